@@ -1,0 +1,115 @@
+#include "store/delivery.h"
+
+/* The entries that this store announces. */
+static Extent announced(const MatchFile *file) {
+    Extent extent = match_extent(&file->match);
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        if (matchfile_is_remote(file) && !file->mine[seat])
+            extent.of[seat] = 0;
+    return extent;
+}
+
+static unsigned owed_of(const MatchFile *file, const Lane *lane, Side seat) {
+    unsigned all = announced(file).of[seat], served = lane->served.of[seat];
+    return all > served ? all - served : 0;
+}
+
+unsigned delivery_owed(const MatchFile *file, const Lane *lane) {
+    return !lane->opened + owed_of(file, lane, WHITE) + owed_of(file, lane, BLACK);
+}
+
+bool delivery_is_pending(const MatchFile *file) {
+    for (size_t i = 0; i < file->ledger.lane_count; i++)
+        if (delivery_owed(file, &file->ledger.lanes[i]))
+            return true;
+    return false;
+}
+
+const Entry *delivery_next(const MatchFile *file, const Lane *lane) {
+    const Entry *next = NULL;
+    for (Side seat = WHITE; lane->opened && seat <= BLACK; seat++) {
+        if (!owed_of(file, lane, seat))
+            continue;
+        const Entry *entry = match_entry(&file->match, seat, lane->served.of[seat] + 1);
+        if (!next || next->seen >= entry->number)
+            next = entry;
+    }
+    return next;
+}
+
+void delivery_note(Lane *lane, const Entry *entry) {
+    lane->opened = true;
+    if (entry && lane->served.of[entry->seat] < entry->number)
+        lane->served.of[entry->seat] = entry->number;
+}
+
+static bool invitation_is_unanswered(const MatchFile *file) {
+    Side host = file->match.header.host;
+    return matchfile_is_remote(file) && file->mine[host] &&
+           file->match.chains[opponent(host)].length == 0;
+}
+
+bool delivery_is_confirmed(const MatchFile *file) {
+    Side seat = matchfile_seat(file);
+    return matchfile_is_remote(file) && seat != NOBODY && !invitation_is_unanswered(file) &&
+           file->ledger.acknowledged >= file->match.chains[seat].length;
+}
+
+/* Serves the lane up to what the opponent has confirmed; in a local match, up to date. */
+static void start_lane(const MatchFile *file, Lane *lane) {
+    Side seat = matchfile_seat(file);
+    lane->opened = !invitation_is_unanswered(file);
+    lane->served = announced(file);
+    if (matchfile_is_remote(file) && seat != NOBODY &&
+        file->ledger.acknowledged < lane->served.of[seat])
+        lane->served.of[seat] = file->ledger.acknowledged;
+}
+
+static void take_over(Lane *lane, const Lane *other) {
+    lane->opened &= other->opened;
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        if (other->served.of[seat] < lane->served.of[seat])
+            lane->served.of[seat] = other->served.of[seat];
+}
+
+void delivery_rewind(const MatchFile *file, Lane *lane) {
+    Lane start = {0};
+    start_lane(file, &start);
+    take_over(lane, &start);
+    if (delivery_owed(file, lane))
+        return;
+    Extent all = announced(file);
+    bool black_is_last =
+        all.of[BLACK] > 0 && match_entry(&file->match, BLACK, all.of[BLACK])->seen >= all.of[WHITE];
+    Side last = black_is_last ? BLACK : WHITE;
+    if (all.of[last] > 0)
+        lane->served.of[last] = all.of[last] - 1;
+    else
+        lane->opened = matchfile_is_remote(file);
+}
+
+bool delivery_add_route(MatchFile *file, const Route *route, Error *error) {
+    Ledger *ledger = &file->ledger;
+    Lane *known = ledger_find(ledger, route), lane = {.route = *route};
+    if (!known && ledger->lane_count == MAX_ROUTES)
+        return FAIL(error, ERR_LIMIT, "a match has a limit of %d routes", MAX_ROUTES);
+    if (known) {
+        known->route = *route;
+        lane_forget_failures(known);
+        return true;
+    }
+    start_lane(file, &lane);
+    for (size_t i = 0; i < ledger->lane_count; i++)
+        take_over(&lane, &ledger->lanes[i]);
+    ledger->lanes[ledger->lane_count++] = lane;
+    return true;
+}
+
+bool delivery_is_settled(const MatchFile *file, Time now) {
+    if (!game_is_over(&file->game) || delivery_is_pending(file))
+        return false;
+    for (size_t i = 0; matchfile_is_remote(file) && i < file->ledger.lane_count; i++)
+        if (route_is_two_way(&file->ledger.lanes[i].route))
+            return now > matchfile_last_change(file) + RELAY_PATIENCE;
+    return true;
+}

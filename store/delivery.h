@@ -1,0 +1,35 @@
+/* What each route of a match is owed, derived from the match and its ledger.
+ *
+ * A route gets one notice for the match's start and one for each entry made in this store, in
+ * order. Entries that came from the opponent's store were announced there. */
+#ifndef STORE_DELIVERY_H
+#define STORE_DELIVERY_H
+
+#include "store/matchfile.h"
+
+/* How long a relay is fed again while no receipt comes, and polled after the match has ended. */
+#define RELAY_PATIENCE (14 * DAY)
+
+/* How many notices the lane is owed. */
+unsigned delivery_owed(const MatchFile *file, const Lane *lane);
+bool delivery_is_pending(const MatchFile *file);
+
+/* The entry that the lane's next notice is about; NULL for the match's start. Something is owed. */
+const Entry *delivery_next(const MatchFile *file, const Lane *lane);
+
+/* Notes that the notice about `entry`, or the start, has reached the lane. */
+void delivery_note(Lane *lane, const Entry *entry);
+
+/* Makes the lane owed again all that the opponent has not confirmed, or else its last notice. */
+void delivery_rewind(const MatchFile *file, Lane *lane);
+
+/* Adds a route, or gives a known one a fresh start. A new route takes over what is still owed. */
+bool delivery_add_route(MatchFile *file, const Route *route, Error *error);
+
+/* Whether the opponent's store is known to have all that we have written. */
+bool delivery_is_confirmed(const MatchFile *file);
+
+/* Over, with nothing left to send or wait for: daily commands need not read it any more. */
+bool delivery_is_settled(const MatchFile *file, Time now);
+
+#endif

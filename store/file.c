@@ -1,0 +1,210 @@
+#include "store/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+Path path_of(const char *format, ...) {
+    Path path;
+    va_list args;
+    va_start(args, format);
+    int length = vsnprintf(path.text, sizeof path.text, format, args);
+    va_end(args);
+    if (length < 0 || (size_t)length >= sizeof path.text)
+        path.text[0] = '\0';
+    return path;
+}
+
+static const char *base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static Path parent_of(const char *path) {
+    int length = (int)(base_name(path) - path);
+    return length == 0 ? path_of(".") : path_of("%.*s", length > 1 ? length - 1 : 1, path);
+}
+
+void error_from_errno(Error *error, const char *verb, const char *path) {
+    int cause = errno;
+    error_set(error, cause == ENOMEM ? ERR_NO_MEMORY : ERR_IO, "cannot %s '%.700s': %s", verb, path,
+              strerror(cause));
+    if (cause == ENOSPC || cause == EDQUOT)
+        error_hint(error, "free some space, then run the command again");
+    else if (cause == EACCES || cause == EROFS)
+        error_hint(error, "check who owns it and who may write there");
+}
+
+bool file_is_absent(const char *path) {
+    struct stat status;
+    return lstat(path, &status) != 0 && errno == ENOENT;
+}
+
+bool stream_read(int fd, const char *name, size_t limit, Buffer *out, Error *error) {
+    char chunk[16384];
+    for (size_t total = 0; total <= limit;) {
+        ssize_t length = read(fd, chunk, sizeof chunk);
+        if (length < 0 && errno == EINTR)
+            continue;
+        if (length < 0)
+            return FAIL_ERRNO(error, "read", name);
+        buffer_add_bytes(out, chunk, (size_t)length);
+        if (length == 0 || out->failed)
+            return buffer_check(out, error);
+        total += (size_t)length;
+    }
+    return FAIL(error, ERR_LIMIT, "'%.700s' is larger than the limit of %zu MB", name,
+                limit / MEGABYTE);
+}
+
+bool file_read(const char *path, size_t limit, Buffer *out, Error *error) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return FAIL_ERRNO(error, "read", path);
+    struct stat status;
+    bool ok = (fstat(fd, &status) == 0 || FAIL_ERRNO(error, "read", path)) &&
+              (S_ISREG(status.st_mode) || FAIL(error, ERR_IO, "'%.700s' is not a file", path)) &&
+              stream_read(fd, path, limit, out, error);
+    close(fd);
+    return ok;
+}
+
+bool stream_write(int fd, const void *bytes, size_t length) {
+    for (const char *next = bytes; length > 0;) {
+        ssize_t written = write(fd, next, length);
+        if (written < 0 && errno == EINTR)
+            continue;
+        if (written < 0)
+            return false;
+        next += written;
+        length -= (size_t)written;
+    }
+    return true;
+}
+
+/* Makes the entry for `path` in its folder survive a power cut. */
+static bool sync_parent(const char *path, Error *error) {
+    Path parent = parent_of(path);
+    int fd = open(parent.text, O_RDONLY | O_CLOEXEC | O_DIRECTORY);
+    /* Some network file systems cannot sync a folder, and say so with EINVAL. */
+    bool ok =
+        (fd >= 0 && (fsync(fd) == 0 || errno == EINVAL)) || FAIL_ERRNO(error, "sync", parent.text);
+    if (fd >= 0)
+        close(fd);
+    return ok || FAIL_HINT(error, "the change was made, but may not survive a power cut");
+}
+
+static bool write_new(const char *path, const Buffer *contents, mode_t mode) {
+    if (unlink(path) != 0 && errno != ENOENT)
+        return false;
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (fd < 0)
+        return false;
+    if (stream_write(fd, contents->data, contents->length) && fsync(fd) == 0)
+        return close(fd) == 0;
+    int cause = errno;
+    close(fd);
+    errno = cause;
+    return false;
+}
+
+bool file_replace(const char *path, const Buffer *contents, mode_t mode, Error *error) {
+    if (!buffer_check(contents, error))
+        return false;
+    Path temporary = path_of("%s/.%s.tmp", parent_of(path).text, base_name(path));
+    if (write_new(temporary.text, contents, mode) && rename(temporary.text, path) == 0)
+        return sync_parent(path, error);
+    error_from_errno(error, "write", path);
+    unlink(temporary.text);
+    return false;
+}
+
+bool file_save(const char *path, const Buffer *contents, Error *error) {
+    return folder_make(parent_of(path).text, error) &&
+           file_replace(path, contents, PRIVATE_FILE, error);
+}
+
+bool file_move(const char *from, const char *to, Error *error) {
+    return folder_make(parent_of(to).text, error) &&
+           (rename(from, to) == 0 || FAIL_ERRNO(error, "move", from)) && sync_parent(to, error) &&
+           sync_parent(from, error);
+}
+
+bool folder_make(const char *path, Error *error) {
+    if (!file_is_absent(path))
+        return true;
+    Path parent = parent_of(path);
+    if (strcmp(parent.text, path) != 0 && !folder_make(parent.text, error))
+        return false;
+    if (mkdir(path, 0700) != 0 && errno != EEXIST)
+        return FAIL_ERRNO(error, "make the folder", path);
+    return sync_parent(path, error);
+}
+
+bool names_add(Names *names, const char *name, size_t length, Error *error) {
+    if ((names->count & (names->count + 1)) == 0) { /* full at 0, 1, 3, 7, ... */
+        char **items = realloc(names->items, (2 * names->count + 1) * sizeof *items);
+        if (!items)
+            return FAIL_MEMORY(error);
+        names->items = items;
+    }
+    char *copy = strndup(name, length);
+    if (!copy)
+        return FAIL_MEMORY(error);
+    names->items[names->count++] = copy;
+    return true;
+}
+
+bool names_contain(const Names *names, const char *name) {
+    for (size_t i = 0; i < names->count; i++)
+        if (strcmp(names->items[i], name) == 0)
+            return true;
+    return false;
+}
+
+bool names_include(Names *names, const char *name, Error *error) {
+    return names_contain(names, name) || names_add(names, name, strlen(name), error);
+}
+
+void names_release(Names *names) {
+    for (size_t i = 0; i < names->count; i++)
+        free(names->items[i]);
+    free(names->items);
+    *names = (Names){0};
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static bool read_folder(DIR *folder, const char *path, const char *suffix, Names *names,
+                        Error *error) {
+    for (;;) {
+        errno = 0;
+        const struct dirent *item = readdir(folder);
+        if (!item)
+            return errno == 0 || FAIL_ERRNO(error, "list", path);
+        size_t length = strlen(item->d_name), stem = length - strlen(suffix);
+        if (item->d_name[0] != '.' && length > strlen(suffix) &&
+            strcmp(item->d_name + stem, suffix) == 0 &&
+            !names_add(names, item->d_name, stem, error))
+            return false;
+    }
+}
+
+bool folder_list(const char *path, const char *suffix, Names *names, Error *error) {
+    DIR *folder = opendir(path);
+    if (!folder)
+        return errno == ENOENT || FAIL_ERRNO(error, "list", path);
+    bool ok = read_folder(folder, path, suffix, names, error);
+    closedir(folder);
+    if (names->count > 1)
+        qsort(names->items, names->count, sizeof *names->items, compare_names);
+    return ok;
+}

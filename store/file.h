@@ -1,0 +1,60 @@
+/* Whole files and folders, changed so that a crash leaves the old state or the new one. */
+#ifndef STORE_FILE_H
+#define STORE_FILE_H
+
+#include <sys/types.h>
+
+#include "core/buffer.h"
+
+enum { MEGABYTE = 1 << 20, PRIVATE_FILE = 0600, SHARED_FILE = 0666 };
+
+typedef struct {
+    char text[4096];
+} Path;
+
+/* A path that is too long comes back empty, and every use of it then fails. */
+Path path_of(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* Fails with "cannot VERB 'PATH': " and the reason in errno. */
+void error_from_errno(Error *error, const char *verb, const char *path);
+#define FAIL_ERRNO(...) (error_from_errno(__VA_ARGS__), false)
+
+/* True only where the path surely names nothing; one that cannot be examined may exist. */
+bool file_is_absent(const char *path);
+
+/* Add to `out`, and fail past `limit` bytes. file_read takes only a regular file and never waits.*/
+bool file_read(const char *path, size_t limit, Buffer *out, Error *error);
+bool stream_read(int fd, const char *name, size_t limit, Buffer *out, Error *error);
+
+/* Writes all of it, or returns false with errno set. */
+bool stream_write(int fd, const void *bytes, size_t length);
+
+/* Durably replaces or creates a file in a folder that exists. The caller keeps other writers of
+ * the same path away, since the temporary file has a fixed name. */
+bool file_replace(const char *path, const Buffer *contents, mode_t mode, Error *error);
+
+/* As file_replace, for the store's own files: private, in a folder that is made if need be. */
+bool file_save(const char *path, const Buffer *contents, Error *error);
+
+/* Durably renames, making the new folder if need be. The caller knows that `to` is free. */
+bool file_move(const char *from, const char *to, Error *error);
+
+/* Makes a private folder, and those above it. */
+bool folder_make(const char *path, Error *error);
+
+typedef struct {
+    char **items;
+    size_t count;
+} Names;
+
+/* Adds the names that end in `suffix`, without it, and sorts. Hidden files are left out, and a
+ * missing folder is empty. Start from {0} and end with names_release. */
+bool folder_list(const char *path, const char *suffix, Names *names, Error *error);
+bool names_add(Names *names, const char *name, size_t length, Error *error);
+bool names_contain(const Names *names, const char *name);
+
+/* Adds the name unless it is there. */
+bool names_include(Names *names, const char *name, Error *error);
+void names_release(Names *names);
+
+#endif

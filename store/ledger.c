@@ -1,0 +1,109 @@
+#include "store/ledger.h"
+
+#include <string.h>
+
+static const JsonField lane_fields[] = {
+    JSON_FIELD(Lane, "opened", FIELD_BOOL, opened),
+    JSON_FIELD(Lane, "served_white", FIELD_UNSIGNED, served.of[WHITE]),
+    JSON_FIELD(Lane, "served_black", FIELD_UNSIGNED, served.of[BLACK]),
+    JSON_FIELD(Lane, "receipted", FIELD_UNSIGNED, receipted),
+    JSON_FIELD(Lane, "expires", FIELD_TIME, expires),
+    JSON_FIELD(Lane, "repeating", FIELD_BOOL, repeating),
+    JSON_FIELD(Lane, "problem", FIELD_TEXT, problem),
+    JSON_FIELD(Lane, "failures", FIELD_UNSIGNED, failures),
+    JSON_FIELD(Lane, "tried", FIELD_TIME, tried),
+    JSON_FIELD(Lane, "not_before", FIELD_TIME, not_before),
+    JSON_FIELD(Lane, "disabled", FIELD_BOOL, disabled),
+    {0},
+};
+
+static const JsonField ledger_fields[] = {
+    JSON_FIELD(Ledger, "acknowledged", FIELD_UNSIGNED, acknowledged),
+    JSON_FIELD(Ledger, "shared", FIELD_TEXT, shared.text),
+    JSON_FIELD(Ledger, "offered", FIELD_TEXT, offered.text),
+    JSON_FIELD(Ledger, "trouble", FIELD_TEXT, trouble),
+    JSON_FIELD(Ledger, "forked", FIELD_BOOL, forked),
+    JSON_FIELD(Ledger, "common_white", FIELD_UNSIGNED, common.of[WHITE]),
+    JSON_FIELD(Ledger, "common_black", FIELD_UNSIGNED, common.of[BLACK]),
+    {0},
+};
+
+void lane_forget_failures(Lane *lane) {
+    lane->problem[0] = '\0';
+    lane->failures = 0;
+    lane->tried = lane->not_before = 0;
+    lane->disabled = false;
+}
+
+static Path ledger_path(const Store *store, const char *id) {
+    return path_of("%s/private/%s.ledger", store->data.text, id);
+}
+
+static bool read_ledger(const cJSON *root, Ledger *ledger, Error *error) {
+    const cJSON *item, *lanes = json_get(root, "routes");
+    cJSON_ArrayForEach(item, lanes) {
+        if (ledger->lane_count == MAX_ROUTES)
+            return FAIL(error, ERR_LIMIT, "it has more than %d routes", MAX_ROUTES);
+        Lane *lane = &ledger->lanes[ledger->lane_count++];
+        if (!route_from_json(&lane->route, item, error) ||
+            !json_read_fields(item, lane_fields, lane, error))
+            return false;
+    }
+    return json_read_fields(root, ledger_fields, ledger, error);
+}
+
+bool ledger_load(const Store *store, const char *id, Ledger *ledger, Error *error) {
+    Path path = ledger_path(store, id);
+    *ledger = (Ledger){0};
+    cJSON *root = json_load(path.text, error);
+    bool ok = root && (read_ledger(root, ledger, error) ||
+                       FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path.text));
+    cJSON_Delete(root);
+    if (!ok && error->code == ERR_DAMAGED)
+        error_hint(error, "restore that file, or delete it and add the match's routes again");
+    return ok;
+}
+
+bool ledger_save(const Store *store, const char *id, const Ledger *ledger, Error *error) {
+    cJSON *root = json_of_fields(ledger_fields, ledger), *lanes = cJSON_CreateArray();
+    for (size_t i = 0; i < ledger->lane_count; i++) {
+        cJSON *lane = json_of_fields(lane_fields, &ledger->lanes[i]);
+        route_to_json(&ledger->lanes[i].route, lane);
+        json_append(lanes, lane);
+    }
+    json_set(root, "routes", lanes);
+    return json_save(ledger_path(store, id).text, root, error);
+}
+
+Lane *ledger_find(Ledger *ledger, const Route *route) {
+    for (size_t i = 0; i < ledger->lane_count; i++)
+        if (route_equal(&ledger->lanes[i].route, route))
+            return &ledger->lanes[i];
+    return NULL;
+}
+
+void ledger_remove(Ledger *ledger, size_t index) {
+    ledger->lane_count--;
+    memmove(&ledger->lanes[index], &ledger->lanes[index + 1],
+            (ledger->lane_count - index) * sizeof(Lane));
+}
+
+static Path defaults_path(const Store *store) {
+    return path_of("%s/default.routes", store->config.text);
+}
+
+bool default_routes_load(const Store *store, Routes *routes, Error *error) {
+    Path path = defaults_path(store);
+    cJSON *root = json_load(path.text, error);
+    routes->count = 0;
+    bool ok = root && (routes_from_json(routes, json_get(root, "routes"), error) ||
+                       FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path.text));
+    cJSON_Delete(root);
+    return ok;
+}
+
+bool default_routes_save(const Store *store, const Routes *routes, Error *error) {
+    cJSON *root = cJSON_CreateObject();
+    json_set(root, "routes", routes_to_json(routes));
+    return json_save(defaults_path(store).text, root, error);
+}

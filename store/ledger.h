@@ -1,0 +1,55 @@
+/* What one store keeps to itself about a match: its routes, how far each has been served, and what
+ * is known of the opponent's copy. It is a private file beside the match, named by the match's id.
+ * Nothing is queued: what is owed follows from comparing it with the match (delivery.h). */
+#ifndef STORE_LEDGER_H
+#define STORE_LEDGER_H
+
+#include "core/match.h"
+#include "store/route.h"
+#include "store/store.h"
+
+enum { PROBLEM_SIZE = 320 };
+
+/* One route of one match. */
+typedef struct {
+    Route route;
+    bool opened;        /* the match's start has been announced */
+    Extent served;      /* and these entries too */
+    unsigned receipted; /* how many of the opponent's entries we have confirmed here */
+    Time expires;       /* when a relay forgets the oldest turn that has no receipt */
+    bool repeating;     /* what is owed has been sent before, and must ring no phone */
+
+    char problem[PROBLEM_SIZE]; /* why the last try failed, or empty */
+    unsigned failures;          /* in a row */
+    Time tried;
+    Time not_before; /* as the server asked */
+    bool disabled;   /* the server says that the address is gone for good */
+} Lane;
+
+typedef struct {
+    Lane lanes[MAX_ROUTES];
+    size_t lane_count;
+    unsigned acknowledged; /* how many of our entries the opponent is known to have */
+    RouteText shared;      /* the reply route that our invitation or acceptance carries */
+    RouteText offered;     /* the opponent's reply route, until we agree to use it */
+
+    char trouble[PROBLEM_SIZE]; /* a lasting warning about the opponent's copy, or empty */
+    bool forked;
+    Extent common; /* once forked: the history that both copies share */
+} Ledger;
+
+void lane_forget_failures(Lane *lane);
+
+/* A match without a ledger has an empty one. */
+bool ledger_load(const Store *store, const char *id, Ledger *ledger, Error *error);
+bool ledger_save(const Store *store, const char *id, const Ledger *ledger, Error *error);
+
+/* NULL where the match has no such route. */
+Lane *ledger_find(Ledger *ledger, const Route *route);
+void ledger_remove(Ledger *ledger, size_t index);
+
+/* The routes that every new match starts with. Saving needs the store's lock. */
+bool default_routes_load(const Store *store, Routes *routes, Error *error);
+bool default_routes_save(const Store *store, const Routes *routes, Error *error);
+
+#endif

@@ -1,0 +1,57 @@
+/* The user's settings: a file of "key = value" lines, which may also be edited by hand. */
+#ifndef STORE_SETTINGS_H
+#define STORE_SETTINGS_H
+
+#include "store/store.h"
+
+typedef enum {
+    SETTING_NAME,
+    SETTING_TIMEOUT,
+    SETTING_WEBHOOK_SECRET,
+    SETTING_CA_FILE,
+    SETTING_COUNT,
+} SettingKey;
+
+typedef struct {
+    const char *name;
+    const char *fallback; /* the default, or NULL */
+    bool (*check)(const char *value, Error *error);
+    bool secret;
+    const char *summary;
+} SettingSpec;
+
+extern const SettingSpec setting_specs[SETTING_COUNT];
+
+/* Start from {0} and end with settings_release. */
+typedef struct {
+    Buffer text;                       /* the file, cut up in place */
+    const char *values[SETTING_COUNT]; /* into `text`; NULL where not set */
+    bool exposed;                      /* other users can read the file */
+} Settings;
+
+Path settings_path(const Store *store);
+
+/* Fails with a suggestion where there is no such setting. */
+bool setting_find(const char *name, SettingKey *key, Error *error);
+
+/* Reads and checks `settings->text`. Errors name the line. */
+bool settings_parse(Settings *settings, Error *error);
+bool settings_load(const Store *store, Settings *settings, Error *error);
+void settings_release(Settings *settings);
+
+/* The value or its default; NULL where there is neither. */
+const char *settings_text(const Settings *settings, SettingKey key);
+int settings_number(const Settings *settings, SettingKey key);
+
+/* Sets a value, or with NULL unsets it, and keeps every other line. Needs the store's lock. */
+bool settings_change(const Store *store, SettingKey key, const char *value, Error *error);
+
+typedef struct {
+    unsigned char bytes[64];
+    size_t length; /* 0 where no secret is set */
+} WebhookSecret;
+
+/* From GRASSHOPPER_WEBHOOK_SECRET, or else the setting. */
+bool settings_webhook_secret(const Settings *settings, WebhookSecret *secret, Error *error);
+
+#endif

@@ -1,0 +1,140 @@
+#include "store/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "core/scan.h"
+#include "store/text.h"
+
+#define KEY_PREFIX "grasshopper-secret-key "
+
+enum { LOCK_SECONDS = 30, ROOM_FOR_NAMES = 256 };
+
+static bool find_folder(const char *variable, const char *under_home, Path *path, Error *error) {
+    const char *all = getenv("GRASSHOPPER_HOME"), *base = getenv(variable), *home = getenv("HOME");
+    if (all && all[0])
+        *path = path_of("%s", all);
+    else if (base && base[0] == '/')
+        *path = path_of("%s/grasshopper", base);
+    else if (home && home[0])
+        *path = path_of("%s/%s/grasshopper", home, under_home);
+    else {
+        error_set(error, ERR_IO, "there is nowhere to keep matches, since HOME is not set");
+        return FAIL_HINT(error, "set HOME, or GRASSHOPPER_HOME to a folder of your choice");
+    }
+    if (!path->text[0] || strlen(path->text) > sizeof path->text - ROOM_FOR_NAMES)
+        return FAIL(error, ERR_IO, "the path of the store is too long");
+    return true;
+}
+
+bool store_open(Store *store, Error *error) {
+    *store = (Store){.lock_fd = -1};
+    if (sodium_init() < 0)
+        return FAIL(error, ERR_IO, "libsodium cannot start");
+    return find_folder("XDG_DATA_HOME", ".local/share", &store->data, error) &&
+           find_folder("XDG_CONFIG_HOME", ".config", &store->config, error);
+}
+
+void store_close(Store *store) {
+    if (store->lock_fd >= 0)
+        close(store->lock_fd);
+    store->lock_fd = -1;
+    sodium_memzero(&store->key, sizeof store->key);
+}
+
+/* Locks. All are bytes of one file: the first for the store, and one picked by hash for a job. */
+
+static bool set_lock(const Store *store, off_t byte, short type) {
+    struct flock lock = {.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
+    return fcntl(store->lock_fd, F_SETLK, &lock) == 0;
+}
+
+static bool take_lock(Store *store, off_t byte, int seconds, Error *error) {
+    Path path = path_of("%s/lock", store->data.text);
+    if (store->lock_fd < 0 && !folder_make(store->data.text, error))
+        return false;
+    if (store->lock_fd < 0)
+        store->lock_fd = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC, PRIVATE_FILE);
+    if (store->lock_fd < 0)
+        return FAIL_ERRNO(error, "write", path.text);
+    const struct timespec pause = {.tv_nsec = 2000000};
+    for (int tries = seconds * 500; !set_lock(store, byte, F_WRLCK); tries--) {
+        if (errno != EACCES && errno != EAGAIN)
+            return FAIL_ERRNO(error, "lock", path.text);
+        if (tries == 0)
+            return FAIL(error, ERR_LIMIT, "another grasshopper command is still at work");
+        nanosleep(&pause, NULL);
+    }
+    return true;
+}
+
+bool store_lock(Store *store, Error *error) {
+    if (take_lock(store, 0, LOCK_SECONDS, error))
+        return true;
+    error->code = ERR_IO;
+    return false;
+}
+
+void store_unlock(Store *store) {
+    (void)set_lock(store, 0, F_UNLCK); /* it fails only where there is no lock to give up */
+}
+
+static off_t job_byte(const char *job) {
+    Hash hash = hash_of(job, strlen(job));
+    return 1 + ((hash.bytes[0] & 0x3F) << 24 | hash.bytes[1] << 16 | hash.bytes[2] << 8 |
+                hash.bytes[3]);
+}
+
+bool store_claim(Store *store, const char *job, int seconds, Error *error) {
+    return take_lock(store, job_byte(job), seconds, error);
+}
+
+void store_unclaim(Store *store, const char *job) {
+    (void)set_lock(store, job_byte(job), F_UNLCK);
+}
+
+/* The signing key */
+
+static Path key_path(const Store *store) {
+    return path_of("%s/key", store->data.text);
+}
+
+static bool parse_key(Buffer *text, Key *key, Error *error) {
+    if (!text_decode(text, error))
+        return false;
+    char *rest = text->data + strspn(text->data, " \t\n");
+    const char *line = text_next_line(&rest);
+    return line && scan_text(&line, KEY_PREFIX) && key_from_seed(key, line);
+}
+
+bool store_load_key(Store *store, Error *error) {
+    Path path = key_path(store);
+    if (store->has_key || file_is_absent(path.text))
+        return true;
+    Buffer text = {0};
+    bool ok = file_read(path.text, MEGABYTE, &text, error);
+    if (ok && !parse_key(&text, &store->key, error)) {
+        error_set(error, ERR_DAMAGED, "the signing key '%.700s' is damaged", path.text);
+        ok = FAIL_HINT(error, "restore it from a backup");
+    }
+    buffer_release(&text);
+    store->has_key = ok;
+    return ok;
+}
+
+bool store_need_key(Store *store, Error *error) {
+    if (!store_load_key(store, error))
+        return false;
+    if (store->has_key)
+        return true;
+    Buffer text = {0};
+    buffer_printf(&text, KEY_PREFIX "%s\n", key_new_seed().text);
+    bool ok = file_save(key_path(store).text, &text, error) && store_load_key(store, error);
+    buffer_release(&text);
+    return ok;
+}

@@ -1,0 +1,38 @@
+/* Where one user's files are, and the locks that keep commands out of each other's way.
+ *
+ * Readers take no lock, since files are only ever replaced whole. Whoever changes anything holds
+ * the store's lock from reading to saving, and never while waiting for a person or the network.
+ * The locks are POSIX record locks, so they end with their process. */
+#ifndef STORE_STORE_H
+#define STORE_STORE_H
+
+#include "store/crypto.h"
+#include "store/file.h"
+
+typedef struct {
+    Path data;
+    Path config;
+    int lock_fd; /* -1 until first needed */
+    bool has_key;
+    Key key;
+} Store;
+
+/* Finds the folders from the environment, and creates nothing. Call store_close even on failure. */
+bool store_open(Store *store, Error *error);
+void store_close(Store *store);
+
+bool store_lock(Store *store, Error *error);
+void store_unlock(Store *store);
+
+/* Takes a lock of its own for a long job, such as serving one route, waiting at most `seconds`.
+ * Take it before the store's lock. Fails with ERR_LIMIT where another process keeps it. */
+bool store_claim(Store *store, const char *job, int seconds, Error *error);
+void store_unclaim(Store *store, const char *job);
+
+/* Sets `has_key` and `key` if the store has a signing key. */
+bool store_load_key(Store *store, Error *error);
+
+/* As store_load_key, but makes a key where there is none. Needs the lock. */
+bool store_need_key(Store *store, Error *error);
+
+#endif
