@@ -1,0 +1,86 @@
+# `make deps demo` on a fresh machine; CONTRIBUTING.md explains the other targets.
+
+prefix ?= /usr/local
+bindir ?= $(prefix)/bin
+datadir ?= $(prefix)/share
+mandir ?= $(datadir)/man
+# The program finds its helper relative to itself.
+helperdir = $(bindir)/../libexec/grasshopper
+
+BUILD ?= build
+CFLAGS ?= -O2 -g -D_FORTIFY_SOURCE=2
+PKG_CONFIG ?= pkg-config
+PYTHON ?= python3
+
+BASE_PACKAGES = libcjson libsodium libutf8proc
+POST_PACKAGES = libcurl
+
+# These expand in recipes, so that they see what `make deps` installed earlier in the same run.
+package_flags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
+package_libs = $(shell $(PKG_CONFIG) --libs $(1))
+
+WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wvla -Wwrite-strings \
+	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
+LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I. \
+	$(call package_flags,$(BASE_PACKAGES) $(POST_PACKAGES))
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIE -fstack-protector-strong $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) -pie -Wl,-z,relro,-z,now $(CFLAGS) $(LDFLAGS)
+
+# Only the helper has the commands that need the network's libraries; cmd/helper.h says why.
+LIBRARY = $(wildcard core/*.c store/*.c)
+POST = cmd/round.c cmd/route.c cmd/send.c $(wildcard cmd/post/*.c)
+COMMON = $(filter-out $(POST) cmd/handover.c,$(wildcard cmd/*.c cmd/view/*.c))
+SOURCES = $(LIBRARY) $(COMMON) $(POST) cmd/handover.c
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+PROGRAMS = $(BUILD)/grasshopper $(BUILD)/grasshopper-post
+MANUALS = $(wildcard man/*.[1-9])
+
+.PHONY: all deps libraries demo install uninstall clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(PROGRAMS)
+
+$(BUILD)/grasshopper: $(call objects,$(LIBRARY) $(COMMON) cmd/handover.c)
+	@echo "  LD $@"
+	@$(LINK) -o $@ $^ $(call package_libs,$(BASE_PACKAGES)) $(LDLIBS)
+
+$(BUILD)/grasshopper-post: $(call objects,$(LIBRARY) $(COMMON) $(POST))
+	@echo "  LD $@"
+	@$(LINK) -o $@ $^ $(call package_libs,$(BASE_PACKAGES) $(POST_PACKAGES)) $(LDLIBS)
+
+$(BUILD)/obj/%.o: %.c | libraries
+	@mkdir -p $(@D)
+	@echo "  CC $<"
+	@$(COMPILE) -MMD -MP -c -o $@ $<
+
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+
+# `deps` also installs for the other goals of the same run, as in `make deps lint`.
+deps:
+	@sh tests/deps.sh build test $(filter interop lint bench,$(MAKECMDGOALS))
+
+libraries: $(filter deps,$(MAKECMDGOALS))
+	@$(PKG_CONFIG) --print-errors --exists $(BASE_PACKAGES) $(POST_PACKAGES) || \
+		{ echo "Libraries are missing: run 'make deps'." >&2; exit 1; }
+
+demo: all
+	@sh tests/demo.sh $(BUILD)/grasshopper
+
+installed_manual = "$(DESTDIR)$(mandir)/man$(subst .,,$(suffix $(1)))/$(notdir $(1))"
+
+install: all
+	install -D -m 755 $(BUILD)/grasshopper "$(DESTDIR)$(bindir)/grasshopper"
+	install -D -m 755 $(BUILD)/grasshopper-post "$(DESTDIR)$(helperdir)/grasshopper-post"
+	$(foreach page,$(MANUALS),install -D -m 644 $(page) $(call installed_manual,$(page)) &&) true
+
+uninstall:
+	rm -f "$(DESTDIR)$(bindir)/grasshopper" "$(DESTDIR)$(helperdir)/grasshopper-post"
+	rm -f $(foreach page,$(MANUALS),$(call installed_manual,$(page)))
+	if [ -d "$(DESTDIR)$(helperdir)" ]; then rmdir "$(DESTDIR)$(helperdir)"; fi
+
+clean:
+	rm -rf $(BUILD)
+
+include tests/tests.mk

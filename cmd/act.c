@@ -1,0 +1,111 @@
+#include "cmd/act.h"
+
+#include "cmd/helper.h"
+#include "cmd/view/screen.h"
+#include "cmd/view/state.h"
+#include "core/notation.h"
+#include "store/delivery.h"
+#include "store/text.h"
+
+bool act_begin(App *app, const char *word, Fit fit) {
+    if (!store_lock(&app->store, &app->error))
+        return false;
+    app->now = time_now();
+    return pick_match(app, word, fit);
+}
+
+bool act_seat(App *app, Side *seat) {
+    const MatchFile *file = &app->file;
+    const char *named = args_value(&app->args, OPT_AS);
+    *seat = matchfile_seat(file);
+    if (*seat == NOBODY)
+        *seat = game_position(&file->game)->turn;
+    if (named && !side_parse(named, seat))
+        return FAIL(&app->error, ERR_USAGE, "--as takes white or black, not '%.40s'", named);
+    if (file->mine[*seat])
+        return true;
+    error_set(&app->error, ERR_NOT_YOUR_SEAT, "%s is %s's seat, and is not played from this store",
+              side_title(*seat), file->match.header.players[*seat]);
+    if (!file->mine[opponent(*seat)])
+        error_hint(&app->error, "if one of the seats is yours, restore the file '%s/key'",
+                   app->store.data.text);
+    return false;
+}
+
+bool act_add(App *app, Entry entry) {
+    Buffer remark = {0};
+    const char *text = entry.text ? entry.text : args_value(&app->args, OPT_SAY);
+    text_add_tidy(&remark, text ? text : "");
+    entry.text = remark.data;
+    entry.time = app->now;
+    bool ok = buffer_check(&remark, &app->error) &&
+              matchfile_act(&app->file, &app->store, entry, &app->error);
+    buffer_release(&remark);
+    return ok;
+}
+
+static void add_deliveries(App *app, bool owed_too) {
+    const MatchFile *file = &app->file;
+    for (size_t i = 0; i < file->ledger.lane_count; i++) {
+        Buffer line = {0};
+        if (!owed_too && delivery_owed(file, &file->ledger.lanes[i]))
+            continue;
+        screen_add_lane(&line, file, &file->ledger.lanes[i]);
+        screen_add_sentence(&app->out, app->style, "", &line);
+    }
+}
+
+void act_show(App *app) {
+    screen_add_match(&app->out, app->style, &app->file);
+    if (app->file.ledger.lane_count > 0)
+        buffer_add_char(&app->out, '\n');
+    add_deliveries(app, true);
+    if (delivery_is_pending(&app->file))
+        buffer_printf(&app->out, "Try again with: grasshopper send %s\n", app->file.name);
+    if (app->json)
+        app_reply(app, state_full(&app->file));
+}
+
+void act_report_owed(App *app) {
+    const MatchFile *file = &app->file;
+    if (!delivery_is_pending(file))
+        return;
+    app_raise(app, STATUS_UNDELIVERED);
+    for (size_t i = 0; !args_has(&app->args, OPT_QUIET) && i < file->ledger.lane_count; i++) {
+        Buffer line = {0};
+        screen_add_lane(&line, file, &file->ledger.lanes[i]);
+        if (delivery_owed(file, &file->ledger.lanes[i]))
+            app_warn(app, "%s: %s", file->name, buffer_text(&line));
+        buffer_release(&line);
+    }
+}
+
+/* The change is saved, so nothing that goes wrong here may look like a refusal. */
+static void deliver(App *app) {
+    MatchFile *file = &app->file;
+    Ledger after;
+    buffer_add_char(&app->out, '\n');
+    app_flush(app);
+    if (!helper_send(app, file->name, &app->error))
+        app_warn(app, "%s", app->error.message);
+    if (ledger_load(&app->store, file->id.text, &after, &app->error))
+        file->ledger = after;
+    add_deliveries(app, false);
+    act_report_owed(app);
+    if (delivery_is_pending(file))
+        app_warn(app, "saved all the same; 'grasshopper send %s' tries again", file->name);
+}
+
+bool act_announce(App *app) {
+    store_unlock(&app->store);
+    screen_add_match(&app->out, app->style, &app->file);
+    if (delivery_is_pending(&app->file))
+        deliver(app);
+    if (app->json)
+        app_reply(app, state_full(&app->file));
+    return true;
+}
+
+bool act_finish(App *app) {
+    return shelf_save(&app->store, &app->file, app->now, &app->error) && act_announce(app);
+}

@@ -1,0 +1,29 @@
+/* The one way in which a command changes a match: lock and load, add an entry, save, show, deliver.
+ * Saving comes first, so a turn is never lost to a route. */
+#ifndef CMD_ACT_H
+#define CMD_ACT_H
+
+#include "cmd/pick.h"
+
+/* Takes the store's lock and loads the match. */
+bool act_begin(App *app, const char *word, Fit fit);
+
+/* The seat that acts: the one named by --as, else the only one here, else the side to move. */
+bool act_seat(App *app, Side *seat);
+
+/* Adds the entry to `app->file`, with the remark of --say unless it has its own. Saves nothing. */
+bool act_add(App *app, Entry entry);
+
+/* Saves `app->file`, then goes on as act_announce. */
+bool act_finish(App *app);
+
+/* For a match that is saved: gives up the lock, shows the match, and delivers what is owed. */
+bool act_announce(App *app);
+
+/* Shows `app->file` as `status MATCH` does, as text and as the reply. */
+void act_show(App *app);
+
+/* Reports the routes of `app->file` that are still owed something, and raises the status. */
+void act_report_owed(App *app);
+
+#endif

@@ -1,0 +1,149 @@
+#include "cmd/app.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cmd/commands.h"
+#include "cmd/view/state.h"
+#include "core/scan.h"
+#include "store/text.h"
+
+Time time_now(void) {
+    Time now = time(NULL);
+    return now < 0 ? 0 : now > TIME_MAX ? TIME_MAX : now;
+}
+
+bool app_load_settings(App *app) {
+    settings_release(&app->settings);
+    return settings_load(&app->store, &app->settings, &app->error);
+}
+
+bool app_is_interactive(const App *app) {
+    return !args_has(&app->args, OPT_YES) && isatty(STDIN_FILENO) && isatty(STDERR_FILENO);
+}
+
+void app_join_words(const App *app, Buffer *out) {
+    for (int i = 0; i < app->args.count; i++)
+        buffer_printf(out, "%s%s", i ? " " : "", app->args.words[i]);
+}
+
+/* Output */
+
+void app_raise(App *app, Status status) {
+    static const int gravity[] = {
+        [STATUS_UNDELIVERED] = 1, [STATUS_REFUSED] = 2, [STATUS_USAGE] = 3, [STATUS_STORE] = 4};
+    if (gravity[status] > gravity[app->status])
+        app->status = status;
+}
+
+/* Messages quote what users and opponents wrote, so all of them are cleaned here. */
+static void print_message(const char *prefix, const char *text) {
+    Buffer line = {0};
+    text_add_clean(&line, text);
+    fprintf(stderr, "%s: %s\n", prefix, line.failed ? "out of memory" : buffer_text(&line));
+    buffer_release(&line);
+}
+
+static void print_out(App *app) {
+    if (app->out.failed || !stream_write(STDOUT_FILENO, app->out.data, app->out.length)) {
+        if (app->out.failed || errno != EPIPE) { /* a reader that has had enough is no fault */
+            fprintf(stderr, "grasshopper: cannot write the output: %s; any change was saved\n",
+                    strerror(app->out.failed ? ENOMEM : errno));
+            app_raise(app, STATUS_STORE);
+        }
+    }
+}
+
+void app_flush(App *app) {
+    if (!app->json)
+        print_out(app);
+    buffer_release(&app->out);
+}
+
+void app_reply(App *app, cJSON *reply) {
+    cJSON_Delete(app->reply);
+    app->reply = reply;
+}
+
+void app_complain(App *app) {
+    const Error *error = &app->error;
+    app_flush(app);
+    print_message("grasshopper", error->message);
+    if (error->hint[0])
+        print_message("hint", error->hint);
+    app_raise(app, error_is_fault(error)      ? STATUS_STORE
+                   : error->code == ERR_USAGE ? STATUS_USAGE
+                                              : STATUS_REFUSED);
+}
+
+void app_warn(App *app, const char *format, ...) {
+    char text[2048];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    app_flush(app);
+    print_message("grasshopper", text);
+}
+
+static void finish(App *app, bool ok) {
+    if (!ok)
+        app_complain(app);
+    app_flush(app);
+    if (!app->json)
+        return;
+    if (!ok) {
+        app_reply(app, cJSON_CreateObject());
+        json_set(app->reply, "error", state_error(&app->error));
+    }
+    json_print(&app->out, app->reply);
+    app->reply = NULL;
+    buffer_add_char(&app->out, '\n');
+    print_out(app);
+}
+
+/* Starting */
+
+static const char *setting_of(const char *variable) {
+    const char *value = getenv(variable);
+    return value && value[0] ? value : NULL;
+}
+
+/* The environment answers this without the cost of loading a locale. */
+static bool locale_is_utf8(void) {
+    const char *locale = setting_of("LC_ALL");
+    locale = locale ? locale : setting_of("LC_CTYPE");
+    locale = locale ? locale : setting_of("LANG");
+    const char *charset = locale && strchr(locale, '.') ? strchr(locale, '.') + 1 : locale;
+    return charset && (scan_word(&charset, "utf-8") || scan_word(&charset, "utf8"));
+}
+
+static bool choose_style(App *app) {
+    static const char *const whens[] = {"auto", "always", "never"};
+    const char *when = args_value(&app->args, OPT_COLOR), *term = setting_of("TERM");
+    bool terminal = isatty(STDOUT_FILENO) && !(term && strcmp(term, "dumb") == 0);
+    int choice = find_word(when ? when : "auto", whens, COUNT_OF(whens));
+    app->style.colour = choice == 1 || (choice == 0 && terminal && !setting_of("NO_COLOR"));
+    app->style.unicode = (terminal || choice == 1) && locale_is_utf8();
+    return choice >= 0 || FAIL(&app->error, ERR_USAGE, "--color takes always, never or auto");
+}
+
+Status app_run(char **argv) {
+    App app = {.now = time_now(), .store.lock_fd = -1};
+    bool ok = args_parse(&app.args, argv, &app.error);
+    app.json = args_has(&app.args, OPT_JSON);
+    finish(&app, ok && choose_style(&app) && commands_dispatch(&app));
+
+    cJSON_Delete(app.reply);
+    buffer_release(&app.out);
+    matchfile_release(&app.file);
+    settings_release(&app.settings);
+    store_close(&app.store);
+    args_release(&app.args);
+    return app.status;
+}

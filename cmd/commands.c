@@ -1,0 +1,200 @@
+#include "cmd/commands.h"
+
+#include <string.h>
+
+#include "store/text.h"
+
+const Command commands[] = {
+    {
+        .group = "Play",
+        .name = "new",
+        .run = cmd_new,
+        .usage = "WHITE BLACK [SETUP] [ROUTE...]",
+        .summary = "start a match with both seats here",
+        .example = "new alice bob --checkers 8 --webhook https://example.org/hook",
+        .options = SETUP_OPTIONS | ROUTE_OPTIONS,
+        .min_words = 2,
+        .max_words = 2,
+    },
+    {
+        .name = "move",
+        .run = cmd_move,
+        .usage = "[MATCH] MOVE",
+        .summary = "play a move: bar/3, 3/9, 20/off or pass",
+        .example = "move alice-bob 3/9 --say 'your turn'",
+        .options = OPTION(PLY) | OPTION(DRY_RUN) | OPTION(SAY),
+        .min_words = 1,
+        .max_words = ANY_NUMBER,
+    },
+    {
+        .name = "status",
+        .run = cmd_status,
+        .usage = "[MATCH]",
+        .summary = "show a match's board, or list the live matches",
+        .example = "status alice-bob",
+        .options = OPTION(ALL) | OPTION(WAITING),
+        .max_words = 1,
+    },
+    {
+        .name = "moves",
+        .run = cmd_moves,
+        .usage = "[MATCH | --position POS]",
+        .summary = "list the legal moves",
+        .example = "moves --position ..w.../..w.../....../......:w:12-14:0-0:-",
+        .options = OPTION(POSITION),
+        .max_words = 1,
+        .storeless = true,
+    },
+    {
+        .name = "log",
+        .run = cmd_log,
+        .usage = "[MATCH]",
+        .summary = "show the dated history, or an earlier board",
+        .example = "log alice-bob --at 1",
+        .options = OPTION(AT),
+        .max_words = 1,
+    },
+    {
+        .name = "resign",
+        .run = cmd_resign,
+        .usage = "[MATCH]",
+        .summary = "give up the match",
+        .example = "resign alice-bob --as black",
+        .options = OPTION(AS) | OPTION(SAY),
+        .max_words = 1,
+    },
+    {
+        .group = "Post",
+        .name = "route",
+        .run = cmd_route,
+        .usage = "[MATCH | --default] list | add ROUTE... | remove N | test [N]",
+        .summary = "choose where a match's turns go",
+        .example = "route alice-bob add --webhook slack+https://example.org/hook",
+        .options = ROUTE_OPTIONS | OPTION(DEFAULT),
+        .max_words = ANY_NUMBER,
+    },
+    {
+        .name = "send",
+        .run = cmd_send,
+        .usage = "[MATCH]",
+        .summary = "deliver now whatever is undelivered",
+        .example = "send alice-bob --again",
+        .options = OPTION(AGAIN) | OPTION(QUIET),
+        .max_words = 1,
+    },
+    {
+        .group = "Study",
+        .name = "perft",
+        .run = cmd_perft,
+        .usage = "DEPTH",
+        .summary = "count the move sequences of a given length",
+        .example = "perft 3",
+        .options = OPTION(POSITION),
+        .min_words = 1,
+        .max_words = 1,
+        .storeless = true,
+    },
+    {
+        .group = "Upkeep",
+        .name = "rename",
+        .run = cmd_rename,
+        .usage = "MATCH NAME",
+        .summary = "give a match another name",
+        .example = "rename alice-bob winter",
+        .min_words = 2,
+        .max_words = 2,
+    },
+    {
+        .name = "remove",
+        .run = cmd_remove,
+        .usage = "MATCH",
+        .summary = "put a match away; restore undoes it",
+        .example = "remove alice-bob",
+        .min_words = 1,
+        .max_words = 1,
+    },
+    {
+        .name = "restore",
+        .run = cmd_restore,
+        .usage = "[MATCH]",
+        .summary = "bring back a removed match, or list them",
+        .example = "restore alice-bob",
+        .options = OPTION(NAME),
+        .max_words = 1,
+    },
+    {
+        .name = "verify",
+        .run = cmd_verify,
+        .usage = "[MATCH]",
+        .summary = "check every move and signature in the store",
+        .example = "verify",
+        .max_words = 1,
+    },
+    {
+        .name = "config",
+        .run = cmd_config,
+        .usage = "list | get KEY | set KEY VALUE | unset KEY",
+        .summary = "show or change settings",
+        .example = "config set name alice",
+        .max_words = 3,
+    },
+    {
+        .name = "help",
+        .run = cmd_help,
+        .usage = "[COMMAND]",
+        .summary = "explain a command",
+        .example = "help move",
+        .max_words = 1,
+        .storeless = true,
+    },
+};
+
+const size_t command_count = COUNT_OF(commands);
+
+const Command *command_find(const char *name, Error *error) {
+    Suggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < command_count; i++)
+        if (strcmp(name, commands[i].name) == 0)
+            return &commands[i];
+    for (size_t i = 0; i < command_count; i++)
+        suggestion_consider(&suggestion, commands[i].name);
+    error_set(error, ERR_USAGE, "there is no command '%.60s'", name);
+    if (suggestion.best[0])
+        error_hint(error, "did you mean '%s'?", suggestion.best);
+    else
+        error_hint(error, "'grasshopper help' lists the commands");
+    return NULL;
+}
+
+bool command_misused(App *app, const char *name, const char *problem) {
+    const Command *command = command_find(name, &app->error);
+    error_set(&app->error, ERR_USAGE, "%s", problem);
+    return FAIL_HINT(&app->error, "usage: grasshopper %s %s", name, command ? command->usage : "");
+}
+
+static bool check_args(App *app, const Command *command) {
+    OptionSet stray = app->args.given & ~(command->options | COMMON_OPTIONS);
+    if (stray) {
+        error_set(&app->error, ERR_USAGE, "'%s' has no option --%s", command->name,
+                  option_specs[__builtin_ctzll(stray)].name);
+        return FAIL_HINT(&app->error, "'grasshopper help %s' lists its options", command->name);
+    }
+    if (app->args.count < command->min_words)
+        return command_misused(app, command->name, "an argument is missing");
+    if (app->args.count > command->max_words)
+        return command_misused(app, command->name, "there are too many arguments");
+    return true;
+}
+
+bool commands_dispatch(App *app) {
+    const char *name = args_shift(&app->args);
+    if (args_has(&app->args, OPT_VERSION))
+        return cmd_version(app);
+    if (!name && args_has(&app->args, OPT_HELP))
+        return cmd_help(app);
+    const Command *command = command_find(name ? name : "status", &app->error);
+    if (command && args_has(&app->args, OPT_HELP))
+        return help_command(app, command);
+    return command && check_args(app, command) &&
+           (command->storeless || store_open(&app->store, &app->error)) && command->run(app);
+}

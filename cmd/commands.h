@@ -1,0 +1,53 @@
+/* The one table of commands, which dispatch and help both read. */
+#ifndef CMD_COMMANDS_H
+#define CMD_COMMANDS_H
+
+#include "cmd/app.h"
+
+enum { ANY_NUMBER = 1 << 30 };
+
+typedef struct {
+    const char *name;
+    bool (*run)(App *app);
+    const char *group; /* the heading that it opens in the overview, or NULL */
+    const char *usage; /* what follows the name */
+    const char *summary;
+    const char *example;
+    OptionSet options; /* beside the common ones */
+    int min_words, max_words;
+    bool storeless; /* it may run without a home, and opens the store itself if it needs it */
+} Command;
+
+extern const Command commands[];
+extern const size_t command_count;
+
+/* Fails with a suggestion where there is no such command. */
+const Command *command_find(const char *name, Error *error);
+
+bool commands_dispatch(App *app);
+
+/* Fails with wrong usage, and the command's form as the hint. */
+bool command_misused(App *app, const char *name, const char *problem);
+
+bool cmd_config(App *app);
+bool cmd_help(App *app);
+bool cmd_log(App *app);
+bool cmd_move(App *app);
+bool cmd_moves(App *app);
+bool cmd_new(App *app);
+bool cmd_perft(App *app);
+bool cmd_remove(App *app);
+bool cmd_rename(App *app);
+bool cmd_resign(App *app);
+bool cmd_restore(App *app);
+bool cmd_status(App *app);
+bool cmd_verify(App *app);
+bool cmd_version(App *app);
+
+/* These need the network's libraries. The plain executable hands them over; see helper.h. */
+bool cmd_route(App *app);
+bool cmd_send(App *app);
+
+bool help_command(App *app, const Command *command);
+
+#endif

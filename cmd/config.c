@@ -1,0 +1,86 @@
+#include <string.h>
+#include <unistd.h>
+
+#include "cmd/commands.h"
+#include "core/scan.h"
+#include "store/text.h"
+
+/* A secret is shown only to `config get`, which asks for it by name. */
+static const char *shown_value(SettingKey key, const char *value) {
+    return value && setting_specs[key].secret ? "(hidden)" : value;
+}
+
+static bool list(App *app) {
+    if (!app_load_settings(app))
+        return false;
+    app_reply(app, cJSON_CreateObject());
+    for (SettingKey key = 0; key < SETTING_COUNT; key++) {
+        const char *value = shown_value(key, settings_text(&app->settings, key));
+        json_set_text(app->reply, setting_specs[key].name, value);
+        buffer_printf(&app->out, "%s%s =%s%s\n", app->settings.values[key] ? "" : "# ",
+                      setting_specs[key].name, value ? " " : "", value ? value : "");
+    }
+    return true;
+}
+
+static bool reply_with(App *app, SettingKey key, const char *value) {
+    app_reply(app, cJSON_CreateObject());
+    json_set_text(app->reply, "key", setting_specs[key].name);
+    json_set_text(app->reply, "value", value);
+    return true;
+}
+
+static bool get(App *app, SettingKey key) {
+    if (!app_load_settings(app))
+        return false;
+    const char *value = settings_text(&app->settings, key);
+    if (!value)
+        return FAIL(&app->error, ERR_BAD_SETTING, "%s is not set", setting_specs[key].name);
+    buffer_printf(&app->out, "%s\n", value);
+    return reply_with(app, key, value);
+}
+
+static bool change(App *app, SettingKey key, const char *value) {
+    if (!store_lock(&app->store, &app->error) ||
+        !settings_change(&app->store, key, value, &app->error))
+        return false;
+    if (value)
+        buffer_printf(&app->out, "%s = %s\n", setting_specs[key].name, shown_value(key, value));
+    else
+        buffer_printf(&app->out, "%s is not set.\n", setting_specs[key].name);
+    return reply_with(app, key, shown_value(key, value));
+}
+
+static bool set(App *app, SettingKey key, const char *given) {
+    Buffer value = {0};
+    bool ok = true;
+    if (strcmp(given, "-") == 0)
+        ok = stream_read(STDIN_FILENO, "standard input", MEGABYTE, &value, &app->error) &&
+             text_decode(&value, &app->error);
+    else
+        buffer_add(&value, given);
+    while (value.length > 0 && strchr(" \t\n", value.data[value.length - 1]))
+        buffer_truncate(&value, value.length - 1);
+    const char *text = buffer_text(&value);
+    ok = ok && buffer_check(&value, &app->error) && change(app, key, text + strspn(text, " \t"));
+    buffer_release(&value);
+    return ok;
+}
+
+bool cmd_config(App *app) {
+    enum { LIST, GET, SET, UNSET };
+    static const char *const verbs[] = {"list", "get", "set", "unset"};
+    static const int word_counts[] = {0, 1, 2, 1};
+    const char *word = args_shift(&app->args);
+    int verb = find_word(word ? word : "list", verbs, COUNT_OF(verbs));
+    SettingKey key;
+    if (verb < 0 || app->args.count != word_counts[verb])
+        return command_misused(app, "config", "that is none of the forms that config takes");
+    if (verb == LIST)
+        return list(app);
+    if (!setting_find(app->args.words[0], &key, &app->error))
+        return false;
+    return verb == GET   ? get(app, key)
+           : verb == SET ? set(app, key, app->args.words[1])
+                         : change(app, key, NULL);
+}

@@ -1,0 +1,11 @@
+/* Linked into the plain executable in place of the commands that only the helper has. */
+#include "cmd/commands.h"
+#include "cmd/helper.h"
+
+bool cmd_route(App *app) {
+    return helper_take_over(app);
+}
+
+bool cmd_send(App *app) {
+    return helper_take_over(app);
+}

@@ -1,0 +1,86 @@
+/* help and --version */
+#include <stdio.h>
+
+#include "cmd/commands.h"
+#include "core/version.h"
+
+static void add_options(Buffer *out, cJSON *list, OptionSet options) {
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        const OptionSpec *spec = &option_specs[id];
+        char form[40];
+        if (!(options >> id & 1))
+            continue;
+        snprintf(form, sizeof form, "--%s %s", spec->name, spec->value ? spec->value : "");
+        buffer_printf(out, "  %-20s %s\n", form, spec->summary);
+        json_append(list, json_text(spec->name));
+    }
+}
+
+static void add_settings(Buffer *out) {
+    buffer_add(out, "\nSettings:\n");
+    for (SettingKey key = 0; key < SETTING_COUNT; key++) {
+        const SettingSpec *spec = &setting_specs[key];
+        buffer_printf(out, "  %-22s %s", spec->name, spec->summary);
+        if (spec->fallback)
+            buffer_printf(out, " (%s)", spec->fallback);
+        buffer_add_char(out, '\n');
+    }
+    buffer_add(out, "\nA VALUE of - is read from standard input, which suits secrets.\n");
+}
+
+static cJSON *describe(Buffer *out, const Command *command) {
+    cJSON *object = cJSON_CreateObject(), *options = cJSON_CreateArray();
+    buffer_printf(out, "grasshopper %s %s\n  %s\n\nOptions:\n", command->name, command->usage,
+                  command->summary);
+    add_options(out, options, command->options | OPTION(JSON));
+    if (command->run == cmd_config)
+        add_settings(out);
+    buffer_printf(out, "\nExample:\n  grasshopper %s\n", command->example);
+    json_set_text(object, "command", command->name);
+    json_set_text(object, "usage", command->usage);
+    json_set_text(object, "summary", command->summary);
+    json_set_text(object, "example", command->example);
+    json_set(object, "options", options);
+    return object;
+}
+
+bool help_command(App *app, const Command *command) {
+    app_reply(app, describe(&app->out, command));
+    return true;
+}
+
+static void help_overview(App *app) {
+    Buffer *out = &app->out, unused = {0};
+    cJSON *list = cJSON_CreateArray();
+    buffer_add(out, "Grasshopper: backgammon without dice, played by correspondence.\n\n"
+                    "Usage: grasshopper COMMAND [ARGUMENT...]\n");
+    for (size_t i = 0; i < command_count; i++) {
+        if (commands[i].group)
+            buffer_printf(out, "\n%s:\n", commands[i].group);
+        buffer_printf(out, "  %-11s %s\n", commands[i].name, commands[i].summary);
+        json_append(list, describe(&unused, &commands[i]));
+    }
+    buffer_add(out, "\nEvery command takes:\n");
+    add_options(out, NULL, COMMON_OPTIONS);
+    buffer_add(out, "\n'grasshopper help COMMAND' has more, and 'man 6 grasshopper' the rules.\n");
+    buffer_release(&unused);
+    app_reply(app, list);
+}
+
+bool cmd_help(App *app) {
+    const char *name = args_shift(&app->args);
+    if (!name) {
+        help_overview(app);
+        return true;
+    }
+    const Command *command = command_find(name, &app->error);
+    return command && help_command(app, command);
+}
+
+bool cmd_version(App *app) {
+    buffer_add(&app->out, "grasshopper " VERSION "\n");
+    app_reply(app, cJSON_CreateObject());
+    json_set_text(app->reply, "version", VERSION);
+    json_set_number(app->reply, "format", FORMAT_VERSION);
+    return true;
+}

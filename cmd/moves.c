@@ -1,0 +1,52 @@
+/* Questions about one position: moves and perft. */
+#include <inttypes.h>
+
+#include "cmd/commands.h"
+#include "cmd/pick.h"
+#include "cmd/setup.h"
+#include "cmd/view/board.h"
+#include "cmd/view/state.h"
+#include "core/notation.h"
+#include "core/scan.h"
+
+bool cmd_moves(App *app) {
+    const char *word = args_shift(&app->args);
+    Position position;
+    bool over;
+    if (word && args_has(&app->args, OPT_POSITION))
+        return command_misused(app, "moves", "give a match or a position, not both");
+    if (args_has(&app->args, OPT_POSITION)) {
+        if (!setup_position(app, &position))
+            return false;
+        over = position_is_over(&position);
+    } else {
+        if (!store_open(&app->store, &app->error) || !pick_match(app, word, fits_live))
+            return false;
+        position = *game_position(&app->file.game);
+        over = game_is_over(&app->file.game);
+    }
+    if (over) {
+        buffer_add(&app->out, "The game is over, so there are no moves.\n");
+    } else {
+        buffer_printf(&app->out, "%s to move:\n", side_title(position.turn));
+        board_add_moves(&app->out, app->style, &position);
+    }
+    app_reply(app, cJSON_CreateObject());
+    json_set_text(app->reply, "position", position_text(&position).text);
+    json_set(app->reply, "legal_moves", over ? cJSON_CreateArray() : state_legal_moves(&position));
+    return true;
+}
+
+bool cmd_perft(App *app) {
+    Position position = position_start(MAX_CHECKERS);
+    int64_t depth;
+    if (!parse_number(app->args.words[0], MAX_PLIES, &depth))
+        return command_misused(app, "perft", "DEPTH is a whole number from 0 to 252");
+    if (!setup_position(app, &position))
+        return false;
+    uint64_t leaves = position_perft(&position, (int)depth);
+    buffer_printf(&app->out, "%" PRIu64 "\n", leaves);
+    app_reply(app, cJSON_CreateObject());
+    json_set_count(app->reply, "leaves", leaves);
+    return true;
+}

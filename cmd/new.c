@@ -1,0 +1,26 @@
+#include "cmd/act.h"
+#include "cmd/commands.h"
+#include "cmd/setup.h"
+#include "core/notation.h"
+
+bool cmd_new(App *app) {
+    const char *white = app->args.words[0], *black = app->args.words[1];
+    char name[NAME_SIZE];
+    Header header;
+    Routes routes;
+    Route made = {0};
+    if (!setup_header(app, &header) || !setup_player(app, &header, WHITE, white) ||
+        !setup_player(app, &header, BLACK, black) ||
+        !default_routes_load(&app->store, &routes, &app->error) ||
+        !setup_routes(app, &routes, &made) || !matchfile_start(&app->file, &header, &app->error))
+        return false;
+    name_from_players(name, white, black);
+    if (!setup_create(app, name, &routes) || !act_announce(app))
+        return false;
+    Move moves[MAX_MOVES];
+    if (position_moves(game_position(&app->file.game), moves) > 0)
+        buffer_printf(&app->out, "\nPlay with: grasshopper move %s %s\n", app->file.name,
+                      move_text(moves[0]).text);
+    setup_tell_topic(app, &made);
+    return true;
+}

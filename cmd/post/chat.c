@@ -1,0 +1,77 @@
+#include "cmd/post/chat.h"
+
+#include <string.h>
+
+#include "store/text.h"
+
+typedef enum { EVERYTHING, NO_BOARD, SHORT_REMARK, ONLY_CODE } Detail;
+
+enum { SHORT_REMARK_BYTES = 120 };
+
+const char *chat_defuse(const char *at) {
+    if (*at == '@')
+        return "@" INVISIBLE_BREAK;
+    if (*at == '`')
+        return "'"; /* no service can escape one inside a fence */
+    return strncmp(at, "://", 3) == 0 ? ":" INVISIBLE_BREAK : NULL;
+}
+
+/* Adds `text`, and releases it. */
+static void add_escaped(Buffer *out, const Dialect *dialect, Buffer *text, bool fenced) {
+    for (const char *at = buffer_borrow(out, text); *at; at++) {
+        const char *escaped = dialect->escape ? dialect->escape(at, fenced) : NULL;
+        if (escaped)
+            buffer_add(out, escaped);
+        else
+            buffer_add_char(out, *at);
+    }
+    buffer_release(text);
+}
+
+static void add_words(Buffer *out, const Dialect *dialect, const Notice *notice, Detail detail) {
+    Buffer text = {0}, remark = {0};
+    if (notice->file)
+        buffer_printf(&text, "%s: ", notice->file->name);
+    if (detail < ONLY_CODE) {
+        notice_add_headline(&text, notice);
+        notice_add_remark(&remark, notice);
+    } else {
+        buffer_add(&text, "a new turn.");
+    }
+    if (detail == SHORT_REMARK && remark.length > SHORT_REMARK_BYTES) {
+        buffer_truncate(&remark, text_prefix(buffer_text(&remark), SHORT_REMARK_BYTES));
+        buffer_add(&remark, "...");
+    }
+    /* Begun with our own words, the line cannot be a heading, a quotation or a command. */
+    if (remark.length > 0)
+        buffer_printf(&text, "\nFrom %s", buffer_text(&remark));
+    buffer_add_char(&text, '\n');
+    text.failed |= remark.failed;
+    buffer_release(&remark);
+    add_escaped(out, dialect, &text, false);
+}
+
+static void add_message(Buffer *out, const Dialect *dialect, const Notice *notice, const char *code,
+                        Detail detail) {
+    add_words(out, dialect, notice, detail);
+    if (detail == EVERYTHING && notice_has_board(notice)) {
+        Buffer board = {0};
+        dialect->add_board(&board, notice);
+        buffer_printf(out, "%s\n", dialect->fence);
+        add_escaped(out, dialect, &board, true);
+        buffer_printf(out, "%s\n", dialect->fence);
+    }
+    if (code[0])
+        buffer_printf(out, "%s\n%s%s\n", dialect->fence, code, dialect->fence);
+}
+
+bool chat_compose(Buffer *out, const Dialect *dialect, const Notice *notice, const char *code) {
+    size_t start = out->length;
+    for (Detail detail = EVERYTHING; detail <= ONLY_CODE; detail++) {
+        buffer_truncate(out, start);
+        add_message(out, dialect, notice, code, detail);
+        if (out->length <= dialect->limit)
+            return detail == EVERYTHING;
+    }
+    return false;
+}

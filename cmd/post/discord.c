@@ -1,0 +1,55 @@
+/* Discord's webhooks. */
+#include <string.h>
+
+#include "cmd/post/chat.h"
+#include "cmd/post/http.h"
+#include "core/version.h"
+
+enum { SUPPRESS_LINK_PREVIEWS = 4 };
+
+static const char *escape(const char *at, bool fenced) {
+    static const char *const escapes[] = {"\\\\", "\\*", "\\_", "\\~", "\\|", "\\[", "\\]", "\\<"};
+    for (size_t i = 0; !fenced && i < COUNT_OF(escapes); i++)
+        if (*at == escapes[i][1])
+            return escapes[i];
+    return chat_defuse(at);
+}
+
+static const Dialect dialect = {2000, escape, "```", notice_add_board};
+
+static cJSON *allowed_mentions(const Route *route) {
+    cJSON *allowed = cJSON_CreateObject();
+    json_set(allowed, "parse", cJSON_CreateArray());
+    if (route->mention[0]) {
+        cJSON *users = cJSON_CreateArray();
+        json_append(users, json_text(route->mention));
+        json_set(allowed, "users", users);
+    }
+    return allowed;
+}
+
+/* Returns whether everything fitted. */
+static bool compose(Buffer *text, const Route *route, const Notice *notice, const char *code) {
+    buffer_truncate(text, 0);
+    if (route->mention[0])
+        buffer_printf(text, "<@%s> ", route->mention);
+    return chat_compose(text, &dialect, notice, code);
+}
+
+bool discord_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
+    Buffer text = {0};
+    Request request = {0};
+    cJSON *body = cJSON_CreateObject();
+    compose(&text, route, notice, "");
+    json_set_buffer(body, "content", &text);
+    json_set(body, "allowed_mentions", allowed_mentions(route));
+    json_set_number(body, "flags", SUPPRESS_LINK_PREVIEWS);
+    request_json(&request, route->target, body);
+    buffer_add(&request.headers, "User-Agent: DiscordBot (grasshopper, " VERSION ")\n");
+    request_add_query(&request, "wait=true"); /* else a message that was not saved gives no error */
+    bool ok = http_perform(post, &request, outcome);
+    outcome->gone |= request.status == 404; /* asking again gets our address restricted */
+    request_release(&request);
+    buffer_release(&text);
+    return ok;
+}

@@ -1,0 +1,113 @@
+#include "cmd/post/http.h"
+
+#include <string.h>
+
+#include "core/version.h"
+#include "store/text.h"
+
+enum { SHORT_ANSWER = 64 * 1024 };
+
+void request_json(Request *request, const char *url, cJSON *body) {
+    buffer_add(&request->url, url);
+    buffer_add(&request->headers, "Content-Type: application/json\n");
+    json_print(&request->body, body);
+}
+
+void request_add_query(Request *request, const char *pair) {
+    buffer_truncate(&request->url, strcspn(buffer_text(&request->url), "#"));
+    buffer_printf(&request->url, "%c%s", strchr(buffer_text(&request->url), '?') ? '&' : '?', pair);
+}
+
+void request_release(Request *request) {
+    buffer_release(&request->url);
+    buffer_release(&request->headers);
+    buffer_release(&request->body);
+    buffer_release(&request->reply.data);
+}
+
+static bool set_headers(Post *post, Request *request, struct curl_slist **list) {
+    char *rest = request->headers.data;
+    for (const char *line; (line = text_next_line(&rest));)
+        if (!transfer_list_add(list, line))
+            return false;
+    return transfer_list_add(list, "Expect:") && SET_OPTION(post, CURLOPT_HTTPHEADER, *list) &&
+           SET_OPTION(post, CURLOPT_USERAGENT, "grasshopper/" VERSION);
+}
+
+static bool add_part(curl_mime *form, const FormPart *source) {
+    curl_mimepart *part = curl_mime_addpart(form);
+    return part && !source->data->failed && curl_mime_name(part, source->field) == CURLE_OK &&
+           curl_mime_filename(part, source->filename) == CURLE_OK &&
+           curl_mime_type(part, source->type) == CURLE_OK &&
+           curl_mime_data(part, buffer_text(source->data), source->data->length) == CURLE_OK;
+}
+
+static bool set_body(Post *post, const Request *request, curl_mime **form) {
+    if (request->part_count == 0)
+        return !request->body.data ||
+               (SET_OPTION(post, CURLOPT_POSTFIELDSIZE, (long)request->body.length) &&
+                SET_OPTION(post, CURLOPT_POSTFIELDS, request->body.data));
+    *form = curl_mime_init(post->curl);
+    for (size_t i = 0; *form && i < request->part_count; i++)
+        if (!add_part(*form, &request->parts[i]))
+            return false;
+    return *form && SET_OPTION(post, CURLOPT_MIMEPOST, *form);
+}
+
+/* From the Retry-After header, or from Discord's body, which has the fraction too. */
+static Time requested_wait(const Post *post, const Request *request) {
+    Error ignored;
+    curl_off_t header = 0;
+    if (curl_easy_getinfo(post->curl, CURLINFO_RETRY_AFTER, &header) != CURLE_OK || header < 0)
+        header = 0;
+    cJSON *body = json_parse(buffer_text(&request->reply.data), &ignored);
+    double seconds = cJSON_GetNumberValue(json_get(body, "retry_after"));
+    cJSON_Delete(body);
+    if (seconds > (double)header && seconds < (double)DAY)
+        return (Time)(seconds + 0.999);
+    return header < DAY ? (Time)header : DAY;
+}
+
+static const char *advice(long status) {
+    if (status >= 300 && status < 400)
+        return "the address has moved; add the new one as a route, then remove this one";
+    if (status == 401 || status == 403)
+        return "the server refuses the route's login or token";
+    if (status == 404 || status == 410)
+        return "there is no such address; add the right one as a route, then remove this one";
+    if (status == 429)
+        return "the server asks for fewer requests";
+    return status >= 500 ? "the server has a fault" : "the server refuses the request";
+}
+
+static bool judge(const Post *post, Request *request, CURLcode code, Outcome *outcome) {
+    bool posted = request->body.data || request->part_count > 0;
+    if (curl_easy_getinfo(post->curl, CURLINFO_RESPONSE_CODE, &request->status) != CURLE_OK)
+        request->status = 0;
+    bool accepted = request->status >= 200 && request->status < 300;
+    /* A post is taken once its status says so, however the rest of the answer goes. */
+    if (accepted && (posted || code == CURLE_OK || request->reply.cut))
+        return true;
+    if (accepted || request->status < 200)
+        return transfer_fail(post, code, outcome);
+    outcome->gone = request->status == 410;
+    outcome->host_down = code == CURLE_OPERATION_TIMEDOUT;
+    outcome->wait = requested_wait(post, request);
+    return FAIL(&outcome->error, ERR_IO, "HTTP %ld: %s", request->status, advice(request->status));
+}
+
+bool http_perform(Post *post, Request *request, Outcome *outcome) {
+    struct curl_slist *headers = NULL;
+    curl_mime *form = NULL;
+    if (request->reply.limit == 0)
+        request->reply.limit = SHORT_ANSWER;
+    if (request->url.failed || request->headers.failed || request->body.failed)
+        return FAIL_MEMORY(&outcome->error);
+    bool ok = transfer_begin(post, request->url.data, "http,https", &request->reply, outcome) &&
+              ((set_headers(post, request, &headers) && set_body(post, request, &form)) ||
+               FAIL_MEMORY(&outcome->error)) &&
+              judge(post, request, curl_easy_perform(post->curl), outcome);
+    curl_mime_free(form);
+    curl_slist_free_all(headers);
+    return ok;
+}

@@ -1,0 +1,90 @@
+#include "cmd/post/notice.h"
+
+#include <stdio.h>
+
+#include "cmd/view/board.h"
+#include "cmd/view/screen.h"
+#include "cmd/view/words.h"
+
+void notice_of_news(Notice *notice, const MatchFile *file, const Entry *entry) {
+    char identity[96];
+    *notice = (Notice){.kind = NOTICE_NEWS, .file = file, .entry = entry};
+    match_replay(&file->match, entry ? entry_extent(entry) : (Extent){{0}}, &notice->game);
+    notice->time = entry ? entry->time : file->match.header.created;
+    /* With the time in it, a turn played anew after restoring a backup is a new event. */
+    snprintf(identity, sizeof identity, "%s %d %u %lld", file->id.text,
+             entry ? (int)entry->seat : 0, entry ? entry->number : 0, (long long)notice->time);
+    notice->id = id_of(identity);
+}
+
+void notice_of_trial(Notice *notice, Time now) {
+    *notice = (Notice){.kind = NOTICE_TRIAL, .time = now, .id = id_random()};
+}
+
+const char *notice_type(const Notice *notice) {
+    if (notice->kind == NOTICE_TRIAL)
+        return "route.tested";
+    if (!notice->entry)
+        return "match.created";
+    if (notice->game.phase == PHASE_FINISHED && notice->entry->kind != ENTRY_REMARK)
+        return "match.ended";
+    switch (notice->entry->kind) {
+    case ENTRY_ACCEPT:
+        return "match.accepted";
+    case ENTRY_DECLINE:
+        return "match.declined";
+    case ENTRY_MOVE:
+        return "match.moved";
+    case ENTRY_REMARK:
+        return "match.remarked";
+    default:
+        return entry_value_name(notice->entry->kind) ? "match.answered" : "match.offered";
+    }
+}
+
+void notice_add_headline(Buffer *out, const Notice *notice) {
+    if (notice->kind == NOTICE_TRIAL) {
+        buffer_add(out, "This is a trial: Grasshopper's turns will reach you here.");
+        return;
+    }
+    const Header *header = &notice->file->match.header;
+    if (notice->entry)
+        words_add_entry(out, header, &notice->game, notice->entry);
+    else
+        words_add_start(out, header);
+    if (notice->game.phase != PHASE_INVITED) {
+        buffer_add_char(out, ' ');
+        words_add_standing(out, header, &notice->game);
+    }
+}
+
+void notice_add_remark(Buffer *out, const Notice *notice) {
+    if (notice->entry && notice->entry->text)
+        words_add_remark(out, &notice->file->match.header, notice->entry);
+}
+
+bool notice_has_board(const Notice *notice) {
+    return notice->kind == NOTICE_NEWS && notice->game.phase != PHASE_DECLINED &&
+           !(notice->entry && notice->entry->kind == ENTRY_REMARK);
+}
+
+void notice_add_board(Buffer *out, const Notice *notice) {
+    screen_add_board(out, STYLE_NARROW, &notice->file->match.header, &notice->game);
+    if (notice->game.phase == PHASE_PLAYING) {
+        buffer_add(out, "\nLegal moves:\n");
+        board_add_moves(out, STYLE_NARROW, game_position(&notice->game));
+    }
+}
+
+void notice_add_text(Buffer *out, const Notice *notice) {
+    notice_add_headline(out, notice);
+    buffer_add_char(out, '\n');
+    if (notice->entry && notice->entry->text) {
+        notice_add_remark(out, notice);
+        buffer_add_char(out, '\n');
+    }
+    if (notice_has_board(notice)) {
+        buffer_add_char(out, '\n');
+        notice_add_board(out, notice);
+    }
+}

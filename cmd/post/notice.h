@@ -1,0 +1,42 @@
+/* One message about a match. It shows the match as its entry's author saw it, so a notice that is
+ * sent late, or twice, says the same and has the same id. */
+#ifndef CMD_POST_NOTICE_H
+#define CMD_POST_NOTICE_H
+
+#include "store/matchfile.h"
+
+typedef enum {
+    NOTICE_NEWS,  /* of an entry, or of the match's start */
+    NOTICE_TRIAL, /* from `route test`; it is about no match */
+} NoticeKind;
+
+typedef struct {
+    NoticeKind kind;
+    const MatchFile *file; /* NULL in a trial */
+    const Entry *entry;    /* NULL for the start */
+    Game game;
+    Time time;
+    Id id;
+} Notice;
+
+/* The notice borrows the file and the entry. */
+void notice_of_news(Notice *notice, const MatchFile *file, const Entry *entry);
+void notice_of_trial(Notice *notice, Time now);
+
+/* "match.moved" and its like. */
+const char *notice_type(const Notice *notice);
+
+/* These add plain text without a line end, and nothing where there is nothing to say. */
+void notice_add_headline(Buffer *out, const Notice *notice);
+void notice_add_remark(Buffer *out, const Notice *notice);
+
+/* Whether the board is worth showing: not for a mere remark. */
+bool notice_has_board(const Notice *notice);
+
+/* The board, the score and the legal moves in ASCII, narrow enough for a phone. */
+void notice_add_board(Buffer *out, const Notice *notice);
+
+/* Headline, remark and board, for any reader of plain text. */
+void notice_add_text(Buffer *out, const Notice *notice);
+
+#endif

@@ -1,0 +1,36 @@
+/* The interface between the courier and the kinds of route, each of which has a file of its own. */
+#ifndef CMD_POST_POST_H
+#define CMD_POST_POST_H
+
+#include <curl/curl.h>
+
+#include "cmd/post/notice.h"
+#include "store/settings.h"
+
+/* One process's means of reaching the outside. Start with the first two members; end with
+ * post_release. */
+typedef struct {
+    Store *store;
+    const Settings *settings;
+    CURL *curl; /* made on first need, and kept for its open connections */
+} Post;
+
+/* How an attempt went. Start from {0}. */
+typedef struct {
+    Error error;    /* why it failed, with no secret in it */
+    bool host_down; /* other routes to this host would fail alike, and as slowly */
+    bool gone;      /* the address will never work again */
+    Time wait;      /* how long the server asks to be left alone */
+    Time kept;      /* on success: how long a relay keeps the message, or 0 */
+} Outcome;
+
+bool post_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
+void post_release(Post *post);
+
+bool webhook_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
+bool slack_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
+bool discord_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
+bool ntfy_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
+bool folder_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
+
+#endif

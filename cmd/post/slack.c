@@ -1,0 +1,45 @@
+/* Slack's incoming webhooks, which Mattermost also speaks. */
+#include "cmd/post/chat.h"
+#include "cmd/post/http.h"
+
+/* Slack has no escape for its formatting marks; they act only at the edge of a word. */
+static const char *escape(const char *at, bool fenced) {
+    switch (*at) {
+    case '&':
+        return "&amp;";
+    case '<':
+        return "&lt;";
+    case '>':
+        return "&gt;";
+    case '*':
+        return fenced ? NULL : INVISIBLE_BREAK "*" INVISIBLE_BREAK;
+    case '_':
+        return fenced ? NULL : INVISIBLE_BREAK "_" INVISIBLE_BREAK;
+    case '~':
+        return fenced ? NULL : INVISIBLE_BREAK "~" INVISIBLE_BREAK;
+    case ']':
+        return fenced ? NULL : "]" INVISIBLE_BREAK; /* Mattermost's [text](link) */
+    default:
+        return chat_defuse(at);
+    }
+}
+
+/* Past about 4000 characters, Slack splits a message and breaks its fences. */
+static const Dialect dialect = {3900, escape, "```", notice_add_board};
+
+bool slack_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
+    Buffer text = {0};
+    Request request = {0};
+    cJSON *body = cJSON_CreateObject();
+    if (route->mention[0])
+        buffer_printf(&text, "<@%s> ", route->mention);
+    chat_compose(&text, &dialect, notice, "");
+    json_set_buffer(body, "text", &text);
+    json_set_bool(body, "unfurl_links", false);
+    request_json(&request, route->target, body);
+    bool ok = http_perform(post, &request, outcome);
+    outcome->gone |= request.status == 404;
+    request_release(&request);
+    buffer_release(&text);
+    return ok;
+}

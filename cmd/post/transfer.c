@@ -1,0 +1,83 @@
+#include "cmd/post/transfer.h"
+
+#include <string.h>
+
+#include "core/scan.h"
+
+size_t transfer_collect(char *bytes, size_t size, size_t count, void *context) {
+    Reply *reply = context;
+    size_t length = size * count, room = reply->limit - reply->data.length;
+    reply->cut = length > room;
+    buffer_add_bytes(&reply->data, bytes, reply->cut ? room : length);
+    return reply->cut || reply->data.failed ? 0 : length;
+}
+
+/* libcurl would hand even these to a proxy named in the environment. */
+static bool is_loopback(const char *url) {
+    CURLU *parts = curl_url();
+    char *host = NULL;
+    bool loopback = parts && curl_url_set(parts, CURLUPART_URL, url, 0) == CURLUE_OK &&
+                    curl_url_get(parts, CURLUPART_HOST, &host, 0) == CURLUE_OK &&
+                    (strcmp(host, "localhost") == 0 || strcmp(host, "[::1]") == 0 ||
+                     (strncmp(host, "127.", 4) == 0 && !host[strspn(host, ASCII_DIGITS ".")]));
+    curl_free(host);
+    curl_url_cleanup(parts);
+    return loopback;
+}
+
+bool transfer_begin(Post *post, const char *url, const char *protocols, Reply *reply,
+                    Outcome *outcome) {
+    const char *ca_file = settings_text(post->settings, SETTING_CA_FILE);
+    long seconds = settings_number(post->settings, SETTING_TIMEOUT);
+    if (post->curl)
+        curl_easy_reset(post->curl);
+    else
+        post->curl = curl_easy_init();
+    return (post->curl && SET_OPTION(post, CURLOPT_URL, url) &&
+            SET_OPTION(post, CURLOPT_PROTOCOLS_STR, protocols) &&
+            SET_OPTION(post, CURLOPT_TIMEOUT, seconds) && SET_OPTION(post, CURLOPT_NOSIGNAL, 1L) &&
+            SET_OPTION(post, CURLOPT_QUICK_EXIT, 1L) && /* do not outwait a hung name lookup */
+            SET_OPTION(post, CURLOPT_WRITEFUNCTION, transfer_collect) &&
+            SET_OPTION(post, CURLOPT_WRITEDATA, reply) &&
+            (!ca_file || (SET_OPTION(post, CURLOPT_CAINFO, ca_file) &&
+                          SET_OPTION(post, CURLOPT_CAPATH, (char *)NULL))) &&
+            (!is_loopback(url) || SET_OPTION(post, CURLOPT_PROXY, ""))) ||
+           FAIL(&outcome->error, ERR_IO, "libcurl cannot be set up");
+}
+
+static const char *explain(CURLcode code) {
+    switch (code) {
+    case CURLE_COULDNT_RESOLVE_HOST:
+        return "the host's name was not found";
+    case CURLE_COULDNT_CONNECT:
+        return "could not connect";
+    case CURLE_PEER_FAILED_VERIFICATION:
+        return "the server's TLS certificate is not trusted for this host; for a private "
+               "authority, set tls.ca-file";
+    case CURLE_SSL_CACERT_BADFILE:
+        return "the certificates in tls.ca-file cannot be read";
+    case CURLE_SSL_CONNECT_ERROR:
+        return "the TLS handshake failed; check the scheme and the port";
+    case CURLE_GOT_NOTHING:
+    case CURLE_RECV_ERROR:
+        return "the server hung up";
+    default:
+        return curl_easy_strerror(code); /* unlike libcurl's error buffer, it never holds the URL */
+    }
+}
+
+bool transfer_fail(const Post *post, CURLcode code, Outcome *outcome) {
+    outcome->host_down = code == CURLE_OPERATION_TIMEDOUT || code == CURLE_COULDNT_CONNECT ||
+                         code == CURLE_COULDNT_RESOLVE_HOST || code == CURLE_COULDNT_RESOLVE_PROXY;
+    if (code == CURLE_OPERATION_TIMEDOUT)
+        return FAIL(&outcome->error, ERR_IO, "timed out after %d s",
+                    settings_number(post->settings, SETTING_TIMEOUT));
+    return FAIL(&outcome->error, ERR_IO, "%s", explain(code));
+}
+
+bool transfer_list_add(struct curl_slist **list, const char *item) {
+    struct curl_slist *longer = curl_slist_append(*list, item);
+    if (longer)
+        *list = longer;
+    return longer != NULL;
+}

@@ -1,0 +1,28 @@
+/* What all our uses of libcurl share: time limits, verified TLS, capped replies, plain errors. */
+#ifndef CMD_POST_TRANSFER_H
+#define CMD_POST_TRANSFER_H
+
+#include "cmd/post/post.h"
+
+typedef struct {
+    Buffer data;
+    size_t limit;
+    bool cut; /* more came than the limit, and the transfer was stopped */
+} Reply;
+
+#define SET_OPTION(post, option, value) (curl_easy_setopt((post)->curl, option, value) == CURLE_OK)
+
+/* Readies `post->curl` for `url`, which may only use one of `protocols`, as in "http,https". */
+bool transfer_begin(Post *post, const char *url, const char *protocols, Reply *reply,
+                    Outcome *outcome);
+
+/* A libcurl callback that adds to a Reply. */
+size_t transfer_collect(char *bytes, size_t size, size_t count, void *reply);
+
+/* Describes a failed transfer in `outcome`, and returns false. */
+bool transfer_fail(const Post *post, CURLcode code, Outcome *outcome);
+
+/* Adds to a libcurl list. On failure the list stays as it was. */
+bool transfer_list_add(struct curl_slist **list, const char *item);
+
+#endif

@@ -1,0 +1,54 @@
+/* Plain JSON, by the Standard Webhooks specification. */
+#include <sodium.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+#include "cmd/post/http.h"
+#include "cmd/view/state.h"
+
+static cJSON *payload(const Notice *notice) {
+    cJSON *body = cJSON_CreateObject();
+    cJSON *data = notice->file ? state_public(notice->file, &notice->game) : cJSON_CreateObject();
+    Buffer text = {0};
+    notice_add_text(&text, notice);
+    json_set_buffer(data, "text", &text);
+    buffer_release(&text);
+    if (notice->entry && notice->entry->text)
+        json_set_text(data, "remark", notice->entry->text);
+    json_set_text(body, "type", notice_type(notice));
+    json_set_text(body, "timestamp", timestamp_text(notice->time).text);
+    json_set(body, "data", data);
+    return body;
+}
+
+static void add_signature(Request *request, const WebhookSecret *secret, const char *prefix) {
+    crypto_auth_hmacsha256_state state;
+    unsigned char mac[crypto_auth_hmacsha256_BYTES];
+    char text[sodium_base64_ENCODED_LEN(sizeof mac, sodium_base64_VARIANT_ORIGINAL)];
+    crypto_auth_hmacsha256_init(&state, secret->bytes, secret->length);
+    crypto_auth_hmacsha256_update(&state, (const unsigned char *)prefix, strlen(prefix));
+    crypto_auth_hmacsha256_update(&state, (const unsigned char *)buffer_text(&request->body),
+                                  request->body.length);
+    crypto_auth_hmacsha256_final(&state, mac);
+    sodium_bin2base64(text, sizeof text, mac, sizeof mac, sodium_base64_VARIANT_ORIGINAL);
+    buffer_printf(&request->headers, "webhook-signature: v1,%s\n", text);
+}
+
+bool webhook_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
+    WebhookSecret secret;
+    if (!settings_webhook_secret(post->settings, &secret, &outcome->error))
+        return false;
+    Request request = {0};
+    long long now = time(NULL);
+    char prefix[64];
+    request_json(&request, route->target, payload(notice));
+    buffer_printf(&request.headers, "webhook-id: msg_%s\nwebhook-timestamp: %lld\n",
+                  notice->id.text, now);
+    snprintf(prefix, sizeof prefix, "msg_%s.%lld.", notice->id.text, now);
+    if (secret.length > 0)
+        add_signature(&request, &secret, prefix);
+    bool ok = http_perform(post, &request, outcome);
+    request_release(&request);
+    return ok;
+}

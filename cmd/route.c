@@ -1,0 +1,195 @@
+#include <string.h>
+
+#include "cmd/act.h"
+#include "cmd/commands.h"
+#include "cmd/post/post.h"
+#include "cmd/setup.h"
+#include "cmd/view/screen.h"
+#include "cmd/view/state.h"
+#include "core/scan.h"
+#include "store/delivery.h"
+
+typedef enum { LIST, ADD, REMOVE, TEST } Verb;
+
+static const char *const verbs[] = {"list", "add", "remove", "test"};
+
+/* The default routes are handled as the ledger of a match that does not exist. */
+static bool is_default(const App *app) {
+    return args_has(&app->args, OPT_DEFAULT);
+}
+
+static bool load(App *app, const char *word) {
+    Ledger *ledger = &app->file.ledger;
+    Routes routes;
+    if (!is_default(app))
+        return pick_match(app, word, fits_live);
+    if (!default_routes_load(&app->store, &routes, &app->error))
+        return false;
+    for (size_t i = 0; i < routes.count; i++)
+        ledger->lanes[i] = (Lane){.route = routes.items[i], .opened = true};
+    ledger->lane_count = routes.count;
+    return true;
+}
+
+static bool save(App *app) {
+    const Ledger *ledger = &app->file.ledger;
+    Routes routes = {.count = ledger->lane_count};
+    if (!is_default(app))
+        return shelf_save_ledger(&app->store, &app->file, app->now, &app->error);
+    for (size_t i = 0; i < routes.count; i++)
+        routes.items[i] = ledger->lanes[i].route;
+    return default_routes_save(&app->store, &routes, &app->error);
+}
+
+static void reply(App *app) {
+    app_reply(app, is_default(app) ? cJSON_CreateObject() : state_full(&app->file));
+    if (is_default(app))
+        json_set(app->reply, "routes", state_routes(&app->file));
+}
+
+static bool list(App *app) {
+    const MatchFile *file = &app->file;
+    if (file->ledger.lane_count == 0)
+        buffer_printf(&app->out, "No routes. Add one: grasshopper route %s add --webhook URL\n",
+                      is_default(app) ? "--default" : file->name);
+    else if (is_default(app))
+        buffer_add(&app->out, "New matches start with:\n");
+    for (size_t i = 0; i < file->ledger.lane_count; i++) {
+        const Lane *lane = &file->ledger.lanes[i];
+        buffer_printf(&app->out, "%zu. ", i + 1);
+        if (is_default(app))
+            buffer_add(&app->out, route_label(&lane->route).text);
+        else
+            screen_add_lane(&app->out, file, lane);
+        buffer_add_char(&app->out, '\n');
+    }
+    reply(app);
+    return true;
+}
+
+static bool add(App *app, const Routes *routes, const Route *made) {
+    if (routes->count == 0 || app->args.count > 0)
+        return command_misused(app, "route",
+                               "name the route with an option, such as --webhook URL");
+    for (size_t i = 0; i < routes->count; i++)
+        if (!delivery_add_route(&app->file, &routes->items[i], &app->error))
+            return false;
+    if (!save(app) || !list(app))
+        return false;
+    if (delivery_is_pending(&app->file))
+        buffer_printf(&app->out, "Deliver what is owed with: grasshopper send %s\n",
+                      app->file.name);
+    setup_tell_topic(app, made);
+    return true;
+}
+
+/* Marks the routes that were named, by number or as they were added. */
+static bool choose(App *app, const Routes *routes, bool chosen[static MAX_ROUTES]) {
+    Ledger *ledger = &app->file.ledger;
+    bool known = ledger->lane_count > 0;
+    for (size_t i = 0; i < ledger->lane_count; i++)
+        chosen[i] = routes->count == 0 && app->args.count == 0;
+    for (size_t i = 0; known && i < routes->count; i++) {
+        const Lane *lane = ledger_find(ledger, &routes->items[i]);
+        known = lane != NULL;
+        if (known)
+            chosen[lane - ledger->lanes] = true;
+    }
+    for (int i = 0; known && i < app->args.count; i++) {
+        int64_t number;
+        known =
+            parse_number(app->args.words[i], (int64_t)ledger->lane_count, &number) && number > 0;
+        if (known)
+            chosen[number - 1] = true;
+    }
+    if (known)
+        return true;
+    error_set(&app->error, ERR_BAD_ROUTE, "there is no such route");
+    return FAIL_HINT(&app->error, "'grasshopper route %s list' shows the routes and their numbers",
+                     is_default(app) ? "--default" : app->file.name);
+}
+
+static bool remove_routes(App *app, const Routes *routes) {
+    Ledger *ledger = &app->file.ledger;
+    bool chosen[MAX_ROUTES] = {false};
+    if (routes->count == 0 && app->args.count == 0 && ledger->lane_count > 1)
+        return command_misused(app, "route",
+                               "say which route to remove, by its number in the list");
+    if (!choose(app, routes, chosen))
+        return false;
+    for (size_t i = ledger->lane_count; i-- > 0;)
+        if (chosen[i])
+            ledger_remove(ledger, i);
+    return save(app) && list(app);
+}
+
+/* A route that passes the test gets a fresh start, even one that was switched off. */
+static bool revive(App *app, const Route *route) {
+    MatchFile *file = &app->file;
+    bool ok = store_lock(&app->store, &app->error) &&
+              shelf_load(&app->store, file->name, file, &app->error);
+    Lane *lane = ok ? ledger_find(&file->ledger, route) : NULL;
+    if (lane) {
+        lane_forget_failures(lane);
+        ok = save(app);
+    }
+    store_unlock(&app->store);
+    return ok;
+}
+
+static bool test_route(App *app, Post *post, const Lane *lane, cJSON *results) {
+    Route route = lane->route;
+    Outcome outcome = {0};
+    Notice notice;
+    notice_of_trial(&notice, app->now);
+    bool reached = post_send(post, &route, &notice, &outcome);
+    cJSON *result = cJSON_CreateObject();
+    json_set_text(result, "label", route_label(&route).text);
+    json_set_bool(result, "reached", reached);
+    if (reached) {
+        buffer_printf(&app->out, "%s: reached\n", route_label(&route).text);
+    } else {
+        json_set(result, "problem", state_error(&outcome.error));
+        app_warn(app, "%s: %s", route_label(&route).text, outcome.error.message);
+        app_raise(app, STATUS_UNDELIVERED);
+    }
+    json_append(results, result);
+    return !reached || lane->failures == 0 || revive(app, &route);
+}
+
+static bool test(App *app, const Routes *routes) {
+    const Ledger *ledger = &app->file.ledger;
+    bool chosen[MAX_ROUTES] = {false};
+    if (!choose(app, routes, chosen) || !app_load_settings(app))
+        return false;
+    Post post = {.store = &app->store, .settings = &app->settings};
+    cJSON *results = cJSON_CreateArray();
+    bool ok = true;
+    for (size_t i = 0; ok && i < ledger->lane_count; i++)
+        ok = !chosen[i] || test_route(app, &post, &ledger->lanes[i], results);
+    post_release(&post);
+    reply(app);
+    json_set(app->reply, "tested", results);
+    return ok;
+}
+
+bool cmd_route(App *app) {
+    const char *word = NULL;
+    Routes routes = {.count = 0};
+    Route made = {0};
+    if (app->args.count > 0 && find_word(app->args.words[0], verbs, COUNT_OF(verbs)) < 0)
+        word = args_shift(&app->args);
+    int verb = app->args.count ? find_word(args_shift(&app->args), verbs, COUNT_OF(verbs)) : LIST;
+    if (verb < 0 || (verb == LIST && (app->args.count > 0 || (app->args.given & ROUTE_OPTIONS))))
+        return command_misused(app, "route", "say list, add, remove or test");
+    if (word && is_default(app))
+        return command_misused(app, "route", "give a match or --default, not both");
+    if (!setup_routes(app, &routes, &made) ||
+        ((verb == ADD || verb == REMOVE) && !store_lock(&app->store, &app->error)) ||
+        !load(app, word))
+        return false;
+    return verb == LIST     ? list(app)
+           : verb == ADD    ? add(app, &routes, &made)
+           : verb == REMOVE ? remove_routes(app, &routes)
+                            : test(app, &routes);
+}

@@ -1,0 +1,86 @@
+#include "cmd/setup.h"
+
+#include "core/notation.h"
+#include "core/scan.h"
+#include "store/shelf.h"
+
+bool setup_position(App *app, Position *position) {
+    const char *text = args_value(&app->args, OPT_POSITION);
+    return !text || position_parse(text, position, &app->error);
+}
+
+bool setup_header(App *app, Header *header) {
+    int64_t checkers = MAX_CHECKERS;
+    if (!args_number(&app->args, OPT_CHECKERS, MIN_CHECKERS, MAX_CHECKERS, &checkers, &app->error))
+        return false;
+    if (checkers % 2)
+        return FAIL(&app->error, ERR_USAGE, "--checkers takes an even number from 4 to 14");
+    if (args_has(&app->args, OPT_CHECKERS) && args_has(&app->args, OPT_POSITION))
+        return FAIL(&app->error, ERR_USAGE,
+                    "a position has its own number of checkers; drop --checkers");
+    *header = header_blank();
+    header->start = position_start((int)checkers);
+    header->created = app->now;
+    copy_text(header->nonce, sizeof header->nonce, id_random().text);
+    return setup_position(app, &header->start);
+}
+
+bool setup_player(App *app, Header *header, Side seat, const char *name) {
+    const char *rest = name;
+    if (scan_text(&rest, "computer") && (*rest == '\0' || *rest == ':'))
+        return FAIL(&app->error, ERR_BAD_NAME, "the name 'computer' is reserved for an engine");
+    return player_check(name, &app->error) && copy_text(header->players[seat], PLAYER_SIZE, name);
+}
+
+static bool add_route(App *app, const Option *option, Routes *routes, Route *made,
+                      bool *mentioned) {
+    const char *mention = args_value(&app->args, OPT_MENTION);
+    Route route;
+    bool made_topic = false;
+    if (option->id == OPT_WEBHOOK
+            ? !route_from_webhook(&route, option->value, &made_topic, &app->error)
+            : !route_from_folder(&route, option->value, &app->error))
+        return false;
+    if (made_topic && made)
+        *made = route;
+    if (mention && (route.kind == ROUTE_SLACK || route.kind == ROUTE_DISCORD)) {
+        *mentioned = true;
+        if (!route_set_mention(&route, mention, &app->error))
+            return false;
+    }
+    return routes_add(routes, &route, &app->error);
+}
+
+bool setup_routes(App *app, Routes *routes, Route *made) {
+    bool mentioned = false;
+    for (int i = 0; i < app->args.option_count; i++) {
+        const Option *option = &app->args.options[i];
+        if ((REPEATABLE_OPTIONS >> option->id & 1) &&
+            !add_route(app, option, routes, made, &mentioned))
+            return false;
+    }
+    return mentioned || !args_has(&app->args, OPT_MENTION) ||
+           FAIL(&app->error, ERR_USAGE, "--mention goes with a Slack or Discord --webhook");
+}
+
+bool setup_create(App *app, const char *wanted, const Routes *routes) {
+    MatchFile *file = &app->file;
+    const char *name = args_value(&app->args, OPT_NAME);
+    if ((name && !name_check(name, &app->error)) || !store_lock(&app->store, &app->error))
+        return false;
+    if (name)
+        copy_text(file->name, sizeof file->name, name);
+    else
+        shelf_choose_name(&app->store, wanted, file->name);
+    for (size_t i = 0; i < routes->count; i++)
+        file->ledger.lanes[i] = (Lane){.route = routes->items[i]};
+    file->ledger.lane_count = routes->count;
+    return matchfile_find_seats(file, &app->store, &app->error) &&
+           shelf_create(&app->store, file, app->now, &app->error);
+}
+
+void setup_tell_topic(App *app, const Route *made) {
+    if (made->target[0])
+        buffer_printf(&app->out, "\nTo have your phone ring, subscribe in the ntfy app to\n  %s\n",
+                      route_shared_spec(made).text + sizeof "ntfy");
+}

@@ -1,0 +1,25 @@
+/* The SETUP and ROUTE options, which several commands share. */
+#ifndef CMD_SETUP_H
+#define CMD_SETUP_H
+
+#include "cmd/app.h"
+
+/* Leaves `*position` alone without --position. */
+bool setup_position(App *app, Position *position);
+
+/* A header with the set-up that the options ask for, still without players. */
+bool setup_header(App *app, Header *header);
+bool setup_player(App *app, Header *header, Side seat, const char *name);
+
+/* Adds the routes that the options name. Where an ntfy topic had to be made up, that route is also
+ * copied to `made`, unless `made` is NULL. */
+bool setup_routes(App *app, Routes *routes, Route *made);
+
+/* Takes the lock and saves `app->file` as a new match, under --name or a free name after `wanted`.
+ * Its routes will be told of the start. */
+bool setup_create(App *app, const char *wanted, const Routes *routes);
+
+/* A topic that we made up is shown this once, since nobody could subscribe to it otherwise. */
+void setup_tell_topic(App *app, const Route *made);
+
+#endif

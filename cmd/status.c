@@ -1,0 +1,172 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "cmd/act.h"
+#include "cmd/commands.h"
+#include "cmd/view/state.h"
+#include "cmd/view/words.h"
+#include "core/notation.h"
+#include "core/scan.h"
+#include "store/delivery.h"
+#include "store/text.h"
+
+enum { NAME_COLUMNS = 24, PLAYER_COLUMNS = 16 };
+
+typedef enum { WAITS_FOR_US, WAITS_FOR_THEM, IS_OVER } Urgency;
+
+/* Only what the list shows is kept of each match, so that thousands of them take little memory. */
+typedef struct {
+    char name[NAME_SIZE];
+    Urgency urgency;
+    Time since;
+    char *text; /* the rest of its line, or its JSON */
+} Row;
+
+typedef struct {
+    Row *rows;
+    size_t count, capacity;
+} Table;
+
+static void add_standing(Buffer *out, const MatchFile *file) {
+    const Game *game = &file->game;
+    bool finished = game->phase == PHASE_FINISHED, ours = matchfile_awaits_us(file);
+    Side side = finished ? game->winner : game_turn(game);
+    if (game->phase == PHASE_INVITED)
+        buffer_add(out, ours ? "invitation: accept?" : "invitation sent");
+    else if (side == NOBODY)
+        buffer_add(out, finished ? "drawn" : "declined");
+    else if (side == matchfile_seat(file))
+        buffer_add(out, finished ? "you won" : "your move");
+    else if (ours && !file->mine[side])
+        buffer_add(out, "an offer for you");
+    else {
+        const char *player = file->match.header.players[side];
+        int width = text_width(player);
+        text_add_column(out, player, width < PLAYER_COLUMNS ? width : PLAYER_COLUMNS);
+        buffer_add(out, finished ? " won" : " to move");
+    }
+}
+
+static void add_line(Buffer *out, const App *app) {
+    const MatchFile *file = &app->file;
+    const Position *position = game_position(&file->game);
+    Buffer standing = {0};
+    add_standing(&standing, file);
+    text_add_column(out, buffer_borrow(out, &standing), PLAYER_COLUMNS + (int)strlen(" to move"));
+    buffer_printf(out, " ply %-3u %d-%d  %s ago", file->game.ply, position->score[WHITE],
+                  position->score[BLACK], words_span(app->now - matchfile_last_change(file)).text);
+    if (delivery_is_pending(file))
+        buffer_printf(out, "\n    not delivered: grasshopper send %s", file->name);
+    buffer_release(&standing);
+}
+
+static bool is_listed(const App *app) {
+    if (args_has(&app->args, OPT_WAITING))
+        return matchfile_awaits_us(&app->file);
+    return args_has(&app->args, OPT_ALL) || fits_live(&app->file) ||
+           delivery_is_pending(&app->file);
+}
+
+static bool add_row(App *app, void *context) {
+    Table *table = context;
+    const MatchFile *file = &app->file;
+    if (!is_listed(app))
+        return true;
+    if (table->count == table->capacity) {
+        Row *rows = realloc(table->rows, (2 * table->capacity + 16) * sizeof *rows);
+        if (!rows)
+            return FAIL_MEMORY(&app->error);
+        table->rows = rows;
+        table->capacity = 2 * table->capacity + 16;
+    }
+    Buffer text = {0};
+    if (app->json)
+        json_print(&text, state_full(file));
+    else
+        add_line(&text, app);
+    Row *row = &table->rows[table->count++];
+    *row = (Row){.since = matchfile_last_change(file), .text = text.data};
+    row->urgency = matchfile_awaits_us(file) ? WAITS_FOR_US
+                   : fits_live(file)         ? WAITS_FOR_THEM
+                                             : IS_OVER;
+    copy_text(row->name, sizeof row->name, file->name);
+    return buffer_check(&text, &app->error);
+}
+
+/* What has waited longest comes first, and what ended last. */
+static int compare_rows(const void *first, const void *second) {
+    const Row *a = first, *b = second;
+    if (a->urgency != b->urgency)
+        return a->urgency < b->urgency ? -1 : 1;
+    if (a->since != b->since)
+        return (a->since < b->since) == (a->urgency != IS_OVER) ? -1 : 1;
+    return strcmp(a->name, b->name);
+}
+
+static void print_table(App *app, const Table *table) {
+    int width = 0;
+    for (size_t i = 0; i < table->count; i++) {
+        int own = text_width(table->rows[i].name);
+        width = own > width && own <= NAME_COLUMNS ? own : width;
+    }
+    for (size_t i = 0; i < table->count; i++) {
+        const Row *row = &table->rows[i];
+        int padding = width - text_width(row->name);
+        buffer_add(&app->out, row->urgency == WAITS_FOR_US ? "* " : "  ");
+        style_add(&app->out, app->style, row->urgency == WAITS_FOR_US ? INK_BOLD : "0", row->name);
+        if (padding < 0) /* a name is typed back, so it is never cut */
+            buffer_printf(&app->out, "\n%*s", 2 + width, "");
+        buffer_printf(&app->out, "%*s  %s\n", padding < 0 ? 0 : padding, "", row->text);
+    }
+    buffer_printf(&app->out, "\n%s'grasshopper status %s' shows the board.\n",
+                  table->rows[0].urgency == WAITS_FOR_US ? "* waits for you. " : "",
+                  table->count == 1 && width > 0 ? table->rows[0].name : "MATCH");
+}
+
+static void print_welcome(App *app) {
+    buffer_add(&app->out, "No match is being played. To begin:\n\n"
+                          "  grasshopper new alice bob    two players at this machine\n"
+                          "  grasshopper status --all     matches that are over\n"
+                          "  grasshopper help             all commands\n");
+}
+
+static void print_rows(App *app, const Table *table) {
+    if (app->json) {
+        app_reply(app, cJSON_CreateArray());
+        for (size_t i = 0; i < table->count; i++)
+            json_append(app->reply, cJSON_CreateRaw(table->rows[i].text));
+    } else if (args_has(&app->args, OPT_WAITING)) {
+        for (size_t i = 0; i < table->count; i++)
+            buffer_printf(&app->out, "%s\n", table->rows[i].name);
+    } else if (table->count > 0) {
+        print_table(app, table);
+    } else if (app->status == STATUS_DONE) {
+        print_welcome(app);
+    }
+}
+
+static bool list_matches(App *app) {
+    Table table = {0};
+    bool ok =
+        pick_each(app, args_has(&app->args, OPT_ALL) ? SHELF_ALL : SHELF_LIVE, add_row, &table);
+    if (ok && table.count > 1)
+        qsort(table.rows, table.count, sizeof *table.rows, compare_rows);
+    if (ok)
+        print_rows(app, &table);
+    for (size_t i = 0; i < table.count; i++)
+        free(table.rows[i].text);
+    free(table.rows);
+    return ok;
+}
+
+bool cmd_status(App *app) {
+    const char *word = args_shift(&app->args);
+    if (!word)
+        return list_matches(app);
+    if (args_has(&app->args, OPT_ALL) || args_has(&app->args, OPT_WAITING))
+        return command_misused(app, "status", "--all and --waiting list matches, so take no MATCH");
+    if (!pick_match(app, word, fits_live))
+        return false;
+    act_show(app);
+    return true;
+}

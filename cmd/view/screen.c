@@ -1,0 +1,109 @@
+#include "cmd/view/screen.h"
+
+#include "cmd/view/board.h"
+#include "cmd/view/words.h"
+#include "core/notation.h"
+#include "store/delivery.h"
+#include "store/text.h"
+
+enum { RECENT_REMARKS = 3 };
+
+void screen_add_board(Buffer *out, Style style, const Header *header, const Game *game) {
+    board_draw(out, style, game_position(game), board_last_move(game));
+    buffer_add_char(out, '\n');
+    board_add_scores(out, style, header, game);
+}
+
+void screen_add_sentence(Buffer *out, Style style, const char *indent, Buffer *sentence) {
+    text_add_wrapped(out, indent, buffer_borrow(out, sentence), style_width(style));
+    buffer_release(sentence);
+}
+
+/* Whether the entry came with the last two plies or after them. */
+static bool is_recent(const Game *game, const Entry *entry) {
+    if (game->ply < 2)
+        return true;
+    Side earlier = game->line[game->ply - 2].turn;
+    unsigned number = game->plies[game->ply - 2].entry;
+    return (entry->seat == earlier ? entry->number : entry->seen) >= number;
+}
+
+static void add_news(Buffer *out, Style style, const MatchFile *file) {
+    const Header *header = &file->match.header;
+    const Game *game = &file->game;
+    const Entry *remarks[RECENT_REMARKS];
+    unsigned count = 0;
+    Buffer line = {0};
+    Extent done = {{0}};
+    for (const Entry *entry; (entry = match_next(&file->match, done, game_extent(game)));) {
+        done.of[entry->seat]++;
+        if (entry->text && is_recent(game, entry))
+            remarks[count++ % RECENT_REMARKS] = entry;
+    }
+    if (game->ply > 0) {
+        Entry last = {.seat = game->line[game->ply - 1].turn, .kind = ENTRY_MOVE};
+        last.move = board_last_move(game);
+        words_add_entry(&line, header, game, &last);
+        screen_add_sentence(out, style, "", &line);
+    }
+    for (unsigned i = count > RECENT_REMARKS ? count - RECENT_REMARKS : 0; i < count; i++) {
+        words_add_remark(&line, header, remarks[i % RECENT_REMARKS]);
+        screen_add_sentence(out, style, "  ", &line);
+    }
+}
+
+static void add_offers(Buffer *out, Style style, const MatchFile *file) {
+    for (Side seat = WHITE; seat <= BLACK; seat++) {
+        Side other = opponent(seat);
+        Buffer line = {0};
+        if (!file->game.draw_offer[seat])
+            continue;
+        buffer_printf(&line, "%s offers a draw.", file->match.header.players[seat]);
+        screen_add_sentence(out, style, "", &line);
+        if (file->mine[other])
+            buffer_printf(out, "  grasshopper draw %s accept|decline%s%s\n", file->name,
+                          file->mine[seat] ? " --as " : "",
+                          file->mine[seat] ? side_name(other) : "");
+    }
+}
+
+void screen_add_match(Buffer *out, Style style, const MatchFile *file) {
+    const Game *game = &file->game;
+    Buffer line = {0}, folded = {0};
+    style_add(out, style, INK_BOLD, file->name);
+    buffer_printf(out, ", ply %u\n\n", game->ply);
+    screen_add_board(out, style, &file->match.header, game);
+    buffer_add_char(out, '\n');
+    add_news(out, style, file);
+    add_offers(out, style, file);
+    words_add_standing(&line, &file->match.header, game);
+    screen_add_sentence(&folded, style, "", &line);
+    style_add(out, style, INK_BOLD, buffer_borrow(out, &folded));
+    buffer_release(&folded);
+    if (game->phase == PHASE_PLAYING && file->mine[game_turn(game)])
+        board_add_moves(out, style, game_position(game));
+}
+
+void screen_add_lane(Buffer *out, const MatchFile *file, const Lane *lane) {
+    unsigned owed = delivery_owed(file, lane);
+    buffer_printf(out, "%s: ", route_label(&lane->route).text);
+    if (owed)
+        buffer_printf(out, "%u notice%s not delivered", owed, plural(owed));
+    else
+        buffer_add(out, lane->disabled ? "switched off" : "delivered");
+    if (lane->problem[0] && (owed || lane->disabled))
+        buffer_printf(out, " (%s)", lane->problem);
+}
+
+const char *screen_delivery(const MatchFile *file) {
+    Side seat = matchfile_seat(file);
+    if (delivery_is_pending(file))
+        return "not delivered";
+    if (delivery_is_confirmed(file))
+        return file->match.chains[seat].length || seat == file->match.header.host
+                   ? "the opponent has it"
+                   : NULL;
+    if (file->ledger.lane_count > 0)
+        return "delivered";
+    return matchfile_is_remote(file) && seat != NOBODY ? "not delivered" : NULL;
+}

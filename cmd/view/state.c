@@ -1,0 +1,123 @@
+#include "cmd/view/state.h"
+
+#include "cmd/view/board.h"
+#include "cmd/view/screen.h"
+#include "core/notation.h"
+#include "store/delivery.h"
+#include "store/text.h"
+
+cJSON *state_legal_moves(const Position *position) {
+    Move moves[MAX_MOVES];
+    cJSON *array = cJSON_CreateArray();
+    for (int i = 0, count = position_moves(position, moves); i < count; i++)
+        json_append(array, json_text(move_text(moves[i]).text));
+    return array;
+}
+
+static cJSON *side_json(Side side) {
+    return json_text(side == NOBODY ? NULL : side_name(side));
+}
+
+static cJSON *by_side(cJSON *white, cJSON *black) {
+    cJSON *object = cJSON_CreateObject();
+    json_set(object, "white", white);
+    json_set(object, "black", black);
+    return object;
+}
+
+static cJSON *counts_json(const uint8_t counts[2]) {
+    return by_side(cJSON_CreateNumber(counts[WHITE]), cJSON_CreateNumber(counts[BLACK]));
+}
+
+static cJSON *seats_json(const MatchFile *file) {
+    cJSON *array = cJSON_CreateArray();
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        if (file->mine[seat])
+            json_append(array, side_json(seat));
+    return array;
+}
+
+static cJSON *offers_json(const Game *game) {
+    cJSON *array = cJSON_CreateArray();
+    for (Side seat = WHITE; seat <= BLACK; seat++) {
+        if (!game->draw_offer[seat])
+            continue;
+        cJSON *offer = cJSON_CreateObject();
+        json_set_text(offer, "kind", "draw");
+        json_set(offer, "by", side_json(seat));
+        json_append(array, offer);
+    }
+    return array;
+}
+
+static void set_result(cJSON *state, const Game *game) {
+    bool finished = game->phase == PHASE_FINISHED;
+    const char *result = game->winner == NOBODY ? "draw" : side_name(game->winner);
+    json_set_text(state, "result", finished ? result : NULL);
+    json_set_text(state, "reason", finished ? reason_name(game->reason) : NULL);
+}
+
+cJSON *state_public(const MatchFile *file, const Game *game) {
+    const Header *header = &file->match.header;
+    const Position *position = game_position(game);
+    cJSON *state = cJSON_CreateObject();
+    json_set_text(state, "match", file->name);
+    json_set_text(state, "id", file->id.text);
+    json_set(state, "players",
+             by_side(json_text(header->players[WHITE]), json_text(header->players[BLACK])));
+    json_set_text(state, "position", position_text(position).text);
+    json_set_number(state, "ply", game->ply);
+    json_set(state, "turn", side_json(game_turn(game)));
+    json_set(state, "bar", counts_json(position->bar));
+    json_set(state, "score", counts_json(position->score));
+    json_set(state, "last_scorer", side_json(position->last_scorer));
+    json_set_text(state, "last_move", game->ply ? move_text(board_last_move(game)).text : NULL);
+    json_set(state, "legal_moves",
+             game_is_over(game) ? cJSON_CreateArray() : state_legal_moves(position));
+    json_set_text(state, "phase", phase_name(game->phase));
+    json_set(state, "you", seats_json(file));
+    json_set(state, "offers", offers_json(game));
+    set_result(state, game);
+    json_set_text(state, "deadline", NULL);
+    return state;
+}
+
+cJSON *state_routes(const MatchFile *file) {
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; i < file->ledger.lane_count; i++) {
+        const Lane *lane = &file->ledger.lanes[i];
+        cJSON *route = cJSON_CreateObject();
+        json_set_text(route, "kind", route_kind_name(lane->route.kind));
+        json_set_text(route, "label", route_label(&lane->route).text);
+        json_set_number(route, "undelivered", delivery_owed(file, lane));
+        json_set_text(route, "problem", lane->problem[0] ? lane->problem : NULL);
+        json_set_bool(route, "disabled", lane->disabled);
+        json_append(array, route);
+    }
+    return array;
+}
+
+cJSON *state_full(const MatchFile *file) {
+    cJSON *state = state_public(file, &file->game);
+    json_set_bool(state, "waiting", matchfile_awaits_us(file));
+    json_set_text(state, "updated", timestamp_text(matchfile_last_change(file)).text);
+    json_set_text(state, "delivery", screen_delivery(file));
+    json_set(state, "routes", state_routes(file));
+    return state;
+}
+
+static void set_clean(cJSON *object, const char *key, const char *text) {
+    Buffer clean = {0};
+    text_add_clean(&clean, text);
+    json_set_buffer(object, key, &clean);
+    buffer_release(&clean);
+}
+
+cJSON *state_error(const Error *error) {
+    cJSON *object = cJSON_CreateObject();
+    json_set_text(object, "code", error_name(error->code));
+    set_clean(object, "message", error->message);
+    if (error->hint[0])
+        set_clean(object, "hint", error->hint);
+    return object;
+}

@@ -1,0 +1,21 @@
+/* A match as JSON. These keys are a promise to scripts: add to them, but never change one.
+ * The caller owns each result. */
+#ifndef CMD_VIEW_STATE_H
+#define CMD_VIEW_STATE_H
+
+#include "store/matchfile.h"
+
+cJSON *state_legal_moves(const Position *position);
+
+/* The match as it stands in `game`, fit to be sent to others. */
+cJSON *state_public(const MatchFile *file, const Game *game);
+
+/* The match as it stands now, with how its deliveries stand. */
+cJSON *state_full(const MatchFile *file);
+
+cJSON *state_routes(const MatchFile *file);
+
+/* {"code", "message", "hint"} */
+cJSON *state_error(const Error *error);
+
+#endif

@@ -1,0 +1,25 @@
+/* How text is dressed for where it will be read. Colour only repeats what the characters say. */
+#ifndef CMD_VIEW_STYLE_H
+#define CMD_VIEW_STYLE_H
+
+#include "core/buffer.h"
+
+typedef struct {
+    bool colour;
+    bool unicode;
+    bool narrow; /* for a phone */
+} Style;
+
+#define STYLE_PLAIN ((Style){0})
+#define STYLE_NARROW ((Style){.narrow = true})
+
+enum { PAGE_WIDTH = 79, NARROW_WIDTH = 44 };
+
+/* Parameters of the terminal's SGR sequence that suit both light and dark backgrounds. */
+#define INK_BOLD "1"
+#define INK_HIGHLIGHT "1;38;5;16;48;5;220"
+
+void style_add(Buffer *out, Style style, const char *ink, const char *text);
+int style_width(Style style);
+
+#endif

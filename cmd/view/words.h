@@ -1,0 +1,28 @@
+/* What happened in a match, and how it stands, in plain sentences without line ends.
+ * `game` is the replay up to the moment that is spoken of. */
+#ifndef CMD_VIEW_WORDS_H
+#define CMD_VIEW_WORDS_H
+
+#include "core/match.h"
+
+/* "alice played 3/9, building a wall." `game` includes the entry. Its remark is left out. */
+void words_add_entry(Buffer *out, const Header *header, const Game *game, const Entry *entry);
+
+/* "alice (White) v bob (Black): a new match." */
+void words_add_start(Buffer *out, const Header *header);
+
+/* "bob (Black) to move." or "alice wins 2-0 by scoring twice running." */
+void words_add_standing(Buffer *out, const Header *header, const Game *game);
+
+/* "alice: good luck" */
+void words_add_remark(Buffer *out, const Header *header, const Entry *entry);
+
+/* "2026-03-01 10:30", in local time. */
+TimeText words_local_time(Time time);
+
+/* "3 days", "5 h" or "12 min". */
+TimeText words_span(Time span);
+
+const char *plural(unsigned long count);
+
+#endif
