@@ -1,0 +1,15 @@
+"""`make bench`: each figure is a ratio of two timings taken side by side in this run.
+
+ONLY=text runs just the benchmarks whose names hold that text.
+"""
+
+import os
+import tempfile
+from pathlib import Path
+
+from tests.bench import commands
+
+for benchmark in commands.BENCHMARKS:
+    if os.environ.get("ONLY", "") in benchmark.__name__:
+        with tempfile.TemporaryDirectory(prefix="grasshopper-bench-") as scratch:
+            benchmark(Path(scratch))

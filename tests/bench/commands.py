@@ -1,0 +1,69 @@
+"""How fast the daily commands are."""
+
+import shutil
+import subprocess
+
+from tests.bench.measure import compare, peak_megabytes, report, timing
+from tests.harness import GAMES, Home
+
+MOVES = GAMES[0]["moves"]
+
+
+def home_with_match(path, plies):
+    home = Home(path, "alice")
+    home.run("new", "alice", "bob", "--name", "m")
+    home.play(*MOVES[:plies])
+    return home
+
+
+def against_git(scratch):
+    home = home_with_match(scratch / "home", 40)
+    path, repository = home.file("m"), scratch / "repository"
+    saved = path.read_bytes()
+    subprocess.run(["git", "init", "-q", repository], check=True)
+    git = ["git", "-C", repository, "-c", "user.name=a", "-c", "user.email=a@example.org"]
+    compare(
+        "status MATCH at ply 40 / git status",
+        timing(home, "grasshopper", "status", "m"),
+        timing(home, *git, "status"),
+        1,
+    )
+    compare(
+        "move at ply 40 / git -c core.fsync=all commit --allow-empty",
+        timing(
+            home, "grasshopper", "move", "m", MOVES[40], prepare=lambda: path.write_bytes(saved)
+        ),
+        timing(home, *git, "-c", "core.fsync=all", "commit", "--allow-empty", "-m", "x"),
+        1,
+    )
+    for words in ("status", "m"), ("move", "m", MOVES[41]):
+        report(f"peak memory of {words[0]}", "megabytes", peak_megabytes(home, *words), 8)
+
+
+def multiply(path, count, folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in range(count):
+        shutil.copy(path, folder / f"{folder.name}-{number}.json")
+
+
+def listing(scratch):
+    live = home_with_match(scratch / "live", 40).file("m")
+    finished = home_with_match(scratch / "finished", len(MOVES)).file("m")
+
+    def status(name, live_count, finished_count):
+        multiply(live, live_count, scratch / name / live.parent.name)
+        multiply(finished, finished_count, scratch / name / finished.parent.name)
+        return timing(Home(scratch / name, "alice"), "grasshopper", "status")
+
+    few = status("few", 200, 0)
+    compare("status with 2,000 live matches / with 200", status("many", 2000, 0), few, 11, 20)
+    compare(
+        "status with 200 live and 10,000 finished / without",
+        status("old", 200, 10000),
+        few,
+        1.5,
+        50,
+    )
+
+
+BENCHMARKS = [against_git, listing]

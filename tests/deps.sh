@@ -1,0 +1,59 @@
+#!/bin/sh
+# Installs what the named make targets need: sh tests/deps.sh build test [interop lint bench]
+set -eu
+
+packages() {
+    case $1 in
+    build) echo gcc make libc6-dev pkg-config ca-certificates libcjson-dev libsodium-dev \
+        libutf8proc-dev libcurl4-openssl-dev ;;
+    test) echo libcmocka-dev python3 openssl ;;
+    interop) echo nodejs npm ;;
+    lint) echo clang clang-format clang-tidy shellcheck mandoc flake8 black ;;
+    bench) echo git time ;;
+    *) echo "deps: unknown target '$1'" >&2 && exit 2 ;;
+    esac
+}
+
+# Debian's package is not needed where the user has put an equal in its place.
+is_present() {
+    case $1 in
+    nodejs) command -v node >/dev/null && return ;;
+    npm) command -v npm >/dev/null && return ;;
+    libcurl4-openssl-dev) is_present libcurl4-gnutls-dev && return ;;
+    esac
+    dpkg-query -W -f '${Status}\n' "$1" 2>/dev/null | grep -q 'ok installed'
+}
+
+run() {
+    if [ "$(id -u)" -ne 0 ]; then
+        set -- sudo "$@"
+    fi
+    echo "+ $*"
+    "$@"
+}
+
+wanted=
+for target in "$@"; do
+    wanted="$wanted $(packages "$target")"
+done
+
+if ! command -v apt-get >/dev/null; then
+    echo "No known package manager here. Install your system's equals of these Debian packages:"
+    echo " $wanted"
+    exit 0
+fi
+
+set --
+for package in $wanted; do
+    is_present "$package" || set -- "$@" "$package"
+done
+if [ $# -eq 0 ]; then
+    exit 0
+fi
+if [ "$(id -u)" -ne 0 ] && ! command -v sudo >/dev/null; then
+    echo "Packages are missing, and there is no sudo. As root, run:" >&2
+    echo "  apt-get install $*" >&2
+    exit 1
+fi
+run apt-get update -qq
+run env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"

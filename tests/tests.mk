@@ -1,0 +1,52 @@
+# Tests, benchmarks and linters. Included by the Makefile.
+
+.PHONY: test check sanitize interop bench lint format
+
+UNIT_SOURCES = $(wildcard tests/unit/test_*.c)
+UNIT_TESTS = $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(UNIT_SOURCES))
+RUN = BUILD=$(BUILD) $(PYTHON) -B
+
+# cmocka gives every test a parameter that few of them need.
+$(BUILD)/obj/tests/%.o: WARNINGS += -Wno-unused-parameter
+
+$(BUILD)/tests/test_%: $(call objects,tests/unit/test_%.c tests/unit/support.c $(LIBRARY))
+	@mkdir -p $(@D)
+	@$(LINK) -o $@ $^ $(call package_libs,$(BASE_PACKAGES) cmocka)
+
+# Loaded into the real program to make its system calls fail. It is never sanitized itself.
+$(BUILD)/tests/faults.so: tests/cli/faults.c | libraries
+	@mkdir -p $(@D)
+	@$(CC) -std=c11 -O1 -shared -fPIC -o $@ $< -ldl
+
+test check: all $(UNIT_TESTS) $(BUILD)/tests/faults.so
+	@$(RUN) tests/run.py cli $(UNIT_TESTS)
+
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+sanitize: libraries
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS="-O1 -g $(SANITIZERS)" test
+
+interop: all
+	@sh tests/interop/fetch.sh $(BUILD)/peers
+	@$(RUN) tests/run.py interop
+
+bench: all
+	@$(RUN) -m tests.bench
+
+C_FILES = $(wildcard $(addsuffix /*.[ch],core core/* store cmd cmd/* tests/*))
+SCRIPTS = .ci/run $(wildcard tests/*.sh tests/*/*.sh)
+
+lint: libraries
+	clang-format --dry-run --Werror $(C_FILES)
+	$(MAKE) --no-print-directory BUILD=$(BUILD)/gcc CC=gcc CFLAGS="-O2 -Werror" all
+	$(MAKE) --no-print-directory BUILD=$(BUILD)/clang CC=clang CFLAGS="-O2 -Werror" all
+	@printf '%s\n' $(filter %.c,$(C_FILES)) | \
+		xargs -P 2 -I FILE clang-tidy --quiet FILE -- $(LANGUAGE) -fno-caret-diagnostics
+	shellcheck $(SCRIPTS)
+	mandoc -Tlint -Wwarning $(MANUALS)
+	flake8 tests
+	black --quiet --check --diff --line-length 100 tests
+
+format:
+	clang-format -i $(C_FILES)
+	black --quiet --line-length 100 tests

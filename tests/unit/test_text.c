@@ -1,0 +1,127 @@
+/* JSON, Unicode text, names and routes: what the store lets in. */
+#include "tests/unit/support.h"
+
+#include "store/name.h"
+#include "store/route.h"
+#include "store/text.h"
+
+static void json_refuses_what_cjson_lets_through(void **state) {
+    static const char *const cases[][2] = {
+        {"{} {}", "not valid JSON"},
+        {"{\"a\":1,\n\"b\":", "line 2 ends before"},
+        {"{\"a\":{\"move\":1,\"move\":2}}", "'move' appears twice"},
+        {"{\"move\\u0000x\":1}", "bad \\u escape"},
+        {"[\"\\uZZZZ\"]", "bad \\u escape"},
+        {"[\"\\ud800\"]", "not valid JSON"},
+        {"[\"\xC3\x28\"]", "not UTF-8"},
+        {"[\"a\nb\"]", "control character"},
+        {"[1,\x01 2]", "control character"},
+        {"[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]", "limit of 32"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Error error;
+        assert_null(json_parse(cases[i][0], &error));
+        assert_contains(error.message, cases[i][1]);
+    }
+}
+
+static void json_numbers_are_whole_and_keys_exact(void **state) {
+    Error error;
+    int64_t number;
+    cJSON *root = json_parse("{\"Move\":7,\"half\":1.5,\"huge\":1e999,\"big\":3000000000,"
+                             "\"minus\":-1,\"text\":\"\\\\u0000 [\\\"\"}",
+                             &error);
+    assert_null(json_get(root, "move"));
+    assert_string_equal(json_string(root, "text"), "\\u0000 [\"");
+    assert_false(json_number(root, "half", 10, &number, &error));
+    assert_false(json_number(root, "huge", INT32_MAX, &number, &error));
+    assert_false(json_number(root, "minus", 10, &number, &error));
+    assert_false(json_number(root, "text", 10, &number, &error));
+    assert_true(json_number(root, "big", UINT32_MAX, &number, &error));
+    assert_int_equal(number, 3000000000);
+    cJSON_Delete(root);
+}
+
+static void json_prints_large_counts_exactly_and_never_half_a_value(void **state) {
+    Buffer out = {0};
+    cJSON *root = cJSON_CreateObject(), *inner = cJSON_CreateArray();
+    json_set_count(root, "n", 9007199254740993U);
+    json_print(&out, root);
+    assert_string_equal(out.data, "{\"n\":9007199254740993}");
+    root = cJSON_CreateObject();
+    json_append(inner, NULL); /* as when memory runs out */
+    json_set(root, "inner", inner);
+    json_print(&out, root);
+    assert_true(out.failed);
+    buffer_release(&out);
+}
+
+static void text_is_tidied_and_measured(void **state) {
+    Buffer out = {0};
+    text_add_tidy(&out, "  a\r\n\tb\033[2J\xC2\x9B\xFF\xE2\x80\xAE ");
+    assert_string_equal(out.data, "a b\uFFFD[2J\uFFFD\uFFFD\uFFFD");
+    buffer_release(&out);
+    assert_int_equal(text_width("李明"), 4);
+    assert_int_equal(text_width("Zoe\u0308"), 3);
+    text_add_column(&out, "李明李明", 5);
+    assert_string_equal(out.data, "李.. ");
+    buffer_release(&out);
+    assert_true(text_equal_folded("ZOË", "zoe\u0308"));
+    assert_int_equal(text_prefix("aé", 2), 1);
+}
+
+static void names_are_safe_for_paths_and_command_lines(void **state) {
+    static const char *const bad[] = {"",    "3",  "bar-3", "OFF", "off-20", "any",
+                                      "a/b", "..", "a b",   "-x",  "a.b"};
+    static const char *const made[][3] = {
+        {"Alice", "Bob", "alice-bob"}, {"../../etc", "$(rm)", "etc-rm"},
+        {"李明", "Zoë", "李明-zoë"},   {"O'Neil", "J. R.", "oneil-j-r"},
+        {"bar", "3", "match-bar-3"},   {"!", "?", "match"},
+    };
+    char name[NAME_SIZE];
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_false(name_is_valid(bad[i]));
+    for (size_t i = 0; i < COUNT_OF(made); i++) {
+        name_from_players(name, made[i][0], made[i][1]);
+        assert_string_equal(name, made[i][2]);
+        assert_true(name_is_valid(name));
+    }
+}
+
+static void a_route_takes_its_style_from_the_host_and_hides_its_secrets(void **state) {
+    static const char *const cases[][2] = {
+        {"https://hooks.slack.com/services/T/B/secret", "slack https://hooks.slack.com/..."},
+        {"https://Discord.com/api/webhooks/1/secret", "discord https://Discord.com/..."},
+        {"https://ntfy.sh/secret", "ntfy https://ntfy.sh/..."},
+        {"https://discord.com.example.org/secret", "webhook https://discord.com.example.org/..."},
+        {"https://discord.com:secret@example.org", "webhook https://example.org/..."},
+        {"slack+http://[::1]:80?secret", "slack http://[::1]:80/..."},
+    };
+    static const char *const bad[] = {
+        "file:///etc/passwd", "example.org",        "https://",         "https://a b",
+        "folder+https://a",   "ntfy+https://a/b.c", "http://a/\r\nX: y"};
+    Route route;
+    Error error;
+    bool made;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_true(route_from_webhook(&route, cases[i][0], &made, &error));
+        assert_string_equal(route_label(&route).text, cases[i][1]);
+    }
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_false(route_from_webhook(&route, bad[i], &made, &error));
+    assert_true(
+        route_from_webhook(&route, "ntfy+https://me:pw@a.example/t/?auth=x", &made, &error));
+    assert_string_equal(route_shared_spec(&route).text, "ntfy+https://a.example/t");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(json_refuses_what_cjson_lets_through),
+        cmocka_unit_test(json_numbers_are_whole_and_keys_exact),
+        cmocka_unit_test(json_prints_large_counts_exactly_and_never_half_a_value),
+        cmocka_unit_test(text_is_tidied_and_measured),
+        cmocka_unit_test(names_are_safe_for_paths_and_command_lines),
+        cmocka_unit_test(a_route_takes_its_style_from_the_host_and_hides_its_secrets),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
