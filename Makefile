@@ -28,7 +28,7 @@ LINK = $(CC) -pie -Wl,-z,relro,-z,now $(CFLAGS) $(LDFLAGS)
 
 # Only the helper has the commands that need the network's libraries; cmd/helper.h says why.
 LIBRARY = $(wildcard core/*.c store/*.c)
-POST = cmd/round.c cmd/route.c cmd/send.c $(wildcard cmd/post/*.c)
+POST = $(addprefix cmd/,inbox.c receive.c round.c route.c send.c sync.c) $(wildcard cmd/post/*.c)
 COMMON = $(filter-out $(POST) cmd/handover.c,$(wildcard cmd/*.c cmd/view/*.c))
 SOURCES = $(LIBRARY) $(COMMON) $(POST) cmd/handover.c
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))

@@ -1,11 +1,14 @@
 #include "cmd/act.h"
 
+#include <string.h>
+
 #include "cmd/helper.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"
 #include "core/notation.h"
 #include "store/delivery.h"
 #include "store/text.h"
+#include "store/turn.h"
 
 bool act_begin(App *app, const char *word, Fit fit) {
     if (!store_lock(&app->store, &app->error))
@@ -55,13 +58,28 @@ static void add_deliveries(App *app, bool owed_too) {
     }
 }
 
-void act_show(App *app) {
-    screen_add_match(&app->out, app->style, &app->file);
-    if (app->file.ledger.lane_count > 0)
+static void add_standing_of_post(App *app) {
+    const MatchFile *file = &app->file;
+    const char *delivery = screen_delivery(file);
+    if (delivery)
         buffer_add_char(&app->out, '\n');
     add_deliveries(app, true);
-    if (delivery_is_pending(&app->file))
-        buffer_printf(&app->out, "Try again with: grasshopper send %s\n", app->file.name);
+    if (delivery_is_pending(file))
+        buffer_printf(&app->out, "Try again with: grasshopper send %s\n", file->name);
+    if (!delivery || !matchfile_is_remote(file))
+        return;
+    if (delivery_is_confirmed(file))
+        buffer_add(&app->out, "Your last turn: the opponent has it.\n");
+    else if (file->ledger.lane_count == 0)
+        buffer_printf(&app->out,
+                      "Your last turn: not delivered, unless you have passed on its code.\n"
+                      "  grasshopper code %s\n",
+                      file->name);
+}
+
+void act_show(App *app) {
+    screen_add_match(&app->out, app->style, &app->file);
+    add_standing_of_post(app);
     if (app->json)
         app_reply(app, state_full(&app->file));
 }
@@ -96,6 +114,44 @@ static void deliver(App *app) {
         app_warn(app, "saved all the same; 'grasshopper send %s' tries again", file->name);
 }
 
+/* Tells an inviter how the invitation can get to the other player, and back. */
+static void explain_invitation(App *app) {
+    const MatchFile *file = &app->file;
+    bool polled = false;
+    for (size_t i = 0; i < file->ledger.lane_count; i++) {
+        const Route *route = &file->ledger.lanes[i].route;
+        polled |= route_is_two_way(route);
+        if (route->kind == ROUTE_FOLDER)
+            buffer_printf(&app->out, "The code is also in the shared folder, as\n  %s\n",
+                          strrchr(delivery_folder_file(file, route).text, '/') + 1);
+    }
+    buffer_printf(&app->out,
+                  "They run 'grasshopper receive' with it, then 'grasshopper accept'.\n"
+                  "You take in their answer with 'grasshopper %s'.\n",
+                  polled ? "sync" : "receive");
+}
+
+/* The player carries the code where no route does, and always carries an invitation. */
+static void hand_over_code(App *app) {
+    const MatchFile *file = &app->file;
+    Buffer code = {0}, line = {0};
+    bool inviting = file->game.phase == PHASE_INVITED;
+    if (!turn_write_latest(file, &app->store, &code, &app->error)) {
+        app_warn(app, "saved, but there is no turn code: %s", app->error.message);
+    } else if (inviting || file->ledger.lane_count == 0) {
+        buffer_printf(&line, "Send this to %s, by any messenger:",
+                      file->match.header.players[opponent(matchfile_seat(file))]);
+        buffer_add_char(&app->out, '\n');
+        screen_add_sentence(&app->out, app->style, "", &line);
+        buffer_printf(&app->out, "\n%s%s", code.data, inviting ? "\n" : "");
+    }
+    if (inviting)
+        explain_invitation(app);
+    if (app->json)
+        json_set_buffer(app->reply, "code", &code);
+    buffer_release(&code);
+}
+
 bool act_announce(App *app) {
     store_unlock(&app->store);
     screen_add_match(&app->out, app->style, &app->file);
@@ -103,6 +159,8 @@ bool act_announce(App *app) {
         deliver(app);
     if (app->json)
         app_reply(app, state_full(&app->file));
+    if (matchfile_is_remote(&app->file))
+        hand_over_code(app);
     return true;
 }
 

@@ -31,6 +31,7 @@ typedef struct {
     Buffer out;   /* text for standard output; dropped under --json */
     cJSON *reply; /* the one value for --json */
     Status status;
+    bool hush_damaged; /* matches that cannot be loaded have been reported already */
     Error error;
 } App;
 

@@ -29,24 +29,33 @@ bool commands_dispatch(App *app);
 /* Fails with wrong usage, and the command's form as the hint. */
 bool command_misused(App *app, const char *name, const char *problem);
 
+bool cmd_accept(App *app);
+bool cmd_code(App *app);
 bool cmd_config(App *app);
+bool cmd_decline(App *app);
+bool cmd_draw(App *app);
 bool cmd_help(App *app);
+bool cmd_invite(App *app);
 bool cmd_log(App *app);
 bool cmd_move(App *app);
 bool cmd_moves(App *app);
 bool cmd_new(App *app);
 bool cmd_perft(App *app);
+bool cmd_rematch(App *app);
 bool cmd_remove(App *app);
 bool cmd_rename(App *app);
 bool cmd_resign(App *app);
 bool cmd_restore(App *app);
+bool cmd_say(App *app);
 bool cmd_status(App *app);
 bool cmd_verify(App *app);
 bool cmd_version(App *app);
 
 /* These need the network's libraries. The plain executable hands them over; see helper.h. */
+bool cmd_receive(App *app);
 bool cmd_route(App *app);
 bool cmd_send(App *app);
+bool cmd_sync(App *app);
 
 bool help_command(App *app, const Command *command);
 

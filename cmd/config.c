@@ -1,5 +1,4 @@
 #include <string.h>
-#include <unistd.h>
 
 #include "cmd/commands.h"
 #include "core/scan.h"
@@ -55,8 +54,7 @@ static bool set(App *app, SettingKey key, const char *given) {
     Buffer value = {0};
     bool ok = true;
     if (strcmp(given, "-") == 0)
-        ok = stream_read(STDIN_FILENO, "standard input", MEGABYTE, &value, &app->error) &&
-             text_decode(&value, &app->error);
+        ok = input_read(given, MEGABYTE, &value, &app->error) && text_decode(&value, &app->error);
     else
         buffer_add(&value, given);
     while (value.length > 0 && strchr(" \t\n", value.data[value.length - 1]))

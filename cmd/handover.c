@@ -9,3 +9,11 @@ bool cmd_route(App *app) {
 bool cmd_send(App *app) {
     return helper_take_over(app);
 }
+
+bool cmd_receive(App *app) {
+    return helper_take_over(app);
+}
+
+bool cmd_sync(App *app) {
+    return helper_take_over(app);
+}

@@ -30,16 +30,8 @@ static void add_dated(App *app, Time time, unsigned ply, Buffer *sentence) {
 }
 
 static void add_entry(App *app, const Game *game, const Entry *entry, bool stands) {
-    const Header *header = &app->file.match.header;
     Buffer line = {0};
-    if (entry->kind == ENTRY_REMARK)
-        words_add_remark(&line, header, entry);
-    else
-        words_add_entry(&line, header, game, entry);
-    if (!stands)
-        buffer_add(&line, " (Void: it crossed in the post.)");
-    if (entry->text && entry->kind != ENTRY_REMARK)
-        buffer_printf(&line, " \"%s\"", entry->text);
+    words_add_event(&line, &app->file.match.header, game, entry, stands);
     add_dated(app, entry->time, entry->kind == ENTRY_MOVE && stands ? game->ply : 0, &line);
 }
 
@@ -84,6 +76,6 @@ static bool show_earlier_board(App *app, int64_t ply) {
 bool cmd_log(App *app) {
     int64_t ply = -1;
     return args_number(&app->args, OPT_AT, 0, INT32_MAX, &ply, &app->error) &&
-           pick_match(app, args_shift(&app->args), fits_live) &&
+           pick_match(app, args_shift(&app->args), matchfile_is_live) &&
            (ply < 0 ? show_history(app) : show_earlier_board(app, ply));
 }

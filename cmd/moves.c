@@ -20,7 +20,7 @@ bool cmd_moves(App *app) {
             return false;
         over = position_is_over(&position);
     } else {
-        if (!store_open(&app->store, &app->error) || !pick_match(app, word, fits_live))
+        if (!store_open(&app->store, &app->error) || !pick_match(app, word, matchfile_is_live))
             return false;
         position = *game_position(&app->file.game);
         over = game_is_over(&app->file.game);

@@ -16,10 +16,6 @@ typedef struct {
 
 enum { NO_FIT, OVER, LIVE, FITS };
 
-bool fits_live(const MatchFile *file) {
-    return !game_is_over(&file->game);
-}
-
 static void consider(Candidates *found, const char *name, int rank) {
     if (rank > found->rank)
         *found = (Candidates){.rank = rank};
@@ -51,9 +47,9 @@ static int rank_of(App *app, const char *name, const char *word, Fit fit) {
     bool sound = shelf_load(&app->store, name, &app->file, &app->error);
     if (word && !is_prefix(word, name) && !(sound && is_opponent(&app->file, word)))
         return NO_FIT;
-    if (sound && !word && fit(&app->file))
+    if (sound && !word && !app->file.ledger.superseded && fit(&app->file))
         return FITS;
-    if (sound && game_is_over(&app->file.game))
+    if (sound && !matchfile_is_live(&app->file))
         return OVER;
     return sound || word ? LIVE : FITS;
 }
@@ -112,7 +108,7 @@ static bool find_name(App *app, const char *word, Fit fit, char name[static NAME
 }
 
 bool pick_name(App *app, const char *word, char name[static NAME_SIZE]) {
-    return find_name(app, word, fits_live, name);
+    return find_name(app, word, matchfile_is_live, name);
 }
 
 bool pick_match(App *app, const char *word, Fit fit) {
@@ -127,6 +123,8 @@ bool pick_each(App *app, Shelf shelf, Visit visit, void *context) {
     for (size_t i = 0; ok && i < names.count; i++)
         if (shelf_load(&app->store, names.items[i], &app->file, &app->error))
             ok = visit(app, context);
+        else if (app->hush_damaged)
+            app_raise(app, app->error.code == ERR_NO_MATCH ? STATUS_DONE : STATUS_STORE);
         else if (app->error.code != ERR_NO_MATCH) /* removed since it was listed */
             app_complain(app);
     names_release(&names);

@@ -8,8 +8,6 @@
 /* Which matches a command could be meant for, when MATCH is left out. */
 typedef bool (*Fit)(const MatchFile *file);
 
-bool fits_live(const MatchFile *file);
-
 /* Loads the match into `app->file`. `word` is a name, a unique prefix, a player, or NULL for the
  * only match that fits. Matches that go on are preferred to those that are over. */
 bool pick_match(App *app, const char *word, Fit fit);

@@ -7,6 +7,7 @@
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"
 #include "core/scan.h"
+#include "store/contact.h"
 #include "store/delivery.h"
 
 typedef enum { LIST, ADD, REMOVE, TEST } Verb;
@@ -22,7 +23,7 @@ static bool load(App *app, const char *word) {
     Ledger *ledger = &app->file.ledger;
     Routes routes;
     if (!is_default(app))
-        return pick_match(app, word, fits_live);
+        return pick_match(app, word, matchfile_is_live);
     if (!default_routes_load(&app->store, &routes, &app->error))
         return false;
     for (size_t i = 0; i < routes.count; i++)
@@ -32,13 +33,13 @@ static bool load(App *app, const char *word) {
 }
 
 static bool save(App *app) {
-    const Ledger *ledger = &app->file.ledger;
-    Routes routes = {.count = ledger->lane_count};
-    if (!is_default(app))
-        return shelf_save_ledger(&app->store, &app->file, app->now, &app->error);
-    for (size_t i = 0; i < routes.count; i++)
-        routes.items[i] = ledger->lanes[i].route;
-    return default_routes_save(&app->store, &routes, &app->error);
+    MatchFile *file = &app->file;
+    Routes routes;
+    ledger_routes(&file->ledger, &routes);
+    if (is_default(app))
+        return default_routes_save(&app->store, &routes, &app->error);
+    return shelf_save_ledger(&app->store, file, app->now, &app->error) &&
+           (file->game.phase != PHASE_PLAYING || contact_remember(&app->store, file, &app->error));
 }
 
 static void reply(App *app) {
@@ -68,13 +69,16 @@ static bool list(App *app) {
 }
 
 static bool add(App *app, const Routes *routes, const Route *made) {
-    if (routes->count == 0 || app->args.count > 0)
+    bool offered = args_has(&app->args, OPT_OFFERED);
+    if (offered && !app->file.ledger.offered.text[0])
+        return FAIL(&app->error, ERR_BAD_ROUTE, "the opponent has offered no reply route");
+    if ((routes->count == 0 && !offered) || app->args.count > 0)
         return command_misused(app, "route",
                                "name the route with an option, such as --webhook URL");
     for (size_t i = 0; i < routes->count; i++)
         if (!delivery_add_route(&app->file, &routes->items[i], &app->error))
             return false;
-    if (!save(app) || !list(app))
+    if ((offered && !delivery_adopt_offered(&app->file, &app->error)) || !save(app) || !list(app))
         return false;
     if (delivery_is_pending(&app->file))
         buffer_printf(&app->out, "Deliver what is owed with: grasshopper send %s\n",

@@ -9,7 +9,7 @@ static bool add_if_owed(App *app, void *round) {
 }
 
 static bool has_routes(const MatchFile *file) {
-    return fits_live(file) && file->ledger.lane_count > 0;
+    return matchfile_is_live(file) && file->ledger.lane_count > 0;
 }
 
 static bool rewind_match(App *app, const char *word) {

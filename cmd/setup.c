@@ -1,5 +1,9 @@
 #include "cmd/setup.h"
 
+#include <pwd.h>
+#include <stdlib.h>
+#include <unistd.h>
+
 #include "core/notation.h"
 #include "core/scan.h"
 #include "store/shelf.h"
@@ -30,6 +34,14 @@ bool setup_player(App *app, Header *header, Side seat, const char *name) {
     if (scan_text(&rest, "computer") && (*rest == '\0' || *rest == ':'))
         return FAIL(&app->error, ERR_BAD_NAME, "the name 'computer' is reserved for an engine");
     return player_check(name, &app->error) && copy_text(header->players[seat], PLAYER_SIZE, name);
+}
+
+const char *setup_own_name(const App *app) {
+    const char *name = settings_text(&app->settings, SETTING_NAME);
+    name = name ? name : getenv("USER");
+    name = name ? name : getenv("LOGNAME");
+    const struct passwd *account = name ? NULL : getpwuid(getuid());
+    return name ? name : account ? account->pw_name : "";
 }
 
 static bool add_route(App *app, const Option *option, Routes *routes, Route *made,

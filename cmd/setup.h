@@ -11,6 +11,9 @@ bool setup_position(App *app, Position *position);
 bool setup_header(App *app, Header *header);
 bool setup_player(App *app, Header *header, Side seat, const char *name);
 
+/* The setting `name`, else the login name, else empty. Settings must have been loaded. */
+const char *setup_own_name(const App *app);
+
 /* Adds the routes that the options name. Where an ntfy topic had to be made up, that route is also
  * copied to `made`, unless `made` is NULL. */
 bool setup_routes(App *app, Routes *routes, Route *made);

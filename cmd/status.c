@@ -31,7 +31,9 @@ static void add_standing(Buffer *out, const MatchFile *file) {
     const Game *game = &file->game;
     bool finished = game->phase == PHASE_FINISHED, ours = matchfile_awaits_us(file);
     Side side = finished ? game->winner : game_turn(game);
-    if (game->phase == PHASE_INVITED)
+    if (file->ledger.superseded)
+        buffer_add(out, "continued in a rematch");
+    else if (game->phase == PHASE_INVITED)
         buffer_add(out, ours ? "invitation: accept?" : "invitation sent");
     else if (side == NOBODY)
         buffer_add(out, finished ? "drawn" : "declined");
@@ -57,13 +59,15 @@ static void add_line(Buffer *out, const App *app) {
                   position->score[BLACK], words_span(app->now - matchfile_last_change(file)).text);
     if (delivery_is_pending(file))
         buffer_printf(out, "\n    not delivered: grasshopper send %s", file->name);
+    if (file->ledger.trouble[0] && matchfile_is_live(file))
+        buffer_printf(out, "\n    there is a warning: grasshopper status %s", file->name);
     buffer_release(&standing);
 }
 
 static bool is_listed(const App *app) {
     if (args_has(&app->args, OPT_WAITING))
         return matchfile_awaits_us(&app->file);
-    return args_has(&app->args, OPT_ALL) || fits_live(&app->file) ||
+    return args_has(&app->args, OPT_ALL) || matchfile_is_live(&app->file) ||
            delivery_is_pending(&app->file);
 }
 
@@ -87,7 +91,7 @@ static bool add_row(App *app, void *context) {
     Row *row = &table->rows[table->count++];
     *row = (Row){.since = matchfile_last_change(file), .text = text.data};
     row->urgency = matchfile_awaits_us(file) ? WAITS_FOR_US
-                   : fits_live(file)         ? WAITS_FOR_THEM
+                   : matchfile_is_live(file) ? WAITS_FOR_THEM
                                              : IS_OVER;
     copy_text(row->name, sizeof row->name, file->name);
     return buffer_check(&text, &app->error);
@@ -126,6 +130,8 @@ static void print_table(App *app, const Table *table) {
 static void print_welcome(App *app) {
     buffer_add(&app->out, "No match is being played. To begin:\n\n"
                           "  grasshopper new alice bob    two players at this machine\n"
+                          "  grasshopper invite bob       play someone elsewhere\n"
+                          "  grasshopper receive          take in an invitation\n"
                           "  grasshopper status --all     matches that are over\n"
                           "  grasshopper help             all commands\n");
 }
@@ -165,7 +171,7 @@ bool cmd_status(App *app) {
         return list_matches(app);
     if (args_has(&app->args, OPT_ALL) || args_has(&app->args, OPT_WAITING))
         return command_misused(app, "status", "--all and --waiting list matches, so take no MATCH");
-    if (!pick_match(app, word, fits_live))
+    if (!pick_match(app, word, matchfile_is_live))
         return false;
     act_show(app);
     return true;

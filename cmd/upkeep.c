@@ -81,7 +81,7 @@ bool cmd_verify(App *app) {
     const char *word = args_shift(&app->args);
     unsigned sound = word ? 1 : 0;
     Routes routes;
-    if (word ? !pick_match(app, word, fits_live)
+    if (word ? !pick_match(app, word, matchfile_is_live)
              : !pick_each(app, SHELF_ALL, count_sound, &sound) || !app_load_settings(app) ||
                    !default_routes_load(&app->store, &routes, &app->error))
         return false;

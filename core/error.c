@@ -22,6 +22,7 @@ static const char *const names[] = {
     [ERR_NOT_STARTED] = "not-started",
     [ERR_NOT_INVITED] = "not-invited",
     [ERR_MATCH_OVER] = "match-over",
+    [ERR_NOT_OVER] = "not-over",
     [ERR_NO_OFFER] = "no-offer",
     [ERR_OFFER_OPEN] = "offer-open",
     [ERR_LIMIT] = "limit",

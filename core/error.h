@@ -26,6 +26,7 @@ typedef enum {
     ERR_NOT_STARTED,
     ERR_NOT_INVITED,
     ERR_MATCH_OVER,
+    ERR_NOT_OVER,
     ERR_NO_OFFER,
     ERR_OFFER_OPEN,
     ERR_LIMIT,

@@ -17,13 +17,15 @@ typedef enum {
     NONCE,
     HOST,
     HOST_KEY,
-    FOLLOWS
+    FOLLOWS,
+    CONTINUES,
 } Field;
 
 static const char *const field_names[] = {
-    [RULES] = "rules",       [KIND] = "kind",       [WHITE_NAME] = "white", [BLACK_NAME] = "black",
-    [START] = "start",       [CREATED] = "created", [NONCE] = "nonce",      [HOST] = "host",
-    [HOST_KEY] = "host-key", [FOLLOWS] = "follows",
+    [RULES] = "rules",      [KIND] = "kind",           [WHITE_NAME] = "white",
+    [BLACK_NAME] = "black", [START] = "start",         [CREATED] = "created",
+    [NONCE] = "nonce",      [HOST] = "host",           [HOST_KEY] = "host-key",
+    [FOLLOWS] = "follows",  [CONTINUES] = "continues",
 };
 
 static const char *const kind_names[] = {[MATCH_LOCAL] = "local", [MATCH_REMOTE] = "remote"};
@@ -49,6 +51,8 @@ static bool write_field(const Header *header, Field field, char *out, size_t siz
         return copy_text(out, size, header->host_key);
     case FOLLOWS:
         return copy_text(out, size, header->follows);
+    case CONTINUES:
+        return copy_text(out, size, header->continues ? "yes" : "");
     }
     return false;
 }
@@ -66,6 +70,11 @@ Header header_blank(void) {
 
 static bool read_id(const char *value, char out[static ID_SIZE]) {
     return strspn(value, "0123456789abcdef") == ID_SIZE - 1 && copy_text(out, ID_SIZE, value);
+}
+
+static bool read_switch(const char *value, bool *on) {
+    *on = strcmp(value, "yes") == 0;
+    return *on;
 }
 
 static bool read_field(Header *header, Field field, const char *value) {
@@ -93,6 +102,8 @@ static bool read_field(Header *header, Field field, const char *value) {
         return copy_text(header->host_key, sizeof header->host_key, value);
     case FOLLOWS:
         return read_id(value, header->follows);
+    case CONTINUES:
+        return read_switch(value, &header->continues);
     }
     return false;
 }

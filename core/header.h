@@ -28,6 +28,7 @@ typedef struct {
     Side host;                    /* who invited; NOBODY in a local match */
     char host_key[KEY_TEXT_SIZE]; /* in a remote match */
     char follows[ID_SIZE];        /* the match that this is a rematch of, or empty */
+    bool continues;               /* it starts where that match left off */
 } Header;
 
 typedef struct {

@@ -15,6 +15,10 @@ void match_release(Match *match) {
     }
 }
 
+bool extent_equal(Extent a, Extent b) {
+    return a.of[WHITE] == b.of[WHITE] && a.of[BLACK] == b.of[BLACK];
+}
+
 Extent match_extent(const Match *match) {
     return (Extent){{match->chains[WHITE].length, match->chains[BLACK].length}};
 }
@@ -124,7 +128,7 @@ bool match_check(const Match *match, Game *game, Error *error) {
                                                        : entry_kind_name(entry->kind));
         game_take(game, entry);
     }
-    if (game->taken[WHITE] != all.of[WHITE] || game->taken[BLACK] != all.of[BLACK])
+    if (!extent_equal(game_extent(game), all))
         return FAIL(error, ERR_ILLEGAL_ENTRY, "an entry follows another that is missing");
     return true;
 }

@@ -25,6 +25,8 @@ typedef struct {
 
 void match_release(Match *match);
 
+bool extent_equal(Extent a, Extent b);
+
 Extent match_extent(const Match *match);
 
 /* The entry together with all that its author had seen. */

@@ -1,5 +1,7 @@
 #include "store/delivery.h"
 
+#include "core/notation.h"
+
 /* The entries that this store announces. */
 static Extent announced(const MatchFile *file) {
     Extent extent = match_extent(&file->match);
@@ -76,6 +78,8 @@ void delivery_rewind(const MatchFile *file, Lane *lane) {
     Lane start = {0};
     start_lane(file, &start);
     take_over(lane, &start);
+    lane->expires = 0;
+    lane->repeating = 0;
     if (delivery_owed(file, lane))
         return;
     Extent all = announced(file);
@@ -105,8 +109,46 @@ bool delivery_add_route(MatchFile *file, const Route *route, Error *error) {
     return true;
 }
 
+Path delivery_folder_file(const MatchFile *file, const Route *route) {
+    Side seat = matchfile_seat(file);
+    return path_of("%s/" FOLDER_FILE_PREFIX "%.16s-%s.txt", route->target, file->id.text,
+                   seat == NOBODY ? "both" : side_name(seat));
+}
+
+bool delivery_adopt_offered(MatchFile *file, Error *error) {
+    RouteText offered = file->ledger.offered;
+    Route route;
+    file->ledger.offered.text[0] = '\0';
+    return !offered.text[0] ||
+           (route_from_spec(&route, offered.text, error) &&
+            (ledger_find(&file->ledger, &route) || delivery_add_route(file, &route, error)));
+}
+
+bool delivery_owes_receipt(const MatchFile *file, const Lane *lane) {
+    Side seat = matchfile_seat(file);
+    return matchfile_is_remote(file) && seat != NOBODY && file->seals[seat].key.text[0] &&
+           route_is_two_way(&lane->route) &&
+           lane->receipted < file->match.chains[opponent(seat)].length;
+}
+
+bool delivery_renew(MatchFile *file, Time now) {
+    bool renewed = false;
+    if (!matchfile_is_remote(file) || delivery_is_confirmed(file) || file->ledger.superseded ||
+        now > matchfile_last_change(file) + RELAY_PATIENCE)
+        return false;
+    for (size_t i = 0; i < file->ledger.lane_count; i++) {
+        Lane *lane = &file->ledger.lanes[i];
+        if (lane->expires == 0 || now < lane->expires || delivery_owed(file, lane))
+            continue;
+        delivery_rewind(file, lane);
+        lane->repeating = announced(file).of[matchfile_seat(file)] + 1;
+        renewed = true;
+    }
+    return renewed;
+}
+
 bool delivery_is_settled(const MatchFile *file, Time now) {
-    if (!game_is_over(&file->game) || delivery_is_pending(file))
+    if (matchfile_is_live(file) || delivery_is_pending(file))
         return false;
     for (size_t i = 0; matchfile_is_remote(file) && i < file->ledger.lane_count; i++)
         if (route_is_two_way(&file->ledger.lanes[i].route))

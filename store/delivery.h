@@ -10,6 +10,8 @@
 /* How long a relay is fed again while no receipt comes, and polled after the match has ended. */
 #define RELAY_PATIENCE (14 * DAY)
 
+#define FOLDER_FILE_PREFIX "grasshopper-"
+
 /* How many notices the lane is owed. */
 unsigned delivery_owed(const MatchFile *file, const Lane *lane);
 bool delivery_is_pending(const MatchFile *file);
@@ -25,6 +27,19 @@ void delivery_rewind(const MatchFile *file, Lane *lane);
 
 /* Adds a route, or gives a known one a fresh start. A new route takes over what is still owed. */
 bool delivery_add_route(MatchFile *file, const Route *route, Error *error);
+
+/* The file that a folder route holds for this store. */
+Path delivery_folder_file(const MatchFile *file, const Route *route);
+
+/* Agrees to the opponent's reply route, if one is on offer. */
+bool delivery_adopt_offered(MatchFile *file, Error *error);
+
+/* Whether the opponent's entries should be confirmed on this lane. That is never "undelivered". */
+bool delivery_owes_receipt(const MatchFile *file, const Lane *lane);
+
+/* Makes relays owed again, quietly, what they have forgotten before a receipt came. Returns whether
+ * there was any. */
+bool delivery_renew(MatchFile *file, Time now);
 
 /* Whether the opponent's store is known to have all that we have written. */
 bool delivery_is_confirmed(const MatchFile *file);

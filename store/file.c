@@ -75,6 +75,18 @@ bool file_read(const char *path, size_t limit, Buffer *out, Error *error) {
     return ok;
 }
 
+bool input_read(const char *path, size_t limit, Buffer *out, Error *error) {
+    bool standard = strcmp(path, "-") == 0;
+    int fd = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    bool ok = (fd >= 0 || FAIL_ERRNO(error, "read", path)) &&
+              stream_read(fd, standard ? "standard input" : path, limit, out, error);
+    if (!standard && fd >= 0)
+        close(fd);
+    if (!ok && error->code == ERR_IO)
+        error->code = ERR_BAD_INPUT;
+    return ok;
+}
+
 bool stream_write(int fd, const void *bytes, size_t length) {
     for (const char *next = bytes; length > 0;) {
         ssize_t written = write(fd, next, length);

@@ -26,6 +26,10 @@ bool file_is_absent(const char *path);
 bool file_read(const char *path, size_t limit, Buffer *out, Error *error);
 bool stream_read(int fd, const char *name, size_t limit, Buffer *out, Error *error);
 
+/* Reads what a user named, which may be a pipe, or "-" for standard input. Since the store is not
+ * at fault, a failure is ERR_BAD_INPUT. */
+bool input_read(const char *path, size_t limit, Buffer *out, Error *error);
+
 /* Writes all of it, or returns false with errno set. */
 bool stream_write(int fd, const void *bytes, size_t length);
 

@@ -8,7 +8,7 @@ static const JsonField lane_fields[] = {
     JSON_FIELD(Lane, "served_black", FIELD_UNSIGNED, served.of[BLACK]),
     JSON_FIELD(Lane, "receipted", FIELD_UNSIGNED, receipted),
     JSON_FIELD(Lane, "expires", FIELD_TIME, expires),
-    JSON_FIELD(Lane, "repeating", FIELD_BOOL, repeating),
+    JSON_FIELD(Lane, "repeating", FIELD_UNSIGNED, repeating),
     JSON_FIELD(Lane, "problem", FIELD_TEXT, problem),
     JSON_FIELD(Lane, "failures", FIELD_UNSIGNED, failures),
     JSON_FIELD(Lane, "tried", FIELD_TIME, tried),
@@ -25,6 +25,8 @@ static const JsonField ledger_fields[] = {
     JSON_FIELD(Ledger, "forked", FIELD_BOOL, forked),
     JSON_FIELD(Ledger, "common_white", FIELD_UNSIGNED, common.of[WHITE]),
     JSON_FIELD(Ledger, "common_black", FIELD_UNSIGNED, common.of[BLACK]),
+    JSON_FIELD(Ledger, "superseded", FIELD_BOOL, superseded),
+    JSON_FIELD(Ledger, "new_key", FIELD_BOOL, new_key),
     {0},
 };
 
@@ -64,7 +66,7 @@ bool ledger_load(const Store *store, const char *id, Ledger *ledger, Error *erro
     return ok;
 }
 
-bool ledger_save(const Store *store, const char *id, const Ledger *ledger, Error *error) {
+static cJSON *ledger_json(const Ledger *ledger) {
     cJSON *root = json_of_fields(ledger_fields, ledger), *lanes = cJSON_CreateArray();
     for (size_t i = 0; i < ledger->lane_count; i++) {
         cJSON *lane = json_of_fields(lane_fields, &ledger->lanes[i]);
@@ -72,7 +74,25 @@ bool ledger_save(const Store *store, const char *id, const Ledger *ledger, Error
         json_append(lanes, lane);
     }
     json_set(root, "routes", lanes);
-    return json_save(ledger_path(store, id).text, root, error);
+    return root;
+}
+
+bool ledger_save(const Store *store, const char *id, const Ledger *ledger, Error *error) {
+    return json_save(ledger_path(store, id).text, ledger_json(ledger), error);
+}
+
+bool ledger_equal(const Ledger *a, const Ledger *b) {
+    cJSON *first = ledger_json(a), *second = ledger_json(b);
+    bool equal = cJSON_Compare(first, second, true);
+    cJSON_Delete(first);
+    cJSON_Delete(second);
+    return equal;
+}
+
+void ledger_routes(const Ledger *ledger, Routes *routes) {
+    routes->count = ledger->lane_count;
+    for (size_t i = 0; i < routes->count; i++)
+        routes->items[i] = ledger->lanes[i].route;
 }
 
 Lane *ledger_find(Ledger *ledger, const Route *route) {

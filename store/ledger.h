@@ -17,7 +17,7 @@ typedef struct {
     Extent served;      /* and these entries too */
     unsigned receipted; /* how many of the opponent's entries we have confirmed here */
     Time expires;       /* when a relay forgets the oldest turn that has no receipt */
-    bool repeating;     /* what is owed has been sent before, and must ring no phone */
+    unsigned repeating; /* our entries below this number have rung a phone before */
 
     char problem[PROBLEM_SIZE]; /* why the last try failed, or empty */
     unsigned failures;          /* in a row */
@@ -35,7 +35,9 @@ typedef struct {
 
     char trouble[PROBLEM_SIZE]; /* a lasting warning about the opponent's copy, or empty */
     bool forked;
-    Extent common; /* once forked: the history that both copies share */
+    Extent common;   /* once forked: the history that both copies share */
+    bool superseded; /* a rematch continues it */
+    bool new_key;    /* the opponent's name was known here with another key */
 } Ledger;
 
 void lane_forget_failures(Lane *lane);
@@ -47,6 +49,10 @@ bool ledger_save(const Store *store, const char *id, const Ledger *ledger, Error
 /* NULL where the match has no such route. */
 Lane *ledger_find(Ledger *ledger, const Route *route);
 void ledger_remove(Ledger *ledger, size_t index);
+void ledger_routes(const Ledger *ledger, Routes *routes);
+
+/* Whether saving either would write the same. */
+bool ledger_equal(const Ledger *a, const Ledger *b);
 
 /* The routes that every new match starts with. Saving needs the store's lock. */
 bool default_routes_load(const Store *store, Routes *routes, Error *error);

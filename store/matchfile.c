@@ -15,6 +15,10 @@ bool matchfile_is_remote(const MatchFile *file) {
     return file->match.header.kind == MATCH_REMOTE;
 }
 
+bool matchfile_is_live(const MatchFile *file) {
+    return !game_is_over(&file->game) && !file->ledger.superseded;
+}
+
 bool matchfile_start(MatchFile *file, const Header *header, Error *error) {
     if (!header_check(header, error) || !player_check(header->players[WHITE], error) ||
         !player_check(header->players[BLACK], error))
@@ -54,8 +58,10 @@ Side matchfile_seat(const MatchFile *file) {
 }
 
 bool matchfile_awaits_us(const MatchFile *file) {
-    return (file->mine[WHITE] && game_awaits(&file->game, WHITE)) ||
-           (file->mine[BLACK] && game_awaits(&file->game, BLACK));
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        if (file->mine[seat] && matchfile_is_live(file) && game_awaits(&file->game, seat))
+            return true;
+    return false;
 }
 
 Time matchfile_last_change(const MatchFile *file) {
@@ -69,6 +75,8 @@ Time matchfile_last_change(const MatchFile *file) {
 }
 
 bool matchfile_act(MatchFile *file, Store *store, Entry entry, Error *error) {
+    if (file->ledger.superseded && entry.kind == ENTRY_MOVE)
+        return FAIL(error, ERR_MATCH_OVER, "%s goes on in a rematch", file->name);
     if ((entry.text && !remark_check(entry.text, error)) ||
         !match_act(&file->match, &file->game, entry, error))
         return false;

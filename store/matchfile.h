@@ -41,6 +41,9 @@ bool matchfile_act(MatchFile *file, Store *store, Entry entry, Error *error);
 
 bool matchfile_is_remote(const MatchFile *file);
 
+/* Neither over nor continued by a rematch. */
+bool matchfile_is_live(const MatchFile *file);
+
 /* The one seat played from here; NOBODY where that is both or neither. */
 Side matchfile_seat(const MatchFile *file);
 

@@ -36,7 +36,7 @@ static bool hash_chains(const Match *match, const Seal seals[2], Extent extent, 
         entry_format(entry, text);
         hashes[entry->seat][entry->number] = hash_and_clear(text);
     }
-    return done.of[WHITE] == extent.of[WHITE] && done.of[BLACK] == extent.of[BLACK];
+    return extent_equal(done, extent);
 }
 
 static bool make_statements(const Match *match, const Seal seals[2], Extent extent,

@@ -6,8 +6,8 @@ packages() {
     case $1 in
     build) echo gcc make libc6-dev pkg-config ca-certificates libcjson-dev libsodium-dev \
         libutf8proc-dev libcurl4-openssl-dev ;;
-    test) echo libcmocka-dev python3 openssl ;;
-    interop) echo nodejs npm ;;
+    test) echo libcmocka-dev python3 openssl faketime ;;
+    interop) echo nodejs npm webhook ;;
     lint) echo clang clang-format clang-tidy shellcheck mandoc flake8 black ;;
     bench) echo git time ;;
     *) echo "deps: unknown target '$1'" >&2 && exit 2 ;;

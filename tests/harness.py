@@ -25,6 +25,9 @@ SHORT_GAME = min(
     (game for game in GAMES if game["result"] != "draw"), key=lambda g: len(g["moves"])
 )
 
+SHORT_SETUP = ("--checkers", SHORT_GAME["checkers"])
+RESULT = ("position", "result", "reason")
+
 # White wins with 19/off.
 ABOUT_TO_WIN = "....../....../b...../W.....:w:0-3:1-0:w"
 
@@ -220,6 +223,12 @@ class Case(unittest.TestCase):
         )
         return path
 
+    def at(self, moment):
+        """An environment in which the clock says `moment`: "+2d", or "@2030-01-01 12:00:00"."""
+        ask = [self.need("faketime"), "-f", "+0", "printenv", "LD_PRELOAD"]
+        library = subprocess.run(ask, check=True, capture_output=True, text=True).stdout.strip()
+        return {"LD_PRELOAD": library, "FAKETIME": moment, "DONT_FAKE_MONOTONIC": "1"}
+
     def each_fault(self, fault):
         """Yields an environment that makes the first step of a command fail, then one for the
         second, and so on, until a command has run without meeting its fault. See faults.c."""
@@ -235,3 +244,40 @@ class Case(unittest.TestCase):
             if int.from_bytes(counter.read_bytes(), "little") < step:
                 self.assertGreater(step, 2, "the faults never reached the program")
                 return
+
+
+class PairCase(Case):
+    """Alice and Bob, each with a store. Alice invites, and plays White."""
+
+    def setUp(self):
+        super().setUp()
+        self.alice, self.bob = self.home, self.new_home("bob")
+
+    def carry(self, sender, receiver, *options, **more):
+        return receiver.json("receive", input=sender.run("code", *options).out, **more)
+
+    def begin(self, *options, accept=(), env=None):
+        invitation = self.alice.run("invite", "bob", "--as", "white", *options, env=env)
+        self.bob.run("receive", input=invitation.out, env=env)
+        self.bob.run("accept", *accept, env=env)
+        return self.carry(self.bob, self.alice, env=env)
+
+    def exchange(self, *moves, env=None):
+        """Plays the moves, each from its own store, and carries each code over."""
+        for move in moves:
+            white = self.alice.json("status", "alice-bob")["turn"] == "white"
+            mover, other = (self.alice, self.bob) if white else (self.bob, self.alice)
+            other.run("receive", input=mover.json("move", move, env=env)["code"], env=env)
+
+    def agreed(self, name="alice-bob"):
+        """The state, once both copies are seen to be equal."""
+        self.assertEqual(self.alice.file(name).read_text(), self.bob.file(name).read_text())
+        return self.alice.json("status", name)
+
+    def play_whole_game(self, deliver):
+        """`deliver` gets the mover's output and the other home, and brings the turn over."""
+        for ply, move in enumerate(SHORT_GAME["moves"]):
+            mover, other = (self.bob, self.alice) if ply % 2 else (self.alice, self.bob)
+            deliver(mover.run("move", move).out, other)
+        state = self.agreed()
+        self.assertEqual([state[key] for key in RESULT], [SHORT_GAME[key] for key in RESULT])

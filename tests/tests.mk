@@ -1,6 +1,6 @@
 # Tests, benchmarks and linters. Included by the Makefile.
 
-.PHONY: test check sanitize interop bench lint format
+.PHONY: test check sanitize simulate interop bench lint format
 
 UNIT_SOURCES = $(wildcard tests/unit/test_*.c)
 UNIT_TESTS = $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(UNIT_SOURCES))
@@ -25,6 +25,9 @@ SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-fr
 
 sanitize: libraries
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS="-O1 -g $(SANITIZERS)" test
+
+simulate: $(BUILD)/tests/test_convergence
+	MATCHES=10000 $<
 
 interop: all
 	@sh tests/interop/fetch.sh $(BUILD)/peers

@@ -7,6 +7,9 @@
 /* Breaks up a mention or a link without showing. */
 #define INVISIBLE_BREAK "\u200B"
 
+/* A turn code of this length, which one entry never passes, fits a message to Slack or ntfy. */
+enum { CHAT_CODE_LIMIT = 3600 };
+
 typedef struct {
     size_t limit; /* in bytes, which is never more than a service counts */
 

@@ -19,8 +19,10 @@ enum {
 /* What a send has settled, kept apart from the match, which is loaded afresh to note it. */
 typedef struct {
     bool sent;
+    bool is_news; /* not a mere receipt */
     bool has_entry;
-    Entry entry; /* only its seat and number are used */
+    Entry entry;        /* only its seat and number are used */
+    unsigned receipted; /* how many of the opponent's entries it confirmed */
     Outcome outcome;
 } Attempt;
 
@@ -37,6 +39,8 @@ static bool reload(Courier *courier, Error *error) {
 static bool may_try(const Courier *courier, const Lane *lane, Time now) {
     /* A time too far ahead to be true was noted under a wrong clock. */
     if (lane->disabled || (now < lane->not_before && lane->not_before <= now + DAY))
+        return false;
+    if (courier->failed_since && lane->failures && lane->tried >= courier->failed_since)
         return false;
     if (!courier->patient || lane->failures < FREE_FAILURES)
         return true;
@@ -69,10 +73,21 @@ static bool send_notice(Courier *courier, const Route *route, const Notice *noti
 }
 
 static void attempt_next(Courier *courier, const Lane *lane, Attempt *attempt) {
-    const Entry *entry = delivery_next(&courier->file, lane);
+    const MatchFile *file = &courier->file;
+    const Entry *entry = delivery_next(file, lane);
+    Side seat = matchfile_seat(file);
     Notice notice;
-    notice_of_news(&notice, &courier->file, entry);
-    *attempt = (Attempt){.has_entry = entry != NULL, .entry = entry ? *entry : (Entry){0}};
+    *attempt = (Attempt){
+        .is_news = delivery_owed(file, lane) > 0,
+        .has_entry = entry != NULL,
+        .entry = entry ? *entry : (Entry){0},
+        .receipted = seat == NOBODY ? 0 : file->match.chains[opponent(seat)].length,
+    };
+    if (attempt->is_news)
+        notice_of_news(&notice, file, entry);
+    else
+        notice_of_receipt(&notice, file);
+    notice.quiet |= attempt->entry.number < lane->repeating;
     attempt->sent = send_notice(courier, &lane->route, &notice, &attempt->outcome);
 }
 
@@ -97,7 +112,11 @@ static void note(Lane *lane, const Attempt *attempt, Time now) {
         note_failure(lane, &attempt->outcome, now);
         return;
     }
-    delivery_note(lane, attempt->has_entry ? &attempt->entry : NULL);
+    if (attempt->is_news)
+        delivery_note(lane, attempt->has_entry ? &attempt->entry : NULL);
+    if (attempt->is_news && attempt->outcome.kept && !lane->expires)
+        lane->expires = now + attempt->outcome.kept;
+    lane->receipted = attempt->receipted;
     lane_forget_failures(lane);
 }
 
@@ -114,9 +133,10 @@ static bool record(Courier *courier, const Route *route, const Attempt *attempt,
 }
 
 static const Lane *due_lane(Courier *courier, const Route *route) {
-    const Lane *lane = ledger_find(&courier->file.ledger, route);
-    return lane && delivery_owed(&courier->file, lane) && may_try(courier, lane, time_now()) ? lane
-                                                                                             : NULL;
+    MatchFile *file = &courier->file;
+    const Lane *lane = ledger_find(&file->ledger, route);
+    bool wanted = lane && (delivery_owed(file, lane) || delivery_owes_receipt(file, lane));
+    return wanted && may_try(courier, lane, time_now()) ? lane : NULL;
 }
 
 /* Only one process at a time serves a route, so that notices go once and in order. */

@@ -5,11 +5,13 @@
 
 #include "cmd/post/post.h"
 
-/* Start with `post`, `host` and perhaps `patient`; end with courier_release. */
+/* Start with `post`, `host` and perhaps the next two; end with courier_release. */
 typedef struct {
     Post post;
     const char *host; /* as route_host gives it */
     bool patient;     /* leave routes alone for a while after many failures, as suits cron */
+
+    Time failed_since; /* routes that have failed from then on are left alone; or 0 */
 
     Time deadline;   /* for the whole round; set by the first send */
     Outcome failure; /* once its host_down is set, nothing more is tried */

@@ -36,20 +36,37 @@ static bool compose(Buffer *text, const Route *route, const Notice *notice, cons
     return chat_compose(text, &dialect, notice, code);
 }
 
+static void attach(Request *request, const char *filename, const char *type, const Buffer *data) {
+    static const char *const fields[] = {"payload_json", "files[0]", "files[1]"};
+    request->parts[request->part_count] =
+        (FormPart){fields[request->part_count], filename, type, data};
+    request->part_count++;
+}
+
 bool discord_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
-    Buffer text = {0};
+    Buffer text = {0}, code = {0};
     Request request = {0};
     cJSON *body = cJSON_CreateObject();
-    compose(&text, route, notice, "");
+    bool ok = notice_add_code(&code, notice, post->store, SIZE_MAX, &outcome->error);
+    attach(&request, NULL, "application/json", &request.body);
+    if (!compose(&text, route, notice, buffer_text(&code)) && code.length > 0) {
+        compose(&text, route, notice, "");
+        attach(&request, "turn.txt", "text/plain", &code);
+    }
     json_set_buffer(body, "content", &text);
     json_set(body, "allowed_mentions", allowed_mentions(route));
     json_set_number(body, "flags", SUPPRESS_LINK_PREVIEWS);
     request_json(&request, route->target, body);
+    if (request.part_count == 1)
+        request.part_count = 0; /* with no file, the JSON needs no form around it */
+    else
+        buffer_truncate(&request.headers, 0);
     buffer_add(&request.headers, "User-Agent: DiscordBot (grasshopper, " VERSION ")\n");
     request_add_query(&request, "wait=true"); /* else a message that was not saved gives no error */
-    bool ok = http_perform(post, &request, outcome);
+    ok = ok && http_perform(post, &request, outcome);
     outcome->gone |= request.status == 404; /* asking again gets our address restricted */
     request_release(&request);
     buffer_release(&text);
+    buffer_release(&code);
     return ok;
 }

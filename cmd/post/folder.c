@@ -1,13 +1,75 @@
-/* A shared folder. Each store keeps one file a match there, holding its latest notice. */
+/* A shared folder. Each player keeps one file a match there and writes no other, so a sync tool
+ * has nothing to merge. The file holds the whole match, which makes any one copy of it enough. */
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include "cmd/post/post.h"
+#include "store/code.h"
+#include "store/delivery.h"
+#include "store/turn.h"
+
+static bool try_writing(const Route *route, const Notice *notice, Error *error) {
+    Path path = path_of("%s/.trial-%s", route->target, notice->id.text);
+    return file_replace(path.text, &(Buffer){0}, SHARED_FILE, error) &&
+           (unlink(path.text) == 0 || FAIL_ERRNO(error, "remove", path.text));
+}
 
 bool folder_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
-    (void)post;
+    const MatchFile *file = notice->file;
+    if (!file)
+        return try_writing(route, notice, &outcome->error);
     Buffer text = {0};
-    Path path = path_of("%s/grasshopper-%s.txt", route->target,
-                        notice->file ? notice->file->id.text : "trial");
-    notice_add_text(&text, notice);
-    bool ok = file_replace(path.text, &text, SHARED_FILE, &outcome->error);
+    Notice present;
+    notice_of_receipt(&present, file);
+    notice_add_text(&text, &present);
+    buffer_add_char(&text, '\n');
+    notice_add_board(&text, &present);
+    buffer_add_char(&text, '\n');
+    bool ok =
+        (!matchfile_is_remote(file) || turn_write_all(file, post->store, &text, &outcome->error)) &&
+        file_replace(delivery_folder_file(file, route).text, &text, SHARED_FILE, &outcome->error);
     buffer_release(&text);
+    return ok;
+}
+
+/* A file that a sync tool is still writing holds no sound code yet, and is no cause for alarm. */
+static bool is_whole(const Buffer *text) {
+    Buffer letters = {0}, bytes = {0};
+    Error ignored;
+    code_sift(&letters, buffer_text(text), text->length);
+    const char *cursor = buffer_text(&letters);
+    bool whole = code_is_next(cursor) && code_unwrap(&cursor, &bytes, &ignored);
+    buffer_release(&letters);
+    buffer_release(&bytes);
+    return whole;
+}
+
+/* The mark lists a hash of each file that has been dealt with. */
+static void read_file(const char *path, Fetch *fetch) {
+    Buffer text = {0};
+    Error ignored;
+    struct stat status;
+    if (lstat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+        file_read(path, MAX_MATCH_BYTES, &text, &ignored)) {
+        Id hash = id_of(buffer_text(&text));
+        if (strstr(fetch->old_mark, hash.text) ||
+            (is_whole(&text) && fetch->take(fetch->context, text.data, text.length)))
+            buffer_printf(&fetch->mark, "%s\n", hash.text);
+    }
+    buffer_release(&text);
+}
+
+bool folder_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) {
+    (void)post;
+    Names names = {0};
+    bool ok =
+        (access(route->target, R_OK) == 0 || FAIL_ERRNO(&outcome->error, "read", route->target)) &&
+        folder_list(route->target, "", &names, &outcome->error);
+    for (size_t i = 0; ok && i < names.count; i++) /* conflict copies too: they may be newer */
+        if (strncmp(names.items[i], FOLDER_FILE_PREFIX, strlen(FOLDER_FILE_PREFIX)) == 0)
+            read_file(path_of("%s/%s", route->target, names.items[i]).text, fetch);
+    names_release(&names);
     return ok;
 }

@@ -5,6 +5,7 @@
 #include "cmd/view/board.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
+#include "store/turn.h"
 
 void notice_of_news(Notice *notice, const MatchFile *file, const Entry *entry) {
     char identity[96];
@@ -15,6 +16,10 @@ void notice_of_news(Notice *notice, const MatchFile *file, const Entry *entry) {
     snprintf(identity, sizeof identity, "%s %d %u %lld", file->id.text,
              entry ? (int)entry->seat : 0, entry ? entry->number : 0, (long long)notice->time);
     notice->id = id_of(identity);
+}
+
+void notice_of_receipt(Notice *notice, const MatchFile *file) {
+    *notice = (Notice){.kind = NOTICE_RECEIPT, .file = file, .game = file->game, .quiet = true};
 }
 
 void notice_of_trial(Notice *notice, Time now) {
@@ -50,8 +55,10 @@ void notice_add_headline(Buffer *out, const Notice *notice) {
     const Header *header = &notice->file->match.header;
     if (notice->entry)
         words_add_entry(out, header, &notice->game, notice->entry);
-    else
+    else if (notice->kind == NOTICE_NEWS || notice->game.phase == PHASE_INVITED)
         words_add_start(out, header);
+    else
+        buffer_printf(out, "%s v %s.", header->players[WHITE], header->players[BLACK]);
     if (notice->game.phase != PHASE_INVITED) {
         buffer_add_char(out, ' ');
         words_add_standing(out, header, &notice->game);
@@ -87,4 +94,14 @@ void notice_add_text(Buffer *out, const Notice *notice) {
         buffer_add_char(out, '\n');
         notice_add_board(out, notice);
     }
+}
+
+bool notice_add_code(Buffer *out, const Notice *notice, const Store *store, size_t limit,
+                     Error *error) {
+    if (!notice->file || !matchfile_is_remote(notice->file))
+        return true;
+    if (notice->kind == NOTICE_RECEIPT)
+        return turn_write_receipt(notice->file, store, out, error);
+    return turn_write(notice->file, store, notice->entry ? notice->entry->number : 0, limit, out,
+                      error);
 }

@@ -6,8 +6,9 @@
 #include "store/matchfile.h"
 
 typedef enum {
-    NOTICE_NEWS,  /* of an entry, or of the match's start */
-    NOTICE_TRIAL, /* from `route test`; it is about no match */
+    NOTICE_NEWS,    /* of an entry, or of the match's start */
+    NOTICE_RECEIPT, /* of the match as it stands, to confirm the opponent's entries */
+    NOTICE_TRIAL,   /* from `route test`; it is about no match */
 } NoticeKind;
 
 typedef struct {
@@ -17,10 +18,12 @@ typedef struct {
     Game game;
     Time time;
     Id id;
+    bool quiet; /* nobody need be told of it */
 } Notice;
 
 /* The notice borrows the file and the entry. */
 void notice_of_news(Notice *notice, const MatchFile *file, const Entry *entry);
+void notice_of_receipt(Notice *notice, const MatchFile *file);
 void notice_of_trial(Notice *notice, Time now);
 
 /* "match.moved" and its like. */
@@ -38,5 +41,9 @@ void notice_add_board(Buffer *out, const Notice *notice);
 
 /* Headline, remark and board, for any reader of plain text. */
 void notice_add_text(Buffer *out, const Notice *notice);
+
+/* The turn code, in a match between two stores; see turn_write for `limit`. */
+bool notice_add_code(Buffer *out, const Notice *notice, const Store *store, size_t limit,
+                     Error *error);
 
 #endif

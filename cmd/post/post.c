@@ -1,14 +1,20 @@
 #include "cmd/post/post.h"
 
-typedef bool (*Sender)(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
-
-static const Sender senders[] = {
-    [ROUTE_JSON] = webhook_send, [ROUTE_SLACK] = slack_send,   [ROUTE_DISCORD] = discord_send,
-    [ROUTE_NTFY] = ntfy_send,    [ROUTE_FOLDER] = folder_send,
+static const struct {
+    bool (*send)(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
+    bool (*fetch)(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
+} carriers[] = {
+    [ROUTE_JSON] = {webhook_send, NULL},          [ROUTE_SLACK] = {slack_send, NULL},
+    [ROUTE_DISCORD] = {discord_send, NULL},       [ROUTE_NTFY] = {ntfy_send, ntfy_fetch},
+    [ROUTE_FOLDER] = {folder_send, folder_fetch},
 };
 
+bool post_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) {
+    return !carriers[route->kind].fetch || carriers[route->kind].fetch(post, route, fetch, outcome);
+}
+
 bool post_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
-    return senders[route->kind](post, route, notice, outcome);
+    return carriers[route->kind].send(post, route, notice, outcome);
 }
 
 void post_release(Post *post) {

@@ -24,6 +24,16 @@ typedef struct {
     Time kept;      /* on success: how long a relay keeps the message, or 0 */
 } Outcome;
 
+/* One reading of a source of turns. */
+typedef struct {
+    /* Is given each message. False means that it must be offered again another time. */
+    bool (*take)(void *context, const char *text, size_t length);
+    void *context;
+    const char *old_mark; /* how far the source has been read; see store/mark.h */
+    Buffer mark;          /* how far it is read now; left empty to keep the old one */
+} Fetch;
+
+bool post_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
 bool post_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
 void post_release(Post *post);
 
@@ -32,5 +42,8 @@ bool slack_send(Post *post, const Route *route, const Notice *notice, Outcome *o
 bool discord_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
 bool ntfy_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
 bool folder_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
+
+bool ntfy_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
+bool folder_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
 
 #endif

@@ -28,18 +28,20 @@ static const char *escape(const char *at, bool fenced) {
 static const Dialect dialect = {3900, escape, "```", notice_add_board};
 
 bool slack_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
-    Buffer text = {0};
+    Buffer text = {0}, code = {0};
     Request request = {0};
     cJSON *body = cJSON_CreateObject();
     if (route->mention[0])
         buffer_printf(&text, "<@%s> ", route->mention);
-    chat_compose(&text, &dialect, notice, "");
+    bool ok = notice_add_code(&code, notice, post->store, CHAT_CODE_LIMIT, &outcome->error);
+    chat_compose(&text, &dialect, notice, buffer_text(&code));
     json_set_buffer(body, "text", &text);
     json_set_bool(body, "unfurl_links", false);
     request_json(&request, route->target, body);
-    bool ok = http_perform(post, &request, outcome);
+    ok = ok && http_perform(post, &request, outcome);
     outcome->gone |= request.status == 404;
     request_release(&request);
     buffer_release(&text);
+    buffer_release(&code);
     return ok;
 }

@@ -7,7 +7,9 @@
 #include "cmd/post/http.h"
 #include "cmd/view/state.h"
 
-static cJSON *payload(const Notice *notice) {
+enum { CODE_LIMIT = 16000 }; /* the specification advises bodies under 20 kB */
+
+static cJSON *payload(const Notice *notice, const Buffer *code) {
     cJSON *body = cJSON_CreateObject();
     cJSON *data = notice->file ? state_public(notice->file, &notice->game) : cJSON_CreateObject();
     Buffer text = {0};
@@ -16,6 +18,8 @@ static cJSON *payload(const Notice *notice) {
     buffer_release(&text);
     if (notice->entry && notice->entry->text)
         json_set_text(data, "remark", notice->entry->text);
+    if (code->length > 0)
+        json_set_buffer(data, "code", code);
     json_set_text(body, "type", notice_type(notice));
     json_set_text(body, "timestamp", timestamp_text(notice->time).text);
     json_set(body, "data", data);
@@ -37,12 +41,17 @@ static void add_signature(Request *request, const WebhookSecret *secret, const c
 
 bool webhook_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
     WebhookSecret secret;
-    if (!settings_webhook_secret(post->settings, &secret, &outcome->error))
+    Buffer code = {0};
+    if (!settings_webhook_secret(post->settings, &secret, &outcome->error) ||
+        !notice_add_code(&code, notice, post->store, CODE_LIMIT, &outcome->error)) {
+        buffer_release(&code);
         return false;
+    }
     Request request = {0};
     long long now = time(NULL);
     char prefix[64];
-    request_json(&request, route->target, payload(notice));
+    request_json(&request, route->target, payload(notice, &code));
+    buffer_release(&code);
     buffer_printf(&request.headers, "webhook-id: msg_%s\nwebhook-timestamp: %lld\n",
                   notice->id.text, now);
     snprintf(prefix, sizeof prefix, "msg_%s.%lld.", notice->id.text, now);

@@ -6,7 +6,7 @@
 #include "store/delivery.h"
 #include "store/text.h"
 
-enum { RECENT_REMARKS = 3 };
+enum { RECENT_REMARKS = 3, FINGERPRINT_PLIES = 1 };
 
 void screen_add_board(Buffer *out, Style style, const Header *header, const Game *game) {
     board_draw(out, style, game_position(game), board_last_move(game));
@@ -46,6 +46,8 @@ static void add_news(Buffer *out, Style style, const MatchFile *file) {
         words_add_entry(&line, header, game, &last);
         screen_add_sentence(out, style, "", &line);
     }
+    if (count > RECENT_REMARKS)
+        buffer_printf(out, "  (%u more in the log)\n", count - RECENT_REMARKS);
     for (unsigned i = count > RECENT_REMARKS ? count - RECENT_REMARKS : 0; i < count; i++) {
         words_add_remark(&line, header, remarks[i % RECENT_REMARKS]);
         screen_add_sentence(out, style, "  ", &line);
@@ -67,6 +69,53 @@ static void add_offers(Buffer *out, Style style, const MatchFile *file) {
     }
 }
 
+static void add_warnings(Buffer *out, Style style, const MatchFile *file, const char *other) {
+    Buffer line = {0};
+    if (file->ledger.trouble[0] && !file->ledger.superseded)
+        buffer_printf(&line, "Warning: %s", file->ledger.trouble);
+    screen_add_sentence(out, style, "", &line);
+    if (file->ledger.new_key && file->game.ply <= FINGERPRINT_PLIES)
+        buffer_printf(
+            &line,
+            "Warning: %s has a NEW KEY since your last match. That is a new machine, or someone "
+            "else; ask, in some other way than this one.",
+            other);
+    screen_add_sentence(out, style, "", &line);
+    if (file->game.phase == PHASE_PLAYING && file->game.ply <= FINGERPRINT_PLIES)
+        buffer_printf(&line, "Fingerprint %s: %s should see the same.",
+                      seal_fingerprint(file->seals).text, other);
+    screen_add_sentence(out, style, "", &line);
+}
+
+static void add_invitation(Buffer *out, const MatchFile *file) {
+    const char *offered = file->ledger.offered.text;
+    bool invited = file->game.phase == PHASE_INVITED && matchfile_awaits_us(file);
+    if (invited && offered[0])
+        buffer_printf(out, "If you accept, your turns will be sent to\n  %s\n", offered);
+    else if (offered[0] && matchfile_is_live(file))
+        buffer_printf(out,
+                      "Your opponent asks for your turns to be sent to\n  %s\n"
+                      "To agree: grasshopper route %s add --offered\n",
+                      offered, file->name);
+    if (invited)
+        buffer_printf(out, "To play: grasshopper accept %s\nTo refuse: grasshopper decline %s\n",
+                      file->name, file->name);
+}
+
+void screen_add_advice(Buffer *out, Style style, const MatchFile *file) {
+    Side seat = matchfile_seat(file);
+    add_offers(out, style, file);
+    if (file->ledger.superseded)
+        buffer_add(out, "This match goes on in a rematch.\n");
+    if (matchfile_is_remote(file) && seat == NOBODY)
+        buffer_add(out,
+                   "Warning: neither seat belongs to this store's key; restore the key to play.\n");
+    if (!matchfile_is_remote(file) || seat == NOBODY)
+        return;
+    add_warnings(out, style, file, file->match.header.players[opponent(seat)]);
+    add_invitation(out, file);
+}
+
 void screen_add_match(Buffer *out, Style style, const MatchFile *file) {
     const Game *game = &file->game;
     Buffer line = {0}, folded = {0};
@@ -75,13 +124,16 @@ void screen_add_match(Buffer *out, Style style, const MatchFile *file) {
     screen_add_board(out, style, &file->match.header, game);
     buffer_add_char(out, '\n');
     add_news(out, style, file);
-    add_offers(out, style, file);
     words_add_standing(&line, &file->match.header, game);
     screen_add_sentence(&folded, style, "", &line);
     style_add(out, style, INK_BOLD, buffer_borrow(out, &folded));
     buffer_release(&folded);
     if (game->phase == PHASE_PLAYING && file->mine[game_turn(game)])
         board_add_moves(out, style, game_position(game));
+    screen_add_advice(&folded, style, file);
+    if (folded.length > 0)
+        buffer_printf(out, "\n%s", buffer_borrow(out, &folded));
+    buffer_release(&folded);
 }
 
 void screen_add_lane(Buffer *out, const MatchFile *file, const Lane *lane) {
@@ -97,13 +149,12 @@ void screen_add_lane(Buffer *out, const MatchFile *file, const Lane *lane) {
 
 const char *screen_delivery(const MatchFile *file) {
     Side seat = matchfile_seat(file);
-    if (delivery_is_pending(file))
-        return "not delivered";
+    bool remote = matchfile_is_remote(file);
+    if (remote && (seat == NOBODY || !file->seals[seat].key.text[0]))
+        return NULL;
     if (delivery_is_confirmed(file))
-        return file->match.chains[seat].length || seat == file->match.header.host
-                   ? "the opponent has it"
-                   : NULL;
-    if (file->ledger.lane_count > 0)
-        return "delivered";
-    return matchfile_is_remote(file) && seat != NOBODY ? "not delivered" : NULL;
+        return "the opponent has it";
+    if (file->ledger.lane_count == 0)
+        return remote ? "not delivered" : NULL;
+    return delivery_is_pending(file) ? "not delivered" : "delivered";
 }

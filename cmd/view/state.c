@@ -103,6 +103,14 @@ cJSON *state_full(const MatchFile *file) {
     json_set_text(state, "updated", timestamp_text(matchfile_last_change(file)).text);
     json_set_text(state, "delivery", screen_delivery(file));
     json_set(state, "routes", state_routes(file));
+    if (!matchfile_is_remote(file))
+        return state;
+    const Ledger *ledger = &file->ledger;
+    bool bound = file->seals[WHITE].key.text[0] && file->seals[BLACK].key.text[0];
+    json_set_text(state, "fingerprint", bound ? seal_fingerprint(file->seals).text : NULL);
+    json_set_bool(state, "new_key", ledger->new_key);
+    json_set_text(state, "warning", ledger->trouble[0] ? ledger->trouble : NULL);
+    json_set_text(state, "offered_route", ledger->offered.text[0] ? ledger->offered.text : NULL);
     return state;
 }
 

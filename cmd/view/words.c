@@ -48,6 +48,18 @@ void words_add_entry(Buffer *out, const Header *header, const Game *game, const 
     buffer_add_char(out, '.');
 }
 
+void words_add_event(Buffer *out, const Header *header, const Game *game, const Entry *entry,
+                     bool stands) {
+    if (entry->kind == ENTRY_REMARK)
+        words_add_remark(out, header, entry);
+    else
+        words_add_entry(out, header, game, entry);
+    if (entry->text && entry->kind != ENTRY_REMARK)
+        buffer_printf(out, " \"%s\"", entry->text);
+    if (!stands)
+        buffer_add(out, " (Void: it crossed in the post.)");
+}
+
 void words_add_start(Buffer *out, const Header *header) {
     if (header->host == NOBODY)
         buffer_printf(out, "A new match: %s (White) v %s (Black).", header->players[WHITE],

@@ -8,10 +8,14 @@
 /* "alice played 3/9, building a wall." `game` includes the entry. Its remark is left out. */
 void words_add_entry(Buffer *out, const Header *header, const Game *game, const Entry *entry);
 
-/* "alice (White) v bob (Black): a new match." */
+/* The entry with its remark, and whether it lost a crossing. */
+void words_add_event(Buffer *out, const Header *header, const Game *game, const Entry *entry,
+                     bool stands);
+
+/* "A new match: alice (White) v bob (Black)." or the invitation. */
 void words_add_start(Buffer *out, const Header *header);
 
-/* "bob (Black) to move." or "alice wins 2-0 by scoring twice running." */
+/* "bob (Black) to move." or "alice (White) wins by resignation." */
 void words_add_standing(Buffer *out, const Header *header, const Game *game);
 
 /* "alice: good luck" */

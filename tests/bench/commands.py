@@ -66,4 +66,28 @@ def listing(scratch):
     )
 
 
-BENCHMARKS = [against_git, listing]
+def receiving(scratch):
+    moves = max((game["moves"] for game in GAMES if game["checkers"] == 14), key=len)
+
+    def at_ply(plies):
+        homes = [Home(scratch / f"{name}{plies}", name) for name in ("alice", "bob")]
+        code = homes[0].json("invite", "bob", "--as", "white")["code"]
+        homes[1].run("receive", input=code)
+        code = homes[1].json("accept")["code"]
+        for ply in range(plies):
+            homes[ply % 2].run("receive", input=code)
+            code = homes[ply % 2].json("move", moves[ply])["code"]
+        home, turn = homes[plies % 2], scratch / f"turn{plies}"
+        turn.write_text(code)
+        saved = {path: path.read_bytes() for path in home.path.rglob("*") if path.is_file()}
+
+        def restore():
+            for path, contents in saved.items():
+                path.write_bytes(contents)
+
+        return timing(home, "grasshopper", "receive", turn, prepare=restore)
+
+    compare("receive at ply 100 / at ply 10", at_ply(100), at_ply(10), 2, 100)
+
+
+BENCHMARKS = [against_git, listing, receiving]

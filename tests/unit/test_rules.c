@@ -95,10 +95,10 @@ static void check_referee(const Position *position, int checkers, int ply) {
     if (ply % 5 != checkers % 5 && !position_is_over(position))
         return;
     assert_int_equal(referee_allows(position, MOVE_PASS, &error), is_listed(position, MOVE_PASS));
-    for (uint8_t from = BAR; from <= POINT_COUNT; from++)
-        for (uint8_t to = 1; to <= OFF - (from == BAR); to++)
-            assert_int_equal(referee_allows(position, (Move){from, to}, &error),
-                             is_listed(position, (Move){from, to}));
+    for (int from = BAR; from <= POINT_COUNT; from++)
+        for (int to = 1; to <= OFF - (from == BAR); to++)
+            assert_int_equal(referee_allows(position, (Move){(uint8_t)from, (uint8_t)to}, &error),
+                             is_listed(position, (Move){(uint8_t)from, (uint8_t)to}));
 }
 
 static void a_move_is_accepted_exactly_when_it_is_listed(void **state) {

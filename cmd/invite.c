@@ -1,0 +1,233 @@
+/* Starting a match with someone elsewhere: invite, accept, decline, rematch; and code. */
+#include <sodium.h>
+#include <string.h>
+
+#include "cmd/act.h"
+#include "cmd/commands.h"
+#include "cmd/setup.h"
+#include "cmd/view/state.h"
+#include "core/notation.h"
+#include "core/scan.h"
+#include "store/contact.h"
+#include "store/delivery.h"
+#include "store/turn.h"
+
+/* The invited player opens unless told otherwise, and so can play at once. */
+static bool choose_colour(App *app, Side *seat) {
+    const char *colour = args_value(&app->args, OPT_AS);
+    *seat = BLACK;
+    if (colour && strcmp(colour, "random") == 0)
+        *seat = (Side)randombytes_uniform(2);
+    else if (colour && !side_parse(colour, seat))
+        return FAIL(&app->error, ERR_USAGE, "--as takes white, black or random, not '%.40s'",
+                    colour);
+    return true;
+}
+
+/* The reply route is what --reply-to names, or else a topic that was made up for this match. */
+static bool choose_reply_route(App *app, const Route *made, RouteText *shared) {
+    const char *named = args_value(&app->args, OPT_REPLY_TO);
+    Route route = *made;
+    bool made_topic = false;
+    if (named && !route_from_webhook(&route, named, &made_topic, &app->error))
+        return false;
+    if (made_topic)
+        return FAIL(&app->error, ERR_BAD_ROUTE, "--reply-to needs the topic in an ntfy URL");
+    if (route.target[0])
+        *shared = route_shared_spec(&route);
+    return strlen(shared->text) <= MAX_REPLY_ROUTE ||
+           FAIL(&app->error, ERR_LIMIT, "a reply route has a limit of %d bytes", MAX_REPLY_ROUTE);
+}
+
+static bool seat_players(App *app, Header *header, const char *invited) {
+    const char *own = setup_own_name(app);
+    if (!own[0]) {
+        error_set(&app->error, ERR_BAD_NAME, "an invitation needs your name, and USER is not set");
+        return FAIL_HINT(&app->error, "set it once: grasshopper config set name YOURS");
+    }
+    return choose_colour(app, &header->host) && setup_player(app, header, header->host, own) &&
+           setup_player(app, header, opponent(header->host), invited);
+}
+
+/* Saves and announces a new match whose header lacks only the host's key. */
+static bool open_match(App *app, Header *header, const Routes *routes, const RouteText *shared) {
+    char name[NAME_SIZE];
+    Side first = header->host == NOBODY ? WHITE : header->host;
+    if (header->kind == MATCH_REMOTE) {
+        if (!store_lock(&app->store, &app->error) || !store_need_key(&app->store, &app->error))
+            return false;
+        copy_text(header->host_key, sizeof header->host_key, app->store.key.public.text);
+    }
+    name_from_players(name, header->players[first], header->players[opponent(first)]);
+    matchfile_release(&app->file);
+    app->file.ledger.shared = *shared;
+    return matchfile_start(&app->file, header, &app->error) && setup_create(app, name, routes);
+}
+
+bool cmd_invite(App *app) {
+    const char *invited = app->args.words[0];
+    Header header;
+    Routes routes;
+    Route made = {0};
+    RouteText shared = {""};
+    if (!app_load_settings(app) || !setup_header(app, &header) ||
+        !seat_players(app, &header, invited) ||
+        !default_routes_load(&app->store, &routes, &app->error) ||
+        !setup_routes(app, &routes, &made) || !choose_reply_route(app, &made, &shared))
+        return false;
+    header.kind = MATCH_REMOTE;
+    if (!open_match(app, &header, &routes, &shared) || !act_announce(app))
+        return false;
+    setup_tell_topic(app, &made);
+    return true;
+}
+
+/* Rematches */
+
+/* Puts a match that a new one continues out of the daily lists. */
+static bool supersede(App *app, MatchFile *earlier) {
+    earlier->ledger.superseded = true;
+    return game_is_over(&earlier->game) ||
+           shelf_save_ledger(&app->store, earlier, app->now, &app->error);
+}
+
+static bool continue_from(App *app, const MatchFile *earlier, Header *header) {
+    Game game = earlier->game;
+    if (earlier->ledger.forked)
+        match_replay(&earlier->match, earlier->ledger.common, &game);
+    header->start = *game_position(&game);
+    header->continues = true;
+    if (!position_is_over(&header->start))
+        return true;
+    error_set(&app->error, ERR_MATCH_OVER, "%s was played to its end", earlier->name);
+    return FAIL_HINT(&app->error, "leave out --continue to start afresh");
+}
+
+static bool swap_colours(App *app, const MatchFile *earlier, Header *header) {
+    const Header *old = &earlier->match.header;
+    if (matchfile_is_live(earlier)) {
+        error_set(&app->error, ERR_NOT_OVER, "%s is not over yet", earlier->name);
+        return FAIL_HINT(&app->error, "finish it first, or start another with 'new' or 'invite'");
+    }
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        memcpy(header->players[seat], old->players[opponent(seat)], PLAYER_SIZE);
+    if (header->host != NOBODY)
+        header->host = opponent(header->host);
+    if (old->continues)
+        header->start = position_start(position_checkers(&old->start, WHITE));
+    header->continues = false;
+    return true;
+}
+
+static bool start_rematch(App *app, MatchFile *earlier) {
+    bool continuing = args_has(&app->args, OPT_CONTINUE);
+    Header header = earlier->match.header;
+    Routes routes;
+    if (!act_seat(app, &header.host))
+        return false;
+    if (header.kind == MATCH_LOCAL)
+        header.host = NOBODY;
+    header.created = app->now;
+    copy_text(header.nonce, sizeof header.nonce, id_random().text);
+    copy_text(header.follows, sizeof header.follows, earlier->id.text);
+    ledger_routes(&earlier->ledger, &routes);
+    return (continuing ? continue_from : swap_colours)(app, earlier, &header) &&
+           open_match(app, &header, &routes, &earlier->ledger.shared) &&
+           (!continuing || supersede(app, earlier)) && act_announce(app);
+}
+
+static bool is_forked(const MatchFile *file) {
+    return file->ledger.forked && !file->ledger.superseded;
+}
+
+static bool is_over(const MatchFile *file) {
+    return !matchfile_is_live(file);
+}
+
+bool cmd_rematch(App *app) {
+    MatchFile earlier = {0};
+    bool ok = act_begin(app, args_shift(&app->args),
+                        args_has(&app->args, OPT_CONTINUE) ? is_forked : is_over) &&
+              shelf_load(&app->store, app->file.name, &earlier, &app->error) &&
+              start_rematch(app, &earlier);
+    matchfile_release(&earlier);
+    return ok;
+}
+
+/* Answers */
+
+static bool is_invitation(const MatchFile *file) {
+    return file->game.phase == PHASE_INVITED;
+}
+
+static bool is_invitation_to_us(const MatchFile *file) {
+    return is_invitation(file) && matchfile_awaits_us(file);
+}
+
+/* A rematch keeps the routes of the match before it, if it comes from the same key. */
+static bool inherit(App *app, Routes *routes) {
+    const Header *header = &app->file.match.header;
+    MatchFile earlier = {0};
+    Error absent;
+    bool ok = true;
+    if (header->follows[0] &&
+        shelf_load_id(&app->store, SHELF_ALL, header->follows, &earlier, &absent) &&
+        matchfile_seat(&earlier) != NOBODY &&
+        strcmp(earlier.seals[opponent(matchfile_seat(&earlier))].key.text, header->host_key) == 0) {
+        ledger_routes(&earlier.ledger, routes);
+        ok = !header->continues || supersede(app, &earlier);
+    }
+    matchfile_release(&earlier);
+    return ok;
+}
+
+static bool adopt_routes(App *app, Route *made) {
+    MatchFile *file = &app->file;
+    Routes routes;
+    if (!default_routes_load(&app->store, &routes, &app->error) || !inherit(app, &routes) ||
+        !setup_routes(app, &routes, made) || !choose_reply_route(app, made, &file->ledger.shared))
+        return false;
+    for (size_t i = 0; i < routes.count; i++)
+        if (!delivery_add_route(file, &routes.items[i], &app->error))
+            return false;
+    if (args_has(&app->args, OPT_NO_REPLY_ROUTE))
+        file->ledger.offered.text[0] = '\0';
+    return delivery_adopt_offered(file, &app->error);
+}
+
+bool cmd_accept(App *app) {
+    Entry entry = {.kind = ENTRY_ACCEPT};
+    Route made = {0};
+    if (!app_load_settings(app) || !act_begin(app, args_shift(&app->args), is_invitation_to_us) ||
+        !act_seat(app, &entry.seat) || !act_add(app, entry) || !adopt_routes(app, &made) ||
+        !shelf_save_ledger(&app->store, &app->file, app->now, &app->error) ||
+        !contact_remember(&app->store, &app->file, &app->error) || !act_finish(app))
+        return false;
+    setup_tell_topic(app, &made);
+    return true;
+}
+
+bool cmd_decline(App *app) {
+    Entry entry = {.kind = ENTRY_DECLINE};
+    return act_begin(app, args_shift(&app->args), is_invitation) && act_seat(app, &entry.seat) &&
+           act_add(app, entry) && act_finish(app);
+}
+
+static bool has_code(const MatchFile *file) {
+    return matchfile_is_remote(file) && matchfile_is_live(file);
+}
+
+bool cmd_code(App *app) {
+    const MatchFile *file = &app->file;
+    Buffer code = {0};
+    bool ok = pick_match(app, args_shift(&app->args), has_code) &&
+              (args_has(&app->args, OPT_ALL) ? turn_write_all : turn_write_latest)(
+                  file, &app->store, &code, &app->error);
+    if (ok) {
+        buffer_add(&app->out, code.data);
+        app_reply(app, state_full(file));
+        json_set_buffer(app->reply, "code", &code);
+    }
+    buffer_release(&code);
+    return ok;
+}

@@ -1,0 +1,128 @@
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "cmd/act.h"
+#include "cmd/commands.h"
+#include "cmd/round.h"
+#include "cmd/view/state.h"
+#include "core/scan.h"
+#include "store/code.h"
+
+/* Nobody should have to know Ctrl-D: a paste is over when its last marker has come. */
+static bool read_paste(Buffer *input, Error *error) {
+    Buffer letters = {0};
+    char line[4096];
+    fputs("Paste the turn code, then press Enter:\n", stderr);
+    while (input->length <= MAX_INPUT_BYTES && fgets(line, sizeof line, stdin)) {
+        size_t recent = letters.length > strlen(CODE_END_LETTERS)
+                            ? letters.length - strlen(CODE_END_LETTERS)
+                            : 0;
+        buffer_add(input, line);
+        code_sift(&letters, line, strlen(line));
+        if (strstr(buffer_text(&letters) + recent + (recent > 0), CODE_END_LETTERS))
+            break;
+    }
+    buffer_release(&letters);
+    return buffer_check(input, error);
+}
+
+/* Pasted lines that we left unread would be run by the shell. */
+static bool read_rest_of_paste(Buffer *input, Error *error) {
+    struct pollfd keyboard = {.fd = STDIN_FILENO, .events = POLLIN};
+    char line[4096];
+    while (input->length <= MAX_INPUT_BYTES && poll(&keyboard, 1, 100) > 0 &&
+           fgets(line, sizeof line, stdin))
+        buffer_add(input, line);
+    tcflush(STDIN_FILENO, TCIFLUSH);
+    return buffer_check(input, error);
+}
+
+static bool read_input(const char *path, Buffer *input, Error *error) {
+    if (strcmp(path, "-") == 0 && isatty(STDIN_FILENO))
+        return read_paste(input, error) && read_rest_of_paste(input, error);
+    return input_read(path, MAX_INPUT_BYTES, input, error);
+}
+
+/* It holds no turn, but a webhook daemon must answer it with success. */
+static bool is_trial(const Buffer *input) {
+    const char *text = buffer_text(input);
+    return scan_text(&text, "{\"type\":\"route.tested\"");
+}
+
+static void take_input(Inbox *inbox, const char *path) {
+    Error *error = &inbox->app->error;
+    Buffer input = {0};
+    unsigned found = inbox->found;
+    if (!read_input(path, &input, error)) {
+        inbox_refuse(inbox);
+    } else if (is_trial(&input)) {
+        buffer_add(&inbox->app->out, "A trial from 'route test' has arrived.\n");
+    } else if (inbox_take(inbox, &input) && inbox->found == found) {
+        error_set(error, ERR_NO_TURN, "no turn was found in '%.700s'",
+                  strcmp(path, "-") == 0 ? "standard input" : path);
+        error_hint(error, "give it a whole turn code, a webhook's body, a mail or a match file");
+        inbox_refuse(inbox);
+    }
+    buffer_release(&input);
+}
+
+/* Sends the receipts, and whatever else the matches now owe. */
+static bool answer(App *app, const Names *matches) {
+    Round round = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < matches->count; i++)
+        ok = shelf_load(&app->store, matches->items[i], &app->file, &app->error) &&
+             round_add(app, &round);
+    ok = ok && round_run(app, &round);
+    round_release(&round);
+    return ok;
+}
+
+static bool show(App *app, const char *name, bool changed, cJSON *states) {
+    if (!shelf_load(&app->store, name, &app->file, &app->error))
+        return false;
+    if (changed) {
+        buffer_add(&app->out, app->out.length ? "\n" : "");
+        act_show(app);
+        act_report_owed(app);
+    } else {
+        buffer_printf(&app->out, "%s: nothing new; that turn was already known.\n", name);
+    }
+    json_append(states, state_full(&app->file));
+    return true;
+}
+
+/* The reply is the first match's state, with any others under "also". */
+static bool report(App *app, const Inbox *inbox) {
+    cJSON *states = cJSON_CreateArray();
+    bool ok = true;
+    for (size_t i = 0; ok && i < inbox->changed.count; i++)
+        ok = show(app, inbox->changed.items[i], true, states);
+    for (size_t i = 0; ok && i < inbox->known.count; i++)
+        ok = names_contain(&inbox->changed, inbox->known.items[i]) ||
+             show(app, inbox->known.items[i], false, states);
+    app_reply(app, inbox->refused || cJSON_GetArraySize(states) == 0
+                       ? cJSON_CreateObject()
+                       : cJSON_DetachItemFromArray(states, 0));
+    if (inbox->refused)
+        json_set(app->reply, "error", state_error(&inbox->first_refusal));
+    json_set(app->reply, "also", states);
+    return ok;
+}
+
+bool cmd_receive(App *app) {
+
+    Inbox inbox = {.app = app};
+    if (!app_load_settings(app))
+        return false;
+    if (app->args.count == 0)
+        take_input(&inbox, "-");
+    for (int i = 0; i < app->args.count; i++)
+        take_input(&inbox, app->args.words[i]);
+    bool ok = answer(app, &inbox.changed) && report(app, &inbox);
+    inbox_release(&inbox);
+    return ok;
+}

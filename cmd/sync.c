@@ -1,0 +1,117 @@
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cmd/act.h"
+#include "cmd/commands.h"
+#include "cmd/round.h"
+#include "cmd/view/state.h"
+#include "store/delivery.h"
+
+/* Seconds between the rounds of --watch. A public ntfy server allows a request every five. */
+enum { FOLDER_PAUSE = 2, TOPIC_PAUSE = 6 };
+
+static bool add_match(App *app, void *round) {
+    return round_add(app, round);
+}
+
+static bool add_default_sources(App *app, Round *round) {
+    Routes routes;
+    bool ok = default_routes_load(&app->store, &routes, &app->error);
+    for (size_t i = 0; ok && i < routes.count; i++)
+        ok = round_add_source(app, round, &routes.items[i]);
+    return ok;
+}
+
+/* What falls due with time: feeding a relay again, and putting a settled match away. */
+static bool tend(App *app, void *round) {
+    MatchFile *file = &app->file;
+    Time now = time_now();
+    if (delivery_renew(file, now) || delivery_is_settled(file, now)) {
+        bool ok = store_lock(&app->store, &app->error) &&
+                  shelf_load(&app->store, file->name, file, &app->error) &&
+                  (delivery_renew(file, now) ? shelf_save_ledger : shelf_tidy)(&app->store, file,
+                                                                               now, &app->error);
+        store_unlock(&app->store);
+        if (!ok)
+            app_complain(app);
+    }
+    return round_add(app, round);
+}
+
+static bool report(App *app, const Round *round, bool hushed) {
+    app_reply(app, cJSON_CreateArray());
+    for (size_t i = 0; i < round->changed.count; i++)
+        if (shelf_load(&app->store, round->changed.items[i], &app->file, &app->error))
+            json_append(app->reply, state_full(&app->file));
+    for (size_t i = 0; i < round->matches.count; i++) {
+        if (!shelf_load(&app->store, round->matches.items[i], &app->file, &app->error))
+            continue; /* it has been reported, or is gone */
+        if (!hushed)
+            act_report_owed(app);
+        else if (delivery_is_pending(&app->file))
+            app_raise(app, STATUS_UNDELIVERED);
+    }
+    return true;
+}
+
+/* The second run delivers what only the first one's news, or the time, has made due. */
+static bool sync_once(App *app, Round *round) {
+    if (!pick_each(app, SHELF_LIVE, add_match, round) || !add_default_sources(app, round) ||
+        !round_run(app, round))
+        return false;
+    round->fetch = false;
+    names_release(&round->matches);
+    app->hush_damaged = true;
+    return pick_each(app, SHELF_LIVE, tend, round) && round_run(app, round) &&
+           report(app, round, round->hushed);
+}
+
+static unsigned pause_after(const Round *round) {
+    unsigned topics = 0;
+    for (size_t i = 0; i < round->sources.count; i++)
+        topics += strncmp(round->sources.items[i], "ntfy+", 5) == 0;
+    return topics ? topics * TOPIC_PAUSE : FOLDER_PAUSE;
+}
+
+/* The store is sound at every instant, so there is nothing to finish first. */
+static void stop(int number) {
+    (void)number;
+    _exit(STATUS_DONE);
+}
+
+/* A lasting failure is reported once, and again after a round that went well. */
+_Noreturn static void watch(App *app, unsigned interval) {
+    signal(SIGINT, stop);
+    signal(SIGTERM, stop);
+    if (isatty(STDERR_FILENO))
+        app_warn(app, "watching for turns; Ctrl-C ends it");
+    for (bool hushed = false;;) {
+        Round round = {.fetch = true, .patient = true, .hushed = hushed};
+        app->status = STATUS_DONE;
+        app->hush_damaged = hushed;
+        if (!sync_once(app, &round) && !hushed)
+            app_complain(app);
+        app_flush(app);
+        hushed = app->status >= STATUS_UNDELIVERED;
+        sleep(interval ? interval : pause_after(&round));
+        round_release(&round);
+    }
+}
+
+bool cmd_sync(App *app) {
+    int64_t interval = 0;
+    bool watching = args_has(&app->args, OPT_WATCH);
+    if (!args_number(&app->args, OPT_INTERVAL, 1, DAY, &interval, &app->error))
+        return false;
+    if (watching ? app->json : interval > 0)
+        return command_misused(app, "sync", "--watch goes with --interval, and never with --json");
+    if (!app_load_settings(app))
+        return false;
+    if (watching)
+        watch(app, (unsigned)interval);
+    Round round = {.fetch = true, .patient = true};
+    bool ok = sync_once(app, &round);
+    round_release(&round);
+    return ok;
+}

@@ -1,0 +1,46 @@
+#include "store/contact.h"
+
+#include "store/text.h"
+
+static const JsonField contact_fields[] = {
+    JSON_FIELD(Contact, "key", FIELD_TEXT, key.text),
+    JSON_FIELD(Contact, "shared", FIELD_TEXT, shared.text),
+    {0},
+};
+
+/* Named by a hash, since the name is an opponent's text. */
+static bool contact_path(const Store *store, const char *player, Path *path, Error *error) {
+    Buffer folded = {0};
+    text_add_folded(&folded, player);
+    *path = path_of("%s/private/%s.contact", store->data.text, id_of(buffer_text(&folded)).text);
+    bool ok = buffer_check(&folded, error);
+    buffer_release(&folded);
+    return ok;
+}
+
+bool contact_load(const Store *store, const char *player, Contact *contact, Error *error) {
+    Path path;
+    *contact = (Contact){0};
+    cJSON *root = contact_path(store, player, &path, error) ? json_load(path.text, error) : NULL;
+    bool ok = root && ((json_read_fields(root, contact_fields, contact, error) &&
+                        routes_from_json(&contact->routes, json_get(root, "routes"), error)) ||
+                       FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path.text));
+    cJSON_Delete(root);
+    return ok;
+}
+
+bool contact_remember(const Store *store, const MatchFile *file, Error *error) {
+    Side seat = matchfile_seat(file);
+    if (seat == NOBODY)
+        return true;
+    const char *player = file->match.header.players[opponent(seat)];
+    Contact contact = {.key = file->seals[opponent(seat)].key, .shared = file->ledger.shared};
+    Path path;
+    ledger_routes(&file->ledger, &contact.routes);
+    if (!contact_path(store, player, &path, error))
+        return false;
+    cJSON *root = json_of_fields(contact_fields, &contact);
+    json_set_text(root, "player", player);
+    json_set(root, "routes", routes_to_json(&contact.routes));
+    return json_save(path.text, root, error);
+}

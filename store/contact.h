@@ -1,0 +1,18 @@
+/* What a store remembers of an opponent between matches, under the opponent's name. */
+#ifndef STORE_CONTACT_H
+#define STORE_CONTACT_H
+
+#include "store/matchfile.h"
+
+typedef struct {
+    KeyText key; /* empty for a stranger or a guest */
+    Routes routes;
+    RouteText shared; /* the reply route that we gave them */
+} Contact;
+
+bool contact_load(const Store *store, const char *player, Contact *contact, Error *error);
+
+/* Remembers the opponent of this match as it now stands. Needs the store's lock. */
+bool contact_remember(const Store *store, const MatchFile *file, Error *error);
+
+#endif

@@ -1,0 +1,33 @@
+"""Starting real servers on loopback, for as long as one test runs."""
+
+import socket
+import subprocess
+
+from tests.harness import wait_until
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def serve(case, port, *command, env=None):
+    """Runs the command until the test ends, and returns once it listens on the port."""
+    log = case.scratch / f"server-{port}.log"
+    with log.open("w") as output:
+        server = subprocess.Popen(list(map(str, command)), stdout=output, stderr=output, env=env)
+
+    def stop():
+        server.terminate()
+        server.wait()
+
+    case.addCleanup(stop)
+    wait_until(lambda: server.poll() is not None or is_listening(port), command[0])
+    case.assertIsNone(server.poll(), log.read_text())
+    return stop

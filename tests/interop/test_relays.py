@@ -1,0 +1,127 @@
+"""Turns through the real ntfy server, and through Debian's webhook daemon."""
+
+import json
+import re
+import urllib.request
+
+from tests.harness import PROGRAM, ROOT, SHORT_SETUP, PairCase
+from tests.interop.servers import free_port, serve
+
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+class Ntfy(PairCase):
+    def start_server(self):
+        config = self.scratch / "ntfy.yml"
+        config.write_text(
+            f'listen-http: "127.0.0.1:{self.port}"\nvisitor-request-limit-burst: 9999\n'
+        )
+        self.stop_server = serve(self, self.port, self.need("ntfy"), "serve", "-c", config)
+
+    def forget_everything(self):
+        self.stop_server()
+        self.start_server()
+
+    def setUp(self):
+        super().setUp()
+        self.port = free_port()
+        self.start_server()
+        route = f"ntfy+http://127.0.0.1:{self.port}"
+        invitation = self.alice.run(
+            "invite", "bob", "--as", "white", *SHORT_SETUP, "--webhook", route
+        ).out
+        self.topic = re.search(r"http://\S+/grasshopper-[0-9a-f]{32}", invitation)[0]
+        self.bob.run("receive", input=invitation)
+        self.bob.run("accept")
+        self.alice.run("sync")
+        self.bob.run("sync")
+
+    def messages(self):
+        with DIRECT.open(f"{self.topic}/json?poll=1") as answer:
+            return [json.loads(line) for line in answer]
+
+    def ringing(self):
+        return [m["message"] for m in self.messages() if m.get("priority", 3) > 1]
+
+    def test_a_whole_game_rings_once_a_move(self):
+        self.play_whole_game(lambda _, other: other.run("sync"))
+        self.assertEqual(len(self.ringing()), self.agreed()["ply"] + 2)
+        count = len(self.messages())
+        for home in self.alice, self.bob, self.alice:
+            self.assertEqual(home.run("sync"), (0, "", ""))
+            self.assertEqual(home.json("status", "alice-bob")["delivery"], "the opponent has it")
+        self.assertEqual(len(self.messages()), count)
+
+    def test_what_expired_without_a_receipt_is_published_again_quietly(self):
+        self.alice.run("move", "1")
+        self.forget_everything()
+        self.alice.run("sync", env=self.at("+11h"))
+        self.assertEqual(self.messages(), [])
+        self.assertEqual(self.alice.run("sync", env=self.at("+13h")), (0, "", ""))
+        self.assertEqual((len(self.messages()), self.ringing()), (1, []))
+        self.bob.run("sync")
+        self.assertEqual(self.agreed()["ply"], 1)
+
+        self.forget_everything()  # the receipt too, so the turn goes again and brings another
+        self.alice.run("sync", env=self.at("+26h"))
+        self.bob.run("sync")
+        self.alice.run("sync", env=self.at("+27h"))
+        self.forget_everything()
+        self.alice.run("sync", env=self.at("+3d"))
+        self.assertEqual(self.messages(), [])
+
+    def test_publishing_again_ends_after_a_fortnight(self):
+        self.alice.run("move", "1")
+        self.forget_everything()
+        self.alice.run("sync", env=self.at("+15d"))
+        self.assertEqual(self.messages(), [])
+        self.alice.run("send", "--again")
+        self.assertEqual(len(self.ringing()), 1)
+
+    def test_long_turns_and_junk_on_the_topic(self):
+        for junk in b"hello", b"BEGIN GRASSHOPPER TURN junk END GRASSHOPPER TURN":
+            DIRECT.open(self.topic, junk).close()
+        for _ in range(8):
+            self.alice.run("say", "é" * 500)
+        self.assertIn("damaged", self.bob.run("sync", status=1).err)
+        self.agreed()
+        self.assertEqual(self.bob.run("sync"), (0, "", ""))
+
+
+class WebhookDaemon(PairCase):
+    def listen(self, home):
+        """Serves the hook that the manual gives, and returns its URL."""
+        manual = (ROOT / "man/grasshopper-post.7").read_text()
+        hooks = re.search(r'^\[\{"id".*?^\}\]$', manual, re.S | re.M)[0].replace("\\e", "\\")
+        path, port = self.scratch / f"{home.path.name}.hooks", free_port()
+        path.write_text(hooks.replace("/usr/local/bin/grasshopper", PROGRAM))
+        serve(
+            self,
+            port,
+            self.need("webhook"),
+            "-ip",
+            "127.0.0.1",
+            "-port",
+            port,
+            "-hooks",
+            path,
+            env=home.env,
+        )
+        return f"http://127.0.0.1:{port}/hooks/{json.loads(hooks)[0]['id']}"
+
+    def test_a_whole_game_from_one_webhook_into_the_other_store(self):
+        hers, his = self.listen(self.alice), self.listen(self.bob)
+        self.alice.run(
+            "invite", "bob", "--as", "white", *SHORT_SETUP, "--webhook", his, "--reply-to", hers
+        )
+        self.bob.run("accept")
+        self.play_whole_game(lambda *_: None)
+        self.alice.run("route", "test")
+
+    def test_a_turn_that_the_other_store_cannot_take_stays_owed(self):
+        self.begin("--webhook", self.listen(self.bob))
+        self.bob.run("remove", "alice-bob")
+        self.assertIn("HTTP 500", self.alice.run("move", "1", status=3).err)
+        self.bob.run("restore", "alice-bob")
+        self.alice.run("send")
+        self.assertEqual(self.agreed()["ply"], 1)

@@ -1,0 +1,174 @@
+/* Two stores play seeded random matches over a post that drops, repeats, reorders and crosses their
+ * real turn codes. Honest players must never be refused for good, and must end up agreeing.
+ * MATCHES sets how many; `make simulate` plays 10,000. */
+#include "tests/unit/support.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+
+#include "core/scan.h"
+#include "store/code.h"
+#include "store/merge.h"
+
+enum { POST_SIZE = 6, QUICK_MATCHES = 150, ENTRY_KINDS = ENTRY_DRAW_DECLINE + 1 };
+
+typedef struct {
+    Store store;
+    MatchFile file;
+    Buffer post[POST_SIZE]; /* on its way to this player */
+} Player;
+
+typedef struct {
+    uint64_t seed;
+    Time now;
+    Player players[2];
+    unsigned long stood[ENTRY_KINDS], voided[ENTRY_KINDS];
+} Simulation;
+
+static void start_match(Simulation *sim) {
+    Header header = header_blank();
+    Error error;
+    header.kind = MATCH_REMOTE;
+    header.host = (Side)draw_below(&sim->seed, 2);
+    header.created = sim->now;
+    header.start = position_start(draw_below(&sim->seed, 10) ? MIN_CHECKERS : MAX_CHECKERS);
+    copy_text(header.players[WHITE], PLAYER_SIZE, "alice");
+    copy_text(header.players[BLACK], PLAYER_SIZE, "bob");
+    copy_text(header.nonce, ID_SIZE, id_of("nonce").text);
+    copy_text(header.host_key, KEY_TEXT_SIZE, sim->players[header.host].store.key.public.text);
+    for (Side seat = WHITE; seat <= BLACK; seat++) {
+        Player *player = &sim->players[seat];
+        copy_text(player->file.name, NAME_SIZE, "match");
+        assert_true(matchfile_start(&player->file, &header, &error));
+        assert_true(matchfile_find_seats(&player->file, &player->store, &error));
+    }
+}
+
+/* Mostly moves. What ends a match is rare, so that matches get far enough to be tangled. */
+static EntryKind draw_kind(Simulation *sim, const Game *game) {
+    if (game->phase == PHASE_INVITED && draw_below(&sim->seed, 4))
+        return ENTRY_ACCEPT;
+    if (draw_below(&sim->seed, 3))
+        return ENTRY_MOVE;
+    EntryKind kind = (EntryKind)draw_below(&sim->seed, ENTRY_KINDS);
+    bool ends = kind == ENTRY_RESIGN || kind == ENTRY_DRAW_ACCEPT;
+    return ends && draw_below(&sim->seed, kind == ENTRY_RESIGN ? 16 : 6) ? ENTRY_MOVE : kind;
+}
+
+static bool act(Simulation *sim, Side seat) {
+    Player *player = &sim->players[seat];
+    const Game *game = &player->file.game;
+    Entry entry = {.seat = seat, .kind = draw_kind(sim, game)};
+    Error error;
+    entry.time = sim->now + draw_below(&sim->seed, 600); /* the two clocks do not agree */
+    if (entry.kind == ENTRY_MOVE && !game_is_over(game))
+        entry.move = draw_move(&sim->seed, game_position(game));
+    if (entry.kind == ENTRY_REMARK)
+        entry.text = "a remark";
+    return matchfile_act(&player->file, &player->store, entry, &error);
+}
+
+static void take(Player *player, const Buffer *code) {
+    Buffer letters = {0};
+    Turn turn = {0};
+    Error error;
+    code_sift(&letters, code->data, code->length);
+    const char *cursor = letters.data;
+    assert_true(code_unwrap(&cursor, &turn.bytes, &error));
+    if (!turn_parse(&turn, &error) || !merge_turn(&player->file, &player->store, &turn, &error))
+        fail_msg("an honest turn was refused: %s", error.message);
+    turn_release(&turn);
+    buffer_release(&letters);
+}
+
+/* Into a random slot, which reorders messages and drops the one that was there. */
+static Buffer *send(Simulation *sim, Side seat) {
+    const Player *player = &sim->players[seat];
+    Buffer *slot = &sim->players[opponent(seat)].post[draw_below(&sim->seed, POST_SIZE)];
+    Error error;
+    buffer_release(slot);
+    if (!turn_write_latest(&player->file, &player->store, slot, &error))
+        assert_int_equal(error.code, ERR_NOT_STARTED);
+    return slot;
+}
+
+static void step(Simulation *sim) {
+    Side seat = (Side)draw_below(&sim->seed, 2);
+    Player *player = &sim->players[seat];
+    Buffer *slot = &player->post[draw_below(&sim->seed, POST_SIZE)];
+    sim->now += MINUTE;
+    if (slot->data) {
+        take(player, slot);
+        if (draw_below(&sim->seed, 5)) /* or else it will come again */
+            buffer_release(slot);
+    } else if (draw_below(&sim->seed, 3) == 0 &&
+               (act(sim, seat) || draw_below(&sim->seed, 12) == 0)) {
+        slot = send(sim, seat);
+        if (draw_below(&sim->seed, 6) == 0)
+            buffer_release(slot);
+    }
+}
+
+static void count_entries(Simulation *sim, const Match *match) {
+    Game game;
+    game_start(&game, &match->header);
+    for (const Entry *entry; (entry = match_next(match, game_extent(&game), match_extent(match)));)
+        (game_take(&game, entry) ? sim->stood : sim->voided)[entry->kind]++;
+}
+
+/* One last message each way must be enough, whatever was lost before. */
+static void finish_match(Simulation *sim) {
+    Buffer copies[2] = {{0}};
+    for (Side seat = WHITE; seat <= BLACK; seat++) {
+        const Buffer *code = send(sim, seat);
+        if (code->data)
+            take(&sim->players[opponent(seat)], code);
+    }
+    const Game *white = &sim->players[WHITE].file.game, *black = &sim->players[BLACK].file.game;
+    assert_int_equal(white->phase, black->phase);
+    assert_int_equal(white->winner, black->winner);
+    assert_string_equal(position_text(game_position(white)).text,
+                        position_text(game_position(black)).text);
+    count_entries(sim, &sim->players[WHITE].file.match);
+    for (Side seat = WHITE; seat <= BLACK; seat++) {
+        matchfile_format(&sim->players[seat].file, &copies[seat]);
+        matchfile_release(&sim->players[seat].file);
+        for (int i = 0; i < POST_SIZE; i++)
+            buffer_release(&sim->players[seat].post[i]);
+    }
+    assert_string_equal(copies[WHITE].data, copies[BLACK].data);
+    buffer_release(&copies[WHITE]);
+    buffer_release(&copies[BLACK]);
+}
+
+static void both_copies_end_equal(void **state) {
+    static Simulation sim = {.seed = 1, .now = 1700000000};
+    static const char *const seeds[] = {"AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA",
+                                        "BAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"};
+    int64_t matches = QUICK_MATCHES;
+    assert_true(!getenv("MATCHES") || parse_number(getenv("MATCHES"), INT32_MAX, &matches));
+    assert_true(sodium_init() >= 0);
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        sim.players[seat].store.has_key = key_from_seed(&sim.players[seat].store.key, seeds[seat]);
+    for (int64_t i = 0; i < matches; i++) {
+        start_match(&sim);
+        for (int steps = 0; !game_is_over(&sim.players[WHITE].file.game) ||
+                            !game_is_over(&sim.players[BLACK].file.game);
+             steps++) {
+            assert_true(steps < 200000); /* jammed */
+            step(&sim);
+        }
+        finish_match(&sim);
+    }
+    for (EntryKind kind = 0; kind < (EntryKind)ENTRY_KINDS; kind++) {
+        print_message("%-18s %8lu stood, %6lu lost a crossing\n", entry_kind_name(kind),
+                      sim.stood[kind], sim.voided[kind]);
+        assert_true(sim.stood[kind] > 0);
+    }
+    assert_true(sim.voided[ENTRY_MOVE] > 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(both_copies_end_equal)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
