@@ -127,7 +127,8 @@ class Peer:
         own, invited = self.chains[self.seat], OTHER[self.header["host"]]
         counts = f"{len(self.chains['white'])} {len(self.chains['black'])}"
         id = sha256(self.header_text().encode())[:16].hex()
-        text = f"grasshopper {version}\nturn {id} {self.seat} {counts} {self.keys[invited][:8] or '-'}\n"
+        tag = self.keys[invited][:8] or "-"
+        text = f"grasshopper {version}\nturn {id} {self.seat} {counts} {tag}\n"
         text += "".join(f"{line}\n" for line in extra)
         if self.seat != invited and not self.chains[invited]:
             text += self.header_text("header ")
