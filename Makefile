@@ -13,7 +13,7 @@ PKG_CONFIG ?= pkg-config
 PYTHON ?= python3
 
 BASE_PACKAGES = libcjson libsodium libutf8proc
-POST_PACKAGES = libcurl
+POST_PACKAGES = libcurl gmime-3.0 libxml-2.0 pangocairo
 
 # These expand in recipes, so that they see what `make deps` installed earlier in the same run.
 package_flags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
@@ -26,9 +26,10 @@ LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I. \
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIE -fstack-protector-strong $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pie -Wl,-z,relro,-z,now $(CFLAGS) $(LDFLAGS)
 
-# Only the helper has the commands that need the network's libraries; cmd/helper.h says why.
+# Only the helper has the commands that need the heavy libraries; cmd/helper.h says why.
 LIBRARY = $(wildcard core/*.c store/*.c)
-POST = $(addprefix cmd/,inbox.c receive.c round.c route.c send.c sync.c) $(wildcard cmd/post/*.c)
+POST = $(addprefix cmd/,inbox.c letters.c receive.c round.c route.c send.c sync.c view/picture.c) \
+	$(wildcard cmd/post/*.c cmd/post/mail/*.c)
 COMMON = $(filter-out $(POST) cmd/handover.c,$(wildcard cmd/*.c cmd/view/*.c))
 SOURCES = $(LIBRARY) $(COMMON) $(POST) cmd/handover.c
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
@@ -48,14 +49,14 @@ $(BUILD)/grasshopper: $(call objects,$(LIBRARY) $(COMMON) cmd/handover.c)
 
 $(BUILD)/grasshopper-post: $(call objects,$(LIBRARY) $(COMMON) $(POST))
 	@echo "  LD $@"
-	@$(LINK) -o $@ $^ $(call package_libs,$(BASE_PACKAGES) $(POST_PACKAGES)) $(LDLIBS)
+	@$(LINK) -o $@ $^ $(call package_libs,$(BASE_PACKAGES) $(POST_PACKAGES)) -lm $(LDLIBS)
 
 $(BUILD)/obj/%.o: %.c | libraries
 	@mkdir -p $(@D)
 	@echo "  CC $<"
 	@$(COMPILE) -MMD -MP -c -o $@ $<
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
 
 # `deps` also installs for the other goals of the same run, as in `make deps lint`.
 deps:

@@ -117,7 +117,8 @@ static void deliver(App *app) {
 /* Tells an inviter how the invitation can get to the other player, and back. */
 static void explain_invitation(App *app) {
     const MatchFile *file = &app->file;
-    bool polled = false;
+    bool polled = settings_text(&app->settings, SETTING_MAIL_IMAP) ||
+                  settings_text(&app->settings, SETTING_MAIL_MAILDIR);
     for (size_t i = 0; i < file->ledger.lane_count; i++) {
         const Route *route = &file->ledger.lanes[i].route;
         polled |= route_is_two_way(route);
@@ -131,14 +132,29 @@ static void explain_invitation(App *app) {
                   polled ? "sync" : "receive");
 }
 
-/* The player carries the code where no route does, and always carries an invitation. */
+static bool is_mailed(const MatchFile *file) {
+    for (size_t i = 0; i < file->ledger.lane_count; i++)
+        if (file->ledger.lanes[i].route.kind == ROUTE_MAIL && file->ledger.lanes[i].opened)
+            return true;
+    return false;
+}
+
+static bool has_no_working_route(const MatchFile *file) {
+    for (size_t i = 0; i < file->ledger.lane_count; i++)
+        if (!delivery_owed(file, &file->ledger.lanes[i]))
+            return false;
+    return true;
+}
+
+/* The player carries the code where no route has, and an invitation unless it went by mail. */
 static void hand_over_code(App *app) {
     const MatchFile *file = &app->file;
     Buffer code = {0}, line = {0};
     bool inviting = file->game.phase == PHASE_INVITED;
+    bool by_hand = inviting ? !is_mailed(file) : has_no_working_route(file);
     if (!turn_write_latest(file, &app->store, &code, &app->error)) {
         app_warn(app, "saved, but there is no turn code: %s", app->error.message);
-    } else if (inviting || file->ledger.lane_count == 0) {
+    } else if (by_hand) {
         buffer_printf(&line, "Send this to %s, by any messenger:",
                       file->match.header.players[opponent(matchfile_seat(file))]);
         buffer_add_char(&app->out, '\n');
@@ -157,6 +173,8 @@ bool act_announce(App *app) {
     screen_add_match(&app->out, app->style, &app->file);
     if (delivery_is_pending(&app->file))
         deliver(app);
+    if (app->file.ledger.guest.stopped)
+        buffer_add(&app->out, "\nYour guest has asked for no more mail, and has not been told.\n");
     if (app->json)
         app_reply(app, state_full(&app->file));
     if (matchfile_is_remote(&app->file))

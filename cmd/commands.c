@@ -100,7 +100,7 @@ const Command commands[] = {
         .usage = "OPPONENT [SETUP] [ROUTE...]",
         .summary = "start a match with someone elsewhere",
         .example = "invite bob --as white --webhook ntfy+https://ntfy.sh",
-        .options = SETUP_OPTIONS | ROUTE_OPTIONS | OPTION(AS) | OPTION(REPLY_TO),
+        .options = SETUP_OPTIONS | ROUTE_OPTIONS | OPTION(AS) | OPTION(GUEST) | OPTION(REPLY_TO),
         .min_words = 1,
         .max_words = 1,
     },
@@ -148,13 +148,12 @@ const Command commands[] = {
         .options = OPTION(WATCH) | OPTION(INTERVAL),
     },
     {
-
         .name = "route",
         .run = cmd_route,
         .usage = "[MATCH | --default] list | add ROUTE... | remove N | test [N]",
         .summary = "choose where a match's turns go",
         .example = "route alice-bob add --webhook slack+https://example.org/hook",
-        .options = ROUTE_OPTIONS | OPTION(DEFAULT) | OPTION(OFFERED),
+        .options = ROUTE_OPTIONS | OPTION(DEFAULT) | OPTION(OFFERED) | OPTION(GUEST),
         .max_words = ANY_NUMBER,
     },
     {

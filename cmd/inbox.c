@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cmd/post/mail/letter.h"
 #include "cmd/setup.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
@@ -15,6 +16,7 @@ enum { MAX_TURNS = 5000, MAX_REPORTS = 20 };
 void inbox_release(Inbox *inbox) {
     names_release(&inbox->changed);
     names_release(&inbox->known);
+    names_release(&inbox->answered);
 }
 
 bool inbox_refuse(Inbox *inbox) {
@@ -27,7 +29,8 @@ bool inbox_refuse(Inbox *inbox) {
     return !fault;
 }
 
-static void tell(App *app, Buffer *sentence) {
+void inbox_tell(Inbox *inbox, Buffer *sentence) {
+    App *app = inbox->app;
     Buffer line = {0};
     buffer_printf(&line, "%s: %s", app->file.name, buffer_borrow(&line, sentence));
     buffer_release(sentence);
@@ -35,7 +38,7 @@ static void tell(App *app, Buffer *sentence) {
 }
 
 /* `receive` goes on to show the board, with the moves and remarks. */
-static void tell_entries(const Inbox *inbox, Extent before) {
+static void tell_entries(Inbox *inbox, Extent before) {
     App *app = inbox->app;
     const Match *match = &app->file.match;
     Game game;
@@ -48,7 +51,7 @@ static void tell_entries(const Inbox *inbox, Extent before) {
         if (entry->number <= before.of[entry->seat] || (on_screen && !inbox->polling))
             continue;
         words_add_event(&line, &match->header, &game, entry, stands);
-        tell(app, &line);
+        inbox_tell(inbox, &line);
     }
 }
 
@@ -65,7 +68,7 @@ bool inbox_note_news(Inbox *inbox, Extent before, bool created) {
     if (!created && inbox->polling)
         words_add_standing(&line, &file->match.header, &file->game);
     if (line.data)
-        tell(app, &line);
+        inbox_tell(inbox, &line);
     if (inbox->polling)
         screen_add_advice(&app->out, app->style, file);
     return names_include(&inbox->changed, file->name, &app->error);
@@ -80,8 +83,8 @@ static bool note_taken(Inbox *inbox, const Intake *intake) {
 
 static bool begin_intake(const Inbox *inbox, Intake *intake) {
     App *app = inbox->app;
-    *intake = (Intake){.store = &app->store, .now = time_now()};
-    if (inbox->polling)
+    *intake = (Intake){.store = &app->store, .now = time_now(), .polled = inbox->polling};
+    if (inbox->polling && !inbox->personal)
         intake->only_for = setup_own_name(app);
     return store_lock(&app->store, &app->error);
 }
@@ -188,6 +191,8 @@ static bool take_match_file(Inbox *inbox, const Buffer *text) {
 }
 
 bool inbox_take(Inbox *inbox, const Buffer *input) {
+    if (letter_is_mail(buffer_text(input)))
+        return inbox_take_mail(inbox, input->data, input->length);
     Buffer text = {0};
     Error not_text;
     buffer_add_bytes(&text, buffer_text(input), input->length);

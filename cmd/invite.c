@@ -24,12 +24,18 @@ static bool choose_colour(App *app, Side *seat) {
     return true;
 }
 
-/* The reply route is what --reply-to names, or else a topic that was made up for this match. */
+/* The reply route is what --reply-to names; or else a topic that was made up for this match; or
+ * else, for a match by mail, the address that the opponent will see anyway. */
 static bool choose_reply_route(App *app, const Route *made, RouteText *shared) {
     const char *named = args_value(&app->args, OPT_REPLY_TO);
+    const char *own = settings_text(&app->settings, SETTING_MAIL_FROM);
     Route route = *made;
     bool made_topic = false;
-    if (named && !route_from_webhook(&route, named, &made_topic, &app->error))
+    if (!named && !made->target[0] && args_has(&app->args, OPT_MAIL))
+        named = own;
+    if (named &&
+        !(strstr(named, "://") ? route_from_webhook(&route, named, &made_topic, &app->error)
+                               : route_from_address(&route, named, &app->error)))
         return false;
     if (made_topic)
         return FAIL(&app->error, ERR_BAD_ROUTE, "--reply-to needs the topic in an ntfy URL");
@@ -50,7 +56,7 @@ static bool seat_players(App *app, Header *header, const char *invited) {
 }
 
 /* Saves and announces a new match whose header lacks only the host's key. */
-static bool open_match(App *app, Header *header, const Routes *routes, const RouteText *shared) {
+static bool open_match(App *app, Header *header, const Routes *routes, const Ledger *ledger) {
     char name[NAME_SIZE];
     Side first = header->host == NOBODY ? WHITE : header->host;
     if (header->kind == MATCH_REMOTE) {
@@ -60,7 +66,7 @@ static bool open_match(App *app, Header *header, const Routes *routes, const Rou
     }
     name_from_players(name, header->players[first], header->players[opponent(first)]);
     matchfile_release(&app->file);
-    app->file.ledger.shared = *shared;
+    app->file.ledger = *ledger;
     return matchfile_start(&app->file, header, &app->error) && setup_create(app, name, routes);
 }
 
@@ -69,15 +75,21 @@ bool cmd_invite(App *app) {
     Header header;
     Routes routes;
     Route made = {0};
-    RouteText shared = {""};
+    Ledger ledger = {0};
+    bool guest = args_has(&app->args, OPT_GUEST);
     if (!app_load_settings(app) || !setup_header(app, &header) ||
         !seat_players(app, &header, invited) ||
         !default_routes_load(&app->store, &routes, &app->error) ||
-        !setup_routes(app, &routes, &made) || !choose_reply_route(app, &made, &shared))
+        !setup_routes(app, &routes, &made) ||
+        !(guest ? setup_guest(app, &ledger) : choose_reply_route(app, &made, &ledger.shared)))
         return false;
-    header.kind = MATCH_REMOTE;
-    if (!open_match(app, &header, &routes, &shared) || !act_announce(app))
+    header.kind = guest ? MATCH_GUEST : MATCH_REMOTE;
+    if (!open_match(app, &header, &routes, &ledger) || !act_announce(app))
         return false;
+    if (guest)
+        buffer_add(&app->out,
+                   "Your guest answers by mail. Take that in with 'grasshopper sync', or\n"
+                   "pipe the mail to 'grasshopper receive'.\n");
     setup_tell_topic(app, &made);
     return true;
 }
@@ -123,8 +135,14 @@ static bool start_rematch(App *app, MatchFile *earlier) {
     bool continuing = args_has(&app->args, OPT_CONTINUE);
     Header header = earlier->match.header;
     Routes routes;
+    Ledger ledger = {.shared = earlier->ledger.shared,
+                     .guest.address = earlier->ledger.guest.address};
+    if (earlier->ledger.guest.stopped)
+        return FAIL(&app->error, ERR_BAD_ROUTE, "your guest has asked for no more mail");
     if (!act_seat(app, &header.host))
         return false;
+    if (header.kind == MATCH_GUEST)
+        ledger.guest.secret = id_random();
     if (header.kind == MATCH_LOCAL)
         header.host = NOBODY;
     header.created = app->now;
@@ -132,8 +150,8 @@ static bool start_rematch(App *app, MatchFile *earlier) {
     copy_text(header.follows, sizeof header.follows, earlier->id.text);
     ledger_routes(&earlier->ledger, &routes);
     return (continuing ? continue_from : swap_colours)(app, earlier, &header) &&
-           open_match(app, &header, &routes, &earlier->ledger.shared) &&
-           (!continuing || supersede(app, earlier)) && act_announce(app);
+           open_match(app, &header, &routes, &ledger) && (!continuing || supersede(app, earlier)) &&
+           act_announce(app);
 }
 
 static bool is_forked(const MatchFile *file) {

@@ -4,10 +4,6 @@
 #include "cmd/view/state.h"
 #include "core/notation.h"
 
-static bool is_our_move(const MatchFile *file) {
-    return file->game.phase == PHASE_PLAYING && file->mine[game_turn(&file->game)];
-}
-
 static bool check_ply(App *app) {
     unsigned played = app->file.game.ply;
     int64_t expected = played;
@@ -26,7 +22,7 @@ static bool add_move(App *app, const char *text) {
     if (!check_ply(app) || !act_seat(app, &entry.seat))
         return false;
     /* Out of turn, any move will do to let the rules say so, however it was typed. */
-    if (is_our_move(&app->file) && !move_parse(text, &position, &entry.move, &app->error))
+    if (matchfile_awaits_move(&app->file) && !move_parse(text, &position, &entry.move, &app->error))
         return false;
     return act_add(app, entry);
 }
@@ -45,8 +41,9 @@ static bool play(App *app, const char *word, const char *text) {
     if (!word && shelf_has(&app->store, text))
         return command_misused(app, "move", "the move is missing");
     if (args_has(&app->args, OPT_DRY_RUN))
-        return pick_match(app, word, is_our_move) && add_move(app, text) && show_dry_run(app);
-    return act_begin(app, word, is_our_move) && add_move(app, text) && act_finish(app);
+        return pick_match(app, word, matchfile_awaits_move) && add_move(app, text) &&
+               show_dry_run(app);
+    return act_begin(app, word, matchfile_awaits_move) && add_move(app, text) && act_finish(app);
 }
 
 bool cmd_move(App *app) {

@@ -70,9 +70,12 @@ static void take_input(Inbox *inbox, const char *path) {
 }
 
 /* Sends the receipts, and whatever else the matches now owe. */
-static bool answer(App *app, const Names *matches) {
+static bool answer(App *app, Inbox *inbox) {
     Round round = {0};
+    Names *matches = &inbox->answered;
     bool ok = true;
+    for (size_t i = 0; ok && i < inbox->changed.count; i++)
+        ok = names_include(matches, inbox->changed.items[i], &app->error);
     for (size_t i = 0; ok && i < matches->count; i++)
         ok = shelf_load(&app->store, matches->items[i], &app->file, &app->error) &&
              round_add(app, &round);
@@ -114,7 +117,6 @@ static bool report(App *app, const Inbox *inbox) {
 }
 
 bool cmd_receive(App *app) {
-
     Inbox inbox = {.app = app};
     if (!app_load_settings(app))
         return false;
@@ -122,7 +124,7 @@ bool cmd_receive(App *app) {
         take_input(&inbox, "-");
     for (int i = 0; i < app->args.count; i++)
         take_input(&inbox, app->args.words[i]);
-    bool ok = answer(app, &inbox.changed) && report(app, &inbox);
+    bool ok = answer(app, &inbox) && report(app, &inbox);
     inbox_release(&inbox);
     return ok;
 }

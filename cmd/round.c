@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cmd/post/courier.h"
+#include "core/scan.h"
 #include "store/mark.h"
 #include "store/text.h"
 
@@ -15,10 +16,25 @@ enum { WORKERS_AT_ONCE = 32 };
 /* A worker reports through a pipe, in lines that begin with one of these. */
 enum { CHANGED = 'c', DOWN = 'd', UNFETCHED = 'u' };
 
+static bool add_source(App *app, Round *round, const Route *route) {
+    return names_include(&round->sources, route_spec(route).text, &app->error) &&
+           names_include(&round->hosts, route_host(route).text, &app->error);
+}
+
 bool round_add_source(App *app, Round *round, const Route *route) {
-    return !round->fetch || !route_is_two_way(route) ||
-           (names_include(&round->sources, route_spec(route).text, &app->error) &&
-            names_include(&round->hosts, route_host(route).text, &app->error));
+    return !round->fetch || !route_is_two_way(route) || add_source(app, round, route);
+}
+
+static bool add_mailbox(App *app, Round *round, RouteKind kind, SettingKey key) {
+    const char *target = settings_text(&app->settings, key);
+    Route route = {.kind = kind};
+    return !target || !copy_text(route.target, sizeof route.target, target) ||
+           add_source(app, round, &route);
+}
+
+bool round_add_mailboxes(App *app, Round *round) {
+    return add_mailbox(app, round, ROUTE_IMAP, SETTING_MAIL_IMAP) &&
+           add_mailbox(app, round, ROUTE_MAILDIR, SETTING_MAIL_MAILDIR);
 }
 
 bool round_add(App *app, Round *round) {
@@ -53,7 +69,8 @@ typedef struct {
 
 static bool take(void *context, const char *text, size_t length) {
     Worker *worker = context;
-    bool sound = inbox_take_codes(&worker->inbox, text, length);
+    bool sound =
+        (worker->inbox.personal ? inbox_take_mail : inbox_take_codes)(&worker->inbox, text, length);
     app_flush(worker->app);
     return sound;
 }
@@ -66,10 +83,11 @@ static bool fetch_marked(Worker *worker, const Route *route, Outcome *outcome) {
     Fetch fetch = {.take = take, .context = worker};
     if (!store_claim(&app->store, source.text, 0, &outcome->error))
         return !error_is_fault(&outcome->error); /* another sync is reading it */
+    worker->inbox.personal = route->kind == ROUTE_IMAP || route->kind == ROUTE_MAILDIR;
     bool ok = mark_load(&app->store, source.text, &old, &outcome->error);
     fetch.old_mark = buffer_text(&old);
     ok = ok && post_fetch(&worker->courier.post, route, &fetch, outcome);
-    if (fetch.mark.data && strcmp(fetch.mark.data, fetch.old_mark) != 0 &&
+    if (fetch.mark.data && !fetch.mark.failed && strcmp(fetch.mark.data, fetch.old_mark) != 0 &&
         !mark_save(&app->store, source.text, &fetch.mark, &app->error))
         app_complain(app);
     store_unclaim(&app->store, source.text);

@@ -27,6 +27,9 @@ bool round_add(App *app, Round *round);
 /* Fetches from the route too, if turns come in by it. */
 bool round_add_source(App *app, Round *round, const Route *route);
 
+/* Fetches from the mailboxes in the settings too. */
+bool round_add_mailboxes(App *app, Round *round);
+
 /* How the deliveries went is then in the ledgers. Hold no lock. Spoils `app->file`. */
 bool round_run(App *app, Round *round);
 void round_release(Round *round);

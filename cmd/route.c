@@ -9,6 +9,7 @@
 #include "core/scan.h"
 #include "store/contact.h"
 #include "store/delivery.h"
+#include "store/guest.h"
 
 typedef enum { LIST, ADD, REMOVE, TEST } Verb;
 
@@ -68,6 +69,18 @@ static bool list(App *app) {
     return true;
 }
 
+/* The guest has a new address, and is sent the match as it stands. */
+static bool change_guest(App *app) {
+    Ledger *ledger = &app->file.ledger;
+    if (app->file.match.header.kind != MATCH_GUEST)
+        return FAIL(&app->error, ERR_BAD_ROUTE, "--guest is for a match that was started with it");
+    for (size_t i = ledger->lane_count; i-- > 0;)
+        if (ledger_is_guest(ledger, &ledger->lanes[i].route))
+            ledger_remove(ledger, i);
+    return setup_guest(app, ledger) &&
+           guest_answer(ledger, "Your match goes on at this address.", "");
+}
+
 static bool add(App *app, const Routes *routes, const Route *made) {
     bool offered = args_has(&app->args, OPT_OFFERED);
     if (offered && !app->file.ledger.offered.text[0])
@@ -75,6 +88,8 @@ static bool add(App *app, const Routes *routes, const Route *made) {
     if ((routes->count == 0 && !offered) || app->args.count > 0)
         return command_misused(app, "route",
                                "name the route with an option, such as --webhook URL");
+    if (args_has(&app->args, OPT_GUEST) && !change_guest(app))
+        return false;
     for (size_t i = 0; i < routes->count; i++)
         if (!delivery_add_route(&app->file, &routes->items[i], &app->error))
             return false;
@@ -146,7 +161,8 @@ static bool test_route(App *app, Post *post, const Lane *lane, cJSON *results) {
     Outcome outcome = {0};
     Notice notice;
     notice_of_trial(&notice, app->now);
-    bool reached = post_send(post, &route, &notice, &outcome);
+    bool reached = post_send(post, &route, &notice, &outcome) &&
+                   (route.kind != ROUTE_MAIL || post_test_mailboxes(post, &outcome));
     cJSON *result = cJSON_CreateObject();
     json_set_text(result, "label", route_label(&route).text);
     json_set_bool(result, "reached", reached);
@@ -158,7 +174,7 @@ static bool test_route(App *app, Post *post, const Lane *lane, cJSON *results) {
         app_raise(app, STATUS_UNDELIVERED);
     }
     json_append(results, result);
-    return !reached || lane->failures == 0 || revive(app, &route);
+    return !reached || !lane->problem[0] || revive(app, &route);
 }
 
 static bool test(App *app, const Routes *routes) {

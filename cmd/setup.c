@@ -6,6 +6,7 @@
 
 #include "core/notation.h"
 #include "core/scan.h"
+#include "store/guest.h"
 #include "store/shelf.h"
 
 bool setup_position(App *app, Position *position) {
@@ -51,7 +52,8 @@ static bool add_route(App *app, const Option *option, Routes *routes, Route *mad
     bool made_topic = false;
     if (option->id == OPT_WEBHOOK
             ? !route_from_webhook(&route, option->value, &made_topic, &app->error)
-            : !route_from_folder(&route, option->value, &app->error))
+        : option->id == OPT_MAIL ? !route_from_address(&route, option->value, &app->error)
+                                 : !route_from_folder(&route, option->value, &app->error))
         return false;
     if (made_topic && made)
         *made = route;
@@ -73,6 +75,17 @@ bool setup_routes(App *app, Routes *routes, Route *made) {
     }
     return mentioned || !args_has(&app->args, OPT_MENTION) ||
            FAIL(&app->error, ERR_USAGE, "--mention goes with a Slack or Discord --webhook");
+}
+
+bool setup_guest(App *app, Ledger *ledger) {
+    const char *address = args_value(&app->args, OPT_MAIL);
+    Route route;
+    if (!address)
+        return FAIL(&app->error, ERR_USAGE, "--guest needs the guest's address: --mail ADDRESS");
+    if (!route_from_address(&route, address, &app->error))
+        return false;
+    guest_admit(ledger, &route);
+    return true;
 }
 
 bool setup_create(App *app, const char *wanted, const Routes *routes) {

@@ -18,6 +18,9 @@ const char *setup_own_name(const App *app);
  * copied to `made`, unless `made` is NULL. */
 bool setup_routes(App *app, Routes *routes, Route *made);
 
+/* Makes the first --mail the guest. */
+bool setup_guest(App *app, Ledger *ledger);
+
 /* Takes the lock and saves `app->file` as a new match, under --name or a free name after `wanted`.
  * Its routes will be told of the start. */
 bool setup_create(App *app, const char *wanted, const Routes *routes);

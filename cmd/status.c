@@ -34,7 +34,9 @@ static void add_standing(Buffer *out, const MatchFile *file) {
     if (file->ledger.superseded)
         buffer_add(out, "continued in a rematch");
     else if (game->phase == PHASE_INVITED)
-        buffer_add(out, ours ? "invitation: accept?" : "invitation sent");
+        buffer_add(out, matchfile_awaits_move(file) ? "your move"
+                        : ours                      ? "invitation: accept?"
+                                                    : "invitation sent");
     else if (side == NOBODY)
         buffer_add(out, finished ? "drawn" : "declined");
     else if (side == matchfile_seat(file))
@@ -59,7 +61,8 @@ static void add_line(Buffer *out, const App *app) {
                   position->score[BLACK], words_span(app->now - matchfile_last_change(file)).text);
     if (delivery_is_pending(file))
         buffer_printf(out, "\n    not delivered: grasshopper send %s", file->name);
-    if (file->ledger.trouble[0] && matchfile_is_live(file))
+    if (matchfile_is_live(file) &&
+        (file->ledger.trouble[0] || file->ledger.guest.stopped || delivery_has_bounced(file)))
         buffer_printf(out, "\n    there is a warning: grasshopper status %s", file->name);
     buffer_release(&standing);
 }

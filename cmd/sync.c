@@ -1,15 +1,15 @@
 #include <signal.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "cmd/act.h"
 #include "cmd/commands.h"
 #include "cmd/round.h"
 #include "cmd/view/state.h"
+#include "core/scan.h"
 #include "store/delivery.h"
 
 /* Seconds between the rounds of --watch. A public ntfy server allows a request every five. */
-enum { FOLDER_PAUSE = 2, TOPIC_PAUSE = 6 };
+enum { FOLDER_PAUSE = 2, TOPIC_PAUSE = 6, IMAP_PAUSE = 60 };
 
 static bool add_match(App *app, void *round) {
     return round_add(app, round);
@@ -58,7 +58,7 @@ static bool report(App *app, const Round *round, bool hushed) {
 /* The second run delivers what only the first one's news, or the time, has made due. */
 static bool sync_once(App *app, Round *round) {
     if (!pick_each(app, SHELF_LIVE, add_match, round) || !add_default_sources(app, round) ||
-        !round_run(app, round))
+        !round_add_mailboxes(app, round) || !round_run(app, round))
         return false;
     round->fetch = false;
     names_release(&round->matches);
@@ -68,10 +68,14 @@ static bool sync_once(App *app, Round *round) {
 }
 
 static unsigned pause_after(const Round *round) {
-    unsigned topics = 0;
-    for (size_t i = 0; i < round->sources.count; i++)
-        topics += strncmp(round->sources.items[i], "ntfy+", 5) == 0;
-    return topics ? topics * TOPIC_PAUSE : FOLDER_PAUSE;
+    unsigned seconds = 0;
+    for (size_t i = 0; i < round->sources.count; i++) {
+        const char *spec = round->sources.items[i];
+        seconds += scan_text(&spec, "ntfy+")   ? TOPIC_PAUSE
+                   : scan_text(&spec, "imap+") ? IMAP_PAUSE
+                                               : 0;
+    }
+    return seconds ? seconds : FOLDER_PAUSE;
 }
 
 /* The store is sound at every instant, so there is nothing to finish first. */

@@ -18,6 +18,7 @@ void game_start(Game *game, const Header *header) {
         .phase = header->kind == MATCH_LOCAL ? PHASE_PLAYING : PHASE_INVITED,
         .winner = NOBODY,
         .host = header->host,
+        .has_guest = header->kind == MATCH_GUEST,
         .line = {header->start},
     };
 }
@@ -34,9 +35,15 @@ Side game_turn(const Game *game) {
     return game_is_over(game) ? NOBODY : game_position(game)->turn;
 }
 
+/* A guest accepts by playing, so a host who has the first move need not wait. */
+bool game_may_move(const Game *game, Side seat) {
+    return game_turn(game) == seat &&
+           (game->phase == PHASE_PLAYING || (game->has_guest && seat == game->host));
+}
+
 bool game_awaits(const Game *game, Side seat) {
     if (game->phase == PHASE_INVITED)
-        return seat != game->host;
+        return seat != game->host || game_may_move(game, seat);
     return game_turn(game) == seat || game->draw_offer[opponent(seat)];
 }
 
@@ -67,11 +74,10 @@ static bool allows_reply(const Game *game, const Entry *entry, Error *error) {
 }
 
 static bool allows_move(const Game *game, const Entry *entry, Error *error) {
-    if (!check_started(game, error))
-        return false;
-    if (entry->seat != game_turn(game))
-        return FAIL(error, ERR_NOT_YOUR_TURN, "it is %s's turn", side_title(game_turn(game)));
-    return referee_allows(game_position(game), entry->move, error);
+    if (game_may_move(game, entry->seat))
+        return referee_allows(game_position(game), entry->move, error);
+    return check_started(game, error) &&
+           FAIL(error, ERR_NOT_YOUR_TURN, "it is %s's turn", side_title(game_turn(game)));
 }
 
 static bool allows_remark(const Game *game, const Entry *entry, Error *error) {

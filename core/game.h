@@ -22,6 +22,7 @@ typedef struct {
     Side winner;   /* once finished; NOBODY for a draw */
     Reason reason; /* once finished */
     Side host;
+    bool has_guest;
 
     unsigned ply; /* plies[i] leads from line[i] to line[i + 1] */
     Ply plies[MAX_PLIES];
@@ -53,6 +54,8 @@ bool game_is_over(const Game *game);
 
 /* The side to move; NOBODY once the match is over. */
 Side game_turn(const Game *game);
+
+bool game_may_move(const Game *game, Side seat);
 
 /* Whether the match waits for this seat: to move, or to answer an invitation or an offer. */
 bool game_awaits(const Game *game, Side seat);

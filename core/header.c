@@ -28,7 +28,8 @@ static const char *const field_names[] = {
     [FOLLOWS] = "follows",  [CONTINUES] = "continues",
 };
 
-static const char *const kind_names[] = {[MATCH_LOCAL] = "local", [MATCH_REMOTE] = "remote"};
+static const char *const kind_names[] = {
+    [MATCH_LOCAL] = "local", [MATCH_REMOTE] = "remote", [MATCH_GUEST] = "guest"};
 
 static bool write_field(const Header *header, Field field, char *out, size_t size) {
     switch (field) {
@@ -69,7 +70,7 @@ Header header_blank(void) {
 }
 
 static bool read_id(const char *value, char out[static ID_SIZE]) {
-    return strspn(value, "0123456789abcdef") == ID_SIZE - 1 && copy_text(out, ID_SIZE, value);
+    return strspn(value, HEX_DIGITS) == ID_SIZE - 1 && copy_text(out, ID_SIZE, value);
 }
 
 static bool read_switch(const char *value, bool *on) {

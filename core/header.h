@@ -17,6 +17,7 @@ enum {
 typedef enum {
     MATCH_LOCAL,  /* both seats are played from one store */
     MATCH_REMOTE, /* each seat has its own store and signs its entries */
+    MATCH_GUEST,  /* the host's store holds both seats, and the guest answers mail */
 } MatchKind;
 
 typedef struct {

@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #define ASCII_DIGITS "0123456789"
+#define HEX_DIGITS ASCII_DIGITS "abcdef"
 #define ASCII_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
 bool is_digit(char letter);

@@ -1,5 +1,7 @@
 #include "store/delivery.h"
 
+#include <string.h>
+
 #include "core/notation.h"
 
 /* The entries that this store announces. */
@@ -16,8 +18,29 @@ static unsigned owed_of(const MatchFile *file, const Lane *lane, Side seat) {
     return all > served ? all - served : 0;
 }
 
-unsigned delivery_owed(const MatchFile *file, const Lane *lane) {
+static unsigned news_owed(const MatchFile *file, const Lane *lane) {
     return !lane->opened + owed_of(file, lane, WHITE) + owed_of(file, lane, BLACK);
+}
+
+bool delivery_owes_news(const MatchFile *file, const Lane *lane) {
+    return news_owed(file, lane) > 0;
+}
+
+bool delivery_is_unwanted(const MatchFile *file, const Lane *lane) {
+    return file->ledger.guest.stopped && ledger_is_guest(&file->ledger, &lane->route);
+}
+
+unsigned delivery_owed(const MatchFile *file, const Lane *lane) {
+    const Ledger *ledger = &file->ledger;
+    size_t answers = ledger_is_guest(ledger, &lane->route) ? ledger->guest.answer_count : 0;
+    return delivery_is_unwanted(file, lane) ? 0 : news_owed(file, lane) + (unsigned)answers;
+}
+
+bool delivery_has_bounced(const MatchFile *file) {
+    for (size_t i = 0; i < file->ledger.lane_count; i++)
+        if (file->ledger.lanes[i].bounced)
+            return true;
+    return false;
 }
 
 bool delivery_is_pending(const MatchFile *file) {
@@ -43,6 +66,11 @@ void delivery_note(Lane *lane, const Entry *entry) {
     lane->opened = true;
     if (entry && lane->served.of[entry->seat] < entry->number)
         lane->served.of[entry->seat] = entry->number;
+}
+
+void delivery_note_answer(Guest *guest, const Id *answer) {
+    if (guest->answer_count > 0 && strcmp(guest->answers[0].id.text, answer->text) == 0)
+        memmove(guest->answers, guest->answers + 1, --guest->answer_count * sizeof(Answer));
 }
 
 static bool invitation_is_unanswered(const MatchFile *file) {

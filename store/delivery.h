@@ -12,15 +12,23 @@
 
 #define FOLDER_FILE_PREFIX "grasshopper-"
 
-/* How many notices the lane is owed. */
+/* How many notices the lane is owed: news, and after that any answers to a guest. */
 unsigned delivery_owed(const MatchFile *file, const Lane *lane);
+bool delivery_owes_news(const MatchFile *file, const Lane *lane);
 bool delivery_is_pending(const MatchFile *file);
+bool delivery_has_bounced(const MatchFile *file);
 
-/* The entry that the lane's next notice is about; NULL for the match's start. Something is owed. */
+/* Whether the lane leads to a guest who has asked for no more mail. It is owed nothing. */
+bool delivery_is_unwanted(const MatchFile *file, const Lane *lane);
+
+/* The entry that the lane's next notice is about; NULL for the match's start. News is owed. */
 const Entry *delivery_next(const MatchFile *file, const Lane *lane);
 
 /* Notes that the notice about `entry`, or the start, has reached the lane. */
 void delivery_note(Lane *lane, const Entry *entry);
+
+/* Notes that the answer has reached the guest. */
+void delivery_note_answer(Guest *guest, const Id *answer);
 
 /* Makes the lane owed again all that the opponent has not confirmed, or else its last notice. */
 void delivery_rewind(const MatchFile *file, Lane *lane);

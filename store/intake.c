@@ -9,16 +9,20 @@
 #include "store/shelf.h"
 #include "store/text.h"
 
-static bool is_wanted(const Intake *intake, const Header *header, const char *id, Error *error) {
-    if (!intake->only_for)
-        return true;
+static bool is_for_us(const Intake *intake, const Header *header, Error *error) {
     MatchFile earlier = {0};
-    bool wanted = (header->host != NOBODY &&
-                   text_equal_folded(intake->only_for, header->players[opponent(header->host)])) ||
-                  (header->follows[0] &&
-                   shelf_load_id(intake->store, SHELF_ALL, header->follows, &earlier, error));
+    bool ours = !intake->only_for ||
+                (header->host != NOBODY &&
+                 text_equal_folded(intake->only_for, header->players[opponent(header->host)])) ||
+                (header->follows[0] &&
+                 shelf_load_id(intake->store, SHELF_ALL, header->follows, &earlier, error));
     matchfile_release(&earlier);
-    return wanted && !shelf_was_removed(intake->store, id);
+    return ours;
+}
+
+static bool is_wanted(const Intake *intake, const Header *header, const char *id, Error *error) {
+    return is_for_us(intake, header, error) &&
+           !(intake->polled && shelf_was_removed(intake->store, id));
 }
 
 /* Loads the match, or starts it from `header`, which may be NULL. */

@@ -14,6 +14,15 @@ static const JsonField lane_fields[] = {
     JSON_FIELD(Lane, "tried", FIELD_TIME, tried),
     JSON_FIELD(Lane, "not_before", FIELD_TIME, not_before),
     JSON_FIELD(Lane, "disabled", FIELD_BOOL, disabled),
+    JSON_FIELD(Lane, "bounced", FIELD_BOOL, bounced),
+    {0},
+};
+
+static const JsonField answer_fields[] = {
+    JSON_FIELD(Answer, "id", FIELD_TEXT, id.text),
+    JSON_FIELD(Answer, "text", FIELD_TEXT, text),
+    JSON_FIELD(Answer, "message_id", FIELD_TEXT, message_id),
+    JSON_FIELD(Answer, "teaches", FIELD_BOOL, teaches),
     {0},
 };
 
@@ -27,6 +36,10 @@ static const JsonField ledger_fields[] = {
     JSON_FIELD(Ledger, "common_black", FIELD_UNSIGNED, common.of[BLACK]),
     JSON_FIELD(Ledger, "superseded", FIELD_BOOL, superseded),
     JSON_FIELD(Ledger, "new_key", FIELD_BOOL, new_key),
+    JSON_FIELD(Ledger, "guest", FIELD_TEXT, guest.address.text),
+    JSON_FIELD(Ledger, "guest_secret", FIELD_TEXT, guest.secret.text),
+    JSON_FIELD(Ledger, "guest_stopped", FIELD_BOOL, guest.stopped),
+    JSON_FIELD(Ledger, "guest_answered", FIELD_UNSIGNED, guest.answered),
     {0},
 };
 
@@ -34,11 +47,22 @@ void lane_forget_failures(Lane *lane) {
     lane->problem[0] = '\0';
     lane->failures = 0;
     lane->tried = lane->not_before = 0;
-    lane->disabled = false;
+    lane->disabled = lane->bounced = false;
 }
 
 static Path ledger_path(const Store *store, const char *id) {
     return path_of("%s/private/%s.ledger", store->data.text, id);
+}
+
+static bool read_answers(const cJSON *answers, Guest *guest, Error *error) {
+    const cJSON *item;
+    cJSON_ArrayForEach(item, answers) {
+        if (guest->answer_count == MAX_ANSWERS)
+            return FAIL(error, ERR_LIMIT, "it has more than %d answers", MAX_ANSWERS);
+        if (!json_read_fields(item, answer_fields, &guest->answers[guest->answer_count++], error))
+            return false;
+    }
+    return true;
 }
 
 static bool read_ledger(const cJSON *root, Ledger *ledger, Error *error) {
@@ -51,7 +75,8 @@ static bool read_ledger(const cJSON *root, Ledger *ledger, Error *error) {
             !json_read_fields(item, lane_fields, lane, error))
             return false;
     }
-    return json_read_fields(root, ledger_fields, ledger, error);
+    return json_read_fields(root, ledger_fields, ledger, error) &&
+           read_answers(json_get(root, "answers"), &ledger->guest, error);
 }
 
 bool ledger_load(const Store *store, const char *id, Ledger *ledger, Error *error) {
@@ -74,6 +99,12 @@ static cJSON *ledger_json(const Ledger *ledger) {
         json_append(lanes, lane);
     }
     json_set(root, "routes", lanes);
+    if (ledger->guest.answer_count > 0) {
+        cJSON *answers = cJSON_CreateArray();
+        for (size_t i = 0; i < ledger->guest.answer_count; i++)
+            json_append(answers, json_of_fields(answer_fields, &ledger->guest.answers[i]));
+        json_set(root, "answers", answers);
+    }
     return root;
 }
 
@@ -100,6 +131,10 @@ Lane *ledger_find(Ledger *ledger, const Route *route) {
         if (route_equal(&ledger->lanes[i].route, route))
             return &ledger->lanes[i];
     return NULL;
+}
+
+bool ledger_is_guest(const Ledger *ledger, const Route *route) {
+    return route->kind == ROUTE_MAIL && address_equal(route->target, ledger->guest.address.text);
 }
 
 void ledger_remove(Ledger *ledger, size_t index) {

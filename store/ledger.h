@@ -5,10 +5,11 @@
 #define STORE_LEDGER_H
 
 #include "core/match.h"
+#include "store/address.h"
 #include "store/route.h"
 #include "store/store.h"
 
-enum { PROBLEM_SIZE = 320 };
+enum { PROBLEM_SIZE = 320, MAX_ANSWERS = 8 };
 
 /* One route of one match. */
 typedef struct {
@@ -24,7 +25,25 @@ typedef struct {
     Time tried;
     Time not_before; /* as the server asked */
     bool disabled;   /* the server says that the address is gone for good */
+    bool bounced;    /* a mail that the server took has come back */
 } Lane;
+
+/* A mail that a guest is owed although the match has not changed. */
+typedef struct {
+    Id id;
+    char text[480];
+    char message_id[200]; /* of the mail that it answers, or empty */
+    bool teaches;         /* it explains the rules */
+} Answer;
+
+typedef struct {
+    Address address; /* empty where the match has no guest */
+    Id secret;       /* see token.h */
+    bool stopped;    /* the guest wants no more mail */
+    Answer answers[MAX_ANSWERS];
+    size_t answer_count;
+    unsigned answered; /* answers since the guest last played */
+} Guest;
 
 typedef struct {
     Lane lanes[MAX_ROUTES];
@@ -38,6 +57,8 @@ typedef struct {
     Extent common;   /* once forked: the history that both copies share */
     bool superseded; /* a rematch continues it */
     bool new_key;    /* the opponent's name was known here with another key */
+
+    Guest guest;
 } Ledger;
 
 void lane_forget_failures(Lane *lane);
@@ -50,6 +71,9 @@ bool ledger_save(const Store *store, const char *id, const Ledger *ledger, Error
 Lane *ledger_find(Ledger *ledger, const Route *route);
 void ledger_remove(Ledger *ledger, size_t index);
 void ledger_routes(const Ledger *ledger, Routes *routes);
+
+/* Whether the route leads to the match's guest, and so may carry tokens. */
+bool ledger_is_guest(const Ledger *ledger, const Route *route);
 
 /* Whether saving either would write the same. */
 bool ledger_equal(const Ledger *a, const Ledger *b);

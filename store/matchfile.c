@@ -64,6 +64,11 @@ bool matchfile_awaits_us(const MatchFile *file) {
     return false;
 }
 
+bool matchfile_awaits_move(const MatchFile *file) {
+    Side turn = game_position(&file->game)->turn;
+    return file->mine[turn] && game_may_move(&file->game, turn);
+}
+
 Time matchfile_last_change(const MatchFile *file) {
     Time last = file->match.header.created;
     for (Side seat = WHITE; seat <= BLACK; seat++) {

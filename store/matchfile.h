@@ -50,6 +50,9 @@ Side matchfile_seat(const MatchFile *file);
 /* Whether the match waits for a seat that is played from here. */
 bool matchfile_awaits_us(const MatchFile *file);
 
+/* Whether a seat that is played from here can move now. */
+bool matchfile_awaits_move(const MatchFile *file);
+
 /* The time of the last entry, or of the start. */
 Time matchfile_last_change(const MatchFile *file);
 

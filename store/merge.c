@@ -238,7 +238,7 @@ static void note_reply_route(MatchFile *file, const char *spec) {
     Route route;
     Error ignored;
     if (spec && strlen(spec) <= MAX_REPLY_ROUTE && route_from_spec(&route, spec, &ignored) &&
-        route.kind != ROUTE_FOLDER && !ledger_find(&file->ledger, &route))
+        route_may_be_shared(&route) && !ledger_find(&file->ledger, &route))
         file->ledger.offered = route_spec(&route);
 }
 

@@ -8,12 +8,14 @@
 #include <sys/stat.h>
 
 #include "core/scan.h"
+#include "store/address.h"
 #include "store/crypto.h"
 #include "store/text.h"
 
 static const char *const kind_names[] = {
-    [ROUTE_JSON] = "json", [ROUTE_SLACK] = "slack",   [ROUTE_DISCORD] = "discord",
-    [ROUTE_NTFY] = "ntfy", [ROUTE_FOLDER] = "folder",
+    [ROUTE_JSON] = "json", [ROUTE_SLACK] = "slack",     [ROUTE_DISCORD] = "discord",
+    [ROUTE_NTFY] = "ntfy", [ROUTE_FOLDER] = "folder",   [ROUTE_MAIL] = "mail",
+    [ROUTE_IMAP] = "imap", [ROUTE_MAILDIR] = "maildir",
 };
 
 static const struct {
@@ -142,6 +144,12 @@ bool route_from_folder(Route *route, const char *path, Error *error) {
     return ok || FAIL_HINT(error, "name a folder that exists and that both players can reach");
 }
 
+bool route_from_address(Route *route, const char *text, Error *error) {
+    Address address;
+    *route = (Route){.kind = ROUTE_MAIL};
+    return address_parse(text, &address, error) && set_target(route, address.text, error);
+}
+
 bool route_set_mention(Route *route, const char *user, Error *error) {
     const char *letters = route->kind == ROUTE_DISCORD ? ASCII_DIGITS : ASCII_DIGITS ASCII_LETTERS;
     if (user[0] && user[strspn(user, letters)] == '\0' &&
@@ -163,10 +171,16 @@ bool route_from_spec(Route *route, const char *spec, Error *error) {
     *route = (Route){0};
     if (!scan_kind(&target, &route->kind) || !text_is_clean(spec))
         return FAIL(error, ERR_BAD_ROUTE, "the route is of no known kind");
-    if (route->kind == ROUTE_FOLDER)
+    if (route->kind == ROUTE_MAIL)
+        return route_from_address(route, target, error);
+    if (!is_web(route->kind))
         return set_target(route, target, error);
     return route_from_webhook(route, spec, &made_topic, error) &&
            (!made_topic || FAIL(error, ERR_BAD_ROUTE, "the ntfy route has no topic"));
+}
+
+bool route_may_be_shared(const Route *route) {
+    return is_web(route->kind) || route->kind == ROUTE_MAIL;
 }
 
 RouteText route_shared_spec(const Route *route) {
@@ -180,6 +194,8 @@ RouteText route_shared_spec(const Route *route) {
 }
 
 RouteText route_host(const Route *route) {
+    if (route->kind == ROUTE_MAIL)
+        return (RouteText){"mail"};
     if (!is_web(route->kind))
         return route_spec(route);
     RouteText host;
@@ -204,6 +220,8 @@ const char *route_kind_name(RouteKind kind) {
 }
 
 bool route_equal(const Route *a, const Route *b) {
+    if (a->kind == ROUTE_MAIL && b->kind == ROUTE_MAIL)
+        return address_equal(a->target, b->target);
     return strcmp(route_shared_spec(a).text, route_shared_spec(b).text) == 0;
 }
 

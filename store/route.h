@@ -6,11 +6,22 @@
 
 enum { TARGET_SIZE = 1024, MAX_ROUTES = 12 };
 
-typedef enum { ROUTE_JSON, ROUTE_SLACK, ROUTE_DISCORD, ROUTE_NTFY, ROUTE_FOLDER } RouteKind;
+typedef enum {
+    ROUTE_JSON,
+    ROUTE_SLACK,
+    ROUTE_DISCORD,
+    ROUTE_NTFY,
+    ROUTE_FOLDER,
+    ROUTE_MAIL,
+
+    /* Mailboxes. They come from the settings and serve all matches, and turns only come in. */
+    ROUTE_IMAP,
+    ROUTE_MAILDIR,
+} RouteKind;
 
 typedef struct {
     RouteKind kind;
-    char target[TARGET_SIZE]; /* a URL without its style's prefix, or an absolute path */
+    char target[TARGET_SIZE]; /* a URL without its style's prefix, an absolute path or an address */
     char mention[32];         /* the one chat user to ping, or empty */
 } Route;
 
@@ -22,11 +33,15 @@ typedef struct {
  * sets `*made_topic`. */
 bool route_from_webhook(Route *route, const char *url, bool *made_topic, Error *error);
 bool route_from_folder(Route *route, const char *path, Error *error);
+bool route_from_address(Route *route, const char *address, Error *error);
 bool route_set_mention(Route *route, const char *user, Error *error);
 
 /* The whole route as one word, such as "slack+https://...", and back. Secret. */
 RouteText route_spec(const Route *route);
 bool route_from_spec(Route *route, const char *spec, Error *error);
+
+/* Whether an opponent may ask us to use it: it is no path and no mailbox. */
+bool route_may_be_shared(const Route *route);
 
 /* The spec that an opponent may be given: without the login that an ntfy URL may hold. */
 RouteText route_shared_spec(const Route *route);

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "core/scan.h"
+#include "store/address.h"
 #include "store/name.h"
 #include "store/text.h"
 
@@ -19,6 +20,37 @@ static bool check_seconds(const char *value, Error *error) {
 
 static bool check_path(const char *value, Error *error) {
     return value[0] == '/' || FAIL(error, ERR_BAD_SETTING, "give the whole path, starting with /");
+}
+
+static bool check_address(const char *value, Error *error) {
+    Address address;
+    return address_parse(value, &address, error);
+}
+
+static bool check_server(const char *value, const char *scheme, Error *error) {
+    bool known =
+        scan_text(&value, scheme) && (scan_text(&value, "s://") || scan_text(&value, "://"));
+    size_t host = strspn(value, ASCII_LETTERS ASCII_DIGITS ".-_:[]");
+    const char *path = value + host;
+    if (known && host > 0 && (!path[0] || path[0] == '/') &&
+        !path[strspn(path, ASCII_LETTERS ASCII_DIGITS "/.-_%")])
+        return true;
+    error_set(error, ERR_BAD_SETTING, "give %ss://HOST, or %s://HOST:PORT for STARTTLS", scheme,
+              scheme);
+    return FAIL_HINT(error, "the login goes in mail.user and mail.password-command");
+}
+
+static bool check_smtp(const char *value, Error *error) {
+    return check_server(value, "smtp", error);
+}
+
+static bool check_imap(const char *value, Error *error) {
+    return check_server(value, "imap", error);
+}
+
+static bool check_auth(const char *value, Error *error) {
+    return strcmp(value, "password") == 0 || strcmp(value, "xoauth2") == 0 ||
+           FAIL(error, ERR_BAD_SETTING, "give password or xoauth2");
 }
 
 static bool decode_secret(const char *text, WebhookSecret *secret, Error *error) {
@@ -43,6 +75,19 @@ const SettingSpec setting_specs[SETTING_COUNT] = {
                                 "whsec_... to sign plain webhooks with"},
     [SETTING_CA_FILE] = {"tls.ca-file", NULL, check_path, false,
                          "certificates to trust instead of the system's"},
+    [SETTING_MAIL_FROM] = {"mail.from", NULL, check_address, false, "your mail address"},
+    [SETTING_MAIL_SMTP] = {"mail.smtp", NULL, check_smtp, false,
+                           "the server to send by: smtps://HOST"},
+    [SETTING_MAIL_SENDMAIL] = {"mail.sendmail", NULL, NULL, false,
+                               "a command to send by instead, such as msmtp"},
+    [SETTING_MAIL_IMAP] = {"mail.imap", NULL, check_imap, false,
+                           "the mailbox to read: imaps://HOST[/FOLDER]"},
+    [SETTING_MAIL_MAILDIR] = {"mail.maildir", NULL, check_path, false, "a Maildir to read"},
+    [SETTING_MAIL_USER] = {"mail.user", NULL, NULL, false, "your login; else mail.from"},
+    [SETTING_MAIL_PASSWORD_COMMAND] = {"mail.password-command", NULL, NULL, true,
+                                       "a command that prints your password or token"},
+    [SETTING_MAIL_AUTH] = {"mail.auth", "password", check_auth, false,
+                           "password, or xoauth2 for a token"},
 };
 
 Path settings_path(const Store *store) {

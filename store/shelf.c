@@ -87,7 +87,7 @@ bool shelf_load(Store *store, const char *name, MatchFile *file, Error *error) {
  * the match before it, so the id must be the value of "id". */
 static bool text_has_id(const char *text, const char *id) {
     for (const char *key = text; (key = strstr(key, "\"id\"")); key++)
-        if (strncmp(key + 4 + strspn(key + 4, " \t\n:\""), id, ID_SIZE - 1) == 0)
+        if (strncmp(key + 4 + strspn(key + 4, " \t\n:\""), id, strlen(id)) == 0)
             return true;
     return false;
 }

@@ -17,7 +17,7 @@ Path shelf_path(const Store *store, const char *name, bool archived);
 /* Replaces what `file` held, so `name` may be its own. Errors name the file and the cause. */
 bool shelf_load(Store *store, const char *name, MatchFile *file, Error *error);
 
-/* Fails with ERR_NO_MATCH where no match on that shelf has the id. */
+/* Fails with ERR_NO_MATCH where no match on that shelf has the id, or an id that begins so. */
 bool shelf_load_id(Store *store, Shelf shelf, const char *id, MatchFile *file, Error *error);
 
 /* Whether a match with the id has been removed and not restored. */

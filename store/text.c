@@ -3,6 +3,7 @@
 #include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <utf8proc.h>
 
 #include "core/scan.h"
@@ -105,6 +106,23 @@ void text_add_wrapped(Buffer *out, const char *indent, const char *text, int wid
         buffer_printf(out, "%s%.*s\n", indent, (int)(end - text), text);
         text = end + strspn(end, " ");
     }
+}
+
+void text_add_html(Buffer *out, const char *text) {
+    static const char special[] = "&<>\"'";
+    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
+    for (; *text; text++)
+        if (strchr(special, *text))
+            buffer_add(out, entities[strchr(special, *text) - special]);
+        else
+            buffer_add_char(out, *text);
+}
+
+bool text_holds(const char *text, const char *word) {
+    for (size_t length = strlen(word); *text; text++)
+        if (strncasecmp(text, word, length) == 0)
+            return true;
+    return false;
 }
 
 void text_add_folded(Buffer *out, const char *text) {

@@ -27,6 +27,12 @@ void text_add_wrapped(Buffer *out, const char *indent, const char *text, int wid
 /* Adds clean `text` in exactly `width` columns: padded, or cut and marked with dots. */
 void text_add_column(Buffer *out, const char *text, int width);
 
+/* Adds `text` so that it stays text in HTML, in an element or a quoted attribute. */
+void text_add_html(Buffer *out, const char *text);
+
+/* Whether `text` holds the ASCII `word`, in any letter case. */
+bool text_holds(const char *text, const char *word);
+
 /* Adds `text` in one letter case and one Unicode normal form, for comparing. */
 void text_add_folded(Buffer *out, const char *text);
 bool text_equal_folded(const char *a, const char *b);

@@ -63,7 +63,7 @@ static bool scan_count(const char **cursor, unsigned *count) {
 }
 
 static bool parse_envelope(Turn *turn, const char *line) {
-    return line && scan_text(&line, "turn ") && strspn(line, "0123456789abcdef") == ID_SIZE - 1 &&
+    return line && scan_text(&line, "turn ") && strspn(line, HEX_DIGITS) == ID_SIZE - 1 &&
            scan_until(&line, " ", turn->id.text, ID_SIZE) && scan_text(&line, " ") &&
            scan_seat(&line, &turn->sender) && scan_count(&line, &turn->has.of[WHITE]) &&
            scan_count(&line, &turn->has.of[BLACK]) &&

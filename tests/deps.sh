@@ -5,11 +5,12 @@ set -eu
 packages() {
     case $1 in
     build) echo gcc make libc6-dev pkg-config ca-certificates libcjson-dev libsodium-dev \
-        libutf8proc-dev libcurl4-openssl-dev ;;
+        libutf8proc-dev libcurl4-openssl-dev libgmime-3.0-dev libxml2-dev libpango1.0-dev \
+        fonts-dejavu-core ;;
     test) echo libcmocka-dev python3 openssl faketime ;;
-    interop) echo nodejs npm webhook ;;
+    interop) echo nodejs npm webhook postfix dovecot-imapd dovecot-lmtpd msmtp ;;
     lint) echo clang clang-format clang-tidy shellcheck mandoc flake8 black ;;
-    bench) echo git time ;;
+    bench) echo git time postfix dovecot-imapd dovecot-lmtpd ;;
     *) echo "deps: unknown target '$1'" >&2 && exit 2 ;;
     esac
 }
@@ -55,5 +56,10 @@ if [ "$(id -u)" -ne 0 ] && ! command -v sudo >/dev/null; then
     echo "  apt-get install $*" >&2
     exit 1
 fi
+# The tests start their own Postfix, so a new one gets no configuration and does not listen.
+case " $* " in *" postfix "*)
+    echo 'postfix postfix/main_mailer_type select No configuration' | run debconf-set-selections
+    ;;
+esac
 run apt-get update -qq
 run env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"

@@ -44,6 +44,7 @@ class Home:
             "TZ": "UTC",
             "LANG": "C.UTF-8",
             "ASAN_OPTIONS": "exitcode=99:verify_asan_link_order=0",
+            "LSAN_OPTIONS": f"suppressions={ROOT}/tests/leaks.txt:print_suppressions=0",
             "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
         }
 
@@ -93,6 +94,10 @@ class Home:
         os.close(ours)
         watchdog.cancel()
         return Done(process.wait(), shown.decode().replace("\r\n", "\n"), "")
+
+    def configure(self, settings):
+        for key, value in settings.items():
+            self.run("config", "set", key, value)
 
     def play(self, *moves, match=None):
         for move in moves:
@@ -257,8 +262,8 @@ class PairCase(Case):
         return receiver.json("receive", input=sender.run("code", *options).out, **more)
 
     def begin(self, *options, accept=(), env=None):
-        invitation = self.alice.run("invite", "bob", "--as", "white", *options, env=env)
-        self.bob.run("receive", input=invitation.out, env=env)
+        invitation = self.alice.json("invite", "bob", "--as", "white", *options, env=env)
+        self.bob.run("receive", input=invitation["code"], env=env)
         self.bob.run("accept", *accept, env=env)
         return self.carry(self.bob, self.alice, env=env)
 

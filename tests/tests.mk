@@ -36,11 +36,11 @@ interop: all
 bench: all
 	@$(RUN) -m tests.bench
 
-C_FILES = $(wildcard $(addsuffix /*.[ch],core core/* store cmd cmd/* tests/*))
+C_FILES = $(wildcard $(addsuffix /*.[ch],core core/* store cmd cmd/* cmd/post/* tests/*))
 SCRIPTS = .ci/run $(wildcard tests/*.sh tests/*/*.sh)
 
 lint: libraries
-	clang-format --dry-run --Werror $(C_FILES)
+	@clang-format --dry-run --Werror $(C_FILES)
 	$(MAKE) --no-print-directory BUILD=$(BUILD)/gcc CC=gcc CFLAGS="-O2 -Werror" all
 	$(MAKE) --no-print-directory BUILD=$(BUILD)/clang CC=clang CFLAGS="-O2 -Werror" all
 	@printf '%s\n' $(filter %.c,$(C_FILES)) | \
@@ -51,5 +51,5 @@ lint: libraries
 	black --quiet --check --diff --line-length 100 tests
 
 format:
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 	black --quiet --line-length 100 tests

@@ -19,7 +19,8 @@ enum {
 /* What a send has settled, kept apart from the match, which is loaded afresh to note it. */
 typedef struct {
     bool sent;
-    bool is_news; /* not a mere receipt */
+    NoticeKind kind;
+    Id id;
     bool has_entry;
     Entry entry;        /* only its seat and number are used */
     unsigned receipted; /* how many of the opponent's entries it confirmed */
@@ -78,15 +79,18 @@ static void attempt_next(Courier *courier, const Lane *lane, Attempt *attempt) {
     Side seat = matchfile_seat(file);
     Notice notice;
     *attempt = (Attempt){
-        .is_news = delivery_owed(file, lane) > 0,
         .has_entry = entry != NULL,
         .entry = entry ? *entry : (Entry){0},
         .receipted = seat == NOBODY ? 0 : file->match.chains[opponent(seat)].length,
     };
-    if (attempt->is_news)
+    if (delivery_owes_news(file, lane))
         notice_of_news(&notice, file, entry);
+    else if (delivery_owed(file, lane))
+        notice_of_answer(&notice, file, &file->ledger.guest.answers[0], time_now());
     else
         notice_of_receipt(&notice, file);
+    attempt->kind = notice.kind;
+    attempt->id = notice.id;
     notice.quiet |= attempt->entry.number < lane->repeating;
     attempt->sent = send_notice(courier, &lane->route, &notice, &attempt->outcome);
 }
@@ -107,14 +111,16 @@ static void note_failure(Lane *lane, const Outcome *outcome, Time now) {
     lane->disabled = outcome->gone;
 }
 
-static void note(Lane *lane, const Attempt *attempt, Time now) {
+static void note(Ledger *ledger, Lane *lane, const Attempt *attempt, Time now) {
     if (!attempt->sent) {
         note_failure(lane, &attempt->outcome, now);
         return;
     }
-    if (attempt->is_news)
+    if (attempt->kind == NOTICE_ANSWER)
+        delivery_note_answer(&ledger->guest, &attempt->id);
+    if (attempt->kind == NOTICE_NEWS)
         delivery_note(lane, attempt->has_entry ? &attempt->entry : NULL);
-    if (attempt->is_news && attempt->outcome.kept && !lane->expires)
+    if (attempt->kind == NOTICE_NEWS && attempt->outcome.kept && !lane->expires)
         lane->expires = now + attempt->outcome.kept;
     lane->receipted = attempt->receipted;
     lane_forget_failures(lane);
@@ -125,7 +131,7 @@ static bool record(Courier *courier, const Route *route, const Attempt *attempt,
     bool ok = store_lock(courier->post.store, error) && reload(courier, error);
     Lane *lane = ok ? ledger_find(&file->ledger, route) : NULL;
     if (lane) {
-        note(lane, attempt, time_now());
+        note(&file->ledger, lane, attempt, time_now());
         ok = shelf_save_ledger(courier->post.store, file, time_now(), error);
     }
     store_unlock(courier->post.store);

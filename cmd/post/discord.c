@@ -3,6 +3,7 @@
 
 #include "cmd/post/chat.h"
 #include "cmd/post/http.h"
+#include "cmd/view/picture.h"
 #include "core/version.h"
 
 enum { SUPPRESS_LINK_PREVIEWS = 4 };
@@ -44,7 +45,7 @@ static void attach(Request *request, const char *filename, const char *type, con
 }
 
 bool discord_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
-    Buffer text = {0}, code = {0};
+    Buffer text = {0}, code = {0}, picture = {0};
     Request request = {0};
     cJSON *body = cJSON_CreateObject();
     bool ok = notice_add_code(&code, notice, post->store, SIZE_MAX, &outcome->error);
@@ -52,6 +53,10 @@ bool discord_send(Post *post, const Route *route, const Notice *notice, Outcome 
     if (!compose(&text, route, notice, buffer_text(&code)) && code.length > 0) {
         compose(&text, route, notice, "");
         attach(&request, "turn.txt", "text/plain", &code);
+    }
+    if (notice_has_board(notice)) {
+        picture_draw(&picture, PICTURE_PNG, &notice->file->match.header, &notice->game);
+        attach(&request, "board.png", "image/png", &picture);
     }
     json_set_buffer(body, "content", &text);
     json_set(body, "allowed_mentions", allowed_mentions(route));
@@ -68,5 +73,6 @@ bool discord_send(Post *post, const Route *route, const Notice *notice, Outcome 
     request_release(&request);
     buffer_release(&text);
     buffer_release(&code);
+    buffer_release(&picture);
     return ok;
 }

@@ -7,15 +7,30 @@
 #include "cmd/view/words.h"
 #include "store/turn.h"
 
-void notice_of_news(Notice *notice, const MatchFile *file, const Entry *entry) {
+static Time time_of(const MatchFile *file, const Entry *entry) {
+    return entry ? entry->time : file->match.header.created;
+}
+
+/* With the time in it, a turn played anew after restoring a backup is a new event. */
+Id notice_id(const MatchFile *file, const Entry *entry) {
     char identity[96];
+    snprintf(identity, sizeof identity, "%s %d %u %lld", file->id.text,
+             entry ? (int)entry->seat : 0, entry ? entry->number : 0,
+             (long long)time_of(file, entry));
+    return id_of(identity);
+}
+
+void notice_of_news(Notice *notice, const MatchFile *file, const Entry *entry) {
     *notice = (Notice){.kind = NOTICE_NEWS, .file = file, .entry = entry};
     match_replay(&file->match, entry ? entry_extent(entry) : (Extent){{0}}, &notice->game);
-    notice->time = entry ? entry->time : file->match.header.created;
-    /* With the time in it, a turn played anew after restoring a backup is a new event. */
-    snprintf(identity, sizeof identity, "%s %d %u %lld", file->id.text,
-             entry ? (int)entry->seat : 0, entry ? entry->number : 0, (long long)notice->time);
-    notice->id = id_of(identity);
+    notice->time = time_of(file, entry);
+    notice->id = notice_id(file, entry);
+}
+
+void notice_of_answer(Notice *notice, const MatchFile *file, const Answer *answer, Time now) {
+    *notice = (Notice){.kind = NOTICE_ANSWER, .file = file, .answer = answer, .game = file->game};
+    notice->time = now;
+    notice->id = answer->id;
 }
 
 void notice_of_receipt(Notice *notice, const MatchFile *file) {
@@ -53,7 +68,9 @@ void notice_add_headline(Buffer *out, const Notice *notice) {
         return;
     }
     const Header *header = &notice->file->match.header;
-    if (notice->entry)
+    if (notice->answer)
+        buffer_add(out, notice->answer->text);
+    else if (notice->entry)
         words_add_entry(out, header, &notice->game, notice->entry);
     else if (notice->kind == NOTICE_NEWS || notice->game.phase == PHASE_INVITED)
         words_add_start(out, header);
@@ -71,7 +88,7 @@ void notice_add_remark(Buffer *out, const Notice *notice) {
 }
 
 bool notice_has_board(const Notice *notice) {
-    return notice->kind == NOTICE_NEWS && notice->game.phase != PHASE_DECLINED &&
+    return notice->file && notice->kind != NOTICE_RECEIPT && notice->game.phase != PHASE_DECLINED &&
            !(notice->entry && notice->entry->kind == ENTRY_REMARK);
 }
 

@@ -8,6 +8,7 @@
 typedef enum {
     NOTICE_NEWS,    /* of an entry, or of the match's start */
     NOTICE_RECEIPT, /* of the match as it stands, to confirm the opponent's entries */
+    NOTICE_ANSWER,  /* of the match as it stands, to a guest whose reply changed nothing */
     NOTICE_TRIAL,   /* from `route test`; it is about no match */
 } NoticeKind;
 
@@ -15,6 +16,7 @@ typedef struct {
     NoticeKind kind;
     const MatchFile *file; /* NULL in a trial */
     const Entry *entry;    /* NULL for the start */
+    const Answer *answer;
     Game game;
     Time time;
     Id id;
@@ -24,7 +26,11 @@ typedef struct {
 /* The notice borrows the file and the entry. */
 void notice_of_news(Notice *notice, const MatchFile *file, const Entry *entry);
 void notice_of_receipt(Notice *notice, const MatchFile *file);
+void notice_of_answer(Notice *notice, const MatchFile *file, const Answer *answer, Time now);
 void notice_of_trial(Notice *notice, Time now);
+
+/* The id that the news of an entry, or with NULL of the start, has in every store. */
+Id notice_id(const MatchFile *file, const Entry *entry);
 
 /* "match.moved" and its like. */
 const char *notice_type(const Notice *notice);

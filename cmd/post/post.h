@@ -12,7 +12,8 @@
 typedef struct {
     Store *store;
     const Settings *settings;
-    CURL *curl; /* made on first need, and kept for its open connections */
+    CURL *curl;      /* made on first need, and kept for its open connections */
+    Buffer password; /* fetched on first need */
 } Post;
 
 /* How an attempt went. Start from {0}. */
@@ -37,12 +38,18 @@ bool post_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
 bool post_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
 void post_release(Post *post);
 
+/* Logs in to each mailbox in the settings, and reads nothing. */
+bool post_test_mailboxes(Post *post, Outcome *outcome);
+
 bool webhook_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
 bool slack_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
 bool discord_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
 bool ntfy_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
 bool folder_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
+bool mail_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
 
+bool imap_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
+bool maildir_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
 bool ntfy_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
 bool folder_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
 

@@ -12,8 +12,7 @@ size_t transfer_collect(char *bytes, size_t size, size_t count, void *context) {
     return reply->cut || reply->data.failed ? 0 : length;
 }
 
-/* libcurl would hand even these to a proxy named in the environment. */
-static bool is_loopback(const char *url) {
+bool transfer_is_loopback(const char *url) {
     CURLU *parts = curl_url();
     char *host = NULL;
     bool loopback = parts && curl_url_set(parts, CURLUPART_URL, url, 0) == CURLUE_OK &&
@@ -41,8 +40,14 @@ bool transfer_begin(Post *post, const char *url, const char *protocols, Reply *r
             SET_OPTION(post, CURLOPT_WRITEDATA, reply) &&
             (!ca_file || (SET_OPTION(post, CURLOPT_CAINFO, ca_file) &&
                           SET_OPTION(post, CURLOPT_CAPATH, (char *)NULL))) &&
-            (!is_loopback(url) || SET_OPTION(post, CURLOPT_PROXY, ""))) ||
+            /* libcurl would hand even loopback to a proxy named in the environment. */
+            (!transfer_is_loopback(url) || SET_OPTION(post, CURLOPT_PROXY, ""))) ||
            FAIL(&outcome->error, ERR_IO, "libcurl cannot be set up");
+}
+
+void transfer_end(Post *post) {
+    if (post->curl)
+        curl_easy_reset(post->curl);
 }
 
 static const char *explain(CURLcode code) {

@@ -16,6 +16,11 @@ typedef struct {
 bool transfer_begin(Post *post, const char *url, const char *protocols, Reply *reply,
                     Outcome *outcome);
 
+/* Makes libcurl forget the transfer's buffers, which it would write to when it says goodbye. */
+void transfer_end(Post *post);
+
+bool transfer_is_loopback(const char *url);
+
 /* A libcurl callback that adds to a Reply. */
 size_t transfer_collect(char *bytes, size_t size, size_t count, void *reply);
 

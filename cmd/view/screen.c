@@ -128,7 +128,7 @@ void screen_add_match(Buffer *out, Style style, const MatchFile *file) {
     screen_add_sentence(&folded, style, "", &line);
     style_add(out, style, INK_BOLD, buffer_borrow(out, &folded));
     buffer_release(&folded);
-    if (game->phase == PHASE_PLAYING && file->mine[game_turn(game)])
+    if (matchfile_awaits_move(file))
         board_add_moves(out, style, game_position(game));
     screen_add_advice(&folded, style, file);
     if (folded.length > 0)
@@ -139,11 +139,15 @@ void screen_add_match(Buffer *out, Style style, const MatchFile *file) {
 void screen_add_lane(Buffer *out, const MatchFile *file, const Lane *lane) {
     unsigned owed = delivery_owed(file, lane);
     buffer_printf(out, "%s: ", route_label(&lane->route).text);
-    if (owed)
+    if (delivery_is_unwanted(file, lane))
+        buffer_add(out, "your guest has asked for no more mail");
+    else if (owed)
         buffer_printf(out, "%u notice%s not delivered", owed, plural(owed));
     else
-        buffer_add(out, lane->disabled ? "switched off" : "delivered");
-    if (lane->problem[0] && (owed || lane->disabled))
+        buffer_add(out, lane->bounced    ? "not delivered"
+                        : lane->disabled ? "switched off"
+                                         : "delivered");
+    if (lane->problem[0] && (owed || lane->disabled || lane->bounced))
         buffer_printf(out, " (%s)", lane->problem);
 }
 
@@ -156,5 +160,5 @@ const char *screen_delivery(const MatchFile *file) {
         return "the opponent has it";
     if (file->ledger.lane_count == 0)
         return remote ? "not delivered" : NULL;
-    return delivery_is_pending(file) ? "not delivered" : "delivered";
+    return delivery_is_pending(file) || delivery_has_bounced(file) ? "not delivered" : "delivered";
 }

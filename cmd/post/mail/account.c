@@ -1,0 +1,73 @@
+#include "cmd/post/mail/account.h"
+
+#include <string.h>
+
+#include "cmd/post/mail/shell.h"
+
+enum { PASSWORD_SECONDS = 120 }; /* time for a person to unlock a key */
+
+/* The first line only, as password managers print notes below it. */
+static bool fetch_password(Post *post, const char *command, Error *error) {
+    ShellJob job = {.command = command, .seconds = PASSWORD_SECONDS};
+    bool ran = shell_run(&job, error);
+    post->password = job.output;
+    buffer_truncate(&post->password, strcspn(buffer_text(&post->password), "\r\n"));
+    if (ran && job.status == 0 && post->password.length > 0)
+        return true;
+    buffer_release(&post->password);
+    if (ran)
+        error_set(error, ERR_IO,
+                  job.status ? "it failed; run it by hand to see why" : "it printed nothing");
+    return FAIL_WRAP(error, ERR_IO, "mail.password-command");
+}
+
+static bool set_login(Post *post, const char *command, Error *error) {
+    const char *user = settings_text(post->settings, SETTING_MAIL_USER);
+    const char *from = settings_text(post->settings, SETTING_MAIL_FROM);
+    bool token = strcmp(settings_text(post->settings, SETTING_MAIL_AUTH), "xoauth2") == 0;
+    Address own;
+    if (!user && !(from && address_parse(from, &own, error)))
+        return FAIL(error, ERR_BAD_SETTING, "there is no name to log in with; set mail.user");
+    if (!post->password.data && !fetch_password(post, command, error))
+        return false;
+    return (SET_OPTION(post, CURLOPT_USERNAME, user ? user : own.text) &&
+            (token ? SET_OPTION(post, CURLOPT_XOAUTH2_BEARER, post->password.data) &&
+                         SET_OPTION(post, CURLOPT_LOGIN_OPTIONS, "AUTH=XOAUTH2")
+                   : SET_OPTION(post, CURLOPT_PASSWORD, post->password.data))) ||
+           FAIL_MEMORY(error);
+}
+
+/* Only a server on this machine that gets no password may do without TLS. Its certificate is
+ * seldom one that we could verify, unless the user has said whom to trust. */
+static long tls_level(const Post *post, const char *url, bool logs_in) {
+    if (logs_in || !transfer_is_loopback(url))
+        return CURLUSESSL_ALL;
+    return settings_text(post->settings, SETTING_CA_FILE) ? CURLUSESSL_TRY : CURLUSESSL_NONE;
+}
+
+bool account_begin(Post *post, const char *url, Reply *reply, Outcome *outcome) {
+    const char *command = settings_text(post->settings, SETTING_MAIL_PASSWORD_COMMAND);
+    bool ok = transfer_begin(post, url, "smtp,smtps,imap,imaps", reply, outcome) &&
+              (SET_OPTION(post, CURLOPT_USE_SSL, tls_level(post, url, command != NULL)) ||
+               FAIL(&outcome->error, ERR_IO, "this libcurl has no TLS")) &&
+              (!command || set_login(post, command, &outcome->error));
+    outcome->host_down = !ok;
+    return ok;
+}
+
+bool account_fail(const Post *post, SettingKey server, CURLcode code, Outcome *outcome) {
+    const char *name = setting_specs[server].name;
+    transfer_fail(post, code, outcome);
+    outcome->host_down = true; /* and trying a wrong password again gets an account locked */
+    if (code == CURLE_LOGIN_DENIED)
+        return FAIL(&outcome->error, ERR_IO,
+                    "logging in to %s: the server refuses; check mail.user, "
+                    "mail.password-command and mail.auth",
+                    name);
+    if (code == CURLE_USE_SSL_FAILED)
+        return FAIL(&outcome->error, ERR_IO,
+                    "starting TLS: the server offers none, so nothing was sent to it; check the "
+                    "scheme and port in %s",
+                    name);
+    return FAIL_WRAP(&outcome->error, ERR_IO, "talking to %s", name);
+}

@@ -1,0 +1,24 @@
+/* The user's mail account: logging in to it, and the ways in which mail leaves and arrives. */
+#ifndef CMD_POST_MAIL_ACCOUNT_H
+#define CMD_POST_MAIL_ACCOUNT_H
+
+#include "cmd/post/transfer.h"
+
+enum { MAX_MAIL_BYTES = 32 * MEGABYTE };
+
+/* As transfer_begin, for an SMTP or IMAP server. No password is sent without verified TLS. */
+bool account_begin(Post *post, const char *url, Reply *reply, Outcome *outcome);
+
+/* Names the step that failed and the setting to change, and returns false. `server` is the setting
+ * that names the server. */
+bool account_fail(const Post *post, SettingKey server, CURLcode code, Outcome *outcome);
+
+/* These take a whole message: with CR LF line ends for SMTP, and LF for the command. */
+bool smtp_submit(Post *post, const char *from, const char *to, const Buffer *message,
+                 Outcome *outcome);
+bool sendmail_submit(Post *post, const char *to, const Buffer *message, Outcome *outcome);
+
+bool imap_test(Post *post, const char *url, Outcome *outcome);
+bool maildir_test(const char *path, Error *error);
+
+#endif

@@ -1,0 +1,71 @@
+#include "cmd/post/mail/html.h"
+
+#include <libxml/HTMLparser.h>
+#include <string.h>
+
+typedef struct {
+    Buffer *out;
+    int quoted, preformatted; /* how many such elements we are in */
+} Writer;
+
+static bool is_one_of(const xmlNode *node, const char *names) {
+    const char *name = (const char *)node->name;
+    size_t length = strlen(name);
+    for (const char *at = names; length > 0 && (at = strstr(at, name)); at++)
+        if ((at == names || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
+            return true;
+    return false;
+}
+
+static void add_words(const Writer *writer, const char *text) {
+    Buffer *out = writer->out;
+    for (; *text; text++) {
+        if (writer->quoted && (out->length == 0 || out->data[out->length - 1] == '\n'))
+            buffer_add(out, "> ");
+        bool breaks = *text == '\n' || *text == '\r';
+        buffer_add_char(out, (char)(breaks && !writer->preformatted ? ' ' : *text));
+    }
+}
+
+/* `step` is 1 on the way into an element and -1 on the way out. */
+static void cross(Writer *writer, const xmlNode *node, int step) {
+    if (node->type != XML_ELEMENT_NODE)
+        return;
+    if (is_one_of(node, "blockquote br div h1 h2 h3 hr li p pre table tr"))
+        buffer_add_char(writer->out, '\n');
+    if (step > 0 && is_one_of(node, "hr"))
+        add_words(writer, "________________________________");
+    writer->quoted += step * is_one_of(node, "blockquote");
+    writer->preformatted += step * is_one_of(node, "pre");
+}
+
+/* A loop, since the sender chooses how deep the tree is. */
+static void walk(Writer *writer, const xmlNode *root) {
+    for (const xmlNode *node = root; node;) {
+        if (node->type == XML_TEXT_NODE && node->content)
+            add_words(writer, (const char *)node->content);
+        cross(writer, node, 1);
+        if (node->type == XML_ELEMENT_NODE && node->children &&
+            !is_one_of(node, "head script style title")) {
+            node = node->children;
+            continue;
+        }
+        cross(writer, node, -1);
+        while (!node->next && node->parent && node->parent->type == XML_ELEMENT_NODE) {
+            node = node->parent;
+            cross(writer, node, -1);
+        }
+        node = node->next;
+    }
+}
+
+void html_add_text(Buffer *out, const char *html) {
+    int options = HTML_PARSE_RECOVER | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING |
+                  HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC;
+    htmlDocPtr document =
+        htmlReadMemory(html, (int)strnlen(html, MAX_HTML_BYTES), NULL, "UTF-8", options);
+    if (document)
+        walk(&(Writer){.out = out}, document->children);
+    buffer_add_char(out, '\n');
+    xmlFreeDoc(document);
+}

@@ -1,0 +1,12 @@
+/* A mail that has only HTML, as the plain text that its sender's program could have written. */
+#ifndef CMD_POST_MAIL_HTML_H
+#define CMD_POST_MAIL_HTML_H
+
+#include "core/buffer.h"
+
+enum { MAX_HTML_BYTES = 1 << 20 };
+
+/* `html` is UTF-8; only its first MAX_HTML_BYTES are read. Quoted lines begin with "> ". */
+void html_add_text(Buffer *out, const char *html);
+
+#endif

@@ -1,0 +1,35 @@
+/* A mail that has arrived, decoded to the few things that we look at. All text is UTF-8. */
+#ifndef CMD_POST_MAIL_LETTER_H
+#define CMD_POST_MAIL_LETTER_H
+
+#include "core/buffer.h"
+#include "store/address.h"
+#include "store/crypto.h"
+
+typedef struct {
+    Id id;        /* the same for every copy of the mail */
+    Address from; /* empty where it has not exactly one sender */
+    Buffer message_id;
+    Buffer thread;  /* the subject and the reply headers, where a guest's token is */
+    bool automatic; /* no person wrote it */
+
+    Buffer words; /* its own body as plain text, without what is attached */
+    Buffer all;   /* the text of all its parts, attached mail included */
+
+    bool bounce;
+    Buffer report; /* a bounce's words for machines, if it has any */
+} Letter;
+
+/* Whether the text begins as a mail or an mbox does. */
+bool letter_is_mail(const char *text);
+
+/* Visits each mail in `bytes`, which has a NUL after it, until a visit returns false. What is no
+ * mail is passed over. `all` has failed if any of the letter has; the visitor may cut up `words`.
+ */
+bool letter_each(const char *bytes, size_t length, bool (*visit)(void *context, Letter *letter),
+                 void *context);
+
+/* Call before any other use of GMime. */
+void letter_start_library(void);
+
+#endif

@@ -1,0 +1,99 @@
+/* Reading game mail from a Maildir, which is never changed.
+ *
+ * The mark's first line says when the two folders last changed, so that a run with nothing new
+ * lists neither. Below it is a sorted list: a hash of the name of each mail that is dealt with. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#include "cmd/post/mail/account.h"
+
+enum { LINE = 12 + 1, COARSEST_CLOCK = 2 }; /* seconds that a file system may round a time by */
+
+static const char *const folders[] = {"new", "cur"};
+
+/* Gives an empty text where a folder has changed so lately that it could again, unnoticed. */
+static bool describe(const char *path, Buffer *stamp, Error *error) {
+    bool settled = true;
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        Path folder = path_of("%s/%s", path, folders[i]);
+        struct stat status;
+        if (stat(folder.text, &status) != 0) {
+            error_from_errno(error, "read", folder.text);
+            return FAIL_WRAP(error, ERR_IO, "mail.maildir is no Maildir");
+        }
+        buffer_printf(stamp, "%lld.%ld ", (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+        settled &= status.st_mtim.tv_sec + COARSEST_CLOCK < time(NULL);
+    }
+    if (!settled)
+        buffer_truncate(stamp, 0);
+    return buffer_check(stamp, error);
+}
+
+bool maildir_test(const char *path, Error *error) {
+    Buffer stamp = {0};
+    bool ok = describe(path, &stamp, error);
+    buffer_release(&stamp);
+    return ok;
+}
+
+static int compare_lines(const void *a, const void *b) {
+    return memcmp(a, b, LINE - 1);
+}
+
+/* Returns whether the mail need not be looked at again. */
+static bool read_mail(const char *path, Fetch *fetch) {
+    Buffer mail = {0};
+    Error error;
+    bool done = file_read(path, MAX_MAIL_BYTES, &mail, &error)
+                    ? fetch->take(fetch->context, buffer_text(&mail), mail.length)
+                    : error.code == ERR_LIMIT;
+    buffer_release(&mail);
+    return done;
+}
+
+/* Adds to `done` the line of each mail that is dealt with, and clears `*all` if one is not. */
+static bool read_folder(const char *path, Fetch *fetch, Buffer *done, bool *all, Error *error) {
+    const char *known = fetch->old_mark + strcspn(fetch->old_mark, "\n");
+    known += *known == '\n';
+    size_t known_count = strlen(known) / LINE;
+    Names names = {0};
+    bool ok = folder_list(path, "", &names, error);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        const char *name = names.items[i];
+        /* After the colon come flags, which a mail program changes. */
+        Id id = id_of(path_of("%.*s", (int)strcspn(name, ":"), name).text);
+        if (bsearch(id.text, known, known_count, LINE, compare_lines) ||
+            read_mail(path_of("%s/%s", path, name).text, fetch))
+            buffer_printf(done, "%.*s\n", LINE - 1, id.text);
+        else
+            *all = false;
+    }
+    names_release(&names);
+    return ok;
+}
+
+static bool read_all(const char *path, const Buffer *stamp, Fetch *fetch, Error *error) {
+    Buffer done = {0};
+    bool ok = true, all = true;
+    for (size_t i = 0; ok && i < COUNT_OF(folders); i++)
+        ok = read_folder(path_of("%s/%s", path, folders[i]).text, fetch, &done, &all, error);
+    ok = ok && buffer_check(&done, error);
+    if (ok && done.data)
+        qsort(done.data, done.length / LINE, LINE, compare_lines);
+    if (ok)
+        buffer_printf(&fetch->mark, "%s\n%s", all ? buffer_text(stamp) : "", buffer_text(&done));
+    buffer_release(&done);
+    return ok;
+}
+
+bool maildir_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) {
+    (void)post;
+    Buffer stamp = {0};
+    bool ok = describe(route->target, &stamp, &outcome->error);
+    if (ok && (stamp.length == 0 || strncmp(fetch->old_mark, stamp.data, stamp.length) != 0))
+        ok = read_all(route->target, &stamp, fetch, &outcome->error);
+    buffer_release(&stamp);
+    return ok;
+}

@@ -1,0 +1,120 @@
+#include "store/guest.h"
+
+#include <string.h>
+
+#include "core/notation.h"
+#include "core/scan.h"
+#include "store/text.h"
+
+void guest_admit(Ledger *ledger, const Route *route) {
+    ledger->guest = (Guest){.secret = id_random()};
+    copy_text(ledger->guest.address.text, sizeof ledger->guest.address.text, route->target);
+}
+
+bool guest_answer(Ledger *ledger, const char *text, const char *message_id) {
+    Guest *guest = &ledger->guest;
+    if (guest->answered >= MAX_ANSWERS || guest->answer_count == MAX_ANSWERS)
+        return false;
+    Answer *answer = &guest->answers[guest->answer_count++];
+    *answer = (Answer){.id = id_random()};
+    memcpy(answer->text, text, text_prefix(text, sizeof answer->text - 1));
+    if (text_is_clean(message_id))
+        copy_text(answer->message_id, sizeof answer->message_id, message_id);
+    guest->answered++;
+    return true;
+}
+
+static bool check_fresh(const Game *game, const Game *seen, Error *error) {
+    if (game->ply == seen->ply)
+        return true;
+    error_set(error, ERR_WRONG_PLY, "it answers an older mail, and the board has changed since");
+    return FAIL_HINT(error, "reply to this mail instead");
+}
+
+/* Only an offer that the guest has been shown can be answered. */
+static bool sees_draw_offer(const Game *game, const Game *seen) {
+    return game->draw_offer[game->host] &&
+           game->draw_offer[game->host] == seen->draw_offer[game->host];
+}
+
+static bool choose_answer(const Game *game, const Game *seen, bool yes, Entry *entry,
+                          Error *error) {
+    if (game->phase == PHASE_INVITED)
+        entry->kind = yes ? ENTRY_ACCEPT : ENTRY_DECLINE;
+    else if (sees_draw_offer(game, seen))
+        entry->kind = yes ? ENTRY_DRAW_ACCEPT : ENTRY_DRAW_DECLINE;
+    else
+        return FAIL(error, ERR_NO_OFFER, "that mail held no offer that is still open");
+    return true;
+}
+
+static bool choose_entry(const Game *game, const Order *order, const Game *seen, Entry *entry,
+                         Error *error) {
+    switch (order->kind) {
+    case ORDER_MOVE:
+        entry->kind = ENTRY_MOVE;
+        return game_turn(game) != entry->seat ||
+               move_parse(order->words, game_position(game), &entry->move, error);
+    case ORDER_RESIGN:
+        entry->kind = game->phase == PHASE_INVITED ? ENTRY_DECLINE : ENTRY_RESIGN;
+        return true;
+    case ORDER_DRAW:
+        entry->kind = sees_draw_offer(game, seen) ? ENTRY_DRAW_ACCEPT : ENTRY_DRAW_OFFER;
+        return true;
+    default:
+        return choose_answer(game, seen, order->kind == ORDER_ACCEPT, entry, error);
+    }
+}
+
+static bool play(MatchFile *file, Store *store, const Order *order, const Game *seen, Entry entry,
+                 Error *error) {
+    Entry acceptance = {.seat = entry.seat, .kind = ENTRY_ACCEPT, .time = entry.time};
+    if (order->rival[0]) {
+        error_set(error, ERR_AMBIGUOUS_MOVE, "it says both '%s' and '%s'", order->words,
+                  order->rival);
+        return FAIL_HINT(error, "reply with just one of them");
+    }
+    return check_fresh(&file->game, seen, error) &&
+           choose_entry(&file->game, order, seen, &entry, error) &&
+           (file->game.phase != PHASE_INVITED || entry.kind != ENTRY_MOVE ||
+            matchfile_act(file, store, acceptance, error)) &&
+           matchfile_act(file, store, entry, error);
+}
+
+/* Words alone are a remark, unless the match waits for the guest, who may think it is a move. */
+static bool remark(MatchFile *file, Store *store, Entry entry, Error *error) {
+    if (entry.text && !game_awaits(&file->game, entry.seat))
+        return matchfile_act(file, store, entry, error);
+    error_set(error, ERR_UNREADABLE_MOVE, "no move was found in it");
+    return FAIL_HINT(error, "write the move alone on the first line");
+}
+
+/* A guest who comes back is told how things stand, not all that they missed. */
+static void come_back(MatchFile *file) {
+    for (size_t i = 0; file->ledger.guest.stopped && i < file->ledger.lane_count; i++)
+        if (ledger_is_guest(&file->ledger, &file->ledger.lanes[i].route))
+            file->ledger.lanes[i].served = match_extent(&file->match);
+    file->ledger.guest.stopped = false;
+}
+
+bool guest_obey(MatchFile *file, Store *store, const Order *order, const Game *seen, Time now,
+                Error *error) {
+    Guest *guest = &file->ledger.guest;
+    Entry entry = {.seat = opponent(file->game.host), .kind = ENTRY_REMARK, .time = now};
+    entry.text = order->remark.length ? order->remark.data : NULL;
+    if (order->kind == ORDER_STOP && !order->rival[0]) {
+        guest->stopped = true;
+        guest->answer_count = 0;
+        entry.kind = ENTRY_DECLINE;
+        return file->game.phase != PHASE_INVITED || matchfile_act(file, store, entry, error);
+    }
+    if (order->kind == ORDER_NONE)
+        return remark(file, store, entry, error);
+    come_back(file);
+    if ((order->kind == ORDER_BOARD || order->kind == ORDER_HELP) && !order->rival[0])
+        return true;
+    if (!play(file, store, order, seen, entry, error))
+        return false;
+    guest->answered = 0;
+    return true;
+}

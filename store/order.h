@@ -1,0 +1,34 @@
+/* What a guest asks for in a reply. Where the reply leaves doubt, it asks for nothing. */
+#ifndef STORE_ORDER_H
+#define STORE_ORDER_H
+
+#include "core/buffer.h"
+#include "core/rules.h"
+
+enum { MAX_REPLY_BYTES = 1 << 20 };
+
+typedef enum {
+    ORDER_NONE,
+    ORDER_MOVE,
+    ORDER_ACCEPT,
+    ORDER_DECLINE,
+    ORDER_RESIGN,
+    ORDER_DRAW,
+    ORDER_BOARD,
+    ORDER_HELP,
+    ORDER_STOP,
+} OrderKind;
+
+/* Start from {0} and end with order_release. */
+typedef struct {
+    OrderKind kind;
+    char words[64]; /* as typed; a move is still to be parsed */
+    char rival[64]; /* a second, different order in the same reply; or empty */
+    Buffer remark;  /* the guest's other lines, fit for an entry */
+} Order;
+
+/* Reads the plain text of a reply, and cuts it up. `position` is the one that it answers. */
+bool order_read(Order *order, char *text, const Position *position, Error *error);
+void order_release(Order *order);
+
+#endif

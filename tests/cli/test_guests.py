@@ -1,0 +1,168 @@
+"""An opponent who only answers mail."""
+
+import html
+import re
+from urllib.parse import parse_qs, urlsplit
+
+from tests.mailing import GuestCase, body, letter, quoted, reply
+
+ON = "On Mon, 4 Jan 2027 at 09:30, alice <alice@game.test> wrote:\n"
+OUTLOOK = "_" * 32 + "\nVon: alice <alice@game.test>\nGesendet: Montag, 4. Januar\nAn: Bob\n\n"
+
+
+def styles(mail):
+    """By mail program: a reply that plays bar/3, and the remark in it."""
+    quote, page = quoted(mail), body(mail, "html")
+    gmail_page = f'<div dir="ltr">BAR-3</div><div>{html.escape(ON)}<blockquote>{page}</blockquote>'
+    wrapped = ON.replace("<alice", "<\nalice")
+    return {
+        "gmail": (reply(mail, f"3\nGood luck!\n\n{wrapped}\n{quote}"), "Good luck!"),
+        "gmail, html only": (reply(mail, gmail_page, subtype="html"), None),
+        "outlook": (reply(mail, f"Hallo Alice,\n\nbar/3\n\n{OUTLOOK}{body(mail)}", "AW: "), None),
+        "outlook, below": (reply(mail, f"{OUTLOOK}{body(mail)}\nbar/3\n", "AW: "), None),
+        "apple": (reply(mail, f"\ufeffBar/3.\n\nSent from my iPhone\n\n> {ON}{quote}"), None),
+        "mutt": (reply(mail, f"{ON}{quote}\nbar 3\nà toi\n\n-- \nBob\n4/10\n"), "à toi"),
+        "latin-1": (reply(mail, "3\nschön\n", charset="iso-8859-1", cte="base64"), "schön"),
+        "flowed": (reply(mail, "3\nso \nthere\n", params={"format": "flowed"}), "so there"),
+        "capitals": (reply(mail, "3", sender="Bob <BOB@Game.Test>"), None),
+        "new subject": (reply(mail, "3", subject="my move"), None),
+        "no reply headers": (letter("3", subject="Re: " + mail["Subject"]), None),
+    }
+
+
+class Guests(GuestCase):
+    def test_the_invitation_explains_the_game_and_a_move_accepts_it(self):
+        self.assertIn("backgammon without dice", body(self.invite()))
+        state = self.answer("3")
+        self.assertEqual((state["phase"], state["last_move"]), ("playing", "bar/3"))
+        self.assertEqual(state["you"], ["black"])
+        self.assertIn("bob played bar/3", self.said)
+
+    def test_replies_work_as_mail_programs_write_them(self):
+        for number, name in enumerate(styles(self.invite())):
+            with self.subTest(name):
+                mail, remark = styles(self.invite("--name", f"m{number}"))[name]
+                self.home.run("receive", input=bytes(mail))
+                last = self.home.json("log", f"m{number}")["log"][-1]
+                self.assertEqual((last["move"], last["text"]), ("bar/3", remark))
+
+    def test_each_legal_move_is_a_link_that_plays_it(self):
+        page = body(self.invite(), "html")
+        links = [urlsplit(html.unescape(url)) for url in re.findall('href="(mailto:.*?)"', page)]
+        fields = [{k: v[0] for k, v in parse_qs(link.query).items()} for link in links]
+        legal = self.home.json("status", "alice-bob")["legal_moves"]
+        self.assertEqual([field["body"].strip() for field in fields], legal)
+        self.assertEqual({link.path for link in links}, {"alice@game.test"})
+        tapped = letter(fields[4]["body"], subject=fields[4]["subject"])
+        self.assertEqual(self.home.json("receive", input=bytes(tapped))["last_move"], "bar/5")
+
+    def test_a_slip_plays_nothing_and_gets_one_answer(self):
+        mail = self.invite()
+        for text, expected in (
+            ("9", "enters on 1-6"),
+            ("3\n4", "says both '3' and '4'"),
+            ("3\nno wait, bar/4", "says both"),
+            ("what do I do?", "no move was found"),
+            (f"{ON}> 3\n", "no move was found"),
+            (f"{OUTLOOK}bar/3\n{body(mail)}", "no move was found"),
+        ):
+            with self.subTest(text):
+                count = len(self.smtp.mails)
+                self.assertEqual(self.answer(text, mail)["ply"], 0)
+                self.home.run("sync")
+                self.assertEqual(len(self.smtp.mails), count + 1)
+                self.assertIn(expected, " ".join(body(self.last_mail()).split()))
+        self.assertEqual(self.answer("3")["ply"], 1)
+
+    def test_strangers_robots_and_wrong_tokens_play_nothing_and_get_no_answer(self):
+        mail = self.invite()
+        forged = re.sub(r"[0-9a-f]{16}\]", "0" * 16 + "]", mail["Subject"])
+        for wrong in (
+            reply(mail, "3", sender="eve@game.test"),
+            reply(mail, "3", sender='"bob@game.test" <eve@game.test>'),
+            reply(mail, "3", headers={"Auto-Submitted": "auto-replied"}),
+            reply(mail, "3", prefix="Automatic reply: "),
+            reply(mail, "3", sender="MAILER-DAEMON@game.test"),
+            letter("3", subject=forged),
+            letter("3\n" + mail["Subject"], subject="Grasshopper: alice v bob"),
+        ):
+            self.drop(wrong)
+            self.home.run("sync")
+        self.assertEqual(
+            (self.home.json("status", "alice-bob")["ply"], len(self.smtp.mails)), (0, 1)
+        )
+
+    def test_a_robot_that_hides_its_nature_starts_no_endless_loop(self):
+        self.invite()
+        for _ in range(12):
+            self.answer("Thank you for your message.")
+        self.assertEqual(len(self.smtp.mails), 1 + 8)
+
+    def test_an_answer_to_an_older_mail_plays_nothing(self):
+        old = self.invite()
+        self.answer("3")
+        self.home.run("move", "4")
+        self.assertEqual(self.answer("5", old)["ply"], 2)
+        self.assertIn("older mail", body(self.last_mail()))
+        self.assertEqual(self.answer("5")["ply"], 3)
+
+    def test_a_reply_that_comes_twice_counts_once(self):
+        answer = bytes(reply(self.invite(), "3"))
+        self.home.run("receive", input=answer)
+        self.home.run("move", "4")
+        count = len(self.smtp.mails)
+        self.assertIn("already known", self.home.run("receive", input=answer).out)
+        self.assertEqual(len(self.smtp.mails), count)
+
+    def test_the_host_cannot_play_the_guests_seat(self):
+        self.invite()
+        self.assertEqual(self.home.refused("move", "3")["code"], "not-started")
+        self.answer("3")
+        self.home.run("move", "4")
+        self.assertEqual(self.home.refused("move", "5")["code"], "not-your-turn")
+        self.assertEqual(self.home.refused("resign", "--as", "white")["code"], "not-your-seat")
+
+    def test_only_the_guests_mail_holds_a_token(self):
+        hook = self.receiver()
+        self.invite("--mail", "watcher@game.test", "--webhook", hook.url)
+        guest, watcher = self.smtp.mails
+        proof = re.search(r"([0-9a-f]{16})\]", guest["Subject"])[1]
+        shown = self.home.run("status", "alice-bob", "--json").out
+        for text in (
+            str(watcher),
+            str(hook.requests),
+            shown,
+            self.home.file("alice-bob").read_text(),
+        ):
+            self.assertNotIn(proof, text)
+
+    def test_board_help_draw_and_resign(self):
+        self.invite()
+        self.answer("3")
+        self.answer("board")
+        self.assertIn("(w)", body(self.last_mail()))
+        self.answer("Help!")
+        self.assertIn("backgammon without dice", body(self.last_mail()))
+        self.assertEqual(self.answer("draw")["offers"], [{"kind": "draw", "by": "white"}])
+        self.home.run("draw", "decline")
+        self.home.run("draw", "offer")
+        self.assertEqual(self.answer("decline draw")["offers"], [])
+        state = self.answer("I resign.")
+        self.assertEqual((state["result"], state["reason"]), ("black", "resignation"))
+
+    def test_stop_ends_the_mail_until_the_guest_writes_again(self):
+        self.invite()
+        self.answer("3")
+        self.answer("stop")
+        count = len(self.smtp.mails)
+        self.assertIn("no more mail", self.home.run("move", "4").out)
+        self.assertEqual(len(self.smtp.mails), count)
+        self.answer("board")
+        self.assertEqual(self.answer("5")["ply"], 3)
+
+    def test_a_guest_can_change_address(self):
+        old = self.invite()
+        self.home.run("route", "add", "--guest", "--mail", "new@game.test")
+        self.home.run("send")
+        self.assertEqual(self.answer("3", old)["ply"], 0)
+        self.assertEqual(self.answer("3", sender="new@game.test")["ply"], 1)
