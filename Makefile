@@ -28,7 +28,7 @@ LINK = $(CC) -pie -Wl,-z,relro,-z,now $(CFLAGS) $(LDFLAGS)
 
 # Only the helper has the commands that need the heavy libraries; cmd/helper.h says why.
 LIBRARY = $(wildcard core/*.c store/*.c)
-POST = $(addprefix cmd/,inbox.c letters.c receive.c round.c route.c send.c sync.c view/picture.c) \
+POST = $(addprefix cmd/,chores.c claim.c inbox.c letters.c receive.c round.c route.c send.c sync.c view/picture.c) \
 	$(wildcard cmd/post/*.c cmd/post/mail/*.c)
 COMMON = $(filter-out $(POST) cmd/handover.c,$(wildcard cmd/*.c cmd/view/*.c))
 SOURCES = $(LIBRARY) $(COMMON) $(POST) cmd/handover.c
@@ -45,7 +45,7 @@ all: $(PROGRAMS)
 
 $(BUILD)/grasshopper: $(call objects,$(LIBRARY) $(COMMON) cmd/handover.c)
 	@echo "  LD $@"
-	@$(LINK) -o $@ $^ $(call package_libs,$(BASE_PACKAGES)) $(LDLIBS)
+	@$(LINK) -o $@ $^ $(call package_libs,$(BASE_PACKAGES)) -lm $(LDLIBS)
 
 $(BUILD)/grasshopper-post: $(call objects,$(LIBRARY) $(COMMON) $(POST))
 	@echo "  LD $@"

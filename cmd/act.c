@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cmd/helper.h"
+#include "cmd/respond.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"
 #include "core/notation.h"
@@ -17,12 +18,12 @@ bool act_begin(App *app, const char *word, Fit fit) {
     return pick_match(app, word, fit);
 }
 
-bool act_seat(App *app, Side *seat) {
+static bool choose_seat(App *app, Side usual, Side *seat) {
     const MatchFile *file = &app->file;
     const char *named = args_value(&app->args, OPT_AS);
     *seat = matchfile_seat(file);
     if (*seat == NOBODY)
-        *seat = game_position(&file->game)->turn;
+        *seat = usual;
     if (named && !side_parse(named, seat))
         return FAIL(&app->error, ERR_USAGE, "--as takes white or black, not '%.40s'", named);
     if (file->mine[*seat])
@@ -33,6 +34,38 @@ bool act_seat(App *app, Side *seat) {
         error_hint(&app->error, "if one of the seats is yours, restore the file '%s/key'",
                    app->store.data.text);
     return false;
+}
+
+bool act_seat(App *app, Side *seat) {
+    return choose_seat(app, game_position(&app->file.game)->turn, seat);
+}
+
+bool act_waiting_seat(App *app, Side *seat) {
+    return choose_seat(app, opponent(game_position(&app->file.game)->turn), seat);
+}
+
+static bool check_unchanged(App *app) {
+    MatchFile *file = &app->file, saved = {0};
+    bool ok = store_lock(&app->store, &app->error) &&
+              shelf_load(&app->store, file->name, &saved, &app->error);
+    if (ok && (strcmp(saved.id.text, file->id.text) != 0 ||
+               game_entries(&saved.game) + 1 != game_entries(&file->game)))
+        ok = FAIL(&app->error, ERR_WRONG_PLY, "%s changed while you were asked; look again",
+                  file->name);
+    file->ledger = saved.ledger;
+    file->archived = saved.archived;
+    matchfile_release(&saved);
+    return ok;
+}
+
+bool act_confirm(App *app, Buffer *question) {
+    bool ok = true;
+    if (app_is_interactive(app)) {
+        store_unlock(&app->store);
+        ok = app_ask(app, question) && check_unchanged(app);
+    }
+    buffer_release(question);
+    return ok;
 }
 
 bool act_add(App *app, Entry entry) {
@@ -146,9 +179,11 @@ static bool has_no_working_route(const MatchFile *file) {
     return true;
 }
 
-/* The player carries the code where no route has, and an invitation unless it went by mail. */
-static void hand_over_code(App *app) {
+/* An invitation is carried by hand too, unless it went by mail. */
+void act_hand_over_code(App *app) {
     const MatchFile *file = &app->file;
+    if (!matchfile_is_remote(file))
+        return;
     Buffer code = {0}, line = {0};
     bool inviting = file->game.phase == PHASE_INVITED;
     bool by_hand = inviting ? !is_mailed(file) : has_no_working_route(file);
@@ -168,20 +203,23 @@ static void hand_over_code(App *app) {
     buffer_release(&code);
 }
 
-bool act_announce(App *app) {
+void act_deliver(App *app) {
     store_unlock(&app->store);
-    screen_add_match(&app->out, app->style, &app->file);
     if (delivery_is_pending(&app->file))
         deliver(app);
     if (app->file.ledger.guest.stopped)
         buffer_add(&app->out, "\nYour guest has asked for no more mail, and has not been told.\n");
     if (app->json)
         app_reply(app, state_full(&app->file));
-    if (matchfile_is_remote(&app->file))
-        hand_over_code(app);
+    act_hand_over_code(app);
+}
+
+bool act_announce(App *app) {
+    screen_add_match(&app->out, app->style, &app->file);
+    act_deliver(app);
     return true;
 }
 
 bool act_finish(App *app) {
-    return shelf_save(&app->store, &app->file, app->now, &app->error) && act_announce(app);
+    return respond_and_save(app) && act_announce(app);
 }

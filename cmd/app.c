@@ -5,18 +5,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "cmd/commands.h"
 #include "cmd/view/state.h"
 #include "core/scan.h"
 #include "store/text.h"
-
-Time time_now(void) {
-    Time now = time(NULL);
-    return now < 0 ? 0 : now > TIME_MAX ? TIME_MAX : now;
-}
 
 bool app_load_settings(App *app) {
     settings_release(&app->settings);
@@ -25,6 +19,22 @@ bool app_load_settings(App *app) {
 
 bool app_is_interactive(const App *app) {
     return !args_has(&app->args, OPT_YES) && isatty(STDIN_FILENO) && isatty(STDERR_FILENO);
+}
+
+bool app_ask(App *app, const Buffer *question) {
+    char line[64] = "";
+    const char *answer = line;
+    app_flush(app);
+    if (!buffer_check(question, &app->error))
+        return false;
+    fprintf(stderr, "%s [y/N] ", buffer_text(question));
+    if (!fgets(line, sizeof line, stdin))
+        fputc('\n', stderr);
+    for (int rest = 0; line[0] && !strchr(line, '\n') && rest != '\n' && rest != EOF;)
+        rest = getchar();
+    answer += strspn(answer, " ");
+    return ((scan_word(&answer, "yes") || scan_word(&answer, "y")) && !is_letter(*answer)) ||
+           FAIL(&app->error, ERR_CANCELLED, "not confirmed, so nothing has changed");
 }
 
 void app_join_words(const App *app, Buffer *out) {

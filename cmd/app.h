@@ -61,6 +61,7 @@ bool app_is_interactive(const App *app);
 /* The words that are left, joined by spaces. */
 void app_join_words(const App *app, Buffer *out);
 
-Time time_now(void);
+/* Prints the question, and is true for a yes. Hold no lock. */
+bool app_ask(App *app, const Buffer *question);
 
 #endif

@@ -40,18 +40,24 @@ bool cmd_log(App *app);
 bool cmd_move(App *app);
 bool cmd_moves(App *app);
 bool cmd_new(App *app);
+bool cmd_pause(App *app);
 bool cmd_perft(App *app);
+bool cmd_plan(App *app);
 bool cmd_rematch(App *app);
 bool cmd_remove(App *app);
 bool cmd_rename(App *app);
 bool cmd_resign(App *app);
 bool cmd_restore(App *app);
+bool cmd_resume(App *app);
 bool cmd_say(App *app);
+bool cmd_stats(App *app);
 bool cmd_status(App *app);
+bool cmd_takeback(App *app);
 bool cmd_verify(App *app);
 bool cmd_version(App *app);
 
 /* These need the network's libraries. The plain executable hands them over; see helper.h. */
+bool cmd_claim(App *app);
 bool cmd_receive(App *app);
 bool cmd_route(App *app);
 bool cmd_send(App *app);

@@ -1,41 +1,61 @@
-/* What players do beside moving: resign, draw and say. */
+/* What players do beside moving: resign, draw, takeback and say. */
 #include "cmd/act.h"
 #include "cmd/commands.h"
 #include "core/notation.h"
 #include "core/scan.h"
-
-static bool is_in_play(const MatchFile *file) {
-    return file->game.phase == PHASE_PLAYING;
-}
 
 static bool act_in(App *app, const char *word, Fit fit, Entry entry) {
     if (!act_begin(app, word, fit) || !act_seat(app, &entry.seat))
         return false;
     if (act_add(app, entry))
         return act_finish(app);
-    if (app->error.code == ERR_NO_OFFER && app->file.mine[opponent(entry.seat)])
-        error_hint(&app->error, "to answer for the other seat, add --as %s",
+    if ((app->error.code == ERR_NO_OFFER || app->error.code == ERR_NO_MOVE) &&
+        app->file.mine[opponent(entry.seat)])
+        error_hint(&app->error, "to act for the other seat, add --as %s",
                    side_name(opponent(entry.seat)));
     return false;
 }
 
 bool cmd_resign(App *app) {
-    return act_in(app, args_shift(&app->args), is_in_play, (Entry){.kind = ENTRY_RESIGN});
+    Entry entry = {.kind = ENTRY_RESIGN};
+    Buffer question = {0};
+    if (!act_begin(app, args_shift(&app->args), matchfile_is_in_play) ||
+        !act_seat(app, &entry.seat) || !act_add(app, entry))
+        return false;
+    buffer_printf(&question, "Resign %s as %s (%s)?", app->file.name,
+                  app->file.match.header.players[entry.seat], side_title(entry.seat));
+    return act_confirm(app, &question) && act_finish(app);
+}
+
+static bool has_offer(const MatchFile *file, OfferKind offer) {
+    return (file->mine[WHITE] && file->game.open[offer][BLACK]) ||
+           (file->mine[BLACK] && file->game.open[offer][WHITE]);
 }
 
 static bool has_draw_offer(const MatchFile *file) {
-    return (file->mine[WHITE] && file->game.draw_offer[BLACK]) ||
-           (file->mine[BLACK] && file->game.draw_offer[WHITE]);
+    return has_offer(file, OFFER_DRAW);
+}
+
+static bool has_takeback_offer(const MatchFile *file) {
+    return has_offer(file, OFFER_TAKEBACK);
+}
+
+static bool negotiate(App *app, OfferKind offer, const char *opening, Fit is_open) {
+    const char *const verbs[] = {opening, "accept", "decline"};
+    const char *word = app->args.count > 1 ? args_shift(&app->args) : NULL;
+    int step = find_word(app->args.words[0], verbs, COUNT_OF(verbs));
+    if (step < 0)
+        return command_misused(app, offer_name(offer), "say what to do, after the match");
+    return act_in(app, word, step == STEP_OFFER ? matchfile_is_in_play : is_open,
+                  (Entry){.kind = offer_entry(offer, (OfferStep)step)});
 }
 
 bool cmd_draw(App *app) {
-    static const char *const verbs[] = {"offer", "accept", "decline"};
-    const char *word = app->args.count > 1 ? args_shift(&app->args) : NULL;
-    int verb = find_word(app->args.words[0], verbs, COUNT_OF(verbs));
-    if (verb < 0)
-        return command_misused(app, "draw", "say offer, accept or decline, after the match");
-    return act_in(app, word, verb ? has_draw_offer : is_in_play,
-                  (Entry){.kind = ENTRY_DRAW_OFFER + (unsigned)verb});
+    return negotiate(app, OFFER_DRAW, "offer", has_draw_offer);
+}
+
+bool cmd_takeback(App *app) {
+    return negotiate(app, OFFER_TAKEBACK, "ask", has_takeback_offer);
 }
 
 bool cmd_say(App *app) {

@@ -2,6 +2,10 @@
 #include "cmd/commands.h"
 #include "cmd/helper.h"
 
+bool cmd_claim(App *app) {
+    return helper_take_over(app);
+}
+
 bool cmd_route(App *app) {
     return helper_take_over(app);
 }

@@ -17,6 +17,7 @@ void inbox_release(Inbox *inbox) {
     names_release(&inbox->changed);
     names_release(&inbox->known);
     names_release(&inbox->answered);
+    names_release(&inbox->responded);
 }
 
 bool inbox_refuse(Inbox *inbox) {
@@ -61,9 +62,9 @@ bool inbox_note_news(Inbox *inbox, Extent before, bool created) {
     Buffer line = {0};
     if (!created)
         tell_entries(inbox, before);
-    else if (file->game.phase == PHASE_INVITED)
+    else if (file->game.phase == PHASE_INVITED && inbox->polling)
         words_add_start(&line, &file->match.header);
-    else
+    else if (file->game.phase != PHASE_INVITED)
         buffer_add(&line, "the whole match has been taken in.");
     if (!created && inbox->polling)
         words_add_standing(&line, &file->match.header, &file->game);

@@ -15,9 +15,10 @@ typedef struct {
     unsigned found;   /* turns, good or bad */
     unsigned refused; /* each has been reported */
     Error first_refusal;
-    Names changed;  /* matches */
-    Names known;    /* matches for which a turn held nothing new */
-    Names answered; /* matches whose guest is owed an answer */
+    Names changed;   /* matches */
+    Names known;     /* matches for which a turn held nothing new */
+    Names answered;  /* matches whose guest is owed an answer */
+    Names responded; /* matches in which a plan has been played */
 } Inbox;
 
 /* Takes the turn codes in any text. False only where the store fails, so that the input should be

@@ -70,21 +70,41 @@ static bool open_match(App *app, Header *header, const Routes *routes, const Led
     return matchfile_start(&app->file, header, &app->error) && setup_create(app, name, routes);
 }
 
+/* Without routes of its own, an invitation goes the way that the last match with that name went. */
+static bool recall(App *app, const char *invited, Routes *routes, Ledger *ledger) {
+    Contact contact;
+    if (app->args.given & (ROUTE_OPTIONS | OPTION(REPLY_TO)))
+        return true;
+    if (!contact_load(&app->store, invited, &contact, &app->error))
+        return false;
+    ledger->shared = contact.shared;
+    if (contact.guest.text[0])
+        ledger->guest = (Guest){.address = contact.guest, .secret = id_random()};
+    return routes_add_all(routes, &contact.routes, &app->error);
+}
+
 bool cmd_invite(App *app) {
     const char *invited = app->args.words[0];
     Header header;
     Routes routes;
     Route made = {0};
     Ledger ledger = {0};
-    bool guest = args_has(&app->args, OPT_GUEST);
     if (!app_load_settings(app) || !setup_header(app, &header) ||
         !seat_players(app, &header, invited) ||
         !default_routes_load(&app->store, &routes, &app->error) ||
-        !setup_routes(app, &routes, &made) ||
-        !(guest ? setup_guest(app, &ledger) : choose_reply_route(app, &made, &ledger.shared)))
+        !setup_routes(app, &routes, &made) || !recall(app, invited, &routes, &ledger))
+        return false;
+    bool known_guest = ledger.guest.address.text[0],
+         guest = known_guest || args_has(&app->args, OPT_GUEST);
+    if (guest ? !known_guest && !setup_guest(app, &ledger)
+              : !choose_reply_route(app, &made, &ledger.shared))
         return false;
     header.kind = guest ? MATCH_GUEST : MATCH_REMOTE;
-    if (!open_match(app, &header, &routes, &ledger) || !act_announce(app))
+    if (!open_match(app, &header, &routes, &ledger))
+        return false;
+    if (guest && !contact_remember(&app->store, &app->file, &app->error))
+        app_warn(app, "saved, but the address is not remembered: %s", app->error.message);
+    if (!act_announce(app))
         return false;
     if (guest)
         buffer_add(&app->out,
@@ -99,8 +119,7 @@ bool cmd_invite(App *app) {
 /* Puts a match that a new one continues out of the daily lists. */
 static bool supersede(App *app, MatchFile *earlier) {
     earlier->ledger.superseded = true;
-    return game_is_over(&earlier->game) ||
-           shelf_save_ledger(&app->store, earlier, app->now, &app->error);
+    return shelf_save_ledger(&app->store, earlier, app->now, &app->error);
 }
 
 static bool continue_from(App *app, const MatchFile *earlier, Header *header) {
@@ -154,8 +173,9 @@ static bool start_rematch(App *app, MatchFile *earlier) {
            act_announce(app);
 }
 
-static bool is_forked(const MatchFile *file) {
-    return file->ledger.forked && !file->ledger.superseded;
+static bool was_cut_short(const MatchFile *file) {
+    return file->ledger.forked ||
+           (file->game.phase == PHASE_FINISHED && file->game.reason == REASON_TIMEOUT);
 }
 
 static bool is_over(const MatchFile *file) {
@@ -165,7 +185,7 @@ static bool is_over(const MatchFile *file) {
 bool cmd_rematch(App *app) {
     MatchFile earlier = {0};
     bool ok = act_begin(app, args_shift(&app->args),
-                        args_has(&app->args, OPT_CONTINUE) ? is_forked : is_over) &&
+                        args_has(&app->args, OPT_CONTINUE) ? was_cut_short : is_over) &&
               shelf_load(&app->store, app->file.name, &earlier, &app->error) &&
               start_rematch(app, &earlier);
     matchfile_release(&earlier);
@@ -199,11 +219,22 @@ static bool inherit(App *app, Routes *routes) {
     return ok;
 }
 
+/* So does any invitation from a known key, unless the command names routes. */
+static bool recall_inviter(App *app, Routes *routes) {
+    const Header *header = &app->file.match.header;
+    Contact contact;
+    return (app->args.given & (ROUTE_OPTIONS | OPTION(NO_REPLY_ROUTE))) ||
+           (contact_load(&app->store, header->players[header->host], &contact, &app->error) &&
+            (strcmp(contact.key.text, header->host_key) != 0 ||
+             routes_add_all(routes, &contact.routes, &app->error)));
+}
+
 static bool adopt_routes(App *app, Route *made) {
     MatchFile *file = &app->file;
     Routes routes;
     if (!default_routes_load(&app->store, &routes, &app->error) || !inherit(app, &routes) ||
-        !setup_routes(app, &routes, made) || !choose_reply_route(app, made, &file->ledger.shared))
+        !recall_inviter(app, &routes) || !setup_routes(app, &routes, made) ||
+        !choose_reply_route(app, made, &file->ledger.shared))
         return false;
     for (size_t i = 0; i < routes.count; i++)
         if (!delivery_add_route(file, &routes.items[i], &app->error))

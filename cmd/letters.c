@@ -6,6 +6,7 @@
 #include "cmd/post/mail/compose.h"
 #include "cmd/post/mail/letter.h"
 #include "core/scan.h"
+#include "store/contact.h"
 #include "store/guest.h"
 #include "store/mark.h"
 #include "store/shelf.h"
@@ -105,12 +106,18 @@ static bool turn_down(Inbox *inbox, const Letter *letter, const Order *order) {
     return false;
 }
 
+/* A guest's clock stops when the mail was sent, not when the host got round to fetching it. */
+static Time time_sent(const MatchFile *file, const Letter *letter) {
+    Time now = time_now();
+    return letter->date ? time_min(time_max(letter->date, matchfile_last_change(file)), now) : now;
+}
+
 static bool obey(Inbox *inbox, const Letter *letter, const Order *order, const Game *seen) {
     App *app = inbox->app;
     MatchFile *file = &app->file;
     Extent before = match_extent(&file->match);
     Buffer line = {0};
-    if (!guest_obey(file, &app->store, order, seen, time_now(), &app->error))
+    if (!guest_obey(file, &app->store, order, seen, time_sent(file, letter), &app->error))
         return !error_is_fault(&app->error) && turn_down(inbox, letter, order);
     bool grown = !extent_equal(before, match_extent(&file->match));
     bool asks = order->kind == ORDER_BOARD || order->kind == ORDER_HELP;
@@ -118,6 +125,8 @@ static bool obey(Inbox *inbox, const Letter *letter, const Order *order, const G
         (asks &&
          !owe_answer(inbox, letter, "Here is how your match stands.", order->kind == ORDER_HELP)) ||
         !save_dealt_with(app, letter))
+        return false;
+    if (order->kind == ORDER_STOP && !contact_remember(&app->store, file, &app->error))
         return false;
     if (asks || order->kind == ORDER_STOP)
         buffer_printf(&line, "%s asked for %s.", file->match.header.players[opponent(seen->host)],

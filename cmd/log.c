@@ -7,15 +7,25 @@
 
 #define INDENT "                       " /* under the sentences */
 
-static cJSON *entry_json(const Entry *entry, unsigned ply, bool stands) {
+/* One line of the history: an entry, or an automatic pass. */
+typedef struct {
+    Entry entry;
+    unsigned ply;
+    bool stands, taken_back;
+} Event;
+
+static cJSON *event_json(const Event *event) {
+    const Entry *entry = &event->entry;
     cJSON *item = cJSON_CreateObject();
     json_set_text(item, "time", timestamp_text(entry->time).text);
     json_set_text(item, "seat", side_name(entry->seat));
     json_set_text(item, "kind", entry_kind_name(entry->kind));
-    json_set_number(item, "ply", ply);
+    json_set_number(item, "ply", event->ply);
     json_set_text(item, "move", entry->kind == ENTRY_MOVE ? move_text(entry->move).text : NULL);
     json_set_text(item, "text", entry->text);
-    json_set_bool(item, "void", !stands);
+    json_set_bool(item, "void", !event->stands);
+    json_set_bool(item, "taken_back", event->taken_back);
+    json_set_bool(item, "automatic", entry->number == 0);
     return item;
 }
 
@@ -29,10 +39,26 @@ static void add_dated(App *app, Time time, unsigned ply, Buffer *sentence) {
     buffer_release(&lines);
 }
 
-static void add_entry(App *app, const Game *game, const Entry *entry, bool stands) {
+static cJSON *automatic_pass(const Game *game, Time time, bool taken_back) {
+    Entry pass = {.seat = game->line[game->ply - 1].turn, .kind = ENTRY_MOVE, .time = time};
+    return event_json(&(Event){pass, game->ply, true, taken_back});
+}
+
+static void replay_entry(App *app, Game *game, const Entry *entry, cJSON *events) {
+    const Game *final = &app->file.game;
+    unsigned before = game->ply;
+    Event event = {.entry = *entry, .stands = game_take(game, entry)};
+    bool played = entry->kind == ENTRY_MOVE && event.stands;
     Buffer line = {0};
-    words_add_event(&line, &app->file.match.header, game, entry, stands);
-    add_dated(app, entry->time, entry->kind == ENTRY_MOVE && stands ? game->ply : 0, &line);
+    event.ply = played ? before + 1 : game->ply;
+    event.taken_back =
+        played && (before >= final->ply || final->plies[before].entry != entry->number);
+    words_add_event(&line, &app->file.match.header, game, entry, event.stands);
+    buffer_add(&line, event.taken_back ? " (Taken back.)" : "");
+    add_dated(app, entry->time, played ? event.ply : 0, &line);
+    json_append(events, event_json(&event));
+    if (game->ply > event.ply)
+        json_append(events, automatic_pass(game, entry->time, event.taken_back));
 }
 
 static bool show_history(App *app) {
@@ -43,12 +69,10 @@ static bool show_history(App *app) {
     game_start(&game, &match->header);
     words_add_start(&line, &match->header);
     add_dated(app, match->header.created, 0, &line);
-    for (const Entry *entry;
-         (entry = match_next(match, game_extent(&game), match_extent(match)));) {
-        bool stands = game_take(&game, entry);
-        add_entry(app, &game, entry, stands);
-        json_append(entries, entry_json(entry, game.ply, stands));
-    }
+    if (game.ply > 0)
+        json_append(entries, automatic_pass(&game, match->header.created, false));
+    for (const Entry *entry; (entry = match_next(match, game_extent(&game), match_extent(match)));)
+        replay_entry(app, &game, entry, entries);
     words_add_standing(&line, &match->header, &game);
     screen_add_sentence(&app->out, app->style, "", &line);
     app_reply(app, state_full(&app->file));
@@ -63,13 +87,15 @@ static bool show_earlier_board(App *app, int64_t ply) {
         return FAIL(&app->error, ERR_WRONG_PLY, "%s has only reached ply %u", app->file.name,
                     played);
     game_rewind(game, (unsigned)ply);
+    if (ply < played)
+        game->clock = (Clock){0}; /* no deadline belongs to an earlier board */
     buffer_printf(&app->out, "%s, at ply %u of %u", app->file.name, game->ply, played);
     if (game->ply > 0)
         buffer_printf(&app->out, ", after %s", move_text(game->plies[game->ply - 1].move).text);
     buffer_add(&app->out, "\n\n");
     screen_add_board(&app->out, app->style, &app->file.match.header, game);
     buffer_printf(&app->out, "\n%s\n", position_text(game_position(game)).text);
-    app_reply(app, state_public(&app->file, game));
+    app_reply(app, state_public(&app->file, game, app->now));
     return true;
 }
 

@@ -32,9 +32,25 @@ static bool show_dry_run(App *app) {
     buffer_add_char(&app->out, '\n');
     style_add(&app->out, app->style, INK_HIGHLIGHT, "Dry run: this move has not been played.");
     buffer_add_char(&app->out, '\n');
-    app_reply(app, state_public(&app->file, &app->file.game));
+    app_reply(app, state_public(&app->file, &app->file.game, app->now));
     json_set_bool(app->reply, "dry_run", true);
     return true;
+}
+
+static bool confirm(App *app) {
+    const MatchFile *file = &app->file;
+    Buffer question = {0};
+    if (!app_is_interactive(app))
+        return true;
+    if (!app_load_settings(app))
+        return false;
+    if (!settings_is_on(&app->settings, SETTING_CONFIRM_MOVES))
+        return true;
+    MoveText move = move_text(game_last_played(&file->game)->move);
+    buffer_printf(&question, "%s would stand like this after %s:\n\n", file->name, move.text);
+    screen_add_board(&question, app->style, &file->match.header, &file->game);
+    buffer_printf(&question, "\nPlay %s?", move.text);
+    return act_confirm(app, &question);
 }
 
 static bool play(App *app, const char *word, const char *text) {
@@ -43,7 +59,8 @@ static bool play(App *app, const char *word, const char *text) {
     if (args_has(&app->args, OPT_DRY_RUN))
         return pick_match(app, word, matchfile_awaits_move) && add_move(app, text) &&
                show_dry_run(app);
-    return act_begin(app, word, matchfile_awaits_move) && add_move(app, text) && act_finish(app);
+    return act_begin(app, word, matchfile_awaits_move) && add_move(app, text) && confirm(app) &&
+           act_finish(app);
 }
 
 bool cmd_move(App *app) {

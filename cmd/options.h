@@ -11,6 +11,10 @@ typedef enum {
     OPT_NAME,
     OPT_CHECKERS,
     OPT_POSITION,
+    OPT_CLOCK,
+    OPT_LEAVE,
+    OPT_AUTO_PASS,
+    OPT_ENGINE_ALLOWED,
     OPT_WEBHOOK,
     OPT_MAIL,
     OPT_FOLDER,
@@ -27,6 +31,7 @@ typedef enum {
     OPT_ALL,
     OPT_WAITING,
     OPT_AT,
+    OPT_UNTIL,
     OPT_AGAIN,
     OPT_CONTINUE,
     OPT_WATCH,
@@ -45,7 +50,9 @@ typedef uint64_t OptionSet;
 #define OPTION(id) ((OptionSet)1 << OPT_##id)
 #define COMMON_OPTIONS (OPTION(JSON) | OPTION(COLOR) | OPTION(YES) | OPTION(HELP) | OPTION(VERSION))
 #define ROUTE_OPTIONS (REPEATABLE_OPTIONS | OPTION(MENTION))
-#define SETUP_OPTIONS (OPTION(NAME) | OPTION(CHECKERS) | OPTION(POSITION))
+#define SETUP_OPTIONS                                                                              \
+    (OPTION(NAME) | OPTION(CHECKERS) | OPTION(POSITION) | OPTION(CLOCK) | OPTION(LEAVE) |          \
+     OPTION(AUTO_PASS) | OPTION(ENGINE_ALLOWED))
 #define REPEATABLE_OPTIONS (OPTION(WEBHOOK) | OPTION(MAIL) | OPTION(FOLDER))
 
 typedef struct {

@@ -6,6 +6,7 @@
 
 #include "cmd/act.h"
 #include "cmd/commands.h"
+#include "cmd/respond.h"
 #include "cmd/round.h"
 #include "cmd/view/state.h"
 #include "core/scan.h"
@@ -69,6 +70,11 @@ static void take_input(Inbox *inbox, const char *path) {
     buffer_release(&input);
 }
 
+static bool play_plans(App *app, Inbox *inbox) {
+    return respond_if_due(app) && names_include(&inbox->changed, app->file.name, &app->error) &&
+           names_include(&inbox->responded, app->file.name, &app->error);
+}
+
 /* Sends the receipts, and whatever else the matches now owe. */
 static bool answer(App *app, Inbox *inbox) {
     Round round = {0};
@@ -78,23 +84,28 @@ static bool answer(App *app, Inbox *inbox) {
         ok = names_include(matches, inbox->changed.items[i], &app->error);
     for (size_t i = 0; ok && i < matches->count; i++)
         ok = shelf_load(&app->store, matches->items[i], &app->file, &app->error) &&
-             round_add(app, &round);
+             (!respond_is_due(&app->file) || play_plans(app, inbox)) && round_add(app, &round);
     ok = ok && round_run(app, &round);
     round_release(&round);
     return ok;
 }
 
-static bool show(App *app, const char *name, bool changed, cJSON *states) {
+static bool show(const Inbox *inbox, const char *name, cJSON *states) {
+    App *app = inbox->app;
     if (!shelf_load(&app->store, name, &app->file, &app->error))
         return false;
-    if (changed) {
+    if (names_contain(&inbox->changed, name)) {
         buffer_add(&app->out, app->out.length ? "\n" : "");
         act_show(app);
         act_report_owed(app);
     } else {
         buffer_printf(&app->out, "%s: nothing new; that turn was already known.\n", name);
     }
-    json_append(states, state_full(&app->file));
+    app_reply(app, state_full(&app->file));
+    if (names_contain(&inbox->responded, name))
+        act_hand_over_code(app);
+    json_append(states, app->reply);
+    app->reply = NULL;
     return true;
 }
 
@@ -103,10 +114,10 @@ static bool report(App *app, const Inbox *inbox) {
     cJSON *states = cJSON_CreateArray();
     bool ok = true;
     for (size_t i = 0; ok && i < inbox->changed.count; i++)
-        ok = show(app, inbox->changed.items[i], true, states);
+        ok = show(inbox, inbox->changed.items[i], states);
     for (size_t i = 0; ok && i < inbox->known.count; i++)
         ok = names_contain(&inbox->changed, inbox->known.items[i]) ||
-             show(app, inbox->known.items[i], false, states);
+             show(inbox, inbox->known.items[i], states);
     app_reply(app, inbox->refused || cJSON_GetArraySize(states) == 0
                        ? cJSON_CreateObject()
                        : cJSON_DetachItemFromArray(states, 0));

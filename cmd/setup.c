@@ -14,6 +14,17 @@ bool setup_position(App *app, Position *position) {
     return !text || position_parse(text, position, &app->error);
 }
 
+static bool set_terms(App *app, Header *header) {
+    const char *clock = args_value(&app->args, OPT_CLOCK);
+    header->auto_pass = args_has(&app->args, OPT_AUTO_PASS);
+    header->engine_allowed = args_has(&app->args, OPT_ENGINE_ALLOWED);
+    if (clock && !control_parse(clock, &header->clock))
+        return FAIL(&app->error, ERR_USAGE,
+                    "--clock takes days or hours, up to a year: 3d a move, or 10d+1d; not '%.40s'",
+                    clock);
+    return args_number(&app->args, OPT_LEAVE, 0, MAX_LEAVE_DAYS, &header->leave_days, &app->error);
+}
+
 bool setup_header(App *app, Header *header) {
     int64_t checkers = MAX_CHECKERS;
     if (!args_number(&app->args, OPT_CHECKERS, MIN_CHECKERS, MAX_CHECKERS, &checkers, &app->error))
@@ -27,7 +38,7 @@ bool setup_header(App *app, Header *header) {
     header->start = position_start((int)checkers);
     header->created = app->now;
     copy_text(header->nonce, sizeof header->nonce, id_random().text);
-    return setup_position(app, &header->start);
+    return set_terms(app, header) && setup_position(app, &header->start);
 }
 
 bool setup_player(App *app, Header *header, Side seat, const char *name) {

@@ -18,7 +18,7 @@ typedef enum { WAITS_FOR_US, WAITS_FOR_THEM, IS_OVER } Urgency;
 typedef struct {
     char name[NAME_SIZE];
     Urgency urgency;
-    Time since;
+    Time deadline, since;
     char *text; /* the rest of its line, or its JSON */
 } Row;
 
@@ -44,9 +44,7 @@ static void add_standing(Buffer *out, const MatchFile *file) {
     else if (ours && !file->mine[side])
         buffer_add(out, "an offer for you");
     else {
-        const char *player = file->match.header.players[side];
-        int width = text_width(player);
-        text_add_column(out, player, width < PLAYER_COLUMNS ? width : PLAYER_COLUMNS);
+        text_add_cut(out, file->match.header.players[side], PLAYER_COLUMNS);
         buffer_add(out, finished ? " won" : " to move");
     }
 }
@@ -59,6 +57,8 @@ static void add_line(Buffer *out, const App *app) {
     text_add_column(out, buffer_borrow(out, &standing), PLAYER_COLUMNS + (int)strlen(" to move"));
     buffer_printf(out, " ply %-3u %d-%d  %s ago", file->game.ply, position->score[WHITE],
                   position->score[BLACK], words_span(app->now - matchfile_last_change(file)).text);
+    if (matchfile_is_live(file))
+        words_add_clock(out, "\n    ", &file->game, app->now);
     if (delivery_is_pending(file))
         buffer_printf(out, "\n    not delivered: grasshopper send %s", file->name);
     if (matchfile_is_live(file) &&
@@ -79,13 +79,10 @@ static bool add_row(App *app, void *context) {
     const MatchFile *file = &app->file;
     if (!is_listed(app))
         return true;
-    if (table->count == table->capacity) {
-        Row *rows = realloc(table->rows, (2 * table->capacity + 16) * sizeof *rows);
-        if (!rows)
-            return FAIL_MEMORY(&app->error);
-        table->rows = rows;
-        table->capacity = 2 * table->capacity + 16;
-    }
+    Row *rows = array_grow(table->rows, table->count, &table->capacity, sizeof *rows);
+    if (!rows)
+        return FAIL_MEMORY(&app->error);
+    table->rows = rows;
     Buffer text = {0};
     if (app->json)
         json_print(&text, state_full(file));
@@ -93,6 +90,7 @@ static bool add_row(App *app, void *context) {
         add_line(&text, app);
     Row *row = &table->rows[table->count++];
     *row = (Row){.since = matchfile_last_change(file), .text = text.data};
+    row->deadline = game_deadline(&file->game) ? game_deadline(&file->game) : TIME_MAX;
     row->urgency = matchfile_awaits_us(file) ? WAITS_FOR_US
                    : matchfile_is_live(file) ? WAITS_FOR_THEM
                                              : IS_OVER;
@@ -100,11 +98,13 @@ static bool add_row(App *app, void *context) {
     return buffer_check(&text, &app->error);
 }
 
-/* What has waited longest comes first, and what ended last. */
+/* The nearest deadline comes first, then what has waited longest, and what ended last. */
 static int compare_rows(const void *first, const void *second) {
     const Row *a = first, *b = second;
     if (a->urgency != b->urgency)
         return a->urgency < b->urgency ? -1 : 1;
+    if (a->deadline != b->deadline)
+        return a->deadline < b->deadline ? -1 : 1;
     if (a->since != b->since)
         return (a->since < b->since) == (a->urgency != IS_OVER) ? -1 : 1;
     return strcmp(a->name, b->name);

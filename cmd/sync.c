@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "cmd/act.h"
+#include "cmd/chores.h"
 #include "cmd/commands.h"
 #include "cmd/round.h"
 #include "cmd/view/state.h"
@@ -23,20 +24,13 @@ static bool add_default_sources(App *app, Round *round) {
     return ok;
 }
 
-/* What falls due with time: feeding a relay again, and putting a settled match away. */
-static bool tend(App *app, void *round) {
-    MatchFile *file = &app->file;
-    Time now = time_now();
-    if (delivery_renew(file, now) || delivery_is_settled(file, now)) {
-        bool ok = store_lock(&app->store, &app->error) &&
-                  shelf_load(&app->store, file->name, file, &app->error) &&
-                  (delivery_renew(file, now) ? shelf_save_ledger : shelf_tidy)(&app->store, file,
-                                                                               now, &app->error);
-        store_unlock(&app->store);
-        if (!ok)
-            app_complain(app);
-    }
-    return round_add(app, round);
+static bool tend(App *app, void *context) {
+    Round *round = context;
+    bool changed = false;
+    if (!chores_do(app, !round->unfetched, &changed))
+        app_complain(app);
+    return (!changed || names_include(&round->changed, app->file.name, &app->error)) &&
+           round_add(app, round);
 }
 
 static bool report(App *app, const Round *round, bool hushed) {

@@ -81,3 +81,12 @@ void buffer_release(Buffer *buffer) {
     free(buffer->data);
     *buffer = (Buffer){0};
 }
+
+void *array_grow(void *items, size_t count, size_t *capacity, size_t item_size) {
+    if (count < *capacity)
+        return items;
+    void *grown = realloc(items, (2 * count + 16) * item_size);
+    if (grown)
+        *capacity = 2 * count + 16;
+    return grown;
+}

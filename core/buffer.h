@@ -34,4 +34,8 @@ bool buffer_check(const Buffer *buffer, Error *error);
 /* Leaves an empty buffer, ready for reuse. */
 void buffer_release(Buffer *buffer);
 
+/* Returns an array of `count` items with room for one more, and updates `*capacity`. NULL where
+ * memory has run out, and `items` is then as it was. */
+void *array_grow(void *items, size_t count, size_t *capacity, size_t item_size);
+
 #endif

@@ -9,7 +9,7 @@
 /* The order of crossing entries, which settles every crossing; grasshopper(5) lists the results.
  * What changes nothing on the board goes first, so that it never holds back a weightier entry
  * behind it in the same chain. Moves go last, so that they cannot undo what the opponent did. */
-typedef enum { TALK, FINAL, ENDING, PLAY } Rank;
+typedef enum { TALK, FINAL, LEAVE, ENDING, REWIND, PLAY } Rank;
 
 static const struct {
     const char *name;
@@ -24,7 +24,25 @@ static const struct {
     [ENTRY_DRAW_OFFER] = {"draw-offer", TALK, NULL},
     [ENTRY_DRAW_ACCEPT] = {"draw-accept", ENDING, "offer"},
     [ENTRY_DRAW_DECLINE] = {"draw-decline", TALK, "offer"},
+    [ENTRY_TAKEBACK_ASK] = {"takeback-ask", TALK, "ply"},
+    [ENTRY_TAKEBACK_ACCEPT] = {"takeback-accept", REWIND, "offer"},
+    [ENTRY_TAKEBACK_DECLINE] = {"takeback-decline", TALK, "offer"},
+    [ENTRY_PAUSE] = {"pause", LEAVE, "until"},
+    [ENTRY_RESUME] = {"resume", TALK, NULL},
+    [ENTRY_CLAIM] = {"claim", FINAL, NULL},
 };
+
+bool entry_is_offer(EntryKind kind) {
+    return kind == ENTRY_DRAW_OFFER || kind == ENTRY_TAKEBACK_ASK;
+}
+
+bool entry_is_answer(EntryKind kind) {
+    return kind > ENTRY_DRAW_OFFER && kind <= ENTRY_TAKEBACK_DECLINE && !entry_is_offer(kind);
+}
+
+const char *offer_name(OfferKind offer) {
+    return offer == OFFER_DRAW ? "draw" : "takeback";
+}
 
 const char *entry_kind_name(EntryKind kind) {
     return kinds[kind].name;

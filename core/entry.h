@@ -20,7 +20,33 @@ typedef enum {
     ENTRY_DRAW_OFFER,
     ENTRY_DRAW_ACCEPT,
     ENTRY_DRAW_DECLINE,
+    ENTRY_TAKEBACK_ASK, /* its value is the ply to go back to */
+    ENTRY_TAKEBACK_ACCEPT,
+    ENTRY_TAKEBACK_DECLINE,
+    ENTRY_PAUSE, /* its value is when the leave ends */
+    ENTRY_RESUME,
+    ENTRY_CLAIM, /* of a win on time */
 } EntryKind;
+
+enum { ENTRY_KIND_COUNT = ENTRY_CLAIM + 1 };
+
+/* What needs consent, and the three entries that each has. */
+typedef enum { OFFER_DRAW, OFFER_TAKEBACK, OFFER_KIND_COUNT } OfferKind;
+typedef enum { STEP_OFFER, STEP_ACCEPT, STEP_DECLINE, STEP_COUNT } OfferStep;
+
+static inline EntryKind offer_entry(OfferKind offer, OfferStep step) {
+    return (EntryKind)(ENTRY_DRAW_OFFER + STEP_COUNT * offer + step);
+}
+
+/* `kind` is one that offer_entry gives. */
+static inline OfferKind entry_offer(EntryKind kind) {
+    return (OfferKind)((kind - ENTRY_DRAW_OFFER) / STEP_COUNT);
+}
+
+bool entry_is_offer(EntryKind kind);
+bool entry_is_answer(EntryKind kind);
+
+const char *offer_name(OfferKind offer); /* "draw" */
 
 typedef struct {
     Side seat;

@@ -1,30 +1,26 @@
 #include "core/game.h"
 
-#include "core/notation.h"
-#include "core/referee.h"
+#include <string.h>
 
-const char *phase_name(Phase phase) {
+#include "core/judge.h"
+
+const char *game_phase_name(const Game *game, Time now) {
     static const char *const names[] = {"invited", "playing", "finished", "declined"};
-    return names[phase];
+    return game_paused_until(game, now) ? "paused" : names[game->phase];
 }
 
 const char *reason_name(Reason reason) {
-    static const char *const names[] = {"two-in-a-row", "blocked", "resignation", "agreement"};
+    static const char *const names[] = {"two-in-a-row", "blocked", "resignation", "agreement",
+                                        "timeout"};
     return names[reason];
-}
-
-void game_start(Game *game, const Header *header) {
-    *game = (Game){
-        .phase = header->kind == MATCH_LOCAL ? PHASE_PLAYING : PHASE_INVITED,
-        .winner = NOBODY,
-        .host = header->host,
-        .has_guest = header->kind == MATCH_GUEST,
-        .line = {header->start},
-    };
 }
 
 const Position *game_position(const Game *game) {
     return &game->line[game->ply];
+}
+
+unsigned game_entries(const Game *game) {
+    return game->taken[WHITE] + game->taken[BLACK];
 }
 
 bool game_is_over(const Game *game) {
@@ -41,122 +37,128 @@ bool game_may_move(const Game *game, Side seat) {
            (game->phase == PHASE_PLAYING || (game->has_guest && seat == game->host));
 }
 
+bool game_has_offer_for(const Game *game, Side seat) {
+    return game->open[OFFER_DRAW][opponent(seat)] || game->open[OFFER_TAKEBACK][opponent(seat)];
+}
+
 bool game_awaits(const Game *game, Side seat) {
     if (game->phase == PHASE_INVITED)
         return seat != game->host || game_may_move(game, seat);
-    return game_turn(game) == seat || game->draw_offer[opponent(seat)];
+    return game_turn(game) == seat || game_has_offer_for(game, seat);
 }
 
-/* Judging */
-
-static bool check_not_over(const Game *game, Error *error) {
-    if (!game_is_over(game))
-        return true;
-    return FAIL(error, ERR_MATCH_OVER,
-                game->phase == PHASE_DECLINED ? "the invitation was declined or withdrawn"
-                                              : "the match is over");
+bool game_takeback_ply(const Game *game, Side seat, unsigned *ply) {
+    for (*ply = game->ply; (*ply)-- > 0;)
+        if (game->line[*ply].turn == seat && !move_is_pass(game->plies[*ply].move))
+            return true;
+    return false;
 }
 
-static bool check_started(const Game *game, Error *error) {
-    if (game->phase == PHASE_INVITED)
-        return FAIL(error, ERR_NOT_STARTED, "the invitation has not been accepted yet");
-    return check_not_over(game, error);
+const Ply *game_last_played(const Game *game) {
+    for (unsigned ply = game->ply; ply-- > 0;)
+        if (game->plies[ply].entry)
+            return &game->plies[ply];
+    return NULL;
 }
 
-static bool allows_reply(const Game *game, const Entry *entry, Error *error) {
-    if (!check_not_over(game, error))
-        return false;
-    if (game->phase != PHASE_INVITED)
-        return FAIL(error, ERR_NOT_INVITED, "the match has begun, so no invitation is open");
-    if (entry->kind == ENTRY_ACCEPT && entry->seat == game->host)
-        return FAIL(error, ERR_NOT_INVITED, "only the invited player can accept");
-    return true;
+Time game_deadline(const Game *game) {
+    return game->phase == PHASE_PLAYING && game->clock.control.time
+               ? clock_deadline(&game->clock, game_turn(game))
+               : 0;
 }
 
-static bool allows_move(const Game *game, const Entry *entry, Error *error) {
-    if (game_may_move(game, entry->seat))
-        return referee_allows(game_position(game), entry->move, error);
-    return check_started(game, error) &&
-           FAIL(error, ERR_NOT_YOUR_TURN, "it is %s's turn", side_title(game_turn(game)));
-}
-
-static bool allows_remark(const Game *game, const Entry *entry, Error *error) {
-    if (!entry->text)
-        return FAIL(error, ERR_BAD_TEXT, "the remark is empty");
-    /* The invited seat belongs to nobody until its first entry answers the invitation. */
-    if (entry->number == 1 && entry->seat != game->host && game->host != NOBODY)
-        return FAIL(error, ERR_NOT_STARTED, "the invitation has not been accepted yet");
-    if (game->remarks[entry->seat] >= MAX_REMARKS)
-        return FAIL(error, ERR_LIMIT,
-                    "the limit of %d remarks a player is reached; a move can still carry one",
-                    MAX_REMARKS);
-    return true;
-}
-
-static bool allows_offer(const Game *game, const Entry *entry, Error *error) {
-    if (game->draw_offer[entry->seat])
-        return FAIL(error, ERR_OFFER_OPEN, "%s's draw offer is still open",
-                    side_title(entry->seat));
-    if (game->offers[entry->seat] >= MAX_OFFERS)
-        return FAIL(error, ERR_LIMIT, "the limit of %d offers a player is reached", MAX_OFFERS);
-    return true;
-}
-
-static bool allows_answer(const Game *game, const Entry *entry, Error *error) {
-    Side other = opponent(entry->seat);
-    if (!game->draw_offer[other] || entry->value != game->draw_offer[other])
-        return FAIL(error, ERR_NO_OFFER, "%s has no draw offer open", side_title(other));
-    return true;
-}
-
-bool game_allows(const Game *game, const Entry *entry, Error *error) {
-    switch (entry->kind) {
-    case ENTRY_ACCEPT:
-    case ENTRY_DECLINE:
-        return allows_reply(game, entry, error);
-    case ENTRY_MOVE:
-        return allows_move(game, entry, error);
-    case ENTRY_REMARK:
-        return allows_remark(game, entry, error);
-    case ENTRY_RESIGN:
-        return check_started(game, error);
-    case ENTRY_DRAW_OFFER:
-        return check_started(game, error) && allows_offer(game, entry, error);
-    case ENTRY_DRAW_ACCEPT:
-    case ENTRY_DRAW_DECLINE:
-        return check_started(game, error) && allows_answer(game, entry, error);
-    }
-    return FAIL(error, ERR_ILLEGAL_ENTRY, "unknown kind of entry");
+Time game_paused_until(const Game *game, Time now) {
+    return game->phase == PHASE_PLAYING ? clock_paused_until(&game->clock, NOBODY, now) : 0;
 }
 
 /* Effects */
 
-static void close_offers(Game *game) {
-    game->draw_offer[WHITE] = game->draw_offer[BLACK] = 0;
+static void add_ply(Game *game, Move move, unsigned entry) {
+    const Position *position = game_position(game);
+    game->plies[game->ply++] = (Ply){move, entry, game->clock.bank[position->turn]};
+    game->line[game->ply] = position_after(position, move);
 }
 
-static void finish(Game *game, Side winner, Reason reason) {
+static void pass_if_forced(Game *game) {
+    Move moves[MAX_MOVES];
+    if (game->auto_pass && position_moves(game_position(game), moves) == 1 &&
+        move_is_pass(moves[0]))
+        add_ply(game, MOVE_PASS, 0);
+}
+
+void game_start(Game *game, const Header *header) {
+    *game = (Game){
+        .phase = header->kind == MATCH_LOCAL ? PHASE_PLAYING : PHASE_INVITED,
+        .winner = NOBODY,
+        .host = header->host,
+        .has_guest = header->kind == MATCH_GUEST,
+        .auto_pass = header->auto_pass,
+        .clock = clock_new(header->clock, header->leave_days * DAY, header->created),
+        .line = {header->start},
+    };
+    pass_if_forced(game);
+}
+
+static void close_offers(Game *game) {
+    memset(game->open, 0, sizeof game->open);
+}
+
+static void finish(Game *game, const Entry *entry, Side winner, Reason reason) {
     game->phase = PHASE_FINISHED;
     game->winner = winner;
     game->reason = reason;
+    game->ended = entry->time;
     close_offers(game);
 }
 
 static void play(Game *game, const Entry *entry) {
-    Position next = position_after(game_position(game), entry->move);
-    game->plies[game->ply++] = (Ply){entry->move, entry->number};
-    game->line[game->ply] = next;
-    game->draw_offer[opponent(entry->seat)] = 0; /* playing on declines, even unknowingly */
-    if (next.won)
-        finish(game, entry->seat, REASON_TWO_IN_A_ROW);
-    else if (position_is_over(&next))
-        finish(game, NOBODY, REASON_BLOCKED);
+    Side seat = entry->seat, other = opponent(seat);
+    add_ply(game, entry->move, entry->number);
+    game->just_rewound = false;
+    if (game->phase == PHASE_PLAYING)
+        clock_press(&game->clock, seat, entry->time);
+
+    /* Playing on declines a draw, even unknowingly, and a takeback that the mover knows of. */
+    game->open[OFFER_DRAW][other] = game->open[OFFER_TAKEBACK][seat] = 0;
+    if (entry->seen >= game->open[OFFER_TAKEBACK][other])
+        game->open[OFFER_TAKEBACK][other] = 0;
+
+    if (game_position(game)->won)
+        finish(game, entry, seat, REASON_TWO_IN_A_ROW);
+    else if (position_is_over(game_position(game)))
+        finish(game, entry, NOBODY, REASON_BLOCKED);
+    else
+        pass_if_forced(game);
+}
+
+void game_rewind(Game *game, unsigned ply) {
+    if (ply >= game->ply)
+        return;
+    while (game->ply > ply) {
+        game->ply--;
+        game->clock.bank[game_position(game)->turn] = game->plies[game->ply].bank;
+    }
+    game->phase = PHASE_PLAYING;
+    game->winner = NOBODY;
+    close_offers(game);
+}
+
+static void take_back(Game *game, const Entry *entry) {
+    unsigned ply;
+    if (game_takeback_ply(game, opponent(entry->seat), &ply))
+        game_rewind(game, ply);
+    clock_restart(&game->clock, entry->time);
+    game->rewound[entry->seat] = entry->number;
+    game->takebacks++;
+    game->just_rewound = true;
 }
 
 static void apply(Game *game, const Entry *entry) {
+    Side seat = entry->seat;
     switch (entry->kind) {
     case ENTRY_ACCEPT:
         game->phase = PHASE_PLAYING;
+        clock_restart(&game->clock, entry->time);
         break;
     case ENTRY_DECLINE:
         game->phase = PHASE_DECLINED;
@@ -165,38 +167,49 @@ static void apply(Game *game, const Entry *entry) {
         play(game, entry);
         break;
     case ENTRY_REMARK:
-        game->remarks[entry->seat]++;
+        game->remarks[seat]++;
         break;
     case ENTRY_RESIGN:
-        finish(game, opponent(entry->seat), REASON_RESIGNATION);
+        finish(game, entry, opponent(seat), REASON_RESIGNATION);
         break;
     case ENTRY_DRAW_OFFER:
-        game->draw_offer[entry->seat] = entry->number;
+    case ENTRY_TAKEBACK_ASK:
+        game->open[entry_offer(entry->kind)][seat] = entry->number;
         break;
     case ENTRY_DRAW_ACCEPT:
-        finish(game, NOBODY, REASON_AGREEMENT);
+        finish(game, entry, NOBODY, REASON_AGREEMENT);
+        break;
+    case ENTRY_TAKEBACK_ACCEPT:
+        take_back(game, entry);
         break;
     case ENTRY_DRAW_DECLINE:
-        game->draw_offer[opponent(entry->seat)] = 0;
+    case ENTRY_TAKEBACK_DECLINE:
+        game->open[entry_offer(entry->kind)][opponent(seat)] = 0;
+        break;
+    case ENTRY_PAUSE:
+        clock_pause(&game->clock, (Leave){entry->time, entry->value, seat});
+        break;
+    case ENTRY_RESUME:
+        clock_resume(&game->clock, seat, entry->time);
+        break;
+    case ENTRY_CLAIM:
+        finish(game, entry, seat, REASON_TIMEOUT);
         break;
     }
 }
 
-bool game_take(Game *game, const Entry *entry) {
-    Error ignored;
-    bool stands = game_allows(game, entry, &ignored);
-    if (stands)
-        apply(game, entry);
-    game->offers[entry->seat] += entry->kind == ENTRY_DRAW_OFFER;
-    game->taken[entry->seat]++;
-    return stands;
+/* It was meant for a board that has been taken back, even if it happens to fit this one. */
+static bool is_outdated(const Game *game, const Entry *entry) {
+    return entry->seen < game->rewound[opponent(entry->seat)] &&
+           (entry->kind == ENTRY_MOVE || entry->kind == ENTRY_CLAIM || entry_is_offer(entry->kind));
 }
 
-void game_rewind(Game *game, unsigned ply) {
-    if (ply >= game->ply)
-        return;
-    game->ply = ply;
-    game->phase = PHASE_PLAYING;
-    game->winner = NOBODY;
-    close_offers(game);
+bool game_take(Game *game, const Entry *entry) {
+    Error ignored;
+    bool stands = !is_outdated(game, entry) && judge_allows(game, entry, &ignored);
+    if (stands)
+        apply(game, entry);
+    game->offers[entry->seat] += entry_is_offer(entry->kind);
+    game->taken[entry->seat]++;
+    return stands;
 }

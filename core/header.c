@@ -19,13 +19,18 @@ typedef enum {
     HOST_KEY,
     FOLLOWS,
     CONTINUES,
+    CLOCK,
+    LEAVE,
+    AUTO_PASS,
+    ENGINE_ALLOWED,
 } Field;
 
 static const char *const field_names[] = {
     [RULES] = "rules",      [KIND] = "kind",           [WHITE_NAME] = "white",
     [BLACK_NAME] = "black", [START] = "start",         [CREATED] = "created",
     [NONCE] = "nonce",      [HOST] = "host",           [HOST_KEY] = "host-key",
-    [FOLLOWS] = "follows",  [CONTINUES] = "continues",
+    [FOLLOWS] = "follows",  [CONTINUES] = "continues", [CLOCK] = "clock",
+    [LEAVE] = "leave",      [AUTO_PASS] = "auto-pass", [ENGINE_ALLOWED] = "engine-allowed",
 };
 
 static const char *const kind_names[] = {
@@ -54,6 +59,16 @@ static bool write_field(const Header *header, Field field, char *out, size_t siz
         return copy_text(out, size, header->follows);
     case CONTINUES:
         return copy_text(out, size, header->continues ? "yes" : "");
+    case CLOCK:
+        return copy_text(out, size, control_text(header->clock).text);
+    case LEAVE:
+        return header->leave_days == USUAL_LEAVE_DAYS
+                   ? copy_text(out, size, "")
+                   : snprintf(out, size, "%d", (int)header->leave_days) > 0;
+    case AUTO_PASS:
+        return copy_text(out, size, header->auto_pass ? "yes" : "");
+    case ENGINE_ALLOWED:
+        return copy_text(out, size, header->engine_allowed ? "yes" : "");
     }
     return false;
 }
@@ -66,7 +81,7 @@ bool header_field(const Header *header, unsigned index, HeaderField *field) {
 }
 
 Header header_blank(void) {
-    return (Header){.host = NOBODY};
+    return (Header){.host = NOBODY, .leave_days = USUAL_LEAVE_DAYS};
 }
 
 static bool read_id(const char *value, char out[static ID_SIZE]) {
@@ -105,6 +120,14 @@ static bool read_field(Header *header, Field field, const char *value) {
         return read_id(value, header->follows);
     case CONTINUES:
         return read_switch(value, &header->continues);
+    case CLOCK:
+        return control_parse(value, &header->clock);
+    case LEAVE:
+        return parse_number(value, MAX_LEAVE_DAYS, &header->leave_days);
+    case AUTO_PASS:
+        return read_switch(value, &header->auto_pass);
+    case ENGINE_ALLOWED:
+        return read_switch(value, &header->engine_allowed);
     }
     return false;
 }
@@ -126,6 +149,19 @@ bool header_check(const Header *header, Error *error) {
     if (position_is_over(&header->start))
         return FAIL(error, ERR_BAD_POSITION, "neither side can move in the starting position");
     return true;
+}
+
+int header_level(const Header *header, Side seat) {
+    const char *name = header->players[seat];
+    int64_t level;
+    return header->kind == MATCH_LOCAL && scan_text(&name, "computer:") &&
+                   parse_number(name, MAX_LEVEL, &level)
+               ? (int)level
+               : 0;
+}
+
+bool header_has_computer(const Header *header) {
+    return header_level(header, WHITE) || header_level(header, BLACK);
 }
 
 void header_format(const Header *header, Buffer *out) {

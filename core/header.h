@@ -4,11 +4,13 @@
 #define CORE_HEADER_H
 
 #include "core/buffer.h"
-#include "core/rules.h"
-#include "core/timestamp.h"
+#include "core/clock.h"
 
 enum {
     RULES_VERSION = 1,
+    USUAL_LEAVE_DAYS = 21,
+    MAX_LEAVE_DAYS = 365,
+    MAX_LEVEL = 6,
     PLAYER_SIZE = 128 + 1,
     ID_SIZE = 32 + 1,      /* 16 bytes in hexadecimal */
     KEY_TEXT_SIZE = 43 + 1 /* 32 bytes in base64 */
@@ -30,6 +32,10 @@ typedef struct {
     char host_key[KEY_TEXT_SIZE]; /* in a remote match */
     char follows[ID_SIZE];        /* the match that this is a rematch of, or empty */
     bool continues;               /* it starts where that match left off */
+    TimeControl clock;
+    int64_t leave_days; /* for each seat */
+    bool auto_pass;
+    bool engine_allowed;
 } Header;
 
 typedef struct {
@@ -44,6 +50,10 @@ bool header_field(const Header *header, unsigned index, HeaderField *field);
 Header header_blank(void);
 bool header_set(Header *header, const char *name, const char *value, Error *error);
 bool header_check(const Header *header, Error *error);
+
+/* The engine sits in a local match under the name "computer:LEVEL". 0 for a person. */
+int header_level(const Header *header, Side seat);
+bool header_has_computer(const Header *header);
 
 /* A line "name value" for each field that is present. */
 void header_format(const Header *header, Buffer *out);

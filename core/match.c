@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/judge.h"
 #include "core/notation.h"
 
 void match_release(Match *match) {
@@ -37,26 +38,18 @@ const Entry *match_entry(const Match *match, Side seat, unsigned number) {
     return &match->chains[seat].entries[number - 1];
 }
 
-static bool make_room(Chain *chain) {
-    if (chain->length < chain->capacity)
-        return true;
-    unsigned capacity = 2 * chain->capacity + 32;
-    Entry *entries = realloc(chain->entries, capacity * sizeof *entries);
-    if (!entries)
-        return false;
-    chain->entries = entries;
-    chain->capacity = capacity;
-    return true;
-}
-
 bool match_append(Match *match, const Entry *entry, Error *error) {
     Chain *chain = &match->chains[entry->seat];
     Entry copy = *entry;
     if (copy.number != chain->length + 1)
         return FAIL(error, ERR_ILLEGAL_ENTRY, "%s's entry %u stands where entry %u belongs",
                     side_title(copy.seat), copy.number, chain->length + 1);
-    if (!make_room(chain))
+    if (copy.number > MAX_ENTRIES)
+        return FAIL(error, ERR_LIMIT, "a player has a limit of %d entries", MAX_ENTRIES);
+    Entry *entries = array_grow(chain->entries, chain->length, &chain->capacity, sizeof copy);
+    if (!entries)
         return FAIL_MEMORY(error);
+    chain->entries = entries;
     if (copy.text) {
         copy.text = strdup(copy.text);
         if (!copy.text)
@@ -67,12 +60,10 @@ bool match_append(Match *match, const Entry *entry, Error *error) {
 }
 
 bool match_act(Match *match, Game *game, Entry entry, Error *error) {
-    Side other = opponent(entry.seat);
     entry.number = match->chains[entry.seat].length + 1;
-    entry.seen = match->chains[other].length;
-    if (entry.kind == ENTRY_DRAW_ACCEPT || entry.kind == ENTRY_DRAW_DECLINE)
-        entry.value = game->draw_offer[other];
-    if (!game_allows(game, &entry, error) || !match_append(match, &entry, error))
+    entry.seen = match->chains[opponent(entry.seat)].length;
+    judge_complete(game, &entry);
+    if (!judge_allows(game, &entry, error) || !match_append(match, &entry, error))
         return false;
     game_take(game, &entry);
     return true;
@@ -101,7 +92,7 @@ void match_replay(const Match *match, Extent limit, Game *game) {
 }
 
 /* `game` is the replay up to this entry. */
-static bool judge(const Match *match, const Game *game, const Entry *entry, Error *error) {
+static bool check_entry(const Match *match, const Game *game, const Entry *entry, Error *error) {
     Side other = opponent(entry->seat);
     if (entry->number > 1 && entry->seen < match_entry(match, entry->seat, entry->number - 1)->seen)
         return FAIL(error, ERR_ILLEGAL_ENTRY, "it has seen less than the entry before it");
@@ -109,19 +100,19 @@ static bool judge(const Match *match, const Game *game, const Entry *entry, Erro
         return FAIL(error, ERR_ILLEGAL_ENTRY, "it is out of order");
     /* A remark depends on its own chain alone, so a flood of them costs no extra replays. */
     if (entry->seen == game->taken[other] || entry->kind == ENTRY_REMARK)
-        return game_allows(game, entry, error);
+        return judge_allows(game, entry, error);
     Game seen;
     Extent before = entry_extent(entry);
     before.of[entry->seat]--;
     match_replay(match, before, &seen);
-    return game_allows(&seen, entry, error);
+    return judge_allows(&seen, entry, error);
 }
 
 bool match_check(const Match *match, Game *game, Error *error) {
     Extent all = match_extent(match);
     game_start(game, &match->header);
     for (const Entry *entry; (entry = match_next(match, game_extent(game), all));) {
-        if (!judge(match, game, entry, error))
+        if (!check_entry(match, game, entry, error))
             return FAIL_WRAP(error, ERR_ILLEGAL_ENTRY, "%s's entry %u (%s) is illegal",
                              side_title(entry->seat), entry->number,
                              entry->kind == ENTRY_MOVE ? move_text(entry->move).text

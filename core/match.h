@@ -9,7 +9,7 @@
 typedef struct {
     Entry *entries; /* owns the entries' texts too */
     unsigned length;
-    unsigned capacity;
+    size_t capacity;
 } Chain;
 
 /* Start from `Match match = {.header = header}` and end with match_release. */
@@ -39,7 +39,7 @@ const Entry *match_entry(const Match *match, Side seat, unsigned number);
 bool match_append(Match *match, const Entry *entry, Error *error);
 
 /* Writes a new entry after everything in the match, if it is legal, and updates `game`, which must
- * be the whole match's. Fills in the entry's number, what it has seen and the offer it answers. */
+ * be the whole match's. Fills in the entry's number, what it has seen and its value. */
 bool match_act(Match *match, Game *game, Entry entry, Error *error);
 
 /* The entry that replay takes after `done`, within `limit`; NULL at the end. */

@@ -5,6 +5,7 @@
 static const JsonField contact_fields[] = {
     JSON_FIELD(Contact, "key", FIELD_TEXT, key.text),
     JSON_FIELD(Contact, "shared", FIELD_TEXT, shared.text),
+    JSON_FIELD(Contact, "guest", FIELD_TEXT, guest.text),
     {0},
 };
 
@@ -31,14 +32,20 @@ bool contact_load(const Store *store, const char *player, Contact *contact, Erro
 
 bool contact_remember(const Store *store, const MatchFile *file, Error *error) {
     Side seat = matchfile_seat(file);
-    if (seat == NOBODY)
+    if (seat == NOBODY || file->match.header.kind == MATCH_LOCAL)
         return true;
     const char *player = file->match.header.players[opponent(seat)];
-    Contact contact = {.key = file->seals[opponent(seat)].key, .shared = file->ledger.shared};
+    Contact contact;
     Path path;
-    ledger_routes(&file->ledger, &contact.routes);
-    if (!contact_path(store, player, &path, error))
+    if (!contact_load(store, player, &contact, error) || !contact_path(store, player, &path, error))
         return false;
+    if (matchfile_is_remote(file))
+        contact.key = file->seals[opponent(seat)].key;
+    contact.shared = file->ledger.shared;
+    contact.guest = file->ledger.guest.stopped ? (Address){""} : file->ledger.guest.address;
+    ledger_routes(&file->ledger, &contact.routes);
+    if (file->ledger.guest.stopped)
+        contact.routes.count = 0;
     cJSON *root = json_of_fields(contact_fields, &contact);
     json_set_text(root, "player", player);
     json_set(root, "routes", routes_to_json(&contact.routes));

@@ -5,9 +5,10 @@
 #include "store/matchfile.h"
 
 typedef struct {
-    KeyText key; /* empty for a stranger or a guest */
+    KeyText key; /* empty for a stranger */
     Routes routes;
     RouteText shared; /* the reply route that we gave them */
+    Address guest;    /* where they played as a guest */
 } Contact;
 
 bool contact_load(const Store *store, const char *player, Contact *contact, Error *error);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/notation.h"
+#include "store/reminder.h"
 
 /* The entries that this store announces. */
 static Extent announced(const MatchFile *file) {
@@ -33,7 +34,9 @@ bool delivery_is_unwanted(const MatchFile *file, const Lane *lane) {
 unsigned delivery_owed(const MatchFile *file, const Lane *lane) {
     const Ledger *ledger = &file->ledger;
     size_t answers = ledger_is_guest(ledger, &lane->route) ? ledger->guest.answer_count : 0;
-    return delivery_is_unwanted(file, lane) ? 0 : news_owed(file, lane) + (unsigned)answers;
+    return delivery_is_unwanted(file, lane)
+               ? 0
+               : news_owed(file, lane) + (unsigned)answers + reminder_is_owed(file, lane);
 }
 
 bool delivery_has_bounced(const MatchFile *file) {
@@ -83,6 +86,18 @@ bool delivery_is_confirmed(const MatchFile *file) {
     Side seat = matchfile_seat(file);
     return matchfile_is_remote(file) && seat != NOBODY && !invitation_is_unanswered(file) &&
            file->ledger.acknowledged >= file->match.chains[seat].length;
+}
+
+bool delivery_leaves_opponent_untold(const MatchFile *file) {
+    const Ledger *ledger = &file->ledger;
+    if (file->match.header.kind == MATCH_LOCAL || delivery_is_confirmed(file))
+        return false;
+    for (size_t i = 0; i < ledger->lane_count; i++) {
+        const Lane *lane = &ledger->lanes[i];
+        if (delivery_is_unwanted(file, lane) || (!delivery_owes_news(file, lane) && !lane->bounced))
+            return false;
+    }
+    return ledger->lane_count > 0;
 }
 
 /* Serves the lane up to what the opponent has confirmed; in a local match, up to date. */

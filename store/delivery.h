@@ -12,7 +12,7 @@
 
 #define FOLDER_FILE_PREFIX "grasshopper-"
 
-/* How many notices the lane is owed: news, and after that any answers to a guest. */
+/* How many notices the lane is owed: news, then any answers to a guest, then a reminder. */
 unsigned delivery_owed(const MatchFile *file, const Lane *lane);
 bool delivery_owes_news(const MatchFile *file, const Lane *lane);
 bool delivery_is_pending(const MatchFile *file);
@@ -51,6 +51,9 @@ bool delivery_renew(MatchFile *file, Time now);
 
 /* Whether the opponent's store is known to have all that we have written. */
 bool delivery_is_confirmed(const MatchFile *file);
+
+/* Whether the match has routes, and none has carried all that the opponent lacks. */
+bool delivery_leaves_opponent_untold(const MatchFile *file);
 
 /* Over, with nothing left to send or wait for: daily commands need not read it any more. */
 bool delivery_is_settled(const MatchFile *file, Time now);

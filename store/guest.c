@@ -25,27 +25,35 @@ bool guest_answer(Ledger *ledger, const char *text, const char *message_id) {
 }
 
 static bool check_fresh(const Game *game, const Game *seen, Error *error) {
-    if (game->ply == seen->ply)
+    if (game->ply == seen->ply && game->takebacks == seen->takebacks)
         return true;
     error_set(error, ERR_WRONG_PLY, "it answers an older mail, and the board has changed since");
     return FAIL_HINT(error, "reply to this mail instead");
 }
 
 /* Only an offer that the guest has been shown can be answered. */
-static bool sees_draw_offer(const Game *game, const Game *seen) {
-    return game->draw_offer[game->host] &&
-           game->draw_offer[game->host] == seen->draw_offer[game->host];
+static bool sees_offer(const Game *game, const Game *seen, OfferKind offer) {
+    unsigned open = game->open[offer][game->host];
+    return open && open == seen->open[offer][game->host];
+}
+
+static bool check_offer(const Game *game, const Game *seen, EntryKind kind, Error *error) {
+    return !entry_is_answer(kind) || sees_offer(game, seen, entry_offer(kind)) ||
+           FAIL(error, ERR_NO_OFFER, "that mail held no offer that is still open");
 }
 
 static bool choose_answer(const Game *game, const Game *seen, bool yes, Entry *entry,
                           Error *error) {
+    bool draw = sees_offer(game, seen, OFFER_DRAW);
+    if (draw && sees_offer(game, seen, OFFER_TAKEBACK))
+        return FAIL(error, ERR_AMBIGUOUS_MOVE,
+                    "it does not say whether to the draw or the takeback");
     if (game->phase == PHASE_INVITED)
         entry->kind = yes ? ENTRY_ACCEPT : ENTRY_DECLINE;
-    else if (sees_draw_offer(game, seen))
-        entry->kind = yes ? ENTRY_DRAW_ACCEPT : ENTRY_DRAW_DECLINE;
     else
-        return FAIL(error, ERR_NO_OFFER, "that mail held no offer that is still open");
-    return true;
+        entry->kind =
+            offer_entry(draw ? OFFER_DRAW : OFFER_TAKEBACK, yes ? STEP_ACCEPT : STEP_DECLINE);
+    return check_offer(game, seen, entry->kind, error);
 }
 
 static bool choose_entry(const Game *game, const Order *order, const Game *seen, Entry *entry,
@@ -59,8 +67,11 @@ static bool choose_entry(const Game *game, const Order *order, const Game *seen,
         entry->kind = game->phase == PHASE_INVITED ? ENTRY_DECLINE : ENTRY_RESIGN;
         return true;
     case ORDER_DRAW:
-        entry->kind = sees_draw_offer(game, seen) ? ENTRY_DRAW_ACCEPT : ENTRY_DRAW_OFFER;
+        entry->kind = sees_offer(game, seen, OFFER_DRAW) ? ENTRY_DRAW_ACCEPT : ENTRY_DRAW_OFFER;
         return true;
+    case ORDER_ENTRY:
+        entry->kind = order->entry;
+        return check_offer(game, seen, entry->kind, error);
     default:
         return choose_answer(game, seen, order->kind == ORDER_ACCEPT, entry, error);
     }
@@ -74,7 +85,9 @@ static bool play(MatchFile *file, Store *store, const Order *order, const Game *
                   order->rival);
         return FAIL_HINT(error, "reply with just one of them");
     }
-    return check_fresh(&file->game, seen, error) &&
+    /* What concerns the clocks is meant whatever the board. */
+    bool any_mail = order->kind == ORDER_ENTRY && order->entry >= ENTRY_PAUSE;
+    return (any_mail || check_fresh(&file->game, seen, error)) &&
            choose_entry(&file->game, order, seen, &entry, error) &&
            (file->game.phase != PHASE_INVITED || entry.kind != ENTRY_MOVE ||
             matchfile_act(file, store, acceptance, error)) &&
@@ -97,10 +110,10 @@ static void come_back(MatchFile *file) {
     file->ledger.guest.stopped = false;
 }
 
-bool guest_obey(MatchFile *file, Store *store, const Order *order, const Game *seen, Time now,
+bool guest_obey(MatchFile *file, Store *store, const Order *order, const Game *seen, Time sent,
                 Error *error) {
     Guest *guest = &file->ledger.guest;
-    Entry entry = {.seat = opponent(file->game.host), .kind = ENTRY_REMARK, .time = now};
+    Entry entry = {.seat = opponent(file->game.host), .kind = ENTRY_REMARK, .time = sent};
     entry.text = order->remark.length ? order->remark.data : NULL;
     if (order->kind == ORDER_STOP && !order->rival[0]) {
         guest->stopped = true;

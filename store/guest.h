@@ -11,7 +11,7 @@ void guest_admit(Ledger *ledger, const Route *route);
 
 /* Carries out an order that answers a mail which showed `seen`. Where it is refused, the match may
  * hold part of it and must not be saved. `board` and `help` change nothing. */
-bool guest_obey(MatchFile *file, Store *store, const Order *order, const Game *seen, Time now,
+bool guest_obey(MatchFile *file, Store *store, const Order *order, const Game *seen, Time sent,
                 Error *error);
 
 /* Owes the guest an answer to the mail with that Message-ID. After a few in one turn it does

@@ -65,11 +65,27 @@ static bool meet_opponent(const Intake *intake, MatchFile *file, Error *error) {
            contact_remember(intake->store, file, error);
 }
 
+/* A claim is final, so it cannot rest on a time that has not come. Other entries may be dated
+ * ahead, which costs only their author time. */
+static bool check_claim(const Intake *intake, const MatchFile *file, Error *error) {
+    const Game *game = &file->game;
+    if (game->phase != PHASE_FINISHED || game->reason != REASON_TIMEOUT ||
+        game->ended <= intake->now + CLOCK_TOLERANCE ||
+        extent_equal(intake->before, match_extent(&file->match)))
+        return true;
+    error_set(error, ERR_WRONG_TIME, "a win on time is claimed for %s, which is in the future",
+              timestamp_text(game->ended).text);
+    return FAIL_HINT(error, "if it is your opponent's clock that is wrong, they can go on with "
+                            "'grasshopper rematch --continue'");
+}
+
 static bool save(const Intake *intake, MatchFile *file, const Ledger *before, Error *error) {
     Side host = file->match.header.host;
     Extent after = match_extent(&file->match);
     bool answered = host != NOBODY && file->mine[host] && intake->before.of[opponent(host)] == 0 &&
                     after.of[opponent(host)] > 0;
+    if (!check_claim(intake, file, error))
+        return false;
     if (matchfile_is_remote(file) && (intake->created || answered) &&
         !meet_opponent(intake, file, error))
         return false;

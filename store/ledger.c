@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/notation.h"
+
 static const JsonField lane_fields[] = {
     JSON_FIELD(Lane, "opened", FIELD_BOOL, opened),
     JSON_FIELD(Lane, "served_white", FIELD_UNSIGNED, served.of[WHITE]),
@@ -9,6 +11,7 @@ static const JsonField lane_fields[] = {
     JSON_FIELD(Lane, "receipted", FIELD_UNSIGNED, receipted),
     JSON_FIELD(Lane, "expires", FIELD_TIME, expires),
     JSON_FIELD(Lane, "repeating", FIELD_UNSIGNED, repeating),
+    JSON_FIELD(Lane, "reminded", FIELD_TIME, reminded),
     JSON_FIELD(Lane, "problem", FIELD_TEXT, problem),
     JSON_FIELD(Lane, "failures", FIELD_UNSIGNED, failures),
     JSON_FIELD(Lane, "tried", FIELD_TIME, tried),
@@ -26,6 +29,12 @@ static const JsonField answer_fields[] = {
     {0},
 };
 
+static const JsonField plan_fields[] = {
+    JSON_FIELD(Plan, "ply", FIELD_UNSIGNED, ply),
+    JSON_FIELD(Plan, "takebacks", FIELD_UNSIGNED, takebacks),
+    {0},
+};
+
 static const JsonField ledger_fields[] = {
     JSON_FIELD(Ledger, "acknowledged", FIELD_UNSIGNED, acknowledged),
     JSON_FIELD(Ledger, "shared", FIELD_TEXT, shared.text),
@@ -36,6 +45,8 @@ static const JsonField ledger_fields[] = {
     JSON_FIELD(Ledger, "common_black", FIELD_UNSIGNED, common.of[BLACK]),
     JSON_FIELD(Ledger, "superseded", FIELD_BOOL, superseded),
     JSON_FIELD(Ledger, "new_key", FIELD_BOOL, new_key),
+    JSON_FIELD(Ledger, "reminder", FIELD_TIME, reminder),
+    JSON_FIELD(Ledger, "reminder_entries", FIELD_UNSIGNED, reminder_entries),
     JSON_FIELD(Ledger, "guest", FIELD_TEXT, guest.address.text),
     JSON_FIELD(Ledger, "guest_secret", FIELD_TEXT, guest.secret.text),
     JSON_FIELD(Ledger, "guest_stopped", FIELD_BOOL, guest.stopped),
@@ -65,6 +76,35 @@ static bool read_answers(const cJSON *answers, Guest *guest, Error *error) {
     return true;
 }
 
+static bool read_plans(const cJSON *items, Plans *plans, Error *error) {
+    const cJSON *item;
+    cJSON_ArrayForEach(item, items) {
+        const char *start = json_string(item, "start"), *moves = json_string(item, "moves");
+        Plan plan = {0};
+        if (plans->count == MAX_PLANS || !start || !moves || !plan_parse_exact(&plan, moves))
+            return FAIL(error, ERR_DAMAGED, "a plan cannot be read");
+        if (!json_read_fields(item, plan_fields, &plan, error) ||
+            !position_parse(start, &plan.start, error))
+            return false;
+        plans->items[plans->count++] = plan;
+    }
+    return true;
+}
+
+static cJSON *plans_json(const Plans *plans) {
+    cJSON *items = cJSON_CreateArray();
+    for (size_t i = 0; i < plans->count; i++) {
+        cJSON *item = json_of_fields(plan_fields, &plans->items[i]);
+        Buffer moves = {0};
+        plan_format(&plans->items[i], 0, &moves);
+        json_set_text(item, "start", position_text(&plans->items[i].start).text);
+        json_set_buffer(item, "moves", &moves);
+        json_append(items, item);
+        buffer_release(&moves);
+    }
+    return items;
+}
+
 static bool read_ledger(const cJSON *root, Ledger *ledger, Error *error) {
     const cJSON *item, *lanes = json_get(root, "routes");
     cJSON_ArrayForEach(item, lanes) {
@@ -76,6 +116,7 @@ static bool read_ledger(const cJSON *root, Ledger *ledger, Error *error) {
             return false;
     }
     return json_read_fields(root, ledger_fields, ledger, error) &&
+           read_plans(json_get(root, "plans"), &ledger->plans, error) &&
            read_answers(json_get(root, "answers"), &ledger->guest, error);
 }
 
@@ -99,6 +140,8 @@ static cJSON *ledger_json(const Ledger *ledger) {
         json_append(lanes, lane);
     }
     json_set(root, "routes", lanes);
+    if (ledger->plans.count > 0)
+        json_set(root, "plans", plans_json(&ledger->plans));
     if (ledger->guest.answer_count > 0) {
         cJSON *answers = cJSON_CreateArray();
         for (size_t i = 0; i < ledger->guest.answer_count; i++)

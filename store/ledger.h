@@ -5,6 +5,7 @@
 #define STORE_LEDGER_H
 
 #include "core/match.h"
+#include "core/plan.h"
 #include "store/address.h"
 #include "store/route.h"
 #include "store/store.h"
@@ -19,6 +20,7 @@ typedef struct {
     unsigned receipted; /* how many of the opponent's entries we have confirmed here */
     Time expires;       /* when a relay forgets the oldest turn that has no receipt */
     unsigned repeating; /* our entries below this number have rung a phone before */
+    Time reminded;      /* the last reminder that it has had */
 
     char problem[PROBLEM_SIZE]; /* why the last try failed, or empty */
     unsigned failures;          /* in a row */
@@ -58,6 +60,10 @@ typedef struct {
     bool superseded; /* a rematch continues it */
     bool new_key;    /* the opponent's name was known here with another key */
 
+    Time reminder;             /* when the last reminder fell due; see reminder.h */
+    unsigned reminder_entries; /* how many entries the match had then */
+
+    Plans plans;
     Guest guest;
 } Ledger;
 

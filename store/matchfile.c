@@ -19,6 +19,10 @@ bool matchfile_is_live(const MatchFile *file) {
     return !game_is_over(&file->game) && !file->ledger.superseded;
 }
 
+bool matchfile_is_in_play(const MatchFile *file) {
+    return file->game.phase == PHASE_PLAYING && !file->ledger.superseded;
+}
+
 bool matchfile_start(MatchFile *file, const Header *header, Error *error) {
     if (!header_check(header, error) || !player_check(header->players[WHITE], error) ||
         !player_check(header->players[BLACK], error))
@@ -79,9 +83,21 @@ Time matchfile_last_change(const MatchFile *file) {
     return last;
 }
 
+bool matchfile_may_claim(const MatchFile *file, Time now) {
+    Time deadline = game_deadline(&file->game);
+    return deadline && now >= deadline + CLAIM_GRACE && !file->ledger.superseded &&
+           file->mine[opponent(game_turn(&file->game))];
+}
+
 bool matchfile_act(MatchFile *file, Store *store, Entry entry, Error *error) {
     if (file->ledger.superseded && entry.kind == ENTRY_MOVE)
         return FAIL(error, ERR_MATCH_OVER, "%s goes on in a rematch", file->name);
+    if (entry.time < file->match.header.created - DAY) {
+        error_set(error, ERR_WRONG_TIME, "this machine's clock says %s, before the match began",
+                  timestamp_text(entry.time).text);
+        return FAIL_HINT(error, "set the clock, or check with whoever started it at %s",
+                         timestamp_text(file->match.header.created).text);
+    }
     if ((entry.text && !remark_check(entry.text, error)) ||
         !match_act(&file->match, &file->game, entry, error))
         return false;

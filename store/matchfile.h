@@ -44,6 +44,9 @@ bool matchfile_is_remote(const MatchFile *file);
 /* Neither over nor continued by a rematch. */
 bool matchfile_is_live(const MatchFile *file);
 
+/* Live, and no longer an invitation. */
+bool matchfile_is_in_play(const MatchFile *file);
+
 /* The one seat played from here; NOBODY where that is both or neither. */
 Side matchfile_seat(const MatchFile *file);
 
@@ -52,6 +55,9 @@ bool matchfile_awaits_us(const MatchFile *file);
 
 /* Whether a seat that is played from here can move now. */
 bool matchfile_awaits_move(const MatchFile *file);
+
+/* Whether a seat that is played from here can claim a win on time. */
+bool matchfile_may_claim(const MatchFile *file, Time now);
 
 /* The time of the last entry, or of the start. */
 Time matchfile_last_change(const MatchFile *file);

@@ -4,7 +4,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/entry.h"
 #include "core/notation.h"
 #include "core/referee.h"
 #include "core/scan.h"
@@ -14,13 +13,24 @@
 static const struct {
     const char *words;
     OrderKind kind;
+    EntryKind entry;
 } keywords[] = {
     {"accept", ORDER_ACCEPT},
-    {"accept draw", ORDER_ACCEPT},
-    {"draw accept", ORDER_ACCEPT},
     {"decline", ORDER_DECLINE},
-    {"decline draw", ORDER_DECLINE},
-    {"draw decline", ORDER_DECLINE},
+    {"accept draw", ORDER_ENTRY, ENTRY_DRAW_ACCEPT},
+    {"draw accept", ORDER_ENTRY, ENTRY_DRAW_ACCEPT},
+    {"decline draw", ORDER_ENTRY, ENTRY_DRAW_DECLINE},
+    {"draw decline", ORDER_ENTRY, ENTRY_DRAW_DECLINE},
+    {"takeback", ORDER_ENTRY, ENTRY_TAKEBACK_ASK},
+    {"take back", ORDER_ENTRY, ENTRY_TAKEBACK_ASK},
+    {"takeback ask", ORDER_ENTRY, ENTRY_TAKEBACK_ASK},
+    {"accept takeback", ORDER_ENTRY, ENTRY_TAKEBACK_ACCEPT},
+    {"takeback accept", ORDER_ENTRY, ENTRY_TAKEBACK_ACCEPT},
+    {"decline takeback", ORDER_ENTRY, ENTRY_TAKEBACK_DECLINE},
+    {"takeback decline", ORDER_ENTRY, ENTRY_TAKEBACK_DECLINE},
+    {"pause", ORDER_ENTRY, ENTRY_PAUSE},
+    {"resume", ORDER_ENTRY, ENTRY_RESUME},
+    {"claim", ORDER_ENTRY, ENTRY_CLAIM},
     {"resign", ORDER_RESIGN},
     {"i resign", ORDER_RESIGN},
     {"draw", ORDER_DRAW},
@@ -61,6 +71,7 @@ static void note(Order *order, OrderKind kind, const Words *words, const Positio
         order->kind = kind;
         copy_text(order->words, sizeof order->words, words->text);
     } else if (kind != order->kind ||
+               (kind == ORDER_ENTRY && strcasecmp(order->words, words->text) != 0) ||
                (kind == ORDER_MOVE && !same_move(order->words, words->text, position))) {
         copy_text(order->rival, sizeof order->rival, words->text);
     }
@@ -85,6 +96,7 @@ static const char *read_line(Order *order, const char *line, const Position *pos
     Words whole = trimmed(line, strlen(line));
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
         if (strcasecmp(whole.text, keywords[i].words) == 0) {
+            order->entry = keywords[i].entry;
             note(order, keywords[i].kind, &whole, position);
             return "";
         }

@@ -2,16 +2,16 @@
 #ifndef STORE_ORDER_H
 #define STORE_ORDER_H
 
-#include "core/buffer.h"
-#include "core/rules.h"
+#include "core/entry.h"
 
 enum { MAX_REPLY_BYTES = 1 << 20 };
 
 typedef enum {
     ORDER_NONE,
     ORDER_MOVE,
-    ORDER_ACCEPT,
+    ORDER_ACCEPT, /* whatever is on offer */
     ORDER_DECLINE,
+    ORDER_ENTRY, /* of one certain kind */
     ORDER_RESIGN,
     ORDER_DRAW,
     ORDER_BOARD,
@@ -22,9 +22,10 @@ typedef enum {
 /* Start from {0} and end with order_release. */
 typedef struct {
     OrderKind kind;
-    char words[64]; /* as typed; a move is still to be parsed */
-    char rival[64]; /* a second, different order in the same reply; or empty */
-    Buffer remark;  /* the guest's other lines, fit for an entry */
+    EntryKind entry; /* of ORDER_ENTRY */
+    char words[64];  /* as typed; a move is still to be parsed */
+    char rival[64];  /* a second, different order in the same reply; or empty */
+    Buffer remark;   /* the guest's other lines, fit for an entry */
 } Order;
 
 /* Reads the plain text of a reply, and cuts it up. `position` is the one that it answers. */

@@ -252,6 +252,13 @@ bool routes_add(Routes *routes, const Route *route, Error *error) {
     return true;
 }
 
+bool routes_add_all(Routes *routes, const Routes *more, Error *error) {
+    for (size_t i = 0; i < more->count; i++)
+        if (!routes_add(routes, &more->items[i], error))
+            return false;
+    return true;
+}
+
 cJSON *routes_to_json(const Routes *routes) {
     cJSON *array = cJSON_CreateArray();
     for (size_t i = 0; i < routes->count; i++) {

@@ -68,6 +68,7 @@ typedef struct {
 
 /* A route that is there already is replaced. */
 bool routes_add(Routes *routes, const Route *route, Error *error);
+bool routes_add_all(Routes *routes, const Routes *more, Error *error);
 
 /* As an array, which may be missing. */
 cJSON *routes_to_json(const Routes *routes);

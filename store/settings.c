@@ -18,6 +18,28 @@ static bool check_seconds(const char *value, Error *error) {
            FAIL(error, ERR_BAD_SETTING, "give whole seconds, from 1 to %d", MAX_SECONDS);
 }
 
+/* The first half means yes. */
+static const char *const switch_words[] = {"yes", "on", "true", "no", "off", "false"};
+
+static bool check_switch(const char *value, Error *error) {
+    return find_word(value, switch_words, COUNT_OF(switch_words)) >= 0 ||
+           FAIL(error, ERR_BAD_SETTING, "give yes or no");
+}
+
+static bool check_span(const char *value, Error *error) {
+    Time span;
+    return strcmp(value, "off") == 0 || (scan_span(&value, &span) && span > 0 && !*value) ||
+           FAIL(error, ERR_BAD_SETTING, "give days or hours, such as 7d or 12h, or off");
+}
+
+static bool check_spans(const char *value, Error *error) {
+    const char *rest = value;
+    for (Time span; scan_span(&rest, &span);)
+        rest += strspn(rest, ", ");
+    return !*rest || strcmp(value, "off") == 0 ||
+           FAIL(error, ERR_BAD_SETTING, "give days or hours, such as 1d,6h, or off");
+}
+
 static bool check_path(const char *value, Error *error) {
     return value[0] == '/' || FAIL(error, ERR_BAD_SETTING, "give the whole path, starting with /");
 }
@@ -70,6 +92,13 @@ static bool check_secret(const char *value, Error *error) {
 
 const SettingSpec setting_specs[SETTING_COUNT] = {
     [SETTING_NAME] = {"name", NULL, player_check, false, "your name in invitations; else $USER"},
+    [SETTING_CONFIRM_MOVES] = {"confirm.moves", "no", check_switch, false,
+                               "show each move's board and ask first"},
+    [SETTING_REMIND_BEFORE] = {"remind.before", "1d,6h", check_spans, false,
+                               "when to remind before a deadline, or off"},
+    [SETTING_REMIND_SILENCE] = {"remind.silence", "7d", check_span, false,
+                                "when to nudge without a clock, or off"},
+    [SETTING_AUTO_CLAIM] = {"claim.auto", "no", check_switch, false, "let sync claim wins on time"},
     [SETTING_TIMEOUT] = {"net.timeout", "10", check_seconds, false, "seconds to wait for a server"},
     [SETTING_WEBHOOK_SECRET] = {"webhook.secret", NULL, check_secret, true,
                                 "whsec_... to sign plain webhooks with"},
@@ -192,6 +221,10 @@ int settings_number(const Settings *settings, SettingKey key) {
     int64_t number = 0;
     (void)parse_number(settings_text(settings, key), INT32_MAX, &number); /* checked on loading */
     return (int)number;
+}
+
+bool settings_is_on(const Settings *settings, SettingKey key) {
+    return find_word(settings_text(settings, key), switch_words, COUNT_OF(switch_words) / 2) >= 0;
 }
 
 static void add_line(Buffer *out, const char *name, const char *value) {

@@ -6,6 +6,10 @@
 
 typedef enum {
     SETTING_NAME,
+    SETTING_CONFIRM_MOVES,
+    SETTING_REMIND_BEFORE,
+    SETTING_REMIND_SILENCE,
+    SETTING_AUTO_CLAIM,
     SETTING_TIMEOUT,
     SETTING_WEBHOOK_SECRET,
     SETTING_CA_FILE,
@@ -50,6 +54,7 @@ void settings_release(Settings *settings);
 /* The value or its default; NULL where there is neither. */
 const char *settings_text(const Settings *settings, SettingKey key);
 int settings_number(const Settings *settings, SettingKey key);
+bool settings_is_on(const Settings *settings, SettingKey key);
 
 /* Sets a value, or with NULL unsets it, and keeps every other line. Needs the store's lock. */
 bool settings_change(const Store *store, SettingKey key, const char *value, Error *error);

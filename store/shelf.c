@@ -79,8 +79,10 @@ bool shelf_load(Store *store, const char *name, MatchFile *file, Error *error) {
                matchfile_parse(file, buffer_text(&text), error)) ||
               blame_file(store, file, error);
     buffer_release(&text);
-    return ok && matchfile_find_seats(file, store, error) &&
-           ledger_load(store, file->id.text, &file->ledger, error);
+    ok = ok && matchfile_find_seats(file, store, error) &&
+         ledger_load(store, file->id.text, &file->ledger, error);
+    plans_prune(&file->ledger.plans, &file->game);
+    return ok;
 }
 
 /* Searching the text is far cheaper than parsing it, and finds a damaged file too. A rematch names

@@ -32,6 +32,10 @@ static bool find_folder(const char *variable, const char *under_home, Path *path
     return true;
 }
 
+Time time_now(void) {
+    return time_min(time_max(time(NULL), 0), TIME_MAX);
+}
+
 bool store_open(Store *store, Error *error) {
     *store = (Store){.lock_fd = -1};
     if (sodium_init() < 0)

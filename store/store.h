@@ -17,6 +17,8 @@ typedef struct {
     Key key;
 } Store;
 
+Time time_now(void);
+
 /* Finds the folders from the environment, and creates nothing. Call store_close even on failure. */
 bool store_open(Store *store, Error *error);
 void store_close(Store *store);

@@ -247,3 +247,7 @@ void suggestion_consider(Suggestion *suggestion, const char *candidate) {
     copy_text(suggestion->best, sizeof suggestion->best, candidate);
     suggestion->distance = distance;
 }
+
+void text_add_cut(Buffer *out, const char *text, int width) {
+    text_add_column(out, text, text_width(text) < width ? text_width(text) : width);
+}

@@ -27,6 +27,9 @@ void text_add_wrapped(Buffer *out, const char *indent, const char *text, int wid
 /* Adds clean `text` in exactly `width` columns: padded, or cut and marked with dots. */
 void text_add_column(Buffer *out, const char *text, int width);
 
+/* As text_add_column, without the padding. */
+void text_add_cut(Buffer *out, const char *text, int width);
+
 /* Adds `text` so that it stays text in HTML, in an element or a quoted attribute. */
 void text_add_html(Buffer *out, const char *text);
 

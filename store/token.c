@@ -19,7 +19,7 @@ static TokenText make(const MatchFile *file, unsigned entries) {
 }
 
 TokenText token_make(const MatchFile *file, const Game *game) {
-    return make(file, game->taken[WHITE] + game->taken[BLACK]);
+    return make(file, game_entries(game));
 }
 
 static bool scan_hex(const char **cursor, size_t digits) {

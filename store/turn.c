@@ -86,12 +86,10 @@ static bool parse_entry(Tail *tail, Side seat, const char *line, Error *error) {
         return FAIL(error, ERR_BAD_CODE, "an entry cannot be read");
     if (entry.text && !remark_check(entry.text, error))
         return false;
-    if ((tail->count & (tail->count + 1)) == 0) { /* full at 0, 1, 3, 7, ... */
-        Entry *entries = realloc(tail->entries, (2 * (size_t)tail->count + 1) * sizeof *entries);
-        if (!entries)
-            return FAIL_MEMORY(error);
-        tail->entries = entries;
-    }
+    Entry *entries = array_grow(tail->entries, tail->count, &tail->capacity, sizeof entry);
+    if (!entries)
+        return FAIL_MEMORY(error);
+    tail->entries = entries;
     tail->entries[tail->count++] = entry;
     return true;
 }

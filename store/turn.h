@@ -18,6 +18,7 @@ KeyTag key_tag(const KeyText *key);
 typedef struct {
     Entry *entries; /* numbered in a row */
     unsigned count;
+    size_t capacity;
     Seal seal; /* the key is there only with the invited seat's first entry */
 } Tail;
 

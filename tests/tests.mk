@@ -11,7 +11,7 @@ $(BUILD)/obj/tests/%.o: WARNINGS += -Wno-unused-parameter
 
 $(BUILD)/tests/test_%: $(call objects,tests/unit/test_%.c tests/unit/support.c $(LIBRARY))
 	@mkdir -p $(@D)
-	@$(LINK) -o $@ $^ $(call package_libs,$(BASE_PACKAGES) cmocka)
+	@$(LINK) -o $@ $^ $(call package_libs,$(BASE_PACKAGES) cmocka) -lm
 
 # Loaded into the real program to make its system calls fail. It is never sanitized itself.
 $(BUILD)/tests/faults.so: tests/cli/faults.c | libraries

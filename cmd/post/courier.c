@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cmd/app.h"
 #include "core/scan.h"
 #include "store/delivery.h"
+#include "store/reminder.h"
 #include "store/shelf.h"
 #include "store/text.h"
 
@@ -24,6 +24,7 @@ typedef struct {
     bool has_entry;
     Entry entry;        /* only its seat and number are used */
     unsigned receipted; /* how many of the opponent's entries it confirmed */
+    Time reminder;
     Outcome outcome;
 } Attempt;
 
@@ -82,16 +83,19 @@ static void attempt_next(Courier *courier, const Lane *lane, Attempt *attempt) {
         .has_entry = entry != NULL,
         .entry = entry ? *entry : (Entry){0},
         .receipted = seat == NOBODY ? 0 : file->match.chains[opponent(seat)].length,
+        .reminder = file->ledger.reminder,
     };
     if (delivery_owes_news(file, lane))
         notice_of_news(&notice, file, entry);
+    else if (delivery_owed(file, lane) == 1 && reminder_is_owed(file, lane))
+        notice_of_reminder(&notice, file, time_now());
     else if (delivery_owed(file, lane))
         notice_of_answer(&notice, file, &file->ledger.guest.answers[0], time_now());
     else
         notice_of_receipt(&notice, file);
     attempt->kind = notice.kind;
     attempt->id = notice.id;
-    notice.quiet |= attempt->entry.number < lane->repeating;
+    notice.quiet |= notice.kind == NOTICE_NEWS && attempt->entry.number < lane->repeating;
     attempt->sent = send_notice(courier, &lane->route, &notice, &attempt->outcome);
 }
 
@@ -118,6 +122,8 @@ static void note(Ledger *ledger, Lane *lane, const Attempt *attempt, Time now) {
     }
     if (attempt->kind == NOTICE_ANSWER)
         delivery_note_answer(&ledger->guest, &attempt->id);
+    if (attempt->kind == NOTICE_REMINDER)
+        lane->reminded = attempt->reminder;
     if (attempt->kind == NOTICE_NEWS)
         delivery_note(lane, attempt->has_entry ? &attempt->entry : NULL);
     if (attempt->kind == NOTICE_NEWS && attempt->outcome.kept && !lane->expires)

@@ -37,6 +37,14 @@ void notice_of_receipt(Notice *notice, const MatchFile *file) {
     *notice = (Notice){.kind = NOTICE_RECEIPT, .file = file, .game = file->game, .quiet = true};
 }
 
+void notice_of_reminder(Notice *notice, const MatchFile *file, Time now) {
+    char identity[96];
+    snprintf(identity, sizeof identity, "%s reminder %lld", file->id.text,
+             (long long)file->ledger.reminder);
+    *notice = (Notice){.kind = NOTICE_REMINDER, .file = file, .game = file->game, .time = now};
+    notice->id = id_of(identity);
+}
+
 void notice_of_trial(Notice *notice, Time now) {
     *notice = (Notice){.kind = NOTICE_TRIAL, .time = now, .id = id_random()};
 }
@@ -44,6 +52,8 @@ void notice_of_trial(Notice *notice, Time now) {
 const char *notice_type(const Notice *notice) {
     if (notice->kind == NOTICE_TRIAL)
         return "route.tested";
+    if (notice->kind == NOTICE_REMINDER)
+        return "match.reminded";
     if (!notice->entry)
         return "match.created";
     if (notice->game.phase == PHASE_FINISHED && notice->entry->kind != ENTRY_REMARK)
@@ -57,8 +67,12 @@ const char *notice_type(const Notice *notice) {
         return "match.moved";
     case ENTRY_REMARK:
         return "match.remarked";
+    case ENTRY_PAUSE:
+        return "match.paused";
+    case ENTRY_RESUME:
+        return "match.resumed";
     default:
-        return entry_value_name(notice->entry->kind) ? "match.answered" : "match.offered";
+        return entry_is_answer(notice->entry->kind) ? "match.answered" : "match.offered";
     }
 }
 
@@ -70,6 +84,8 @@ void notice_add_headline(Buffer *out, const Notice *notice) {
     const Header *header = &notice->file->match.header;
     if (notice->answer)
         buffer_add(out, notice->answer->text);
+    else if (notice->kind == NOTICE_REMINDER)
+        buffer_add(out, "A reminder:");
     else if (notice->entry)
         words_add_entry(out, header, &notice->game, notice->entry);
     else if (notice->kind == NOTICE_NEWS || notice->game.phase == PHASE_INVITED)
@@ -79,6 +95,7 @@ void notice_add_headline(Buffer *out, const Notice *notice) {
     if (notice->game.phase != PHASE_INVITED) {
         buffer_add_char(out, ' ');
         words_add_standing(out, header, &notice->game);
+        words_add_clock(out, " ", &notice->game, notice->time);
     }
 }
 
@@ -119,6 +136,9 @@ bool notice_add_code(Buffer *out, const Notice *notice, const Store *store, size
         return true;
     if (notice->kind == NOTICE_RECEIPT)
         return turn_write_receipt(notice->file, store, out, error);
+    if (notice->kind == NOTICE_REMINDER) /* the silence may be a turn that was lost */
+        return turn_write(notice->file, store, notice->game.taken[matchfile_seat(notice->file)],
+                          limit, out, error);
     return turn_write(notice->file, store, notice->entry ? notice->entry->number : 0, limit, out,
                       error);
 }

@@ -6,10 +6,11 @@
 #include "store/matchfile.h"
 
 typedef enum {
-    NOTICE_NEWS,    /* of an entry, or of the match's start */
-    NOTICE_RECEIPT, /* of the match as it stands, to confirm the opponent's entries */
-    NOTICE_ANSWER,  /* of the match as it stands, to a guest whose reply changed nothing */
-    NOTICE_TRIAL,   /* from `route test`; it is about no match */
+    NOTICE_NEWS,     /* of an entry, or of the match's start */
+    NOTICE_RECEIPT,  /* of the match as it stands, to confirm the opponent's entries */
+    NOTICE_ANSWER,   /* of the match as it stands, to a guest whose reply changed nothing */
+    NOTICE_REMINDER, /* of the match as it stands, to the side to move */
+    NOTICE_TRIAL,    /* from `route test`; it is about no match */
 } NoticeKind;
 
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct {
 void notice_of_news(Notice *notice, const MatchFile *file, const Entry *entry);
 void notice_of_receipt(Notice *notice, const MatchFile *file);
 void notice_of_answer(Notice *notice, const MatchFile *file, const Answer *answer, Time now);
+void notice_of_reminder(Notice *notice, const MatchFile *file, Time now);
 void notice_of_trial(Notice *notice, Time now);
 
 /* The id that the news of an entry, or with NULL of the start, has in every store. */

@@ -104,7 +104,8 @@ static void add_numbers(const Canvas *canvas, bool top) {
 }
 
 Move board_last_move(const Game *game) {
-    return game->ply ? game->plies[game->ply - 1].move : MOVE_PASS;
+    const Ply *last = game_last_played(game);
+    return last ? last->move : MOVE_PASS;
 }
 
 void board_draw(Buffer *out, Style style, const Position *position, Move last) {

@@ -5,7 +5,7 @@
 #include "cmd/view/style.h"
 #include "core/game.h"
 
-/* The game's last move; a pass where there is none. */
+/* The last move that a player chose; a pass where there is none. */
 Move board_last_move(const Game *game);
 
 /* A backgammon board: 1 is at the bottom right, and both sides travel clockwise. */

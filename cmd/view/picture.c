@@ -164,7 +164,7 @@ static void draw_last_move(const Pen *pen, const Position *position, Move last) 
 
 static void draw_player(const Pen *pen, const Header *header, const Game *game, Side side) {
     const Position *position = game_position(game);
-    double y = BOARD_HEIGHT + 8 + (side + 0.5) * PLAYER_HEIGHT;
+    double y = BOARD_HEIGHT + 8 + ((int)side + 0.5) * PLAYER_HEIGHT;
     bool leads = position->last_scorer == side, threatens = leads && !game_is_over(game);
     char text[24];
     draw_piece(pen, side, (Spot){44, y}, (Spot){44, y}, 23);

@@ -19,13 +19,26 @@ void screen_add_sentence(Buffer *out, Style style, const char *indent, Buffer *s
     buffer_release(sentence);
 }
 
-/* Whether the entry came with the last two plies or after them. */
+/* Whether the entry came with the last two moves or after them. */
 static bool is_recent(const Game *game, const Entry *entry) {
-    if (game->ply < 2)
-        return true;
-    Side earlier = game->line[game->ply - 2].turn;
-    unsigned number = game->plies[game->ply - 2].entry;
-    return (entry->seat == earlier ? entry->number : entry->seen) >= number;
+    for (unsigned ply = game->ply, played = 0; ply-- > 0;)
+        if (game->plies[ply].entry && ++played == 2)
+            return (entry->seat == game->line[ply].turn ? entry->number : entry->seen) >=
+                   game->plies[ply].entry;
+    return true;
+}
+
+static void add_last_move(Buffer *out, Style style, const Header *header, const Game *game) {
+    const Ply *ply = game_last_played(game);
+    Buffer line = {0};
+    if (game->just_rewound) {
+        buffer_add(&line, "A takeback has been granted.");
+    } else if (ply) {
+        Entry last = {
+            .seat = game->line[ply - game->plies].turn, .kind = ENTRY_MOVE, .move = ply->move};
+        words_add_entry(&line, header, game, &last);
+    }
+    screen_add_sentence(out, style, "", &line);
 }
 
 static void add_news(Buffer *out, Style style, const MatchFile *file) {
@@ -40,12 +53,7 @@ static void add_news(Buffer *out, Style style, const MatchFile *file) {
         if (entry->text && is_recent(game, entry))
             remarks[count++ % RECENT_REMARKS] = entry;
     }
-    if (game->ply > 0) {
-        Entry last = {.seat = game->line[game->ply - 1].turn, .kind = ENTRY_MOVE};
-        last.move = board_last_move(game);
-        words_add_entry(&line, header, game, &last);
-        screen_add_sentence(out, style, "", &line);
-    }
+    add_last_move(out, style, header, game);
     if (count > RECENT_REMARKS)
         buffer_printf(out, "  (%u more in the log)\n", count - RECENT_REMARKS);
     for (unsigned i = count > RECENT_REMARKS ? count - RECENT_REMARKS : 0; i < count; i++) {
@@ -54,19 +62,38 @@ static void add_news(Buffer *out, Style style, const MatchFile *file) {
     }
 }
 
-static void add_offers(Buffer *out, Style style, const MatchFile *file) {
-    for (Side seat = WHITE; seat <= BLACK; seat++) {
-        Side other = opponent(seat);
-        Buffer line = {0};
-        if (!file->game.draw_offer[seat])
-            continue;
-        buffer_printf(&line, "%s offers a draw.", file->match.header.players[seat]);
-        screen_add_sentence(out, style, "", &line);
-        if (file->mine[other])
-            buffer_printf(out, "  grasshopper draw %s accept|decline%s%s\n", file->name,
-                          file->mine[seat] ? " --as " : "",
-                          file->mine[seat] ? side_name(other) : "");
-    }
+static void add_offer(Buffer *out, Style style, const MatchFile *file, OfferKind offer, Side seat) {
+    const char *player = file->match.header.players[seat];
+    Side other = opponent(seat);
+    Buffer line = {0};
+    unsigned ply;
+    if (offer == OFFER_TAKEBACK && game_takeback_ply(&file->game, seat, &ply))
+        buffer_printf(&line, "%s asks to take back %s%s.", player,
+                      move_text(file->game.plies[ply].move).text,
+                      ply + 1 < file->game.ply ? ", and what followed" : "");
+    else
+        buffer_printf(&line, "%s offers a draw.", player);
+    screen_add_sentence(out, style, "", &line);
+    if (file->mine[other])
+        buffer_printf(out, "  grasshopper %s %s accept|decline%s%s\n", offer_name(offer),
+                      file->name, file->mine[seat] ? " --as " : "",
+                      file->mine[seat] ? side_name(other) : "");
+}
+
+static void add_customs(Buffer *out, Style style, const MatchFile *file) {
+    Time now = time_now();
+    for (OfferKind offer = 0; offer < OFFER_KIND_COUNT; offer++)
+        for (Side seat = WHITE; seat <= BLACK; seat++)
+            if (file->game.open[offer][seat])
+                add_offer(out, style, file, offer, seat);
+    if (matchfile_may_claim(file, now))
+        buffer_printf(out, "To win on time: grasshopper claim %s\n", file->name);
+    if (file->game.phase == PHASE_FINISHED && file->game.reason == REASON_TIMEOUT &&
+        !file->ledger.superseded)
+        buffer_printf(out, "To play on instead: grasshopper rematch %s --continue\n", file->name);
+    if (matchfile_is_live(file) && matchfile_last_change(file) > now + CLOCK_TOLERANCE)
+        buffer_printf(out, "Warning: the last entry is dated %s, so a clock is wrong.\n",
+                      words_zoned_time(matchfile_last_change(file)).text);
 }
 
 static void add_warnings(Buffer *out, Style style, const MatchFile *file, const char *other) {
@@ -104,7 +131,7 @@ static void add_invitation(Buffer *out, const MatchFile *file) {
 
 void screen_add_advice(Buffer *out, Style style, const MatchFile *file) {
     Side seat = matchfile_seat(file);
-    add_offers(out, style, file);
+    add_customs(out, style, file);
     if (file->ledger.superseded)
         buffer_add(out, "This match goes on in a rematch.\n");
     if (matchfile_is_remote(file) && seat == NOBODY)
@@ -123,11 +150,16 @@ void screen_add_match(Buffer *out, Style style, const MatchFile *file) {
     buffer_printf(out, ", ply %u\n\n", game->ply);
     screen_add_board(out, style, &file->match.header, game);
     buffer_add_char(out, '\n');
+    if (game->phase == PHASE_INVITED)
+        words_add_start(&line, &file->match.header);
+    screen_add_sentence(out, style, "", &line);
     add_news(out, style, file);
     words_add_standing(&line, &file->match.header, game);
     screen_add_sentence(&folded, style, "", &line);
     style_add(out, style, INK_BOLD, buffer_borrow(out, &folded));
     buffer_release(&folded);
+    words_add_clock(&line, "", game, time_now());
+    screen_add_sentence(out, style, "", &line);
     if (matchfile_awaits_move(file))
         board_add_moves(out, style, game_position(game));
     screen_add_advice(&folded, style, file);

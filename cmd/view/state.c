@@ -1,6 +1,5 @@
 #include "cmd/view/state.h"
 
-#include "cmd/view/board.h"
 #include "cmd/view/screen.h"
 #include "core/notation.h"
 #include "store/delivery.h"
@@ -39,15 +38,40 @@ static cJSON *seats_json(const MatchFile *file) {
 
 static cJSON *offers_json(const Game *game) {
     cJSON *array = cJSON_CreateArray();
-    for (Side seat = WHITE; seat <= BLACK; seat++) {
-        if (!game->draw_offer[seat])
-            continue;
-        cJSON *offer = cJSON_CreateObject();
-        json_set_text(offer, "kind", "draw");
-        json_set(offer, "by", side_json(seat));
-        json_append(array, offer);
-    }
+    for (OfferKind kind = 0; kind < OFFER_KIND_COUNT; kind++)
+        for (Side seat = WHITE; seat <= BLACK; seat++) {
+            if (!game->open[kind][seat])
+                continue;
+            cJSON *offer = cJSON_CreateObject();
+            json_set_text(offer, "kind", offer_name(kind));
+            json_set(offer, "by", side_json(seat));
+            json_append(array, offer);
+        }
     return array;
+}
+
+static void set_time(cJSON *object, const char *key, Time time) {
+    json_set_text(object, key, time ? timestamp_text(time).text : NULL);
+}
+
+static cJSON *seconds_left(const Game *game, Side seat, Time now) {
+    bool running = game_deadline(game) && game_turn(game) == seat;
+    return cJSON_CreateNumber(
+        (double)(running ? clock_left(&game->clock, seat, now) : game->clock.bank[seat]));
+}
+
+static void set_clock(cJSON *state, const Game *game, Time now) {
+    const Clock *clock = &game->clock;
+    set_time(state, "deadline", game_deadline(game));
+    set_time(state, "paused_until", game_paused_until(game, now));
+    json_set_text(state, "clock", clock->control.time ? control_text(clock->control).text : NULL);
+    json_set(state, "time_left",
+             clock->control.time
+                 ? by_side(seconds_left(game, WHITE, now), seconds_left(game, BLACK, now))
+                 : cJSON_CreateNull());
+    json_set(state, "leave_left",
+             by_side(cJSON_CreateNumber((double)clock->allowance[WHITE]),
+                     cJSON_CreateNumber((double)clock->allowance[BLACK])));
 }
 
 static void set_result(cJSON *state, const Game *game) {
@@ -57,7 +81,7 @@ static void set_result(cJSON *state, const Game *game) {
     json_set_text(state, "reason", finished ? reason_name(game->reason) : NULL);
 }
 
-cJSON *state_public(const MatchFile *file, const Game *game) {
+cJSON *state_public(const MatchFile *file, const Game *game, Time now) {
     const Header *header = &file->match.header;
     const Position *position = game_position(game);
     cJSON *state = cJSON_CreateObject();
@@ -71,15 +95,30 @@ cJSON *state_public(const MatchFile *file, const Game *game) {
     json_set(state, "bar", counts_json(position->bar));
     json_set(state, "score", counts_json(position->score));
     json_set(state, "last_scorer", side_json(position->last_scorer));
-    json_set_text(state, "last_move", game->ply ? move_text(board_last_move(game)).text : NULL);
+    json_set_text(state, "last_move",
+                  game->ply ? move_text(game->plies[game->ply - 1].move).text : NULL);
     json_set(state, "legal_moves",
              game_is_over(game) ? cJSON_CreateArray() : state_legal_moves(position));
-    json_set_text(state, "phase", phase_name(game->phase));
+    json_set_text(state, "phase", game_phase_name(game, now));
     json_set(state, "you", seats_json(file));
     json_set(state, "offers", offers_json(game));
     set_result(state, game);
-    json_set_text(state, "deadline", NULL);
+    set_clock(state, game, now);
+    json_set_bool(state, "auto_pass", header->auto_pass);
+    json_set_bool(state, "engine_allowed", header->engine_allowed);
     return state;
+}
+
+cJSON *state_plans(const MatchFile *file) {
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; i < file->ledger.plans.count; i++) {
+        const Plan *plan = &file->ledger.plans.items[i];
+        cJSON *line = cJSON_CreateArray();
+        for (unsigned at = file->game.ply - plan->ply; at < plan->length; at++)
+            json_append(line, json_text(plan_move_text(plan->moves[at]).text));
+        json_append(array, line);
+    }
+    return array;
 }
 
 cJSON *state_routes(const MatchFile *file) {
@@ -98,7 +137,7 @@ cJSON *state_routes(const MatchFile *file) {
 }
 
 cJSON *state_full(const MatchFile *file) {
-    cJSON *state = state_public(file, &file->game);
+    cJSON *state = state_public(file, &file->game, time_now());
     json_set_bool(state, "waiting", matchfile_awaits_us(file));
     json_set_text(state, "updated", timestamp_text(matchfile_last_change(file)).text);
     json_set_text(state, "delivery", screen_delivery(file));

@@ -5,7 +5,7 @@
 
 #include "core/notation.h"
 
-static void add_move(Buffer *out, const Game *game, const Entry *entry) {
+static void add_move(Buffer *out, const Header *header, const Game *game, const Entry *entry) {
     Move move = entry->move;
     if (move_is_pass(move))
         buffer_add(out, "passed");
@@ -15,6 +15,8 @@ static void add_move(Buffer *out, const Game *game, const Entry *entry) {
         buffer_add(out, " and scored");
     else if (game_position(game)->walls & point_bit(move.to))
         buffer_add(out, ", building a wall");
+    if (game->ply > 0 && game->plies[game->ply - 1].entry == 0)
+        buffer_printf(out, "; %s had to pass", header->players[opponent(entry->seat)]);
 }
 
 static const char *deed(const Header *header, const Entry *entry) {
@@ -35,6 +37,18 @@ static const char *deed(const Header *header, const Entry *entry) {
         return "accepted the draw";
     case ENTRY_DRAW_DECLINE:
         return "declined the draw";
+    case ENTRY_TAKEBACK_ASK:
+        return "asked for a takeback";
+    case ENTRY_TAKEBACK_ACCEPT:
+        return "granted the takeback";
+    case ENTRY_TAKEBACK_DECLINE:
+        return "declined the takeback";
+    case ENTRY_PAUSE:
+        return "went on leave";
+    case ENTRY_RESUME:
+        return "came back from leave";
+    case ENTRY_CLAIM:
+        return "claimed a win on time";
     }
     return "moved";
 }
@@ -42,7 +56,7 @@ static const char *deed(const Header *header, const Entry *entry) {
 void words_add_entry(Buffer *out, const Header *header, const Game *game, const Entry *entry) {
     buffer_printf(out, "%s ", header->players[entry->seat]);
     if (entry->kind == ENTRY_MOVE)
-        add_move(out, game, entry);
+        add_move(out, header, game, entry);
     else
         buffer_add(out, deed(header, entry));
     buffer_add_char(out, '.');
@@ -60,6 +74,22 @@ void words_add_event(Buffer *out, const Header *header, const Game *game, const 
         buffer_add(out, " (Void: it crossed in the post.)");
 }
 
+static void add_terms(Buffer *out, const Header *header) {
+    TimeControl clock = header->clock;
+    if (clock.banked)
+        buffer_printf(out, " Clock: %s in all, and %s more a move.", words_span(clock.time).text,
+                      words_span(clock.increment).text);
+    else if (clock.time)
+        buffer_printf(out, " Clock: %s a move.", words_span(clock.time).text);
+    if (clock.time)
+        buffer_printf(out, " Leave: %d day%s each.", (int)header->leave_days,
+                      plural((unsigned long)header->leave_days));
+    if (header->auto_pass)
+        buffer_add(out, " Forced passes are automatic.");
+    if (header->engine_allowed)
+        buffer_add(out, " Help from the engine is allowed.");
+}
+
 void words_add_start(Buffer *out, const Header *header) {
     if (header->host == NOBODY)
         buffer_printf(out, "A new match: %s (White) v %s (Black).", header->players[WHITE],
@@ -68,6 +98,7 @@ void words_add_start(Buffer *out, const Header *header) {
         buffer_printf(out, "%s invites %s to play Grasshopper as %s.",
                       header->players[header->host], header->players[opponent(header->host)],
                       side_title(opponent(header->host)));
+    add_terms(out, header);
 }
 
 static void add_result(Buffer *out, const Header *header, const Game *game) {
@@ -76,6 +107,7 @@ static void add_result(Buffer *out, const Header *header, const Game *game) {
         [REASON_BLOCKED] = "since neither side can move",
         [REASON_RESIGNATION] = "by resignation",
         [REASON_AGREEMENT] = "by agreement",
+        [REASON_TIMEOUT] = "on time",
     };
     if (game->winner == NOBODY)
         buffer_printf(out, "Drawn %s.", reasons[game->reason]);
@@ -96,28 +128,55 @@ void words_add_standing(Buffer *out, const Header *header, const Game *game) {
         buffer_printf(out, "%s (%s) to move.", header->players[turn], side_title(turn));
 }
 
+void words_add_clock(Buffer *out, const char *joint, const Game *game, Time now) {
+    Time deadline = game_deadline(game), paused = game_paused_until(game, now);
+    if (paused) {
+        buffer_printf(out, "%sPaused until %s.", joint, words_zoned_time(paused).text);
+        joint = " ";
+    }
+    if (deadline > now)
+        buffer_printf(out, "%s%s left, until %s.", joint,
+                      words_span(clock_left(&game->clock, game_turn(game), now)).text,
+                      words_zoned_time(deadline).text);
+    else if (deadline)
+        buffer_printf(out, "%sOverdue: a win on time can be claimed %s %s.", joint,
+                      now < deadline + CLAIM_GRACE ? "from" : "since",
+                      words_zoned_time(deadline + CLAIM_GRACE).text);
+}
+
 void words_add_remark(Buffer *out, const Header *header, const Entry *entry) {
     buffer_printf(out, "%s: \"%s\"", header->players[entry->seat], entry->text);
 }
 
-TimeText words_local_time(Time time) {
+static TimeText local_time(Time time, bool zoned) {
     TimeText out = {""};
     time_t seconds = (time_t)time;
     struct tm parts;
     tzset();
     if (localtime_r(&seconds, &parts))
-        strftime(out.text, sizeof out.text, "%Y-%m-%d %H:%M", &parts);
+        strftime(out.text, sizeof out.text, zoned ? "%Y-%m-%d %H:%M %Z" : "%Y-%m-%d %H:%M", &parts);
     return out;
+}
+
+TimeText words_local_time(Time time) {
+    return local_time(time, false);
+}
+
+TimeText words_zoned_time(Time time) {
+    return local_time(time, true);
 }
 
 TimeText words_span(Time span) {
     TimeText out;
-    if (span >= 2 * DAY)
-        snprintf(out.text, sizeof out.text, "%lld days", (long long)(span / DAY));
-    else if (span >= HOUR)
-        snprintf(out.text, sizeof out.text, "%lld h", (long long)(span / HOUR));
+    Time rounded = time_max(span, 0) + MINUTE / 2;
+    int days = (int)(rounded / DAY), hours = (int)(rounded % DAY / HOUR);
+    if (days && hours)
+        snprintf(out.text, sizeof out.text, "%d day%s %d h", days, plural((unsigned)days), hours);
+    else if (days)
+        snprintf(out.text, sizeof out.text, "%d day%s", days, plural((unsigned)days));
     else
-        snprintf(out.text, sizeof out.text, "%lld min", (long long)(span > 0 ? span / MINUTE : 0));
+        snprintf(out.text, sizeof out.text, hours ? "%d h" : "%d min",
+                 hours ? hours : (int)(rounded / MINUTE));
     return out;
 }
 

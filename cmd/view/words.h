@@ -12,11 +12,15 @@ void words_add_entry(Buffer *out, const Header *header, const Game *game, const 
 void words_add_event(Buffer *out, const Header *header, const Game *game, const Entry *entry,
                      bool stands);
 
-/* "A new match: alice (White) v bob (Black)." or the invitation. */
+/* "A new match: alice (White) v bob (Black)." or the invitation, with its terms. */
 void words_add_start(Buffer *out, const Header *header);
 
 /* "bob (Black) to move." or "alice (White) wins by resignation." */
 void words_add_standing(Buffer *out, const Header *header, const Game *game);
+
+/* "2 days left, until 2026-03-01 10:30 CET.", after `joint`; nothing where there is no clock or
+ * leave. */
+void words_add_clock(Buffer *out, const char *joint, const Game *game, Time now);
 
 /* "alice: good luck" */
 void words_add_remark(Buffer *out, const Header *header, const Entry *entry);
@@ -24,7 +28,10 @@ void words_add_remark(Buffer *out, const Header *header, const Entry *entry);
 /* "2026-03-01 10:30", in local time. */
 TimeText words_local_time(Time time);
 
-/* "3 days", "5 h" or "12 min". */
+/* The same with the zone, for a time that someone must act by. */
+TimeText words_zoned_time(Time time);
+
+/* "3 days", "2 days 5 h", "5 h" or "12 min". */
 TimeText words_span(Time span);
 
 const char *plural(unsigned long count);

@@ -66,6 +66,16 @@ def listing(scratch):
     )
 
 
+def statistics(scratch):
+    finished = home_with_match(scratch / "finished", len(MOVES)).file("m")
+
+    def stats(count):
+        multiply(finished, count, scratch / str(count) / finished.parent.name)
+        return timing(Home(scratch / str(count), "alice"), "grasshopper", "stats")
+
+    compare("stats with 10,000 matches / with 1,000", stats(10000), stats(1000), 12, 5)
+
+
 def receiving(scratch):
     moves = max((game["moves"] for game in GAMES if game["checkers"] == 14), key=len)
 
@@ -90,4 +100,4 @@ def receiving(scratch):
     compare("receive at ply 100 / at ply 10", at_ply(100), at_ply(10), 2, 100)
 
 
-BENCHMARKS = [against_git, listing, receiving]
+BENCHMARKS = [against_git, listing, statistics, receiving]

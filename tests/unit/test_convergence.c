@@ -10,7 +10,7 @@
 #include "store/code.h"
 #include "store/merge.h"
 
-enum { POST_SIZE = 6, QUICK_MATCHES = 150, ENTRY_KINDS = ENTRY_DRAW_DECLINE + 1 };
+enum { POST_SIZE = 6, QUICK_MATCHES = 150 };
 
 typedef struct {
     Store store;
@@ -22,7 +22,7 @@ typedef struct {
     uint64_t seed;
     Time now;
     Player players[2];
-    unsigned long stood[ENTRY_KINDS], voided[ENTRY_KINDS];
+    unsigned long stood[ENTRY_KIND_COUNT], voided[ENTRY_KIND_COUNT];
 } Simulation;
 
 static void start_match(Simulation *sim) {
@@ -32,6 +32,9 @@ static void start_match(Simulation *sim) {
     header.host = (Side)draw_below(&sim->seed, 2);
     header.created = sim->now;
     header.start = position_start(draw_below(&sim->seed, 10) ? MIN_CHECKERS : MAX_CHECKERS);
+    header.auto_pass = draw_below(&sim->seed, 2);
+    header.clock = (TimeControl){draw_below(&sim->seed, 3) * HOUR, draw_below(&sim->seed, 2), HOUR};
+    header.clock.increment *= header.clock.banked;
     copy_text(header.players[WHITE], PLAYER_SIZE, "alice");
     copy_text(header.players[BLACK], PLAYER_SIZE, "bob");
     copy_text(header.nonce, ID_SIZE, id_of("nonce").text);
@@ -50,8 +53,8 @@ static EntryKind draw_kind(Simulation *sim, const Game *game) {
         return ENTRY_ACCEPT;
     if (draw_below(&sim->seed, 3))
         return ENTRY_MOVE;
-    EntryKind kind = (EntryKind)draw_below(&sim->seed, ENTRY_KINDS);
-    bool ends = kind == ENTRY_RESIGN || kind == ENTRY_DRAW_ACCEPT;
+    EntryKind kind = (EntryKind)draw_below(&sim->seed, ENTRY_KIND_COUNT);
+    bool ends = kind == ENTRY_RESIGN || kind == ENTRY_DRAW_ACCEPT || kind == ENTRY_CLAIM;
     return ends && draw_below(&sim->seed, kind == ENTRY_RESIGN ? 16 : 6) ? ENTRY_MOVE : kind;
 }
 
@@ -63,6 +66,8 @@ static bool act(Simulation *sim, Side seat) {
     entry.time = sim->now + draw_below(&sim->seed, 600); /* the two clocks do not agree */
     if (entry.kind == ENTRY_MOVE && !game_is_over(game))
         entry.move = draw_move(&sim->seed, game_position(game));
+    if (entry.kind == ENTRY_PAUSE)
+        entry.value = entry.time + draw_below(&sim->seed, 4) * DAY;
     if (entry.kind == ENTRY_REMARK)
         entry.text = "a remark";
     return matchfile_act(&player->file, &player->store, entry, &error);
@@ -96,7 +101,7 @@ static void step(Simulation *sim) {
     Side seat = (Side)draw_below(&sim->seed, 2);
     Player *player = &sim->players[seat];
     Buffer *slot = &player->post[draw_below(&sim->seed, POST_SIZE)];
-    sim->now += MINUTE;
+    sim->now += draw_below(&sim->seed, 50) ? MINUTE : 2 * DAY;
     if (slot->data) {
         take(player, slot);
         if (draw_below(&sim->seed, 5)) /* or else it will come again */
@@ -127,6 +132,8 @@ static void finish_match(Simulation *sim) {
     const Game *white = &sim->players[WHITE].file.game, *black = &sim->players[BLACK].file.game;
     assert_int_equal(white->phase, black->phase);
     assert_int_equal(white->winner, black->winner);
+    assert_int_equal(white->clock.started, black->clock.started);
+    assert_memory_equal(white->clock.bank, black->clock.bank, sizeof white->clock.bank);
     assert_string_equal(position_text(game_position(white)).text,
                         position_text(game_position(black)).text);
     count_entries(sim, &sim->players[WHITE].file.match);
@@ -160,7 +167,7 @@ static void both_copies_end_equal(void **state) {
         }
         finish_match(&sim);
     }
-    for (EntryKind kind = 0; kind < (EntryKind)ENTRY_KINDS; kind++) {
+    for (EntryKind kind = 0; kind < (EntryKind)ENTRY_KIND_COUNT; kind++) {
         print_message("%-18s %8lu stood, %6lu lost a crossing\n", entry_kind_name(kind),
                       sim.stood[kind], sim.voided[kind]);
         assert_true(sim.stood[kind] > 0);

@@ -163,16 +163,25 @@ static void add_guest_part(Draft *draft) {
         add_question(draft, "Reply 'accept' or 'decline'. Your opponent has the first move.",
                      "accept", "decline");
     }
-    if (game->draw_offer[game->host])
+    if (game->open[OFFER_TAKEBACK][game->host])
+        add_question(draft,
+                     "A takeback is asked for. Reply 'accept takeback' or 'decline takeback'.",
+                     "accept takeback", "decline takeback");
+    if (game->open[OFFER_DRAW][game->host])
         add_question(draft, "A draw is offered. Reply 'accept draw' or 'decline draw', or play on.",
                      "accept draw", "decline draw");
     for (size_t i = 0; (invited || (answer && answer->teaches)) && i < COUNT_OF(rules); i++)
         add_paragraph(draft, rules[i]);
     if (!game_is_over(game))
+        add_paragraph(
+            draft,
+            "What you write below your move is passed on as a remark. In place of a "
+            "move you can reply 'draw' or 'takeback' to ask for one, 'resign', 'board', 'help', or "
+            "'stop' for no more mail.");
+    if (!game_is_over(game) && game->clock.control.time)
         add_paragraph(draft,
-                      "What you write below your move is passed on as a remark. In place of a "
-                      "move you can reply 'draw' to offer one, 'resign', 'board', 'help', or "
-                      "'stop' for no more mail.");
+                      "For a holiday, reply 'pause' and afterwards 'resume'. A day after your "
+                      "opponent's deadline, 'claim' wins on time.");
     buffer_add(&draft->text, QUOTE_END_LINE "\n");
     buffer_add(&draft->html, "<p style=\"color:#888;font-size:13px\">" QUOTE_END_LINE "</p>\n");
 }

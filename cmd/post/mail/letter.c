@@ -186,6 +186,8 @@ static void read_message(Letter *letter, GMimeMessage *message) {
     static const char *const daemons[] = {"mailer-daemon", "postmaster@"};
     const char *message_id = g_mime_message_get_message_id(message);
     Buffer identity = {0};
+    GDateTime *date = g_mime_message_get_date(message);
+    letter->date = date ? g_date_time_to_unix(date) : 0;
     read_sender(letter, message);
     read_part(letter, g_mime_message_get_mime_part(message), false, 0);
     buffer_add(&letter->message_id, message_id ? message_id : "");

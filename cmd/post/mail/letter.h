@@ -9,6 +9,7 @@
 typedef struct {
     Id id;        /* the same for every copy of the mail */
     Address from; /* empty where it has not exactly one sender */
+    Time date;    /* 0 where it has none */
     Buffer message_id;
     Buffer thread;  /* the subject and the reply headers, where a guest's token is */
     bool automatic; /* no person wrote it */

@@ -1,0 +1,58 @@
+/* A win on time is final, so it is claimed only after a last look for the opponent's move. */
+#include <string.h>
+
+#include "cmd/act.h"
+#include "cmd/commands.h"
+#include "cmd/round.h"
+#include "cmd/view/words.h"
+#include "core/judge.h"
+#include "store/delivery.h"
+
+static bool may_claim(const MatchFile *file) {
+    return matchfile_may_claim(file, time_now());
+}
+
+static bool check_time(App *app, Entry *entry) {
+    const Game *game = &app->file.game;
+    entry->time = app->now;
+    if (!act_waiting_seat(app, &entry->seat))
+        return false;
+    if (judge_allows(game, entry, &app->error))
+        return true;
+    if (app->error.code == ERR_TOO_EARLY && game_turn(game) != entry->seat)
+        error_hint(&app->error, "you can claim from %s",
+                   words_zoned_time(game_deadline(game) + CLAIM_GRACE).text);
+    return false;
+}
+
+static bool fetch(App *app) {
+    Round round = {.fetch = true};
+    bool ok = round_add(app, &round) &&
+              (app->file.match.header.kind == MATCH_LOCAL || round_add_mailboxes(app, &round)) &&
+              round_run(app, &round);
+    if (ok && round.unfetched) {
+        error_set(&app->error, ERR_UNREACHED,
+                  "the opponent's move may be waiting where it could not be fetched");
+        ok = FAIL_HINT(&app->error, "try again later, or remove a route or mailbox that is gone");
+    }
+    round_release(&round);
+    return ok;
+}
+
+static bool check_delivered(App *app) {
+    if (!delivery_leaves_opponent_untold(&app->file))
+        return true;
+    error_set(&app->error, ERR_UNREACHED, "your opponent has not been told of your last turn");
+    return FAIL_HINT(&app->error, "'grasshopper route %s list' shows why", app->file.name);
+}
+
+bool cmd_claim(App *app) {
+    Entry entry = {.kind = ENTRY_CLAIM};
+    char name[NAME_SIZE];
+    if (!app_load_settings(app) || !pick_match(app, args_shift(&app->args), may_claim) ||
+        !check_time(app, &entry))
+        return false;
+    memcpy(name, app->file.name, sizeof name);
+    return fetch(app) && act_begin(app, name, may_claim) && check_delivered(app) &&
+           act_add(app, entry) && act_finish(app);
+}

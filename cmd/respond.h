@@ -1,0 +1,16 @@
+/* The moves that follow by themselves when a match has changed. They are derived from the match,
+ * so whichever command comes next makes up for one that was interrupted. */
+#ifndef CMD_RESPOND_H
+#define CMD_RESPOND_H
+
+#include "cmd/app.h"
+
+bool respond_is_due(const MatchFile *file);
+
+/* Adds any such moves to `app->file`, saves it, and tells of them. Needs the store's lock. */
+bool respond_and_save(App *app);
+
+/* The same for a match that was loaded without the lock, and only if a move is due. */
+bool respond_if_due(App *app);
+
+#endif
