@@ -23,11 +23,11 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wvla -Wwri
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
 LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I. \
 	$(call package_flags,$(BASE_PACKAGES) $(POST_PACKAGES))
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIE -fstack-protector-strong $(CPPFLAGS) $(CFLAGS)
-LINK = $(CC) -pie -Wl,-z,relro,-z,now $(CFLAGS) $(LDFLAGS)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -pthread -fPIE -fstack-protector-strong $(CPPFLAGS) $(CFLAGS) $(TUNING)
+LINK = $(CC) -pthread -pie -Wl,-z,relro,-z,now $(CFLAGS) $(LDFLAGS)
 
 # Only the helper has the commands that need the heavy libraries; cmd/helper.h says why.
-LIBRARY = $(wildcard core/*.c store/*.c)
+LIBRARY = $(wildcard core/*.c core/engine/*.c store/*.c)
 POST = $(addprefix cmd/,chores.c claim.c inbox.c letters.c receive.c round.c route.c send.c sync.c view/picture.c) \
 	$(wildcard cmd/post/*.c cmd/post/mail/*.c)
 COMMON = $(filter-out $(POST) cmd/handover.c,$(wildcard cmd/*.c cmd/view/*.c))
@@ -37,7 +37,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 PROGRAMS = $(BUILD)/grasshopper $(BUILD)/grasshopper-post
 MANUALS = $(wildcard man/*.[1-9])
 
-.PHONY: all deps libraries demo install uninstall clean
+.PHONY: all deps libraries demo train install uninstall clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -55,6 +55,20 @@ $(BUILD)/obj/%.o: %.c | libraries
 	@mkdir -p $(@D)
 	@echo "  CC $<"
 	@$(COMPILE) -MMD -MP -c -o $@ $<
+
+# The network's loops are written for the compiler to turn into vector code.
+$(call objects,core/engine/network.c): TUNING = -ftree-vectorize
+
+# The trainer runs only where it is built, so it may use all that this processor has.
+$(BUILD)/train: $(wildcard cmd/train/*.[ch] core/*.[ch] core/engine/*.[ch])
+	$(CC) -std=c11 -D_DEFAULT_SOURCE -I. $(WARNINGS) $(CFLAGS) -march=native -ffast-math -ftree-vectorize -pthread -o $@ \
+		$(filter %.c,$^) -lm
+
+SEED = 1
+ROUNDS = 150
+train: $(BUILD)/train
+	$< $(SEED) $(ROUNDS) >$(BUILD)/weights.inc
+	mv $(BUILD)/weights.inc core/engine/weights.inc
 
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
 

@@ -30,7 +30,7 @@ static bool choose_seat(App *app, Side usual, Side *seat) {
         return true;
     error_set(&app->error, ERR_NOT_YOUR_SEAT, "%s is %s's seat, and is not played from this store",
               side_title(*seat), file->match.header.players[*seat]);
-    if (!file->mine[opponent(*seat)])
+    if (matchfile_is_remote(file) && !file->mine[opponent(*seat)])
         error_hint(&app->error, "if one of the seats is yours, restore the file '%s/key'",
                    app->store.data.text);
     return false;
@@ -215,6 +215,8 @@ void act_deliver(App *app) {
 }
 
 bool act_announce(App *app) {
+    if (respond_is_due(&app->file) && !respond_and_save(app))
+        return false;
     screen_add_match(&app->out, app->style, &app->file);
     act_deliver(app);
     return true;

@@ -25,7 +25,8 @@ bool act_confirm(App *app, Buffer *question);
 /* Adds what follows by itself (respond.h) and saves `app->file`, then goes on as act_announce. */
 bool act_finish(App *app);
 
-/* For a match that is saved: gives up the lock, shows the match, and delivers what is owed. */
+/* For a match that is saved: lets the computer open, gives up the lock, shows the match, and
+ * delivers what is owed. */
 bool act_announce(App *app);
 
 /* As act_announce, without showing the match. */

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "cmd/commands.h"
-#include "cmd/pick.h"
 #include "cmd/setup.h"
 #include "cmd/view/board.h"
 #include "cmd/view/state.h"
@@ -10,21 +9,11 @@
 #include "core/scan.h"
 
 bool cmd_moves(App *app) {
-    const char *word = args_shift(&app->args);
     Position position;
-    bool over;
-    if (word && args_has(&app->args, OPT_POSITION))
-        return command_misused(app, "moves", "give a match or a position, not both");
-    if (args_has(&app->args, OPT_POSITION)) {
-        if (!setup_position(app, &position))
-            return false;
-        over = position_is_over(&position);
-    } else {
-        if (!store_open(&app->store, &app->error) || !pick_match(app, word, matchfile_is_live))
-            return false;
-        position = *game_position(&app->file.game);
-        over = game_is_over(&app->file.game);
-    }
+    if (!setup_match_or_position(app, "moves", &position))
+        return false;
+    bool over = position_is_over(&position) ||
+                (!args_has(&app->args, OPT_POSITION) && game_is_over(&app->file.game));
     if (over) {
         buffer_add(&app->out, "The game is over, so there are no moves.\n");
     } else {

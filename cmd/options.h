@@ -36,6 +36,11 @@ typedef enum {
     OPT_CONTINUE,
     OPT_WATCH,
     OPT_INTERVAL,
+    OPT_TIME,
+    OPT_THREADS,
+    OPT_MEMORY,
+    OPT_DEPTH,
+    OPT_LEVEL,
     OPT_QUIET,
     OPT_JSON,
     OPT_COLOR,
@@ -53,6 +58,7 @@ typedef uint64_t OptionSet;
 #define SETUP_OPTIONS                                                                              \
     (OPTION(NAME) | OPTION(CHECKERS) | OPTION(POSITION) | OPTION(CLOCK) | OPTION(LEAVE) |          \
      OPTION(AUTO_PASS) | OPTION(ENGINE_ALLOWED))
+#define ENGINE_OPTIONS (OPTION(TIME) | OPTION(THREADS) | OPTION(MEMORY))
 #define REPEATABLE_OPTIONS (OPTION(WEBHOOK) | OPTION(MAIL) | OPTION(FOLDER))
 
 typedef struct {

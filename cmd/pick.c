@@ -37,7 +37,8 @@ static bool is_prefix(const char *word, const char *name) {
 static bool is_opponent(const MatchFile *file, const char *word) {
     for (Side seat = WHITE; seat <= BLACK; seat++)
         if (matchfile_seat(file) != seat &&
-            text_equal_folded(word, file->match.header.players[seat]))
+            (text_equal_folded(word, file->match.header.players[seat]) ||
+             (header_level(&file->match.header, seat) && text_equal_folded(word, "computer"))))
             return true;
     return false;
 }

@@ -1,5 +1,5 @@
-/* The moves that follow by themselves when a match has changed. They are derived from the match,
- * so whichever command comes next makes up for one that was interrupted. */
+/* What follows by itself when a match has changed: planned moves, and the computer's. They are
+ * derived from the match, so whichever command comes next makes up for one that was interrupted. */
 #ifndef CMD_RESPOND_H
 #define CMD_RESPOND_H
 

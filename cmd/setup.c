@@ -1,9 +1,13 @@
 #include "cmd/setup.h"
 
 #include <pwd.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cmd/commands.h"
+#include "cmd/pick.h"
+#include "core/engine/level.h"
 #include "core/notation.h"
 #include "core/scan.h"
 #include "store/guest.h"
@@ -12,6 +16,17 @@
 bool setup_position(App *app, Position *position) {
     const char *text = args_value(&app->args, OPT_POSITION);
     return !text || position_parse(text, position, &app->error);
+}
+
+bool setup_match_or_position(App *app, const char *command, Position *position) {
+    const char *word = args_shift(&app->args);
+    if (args_has(&app->args, OPT_POSITION))
+        return word ? command_misused(app, command, "give a match or a position, not both")
+                    : setup_position(app, position);
+    if (!store_open(&app->store, &app->error) || !pick_match(app, word, matchfile_is_live))
+        return false;
+    *position = *game_position(&app->file.game);
+    return true;
 }
 
 static bool set_terms(App *app, Header *header) {
@@ -43,9 +58,18 @@ bool setup_header(App *app, Header *header) {
 
 bool setup_player(App *app, Header *header, Side seat, const char *name) {
     const char *rest = name;
-    if (scan_text(&rest, "computer") && (*rest == '\0' || *rest == ':'))
-        return FAIL(&app->error, ERR_BAD_NAME, "the name 'computer' is reserved for an engine");
-    return player_check(name, &app->error) && copy_text(header->players[seat], PLAYER_SIZE, name);
+    int64_t level = USUAL_LEVEL;
+    if (!scan_text(&rest, "computer") || (*rest != '\0' && !scan_text(&rest, ":")))
+        return player_check(name, &app->error) &&
+               copy_text(header->players[seat], PLAYER_SIZE, name);
+    if (header->host != NOBODY) {
+        error_set(&app->error, ERR_BAD_NAME, "the name 'computer' is the engine's");
+        return FAIL_HINT(&app->error, "to play it: grasshopper new YOURS computer");
+    }
+    if (rest[-1] == ':' && !(parse_number(rest, MAX_LEVEL, &level) && level > 0))
+        return FAIL(&app->error, ERR_BAD_NAME, "the computer's levels are 1 to %d", MAX_LEVEL);
+    snprintf(header->players[seat], PLAYER_SIZE, "computer:%d", (int)level);
+    return true;
 }
 
 const char *setup_own_name(const App *app) {

@@ -4,11 +4,16 @@
 
 #include "cmd/app.h"
 
+/* The position of --position, or else of MATCH, which is then in `app->file`. Opens the store. */
+bool setup_match_or_position(App *app, const char *command, Position *position);
+
 /* Leaves `*position` alone without --position. */
 bool setup_position(App *app, Position *position);
 
 /* A header with the set-up that the options ask for, still without players. */
 bool setup_header(App *app, Header *header);
+
+/* In a local match, "computer" or "computer:LEVEL" seats the engine. */
 bool setup_player(App *app, Header *header, Side seat, const char *name);
 
 /* The setting `name`, else the login name, else empty. Settings must have been loaded. */

@@ -34,6 +34,7 @@ static const char *const names[] = {
     [ERR_WRONG_TIME] = "wrong-time",
     [ERR_BAD_PLAN] = "bad-plan",
     [ERR_UNREACHED] = "unreached",
+    [ERR_ENGINE_NOT_ALLOWED] = "engine-not-allowed",
     [ERR_LIMIT] = "limit",
     [ERR_BAD_NAME] = "bad-name",
     [ERR_BAD_TEXT] = "bad-text",

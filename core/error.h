@@ -38,6 +38,7 @@ typedef enum {
     ERR_WRONG_TIME,
     ERR_BAD_PLAN,
     ERR_UNREACHED,
+    ERR_ENGINE_NOT_ALLOWED,
     ERR_LIMIT,
     ERR_BAD_NAME,
     ERR_BAD_TEXT,

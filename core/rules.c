@@ -1,5 +1,7 @@
 #include "core/rules.h"
 
+#include "core/cpu.h"
+
 Position position_start(int checkers) {
     return (Position){
         .bar = {(uint8_t)checkers, (uint8_t)checkers},
@@ -56,11 +58,27 @@ Points position_targets(const Position *position, Side side, int from) {
     return home_walls(position, side) & point_bit(from) ? point_bit(OFF) : 0;
 }
 
-/* How many moves `side` has, passing apart. */
-static inline int mobility(const Position *position, Side side) {
-    int count = count_points(entries(position, side) | home_walls(position, side));
-    for (Points rest = travellers(position, side); rest; rest &= rest - 1)
-        count += count_points(advances(position, side, first_point(rest)));
+/* The points that have one of `walls` within the five ahead of them. */
+static inline Points behind(Points walls) {
+    Points near = walls >> 1 | walls >> 2;
+    return near | near >> 2 | walls >> 5;
+}
+
+/* How many moves `side` has, passing apart, counted a quadrant at a time. */
+static ALWAYS_INLINE int mobility(const Position *position, Side side) {
+    Points walls = position->walls, tops = position->held[side] & walls,
+           singles = position->held[side] & ~walls;
+    Points builders = (tops | (singles & ~behind(walls))) & singles >> QUADRANT_SIZE;
+    int count =
+        count_points(entries(position, side) | home_walls(position, side)) + count_points(builders);
+#pragma GCC unroll 3
+    for (int quadrant = 0; quadrant < HOME_QUADRANT; quadrant++) {
+        Points here = quadrant_points(quadrant), there = quadrant_points(quadrant + 1);
+        Points empty = there & empty_points(position), ahead = walls & there;
+        count += count_points(tops & here) * count_points(empty) +
+                 count_points(singles & here & ~behind(walls & here)) *
+                     count_points(empty & ((ahead & -ahead) - 1));
+    }
     return count;
 }
 
@@ -74,7 +92,7 @@ static inline int add_moves(Move *moves, int count, int from, Points targets) {
     return count;
 }
 
-int position_moves(const Position *position, Move moves[static MAX_MOVES]) {
+static ALWAYS_INLINE int list_moves(const Position *position, Move *moves) {
     if (position->won)
         return 0;
     Side side = position->turn;
@@ -90,39 +108,55 @@ int position_moves(const Position *position, Move moves[static MAX_MOVES]) {
     return count;
 }
 
+int position_moves(const Position *position, Move moves[static MAX_MOVES]) {
+    return list_moves(position, moves);
+}
+
+/* Without branches or arrays indexed by side, either of which would double its cost. */
+static ALWAYS_INLINE Position play(const Position *position, Move move) {
+    bool white = position->turn == WHITE, scores = move.to == OFF, enters = move.from == BAR && move.to != BAR;
+    Points board = point_bit(OFF) - point_bit(1), own = position->held[position->turn];
+    Points from = point_bit(move.from) & board, to = point_bit(move.to) & board;
+    own = (own & ~(scores ? from : from & ~position->walls)) | to;
+    return (Position){
+        .held = {white ? own : position->held[WHITE], white ? position->held[BLACK] : own},
+        .walls = (position->walls & ~from) | (position->held[position->turn] & to),
+        .bar = {(uint8_t)(position->bar[WHITE] - (enters & white)), (uint8_t)(position->bar[BLACK] - (enters & !white))},
+        .score = {(uint8_t)(position->score[WHITE] + (scores & white)), (uint8_t)(position->score[BLACK] + (scores & !white))},
+        .turn = white ? BLACK : WHITE,
+        .last_scorer = scores ? position->turn : position->last_scorer,
+        .won = scores & (position->last_scorer == position->turn),
+    };
+}
+
 Position position_after(const Position *position, Move move) {
-    Position next = *position;
-    Side side = position->turn;
-    Points from = point_bit(move.from);
-    next.turn = (uint8_t)opponent(side);
-    if (move.to == OFF) {
-        next.held[side] ^= from;
-        next.walls ^= from;
-        next.score[side]++;
-        next.won = position->last_scorer == side;
-        next.last_scorer = (uint8_t)side;
-    } else if (!move_is_pass(move)) {
-        if (move.from == BAR)
-            next.bar[side]--;
-        else if (next.walls & from)
-            next.walls ^= from;
-        else
-            next.held[side] ^= from;
-        next.walls |= next.held[side] & point_bit(move.to);
-        next.held[side] |= point_bit(move.to);
+    return play(position, move);
+}
+
+/* The last two plies, of which the second need only be counted. */
+static ALWAYS_INLINE uint64_t count_replies_to(Position position, Side side) {
+    Move moves[MAX_MOVES];
+    uint64_t leaves = 0;
+    position.turn = (uint8_t)side;
+    for (int i = 0, count = list_moves(&position, moves); i < count; i++) {
+        Position next = play(&position, moves[i]);
+        int replies = mobility(&next, opponent(side));
+        if (!next.won)
+            leaves += (unsigned)(replies ? replies : mobility(&next, side) > 0);
     }
-    return next;
+    return leaves;
+}
+
+/* With the side a constant, the position stays in registers. */
+FOR_EACH_CPU static uint64_t count_replies(const Position *position) {
+    return position->turn == WHITE ? count_replies_to(*position, WHITE) : count_replies_to(*position, BLACK);
 }
 
 uint64_t position_perft(const Position *position, int depth) {
-    if (depth == 0)
-        return 1;
-    if (depth == 1 && !position->won) {
-        int count = mobility(position, position->turn);
-        return count ? (uint64_t)count : !position_is_over(position);
-    }
     Move moves[MAX_MOVES];
     uint64_t leaves = 0;
+    if (depth == 0 || depth == 2)
+        return depth ? count_replies(position) : 1;
     for (int i = 0, count = position_moves(position, moves); i < count; i++) {
         Position next = position_after(position, moves[i]);
         leaves += position_perft(&next, depth - 1);

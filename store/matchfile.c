@@ -42,8 +42,8 @@ bool matchfile_start(MatchFile *file, const Header *header, Error *error) {
 bool matchfile_find_seats(MatchFile *file, Store *store, Error *error) {
     Side host = file->match.header.host;
     if (!matchfile_is_remote(file)) {
-        file->mine[WHITE] = host != BLACK;
-        file->mine[BLACK] = host != WHITE;
+        file->mine[WHITE] = host != BLACK && !header_level(&file->match.header, WHITE);
+        file->mine[BLACK] = host != WHITE && !header_level(&file->match.header, BLACK);
         return true;
     }
     if (!store_load_key(store, error))

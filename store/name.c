@@ -71,6 +71,8 @@ bool name_is_valid(const char *name) {
 /* Adds the words of `player` in lower case, each followed by a hyphen. */
 static size_t add_part(char *name, size_t length, const char *player) {
     size_t limit = length + PART_BYTES;
+    if (strncmp(player, "computer:", strlen("computer:")) == 0)
+        player = "computer"; /* its level is no part of a match's name */
     for (bool more = true; more;) {
         int32_t character = text_next(&player);
         more = character != 0 && length + 4 < limit;

@@ -28,6 +28,8 @@ SHORT_GAME = min(
 SHORT_SETUP = ("--checkers", SHORT_GAME["checkers"])
 RESULT = ("position", "result", "reason")
 
+START = "....../....../....../......:w:14-14:0-0:-"
+
 # White wins with 19/off.
 ABOUT_TO_WIN = "....../....../b...../W.....:w:0-3:1-0:w"
 

@@ -44,7 +44,7 @@ lint: libraries
 	$(MAKE) --no-print-directory BUILD=$(BUILD)/gcc CC=gcc CFLAGS="-O2 -Werror" all
 	$(MAKE) --no-print-directory BUILD=$(BUILD)/clang CC=clang CFLAGS="-O2 -Werror" all
 	@printf '%s\n' $(filter %.c,$(C_FILES)) | \
-		xargs -P 2 -I FILE clang-tidy --quiet FILE -- $(LANGUAGE) -fno-caret-diagnostics
+		xargs -P 2 -I {} clang-tidy --quiet {} -- $(LANGUAGE) -fno-caret-diagnostics
 	shellcheck $(SCRIPTS)
 	mandoc -Tlint -Wwarning $(MANUALS)
 	flake8 tests

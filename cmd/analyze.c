@@ -1,0 +1,24 @@
+#include "cmd/commands.h"
+#include "cmd/pick.h"
+#include "cmd/think.h"
+#include "cmd/view/report.h"
+#include "cmd/view/state.h"
+
+static bool may_be_reviewed(const MatchFile *file) {
+    return file->match.header.engine_allowed || header_has_computer(&file->match.header) ||
+           !matchfile_is_live(file);
+}
+
+bool cmd_analyze(App *app) {
+    const MatchFile *file = &app->file;
+    Review review;
+    if (!pick_match(app, args_shift(&app->args), may_be_reviewed) || !think_review(app, &review))
+        return false;
+    report_add(&app->out, app->style, &file->match.header, &file->game, &review);
+    if (review.has_turning_point)
+        buffer_printf(&app->out, "To see the board before it: grasshopper log %s --at %u\n",
+                      file->name, review.turning_point);
+    app_reply(app, state_full(file));
+    report_set(app->reply, &file->game, &review);
+    return true;
+}

@@ -1,0 +1,171 @@
+/* What the engine says of one position: hint and solve. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "cmd/commands.h"
+#include "cmd/setup.h"
+#include "cmd/think.h"
+#include "cmd/view/report.h"
+#include "cmd/view/words.h"
+#include "core/engine/solver.h"
+#include "core/notation.h"
+
+enum { HINT_MS = 2000, SOLVE_MS = 60000, SHOWN_MOVES = 3 };
+
+static bool choose_position(App *app, const char *command, Position *position) {
+    return setup_match_or_position(app, command, position) &&
+           (args_has(&app->args, OPT_POSITION) || think_check_allowed(app));
+}
+
+static const char *value_name(Value value) {
+    return value == WIN ? "win" : value == DRAW ? "draw" : "loss";
+}
+
+/* hint */
+
+/* Scoring several moves is slow, so they get a fifth of the time and the best one the rest. */
+static bool think(App *app, Thinker *thinker, const Position *position, Search *best,
+                  uint64_t *nodes) {
+    Search few = {.wanted = SHOWN_MOVES, .max_depth = (best->max_depth + 1) / 2};
+    int64_t limit = thinker->limit;
+    thinker->limit = (limit + 4) / 5;
+    if (!search_run(&few, &thinker->engine, position, &app->error))
+        return false;
+    *nodes = thinker->engine.nodes;
+    thinker->limit = few.count > 1 ? limit : thinker->limit;
+    if (!search_run(best, &thinker->engine, position, &app->error))
+        return false;
+    *nodes += thinker->engine.nodes;
+    if (best->depth < few.depth) /* it was cut short */
+        *best = few;
+    for (int i = 0; i < few.wanted && best->wanted < few.wanted; i++) {
+        Choice other = few.choices[i];
+        other.score = other.score < best->choices[0].score ? other.score : best->choices[0].score;
+        if (!move_equal(other.move, best->choices[0].move))
+            best->choices[best->wanted++] = other;
+    }
+    return true;
+}
+
+static cJSON *add_choice(Buffer *out, const Engine *engine, const Position *position,
+                         Choice choice) {
+    cJSON *object = cJSON_CreateObject(), *moves = cJSON_CreateArray();
+    Move line[MAX_LINE];
+    bool proven = abs(choice.score) >= PROVEN;
+    buffer_printf(out, "  %-7s", move_text(choice.move).text);
+    if (proven)
+        buffer_add(out, choice.score > 0 ? " proven win " : " proven loss");
+    else
+        buffer_printf(out, " %10s ", report_percent(score_chance(choice.score)).text);
+    for (int i = 0, length = search_line(engine, position, choice.move, line); i < length; i++) {
+        if (i > 0 && i < MAX_LINE - 2)
+            buffer_printf(out, "%s %s", i == 1 ? "  then" : "", move_text(line[i]).text);
+        json_append(moves, json_text(move_text(line[i]).text));
+    }
+    buffer_add_char(out, '\n');
+    json_set_text(object, "move", move_text(choice.move).text);
+    json_set(object, "chance", report_fraction(score_chance(choice.score)));
+    json_set_text(object, "proven", proven ? value_name(choice.score > 0 ? WIN : LOSS) : NULL);
+    json_set(object, "line", moves);
+    return object;
+}
+
+static void show_hint(App *app, const Engine *engine, const Position *position,
+                      const Search *search) {
+    cJSON *choices = cJSON_CreateArray();
+    buffer_printf(&app->out, "%s's best moves and chances, a draw counting half:\n",
+                  side_title(position->turn));
+    for (int i = 0; i < search->wanted; i++)
+        json_append(choices, add_choice(&app->out, engine, position, search->choices[i]));
+    json_set_text(app->reply, "move", move_text(search->choices[0].move).text);
+    json_set(app->reply, "moves", choices);
+    json_set_number(app->reply, "depth", search->depth);
+}
+
+static bool hint_as_level(App *app, int level, const Position *position) {
+    Choice choice;
+    if (!think_as_level(app, level, position, &choice))
+        return false;
+    buffer_printf(&app->out, "%s\n", move_text(choice.move).text);
+    json_set_text(app->reply, "move", move_text(choice.move).text);
+    return true;
+}
+
+bool cmd_hint(App *app) {
+    Position position;
+    Thinker thinker;
+    int64_t depth = 0, level = 0;
+    uint64_t nodes = 0;
+    if (!args_number(&app->args, OPT_DEPTH, 1, MAX_DEPTH, &depth, &app->error) ||
+        !args_number(&app->args, OPT_LEVEL, 1, MAX_LEVEL, &level, &app->error) ||
+        !choose_position(app, "hint", &position))
+        return false;
+    if (position_is_over(&position))
+        return FAIL(&app->error, ERR_MATCH_OVER,
+                    "the game is over, so there is no move to suggest");
+    app_reply(app, cJSON_CreateObject());
+    if (level)
+        return hint_as_level(app, (int)level, &position);
+    if (!think_begin(app, &thinker, depth ? 0 : HINT_MS))
+        return false;
+    Search search = {.wanted = 1, .max_depth = (int)depth};
+    bool ok = think(app, &thinker, &position, &search, &nodes);
+    if (ok)
+        show_hint(app, &thinker.engine, &position, &search);
+    json_set_count(app->reply, "nodes", nodes);
+    think_end(&thinker);
+    return ok;
+}
+
+/* solve */
+
+static void add_partial_proof(Buffer *out, const Solution *solution, Side side, bool cannot_win) {
+    int moves = solution->no_win_within[side];
+    if (cannot_win)
+        buffer_printf(out, "Proven so far: %s cannot force a win.\n", side_title(side));
+    else if (moves > 0)
+        buffer_printf(out, "Proven so far: %s cannot force a win in %d move%s.\n", side_title(side),
+                      moves, plural((unsigned)moves));
+}
+
+static void show_solution(App *app, const Position *position, const Solution *solution) {
+    Buffer *out = &app->out;
+    Side us = position->turn;
+    bool solved = solution->least == solution->most;
+    const char *value = solved ? value_name(solution->least) : "unknown";
+    MoveText move = move_text(solution->move);
+    bool has_move = solved && !position_is_over(position);
+    if (!solved) {
+        buffer_add(out,
+                   "unknown: it was stopped before a proof. --time and --memory give it more.\n");
+        add_partial_proof(out, solution, us, solution->most < WIN);
+        add_partial_proof(out, solution, opponent(us), solution->least > LOSS);
+    } else if (has_move && solution->least != LOSS) {
+        buffer_printf(out, "%s: proven for %s, by %s.\n", value, side_title(us), move.text);
+    } else {
+        buffer_printf(out, "%s: proven for %s%s.\n", value, side_title(us),
+                      has_move ? ", whatever is played" : "");
+    }
+    app_reply(app, cJSON_CreateObject());
+    json_set_text(app->reply, "value", value);
+    json_set_text(app->reply, "move", has_move ? move.text : NULL);
+    json_set_text(app->reply, "at_least", value_name(solution->least));
+    json_set_text(app->reply, "at_most", value_name(solution->most));
+}
+
+bool cmd_solve(App *app) {
+    Position position;
+    Solution solution;
+    Thinker thinker;
+    if (!choose_position(app, "solve", &position) || !think_begin(app, &thinker, SOLVE_MS))
+        return false;
+    bool ok = solver_run(&solution, &thinker.engine, &position, &app->error);
+    if (ok) {
+        show_solution(app, &position, &solution);
+        buffer_printf(&app->out, "%" PRIu64 " positions in %.2f s.\n",
+                      (uint64_t)thinker.engine.nodes, (double)think_elapsed(&thinker) / 1000);
+        json_set_count(app->reply, "nodes", thinker.engine.nodes);
+    }
+    think_end(&thinker);
+    return ok;
+}

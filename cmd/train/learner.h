@@ -1,0 +1,42 @@
+/* The network in floating point, and how it learns from samples: by Adam, on cross-entropy. */
+#ifndef CMD_TRAIN_LEARNER_H
+#define CMD_TRAIN_LEARNER_H
+
+#include <stddef.h>
+
+#include "core/engine/network.h"
+
+typedef struct {
+    Position position;
+    Move best;
+    float chance; /* for the side to move */
+} Sample;
+
+typedef struct {
+    _Alignas(64) float wide[FEATURE_COUNT][WIDE];
+    float narrow[NARROW][WIDE];
+    float prior[MOVE_SLOTS][WIDE];
+    float narrow_bias[NARROW];
+    float score[NARROW];
+} Layers;
+
+typedef union {
+    Layers layers;
+    float all[sizeof(Layers) / sizeof(float)];
+} Weights;
+
+typedef struct {
+    Weights weights, gradient, momentum, variance;
+    uint64_t seed;
+    double squared_error, best_moves_found; /* means over the last lesson */
+} Learner;
+
+/* `learner` is all zero. */
+void learner_start(Learner *learner, uint64_t seed);
+
+/* Learns from `draws` samples picked at random. */
+void learner_study(Learner *learner, const Sample *samples, size_t count, size_t draws, float rate);
+
+void learner_export(const Learner *learner, Network *network);
+
+#endif

@@ -1,0 +1,115 @@
+/* Trains the engine's network from nothing, by self-play, and prints it as core/engine/weights.inc.
+ *
+ *     train SEED ROUNDS
+ *
+ * In each round the last round's network plays GAMES games while the learner studies the earlier
+ * ones. Nothing depends on which thread plays which game, so a seed gives one result. */
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cmd/train/selfplay.h"
+#include "core/random.h"
+#include "core/scan.h"
+
+enum { GAMES = 2000, MEMORY = 3000000, DRAWS = 1000000, FIRST_NODES = 200, LAST_NODES = 700 };
+
+typedef struct {
+    Learner learner;
+    Network network;
+    Lesson lessons[GAMES];
+    Sample memory[MEMORY]; /* a ring of the latest samples */
+    size_t sample_count;
+    double progress; /* from 0 to 1 */
+    uint64_t round_seed;
+    atomic_int next_game;
+} School;
+
+static void *play_games(void *context) {
+    School *school = context;
+    Engine engine = {.network = &school->network, .threads = 1};
+    Error error;
+    engine.max_nodes = (uint64_t)(FIRST_NODES + (LAST_NODES - FIRST_NODES) * school->progress);
+    for (int game; (game = school->next_game++) < GAMES;)
+        if (!selfplay(&school->lessons[game], &engine,
+                      scramble(school->round_seed + (unsigned)game), &error)) {
+            fprintf(stderr, "train: %s\n", error.message);
+            exit(1);
+        }
+    engine_release(&engine);
+    return NULL;
+}
+
+static void study(School *school) {
+    /* Early games are poor, so only the later half of all so far is studied. */
+    size_t total = school->sample_count, first = total < MEMORY ? total / 2 : 0;
+    size_t count = (total < MEMORY ? total : MEMORY) - first;
+    double rate = 0.00002 + 0.001 * (1 + cos(M_PI * school->progress));
+    if (count > 0)
+        learner_study(&school->learner, school->memory + first, count, DRAWS, (float)rate);
+}
+
+static void run_round(School *school) {
+    pthread_t players[MAX_THREADS];
+    int count = 0;
+    school->next_game = 0;
+    learner_export(&school->learner, &school->network);
+    while (count + 1 < sysconf(_SC_NPROCESSORS_ONLN) && count < MAX_THREADS &&
+           pthread_create(&players[count], NULL, play_games, school) == 0)
+        count++;
+    study(school);
+    play_games(school);
+    while (count > 0)
+        pthread_join(players[--count], NULL);
+    for (const Lesson *lesson = school->lessons; lesson < school->lessons + GAMES; lesson++)
+        for (size_t i = 0; i < lesson->count; i++)
+            school->memory[school->sample_count++ % MEMORY] = lesson->samples[i];
+}
+
+static void print_row(const int16_t *row, int count) {
+    for (int i = 0; i < count; i++)
+        printf("%c%d", i ? ',' : '{', row[i]);
+    puts("},");
+}
+
+static void print_rows(const char *name, int16_t rows[][WIDE], int count) {
+    printf(".%s = {\n", name);
+    for (int i = 0; i < count; i++)
+        print_row(rows[i], WIDE);
+    puts("},");
+}
+
+static bool print_network(Network *network) {
+    puts("/* Written by `make train`. */");
+    print_rows("wide", network->wide, FEATURE_COUNT);
+    print_rows("narrow", network->narrow, NARROW);
+    print_rows("prior", network->prior, MOVE_SLOTS);
+    printf(".narrow_bias = ");
+    print_row(network->narrow_bias, NARROW);
+    printf(".score = ");
+    print_row(network->score, NARROW);
+    return fflush(stdout) == 0 && !ferror(stdout);
+}
+
+int main(int argc, char **argv) {
+    static School school;
+    int64_t seed, rounds;
+    if (argc != 3 || !parse_number(argv[1], INT32_MAX, &seed) ||
+        !parse_number(argv[2], INT32_MAX, &rounds)) {
+        fputs("usage: train SEED ROUNDS\n", stderr);
+        return 2;
+    }
+    learner_start(&school.learner, (uint64_t)seed);
+    for (int round = 0; round < rounds; round++) {
+        school.progress = (double)round / (double)rounds;
+        school.round_seed = random_next(&school.learner.seed);
+        run_round(&school);
+        fprintf(stderr, "round %d: %zu samples, error %.4f, best move found %.3f\n", round + 1,
+                school.sample_count, sqrt(school.learner.squared_error),
+                school.learner.best_moves_found);
+    }
+    learner_export(&school.learner, &school.network);
+    return print_network(&school.network) ? 0 : 1;
+}

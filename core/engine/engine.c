@@ -1,0 +1,97 @@
+#include "core/engine/engine.h"
+
+#include <pthread.h>
+
+/* A small table is cheap to make and stays in the cache, so it grows only once it is needed. */
+enum { GROWTH = 8, BYTES_A_NODE = 16, STACK_BYTES = 4 << 20, USUAL_MEMORY = 256 << 20 };
+
+Engine engine_new(void) {
+    return (Engine){.network = &trained_network, .threads = 1, .memory = USUAL_MEMORY};
+}
+
+void engine_release(Engine *engine) {
+    table_release(&engine->table);
+}
+
+bool engine_begin(Engine *engine, Error *error) {
+    engine->nodes = 0;
+    engine->stopped = false;
+    return engine->table.slots || table_resize(&engine->table, (size_t)4 * MIN_TABLE_BYTES, error);
+}
+
+/* The old table and the new one must fit the limit together. */
+static size_t next_size(const Engine *engine) {
+    size_t bytes = engine->table.bytes, next = bytes * GROWTH;
+    while (next > bytes && bytes + next > engine->memory)
+        next /= 2;
+    return next;
+}
+
+static bool is_crowded(const Engine *engine) {
+    return engine->nodes * BYTES_A_NODE > engine->table.bytes &&
+           next_size(engine) > engine->table.bytes;
+}
+
+void hand_report(Hand *hand) {
+    Engine *engine = hand->engine;
+    uint64_t nodes = engine->nodes += NODES_A_POLL;
+    if (!hand->leads || engine->halt)
+        return;
+    engine->stopped = (engine->max_nodes && nodes >= engine->max_nodes) ||
+                      (engine->should_stop && engine->should_stop(engine->context, nodes));
+    if (engine->stopped || is_crowded(engine))
+        engine->halt = true;
+}
+
+typedef struct {
+    Engine *engine;
+    void (*work)(Hand *hand, void *job);
+    void *job;
+} Task;
+
+static void *help(void *context) {
+    const Task *task = context;
+    task->work(&(Hand){.engine = task->engine}, task->job);
+    return NULL;
+}
+
+/* Makes do with fewer threads where the system has no more. */
+static int start_helpers(Task *task, pthread_t helpers[static MAX_THREADS]) {
+    pthread_attr_t attributes;
+    int count = 0;
+    if (task->engine->threads == 1 || pthread_attr_init(&attributes) != 0)
+        return 0;
+    if (pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0)
+        while (count + 1 < task->engine->threads &&
+               pthread_create(&helpers[count], &attributes, help, task) == 0)
+            count++;
+    pthread_attr_destroy(&attributes);
+    return count;
+}
+
+/* Returns whether the leader's work came to its end. */
+static bool run_once(Task *task) {
+    Engine *engine = task->engine;
+    pthread_t helpers[MAX_THREADS];
+    Hand leader = {.engine = engine, .leads = true};
+    engine->halt = false;
+    int count = start_helpers(task, helpers);
+    task->work(&leader, task->job);
+    bool finished = !atomic_exchange(&engine->halt, true);
+    while (count > 0)
+        pthread_join(helpers[--count], NULL);
+    engine->nodes += leader.nodes % NODES_A_POLL;
+    return finished;
+}
+
+bool engine_run(Engine *engine, void (*work)(Hand *hand, void *job), void *job) {
+    Task task = {engine, work, job};
+    Error ignored;
+    while (!run_once(&task)) {
+        if (engine->stopped)
+            return false;
+        if (!table_resize(&engine->table, next_size(engine), &ignored))
+            engine->memory = engine->table.bytes; /* the system has set the limit for us */
+    }
+    return true;
+}

@@ -1,0 +1,50 @@
+/* What has been learnt about positions, shared by threads without locks.
+ *
+ * A key is the whole position, not a hash of it, so no position is ever taken for another. A slot
+ * holds the note, and the key XORed with the note, so a slot that two threads wrote at once matches
+ * neither's key. */
+#ifndef CORE_ENGINE_TABLE_H
+#define CORE_ENGINE_TABLE_H
+
+#include <stdatomic.h>
+#include <stddef.h>
+
+#include "core/error.h"
+#include "core/rules.h"
+
+/* The meaning is the user's, except that of a bucket's notes the least `worth` goes first. */
+typedef struct {
+    int16_t least, most;
+    Move move;
+    uint8_t worth; /* never 0 */
+    int8_t tried;
+} Note;
+
+typedef struct {
+    _Atomic uint64_t check, note;
+} Slot;
+
+enum { BUCKET_SLOTS = 4, MIN_TABLE_BYTES = 1 << 16 };
+
+/* Start from {0} and end with table_release. */
+typedef struct {
+    Slot *slots;
+    size_t bytes;
+} Table;
+
+/* From the side to move, and without the score, which does not bear on the result. */
+uint64_t position_key(const Position *position);
+
+/* Takes the largest power of two within `bytes`, and keeps the notes. No thread may be using it. */
+bool table_resize(Table *table, size_t bytes, Error *error);
+void table_clear(Table *table);
+void table_release(Table *table);
+
+static inline Slot *table_bucket(const Table *table, uint64_t key) {
+    return &table->slots[key * BUCKET_SLOTS & (table->bytes / sizeof(Slot) - 1)];
+}
+
+bool table_find(const Table *table, uint64_t key, Note *note);
+void table_keep(Table *table, uint64_t key, Note note);
+
+#endif

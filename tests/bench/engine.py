@@ -1,0 +1,76 @@
+"""The engine: its signature, its levels, its threads and its proofs.
+
+RIVAL='COMMAND {}' adds duels against an outside engine that is set to take 100 ms a move.
+"""
+
+import json
+import os
+import statistics
+
+from tests.bench.duel import duel
+from tests.bench.measure import report, timing
+from tests.harness import GAMES, PROGRAM, ROOT, START, Home
+
+GAME_COUNT = 200
+
+
+def hint(*options):
+    return " ".join([PROGRAM, "hint --position {}", *map(str, options)])
+
+
+def report_duel(title, target, *engines):
+    share, tally = duel(GAME_COUNT, *engines)
+    verdict = "met" if share >= target else "MISSED"
+    print(
+        f"{title}\n    {tally} = {share:.1%}, target at least {target:.0%}: {verdict}", flush=True
+    )
+
+
+def signature(scratch):
+    nodes = Home(scratch, "alice").json("hint", "--position", START, "--depth", 10)["nodes"]
+    print(f"hint --depth 10 from the start\n    {nodes} nodes; any change of behaviour shows here")
+
+
+def levels(_):
+    engines = [
+        None,
+        *(hint("--level", level) for level in range(1, 6)),
+        hint("--level 6 --time 100"),
+    ]
+    for level in range(1, 7):
+        title = f"level {level}{', held to 100 ms,' * (level == 6)} against the one below"
+        report_duel(title, 0.65, engines[level], engines[level - 1])
+
+
+def rival(_):
+    for milliseconds, target in ((100, 0.9), (10, 0.5)) if os.environ.get("RIVAL") else ():
+        ours = hint("--time", milliseconds)
+        report_duel(f"{milliseconds} ms a move against RIVAL", target, ours, os.environ["RIVAL"])
+
+
+def threads(scratch):
+    home, ratios = Home(scratch, "alice"), []
+    for number, game in enumerate([game for game in GAMES if game["checkers"] == 14][:12]):
+        home.run("new", "a", "b", "--name", f"m{number}", "--engine-allowed")
+        home.play(*game["moves"][:4], match=f"m{number}")
+        words = "grasshopper", "hint", f"m{number}", "--depth", 18, "--threads"
+        ratios.append(timing(home, *words, 2)() / timing(home, *words, 1)())
+    mean = statistics.geometric_mean(ratios)
+    report("time to depth 18, two threads / one", "geometric mean of 12 positions", mean, 0.67)
+
+
+def proofs(scratch):
+    home = Home(scratch, "alice")
+    cases = [
+        json.loads(line) for line in (ROOT / "tests/cases/solved.jsonl").read_text().splitlines()
+    ]
+    for title, positions in (
+        (f"solve, the {len(cases)} known positions", [case["position"] for case in cases]),
+        ("solve, the four-checker start", [START.replace("14", "4")]),
+    ):
+        runs = [timing(home, "grasshopper", "solve", "--position", text) for text in positions]
+        seconds = statistics.median(sum(run() for run in runs) for _ in range(5))
+        print(f"{title}\n    {seconds:.2f} s", flush=True)
+
+
+BENCHMARKS = [signature, proofs, threads, levels, rival]
