@@ -28,7 +28,8 @@ LINK = $(CC) -pthread -pie -Wl,-z,relro,-z,now $(CFLAGS) $(LDFLAGS)
 
 # Only the helper has the commands that need the heavy libraries; cmd/helper.h says why.
 LIBRARY = $(wildcard core/*.c core/engine/*.c store/*.c)
-POST = $(addprefix cmd/,chores.c claim.c inbox.c letters.c receive.c round.c route.c send.c sync.c view/picture.c) \
+POST = $(addprefix cmd/,chores.c claim.c export.c inbox.c letters.c receive.c round.c route.c send.c sync.c \
+	view/page.c view/picture.c) \
 	$(wildcard cmd/post/*.c cmd/post/mail/*.c)
 COMMON = $(filter-out $(POST) cmd/handover.c,$(wildcard cmd/*.c cmd/view/*.c))
 SOURCES = $(LIBRARY) $(COMMON) $(POST) cmd/handover.c
@@ -47,7 +48,7 @@ $(BUILD)/grasshopper: $(call objects,$(LIBRARY) $(COMMON) cmd/handover.c)
 	@echo "  LD $@"
 	@$(LINK) -o $@ $^ $(call package_libs,$(BASE_PACKAGES)) -lm $(LDLIBS)
 
-$(BUILD)/grasshopper-post: $(call objects,$(LIBRARY) $(COMMON) $(POST))
+$(BUILD)/grasshopper-post: $(call objects,$(LIBRARY) $(COMMON) $(POST)) $(BUILD)/page_frame.c
 	@echo "  LD $@"
 	@$(LINK) -o $@ $^ $(call package_libs,$(BASE_PACKAGES) $(POST_PACKAGES)) -lm $(LDLIBS)
 
@@ -55,6 +56,10 @@ $(BUILD)/obj/%.o: %.c | libraries
 	@mkdir -p $(@D)
 	@echo "  CC $<"
 	@$(COMPILE) -MMD -MP -c -o $@ $<
+
+$(BUILD)/page_frame.c: cmd/view/page.html
+	@mkdir -p $(@D)
+	@{ echo 'const char page_frame[] = {'; od -An -v -td1 $< | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } >$@
 
 # The network's loops are written for the compiler to turn into vector code.
 $(call objects,core/engine/network.c): TUNING = -ftree-vectorize
@@ -85,14 +90,21 @@ demo: all
 
 installed_manual = "$(DESTDIR)$(mandir)/man$(subst .,,$(suffix $(1)))/$(notdir $(1))"
 
+COMPLETIONS = grasshopper.bash:bash-completion/completions/grasshopper \
+	_grasshopper:zsh/site-functions/_grasshopper grasshopper.fish:fish/vendor_completions.d/grasshopper.fish
+installed_completion = "$(DESTDIR)$(datadir)/$(lastword $(subst :, ,$(1)))"
+
 install: all
 	install -D -m 755 $(BUILD)/grasshopper "$(DESTDIR)$(bindir)/grasshopper"
 	install -D -m 755 $(BUILD)/grasshopper-post "$(DESTDIR)$(helperdir)/grasshopper-post"
 	$(foreach page,$(MANUALS),install -D -m 644 $(page) $(call installed_manual,$(page)) &&) true
+	$(foreach pair,$(COMPLETIONS),install -D -m 644 cmd/completion/$(firstword $(subst :, ,$(pair))) \
+		$(call installed_completion,$(pair)) &&) true
 
 uninstall:
 	rm -f "$(DESTDIR)$(bindir)/grasshopper" "$(DESTDIR)$(helperdir)/grasshopper-post"
 	rm -f $(foreach page,$(MANUALS),$(call installed_manual,$(page)))
+	rm -f $(foreach pair,$(COMPLETIONS),$(call installed_completion,$(pair)))
 	if [ -d "$(DESTDIR)$(helperdir)" ]; then rmdir "$(DESTDIR)$(helperdir)"; fi
 
 clean:

@@ -111,6 +111,7 @@ static void add_standing_of_post(App *app) {
 }
 
 void act_show(App *app) {
+    app_clear_screen(app);
     screen_add_match(&app->out, app->style, &app->file);
     add_standing_of_post(app);
     if (app->json)
@@ -217,6 +218,7 @@ void act_deliver(App *app) {
 bool act_announce(App *app) {
     if (respond_is_due(&app->file) && !respond_and_save(app))
         return false;
+    app_clear_screen(app);
     screen_add_match(&app->out, app->style, &app->file);
     act_deliver(app);
     return true;

@@ -12,7 +12,8 @@ static bool may_be_reviewed(const MatchFile *file) {
 bool cmd_analyze(App *app) {
     const MatchFile *file = &app->file;
     Review review;
-    if (!pick_match(app, args_shift(&app->args), may_be_reviewed) || !think_review(app, &review))
+    if (!pick_match(app, args_shift(&app->args), may_be_reviewed) || !think_check_allowed(app) ||
+        !think_review(app, &review))
         return false;
     report_add(&app->out, app->style, &file->match.header, &file->game, &review);
     if (review.has_turning_point)

@@ -28,11 +28,8 @@ bool app_ask(App *app, const Buffer *question) {
     if (!buffer_check(question, &app->error))
         return false;
     fprintf(stderr, "%s [y/N] ", buffer_text(question));
-    if (!fgets(line, sizeof line, stdin))
+    if (!input_line(line, sizeof line))
         fputc('\n', stderr);
-    for (int rest = 0; line[0] && !strchr(line, '\n') && rest != '\n' && rest != EOF;)
-        rest = getchar();
-    answer += strspn(answer, " ");
     return ((scan_word(&answer, "yes") || scan_word(&answer, "y")) && !is_letter(*answer)) ||
            FAIL(&app->error, ERR_CANCELLED, "not confirmed, so nothing has changed");
 }
@@ -43,6 +40,16 @@ void app_join_words(const App *app, Buffer *out) {
 }
 
 /* Output */
+
+static const char *setting_of(const char *variable) {
+    const char *value = getenv(variable);
+    return value && value[0] ? value : NULL;
+}
+
+static bool is_terminal(void) {
+    const char *term = setting_of("TERM");
+    return isatty(STDOUT_FILENO) && !(term && strcmp(term, "dumb") == 0);
+}
 
 void app_raise(App *app, Status status) {
     static const int gravity[] = {
@@ -73,6 +80,12 @@ void app_flush(App *app) {
     if (!app->json)
         print_out(app);
     buffer_release(&app->out);
+}
+
+void app_clear_screen(const App *app) {
+    static const char clear[] = "\033[H\033[2J";
+    if (app->sitting && is_terminal())
+        (void)stream_write(STDOUT_FILENO, clear, strlen(clear)); /* the output itself will tell */
 }
 
 void app_reply(App *app, cJSON *reply) {
@@ -119,11 +132,6 @@ static void finish(App *app, bool ok) {
 
 /* Starting */
 
-static const char *setting_of(const char *variable) {
-    const char *value = getenv(variable);
-    return value && value[0] ? value : NULL;
-}
-
 /* The environment answers this without the cost of loading a locale. */
 static bool locale_is_utf8(void) {
     const char *locale = setting_of("LC_ALL");
@@ -135,16 +143,16 @@ static bool locale_is_utf8(void) {
 
 static bool choose_style(App *app) {
     static const char *const whens[] = {"auto", "always", "never"};
-    const char *when = args_value(&app->args, OPT_COLOR), *term = setting_of("TERM");
-    bool terminal = isatty(STDOUT_FILENO) && !(term && strcmp(term, "dumb") == 0);
+    const char *when = args_value(&app->args, OPT_COLOR);
+    bool terminal = is_terminal();
     int choice = find_word(when ? when : "auto", whens, COUNT_OF(whens));
     app->style.colour = choice == 1 || (choice == 0 && terminal && !setting_of("NO_COLOR"));
     app->style.unicode = (terminal || choice == 1) && locale_is_utf8();
     return choice >= 0 || FAIL(&app->error, ERR_USAGE, "--color takes always, never or auto");
 }
 
-Status app_run(char **argv) {
-    App app = {.now = time_now(), .store.lock_fd = -1};
+Status app_run(char **argv, bool sitting) {
+    App app = {.sitting = sitting, .now = time_now(), .store.lock_fd = -1};
     bool ok = args_parse(&app.args, argv, &app.error);
     app.json = args_has(&app.args, OPT_JSON);
     finish(&app, ok && choose_style(&app) && commands_dispatch(&app));

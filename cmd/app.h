@@ -21,6 +21,7 @@ typedef enum {
 typedef struct {
     Args args; /* without the command's own name */
     bool json;
+    bool sitting; /* it was typed at the prompt of `play` */
     Style style;
     Time now;
 
@@ -36,7 +37,7 @@ typedef struct {
 } App;
 
 /* Runs a whole command line, prints its result, and returns its exit status. */
-Status app_run(char **argv);
+Status app_run(char **argv, bool sitting);
 
 bool app_load_settings(App *app);
 
@@ -45,6 +46,9 @@ void app_reply(App *app, cJSON *reply);
 
 /* Prints what is in `out` now, before a wait or a message on standard error. */
 void app_flush(App *app);
+
+/* In a sitting on a terminal, makes way for a new board. */
+void app_clear_screen(const App *app);
 
 /* Reports `error` on standard error and remembers its exit status, for a command that goes on. */
 void app_complain(App *app);

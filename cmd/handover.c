@@ -6,6 +6,10 @@ bool cmd_claim(App *app) {
     return helper_take_over(app);
 }
 
+bool cmd_export(App *app) {
+    return helper_take_over(app);
+}
+
 bool cmd_route(App *app) {
     return helper_take_over(app);
 }

@@ -62,7 +62,7 @@ static void help_overview(App *app) {
     }
     buffer_add(out, "\nEvery command takes:\n");
     add_options(out, NULL, COMMON_OPTIONS);
-    buffer_add(out, "\n'grasshopper help COMMAND' has more, and 'man 6 grasshopper' the rules.\n");
+    buffer_add(out, "\n'grasshopper help COMMAND' has more, and 'man grasshopper' all of it.\n");
     buffer_release(&unused);
     app_reply(app, list);
 }

@@ -80,15 +80,12 @@ static bool show_history(App *app) {
     return true;
 }
 
-static bool show_earlier_board(App *app, int64_t ply) {
-    Game *game = &app->file.game;
+static bool show_earlier_board(App *app) {
+    const Game *game = &app->file.game;
     unsigned played = game->ply;
-    if (ply > played)
-        return FAIL(&app->error, ERR_WRONG_PLY, "%s has only reached ply %u", app->file.name,
-                    played);
-    game_rewind(game, (unsigned)ply);
-    if (ply < played)
-        game->clock = (Clock){0}; /* no deadline belongs to an earlier board */
+    if (!pick_ply(app))
+        return false;
+    app_clear_screen(app);
     buffer_printf(&app->out, "%s, at ply %u of %u", app->file.name, game->ply, played);
     if (game->ply > 0)
         buffer_printf(&app->out, ", after %s", move_text(game->plies[game->ply - 1].move).text);
@@ -103,5 +100,5 @@ bool cmd_log(App *app) {
     int64_t ply = -1;
     return args_number(&app->args, OPT_AT, 0, INT32_MAX, &ply, &app->error) &&
            pick_match(app, args_shift(&app->args), matchfile_is_live) &&
-           (ply < 0 ? show_history(app) : show_earlier_board(app, ply));
+           (ply < 0 ? show_history(app) : show_earlier_board(app));
 }

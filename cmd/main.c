@@ -19,5 +19,5 @@ int main(int argc, char **argv) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL);
-    return (int)app_run(argv);
+    return (int)app_run(argv, false);
 }

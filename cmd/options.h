@@ -41,6 +41,9 @@ typedef enum {
     OPT_MEMORY,
     OPT_DEPTH,
     OPT_LEVEL,
+    OPT_FORMAT,
+    OPT_OUTPUT,
+    OPT_REVIEW,
     OPT_QUIET,
     OPT_JSON,
     OPT_COLOR,
@@ -66,6 +69,7 @@ typedef struct {
     char letter;       /* its short form, or 0 */
     const char *value; /* what its value is called, or NULL for a switch */
     const char *summary;
+    const char *choices; /* for completion: its usual values, or NULL */
 } OptionSpec;
 
 extern const OptionSpec option_specs[OPTION_COUNT];

@@ -118,6 +118,21 @@ bool pick_match(App *app, const char *word, Fit fit) {
            shelf_load(&app->store, name, &app->file, &app->error);
 }
 
+bool pick_ply(App *app) {
+    Game *game = &app->file.game;
+    int64_t ply = game->ply;
+    if (!args_number(&app->args, OPT_AT, 0, INT32_MAX, &ply, &app->error))
+        return false;
+    if (ply > game->ply)
+        return FAIL(&app->error, ERR_WRONG_PLY, "%s has only reached ply %u", app->file.name,
+                    game->ply);
+    if (ply < game->ply) {
+        game_rewind(game, (unsigned)ply);
+        game->clock = (Clock){0}; /* no deadline belongs to an earlier board */
+    }
+    return true;
+}
+
 bool pick_each(App *app, Shelf shelf, Visit visit, void *context) {
     Names names = {0};
     bool ok = shelf_list(&app->store, shelf, &names, &app->error);

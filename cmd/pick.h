@@ -15,6 +15,9 @@ bool pick_match(App *app, const char *word, Fit fit);
 /* As pick_match, for a `word` that is given, without needing the match to be sound. */
 bool pick_name(App *app, const char *word, char name[static NAME_SIZE]);
 
+/* Winds `app->file` back to the ply of --at, if that is given. It must not be saved then. */
+bool pick_ply(App *app);
+
 /* Loads each match on the shelf into `app->file` and visits it, until a visit fails. A match that
  * cannot be loaded is reported and passed over. */
 typedef bool (*Visit)(App *app, void *context);

@@ -132,6 +132,8 @@ static void print_table(App *app, const Table *table) {
 
 static void print_welcome(App *app) {
     buffer_add(&app->out, "No match is being played. To begin:\n\n"
+                          "  grasshopper rules            learn the game\n"
+                          "  grasshopper play             play the computer\n"
                           "  grasshopper new alice bob    two players at this machine\n"
                           "  grasshopper invite bob       play someone elsewhere\n"
                           "  grasshopper receive          take in an invitation\n"

@@ -93,7 +93,7 @@ bool think_as_level(App *app, int level, const Position *position, Choice *choic
 
 bool think_review(App *app, Review *review) {
     Thinker thinker;
-    if (!think_check_allowed(app) || !think_begin(app, &thinker, 0))
+    if (!think_begin(app, &thinker, 0))
         return false;
     bool ok = review_run(review, &thinker.engine, &app->file.game,
                          thinker.limit ? UINT32_MAX : REVIEW_NODES, &app->error);

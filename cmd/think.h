@@ -29,7 +29,7 @@ bool think_check_allowed(App *app);
 /* The move of the computer at that level. */
 bool think_as_level(App *app, int level, const Position *position, Choice *choice);
 
-/* Of `app->file`, if that is allowed. */
+/* Of `app->file`. */
 bool think_review(App *app, Review *review);
 
 #endif

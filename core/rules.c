@@ -114,15 +114,18 @@ int position_moves(const Position *position, Move moves[static MAX_MOVES]) {
 
 /* Without branches or arrays indexed by side, either of which would double its cost. */
 static ALWAYS_INLINE Position play(const Position *position, Move move) {
-    bool white = position->turn == WHITE, scores = move.to == OFF, enters = move.from == BAR && move.to != BAR;
+    bool white = position->turn == WHITE, scores = move.to == OFF,
+         enters = move.from == BAR && move.to != BAR;
     Points board = point_bit(OFF) - point_bit(1), own = position->held[position->turn];
     Points from = point_bit(move.from) & board, to = point_bit(move.to) & board;
     own = (own & ~(scores ? from : from & ~position->walls)) | to;
     return (Position){
         .held = {white ? own : position->held[WHITE], white ? position->held[BLACK] : own},
         .walls = (position->walls & ~from) | (position->held[position->turn] & to),
-        .bar = {(uint8_t)(position->bar[WHITE] - (enters & white)), (uint8_t)(position->bar[BLACK] - (enters & !white))},
-        .score = {(uint8_t)(position->score[WHITE] + (scores & white)), (uint8_t)(position->score[BLACK] + (scores & !white))},
+        .bar = {(uint8_t)(position->bar[WHITE] - (enters & white)),
+                (uint8_t)(position->bar[BLACK] - (enters & !white))},
+        .score = {(uint8_t)(position->score[WHITE] + (scores & white)),
+                  (uint8_t)(position->score[BLACK] + (scores & !white))},
         .turn = white ? BLACK : WHITE,
         .last_scorer = scores ? position->turn : position->last_scorer,
         .won = scores & (position->last_scorer == position->turn),
@@ -149,7 +152,8 @@ static ALWAYS_INLINE uint64_t count_replies_to(Position position, Side side) {
 
 /* With the side a constant, the position stays in registers. */
 FOR_EACH_CPU static uint64_t count_replies(const Position *position) {
-    return position->turn == WHITE ? count_replies_to(*position, WHITE) : count_replies_to(*position, BLACK);
+    return position->turn == WHITE ? count_replies_to(*position, WHITE)
+                                   : count_replies_to(*position, BLACK);
 }
 
 uint64_t position_perft(const Position *position, int depth) {

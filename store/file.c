@@ -87,6 +87,18 @@ bool input_read(const char *path, size_t limit, Buffer *out, Error *error) {
     return ok;
 }
 
+bool input_line(char *line, size_t size) {
+    size_t length = 0;
+    ssize_t got;
+    for (char letter; (got = read(STDIN_FILENO, &letter, 1)) == 1 && letter != '\n';)
+        if (length + 1 < size && (length > 0 || letter != ' '))
+            line[length++] = letter;
+    while (length > 0 && strchr(" \t\r", line[length - 1]))
+        length--;
+    line[length] = '\0';
+    return got == 1 || (got == 0 && length > 0);
+}
+
 bool stream_write(int fd, const void *bytes, size_t length) {
     for (const char *next = bytes; length > 0;) {
         ssize_t written = write(fd, next, length);

@@ -30,6 +30,10 @@ bool stream_read(int fd, const char *name, size_t limit, Buffer *out, Error *err
  * at fault, a failure is ERR_BAD_INPUT. */
 bool input_read(const char *path, size_t limit, Buffer *out, Error *error);
 
+/* Reads a line from standard input, and no further, without the blanks around it. What does not fit
+ * is dropped. False at the end of the input, or where a signal has broken off the wait. */
+bool input_line(char *line, size_t size);
+
 /* Writes all of it, or returns false with errno set. */
 bool stream_write(int fd, const void *bytes, size_t length);
 

@@ -7,8 +7,8 @@ packages() {
     build) echo gcc make libc6-dev pkg-config ca-certificates libcjson-dev libsodium-dev \
         libutf8proc-dev libcurl4-openssl-dev libgmime-3.0-dev libxml2-dev libpango1.0-dev \
         fonts-dejavu-core ;;
-    test) echo libcmocka-dev python3 openssl faketime ;;
-    interop) echo nodejs npm webhook postfix dovecot-imapd dovecot-lmtpd msmtp ;;
+    test) echo libcmocka-dev python3 openssl faketime tmux ;;
+    interop) echo nodejs npm webhook postfix dovecot-imapd dovecot-lmtpd msmtp chromium zsh fish ;;
     lint) echo clang clang-format clang-tidy shellcheck mandoc flake8 black ;;
     bench) echo git time postfix dovecot-imapd dovecot-lmtpd ;;
     *) echo "deps: unknown target '$1'" >&2 && exit 2 ;;

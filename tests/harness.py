@@ -253,6 +253,31 @@ class Case(unittest.TestCase):
                 return
 
 
+class TerminalCase(Case):
+    """Runs a command in tmux, and reads its screen."""
+
+    def tmux(self, *words):
+        command = [self.need("tmux"), "-S", self.scratch / "tmux", "-f", "/dev/null", *words]
+        return subprocess.run(
+            command, env=self.home.env, check=True, capture_output=True, text=True
+        ).stdout
+
+    def open_terminal(self, *command):
+        self.tmux("new-session", "-d", "-x", "80", "-y", "30", *command)
+        self.addCleanup(self.tmux, "kill-server")
+
+    def see(self, text):
+        def screen():
+            shown = self.tmux("capture-pane", "-p")
+            return text in shown and shown
+
+        return wait_until(screen, repr(text))
+
+    def type(self, line, then):
+        self.tmux("send-keys", "-l", line + "\r")
+        return self.see(then)
+
+
 class PairCase(Case):
     """Alice and Bob, each with a store. Alice invites, and plays White."""
 

@@ -37,7 +37,7 @@ bench: all
 	@$(RUN) -m tests.bench
 
 C_FILES = $(wildcard $(addsuffix /*.[ch],core core/* store cmd cmd/* cmd/post/* tests/*))
-SCRIPTS = .ci/run $(wildcard tests/*.sh tests/*/*.sh)
+SCRIPTS = .ci/run $(wildcard tests/*.sh tests/*/*.sh cmd/completion/*.bash)
 
 lint: libraries
 	@clang-format --dry-run --Werror $(C_FILES)

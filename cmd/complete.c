@@ -1,0 +1,116 @@
+/* Candidates for the shell's completion, from the tables of commands and options. The scripts in
+ * cmd/completion only pass the words on. */
+#include <string.h>
+
+#include "cmd/commands.h"
+#include "cmd/pick.h"
+#include "core/notation.h"
+#include "core/scan.h"
+
+typedef struct {
+    App *app;
+    const char *prefix;
+    const Command *command;
+    const char *words[3]; /* after the command, without options */
+    int count;
+    const OptionSpec *option; /* whose value is being typed */
+} Completion;
+
+static void offer(const Completion *completion, const char *candidate) {
+    if (strncmp(candidate, completion->prefix, strlen(completion->prefix)) != 0)
+        return;
+    buffer_printf(&completion->app->out, "%s\n", candidate);
+    json_append(completion->app->reply, json_text(candidate));
+}
+
+/* In a usage, what is in lower case is to be typed as it stands. */
+static void offer_literals(const Completion *completion, const char *usage) {
+    for (char word[24]; *(usage += strspn(usage, " []|")); usage += strcspn(usage, " []|"))
+        if (scan_until(&(const char *){usage}, " []|", word, sizeof word) && word[0] >= 'a' &&
+            word[0] <= 'z')
+            offer(completion, word);
+}
+
+static void offer_options(const Completion *completion) {
+    OptionSet options = COMMON_OPTIONS | (completion->command ? completion->command->options : 0);
+    for (OptionId id = 0; id < OPTION_COUNT; id++)
+        if (options >> id & 1)
+            offer(completion, path_of("--%s", option_specs[id].name).text);
+}
+
+static void offer_matches(const Completion *completion) {
+    App *app = completion->app;
+    Names names = {0};
+    if (completion->command->run == cmd_restore
+            ? shelf_list_removed(&app->store, &names, &app->error)
+            : shelf_list(&app->store, completion->command->run == cmd_move ? SHELF_LIVE : SHELF_ALL,
+                         &names, &app->error))
+        for (size_t i = 0; i < names.count; i++)
+            if (name_is_valid(names.items[i]))
+                offer(completion, names.items[i]);
+    names_release(&names);
+}
+
+static void offer_moves(const Completion *completion) {
+    App *app = completion->app;
+    Move moves[MAX_MOVES];
+    if (pick_match(app, completion->count ? completion->words[0] : NULL, matchfile_awaits_move) &&
+        matchfile_awaits_move(&app->file))
+        for (int i = 0, count = position_moves(game_position(&app->file.game), moves); i < count;
+             i++)
+            offer(completion, move_text(moves[i]).text);
+}
+
+static void offer_arguments(const Completion *completion) {
+    const char *usage = completion->command->usage;
+    bool takes_match = strstr(usage, "MATCH");
+    bool is_first = completion->count == 0 || (completion->count == 1 && takes_match &&
+                                               name_is_possible(completion->words[0]));
+    if (takes_match && completion->count == 0)
+        offer_matches(completion);
+    if (is_first)
+        offer_literals(completion, usage);
+    if (is_first && strstr(usage, "MOVE"))
+        offer_moves(completion);
+    for (size_t i = 0; is_first && strstr(usage, "COMMAND") && i < command_count; i++)
+        offer(completion, commands[i].name);
+    for (SettingKey key = 0; completion->count == 1 && strstr(usage, "KEY") && key < SETTING_COUNT;
+         key++)
+        offer(completion, setting_specs[key].name);
+}
+
+static const OptionSpec *option_with_value(const char *word) {
+    for (const OptionSpec *spec = option_specs; spec < option_specs + OPTION_COUNT; spec++)
+        if (spec->value && (word[1] == '-' ? strcmp(word + 2, spec->name) == 0
+                                           : word[1] && word[1] == spec->letter))
+            return spec;
+    return NULL;
+}
+
+static void read_word(Completion *completion, const char *word) {
+    if (completion->option || word[0] == '-')
+        completion->option = completion->option ? NULL : option_with_value(word);
+    else if (!completion->command)
+        completion->command = command_find(word, &completion->app->error);
+    else if (completion->count < (int)COUNT_OF(completion->words))
+        completion->words[completion->count++] = word;
+}
+
+/* It never fails: a complaint would land in the middle of the user's line. */
+bool cmd_complete(App *app) {
+    const Args *args = &app->args;
+    Completion completion = {.app = app, .prefix = args->count ? args->words[args->count - 1] : ""};
+    app_reply(app, cJSON_CreateArray());
+    for (int i = 0; i + 1 < args->count; i++)
+        read_word(&completion, args->words[i]);
+    if (completion.option)
+        offer_literals(&completion, completion.option->choices ? completion.option->choices : "");
+    else if (completion.prefix[0] == '-')
+        offer_options(&completion);
+    else if (!completion.command)
+        for (size_t i = 0; i < command_count; i++)
+            offer(&completion, commands[i].name);
+    else if (store_open(&app->store, &app->error))
+        offer_arguments(&completion);
+    return true;
+}

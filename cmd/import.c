@@ -1,0 +1,29 @@
+#include "cmd/act.h"
+#include "cmd/commands.h"
+#include "cmd/setup.h"
+#include "store/record.h"
+#include "store/text.h"
+
+static bool read_file(App *app, const char *path, const Header *header) {
+    Buffer text = {0};
+    bool ok = input_read(path, MAX_RECORD_BYTES, &text, &app->error) &&
+              ((text_decode(&text, &app->error) &&
+                record_read(&app->file, *header, text.data, &app->error)) ||
+               FAIL_WRAP(&app->error, app->error.code, "%.500s", path));
+    buffer_release(&text);
+    return ok;
+}
+
+bool cmd_import(App *app) {
+    const Header *read = &app->file.match.header;
+    char name[NAME_SIZE];
+    Header header;
+    if (!setup_header(app, &header) || !setup_player(app, &header, WHITE, "White") ||
+        !setup_player(app, &header, BLACK, "Black"))
+        return false;
+    header.engine_allowed = true; /* it is here to be studied */
+    if (!read_file(app, app->args.words[0], &header))
+        return false;
+    name_from_players(name, read->players[WHITE], read->players[BLACK]);
+    return setup_create(app, name, &(Routes){.count = 0}) && act_announce(app);
+}

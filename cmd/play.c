@@ -1,0 +1,62 @@
+#include <string.h>
+
+#include "cmd/commands.h"
+#include "cmd/pick.h"
+#include "cmd/setup.h"
+#include "cmd/sitting.h"
+#include "core/scan.h"
+
+static bool note_if_waiting(App *app, void *names) {
+    return !matchfile_awaits_us(&app->file) ||
+           names_add(names, app->file.name, strlen(app->file.name), &app->error);
+}
+
+static bool offer_computer(App *app) {
+    const char *own = app_load_settings(app) ? setup_own_name(app) : NULL;
+    char stem[NAME_SIZE], name[NAME_SIZE];
+    int64_t level = 1;
+    Line line;
+    SitEnd end;
+    if (!own)
+        return false;
+    own = own[0] ? own : "you";
+    buffer_add(
+        &app->out,
+        "No match waits for you. If the game is new to you, 'grasshopper rules' teaches it.\n");
+    if (!sitting_read(
+            app, "Play the computer? Enter starts at level 1; or type a level up to 6, or quit: ",
+            &line) ||
+        (line.text[0] && line.text[0] != 'y' && !parse_number(line.text, INT32_MAX, &level)))
+        return true;
+    name_from_players(stem, own, "computer");
+    shelf_choose_name(&app->store, stem, name);
+    if (sitting_run(app, (const char *[]){"new", "--name", name, "--", own,
+                                          path_of("computer:%d", (int)level).text, NULL}))
+        return sitting_hold(app, name, false, &end);
+    app_raise(app, STATUS_REFUSED);
+    return true;
+}
+
+static bool go_round(App *app) {
+    Names waiting = {0};
+    SitEnd end = SIT_NEXT;
+    bool ok = pick_each(app, SHELF_LIVE, note_if_waiting, &waiting) &&
+              (waiting.count > 0 || offer_computer(app));
+    for (size_t i = 0; ok && end == SIT_NEXT && i < waiting.count; i++)
+        ok = sitting_hold(app, waiting.items[i], true, &end);
+    if (ok && end == SIT_NEXT && waiting.count > 0)
+        buffer_add(&app->out, "That was the last match that waited for you.\n");
+    names_release(&waiting);
+    return ok;
+}
+
+bool cmd_play(App *app) {
+    const char *word = args_shift(&app->args);
+    char name[NAME_SIZE];
+    SitEnd end;
+    if (app->json)
+        return command_misused(app, "play", "a sitting is for a person, and has no --json");
+    app->sitting = true;
+    return word ? pick_name(app, word, name) && sitting_hold(app, name, false, &end)
+                : go_round(app);
+}

@@ -1,0 +1,98 @@
+/* The rules in two screens. Each board is a real position, after a move that the referee allows. */
+#include <string.h>
+
+#include "cmd/commands.h"
+#include "cmd/view/board.h"
+#include "core/notation.h"
+#include "core/referee.h"
+#include "store/text.h"
+
+enum { WORDS_WIDTH = 34 };
+
+typedef struct {
+    const char *position, *move;
+    const char *paragraphs[2];
+} Lesson;
+
+static const Lesson lessons[] = {
+    {"..wb../....../....../......:w:13-13:0-0:-",
+     "3/9",
+     {"ENTER a checker from the bar on an empty point of 1-6. Black has played bar/4.",
+      "Or ADVANCE one to any empty point of the next six. White has just played 3/9. Nothing is "
+      "ever hit."}},
+    {".bwb../..w.../....../......:w:12-12:0-0:-",
+     "3/9",
+     {"BUILD A WALL by landing on your own checker exactly six points ahead, as White has with "
+      "3/9.",
+      "A single is BLOCKED by a wall of either colour. Black's 2 and 4 can now reach only 7 and "
+      "8."}},
+    {"b...../..W.../.B..../......:w:12-11:0-0:-",
+     "9/16",
+     {"The top checker of a wall HOPS over any walls into the next six, and leaves a single "
+      "behind.",
+      "White had a wall on 9, and with 9/16 has hopped over Black's wall on 14."}},
+    {"b...../..b.../...w../.W.w..:w:10-12:0-0:-",
+     "20/off",
+     {"BEAR OFF a wall from 19-24 to score, as White has with 20/off.",
+      "Score twice with no score by your opponent in between, and you WIN. White will, by 16/22 "
+      "and 22/off, unless Black scores first."}},
+};
+
+static bool play_example(const Lesson *lesson, Position *position, Move *move, Error *error) {
+    if (!position_parse(lesson->position, position, error) ||
+        !move_parse(lesson->move, position, move, error) || !referee_allows(position, *move, error))
+        return false;
+    *position = position_after(position, *move);
+    return true;
+}
+
+/* Moves `*text` past its first line. */
+static void add_line(Buffer *out, const char **text) {
+    size_t length = strcspn(*text, "\n");
+    buffer_add_bytes(out, *text, length);
+    *text += length + ((*text)[length] == '\n');
+}
+
+/* The words are ASCII, and go on the left, where their width is known. */
+static void add_side_by_side(Buffer *out, const char *words, const char *board) {
+    while (*board) {
+        int padding = WORDS_WIDTH + 2 - (int)strcspn(words, "\n");
+        add_line(out, &words);
+        buffer_repeat(out, " ", padding);
+        add_line(out, &board);
+        buffer_add_char(out, '\n');
+    }
+}
+
+static bool add_lesson(App *app, const Lesson *lesson) {
+    Buffer words = {0}, board = {0};
+    Style style = {app->style.colour, app->style.unicode, .narrow = true};
+    Position position;
+    Move move;
+    if (!play_example(lesson, &position, &move, &app->error))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(lesson->paragraphs); i++) {
+        buffer_add_char(&words, '\n');
+        text_add_wrapped(&words, "", lesson->paragraphs[i], WORDS_WIDTH);
+    }
+    board_draw(&board, style, &position, move);
+    add_side_by_side(&app->out, buffer_borrow(&app->out, &words), buffer_borrow(&app->out, &board));
+    buffer_add_char(&app->out, '\n');
+    buffer_release(&words);
+    buffer_release(&board);
+    return true;
+}
+
+bool cmd_rules(App *app) {
+    buffer_add(&app->out,
+               "Grasshopper is a race without dice. White (w) and Black (b) each have 14\n"
+               "checkers on the bar, and BOTH go from point 1 towards 24. A turn is one move:\n\n");
+    for (size_t i = 0; i < COUNT_OF(lessons); i++)
+        if (!add_lesson(app, &lessons[i]))
+            return false;
+    buffer_add(&app->out, "With no move you pass, and if neither side has one the game is drawn.\n"
+                          "Try it against the computer: grasshopper play\n");
+    app_reply(app, cJSON_CreateObject());
+    json_set_buffer(app->reply, "text", &app->out);
+    return true;
+}

@@ -1,0 +1,247 @@
+#include "cmd/sitting.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cmd/commands.h"
+#include "cmd/pick.h"
+#include "cmd/view/board.h"
+#include "cmd/view/screen.h"
+#include "core/judge.h"
+#include "core/notation.h"
+#include "core/scan.h"
+
+enum { MAX_WORDS = 64 };
+
+static const char help[] =
+    "  3/9, bar/3, 20/off     play that move; after a comma may come a remark\n"
+    "  try 3/9 bar/4 ...      look at a line without playing it\n"
+    "  back, forward, at N    step through the history; also < and >\n"
+    "  hint, analyze, undo    ask the engine; take your move back\n"
+    "  say, draw, plan, ...   the match's commands, as in the shell; also rules and sync\n"
+    "  Enter, next, quit      the board as it stands; the next match; leave\n";
+
+static void note_interrupt(int number) {
+    (void)number; /* it only has to break off the wait */
+}
+
+bool sitting_read(App *app, const char *prompt, Line *line) {
+    buffer_add(&app->out, prompt);
+    app_flush(app);
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt}, NULL);
+    bool read = input_line(line->text, sizeof line->text);
+    if (!read || !isatty(STDIN_FILENO))
+        buffer_add_char(&app->out, '\n');
+    return read;
+}
+
+/* In a process of its own, so that Ctrl-C or the helper can end the command and not the sitting. */
+bool sitting_run(App *app, const char *const *words) {
+    char *argv[MAX_WORDS + 8] = {app->args.argv[0]};
+    size_t count = 1;
+    int result = 0;
+    if (args_has(&app->args, OPT_YES))
+        argv[count++] = (char *)"--yes";
+    if (args_has(&app->args, OPT_COLOR))
+        argv[count++] = (char *)(app->style.colour ? "--color=always" : "--color=never");
+    for (; *words; words++)
+        argv[count++] = (char *)*words;
+    app_flush(app);
+    pid_t child = fork();
+    if (child == 0) {
+        signal(SIGINT, SIG_DFL);
+        exit((int)app_run(argv, true));
+    }
+    if (child < 0)
+        app_warn(app, "cannot run the command: %s", strerror(errno));
+    while (child > 0 && waitpid(child, &result, 0) < 0 && errno == EINTR)
+        continue;
+    return child > 0 && WIFEXITED(result) &&
+           (WEXITSTATUS(result) == STATUS_DONE || WEXITSTATUS(result) == STATUS_UNDELIVERED);
+}
+
+typedef struct {
+    App *app;
+    char name[NAME_SIZE];
+    Id id;
+    bool in_passing;
+    int shown; /* the ply of an earlier board that is on the screen; or one of these two */
+    SitEnd end;
+} Sitting;
+
+enum { PRESENT = -1, A_TRIAL = -2 };
+
+static void show_present(Sitting *sitting) {
+    sitting->shown = PRESENT;
+    sitting_run(sitting->app, (const char *[]){"status", sitting->name, NULL});
+}
+
+static void show_ply(Sitting *sitting, int64_t ply) {
+    if (ply >= sitting->app->file.game.ply) {
+        show_present(sitting);
+        return;
+    }
+    sitting->shown = ply < 0 ? 0 : (int)ply;
+    sitting_run(sitting->app, (const char *[]){"log", sitting->name, "--at",
+                                               path_of("%d", sitting->shown).text, NULL});
+}
+
+static bool try_move(Game *game, const char *word, Error *error) {
+    Entry entry = {
+        .seat = game_position(game)->turn, .number = 1, .seen = UINT_MAX, .kind = ENTRY_MOVE};
+    return move_parse(word, game_position(game), &entry.move, error) &&
+           judge_allows(game, &entry, error) && game_take(game, &entry);
+}
+
+/* From the board that is shown, or after an earlier trial from the present one. */
+static bool show_trial(Sitting *sitting, char *rest) {
+    App *app = sitting->app;
+    Game game = app->file.game;
+    Buffer line = {0};
+    if (sitting->shown >= 0)
+        game_rewind(&game, (unsigned)sitting->shown);
+    unsigned start = game.ply;
+    for (const char *word; (word = strtok_r(rest, " ,;", &rest));)
+        if (!try_move(&game, word, &app->error))
+            return FAIL_WRAP(&app->error, app->error.code, "'%.20s'", word);
+    buffer_add(&line, "Not played; the board would stand like this after");
+    for (unsigned i = start; i < game.ply; i++)
+        buffer_printf(&line, " %s", move_text(game.plies[i].move).text);
+    buffer_add(&line, game.ply > start ? ":" : " no move:");
+    app_clear_screen(app);
+    screen_add_sentence(&app->out, app->style, "", &line);
+    buffer_add_char(&app->out, '\n');
+    screen_add_board(&app->out, app->style, &app->file.match.header, &game);
+    buffer_add(&app->out, game_is_over(&game) ? "\nThe game would be over.\n" : "\n");
+    if (!game_is_over(&game))
+        board_add_moves(&app->out, app->style, game_position(&game));
+    sitting->shown = sitting->shown >= 0 ? sitting->shown : A_TRIAL;
+    return true;
+}
+
+static bool play_move(Sitting *sitting, char *text) {
+    App *app = sitting->app;
+    char *remark = strchr(text, ',');
+    if (sitting->shown >= 0) {
+        error_set(&app->error, ERR_WRONG_PLY, "this is an earlier board");
+        return FAIL_HINT(&app->error,
+                         "Enter returns to the match, and 'try' shows what a move would have done");
+    }
+    if (remark)
+        *remark++ = '\0';
+    Path ply = path_of("--ply=%u", app->file.game.ply),
+         say = path_of("--say=%s", remark ? remark : "");
+    if (sitting_run(app,
+                    (const char *[]){"move", ply.text, say.text, "--", sitting->name, text, NULL}))
+        sitting->shown = PRESENT;
+    return true;
+}
+
+static bool follow_rematch(App *app, void *context) {
+    Sitting *sitting = context;
+    if (strcmp(app->file.match.header.follows, sitting->id.text) == 0)
+        memcpy(sitting->name, app->file.name, NAME_SIZE);
+    return true;
+}
+
+static bool run_command(Sitting *sitting, const Command *command, char *rest) {
+    App *app = sitting->app;
+    const char *words[MAX_WORDS + 1] = {command->name};
+    size_t count = 1;
+    sitting->id = app->file.id;
+    if (strncmp(command->usage, "[MATCH", strlen("[MATCH")) == 0 && command->run != cmd_play &&
+        command->run != cmd_restore)
+        words[count++] = sitting->name;
+    else if (command->run != cmd_rules && command->run != cmd_sync && command->run != cmd_help &&
+             command->run != cmd_stats)
+        return FAIL(&app->error, ERR_USAGE, "'%s' is a command for the shell; 'quit' goes there",
+                    command->name);
+    if (command->run == cmd_say) {
+        words[count++] = "--";
+        words[count++] = rest;
+    }
+    while (command->run != cmd_say && count < MAX_WORDS &&
+           (words[count] = strtok_r(rest, " ", &rest)))
+        count++;
+    if (!sitting_run(app, words))
+        return true;
+    if (command->run == cmd_sync)
+        show_present(sitting);
+    if (command->options & OPTION(SAY))
+        sitting->shown = PRESENT; /* it has drawn the board */
+    return command->run != cmd_rematch || pick_each(app, SHELF_LIVE, follow_rematch, sitting);
+}
+
+static bool is_one_of(const char *word, const char *words) {
+    return strstr(words, path_of(" %s ", word).text);
+}
+
+static bool obey(Sitting *sitting, char *text) {
+    App *app = sitting->app;
+    int64_t ply = sitting->shown >= 0 ? sitting->shown : (int64_t)app->file.game.ply;
+    char word[24] = "", undo[] = "ask";
+    const char *after = text;
+    scan_until(&after, " ", word, sizeof word);
+    char *rest = text + (after - text) + strspn(after, " ");
+    if (looks_like_move(path_of("%.*s", (int)strcspn(text, ","), text).text) || is_digit(text[0]))
+        return play_move(sitting, text);
+    if (is_one_of(word, " quit q exit "))
+        sitting->end = SIT_QUIT;
+    else if (is_one_of(word, " next n ") ||
+             (!text[0] && sitting->in_passing && sitting->shown == PRESENT &&
+              !matchfile_awaits_us(&app->file)))
+        sitting->end = SIT_NEXT;
+    else if (!text[0] || is_one_of(word, " board "))
+        show_present(sitting);
+    else if (is_one_of(word, " help ? ") && !rest[0])
+        buffer_add(&app->out, help);
+    else if (is_one_of(word, " back b < forward f > "))
+        show_ply(sitting, ply + (strchr("b<", word[0]) ? -1 : 1));
+    else if (is_one_of(word, " at ") && parse_number(rest, INT32_MAX, &ply))
+        show_ply(sitting, ply);
+    else if (is_one_of(word, " try "))
+        return show_trial(sitting, rest);
+    else {
+        bool undoes = is_one_of(word, " undo ");
+        const Command *command = command_find(undoes ? "takeback" : word, &app->error);
+        return command ? run_command(sitting, command, undoes ? undo : rest)
+                       : FAIL_HINT(&app->error, "'help' lists what can be typed here");
+    }
+    return true;
+}
+
+static const char *advice(const Sitting *sitting) {
+    const MatchFile *file = &sitting->app->file;
+    if (sitting->shown != PRESENT)
+        return "Enter returns to the match";
+    if (sitting->in_passing && !matchfile_awaits_us(file))
+        return "Enter goes on";
+    return !matchfile_is_live(file)      ? "analyze, rematch, back or quit"
+           : matchfile_awaits_move(file) ? "a move, or help"
+                                         : "sync, help or quit";
+}
+
+bool sitting_hold(App *app, const char *name, bool in_passing, SitEnd *end) {
+    Sitting sitting = {.app = app, .in_passing = in_passing};
+    Line line;
+    copy_text(sitting.name, sizeof sitting.name, name);
+    show_present(&sitting);
+    while (sitting.end == SIT_ON) {
+        if (!shelf_load(&app->store, sitting.name, &app->file, &app->error))
+            return false;
+        if (!sitting_read(app, path_of("(%s) > ", advice(&sitting)).text, &line)) {
+            sitting.end = SIT_QUIT;
+        } else if (!obey(&sitting, line.text)) {
+            app_complain(app);
+            app->status = STATUS_DONE; /* a slip at the prompt is no failure of the sitting */
+        }
+    }
+    *end = sitting.end;
+    return true;
+}

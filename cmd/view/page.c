@@ -1,0 +1,98 @@
+#include "cmd/view/page.h"
+
+#include "cmd/view/report.h"
+#include "cmd/view/words.h"
+#include "core/notation.h"
+#include "core/scan.h"
+#include "store/text.h"
+
+/* With this much of remarks at most, the longest game stays under 200 KB. */
+enum { REMARK_BUDGET = 110000 };
+
+extern const char page_frame[]; /* page.html, by way of the Makefile */
+
+/* JSON that no browser can take for the end of its script element. Deletes `value`. */
+static void add_script_json(Buffer *out, cJSON *value) {
+    Buffer json = {0};
+    json_print(&json, value);
+    for (const char *at = buffer_borrow(out, &json); *at; at++)
+        if (*at == '<')
+            buffer_add(out, "\\u003c");
+        else
+            buffer_add_char(out, *at);
+    buffer_release(&json);
+}
+
+static cJSON *step_json(const Game *game, const Review *review, unsigned ply) {
+    cJSON *step = cJSON_CreateObject();
+    json_set_text(step, "position", position_text(&game->line[ply]).text);
+    if (ply > 0)
+        json_set_text(step, "move", move_text(game->plies[ply - 1].move).text);
+    if (review)
+        json_set(step, "chance", report_fraction(review_chance(review, game, ply)));
+    if (review && ply > 0 && review_loss(review, game, ply - 1) > 0) {
+        Buffer note = {0};
+        report_add_mistake(&note, review, ply - 1);
+        if (review->has_turning_point && review->turning_point == ply - 1)
+            buffer_add(&note, " The game turned here.");
+        json_set_buffer(step, "mistake", &note);
+        buffer_release(&note);
+    }
+    return step;
+}
+
+static cJSON *game_json(const MatchFile *file, const Review *review) {
+    const Header *header = &file->match.header;
+    cJSON *root = cJSON_CreateObject(), *steps = cJSON_CreateArray();
+    Buffer standing = {0};
+    for (unsigned ply = 0; ply <= file->game.ply; ply++)
+        json_append(steps, step_json(&file->game, review, ply));
+    words_add_standing(&standing, header, &file->game);
+    json_set_text(root, "white", header->players[WHITE]);
+    json_set_text(root, "black", header->players[BLACK]);
+    json_set_buffer(root, "standing", &standing);
+    json_set_bool(root, "over", game_is_over(&file->game));
+    json_set(root, "steps", steps);
+    buffer_release(&standing);
+    return root;
+}
+
+static void add_remarks(Buffer *out, const MatchFile *file) {
+    const Match *match = &file->match;
+    size_t start = out->length;
+    Game game;
+    game_start(&game, &match->header);
+    for (const Entry *entry;
+         (entry = match_next(match, game_extent(&game), match_extent(match)));) {
+        unsigned before = game.ply;
+        bool played = game_take(&game, entry) && entry->kind == ENTRY_MOVE;
+        if (!entry->text)
+            continue;
+        bool full = out->length - start > REMARK_BUDGET;
+        cJSON *remark = cJSON_CreateObject();
+        json_set_number(remark, "ply", played ? before + 1 : game.ply);
+        json_set_text(remark, "by", full ? NULL : side_name(entry->seat));
+        json_set_text(remark, "text",
+                      full ? "Later remarks are left out, to keep the page small." : entry->text);
+        buffer_add(out, out->length > start ? "," : "");
+        add_script_json(out, remark);
+        if (full)
+            return;
+    }
+}
+
+void page_write(Buffer *out, const MatchFile *file, const Review *review) {
+    for (const char *at = page_frame; *at;) {
+        if (scan_text(&at, "@TITLE@")) {
+            text_add_html(out, file->match.header.players[WHITE]);
+            buffer_add(out, " v ");
+            text_add_html(out, file->match.header.players[BLACK]);
+        } else if (scan_text(&at, "@GAME@")) {
+            add_script_json(out, game_json(file, review));
+        } else if (scan_text(&at, "@REMARKS@")) {
+            add_remarks(out, file);
+        } else {
+            buffer_add_char(out, *at++);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+"""Help, manual, README and completion, against the program."""
+
+import re
+import shlex
+
+from tests.harness import ROOT, Case
+from tests.mailing import MailCase
+
+MANUAL = (ROOT / "man/grasshopper.1").read_text()
+
+
+class Help(Case):
+    def test_help_and_manual_agree_on_commands_and_options(self):
+        entries = dict(re.findall(r"^\.It Ic (\w+)(.*)", MANUAL, re.M))
+        groups = {
+            "Ar setup": MANUAL.split(".Ss Set-up")[1].split(".Ss")[0],
+            "Ar route": MANUAL.split(".Ss Routes")[1].split(".Ss")[0],
+            "Ar limits": MANUAL.split(".Ss The engine")[1].split(".Sh")[0],
+        }
+        commands = {command["command"]: command for command in self.home.json("help")}
+        self.assertEqual(sorted(entries), sorted(commands))
+        for name, line in entries.items():
+            line += "".join(text for group, text in groups.items() if group in line)
+            listed = set(re.findall(r"(?:Fl|,) -([a-z-]+)", line)) | {"json"}
+            self.assertEqual(listed, set(commands[name]["options"]), name)
+
+    def test_the_manual_has_every_setting(self):
+        listed = " ".join(re.findall(r"^\.It Cm (.*)", MANUAL.split(".Sh SETTINGS")[1], re.M))
+        self.assertEqual(
+            set(listed.replace(",", "").split()), set(self.home.json("config", "list"))
+        )
+
+    def test_every_command_has_an_example_that_it_understands(self):
+        hook = self.receiver()
+        (self.scratch / "moves.txt").write_text("3 4")
+        for command in self.home.json("help"):
+            name, home = command["command"], self.new_home("alice", command["command"])
+            self.assertIn(f"grasshopper {command['example']}", home.run("help", name).out)
+            home.run("new", "alice", "bob")
+            words = shlex.split(re.sub(r"https://[\w.]+", hook.root, command["example"]))
+            self.assertEqual(words[0], name)
+            self.assertIn(home.run(*words, status=None, cwd=self.scratch).status, (0, 1), words)
+
+    def test_the_rules_take_two_screens(self):
+        lines = self.home.run("rules", env={"GRASSHOPPER_HOME": None}).out.splitlines()
+        self.assertLessEqual(len(lines), 56)
+        self.assertLess(max(map(len, lines)), 80)
+        for word in "ENTER", "ADVANCE", "WALL", "BLOCKED", "HOPS", "BEAR OFF", "WIN", "[W]":
+            self.assertIn(word, "\n".join(lines))
+
+
+class Readme(MailCase):
+    def test_its_examples_run_and_show_what_it_says(self):
+        """Hosts become a server on loopback, and `receive` is given the last code."""
+        hook, homes, code = self.receiver(), {"": self.home}, ""
+        hook.answer = 200, {}, b"{}"
+        blocks = re.findall(r"```console\n(.*?)```", (ROOT / "README.md").read_text(), re.S)
+        steps = re.findall(
+            r"^(\w*)\$ grasshopper(.*)\n((?:(?!\w*\$ ).*\n)*)", "".join(blocks), re.M
+        )
+        self.assertGreater(len(steps), 10)
+        for user, line, shown in steps:
+            words = shlex.split(re.sub(r"https://[\w.]+", hook.root, line), comments=True)
+            home = homes.setdefault(user, self.new_home(user, f"readme-{user}"))
+            out = home.run(*words, input=code * (words == ["receive"]), cwd=self.scratch).out
+            code = out if "BEGIN GRASSHOPPER" in out else code
+            self.assertIn(shown, out)
+
+
+class Completion(Case):
+    def test_candidates_follow_the_line(self):
+        self.home.run("new", "alice", "bob")
+        self.home.run("move", "3")
+        for line, expected in (
+            ("res", "resign resume restore"),
+            ("move ", "alice-bob bar/1 bar/2 bar/4 bar/5 bar/6"),
+            ("move --say x alice-bob bar/4", "bar/4"),
+            ("move --d", "--dry-run"),
+            ("draw bob ", "offer accept decline"),
+            ("export --format ", "record svg png html"),
+            ("config set net", "net.timeout"),
+            ("help ta", "takeback"),
+            ("move nobody ", ""),
+            ("receive ", ""),
+        ):
+            done = self.home.run("complete", "--", *line.split(" "))
+            self.assertEqual((done.out.split(), done.err), (expected.split(), ""), line)

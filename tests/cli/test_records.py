@@ -1,0 +1,142 @@
+"""Records, typed lists of moves, pictures and pages."""
+
+import struct
+import xml.etree.ElementTree as xml
+
+from tests.harness import ABOUT_TO_WIN, GAMES, RESULT, SHORT_GAME, SHORT_SETUP, Case
+
+GAME = next(
+    g for g in GAMES if g["checkers"] == 14 and "pass" in g["moves"] and g["result"] != "draw"
+)
+
+
+def rows(moves, form):
+    pairs = [(moves + [""])[i : i + 2] for i in range(0, len(moves), 2)]
+    return "".join(form.format(number, *pair) for number, pair in enumerate(pairs, 1))
+
+
+def respelt(joint, bar="bar"):
+    return [m.replace("bar/", f"{bar}/" if bar else "").replace("/", joint) for m in GAME["moves"]]
+
+
+class Records(Case):
+    def load(self, text, *options, **more):
+        return self.home.json("import", "-", *options, input=text, **more)
+
+    def refusal(self, text):
+        return self.home.refused("import", "-", input=text)
+
+    def test_every_known_game_comes_back_from_its_record(self):
+        for number, game in enumerate(GAMES):
+            self.load(
+                " ".join(game["moves"]), "--checkers", game["checkers"], "--name", f"g{number}"
+            )
+            record = self.home.run("export", f"g{number}", "--format", "record").out
+            state = self.load(record, "--name", f"copy{number}")
+            self.assertEqual([state[key] for key in RESULT], [game[key] for key in RESULT])
+            self.assertEqual(self.home.run("export", f"copy{number}").out, record)
+
+    def test_names_remarks_positions_and_endings_come_back(self):
+        black_first = ABOUT_TO_WIN.replace(":w:", ":b:")
+        endings = (
+            [("resign",)],
+            [("draw", "offer"), ("draw", "accept", "--as=black")],
+            [("claim",)],
+            [],
+        )
+        for number, ending in enumerate(endings):
+            players, name = ('a "b" \\ ]', "花子 {x}"), f"m{number}"
+            start = "--position", black_first, "--clock=1h", "--name", name
+            self.home.run("new", *players, *start, env=self.at("-9d"))
+            self.home.run("move", name, "3", "--say", "} 3/9 \\ {", env=self.at("-9d"))
+            for command, *words in ending:
+                self.home.run(command, name, *words)
+            record = self.home.run("export", name).out
+            self.assertIn("1. ... bar/3 {\\} 3/9 \\\\ {}", record)
+            self.load(record, "--name", f"copy{number}")
+            self.assertEqual(self.home.run("export", f"copy{number}").out, record)
+
+    def test_lists_are_read_as_people_write_them(self):
+        moves = GAME["moves"]
+        table = "Final, round 2\nalice v bob, 12/05/2026\n\n#\tWhite\tBlack\n"
+        lists = {
+            "one a line": "\n".join(moves),
+            "no passes": ", ".join(move for move in moves if move != "pass"),
+            "numbered": rows(respelt("-", "BAR"), "{}. {} {}\r\n\r\n"),
+            "glued": rows(moves, "{}.{} {} "),
+            "each ply": "".join(f"{n}) {move}\n" for n, move in enumerate(moves, 1)),
+            "bare": rows(respelt("-", ""), "{}. {}  {}\n"),
+            "spaces": " ".join(respelt(" ", "")),
+            "words": "\n".join(move + "." for move in respelt(" to ", "")),
+            "arrows": "; ".join(respelt(" \u2192 ")),
+            "table": table + rows(respelt(" ", ""), "{}\t{}\t{}\n"),
+            "spreadsheet": "No,White,Black\n" + rows(moves, '{},"{}","{}"\n'),
+            "markdown": "| n | White | Black |\n|---|---|---|\n"
+            + rows(moves, "| {} | {} | {} |\n"),
+            "dashes for passes": rows([m.replace("pass", "-") for m in moves], "{}.\t{}\t{}\n"),
+            "bom": "\ufeff" + "\r\n".join(moves),
+            "utf-16": (table + rows(moves, "{}.\t{}\t{}\r\n")).encode("utf-16"),
+            "latin-1": "Partie für zwei\n".encode("latin-1") + " ".join(moves).encode(),
+        }
+        for name, text in lists.items():
+            with self.subTest(name):
+                self.assertEqual(self.load(text)["position"], GAME["position"])
+
+    def test_a_list_with_two_readings_is_refused_with_both(self):
+        error = self.refusal("1 3 4\n2 5 6\n")
+        self.assertEqual(error["code"], "ambiguous-move")
+        self.assertIn("bar/3, bar/4, bar/5, bar/6; or bar/1, bar/3, bar/4, bar/2", error["message"])
+
+    def test_a_slip_is_reported_with_line_ply_and_reason(self):
+        for text, expected in (
+            ("Title\n1. bar/3 bar/4\n2. 3/9 4/9\n", "line 3, ply 4, '4/9': White holds 9"),
+            ("3\n4\n3 13\n", "line 3, ply 3, '3 13': a checker on 3 goes to the next quadrant"),
+            ("bra/3\nbar/4\n", "line 1, ply 1, 'bra/3': cannot read"),
+            ("1. 3 4\n3. 5 6\n", "line 2: move number 3 follows 1"),
+            ("bar/3 {oh\n", "never closed"),
+            ("just words\n", "no moves"),
+            ("bar/3 1-0\nbar/4\n", "line 2: 'bar/4' follows the result"),
+            (" ".join(GAME["moves"]) + " 1/2-1/2", "but the moves end in"),
+        ):
+            self.assertIn(expected, self.refusal(text)["message"])
+
+    def test_an_unfinished_game_can_be_played_on_and_analysed(self):
+        self.load("3 4 3/9")
+        self.assertEqual(self.home.json("move", "4/10")["ply"], 4)
+        self.assertEqual(len(self.home.json("analyze", "--time", "10")["chances"]), 5)
+
+
+class Pictures(Case):
+    def setUp(self):
+        super().setUp()
+        self.home.run("new", "<script>alert(1)</script>", "b&b", *SHORT_SETUP, "--name", "m")
+        self.home.play(*SHORT_GAME["moves"][:3])
+
+    def export(self, name, *options):
+        self.home.run("export", "-o", self.scratch / name, *options)
+        return (self.scratch / name).read_bytes()
+
+    def test_png_and_svg_show_any_ply(self):
+        picture = self.export("now.png")
+        self.assertEqual(struct.unpack(">4s12xI", picture[:20]), (b"\x89PNG", 840))
+        self.assertEqual(self.export("last.png", "--at", "3"), picture)
+        self.assertNotEqual(self.export("first.png", "--at", "1"), picture)
+        drawing = xml.fromstring(self.home.run("export", "--format", "svg", "--at", "0").out)
+        self.assertEqual([e.tag for e in drawing.iter() if "script" in e.tag], [])
+        self.assertEqual(self.home.refused("export", "--at", "4")["code"], "wrong-ply")
+
+    def test_what_cannot_be_written_is_named(self):
+        self.assertIn("/no/such", self.home.run("export", "-o", "/no/such/x", status=4).err)
+        self.home.run("export", "--format", "pdf", status=2)
+        self.assertEqual(self.home.on_terminal("export", "--format", "png").status, 2)
+
+    def test_a_page_stays_small_whatever_was_said(self):
+        for _ in range(45):
+            self.home.run("say", "m", "<" * 1000)
+        page = self.export("game.html")
+        self.assertLess(len(page), 200_000)
+        self.assertEqual(page.count(b"<script"), 1)
+
+    def test_a_review_is_not_for_a_live_match_at_any_ply(self):
+        error = self.home.refused("export", "--format=html", "--review", "--at=1")
+        self.assertEqual(error["code"], "engine-not-allowed")

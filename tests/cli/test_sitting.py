@@ -1,0 +1,62 @@
+"""`play`, in a real terminal."""
+
+import shlex
+
+from tests.harness import ABOUT_TO_WIN, PROGRAM, Case, TerminalCase, wait_until
+
+
+class InTmux(TerminalCase):
+    def sit(self, *words):
+        script = f'trap : INT; before=$(stty -g); {shlex.join([PROGRAM, "play", *words])}; '
+        script += 'status=$?; [ "$before" = "$(stty -g)" ] && echo "whole, status $status"; read x'
+        self.open_terminal("sh", "-c", script)
+
+    def test_a_sitting_moves_previews_steps_and_talks(self):
+        self.home.run("new", "alice", "bob")
+        self.sit("alice-bob")
+        self.see("(a move, or help) >")
+        self.assertNotIn("ply 0", self.type("3, good luck", "alice played bar/3"))
+        self.type("try 4 3/9 4/9", "White holds 9")
+        self.type("try 4 3/9", "Not played; the board would stand like this after bar/4 3/9")
+        self.type("bar 5", "bob played bar/5")
+        self.type("back", "at ply 1 of 2")
+        self.type("6", "this is an earlier board")
+        self.type(">", "alice-bob, ply 2")
+        self.type("say -it's close", "-it's close")
+        self.type("hint", "--engine-allowed")
+        self.type("resign", "[y/N]")
+        self.type("n", "not confirmed")
+        self.tmux("send-keys", "C-d")
+        self.see("whole, status 0")
+        log = [(entry["move"], entry["text"]) for entry in self.home.json("log")["log"]]
+        self.assertEqual(log, [("bar/3", "good luck"), ("bar/5", None), (None, "-it's close")])
+
+    def test_ctrl_c_ends_a_thought_and_then_the_sitting(self):
+        self.sit()
+        self.see("Play the computer?")
+        self.type("2", "computer:2")
+        self.type("3", "ply 2")
+        self.type("undo", "A takeback has been granted")
+        self.type("hint --time 600000", "Thinking")
+        self.tmux("send-keys", "C-c")
+        wait_until(lambda: self.see("best moves").rstrip().endswith(">"), "the prompt")
+        self.tmux("send-keys", "C-c")
+        self.see("whole, status 0")
+        self.home.run("verify")
+
+
+class FromAPipe(Case):
+    def test_it_goes_through_the_matches_that_wait(self):
+        for name in "one", "two":
+            self.home.run("new", "a", "b", "--name", name, "--position", ABOUT_TO_WIN)
+        self.assertIn("the last match", self.home.run("play", input="off\n\noff\n\n").out)
+        self.assertEqual(self.home.json("status"), [])
+
+    def test_it_follows_a_rematch_and_keeps_to_its_match(self):
+        self.home.run("new", "a", "computer:1", "--position", ABOUT_TO_WIN)
+        done = self.home.run(
+            "play", "a-computer", input="off\nremove x\nnonsense\nrematch\nhelp\nq\n"
+        )
+        self.assertIn("a command for the shell", done.err)
+        self.assertIn("'help' lists", done.err)
+        self.assertIn("computer-a, ply 1", done.out)
