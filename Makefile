@@ -8,7 +8,7 @@ mandir ?= $(datadir)/man
 helperdir = $(bindir)/../libexec/grasshopper
 
 BUILD ?= build
-CFLAGS ?= -O2 -g -D_FORTIFY_SOURCE=2
+CFLAGS ?= -O2 -g -D_FORTIFY_SOURCE=2 -fstack-clash-protection
 PKG_CONFIG ?= pkg-config
 PYTHON ?= python3
 
@@ -38,7 +38,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 PROGRAMS = $(BUILD)/grasshopper $(BUILD)/grasshopper-post
 MANUALS = $(wildcard man/*.[1-9])
 
-.PHONY: all deps libraries demo train install uninstall clean
+.PHONY: all deps libraries demo train install uninstall dist deb clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -79,7 +79,7 @@ train: $(BUILD)/train
 
 # `deps` also installs for the other goals of the same run, as in `make deps lint`.
 deps:
-	@sh tests/deps.sh build test $(filter interop lint bench,$(MAKECMDGOALS))
+	@sh tests/deps.sh build test $(filter interop lint bench fuzz coverage deb,$(MAKECMDGOALS))
 
 libraries: $(filter deps,$(MAKECMDGOALS))
 	@$(PKG_CONFIG) --print-errors --exists $(BASE_PACKAGES) $(POST_PACKAGES) || \
@@ -106,6 +106,19 @@ uninstall:
 	rm -f $(foreach page,$(MANUALS),$(call installed_manual,$(page)))
 	rm -f $(foreach pair,$(COMPLETIONS),$(call installed_completion,$(pair)))
 	if [ -d "$(DESTDIR)$(helperdir)" ]; then rmdir "$(DESTDIR)$(helperdir)"; fi
+
+VERSION = $(shell sed -n 's/^.define VERSION "\(.*\)"/\1/p' core/version.h)
+DISTRIBUTED = Makefile README.md CONTRIBUTING.md cmd core store man tests .ci .clang-format .clang-tidy .flake8
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/grasshopper-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --exclude=__pycache__ \
+		--transform 's,^,grasshopper-$(VERSION)/,' $(DISTRIBUTED)
+
+deb: all
+	rm -rf $(BUILD)/deb
+	$(MAKE) --no-print-directory install prefix=/usr DESTDIR=$(BUILD)/deb/debian/grasshopper
+	sh cmd/package/deb.sh $(BUILD)/deb $(VERSION)
 
 clean:
 	rm -rf $(BUILD)

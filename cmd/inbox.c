@@ -25,7 +25,7 @@ bool inbox_refuse(Inbox *inbox) {
     bool fault = error_is_fault(&app->error);
     if (inbox->refused++ == 0)
         inbox->first_refusal = app->error;
-    if (inbox->refused <= MAX_REPORTS || fault)
+    if (inbox->refused <= MAX_REPORTS || fault || app->error.code == ERR_LIMIT)
         app_complain(app);
     return !fault;
 }

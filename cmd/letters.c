@@ -191,6 +191,11 @@ static bool take_letter(void *context, Letter *letter) {
     Id id;
     if (!buffer_check(&letter->all, &inbox->app->error))
         return inbox_refuse(inbox);
+    if (letter->excess) {
+        error_set(&inbox->app->error, ERR_LIMIT, "a mail passes the limit of %s", letter->excess);
+        inbox->found++;
+        return (inbox->polling && !letter->is_game_mail) || inbox_refuse(inbox);
+    }
     if (letter->bounce)
         return !(find_match_id(buffer_text(&letter->thread), &id) ||
                  find_match_id(buffer_text(&letter->all), &id)) ||

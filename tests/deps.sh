@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what the named make targets need: sh tests/deps.sh build test [interop lint bench]
+# Installs what the named make targets need: sh tests/deps.sh build test [TARGET...]
 set -eu
 
 packages() {
@@ -8,8 +8,11 @@ packages() {
         libutf8proc-dev libcurl4-openssl-dev libgmime-3.0-dev libxml2-dev libpango1.0-dev \
         fonts-dejavu-core ;;
     test) echo libcmocka-dev python3 openssl faketime tmux ;;
-    interop) echo nodejs npm webhook postfix dovecot-imapd dovecot-lmtpd msmtp chromium zsh fish ;;
+    interop) echo nodejs npm webhook postfix dovecot-imapd dovecot-lmtpd msmtp chromium zsh fish dpkg-dev ;;
     lint) echo clang clang-format clang-tidy shellcheck mandoc flake8 black ;;
+    fuzz) echo clang libclang-rt-dev ;;
+    coverage) echo gcovr ;;
+    deb) echo dpkg-dev ;;
     bench) echo git time postfix dovecot-imapd dovecot-lmtpd ;;
     *) echo "deps: unknown target '$1'" >&2 && exit 2 ;;
     esac

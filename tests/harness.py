@@ -26,6 +26,8 @@ SHORT_GAME = min(
 )
 
 SHORT_SETUP = ("--checkers", SHORT_GAME["checkers"])
+THOROUGH = bool(os.environ.get("THOROUGH"))  # `make torture`
+
 RESULT = ("position", "result", "reason")
 
 START = "....../....../....../......:w:14-14:0-0:-"
@@ -236,11 +238,11 @@ class Case(unittest.TestCase):
         library = subprocess.run(ask, check=True, capture_output=True, text=True).stdout.strip()
         return {"LD_PRELOAD": library, "FAKETIME": moment, "DONT_FAKE_MONOTONIC": "1"}
 
-    def each_fault(self, fault):
+    def each_fault(self, fault, stride=1):
         """Yields an environment that makes the first step of a command fail, then one for the
         second, and so on, until a command has run without meeting its fault. See faults.c."""
         counter = self.scratch / "fault-counter"
-        for step in range(1, 100000):
+        for step in range(1, 100000, stride):
             counter.write_bytes(bytes(8))
             yield {
                 "LD_PRELOAD": str(BUILD / "tests/faults.so"),

@@ -1,6 +1,6 @@
 # Tests, benchmarks and linters. Included by the Makefile.
 
-.PHONY: test check sanitize simulate interop bench lint format
+.PHONY: test check sanitize simulate torture fuzz coverage interop bench lint format
 
 UNIT_SOURCES = $(wildcard tests/unit/test_*.c)
 UNIT_TESTS = $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(UNIT_SOURCES))
@@ -29,6 +29,28 @@ sanitize: libraries
 simulate: $(BUILD)/tests/test_convergence
 	MATCHES=10000 $<
 
+torture:
+	@$(MAKE) --no-print-directory THOROUGH=1 ONLY=test_faults test
+
+FUZZERS = $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
+FUZZ_SECONDS = 10
+
+fuzz: libraries
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang \
+		CFLAGS="-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link" $(addprefix fuzz-,$(FUZZERS))
+
+fuzz-%: $(BUILD)/fuzzers/%
+	@sh tests/fuzz/run.sh $< $(FUZZ_SECONDS)
+
+$(BUILD)/fuzzers/%: $(call objects,tests/fuzz/%.c $(LIBRARY))
+	@mkdir -p $(@D)
+	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(call package_libs,$(BASE_PACKAGES)) -lm
+
+coverage: libraries
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/coverage CFLAGS="-O1 --coverage" test
+	@for folder in core store cmd; do \
+		gcovr --filter $$folder/ --gcov-ignore-parse-errors $(BUILD)/coverage; done
+
 interop: all
 	@sh tests/interop/fetch.sh $(BUILD)/peers
 	@$(RUN) tests/run.py interop
@@ -37,7 +59,7 @@ bench: all
 	@$(RUN) -m tests.bench
 
 C_FILES = $(wildcard $(addsuffix /*.[ch],core core/* store cmd cmd/* cmd/post/* tests/*))
-SCRIPTS = .ci/run $(wildcard tests/*.sh tests/*/*.sh cmd/completion/*.bash)
+SCRIPTS = .ci/run $(wildcard tests/*.sh tests/*/*.sh cmd/*/*.sh cmd/*/*.bash)
 
 lint: libraries
 	@clang-format --dry-run --Werror $(C_FILES)

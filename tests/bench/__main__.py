@@ -7,9 +7,9 @@ import os
 import tempfile
 from pathlib import Path
 
-from tests.bench import commands, engine, mail
+from tests.bench import commands, engine, limits, mail
 
-for benchmark in commands.BENCHMARKS + mail.BENCHMARKS + engine.BENCHMARKS:
+for benchmark in commands.BENCHMARKS + limits.BENCHMARKS + mail.BENCHMARKS + engine.BENCHMARKS:
     if os.environ.get("ONLY", "") in benchmark.__name__:
         with tempfile.TemporaryDirectory(prefix="grasshopper-bench-") as scratch:
             benchmark(Path(scratch))

@@ -1,12 +1,14 @@
 /* Preloaded into the real program, this makes one step fail.
  *
- *   FAULT          ENOSPC, EIO or KILL: a step is a write to a file, an fsync or a rename
+ *   FAULT          ENOSPC, EIO or KILL: a step is a write to a file, an fsync or a rename;
+ *                  or ENOMEM: a step is an allocation by our own code, cJSON or utf8proc
  *   FAULT_STEP     which step fails, from 1
  *   FAULT_COUNTER  a file of 8 bytes, in which all the command's processes count their steps */
 #define _GNU_SOURCE /* NOLINT: for RTLD_NEXT */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -22,6 +24,23 @@
 static _Atomic long *counter;
 static const char *fault;
 static long fatal_step;
+static bool starves;
+
+/* Where the code lies whose allocations fail. GLib would abort, which KILL covers. */
+static struct { uintptr_t start, end; } callers[16];
+static size_t caller_count;
+
+static int note_caller(struct dl_phdr_info *object, size_t size, void *context) {
+    const char *name = object->dlpi_name;
+    bool ours = !name[0] || strstr(name, "libcjson") || strstr(name, "libutf8proc");
+    for (int i = 0; ours && i < object->dlpi_phnum; i++)
+        if (object->dlpi_phdr[i].p_type == PT_LOAD && (object->dlpi_phdr[i].p_flags & PF_X)) {
+            uintptr_t start = object->dlpi_addr + object->dlpi_phdr[i].p_vaddr;
+            callers[caller_count].start = start;
+            callers[caller_count++].end = start + object->dlpi_phdr[i].p_memsz;
+        }
+    return 0;
+}
 
 __attribute__((constructor)) static void start(void) {
     const char *path = getenv("FAULT_COUNTER"), *step = getenv("FAULT_STEP");
@@ -35,10 +54,12 @@ __attribute__((constructor)) static void start(void) {
         abort();
     close(fd);
     counter = memory;
+    starves = strcmp(fault, "ENOMEM") == 0;
+    dl_iterate_phdr(note_caller, NULL);
 }
 
 static bool step_is_fatal(void) {
-    return counter && ++*counter == fatal_step;
+    return counter && !starves && ++*counter == fatal_step;
 }
 
 static int strike(void) {
@@ -62,4 +83,39 @@ int fsync(int fd) {
 
 int rename(const char *from, const char *to) {
     return step_is_fatal() ? strike() : REAL(rename)(from, to);
+}
+
+static bool is_starved(const void *caller) {
+    for (size_t i = 0; starves && i < caller_count; i++)
+        if ((uintptr_t)caller >= callers[i].start && (uintptr_t)caller < callers[i].end &&
+            ++*counter == fatal_step) {
+            errno = ENOMEM;
+            return true;
+        }
+    return false;
+}
+
+#define ALLOCATE(function, ...)                                                                    \
+    static __typeof__(&(function)) real;                                                           \
+    real = real ? real : REAL(function);                                                           \
+    return is_starved(__builtin_return_address(0)) ? NULL : real(__VA_ARGS__)
+
+void *malloc(size_t size) {
+    ALLOCATE(malloc, size);
+}
+
+void *calloc(size_t count, size_t size) {
+    ALLOCATE(calloc, count, size);
+}
+
+void *realloc(void *memory, size_t size) {
+    ALLOCATE(realloc, memory, size);
+}
+
+char *strdup(const char *text) {
+    ALLOCATE(strdup, text);
+}
+
+char *strndup(const char *text, size_t length) {
+    ALLOCATE(strndup, text, length);
 }

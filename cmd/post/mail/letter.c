@@ -4,11 +4,12 @@
 #include <string.h>
 #include <strings.h>
 
+#include "cmd/post/mail/compose.h"
 #include "cmd/post/mail/html.h"
 #include "core/scan.h"
 #include "store/text.h"
 
-enum { MAX_MAIL_DEPTH = 32 };
+enum { MAX_MAIL_DEPTH = 32, MAX_HEADER_LINES = 10000, MAX_HEADER_BYTES = 1 << 20 };
 
 static void say_nothing(const char *domain, GLogLevelFlags level, const char *text, void *context) {
     (void)domain, (void)level, (void)text, (void)context;
@@ -128,6 +129,8 @@ static const char *header_of(GMimeMessage *message, const char *name) {
 }
 
 static void read_part(Letter *letter, GMimeObject *part, bool attached, int depth) {
+    if (depth > MAX_MAIL_DEPTH)
+        letter->excess = "32 levels of parts";
     if (!part || depth > MAX_MAIL_DEPTH)
         return;
     if (GMIME_IS_MESSAGE_PART(part)) {
@@ -214,21 +217,48 @@ static void letter_release(Letter *letter) {
     buffer_release(&letter->report);
 }
 
-static bool read_one(const char *bytes, size_t length, bool (*visit)(void *, Letter *),
-                     void *context) {
+/* GMime takes a kilobyte for each part, header and address, and aborts when memory runs out. So all
+ * that it could take for headers is counted first: what follows the start, a boundary or headers.
+ */
+static const char *find_excess(const char *at, const char *end) {
+    size_t lines = 0, bytes = 0;
+    bool in_header = true, after_header = false;
+    for (const char *next; at < end; at = next) {
+        const char *line_end = memchr(at, '\n', (size_t)(end - at));
+        next = line_end ? line_end + 1 : end;
+        bool is_blank = at[0] == '\n' || (at[0] == '\r' && at[1] == '\n');
+        bool is_field = after_header && memchr(at, ':', (size_t)(next - at));
+        after_header = in_header && is_blank;
+        in_header = !is_blank && (in_header || is_field || (at[0] == '-' && at[1] == '-'));
+        lines += in_header;
+        bytes += in_header ? (size_t)(next - at) : 0;
+    }
+    return lines > MAX_HEADER_LINES   ? "10000 parts and header lines"
+           : bytes > MAX_HEADER_BYTES ? "1 MB of headers"
+                                      : NULL;
+}
+
+/* False where it is no mail. */
+static bool parse(Letter *letter, const char *bytes, size_t length) {
     GMimeStream *stream = g_mime_stream_mem_new_with_buffer(bytes, length);
     GMimeParser *parser = g_mime_parser_new_with_stream(stream);
     GMimeMessage *message = g_mime_parser_construct_message(parser, NULL);
-    Letter letter = {0};
-    bool ok = true;
     if (message) {
-        read_message(&letter, message);
+        read_message(letter, message);
         g_object_unref(message);
-        ok = visit(context, &letter);
     }
-    letter_release(&letter);
     g_object_unref(parser);
     g_object_unref(stream);
+    return message != NULL;
+}
+
+static bool read_one(const char *bytes, size_t length, bool (*visit)(void *, Letter *),
+                     void *context) {
+    Letter letter = {.excess = find_excess(bytes, bytes + length)};
+    bool is_mail = letter.excess || parse(&letter, bytes, length);
+    letter.is_game_mail = letter.excess && g_strstr_len(bytes, (gssize)length, SUBJECT_WORD);
+    bool ok = !is_mail || visit(context, &letter);
+    letter_release(&letter);
     return ok;
 }
 

@@ -17,6 +17,9 @@ typedef struct {
     Buffer words; /* its own body as plain text, without what is attached */
     Buffer all;   /* the text of all its parts, attached mail included */
 
+    const char *excess; /* the limit that it passes, so that it was not read in full; or NULL */
+    bool is_game_mail;  /* in that case: whether it seems meant for us */
+
     bool bounce;
     Buffer report; /* a bounce's words for machines, if it has any */
 } Letter;

@@ -1,0 +1,132 @@
+"""Every step of move, receive and sync is made to fail in turn, and nothing may be lost."""
+
+import os
+import resource
+import shutil
+
+from tests.harness import BUILD, GAMES, THOROUGH, Case, PairCase
+from tests.mailing import GuestCase, body, reply
+
+# A quick run fails every 41st allocation, and `make torture` each one.
+FAULTS = {"KILL": 1, "ENOSPC": 1, "EIO": 1, "ENOMEM": 1 if THOROUGH else 41}
+
+
+class Faulty(Case):
+    def each_failure(self, home, *command, **options):
+        """Yields how the command went for each fault, always starting from the same files."""
+        saved = self.scratch.with_suffix(".saved")
+        shutil.copytree(self.scratch, saved)
+        self.addCleanup(shutil.rmtree, saved)
+        for fault, stride in FAULTS.items():
+            for env in self.each_fault(fault, stride):
+                done = home.run(*command, env=env, status=None, **options)
+                with self.subTest(fault=fault, step=env["FAULT_STEP"], said=done.err):
+                    self.assertIn(done.status, (0, 3, 4, -9 * (fault == "KILL")))
+                    yield done
+                for folder in filter(os.path.isdir, saved.iterdir()):
+                    shutil.rmtree(self.scratch / folder.name)
+                    shutil.copytree(folder, self.scratch / folder.name)
+
+
+class TwoStores(Faulty, PairCase):
+    def setUp(self):
+        super().setUp()
+        (self.scratch / "shared").mkdir()
+        folder = "--folder", self.scratch / "shared"
+        self.begin(*folder, accept=folder)
+
+    def check_catching_up(self, ply):
+        self.alice.run("sync")
+        self.assertEqual([state["ply"] for state in self.bob.json("sync")], [ply])
+        self.agreed()
+
+    def test_move(self):
+        for done in self.each_failure(self.alice, "move", "3", "--say", "hello"):
+            if self.alice.json("status", "alice-bob")["ply"] == 0:
+                self.assertNotIn(done.status, (0, 3))
+                self.assertNotIn("played", done.out)
+                self.alice.run("move", "3")
+            self.check_catching_up(1)
+
+    def plan_an_answer(self):
+        self.exchange("3")
+        self.alice.run("plan", "4", "3/9")
+        return self.bob.json("move", "4")["code"]
+
+    def test_receive(self):
+        code = self.plan_an_answer()
+        for done in self.each_failure(self.alice, "receive", input=code):
+            if done.status in (0, 3):
+                self.assertEqual(self.alice.json("status", "alice-bob")["ply"], 3)
+            self.check_catching_up(3)
+
+    def test_sync(self):
+        self.plan_an_answer()
+        for _ in self.each_failure(self.alice, "sync"):
+            self.check_catching_up(3)
+
+    def test_move_receive_and_sync_racing(self):
+        rounds = 1000 if THOROUGH else 12
+        moves = next(
+            game["moves"] for game in GAMES if game["checkers"] == 14 and len(game["moves"]) > 42
+        )
+        for number in range(rounds):
+            name, ply = f"m{number // 20}", 2 * (number % 20)
+            if ply == 0:
+                self.alice.run("invite", "bob", "--as", "white", "--name", name)
+                self.bob.run("sync")
+                self.bob.run("accept", name)
+                self.alice.run("sync")
+            code = self.scratch / "code"
+            code.write_text(self.bob.json("say", name, f"round {number}")["code"])
+            commands = ("move", name, moves[ply]), ("receive", code), ("sync",), ("sync",)
+            for process in [self.alice.start(*command) for command in commands]:
+                _, err = process.communicate(timeout=120)
+                self.assertEqual(process.returncode, 0, err)
+            self.bob.run("sync")
+            self.bob.run("move", name, moves[ply + 1], "--ply", ply + 1)
+            self.alice.run("sync")
+            self.assertEqual(self.agreed(name)["ply"], ply + 2)
+
+
+class Guest(Faulty, GuestCase):
+    def test_a_reply_is_played_once_and_confirmed(self):
+        self.drop(reply(self.invite(), "3\nhello"))
+        self.smtp.mails.clear()
+        self.home.run("config", "unset", "tls.ca-file")
+        self.home.run("config", "unset", "mail.password-command")
+        for _ in self.each_failure(self.home, "sync"):
+            self.home.run("sync")
+            self.assertEqual(
+                [entry["move"] for entry in self.home.json("log")["log"]], [None, "bar/3"]
+            )
+            self.assertTrue(any("bob played bar/3" in body(mail) for mail in self.smtp.mails))
+            self.smtp.mails.clear()
+
+
+class Surroundings(Case):
+    def test_a_home_with_spaces_and_accents(self):
+        home, hook = self.new_home("zoë", "Zoë's 100% $HOME *"), self.receiver()
+        home.run("new", "a", "b", "--webhook", hook.url, "--folder", self.scratch)
+        home.run("move", "3")
+        self.assertEqual((len(hook.requests), home.json("verify")["sound"]), (2, 1))
+
+    def test_a_read_only_home_can_be_looked_at_and_refuses_a_move(self):
+        self.home.run("new", "a", "b")
+        program = shutil.copy(BUILD / "grasshopper", self.scratch)
+        for path in self.scratch, *self.scratch.rglob("*"):
+            self.addCleanup(path.chmod, 0o700)
+            path.chmod(0o555)
+        nobody = {"executable": program, **({"user": 65534} if os.geteuid() == 0 else {})}
+        self.assertIn("a (White) to move", self.home.run("status", "a-b", **nobody).out)
+        self.assertIn("Permission denied", self.home.run("move", "3", status=4, **nobody).err)
+
+    def test_the_engine_makes_do_with_the_memory_that_there_is(self):
+        def cap():
+            if "sanitize" not in BUILD.parts:  # which reserves terabytes
+                resource.setrlimit(resource.RLIMIT_AS, (24 << 20, 24 << 20))
+
+        start = "....../....../....../......:w:4-4:0-0:-"
+        self.assertEqual(
+            self.home.json("solve", "--position", start, preexec_fn=cap)["value"], "draw"
+        )

@@ -1,0 +1,42 @@
+/* What the libFuzzer targets share. Each checks more than that nothing crashes: what is accepted
+ * must be written and read back the same. */
+#ifndef TESTS_FUZZ_FUZZ_H
+#define TESTS_FUZZ_FUZZ_H
+
+#include <assert.h>
+#include <string.h>
+
+#include "core/notation.h"
+#include "store/matchfile.h"
+#include "store/text.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
+
+/* Defines the target as `check`, which is given the input as a file's text. */
+#define FUZZ_TEXT(check)                                                                           \
+    int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {                              \
+        Buffer text = {0};                                                                         \
+        Error error;                                                                               \
+        buffer_add(&text, "");                                                                     \
+        buffer_add_bytes(&text, length ? (const void *)bytes : "", length);                        \
+        if (text_decode(&text, &error) && text.data)                                               \
+            check(&text);                                                                          \
+        buffer_release(&text);                                                                     \
+        return 0;                                                                                  \
+    }
+
+/* Whatever a store accepts, it must be able to save and load again. */
+static inline void check_saved_form(const MatchFile *file) {
+    Buffer first = {0}, second = {0};
+    MatchFile copy = {0};
+    Error error;
+    matchfile_format(file, &first);
+    assert(matchfile_parse(&copy, first.data, &error));
+    matchfile_format(&copy, &second);
+    assert(strcmp(first.data, second.data) == 0);
+    matchfile_release(&copy);
+    buffer_release(&first);
+    buffer_release(&second);
+}
+
+#endif
