@@ -1,4 +1,4 @@
-/* Starting a match with someone elsewhere: invite, accept, decline, rematch; and code. */
+/* Starting a match with someone elsewhere: invite, accept, decline; and code. */
 #include <sodium.h>
 #include <string.h>
 
@@ -55,21 +55,6 @@ static bool seat_players(App *app, Header *header, const char *invited) {
            setup_player(app, header, opponent(header->host), invited);
 }
 
-/* Saves and announces a new match whose header lacks only the host's key. */
-static bool open_match(App *app, Header *header, const Routes *routes, const Ledger *ledger) {
-    char name[NAME_SIZE];
-    Side first = header->host == NOBODY ? WHITE : header->host;
-    if (header->kind == MATCH_REMOTE) {
-        if (!store_lock(&app->store, &app->error) || !store_need_key(&app->store, &app->error))
-            return false;
-        copy_text(header->host_key, sizeof header->host_key, app->store.key.public.text);
-    }
-    name_from_players(name, header->players[first], header->players[opponent(first)]);
-    matchfile_release(&app->file);
-    app->file.ledger = *ledger;
-    return matchfile_start(&app->file, header, &app->error) && setup_create(app, name, routes);
-}
-
 /* Without routes of its own, an invitation goes the way that the last match with that name went. */
 static bool recall(App *app, const char *invited, Routes *routes, Ledger *ledger) {
     Contact contact;
@@ -100,7 +85,7 @@ bool cmd_invite(App *app) {
               : !choose_reply_route(app, &made, &ledger.shared))
         return false;
     header.kind = guest ? MATCH_GUEST : MATCH_REMOTE;
-    if (!open_match(app, &header, &routes, &ledger))
+    if (!setup_open(app, &header, &routes, &ledger))
         return false;
     if (guest && !contact_remember(&app->store, &app->file, &app->error))
         app_warn(app, "saved, but the address is not remembered: %s", app->error.message);
@@ -112,84 +97,6 @@ bool cmd_invite(App *app) {
                    "pipe the mail to 'grasshopper receive'.\n");
     setup_tell_topic(app, &made);
     return true;
-}
-
-/* Rematches */
-
-/* Puts a match that a new one continues out of the daily lists. */
-static bool supersede(App *app, MatchFile *earlier) {
-    earlier->ledger.superseded = true;
-    return shelf_save_ledger(&app->store, earlier, app->now, &app->error);
-}
-
-static bool continue_from(App *app, const MatchFile *earlier, Header *header) {
-    Game game = earlier->game;
-    if (earlier->ledger.forked)
-        match_replay(&earlier->match, earlier->ledger.common, &game);
-    header->start = *game_position(&game);
-    header->continues = true;
-    if (!position_is_over(&header->start))
-        return true;
-    error_set(&app->error, ERR_MATCH_OVER, "%s was played to its end", earlier->name);
-    return FAIL_HINT(&app->error, "leave out --continue to start afresh");
-}
-
-static bool swap_colours(App *app, const MatchFile *earlier, Header *header) {
-    const Header *old = &earlier->match.header;
-    if (matchfile_is_live(earlier)) {
-        error_set(&app->error, ERR_NOT_OVER, "%s is not over yet", earlier->name);
-        return FAIL_HINT(&app->error, "finish it first, or start another with 'new' or 'invite'");
-    }
-    for (Side seat = WHITE; seat <= BLACK; seat++)
-        memcpy(header->players[seat], old->players[opponent(seat)], PLAYER_SIZE);
-    if (header->host != NOBODY)
-        header->host = opponent(header->host);
-    if (old->continues)
-        header->start = position_start(position_checkers(&old->start, WHITE));
-    header->continues = false;
-    return true;
-}
-
-static bool start_rematch(App *app, MatchFile *earlier) {
-    bool continuing = args_has(&app->args, OPT_CONTINUE);
-    Header header = earlier->match.header;
-    Routes routes;
-    Ledger ledger = {.shared = earlier->ledger.shared,
-                     .guest.address = earlier->ledger.guest.address};
-    if (earlier->ledger.guest.stopped)
-        return FAIL(&app->error, ERR_BAD_ROUTE, "your guest has asked for no more mail");
-    if (!act_seat(app, &header.host))
-        return false;
-    if (header.kind == MATCH_GUEST)
-        ledger.guest.secret = id_random();
-    if (header.kind == MATCH_LOCAL)
-        header.host = NOBODY;
-    header.created = app->now;
-    copy_text(header.nonce, sizeof header.nonce, id_random().text);
-    copy_text(header.follows, sizeof header.follows, earlier->id.text);
-    ledger_routes(&earlier->ledger, &routes);
-    return (continuing ? continue_from : swap_colours)(app, earlier, &header) &&
-           open_match(app, &header, &routes, &ledger) && (!continuing || supersede(app, earlier)) &&
-           act_announce(app);
-}
-
-static bool was_cut_short(const MatchFile *file) {
-    return file->ledger.forked ||
-           (file->game.phase == PHASE_FINISHED && file->game.reason == REASON_TIMEOUT);
-}
-
-static bool is_over(const MatchFile *file) {
-    return !matchfile_is_live(file);
-}
-
-bool cmd_rematch(App *app) {
-    MatchFile earlier = {0};
-    bool ok = act_begin(app, args_shift(&app->args),
-                        args_has(&app->args, OPT_CONTINUE) ? was_cut_short : is_over) &&
-              shelf_load(&app->store, app->file.name, &earlier, &app->error) &&
-              start_rematch(app, &earlier);
-    matchfile_release(&earlier);
-    return ok;
 }
 
 /* Answers */
@@ -213,7 +120,7 @@ static bool inherit(App *app, Routes *routes) {
         matchfile_seat(&earlier) != NOBODY &&
         strcmp(earlier.seals[opponent(matchfile_seat(&earlier))].key.text, header->host_key) == 0) {
         ledger_routes(&earlier.ledger, routes);
-        ok = !header->continues || supersede(app, &earlier);
+        ok = !header->continues || shelf_supersede(&app->store, &earlier, app->now, &app->error);
     }
     matchfile_release(&earlier);
     return ok;

@@ -5,17 +5,14 @@
 
 bool cmd_new(App *app) {
     const char *white = app->args.words[0], *black = app->args.words[1];
-    char name[NAME_SIZE];
     Header header;
     Routes routes;
     Route made = {0};
     if (!setup_header(app, &header) || !setup_player(app, &header, WHITE, white) ||
         !setup_player(app, &header, BLACK, black) ||
         !default_routes_load(&app->store, &routes, &app->error) ||
-        !setup_routes(app, &routes, &made) || !matchfile_start(&app->file, &header, &app->error))
-        return false;
-    name_from_players(name, white, black);
-    if (!setup_create(app, name, &routes) || !act_announce(app))
+        !setup_routes(app, &routes, &made) || !setup_open(app, &header, &routes, &(Ledger){0}) ||
+        !act_announce(app))
         return false;
     Move moves[MAX_MOVES];
     if (matchfile_awaits_move(&app->file) &&

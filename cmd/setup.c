@@ -139,6 +139,20 @@ bool setup_create(App *app, const char *wanted, const Routes *routes) {
            shelf_create(&app->store, file, app->now, &app->error);
 }
 
+bool setup_open(App *app, Header *header, const Routes *routes, const Ledger *ledger) {
+    char name[NAME_SIZE];
+    Side first = header->host == NOBODY ? WHITE : header->host;
+    if (header->kind == MATCH_REMOTE) {
+        if (!store_lock(&app->store, &app->error) || !store_need_key(&app->store, &app->error))
+            return false;
+        copy_text(header->host_key, sizeof header->host_key, app->store.key.public.text);
+    }
+    name_from_players(name, header->players[first], header->players[opponent(first)]);
+    matchfile_release(&app->file);
+    app->file.ledger = *ledger;
+    return matchfile_start(&app->file, header, &app->error) && setup_create(app, name, routes);
+}
+
 void setup_tell_topic(App *app, const Route *made) {
     if (made->target[0])
         buffer_printf(&app->out, "\nTo have your phone ring, subscribe in the ntfy app to\n  %s\n",

@@ -30,6 +30,9 @@ bool setup_guest(App *app, Ledger *ledger);
  * Its routes will be told of the start. */
 bool setup_create(App *app, const char *wanted, const Routes *routes);
 
+/* Starts `app->file` from a header that lacks only the host's key, and goes on as setup_create. */
+bool setup_open(App *app, Header *header, const Routes *routes, const Ledger *ledger);
+
 /* A topic that we made up is shown this once, since nobody could subscribe to it otherwise. */
 void setup_tell_topic(App *app, const Route *made);
 

@@ -8,7 +8,7 @@
 /* A line of many "any" has too many cases to try. Past this many it is refused. */
 enum { MAX_TRIALS = 50000 };
 
-Side plan_seat(const Plan *plan) {
+static Side plan_seat(const Plan *plan) {
     return opponent(plan->start.turn);
 }
 

@@ -29,8 +29,6 @@ typedef struct {
 bool plan_parse(Plan *plan, const Game *game, const char *const *words, unsigned count,
                 Error *error);
 
-Side plan_seat(const Plan *plan);
-
 /* As move_text, or "any". */
 MoveText plan_move_text(Move move);
 

@@ -123,7 +123,7 @@ static bool is_move_number(const MoveList *list, const char *word, const char *r
 static bool is_filler(const ListWord *word, const char *rest) {
     return !word->text[strspn(word->text, ".")] || strcmp(word->text, "\u2026") == 0 ||
            (word->begins_cell && ends_cell(rest) &&
-            (!word->text[strspn(word->text, "-:=+_")] || strcmp(word->text, "\u2013") == 0 ||
+            (!word->text[strspn(word->text, "-:=+_`")] || strcmp(word->text, "\u2013") == 0 ||
              strcmp(word->text, "\u2014") == 0));
 }
 

@@ -119,7 +119,7 @@ const SettingSpec setting_specs[SETTING_COUNT] = {
                            "password, or xoauth2 for a token"},
 };
 
-Path settings_path(const Store *store) {
+static Path settings_path(const Store *store) {
     return path_of("%s/config", store->config.text);
 }
 

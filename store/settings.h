@@ -41,8 +41,6 @@ typedef struct {
     bool exposed;                      /* other users can read the file */
 } Settings;
 
-Path settings_path(const Store *store);
-
 /* Fails with a suggestion where there is no such setting. */
 bool setting_find(const char *name, SettingKey *key, Error *error);
 

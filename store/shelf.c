@@ -171,6 +171,11 @@ bool shelf_save_ledger(const Store *store, MatchFile *file, Time now, Error *err
            after_change(store, file, now);
 }
 
+bool shelf_supersede(const Store *store, MatchFile *file, Time now, Error *error) {
+    file->ledger.superseded = true;
+    return shelf_save_ledger(store, file, now, error);
+}
+
 /* Names */
 
 static bool check_free(const Store *store, const char *name, Error *error) {

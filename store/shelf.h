@@ -34,6 +34,9 @@ bool shelf_save(const Store *store, MatchFile *file, Time now, Error *error);
 bool shelf_save_ledger(const Store *store, MatchFile *file, Time now, Error *error);
 bool shelf_tidy(const Store *store, MatchFile *file, Time now, Error *error);
 
+/* Notes that a new match continues this one, which puts it out of the daily lists. */
+bool shelf_supersede(const Store *store, MatchFile *file, Time now, Error *error);
+
 /* These work on damaged matches too. */
 bool shelf_rename(const Store *store, const char *name, const char *new_name, Error *error);
 bool shelf_remove(const Store *store, const char *name, Error *error);

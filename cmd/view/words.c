@@ -132,7 +132,7 @@ void words_add_clock(Buffer *out, const char *joint, const Game *game, Time now)
     Time deadline = game_deadline(game), paused = game_paused_until(game, now);
     if (paused) {
         buffer_printf(out, "%sPaused until %s.", joint, words_zoned_time(paused).text);
-        joint = " ";
+        joint = joint[0] ? joint : " ";
     }
     if (deadline > now)
         buffer_printf(out, "%s%s left, until %s.", joint,

@@ -3,7 +3,7 @@
 #include <pthread.h>
 
 /* A small table is cheap to make and stays in the cache, so it grows only once it is needed. */
-enum { GROWTH = 8, BYTES_A_NODE = 16, STACK_BYTES = 4 << 20, USUAL_MEMORY = 256 << 20 };
+enum { GROWTH = 4, STACK_BYTES = 4 << 20, USUAL_MEMORY = 256 << 20 };
 
 Engine engine_new(void) {
     return (Engine){.network = &trained_network, .threads = 1, .memory = USUAL_MEMORY};
@@ -14,7 +14,7 @@ void engine_release(Engine *engine) {
 }
 
 bool engine_begin(Engine *engine, Error *error) {
-    engine->nodes = 0;
+    engine->nodes = engine->notes = 0;
     engine->stopped = false;
     return engine->table.slots || table_resize(&engine->table, (size_t)4 * MIN_TABLE_BYTES, error);
 }
@@ -28,13 +28,15 @@ static size_t next_size(const Engine *engine) {
 }
 
 static bool is_crowded(const Engine *engine) {
-    return engine->nodes * BYTES_A_NODE > engine->table.bytes &&
+    return engine->notes > engine->table.bytes / sizeof(Slot) &&
            next_size(engine) > engine->table.bytes;
 }
 
 void hand_report(Hand *hand) {
     Engine *engine = hand->engine;
     uint64_t nodes = engine->nodes += NODES_A_POLL;
+    engine->notes += hand->notes;
+    hand->notes = 0;
     if (!hand->leads || engine->halt)
         return;
     engine->stopped = (engine->max_nodes && nodes >= engine->max_nodes) ||

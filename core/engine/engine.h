@@ -21,7 +21,7 @@ typedef struct {
     void *context;
 
     Table table; /* kept between jobs of one kind */
-    _Atomic uint64_t nodes;
+    _Atomic uint64_t nodes, notes;
     _Alignas(64) atomic_bool halt; /* the threads are to come back */
     bool stopped;                  /* and a limit is why */
     _Alignas(64) _Atomic uint64_t busy[BUSY_SLOTS];
@@ -37,6 +37,7 @@ typedef struct {
     Engine *engine;
     bool leads; /* it runs on the caller's thread */
     uint64_t nodes;
+    unsigned notes; /* since it last reported */
 } Hand;
 
 /* Begins a job, whose count of nodes starts at 0. */
@@ -56,6 +57,11 @@ static inline bool hand_is_halted(const Hand *hand) {
 static inline void hand_count_node(Hand *hand) {
     if (++hand->nodes % NODES_A_POLL == 0)
         hand_report(hand);
+}
+
+static inline void hand_keep(Hand *hand, uint64_t key, Note note) {
+    hand->notes++;
+    table_keep(&hand->engine->table, key, note);
 }
 
 static inline bool engine_is_busy(Engine *engine, uint64_t key) {

@@ -59,7 +59,7 @@ static void remember(const Attempt *attempt, const Node *node, const Family *fam
         note.most = family->attacking ? DRAW : LOSS;
     else
         note.tried = (int8_t)(family->attacking ? node->allowance : -node->allowance);
-    table_keep(&attempt->hand->engine->table, node->key, note);
+    hand_keep(attempt->hand, node->key, note);
 }
 
 static void weigh(Family *family, const Node *child, Verdict reply) {

@@ -13,9 +13,9 @@ enum {
     SHARED_DEPTH = 3 * PLY, /* less is not worth dividing between threads */
 
     /* Tuned by self-play */
-    PRIOR_A_PLY = UNIT,       /* a move this much less likely is searched a ply less deep */
-    SKIPPED_BELOW = -2 * PLY, /* and not at all, where that leaves less depth than this */
-    MARGIN_A_PLY = UNIT / 2,  /* how much a score is feared to drop with each ply */
+    PRIOR_A_PLY = 7 * UNIT / 8, /* a move this much less likely is searched a ply less deep */
+    SKIPPED_BELOW = -PLY / 2,   /* and not at all, where that leaves less depth than this */
+    MARGIN_A_PLY = UNIT,        /* how much a score is feared to drop with each ply */
     MARGIN_DEPTH = 4 * PLY,
 };
 
@@ -121,7 +121,7 @@ static int expand(Hand *hand, Node *node, const Sight *sight) {
         .worth = (uint8_t)node->depth,
     };
     if (!hand_is_halted(hand))
-        table_keep(&hand->engine->table, node->key, note);
+        hand_keep(hand, node->key, note);
     return node->best;
 }
 

@@ -27,8 +27,8 @@ def report_duel(title, target, *engines):
 
 
 def signature(scratch):
-    nodes = Home(scratch, "alice").json("hint", "--position", START, "--depth", 10)["nodes"]
-    print(f"hint --depth 10 from the start\n    {nodes} nodes; any change of behaviour shows here")
+    nodes = Home(scratch, "alice").json("hint", "--position", START, "--depth", 20)["nodes"]
+    print(f"hint --depth 20 from the start\n    {nodes} nodes; any change of behaviour shows here")
 
 
 def levels(_):
@@ -53,10 +53,10 @@ def threads(scratch):
     for number, game in enumerate([game for game in GAMES if game["checkers"] == 14][:12]):
         home.run("new", "a", "b", "--name", f"m{number}", "--engine-allowed")
         home.play(*game["moves"][:4], match=f"m{number}")
-        words = "grasshopper", "hint", f"m{number}", "--depth", 18, "--threads"
+        words = "grasshopper", "hint", f"m{number}", "--depth", 30, "--threads"
         ratios.append(timing(home, *words, 2)() / timing(home, *words, 1)())
     mean = statistics.geometric_mean(ratios)
-    report("time to depth 18, two threads / one", "geometric mean of 12 positions", mean, 0.67)
+    report("time to depth 30, two threads / one", "geometric mean of 12 positions", mean, 0.67)
 
 
 def proofs(scratch):

@@ -74,6 +74,7 @@ class Records(Case):
             "markdown": "| n | White | Black |\n|---|---|---|\n"
             + rows(moves, "| {} | {} | {} |\n"),
             "dashes for passes": rows([m.replace("pass", "-") for m in moves], "{}.\t{}\t{}\n"),
+            "fenced": "```\n" + rows(moves, "{} {} {}\n") + "```\n",
             "bom": "\ufeff" + "\r\n".join(moves),
             "utf-16": (table + rows(moves, "{}.\t{}\t{}\r\n")).encode("utf-16"),
             "latin-1": "Partie für zwei\n".encode("latin-1") + " ".join(moves).encode(),

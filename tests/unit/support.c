@@ -3,16 +3,11 @@
 #include "store/file.h"
 #include "store/text.h"
 
-unsigned draw_below(uint64_t *seed, unsigned bound) {
-    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
-    return (unsigned)((*seed >> 32) * bound >> 32);
-}
-
 Move draw_move(uint64_t *seed, const Position *position) {
     Move moves[MAX_MOVES];
     int count = position_moves(position, moves);
     assert_true(count > 0);
-    return moves[draw_below(seed, (unsigned)count)];
+    return moves[random_below(seed, (unsigned)count)];
 }
 
 Position position_of(const char *text) {

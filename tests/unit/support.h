@@ -11,6 +11,7 @@
 #include <cmocka.h>
 
 #include "core/notation.h"
+#include "core/random.h"
 #include "store/json.h"
 
 #define assert_contains(text, part)                                                                \
@@ -18,9 +19,6 @@
         if (!strstr(text, part))                                                                   \
             fail_msg("'%s' does not hold '%s'", text, part);                                       \
     } while (0)
-
-/* A number below `bound`, from a generator that gives the same on every system. */
-unsigned draw_below(uint64_t *seed, unsigned bound);
 
 Move draw_move(uint64_t *seed, const Position *position);
 

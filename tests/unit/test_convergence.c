@@ -29,11 +29,12 @@ static void start_match(Simulation *sim) {
     Header header = header_blank();
     Error error;
     header.kind = MATCH_REMOTE;
-    header.host = (Side)draw_below(&sim->seed, 2);
+    header.host = (Side)random_below(&sim->seed, 2);
     header.created = sim->now;
-    header.start = position_start(draw_below(&sim->seed, 10) ? MIN_CHECKERS : MAX_CHECKERS);
-    header.auto_pass = draw_below(&sim->seed, 2);
-    header.clock = (TimeControl){draw_below(&sim->seed, 3) * HOUR, draw_below(&sim->seed, 2), HOUR};
+    header.start = position_start(random_below(&sim->seed, 10) ? MIN_CHECKERS : MAX_CHECKERS);
+    header.auto_pass = random_below(&sim->seed, 2);
+    header.clock =
+        (TimeControl){random_below(&sim->seed, 3) * HOUR, random_below(&sim->seed, 2), HOUR};
     header.clock.increment *= header.clock.banked;
     copy_text(header.players[WHITE], PLAYER_SIZE, "alice");
     copy_text(header.players[BLACK], PLAYER_SIZE, "bob");
@@ -49,13 +50,13 @@ static void start_match(Simulation *sim) {
 
 /* Mostly moves. What ends a match is rare, so that matches get far enough to be tangled. */
 static EntryKind draw_kind(Simulation *sim, const Game *game) {
-    if (game->phase == PHASE_INVITED && draw_below(&sim->seed, 4))
+    if (game->phase == PHASE_INVITED && random_below(&sim->seed, 4))
         return ENTRY_ACCEPT;
-    if (draw_below(&sim->seed, 3))
+    if (random_below(&sim->seed, 3))
         return ENTRY_MOVE;
-    EntryKind kind = (EntryKind)draw_below(&sim->seed, ENTRY_KIND_COUNT);
+    EntryKind kind = (EntryKind)random_below(&sim->seed, ENTRY_KIND_COUNT);
     bool ends = kind == ENTRY_RESIGN || kind == ENTRY_DRAW_ACCEPT || kind == ENTRY_CLAIM;
-    return ends && draw_below(&sim->seed, kind == ENTRY_RESIGN ? 16 : 6) ? ENTRY_MOVE : kind;
+    return ends && random_below(&sim->seed, kind == ENTRY_RESIGN ? 16 : 6) ? ENTRY_MOVE : kind;
 }
 
 static bool act(Simulation *sim, Side seat) {
@@ -63,11 +64,11 @@ static bool act(Simulation *sim, Side seat) {
     const Game *game = &player->file.game;
     Entry entry = {.seat = seat, .kind = draw_kind(sim, game)};
     Error error;
-    entry.time = sim->now + draw_below(&sim->seed, 600); /* the two clocks do not agree */
+    entry.time = sim->now + random_below(&sim->seed, 600); /* the two clocks do not agree */
     if (entry.kind == ENTRY_MOVE && !game_is_over(game))
         entry.move = draw_move(&sim->seed, game_position(game));
     if (entry.kind == ENTRY_PAUSE)
-        entry.value = entry.time + draw_below(&sim->seed, 4) * DAY;
+        entry.value = entry.time + random_below(&sim->seed, 4) * DAY;
     if (entry.kind == ENTRY_REMARK)
         entry.text = "a remark";
     return matchfile_act(&player->file, &player->store, entry, &error);
@@ -89,7 +90,7 @@ static void take(Player *player, const Buffer *code) {
 /* Into a random slot, which reorders messages and drops the one that was there. */
 static Buffer *send(Simulation *sim, Side seat) {
     const Player *player = &sim->players[seat];
-    Buffer *slot = &sim->players[opponent(seat)].post[draw_below(&sim->seed, POST_SIZE)];
+    Buffer *slot = &sim->players[opponent(seat)].post[random_below(&sim->seed, POST_SIZE)];
     Error error;
     buffer_release(slot);
     if (!turn_write_latest(&player->file, &player->store, slot, &error))
@@ -98,18 +99,18 @@ static Buffer *send(Simulation *sim, Side seat) {
 }
 
 static void step(Simulation *sim) {
-    Side seat = (Side)draw_below(&sim->seed, 2);
+    Side seat = (Side)random_below(&sim->seed, 2);
     Player *player = &sim->players[seat];
-    Buffer *slot = &player->post[draw_below(&sim->seed, POST_SIZE)];
-    sim->now += draw_below(&sim->seed, 50) ? MINUTE : 2 * DAY;
+    Buffer *slot = &player->post[random_below(&sim->seed, POST_SIZE)];
+    sim->now += random_below(&sim->seed, 50) ? MINUTE : 2 * DAY;
     if (slot->data) {
         take(player, slot);
-        if (draw_below(&sim->seed, 5)) /* or else it will come again */
+        if (random_below(&sim->seed, 5)) /* or else it will come again */
             buffer_release(slot);
-    } else if (draw_below(&sim->seed, 3) == 0 &&
-               (act(sim, seat) || draw_below(&sim->seed, 12) == 0)) {
+    } else if (random_below(&sim->seed, 3) == 0 &&
+               (act(sim, seat) || random_below(&sim->seed, 12) == 0)) {
         slot = send(sim, seat);
-        if (draw_below(&sim->seed, 6) == 0)
+        if (random_below(&sim->seed, 6) == 0)
             buffer_release(slot);
     }
 }

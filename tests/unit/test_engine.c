@@ -100,7 +100,7 @@ static void a_stopped_solver_claims_nothing(void **state) {
     Position start = position_start(MAX_CHECKERS);
     Solution solution;
     Error error;
-    engine.max_nodes = 50000;
+    engine.max_nodes = 150000;
     engine.memory = 3 << 20;
     assert_true(solver_run(&solution, &engine, &start, &error));
     assert_true(solution.least == LOSS && solution.most == WIN);

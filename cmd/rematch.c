@@ -1,0 +1,77 @@
+#include <string.h>
+
+#include "cmd/act.h"
+#include "cmd/commands.h"
+#include "cmd/setup.h"
+#include "core/scan.h"
+
+static bool continue_from(App *app, const MatchFile *earlier, Header *header) {
+    Game game = earlier->game;
+    if (earlier->ledger.forked)
+        match_replay(&earlier->match, earlier->ledger.common, &game);
+    header->start = *game_position(&game);
+    header->continues = true;
+    if (!position_is_over(&header->start))
+        return true;
+    error_set(&app->error, ERR_MATCH_OVER, "%s was played to its end", earlier->name);
+    return FAIL_HINT(&app->error, "leave out --continue to start afresh");
+}
+
+static bool swap_colours(App *app, const MatchFile *earlier, Header *header) {
+    const Header *old = &earlier->match.header;
+    if (matchfile_is_live(earlier)) {
+        error_set(&app->error, ERR_NOT_OVER, "%s is not over yet", earlier->name);
+        return FAIL_HINT(&app->error, "finish it first, or start another with 'new' or 'invite'");
+    }
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        memcpy(header->players[seat], old->players[opponent(seat)], PLAYER_SIZE);
+    if (header->host != NOBODY)
+        header->host = opponent(header->host);
+    if (old->continues)
+        header->start = position_start(position_checkers(&old->start, WHITE));
+    header->continues = false;
+    return true;
+}
+
+static bool start_rematch(App *app, MatchFile *earlier) {
+    bool continuing = args_has(&app->args, OPT_CONTINUE);
+    Header header = earlier->match.header;
+    Routes routes;
+    Ledger ledger = {.shared = earlier->ledger.shared,
+                     .guest.address = earlier->ledger.guest.address};
+    if (earlier->ledger.guest.stopped)
+        return FAIL(&app->error, ERR_BAD_ROUTE, "your guest has asked for no more mail");
+    if (!act_seat(app, &header.host))
+        return false;
+    if (header.kind == MATCH_GUEST)
+        ledger.guest.secret = id_random();
+    if (header.kind == MATCH_LOCAL)
+        header.host = NOBODY;
+    header.created = app->now;
+    copy_text(header.nonce, sizeof header.nonce, id_random().text);
+    copy_text(header.follows, sizeof header.follows, earlier->id.text);
+    ledger_routes(&earlier->ledger, &routes);
+    return (continuing ? continue_from : swap_colours)(app, earlier, &header) &&
+           setup_open(app, &header, &routes, &ledger) &&
+           (!continuing || shelf_supersede(&app->store, earlier, app->now, &app->error)) &&
+           act_announce(app);
+}
+
+static bool was_cut_short(const MatchFile *file) {
+    return file->ledger.forked ||
+           (file->game.phase == PHASE_FINISHED && file->game.reason == REASON_TIMEOUT);
+}
+
+static bool is_over(const MatchFile *file) {
+    return !matchfile_is_live(file);
+}
+
+bool cmd_rematch(App *app) {
+    MatchFile earlier = {0};
+    bool ok = act_begin(app, args_shift(&app->args),
+                        args_has(&app->args, OPT_CONTINUE) ? was_cut_short : is_over) &&
+              shelf_load(&app->store, app->file.name, &earlier, &app->error) &&
+              start_rematch(app, &earlier);
+    matchfile_release(&earlier);
+    return ok;
+}
