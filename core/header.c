@@ -115,7 +115,8 @@ static bool read_field(Header *header, Field field, const char *value) {
     case HOST:
         return side_parse(value, &header->host);
     case HOST_KEY:
-        return copy_text(header->host_key, sizeof header->host_key, value);
+        return strspn(value, ASCII_LETTERS ASCII_DIGITS "+/") == KEY_TEXT_SIZE - 1 &&
+               copy_text(header->host_key, KEY_TEXT_SIZE, value);
     case FOLLOWS:
         return read_id(value, header->follows);
     case CONTINUES:

@@ -34,7 +34,7 @@ static bool is_crowded(const Engine *engine) {
 
 void hand_report(Hand *hand) {
     Engine *engine = hand->engine;
-    uint64_t nodes = engine->nodes += NODES_A_POLL;
+    uint64_t nodes = atomic_fetch_add(&engine->nodes, NODES_A_POLL) + NODES_A_POLL;
     engine->notes += hand->notes;
     hand->notes = 0;
     if (!hand->leads || engine->halt)

@@ -6,7 +6,7 @@ static void check(Buffer *text) {
     Position position;
     Move move, again, moves[MAX_MOVES];
     Error error;
-    assert(position_parse(".wb.../.W.b../.B.w.b/.W.wW.:w:4-9:0-0:-", &position, &error));
+    assert(position_parse(".wb.../.W.b../.B.w.b/.W.wW.:w:5-9:0-0:-", &position, &error));
     if (!move_parse(text->data, &position, &move, &error))
         return;
     assert(move_parse_exact(move_text(move).text, &again) && move_equal(move, again));
