@@ -60,10 +60,17 @@ void app_raise(App *app, Status status) {
 
 /* Messages quote what users and opponents wrote, so all of them are cleaned here. */
 static void print_message(const char *prefix, const char *text) {
-    Buffer line = {0};
+    Buffer line = {0}, folded = {0};
+    buffer_printf(&line, "%s: ", prefix);
     text_add_clean(&line, text);
-    fprintf(stderr, "%s: %s\n", prefix, line.failed ? "out of memory" : buffer_text(&line));
+    /* What may be copied, a path or the command in a hint, stays on one line. */
+    if (isatty(STDERR_FILENO) && !strstr(text, "'/") && !strstr(text, "grasshopper "))
+        text_add_wrapped(&folded, "", buffer_borrow(&folded, &line), PAGE_WIDTH);
+    else
+        buffer_printf(&folded, "%s\n", buffer_borrow(&folded, &line));
+    fputs(folded.failed ? "grasshopper: out of memory\n" : buffer_text(&folded), stderr);
     buffer_release(&line);
+    buffer_release(&folded);
 }
 
 static void print_out(App *app) {

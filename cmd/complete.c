@@ -54,8 +54,8 @@ static void offer_matches(const Completion *completion) {
 static void offer_moves(const Completion *completion) {
     App *app = completion->app;
     Move moves[MAX_MOVES];
-    if (pick_match(app, completion->count ? completion->words[0] : NULL, matchfile_awaits_move) &&
-        matchfile_awaits_move(&app->file))
+    Fit fit = completion->command->run == cmd_move ? matchfile_awaits_move : matchfile_is_live;
+    if (pick_match(app, completion->count ? completion->words[0] : NULL, fit) && fit(&app->file))
         for (int i = 0, count = position_moves(game_position(&app->file.game), moves); i < count;
              i++)
             offer(completion, move_text(moves[i]).text);
@@ -70,7 +70,9 @@ static void offer_arguments(const Completion *completion) {
         offer_matches(completion);
     if (is_first)
         offer_literals(completion, usage);
-    if (is_first && strstr(usage, "MOVE"))
+    if (completion->count < 2 && strstr(usage, "WHITE"))
+        offer(completion, "computer");
+    if (is_first && (strstr(usage, "MOVE") || strstr(usage, "THEIRS")))
         offer_moves(completion);
     for (size_t i = 0; is_first && strstr(usage, "COMMAND") && i < command_count; i++)
         offer(completion, commands[i].name);
@@ -88,6 +90,8 @@ static const OptionSpec *option_with_value(const char *word) {
 }
 
 static void read_word(Completion *completion, const char *word) {
+    if (completion->option && strcmp(word, "=") == 0)
+        return; /* bash cuts --format=svg into three words */
     if (completion->option || word[0] == '-')
         completion->option = completion->option ? NULL : option_with_value(word);
     else if (!completion->command)
@@ -103,6 +107,8 @@ bool cmd_complete(App *app) {
     app_reply(app, cJSON_CreateArray());
     for (int i = 0; i + 1 < args->count; i++)
         read_word(&completion, args->words[i]);
+    if (completion.option && strcmp(completion.prefix, "=") == 0)
+        completion.prefix = "";
     if (completion.option)
         offer_literals(&completion, completion.option->choices ? completion.option->choices : "");
     else if (completion.prefix[0] == '-')

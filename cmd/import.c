@@ -1,6 +1,9 @@
+#include <string.h>
+
 #include "cmd/act.h"
 #include "cmd/commands.h"
 #include "cmd/setup.h"
+#include "core/notation.h"
 #include "store/record.h"
 #include "store/text.h"
 
@@ -9,7 +12,8 @@ static bool read_file(App *app, const char *path, const Header *header) {
     bool ok = input_read(path, MAX_RECORD_BYTES, &text, &app->error) &&
               ((text_decode(&text, &app->error) &&
                 record_read(&app->file, *header, text.data, &app->error)) ||
-               FAIL_WRAP(&app->error, app->error.code, "%.500s", path));
+               FAIL_WRAP(&app->error, app->error.code, "%.500s",
+                         strcmp(path, "-") ? path : "standard input"));
     buffer_release(&text);
     return ok;
 }
@@ -24,6 +28,10 @@ bool cmd_import(App *app) {
     header.engine_allowed = true; /* it is here to be studied */
     if (!read_file(app, app->args.words[0], &header))
         return false;
+    if ((app->args.given & (OPTION(CHECKERS) | OPTION(POSITION))) &&
+        strcmp(position_text(&header.start).text, position_text(&read->start).text) != 0)
+        return FAIL(&app->error, ERR_BAD_INPUT,
+                    "the record names another start than the option; leave the option out");
     name_from_players(name, read->players[WHITE], read->players[BLACK]);
     return setup_create(app, name, &(Routes){.count = 0}) && act_announce(app);
 }

@@ -40,8 +40,7 @@ static bool may_resume(const MatchFile *file) {
 }
 
 static bool may_pause(const MatchFile *file) {
-    return matchfile_is_in_play(file) && !may_resume(file) &&
-           !header_has_computer(&file->match.header);
+    return matchfile_is_in_play(file) && !header_has_computer(&file->match.header);
 }
 
 static bool add_entry(App *app, const char *word, Fit fit, Entry entry) {
@@ -50,7 +49,10 @@ static bool add_entry(App *app, const char *word, Fit fit, Entry entry) {
     if (entry.kind == ENTRY_RESUME && !args_has(&app->args, OPT_AS) &&
         is_on_leave(&app->file, opponent(entry.seat)))
         entry.seat = opponent(entry.seat);
-    if (act_add(app, entry))
+    /* A new pause replaces the one that is running. */
+    Entry resume = {.seat = entry.seat, .kind = ENTRY_RESUME, .text = ""};
+    bool replaces = entry.kind == ENTRY_PAUSE && is_on_leave(&app->file, entry.seat);
+    if ((!replaces || act_add(app, resume)) && act_add(app, entry))
         return true;
     if (app->error.code == ERR_NO_LEAVE && entry.value)
         error_hint(&app->error, "choose an earlier date, or leave out --until to use all of it");

@@ -106,10 +106,11 @@ static bool turn_down(Inbox *inbox, const Letter *letter, const Order *order) {
     return false;
 }
 
-/* A guest's clock stops when the mail was sent, not when the host got round to fetching it. */
+/* A guest's clock stops when the mail was sent, not when the host got round to fetching it. The
+ * host's starts then too, so a late or misdated mail may use up the host's grace but no more. */
 static Time time_sent(const MatchFile *file, const Letter *letter) {
-    Time now = time_now();
-    return letter->date ? time_min(time_max(letter->date, matchfile_last_change(file)), now) : now;
+    Time now = time_now(), earliest = time_max(matchfile_last_change(file), now - CLAIM_GRACE);
+    return letter->date ? time_min(time_max(letter->date, earliest), now) : now;
 }
 
 static bool obey(Inbox *inbox, const Letter *letter, const Order *order, const Game *seen) {
@@ -133,6 +134,8 @@ static bool obey(Inbox *inbox, const Letter *letter, const Order *order, const G
                       order->kind == ORDER_HELP ? "help"
                       : asks                    ? "the board"
                                                 : "no more mail");
+    if (!grown && order->remark.length > 0)
+        buffer_printf(&line, " \"%s\"", order->remark.data);
     if (line.data)
         inbox_tell(inbox, &line);
     return grown ? inbox_note_news(inbox, before, false)

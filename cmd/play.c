@@ -11,23 +11,34 @@ static bool note_if_waiting(App *app, void *names) {
            names_add(names, app->file.name, strlen(app->file.name), &app->error);
 }
 
+/* False for a no. */
+static bool ask_level(App *app, int64_t *level) {
+    Line line;
+    buffer_add(&app->out, "No match waits for you. If the game is new to you, type 'rules'.\n");
+    while (sitting_read(
+        app, "Play the computer? Enter for level 1, a level up to 6, or quit: ", &line)) {
+        const char *answer = line.text;
+        if (!*answer || scan_word(&answer, "y") ||
+            (parse_number(answer, MAX_LEVEL, level) && *level > 0))
+            return true;
+        if (scan_word(&answer, "q") || scan_word(&answer, "n"))
+            return false;
+        *level = 1;
+        if (scan_word(&answer, "rules"))
+            sitting_run(app, (const char *[]){"rules", NULL});
+    }
+    return false;
+}
+
 static bool offer_computer(App *app) {
-    const char *own = app_load_settings(app) ? setup_own_name(app) : NULL;
     char stem[NAME_SIZE], name[NAME_SIZE];
     int64_t level = 1;
-    Line line;
     SitEnd end;
-    if (!own)
+    if (!app_load_settings(app))
         return false;
-    own = own[0] ? own : "you";
-    buffer_add(
-        &app->out,
-        "No match waits for you. If the game is new to you, 'grasshopper rules' teaches it.\n");
-    if (!sitting_read(
-            app, "Play the computer? Enter starts at level 1; or type a level up to 6, or quit: ",
-            &line) ||
-        (line.text[0] && line.text[0] != 'y' && !parse_number(line.text, INT32_MAX, &level)))
+    if (!ask_level(app, &level))
         return true;
+    const char *own = setup_own_name(app)[0] ? setup_own_name(app) : "you";
     name_from_players(stem, own, "computer");
     shelf_choose_name(&app->store, stem, name);
     if (sitting_run(app, (const char *[]){"new", "--name", name, "--", own,

@@ -24,7 +24,7 @@ bool respond_is_due(const MatchFile *file) {
 }
 
 /* It grants every takeback, and takes a draw unless it stands better. */
-static bool choose_for_computer(App *app, Entry *entry, Buffer *told) {
+static bool choose_for_computer(App *app, Entry *entry) {
     const Game *game = &app->file.game;
     Side seat = entry->seat, other = opponent(seat);
     bool offered_draw = game->open[OFFER_DRAW][other];
@@ -43,8 +43,6 @@ static bool choose_for_computer(App *app, Entry *entry, Buffer *told) {
         entry->kind = ENTRY_DRAW_ACCEPT;
     else
         entry->kind = ENTRY_DRAW_DECLINE;
-    if (entry->kind == ENTRY_DRAW_DECLINE)
-        buffer_add(told, "The computer declines the draw.\n");
     return true;
 }
 
@@ -53,8 +51,10 @@ static bool respond(App *app, Buffer *told) {
     Entry entry = {.seat = awaited_computer(file), .kind = ENTRY_MOVE};
     if (entry.seat == NOBODY && has_planned_move(file, &entry.move)) {
         entry.seat = game_turn(&file->game);
-        buffer_printf(told, "%s: %s follows by plan.\n", file->name, move_text(entry.move).text);
-    } else if (!choose_for_computer(app, &entry, told)) {
+        buffer_printf(told, "%s: after %s, %s follows by plan.\n", file->name,
+                      move_text(file->game.plies[file->game.ply - 1].move).text,
+                      move_text(entry.move).text);
+    } else if (!choose_for_computer(app, &entry)) {
         return false;
     }
     entry.time = time_now();

@@ -13,9 +13,10 @@
 #include "cmd/pick.h"
 #include "cmd/view/board.h"
 #include "cmd/view/screen.h"
-#include "core/judge.h"
+#include "cmd/view/words.h"
 #include "core/notation.h"
 #include "core/scan.h"
+#include "store/reading.h"
 
 enum { MAX_WORDS = 64 };
 
@@ -24,7 +25,7 @@ static const char help[] =
     "  try 3/9 bar/4 ...      look at a line without playing it\n"
     "  back, forward, at N    step through the history; also < and >\n"
     "  hint, analyze, undo    ask the engine; take your move back\n"
-    "  say, draw, plan, ...   the match's commands, as in the shell; also rules and sync\n"
+    "  say, draw, plan, ...   the match's commands; also rules and sync\n"
     "  Enter, next, quit      the board as it stands; the next match; leave\n";
 
 static void note_interrupt(int number) {
@@ -92,33 +93,44 @@ static void show_ply(Sitting *sitting, int64_t ply) {
                                                path_of("%d", sitting->shown).text, NULL});
 }
 
-static bool try_move(Game *game, const char *word, Error *error) {
-    Entry entry = {
-        .seat = game_position(game)->turn, .number = 1, .seen = UINT_MAX, .kind = ENTRY_MOVE};
-    return move_parse(word, game_position(game), &entry.move, error) &&
-           judge_allows(game, &entry, error) && game_take(game, &entry);
+static bool play_line(Game *game, const char *text, Error *error) {
+    MoveList *list = calloc(1, sizeof *list);
+    Reading reading;
+    bool ok = (list || FAIL_MEMORY(error)) && movelist_add(list, text, 1, error) &&
+              (list->count > 0 ||
+               FAIL(error, ERR_UNREADABLE_MOVE, "name the moves, as in: try bar/3 bar/4")) &&
+              reading_find(&reading, list, game_position(game), false, error);
+    free(list);
+    game->auto_pass = false; /* the reading has the passes */
+    game->phase = PHASE_PLAYING;
+    for (unsigned i = 0; ok && i < reading.count; i++)
+        game_take(game, &(Entry){game_turn(game), 1, UINT_MAX, .kind = ENTRY_MOVE,
+                                 .move = reading.moves[i]});
+    return ok;
 }
 
 /* From the board that is shown, or after an earlier trial from the present one. */
-static bool show_trial(Sitting *sitting, char *rest) {
+static bool show_trial(Sitting *sitting, const char *text) {
     App *app = sitting->app;
     Game game = app->file.game;
     Buffer line = {0};
     if (sitting->shown >= 0)
         game_rewind(&game, (unsigned)sitting->shown);
     unsigned start = game.ply;
-    for (const char *word; (word = strtok_r(rest, " ,;", &rest));)
-        if (!try_move(&game, word, &app->error))
-            return FAIL_WRAP(&app->error, app->error.code, "'%.20s'", word);
+    if (!play_line(&game, text, &app->error))
+        return false;
     buffer_add(&line, "Not played; the board would stand like this after");
     for (unsigned i = start; i < game.ply; i++)
         buffer_printf(&line, " %s", move_text(game.plies[i].move).text);
-    buffer_add(&line, game.ply > start ? ":" : " no move:");
+    buffer_add(&line, ":");
     app_clear_screen(app);
     screen_add_sentence(&app->out, app->style, "", &line);
     buffer_add_char(&app->out, '\n');
     screen_add_board(&app->out, app->style, &app->file.match.header, &game);
-    buffer_add(&app->out, game_is_over(&game) ? "\nThe game would be over.\n" : "\n");
+    buffer_add(&line, "Then: ");
+    words_add_standing(&line, &app->file.match.header, &game);
+    buffer_add_char(&app->out, '\n');
+    screen_add_sentence(&app->out, app->style, "", &line);
     if (!game_is_over(&game))
         board_add_moves(&app->out, app->style, game_position(&game));
     sitting->shown = sitting->shown >= 0 ? sitting->shown : A_TRIAL;
@@ -169,12 +181,12 @@ static bool run_command(Sitting *sitting, const Command *command, char *rest) {
     while (command->run != cmd_say && count < MAX_WORDS &&
            (words[count] = strtok_r(rest, " ", &rest)))
         count++;
+    if (sitting->shown != PRESENT)
+        show_present(sitting); /* which is what the command is about */
     if (!sitting_run(app, words))
         return true;
     if (command->run == cmd_sync)
         show_present(sitting);
-    if (command->options & OPTION(SAY))
-        sitting->shown = PRESENT; /* it has drawn the board */
     return command->run != cmd_rematch || pick_each(app, SHELF_LIVE, follow_rematch, sitting);
 }
 
@@ -189,6 +201,8 @@ static bool obey(Sitting *sitting, char *text) {
     const char *after = text;
     scan_until(&after, " ", word, sizeof word);
     char *rest = text + (after - text) + strspn(after, " ");
+    int64_t steps = 1;
+    scan_number(&(const char *){rest}, MAX_PLIES, &steps);
     if (looks_like_move(path_of("%.*s", (int)strcspn(text, ","), text).text) || is_digit(text[0]))
         return play_move(sitting, text);
     if (is_one_of(word, " quit q exit "))
@@ -199,10 +213,10 @@ static bool obey(Sitting *sitting, char *text) {
         sitting->end = SIT_NEXT;
     else if (!text[0] || is_one_of(word, " board "))
         show_present(sitting);
-    else if (is_one_of(word, " help ? ") && !rest[0])
+    else if (is_one_of(word, " help ? ") && !command_find(rest, &app->error))
         buffer_add(&app->out, help);
     else if (is_one_of(word, " back b < forward f > "))
-        show_ply(sitting, ply + (strchr("b<", word[0]) ? -1 : 1));
+        show_ply(sitting, ply + (strchr("b<", word[0]) ? -steps : steps));
     else if (is_one_of(word, " at ") && parse_number(rest, INT32_MAX, &ply))
         show_ply(sitting, ply);
     else if (is_one_of(word, " try "))

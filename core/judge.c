@@ -64,6 +64,9 @@ static bool allows_offer(const Game *game, const Entry *entry, Error *error) {
 static bool allows_answer(const Game *game, const Entry *entry, Error *error) {
     OfferKind offer = entry_offer(entry->kind);
     Side other = opponent(entry->seat);
+    if (!game->open[offer][other] && game->open[offer][entry->seat])
+        return FAIL(error, ERR_NO_OFFER, "%s cannot answer its own %s offer",
+                    side_title(entry->seat), offer_name(offer));
     if (!game->open[offer][other] || entry->value != game->open[offer][other])
         return FAIL(error, ERR_NO_OFFER, "%s has no %s offer open", side_title(other),
                     offer_name(offer));

@@ -110,7 +110,9 @@ static bool is_alive(const Plan *plan, const Game *game) {
         if (!move_equal(plan->moves[i], MOVE_ANY) &&
             !move_equal(plan->moves[i], game->plies[plan->ply + i].move))
             return false;
-    return true;
+    Error ignored; /* after "any", the planned move may have become illegal */
+    return game_turn(game) != plan_seat(plan) ||
+           referee_allows(game_position(game), plan->moves[game->ply - plan->ply], &ignored);
 }
 
 void plans_remove(Plans *plans, size_t index) {
@@ -133,9 +135,17 @@ static bool contradicts(const Plan *older, const Plan *plan) {
     return false;
 }
 
+static bool includes(const Plan *older, const Plan *plan) {
+    unsigned played = plan->ply - older->ply;
+    return played % 2 == 0 && played + plan->length <= older->length &&
+           memcmp(older->moves + played, plan->moves, plan->length * sizeof(Move)) == 0;
+}
+
 bool plans_add(Plans *plans, const Plan *plan, Error *error) {
     for (size_t i = 0; i < plans->count; i++)
-        if (contradicts(&plans->items[i], plan))
+        if (includes(&plans->items[i], plan))
+            return true;
+        else if (contradicts(&plans->items[i], plan))
             return FAIL(error, ERR_BAD_PLAN, "plan %zu has another answer to the same moves",
                         i + 1);
     if (plans->count == MAX_PLANS)
@@ -155,7 +165,6 @@ static unsigned precision(const Plan *plan, unsigned played) {
 bool plans_choose(const Plans *plans, const Game *game, Move *move) {
     Side seat = game_turn(game);
     unsigned best = 0;
-    Error ignored;
     for (size_t i = 0; i < plans->count; i++) {
         const Plan *plan = &plans->items[i];
         unsigned played = game->ply - plan->ply;
@@ -164,6 +173,5 @@ bool plans_choose(const Plans *plans, const Game *game, Move *move) {
             *move = plan->moves[played];
         }
     }
-    return best > 0 && game_may_move(game, seat) && !game_has_offer_for(game, seat) &&
-           referee_allows(game_position(game), *move, &ignored);
+    return best > 0 && game_may_move(game, seat) && !game_has_offer_for(game, seat);
 }

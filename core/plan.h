@@ -36,7 +36,7 @@ MoveText plan_move_text(Move move);
 void plan_format(const Plan *plan, unsigned first, Buffer *out);
 bool plan_parse_exact(Plan *plan, const char *text);
 
-/* Drops the plans that the game has left or finished. */
+/* Drops the plans that the game has left, finished or made illegal. */
 void plans_prune(Plans *plans, const Game *game);
 
 /* Refuses a plan that answers the same moves differently than another. The others are pruned. */

@@ -24,8 +24,15 @@ bool guest_answer(Ledger *ledger, const char *text, const char *message_id) {
     return true;
 }
 
-static bool check_fresh(const Game *game, const Game *seen, Error *error) {
-    if (game->ply == seen->ply && game->takebacks == seen->takebacks)
+/* Whether the order means the same on this board as on the one that its mail showed. */
+static bool check_fresh(const Game *game, const Game *seen, const Order *order, Error *error) {
+    bool is_entry = order->kind == ORDER_ENTRY,
+         answers = order->kind == ORDER_ACCEPT || order->kind == ORDER_DECLINE;
+    if ((is_entry && order->entry >= ENTRY_PAUSE) || (answers && game->phase == PHASE_INVITED))
+        return true;
+    if (game->takebacks == seen->takebacks &&
+        (game->ply == seen->ply ||
+         (is_entry && order->entry == ENTRY_TAKEBACK_ASK && game->ply <= seen->ply + 2)))
         return true;
     error_set(error, ERR_WRONG_PLY, "it answers an older mail, and the board has changed since");
     return FAIL_HINT(error, "reply to this mail instead");
@@ -85,9 +92,7 @@ static bool play(MatchFile *file, Store *store, const Order *order, const Game *
                   order->rival);
         return FAIL_HINT(error, "reply with just one of them");
     }
-    /* What concerns the clocks is meant whatever the board. */
-    bool any_mail = order->kind == ORDER_ENTRY && order->entry >= ENTRY_PAUSE;
-    return (any_mail || check_fresh(&file->game, seen, error)) &&
+    return check_fresh(&file->game, seen, order, error) &&
            choose_entry(&file->game, order, seen, &entry, error) &&
            (file->game.phase != PHASE_INVITED || entry.kind != ENTRY_MOVE ||
             matchfile_act(file, store, acceptance, error)) &&
@@ -99,7 +104,14 @@ static bool remark(MatchFile *file, Store *store, Entry entry, Error *error) {
     if (entry.text && !game_awaits(&file->game, entry.seat))
         return matchfile_act(file, store, entry, error);
     error_set(error, ERR_UNREADABLE_MOVE, "no move was found in it");
-    return FAIL_HINT(error, "write the move alone on the first line");
+    return FAIL_HINT(error, "write the move, or a word such as 'help', alone on the first line");
+}
+
+/* The words beside an order that makes no entry. Where the rules have no room for a remark, only
+ * the host's screen shows them. */
+static bool pass_on(MatchFile *file, Store *store, Entry entry, Error *error) {
+    entry.kind = ENTRY_REMARK;
+    return matchfile_act(file, store, entry, error) || !error_is_fault(error);
 }
 
 /* A guest who comes back is told how things stand, not all that they missed. */
@@ -119,13 +131,14 @@ bool guest_obey(MatchFile *file, Store *store, const Order *order, const Game *s
         guest->stopped = true;
         guest->answer_count = 0;
         entry.kind = ENTRY_DECLINE;
-        return file->game.phase != PHASE_INVITED || matchfile_act(file, store, entry, error);
+        return file->game.phase == PHASE_INVITED ? matchfile_act(file, store, entry, error)
+                                                 : pass_on(file, store, entry, error);
     }
     if (order->kind == ORDER_NONE)
         return remark(file, store, entry, error);
     come_back(file);
     if ((order->kind == ORDER_BOARD || order->kind == ORDER_HELP) && !order->rival[0])
-        return true;
+        return pass_on(file, store, entry, error);
     if (!play(file, store, order, seen, entry, error))
         return false;
     guest->answered = 0;

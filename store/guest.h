@@ -10,7 +10,7 @@
 void guest_admit(Ledger *ledger, const Route *route);
 
 /* Carries out an order that answers a mail which showed `seen`. Where it is refused, the match may
- * hold part of it and must not be saved. `board` and `help` change nothing. */
+ * hold part of it and must not be saved. `sent` dates its entries. */
 bool guest_obey(MatchFile *file, Store *store, const Order *order, const Game *seen, Time sent,
                 Error *error);
 

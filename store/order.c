@@ -36,7 +36,10 @@ static const struct {
     {"draw", ORDER_DRAW},
     {"offer draw", ORDER_DRAW},
     {"draw offer", ORDER_DRAW},
+    {"draw?", ORDER_DRAW},
     {"board", ORDER_BOARD},
+    {"board?", ORDER_BOARD},
+    {"help?", ORDER_HELP},
     {"help", ORDER_HELP},
     {"stop", ORDER_STOP},
     {"unsubscribe", ORDER_STOP},
@@ -46,15 +49,28 @@ typedef struct {
     char text[sizeof((Order *)0)->words];
 } Words;
 
-/* The first `length` bytes without the marks that people put around them; empty if too long. */
+enum { PLEASE = sizeof "please" - 1 };
+
+static bool is_mark(char letter) {
+    return strchr("*\"'().,;:! ", letter) || (letter & 0x80); /* emoji too */
+}
+
+static int padding_at(const char *at, const char *end) {
+    return end - at >= PLEASE && strncasecmp(at, "please", PLEASE) == 0 ? PLEASE : is_mark(*at);
+}
+
+/* The first `length` bytes without the marks and the "please" that people put around them; empty if
+ * too long. */
 static Words trimmed(const char *text, size_t length) {
+    const char *end = text + length;
     Words words = {""};
-    for (; length > 0 && strchr("*\"'(", *text); length--)
-        text++;
-    while (length > 0 && strchr("*\"').,;:! ", text[length - 1]))
-        length--;
-    if (length < sizeof words.text)
-        memcpy(words.text, text, length);
+    while (text < end && padding_at(text, end))
+        text += padding_at(text, end);
+    while (end > text &&
+           (is_mark(end[-1]) || (end - text > PLEASE && padding_at(end - PLEASE, end) == PLEASE)))
+        end -= is_mark(end[-1]) ? 1 : PLEASE;
+    if (end > text && (size_t)(end - text) < sizeof words.text)
+        memcpy(words.text, text, (size_t)(end - text));
     return words;
 }
 
@@ -77,39 +93,39 @@ static void note(Order *order, OrderKind kind, const Words *words, const Positio
     }
 }
 
-/* The length of a clause: up to a comma or the like, or a full stop or dash between words. */
+/* The length of a clause: up to a comma or the like, or a full stop or dash before a word. */
 static size_t clause_length(const char *line) {
     size_t length = 0;
-    while (line[length] && !strchr(",;!(", line[length]) && strncmp(line + length, ". ", 2) != 0)
+    while (line[length] && !strchr(",;!(", line[length]) && strncmp(line + length, ". ", 2) != 0 &&
+           !(strncmp(line + length, " - ", 3) == 0 && !is_digit(line[length + 3]) &&
+             !looks_like_move(line + length + 3)))
         length++;
     return length;
 }
 
-/* "3/9" or "bar-2", which cannot be the start of a sentence as "3" or "off" can. */
-static bool is_joined_move(const Words *word) {
-    return strpbrk(word->text, "/->") && looks_like_move(word->text);
+static const char *after_clause(const char *line) {
+    line += clause_length(line);
+    return line + strspn(line, " ,;.!-");
 }
 
-/* Notes the order that the line is or begins with, and returns the rest of the line. A keyword
- * must have the line to itself: "stop, you are too good" is no order. */
+/* Notes the order that the line is or begins with, and returns the rest of the line. A move must
+ * have a clause to itself, and most keywords the line: "stop, you are too good" is no order. */
 static const char *read_line(Order *order, const char *line, const Position *position) {
-    Words whole = trimmed(line, strlen(line));
-    for (size_t i = 0; i < COUNT_OF(keywords); i++)
-        if (strcasecmp(whole.text, keywords[i].words) == 0) {
+    Words whole = trimmed(line, strlen(line)), clause = trimmed(line, clause_length(line));
+    for (size_t i = 0; i < COUNT_OF(keywords); i++) {
+        bool is_whole = strcasecmp(whole.text, keywords[i].words) == 0;
+        if (is_whole || (strcasecmp(clause.text, keywords[i].words) == 0 &&
+                         strcmp(keywords[i].words, "i resign") == 0)) {
             order->entry = keywords[i].entry;
-            note(order, keywords[i].kind, &whole, position);
-            return "";
+            note(order, keywords[i].kind, is_whole ? &whole : &clause, position);
+            return is_whole ? "" : after_clause(line);
         }
-    size_t length = looks_like_move(whole.text) ? strlen(line) : clause_length(line);
-    Words start = trimmed(line, length);
-    if (!looks_like_move(start.text) || (line[length] && !strpbrk(start.text, "/-> "))) {
-        length = strcspn(line, " ");
-        start = trimmed(line, length);
-        if (!is_joined_move(&start))
-            return line;
     }
-    note(order, ORDER_MOVE, &start, position);
-    return line + length + strspn(line + length, " ,;.!-");
+    bool is_whole = looks_like_move(whole.text);
+    if (!is_whole && !looks_like_move(clause.text))
+        return line;
+    note(order, ORDER_MOVE, is_whole ? &whole : &clause, position);
+    return is_whole ? "" : after_clause(line);
 }
 
 static bool is_legal(const Words *words, const Position *position) {
@@ -119,26 +135,35 @@ static bool is_legal(const Words *words, const Position *position) {
            referee_allows(position, move, &ignored);
 }
 
-/* "No, wait, 4/10" casts doubt on the move above it; "your 2/8 was clever" does not. */
+/* "No, wait, 4/10" and "I meant 5" cast doubt on the move above them. "Your 2/8 was clever" does
+ * not, since that is no legal move now; nor does "back in 5 days", whose number ends no clause. */
 static void find_second_thoughts(Order *order, const Position *position) {
-    for (const char *at = buffer_text(&order->remark); *at; at += strspn(at, " ")) {
-        size_t length = strcspn(at, " ?");
-        Words word = trimmed(at, length);
-        if (is_joined_move(&word) && is_legal(&word, position))
-            note(order, ORDER_MOVE, &word, position);
-        at += length ? length : 1;
+    for (const char *at = buffer_text(&order->remark); *at;
+         at += strcspn(at, " "), at += strspn(at, " ")) {
+        size_t length = 0;
+        for (int count = 1; count <= 3 && at[length]; count++) {
+            length += 1 + strcspn(at + length + 1, " ?");
+            Words words = trimmed(at, length);
+            bool ends_clause =
+                at[length - 1] != ':' && (at[length] != ' ' || is_mark(at[length - 1]));
+            if ((ends_clause || strpbrk(words.text, "/-> ")) && strpbrk(words.text, ASCII_DIGITS) &&
+                is_legal(&words, position))
+                note(order, ORDER_MOVE, &words, position);
+        }
     }
 }
 
-static bool is_greeting(const char *line) {
+/* Moves past "Hi Alice," or "Alice," at the start of the reply. */
+static const char *after_greeting(const char *line) {
     static const char *const greetings[] = {"hi", "hello", "hey", "dear", "hallo", "bonjour"};
-    bool brief = strlen(line) < 32;
+    size_t length = clause_length(line);
+    bool greets = strcmp(line + length, ",") == 0 && !looks_like_move(trimmed(line, length).text);
     for (size_t i = 0; i < COUNT_OF(greetings); i++) {
         const char *rest = line;
-        if (brief && scan_word(&rest, greetings[i]) && !is_letter(*rest))
-            return !strpbrk(rest, ASCII_DIGITS);
+        greets |= scan_word(&rest, greetings[i]) && !is_letter(*rest);
     }
-    return brief && line[strlen(line) - 1] == ',';
+    return greets && length < 32 && strcspn(line, ASCII_DIGITS) >= length ? after_clause(line)
+                                                                          : line;
 }
 
 bool order_read(Order *order, char *text, const Position *position, Error *error) {
@@ -147,7 +172,9 @@ bool order_read(Order *order, char *text, const Position *position, Error *error
     bool ok = quote_strip(text, &lines, error);
     for (size_t i = 0; ok && i < lines.count; i++) {
         const char *rest = read_line(order, lines.items[i], position);
-        if (rest[0] && !(i == 0 && rest == lines.items[0] && is_greeting(rest)))
+        if (i == 0 && rest == lines.items[0])
+            rest = read_line(order, after_greeting(rest), position);
+        if (rest[0])
             buffer_printf(remark, "%s%s", remark->length ? " " : "", rest);
     }
     names_release(&lines);

@@ -43,10 +43,17 @@ static const char *line_at(const Names *lines, size_t index) {
     return index < lines->count ? lines->items[index] : "";
 }
 
+static size_t count_digits(const char *line) {
+    size_t count = 0;
+    for (; *line; line++)
+        count += is_digit(*line);
+    return count;
+}
+
 /* How many lines from here say "On ..., Alice wrote:", which Gmail may break in two; or 0. */
 static size_t attribution_length(const Names *lines, size_t index) {
     const char *line = line_at(lines, index), *next = line_at(lines, index + 1);
-    bool has_details = strpbrk(line, ASCII_DIGITS "@") && strlen(line) > 16;
+    bool has_details = (strchr(line, '@') || count_digits(line) >= 4) && strlen(line) > 16;
     if (ends_with_colon(line) && (has_details || is_quoted(next)))
         return 1;
     bool may_wrap =

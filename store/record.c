@@ -6,7 +6,7 @@
 
 #include "core/notation.h"
 #include "core/scan.h"
-#include "store/movelist.h"
+#include "store/reading.h"
 #include "store/text.h"
 
 /* Writing */
@@ -135,15 +135,33 @@ static bool read_tag(Record *record, char *line, Error *error) {
     return set_tag(record, name, value, error);
 }
 
+/* "White: alice" is a tag as people type one, and "White: bar/3" a move. */
+static bool is_heading(const char *line) {
+    if (!scan_word(&line, "white:") && !scan_word(&line, "black:") && !scan_word(&line, "result:"))
+        return false;
+    line += strspn(line, " \t");
+    return movelist_result(line) ||
+           (line[0] && !is_digit(line[0]) && !looks_like_move(line) && !strchr(line, '/'));
+}
+
+static bool read_heading(Record *record, char *line, Error *error) {
+    char *value = strchr(line, ':');
+    *value++ = '\0';
+    value += strspn(value, " \t");
+    return set_tag(record, line, movelist_result(value) ? movelist_result(value) : value, error);
+}
+
 /* Only the first line of a comment is kept, as the remark on the move before it. */
 static bool read_line(Record *record, char *line, unsigned number, Error *error) {
     MoveList *list = &record->list;
     if (record->in_comment)
         line = cut_enclosed(line, '}');
-    else if (line[0] == '[' && strpbrk(line, "\"\xE2")) /* also with a word processor's quotes */
+    else if (line[0] == '[' && (strchr(line, '"') || strstr(line, "\u201C")))
         return read_tag(record, line, error);
     else if (line[0] == '#')
         return true;
+    else if (list->count == 0 && is_heading(line))
+        return read_heading(record, line, error);
     while (line) {
         char *comment = strchr(line, '{');
         if (comment)
@@ -217,17 +235,19 @@ static bool read_record(MatchFile *file, Record *record, char *text, Error *erro
             return FAIL_WRAP(error, error->code, "line %u", number);
     if (record->in_comment)
         return FAIL(error, ERR_BAD_INPUT, "a comment is opened with { and never closed");
-    if (record->list.count == 0 && !record->has_tags)
-        return FAIL(error, ERR_BAD_INPUT, "no moves were found");
+    if (record->list.count == 0 && !record->has_tags) {
+        error_set(error, ERR_BAD_INPUT, "no moves were found");
+        return FAIL_HINT(error, "write them as in: 1. bar/3 bar/4 2. 3/9");
+    }
     if (strcmp(record->reason, reason_name(REASON_TIMEOUT)) ==
         0) { /* a claim needs a clock that has run out */
         header->clock = (TimeControl){DAY};
         header->created = time_max(time_min(header->created, now - DAY - CLAIM_GRACE), 0);
     }
     return matchfile_start(file, header, error) &&
-           movelist_read(&record->list, &header->start, &record->reading, error) &&
+           reading_find(&record->reading, &record->list, &header->start, true, error) &&
            play_moves(file, &record->reading, error) &&
-           play_ending(file, record->list.result[0] ? record->list.result : record->result, error);
+           play_ending(file, record->list.result ? record->list.result : record->result, error);
 }
 
 bool record_read(MatchFile *file, Header header, char *text, Error *error) {

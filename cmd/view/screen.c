@@ -44,16 +44,23 @@ static void add_last_move(Buffer *out, Style style, const Header *header, const 
 static void add_news(Buffer *out, Style style, const MatchFile *file) {
     const Header *header = &file->match.header;
     const Game *game = &file->game;
-    const Entry *remarks[RECENT_REMARKS];
+    const Entry *remarks[RECENT_REMARKS], *refusal = NULL;
     unsigned count = 0;
     Buffer line = {0};
     Extent done = {{0}};
     for (const Entry *entry; (entry = match_next(&file->match, done, game_extent(game)));) {
         done.of[entry->seat]++;
+        if (entry->kind != ENTRY_REMARK)
+            refusal = entry->kind == ENTRY_DRAW_DECLINE || entry->kind == ENTRY_TAKEBACK_DECLINE
+                          ? entry
+                          : NULL;
         if (entry->text && is_recent(game, entry))
             remarks[count++ % RECENT_REMARKS] = entry;
     }
     add_last_move(out, style, header, game);
+    if (refusal)
+        words_add_entry(&line, header, game, refusal);
+    screen_add_sentence(out, style, "", &line);
     if (count > RECENT_REMARKS)
         buffer_printf(out, "  (%u more in the log)\n", count - RECENT_REMARKS);
     for (unsigned i = count > RECENT_REMARKS ? count - RECENT_REMARKS : 0; i < count; i++) {

@@ -128,6 +128,8 @@ class Clocks(Timed):
         self.assertEqual(
             [(s["match"], s["phase"]) for s in paused], [("a", "paused"), ("c", "paused")]
         )
+        longer = self.on(0, "pause", "--all", "--until", "9d", status=1)
+        self.assertEqual([state["paused_until"] for state in longer], [stamp(9)] * 2)
         self.assertEqual([s["deadline"] for s in self.on(1, "resume", "--all")], [stamp(4)] * 2)
 
     def test_a_system_clock_before_the_match_is_refused(self):
@@ -237,3 +239,11 @@ class WithGuest(Timed, GuestCase):
         self.assertEqual(self.answer("resume", env=self.day(9))["deadline"], stamp(10))
         self.answer("5", env=self.day(9))
         self.assertEqual(self.answer("claim", env=self.day(13))["result"], "white")
+
+    def test_a_misdated_mail_cannot_run_the_hosts_clock_out(self):
+        mail = self.invite("--clock", "3d")
+        self.home.configure({"mail.sendmail": "cat >/dev/null; :"})
+        self.answer(
+            "3", mail, env=self.at("+9d"), headers={"Date": "Thu, 1 Jan 2026 12:00:00 +0000"}
+        )
+        self.assertEqual(self.answer("claim", mail, env=self.at("+9d"))["phase"], "playing")

@@ -110,7 +110,8 @@ class Plans(PairCase):
 
     def test_a_planned_move_that_has_become_illegal_is_left_to_the_player(self):
         self.alice.run("plan", "any", "4")
-        self.assertEqual(self.reply("4")["ply"], 2)
+        self.assertEqual(self.alice.json("plan", "any", "4")["plans"], [["any", "bar/4"]])
+        self.assertEqual((self.reply("4")["ply"], self.alice.json("plan")["plans"]), (2, []))
 
     def test_an_offer_holds_a_plan_back_until_it_is_answered(self):
         self.alice.run("plan", "4", "5")
@@ -124,7 +125,7 @@ class Plans(PairCase):
         self.alice.run("plan", "4", "3/11", "5", "11/17")
         self.assertNotIn("11/17", self.alice.file("alice-bob").read_text())
         self.bob.run("move", "4")
-        self.assertIn("3/11 follows by plan", self.alice.run("sync").out)
+        self.assertIn("after bar/4, 3/11 follows by plan", self.alice.run("sync").out)
         self.assertEqual(self.bob.json("sync")[0]["last_move"], "3/11")
 
     def test_plans_can_be_cleared(self):

@@ -42,7 +42,7 @@ class Opponent(Case):
         self.home.run(
             "new", "alice", "computer", "--position", "....../....../w...../B.....:w:3-0:0-1:b"
         )
-        self.assertIn("declines the draw", self.home.run("draw", "offer").out)
+        self.assertIn("declined the draw", self.home.run("draw", "offer").out)
 
 
 class Coach(Case):

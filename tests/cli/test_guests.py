@@ -166,3 +166,21 @@ class Guests(GuestCase):
         self.home.run("send")
         self.assertEqual(self.answer("3", old)["ply"], 0)
         self.assertEqual(self.answer("3", sender="new@game.test")["ply"], 1)
+
+    def test_the_invitation_can_be_accepted_after_the_host_has_opened(self):
+        invitation = self.invite("--as", "white")
+        self.home.run("move", "3")
+        self.assertEqual(self.answer("accept", invitation)["phase"], "playing")
+
+    def test_words_beside_help_board_and_stop_reach_the_host(self):
+        self.invite()
+        for order in "help", "3", "board", "stop":
+            self.answer(f"{order}\nabout {order} then")
+            self.assertIn(f"about {order} then", self.said)
+
+    def test_replies_count_in_their_order_whether_read_or_not(self):
+        mail = self.invite()
+        first = self.drop(reply(mail, "3"))
+        first.rename(self.home.maildir / "cur" / f"{first.name}:2,S")
+        state = self.answer("takeback", mail)
+        self.assertEqual(state["offers"], [{"kind": "takeback", "by": "white"}])

@@ -1,6 +1,7 @@
 """Records, typed lists of moves, pictures and pages."""
 
 import struct
+import textwrap
 import xml.etree.ElementTree as xml
 
 from tests.harness import ABOUT_TO_WIN, GAMES, RESULT, SHORT_GAME, SHORT_SETUP, Case
@@ -75,6 +76,23 @@ class Records(Case):
             + rows(moves, "| {} | {} | {} |\n"),
             "dashes for passes": rows([m.replace("pass", "-") for m in moves], "{}.\t{}\t{}\n"),
             "fenced": "```\n" + rows(moves, "{} {} {}\n") + "```\n",
+            "folded": textwrap.fill(
+                rows(respelt("-", ""), "{}. {} {} "), 30, break_on_hyphens=False
+            ),
+            "a cell a line": rows(moves, "{}\n{}\n{}\n"),
+            "plain numbers": rows(moves, "{} {} {} "),
+            "stops": rows([move + "." for move in respelt(" to ")], "{}. {} {}\n").replace(
+                " .\n", "\n"
+            ),
+            "plies without passes": "".join(
+                f"{n}. {m}\n" for n, m in enumerate(moves, 1) if m != "pass"
+            ),
+            "pairs without passes": rows(
+                [move for move in moves if move != "pass"], "({}) {} {}\n"
+            ),
+            "aligned": rows([m.replace("pass", "--") for m in moves], "{:3}. {:8} {}\n"),
+            "as chess does": rows(moves, "{0}. {1} {{hm}} {0}... {2}\n"),
+            "labels": "[Club] Off to the races\n" + rows(moves, "* White: {1}\n* Black: {2}\n"),
             "bom": "\ufeff" + "\r\n".join(moves),
             "utf-16": (table + rows(moves, "{}.\t{}\t{}\r\n")).encode("utf-16"),
             "latin-1": "Partie für zwei\n".encode("latin-1") + " ".join(moves).encode(),
@@ -82,6 +100,29 @@ class Records(Case):
         for name, text in lists.items():
             with self.subTest(name):
                 self.assertEqual(self.load(text)["position"], GAME["position"])
+
+    def test_numbers_are_never_taken_for_moves_nor_moves_for_numbers(self):
+        for text, entries in (
+            ("1.\nbar/3\nbar/4\n2.\nbar/5\nbar/6\n", "3456"),
+            ("1. 3 4\n2. 5 6\n3.\n", "3456"),
+            ("1. bar-3 bar-4 2.\nbar-5 bar-6", "3456"),
+            ("1 bar/3 bar/4 2 bar/5 bar/6", "3456"),
+            ("Moves: bar/3 bar/4\nbar/5 bar/6\n", "3456"),
+            ("1. 2. 3. 4.", "1234"),
+            ("bar 1. bar 4.", "14"),
+            ("1\n4\n5\n6\n", "1456"),
+        ):
+            log = self.home.json("log", self.load(text)["match"])["log"]
+            self.assertEqual([entry["move"] for entry in log], [f"bar/{n}" for n in entries], text)
+
+    def test_names_and_results_as_people_type_them(self):
+        for ending in "Black resigns", "White wins.", "1\u20130", "1 - 0", "Result: 1:0", "resigns":
+            self.assertEqual(
+                self.load("1. bar/3 bar/4\n2. 3/9\n" + ending)["result"], "white", ending
+            )
+        state = self.load("White: alice\nBlack: bob\nResult: 0-1\n3 4")
+        self.assertEqual((state["players"]["black"], state["result"]), ("bob", "black"))
+        self.home.refused("import", "-", "--checkers=4", input='[Checkers "8"]\n3')
 
     def test_a_list_with_two_readings_is_refused_with_both(self):
         error = self.refusal("1 3 4\n2 5 6\n")
@@ -93,7 +134,11 @@ class Records(Case):
             ("Title\n1. bar/3 bar/4\n2. 3/9 4/9\n", "line 3, ply 4, '4/9': White holds 9"),
             ("3\n4\n3 13\n", "line 3, ply 3, '3 13': a checker on 3 goes to the next quadrant"),
             ("bra/3\nbar/4\n", "line 1, ply 1, 'bra/3': cannot read"),
-            ("1. 3 4\n3. 5 6\n", "line 2: move number 3 follows 1"),
+            ("1. 3 4\n3. 5 6\n", "line 2, ply 3, '3.': the move number 2 belongs here"),
+            ("1. bar/3 bar/4\n2. 3/9\n3. bar/5 bar/6", "a move of Black's is missing"),
+            ("1. bra-3 bar-4\n2. bar-5 bar-6\n", "line 1, ply 1, 'bra-3'"),
+            ("Game 1: 1. bar/3 bar/4\n2. bar/5 bar/6\n", "line 1, ply 1, 'Game'"),
+            ("Game one 3 4\n5 6\n", "line 1, ply 1, 'Game'"),
             ("bar/3 {oh\n", "never closed"),
             ("just words\n", "no moves"),
             ("bar/3 1-0\nbar/4\n", "line 2: 'bar/4' follows the result"),

@@ -43,47 +43,52 @@ static int compare_lines(const void *a, const void *b) {
 }
 
 /* Returns whether the mail need not be looked at again. */
-static bool read_mail(const char *path, Fetch *fetch) {
+static bool read_mail(const char *maildir, const char *name, Fetch *fetch) {
+    Path path = path_of("%s/new/%s", maildir, name);
     Buffer mail = {0};
     Error error;
-    bool done = file_read(path, MAX_MAIL_BYTES, &mail, &error)
+    if (file_is_absent(path.text))
+        path = path_of("%s/cur/%s", maildir, name);
+    bool done = file_read(path.text, MAX_MAIL_BYTES, &mail, &error)
                     ? fetch->take(fetch->context, buffer_text(&mail), mail.length)
                     : error.code == ERR_LIMIT;
     buffer_release(&mail);
     return done;
 }
 
-/* Adds to `done` the line of each mail that is dealt with, and clears `*all` if one is not. */
-static bool read_folder(const char *path, Fetch *fetch, Buffer *done, bool *all, Error *error) {
+/* Adds to `done` the line of each mail that is dealt with, and returns whether all are. */
+static bool read_mails(const char *maildir, const Names *names, Fetch *fetch, Buffer *done) {
     const char *known = fetch->old_mark + strcspn(fetch->old_mark, "\n");
     known += *known == '\n';
     size_t known_count = strlen(known) / LINE;
-    Names names = {0};
-    bool ok = folder_list(path, "", &names, error);
-    for (size_t i = 0; ok && i < names.count; i++) {
-        const char *name = names.items[i];
+    bool all = true;
+    for (size_t i = 0; i < names->count; i++) {
+        const char *name = names->items[i];
         /* After the colon come flags, which a mail program changes. */
         Id id = id_of(path_of("%.*s", (int)strcspn(name, ":"), name).text);
         if (bsearch(id.text, known, known_count, LINE, compare_lines) ||
-            read_mail(path_of("%s/%s", path, name).text, fetch))
+            read_mail(maildir, name, fetch))
             buffer_printf(done, "%.*s\n", LINE - 1, id.text);
         else
-            *all = false;
+            all = false;
     }
-    names_release(&names);
-    return ok;
+    return all;
 }
 
+/* A name begins with its time of arrival, so one sorted list has read and unread mail in order. */
 static bool read_all(const char *path, const Buffer *stamp, Fetch *fetch, Error *error) {
     Buffer done = {0};
-    bool ok = true, all = true;
+    Names names = {0};
+    bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(folders); i++)
-        ok = read_folder(path_of("%s/%s", path, folders[i]).text, fetch, &done, &all, error);
+        ok = folder_list(path_of("%s/%s", path, folders[i]).text, "", &names, error);
+    bool all = ok && read_mails(path, &names, fetch, &done);
     ok = ok && buffer_check(&done, error);
     if (ok && done.data)
         qsort(done.data, done.length / LINE, LINE, compare_lines);
     if (ok)
         buffer_printf(&fetch->mark, "%s\n%s", all ? buffer_text(stamp) : "", buffer_text(&done));
+    names_release(&names);
     buffer_release(&done);
     return ok;
 }
