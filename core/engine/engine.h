@@ -22,9 +22,9 @@ typedef struct {
 
     Table table; /* kept between jobs of one kind */
     _Atomic uint64_t nodes, notes;
-    _Alignas(64) atomic_bool halt; /* the threads are to come back */
-    bool stopped;                  /* and a limit is why */
-    _Alignas(64) _Atomic uint64_t busy[BUSY_SLOTS];
+    atomic_bool halt; /* the threads are to come back */
+    bool stopped;     /* and a limit is why */
+    _Atomic uint64_t busy[BUSY_SLOTS];
 } Engine;
 
 /* One thread, and no limit but a modest table. */
