@@ -50,12 +50,16 @@ static inline Points home_walls(const Position *position, Side side) {
     return position->held[side] & position->walls & quadrant_points(HOME_QUADRANT);
 }
 
-Points position_targets(const Position *position, Side side, int from) {
+static ALWAYS_INLINE Points list_targets(const Position *position, Side side, int from) {
     if (from == BAR)
         return entries(position, side);
     if (travellers(position, side) & point_bit(from))
         return advances(position, side, from);
     return home_walls(position, side) & point_bit(from) ? point_bit(OFF) : 0;
+}
+
+Points position_targets(const Position *position, Side side, int from) {
+    return list_targets(position, side, from);
 }
 
 /* The points that have one of `walls` within the five ahead of them. */
@@ -136,31 +140,50 @@ Position position_after(const Position *position, Move move) {
     return play(position, move);
 }
 
-/* The last two plies, of which the second need only be counted. */
-static ALWAYS_INLINE uint64_t count_replies_to(Position position, Side side) {
-    Move moves[MAX_MOVES];
-    uint64_t leaves = 0;
-    position.turn = (uint8_t)side;
-    for (int i = 0, count = list_moves(&position, moves); i < count; i++) {
-        Position next = play(&position, moves[i]);
-        int replies = mobility(&next, opponent(side));
-        if (!next.won)
-            leaves += (unsigned)(replies ? replies : mobility(&next, side) > 0);
-    }
-    return leaves;
+static ALWAYS_INLINE unsigned count_replies_to(const Position *position, Move move) {
+    Position next = play(position, move);
+    int replies = mobility(&next, next.turn);
+    return next.won ? 0 : (unsigned)(replies ? replies : mobility(&next, position->turn) > 0);
 }
 
-/* With the side a constant, the position stays in registers. */
-FOR_EACH_CPU static uint64_t count_replies(const Position *position) {
-    return position->turn == WHITE ? count_replies_to(*position, WHITE)
-                                   : count_replies_to(*position, BLACK);
+/* The replies to all of one checker's moves to empty points. Each such move only takes away the
+ * replies that would land there, so two counts give the sum. 0 where a move might force a pass. */
+static ALWAYS_INLINE unsigned count_replies_at_once(const Position *position, int from,
+                                                    Points targets) {
+    Position next = play(position, (Move){(uint8_t)from, (uint8_t)first_point(targets)});
+    next.held[position->turn] |= targets;
+    int all_taken = mobility(&next, next.turn);
+    next.held[position->turn] &= ~targets;
+    return all_taken
+               ? (unsigned)(all_taken + (count_points(targets) - 1) * mobility(&next, next.turn))
+               : 0;
+}
+
+/* It leaves out a pass, and so gives 0 where that is the only move. */
+FOR_EACH_CPU static uint64_t count_last_two_plies(const Position *position) {
+    uint64_t leaves = 0;
+    for (Points rest = position->held[position->turn] | point_bit(BAR); rest; rest &= rest - 1) {
+        int from = first_point(rest);
+        Points targets = list_targets(position, position->turn, from);
+        Points empty = targets & empty_points(position) & ~point_bit(OFF);
+        unsigned at_once = empty ? count_replies_at_once(position, from, empty) : 0;
+        leaves += at_once;
+        for (targets &= at_once ? ~empty : targets; targets; targets &= targets - 1)
+            leaves +=
+                count_replies_to(position, (Move){(uint8_t)from, (uint8_t)first_point(targets)});
+    }
+    return leaves;
 }
 
 uint64_t position_perft(const Position *position, int depth) {
     Move moves[MAX_MOVES];
     uint64_t leaves = 0;
-    if (depth == 0 || depth == 2)
-        return depth ? count_replies(position) : 1;
+    if (depth == 0)
+        return 1;
+    if (depth == 2 && !position->won)
+        leaves = count_last_two_plies(position);
+    if (leaves > 0)
+        return leaves;
     for (int i = 0, count = position_moves(position, moves); i < count; i++) {
         Position next = position_after(position, moves[i]);
         leaves += position_perft(&next, depth - 1);
