@@ -39,7 +39,7 @@ static float chance_of(int score) {
 bool selfplay(Lesson *lesson, Engine *engine, uint64_t seed, Error *error) {
     bool whim[MAX_PLIES];
     Position position = opening(&seed);
-    if (!engine_begin(engine, error))
+    if (!table_resize(&engine->table, MIN_TABLE_BYTES, error))
         return false;
     table_clear(&engine->table);
     for (lesson->count = 0; !is_decided(&position); lesson->count++) {

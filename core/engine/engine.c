@@ -13,7 +13,8 @@ void engine_release(Engine *engine) {
     table_release(&engine->table);
 }
 
-bool engine_begin(Engine *engine, Error *error) {
+bool engine_begin(Engine *engine, unsigned notes_a_slot, Error *error) {
+    engine->notes_a_slot = notes_a_slot;
     engine->nodes = engine->notes = 0;
     engine->stopped = false;
     return engine->table.slots || table_resize(&engine->table, (size_t)4 * MIN_TABLE_BYTES, error);
@@ -28,7 +29,7 @@ static size_t next_size(const Engine *engine) {
 }
 
 static bool is_crowded(const Engine *engine) {
-    return engine->notes > engine->table.bytes / sizeof(Slot) &&
+    return engine->notes > engine->notes_a_slot * (engine->table.bytes / sizeof(Slot)) &&
            next_size(engine) > engine->table.bytes;
 }
 

@@ -21,6 +21,7 @@ typedef struct {
     void *context;
 
     Table table; /* kept between jobs of one kind */
+    uint64_t notes_a_slot;
     _Atomic uint64_t nodes, notes;
     atomic_bool halt; /* the threads are to come back */
     bool stopped;     /* and a limit is why */
@@ -40,8 +41,9 @@ typedef struct {
     unsigned notes; /* since it last reported */
 } Hand;
 
-/* Begins a job, whose count of nodes starts at 0. */
-bool engine_begin(Engine *engine, Error *error);
+/* Begins a job, whose count of nodes starts at 0. The table grows when the job has kept that many
+ * notes for each slot: more where most notes are cheap to lose. */
+bool engine_begin(Engine *engine, unsigned notes_a_slot, Error *error);
 
 /* Calls `work` on each thread until the leader's call returns, and gives each its own Hand. Returns
  * false where a limit has ended the job. The table grows by halting the work and calling it again,

@@ -79,7 +79,7 @@ static Move likeliest_move(const Network *network, const Position *position, con
 
 bool solver_run(Solution *solution, Engine *engine, const Position *position, Error *error) {
     Sight sight;
-    if (!engine_begin(engine, error))
+    if (!engine_begin(engine, 1, error))
         return false;
     network_look(engine->network, position, &sight);
     Inquiry inquiry = {

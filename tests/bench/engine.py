@@ -50,13 +50,13 @@ def rival(_):
 
 def threads(scratch):
     home, ratios = Home(scratch, "alice"), []
-    for number, game in enumerate([game for game in GAMES if game["checkers"] == 14][:12]):
+    for number, game in enumerate([game for game in GAMES if game["checkers"] == 14][:24]):
         home.run("new", "a", "b", "--name", f"m{number}", "--engine-allowed")
         home.play(*game["moves"][:4], match=f"m{number}")
         words = "grasshopper", "hint", f"m{number}", "--depth", 30, "--threads"
         ratios.append(timing(home, *words, 2)() / timing(home, *words, 1)())
     mean = statistics.geometric_mean(ratios)
-    report("time to depth 30, two threads / one", "geometric mean of 12 positions", mean, 0.67)
+    report("time to depth 30, two threads / one", "geometric mean of 24 positions", mean, 0.67)
 
 
 def proofs(scratch):
