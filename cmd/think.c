@@ -9,6 +9,7 @@
 
 enum { QUIET_MS = 700, PROGRESS_MS = 200, MAX_MEGABYTES = 1 << 20, REVIEW_NODES = 1 << 17 };
 
+/* It stays set, so that one Ctrl-C hurries all that the command has left to think about. */
 static volatile sig_atomic_t interrupted;
 
 static void note_interrupt(int number) {
@@ -51,7 +52,6 @@ bool think_begin(App *app, Thinker *thinker, int64_t usual_ms) {
     thinker->engine.should_stop = should_stop;
     thinker->engine.context = thinker;
     thinker->shows_progress = isatty(STDERR_FILENO) && (app->style.colour || app->style.unicode);
-    interrupted = false;
     return sigaction(SIGINT,
                      &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESTART},
                      &thinker->before) == 0 ||
