@@ -17,6 +17,9 @@ printf 'Source: grasshopper\n' >debian/control
 mkdir "$root/DEBIAN"
 libraries=$(dpkg-shlibdeps -O "$2" "$3")
 
+# The options that we need of libcurl are numbers, which no list of symbols shows.
+libraries=$(echo "$libraries" | sed 's/\(libcurl[^ ]*\) ([^)]*)/\1 (>= 7.87)/')
+
 cat >"$root/DEBIAN/control" <<END
 Package: grasshopper
 Version: $1

@@ -2,6 +2,9 @@
 
 import html
 import re
+import socket
+import struct
+import time
 from email.message import EmailMessage
 
 from tests.harness import SHORT_SETUP, PairCase
@@ -66,6 +69,32 @@ class Sending(MailCase):
         home = self.new_home("carol")
         done = home.run("new", "a", "b", "--mail", "b@game.test", status=3)
         self.assertIn("config set mail.from", done.err)
+
+    def test_servers_that_hang_drip_reset_or_never_end_cost_a_bounded_wait(self):
+        def drip(client):
+            while True:
+                client.sendall(b"2")
+                time.sleep(0.1)
+
+        def flood(client):
+            while True:
+                client.sendall(b"220-more\r\n* more\r\n" * 1000)
+
+        def reset(client):
+            client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            client.close()
+
+        self.start("bob@game.test")
+        for move, misbehave in enumerate((lambda client: client.recv(1), drip, flood, reset), 1):
+            server = self.smtp_server(None)
+            server.RequestHandlerClass = lambda client, *_, act=misbehave: act(client)
+            imap = server.url.replace("smtp", "imap")
+            self.home.configure({"mail.smtp": server.url, "mail.imap": imap, "net.timeout": 1})
+            self.assertEqual(self.home.json("move", move, status=3)["ply"], move)
+            self.assertIn("cannot fetch from imap", self.home.run("sync", status=3).err)
+        self.home.configure({"mail.smtp": self.smtp.url, "net.timeout": 10})
+        self.home.run("send")
+        self.assertEqual(len(self.smtp.mails), 5)
 
     def test_a_passing_failure_is_retried_by_sync(self):
         self.start("bob@game.test")

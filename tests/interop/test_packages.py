@@ -45,7 +45,8 @@ class Packages(Case):
         self.assertEqual([path for path in other.rglob("*") if path.is_file()], [])
         (package,) = source.glob("build/*.deb")
         self.assertRegex(
-            run("dpkg-deb", "-f", package, "Depends"), "libcjson.*libcurl.*libgmime.*libsodium"
+            run("dpkg-deb", "-f", package, "Depends"),
+            "libcjson.*libcurl\\S* .>= 7.87.*libgmime.*libsodium",
         )
         run("dpkg-deb", "-x", package, self.scratch / "root")
         shutil.rmtree(source)
