@@ -234,9 +234,12 @@ class Case(unittest.TestCase):
 
     def at(self, moment):
         """An environment in which the clock says `moment`: "+2d", or "@2030-01-01 12:00:00"."""
-        ask = [self.need("faketime"), "-f", "+0", "printenv", "LD_PRELOAD"]
-        library = subprocess.run(ask, check=True, capture_output=True, text=True).stdout.strip()
-        return {"LD_PRELOAD": library, "FAKETIME": moment, "DONT_FAKE_MONOTONIC": "1"}
+        # Its wrapper fails on a semaphore left by an earlier process of the same number.
+        prefix = Path(self.need("faketime")).resolve().parent.parent
+        library = next(prefix.glob("lib*/*/libfaketime.so.1"), None) or next(
+            prefix.glob("lib/*/faketime/libfaketime.so.1")
+        )
+        return {"LD_PRELOAD": str(library), "FAKETIME": moment, "DONT_FAKE_MONOTONIC": "1"}
 
     def each_fault(self, fault, stride=1):
         """Yields an environment that makes the first step of a command fail, then one for the

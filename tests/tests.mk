@@ -16,7 +16,7 @@ $(BUILD)/tests/test_%: $(call objects,tests/unit/test_%.c tests/unit/support.c $
 # Loaded into the real program to make its system calls fail. It is never sanitized itself.
 $(BUILD)/tests/faults.so: tests/cli/faults.c | libraries
 	@mkdir -p $(@D)
-	@$(CC) -std=c11 -O1 -shared -fPIC -o $@ $< -ldl
+	@$(CC) -std=c11 -O1 -fno-omit-frame-pointer -shared -fPIC -o $@ $< -ldl
 
 test check: all $(UNIT_TESTS) $(BUILD)/tests/faults.so
 	@$(RUN) tests/run.py cli $(UNIT_TESTS)

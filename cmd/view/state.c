@@ -145,7 +145,7 @@ cJSON *state_full(const MatchFile *file) {
     if (!matchfile_is_remote(file))
         return state;
     const Ledger *ledger = &file->ledger;
-    bool bound = file->seals[WHITE].key.text[0] && file->seals[BLACK].key.text[0];
+    bool bound = file->match.chains[opponent(file->game.host)].length > 0;
     json_set_text(state, "fingerprint", bound ? seal_fingerprint(file->seals).text : NULL);
     json_set_bool(state, "new_key", ledger->new_key);
     json_set_text(state, "warning", ledger->trouble[0] ? ledger->trouble : NULL);
