@@ -65,6 +65,8 @@ class Home:
             out, err = process.communicate(input.encode() if isinstance(input, str) else input, 120)
         finally:
             process.kill()
+            for name in "sem.faketime_sem", "faketime_shm":  # which it leaves after an exec
+                Path(f"/dev/shm/{name}_{process.pid}").unlink(missing_ok=True)
         done = Done(process.returncode, (out or b"").decode(), (err or b"").decode())
         assert "Sanitizer" not in done.err and "runtime error" not in done.err, done.err
         assert status in (None, done.status), f"{args} gave {done.status}:\n{done.out}{done.err}"

@@ -71,6 +71,7 @@ class Ntfy(PairCase):
         self.assertEqual(self.messages(), [])
 
     def test_publishing_again_ends_after_a_fortnight(self):
+        self.alice.configure({"remind.silence": "off"})
         self.alice.run("move", "1")
         self.forget_everything()
         self.alice.run("sync", env=self.at("+15d"))

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import tempfile
 
 from tests.harness import BUILD, ROOT, TerminalCase
 
@@ -13,7 +14,10 @@ class Shells(TerminalCase):
         self.home.run(
             "new", "alice", "bob", "--position", "..w.../....../....../......:w:13-14:0-0:-"
         )
-        self.home.env.update(PATH=f"{BUILD}:{self.home.env['PATH']}", HOME=str(self.scratch))
+        # A shell writes its history while it ends.
+        shell_home = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self.addCleanup(shell_home.cleanup)
+        self.home.env.update(PATH=f"{BUILD}:{self.home.env['PATH']}", HOME=shell_home.name)
         self.open_terminal(self.need(shell[0]), *shell[1:])
         self.type(f"{setup}; echo rea''dy", "ready")
         for keys, completed in (
@@ -23,7 +27,7 @@ class Shells(TerminalCase):
         ):
             self.tmux("send-keys", "-l", keys + "\t")
             self.see(completed)
-        self.tmux("send-keys", "-l", "--dry\t")
+        self.tmux("send-keys", "-l", "--", "--dry\t")
         self.see("--dry-run")
         self.tmux("send-keys", "-l", "\x15grasshopper move alice-bob 3/1\t\t")
         self.see("3/12")
