@@ -66,7 +66,9 @@ $(call objects,core/engine/network.c): TUNING = -ftree-vectorize
 
 # The trainer runs only where it is built, so it may use all that this processor has.
 $(BUILD)/train: $(wildcard cmd/train/*.[ch] core/*.[ch] core/engine/*.[ch])
-	$(CC) -std=c11 -D_DEFAULT_SOURCE -I. $(WARNINGS) $(CFLAGS) -march=native -ffast-math -ftree-vectorize -pthread -o $@ \
+	@mkdir -p $(@D)
+	@echo "  LD $@"
+	@$(CC) -std=c11 -D_DEFAULT_SOURCE -I. $(WARNINGS) $(CFLAGS) -march=native -ffast-math -ftree-vectorize -pthread -o $@ \
 		$(filter %.c,$^) -lm
 
 SEED = 1

@@ -63,8 +63,8 @@ SCRIPTS = .ci/run $(wildcard tests/*.sh tests/*/*.sh cmd/*/*.sh cmd/*/*.bash)
 
 lint: libraries
 	@clang-format --dry-run --Werror $(C_FILES)
-	$(MAKE) --no-print-directory BUILD=$(BUILD)/gcc CC=gcc CFLAGS="-O2 -Werror" all
-	$(MAKE) --no-print-directory BUILD=$(BUILD)/clang CC=clang CFLAGS="-O2 -Werror" all
+	$(MAKE) --no-print-directory BUILD=$(BUILD)/gcc CC=gcc CFLAGS="-O2 -Werror" all $(BUILD)/gcc/train
+	$(MAKE) --no-print-directory BUILD=$(BUILD)/clang CC=clang CFLAGS="-O2 -Werror" all $(BUILD)/clang/train
 	@printf '%s\n' $(filter %.c,$(C_FILES)) | \
 		xargs -P 2 -I {} clang-tidy --quiet {} -- $(LANGUAGE) -fno-caret-diagnostics
 	shellcheck $(SCRIPTS)

@@ -9,6 +9,8 @@ from tests.mailing import GuestCase, body, reply
 
 # A quick run fails every 41st allocation, and `make torture` each one.
 FAULTS = {"KILL": 1, "ENOSPC": 1, "EIO": 1, "ENOMEM": 1 if THOROUGH else 41}
+if "coverage" in BUILD.parts:
+    del FAULTS["ENOMEM"]  # gcov's own code, which is linked in, does not check its allocations
 
 
 class Faulty(Case):
