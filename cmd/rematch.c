@@ -58,8 +58,7 @@ static bool start_rematch(App *app, MatchFile *earlier) {
 }
 
 static bool was_cut_short(const MatchFile *file) {
-    return file->ledger.forked ||
-           (file->game.phase == PHASE_FINISHED && file->game.reason == REASON_TIMEOUT);
+    return file->ledger.forked || game_is_won_on_time(&file->game);
 }
 
 static bool is_over(const MatchFile *file) {

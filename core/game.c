@@ -27,6 +27,10 @@ bool game_is_over(const Game *game) {
     return game->phase == PHASE_FINISHED || game->phase == PHASE_DECLINED;
 }
 
+bool game_is_won_on_time(const Game *game) {
+    return game->phase == PHASE_FINISHED && game->reason == REASON_TIMEOUT;
+}
+
 Side game_turn(const Game *game) {
     return game_is_over(game) ? NOBODY : game_position(game)->turn;
 }
@@ -80,9 +84,7 @@ static void add_ply(Game *game, Move move, unsigned entry) {
 }
 
 static void pass_if_forced(Game *game) {
-    Move moves[MAX_MOVES];
-    if (game->auto_pass && position_moves(game_position(game), moves) == 1 &&
-        move_is_pass(moves[0]))
+    if (game->auto_pass && position_must_pass(game_position(game)))
         add_ply(game, MOVE_PASS, 0);
 }
 

@@ -65,6 +65,8 @@ unsigned game_entries(const Game *game);
 /* Finished or declined. */
 bool game_is_over(const Game *game);
 
+bool game_is_won_on_time(const Game *game);
+
 /* The side to move; NOBODY once the match is over. */
 Side game_turn(const Game *game);
 

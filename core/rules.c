@@ -116,6 +116,10 @@ int position_moves(const Position *position, Move moves[static MAX_MOVES]) {
     return list_moves(position, moves);
 }
 
+bool position_must_pass(const Position *position) {
+    return !mobility(position, position->turn) && !position_is_over(position);
+}
+
 /* Without branches or arrays indexed by side, either of which would double its cost. */
 static ALWAYS_INLINE Position play(const Position *position, Move move) {
     bool white = position->turn == WHITE, scores = move.to == OFF,

@@ -93,6 +93,9 @@ bool position_is_over(const Position *position);
  * none, and a player who cannot move has exactly the pass. */
 int position_moves(const Position *position, Move moves[static MAX_MOVES]);
 
+/* Whether the side to move has only the pass. */
+bool position_must_pass(const Position *position);
+
 /* The position after `move`, which must be legal. */
 Position position_after(const Position *position, Move move);
 

@@ -69,8 +69,7 @@ static bool meet_opponent(const Intake *intake, MatchFile *file, Error *error) {
  * ahead, which costs only their author time. */
 static bool check_claim(const Intake *intake, const MatchFile *file, Error *error) {
     const Game *game = &file->game;
-    if (game->phase != PHASE_FINISHED || game->reason != REASON_TIMEOUT ||
-        game->ended <= intake->now + CLOCK_TOLERANCE ||
+    if (!game_is_won_on_time(game) || game->ended <= intake->now + CLOCK_TOLERANCE ||
         extent_equal(intake->before, match_extent(&file->match)))
         return true;
     error_set(error, ERR_WRONG_TIME, "a win on time is claimed for %s, which is in the future",

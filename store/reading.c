@@ -51,11 +51,6 @@ static void add_ply(Trial *trial, Place *place, Move move, const ListWord *word)
     place->written += word != NULL;
 }
 
-static bool must_pass(const Place *place) {
-    Move moves[MAX_MOVES];
-    return position_moves(&place->position, moves) == 1 && move_is_pass(moves[0]);
-}
-
 static bool is_number_due(Numbering numbering, const Place *place) {
     return numbering == ROUNDS          ? place->position.turn == WHITE || place->plies == 0
            : numbering == WRITTEN_PAIRS ? place->written % 2 == 0
@@ -78,8 +73,8 @@ static bool take_number(Trial *trial, Place *place) {
         place->word++;
     if (due)
         error_set(&cause, ERR_BAD_INPUT, "the move number %d belongs here", place->number + 1);
-    else if (trial->numbering != UNNUMBERED && !must_pass(place) && marks && word->marked &&
-             word->number == place->number + 1 && word->begins_cell)
+    else if (trial->numbering != UNNUMBERED && !position_must_pass(&place->position) && marks &&
+             word->marked && word->number == place->number + 1 && word->begins_cell)
         error_set(&cause, ERR_NO_MOVE, "a move of %s's is missing before this number",
                   side_title(place->position.turn));
     else
@@ -141,7 +136,7 @@ static bool says_pass(const MoveList *list, unsigned word) {
 /* A pass that is left out may have left its number behind, or taken it along. */
 static void try_from(Trial *trial, Place place) {
     const MoveList *list = trial->list;
-    bool by_ply = trial->numbering == PLIES, passes = must_pass(&place);
+    bool by_ply = trial->numbering == PLIES, passes = position_must_pass(&place.position);
     bool lost_its_number = by_ply && passes && place.word < list->count &&
                            list->words[place.word].number == place.number + 2;
     place.number += lost_its_number;

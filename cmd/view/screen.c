@@ -95,8 +95,7 @@ static void add_customs(Buffer *out, Style style, const MatchFile *file) {
                 add_offer(out, style, file, offer, seat);
     if (matchfile_may_claim(file, now))
         buffer_printf(out, "To win on time: grasshopper claim %s\n", file->name);
-    if (file->game.phase == PHASE_FINISHED && file->game.reason == REASON_TIMEOUT &&
-        !file->ledger.superseded)
+    if (game_is_won_on_time(&file->game) && !file->ledger.superseded)
         buffer_printf(out, "To play on instead: grasshopper rematch %s --continue\n", file->name);
     if (matchfile_is_live(file) && matchfile_last_change(file) > now + CLOCK_TOLERANCE)
         buffer_printf(out, "Warning: the last entry is dated %s, so a clock is wrong.\n",
