@@ -1,5 +1,6 @@
 """What the command-line tests share: throwaway homes, the real program, loopback receivers."""
 
+import contextlib
 import email
 import email.policy
 import http.server
@@ -65,8 +66,10 @@ class Home:
             out, err = process.communicate(input.encode() if isinstance(input, str) else input, 120)
         finally:
             process.kill()
-            for name in "sem.faketime_sem", "faketime_shm":  # which it leaves after an exec
-                Path(f"/dev/shm/{name}_{process.pid}").unlink(missing_ok=True)
+            if "FAKETIME" in {**self.env, **(options.get("env") or {})}:
+                for name in "sem.faketime_sem", "faketime_shm":  # which it leaves after an exec
+                    with contextlib.suppress(FileNotFoundError, PermissionError):
+                        Path(f"/dev/shm/{name}_{process.pid}").unlink()
         done = Done(process.returncode, (out or b"").decode(), (err or b"").decode())
         assert "Sanitizer" not in done.err and "runtime error" not in done.err, done.err
         assert status in (None, done.status), f"{args} gave {done.status}:\n{done.out}{done.err}"
