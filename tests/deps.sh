@@ -64,5 +64,19 @@ case " $* " in *" postfix "*)
     echo 'postfix postfix/main_mailer_type select No configuration' | run debconf-set-selections
     ;;
 esac
+# Nor may a new Dovecot start, now or at the next boot. A policy that is there already is the user's.
+policy=/usr/sbin/policy-rc.d
+case " $* " in *" dovecot-imapd "*)
+    is_present dovecot-core || new_dovecot=yes
+    if [ ! -e "$policy" ]; then
+        trap 'run rm -f "$policy"' EXIT
+        trap 'exit 1' INT TERM
+        run sh -c "printf '#!/bin/sh\\nexit 101\\n' >$policy && chmod 755 $policy"
+    fi
+    ;;
+esac
 run apt-get update -qq
 run env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+if [ "${new_dovecot:-}" ]; then
+    run update-rc.d dovecot disable || echo "Dovecot may start at the next boot; disable it." >&2
+fi
