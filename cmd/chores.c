@@ -13,13 +13,13 @@ static bool is_to_claim(const App *app, bool fetched) {
            !delivery_leaves_opponent_untold(&app->file);
 }
 
-static void tell_standing(App *app) {
+static void tell_standing(App *app, bool reminding) {
     const MatchFile *file = &app->file;
     Buffer line = {0};
     buffer_printf(&line, "%s: ", file->name);
     words_add_standing(&line, &file->match.header, &file->game);
     words_add_clock(&line, " ", &file->game, app->now);
-    if (matchfile_is_live(file) && !game_deadline(&file->game))
+    if (reminding && !game_deadline(&file->game))
         buffer_printf(&line, " Nothing has happened for %s.",
                       words_span(app->now - matchfile_last_change(file)).text);
     screen_add_sentence(&app->out, app->style, "", &line);
@@ -30,7 +30,7 @@ static bool play(App *app, bool claiming) {
     Entry claim = {.kind = ENTRY_CLAIM, .seat = opponent(game_turn(&app->file.game))};
     if ((claiming && !act_add(app, claim)) || !respond_and_save(app))
         return false;
-    tell_standing(app);
+    tell_standing(app, false);
     if (app->file.ledger.lane_count == 0 && matchfile_is_remote(&app->file))
         buffer_printf(&app->out, "Pass on its code: grasshopper code %s\n", app->file.name);
     return true;
@@ -47,7 +47,7 @@ static bool do_locked(App *app, bool fetched, bool *changed) {
     if (!shelf_save_ledger(&app->store, file, app->now, &app->error))
         return false;
     if (reminding)
-        tell_standing(app);
+        tell_standing(app, true);
     return true;
 }
 

@@ -125,7 +125,9 @@ class Plans(PairCase):
         self.alice.run("plan", "4", "3/11", "5", "11/17")
         self.assertNotIn("11/17", self.alice.file("alice-bob").read_text())
         self.bob.run("move", "4")
-        self.assertIn("after bar/4, 3/11 follows by plan", self.alice.run("sync").out)
+        said = self.alice.run("sync").out
+        self.assertIn("after bar/4, 3/11 follows by plan", said)
+        self.assertNotIn("Nothing has happened", said)
         self.assertEqual(self.bob.json("sync")[0]["last_move"], "3/11")
 
     def test_plans_can_be_cleared(self):
