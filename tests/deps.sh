@@ -8,7 +8,7 @@ packages() {
         libutf8proc-dev libcurl4-openssl-dev libgmime-3.0-dev libxml2-dev libpango1.0-dev \
         fonts-dejavu-core ;;
     test) echo libcmocka-dev python3 openssl faketime tmux ;;
-    interop) echo nodejs npm webhook postfix dovecot-imapd dovecot-lmtpd msmtp chromium zsh fish dpkg-dev ;;
+    interop) echo git nodejs npm webhook postfix dovecot-imapd dovecot-lmtpd msmtp chromium zsh fish dpkg-dev ;;
     lint) echo clang clang-format clang-tidy shellcheck mandoc flake8 black ;;
     fuzz) echo clang libclang-rt-dev ;;
     coverage) echo gcovr ;;

@@ -51,8 +51,12 @@ coverage: libraries
 	@for folder in core store cmd; do \
 		gcovr --filter $$folder/ --gcov-ignore-parse-errors $(BUILD)/coverage; done
 
+# The released commit, which tests/interop/test_release.py plays against.
+RELEASE = 06c1bb6
+
 interop: all
 	@sh tests/interop/fetch.sh $(BUILD)/peers
+	@MAKE="$(MAKE)" sh tests/interop/release.sh $(RELEASE) $(BUILD)/releases/$(RELEASE)
 	@$(RUN) tests/run.py interop
 
 bench: all
