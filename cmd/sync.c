@@ -102,8 +102,10 @@ bool cmd_sync(App *app) {
     bool watching = args_has(&app->args, OPT_WATCH);
     if (!args_number(&app->args, OPT_INTERVAL, 1, DAY, &interval, &app->error))
         return false;
-    if (watching ? app->json : interval > 0)
-        return command_misused(app, "sync", "--watch goes with --interval, and never with --json");
+    if (interval > 0 && !watching)
+        return command_misused(app, "sync", "--interval goes with --watch");
+    if (watching && app->json)
+        return command_misused(app, "sync", "--watch never ends, so it has no --json");
     if (!app_load_settings(app))
         return false;
     if (watching)
