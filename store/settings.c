@@ -160,13 +160,24 @@ static char *split_line(char *line) {
     return value + strspn(value, " \t");
 }
 
-/* One pair of quotes around a value is taken off, if it holds no other. */
+/* One pair of quotes around a value is taken off on loading, if it holds no other of its kind. */
+static bool is_quoted(const char *value) {
+    const char *closing = value[0] == '"' || value[0] == '\'' ? strchr(value + 1, value[0]) : NULL;
+    return closing && closing[1] == '\0';
+}
+
 static char *unquote(char *value) {
-    char *closing = value[0] == '"' || value[0] == '\'' ? strchr(value + 1, value[0]) : NULL;
-    if (!closing || closing[1] != '\0')
+    if (!is_quoted(value))
         return value;
-    *closing = '\0';
+    value[strlen(value) - 1] = '\0';
     return value + 1;
+}
+
+/* The quote that must stand around a value for it to be loaded as it is; usually none. */
+static const char *quote_for(const char *value) {
+    if (!is_quoted(value))
+        return "";
+    return value[0] == '"' ? "'" : "\"";
 }
 
 static bool parse_line(Settings *settings, char *line, Error *error) {
@@ -229,7 +240,7 @@ bool settings_is_on(const Settings *settings, SettingKey key) {
 
 static void add_line(Buffer *out, const char *name, const char *value) {
     if (value)
-        buffer_printf(out, "%s = %s\n", name, value);
+        buffer_printf(out, "%s = %s%s%s\n", name, quote_for(value), value, quote_for(value));
 }
 
 static void rewrite(char *rest, const char *name, const char *value, Buffer *out) {
@@ -248,6 +259,10 @@ static void rewrite(char *rest, const char *name, const char *value, Buffer *out
 bool settings_change(const Store *store, SettingKey key, const char *value, Error *error) {
     if (value && !check_value(key, value, error))
         return false;
+    if (value && is_quoted(value) && strstr(value, quote_for(value))) {
+        error_set(error, ERR_BAD_SETTING, "a value cannot stand in quotes and hold the other kind");
+        return FAIL_HINT(error, "leave out the outer pair; in a command, quote only a part of it");
+    }
     Path path = settings_path(store);
     char *linked = realpath(path.text, NULL); /* people keep such files in a dotfiles repository */
     Buffer old = {0}, new = {0};
