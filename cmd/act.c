@@ -15,7 +15,9 @@ bool act_begin(App *app, const char *word, Fit fit) {
     if (!store_lock(&app->store, &app->error))
         return false;
     app->now = time_now();
-    return pick_match(app, word, fit);
+    if (!pick_as_stored(app, word, fit))
+        return false;
+    return !respond_awaits_computer(&app->file) || respond_and_save(app);
 }
 
 static bool choose_seat(App *app, Side usual, Side *seat) {

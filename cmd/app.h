@@ -32,7 +32,8 @@ typedef struct {
     Buffer out;   /* text for standard output; dropped under --json */
     cJSON *reply; /* the one value for --json */
     Status status;
-    bool hush_damaged; /* matches that cannot be loaded have been reported already */
+    bool responds_itself; /* and tells of it, so an interrupted computer is left to the command */
+    bool hush_damaged;    /* matches that cannot be loaded have been reported already */
     Error error;
 } App;
 

@@ -55,7 +55,8 @@ static void offer_moves(const Completion *completion) {
     App *app = completion->app;
     Move moves[MAX_MOVES];
     Fit fit = completion->command->run == cmd_move ? matchfile_awaits_move : matchfile_is_live;
-    if (pick_match(app, completion->count ? completion->words[0] : NULL, fit) && fit(&app->file))
+    if (pick_as_stored(app, completion->count ? completion->words[0] : NULL, fit) &&
+        fit(&app->file))
         for (int i = 0, count = position_moves(game_position(&app->file.game), moves); i < count;
              i++)
             offer(completion, move_text(moves[i]).text);

@@ -84,7 +84,7 @@ static void show_hint(App *app, const Engine *engine, const Position *position,
 
 static bool hint_as_level(App *app, int level, const Position *position) {
     Choice choice;
-    if (!think_as_level(app, level, position, &choice))
+    if (!think_as_level(app, &app->args, level, position, &choice))
         return false;
     buffer_printf(&app->out, "%s\n", move_text(choice.move).text);
     json_set_text(app->reply, "move", move_text(choice.move).text);
@@ -106,7 +106,7 @@ bool cmd_hint(App *app) {
     app_reply(app, cJSON_CreateObject());
     if (level)
         return hint_as_level(app, (int)level, &position);
-    if (!think_begin(app, &thinker, depth ? 0 : HINT_MS))
+    if (!think_begin(app, &app->args, &thinker, depth ? 0 : HINT_MS))
         return false;
     Search search = {.wanted = 1, .max_depth = (int)depth};
     bool ok = think(app, &thinker, &position, &search, &nodes);
@@ -157,7 +157,8 @@ bool cmd_solve(App *app) {
     Position position;
     Solution solution;
     Thinker thinker;
-    if (!choose_position(app, "solve", &position) || !think_begin(app, &thinker, SOLVE_MS))
+    if (!choose_position(app, "solve", &position) ||
+        !think_begin(app, &app->args, &thinker, SOLVE_MS))
         return false;
     bool ok = solver_run(&solution, &thinker.engine, &position, &app->error);
     if (ok) {

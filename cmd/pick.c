@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cmd/respond.h"
 #include "core/scan.h"
 #include "store/text.h"
 
@@ -113,6 +114,10 @@ bool pick_name(App *app, const char *word, char name[static NAME_SIZE]) {
 }
 
 bool pick_match(App *app, const char *word, Fit fit) {
+    return pick_as_stored(app, word, fit) && respond_catch_up(app);
+}
+
+bool pick_as_stored(App *app, const char *word, Fit fit) {
     char name[NAME_SIZE];
     return find_name(app, word, fit, name) &&
            shelf_load(&app->store, name, &app->file, &app->error);
@@ -138,7 +143,7 @@ bool pick_each(App *app, Shelf shelf, Visit visit, void *context) {
     bool ok = shelf_list(&app->store, shelf, &names, &app->error);
     for (size_t i = 0; ok && i < names.count; i++)
         if (shelf_load(&app->store, names.items[i], &app->file, &app->error))
-            ok = visit(app, context);
+            ok = (app->responds_itself || respond_catch_up(app)) && visit(app, context);
         else if (app->hush_damaged)
             app_raise(app, app->error.code == ERR_NO_MATCH ? STATUS_DONE : STATUS_STORE);
         else if (app->error.code != ERR_NO_MATCH) /* removed since it was listed */

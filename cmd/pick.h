@@ -12,6 +12,9 @@ typedef bool (*Fit)(const MatchFile *file);
  * only match that fits. Matches that go on are preferred to those that are over. */
 bool pick_match(App *app, const char *word, Fit fit);
 
+/* As pick_match, without letting an interrupted computer move. */
+bool pick_as_stored(App *app, const char *word, Fit fit);
+
 /* As pick_match, for a `word` that is given, without needing the match to be sound. */
 bool pick_name(App *app, const char *word, char name[static NAME_SIZE]);
 

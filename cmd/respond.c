@@ -33,7 +33,7 @@ static bool choose_for_computer(App *app, Entry *entry) {
         entry->kind = ENTRY_TAKEBACK_ACCEPT;
         return true;
     }
-    if (!think_as_level(app,
+    if (!think_as_level(app, &(Args){0},
                         offered_draw ? JUDGING_LEVEL : header_level(&app->file.match.header, seat),
                         game_position(game), &choice))
         return false;
@@ -80,4 +80,15 @@ bool respond_if_due(App *app) {
                shelf_load(&app->store, file->name, file, &app->error) && respond_and_save(app));
     store_unlock(&app->store);
     return ok;
+}
+
+bool respond_awaits_computer(const MatchFile *file) {
+    return awaited_computer(file) != NOBODY;
+}
+
+bool respond_catch_up(App *app) {
+    if (!respond_awaits_computer(&app->file) || respond_if_due(app))
+        return true;
+    app_warn(app, "the computer has not moved in %s: %s", app->file.name, app->error.message);
+    return shelf_load(&app->store, app->file.name, &app->file, &app->error);
 }

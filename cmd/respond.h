@@ -1,5 +1,5 @@
 /* What follows by itself when a match has changed: planned moves, and the computer's. They are
- * derived from the match, so whichever command comes next makes up for one that was interrupted. */
+ * derived from the match, so a later command can make up for one that was interrupted. */
 #ifndef CMD_RESPOND_H
 #define CMD_RESPOND_H
 
@@ -12,5 +12,11 @@ bool respond_and_save(App *app);
 
 /* The same for a match that was loaded without the lock, and only if a move is due. */
 bool respond_if_due(App *app);
+
+bool respond_awaits_computer(const MatchFile *file);
+
+/* Lets a computer that was interrupted move in `app->file`, or warns that it cannot. Hold no lock.
+ */
+bool respond_catch_up(App *app);
 
 #endif

@@ -20,11 +20,12 @@ static bool is_default(const App *app) {
     return args_has(&app->args, OPT_DEFAULT);
 }
 
-static bool load(App *app, const char *word) {
+static bool load(App *app, const char *word, bool locked) {
     Ledger *ledger = &app->file.ledger;
     Routes routes;
     if (!is_default(app))
-        return pick_match(app, word, matchfile_is_live);
+        return locked ? pick_as_stored(app, word, matchfile_is_live)
+                      : pick_match(app, word, matchfile_is_live);
     if (!default_routes_load(&app->store, &routes, &app->error))
         return false;
     for (size_t i = 0; i < routes.count; i++)
@@ -206,7 +207,7 @@ bool cmd_route(App *app) {
         return command_misused(app, "route", "give a match or --default, not both");
     if (!setup_routes(app, &routes, &made) ||
         ((verb == ADD || verb == REMOVE) && !store_lock(&app->store, &app->error)) ||
-        !load(app, word))
+        !load(app, word, verb == ADD || verb == REMOVE))
         return false;
     return verb == LIST     ? list(app)
            : verb == ADD    ? add(app, &routes, &made)

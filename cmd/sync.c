@@ -108,6 +108,7 @@ bool cmd_sync(App *app) {
         return command_misused(app, "sync", "--watch never ends, so it has no --json");
     if (!app_load_settings(app))
         return false;
+    app->responds_itself = true;
     if (watching)
         watch(app, (unsigned)interval);
     Round round = {.fetch = true, .patient = true};

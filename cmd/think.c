@@ -40,12 +40,12 @@ static bool should_stop(void *context, uint64_t nodes) {
     return interrupted || (thinker->limit && elapsed >= thinker->limit);
 }
 
-bool think_begin(App *app, Thinker *thinker, int64_t usual_ms) {
+bool think_begin(App *app, const Args *limits, Thinker *thinker, int64_t usual_ms) {
     *thinker = (Thinker){.engine = engine_new(), .limit = usual_ms, .began = milliseconds()};
     int64_t threads = 1, megabytes = (int64_t)(thinker->engine.memory / MEGABYTE);
-    if (!args_number(&app->args, OPT_TIME, 1, INT32_MAX, &thinker->limit, &app->error) ||
-        !args_number(&app->args, OPT_THREADS, 1, MAX_THREADS, &threads, &app->error) ||
-        !args_number(&app->args, OPT_MEMORY, 1, MAX_MEGABYTES, &megabytes, &app->error))
+    if (!args_number(limits, OPT_TIME, 1, INT32_MAX, &thinker->limit, &app->error) ||
+        !args_number(limits, OPT_THREADS, 1, MAX_THREADS, &threads, &app->error) ||
+        !args_number(limits, OPT_MEMORY, 1, MAX_MEGABYTES, &megabytes, &app->error))
         return false;
     thinker->engine.threads = (int)threads;
     thinker->engine.memory = (size_t)megabytes * MEGABYTE;
@@ -78,12 +78,13 @@ bool think_check_allowed(App *app) {
     return FAIL_HINT(&app->error, "once it is over: grasshopper analyze %s", file->name);
 }
 
-bool think_as_level(App *app, int level, const Position *position, Choice *choice) {
+bool think_as_level(App *app, const Args *limits, int level, const Position *position,
+                    Choice *choice) {
     Thinker thinker;
     uint64_t seed;
     if (sodium_init() < 0)
         return FAIL(&app->error, ERR_IO, "there is no source of random numbers");
-    if (!think_begin(app, &thinker, TOP_LEVEL_MS))
+    if (!think_begin(app, limits, &thinker, TOP_LEVEL_MS))
         return false;
     randombytes_buf(&seed, sizeof seed);
     bool ok = level_choose(choice, &thinker.engine, level, position, seed, &app->error);
@@ -93,7 +94,7 @@ bool think_as_level(App *app, int level, const Position *position, Choice *choic
 
 bool think_review(App *app, Review *review) {
     Thinker thinker;
-    if (!think_begin(app, &thinker, 0))
+    if (!think_begin(app, &app->args, &thinker, 0))
         return false;
     bool ok = review_run(review, &thinker.engine, &app->file.game,
                          thinker.limit ? UINT32_MAX : REVIEW_NODES, &app->error);

@@ -16,9 +16,9 @@ typedef struct {
     struct sigaction before;
 } Thinker;
 
-/* Reads --time, --threads and --memory. `usual_ms` may be 0 for no limit. After success, Ctrl-C
- * stops the engine and not the program, until think_end. */
-bool think_begin(App *app, Thinker *thinker, int64_t usual_ms);
+/* Reads --time, --threads and --memory from `limits`. `usual_ms` may be 0 for no limit. After
+ * success, Ctrl-C stops the engine and not the program, until think_end. */
+bool think_begin(App *app, const Args *limits, Thinker *thinker, int64_t usual_ms);
 void think_end(Thinker *thinker);
 
 int64_t think_elapsed(const Thinker *thinker);
@@ -27,7 +27,8 @@ int64_t think_elapsed(const Thinker *thinker);
 bool think_check_allowed(App *app);
 
 /* The move of the computer at that level. */
-bool think_as_level(App *app, int level, const Position *position, Choice *choice);
+bool think_as_level(App *app, const Args *limits, int level, const Position *position,
+                    Choice *choice);
 
 /* Of `app->file`. */
 bool think_review(App *app, Review *review);

@@ -1,0 +1,56 @@
+"""Nothing is lost or held up while the computer thinks, and it comes back when it was cut off."""
+
+import json
+
+from tests.harness import Case, wait_until
+
+# Whatever the computer plays as White, Black can answer 14/20.
+ROOMY = "....../....../.b..../......:w:14-13:0-0:-"
+
+
+class ComputerCase(Case):
+    def stored(self, name):
+        """The match's entries, read without the program, which would let the computer move."""
+        return json.loads(self.home.file(name).read_text())["entries"]
+
+    def start_thinking(self, *words):
+        """Under a clock that all but stands still, level 6 thinks until it is told to stop."""
+        slow = {**self.at("+0 x0.001"), "DONT_FAKE_MONOTONIC": "0"}
+        process = self.home.start(*words, env=slow)
+        self.addCleanup(process.communicate)
+        self.addCleanup(process.kill)
+        return process
+
+
+class Interrupted(ComputerCase):
+    def cut_off(self, name, *setup):
+        """Leaves the file as it is until the computer has opened."""
+        self.home.run("new", "computer:1", "me", "--position", ROOMY, "--name", name, *setup)
+        match = json.loads(self.home.file(name).read_text())
+        self.home.file(name).write_text(json.dumps({**match, "entries": []}))
+
+    def test_a_killed_opening_is_played_by_the_next_move(self):
+        process = self.start_thinking("new", "computer:6", "me", "--position", ROOMY)
+        wait_until(self.home.matches, "the match")
+        process.kill()
+        process.wait()
+        self.assertEqual(self.stored("computer-me"), [])
+        self.assertEqual(self.home.json("move", "14/20")["ply"], 3)
+
+    def test_whichever_command_looks_at_the_match_lets_it_move(self):
+        lines = "status M,status,status --waiting,log M,moves M,play M,play,sync,say M hello,"
+        lines += "hint M --depth 1,export M,plan M,route M,send M,verify M,verify,stats,send"
+        for number, line in enumerate(lines.split(",")):
+            name = f"m{number}"
+            self.cut_off(name)
+            self.home.run(*line.replace("M", name).split(), input="quit\n")
+            self.assertEqual([entry["seat"] for entry in self.stored(name)[:1]], ["white"], line)
+
+    def test_completion_never_waits_for_it(self):
+        self.cut_off("m")
+        self.assertEqual(self.home.run("complete", "--", "plan", "m", "14/20").out, "")
+        self.assertEqual(self.stored("m"), [])
+
+    def test_sync_tells_of_the_move(self):
+        self.cut_off("m")
+        self.assertEqual([state["ply"] for state in self.home.json("sync")], [1])
