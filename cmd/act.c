@@ -17,7 +17,13 @@ bool act_begin(App *app, const char *word, Fit fit) {
     app->now = time_now();
     if (!pick_as_stored(app, word, fit))
         return false;
-    return !respond_awaits_computer(&app->file) || respond_and_save(app);
+    if (!respond_awaits_computer(&app->file))
+        return true;
+    store_unlock(&app->store);
+    if (!respond_as_computer(app) || !store_lock(&app->store, &app->error))
+        return false;
+    app->now = time_now();
+    return shelf_load(&app->store, app->file.name, &app->file, &app->error);
 }
 
 static bool choose_seat(App *app, Side usual, Side *seat) {
@@ -218,7 +224,8 @@ void act_deliver(App *app) {
 }
 
 bool act_announce(App *app) {
-    if (respond_is_due(&app->file) && !respond_and_save(app))
+    store_unlock(&app->store);
+    if (!respond_as_computer(app))
         return false;
     app_clear_screen(app);
     screen_add_match(&app->out, app->style, &app->file);

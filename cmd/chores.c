@@ -38,9 +38,11 @@ static bool play(App *app, bool claiming) {
 
 static bool do_locked(App *app, bool fetched, bool *changed) {
     MatchFile *file = &app->file;
-    *changed = respond_is_due(file) || is_to_claim(app, fetched);
-    if (*changed && !play(app, !respond_is_due(file)))
+    bool planned = respond_is_due(file) && !respond_awaits_computer(file);
+    bool playing = planned || is_to_claim(app, fetched);
+    if (playing && !play(app, !planned))
         return false;
+    *changed |= playing;
     bool reminding = reminder_raise(file, &app->settings, app->now);
     if (!delivery_renew(file, app->now) && !reminding)
         return shelf_tidy(&app->store, file, app->now, &app->error);
@@ -53,6 +55,11 @@ static bool do_locked(App *app, bool fetched, bool *changed) {
 
 bool chores_do(App *app, bool fetched, bool *changed) {
     MatchFile *file = &app->file;
+    *changed = respond_awaits_computer(file);
+    if (*changed && !respond_as_computer(app))
+        return false;
+    if (*changed)
+        tell_standing(app, false);
     app->now = time_now();
     /* A trial on this copy spares most matches the lock. */
     if (!respond_is_due(file) && !is_to_claim(app, fetched) &&

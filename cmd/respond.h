@@ -7,10 +7,13 @@
 
 bool respond_is_due(const MatchFile *file);
 
-/* Adds any such moves to `app->file`, saves it, and tells of them. Needs the store's lock. */
+/* Adds any planned moves to `app->file`, saves it, and tells of them. Needs the store's lock. */
 bool respond_and_save(App *app);
 
-/* The same for a match that was loaded without the lock, and only if a move is due. */
+/* Lets the computer think and move. Hold no lock. */
+bool respond_as_computer(App *app);
+
+/* Both, for a match that was loaded without the lock, and only if a move is due. */
 bool respond_if_due(App *app);
 
 bool respond_awaits_computer(const MatchFile *file);

@@ -1,6 +1,9 @@
 """Nothing is lost or held up while the computer thinks, and it comes back when it was cut off."""
 
 import json
+import re
+import signal
+from pathlib import Path
 
 from tests.harness import Case, wait_until
 
@@ -54,3 +57,42 @@ class Interrupted(ComputerCase):
     def test_sync_tells_of_the_move(self):
         self.cut_off("m")
         self.assertEqual([state["ply"] for state in self.home.json("sync")], [1])
+
+
+class Thinking(ComputerCase):
+    def setUp(self):
+        super().setUp()
+        self.home.run("new", "me", "computer:6", "--name", "m")
+        self.thinker = self.start_thinking("move", "m", "3", "--json")
+        wait_until(self.is_thinking, "the computer to think")
+
+    def is_thinking(self):
+        """The program catches Ctrl-C only then."""
+        status = Path(f"/proc/{self.thinker.pid}/status").read_text()
+        return int(re.search(r"SigCgt:\s*(\w+)", status)[1], 16) >> (signal.SIGINT - 1) & 1
+
+    def hurry(self):
+        self.thinker.send_signal(signal.SIGINT)
+        return self.thinker.wait(60)
+
+    def test_the_persons_move_is_saved_first(self):
+        self.thinker.kill()
+        self.thinker.wait()
+        self.assertEqual([entry["move"] for entry in self.stored("m")], ["bar/3"])
+        self.assertEqual(self.home.json("status", "m")["ply"], 2)
+
+    def test_no_other_command_waits_or_thinks_as_well(self):
+        self.home.run("new", "a", "b")
+        self.assertEqual(self.home.json("move", "a-b", "3")["ply"], 1)
+        self.assertEqual([state["ply"] for state in self.home.json("status")], [1, 1])
+        self.home.run("rename", "m", "renamed")
+        self.assertEqual((self.hurry(), len(self.stored("renamed"))), (0, 2))
+
+    def test_its_answer_is_dropped_if_the_match_has_changed(self):
+        match = json.loads(self.home.file("m").read_text())
+        resignation = {**match["entries"][0], "n": 2, "kind": "resign"}
+        del resignation["move"]
+        match["entries"].append(resignation)
+        self.home.run("receive", input=json.dumps(match))
+        self.assertEqual(self.hurry(), 0)
+        self.assertEqual([entry["kind"] for entry in self.stored("m")], ["move", "resign"])
