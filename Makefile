@@ -27,11 +27,10 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -pthread -fPIE -fstack-protector-strong 
 LINK = $(CC) -pthread -pie -Wl,-z,relro,-z,now $(CFLAGS) $(LDFLAGS)
 
 # Only the helper has the commands that need the heavy libraries; cmd/helper.h says why.
-LIBRARY = $(wildcard core/*.c core/engine/*.c store/*.c)
-POST = $(addprefix cmd/,chores.c claim.c export.c inbox.c letters.c receive.c round.c route.c send.c sync.c \
-	view/page.c view/picture.c) \
+LIBRARY = $(wildcard core/*/*.c store/*.c store/*/*.c)
+POST = $(addprefix cmd/,claim.c export.c receive.c route.c send.c sync.c view/page.c view/picture.c) \
 	$(wildcard cmd/post/*.c cmd/post/mail/*.c)
-COMMON = $(filter-out $(POST) cmd/handover.c,$(wildcard cmd/*.c cmd/view/*.c))
+COMMON = $(filter-out $(POST) cmd/handover.c,$(wildcard cmd/*.c cmd/cli/*.c cmd/view/*.c))
 SOURCES = $(LIBRARY) $(COMMON) $(POST) cmd/handover.c
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
@@ -65,7 +64,7 @@ $(BUILD)/page_frame.c: cmd/view/page.html
 $(call objects,core/engine/network.c): TUNING = -ftree-vectorize
 
 # The trainer runs only where it is built, so it may use all that this processor has.
-$(BUILD)/train: $(wildcard cmd/train/*.[ch] core/*.[ch] core/engine/*.[ch])
+$(BUILD)/train: $(wildcard $(addsuffix /*.[ch],cmd/train core/base core/rules core/match core/engine))
 	@mkdir -p $(@D)
 	@echo "  LD $@"
 	@$(CC) -std=c11 -D_DEFAULT_SOURCE -I. $(WARNINGS) $(CFLAGS) -march=native -ffast-math -ftree-vectorize -pthread -o $@ \
@@ -109,7 +108,7 @@ uninstall:
 	rm -f $(foreach pair,$(COMPLETIONS),$(call installed_completion,$(pair)))
 	if [ -d "$(DESTDIR)$(helperdir)" ]; then rmdir "$(DESTDIR)$(helperdir)"; fi
 
-VERSION = $(shell sed -n 's/^.define VERSION "\(.*\)"/\1/p' core/version.h)
+VERSION = $(shell sed -n 's/^.define VERSION "\(.*\)"/\1/p' core/base/version.h)
 DISTRIBUTED = Makefile README.md CONTRIBUTING.md cmd core store man tests .ci .clang-format .clang-tidy .flake8
 
 dist:

@@ -1,6 +1,6 @@
+#include "cmd/cli/pick.h"
+#include "cmd/cli/think.h"
 #include "cmd/commands.h"
-#include "cmd/pick.h"
-#include "cmd/think.h"
 #include "cmd/view/report.h"
 #include "cmd/view/state.h"
 

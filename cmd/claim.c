@@ -1,12 +1,12 @@
 /* A win on time is final, so it is claimed only after a last look for the opponent's move. */
 #include <string.h>
 
-#include "cmd/act.h"
+#include "cmd/cli/act.h"
 #include "cmd/commands.h"
-#include "cmd/round.h"
+#include "cmd/post/sync_pass.h"
 #include "cmd/view/words.h"
-#include "core/judge.h"
-#include "store/delivery.h"
+#include "core/match/judge.h"
+#include "store/match/delivery.h"
 
 static bool may_claim(const MatchFile *file) {
     return matchfile_may_claim(file, time_now());

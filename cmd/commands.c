@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "store/text.h"
+#include "core/text/text.h"
 
 const Command commands[] = {
     {

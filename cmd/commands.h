@@ -2,7 +2,7 @@
 #ifndef CMD_COMMANDS_H
 #define CMD_COMMANDS_H
 
-#include "cmd/app.h"
+#include "cmd/cli/app.h"
 
 enum { ANY_NUMBER = 1 << 30 };
 

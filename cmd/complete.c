@@ -2,10 +2,10 @@
  * cmd/completion only pass the words on. */
 #include <string.h>
 
+#include "cmd/cli/pick.h"
 #include "cmd/commands.h"
-#include "cmd/pick.h"
-#include "core/notation.h"
-#include "core/scan.h"
+#include "core/base/scan.h"
+#include "core/rules/notation.h"
 
 typedef struct {
     App *app;

@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "cmd/commands.h"
-#include "core/scan.h"
-#include "store/text.h"
+#include "core/base/scan.h"
+#include "core/text/text.h"
 
 /* A secret is shown only to `config get`, which asks for it by name. */
 static const char *shown_value(SettingKey key, const char *value) {

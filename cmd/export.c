@@ -2,13 +2,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cmd/cli/pick.h"
+#include "cmd/cli/think.h"
 #include "cmd/commands.h"
-#include "cmd/pick.h"
-#include "cmd/think.h"
 #include "cmd/view/page.h"
 #include "cmd/view/picture.h"
-#include "core/scan.h"
-#include "store/record.h"
+#include "core/base/scan.h"
+#include "core/record/record.h"
 
 typedef enum { RECORD, SVG, PNG, HTML } Format;
 

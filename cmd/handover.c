@@ -1,6 +1,6 @@
 /* Linked into the plain executable in place of the commands that only the helper has. */
+#include "cmd/cli/helper.h"
 #include "cmd/commands.h"
-#include "cmd/helper.h"
 
 bool cmd_claim(App *app) {
     return helper_take_over(app);

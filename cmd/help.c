@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "cmd/commands.h"
-#include "core/version.h"
+#include "core/base/version.h"
 
 static void add_options(Buffer *out, cJSON *list, OptionSet options) {
     for (OptionId id = 0; id < OPTION_COUNT; id++) {

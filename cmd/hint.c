@@ -2,13 +2,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "cmd/cli/setup.h"
+#include "cmd/cli/think.h"
 #include "cmd/commands.h"
-#include "cmd/setup.h"
-#include "cmd/think.h"
 #include "cmd/view/report.h"
 #include "cmd/view/words.h"
 #include "core/engine/solver.h"
-#include "core/notation.h"
+#include "core/rules/notation.h"
 
 enum { HINT_MS = 2000, SOLVE_MS = 60000, SHOWN_MOVES = 3 };
 

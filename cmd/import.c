@@ -1,11 +1,11 @@
 #include <string.h>
 
-#include "cmd/act.h"
+#include "cmd/cli/act.h"
+#include "cmd/cli/setup.h"
 #include "cmd/commands.h"
-#include "cmd/setup.h"
-#include "core/notation.h"
-#include "store/record.h"
-#include "store/text.h"
+#include "core/record/record.h"
+#include "core/rules/notation.h"
+#include "core/text/text.h"
 
 static bool read_file(App *app, const char *path, const Header *header) {
     Buffer text = {0};

@@ -2,15 +2,15 @@
 #include <sodium.h>
 #include <string.h>
 
-#include "cmd/act.h"
+#include "cmd/cli/act.h"
+#include "cmd/cli/setup.h"
 #include "cmd/commands.h"
-#include "cmd/setup.h"
 #include "cmd/view/state.h"
-#include "core/notation.h"
-#include "core/scan.h"
-#include "store/contact.h"
-#include "store/delivery.h"
-#include "store/turn.h"
+#include "core/base/scan.h"
+#include "core/protocol/turn.h"
+#include "core/rules/notation.h"
+#include "store/match/delivery.h"
+#include "store/route/contact.h"
 
 /* The invited player opens unless told otherwise, and so can play at once. */
 static bool choose_colour(App *app, Side *seat) {

@@ -2,7 +2,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "cmd/app.h"
+#include "cmd/cli/app.h"
 
 /* With a standard stream closed, a match file could be opened in its place and be printed into. */
 static bool hold_standard_streams(void) {

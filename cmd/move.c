@@ -1,8 +1,8 @@
-#include "cmd/act.h"
+#include "cmd/cli/act.h"
 #include "cmd/commands.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"
-#include "core/notation.h"
+#include "core/rules/notation.h"
 
 static bool check_ply(App *app) {
     unsigned played = app->file.game.ply;

@@ -1,12 +1,12 @@
 /* Questions about one position: moves and perft. */
 #include <inttypes.h>
 
+#include "cmd/cli/setup.h"
 #include "cmd/commands.h"
-#include "cmd/setup.h"
 #include "cmd/view/board.h"
 #include "cmd/view/state.h"
-#include "core/notation.h"
-#include "core/scan.h"
+#include "core/base/scan.h"
+#include "core/rules/notation.h"
 
 bool cmd_moves(App *app) {
     Position position;

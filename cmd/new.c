@@ -1,7 +1,7 @@
-#include "cmd/act.h"
+#include "cmd/cli/act.h"
+#include "cmd/cli/setup.h"
 #include "cmd/commands.h"
-#include "cmd/setup.h"
-#include "core/notation.h"
+#include "core/rules/notation.h"
 
 bool cmd_new(App *app) {
     const char *white = app->args.words[0], *black = app->args.words[1];

@@ -1,9 +1,9 @@
 #include <string.h>
 
-#include "cmd/act.h"
+#include "cmd/cli/act.h"
 #include "cmd/commands.h"
 #include "cmd/view/state.h"
-#include "core/scan.h"
+#include "core/base/scan.h"
 
 static bool awaits_opponent(const MatchFile *file) {
     return matchfile_is_live(file) && file->mine[opponent(game_turn(&file->game))];

@@ -1,10 +1,10 @@
 #include <string.h>
 
+#include "cmd/cli/pick.h"
+#include "cmd/cli/setup.h"
 #include "cmd/commands.h"
-#include "cmd/pick.h"
-#include "cmd/setup.h"
 #include "cmd/sitting.h"
-#include "core/scan.h"
+#include "core/base/scan.h"
 
 static bool note_if_waiting(App *app, void *names) {
     return !matchfile_awaits_us(&app->file) ||

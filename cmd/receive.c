@@ -4,13 +4,13 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "cmd/act.h"
+#include "cmd/cli/act.h"
+#include "cmd/cli/respond.h"
 #include "cmd/commands.h"
-#include "cmd/respond.h"
-#include "cmd/round.h"
+#include "cmd/post/sync_pass.h"
 #include "cmd/view/state.h"
-#include "core/scan.h"
-#include "store/code.h"
+#include "core/base/scan.h"
+#include "core/protocol/code.h"
 
 /* Nobody should have to know Ctrl-D: a paste is over when its last marker has come. */
 static bool read_paste(Buffer *input, Error *error) {

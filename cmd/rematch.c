@@ -1,9 +1,9 @@
 #include <string.h>
 
-#include "cmd/act.h"
+#include "cmd/cli/act.h"
+#include "cmd/cli/setup.h"
 #include "cmd/commands.h"
-#include "cmd/setup.h"
-#include "core/scan.h"
+#include "core/base/scan.h"
 
 static bool continue_from(App *app, const MatchFile *earlier, Header *header) {
     Game game = earlier->game;

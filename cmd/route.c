@@ -1,15 +1,15 @@
 #include <string.h>
 
-#include "cmd/act.h"
+#include "cmd/cli/act.h"
+#include "cmd/cli/setup.h"
 #include "cmd/commands.h"
 #include "cmd/post/post.h"
-#include "cmd/setup.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"
-#include "core/scan.h"
-#include "store/contact.h"
-#include "store/delivery.h"
-#include "store/guest.h"
+#include "core/base/scan.h"
+#include "store/match/delivery.h"
+#include "store/match/guest.h"
+#include "store/route/contact.h"
 
 typedef enum { LIST, ADD, REMOVE, TEST } Verb;
 

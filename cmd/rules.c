@@ -3,9 +3,9 @@
 
 #include "cmd/commands.h"
 #include "cmd/view/board.h"
-#include "core/notation.h"
-#include "core/referee.h"
-#include "store/text.h"
+#include "core/rules/move_check.h"
+#include "core/rules/notation.h"
+#include "core/text/text.h"
 
 enum { WORDS_WIDTH = 34 };
 

@@ -1,8 +1,8 @@
-#include "cmd/act.h"
+#include "cmd/cli/act.h"
 #include "cmd/commands.h"
-#include "cmd/round.h"
+#include "cmd/post/sync_pass.h"
 #include "cmd/view/state.h"
-#include "store/delivery.h"
+#include "store/match/delivery.h"
 
 static bool add_if_owed(App *app, void *round) {
     return !delivery_is_pending(&app->file) || round_add(app, round);

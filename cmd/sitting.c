@@ -9,14 +9,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cmd/cli/pick.h"
 #include "cmd/commands.h"
-#include "cmd/pick.h"
 #include "cmd/view/board.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
-#include "core/notation.h"
-#include "core/scan.h"
-#include "store/reading.h"
+#include "core/base/scan.h"
+#include "core/record/list_parser.h"
+#include "core/rules/notation.h"
 
 enum { MAX_WORDS = 64 };
 

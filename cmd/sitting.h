@@ -2,7 +2,7 @@
 #ifndef CMD_SITTING_H
 #define CMD_SITTING_H
 
-#include "cmd/app.h"
+#include "cmd/cli/app.h"
 
 typedef struct {
     char text[2 * MAX_REMARK_BYTES];

@@ -1,10 +1,10 @@
 #include <math.h>
 
+#include "cmd/cli/pick.h"
 #include "cmd/commands.h"
-#include "cmd/pick.h"
 #include "cmd/view/words.h"
-#include "store/tally.h"
-#include "store/text.h"
+#include "core/record/standings.h"
+#include "core/text/text.h"
 
 enum { PEOPLE, COMPUTER, NAME_COLUMNS = 20 };
 

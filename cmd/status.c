@@ -1,14 +1,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cmd/act.h"
+#include "cmd/cli/act.h"
 #include "cmd/commands.h"
 #include "cmd/view/state.h"
 #include "cmd/view/words.h"
-#include "core/notation.h"
-#include "core/scan.h"
-#include "store/delivery.h"
-#include "store/text.h"
+#include "core/base/scan.h"
+#include "core/rules/notation.h"
+#include "core/text/text.h"
+#include "store/match/delivery.h"
 
 enum { NAME_COLUMNS = 24, PLAYER_COLUMNS = 16 };
 

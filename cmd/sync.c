@@ -1,13 +1,13 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "cmd/act.h"
-#include "cmd/chores.h"
+#include "cmd/cli/act.h"
 #include "cmd/commands.h"
-#include "cmd/round.h"
+#include "cmd/post/chores.h"
+#include "cmd/post/sync_pass.h"
 #include "cmd/view/state.h"
-#include "core/scan.h"
-#include "store/delivery.h"
+#include "core/base/scan.h"
+#include "store/match/delivery.h"
 
 /* Seconds between the rounds of --watch. A public ntfy server allows a request every five. */
 enum { FOLDER_PAUSE = 2, TOPIC_PAUSE = 6, IMAP_PAUSE = 60 };

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "core/buffer.h"
+#include "core/base/buffer.h"
 
 enum { MEGABYTE = 1 << 20, PRIVATE_FILE = 0600, SHARED_FILE = 0666 };
 

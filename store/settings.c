@@ -5,10 +5,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "core/scan.h"
-#include "store/address.h"
-#include "store/name.h"
-#include "store/text.h"
+#include "core/base/scan.h"
+#include "core/text/address.h"
+#include "core/text/text.h"
+#include "store/match/name.h"
 
 enum { MAX_VALUE_BYTES = 1000, MAX_SECONDS = 300, MIN_SECRET_BYTES = 24 };
 

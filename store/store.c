@@ -8,8 +8,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/scan.h"
-#include "store/text.h"
+#include "core/base/scan.h"
+#include "core/text/text.h"
 
 #define KEY_PREFIX "grasshopper-secret-key "
 

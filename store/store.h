@@ -6,7 +6,7 @@
 #ifndef STORE_STORE_H
 #define STORE_STORE_H
 
-#include "store/crypto.h"
+#include "core/protocol/crypto.h"
 #include "store/file.h"
 
 typedef struct {

@@ -62,7 +62,7 @@ interop: all
 bench: all
 	@$(RUN) -m tests.bench
 
-C_FILES = $(wildcard $(addsuffix /*.[ch],core core/* store cmd cmd/* cmd/post/* tests/*))
+C_FILES = $(wildcard $(addsuffix /*.[ch],core/* store store/* cmd cmd/* cmd/post/* tests/*))
 SCRIPTS = .ci/run $(wildcard tests/*.sh tests/*/*.sh cmd/*/*.sh cmd/*/*.bash)
 
 lint: libraries

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "store/text.h"
+#include "core/text/text.h"
 
 typedef enum { EVERYTHING, NO_BOARD, SHORT_REMARK, ONLY_CODE } Detail;
 

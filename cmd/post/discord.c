@@ -4,7 +4,7 @@
 #include "cmd/post/chat.h"
 #include "cmd/post/http.h"
 #include "cmd/view/picture.h"
-#include "core/version.h"
+#include "core/base/version.h"
 
 enum { SUPPRESS_LINK_PREVIEWS = 4 };
 

@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include "cmd/post/post.h"
-#include "store/code.h"
-#include "store/delivery.h"
-#include "store/turn.h"
+#include "core/protocol/code.h"
+#include "core/protocol/turn.h"
+#include "store/match/delivery.h"
 
 static bool try_writing(const Route *route, const Notice *notice, Error *error) {
     Path path = path_of("%s/.trial-%s", route->target, notice->id.text);

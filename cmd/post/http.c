@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "core/version.h"
-#include "store/text.h"
+#include "core/base/version.h"
+#include "core/text/text.h"
 
 enum { SHORT_ANSWER = 64 * 1024 };
 

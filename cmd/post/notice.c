@@ -5,7 +5,7 @@
 #include "cmd/view/board.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
-#include "store/turn.h"
+#include "core/protocol/turn.h"
 
 static Time time_of(const MatchFile *file, const Entry *entry) {
     return entry ? entry->time : file->match.header.created;

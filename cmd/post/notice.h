@@ -3,7 +3,7 @@
 #ifndef CMD_POST_NOTICE_H
 #define CMD_POST_NOTICE_H
 
-#include "store/matchfile.h"
+#include "store/match/stored_match.h"
 
 typedef enum {
     NOTICE_NEWS,     /* of an entry, or of the match's start */

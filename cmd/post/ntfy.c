@@ -5,8 +5,8 @@
 #include "cmd/post/chat.h"
 #include "cmd/post/http.h"
 #include "cmd/view/board.h"
-#include "core/scan.h"
-#include "store/text.h"
+#include "core/base/scan.h"
+#include "core/text/text.h"
 
 enum { MAX_CACHE_BYTES = 16 * MEGABYTE };
 

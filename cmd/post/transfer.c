@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/scan.h"
+#include "core/base/scan.h"
 
 size_t transfer_collect(char *bytes, size_t size, size_t count, void *context) {
     Reply *reply = context;

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "core/error.h"
-#include "core/random.h"
+#include "core/base/error.h"
+#include "core/base/random.h"
 
 enum { BATCH = 256 };
 

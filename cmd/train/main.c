@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 #include "cmd/train/selfplay.h"
-#include "core/random.h"
-#include "core/scan.h"
+#include "core/base/random.h"
+#include "core/base/scan.h"
 
 enum { GAMES = 2000, MEMORY = 3000000, DRAWS = 1000000, FIRST_NODES = 200, LAST_NODES = 700 };
 

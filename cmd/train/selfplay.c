@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
+#include "core/base/random.h"
 #include "core/engine/search.h"
 #include "core/engine/tactics.h"
-#include "core/random.h"
 
 #define HINDSIGHT 0.7F /* how far a position is judged by what came of it: TD's lambda */
 

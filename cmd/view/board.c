@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/notation.h"
-#include "store/text.h"
+#include "core/rules/notation.h"
+#include "core/text/text.h"
 
 /* In colour the board brings its own background, so it looks the same on any terminal. */
 #define FELT "48;5;65"

@@ -3,7 +3,7 @@
 #define CMD_VIEW_BOARD_H
 
 #include "cmd/view/style.h"
-#include "core/game.h"
+#include "core/match/game.h"
 
 /* The last move that a player chose; a pass where there is none. */
 Move board_last_move(const Game *game);

@@ -4,7 +4,7 @@
 #define CMD_VIEW_PAGE_H
 
 #include "core/engine/review.h"
-#include "store/matchfile.h"
+#include "store/match/stored_match.h"
 
 /* `review` may be NULL. */
 void page_write(Buffer *out, const MatchFile *file, const Review *review);

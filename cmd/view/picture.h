@@ -2,7 +2,7 @@
 #ifndef CMD_VIEW_PICTURE_H
 #define CMD_VIEW_PICTURE_H
 
-#include "core/game.h"
+#include "core/match/game.h"
 
 typedef enum { PICTURE_PNG, PICTURE_SVG } PictureFormat;
 

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "core/notation.h"
-#include "store/text.h"
+#include "core/rules/notation.h"
+#include "core/text/text.h"
 
 enum { CHART_ROWS = 6, CHART_COLUMNS = 70, EIGHTHS = 8, NAME_COLUMNS = 12 };
 

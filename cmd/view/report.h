@@ -4,7 +4,7 @@
 
 #include "cmd/view/style.h"
 #include "core/engine/review.h"
-#include "store/json.h"
+#include "core/text/json.h"
 
 typedef struct {
     char text[16];

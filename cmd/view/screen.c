@@ -2,9 +2,9 @@
 
 #include "cmd/view/board.h"
 #include "cmd/view/words.h"
-#include "core/notation.h"
-#include "store/delivery.h"
-#include "store/text.h"
+#include "core/rules/notation.h"
+#include "core/text/text.h"
+#include "store/match/delivery.h"
 
 enum { RECENT_REMARKS = 3, FINGERPRINT_PLIES = 1 };
 

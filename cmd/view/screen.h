@@ -3,7 +3,7 @@
 #define CMD_VIEW_SCREEN_H
 
 #include "cmd/view/style.h"
-#include "store/matchfile.h"
+#include "store/match/stored_match.h"
 
 /* The board and the score, as they stand in `game`. */
 void screen_add_board(Buffer *out, Style style, const Header *header, const Game *game);

@@ -1,9 +1,9 @@
 #include "cmd/view/state.h"
 
 #include "cmd/view/screen.h"
-#include "core/notation.h"
-#include "store/delivery.h"
-#include "store/text.h"
+#include "core/rules/notation.h"
+#include "core/text/text.h"
+#include "store/match/delivery.h"
 
 cJSON *state_legal_moves(const Position *position) {
     Move moves[MAX_MOVES];

@@ -3,7 +3,7 @@
 #ifndef CMD_VIEW_STATE_H
 #define CMD_VIEW_STATE_H
 
-#include "store/matchfile.h"
+#include "store/match/stored_match.h"
 
 cJSON *state_legal_moves(const Position *position);
 

@@ -2,7 +2,7 @@
 #ifndef CMD_VIEW_STYLE_H
 #define CMD_VIEW_STYLE_H
 
-#include "core/buffer.h"
+#include "core/base/buffer.h"
 
 typedef struct {
     bool colour;

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "core/notation.h"
+#include "core/rules/notation.h"
 
 static void add_move(Buffer *out, const Header *header, const Game *game, const Entry *entry) {
     Move move = entry->move;

@@ -3,7 +3,7 @@
 #ifndef CMD_VIEW_WORDS_H
 #define CMD_VIEW_WORDS_H
 
-#include "core/match.h"
+#include "core/match/match.h"
 
 /* "alice played 3/9, building a wall." `game` includes the entry. Its remark is left out. */
 void words_add_entry(Buffer *out, const Header *header, const Game *game, const Entry *entry);

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "core/header.h"
-#include "core/random.h"
+#include "core/base/random.h"
+#include "core/match/header.h"
 
 /* A low level sees little and weighs it carelessly, so it errs as a person might: seldom absurdly.
  * No move looks better or worse to it than `keenness`. */

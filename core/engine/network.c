@@ -1,6 +1,6 @@
 #include "core/engine/network.h"
 
-#include "core/cpu.h"
+#include "core/base/cpu.h"
 
 const Network trained_network = {
 #include "core/engine/weights.inc"

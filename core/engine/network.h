@@ -9,7 +9,7 @@
 #ifndef CORE_ENGINE_NETWORK_H
 #define CORE_ENGINE_NETWORK_H
 
-#include "core/rules.h"
+#include "core/rules/rules.h"
 
 enum {
     FEATURE_COUNT = 4 * POINT_COUNT + 2 * (MAX_CHECKERS + 1) + 3,

@@ -3,7 +3,7 @@
 #define CORE_ENGINE_REVIEW_H
 
 #include "core/engine/search.h"
-#include "core/game.h"
+#include "core/match/game.h"
 
 #define MISTAKE 0.1 /* of a point, given away by one move */
 

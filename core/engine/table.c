@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "core/random.h"
+#include "core/base/random.h"
 
 enum {
     HUGE_PAGE = 2 << 20,

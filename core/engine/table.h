@@ -9,8 +9,8 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
-#include "core/error.h"
-#include "core/rules.h"
+#include "core/base/error.h"
+#include "core/rules/rules.h"
 
 /* The meaning is the user's, except that of a bucket's notes the least `worth` goes first. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "core/engine/tactics.h"
 
-#include "core/cpu.h"
+#include "core/base/cpu.h"
 
 enum { NEVER = 100 };
 

@@ -2,7 +2,7 @@
 #ifndef CORE_ENGINE_TACTICS_H
 #define CORE_ENGINE_TACTICS_H
 
-#include "core/rules.h"
+#include "core/rules/rules.h"
 
 /* For the side to move. */
 typedef enum { LOSS = -1, DRAW = 0, WIN = 1 } Value;

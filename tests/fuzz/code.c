@@ -1,7 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "store/code.h"
-#include "store/turn.h"
+#include "core/protocol/code.h"
+#include "core/protocol/turn.h"
 
 static void check_turn(Turn *turn) {
     MatchFile file = {0};

@@ -4,10 +4,10 @@
 
 #include <sodium.h>
 
-#include "core/judge.h"
-#include "core/scan.h"
-#include "store/code.h"
-#include "store/merge.h"
+#include "core/base/scan.h"
+#include "core/match/judge.h"
+#include "core/protocol/code.h"
+#include "core/protocol/merge.h"
 
 enum { STEP_BYTES = 4, MAX_STEPS = 40 };
 

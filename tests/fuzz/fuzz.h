@@ -6,9 +6,9 @@
 #include <assert.h>
 #include <string.h>
 
-#include "core/notation.h"
-#include "store/matchfile.h"
-#include "store/text.h"
+#include "core/rules/notation.h"
+#include "core/text/text.h"
+#include "store/match/stored_match.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 

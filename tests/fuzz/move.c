@@ -1,6 +1,6 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "core/referee.h"
+#include "core/rules/move_check.h"
 
 static void check(Buffer *text) {
     Position position;

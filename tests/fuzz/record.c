@@ -1,6 +1,6 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "store/record.h"
+#include "core/record/record.h"
 
 static bool rewrite(Buffer *text, Buffer *out) {
     Header header = header_blank();

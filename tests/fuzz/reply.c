@@ -1,7 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "store/order.h"
-#include "store/token.h"
+#include "core/guest/request.h"
+#include "core/guest/token.h"
 
 static void check(Buffer *text) {
     Position start = position_start(MAX_CHECKERS);

@@ -1,7 +1,7 @@
 #include "tests/unit/support.h"
 
+#include "core/text/text.h"
 #include "store/file.h"
-#include "store/text.h"
 
 Move draw_move(uint64_t *seed, const Position *position) {
     Move moves[MAX_MOVES];

@@ -10,9 +10,9 @@
 
 #include <cmocka.h>
 
-#include "core/notation.h"
-#include "core/random.h"
-#include "store/json.h"
+#include "core/base/random.h"
+#include "core/rules/notation.h"
+#include "core/text/json.h"
 
 #define assert_contains(text, part)                                                                \
     do {                                                                                           \

@@ -6,9 +6,9 @@
 #include <sodium.h>
 #include <stdlib.h>
 
-#include "core/scan.h"
-#include "store/code.h"
-#include "store/merge.h"
+#include "core/base/scan.h"
+#include "core/protocol/code.h"
+#include "core/protocol/merge.h"
 
 enum { POST_SIZE = 6, QUICK_MATCHES = 150 };
 

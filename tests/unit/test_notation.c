@@ -1,6 +1,6 @@
 #include "tests/unit/support.h"
 
-#include "core/timestamp.h"
+#include "core/base/timestamp.h"
 
 #define ONE_WALL "....../....../....../.W....:w:2-4:0-0:-"
 

@@ -1,6 +1,6 @@
 #include "tests/unit/support.h"
 
-#include "core/referee.h"
+#include "core/rules/move_check.h"
 
 static bool is_listed(const Position *position, Move move) {
     Move moves[MAX_MOVES];

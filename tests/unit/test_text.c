@@ -1,9 +1,9 @@
 /* JSON, Unicode text, names and routes: what the store lets in. */
 #include "tests/unit/support.h"
 
-#include "store/name.h"
-#include "store/route.h"
-#include "store/text.h"
+#include "core/text/text.h"
+#include "store/match/name.h"
+#include "store/route/route.h"
 
 static void json_refuses_what_cjson_lets_through(void **state) {
     static const char *const cases[][2] = {

@@ -4,10 +4,10 @@
 
 #include "cmd/view/board.h"
 #include "cmd/view/screen.h"
-#include "core/notation.h"
-#include "core/scan.h"
-#include "store/quote.h"
-#include "store/text.h"
+#include "core/base/scan.h"
+#include "core/guest/quote.h"
+#include "core/rules/notation.h"
+#include "core/text/text.h"
 
 enum { TEXT_WIDTH = 68 };
 

@@ -2,7 +2,7 @@
 #ifndef CMD_POST_MAIL_HTML_H
 #define CMD_POST_MAIL_HTML_H
 
-#include "core/buffer.h"
+#include "core/base/buffer.h"
 
 enum { MAX_HTML_BYTES = 1 << 20 };
 

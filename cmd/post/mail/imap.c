@@ -8,7 +8,7 @@
 
 #include "cmd/post/mail/account.h"
 #include "cmd/post/mail/compose.h"
-#include "core/scan.h"
+#include "core/base/scan.h"
 
 /* Our own mails, replies and bounces hold the domain; a tapped link has only the subject. */
 #define GAME_MAIL                                                                                  \

@@ -2,7 +2,7 @@
 #ifndef CMD_POST_MAIL_SHELL_H
 #define CMD_POST_MAIL_SHELL_H
 
-#include "core/buffer.h"
+#include "core/base/buffer.h"
 
 /* Set what comes before the gap, and release `output` afterwards. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "cmd/post/mail/account.h"
-#include "core/scan.h"
+#include "core/base/scan.h"
 
 enum { MAX_DIALOGUE = 64 * 1024, NEEDS_LOGIN = 530 };
 

@@ -1,0 +1,174 @@
+#include "cmd/cli/app.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cmd/commands.h"
+#include "cmd/view/state.h"
+#include "core/base/scan.h"
+#include "core/text/text.h"
+
+bool app_load_settings(App *app) {
+    settings_release(&app->settings);
+    return settings_load(&app->store, &app->settings, &app->error);
+}
+
+bool app_is_interactive(const App *app) {
+    return !args_has(&app->args, OPT_YES) && isatty(STDIN_FILENO) && isatty(STDERR_FILENO);
+}
+
+bool app_ask(App *app, const Buffer *question) {
+    char line[64] = "";
+    const char *answer = line;
+    app_flush(app);
+    if (!buffer_check(question, &app->error))
+        return false;
+    fprintf(stderr, "%s [y/N] ", buffer_text(question));
+    if (!input_line(line, sizeof line))
+        fputc('\n', stderr);
+    return ((scan_word(&answer, "yes") || scan_word(&answer, "y")) && !is_letter(*answer)) ||
+           FAIL(&app->error, ERR_CANCELLED, "not confirmed, so nothing has changed");
+}
+
+void app_join_words(const App *app, Buffer *out) {
+    for (int i = 0; i < app->args.count; i++)
+        buffer_printf(out, "%s%s", i ? " " : "", app->args.words[i]);
+}
+
+/* Output */
+
+static const char *setting_of(const char *variable) {
+    const char *value = getenv(variable);
+    return value && value[0] ? value : NULL;
+}
+
+static bool is_terminal(void) {
+    const char *term = setting_of("TERM");
+    return isatty(STDOUT_FILENO) && !(term && strcmp(term, "dumb") == 0);
+}
+
+void app_raise(App *app, Status status) {
+    static const int gravity[] = {
+        [STATUS_UNDELIVERED] = 1, [STATUS_REFUSED] = 2, [STATUS_USAGE] = 3, [STATUS_STORE] = 4};
+    if (gravity[status] > gravity[app->status])
+        app->status = status;
+}
+
+/* Messages quote what users and opponents wrote, so all of them are cleaned here. */
+static void print_message(const char *prefix, const char *text) {
+    Buffer line = {0}, folded = {0};
+    buffer_printf(&line, "%s: ", prefix);
+    text_add_clean(&line, text);
+    /* What may be copied, a path or the command in a hint, stays on one line. */
+    if (isatty(STDERR_FILENO) && !strstr(text, "'/") && !strstr(text, "grasshopper "))
+        text_add_wrapped(&folded, "", buffer_borrow(&folded, &line), PAGE_WIDTH);
+    else
+        buffer_printf(&folded, "%s\n", buffer_borrow(&folded, &line));
+    fputs(folded.failed ? "grasshopper: out of memory\n" : buffer_text(&folded), stderr);
+    buffer_release(&line);
+    buffer_release(&folded);
+}
+
+static void print_out(App *app) {
+    if (app->out.failed || !stream_write(STDOUT_FILENO, app->out.data, app->out.length)) {
+        if (app->out.failed || errno != EPIPE) { /* a reader that has had enough is no fault */
+            fprintf(stderr, "grasshopper: cannot write the output: %s; any change was saved\n",
+                    strerror(app->out.failed ? ENOMEM : errno));
+            app_raise(app, STATUS_STORE);
+        }
+    }
+}
+
+void app_flush(App *app) {
+    if (!app->json)
+        print_out(app);
+    buffer_release(&app->out);
+}
+
+void app_clear_screen(const App *app) {
+    static const char clear[] = "\033[H\033[2J";
+    if (app->sitting && is_terminal())
+        (void)stream_write(STDOUT_FILENO, clear, strlen(clear)); /* the output itself will tell */
+}
+
+void app_reply(App *app, cJSON *reply) {
+    cJSON_Delete(app->reply);
+    app->reply = reply;
+}
+
+void app_complain(App *app) {
+    const Error *error = &app->error;
+    app_flush(app);
+    print_message("grasshopper", error->message);
+    if (error->hint[0])
+        print_message("hint", error->hint);
+    app_raise(app, error_is_fault(error)      ? STATUS_STORE
+                   : error->code == ERR_USAGE ? STATUS_USAGE
+                                              : STATUS_REFUSED);
+}
+
+void app_warn(App *app, const char *format, ...) {
+    char text[2048];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    app_flush(app);
+    print_message("grasshopper", text);
+}
+
+static void finish(App *app, bool ok) {
+    if (!ok)
+        app_complain(app);
+    app_flush(app);
+    if (!app->json)
+        return;
+    if (!ok) {
+        app_reply(app, cJSON_CreateObject());
+        json_set(app->reply, "error", state_error(&app->error));
+    }
+    json_print(&app->out, app->reply);
+    app->reply = NULL;
+    buffer_add_char(&app->out, '\n');
+    print_out(app);
+}
+
+/* Starting */
+
+/* The environment answers this without the cost of loading a locale. */
+static bool locale_is_utf8(void) {
+    const char *locale = setting_of("LC_ALL");
+    locale = locale ? locale : setting_of("LC_CTYPE");
+    locale = locale ? locale : setting_of("LANG");
+    const char *charset = locale && strchr(locale, '.') ? strchr(locale, '.') + 1 : locale;
+    return charset && (scan_word(&charset, "utf-8") || scan_word(&charset, "utf8"));
+}
+
+static bool choose_style(App *app) {
+    static const char *const whens[] = {"auto", "always", "never"};
+    const char *when = args_value(&app->args, OPT_COLOR);
+    bool terminal = is_terminal();
+    int choice = find_word(when ? when : "auto", whens, COUNT_OF(whens));
+    app->style.colour = choice == 1 || (choice == 0 && terminal && !setting_of("NO_COLOR"));
+    app->style.unicode = (terminal || choice == 1) && locale_is_utf8();
+    return choice >= 0 || FAIL(&app->error, ERR_USAGE, "--color takes always, never or auto");
+}
+
+Status app_run(char **argv, bool sitting) {
+    App app = {.sitting = sitting, .now = time_now(), .store.lock_fd = -1};
+    bool ok = args_parse(&app.args, argv, &app.error);
+    app.json = args_has(&app.args, OPT_JSON);
+    finish(&app, ok && choose_style(&app) && commands_dispatch(&app));
+
+    cJSON_Delete(app.reply);
+    buffer_release(&app.out);
+    matchfile_release(&app.file);
+    settings_release(&app.settings);
+    store_close(&app.store);
+    args_release(&app.args);
+    return app.status;
+}

@@ -1,0 +1,61 @@
+#include "cmd/cli/helper.h"
+
+#include <errno.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define HELPER "grasshopper-post"
+
+extern char **environ;
+
+/* For systems without /proc: where the shell found us. */
+static char *find_self(const char *name) {
+    const char *folders = getenv("PATH");
+    if (strchr(name, '/') || !folders)
+        return realpath(name, NULL);
+    for (; *folders; folders += *folders == ':') {
+        int length = (int)strcspn(folders, ":");
+        Path path = path_of("%.*s/%s", length, folders, name);
+        if (access(path.text, X_OK) == 0)
+            return realpath(path.text, NULL);
+        folders += length;
+    }
+    return NULL;
+}
+
+/* Beside us in a build folder, or in libexec once installed, wherever the prefix is. */
+static Path find_helper(const App *app) {
+    char *self = realpath("/proc/self/exe", NULL);
+    self = self ? self : find_self(app->args.argv[0]);
+    if (!self)
+        return path_of(HELPER);
+    int length = (int)(strrchr(self, '/') - self);
+    Path path = path_of("%.*s/" HELPER, length, self);
+    if (file_is_absent(path.text))
+        path = path_of("%.*s/../libexec/grasshopper/" HELPER, length, self);
+    free(self);
+    return path;
+}
+
+bool helper_take_over(App *app) {
+    Path helper = find_helper(app);
+    execv(helper.text, app->args.argv);
+    error_from_errno(&app->error, "run", helper.text);
+    return FAIL_HINT(&app->error, "the installation is incomplete; run 'make install' again");
+}
+
+bool helper_send(const App *app, const char *name, Error *error) {
+    Path helper = find_helper(app);
+    char *argv[] = {app->args.argv[0], (char *)"send", (char *)name, (char *)"--quiet", NULL};
+    pid_t child;
+    errno = posix_spawn(&child, helper.text, NULL, NULL, argv, environ);
+    if (errno != 0)
+        return FAIL_ERRNO(error, "run", helper.text);
+    while (waitpid(child, NULL, 0) < 0)
+        if (errno != EINTR)
+            return FAIL_ERRNO(error, "wait for", helper.text);
+    return true;
+}

@@ -1,0 +1,160 @@
+#include "cmd/cli/setup.h"
+
+#include <pwd.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cmd/cli/pick.h"
+#include "cmd/commands.h"
+#include "core/base/scan.h"
+#include "core/engine/level.h"
+#include "core/rules/notation.h"
+#include "store/match/guest.h"
+#include "store/match/match_store.h"
+
+bool setup_position(App *app, Position *position) {
+    const char *text = args_value(&app->args, OPT_POSITION);
+    return !text || position_parse(text, position, &app->error);
+}
+
+bool setup_match_or_position(App *app, const char *command, Position *position) {
+    const char *word = args_shift(&app->args);
+    if (args_has(&app->args, OPT_POSITION))
+        return word ? command_misused(app, command, "give a match or a position, not both")
+                    : setup_position(app, position);
+    if (!store_open(&app->store, &app->error) || !pick_match(app, word, matchfile_is_live))
+        return false;
+    *position = *game_position(&app->file.game);
+    return true;
+}
+
+static bool set_terms(App *app, Header *header) {
+    const char *clock = args_value(&app->args, OPT_CLOCK);
+    header->auto_pass = args_has(&app->args, OPT_AUTO_PASS);
+    header->engine_allowed = args_has(&app->args, OPT_ENGINE_ALLOWED);
+    if (clock && !control_parse(clock, &header->clock))
+        return FAIL(&app->error, ERR_USAGE,
+                    "--clock takes days or hours, up to a year: 3d a move, or 10d+1d; not '%.40s'",
+                    clock);
+    return args_number(&app->args, OPT_LEAVE, 0, MAX_LEAVE_DAYS, &header->leave_days, &app->error);
+}
+
+bool setup_header(App *app, Header *header) {
+    int64_t checkers = MAX_CHECKERS;
+    if (!args_number(&app->args, OPT_CHECKERS, MIN_CHECKERS, MAX_CHECKERS, &checkers, &app->error))
+        return false;
+    if (checkers % 2)
+        return FAIL(&app->error, ERR_USAGE, "--checkers takes an even number from 4 to 14");
+    if (args_has(&app->args, OPT_CHECKERS) && args_has(&app->args, OPT_POSITION))
+        return FAIL(&app->error, ERR_USAGE,
+                    "a position has its own number of checkers; drop --checkers");
+    *header = header_blank();
+    header->start = position_start((int)checkers);
+    header->created = app->now;
+    copy_text(header->nonce, sizeof header->nonce, id_random().text);
+    return set_terms(app, header) && setup_position(app, &header->start);
+}
+
+bool setup_player(App *app, Header *header, Side seat, const char *name) {
+    const char *rest = name;
+    int64_t level = USUAL_LEVEL;
+    if (!scan_text(&rest, "computer") || (*rest != '\0' && !scan_text(&rest, ":")))
+        return player_check(name, &app->error) &&
+               copy_text(header->players[seat], PLAYER_SIZE, name);
+    if (header->host != NOBODY) {
+        error_set(&app->error, ERR_BAD_NAME, "the name 'computer' is the engine's");
+        return FAIL_HINT(&app->error, "to play it: grasshopper new YOURS computer");
+    }
+    if (rest[-1] == ':' && !(parse_number(rest, MAX_LEVEL, &level) && level > 0))
+        return FAIL(&app->error, ERR_BAD_NAME, "the computer's levels are 1 to %d", MAX_LEVEL);
+    snprintf(header->players[seat], PLAYER_SIZE, "computer:%d", (int)level);
+    return true;
+}
+
+const char *setup_own_name(const App *app) {
+    const char *name = settings_text(&app->settings, SETTING_NAME);
+    name = name ? name : getenv("USER");
+    name = name ? name : getenv("LOGNAME");
+    const struct passwd *account = name ? NULL : getpwuid(getuid());
+    return name ? name : account ? account->pw_name : "";
+}
+
+static bool add_route(App *app, const Option *option, Routes *routes, Route *made,
+                      bool *mentioned) {
+    const char *mention = args_value(&app->args, OPT_MENTION);
+    Route route;
+    bool made_topic = false;
+    if (option->id == OPT_WEBHOOK
+            ? !route_from_webhook(&route, option->value, &made_topic, &app->error)
+        : option->id == OPT_MAIL ? !route_from_address(&route, option->value, &app->error)
+                                 : !route_from_folder(&route, option->value, &app->error))
+        return false;
+    if (made_topic && made)
+        *made = route;
+    if (mention && (route.kind == ROUTE_SLACK || route.kind == ROUTE_DISCORD)) {
+        *mentioned = true;
+        if (!route_set_mention(&route, mention, &app->error))
+            return false;
+    }
+    return routes_add(routes, &route, &app->error);
+}
+
+bool setup_routes(App *app, Routes *routes, Route *made) {
+    bool mentioned = false;
+    for (int i = 0; i < app->args.option_count; i++) {
+        const Option *option = &app->args.options[i];
+        if ((REPEATABLE_OPTIONS >> option->id & 1) &&
+            !add_route(app, option, routes, made, &mentioned))
+            return false;
+    }
+    return mentioned || !args_has(&app->args, OPT_MENTION) ||
+           FAIL(&app->error, ERR_USAGE, "--mention goes with a Slack or Discord --webhook");
+}
+
+bool setup_guest(App *app, Ledger *ledger) {
+    const char *address = args_value(&app->args, OPT_MAIL);
+    Route route;
+    if (!address)
+        return FAIL(&app->error, ERR_USAGE, "--guest needs the guest's address: --mail ADDRESS");
+    if (!route_from_address(&route, address, &app->error))
+        return false;
+    guest_admit(ledger, &route);
+    return true;
+}
+
+bool setup_create(App *app, const char *wanted, const Routes *routes) {
+    MatchFile *file = &app->file;
+    const char *name = args_value(&app->args, OPT_NAME);
+    if ((name && !name_check(name, &app->error)) || !store_lock(&app->store, &app->error))
+        return false;
+    if (name)
+        copy_text(file->name, sizeof file->name, name);
+    else
+        shelf_choose_name(&app->store, wanted, file->name);
+    for (size_t i = 0; i < routes->count; i++)
+        file->ledger.lanes[i] = (Lane){.route = routes->items[i]};
+    file->ledger.lane_count = routes->count;
+    return matchfile_find_seats(file, &app->store, &app->error) &&
+           shelf_create(&app->store, file, app->now, &app->error);
+}
+
+bool setup_open(App *app, Header *header, const Routes *routes, const Ledger *ledger) {
+    char name[NAME_SIZE];
+    Side first = header->host == NOBODY ? WHITE : header->host;
+    if (header->kind == MATCH_REMOTE) {
+        if (!store_lock(&app->store, &app->error) || !store_need_key(&app->store, &app->error))
+            return false;
+        copy_text(header->host_key, sizeof header->host_key, app->store.key.public.text);
+    }
+    name_from_players(name, header->players[first], header->players[opponent(first)]);
+    matchfile_release(&app->file);
+    app->file.ledger = *ledger;
+    return matchfile_start(&app->file, header, &app->error) && setup_create(app, name, routes);
+}
+
+void setup_tell_topic(App *app, const Route *made) {
+    if (made->target[0])
+        buffer_printf(&app->out, "\nTo have your phone ring, subscribe in the ntfy app to\n  %s\n",
+                      route_shared_spec(made).text + sizeof "ntfy");
+}

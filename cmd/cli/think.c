@@ -1,0 +1,103 @@
+#include "cmd/cli/think.h"
+
+#include <sodium.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "core/engine/level.h"
+
+enum { QUIET_MS = 700, PROGRESS_MS = 200, MAX_MEGABYTES = 1 << 20, REVIEW_NODES = 1 << 17 };
+
+/* It stays set, so that one Ctrl-C hurries all that the command has left to think about. */
+static volatile sig_atomic_t interrupted;
+
+static void note_interrupt(int number) {
+    (void)number;
+    interrupted = true;
+}
+
+static int64_t milliseconds(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+int64_t think_elapsed(const Thinker *thinker) {
+    return milliseconds() - thinker->began;
+}
+
+static bool should_stop(void *context, uint64_t nodes) {
+    Thinker *thinker = context;
+    int64_t elapsed = think_elapsed(thinker);
+    if (thinker->shows_progress && elapsed > QUIET_MS && elapsed > thinker->shown + PROGRESS_MS) {
+        thinker->shown = elapsed;
+        fprintf(stderr, "\r\033[KThinking: %.1f s", (double)elapsed / 1000);
+        if (!thinker->engine.max_nodes)
+            fprintf(stderr, ", %.1f million positions", (double)nodes / 1e6);
+        fputs(". Ctrl-C ends it with the best so far.", stderr);
+    }
+    return interrupted || (thinker->limit && elapsed >= thinker->limit);
+}
+
+bool think_begin(App *app, const Args *limits, Thinker *thinker, int64_t usual_ms) {
+    *thinker = (Thinker){.engine = engine_new(), .limit = usual_ms, .began = milliseconds()};
+    int64_t threads = 1, megabytes = (int64_t)(thinker->engine.memory / MEGABYTE);
+    if (!args_number(limits, OPT_TIME, 1, INT32_MAX, &thinker->limit, &app->error) ||
+        !args_number(limits, OPT_THREADS, 1, MAX_THREADS, &threads, &app->error) ||
+        !args_number(limits, OPT_MEMORY, 1, MAX_MEGABYTES, &megabytes, &app->error))
+        return false;
+    thinker->engine.threads = (int)threads;
+    thinker->engine.memory = (size_t)megabytes * MEGABYTE;
+    thinker->engine.should_stop = should_stop;
+    thinker->engine.context = thinker;
+    thinker->shows_progress = isatty(STDERR_FILENO) && (app->style.colour || app->style.unicode);
+    return sigaction(SIGINT,
+                     &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESTART},
+                     &thinker->before) == 0 ||
+           FAIL_ERRNO(&app->error, "catch", "Ctrl-C");
+}
+
+void think_end(Thinker *thinker) {
+    if (thinker->shown)
+        fputs("\r\033[K", stderr);
+    sigaction(SIGINT, &thinker->before, NULL);
+    engine_release(&thinker->engine);
+}
+
+bool think_check_allowed(App *app) {
+    const MatchFile *file = &app->file;
+    const Header *header = &file->match.header;
+    /* A match that a rematch continues has that one's position. */
+    if ((game_is_over(&file->game) && !file->ledger.superseded) || header->engine_allowed ||
+        header_has_computer(header))
+        return true;
+    error_set(&app->error, ERR_ENGINE_NOT_ALLOWED,
+              "%s is a live match against a person, and was not started with --engine-allowed",
+              file->name);
+    return FAIL_HINT(&app->error, "once it is over: grasshopper analyze %s", file->name);
+}
+
+bool think_as_level(App *app, const Args *limits, int level, const Position *position,
+                    Choice *choice) {
+    Thinker thinker;
+    uint64_t seed;
+    if (sodium_init() < 0)
+        return FAIL(&app->error, ERR_IO, "there is no source of random numbers");
+    if (!think_begin(app, limits, &thinker, TOP_LEVEL_MS))
+        return false;
+    randombytes_buf(&seed, sizeof seed);
+    bool ok = level_choose(choice, &thinker.engine, level, position, seed, &app->error);
+    think_end(&thinker);
+    return ok;
+}
+
+bool think_review(App *app, Review *review) {
+    Thinker thinker;
+    if (!think_begin(app, &app->args, &thinker, 0))
+        return false;
+    bool ok = review_run(review, &thinker.engine, &app->file.game,
+                         thinker.limit ? UINT32_MAX : REVIEW_NODES, &app->error);
+    think_end(&thinker);
+    return ok;
+}

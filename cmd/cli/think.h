@@ -1,0 +1,36 @@
+/* Running the engine for a command: its limits, Ctrl-C, and a line of progress on a terminal. */
+#ifndef CMD_CLI_THINK_H
+#define CMD_CLI_THINK_H
+
+#include <signal.h>
+
+#include "cmd/cli/app.h"
+#include "core/engine/review.h"
+
+/* It points into itself, so it stays where think_begin put it. */
+typedef struct {
+    Engine engine;
+    int64_t limit; /* in milliseconds from the beginning; or 0 */
+    int64_t began, shown;
+    bool shows_progress;
+    struct sigaction before;
+} Thinker;
+
+/* Reads --time, --threads and --memory from `limits`. `usual_ms` may be 0 for no limit. After
+ * success, Ctrl-C stops the engine and not the program, until think_end. */
+bool think_begin(App *app, const Args *limits, Thinker *thinker, int64_t usual_ms);
+void think_end(Thinker *thinker);
+
+int64_t think_elapsed(const Thinker *thinker);
+
+/* Refuses a live match against a person, unless it allows the engine. */
+bool think_check_allowed(App *app);
+
+/* The move of the computer at that level. */
+bool think_as_level(App *app, const Args *limits, int level, const Position *position,
+                    Choice *choice);
+
+/* Of `app->file`. */
+bool think_review(App *app, Review *review);
+
+#endif

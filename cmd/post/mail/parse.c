@@ -1,0 +1,286 @@
+#include "cmd/post/mail/parse.h"
+
+#include <gmime/gmime.h>
+#include <string.h>
+#include <strings.h>
+
+#include "cmd/post/mail/compose.h"
+#include "cmd/post/mail/html.h"
+#include "core/base/scan.h"
+#include "core/text/text.h"
+
+enum { MAX_MAIL_DEPTH = 32, MAX_HEADER_LINES = 10000, MAX_HEADER_BYTES = 1 << 20 };
+
+static void say_nothing(const char *domain, GLogLevelFlags level, const char *text, void *context) {
+    (void)domain, (void)level, (void)text, (void)context;
+}
+
+void letter_start_library(void) {
+    static bool started;
+    if (started)
+        return;
+    g_log_set_default_handler(say_nothing, NULL); /* its complaints quote the sender's text */
+    g_mime_init();
+    started = true;
+}
+
+bool letter_is_mail(const char *text) {
+    bool has_sender = false, has_more = false;
+    if (strncmp(text, "From ", strlen("From ")) == 0)
+        text += strcspn(text, "\n");
+    for (text += *text == '\n'; *text && *text != '\r' && *text != '\n'; text += *text == '\n') {
+        size_t name = strspn(text, ASCII_LETTERS ASCII_DIGITS "-_.");
+        if (*text != ' ' && *text != '\t' && (name == 0 || text[name] != ':'))
+            return false;
+        bool sender = scan_word(&text, "from:");
+        has_sender |= sender;
+        has_more |= !sender && name > 0;
+        text += strcspn(text, "\n");
+    }
+    return has_sender && has_more;
+}
+
+/* Parts */
+
+static bool is_type(GMimeObject *part, const char *type, const char *subtype) {
+    return g_mime_content_type_is_type(g_mime_object_get_content_type(part), type, subtype);
+}
+
+static bool has_parameter(GMimeObject *part, const char *name, const char *value) {
+    const char *given = g_mime_object_get_content_type_parameter(part, name);
+    return given && strcasecmp(given, value) == 0;
+}
+
+/* In format=flowed, a line that ends in a space goes on in the next one of the same quote depth. */
+static void add_unflowed(Buffer *out, const char *text, bool drop_space) {
+    size_t open_depth = SIZE_MAX; /* of a line that goes on */
+    while (*text) {
+        size_t depth = strspn(text, ">"), length = strcspn(text, "\n");
+        const char *start = text + depth + (text[depth] == ' '), *end = text + length;
+        text = end + (*end == '\n');
+        end -= end > start && end[-1] == '\r';
+        bool is_signature = end - start == 3 && strncmp(start, "-- ", 3) == 0;
+        bool flows = end > start && end[-1] == ' ' && !is_signature;
+        if (depth != open_depth || is_signature)
+            buffer_add(out, depth ? "\n> " : "\n");
+        buffer_add_bytes(out, start, (size_t)(end - start) - (flows && drop_space));
+        open_depth = flows ? depth : SIZE_MAX;
+    }
+}
+
+/* Without its transfer encoding, and in UTF-8 if it says what it is in. Free with g_free. */
+static char *decode(GMimePart *part) {
+    GMimeDataWrapper *content = g_mime_part_get_content(part);
+    if (!content)
+        return NULL;
+    if (GMIME_IS_TEXT_PART(part))
+        return g_mime_text_part_get_text(GMIME_TEXT_PART(part));
+    GMimeStream *stream = g_mime_stream_mem_new();
+    g_mime_data_wrapper_write_to_stream(content, stream);
+    const GByteArray *bytes = g_mime_stream_mem_get_byte_array(GMIME_STREAM_MEM(stream));
+    char *text = g_strndup((const char *)bytes->data, bytes->len);
+    g_object_unref(stream);
+    return text;
+}
+
+static void add_text(Buffer *out, GMimeObject *part) {
+    char *text = decode(GMIME_PART(part));
+    if (text && is_type(part, "text", "html"))
+        html_add_text(out, text);
+    else if (text && has_parameter(part, "format", "flowed"))
+        add_unflowed(out, text, has_parameter(part, "delsp", "yes"));
+    else if (text)
+        buffer_add(out, text);
+    buffer_add_char(out, '\n');
+    g_free(text);
+}
+
+static void read_leaf(Letter *letter, GMimeObject *part, bool attached) {
+    size_t start = letter->all.length;
+    bool is_report = is_type(part, "message", "delivery-status");
+    if (!is_report && !is_type(part, "text", "*"))
+        return;
+    add_text(&letter->all, part);
+    const char *text = buffer_text(&letter->all) + (letter->all.failed ? 0 : start);
+    if (is_report)
+        buffer_add(&letter->report, text);
+    else if (!attached && !g_mime_part_is_attachment(GMIME_PART(part)))
+        buffer_add(&letter->words, text);
+}
+
+/* Of alternatives, the plain one says the same with the least room for doubt. */
+static GMimeObject *choose_alternative(GMimeMultipart *parts) {
+    int count = g_mime_multipart_get_count(parts);
+    for (int i = 0; i < count; i++) {
+        GMimeObject *part = g_mime_multipart_get_part(parts, i);
+        char *text =
+            GMIME_IS_PART(part) && is_type(part, "text", "plain") ? decode(GMIME_PART(part)) : NULL;
+        bool has_words = text && text[strspn(text, " \t\r\n")];
+        g_free(text);
+        if (has_words)
+            return part;
+    }
+    return count > 0 ? g_mime_multipart_get_part(parts, count - 1) : NULL;
+}
+
+static const char *header_of(GMimeMessage *message, const char *name) {
+    const char *value = g_mime_object_get_header(GMIME_OBJECT(message), name);
+    return value ? value : "";
+}
+
+static void read_part(Letter *letter, GMimeObject *part, bool attached, int depth) {
+    if (depth > MAX_MAIL_DEPTH)
+        letter->excess = "32 levels of parts";
+    if (!part || depth > MAX_MAIL_DEPTH)
+        return;
+    if (GMIME_IS_MESSAGE_PART(part)) {
+        GMimeMessage *inner = g_mime_message_part_get_message(GMIME_MESSAGE_PART(part));
+        if (!inner)
+            return;
+        buffer_printf(&letter->all, "%s\n%s\n", header_of(inner, "Message-ID"),
+                      header_of(inner, "To"));
+        read_part(letter, g_mime_message_get_mime_part(inner), true, depth + 1);
+    } else if (GMIME_IS_MULTIPART(part) && is_type(part, "multipart", "alternative")) {
+        read_part(letter, choose_alternative(GMIME_MULTIPART(part)), attached, depth + 1);
+    } else if (GMIME_IS_MULTIPART(part)) {
+        for (int i = 0; i < g_mime_multipart_get_count(GMIME_MULTIPART(part)); i++)
+            read_part(letter, g_mime_multipart_get_part(GMIME_MULTIPART(part), i), attached,
+                      depth + 1);
+    } else if (GMIME_IS_PART(part)) {
+        read_leaf(letter, part, attached);
+    }
+}
+
+/* Headers */
+
+static bool starts_with_any(const char *text, const char *const *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (scan_word(&text, words[i]))
+            return true;
+    return false;
+}
+
+static bool is_automatic(GMimeMessage *message) {
+    static const char *const bulk[] = {"bulk", "junk", "list", "auto_reply"};
+    static const char *const subjects[] = {
+        "auto:",         "automatic reply",      "autoreply",         "auto-reply",
+        "out of office", "automatische antwort", "abwesenheitsnotiz", "réponse automatique"};
+    const char *submitted = header_of(message, "Auto-Submitted");
+    GMimeObject *body = g_mime_message_get_mime_part(message);
+    return (submitted[0] && !scan_word(&submitted, "no")) || header_of(message, "X-Autoreply")[0] ||
+           header_of(message, "X-Autorespond")[0] ||
+           strcmp(header_of(message, "Return-Path"), "<>") == 0 ||
+           starts_with_any(header_of(message, "Precedence"), bulk, COUNT_OF(bulk)) ||
+           starts_with_any(header_of(message, "Subject"), subjects, COUNT_OF(subjects)) ||
+           (body && is_type(body, "multipart", "report"));
+}
+
+static void read_sender(Letter *letter, GMimeMessage *message) {
+    InternetAddressList *senders = g_mime_message_get_from(message);
+    InternetAddress *sender = internet_address_list_length(senders) == 1
+                                  ? internet_address_list_get_address(senders, 0)
+                                  : NULL;
+    if (sender && INTERNET_ADDRESS_IS_MAILBOX(sender))
+        copy_text(letter->from.text, sizeof letter->from.text,
+                  internet_address_mailbox_get_idn_addr(INTERNET_ADDRESS_MAILBOX(sender)));
+}
+
+static void read_message(Letter *letter, GMimeMessage *message) {
+    static const char *const daemons[] = {"mailer-daemon", "postmaster@"};
+    const char *message_id = g_mime_message_get_message_id(message);
+    Buffer identity = {0};
+    GDateTime *date = g_mime_message_get_date(message);
+    letter->date = date ? g_date_time_to_unix(date) : 0;
+    read_sender(letter, message);
+    read_part(letter, g_mime_message_get_mime_part(message), false, 0);
+    buffer_add(&letter->message_id, message_id ? message_id : "");
+    buffer_printf(&letter->thread, "%s\n%s\n%s\n", header_of(message, "Subject"),
+                  header_of(message, "In-Reply-To"), header_of(message, "References"));
+    letter->bounce = letter->report.length > 0 ||
+                     starts_with_any(header_of(message, "From"), daemons, COUNT_OF(daemons)) ||
+                     starts_with_any(letter->from.text, daemons, COUNT_OF(daemons));
+    letter->automatic = letter->bounce || is_automatic(message);
+    buffer_printf(&identity, "%s %s %s %s", letter->from.text, buffer_text(&letter->message_id),
+                  header_of(message, "Date"), buffer_text(&letter->thread));
+    text_add_tidy(&identity, buffer_text(&letter->words));
+    letter->id = id_of(buffer_text(&identity));
+    letter->all.failed |= identity.failed || letter->message_id.failed || letter->thread.failed ||
+                          letter->words.failed || letter->report.failed;
+    buffer_release(&identity);
+}
+
+static void letter_release(Letter *letter) {
+    buffer_release(&letter->message_id);
+    buffer_release(&letter->thread);
+    buffer_release(&letter->words);
+    buffer_release(&letter->all);
+    buffer_release(&letter->report);
+}
+
+/* GMime takes a kilobyte for each part, header and address, and aborts when memory runs out. So all
+ * that it could take for headers is counted first: what follows the start, a boundary or headers.
+ */
+static const char *find_excess(const char *at, const char *end) {
+    size_t lines = 0, bytes = 0;
+    bool in_header = true, after_header = false;
+    for (const char *next; at < end; at = next) {
+        const char *line_end = memchr(at, '\n', (size_t)(end - at));
+        next = line_end ? line_end + 1 : end;
+        bool is_blank = at[0] == '\n' || (at[0] == '\r' && at[1] == '\n');
+        bool is_field = after_header && memchr(at, ':', (size_t)(next - at));
+        after_header = in_header && is_blank;
+        in_header = !is_blank && (in_header || is_field || (at[0] == '-' && at[1] == '-'));
+        lines += in_header;
+        bytes += in_header ? (size_t)(next - at) : 0;
+    }
+    return lines > MAX_HEADER_LINES   ? "10000 parts and header lines"
+           : bytes > MAX_HEADER_BYTES ? "1 MB of headers"
+                                      : NULL;
+}
+
+/* False where it is no mail. */
+static bool parse(Letter *letter, const char *bytes, size_t length) {
+    GMimeStream *stream = g_mime_stream_mem_new_with_buffer(bytes, length);
+    GMimeParser *parser = g_mime_parser_new_with_stream(stream);
+    GMimeMessage *message = g_mime_parser_construct_message(parser, NULL);
+    if (message) {
+        read_message(letter, message);
+        g_object_unref(message);
+    }
+    g_object_unref(parser);
+    g_object_unref(stream);
+    return message != NULL;
+}
+
+static bool read_one(const char *bytes, size_t length, bool (*visit)(void *, Letter *),
+                     void *context) {
+    Letter letter = {.excess = find_excess(bytes, bytes + length)};
+    bool is_mail = letter.excess || parse(&letter, bytes, length);
+    letter.is_game_mail = letter.excess && g_strstr_len(bytes, (gssize)length, SUBJECT_WORD);
+    bool ok = !is_mail || visit(context, &letter);
+    letter_release(&letter);
+    return ok;
+}
+
+/* The start of the mbox's next mail after `at`, or `end`. GMime's own splitting gives up at the
+ * first mail that it cannot read. */
+static const char *next_in_mbox(const char *at, const char *end) {
+    static const char mark[] = "\nFrom ";
+    for (at++; (at = memchr(at, '\n', (size_t)(end - at))); at++)
+        if ((size_t)(end - at) > strlen(mark) && memcmp(at, mark, strlen(mark)) == 0 &&
+            letter_is_mail(at + 1))
+            return at + 1;
+    return end;
+}
+
+bool letter_each(const char *bytes, size_t length, bool (*visit)(void *context, Letter *letter),
+                 void *context) {
+    const char *end = bytes + length;
+    bool is_mbox = strncmp(bytes, "From ", strlen("From ")) == 0, ok = true;
+    letter_start_library();
+    for (const char *next; ok && bytes < end; bytes = next) {
+        next = is_mbox ? next_in_mbox(bytes, end) : end;
+        ok = read_one(bytes, (size_t)(next - bytes), visit, context);
+    }
+    return ok;
+}

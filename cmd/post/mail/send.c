@@ -1,0 +1,196 @@
+/* A notice as one mail to one address, so that each address fails or succeeds by itself. */
+#include <gmime/gmime.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cmd/post/mail/account.h"
+#include "cmd/post/mail/compose.h"
+#include "cmd/post/mail/parse.h"
+#include "cmd/view/picture.h"
+#include "core/base/scan.h"
+#include "core/guest/token.h"
+
+#define PICTURE_ID "board@" MESSAGE_ID_DOMAIN
+
+typedef struct {
+    char text[160];
+} MessageId;
+
+/* A bounce names the match by it, and a guest's reply brings back the token in it. */
+static MessageId message_id(const Notice *notice, const char *token) {
+    MessageId id;
+    snprintf(id.text, sizeof id.text, "%s%s%.12s.%s@" MESSAGE_ID_DOMAIN, token ? token : "",
+             token ? "." : "", notice->id.text, notice->file ? notice->file->id.text : "trial");
+    return id;
+}
+
+static MessageId earlier_id(const MatchFile *file, const Entry *entry, bool to_guest) {
+    Notice notice;
+    notice_of_news(&notice, file, entry);
+    TokenText token = token_make(file, &notice.game);
+    return message_id(&notice, to_guest ? token.text : NULL);
+}
+
+/* The last entry that the notice's author had seen or written; NULL where there is none. */
+static const Entry *entry_before(const Notice *notice) {
+    const Match *match = &notice->file->match;
+    const Entry *last = NULL;
+    Extent done = {{0}};
+    for (const Entry *entry; (entry = match_next(match, done, game_extent(&notice->game)));) {
+        done.of[entry->seat]++;
+        last = entry == notice->entry ? last : entry;
+    }
+    return last;
+}
+
+static void set_header(GMimeMessage *message, const char *name, const char *value) {
+    g_mime_object_set_header(GMIME_OBJECT(message), name, value, "utf-8");
+}
+
+static void set_thread(GMimeMessage *message, const Notice *notice, bool to_guest) {
+    if (!notice->file || (notice->kind == NOTICE_NEWS && !notice->entry))
+        return;
+    MessageId root = earlier_id(notice->file, NULL, to_guest);
+    MessageId own = earlier_id(notice->file, entry_before(notice), to_guest);
+    const char *theirs = notice->answer ? notice->answer->message_id : "";
+    const char *parent = theirs[0] && !strpbrk(theirs, "<> ") ? theirs : own.text;
+    Path parent_text = path_of("<%s>", parent);
+    set_header(message, "In-Reply-To", parent_text.text);
+    set_header(message, "References",
+               strcmp(parent, root.text) == 0 ? parent_text.text
+                                              : path_of("<%s> <%s>", root.text, parent).text);
+}
+
+static GMimeObject *new_part(const char *type, const char *subtype, const Buffer *content) {
+    bool is_text = strcmp(type, "text") == 0;
+    GMimePart *part = g_mime_part_new_with_type(type, subtype);
+    GMimeStream *stream = g_mime_stream_mem_new_with_buffer(buffer_text(content), content->length);
+    GMimeDataWrapper *wrapper =
+        g_mime_data_wrapper_new_with_stream(stream, GMIME_CONTENT_ENCODING_DEFAULT);
+    g_mime_part_set_content(part, wrapper);
+    g_mime_part_set_content_encoding(part, is_text ? GMIME_CONTENT_ENCODING_QUOTEDPRINTABLE
+                                                   : GMIME_CONTENT_ENCODING_BASE64);
+    if (is_text)
+        g_mime_object_set_content_type_parameter(GMIME_OBJECT(part), "charset", "utf-8");
+    g_object_unref(wrapper);
+    g_object_unref(stream);
+    return GMIME_OBJECT(part);
+}
+
+/* Takes over both parts. */
+static GMimeObject *new_pair(const char *subtype, GMimeObject *first, GMimeObject *second) {
+    GMimeMultipart *pair = g_mime_multipart_new_with_subtype(subtype);
+    g_mime_multipart_add(pair, first);
+    g_mime_multipart_add(pair, second);
+    g_object_unref(first);
+    g_object_unref(second);
+    return GMIME_OBJECT(pair);
+}
+
+static void set_body(GMimeMessage *message, const Draft *draft, const Buffer *picture) {
+    GMimeObject *page = new_part("text", "html", &draft->html);
+    if (picture->length > 0) {
+        GMimeObject *image = new_part("image", "png", picture);
+        g_mime_object_set_content_id(image, PICTURE_ID);
+        g_mime_object_set_disposition(image, GMIME_DISPOSITION_INLINE);
+        g_mime_part_set_filename(GMIME_PART(image), "board.png");
+        page = new_pair("related", page, image);
+        g_mime_object_set_content_type_parameter(page, "type", "text/html");
+    }
+    GMimeObject *body = new_pair("alternative", new_part("text", "plain", &draft->text), page);
+    g_mime_message_set_mime_part(message, body);
+    g_object_unref(body);
+}
+
+/* A name that looks like an encoded word would be decoded by the reader, into any text at all. */
+static void defuse_encoded_words(char *text) {
+    for (char *at = text; (at = strstr(at, "=?")); at++)
+        *at = '-';
+}
+
+static GMimeMessage *new_message(Draft *draft, const char *to) {
+    const Notice *notice = draft->notice;
+    GMimeMessage *message = g_mime_message_new(true);
+    GDateTime *now = g_date_time_new_now_local();
+    Side seat = notice->file ? matchfile_seat(notice->file) : NOBODY;
+    Path name =
+        path_of("%s", seat == NOBODY ? "Grasshopper" : notice->file->match.header.players[seat]);
+    defuse_encoded_words(name.text);
+    defuse_encoded_words(draft->subject.data);
+    g_mime_message_add_mailbox(message, GMIME_ADDRESS_TYPE_FROM, name.text, draft->from);
+    g_mime_message_add_mailbox(message, GMIME_ADDRESS_TYPE_TO, NULL, to);
+    g_mime_message_set_subject(message, draft->subject.data, "utf-8");
+    g_mime_message_set_message_id(message, message_id(notice, draft->token).text);
+    if (now) {
+        g_mime_message_set_date(message, now);
+        g_date_time_unref(now);
+    }
+    set_thread(message, notice, draft->token != NULL);
+    set_header(message, "Auto-Submitted", notice->answer ? "auto-replied" : "auto-generated");
+    set_header(message, "X-Auto-Response-Suppress", "OOF, AutoReply");
+    return message;
+}
+
+static bool submit(Post *post, Draft *draft, const char *to, const Buffer *picture,
+                   Outcome *outcome) {
+    bool by_command = settings_text(post->settings, SETTING_MAIL_SENDMAIL) != NULL;
+    letter_start_library();
+    GMimeMessage *message = new_message(draft, to);
+    GMimeFormatOptions *options = g_mime_format_options_new();
+    Buffer bytes = {0};
+    set_body(message, draft, picture);
+    g_mime_format_options_set_newline_format(options, by_command ? GMIME_NEWLINE_FORMAT_UNIX
+                                                                 : GMIME_NEWLINE_FORMAT_DOS);
+    char *text = g_mime_object_to_string(GMIME_OBJECT(message), options);
+    buffer_add(&bytes, text);
+    g_free(text);
+    g_mime_format_options_free(options);
+    g_object_unref(message);
+    bool ok = buffer_check(&bytes, &outcome->error) &&
+              (by_command ? sendmail_submit(post, to, &bytes, outcome)
+                          : smtp_submit(post, draft->from, to, &bytes, outcome));
+    buffer_release(&bytes);
+    return ok;
+}
+
+static bool check_account(const Settings *settings, Address *from, Error *error) {
+    const char *own = settings_text(settings, SETTING_MAIL_FROM);
+    if (!own)
+        return FAIL(
+            error, ERR_BAD_SETTING,
+            "your own address is not known; run 'grasshopper config set mail.from ADDRESS'");
+    if (!settings_text(settings, SETTING_MAIL_SMTP) &&
+        !settings_text(settings, SETTING_MAIL_SENDMAIL))
+        return FAIL(error, ERR_BAD_SETTING,
+                    "there is no way to send mail; set mail.smtp or "
+                    "mail.sendmail, as 'man grasshopper-mail' shows");
+    return address_parse(own, from, error);
+}
+
+/* A guest's own entry is confirmed only while nothing has come after it. */
+static bool is_stale_confirmation(const Notice *notice) {
+    return notice->entry && notice->entry->seat != notice->game.host &&
+           !extent_equal(game_extent(&notice->game), match_extent(&notice->file->match));
+}
+
+bool mail_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
+    bool to_guest = notice->file && ledger_is_guest(&notice->file->ledger, route);
+    TokenText token = to_guest ? token_make(notice->file, &notice->game) : (TokenText){""};
+    Buffer code = {0}, picture = {0};
+    Address from;
+    if (to_guest && is_stale_confirmation(notice))
+        return true;
+    if (!check_account(post->settings, &from, &outcome->error))
+        return false;
+    if (notice_has_board(notice))
+        picture_draw(&picture, PICTURE_PNG, &notice->file->match.header, &notice->game);
+    bool ok = buffer_check(&picture, &outcome->error) &&
+              notice_add_code(&code, notice, post->store, SIZE_MAX, &outcome->error);
+    Draft draft = {notice, from.text, to_guest ? token.text : NULL, buffer_text(&code), PICTURE_ID};
+    ok = ok && draft_write(&draft, &outcome->error) &&
+         submit(post, &draft, route->target, &picture, outcome);
+    draft_release(&draft);
+    buffer_release(&code);
+    buffer_release(&picture);
+    return ok;
+}

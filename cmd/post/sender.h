@@ -1,0 +1,25 @@
+/* Serves the routes that lead to one host: sends what each is owed, in order, and notes each
+ * success or failure in the match's ledger. The store is locked only to write that note. */
+#ifndef CMD_POST_SENDER_H
+#define CMD_POST_SENDER_H
+
+#include "cmd/post/post.h"
+
+/* Start with `post`, `host` and perhaps the next two; end with courier_release. */
+typedef struct {
+    Post post;
+    const char *host; /* as route_host gives it */
+    bool patient;     /* leave routes alone for a while after many failures, as suits cron */
+
+    Time failed_since; /* routes that have failed from then on are left alone; or 0 */
+
+    Time deadline;   /* for the whole round; set by the first send */
+    Outcome failure; /* once its host_down is set, nothing more is tried */
+    MatchFile file;
+} Courier;
+
+/* False only where the store fails. */
+bool courier_serve(Courier *courier, const char *name, Error *error);
+void courier_release(Courier *courier);
+
+#endif

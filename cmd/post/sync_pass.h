@@ -1,0 +1,37 @@
+/* One round of the post: fetch from the two-way routes if asked, then deliver what is owed.
+ * Each host gets a process of its own, so a dead one costs one time-out and holds up no other. */
+#ifndef CMD_POST_SYNC_PASS_H
+#define CMD_POST_SYNC_PASS_H
+
+#include "cmd/post/inbox.h"
+
+/* Start from {0}, or with the three switches, and end with round_release. */
+typedef struct {
+    bool fetch;
+    bool patient; /* see Courier */
+    bool hushed;  /* a source that cannot be reached is not reported again */
+
+    Names matches;
+    Names hosts;
+    Names sources; /* the specs of the routes to fetch from */
+
+    Names changed;  /* the matches that fetching has changed */
+    Names down;     /* hosts that did not answer, and are left out of a further run */
+    Time first_run; /* when it began; what failed since is left out too */
+    bool unfetched; /* some source could not be read */
+} Round;
+
+/* Takes `app->file` along, with its routes. */
+bool round_add(App *app, Round *round);
+
+/* Fetches from the route too, if turns come in by it. */
+bool round_add_source(App *app, Round *round, const Route *route);
+
+/* Fetches from the mailboxes in the settings too. */
+bool round_add_mailboxes(App *app, Round *round);
+
+/* How the deliveries went is then in the ledgers. Hold no lock. Spoils `app->file`. */
+bool round_run(App *app, Round *round);
+void round_release(Round *round);
+
+#endif

@@ -1,0 +1,92 @@
+#include "core/base/buffer.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool reserve(Buffer *buffer, size_t extra) {
+    if (buffer->failed)
+        return false;
+    if (buffer->data && extra < buffer->capacity - buffer->length)
+        return true;
+    size_t capacity = buffer->length + extra + buffer->length / 2 + 128;
+    char *data = capacity > extra ? realloc(buffer->data, capacity) : NULL;
+    if (!data) {
+        buffer->failed = true;
+        return false;
+    }
+    buffer->data = data;
+    buffer->capacity = capacity;
+    return true;
+}
+
+void buffer_add_bytes(Buffer *buffer, const void *bytes, size_t length) {
+    if (!reserve(buffer, length))
+        return;
+    memcpy(buffer->data + buffer->length, bytes, length);
+    buffer->length += length;
+    buffer->data[buffer->length] = '\0';
+}
+
+void buffer_add(Buffer *buffer, const char *text) {
+    buffer_add_bytes(buffer, text, strlen(text));
+}
+
+void buffer_add_char(Buffer *buffer, char letter) {
+    buffer_add_bytes(buffer, &letter, 1);
+}
+
+void buffer_repeat(Buffer *buffer, const char *text, int times) {
+    for (int i = 0; i < times; i++)
+        buffer_add(buffer, text);
+}
+
+void buffer_printf(Buffer *buffer, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    int length = vsnprintf(NULL, 0, format, args);
+    va_end(args);
+    if (length < 0 || !reserve(buffer, (size_t)length)) {
+        buffer->failed = true;
+        return;
+    }
+    va_start(args, format);
+    vsnprintf(buffer->data + buffer->length, (size_t)length + 1, format, args);
+    va_end(args);
+    buffer->length += (size_t)length;
+}
+
+const char *buffer_borrow(Buffer *buffer, const Buffer *other) {
+    buffer->failed |= other->failed;
+    return buffer_text(other);
+}
+
+const char *buffer_text(const Buffer *buffer) {
+    return buffer->data ? buffer->data : "";
+}
+
+void buffer_truncate(Buffer *buffer, size_t length) {
+    if (length >= buffer->length)
+        return;
+    buffer->length = length;
+    buffer->data[length] = '\0';
+}
+
+bool buffer_check(const Buffer *buffer, Error *error) {
+    return buffer->failed ? FAIL_MEMORY(error) : true;
+}
+
+void buffer_release(Buffer *buffer) {
+    free(buffer->data);
+    *buffer = (Buffer){0};
+}
+
+void *array_grow(void *items, size_t count, size_t *capacity, size_t item_size) {
+    if (count < *capacity)
+        return items;
+    void *grown = realloc(items, (2 * count + 16) * item_size);
+    if (grown)
+        *capacity = 2 * count + 16;
+    return grown;
+}

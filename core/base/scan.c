@@ -1,0 +1,73 @@
+#include "core/base/scan.h"
+
+#include <string.h>
+
+bool is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+bool is_letter(char letter) {
+    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
+}
+
+bool scan_text(const char **cursor, const char *text) {
+    size_t length = strlen(text);
+    if (strncmp(*cursor, text, length) != 0)
+        return false;
+    *cursor += length;
+    return true;
+}
+
+bool scan_word(const char **cursor, const char *word) {
+    const char *at = *cursor;
+    for (; *word; word++, at++)
+        if ((is_letter(*at) ? *at | 0x20 : *at) != *word)
+            return false;
+    *cursor = at;
+    return true;
+}
+
+bool scan_number(const char **cursor, int64_t max, int64_t *number) {
+    const char *at = *cursor;
+    int64_t value = 0;
+    for (; is_digit(*at); at++) {
+        int digit = *at - '0';
+        if (value > max / 10 || value * 10 > max - digit)
+            return false;
+        value = value * 10 + digit;
+    }
+    if (at == *cursor)
+        return false;
+    *cursor = at;
+    *number = value;
+    return true;
+}
+
+bool scan_until(const char **cursor, const char *stops, char *out, size_t size) {
+    size_t length = strcspn(*cursor, stops);
+    if (length == 0 || length >= size)
+        return false;
+    memcpy(out, *cursor, length);
+    out[length] = '\0';
+    *cursor += length;
+    return true;
+}
+
+bool parse_number(const char *text, int64_t max, int64_t *number) {
+    return scan_number(&text, max, number) && *text == '\0';
+}
+
+int find_word(const char *word, const char *const *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(word, words[i]) == 0)
+            return (int)i;
+    return -1;
+}
+
+bool copy_text(char *out, size_t size, const char *text) {
+    size_t length = strlen(text);
+    if (length >= size)
+        return false;
+    memmove(out, text, length + 1);
+    return true;
+}

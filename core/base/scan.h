@@ -1,0 +1,37 @@
+/* Small steps for reading ASCII text forms, the same in every locale.
+ * A scan_ function moves `*cursor` past what it read, and leaves it alone when it returns false. */
+#ifndef CORE_BASE_SCAN_H
+#define CORE_BASE_SCAN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define ASCII_DIGITS "0123456789"
+#define HEX_DIGITS ASCII_DIGITS "abcdef"
+#define ASCII_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+
+bool is_digit(char letter);
+bool is_letter(char letter);
+
+bool scan_text(const char **cursor, const char *text);
+
+/* As scan_text, in any letter case. `word` is in lower case. */
+bool scan_word(const char **cursor, const char *word);
+
+/* Decimal digits, with a value of at most `max`. */
+bool scan_number(const char **cursor, int64_t max, int64_t *number);
+
+/* Copies a non-empty run that holds none of `stops` and fits in `size`. */
+bool scan_until(const char **cursor, const char *stops, char *out, size_t size);
+
+/* The whole of `text` as a number from 0 to `max`. */
+bool parse_number(const char *text, int64_t max, int64_t *number);
+
+/* The index of `word` in `words`, or -1. */
+int find_word(const char *word, const char *const *words, size_t count);
+
+/* Copies `text` if all of it fits, and otherwise leaves `out` alone. */
+bool copy_text(char *out, size_t size, const char *text);
+
+#endif

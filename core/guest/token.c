@@ -1,0 +1,70 @@
+#include "core/guest/token.h"
+
+#include <sodium.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/base/scan.h"
+
+enum { MATCH_DIGITS = 8, PROOF_DIGITS = 16 };
+
+static TokenText make(const MatchFile *file, unsigned entries) {
+    char proven[2 * ID_SIZE + 16];
+    TokenText token;
+    snprintf(proven, sizeof proven, "%s %s %u", file->ledger.guest.secret.text, file->id.text,
+             entries);
+    snprintf(token.text, sizeof token.text, "%.8s-%u-%.16s", file->id.text, entries % 100000,
+             id_of(proven).text);
+    return token;
+}
+
+TokenText token_make(const MatchFile *file, const Game *game) {
+    return make(file, game_entries(game));
+}
+
+static bool scan_hex(const char **cursor, size_t digits) {
+    for (size_t i = 0; i < digits; i++)
+        if (!(*cursor)[i] || !strchr(HEX_DIGITS, (*cursor)[i]))
+            return false;
+    *cursor += digits;
+    return true;
+}
+
+static bool scan_token(const char *start, Token *token) {
+    const char *end = start;
+    int64_t entries;
+    if (!scan_hex(&end, MATCH_DIGITS) || !scan_text(&end, "-") ||
+        !scan_number(&end, (int64_t)2 * MAX_ENTRIES, &entries) || !scan_text(&end, "-") ||
+        !scan_hex(&end, PROOF_DIGITS) || (size_t)(end - start) >= sizeof token->whole.text)
+        return false;
+    *token = (Token){.entries = (unsigned)entries};
+    memcpy(token->match, start, MATCH_DIGITS);
+    memcpy(token->whole.text, start, (size_t)(end - start));
+    return true;
+}
+
+bool token_find(const char *text, Token *token) {
+    bool found = false;
+    for (Token next; *text; text++)
+        if (scan_token(text, &next) && (!found || next.entries > token->entries)) {
+            *token = next;
+            found = true;
+        }
+    return found;
+}
+
+bool token_replay(const MatchFile *file, const Token *token, Game *seen) {
+    const Match *match = &file->match;
+    TokenText expected = make(file, token->entries);
+    if (!file->ledger.guest.secret.text[0] ||
+        sodium_memcmp(expected.text, token->whole.text, strlen(expected.text) + 1) != 0)
+        return false;
+    game_start(seen, &match->header);
+    for (unsigned i = 0; i < token->entries; i++) {
+        const Entry *entry = match_next(match, game_extent(seen), match_extent(match));
+        if (!entry)
+            return false;
+        game_take(seen, entry);
+    }
+    return true;
+}

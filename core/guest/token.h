@@ -1,0 +1,30 @@
+/* The secret in each mail to a guest. A reply that has it comes from someone who got that mail, and
+ * shows how much of the match they had seen.
+ *
+ * It reads MATCH-COUNT-PROOF: the start of the match's id, the number of entries, and a hash of
+ * both with the guest's secret. */
+#ifndef CORE_GUEST_TOKEN_H
+#define CORE_GUEST_TOKEN_H
+
+#include "store/match/stored_match.h"
+
+typedef struct {
+    char text[8 + 1 + 5 + 1 + 16 + 1];
+} TokenText;
+
+typedef struct {
+    char match[8 + 1];
+    unsigned entries;
+    TokenText whole;
+} Token;
+
+/* For a mail that shows the match as it stands in `game`. */
+TokenText token_make(const MatchFile *file, const Game *game);
+
+/* Finds the token of the latest mail among any that `text` holds. */
+bool token_find(const char *text, Token *token);
+
+/* If the token is the match's own, replays the match as that mail showed it. */
+bool token_replay(const MatchFile *file, const Token *token, Game *seen);
+
+#endif

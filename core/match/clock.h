@@ -1,0 +1,64 @@
+/* A match's clocks, and the leave that stops them. All is in seconds since 1970, so no time zone
+ * enters into it. Every time that a player gives is their own word, and may be wrong. */
+#ifndef CORE_MATCH_CLOCK_H
+#define CORE_MATCH_CLOCK_H
+
+#include "core/base/timestamp.h"
+#include "core/rules/rules.h"
+
+/* A win on time can be claimed this long after the deadline, so that a move in the post arrives. */
+#define CLAIM_GRACE DAY
+
+/* How far two honest machines' clocks may differ. */
+#define CLOCK_TOLERANCE HOUR
+
+enum { MAX_PAUSES = 20 }; /* for each seat */
+
+typedef struct {
+    Time time; /* for each move, or the bank to start with; 0 for no clock */
+    bool banked;
+    Time increment;
+} TimeControl;
+
+/* "3d" or "10d+1d"; empty for no clock. */
+bool control_parse(const char *text, TimeControl *control);
+TimeText control_text(TimeControl control);
+
+typedef struct {
+    Time from, until;
+    Side seat;
+} Leave;
+
+typedef struct {
+    TimeControl control;
+    Time bank[2]; /* what each seat has when its turn begins */
+    Time started; /* when this turn began */
+    Time floor;   /* no turn begins before this, whatever its move is dated */
+
+    Time allowance[2];            /* leave not yet booked */
+    Leave leaves[2 * MAX_PAUSES]; /* by their start; two seats' may overlap */
+    unsigned leave_count;
+} Clock;
+
+Clock clock_new(TimeControl control, Time allowance, Time created);
+
+/* Begins a turn afresh, charging nobody. */
+void clock_restart(Clock *clock, Time now);
+
+/* Ends the seat's turn and begins the next. A late move leaves the bank empty, not in debt. */
+void clock_press(Clock *clock, Side seat, Time now);
+
+/* These two are for the seat whose turn it is. What is left is never below 0. */
+Time clock_deadline(const Clock *clock, Side seat);
+Time clock_left(const Clock *clock, Side seat, Time now);
+
+/* When the seat's leave ends, or with NOBODY all leave; 0 where none is running. */
+Time clock_paused_until(const Clock *clock, Side seat, Time now);
+
+unsigned clock_pause_count(const Clock *clock, Side seat);
+
+/* The caller has checked the allowance and the count. Resuming gives back what was not used. */
+void clock_pause(Clock *clock, Leave leave);
+void clock_resume(Clock *clock, Side seat, Time now);
+
+#endif

@@ -1,0 +1,79 @@
+/* One act of one player: a move, a remark, an offer, an answer. */
+#ifndef CORE_MATCH_ENTRY_H
+#define CORE_MATCH_ENTRY_H
+
+#include "core/base/buffer.h"
+#include "core/base/timestamp.h"
+#include "core/rules/rules.h"
+
+enum {
+    MAX_REMARK_BYTES = 1000,
+    MAX_ENTRIES = 10000, /* in one chain; the caps in game.h keep every chain far below it */
+};
+
+typedef enum {
+    ENTRY_ACCEPT,
+    ENTRY_DECLINE, /* an invitation; from the host, it withdraws it */
+    ENTRY_MOVE,
+    ENTRY_REMARK,
+    ENTRY_RESIGN,
+    ENTRY_DRAW_OFFER,
+    ENTRY_DRAW_ACCEPT,
+    ENTRY_DRAW_DECLINE,
+    ENTRY_TAKEBACK_ASK, /* its value is the ply to go back to */
+    ENTRY_TAKEBACK_ACCEPT,
+    ENTRY_TAKEBACK_DECLINE,
+    ENTRY_PAUSE, /* its value is when the leave ends */
+    ENTRY_RESUME,
+    ENTRY_CLAIM, /* of a win on time */
+} EntryKind;
+
+enum { ENTRY_KIND_COUNT = ENTRY_CLAIM + 1 };
+
+/* What needs consent, and the three entries that each has. */
+typedef enum { OFFER_DRAW, OFFER_TAKEBACK, OFFER_KIND_COUNT } OfferKind;
+typedef enum { STEP_OFFER, STEP_ACCEPT, STEP_DECLINE, STEP_COUNT } OfferStep;
+
+static inline EntryKind offer_entry(OfferKind offer, OfferStep step) {
+    return (EntryKind)(ENTRY_DRAW_OFFER + STEP_COUNT * offer + step);
+}
+
+/* `kind` is one that offer_entry gives. */
+static inline OfferKind entry_offer(EntryKind kind) {
+    return (OfferKind)((kind - ENTRY_DRAW_OFFER) / STEP_COUNT);
+}
+
+bool entry_is_offer(EntryKind kind);
+bool entry_is_answer(EntryKind kind);
+
+const char *offer_name(OfferKind offer); /* "draw" */
+
+typedef struct {
+    Side seat;
+    unsigned number; /* in the seat's chain, from 1 */
+    unsigned seen;   /* how many of the other seat's entries the author had */
+    Time time;       /* the author's own word */
+    EntryKind kind;
+    Move move;        /* of ENTRY_MOVE */
+    int64_t value;    /* of the kinds that entry_value_name knows */
+    const char *text; /* a remark, or NULL; any entry may carry one */
+} Entry;
+
+const char *entry_kind_name(EntryKind kind);
+bool entry_kind_parse(const char *name, EntryKind *kind);
+
+/* What `value` means in this kind of entry, such as "offer"; NULL where it has none. */
+const char *entry_value_name(EntryKind kind);
+
+/* Of two entries that crossed in the post, whether replay takes `a` first. */
+bool entry_goes_first(const Entry *a, const Entry *b);
+
+bool entry_equal(const Entry *a, const Entry *b);
+
+/* "NUMBER SEEN TIME KIND [MOVE|VALUE] [TEXT]": the line that is hashed and sent. */
+void entry_format(const Entry *entry, Buffer *out);
+
+/* `entry->text` will point into `line`. */
+bool entry_parse(const char *line, Side seat, Entry *entry);
+
+#endif

@@ -1,0 +1,97 @@
+/* How a match stands, and what one more entry does to it. A Game is a plain value, always derived
+ * by replay (match.h) and never stored. */
+#ifndef CORE_MATCH_GAME_H
+#define CORE_MATCH_GAME_H
+
+#include "core/match/entry.h"
+#include "core/match/header.h"
+
+/* For each seat. Moves never count against them, so there is always room to finish the game. */
+enum { MAX_REMARKS = 500, MAX_OFFERS = 100 };
+
+typedef enum { PHASE_INVITED, PHASE_PLAYING, PHASE_FINISHED, PHASE_DECLINED } Phase;
+typedef enum {
+    REASON_TWO_IN_A_ROW,
+    REASON_BLOCKED,
+    REASON_RESIGNATION,
+    REASON_AGREEMENT,
+    REASON_TIMEOUT
+} Reason;
+
+typedef struct {
+    Move move;
+    unsigned entry; /* its number in the mover's chain; 0 for an automatic pass */
+    Time bank;      /* the mover's, as the turn began */
+} Ply;
+
+typedef struct {
+    Phase phase;
+    Side winner;   /* once finished; NOBODY for a draw */
+    Reason reason; /* once finished */
+    Time ended;    /* once finished */
+    Side host;
+    bool has_guest;
+    bool auto_pass;
+    Clock clock;
+
+    unsigned ply; /* plies[i] leads from line[i] to line[i + 1] */
+    Ply plies[MAX_PLIES];
+    Position line[MAX_PLIES + 1];
+    unsigned takebacks;
+    bool just_rewound; /* no move has followed the last takeback */
+
+    /* By seat */
+    unsigned taken[2];                  /* entries replayed, with or without effect */
+    unsigned open[OFFER_KIND_COUNT][2]; /* the number of its open offer, or 0 */
+    unsigned rewound[2]; /* the number of its entry that last granted a takeback, or 0 */
+    unsigned remarks[2];
+    unsigned offers[2];
+} Game;
+
+void game_start(Game *game, const Header *header);
+
+/* Takes in an entry that was legal for its author. Returns false, having only counted it, if it
+ * lost a crossing: something that the author had not seen has made it void. */
+bool game_take(Game *game, const Entry *entry);
+
+/* Winds the board back to an earlier ply, as it stood while the game went on. */
+void game_rewind(Game *game, unsigned ply);
+
+const Position *game_position(const Game *game);
+
+/* How many entries have been replayed. */
+unsigned game_entries(const Game *game);
+
+/* Finished or declined. */
+bool game_is_over(const Game *game);
+
+bool game_is_won_on_time(const Game *game);
+
+/* The side to move; NOBODY once the match is over. */
+Side game_turn(const Game *game);
+
+bool game_may_move(const Game *game, Side seat);
+
+/* Whether the match waits for this seat: to move, or to answer an invitation or an offer. */
+bool game_awaits(const Game *game, Side seat);
+
+bool game_has_offer_for(const Game *game, Side seat);
+
+/* The ply that a takeback for this seat goes back to: before its last move that was no pass.
+ * False where it has made none. */
+bool game_takeback_ply(const Game *game, Side seat, unsigned *ply);
+
+/* The last ply that a player chose; NULL where there is none. */
+const Ply *game_last_played(const Game *game);
+
+/* For the side to move; 0 where no clock runs. */
+Time game_deadline(const Game *game);
+
+/* When the leave that is running ends; 0 where the game is not paused. */
+Time game_paused_until(const Game *game, Time now);
+
+/* As scripts see it, which includes "paused". */
+const char *game_phase_name(const Game *game, Time now);
+const char *reason_name(Reason reason);
+
+#endif

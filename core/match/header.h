@@ -1,0 +1,61 @@
+/* The part of a match that never changes. Files and turn codes both hold it as named text fields,
+ * and the hash of header_format's text is the match's identity. */
+#ifndef CORE_MATCH_HEADER_H
+#define CORE_MATCH_HEADER_H
+
+#include "core/base/buffer.h"
+#include "core/match/clock.h"
+
+enum {
+    RULES_VERSION = 1,
+    USUAL_LEAVE_DAYS = 21,
+    MAX_LEAVE_DAYS = 365,
+    MAX_LEVEL = 6,
+    PLAYER_SIZE = 128 + 1,
+    ID_SIZE = 32 + 1,      /* 16 bytes in hexadecimal */
+    KEY_TEXT_SIZE = 43 + 1 /* 32 bytes in base64 */
+};
+
+typedef enum {
+    MATCH_LOCAL,  /* both seats are played from one store */
+    MATCH_REMOTE, /* each seat has its own store and signs its entries */
+    MATCH_GUEST,  /* the host's store holds both seats, and the guest answers mail */
+} MatchKind;
+
+typedef struct {
+    MatchKind kind;
+    char players[2][PLAYER_SIZE];
+    Position start;
+    Time created;
+    char nonce[ID_SIZE];
+    Side host;                    /* who invited; NOBODY in a local match */
+    char host_key[KEY_TEXT_SIZE]; /* in a remote match */
+    char follows[ID_SIZE];        /* the match that this is a rematch of, or empty */
+    bool continues;               /* it starts where that match left off */
+    TimeControl clock;
+    int64_t leave_days; /* for each seat */
+    bool auto_pass;
+    bool engine_allowed;
+} Header;
+
+typedef struct {
+    const char *name;
+    char value[PLAYER_SIZE]; /* empty for a field that this header leaves out */
+} HeaderField;
+
+/* Gives the fields in their fixed order: call with 0, 1, ... until it returns false. */
+bool header_field(const Header *header, unsigned index, HeaderField *field);
+
+/* To read a header: start from header_blank, set each field, then call header_check. */
+Header header_blank(void);
+bool header_set(Header *header, const char *name, const char *value, Error *error);
+bool header_check(const Header *header, Error *error);
+
+/* The engine sits in a local match under the name "computer:LEVEL". 0 for a person. */
+int header_level(const Header *header, Side seat);
+bool header_has_computer(const Header *header);
+
+/* A line "name value" for each field that is present. */
+void header_format(const Header *header, Buffer *out);
+
+#endif

@@ -1,0 +1,125 @@
+#include "core/match/match.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/match/judge.h"
+#include "core/rules/notation.h"
+
+void match_release(Match *match) {
+    for (Side seat = WHITE; seat <= BLACK; seat++) {
+        Chain *chain = &match->chains[seat];
+        for (unsigned i = 0; i < chain->length; i++)
+            free((char *)chain->entries[i].text);
+        free(chain->entries);
+        *chain = (Chain){0};
+    }
+}
+
+bool extent_equal(Extent a, Extent b) {
+    return a.of[WHITE] == b.of[WHITE] && a.of[BLACK] == b.of[BLACK];
+}
+
+Extent match_extent(const Match *match) {
+    return (Extent){{match->chains[WHITE].length, match->chains[BLACK].length}};
+}
+
+Extent game_extent(const Game *game) {
+    return (Extent){{game->taken[WHITE], game->taken[BLACK]}};
+}
+
+Extent entry_extent(const Entry *entry) {
+    Extent extent = {{entry->seen, entry->seen}};
+    extent.of[entry->seat] = entry->number;
+    return extent;
+}
+
+const Entry *match_entry(const Match *match, Side seat, unsigned number) {
+    return &match->chains[seat].entries[number - 1];
+}
+
+bool match_append(Match *match, const Entry *entry, Error *error) {
+    Chain *chain = &match->chains[entry->seat];
+    Entry copy = *entry;
+    if (copy.number != chain->length + 1)
+        return FAIL(error, ERR_ILLEGAL_ENTRY, "%s's entry %u stands where entry %u belongs",
+                    side_title(copy.seat), copy.number, chain->length + 1);
+    if (copy.number > MAX_ENTRIES)
+        return FAIL(error, ERR_LIMIT, "a player has a limit of %d entries", MAX_ENTRIES);
+    Entry *entries = array_grow(chain->entries, chain->length, &chain->capacity, sizeof copy);
+    if (!entries)
+        return FAIL_MEMORY(error);
+    chain->entries = entries;
+    if (copy.text) {
+        copy.text = strdup(copy.text);
+        if (!copy.text)
+            return FAIL_MEMORY(error);
+    }
+    chain->entries[chain->length++] = copy;
+    return true;
+}
+
+bool match_act(Match *match, Game *game, Entry entry, Error *error) {
+    entry.number = match->chains[entry.seat].length + 1;
+    entry.seen = match->chains[opponent(entry.seat)].length;
+    judge_complete(game, &entry);
+    if (!judge_allows(game, &entry, error) || !match_append(match, &entry, error))
+        return false;
+    game_take(game, &entry);
+    return true;
+}
+
+/* A seat's next entry, once all that its author had seen has been taken. */
+static const Entry *ready_entry(const Match *match, Side seat, Extent done, Extent limit) {
+    if (done.of[seat] >= limit.of[seat])
+        return NULL;
+    const Entry *entry = match_entry(match, seat, done.of[seat] + 1);
+    return entry->seen <= done.of[opponent(seat)] ? entry : NULL;
+}
+
+const Entry *match_next(const Match *match, Extent done, Extent limit) {
+    const Entry *white = ready_entry(match, WHITE, done, limit);
+    const Entry *black = ready_entry(match, BLACK, done, limit);
+    if (white && black)
+        return entry_goes_first(white, black) ? white : black;
+    return white ? white : black;
+}
+
+void match_replay(const Match *match, Extent limit, Game *game) {
+    game_start(game, &match->header);
+    for (const Entry *entry; (entry = match_next(match, game_extent(game), limit));)
+        game_take(game, entry);
+}
+
+/* `game` is the replay up to this entry. */
+static bool check_entry(const Match *match, const Game *game, const Entry *entry, Error *error) {
+    Side other = opponent(entry->seat);
+    if (entry->number > 1 && entry->seen < match_entry(match, entry->seat, entry->number - 1)->seen)
+        return FAIL(error, ERR_ILLEGAL_ENTRY, "it has seen less than the entry before it");
+    if (match->header.kind != MATCH_REMOTE && entry->seen != game->taken[other])
+        return FAIL(error, ERR_ILLEGAL_ENTRY, "it is out of order");
+    /* A remark depends on its own chain alone, so a flood of them costs no extra replays. */
+    if (entry->seen == game->taken[other] || entry->kind == ENTRY_REMARK)
+        return judge_allows(game, entry, error);
+    Game seen;
+    Extent before = entry_extent(entry);
+    before.of[entry->seat]--;
+    match_replay(match, before, &seen);
+    return judge_allows(&seen, entry, error);
+}
+
+bool match_check(const Match *match, Game *game, Error *error) {
+    Extent all = match_extent(match);
+    game_start(game, &match->header);
+    for (const Entry *entry; (entry = match_next(match, game_extent(game), all));) {
+        if (!check_entry(match, game, entry, error))
+            return FAIL_WRAP(error, ERR_ILLEGAL_ENTRY, "%s's entry %u (%s) is illegal",
+                             side_title(entry->seat), entry->number,
+                             entry->kind == ENTRY_MOVE ? move_text(entry->move).text
+                                                       : entry_kind_name(entry->kind));
+        game_take(game, entry);
+    }
+    if (!extent_equal(game_extent(game), all))
+        return FAIL(error, ERR_ILLEGAL_ENTRY, "an entry follows another that is missing");
+    return true;
+}

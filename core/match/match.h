@@ -1,0 +1,56 @@
+/* A match is a header and two chains of entries, one written by each seat. Chains only grow, and
+ * replay takes their entries in a fixed order, so two copies with the same entries agree however
+ * those entries arrived. */
+#ifndef CORE_MATCH_MATCH_H
+#define CORE_MATCH_MATCH_H
+
+#include "core/match/game.h"
+
+typedef struct {
+    Entry *entries; /* owns the entries' texts too */
+    unsigned length;
+    size_t capacity;
+} Chain;
+
+/* Start from `Match match = {.header = header}` and end with match_release. */
+typedef struct {
+    Header header;
+    Chain chains[2];
+} Match;
+
+/* A moment in a match's history: how many entries of each seat it includes. */
+typedef struct {
+    unsigned of[2];
+} Extent;
+
+void match_release(Match *match);
+
+bool extent_equal(Extent a, Extent b);
+
+Extent match_extent(const Match *match);
+
+/* The entry together with all that its author had seen. */
+Extent entry_extent(const Entry *entry);
+
+/* `number` is from 1 to the chain's length. Valid until the chain next grows. */
+const Entry *match_entry(const Match *match, Side seat, unsigned number);
+
+/* Copies an entry to the end of its seat's chain, checking only its number. */
+bool match_append(Match *match, const Entry *entry, Error *error);
+
+/* Writes a new entry after everything in the match, if it is legal, and updates `game`, which must
+ * be the whole match's. Fills in the entry's number, what it has seen and its value. */
+bool match_act(Match *match, Game *game, Entry entry, Error *error);
+
+/* The entry that replay takes after `done`, within `limit`; NULL at the end. */
+const Entry *match_next(const Match *match, Extent done, Extent limit);
+
+/* Replays all of an unchecked match, judging each entry by what its author had seen. */
+bool match_check(const Match *match, Game *game, Error *error);
+
+/* Replays a checked match as far as `limit`. */
+void match_replay(const Match *match, Extent limit, Game *game);
+
+Extent game_extent(const Game *game);
+
+#endif

@@ -1,0 +1,146 @@
+#include "core/protocol/code.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/scan.h"
+#include "core/protocol/crypto.h"
+
+#define BASE64 sodium_base64_VARIANT_ORIGINAL_NO_PADDING
+#define MARKER "GRASSHOPPERTURN"
+
+enum { LINE_LENGTH = 60, CHECKSUM_BYTES = 4 };
+
+/* Base64 has two signs that are neither letter nor digit. They, and Z, become Z and a digit. */
+static const char escaped[] = "Z+/";
+
+static void add_letter(Buffer *out, char letter, size_t *count) {
+    if (*count > 0 && *count % LINE_LENGTH == 0)
+        buffer_add_char(out, '\n');
+    buffer_add_char(out, letter);
+    ++*count;
+}
+
+static void add_lines(Buffer *out, const char *base64) {
+    size_t count = 0;
+    buffer_add(out, "BEGIN GRASSHOPPER TURN\n");
+    for (; *base64; base64++) {
+        const char *special = strchr(escaped, *base64);
+        if (special)
+            add_letter(out, 'Z', &count);
+        add_letter(out, (char)(special ? '0' + (special - escaped) : *base64), &count);
+    }
+    buffer_add(out, "\nEND GRASSHOPPER TURN\n");
+}
+
+void code_wrap(Buffer *out, const Buffer *bytes) {
+    Buffer checked = {0};
+    Hash hash = hash_of(buffer_borrow(out, bytes), bytes->length);
+    buffer_add_bytes(&checked, buffer_text(bytes), bytes->length);
+    buffer_add_bytes(&checked, hash.bytes, CHECKSUM_BYTES);
+    size_t size = sodium_base64_encoded_len(checked.length, BASE64);
+    char *base64 = checked.failed ? NULL : malloc(size);
+    if (base64)
+        add_lines(out, sodium_bin2base64(base64, size, (const unsigned char *)checked.data,
+                                         checked.length, BASE64));
+    out->failed |= !base64;
+    free(base64);
+    buffer_release(&checked);
+}
+
+static bool is_alphanumeric(char letter) {
+    return is_letter(letter) || is_digit(letter);
+}
+
+/* The length of a "\n", "\u003e" or "&gt;" at the start of `text`; else 1. */
+static size_t escape_length(const char *text, size_t left) {
+    if (text[0] == '\\' && left >= 2 && text[1] && strchr("nrt", text[1]))
+        return 2;
+    if (text[0] == '\\' && left >= 6 && text[1] == 'u')
+        return 6;
+    for (size_t i = 1; text[0] == '&' && i < left && i < sizeof "&#x200B"; i++) {
+        if (text[i] == ';')
+            return i + 1;
+        if (!is_alphanumeric(text[i]) && text[i] != '#')
+            break;
+    }
+    return 1;
+}
+
+void code_sift(Buffer *letters, const char *text, size_t length) {
+    for (size_t at = 0; at < length;) {
+        size_t run = 0;
+        while (at + run < length && is_alphanumeric(text[at + run]))
+            run++;
+        buffer_add_bytes(letters, text + at, run);
+        at += run ? run : escape_length(text + at, length - at);
+    }
+}
+
+/* The start of the next marker of either kind, or NULL. */
+static const char *find_marker(const char *cursor) {
+    for (const char *at = cursor; (at = strstr(at, MARKER)); at++) {
+        if (at - cursor >= 5 && memcmp(at - 5, "BEGIN", 5) == 0)
+            return at - 5;
+        if (at - cursor >= 3 && memcmp(at - 3, "END", 3) == 0)
+            return at - 3;
+    }
+    return NULL;
+}
+
+bool code_is_next(const char *cursor) {
+    return find_marker(cursor) != NULL;
+}
+
+static bool fail_damaged(Error *error, const char *problem) {
+    error_set(error, ERR_BAD_CODE, "a turn code %s", problem);
+    return FAIL_HINT(error, "copy all of it again, or ask your opponent for 'grasshopper code'");
+}
+
+static bool unescape(const char *letters, const char *end, Buffer *base64) {
+    for (; letters < end; letters++) {
+        if (*letters != 'Z')
+            buffer_add_char(base64, *letters);
+        else if (++letters < end && *letters >= '0' && *letters <= '2')
+            buffer_add_char(base64, escaped[*letters - '0']);
+        else
+            return false;
+    }
+    return true;
+}
+
+static bool decode(const char *letters, const char *end, Buffer *bytes, Error *error) {
+    Buffer base64 = {0};
+    size_t length = 0;
+    bool sound = unescape(letters, end, &base64);
+    unsigned char *raw = base64.failed ? NULL : malloc(base64.length + 1);
+    sound = sound && raw &&
+            sodium_base642bin(raw, base64.length, buffer_text(&base64), base64.length, NULL,
+                              &length, NULL, BASE64) == 0 &&
+            length > CHECKSUM_BYTES;
+    if (sound) {
+        length -= CHECKSUM_BYTES;
+        Hash hash = hash_of(raw, length);
+        sound = memcmp(hash.bytes, raw + length, CHECKSUM_BYTES) == 0;
+        buffer_add_bytes(bytes, raw, length);
+    }
+    bytes->failed |= !raw;
+    free(raw);
+    buffer_release(&base64);
+    return buffer_check(bytes, error) &&
+           (sound || fail_damaged(error, "is damaged: its checksum does not fit"));
+}
+
+bool code_unwrap(const char **cursor, Buffer *bytes, Error *error) {
+    *cursor = find_marker(*cursor);
+    if (scan_text(cursor, CODE_END_LETTERS))
+        return fail_damaged(error, "is cut: its first line is missing");
+    const char *letters = *cursor + strlen("BEGIN" MARKER), *end = find_marker(letters);
+    *cursor = end ? end : letters + strlen(letters);
+    if (!end || !scan_text(cursor, CODE_END_LETTERS))
+        return fail_damaged(error, "is cut: its last line is missing");
+    if (end - letters > MAX_CODE_LETTERS)
+        return FAIL(error, ERR_LIMIT, "a turn code is larger than the limit of 4 MB");
+    return decode(letters, end, bytes, error);
+}

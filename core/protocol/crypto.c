@@ -1,0 +1,64 @@
+#include "core/protocol/crypto.h"
+
+#include <sodium.h>
+#include <string.h>
+
+#define BASE64 sodium_base64_VARIANT_ORIGINAL_NO_PADDING
+
+enum { ID_BYTES = (ID_SIZE - 1) / 2 };
+
+Hash hash_of(const void *bytes, size_t length) {
+    Hash hash;
+    crypto_hash_sha256(hash.bytes, bytes, length);
+    return hash;
+}
+
+Id id_of(const char *text) {
+    Id id;
+    Hash hash = hash_of(text, strlen(text));
+    sodium_bin2hex(id.text, sizeof id.text, hash.bytes, ID_BYTES);
+    return id;
+}
+
+Id id_random(void) {
+    return id_of(key_new_seed().text);
+}
+
+bool base64_exact(const char *text, unsigned char *bytes, size_t length) {
+    size_t decoded;
+    return sodium_base642bin(bytes, length, text, strlen(text), NULL, &decoded, NULL, BASE64) ==
+               0 &&
+           decoded == length;
+}
+
+KeyText key_new_seed(void) {
+    KeyText text;
+    unsigned char seed[crypto_sign_SEEDBYTES];
+    randombytes_buf(seed, sizeof seed);
+    sodium_bin2base64(text.text, sizeof text.text, seed, sizeof seed, BASE64);
+    return text;
+}
+
+bool key_from_seed(Key *key, const char *seed) {
+    unsigned char bytes[crypto_sign_SEEDBYTES], public[crypto_sign_PUBLICKEYBYTES];
+    if (!base64_exact(seed, bytes, sizeof bytes) ||
+        crypto_sign_seed_keypair(public, key->secret, bytes) != 0)
+        return false;
+    sodium_bin2base64(key->public.text, sizeof key->public.text, public, sizeof public, BASE64);
+    return true;
+}
+
+Signature key_sign(const Key *key, const void *bytes, size_t length) {
+    Signature text;
+    unsigned char signature[crypto_sign_BYTES];
+    crypto_sign_detached(signature, NULL, bytes, length, key->secret);
+    sodium_bin2base64(text.text, sizeof text.text, signature, sizeof signature, BASE64);
+    return text;
+}
+
+bool key_verify(const char *public_key, const char *signature, const void *bytes, size_t length) {
+    unsigned char public[crypto_sign_PUBLICKEYBYTES], raw[crypto_sign_BYTES];
+    return base64_exact(public_key, public, sizeof public) &&
+           base64_exact(signature, raw, sizeof raw) &&
+           crypto_sign_verify_detached(raw, bytes, length, public) == 0;
+}

@@ -1,0 +1,45 @@
+/* The few things that we ask of libsodium, with keys and signatures as text: base64, unpadded.
+ * Call sodium_init first, as store_open does. */
+#ifndef CORE_PROTOCOL_CRYPTO_H
+#define CORE_PROTOCOL_CRYPTO_H
+
+#include "core/match/header.h"
+
+typedef struct {
+    unsigned char bytes[32];
+} Hash;
+
+typedef struct {
+    char text[ID_SIZE];
+} Id;
+
+typedef struct {
+    char text[KEY_TEXT_SIZE];
+} KeyText;
+
+typedef struct {
+    char text[86 + 1];
+} Signature;
+
+typedef struct {
+    KeyText public;
+    unsigned char secret[64];
+} Key;
+
+Hash hash_of(const void *bytes, size_t length); /* SHA-256 */
+
+/* The first 16 bytes of the text's hash, in hexadecimal. */
+Id id_of(const char *text);
+Id id_random(void);
+
+KeyText key_new_seed(void);
+bool key_from_seed(Key *key, const char *seed);
+
+/* Ed25519 */
+Signature key_sign(const Key *key, const void *bytes, size_t length);
+bool key_verify(const char *public_key, const char *signature, const void *bytes, size_t length);
+
+/* Decodes unpadded base64 that holds exactly `length` bytes. */
+bool base64_exact(const char *text, unsigned char *bytes, size_t length);
+
+#endif

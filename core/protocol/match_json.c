@@ -1,0 +1,163 @@
+/* A match file's JSON, which grasshopper(5) describes. */
+#include "store/match/stored_match.h"
+
+#include <string.h>
+
+#include "core/base/version.h"
+#include "core/rules/notation.h"
+
+/* Reading */
+
+static bool read_header(MatchFile *file, const cJSON *root, Error *error) {
+    Header header = header_blank();
+    const cJSON *field, *fields = json_get(root, "header");
+    const char *id = json_string(root, "id");
+    if (!cJSON_IsObject(fields) || !id)
+        return FAIL(error, ERR_DAMAGED, "it has no header and id, so it is not a match");
+    cJSON_ArrayForEach(field, fields) {
+        if (!cJSON_IsString(field))
+            return FAIL(error, ERR_DAMAGED, "the header's '%.40s' is not text", field->string);
+        if (!header_set(&header, field->string, field->valuestring, error))
+            return false;
+    }
+    return matchfile_start(file, &header, error) &&
+           (strcmp(id, file->id.text) == 0 ||
+            FAIL(error, ERR_DAMAGED, "the header has been changed: it no longer fits the id"));
+}
+
+static const char *text_or_empty(const cJSON *object, const char *key) {
+    const char *text = json_string(object, key);
+    return text ? text : "";
+}
+
+static bool read_argument(const cJSON *item, Entry *entry, Error *error) {
+    const char *value_name = entry_value_name(entry->kind), *move = text_or_empty(item, "move");
+    const char *argument = entry->kind == ENTRY_MOVE ? "move" : value_name;
+    const char *const keys[] = {"seat", "n", "seen", "time", "kind", "text", argument, NULL};
+    if (entry->kind == ENTRY_MOVE && !move_parse_exact(move, &entry->move))
+        return FAIL(error, ERR_DAMAGED, "'%.20s' is not a move", move);
+    if (json_get(item, "text")) {
+        entry->text = text_or_empty(item, "text");
+        if (!remark_check(entry->text, error))
+            return false;
+    }
+    return json_check_keys(item, keys, error) &&
+           (!value_name || json_number(item, value_name, TIME_MAX, &entry->value, error));
+}
+
+static bool read_entry(const cJSON *item, Entry *entry, Error *error) {
+    int64_t number, seen;
+    if (!side_parse(text_or_empty(item, "seat"), &entry->seat))
+        return FAIL(error, ERR_DAMAGED, "'seat' must be white or black");
+    if (!entry_kind_parse(text_or_empty(item, "kind"), &entry->kind))
+        return FAIL(error, ERR_DAMAGED, "the kind '%.20s' is unknown", text_or_empty(item, "kind"));
+    if (!timestamp_parse(text_or_empty(item, "time"), &entry->time))
+        return FAIL(error, ERR_DAMAGED, "'time' must look like 2026-03-01T09:30:00Z");
+    if (!json_number(item, "n", MAX_ENTRIES, &number, error) ||
+        !json_number(item, "seen", MAX_ENTRIES, &seen, error))
+        return false;
+    entry->number = (unsigned)number;
+    entry->seen = (unsigned)seen;
+    return read_argument(item, entry, error);
+}
+
+static bool read_entries(MatchFile *file, const cJSON *entries, Error *error) {
+    const cJSON *item;
+    unsigned place = 0;
+    if (!cJSON_IsArray(entries))
+        return FAIL(error, ERR_DAMAGED, "the list of entries is missing");
+    cJSON_ArrayForEach(item, entries) {
+        Entry entry = {0};
+        place++;
+        if (!read_entry(item, &entry, error) || !match_append(&file->match, &entry, error))
+            return FAIL_WRAP(error, ERR_DAMAGED, "item %u of the entries", place);
+    }
+    return true;
+}
+
+static const JsonField seal_fields[] = {
+    JSON_FIELD(Seal, "key", FIELD_TEXT, key.text),
+    JSON_FIELD(Seal, "signature", FIELD_TEXT, signature.text),
+    {0},
+};
+
+static bool read_seals(MatchFile *file, const cJSON *seals, Error *error) {
+    if (!matchfile_is_remote(file))
+        return true;
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        if (!json_read_fields(json_get(seals, side_name(seat)), seal_fields, &file->seals[seat],
+                              error))
+            return FAIL_WRAP(error, ERR_DAMAGED, "%s's seal", side_title(seat));
+    return seal_verify(&file->match, file->seals, match_extent(&file->match), error);
+}
+
+bool matchfile_parse(MatchFile *file, const char *text, Error *error) {
+    static const char *const keys[] = {"format",  "written_by", "id", "header",
+                                       "entries", "seals",      NULL};
+    cJSON *root = json_parse(text, error);
+    bool ok = root && json_check_format(root, error) && json_check_keys(root, keys, error) &&
+              read_header(file, root, error) &&
+              read_entries(file, json_get(root, "entries"), error) &&
+              read_seals(file, json_get(root, "seals"), error) &&
+              match_check(&file->match, &file->game, error);
+    cJSON_Delete(root);
+    return ok;
+}
+
+/* Writing. cJSON prints the values; the layout is ours, so that an entry is one line. */
+
+static void format_header(const Header *header, Buffer *out) {
+    HeaderField field;
+    buffer_add(out, "  \"header\": {");
+    for (unsigned i = 0; header_field(header, i, &field); i++) {
+        if (!field.value[0])
+            continue;
+        buffer_printf(out, "%s\n    \"%s\": ", i ? "," : "", field.name);
+        json_print(out, json_text(field.value));
+    }
+    buffer_add(out, "\n  },\n");
+}
+
+static cJSON *entry_json(const Entry *entry) {
+    cJSON *item = cJSON_CreateObject();
+    json_set_text(item, "seat", side_name(entry->seat));
+    json_set_number(item, "n", entry->number);
+    json_set_number(item, "seen", entry->seen);
+    json_set_text(item, "time", timestamp_text(entry->time).text);
+    json_set_text(item, "kind", entry_kind_name(entry->kind));
+    if (entry->kind == ENTRY_MOVE)
+        json_set_text(item, "move", move_text(entry->move).text);
+    if (entry_value_name(entry->kind))
+        json_set_number(item, entry_value_name(entry->kind), entry->value);
+    if (entry->text)
+        json_set_text(item, "text", entry->text);
+    return item;
+}
+
+static void format_entries(const Match *match, Buffer *out) {
+    Extent done = {{0}};
+    const char *joint = "\n    ";
+    buffer_add(out, "  \"entries\": [");
+    for (const Entry *entry; (entry = match_next(match, done, match_extent(match)));) {
+        buffer_add(out, joint);
+        json_print(out, entry_json(entry));
+        done.of[entry->seat]++;
+        joint = ",\n    ";
+    }
+    buffer_add(out, "\n  ]");
+}
+
+void matchfile_format(const MatchFile *file, Buffer *out) {
+    buffer_printf(out, "{\n  \"format\": %d,\n  \"written_by\": \"%s\",\n  \"id\": \"%s\",\n",
+                  FORMAT_VERSION, VERSION, file->id.text);
+    format_header(&file->match.header, out);
+    format_entries(&file->match, out);
+    if (matchfile_is_remote(file)) {
+        buffer_add(out, ",\n  \"seals\": {\n    \"white\": ");
+        json_print(out, json_of_fields(seal_fields, &file->seals[WHITE]));
+        buffer_add(out, ",\n    \"black\": ");
+        json_print(out, json_of_fields(seal_fields, &file->seals[BLACK]));
+        buffer_add(out, "\n  }");
+    }
+    buffer_add(out, "\n}\n");
+}

@@ -1,0 +1,15 @@
+/* Joining another copy's entries to ours, in memory. All is verified: signatures, history, rules.
+ *
+ * After a failure the match in `file` is spoilt and must not be saved. Its ledger stays sound, and
+ * `trouble` in it may have been set: for a fork, a copy that is behind, or a seat that is taken. */
+#ifndef CORE_PROTOCOL_MERGE_H
+#define CORE_PROTOCOL_MERGE_H
+
+#include "core/protocol/turn.h"
+
+bool merge_turn(MatchFile *file, Store *store, const Turn *turn, Error *error);
+
+/* `copy` is a match file with the same id that matchfile_parse has checked. */
+bool merge_copy(MatchFile *file, Store *store, const MatchFile *copy, Error *error);
+
+#endif

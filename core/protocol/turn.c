@@ -1,0 +1,252 @@
+#include "core/protocol/turn.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/scan.h"
+#include "core/base/version.h"
+#include "core/protocol/code.h"
+#include "core/rules/notation.h"
+#include "core/text/text.h"
+
+enum { SIGNATURE_LENGTH = sizeof(Signature) - 1 };
+
+KeyTag key_tag(const KeyText *key) {
+    KeyTag tag;
+    snprintf(tag.text, sizeof tag.text, "%.8s", key->text[0] ? key->text : "-");
+    return tag;
+}
+
+void turn_release(Turn *turn) {
+    buffer_release(&turn->bytes);
+    buffer_release(&turn->lines);
+    free(turn->tails[WHITE].entries);
+    free(turn->tails[BLACK].entries);
+    *turn = (Turn){0};
+}
+
+/* Reading */
+
+bool turn_is_signed_by(const Turn *turn, const KeyText *key) {
+    size_t length = turn->bytes.length - SIGNATURE_LENGTH;
+    return key_verify(key->text, turn->bytes.data + length, turn->bytes.data, length);
+}
+
+/* This line keeps its form in every version, so that any version can name another. */
+static bool check_version(const char *text, Error *error) {
+    int64_t format;
+    char version[24];
+    if (!scan_text(&text, "grasshopper ") || !scan_number(&text, INT32_MAX, &format) ||
+        !scan_text(&text, " ") || !scan_until(&text, "\n", version, sizeof version) || format == 0)
+        return FAIL(error, ERR_BAD_CODE, "a turn code does not hold a turn");
+    if (format <= FORMAT_VERSION)
+        return true;
+    error_set(error, ERR_NEWER_CODE,
+              "the turn comes from grasshopper %s, with format %d; this is grasshopper %s, which "
+              "reads format %d",
+              version, (int)format, VERSION, FORMAT_VERSION);
+    return FAIL_HINT(error, "upgrade grasshopper, then receive the same turn again");
+}
+
+static bool scan_seat(const char **cursor, Side *seat) {
+    char word[8];
+    return scan_until(cursor, " ", word, sizeof word) && side_parse(word, seat) &&
+           scan_text(cursor, " ");
+}
+
+static bool scan_count(const char **cursor, unsigned *count) {
+    int64_t number = 0;
+    bool ok = scan_number(cursor, MAX_ENTRIES, &number) && scan_text(cursor, " ");
+    *count = (unsigned)number;
+    return ok;
+}
+
+static bool parse_envelope(Turn *turn, const char *line) {
+    return line && scan_text(&line, "turn ") && strspn(line, HEX_DIGITS) == ID_SIZE - 1 &&
+           scan_until(&line, " ", turn->id.text, ID_SIZE) && scan_text(&line, " ") &&
+           scan_seat(&line, &turn->sender) && scan_count(&line, &turn->has.of[WHITE]) &&
+           scan_count(&line, &turn->has.of[BLACK]) &&
+           copy_text(turn->invited.text, sizeof turn->invited.text, line);
+}
+
+static bool parse_seal(Turn *turn, const char *line, Side *seat) {
+    if (!scan_seat(&line, seat))
+        return false;
+    Seal *seal = &turn->tails[*seat].seal;
+    return !seal->signature.text[0] &&
+           scan_until(&line, " ", seal->signature.text, sizeof seal->signature.text) &&
+           (!scan_text(&line, " ") || copy_text(seal->key.text, sizeof seal->key.text, line));
+}
+
+static bool parse_entry(Tail *tail, Side seat, const char *line, Error *error) {
+    Entry entry;
+    if (!entry_parse(line, seat, &entry) || entry.number == 0 ||
+        (tail->count > 0 && entry.number != tail->entries[0].number + tail->count))
+        return FAIL(error, ERR_BAD_CODE, "an entry cannot be read");
+    if (entry.text && !remark_check(entry.text, error))
+        return false;
+    Entry *entries = array_grow(tail->entries, tail->count, &tail->capacity, sizeof entry);
+    if (!entries)
+        return FAIL_MEMORY(error);
+    tail->entries = entries;
+    tail->entries[tail->count++] = entry;
+    return true;
+}
+
+static bool parse_field(Turn *turn, const char *line, Error *error) {
+    char name[24];
+    if (!turn->has_header)
+        turn->header = header_blank();
+    turn->has_header = true;
+    if (!scan_until(&line, " ", name, sizeof name) || !scan_text(&line, " "))
+        return FAIL(error, ERR_BAD_CODE, "a field of the header cannot be read");
+    return header_set(&turn->header, name, line, error);
+}
+
+/* `*seat` is that of the latest "chain" line. */
+static bool parse_line(Turn *turn, const char *line, Side *seat, Error *error) {
+    if (is_digit(line[0]) && *seat != NOBODY)
+        return parse_entry(&turn->tails[*seat], *seat, line, error);
+    if (scan_text(&line, "header "))
+        return parse_field(turn, line, error);
+    if (scan_text(&line, "name "))
+        turn->name = line;
+    else if (scan_text(&line, "reply "))
+        turn->reply = line;
+    else if (!scan_text(&line, "chain ") || !parse_seal(turn, line, seat))
+        return FAIL(error, ERR_BAD_CODE, "a line cannot be read");
+    return true;
+}
+
+static bool parse_lines(Turn *turn, Error *error) {
+    char *rest = turn->lines.data;
+    Side seat = NOBODY;
+    if (strlen(rest) != turn->lines.length || !text_next_line(&rest) ||
+        !parse_envelope(turn, text_next_line(&rest)))
+        return FAIL(error, ERR_BAD_CODE, "its second line cannot be read");
+    for (const char *line; (line = text_next_line(&rest));)
+        if (!parse_line(turn, line, &seat, error))
+            return false;
+    return true;
+}
+
+bool turn_parse(Turn *turn, Error *error) {
+    if (!check_version(buffer_text(&turn->bytes), error))
+        return false;
+    if (turn->bytes.length <= SIGNATURE_LENGTH)
+        return FAIL(error, ERR_BAD_CODE, "a turn code has no signature");
+    buffer_add_bytes(&turn->lines, turn->bytes.data, turn->bytes.length - SIGNATURE_LENGTH);
+    return buffer_check(&turn->lines, error) &&
+           (parse_lines(turn, error) || FAIL_WRAP(error, ERR_BAD_CODE, "a turn is malformed"));
+}
+
+/* Writing */
+
+/* What goes into one turn: for each seat, the entries after `after` up to `last`. */
+typedef struct {
+    Extent after, last;
+    bool header;
+} Contents;
+
+static void add_introduction(const MatchFile *file, Buffer *text) {
+    HeaderField field;
+    buffer_printf(text, "name %s\n", file->name);
+    for (unsigned i = 0; header_field(&file->match.header, i, &field); i++)
+        if (field.value[0])
+            buffer_printf(text, "header %s %s\n", field.name, field.value);
+}
+
+static bool add_tail(const MatchFile *file, const Key *key, Side seat, const Contents *contents,
+                     Buffer *text, Error *error) {
+    unsigned after = contents->after.of[seat], last = contents->last.of[seat];
+    Seal seal = file->seals[seat];
+    if (after >= last)
+        return true;
+    if (last < file->match.chains[seat].length &&
+        !seal_sign(&file->match, file->seals, seat,
+                   entry_extent(match_entry(&file->match, seat, last)), key, &seal.signature,
+                   error))
+        return false;
+    bool binds = after == 0 && seat != file->match.header.host;
+    buffer_printf(text, "chain %s %s%s%s\n", side_name(seat), seal.signature.text, binds ? " " : "",
+                  binds ? seal.key.text : "");
+    for (unsigned number = after + 1; number <= last; number++)
+        entry_format(match_entry(&file->match, seat, number), text);
+    return true;
+}
+
+/* Our reply route travels until the opponent is known to have had it. */
+static bool shares_route(const MatchFile *file, Side seat) {
+    bool answered = seat == file->match.header.host ? file->match.chains[opponent(seat)].length > 0
+                                                    : file->ledger.acknowledged > 0;
+    return !answered && file->ledger.shared.text[0];
+}
+
+static bool write_contents(const MatchFile *file, const Store *store, const Contents *contents,
+                           Buffer *code, Error *error) {
+    Side seat = matchfile_seat(file), invited = opponent(file->match.header.host);
+    Extent has = match_extent(&file->match);
+    Buffer text = {0};
+    buffer_printf(&text, "grasshopper %d %s\nturn %s %s %u %u %s\n", FORMAT_VERSION, VERSION,
+                  file->id.text, side_name(seat), has.of[WHITE], has.of[BLACK],
+                  key_tag(&file->seals[invited].key).text);
+    if (shares_route(file, seat))
+        buffer_printf(&text, "reply %s\n", file->ledger.shared.text);
+    if (contents->header)
+        add_introduction(file, &text);
+    bool ok = add_tail(file, &store->key, WHITE, contents, &text, error) &&
+              add_tail(file, &store->key, BLACK, contents, &text, error);
+    buffer_add(&text, key_sign(&store->key, buffer_text(&text), text.length).text);
+    code_wrap(code, &text);
+    buffer_release(&text);
+    return ok && buffer_check(code, error);
+}
+
+static bool check_seat(const MatchFile *file, Error *error) {
+    Side seat = matchfile_seat(file);
+    if (!matchfile_is_remote(file))
+        return FAIL(error, ERR_NO_TURN,
+                    "%s is played from this store alone, so it has no turn code", file->name);
+    if (seat == NOBODY)
+        return FAIL(error, ERR_NOT_YOUR_SEAT, "neither seat of %s belongs to this store's key",
+                    file->name);
+    if (!file->seals[seat].key.text[0])
+        return FAIL(error, ERR_NOT_STARTED, "accept or decline the invitation first");
+    return true;
+}
+
+bool turn_write(const MatchFile *file, const Store *store, unsigned last, size_t limit,
+                Buffer *code, Error *error) {
+    if (!check_seat(file, error))
+        return false;
+    Side seat = matchfile_seat(file);
+    Contents contents = {.header = seat == file->match.header.host &&
+                                   file->match.chains[opponent(seat)].length == 0};
+    unsigned *after = &contents.after.of[seat];
+    size_t start = code->length;
+    contents.last.of[seat] = last;
+    *after = file->ledger.acknowledged < last ? file->ledger.acknowledged : last - (last > 0);
+    for (;; *after += (last - *after) / 2) {
+        buffer_truncate(code, start);
+        if (!write_contents(file, store, &contents, code, error))
+            return false;
+        if (code->length - start <= limit || last - *after <= 1)
+            return true;
+    }
+}
+
+bool turn_write_latest(const MatchFile *file, const Store *store, Buffer *code, Error *error) {
+    return check_seat(file, error) &&
+           turn_write(file, store, file->match.chains[matchfile_seat(file)].length, SIZE_MAX, code,
+                      error);
+}
+
+bool turn_write_all(const MatchFile *file, const Store *store, Buffer *code, Error *error) {
+    Contents contents = {.last = match_extent(&file->match), .header = true};
+    return check_seat(file, error) && write_contents(file, store, &contents, code, error);
+}
+
+bool turn_write_receipt(const MatchFile *file, const Store *store, Buffer *code, Error *error) {
+    return check_seat(file, error) && write_contents(file, store, &(Contents){0}, code, error);
+}

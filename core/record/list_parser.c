@@ -1,0 +1,209 @@
+#include "core/record/list_parser.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "core/base/scan.h"
+#include "core/rules/move_check.h"
+#include "core/rules/notation.h"
+#include "core/text/text.h"
+
+enum { MAX_WORDS_A_MOVE = 3 };
+
+/* What a list's numbers count. Where passes are left out, they may or may not have been counted. */
+typedef enum { ROUNDS, WRITTEN_PAIRS, PLIES, WRITTEN_MOVES, UNNUMBERED } Numbering;
+
+/* How far one way of reading has come. */
+typedef struct {
+    Position position;
+    unsigned word, plies, written;
+    int number; /* the last */
+} Place;
+
+typedef struct {
+    const MoveList *list;
+    Numbering numbering;
+    Reading at;
+    Reading found[2];
+    unsigned found_count;
+    int numbers_seen;  /* the most that any way has taken */
+    unsigned furthest; /* how far the way got that `error` is about */
+    Error *error;
+} Trial;
+
+/* The failure worth telling got furthest, and of those is about a move, and the longest. */
+static void note_failure(Trial *trial, const Place *place, unsigned words, const char *phrase,
+                         Error *cause) {
+    unsigned reach = 2 * (place->word + words) +
+                     (cause->code != ERR_UNREADABLE_MOVE && cause->code != ERR_BAD_INPUT);
+    if (reach <= trial->furthest)
+        return;
+    error_wrap(cause, cause->code, "line %u, ply %u, '%s'", trial->list->words[place->word].line,
+               place->plies + 1, phrase);
+    *trial->error = *cause;
+    trial->furthest = reach;
+}
+
+static void add_ply(Trial *trial, Place *place, Move move, const ListWord *word) {
+    trial->at.moves[place->plies] = move;
+    trial->at.words[place->plies++] = word;
+    place->position = position_after(&place->position, move);
+    place->written += word != NULL;
+}
+
+static bool is_number_due(Numbering numbering, const Place *place) {
+    return numbering == ROUNDS          ? place->position.turn == WHITE || place->plies == 0
+           : numbering == WRITTEN_PAIRS ? place->written % 2 == 0
+                                        : numbering != UNNUMBERED;
+}
+
+/* Moves past the number that belongs here, if any. False where the list has it wrong. */
+static bool take_number(Trial *trial, Place *place) {
+    const ListWord *word = &trial->list->words[place->word];
+    bool due = is_number_due(trial->numbering, place), marks = trial->list->words[0].marked;
+    Error cause;
+    if (due && word->number == place->number + 1) {
+        place->word++;
+        place->number++;
+        trial->numbers_seen =
+            place->number > trial->numbers_seen ? place->number : trial->numbers_seen;
+        return true;
+    }
+    if (!due && trial->numbering == ROUNDS && word->resumes && word->number == place->number)
+        place->word++;
+    if (due)
+        error_set(&cause, ERR_BAD_INPUT, "the move number %d belongs here", place->number + 1);
+    else if (trial->numbering != UNNUMBERED && !position_must_pass(&place->position) && marks &&
+             word->marked && word->number == place->number + 1 && word->begins_cell)
+        error_set(&cause, ERR_NO_MOVE, "a move of %s's is missing before this number",
+                  side_title(place->position.turn));
+    else
+        return true;
+    note_failure(trial, place, 1, word->text, &cause);
+    return false;
+}
+
+typedef struct {
+    char text[MAX_WORDS_A_MOVE * sizeof((ListWord *)0)->text];
+} Phrase;
+
+/* False where those words cannot be one move. */
+static bool join(const MoveList *list, unsigned first, unsigned count, Phrase *phrase) {
+    *phrase = (Phrase){""};
+    for (unsigned i = first; i < first + count; i++) {
+        size_t used = strlen(phrase->text);
+        if (i == list->count || (i > first && list->words[i].begins_cell))
+            return false;
+        snprintf(phrase->text + used, sizeof phrase->text - used, "%s%s", used ? " " : "",
+                 list->words[i].text);
+    }
+    return count == 1 || looks_like_move(phrase->text);
+}
+
+static void keep_reading(Trial *trial, unsigned plies) {
+    const Reading *first = &trial->found[0];
+    trial->at.count = plies;
+    if (trial->found_count == 0 || first->count != plies ||
+        memcmp(first->moves, trial->at.moves, plies * sizeof(Move)) != 0)
+        trial->found[trial->found_count++] = trial->at;
+}
+
+static void try_from(Trial *trial, Place place);
+
+static void try_moves(Trial *trial, const Place *place) {
+    Phrase phrase;
+    for (unsigned count = MAX_WORDS_A_MOVE; count > 0 && trial->found_count < 2; count--) {
+        Place next = *place;
+        Error cause;
+        Move move;
+        if (!join(trial->list, place->word, count, &phrase))
+            continue;
+        if (move_parse(phrase.text, &place->position, &move, &cause) &&
+            referee_allows(&place->position, move, &cause)) {
+            next.word += count;
+            add_ply(trial, &next, move, &trial->list->words[next.word - 1]);
+            try_from(trial, next);
+        } else {
+            note_failure(trial, place, count, phrase.text, &cause);
+        }
+    }
+}
+
+static bool says_pass(const MoveList *list, unsigned word) {
+    return word < list->count && scan_word(&(const char *){list->words[word].text}, "pass");
+}
+
+/* A pass that is left out may have left its number behind, or taken it along. */
+static void try_from(Trial *trial, Place place) {
+    const MoveList *list = trial->list;
+    bool by_ply = trial->numbering == PLIES, passes = position_must_pass(&place.position);
+    bool lost_its_number = by_ply && passes && place.word < list->count &&
+                           list->words[place.word].number == place.number + 2;
+    place.number += lost_its_number;
+    if (place.word < list->count && !lost_its_number && !take_number(trial, &place))
+        return;
+    if (place.word == list->count) {
+        keep_reading(trial, place.plies);
+        return;
+    }
+    if (passes && (lost_its_number || !says_pass(list, place.word))) {
+        add_ply(trial, &place, MOVE_PASS, NULL);
+        if (by_ply || trial->numbering == ROUNDS) {
+            try_from(trial, place);
+            return;
+        }
+    }
+    try_moves(trial, &place);
+}
+
+static void add_excerpt(Buffer *out, const Reading *reading, unsigned first) {
+    for (unsigned i = first; i < reading->count && i < first + 4; i++)
+        buffer_printf(out, "%s%s", i > first ? ", " : "", move_text(reading->moves[i]).text);
+    buffer_add(out, first == reading->count      ? "no further move"
+                    : first + 4 < reading->count ? ", ..."
+                                                 : "");
+}
+
+static bool fail_ambiguous(const Reading found[2], unsigned last_line, Error *error) {
+    Buffer both = {0};
+    unsigned ply = 0;
+    while (ply < found[0].count && ply < found[1].count &&
+           move_equal(found[0].moves[ply], found[1].moves[ply]))
+        ply++;
+    const Reading *longer = &found[ply == found[0].count];
+    const ListWord *word = longer->words[ply];
+    add_excerpt(&both, &found[0], ply);
+    buffer_add(&both, "; or ");
+    add_excerpt(&both, &found[1], ply);
+    error_set(error, ERR_AMBIGUOUS_MOVE, "line %u, ply %u can be read in two ways: %s",
+              word ? word->line : last_line, ply + 1, buffer_text(&both));
+    buffer_release(&both);
+    return FAIL_HINT(error, "write moves as bar/3 and 3/9, and their numbers as 1. and 2.");
+}
+
+/* A short list of entries is legal with its numbers taken for moves, so some sign must rule that
+ * out. */
+static bool is_surely_numbered(const Trial *trial) {
+    const MoveList *list = trial->list;
+    bool spells_bar = false, has_plain_end = false;
+    for (unsigned i = 0; i < list->count; i++) {
+        bool ends_cell = i + 1 == list->count || list->words[i + 1].begins_cell;
+        spells_bar |= text_holds(list->words[i].text, "bar");
+        has_plain_end |= ends_cell && !strchr(list->words[i].text, '.');
+    }
+    return trial->numbers_seen >= 3 || (trial->numbers_seen == 2 && spells_bar) ||
+           (trial->numbers_seen > 0 && list->words[0].marked && has_plain_end);
+}
+
+bool reading_find(Reading *reading, const MoveList *list, const Position *start,
+                  bool may_be_numbered, Error *error) {
+    Trial trial = {.list = list, .error = error};
+    for (trial.numbering = may_be_numbered && list->words[0].number == 1 ? ROUNDS : UNNUMBERED;
+         trial.numbering <= UNNUMBERED && trial.found_count < 2; trial.numbering++)
+        if (trial.numbering != UNNUMBERED || !is_surely_numbered(&trial))
+            try_from(&trial, (Place){*start});
+    *reading = trial.found[0];
+    return trial.found_count == 1 ||
+           (trial.found_count == 2 &&
+            fail_ambiguous(trial.found, list->words[list->count - 1].line, error));
+}

@@ -1,0 +1,33 @@
+/* A list of moves as someone typed it or copied it from a table, cut into words. Titles, labels,
+ * bullets and the result are taken out here; what the words mean is for reading.h. */
+#ifndef CORE_RECORD_MOVELIST_H
+#define CORE_RECORD_MOVELIST_H
+
+#include "core/base/error.h"
+
+enum { MAX_LIST_WORDS = 4000 };
+
+typedef struct {
+    char text[24];
+    unsigned line;
+    bool begins_cell;    /* so it is not the end of the move before it */
+    int number;          /* what it is as a move's number; or 0 */
+    bool marked;         /* as a number: "3.", "3)" */
+    bool resumes;        /* as a number before Black's move: "3..." */
+    const char *comment; /* that follows it, or NULL */
+} ListWord;
+
+/* Start from {0}. */
+typedef struct {
+    ListWord words[MAX_LIST_WORDS];
+    unsigned count;
+    const char *result; /* "1-0", "0-1", "1/2-1/2", "resigns" or NULL */
+} MoveList;
+
+/* Adds a line, or the part of one up to a comment. */
+bool movelist_add(MoveList *list, const char *text, unsigned line, Error *error);
+
+/* As MoveList's `result`, where that is all that `text` says. */
+const char *movelist_result(const char *text);
+
+#endif

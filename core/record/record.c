@@ -1,0 +1,262 @@
+#include "core/record/record.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "core/base/scan.h"
+#include "core/record/list_parser.h"
+#include "core/rules/notation.h"
+#include "core/text/text.h"
+
+/* Writing */
+
+static void add_enclosed(Buffer *out, char open, const char *text, char close) {
+    buffer_add_char(out, open);
+    for (; *text; text++) {
+        if (*text == close || *text == '\\')
+            buffer_add_char(out, '\\');
+        buffer_add_char(out, *text);
+    }
+    buffer_add_char(out, close);
+}
+
+static void add_tag(Buffer *out, const char *name, const char *value) {
+    buffer_printf(out, "[%s ", name);
+    add_enclosed(out, '"', value, '"');
+    buffer_add(out, "]\n");
+}
+
+static const char *result_text(const Game *game) {
+    static const char *const results[] = {[WHITE] = "1-0", [BLACK] = "0-1", [NOBODY] = "1/2-1/2"};
+    return game->phase == PHASE_FINISHED ? results[game->winner] : "*";
+}
+
+static void add_tags(Buffer *out, const Header *header, const Game *game) {
+    int checkers = position_checkers(&header->start, WHITE);
+    Position usual = position_start(checkers);
+    TimeText date = timestamp_text(header->created);
+    date.text[strlen("2026-03-01")] = '\0';
+    add_tag(out, "Game", "Grasshopper");
+    add_tag(out, "Date", date.text);
+    add_tag(out, "White", header->players[WHITE]);
+    add_tag(out, "Black", header->players[BLACK]);
+    if (strcmp(position_text(&usual).text, position_text(&header->start).text) != 0)
+        add_tag(out, "Position", position_text(&header->start).text);
+    else if (checkers != MAX_CHECKERS)
+        buffer_printf(out, "[Checkers \"%d\"]\n", checkers);
+    add_tag(out, "Result", result_text(game));
+    if (game->phase == PHASE_FINISHED)
+        add_tag(out, "Reason", reason_name(game->reason));
+}
+
+void record_write(Buffer *out, const MatchFile *file) {
+    const Game *game = &file->game;
+    add_tags(out, &file->match.header, game);
+    for (unsigned i = 0, number = 0; i < game->ply; i++) {
+        const Ply *ply = &game->plies[i];
+        Side mover = game->line[i].turn;
+        const char *remark = ply->entry ? match_entry(&file->match, mover, ply->entry)->text : NULL;
+        if (mover == WHITE || i == 0)
+            buffer_printf(out, "\n%u.%s", ++number, mover == WHITE ? "" : " ...");
+        buffer_printf(out, " %s%s", move_text(ply->move).text, remark ? " " : "");
+        if (remark)
+            add_enclosed(out, '{', remark, '}');
+    }
+    buffer_printf(out, "\n%s\n", result_text(game));
+}
+
+/* Reading */
+
+typedef struct {
+    Header header;
+    MoveList list;
+    Reading reading;
+    const char *result, *reason; /* from the tags, or empty */
+    bool has_tags, in_comment;
+} Record;
+
+/* Unescapes in place up to `close`, and ends the text there. Returns what follows, or NULL where it
+ * does not close. */
+static char *cut_enclosed(char *text, char close) {
+    char *out = text;
+    for (; *text && *text != close; text++) {
+        text += text[0] == '\\' && text[1];
+        *out++ = *text;
+    }
+    char *rest = *text ? text + 1 : NULL;
+    *out = '\0';
+    return rest;
+}
+
+/* A date that is partly unknown, or in the future, is passed over. */
+static void set_date(Header *header, const char *value) {
+    Time time;
+    if (strlen(value) == strlen("2026-03-01") &&
+        timestamp_parse(path_of("%.4s-%.2s-%.2sT00:00:00Z", value, value + 5, value + 8).text,
+                        &time))
+        header->created = time_min(time, header->created);
+}
+
+static bool set_checkers(Header *header, const char *value, Error *error) {
+    int64_t checkers;
+    if (!parse_number(value, MAX_CHECKERS, &checkers) || checkers < MIN_CHECKERS || checkers % 2)
+        return FAIL(error, ERR_BAD_POSITION, "the checkers are an even number from 4 to 14");
+    header->start = position_start((int)checkers);
+    return true;
+}
+
+static bool set_tag(Record *record, const char *name, const char *value, Error *error) {
+    Header *header = &record->header;
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        if (strcasecmp(name, side_name(seat)) == 0)
+            return player_check(value, error) &&
+                   copy_text(header->players[seat], PLAYER_SIZE, value);
+    if (strcasecmp(name, "position") == 0)
+        return position_parse(value, &header->start, error);
+    if (strcasecmp(name, "checkers") == 0)
+        return set_checkers(header, value, error);
+    if (strcasecmp(name, "date") == 0)
+        set_date(header, value);
+    record->result = strcasecmp(name, "result") == 0 ? value : record->result;
+    record->reason = strcasecmp(name, "reason") == 0 ? value : record->reason;
+    return true;
+}
+
+static bool read_tag(Record *record, char *line, Error *error) {
+    char *name = line + 1, *end = name + strspn(name, ASCII_LETTERS),
+         *value = end + strspn(end, " \t");
+    if (record->list.count > 0)
+        return FAIL(error, ERR_BAD_INPUT, "a tag follows the moves; a file holds one game");
+    if (end == name || end == value || *value != '"' || !cut_enclosed(++value, '"'))
+        return FAIL(error, ERR_BAD_INPUT, "a tag looks like [White \"alice\"]");
+    *end = '\0';
+    record->has_tags = true;
+    return set_tag(record, name, value, error);
+}
+
+/* "White: alice" is a tag as people type one, and "White: bar/3" a move. */
+static bool is_heading(const char *line) {
+    if (!scan_word(&line, "white:") && !scan_word(&line, "black:") && !scan_word(&line, "result:"))
+        return false;
+    line += strspn(line, " \t");
+    return movelist_result(line) ||
+           (line[0] && !is_digit(line[0]) && !looks_like_move(line) && !strchr(line, '/'));
+}
+
+static bool read_heading(Record *record, char *line, Error *error) {
+    char *value = strchr(line, ':');
+    *value++ = '\0';
+    value += strspn(value, " \t");
+    return set_tag(record, line, movelist_result(value) ? movelist_result(value) : value, error);
+}
+
+/* Only the first line of a comment is kept, as the remark on the move before it. */
+static bool read_line(Record *record, char *line, unsigned number, Error *error) {
+    MoveList *list = &record->list;
+    if (record->in_comment)
+        line = cut_enclosed(line, '}');
+    else if (line[0] == '[' && (strchr(line, '"') || strstr(line, "\u201C")))
+        return read_tag(record, line, error);
+    else if (line[0] == '#')
+        return true;
+    else if (list->count == 0 && is_heading(line))
+        return read_heading(record, line, error);
+    while (line) {
+        char *comment = strchr(line, '{');
+        if (comment)
+            *comment++ = '\0';
+        if (!movelist_add(list, line, number, error))
+            return false;
+        if (!comment)
+            break;
+        if (list->count > 0)
+            list->words[list->count - 1].comment = comment;
+        line = cut_enclosed(comment, '}');
+    }
+    record->in_comment = !line;
+    return true;
+}
+
+static bool add(MatchFile *file, Side seat, EntryKind kind, Time time, Error *error) {
+    return match_act(&file->match, &file->game, (Entry){.seat = seat, .kind = kind, .time = time},
+                     error);
+}
+
+static bool play_moves(MatchFile *file, const Reading *reading, Error *error) {
+    bool ok = true;
+    for (unsigned i = 0; ok && i < reading->count; i++) {
+        Entry entry = {
+            .seat = game_turn(&file->game), .kind = ENTRY_MOVE, .move = reading->moves[i]};
+        Buffer remark = {0};
+        if (reading->words[i] && reading->words[i]->comment)
+            text_add_tidy(&remark, reading->words[i]->comment);
+        entry.text = remark.data;
+        entry.time = file->match.header.created;
+        ok = buffer_check(&remark, error) &&
+             (!entry.text || remark_check(entry.text, error) ||
+              FAIL_WRAP(error, error->code, "line %u", reading->words[i]->line)) &&
+             match_act(&file->match, &file->game, entry, error);
+        buffer_release(&remark);
+    }
+    return ok;
+}
+
+/* A game that the moves do not finish was ended by the players. */
+static bool play_ending(MatchFile *file, const char *result, Error *error) {
+    static const char *const decisive[] = {"1-0", "0-1", "resigns"};
+    const Game *game = &file->game;
+    Time time = file->match.header.created;
+    Side loser = strcmp(result, "1-0") == 0   ? BLACK
+                 : strcmp(result, "0-1") == 0 ? WHITE
+                                              : game_turn(game);
+    if (!result[0] || strcmp(result, "*") == 0 || strcmp(result, result_text(game)) == 0)
+        return true;
+    if (game_is_over(game))
+        return FAIL(error, ERR_BAD_INPUT, "the result is given as '%.20s', but the moves end in %s",
+                    result, result_text(game));
+    if (strcmp(result, "1/2-1/2") == 0)
+        return add(file, WHITE, ENTRY_DRAW_OFFER, time, error) &&
+               add(file, BLACK, ENTRY_DRAW_ACCEPT, time, error);
+    if (find_word(result, decisive, COUNT_OF(decisive)) < 0)
+        return FAIL(error, ERR_BAD_INPUT, "a result is 1-0, 0-1, 1/2-1/2 or *, not '%.20s'",
+                    result);
+    if (game_deadline(game) && loser == game_turn(game))
+        return add(file, opponent(loser), ENTRY_CLAIM, game_deadline(game) + CLAIM_GRACE, error);
+    return add(file, loser, ENTRY_RESIGN, time, error);
+}
+
+static bool read_record(MatchFile *file, Record *record, char *text, Error *error) {
+    Header *header = &record->header;
+    Time now = header->created;
+    char *line;
+    for (unsigned number = 1; (line = text_next_line(&text)); number++)
+        if (!read_line(record, line, number, error))
+            return FAIL_WRAP(error, error->code, "line %u", number);
+    if (record->in_comment)
+        return FAIL(error, ERR_BAD_INPUT, "a comment is opened with { and never closed");
+    if (record->list.count == 0 && !record->has_tags) {
+        error_set(error, ERR_BAD_INPUT, "no moves were found");
+        return FAIL_HINT(error, "write them as in: 1. bar/3 bar/4 2. 3/9");
+    }
+    if (strcmp(record->reason, reason_name(REASON_TIMEOUT)) ==
+        0) { /* a claim needs a clock that has run out */
+        header->clock = (TimeControl){DAY};
+        header->created = time_max(time_min(header->created, now - DAY - CLAIM_GRACE), 0);
+    }
+    return matchfile_start(file, header, error) &&
+           reading_find(&record->reading, &record->list, &header->start, true, error) &&
+           play_moves(file, &record->reading, error) &&
+           play_ending(file, record->list.result ? record->list.result : record->result, error);
+}
+
+bool record_read(MatchFile *file, Header header, char *text, Error *error) {
+    Record *record = calloc(1, sizeof *record);
+    if (!record)
+        return FAIL_MEMORY(error);
+    record->header = header;
+    record->result = record->reason = "";
+    bool ok = read_record(file, record, text, error);
+    free(record);
+    return ok;
+}

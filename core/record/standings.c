@@ -1,0 +1,133 @@
+#include "core/record/standings.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/text/text.h"
+
+bool tally_add(Tally *tally, const MatchFile *file, Error *error) {
+    Result *results = array_grow(tally->results, tally->count, &tally->capacity, sizeof *results);
+    if (!results)
+        return FAIL_MEMORY(error);
+    tally->results = results;
+    Buffer text = {0};
+    for (Side seat = WHITE; seat <= BLACK; seat++) {
+        buffer_printf(&text, "%s%c", file->match.header.players[seat], '\0');
+        text_add_folded(&text, file->match.header.players[seat]);
+        buffer_add_char(&text, '\0');
+    }
+    if (!buffer_check(&text, error)) {
+        buffer_release(&text);
+        return false;
+    }
+    Result *result = &results[tally->count++];
+    *result = (Result){
+        .text = text.data, .winner = file->game.winner, .ended = file->game.ended, .id = file->id};
+    const char *next = text.data;
+    for (Side seat = WHITE; seat <= BLACK; seat++) {
+        result->names[seat] = next;
+        result->keys[seat] = strchr(next, '\0') + 1;
+        next = strchr(result->keys[seat], '\0') + 1;
+    }
+    tally->wins[result->winner]++;
+    return true;
+}
+
+static int by_end(const void *first, const void *second) {
+    const Result *a = first, *b = second;
+    return a->ended != b->ended ? (a->ended < b->ended ? -1 : 1) : strcmp(a->id.text, b->id.text);
+}
+
+static int by_key(const void *first, const void *second) {
+    return strcmp(((const Standing *)first)->key, ((const Standing *)second)->key);
+}
+
+static int by_rating(const void *first, const void *second) {
+    const Standing *a = first, *b = second;
+    return a->rating > b->rating ? -1 : a->rating < b->rating ? 1 : by_key(a, b);
+}
+
+static int by_keys(const void *first, const void *second) {
+    const Rivalry *a = first, *b = second;
+    int order = strcmp(a->keys[0], b->keys[0]);
+    return order ? order : strcmp(a->keys[1], b->keys[1]);
+}
+
+static void note(Record *record, Side seat, Side winner) {
+    record->won += winner == seat;
+    record->lost += winner == opponent(seat);
+    record->drawn += winner == NOBODY;
+}
+
+/* Sorts, keeps one of each run of equals, and returns how many are left. */
+static size_t sort_unique(void *items, size_t count, size_t size,
+                          int (*compare)(const void *, const void *)) {
+    char *bytes = items;
+    size_t kept = 0;
+    qsort(items, count, size, compare);
+    for (size_t i = 0; i < count; i++)
+        if (kept == 0 || compare(bytes + (kept - 1) * size, bytes + i * size) != 0)
+            memmove(bytes + kept++ * size, bytes + i * size, size);
+    return kept;
+}
+
+/* The seat that comes first in the result's rivalry. */
+static Side first_seat(const Result *result) {
+    return strcmp(result->keys[WHITE], result->keys[BLACK]) <= 0 ? WHITE : BLACK;
+}
+
+static Rivalry rivalry_of(const Result *result) {
+    Side a = first_seat(result), b = opponent(a);
+    return (Rivalry){{result->keys[a], result->keys[b]}, {result->names[a], result->names[b]}};
+}
+
+static void rate(Tally *tally, const Result *result) {
+    Standing *players[2];
+    Rivalry wanted = rivalry_of(result);
+    Rivalry *rivalry =
+        bsearch(&wanted, tally->rivalries, tally->rivalry_count, sizeof wanted, by_keys);
+    note(&rivalry->record, first_seat(result), result->winner);
+    for (Side seat = WHITE; seat <= BLACK; seat++) {
+        players[seat] = bsearch(&(Standing){result->keys[seat]}, tally->players,
+                                tally->player_count, sizeof(Standing), by_key);
+        note(&players[seat]->record, seat, result->winner);
+    }
+    double expected = 1 / (1 + pow(10, (players[BLACK]->rating - players[WHITE]->rating) / 400));
+    double scored = result->winner == NOBODY ? 0.5 : result->winner == WHITE;
+    players[WHITE]->rating += RATING_STEP * (scored - expected);
+    players[BLACK]->rating -= RATING_STEP * (scored - expected);
+}
+
+bool tally_rank(Tally *tally, Error *error) {
+    size_t count = tally->count;
+    if (count == 0)
+        return true;
+    tally->players = calloc(2 * count, sizeof(Standing));
+    tally->rivalries = calloc(count, sizeof(Rivalry));
+    if (!tally->players || !tally->rivalries)
+        return FAIL_MEMORY(error);
+    qsort(tally->results, count, sizeof(Result), by_end);
+    for (size_t i = 0; i < count; i++) {
+        const Result *result = &tally->results[i];
+        tally->rivalries[i] = rivalry_of(result);
+        for (Side seat = WHITE; seat <= BLACK; seat++)
+            tally->players[2 * i + seat] =
+                (Standing){result->keys[seat], result->names[seat], .rating = FIRST_RATING};
+    }
+    tally->player_count = sort_unique(tally->players, 2 * count, sizeof(Standing), by_key);
+    tally->rivalry_count = sort_unique(tally->rivalries, count, sizeof(Rivalry), by_keys);
+    for (size_t i = 0; i < count; i++)
+        rate(tally, &tally->results[i]);
+    qsort(tally->players, tally->player_count, sizeof(Standing), by_rating);
+    return true;
+}
+
+void tally_release(Tally *tally) {
+    for (size_t i = 0; i < tally->count; i++)
+        free(tally->results[i].text);
+    free(tally->results);
+    free(tally->players);
+    free(tally->rivalries);
+    *tally = (Tally){0};
+}

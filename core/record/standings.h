@@ -1,0 +1,53 @@
+/* Results and ratings, derived from finished matches. Players are known by their names, in any
+ * letter case. */
+#ifndef CORE_RECORD_STANDINGS_H
+#define CORE_RECORD_STANDINGS_H
+
+#include "store/match/stored_match.h"
+
+enum { FIRST_RATING = 1500, RATING_STEP = 32 }; /* Elo's K */
+
+typedef struct {
+    unsigned won, lost, drawn;
+} Record;
+
+typedef struct {
+    const char *key, *name;
+    Record record;
+    double rating;
+} Standing;
+
+typedef struct {
+    const char *keys[2], *names[2];
+    Record record; /* of the first against the second */
+} Rivalry;
+
+typedef struct {
+    char *text; /* owns the four below */
+    const char *keys[2], *names[2];
+    Side winner;
+    Time ended;
+    Id id;
+} Result;
+
+/* Start from {0} and end with tally_release. */
+typedef struct {
+    Result *results;
+    size_t count, capacity;
+    unsigned wins[3]; /* by side; NOBODY's are the draws */
+
+    /* After tally_rank */
+    Standing *players; /* the highest rated first */
+    size_t player_count;
+    Rivalry *rivalries;
+    size_t rivalry_count;
+} Tally;
+
+/* The match is finished. */
+bool tally_add(Tally *tally, const MatchFile *file, Error *error);
+
+/* Rates the results in the order in which they ended. */
+bool tally_rank(Tally *tally, Error *error);
+void tally_release(Tally *tally);
+
+#endif

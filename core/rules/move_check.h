@@ -1,0 +1,12 @@
+/* Says why a move is illegal, and what can be played instead. */
+#ifndef CORE_RULES_MOVE_CHECK_H
+#define CORE_RULES_MOVE_CHECK_H
+
+#include "core/base/error.h"
+#include "core/rules/rules.h"
+
+/* True for exactly the moves that position_moves lists. `move` is any that the notation can read.
+ */
+bool referee_allows(const Position *position, Move move, Error *error);
+
+#endif

@@ -1,0 +1,259 @@
+#include "core/rules/notation.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "core/base/scan.h"
+
+static const char *const side_names[] = {"white", "black"};
+
+const char *side_name(Side side) {
+    return side_names[side];
+}
+
+const char *side_title(Side side) {
+    return side == WHITE ? "White" : "Black";
+}
+
+bool side_parse(const char *text, Side *side) {
+    int found = find_word(text, side_names, COUNT_OF(side_names));
+    if (found >= 0)
+        *side = (Side)found;
+    return found >= 0;
+}
+
+PointsText points_text(Points points) {
+    PointsText out = {""};
+    size_t used = 0;
+    for (Points rest = points; rest; rest &= rest - 1) {
+        const char *joint = rest == points ? "" : rest & (rest - 1) ? ", " : " or ";
+        size_t room = sizeof out.text - used;
+        if (first_point(rest) == BAR)
+            snprintf(out.text + used, room, "the bar");
+        else
+            snprintf(out.text + used, room, "%s%d", joint, first_point(rest));
+        used = strlen(out.text);
+    }
+    return out;
+}
+
+/* Moves */
+
+MoveText move_text(Move move) {
+    MoveText out = {"pass"};
+    if (move.to == OFF)
+        snprintf(out.text, sizeof out.text, "%d/off", move.from);
+    else if (move.from != BAR)
+        snprintf(out.text, sizeof out.text, "%d/%d", move.from, move.to);
+    else if (!move_is_pass(move))
+        snprintf(out.text, sizeof out.text, "bar/%d", move.to);
+    return out;
+}
+
+static bool scan_any(const char **cursor, const char *const *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (scan_word(cursor, words[i]))
+            return true;
+    return false;
+}
+
+static void skip_spaces(const char **cursor) {
+    static const char *const spaces[] = {" ",      "\t",     "\r",     "\n",     "\u00A0",
+                                         "\u2009", "\u200B", "\u202F", "\u3000", "\uFEFF"};
+    while (scan_any(cursor, spaces, COUNT_OF(spaces)))
+        continue;
+}
+
+static void skip_joint(const char **cursor) {
+    /* Longer joints come before their prefixes. Phones and word processors supply the dashes. */
+    static const char *const joints[] = {
+        "-->",    "->",     "=>",     "\u2013>", "\u2014>",      "--",     "-",      "/",
+        ">",      "to",     "\u2010", "\u2011",  "\u2012",       "\u2013", "\u2014", "\u2212",
+        "\u2192", "\u21D2", "\u27F6", "\u2794",  "\u27A1\uFE0F", "\u27A1",
+    };
+    skip_spaces(cursor);
+    scan_any(cursor, joints, COUNT_OF(joints));
+    skip_spaces(cursor);
+}
+
+static bool scan_end(const char *cursor) {
+    skip_spaces(&cursor);
+    scan_text(&cursor, ".");
+    skip_spaces(&cursor);
+    return *cursor == '\0';
+}
+
+/* A point, "bar" or "off". */
+static bool scan_place(const char **cursor, uint8_t *place) {
+    int64_t point = 0;
+    if (scan_word(cursor, "off"))
+        point = OFF;
+    else if (!scan_word(cursor, "bar") && !(scan_number(cursor, POINT_COUNT, &point) && point))
+        return false;
+    *place = (uint8_t)point;
+    return true;
+}
+
+/* A bare "off" comes back as bar/off. */
+static bool scan_move(const char *cursor, Move *move) {
+    uint8_t first, second;
+    skip_spaces(&cursor);
+    *move = MOVE_PASS;
+    if (scan_word(&cursor, "pass"))
+        return scan_end(cursor);
+    if (!scan_place(&cursor, &first))
+        return false;
+    if (scan_end(cursor)) {
+        move->to = first;
+        return first != BAR;
+    }
+    skip_joint(&cursor);
+    if (!scan_place(&cursor, &second) || !scan_end(cursor))
+        return false;
+    *move = first == OFF ? (Move){second, OFF} : (Move){first, second};
+    return second != BAR && move->from != OFF && !move_equal(*move, (Move){BAR, OFF});
+}
+
+bool looks_like_move(const char *text) {
+    Move move;
+    return scan_move(text, &move);
+}
+
+bool move_parse_exact(const char *text, Move *move) {
+    return scan_move(text, move) && strcmp(move_text(*move).text, text) == 0;
+}
+
+static bool choose_wall(const Position *position, Move *move, Error *error) {
+    Points walls =
+        position->held[position->turn] & position->walls & quadrant_points(HOME_QUADRANT);
+    if (!walls)
+        return FAIL(error, ERR_CANNOT_BEAR_OFF,
+                    "%s has no wall in 19-24 to bear off; build one there first",
+                    side_title(position->turn));
+    move->from = (uint8_t)first_point(walls);
+    if (count_points(walls) == 1)
+        return true;
+    char candidates[QUADRANT_SIZE * sizeof " or 24/off"] = "";
+    for (Points rest = walls; rest; rest &= rest - 1) {
+        size_t used = strlen(candidates);
+        snprintf(candidates + used, sizeof candidates - used, "%s%d/off", used ? " or " : "",
+                 first_point(rest));
+    }
+    return FAIL(error, ERR_AMBIGUOUS_MOVE, "'off' could mean %s; say which", candidates);
+}
+
+bool move_parse(const char *text, const Position *position, Move *move, Error *error) {
+    if (!scan_move(text, move)) {
+        error_set(error, ERR_UNREADABLE_MOVE, "cannot read '%.60s' as a move", text);
+        return FAIL_HINT(error, "write bar/3, 3/9, 20/off or pass; the points are 1 to 24");
+    }
+    return !move_equal(*move, (Move){BAR, OFF}) || choose_wall(position, move, error);
+}
+
+/* Positions */
+
+static const char side_letters[] = "wb-";
+
+PositionText position_text(const Position *position) {
+    PositionText out = {""};
+    size_t used = 0;
+    for (int point = 1; point <= POINT_COUNT; point++) {
+        const char *letters = position->walls & point_bit(point) ? "WB." : "wb.";
+        out.text[used++] = letters[position_owner(position, point)];
+        if (point % QUADRANT_SIZE == 0 && point < POINT_COUNT)
+            out.text[used++] = '/';
+    }
+    snprintf(out.text + used, sizeof out.text - used, ":%c:%d-%d:%d-%d:%c",
+             side_letters[position->turn], position->bar[WHITE], position->bar[BLACK],
+             position->score[WHITE], position->score[BLACK], side_letters[position->last_scorer]);
+    return out;
+}
+
+static bool scan_board(const char **cursor, Position *position) {
+    for (int point = 1; point <= POINT_COUNT; point++) {
+        char letter = **cursor;
+        if (letter == '\0' || !strchr(".wbWB", letter))
+            return false;
+        if (letter != '.')
+            position->held[letter == 'w' || letter == 'W' ? WHITE : BLACK] |= point_bit(point);
+        if (letter == 'W' || letter == 'B')
+            position->walls |= point_bit(point);
+        ++*cursor;
+        if (point % QUADRANT_SIZE == 0 && !scan_text(cursor, point < POINT_COUNT ? "/" : ":"))
+            return false;
+    }
+    return true;
+}
+
+static bool scan_side(const char **cursor, Side last, uint8_t *side) {
+    for (*side = WHITE; *side <= last; ++*side)
+        if (**cursor == side_letters[*side]) {
+            ++*cursor;
+            return true;
+        }
+    return false;
+}
+
+static bool scan_pair(const char **cursor, uint8_t pair[2]) {
+    int64_t white, black;
+    if (!scan_number(cursor, 99, &white) || !scan_text(cursor, "-") ||
+        !scan_number(cursor, 99, &black) || !scan_text(cursor, ":"))
+        return false;
+    pair[WHITE] = (uint8_t)white;
+    pair[BLACK] = (uint8_t)black;
+    return true;
+}
+
+/* Returns the first field that cannot be read, or NULL. */
+static const char *scan_position(const char *cursor, Position *position) {
+    if (!scan_board(&cursor, position))
+        return "BOARD must be four groups of six of . w b W B, joined by /";
+    if (!scan_side(&cursor, BLACK, &position->turn) || !scan_text(&cursor, ":"))
+        return "TURN must be w or b";
+    if (!scan_pair(&cursor, position->bar))
+        return "BAR must be two counts, such as 14-14";
+    if (!scan_pair(&cursor, position->score))
+        return "SCORE must be two counts, such as 0-0";
+    if (!scan_side(&cursor, NOBODY, &position->last_scorer) || *cursor)
+        return "LAST must be w, b or -";
+    return NULL;
+}
+
+/* Until someone wins, the sides score by turns. */
+static bool score_is_possible(const Position *position) {
+    Side last = position->last_scorer;
+    if (last == NOBODY)
+        return position->score[WHITE] == 0 && position->score[BLACK] == 0;
+    int lead = position->score[last] - position->score[opponent(last)];
+    return position->score[last] > 0 && (lead == 0 || lead == 1);
+}
+
+static bool check_position(const Position *position, Error *error) {
+    int white = position_checkers(position, WHITE), black = position_checkers(position, BLACK);
+    if (position->walls & quadrant_points(0))
+        return FAIL(error, ERR_BAD_POSITION, "there is a wall on %d, but none can stand in 1-6",
+                    first_point(position->walls));
+    if (white != black || white % 2 || white < MIN_CHECKERS || white > MAX_CHECKERS)
+        return FAIL(error, ERR_BAD_POSITION,
+                    "White has %d checkers and Black %d, counting bar, board and two a point "
+                    "scored; both need the same even number from 4 to 14",
+                    white, black);
+    if (!score_is_possible(position))
+        return FAIL(error, ERR_BAD_POSITION,
+                    "the score %d-%d with last scorer '%c' cannot arise in an unfinished game, "
+                    "where the sides score by turns",
+                    position->score[WHITE], position->score[BLACK],
+                    side_letters[position->last_scorer]);
+    return true;
+}
+
+bool position_parse(const char *text, Position *position, Error *error) {
+    *position = (Position){0};
+    const char *problem = scan_position(text, position);
+    if (!problem)
+        return check_position(position, error);
+    Position start = position_start(MAX_CHECKERS);
+    error_set(error, ERR_BAD_POSITION, "cannot read the position '%.60s': %s", text, problem);
+    return FAIL_HINT(error, "the form is BOARD:TURN:BAR:SCORE:LAST, as in %s",
+                     position_text(&start).text);
+}

@@ -1,0 +1,47 @@
+/* Sides, moves and positions as text. The formatters return small strings by value, so that
+ * `move_text(move).text` can stand in an argument list with nothing to free. */
+#ifndef CORE_RULES_NOTATION_H
+#define CORE_RULES_NOTATION_H
+
+#include "core/base/error.h"
+#include "core/rules/rules.h"
+
+typedef struct {
+    char text[8];
+} MoveText;
+
+typedef struct {
+    char text[56];
+} PositionText;
+
+typedef struct {
+    char text[128];
+} PointsText;
+
+const char *side_name(Side side);  /* "white" */
+const char *side_title(Side side); /* "White" */
+bool side_parse(const char *text, Side *side);
+
+/* "bar/3", "3/9", "20/off" or "pass". */
+MoveText move_text(Move move);
+
+/* Takes only what move_text writes, for files and messages. */
+bool move_parse_exact(const char *text, Move *move);
+
+/* Takes a move as people type it. The position settles which wall a bare "off" means; whether the
+ * move is legal is the referee's question. */
+bool move_parse(const char *text, const Position *position, Move *move, Error *error);
+
+/* Whether `text` has the form of a typed move, in any position. */
+bool looks_like_move(const char *text);
+
+/* "7, 8 or 11", with "the bar" for the bit BAR. */
+PointsText points_text(Points points);
+
+/* BOARD:TURN:BAR:SCORE:LAST. */
+PositionText position_text(const Position *position);
+
+/* Refuses, with the reason, a position that no unfinished game could reach by count or score. */
+bool position_parse(const char *text, Position *position, Error *error);
+
+#endif

@@ -1,0 +1,196 @@
+#include "core/rules/rules.h"
+
+#include "core/base/cpu.h"
+
+Position position_start(int checkers) {
+    return (Position){
+        .bar = {(uint8_t)checkers, (uint8_t)checkers},
+        .turn = WHITE,
+        .last_scorer = NOBODY,
+    };
+}
+
+Side position_owner(const Position *position, int point) {
+    if (position->held[WHITE] & point_bit(point))
+        return WHITE;
+    return position->held[BLACK] & point_bit(point) ? BLACK : NOBODY;
+}
+
+int position_checkers(const Position *position, Side side) {
+    Points held = position->held[side];
+    return position->bar[side] + count_points(held) + count_points(held & position->walls) +
+           2 * position->score[side];
+}
+
+static inline Points empty_points(const Position *position) {
+    return ~(position->held[WHITE] | position->held[BLACK]);
+}
+
+static inline Points entries(const Position *position, Side side) {
+    return position->bar[side] ? quadrant_points(0) & empty_points(position) : 0;
+}
+
+/* `from` is a point of 1-18 that `side` holds. */
+static inline Points advances(const Position *position, Side side, int from) {
+    Points singles = position->held[side] & ~position->walls;
+    Points targets = (quadrant_points(quadrant_of(from) + 1) & empty_points(position)) |
+                     (singles & point_bit(from + QUADRANT_SIZE));
+    if (position->walls & point_bit(from))
+        return targets;
+    Points walls_ahead = position->walls >> from << from;
+    Points before_first_wall = (walls_ahead & -walls_ahead) - 1; /* all points if there is none */
+    return targets & before_first_wall;
+}
+
+static inline Points travellers(const Position *position, Side side) {
+    return position->held[side] & ~quadrant_points(HOME_QUADRANT);
+}
+
+static inline Points home_walls(const Position *position, Side side) {
+    return position->held[side] & position->walls & quadrant_points(HOME_QUADRANT);
+}
+
+static ALWAYS_INLINE Points list_targets(const Position *position, Side side, int from) {
+    if (from == BAR)
+        return entries(position, side);
+    if (travellers(position, side) & point_bit(from))
+        return advances(position, side, from);
+    return home_walls(position, side) & point_bit(from) ? point_bit(OFF) : 0;
+}
+
+Points position_targets(const Position *position, Side side, int from) {
+    return list_targets(position, side, from);
+}
+
+/* The points that have one of `walls` within the five ahead of them. */
+static inline Points behind(Points walls) {
+    Points near = walls >> 1 | walls >> 2;
+    return near | near >> 2 | walls >> 5;
+}
+
+/* How many moves `side` has, passing apart, counted a quadrant at a time. */
+static ALWAYS_INLINE int mobility(const Position *position, Side side) {
+    Points walls = position->walls, tops = position->held[side] & walls,
+           singles = position->held[side] & ~walls;
+    Points builders = (tops | (singles & ~behind(walls))) & singles >> QUADRANT_SIZE;
+    int count =
+        count_points(entries(position, side) | home_walls(position, side)) + count_points(builders);
+#pragma GCC unroll 3
+    for (int quadrant = 0; quadrant < HOME_QUADRANT; quadrant++) {
+        Points here = quadrant_points(quadrant), there = quadrant_points(quadrant + 1);
+        Points empty = there & empty_points(position), ahead = walls & there;
+        count += count_points(tops & here) * count_points(empty) +
+                 count_points(singles & here & ~behind(walls & here)) *
+                     count_points(empty & ((ahead & -ahead) - 1));
+    }
+    return count;
+}
+
+bool position_is_over(const Position *position) {
+    return position->won || (!mobility(position, WHITE) && !mobility(position, BLACK));
+}
+
+static inline int add_moves(Move *moves, int count, int from, Points targets) {
+    for (; targets; targets &= targets - 1)
+        moves[count++] = (Move){(uint8_t)from, (uint8_t)first_point(targets)};
+    return count;
+}
+
+static ALWAYS_INLINE int list_moves(const Position *position, Move *moves) {
+    if (position->won)
+        return 0;
+    Side side = position->turn;
+    int count = add_moves(moves, 0, BAR, entries(position, side));
+    for (Points rest = travellers(position, side); rest; rest &= rest - 1) {
+        int from = first_point(rest);
+        count = add_moves(moves, count, from, advances(position, side, from));
+    }
+    for (Points rest = home_walls(position, side); rest; rest &= rest - 1)
+        moves[count++] = (Move){(uint8_t)first_point(rest), OFF};
+    if (count == 0 && mobility(position, opponent(side)))
+        moves[count++] = MOVE_PASS;
+    return count;
+}
+
+int position_moves(const Position *position, Move moves[static MAX_MOVES]) {
+    return list_moves(position, moves);
+}
+
+bool position_must_pass(const Position *position) {
+    return !mobility(position, position->turn) && !position_is_over(position);
+}
+
+/* Without branches or arrays indexed by side, either of which would double its cost. */
+static ALWAYS_INLINE Position play(const Position *position, Move move) {
+    bool white = position->turn == WHITE, scores = move.to == OFF,
+         enters = move.from == BAR && move.to != BAR;
+    Points board = point_bit(OFF) - point_bit(1), own = position->held[position->turn];
+    Points from = point_bit(move.from) & board, to = point_bit(move.to) & board;
+    own = (own & ~(scores ? from : from & ~position->walls)) | to;
+    return (Position){
+        .held = {white ? own : position->held[WHITE], white ? position->held[BLACK] : own},
+        .walls = (position->walls & ~from) | (position->held[position->turn] & to),
+        .bar = {(uint8_t)(position->bar[WHITE] - (enters & white)),
+                (uint8_t)(position->bar[BLACK] - (enters & !white))},
+        .score = {(uint8_t)(position->score[WHITE] + (scores & white)),
+                  (uint8_t)(position->score[BLACK] + (scores & !white))},
+        .turn = white ? BLACK : WHITE,
+        .last_scorer = scores ? position->turn : position->last_scorer,
+        .won = scores & (position->last_scorer == position->turn),
+    };
+}
+
+Position position_after(const Position *position, Move move) {
+    return play(position, move);
+}
+
+static ALWAYS_INLINE unsigned count_replies_to(const Position *position, Move move) {
+    Position next = play(position, move);
+    int replies = mobility(&next, next.turn);
+    return next.won ? 0 : (unsigned)(replies ? replies : mobility(&next, position->turn) > 0);
+}
+
+/* The replies to all of one checker's moves to empty points. Each such move only takes away the
+ * replies that would land there, so two counts give the sum. 0 where a move might force a pass. */
+static ALWAYS_INLINE unsigned count_replies_at_once(const Position *position, int from,
+                                                    Points targets) {
+    Position next = play(position, (Move){(uint8_t)from, (uint8_t)first_point(targets)});
+    next.held[position->turn] |= targets;
+    int all_taken = mobility(&next, next.turn);
+    next.held[position->turn] &= ~targets;
+    return all_taken
+               ? (unsigned)(all_taken + (count_points(targets) - 1) * mobility(&next, next.turn))
+               : 0;
+}
+
+/* It leaves out a pass, and so gives 0 where that is the only move. */
+FOR_EACH_CPU static uint64_t count_last_two_plies(const Position *position) {
+    uint64_t leaves = 0;
+    for (Points rest = position->held[position->turn] | point_bit(BAR); rest; rest &= rest - 1) {
+        int from = first_point(rest);
+        Points targets = list_targets(position, position->turn, from);
+        Points empty = targets & empty_points(position) & ~point_bit(OFF);
+        unsigned at_once = empty ? count_replies_at_once(position, from, empty) : 0;
+        leaves += at_once;
+        for (targets &= at_once ? ~empty : targets; targets; targets &= targets - 1)
+            leaves +=
+                count_replies_to(position, (Move){(uint8_t)from, (uint8_t)first_point(targets)});
+    }
+    return leaves;
+}
+
+uint64_t position_perft(const Position *position, int depth) {
+    Move moves[MAX_MOVES];
+    uint64_t leaves = 0;
+    if (depth == 0)
+        return 1;
+    if (depth == 2 && !position->won)
+        leaves = count_last_two_plies(position);
+    if (leaves > 0)
+        return leaves;
+    for (int i = 0, count = position_moves(position, moves); i < count; i++) {
+        Position next = position_after(position, moves[i]);
+        leaves += position_perft(&next, depth - 1);
+    }
+    return leaves;
+}

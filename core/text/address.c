@@ -1,0 +1,28 @@
+#include "core/text/address.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "core/base/scan.h"
+
+static bool is_plain(const char *address) {
+    size_t local = strspn(address, ASCII_LETTERS ASCII_DIGITS "._+-='");
+    if (local == 0 || address[0] == '-' || address[local] != '@')
+        return false;
+    const char *domain = address + local + 1;
+    return domain[0] && domain[strspn(domain, ASCII_LETTERS ASCII_DIGITS ".-")] == '\0';
+}
+
+bool address_parse(const char *text, Address *address, Error *error) {
+    const char *bracket = strchr(text, '<'), *cursor = bracket ? bracket + 1 : text;
+    scan_word(&cursor, "mailto:");
+    if (scan_until(&cursor, ">", address->text, sizeof address->text) &&
+        strcmp(cursor, bracket ? ">" : "") == 0 && is_plain(address->text))
+        return true;
+    error_set(error, ERR_BAD_ROUTE, "'%.80s' is not a mail address", text);
+    return FAIL_HINT(error, "write one address in ASCII, such as bob@example.org");
+}
+
+bool address_equal(const char *a, const char *b) {
+    return strcasecmp(a, b) == 0;
+}

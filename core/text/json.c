@@ -1,0 +1,296 @@
+#include "core/text/json.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/scan.h"
+#include "core/base/timestamp.h"
+#include "core/base/version.h"
+#include "core/text/text.h"
+#include "store/file.h"
+
+#define CUT_SHORT "ends before the JSON does"
+
+enum { MAX_VALUES = 1000000 }; /* cJSON spends 64 bytes on a value that the text spends two on */
+
+static void *fail_at(Error *error, const char *text, const char *at, const char *problem) {
+    unsigned line = 1;
+    for (; text < at; text++)
+        line += *text == '\n';
+    error_set(error, ERR_DAMAGED, "line %u %s", line, problem);
+    return NULL;
+}
+
+static bool is_bad_escape(const char *after_u) {
+    for (int i = 0; i < 4; i++)
+        if (!after_u[i] || !strchr("0123456789abcdefABCDEF", after_u[i]))
+            return true;
+    return strncmp(after_u, "0000", 4) == 0;
+}
+
+/* Returns the first fault that cJSON would overlook, with `*cursor` on it; or NULL. */
+static const char *find_fault(const char **cursor) {
+    bool quoted = false, escaped = false;
+    int depth = 0, values = 0;
+    for (const char *next = *cursor; *next; *cursor = next) {
+        int32_t c = *next > 0 ? *next++ : text_next(&next);
+        if (c < 0)
+            return "is not UTF-8";
+        if (c < ' ' && (quoted || !strchr("\t\n\r", c)))
+            return "holds a control character or an unclosed string";
+        if (escaped && c == 'u' && is_bad_escape(next))
+            return "holds a bad \\u escape";
+        if (!quoted) {
+            depth += (c == '[' || c == '{') - (c == ']' || c == '}');
+            values += c == ',' || c == '[' || c == '{';
+        }
+        if (depth > MAX_JSON_DEPTH)
+            return "is nested deeper than the limit of 32 levels";
+        if (values > MAX_VALUES)
+            return "passes the limit of a million values";
+        quoted ^= c == '"' && !escaped;
+        escaped = quoted && c == '\\' && !escaped;
+    }
+    return depth > 0 ? CUT_SHORT : NULL;
+}
+
+static int compare_keys(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static bool check_own_keys(const cJSON *object, Error *error) {
+    size_t count = 0;
+    const char **keys = malloc(((size_t)cJSON_GetArraySize(object) + 1) * sizeof *keys);
+    if (!keys)
+        return FAIL_MEMORY(error);
+    for (const cJSON *item = object->child; item; item = item->next)
+        keys[count++] = item->string;
+    qsort(keys, count, sizeof *keys, compare_keys);
+    bool ok = true;
+    for (size_t i = 1; ok && i < count; i++)
+        if (strcmp(keys[i - 1], keys[i]) == 0)
+            ok = FAIL(error, ERR_DAMAGED, "the key '%.40s' appears twice", keys[i]);
+    free(keys);
+    return ok;
+}
+
+static bool check_unique_keys(const cJSON *value, Error *error) {
+    if (cJSON_IsObject(value) && !check_own_keys(value, error))
+        return false;
+    for (const cJSON *item = value->child; item; item = item->next)
+        if (!check_unique_keys(item, error))
+            return false;
+    return true;
+}
+
+cJSON *json_parse(const char *text, Error *error) {
+    const char *at = text, *fault = find_fault(&at);
+    if (fault)
+        return fail_at(error, text, at, fault);
+    errno = 0;
+    cJSON *root = cJSON_ParseWithOpts(text, &at, true);
+    if (!root && errno == ENOMEM) {
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+    if (!root)
+        return fail_at(error, text, at,
+                       at[strspn(at, " \t\r\n")] ? "is not valid JSON" : CUT_SHORT);
+    if (check_unique_keys(root, error))
+        return root;
+    cJSON_Delete(root);
+    return NULL;
+}
+
+const cJSON *json_get(const cJSON *object, const char *key) {
+    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+}
+
+const char *json_string(const cJSON *object, const char *key) {
+    const cJSON *value = json_get(object, key);
+    return value && cJSON_IsString(value) ? value->valuestring : NULL;
+}
+
+bool json_number(const cJSON *object, const char *key, int64_t max, int64_t *number, Error *error) {
+    const cJSON *item = json_get(object, key);
+    double value = item && cJSON_IsNumber(item) ? item->valuedouble : -1;
+    if (!(value >= 0 && value <= (double)max) || value > (double)(int64_t)value)
+        return FAIL(error, ERR_DAMAGED, "'%s' must be a whole number from 0 to %" PRId64, key, max);
+    *number = (int64_t)value;
+    return true;
+}
+
+bool json_check_format(const cJSON *root, Error *error) {
+    int64_t format;
+    const char *writer = json_string(root, "written_by");
+    if (!json_number(root, "format", INT_MAX, &format, error) || format == 0)
+        return FAIL(error, ERR_DAMAGED, "it has no format version, so it is not one of our files");
+    if (format <= FORMAT_VERSION)
+        return true;
+    error_set(error, ERR_NEWER_FORMAT,
+              "it has the newer format %" PRId64 " (written by version %.20s), and grasshopper "
+              "%s reads format %d",
+              format, writer ? writer : "unknown", VERSION, FORMAT_VERSION);
+    return FAIL_HINT(error, "upgrade grasshopper; the file is untouched");
+}
+
+bool json_check_keys(const cJSON *object, const char *const *known, Error *error) {
+    if (!object || !cJSON_IsObject(object))
+        return FAIL(error, ERR_DAMAGED, "an object with the key '%s' is missing", known[0]);
+    for (const cJSON *item = object->child; item; item = item->next) {
+        const char *const *key = known;
+        while (*key && strcmp(*key, item->string) != 0)
+            key++;
+        if (!*key)
+            return FAIL(error, ERR_DAMAGED, "the key '%.40s' is unknown", item->string);
+    }
+    return true;
+}
+
+/* Building */
+
+static bool is_sound(const cJSON *value) {
+    return value && !cJSON_IsInvalid(value);
+}
+
+static void spoil(cJSON *container, cJSON *value) {
+    cJSON_Delete(value);
+    if (container)
+        container->type = cJSON_Invalid;
+}
+
+void json_set(cJSON *object, const char *key, cJSON *value) {
+    if (!is_sound(object) || !is_sound(value) || !cJSON_AddItemToObject(object, key, value))
+        spoil(object, value);
+}
+
+void json_append(cJSON *array, cJSON *value) {
+    if (!is_sound(array) || !is_sound(value) || !cJSON_AddItemToArray(array, value))
+        spoil(array, value);
+}
+
+cJSON *json_text(const char *text) {
+    return text ? cJSON_CreateString(text) : cJSON_CreateNull();
+}
+
+void json_set_text(cJSON *object, const char *key, const char *text) {
+    json_set(object, key, json_text(text));
+}
+
+void json_set_buffer(cJSON *object, const char *key, const Buffer *text) {
+    json_set(object, key, text->failed ? NULL : json_text(buffer_text(text)));
+}
+
+void json_set_number(cJSON *object, const char *key, int64_t number) {
+    json_set(object, key, cJSON_CreateNumber((double)number));
+}
+
+void json_set_count(cJSON *object, const char *key, uint64_t count) {
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRIu64, count);
+    json_set(object, key, cJSON_CreateRaw(digits));
+}
+
+void json_set_bool(cJSON *object, const char *key, bool value) {
+    json_set(object, key, cJSON_CreateBool(value));
+}
+
+static void print(Buffer *out, cJSON *value, char *(*printer)(const cJSON *)) {
+    char *text = is_sound(value) ? printer(value) : NULL;
+    if (text)
+        buffer_add(out, text);
+    else
+        out->failed = true;
+    cJSON_free(text);
+    cJSON_Delete(value);
+}
+
+void json_print(Buffer *out, cJSON *value) {
+    print(out, value, cJSON_PrintUnformatted);
+}
+
+/* Tables of fields */
+
+static bool read_field(const cJSON *object, const JsonField *field, void *member, Error *error) {
+    const cJSON *value = json_get(object, field->key);
+    const char *text = json_string(object, field->key);
+    int64_t number;
+    switch (field->type) {
+    case FIELD_BOOL:
+        *(bool *)member = cJSON_IsTrue(value);
+        return cJSON_IsBool(value);
+    case FIELD_UNSIGNED:
+        if (!json_number(object, field->key, UINT_MAX, &number, error))
+            return false;
+        *(unsigned *)member = (unsigned)number;
+        return true;
+    case FIELD_TIME:
+        return text && timestamp_parse(text, member);
+    case FIELD_TEXT:
+        return text && text_is_clean(text) && copy_text(member, field->size, text);
+    }
+    return false;
+}
+
+bool json_read_fields(const cJSON *object, const JsonField *fields, void *record, Error *error) {
+    if (!cJSON_IsObject(object))
+        return FAIL(error, ERR_DAMAGED, "an object is missing");
+    for (const JsonField *field = fields; field->key; field++)
+        if (json_get(object, field->key) &&
+            !read_field(object, field, (char *)record + field->offset, error))
+            return FAIL(error, ERR_DAMAGED, "'%s' has a value that it cannot have", field->key);
+    return true;
+}
+
+static void write_field(cJSON *object, const JsonField *field, const void *member) {
+    if (field->type == FIELD_BOOL && *(const bool *)member)
+        json_set_bool(object, field->key, true);
+    else if (field->type == FIELD_UNSIGNED && *(const unsigned *)member)
+        json_set_number(object, field->key, *(const unsigned *)member);
+    else if (field->type == FIELD_TIME && *(const Time *)member)
+        json_set_text(object, field->key, timestamp_text(*(const Time *)member).text);
+    else if (field->type == FIELD_TEXT && *(const char *)member)
+        json_set_text(object, field->key, member);
+}
+
+cJSON *json_of_fields(const JsonField *fields, const void *record) {
+    cJSON *object = cJSON_CreateObject();
+    for (const JsonField *field = fields; field->key; field++)
+        write_field(object, field, (const char *)record + field->offset);
+    return object;
+}
+
+/* Private files */
+
+cJSON *json_load(const char *path, Error *error) {
+    Buffer text = {0};
+    cJSON *root = NULL;
+    bool absent = file_is_absent(path);
+    if (absent)
+        root = json_parse("{}", error);
+    else if (file_read(path, (size_t)16 * MEGABYTE, &text, error) && text_decode(&text, error))
+        root = json_parse(buffer_text(&text), error);
+    buffer_release(&text);
+    if (root && (absent || json_check_format(root, error)))
+        return root;
+    cJSON_Delete(root);
+    if (error->code != ERR_IO)
+        error_wrap(error, error_is_fault(error) ? error->code : ERR_DAMAGED, "cannot use '%s'",
+                   path);
+    return NULL;
+}
+
+bool json_save(const char *path, cJSON *root, Error *error) {
+    Buffer text = {0};
+    if (!json_get(root, "format"))
+        json_set_number(root, "format", FORMAT_VERSION);
+    print(&text, root, cJSON_Print);
+    buffer_add_char(&text, '\n');
+    bool ok = file_save(path, &text, error);
+    buffer_release(&text);
+    return ok;
+}

@@ -1,0 +1,69 @@
+/* The one door to cJSON, with its traps closed.
+ *
+ * Reading refuses what cJSON lets through: text after the value, bytes that are not UTF-8, raw
+ * control characters, \u0000 and broken escapes, duplicate keys, deep nesting, and numbers that
+ * are not whole or not in range. Keys are matched in their exact case.
+ *
+ * Building needs no check at each step: a step that runs out of memory spoils its container, and
+ * json_print then fails. */
+#ifndef CORE_TEXT_JSON_H
+#define CORE_TEXT_JSON_H
+
+#include <cJSON.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "core/base/buffer.h"
+
+enum { MAX_JSON_DEPTH = 32 };
+
+/* The caller frees the result with cJSON_Delete. NULL on failure. */
+cJSON *json_parse(const char *text, Error *error);
+
+/* NULL where the key is missing or, for json_string, holds something else. */
+const cJSON *json_get(const cJSON *object, const char *key);
+const char *json_string(const cJSON *object, const char *key);
+
+/* A whole number from 0 to `max`. */
+bool json_number(const cJSON *object, const char *key, int64_t max, int64_t *number, Error *error);
+
+/* Refuses a "format" that is missing or newer than ours, naming the version that wrote it. */
+bool json_check_format(const cJSON *root, Error *error);
+
+/* Refuses keys other than `known`, which ends with NULL: saving again would lose them. */
+bool json_check_keys(const cJSON *object, const char *const *known, Error *error);
+
+/* These take over `value`, which may be NULL. */
+void json_set(cJSON *object, const char *key, cJSON *value);
+void json_append(cJSON *array, cJSON *value);
+
+/* A NULL text is JSON's null. Numbers are exact below 10^15; json_set_count has no such limit. */
+cJSON *json_text(const char *text);
+void json_set_text(cJSON *object, const char *key, const char *text);
+void json_set_buffer(cJSON *object, const char *key, const Buffer *text);
+void json_set_number(cJSON *object, const char *key, int64_t number);
+void json_set_count(cJSON *object, const char *key, uint64_t count);
+void json_set_bool(cJSON *object, const char *key, bool value);
+
+/* Adds `value` on one line, and deletes it. */
+void json_print(Buffer *out, cJSON *value);
+
+/* A table that maps a struct's members to keys, both ways. Zero and empty values are left out. */
+typedef struct {
+    const char *key; /* NULL ends the table */
+    enum { FIELD_BOOL, FIELD_UNSIGNED, FIELD_TIME, FIELD_TEXT } type;
+    size_t offset, size;
+} JsonField;
+
+#define JSON_FIELD(Struct, key, type, member)                                                      \
+    { key, type, offsetof(Struct, member), sizeof(((Struct *)0)->member) }
+
+bool json_read_fields(const cJSON *object, const JsonField *fields, void *record, Error *error);
+cJSON *json_of_fields(const JsonField *fields, const void *record);
+
+/* The store's small private files. A file that is absent loads as an empty object. Errors name the
+ * path. json_save adds the format version and deletes `root`. */
+cJSON *json_load(const char *path, Error *error);
+bool json_save(const char *path, cJSON *root, Error *error);
+
+#endif

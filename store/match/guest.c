@@ -1,0 +1,146 @@
+#include "store/match/guest.h"
+
+#include <string.h>
+
+#include "core/base/scan.h"
+#include "core/rules/notation.h"
+#include "core/text/text.h"
+
+void guest_admit(Ledger *ledger, const Route *route) {
+    ledger->guest = (Guest){.secret = id_random()};
+    copy_text(ledger->guest.address.text, sizeof ledger->guest.address.text, route->target);
+}
+
+bool guest_answer(Ledger *ledger, const char *text, const char *message_id) {
+    Guest *guest = &ledger->guest;
+    if (guest->answered >= MAX_ANSWERS || guest->answer_count == MAX_ANSWERS)
+        return false;
+    Answer *answer = &guest->answers[guest->answer_count++];
+    *answer = (Answer){.id = id_random()};
+    memcpy(answer->text, text, text_prefix(text, sizeof answer->text - 1));
+    if (text_is_clean(message_id))
+        copy_text(answer->message_id, sizeof answer->message_id, message_id);
+    guest->answered++;
+    return true;
+}
+
+/* Whether the order means the same on this board as on the one that its mail showed. */
+static bool check_fresh(const Game *game, const Game *seen, const Order *order, Error *error) {
+    bool is_entry = order->kind == ORDER_ENTRY,
+         answers = order->kind == ORDER_ACCEPT || order->kind == ORDER_DECLINE;
+    if ((is_entry && order->entry >= ENTRY_PAUSE) || (answers && game->phase == PHASE_INVITED))
+        return true;
+    if (game->takebacks == seen->takebacks &&
+        (game->ply == seen->ply ||
+         (is_entry && order->entry == ENTRY_TAKEBACK_ASK && game->ply <= seen->ply + 2)))
+        return true;
+    error_set(error, ERR_WRONG_PLY, "it answers an older mail, and the board has changed since");
+    return FAIL_HINT(error, "reply to this mail instead");
+}
+
+/* Only an offer that the guest has been shown can be answered. */
+static bool sees_offer(const Game *game, const Game *seen, OfferKind offer) {
+    unsigned open = game->open[offer][game->host];
+    return open && open == seen->open[offer][game->host];
+}
+
+static bool check_offer(const Game *game, const Game *seen, EntryKind kind, Error *error) {
+    return !entry_is_answer(kind) || sees_offer(game, seen, entry_offer(kind)) ||
+           FAIL(error, ERR_NO_OFFER, "that mail held no offer that is still open");
+}
+
+static bool choose_answer(const Game *game, const Game *seen, bool yes, Entry *entry,
+                          Error *error) {
+    bool draw = sees_offer(game, seen, OFFER_DRAW);
+    if (draw && sees_offer(game, seen, OFFER_TAKEBACK))
+        return FAIL(error, ERR_AMBIGUOUS_MOVE,
+                    "it does not say whether to the draw or the takeback");
+    if (game->phase == PHASE_INVITED)
+        entry->kind = yes ? ENTRY_ACCEPT : ENTRY_DECLINE;
+    else
+        entry->kind =
+            offer_entry(draw ? OFFER_DRAW : OFFER_TAKEBACK, yes ? STEP_ACCEPT : STEP_DECLINE);
+    return check_offer(game, seen, entry->kind, error);
+}
+
+static bool choose_entry(const Game *game, const Order *order, const Game *seen, Entry *entry,
+                         Error *error) {
+    switch (order->kind) {
+    case ORDER_MOVE:
+        entry->kind = ENTRY_MOVE;
+        return game_turn(game) != entry->seat ||
+               move_parse(order->words, game_position(game), &entry->move, error);
+    case ORDER_RESIGN:
+        entry->kind = game->phase == PHASE_INVITED ? ENTRY_DECLINE : ENTRY_RESIGN;
+        return true;
+    case ORDER_DRAW:
+        entry->kind = sees_offer(game, seen, OFFER_DRAW) ? ENTRY_DRAW_ACCEPT : ENTRY_DRAW_OFFER;
+        return true;
+    case ORDER_ENTRY:
+        entry->kind = order->entry;
+        return check_offer(game, seen, entry->kind, error);
+    default:
+        return choose_answer(game, seen, order->kind == ORDER_ACCEPT, entry, error);
+    }
+}
+
+static bool play(MatchFile *file, Store *store, const Order *order, const Game *seen, Entry entry,
+                 Error *error) {
+    Entry acceptance = {.seat = entry.seat, .kind = ENTRY_ACCEPT, .time = entry.time};
+    if (order->rival[0]) {
+        error_set(error, ERR_AMBIGUOUS_MOVE, "it says both '%s' and '%s'", order->words,
+                  order->rival);
+        return FAIL_HINT(error, "reply with just one of them");
+    }
+    return check_fresh(&file->game, seen, order, error) &&
+           choose_entry(&file->game, order, seen, &entry, error) &&
+           (file->game.phase != PHASE_INVITED || entry.kind != ENTRY_MOVE ||
+            matchfile_act(file, store, acceptance, error)) &&
+           matchfile_act(file, store, entry, error);
+}
+
+/* Words alone are a remark, unless the match waits for the guest, who may think it is a move. */
+static bool remark(MatchFile *file, Store *store, Entry entry, Error *error) {
+    if (entry.text && !game_awaits(&file->game, entry.seat))
+        return matchfile_act(file, store, entry, error);
+    error_set(error, ERR_UNREADABLE_MOVE, "no move was found in it");
+    return FAIL_HINT(error, "write the move, or a word such as 'help', alone on the first line");
+}
+
+/* The words beside an order that makes no entry. Where the rules have no room for a remark, only
+ * the host's screen shows them. */
+static bool pass_on(MatchFile *file, Store *store, Entry entry, Error *error) {
+    entry.kind = ENTRY_REMARK;
+    return matchfile_act(file, store, entry, error) || !error_is_fault(error);
+}
+
+/* A guest who comes back is told how things stand, not all that they missed. */
+static void come_back(MatchFile *file) {
+    for (size_t i = 0; file->ledger.guest.stopped && i < file->ledger.lane_count; i++)
+        if (ledger_is_guest(&file->ledger, &file->ledger.lanes[i].route))
+            file->ledger.lanes[i].served = match_extent(&file->match);
+    file->ledger.guest.stopped = false;
+}
+
+bool guest_obey(MatchFile *file, Store *store, const Order *order, const Game *seen, Time sent,
+                Error *error) {
+    Guest *guest = &file->ledger.guest;
+    Entry entry = {.seat = opponent(file->game.host), .kind = ENTRY_REMARK, .time = sent};
+    entry.text = order->remark.length ? order->remark.data : NULL;
+    if (order->kind == ORDER_STOP && !order->rival[0]) {
+        guest->stopped = true;
+        guest->answer_count = 0;
+        entry.kind = ENTRY_DECLINE;
+        return file->game.phase == PHASE_INVITED ? matchfile_act(file, store, entry, error)
+                                                 : pass_on(file, store, entry, error);
+    }
+    if (order->kind == ORDER_NONE)
+        return remark(file, store, entry, error);
+    come_back(file);
+    if ((order->kind == ORDER_BOARD || order->kind == ORDER_HELP) && !order->rival[0])
+        return pass_on(file, store, entry, error);
+    if (!play(file, store, order, seen, entry, error))
+        return false;
+    guest->answered = 0;
+    return true;
+}

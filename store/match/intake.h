@@ -1,0 +1,24 @@
+/* Taking what has arrived into the store: find the match, merge, save. Needs the store's lock. */
+#ifndef STORE_MATCH_INTAKE_H
+#define STORE_MATCH_INTAKE_H
+
+#include "core/protocol/turn.h"
+
+/* Set the first four; the rest tell what happened. */
+typedef struct {
+    Store *store;
+    Time now;
+    bool polled; /* nobody handed it to us, so a match that has been removed stays away */
+    /* For a channel that others use too: our name. A match that is new to us is then taken only
+     * if it invites that name or follows a match of ours. NULL takes any. */
+    const char *only_for;
+
+    bool created; /* the match is new to this store */
+    Extent before;
+} Intake;
+
+/* Both leave the match in `file`. They fail with ERR_NO_MATCH for a match that is not ours. */
+bool intake_turn(Intake *intake, const Turn *turn, MatchFile *file, Error *error);
+bool intake_match_file(Intake *intake, const Buffer *text, MatchFile *file, Error *error);
+
+#endif

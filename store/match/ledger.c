@@ -1,0 +1,207 @@
+#include "store/match/ledger.h"
+
+#include <string.h>
+
+#include "core/rules/notation.h"
+
+static const JsonField lane_fields[] = {
+    JSON_FIELD(Lane, "opened", FIELD_BOOL, opened),
+    JSON_FIELD(Lane, "served_white", FIELD_UNSIGNED, served.of[WHITE]),
+    JSON_FIELD(Lane, "served_black", FIELD_UNSIGNED, served.of[BLACK]),
+    JSON_FIELD(Lane, "receipted", FIELD_UNSIGNED, receipted),
+    JSON_FIELD(Lane, "expires", FIELD_TIME, expires),
+    JSON_FIELD(Lane, "repeating", FIELD_UNSIGNED, repeating),
+    JSON_FIELD(Lane, "reminded", FIELD_TIME, reminded),
+    JSON_FIELD(Lane, "problem", FIELD_TEXT, problem),
+    JSON_FIELD(Lane, "failures", FIELD_UNSIGNED, failures),
+    JSON_FIELD(Lane, "tried", FIELD_TIME, tried),
+    JSON_FIELD(Lane, "not_before", FIELD_TIME, not_before),
+    JSON_FIELD(Lane, "disabled", FIELD_BOOL, disabled),
+    JSON_FIELD(Lane, "bounced", FIELD_BOOL, bounced),
+    {0},
+};
+
+static const JsonField answer_fields[] = {
+    JSON_FIELD(Answer, "id", FIELD_TEXT, id.text),
+    JSON_FIELD(Answer, "text", FIELD_TEXT, text),
+    JSON_FIELD(Answer, "message_id", FIELD_TEXT, message_id),
+    JSON_FIELD(Answer, "teaches", FIELD_BOOL, teaches),
+    {0},
+};
+
+static const JsonField plan_fields[] = {
+    JSON_FIELD(Plan, "ply", FIELD_UNSIGNED, ply),
+    JSON_FIELD(Plan, "takebacks", FIELD_UNSIGNED, takebacks),
+    {0},
+};
+
+static const JsonField ledger_fields[] = {
+    JSON_FIELD(Ledger, "acknowledged", FIELD_UNSIGNED, acknowledged),
+    JSON_FIELD(Ledger, "shared", FIELD_TEXT, shared.text),
+    JSON_FIELD(Ledger, "offered", FIELD_TEXT, offered.text),
+    JSON_FIELD(Ledger, "trouble", FIELD_TEXT, trouble),
+    JSON_FIELD(Ledger, "forked", FIELD_BOOL, forked),
+    JSON_FIELD(Ledger, "common_white", FIELD_UNSIGNED, common.of[WHITE]),
+    JSON_FIELD(Ledger, "common_black", FIELD_UNSIGNED, common.of[BLACK]),
+    JSON_FIELD(Ledger, "superseded", FIELD_BOOL, superseded),
+    JSON_FIELD(Ledger, "new_key", FIELD_BOOL, new_key),
+    JSON_FIELD(Ledger, "reminder", FIELD_TIME, reminder),
+    JSON_FIELD(Ledger, "reminder_entries", FIELD_UNSIGNED, reminder_entries),
+    JSON_FIELD(Ledger, "guest", FIELD_TEXT, guest.address.text),
+    JSON_FIELD(Ledger, "guest_secret", FIELD_TEXT, guest.secret.text),
+    JSON_FIELD(Ledger, "guest_stopped", FIELD_BOOL, guest.stopped),
+    JSON_FIELD(Ledger, "guest_answered", FIELD_UNSIGNED, guest.answered),
+    {0},
+};
+
+void lane_forget_failures(Lane *lane) {
+    lane->problem[0] = '\0';
+    lane->failures = 0;
+    lane->tried = lane->not_before = 0;
+    lane->disabled = lane->bounced = false;
+}
+
+static Path ledger_path(const Store *store, const char *id) {
+    return path_of("%s/private/%s.ledger", store->data.text, id);
+}
+
+static bool read_answers(const cJSON *answers, Guest *guest, Error *error) {
+    const cJSON *item;
+    cJSON_ArrayForEach(item, answers) {
+        if (guest->answer_count == MAX_ANSWERS)
+            return FAIL(error, ERR_LIMIT, "it has more than %d answers", MAX_ANSWERS);
+        if (!json_read_fields(item, answer_fields, &guest->answers[guest->answer_count++], error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_plans(const cJSON *items, Plans *plans, Error *error) {
+    const cJSON *item;
+    cJSON_ArrayForEach(item, items) {
+        const char *start = json_string(item, "start"), *moves = json_string(item, "moves");
+        Plan plan = {0};
+        if (plans->count == MAX_PLANS || !start || !moves || !plan_parse_exact(&plan, moves))
+            return FAIL(error, ERR_DAMAGED, "a plan cannot be read");
+        if (!json_read_fields(item, plan_fields, &plan, error) ||
+            !position_parse(start, &plan.start, error))
+            return false;
+        plans->items[plans->count++] = plan;
+    }
+    return true;
+}
+
+static cJSON *plans_json(const Plans *plans) {
+    cJSON *items = cJSON_CreateArray();
+    for (size_t i = 0; i < plans->count; i++) {
+        cJSON *item = json_of_fields(plan_fields, &plans->items[i]);
+        Buffer moves = {0};
+        plan_format(&plans->items[i], 0, &moves);
+        json_set_text(item, "start", position_text(&plans->items[i].start).text);
+        json_set_buffer(item, "moves", &moves);
+        json_append(items, item);
+        buffer_release(&moves);
+    }
+    return items;
+}
+
+static bool read_ledger(const cJSON *root, Ledger *ledger, Error *error) {
+    const cJSON *item, *lanes = json_get(root, "routes");
+    cJSON_ArrayForEach(item, lanes) {
+        if (ledger->lane_count == MAX_ROUTES)
+            return FAIL(error, ERR_LIMIT, "it has more than %d routes", MAX_ROUTES);
+        Lane *lane = &ledger->lanes[ledger->lane_count++];
+        if (!route_from_json(&lane->route, item, error) ||
+            !json_read_fields(item, lane_fields, lane, error))
+            return false;
+    }
+    return json_read_fields(root, ledger_fields, ledger, error) &&
+           read_plans(json_get(root, "plans"), &ledger->plans, error) &&
+           read_answers(json_get(root, "answers"), &ledger->guest, error);
+}
+
+bool ledger_load(const Store *store, const char *id, Ledger *ledger, Error *error) {
+    Path path = ledger_path(store, id);
+    *ledger = (Ledger){0};
+    cJSON *root = json_load(path.text, error);
+    bool ok = root && (read_ledger(root, ledger, error) ||
+                       FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path.text));
+    cJSON_Delete(root);
+    if (!ok && error->code == ERR_DAMAGED)
+        error_hint(error, "restore that file, or delete it and add the match's routes again");
+    return ok;
+}
+
+static cJSON *ledger_json(const Ledger *ledger) {
+    cJSON *root = json_of_fields(ledger_fields, ledger), *lanes = cJSON_CreateArray();
+    for (size_t i = 0; i < ledger->lane_count; i++) {
+        cJSON *lane = json_of_fields(lane_fields, &ledger->lanes[i]);
+        route_to_json(&ledger->lanes[i].route, lane);
+        json_append(lanes, lane);
+    }
+    json_set(root, "routes", lanes);
+    if (ledger->plans.count > 0)
+        json_set(root, "plans", plans_json(&ledger->plans));
+    if (ledger->guest.answer_count > 0) {
+        cJSON *answers = cJSON_CreateArray();
+        for (size_t i = 0; i < ledger->guest.answer_count; i++)
+            json_append(answers, json_of_fields(answer_fields, &ledger->guest.answers[i]));
+        json_set(root, "answers", answers);
+    }
+    return root;
+}
+
+bool ledger_save(const Store *store, const char *id, const Ledger *ledger, Error *error) {
+    return json_save(ledger_path(store, id).text, ledger_json(ledger), error);
+}
+
+bool ledger_equal(const Ledger *a, const Ledger *b) {
+    cJSON *first = ledger_json(a), *second = ledger_json(b);
+    bool equal = cJSON_Compare(first, second, true);
+    cJSON_Delete(first);
+    cJSON_Delete(second);
+    return equal;
+}
+
+void ledger_routes(const Ledger *ledger, Routes *routes) {
+    routes->count = ledger->lane_count;
+    for (size_t i = 0; i < routes->count; i++)
+        routes->items[i] = ledger->lanes[i].route;
+}
+
+Lane *ledger_find(Ledger *ledger, const Route *route) {
+    for (size_t i = 0; i < ledger->lane_count; i++)
+        if (route_equal(&ledger->lanes[i].route, route))
+            return &ledger->lanes[i];
+    return NULL;
+}
+
+bool ledger_is_guest(const Ledger *ledger, const Route *route) {
+    return route->kind == ROUTE_MAIL && address_equal(route->target, ledger->guest.address.text);
+}
+
+void ledger_remove(Ledger *ledger, size_t index) {
+    ledger->lane_count--;
+    memmove(&ledger->lanes[index], &ledger->lanes[index + 1],
+            (ledger->lane_count - index) * sizeof(Lane));
+}
+
+static Path defaults_path(const Store *store) {
+    return path_of("%s/default.routes", store->config.text);
+}
+
+bool default_routes_load(const Store *store, Routes *routes, Error *error) {
+    Path path = defaults_path(store);
+    cJSON *root = json_load(path.text, error);
+    routes->count = 0;
+    bool ok = root && (routes_from_json(routes, json_get(root, "routes"), error) ||
+                       FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path.text));
+    cJSON_Delete(root);
+    return ok;
+}
+
+bool default_routes_save(const Store *store, const Routes *routes, Error *error) {
+    cJSON *root = cJSON_CreateObject();
+    json_set(root, "routes", routes_to_json(routes));
+    return json_save(defaults_path(store).text, root, error);
+}

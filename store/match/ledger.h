@@ -1,0 +1,91 @@
+/* What one store keeps to itself about a match: its routes, how far each has been served, and what
+ * is known of the opponent's copy. It is a private file beside the match, named by the match's id.
+ * Nothing is queued: what is owed follows from comparing it with the match (delivery.h). */
+#ifndef STORE_MATCH_LEDGER_H
+#define STORE_MATCH_LEDGER_H
+
+#include "core/match/match.h"
+#include "core/match/plan.h"
+#include "core/text/address.h"
+#include "store/route/route.h"
+#include "store/store.h"
+
+enum { PROBLEM_SIZE = 320, MAX_ANSWERS = 8 };
+
+/* One route of one match. */
+typedef struct {
+    Route route;
+    bool opened;        /* the match's start has been announced */
+    Extent served;      /* and these entries too */
+    unsigned receipted; /* how many of the opponent's entries we have confirmed here */
+    Time expires;       /* when a relay forgets the oldest turn that has no receipt */
+    unsigned repeating; /* our entries below this number have rung a phone before */
+    Time reminded;      /* the last reminder that it has had */
+
+    char problem[PROBLEM_SIZE]; /* why the last try failed, or empty */
+    unsigned failures;          /* in a row */
+    Time tried;
+    Time not_before; /* as the server asked */
+    bool disabled;   /* the server says that the address is gone for good */
+    bool bounced;    /* a mail that the server took has come back */
+} Lane;
+
+/* A mail that a guest is owed although the match has not changed. */
+typedef struct {
+    Id id;
+    char text[480];
+    char message_id[200]; /* of the mail that it answers, or empty */
+    bool teaches;         /* it explains the rules */
+} Answer;
+
+typedef struct {
+    Address address; /* empty where the match has no guest */
+    Id secret;       /* see token.h */
+    bool stopped;    /* the guest wants no more mail */
+    Answer answers[MAX_ANSWERS];
+    size_t answer_count;
+    unsigned answered; /* answers since the guest last played */
+} Guest;
+
+typedef struct {
+    Lane lanes[MAX_ROUTES];
+    size_t lane_count;
+    unsigned acknowledged; /* how many of our entries the opponent is known to have */
+    RouteText shared;      /* the reply route that our invitation or acceptance carries */
+    RouteText offered;     /* the opponent's reply route, until we agree to use it */
+
+    char trouble[PROBLEM_SIZE]; /* a lasting warning about the opponent's copy, or empty */
+    bool forked;
+    Extent common;   /* once forked: the history that both copies share */
+    bool superseded; /* a rematch continues it */
+    bool new_key;    /* the opponent's name was known here with another key */
+
+    Time reminder;             /* when the last reminder fell due; see reminder.h */
+    unsigned reminder_entries; /* how many entries the match had then */
+
+    Plans plans;
+    Guest guest;
+} Ledger;
+
+void lane_forget_failures(Lane *lane);
+
+/* A match without a ledger has an empty one. */
+bool ledger_load(const Store *store, const char *id, Ledger *ledger, Error *error);
+bool ledger_save(const Store *store, const char *id, const Ledger *ledger, Error *error);
+
+/* NULL where the match has no such route. */
+Lane *ledger_find(Ledger *ledger, const Route *route);
+void ledger_remove(Ledger *ledger, size_t index);
+void ledger_routes(const Ledger *ledger, Routes *routes);
+
+/* Whether the route leads to the match's guest, and so may carry tokens. */
+bool ledger_is_guest(const Ledger *ledger, const Route *route);
+
+/* Whether saving either would write the same. */
+bool ledger_equal(const Ledger *a, const Ledger *b);
+
+/* The routes that every new match starts with. Saving needs the store's lock. */
+bool default_routes_load(const Store *store, Routes *routes, Error *error);
+bool default_routes_save(const Store *store, const Routes *routes, Error *error);
+
+#endif

@@ -1,0 +1,120 @@
+#include "store/match/name.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <utf8proc.h>
+
+#include "core/base/scan.h"
+#include "core/match/entry.h"
+#include "core/rules/notation.h"
+#include "core/text/text.h"
+
+enum { PART_BYTES = 24 };
+
+static bool is_any_letter(int32_t character) {
+    utf8proc_category_t category = character > 0 ? utf8proc_category(character) : 0;
+    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO;
+}
+
+/* A letter, a mark on one, or a digit. */
+static bool is_word_character(int32_t character) {
+    utf8proc_category_t category = character > 0 ? utf8proc_category(character) : 0;
+    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ND;
+}
+
+static bool is_reserved(const char *name) {
+    static const char *const words[] = {
+        "bar",     "off", "pass", "to",     "any",  "offer", "ask",    "accept",
+        "decline", "add", "list", "remove", "test", "clear", "resume", "until",
+    };
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        const char *rest = name;
+        if (scan_word(&rest, words[i]) && *rest == '\0')
+            return true;
+    }
+    return looks_like_move(name);
+}
+
+bool name_is_possible(const char *word) {
+    return !is_reserved(word) && !is_digit(word[0]);
+}
+
+static bool is_well_formed(const char *name) {
+    if (!is_any_letter(text_next(&name)))
+        return false;
+    while (*name) {
+        int32_t character = text_next(&name);
+        if (!is_word_character(character) && character != '-' && character != '_')
+            return false;
+    }
+    return true;
+}
+
+bool name_check(const char *name, Error *error) {
+    if (strlen(name) >= NAME_SIZE)
+        return FAIL(error, ERR_BAD_NAME, "a match's name has a limit of %d bytes", NAME_SIZE - 1);
+    if (!is_well_formed(name))
+        error_set(error, ERR_BAD_NAME,
+                  "'%s' cannot name a match: use a letter, then letters, digits, - or _", name);
+    else if (is_reserved(name))
+        error_set(error, ERR_BAD_NAME, "'%s' cannot name a match: commands would misread it", name);
+    else
+        return true;
+    return FAIL_HINT(error, "choose a name such as alice-bob");
+}
+
+bool name_is_valid(const char *name) {
+    Error ignored;
+    return name_check(name, &ignored);
+}
+
+/* Adds the words of `player` in lower case, each followed by a hyphen. */
+static size_t add_part(char *name, size_t length, const char *player) {
+    size_t limit = length + PART_BYTES;
+    if (strncmp(player, "computer:", strlen("computer:")) == 0)
+        player = "computer"; /* its level is no part of a match's name */
+    for (bool more = true; more;) {
+        int32_t character = text_next(&player);
+        more = character != 0 && length + 4 < limit;
+        if (more && is_word_character(character))
+            length += (size_t)utf8proc_encode_char(utf8proc_tolower(character),
+                                                   (utf8proc_uint8_t *)name + length);
+        else if (length > 0 && name[length - 1] != '-' && (character != '\'' || !more))
+            name[length++] = '-';
+    }
+    return length;
+}
+
+void name_from_players(char name[static NAME_SIZE], const char *first, const char *second) {
+    char joined[2 * PART_BYTES + 2];
+    size_t length = add_part(joined, add_part(joined, 0, first), second);
+    joined[length > 0 ? length - 1 : 0] = '\0';
+    if (name_is_valid(joined))
+        copy_text(name, NAME_SIZE, joined);
+    else
+        snprintf(name, NAME_SIZE, "match%s%s", joined[0] ? "-" : "", joined);
+}
+
+bool player_check(const char *player, Error *error) {
+    if (strlen(player) >= PLAYER_SIZE)
+        return FAIL(error, ERR_BAD_NAME, "a player's name has a limit of %d bytes",
+                    PLAYER_SIZE - 1);
+    if (!text_is_clean(player))
+        return FAIL(error, ERR_BAD_NAME,
+                    "a player's name must be UTF-8, without control characters or direction marks");
+    if (text_width(player) == 0 || player[0] == ' ' || player[strlen(player) - 1] == ' ')
+        return FAIL(error, ERR_BAD_NAME,
+                    "a player's name cannot be empty, or begin or end with a space");
+    return true;
+}
+
+bool remark_check(const char *remark, Error *error) {
+    if (strlen(remark) > MAX_REMARK_BYTES)
+        return FAIL(error, ERR_LIMIT, "the remark has %zu bytes, and the limit is %d",
+                    strlen(remark), MAX_REMARK_BYTES);
+    if (!remark[0] || remark[0] == ' ' || remark[strlen(remark) - 1] == ' ' ||
+        !text_is_clean(remark))
+        return FAIL(error, ERR_BAD_TEXT,
+                    "a remark must be one line of UTF-8, without control characters");
+    return true;
+}

@@ -1,0 +1,45 @@
+#include "store/match/reminder.h"
+
+#include <string.h>
+
+#include "core/base/scan.h"
+
+static Time last_step(const Game *game, const char *steps, Time now) {
+    Time deadline = game_deadline(game), due = 0;
+    if (strcmp(steps, "off") != 0 && now >= deadline)
+        return now >= deadline + CLAIM_GRACE ? deadline + CLAIM_GRACE : deadline;
+    for (Time step; scan_span(&steps, &step); steps += strspn(steps, ", "))
+        if (deadline - step > game->clock.started && deadline - step <= now)
+            due = time_max(due, deadline - step);
+    return due;
+}
+
+static Time last_due(const MatchFile *file, const Settings *settings, Time now) {
+    const char *text = settings_text(settings, SETTING_REMIND_SILENCE);
+    Time silence, since = matchfile_last_change(file);
+    if (game_deadline(&file->game))
+        return last_step(&file->game, settings_text(settings, SETTING_REMIND_BEFORE), now);
+    return scan_span(&text, &silence) && now >= since + silence ? since + silence : 0;
+}
+
+bool reminder_raise(MatchFile *file, const Settings *settings, Time now) {
+    Ledger *ledger = &file->ledger;
+    if (!matchfile_is_in_play(file) || game_paused_until(&file->game, now) ||
+        header_has_computer(&file->match.header))
+        return false;
+    /* One from the future was noted under a wrong clock, and must not silence all before it. */
+    Time due = last_due(file, settings, now);
+    if (due == 0 || (due <= ledger->reminder && ledger->reminder <= now))
+        return false;
+    ledger->reminder = due;
+    ledger->reminder_entries = game_entries(&file->game);
+    return true;
+}
+
+bool reminder_is_owed(const MatchFile *file, const Lane *lane) {
+    const Ledger *ledger = &file->ledger;
+    /* Routes lead to the opponent, so they do not remind us; and nobody reads a folder. */
+    return ledger->reminder && lane->reminded != ledger->reminder &&
+           ledger->reminder_entries == game_entries(&file->game) && matchfile_is_live(file) &&
+           game_turn(&file->game) != matchfile_seat(file) && lane->route.kind != ROUTE_FOLDER;
+}

@@ -1,0 +1,16 @@
+/* When the side to move is reminded: at each step before the deadline, at the deadline, and when a
+ * win can be claimed; or once after a long silence, where there is no clock. */
+#ifndef STORE_MATCH_REMINDER_H
+#define STORE_MATCH_REMINDER_H
+
+#include "store/match/stored_match.h"
+#include "store/settings.h"
+
+/* Notes in the ledger a reminder that has newly fallen due, and returns whether there was one. Of
+ * several that were missed, only the last counts. Saves nothing. */
+bool reminder_raise(MatchFile *file, const Settings *settings, Time now);
+
+/* Whether the lane has yet to carry the last reminder, which nothing has overtaken. */
+bool reminder_is_owed(const MatchFile *file, const Lane *lane);
+
+#endif

@@ -1,0 +1,53 @@
+#include "store/route/contact.h"
+
+#include "core/text/text.h"
+
+static const JsonField contact_fields[] = {
+    JSON_FIELD(Contact, "key", FIELD_TEXT, key.text),
+    JSON_FIELD(Contact, "shared", FIELD_TEXT, shared.text),
+    JSON_FIELD(Contact, "guest", FIELD_TEXT, guest.text),
+    {0},
+};
+
+/* Named by a hash, since the name is an opponent's text. */
+static bool contact_path(const Store *store, const char *player, Path *path, Error *error) {
+    Buffer folded = {0};
+    text_add_folded(&folded, player);
+    *path = path_of("%s/private/%s.contact", store->data.text, id_of(buffer_text(&folded)).text);
+    bool ok = buffer_check(&folded, error);
+    buffer_release(&folded);
+    return ok;
+}
+
+bool contact_load(const Store *store, const char *player, Contact *contact, Error *error) {
+    Path path;
+    *contact = (Contact){0};
+    cJSON *root = contact_path(store, player, &path, error) ? json_load(path.text, error) : NULL;
+    bool ok = root && ((json_read_fields(root, contact_fields, contact, error) &&
+                        routes_from_json(&contact->routes, json_get(root, "routes"), error)) ||
+                       FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path.text));
+    cJSON_Delete(root);
+    return ok;
+}
+
+bool contact_remember(const Store *store, const MatchFile *file, Error *error) {
+    Side seat = matchfile_seat(file);
+    if (seat == NOBODY || file->match.header.kind == MATCH_LOCAL)
+        return true;
+    const char *player = file->match.header.players[opponent(seat)];
+    Contact contact;
+    Path path;
+    if (!contact_load(store, player, &contact, error) || !contact_path(store, player, &path, error))
+        return false;
+    if (matchfile_is_remote(file))
+        contact.key = file->seals[opponent(seat)].key;
+    contact.shared = file->ledger.shared;
+    contact.guest = file->ledger.guest.stopped ? (Address){""} : file->ledger.guest.address;
+    ledger_routes(&file->ledger, &contact.routes);
+    if (file->ledger.guest.stopped)
+        contact.routes.count = 0;
+    cJSON *root = json_of_fields(contact_fields, &contact);
+    json_set_text(root, "player", player);
+    json_set(root, "routes", routes_to_json(&contact.routes));
+    return json_save(path.text, root, error);
+}

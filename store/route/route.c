@@ -1,0 +1,280 @@
+#include "store/route/route.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "core/base/scan.h"
+#include "core/protocol/crypto.h"
+#include "core/text/address.h"
+#include "core/text/text.h"
+
+static const char *const kind_names[] = {
+    [ROUTE_JSON] = "json", [ROUTE_SLACK] = "slack",     [ROUTE_DISCORD] = "discord",
+    [ROUTE_NTFY] = "ntfy", [ROUTE_FOLDER] = "folder",   [ROUTE_MAIL] = "mail",
+    [ROUTE_IMAP] = "imap", [ROUTE_MAILDIR] = "maildir",
+};
+
+static const struct {
+    const char *host;
+    RouteKind kind;
+} known_hosts[] = {
+    {"hooks.slack.com", ROUTE_SLACK},      {"discord.com", ROUTE_DISCORD},
+    {"discordapp.com", ROUTE_DISCORD},     {"ptb.discord.com", ROUTE_DISCORD},
+    {"canary.discord.com", ROUTE_DISCORD}, {"ntfy.sh", ROUTE_NTFY},
+};
+
+/* SCHEME:// [LOGIN@] HOST[:PORT] REST. The plain executable has no libcurl to ask. */
+typedef struct {
+    int scheme_length, host_length;
+    const char *host, *rest;
+} UrlParts;
+
+static UrlParts split_url(const char *url) {
+    const char *authority = strstr(url, "://") + 3;
+    UrlParts parts = {.scheme_length = (int)(authority - url), .host = authority};
+    parts.rest = authority + strcspn(authority, "/?#");
+    for (const char *at = authority; at < parts.rest; at++)
+        if (*at == '@')
+            parts.host = at + 1;
+    parts.host_length = (int)(parts.rest - parts.host);
+    return parts;
+}
+
+static bool is_web(RouteKind kind) {
+    return kind <= ROUTE_NTFY;
+}
+
+/* Messages never quote the URL, which may be a secret with one letter wrong. */
+static bool check_url(const char *url, Error *error) {
+    const char *rest = url;
+    if (!scan_word(&rest, "https://") && !scan_word(&rest, "http://")) {
+        error_set(error, ERR_BAD_ROUTE, "a webhook's URL must begin with https:// or http://");
+        return FAIL_HINT(error, "put slack+, discord+ or ntfy+ before it to choose a style");
+    }
+    for (; *rest; rest++)
+        if (*rest <= ' ' || *rest > '~' || *rest == '\\')
+            return FAIL(error, ERR_BAD_ROUTE,
+                        "the webhook's URL holds a space, a backslash or a character outside "
+                        "ASCII; write it with %% escapes");
+    UrlParts parts = split_url(url);
+    size_t valid = strspn(parts.host, ASCII_LETTERS ASCII_DIGITS ".-_:[]");
+    if (parts.host_length == 0 || parts.host[0] == ':' || valid < (size_t)parts.host_length)
+        return FAIL(error, ERR_BAD_ROUTE, "the webhook's URL has no valid host");
+    return true;
+}
+
+static RouteKind kind_of_host(const char *url) {
+    UrlParts parts = split_url(url);
+    size_t length = strcspn(parts.host, ":/?#");
+    for (size_t i = 0; i < COUNT_OF(known_hosts); i++)
+        if (strlen(known_hosts[i].host) == length &&
+            strncasecmp(known_hosts[i].host, parts.host, length) == 0)
+            return known_hosts[i].kind;
+    return ROUTE_JSON;
+}
+
+static bool set_target(Route *route, const char *target, Error *error) {
+    return copy_text(route->target, sizeof route->target, target) ||
+           FAIL(error, ERR_LIMIT, "a route has a limit of %d bytes", TARGET_SIZE - 1);
+}
+
+/* Takes "KIND+" off the front of `*spec`. */
+static bool scan_kind(const char **spec, RouteKind *kind) {
+    for (size_t i = 0; i < COUNT_OF(kind_names); i++) {
+        const char *rest = *spec;
+        if (scan_word(&rest, kind_names[i]) && scan_text(&rest, "+")) {
+            *spec = rest;
+            *kind = (RouteKind)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool settle_topic(Route *route, bool *made_topic, Error *error) {
+    const char *url = route->target, *path = split_url(url).rest;
+    const char *query = path + strcspn(path, "?#"), *end = query;
+    while (end > path && end[-1] == '/')
+        end--;
+    const char *topic = end;
+    while (topic > path && topic[-1] != '/')
+        topic--;
+    *made_topic = end == path;
+    if (end - topic > 64 || topic + strspn(topic, ASCII_LETTERS ASCII_DIGITS "_-") < end)
+        return FAIL(error, ERR_BAD_ROUTE, "an ntfy topic is 1 to 64 letters, digits, - or _");
+    char whole[2 * TARGET_SIZE];
+    snprintf(whole, sizeof whole, "%.*s%s%s%s", (int)(end - url), url,
+             *made_topic ? "/grasshopper-" : "", *made_topic ? id_random().text : "", query);
+    return set_target(route, whole, error);
+}
+
+bool route_from_webhook(Route *route, const char *url, bool *made_topic, Error *error) {
+    const char *rest = url;
+    *route = (Route){0};
+    *made_topic = false;
+    bool styled = scan_kind(&rest, &route->kind) && is_web(route->kind);
+    url = styled ? rest : url;
+    if (!set_target(route, url, error) || !check_url(url, error))
+        return false;
+    if (!styled)
+        route->kind = kind_of_host(url);
+    return route->kind != ROUTE_NTFY || settle_topic(route, made_topic, error);
+}
+
+bool route_from_folder(Route *route, const char *path, Error *error) {
+    *route = (Route){.kind = ROUTE_FOLDER};
+    struct stat status;
+    char *absolute = realpath(path, NULL);
+    bool ok = false;
+    if (!absolute || stat(absolute, &status) != 0)
+        error_set(error, ERR_BAD_ROUTE, "cannot use the folder '%.700s': %s", path,
+                  strerror(errno));
+    else if (!S_ISDIR(status.st_mode))
+        error_set(error, ERR_BAD_ROUTE, "'%.700s' is not a folder", path);
+    else if (!text_is_clean(absolute))
+        error_set(error, ERR_BAD_ROUTE,
+                  "a folder's path must be UTF-8, without control characters");
+    else
+        ok = set_target(route, absolute, error);
+    free(absolute);
+    return ok || FAIL_HINT(error, "name a folder that exists and that both players can reach");
+}
+
+bool route_from_address(Route *route, const char *text, Error *error) {
+    Address address;
+    *route = (Route){.kind = ROUTE_MAIL};
+    return address_parse(text, &address, error) && set_target(route, address.text, error);
+}
+
+bool route_set_mention(Route *route, const char *user, Error *error) {
+    const char *letters = route->kind == ROUTE_DISCORD ? ASCII_DIGITS : ASCII_DIGITS ASCII_LETTERS;
+    if (user[0] && user[strspn(user, letters)] == '\0' &&
+        copy_text(route->mention, sizeof route->mention, user))
+        return true;
+    error_set(error, ERR_BAD_ROUTE, "'%.40s' is not a user ID to mention", user);
+    return FAIL_HINT(error, "Discord's IDs are numbers, and Slack's look like U012AB3CD");
+}
+
+RouteText route_spec(const Route *route) {
+    RouteText spec;
+    snprintf(spec.text, sizeof spec.text, "%s+%s", kind_names[route->kind], route->target);
+    return spec;
+}
+
+bool route_from_spec(Route *route, const char *spec, Error *error) {
+    bool made_topic = false;
+    const char *target = spec;
+    *route = (Route){0};
+    if (!scan_kind(&target, &route->kind) || !text_is_clean(spec))
+        return FAIL(error, ERR_BAD_ROUTE, "the route is of no known kind");
+    if (route->kind == ROUTE_MAIL)
+        return route_from_address(route, target, error);
+    if (!is_web(route->kind))
+        return set_target(route, target, error);
+    return route_from_webhook(route, spec, &made_topic, error) &&
+           (!made_topic || FAIL(error, ERR_BAD_ROUTE, "the ntfy route has no topic"));
+}
+
+bool route_may_be_shared(const Route *route) {
+    return is_web(route->kind) || route->kind == ROUTE_MAIL;
+}
+
+RouteText route_shared_spec(const Route *route) {
+    if (route->kind != ROUTE_NTFY)
+        return route_spec(route);
+    RouteText spec;
+    UrlParts parts = split_url(route->target);
+    snprintf(spec.text, sizeof spec.text, "ntfy+%.*s%.*s", parts.scheme_length, route->target,
+             (int)strcspn(parts.host, "?#"), parts.host);
+    return spec;
+}
+
+RouteText route_host(const Route *route) {
+    if (route->kind == ROUTE_MAIL)
+        return (RouteText){"mail"};
+    if (!is_web(route->kind))
+        return route_spec(route);
+    RouteText host;
+    UrlParts parts = split_url(route->target);
+    snprintf(host.text, sizeof host.text, "%.*s%.*s", parts.scheme_length, route->target,
+             parts.host_length, parts.host);
+    return host;
+}
+
+RouteText route_label(const Route *route) {
+    RouteText label;
+    const char *kind = route->kind == ROUTE_JSON ? "webhook" : kind_names[route->kind];
+    if (is_web(route->kind))
+        snprintf(label.text, sizeof label.text, "%s %.300s/...", kind, route_host(route).text);
+    else
+        snprintf(label.text, sizeof label.text, "%s %s", kind, route->target);
+    return label;
+}
+
+const char *route_kind_name(RouteKind kind) {
+    return kind_names[kind];
+}
+
+bool route_equal(const Route *a, const Route *b) {
+    if (a->kind == ROUTE_MAIL && b->kind == ROUTE_MAIL)
+        return address_equal(a->target, b->target);
+    return strcmp(route_shared_spec(a).text, route_shared_spec(b).text) == 0;
+}
+
+bool route_is_two_way(const Route *route) {
+    return route->kind == ROUTE_NTFY || route->kind == ROUTE_FOLDER;
+}
+
+void route_to_json(const Route *route, cJSON *object) {
+    json_set_text(object, "route", route_spec(route).text);
+    if (route->mention[0])
+        json_set_text(object, "mention", route->mention);
+}
+
+bool route_from_json(Route *route, const cJSON *object, Error *error) {
+    const char *spec = json_string(object, "route"), *mention = json_string(object, "mention");
+    return route_from_spec(route, spec ? spec : "", error) &&
+           (!mention || route_set_mention(route, mention, error));
+}
+
+bool routes_add(Routes *routes, const Route *route, Error *error) {
+    size_t i = 0;
+    while (i < routes->count && !route_equal(&routes->items[i], route))
+        i++;
+    if (i == MAX_ROUTES)
+        return FAIL(error, ERR_LIMIT, "there is a limit of %d routes", MAX_ROUTES);
+    routes->items[i] = *route;
+    routes->count += i == routes->count;
+    return true;
+}
+
+bool routes_add_all(Routes *routes, const Routes *more, Error *error) {
+    for (size_t i = 0; i < more->count; i++)
+        if (!routes_add(routes, &more->items[i], error))
+            return false;
+    return true;
+}
+
+cJSON *routes_to_json(const Routes *routes) {
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; i < routes->count; i++) {
+        cJSON *object = cJSON_CreateObject();
+        route_to_json(&routes->items[i], object);
+        json_append(array, object);
+    }
+    return array;
+}
+
+bool routes_from_json(Routes *routes, const cJSON *array, Error *error) {
+    const cJSON *item;
+    Route route;
+    cJSON_ArrayForEach(item, array) {
+        if (!route_from_json(&route, item, error) || !routes_add(routes, &route, error))
+            return false;
+    }
+    return true;
+}

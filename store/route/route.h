@@ -1,0 +1,77 @@
+/* A route: somewhere that a match's turns go. Its target may be a secret, so show only its label.*/
+#ifndef STORE_ROUTE_ROUTE_H
+#define STORE_ROUTE_ROUTE_H
+
+#include "core/text/json.h"
+
+enum { TARGET_SIZE = 1024, MAX_ROUTES = 12 };
+
+typedef enum {
+    ROUTE_JSON,
+    ROUTE_SLACK,
+    ROUTE_DISCORD,
+    ROUTE_NTFY,
+    ROUTE_FOLDER,
+    ROUTE_MAIL,
+
+    /* Mailboxes. They come from the settings and serve all matches, and turns only come in. */
+    ROUTE_IMAP,
+    ROUTE_MAILDIR,
+} RouteKind;
+
+typedef struct {
+    RouteKind kind;
+    char target[TARGET_SIZE]; /* a URL without its style's prefix, an absolute path or an address */
+    char mention[32];         /* the one chat user to ping, or empty */
+} Route;
+
+typedef struct {
+    char text[TARGET_SIZE + 16];
+} RouteText;
+
+/* From what a user gave to --webhook. An ntfy server without a topic gets a random one, which
+ * sets `*made_topic`. */
+bool route_from_webhook(Route *route, const char *url, bool *made_topic, Error *error);
+bool route_from_folder(Route *route, const char *path, Error *error);
+bool route_from_address(Route *route, const char *address, Error *error);
+bool route_set_mention(Route *route, const char *user, Error *error);
+
+/* The whole route as one word, such as "slack+https://...", and back. Secret. */
+RouteText route_spec(const Route *route);
+bool route_from_spec(Route *route, const char *spec, Error *error);
+
+/* Whether an opponent may ask us to use it: it is no path and no mailbox. */
+bool route_may_be_shared(const Route *route);
+
+/* The spec that an opponent may be given: without the login that an ntfy URL may hold. */
+RouteText route_shared_spec(const Route *route);
+
+/* Safe to show: "slack https://hooks.slack.com/..." */
+RouteText route_label(const Route *route);
+
+/* What routes have in common when one failure stops them all: the server, or the folder. */
+RouteText route_host(const Route *route);
+
+const char *route_kind_name(RouteKind kind);
+bool route_equal(const Route *a, const Route *b);
+
+/* Whether turns also come in by it, so that sync polls it and answers with receipts. */
+bool route_is_two_way(const Route *route);
+
+void route_to_json(const Route *route, cJSON *object);
+bool route_from_json(Route *route, const cJSON *object, Error *error);
+
+typedef struct {
+    Route items[MAX_ROUTES];
+    size_t count;
+} Routes;
+
+/* A route that is there already is replaced. */
+bool routes_add(Routes *routes, const Route *route, Error *error);
+bool routes_add_all(Routes *routes, const Routes *more, Error *error);
+
+/* As an array, which may be missing. */
+cJSON *routes_to_json(const Routes *routes);
+bool routes_from_json(Routes *routes, const cJSON *array, Error *error);
+
+#endif
