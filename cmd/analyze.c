@@ -4,13 +4,13 @@
 #include "cmd/view/report.h"
 #include "cmd/view/state.h"
 
-static bool may_be_reviewed(const MatchFile *file) {
+static bool may_be_reviewed(const StoredMatch *file) {
     return file->match.header.engine_allowed || header_has_computer(&file->match.header) ||
-           !matchfile_is_live(file);
+           !stored_is_live(file);
 }
 
 bool cmd_analyze(App *app) {
-    const MatchFile *file = &app->file;
+    const StoredMatch *file = &app->file;
     Review review;
     if (!pick_match(app, args_shift(&app->args), may_be_reviewed) || !think_check_allowed(app) ||
         !think_review(app, &review))

@@ -8,8 +8,8 @@
 #include "core/match/judge.h"
 #include "store/match/delivery.h"
 
-static bool may_claim(const MatchFile *file) {
-    return matchfile_may_claim(file, time_now());
+static bool may_claim(const StoredMatch *file) {
+    return stored_may_claim(file, time_now());
 }
 
 static bool check_time(App *app, Entry *entry) {
@@ -17,7 +17,7 @@ static bool check_time(App *app, Entry *entry) {
     entry->time = app->now;
     if (!act_waiting_seat(app, &entry->seat))
         return false;
-    if (judge_allows(game, entry, &app->error))
+    if (entry_check(game, entry, &app->error))
         return true;
     if (app->error.code == ERR_TOO_EARLY && game_turn(game) != entry->seat)
         error_hint(&app->error, "you can claim from %s",
@@ -26,16 +26,16 @@ static bool check_time(App *app, Entry *entry) {
 }
 
 static bool fetch(App *app) {
-    Round round = {.fetch = true};
-    bool ok = round_add(app, &round) &&
-              (app->file.match.header.kind == MATCH_LOCAL || round_add_mailboxes(app, &round)) &&
-              round_run(app, &round);
-    if (ok && round.unfetched) {
+    SyncPass pass = {.fetch = true};
+    bool ok = sync_pass_add(app, &pass) &&
+              (app->file.match.header.kind == MATCH_LOCAL || sync_pass_add_mailboxes(app, &pass)) &&
+              sync_pass_run(app, &pass);
+    if (ok && pass.unfetched) {
         error_set(&app->error, ERR_UNREACHED,
                   "the opponent's move may be waiting where it could not be fetched");
         ok = FAIL_HINT(&app->error, "try again later, or remove a route or mailbox that is gone");
     }
-    round_release(&round);
+    sync_pass_release(&pass);
     return ok;
 }
 

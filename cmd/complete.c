@@ -42,9 +42,10 @@ static void offer_matches(const Completion *completion) {
     App *app = completion->app;
     Names names = {0};
     if (completion->command->run == cmd_restore
-            ? shelf_list_removed(&app->store, &names, &app->error)
-            : shelf_list(&app->store, completion->command->run == cmd_move ? SHELF_LIVE : SHELF_ALL,
-                         &names, &app->error))
+            ? store_list_removed(&app->store, &names, &app->error)
+            : store_list_matches(&app->store,
+                                 completion->command->run == cmd_move ? LIVE_MATCHES : ALL_MATCHES,
+                                 &names, &app->error))
         for (size_t i = 0; i < names.count; i++)
             if (name_is_valid(names.items[i]))
                 offer(completion, names.items[i]);
@@ -54,9 +55,9 @@ static void offer_matches(const Completion *completion) {
 static void offer_moves(const Completion *completion) {
     App *app = completion->app;
     Move moves[MAX_MOVES];
-    Fit fit = completion->command->run == cmd_move ? matchfile_awaits_move : matchfile_is_live;
-    if (pick_as_stored(app, completion->count ? completion->words[0] : NULL, fit) &&
-        fit(&app->file))
+    MatchFilter filter = completion->command->run == cmd_move ? stored_awaits_move : stored_is_live;
+    if (pick_as_stored(app, completion->count ? completion->words[0] : NULL, filter) &&
+        filter(&app->file))
         for (int i = 0, count = position_moves(game_position(&app->file.game), moves); i < count;
              i++)
             offer(completion, move_text(moves[i]).text);

@@ -4,8 +4,8 @@
 #include "core/base/scan.h"
 #include "core/rules/notation.h"
 
-static bool act_in(App *app, const char *word, Fit fit, Entry entry) {
-    if (!act_begin(app, word, fit) || !act_seat(app, &entry.seat))
+static bool act_in(App *app, const char *word, MatchFilter filter, Entry entry) {
+    if (!act_begin(app, word, filter) || !act_seat(app, &entry.seat))
         return false;
     if (act_add(app, entry))
         return act_finish(app);
@@ -19,34 +19,34 @@ static bool act_in(App *app, const char *word, Fit fit, Entry entry) {
 bool cmd_resign(App *app) {
     Entry entry = {.kind = ENTRY_RESIGN};
     Buffer question = {0};
-    if (!act_begin(app, args_shift(&app->args), matchfile_is_in_play) ||
-        !act_seat(app, &entry.seat) || !act_add(app, entry))
+    if (!act_begin(app, args_shift(&app->args), stored_is_in_play) || !act_seat(app, &entry.seat) ||
+        !act_add(app, entry))
         return false;
     buffer_printf(&question, "Resign %s as %s (%s)?", app->file.name,
                   app->file.match.header.players[entry.seat], side_title(entry.seat));
     return act_confirm(app, &question) && act_finish(app);
 }
 
-static bool has_offer(const MatchFile *file, OfferKind offer) {
+static bool has_offer(const StoredMatch *file, OfferKind offer) {
     return (file->mine[WHITE] && file->game.open[offer][BLACK]) ||
            (file->mine[BLACK] && file->game.open[offer][WHITE]);
 }
 
-static bool has_draw_offer(const MatchFile *file) {
+static bool has_draw_offer(const StoredMatch *file) {
     return has_offer(file, OFFER_DRAW);
 }
 
-static bool has_takeback_offer(const MatchFile *file) {
+static bool has_takeback_offer(const StoredMatch *file) {
     return has_offer(file, OFFER_TAKEBACK);
 }
 
-static bool negotiate(App *app, OfferKind offer, const char *opening, Fit is_open) {
+static bool negotiate(App *app, OfferKind offer, const char *opening, MatchFilter is_open) {
     const char *const verbs[] = {opening, "accept", "decline"};
     const char *word = app->args.count > 1 ? args_shift(&app->args) : NULL;
     int step = find_word(app->args.words[0], verbs, COUNT_OF(verbs));
     if (step < 0)
         return command_misused(app, offer_name(offer), "say what to do, after the match");
-    return act_in(app, word, step == STEP_OFFER ? matchfile_is_in_play : is_open,
+    return act_in(app, word, step == STEP_OFFER ? stored_is_in_play : is_open,
                   (Entry){.kind = offer_entry(offer, (OfferStep)step)});
 }
 
@@ -60,12 +60,12 @@ bool cmd_takeback(App *app) {
 
 bool cmd_say(App *app) {
     const char *word = app->args.count > 1 ? args_shift(&app->args) : NULL;
-    if (!word && shelf_has(&app->store, app->args.words[0]))
+    if (!word && store_has_match(&app->store, app->args.words[0]))
         return command_misused(app, "say", "the remark is missing");
     Buffer text = {0};
     app_join_words(app, &text);
     bool ok = buffer_check(&text, &app->error) &&
-              act_in(app, word, matchfile_is_live,
+              act_in(app, word, stored_is_live,
                      (Entry){.kind = ENTRY_REMARK, .text = buffer_text(&text)});
     if (!ok && word && app->error.code == ERR_NO_MATCH)
         error_hint(&app->error, "name the match first, or put the whole remark in quotes");

@@ -33,7 +33,7 @@ static bool choose_format(App *app, const char *path, Format *format) {
 }
 
 static bool render(App *app, Format format, Buffer *out) {
-    const MatchFile *file = &app->file;
+    const StoredMatch *file = &app->file;
     bool reviewed = args_has(&app->args, OPT_REVIEW);
     Review review;
     if ((reviewed && !think_check_allowed(app)) || !pick_ply(app) ||
@@ -63,7 +63,7 @@ bool cmd_export(App *app) {
     Format format;
     path = path && strcmp(path, "-") == 0 ? NULL : path;
     bool ok = choose_format(app, path, &format) &&
-              pick_match(app, args_shift(&app->args), matchfile_is_live) &&
+              pick_match(app, args_shift(&app->args), stored_is_live) &&
               render(app, format, &contents) && (!path || write_file(path, &contents, &app->error));
     app_reply(app, cJSON_CreateObject());
     if (ok) {

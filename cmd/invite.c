@@ -101,28 +101,29 @@ bool cmd_invite(App *app) {
 
 /* Answers */
 
-static bool is_invitation(const MatchFile *file) {
+static bool is_invitation(const StoredMatch *file) {
     return file->game.phase == PHASE_INVITED;
 }
 
-static bool is_invitation_to_us(const MatchFile *file) {
-    return is_invitation(file) && matchfile_awaits_us(file);
+static bool is_invitation_to_us(const StoredMatch *file) {
+    return is_invitation(file) && stored_awaits_us(file);
 }
 
 /* A rematch keeps the routes of the match before it, if it comes from the same key. */
 static bool inherit(App *app, Routes *routes) {
     const Header *header = &app->file.match.header;
-    MatchFile earlier = {0};
+    StoredMatch earlier = {0};
     Error absent;
     bool ok = true;
     if (header->follows[0] &&
-        shelf_load_id(&app->store, SHELF_ALL, header->follows, &earlier, &absent) &&
-        matchfile_seat(&earlier) != NOBODY &&
-        strcmp(earlier.seals[opponent(matchfile_seat(&earlier))].key.text, header->host_key) == 0) {
+        store_load_by_id(&app->store, ALL_MATCHES, header->follows, &earlier, &absent) &&
+        stored_seat(&earlier) != NOBODY &&
+        strcmp(earlier.signatures[opponent(stored_seat(&earlier))].key.text, header->host_key) ==
+            0) {
         ledger_routes(&earlier.ledger, routes);
         ok = !header->continues || shelf_supersede(&app->store, &earlier, app->now, &app->error);
     }
-    matchfile_release(&earlier);
+    stored_release(&earlier);
     return ok;
 }
 
@@ -137,7 +138,7 @@ static bool recall_inviter(App *app, Routes *routes) {
 }
 
 static bool adopt_routes(App *app, Route *made) {
-    MatchFile *file = &app->file;
+    StoredMatch *file = &app->file;
     Routes routes;
     if (!default_routes_load(&app->store, &routes, &app->error) || !inherit(app, &routes) ||
         !recall_inviter(app, &routes) || !setup_routes(app, &routes, made) ||
@@ -169,12 +170,12 @@ bool cmd_decline(App *app) {
            act_add(app, entry) && act_finish(app);
 }
 
-static bool has_code(const MatchFile *file) {
-    return matchfile_is_remote(file) && matchfile_is_live(file);
+static bool has_code(const StoredMatch *file) {
+    return stored_is_remote(file) && stored_is_live(file);
 }
 
 bool cmd_code(App *app) {
-    const MatchFile *file = &app->file;
+    const StoredMatch *file = &app->file;
     Buffer code = {0};
     bool ok = pick_match(app, args_shift(&app->args), has_code) &&
               (args_has(&app->args, OPT_ALL) ? turn_write_all : turn_write_latest)(

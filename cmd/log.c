@@ -71,7 +71,7 @@ static bool show_history(App *app) {
     add_dated(app, match->header.created, 0, &line);
     if (game.ply > 0)
         json_append(entries, automatic_pass(&game, match->header.created, false));
-    for (const Entry *entry; (entry = match_next(match, game_extent(&game), match_extent(match)));)
+    for (const Entry *entry; (entry = match_next(match, game_counts(&game), match_counts(match)));)
         replay_entry(app, &game, entry, entries);
     words_add_standing(&line, &match->header, &game);
     screen_add_sentence(&app->out, app->style, "", &line);
@@ -99,6 +99,6 @@ static bool show_earlier_board(App *app) {
 bool cmd_log(App *app) {
     int64_t ply = -1;
     return args_number(&app->args, OPT_AT, 0, INT32_MAX, &ply, &app->error) &&
-           pick_match(app, args_shift(&app->args), matchfile_is_live) &&
+           pick_match(app, args_shift(&app->args), stored_is_live) &&
            (ply < 0 ? show_history(app) : show_earlier_board(app));
 }

@@ -22,7 +22,7 @@ static bool add_move(App *app, const char *text) {
     if (!check_ply(app) || !act_seat(app, &entry.seat))
         return false;
     /* Out of turn, any move will do to let the rules say so, however it was typed. */
-    if (matchfile_awaits_move(&app->file) && !move_parse(text, &position, &entry.move, &app->error))
+    if (stored_awaits_move(&app->file) && !move_parse(text, &position, &entry.move, &app->error))
         return false;
     return act_add(app, entry);
 }
@@ -38,7 +38,7 @@ static bool show_dry_run(App *app) {
 }
 
 static bool confirm(App *app) {
-    const MatchFile *file = &app->file;
+    const StoredMatch *file = &app->file;
     Buffer question = {0};
     if (!app_is_interactive(app))
         return true;
@@ -54,12 +54,12 @@ static bool confirm(App *app) {
 }
 
 static bool play(App *app, const char *word, const char *text) {
-    if (!word && shelf_has(&app->store, text))
+    if (!word && store_has_match(&app->store, text))
         return command_misused(app, "move", "the move is missing");
     if (args_has(&app->args, OPT_DRY_RUN))
-        return pick_match(app, word, matchfile_awaits_move) && add_move(app, text) &&
+        return pick_match(app, word, stored_awaits_move) && add_move(app, text) &&
                show_dry_run(app);
-    return act_begin(app, word, matchfile_awaits_move) && add_move(app, text) && confirm(app) &&
+    return act_begin(app, word, stored_awaits_move) && add_move(app, text) && confirm(app) &&
            act_finish(app);
 }
 

@@ -30,21 +30,21 @@ static bool read_until(App *app, Time *until) {
                 option_specs[OPT_UNTIL].summary, text);
 }
 
-static bool is_on_leave(const MatchFile *file, Side seat) {
-    return matchfile_is_in_play(file) && file->mine[seat] &&
+static bool is_on_leave(const StoredMatch *file, Side seat) {
+    return stored_is_in_play(file) && file->mine[seat] &&
            clock_paused_until(&file->game.clock, seat, time_now());
 }
 
-static bool may_resume(const MatchFile *file) {
+static bool may_resume(const StoredMatch *file) {
     return is_on_leave(file, WHITE) || is_on_leave(file, BLACK);
 }
 
-static bool may_pause(const MatchFile *file) {
-    return matchfile_is_in_play(file) && !header_has_computer(&file->match.header);
+static bool may_pause(const StoredMatch *file) {
+    return stored_is_in_play(file) && !header_has_computer(&file->match.header);
 }
 
-static bool add_entry(App *app, const char *word, Fit fit, Entry entry) {
-    if (!act_begin(app, word, fit) || !act_seat(app, &entry.seat))
+static bool add_entry(App *app, const char *word, MatchFilter filter, Entry entry) {
+    if (!act_begin(app, word, filter) || !act_seat(app, &entry.seat))
         return false;
     if (entry.kind == ENTRY_RESUME && !args_has(&app->args, OPT_AS) &&
         is_on_leave(&app->file, opponent(entry.seat)))
@@ -60,7 +60,7 @@ static bool add_entry(App *app, const char *word, Fit fit, Entry entry) {
 }
 
 typedef struct {
-    Fit fit;
+    MatchFilter filter;
     Entry entry;
     cJSON *states;
 } Sweep;
@@ -68,13 +68,13 @@ typedef struct {
 /* One match that refuses does not keep the others running. */
 static bool sweep_match(App *app, void *context) {
     Sweep *sweep = context;
-    MatchFile *file = &app->file;
+    StoredMatch *file = &app->file;
     char name[NAME_SIZE];
     Buffer line = {0};
     memcpy(name, file->name, sizeof name);
-    if (!sweep->fit(file))
+    if (!sweep->filter(file))
         return true;
-    if (!add_entry(app, name, sweep->fit, sweep->entry) ||
+    if (!add_entry(app, name, sweep->filter, sweep->entry) ||
         !shelf_save(&app->store, file, app->now, &app->error)) {
         store_unlock(&app->store);
         error_wrap(&app->error, app->error.code, "%s", name);
@@ -90,14 +90,14 @@ static bool sweep_match(App *app, void *context) {
     return true;
 }
 
-static bool change_leave(App *app, const char *command, Fit fit, Entry entry) {
+static bool change_leave(App *app, const char *command, MatchFilter filter, Entry entry) {
     const char *word = args_shift(&app->args);
     if (!args_has(&app->args, OPT_ALL))
-        return add_entry(app, word, fit, entry) && act_finish(app);
+        return add_entry(app, word, filter, entry) && act_finish(app);
     if (word)
         return command_misused(app, command, "give a match or --all, not both");
-    Sweep sweep = {fit, entry, cJSON_CreateArray()};
-    bool ok = pick_each(app, SHELF_LIVE, sweep_match, &sweep);
+    Sweep sweep = {filter, entry, cJSON_CreateArray()};
+    bool ok = pick_each(app, LIVE_MATCHES, sweep_match, &sweep);
     if (cJSON_GetArraySize(sweep.states) == 0 && app->status == STATUS_DONE)
         buffer_printf(&app->out, "There is no match to %s.\n", command);
     app_reply(app, sweep.states);

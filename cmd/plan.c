@@ -5,11 +5,11 @@
 #include "cmd/view/state.h"
 #include "core/base/scan.h"
 
-static bool awaits_opponent(const MatchFile *file) {
-    return matchfile_is_live(file) && file->mine[opponent(game_turn(&file->game))];
+static bool awaits_opponent(const StoredMatch *file) {
+    return stored_is_live(file) && file->mine[opponent(game_turn(&file->game))];
 }
 
-static bool has_plans(const MatchFile *file) {
+static bool has_plans(const StoredMatch *file) {
     return file->ledger.plans.count > 0;
 }
 
@@ -22,7 +22,7 @@ static void add_line(Buffer *out, const Plan *plan, unsigned first) {
 }
 
 static bool list(App *app) {
-    const MatchFile *file = &app->file;
+    const StoredMatch *file = &app->file;
     const Plans *plans = &file->ledger.plans;
     buffer_printf(&app->out, plans->count ? "Plans for %s:\n" : "%s has no plans.\n", file->name);
     for (size_t i = 0; i < plans->count; i++) {
@@ -52,10 +52,10 @@ static bool clear(App *app) {
 }
 
 static bool add(App *app) {
-    MatchFile *file = &app->file;
+    StoredMatch *file = &app->file;
     Side seat;
     Plan plan;
-    if (!matchfile_is_live(file))
+    if (!stored_is_live(file))
         return FAIL(&app->error, ERR_MATCH_OVER, "the match is over");
     if (!act_waiting_seat(app, &seat))
         return false;

@@ -7,7 +7,7 @@
 #include "core/base/scan.h"
 
 static bool note_if_waiting(App *app, void *names) {
-    return !matchfile_awaits_us(&app->file) ||
+    return !stored_awaits_us(&app->file) ||
            names_add(names, app->file.name, strlen(app->file.name), &app->error);
 }
 
@@ -40,7 +40,7 @@ static bool offer_computer(App *app) {
         return true;
     const char *own = setup_own_name(app)[0] ? setup_own_name(app) : "you";
     name_from_players(stem, own, "computer");
-    shelf_choose_name(&app->store, stem, name);
+    store_choose_name(&app->store, stem, name);
     if (sitting_run(app, (const char *[]){"new", "--name", name, "--", own,
                                           path_of("computer:%d", (int)level).text, NULL}))
         return sitting_hold(app, name, false, &end);
@@ -51,7 +51,7 @@ static bool offer_computer(App *app) {
 static bool go_round(App *app) {
     Names waiting = {0};
     SitEnd end = SIT_NEXT;
-    bool ok = pick_each(app, SHELF_LIVE, note_if_waiting, &waiting) &&
+    bool ok = pick_each(app, LIVE_MATCHES, note_if_waiting, &waiting) &&
               (waiting.count > 0 || offer_computer(app));
     for (size_t i = 0; ok && end == SIT_NEXT && i < waiting.count; i++)
         ok = sitting_hold(app, waiting.items[i], true, &end);

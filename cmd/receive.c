@@ -48,7 +48,7 @@ static bool read_input(const char *path, Buffer *input, Error *error) {
 }
 
 /* It holds no turn, but a webhook daemon must answer it with success. */
-static bool is_trial(const Buffer *input) {
+static bool is_route_test(const Buffer *input) {
     const char *text = buffer_text(input);
     return scan_text(&text, "{\"type\":\"route.tested\"");
 }
@@ -59,7 +59,7 @@ static void take_input(Inbox *inbox, const char *path) {
     unsigned found = inbox->found;
     if (!read_input(path, &input, error)) {
         inbox_refuse(inbox);
-    } else if (is_trial(&input)) {
+    } else if (is_route_test(&input)) {
         buffer_add(&inbox->app->out, "A trial from 'route test' has arrived.\n");
     } else if (inbox_take(inbox, &input) && inbox->found == found) {
         error_set(error, ERR_NO_TURN, "no turn was found in '%.700s'",
@@ -77,22 +77,22 @@ static bool play_plans(App *app, Inbox *inbox) {
 
 /* Sends the receipts, and whatever else the matches now owe. */
 static bool answer(App *app, Inbox *inbox) {
-    Round round = {0};
+    SyncPass pass = {0};
     Names *matches = &inbox->answered;
     bool ok = true;
     for (size_t i = 0; ok && i < inbox->changed.count; i++)
         ok = names_include(matches, inbox->changed.items[i], &app->error);
     for (size_t i = 0; ok && i < matches->count; i++)
-        ok = shelf_load(&app->store, matches->items[i], &app->file, &app->error) &&
-             (!respond_is_due(&app->file) || play_plans(app, inbox)) && round_add(app, &round);
-    ok = ok && round_run(app, &round);
-    round_release(&round);
+        ok = store_load_match(&app->store, matches->items[i], &app->file, &app->error) &&
+             (!respond_is_due(&app->file) || play_plans(app, inbox)) && sync_pass_add(app, &pass);
+    ok = ok && sync_pass_run(app, &pass);
+    sync_pass_release(&pass);
     return ok;
 }
 
 static bool show(const Inbox *inbox, const char *name, cJSON *states) {
     App *app = inbox->app;
-    if (!shelf_load(&app->store, name, &app->file, &app->error))
+    if (!store_load_match(&app->store, name, &app->file, &app->error))
         return false;
     if (names_contain(&inbox->changed, name)) {
         buffer_add(&app->out, app->out.length ? "\n" : "");

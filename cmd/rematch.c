@@ -5,7 +5,7 @@
 #include "cmd/commands.h"
 #include "core/base/scan.h"
 
-static bool continue_from(App *app, const MatchFile *earlier, Header *header) {
+static bool continue_from(App *app, const StoredMatch *earlier, Header *header) {
     Game game = earlier->game;
     if (earlier->ledger.forked)
         match_replay(&earlier->match, earlier->ledger.common, &game);
@@ -17,9 +17,9 @@ static bool continue_from(App *app, const MatchFile *earlier, Header *header) {
     return FAIL_HINT(&app->error, "leave out --continue to start afresh");
 }
 
-static bool swap_colours(App *app, const MatchFile *earlier, Header *header) {
+static bool swap_colours(App *app, const StoredMatch *earlier, Header *header) {
     const Header *old = &earlier->match.header;
-    if (matchfile_is_live(earlier)) {
+    if (stored_is_live(earlier)) {
         error_set(&app->error, ERR_NOT_OVER, "%s is not over yet", earlier->name);
         return FAIL_HINT(&app->error, "finish it first, or start another with 'new' or 'invite'");
     }
@@ -33,7 +33,7 @@ static bool swap_colours(App *app, const MatchFile *earlier, Header *header) {
     return true;
 }
 
-static bool start_rematch(App *app, MatchFile *earlier) {
+static bool start_rematch(App *app, StoredMatch *earlier) {
     bool continuing = args_has(&app->args, OPT_CONTINUE);
     Header header = earlier->match.header;
     Routes routes;
@@ -57,20 +57,20 @@ static bool start_rematch(App *app, MatchFile *earlier) {
            act_announce(app);
 }
 
-static bool was_cut_short(const MatchFile *file) {
+static bool was_cut_short(const StoredMatch *file) {
     return file->ledger.forked || game_is_won_on_time(&file->game);
 }
 
-static bool is_over(const MatchFile *file) {
-    return !matchfile_is_live(file);
+static bool is_over(const StoredMatch *file) {
+    return !stored_is_live(file);
 }
 
 bool cmd_rematch(App *app) {
-    MatchFile earlier = {0};
+    StoredMatch earlier = {0};
     bool ok = act_begin(app, args_shift(&app->args),
                         args_has(&app->args, OPT_CONTINUE) ? was_cut_short : is_over) &&
-              shelf_load(&app->store, app->file.name, &earlier, &app->error) &&
+              store_load_match(&app->store, app->file.name, &earlier, &app->error) &&
               start_rematch(app, &earlier);
-    matchfile_release(&earlier);
+    stored_release(&earlier);
     return ok;
 }

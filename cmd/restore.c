@@ -6,7 +6,7 @@
 /* These commands also move damaged matches about, which have a name but no state. */
 static bool reply_with(App *app, const char *name) {
     Error ignored;
-    bool sound = shelf_load(&app->store, name, &app->file, &ignored);
+    bool sound = store_load_match(&app->store, name, &app->file, &ignored);
     app_reply(app, sound ? state_full(&app->file) : cJSON_CreateObject());
     if (!sound)
         json_set_text(app->reply, "match", name);
@@ -38,7 +38,7 @@ bool cmd_remove(App *app) {
 
 static bool list_removed(App *app) {
     Names names = {0};
-    bool ok = shelf_list_removed(&app->store, &names, &app->error);
+    bool ok = store_list_removed(&app->store, &names, &app->error);
     app_reply(app, cJSON_CreateArray());
     for (size_t i = 0; i < names.count; i++) {
         if (!name_is_valid(names.items[i]))
@@ -81,8 +81,8 @@ bool cmd_verify(App *app) {
     const char *word = args_shift(&app->args);
     unsigned sound = word ? 1 : 0;
     Routes routes;
-    if (word ? !pick_match(app, word, matchfile_is_live)
-             : !pick_each(app, SHELF_ALL, count_sound, &sound) || !app_load_settings(app) ||
+    if (word ? !pick_match(app, word, stored_is_live)
+             : !pick_each(app, ALL_MATCHES, count_sound, &sound) || !app_load_settings(app) ||
                    !default_routes_load(&app->store, &routes, &app->error))
         return false;
     if (word)

@@ -24,18 +24,18 @@ static bool load(App *app, const char *word, bool locked) {
     Ledger *ledger = &app->file.ledger;
     Routes routes;
     if (!is_default(app))
-        return locked ? pick_as_stored(app, word, matchfile_is_live)
-                      : pick_match(app, word, matchfile_is_live);
+        return locked ? pick_as_stored(app, word, stored_is_live)
+                      : pick_match(app, word, stored_is_live);
     if (!default_routes_load(&app->store, &routes, &app->error))
         return false;
     for (size_t i = 0; i < routes.count; i++)
-        ledger->lanes[i] = (Lane){.route = routes.items[i], .opened = true};
-    ledger->lane_count = routes.count;
+        ledger->routes[i] = (RouteState){.route = routes.items[i], .opened = true};
+    ledger->route_count = routes.count;
     return true;
 }
 
 static bool save(App *app) {
-    MatchFile *file = &app->file;
+    StoredMatch *file = &app->file;
     Routes routes;
     ledger_routes(&file->ledger, &routes);
     if (is_default(app))
@@ -51,19 +51,19 @@ static void reply(App *app) {
 }
 
 static bool list(App *app) {
-    const MatchFile *file = &app->file;
-    if (file->ledger.lane_count == 0)
+    const StoredMatch *file = &app->file;
+    if (file->ledger.route_count == 0)
         buffer_printf(&app->out, "No routes. Add one: grasshopper route %s add --webhook URL\n",
                       is_default(app) ? "--default" : file->name);
     else if (is_default(app))
         buffer_add(&app->out, "New matches start with:\n");
-    for (size_t i = 0; i < file->ledger.lane_count; i++) {
-        const Lane *lane = &file->ledger.lanes[i];
+    for (size_t i = 0; i < file->ledger.route_count; i++) {
+        const RouteState *state = &file->ledger.routes[i];
         buffer_printf(&app->out, "%zu. ", i + 1);
         if (is_default(app))
-            buffer_add(&app->out, route_label(&lane->route).text);
+            buffer_add(&app->out, route_label(&state->route).text);
         else
-            screen_add_lane(&app->out, file, lane);
+            screen_add_route(&app->out, file, state);
         buffer_add_char(&app->out, '\n');
     }
     reply(app);
@@ -75,8 +75,8 @@ static bool change_guest(App *app) {
     Ledger *ledger = &app->file.ledger;
     if (app->file.match.header.kind != MATCH_GUEST)
         return FAIL(&app->error, ERR_BAD_ROUTE, "--guest is for a match that was started with it");
-    for (size_t i = ledger->lane_count; i-- > 0;)
-        if (ledger_is_guest(ledger, &ledger->lanes[i].route))
+    for (size_t i = ledger->route_count; i-- > 0;)
+        if (ledger_is_guest(ledger, &ledger->routes[i].route))
             ledger_remove(ledger, i);
     return setup_guest(app, ledger) &&
            guest_answer(ledger, "Your match goes on at this address.", "");
@@ -106,19 +106,19 @@ static bool add(App *app, const Routes *routes, const Route *made) {
 /* Marks the routes that were named, by number or as they were added. */
 static bool choose(App *app, const Routes *routes, bool chosen[static MAX_ROUTES]) {
     Ledger *ledger = &app->file.ledger;
-    bool known = ledger->lane_count > 0;
-    for (size_t i = 0; i < ledger->lane_count; i++)
+    bool known = ledger->route_count > 0;
+    for (size_t i = 0; i < ledger->route_count; i++)
         chosen[i] = routes->count == 0 && app->args.count == 0;
     for (size_t i = 0; known && i < routes->count; i++) {
-        const Lane *lane = ledger_find(ledger, &routes->items[i]);
-        known = lane != NULL;
+        const RouteState *state = ledger_find(ledger, &routes->items[i]);
+        known = state != NULL;
         if (known)
-            chosen[lane - ledger->lanes] = true;
+            chosen[state - ledger->routes] = true;
     }
     for (int i = 0; known && i < app->args.count; i++) {
         int64_t number;
         known =
-            parse_number(app->args.words[i], (int64_t)ledger->lane_count, &number) && number > 0;
+            parse_number(app->args.words[i], (int64_t)ledger->route_count, &number) && number > 0;
         if (known)
             chosen[number - 1] = true;
     }
@@ -132,12 +132,12 @@ static bool choose(App *app, const Routes *routes, bool chosen[static MAX_ROUTES
 static bool remove_routes(App *app, const Routes *routes) {
     Ledger *ledger = &app->file.ledger;
     bool chosen[MAX_ROUTES] = {false};
-    if (routes->count == 0 && app->args.count == 0 && ledger->lane_count > 1)
+    if (routes->count == 0 && app->args.count == 0 && ledger->route_count > 1)
         return command_misused(app, "route",
                                "say which route to remove, by its number in the list");
     if (!choose(app, routes, chosen))
         return false;
-    for (size_t i = ledger->lane_count; i-- > 0;)
+    for (size_t i = ledger->route_count; i-- > 0;)
         if (chosen[i])
             ledger_remove(ledger, i);
     return save(app) && list(app);
@@ -145,23 +145,23 @@ static bool remove_routes(App *app, const Routes *routes) {
 
 /* A route that passes the test gets a fresh start, even one that was switched off. */
 static bool revive(App *app, const Route *route) {
-    MatchFile *file = &app->file;
+    StoredMatch *file = &app->file;
     bool ok = store_lock(&app->store, &app->error) &&
-              shelf_load(&app->store, file->name, file, &app->error);
-    Lane *lane = ok ? ledger_find(&file->ledger, route) : NULL;
-    if (lane) {
-        lane_forget_failures(lane);
+              store_load_match(&app->store, file->name, file, &app->error);
+    RouteState *state = ok ? ledger_find(&file->ledger, route) : NULL;
+    if (state) {
+        route_forget_failures(state);
         ok = save(app);
     }
     store_unlock(&app->store);
     return ok;
 }
 
-static bool test_route(App *app, Post *post, const Lane *lane, cJSON *results) {
-    Route route = lane->route;
+static bool test_route(App *app, Post *post, const RouteState *state, cJSON *results) {
+    Route route = state->route;
     Outcome outcome = {0};
     Notice notice;
-    notice_of_trial(&notice, app->now);
+    notice_of_route_test(&notice, app->now);
     bool reached = post_send(post, &route, &notice, &outcome) &&
                    (route.kind != ROUTE_MAIL || post_test_mailboxes(post, &outcome));
     cJSON *result = cJSON_CreateObject();
@@ -175,7 +175,7 @@ static bool test_route(App *app, Post *post, const Lane *lane, cJSON *results) {
         app_raise(app, STATUS_UNDELIVERED);
     }
     json_append(results, result);
-    return !reached || !lane->problem[0] || revive(app, &route);
+    return !reached || !state->problem[0] || revive(app, &route);
 }
 
 static bool test(App *app, const Routes *routes) {
@@ -186,8 +186,8 @@ static bool test(App *app, const Routes *routes) {
     Post post = {.store = &app->store, .settings = &app->settings};
     cJSON *results = cJSON_CreateArray();
     bool ok = true;
-    for (size_t i = 0; ok && i < ledger->lane_count; i++)
-        ok = !chosen[i] || test_route(app, &post, &ledger->lanes[i], results);
+    for (size_t i = 0; ok && i < ledger->route_count; i++)
+        ok = !chosen[i] || test_route(app, &post, &ledger->routes[i], results);
     post_release(&post);
     reply(app);
     json_set(app->reply, "tested", results);

@@ -1,4 +1,4 @@
-/* The rules in two screens. Each board is a real position, after a move that the referee allows. */
+/* The rules in two screens. Each board is a real position, after a move that the rules allow. */
 #include <string.h>
 
 #include "cmd/commands.h"
@@ -40,7 +40,7 @@ static const Lesson lessons[] = {
 
 static bool play_example(const Lesson *lesson, Position *position, Move *move, Error *error) {
     if (!position_parse(lesson->position, position, error) ||
-        !move_parse(lesson->move, position, move, error) || !referee_allows(position, *move, error))
+        !move_parse(lesson->move, position, move, error) || !move_check(position, *move, error))
         return false;
     *position = position_after(position, *move);
     return true;

@@ -76,7 +76,7 @@ typedef struct {
     SitEnd end;
 } Sitting;
 
-enum { PRESENT = -1, A_TRIAL = -2 };
+enum { PRESENT = -1, A_PREVIEW = -2 };
 
 static void show_present(Sitting *sitting) {
     sitting->shown = PRESENT;
@@ -95,22 +95,22 @@ static void show_ply(Sitting *sitting, int64_t ply) {
 
 static bool play_line(Game *game, const char *text, Error *error) {
     MoveList *list = calloc(1, sizeof *list);
-    Reading reading;
+    ParsedMoves parsed;
     bool ok = (list || FAIL_MEMORY(error)) && movelist_add(list, text, 1, error) &&
               (list->count > 0 ||
                FAIL(error, ERR_UNREADABLE_MOVE, "name the moves, as in: try bar/3 bar/4")) &&
-              reading_find(&reading, list, game_position(game), false, error);
+              movelist_parse(&parsed, list, game_position(game), false, error);
     free(list);
     game->auto_pass = false; /* the reading has the passes */
     game->phase = PHASE_PLAYING;
-    for (unsigned i = 0; ok && i < reading.count; i++)
+    for (unsigned i = 0; ok && i < parsed.count; i++)
         game_take(game, &(Entry){game_turn(game), 1, UINT_MAX, .kind = ENTRY_MOVE,
-                                 .move = reading.moves[i]});
+                                 .move = parsed.moves[i]});
     return ok;
 }
 
 /* From the board that is shown, or after an earlier trial from the present one. */
-static bool show_trial(Sitting *sitting, const char *text) {
+static bool show_preview(Sitting *sitting, const char *text) {
     App *app = sitting->app;
     Game game = app->file.game;
     Buffer line = {0};
@@ -133,7 +133,7 @@ static bool show_trial(Sitting *sitting, const char *text) {
     screen_add_sentence(&app->out, app->style, "", &line);
     if (!game_is_over(&game))
         board_add_moves(&app->out, app->style, game_position(&game));
-    sitting->shown = sitting->shown >= 0 ? sitting->shown : A_TRIAL;
+    sitting->shown = sitting->shown >= 0 ? sitting->shown : A_PREVIEW;
     return true;
 }
 
@@ -187,7 +187,7 @@ static bool run_command(Sitting *sitting, const Command *command, char *rest) {
         return true;
     if (command->run == cmd_sync)
         show_present(sitting);
-    return command->run != cmd_rematch || pick_each(app, SHELF_LIVE, follow_rematch, sitting);
+    return command->run != cmd_rematch || pick_each(app, LIVE_MATCHES, follow_rematch, sitting);
 }
 
 static bool is_one_of(const char *word, const char *words) {
@@ -209,7 +209,7 @@ static bool obey(Sitting *sitting, char *text) {
         sitting->end = SIT_QUIT;
     else if (is_one_of(word, " next n ") ||
              (!text[0] && sitting->in_passing && sitting->shown == PRESENT &&
-              !matchfile_awaits_us(&app->file)))
+              !stored_awaits_us(&app->file)))
         sitting->end = SIT_NEXT;
     else if (!text[0] || is_one_of(word, " board "))
         show_present(sitting);
@@ -220,7 +220,7 @@ static bool obey(Sitting *sitting, char *text) {
     else if (is_one_of(word, " at ") && parse_number(rest, INT32_MAX, &ply))
         show_ply(sitting, ply);
     else if (is_one_of(word, " try "))
-        return show_trial(sitting, rest);
+        return show_preview(sitting, rest);
     else {
         bool undoes = is_one_of(word, " undo ");
         const Command *command = command_find(undoes ? "takeback" : word, &app->error);
@@ -231,14 +231,14 @@ static bool obey(Sitting *sitting, char *text) {
 }
 
 static const char *advice(const Sitting *sitting) {
-    const MatchFile *file = &sitting->app->file;
+    const StoredMatch *file = &sitting->app->file;
     if (sitting->shown != PRESENT)
         return "Enter returns to the match";
-    if (sitting->in_passing && !matchfile_awaits_us(file))
+    if (sitting->in_passing && !stored_awaits_us(file))
         return "Enter goes on";
-    return !matchfile_is_live(file)      ? "analyze, rematch, back or quit"
-           : matchfile_awaits_move(file) ? "a move, or help"
-                                         : "sync, help or quit";
+    return !stored_is_live(file)      ? "analyze, rematch, back or quit"
+           : stored_awaits_move(file) ? "a move, or help"
+                                      : "sync, help or quit";
 }
 
 bool sitting_hold(App *app, const char *name, bool in_passing, SitEnd *end) {
@@ -247,7 +247,7 @@ bool sitting_hold(App *app, const char *name, bool in_passing, SitEnd *end) {
     copy_text(sitting.name, sizeof sitting.name, name);
     show_present(&sitting);
     while (sitting.end == SIT_ON) {
-        if (!shelf_load(&app->store, sitting.name, &app->file, &app->error))
+        if (!store_load_match(&app->store, sitting.name, &app->file, &app->error))
             return false;
         if (!sitting_read(app, path_of("(%s) > ", advice(&sitting)).text, &line)) {
             sitting.end = SIT_QUIT;

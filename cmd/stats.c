@@ -9,16 +9,16 @@
 enum { PEOPLE, COMPUTER, NAME_COLUMNS = 20 };
 
 static bool count_match(App *app, void *context) {
-    const MatchFile *file = &app->file;
-    Tally *tallies = context;
+    const StoredMatch *file = &app->file;
+    Standings *tables = context;
     return file->game.phase != PHASE_FINISHED || file->ledger.superseded ||
-           tally_add(&tallies[header_has_computer(&file->match.header) ? COMPUTER : PEOPLE], file,
-                     &app->error);
+           standings_add(&tables[header_has_computer(&file->match.header) ? COMPUTER : PEOPLE],
+                         file, &app->error);
 }
 
-static cJSON *add_share(Buffer *out, const Tally *tally, Side winner, const char *title) {
-    unsigned count = tally->wins[winner];
-    double percent = tally->count ? round(10000.0 * count / (double)tally->count) / 100 : 0;
+static cJSON *add_share(Buffer *out, const Standings *standings, Side winner, const char *title) {
+    unsigned count = standings->wins[winner];
+    double percent = standings->count ? round(10000.0 * count / (double)standings->count) / 100 : 0;
     cJSON *share = cJSON_CreateObject();
     buffer_printf(out, "  %-*s %7u %7.2f%%\n", NAME_COLUMNS, title, count, percent);
     json_set_number(share, "count", count);
@@ -35,12 +35,12 @@ static cJSON *add_record(Buffer *out, Record record) {
     return object;
 }
 
-static cJSON *add_players(Buffer *out, const Tally *tally) {
+static cJSON *add_players(Buffer *out, const Standings *standings) {
     cJSON *players = cJSON_CreateArray();
     buffer_printf(out, "\n  %-*s %7s %7s %7s %7s\n", NAME_COLUMNS, "Player", "Won", "Lost", "Drawn",
                   "Elo");
-    for (size_t i = 0; i < tally->player_count; i++) {
-        const Standing *player = &tally->players[i];
+    for (size_t i = 0; i < standings->player_count; i++) {
+        const Standing *player = &standings->players[i];
         buffer_add(out, "  ");
         text_add_column(out, player->name, NAME_COLUMNS);
         cJSON *object = add_record(out, player->record);
@@ -52,12 +52,12 @@ static cJSON *add_players(Buffer *out, const Tally *tally) {
     return players;
 }
 
-static cJSON *add_rivalries(Buffer *out, const Tally *tally) {
+static cJSON *add_rivalries(Buffer *out, const Standings *standings) {
     cJSON *rivalries = cJSON_CreateArray();
     buffer_printf(out, "\n  %-*s %7s %7s %7s\n", NAME_COLUMNS, "Head to head", "Won", "Lost",
                   "Drawn");
-    for (size_t i = 0; i < tally->rivalry_count; i++) {
-        const Rivalry *rivalry = &tally->rivalries[i];
+    for (size_t i = 0; i < standings->rivalry_count; i++) {
+        const Rivalry *rivalry = &standings->rivalries[i];
         buffer_add(out, "  ");
         text_add_column(out, rivalry->names[0], NAME_COLUMNS);
         cJSON *object = add_record(out, rivalry->record);
@@ -71,37 +71,37 @@ static cJSON *add_rivalries(Buffer *out, const Tally *tally) {
     return rivalries;
 }
 
-/* A tally without games has all its keys, and no text. */
-static cJSON *add_tally(App *app, const Tally *tally, const char *title) {
+/* Standings without games have all their keys, and no text. */
+static cJSON *add_standings(App *app, const Standings *standings, const char *title) {
     Buffer *out = &app->out;
     size_t start = out->length;
     cJSON *object = cJSON_CreateObject();
     buffer_add(out, start ? "\n" : "");
     style_add(out, app->style, INK_BOLD, title);
-    buffer_printf(out, ": %zu game%s\n\n", tally->count, plural(tally->count));
-    json_set_count(object, "games", tally->count);
-    json_set(object, "white", add_share(out, tally, WHITE, "Won by White"));
-    json_set(object, "black", add_share(out, tally, BLACK, "Won by Black"));
-    json_set(object, "draw", add_share(out, tally, NOBODY, "Drawn"));
-    json_set(object, "players", add_players(out, tally));
-    json_set(object, "head_to_head", add_rivalries(out, tally));
-    if (tally->count == 0)
+    buffer_printf(out, ": %zu game%s\n\n", standings->count, plural(standings->count));
+    json_set_count(object, "games", standings->count);
+    json_set(object, "white", add_share(out, standings, WHITE, "Won by White"));
+    json_set(object, "black", add_share(out, standings, BLACK, "Won by Black"));
+    json_set(object, "draw", add_share(out, standings, NOBODY, "Drawn"));
+    json_set(object, "players", add_players(out, standings));
+    json_set(object, "head_to_head", add_rivalries(out, standings));
+    if (standings->count == 0)
         buffer_truncate(out, start);
     return object;
 }
 
 bool cmd_stats(App *app) {
-    Tally tallies[2] = {{0}};
-    bool ok = pick_each(app, SHELF_ALL, count_match, tallies) &&
-              tally_rank(&tallies[PEOPLE], &app->error) &&
-              tally_rank(&tallies[COMPUTER], &app->error);
+    Standings tables[2] = {{0}};
+    bool ok = pick_each(app, ALL_MATCHES, count_match, tables) &&
+              standings_rank(&tables[PEOPLE], &app->error) &&
+              standings_rank(&tables[COMPUTER], &app->error);
     if (ok) {
-        app_reply(app, add_tally(app, &tallies[PEOPLE], "Between people"));
+        app_reply(app, add_standings(app, &tables[PEOPLE], "Between people"));
         json_set(app->reply, "computer",
-                 add_tally(app, &tallies[COMPUTER], "Against the computer"));
+                 add_standings(app, &tables[COMPUTER], "Against the computer"));
         buffer_add(&app->out, app->out.length ? "" : "No match has been finished yet.\n");
     }
-    tally_release(&tallies[PEOPLE]);
-    tally_release(&tallies[COMPUTER]);
+    standings_release(&tables[PEOPLE]);
+    standings_release(&tables[COMPUTER]);
     return ok;
 }

@@ -27,19 +27,19 @@ typedef struct {
     size_t count, capacity;
 } Table;
 
-static void add_standing(Buffer *out, const MatchFile *file) {
+static void add_standing(Buffer *out, const StoredMatch *file) {
     const Game *game = &file->game;
-    bool finished = game->phase == PHASE_FINISHED, ours = matchfile_awaits_us(file);
+    bool finished = game->phase == PHASE_FINISHED, ours = stored_awaits_us(file);
     Side side = finished ? game->winner : game_turn(game);
     if (file->ledger.superseded)
         buffer_add(out, "continued in a rematch");
     else if (game->phase == PHASE_INVITED)
-        buffer_add(out, matchfile_awaits_move(file) ? "your move"
-                        : ours                      ? "invitation: accept?"
-                                                    : "invitation sent");
+        buffer_add(out, stored_awaits_move(file) ? "your move"
+                        : ours                   ? "invitation: accept?"
+                                                 : "invitation sent");
     else if (side == NOBODY)
         buffer_add(out, finished ? "drawn" : "declined");
-    else if (side == matchfile_seat(file))
+    else if (side == stored_seat(file))
         buffer_add(out, finished ? "you won" : "your move");
     else if (ours && !file->mine[side])
         buffer_add(out, "an offer for you");
@@ -50,33 +50,33 @@ static void add_standing(Buffer *out, const MatchFile *file) {
 }
 
 static void add_line(Buffer *out, const App *app) {
-    const MatchFile *file = &app->file;
+    const StoredMatch *file = &app->file;
     const Position *position = game_position(&file->game);
     Buffer standing = {0};
     add_standing(&standing, file);
     text_add_column(out, buffer_borrow(out, &standing), PLAYER_COLUMNS + (int)strlen(" to move"));
     buffer_printf(out, " ply %-3u %d-%d  %s ago", file->game.ply, position->score[WHITE],
-                  position->score[BLACK], words_span(app->now - matchfile_last_change(file)).text);
-    if (matchfile_is_live(file))
+                  position->score[BLACK], words_span(app->now - stored_last_change(file)).text);
+    if (stored_is_live(file))
         words_add_clock(out, "\n    ", &file->game, app->now);
     if (delivery_is_pending(file))
         buffer_printf(out, "\n    not delivered: grasshopper send %s", file->name);
-    if (matchfile_is_live(file) &&
-        (file->ledger.trouble[0] || file->ledger.guest.stopped || delivery_has_bounced(file)))
+    if (stored_is_live(file) &&
+        (file->ledger.warning[0] || file->ledger.guest.stopped || delivery_has_bounced(file)))
         buffer_printf(out, "\n    there is a warning: grasshopper status %s", file->name);
     buffer_release(&standing);
 }
 
 static bool is_listed(const App *app) {
     if (args_has(&app->args, OPT_WAITING))
-        return matchfile_awaits_us(&app->file);
-    return args_has(&app->args, OPT_ALL) || matchfile_is_live(&app->file) ||
+        return stored_awaits_us(&app->file);
+    return args_has(&app->args, OPT_ALL) || stored_is_live(&app->file) ||
            delivery_is_pending(&app->file);
 }
 
 static bool add_row(App *app, void *context) {
     Table *table = context;
-    const MatchFile *file = &app->file;
+    const StoredMatch *file = &app->file;
     if (!is_listed(app))
         return true;
     Row *rows = array_grow(table->rows, table->count, &table->capacity, sizeof *rows);
@@ -89,11 +89,11 @@ static bool add_row(App *app, void *context) {
     else
         add_line(&text, app);
     Row *row = &table->rows[table->count++];
-    *row = (Row){.since = matchfile_last_change(file), .text = text.data};
+    *row = (Row){.since = stored_last_change(file), .text = text.data};
     row->deadline = game_deadline(&file->game) ? game_deadline(&file->game) : TIME_MAX;
-    row->urgency = matchfile_awaits_us(file) ? WAITS_FOR_US
-                   : matchfile_is_live(file) ? WAITS_FOR_THEM
-                                             : IS_OVER;
+    row->urgency = stored_awaits_us(file) ? WAITS_FOR_US
+                   : stored_is_live(file) ? WAITS_FOR_THEM
+                                          : IS_OVER;
     copy_text(row->name, sizeof row->name, file->name);
     return buffer_check(&text, &app->error);
 }
@@ -159,7 +159,7 @@ static void print_rows(App *app, const Table *table) {
 static bool list_matches(App *app) {
     Table table = {0};
     bool ok =
-        pick_each(app, args_has(&app->args, OPT_ALL) ? SHELF_ALL : SHELF_LIVE, add_row, &table);
+        pick_each(app, args_has(&app->args, OPT_ALL) ? ALL_MATCHES : LIVE_MATCHES, add_row, &table);
     if (ok && table.count > 1)
         qsort(table.rows, table.count, sizeof *table.rows, compare_rows);
     if (ok)
@@ -176,7 +176,7 @@ bool cmd_status(App *app) {
         return list_matches(app);
     if (args_has(&app->args, OPT_ALL) || args_has(&app->args, OPT_WAITING))
         return command_misused(app, "status", "--all and --waiting list matches, so take no MATCH");
-    if (!pick_match(app, word, matchfile_is_live))
+    if (!pick_match(app, word, stored_is_live))
         return false;
     act_show(app);
     return true;

@@ -12,36 +12,36 @@
 /* Seconds between the rounds of --watch. A public ntfy server allows a request every five. */
 enum { FOLDER_PAUSE = 2, TOPIC_PAUSE = 6, IMAP_PAUSE = 60 };
 
-static bool add_match(App *app, void *round) {
-    return round_add(app, round);
+static bool add_match(App *app, void *pass) {
+    return sync_pass_add(app, pass);
 }
 
-static bool add_default_sources(App *app, Round *round) {
+static bool add_default_sources(App *app, SyncPass *pass) {
     Routes routes;
     bool ok = default_routes_load(&app->store, &routes, &app->error);
     for (size_t i = 0; ok && i < routes.count; i++)
-        ok = round_add_source(app, round, &routes.items[i]);
+        ok = sync_pass_add_source(app, pass, &routes.items[i]);
     return ok;
 }
 
 static bool tend(App *app, void *context) {
-    Round *round = context;
+    SyncPass *pass = context;
     bool changed = false;
-    if (!chores_do(app, !round->unfetched, &changed))
+    if (!chores_do(app, !pass->unfetched, &changed))
         app_complain(app);
-    return (!changed || names_include(&round->changed, app->file.name, &app->error)) &&
-           round_add(app, round);
+    return (!changed || names_include(&pass->changed, app->file.name, &app->error)) &&
+           sync_pass_add(app, pass);
 }
 
-static bool report(App *app, const Round *round, bool hushed) {
+static bool report(App *app, const SyncPass *pass, bool quiet) {
     app_reply(app, cJSON_CreateArray());
-    for (size_t i = 0; i < round->changed.count; i++)
-        if (shelf_load(&app->store, round->changed.items[i], &app->file, &app->error))
+    for (size_t i = 0; i < pass->changed.count; i++)
+        if (store_load_match(&app->store, pass->changed.items[i], &app->file, &app->error))
             json_append(app->reply, state_full(&app->file));
-    for (size_t i = 0; i < round->matches.count; i++) {
-        if (!shelf_load(&app->store, round->matches.items[i], &app->file, &app->error))
+    for (size_t i = 0; i < pass->matches.count; i++) {
+        if (!store_load_match(&app->store, pass->matches.items[i], &app->file, &app->error))
             continue; /* it has been reported, or is gone */
-        if (!hushed)
+        if (!quiet)
             act_report_owed(app);
         else if (delivery_is_pending(&app->file))
             app_raise(app, STATUS_UNDELIVERED);
@@ -50,21 +50,21 @@ static bool report(App *app, const Round *round, bool hushed) {
 }
 
 /* The second run delivers what only the first one's news, or the time, has made due. */
-static bool sync_once(App *app, Round *round) {
-    if (!pick_each(app, SHELF_LIVE, add_match, round) || !add_default_sources(app, round) ||
-        !round_add_mailboxes(app, round) || !round_run(app, round))
+static bool sync_once(App *app, SyncPass *pass) {
+    if (!pick_each(app, LIVE_MATCHES, add_match, pass) || !add_default_sources(app, pass) ||
+        !sync_pass_add_mailboxes(app, pass) || !sync_pass_run(app, pass))
         return false;
-    round->fetch = false;
-    names_release(&round->matches);
+    pass->fetch = false;
+    names_release(&pass->matches);
     app->hush_damaged = true;
-    return pick_each(app, SHELF_LIVE, tend, round) && round_run(app, round) &&
-           report(app, round, round->hushed);
+    return pick_each(app, LIVE_MATCHES, tend, pass) && sync_pass_run(app, pass) &&
+           report(app, pass, pass->quiet);
 }
 
-static unsigned pause_after(const Round *round) {
+static unsigned pause_after(const SyncPass *pass) {
     unsigned seconds = 0;
-    for (size_t i = 0; i < round->sources.count; i++) {
-        const char *spec = round->sources.items[i];
+    for (size_t i = 0; i < pass->sources.count; i++) {
+        const char *spec = pass->sources.items[i];
         seconds += scan_text(&spec, "ntfy+")   ? TOPIC_PAUSE
                    : scan_text(&spec, "imap+") ? IMAP_PAUSE
                                                : 0;
@@ -84,16 +84,16 @@ _Noreturn static void watch(App *app, unsigned interval) {
     signal(SIGTERM, stop);
     if (isatty(STDERR_FILENO))
         app_warn(app, "watching for turns; Ctrl-C ends it");
-    for (bool hushed = false;;) {
-        Round round = {.fetch = true, .patient = true, .hushed = hushed};
+    for (bool quiet = false;;) {
+        SyncPass pass = {.fetch = true, .patient = true, .quiet = quiet};
         app->status = STATUS_DONE;
-        app->hush_damaged = hushed;
-        if (!sync_once(app, &round) && !hushed)
+        app->hush_damaged = quiet;
+        if (!sync_once(app, &pass) && !quiet)
             app_complain(app);
         app_flush(app);
-        hushed = app->status >= STATUS_UNDELIVERED;
-        sleep(interval ? interval : pause_after(&round));
-        round_release(&round);
+        quiet = app->status >= STATUS_UNDELIVERED;
+        sleep(interval ? interval : pause_after(&pass));
+        sync_pass_release(&pass);
     }
 }
 
@@ -111,8 +111,8 @@ bool cmd_sync(App *app) {
     app->responds_itself = true;
     if (watching)
         watch(app, (unsigned)interval);
-    Round round = {.fetch = true, .patient = true};
-    bool ok = sync_once(app, &round);
-    round_release(&round);
+    SyncPass pass = {.fetch = true, .patient = true};
+    bool ok = sync_once(app, &pass);
+    sync_pass_release(&pass);
     return ok;
 }

@@ -94,11 +94,11 @@ static off_t job_byte(const char *job) {
                 hash.bytes[3]);
 }
 
-bool store_claim(Store *store, const char *job, int seconds, Error *error) {
+bool store_lock_job(Store *store, const char *job, int seconds, Error *error) {
     return take_lock(store, job_byte(job), seconds, error);
 }
 
-void store_unclaim(Store *store, const char *job) {
+void store_unlock_job(Store *store, const char *job) {
     (void)set_lock(store, job_byte(job), F_UNLCK);
 }
 

@@ -28,8 +28,8 @@ void store_unlock(Store *store);
 
 /* Takes a lock of its own for a long job, such as serving one route, waiting at most `seconds`.
  * Take it before the store's lock. Fails with ERR_LIMIT where another process keeps it. */
-bool store_claim(Store *store, const char *job, int seconds, Error *error);
-void store_unclaim(Store *store, const char *job);
+bool store_lock_job(Store *store, const char *job, int seconds, Error *error);
+void store_unlock_job(Store *store, const char *job);
 
 /* Sets `has_key` and `key` if the store has a signing key. */
 bool store_load_key(Store *store, Error *error);

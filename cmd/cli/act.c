@@ -11,11 +11,11 @@
 #include "core/text/text.h"
 #include "store/match/delivery.h"
 
-bool act_begin(App *app, const char *word, Fit fit) {
+bool act_begin(App *app, const char *word, MatchFilter filter) {
     if (!store_lock(&app->store, &app->error))
         return false;
     app->now = time_now();
-    if (!pick_as_stored(app, word, fit))
+    if (!pick_as_stored(app, word, filter))
         return false;
     if (!respond_awaits_computer(&app->file))
         return true;
@@ -23,13 +23,13 @@ bool act_begin(App *app, const char *word, Fit fit) {
     if (!respond_as_computer(app) || !store_lock(&app->store, &app->error))
         return false;
     app->now = time_now();
-    return shelf_load(&app->store, app->file.name, &app->file, &app->error);
+    return store_load_match(&app->store, app->file.name, &app->file, &app->error);
 }
 
 static bool choose_seat(App *app, Side usual, Side *seat) {
-    const MatchFile *file = &app->file;
+    const StoredMatch *file = &app->file;
     const char *named = args_value(&app->args, OPT_AS);
-    *seat = matchfile_seat(file);
+    *seat = stored_seat(file);
     if (*seat == NOBODY)
         *seat = usual;
     if (named && !side_parse(named, seat))
@@ -38,7 +38,7 @@ static bool choose_seat(App *app, Side usual, Side *seat) {
         return true;
     error_set(&app->error, ERR_NOT_YOUR_SEAT, "%s is %s's seat, and is not played from this store",
               side_title(*seat), file->match.header.players[*seat]);
-    if (matchfile_is_remote(file) && !file->mine[opponent(*seat)])
+    if (stored_is_remote(file) && !file->mine[opponent(*seat)])
         error_hint(&app->error, "if one of the seats is yours, restore the file '%s/key'",
                    app->store.data.text);
     return false;
@@ -53,16 +53,16 @@ bool act_waiting_seat(App *app, Side *seat) {
 }
 
 static bool check_unchanged(App *app) {
-    MatchFile *file = &app->file, saved = {0};
+    StoredMatch *file = &app->file, saved = {0};
     bool ok = store_lock(&app->store, &app->error) &&
-              shelf_load(&app->store, file->name, &saved, &app->error);
+              store_load_match(&app->store, file->name, &saved, &app->error);
     if (ok && (strcmp(saved.id.text, file->id.text) != 0 ||
                game_entries(&saved.game) + 1 != game_entries(&file->game)))
         ok = FAIL(&app->error, ERR_WRONG_PLY, "%s changed while you were asked; look again",
                   file->name);
     file->ledger = saved.ledger;
     file->archived = saved.archived;
-    matchfile_release(&saved);
+    stored_release(&saved);
     return ok;
 }
 
@@ -83,35 +83,35 @@ bool act_add(App *app, Entry entry) {
     entry.text = remark.data;
     entry.time = app->now;
     bool ok = buffer_check(&remark, &app->error) &&
-              matchfile_act(&app->file, &app->store, entry, &app->error);
+              stored_act(&app->file, &app->store, entry, &app->error);
     buffer_release(&remark);
     return ok;
 }
 
 static void add_deliveries(App *app, bool owed_too) {
-    const MatchFile *file = &app->file;
-    for (size_t i = 0; i < file->ledger.lane_count; i++) {
+    const StoredMatch *file = &app->file;
+    for (size_t i = 0; i < file->ledger.route_count; i++) {
         Buffer line = {0};
-        if (!owed_too && delivery_owed(file, &file->ledger.lanes[i]))
+        if (!owed_too && delivery_owed(file, &file->ledger.routes[i]))
             continue;
-        screen_add_lane(&line, file, &file->ledger.lanes[i]);
+        screen_add_route(&line, file, &file->ledger.routes[i]);
         screen_add_sentence(&app->out, app->style, "", &line);
     }
 }
 
 static void add_standing_of_post(App *app) {
-    const MatchFile *file = &app->file;
+    const StoredMatch *file = &app->file;
     const char *delivery = screen_delivery(file);
     if (delivery)
         buffer_add_char(&app->out, '\n');
     add_deliveries(app, true);
     if (delivery_is_pending(file))
         buffer_printf(&app->out, "Try again with: grasshopper send %s\n", file->name);
-    if (!delivery || !matchfile_is_remote(file))
+    if (!delivery || !stored_is_remote(file))
         return;
     if (delivery_is_confirmed(file))
         buffer_add(&app->out, "Your last turn: the opponent has it.\n");
-    else if (file->ledger.lane_count == 0)
+    else if (file->ledger.route_count == 0)
         buffer_printf(&app->out,
                       "Your last turn: not delivered, unless you have passed on its code.\n"
                       "  grasshopper code %s\n",
@@ -127,14 +127,14 @@ void act_show(App *app) {
 }
 
 void act_report_owed(App *app) {
-    const MatchFile *file = &app->file;
+    const StoredMatch *file = &app->file;
     if (!delivery_is_pending(file))
         return;
     app_raise(app, STATUS_UNDELIVERED);
-    for (size_t i = 0; !args_has(&app->args, OPT_QUIET) && i < file->ledger.lane_count; i++) {
+    for (size_t i = 0; !args_has(&app->args, OPT_QUIET) && i < file->ledger.route_count; i++) {
         Buffer line = {0};
-        screen_add_lane(&line, file, &file->ledger.lanes[i]);
-        if (delivery_owed(file, &file->ledger.lanes[i]))
+        screen_add_route(&line, file, &file->ledger.routes[i]);
+        if (delivery_owed(file, &file->ledger.routes[i]))
             app_warn(app, "%s: %s", file->name, buffer_text(&line));
         buffer_release(&line);
     }
@@ -142,7 +142,7 @@ void act_report_owed(App *app) {
 
 /* The change is saved, so nothing that goes wrong here may look like a refusal. */
 static void deliver(App *app) {
-    MatchFile *file = &app->file;
+    StoredMatch *file = &app->file;
     Ledger after;
     buffer_add_char(&app->out, '\n');
     app_flush(app);
@@ -158,11 +158,11 @@ static void deliver(App *app) {
 
 /* Tells an inviter how the invitation can get to the other player, and back. */
 static void explain_invitation(App *app) {
-    const MatchFile *file = &app->file;
+    const StoredMatch *file = &app->file;
     bool polled = settings_text(&app->settings, SETTING_MAIL_IMAP) ||
                   settings_text(&app->settings, SETTING_MAIL_MAILDIR);
-    for (size_t i = 0; i < file->ledger.lane_count; i++) {
-        const Route *route = &file->ledger.lanes[i].route;
+    for (size_t i = 0; i < file->ledger.route_count; i++) {
+        const Route *route = &file->ledger.routes[i].route;
         polled |= route_is_two_way(route);
         if (route->kind == ROUTE_FOLDER)
             buffer_printf(&app->out, "The code is also in the shared folder, as\n  %s\n",
@@ -174,24 +174,24 @@ static void explain_invitation(App *app) {
                   polled ? "sync" : "receive");
 }
 
-static bool is_mailed(const MatchFile *file) {
-    for (size_t i = 0; i < file->ledger.lane_count; i++)
-        if (file->ledger.lanes[i].route.kind == ROUTE_MAIL && file->ledger.lanes[i].opened)
+static bool is_mailed(const StoredMatch *file) {
+    for (size_t i = 0; i < file->ledger.route_count; i++)
+        if (file->ledger.routes[i].route.kind == ROUTE_MAIL && file->ledger.routes[i].opened)
             return true;
     return false;
 }
 
-static bool has_no_working_route(const MatchFile *file) {
-    for (size_t i = 0; i < file->ledger.lane_count; i++)
-        if (!delivery_owed(file, &file->ledger.lanes[i]))
+static bool has_no_working_route(const StoredMatch *file) {
+    for (size_t i = 0; i < file->ledger.route_count; i++)
+        if (!delivery_owed(file, &file->ledger.routes[i]))
             return false;
     return true;
 }
 
 /* An invitation is carried by hand too, unless it went by mail. */
 void act_hand_over_code(App *app) {
-    const MatchFile *file = &app->file;
-    if (!matchfile_is_remote(file))
+    const StoredMatch *file = &app->file;
+    if (!stored_is_remote(file))
         return;
     Buffer code = {0}, line = {0};
     bool inviting = file->game.phase == PHASE_INVITED;
@@ -200,7 +200,7 @@ void act_hand_over_code(App *app) {
         app_warn(app, "saved, but there is no turn code: %s", app->error.message);
     } else if (by_hand) {
         buffer_printf(&line, "Send this to %s, by any messenger:",
-                      file->match.header.players[opponent(matchfile_seat(file))]);
+                      file->match.header.players[opponent(stored_seat(file))]);
         buffer_add_char(&app->out, '\n');
         screen_add_sentence(&app->out, app->style, "", &line);
         buffer_printf(&app->out, "\n%s%s", code.data, inviting ? "\n" : "");

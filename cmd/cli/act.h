@@ -6,7 +6,7 @@
 #include "cmd/cli/pick.h"
 
 /* Takes the store's lock and loads the match. */
-bool act_begin(App *app, const char *word, Fit fit);
+bool act_begin(App *app, const char *word, MatchFilter filter);
 
 /* The seat that acts: the one named by --as, else the only one here, else the side to move. */
 bool act_seat(App *app, Side *seat);

@@ -166,7 +166,7 @@ Status app_run(char **argv, bool sitting) {
 
     cJSON_Delete(app.reply);
     buffer_release(&app.out);
-    matchfile_release(&app.file);
+    stored_release(&app.file);
     settings_release(&app.settings);
     store_close(&app.store);
     args_release(&app.args);

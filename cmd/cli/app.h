@@ -27,7 +27,7 @@ typedef struct {
 
     Store store;
     Settings settings; /* empty until app_load_settings */
-    MatchFile file;    /* the match at hand */
+    StoredMatch file;  /* the match at hand */
 
     Buffer out;   /* text for standard output; dropped under --json */
     cJSON *reply; /* the one value for --json */

@@ -35,9 +35,9 @@ static bool is_prefix(const char *word, const char *name) {
     return prefix;
 }
 
-static bool is_opponent(const MatchFile *file, const char *word) {
+static bool is_opponent(const StoredMatch *file, const char *word) {
     for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (matchfile_seat(file) != seat &&
+        if (stored_seat(file) != seat &&
             (text_equal_folded(word, file->match.header.players[seat]) ||
              (header_level(&file->match.header, seat) && text_equal_folded(word, "computer"))))
             return true;
@@ -45,24 +45,26 @@ static bool is_opponent(const MatchFile *file, const char *word) {
 }
 
 /* A damaged match might be the one that is meant, so it counts as fitting. */
-static int rank_of(App *app, const char *name, const char *word, Fit fit) {
-    bool sound = shelf_load(&app->store, name, &app->file, &app->error);
+static int rank_of(App *app, const char *name, const char *word, MatchFilter filter) {
+    bool sound = store_load_match(&app->store, name, &app->file, &app->error);
     if (word && !is_prefix(word, name) && !(sound && is_opponent(&app->file, word)))
         return NO_FIT;
-    if (sound && !word && !app->file.ledger.superseded && fit(&app->file))
+    if (sound && !word && !app->file.ledger.superseded && filter(&app->file))
         return FITS;
-    if (sound && !matchfile_is_live(&app->file))
+    if (sound && !stored_is_live(&app->file))
         return OVER;
     return sound || word ? LIVE : FITS;
 }
 
-static bool search(App *app, Shelf shelf, const char *word, Fit fit, Candidates *found,
-                   Suggestion *suggestion) {
+static bool search(App *app, MatchFolders folders, const char *word, MatchFilter filter,
+                   Candidates *found, Suggestion *suggestion) {
     Names names = {0};
-    bool ok = shelf_list(&app->store, shelf, &names, &app->error);
+    bool ok = store_list_matches(&app->store, folders, &names, &app->error);
     for (size_t i = 0; ok && i < names.count; i++) {
         app->error.code = ERR_NO_MATCH;
-        int rank = !word && shelf == SHELF_ARCHIVE ? OVER : rank_of(app, names.items[i], word, fit);
+        int rank = !word && folders == ARCHIVED_MATCHES
+                       ? OVER
+                       : rank_of(app, names.items[i], word, filter);
         ok = app->error.code != ERR_NO_MEMORY;
         consider(found, names.items[i], rank);
         suggestion_consider(suggestion, names.items[i]);
@@ -95,13 +97,14 @@ static bool fail_with_many(App *app, const Candidates *found) {
     return FAIL_HINT(&app->error, "name one of them, straight after the command");
 }
 
-static bool find_name(App *app, const char *word, Fit fit, char name[static NAME_SIZE]) {
+static bool find_name(App *app, const char *word, MatchFilter filter, char name[static NAME_SIZE]) {
     Candidates found = {0};
     Suggestion suggestion = {.typed = word ? word : ""};
-    if (word && shelf_has(&app->store, word))
+    if (word && store_has_match(&app->store, word))
         consider(&found, word, FITS);
-    else if (!search(app, SHELF_LIVE, word, fit, &found, &suggestion) ||
-             (found.rank <= OVER && !search(app, SHELF_ARCHIVE, word, fit, &found, &suggestion)))
+    else if (!search(app, LIVE_MATCHES, word, filter, &found, &suggestion) ||
+             (found.rank <= OVER &&
+              !search(app, ARCHIVED_MATCHES, word, filter, &found, &suggestion)))
         return false;
     if (found.count == 0)
         return fail_with_none(app, word, &suggestion);
@@ -110,17 +113,17 @@ static bool find_name(App *app, const char *word, Fit fit, char name[static NAME
 }
 
 bool pick_name(App *app, const char *word, char name[static NAME_SIZE]) {
-    return find_name(app, word, matchfile_is_live, name);
+    return find_name(app, word, stored_is_live, name);
 }
 
-bool pick_match(App *app, const char *word, Fit fit) {
-    return pick_as_stored(app, word, fit) && respond_catch_up(app);
+bool pick_match(App *app, const char *word, MatchFilter filter) {
+    return pick_as_stored(app, word, filter) && respond_catch_up(app);
 }
 
-bool pick_as_stored(App *app, const char *word, Fit fit) {
+bool pick_as_stored(App *app, const char *word, MatchFilter filter) {
     char name[NAME_SIZE];
-    return find_name(app, word, fit, name) &&
-           shelf_load(&app->store, name, &app->file, &app->error);
+    return find_name(app, word, filter, name) &&
+           store_load_match(&app->store, name, &app->file, &app->error);
 }
 
 bool pick_ply(App *app) {
@@ -138,11 +141,11 @@ bool pick_ply(App *app) {
     return true;
 }
 
-bool pick_each(App *app, Shelf shelf, Visit visit, void *context) {
+bool pick_each(App *app, MatchFolders folders, Visit visit, void *context) {
     Names names = {0};
-    bool ok = shelf_list(&app->store, shelf, &names, &app->error);
+    bool ok = store_list_matches(&app->store, folders, &names, &app->error);
     for (size_t i = 0; ok && i < names.count; i++)
-        if (shelf_load(&app->store, names.items[i], &app->file, &app->error))
+        if (store_load_match(&app->store, names.items[i], &app->file, &app->error))
             ok = (app->responds_itself || respond_catch_up(app)) && visit(app, context);
         else if (app->hush_damaged)
             app_raise(app, app->error.code == ERR_NO_MATCH ? STATUS_DONE : STATUS_STORE);

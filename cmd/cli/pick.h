@@ -6,14 +6,14 @@
 #include "store/match/match_store.h"
 
 /* Which matches a command could be meant for, when MATCH is left out. */
-typedef bool (*Fit)(const MatchFile *file);
+typedef bool (*MatchFilter)(const StoredMatch *file);
 
 /* Loads the match into `app->file`. `word` is a name, a unique prefix, a player, or NULL for the
  * only match that fits. Matches that go on are preferred to those that are over. */
-bool pick_match(App *app, const char *word, Fit fit);
+bool pick_match(App *app, const char *word, MatchFilter filter);
 
 /* As pick_match, without letting an interrupted computer move. */
-bool pick_as_stored(App *app, const char *word, Fit fit);
+bool pick_as_stored(App *app, const char *word, MatchFilter filter);
 
 /* As pick_match, for a `word` that is given, without needing the match to be sound. */
 bool pick_name(App *app, const char *word, char name[static NAME_SIZE]);
@@ -24,6 +24,6 @@ bool pick_ply(App *app);
 /* Loads each match on the shelf into `app->file` and visits it, until a visit fails. A match that
  * cannot be loaded is reported and passed over. */
 typedef bool (*Visit)(App *app, void *context);
-bool pick_each(App *app, Shelf shelf, Visit visit, void *context);
+bool pick_each(App *app, MatchFolders folders, Visit visit, void *context);
 
 #endif

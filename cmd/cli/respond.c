@@ -5,20 +5,20 @@
 
 enum { JUDGING_LEVEL = MAX_LEVEL - 1 }; /* whatever its level, the computer judges a draw soberly */
 
-static bool has_planned_move(const MatchFile *file, Move *move) {
-    return matchfile_is_live(file) && !file->ledger.trouble[0] && matchfile_awaits_move(file) &&
+static bool has_planned_move(const StoredMatch *file, Move *move) {
+    return stored_is_live(file) && !file->ledger.warning[0] && stored_awaits_move(file) &&
            plans_choose(&file->ledger.plans, &file->game, move);
 }
 
-static Side awaited_computer(const MatchFile *file) {
+static Side awaited_computer(const StoredMatch *file) {
     for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (header_level(&file->match.header, seat) && matchfile_is_live(file) &&
+        if (header_level(&file->match.header, seat) && stored_is_live(file) &&
             game_awaits(&file->game, seat))
             return seat;
     return NOBODY;
 }
 
-bool respond_is_due(const MatchFile *file) {
+bool respond_is_due(const StoredMatch *file) {
     Move move;
     return has_planned_move(file, &move) || awaited_computer(file) != NOBODY;
 }
@@ -47,7 +47,7 @@ static bool choose_for_computer(App *app, Entry *entry) {
 }
 
 bool respond_and_save(App *app) {
-    MatchFile *file = &app->file;
+    StoredMatch *file = &app->file;
     Buffer told = {0};
     bool ok = true;
     for (Entry entry = {.kind = ENTRY_MOVE}; ok && has_planned_move(file, &entry.move);) {
@@ -56,7 +56,7 @@ bool respond_and_save(App *app) {
         buffer_printf(&told, "%s: after %s, %s follows by plan.\n", file->name,
                       move_text(file->game.plies[file->game.ply - 1].move).text,
                       move_text(entry.move).text);
-        ok = matchfile_act(file, &app->store, entry, &app->error);
+        ok = stored_act(file, &app->store, entry, &app->error);
     }
     ok = ok && shelf_save(&app->store, file, time_now(), &app->error);
     if (ok)
@@ -67,32 +67,32 @@ bool respond_and_save(App *app) {
 
 /* The answer is dropped if the match has changed while the computer thought. */
 static bool answer_once(App *app) {
-    MatchFile *file = &app->file;
+    StoredMatch *file = &app->file;
     Entry entry = {.seat = awaited_computer(file), .kind = ENTRY_MOVE};
-    Extent seen = match_extent(&file->match);
+    EntryCounts seen = match_counts(&file->match);
     Id id = file->id;
     if (!choose_for_computer(app, &entry) || !store_lock(&app->store, &app->error))
         return false;
     entry.time = time_now();
-    bool ok = shelf_load_id(&app->store, SHELF_ALL, id.text, file, &app->error);
-    if (ok && extent_equal(seen, match_extent(&file->match)))
-        ok = matchfile_act(file, &app->store, entry, &app->error) && respond_and_save(app);
+    bool ok = store_load_by_id(&app->store, ALL_MATCHES, id.text, file, &app->error);
+    if (ok && counts_equal(seen, match_counts(&file->match)))
+        ok = stored_act(file, &app->store, entry, &app->error) && respond_and_save(app);
     store_unlock(&app->store);
     return ok;
 }
 
 /* Only one command at a time thinks for a match; another waits for it at most `seconds`. */
 static bool answer_all(App *app, int seconds) {
-    MatchFile *file = &app->file;
+    StoredMatch *file = &app->file;
     Path job = path_of("computer %s", file->id.text);
     if (!respond_awaits_computer(file))
         return true;
-    if (!store_claim(&app->store, job.text, seconds, &app->error))
+    if (!store_lock_job(&app->store, job.text, seconds, &app->error))
         return !error_is_fault(&app->error);
-    bool ok = shelf_load(&app->store, file->name, file, &app->error);
+    bool ok = store_load_match(&app->store, file->name, file, &app->error);
     while (ok && respond_awaits_computer(file))
         ok = answer_once(app);
-    store_unclaim(&app->store, job.text);
+    store_unlock_job(&app->store, job.text);
     return ok;
 }
 
@@ -101,16 +101,17 @@ bool respond_as_computer(App *app) {
 }
 
 bool respond_if_due(App *app) {
-    MatchFile *file = &app->file;
+    StoredMatch *file = &app->file;
     Move move;
-    bool ok = !has_planned_move(file, &move) ||
-              (store_lock(&app->store, &app->error) &&
-               shelf_load(&app->store, file->name, file, &app->error) && respond_and_save(app));
+    bool ok =
+        !has_planned_move(file, &move) ||
+        (store_lock(&app->store, &app->error) &&
+         store_load_match(&app->store, file->name, file, &app->error) && respond_and_save(app));
     store_unlock(&app->store);
     return ok && answer_all(app, 0);
 }
 
-bool respond_awaits_computer(const MatchFile *file) {
+bool respond_awaits_computer(const StoredMatch *file) {
     return awaited_computer(file) != NOBODY;
 }
 
@@ -118,5 +119,5 @@ bool respond_catch_up(App *app) {
     if (answer_all(app, 0))
         return true;
     app_warn(app, "the computer has not moved in %s: %s", app->file.name, app->error.message);
-    return shelf_load(&app->store, app->file.name, &app->file, &app->error);
+    return store_load_match(&app->store, app->file.name, &app->file, &app->error);
 }

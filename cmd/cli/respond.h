@@ -5,7 +5,7 @@
 
 #include "cmd/cli/app.h"
 
-bool respond_is_due(const MatchFile *file);
+bool respond_is_due(const StoredMatch *file);
 
 /* Adds any planned moves to `app->file`, saves it, and tells of them. Needs the store's lock. */
 bool respond_and_save(App *app);
@@ -16,7 +16,7 @@ bool respond_as_computer(App *app);
 /* Both, for a match that was loaded without the lock, and only if a move is due. */
 bool respond_if_due(App *app);
 
-bool respond_awaits_computer(const MatchFile *file);
+bool respond_awaits_computer(const StoredMatch *file);
 
 /* Lets a computer that was interrupted move in `app->file`, or warns that it cannot. Hold no lock.
  */

@@ -23,7 +23,7 @@ bool setup_match_or_position(App *app, const char *command, Position *position) 
     if (args_has(&app->args, OPT_POSITION))
         return word ? command_misused(app, command, "give a match or a position, not both")
                     : setup_position(app, position);
-    if (!store_open(&app->store, &app->error) || !pick_match(app, word, matchfile_is_live))
+    if (!store_open(&app->store, &app->error) || !pick_match(app, word, stored_is_live))
         return false;
     *position = *game_position(&app->file.game);
     return true;
@@ -124,18 +124,18 @@ bool setup_guest(App *app, Ledger *ledger) {
 }
 
 bool setup_create(App *app, const char *wanted, const Routes *routes) {
-    MatchFile *file = &app->file;
+    StoredMatch *file = &app->file;
     const char *name = args_value(&app->args, OPT_NAME);
     if ((name && !name_check(name, &app->error)) || !store_lock(&app->store, &app->error))
         return false;
     if (name)
         copy_text(file->name, sizeof file->name, name);
     else
-        shelf_choose_name(&app->store, wanted, file->name);
+        store_choose_name(&app->store, wanted, file->name);
     for (size_t i = 0; i < routes->count; i++)
-        file->ledger.lanes[i] = (Lane){.route = routes->items[i]};
-    file->ledger.lane_count = routes->count;
-    return matchfile_find_seats(file, &app->store, &app->error) &&
+        file->ledger.routes[i] = (RouteState){.route = routes->items[i]};
+    file->ledger.route_count = routes->count;
+    return stored_find_seats(file, &app->store, &app->error) &&
            shelf_create(&app->store, file, app->now, &app->error);
 }
 
@@ -148,9 +148,9 @@ bool setup_open(App *app, Header *header, const Routes *routes, const Ledger *le
         copy_text(header->host_key, sizeof header->host_key, app->store.key.public.text);
     }
     name_from_players(name, header->players[first], header->players[opponent(first)]);
-    matchfile_release(&app->file);
+    stored_release(&app->file);
     app->file.ledger = *ledger;
-    return matchfile_start(&app->file, header, &app->error) && setup_create(app, name, routes);
+    return stored_start(&app->file, header, &app->error) && setup_create(app, name, routes);
 }
 
 void setup_tell_topic(App *app, const Route *made) {

@@ -66,7 +66,7 @@ void think_end(Thinker *thinker) {
 }
 
 bool think_check_allowed(App *app) {
-    const MatchFile *file = &app->file;
+    const StoredMatch *file = &app->file;
     const Header *header = &file->match.header;
     /* A match that a rematch continues has that one's position. */
     if ((game_is_over(&file->game) && !file->ledger.superseded) || header->engine_allowed ||

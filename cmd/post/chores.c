@@ -9,19 +9,18 @@
 
 static bool is_to_claim(const App *app, bool fetched) {
     return fetched && settings_is_on(&app->settings, SETTING_AUTO_CLAIM) &&
-           matchfile_may_claim(&app->file, app->now) &&
-           !delivery_leaves_opponent_untold(&app->file);
+           stored_may_claim(&app->file, app->now) && !delivery_leaves_opponent_untold(&app->file);
 }
 
 static void tell_standing(App *app, bool reminding) {
-    const MatchFile *file = &app->file;
+    const StoredMatch *file = &app->file;
     Buffer line = {0};
     buffer_printf(&line, "%s: ", file->name);
     words_add_standing(&line, &file->match.header, &file->game);
     words_add_clock(&line, " ", &file->game, app->now);
     if (reminding && !game_deadline(&file->game))
         buffer_printf(&line, " Nothing has happened for %s.",
-                      words_span(app->now - matchfile_last_change(file)).text);
+                      words_span(app->now - stored_last_change(file)).text);
     screen_add_sentence(&app->out, app->style, "", &line);
     screen_add_advice(&app->out, app->style, file);
 }
@@ -31,13 +30,13 @@ static bool play(App *app, bool claiming) {
     if ((claiming && !act_add(app, claim)) || !respond_and_save(app))
         return false;
     tell_standing(app, false);
-    if (app->file.ledger.lane_count == 0 && matchfile_is_remote(&app->file))
+    if (app->file.ledger.route_count == 0 && stored_is_remote(&app->file))
         buffer_printf(&app->out, "Pass on its code: grasshopper code %s\n", app->file.name);
     return true;
 }
 
 static bool do_locked(App *app, bool fetched, bool *changed) {
-    MatchFile *file = &app->file;
+    StoredMatch *file = &app->file;
     bool planned = respond_is_due(file) && !respond_awaits_computer(file);
     bool playing = planned || is_to_claim(app, fetched);
     if (playing && !play(app, !planned))
@@ -54,7 +53,7 @@ static bool do_locked(App *app, bool fetched, bool *changed) {
 }
 
 bool chores_do(App *app, bool fetched, bool *changed) {
-    MatchFile *file = &app->file;
+    StoredMatch *file = &app->file;
     *changed = respond_awaits_computer(file);
     if (*changed && !respond_as_computer(app))
         return false;
@@ -67,7 +66,7 @@ bool chores_do(App *app, bool fetched, bool *changed) {
         !delivery_is_settled(file, app->now))
         return true;
     bool ok = store_lock(&app->store, &app->error) &&
-              shelf_load(&app->store, file->name, file, &app->error) &&
+              store_load_match(&app->store, file->name, file, &app->error) &&
               do_locked(app, fetched, changed);
     store_unlock(&app->store);
     return ok;

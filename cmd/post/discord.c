@@ -37,7 +37,8 @@ static bool compose(Buffer *text, const Route *route, const Notice *notice, cons
     return chat_compose(text, &dialect, notice, code);
 }
 
-static void attach(Request *request, const char *filename, const char *type, const Buffer *data) {
+static void attach(HttpRequest *request, const char *filename, const char *type,
+                   const Buffer *data) {
     static const char *const fields[] = {"payload_json", "files[0]", "files[1]"};
     request->parts[request->part_count] =
         (FormPart){fields[request->part_count], filename, type, data};
@@ -46,7 +47,7 @@ static void attach(Request *request, const char *filename, const char *type, con
 
 bool discord_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
     Buffer text = {0}, code = {0}, picture = {0};
-    Request request = {0};
+    HttpRequest request = {0};
     cJSON *body = cJSON_CreateObject();
     bool ok = notice_add_code(&code, notice, post->store, SIZE_MAX, &outcome->error);
     attach(&request, NULL, "application/json", &request.body);

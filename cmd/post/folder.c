@@ -17,7 +17,7 @@ static bool try_writing(const Route *route, const Notice *notice, Error *error) 
 }
 
 bool folder_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
-    const MatchFile *file = notice->file;
+    const StoredMatch *file = notice->file;
     if (!file)
         return try_writing(route, notice, &outcome->error);
     Buffer text = {0};
@@ -28,7 +28,7 @@ bool folder_send(Post *post, const Route *route, const Notice *notice, Outcome *
     notice_add_board(&text, &present);
     buffer_add_char(&text, '\n');
     bool ok =
-        (!matchfile_is_remote(file) || turn_write_all(file, post->store, &text, &outcome->error)) &&
+        (!stored_is_remote(file) || turn_write_all(file, post->store, &text, &outcome->error)) &&
         file_replace(delivery_folder_file(file, route).text, &text, SHARED_FILE, &outcome->error);
     buffer_release(&text);
     return ok;
@@ -46,7 +46,7 @@ static bool is_whole(const Buffer *text) {
     return whole;
 }
 
-/* The mark lists a hash of each file that has been dealt with. */
+/* The cursor lists a hash of each file that has been dealt with. */
 static void read_file(const char *path, Fetch *fetch) {
     Buffer text = {0};
     Error ignored;
@@ -54,9 +54,9 @@ static void read_file(const char *path, Fetch *fetch) {
     if (lstat(path, &status) == 0 && S_ISREG(status.st_mode) &&
         file_read(path, MAX_MATCH_BYTES, &text, &ignored)) {
         Id hash = id_of(buffer_text(&text));
-        if (strstr(fetch->old_mark, hash.text) ||
+        if (strstr(fetch->old_cursor, hash.text) ||
             (is_whole(&text) && fetch->take(fetch->context, text.data, text.length)))
-            buffer_printf(&fetch->mark, "%s\n", hash.text);
+            buffer_printf(&fetch->cursor, "%s\n", hash.text);
     }
     buffer_release(&text);
 }

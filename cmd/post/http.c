@@ -7,25 +7,25 @@
 
 enum { SHORT_ANSWER = 64 * 1024 };
 
-void request_json(Request *request, const char *url, cJSON *body) {
+void request_json(HttpRequest *request, const char *url, cJSON *body) {
     buffer_add(&request->url, url);
     buffer_add(&request->headers, "Content-Type: application/json\n");
     json_print(&request->body, body);
 }
 
-void request_add_query(Request *request, const char *pair) {
+void request_add_query(HttpRequest *request, const char *pair) {
     buffer_truncate(&request->url, strcspn(buffer_text(&request->url), "#"));
     buffer_printf(&request->url, "%c%s", strchr(buffer_text(&request->url), '?') ? '&' : '?', pair);
 }
 
-void request_release(Request *request) {
+void request_release(HttpRequest *request) {
     buffer_release(&request->url);
     buffer_release(&request->headers);
     buffer_release(&request->body);
     buffer_release(&request->reply.data);
 }
 
-static bool set_headers(Post *post, Request *request, struct curl_slist **list) {
+static bool set_headers(Post *post, HttpRequest *request, struct curl_slist **list) {
     char *rest = request->headers.data;
     for (const char *line; (line = text_next_line(&rest));)
         if (!transfer_list_add(list, line))
@@ -42,7 +42,7 @@ static bool add_part(curl_mime *form, const FormPart *source) {
            curl_mime_data(part, buffer_text(source->data), source->data->length) == CURLE_OK;
 }
 
-static bool set_body(Post *post, const Request *request, curl_mime **form) {
+static bool set_body(Post *post, const HttpRequest *request, curl_mime **form) {
     if (request->part_count == 0)
         return !request->body.data ||
                (SET_OPTION(post, CURLOPT_POSTFIELDSIZE, (long)request->body.length) &&
@@ -55,7 +55,7 @@ static bool set_body(Post *post, const Request *request, curl_mime **form) {
 }
 
 /* From the Retry-After header, or from Discord's body, which has the fraction too. */
-static Time requested_wait(const Post *post, const Request *request) {
+static Time requested_wait(const Post *post, const HttpRequest *request) {
     Error ignored;
     curl_off_t header = 0;
     if (curl_easy_getinfo(post->curl, CURLINFO_RETRY_AFTER, &header) != CURLE_OK || header < 0)
@@ -80,7 +80,7 @@ static const char *advice(long status) {
     return status >= 500 ? "the server has a fault" : "the server refuses the request";
 }
 
-static bool judge(const Post *post, Request *request, CURLcode code, Outcome *outcome) {
+static bool read_outcome(const Post *post, HttpRequest *request, CURLcode code, Outcome *outcome) {
     bool posted = request->body.data || request->part_count > 0;
     if (curl_easy_getinfo(post->curl, CURLINFO_RESPONSE_CODE, &request->status) != CURLE_OK)
         request->status = 0;
@@ -96,7 +96,7 @@ static bool judge(const Post *post, Request *request, CURLcode code, Outcome *ou
     return FAIL(&outcome->error, ERR_IO, "HTTP %ld: %s", request->status, advice(request->status));
 }
 
-bool http_perform(Post *post, Request *request, Outcome *outcome) {
+bool http_perform(Post *post, HttpRequest *request, Outcome *outcome) {
     struct curl_slist *headers = NULL;
     curl_mime *form = NULL;
     if (request->reply.limit == 0)
@@ -106,7 +106,7 @@ bool http_perform(Post *post, Request *request, Outcome *outcome) {
     bool ok = transfer_begin(post, request->url.data, "http,https", &request->reply, outcome) &&
               ((set_headers(post, request, &headers) && set_body(post, request, &form)) ||
                FAIL_MEMORY(&outcome->error)) &&
-              judge(post, request, curl_easy_perform(post->curl), outcome);
+              read_outcome(post, request, curl_easy_perform(post->curl), outcome);
     curl_mime_free(form);
     curl_slist_free_all(headers);
     return ok;

@@ -20,15 +20,15 @@ typedef struct {
 
     Reply reply; /* a limit of 0 means a short answer */
     long status;
-} Request;
+} HttpRequest;
 
-bool http_perform(Post *post, Request *request, Outcome *outcome);
-void request_release(Request *request);
+bool http_perform(Post *post, HttpRequest *request, Outcome *outcome);
+void request_release(HttpRequest *request);
 
 /* Starts a request that posts `body`, which it deletes, to `url`. */
-void request_json(Request *request, const char *url, cJSON *body);
+void request_json(HttpRequest *request, const char *url, cJSON *body);
 
 /* Adds "name=value" to the URL's query, dropping any fragment. */
-void request_add_query(Request *request, const char *pair);
+void request_add_query(HttpRequest *request, const char *pair);
 
 #endif

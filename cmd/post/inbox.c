@@ -39,13 +39,13 @@ void inbox_tell(Inbox *inbox, Buffer *sentence) {
 }
 
 /* `receive` goes on to show the board, with the moves and remarks. */
-static void tell_entries(Inbox *inbox, Extent before) {
+static void tell_entries(Inbox *inbox, EntryCounts before) {
     App *app = inbox->app;
     const Match *match = &app->file.match;
     Game game;
     game_start(&game, &match->header);
     for (const Entry *entry;
-         (entry = match_next(match, game_extent(&game), match_extent(match)));) {
+         (entry = match_next(match, game_counts(&game), match_counts(match)));) {
         Buffer line = {0};
         bool stands = game_take(&game, entry);
         bool on_screen = stands && (entry->kind == ENTRY_MOVE || entry->kind == ENTRY_REMARK);
@@ -56,9 +56,9 @@ static void tell_entries(Inbox *inbox, Extent before) {
     }
 }
 
-bool inbox_note_news(Inbox *inbox, Extent before, bool created) {
+bool inbox_note_news(Inbox *inbox, EntryCounts before, bool created) {
     App *app = inbox->app;
-    const MatchFile *file = &app->file;
+    const StoredMatch *file = &app->file;
     Buffer line = {0};
     if (!created)
         tell_entries(inbox, before);
@@ -77,7 +77,7 @@ bool inbox_note_news(Inbox *inbox, Extent before, bool created) {
 
 static bool note_taken(Inbox *inbox, const Intake *intake) {
     App *app = inbox->app;
-    if (intake->created || !extent_equal(intake->before, match_extent(&app->file.match)))
+    if (intake->created || !counts_equal(intake->before, match_counts(&app->file.match)))
         return inbox_note_news(inbox, intake->before, intake->created);
     return names_include(&inbox->known, app->file.name, &app->error);
 }
@@ -192,7 +192,7 @@ static bool take_match_file(Inbox *inbox, const Buffer *text) {
 }
 
 bool inbox_take(Inbox *inbox, const Buffer *input) {
-    if (letter_is_mail(buffer_text(input)))
+    if (looks_like_mail(buffer_text(input)))
         return inbox_take_mail(inbox, input->data, input->length);
     Buffer text = {0};
     Error not_text;

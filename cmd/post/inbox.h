@@ -38,7 +38,7 @@ bool inbox_refuse(Inbox *inbox);
 void inbox_tell(Inbox *inbox, Buffer *sentence);
 
 /* Notes a match that has changed, and tells of its entries after `before`. */
-bool inbox_note_news(Inbox *inbox, Extent before, bool created);
+bool inbox_note_news(Inbox *inbox, EntryCounts before, bool created);
 
 void inbox_release(Inbox *inbox);
 

@@ -14,17 +14,17 @@
 #include "store/route/cursor.h"
 
 /* A mailbox that is read anew offers old mail again, so each match lists what it has dealt with. */
-static bool load_match(Inbox *inbox, const char *id, const Letter *letter, bool *known) {
+static bool load_match(Inbox *inbox, const char *id, const Mail *mail, bool *known) {
     App *app = inbox->app;
     bool ok = store_lock(&app->store, &app->error) &&
-              shelf_load_id(&app->store, SHELF_ALL, id, &app->file, &app->error) &&
-              mark_lists(&app->store, app->file.id.text, letter->id, known, &app->error);
+              store_load_by_id(&app->store, ALL_MATCHES, id, &app->file, &app->error) &&
+              seen_mails_has(&app->store, app->file.id.text, mail->id, known, &app->error);
     return ok && (!*known || names_include(&inbox->known, app->file.name, &app->error));
 }
 
-static bool save_dealt_with(App *app, const Letter *letter) {
+static bool save_dealt_with(App *app, const Mail *mail) {
     return shelf_save_ledger(&app->store, &app->file, time_now(), &app->error) &&
-           mark_add(&app->store, app->file.id.text, letter->id, &app->error);
+           seen_mails_add(&app->store, app->file.id.text, mail->id, &app->error);
 }
 
 /* Bounces */
@@ -41,50 +41,50 @@ static bool find_match_id(const char *text, Id *id) {
     return false;
 }
 
-static bool note_bounce(Inbox *inbox, const Letter *letter, Lane *lane) {
-    const char *cause = strstr(buffer_text(&letter->report), "Diagnostic-Code:");
+static bool note_bounce(Inbox *inbox, const Mail *mail, RouteState *state) {
+    const char *cause = strstr(buffer_text(&mail->report), "Diagnostic-Code:");
     Buffer line = {0};
     buffer_add(&line, "a mail bounced");
     if (cause && scan_text(&cause, "Diagnostic-Code:")) {
         buffer_add(&line, ": ");
         text_add_tidy(&line, path_of("%.*s", (int)strcspn(cause, "\n"), cause).text);
     }
-    buffer_truncate(&line, text_prefix(buffer_text(&line), sizeof lane->problem - 1));
-    copy_text(lane->problem, sizeof lane->problem, buffer_text(&line));
-    lane->bounced = true;
+    buffer_truncate(&line, text_prefix(buffer_text(&line), sizeof state->problem - 1));
+    copy_text(state->problem, sizeof state->problem, buffer_text(&line));
+    state->bounced = true;
     buffer_release(&line);
     buffer_printf(&line, "%s: %s. Check the address; then: grasshopper send %s --again",
-                  route_label(&lane->route).text, lane->problem, inbox->app->file.name);
+                  route_label(&state->route).text, state->problem, inbox->app->file.name);
     inbox_tell(inbox, &line);
     return names_include(&inbox->changed, inbox->app->file.name, &inbox->app->error);
 }
 
-static bool take_bounce(Inbox *inbox, const Letter *letter, const char *id) {
+static bool take_bounce(Inbox *inbox, const Mail *mail, const char *id) {
     Ledger *ledger = &inbox->app->file.ledger;
-    const Buffer *report = letter->report.length ? &letter->report : &letter->all;
-    bool known = false, ok = load_match(inbox, id, letter, &known);
-    if (!ok || known || (letter->report.length && !text_holds(report->data, "Action: failed")))
+    const Buffer *report = mail->report.length ? &mail->report : &mail->all;
+    bool known = false, ok = load_match(inbox, id, mail, &known);
+    if (!ok || known || (mail->report.length && !text_holds(report->data, "Action: failed")))
         return ok; /* a mere warning of delay is no news */
-    for (size_t i = 0; ok && i < ledger->lane_count; i++) {
-        Lane *lane = &ledger->lanes[i];
-        if (lane->route.kind == ROUTE_MAIL && text_holds(buffer_text(report), lane->route.target))
-            ok = note_bounce(inbox, letter, lane);
+    for (size_t i = 0; ok && i < ledger->route_count; i++) {
+        RouteState *state = &ledger->routes[i];
+        if (state->route.kind == ROUTE_MAIL && text_holds(buffer_text(report), state->route.target))
+            ok = note_bounce(inbox, mail, state);
     }
-    return ok && save_dealt_with(inbox->app, letter);
+    return ok && save_dealt_with(inbox->app, mail);
 }
 
 /* Guests */
 
-static bool owe_answer(Inbox *inbox, const Letter *letter, const char *text, bool teaches) {
+static bool owe_answer(Inbox *inbox, const Mail *mail, const char *text, bool teaches) {
     App *app = inbox->app;
     Guest *guest = &app->file.ledger.guest;
-    if (!guest->stopped && guest_answer(&app->file.ledger, text, buffer_text(&letter->message_id)))
+    if (!guest->stopped && guest_answer(&app->file.ledger, text, buffer_text(&mail->message_id)))
         guest->answers[guest->answer_count - 1].teaches = teaches;
     return names_include(&inbox->answered, app->file.name, &app->error);
 }
 
 /* The guest gets an answer, and the host a line. It returns false even so, with the refusal. */
-static bool turn_down(Inbox *inbox, const Letter *letter, const Order *order) {
+static bool turn_down(Inbox *inbox, const Mail *mail, const GuestRequest *request) {
     App *app = inbox->app;
     Error refusal = app->error;
     Ledger ledger = app->file.ledger;
@@ -93,80 +93,80 @@ static bool turn_down(Inbox *inbox, const Letter *letter, const Order *order) {
     text_add_clean(&text, refusal.message);
     buffer_printf(&text, "%s%s.", refusal.hint[0] ? "; " : "", refusal.hint);
     bool ok = buffer_check(&text, &app->error) &&
-              shelf_load(&app->store, app->file.name, &app->file, &app->error);
+              store_load_match(&app->store, app->file.name, &app->file, &app->error);
     if (ok)
         app->file.ledger = ledger;
-    ok = ok && owe_answer(inbox, letter, text.data, false) && save_dealt_with(app, letter);
+    ok = ok && owe_answer(inbox, mail, text.data, false) && save_dealt_with(app, mail);
     buffer_release(&text);
     if (ok)
         error_set(&app->error, refusal.code, "%s's reply played nothing: %.500s%s%.200s%s",
                   app->file.match.header.players[opponent(app->file.game.host)], refusal.message,
-                  order->remark.length ? "; it says \"" : "", buffer_text(&order->remark),
-                  order->remark.length ? "\"" : "");
+                  request->remark.length ? "; it says \"" : "", buffer_text(&request->remark),
+                  request->remark.length ? "\"" : "");
     return false;
 }
 
 /* A guest's clock stops when the mail was sent, not when the host got round to fetching it. The
  * host's starts then too, so a late or misdated mail may use up the host's grace but no more. */
-static Time time_sent(const MatchFile *file, const Letter *letter) {
-    Time now = time_now(), earliest = time_max(matchfile_last_change(file), now - CLAIM_GRACE);
-    return letter->date ? time_min(time_max(letter->date, earliest), now) : now;
+static Time time_sent(const StoredMatch *file, const Mail *mail) {
+    Time now = time_now(), earliest = time_max(stored_last_change(file), now - CLAIM_GRACE);
+    return mail->date ? time_min(time_max(mail->date, earliest), now) : now;
 }
 
-static bool obey(Inbox *inbox, const Letter *letter, const Order *order, const Game *seen) {
+static bool apply(Inbox *inbox, const Mail *mail, const GuestRequest *request, const Game *seen) {
     App *app = inbox->app;
-    MatchFile *file = &app->file;
-    Extent before = match_extent(&file->match);
+    StoredMatch *file = &app->file;
+    EntryCounts before = match_counts(&file->match);
     Buffer line = {0};
-    if (!guest_obey(file, &app->store, order, seen, time_sent(file, letter), &app->error))
-        return !error_is_fault(&app->error) && turn_down(inbox, letter, order);
-    bool grown = !extent_equal(before, match_extent(&file->match));
-    bool asks = order->kind == ORDER_BOARD || order->kind == ORDER_HELP;
+    if (!guest_apply(file, &app->store, request, seen, time_sent(file, mail), &app->error))
+        return !error_is_fault(&app->error) && turn_down(inbox, mail, request);
+    bool grown = !counts_equal(before, match_counts(&file->match));
+    bool asks = request->kind == REQUEST_BOARD || request->kind == REQUEST_HELP;
     if ((grown && !shelf_save(&app->store, file, time_now(), &app->error)) ||
-        (asks &&
-         !owe_answer(inbox, letter, "Here is how your match stands.", order->kind == ORDER_HELP)) ||
-        !save_dealt_with(app, letter))
+        (asks && !owe_answer(inbox, mail, "Here is how your match stands.",
+                             request->kind == REQUEST_HELP)) ||
+        !save_dealt_with(app, mail))
         return false;
-    if (order->kind == ORDER_STOP && !contact_remember(&app->store, file, &app->error))
+    if (request->kind == REQUEST_STOP && !contact_remember(&app->store, file, &app->error))
         return false;
-    if (asks || order->kind == ORDER_STOP)
+    if (asks || request->kind == REQUEST_STOP)
         buffer_printf(&line, "%s asked for %s.", file->match.header.players[opponent(seen->host)],
-                      order->kind == ORDER_HELP ? "help"
-                      : asks                    ? "the board"
-                                                : "no more mail");
-    if (!grown && order->remark.length > 0)
-        buffer_printf(&line, " \"%s\"", order->remark.data);
+                      request->kind == REQUEST_HELP ? "help"
+                      : asks                        ? "the board"
+                                                    : "no more mail");
+    if (!grown && request->remark.length > 0)
+        buffer_printf(&line, " \"%s\"", request->remark.data);
     if (line.data)
         inbox_tell(inbox, &line);
     return grown ? inbox_note_news(inbox, before, false)
                  : names_include(&inbox->changed, file->name, &app->error);
 }
 
-static bool check_sender(App *app, const Letter *letter) {
-    if (address_equal(letter->from.text, app->file.ledger.guest.address.text))
+static bool check_sender(App *app, const Mail *mail) {
+    if (address_equal(mail->from.text, app->file.ledger.guest.address.text))
         return true;
     error_set(&app->error, ERR_NOT_YOUR_SEAT,
               "a reply from '%s' was ignored, since that is not your guest's address",
-              letter->from.text);
+              mail->from.text);
     return FAIL_HINT(&app->error, "if it is now: grasshopper route %s add --guest --mail ADDRESS",
                      app->file.name);
 }
 
-static bool take_reply(Inbox *inbox, Letter *letter, const Token *token) {
+static bool take_reply(Inbox *inbox, Mail *mail, const Token *token) {
     App *app = inbox->app;
     Game seen;
     bool known = false;
-    if (!load_match(inbox, token->match, letter, &known))
+    if (!load_match(inbox, token->match, mail, &known))
         return false;
     if (!token_replay(&app->file, token, &seen))
         return FAIL(&app->error, ERR_NO_MATCH, "the mail's token belongs to no match here");
-    if (known || !check_sender(app, letter))
+    if (known || !check_sender(app, mail))
         return known;
-    Order order = {0};
-    buffer_truncate(&letter->words, text_prefix(buffer_text(&letter->words), MAX_REPLY_BYTES));
-    bool ok = order_read(&order, letter->words.data, game_position(&seen), &app->error) &&
-              obey(inbox, letter, &order, &seen);
-    order_release(&order);
+    GuestRequest request = {0};
+    buffer_truncate(&mail->words, text_prefix(buffer_text(&mail->words), MAX_REPLY_BYTES));
+    bool ok = guest_request_read(&request, mail->words.data, game_position(&seen), &app->error) &&
+              apply(inbox, mail, &request, &seen);
+    guest_request_release(&request);
     return ok;
 }
 
@@ -188,29 +188,29 @@ static bool settle(Inbox *inbox, bool ok) {
     return true;
 }
 
-static bool take_letter(void *context, Letter *letter) {
+static bool take_mail(void *context, Mail *mail) {
     Inbox *inbox = context;
     Token token;
     Id id;
-    if (!buffer_check(&letter->all, &inbox->app->error))
+    if (!buffer_check(&mail->all, &inbox->app->error))
         return inbox_refuse(inbox);
-    if (letter->excess) {
-        error_set(&inbox->app->error, ERR_LIMIT, "a mail passes the limit of %s", letter->excess);
+    if (mail->excess) {
+        error_set(&inbox->app->error, ERR_LIMIT, "a mail passes the limit of %s", mail->excess);
         inbox->found++;
-        return (inbox->polling && !letter->is_game_mail) || inbox_refuse(inbox);
+        return (inbox->polling && !mail->is_game_mail) || inbox_refuse(inbox);
     }
-    if (letter->bounce)
-        return !(find_match_id(buffer_text(&letter->thread), &id) ||
-                 find_match_id(buffer_text(&letter->all), &id)) ||
-               settle(inbox, take_bounce(inbox, letter, id.text));
-    if (token_find(buffer_text(&letter->thread), &token))
-        return letter->automatic || settle(inbox, take_reply(inbox, letter, &token));
-    return inbox_take_codes(inbox, buffer_text(&letter->all), letter->all.length);
+    if (mail->bounce)
+        return !(find_match_id(buffer_text(&mail->thread), &id) ||
+                 find_match_id(buffer_text(&mail->all), &id)) ||
+               settle(inbox, take_bounce(inbox, mail, id.text));
+    if (token_find(buffer_text(&mail->thread), &token))
+        return mail->automatic || settle(inbox, take_reply(inbox, mail, &token));
+    return inbox_take_codes(inbox, buffer_text(&mail->all), mail->all.length);
 }
 
 bool inbox_take_mail(Inbox *inbox, const char *bytes, size_t length) {
     if (length <= MAX_MAIL_BYTES)
-        return letter_each(bytes, length, take_letter, inbox);
+        return mail_each(bytes, length, take_mail, inbox);
     error_set(&inbox->app->error, ERR_LIMIT, "a mail is larger than the limit of 32 MB");
     return inbox_refuse(inbox);
 }

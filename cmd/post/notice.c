@@ -7,12 +7,12 @@
 #include "cmd/view/words.h"
 #include "core/protocol/turn.h"
 
-static Time time_of(const MatchFile *file, const Entry *entry) {
+static Time time_of(const StoredMatch *file, const Entry *entry) {
     return entry ? entry->time : file->match.header.created;
 }
 
 /* With the time in it, a turn played anew after restoring a backup is a new event. */
-Id notice_id(const MatchFile *file, const Entry *entry) {
+Id notice_id(const StoredMatch *file, const Entry *entry) {
     char identity[96];
     snprintf(identity, sizeof identity, "%s %d %u %lld", file->id.text,
              entry ? (int)entry->seat : 0, entry ? entry->number : 0,
@@ -20,24 +20,24 @@ Id notice_id(const MatchFile *file, const Entry *entry) {
     return id_of(identity);
 }
 
-void notice_of_news(Notice *notice, const MatchFile *file, const Entry *entry) {
+void notice_of_news(Notice *notice, const StoredMatch *file, const Entry *entry) {
     *notice = (Notice){.kind = NOTICE_NEWS, .file = file, .entry = entry};
-    match_replay(&file->match, entry ? entry_extent(entry) : (Extent){{0}}, &notice->game);
+    match_replay(&file->match, entry ? entry_counts(entry) : (EntryCounts){{0}}, &notice->game);
     notice->time = time_of(file, entry);
     notice->id = notice_id(file, entry);
 }
 
-void notice_of_answer(Notice *notice, const MatchFile *file, const Answer *answer, Time now) {
+void notice_of_answer(Notice *notice, const StoredMatch *file, const Answer *answer, Time now) {
     *notice = (Notice){.kind = NOTICE_ANSWER, .file = file, .answer = answer, .game = file->game};
     notice->time = now;
     notice->id = answer->id;
 }
 
-void notice_of_receipt(Notice *notice, const MatchFile *file) {
+void notice_of_receipt(Notice *notice, const StoredMatch *file) {
     *notice = (Notice){.kind = NOTICE_RECEIPT, .file = file, .game = file->game, .quiet = true};
 }
 
-void notice_of_reminder(Notice *notice, const MatchFile *file, Time now) {
+void notice_of_reminder(Notice *notice, const StoredMatch *file, Time now) {
     char identity[96];
     snprintf(identity, sizeof identity, "%s reminder %lld", file->id.text,
              (long long)file->ledger.reminder);
@@ -45,12 +45,12 @@ void notice_of_reminder(Notice *notice, const MatchFile *file, Time now) {
     notice->id = id_of(identity);
 }
 
-void notice_of_trial(Notice *notice, Time now) {
-    *notice = (Notice){.kind = NOTICE_TRIAL, .time = now, .id = id_random()};
+void notice_of_route_test(Notice *notice, Time now) {
+    *notice = (Notice){.kind = NOTICE_ROUTE_TEST, .time = now, .id = id_random()};
 }
 
 const char *notice_type(const Notice *notice) {
-    if (notice->kind == NOTICE_TRIAL)
+    if (notice->kind == NOTICE_ROUTE_TEST)
         return "route.tested";
     if (notice->kind == NOTICE_REMINDER)
         return "match.reminded";
@@ -77,7 +77,7 @@ const char *notice_type(const Notice *notice) {
 }
 
 void notice_add_headline(Buffer *out, const Notice *notice) {
-    if (notice->kind == NOTICE_TRIAL) {
+    if (notice->kind == NOTICE_ROUTE_TEST) {
         buffer_add(out, "This is a trial: Grasshopper's turns will reach you here.");
         return;
     }
@@ -132,13 +132,13 @@ void notice_add_text(Buffer *out, const Notice *notice) {
 
 bool notice_add_code(Buffer *out, const Notice *notice, const Store *store, size_t limit,
                      Error *error) {
-    if (!notice->file || !matchfile_is_remote(notice->file))
+    if (!notice->file || !stored_is_remote(notice->file))
         return true;
     if (notice->kind == NOTICE_RECEIPT)
         return turn_write_receipt(notice->file, store, out, error);
     if (notice->kind == NOTICE_REMINDER) /* the silence may be a turn that was lost */
-        return turn_write(notice->file, store, notice->game.taken[matchfile_seat(notice->file)],
-                          limit, out, error);
+        return turn_write(notice->file, store, notice->game.taken[stored_seat(notice->file)], limit,
+                          out, error);
     return turn_write(notice->file, store, notice->entry ? notice->entry->number : 0, limit, out,
                       error);
 }

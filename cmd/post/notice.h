@@ -6,17 +6,17 @@
 #include "store/match/stored_match.h"
 
 typedef enum {
-    NOTICE_NEWS,     /* of an entry, or of the match's start */
-    NOTICE_RECEIPT,  /* of the match as it stands, to confirm the opponent's entries */
-    NOTICE_ANSWER,   /* of the match as it stands, to a guest whose reply changed nothing */
-    NOTICE_REMINDER, /* of the match as it stands, to the side to move */
-    NOTICE_TRIAL,    /* from `route test`; it is about no match */
+    NOTICE_NEWS,       /* of an entry, or of the match's start */
+    NOTICE_RECEIPT,    /* of the match as it stands, to confirm the opponent's entries */
+    NOTICE_ANSWER,     /* of the match as it stands, to a guest whose reply changed nothing */
+    NOTICE_REMINDER,   /* of the match as it stands, to the side to move */
+    NOTICE_ROUTE_TEST, /* from `route test`; it is about no match */
 } NoticeKind;
 
 typedef struct {
     NoticeKind kind;
-    const MatchFile *file; /* NULL in a trial */
-    const Entry *entry;    /* NULL for the start */
+    const StoredMatch *file; /* NULL in a route test */
+    const Entry *entry;      /* NULL for the start */
     const Answer *answer;
     Game game;
     Time time;
@@ -25,14 +25,14 @@ typedef struct {
 } Notice;
 
 /* The notice borrows the file and the entry. */
-void notice_of_news(Notice *notice, const MatchFile *file, const Entry *entry);
-void notice_of_receipt(Notice *notice, const MatchFile *file);
-void notice_of_answer(Notice *notice, const MatchFile *file, const Answer *answer, Time now);
-void notice_of_reminder(Notice *notice, const MatchFile *file, Time now);
-void notice_of_trial(Notice *notice, Time now);
+void notice_of_news(Notice *notice, const StoredMatch *file, const Entry *entry);
+void notice_of_receipt(Notice *notice, const StoredMatch *file);
+void notice_of_answer(Notice *notice, const StoredMatch *file, const Answer *answer, Time now);
+void notice_of_reminder(Notice *notice, const StoredMatch *file, Time now);
+void notice_of_route_test(Notice *notice, Time now);
 
 /* The id that the news of an entry, or with NULL of the start, has in every store. */
-Id notice_id(const MatchFile *file, const Entry *entry);
+Id notice_id(const StoredMatch *file, const Entry *entry);
 
 /* "match.moved" and its like. */
 const char *notice_type(const Notice *notice);

@@ -21,7 +21,7 @@ static void add_board(Buffer *out, const Notice *notice) {
 static const Dialect dialect = {4000, NULL, "", add_board};
 
 /* A span, not a time, so that the server's clock need not agree with ours. */
-static Time time_kept(const Request *request) {
+static Time time_kept(const HttpRequest *request) {
     Error ignored;
     int64_t stored = 0, expires = 0;
     cJSON *answer = json_parse(buffer_text(&request->reply.data), &ignored);
@@ -32,7 +32,7 @@ static Time time_kept(const Request *request) {
 }
 
 bool ntfy_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
-    Request request = {0};
+    HttpRequest request = {0};
     Buffer code = {0};
     bool ok = notice_add_code(&code, notice, post->store, CHAT_CODE_LIMIT, &outcome->error);
     buffer_add(&request.url, route->target);
@@ -55,7 +55,7 @@ static bool is_message_id(const char *id) {
     return id && id[0] && strlen(id) < 40 && !id[strspn(id, ASCII_LETTERS ASCII_DIGITS)];
 }
 
-/* The mark is the id of the last message that has been dealt with. */
+/* The cursor is the id of the last message that has been dealt with. */
 static bool take_line(const char *line, Fetch *fetch) {
     Error error = {0};
     cJSON *item = json_parse(line, &error);
@@ -65,8 +65,8 @@ static bool take_line(const char *line, Fetch *fetch) {
     if (event && strcmp(event, "message") == 0 && message && is_message_id(id)) {
         sound = fetch->take(fetch->context, message, strlen(message));
         if (sound) {
-            buffer_truncate(&fetch->mark, 0);
-            buffer_add(&fetch->mark, id);
+            buffer_truncate(&fetch->cursor, 0);
+            buffer_add(&fetch->cursor, id);
         }
     }
     cJSON_Delete(item);
@@ -74,11 +74,11 @@ static bool take_line(const char *line, Fetch *fetch) {
 }
 
 bool ntfy_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) {
-    Request request = {.reply.limit = MAX_CACHE_BYTES};
+    HttpRequest request = {.reply.limit = MAX_CACHE_BYTES};
     int path = (int)strcspn(route->target, "?#");
     buffer_printf(&request.url, "%.*s/json%s", path, route->target, route->target + path);
     request_add_query(&request, "poll=1&since=");
-    buffer_add(&request.url, is_message_id(fetch->old_mark) ? fetch->old_mark : "all");
+    buffer_add(&request.url, is_message_id(fetch->old_cursor) ? fetch->old_cursor : "all");
     bool ok = http_perform(post, &request, outcome);
     char *rest = request.reply.data.data;
     for (const char *line; ok && (line = text_next_line(&rest)) && take_line(line, fetch);)

@@ -1,4 +1,4 @@
-/* The interface between the courier and the kinds of route, each of which has a file of its own. */
+/* The interface between the sender and the kinds of route, each of which has a file of its own. */
 #ifndef CMD_POST_POST_H
 #define CMD_POST_POST_H
 
@@ -30,8 +30,8 @@ typedef struct {
     /* Is given each message. False means that it must be offered again another time. */
     bool (*take)(void *context, const char *text, size_t length);
     void *context;
-    const char *old_mark; /* how far the source has been read; see store/mark.h */
-    Buffer mark;          /* how far it is read now; left empty to keep the old one */
+    const char *old_cursor; /* how far the source has been read; see store/route/cursor.h */
+    Buffer cursor;          /* how far it is read now; left empty to keep the old one */
 } Fetch;
 
 bool post_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);

@@ -5,7 +5,7 @@
 
 #include "cmd/post/post.h"
 
-/* Start with `post`, `host` and perhaps the next two; end with courier_release. */
+/* Start with `post`, `host` and perhaps the next two; end with sender_release. */
 typedef struct {
     Post post;
     const char *host; /* as route_host gives it */
@@ -13,13 +13,13 @@ typedef struct {
 
     Time failed_since; /* routes that have failed from then on are left alone; or 0 */
 
-    Time deadline;   /* for the whole round; set by the first send */
+    Time deadline;   /* for the whole pass; set by the first send */
     Outcome failure; /* once its host_down is set, nothing more is tried */
-    MatchFile file;
-} Courier;
+    StoredMatch file;
+} Sender;
 
 /* False only where the store fails. */
-bool courier_serve(Courier *courier, const char *name, Error *error);
-void courier_release(Courier *courier);
+bool sender_serve(Sender *sender, const char *name, Error *error);
+void sender_release(Sender *sender);
 
 #endif

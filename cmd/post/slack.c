@@ -29,7 +29,7 @@ static const Dialect dialect = {3900, escape, "```", notice_add_board};
 
 bool slack_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
     Buffer text = {0}, code = {0};
-    Request request = {0};
+    HttpRequest request = {0};
     cJSON *body = cJSON_CreateObject();
     if (route->mention[0])
         buffer_printf(&text, "<@%s> ", route->mention);

@@ -1,15 +1,15 @@
-/* One round of the post: fetch from the two-way routes if asked, then deliver what is owed.
+/* One pass over the routes: fetch from the two-way routes if asked, then deliver what is owed.
  * Each host gets a process of its own, so a dead one costs one time-out and holds up no other. */
 #ifndef CMD_POST_SYNC_PASS_H
 #define CMD_POST_SYNC_PASS_H
 
 #include "cmd/post/inbox.h"
 
-/* Start from {0}, or with the three switches, and end with round_release. */
+/* Start from {0}, or with the three switches, and end with sync_pass_release. */
 typedef struct {
     bool fetch;
-    bool patient; /* see Courier */
-    bool hushed;  /* a source that cannot be reached is not reported again */
+    bool patient; /* see Sender */
+    bool quiet;   /* a source that cannot be reached is not reported again */
 
     Names matches;
     Names hosts;
@@ -19,19 +19,19 @@ typedef struct {
     Names down;     /* hosts that did not answer, and are left out of a further run */
     Time first_run; /* when it began; what failed since is left out too */
     bool unfetched; /* some source could not be read */
-} Round;
+} SyncPass;
 
 /* Takes `app->file` along, with its routes. */
-bool round_add(App *app, Round *round);
+bool sync_pass_add(App *app, SyncPass *pass);
 
 /* Fetches from the route too, if turns come in by it. */
-bool round_add_source(App *app, Round *round, const Route *route);
+bool sync_pass_add_source(App *app, SyncPass *pass, const Route *route);
 
 /* Fetches from the mailboxes in the settings too. */
-bool round_add_mailboxes(App *app, Round *round);
+bool sync_pass_add_mailboxes(App *app, SyncPass *pass);
 
 /* How the deliveries went is then in the ledgers. Hold no lock. Spoils `app->file`. */
-bool round_run(App *app, Round *round);
-void round_release(Round *round);
+bool sync_pass_run(App *app, SyncPass *pass);
+void sync_pass_release(SyncPass *pass);
 
 #endif

@@ -27,7 +27,7 @@ static cJSON *payload(const Notice *notice, const Buffer *code) {
     return body;
 }
 
-static void add_signature(Request *request, const WebhookSecret *secret, const char *prefix) {
+static void add_signature(HttpRequest *request, const WebhookSecret *secret, const char *prefix) {
     crypto_auth_hmacsha256_state state;
     unsigned char mac[crypto_auth_hmacsha256_BYTES];
     char text[sodium_base64_ENCODED_LEN(sizeof mac, sodium_base64_VARIANT_ORIGINAL)];
@@ -48,7 +48,7 @@ bool webhook_send(Post *post, const Route *route, const Notice *notice, Outcome 
         buffer_release(&code);
         return false;
     }
-    Request request = {0};
+    HttpRequest request = {0};
     long long now = time(NULL);
     char prefix[64];
     request_json(&request, route->target, payload(notice, &code));

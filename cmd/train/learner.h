@@ -28,7 +28,7 @@ typedef union {
 typedef struct {
     Weights weights, gradient, momentum, variance;
     uint64_t seed;
-    double squared_error, best_moves_found; /* means over the last lesson */
+    double squared_error, best_moves_found; /* means over the last call of learner_study */
 } Learner;
 
 /* `learner` is all zero. */

@@ -19,22 +19,22 @@ enum { GAMES = 2000, MEMORY = 3000000, DRAWS = 1000000, FIRST_NODES = 200, LAST_
 typedef struct {
     Learner learner;
     Network network;
-    Lesson lessons[GAMES];
+    TrainingGame games[GAMES];
     Sample memory[MEMORY]; /* a ring of the latest samples */
     size_t sample_count;
     double progress; /* from 0 to 1 */
     uint64_t round_seed;
     atomic_int next_game;
-} School;
+} Trainer;
 
 static void *play_games(void *context) {
-    School *school = context;
-    Engine engine = {.network = &school->network, .threads = 1};
+    Trainer *trainer = context;
+    Engine engine = {.network = &trainer->network, .threads = 1};
     Error error;
-    engine.max_nodes = (uint64_t)(FIRST_NODES + (LAST_NODES - FIRST_NODES) * school->progress);
-    for (int game; (game = school->next_game++) < GAMES;)
-        if (!selfplay(&school->lessons[game], &engine,
-                      scramble(school->round_seed + (unsigned)game), &error)) {
+    engine.max_nodes = (uint64_t)(FIRST_NODES + (LAST_NODES - FIRST_NODES) * trainer->progress);
+    for (int game; (game = trainer->next_game++) < GAMES;)
+        if (!selfplay(&trainer->games[game], &engine,
+                      scramble(trainer->round_seed + (unsigned)game), &error)) {
             fprintf(stderr, "train: %s\n", error.message);
             exit(1);
         }
@@ -42,30 +42,30 @@ static void *play_games(void *context) {
     return NULL;
 }
 
-static void study(School *school) {
+static void study(Trainer *trainer) {
     /* Early games are poor, so only the later half of all so far is studied. */
-    size_t total = school->sample_count, first = total < MEMORY ? total / 2 : 0;
+    size_t total = trainer->sample_count, first = total < MEMORY ? total / 2 : 0;
     size_t count = (total < MEMORY ? total : MEMORY) - first;
-    double rate = 0.00002 + 0.001 * (1 + cos(M_PI * school->progress));
+    double rate = 0.00002 + 0.001 * (1 + cos(M_PI * trainer->progress));
     if (count > 0)
-        learner_study(&school->learner, school->memory + first, count, DRAWS, (float)rate);
+        learner_study(&trainer->learner, trainer->memory + first, count, DRAWS, (float)rate);
 }
 
-static void run_round(School *school) {
+static void run_round(Trainer *trainer) {
     pthread_t players[MAX_THREADS];
     int count = 0;
-    school->next_game = 0;
-    learner_export(&school->learner, &school->network);
+    trainer->next_game = 0;
+    learner_export(&trainer->learner, &trainer->network);
     while (count + 1 < sysconf(_SC_NPROCESSORS_ONLN) && count < MAX_THREADS &&
-           pthread_create(&players[count], NULL, play_games, school) == 0)
+           pthread_create(&players[count], NULL, play_games, trainer) == 0)
         count++;
-    study(school);
-    play_games(school);
+    study(trainer);
+    play_games(trainer);
     while (count > 0)
         pthread_join(players[--count], NULL);
-    for (const Lesson *lesson = school->lessons; lesson < school->lessons + GAMES; lesson++)
-        for (size_t i = 0; i < lesson->count; i++)
-            school->memory[school->sample_count++ % MEMORY] = lesson->samples[i];
+    for (const TrainingGame *game = trainer->games; game < trainer->games + GAMES; game++)
+        for (size_t i = 0; i < game->count; i++)
+            trainer->memory[trainer->sample_count++ % MEMORY] = game->samples[i];
 }
 
 static void print_row(const int16_t *row, int count) {
@@ -94,22 +94,22 @@ static bool print_network(Network *network) {
 }
 
 int main(int argc, char **argv) {
-    static School school;
+    static Trainer trainer;
     int64_t seed, rounds;
     if (argc != 3 || !parse_number(argv[1], INT32_MAX, &seed) ||
         !parse_number(argv[2], INT32_MAX, &rounds)) {
         fputs("usage: train SEED ROUNDS\n", stderr);
         return 2;
     }
-    learner_start(&school.learner, (uint64_t)seed);
+    learner_start(&trainer.learner, (uint64_t)seed);
     for (int round = 0; round < rounds; round++) {
-        school.progress = (double)round / (double)rounds;
-        school.round_seed = random_next(&school.learner.seed);
-        run_round(&school);
+        trainer.progress = (double)round / (double)rounds;
+        trainer.round_seed = random_next(&trainer.learner.seed);
+        run_round(&trainer);
         fprintf(stderr, "round %d: %zu samples, error %.4f, best move found %.3f\n", round + 1,
-                school.sample_count, sqrt(school.learner.squared_error),
-                school.learner.best_moves_found);
+                trainer.sample_count, sqrt(trainer.learner.squared_error),
+                trainer.learner.best_moves_found);
     }
-    learner_export(&school.learner, &school.network);
-    return print_network(&school.network) ? 0 : 1;
+    learner_export(&trainer.learner, &trainer.network);
+    return print_network(&trainer.network) ? 0 : 1;
 }

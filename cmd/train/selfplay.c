@@ -36,26 +36,26 @@ static float chance_of(int score) {
     return (float)score_chance(score) + (score > 0 ? -delay : delay);
 }
 
-bool selfplay(Lesson *lesson, Engine *engine, uint64_t seed, Error *error) {
+bool selfplay(TrainingGame *game, Engine *engine, uint64_t seed, Error *error) {
     bool whim[MAX_PLIES];
     Position position = opening(&seed);
     if (!table_resize(&engine->table, MIN_TABLE_BYTES, error))
         return false;
     table_clear(&engine->table);
-    for (lesson->count = 0; !is_decided(&position); lesson->count++) {
+    for (game->count = 0; !is_decided(&position); game->count++) {
         Search search = {.wanted = 1};
         if (!search_run(&search, engine, &position, error))
             return false;
         Choice best = search.choices[0];
-        lesson->samples[lesson->count] = (Sample){position, best.move, chance_of(best.score)};
-        whim[lesson->count] = random_below(&seed, PLIES_A_WHIM) == 0;
+        game->samples[game->count] = (Sample){position, best.move, chance_of(best.score)};
+        whim[game->count] = random_below(&seed, PLIES_A_WHIM) == 0;
         position = position_after(&position,
-                                  whim[lesson->count] ? random_move(&position, &seed) : best.move);
+                                  whim[game->count] ? random_move(&position, &seed) : best.move);
     }
-    for (size_t i = lesson->count; i-- > 1;) {
-        Sample *sample = &lesson->samples[i - 1];
+    for (size_t i = game->count; i-- > 1;) {
+        Sample *sample = &game->samples[i - 1];
         if (!whim[i - 1])
-            sample->chance += HINDSIGHT * (1 - lesson->samples[i].chance - sample->chance);
+            sample->chance += HINDSIGHT * (1 - game->samples[i].chance - sample->chance);
     }
     return true;
 }

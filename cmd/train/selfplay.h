@@ -8,9 +8,9 @@
 typedef struct {
     Sample samples[MAX_PLIES];
     size_t count;
-} Lesson;
+} TrainingGame;
 
 /* The game depends only on the seed, and on the engine's network and limits. */
-bool selfplay(Lesson *lesson, Engine *engine, uint64_t seed, Error *error);
+bool selfplay(TrainingGame *game, Engine *engine, uint64_t seed, Error *error);
 
 #endif

@@ -41,7 +41,7 @@ static cJSON *step_json(const Game *game, const Review *review, unsigned ply) {
     return step;
 }
 
-static cJSON *game_json(const MatchFile *file, const Review *review) {
+static cJSON *game_json(const StoredMatch *file, const Review *review) {
     const Header *header = &file->match.header;
     cJSON *root = cJSON_CreateObject(), *steps = cJSON_CreateArray();
     Buffer standing = {0};
@@ -57,13 +57,13 @@ static cJSON *game_json(const MatchFile *file, const Review *review) {
     return root;
 }
 
-static void add_remarks(Buffer *out, const MatchFile *file) {
+static void add_remarks(Buffer *out, const StoredMatch *file) {
     const Match *match = &file->match;
     size_t start = out->length;
     Game game;
     game_start(&game, &match->header);
     for (const Entry *entry;
-         (entry = match_next(match, game_extent(&game), match_extent(match)));) {
+         (entry = match_next(match, game_counts(&game), match_counts(match)));) {
         unsigned before = game.ply;
         bool played = game_take(&game, entry) && entry->kind == ENTRY_MOVE;
         if (!entry->text)
@@ -81,7 +81,7 @@ static void add_remarks(Buffer *out, const MatchFile *file) {
     }
 }
 
-void page_write(Buffer *out, const MatchFile *file, const Review *review) {
+void page_write(Buffer *out, const StoredMatch *file, const Review *review) {
     for (const char *at = page_frame; *at;) {
         if (scan_text(&at, "@TITLE@")) {
             text_add_html(out, file->match.header.players[WHITE]);

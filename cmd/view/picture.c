@@ -62,8 +62,8 @@ static void stroke(const Pen *pen, Colour colour, double width) {
 }
 
 /* Writes one line in a box `width` wide, whose left edge and middle are at `spot`. */
-static void letter(const Pen *pen, const char *text, Spot spot, int width, PangoAlignment alignment,
-                   int size, Colour colour) {
+static void write_line(const Pen *pen, const char *text, Spot spot, int width,
+                       PangoAlignment alignment, int size, Colour colour) {
     PangoFontDescription *font = pango_font_description_from_string("DejaVu Sans, Sans Bold");
     int height;
     pango_font_description_set_absolute_size(font, size * PANGO_SCALE);
@@ -79,9 +79,9 @@ static void letter(const Pen *pen, const char *text, Spot spot, int width, Pango
     cairo_new_path(pen->cairo);
 }
 
-static void letter_centred(const Pen *pen, const char *text, Spot spot, int size, Colour colour) {
+static void write_centred(const Pen *pen, const char *text, Spot spot, int size, Colour colour) {
     spot.x -= HALF_WIDTH / 2.0;
-    letter(pen, text, spot, HALF_WIDTH, PANGO_ALIGN_CENTER, size, colour);
+    write_line(pen, text, spot, HALF_WIDTH, PANGO_ALIGN_CENTER, size, colour);
 }
 
 /* The spot `depth` pixels from the point's base towards the middle of the board. */
@@ -124,7 +124,7 @@ static void draw_point(const Pen *pen, int point, bool marked) {
     cairo_line_to(pen->cairo, base.x + POINT_WIDTH / 2.0 - 1, base.y);
     fill(pen, point % 2 ? DARK_POINT : LIGHT_POINT);
     snprintf(number, sizeof number, "%d", point);
-    letter_centred(pen, number, spot_on(point, -NUMBER_RIM / 2.0), 32, marked ? GOLD : PAPER);
+    write_centred(pen, number, spot_on(point, -NUMBER_RIM / 2.0), 32, marked ? GOLD : PAPER);
 }
 
 static void draw_field(const Pen *pen, Move last) {
@@ -137,9 +137,9 @@ static void draw_field(const Pen *pen, Move last) {
     fill(pen, FELT);
     for (int point = 1; point <= POINT_COUNT; point++)
         draw_point(pen, point, point == last.from || point == last.to);
-    letter_centred(pen, "↑ both go clockwise", middle, 24, FAINT);
+    write_centred(pen, "↑ both go clockwise", middle, 24, FAINT);
     middle.x += HALF_WIDTH + BAR_WIDTH;
-    letter_centred(pen, "bar → 1 … 24 → off", middle, 24, FAINT);
+    write_centred(pen, "bar → 1 … 24 → off", middle, 24, FAINT);
 }
 
 static int height_of(const Position *position, int point) {
@@ -168,18 +168,18 @@ static void draw_player(const Pen *pen, const Header *header, const Game *game, 
     bool leads = position->last_scorer == side, threatens = leads && !game_is_over(game);
     char text[24];
     draw_piece(pen, side, (Spot){44, y}, (Spot){44, y}, 23);
-    letter(pen, header->players[side], (Spot){82, y}, 370, PANGO_ALIGN_LEFT, 32, INK);
+    write_line(pen, header->players[side], (Spot){82, y}, 370, PANGO_ALIGN_LEFT, 32, INK);
     snprintf(text, sizeof text, "bar %d", position->bar[side]);
-    letter(pen, text, (Spot){466, y}, 130, PANGO_ALIGN_LEFT, 30, INK);
+    write_line(pen, text, (Spot){466, y}, 130, PANGO_ALIGN_LEFT, 30, INK);
     if (leads) {
         cairo_move_to(pen->cairo, 636, y);
         cairo_line_to(pen->cairo, WIDTH - 44, y);
         stroke(pen, GOLD, PLAYER_HEIGHT - 4);
     }
     snprintf(text, sizeof text, "score %d", position->score[side]);
-    letter_centred(pen, text, (Spot){716, threatens ? y - 11 : y}, 30, INK);
+    write_centred(pen, text, (Spot){716, threatens ? y - 11 : y}, 30, INK);
     if (threatens)
-        letter_centred(pen, "next point wins", (Spot){716, y + 16}, 19, INK);
+        write_centred(pen, "next point wins", (Spot){716, y + 16}, 19, INK);
 }
 
 static void draw(const Pen *pen, const Header *header, const Game *game) {

@@ -41,14 +41,14 @@ static void add_last_move(Buffer *out, Style style, const Header *header, const 
     screen_add_sentence(out, style, "", &line);
 }
 
-static void add_news(Buffer *out, Style style, const MatchFile *file) {
+static void add_news(Buffer *out, Style style, const StoredMatch *file) {
     const Header *header = &file->match.header;
     const Game *game = &file->game;
     const Entry *remarks[RECENT_REMARKS], *refusal = NULL;
     unsigned count = 0;
     Buffer line = {0};
-    Extent done = {{0}};
-    for (const Entry *entry; (entry = match_next(&file->match, done, game_extent(game)));) {
+    EntryCounts done = {{0}};
+    for (const Entry *entry; (entry = match_next(&file->match, done, game_counts(game)));) {
         done.of[entry->seat]++;
         if (entry->kind != ENTRY_REMARK)
             refusal = entry->kind == ENTRY_DRAW_DECLINE || entry->kind == ENTRY_TAKEBACK_DECLINE
@@ -69,7 +69,8 @@ static void add_news(Buffer *out, Style style, const MatchFile *file) {
     }
 }
 
-static void add_offer(Buffer *out, Style style, const MatchFile *file, OfferKind offer, Side seat) {
+static void add_offer(Buffer *out, Style style, const StoredMatch *file, OfferKind offer,
+                      Side seat) {
     const char *player = file->match.header.players[seat];
     Side other = opponent(seat);
     Buffer line = {0};
@@ -87,25 +88,25 @@ static void add_offer(Buffer *out, Style style, const MatchFile *file, OfferKind
                       file->mine[seat] ? side_name(other) : "");
 }
 
-static void add_customs(Buffer *out, Style style, const MatchFile *file) {
+static void add_customs(Buffer *out, Style style, const StoredMatch *file) {
     Time now = time_now();
     for (OfferKind offer = 0; offer < OFFER_KIND_COUNT; offer++)
         for (Side seat = WHITE; seat <= BLACK; seat++)
             if (file->game.open[offer][seat])
                 add_offer(out, style, file, offer, seat);
-    if (matchfile_may_claim(file, now))
+    if (stored_may_claim(file, now))
         buffer_printf(out, "To win on time: grasshopper claim %s\n", file->name);
     if (game_is_won_on_time(&file->game) && !file->ledger.superseded)
         buffer_printf(out, "To play on instead: grasshopper rematch %s --continue\n", file->name);
-    if (matchfile_is_live(file) && matchfile_last_change(file) > now + CLOCK_TOLERANCE)
+    if (stored_is_live(file) && stored_last_change(file) > now + CLOCK_TOLERANCE)
         buffer_printf(out, "Warning: the last entry is dated %s, so a clock is wrong.\n",
-                      words_zoned_time(matchfile_last_change(file)).text);
+                      words_zoned_time(stored_last_change(file)).text);
 }
 
-static void add_warnings(Buffer *out, Style style, const MatchFile *file, const char *other) {
+static void add_warnings(Buffer *out, Style style, const StoredMatch *file, const char *other) {
     Buffer line = {0};
-    if (file->ledger.trouble[0] && !file->ledger.superseded)
-        buffer_printf(&line, "Warning: %s", file->ledger.trouble);
+    if (file->ledger.warning[0] && !file->ledger.superseded)
+        buffer_printf(&line, "Warning: %s", file->ledger.warning);
     screen_add_sentence(out, style, "", &line);
     if (file->ledger.new_key && file->game.ply <= FINGERPRINT_PLIES)
         buffer_printf(
@@ -116,16 +117,16 @@ static void add_warnings(Buffer *out, Style style, const MatchFile *file, const 
     screen_add_sentence(out, style, "", &line);
     if (file->game.phase == PHASE_PLAYING && file->game.ply <= FINGERPRINT_PLIES)
         buffer_printf(&line, "Fingerprint %s: %s should see the same.",
-                      seal_fingerprint(file->seals).text, other);
+                      fingerprint_of(file->signatures).text, other);
     screen_add_sentence(out, style, "", &line);
 }
 
-static void add_invitation(Buffer *out, const MatchFile *file) {
+static void add_invitation(Buffer *out, const StoredMatch *file) {
     const char *offered = file->ledger.offered.text;
-    bool invited = file->game.phase == PHASE_INVITED && matchfile_awaits_us(file);
+    bool invited = file->game.phase == PHASE_INVITED && stored_awaits_us(file);
     if (invited && offered[0])
         buffer_printf(out, "If you accept, your turns will be sent to\n  %s\n", offered);
-    else if (offered[0] && matchfile_is_live(file))
+    else if (offered[0] && stored_is_live(file))
         buffer_printf(out,
                       "Your opponent asks for your turns to be sent to\n  %s\n"
                       "To agree: grasshopper route %s add --offered\n",
@@ -135,21 +136,21 @@ static void add_invitation(Buffer *out, const MatchFile *file) {
                       file->name, file->name);
 }
 
-void screen_add_advice(Buffer *out, Style style, const MatchFile *file) {
-    Side seat = matchfile_seat(file);
+void screen_add_advice(Buffer *out, Style style, const StoredMatch *file) {
+    Side seat = stored_seat(file);
     add_customs(out, style, file);
     if (file->ledger.superseded)
         buffer_add(out, "This match goes on in a rematch.\n");
-    if (matchfile_is_remote(file) && seat == NOBODY)
+    if (stored_is_remote(file) && seat == NOBODY)
         buffer_add(out,
                    "Warning: neither seat belongs to this store's key; restore the key to play.\n");
-    if (!matchfile_is_remote(file) || seat == NOBODY)
+    if (!stored_is_remote(file) || seat == NOBODY)
         return;
     add_warnings(out, style, file, file->match.header.players[opponent(seat)]);
     add_invitation(out, file);
 }
 
-void screen_add_match(Buffer *out, Style style, const MatchFile *file) {
+void screen_add_match(Buffer *out, Style style, const StoredMatch *file) {
     const Game *game = &file->game;
     Buffer line = {0}, folded = {0};
     style_add(out, style, INK_BOLD, file->name);
@@ -166,7 +167,7 @@ void screen_add_match(Buffer *out, Style style, const MatchFile *file) {
     buffer_release(&folded);
     words_add_clock(&line, "", game, time_now());
     screen_add_sentence(out, style, "", &line);
-    if (matchfile_awaits_move(file))
+    if (stored_awaits_move(file))
         board_add_moves(out, style, game_position(game));
     screen_add_advice(&folded, style, file);
     if (folded.length > 0)
@@ -174,29 +175,29 @@ void screen_add_match(Buffer *out, Style style, const MatchFile *file) {
     buffer_release(&folded);
 }
 
-void screen_add_lane(Buffer *out, const MatchFile *file, const Lane *lane) {
-    unsigned owed = delivery_owed(file, lane);
-    buffer_printf(out, "%s: ", route_label(&lane->route).text);
-    if (delivery_is_unwanted(file, lane))
+void screen_add_route(Buffer *out, const StoredMatch *file, const RouteState *state) {
+    unsigned owed = delivery_owed(file, state);
+    buffer_printf(out, "%s: ", route_label(&state->route).text);
+    if (delivery_is_unwanted(file, state))
         buffer_add(out, "your guest has asked for no more mail");
     else if (owed)
         buffer_printf(out, "%u notice%s not delivered", owed, plural(owed));
     else
-        buffer_add(out, lane->bounced    ? "not delivered"
-                        : lane->disabled ? "switched off"
-                                         : "delivered");
-    if (lane->problem[0] && (owed || lane->disabled || lane->bounced))
-        buffer_printf(out, " (%s)", lane->problem);
+        buffer_add(out, state->bounced    ? "not delivered"
+                        : state->disabled ? "switched off"
+                                          : "delivered");
+    if (state->problem[0] && (owed || state->disabled || state->bounced))
+        buffer_printf(out, " (%s)", state->problem);
 }
 
-const char *screen_delivery(const MatchFile *file) {
-    Side seat = matchfile_seat(file);
-    bool remote = matchfile_is_remote(file);
-    if (remote && (seat == NOBODY || !file->seals[seat].key.text[0]))
+const char *screen_delivery(const StoredMatch *file) {
+    Side seat = stored_seat(file);
+    bool remote = stored_is_remote(file);
+    if (remote && (seat == NOBODY || !file->signatures[seat].key.text[0]))
         return NULL;
     if (delivery_is_confirmed(file))
         return "the opponent has it";
-    if (file->ledger.lane_count == 0)
+    if (file->ledger.route_count == 0)
         return remote ? "not delivered" : NULL;
     return delivery_is_pending(file) || delivery_has_bounced(file) ? "not delivered" : "delivered";
 }

@@ -28,7 +28,7 @@ static cJSON *counts_json(const uint8_t counts[2]) {
     return by_side(cJSON_CreateNumber(counts[WHITE]), cJSON_CreateNumber(counts[BLACK]));
 }
 
-static cJSON *seats_json(const MatchFile *file) {
+static cJSON *seats_json(const StoredMatch *file) {
     cJSON *array = cJSON_CreateArray();
     for (Side seat = WHITE; seat <= BLACK; seat++)
         if (file->mine[seat])
@@ -81,7 +81,7 @@ static void set_result(cJSON *state, const Game *game) {
     json_set_text(state, "reason", finished ? reason_name(game->reason) : NULL);
 }
 
-cJSON *state_public(const MatchFile *file, const Game *game, Time now) {
+cJSON *state_public(const StoredMatch *file, const Game *game, Time now) {
     const Header *header = &file->match.header;
     const Position *position = game_position(game);
     cJSON *state = cJSON_CreateObject();
@@ -109,7 +109,7 @@ cJSON *state_public(const MatchFile *file, const Game *game, Time now) {
     return state;
 }
 
-cJSON *state_plans(const MatchFile *file) {
+cJSON *state_plans(const StoredMatch *file) {
     cJSON *array = cJSON_CreateArray();
     for (size_t i = 0; i < file->ledger.plans.count; i++) {
         const Plan *plan = &file->ledger.plans.items[i];
@@ -121,34 +121,34 @@ cJSON *state_plans(const MatchFile *file) {
     return array;
 }
 
-cJSON *state_routes(const MatchFile *file) {
+cJSON *state_routes(const StoredMatch *file) {
     cJSON *array = cJSON_CreateArray();
-    for (size_t i = 0; i < file->ledger.lane_count; i++) {
-        const Lane *lane = &file->ledger.lanes[i];
+    for (size_t i = 0; i < file->ledger.route_count; i++) {
+        const RouteState *progress = &file->ledger.routes[i];
         cJSON *route = cJSON_CreateObject();
-        json_set_text(route, "kind", route_kind_name(lane->route.kind));
-        json_set_text(route, "label", route_label(&lane->route).text);
-        json_set_number(route, "undelivered", delivery_owed(file, lane));
-        json_set_text(route, "problem", lane->problem[0] ? lane->problem : NULL);
-        json_set_bool(route, "disabled", lane->disabled);
+        json_set_text(route, "kind", route_kind_name(progress->route.kind));
+        json_set_text(route, "label", route_label(&progress->route).text);
+        json_set_number(route, "undelivered", delivery_owed(file, progress));
+        json_set_text(route, "problem", progress->problem[0] ? progress->problem : NULL);
+        json_set_bool(route, "disabled", progress->disabled);
         json_append(array, route);
     }
     return array;
 }
 
-cJSON *state_full(const MatchFile *file) {
+cJSON *state_full(const StoredMatch *file) {
     cJSON *state = state_public(file, &file->game, time_now());
-    json_set_bool(state, "waiting", matchfile_awaits_us(file));
-    json_set_text(state, "updated", timestamp_text(matchfile_last_change(file)).text);
+    json_set_bool(state, "waiting", stored_awaits_us(file));
+    json_set_text(state, "updated", timestamp_text(stored_last_change(file)).text);
     json_set_text(state, "delivery", screen_delivery(file));
     json_set(state, "routes", state_routes(file));
-    if (!matchfile_is_remote(file))
+    if (!stored_is_remote(file))
         return state;
     const Ledger *ledger = &file->ledger;
     bool bound = file->match.chains[opponent(file->game.host)].length > 0;
-    json_set_text(state, "fingerprint", bound ? seal_fingerprint(file->seals).text : NULL);
+    json_set_text(state, "fingerprint", bound ? fingerprint_of(file->signatures).text : NULL);
     json_set_bool(state, "new_key", ledger->new_key);
-    json_set_text(state, "warning", ledger->trouble[0] ? ledger->trouble : NULL);
+    json_set_text(state, "warning", ledger->warning[0] ? ledger->warning : NULL);
     json_set_text(state, "offered_route", ledger->offered.text[0] ? ledger->offered.text : NULL);
     return state;
 }

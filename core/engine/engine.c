@@ -13,9 +13,9 @@ void engine_release(Engine *engine) {
     table_release(&engine->table);
 }
 
-bool engine_begin(Engine *engine, unsigned notes_a_slot, Error *error) {
-    engine->notes_a_slot = notes_a_slot;
-    engine->nodes = engine->notes = 0;
+bool engine_begin(Engine *engine, unsigned entries_a_slot, Error *error) {
+    engine->entries_a_slot = entries_a_slot;
+    engine->nodes = engine->entries = 0;
     engine->stopped = false;
     return engine->table.slots || table_resize(&engine->table, (size_t)4 * MIN_TABLE_BYTES, error);
 }
@@ -29,16 +29,16 @@ static size_t next_size(const Engine *engine) {
 }
 
 static bool is_crowded(const Engine *engine) {
-    return engine->notes > engine->notes_a_slot * (engine->table.bytes / sizeof(Slot)) &&
+    return engine->entries > engine->entries_a_slot * (engine->table.bytes / sizeof(Slot)) &&
            next_size(engine) > engine->table.bytes;
 }
 
-void hand_report(Hand *hand) {
-    Engine *engine = hand->engine;
+void worker_report(Worker *worker) {
+    Engine *engine = worker->engine;
     uint64_t nodes = atomic_fetch_add(&engine->nodes, NODES_A_POLL) + NODES_A_POLL;
-    engine->notes += hand->notes;
-    hand->notes = 0;
-    if (!hand->leads || engine->halt)
+    engine->entries += worker->entries;
+    worker->entries = 0;
+    if (!worker->leads || engine->halt)
         return;
     engine->stopped = (engine->max_nodes && nodes >= engine->max_nodes) ||
                       (engine->should_stop && engine->should_stop(engine->context, nodes));
@@ -48,13 +48,13 @@ void hand_report(Hand *hand) {
 
 typedef struct {
     Engine *engine;
-    void (*work)(Hand *hand, void *job);
+    void (*work)(Worker *worker, void *job);
     void *job;
 } Task;
 
 static void *help(void *context) {
     const Task *task = context;
-    task->work(&(Hand){.engine = task->engine}, task->job);
+    task->work(&(Worker){.engine = task->engine}, task->job);
     return NULL;
 }
 
@@ -76,7 +76,7 @@ static int start_helpers(Task *task, pthread_t helpers[static MAX_THREADS]) {
 static bool run_once(Task *task) {
     Engine *engine = task->engine;
     pthread_t helpers[MAX_THREADS];
-    Hand leader = {.engine = engine, .leads = true};
+    Worker leader = {.engine = engine, .leads = true};
     engine->halt = false;
     int count = start_helpers(task, helpers);
     task->work(&leader, task->job);
@@ -87,7 +87,7 @@ static bool run_once(Task *task) {
     return finished;
 }
 
-bool engine_run(Engine *engine, void (*work)(Hand *hand, void *job), void *job) {
+bool engine_run(Engine *engine, void (*work)(Worker *worker, void *job), void *job) {
     Task task = {engine, work, job};
     Error ignored;
     while (!run_once(&task)) {

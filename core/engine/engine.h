@@ -21,8 +21,8 @@ typedef struct {
     void *context;
 
     Table table; /* kept between jobs of one kind */
-    uint64_t notes_a_slot;
-    _Atomic uint64_t nodes, notes;
+    uint64_t entries_a_slot;
+    _Atomic uint64_t nodes, entries;
     atomic_bool halt; /* the threads are to come back */
     bool stopped;     /* and a limit is why */
     _Atomic uint64_t busy[BUSY_SLOTS];
@@ -38,32 +38,32 @@ typedef struct {
     Engine *engine;
     bool leads; /* it runs on the caller's thread */
     uint64_t nodes;
-    unsigned notes; /* since it last reported */
-} Hand;
+    unsigned entries; /* since it last reported */
+} Worker;
 
 /* Begins a job, whose count of nodes starts at 0. The table grows when the job has kept that many
- * notes for each slot: more where most notes are cheap to lose. */
-bool engine_begin(Engine *engine, unsigned notes_a_slot, Error *error);
+ * entries for each slot: more where most entries are cheap to lose. */
+bool engine_begin(Engine *engine, unsigned entries_a_slot, Error *error);
 
-/* Calls `work` on each thread until the leader's call returns, and gives each its own Hand. Returns
- * false where a limit has ended the job. The table grows by halting the work and calling it again,
- * so `work` must take up from what the table and the job hold. */
-bool engine_run(Engine *engine, void (*work)(Hand *hand, void *job), void *job);
+/* Calls `work` on each thread until the leader's call returns, and gives each its own Worker.
+ * Returns false where a limit has ended the job. The table grows by halting the work and calling it
+ * again, so `work` must take up from what the table and the job hold. */
+bool engine_run(Engine *engine, void (*work)(Worker *worker, void *job), void *job);
 
-void hand_report(Hand *hand);
+void worker_report(Worker *worker);
 
-static inline bool hand_is_halted(const Hand *hand) {
-    return atomic_load_explicit(&hand->engine->halt, memory_order_relaxed);
+static inline bool worker_is_halted(const Worker *worker) {
+    return atomic_load_explicit(&worker->engine->halt, memory_order_relaxed);
 }
 
-static inline void hand_count_node(Hand *hand) {
-    if (++hand->nodes % NODES_A_POLL == 0)
-        hand_report(hand);
+static inline void worker_count_node(Worker *worker) {
+    if (++worker->nodes % NODES_A_POLL == 0)
+        worker_report(worker);
 }
 
-static inline void hand_keep(Hand *hand, uint64_t key, Note note) {
-    hand->notes++;
-    table_keep(&hand->engine->table, key, note);
+static inline void worker_keep(Worker *worker, uint64_t key, TableEntry entry) {
+    worker->entries++;
+    table_keep(&worker->engine->table, key, entry);
 }
 
 static inline bool engine_is_busy(Engine *engine, uint64_t key) {

@@ -48,7 +48,8 @@ static ALWAYS_INLINE int dot(const int16_t *a, const int16_t *b) {
 
 /* Written with vectors so that the sums stay in registers, which compilers do not find by
  * themselves. */
-FOR_EACH_CPU static void look(const Network *network, const Position *position, Sight *sight) {
+FOR_EACH_CPU static void accumulate(const Network *network, const Position *position,
+                                    Accumulator *accumulator) {
     typedef int16_t Lanes __attribute__((vector_size(32), may_alias));
     enum { GROUPS = WIDE * sizeof(int16_t) / sizeof(Lanes) };
     uint8_t features[MAX_ACTIVE];
@@ -61,35 +62,36 @@ FOR_EACH_CPU static void look(const Network *network, const Position *position, 
     }
 #pragma GCC unroll 12
     for (int group = 0; group < GROUPS; group++)
-        ((Lanes *)sight->units)[group] = sums[group];
+        ((Lanes *)accumulator->units)[group] = sums[group];
     for (int unit = 0; unit < WIDE; unit++)
-        sight->units[unit] = (int16_t)clip(sight->units[unit]);
+        accumulator->units[unit] = (int16_t)clip(accumulator->units[unit]);
 }
 
-void network_look(const Network *network, const Position *position, Sight *sight) {
-    look(network, position, sight);
+void network_accumulate(const Network *network, const Position *position,
+                        Accumulator *accumulator) {
+    accumulate(network, position, accumulator);
 }
 
-FOR_EACH_CPU static int score(const Network *network, const Sight *sight) {
+FOR_EACH_CPU static int score(const Network *network, const Accumulator *accumulator) {
     int sums[NARROW], total = 0;
     for (int unit = 0; unit < NARROW; unit++)
-        sums[unit] = dot(network->narrow[unit], sight->units);
+        sums[unit] = dot(network->narrow[unit], accumulator->units);
     for (int unit = 0; unit < NARROW; unit++)
         total += network->score[unit] * clip(sums[unit] / FINE_UNIT + network->narrow_bias[unit]);
     return total / FINE_UNIT;
 }
 
-int network_score(const Network *network, const Sight *sight) {
-    return score(network, sight);
+int network_score(const Network *network, const Accumulator *accumulator) {
+    return score(network, accumulator);
 }
 
 /* Each move's place is the number of moves that beat it, which needs no branch to find. */
-FOR_EACH_CPU static void rank(const Network *network, const Sight *sight, const Move *moves,
-                              int count, RankedMove *ranked) {
+FOR_EACH_CPU static void rank(const Network *network, const Accumulator *accumulator,
+                              const Move *moves, int count, RankedMove *ranked) {
     enum { LANES = 8, TIE_BREAKS = 128 };
     int keys[MAX_MOVES + LANES], priors[MAX_MOVES], best = INT32_MIN;
     for (int i = 0; i < count; i++) {
-        priors[i] = dot(network->prior[network_slot(moves[i])], sight->units) / UNIT;
+        priors[i] = dot(network->prior[network_slot(moves[i])], accumulator->units) / UNIT;
         keys[i] = priors[i] * TIE_BREAKS - i;
         best = priors[i] > best ? priors[i] : best;
     }
@@ -103,7 +105,7 @@ FOR_EACH_CPU static void rank(const Network *network, const Sight *sight, const 
     }
 }
 
-void network_rank(const Network *network, const Sight *sight, const Move *moves, int count,
-                  RankedMove *ranked) {
-    rank(network, sight, moves, count, ranked);
+void network_rank(const Network *network, const Accumulator *accumulator, const Move *moves,
+                  int count, RankedMove *ranked) {
+    rank(network, accumulator, moves, count, ranked);
 }

@@ -38,7 +38,7 @@ extern const Network trained_network;
 /* What the network sees in one position. */
 typedef struct {
     _Alignas(32) int16_t units[WIDE];
-} Sight;
+} Accumulator;
 
 /* Lists the position's features, from the side to move, and returns how many. */
 int network_features(const Position *position, uint8_t features[static MAX_ACTIVE]);
@@ -46,10 +46,10 @@ int network_features(const Position *position, uint8_t features[static MAX_ACTIV
 /* `move` is no pass. */
 int network_slot(Move move);
 
-void network_look(const Network *network, const Position *position, Sight *sight);
+void network_accumulate(const Network *network, const Position *position, Accumulator *accumulator);
 
 /* For the side to move. */
-int network_score(const Network *network, const Sight *sight);
+int network_score(const Network *network, const Accumulator *accumulator);
 
 typedef struct {
     Move move;
@@ -57,7 +57,7 @@ typedef struct {
 } RankedMove;
 
 /* Ranks moves that are no passes, the likeliest first. */
-void network_rank(const Network *network, const Sight *sight, const Move *moves, int count,
-                  RankedMove *ranked);
+void network_rank(const Network *network, const Accumulator *accumulator, const Move *moves,
+                  int count, RankedMove *ranked);
 
 #endif

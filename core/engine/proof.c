@@ -23,7 +23,7 @@ typedef struct {
 } Family;
 
 bool proof_is_out_of_time(const Attempt *attempt) {
-    return attempt->hand->nodes > attempt->last_node || hand_is_halted(attempt->hand);
+    return attempt->worker->nodes > attempt->last_node || worker_is_halted(attempt->worker);
 }
 
 static bool is_attacking(const Attempt *attempt, const Node *node) {
@@ -39,27 +39,27 @@ static bool is_worth_a_search(const Attempt *attempt, const Node *node) {
     return known_verdict(attempt, node) == UNDECIDED && node->allowance > node->tried;
 }
 
-/* In a note, `tried` is negative where the side to move was defending. */
+/* In an entry, `tried` is negative where the side to move was defending. */
 static void recall(const Attempt *attempt, Node *node) {
-    Note note;
-    if (!table_find(&attempt->hand->engine->table, node->key, &note))
+    TableEntry entry;
+    if (!table_find(&attempt->worker->engine->table, node->key, &entry))
         return;
-    int tried = is_attacking(attempt, node) ? note.tried : -note.tried;
-    node->bounds = (Bounds){note.least, note.most};
+    int tried = is_attacking(attempt, node) ? entry.tried : -entry.tried;
+    node->bounds = (Bounds){entry.least, entry.most};
     node->tried = tried > node->tried ? tried : node->tried;
 }
 
 static void remember(const Attempt *attempt, const Node *node, const Family *family,
                      uint64_t nodes) {
-    Note note = {(int16_t)node->bounds.least, (int16_t)node->bounds.most, family->best,
-                 (uint8_t)(64 - __builtin_clzll(nodes))};
+    TableEntry entry = {(int16_t)node->bounds.least, (int16_t)node->bounds.most, family->best,
+                        (uint8_t)(64 - __builtin_clzll(nodes))};
     if (family->verdict == SUCCEEDS)
-        note.least = family->attacking ? WIN : DRAW;
+        entry.least = family->attacking ? WIN : DRAW;
     else if (family->verdict == FAILS)
-        note.most = family->attacking ? DRAW : LOSS;
+        entry.most = family->attacking ? DRAW : LOSS;
     else
-        note.tried = (int8_t)(family->attacking ? node->allowance : -node->allowance);
-    hand_keep(attempt->hand, node->key, note);
+        entry.tried = (int8_t)(family->attacking ? node->allowance : -node->allowance);
+    worker_keep(attempt->worker, node->key, entry);
 }
 
 static void weigh(Family *family, const Node *child, Verdict reply) {
@@ -100,7 +100,7 @@ static void gather(const Attempt *attempt, const Node *node, Family *family) {
         make_child(attempt, node, moves[i], end);
         if (is_worth_a_search(attempt, end)) {
             end->key = position_key(&end->position);
-            __builtin_prefetch(table_bucket(&attempt->hand->engine->table, end++->key));
+            __builtin_prefetch(table_bucket(&attempt->worker->engine->table, end++->key));
         } else {
             weigh(family, end, known_verdict(attempt, end));
         }
@@ -116,15 +116,15 @@ static void gather(const Attempt *attempt, const Node *node, Family *family) {
 
 /* What the network likes, what has worked elsewhere, and what has held out longest here. */
 static void rank_by_promise(const Attempt *attempt, const Node *node, Family *family) {
-    const Network *network = attempt->hand->engine->network;
+    const Network *network = attempt->worker->engine->network;
     Move moves[MAX_MOVES];
     RankedMove ranked[MAX_MOVES];
     int priors[MOVE_SLOTS];
-    Sight sight;
+    Accumulator accumulator;
     for (int i = 0; i < family->count; i++)
         moves[i] = family->queue[i]->move;
-    network_look(network, &node->position, &sight);
-    network_rank(network, &sight, moves, family->count, ranked);
+    network_accumulate(network, &node->position, &accumulator);
+    network_rank(network, &accumulator, moves, family->count, ranked);
     for (int i = 0; i < family->count; i++)
         priors[network_slot(ranked[i].move)] = ranked[i].prior;
     for (int i = 0; i < family->count; i++) {
@@ -162,7 +162,7 @@ static void order(const Attempt *attempt, const Node *node, Family *family) {
 static Verdict prove(Attempt *attempt, const Node *node, Move *best);
 
 static void search_child(Attempt *attempt, Family *family, Node *child) {
-    Engine *engine = attempt->hand->engine;
+    Engine *engine = attempt->worker->engine;
     bool later = child != family->queue[0], shared = later && engine->threads > 1;
     Move reply;
     if (later)
@@ -182,10 +182,10 @@ static void search_child(Attempt *attempt, Family *family, Node *child) {
 }
 
 static Verdict prove(Attempt *attempt, const Node *node, Move *best) {
-    Engine *engine = attempt->hand->engine;
-    uint64_t first_node = attempt->hand->nodes;
+    Engine *engine = attempt->worker->engine;
+    uint64_t first_node = attempt->worker->nodes;
     Family family;
-    hand_count_node(attempt->hand);
+    worker_count_node(attempt->worker);
     gather(attempt, node, &family);
     if (family.count > 1 && !is_closed(&family))
         order(attempt, node, &family);
@@ -198,7 +198,7 @@ static Verdict prove(Attempt *attempt, const Node *node, Move *best) {
         if (proof_is_out_of_time(attempt))
             return UNDECIDED;
     }
-    remember(attempt, node, &family, attempt->hand->nodes - first_node);
+    remember(attempt, node, &family, attempt->worker->nodes - first_node);
     *best = family.best;
     return family.verdict;
 }

@@ -17,9 +17,9 @@ typedef enum { FAILS, UNDECIDED, SUCCEEDS } Verdict;
 
 /* Start with the first three. It can be used again, and orders moves better each time. */
 typedef struct {
-    Hand *hand;
+    Worker *worker;
     Side attacker;
-    uint64_t last_node; /* at which count of the hand's it gives up */
+    uint64_t last_node; /* at which count of the worker's it gives up */
     int history[2][MOVE_SLOTS];
 } Attempt;
 

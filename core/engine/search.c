@@ -29,7 +29,7 @@ typedef struct {
     Move best_move;
 } Node;
 
-static int visit(Hand *hand, const Position *position, int depth, int ply, int alpha, int beta);
+static int visit(Worker *worker, const Position *position, int depth, int ply, int alpha, int beta);
 
 static int max(int a, int b) {
     return a > b ? a : b;
@@ -46,30 +46,30 @@ static int shift(int score, int plies) {
                                                           : score - plies;
 }
 
-static int estimate(const Network *network, const Sight *sight, Bounds bounds) {
-    int score = network_score(network, sight);
+static int estimate(const Network *network, const Accumulator *accumulator, Bounds bounds) {
+    int score = network_score(network, accumulator);
     int least = bounds.least * MAX_ESTIMATE, most = bounds.most * MAX_ESTIMATE;
     return score < least ? least : score > most ? most : score;
 }
 
 /* The first move gets the full window. Any other must first show that it beats the best so far. */
-static int try_move(Hand *hand, const Node *node, const Position *next, int reduction) {
+static int try_move(Worker *worker, const Node *node, const Position *next, int reduction) {
     int depth = node->depth - PLY, ply = node->ply + 1, alpha = node->alpha, score = alpha + 1;
     bool first = node->best == -UNBOUNDED;
     if (!first && reduction > 0 && depth > 0)
-        score = -visit(hand, next, depth - reduction, ply, -alpha - 1, -alpha);
+        score = -visit(worker, next, depth - reduction, ply, -alpha - 1, -alpha);
     if (!first && score > alpha)
-        score = -visit(hand, next, depth, ply, -alpha - 1, -alpha);
+        score = -visit(worker, next, depth, ply, -alpha - 1, -alpha);
     if (first || (score > alpha && score < node->beta && depth > 0))
-        score = -visit(hand, next, depth, ply, -node->beta, -alpha);
+        score = -visit(worker, next, depth, ply, -node->beta, -alpha);
     return score;
 }
 
 /* `moves` has room for each to be put off once. */
-static void try_moves(Hand *hand, Node *node, RankedMove *moves, int count) {
-    Engine *engine = hand->engine;
+static void try_moves(Worker *worker, Node *node, RankedMove *moves, int count) {
+    Engine *engine = worker->engine;
     bool shared = engine->threads > 1 && node->depth >= SHARED_DEPTH;
-    for (int i = 0, end = count; i < end && node->alpha < node->beta && !hand_is_halted(hand);
+    for (int i = 0, end = count; i < end && node->alpha < node->beta && !worker_is_halted(worker);
          i++) {
         int reduction = -moves[i].prior * PLY / PRIOR_A_PLY;
         if (node->best > -PROVEN && node->depth - PLY - reduction < SKIPPED_BELOW)
@@ -82,7 +82,7 @@ static void try_moves(Hand *hand, Node *node, RankedMove *moves, int count) {
         }
         if (key)
             engine_set_busy(engine, key, true);
-        int score = try_move(hand, node, &next, reduction);
+        int score = try_move(worker, node, &next, reduction);
         if (key)
             engine_set_busy(engine, key, false);
         if (score > node->alpha || i == 0)
@@ -92,14 +92,14 @@ static void try_moves(Hand *hand, Node *node, RankedMove *moves, int count) {
     }
 }
 
-static int order_moves(const Network *network, const Sight *sight, const Position *position,
-                       Move favourite, RankedMove *ranked) {
+static int order_moves(const Network *network, const Accumulator *accumulator,
+                       const Position *position, Move favourite, RankedMove *ranked) {
     Move moves[MAX_MOVES];
     int count = tactics_moves(position, moves);
     if (count == 1)
         ranked[0] = (RankedMove){moves[0], 0};
     else
-        network_rank(network, sight, moves, count, ranked);
+        network_rank(network, accumulator, moves, count, ranked);
     for (int i = 1; i < count; i++)
         if (move_equal(ranked[i].move, favourite)) {
             memmove(ranked + 1, ranked, (size_t)i * sizeof *ranked);
@@ -108,32 +108,33 @@ static int order_moves(const Network *network, const Sight *sight, const Positio
     return count;
 }
 
-static int expand(Hand *hand, Node *node, const Sight *sight) {
+static int expand(Worker *worker, Node *node, const Accumulator *accumulator) {
     RankedMove moves[2 * MAX_MOVES];
     int alpha = node->alpha;
-    int count = order_moves(hand->engine->network, sight, node->position, node->best_move, moves);
+    int count =
+        order_moves(worker->engine->network, accumulator, node->position, node->best_move, moves);
     if (count == 0)
         return 0;
-    try_moves(hand, node, moves, count);
-    Note note = {
+    try_moves(worker, node, moves, count);
+    TableEntry entry = {
         .least = (int16_t)(node->best > alpha ? shift(node->best, node->ply) : -UNBOUNDED),
         .most = (int16_t)(node->best < node->beta ? shift(node->best, node->ply) : UNBOUNDED),
         .move = node->best_move,
         .worth = (uint8_t)node->depth,
     };
-    if (!hand_is_halted(hand))
-        hand_keep(hand, node->key, note);
+    if (!worker_is_halted(worker))
+        worker_keep(worker, node->key, entry);
     return node->best;
 }
 
 /* Returns whether the table settles the node, and then leaves its score in `best`. */
 static bool recall(const Table *table, Node *node) {
-    Note note;
-    if (!table_find(table, node->key, &note))
+    TableEntry entry;
+    if (!table_find(table, node->key, &entry))
         return false;
-    int least = shift(note.least, -node->ply), most = shift(note.most, -node->ply);
-    bool deep = note.worth >= node->depth;
-    node->best_move = note.move;
+    int least = shift(entry.least, -node->ply), most = shift(entry.most, -node->ply);
+    bool deep = entry.worth >= node->depth;
+    node->best_move = entry.move;
     if ((deep || least >= PROVEN) && (least >= node->beta || least == most))
         node->best = least;
     else if ((deep || most <= -PROVEN) && most <= node->alpha)
@@ -143,28 +144,29 @@ static bool recall(const Table *table, Node *node) {
 
 /* A result at or below alpha is an upper bound, and one at or above beta a lower bound. After a
  * halt it means nothing. */
-static int visit(Hand *hand, const Position *position, int depth, int ply, int alpha, int beta) {
-    const Network *network = hand->engine->network;
+static int visit(Worker *worker, const Position *position, int depth, int ply, int alpha,
+                 int beta) {
+    const Network *network = worker->engine->network;
     Bounds bounds = tactics_bounds(position);
     Node node = {position, 0, depth, ply, alpha, beta, -UNBOUNDED, MOVE_PASS};
-    Sight sight;
-    hand_count_node(hand);
+    Accumulator accumulator;
+    worker_count_node(worker);
     if (bounds.least == bounds.most)
         return bounds.least * (WON - ply - bounds.plies);
     if ((bounds.least == DRAW && beta <= 0) || (bounds.most == DRAW && alpha >= 0))
         return 0;
     if (depth > 0) {
         node.key = position_key(position);
-        if (recall(&hand->engine->table, &node))
+        if (recall(&worker->engine->table, &node))
             return node.best;
     }
-    network_look(network, position, &sight);
+    network_accumulate(network, position, &accumulator);
     if (depth <= 0 || (depth <= MARGIN_DEPTH && beta == alpha + 1 && beta > -PROVEN)) {
-        int score = estimate(network, &sight, bounds);
+        int score = estimate(network, &accumulator, bounds);
         if (depth <= 0 || score - MARGIN_A_PLY * depth / PLY >= beta)
             return score;
     }
-    return expand(hand, &node, &sight);
+    return expand(worker, &node, &accumulator);
 }
 
 /* The root */
@@ -183,7 +185,7 @@ static int reduction_at_root(const Job *job, Move move) {
 }
 
 /* Puts each move in its place as soon as it has a score, so a halt loses only the one at hand. */
-static void deepen(Hand *hand, const Job *job, Search *search) {
+static void deepen(Worker *worker, const Job *job, Search *search) {
     Choice *choices = search->choices;
     for (int i = 0; i < search->count; i++) {
         int alpha = i < search->wanted ? -UNBOUNDED : choices[search->wanted - 1].score;
@@ -191,8 +193,8 @@ static void deepen(Hand *hand, const Job *job, Search *search) {
             .depth = (search->depth + 1) * PLY, .alpha = alpha, .beta = UNBOUNDED, .best = alpha};
         Position next = position_after(job->position, choices[i].move);
         Choice choice = {choices[i].move,
-                         try_move(hand, &root, &next, reduction_at_root(job, choices[i].move))};
-        if (hand_is_halted(hand) && search->depth > 0)
+                         try_move(worker, &root, &next, reduction_at_root(job, choices[i].move))};
+        if (worker_is_halted(worker) && search->depth > 0)
             return;
         int place = i;
         for (; choice.score > alpha && place > 0 &&
@@ -211,26 +213,26 @@ static bool is_settled(const Search *search) {
     return true;
 }
 
-static void work(Hand *hand, void *context) {
+static void work(Worker *worker, void *context) {
     Job *job = context;
-    Search own = job->start, *search = hand->leads ? job->search : &own;
-    while (search->depth == 0 || (!is_settled(search) && !hand_is_halted(hand)))
-        deepen(hand, job, search);
+    Search own = job->start, *search = worker->leads ? job->search : &own;
+    while (search->depth == 0 || (!is_settled(search) && !worker_is_halted(worker)))
+        deepen(worker, job, search);
 }
 
 bool search_run(Search *search, Engine *engine, const Position *position, Error *error) {
     Job job = {.search = search, .position = position};
     Move moves[MAX_MOVES];
-    Sight sight;
+    Accumulator accumulator;
     if (!engine_begin(engine, NOTES_A_SLOT, error))
         return false;
     search->count = position_moves(position, moves);
     search->wanted = search->wanted < search->count ? search->wanted : search->count;
     search->max_depth = search->max_depth ? search->max_depth : MAX_DEPTH;
     search->depth = 0;
-    network_look(engine->network, position, &sight);
+    network_accumulate(engine->network, position, &accumulator);
     if (search->count > 1)
-        network_rank(engine->network, &sight, moves, search->count, job.ranked);
+        network_rank(engine->network, &accumulator, moves, search->count, job.ranked);
     else
         job.ranked[0].move = moves[0];
     for (int i = 0; i < search->count; i++)
@@ -244,16 +246,16 @@ bool search_run(Search *search, Engine *engine, const Position *position, Error 
 static bool expect_move(const Engine *engine, const Position *position, Move *move) {
     Move moves[MAX_MOVES];
     Bounds bounds = tactics_bounds(position);
-    Note note;
+    TableEntry entry;
     for (int i = 0, count = position_moves(position, moves); i < count; i++) {
         Position next = position_after(position, moves[i]);
         *move = moves[i];
         if (count == 1 || next.won)
             return true;
     }
-    if (bounds.least == bounds.most || !table_find(&engine->table, position_key(position), &note))
+    if (bounds.least == bounds.most || !table_find(&engine->table, position_key(position), &entry))
         return false;
-    *move = note.move;
+    *move = entry.move;
     return true;
 }
 

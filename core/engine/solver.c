@@ -45,48 +45,49 @@ static void take_turn(Inquiry *inquiry, Attempt *attempt) {
     Side attacker = attempt->attacker;
     int lead = attacker == inquiry->position->turn ? inquiry->lead : -inquiry->lead;
     attempt->last_node =
-        attempt->hand->nodes + inquiry->budget / (lead > CLEAR_LEAD ? 1 : LONG_SHOT);
+        attempt->worker->nodes + inquiry->budget / (lead > CLEAR_LEAD ? 1 : LONG_SHOT);
     while (is_open(inquiry, attacker) && !proof_is_out_of_time(attempt))
         ask(inquiry, attempt, inquiry->solution.no_win_within[attacker] + 1);
     attempt->last_node =
-        attempt->hand->nodes + inquiry->budget / (abs(lead) > CLEAR_LEAD ? LONG_SHOT : 1);
+        attempt->worker->nodes + inquiry->budget / (abs(lead) > CLEAR_LEAD ? LONG_SHOT : 1);
     if (is_open(inquiry, attacker) && !proof_is_out_of_time(attempt))
         ask(inquiry, attempt, UNLIMITED);
 }
 
-static void work(Hand *hand, void *context) {
+static void work(Worker *worker, void *context) {
     Job *job = context;
-    Inquiry own = job->start, *inquiry = hand->leads ? &job->leaders : &own;
+    Inquiry own = job->start, *inquiry = worker->leads ? &job->leaders : &own;
     Side favourite =
         inquiry->lead >= 0 ? inquiry->position->turn : opponent(inquiry->position->turn);
-    Attempt attempts[] = {{hand, favourite}, {hand, opponent(favourite)}};
-    while (inquiry->solution.least != inquiry->solution.most && !hand_is_halted(hand)) {
+    Attempt attempts[] = {{worker, favourite}, {worker, opponent(favourite)}};
+    while (inquiry->solution.least != inquiry->solution.most && !worker_is_halted(worker)) {
         take_turn(inquiry, &attempts[0]);
         take_turn(inquiry, &attempts[1]);
-        inquiry->budget *= hand_is_halted(hand) ? 1 : 2;
+        inquiry->budget *= worker_is_halted(worker) ? 1 : 2;
     }
 }
 
-static Move likeliest_move(const Network *network, const Position *position, const Sight *sight) {
+static Move likeliest_move(const Network *network, const Position *position,
+                           const Accumulator *accumulator) {
     Move moves[MAX_MOVES] = {MOVE_PASS};
     RankedMove ranked[MAX_MOVES];
     int count = tactics_moves(position, moves);
     if (count <= 1)
         return moves[0];
-    network_rank(network, sight, moves, count, ranked);
+    network_rank(network, accumulator, moves, count, ranked);
     return ranked[0].move;
 }
 
 bool solver_run(Solution *solution, Engine *engine, const Position *position, Error *error) {
-    Sight sight;
+    Accumulator accumulator;
     if (!engine_begin(engine, 1, error))
         return false;
-    network_look(engine->network, position, &sight);
+    network_accumulate(engine->network, position, &accumulator);
     Inquiry inquiry = {
         .position = position,
-        .lead = network_score(engine->network, &sight),
+        .lead = network_score(engine->network, &accumulator),
         .solution = {LOSS, position->won ? LOSS : WIN,
-                     likeliest_move(engine->network, position, &sight)},
+                     likeliest_move(engine->network, position, &accumulator)},
         .budget = FIRST_BUDGET,
     };
     Job job = {inquiry, inquiry};

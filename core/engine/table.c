@@ -12,7 +12,7 @@ enum {
     ENTRY_CODES = 3 * 3 * 3 * 3 * 3 * 3
 };
 
-_Static_assert(sizeof(Note) == sizeof(uint64_t), "a note is stored in one word");
+_Static_assert(sizeof(TableEntry) == sizeof(uint64_t), "a note is stored in one word");
 
 /* Six bits, read as the digits of a number in another base. */
 #define TWO(base, n) n, (n) + 1, (n) + (base), (n) + (base) + 1
@@ -42,33 +42,33 @@ uint64_t position_key(const Position *position) {
 }
 
 /* Returns the slot's key, which is 0 for an empty one. */
-static uint64_t read_slot(Slot *slot, Note *note) {
-    uint64_t bits = atomic_load_explicit(&slot->note, memory_order_relaxed);
-    memcpy(note, &bits, sizeof bits);
+static uint64_t read_slot(Slot *slot, TableEntry *entry) {
+    uint64_t bits = atomic_load_explicit(&slot->entry, memory_order_relaxed);
+    memcpy(entry, &bits, sizeof bits);
     return atomic_load_explicit(&slot->check, memory_order_relaxed) ^ bits;
 }
 
-bool table_find(const Table *table, uint64_t key, Note *note) {
+bool table_find(const Table *table, uint64_t key, TableEntry *entry) {
     Slot *bucket = table_bucket(table, key);
     for (int i = 0; i < BUCKET_SLOTS; i++)
-        if (read_slot(&bucket[i], note) == key)
+        if (read_slot(&bucket[i], entry) == key)
             return true;
     return false;
 }
 
-void table_keep(Table *table, uint64_t key, Note note) {
+void table_keep(Table *table, uint64_t key, TableEntry entry) {
     Slot *bucket = table_bucket(table, key), *victim = bucket;
     int least = INT32_MAX;
     uint64_t bits;
     for (int i = 0; i < BUCKET_SLOTS; i++) {
-        Note old;
+        TableEntry old;
         int worth = read_slot(&bucket[i], &old) == key ? -1 : old.worth;
         victim = worth < least ? &bucket[i] : victim;
         least = worth < least ? worth : least;
     }
-    memcpy(&bits, &note, sizeof bits);
+    memcpy(&bits, &entry, sizeof bits);
     atomic_store_explicit(&victim->check, key ^ bits, memory_order_relaxed);
-    atomic_store_explicit(&victim->note, bits, memory_order_relaxed);
+    atomic_store_explicit(&victim->entry, bits, memory_order_relaxed);
 }
 
 void table_clear(Table *table) {
@@ -89,10 +89,10 @@ bool table_resize(Table *table, size_t bytes, Error *error) {
 #endif
     table_clear(&new);
     for (size_t i = 0; i < table->bytes / sizeof(Slot); i++) {
-        Note note;
-        uint64_t key = read_slot(&table->slots[i], &note);
-        if (note.worth)
-            table_keep(&new, key, note);
+        TableEntry entry;
+        uint64_t key = read_slot(&table->slots[i], &entry);
+        if (entry.worth)
+            table_keep(&new, key, entry);
     }
     table_release(table);
     *table = new;

@@ -38,9 +38,9 @@ static ALWAYS_INLINE bool has_checkers_to_win(const Position *position, Side sid
 /* Every home point holds a single, and the one point from which it could be joined is held for good
  * by the other colour. */
 static ALWAYS_INLINE bool is_jammed(const Position *position) {
-    Points sealed = (home_singles(position, WHITE) & position->held[BLACK] << QUADRANT_SIZE) |
-                    (home_singles(position, BLACK) & position->held[WHITE] << QUADRANT_SIZE);
-    return sealed == quadrant_points(HOME_QUADRANT);
+    Points private = (home_singles(position, WHITE) & position->held[BLACK] << QUADRANT_SIZE) |
+                     (home_singles(position, BLACK) & position->held[WHITE] << QUADRANT_SIZE);
+    return private == quadrant_points(HOME_QUADRANT);
 }
 
 /* At least this many, even on an empty road. Beyond 3 the number is of no use. */

@@ -12,41 +12,41 @@
 
 static const struct {
     const char *words;
-    OrderKind kind;
+    RequestKind kind;
     EntryKind entry;
 } keywords[] = {
-    {"accept", ORDER_ACCEPT},
-    {"decline", ORDER_DECLINE},
-    {"accept draw", ORDER_ENTRY, ENTRY_DRAW_ACCEPT},
-    {"draw accept", ORDER_ENTRY, ENTRY_DRAW_ACCEPT},
-    {"decline draw", ORDER_ENTRY, ENTRY_DRAW_DECLINE},
-    {"draw decline", ORDER_ENTRY, ENTRY_DRAW_DECLINE},
-    {"takeback", ORDER_ENTRY, ENTRY_TAKEBACK_ASK},
-    {"take back", ORDER_ENTRY, ENTRY_TAKEBACK_ASK},
-    {"takeback ask", ORDER_ENTRY, ENTRY_TAKEBACK_ASK},
-    {"accept takeback", ORDER_ENTRY, ENTRY_TAKEBACK_ACCEPT},
-    {"takeback accept", ORDER_ENTRY, ENTRY_TAKEBACK_ACCEPT},
-    {"decline takeback", ORDER_ENTRY, ENTRY_TAKEBACK_DECLINE},
-    {"takeback decline", ORDER_ENTRY, ENTRY_TAKEBACK_DECLINE},
-    {"pause", ORDER_ENTRY, ENTRY_PAUSE},
-    {"resume", ORDER_ENTRY, ENTRY_RESUME},
-    {"claim", ORDER_ENTRY, ENTRY_CLAIM},
-    {"resign", ORDER_RESIGN},
-    {"i resign", ORDER_RESIGN},
-    {"draw", ORDER_DRAW},
-    {"offer draw", ORDER_DRAW},
-    {"draw offer", ORDER_DRAW},
-    {"draw?", ORDER_DRAW},
-    {"board", ORDER_BOARD},
-    {"board?", ORDER_BOARD},
-    {"help?", ORDER_HELP},
-    {"help", ORDER_HELP},
-    {"stop", ORDER_STOP},
-    {"unsubscribe", ORDER_STOP},
+    {"accept", REQUEST_ACCEPT},
+    {"decline", REQUEST_DECLINE},
+    {"accept draw", REQUEST_ENTRY, ENTRY_DRAW_ACCEPT},
+    {"draw accept", REQUEST_ENTRY, ENTRY_DRAW_ACCEPT},
+    {"decline draw", REQUEST_ENTRY, ENTRY_DRAW_DECLINE},
+    {"draw decline", REQUEST_ENTRY, ENTRY_DRAW_DECLINE},
+    {"takeback", REQUEST_ENTRY, ENTRY_TAKEBACK_ASK},
+    {"take back", REQUEST_ENTRY, ENTRY_TAKEBACK_ASK},
+    {"takeback ask", REQUEST_ENTRY, ENTRY_TAKEBACK_ASK},
+    {"accept takeback", REQUEST_ENTRY, ENTRY_TAKEBACK_ACCEPT},
+    {"takeback accept", REQUEST_ENTRY, ENTRY_TAKEBACK_ACCEPT},
+    {"decline takeback", REQUEST_ENTRY, ENTRY_TAKEBACK_DECLINE},
+    {"takeback decline", REQUEST_ENTRY, ENTRY_TAKEBACK_DECLINE},
+    {"pause", REQUEST_ENTRY, ENTRY_PAUSE},
+    {"resume", REQUEST_ENTRY, ENTRY_RESUME},
+    {"claim", REQUEST_ENTRY, ENTRY_CLAIM},
+    {"resign", REQUEST_RESIGN},
+    {"i resign", REQUEST_RESIGN},
+    {"draw", REQUEST_DRAW},
+    {"offer draw", REQUEST_DRAW},
+    {"draw offer", REQUEST_DRAW},
+    {"draw?", REQUEST_DRAW},
+    {"board", REQUEST_BOARD},
+    {"board?", REQUEST_BOARD},
+    {"help?", REQUEST_HELP},
+    {"help", REQUEST_HELP},
+    {"stop", REQUEST_STOP},
+    {"unsubscribe", REQUEST_STOP},
 };
 
 typedef struct {
-    char text[sizeof((Order *)0)->words];
+    char text[sizeof((GuestRequest *)0)->words];
 } Words;
 
 enum { PLEASE = sizeof "please" - 1 };
@@ -82,14 +82,15 @@ static bool same_move(const char *a, const char *b, const Position *position) {
             move_parse(b, position, &second, &ignored) && move_equal(first, second));
 }
 
-static void note(Order *order, OrderKind kind, const Words *words, const Position *position) {
-    if (order->kind == ORDER_NONE) {
-        order->kind = kind;
-        copy_text(order->words, sizeof order->words, words->text);
-    } else if (kind != order->kind ||
-               (kind == ORDER_ENTRY && strcasecmp(order->words, words->text) != 0) ||
-               (kind == ORDER_MOVE && !same_move(order->words, words->text, position))) {
-        copy_text(order->rival, sizeof order->rival, words->text);
+static void note(GuestRequest *request, RequestKind kind, const Words *words,
+                 const Position *position) {
+    if (request->kind == REQUEST_NONE) {
+        request->kind = kind;
+        copy_text(request->words, sizeof request->words, words->text);
+    } else if (kind != request->kind ||
+               (kind == REQUEST_ENTRY && strcasecmp(request->words, words->text) != 0) ||
+               (kind == REQUEST_MOVE && !same_move(request->words, words->text, position))) {
+        copy_text(request->rival, sizeof request->rival, words->text);
     }
 }
 
@@ -108,23 +109,23 @@ static const char *after_clause(const char *line) {
     return line + strspn(line, " ,;.!-");
 }
 
-/* Notes the order that the line is or begins with, and returns the rest of the line. A move must
- * have a clause to itself, and most keywords the line: "stop, you are too good" is no order. */
-static const char *read_line(Order *order, const char *line, const Position *position) {
+/* Notes the request that the line is or begins with, and returns the rest of the line. A move must
+ * have a clause to itself, and most keywords the line: "stop, you are too good" is no request. */
+static const char *read_line(GuestRequest *request, const char *line, const Position *position) {
     Words whole = trimmed(line, strlen(line)), clause = trimmed(line, clause_length(line));
     for (size_t i = 0; i < COUNT_OF(keywords); i++) {
         bool is_whole = strcasecmp(whole.text, keywords[i].words) == 0;
         if (is_whole || (strcasecmp(clause.text, keywords[i].words) == 0 &&
                          strcmp(keywords[i].words, "i resign") == 0)) {
-            order->entry = keywords[i].entry;
-            note(order, keywords[i].kind, is_whole ? &whole : &clause, position);
+            request->entry = keywords[i].entry;
+            note(request, keywords[i].kind, is_whole ? &whole : &clause, position);
             return is_whole ? "" : after_clause(line);
         }
     }
     bool is_whole = looks_like_move(whole.text);
     if (!is_whole && !looks_like_move(clause.text))
         return line;
-    note(order, ORDER_MOVE, is_whole ? &whole : &clause, position);
+    note(request, REQUEST_MOVE, is_whole ? &whole : &clause, position);
     return is_whole ? "" : after_clause(line);
 }
 
@@ -132,13 +133,13 @@ static bool is_legal(const Words *words, const Position *position) {
     Move move;
     Error ignored;
     return move_parse(words->text, position, &move, &ignored) &&
-           referee_allows(position, move, &ignored);
+           move_check(position, move, &ignored);
 }
 
 /* "No, wait, 4/10" and "I meant 5" cast doubt on the move above them. "Your 2/8 was clever" does
  * not, since that is no legal move now; nor does "back in 5 days", whose number ends no clause. */
-static void find_second_thoughts(Order *order, const Position *position) {
-    for (const char *at = buffer_text(&order->remark); *at;
+static void find_second_thoughts(GuestRequest *request, const Position *position) {
+    for (const char *at = buffer_text(&request->remark); *at;
          at += strcspn(at, " "), at += strspn(at, " ")) {
         size_t length = 0;
         for (int count = 1; count <= 3 && at[length]; count++) {
@@ -148,7 +149,7 @@ static void find_second_thoughts(Order *order, const Position *position) {
                 at[length - 1] != ':' && (at[length] != ' ' || is_mark(at[length - 1]));
             if ((ends_clause || strpbrk(words.text, "/-> ")) && strpbrk(words.text, ASCII_DIGITS) &&
                 is_legal(&words, position))
-                note(order, ORDER_MOVE, &words, position);
+                note(request, REQUEST_MOVE, &words, position);
         }
     }
 }
@@ -166,20 +167,20 @@ static const char *after_greeting(const char *line) {
                                                                           : line;
 }
 
-bool order_read(Order *order, char *text, const Position *position, Error *error) {
+bool guest_request_read(GuestRequest *request, char *text, const Position *position, Error *error) {
     Names lines = {0};
-    Buffer *remark = &order->remark;
+    Buffer *remark = &request->remark;
     bool ok = quote_strip(text, &lines, error);
     for (size_t i = 0; ok && i < lines.count; i++) {
-        const char *rest = read_line(order, lines.items[i], position);
+        const char *rest = read_line(request, lines.items[i], position);
         if (i == 0 && rest == lines.items[0])
-            rest = read_line(order, after_greeting(rest), position);
+            rest = read_line(request, after_greeting(rest), position);
         if (rest[0])
             buffer_printf(remark, "%s%s", remark->length ? " " : "", rest);
     }
     names_release(&lines);
-    if (order->kind == ORDER_MOVE)
-        find_second_thoughts(order, position);
+    if (request->kind == REQUEST_MOVE)
+        find_second_thoughts(request, position);
     if (remark->length > MAX_REMARK_BYTES) {
         buffer_truncate(remark, text_prefix(remark->data, MAX_REMARK_BYTES - strlen("...")));
         buffer_add(remark, "...");
@@ -187,6 +188,6 @@ bool order_read(Order *order, char *text, const Position *position, Error *error
     return ok && buffer_check(remark, error);
 }
 
-void order_release(Order *order) {
-    buffer_release(&order->remark);
+void guest_request_release(GuestRequest *request) {
+    buffer_release(&request->remark);
 }

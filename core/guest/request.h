@@ -7,29 +7,29 @@
 enum { MAX_REPLY_BYTES = 1 << 20 };
 
 typedef enum {
-    ORDER_NONE,
-    ORDER_MOVE,
-    ORDER_ACCEPT, /* whatever is on offer */
-    ORDER_DECLINE,
-    ORDER_ENTRY, /* of one certain kind */
-    ORDER_RESIGN,
-    ORDER_DRAW,
-    ORDER_BOARD,
-    ORDER_HELP,
-    ORDER_STOP,
-} OrderKind;
+    REQUEST_NONE,
+    REQUEST_MOVE,
+    REQUEST_ACCEPT, /* whatever is on offer */
+    REQUEST_DECLINE,
+    REQUEST_ENTRY, /* of one certain kind */
+    REQUEST_RESIGN,
+    REQUEST_DRAW,
+    REQUEST_BOARD,
+    REQUEST_HELP,
+    REQUEST_STOP,
+} RequestKind;
 
-/* Start from {0} and end with order_release. */
+/* Start from {0} and end with guest_request_release. */
 typedef struct {
-    OrderKind kind;
-    EntryKind entry; /* of ORDER_ENTRY */
+    RequestKind kind;
+    EntryKind entry; /* of REQUEST_ENTRY */
     char words[64];  /* as typed; a move is still to be parsed */
-    char rival[64];  /* a second, different order in the same reply; or empty */
+    char rival[64];  /* a second, different request in the same reply; or empty */
     Buffer remark;   /* the guest's other lines, fit for an entry */
-} Order;
+} GuestRequest;
 
 /* Reads the plain text of a reply, and cuts it up. `position` is the one that it answers. */
-bool order_read(Order *order, char *text, const Position *position, Error *error);
-void order_release(Order *order);
+bool guest_request_read(GuestRequest *request, char *text, const Position *position, Error *error);
+void guest_request_release(GuestRequest *request);
 
 #endif

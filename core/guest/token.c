@@ -8,7 +8,7 @@
 
 enum { MATCH_DIGITS = 8, PROOF_DIGITS = 16 };
 
-static TokenText make(const MatchFile *file, unsigned entries) {
+static TokenText make(const StoredMatch *file, unsigned entries) {
     char proven[2 * ID_SIZE + 16];
     TokenText token;
     snprintf(proven, sizeof proven, "%s %s %u", file->ledger.guest.secret.text, file->id.text,
@@ -18,7 +18,7 @@ static TokenText make(const MatchFile *file, unsigned entries) {
     return token;
 }
 
-TokenText token_make(const MatchFile *file, const Game *game) {
+TokenText token_make(const StoredMatch *file, const Game *game) {
     return make(file, game_entries(game));
 }
 
@@ -53,7 +53,7 @@ bool token_find(const char *text, Token *token) {
     return found;
 }
 
-bool token_replay(const MatchFile *file, const Token *token, Game *seen) {
+bool token_replay(const StoredMatch *file, const Token *token, Game *seen) {
     const Match *match = &file->match;
     TokenText expected = make(file, token->entries);
     if (!file->ledger.guest.secret.text[0] ||
@@ -61,7 +61,7 @@ bool token_replay(const MatchFile *file, const Token *token, Game *seen) {
         return false;
     game_start(seen, &match->header);
     for (unsigned i = 0; i < token->entries; i++) {
-        const Entry *entry = match_next(match, game_extent(seen), match_extent(match));
+        const Entry *entry = match_next(match, game_counts(seen), match_counts(match));
         if (!entry)
             return false;
         game_take(seen, entry);

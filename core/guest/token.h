@@ -19,12 +19,12 @@ typedef struct {
 } Token;
 
 /* For a mail that shows the match as it stands in `game`. */
-TokenText token_make(const MatchFile *file, const Game *game);
+TokenText token_make(const StoredMatch *file, const Game *game);
 
 /* Finds the token of the latest mail among any that `text` holds. */
 bool token_find(const char *text, Token *token);
 
 /* If the token is the match's own, replays the match as that mail showed it. */
-bool token_replay(const MatchFile *file, const Token *token, Game *seen);
+bool token_replay(const StoredMatch *file, const Token *token, Game *seen);
 
 #endif

@@ -208,7 +208,7 @@ static bool is_outdated(const Game *game, const Entry *entry) {
 
 bool game_take(Game *game, const Entry *entry) {
     Error ignored;
-    bool stands = !is_outdated(game, entry) && judge_allows(game, entry, &ignored);
+    bool stands = !is_outdated(game, entry) && entry_check(game, entry, &ignored);
     if (stands)
         apply(game, entry);
     game->offers[entry->seat] += entry_is_offer(entry->kind);

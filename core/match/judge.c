@@ -29,7 +29,7 @@ static bool allows_reply(const Game *game, const Entry *entry, Error *error) {
 
 static bool allows_move(const Game *game, const Entry *entry, Error *error) {
     if (game_may_move(game, entry->seat))
-        return referee_allows(game_position(game), entry->move, error);
+        return move_check(game_position(game), entry->move, error);
     return check_started(game, error) &&
            FAIL(error, ERR_NOT_YOUR_TURN, "it is %s's turn", side_title(game_turn(game)));
 }
@@ -105,7 +105,7 @@ static bool allows_claim(const Game *game, const Entry *entry, Error *error) {
     return true;
 }
 
-bool judge_allows(const Game *game, const Entry *entry, Error *error) {
+bool entry_check(const Game *game, const Entry *entry, Error *error) {
     switch (entry->kind) {
     case ENTRY_ACCEPT:
     case ENTRY_DECLINE:
@@ -134,7 +134,7 @@ bool judge_allows(const Game *game, const Entry *entry, Error *error) {
     return FAIL(error, ERR_ILLEGAL_ENTRY, "unknown kind of entry");
 }
 
-void judge_complete(const Game *game, Entry *entry) {
+void entry_complete(const Game *game, Entry *entry) {
     unsigned ply;
     if (entry->kind == ENTRY_PAUSE && entry->value == 0)
         entry->value = time_min(entry->time + game->clock.allowance[entry->seat], TIME_MAX);

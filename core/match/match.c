@@ -16,22 +16,22 @@ void match_release(Match *match) {
     }
 }
 
-bool extent_equal(Extent a, Extent b) {
+bool counts_equal(EntryCounts a, EntryCounts b) {
     return a.of[WHITE] == b.of[WHITE] && a.of[BLACK] == b.of[BLACK];
 }
 
-Extent match_extent(const Match *match) {
-    return (Extent){{match->chains[WHITE].length, match->chains[BLACK].length}};
+EntryCounts match_counts(const Match *match) {
+    return (EntryCounts){{match->chains[WHITE].length, match->chains[BLACK].length}};
 }
 
-Extent game_extent(const Game *game) {
-    return (Extent){{game->taken[WHITE], game->taken[BLACK]}};
+EntryCounts game_counts(const Game *game) {
+    return (EntryCounts){{game->taken[WHITE], game->taken[BLACK]}};
 }
 
-Extent entry_extent(const Entry *entry) {
-    Extent extent = {{entry->seen, entry->seen}};
-    extent.of[entry->seat] = entry->number;
-    return extent;
+EntryCounts entry_counts(const Entry *entry) {
+    EntryCounts counts = {{entry->seen, entry->seen}};
+    counts.of[entry->seat] = entry->number;
+    return counts;
 }
 
 const Entry *match_entry(const Match *match, Side seat, unsigned number) {
@@ -62,22 +62,23 @@ bool match_append(Match *match, const Entry *entry, Error *error) {
 bool match_act(Match *match, Game *game, Entry entry, Error *error) {
     entry.number = match->chains[entry.seat].length + 1;
     entry.seen = match->chains[opponent(entry.seat)].length;
-    judge_complete(game, &entry);
-    if (!judge_allows(game, &entry, error) || !match_append(match, &entry, error))
+    entry_complete(game, &entry);
+    if (!entry_check(game, &entry, error) || !match_append(match, &entry, error))
         return false;
     game_take(game, &entry);
     return true;
 }
 
 /* A seat's next entry, once all that its author had seen has been taken. */
-static const Entry *ready_entry(const Match *match, Side seat, Extent done, Extent limit) {
+static const Entry *ready_entry(const Match *match, Side seat, EntryCounts done,
+                                EntryCounts limit) {
     if (done.of[seat] >= limit.of[seat])
         return NULL;
     const Entry *entry = match_entry(match, seat, done.of[seat] + 1);
     return entry->seen <= done.of[opponent(seat)] ? entry : NULL;
 }
 
-const Entry *match_next(const Match *match, Extent done, Extent limit) {
+const Entry *match_next(const Match *match, EntryCounts done, EntryCounts limit) {
     const Entry *white = ready_entry(match, WHITE, done, limit);
     const Entry *black = ready_entry(match, BLACK, done, limit);
     if (white && black)
@@ -85,9 +86,9 @@ const Entry *match_next(const Match *match, Extent done, Extent limit) {
     return white ? white : black;
 }
 
-void match_replay(const Match *match, Extent limit, Game *game) {
+void match_replay(const Match *match, EntryCounts limit, Game *game) {
     game_start(game, &match->header);
-    for (const Entry *entry; (entry = match_next(match, game_extent(game), limit));)
+    for (const Entry *entry; (entry = match_next(match, game_counts(game), limit));)
         game_take(game, entry);
 }
 
@@ -100,18 +101,18 @@ static bool check_entry(const Match *match, const Game *game, const Entry *entry
         return FAIL(error, ERR_ILLEGAL_ENTRY, "it is out of order");
     /* A remark depends on its own chain alone, so a flood of them costs no extra replays. */
     if (entry->seen == game->taken[other] || entry->kind == ENTRY_REMARK)
-        return judge_allows(game, entry, error);
+        return entry_check(game, entry, error);
     Game seen;
-    Extent before = entry_extent(entry);
+    EntryCounts before = entry_counts(entry);
     before.of[entry->seat]--;
     match_replay(match, before, &seen);
-    return judge_allows(&seen, entry, error);
+    return entry_check(&seen, entry, error);
 }
 
 bool match_check(const Match *match, Game *game, Error *error) {
-    Extent all = match_extent(match);
+    EntryCounts all = match_counts(match);
     game_start(game, &match->header);
-    for (const Entry *entry; (entry = match_next(match, game_extent(game), all));) {
+    for (const Entry *entry; (entry = match_next(match, game_counts(game), all));) {
         if (!check_entry(match, game, entry, error))
             return FAIL_WRAP(error, ERR_ILLEGAL_ENTRY, "%s's entry %u (%s) is illegal",
                              side_title(entry->seat), entry->number,
@@ -119,7 +120,7 @@ bool match_check(const Match *match, Game *game, Error *error) {
                                                        : entry_kind_name(entry->kind));
         game_take(game, entry);
     }
-    if (!extent_equal(game_extent(game), all))
+    if (!counts_equal(game_counts(game), all))
         return FAIL(error, ERR_ILLEGAL_ENTRY, "an entry follows another that is missing");
     return true;
 }

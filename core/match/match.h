@@ -21,16 +21,16 @@ typedef struct {
 /* A moment in a match's history: how many entries of each seat it includes. */
 typedef struct {
     unsigned of[2];
-} Extent;
+} EntryCounts;
 
 void match_release(Match *match);
 
-bool extent_equal(Extent a, Extent b);
+bool counts_equal(EntryCounts a, EntryCounts b);
 
-Extent match_extent(const Match *match);
+EntryCounts match_counts(const Match *match);
 
 /* The entry together with all that its author had seen. */
-Extent entry_extent(const Entry *entry);
+EntryCounts entry_counts(const Entry *entry);
 
 /* `number` is from 1 to the chain's length. Valid until the chain next grows. */
 const Entry *match_entry(const Match *match, Side seat, unsigned number);
@@ -43,14 +43,14 @@ bool match_append(Match *match, const Entry *entry, Error *error);
 bool match_act(Match *match, Game *game, Entry entry, Error *error);
 
 /* The entry that replay takes after `done`, within `limit`; NULL at the end. */
-const Entry *match_next(const Match *match, Extent done, Extent limit);
+const Entry *match_next(const Match *match, EntryCounts done, EntryCounts limit);
 
 /* Replays all of an unchecked match, judging each entry by what its author had seen. */
 bool match_check(const Match *match, Game *game, Error *error);
 
 /* Replays a checked match as far as `limit`. */
-void match_replay(const Match *match, Extent limit, Game *game);
+void match_replay(const Match *match, EntryCounts limit, Game *game);
 
-Extent game_extent(const Game *game);
+EntryCounts game_counts(const Game *game);
 
 #endif

@@ -6,7 +6,7 @@
 #include "core/rules/move_check.h"
 
 /* A line of many "any" has too many cases to try. Past this many it is refused. */
-enum { MAX_TRIALS = 50000 };
+enum { MAX_TRIES = 50000 };
 
 static Side plan_seat(const Plan *plan) {
     return opponent(plan->start.turn);
@@ -20,38 +20,38 @@ typedef struct {
     Plan *plan;
     const char *const *words;
     unsigned furthest; /* the index that `error` is about */
-    long trials;
+    long tries;
     Error *error;
-} Trial;
+} PlanSearch;
 
 /* Lists the moves that the word at `index` can mean here, and returns how many. */
-static int read_word(Trial *trial, const Position *position, unsigned index, Move *moves) {
-    Move *planned = &trial->plan->moves[index];
+static int read_word(PlanSearch *search, const Position *position, unsigned index, Move *moves) {
+    Move *planned = &search->plan->moves[index];
     Error error;
     if (position_is_over(position))
         error_set(&error, ERR_MATCH_OVER, "the game is over by then");
     else if (move_equal(*planned, MOVE_ANY))
         return position_moves(position, moves);
-    else if (move_parse(trial->words[index], position, moves, &error) &&
-             referee_allows(position, moves[0], &error)) {
+    else if (move_parse(search->words[index], position, moves, &error) &&
+             move_check(position, moves[0], &error)) {
         *planned = moves[0];
         return 1;
     }
-    if (index >= trial->furthest) {
-        *trial->error = error;
-        trial->furthest = index;
+    if (index >= search->furthest) {
+        *search->error = error;
+        search->furthest = index;
     }
     return 0;
 }
 
-static bool is_playable(Trial *trial, const Position *position, unsigned index) {
+static bool is_playable(PlanSearch *search, const Position *position, unsigned index) {
     Move moves[MAX_MOVES];
-    if (index == trial->plan->length)
+    if (index == search->plan->length)
         return true;
-    for (int i = 0, count = read_word(trial, position, index, moves);
-         i < count && trial->trials++ < MAX_TRIALS; i++) {
+    for (int i = 0, count = read_word(search, position, index, moves);
+         i < count && search->tries++ < MAX_TRIES; i++) {
         Position next = position_after(position, moves[i]);
-        if (is_playable(trial, &next, index + 1))
+        if (is_playable(search, &next, index + 1))
             return true;
     }
     return false;
@@ -71,11 +71,11 @@ bool plan_parse(Plan *plan, const Game *game, const char *const *words, unsigned
             plan->moves[i] = MOVE_ANY;
         else if (!move_parse(words[i], &plan->start, &plan->moves[i], error) &&
                  !looks_like_move(words[i]))
-            return false; /* a bare "off" is settled by the trial */
+            return false; /* a bare "off" is settled by the search */
     }
-    Trial trial = {.plan = plan, .words = words, .error = error};
-    return is_playable(&trial, &plan->start, 0) ||
-           FAIL_WRAP(error, error->code, "move %u of the plan", trial.furthest + 1);
+    PlanSearch search = {.plan = plan, .words = words, .error = error};
+    return is_playable(&search, &plan->start, 0) ||
+           FAIL_WRAP(error, error->code, "move %u of the plan", search.furthest + 1);
 }
 
 MoveText plan_move_text(Move move) {
@@ -112,7 +112,7 @@ static bool is_alive(const Plan *plan, const Game *game) {
             return false;
     Error ignored; /* after "any", the planned move may have become illegal */
     return game_turn(game) != plan_seat(plan) ||
-           referee_allows(game_position(game), plan->moves[game->ply - plan->ply], &ignored);
+           move_check(game_position(game), plan->moves[game->ply - plan->ply], &ignored);
 }
 
 void plans_remove(Plans *plans, size_t index) {

@@ -6,9 +6,9 @@
 #include "core/base/version.h"
 #include "core/rules/notation.h"
 
-/* Reading */
+/* ParsedMoves */
 
-static bool read_header(MatchFile *file, const cJSON *root, Error *error) {
+static bool read_header(StoredMatch *file, const cJSON *root, Error *error) {
     Header header = header_blank();
     const cJSON *field, *fields = json_get(root, "header");
     const char *id = json_string(root, "id");
@@ -20,7 +20,7 @@ static bool read_header(MatchFile *file, const cJSON *root, Error *error) {
         if (!header_set(&header, field->string, field->valuestring, error))
             return false;
     }
-    return matchfile_start(file, &header, error) &&
+    return stored_start(file, &header, error) &&
            (strcmp(id, file->id.text) == 0 ||
             FAIL(error, ERR_DAMAGED, "the header has been changed: it no longer fits the id"));
 }
@@ -61,7 +61,7 @@ static bool read_entry(const cJSON *item, Entry *entry, Error *error) {
     return read_argument(item, entry, error);
 }
 
-static bool read_entries(MatchFile *file, const cJSON *entries, Error *error) {
+static bool read_entries(StoredMatch *file, const cJSON *entries, Error *error) {
     const cJSON *item;
     unsigned place = 0;
     if (!cJSON_IsArray(entries))
@@ -75,30 +75,30 @@ static bool read_entries(MatchFile *file, const cJSON *entries, Error *error) {
     return true;
 }
 
-static const JsonField seal_fields[] = {
-    JSON_FIELD(Seal, "key", FIELD_TEXT, key.text),
-    JSON_FIELD(Seal, "signature", FIELD_TEXT, signature.text),
+static const JsonField signature_fields[] = {
+    JSON_FIELD(ChainSignature, "key", FIELD_TEXT, key.text),
+    JSON_FIELD(ChainSignature, "signature", FIELD_TEXT, signature.text),
     {0},
 };
 
-static bool read_seals(MatchFile *file, const cJSON *seals, Error *error) {
-    if (!matchfile_is_remote(file))
+static bool read_signatures(StoredMatch *file, const cJSON *signatures, Error *error) {
+    if (!stored_is_remote(file))
         return true;
     for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (!json_read_fields(json_get(seals, side_name(seat)), seal_fields, &file->seals[seat],
-                              error))
-            return FAIL_WRAP(error, ERR_DAMAGED, "%s's seal", side_title(seat));
-    return seal_verify(&file->match, file->seals, match_extent(&file->match), error);
+        if (!json_read_fields(json_get(signatures, side_name(seat)), signature_fields,
+                              &file->signatures[seat], error))
+            return FAIL_WRAP(error, ERR_DAMAGED, "%s's signature", side_title(seat));
+    return chains_verify(&file->match, file->signatures, match_counts(&file->match), error);
 }
 
-bool matchfile_parse(MatchFile *file, const char *text, Error *error) {
+bool stored_parse(StoredMatch *file, const char *text, Error *error) {
     static const char *const keys[] = {"format",  "written_by", "id", "header",
                                        "entries", "seals",      NULL};
     cJSON *root = json_parse(text, error);
     bool ok = root && json_check_format(root, error) && json_check_keys(root, keys, error) &&
               read_header(file, root, error) &&
               read_entries(file, json_get(root, "entries"), error) &&
-              read_seals(file, json_get(root, "seals"), error) &&
+              read_signatures(file, json_get(root, "seals"), error) &&
               match_check(&file->match, &file->game, error);
     cJSON_Delete(root);
     return ok;
@@ -135,10 +135,10 @@ static cJSON *entry_json(const Entry *entry) {
 }
 
 static void format_entries(const Match *match, Buffer *out) {
-    Extent done = {{0}};
+    EntryCounts done = {{0}};
     const char *joint = "\n    ";
     buffer_add(out, "  \"entries\": [");
-    for (const Entry *entry; (entry = match_next(match, done, match_extent(match)));) {
+    for (const Entry *entry; (entry = match_next(match, done, match_counts(match)));) {
         buffer_add(out, joint);
         json_print(out, entry_json(entry));
         done.of[entry->seat]++;
@@ -147,16 +147,16 @@ static void format_entries(const Match *match, Buffer *out) {
     buffer_add(out, "\n  ]");
 }
 
-void matchfile_format(const MatchFile *file, Buffer *out) {
+void stored_format(const StoredMatch *file, Buffer *out) {
     buffer_printf(out, "{\n  \"format\": %d,\n  \"written_by\": \"%s\",\n  \"id\": \"%s\",\n",
                   FORMAT_VERSION, VERSION, file->id.text);
     format_header(&file->match.header, out);
     format_entries(&file->match, out);
-    if (matchfile_is_remote(file)) {
+    if (stored_is_remote(file)) {
         buffer_add(out, ",\n  \"seals\": {\n    \"white\": ");
-        json_print(out, json_of_fields(seal_fields, &file->seals[WHITE]));
+        json_print(out, json_of_fields(signature_fields, &file->signatures[WHITE]));
         buffer_add(out, ",\n    \"black\": ");
-        json_print(out, json_of_fields(seal_fields, &file->seals[BLACK]));
+        json_print(out, json_of_fields(signature_fields, &file->signatures[BLACK]));
         buffer_add(out, "\n  }");
     }
     buffer_add(out, "\n}\n");

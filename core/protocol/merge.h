@@ -7,9 +7,9 @@
 
 #include "core/protocol/turn.h"
 
-bool merge_turn(MatchFile *file, Store *store, const Turn *turn, Error *error);
+bool merge_turn(StoredMatch *file, Store *store, const Turn *turn, Error *error);
 
-/* `copy` is a match file with the same id that matchfile_parse has checked. */
-bool merge_copy(MatchFile *file, Store *store, const MatchFile *copy, Error *error);
+/* `copy` is a match file with the same id that stored_parse has checked. */
+bool merge_copy(StoredMatch *file, Store *store, const StoredMatch *copy, Error *error);
 
 #endif

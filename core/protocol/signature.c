@@ -20,90 +20,91 @@ static Hash hash_and_clear(Buffer *text) {
     return hash;
 }
 
-/* Fills hashes[seat][0 .. extent], and returns whether every entry could be reached. */
-static bool hash_chains(const Match *match, const Seal seals[2], Extent extent, Hash *hashes[2],
-                        Buffer *text) {
+/* Fills hashes[seat][0 .. counts], and returns whether every entry could be reached. */
+static bool hash_chains(const Match *match, const ChainSignature signatures[2], EntryCounts counts,
+                        Hash *hashes[2], Buffer *text) {
     for (Side seat = WHITE; seat <= BLACK; seat++) {
         header_format(&match->header, text);
-        buffer_printf(text, "seat %s %s\n", side_name(seat), seals[seat].key.text);
+        buffer_printf(text, "seat %s %s\n", side_name(seat), signatures[seat].key.text);
         hashes[seat][0] = hash_and_clear(text);
     }
-    Extent done = {{0}};
-    for (const Entry *entry; (entry = match_next(match, done, extent)); done.of[entry->seat]++) {
+    EntryCounts done = {{0}};
+    for (const Entry *entry; (entry = match_next(match, done, counts)); done.of[entry->seat]++) {
         buffer_add_bytes(text, &hashes[entry->seat][entry->number - 1], sizeof(Hash));
         if (entry->seen > 0)
             buffer_add_bytes(text, &hashes[opponent(entry->seat)][entry->seen], sizeof(Hash));
         entry_format(entry, text);
         hashes[entry->seat][entry->number] = hash_and_clear(text);
     }
-    return extent_equal(done, extent);
+    return counts_equal(done, counts);
 }
 
-static bool make_statements(const Match *match, const Seal seals[2], Extent extent,
-                            Statement statements[2], Error *error) {
-    Hash *all = calloc(extent.of[WHITE] + extent.of[BLACK] + 2, sizeof *all);
+static bool make_statements(const Match *match, const ChainSignature signatures[2],
+                            EntryCounts counts, Statement statements[2], Error *error) {
+    Hash *all = calloc(counts.of[WHITE] + counts.of[BLACK] + 2, sizeof *all);
     if (!all)
         return FAIL_MEMORY(error);
-    Hash *hashes[2] = {all, all + extent.of[WHITE] + 1};
+    Hash *hashes[2] = {all, all + counts.of[WHITE] + 1};
     Buffer text = {0};
-    bool ok = (hash_chains(match, seals, extent, hashes, &text) ||
+    bool ok = (hash_chains(match, signatures, counts, hashes, &text) ||
                FAIL(error, ERR_FORGED, "an entry follows another that is missing")) &&
               buffer_check(&text, error);
     for (Side seat = WHITE; seat <= BLACK; seat++) {
         memcpy(statements[seat].context, CONTEXT, sizeof statements[seat].context);
-        statements[seat].hash = hashes[seat][extent.of[seat]];
+        statements[seat].hash = hashes[seat][counts.of[seat]];
     }
     buffer_release(&text);
     free(all);
     return ok;
 }
 
-bool seal_sign(const Match *match, const Seal seals[2], Side seat, Extent extent, const Key *key,
-               Signature *signature, Error *error) {
+bool chain_sign(const Match *match, const ChainSignature signatures[2], Side seat,
+                EntryCounts counts, const Key *key, Signature *signature, Error *error) {
     Statement statements[2];
-    if (!make_statements(match, seals, extent, statements, error))
+    if (!make_statements(match, signatures, counts, statements, error))
         return false;
     *signature = key_sign(key, &statements[seat], sizeof(Statement));
     return true;
 }
 
-static bool check_seat(const Header *header, const Seal *seal, Side seat, unsigned length,
-                       const Statement *statement, Error *error) {
-    bool key_fits = seat == header->host ? strcmp(seal->key.text, header->host_key) == 0
-                                         : (seal->key.text[0] != '\0') == (length > 0);
-    if (key_fits && (length == 0 ? !seal->signature.text[0]
-                                 : key_verify(seal->key.text, seal->signature.text, statement,
+static bool check_seat(const Header *header, const ChainSignature *chain, Side seat,
+                       unsigned length, const Statement *statement, Error *error) {
+    bool key_fits = seat == header->host ? strcmp(chain->key.text, header->host_key) == 0
+                                         : (chain->key.text[0] != '\0') == (length > 0);
+    if (key_fits && (length == 0 ? !chain->signature.text[0]
+                                 : key_verify(chain->key.text, chain->signature.text, statement,
                                               sizeof *statement)))
         return true;
     return FAIL(error, ERR_FORGED, "%s's entries do not fit their signature: forged or altered",
                 side_title(seat));
 }
 
-static bool verify_seats(const Match *match, const Seal seals[2], Side first, Side last,
-                         Extent extent, Error *error) {
+static bool verify_seats(const Match *match, const ChainSignature signatures[2], Side first,
+                         Side last, EntryCounts counts, Error *error) {
     Statement statements[2];
-    if (!make_statements(match, seals, extent, statements, error))
+    if (!make_statements(match, signatures, counts, statements, error))
         return false;
     for (Side seat = first; seat <= last; seat++)
-        if (!check_seat(&match->header, &seals[seat], seat, extent.of[seat], &statements[seat],
+        if (!check_seat(&match->header, &signatures[seat], seat, counts.of[seat], &statements[seat],
                         error))
             return false;
     return true;
 }
 
-bool seal_verify(const Match *match, const Seal seals[2], Extent extent, Error *error) {
-    return verify_seats(match, seals, WHITE, BLACK, extent, error);
+bool chains_verify(const Match *match, const ChainSignature signatures[2], EntryCounts counts,
+                   Error *error) {
+    return verify_seats(match, signatures, WHITE, BLACK, counts, error);
 }
 
-bool seal_verify_seat(const Match *match, const Seal seals[2], Side seat, Extent extent,
-                      Error *error) {
-    return verify_seats(match, seals, seat, seat, extent, error);
+bool chain_verify(const Match *match, const ChainSignature signatures[2], Side seat,
+                  EntryCounts counts, Error *error) {
+    return verify_seats(match, signatures, seat, seat, counts, error);
 }
 
-Fingerprint seal_fingerprint(const Seal seals[2]) {
+Fingerprint fingerprint_of(const ChainSignature signatures[2]) {
     char keys[2 * KEY_TEXT_SIZE];
     Fingerprint print;
-    snprintf(keys, sizeof keys, "%s %s", seals[WHITE].key.text, seals[BLACK].key.text);
+    snprintf(keys, sizeof keys, "%s %s", signatures[WHITE].key.text, signatures[BLACK].key.text);
     Id id = id_of(keys);
     snprintf(print.text, sizeof print.text, "%.4s %.4s %.4s %.4s %.4s", id.text, id.text + 4,
              id.text + 8, id.text + 12, id.text + 16);

@@ -11,25 +11,26 @@
 typedef struct {
     KeyText key;         /* empty while the invited seat is free */
     Signature signature; /* empty while the chain is */
-} Seal;
+} ChainSignature;
 
-/* Signs the seat's chain as it stands at `extent`. */
-bool seal_sign(const Match *match, const Seal seals[2], Side seat, Extent extent, const Key *key,
-               Signature *signature, Error *error);
+/* Signs the seat's chain as it stands at `counts`. */
+bool chain_sign(const Match *match, const ChainSignature signatures[2], Side seat,
+                EntryCounts counts, const Key *key, Signature *signature, Error *error);
 
-/* Checks that both seals fit the chains as they stand at `extent`. A chain's missing signature
+/* Checks that both signatures fit the chains as they stand at `counts`. A chain's missing signature
  * passes only if the chain is empty. Fails with ERR_FORGED. */
-bool seal_verify(const Match *match, const Seal seals[2], Extent extent, Error *error);
+bool chains_verify(const Match *match, const ChainSignature signatures[2], EntryCounts counts,
+                   Error *error);
 
 /* The same for one seat. */
-bool seal_verify_seat(const Match *match, const Seal seals[2], Side seat, Extent extent,
-                      Error *error);
+bool chain_verify(const Match *match, const ChainSignature signatures[2], Side seat,
+                  EntryCounts counts, Error *error);
 
 typedef struct {
     char text[5 * 5];
 } Fingerprint;
 
 /* What two players compare, by voice say, to know that nobody stands between them. */
-Fingerprint seal_fingerprint(const Seal seals[2]);
+Fingerprint fingerprint_of(const ChainSignature signatures[2]);
 
 #endif

@@ -26,7 +26,7 @@ void turn_release(Turn *turn) {
     *turn = (Turn){0};
 }
 
-/* Reading */
+/* ParsedMoves */
 
 bool turn_is_signed_by(const Turn *turn, const KeyText *key) {
     size_t length = turn->bytes.length - SIGNATURE_LENGTH;
@@ -70,13 +70,14 @@ static bool parse_envelope(Turn *turn, const char *line) {
            copy_text(turn->invited.text, sizeof turn->invited.text, line);
 }
 
-static bool parse_seal(Turn *turn, const char *line, Side *seat) {
+static bool parse_signature(Turn *turn, const char *line, Side *seat) {
     if (!scan_seat(&line, seat))
         return false;
-    Seal *seal = &turn->tails[*seat].seal;
-    return !seal->signature.text[0] &&
-           scan_until(&line, " ", seal->signature.text, sizeof seal->signature.text) &&
-           (!scan_text(&line, " ") || copy_text(seal->key.text, sizeof seal->key.text, line));
+    ChainSignature *signed_by = &turn->tails[*seat].signed_by;
+    return !signed_by->signature.text[0] &&
+           scan_until(&line, " ", signed_by->signature.text, sizeof signed_by->signature.text) &&
+           (!scan_text(&line, " ") ||
+            copy_text(signed_by->key.text, sizeof signed_by->key.text, line));
 }
 
 static bool parse_entry(Tail *tail, Side seat, const char *line, Error *error) {
@@ -114,7 +115,7 @@ static bool parse_line(Turn *turn, const char *line, Side *seat, Error *error) {
         turn->name = line;
     else if (scan_text(&line, "reply "))
         turn->reply = line;
-    else if (!scan_text(&line, "chain ") || !parse_seal(turn, line, seat))
+    else if (!scan_text(&line, "chain ") || !parse_signature(turn, line, seat))
         return FAIL(error, ERR_BAD_CODE, "a line cannot be read");
     return true;
 }
@@ -145,11 +146,11 @@ bool turn_parse(Turn *turn, Error *error) {
 
 /* What goes into one turn: for each seat, the entries after `after` up to `last`. */
 typedef struct {
-    Extent after, last;
+    EntryCounts after, last;
     bool header;
 } Contents;
 
-static void add_introduction(const MatchFile *file, Buffer *text) {
+static void add_introduction(const StoredMatch *file, Buffer *text) {
     HeaderField field;
     buffer_printf(text, "name %s\n", file->name);
     for (unsigned i = 0; header_field(&file->match.header, i, &field); i++)
@@ -157,40 +158,40 @@ static void add_introduction(const MatchFile *file, Buffer *text) {
             buffer_printf(text, "header %s %s\n", field.name, field.value);
 }
 
-static bool add_tail(const MatchFile *file, const Key *key, Side seat, const Contents *contents,
+static bool add_tail(const StoredMatch *file, const Key *key, Side seat, const Contents *contents,
                      Buffer *text, Error *error) {
     unsigned after = contents->after.of[seat], last = contents->last.of[seat];
-    Seal seal = file->seals[seat];
+    ChainSignature signed_by = file->signatures[seat];
     if (after >= last)
         return true;
     if (last < file->match.chains[seat].length &&
-        !seal_sign(&file->match, file->seals, seat,
-                   entry_extent(match_entry(&file->match, seat, last)), key, &seal.signature,
-                   error))
+        !chain_sign(&file->match, file->signatures, seat,
+                    entry_counts(match_entry(&file->match, seat, last)), key, &signed_by.signature,
+                    error))
         return false;
     bool binds = after == 0 && seat != file->match.header.host;
-    buffer_printf(text, "chain %s %s%s%s\n", side_name(seat), seal.signature.text, binds ? " " : "",
-                  binds ? seal.key.text : "");
+    buffer_printf(text, "chain %s %s%s%s\n", side_name(seat), signed_by.signature.text,
+                  binds ? " " : "", binds ? signed_by.key.text : "");
     for (unsigned number = after + 1; number <= last; number++)
         entry_format(match_entry(&file->match, seat, number), text);
     return true;
 }
 
 /* Our reply route travels until the opponent is known to have had it. */
-static bool shares_route(const MatchFile *file, Side seat) {
+static bool shares_route(const StoredMatch *file, Side seat) {
     bool answered = seat == file->match.header.host ? file->match.chains[opponent(seat)].length > 0
                                                     : file->ledger.acknowledged > 0;
     return !answered && file->ledger.shared.text[0];
 }
 
-static bool write_contents(const MatchFile *file, const Store *store, const Contents *contents,
+static bool write_contents(const StoredMatch *file, const Store *store, const Contents *contents,
                            Buffer *code, Error *error) {
-    Side seat = matchfile_seat(file), invited = opponent(file->match.header.host);
-    Extent has = match_extent(&file->match);
+    Side seat = stored_seat(file), invited = opponent(file->match.header.host);
+    EntryCounts has = match_counts(&file->match);
     Buffer text = {0};
     buffer_printf(&text, "grasshopper %d %s\nturn %s %s %u %u %s\n", FORMAT_VERSION, VERSION,
                   file->id.text, side_name(seat), has.of[WHITE], has.of[BLACK],
-                  key_tag(&file->seals[invited].key).text);
+                  key_tag(&file->signatures[invited].key).text);
     if (shares_route(file, seat))
         buffer_printf(&text, "reply %s\n", file->ledger.shared.text);
     if (contents->header)
@@ -203,24 +204,24 @@ static bool write_contents(const MatchFile *file, const Store *store, const Cont
     return ok && buffer_check(code, error);
 }
 
-static bool check_seat(const MatchFile *file, Error *error) {
-    Side seat = matchfile_seat(file);
-    if (!matchfile_is_remote(file))
+static bool check_seat(const StoredMatch *file, Error *error) {
+    Side seat = stored_seat(file);
+    if (!stored_is_remote(file))
         return FAIL(error, ERR_NO_TURN,
                     "%s is played from this store alone, so it has no turn code", file->name);
     if (seat == NOBODY)
         return FAIL(error, ERR_NOT_YOUR_SEAT, "neither seat of %s belongs to this store's key",
                     file->name);
-    if (!file->seals[seat].key.text[0])
+    if (!file->signatures[seat].key.text[0])
         return FAIL(error, ERR_NOT_STARTED, "accept or decline the invitation first");
     return true;
 }
 
-bool turn_write(const MatchFile *file, const Store *store, unsigned last, size_t limit,
+bool turn_write(const StoredMatch *file, const Store *store, unsigned last, size_t limit,
                 Buffer *code, Error *error) {
     if (!check_seat(file, error))
         return false;
-    Side seat = matchfile_seat(file);
+    Side seat = stored_seat(file);
     Contents contents = {.header = seat == file->match.header.host &&
                                    file->match.chains[opponent(seat)].length == 0};
     unsigned *after = &contents.after.of[seat];
@@ -236,17 +237,17 @@ bool turn_write(const MatchFile *file, const Store *store, unsigned last, size_t
     }
 }
 
-bool turn_write_latest(const MatchFile *file, const Store *store, Buffer *code, Error *error) {
+bool turn_write_latest(const StoredMatch *file, const Store *store, Buffer *code, Error *error) {
     return check_seat(file, error) &&
-           turn_write(file, store, file->match.chains[matchfile_seat(file)].length, SIZE_MAX, code,
+           turn_write(file, store, file->match.chains[stored_seat(file)].length, SIZE_MAX, code,
                       error);
 }
 
-bool turn_write_all(const MatchFile *file, const Store *store, Buffer *code, Error *error) {
-    Contents contents = {.last = match_extent(&file->match), .header = true};
+bool turn_write_all(const StoredMatch *file, const Store *store, Buffer *code, Error *error) {
+    Contents contents = {.last = match_counts(&file->match), .header = true};
     return check_seat(file, error) && write_contents(file, store, &contents, code, error);
 }
 
-bool turn_write_receipt(const MatchFile *file, const Store *store, Buffer *code, Error *error) {
+bool turn_write_receipt(const StoredMatch *file, const Store *store, Buffer *code, Error *error) {
     return check_seat(file, error) && write_contents(file, store, &(Contents){0}, code, error);
 }

@@ -19,7 +19,7 @@ typedef struct {
     Entry *entries; /* numbered in a row */
     unsigned count;
     size_t capacity;
-    Seal seal; /* the key is there only with the invited seat's first entry */
+    ChainSignature signed_by; /* the key is there only with the invited seat's first entry */
 } Tail;
 
 /* Start from {0} and end with turn_release. */
@@ -29,7 +29,7 @@ typedef struct {
 
     Id id;
     Side sender;
-    Extent has; /* the sender's copy */
+    EntryCounts has; /* the sender's copy */
     KeyTag invited;
     const char *name;  /* the sender's name for the match, or NULL */
     const char *reply; /* a route to answer by, or NULL */
@@ -49,16 +49,16 @@ bool turn_is_signed_by(const Turn *turn, const KeyText *key);
 
 /* Our entries up to `last` that the opponent is not known to have, and that one in any case.
  * Where that would pass `limit` characters, the oldest are left to the messages before this one. */
-bool turn_write(const MatchFile *file, const Store *store, unsigned last, size_t limit,
+bool turn_write(const StoredMatch *file, const Store *store, unsigned last, size_t limit,
                 Buffer *code, Error *error);
 
 /* As turn_write, up to our last entry and with no limit. */
-bool turn_write_latest(const MatchFile *file, const Store *store, Buffer *code, Error *error);
+bool turn_write_latest(const StoredMatch *file, const Store *store, Buffer *code, Error *error);
 
 /* The whole match. */
-bool turn_write_all(const MatchFile *file, const Store *store, Buffer *code, Error *error);
+bool turn_write_all(const StoredMatch *file, const Store *store, Buffer *code, Error *error);
 
 /* No entries: only word of how many of the opponent's we have. */
-bool turn_write_receipt(const MatchFile *file, const Store *store, Buffer *code, Error *error);
+bool turn_write_receipt(const StoredMatch *file, const Store *store, Buffer *code, Error *error);
 
 #endif

@@ -23,30 +23,30 @@ typedef struct {
 typedef struct {
     const MoveList *list;
     Numbering numbering;
-    Reading at;
-    Reading found[2];
+    ParsedMoves at;
+    ParsedMoves found[2];
     unsigned found_count;
     int numbers_seen;  /* the most that any way has taken */
     unsigned furthest; /* how far the way got that `error` is about */
     Error *error;
-} Trial;
+} Parser;
 
 /* The failure worth telling got furthest, and of those is about a move, and the longest. */
-static void note_failure(Trial *trial, const Place *place, unsigned words, const char *phrase,
+static void note_failure(Parser *parser, const Place *place, unsigned words, const char *phrase,
                          Error *cause) {
     unsigned reach = 2 * (place->word + words) +
                      (cause->code != ERR_UNREADABLE_MOVE && cause->code != ERR_BAD_INPUT);
-    if (reach <= trial->furthest)
+    if (reach <= parser->furthest)
         return;
-    error_wrap(cause, cause->code, "line %u, ply %u, '%s'", trial->list->words[place->word].line,
+    error_wrap(cause, cause->code, "line %u, ply %u, '%s'", parser->list->words[place->word].line,
                place->plies + 1, phrase);
-    *trial->error = *cause;
-    trial->furthest = reach;
+    *parser->error = *cause;
+    parser->furthest = reach;
 }
 
-static void add_ply(Trial *trial, Place *place, Move move, const ListWord *word) {
-    trial->at.moves[place->plies] = move;
-    trial->at.words[place->plies++] = word;
+static void add_ply(Parser *parser, Place *place, Move move, const ListWord *word) {
+    parser->at.moves[place->plies] = move;
+    parser->at.words[place->plies++] = word;
     place->position = position_after(&place->position, move);
     place->written += word != NULL;
 }
@@ -58,28 +58,28 @@ static bool is_number_due(Numbering numbering, const Place *place) {
 }
 
 /* Moves past the number that belongs here, if any. False where the list has it wrong. */
-static bool take_number(Trial *trial, Place *place) {
-    const ListWord *word = &trial->list->words[place->word];
-    bool due = is_number_due(trial->numbering, place), marks = trial->list->words[0].marked;
+static bool take_number(Parser *parser, Place *place) {
+    const ListWord *word = &parser->list->words[place->word];
+    bool due = is_number_due(parser->numbering, place), marks = parser->list->words[0].marked;
     Error cause;
     if (due && word->number == place->number + 1) {
         place->word++;
         place->number++;
-        trial->numbers_seen =
-            place->number > trial->numbers_seen ? place->number : trial->numbers_seen;
+        parser->numbers_seen =
+            place->number > parser->numbers_seen ? place->number : parser->numbers_seen;
         return true;
     }
-    if (!due && trial->numbering == ROUNDS && word->resumes && word->number == place->number)
+    if (!due && parser->numbering == ROUNDS && word->resumes && word->number == place->number)
         place->word++;
     if (due)
         error_set(&cause, ERR_BAD_INPUT, "the move number %d belongs here", place->number + 1);
-    else if (trial->numbering != UNNUMBERED && !position_must_pass(&place->position) && marks &&
+    else if (parser->numbering != UNNUMBERED && !position_must_pass(&place->position) && marks &&
              word->marked && word->number == place->number + 1 && word->begins_cell)
         error_set(&cause, ERR_NO_MOVE, "a move of %s's is missing before this number",
                   side_title(place->position.turn));
     else
         return true;
-    note_failure(trial, place, 1, word->text, &cause);
+    note_failure(parser, place, 1, word->text, &cause);
     return false;
 }
 
@@ -100,31 +100,31 @@ static bool join(const MoveList *list, unsigned first, unsigned count, Phrase *p
     return count == 1 || looks_like_move(phrase->text);
 }
 
-static void keep_reading(Trial *trial, unsigned plies) {
-    const Reading *first = &trial->found[0];
-    trial->at.count = plies;
-    if (trial->found_count == 0 || first->count != plies ||
-        memcmp(first->moves, trial->at.moves, plies * sizeof(Move)) != 0)
-        trial->found[trial->found_count++] = trial->at;
+static void keep_parse(Parser *parser, unsigned plies) {
+    const ParsedMoves *first = &parser->found[0];
+    parser->at.count = plies;
+    if (parser->found_count == 0 || first->count != plies ||
+        memcmp(first->moves, parser->at.moves, plies * sizeof(Move)) != 0)
+        parser->found[parser->found_count++] = parser->at;
 }
 
-static void try_from(Trial *trial, Place place);
+static void try_from(Parser *parser, Place place);
 
-static void try_moves(Trial *trial, const Place *place) {
+static void try_moves(Parser *parser, const Place *place) {
     Phrase phrase;
-    for (unsigned count = MAX_WORDS_A_MOVE; count > 0 && trial->found_count < 2; count--) {
+    for (unsigned count = MAX_WORDS_A_MOVE; count > 0 && parser->found_count < 2; count--) {
         Place next = *place;
         Error cause;
         Move move;
-        if (!join(trial->list, place->word, count, &phrase))
+        if (!join(parser->list, place->word, count, &phrase))
             continue;
         if (move_parse(phrase.text, &place->position, &move, &cause) &&
-            referee_allows(&place->position, move, &cause)) {
+            move_check(&place->position, move, &cause)) {
             next.word += count;
-            add_ply(trial, &next, move, &trial->list->words[next.word - 1]);
-            try_from(trial, next);
+            add_ply(parser, &next, move, &parser->list->words[next.word - 1]);
+            try_from(parser, next);
         } else {
-            note_failure(trial, place, count, phrase.text, &cause);
+            note_failure(parser, place, count, phrase.text, &cause);
         }
     }
 }
@@ -134,43 +134,43 @@ static bool says_pass(const MoveList *list, unsigned word) {
 }
 
 /* A pass that is left out may have left its number behind, or taken it along. */
-static void try_from(Trial *trial, Place place) {
-    const MoveList *list = trial->list;
-    bool by_ply = trial->numbering == PLIES, passes = position_must_pass(&place.position);
+static void try_from(Parser *parser, Place place) {
+    const MoveList *list = parser->list;
+    bool by_ply = parser->numbering == PLIES, passes = position_must_pass(&place.position);
     bool lost_its_number = by_ply && passes && place.word < list->count &&
                            list->words[place.word].number == place.number + 2;
     place.number += lost_its_number;
-    if (place.word < list->count && !lost_its_number && !take_number(trial, &place))
+    if (place.word < list->count && !lost_its_number && !take_number(parser, &place))
         return;
     if (place.word == list->count) {
-        keep_reading(trial, place.plies);
+        keep_parse(parser, place.plies);
         return;
     }
     if (passes && (lost_its_number || !says_pass(list, place.word))) {
-        add_ply(trial, &place, MOVE_PASS, NULL);
-        if (by_ply || trial->numbering == ROUNDS) {
-            try_from(trial, place);
+        add_ply(parser, &place, MOVE_PASS, NULL);
+        if (by_ply || parser->numbering == ROUNDS) {
+            try_from(parser, place);
             return;
         }
     }
-    try_moves(trial, &place);
+    try_moves(parser, &place);
 }
 
-static void add_excerpt(Buffer *out, const Reading *reading, unsigned first) {
-    for (unsigned i = first; i < reading->count && i < first + 4; i++)
-        buffer_printf(out, "%s%s", i > first ? ", " : "", move_text(reading->moves[i]).text);
-    buffer_add(out, first == reading->count      ? "no further move"
-                    : first + 4 < reading->count ? ", ..."
-                                                 : "");
+static void add_excerpt(Buffer *out, const ParsedMoves *parsed, unsigned first) {
+    for (unsigned i = first; i < parsed->count && i < first + 4; i++)
+        buffer_printf(out, "%s%s", i > first ? ", " : "", move_text(parsed->moves[i]).text);
+    buffer_add(out, first == parsed->count      ? "no further move"
+                    : first + 4 < parsed->count ? ", ..."
+                                                : "");
 }
 
-static bool fail_ambiguous(const Reading found[2], unsigned last_line, Error *error) {
+static bool fail_ambiguous(const ParsedMoves found[2], unsigned last_line, Error *error) {
     Buffer both = {0};
     unsigned ply = 0;
     while (ply < found[0].count && ply < found[1].count &&
            move_equal(found[0].moves[ply], found[1].moves[ply]))
         ply++;
-    const Reading *longer = &found[ply == found[0].count];
+    const ParsedMoves *longer = &found[ply == found[0].count];
     const ListWord *word = longer->words[ply];
     add_excerpt(&both, &found[0], ply);
     buffer_add(&both, "; or ");
@@ -183,27 +183,27 @@ static bool fail_ambiguous(const Reading found[2], unsigned last_line, Error *er
 
 /* A short list of entries is legal with its numbers taken for moves, so some sign must rule that
  * out. */
-static bool is_surely_numbered(const Trial *trial) {
-    const MoveList *list = trial->list;
+static bool is_surely_numbered(const Parser *parser) {
+    const MoveList *list = parser->list;
     bool spells_bar = false, has_plain_end = false;
     for (unsigned i = 0; i < list->count; i++) {
         bool ends_cell = i + 1 == list->count || list->words[i + 1].begins_cell;
         spells_bar |= text_holds(list->words[i].text, "bar");
         has_plain_end |= ends_cell && !strchr(list->words[i].text, '.');
     }
-    return trial->numbers_seen >= 3 || (trial->numbers_seen == 2 && spells_bar) ||
-           (trial->numbers_seen > 0 && list->words[0].marked && has_plain_end);
+    return parser->numbers_seen >= 3 || (parser->numbers_seen == 2 && spells_bar) ||
+           (parser->numbers_seen > 0 && list->words[0].marked && has_plain_end);
 }
 
-bool reading_find(Reading *reading, const MoveList *list, const Position *start,
-                  bool may_be_numbered, Error *error) {
-    Trial trial = {.list = list, .error = error};
-    for (trial.numbering = may_be_numbered && list->words[0].number == 1 ? ROUNDS : UNNUMBERED;
-         trial.numbering <= UNNUMBERED && trial.found_count < 2; trial.numbering++)
-        if (trial.numbering != UNNUMBERED || !is_surely_numbered(&trial))
-            try_from(&trial, (Place){*start});
-    *reading = trial.found[0];
-    return trial.found_count == 1 ||
-           (trial.found_count == 2 &&
-            fail_ambiguous(trial.found, list->words[list->count - 1].line, error));
+bool movelist_parse(ParsedMoves *parsed, const MoveList *list, const Position *start,
+                    bool may_be_numbered, Error *error) {
+    Parser parser = {.list = list, .error = error};
+    for (parser.numbering = may_be_numbered && list->words[0].number == 1 ? ROUNDS : UNNUMBERED;
+         parser.numbering <= UNNUMBERED && parser.found_count < 2; parser.numbering++)
+        if (parser.numbering != UNNUMBERED || !is_surely_numbered(&parser))
+            try_from(&parser, (Place){*start});
+    *parsed = parser.found[0];
+    return parser.found_count == 1 ||
+           (parser.found_count == 2 &&
+            fail_ambiguous(parser.found, list->words[list->count - 1].line, error));
 }

@@ -12,10 +12,10 @@ typedef struct {
     Move moves[MAX_PLIES];            /* with the forced passes that the list leaves out */
     const ListWord *words[MAX_PLIES]; /* the last word of each; NULL for such a pass */
     unsigned count;
-} Reading;
+} ParsedMoves;
 
 /* Errors name the line and the ply. */
-bool reading_find(Reading *reading, const MoveList *list, const Position *start,
-                  bool may_be_numbered, Error *error);
+bool movelist_parse(ParsedMoves *parsed, const MoveList *list, const Position *start,
+                    bool may_be_numbered, Error *error);
 
 #endif

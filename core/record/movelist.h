@@ -1,5 +1,5 @@
 /* A list of moves as someone typed it or copied it from a table, cut into words. Titles, labels,
- * bullets and the result are taken out here; what the words mean is for reading.h. */
+ * bullets and the result are taken out here; what the words mean is for list_parser.h. */
 #ifndef CORE_RECORD_MOVELIST_H
 #define CORE_RECORD_MOVELIST_H
 

@@ -50,7 +50,7 @@ static void add_tags(Buffer *out, const Header *header, const Game *game) {
         add_tag(out, "Reason", reason_name(game->reason));
 }
 
-void record_write(Buffer *out, const MatchFile *file) {
+void record_write(Buffer *out, const StoredMatch *file) {
     const Game *game = &file->game;
     add_tags(out, &file->match.header, game);
     for (unsigned i = 0, number = 0; i < game->ply; i++) {
@@ -66,12 +66,12 @@ void record_write(Buffer *out, const MatchFile *file) {
     buffer_printf(out, "\n%s\n", result_text(game));
 }
 
-/* Reading */
+/* ParsedMoves */
 
 typedef struct {
     Header header;
     MoveList list;
-    Reading reading;
+    ParsedMoves parsed;
     const char *result, *reason; /* from the tags, or empty */
     bool has_tags, in_comment;
 } Record;
@@ -178,24 +178,24 @@ static bool read_line(Record *record, char *line, unsigned number, Error *error)
     return true;
 }
 
-static bool add(MatchFile *file, Side seat, EntryKind kind, Time time, Error *error) {
+static bool add(StoredMatch *file, Side seat, EntryKind kind, Time time, Error *error) {
     return match_act(&file->match, &file->game, (Entry){.seat = seat, .kind = kind, .time = time},
                      error);
 }
 
-static bool play_moves(MatchFile *file, const Reading *reading, Error *error) {
+static bool play_moves(StoredMatch *file, const ParsedMoves *parsed, Error *error) {
     bool ok = true;
-    for (unsigned i = 0; ok && i < reading->count; i++) {
+    for (unsigned i = 0; ok && i < parsed->count; i++) {
         Entry entry = {
-            .seat = game_turn(&file->game), .kind = ENTRY_MOVE, .move = reading->moves[i]};
+            .seat = game_turn(&file->game), .kind = ENTRY_MOVE, .move = parsed->moves[i]};
         Buffer remark = {0};
-        if (reading->words[i] && reading->words[i]->comment)
-            text_add_tidy(&remark, reading->words[i]->comment);
+        if (parsed->words[i] && parsed->words[i]->comment)
+            text_add_tidy(&remark, parsed->words[i]->comment);
         entry.text = remark.data;
         entry.time = file->match.header.created;
         ok = buffer_check(&remark, error) &&
              (!entry.text || remark_check(entry.text, error) ||
-              FAIL_WRAP(error, error->code, "line %u", reading->words[i]->line)) &&
+              FAIL_WRAP(error, error->code, "line %u", parsed->words[i]->line)) &&
              match_act(&file->match, &file->game, entry, error);
         buffer_release(&remark);
     }
@@ -203,7 +203,7 @@ static bool play_moves(MatchFile *file, const Reading *reading, Error *error) {
 }
 
 /* A game that the moves do not finish was ended by the players. */
-static bool play_ending(MatchFile *file, const char *result, Error *error) {
+static bool play_ending(StoredMatch *file, const char *result, Error *error) {
     static const char *const decisive[] = {"1-0", "0-1", "resigns"};
     const Game *game = &file->game;
     Time time = file->match.header.created;
@@ -226,7 +226,7 @@ static bool play_ending(MatchFile *file, const char *result, Error *error) {
     return add(file, loser, ENTRY_RESIGN, time, error);
 }
 
-static bool read_record(MatchFile *file, Record *record, char *text, Error *error) {
+static bool read_record(StoredMatch *file, Record *record, char *text, Error *error) {
     Header *header = &record->header;
     Time now = header->created;
     char *line;
@@ -244,13 +244,13 @@ static bool read_record(MatchFile *file, Record *record, char *text, Error *erro
         header->clock = (TimeControl){DAY};
         header->created = time_max(time_min(header->created, now - DAY - CLAIM_GRACE), 0);
     }
-    return matchfile_start(file, header, error) &&
-           reading_find(&record->reading, &record->list, &header->start, true, error) &&
-           play_moves(file, &record->reading, error) &&
+    return stored_start(file, header, error) &&
+           movelist_parse(&record->parsed, &record->list, &header->start, true, error) &&
+           play_moves(file, &record->parsed, error) &&
            play_ending(file, record->list.result ? record->list.result : record->result, error);
 }
 
-bool record_read(MatchFile *file, Header header, char *text, Error *error) {
+bool record_read(StoredMatch *file, Header header, char *text, Error *error) {
     Record *record = calloc(1, sizeof *record);
     if (!record)
         return FAIL_MEMORY(error);

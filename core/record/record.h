@@ -7,10 +7,10 @@
 
 enum { MAX_RECORD_BYTES = MEGABYTE };
 
-void record_write(Buffer *out, const MatchFile *file);
+void record_write(Buffer *out, const StoredMatch *file);
 
 /* Starts `file` as a local match, from `header` as the record's tags amend it, and plays the record
  * through. `text` has been through text_decode, and is cut up. Errors name the line. */
-bool record_read(MatchFile *file, Header header, char *text, Error *error);
+bool record_read(StoredMatch *file, Header header, char *text, Error *error);
 
 #endif

@@ -6,11 +6,12 @@
 
 #include "core/text/text.h"
 
-bool tally_add(Tally *tally, const MatchFile *file, Error *error) {
-    Result *results = array_grow(tally->results, tally->count, &tally->capacity, sizeof *results);
+bool standings_add(Standings *standings, const StoredMatch *file, Error *error) {
+    Result *results =
+        array_grow(standings->results, standings->count, &standings->capacity, sizeof *results);
     if (!results)
         return FAIL_MEMORY(error);
-    tally->results = results;
+    standings->results = results;
     Buffer text = {0};
     for (Side seat = WHITE; seat <= BLACK; seat++) {
         buffer_printf(&text, "%s%c", file->match.header.players[seat], '\0');
@@ -21,7 +22,7 @@ bool tally_add(Tally *tally, const MatchFile *file, Error *error) {
         buffer_release(&text);
         return false;
     }
-    Result *result = &results[tally->count++];
+    Result *result = &results[standings->count++];
     *result = (Result){
         .text = text.data, .winner = file->game.winner, .ended = file->game.ended, .id = file->id};
     const char *next = text.data;
@@ -30,7 +31,7 @@ bool tally_add(Tally *tally, const MatchFile *file, Error *error) {
         result->keys[seat] = strchr(next, '\0') + 1;
         next = strchr(result->keys[seat], '\0') + 1;
     }
-    tally->wins[result->winner]++;
+    standings->wins[result->winner]++;
     return true;
 }
 
@@ -82,15 +83,15 @@ static Rivalry rivalry_of(const Result *result) {
     return (Rivalry){{result->keys[a], result->keys[b]}, {result->names[a], result->names[b]}};
 }
 
-static void rate(Tally *tally, const Result *result) {
+static void rate(Standings *standings, const Result *result) {
     Standing *players[2];
     Rivalry wanted = rivalry_of(result);
     Rivalry *rivalry =
-        bsearch(&wanted, tally->rivalries, tally->rivalry_count, sizeof wanted, by_keys);
+        bsearch(&wanted, standings->rivalries, standings->rivalry_count, sizeof wanted, by_keys);
     note(&rivalry->record, first_seat(result), result->winner);
     for (Side seat = WHITE; seat <= BLACK; seat++) {
-        players[seat] = bsearch(&(Standing){result->keys[seat]}, tally->players,
-                                tally->player_count, sizeof(Standing), by_key);
+        players[seat] = bsearch(&(Standing){result->keys[seat]}, standings->players,
+                                standings->player_count, sizeof(Standing), by_key);
         note(&players[seat]->record, seat, result->winner);
     }
     double expected = 1 / (1 + pow(10, (players[BLACK]->rating - players[WHITE]->rating) / 400));
@@ -99,35 +100,35 @@ static void rate(Tally *tally, const Result *result) {
     players[BLACK]->rating -= RATING_STEP * (scored - expected);
 }
 
-bool tally_rank(Tally *tally, Error *error) {
-    size_t count = tally->count;
+bool standings_rank(Standings *standings, Error *error) {
+    size_t count = standings->count;
     if (count == 0)
         return true;
-    tally->players = calloc(2 * count, sizeof(Standing));
-    tally->rivalries = calloc(count, sizeof(Rivalry));
-    if (!tally->players || !tally->rivalries)
+    standings->players = calloc(2 * count, sizeof(Standing));
+    standings->rivalries = calloc(count, sizeof(Rivalry));
+    if (!standings->players || !standings->rivalries)
         return FAIL_MEMORY(error);
-    qsort(tally->results, count, sizeof(Result), by_end);
+    qsort(standings->results, count, sizeof(Result), by_end);
     for (size_t i = 0; i < count; i++) {
-        const Result *result = &tally->results[i];
-        tally->rivalries[i] = rivalry_of(result);
+        const Result *result = &standings->results[i];
+        standings->rivalries[i] = rivalry_of(result);
         for (Side seat = WHITE; seat <= BLACK; seat++)
-            tally->players[2 * i + seat] =
+            standings->players[2 * i + seat] =
                 (Standing){result->keys[seat], result->names[seat], .rating = FIRST_RATING};
     }
-    tally->player_count = sort_unique(tally->players, 2 * count, sizeof(Standing), by_key);
-    tally->rivalry_count = sort_unique(tally->rivalries, count, sizeof(Rivalry), by_keys);
+    standings->player_count = sort_unique(standings->players, 2 * count, sizeof(Standing), by_key);
+    standings->rivalry_count = sort_unique(standings->rivalries, count, sizeof(Rivalry), by_keys);
     for (size_t i = 0; i < count; i++)
-        rate(tally, &tally->results[i]);
-    qsort(tally->players, tally->player_count, sizeof(Standing), by_rating);
+        rate(standings, &standings->results[i]);
+    qsort(standings->players, standings->player_count, sizeof(Standing), by_rating);
     return true;
 }
 
-void tally_release(Tally *tally) {
-    for (size_t i = 0; i < tally->count; i++)
-        free(tally->results[i].text);
-    free(tally->results);
-    free(tally->players);
-    free(tally->rivalries);
-    *tally = (Tally){0};
+void standings_release(Standings *standings) {
+    for (size_t i = 0; i < standings->count; i++)
+        free(standings->results[i].text);
+    free(standings->results);
+    free(standings->players);
+    free(standings->rivalries);
+    *standings = (Standings){0};
 }

@@ -30,24 +30,24 @@ typedef struct {
     Id id;
 } Result;
 
-/* Start from {0} and end with tally_release. */
+/* Start from {0} and end with standings_release. */
 typedef struct {
     Result *results;
     size_t count, capacity;
     unsigned wins[3]; /* by side; NOBODY's are the draws */
 
-    /* After tally_rank */
+    /* After standings_rank */
     Standing *players; /* the highest rated first */
     size_t player_count;
     Rivalry *rivalries;
     size_t rivalry_count;
-} Tally;
+} Standings;
 
 /* The match is finished. */
-bool tally_add(Tally *tally, const MatchFile *file, Error *error);
+bool standings_add(Standings *standings, const StoredMatch *file, Error *error);
 
 /* Rates the results in the order in which they ended. */
-bool tally_rank(Tally *tally, Error *error);
-void tally_release(Tally *tally);
+bool standings_rank(Standings *standings, Error *error);
+void standings_release(Standings *standings);
 
 #endif

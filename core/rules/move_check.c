@@ -84,7 +84,7 @@ static void add_way_forward(const Position *position, Move move, Error *error) {
         snprintf(end, room, "; %s has no move and must pass", player);
 }
 
-bool referee_allows(const Position *position, Move move, Error *error) {
+bool move_check(const Position *position, Move move, Error *error) {
     if (position_is_over(position))
         return FAIL(error, ERR_MATCH_OVER, "the game is over");
     if (move_is_pass(move)

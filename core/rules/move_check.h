@@ -7,6 +7,6 @@
 
 /* True for exactly the moves that position_moves lists. `move` is any that the notation can read.
  */
-bool referee_allows(const Position *position, Move move, Error *error);
+bool move_check(const Position *position, Move move, Error *error);
 
 #endif

@@ -29,7 +29,7 @@ MoveText move_text(Move move);
 bool move_parse_exact(const char *text, Move *move);
 
 /* Takes a move as people type it. The position settles which wall a bare "off" means; whether the
- * move is legal is the referee's question. */
+ * move is legal is for move_check to say. */
 bool move_parse(const char *text, const Position *position, Move *move, Error *error);
 
 /* Whether `text` has the form of a typed move, in any position. */

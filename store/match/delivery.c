@@ -6,69 +6,69 @@
 #include "store/match/reminder.h"
 
 /* The entries that this store announces. */
-static Extent announced(const MatchFile *file) {
-    Extent extent = match_extent(&file->match);
+static EntryCounts announced(const StoredMatch *file) {
+    EntryCounts counts = match_counts(&file->match);
     for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (matchfile_is_remote(file) && !file->mine[seat])
-            extent.of[seat] = 0;
-    return extent;
+        if (stored_is_remote(file) && !file->mine[seat])
+            counts.of[seat] = 0;
+    return counts;
 }
 
-static unsigned owed_of(const MatchFile *file, const Lane *lane, Side seat) {
-    unsigned all = announced(file).of[seat], served = lane->served.of[seat];
+static unsigned owed_of(const StoredMatch *file, const RouteState *state, Side seat) {
+    unsigned all = announced(file).of[seat], served = state->served.of[seat];
     return all > served ? all - served : 0;
 }
 
-static unsigned news_owed(const MatchFile *file, const Lane *lane) {
-    return !lane->opened + owed_of(file, lane, WHITE) + owed_of(file, lane, BLACK);
+static unsigned news_owed(const StoredMatch *file, const RouteState *state) {
+    return !state->opened + owed_of(file, state, WHITE) + owed_of(file, state, BLACK);
 }
 
-bool delivery_owes_news(const MatchFile *file, const Lane *lane) {
-    return news_owed(file, lane) > 0;
+bool delivery_owes_news(const StoredMatch *file, const RouteState *state) {
+    return news_owed(file, state) > 0;
 }
 
-bool delivery_is_unwanted(const MatchFile *file, const Lane *lane) {
-    return file->ledger.guest.stopped && ledger_is_guest(&file->ledger, &lane->route);
+bool delivery_is_unwanted(const StoredMatch *file, const RouteState *state) {
+    return file->ledger.guest.stopped && ledger_is_guest(&file->ledger, &state->route);
 }
 
-unsigned delivery_owed(const MatchFile *file, const Lane *lane) {
+unsigned delivery_owed(const StoredMatch *file, const RouteState *state) {
     const Ledger *ledger = &file->ledger;
-    size_t answers = ledger_is_guest(ledger, &lane->route) ? ledger->guest.answer_count : 0;
-    return delivery_is_unwanted(file, lane)
+    size_t answers = ledger_is_guest(ledger, &state->route) ? ledger->guest.answer_count : 0;
+    return delivery_is_unwanted(file, state)
                ? 0
-               : news_owed(file, lane) + (unsigned)answers + reminder_is_owed(file, lane);
+               : news_owed(file, state) + (unsigned)answers + reminder_is_owed(file, state);
 }
 
-bool delivery_has_bounced(const MatchFile *file) {
-    for (size_t i = 0; i < file->ledger.lane_count; i++)
-        if (file->ledger.lanes[i].bounced)
+bool delivery_has_bounced(const StoredMatch *file) {
+    for (size_t i = 0; i < file->ledger.route_count; i++)
+        if (file->ledger.routes[i].bounced)
             return true;
     return false;
 }
 
-bool delivery_is_pending(const MatchFile *file) {
-    for (size_t i = 0; i < file->ledger.lane_count; i++)
-        if (delivery_owed(file, &file->ledger.lanes[i]))
+bool delivery_is_pending(const StoredMatch *file) {
+    for (size_t i = 0; i < file->ledger.route_count; i++)
+        if (delivery_owed(file, &file->ledger.routes[i]))
             return true;
     return false;
 }
 
-const Entry *delivery_next(const MatchFile *file, const Lane *lane) {
+const Entry *delivery_next(const StoredMatch *file, const RouteState *state) {
     const Entry *next = NULL;
-    for (Side seat = WHITE; lane->opened && seat <= BLACK; seat++) {
-        if (!owed_of(file, lane, seat))
+    for (Side seat = WHITE; state->opened && seat <= BLACK; seat++) {
+        if (!owed_of(file, state, seat))
             continue;
-        const Entry *entry = match_entry(&file->match, seat, lane->served.of[seat] + 1);
+        const Entry *entry = match_entry(&file->match, seat, state->served.of[seat] + 1);
         if (!next || next->seen >= entry->number)
             next = entry;
     }
     return next;
 }
 
-void delivery_note(Lane *lane, const Entry *entry) {
-    lane->opened = true;
-    if (entry && lane->served.of[entry->seat] < entry->number)
-        lane->served.of[entry->seat] = entry->number;
+void delivery_note(RouteState *state, const Entry *entry) {
+    state->opened = true;
+    if (entry && state->served.of[entry->seat] < entry->number)
+        state->served.of[entry->seat] = entry->number;
 }
 
 void delivery_note_answer(Guest *guest, const Id *answer) {
@@ -76,89 +76,90 @@ void delivery_note_answer(Guest *guest, const Id *answer) {
         memmove(guest->answers, guest->answers + 1, --guest->answer_count * sizeof(Answer));
 }
 
-static bool invitation_is_unanswered(const MatchFile *file) {
+static bool invitation_is_unanswered(const StoredMatch *file) {
     Side host = file->match.header.host;
-    return matchfile_is_remote(file) && file->mine[host] &&
+    return stored_is_remote(file) && file->mine[host] &&
            file->match.chains[opponent(host)].length == 0;
 }
 
-bool delivery_is_confirmed(const MatchFile *file) {
-    Side seat = matchfile_seat(file);
-    return matchfile_is_remote(file) && seat != NOBODY && !invitation_is_unanswered(file) &&
+bool delivery_is_confirmed(const StoredMatch *file) {
+    Side seat = stored_seat(file);
+    return stored_is_remote(file) && seat != NOBODY && !invitation_is_unanswered(file) &&
            file->ledger.acknowledged >= file->match.chains[seat].length;
 }
 
-bool delivery_leaves_opponent_untold(const MatchFile *file) {
+bool delivery_leaves_opponent_untold(const StoredMatch *file) {
     const Ledger *ledger = &file->ledger;
     if (file->match.header.kind == MATCH_LOCAL || delivery_is_confirmed(file))
         return false;
-    for (size_t i = 0; i < ledger->lane_count; i++) {
-        const Lane *lane = &ledger->lanes[i];
-        if (delivery_is_unwanted(file, lane) || (!delivery_owes_news(file, lane) && !lane->bounced))
+    for (size_t i = 0; i < ledger->route_count; i++) {
+        const RouteState *state = &ledger->routes[i];
+        if (delivery_is_unwanted(file, state) ||
+            (!delivery_owes_news(file, state) && !state->bounced))
             return false;
     }
-    return ledger->lane_count > 0;
+    return ledger->route_count > 0;
 }
 
-/* Serves the lane up to what the opponent has confirmed; in a local match, up to date. */
-static void start_lane(const MatchFile *file, Lane *lane) {
-    Side seat = matchfile_seat(file);
-    lane->opened = !invitation_is_unanswered(file);
-    lane->served = announced(file);
-    if (matchfile_is_remote(file) && seat != NOBODY &&
-        file->ledger.acknowledged < lane->served.of[seat])
-        lane->served.of[seat] = file->ledger.acknowledged;
+/* Serves the route up to what the opponent has confirmed; in a local match, up to date. */
+static void start_route(const StoredMatch *file, RouteState *state) {
+    Side seat = stored_seat(file);
+    state->opened = !invitation_is_unanswered(file);
+    state->served = announced(file);
+    if (stored_is_remote(file) && seat != NOBODY &&
+        file->ledger.acknowledged < state->served.of[seat])
+        state->served.of[seat] = file->ledger.acknowledged;
 }
 
-static void take_over(Lane *lane, const Lane *other) {
-    lane->opened &= other->opened;
+static void take_over(RouteState *state, const RouteState *other) {
+    state->opened &= other->opened;
     for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (other->served.of[seat] < lane->served.of[seat])
-            lane->served.of[seat] = other->served.of[seat];
+        if (other->served.of[seat] < state->served.of[seat])
+            state->served.of[seat] = other->served.of[seat];
 }
 
-void delivery_rewind(const MatchFile *file, Lane *lane) {
-    Lane start = {0};
-    start_lane(file, &start);
-    take_over(lane, &start);
-    lane->expires = 0;
-    lane->repeating = 0;
-    if (delivery_owed(file, lane))
+void delivery_rewind(const StoredMatch *file, RouteState *state) {
+    RouteState start = {0};
+    start_route(file, &start);
+    take_over(state, &start);
+    state->expires = 0;
+    state->repeating = 0;
+    if (delivery_owed(file, state))
         return;
-    Extent all = announced(file);
+    EntryCounts all = announced(file);
     bool black_is_last =
         all.of[BLACK] > 0 && match_entry(&file->match, BLACK, all.of[BLACK])->seen >= all.of[WHITE];
     Side last = black_is_last ? BLACK : WHITE;
     if (all.of[last] > 0)
-        lane->served.of[last] = all.of[last] - 1;
+        state->served.of[last] = all.of[last] - 1;
     else
-        lane->opened = matchfile_is_remote(file);
+        state->opened = stored_is_remote(file);
 }
 
-bool delivery_add_route(MatchFile *file, const Route *route, Error *error) {
+bool delivery_add_route(StoredMatch *file, const Route *route, Error *error) {
     Ledger *ledger = &file->ledger;
-    Lane *known = ledger_find(ledger, route), lane = {.route = *route};
-    if (!known && ledger->lane_count == MAX_ROUTES)
+    RouteState *known = ledger_find(ledger, route), state = {.route = *route};
+    if (!known && ledger->route_count == MAX_ROUTES)
         return FAIL(error, ERR_LIMIT, "a match has a limit of %d routes", MAX_ROUTES);
     if (known) {
         known->route = *route;
-        lane_forget_failures(known);
+        route_forget_failures(known);
         return true;
     }
-    start_lane(file, &lane);
-    for (size_t i = 0; i < ledger->lane_count; i++)
-        take_over(&lane, &ledger->lanes[i]);
-    ledger->lanes[ledger->lane_count++] = lane;
+    start_route(file, &state);
+    for (size_t i = 0; i < ledger->route_count; i++)
+        take_over(&state, &ledger->routes[i]);
+    ledger->routes[ledger->route_count++] = state;
     return true;
 }
 
-Path delivery_folder_file(const MatchFile *file, const Route *route) {
-    Side seat = matchfile_seat(file);
+Path delivery_folder_file(const StoredMatch *file, const Route *route) {
+    Side seat = stored_seat(file);
     return path_of("%s/" FOLDER_FILE_PREFIX "%.16s-%s.txt", route->target, file->id.text,
                    seat == NOBODY ? "both" : side_name(seat));
 }
 
-bool delivery_adopt_offered(MatchFile *file, Error *error) {
+bool delivery_adopt_offered(StoredMatch *file, Error *error) {
     RouteText offered = file->ledger.offered;
     Route route;
     file->ledger.offered.text[0] = '\0';
@@ -167,34 +168,34 @@ bool delivery_adopt_offered(MatchFile *file, Error *error) {
             (ledger_find(&file->ledger, &route) || delivery_add_route(file, &route, error)));
 }
 
-bool delivery_owes_receipt(const MatchFile *file, const Lane *lane) {
-    Side seat = matchfile_seat(file);
-    return matchfile_is_remote(file) && seat != NOBODY && file->seals[seat].key.text[0] &&
-           route_is_two_way(&lane->route) &&
-           lane->receipted < file->match.chains[opponent(seat)].length;
+bool delivery_owes_receipt(const StoredMatch *file, const RouteState *state) {
+    Side seat = stored_seat(file);
+    return stored_is_remote(file) && seat != NOBODY && file->signatures[seat].key.text[0] &&
+           route_is_two_way(&state->route) &&
+           state->receipted < file->match.chains[opponent(seat)].length;
 }
 
-bool delivery_renew(MatchFile *file, Time now) {
+bool delivery_renew(StoredMatch *file, Time now) {
     bool renewed = false;
-    if (!matchfile_is_remote(file) || delivery_is_confirmed(file) || file->ledger.superseded ||
-        now > matchfile_last_change(file) + RELAY_PATIENCE)
+    if (!stored_is_remote(file) || delivery_is_confirmed(file) || file->ledger.superseded ||
+        now > stored_last_change(file) + RELAY_PATIENCE)
         return false;
-    for (size_t i = 0; i < file->ledger.lane_count; i++) {
-        Lane *lane = &file->ledger.lanes[i];
-        if (lane->expires == 0 || now < lane->expires || delivery_owed(file, lane))
+    for (size_t i = 0; i < file->ledger.route_count; i++) {
+        RouteState *state = &file->ledger.routes[i];
+        if (state->expires == 0 || now < state->expires || delivery_owed(file, state))
             continue;
-        delivery_rewind(file, lane);
-        lane->repeating = announced(file).of[matchfile_seat(file)] + 1;
+        delivery_rewind(file, state);
+        state->repeating = announced(file).of[stored_seat(file)] + 1;
         renewed = true;
     }
     return renewed;
 }
 
-bool delivery_is_settled(const MatchFile *file, Time now) {
-    if (matchfile_is_live(file) || delivery_is_pending(file))
+bool delivery_is_settled(const StoredMatch *file, Time now) {
+    if (stored_is_live(file) || delivery_is_pending(file))
         return false;
-    for (size_t i = 0; matchfile_is_remote(file) && i < file->ledger.lane_count; i++)
-        if (route_is_two_way(&file->ledger.lanes[i].route))
-            return now > matchfile_last_change(file) + RELAY_PATIENCE;
+    for (size_t i = 0; stored_is_remote(file) && i < file->ledger.route_count; i++)
+        if (route_is_two_way(&file->ledger.routes[i].route))
+            return now > stored_last_change(file) + RELAY_PATIENCE;
     return true;
 }

@@ -12,50 +12,50 @@
 
 #define FOLDER_FILE_PREFIX "grasshopper-"
 
-/* How many notices the lane is owed: news, then any answers to a guest, then a reminder. */
-unsigned delivery_owed(const MatchFile *file, const Lane *lane);
-bool delivery_owes_news(const MatchFile *file, const Lane *lane);
-bool delivery_is_pending(const MatchFile *file);
-bool delivery_has_bounced(const MatchFile *file);
+/* How many notices the route is owed: news, then any answers to a guest, then a reminder. */
+unsigned delivery_owed(const StoredMatch *file, const RouteState *state);
+bool delivery_owes_news(const StoredMatch *file, const RouteState *state);
+bool delivery_is_pending(const StoredMatch *file);
+bool delivery_has_bounced(const StoredMatch *file);
 
-/* Whether the lane leads to a guest who has asked for no more mail. It is owed nothing. */
-bool delivery_is_unwanted(const MatchFile *file, const Lane *lane);
+/* Whether the route leads to a guest who has asked for no more mail. It is owed nothing. */
+bool delivery_is_unwanted(const StoredMatch *file, const RouteState *state);
 
-/* The entry that the lane's next notice is about; NULL for the match's start. News is owed. */
-const Entry *delivery_next(const MatchFile *file, const Lane *lane);
+/* The entry that the route's next notice is about; NULL for the match's start. News is owed. */
+const Entry *delivery_next(const StoredMatch *file, const RouteState *state);
 
-/* Notes that the notice about `entry`, or the start, has reached the lane. */
-void delivery_note(Lane *lane, const Entry *entry);
+/* Notes that the notice about `entry`, or the start, has reached the route. */
+void delivery_note(RouteState *state, const Entry *entry);
 
 /* Notes that the answer has reached the guest. */
 void delivery_note_answer(Guest *guest, const Id *answer);
 
-/* Makes the lane owed again all that the opponent has not confirmed, or else its last notice. */
-void delivery_rewind(const MatchFile *file, Lane *lane);
+/* Makes the route owed again all that the opponent has not confirmed, or else its last notice. */
+void delivery_rewind(const StoredMatch *file, RouteState *state);
 
 /* Adds a route, or gives a known one a fresh start. A new route takes over what is still owed. */
-bool delivery_add_route(MatchFile *file, const Route *route, Error *error);
+bool delivery_add_route(StoredMatch *file, const Route *route, Error *error);
 
 /* The file that a folder route holds for this store. */
-Path delivery_folder_file(const MatchFile *file, const Route *route);
+Path delivery_folder_file(const StoredMatch *file, const Route *route);
 
 /* Agrees to the opponent's reply route, if one is on offer. */
-bool delivery_adopt_offered(MatchFile *file, Error *error);
+bool delivery_adopt_offered(StoredMatch *file, Error *error);
 
-/* Whether the opponent's entries should be confirmed on this lane. That is never "undelivered". */
-bool delivery_owes_receipt(const MatchFile *file, const Lane *lane);
+/* Whether the opponent's entries should be confirmed on this route. That is never "undelivered". */
+bool delivery_owes_receipt(const StoredMatch *file, const RouteState *state);
 
 /* Makes relays owed again, quietly, what they have forgotten before a receipt came. Returns whether
  * there was any. */
-bool delivery_renew(MatchFile *file, Time now);
+bool delivery_renew(StoredMatch *file, Time now);
 
 /* Whether the opponent's store is known to have all that we have written. */
-bool delivery_is_confirmed(const MatchFile *file);
+bool delivery_is_confirmed(const StoredMatch *file);
 
 /* Whether the match has routes, and none has carried all that the opponent lacks. */
-bool delivery_leaves_opponent_untold(const MatchFile *file);
+bool delivery_leaves_opponent_untold(const StoredMatch *file);
 
 /* Over, with nothing left to send or wait for: daily commands need not read it any more. */
-bool delivery_is_settled(const MatchFile *file, Time now);
+bool delivery_is_settled(const StoredMatch *file, Time now);
 
 #endif

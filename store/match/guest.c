@@ -24,15 +24,16 @@ bool guest_answer(Ledger *ledger, const char *text, const char *message_id) {
     return true;
 }
 
-/* Whether the order means the same on this board as on the one that its mail showed. */
-static bool check_fresh(const Game *game, const Game *seen, const Order *order, Error *error) {
-    bool is_entry = order->kind == ORDER_ENTRY,
-         answers = order->kind == ORDER_ACCEPT || order->kind == ORDER_DECLINE;
-    if ((is_entry && order->entry >= ENTRY_PAUSE) || (answers && game->phase == PHASE_INVITED))
+/* Whether the request means the same on this board as on the one that its mail showed. */
+static bool check_fresh(const Game *game, const Game *seen, const GuestRequest *request,
+                        Error *error) {
+    bool is_entry = request->kind == REQUEST_ENTRY,
+         answers = request->kind == REQUEST_ACCEPT || request->kind == REQUEST_DECLINE;
+    if ((is_entry && request->entry >= ENTRY_PAUSE) || (answers && game->phase == PHASE_INVITED))
         return true;
     if (game->takebacks == seen->takebacks &&
         (game->ply == seen->ply ||
-         (is_entry && order->entry == ENTRY_TAKEBACK_ASK && game->ply <= seen->ply + 2)))
+         (is_entry && request->entry == ENTRY_TAKEBACK_ASK && game->ply <= seen->ply + 2)))
         return true;
     error_set(error, ERR_WRONG_PLY, "it answers an older mail, and the board has changed since");
     return FAIL_HINT(error, "reply to this mail instead");
@@ -63,83 +64,83 @@ static bool choose_answer(const Game *game, const Game *seen, bool yes, Entry *e
     return check_offer(game, seen, entry->kind, error);
 }
 
-static bool choose_entry(const Game *game, const Order *order, const Game *seen, Entry *entry,
-                         Error *error) {
-    switch (order->kind) {
-    case ORDER_MOVE:
+static bool choose_entry(const Game *game, const GuestRequest *request, const Game *seen,
+                         Entry *entry, Error *error) {
+    switch (request->kind) {
+    case REQUEST_MOVE:
         entry->kind = ENTRY_MOVE;
         return game_turn(game) != entry->seat ||
-               move_parse(order->words, game_position(game), &entry->move, error);
-    case ORDER_RESIGN:
+               move_parse(request->words, game_position(game), &entry->move, error);
+    case REQUEST_RESIGN:
         entry->kind = game->phase == PHASE_INVITED ? ENTRY_DECLINE : ENTRY_RESIGN;
         return true;
-    case ORDER_DRAW:
+    case REQUEST_DRAW:
         entry->kind = sees_offer(game, seen, OFFER_DRAW) ? ENTRY_DRAW_ACCEPT : ENTRY_DRAW_OFFER;
         return true;
-    case ORDER_ENTRY:
-        entry->kind = order->entry;
+    case REQUEST_ENTRY:
+        entry->kind = request->entry;
         return check_offer(game, seen, entry->kind, error);
     default:
-        return choose_answer(game, seen, order->kind == ORDER_ACCEPT, entry, error);
+        return choose_answer(game, seen, request->kind == REQUEST_ACCEPT, entry, error);
     }
 }
 
-static bool play(MatchFile *file, Store *store, const Order *order, const Game *seen, Entry entry,
-                 Error *error) {
+static bool play(StoredMatch *file, Store *store, const GuestRequest *request, const Game *seen,
+                 Entry entry, Error *error) {
     Entry acceptance = {.seat = entry.seat, .kind = ENTRY_ACCEPT, .time = entry.time};
-    if (order->rival[0]) {
-        error_set(error, ERR_AMBIGUOUS_MOVE, "it says both '%s' and '%s'", order->words,
-                  order->rival);
+    if (request->rival[0]) {
+        error_set(error, ERR_AMBIGUOUS_MOVE, "it says both '%s' and '%s'", request->words,
+                  request->rival);
         return FAIL_HINT(error, "reply with just one of them");
     }
-    return check_fresh(&file->game, seen, order, error) &&
-           choose_entry(&file->game, order, seen, &entry, error) &&
+    return check_fresh(&file->game, seen, request, error) &&
+           choose_entry(&file->game, request, seen, &entry, error) &&
            (file->game.phase != PHASE_INVITED || entry.kind != ENTRY_MOVE ||
-            matchfile_act(file, store, acceptance, error)) &&
-           matchfile_act(file, store, entry, error);
+            stored_act(file, store, acceptance, error)) &&
+           stored_act(file, store, entry, error);
 }
 
 /* Words alone are a remark, unless the match waits for the guest, who may think it is a move. */
-static bool remark(MatchFile *file, Store *store, Entry entry, Error *error) {
+static bool remark(StoredMatch *file, Store *store, Entry entry, Error *error) {
     if (entry.text && !game_awaits(&file->game, entry.seat))
-        return matchfile_act(file, store, entry, error);
+        return stored_act(file, store, entry, error);
     error_set(error, ERR_UNREADABLE_MOVE, "no move was found in it");
     return FAIL_HINT(error, "write the move, or a word such as 'help', alone on the first line");
 }
 
-/* The words beside an order that makes no entry. Where the rules have no room for a remark, only
+/* The words beside a request that makes no entry. Where the rules have no room for a remark, only
  * the host's screen shows them. */
-static bool pass_on(MatchFile *file, Store *store, Entry entry, Error *error) {
+static bool pass_on(StoredMatch *file, Store *store, Entry entry, Error *error) {
     entry.kind = ENTRY_REMARK;
-    return matchfile_act(file, store, entry, error) || !error_is_fault(error);
+    return stored_act(file, store, entry, error) || !error_is_fault(error);
 }
 
 /* A guest who comes back is told how things stand, not all that they missed. */
-static void come_back(MatchFile *file) {
-    for (size_t i = 0; file->ledger.guest.stopped && i < file->ledger.lane_count; i++)
-        if (ledger_is_guest(&file->ledger, &file->ledger.lanes[i].route))
-            file->ledger.lanes[i].served = match_extent(&file->match);
+static void come_back(StoredMatch *file) {
+    for (size_t i = 0; file->ledger.guest.stopped && i < file->ledger.route_count; i++)
+        if (ledger_is_guest(&file->ledger, &file->ledger.routes[i].route))
+            file->ledger.routes[i].served = match_counts(&file->match);
     file->ledger.guest.stopped = false;
 }
 
-bool guest_obey(MatchFile *file, Store *store, const Order *order, const Game *seen, Time sent,
-                Error *error) {
+bool guest_apply(StoredMatch *file, Store *store, const GuestRequest *request, const Game *seen,
+                 Time sent, Error *error) {
     Guest *guest = &file->ledger.guest;
     Entry entry = {.seat = opponent(file->game.host), .kind = ENTRY_REMARK, .time = sent};
-    entry.text = order->remark.length ? order->remark.data : NULL;
-    if (order->kind == ORDER_STOP && !order->rival[0]) {
+    entry.text = request->remark.length ? request->remark.data : NULL;
+    if (request->kind == REQUEST_STOP && !request->rival[0]) {
         guest->stopped = true;
         guest->answer_count = 0;
         entry.kind = ENTRY_DECLINE;
-        return file->game.phase == PHASE_INVITED ? matchfile_act(file, store, entry, error)
+        return file->game.phase == PHASE_INVITED ? stored_act(file, store, entry, error)
                                                  : pass_on(file, store, entry, error);
     }
-    if (order->kind == ORDER_NONE)
+    if (request->kind == REQUEST_NONE)
         return remark(file, store, entry, error);
     come_back(file);
-    if ((order->kind == ORDER_BOARD || order->kind == ORDER_HELP) && !order->rival[0])
+    if ((request->kind == REQUEST_BOARD || request->kind == REQUEST_HELP) && !request->rival[0])
         return pass_on(file, store, entry, error);
-    if (!play(file, store, order, seen, entry, error))
+    if (!play(file, store, request, seen, entry, error))
         return false;
     guest->answered = 0;
     return true;

@@ -9,10 +9,10 @@
 /* Makes the mail route the guest's, under a new secret. */
 void guest_admit(Ledger *ledger, const Route *route);
 
-/* Carries out an order that answers a mail which showed `seen`. Where it is refused, the match may
+/* Carries out a request that answers a mail which showed `seen`. Where it is refused, the match may
  * hold part of it and must not be saved. `sent` dates its entries. */
-bool guest_obey(MatchFile *file, Store *store, const Order *order, const Game *seen, Time sent,
-                Error *error);
+bool guest_apply(StoredMatch *file, Store *store, const GuestRequest *request, const Game *seen,
+                 Time sent, Error *error);
 
 /* Owes the guest an answer to the mail with that Message-ID. After a few in one turn it does
  * nothing and returns false, so that a robot which does not say that it is one starts no loop. */

@@ -14,11 +14,11 @@ typedef struct {
     const char *only_for;
 
     bool created; /* the match is new to this store */
-    Extent before;
+    EntryCounts before;
 } Intake;
 
 /* Both leave the match in `file`. They fail with ERR_NO_MATCH for a match that is not ours. */
-bool intake_turn(Intake *intake, const Turn *turn, MatchFile *file, Error *error);
-bool intake_match_file(Intake *intake, const Buffer *text, MatchFile *file, Error *error);
+bool intake_turn(Intake *intake, const Turn *turn, StoredMatch *file, Error *error);
+bool intake_match_file(Intake *intake, const Buffer *text, StoredMatch *file, Error *error);
 
 #endif

@@ -4,20 +4,20 @@
 
 #include "core/rules/notation.h"
 
-static const JsonField lane_fields[] = {
-    JSON_FIELD(Lane, "opened", FIELD_BOOL, opened),
-    JSON_FIELD(Lane, "served_white", FIELD_UNSIGNED, served.of[WHITE]),
-    JSON_FIELD(Lane, "served_black", FIELD_UNSIGNED, served.of[BLACK]),
-    JSON_FIELD(Lane, "receipted", FIELD_UNSIGNED, receipted),
-    JSON_FIELD(Lane, "expires", FIELD_TIME, expires),
-    JSON_FIELD(Lane, "repeating", FIELD_UNSIGNED, repeating),
-    JSON_FIELD(Lane, "reminded", FIELD_TIME, reminded),
-    JSON_FIELD(Lane, "problem", FIELD_TEXT, problem),
-    JSON_FIELD(Lane, "failures", FIELD_UNSIGNED, failures),
-    JSON_FIELD(Lane, "tried", FIELD_TIME, tried),
-    JSON_FIELD(Lane, "not_before", FIELD_TIME, not_before),
-    JSON_FIELD(Lane, "disabled", FIELD_BOOL, disabled),
-    JSON_FIELD(Lane, "bounced", FIELD_BOOL, bounced),
+static const JsonField route_fields[] = {
+    JSON_FIELD(RouteState, "opened", FIELD_BOOL, opened),
+    JSON_FIELD(RouteState, "served_white", FIELD_UNSIGNED, served.of[WHITE]),
+    JSON_FIELD(RouteState, "served_black", FIELD_UNSIGNED, served.of[BLACK]),
+    JSON_FIELD(RouteState, "receipted", FIELD_UNSIGNED, receipted),
+    JSON_FIELD(RouteState, "expires", FIELD_TIME, expires),
+    JSON_FIELD(RouteState, "repeating", FIELD_UNSIGNED, repeating),
+    JSON_FIELD(RouteState, "reminded", FIELD_TIME, reminded),
+    JSON_FIELD(RouteState, "problem", FIELD_TEXT, problem),
+    JSON_FIELD(RouteState, "failures", FIELD_UNSIGNED, failures),
+    JSON_FIELD(RouteState, "tried", FIELD_TIME, tried),
+    JSON_FIELD(RouteState, "not_before", FIELD_TIME, not_before),
+    JSON_FIELD(RouteState, "disabled", FIELD_BOOL, disabled),
+    JSON_FIELD(RouteState, "bounced", FIELD_BOOL, bounced),
     {0},
 };
 
@@ -39,7 +39,7 @@ static const JsonField ledger_fields[] = {
     JSON_FIELD(Ledger, "acknowledged", FIELD_UNSIGNED, acknowledged),
     JSON_FIELD(Ledger, "shared", FIELD_TEXT, shared.text),
     JSON_FIELD(Ledger, "offered", FIELD_TEXT, offered.text),
-    JSON_FIELD(Ledger, "trouble", FIELD_TEXT, trouble),
+    JSON_FIELD(Ledger, "trouble", FIELD_TEXT, warning),
     JSON_FIELD(Ledger, "forked", FIELD_BOOL, forked),
     JSON_FIELD(Ledger, "common_white", FIELD_UNSIGNED, common.of[WHITE]),
     JSON_FIELD(Ledger, "common_black", FIELD_UNSIGNED, common.of[BLACK]),
@@ -54,11 +54,11 @@ static const JsonField ledger_fields[] = {
     {0},
 };
 
-void lane_forget_failures(Lane *lane) {
-    lane->problem[0] = '\0';
-    lane->failures = 0;
-    lane->tried = lane->not_before = 0;
-    lane->disabled = lane->bounced = false;
+void route_forget_failures(RouteState *state) {
+    state->problem[0] = '\0';
+    state->failures = 0;
+    state->tried = state->not_before = 0;
+    state->disabled = state->bounced = false;
 }
 
 static Path ledger_path(const Store *store, const char *id) {
@@ -106,13 +106,13 @@ static cJSON *plans_json(const Plans *plans) {
 }
 
 static bool read_ledger(const cJSON *root, Ledger *ledger, Error *error) {
-    const cJSON *item, *lanes = json_get(root, "routes");
-    cJSON_ArrayForEach(item, lanes) {
-        if (ledger->lane_count == MAX_ROUTES)
+    const cJSON *item, *routes = json_get(root, "routes");
+    cJSON_ArrayForEach(item, routes) {
+        if (ledger->route_count == MAX_ROUTES)
             return FAIL(error, ERR_LIMIT, "it has more than %d routes", MAX_ROUTES);
-        Lane *lane = &ledger->lanes[ledger->lane_count++];
-        if (!route_from_json(&lane->route, item, error) ||
-            !json_read_fields(item, lane_fields, lane, error))
+        RouteState *state = &ledger->routes[ledger->route_count++];
+        if (!route_from_json(&state->route, item, error) ||
+            !json_read_fields(item, route_fields, state, error))
             return false;
     }
     return json_read_fields(root, ledger_fields, ledger, error) &&
@@ -133,13 +133,13 @@ bool ledger_load(const Store *store, const char *id, Ledger *ledger, Error *erro
 }
 
 static cJSON *ledger_json(const Ledger *ledger) {
-    cJSON *root = json_of_fields(ledger_fields, ledger), *lanes = cJSON_CreateArray();
-    for (size_t i = 0; i < ledger->lane_count; i++) {
-        cJSON *lane = json_of_fields(lane_fields, &ledger->lanes[i]);
-        route_to_json(&ledger->lanes[i].route, lane);
-        json_append(lanes, lane);
+    cJSON *root = json_of_fields(ledger_fields, ledger), *routes = cJSON_CreateArray();
+    for (size_t i = 0; i < ledger->route_count; i++) {
+        cJSON *state = json_of_fields(route_fields, &ledger->routes[i]);
+        route_to_json(&ledger->routes[i].route, state);
+        json_append(routes, state);
     }
-    json_set(root, "routes", lanes);
+    json_set(root, "routes", routes);
     if (ledger->plans.count > 0)
         json_set(root, "plans", plans_json(&ledger->plans));
     if (ledger->guest.answer_count > 0) {
@@ -164,15 +164,15 @@ bool ledger_equal(const Ledger *a, const Ledger *b) {
 }
 
 void ledger_routes(const Ledger *ledger, Routes *routes) {
-    routes->count = ledger->lane_count;
+    routes->count = ledger->route_count;
     for (size_t i = 0; i < routes->count; i++)
-        routes->items[i] = ledger->lanes[i].route;
+        routes->items[i] = ledger->routes[i].route;
 }
 
-Lane *ledger_find(Ledger *ledger, const Route *route) {
-    for (size_t i = 0; i < ledger->lane_count; i++)
-        if (route_equal(&ledger->lanes[i].route, route))
-            return &ledger->lanes[i];
+RouteState *ledger_find(Ledger *ledger, const Route *route) {
+    for (size_t i = 0; i < ledger->route_count; i++)
+        if (route_equal(&ledger->routes[i].route, route))
+            return &ledger->routes[i];
     return NULL;
 }
 
@@ -181,9 +181,9 @@ bool ledger_is_guest(const Ledger *ledger, const Route *route) {
 }
 
 void ledger_remove(Ledger *ledger, size_t index) {
-    ledger->lane_count--;
-    memmove(&ledger->lanes[index], &ledger->lanes[index + 1],
-            (ledger->lane_count - index) * sizeof(Lane));
+    ledger->route_count--;
+    memmove(&ledger->routes[index], &ledger->routes[index + 1],
+            (ledger->route_count - index) * sizeof(RouteState));
 }
 
 static Path defaults_path(const Store *store) {

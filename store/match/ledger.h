@@ -16,7 +16,7 @@ enum { PROBLEM_SIZE = 320, MAX_ANSWERS = 8 };
 typedef struct {
     Route route;
     bool opened;        /* the match's start has been announced */
-    Extent served;      /* and these entries too */
+    EntryCounts served; /* and these entries too */
     unsigned receipted; /* how many of the opponent's entries we have confirmed here */
     Time expires;       /* when a relay forgets the oldest turn that has no receipt */
     unsigned repeating; /* our entries below this number have rung a phone before */
@@ -28,7 +28,7 @@ typedef struct {
     Time not_before; /* as the server asked */
     bool disabled;   /* the server says that the address is gone for good */
     bool bounced;    /* a mail that the server took has come back */
-} Lane;
+} RouteState;
 
 /* A mail that a guest is owed although the match has not changed. */
 typedef struct {
@@ -48,17 +48,17 @@ typedef struct {
 } Guest;
 
 typedef struct {
-    Lane lanes[MAX_ROUTES];
-    size_t lane_count;
+    RouteState routes[MAX_ROUTES];
+    size_t route_count;
     unsigned acknowledged; /* how many of our entries the opponent is known to have */
     RouteText shared;      /* the reply route that our invitation or acceptance carries */
     RouteText offered;     /* the opponent's reply route, until we agree to use it */
 
-    char trouble[PROBLEM_SIZE]; /* a lasting warning about the opponent's copy, or empty */
+    char warning[PROBLEM_SIZE]; /* a lasting warning about the opponent's copy, or empty */
     bool forked;
-    Extent common;   /* once forked: the history that both copies share */
-    bool superseded; /* a rematch continues it */
-    bool new_key;    /* the opponent's name was known here with another key */
+    EntryCounts common; /* once forked: the history that both copies share */
+    bool superseded;    /* a rematch continues it */
+    bool new_key;       /* the opponent's name was known here with another key */
 
     Time reminder;             /* when the last reminder fell due; see reminder.h */
     unsigned reminder_entries; /* how many entries the match had then */
@@ -67,14 +67,14 @@ typedef struct {
     Guest guest;
 } Ledger;
 
-void lane_forget_failures(Lane *lane);
+void route_forget_failures(RouteState *state);
 
 /* A match without a ledger has an empty one. */
 bool ledger_load(const Store *store, const char *id, Ledger *ledger, Error *error);
 bool ledger_save(const Store *store, const char *id, const Ledger *ledger, Error *error);
 
 /* NULL where the match has no such route. */
-Lane *ledger_find(Ledger *ledger, const Route *route);
+RouteState *ledger_find(Ledger *ledger, const Route *route);
 void ledger_remove(Ledger *ledger, size_t index);
 void ledger_routes(const Ledger *ledger, Routes *routes);
 

@@ -12,22 +12,22 @@ static Path folder_path(const Store *store, bool archived) {
     return path_of("%s/%s", store->data.text, archived ? "archive" : "matches");
 }
 
-Path shelf_path(const Store *store, const char *name, bool archived) {
+Path store_match_path(const Store *store, const char *name, bool archived) {
     return path_of("%s/%s.json", folder_path(store, archived).text, name);
 }
 
 static bool is_in(const Store *store, const char *name, bool archived) {
-    return !file_is_absent(shelf_path(store, name, archived).text);
+    return !file_is_absent(store_match_path(store, name, archived).text);
 }
 
-bool shelf_has(const Store *store, const char *name) {
+bool store_has_match(const Store *store, const char *name) {
     return name_is_valid(name) && (is_in(store, name, false) || is_in(store, name, true));
 }
 
-bool shelf_list(const Store *store, Shelf shelf, Names *names, Error *error) {
-    bool ok = (!(shelf & SHELF_LIVE) ||
+bool store_list_matches(const Store *store, MatchFolders folders, Names *names, Error *error) {
+    bool ok = (!(folders & LIVE_MATCHES) ||
                folder_list(folder_path(store, false).text, ".json", names, error)) &&
-              (!(shelf & SHELF_ARCHIVE) ||
+              (!(folders & ARCHIVED_MATCHES) ||
                folder_list(folder_path(store, true).text, ".json", names, error));
     /* Editors and sync tools leave copies such as "alice-bob (1).json", which are no matches. */
     size_t kept = 0;
@@ -48,7 +48,7 @@ static bool read_match(const Store *store, const char *name, Buffer *text, bool 
                        Error *error) {
     for (int look = 0; look < 4; look++) {
         *archived = look % 2;
-        Path path = shelf_path(store, name, *archived);
+        Path path = store_match_path(store, name, *archived);
         buffer_truncate(text, 0);
         if (file_read(path.text, MAX_MATCH_BYTES, text, error))
             return text_decode(text, error);
@@ -58,10 +58,10 @@ static bool read_match(const Store *store, const char *name, Buffer *text, bool 
     return FAIL(error, ERR_NO_MATCH, "there is no match '%s'", name);
 }
 
-static bool blame_file(const Store *store, const MatchFile *file, Error *error) {
+static bool blame_file(const Store *store, const StoredMatch *file, Error *error) {
     if (error->code == ERR_NO_MATCH || error->code == ERR_IO || error->code == ERR_NO_MEMORY)
         return false;
-    Path path = shelf_path(store, file->name, file->archived);
+    Path path = store_match_path(store, file->name, file->archived);
     if (error->code == ERR_NEWER_FORMAT)
         return FAIL_WRAP(error, ERR_NEWER_FORMAT, "cannot use '%s'", path.text);
     error_wrap(error, ERR_DAMAGED, "'%s' is damaged", path.text);
@@ -69,17 +69,17 @@ static bool blame_file(const Store *store, const MatchFile *file, Error *error) 
                      file->name);
 }
 
-bool shelf_load(Store *store, const char *name, MatchFile *file, Error *error) {
+bool store_load_match(Store *store, const char *name, StoredMatch *file, Error *error) {
     char wanted[NAME_SIZE] = "";
     copy_text(wanted, sizeof wanted, name);
-    matchfile_release(file);
+    stored_release(file);
     copy_text(file->name, sizeof file->name, wanted);
     Buffer text = {0};
     bool ok = (read_match(store, wanted, &text, &file->archived, error) &&
-               matchfile_parse(file, buffer_text(&text), error)) ||
+               stored_parse(file, buffer_text(&text), error)) ||
               blame_file(store, file, error);
     buffer_release(&text);
-    ok = ok && matchfile_find_seats(file, store, error) &&
+    ok = ok && stored_find_seats(file, store, error) &&
          ledger_load(store, file->id.text, &file->ledger, error);
     plans_prune(&file->ledger.plans, &file->game);
     return ok;
@@ -103,75 +103,76 @@ static bool file_has_id(const char *path, const char *id, Error *error) {
     return found;
 }
 
-static bool load_id_from(Store *store, bool archived, const char *id, MatchFile *file,
+static bool load_id_from(Store *store, bool archived, const char *id, StoredMatch *file,
                          Error *error) {
     Names names = {0};
-    bool ok = shelf_list(store, archived ? SHELF_ARCHIVE : SHELF_LIVE, &names, error);
+    bool ok = store_list_matches(store, archived ? ARCHIVED_MATCHES : LIVE_MATCHES, &names, error);
     size_t i = 0;
     for (; ok && i < names.count; i++) {
-        if (file_has_id(shelf_path(store, names.items[i], archived).text, id, error))
+        if (file_has_id(store_match_path(store, names.items[i], archived).text, id, error))
             break;
         ok = error->code != ERR_NO_MEMORY;
     }
-    ok = ok && (i < names.count ? shelf_load(store, names.items[i], file, error)
+    ok = ok && (i < names.count ? store_load_match(store, names.items[i], file, error)
                                 : FAIL(error, ERR_NO_MATCH, "no match here has the id %.8s", id));
     names_release(&names);
     return ok;
 }
 
-bool shelf_load_id(Store *store, Shelf shelf, const char *id, MatchFile *file, Error *error) {
+bool store_load_by_id(Store *store, MatchFolders folders, const char *id, StoredMatch *file,
+                      Error *error) {
     return load_id_from(store, false, id, file, error) ||
-           (error->code == ERR_NO_MATCH && (shelf & SHELF_ARCHIVE) &&
+           (error->code == ERR_NO_MATCH && (folders & ARCHIVED_MATCHES) &&
             load_id_from(store, true, id, file, error));
 }
 
 /* Saving */
 
-static bool move_to(const Store *store, MatchFile *file, bool archived, Error *error) {
+static bool move_to(const Store *store, StoredMatch *file, bool archived, Error *error) {
     if (file->archived == archived)
         return true;
     if (is_in(store, file->name, archived))
         return true; /* a copy put there by hand is not ours to overwrite */
-    if (!file_move(shelf_path(store, file->name, file->archived).text,
-                   shelf_path(store, file->name, archived).text, error))
+    if (!file_move(store_match_path(store, file->name, file->archived).text,
+                   store_match_path(store, file->name, archived).text, error))
         return false;
     file->archived = archived;
     return true;
 }
 
-bool shelf_tidy(const Store *store, MatchFile *file, Time now, Error *error) {
+bool shelf_tidy(const Store *store, StoredMatch *file, Time now, Error *error) {
     return move_to(store, file, delivery_is_settled(file, now), error);
 }
 
 /* A match leaves the archive before it is changed and enters it afterwards, so that no crash hides
  * something owed there. Failing to enter it costs only speed, and so fails no command. */
-static bool before_change(const Store *store, MatchFile *file, Time now, Error *error) {
+static bool before_change(const Store *store, StoredMatch *file, Time now, Error *error) {
     return delivery_is_settled(file, now) || move_to(store, file, false, error);
 }
 
-static bool after_change(const Store *store, MatchFile *file, Time now) {
+static bool after_change(const Store *store, StoredMatch *file, Time now) {
     Error ignored;
     (void)shelf_tidy(store, file, now, &ignored);
     return true;
 }
 
-bool shelf_save(const Store *store, MatchFile *file, Time now, Error *error) {
+bool shelf_save(const Store *store, StoredMatch *file, Time now, Error *error) {
     Buffer text = {0};
-    matchfile_format(file, &text);
+    stored_format(file, &text);
     bool ok = before_change(store, file, now, error) &&
-              file_save(shelf_path(store, file->name, file->archived).text, &text, error) &&
+              file_save(store_match_path(store, file->name, file->archived).text, &text, error) &&
               after_change(store, file, now);
     buffer_release(&text);
     return ok;
 }
 
-bool shelf_save_ledger(const Store *store, MatchFile *file, Time now, Error *error) {
+bool shelf_save_ledger(const Store *store, StoredMatch *file, Time now, Error *error) {
     return before_change(store, file, now, error) &&
            ledger_save(store, file->id.text, &file->ledger, error) &&
            after_change(store, file, now);
 }
 
-bool shelf_supersede(const Store *store, MatchFile *file, Time now, Error *error) {
+bool shelf_supersede(const Store *store, StoredMatch *file, Time now, Error *error) {
     file->ledger.superseded = true;
     return shelf_save_ledger(store, file, now, error);
 }
@@ -181,23 +182,23 @@ bool shelf_supersede(const Store *store, MatchFile *file, Time now, Error *error
 static bool check_free(const Store *store, const char *name, Error *error) {
     if (!name_check(name, error))
         return false;
-    if (!shelf_has(store, name))
+    if (!store_has_match(store, name))
         return true;
     error_set(error, ERR_NAME_TAKEN, "there is already a match '%s'", name);
     return FAIL_HINT(error, "choose another name, or rename that match");
 }
 
-void shelf_choose_name(const Store *store, const char *wanted, char name[static NAME_SIZE]) {
+void store_choose_name(const Store *store, const char *wanted, char name[static NAME_SIZE]) {
     int stem = (int)text_prefix(wanted, NAME_SIZE - sizeof "-999999");
     copy_text(name, NAME_SIZE, wanted);
-    for (unsigned number = 2; shelf_has(store, name) && number <= 999999; number++)
+    for (unsigned number = 2; store_has_match(store, name) && number <= 999999; number++)
         snprintf(name, NAME_SIZE, "%.*s-%u", stem, wanted, number);
 }
 
-bool shelf_create(const Store *store, MatchFile *file, Time now, Error *error) {
+bool shelf_create(const Store *store, StoredMatch *file, Time now, Error *error) {
     /* The ledger goes first: without its match it is never read. */
     return check_free(store, file->name, error) &&
-           ((file->ledger.lane_count == 0 && file->match.header.kind == MATCH_LOCAL) ||
+           ((file->ledger.route_count == 0 && file->match.header.kind == MATCH_LOCAL) ||
             ledger_save(store, file->id.text, &file->ledger, error)) &&
            shelf_save(store, file, now, error);
 }
@@ -205,8 +206,8 @@ bool shelf_create(const Store *store, MatchFile *file, Time now, Error *error) {
 bool shelf_rename(const Store *store, const char *name, const char *new_name, Error *error) {
     bool archived = !is_in(store, name, false);
     return check_free(store, new_name, error) &&
-           file_move(shelf_path(store, name, archived).text,
-                     shelf_path(store, new_name, archived).text, error);
+           file_move(store_match_path(store, name, archived).text,
+                     store_match_path(store, new_name, archived).text, error);
 }
 
 /* Removed matches are NAME.1.removed, NAME.2.removed and so on, the newest last. */
@@ -227,7 +228,7 @@ static unsigned count_removed(const Store *store, const char *name) {
 }
 
 bool shelf_remove(const Store *store, const char *name, Error *error) {
-    return file_move(shelf_path(store, name, !is_in(store, name, false)).text,
+    return file_move(store_match_path(store, name, !is_in(store, name, false)).text,
                      removed_path(store, name, count_removed(store, name) + 1).text, error);
 }
 
@@ -236,15 +237,15 @@ bool shelf_restore(const Store *store, const char *name, const char *new_name, E
     if (count == 0)
         return FAIL(error, ERR_NO_MATCH, "no match '%.80s' has been removed", name);
     return check_free(store, new_name, error) &&
-           file_move(removed_path(store, name, count).text, shelf_path(store, new_name, false).text,
-                     error);
+           file_move(removed_path(store, name, count).text,
+                     store_match_path(store, new_name, false).text, error);
 }
 
-bool shelf_list_removed(const Store *store, Names *names, Error *error) {
+bool store_list_removed(const Store *store, Names *names, Error *error) {
     return folder_list(removed_folder(store).text, ".1.removed", names, error);
 }
 
-bool shelf_was_removed(const Store *store, const char *id) {
+bool store_was_removed(const Store *store, const char *id) {
     Error ignored;
     Names names = {0};
     Path folder = removed_folder(store);

@@ -7,35 +7,36 @@
 
 #include "store/match/stored_match.h"
 
-typedef enum { SHELF_LIVE = 1, SHELF_ARCHIVE = 2, SHELF_ALL = 3 } Shelf;
+typedef enum { LIVE_MATCHES = 1, ARCHIVED_MATCHES = 2, ALL_MATCHES = 3 } MatchFolders;
 
 /* Adds the names of the matches there, sorted. */
-bool shelf_list(const Store *store, Shelf shelf, Names *names, Error *error);
-bool shelf_has(const Store *store, const char *name);
-Path shelf_path(const Store *store, const char *name, bool archived);
+bool store_list_matches(const Store *store, MatchFolders folders, Names *names, Error *error);
+bool store_has_match(const Store *store, const char *name);
+Path store_match_path(const Store *store, const char *name, bool archived);
 
 /* Replaces what `file` held, so `name` may be its own. Errors name the file and the cause. */
-bool shelf_load(Store *store, const char *name, MatchFile *file, Error *error);
+bool store_load_match(Store *store, const char *name, StoredMatch *file, Error *error);
 
 /* Fails with ERR_NO_MATCH where no match on that shelf has the id, or an id that begins so. */
-bool shelf_load_id(Store *store, Shelf shelf, const char *id, MatchFile *file, Error *error);
+bool store_load_by_id(Store *store, MatchFolders folders, const char *id, StoredMatch *file,
+                      Error *error);
 
 /* Whether a match with the id has been removed and not restored. */
-bool shelf_was_removed(const Store *store, const char *id);
+bool store_was_removed(const Store *store, const char *id);
 
 /* Gives a new match the name `wanted`, or else that name with a number after it. */
-void shelf_choose_name(const Store *store, const char *wanted, char name[static NAME_SIZE]);
+void store_choose_name(const Store *store, const char *wanted, char name[static NAME_SIZE]);
 
 /* Saves a new match with its ledger, and refuses a name that is taken. */
-bool shelf_create(const Store *store, MatchFile *file, Time now, Error *error);
+bool shelf_create(const Store *store, StoredMatch *file, Time now, Error *error);
 
 /* These also move the file to the folder that it now belongs in. */
-bool shelf_save(const Store *store, MatchFile *file, Time now, Error *error);
-bool shelf_save_ledger(const Store *store, MatchFile *file, Time now, Error *error);
-bool shelf_tidy(const Store *store, MatchFile *file, Time now, Error *error);
+bool shelf_save(const Store *store, StoredMatch *file, Time now, Error *error);
+bool shelf_save_ledger(const Store *store, StoredMatch *file, Time now, Error *error);
+bool shelf_tidy(const Store *store, StoredMatch *file, Time now, Error *error);
 
 /* Notes that a new match continues this one, which puts it out of the daily lists. */
-bool shelf_supersede(const Store *store, MatchFile *file, Time now, Error *error);
+bool shelf_supersede(const Store *store, StoredMatch *file, Time now, Error *error);
 
 /* These work on damaged matches too. */
 bool shelf_rename(const Store *store, const char *name, const char *new_name, Error *error);
@@ -45,6 +46,6 @@ bool shelf_remove(const Store *store, const char *name, Error *error);
 bool shelf_restore(const Store *store, const char *name, const char *new_name, Error *error);
 
 /* Adds the names that shelf_restore would take. */
-bool shelf_list_removed(const Store *store, Names *names, Error *error);
+bool store_list_removed(const Store *store, Names *names, Error *error);
 
 #endif

@@ -14,17 +14,17 @@ static Time last_step(const Game *game, const char *steps, Time now) {
     return due;
 }
 
-static Time last_due(const MatchFile *file, const Settings *settings, Time now) {
+static Time last_due(const StoredMatch *file, const Settings *settings, Time now) {
     const char *text = settings_text(settings, SETTING_REMIND_SILENCE);
-    Time silence, since = matchfile_last_change(file);
+    Time silence, since = stored_last_change(file);
     if (game_deadline(&file->game))
         return last_step(&file->game, settings_text(settings, SETTING_REMIND_BEFORE), now);
     return scan_span(&text, &silence) && now >= since + silence ? since + silence : 0;
 }
 
-bool reminder_raise(MatchFile *file, const Settings *settings, Time now) {
+bool reminder_raise(StoredMatch *file, const Settings *settings, Time now) {
     Ledger *ledger = &file->ledger;
-    if (!matchfile_is_in_play(file) || game_paused_until(&file->game, now) ||
+    if (!stored_is_in_play(file) || game_paused_until(&file->game, now) ||
         header_has_computer(&file->match.header))
         return false;
     /* One from the future was noted under a wrong clock, and must not silence all before it. */
@@ -36,10 +36,10 @@ bool reminder_raise(MatchFile *file, const Settings *settings, Time now) {
     return true;
 }
 
-bool reminder_is_owed(const MatchFile *file, const Lane *lane) {
+bool reminder_is_owed(const StoredMatch *file, const RouteState *state) {
     const Ledger *ledger = &file->ledger;
     /* Routes lead to the opponent, so they do not remind us; and nobody reads a folder. */
-    return ledger->reminder && lane->reminded != ledger->reminder &&
-           ledger->reminder_entries == game_entries(&file->game) && matchfile_is_live(file) &&
-           game_turn(&file->game) != matchfile_seat(file) && lane->route.kind != ROUTE_FOLDER;
+    return ledger->reminder && state->reminded != ledger->reminder &&
+           ledger->reminder_entries == game_entries(&file->game) && stored_is_live(file) &&
+           game_turn(&file->game) != stored_seat(file) && state->route.kind != ROUTE_FOLDER;
 }

@@ -30,8 +30,8 @@ bool contact_load(const Store *store, const char *player, Contact *contact, Erro
     return ok;
 }
 
-bool contact_remember(const Store *store, const MatchFile *file, Error *error) {
-    Side seat = matchfile_seat(file);
+bool contact_remember(const Store *store, const StoredMatch *file, Error *error) {
+    Side seat = stored_seat(file);
     if (seat == NOBODY || file->match.header.kind == MATCH_LOCAL)
         return true;
     const char *player = file->match.header.players[opponent(seat)];
@@ -39,8 +39,8 @@ bool contact_remember(const Store *store, const MatchFile *file, Error *error) {
     Path path;
     if (!contact_load(store, player, &contact, error) || !contact_path(store, player, &path, error))
         return false;
-    if (matchfile_is_remote(file))
-        contact.key = file->seals[opponent(seat)].key;
+    if (stored_is_remote(file))
+        contact.key = file->signatures[opponent(seat)].key;
     contact.shared = file->ledger.shared;
     contact.guest = file->ledger.guest.stopped ? (Address){""} : file->ledger.guest.address;
     ledger_routes(&file->ledger, &contact.routes);

@@ -14,6 +14,6 @@ typedef struct {
 bool contact_load(const Store *store, const char *player, Contact *contact, Error *error);
 
 /* Remembers the opponent of this match as it now stands. Needs the store's lock. */
-bool contact_remember(const Store *store, const MatchFile *file, Error *error);
+bool contact_remember(const Store *store, const StoredMatch *file, Error *error);
 
 #endif

@@ -2,32 +2,32 @@
 
 #include <string.h>
 
-static Path mark_path(const Store *store, const char *source) {
+static Path cursor_path(const Store *store, const char *source) {
     return path_of("%s/private/%s.mark", store->data.text, id_of(source).text);
 }
 
-bool mark_load(const Store *store, const char *source, Buffer *mark, Error *error) {
-    Path path = mark_path(store, source);
-    return file_is_absent(path.text) || file_read(path.text, (size_t)16 * MEGABYTE, mark, error);
+bool cursor_load(const Store *store, const char *source, Buffer *cursor, Error *error) {
+    Path path = cursor_path(store, source);
+    return file_is_absent(path.text) || file_read(path.text, (size_t)16 * MEGABYTE, cursor, error);
 }
 
-bool mark_save(const Store *store, const char *source, const Buffer *mark, Error *error) {
-    return file_save(mark_path(store, source).text, mark, error);
+bool cursor_save(const Store *store, const char *source, const Buffer *cursor, Error *error) {
+    return file_save(cursor_path(store, source).text, cursor, error);
 }
 
-bool mark_lists(const Store *store, const char *source, Id id, bool *listed, Error *error) {
-    Buffer mark = {0};
-    bool ok = mark_load(store, source, &mark, error);
-    *listed = strstr(buffer_text(&mark), id.text) != NULL;
-    buffer_release(&mark);
+bool seen_mails_has(const Store *store, const char *source, Id id, bool *listed, Error *error) {
+    Buffer cursor = {0};
+    bool ok = cursor_load(store, source, &cursor, error);
+    *listed = strstr(buffer_text(&cursor), id.text) != NULL;
+    buffer_release(&cursor);
     return ok;
 }
 
-bool mark_add(const Store *store, const char *source, Id id, Error *error) {
-    Buffer mark = {0};
-    bool ok = mark_load(store, source, &mark, error);
-    buffer_printf(&mark, "%s\n", id.text);
-    ok = ok && mark_save(store, source, &mark, error);
-    buffer_release(&mark);
+bool seen_mails_add(const Store *store, const char *source, Id id, Error *error) {
+    Buffer cursor = {0};
+    bool ok = cursor_load(store, source, &cursor, error);
+    buffer_printf(&cursor, "%s\n", id.text);
+    ok = ok && cursor_save(store, source, &cursor, error);
+    buffer_release(&cursor);
     return ok;
 }

@@ -4,12 +4,11 @@
 #include "core/protocol/turn.h"
 
 static void check_turn(Turn *turn) {
-    MatchFile file = {0};
+    StoredMatch file = {0};
     Error error;
-    if (turn_parse(turn, &error) && turn->has_header &&
-        matchfile_start(&file, &turn->header, &error))
+    if (turn_parse(turn, &error) && turn->has_header && stored_start(&file, &turn->header, &error))
         check_saved_form(&file);
-    matchfile_release(&file);
+    stored_release(&file);
     turn_release(turn);
 }
 

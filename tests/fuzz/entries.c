@@ -13,7 +13,7 @@ enum { STEP_BYTES = 4, MAX_STEPS = 40 };
 
 static Store stores[2];
 
-static void start(MatchFile files[2], unsigned terms) {
+static void start(StoredMatch files[2], unsigned terms) {
     static const char *const seeds[] = {"AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA",
                                         "BAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"};
     Header header = {.kind = MATCH_REMOTE,
@@ -33,11 +33,11 @@ static void start(MatchFile files[2], unsigned terms) {
             stores[seat].has_key || key_from_seed(&stores[seat].key, seeds[seat]);
     copy_text(header.host_key, KEY_TEXT_SIZE, stores[header.host].key.public.text);
     for (Side seat = WHITE; seat <= BLACK; seat++)
-        assert(matchfile_start(&files[seat], &header, &error) &&
-               matchfile_find_seats(&files[seat], &stores[seat], &error));
+        assert(stored_start(&files[seat], &header, &error) &&
+               stored_find_seats(&files[seat], &stores[seat], &error));
 }
 
-static Entry make_entry(const MatchFile *file, Side seat, const uint8_t *step) {
+static Entry make_entry(const StoredMatch *file, Side seat, const uint8_t *step) {
     Entry entry = {.seat = seat, .kind = (EntryKind)(step[1] % ENTRY_KIND_COUNT)};
     Move moves[MAX_MOVES];
     int count = position_moves(game_position(&file->game), moves);
@@ -46,28 +46,28 @@ static Entry make_entry(const MatchFile *file, Side seat, const uint8_t *step) {
     if (entry.kind == ENTRY_MOVE)
         entry.move = count && step[3] < 200 ? moves[step[3] % count]
                                             : (Move){step[3] % 18 + 1, step[2] % OFF + 1};
-    judge_complete(&file->game, &entry);
+    entry_complete(&file->game, &entry);
     if (entry_value_name(entry.kind) && step[3] > 127)
         entry.value = (step[3] - 128) * (entry.kind == ENTRY_PAUSE ? HOUR : 1);
     return entry;
 }
 
 /* Black writes past the rules, and says what it likes about what it has seen. */
-static void forge(MatchFile *file, const uint8_t *step) {
+static void forge(StoredMatch *file, const uint8_t *step) {
     Entry entry = make_entry(file, BLACK, step);
-    Extent has = match_extent(&file->match);
+    EntryCounts has = match_counts(&file->match);
     unsigned hidden = step[0] >> 6;
     Error error;
     entry.number = has.of[BLACK] + 1;
     entry.seen = has.of[WHITE] > hidden ? has.of[WHITE] - hidden : 0;
-    file->seals[BLACK].key = stores[BLACK].key.public;
+    file->signatures[BLACK].key = stores[BLACK].key.public;
     assert(match_append(&file->match, &entry, &error));
-    (void)seal_sign(&file->match, file->seals, BLACK, match_extent(&file->match),
-                    &stores[BLACK].key, &file->seals[BLACK].signature, &error);
-    match_replay(&file->match, match_extent(&file->match), &file->game);
+    (void)chain_sign(&file->match, file->signatures, BLACK, match_counts(&file->match),
+                     &stores[BLACK].key, &file->signatures[BLACK].signature, &error);
+    match_replay(&file->match, match_counts(&file->match), &file->game);
 }
 
-static bool carry(MatchFile files[2], Side sender) {
+static bool carry(StoredMatch files[2], Side sender) {
     Buffer code = {0}, letters = {0};
     Turn turn = {0};
     Error error;
@@ -85,7 +85,7 @@ static bool carry(MatchFile files[2], Side sender) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
-    static MatchFile files[2];
+    static StoredMatch files[2];
     Error error;
     bool sound = true;
     start(files, length ? bytes[0] : 0);
@@ -95,8 +95,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
         if (step[0] & 1)
             forge(&files[BLACK], step);
         else
-            (void)matchfile_act(&files[WHITE], &stores[WHITE],
-                                make_entry(&files[WHITE], WHITE, step), &error);
+            (void)stored_act(&files[WHITE], &stores[WHITE], make_entry(&files[WHITE], WHITE, step),
+                             &error);
         if (step[0] & 2)
             sound = carry(files, step[0] & 4 ? BLACK : WHITE);
     }
@@ -104,10 +104,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
         const Game *game = &files[WHITE].game;
         assert(game->clock.allowance[BLACK] >= 0 && game->clock.allowance[BLACK] <= 3 * DAY);
         assert(game->phase != PHASE_PLAYING ||
-               matchfile_act(&files[WHITE], &stores[WHITE], (Entry){.kind = ENTRY_RESIGN}, &error));
+               stored_act(&files[WHITE], &stores[WHITE], (Entry){.kind = ENTRY_RESIGN}, &error));
         check_saved_form(&files[WHITE]);
     }
-    matchfile_release(&files[WHITE]);
-    matchfile_release(&files[BLACK]);
+    stored_release(&files[WHITE]);
+    stored_release(&files[BLACK]);
     return 0;
 }

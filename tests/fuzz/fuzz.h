@@ -26,15 +26,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
     }
 
 /* Whatever a store accepts, it must be able to save and load again. */
-static inline void check_saved_form(const MatchFile *file) {
+static inline void check_saved_form(const StoredMatch *file) {
     Buffer first = {0}, second = {0};
-    MatchFile copy = {0};
+    StoredMatch copy = {0};
     Error error;
-    matchfile_format(file, &first);
-    assert(matchfile_parse(&copy, first.data, &error));
-    matchfile_format(&copy, &second);
+    stored_format(file, &first);
+    assert(stored_parse(&copy, first.data, &error));
+    stored_format(&copy, &second);
     assert(strcmp(first.data, second.data) == 0);
-    matchfile_release(&copy);
+    stored_release(&copy);
     buffer_release(&first);
     buffer_release(&second);
 }

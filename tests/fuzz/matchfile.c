@@ -1,11 +1,11 @@
 #include "tests/fuzz/fuzz.h"
 
 static void check(Buffer *text) {
-    MatchFile file = {0};
+    StoredMatch file = {0};
     Error error;
-    if (matchfile_parse(&file, text->data, &error))
+    if (stored_parse(&file, text->data, &error))
         check_saved_form(&file);
-    matchfile_release(&file);
+    stored_release(&file);
 }
 
 FUZZ_TEXT(check)

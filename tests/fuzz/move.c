@@ -13,7 +13,7 @@ static void check(Buffer *text) {
     bool listed = false;
     for (int i = 0, count = position_moves(&position, moves); i < count; i++)
         listed |= move_equal(move, moves[i]);
-    assert(referee_allows(&position, move, &error) == listed);
+    assert(move_check(&position, move, &error) == listed);
 }
 
 FUZZ_TEXT(check)

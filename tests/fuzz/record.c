@@ -4,7 +4,7 @@
 
 static bool rewrite(Buffer *text, Buffer *out) {
     Header header = header_blank();
-    MatchFile file = {0};
+    StoredMatch file = {0};
     Error error = {0};
     header.start = position_start(MAX_CHECKERS);
     header.created = 1800000000;
@@ -16,7 +16,7 @@ static bool rewrite(Buffer *text, Buffer *out) {
         check_saved_form(&file);
         record_write(out, &file);
     }
-    matchfile_release(&file);
+    stored_release(&file);
     return ok;
 }
 

@@ -14,7 +14,7 @@ enum { POST_SIZE = 6, QUICK_MATCHES = 150 };
 
 typedef struct {
     Store store;
-    MatchFile file;
+    StoredMatch file;
     Buffer post[POST_SIZE]; /* on its way to this player */
 } Player;
 
@@ -43,8 +43,8 @@ static void start_match(Simulation *sim) {
     for (Side seat = WHITE; seat <= BLACK; seat++) {
         Player *player = &sim->players[seat];
         copy_text(player->file.name, NAME_SIZE, "match");
-        assert_true(matchfile_start(&player->file, &header, &error));
-        assert_true(matchfile_find_seats(&player->file, &player->store, &error));
+        assert_true(stored_start(&player->file, &header, &error));
+        assert_true(stored_find_seats(&player->file, &player->store, &error));
     }
 }
 
@@ -71,7 +71,7 @@ static bool act(Simulation *sim, Side seat) {
         entry.value = entry.time + random_below(&sim->seed, 4) * DAY;
     if (entry.kind == ENTRY_REMARK)
         entry.text = "a remark";
-    return matchfile_act(&player->file, &player->store, entry, &error);
+    return stored_act(&player->file, &player->store, entry, &error);
 }
 
 static void take(Player *player, const Buffer *code) {
@@ -118,7 +118,7 @@ static void step(Simulation *sim) {
 static void count_entries(Simulation *sim, const Match *match) {
     Game game;
     game_start(&game, &match->header);
-    for (const Entry *entry; (entry = match_next(match, game_extent(&game), match_extent(match)));)
+    for (const Entry *entry; (entry = match_next(match, game_counts(&game), match_counts(match)));)
         (game_take(&game, entry) ? sim->stood : sim->voided)[entry->kind]++;
 }
 
@@ -139,8 +139,8 @@ static void finish_match(Simulation *sim) {
                         position_text(game_position(black)).text);
     count_entries(sim, &sim->players[WHITE].file.match);
     for (Side seat = WHITE; seat <= BLACK; seat++) {
-        matchfile_format(&sim->players[seat].file, &copies[seat]);
-        matchfile_release(&sim->players[seat].file);
+        stored_format(&sim->players[seat].file, &copies[seat]);
+        stored_release(&sim->players[seat].file);
         for (int i = 0; i < POST_SIZE; i++)
             buffer_release(&sim->players[seat].post[i]);
     }

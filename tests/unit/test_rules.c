@@ -29,7 +29,7 @@ static void check_game_case(const cJSON *item) {
     const cJSON *move, *moves = json_get(item, "moves");
     Error error;
     cJSON_ArrayForEach(move, moves) {
-        assert_true(referee_allows(&position, move_of(move->valuestring), &error));
+        assert_true(move_check(&position, move_of(move->valuestring), &error));
         position = position_after(&position, move_of(move->valuestring));
     }
     assert_true(position_is_over(&position));
@@ -94,10 +94,10 @@ static void check_referee(const Position *position, int checkers, int ply) {
     Error error;
     if (ply % 5 != checkers % 5 && !position_is_over(position))
         return;
-    assert_int_equal(referee_allows(position, MOVE_PASS, &error), is_listed(position, MOVE_PASS));
+    assert_int_equal(move_check(position, MOVE_PASS, &error), is_listed(position, MOVE_PASS));
     for (int from = BAR; from <= POINT_COUNT; from++)
         for (int to = 1; to <= OFF - (from == BAR); to++)
-            assert_int_equal(referee_allows(position, (Move){(uint8_t)from, (uint8_t)to}, &error),
+            assert_int_equal(move_check(position, (Move){(uint8_t)from, (uint8_t)to}, &error),
                              is_listed(position, (Move){(uint8_t)from, (uint8_t)to}));
 }
 
@@ -132,7 +132,7 @@ static void each_illegal_move_has_its_reason_and_a_way_forward(void **state) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Position position = position_of(cases[i].position);
         Error error;
-        assert_false(referee_allows(&position, move_of(cases[i].move), &error));
+        assert_false(move_check(&position, move_of(cases[i].move), &error));
         assert_string_equal(error_name(error.code), cases[i].code);
         assert_contains(error.message, cases[i].message);
     }

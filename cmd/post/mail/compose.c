@@ -110,16 +110,16 @@ static void add_percent_encoded(Buffer *out, const char *text) {
             buffer_printf(out, "%%%02X", (unsigned char)*text);
 }
 
-/* A link that opens a reply with `order` on its first line. */
-static void add_button(Draft *draft, const char *order) {
+/* A link that opens a reply with `request` on its first line. */
+static void add_button(Draft *draft, const char *request) {
     Buffer *out = &draft->html;
     buffer_add(out, "<a style=\"" BUTTON_STYLE "\" href=\"mailto:");
     add_percent_encoded(out, draft->from);
     buffer_add(out, "?subject=Re%3A%20");
     add_percent_encoded(out, buffer_text(&draft->subject));
     buffer_add(out, "&amp;body=");
-    add_percent_encoded(out, order);
-    buffer_printf(out, "%%0D%%0A\">%s</a>\n", order);
+    add_percent_encoded(out, request);
+    buffer_printf(out, "%%0D%%0A\">%s</a>\n", request);
 }
 
 static void add_moves(Draft *draft, bool as_buttons) {

@@ -1,7 +1,7 @@
-/* Reading game mail from someone's real inbox, over one connection.
+/* ParsedMoves game mail from someone's real inbox, over one connection.
  *
- * The mark is "UIDVALIDITY UID": all up to that UID has been dealt with. So a run with nothing new
- * is one STATUS command, however large the mailbox. */
+ * The cursor is "UIDVALIDITY UID": all up to that UID has been dealt with. So a run with nothing
+ * new is one STATUS command, however large the mailbox. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -109,9 +109,9 @@ static bool read_mail(Mailbox *box, int64_t uid, bool unread, Fetch *fetch, bool
     return ok;
 }
 
-static void set_mark(const Mailbox *box, Fetch *fetch, int64_t uid) {
-    buffer_truncate(&fetch->mark, 0);
-    buffer_printf(&fetch->mark, "%" PRId64 " %" PRId64, box->validity, uid);
+static void set_cursor(const Mailbox *box, Fetch *fetch, int64_t uid) {
+    buffer_truncate(&fetch->cursor, 0);
+    buffer_printf(&fetch->cursor, "%" PRId64 " %" PRId64, box->validity, uid);
 }
 
 /* Sets `*dealt_with` to false where a mail must be offered again, and stops there. */
@@ -127,23 +127,23 @@ static bool read_range(Mailbox *box, int64_t first, int64_t last, Fetch *fetch, 
         ok = read_mail(box, uid, is_unread, fetch, dealt_with);
     }
     if (ok && *dealt_with)
-        set_mark(box, fetch, last);
+        set_cursor(box, fetch, last);
     buffer_release(&found);
     buffer_release(&unread);
     return ok;
 }
 
-static int64_t last_read(const Mailbox *box, const char *mark) {
+static int64_t last_read(const Mailbox *box, const char *cursor) {
     int64_t validity, uid;
-    bool known = scan_number(&mark, UINT32_MAX, &validity) && scan_text(&mark, " ") &&
-                 parse_number(mark, UINT32_MAX, &uid);
+    bool known = scan_number(&cursor, UINT32_MAX, &validity) && scan_text(&cursor, " ") &&
+                 parse_number(cursor, UINT32_MAX, &uid);
     return known && validity == box->validity && uid < box->next_uid ? uid : 0;
 }
 
 bool imap_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) {
     Mailbox box = {.post = post, .outcome = outcome};
     bool ok = open_mailbox(&box, route->target), dealt_with = true;
-    int64_t done = last_read(&box, fetch->old_mark), end = box.next_uid - 1;
+    int64_t done = last_read(&box, fetch->old_cursor), end = box.next_uid - 1;
     /* UIDs can lie far apart, so the number of searches is bounded too. */
     int64_t range =
         (end - done) / MAX_RANGES > SEARCH_RANGE ? (end - done) / MAX_RANGES : SEARCH_RANGE;

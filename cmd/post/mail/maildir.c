@@ -1,6 +1,6 @@
-/* Reading game mail from a Maildir, which is never changed.
+/* ParsedMoves game mail from a Maildir, which is never changed.
  *
- * The mark's first line says when the two folders last changed, so that a run with nothing new
+ * The cursor's first line says when the two folders last changed, so that a run with nothing new
  * lists neither. Below it is a sorted list: a hash of the name of each mail that is dealt with. */
 #include <stdlib.h>
 #include <string.h>
@@ -58,7 +58,7 @@ static bool read_mail(const char *maildir, const char *name, Fetch *fetch) {
 
 /* Adds to `done` the line of each mail that is dealt with, and returns whether all are. */
 static bool read_mails(const char *maildir, const Names *names, Fetch *fetch, Buffer *done) {
-    const char *known = fetch->old_mark + strcspn(fetch->old_mark, "\n");
+    const char *known = fetch->old_cursor + strcspn(fetch->old_cursor, "\n");
     known += *known == '\n';
     size_t known_count = strlen(known) / LINE;
     bool all = true;
@@ -87,7 +87,7 @@ static bool read_all(const char *path, const Buffer *stamp, Fetch *fetch, Error 
     if (ok && done.data)
         qsort(done.data, done.length / LINE, LINE, compare_lines);
     if (ok)
-        buffer_printf(&fetch->mark, "%s\n%s", all ? buffer_text(stamp) : "", buffer_text(&done));
+        buffer_printf(&fetch->cursor, "%s\n%s", all ? buffer_text(stamp) : "", buffer_text(&done));
     names_release(&names);
     buffer_release(&done);
     return ok;
@@ -97,7 +97,7 @@ bool maildir_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcom
     (void)post;
     Buffer stamp = {0};
     bool ok = describe(route->target, &stamp, &outcome->error);
-    if (ok && (stamp.length == 0 || strncmp(fetch->old_mark, stamp.data, stamp.length) != 0))
+    if (ok && (stamp.length == 0 || strncmp(fetch->old_cursor, stamp.data, stamp.length) != 0))
         ok = read_all(route->target, &stamp, fetch, &outcome->error);
     buffer_release(&stamp);
     return ok;

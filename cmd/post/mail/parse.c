@@ -15,7 +15,7 @@ static void say_nothing(const char *domain, GLogLevelFlags level, const char *te
     (void)domain, (void)level, (void)text, (void)context;
 }
 
-void letter_start_library(void) {
+void mail_start_library(void) {
     static bool started;
     if (started)
         return;
@@ -24,7 +24,7 @@ void letter_start_library(void) {
     started = true;
 }
 
-bool letter_is_mail(const char *text) {
+bool looks_like_mail(const char *text) {
     bool has_sender = false, has_more = false;
     if (strncmp(text, "From ", strlen("From ")) == 0)
         text += strcspn(text, "\n");
@@ -95,17 +95,17 @@ static void add_text(Buffer *out, GMimeObject *part) {
     g_free(text);
 }
 
-static void read_leaf(Letter *letter, GMimeObject *part, bool attached) {
-    size_t start = letter->all.length;
+static void read_leaf(Mail *mail, GMimeObject *part, bool attached) {
+    size_t start = mail->all.length;
     bool is_report = is_type(part, "message", "delivery-status");
     if (!is_report && !is_type(part, "text", "*"))
         return;
-    add_text(&letter->all, part);
-    const char *text = buffer_text(&letter->all) + (letter->all.failed ? 0 : start);
+    add_text(&mail->all, part);
+    const char *text = buffer_text(&mail->all) + (mail->all.failed ? 0 : start);
     if (is_report)
-        buffer_add(&letter->report, text);
+        buffer_add(&mail->report, text);
     else if (!attached && !g_mime_part_is_attachment(GMIME_PART(part)))
-        buffer_add(&letter->words, text);
+        buffer_add(&mail->words, text);
 }
 
 /* Of alternatives, the plain one says the same with the least room for doubt. */
@@ -128,26 +128,26 @@ static const char *header_of(GMimeMessage *message, const char *name) {
     return value ? value : "";
 }
 
-static void read_part(Letter *letter, GMimeObject *part, bool attached, int depth) {
+static void read_part(Mail *mail, GMimeObject *part, bool attached, int depth) {
     if (depth > MAX_MAIL_DEPTH)
-        letter->excess = "32 levels of parts";
+        mail->excess = "32 levels of parts";
     if (!part || depth > MAX_MAIL_DEPTH)
         return;
     if (GMIME_IS_MESSAGE_PART(part)) {
         GMimeMessage *inner = g_mime_message_part_get_message(GMIME_MESSAGE_PART(part));
         if (!inner)
             return;
-        buffer_printf(&letter->all, "%s\n%s\n", header_of(inner, "Message-ID"),
+        buffer_printf(&mail->all, "%s\n%s\n", header_of(inner, "Message-ID"),
                       header_of(inner, "To"));
-        read_part(letter, g_mime_message_get_mime_part(inner), true, depth + 1);
+        read_part(mail, g_mime_message_get_mime_part(inner), true, depth + 1);
     } else if (GMIME_IS_MULTIPART(part) && is_type(part, "multipart", "alternative")) {
-        read_part(letter, choose_alternative(GMIME_MULTIPART(part)), attached, depth + 1);
+        read_part(mail, choose_alternative(GMIME_MULTIPART(part)), attached, depth + 1);
     } else if (GMIME_IS_MULTIPART(part)) {
         for (int i = 0; i < g_mime_multipart_get_count(GMIME_MULTIPART(part)); i++)
-            read_part(letter, g_mime_multipart_get_part(GMIME_MULTIPART(part), i), attached,
+            read_part(mail, g_mime_multipart_get_part(GMIME_MULTIPART(part), i), attached,
                       depth + 1);
     } else if (GMIME_IS_PART(part)) {
-        read_leaf(letter, part, attached);
+        read_leaf(mail, part, attached);
     }
 }
 
@@ -175,46 +175,46 @@ static bool is_automatic(GMimeMessage *message) {
            (body && is_type(body, "multipart", "report"));
 }
 
-static void read_sender(Letter *letter, GMimeMessage *message) {
+static void read_sender(Mail *mail, GMimeMessage *message) {
     InternetAddressList *senders = g_mime_message_get_from(message);
     InternetAddress *sender = internet_address_list_length(senders) == 1
                                   ? internet_address_list_get_address(senders, 0)
                                   : NULL;
     if (sender && INTERNET_ADDRESS_IS_MAILBOX(sender))
-        copy_text(letter->from.text, sizeof letter->from.text,
+        copy_text(mail->from.text, sizeof mail->from.text,
                   internet_address_mailbox_get_idn_addr(INTERNET_ADDRESS_MAILBOX(sender)));
 }
 
-static void read_message(Letter *letter, GMimeMessage *message) {
+static void read_message(Mail *mail, GMimeMessage *message) {
     static const char *const daemons[] = {"mailer-daemon", "postmaster@"};
     const char *message_id = g_mime_message_get_message_id(message);
     Buffer identity = {0};
     GDateTime *date = g_mime_message_get_date(message);
-    letter->date = date ? g_date_time_to_unix(date) : 0;
-    read_sender(letter, message);
-    read_part(letter, g_mime_message_get_mime_part(message), false, 0);
-    buffer_add(&letter->message_id, message_id ? message_id : "");
-    buffer_printf(&letter->thread, "%s\n%s\n%s\n", header_of(message, "Subject"),
+    mail->date = date ? g_date_time_to_unix(date) : 0;
+    read_sender(mail, message);
+    read_part(mail, g_mime_message_get_mime_part(message), false, 0);
+    buffer_add(&mail->message_id, message_id ? message_id : "");
+    buffer_printf(&mail->thread, "%s\n%s\n%s\n", header_of(message, "Subject"),
                   header_of(message, "In-Reply-To"), header_of(message, "References"));
-    letter->bounce = letter->report.length > 0 ||
-                     starts_with_any(header_of(message, "From"), daemons, COUNT_OF(daemons)) ||
-                     starts_with_any(letter->from.text, daemons, COUNT_OF(daemons));
-    letter->automatic = letter->bounce || is_automatic(message);
-    buffer_printf(&identity, "%s %s %s %s", letter->from.text, buffer_text(&letter->message_id),
-                  header_of(message, "Date"), buffer_text(&letter->thread));
-    text_add_tidy(&identity, buffer_text(&letter->words));
-    letter->id = id_of(buffer_text(&identity));
-    letter->all.failed |= identity.failed || letter->message_id.failed || letter->thread.failed ||
-                          letter->words.failed || letter->report.failed;
+    mail->bounce = mail->report.length > 0 ||
+                   starts_with_any(header_of(message, "From"), daemons, COUNT_OF(daemons)) ||
+                   starts_with_any(mail->from.text, daemons, COUNT_OF(daemons));
+    mail->automatic = mail->bounce || is_automatic(message);
+    buffer_printf(&identity, "%s %s %s %s", mail->from.text, buffer_text(&mail->message_id),
+                  header_of(message, "Date"), buffer_text(&mail->thread));
+    text_add_tidy(&identity, buffer_text(&mail->words));
+    mail->id = id_of(buffer_text(&identity));
+    mail->all.failed |= identity.failed || mail->message_id.failed || mail->thread.failed ||
+                        mail->words.failed || mail->report.failed;
     buffer_release(&identity);
 }
 
-static void letter_release(Letter *letter) {
-    buffer_release(&letter->message_id);
-    buffer_release(&letter->thread);
-    buffer_release(&letter->words);
-    buffer_release(&letter->all);
-    buffer_release(&letter->report);
+static void mail_release(Mail *mail) {
+    buffer_release(&mail->message_id);
+    buffer_release(&mail->thread);
+    buffer_release(&mail->words);
+    buffer_release(&mail->all);
+    buffer_release(&mail->report);
 }
 
 /* GMime takes a kilobyte for each part, header and address, and aborts when memory runs out. So all
@@ -239,12 +239,12 @@ static const char *find_excess(const char *at, const char *end) {
 }
 
 /* False where it is no mail. */
-static bool parse(Letter *letter, const char *bytes, size_t length) {
+static bool parse(Mail *mail, const char *bytes, size_t length) {
     GMimeStream *stream = g_mime_stream_mem_new_with_buffer(bytes, length);
     GMimeParser *parser = g_mime_parser_new_with_stream(stream);
     GMimeMessage *message = g_mime_parser_construct_message(parser, NULL);
     if (message) {
-        read_message(letter, message);
+        read_message(mail, message);
         g_object_unref(message);
     }
     g_object_unref(parser);
@@ -252,13 +252,13 @@ static bool parse(Letter *letter, const char *bytes, size_t length) {
     return message != NULL;
 }
 
-static bool read_one(const char *bytes, size_t length, bool (*visit)(void *, Letter *),
+static bool read_one(const char *bytes, size_t length, bool (*visit)(void *, Mail *),
                      void *context) {
-    Letter letter = {.excess = find_excess(bytes, bytes + length)};
-    bool is_mail = letter.excess || parse(&letter, bytes, length);
-    letter.is_game_mail = letter.excess && g_strstr_len(bytes, (gssize)length, SUBJECT_WORD);
-    bool ok = !is_mail || visit(context, &letter);
-    letter_release(&letter);
+    Mail mail = {.excess = find_excess(bytes, bytes + length)};
+    bool is_mail = mail.excess || parse(&mail, bytes, length);
+    mail.is_game_mail = mail.excess && g_strstr_len(bytes, (gssize)length, SUBJECT_WORD);
+    bool ok = !is_mail || visit(context, &mail);
+    mail_release(&mail);
     return ok;
 }
 
@@ -268,16 +268,16 @@ static const char *next_in_mbox(const char *at, const char *end) {
     static const char mark[] = "\nFrom ";
     for (at++; (at = memchr(at, '\n', (size_t)(end - at))); at++)
         if ((size_t)(end - at) > strlen(mark) && memcmp(at, mark, strlen(mark)) == 0 &&
-            letter_is_mail(at + 1))
+            looks_like_mail(at + 1))
             return at + 1;
     return end;
 }
 
-bool letter_each(const char *bytes, size_t length, bool (*visit)(void *context, Letter *letter),
-                 void *context) {
+bool mail_each(const char *bytes, size_t length, bool (*visit)(void *context, Mail *mail),
+               void *context) {
     const char *end = bytes + length;
     bool is_mbox = strncmp(bytes, "From ", strlen("From ")) == 0, ok = true;
-    letter_start_library();
+    mail_start_library();
     for (const char *next; ok && bytes < end; bytes = next) {
         next = is_mbox ? next_in_mbox(bytes, end) : end;
         ok = read_one(bytes, (size_t)(next - bytes), visit, context);

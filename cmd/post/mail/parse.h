@@ -22,18 +22,18 @@ typedef struct {
 
     bool bounce;
     Buffer report; /* a bounce's words for machines, if it has any */
-} Letter;
+} Mail;
 
 /* Whether the text begins as a mail or an mbox does. */
-bool letter_is_mail(const char *text);
+bool looks_like_mail(const char *text);
 
 /* Visits each mail in `bytes`, which has a NUL after it, until a visit returns false. What is no
- * mail is passed over. `all` has failed if any of the letter has; the visitor may cut up `words`.
+ * mail is passed over. `all` has failed if any of the mail has; the visitor may cut up `words`.
  */
-bool letter_each(const char *bytes, size_t length, bool (*visit)(void *context, Letter *letter),
-                 void *context);
+bool mail_each(const char *bytes, size_t length, bool (*visit)(void *context, Mail *mail),
+               void *context);
 
 /* Call before any other use of GMime. */
-void letter_start_library(void);
+void mail_start_library(void);
 
 #endif

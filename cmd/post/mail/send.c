@@ -24,7 +24,7 @@ static MessageId message_id(const Notice *notice, const char *token) {
     return id;
 }
 
-static MessageId earlier_id(const MatchFile *file, const Entry *entry, bool to_guest) {
+static MessageId earlier_id(const StoredMatch *file, const Entry *entry, bool to_guest) {
     Notice notice;
     notice_of_news(&notice, file, entry);
     TokenText token = token_make(file, &notice.game);
@@ -35,8 +35,8 @@ static MessageId earlier_id(const MatchFile *file, const Entry *entry, bool to_g
 static const Entry *entry_before(const Notice *notice) {
     const Match *match = &notice->file->match;
     const Entry *last = NULL;
-    Extent done = {{0}};
-    for (const Entry *entry; (entry = match_next(match, done, game_extent(&notice->game)));) {
+    EntryCounts done = {{0}};
+    for (const Entry *entry; (entry = match_next(match, done, game_counts(&notice->game)));) {
         done.of[entry->seat]++;
         last = entry == notice->entry ? last : entry;
     }
@@ -112,7 +112,7 @@ static GMimeMessage *new_message(Draft *draft, const char *to) {
     const Notice *notice = draft->notice;
     GMimeMessage *message = g_mime_message_new(true);
     GDateTime *now = g_date_time_new_now_local();
-    Side seat = notice->file ? matchfile_seat(notice->file) : NOBODY;
+    Side seat = notice->file ? stored_seat(notice->file) : NOBODY;
     Path name =
         path_of("%s", seat == NOBODY ? "Grasshopper" : notice->file->match.header.players[seat]);
     defuse_encoded_words(name.text);
@@ -134,7 +134,7 @@ static GMimeMessage *new_message(Draft *draft, const char *to) {
 static bool submit(Post *post, Draft *draft, const char *to, const Buffer *picture,
                    Outcome *outcome) {
     bool by_command = settings_text(post->settings, SETTING_MAIL_SENDMAIL) != NULL;
-    letter_start_library();
+    mail_start_library();
     GMimeMessage *message = new_message(draft, to);
     GMimeFormatOptions *options = g_mime_format_options_new();
     Buffer bytes = {0};
@@ -170,7 +170,7 @@ static bool check_account(const Settings *settings, Address *from, Error *error)
 /* A guest's own entry is confirmed only while nothing has come after it. */
 static bool is_stale_confirmation(const Notice *notice) {
     return notice->entry && notice->entry->seat != notice->game.host &&
-           !extent_equal(game_extent(&notice->game), match_extent(&notice->file->match));
+           !counts_equal(game_counts(&notice->game), match_counts(&notice->file->match));
 }
 
 bool mail_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {

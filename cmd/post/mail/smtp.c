@@ -53,7 +53,8 @@ static bool fail_refused(const Session *session, Outcome *outcome) {
                 scan_text(&detail, "RCPT") ? "this address" : "the mail", session->refusal);
 }
 
-static bool judge(const Post *post, const Session *session, CURLcode code, Outcome *outcome) {
+static bool read_outcome(const Post *post, const Session *session, CURLcode code,
+                         Outcome *outcome) {
     bool refused = code == CURLE_SEND_ERROR || code == CURLE_WEIRD_SERVER_REPLY ||
                    code == CURLE_RECV_ERROR || code == CURLE_REMOTE_ACCESS_DENIED;
     if (refused && session->refusal[0])
@@ -76,7 +77,7 @@ bool smtp_submit(Post *post, const char *from, const char *to, const Buffer *mes
           SET_OPTION(post, CURLOPT_HEADERDATA, &session) &&
           SET_OPTION(post, CURLOPT_ERRORBUFFER, session.detail)) ||
          FAIL_MEMORY(&outcome->error)) &&
-        judge(post, &session, curl_easy_perform(post->curl), outcome);
+        read_outcome(post, &session, curl_easy_perform(post->curl), outcome);
     transfer_end(post);
     curl_slist_free_all(recipients);
     buffer_release(&reply.data);
