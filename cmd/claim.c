@@ -5,7 +5,6 @@
 #include "cmd/commands.h"
 #include "cmd/post/sync_pass.h"
 #include "cmd/view/words.h"
-#include "core/match/judge.h"
 #include "store/match/delivery.h"
 
 static bool may_claim(const StoredMatch *file) {

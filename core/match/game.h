@@ -50,6 +50,13 @@ typedef struct {
 
 void game_start(Game *game, const Header *header);
 
+/* Whether the entry is legal for an author who had seen exactly this game, and if not why. */
+bool entry_check(const Game *game, const Entry *entry, Error *error);
+
+/* Fills in the value of an entry that follows from the game: the offer that it answers, the ply
+ * that it would go back to, or for a pause without an end, all the leave that is left. */
+void entry_complete(const Game *game, Entry *entry);
+
 /* Takes in an entry that was legal for its author. Returns false, having only counted it, if it
  * lost a crossing: something that the author had not seen has made it void. */
 bool game_take(Game *game, const Entry *entry);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/match/judge.h"
 #include "core/rules/notation.h"
 
 void match_release(Match *match) {

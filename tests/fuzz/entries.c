@@ -5,7 +5,6 @@
 #include <sodium.h>
 
 #include "core/base/scan.h"
-#include "core/match/judge.h"
 #include "core/protocol/code.h"
 #include "core/protocol/merge.h"
 
