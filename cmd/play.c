@@ -42,7 +42,7 @@ static bool offer_computer(App *app) {
     name_from_players(stem, own, "computer");
     store_choose_name(&app->store, stem, name);
     if (sitting_run(app, (const char *[]){"new", "--name", name, "--", own,
-                                          path_of("computer:%d", (int)level).text, NULL}))
+                                          formatted("computer:%d", (int)level).text, NULL}))
         return sitting_hold(app, name, false, &end);
     app_raise(app, STATUS_REFUSED);
     return true;

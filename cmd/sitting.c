@@ -90,7 +90,7 @@ static void show_ply(Sitting *sitting, int64_t ply) {
     }
     sitting->shown = ply < 0 ? 0 : (int)ply;
     sitting_run(sitting->app, (const char *[]){"log", sitting->name, "--at",
-                                               path_of("%d", sitting->shown).text, NULL});
+                                               formatted("%d", sitting->shown).text, NULL});
 }
 
 static bool play_line(Game *game, const char *text, Error *error) {
@@ -147,8 +147,8 @@ static bool play_move(Sitting *sitting, char *text) {
     }
     if (remark)
         *remark++ = '\0';
-    Path ply = path_of("--ply=%u", app->file.game.ply),
-         say = path_of("--say=%s", remark ? remark : "");
+    Formatted ply = formatted("--ply=%u", app->file.game.ply),
+              say = formatted("--say=%s", remark ? remark : "");
     if (sitting_run(app,
                     (const char *[]){"move", ply.text, say.text, "--", sitting->name, text, NULL}))
         sitting->shown = PRESENT;
@@ -191,7 +191,7 @@ static bool run_command(Sitting *sitting, const Command *command, char *rest) {
 }
 
 static bool is_one_of(const char *word, const char *words) {
-    return strstr(words, path_of(" %s ", word).text);
+    return strstr(words, formatted(" %s ", word).text);
 }
 
 static bool obey(Sitting *sitting, char *text) {
@@ -203,7 +203,7 @@ static bool obey(Sitting *sitting, char *text) {
     char *rest = text + (after - text) + strspn(after, " ");
     int64_t steps = 1;
     scan_number(&(const char *){rest}, MAX_PLIES, &steps);
-    if (looks_like_move(path_of("%.*s", (int)strcspn(text, ","), text).text) || is_digit(text[0]))
+    if (looks_like_move(formatted("%.*s", (int)strcspn(text, ","), text).text) || is_digit(text[0]))
         return play_move(sitting, text);
     if (is_one_of(word, " quit q exit "))
         sitting->end = SIT_QUIT;
@@ -249,7 +249,7 @@ bool sitting_hold(App *app, const char *name, bool in_passing, SitEnd *end) {
     while (sitting.end == SIT_ON) {
         if (!store_load_match(&app->store, sitting.name, &app->file, &app->error))
             return false;
-        if (!sitting_read(app, path_of("(%s) > ", advice(&sitting)).text, &line)) {
+        if (!sitting_read(app, formatted("(%s) > ", advice(&sitting)).text, &line)) {
             sitting.end = SIT_QUIT;
         } else if (!obey(&sitting, line.text)) {
             app_complain(app);

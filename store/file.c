@@ -3,23 +3,10 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-Path path_of(const char *format, ...) {
-    Path path;
-    va_list args;
-    va_start(args, format);
-    int length = vsnprintf(path.text, sizeof path.text, format, args);
-    va_end(args);
-    if (length < 0 || (size_t)length >= sizeof path.text)
-        path.text[0] = '\0';
-    return path;
-}
 
 static const char *base_name(const char *path) {
     const char *slash = strrchr(path, '/');
@@ -171,42 +158,6 @@ bool folder_make(const char *path, Error *error) {
     return sync_parent(path, error);
 }
 
-bool names_add(Names *names, const char *name, size_t length, Error *error) {
-    if ((names->count & (names->count + 1)) == 0) { /* full at 0, 1, 3, 7, ... */
-        char **items = realloc(names->items, (2 * names->count + 1) * sizeof *items);
-        if (!items)
-            return FAIL_MEMORY(error);
-        names->items = items;
-    }
-    char *copy = strndup(name, length);
-    if (!copy)
-        return FAIL_MEMORY(error);
-    names->items[names->count++] = copy;
-    return true;
-}
-
-bool names_contain(const Names *names, const char *name) {
-    for (size_t i = 0; i < names->count; i++)
-        if (strcmp(names->items[i], name) == 0)
-            return true;
-    return false;
-}
-
-bool names_include(Names *names, const char *name, Error *error) {
-    return names_contain(names, name) || names_add(names, name, strlen(name), error);
-}
-
-void names_release(Names *names) {
-    for (size_t i = 0; i < names->count; i++)
-        free(names->items[i]);
-    free(names->items);
-    *names = (Names){0};
-}
-
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static bool read_folder(DIR *folder, const char *path, const char *suffix, Names *names,
                         Error *error) {
     for (;;) {
@@ -228,7 +179,6 @@ bool folder_list(const char *path, const char *suffix, Names *names, Error *erro
         return errno == ENOENT || FAIL_ERRNO(error, "list", path);
     bool ok = read_folder(folder, path, suffix, names, error);
     closedir(folder);
-    if (names->count > 1)
-        qsort(names->items, names->count, sizeof *names->items, compare_names);
+    names_sort(names);
     return ok;
 }

@@ -4,16 +4,13 @@
 
 #include <sys/types.h>
 
-#include "core/base/buffer.h"
+#include "core/base/names.h"
 
-enum { MEGABYTE = 1 << 20, PRIVATE_FILE = 0600, SHARED_FILE = 0666 };
-
-typedef struct {
-    char text[4096];
-} Path;
+enum { PRIVATE_FILE = 0600, SHARED_FILE = 0666 };
 
 /* A path that is too long comes back empty, and every use of it then fails. */
-Path path_of(const char *format, ...) PRINTF_LIKE(1, 2);
+typedef Formatted Path;
+#define path_of formatted
 
 /* Fails with "cannot VERB 'PATH': " and the reason in errno. */
 void error_from_errno(Error *error, const char *verb, const char *path);
@@ -50,19 +47,8 @@ bool file_move(const char *from, const char *to, Error *error);
 /* Makes a private folder, and those above it. */
 bool folder_make(const char *path, Error *error);
 
-typedef struct {
-    char **items;
-    size_t count;
-} Names;
-
 /* Adds the names that end in `suffix`, without it, and sorts. Hidden files are left out, and a
- * missing folder is empty. Start from {0} and end with names_release. */
+ * missing folder is empty. */
 bool folder_list(const char *path, const char *suffix, Names *names, Error *error);
-bool names_add(Names *names, const char *name, size_t length, Error *error);
-bool names_contain(const Names *names, const char *name);
-
-/* Adds the name unless it is there. */
-bool names_include(Names *names, const char *name, Error *error);
-void names_release(Names *names);
 
 #endif

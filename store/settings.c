@@ -7,8 +7,8 @@
 
 #include "core/base/scan.h"
 #include "core/text/address.h"
+#include "core/text/check.h"
 #include "core/text/text.h"
-#include "store/match/name.h"
 
 enum { MAX_VALUE_BYTES = 1000, MAX_SECONDS = 300, MIN_SECRET_BYTES = 24 };
 

@@ -36,6 +36,19 @@ Time time_now(void) {
     return time_min(time_max(time(NULL), 0), TIME_MAX);
 }
 
+static KeyText random_seed(void) {
+    KeyText text;
+    unsigned char seed[crypto_sign_SEEDBYTES];
+    randombytes_buf(seed, sizeof seed);
+    sodium_bin2base64(text.text, sizeof text.text, seed, sizeof seed,
+                      sodium_base64_VARIANT_ORIGINAL_NO_PADDING);
+    return text;
+}
+
+Id id_random(void) {
+    return id_of(random_seed().text);
+}
+
 bool store_open(Store *store, Error *error) {
     *store = (Store){.lock_fd = -1};
     if (sodium_init() < 0)
@@ -137,7 +150,7 @@ bool store_need_key(Store *store, Error *error) {
     if (store->has_key)
         return true;
     Buffer text = {0};
-    buffer_printf(&text, KEY_PREFIX "%s\n", key_new_seed().text);
+    buffer_printf(&text, KEY_PREFIX "%s\n", random_seed().text);
     bool ok = file_save(key_path(store).text, &text, error) && store_load_key(store, error);
     buffer_release(&text);
     return ok;

@@ -17,7 +17,9 @@ typedef struct {
     Key key;
 } Store;
 
+/* What the core is told, and never asks for. */
 Time time_now(void);
+Id id_random(void);
 
 /* Finds the folders from the environment, and creates nothing. Call store_close even on failure. */
 bool store_open(Store *store, Error *error);

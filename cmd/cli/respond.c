@@ -84,7 +84,7 @@ static bool answer_once(App *app) {
 /* Only one command at a time thinks for a match; another waits for it at most `seconds`. */
 static bool answer_all(App *app, int seconds) {
     StoredMatch *file = &app->file;
-    Path job = path_of("computer %s", file->id.text);
+    Formatted job = formatted("computer %s", file->id.text);
     if (!respond_awaits_computer(file))
         return true;
     if (!store_lock_job(&app->store, job.text, seconds, &app->error))

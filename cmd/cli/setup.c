@@ -10,6 +10,7 @@
 #include "core/base/scan.h"
 #include "core/engine/level.h"
 #include "core/rules/notation.h"
+#include "core/text/check.h"
 #include "store/match/guest.h"
 #include "store/match/match_store.h"
 

@@ -47,10 +47,9 @@ static bool note_bounce(Inbox *inbox, const Mail *mail, RouteState *state) {
     buffer_add(&line, "a mail bounced");
     if (cause && scan_text(&cause, "Diagnostic-Code:")) {
         buffer_add(&line, ": ");
-        text_add_tidy(&line, path_of("%.*s", (int)strcspn(cause, "\n"), cause).text);
+        text_add_tidy(&line, formatted("%.*s", (int)strcspn(cause, "\n"), cause).text);
     }
-    buffer_truncate(&line, text_prefix(buffer_text(&line), sizeof state->problem - 1));
-    copy_text(state->problem, sizeof state->problem, buffer_text(&line));
+    text_copy_cut(state->problem, sizeof state->problem, buffer_text(&line));
     state->bounced = true;
     buffer_release(&line);
     buffer_printf(&line, "%s: %s. Check the address; then: grasshopper send %s --again",

@@ -105,8 +105,7 @@ static void note_failure(RouteState *state, const Outcome *outcome, Time now) {
         buffer_printf(&problem, "; it is left alone for %lld s", (long long)outcome->wait);
     if (outcome->gone)
         buffer_add(&problem, "; the route is off until 'route test' succeeds");
-    buffer_truncate(&problem, text_prefix(buffer_text(&problem), sizeof state->problem - 1));
-    copy_text(state->problem, sizeof state->problem, buffer_text(&problem));
+    text_copy_cut(state->problem, sizeof state->problem, buffer_text(&problem));
     buffer_release(&problem);
     state->failures++;
     state->tried = now;

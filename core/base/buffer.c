@@ -90,3 +90,14 @@ void *array_grow(void *items, size_t count, size_t *capacity, size_t item_size) 
         *capacity = 2 * count + 16;
     return grown;
 }
+
+Formatted formatted(const char *format, ...) {
+    Formatted out;
+    va_list args;
+    va_start(args, format);
+    int length = vsnprintf(out.text, sizeof out.text, format, args);
+    va_end(args);
+    if (length < 0 || (size_t)length >= sizeof out.text)
+        out.text[0] = '\0';
+    return out;
+}

@@ -9,6 +9,8 @@
 
 #include "core/base/error.h"
 
+enum { MEGABYTE = 1 << 20 };
+
 typedef struct {
     char *data; /* NUL-terminated, or NULL while nothing has been added */
     size_t length;
@@ -37,5 +39,12 @@ void buffer_release(Buffer *buffer);
 /* Returns an array of `count` items with room for one more, and updates `*capacity`. NULL where
  * memory has run out, and `items` is then as it was. */
 void *array_grow(void *items, size_t count, size_t *capacity, size_t item_size);
+
+typedef struct {
+    char text[4096];
+} Formatted;
+
+/* A short text by value, with nothing to free. One that does not fit comes back empty. */
+Formatted formatted(const char *format, ...) PRINTF_LIKE(1, 2);
 
 #endif

@@ -1,6 +1,7 @@
 #include "core/base/scan.h"
 
 #include <string.h>
+#include <strings.h>
 
 bool is_digit(char letter) {
     return letter >= '0' && letter <= '9';
@@ -25,6 +26,17 @@ bool scan_word(const char **cursor, const char *word) {
             return false;
     *cursor = at;
     return true;
+}
+
+bool scan_any(const char **cursor, const char *const *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (scan_word(cursor, words[i]))
+            return true;
+    return false;
+}
+
+bool starts_with_any(const char *text, const char *const *words, size_t count) {
+    return scan_any(&text, words, count);
 }
 
 bool scan_number(const char **cursor, int64_t max, int64_t *number) {
@@ -62,6 +74,13 @@ int find_word(const char *word, const char *const *words, size_t count) {
         if (strcmp(word, words[i]) == 0)
             return (int)i;
     return -1;
+}
+
+bool is_among(const char *word, const char *const *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (strcasecmp(word, words[i]) == 0)
+            return true;
+    return false;
 }
 
 bool copy_text(char *out, size_t size, const char *text) {

@@ -18,6 +18,10 @@ bool scan_text(const char **cursor, const char *text);
 
 /* As scan_text, in any letter case. `word` is in lower case. */
 bool scan_word(const char **cursor, const char *word);
+bool scan_any(const char **cursor, const char *const *words, size_t count);
+
+/* Whether scan_any would succeed. */
+bool starts_with_any(const char *text, const char *const *words, size_t count);
 
 /* Decimal digits, with a value of at most `max`. */
 bool scan_number(const char **cursor, int64_t max, int64_t *number);
@@ -30,6 +34,9 @@ bool parse_number(const char *text, int64_t max, int64_t *number);
 
 /* The index of `word` in `words`, or -1. */
 int find_word(const char *word, const char *const *words, size_t count);
+
+/* Whether `word` is one of `words`, in any letter case. */
+bool is_among(const char *word, const char *const *words, size_t count);
 
 /* Copies `text` if all of it fits, and otherwise leaves `out` alone. */
 bool copy_text(char *out, size_t size, const char *text);

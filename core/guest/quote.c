@@ -33,10 +33,7 @@ static bool is_advertisement(const char *line) {
     static const char *const starts[] = {"sent from ",       "get outlook for ", "sent with ",
                                          "von meinem ",      "gesendet von ",    "envoyé de mon ",
                                          "enviado desde mi "};
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (scan_word(&line, starts[i]))
-            return true;
-    return false;
+    return starts_with_any(line, starts, COUNT_OF(starts));
 }
 
 static const char *line_at(const Names *lines, size_t index) {

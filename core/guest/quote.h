@@ -2,7 +2,7 @@
 #ifndef CORE_GUEST_QUOTE_H
 #define CORE_GUEST_QUOTE_H
 
-#include "store/file.h"
+#include "core/base/names.h"
 
 /* Our mail to a guest ends with this line. Outlook quotes without marks, and this shows where such
  * a quote ends. */

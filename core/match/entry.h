@@ -3,13 +3,11 @@
 #define CORE_MATCH_ENTRY_H
 
 #include "core/base/buffer.h"
+#include "core/base/sizes.h"
 #include "core/base/timestamp.h"
 #include "core/rules/rules.h"
 
-enum {
-    MAX_REMARK_BYTES = 1000,
-    MAX_ENTRIES = 10000, /* in one chain; the caps in game.h keep every chain far below it */
-};
+enum { MAX_ENTRIES = 10000 }; /* in one chain; the caps in game.h keep every chain far below it */
 
 typedef enum {
     ENTRY_ACCEPT,

@@ -4,6 +4,7 @@
 #define CORE_MATCH_HEADER_H
 
 #include "core/base/buffer.h"
+#include "core/base/sizes.h"
 #include "core/match/clock.h"
 
 enum {
@@ -11,7 +12,6 @@ enum {
     USUAL_LEAVE_DAYS = 21,
     MAX_LEAVE_DAYS = 365,
     MAX_LEVEL = 6,
-    PLAYER_SIZE = 128 + 1,
     ID_SIZE = 32 + 1,      /* 16 bytes in hexadecimal */
     KEY_TEXT_SIZE = 43 + 1 /* 32 bytes in base64 */
 };

@@ -20,23 +20,11 @@ Id id_of(const char *text) {
     return id;
 }
 
-Id id_random(void) {
-    return id_of(key_new_seed().text);
-}
-
-bool base64_exact(const char *text, unsigned char *bytes, size_t length) {
+static bool base64_exact(const char *text, unsigned char *bytes, size_t length) {
     size_t decoded;
     return sodium_base642bin(bytes, length, text, strlen(text), NULL, &decoded, NULL, BASE64) ==
                0 &&
            decoded == length;
-}
-
-KeyText key_new_seed(void) {
-    KeyText text;
-    unsigned char seed[crypto_sign_SEEDBYTES];
-    randombytes_buf(seed, sizeof seed);
-    sodium_bin2base64(text.text, sizeof text.text, seed, sizeof seed, BASE64);
-    return text;
 }
 
 bool key_from_seed(Key *key, const char *seed) {

@@ -30,16 +30,12 @@ Hash hash_of(const void *bytes, size_t length); /* SHA-256 */
 
 /* The first 16 bytes of the text's hash, in hexadecimal. */
 Id id_of(const char *text);
-Id id_random(void);
 
-KeyText key_new_seed(void);
+/* `seed` is 32 bytes in base64. */
 bool key_from_seed(Key *key, const char *seed);
 
 /* Ed25519 */
 Signature key_sign(const Key *key, const void *bytes, size_t length);
 bool key_verify(const char *public_key, const char *signature, const void *bytes, size_t length);
-
-/* Decodes unpadded base64 that holds exactly `length` bytes. */
-bool base64_exact(const char *text, unsigned char *bytes, size_t length);
 
 #endif

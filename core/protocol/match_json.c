@@ -5,6 +5,7 @@
 
 #include "core/base/version.h"
 #include "core/rules/notation.h"
+#include "core/text/check.h"
 
 /* ParsedMoves */
 

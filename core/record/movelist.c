@@ -7,7 +7,6 @@
 #include "core/base/scan.h"
 #include "core/rules/notation.h"
 #include "core/text/text.h"
-#include "store/file.h"
 
 #define CELL_BREAKS "\t,;|"
 #define NUMBER_MARKS ".):"
@@ -56,13 +55,6 @@ static bool next_word(const char **cursor, ListWord *word) {
     *cursor += length;
     read_number(word);
     return length > 0;
-}
-
-static bool is_among(const char *word, const char *const *words, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (strcasecmp(word, words[i]) == 0)
-            return true;
-    return false;
 }
 
 static bool is_label(const char *word) {
@@ -119,7 +111,7 @@ static bool is_surely_a_move(const char *word) {
 
 static bool may_be_in_a_list(const ListWord *word) {
     return word->number || looks_like_move(word->text) ||
-           looks_like_move(path_of("3 %s 9", word->text).text) ||
+           looks_like_move(formatted("3 %s 9", word->text).text) ||
            strcasecmp(word->text, "bar") == 0 || is_label(word->text) || is_dots(word->text) ||
            is_dash(word->text);
 }
@@ -146,7 +138,8 @@ static bool is_filler(const MoveList *list, const ListWord *word, const char *re
         return is_dots(word->text) || is_label(word->text);
     return word->begins_cell || !next_word(&rest, &next) || next.begins_cell ||
            list->words[list->count - 1].marked ||
-           !looks_like_move(path_of("%s - %s", list->words[list->count - 1].text, next.text).text);
+           !looks_like_move(
+               formatted("%s - %s", list->words[list->count - 1].text, next.text).text);
 }
 
 bool movelist_add(MoveList *list, const char *text, unsigned line, Error *error) {

@@ -7,6 +7,7 @@
 #include "core/base/scan.h"
 #include "core/record/list_parser.h"
 #include "core/rules/notation.h"
+#include "core/text/check.h"
 #include "core/text/text.h"
 
 /* Writing */
@@ -93,7 +94,7 @@ static char *cut_enclosed(char *text, char close) {
 static void set_date(Header *header, const char *value) {
     Time time;
     if (strlen(value) == strlen("2026-03-01") &&
-        timestamp_parse(path_of("%.4s-%.2s-%.2sT00:00:00Z", value, value + 5, value + 8).text,
+        timestamp_parse(formatted("%.4s-%.2s-%.2sT00:00:00Z", value, value + 5, value + 8).text,
                         &time))
         header->created = time_min(time, header->created);
 }

@@ -50,13 +50,6 @@ MoveText move_text(Move move) {
     return out;
 }
 
-static bool scan_any(const char **cursor, const char *const *words, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (scan_word(cursor, words[i]))
-            return true;
-    return false;
-}
-
 static void skip_spaces(const char **cursor) {
     static const char *const spaces[] = {" ",      "\t",     "\r",     "\n",     "\u00A0",
                                          "\u2009", "\u200B", "\u202F", "\u3000", "\uFEFF"};

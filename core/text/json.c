@@ -11,7 +11,6 @@
 #include "core/base/timestamp.h"
 #include "core/base/version.h"
 #include "core/text/text.h"
-#include "store/file.h"
 
 #define CUT_SHORT "ends before the JSON does"
 
@@ -213,6 +212,10 @@ void json_print(Buffer *out, cJSON *value) {
     print(out, value, cJSON_PrintUnformatted);
 }
 
+void json_print_indented(Buffer *out, cJSON *value) {
+    print(out, value, cJSON_Print);
+}
+
 /* Tables of fields */
 
 static bool read_field(const cJSON *object, const JsonField *field, void *member, Error *error) {
@@ -262,35 +265,4 @@ cJSON *json_of_fields(const JsonField *fields, const void *record) {
     for (const JsonField *field = fields; field->key; field++)
         write_field(object, field, (const char *)record + field->offset);
     return object;
-}
-
-/* Private files */
-
-cJSON *json_load(const char *path, Error *error) {
-    Buffer text = {0};
-    cJSON *root = NULL;
-    bool absent = file_is_absent(path);
-    if (absent)
-        root = json_parse("{}", error);
-    else if (file_read(path, (size_t)16 * MEGABYTE, &text, error) && text_decode(&text, error))
-        root = json_parse(buffer_text(&text), error);
-    buffer_release(&text);
-    if (root && (absent || json_check_format(root, error)))
-        return root;
-    cJSON_Delete(root);
-    if (error->code != ERR_IO)
-        error_wrap(error, error_is_fault(error) ? error->code : ERR_DAMAGED, "cannot use '%s'",
-                   path);
-    return NULL;
-}
-
-bool json_save(const char *path, cJSON *root, Error *error) {
-    Buffer text = {0};
-    if (!json_get(root, "format"))
-        json_set_number(root, "format", FORMAT_VERSION);
-    print(&text, root, cJSON_Print);
-    buffer_add_char(&text, '\n');
-    bool ok = file_save(path, &text, error);
-    buffer_release(&text);
-    return ok;
 }

@@ -45,8 +45,9 @@ void json_set_number(cJSON *object, const char *key, int64_t number);
 void json_set_count(cJSON *object, const char *key, uint64_t count);
 void json_set_bool(cJSON *object, const char *key, bool value);
 
-/* Adds `value` on one line, and deletes it. */
+/* These add `value`, on one line or on many, and delete it. */
 void json_print(Buffer *out, cJSON *value);
+void json_print_indented(Buffer *out, cJSON *value);
 
 /* A table that maps a struct's members to keys, both ways. Zero and empty values are left out. */
 typedef struct {
@@ -60,10 +61,5 @@ typedef struct {
 
 bool json_read_fields(const cJSON *object, const JsonField *fields, void *record, Error *error);
 cJSON *json_of_fields(const JsonField *fields, const void *record);
-
-/* The store's small private files. A file that is absent loads as an empty object. Errors name the
- * path. json_save adds the format version and deletes `root`. */
-cJSON *json_load(const char *path, Error *error);
-bool json_save(const char *path, cJSON *root, Error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "core/text/text.h"
 
 #include <iconv.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -150,6 +151,10 @@ size_t text_prefix(const char *text, size_t bytes) {
     while (length > 0 && (text[length] & 0xC0) == 0x80)
         length--;
     return length;
+}
+
+void text_copy_cut(char *out, size_t size, const char *text) {
+    snprintf(out, size, "%.*s", (int)text_prefix(text, size - 1), text);
 }
 
 /* Our files begin with ASCII, so a NUL in the first two bytes gives UTF-16 away without a mark. */

@@ -46,6 +46,9 @@ int text_width(const char *text);
 /* The length of the longest start of `text` that is whole characters and at most `bytes`. */
 size_t text_prefix(const char *text, size_t bytes);
 
+/* Copies as many whole characters as fit in `size`. */
+void text_copy_cut(char *out, size_t size, const char *text);
+
 /* Turns a file as an editor may have saved it (with a byte order mark, as UTF-16, with CRLF or CR)
  * into bytes with LF line ends and no NUL. Other bytes that are not UTF-8 are left alone. */
 bool text_decode(Buffer *text, Error *error);

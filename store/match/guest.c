@@ -1,7 +1,5 @@
 #include "store/match/guest.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/rules/notation.h"
 #include "core/text/text.h"
@@ -17,7 +15,7 @@ bool guest_answer(Ledger *ledger, const char *text, const char *message_id) {
         return false;
     Answer *answer = &guest->answers[guest->answer_count++];
     *answer = (Answer){.id = id_random()};
-    memcpy(answer->text, text, text_prefix(text, sizeof answer->text - 1));
+    text_copy_cut(answer->text, sizeof answer->text, text);
     if (text_is_clean(message_id))
         copy_text(answer->message_id, sizeof answer->message_id, message_id);
     guest->answered++;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/rules/notation.h"
+#include "store/private_file.h"
 
 static const JsonField route_fields[] = {
     JSON_FIELD(RouteState, "opened", FIELD_BOOL, opened),
@@ -123,7 +124,7 @@ static bool read_ledger(const cJSON *root, Ledger *ledger, Error *error) {
 bool ledger_load(const Store *store, const char *id, Ledger *ledger, Error *error) {
     Path path = ledger_path(store, id);
     *ledger = (Ledger){0};
-    cJSON *root = json_load(path.text, error);
+    cJSON *root = private_file_load(path.text, error);
     bool ok = root && (read_ledger(root, ledger, error) ||
                        FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path.text));
     cJSON_Delete(root);
@@ -152,7 +153,7 @@ static cJSON *ledger_json(const Ledger *ledger) {
 }
 
 bool ledger_save(const Store *store, const char *id, const Ledger *ledger, Error *error) {
-    return json_save(ledger_path(store, id).text, ledger_json(ledger), error);
+    return private_file_save(ledger_path(store, id).text, ledger_json(ledger), error);
 }
 
 bool ledger_equal(const Ledger *a, const Ledger *b) {
@@ -192,7 +193,7 @@ static Path defaults_path(const Store *store) {
 
 bool default_routes_load(const Store *store, Routes *routes, Error *error) {
     Path path = defaults_path(store);
-    cJSON *root = json_load(path.text, error);
+    cJSON *root = private_file_load(path.text, error);
     routes->count = 0;
     bool ok = root && (routes_from_json(routes, json_get(root, "routes"), error) ||
                        FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path.text));
@@ -203,5 +204,5 @@ bool default_routes_load(const Store *store, Routes *routes, Error *error) {
 bool default_routes_save(const Store *store, const Routes *routes, Error *error) {
     cJSON *root = cJSON_CreateObject();
     json_set(root, "routes", routes_to_json(routes));
-    return json_save(defaults_path(store).text, root, error);
+    return private_file_save(defaults_path(store).text, root, error);
 }

@@ -5,7 +5,6 @@
 #include <utf8proc.h>
 
 #include "core/base/scan.h"
-#include "core/match/entry.h"
 #include "core/rules/notation.h"
 #include "core/text/text.h"
 
@@ -27,12 +26,7 @@ static bool is_reserved(const char *name) {
         "bar",     "off", "pass", "to",     "any",  "offer", "ask",    "accept",
         "decline", "add", "list", "remove", "test", "clear", "resume", "until",
     };
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        const char *rest = name;
-        if (scan_word(&rest, words[i]) && *rest == '\0')
-            return true;
-    }
-    return looks_like_move(name);
+    return is_among(name, words, COUNT_OF(words)) || looks_like_move(name);
 }
 
 bool name_is_possible(const char *word) {
@@ -93,28 +87,4 @@ void name_from_players(char name[static NAME_SIZE], const char *first, const cha
         copy_text(name, NAME_SIZE, joined);
     else
         snprintf(name, NAME_SIZE, "match%s%s", joined[0] ? "-" : "", joined);
-}
-
-bool player_check(const char *player, Error *error) {
-    if (strlen(player) >= PLAYER_SIZE)
-        return FAIL(error, ERR_BAD_NAME, "a player's name has a limit of %d bytes",
-                    PLAYER_SIZE - 1);
-    if (!text_is_clean(player))
-        return FAIL(error, ERR_BAD_NAME,
-                    "a player's name must be UTF-8, without control characters or direction marks");
-    if (text_width(player) == 0 || player[0] == ' ' || player[strlen(player) - 1] == ' ')
-        return FAIL(error, ERR_BAD_NAME,
-                    "a player's name cannot be empty, or begin or end with a space");
-    return true;
-}
-
-bool remark_check(const char *remark, Error *error) {
-    if (strlen(remark) > MAX_REMARK_BYTES)
-        return FAIL(error, ERR_LIMIT, "the remark has %zu bytes, and the limit is %d",
-                    strlen(remark), MAX_REMARK_BYTES);
-    if (!remark[0] || remark[0] == ' ' || remark[strlen(remark) - 1] == ' ' ||
-        !text_is_clean(remark))
-        return FAIL(error, ERR_BAD_TEXT,
-                    "a remark must be one line of UTF-8, without control characters");
-    return true;
 }

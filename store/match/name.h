@@ -1,8 +1,8 @@
-/* What may name a match or a player, and what may stand in a remark. */
+/* What may name a match in a store. */
 #ifndef STORE_MATCH_NAME_H
 #define STORE_MATCH_NAME_H
 
-#include "core/match/header.h"
+#include "core/base/error.h"
 
 enum { NAME_SIZE = 64 + 1 };
 
@@ -16,8 +16,5 @@ bool name_is_possible(const char *word);
 
 /* A valid name such as "alice-bob", with room left for a number after it. */
 void name_from_players(char name[static NAME_SIZE], const char *first, const char *second);
-
-bool player_check(const char *player, Error *error);
-bool remark_check(const char *remark, Error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/scan.h"
+#include "core/text/check.h"
 
 void stored_release(StoredMatch *file) {
     match_release(&file->match);

@@ -1,6 +1,7 @@
 #include "store/route/contact.h"
 
 #include "core/text/text.h"
+#include "store/private_file.h"
 
 static const JsonField contact_fields[] = {
     JSON_FIELD(Contact, "key", FIELD_TEXT, key.text),
@@ -22,7 +23,8 @@ static bool contact_path(const Store *store, const char *player, Path *path, Err
 bool contact_load(const Store *store, const char *player, Contact *contact, Error *error) {
     Path path;
     *contact = (Contact){0};
-    cJSON *root = contact_path(store, player, &path, error) ? json_load(path.text, error) : NULL;
+    cJSON *root =
+        contact_path(store, player, &path, error) ? private_file_load(path.text, error) : NULL;
     bool ok = root && ((json_read_fields(root, contact_fields, contact, error) &&
                         routes_from_json(&contact->routes, json_get(root, "routes"), error)) ||
                        FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path.text));
@@ -49,5 +51,5 @@ bool contact_remember(const Store *store, const StoredMatch *file, Error *error)
     cJSON *root = json_of_fields(contact_fields, &contact);
     json_set_text(root, "player", player);
     json_set(root, "routes", routes_to_json(&contact.routes));
-    return json_save(path.text, root, error);
+    return private_file_save(path.text, root, error);
 }

@@ -8,9 +8,9 @@
 #include <sys/stat.h>
 
 #include "core/base/scan.h"
-#include "core/protocol/crypto.h"
 #include "core/text/address.h"
 #include "core/text/text.h"
+#include "store/store.h"
 
 static const char *const kind_names[] = {
     [ROUTE_JSON] = "json", [ROUTE_SLACK] = "slack",     [ROUTE_DISCORD] = "discord",

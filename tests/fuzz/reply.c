@@ -2,6 +2,7 @@
 
 #include "core/guest/request.h"
 #include "core/guest/token.h"
+#include "core/text/check.h"
 
 static void check(Buffer *text) {
     Position start = position_start(MAX_CHECKERS);

@@ -22,7 +22,7 @@ enum { SEARCH_RANGE = 1000, MAX_RANGES = 64, BUFFER_BYTES = 512 * 1024, TIMEOUTS
 typedef struct {
     Post *post;
     Outcome *outcome;
-    Path server;        /* the URL without a folder */
+    Formatted server;   /* the URL without a folder */
     const char *folder; /* as in a URL; libcurl decodes it in a command too */
     int64_t validity, next_uid;
     Reply reply;
@@ -49,7 +49,7 @@ static bool perform(Mailbox *box, const char *url, const char *command) {
 }
 
 static bool ask(Mailbox *box, const char *command) {
-    return perform(box, path_of("%s/%s", box->server.text, box->folder).text, command);
+    return perform(box, formatted("%s/%s", box->server.text, box->folder).text, command);
 }
 
 static bool find_number(const Mailbox *box, const char *name, int64_t *number) {
@@ -59,10 +59,10 @@ static bool find_number(const Mailbox *box, const char *name, int64_t *number) {
 
 static bool open_mailbox(Mailbox *box, const char *url) {
     const char *host = strstr(url, "://"), *slash = host ? strchr(host + 3, '/') : NULL;
-    box->server = path_of("%.*s", slash ? (int)(slash - url) : (int)strlen(url), url);
+    box->server = formatted("%.*s", slash ? (int)(slash - url) : (int)strlen(url), url);
     box->folder = slash && slash[1] ? slash + 1 : "INBOX";
     bool ok = perform(box, box->server.text,
-                      path_of("STATUS \"%s\" (UIDVALIDITY UIDNEXT)", box->folder).text);
+                      formatted("STATUS \"%s\" (UIDVALIDITY UIDNEXT)", box->folder).text);
     if (ok ? !find_number(box, "UIDVALIDITY ", &box->validity) ||
                  !find_number(box, "UIDNEXT ", &box->next_uid)
            : box->code == CURLE_QUOTE_ERROR)
@@ -82,7 +82,8 @@ bool imap_test(Post *post, const char *url, Outcome *outcome) {
 
 /* Leaves `uids` as a list with a space before and after each. */
 static bool search(Mailbox *box, int64_t first, int64_t last, const char *criteria, Buffer *uids) {
-    if (!ask(box, path_of("UID SEARCH UID %" PRId64 ":%" PRId64 " %s", first, last, criteria).text))
+    if (!ask(box,
+             formatted("UID SEARCH UID %" PRId64 ":%" PRId64 " %s", first, last, criteria).text))
         return false;
     const char *line = strstr(buffer_text(&box->reply.data), "* SEARCH");
     if (line && !strchr(line, '\n'))
@@ -94,15 +95,15 @@ static bool search(Mailbox *box, int64_t first, int64_t last, const char *criter
 
 /* libcurl cannot fetch without marking a mail as read, so an unread one is marked unread again. */
 static bool read_mail(Mailbox *box, int64_t uid, bool unread, Fetch *fetch, bool *dealt_with) {
-    bool fetched =
-        perform(box, path_of("%s/%s;UID=%" PRId64, box->server.text, box->folder, uid).text, NULL);
+    bool fetched = perform(
+        box, formatted("%s/%s;UID=%" PRId64, box->server.text, box->folder, uid).text, NULL);
     bool gone = box->code == CURLE_REMOTE_FILE_NOT_FOUND, too_large = box->reply.cut;
     if (!fetched && !gone && !too_large)
         return false;
     Buffer mail = box->reply.data;
     box->reply.data = (Buffer){0};
     bool ok = !unread || gone ||
-              ask(box, path_of("UID STORE %" PRId64 " -FLAGS.SILENT (\\Seen)", uid).text) ||
+              ask(box, formatted("UID STORE %" PRId64 " -FLAGS.SILENT (\\Seen)", uid).text) ||
               box->code == CURLE_QUOTE_ERROR; /* a folder that is read-only */
     *dealt_with = gone || fetch->take(fetch->context, buffer_text(&mail), mail.length);
     buffer_release(&mail);
@@ -123,7 +124,7 @@ static bool read_range(Mailbox *box, int64_t first, int64_t last, Fetch *fetch, 
     const char *cursor = buffer_text(&found);
     for (int64_t uid;
          ok && *dealt_with && scan_text(&cursor, " ") && scan_number(&cursor, UINT32_MAX, &uid);) {
-        bool is_unread = strstr(buffer_text(&unread), path_of(" %" PRId64 " ", uid).text);
+        bool is_unread = strstr(buffer_text(&unread), formatted(" %" PRId64 " ", uid).text);
         ok = read_mail(box, uid, is_unread, fetch, dealt_with);
     }
     if (ok && *dealt_with)

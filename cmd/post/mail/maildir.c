@@ -65,7 +65,7 @@ static bool read_mails(const char *maildir, const Names *names, Fetch *fetch, Bu
     for (size_t i = 0; i < names->count; i++) {
         const char *name = names->items[i];
         /* After the colon come flags, which a mail program changes. */
-        Id id = id_of(path_of("%.*s", (int)strcspn(name, ":"), name).text);
+        Id id = id_of(formatted("%.*s", (int)strcspn(name, ":"), name).text);
         if (bsearch(id.text, known, known_count, LINE, compare_lines) ||
             read_mail(maildir, name, fetch))
             buffer_printf(done, "%.*s\n", LINE - 1, id.text);

@@ -153,13 +153,6 @@ static void read_part(Mail *mail, GMimeObject *part, bool attached, int depth) {
 
 /* Headers */
 
-static bool starts_with_any(const char *text, const char *const *words, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (scan_word(&text, words[i]))
-            return true;
-    return false;
-}
-
 static bool is_automatic(GMimeMessage *message) {
     static const char *const bulk[] = {"bulk", "junk", "list", "auto_reply"};
     static const char *const subjects[] = {

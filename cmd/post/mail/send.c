@@ -54,11 +54,11 @@ static void set_thread(GMimeMessage *message, const Notice *notice, bool to_gues
     MessageId own = earlier_id(notice->file, entry_before(notice), to_guest);
     const char *theirs = notice->answer ? notice->answer->message_id : "";
     const char *parent = theirs[0] && !strpbrk(theirs, "<> ") ? theirs : own.text;
-    Path parent_text = path_of("<%s>", parent);
+    Formatted parent_text = formatted("<%s>", parent);
     set_header(message, "In-Reply-To", parent_text.text);
     set_header(message, "References",
                strcmp(parent, root.text) == 0 ? parent_text.text
-                                              : path_of("<%s> <%s>", root.text, parent).text);
+                                              : formatted("<%s> <%s>", root.text, parent).text);
 }
 
 static GMimeObject *new_part(const char *type, const char *subtype, const Buffer *content) {
@@ -113,8 +113,8 @@ static GMimeMessage *new_message(Draft *draft, const char *to) {
     GMimeMessage *message = g_mime_message_new(true);
     GDateTime *now = g_date_time_new_now_local();
     Side seat = notice->file ? stored_seat(notice->file) : NOBODY;
-    Path name =
-        path_of("%s", seat == NOBODY ? "Grasshopper" : notice->file->match.header.players[seat]);
+    Formatted name =
+        formatted("%s", seat == NOBODY ? "Grasshopper" : notice->file->match.header.players[seat]);
     defuse_encoded_words(name.text);
     defuse_encoded_words(draft->subject.data);
     g_mime_message_add_mailbox(message, GMIME_ADDRESS_TYPE_FROM, name.text, draft->from);

@@ -1,0 +1,33 @@
+#include "store/private_file.h"
+
+#include "core/base/version.h"
+#include "core/text/text.h"
+#include "store/file.h"
+
+cJSON *private_file_load(const char *path, Error *error) {
+    Buffer text = {0};
+    cJSON *root = NULL;
+    bool absent = file_is_absent(path);
+    if (absent)
+        root = json_parse("{}", error);
+    else if (file_read(path, (size_t)16 * MEGABYTE, &text, error) && text_decode(&text, error))
+        root = json_parse(buffer_text(&text), error);
+    buffer_release(&text);
+    if (root && (absent || json_check_format(root, error)))
+        return root;
+    cJSON_Delete(root);
+    if (error->code != ERR_IO)
+        error_wrap(error, error_is_fault(error) ? error->code : ERR_DAMAGED, "cannot use '%s'",
+                   path);
+    return NULL;
+}
+
+bool private_file_save(const char *path, cJSON *root, Error *error) {
+    Buffer text = {0};
+    json_set_number(root, "format", FORMAT_VERSION);
+    json_print_indented(&text, root);
+    buffer_add_char(&text, '\n');
+    bool ok = file_save(path, &text, error);
+    buffer_release(&text);
+    return ok;
+}
