@@ -12,7 +12,7 @@ static bool may_claim(const StoredMatch *file) {
 }
 
 static bool check_time(App *app, Entry *entry) {
-    const Game *game = &app->file.game;
+    const Game *game = &app->file.copy.game;
     entry->time = app->now;
     if (!act_waiting_seat(app, &entry->seat))
         return false;
@@ -26,9 +26,10 @@ static bool check_time(App *app, Entry *entry) {
 
 static bool fetch(App *app) {
     SyncPass pass = {.fetch = true};
-    bool ok = sync_pass_add(app, &pass) &&
-              (app->file.match.header.kind == MATCH_LOCAL || sync_pass_add_mailboxes(app, &pass)) &&
-              sync_pass_run(app, &pass);
+    bool ok =
+        sync_pass_add(app, &pass) &&
+        (app->file.copy.log.header.kind == MATCH_LOCAL || sync_pass_add_mailboxes(app, &pass)) &&
+        sync_pass_run(app, &pass);
     if (ok && pass.unfetched) {
         error_set(&app->error, ERR_UNREACHED,
                   "the opponent's move may be waiting where it could not be fetched");

@@ -58,8 +58,8 @@ static void offer_moves(const Completion *completion) {
     MatchFilter filter = completion->command->run == cmd_move ? stored_awaits_move : stored_is_live;
     if (pick_as_stored(app, completion->count ? completion->words[0] : NULL, filter) &&
         filter(&app->file))
-        for (int i = 0, count = position_moves(game_position(&app->file.game), moves); i < count;
-             i++)
+        for (int i = 0, count = position_moves(game_position(&app->file.copy.game), moves);
+             i < count; i++)
             offer(completion, move_text(moves[i]).text);
 }
 

@@ -10,7 +10,7 @@ static bool act_in(App *app, const char *word, MatchFilter filter, Entry entry) 
     if (act_add(app, entry))
         return act_finish(app);
     if ((app->error.code == ERR_NO_OFFER || app->error.code == ERR_NO_MOVE) &&
-        app->file.mine[opponent(entry.seat)])
+        role_plays(app->file.role, opponent(entry.seat)))
         error_hint(&app->error, "to act for the other seat, add --as %s",
                    side_name(opponent(entry.seat)));
     return false;
@@ -23,13 +23,13 @@ bool cmd_resign(App *app) {
         !act_add(app, entry))
         return false;
     buffer_printf(&question, "Resign %s as %s (%s)?", app->file.name,
-                  app->file.match.header.players[entry.seat], side_title(entry.seat));
+                  app->file.copy.log.header.players[entry.seat], side_title(entry.seat));
     return act_confirm(app, &question) && act_finish(app);
 }
 
 static bool has_offer(const StoredMatch *file, OfferKind offer) {
-    return (file->mine[WHITE] && file->game.open[offer][BLACK]) ||
-           (file->mine[BLACK] && file->game.open[offer][WHITE]);
+    return (role_plays(file->role, WHITE) && file->copy.game.open[offer][BLACK]) ||
+           (role_plays(file->role, BLACK) && file->copy.game.open[offer][WHITE]);
 }
 
 static bool has_draw_offer(const StoredMatch *file) {

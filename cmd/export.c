@@ -40,12 +40,12 @@ static bool render(App *app, Format format, Buffer *out) {
         (reviewed && !think_review(app, &review)))
         return false;
     if (format == RECORD)
-        record_write(out, file);
+        record_write(out, &file->copy.log, &file->copy.game);
     else if (format == HTML)
         page_write(out, file, reviewed ? &review : NULL);
     else
-        picture_draw(out, format == PNG ? PICTURE_PNG : PICTURE_SVG, &file->match.header,
-                     &file->game);
+        picture_draw(out, format == PNG ? PICTURE_PNG : PICTURE_SVG, &file->copy.log.header,
+                     &file->copy.game);
     return buffer_check(out, &app->error);
 }
 

@@ -9,17 +9,20 @@
 
 static bool read_file(App *app, const char *path, const Header *header) {
     Buffer text = {0};
+    Match log = {*header};
     bool ok = input_read(path, MAX_RECORD_BYTES, &text, &app->error) &&
-              ((text_decode(&text, &app->error) &&
-                record_read(&app->file, *header, text.data, &app->error)) ||
+              ((text_decode(&text, &app->error) && record_read(&log, text.data, &app->error)) ||
                FAIL_WRAP(&app->error, app->error.code, "%.500s",
                          strcmp(path, "-") ? path : "standard input"));
     buffer_release(&text);
-    return ok;
+    if (ok)
+        return signed_start(&app->file.copy, log, &app->error);
+    match_release(&log);
+    return false;
 }
 
 bool cmd_import(App *app) {
-    const Header *read = &app->file.match.header;
+    const Header *read = &app->file.copy.log.header;
     char name[NAME_SIZE];
     Header header;
     if (!setup_header(app, &header) || !setup_player(app, &header, WHITE, "White") ||

@@ -7,7 +7,6 @@
 #include "cmd/commands.h"
 #include "cmd/view/state.h"
 #include "core/base/scan.h"
-#include "core/protocol/turn.h"
 #include "core/rules/notation.h"
 #include "store/match/delivery.h"
 #include "store/route/contact.h"
@@ -102,7 +101,7 @@ bool cmd_invite(App *app) {
 /* Answers */
 
 static bool is_invitation(const StoredMatch *file) {
-    return file->game.phase == PHASE_INVITED;
+    return file->copy.game.phase == PHASE_INVITED;
 }
 
 static bool is_invitation_to_us(const StoredMatch *file) {
@@ -111,15 +110,15 @@ static bool is_invitation_to_us(const StoredMatch *file) {
 
 /* A rematch keeps the routes of the match before it, if it comes from the same key. */
 static bool inherit(App *app, Routes *routes) {
-    const Header *header = &app->file.match.header;
+    const Header *header = &app->file.copy.log.header;
     StoredMatch earlier = {0};
     Error absent;
     bool ok = true;
     if (header->follows[0] &&
         store_load_by_id(&app->store, ALL_MATCHES, header->follows, &earlier, &absent) &&
-        stored_seat(&earlier) != NOBODY &&
-        strcmp(earlier.signatures[opponent(stored_seat(&earlier))].key.text, header->host_key) ==
-            0) {
+        role_seat(earlier.role) != NOBODY &&
+        strcmp(earlier.copy.signatures[opponent(role_seat(earlier.role))].key.text,
+               header->host_key) == 0) {
         ledger_routes(&earlier.ledger, routes);
         ok = !header->continues || shelf_supersede(&app->store, &earlier, app->now, &app->error);
     }
@@ -129,7 +128,7 @@ static bool inherit(App *app, Routes *routes) {
 
 /* So does any invitation from a known key, unless the command names routes. */
 static bool recall_inviter(App *app, Routes *routes) {
-    const Header *header = &app->file.match.header;
+    const Header *header = &app->file.copy.log.header;
     Contact contact;
     return (app->args.given & (ROUTE_OPTIONS | OPTION(NO_REPLY_ROUTE))) ||
            (contact_load(&app->store, header->players[header->host], &contact, &app->error) &&
@@ -177,9 +176,11 @@ static bool has_code(const StoredMatch *file) {
 bool cmd_code(App *app) {
     const StoredMatch *file = &app->file;
     Buffer code = {0};
-    bool ok = pick_match(app, args_shift(&app->args), has_code) &&
-              (args_has(&app->args, OPT_ALL) ? turn_write_all : turn_write_latest)(
-                  file, &app->store, &code, &app->error);
+    bool ok =
+        pick_match(app, args_shift(&app->args), has_code) &&
+        stored_write_turn(file, &app->store,
+                          args_has(&app->args, OPT_ALL) ? (TurnScope){TURN_WHOLE} : TURN_LATEST,
+                          &code, &app->error);
     if (ok) {
         buffer_add(&app->out, code.data);
         app_reply(app, state_full(file));

@@ -45,7 +45,7 @@ static cJSON *automatic_pass(const Game *game, Time time, bool taken_back) {
 }
 
 static void replay_entry(App *app, Game *game, const Entry *entry, cJSON *events) {
-    const Game *final = &app->file.game;
+    const Game *final = &app->file.copy.game;
     unsigned before = game->ply;
     Event event = {.entry = *entry, .stands = game_take(game, entry)};
     bool played = entry->kind == ENTRY_MOVE && event.stands;
@@ -53,7 +53,7 @@ static void replay_entry(App *app, Game *game, const Entry *entry, cJSON *events
     event.ply = played ? before + 1 : game->ply;
     event.taken_back =
         played && (before >= final->ply || final->plies[before].entry != entry->number);
-    words_add_event(&line, &app->file.match.header, game, entry, event.stands);
+    words_add_event(&line, &app->file.copy.log.header, game, entry, event.stands);
     buffer_add(&line, event.taken_back ? " (Taken back.)" : "");
     add_dated(app, entry->time, played ? event.ply : 0, &line);
     json_append(events, event_json(&event));
@@ -62,7 +62,7 @@ static void replay_entry(App *app, Game *game, const Entry *entry, cJSON *events
 }
 
 static bool show_history(App *app) {
-    const Match *match = &app->file.match;
+    const Match *match = &app->file.copy.log;
     cJSON *entries = cJSON_CreateArray();
     Buffer line = {0};
     Game game;
@@ -81,7 +81,7 @@ static bool show_history(App *app) {
 }
 
 static bool show_earlier_board(App *app) {
-    const Game *game = &app->file.game;
+    const Game *game = &app->file.copy.game;
     unsigned played = game->ply;
     if (!pick_ply(app))
         return false;
@@ -90,7 +90,7 @@ static bool show_earlier_board(App *app) {
     if (game->ply > 0)
         buffer_printf(&app->out, ", after %s", move_text(game->plies[game->ply - 1].move).text);
     buffer_add(&app->out, "\n\n");
-    screen_add_board(&app->out, app->style, &app->file.match.header, game);
+    screen_add_board(&app->out, app->style, &app->file.copy.log.header, game);
     buffer_printf(&app->out, "\n%s\n", position_text(game_position(game)).text);
     app_reply(app, state_public(&app->file, game, app->now));
     return true;

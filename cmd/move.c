@@ -5,7 +5,7 @@
 #include "core/rules/notation.h"
 
 static bool check_ply(App *app) {
-    unsigned played = app->file.game.ply;
+    unsigned played = app->file.copy.game.ply;
     int64_t expected = played;
     if (!args_number(&app->args, OPT_PLY, 0, INT32_MAX, &expected, &app->error))
         return false;
@@ -18,7 +18,7 @@ static bool check_ply(App *app) {
 
 static bool add_move(App *app, const char *text) {
     Entry entry = {.kind = ENTRY_MOVE};
-    Position position = *game_position(&app->file.game);
+    Position position = *game_position(&app->file.copy.game);
     if (!check_ply(app) || !act_seat(app, &entry.seat))
         return false;
     /* Out of turn, any move will do to let the rules say so, however it was typed. */
@@ -32,7 +32,7 @@ static bool show_dry_run(App *app) {
     buffer_add_char(&app->out, '\n');
     style_add(&app->out, app->style, INK_HIGHLIGHT, "Dry run: this move has not been played.");
     buffer_add_char(&app->out, '\n');
-    app_reply(app, state_public(&app->file, &app->file.game, app->now));
+    app_reply(app, state_public(&app->file, &app->file.copy.game, app->now));
     json_set_bool(app->reply, "dry_run", true);
     return true;
 }
@@ -46,9 +46,9 @@ static bool confirm(App *app) {
         return false;
     if (!settings_is_on(&app->settings, SETTING_CONFIRM_MOVES))
         return true;
-    MoveText move = move_text(game_last_played(&file->game)->move);
+    MoveText move = move_text(game_last_played(&file->copy.game)->move);
     buffer_printf(&question, "%s would stand like this after %s:\n\n", file->name, move.text);
-    screen_add_board(&question, app->style, &file->match.header, &file->game);
+    screen_add_board(&question, app->style, &file->copy.log.header, &file->copy.game);
     buffer_printf(&question, "\nPlay %s?", move.text);
     return act_confirm(app, &question);
 }

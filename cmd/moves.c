@@ -13,7 +13,7 @@ bool cmd_moves(App *app) {
     if (!setup_match_or_position(app, "moves", &position))
         return false;
     bool over = position_is_over(&position) ||
-                (!args_has(&app->args, OPT_POSITION) && game_is_over(&app->file.game));
+                (!args_has(&app->args, OPT_POSITION) && game_is_over(&app->file.copy.game));
     if (over) {
         buffer_add(&app->out, "The game is over, so there are no moves.\n");
     } else {

@@ -15,7 +15,8 @@ bool cmd_new(App *app) {
         !act_announce(app))
         return false;
     Move moves[MAX_MOVES];
-    if (stored_awaits_move(&app->file) && position_moves(game_position(&app->file.game), moves) > 0)
+    if (stored_awaits_move(&app->file) &&
+        position_moves(game_position(&app->file.copy.game), moves) > 0)
         buffer_printf(&app->out, "\nPlay with: grasshopper move %s %s\n", app->file.name,
                       move_text(moves[0]).text);
     setup_tell_topic(app, &made);

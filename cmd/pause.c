@@ -31,8 +31,8 @@ static bool read_until(App *app, Time *until) {
 }
 
 static bool is_on_leave(const StoredMatch *file, Side seat) {
-    return stored_is_in_play(file) && file->mine[seat] &&
-           clock_paused_until(&file->game.clock, seat, time_now());
+    return stored_is_in_play(file) && role_plays(file->role, seat) &&
+           clock_paused_until(&file->copy.game.clock, seat, time_now());
 }
 
 static bool may_resume(const StoredMatch *file) {
@@ -40,7 +40,7 @@ static bool may_resume(const StoredMatch *file) {
 }
 
 static bool may_pause(const StoredMatch *file) {
-    return stored_is_in_play(file) && !header_has_computer(&file->match.header);
+    return stored_is_in_play(file) && !header_has_computer(&file->copy.log.header);
 }
 
 static bool add_entry(App *app, const char *word, MatchFilter filter, Entry entry) {
@@ -82,7 +82,7 @@ static bool sweep_match(App *app, void *context) {
         return true;
     }
     buffer_printf(&line, "%s:%s", name, sweep->entry.kind == ENTRY_RESUME ? " Resumed." : "");
-    words_add_clock(&line, " ", &file->game, app->now);
+    words_add_clock(&line, " ", &file->copy.game, app->now);
     screen_add_sentence(&app->out, app->style, "", &line);
     act_deliver(app);
     json_append(sweep->states, app->json ? app->reply : cJSON_CreateNull());

@@ -6,7 +6,7 @@
 #include "core/base/scan.h"
 
 static bool awaits_opponent(const StoredMatch *file) {
-    return stored_is_live(file) && file->mine[opponent(game_turn(&file->game))];
+    return stored_is_live(file) && role_plays(file->role, opponent(game_turn(&file->copy.game)));
 }
 
 static bool has_plans(const StoredMatch *file) {
@@ -27,7 +27,7 @@ static bool list(App *app) {
     buffer_printf(&app->out, plans->count ? "Plans for %s:\n" : "%s has no plans.\n", file->name);
     for (size_t i = 0; i < plans->count; i++) {
         buffer_printf(&app->out, "%3zu.", i + 1);
-        add_line(&app->out, &plans->items[i], file->game.ply - plans->items[i].ply);
+        add_line(&app->out, &plans->items[i], file->copy.game.ply - plans->items[i].ply);
     }
     app_reply(app, state_full(file));
     json_set(app->reply, "plans", state_plans(file));
@@ -59,12 +59,13 @@ static bool add(App *app) {
         return FAIL(&app->error, ERR_MATCH_OVER, "the match is over");
     if (!act_waiting_seat(app, &seat))
         return false;
-    if (game_turn(&file->game) == seat) {
+    if (game_turn(&file->copy.game) == seat) {
         error_set(&app->error, ERR_BAD_PLAN,
                   "a plan begins with the opponent's move, and it is %s's turn", side_title(seat));
         return FAIL_HINT(&app->error, "move first");
     }
-    if (!plan_parse(&plan, &file->game, app->args.words, (unsigned)app->args.count, &app->error))
+    if (!plan_parse(&plan, &file->copy.game, app->args.words, (unsigned)app->args.count,
+                    &app->error))
         return false;
     if (!plans_add(&file->ledger.plans, &plan, &app->error))
         return FAIL_HINT(&app->error, "drop one: grasshopper plan %s clear N", file->name);

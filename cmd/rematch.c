@@ -6,9 +6,9 @@
 #include "core/base/scan.h"
 
 static bool continue_from(App *app, const StoredMatch *earlier, Header *header) {
-    Game game = earlier->game;
+    Game game = earlier->copy.game;
     if (earlier->ledger.forked)
-        match_replay(&earlier->match, earlier->ledger.common, &game);
+        match_replay(&earlier->copy.log, earlier->ledger.common, &game);
     header->start = *game_position(&game);
     header->continues = true;
     if (!position_is_over(&header->start))
@@ -18,7 +18,7 @@ static bool continue_from(App *app, const StoredMatch *earlier, Header *header) 
 }
 
 static bool swap_colours(App *app, const StoredMatch *earlier, Header *header) {
-    const Header *old = &earlier->match.header;
+    const Header *old = &earlier->copy.log.header;
     if (stored_is_live(earlier)) {
         error_set(&app->error, ERR_NOT_OVER, "%s is not over yet", earlier->name);
         return FAIL_HINT(&app->error, "finish it first, or start another with 'new' or 'invite'");
@@ -35,7 +35,7 @@ static bool swap_colours(App *app, const StoredMatch *earlier, Header *header) {
 
 static bool start_rematch(App *app, StoredMatch *earlier) {
     bool continuing = args_has(&app->args, OPT_CONTINUE);
-    Header header = earlier->match.header;
+    Header header = earlier->copy.log.header;
     Routes routes;
     Ledger ledger = {.shared = earlier->ledger.shared,
                      .guest.address = earlier->ledger.guest.address};
@@ -49,7 +49,7 @@ static bool start_rematch(App *app, StoredMatch *earlier) {
         header.host = NOBODY;
     header.created = app->now;
     copy_text(header.nonce, sizeof header.nonce, id_random().text);
-    copy_text(header.follows, sizeof header.follows, earlier->id.text);
+    copy_text(header.follows, sizeof header.follows, earlier->copy.id.text);
     ledger_routes(&earlier->ledger, &routes);
     return (continuing ? continue_from : swap_colours)(app, earlier, &header) &&
            setup_open(app, &header, &routes, &ledger) &&
@@ -58,7 +58,7 @@ static bool start_rematch(App *app, StoredMatch *earlier) {
 }
 
 static bool was_cut_short(const StoredMatch *file) {
-    return file->ledger.forked || game_is_won_on_time(&file->game);
+    return file->ledger.forked || game_is_won_on_time(&file->copy.game);
 }
 
 static bool is_over(const StoredMatch *file) {

@@ -41,7 +41,8 @@ static bool save(App *app) {
     if (is_default(app))
         return default_routes_save(&app->store, &routes, &app->error);
     return shelf_save_ledger(&app->store, file, app->now, &app->error) &&
-           (file->game.phase != PHASE_PLAYING || contact_remember(&app->store, file, &app->error));
+           (file->copy.game.phase != PHASE_PLAYING ||
+            contact_remember(&app->store, file, &app->error));
 }
 
 static void reply(App *app) {
@@ -73,7 +74,7 @@ static bool list(App *app) {
 /* The guest has a new address, and is sent the match as it stands. */
 static bool change_guest(App *app) {
     Ledger *ledger = &app->file.ledger;
-    if (app->file.match.header.kind != MATCH_GUEST)
+    if (app->file.copy.log.header.kind != MATCH_GUEST)
         return FAIL(&app->error, ERR_BAD_ROUTE, "--guest is for a match that was started with it");
     for (size_t i = ledger->route_count; i-- > 0;)
         if (ledger_is_guest(ledger, &ledger->routes[i].route))

@@ -84,7 +84,7 @@ static void show_present(Sitting *sitting) {
 }
 
 static void show_ply(Sitting *sitting, int64_t ply) {
-    if (ply >= sitting->app->file.game.ply) {
+    if (ply >= sitting->app->file.copy.game.ply) {
         show_present(sitting);
         return;
     }
@@ -112,7 +112,7 @@ static bool play_line(Game *game, const char *text, Error *error) {
 /* From the board that is shown, or after an earlier trial from the present one. */
 static bool show_preview(Sitting *sitting, const char *text) {
     App *app = sitting->app;
-    Game game = app->file.game;
+    Game game = app->file.copy.game;
     Buffer line = {0};
     if (sitting->shown >= 0)
         game_rewind(&game, (unsigned)sitting->shown);
@@ -126,9 +126,9 @@ static bool show_preview(Sitting *sitting, const char *text) {
     app_clear_screen(app);
     screen_add_sentence(&app->out, app->style, "", &line);
     buffer_add_char(&app->out, '\n');
-    screen_add_board(&app->out, app->style, &app->file.match.header, &game);
+    screen_add_board(&app->out, app->style, &app->file.copy.log.header, &game);
     buffer_add(&line, "Then: ");
-    words_add_standing(&line, &app->file.match.header, &game);
+    words_add_standing(&line, &app->file.copy.log.header, &game);
     buffer_add_char(&app->out, '\n');
     screen_add_sentence(&app->out, app->style, "", &line);
     if (!game_is_over(&game))
@@ -147,7 +147,7 @@ static bool play_move(Sitting *sitting, char *text) {
     }
     if (remark)
         *remark++ = '\0';
-    Formatted ply = formatted("--ply=%u", app->file.game.ply),
+    Formatted ply = formatted("--ply=%u", app->file.copy.game.ply),
               say = formatted("--say=%s", remark ? remark : "");
     if (sitting_run(app,
                     (const char *[]){"move", ply.text, say.text, "--", sitting->name, text, NULL}))
@@ -157,7 +157,7 @@ static bool play_move(Sitting *sitting, char *text) {
 
 static bool follow_rematch(App *app, void *context) {
     Sitting *sitting = context;
-    if (strcmp(app->file.match.header.follows, sitting->id.text) == 0)
+    if (strcmp(app->file.copy.log.header.follows, sitting->id.text) == 0)
         memcpy(sitting->name, app->file.name, NAME_SIZE);
     return true;
 }
@@ -166,7 +166,7 @@ static bool run_command(Sitting *sitting, const Command *command, char *rest) {
     App *app = sitting->app;
     const char *words[MAX_WORDS + 1] = {command->name};
     size_t count = 1;
-    sitting->id = app->file.id;
+    sitting->id = app->file.copy.id;
     if (strncmp(command->usage, "[MATCH", strlen("[MATCH")) == 0 && command->run != cmd_play &&
         command->run != cmd_restore)
         words[count++] = sitting->name;
@@ -196,7 +196,7 @@ static bool is_one_of(const char *word, const char *words) {
 
 static bool obey(Sitting *sitting, char *text) {
     App *app = sitting->app;
-    int64_t ply = sitting->shown >= 0 ? sitting->shown : (int64_t)app->file.game.ply;
+    int64_t ply = sitting->shown >= 0 ? sitting->shown : (int64_t)app->file.copy.game.ply;
     char word[24] = "", undo[] = "ask";
     const char *after = text;
     scan_until(&after, " ", word, sizeof word);

@@ -11,9 +11,9 @@ enum { PEOPLE, COMPUTER, NAME_COLUMNS = 20 };
 static bool count_match(App *app, void *context) {
     const StoredMatch *file = &app->file;
     Standings *tables = context;
-    return file->game.phase != PHASE_FINISHED || file->ledger.superseded ||
-           standings_add(&tables[header_has_computer(&file->match.header) ? COMPUTER : PEOPLE],
-                         file, &app->error);
+    return file->copy.game.phase != PHASE_FINISHED || file->ledger.superseded ||
+           standings_add(&tables[header_has_computer(&file->copy.log.header) ? COMPUTER : PEOPLE],
+                         file->copy.id.text, &file->copy.log.header, &file->copy.game, &app->error);
 }
 
 static cJSON *add_share(Buffer *out, const Standings *standings, Side winner, const char *title) {

@@ -28,7 +28,7 @@ typedef struct {
 } Table;
 
 static void add_standing(Buffer *out, const StoredMatch *file) {
-    const Game *game = &file->game;
+    const Game *game = &file->copy.game;
     bool finished = game->phase == PHASE_FINISHED, ours = stored_awaits_us(file);
     Side side = finished ? game->winner : game_turn(game);
     if (file->ledger.superseded)
@@ -39,26 +39,27 @@ static void add_standing(Buffer *out, const StoredMatch *file) {
                                                  : "invitation sent");
     else if (side == NOBODY)
         buffer_add(out, finished ? "drawn" : "declined");
-    else if (side == stored_seat(file))
+    else if (side == role_seat(file->role))
         buffer_add(out, finished ? "you won" : "your move");
-    else if (ours && !file->mine[side])
+    else if (ours && !role_plays(file->role, side))
         buffer_add(out, "an offer for you");
     else {
-        text_add_cut(out, file->match.header.players[side], PLAYER_COLUMNS);
+        text_add_cut(out, file->copy.log.header.players[side], PLAYER_COLUMNS);
         buffer_add(out, finished ? " won" : " to move");
     }
 }
 
 static void add_line(Buffer *out, const App *app) {
     const StoredMatch *file = &app->file;
-    const Position *position = game_position(&file->game);
+    const Position *position = game_position(&file->copy.game);
     Buffer standing = {0};
     add_standing(&standing, file);
     text_add_column(out, buffer_borrow(out, &standing), PLAYER_COLUMNS + (int)strlen(" to move"));
-    buffer_printf(out, " ply %-3u %d-%d  %s ago", file->game.ply, position->score[WHITE],
-                  position->score[BLACK], words_span(app->now - stored_last_change(file)).text);
+    buffer_printf(out, " ply %-3u %d-%d  %s ago", file->copy.game.ply, position->score[WHITE],
+                  position->score[BLACK],
+                  words_span(app->now - match_last_change(&file->copy.log)).text);
     if (stored_is_live(file))
-        words_add_clock(out, "\n    ", &file->game, app->now);
+        words_add_clock(out, "\n    ", &file->copy.game, app->now);
     if (delivery_is_pending(file))
         buffer_printf(out, "\n    not delivered: grasshopper send %s", file->name);
     if (stored_is_live(file) &&
@@ -89,8 +90,8 @@ static bool add_row(App *app, void *context) {
     else
         add_line(&text, app);
     Row *row = &table->rows[table->count++];
-    *row = (Row){.since = stored_last_change(file), .text = text.data};
-    row->deadline = game_deadline(&file->game) ? game_deadline(&file->game) : TIME_MAX;
+    *row = (Row){.since = match_last_change(&file->copy.log), .text = text.data};
+    row->deadline = game_deadline(&file->copy.game) ? game_deadline(&file->copy.game) : TIME_MAX;
     row->urgency = stored_awaits_us(file) ? WAITS_FOR_US
                    : stored_is_live(file) ? WAITS_FOR_THEM
                                           : IS_OVER;

@@ -9,7 +9,7 @@ RUN = BUILD=$(BUILD) $(PYTHON) -B
 # cmocka gives every test a parameter that few of them need.
 $(BUILD)/obj/tests/%.o: WARNINGS += -Wno-unused-parameter
 
-$(BUILD)/tests/test_%: $(call objects,tests/unit/test_%.c tests/unit/support.c $(LIBRARY))
+$(BUILD)/tests/test_%: $(call objects,tests/unit/test_%.c tests/unit/support.c tests/unit/player.c $(LIBRARY))
 	@mkdir -p $(@D)
 	@$(LINK) -o $@ $^ $(call package_libs,$(BASE_PACKAGES) cmocka) -lm
 
@@ -42,7 +42,7 @@ fuzz: libraries
 fuzz-%: $(BUILD)/fuzzers/%
 	@sh tests/fuzz/run.sh $< $(FUZZ_SECONDS)
 
-$(BUILD)/fuzzers/%: $(call objects,tests/fuzz/%.c $(LIBRARY))
+$(BUILD)/fuzzers/%: $(call objects,tests/fuzz/%.c tests/unit/player.c $(LIBRARY))
 	@mkdir -p $(@D)
 	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(call package_libs,$(BASE_PACKAGES)) -lm
 

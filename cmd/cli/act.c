@@ -6,7 +6,6 @@
 #include "cmd/cli/respond.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"
-#include "core/protocol/turn.h"
 #include "core/rules/notation.h"
 #include "core/text/text.h"
 #include "store/match/delivery.h"
@@ -29,35 +28,35 @@ bool act_begin(App *app, const char *word, MatchFilter filter) {
 static bool choose_seat(App *app, Side usual, Side *seat) {
     const StoredMatch *file = &app->file;
     const char *named = args_value(&app->args, OPT_AS);
-    *seat = stored_seat(file);
+    *seat = role_seat(file->role);
     if (*seat == NOBODY)
         *seat = usual;
     if (named && !side_parse(named, seat))
         return FAIL(&app->error, ERR_USAGE, "--as takes white or black, not '%.40s'", named);
-    if (file->mine[*seat])
+    if (role_plays(file->role, *seat))
         return true;
     error_set(&app->error, ERR_NOT_YOUR_SEAT, "%s is %s's seat, and is not played from this store",
-              side_title(*seat), file->match.header.players[*seat]);
-    if (stored_is_remote(file) && !file->mine[opponent(*seat)])
+              side_title(*seat), file->copy.log.header.players[*seat]);
+    if (stored_is_remote(file) && !role_plays(file->role, opponent(*seat)))
         error_hint(&app->error, "if one of the seats is yours, restore the file '%s/key'",
                    app->store.data.text);
     return false;
 }
 
 bool act_seat(App *app, Side *seat) {
-    return choose_seat(app, game_position(&app->file.game)->turn, seat);
+    return choose_seat(app, game_position(&app->file.copy.game)->turn, seat);
 }
 
 bool act_waiting_seat(App *app, Side *seat) {
-    return choose_seat(app, opponent(game_position(&app->file.game)->turn), seat);
+    return choose_seat(app, opponent(game_position(&app->file.copy.game)->turn), seat);
 }
 
 static bool check_unchanged(App *app) {
     StoredMatch *file = &app->file, saved = {0};
     bool ok = store_lock(&app->store, &app->error) &&
               store_load_match(&app->store, file->name, &saved, &app->error);
-    if (ok && (strcmp(saved.id.text, file->id.text) != 0 ||
-               game_entries(&saved.game) + 1 != game_entries(&file->game)))
+    if (ok && (strcmp(saved.copy.id.text, file->copy.id.text) != 0 ||
+               game_entries(&saved.copy.game) + 1 != game_entries(&file->copy.game)))
         ok = FAIL(&app->error, ERR_WRONG_PLY, "%s changed while you were asked; look again",
                   file->name);
     file->ledger = saved.ledger;
@@ -148,7 +147,7 @@ static void deliver(App *app) {
     app_flush(app);
     if (!helper_send(app, file->name, &app->error))
         app_warn(app, "%s", app->error.message);
-    if (ledger_load(&app->store, file->id.text, &after, &app->error))
+    if (ledger_load(&app->store, file->copy.id.text, &after, &app->error))
         file->ledger = after;
     add_deliveries(app, false);
     act_report_owed(app);
@@ -194,13 +193,13 @@ void act_hand_over_code(App *app) {
     if (!stored_is_remote(file))
         return;
     Buffer code = {0}, line = {0};
-    bool inviting = file->game.phase == PHASE_INVITED;
+    bool inviting = file->copy.game.phase == PHASE_INVITED;
     bool by_hand = inviting ? !is_mailed(file) : has_no_working_route(file);
-    if (!turn_write_latest(file, &app->store, &code, &app->error)) {
+    if (!stored_write_turn(file, &app->store, TURN_LATEST, &code, &app->error)) {
         app_warn(app, "saved, but there is no turn code: %s", app->error.message);
     } else if (by_hand) {
         buffer_printf(&line, "Send this to %s, by any messenger:",
-                      file->match.header.players[opponent(stored_seat(file))]);
+                      file->copy.log.header.players[opponent(role_seat(file->role))]);
         buffer_add_char(&app->out, '\n');
         screen_add_sentence(&app->out, app->style, "", &line);
         buffer_printf(&app->out, "\n%s%s", code.data, inviting ? "\n" : "");

@@ -37,9 +37,9 @@ static bool is_prefix(const char *word, const char *name) {
 
 static bool is_opponent(const StoredMatch *file, const char *word) {
     for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (stored_seat(file) != seat &&
-            (text_equal_folded(word, file->match.header.players[seat]) ||
-             (header_level(&file->match.header, seat) && text_equal_folded(word, "computer"))))
+        if (role_seat(file->role) != seat &&
+            (text_equal_folded(word, file->copy.log.header.players[seat]) ||
+             (header_level(&file->copy.log.header, seat) && text_equal_folded(word, "computer"))))
             return true;
     return false;
 }
@@ -127,7 +127,7 @@ bool pick_as_stored(App *app, const char *word, MatchFilter filter) {
 }
 
 bool pick_ply(App *app) {
-    Game *game = &app->file.game;
+    Game *game = &app->file.copy.game;
     int64_t ply = game->ply;
     if (!args_number(&app->args, OPT_AT, 0, INT32_MAX, &ply, &app->error))
         return false;

@@ -7,13 +7,13 @@ enum { JUDGING_LEVEL = MAX_LEVEL - 1 }; /* whatever its level, the computer judg
 
 static bool has_planned_move(const StoredMatch *file, Move *move) {
     return stored_is_live(file) && !file->ledger.warning[0] && stored_awaits_move(file) &&
-           plans_choose(&file->ledger.plans, &file->game, move);
+           plans_choose(&file->ledger.plans, &file->copy.game, move);
 }
 
 static Side awaited_computer(const StoredMatch *file) {
     for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (header_level(&file->match.header, seat) && stored_is_live(file) &&
-            game_awaits(&file->game, seat))
+        if (header_level(&file->copy.log.header, seat) && stored_is_live(file) &&
+            game_awaits(&file->copy.game, seat))
             return seat;
     return NOBODY;
 }
@@ -25,7 +25,7 @@ bool respond_is_due(const StoredMatch *file) {
 
 /* It grants every takeback, and takes a draw unless it stands better. */
 static bool choose_for_computer(App *app, Entry *entry) {
-    const Game *game = &app->file.game;
+    const Game *game = &app->file.copy.game;
     Side seat = entry->seat, other = opponent(seat);
     bool offered_draw = game->open[OFFER_DRAW][other];
     Choice choice;
@@ -34,7 +34,8 @@ static bool choose_for_computer(App *app, Entry *entry) {
         return true;
     }
     if (!think_as_level(app, &(Args){0},
-                        offered_draw ? JUDGING_LEVEL : header_level(&app->file.match.header, seat),
+                        offered_draw ? JUDGING_LEVEL
+                                     : header_level(&app->file.copy.log.header, seat),
                         game_position(game), &choice))
         return false;
     if (!offered_draw)
@@ -51,10 +52,10 @@ bool respond_and_save(App *app) {
     Buffer told = {0};
     bool ok = true;
     for (Entry entry = {.kind = ENTRY_MOVE}; ok && has_planned_move(file, &entry.move);) {
-        entry.seat = game_turn(&file->game);
+        entry.seat = game_turn(&file->copy.game);
         entry.time = time_now();
         buffer_printf(&told, "%s: after %s, %s follows by plan.\n", file->name,
-                      move_text(file->game.plies[file->game.ply - 1].move).text,
+                      move_text(file->copy.game.plies[file->copy.game.ply - 1].move).text,
                       move_text(entry.move).text);
         ok = stored_act(file, &app->store, entry, &app->error);
     }
@@ -69,13 +70,13 @@ bool respond_and_save(App *app) {
 static bool answer_once(App *app) {
     StoredMatch *file = &app->file;
     Entry entry = {.seat = awaited_computer(file), .kind = ENTRY_MOVE};
-    EntryCounts seen = match_counts(&file->match);
-    Id id = file->id;
+    EntryCounts seen = match_counts(&file->copy.log);
+    Id id = file->copy.id;
     if (!choose_for_computer(app, &entry) || !store_lock(&app->store, &app->error))
         return false;
     entry.time = time_now();
     bool ok = store_load_by_id(&app->store, ALL_MATCHES, id.text, file, &app->error);
-    if (ok && counts_equal(seen, match_counts(&file->match)))
+    if (ok && counts_equal(seen, match_counts(&file->copy.log)))
         ok = stored_act(file, &app->store, entry, &app->error) && respond_and_save(app);
     store_unlock(&app->store);
     return ok;
@@ -84,7 +85,7 @@ static bool answer_once(App *app) {
 /* Only one command at a time thinks for a match; another waits for it at most `seconds`. */
 static bool answer_all(App *app, int seconds) {
     StoredMatch *file = &app->file;
-    Formatted job = formatted("computer %s", file->id.text);
+    Formatted job = formatted("computer %s", file->copy.id.text);
     if (!respond_awaits_computer(file))
         return true;
     if (!store_lock_job(&app->store, job.text, seconds, &app->error))

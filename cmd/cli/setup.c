@@ -26,7 +26,7 @@ bool setup_match_or_position(App *app, const char *command, Position *position) 
                     : setup_position(app, position);
     if (!store_open(&app->store, &app->error) || !pick_match(app, word, stored_is_live))
         return false;
-    *position = *game_position(&app->file.game);
+    *position = *game_position(&app->file.copy.game);
     return true;
 }
 
@@ -136,7 +136,7 @@ bool setup_create(App *app, const char *wanted, const Routes *routes) {
     for (size_t i = 0; i < routes->count; i++)
         file->ledger.routes[i] = (RouteState){.route = routes->items[i]};
     file->ledger.route_count = routes->count;
-    return stored_find_seats(file, &app->store, &app->error) &&
+    return stored_find_role(file, &app->store, &app->error) &&
            shelf_create(&app->store, file, app->now, &app->error);
 }
 
@@ -151,7 +151,8 @@ bool setup_open(App *app, Header *header, const Routes *routes, const Ledger *le
     name_from_players(name, header->players[first], header->players[opponent(first)]);
     stored_release(&app->file);
     app->file.ledger = *ledger;
-    return stored_start(&app->file, header, &app->error) && setup_create(app, name, routes);
+    return signed_start(&app->file.copy, (Match){*header}, &app->error) &&
+           setup_create(app, name, routes);
 }
 
 void setup_tell_topic(App *app, const Route *made) {

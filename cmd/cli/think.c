@@ -67,9 +67,9 @@ void think_end(Thinker *thinker) {
 
 bool think_check_allowed(App *app) {
     const StoredMatch *file = &app->file;
-    const Header *header = &file->match.header;
+    const Header *header = &file->copy.log.header;
     /* A match that a rematch continues has that one's position. */
-    if ((game_is_over(&file->game) && !file->ledger.superseded) || header->engine_allowed ||
+    if ((game_is_over(&file->copy.game) && !file->ledger.superseded) || header->engine_allowed ||
         header_has_computer(header))
         return true;
     error_set(&app->error, ERR_ENGINE_NOT_ALLOWED,
@@ -96,7 +96,7 @@ bool think_review(App *app, Review *review) {
     Thinker thinker;
     if (!think_begin(app, &app->args, &thinker, 0))
         return false;
-    bool ok = review_run(review, &thinker.engine, &app->file.game,
+    bool ok = review_run(review, &thinker.engine, &app->file.copy.game,
                          thinker.limit ? UINT32_MAX : REVIEW_NODES, &app->error);
     think_end(&thinker);
     return ok;

@@ -16,17 +16,17 @@ static void tell_standing(App *app, bool reminding) {
     const StoredMatch *file = &app->file;
     Buffer line = {0};
     buffer_printf(&line, "%s: ", file->name);
-    words_add_standing(&line, &file->match.header, &file->game);
-    words_add_clock(&line, " ", &file->game, app->now);
-    if (reminding && !game_deadline(&file->game))
+    words_add_standing(&line, &file->copy.log.header, &file->copy.game);
+    words_add_clock(&line, " ", &file->copy.game, app->now);
+    if (reminding && !game_deadline(&file->copy.game))
         buffer_printf(&line, " Nothing has happened for %s.",
-                      words_span(app->now - stored_last_change(file)).text);
+                      words_span(app->now - match_last_change(&file->copy.log)).text);
     screen_add_sentence(&app->out, app->style, "", &line);
     screen_add_advice(&app->out, app->style, file);
 }
 
 static bool play(App *app, bool claiming) {
-    Entry claim = {.kind = ENTRY_CLAIM, .seat = opponent(game_turn(&app->file.game))};
+    Entry claim = {.kind = ENTRY_CLAIM, .seat = opponent(game_turn(&app->file.copy.game))};
     if ((claiming && !act_add(app, claim)) || !respond_and_save(app))
         return false;
     tell_standing(app, false);

@@ -7,7 +7,7 @@
 
 #include "cmd/post/post.h"
 #include "core/protocol/code.h"
-#include "core/protocol/turn.h"
+#include "core/protocol/match_json.h"
 #include "store/match/delivery.h"
 
 static bool try_writing(const Route *route, const Notice *notice, Error *error) {
@@ -28,7 +28,8 @@ bool folder_send(Post *post, const Route *route, const Notice *notice, Outcome *
     notice_add_board(&text, &present);
     buffer_add_char(&text, '\n');
     bool ok =
-        (!stored_is_remote(file) || turn_write_all(file, post->store, &text, &outcome->error)) &&
+        (!stored_is_remote(file) ||
+         stored_write_turn(file, post->store, (TurnScope){TURN_WHOLE}, &text, &outcome->error)) &&
         file_replace(delivery_folder_file(file, route).text, &text, SHARED_FILE, &outcome->error);
     buffer_release(&text);
     return ok;

@@ -8,6 +8,7 @@
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "core/protocol/code.h"
+#include "core/protocol/match_json.h"
 #include "core/text/text.h"
 #include "store/match/intake.h"
 
@@ -41,7 +42,7 @@ void inbox_tell(Inbox *inbox, Buffer *sentence) {
 /* `receive` goes on to show the board, with the moves and remarks. */
 static void tell_entries(Inbox *inbox, EntryCounts before) {
     App *app = inbox->app;
-    const Match *match = &app->file.match;
+    const Match *match = &app->file.copy.log;
     Game game;
     game_start(&game, &match->header);
     for (const Entry *entry;
@@ -62,12 +63,12 @@ bool inbox_note_news(Inbox *inbox, EntryCounts before, bool created) {
     Buffer line = {0};
     if (!created)
         tell_entries(inbox, before);
-    else if (file->game.phase == PHASE_INVITED && inbox->polling)
-        words_add_start(&line, &file->match.header);
-    else if (file->game.phase != PHASE_INVITED)
+    else if (file->copy.game.phase == PHASE_INVITED && inbox->polling)
+        words_add_start(&line, &file->copy.log.header);
+    else if (file->copy.game.phase != PHASE_INVITED)
         buffer_add(&line, "the whole match has been taken in.");
     if (!created && inbox->polling)
-        words_add_standing(&line, &file->match.header, &file->game);
+        words_add_standing(&line, &file->copy.log.header, &file->copy.game);
     if (line.data)
         inbox_tell(inbox, &line);
     if (inbox->polling)
@@ -77,7 +78,7 @@ bool inbox_note_news(Inbox *inbox, EntryCounts before, bool created) {
 
 static bool note_taken(Inbox *inbox, const Intake *intake) {
     App *app = inbox->app;
-    if (intake->created || !counts_equal(intake->before, match_counts(&app->file.match)))
+    if (intake->created || !counts_equal(intake->before, match_counts(&app->file.copy.log)))
         return inbox_note_news(inbox, intake->before, intake->created);
     return names_include(&inbox->known, app->file.name, &app->error);
 }

@@ -18,13 +18,13 @@ static bool load_match(Inbox *inbox, const char *id, const Mail *mail, bool *kno
     App *app = inbox->app;
     bool ok = store_lock(&app->store, &app->error) &&
               store_load_by_id(&app->store, ALL_MATCHES, id, &app->file, &app->error) &&
-              seen_mails_has(&app->store, app->file.id.text, mail->id, known, &app->error);
+              seen_mails_has(&app->store, app->file.copy.id.text, mail->id, known, &app->error);
     return ok && (!*known || names_include(&inbox->known, app->file.name, &app->error));
 }
 
 static bool save_dealt_with(App *app, const Mail *mail) {
     return shelf_save_ledger(&app->store, &app->file, time_now(), &app->error) &&
-           seen_mails_add(&app->store, app->file.id.text, mail->id, &app->error);
+           seen_mails_add(&app->store, app->file.copy.id.text, mail->id, &app->error);
 }
 
 /* Bounces */
@@ -99,27 +99,28 @@ static bool turn_down(Inbox *inbox, const Mail *mail, const GuestRequest *reques
     buffer_release(&text);
     if (ok)
         error_set(&app->error, refusal.code, "%s's reply played nothing: %.500s%s%.200s%s",
-                  app->file.match.header.players[opponent(app->file.game.host)], refusal.message,
-                  request->remark.length ? "; it says \"" : "", buffer_text(&request->remark),
-                  request->remark.length ? "\"" : "");
+                  app->file.copy.log.header.players[opponent(app->file.copy.game.host)],
+                  refusal.message, request->remark.length ? "; it says \"" : "",
+                  buffer_text(&request->remark), request->remark.length ? "\"" : "");
     return false;
 }
 
 /* A guest's clock stops when the mail was sent, not when the host got round to fetching it. The
  * host's starts then too, so a late or misdated mail may use up the host's grace but no more. */
 static Time time_sent(const StoredMatch *file, const Mail *mail) {
-    Time now = time_now(), earliest = time_max(stored_last_change(file), now - CLAIM_GRACE);
+    Time now = time_now(),
+         earliest = time_max(match_last_change(&file->copy.log), now - CLAIM_GRACE);
     return mail->date ? time_min(time_max(mail->date, earliest), now) : now;
 }
 
 static bool apply(Inbox *inbox, const Mail *mail, const GuestRequest *request, const Game *seen) {
     App *app = inbox->app;
     StoredMatch *file = &app->file;
-    EntryCounts before = match_counts(&file->match);
+    EntryCounts before = match_counts(&file->copy.log);
     Buffer line = {0};
     if (!guest_apply(file, &app->store, request, seen, time_sent(file, mail), &app->error))
         return !error_is_fault(&app->error) && turn_down(inbox, mail, request);
-    bool grown = !counts_equal(before, match_counts(&file->match));
+    bool grown = !counts_equal(before, match_counts(&file->copy.log));
     bool asks = request->kind == REQUEST_BOARD || request->kind == REQUEST_HELP;
     if ((grown && !shelf_save(&app->store, file, time_now(), &app->error)) ||
         (asks && !owe_answer(inbox, mail, "Here is how your match stands.",
@@ -129,7 +130,8 @@ static bool apply(Inbox *inbox, const Mail *mail, const GuestRequest *request, c
     if (request->kind == REQUEST_STOP && !contact_remember(&app->store, file, &app->error))
         return false;
     if (asks || request->kind == REQUEST_STOP)
-        buffer_printf(&line, "%s asked for %s.", file->match.header.players[opponent(seen->host)],
+        buffer_printf(&line, "%s asked for %s.",
+                      file->copy.log.header.players[opponent(seen->host)],
                       request->kind == REQUEST_HELP ? "help"
                       : asks                        ? "the board"
                                                     : "no more mail");
@@ -157,7 +159,7 @@ static bool take_reply(Inbox *inbox, Mail *mail, const Token *token) {
     bool known = false;
     if (!load_match(inbox, token->match, mail, &known))
         return false;
-    if (!token_replay(&app->file, token, &seen))
+    if (!token_replay(&app->file.copy, &app->file.ledger.guest.secret, token, &seen))
         return FAIL(&app->error, ERR_NO_MATCH, "the mail's token belongs to no match here");
     if (known || !check_sender(app, mail))
         return known;

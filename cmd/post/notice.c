@@ -5,16 +5,15 @@
 #include "cmd/view/board.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
-#include "core/protocol/turn.h"
 
 static Time time_of(const StoredMatch *file, const Entry *entry) {
-    return entry ? entry->time : file->match.header.created;
+    return entry ? entry->time : file->copy.log.header.created;
 }
 
 /* With the time in it, a turn played anew after restoring a backup is a new event. */
 Id notice_id(const StoredMatch *file, const Entry *entry) {
     char identity[96];
-    snprintf(identity, sizeof identity, "%s %d %u %lld", file->id.text,
+    snprintf(identity, sizeof identity, "%s %d %u %lld", file->copy.id.text,
              entry ? (int)entry->seat : 0, entry ? entry->number : 0,
              (long long)time_of(file, entry));
     return id_of(identity);
@@ -22,26 +21,28 @@ Id notice_id(const StoredMatch *file, const Entry *entry) {
 
 void notice_of_news(Notice *notice, const StoredMatch *file, const Entry *entry) {
     *notice = (Notice){.kind = NOTICE_NEWS, .file = file, .entry = entry};
-    match_replay(&file->match, entry ? entry_counts(entry) : (EntryCounts){{0}}, &notice->game);
+    match_replay(&file->copy.log, entry ? entry_counts(entry) : (EntryCounts){{0}}, &notice->game);
     notice->time = time_of(file, entry);
     notice->id = notice_id(file, entry);
 }
 
 void notice_of_answer(Notice *notice, const StoredMatch *file, const Answer *answer, Time now) {
-    *notice = (Notice){.kind = NOTICE_ANSWER, .file = file, .answer = answer, .game = file->game};
+    *notice =
+        (Notice){.kind = NOTICE_ANSWER, .file = file, .answer = answer, .game = file->copy.game};
     notice->time = now;
     notice->id = answer->id;
 }
 
 void notice_of_receipt(Notice *notice, const StoredMatch *file) {
-    *notice = (Notice){.kind = NOTICE_RECEIPT, .file = file, .game = file->game, .quiet = true};
+    *notice =
+        (Notice){.kind = NOTICE_RECEIPT, .file = file, .game = file->copy.game, .quiet = true};
 }
 
 void notice_of_reminder(Notice *notice, const StoredMatch *file, Time now) {
     char identity[96];
-    snprintf(identity, sizeof identity, "%s reminder %lld", file->id.text,
+    snprintf(identity, sizeof identity, "%s reminder %lld", file->copy.id.text,
              (long long)file->ledger.reminder);
-    *notice = (Notice){.kind = NOTICE_REMINDER, .file = file, .game = file->game, .time = now};
+    *notice = (Notice){.kind = NOTICE_REMINDER, .file = file, .game = file->copy.game, .time = now};
     notice->id = id_of(identity);
 }
 
@@ -81,7 +82,7 @@ void notice_add_headline(Buffer *out, const Notice *notice) {
         buffer_add(out, "This is a trial: Grasshopper's turns will reach you here.");
         return;
     }
-    const Header *header = &notice->file->match.header;
+    const Header *header = &notice->file->copy.log.header;
     if (notice->answer)
         buffer_add(out, notice->answer->text);
     else if (notice->kind == NOTICE_REMINDER)
@@ -101,7 +102,7 @@ void notice_add_headline(Buffer *out, const Notice *notice) {
 
 void notice_add_remark(Buffer *out, const Notice *notice) {
     if (notice->entry && notice->entry->text)
-        words_add_remark(out, &notice->file->match.header, notice->entry);
+        words_add_remark(out, &notice->file->copy.log.header, notice->entry);
 }
 
 bool notice_has_board(const Notice *notice) {
@@ -110,7 +111,7 @@ bool notice_has_board(const Notice *notice) {
 }
 
 void notice_add_board(Buffer *out, const Notice *notice) {
-    screen_add_board(out, STYLE_NARROW, &notice->file->match.header, &notice->game);
+    screen_add_board(out, STYLE_NARROW, &notice->file->copy.log.header, &notice->game);
     if (notice->game.phase == PHASE_PLAYING) {
         buffer_add(out, "\nLegal moves:\n");
         board_add_moves(out, STYLE_NARROW, game_position(&notice->game));
@@ -134,11 +135,10 @@ bool notice_add_code(Buffer *out, const Notice *notice, const Store *store, size
                      Error *error) {
     if (!notice->file || !stored_is_remote(notice->file))
         return true;
+    TurnScope scope = {TURN_NEWS, notice->entry ? notice->entry->number : 0, limit};
     if (notice->kind == NOTICE_RECEIPT)
-        return turn_write_receipt(notice->file, store, out, error);
+        scope.kind = TURN_RECEIPT;
     if (notice->kind == NOTICE_REMINDER) /* the silence may be a turn that was lost */
-        return turn_write(notice->file, store, notice->game.taken[stored_seat(notice->file)], limit,
-                          out, error);
-    return turn_write(notice->file, store, notice->entry ? notice->entry->number : 0, limit, out,
-                      error);
+        scope.last = MAX_ENTRIES;
+    return stored_write_turn(notice->file, store, scope, out, error);
 }

@@ -50,7 +50,7 @@ void notice_add_board(Buffer *out, const Notice *notice);
 /* Headline, remark and board, for any reader of plain text. */
 void notice_add_text(Buffer *out, const Notice *notice);
 
-/* The turn code, in a match between two stores; see turn_write for `limit`. */
+/* The turn code, in a match between two stores; see TurnScope for `limit`. */
 bool notice_add_code(Buffer *out, const Notice *notice, const Store *store, size_t limit,
                      Error *error);
 

@@ -31,9 +31,9 @@ typedef struct {
 /* Loads the match as it is now, even if it has been renamed meanwhile. */
 static bool reload(Sender *sender, Error *error) {
     StoredMatch *file = &sender->file;
-    Id id = file->id;
+    Id id = file->copy.id;
     if (store_load_match(sender->post.store, file->name, file, error) &&
-        strcmp(file->id.text, id.text) == 0)
+        strcmp(file->copy.id.text, id.text) == 0)
         return true;
     return store_load_by_id(sender->post.store, ALL_MATCHES, id.text, file, error);
 }
@@ -76,12 +76,12 @@ static bool send_notice(Sender *sender, const Route *route, const Notice *notice
 static void attempt_next(Sender *sender, const RouteState *state, Attempt *attempt) {
     const StoredMatch *file = &sender->file;
     const Entry *entry = delivery_next(file, state);
-    Side seat = stored_seat(file);
+    Side seat = role_seat(file->role);
     Notice notice;
     *attempt = (Attempt){
         .has_entry = entry != NULL,
         .entry = entry ? *entry : (Entry){0},
-        .receipted = seat == NOBODY ? 0 : file->match.chains[opponent(seat)].length,
+        .receipted = seat == NOBODY ? 0 : file->copy.log.chains[opponent(seat)].length,
         .reminder = file->ledger.reminder,
     };
     if (delivery_owes_news(file, state))
@@ -153,7 +153,7 @@ static const RouteState *due_route(Sender *sender, const Route *route) {
 static bool serve_route(Sender *sender, const Route *route, Error *error) {
     Store *store = sender->post.store;
     char job[ID_SIZE + sizeof(RouteText)];
-    snprintf(job, sizeof job, "%s%s", sender->file.id.text, route_shared_spec(route).text);
+    snprintf(job, sizeof job, "%s%s", sender->file.copy.id.text, route_shared_spec(route).text);
     Time tried = ledger_find(&sender->file.ledger, route)->tried;
     if (!store_lock_job(store, job, settings_number(sender->post.settings, SETTING_TIMEOUT) + 1,
                         error))

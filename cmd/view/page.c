@@ -42,23 +42,23 @@ static cJSON *step_json(const Game *game, const Review *review, unsigned ply) {
 }
 
 static cJSON *game_json(const StoredMatch *file, const Review *review) {
-    const Header *header = &file->match.header;
+    const Header *header = &file->copy.log.header;
     cJSON *root = cJSON_CreateObject(), *steps = cJSON_CreateArray();
     Buffer standing = {0};
-    for (unsigned ply = 0; ply <= file->game.ply; ply++)
-        json_append(steps, step_json(&file->game, review, ply));
-    words_add_standing(&standing, header, &file->game);
+    for (unsigned ply = 0; ply <= file->copy.game.ply; ply++)
+        json_append(steps, step_json(&file->copy.game, review, ply));
+    words_add_standing(&standing, header, &file->copy.game);
     json_set_text(root, "white", header->players[WHITE]);
     json_set_text(root, "black", header->players[BLACK]);
     json_set_buffer(root, "standing", &standing);
-    json_set_bool(root, "over", game_is_over(&file->game));
+    json_set_bool(root, "over", game_is_over(&file->copy.game));
     json_set(root, "steps", steps);
     buffer_release(&standing);
     return root;
 }
 
 static void add_remarks(Buffer *out, const StoredMatch *file) {
-    const Match *match = &file->match;
+    const Match *match = &file->copy.log;
     size_t start = out->length;
     Game game;
     game_start(&game, &match->header);
@@ -84,9 +84,9 @@ static void add_remarks(Buffer *out, const StoredMatch *file) {
 void page_write(Buffer *out, const StoredMatch *file, const Review *review) {
     for (const char *at = page_frame; *at;) {
         if (scan_text(&at, "@TITLE@")) {
-            text_add_html(out, file->match.header.players[WHITE]);
+            text_add_html(out, file->copy.log.header.players[WHITE]);
             buffer_add(out, " v ");
-            text_add_html(out, file->match.header.players[BLACK]);
+            text_add_html(out, file->copy.log.header.players[BLACK]);
         } else if (scan_text(&at, "@GAME@")) {
             add_script_json(out, game_json(file, review));
         } else if (scan_text(&at, "@REMARKS@")) {

@@ -42,13 +42,13 @@ static void add_last_move(Buffer *out, Style style, const Header *header, const 
 }
 
 static void add_news(Buffer *out, Style style, const StoredMatch *file) {
-    const Header *header = &file->match.header;
-    const Game *game = &file->game;
+    const Header *header = &file->copy.log.header;
+    const Game *game = &file->copy.game;
     const Entry *remarks[RECENT_REMARKS], *refusal = NULL;
     unsigned count = 0;
     Buffer line = {0};
     EntryCounts done = {{0}};
-    for (const Entry *entry; (entry = match_next(&file->match, done, game_counts(game)));) {
+    for (const Entry *entry; (entry = match_next(&file->copy.log, done, game_counts(game)));) {
         done.of[entry->seat]++;
         if (entry->kind != ENTRY_REMARK)
             refusal = entry->kind == ENTRY_DRAW_DECLINE || entry->kind == ENTRY_TAKEBACK_DECLINE
@@ -71,36 +71,36 @@ static void add_news(Buffer *out, Style style, const StoredMatch *file) {
 
 static void add_offer(Buffer *out, Style style, const StoredMatch *file, OfferKind offer,
                       Side seat) {
-    const char *player = file->match.header.players[seat];
+    const char *player = file->copy.log.header.players[seat];
     Side other = opponent(seat);
     Buffer line = {0};
     unsigned ply;
-    if (offer == OFFER_TAKEBACK && game_takeback_ply(&file->game, seat, &ply))
+    if (offer == OFFER_TAKEBACK && game_takeback_ply(&file->copy.game, seat, &ply))
         buffer_printf(&line, "%s asks to take back %s%s.", player,
-                      move_text(file->game.plies[ply].move).text,
-                      ply + 1 < file->game.ply ? ", and what followed" : "");
+                      move_text(file->copy.game.plies[ply].move).text,
+                      ply + 1 < file->copy.game.ply ? ", and what followed" : "");
     else
         buffer_printf(&line, "%s offers a draw.", player);
     screen_add_sentence(out, style, "", &line);
-    if (file->mine[other])
+    if (role_plays(file->role, other))
         buffer_printf(out, "  grasshopper %s %s accept|decline%s%s\n", offer_name(offer),
-                      file->name, file->mine[seat] ? " --as " : "",
-                      file->mine[seat] ? side_name(other) : "");
+                      file->name, role_plays(file->role, seat) ? " --as " : "",
+                      role_plays(file->role, seat) ? side_name(other) : "");
 }
 
 static void add_customs(Buffer *out, Style style, const StoredMatch *file) {
     Time now = time_now();
     for (OfferKind offer = 0; offer < OFFER_KIND_COUNT; offer++)
         for (Side seat = WHITE; seat <= BLACK; seat++)
-            if (file->game.open[offer][seat])
+            if (file->copy.game.open[offer][seat])
                 add_offer(out, style, file, offer, seat);
     if (stored_may_claim(file, now))
         buffer_printf(out, "To win on time: grasshopper claim %s\n", file->name);
-    if (game_is_won_on_time(&file->game) && !file->ledger.superseded)
+    if (game_is_won_on_time(&file->copy.game) && !file->ledger.superseded)
         buffer_printf(out, "To play on instead: grasshopper rematch %s --continue\n", file->name);
-    if (stored_is_live(file) && stored_last_change(file) > now + CLOCK_TOLERANCE)
+    if (stored_is_live(file) && match_last_change(&file->copy.log) > now + CLOCK_TOLERANCE)
         buffer_printf(out, "Warning: the last entry is dated %s, so a clock is wrong.\n",
-                      words_zoned_time(stored_last_change(file)).text);
+                      words_zoned_time(match_last_change(&file->copy.log)).text);
 }
 
 static void add_warnings(Buffer *out, Style style, const StoredMatch *file, const char *other) {
@@ -108,22 +108,22 @@ static void add_warnings(Buffer *out, Style style, const StoredMatch *file, cons
     if (file->ledger.warning[0] && !file->ledger.superseded)
         buffer_printf(&line, "Warning: %s", file->ledger.warning);
     screen_add_sentence(out, style, "", &line);
-    if (file->ledger.new_key && file->game.ply <= FINGERPRINT_PLIES)
+    if (file->ledger.new_key && file->copy.game.ply <= FINGERPRINT_PLIES)
         buffer_printf(
             &line,
             "Warning: %s has a NEW KEY since your last match. That is a new machine, or someone "
             "else; ask, in some other way than this one.",
             other);
     screen_add_sentence(out, style, "", &line);
-    if (file->game.phase == PHASE_PLAYING && file->game.ply <= FINGERPRINT_PLIES)
+    if (file->copy.game.phase == PHASE_PLAYING && file->copy.game.ply <= FINGERPRINT_PLIES)
         buffer_printf(&line, "Fingerprint %s: %s should see the same.",
-                      fingerprint_of(file->signatures).text, other);
+                      fingerprint_of(file->copy.signatures).text, other);
     screen_add_sentence(out, style, "", &line);
 }
 
 static void add_invitation(Buffer *out, const StoredMatch *file) {
     const char *offered = file->ledger.offered.text;
-    bool invited = file->game.phase == PHASE_INVITED && stored_awaits_us(file);
+    bool invited = file->copy.game.phase == PHASE_INVITED && stored_awaits_us(file);
     if (invited && offered[0])
         buffer_printf(out, "If you accept, your turns will be sent to\n  %s\n", offered);
     else if (offered[0] && stored_is_live(file))
@@ -137,7 +137,7 @@ static void add_invitation(Buffer *out, const StoredMatch *file) {
 }
 
 void screen_add_advice(Buffer *out, Style style, const StoredMatch *file) {
-    Side seat = stored_seat(file);
+    Side seat = role_seat(file->role);
     add_customs(out, style, file);
     if (file->ledger.superseded)
         buffer_add(out, "This match goes on in a rematch.\n");
@@ -146,22 +146,22 @@ void screen_add_advice(Buffer *out, Style style, const StoredMatch *file) {
                    "Warning: neither seat belongs to this store's key; restore the key to play.\n");
     if (!stored_is_remote(file) || seat == NOBODY)
         return;
-    add_warnings(out, style, file, file->match.header.players[opponent(seat)]);
+    add_warnings(out, style, file, file->copy.log.header.players[opponent(seat)]);
     add_invitation(out, file);
 }
 
 void screen_add_match(Buffer *out, Style style, const StoredMatch *file) {
-    const Game *game = &file->game;
+    const Game *game = &file->copy.game;
     Buffer line = {0}, folded = {0};
     style_add(out, style, INK_BOLD, file->name);
     buffer_printf(out, ", ply %u\n\n", game->ply);
-    screen_add_board(out, style, &file->match.header, game);
+    screen_add_board(out, style, &file->copy.log.header, game);
     buffer_add_char(out, '\n');
     if (game->phase == PHASE_INVITED)
-        words_add_start(&line, &file->match.header);
+        words_add_start(&line, &file->copy.log.header);
     screen_add_sentence(out, style, "", &line);
     add_news(out, style, file);
-    words_add_standing(&line, &file->match.header, game);
+    words_add_standing(&line, &file->copy.log.header, game);
     screen_add_sentence(&folded, style, "", &line);
     style_add(out, style, INK_BOLD, buffer_borrow(out, &folded));
     buffer_release(&folded);
@@ -191,9 +191,9 @@ void screen_add_route(Buffer *out, const StoredMatch *file, const RouteState *st
 }
 
 const char *screen_delivery(const StoredMatch *file) {
-    Side seat = stored_seat(file);
+    Side seat = role_seat(file->role);
     bool remote = stored_is_remote(file);
-    if (remote && (seat == NOBODY || !file->signatures[seat].key.text[0]))
+    if (remote && (seat == NOBODY || !file->copy.signatures[seat].key.text[0]))
         return NULL;
     if (delivery_is_confirmed(file))
         return "the opponent has it";

@@ -31,7 +31,7 @@ static cJSON *counts_json(const uint8_t counts[2]) {
 static cJSON *seats_json(const StoredMatch *file) {
     cJSON *array = cJSON_CreateArray();
     for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (file->mine[seat])
+        if (role_plays(file->role, seat))
             json_append(array, side_json(seat));
     return array;
 }
@@ -82,11 +82,11 @@ static void set_result(cJSON *state, const Game *game) {
 }
 
 cJSON *state_public(const StoredMatch *file, const Game *game, Time now) {
-    const Header *header = &file->match.header;
+    const Header *header = &file->copy.log.header;
     const Position *position = game_position(game);
     cJSON *state = cJSON_CreateObject();
     json_set_text(state, "match", file->name);
-    json_set_text(state, "id", file->id.text);
+    json_set_text(state, "id", file->copy.id.text);
     json_set(state, "players",
              by_side(json_text(header->players[WHITE]), json_text(header->players[BLACK])));
     json_set_text(state, "position", position_text(position).text);
@@ -114,7 +114,7 @@ cJSON *state_plans(const StoredMatch *file) {
     for (size_t i = 0; i < file->ledger.plans.count; i++) {
         const Plan *plan = &file->ledger.plans.items[i];
         cJSON *line = cJSON_CreateArray();
-        for (unsigned at = file->game.ply - plan->ply; at < plan->length; at++)
+        for (unsigned at = file->copy.game.ply - plan->ply; at < plan->length; at++)
             json_append(line, json_text(plan_move_text(plan->moves[at]).text));
         json_append(array, line);
     }
@@ -137,16 +137,16 @@ cJSON *state_routes(const StoredMatch *file) {
 }
 
 cJSON *state_full(const StoredMatch *file) {
-    cJSON *state = state_public(file, &file->game, time_now());
+    cJSON *state = state_public(file, &file->copy.game, time_now());
     json_set_bool(state, "waiting", stored_awaits_us(file));
-    json_set_text(state, "updated", timestamp_text(stored_last_change(file)).text);
+    json_set_text(state, "updated", timestamp_text(match_last_change(&file->copy.log)).text);
     json_set_text(state, "delivery", screen_delivery(file));
     json_set(state, "routes", state_routes(file));
     if (!stored_is_remote(file))
         return state;
     const Ledger *ledger = &file->ledger;
-    bool bound = file->match.chains[opponent(file->game.host)].length > 0;
-    json_set_text(state, "fingerprint", bound ? fingerprint_of(file->signatures).text : NULL);
+    bool bound = file->copy.log.chains[opponent(file->copy.game.host)].length > 0;
+    json_set_text(state, "fingerprint", bound ? fingerprint_of(file->copy.signatures).text : NULL);
     json_set_bool(state, "new_key", ledger->new_key);
     json_set_text(state, "warning", ledger->warning[0] ? ledger->warning : NULL);
     json_set_text(state, "offered_route", ledger->offered.text[0] ? ledger->offered.text : NULL);

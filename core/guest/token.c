@@ -8,18 +8,17 @@
 
 enum { MATCH_DIGITS = 8, PROOF_DIGITS = 16 };
 
-static TokenText make(const StoredMatch *file, unsigned entries) {
+static TokenText make(const SignedMatch *copy, const Id *secret, unsigned entries) {
     char proven[2 * ID_SIZE + 16];
     TokenText token;
-    snprintf(proven, sizeof proven, "%s %s %u", file->ledger.guest.secret.text, file->id.text,
-             entries);
-    snprintf(token.text, sizeof token.text, "%.8s-%u-%.16s", file->id.text, entries % 100000,
+    snprintf(proven, sizeof proven, "%s %s %u", secret->text, copy->id.text, entries);
+    snprintf(token.text, sizeof token.text, "%.8s-%u-%.16s", copy->id.text, entries % 100000,
              id_of(proven).text);
     return token;
 }
 
-TokenText token_make(const StoredMatch *file, const Game *game) {
-    return make(file, game_entries(game));
+TokenText token_make(const SignedMatch *copy, const Id *secret, const Game *game) {
+    return make(copy, secret, game_entries(game));
 }
 
 static bool scan_hex(const char **cursor, size_t digits) {
@@ -53,10 +52,10 @@ bool token_find(const char *text, Token *token) {
     return found;
 }
 
-bool token_replay(const StoredMatch *file, const Token *token, Game *seen) {
-    const Match *match = &file->match;
-    TokenText expected = make(file, token->entries);
-    if (!file->ledger.guest.secret.text[0] ||
+bool token_replay(const SignedMatch *copy, const Id *secret, const Token *token, Game *seen) {
+    const Match *match = &copy->log;
+    TokenText expected = make(copy, secret, token->entries);
+    if (!secret->text[0] ||
         sodium_memcmp(expected.text, token->whole.text, strlen(expected.text) + 1) != 0)
         return false;
     game_start(seen, &match->header);

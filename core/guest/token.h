@@ -6,7 +6,7 @@
 #ifndef CORE_GUEST_TOKEN_H
 #define CORE_GUEST_TOKEN_H
 
-#include "store/match/stored_match.h"
+#include "core/protocol/signed_match.h"
 
 typedef struct {
     char text[8 + 1 + 5 + 1 + 16 + 1];
@@ -19,12 +19,12 @@ typedef struct {
 } Token;
 
 /* For a mail that shows the match as it stands in `game`. */
-TokenText token_make(const StoredMatch *file, const Game *game);
+TokenText token_make(const SignedMatch *copy, const Id *secret, const Game *game);
 
 /* Finds the token of the latest mail among any that `text` holds. */
 bool token_find(const char *text, Token *token);
 
 /* If the token is the match's own, replays the match as that mail showed it. */
-bool token_replay(const StoredMatch *file, const Token *token, Game *seen);
+bool token_replay(const SignedMatch *copy, const Id *secret, const Token *token, Game *seen);
 
 #endif

@@ -37,6 +37,14 @@ const Entry *match_entry(const Match *match, Side seat, unsigned number) {
     return &match->chains[seat].entries[number - 1];
 }
 
+Time match_last_change(const Match *match) {
+    Time last = match->header.created;
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        if (match->chains[seat].length > 0)
+            last = time_max(last, match_entry(match, seat, match->chains[seat].length)->time);
+    return last;
+}
+
 bool match_append(Match *match, const Entry *entry, Error *error) {
     Chain *chain = &match->chains[entry->seat];
     Entry copy = *entry;

@@ -35,6 +35,9 @@ EntryCounts entry_counts(const Entry *entry);
 /* `number` is from 1 to the chain's length. Valid until the chain next grows. */
 const Entry *match_entry(const Match *match, Side seat, unsigned number);
 
+/* The time of the last entry, or of the start. */
+Time match_last_change(const Match *match);
+
 /* Copies an entry to the end of its seat's chain, checking only its number. */
 bool match_append(Match *match, const Entry *entry, Error *error);
 

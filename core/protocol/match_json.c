@@ -1,15 +1,15 @@
-/* A match file's JSON, which grasshopper(5) describes. */
-#include "store/match/stored_match.h"
+#include "core/protocol/match_json.h"
 
 #include <string.h>
 
 #include "core/base/version.h"
 #include "core/rules/notation.h"
 #include "core/text/check.h"
+#include "core/text/json.h"
 
 /* ParsedMoves */
 
-static bool read_header(StoredMatch *file, const cJSON *root, Error *error) {
+static bool read_header(SignedMatch *copy, const cJSON *root, Error *error) {
     Header header = header_blank();
     const cJSON *field, *fields = json_get(root, "header");
     const char *id = json_string(root, "id");
@@ -21,9 +21,10 @@ static bool read_header(StoredMatch *file, const cJSON *root, Error *error) {
         if (!header_set(&header, field->string, field->valuestring, error))
             return false;
     }
-    return stored_start(file, &header, error) &&
-           (strcmp(id, file->id.text) == 0 ||
-            FAIL(error, ERR_DAMAGED, "the header has been changed: it no longer fits the id"));
+    if (!signed_start(copy, (Match){header}, error))
+        return false;
+    return strcmp(id, copy->id.text) == 0 ||
+           FAIL(error, ERR_DAMAGED, "the header has been changed: it no longer fits the id");
 }
 
 static const char *text_or_empty(const cJSON *object, const char *key) {
@@ -62,7 +63,7 @@ static bool read_entry(const cJSON *item, Entry *entry, Error *error) {
     return read_argument(item, entry, error);
 }
 
-static bool read_entries(StoredMatch *file, const cJSON *entries, Error *error) {
+static bool read_entries(SignedMatch *copy, const cJSON *entries, Error *error) {
     const cJSON *item;
     unsigned place = 0;
     if (!cJSON_IsArray(entries))
@@ -70,7 +71,7 @@ static bool read_entries(StoredMatch *file, const cJSON *entries, Error *error) 
     cJSON_ArrayForEach(item, entries) {
         Entry entry = {0};
         place++;
-        if (!read_entry(item, &entry, error) || !match_append(&file->match, &entry, error))
+        if (!read_entry(item, &entry, error) || !match_append(&copy->log, &entry, error))
             return FAIL_WRAP(error, ERR_DAMAGED, "item %u of the entries", place);
     }
     return true;
@@ -82,25 +83,25 @@ static const JsonField signature_fields[] = {
     {0},
 };
 
-static bool read_signatures(StoredMatch *file, const cJSON *signatures, Error *error) {
-    if (!stored_is_remote(file))
+static bool read_signatures(SignedMatch *copy, const cJSON *signatures, Error *error) {
+    if (!signed_is_remote(copy))
         return true;
     for (Side seat = WHITE; seat <= BLACK; seat++)
         if (!json_read_fields(json_get(signatures, side_name(seat)), signature_fields,
-                              &file->signatures[seat], error))
+                              &copy->signatures[seat], error))
             return FAIL_WRAP(error, ERR_DAMAGED, "%s's signature", side_title(seat));
-    return chains_verify(&file->match, file->signatures, match_counts(&file->match), error);
+    return chains_verify(&copy->log, copy->signatures, match_counts(&copy->log), error);
 }
 
-bool stored_parse(StoredMatch *file, const char *text, Error *error) {
+bool match_json_parse(SignedMatch *copy, const char *text, Error *error) {
     static const char *const keys[] = {"format",  "written_by", "id", "header",
                                        "entries", "seals",      NULL};
     cJSON *root = json_parse(text, error);
     bool ok = root && json_check_format(root, error) && json_check_keys(root, keys, error) &&
-              read_header(file, root, error) &&
-              read_entries(file, json_get(root, "entries"), error) &&
-              read_signatures(file, json_get(root, "seals"), error) &&
-              match_check(&file->match, &file->game, error);
+              read_header(copy, root, error) &&
+              read_entries(copy, json_get(root, "entries"), error) &&
+              read_signatures(copy, json_get(root, "seals"), error) &&
+              match_check(&copy->log, &copy->game, error);
     cJSON_Delete(root);
     return ok;
 }
@@ -148,16 +149,16 @@ static void format_entries(const Match *match, Buffer *out) {
     buffer_add(out, "\n  ]");
 }
 
-void stored_format(const StoredMatch *file, Buffer *out) {
+void match_json_format(const SignedMatch *copy, Buffer *out) {
     buffer_printf(out, "{\n  \"format\": %d,\n  \"written_by\": \"%s\",\n  \"id\": \"%s\",\n",
-                  FORMAT_VERSION, VERSION, file->id.text);
-    format_header(&file->match.header, out);
-    format_entries(&file->match, out);
-    if (stored_is_remote(file)) {
+                  FORMAT_VERSION, VERSION, copy->id.text);
+    format_header(&copy->log.header, out);
+    format_entries(&copy->log, out);
+    if (signed_is_remote(copy)) {
         buffer_add(out, ",\n  \"seals\": {\n    \"white\": ");
-        json_print(out, json_of_fields(signature_fields, &file->signatures[WHITE]));
+        json_print(out, json_of_fields(signature_fields, &copy->signatures[WHITE]));
         buffer_add(out, ",\n    \"black\": ");
-        json_print(out, json_of_fields(signature_fields, &file->signatures[BLACK]));
+        json_print(out, json_of_fields(signature_fields, &copy->signatures[BLACK]));
         buffer_add(out, "\n  }");
     }
     buffer_add(out, "\n}\n");

@@ -1,15 +1,32 @@
-/* Joining another copy's entries to ours, in memory. All is verified: signatures, history, rules.
+/* Joining another copy's entries to ours. All is verified: signatures, history, rules. After a
+ * failure our copy is as it was.
  *
- * After a failure the match in `file` is spoilt and must not be saved. Its ledger stays sound, and
- * `trouble` in it may have been set: for a fork, a copy that is behind, or a seat that is taken. */
+ * A player's role must survive the merge, or it fails with ERR_SEAT_TAKEN. An observer follows
+ * whoever took the seats. `ours` is the key that goes with the role, and may be empty. */
 #ifndef CORE_PROTOCOL_MERGE_H
 #define CORE_PROTOCOL_MERGE_H
 
 #include "core/protocol/turn.h"
 
-bool merge_turn(StoredMatch *file, Store *store, const Turn *turn, Error *error);
+#define SEAT_TAKEN_MESSAGE "the seat is taken: another key accepted this match first"
 
-/* `copy` is a match file with the same id that stored_parse has checked. */
-bool merge_copy(StoredMatch *file, Store *store, const StoredMatch *copy, Error *error);
+typedef struct {
+    EntryCounts before; /* our copy has grown where it now has more */
+    unsigned confirmed; /* how many of our entries the opponent is now known to have, at least */
+    const char
+        *reply; /* the route that the opponent's first turn asks to be answered by, or NULL */
+
+    /* After a failure */
+    bool lasting;       /* it is the copies that are at odds, and the player must act on it */
+    EntryCounts common; /* with ERR_FORKED: the history that both copies share */
+} MergeResult;
+
+/* `result->reply` points into the turn. */
+bool merge_turn(SignedMatch *copy, Role role, const KeyText *ours, const Turn *turn,
+                MergeResult *result, Error *error);
+
+/* `other` has the same id, and match_json_parse has checked it. */
+bool merge_copy(SignedMatch *copy, Role role, const KeyText *ours, const SignedMatch *other,
+                MergeResult *result, Error *error);
 
 #endif

@@ -151,104 +151,83 @@ typedef struct {
     bool header;
 } Contents;
 
-static void add_introduction(const StoredMatch *file, Buffer *text) {
+static void add_introduction(const Header *header, const char *name, Buffer *text) {
     HeaderField field;
-    buffer_printf(text, "name %s\n", file->name);
-    for (unsigned i = 0; header_field(&file->match.header, i, &field); i++)
+    buffer_printf(text, "name %s\n", name);
+    for (unsigned i = 0; header_field(header, i, &field); i++)
         if (field.value[0])
             buffer_printf(text, "header %s %s\n", field.name, field.value);
 }
 
-static bool add_tail(const StoredMatch *file, const Key *key, Side seat, const Contents *contents,
+static bool add_tail(const SignedMatch *copy, const Key *key, Side seat, const Contents *contents,
                      Buffer *text, Error *error) {
+    const Match *log = &copy->log;
     unsigned after = contents->after.of[seat], last = contents->last.of[seat];
-    ChainSignature signed_by = file->signatures[seat];
+    ChainSignature chain = copy->signatures[seat];
     if (after >= last)
         return true;
-    if (last < file->match.chains[seat].length &&
-        !chain_sign(&file->match, file->signatures, seat,
-                    entry_counts(match_entry(&file->match, seat, last)), key, &signed_by.signature,
-                    error))
+    if (last < log->chains[seat].length &&
+        !chain_sign(log, copy->signatures, seat, entry_counts(match_entry(log, seat, last)), key,
+                    &chain.signature, error))
         return false;
-    bool binds = after == 0 && seat != file->match.header.host;
-    buffer_printf(text, "chain %s %s%s%s\n", side_name(seat), signed_by.signature.text,
-                  binds ? " " : "", binds ? signed_by.key.text : "");
+    bool binds = after == 0 && seat != log->header.host;
+    buffer_printf(text, "chain %s %s%s%s\n", side_name(seat), chain.signature.text,
+                  binds ? " " : "", binds ? chain.key.text : "");
     for (unsigned number = after + 1; number <= last; number++)
-        entry_format(match_entry(&file->match, seat, number), text);
+        entry_format(match_entry(log, seat, number), text);
     return true;
 }
 
-/* Our reply route travels until the opponent is known to have had it. */
-static bool shares_route(const StoredMatch *file, Side seat) {
-    bool answered = seat == file->match.header.host ? file->match.chains[opponent(seat)].length > 0
-                                                    : file->ledger.acknowledged > 0;
-    return !answered && file->ledger.shared.text[0];
-}
-
-static bool write_contents(const StoredMatch *file, const Store *store, const Contents *contents,
-                           Buffer *code, Error *error) {
-    Side seat = stored_seat(file), invited = opponent(file->match.header.host);
-    EntryCounts has = match_counts(&file->match);
+static bool write_contents(const SignedMatch *copy, const TurnAuthor *author,
+                           const Contents *contents, Buffer *code, Error *error) {
+    Side invited = opponent(copy->log.header.host);
+    EntryCounts has = match_counts(&copy->log);
     Buffer text = {0};
     buffer_printf(&text, "grasshopper %d %s\nturn %s %s %u %u %s\n", FORMAT_VERSION, VERSION,
-                  file->id.text, side_name(seat), has.of[WHITE], has.of[BLACK],
-                  key_tag(&file->signatures[invited].key).text);
-    if (shares_route(file, seat))
-        buffer_printf(&text, "reply %s\n", file->ledger.shared.text);
+                  copy->id.text, side_name(author->seat), has.of[WHITE], has.of[BLACK],
+                  key_tag(&copy->signatures[invited].key).text);
+    /* The reply route travels until the opponent is known to have had it. */
+    bool answered = author->seat == invited ? author->confirmed > 0 : has.of[invited] > 0;
+    if (!answered && author->reply[0])
+        buffer_printf(&text, "reply %s\n", author->reply);
     if (contents->header)
-        add_introduction(file, &text);
-    bool ok = add_tail(file, &store->key, WHITE, contents, &text, error) &&
-              add_tail(file, &store->key, BLACK, contents, &text, error);
-    buffer_add(&text, key_sign(&store->key, buffer_text(&text), text.length).text);
+        add_introduction(&copy->log.header, author->name, &text);
+    bool ok = true;
+    for (Side seat = WHITE; ok && seat <= BLACK; seat++)
+        ok = add_tail(copy, author->key, seat, contents, &text, error);
+    buffer_add(&text, key_sign(author->key, buffer_text(&text), text.length).text);
     code_wrap(code, &text);
     buffer_release(&text);
     return ok && buffer_check(code, error);
 }
 
-static bool check_seat(const StoredMatch *file, Error *error) {
-    Side seat = stored_seat(file);
-    if (!stored_is_remote(file))
-        return FAIL(error, ERR_NO_TURN,
-                    "%s is played from this store alone, so it has no turn code", file->name);
-    if (seat == NOBODY)
-        return FAIL(error, ERR_NOT_YOUR_SEAT, "neither seat of %s belongs to this store's key",
-                    file->name);
-    if (!file->signatures[seat].key.text[0])
-        return FAIL(error, ERR_NOT_STARTED, "accept or decline the invitation first");
-    return true;
-}
-
-bool turn_write(const StoredMatch *file, const Store *store, unsigned last, size_t limit,
-                Buffer *code, Error *error) {
-    if (!check_seat(file, error))
-        return false;
-    Side seat = stored_seat(file);
-    Contents contents = {.header = seat == file->match.header.host &&
-                                   file->match.chains[opponent(seat)].length == 0};
+static bool write_news(const SignedMatch *copy, const TurnAuthor *author, TurnScope scope,
+                       Buffer *code, Error *error) {
+    Side seat = author->seat;
+    EntryCounts has = match_counts(&copy->log);
+    Contents contents = {.header = seat == copy->log.header.host && has.of[opponent(seat)] == 0};
+    unsigned last = scope.last < has.of[seat] ? scope.last : has.of[seat];
     unsigned *after = &contents.after.of[seat];
     size_t start = code->length;
     contents.last.of[seat] = last;
-    *after = file->ledger.acknowledged < last ? file->ledger.acknowledged : last - (last > 0);
+    *after = author->confirmed < last ? author->confirmed : last - (last > 0);
     for (;; *after += (last - *after) / 2) {
         buffer_truncate(code, start);
-        if (!write_contents(file, store, &contents, code, error))
+        if (!write_contents(copy, author, &contents, code, error))
             return false;
-        if (code->length - start <= limit || last - *after <= 1)
+        if (code->length - start <= scope.limit || last - *after <= 1)
             return true;
     }
 }
 
-bool turn_write_latest(const StoredMatch *file, const Store *store, Buffer *code, Error *error) {
-    return check_seat(file, error) &&
-           turn_write(file, store, file->match.chains[stored_seat(file)].length, SIZE_MAX, code,
-                      error);
-}
-
-bool turn_write_all(const StoredMatch *file, const Store *store, Buffer *code, Error *error) {
-    Contents contents = {.last = match_counts(&file->match), .header = true};
-    return check_seat(file, error) && write_contents(file, store, &contents, code, error);
-}
-
-bool turn_write_receipt(const StoredMatch *file, const Store *store, Buffer *code, Error *error) {
-    return check_seat(file, error) && write_contents(file, store, &(Contents){0}, code, error);
+bool turn_write(const SignedMatch *copy, const TurnAuthor *author, TurnScope scope, Buffer *code,
+                Error *error) {
+    Contents contents = {0};
+    if (!copy->signatures[author->seat].key.text[0])
+        return FAIL(error, ERR_NOT_STARTED, "accept or decline the invitation first");
+    if (scope.kind == TURN_NEWS)
+        return write_news(copy, author, scope, code, error);
+    if (scope.kind == TURN_WHOLE)
+        contents = (Contents){.last = match_counts(&copy->log), .header = true};
+    return write_contents(copy, author, &contents, code, error);
 }

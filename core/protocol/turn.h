@@ -3,7 +3,7 @@
 #ifndef CORE_PROTOCOL_TURN_H
 #define CORE_PROTOCOL_TURN_H
 
-#include "store/match/stored_match.h"
+#include "core/protocol/signed_match.h"
 
 enum { MAX_REPLY_ROUTE = 300 };
 
@@ -45,20 +45,28 @@ bool turn_parse(Turn *turn, Error *error);
 
 bool turn_is_signed_by(const Turn *turn, const KeyText *key);
 
-/* Each of these adds a turn code from our seat of a remote match, and needs the store's key. */
+typedef struct {
+    Side seat;
+    const Key *key;
+    unsigned confirmed; /* how many of the seat's entries the opponent is known to have */
+    const char *name;   /* for the match */
+    const char *reply;  /* the route to be answered by, or empty */
+} TurnAuthor;
 
-/* Our entries up to `last` that the opponent is not known to have, and that one in any case.
- * Where that would pass `limit` characters, the oldest are left to the messages before this one. */
-bool turn_write(const StoredMatch *file, const Store *store, unsigned last, size_t limit,
-                Buffer *code, Error *error);
+typedef struct {
+    enum {
+        TURN_NEWS,    /* the unconfirmed entries up to `last`, and that one in any case */
+        TURN_WHOLE,   /* the whole match */
+        TURN_RECEIPT, /* no entries: only word of how many of the opponent's have come */
+    } kind;
+    unsigned last; /* an entry of the author's; or any higher number, for the latest */
+    size_t limit;  /* past this many characters, the oldest news is left to earlier messages */
+} TurnScope;
 
-/* As turn_write, up to our last entry and with no limit. */
-bool turn_write_latest(const StoredMatch *file, const Store *store, Buffer *code, Error *error);
+#define TURN_LATEST ((TurnScope){TURN_NEWS, MAX_ENTRIES, SIZE_MAX})
 
-/* The whole match. */
-bool turn_write_all(const StoredMatch *file, const Store *store, Buffer *code, Error *error);
-
-/* No entries: only word of how many of the opponent's we have. */
-bool turn_write_receipt(const StoredMatch *file, const Store *store, Buffer *code, Error *error);
+/* Adds a turn code for a remote match. */
+bool turn_write(const SignedMatch *copy, const TurnAuthor *author, TurnScope scope, Buffer *code,
+                Error *error);
 
 #endif

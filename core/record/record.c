@@ -51,13 +51,12 @@ static void add_tags(Buffer *out, const Header *header, const Game *game) {
         add_tag(out, "Reason", reason_name(game->reason));
 }
 
-void record_write(Buffer *out, const StoredMatch *file) {
-    const Game *game = &file->game;
-    add_tags(out, &file->match.header, game);
+void record_write(Buffer *out, const Match *match, const Game *game) {
+    add_tags(out, &match->header, game);
     for (unsigned i = 0, number = 0; i < game->ply; i++) {
         const Ply *ply = &game->plies[i];
         Side mover = game->line[i].turn;
-        const char *remark = ply->entry ? match_entry(&file->match, mover, ply->entry)->text : NULL;
+        const char *remark = ply->entry ? match_entry(match, mover, ply->entry)->text : NULL;
         if (mover == WHITE || i == 0)
             buffer_printf(out, "\n%u.%s", ++number, mover == WHITE ? "" : " ...");
         buffer_printf(out, " %s%s", move_text(ply->move).text, remark ? " " : "");
@@ -70,7 +69,8 @@ void record_write(Buffer *out, const StoredMatch *file) {
 /* ParsedMoves */
 
 typedef struct {
-    Header header;
+    Match *match;
+    Game game;
     MoveList list;
     ParsedMoves parsed;
     const char *result, *reason; /* from the tags, or empty */
@@ -108,7 +108,7 @@ static bool set_checkers(Header *header, const char *value, Error *error) {
 }
 
 static bool set_tag(Record *record, const char *name, const char *value, Error *error) {
-    Header *header = &record->header;
+    Header *header = &record->match->header;
     for (Side seat = WHITE; seat <= BLACK; seat++)
         if (strcasecmp(name, side_name(seat)) == 0)
             return player_check(value, error) &&
@@ -179,35 +179,36 @@ static bool read_line(Record *record, char *line, unsigned number, Error *error)
     return true;
 }
 
-static bool add(StoredMatch *file, Side seat, EntryKind kind, Time time, Error *error) {
-    return match_act(&file->match, &file->game, (Entry){.seat = seat, .kind = kind, .time = time},
-                     error);
+static bool add(Record *record, Side seat, EntryKind kind, Time time, Error *error) {
+    return match_act(record->match, &record->game,
+                     (Entry){.seat = seat, .kind = kind, .time = time}, error);
 }
 
-static bool play_moves(StoredMatch *file, const ParsedMoves *parsed, Error *error) {
+static bool play_moves(Record *record, Error *error) {
+    const ParsedMoves *parsed = &record->parsed;
     bool ok = true;
     for (unsigned i = 0; ok && i < parsed->count; i++) {
         Entry entry = {
-            .seat = game_turn(&file->game), .kind = ENTRY_MOVE, .move = parsed->moves[i]};
+            .seat = game_turn(&record->game), .kind = ENTRY_MOVE, .move = parsed->moves[i]};
         Buffer remark = {0};
         if (parsed->words[i] && parsed->words[i]->comment)
             text_add_tidy(&remark, parsed->words[i]->comment);
         entry.text = remark.data;
-        entry.time = file->match.header.created;
+        entry.time = record->match->header.created;
         ok = buffer_check(&remark, error) &&
              (!entry.text || remark_check(entry.text, error) ||
               FAIL_WRAP(error, error->code, "line %u", parsed->words[i]->line)) &&
-             match_act(&file->match, &file->game, entry, error);
+             match_act(record->match, &record->game, entry, error);
         buffer_release(&remark);
     }
     return ok;
 }
 
 /* A game that the moves do not finish was ended by the players. */
-static bool play_ending(StoredMatch *file, const char *result, Error *error) {
+static bool play_ending(Record *record, const char *result, Error *error) {
     static const char *const decisive[] = {"1-0", "0-1", "resigns"};
-    const Game *game = &file->game;
-    Time time = file->match.header.created;
+    const Game *game = &record->game;
+    Time time = record->match->header.created;
     Side loser = strcmp(result, "1-0") == 0   ? BLACK
                  : strcmp(result, "0-1") == 0 ? WHITE
                                               : game_turn(game);
@@ -217,18 +218,18 @@ static bool play_ending(StoredMatch *file, const char *result, Error *error) {
         return FAIL(error, ERR_BAD_INPUT, "the result is given as '%.20s', but the moves end in %s",
                     result, result_text(game));
     if (strcmp(result, "1/2-1/2") == 0)
-        return add(file, WHITE, ENTRY_DRAW_OFFER, time, error) &&
-               add(file, BLACK, ENTRY_DRAW_ACCEPT, time, error);
+        return add(record, WHITE, ENTRY_DRAW_OFFER, time, error) &&
+               add(record, BLACK, ENTRY_DRAW_ACCEPT, time, error);
     if (find_word(result, decisive, COUNT_OF(decisive)) < 0)
         return FAIL(error, ERR_BAD_INPUT, "a result is 1-0, 0-1, 1/2-1/2 or *, not '%.20s'",
                     result);
     if (game_deadline(game) && loser == game_turn(game))
-        return add(file, opponent(loser), ENTRY_CLAIM, game_deadline(game) + CLAIM_GRACE, error);
-    return add(file, loser, ENTRY_RESIGN, time, error);
+        return add(record, opponent(loser), ENTRY_CLAIM, game_deadline(game) + CLAIM_GRACE, error);
+    return add(record, loser, ENTRY_RESIGN, time, error);
 }
 
-static bool read_record(StoredMatch *file, Record *record, char *text, Error *error) {
-    Header *header = &record->header;
+static bool read_record(Record *record, char *text, Error *error) {
+    Header *header = &record->match->header;
     Time now = header->created;
     char *line;
     for (unsigned number = 1; (line = text_next_line(&text)); number++)
@@ -240,24 +241,27 @@ static bool read_record(StoredMatch *file, Record *record, char *text, Error *er
         error_set(error, ERR_BAD_INPUT, "no moves were found");
         return FAIL_HINT(error, "write them as in: 1. bar/3 bar/4 2. 3/9");
     }
-    if (strcmp(record->reason, reason_name(REASON_TIMEOUT)) ==
-        0) { /* a claim needs a clock that has run out */
+    /* A claim needs a clock that has run out. */
+    if (strcmp(record->reason, reason_name(REASON_TIMEOUT)) == 0) {
         header->clock = (TimeControl){DAY};
         header->created = time_max(time_min(header->created, now - DAY - CLAIM_GRACE), 0);
     }
-    return stored_start(file, header, error) &&
-           movelist_parse(&record->parsed, &record->list, &header->start, true, error) &&
-           play_moves(file, &record->parsed, error) &&
-           play_ending(file, record->list.result ? record->list.result : record->result, error);
+    if (!header_check(header, error) ||
+        !movelist_parse(&record->parsed, &record->list, &header->start, true, error))
+        return false;
+    game_start(&record->game, header);
+    if (!play_moves(record, error))
+        return false;
+    return play_ending(record, record->list.result ? record->list.result : record->result, error);
 }
 
-bool record_read(StoredMatch *file, Header header, char *text, Error *error) {
+bool record_read(Match *match, char *text, Error *error) {
     Record *record = calloc(1, sizeof *record);
     if (!record)
         return FAIL_MEMORY(error);
-    record->header = header;
+    record->match = match;
     record->result = record->reason = "";
-    bool ok = read_record(file, record, text, error);
+    bool ok = read_record(record, text, error);
     free(record);
     return ok;
 }

@@ -3,14 +3,15 @@
 #ifndef CORE_RECORD_RECORD_H
 #define CORE_RECORD_RECORD_H
 
-#include "store/match/stored_match.h"
+#include "core/match/match.h"
 
 enum { MAX_RECORD_BYTES = MEGABYTE };
 
-void record_write(Buffer *out, const StoredMatch *file);
+/* Of the match as it stands in `game`. */
+void record_write(Buffer *out, const Match *match, const Game *game);
 
-/* Starts `file` as a local match, from `header` as the record's tags amend it, and plays the record
- * through. `text` has been through text_decode, and is cut up. Errors name the line. */
-bool record_read(StoredMatch *file, Header header, char *text, Error *error);
+/* `match` is a local one without entries. The record's tags amend its header, and the moves become
+ * its entries. `text` has been through text_decode, and is cut up. Errors name the line. */
+bool record_read(Match *match, char *text, Error *error);
 
 #endif

@@ -4,9 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/scan.h"
 #include "core/text/text.h"
 
-bool standings_add(Standings *standings, const StoredMatch *file, Error *error) {
+bool standings_add(Standings *standings, const char *id, const Header *header, const Game *game,
+                   Error *error) {
     Result *results =
         array_grow(standings->results, standings->count, &standings->capacity, sizeof *results);
     if (!results)
@@ -14,8 +16,8 @@ bool standings_add(Standings *standings, const StoredMatch *file, Error *error) 
     standings->results = results;
     Buffer text = {0};
     for (Side seat = WHITE; seat <= BLACK; seat++) {
-        buffer_printf(&text, "%s%c", file->match.header.players[seat], '\0');
-        text_add_folded(&text, file->match.header.players[seat]);
+        buffer_printf(&text, "%s%c", header->players[seat], '\0');
+        text_add_folded(&text, header->players[seat]);
         buffer_add_char(&text, '\0');
     }
     if (!buffer_check(&text, error)) {
@@ -23,8 +25,8 @@ bool standings_add(Standings *standings, const StoredMatch *file, Error *error) 
         return false;
     }
     Result *result = &results[standings->count++];
-    *result = (Result){
-        .text = text.data, .winner = file->game.winner, .ended = file->game.ended, .id = file->id};
+    *result = (Result){.text = text.data, .winner = game->winner, .ended = game->ended};
+    copy_text(result->id, sizeof result->id, id);
     const char *next = text.data;
     for (Side seat = WHITE; seat <= BLACK; seat++) {
         result->names[seat] = next;
@@ -37,7 +39,7 @@ bool standings_add(Standings *standings, const StoredMatch *file, Error *error) 
 
 static int by_end(const void *first, const void *second) {
     const Result *a = first, *b = second;
-    return a->ended != b->ended ? (a->ended < b->ended ? -1 : 1) : strcmp(a->id.text, b->id.text);
+    return a->ended != b->ended ? (a->ended < b->ended ? -1 : 1) : strcmp(a->id, b->id);
 }
 
 static int by_key(const void *first, const void *second) {

@@ -3,7 +3,7 @@
 #ifndef CORE_RECORD_STANDINGS_H
 #define CORE_RECORD_STANDINGS_H
 
-#include "store/match/stored_match.h"
+#include "core/match/game.h"
 
 enum { FIRST_RATING = 1500, RATING_STEP = 32 }; /* Elo's K */
 
@@ -27,7 +27,7 @@ typedef struct {
     const char *keys[2], *names[2];
     Side winner;
     Time ended;
-    Id id;
+    char id[ID_SIZE];
 } Result;
 
 /* Start from {0} and end with standings_release. */
@@ -44,7 +44,8 @@ typedef struct {
 } Standings;
 
 /* The match is finished. */
-bool standings_add(Standings *standings, const StoredMatch *file, Error *error);
+bool standings_add(Standings *standings, const char *id, const Header *header, const Game *game,
+                   Error *error);
 
 /* Rates the results in the order in which they ended. */
 bool standings_rank(Standings *standings, Error *error);

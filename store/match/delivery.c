@@ -7,9 +7,9 @@
 
 /* The entries that this store announces. */
 static EntryCounts announced(const StoredMatch *file) {
-    EntryCounts counts = match_counts(&file->match);
+    EntryCounts counts = match_counts(&file->copy.log);
     for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (stored_is_remote(file) && !file->mine[seat])
+        if (stored_is_remote(file) && !role_plays(file->role, seat))
             counts.of[seat] = 0;
     return counts;
 }
@@ -58,7 +58,7 @@ const Entry *delivery_next(const StoredMatch *file, const RouteState *state) {
     for (Side seat = WHITE; state->opened && seat <= BLACK; seat++) {
         if (!owed_of(file, state, seat))
             continue;
-        const Entry *entry = match_entry(&file->match, seat, state->served.of[seat] + 1);
+        const Entry *entry = match_entry(&file->copy.log, seat, state->served.of[seat] + 1);
         if (!next || next->seen >= entry->number)
             next = entry;
     }
@@ -77,20 +77,49 @@ void delivery_note_answer(Guest *guest, const Id *answer) {
 }
 
 static bool invitation_is_unanswered(const StoredMatch *file) {
-    Side host = file->match.header.host;
-    return stored_is_remote(file) && file->mine[host] &&
-           file->match.chains[opponent(host)].length == 0;
+    Side host = file->copy.log.header.host;
+    return stored_is_remote(file) && role_plays(file->role, host) &&
+           file->copy.log.chains[opponent(host)].length == 0;
 }
 
 bool delivery_is_confirmed(const StoredMatch *file) {
-    Side seat = stored_seat(file);
+    Side seat = role_seat(file->role);
     return stored_is_remote(file) && seat != NOBODY && !invitation_is_unanswered(file) &&
-           file->ledger.acknowledged >= file->match.chains[seat].length;
+           file->ledger.acknowledged >= file->copy.log.chains[seat].length;
+}
+
+/* A reply route is never a path or a command. One that cannot be used is passed over. */
+static void note_reply_route(Ledger *ledger, const char *spec) {
+    Route route;
+    Error ignored;
+    if (spec && strlen(spec) <= MAX_REPLY_ROUTE && route_from_spec(&route, spec, &ignored) &&
+        route_may_be_shared(&route) && !ledger_find(ledger, &route))
+        ledger->offered = route_spec(&route);
+}
+
+void delivery_note_merge(StoredMatch *file, const MergeResult *result) {
+    Ledger *ledger = &file->ledger;
+    EntryCounts after = match_counts(&file->copy.log);
+    if (!ledger->forked && !counts_equal(result->before, after))
+        ledger->warning[0] = '\0';
+    if (result->confirmed > ledger->acknowledged)
+        ledger->acknowledged = result->confirmed;
+    for (RouteState *state = ledger->routes; state < ledger->routes + ledger->route_count;
+         state++) {
+        if (delivery_is_confirmed(file))
+            state->expires = 0;
+        /* Our own entries that come back, from a backup or a second device, were announced there.
+         */
+        for (Side seat = WHITE; seat <= BLACK; seat++)
+            if (role_plays(file->role, seat) && state->served.of[seat] == result->before.of[seat])
+                state->served.of[seat] = after.of[seat];
+    }
+    note_reply_route(ledger, result->reply);
 }
 
 bool delivery_leaves_opponent_untold(const StoredMatch *file) {
     const Ledger *ledger = &file->ledger;
-    if (file->match.header.kind == MATCH_LOCAL || delivery_is_confirmed(file))
+    if (file->copy.log.header.kind == MATCH_LOCAL || delivery_is_confirmed(file))
         return false;
     for (size_t i = 0; i < ledger->route_count; i++) {
         const RouteState *state = &ledger->routes[i];
@@ -103,7 +132,7 @@ bool delivery_leaves_opponent_untold(const StoredMatch *file) {
 
 /* Serves the route up to what the opponent has confirmed; in a local match, up to date. */
 static void start_route(const StoredMatch *file, RouteState *state) {
-    Side seat = stored_seat(file);
+    Side seat = role_seat(file->role);
     state->opened = !invitation_is_unanswered(file);
     state->served = announced(file);
     if (stored_is_remote(file) && seat != NOBODY &&
@@ -127,8 +156,8 @@ void delivery_rewind(const StoredMatch *file, RouteState *state) {
     if (delivery_owed(file, state))
         return;
     EntryCounts all = announced(file);
-    bool black_is_last =
-        all.of[BLACK] > 0 && match_entry(&file->match, BLACK, all.of[BLACK])->seen >= all.of[WHITE];
+    bool black_is_last = all.of[BLACK] > 0 &&
+                         match_entry(&file->copy.log, BLACK, all.of[BLACK])->seen >= all.of[WHITE];
     Side last = black_is_last ? BLACK : WHITE;
     if (all.of[last] > 0)
         state->served.of[last] = all.of[last] - 1;
@@ -154,8 +183,8 @@ bool delivery_add_route(StoredMatch *file, const Route *route, Error *error) {
 }
 
 Path delivery_folder_file(const StoredMatch *file, const Route *route) {
-    Side seat = stored_seat(file);
-    return path_of("%s/" FOLDER_FILE_PREFIX "%.16s-%s.txt", route->target, file->id.text,
+    Side seat = role_seat(file->role);
+    return path_of("%s/" FOLDER_FILE_PREFIX "%.16s-%s.txt", route->target, file->copy.id.text,
                    seat == NOBODY ? "both" : side_name(seat));
 }
 
@@ -169,23 +198,23 @@ bool delivery_adopt_offered(StoredMatch *file, Error *error) {
 }
 
 bool delivery_owes_receipt(const StoredMatch *file, const RouteState *state) {
-    Side seat = stored_seat(file);
-    return stored_is_remote(file) && seat != NOBODY && file->signatures[seat].key.text[0] &&
+    Side seat = role_seat(file->role);
+    return stored_is_remote(file) && seat != NOBODY && file->copy.signatures[seat].key.text[0] &&
            route_is_two_way(&state->route) &&
-           state->receipted < file->match.chains[opponent(seat)].length;
+           state->receipted < file->copy.log.chains[opponent(seat)].length;
 }
 
 bool delivery_renew(StoredMatch *file, Time now) {
     bool renewed = false;
     if (!stored_is_remote(file) || delivery_is_confirmed(file) || file->ledger.superseded ||
-        now > stored_last_change(file) + RELAY_PATIENCE)
+        now > match_last_change(&file->copy.log) + RELAY_PATIENCE)
         return false;
     for (size_t i = 0; i < file->ledger.route_count; i++) {
         RouteState *state = &file->ledger.routes[i];
         if (state->expires == 0 || now < state->expires || delivery_owed(file, state))
             continue;
         delivery_rewind(file, state);
-        state->repeating = announced(file).of[stored_seat(file)] + 1;
+        state->repeating = announced(file).of[role_seat(file->role)] + 1;
         renewed = true;
     }
     return renewed;
@@ -196,6 +225,6 @@ bool delivery_is_settled(const StoredMatch *file, Time now) {
         return false;
     for (size_t i = 0; stored_is_remote(file) && i < file->ledger.route_count; i++)
         if (route_is_two_way(&file->ledger.routes[i].route))
-            return now > stored_last_change(file) + RELAY_PATIENCE;
+            return now > match_last_change(&file->copy.log) + RELAY_PATIENCE;
     return true;
 }

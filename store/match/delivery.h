@@ -5,6 +5,7 @@
 #ifndef STORE_MATCH_DELIVERY_H
 #define STORE_MATCH_DELIVERY_H
 
+#include "core/protocol/merge.h"
 #include "store/match/stored_match.h"
 
 /* How long a relay is fed again while no receipt comes, and polled after the match has ended. */
@@ -26,6 +27,9 @@ const Entry *delivery_next(const StoredMatch *file, const RouteState *state);
 
 /* Notes that the notice about `entry`, or the start, has reached the route. */
 void delivery_note(RouteState *state, const Entry *entry);
+
+/* Notes what a merge has shown: what the opponent has, and any reply route that they ask for. */
+void delivery_note_merge(StoredMatch *file, const MergeResult *result);
 
 /* Notes that the answer has reached the guest. */
 void delivery_note_answer(Guest *guest, const Id *answer);

@@ -91,16 +91,16 @@ static bool play(StoredMatch *file, Store *store, const GuestRequest *request, c
                   request->rival);
         return FAIL_HINT(error, "reply with just one of them");
     }
-    return check_fresh(&file->game, seen, request, error) &&
-           choose_entry(&file->game, request, seen, &entry, error) &&
-           (file->game.phase != PHASE_INVITED || entry.kind != ENTRY_MOVE ||
+    return check_fresh(&file->copy.game, seen, request, error) &&
+           choose_entry(&file->copy.game, request, seen, &entry, error) &&
+           (file->copy.game.phase != PHASE_INVITED || entry.kind != ENTRY_MOVE ||
             stored_act(file, store, acceptance, error)) &&
            stored_act(file, store, entry, error);
 }
 
 /* Words alone are a remark, unless the match waits for the guest, who may think it is a move. */
 static bool remark(StoredMatch *file, Store *store, Entry entry, Error *error) {
-    if (entry.text && !game_awaits(&file->game, entry.seat))
+    if (entry.text && !game_awaits(&file->copy.game, entry.seat))
         return stored_act(file, store, entry, error);
     error_set(error, ERR_UNREADABLE_MOVE, "no move was found in it");
     return FAIL_HINT(error, "write the move, or a word such as 'help', alone on the first line");
@@ -117,21 +117,21 @@ static bool pass_on(StoredMatch *file, Store *store, Entry entry, Error *error) 
 static void come_back(StoredMatch *file) {
     for (size_t i = 0; file->ledger.guest.stopped && i < file->ledger.route_count; i++)
         if (ledger_is_guest(&file->ledger, &file->ledger.routes[i].route))
-            file->ledger.routes[i].served = match_counts(&file->match);
+            file->ledger.routes[i].served = match_counts(&file->copy.log);
     file->ledger.guest.stopped = false;
 }
 
 bool guest_apply(StoredMatch *file, Store *store, const GuestRequest *request, const Game *seen,
                  Time sent, Error *error) {
     Guest *guest = &file->ledger.guest;
-    Entry entry = {.seat = opponent(file->game.host), .kind = ENTRY_REMARK, .time = sent};
+    Entry entry = {.seat = opponent(file->copy.game.host), .kind = ENTRY_REMARK, .time = sent};
     entry.text = request->remark.length ? request->remark.data : NULL;
     if (request->kind == REQUEST_STOP && !request->rival[0]) {
         guest->stopped = true;
         guest->answer_count = 0;
         entry.kind = ENTRY_DECLINE;
-        return file->game.phase == PHASE_INVITED ? stored_act(file, store, entry, error)
-                                                 : pass_on(file, store, entry, error);
+        return file->copy.game.phase == PHASE_INVITED ? stored_act(file, store, entry, error)
+                                                      : pass_on(file, store, entry, error);
     }
     if (request->kind == REQUEST_NONE)
         return remark(file, store, entry, error);

@@ -2,7 +2,7 @@
 #ifndef STORE_MATCH_INTAKE_H
 #define STORE_MATCH_INTAKE_H
 
-#include "core/protocol/turn.h"
+#include "store/match/stored_match.h"
 
 /* Set the first four; the rest tell what happened. */
 typedef struct {

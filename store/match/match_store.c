@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/base/scan.h"
+#include "core/protocol/match_json.h"
 #include "core/text/text.h"
 #include "store/match/delivery.h"
 
@@ -76,12 +77,12 @@ bool store_load_match(Store *store, const char *name, StoredMatch *file, Error *
     copy_text(file->name, sizeof file->name, wanted);
     Buffer text = {0};
     bool ok = (read_match(store, wanted, &text, &file->archived, error) &&
-               stored_parse(file, buffer_text(&text), error)) ||
+               match_json_parse(&file->copy, buffer_text(&text), error)) ||
               blame_file(store, file, error);
     buffer_release(&text);
-    ok = ok && stored_find_seats(file, store, error) &&
-         ledger_load(store, file->id.text, &file->ledger, error);
-    plans_prune(&file->ledger.plans, &file->game);
+    ok = ok && stored_find_role(file, store, error) &&
+         ledger_load(store, file->copy.id.text, &file->ledger, error);
+    plans_prune(&file->ledger.plans, &file->copy.game);
     return ok;
 }
 
@@ -158,7 +159,7 @@ static bool after_change(const Store *store, StoredMatch *file, Time now) {
 
 bool shelf_save(const Store *store, StoredMatch *file, Time now, Error *error) {
     Buffer text = {0};
-    stored_format(file, &text);
+    match_json_format(&file->copy, &text);
     bool ok = before_change(store, file, now, error) &&
               file_save(store_match_path(store, file->name, file->archived).text, &text, error) &&
               after_change(store, file, now);
@@ -168,7 +169,7 @@ bool shelf_save(const Store *store, StoredMatch *file, Time now, Error *error) {
 
 bool shelf_save_ledger(const Store *store, StoredMatch *file, Time now, Error *error) {
     return before_change(store, file, now, error) &&
-           ledger_save(store, file->id.text, &file->ledger, error) &&
+           ledger_save(store, file->copy.id.text, &file->ledger, error) &&
            after_change(store, file, now);
 }
 
@@ -198,8 +199,8 @@ void store_choose_name(const Store *store, const char *wanted, char name[static 
 bool shelf_create(const Store *store, StoredMatch *file, Time now, Error *error) {
     /* The ledger goes first: without its match it is never read. */
     return check_free(store, file->name, error) &&
-           ((file->ledger.route_count == 0 && file->match.header.kind == MATCH_LOCAL) ||
-            ledger_save(store, file->id.text, &file->ledger, error)) &&
+           ((file->ledger.route_count == 0 && file->copy.log.header.kind == MATCH_LOCAL) ||
+            ledger_save(store, file->copy.id.text, &file->ledger, error)) &&
            shelf_save(store, file, now, error);
 }
 

@@ -16,23 +16,23 @@ static Time last_step(const Game *game, const char *steps, Time now) {
 
 static Time last_due(const StoredMatch *file, const Settings *settings, Time now) {
     const char *text = settings_text(settings, SETTING_REMIND_SILENCE);
-    Time silence, since = stored_last_change(file);
-    if (game_deadline(&file->game))
-        return last_step(&file->game, settings_text(settings, SETTING_REMIND_BEFORE), now);
+    Time silence, since = match_last_change(&file->copy.log);
+    if (game_deadline(&file->copy.game))
+        return last_step(&file->copy.game, settings_text(settings, SETTING_REMIND_BEFORE), now);
     return scan_span(&text, &silence) && now >= since + silence ? since + silence : 0;
 }
 
 bool reminder_raise(StoredMatch *file, const Settings *settings, Time now) {
     Ledger *ledger = &file->ledger;
-    if (!stored_is_in_play(file) || game_paused_until(&file->game, now) ||
-        header_has_computer(&file->match.header))
+    if (!stored_is_in_play(file) || game_paused_until(&file->copy.game, now) ||
+        header_has_computer(&file->copy.log.header))
         return false;
     /* One from the future was noted under a wrong clock, and must not silence all before it. */
     Time due = last_due(file, settings, now);
     if (due == 0 || (due <= ledger->reminder && ledger->reminder <= now))
         return false;
     ledger->reminder = due;
-    ledger->reminder_entries = game_entries(&file->game);
+    ledger->reminder_entries = game_entries(&file->copy.game);
     return true;
 }
 
@@ -40,6 +40,7 @@ bool reminder_is_owed(const StoredMatch *file, const RouteState *state) {
     const Ledger *ledger = &file->ledger;
     /* Routes lead to the opponent, so they do not remind us; and nobody reads a folder. */
     return ledger->reminder && state->reminded != ledger->reminder &&
-           ledger->reminder_entries == game_entries(&file->game) && stored_is_live(file) &&
-           game_turn(&file->game) != stored_seat(file) && state->route.kind != ROUTE_FOLDER;
+           ledger->reminder_entries == game_entries(&file->copy.game) && stored_is_live(file) &&
+           game_turn(&file->copy.game) != role_seat(file->role) &&
+           state->route.kind != ROUTE_FOLDER;
 }

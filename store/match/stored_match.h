@@ -1,65 +1,48 @@
-/* A match as one store has it, and the JSON that it is kept in. */
+/* A match as one store has it: a copy of what all share, and what is this store's own. */
 #ifndef STORE_MATCH_STORED_MATCH_H
 #define STORE_MATCH_STORED_MATCH_H
 
-#include "core/protocol/signature.h"
+#include "core/protocol/turn.h"
 #include "store/match/ledger.h"
 #include "store/match/name.h"
 
-enum { MAX_MATCH_BYTES = 8 * MEGABYTE };
-
 /* Start from {0} and end with stored_release, whatever happened in between. */
 typedef struct {
-    /* The same in every copy */
-    Id id;
-    Match match;
-    ChainSignature signatures[2]; /* in a remote match */
-    Game game;                    /* the replay of all of it */
-
-    /* This store's own */
+    SignedMatch copy;
     char name[NAME_SIZE];
     bool archived;
-    bool mine[2]; /* the seats that are played from here */
+    Role role;
     Ledger ledger;
 } StoredMatch;
 
 /* Leaves it as {0}, ready for reuse. */
-void stored_release(StoredMatch *file);
+void stored_release(StoredMatch *match);
 
-/* Makes a match without entries from a header, which it checks. */
-bool stored_start(StoredMatch *file, const Header *header, Error *error);
-
-/* Reads the shared part, checking all of it: form, signatures and rules. */
-bool stored_parse(StoredMatch *file, const char *text, Error *error);
-void stored_format(const StoredMatch *file, Buffer *out);
-
-/* Works out `mine` from the store's key. */
-bool stored_find_seats(StoredMatch *file, Store *store, Error *error);
+/* Works out `role` from the store's key. */
+bool stored_find_role(StoredMatch *match, Store *store, Error *error);
 
 /* Adds an entry for its seat if the rules allow it, and signs it. Saves nothing. */
-bool stored_act(StoredMatch *file, Store *store, Entry entry, Error *error);
+bool stored_act(StoredMatch *match, Store *store, Entry entry, Error *error);
 
-bool stored_is_remote(const StoredMatch *file);
+/* Adds a turn code from our seat. Refuses a match that is not played between two stores. */
+bool stored_write_turn(const StoredMatch *match, const Store *store, TurnScope scope, Buffer *code,
+                       Error *error);
+
+bool stored_is_remote(const StoredMatch *match);
 
 /* Neither over nor continued by a rematch. */
-bool stored_is_live(const StoredMatch *file);
+bool stored_is_live(const StoredMatch *match);
 
 /* Live, and no longer an invitation. */
-bool stored_is_in_play(const StoredMatch *file);
-
-/* The one seat played from here; NOBODY where that is both or neither. */
-Side stored_seat(const StoredMatch *file);
+bool stored_is_in_play(const StoredMatch *match);
 
 /* Whether the match waits for a seat that is played from here. */
-bool stored_awaits_us(const StoredMatch *file);
+bool stored_awaits_us(const StoredMatch *match);
 
 /* Whether a seat that is played from here can move now. */
-bool stored_awaits_move(const StoredMatch *file);
+bool stored_awaits_move(const StoredMatch *match);
 
 /* Whether a seat that is played from here can claim a win on time. */
-bool stored_may_claim(const StoredMatch *file, Time now);
-
-/* The time of the last entry, or of the start. */
-Time stored_last_change(const StoredMatch *file);
+bool stored_may_claim(const StoredMatch *match, Time now);
 
 #endif

@@ -33,16 +33,16 @@ bool contact_load(const Store *store, const char *player, Contact *contact, Erro
 }
 
 bool contact_remember(const Store *store, const StoredMatch *file, Error *error) {
-    Side seat = stored_seat(file);
-    if (seat == NOBODY || file->match.header.kind == MATCH_LOCAL)
+    Side seat = role_seat(file->role);
+    if (seat == NOBODY || file->copy.log.header.kind == MATCH_LOCAL)
         return true;
-    const char *player = file->match.header.players[opponent(seat)];
+    const char *player = file->copy.log.header.players[opponent(seat)];
     Contact contact;
     Path path;
     if (!contact_load(store, player, &contact, error) || !contact_path(store, player, &path, error))
         return false;
     if (stored_is_remote(file))
-        contact.key = file->signatures[opponent(seat)].key;
+        contact.key = file->copy.signatures[opponent(seat)].key;
     contact.shared = file->ledger.shared;
     contact.guest = file->ledger.guest.stopped ? (Address){""} : file->ledger.guest.address;
     ledger_routes(&file->ledger, &contact.routes);

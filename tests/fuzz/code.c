@@ -4,11 +4,12 @@
 #include "core/protocol/turn.h"
 
 static void check_turn(Turn *turn) {
-    StoredMatch file = {0};
+    SignedMatch copy = {0};
     Error error;
-    if (turn_parse(turn, &error) && turn->has_header && stored_start(&file, &turn->header, &error))
-        check_saved_form(&file);
-    stored_release(&file);
+    if (turn_parse(turn, &error) && turn->has_header &&
+        signed_start(&copy, (Match){turn->header}, &error))
+        check_saved_form(&copy);
+    signed_release(&copy);
     turn_release(turn);
 }
 

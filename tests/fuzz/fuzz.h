@@ -6,9 +6,9 @@
 #include <assert.h>
 #include <string.h>
 
+#include "core/protocol/match_json.h"
 #include "core/rules/notation.h"
 #include "core/text/text.h"
-#include "store/match/stored_match.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 
@@ -26,15 +26,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
     }
 
 /* Whatever a store accepts, it must be able to save and load again. */
-static inline void check_saved_form(const StoredMatch *file) {
+static inline void check_saved_form(const SignedMatch *file) {
     Buffer first = {0}, second = {0};
-    StoredMatch copy = {0};
+    SignedMatch copy = {0};
     Error error;
-    stored_format(file, &first);
-    assert(stored_parse(&copy, first.data, &error));
-    stored_format(&copy, &second);
+    match_json_format(file, &first);
+    assert(match_json_parse(&copy, first.data, &error));
+    match_json_format(&copy, &second);
     assert(strcmp(first.data, second.data) == 0);
-    stored_release(&copy);
+    signed_release(&copy);
     buffer_release(&first);
     buffer_release(&second);
 }

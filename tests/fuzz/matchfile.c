@@ -1,11 +1,11 @@
 #include "tests/fuzz/fuzz.h"
 
 static void check(Buffer *text) {
-    StoredMatch file = {0};
+    SignedMatch copy = {0};
     Error error;
-    if (stored_parse(&file, text->data, &error))
-        check_saved_form(&file);
-    stored_release(&file);
+    if (match_json_parse(&copy, text->data, &error))
+        check_saved_form(&copy);
+    signed_release(&copy);
 }
 
 FUZZ_TEXT(check)

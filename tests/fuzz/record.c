@@ -4,19 +4,21 @@
 
 static bool rewrite(Buffer *text, Buffer *out) {
     Header header = header_blank();
-    StoredMatch file = {0};
+    SignedMatch copy = {0};
     Error error = {0};
     header.start = position_start(MAX_CHECKERS);
     header.created = 1800000000;
     header.players[WHITE][0] = header.players[BLACK][0] = 'a';
     memset(header.nonce, '0', ID_SIZE - 1);
-    bool ok = record_read(&file, header, text->data, &error);
+    copy.log.header = header;
+    bool ok = record_read(&copy.log, text->data, &error);
     assert(ok || error.message[0]);
+    assert(!ok || signed_start(&copy, copy.log, &error));
     if (ok) {
-        check_saved_form(&file);
-        record_write(out, &file);
+        check_saved_form(&copy);
+        record_write(out, &copy.log, &copy.game);
     }
-    stored_release(&file);
+    signed_release(&copy);
     return ok;
 }
 

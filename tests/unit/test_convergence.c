@@ -3,25 +3,20 @@
  * MATCHES sets how many; `make simulate` plays 10,000. */
 #include "tests/unit/support.h"
 
-#include <sodium.h>
 #include <stdlib.h>
 
 #include "core/base/scan.h"
-#include "core/protocol/code.h"
-#include "core/protocol/merge.h"
+#include "core/protocol/match_json.h"
+#include "tests/unit/player.h"
 
 enum { POST_SIZE = 6, QUICK_MATCHES = 150 };
 
 typedef struct {
-    Store store;
-    StoredMatch file;
-    Buffer post[POST_SIZE]; /* on its way to this player */
-} Player;
-
-typedef struct {
     uint64_t seed;
     Time now;
+    Key keys[2];
     Player players[2];
+    Buffer post[2][POST_SIZE]; /* on its way to that seat */
     unsigned long stood[ENTRY_KIND_COUNT], voided[ENTRY_KIND_COUNT];
 } Simulation;
 
@@ -39,13 +34,9 @@ static void start_match(Simulation *sim) {
     copy_text(header.players[WHITE], PLAYER_SIZE, "alice");
     copy_text(header.players[BLACK], PLAYER_SIZE, "bob");
     copy_text(header.nonce, ID_SIZE, id_of("nonce").text);
-    copy_text(header.host_key, KEY_TEXT_SIZE, sim->players[header.host].store.key.public.text);
-    for (Side seat = WHITE; seat <= BLACK; seat++) {
-        Player *player = &sim->players[seat];
-        copy_text(player->file.name, NAME_SIZE, "match");
-        assert_true(stored_start(&player->file, &header, &error));
-        assert_true(stored_find_seats(&player->file, &player->store, &error));
-    }
+    copy_text(header.host_key, KEY_TEXT_SIZE, sim->keys[header.host].public.text);
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        assert_true(player_start(&sim->players[seat], sim->keys[seat], &header, &error));
 }
 
 /* Mostly moves. What ends a match is rare, so that matches get far enough to be tangled. */
@@ -61,7 +52,7 @@ static EntryKind draw_kind(Simulation *sim, const Game *game) {
 
 static bool act(Simulation *sim, Side seat) {
     Player *player = &sim->players[seat];
-    const Game *game = &player->file.game;
+    const Game *game = &player->copy.game;
     Entry entry = {.seat = seat, .kind = draw_kind(sim, game)};
     Error error;
     entry.time = sim->now + random_below(&sim->seed, 600); /* the two clocks do not agree */
@@ -71,29 +62,22 @@ static bool act(Simulation *sim, Side seat) {
         entry.value = entry.time + random_below(&sim->seed, 4) * DAY;
     if (entry.kind == ENTRY_REMARK)
         entry.text = "a remark";
-    return stored_act(&player->file, &player->store, entry, &error);
+    return player_act(player, entry, &error);
 }
 
 static void take(Player *player, const Buffer *code) {
-    Buffer letters = {0};
-    Turn turn = {0};
     Error error;
-    code_sift(&letters, code->data, code->length);
-    const char *cursor = letters.data;
-    assert_true(code_unwrap(&cursor, &turn.bytes, &error));
-    if (!turn_parse(&turn, &error) || !merge_turn(&player->file, &player->store, &turn, &error))
+    if (!player_take(player, code, &error))
         fail_msg("an honest turn was refused: %s", error.message);
-    turn_release(&turn);
-    buffer_release(&letters);
 }
 
 /* Into a random slot, which reorders messages and drops the one that was there. */
 static Buffer *send(Simulation *sim, Side seat) {
     const Player *player = &sim->players[seat];
-    Buffer *slot = &sim->players[opponent(seat)].post[random_below(&sim->seed, POST_SIZE)];
+    Buffer *slot = &sim->post[opponent(seat)][random_below(&sim->seed, POST_SIZE)];
     Error error;
     buffer_release(slot);
-    if (!turn_write_latest(&player->file, &player->store, slot, &error))
+    if (!player_write(player, TURN_LATEST, slot, &error))
         assert_int_equal(error.code, ERR_NOT_STARTED);
     return slot;
 }
@@ -101,7 +85,7 @@ static Buffer *send(Simulation *sim, Side seat) {
 static void step(Simulation *sim) {
     Side seat = (Side)random_below(&sim->seed, 2);
     Player *player = &sim->players[seat];
-    Buffer *slot = &player->post[random_below(&sim->seed, POST_SIZE)];
+    Buffer *slot = &sim->post[seat][random_below(&sim->seed, POST_SIZE)];
     sim->now += random_below(&sim->seed, 50) ? MINUTE : 2 * DAY;
     if (slot->data) {
         take(player, slot);
@@ -130,19 +114,19 @@ static void finish_match(Simulation *sim) {
         if (code->data)
             take(&sim->players[opponent(seat)], code);
     }
-    const Game *white = &sim->players[WHITE].file.game, *black = &sim->players[BLACK].file.game;
+    const Game *white = &sim->players[WHITE].copy.game, *black = &sim->players[BLACK].copy.game;
     assert_int_equal(white->phase, black->phase);
     assert_int_equal(white->winner, black->winner);
     assert_int_equal(white->clock.started, black->clock.started);
     assert_memory_equal(white->clock.bank, black->clock.bank, sizeof white->clock.bank);
     assert_string_equal(position_text(game_position(white)).text,
                         position_text(game_position(black)).text);
-    count_entries(sim, &sim->players[WHITE].file.match);
+    count_entries(sim, &sim->players[WHITE].copy.log);
     for (Side seat = WHITE; seat <= BLACK; seat++) {
-        stored_format(&sim->players[seat].file, &copies[seat]);
-        stored_release(&sim->players[seat].file);
+        match_json_format(&sim->players[seat].copy, &copies[seat]);
+        signed_release(&sim->players[seat].copy);
         for (int i = 0; i < POST_SIZE; i++)
-            buffer_release(&sim->players[seat].post[i]);
+            buffer_release(&sim->post[seat][i]);
     }
     assert_string_equal(copies[WHITE].data, copies[BLACK].data);
     buffer_release(&copies[WHITE]);
@@ -151,17 +135,14 @@ static void finish_match(Simulation *sim) {
 
 static void both_copies_end_equal(void **state) {
     static Simulation sim = {.seed = 1, .now = 1700000000};
-    static const char *const seeds[] = {"AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA",
-                                        "BAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"};
     int64_t matches = QUICK_MATCHES;
     assert_true(!getenv("MATCHES") || parse_number(getenv("MATCHES"), INT32_MAX, &matches));
-    assert_true(sodium_init() >= 0);
-    for (Side seat = WHITE; seat <= BLACK; seat++)
-        sim.players[seat].store.has_key = key_from_seed(&sim.players[seat].store.key, seeds[seat]);
+    sim.keys[WHITE] = key_of('A');
+    sim.keys[BLACK] = key_of('B');
     for (int64_t i = 0; i < matches; i++) {
         start_match(&sim);
-        for (int steps = 0; !game_is_over(&sim.players[WHITE].file.game) ||
-                            !game_is_over(&sim.players[BLACK].file.game);
+        for (int steps = 0; !game_is_over(&sim.players[WHITE].copy.game) ||
+                            !game_is_over(&sim.players[BLACK].copy.game);
              steps++) {
             assert_true(steps < 200000); /* jammed */
             step(&sim);

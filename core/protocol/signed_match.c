@@ -1,0 +1,62 @@
+#include "core/protocol/signed_match.h"
+
+#include <string.h>
+
+#include "core/base/scan.h"
+#include "core/text/check.h"
+
+bool signed_start(SignedMatch *copy, Match log, Error *error) {
+    const Header *header = &copy->log.header;
+    Buffer text = {0};
+    copy->log = log;
+    if (!header_check(header, error) || !player_check(header->players[WHITE], error) ||
+        !player_check(header->players[BLACK], error))
+        return false;
+    header_format(header, &text);
+    bool ok = buffer_check(&text, error);
+    copy->id = id_of(buffer_text(&text));
+    buffer_release(&text);
+    if (signed_is_remote(copy))
+        copy_text(copy->signatures[header->host].key.text, KEY_TEXT_SIZE, header->host_key);
+    match_replay(&copy->log, match_counts(&copy->log), &copy->game);
+    return ok;
+}
+
+void signed_release(SignedMatch *copy) {
+    match_release(&copy->log);
+    *copy = (SignedMatch){0};
+}
+
+bool signed_is_remote(const SignedMatch *copy) {
+    return copy->log.header.kind == MATCH_REMOTE;
+}
+
+Role signed_role(const SignedMatch *copy, const KeyText *ours) {
+    const Header *header = &copy->log.header;
+    Side host = header->host, invited = opponent(host);
+    if (header->kind == MATCH_LOCAL)
+        return (header_level(header, WHITE) ? 0 : ROLE_WHITE) |
+               (header_level(header, BLACK) ? 0 : ROLE_BLACK);
+    if (header->kind == MATCH_GUEST || strcmp(ours->text, header->host_key) == 0)
+        return 1 << host;
+    const char *bound = copy->signatures[invited].key.text;
+    return !bound[0] || strcmp(ours->text, bound) == 0 ? 1 << invited : ROLE_OBSERVER;
+}
+
+bool signed_add(SignedMatch *copy, Entry entry, Error *error) {
+    if (entry.time < copy->log.header.created - DAY) {
+        error_set(error, ERR_WRONG_TIME, "this machine's clock says %s, before the match began",
+                  timestamp_text(entry.time).text);
+        return FAIL_HINT(error, "set the clock, or check with whoever started it at %s",
+                         timestamp_text(copy->log.header.created).text);
+    }
+    if (entry.text && !remark_check(entry.text, error))
+        return false;
+    return match_act(&copy->log, &copy->game, entry, error);
+}
+
+bool signed_sign(SignedMatch *copy, Side seat, const Key *key, Error *error) {
+    copy->signatures[seat].key = key->public;
+    return chain_sign(&copy->log, copy->signatures, seat, match_counts(&copy->log), key,
+                      &copy->signatures[seat].signature, error);
+}

@@ -1,0 +1,42 @@
+/* A match as every copy has it, whoever holds the copy: its log, its identity and, between two
+ * stores, the signatures over it. */
+#ifndef CORE_PROTOCOL_SIGNED_MATCH_H
+#define CORE_PROTOCOL_SIGNED_MATCH_H
+
+#include "core/protocol/signature.h"
+
+/* Start from {0} and end with signed_release, whatever happened in between. */
+typedef struct {
+    Id id;
+    Match log;
+    ChainSignature signatures[2]; /* in a remote match */
+    Game game;                    /* the replay of the whole log */
+} SignedMatch;
+
+/* The seats that the holder of a copy plays. */
+typedef enum { ROLE_OBSERVER, ROLE_WHITE = 1 << WHITE, ROLE_BLACK = 1 << BLACK, ROLE_BOTH } Role;
+
+/* False for NOBODY. */
+static inline bool role_plays(Role role, Side seat) {
+    return role >> seat & 1;
+}
+
+/* The role's one seat; NOBODY where it has both or neither. */
+static inline Side role_seat(Role role) {
+    return role == ROLE_WHITE ? WHITE : role == ROLE_BLACK ? BLACK : NOBODY;
+}
+
+/* Takes over `log`, even on failure, and checks its header. Any entries in it must be legal. */
+bool signed_start(SignedMatch *copy, Match log, Error *error);
+void signed_release(SignedMatch *copy);
+
+bool signed_is_remote(const SignedMatch *copy);
+
+/* The role that goes with the key, which may be empty. An open invitation is to whoever has it. */
+Role signed_role(const SignedMatch *copy, const KeyText *ours);
+
+/* Adds an entry if the rules allow it. In a remote match, signed_sign must follow. */
+bool signed_add(SignedMatch *copy, Entry entry, Error *error);
+bool signed_sign(SignedMatch *copy, Side seat, const Key *key, Error *error);
+
+#endif
