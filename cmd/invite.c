@@ -9,6 +9,7 @@
 #include "core/base/scan.h"
 #include "core/rules/notation.h"
 #include "store/match/delivery.h"
+#include "store/match/txn.h"
 #include "store/route/contact.h"
 
 /* The invited player opens unless told otherwise, and so can play at once. */
@@ -86,7 +87,7 @@ bool cmd_invite(App *app) {
     header.kind = guest ? MATCH_GUEST : MATCH_REMOTE;
     if (!setup_open(app, &header, &routes, &ledger))
         return false;
-    if (guest && !contact_remember(&app->store, &app->file, &app->error))
+    if (guest && !txn_remember_opponent(&(Txn){&app->store}, &app->file, &app->error))
         app_warn(app, "saved, but the address is not remembered: %s", app->error.message);
     if (!act_announce(app))
         return false;
@@ -114,8 +115,7 @@ static bool inherit(App *app, Routes *routes) {
     StoredMatch earlier = {0};
     Error absent;
     bool ok = true;
-    if (header->follows[0] &&
-        store_load_by_id(&app->store, ALL_MATCHES, header->follows, &earlier, &absent) &&
+    if (header->follows[0] && store_load_by_id(&app->store, header->follows, &earlier, &absent) &&
         role_seat(earlier.role) != NOBODY &&
         strcmp(earlier.copy.signatures[opponent(role_seat(earlier.role))].key.text,
                header->host_key) == 0) {
@@ -157,7 +157,7 @@ bool cmd_accept(App *app) {
     if (!app_load_settings(app) || !act_begin(app, args_shift(&app->args), is_invitation_to_us) ||
         !act_seat(app, &entry.seat) || !act_add(app, entry) || !adopt_routes(app, &made) ||
         !shelf_save_ledger(&app->store, &app->file, app->now, &app->error) ||
-        !contact_remember(&app->store, &app->file, &app->error) || !act_finish(app))
+        !txn_remember_opponent(&(Txn){&app->store}, &app->file, &app->error) || !act_finish(app))
         return false;
     setup_tell_topic(app, &made);
     return true;

@@ -2,6 +2,7 @@
 #include "cmd/cli/setup.h"
 #include "cmd/commands.h"
 #include "core/rules/notation.h"
+#include "store/route/contact.h"
 
 bool cmd_new(App *app) {
     const char *white = app->args.words[0], *black = app->args.words[1];

@@ -2,6 +2,7 @@
 #include "cmd/cli/pick.h"
 #include "cmd/commands.h"
 #include "cmd/view/state.h"
+#include "store/route/contact.h"
 
 /* These commands also move damaged matches about, which have a name but no state. */
 static bool reply_with(App *app, const char *name) {

@@ -9,6 +9,7 @@
 #include "core/base/scan.h"
 #include "store/match/delivery.h"
 #include "store/match/guest.h"
+#include "store/match/txn.h"
 #include "store/route/contact.h"
 
 typedef enum { LIST, ADD, REMOVE, TEST } Verb;
@@ -42,7 +43,7 @@ static bool save(App *app) {
         return default_routes_save(&app->store, &routes, &app->error);
     return shelf_save_ledger(&app->store, file, app->now, &app->error) &&
            (file->copy.game.phase != PHASE_PLAYING ||
-            contact_remember(&app->store, file, &app->error));
+            txn_remember_opponent(&(Txn){&app->store}, file, &app->error));
 }
 
 static void reply(App *app) {

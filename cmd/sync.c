@@ -8,6 +8,7 @@
 #include "cmd/view/state.h"
 #include "core/base/scan.h"
 #include "store/match/delivery.h"
+#include "store/route/contact.h"
 
 /* Seconds between the rounds of --watch. A public ntfy server allows a request every five. */
 enum { FOLDER_PAUSE = 2, TOPIC_PAUSE = 6, IMAP_PAUSE = 60 };

@@ -147,7 +147,7 @@ static void deliver(App *app) {
     app_flush(app);
     if (!helper_send(app, file->name, &app->error))
         app_warn(app, "%s", app->error.message);
-    if (ledger_load(&app->store, file->copy.id.text, &after, &app->error))
+    if (ledger_load(&app->store, &file->copy.id, &after, &app->error))
         file->ledger = after;
     add_deliveries(app, false);
     act_report_owed(app);

@@ -75,7 +75,7 @@ static bool answer_once(App *app) {
     if (!choose_for_computer(app, &entry) || !store_lock(&app->store, &app->error))
         return false;
     entry.time = time_now();
-    bool ok = store_load_by_id(&app->store, ALL_MATCHES, id.text, file, &app->error);
+    bool ok = store_load_by_id(&app->store, id.text, file, &app->error);
     if (ok && counts_equal(seen, match_counts(&file->copy.log)))
         ok = stored_act(file, &app->store, entry, &app->error) && respond_and_save(app);
     store_unlock(&app->store);

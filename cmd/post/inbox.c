@@ -85,10 +85,10 @@ static bool note_taken(Inbox *inbox, const Intake *intake) {
 
 static bool begin_intake(const Inbox *inbox, Intake *intake) {
     App *app = inbox->app;
-    *intake = (Intake){.store = &app->store, .now = time_now(), .polled = inbox->polling};
+    *intake = (Intake){.store = &app->store, .polled = inbox->polling};
     if (inbox->polling && !inbox->personal)
         intake->only_for = setup_own_name(app);
-    return store_lock(&app->store, &app->error);
+    return true;
 }
 
 static bool take_turn(Inbox *inbox, const Turn *turn) {
@@ -96,7 +96,6 @@ static bool take_turn(Inbox *inbox, const Turn *turn) {
     Intake intake;
     bool ok = begin_intake(inbox, &intake) && intake_turn(&intake, turn, &app->file, &app->error) &&
               note_taken(inbox, &intake);
-    store_unlock(&app->store);
     if (!ok && inbox->polling && intake.created && app->error.code == ERR_SEAT_TAKEN)
         app->error.code = ERR_NO_MATCH; /* other people's match, in a folder that we share */
     if (!ok && app->file.name[0] && !intake.created && !error_is_fault(&app->error))
@@ -188,7 +187,6 @@ static bool take_match_file(Inbox *inbox, const Buffer *text) {
               begin_intake(inbox, &intake) &&
               intake_match_file(&intake, text, &app->file, &app->error) &&
               note_taken(inbox, &intake);
-    store_unlock(&app->store);
     return ok || inbox_refuse(inbox);
 }
 

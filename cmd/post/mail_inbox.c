@@ -10,6 +10,7 @@
 #include "core/text/text.h"
 #include "store/match/guest.h"
 #include "store/match/match_store.h"
+#include "store/match/txn.h"
 #include "store/route/contact.h"
 #include "store/route/cursor.h"
 
@@ -17,7 +18,7 @@
 static bool load_match(Inbox *inbox, const char *id, const Mail *mail, bool *known) {
     App *app = inbox->app;
     bool ok = store_lock(&app->store, &app->error) &&
-              store_load_by_id(&app->store, ALL_MATCHES, id, &app->file, &app->error) &&
+              store_load_by_id(&app->store, id, &app->file, &app->error) &&
               seen_mails_has(&app->store, app->file.copy.id.text, mail->id, known, &app->error);
     return ok && (!*known || names_include(&inbox->known, app->file.name, &app->error));
 }
@@ -127,7 +128,8 @@ static bool apply(Inbox *inbox, const Mail *mail, const GuestRequest *request, c
                              request->kind == REQUEST_HELP)) ||
         !save_dealt_with(app, mail))
         return false;
-    if (request->kind == REQUEST_STOP && !contact_remember(&app->store, file, &app->error))
+    if (request->kind == REQUEST_STOP &&
+        !txn_remember_opponent(&(Txn){&app->store}, file, &app->error))
         return false;
     if (asks || request->kind == REQUEST_STOP)
         buffer_printf(&line, "%s asked for %s.",

@@ -7,8 +7,8 @@
 #include "core/base/scan.h"
 #include "core/text/text.h"
 #include "store/match/delivery.h"
-#include "store/match/match_store.h"
 #include "store/match/reminder.h"
+#include "store/match/txn.h"
 
 enum {
     TIMEOUTS_A_PASS = 3, /* a slow host gets this many time-outs' worth of one command's time */
@@ -27,16 +27,6 @@ typedef struct {
     Time reminder;
     Outcome outcome;
 } Attempt;
-
-/* Loads the match as it is now, even if it has been renamed meanwhile. */
-static bool reload(Sender *sender, Error *error) {
-    StoredMatch *file = &sender->file;
-    Id id = file->copy.id;
-    if (store_load_match(sender->post.store, file->name, file, error) &&
-        strcmp(file->copy.id.text, id.text) == 0)
-        return true;
-    return store_load_by_id(sender->post.store, ALL_MATCHES, id.text, file, error);
-}
 
 static bool may_try(const Sender *sender, const RouteState *state, Time now) {
     /* A time too far ahead to be true was noted under a wrong clock. */
@@ -132,14 +122,13 @@ static void note(Ledger *ledger, RouteState *state, const Attempt *attempt, Time
 
 static bool record(Sender *sender, const Route *route, const Attempt *attempt, Error *error) {
     StoredMatch *file = &sender->file;
-    bool ok = store_lock(sender->post.store, error) && reload(sender, error);
-    RouteState *state = ok ? ledger_find(&file->ledger, route) : NULL;
-    if (state) {
-        note(&file->ledger, state, attempt, time_now());
-        ok = shelf_save_ledger(sender->post.store, file, time_now(), error);
-    }
-    store_unlock(sender->post.store);
-    return ok;
+    Txn txn;
+    if (!txn_open(&txn, sender->post.store, file, error))
+        return false;
+    RouteState *state = ledger_find(&file->ledger, route);
+    if (state)
+        note(&file->ledger, state, attempt, txn.now);
+    return txn_close(&txn, file, true, error);
 }
 
 static const RouteState *due_route(Sender *sender, const Route *route) {
@@ -158,7 +147,7 @@ static bool serve_route(Sender *sender, const Route *route, Error *error) {
     if (!store_lock_job(store, job, settings_number(sender->post.settings, SETTING_TIMEOUT) + 1,
                         error))
         return !error_is_fault(error); /* whoever is at it will find what we came to send */
-    bool ok = reload(sender, error);
+    bool ok = store_reload(store, &sender->file, error);
     Attempt attempt = {.sent = true};
     for (const RouteState *state; ok && attempt.sent && (state = due_route(sender, route));) {
         if (state->tried > tried)

@@ -117,6 +117,12 @@ void delivery_note_merge(StoredMatch *file, const MergeResult *result) {
     note_reply_route(ledger, result->reply);
 }
 
+void delivery_note_repeat(Ledger *ledger) {
+    for (size_t i = 0; i < ledger->route_count; i++)
+        if (ledger->routes[i].route.kind == ROUTE_NTFY)
+            ledger->routes[i].receipted = 0;
+}
+
 bool delivery_leaves_opponent_untold(const StoredMatch *file) {
     const Ledger *ledger = &file->ledger;
     if (file->copy.log.header.kind == MATCH_LOCAL || delivery_is_confirmed(file))

@@ -31,6 +31,9 @@ void delivery_note(RouteState *state, const Entry *entry);
 /* Notes what a merge has shown: what the opponent has, and any reply route that they ask for. */
 void delivery_note_merge(StoredMatch *file, const MergeResult *result);
 
+/* Notes that a turn has come again, which on a relay shows that our receipt did not get through. */
+void delivery_note_repeat(Ledger *ledger);
+
 /* Notes that the answer has reached the guest. */
 void delivery_note_answer(Guest *guest, const Id *answer);
 

@@ -2,77 +2,97 @@
 
 #include <string.h>
 
-#include "core/base/scan.h"
 #include "core/protocol/code.h"
 #include "core/protocol/match_json.h"
-#include "core/protocol/merge.h"
 #include "core/text/text.h"
 #include "store/match/delivery.h"
-#include "store/match/match_store.h"
+#include "store/match/txn.h"
 #include "store/route/contact.h"
+
+/* A turn or a match file: exactly one of the last two is set. */
+typedef struct {
+    const Buffer *text; /* as it can be received again */
+    const char *id;
+    const Header *header; /* NULL where it brings none */
+    const Turn *turn;
+    const SignedMatch *copy;
+} Arrival;
 
 static bool is_for_us(const Intake *intake, const Header *header, Error *error) {
     StoredMatch earlier = {0};
-    bool ours = !intake->only_for ||
-                (header->host != NOBODY &&
-                 text_equal_folded(intake->only_for, header->players[opponent(header->host)])) ||
-                (header->follows[0] &&
-                 store_load_by_id(intake->store, ALL_MATCHES, header->follows, &earlier, error));
+    if (!intake->only_for ||
+        (header->host != NOBODY &&
+         text_equal_folded(intake->only_for, header->players[opponent(header->host)])))
+        return true;
+    bool follows_ours =
+        header->follows[0] && store_load_by_id(intake->store, header->follows, &earlier, error);
     stored_release(&earlier);
-    return ours;
+    return follows_ours;
 }
 
-static bool is_wanted(const Intake *intake, const Header *header, const char *id, Error *error) {
-    return is_for_us(intake, header, error) &&
-           !(intake->polled && store_was_removed(intake->store, id));
-}
-
-/* Loads the match, or starts it from `header`, which may be NULL. */
-static bool find_match(Intake *intake, const char *id, const Header *header, const char *name,
-                       StoredMatch *file, Error *error) {
-    intake->created = false;
-    bool found = store_load_by_id(intake->store, ALL_MATCHES, id, file, error);
-    intake->before = match_counts(&file->copy.log);
-    if (found || error->code != ERR_NO_MATCH)
-        return found;
-    stored_release(file);
-    if (!header || !is_wanted(intake, header, id, error)) {
+static bool start_match(Intake *intake, const Arrival *arrival, StoredMatch *match, Error *error) {
+    const Header *header = arrival->header;
+    const char *name = arrival->turn ? arrival->turn->name : NULL;
+    char derived[NAME_SIZE];
+    stored_release(match);
+    if (!header || !is_for_us(intake, header, error) ||
+        (intake->polled && store_was_removed(intake->store, arrival->id))) {
         error_set(error, ERR_NO_MATCH, "the turn belongs to a match that is not in this store");
         return FAIL_HINT(error, "if it is yours, 'grasshopper restore' may have it; or else ask "
                                 "your opponent for the output of 'grasshopper code --all'");
     }
-    if (!signed_start(&file->copy, (Match){*header}, error))
+    if (!signed_start(&match->copy, (Match){*header}, error))
         return FAIL_WRAP(error, ERR_BAD_CODE, "the invitation is malformed");
-    if (strcmp(file->copy.id.text, id) != 0)
+    if (strcmp(match->copy.id.text, arrival->id) != 0)
         return FAIL(error, ERR_FORGED, "the invitation does not fit its id: forged or altered");
-    char derived[NAME_SIZE];
-    Side first = header->host == NOBODY ? WHITE : header->host;
-    name_from_players(derived, header->players[first], header->players[opponent(first)]);
-    store_choose_name(intake->store, name && name_is_valid(name) ? name : derived, file->name);
+    name_from_header(derived, header);
+    store_choose_name(intake->store, name && name_is_valid(name) ? name : derived, match->name);
     intake->created = true;
-    intake->before = (EntryCounts){{0}};
-    return stored_find_role(file, intake->store, error);
+    return stored_find_role(match, intake->store, error);
 }
 
-/* Called when the opponent's key is first seen in this match. */
-static bool meet_opponent(const Intake *intake, StoredMatch *file, Error *error) {
-    Side seat = opponent(role_seat(file->role));
-    Contact contact;
-    if (!contact_load(intake->store, file->copy.log.header.players[seat], &contact, error))
-        return false;
-    file->ledger.new_key =
-        contact.key.text[0] && strcmp(contact.key.text, file->copy.signatures[seat].key.text) != 0;
-    /* Anyone can send an invitation, so it teaches us nothing until we accept it. */
-    return intake->created || file->copy.game.phase == PHASE_DECLINED ||
-           contact_remember(intake->store, file, error);
+static bool merge(const Arrival *arrival, const KeyText *ours, StoredMatch *match,
+                  MergeResult *result, Error *error) {
+    bool merged = arrival->turn
+                      ? merge_turn(&match->copy, match->role, ours, arrival->turn, result, error)
+                      : merge_copy(&match->copy, match->role, ours, arrival->copy, result, error);
+    if (!merged || !stored_is_remote(match) || match->role != ROLE_OBSERVER)
+        return merged;
+    result->lasting = true; /* a store keeps only the matches that it plays */
+    return FAIL(error, ERR_SEAT_TAKEN, SEAT_TAKEN_MESSAGE);
+}
+
+static void hint_at_remedy(const StoredMatch *match, Error *error) {
+    if (error->code == ERR_FORKED)
+        error_hint(
+            error,
+            "go on from the last position that both share: grasshopper rematch %s --continue",
+            match->name);
+    else if (error->code == ERR_SEAT_TAKEN && role_plays(match->role, match->copy.game.host))
+        error_hint(error, "the output of 'grasshopper code %s' tells the latecomer so",
+                   match->name);
+    else if (error->code == ERR_SEAT_TAKEN)
+        error_hint(error, "if that was you, restore your key; if not, ask for a new invitation");
+}
+
+/* Keeps `error` for `status` to show and, of a fork, the other side's signed word. Should that
+ * fail, the fault takes the error's place. */
+static void keep_warning(Txn *txn, const Arrival *arrival, StoredMatch *match, EntryCounts common,
+                         Error *error) {
+    Ledger *ledger = &match->ledger;
+    Path evidence = path_of("%s/private/%s.evidence", txn->store->data.text, arrival->id);
+    text_copy_cut(ledger->warning, sizeof ledger->warning,
+                  formatted("%s; %s", error->message, error->hint).text);
+    ledger->forked = error->code == ERR_FORKED;
+    ledger->common = common;
+    if (!ledger->forked || file_save(evidence.text, arrival->text, error))
+        (void)txn_save_ledger(txn, match, error);
 }
 
 /* A claim is final, so it cannot rest on a time that has not come. Other entries may be dated
  * ahead, which costs only their author time. */
-static bool check_claim(const Intake *intake, const StoredMatch *file, Error *error) {
-    const Game *game = &file->copy.game;
-    if (!game_is_won_on_time(game) || game->ended <= intake->now + CLOCK_TOLERANCE ||
-        counts_equal(intake->before, match_counts(&file->copy.log)))
+static bool check_claim(const Game *game, Time now, Error *error) {
+    if (!game_is_won_on_time(game) || game->ended <= now + CLOCK_TOLERANCE)
         return true;
     error_set(error, ERR_WRONG_TIME, "a win on time is claimed for %s, which is in the future",
               timestamp_text(game->ended).text);
@@ -80,113 +100,80 @@ static bool check_claim(const Intake *intake, const StoredMatch *file, Error *er
                             "'grasshopper rematch --continue'");
 }
 
-static bool save(const Intake *intake, StoredMatch *file, const Ledger *before, Error *error) {
-    Side host = file->copy.log.header.host;
-    EntryCounts after = match_counts(&file->copy.log);
-    bool answered = host != NOBODY && role_plays(file->role, host) &&
-                    intake->before.of[opponent(host)] == 0 && after.of[opponent(host)] > 0;
-    if (!check_claim(intake, file, error))
+/* Notes the opponent's key, if this is the first that the match shows of it. */
+static bool meet_opponent(const Intake *intake, Txn *txn, StoredMatch *match, Error *error) {
+    const SignedMatch *copy = &match->copy;
+    Side seat = opponent(role_seat(match->role));
+    bool answered =
+        seat != copy->game.host && intake->before.of[seat] == 0 && copy->game.taken[seat] > 0;
+    Contact contact;
+    if (!stored_is_remote(match) || !(intake->created || answered))
+        return true;
+    if (!contact_load(intake->store, copy->log.header.players[seat], &contact, error))
         return false;
-    if (stored_is_remote(file) && (intake->created || answered) &&
-        !meet_opponent(intake, file, error))
-        return false;
-    if (intake->created)
-        return shelf_create(intake->store, file, intake->now, error);
-    /* The ledger goes first. Should the match then fail to be saved, the turn is taken again; the
-     * other way round it would be known, and what it says beside its entries would be lost. */
-    return (ledger_equal(before, &file->ledger) ||
-            ledger_save(intake->store, file->copy.id.text, &file->ledger, error)) &&
-           (counts_equal(intake->before, after) ||
-            shelf_save(intake->store, file, intake->now, error));
+    match->ledger.new_key =
+        contact.key.text[0] && strcmp(contact.key.text, copy->signatures[seat].key.text) != 0;
+    /* Anyone can send an invitation, so it teaches us nothing until we accept it. */
+    return intake->created || copy->game.phase == PHASE_DECLINED ||
+           txn_remember_opponent(txn, match, error);
 }
 
-static void hint_at_remedy(const StoredMatch *file, Error *error) {
-    if (error->code == ERR_FORKED)
-        error_hint(
-            error,
-            "go on from the last position that both share: grasshopper rematch %s --continue",
-            file->name);
-    else if (error->code == ERR_SEAT_TAKEN && role_plays(file->role, file->copy.game.host))
-        error_hint(error, "the output of 'grasshopper code %s' tells the latecomer so", file->name);
-    else if (error->code == ERR_SEAT_TAKEN)
-        error_hint(error, "if that was you, restore your key; if not, ask for a new invitation");
-}
-
-/* Keeps a lasting failure for `status` to show and, of a fork, the other side's signed word. */
-static bool refuse(const Intake *intake, StoredMatch *file, const MergeResult *result,
-                   const Buffer *source, Error *error) {
-    Ledger *ledger = &file->ledger;
-    Path path = path_of("%s/private/%s.evidence", intake->store->data.text, file->copy.id.text);
-    hint_at_remedy(file, error);
-    if (intake->created || !result->lasting || ledger->forked)
-        return false;
-    text_copy_cut(ledger->warning, sizeof ledger->warning,
-                  formatted("%s; %s", error->message, error->hint).text);
-    ledger->forked = error->code == ERR_FORKED;
-    ledger->common = result->common;
-    if (!ledger->forked || file_save(path.text, source, error))
-        ledger_save(intake->store, file->copy.id.text, ledger, error);
-    return false;
-}
-
-/* A store keeps only the matches that it plays. */
-static bool check_seated(const StoredMatch *file, MergeResult *result, Error *error) {
-    result->lasting = stored_is_remote(file) && file->role == ROLE_OBSERVER;
-    return !result->lasting || FAIL(error, ERR_SEAT_TAKEN, SEAT_TAKEN_MESSAGE);
-}
-
-/* A turn that comes again on a relay shows that our receipt did not get through. */
-static void renew_receipts(const Intake *intake, const Turn *turn, StoredMatch *file) {
-    if (role_plays(file->role, turn->sender) || turn->tails[turn->sender].count == 0 ||
-        turn->has_header || !counts_equal(intake->before, match_counts(&file->copy.log)))
-        return;
-    for (size_t i = 0; i < file->ledger.route_count; i++)
-        if (file->ledger.routes[i].route.kind == ROUTE_NTFY)
-            file->ledger.routes[i].receipted = 0;
-}
-
-bool intake_turn(Intake *intake, const Turn *turn, StoredMatch *file, Error *error) {
-    if (!find_match(intake, turn->id.text, turn->has_header ? &turn->header : NULL, turn->name,
-                    file, error))
-        return false;
-    Ledger before = file->ledger;
+static bool take(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *match,
+                 Error *error) {
+    const Turn *turn = arrival->turn;
     MergeResult result;
-    if (merge_turn(&file->copy, file->role, &intake->store->key.public, turn, &result, error) &&
-        check_seated(file, &result, error)) {
-        delivery_note_merge(file, &result);
-        renew_receipts(intake, turn, file);
-        return save(intake, file, &before, error);
+    bool found = txn_load(txn, arrival->id, match, error);
+    if (!found && (error->code != ERR_NO_MATCH || !start_match(intake, arrival, match, error)))
+        return false;
+    if (!merge(arrival, &intake->store->key.public, match, &result, error)) {
+        hint_at_remedy(match, error);
+        if (found && result.lasting && !match->ledger.forked)
+            keep_warning(txn, arrival, match, result.common, error);
+        return false;
     }
+    intake->before = result.before;
+    bool grown = !counts_equal(result.before, match_counts(&match->copy.log));
+    if (grown && !check_claim(&match->copy.game, txn->now, error))
+        return false;
+    delivery_note_merge(match, &result);
+    if (turn && !grown && !turn->has_header && turn->tails[turn->sender].count > 0 &&
+        !role_plays(match->role, turn->sender))
+        delivery_note_repeat(&match->ledger);
+    if (!meet_opponent(intake, txn, match, error))
+        return false;
+    return found ? txn_save(txn, match, error) : txn_create(txn, match, error);
+}
+
+static bool take_in_txn(Intake *intake, Arrival arrival, StoredMatch *match, Error *error) {
+    Txn txn;
+    if (!txn_begin(&txn, intake->store, error))
+        return false;
+    bool ok = take(intake, &txn, &arrival, match, error);
+    txn_end(&txn);
+    return ok;
+}
+
+bool intake_turn(Intake *intake, const Turn *turn, StoredMatch *match, Error *error) {
     Buffer code = {0};
     code_wrap(&code, &turn->bytes);
-    refuse(intake, file, &result, &code, error);
+    Arrival arrival = {&code, turn->id.text, turn->has_header ? &turn->header : NULL, turn};
+    bool ok = take_in_txn(intake, arrival, match, error);
     buffer_release(&code);
-    return false;
+    return ok;
 }
 
-static bool take_copy(Intake *intake, const SignedMatch *copy, const Buffer *text,
-                      StoredMatch *file, Error *error) {
-    if (!find_match(intake, copy->id.text, &copy->log.header, NULL, file, error))
-        return false;
-    Ledger before = file->ledger;
-    MergeResult result;
-    if (!merge_copy(&file->copy, file->role, &intake->store->key.public, copy, &result, error) ||
-        !check_seated(file, &result, error))
-        return refuse(intake, file, &result, text, error);
-    delivery_note_merge(file, &result);
-    return save(intake, file, &before, error);
-}
-
-bool intake_match_file(Intake *intake, const Buffer *text, StoredMatch *file, Error *error) {
+bool intake_match_file(Intake *intake, const Buffer *text, StoredMatch *match, Error *error) {
     SignedMatch copy = {0};
+    Arrival arrival = {text, copy.id.text, &copy.log.header, .copy = &copy};
     bool ok = match_json_parse(&copy, buffer_text(text), error);
-    if (!ok) /* the fault is the sender's, not our store's */
+    if (ok)
+        ok = take_in_txn(intake, arrival, match, error);
+    else /* the fault is the sender's, not our store's */
         error_wrap(error,
                    error->code == ERR_NEWER_FORMAT ? ERR_NEWER_CODE
                    : error->code == ERR_DAMAGED    ? ERR_BAD_INPUT
                                                    : error->code,
                    "the match file is refused");
-    ok = ok && take_copy(intake, &copy, text, file, error);
     signed_release(&copy);
     return ok;
 }

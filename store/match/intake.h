@@ -1,13 +1,12 @@
-/* Taking what has arrived into the store: find the match, merge, save. Needs the store's lock. */
+/* Taking what has arrived into the store, in one transaction: find the match, merge, save. */
 #ifndef STORE_MATCH_INTAKE_H
 #define STORE_MATCH_INTAKE_H
 
 #include "store/match/stored_match.h"
 
-/* Set the first four; the rest tell what happened. */
+/* Set the first three; the rest tell what happened. */
 typedef struct {
     Store *store;
-    Time now;
     bool polled; /* nobody handed it to us, so a match that has been removed stays away */
     /* For a channel that others use too: our name. A match that is new to us is then taken only
      * if it invites that name or follows a match of ours. NULL takes any. */
@@ -17,8 +16,8 @@ typedef struct {
     EntryCounts before;
 } Intake;
 
-/* Both leave the match in `file`. They fail with ERR_NO_MATCH for a match that is not ours. */
-bool intake_turn(Intake *intake, const Turn *turn, StoredMatch *file, Error *error);
-bool intake_match_file(Intake *intake, const Buffer *text, StoredMatch *file, Error *error);
+/* Both leave the match in `match`. They fail with ERR_NO_MATCH for one that is not ours. */
+bool intake_turn(Intake *intake, const Turn *turn, StoredMatch *match, Error *error);
+bool intake_match_file(Intake *intake, const Buffer *text, StoredMatch *match, Error *error);
 
 #endif

@@ -62,8 +62,8 @@ void route_forget_failures(RouteState *state) {
     state->disabled = state->bounced = false;
 }
 
-static Path ledger_path(const Store *store, const char *id) {
-    return path_of("%s/private/%s.ledger", store->data.text, id);
+Path ledger_path(const Store *store, const Id *id) {
+    return path_of("%s/private/%s.ledger", store->data.text, id->text);
 }
 
 static bool read_answers(const cJSON *answers, Guest *guest, Error *error) {
@@ -121,7 +121,7 @@ static bool read_ledger(const cJSON *root, Ledger *ledger, Error *error) {
            read_answers(json_get(root, "answers"), &ledger->guest, error);
 }
 
-bool ledger_load(const Store *store, const char *id, Ledger *ledger, Error *error) {
+bool ledger_load(const Store *store, const Id *id, Ledger *ledger, Error *error) {
     Path path = ledger_path(store, id);
     *ledger = (Ledger){0};
     cJSON *root = private_file_load(path.text, error);
@@ -133,7 +133,7 @@ bool ledger_load(const Store *store, const char *id, Ledger *ledger, Error *erro
     return ok;
 }
 
-static cJSON *ledger_json(const Ledger *ledger) {
+cJSON *ledger_to_json(const Ledger *ledger) {
     cJSON *root = json_of_fields(ledger_fields, ledger), *routes = cJSON_CreateArray();
     for (size_t i = 0; i < ledger->route_count; i++) {
         cJSON *state = json_of_fields(route_fields, &ledger->routes[i]);
@@ -152,16 +152,8 @@ static cJSON *ledger_json(const Ledger *ledger) {
     return root;
 }
 
-bool ledger_save(const Store *store, const char *id, const Ledger *ledger, Error *error) {
-    return private_file_save(ledger_path(store, id).text, ledger_json(ledger), error);
-}
-
-bool ledger_equal(const Ledger *a, const Ledger *b) {
-    cJSON *first = ledger_json(a), *second = ledger_json(b);
-    bool equal = cJSON_Compare(first, second, true);
-    cJSON_Delete(first);
-    cJSON_Delete(second);
-    return equal;
+bool ledger_save(const Store *store, const Id *id, const Ledger *ledger, Error *error) {
+    return private_file_save(ledger_path(store, id).text, ledger_to_json(ledger), error);
 }
 
 void ledger_routes(const Ledger *ledger, Routes *routes) {
@@ -185,24 +177,4 @@ void ledger_remove(Ledger *ledger, size_t index) {
     ledger->route_count--;
     memmove(&ledger->routes[index], &ledger->routes[index + 1],
             (ledger->route_count - index) * sizeof(RouteState));
-}
-
-static Path defaults_path(const Store *store) {
-    return path_of("%s/default.routes", store->config.text);
-}
-
-bool default_routes_load(const Store *store, Routes *routes, Error *error) {
-    Path path = defaults_path(store);
-    cJSON *root = private_file_load(path.text, error);
-    routes->count = 0;
-    bool ok = root && (routes_from_json(routes, json_get(root, "routes"), error) ||
-                       FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path.text));
-    cJSON_Delete(root);
-    return ok;
-}
-
-bool default_routes_save(const Store *store, const Routes *routes, Error *error) {
-    cJSON *root = cJSON_CreateObject();
-    json_set(root, "routes", routes_to_json(routes));
-    return private_file_save(defaults_path(store).text, root, error);
 }

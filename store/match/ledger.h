@@ -70,8 +70,13 @@ typedef struct {
 void route_forget_failures(RouteState *state);
 
 /* A match without a ledger has an empty one. */
-bool ledger_load(const Store *store, const char *id, Ledger *ledger, Error *error);
-bool ledger_save(const Store *store, const char *id, const Ledger *ledger, Error *error);
+bool ledger_load(const Store *store, const Id *id, Ledger *ledger, Error *error);
+Path ledger_path(const Store *store, const Id *id);
+
+/* The caller owns the result. */
+cJSON *ledger_to_json(const Ledger *ledger);
+
+bool ledger_save(const Store *store, const Id *id, const Ledger *ledger, Error *error);
 
 /* NULL where the match has no such route. */
 RouteState *ledger_find(Ledger *ledger, const Route *route);
@@ -80,12 +85,5 @@ void ledger_routes(const Ledger *ledger, Routes *routes);
 
 /* Whether the route leads to the match's guest, and so may carry tokens. */
 bool ledger_is_guest(const Ledger *ledger, const Route *route);
-
-/* Whether saving either would write the same. */
-bool ledger_equal(const Ledger *a, const Ledger *b);
-
-/* The routes that every new match starts with. Saving needs the store's lock. */
-bool default_routes_load(const Store *store, Routes *routes, Error *error);
-bool default_routes_save(const Store *store, const Routes *routes, Error *error);
 
 #endif

@@ -81,7 +81,7 @@ bool store_load_match(Store *store, const char *name, StoredMatch *file, Error *
               blame_file(store, file, error);
     buffer_release(&text);
     ok = ok && stored_find_role(file, store, error) &&
-         ledger_load(store, file->copy.id.text, &file->ledger, error);
+         ledger_load(store, &file->copy.id, &file->ledger, error);
     plans_prune(&file->ledger.plans, &file->copy.game);
     return ok;
 }
@@ -120,11 +120,21 @@ static bool load_id_from(Store *store, bool archived, const char *id, StoredMatc
     return ok;
 }
 
-bool store_load_by_id(Store *store, MatchFolders folders, const char *id, StoredMatch *file,
-                      Error *error) {
+bool store_load_by_id(Store *store, const char *id, StoredMatch *file, Error *error) {
     return load_id_from(store, false, id, file, error) ||
-           (error->code == ERR_NO_MATCH && (folders & ARCHIVED_MATCHES) &&
-            load_id_from(store, true, id, file, error));
+           (error->code == ERR_NO_MATCH && load_id_from(store, true, id, file, error));
+}
+
+bool store_reload(Store *store, StoredMatch *match, Error *error) {
+    StoredMatch fresh = {0};
+    const char *id = match->copy.id.text;
+    bool ok = store_load_match(store, match->name, &fresh, error);
+    if (ok ? strcmp(fresh.copy.id.text, id) != 0 : error->code == ERR_NO_MATCH)
+        ok = store_load_by_id(store, id, &fresh, error);
+    stored_release(ok ? match : &fresh);
+    if (ok)
+        *match = fresh;
+    return ok;
 }
 
 /* Saving */
@@ -169,7 +179,7 @@ bool shelf_save(const Store *store, StoredMatch *file, Time now, Error *error) {
 
 bool shelf_save_ledger(const Store *store, StoredMatch *file, Time now, Error *error) {
     return before_change(store, file, now, error) &&
-           ledger_save(store, file->copy.id.text, &file->ledger, error) &&
+           ledger_save(store, &file->copy.id, &file->ledger, error) &&
            after_change(store, file, now);
 }
 
@@ -200,7 +210,7 @@ bool shelf_create(const Store *store, StoredMatch *file, Time now, Error *error)
     /* The ledger goes first: without its match it is never read. */
     return check_free(store, file->name, error) &&
            ((file->ledger.route_count == 0 && file->copy.log.header.kind == MATCH_LOCAL) ||
-            ledger_save(store, file->copy.id.text, &file->ledger, error)) &&
+            ledger_save(store, &file->copy.id, &file->ledger, error)) &&
            shelf_save(store, file, now, error);
 }
 
@@ -211,34 +221,35 @@ bool shelf_rename(const Store *store, const char *name, const char *new_name, Er
                      store_match_path(store, new_name, archived).text, error);
 }
 
-/* Removed matches are NAME.1.removed, NAME.2.removed and so on, the newest last. */
+/* Removed matches */
 
 static Path removed_folder(const Store *store) {
     return path_of("%s/removed", store->data.text);
 }
 
-static Path removed_path(const Store *store, const char *name, unsigned number) {
+Path store_removed_path(const Store *store, const char *name, unsigned number) {
     return path_of("%s/%s.%u.removed", removed_folder(store).text, name, number);
 }
 
-static unsigned count_removed(const Store *store, const char *name) {
+unsigned store_count_removed(const Store *store, const char *name) {
     unsigned count = 0;
-    while (count < 999999 && !file_is_absent(removed_path(store, name, count + 1).text))
+    while (count < 999999 && !file_is_absent(store_removed_path(store, name, count + 1).text))
         count++;
     return count;
 }
 
 bool shelf_remove(const Store *store, const char *name, Error *error) {
     return file_move(store_match_path(store, name, !is_in(store, name, false)).text,
-                     removed_path(store, name, count_removed(store, name) + 1).text, error);
+                     store_removed_path(store, name, store_count_removed(store, name) + 1).text,
+                     error);
 }
 
 bool shelf_restore(const Store *store, const char *name, const char *new_name, Error *error) {
-    unsigned count = name_is_valid(name) ? count_removed(store, name) : 0;
+    unsigned count = name_is_valid(name) ? store_count_removed(store, name) : 0;
     if (count == 0)
         return FAIL(error, ERR_NO_MATCH, "no match '%.80s' has been removed", name);
     return check_free(store, new_name, error) &&
-           file_move(removed_path(store, name, count).text,
+           file_move(store_removed_path(store, name, count).text,
                      store_match_path(store, new_name, false).text, error);
 }
 

@@ -17,9 +17,11 @@ Path store_match_path(const Store *store, const char *name, bool archived);
 /* Replaces what `file` held, so `name` may be its own. Errors name the file and the cause. */
 bool store_load_match(Store *store, const char *name, StoredMatch *file, Error *error);
 
-/* Fails with ERR_NO_MATCH where no match on that shelf has the id, or an id that begins so. */
-bool store_load_by_id(Store *store, MatchFolders folders, const char *id, StoredMatch *file,
-                      Error *error);
+/* Loads the match as it is now, even if it has been renamed. After a failure it is as it was. */
+bool store_reload(Store *store, StoredMatch *match, Error *error);
+
+/* Fails with ERR_NO_MATCH where no match has the id, or an id that begins so. */
+bool store_load_by_id(Store *store, const char *id, StoredMatch *file, Error *error);
 
 /* Whether a match with the id has been removed and not restored. */
 bool store_was_removed(const Store *store, const char *id);
@@ -45,7 +47,11 @@ bool shelf_remove(const Store *store, const char *name, Error *error);
 /* Brings back the match last removed under `name`, as `new_name`. */
 bool shelf_restore(const Store *store, const char *name, const char *new_name, Error *error);
 
-/* Adds the names that shelf_restore would take. */
+/* Those removed under one name are numbered from 1, the newest last. */
+unsigned store_count_removed(const Store *store, const char *name);
+Path store_removed_path(const Store *store, const char *name, unsigned number);
+
+/* Adds the names that txn_restore would take. */
 bool store_list_removed(const Store *store, Names *names, Error *error);
 
 #endif

@@ -88,3 +88,8 @@ void name_from_players(char name[static NAME_SIZE], const char *first, const cha
     else
         snprintf(name, NAME_SIZE, "match%s%s", joined[0] ? "-" : "", joined);
 }
+
+void name_from_header(char name[static NAME_SIZE], const Header *header) {
+    Side first = header->host == NOBODY ? WHITE : header->host;
+    name_from_players(name, header->players[first], header->players[opponent(first)]);
+}

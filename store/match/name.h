@@ -2,7 +2,7 @@
 #ifndef STORE_MATCH_NAME_H
 #define STORE_MATCH_NAME_H
 
-#include "core/base/error.h"
+#include "core/match/header.h"
 
 enum { NAME_SIZE = 64 + 1 };
 
@@ -16,5 +16,8 @@ bool name_is_possible(const char *word);
 
 /* A valid name such as "alice-bob", with room left for a number after it. */
 void name_from_players(char name[static NAME_SIZE], const char *first, const char *second);
+
+/* The same, with the inviter first, or else White. */
+void name_from_header(char name[static NAME_SIZE], const Header *header);
 
 #endif

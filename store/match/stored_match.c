@@ -2,6 +2,7 @@
 
 void stored_release(StoredMatch *match) {
     signed_release(&match->copy);
+    cJSON_Delete(match->saved_ledger);
     *match = (StoredMatch){0};
 }
 
@@ -12,10 +13,14 @@ bool stored_find_role(StoredMatch *match, Store *store, Error *error) {
     return true;
 }
 
-bool stored_act(StoredMatch *match, Store *store, Entry entry, Error *error) {
+bool stored_add(StoredMatch *match, Entry entry, Error *error) {
     if (match->ledger.superseded && entry.kind == ENTRY_MOVE)
         return FAIL(error, ERR_MATCH_OVER, "%s goes on in a rematch", match->name);
-    if (!signed_add(&match->copy, entry, error))
+    return signed_add(&match->copy, entry, error);
+}
+
+bool stored_act(StoredMatch *match, Store *store, Entry entry, Error *error) {
+    if (!stored_add(match, entry, error))
         return false;
     return !stored_is_remote(match) || (store_need_key(store, error) &&
                                         signed_sign(&match->copy, entry.seat, &store->key, error));

@@ -13,6 +13,10 @@ typedef struct {
     bool archived;
     Role role;
     Ledger ledger;
+
+    /* What is on disk, which a transaction notes so as to write only what has changed */
+    EntryCounts saved_counts;
+    cJSON *saved_ledger;
 } StoredMatch;
 
 /* Leaves it as {0}, ready for reuse. */
@@ -20,6 +24,9 @@ void stored_release(StoredMatch *match);
 
 /* Works out `role` from the store's key. */
 bool stored_find_role(StoredMatch *match, Store *store, Error *error);
+
+/* As signed_add. By itself it only previews the entry; txn_add makes one that can be saved. */
+bool stored_add(StoredMatch *match, Entry entry, Error *error);
 
 /* Adds an entry for its seat if the rules allow it, and signs it. Saves nothing. */
 bool stored_act(StoredMatch *match, Store *store, Entry entry, Error *error);

@@ -32,24 +32,32 @@ bool contact_load(const Store *store, const char *player, Contact *contact, Erro
     return ok;
 }
 
-bool contact_remember(const Store *store, const StoredMatch *file, Error *error) {
-    Side seat = role_seat(file->role);
-    if (seat == NOBODY || file->copy.log.header.kind == MATCH_LOCAL)
-        return true;
-    const char *player = file->copy.log.header.players[opponent(seat)];
-    Contact contact;
+bool contact_save(const Store *store, const char *player, const Contact *contact, Error *error) {
     Path path;
-    if (!contact_load(store, player, &contact, error) || !contact_path(store, player, &path, error))
+    if (!contact_path(store, player, &path, error))
         return false;
-    if (stored_is_remote(file))
-        contact.key = file->copy.signatures[opponent(seat)].key;
-    contact.shared = file->ledger.shared;
-    contact.guest = file->ledger.guest.stopped ? (Address){""} : file->ledger.guest.address;
-    ledger_routes(&file->ledger, &contact.routes);
-    if (file->ledger.guest.stopped)
-        contact.routes.count = 0;
-    cJSON *root = json_of_fields(contact_fields, &contact);
+    cJSON *root = json_of_fields(contact_fields, contact);
     json_set_text(root, "player", player);
-    json_set(root, "routes", routes_to_json(&contact.routes));
+    json_set(root, "routes", routes_to_json(&contact->routes));
     return private_file_save(path.text, root, error);
+}
+
+static Path defaults_path(const Store *store) {
+    return path_of("%s/default.routes", store->config.text);
+}
+
+bool default_routes_load(const Store *store, Routes *routes, Error *error) {
+    Path path = defaults_path(store);
+    cJSON *root = private_file_load(path.text, error);
+    routes->count = 0;
+    bool ok = root && (routes_from_json(routes, json_get(root, "routes"), error) ||
+                       FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path.text));
+    cJSON_Delete(root);
+    return ok;
+}
+
+bool default_routes_save(const Store *store, const Routes *routes, Error *error) {
+    cJSON *root = cJSON_CreateObject();
+    json_set(root, "routes", routes_to_json(routes));
+    return private_file_save(defaults_path(store).text, root, error);
 }

@@ -1,8 +1,11 @@
-/* What a store remembers of an opponent between matches, under the opponent's name. */
+/* Where new matches get their routes from: what is remembered of an opponent, under their name,
+ * and the default routes, which every match starts with. Save them only within a transaction. */
 #ifndef STORE_ROUTE_CONTACT_H
 #define STORE_ROUTE_CONTACT_H
 
-#include "store/match/stored_match.h"
+#include "core/text/address.h"
+#include "store/route/route.h"
+#include "store/store.h"
 
 typedef struct {
     KeyText key; /* empty for a stranger */
@@ -12,8 +15,9 @@ typedef struct {
 } Contact;
 
 bool contact_load(const Store *store, const char *player, Contact *contact, Error *error);
+bool contact_save(const Store *store, const char *player, const Contact *contact, Error *error);
 
-/* Remembers the opponent of this match as it now stands. Needs the store's lock. */
-bool contact_remember(const Store *store, const StoredMatch *file, Error *error);
+bool default_routes_load(const Store *store, Routes *routes, Error *error);
+bool default_routes_save(const Store *store, const Routes *routes, Error *error);
 
 #endif

@@ -1,0 +1,168 @@
+#include "store/match/txn.h"
+
+#include "core/protocol/match_json.h"
+#include "store/match/delivery.h"
+#include "store/private_file.h"
+#include "store/route/contact.h"
+
+bool txn_begin(Txn *txn, Store *store, Error *error) {
+    if (!store_lock(store, error))
+        return false;
+    *txn = (Txn){store, time_now()};
+    return true;
+}
+
+void txn_end(Txn *txn) {
+    store_unlock(txn->store);
+}
+
+static void note_as_saved(StoredMatch *match) {
+    cJSON_Delete(match->saved_ledger);
+    match->saved_ledger = ledger_to_json(&match->ledger);
+    match->saved_counts = match_counts(&match->copy.log);
+}
+
+bool txn_open(Txn *txn, Store *store, StoredMatch *match, Error *error) {
+    if (!txn_begin(txn, store, error))
+        return false;
+    if (!store_reload(store, match, error))
+        return txn_close(txn, match, false, error);
+    note_as_saved(match);
+    return true;
+}
+
+bool txn_close(Txn *txn, StoredMatch *match, bool ok, Error *error) {
+    bool saved = ok && txn_save(txn, match, error);
+    txn_end(txn);
+    return saved;
+}
+
+bool txn_load(Txn *txn, const char *id, StoredMatch *match, Error *error) {
+    if (!store_load_by_id(txn->store, id, match, error))
+        return false;
+    note_as_saved(match);
+    return true;
+}
+
+bool txn_add(Txn *txn, StoredMatch *match, Entry entry, Error *error) {
+    if (!stored_add(match, entry, error))
+        return false;
+    if (!stored_is_remote(match))
+        return true;
+    if (!store_need_key(txn->store, error))
+        return false;
+    return signed_sign(&match->copy, entry.seat, &txn->store->key, error);
+}
+
+/* Saving. A match leaves the archive before it is changed and enters it afterwards, so that no
+ * crash hides something owed there. */
+
+static bool move_to(const Store *store, StoredMatch *match, bool archived, Error *error) {
+    Path from = store_match_path(store, match->name, match->archived);
+    Path to = store_match_path(store, match->name, archived);
+    if (match->archived == archived || !file_is_absent(to.text))
+        return true; /* a copy put there by hand is not ours to overwrite */
+    if (!file_move(from.text, to.text, error))
+        return false;
+    match->archived = archived;
+    return true;
+}
+
+bool txn_save_ledger(Txn *txn, StoredMatch *match, Error *error) {
+    if (!delivery_is_settled(match, txn->now) && !move_to(txn->store, match, false, error))
+        return false;
+    cJSON *ledger = ledger_to_json(&match->ledger);
+    if (!cJSON_Compare(ledger, match->saved_ledger, true))
+        return private_file_save(ledger_path(txn->store, &match->copy.id).text, ledger, error);
+    cJSON_Delete(ledger);
+    return true;
+}
+
+static bool save(Txn *txn, StoredMatch *match, bool with_log, Error *error) {
+    Buffer text = {0};
+    Error ignored;
+    if (!txn_save_ledger(txn, match, error))
+        return false;
+    if (with_log)
+        match_json_format(&match->copy, &text);
+    Path path = store_match_path(txn->store, match->name, match->archived);
+    bool ok = !with_log || file_save(path.text, &text, error);
+    buffer_release(&text);
+    if (ok && delivery_is_settled(match, txn->now))
+        (void)move_to(txn->store, match, true, &ignored); /* failing costs only speed */
+    note_as_saved(match);
+    return ok;
+}
+
+bool txn_save(Txn *txn, StoredMatch *match, Error *error) {
+    bool grown = !counts_equal(match->saved_counts, match_counts(&match->copy.log));
+    return save(txn, match, grown, error);
+}
+
+static bool check_free(const Store *store, const char *name, Error *error) {
+    if (!name_check(name, error))
+        return false;
+    if (!store_has_match(store, name))
+        return true;
+    error_set(error, ERR_NAME_TAKEN, "there is already a match '%s'", name);
+    return FAIL_HINT(error, "choose another name, or rename that match");
+}
+
+bool txn_create(Txn *txn, StoredMatch *match, Error *error) {
+    if (match->copy.log.header.kind == MATCH_LOCAL && match->ledger.route_count == 0)
+        note_as_saved(match); /* it needs no ledger yet */
+    return check_free(txn->store, match->name, error) && save(txn, match, true, error);
+}
+
+bool txn_remember_opponent(Txn *txn, const StoredMatch *match, Error *error) {
+    const Ledger *ledger = &match->ledger;
+    Side seat = role_seat(match->role);
+    if (seat == NOBODY || match->copy.log.header.kind == MATCH_LOCAL)
+        return true;
+    const char *player = match->copy.log.header.players[opponent(seat)];
+    Contact contact;
+    if (!contact_load(txn->store, player, &contact, error))
+        return false;
+    if (stored_is_remote(match))
+        contact.key = match->copy.signatures[opponent(seat)].key;
+    contact.shared = ledger->shared;
+    contact.guest = ledger->guest.stopped ? (Address){""} : ledger->guest.address;
+    ledger_routes(ledger, &contact.routes);
+    if (ledger->guest.stopped)
+        contact.routes.count = 0;
+    return contact_save(txn->store, player, &contact, error);
+}
+
+/* Moving files */
+
+static bool is_archived(const Store *store, const char *name) {
+    return file_is_absent(store_match_path(store, name, false).text);
+}
+
+bool txn_rename(Txn *txn, const char *name, const char *new_name, Error *error) {
+    bool archived = is_archived(txn->store, name);
+    return check_free(txn->store, new_name, error) &&
+           file_move(store_match_path(txn->store, name, archived).text,
+                     store_match_path(txn->store, new_name, archived).text, error);
+}
+
+bool txn_remove(Txn *txn, const char *name, Error *error) {
+    const Store *store = txn->store;
+    return file_move(store_match_path(store, name, is_archived(store, name)).text,
+                     store_removed_path(store, name, store_count_removed(store, name) + 1).text,
+                     error);
+}
+
+bool txn_restore(Txn *txn, const char *name, const char *new_name, Error *error) {
+    const Store *store = txn->store;
+    unsigned count = name_is_valid(name) ? store_count_removed(store, name) : 0;
+    if (count == 0) {
+        error_set(error, ERR_NO_MATCH, "no match '%.80s' has been removed", name);
+        return FAIL_HINT(error, "'grasshopper restore' lists the removed matches");
+    }
+    Path removed = store_removed_path(store, name, count);
+    if (check_free(store, new_name, error))
+        return file_move(removed.text, store_match_path(store, new_name, false).text, error);
+    return error->code == ERR_NAME_TAKEN &&
+           FAIL_HINT(error, "restore it under another name with --name");
+}

@@ -1,0 +1,49 @@
+/* The transaction: the only code that takes the store's lock, or saves a match.
+ *
+ * Between its beginning and its end, nothing may wait for a person, the engine or the network.
+ * Decide such things on a match that was loaded without the lock, then open that match here and
+ * check that the decision still holds. Only what was loaded or created here may be saved. */
+#ifndef STORE_MATCH_TXN_H
+#define STORE_MATCH_TXN_H
+
+#include "store/match/match_store.h"
+
+typedef struct {
+    Store *store;
+    Time now; /* read once the lock was taken */
+} Txn;
+
+/* After a failure there is nothing to end. */
+bool txn_begin(Txn *txn, Store *store, Error *error);
+void txn_end(Txn *txn);
+
+/* The usual pair, for one match: begin and load it afresh; then save it if `ok`, and end. */
+bool txn_open(Txn *txn, Store *store, StoredMatch *match, Error *error);
+bool txn_close(Txn *txn, StoredMatch *match, bool ok, Error *error);
+
+/* As store_load_by_id. */
+bool txn_load(Txn *txn, const char *id, StoredMatch *match, Error *error);
+
+/* Adds an entry for its seat if the rules allow it, and signs it. Saves nothing. */
+bool txn_add(Txn *txn, StoredMatch *match, Entry entry, Error *error);
+
+/* Writes what has changed, and moves the match to the folder that it now belongs in. The ledger
+ * goes first: should the match then fail to be saved, a turn is taken again. The other way round
+ * it would count as known, and what it says beside its entries would be lost. */
+bool txn_save(Txn *txn, StoredMatch *match, Error *error);
+
+/* For a refusal that leaves a note. Any new entries are not saved. */
+bool txn_save_ledger(Txn *txn, StoredMatch *match, Error *error);
+
+/* Saves a new match with its ledger, and refuses a name that is taken. */
+bool txn_create(Txn *txn, StoredMatch *match, Error *error);
+
+/* Makes the opponent's contact say what this match says of them. */
+bool txn_remember_opponent(Txn *txn, const StoredMatch *match, Error *error);
+
+/* These work on damaged matches too. txn_restore brings back the last removed under `name`. */
+bool txn_rename(Txn *txn, const char *name, const char *new_name, Error *error);
+bool txn_remove(Txn *txn, const char *name, Error *error);
+bool txn_restore(Txn *txn, const char *name, const char *new_name, Error *error);
+
+#endif
