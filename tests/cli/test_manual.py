@@ -3,10 +3,34 @@
 import re
 import shlex
 
-from tests.harness import ROOT, Case
+from tests.harness import ABOUT_TO_WIN, ROOT, Case
 from tests.mailing import MailCase
 
 MANUAL = (ROOT / "man/grasshopper.1").read_text()
+
+# What comes before a command's example, where a new match is not enough.
+NEW = "new alice bob"
+BEFORE = {
+    "move": [NEW, "move 3", "move 4"],
+    "log": [NEW, "move 3"],
+    "takeback": [NEW, "move 3"],
+    "plan": [NEW, "move 3"],
+    "resume": [NEW, "pause"],
+    "claim": [NEW + " --clock 3d"],
+    "rematch": [NEW, "resign"],
+    "accept": ["receive turn.txt"],
+    "decline": ["receive turn.txt"],
+    "code": ["invite bob"],
+    "send": [NEW + " --webhook https://example.org/hook"],
+    "hint": [f"new alice computer --position {ABOUT_TO_WIN}"],
+    "analyze": [NEW, "move 3", "resign"],
+    "restore": [NEW, "remove alice-bob"],
+}
+
+
+def words_of(line, hook):
+    """Hosts become a server on loopback."""
+    return shlex.split(re.sub(r"https://[\w.]+", hook.root, line), comments=True)
 
 
 class Help(Case):
@@ -31,15 +55,17 @@ class Help(Case):
         )
 
     def test_every_command_has_an_example_that_it_understands(self):
-        hook = self.receiver()
+        hook, earlier = self.receiver(), self.at("-9d")
         (self.scratch / "moves.txt").write_text("3 4")
+        (self.scratch / "turn.txt").write_text(self.home.run("invite", "bob", env=earlier).out)
         for command in self.home.json("help"):
             name, home = command["command"], self.new_home("alice", command["command"])
             self.assertIn(f"grasshopper {command['example']}", home.run("help", name).out)
-            home.run("new", "alice", "bob")
-            words = shlex.split(re.sub(r"https://[\w.]+", hook.root, command["example"]))
+            for line in BEFORE.get(name, [NEW]):
+                home.run(*words_of(line, hook), env=earlier, cwd=self.scratch)
+            words = words_of(command["example"], hook)
             self.assertEqual(words[0], name)
-            self.assertIn(home.run(*words, status=None, cwd=self.scratch).status, (0, 1), words)
+            home.run(*words, cwd=self.scratch)
 
     def test_the_rules_take_two_screens(self):
         lines = self.home.run("rules", env={"GRASSHOPPER_HOME": None}).out.splitlines()
@@ -51,7 +77,7 @@ class Help(Case):
 
 class Readme(MailCase):
     def test_its_examples_run_and_show_what_it_says(self):
-        """Hosts become a server on loopback, and `receive` is given the last code."""
+        """`receive` is given the last code."""
         hook, homes, code = self.receiver(), {"": self.home}, ""
         hook.answer = 200, {}, b"{}"
         blocks = re.findall(r"```console\n(.*?)```", (ROOT / "README.md").read_text(), re.S)
@@ -60,7 +86,7 @@ class Readme(MailCase):
         )
         self.assertGreater(len(steps), 10)
         for user, line, shown in steps:
-            words = shlex.split(re.sub(r"https://[\w.]+", hook.root, line), comments=True)
+            words = words_of(line, hook)
             home = homes.setdefault(user, self.new_home(user, f"readme-{user}"))
             out = home.run(*words, input=code * (words == ["receive"]), cwd=self.scratch).out
             code = out if "BEGIN GRASSHOPPER" in out else code
