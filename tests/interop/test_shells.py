@@ -12,7 +12,7 @@ SCRIPTS = ROOT / "cmd/completion"
 class Shells(TerminalCase):
     def complete_a_move(self, shell, setup):
         self.home.run(
-            "new", "alice", "bob", "--position", "..w.../....../....../......:w:13-14:0-0:-"
+            "new", "alice", "bob", "--position", "..w.../....../....../.W....:w:11-14:0-0:-"
         )
         # A shell writes its history while it ends.
         shell_home = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
@@ -23,7 +23,7 @@ class Shells(TerminalCase):
         for keys, completed in (
             ("grasshopper takeb", "takeback"),
             ("\x15grasshopper move al", "move alice-bob"),
-            ("3/9", "3/9"),
+            ("20", "alice-bob 20/off"),
         ):
             self.tmux("send-keys", "-l", keys + "\t")
             self.see(completed)
