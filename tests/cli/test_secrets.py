@@ -23,23 +23,23 @@ class Secrets(MailCase, PairCase):
         self.exchange("3")
         self.alice.run("plan", "4", "3/12", "5", "12/18")
         hook.answer, self.smtp.refusals = 500, {"AUTH": "535 no"}
-        for words in (
-            "say hello",
-            "status bob",
-            "log",
-            "route list",
-            "route test",
-            "send --again",
-            "sync",
-            "code --all",
-            "config list",
-            "verify",
-            "export",
-            "export --format=html",
-            "export --format=svg",
+        for status, words in (
+            (3, "say hello"),
+            (0, "status bob"),
+            (0, "log"),
+            (0, "route list"),
+            (3, "route test"),
+            (3, "send --again"),
+            (3, "sync"),
+            (0, "code --all"),
+            (0, "config list"),
+            (0, "verify"),
+            (0, "export"),
+            (0, "export --format=html"),
+            (0, "export --format=svg"),
         ):
             for style in [], ["--json"]:
-                texts += self.alice.run(*words.split(), *style, status=None)[1:]
+                texts += self.alice.run(*words.split(), *style, status=status)[1:]
         texts += [request.body.decode("latin-1") for request in hook.requests]
         texts += [
             str(part.get_payload(decode=True)) + str(part.items())

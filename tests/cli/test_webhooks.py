@@ -86,19 +86,19 @@ class Plain(HookCase):
         self.hook.answer = (500, {}, self.hook.url.encode())
         url = self.hook.url.replace("//", "//me:s3cret@") + "?key=s3cret"
         shown = []
-        for words in (
-            ["new", "a", "b", "--webhook", url],
-            ["move", "1"],
-            ["status", "a-b"],
-            ["route", "list"],
-            ["route", "test"],
-            ["send"],
-            ["route", "add", "--webhook", "ftp" + url],
-            ["route", "add", url],
-            ["new", "a", "b", "--webhok=" + url],
-        ):
-            for form in [], ["--json"]:
-                shown += self.home.run(*words, *form, status=None)[1:]
+        for name, form in ("plain", []), ("json", ["--json"]):
+            for status, *words in (
+                [3, "new", "a", "b", "--name", name, "--webhook", url],
+                [3, "move", name, "1"],
+                [0, "status", name],
+                [0, "route", name, "list"],
+                [3, "route", name, "test"],
+                [3, "send"],
+                [1, "route", name, "add", "--webhook", "ftp" + url],
+                [2, "route", name, "add", url],
+                [2, "new", "a", "b", "--webhok=" + url],
+            ):
+                shown += self.home.run(*words, *form, status=status)[1:]
         bodies = [r.body for r in self.hook.requests] + list(self.home.matches().values())
         self.assertNotIn("s3cret", "".join(shown) + b"".join(bodies).decode())
 
