@@ -177,14 +177,17 @@ class Failing(HookCase):
             self.assertIn(cause, self.home.run("move", point, status=3).err)
 
     def test_an_answer_without_end_is_cut_off(self):
+        megabytes = []
+
         def endless(handler):
             handler.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n")
-            while not self.hook.closing.is_set():
-                handler.wfile.write(b"x" * 65536)
+            while len(megabytes) < 100:
+                megabytes.append(handler.wfile.write(b"x" * 2**20))
 
         self.start()
         self.hook.answer = endless
         self.assertNotIn("xxxx", self.home.run("move", "1").out)
+        self.assertLess(len(megabytes), 100)
 
     def test_a_redirect_is_not_followed_and_the_new_route_takes_over(self):
         moved = self.receiver()
