@@ -22,7 +22,7 @@ class InTmux(TerminalCase):
         self.type("back", "at ply 1 of 2")
         self.type("6", "this is an earlier board")
         self.type(">", "alice-bob, ply 2")
-        self.type("say -it's close", "-it's close")
+        self.type("say -it's close", 'alice: "-it\'s close"')
         self.type("hint", "--engine-allowed")
         self.type("resign", "[y/N]")
         self.type("n", "not confirmed")
