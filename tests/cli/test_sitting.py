@@ -53,10 +53,11 @@ class FromAPipe(Case):
         self.assertEqual(self.home.json("status"), [])
 
     def test_it_follows_a_rematch_and_keeps_to_its_match(self):
-        self.home.run("new", "a", "computer:1", "--position", ABOUT_TO_WIN)
+        self.home.run("new", "a", "computer:1")
         done = self.home.run(
-            "play", "a-computer", input="off\nremove x\nnonsense\nrematch\nhelp\nq\n"
+            "play", "a-computer", input="resign\nremove x\nnonsense\nrematch\nsay again\nhelp\nq\n"
         )
         self.assertIn("a command for the shell", done.err)
         self.assertIn("'help' lists", done.err)
         self.assertIn("computer-a, ply 1", done.out)
+        self.assertEqual(self.home.json("log", "computer-a")["log"][-1]["text"], "again")
