@@ -99,6 +99,8 @@ class Guests(GuestCase):
         old = self.invite()
         self.answer("decline")
         self.home.run("rematch")
-        self.answer("3", old)
-        self.assertEqual(self.home.json("status", "alice-bob-2")["ply"], 0)
-        self.assertIn("as Black", body(self.smtp.mails[2]))
+        new = self.smtp.mails[2]
+        self.assertIn("as Black", body(new))
+        for mail, phase in (old, "invited"), (new, "playing"):
+            self.answer("accept", mail)
+            self.assertEqual(self.home.json("status", "alice-bob-2")["phase"], phase)
