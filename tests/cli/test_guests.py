@@ -139,8 +139,10 @@ class Guests(GuestCase):
     def test_board_help_draw_and_resign(self):
         self.invite()
         self.answer("3")
+        count = len(self.smtp.mails)
         self.answer("board")
-        self.assertIn("(w)", body(self.last_mail()))
+        (board,) = self.smtp.mails[count:]
+        self.assertIn("(w)", body(board))
         self.answer("Help!")
         self.assertIn("backgammon without dice", body(self.last_mail()))
         self.assertEqual(self.answer("draw")["offers"], [{"kind": "draw", "by": "white"}])
