@@ -39,10 +39,11 @@ class Webhooks(PairCase):
 
     def test_status_tells_the_three_stages_apart(self):
         def stage():
-            self.assertIn(
-                self.alice.json("status", "bob")["delivery"], self.alice.run("status", "bob").out
-            )
-            return self.alice.json("status", "bob")["delivery"]
+            delivery = self.alice.json("status", "bob")["delivery"]
+            shown = self.alice.run("status", "bob").out
+            self.assertIn(delivery, shown)
+            self.assertEqual("not delivered" in shown, delivery == "not delivered")
+            return delivery
 
         self.begin("--webhook", self.hook.url)
         self.hook.script = [500]
