@@ -153,8 +153,9 @@ class Folders(PairCase):
         self.bob.run("sync")
         self.bob.run("say", "good game")
         self.assertIn("good game", self.alice.run("sync").out)
-        self.alice.run("sync", env=self.at("+15d"))
-        self.assertEqual(self.alice.file("alice-bob").parent.name, "archive")
+        for moment, place in ("+13d", "matches"), ("+15d", "archive"):
+            self.alice.run("sync", env=self.at(moment))
+            self.assertEqual(self.alice.file("alice-bob").parent.name, place)
 
     def test_watch_reports_turns_as_they_come(self):
         watcher = self.bob.start("sync", "--watch", "--interval", "1")
