@@ -212,7 +212,8 @@ bob (Black) to move.
         ):
             shown = self.home.on_terminal("status", "a-b", env=env).out
             self.assertEqual(("\x1b[" in shown, not shown.isascii()), (colour, unicode), env)
-        self.assertNotIn("\x1b", self.home.on_terminal("status", "a-b", "--color=never").out)
+        plain = self.home.on_terminal("status", "a-b", "--color=never")
+        self.assertEqual((plain.status, "\x1b" in plain.out), (0, False))
         self.assertEqual(json.loads(self.home.on_terminal("status", "--json").out)[0]["ply"], 0)
 
     def test_names_line_up_and_everything_fits_80_columns(self):
@@ -229,8 +230,8 @@ bob (Black) to move.
             self.assertEqual(len(places), 1, shown)
 
     def test_what_the_user_typed_cannot_drive_the_terminal(self):
-        for words in ["\x1b[2J"], ["status", "\x1b[2J"], ["config", "get", "\x1b[2J"]:
-            self.assertNotIn("\x1b", self.home.run(*words, status=None).err)
+        for status, *words in [2], [1, "status"], [1, "config", "get"]:
+            self.assertNotIn("\x1b", self.home.run(*words, "\x1b[2J", status=status).err)
         self.home.refused("status", b"\xff")
 
 
