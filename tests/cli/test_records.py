@@ -167,6 +167,8 @@ class Pictures(Case):
         self.assertEqual(struct.unpack(">4s12xI", picture[:20]), (b"\x89PNG", 840))
         self.assertEqual(self.export("last.png", "--at", "3"), picture)
         self.assertNotEqual(self.export("first.png", "--at", "1"), picture)
+        self.assertEqual(self.export("last.svg", "--at", "3"), self.export("now.svg"))
+        self.assertNotEqual(self.export("first.svg", "--at", "1"), self.export("now.svg"))
         drawing = xml.fromstring(self.home.run("export", "--format", "svg", "--at", "0").out)
         self.assertEqual([e.tag for e in drawing.iter() if "script" in e.tag], [])
         self.assertEqual(self.home.refused("export", "--at", "4")["code"], "wrong-ply")
