@@ -112,6 +112,7 @@ class RealMail(PairCase):
             f"tls_trust_file {self.host.certificate}\nfrom alice@game.test\n"
             f"user alice@game.test\npasswordeval echo '{LOGIN}'\n"
         )
+        self.alice.run("config", "unset", "mail.smtp")
         self.alice.configure({"mail.sendmail": f"{self.need('msmtp')} -C {settings}"})
         self.alice.run("invite", "bob", "--mail", "bob@game.test")
         self.assertIn("alice invites bob", self.fetch(None, self.bob))
