@@ -4,22 +4,24 @@
 #include "cmd/view/report.h"
 #include "cmd/view/state.h"
 
-static bool may_be_reviewed(const StoredMatch *file) {
-    return file->copy.log.header.engine_allowed || header_has_computer(&file->copy.log.header) ||
-           !stored_is_live(file);
+static bool analyze(App *app, const StoredMatch *match) {
+    const Game *game = &match->copy.game;
+    Review review;
+    if (!think_check_allowed(app, match) || !think_review(app, game, &review))
+        return false;
+    report_add(&app->out, app->style, &match->copy.log.header, game, &review);
+    if (review.has_turning_point)
+        buffer_printf(&app->out, "To see the board before it: grasshopper log %s --at %u\n",
+                      match->name, review.turning_point);
+    app_reply(app, state_full(match));
+    report_set(app->reply, game, &review);
+    return true;
 }
 
 bool cmd_analyze(App *app) {
-    const StoredMatch *file = &app->file;
-    Review review;
-    if (!pick_match(app, args_shift(&app->args), may_be_reviewed) || !think_check_allowed(app) ||
-        !think_review(app, &review))
-        return false;
-    report_add(&app->out, app->style, &file->copy.log.header, &file->copy.game, &review);
-    if (review.has_turning_point)
-        buffer_printf(&app->out, "To see the board before it: grasshopper log %s --at %u\n",
-                      file->name, review.turning_point);
-    app_reply(app, state_full(file));
-    report_set(app->reply, &file->copy.game, &review);
-    return true;
+    StoredMatch match = {0};
+    bool ok =
+        pick_match(app, args_shift(&app->args), think_is_allowed, &match) && analyze(app, &match);
+    stored_release(&match);
+    return ok;
 }

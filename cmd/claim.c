@@ -1,21 +1,15 @@
 /* A win on time is final, so it is claimed only after a last look for the opponent's move. */
-#include <string.h>
-
 #include "cmd/cli/act.h"
 #include "cmd/commands.h"
 #include "cmd/post/sync_pass.h"
 #include "cmd/view/words.h"
 #include "store/match/delivery.h"
 
-static bool may_claim(const StoredMatch *file) {
-    return stored_may_claim(file, time_now());
+static bool may_claim(const StoredMatch *match) {
+    return stored_may_claim(match, time_now());
 }
 
-static bool check_time(App *app, Entry *entry) {
-    const Game *game = &app->file.copy.game;
-    entry->time = app->now;
-    if (!act_waiting_seat(app, &entry->seat))
-        return false;
+static bool check_time(App *app, const Game *game, const Entry *entry) {
     if (entry_check(game, entry, &app->error))
         return true;
     if (app->error.code == ERR_TOO_EARLY && game_turn(game) != entry->seat)
@@ -24,35 +18,42 @@ static bool check_time(App *app, Entry *entry) {
     return false;
 }
 
-static bool fetch(App *app) {
-    SyncPass pass = {.fetch = true};
-    bool ok =
-        sync_pass_add(app, &pass) &&
-        (app->file.copy.log.header.kind == MATCH_LOCAL || sync_pass_add_mailboxes(app, &pass)) &&
-        sync_pass_run(app, &pass);
-    if (ok && pass.unfetched) {
-        error_set(&app->error, ERR_UNREACHED,
-                  "the opponent's move may be waiting where it could not be fetched");
-        ok = FAIL_HINT(&app->error, "try again later, or remove a route or mailbox that is gone");
-    }
-    sync_pass_release(&pass);
-    return ok;
+static bool fetch(App *app, StoredMatch *match, SyncPass *pass) {
+    if (!sync_pass_add(app, match, pass))
+        return false;
+    if (match->copy.log.header.kind != MATCH_LOCAL && !sync_pass_add_mailboxes(app, pass))
+        return false;
+    if (!sync_pass_run(app, pass))
+        return false;
+    if (!pass->unfetched)
+        return true;
+    error_set(&app->error, ERR_UNREACHED,
+              "the opponent's move may be waiting where it could not be fetched");
+    return FAIL_HINT(&app->error, "try again later, or remove a route or mailbox that is gone");
 }
 
-static bool check_delivered(App *app) {
-    if (!delivery_leaves_opponent_untold(&app->file))
+static bool check_told(App *app, const StoredMatch *match, Entry *entry) {
+    (void)entry;
+    if (!delivery_leaves_opponent_untold(match))
         return true;
     error_set(&app->error, ERR_UNREACHED, "your opponent has not been told of your last turn");
-    return FAIL_HINT(&app->error, "'grasshopper route %s list' shows why", app->file.name);
+    return FAIL_HINT(&app->error, "'grasshopper route %s list' shows why", match->name);
+}
+
+static bool claim(App *app, StoredMatch *match) {
+    Act act = {{.kind = ENTRY_CLAIM, .time = time_now()}, check_told};
+    SyncPass pass = {.fetch = true};
+    if (!app_load_settings(app) || !act_waiting_seat(app, match, &act.entry) ||
+        !check_time(app, &match->copy.game, &act.entry))
+        return false;
+    bool fetched = fetch(app, match, &pass);
+    sync_pass_release(&pass);
+    return fetched && act_play(app, match, act);
 }
 
 bool cmd_claim(App *app) {
-    Entry entry = {.kind = ENTRY_CLAIM};
-    char name[NAME_SIZE];
-    if (!app_load_settings(app) || !pick_match(app, args_shift(&app->args), may_claim) ||
-        !check_time(app, &entry))
-        return false;
-    memcpy(name, app->file.name, sizeof name);
-    return fetch(app) && act_begin(app, name, may_claim) && check_delivered(app) &&
-           act_add(app, entry) && act_finish(app);
+    StoredMatch match = {0};
+    bool ok = pick_match(app, args_shift(&app->args), may_claim, &match) && claim(app, &match);
+    stored_release(&match);
+    return ok;
 }

@@ -374,36 +374,3 @@ const Command *command_find(const char *name, Error *error) {
         error_hint(error, "'grasshopper help' lists the commands");
     return NULL;
 }
-
-bool command_misused(App *app, const char *name, const char *problem) {
-    const Command *command = command_find(name, &app->error);
-    error_set(&app->error, ERR_USAGE, "%s", problem);
-    return FAIL_HINT(&app->error, "usage: grasshopper %s %s", name, command ? command->usage : "");
-}
-
-static bool check_args(App *app, const Command *command) {
-    OptionSet stray = app->args.given & ~(command->options | COMMON_OPTIONS);
-    if (stray) {
-        error_set(&app->error, ERR_USAGE, "'%s' has no option --%s", command->name,
-                  option_specs[__builtin_ctzll(stray)].name);
-        return FAIL_HINT(&app->error, "'grasshopper help %s' lists its options", command->name);
-    }
-    if (app->args.count < command->min_words)
-        return command_misused(app, command->name, "an argument is missing");
-    if (app->args.count > command->max_words)
-        return command_misused(app, command->name, "there are too many arguments");
-    return true;
-}
-
-bool commands_dispatch(App *app) {
-    const char *name = args_shift(&app->args);
-    if (args_has(&app->args, OPT_VERSION))
-        return cmd_version(app);
-    if (!name && args_has(&app->args, OPT_HELP))
-        return cmd_help(app);
-    const Command *command = command_find(name ? name : "status", &app->error);
-    if (command && args_has(&app->args, OPT_HELP))
-        return help_command(app, command);
-    return command && check_args(app, command) &&
-           (command->storeless || store_open(&app->store, &app->error)) && command->run(app);
-}

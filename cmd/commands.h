@@ -24,10 +24,8 @@ extern const size_t command_count;
 /* Fails with a suggestion where there is no such command. */
 const Command *command_find(const char *name, Error *error);
 
-bool commands_dispatch(App *app);
-
-/* Fails with wrong usage, and the command's form as the hint. */
-bool command_misused(App *app, const char *name, const char *problem);
+/* Runs a whole command line, prints its result, and returns its exit status. */
+Status command_line_run(char **argv, bool at_prompt);
 
 bool cmd_accept(App *app);
 bool cmd_analyze(App *app);

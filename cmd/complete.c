@@ -56,11 +56,14 @@ static void offer_moves(const Completion *completion) {
     App *app = completion->app;
     Move moves[MAX_MOVES];
     MatchFilter filter = completion->command->run == cmd_move ? stored_awaits_move : stored_is_live;
-    if (pick_as_stored(app, completion->count ? completion->words[0] : NULL, filter) &&
-        filter(&app->file))
-        for (int i = 0, count = position_moves(game_position(&app->file.copy.game), moves);
-             i < count; i++)
-            offer(completion, move_text(moves[i]).text);
+    StoredMatch match = {0};
+    bool ok =
+        pick_as_stored(app, completion->count ? completion->words[0] : NULL, filter, &match) &&
+        filter(&match);
+    int count = ok ? position_moves(game_position(&match.copy.game), moves) : 0;
+    for (int i = 0; i < count; i++)
+        offer(completion, move_text(moves[i]).text);
+    stored_release(&match);
 }
 
 static void offer_arguments(const Completion *completion) {

@@ -3,6 +3,7 @@
 #include "cmd/commands.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
+#include "store/match/txn.h"
 
 /* A secret is shown only to `config get`, which asks for it by name. */
 static const char *shown_value(SettingKey key, const char *value) {
@@ -40,8 +41,12 @@ static bool get(App *app, SettingKey key) {
 }
 
 static bool change(App *app, SettingKey key, const char *value) {
-    if (!store_lock(&app->store, &app->error) ||
-        !settings_change(&app->store, key, value, &app->error))
+    Txn txn;
+    if (!txn_begin(&txn, &app->store, &app->error))
+        return false;
+    bool changed = settings_change(&app->store, key, value, &app->error);
+    txn_end(&txn);
+    if (!changed)
         return false;
     if (value)
         buffer_printf(&app->out, "%s = %s\n", setting_specs[key].name, shown_value(key, value));
@@ -73,7 +78,7 @@ bool cmd_config(App *app) {
     int verb = find_word(word ? word : "list", verbs, COUNT_OF(verbs));
     SettingKey key;
     if (verb < 0 || app->args.count != word_counts[verb])
-        return command_misused(app, "config", "that is none of the forms that config takes");
+        return app_misused(app, "that is none of the forms that config takes");
     if (verb == LIST)
         return list(app);
     if (!setting_find(app->args.words[0], &key, &app->error))

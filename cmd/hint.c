@@ -1,27 +1,11 @@
-/* What the engine says of one position: hint and solve. */
-#include <inttypes.h>
 #include <stdlib.h>
 
-#include "cmd/cli/setup.h"
+#include "cmd/cli/pick.h"
 #include "cmd/cli/think.h"
 #include "cmd/commands.h"
 #include "cmd/view/report.h"
-#include "cmd/view/words.h"
-#include "core/engine/solver.h"
-#include "core/rules/notation.h"
 
-enum { HINT_MS = 2000, SOLVE_MS = 60000, SHOWN_MOVES = 3 };
-
-static bool choose_position(App *app, const char *command, Position *position) {
-    return setup_match_or_position(app, command, position) &&
-           (args_has(&app->args, OPT_POSITION) || think_check_allowed(app));
-}
-
-static const char *value_name(Value value) {
-    return value == WIN ? "win" : value == DRAW ? "draw" : "loss";
-}
-
-/* hint */
+enum { HINT_MS = 2000, SHOWN_MOVES = 3 };
 
 /* Scoring several moves is slow, so they get a fifth of the time and the best one the rest. */
 static bool think(App *app, Thinker *thinker, const Position *position, Search *best,
@@ -65,7 +49,7 @@ static cJSON *add_choice(Buffer *out, const Engine *engine, const Position *posi
     buffer_add_char(out, '\n');
     json_set_text(object, "move", move_text(choice.move).text);
     json_set(object, "chance", report_fraction(score_chance(choice.score)));
-    json_set_text(object, "proven", proven ? value_name(choice.score > 0 ? WIN : LOSS) : NULL);
+    json_set_text(object, "proven", proven ? report_value(choice.score > 0 ? WIN : LOSS) : NULL);
     json_set(object, "line", moves);
     return object;
 }
@@ -98,7 +82,7 @@ bool cmd_hint(App *app) {
     uint64_t nodes = 0;
     if (!args_number(&app->args, OPT_DEPTH, 1, MAX_DEPTH, &depth, &app->error) ||
         !args_number(&app->args, OPT_LEVEL, 1, MAX_LEVEL, &level, &app->error) ||
-        !choose_position(app, "hint", &position))
+        !pick_engine_position(app, &position))
         return false;
     if (position_is_over(&position))
         return FAIL(&app->error, ERR_MATCH_OVER,
@@ -113,60 +97,6 @@ bool cmd_hint(App *app) {
     if (ok)
         show_hint(app, &thinker.engine, &position, &search);
     json_set_count(app->reply, "nodes", nodes);
-    think_end(&thinker);
-    return ok;
-}
-
-/* solve */
-
-static void add_partial_proof(Buffer *out, const Solution *solution, Side side, bool cannot_win) {
-    int moves = solution->no_win_within[side];
-    if (cannot_win)
-        buffer_printf(out, "Proven so far: %s cannot force a win.\n", side_title(side));
-    else if (moves > 0)
-        buffer_printf(out, "Proven so far: %s cannot force a win in %d move%s.\n", side_title(side),
-                      moves, plural((unsigned)moves));
-}
-
-static void show_solution(App *app, const Position *position, const Solution *solution) {
-    Buffer *out = &app->out;
-    Side us = position->turn;
-    bool solved = solution->least == solution->most;
-    const char *value = solved ? value_name(solution->least) : "unknown";
-    MoveText move = move_text(solution->move);
-    bool has_move = solved && !position_is_over(position);
-    if (!solved) {
-        buffer_add(out,
-                   "unknown: it was stopped before a proof. --time and --memory give it more.\n");
-        add_partial_proof(out, solution, us, solution->most < WIN);
-        add_partial_proof(out, solution, opponent(us), solution->least > LOSS);
-    } else if (has_move && solution->least != LOSS) {
-        buffer_printf(out, "%s: proven for %s, by %s.\n", value, side_title(us), move.text);
-    } else {
-        buffer_printf(out, "%s: proven for %s%s.\n", value, side_title(us),
-                      has_move ? ", whatever is played" : "");
-    }
-    app_reply(app, cJSON_CreateObject());
-    json_set_text(app->reply, "value", value);
-    json_set_text(app->reply, "move", has_move ? move.text : NULL);
-    json_set_text(app->reply, "at_least", value_name(solution->least));
-    json_set_text(app->reply, "at_most", value_name(solution->most));
-}
-
-bool cmd_solve(App *app) {
-    Position position;
-    Solution solution;
-    Thinker thinker;
-    if (!choose_position(app, "solve", &position) ||
-        !think_begin(app, &app->args, &thinker, SOLVE_MS))
-        return false;
-    bool ok = solver_run(&solution, &thinker.engine, &position, &app->error);
-    if (ok) {
-        show_solution(app, &position, &solution);
-        buffer_printf(&app->out, "%" PRIu64 " positions in %.2f s.\n",
-                      (uint64_t)thinker.engine.nodes, (double)think_elapsed(&thinker) / 1000);
-        json_set_count(app->reply, "nodes", thinker.engine.nodes);
-    }
     think_end(&thinker);
     return ok;
 }

@@ -44,8 +44,9 @@ static cJSON *automatic_pass(const Game *game, Time time, bool taken_back) {
     return event_json(&(Event){pass, game->ply, true, taken_back});
 }
 
-static void replay_entry(App *app, Game *game, const Entry *entry, cJSON *events) {
-    const Game *final = &app->file.copy.game;
+static void replay_entry(App *app, const SignedMatch *copy, Game *game, const Entry *entry,
+                         cJSON *events) {
+    const Game *final = &copy->game;
     unsigned before = game->ply;
     Event event = {.entry = *entry, .stands = game_take(game, entry)};
     bool played = entry->kind == ENTRY_MOVE && event.stands;
@@ -53,7 +54,7 @@ static void replay_entry(App *app, Game *game, const Entry *entry, cJSON *events
     event.ply = played ? before + 1 : game->ply;
     event.taken_back =
         played && (before >= final->ply || final->plies[before].entry != entry->number);
-    words_add_event(&line, &app->file.copy.log.header, game, entry, event.stands);
+    words_add_event(&line, &copy->log.header, game, entry, event.stands);
     buffer_add(&line, event.taken_back ? " (Taken back.)" : "");
     add_dated(app, entry->time, played ? event.ply : 0, &line);
     json_append(events, event_json(&event));
@@ -61,44 +62,48 @@ static void replay_entry(App *app, Game *game, const Entry *entry, cJSON *events
         json_append(events, automatic_pass(game, entry->time, event.taken_back));
 }
 
-static bool show_history(App *app) {
-    const Match *match = &app->file.copy.log;
+static bool show_history(App *app, const StoredMatch *match) {
+    const Match *log = &match->copy.log;
     cJSON *entries = cJSON_CreateArray();
     Buffer line = {0};
     Game game;
-    game_start(&game, &match->header);
-    words_add_start(&line, &match->header);
-    add_dated(app, match->header.created, 0, &line);
+    game_start(&game, &log->header);
+    words_add_start(&line, &log->header);
+    add_dated(app, log->header.created, 0, &line);
     if (game.ply > 0)
-        json_append(entries, automatic_pass(&game, match->header.created, false));
-    for (const Entry *entry; (entry = match_next(match, game_counts(&game), match_counts(match)));)
-        replay_entry(app, &game, entry, entries);
-    words_add_standing(&line, &match->header, &game);
+        json_append(entries, automatic_pass(&game, log->header.created, false));
+    for (const Entry *entry; (entry = match_next(log, game_counts(&game), match_counts(log)));)
+        replay_entry(app, &match->copy, &game, entry, entries);
+    words_add_standing(&line, &log->header, &game);
     screen_add_sentence(&app->out, app->style, "", &line);
-    app_reply(app, state_full(&app->file));
+    app_reply(app, state_full(match));
     json_set(app->reply, "log", entries);
     return true;
 }
 
-static bool show_earlier_board(App *app) {
-    const Game *game = &app->file.copy.game;
+static bool show_earlier_board(App *app, StoredMatch *match) {
+    const Game *game = &match->copy.game;
     unsigned played = game->ply;
-    if (!pick_ply(app))
+    if (!pick_ply(app, match))
         return false;
     app_clear_screen(app);
-    buffer_printf(&app->out, "%s, at ply %u of %u", app->file.name, game->ply, played);
+    buffer_printf(&app->out, "%s, at ply %u of %u", match->name, game->ply, played);
     if (game->ply > 0)
         buffer_printf(&app->out, ", after %s", move_text(game->plies[game->ply - 1].move).text);
     buffer_add(&app->out, "\n\n");
-    screen_add_board(&app->out, app->style, &app->file.copy.log.header, game);
+    screen_add_board(&app->out, app->style, &match->copy.log.header, game);
     buffer_printf(&app->out, "\n%s\n", position_text(game_position(game)).text);
-    app_reply(app, state_public(&app->file, game, app->now));
+    app_reply(app, state_public(match, game, time_now()));
     return true;
 }
 
 bool cmd_log(App *app) {
     int64_t ply = -1;
-    return args_number(&app->args, OPT_AT, 0, INT32_MAX, &ply, &app->error) &&
-           pick_match(app, args_shift(&app->args), stored_is_live) &&
-           (ply < 0 ? show_history(app) : show_earlier_board(app));
+    StoredMatch match = {0};
+    if (!args_number(&app->args, OPT_AT, 0, INT32_MAX, &ply, &app->error))
+        return false;
+    bool ok = pick_match(app, args_shift(&app->args), stored_is_live, &match) &&
+              (ply < 0 ? show_history(app, &match) : show_earlier_board(app, &match));
+    stored_release(&match);
+    return ok;
 }

@@ -2,7 +2,47 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "cmd/cli/app.h"
+#include "cmd/commands.h"
+
+static bool check_args(App *app, const Command *command) {
+    OptionSet stray = app->args.given & ~(command->options | COMMON_OPTIONS);
+    if (stray) {
+        error_set(&app->error, ERR_USAGE, "'%s' has no option --%s", command->name,
+                  option_specs[__builtin_ctzll(stray)].name);
+        return FAIL_HINT(&app->error, "'grasshopper help %s' lists its options", command->name);
+    }
+    if (app->args.count < command->min_words)
+        return app_misused(app, "an argument is missing");
+    if (app->args.count > command->max_words)
+        return app_misused(app, "there are too many arguments");
+    return true;
+}
+
+static bool dispatch(App *app) {
+    const char *name = args_shift(&app->args);
+    if (args_has(&app->args, OPT_VERSION))
+        return cmd_version(app);
+    if (!name && args_has(&app->args, OPT_HELP))
+        return cmd_help(app);
+    const Command *command = command_find(name ? name : "status", &app->error);
+    if (!command)
+        return false;
+    if (args_has(&app->args, OPT_HELP))
+        return help_command(app, command);
+    app->command = command->name;
+    app->usage = command->usage;
+    if (!check_args(app, command))
+        return false;
+    if (!command->storeless && !store_open(&app->store, &app->error))
+        return false;
+    return command->run(app);
+}
+
+Status command_line_run(char **argv, bool at_prompt) {
+    App app;
+    bool ok = app_start(&app, argv, at_prompt) && dispatch(&app);
+    return app_finish(&app, ok);
+}
 
 /* With a standard stream closed, a match file could be opened in its place and be printed into. */
 static bool hold_standard_streams(void) {
@@ -19,5 +59,5 @@ int main(int argc, char **argv) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL);
-    return (int)app_run(argv, false);
+    return (int)command_line_run(argv, false);
 }

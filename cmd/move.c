@@ -2,76 +2,91 @@
 #include "cmd/commands.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"
-#include "core/rules/notation.h"
 
-static bool check_ply(App *app) {
-    unsigned played = app->file.copy.game.ply;
+static bool check_ply(App *app, const StoredMatch *match) {
+    unsigned played = match->copy.game.ply;
     int64_t expected = played;
     if (!args_number(&app->args, OPT_PLY, 0, INT32_MAX, &expected, &app->error))
         return false;
     if (expected == played)
         return true;
-    error_set(&app->error, ERR_WRONG_PLY, "%s is at ply %u, not %d", app->file.name, played,
+    error_set(&app->error, ERR_WRONG_PLY, "%s is at ply %u, not %d", match->name, played,
               (int)expected);
-    return FAIL_HINT(&app->error, "look again: grasshopper status %s", app->file.name);
+    return FAIL_HINT(&app->error, "look again: grasshopper status %s", match->name);
 }
 
-static bool add_move(App *app, const char *text) {
-    Entry entry = {.kind = ENTRY_MOVE};
-    Position position = *game_position(&app->file.copy.game);
-    if (!check_ply(app) || !act_seat(app, &entry.seat))
+static bool choose_move(App *app, const StoredMatch *match, Entry *entry) {
+    Buffer text = {0};
+    if (!check_ply(app, match) || !act_seat(app, match, entry))
         return false;
-    /* Out of turn, any move will do to let the rules say so, however it was typed. */
-    if (stored_awaits_move(&app->file) && !move_parse(text, &position, &entry.move, &app->error))
-        return false;
-    return act_add(app, entry);
+    if (!stored_awaits_move(match))
+        return true; /* out of turn, any move will do to let the rules say so */
+    app_join_words(app, &text);
+    bool ok =
+        buffer_check(&text, &app->error) &&
+        move_parse(buffer_text(&text), game_position(&match->copy.game), &entry->move, &app->error);
+    buffer_release(&text);
+    return ok;
 }
 
-static bool show_dry_run(App *app) {
-    screen_add_match(&app->out, app->style, &app->file);
+static void ask(Buffer *out, Style style, const StoredMatch *after) {
+    MoveText move = move_text(game_last_played(&after->copy.game)->move);
+    buffer_printf(out, "%s would stand like this after %s:\n\n", after->name, move.text);
+    screen_add_board(out, style, &after->copy.log.header, &after->copy.game);
+    buffer_printf(out, "\nPlay %s?", move.text);
+}
+
+static bool show_dry_run(App *app, StoredMatch *match, Act act) {
+    if (!act_preview(app, match, act))
+        return false;
+    screen_add_match(&app->out, app->style, match);
     buffer_add_char(&app->out, '\n');
     style_add(&app->out, app->style, INK_HIGHLIGHT, "Dry run: this move has not been played.");
     buffer_add_char(&app->out, '\n');
-    app_reply(app, state_public(&app->file, &app->file.copy.game, app->now));
+    app_reply(app, state_public(match, &match->copy.game, time_now()));
     json_set_bool(app->reply, "dry_run", true);
     return true;
 }
 
-static bool confirm(App *app) {
-    const StoredMatch *file = &app->file;
-    Buffer question = {0};
-    if (!app_is_interactive(app))
-        return true;
-    if (!app_load_settings(app))
+static bool play(App *app, StoredMatch *match) {
+    Act act = {{.kind = ENTRY_MOVE}, choose_move};
+    bool unseen_board = respond_awaits_computer(match);
+    if (!respond_catch_up(app, match))
         return false;
-    if (!settings_is_on(&app->settings, SETTING_CONFIRM_MOVES))
-        return true;
-    MoveText move = move_text(game_last_played(&file->copy.game)->move);
-    buffer_printf(&question, "%s would stand like this after %s:\n\n", file->name, move.text);
-    screen_add_board(&question, app->style, &file->copy.log.header, &file->copy.game);
-    buffer_printf(&question, "\nPlay %s?", move.text);
-    return act_confirm(app, &question);
+    if (args_has(&app->args, OPT_DRY_RUN))
+        return show_dry_run(app, match, act);
+    if (app_is_interactive(app) && !app_load_settings(app))
+        return false;
+    if (unseen_board || settings_is_on(&app->settings, SETTING_CONFIRM_MOVES))
+        act.question = ask;
+    return act_play(app, match, act);
 }
 
-static bool play(App *app, const char *word, const char *text) {
-    if (!word && store_has_match(&app->store, text))
-        return command_misused(app, "move", "the move is missing");
-    if (args_has(&app->args, OPT_DRY_RUN))
-        return pick_match(app, word, stored_awaits_move) && add_move(app, text) &&
-               show_dry_run(app);
-    return act_begin(app, word, stored_awaits_move) && add_move(app, text) && confirm(app) &&
-           act_finish(app);
+static bool is_ours_to_move(const StoredMatch *match) {
+    return stored_awaits_move(match) ||
+           (respond_awaits_computer(match) && match->role != ROLE_OBSERVER);
+}
+
+/* A move may be several words, so the first names a match only if they are none together. */
+static bool shift_match(App *app, const char **word) {
+    Buffer text = {0};
+    app_join_words(app, &text);
+    if (app->args.count > 1 && name_is_possible(app->args.words[0]) &&
+        !looks_like_move(buffer_text(&text)))
+        *word = args_shift(&app->args);
+    bool ok = buffer_check(&text, &app->error);
+    if (ok && !*word && store_has_match(&app->store, buffer_text(&text)))
+        ok = app_misused(app, "the move is missing");
+    buffer_release(&text);
+    return ok;
 }
 
 bool cmd_move(App *app) {
-    Buffer text = {0};
-    app_join_words(app, &text);
-    bool named = app->args.count > 1 && name_is_possible(app->args.words[0]) &&
-                 !looks_like_move(buffer_text(&text));
-    const char *word = named ? args_shift(&app->args) : NULL;
-    buffer_truncate(&text, 0);
-    app_join_words(app, &text);
-    bool ok = buffer_check(&text, &app->error) && play(app, word, buffer_text(&text));
-    buffer_release(&text);
+    const char *word = NULL;
+    StoredMatch match = {0};
+    if (!shift_match(app, &word))
+        return false;
+    bool ok = pick_as_stored(app, word, is_ours_to_move, &match) && play(app, &match);
+    stored_release(&match);
     return ok;
 }

@@ -1,19 +1,16 @@
-/* Questions about one position: moves and perft. */
-#include <inttypes.h>
-
-#include "cmd/cli/setup.h"
+#include "cmd/cli/pick.h"
 #include "cmd/commands.h"
 #include "cmd/view/board.h"
 #include "cmd/view/state.h"
-#include "core/base/scan.h"
-#include "core/rules/notation.h"
 
 bool cmd_moves(App *app) {
+    StoredMatch match = {0};
     Position position;
-    if (!setup_match_or_position(app, "moves", &position))
+    bool ok = pick_position(app, &match, &position), over = game_is_over(&match.copy.game);
+    stored_release(&match);
+    if (!ok)
         return false;
-    bool over = position_is_over(&position) ||
-                (!args_has(&app->args, OPT_POSITION) && game_is_over(&app->file.copy.game));
+    over |= position_is_over(&position);
     if (over) {
         buffer_add(&app->out, "The game is over, so there are no moves.\n");
     } else {
@@ -23,19 +20,5 @@ bool cmd_moves(App *app) {
     app_reply(app, cJSON_CreateObject());
     json_set_text(app->reply, "position", position_text(&position).text);
     json_set(app->reply, "legal_moves", over ? cJSON_CreateArray() : state_legal_moves(&position));
-    return true;
-}
-
-bool cmd_perft(App *app) {
-    Position position = position_start(MAX_CHECKERS);
-    int64_t depth;
-    if (!parse_number(app->args.words[0], MAX_PLIES, &depth))
-        return command_misused(app, "perft", "DEPTH is a whole number from 0 to 252");
-    if (!setup_position(app, &position))
-        return false;
-    uint64_t leaves = position_perft(&position, (int)depth);
-    buffer_printf(&app->out, "%" PRIu64 "\n", leaves);
-    app_reply(app, cJSON_CreateObject());
-    json_set_count(app->reply, "leaves", leaves);
     return true;
 }

@@ -1,25 +1,31 @@
-#include "cmd/cli/act.h"
 #include "cmd/cli/setup.h"
 #include "cmd/commands.h"
-#include "core/rules/notation.h"
 #include "store/route/contact.h"
 
-bool cmd_new(App *app) {
-    const char *white = app->args.words[0], *black = app->args.words[1];
-    Header header;
+static bool start(App *app, StoredMatch *match) {
+    Header *header = &match->copy.log.header;
     Routes routes;
     Route made = {0};
-    if (!setup_header(app, &header) || !setup_player(app, &header, WHITE, white) ||
-        !setup_player(app, &header, BLACK, black) ||
-        !default_routes_load(&app->store, &routes, &app->error) ||
-        !setup_routes(app, &routes, &made) || !setup_open(app, &header, &routes, &(Ledger){0}) ||
-        !act_announce(app))
-        return false;
     Move moves[MAX_MOVES];
-    if (stored_awaits_move(&app->file) &&
-        position_moves(game_position(&app->file.copy.game), moves) > 0)
-        buffer_printf(&app->out, "\nPlay with: grasshopper move %s %s\n", app->file.name,
+    if (!setup_header(app, header) || !setup_player(app, header, WHITE, app->args.words[0]) ||
+        !setup_player(app, header, BLACK, app->args.words[1]))
+        return false;
+    if (!default_routes_load(&app->store, &routes, &app->error) ||
+        !setup_routes(app, &routes, &made))
+        return false;
+    ledger_start_routes(&match->ledger, &routes);
+    if (!setup_start(app, match))
+        return false;
+    if (stored_awaits_move(match) && position_moves(game_position(&match->copy.game), moves) > 0)
+        buffer_printf(&app->out, "\nPlay with: grasshopper move %s %s\n", match->name,
                       move_text(moves[0]).text);
     setup_tell_topic(app, &made);
     return true;
+}
+
+bool cmd_new(App *app) {
+    StoredMatch match = {0};
+    bool ok = start(app, &match);
+    stored_release(&match);
+    return ok;
 }

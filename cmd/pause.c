@@ -1,5 +1,4 @@
 /* pause and resume */
-#include <string.h>
 #include <time.h>
 
 #include "cmd/cli/act.h"
@@ -22,7 +21,7 @@ static bool parse_local_time(const char *text, Time *time) {
 static bool read_until(App *app, Time *until) {
     const char *text = args_value(&app->args, OPT_UNTIL), *rest = text;
     if (text && scan_span(&rest, until) && !*rest) {
-        *until += app->now;
+        *until += time_now();
         return true;
     }
     return !text || (timestamp_parse(text, until) && *until > 0) || parse_local_time(text, until) ||
@@ -30,85 +29,99 @@ static bool read_until(App *app, Time *until) {
                 option_specs[OPT_UNTIL].summary, text);
 }
 
-static bool is_on_leave(const StoredMatch *file, Side seat) {
-    return stored_is_in_play(file) && role_plays(file->role, seat) &&
-           clock_paused_until(&file->copy.game.clock, seat, time_now());
+static bool is_on_leave(const StoredMatch *match, Side seat) {
+    return stored_is_in_play(match) && role_plays(match->role, seat) &&
+           clock_paused_until(&match->copy.game.clock, seat, time_now());
 }
 
-static bool may_resume(const StoredMatch *file) {
-    return is_on_leave(file, WHITE) || is_on_leave(file, BLACK);
+static bool may_resume(const StoredMatch *match) {
+    return is_on_leave(match, WHITE) || is_on_leave(match, BLACK);
 }
 
-static bool may_pause(const StoredMatch *file) {
-    return stored_is_in_play(file) && !header_has_computer(&file->copy.log.header);
+static bool may_pause(const StoredMatch *match) {
+    return stored_is_in_play(match) && !header_has_computer(&match->copy.log.header);
 }
 
-static bool add_entry(App *app, const char *word, MatchFilter filter, Entry entry) {
-    if (!act_begin(app, word, filter) || !act_seat(app, &entry.seat))
+static bool add_entries(App *app, Txn *txn, StoredMatch *match, Entry entry) {
+    if (!act_seat(app, match, &entry))
         return false;
     if (entry.kind == ENTRY_RESUME && !args_has(&app->args, OPT_AS) &&
-        is_on_leave(&app->file, opponent(entry.seat)))
+        is_on_leave(match, opponent(entry.seat)))
         entry.seat = opponent(entry.seat);
     /* A new pause replaces the one that is running. */
     Entry resume = {.seat = entry.seat, .kind = ENTRY_RESUME, .text = ""};
-    bool replaces = entry.kind == ENTRY_PAUSE && is_on_leave(&app->file, entry.seat);
-    if ((!replaces || act_add(app, resume)) && act_add(app, entry))
+    if (entry.kind == ENTRY_PAUSE && is_on_leave(match, entry.seat) &&
+        !act_add(app, txn, match, resume))
+        return false;
+    if (act_add(app, txn, match, entry))
         return true;
     if (app->error.code == ERR_NO_LEAVE && entry.value)
         error_hint(&app->error, "choose an earlier date, or leave out --until to use all of it");
     return false;
 }
 
+static bool save_entries(App *app, StoredMatch *match, Entry entry) {
+    Txn txn;
+    if (!txn_open(&txn, &app->store, match, &app->error))
+        return false;
+    bool added = add_entries(app, &txn, match, entry);
+    return respond_and_close(app, &txn, match, added);
+}
+
 typedef struct {
     MatchFilter filter;
     Entry entry;
-    cJSON *states;
-} Sweep;
+    cJSON *states; /* with --all */
+} Change;
 
 /* One match that refuses does not keep the others running. */
-static bool sweep_match(App *app, void *context) {
-    Sweep *sweep = context;
-    StoredMatch *file = &app->file;
-    char name[NAME_SIZE];
+static bool change_one_of_all(App *app, StoredMatch *match, void *context) {
+    Change *change = context;
     Buffer line = {0};
-    memcpy(name, file->name, sizeof name);
-    if (!sweep->filter(file))
+    if (!change->filter(match))
         return true;
-    if (!add_entry(app, name, sweep->filter, sweep->entry) ||
-        !shelf_save(&app->store, file, app->now, &app->error)) {
-        store_unlock(&app->store);
-        error_wrap(&app->error, app->error.code, "%s", name);
+    if (!save_entries(app, match, change->entry)) {
+        error_wrap(&app->error, app->error.code, "%s", match->name);
         app_complain(app);
         return true;
     }
-    buffer_printf(&line, "%s:%s", name, sweep->entry.kind == ENTRY_RESUME ? " Resumed." : "");
-    words_add_clock(&line, " ", &file->copy.game, app->now);
+    buffer_printf(&line, "%s:%s", match->name,
+                  change->entry.kind == ENTRY_RESUME ? " Resumed." : "");
+    words_add_clock(&line, " ", &match->copy.game, time_now());
     screen_add_sentence(&app->out, app->style, "", &line);
-    act_deliver(app);
-    json_append(sweep->states, app->json ? app->reply : cJSON_CreateNull());
+    announce_to_routes(app, match);
+    json_append(change->states, app->json ? app->reply : cJSON_CreateNull());
     app->reply = NULL;
     return true;
 }
 
-static bool change_leave(App *app, const char *command, MatchFilter filter, Entry entry) {
-    const char *word = args_shift(&app->args);
-    if (!args_has(&app->args, OPT_ALL))
-        return add_entry(app, word, filter, entry) && act_finish(app);
-    if (word)
-        return command_misused(app, command, "give a match or --all, not both");
-    Sweep sweep = {filter, entry, cJSON_CreateArray()};
-    bool ok = pick_each(app, LIVE_MATCHES, sweep_match, &sweep);
-    if (cJSON_GetArraySize(sweep.states) == 0 && app->status == STATUS_DONE)
-        buffer_printf(&app->out, "There is no match to %s.\n", command);
-    app_reply(app, sweep.states);
+static bool change_all(App *app, Change change) {
+    if (app->args.count > 0)
+        return app_misused(app, "give a match or --all, not both");
+    change.states = cJSON_CreateArray();
+    bool ok = pick_each(app, PICK_LIVE, change_one_of_all, &change);
+    if (cJSON_GetArraySize(change.states) == 0 && app->status == STATUS_DONE)
+        buffer_printf(&app->out, "There is no match to %s.\n", app->command);
+    app_reply(app, change.states);
+    return ok;
+}
+
+static bool change_leave(App *app, Change change) {
+    StoredMatch match = {0};
+    if (args_has(&app->args, OPT_ALL))
+        return change_all(app, change);
+    bool saved = pick_match(app, args_shift(&app->args), change.filter, &match) &&
+                 save_entries(app, &match, change.entry);
+    bool ok = saved && announce_change(app, &match);
+    stored_release(&match);
     return ok;
 }
 
 bool cmd_pause(App *app) {
-    Entry entry = {.kind = ENTRY_PAUSE};
-    return read_until(app, &entry.value) && change_leave(app, "pause", may_pause, entry);
+    Change change = {may_pause, {.kind = ENTRY_PAUSE}};
+    return read_until(app, &change.entry.value) && change_leave(app, change);
 }
 
 bool cmd_resume(App *app) {
-    return change_leave(app, "resume", may_resume, (Entry){.kind = ENTRY_RESUME});
+    return change_leave(app, (Change){may_resume, {.kind = ENTRY_RESUME}});
 }

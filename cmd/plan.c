@@ -5,12 +5,12 @@
 #include "cmd/view/state.h"
 #include "core/base/scan.h"
 
-static bool awaits_opponent(const StoredMatch *file) {
-    return stored_is_live(file) && role_plays(file->role, opponent(game_turn(&file->copy.game)));
+static bool awaits_opponent(const StoredMatch *match) {
+    return stored_is_live(match) && role_plays(match->role, opponent(game_turn(&match->copy.game)));
 }
 
-static bool has_plans(const StoredMatch *file) {
-    return file->ledger.plans.count > 0;
+static bool has_plans(const StoredMatch *match) {
+    return match->ledger.plans.count > 0;
 }
 
 static void add_line(Buffer *out, const Plan *plan, unsigned first) {
@@ -21,26 +21,20 @@ static void add_line(Buffer *out, const Plan *plan, unsigned first) {
                                             : ",");
 }
 
-static bool list(App *app) {
-    const StoredMatch *file = &app->file;
-    const Plans *plans = &file->ledger.plans;
-    buffer_printf(&app->out, plans->count ? "Plans for %s:\n" : "%s has no plans.\n", file->name);
+static void list(App *app, const StoredMatch *match) {
+    const Plans *plans = &match->ledger.plans;
+    buffer_printf(&app->out, plans->count ? "Plans for %s:\n" : "%s has no plans.\n", match->name);
     for (size_t i = 0; i < plans->count; i++) {
         buffer_printf(&app->out, "%3zu.", i + 1);
-        add_line(&app->out, &plans->items[i], file->copy.game.ply - plans->items[i].ply);
+        add_line(&app->out, &plans->items[i], match->copy.game.ply - plans->items[i].ply);
     }
-    app_reply(app, state_full(file));
-    json_set(app->reply, "plans", state_plans(file));
-    return true;
+    app_reply(app, state_full(match));
+    json_set(app->reply, "plans", state_plans(match));
 }
 
-static bool save(App *app) {
-    return shelf_save_ledger(&app->store, &app->file, app->now, &app->error) && list(app);
-}
-
-static bool clear(App *app) {
-    Plans *plans = &app->file.ledger.plans;
+static bool clear(App *app, Plans *plans) {
     int64_t number;
+    args_shift(&app->args);
     if (app->args.count == 0)
         plans->count = 0;
     else if (app->args.count == 1 &&
@@ -48,37 +42,47 @@ static bool clear(App *app) {
         plans_remove(plans, (size_t)number - 1);
     else
         return FAIL(&app->error, ERR_BAD_PLAN, "there is no plan '%.20s'", app->args.words[0]);
-    return save(app);
+    return true;
 }
 
-static bool add(App *app) {
-    StoredMatch *file = &app->file;
-    Side seat;
+static bool add(App *app, StoredMatch *match) {
+    const Game *game = &match->copy.game;
+    Entry ours;
     Plan plan;
-    if (!stored_is_live(file))
+    if (!stored_is_live(match))
         return FAIL(&app->error, ERR_MATCH_OVER, "the match is over");
-    if (!act_waiting_seat(app, &seat))
+    if (!act_waiting_seat(app, match, &ours))
         return false;
-    if (game_turn(&file->copy.game) == seat) {
+    if (game_turn(game) == ours.seat) {
         error_set(&app->error, ERR_BAD_PLAN,
-                  "a plan begins with the opponent's move, and it is %s's turn", side_title(seat));
+                  "a plan begins with the opponent's move, and it is %s's turn",
+                  side_title(ours.seat));
         return FAIL_HINT(&app->error, "move first");
     }
-    if (!plan_parse(&plan, &file->copy.game, app->args.words, (unsigned)app->args.count,
-                    &app->error))
+    if (!plan_parse(&plan, game, app->args.words, (unsigned)app->args.count, &app->error))
         return false;
-    if (!plans_add(&file->ledger.plans, &plan, &app->error))
-        return FAIL_HINT(&app->error, "drop one: grasshopper plan %s clear N", file->name);
-    return save(app);
+    return plans_add(&match->ledger.plans, &plan, &app->error) ||
+           FAIL_HINT(&app->error, "drop one: grasshopper plan %s clear N", match->name);
+}
+
+static bool change(App *app, StoredMatch *match, bool adds) {
+    Txn txn;
+    if (!txn_open(&txn, &app->store, match, &app->error))
+        return false;
+    bool changed = adds ? add(app, match) : clear(app, &match->ledger.plans);
+    return txn_close(&txn, match, changed, &app->error);
 }
 
 bool cmd_plan(App *app) {
     Args *args = &app->args;
     const char *word = args->count && name_is_possible(args->words[0]) ? args_shift(args) : NULL;
-    if (args->count == 0 || (args->count == 1 && strcmp(args->words[0], "list") == 0))
-        return pick_match(app, word, has_plans) && list(app);
-    if (strcmp(args->words[0], "clear") != 0)
-        return act_begin(app, word, awaits_opponent) && add(app);
-    args_shift(args);
-    return act_begin(app, word, has_plans) && clear(app);
+    bool lists = args->count == 0 || (args->count == 1 && strcmp(args->words[0], "list") == 0);
+    bool adds = !lists && strcmp(args->words[0], "clear") != 0;
+    StoredMatch match = {0};
+    bool ok = pick_match(app, word, adds ? awaits_opponent : has_plans, &match) &&
+              (lists || change(app, &match, adds));
+    if (ok)
+        list(app, &match);
+    stored_release(&match);
+    return ok;
 }

@@ -6,9 +6,9 @@
 #include "cmd/sitting.h"
 #include "core/base/scan.h"
 
-static bool note_if_waiting(App *app, void *names) {
-    return !stored_awaits_us(&app->file) ||
-           names_add(names, app->file.name, strlen(app->file.name), &app->error);
+static bool note_if_waiting(App *app, StoredMatch *match, void *names) {
+    return !stored_awaits_us(match) ||
+           names_add(names, match->name, strlen(match->name), &app->error);
 }
 
 /* False for a no. */
@@ -51,7 +51,7 @@ static bool offer_computer(App *app) {
 static bool go_round(App *app) {
     Names waiting = {0};
     SitEnd end = SIT_NEXT;
-    bool ok = pick_each(app, LIVE_MATCHES, note_if_waiting, &waiting) &&
+    bool ok = pick_each(app, PICK_LIVE, note_if_waiting, &waiting) &&
               (waiting.count > 0 || offer_computer(app));
     for (size_t i = 0; ok && end == SIT_NEXT && i < waiting.count; i++)
         ok = sitting_hold(app, waiting.items[i], true, &end);
@@ -66,8 +66,8 @@ bool cmd_play(App *app) {
     char name[NAME_SIZE];
     SitEnd end;
     if (app->json)
-        return command_misused(app, "play", "a sitting is for a person, and has no --json");
-    app->sitting = true;
+        return app_misused(app, "a sitting is for a person, and has no --json");
+    app->at_prompt = true;
     return word ? pick_name(app, word, name) && sitting_hold(app, name, false, &end)
                 : go_round(app);
 }

@@ -5,12 +5,14 @@
 #include <unistd.h>
 
 #include "cmd/cli/act.h"
-#include "cmd/cli/respond.h"
 #include "cmd/commands.h"
+#include "cmd/post/mail/parse.h"
+#include "cmd/post/mail_inbox.h"
 #include "cmd/post/sync_pass.h"
 #include "cmd/view/state.h"
 #include "core/base/scan.h"
 #include "core/protocol/code.h"
+#include "core/text/text.h"
 
 /* Nobody should have to know Ctrl-D: a paste is over when its last marker has come. */
 static bool read_paste(Buffer *input, Error *error) {
@@ -53,6 +55,31 @@ static bool is_route_test(const Buffer *input) {
     return scan_text(&text, "{\"type\":\"route.tested\"");
 }
 
+static bool is_match_file(const Buffer *text) {
+    const char *start = buffer_text(text);
+    start += strspn(start, " \t\n");
+    return start[0] == '{' && strstr(start, "\"format\"") && strstr(start, "\"header\"");
+}
+
+/* Returns whether the store is sound. */
+static bool take_any(Inbox *inbox, const Buffer *input) {
+    Buffer text = {0};
+    Error not_text;
+    bool sound;
+    if (looks_like_mail(buffer_text(input)))
+        return inbox_take_mail(inbox, input->data, input->length);
+    buffer_add_bytes(&text, buffer_text(input), input->length);
+    bool is_file = text_decode(&text, &not_text) && is_match_file(&text);
+    if (!buffer_check(&text, &inbox->app->error))
+        sound = inbox_refuse(inbox);
+    else if (is_file)
+        sound = inbox_take_match_file(inbox, &text);
+    else
+        sound = inbox_take_codes(inbox, buffer_text(input), input->length);
+    buffer_release(&text);
+    return sound;
+}
+
 static void take_input(Inbox *inbox, const char *path) {
     Error *error = &inbox->app->error;
     Buffer input = {0};
@@ -61,7 +88,7 @@ static void take_input(Inbox *inbox, const char *path) {
         inbox_refuse(inbox);
     } else if (is_route_test(&input)) {
         buffer_add(&inbox->app->out, "A trial from 'route test' has arrived.\n");
-    } else if (inbox_take(inbox, &input) && inbox->found == found) {
+    } else if (take_any(inbox, &input) && inbox->found == found) {
         error_set(error, ERR_NO_TURN, "no turn was found in '%.700s'",
                   strcmp(path, "-") == 0 ? "standard input" : path);
         error_hint(error, "give it a whole turn code, a webhook's body, a mail or a match file");
@@ -70,54 +97,62 @@ static void take_input(Inbox *inbox, const char *path) {
     buffer_release(&input);
 }
 
-static bool play_plans(App *app, Inbox *inbox) {
-    return respond_if_due(app) && names_include(&inbox->changed, app->file.name, &app->error) &&
-           names_include(&inbox->responded, app->file.name, &app->error);
-}
+typedef struct {
+    Inbox inbox;
+    SyncPass pass;
+    Names responded; /* matches in which a plan has been played */
+    cJSON *states;
+} Receiving;
 
-/* Sends the receipts, and whatever else the matches now owe. */
-static bool answer(App *app, Inbox *inbox) {
-    SyncPass pass = {0};
-    Names *matches = &inbox->answered;
-    bool ok = true;
-    for (size_t i = 0; ok && i < inbox->changed.count; i++)
-        ok = names_include(matches, inbox->changed.items[i], &app->error);
-    for (size_t i = 0; ok && i < matches->count; i++)
-        ok = store_load_match(&app->store, matches->items[i], &app->file, &app->error) &&
-             (!respond_is_due(&app->file) || play_plans(app, inbox)) && sync_pass_add(app, &pass);
-    ok = ok && sync_pass_run(app, &pass);
-    sync_pass_release(&pass);
-    return ok;
-}
-
-static bool show(const Inbox *inbox, const char *name, cJSON *states) {
-    App *app = inbox->app;
-    if (!store_load_match(&app->store, name, &app->file, &app->error))
-        return false;
-    if (names_contain(&inbox->changed, name)) {
-        buffer_add(&app->out, app->out.length ? "\n" : "");
-        act_show(app);
-        act_report_owed(app);
-    } else {
-        buffer_printf(&app->out, "%s: nothing new; that turn was already known.\n", name);
+static bool respond(App *app, StoredMatch *match, void *context) {
+    Receiving *receiving = context;
+    if (respond_is_due(match)) {
+        if (!respond_if_due(app, match))
+            return false;
+        if (!names_include(&receiving->responded, match->name, &app->error))
+            return false;
     }
-    app_reply(app, state_full(&app->file));
-    if (names_contain(&inbox->responded, name))
-        act_hand_over_code(app);
-    json_append(states, app->reply);
+    return sync_pass_add(app, match, &receiving->pass);
+}
+
+/* Plays plans, and sends the receipts and whatever else the matches now owe. */
+static bool answer(App *app, Receiving *receiving) {
+    Inbox *inbox = &receiving->inbox;
+    if (!names_include_all(&inbox->answered, &inbox->changed, &app->error))
+        return false;
+    if (!pick_each_of(app, &inbox->answered, PICK_AS_STORED, respond, receiving))
+        return false;
+    if (!names_include_all(&inbox->changed, &receiving->responded, &app->error))
+        return false;
+    return sync_pass_run(app, &receiving->pass);
+}
+
+static bool show(App *app, StoredMatch *match, void *context) {
+    Receiving *receiving = context;
+    if (names_contain(&receiving->inbox.changed, match->name)) {
+        buffer_add(&app->out, app->out.length ? "\n" : "");
+        announce_state(app, match);
+        announce_owed(app, match);
+    } else {
+        buffer_printf(&app->out, "%s: nothing new; that turn was already known.\n", match->name);
+    }
+    app_reply(app, state_full(match));
+    if (names_contain(&receiving->responded, match->name))
+        announce_code(app, match);
+    json_append(receiving->states, app->reply);
     app->reply = NULL;
     return true;
 }
 
 /* The reply is the first match's state, with any others under "also". */
-static bool report(App *app, const Inbox *inbox) {
-    cJSON *states = cJSON_CreateArray();
-    bool ok = true;
-    for (size_t i = 0; ok && i < inbox->changed.count; i++)
-        ok = show(inbox, inbox->changed.items[i], states);
-    for (size_t i = 0; ok && i < inbox->known.count; i++)
-        ok = names_contain(&inbox->changed, inbox->known.items[i]) ||
-             show(inbox, inbox->known.items[i], states);
+static bool report(App *app, Receiving *receiving) {
+    const Inbox *inbox = &receiving->inbox;
+    cJSON *states = receiving->states = cJSON_CreateArray();
+    Names shown = {0};
+    bool ok = names_include_all(&shown, &inbox->changed, &app->error) &&
+              names_include_all(&shown, &inbox->known, &app->error);
+    ok = ok && pick_each_of(app, &shown, PICK_AS_STORED, show, receiving);
+    names_release(&shown);
     app_reply(app, inbox->refused || cJSON_GetArraySize(states) == 0
                        ? cJSON_CreateObject()
                        : cJSON_DetachItemFromArray(states, 0));
@@ -128,14 +163,16 @@ static bool report(App *app, const Inbox *inbox) {
 }
 
 bool cmd_receive(App *app) {
-    Inbox inbox = {.app = app};
+    Receiving receiving = {.inbox.app = app};
     if (!app_load_settings(app))
         return false;
     if (app->args.count == 0)
-        take_input(&inbox, "-");
+        take_input(&receiving.inbox, "-");
     for (int i = 0; i < app->args.count; i++)
-        take_input(&inbox, app->args.words[i]);
-    bool ok = answer(app, &inbox) && report(app, &inbox);
-    inbox_release(&inbox);
+        take_input(&receiving.inbox, app->args.words[i]);
+    bool ok = answer(app, &receiving) && report(app, &receiving);
+    inbox_release(&receiving.inbox);
+    sync_pass_release(&receiving.pass);
+    names_release(&receiving.responded);
     return ok;
 }

@@ -33,44 +33,55 @@ static bool swap_colours(App *app, const StoredMatch *earlier, Header *header) {
     return true;
 }
 
-static bool start_rematch(App *app, StoredMatch *earlier) {
+static bool create(App *app, Txn *txn, StoredMatch *earlier, StoredMatch *next) {
     bool continuing = args_has(&app->args, OPT_CONTINUE);
-    Header header = earlier->copy.log.header;
+    Header *header = &next->copy.log.header;
+    Entry ours;
     Routes routes;
-    Ledger ledger = {.shared = earlier->ledger.shared,
-                     .guest.address = earlier->ledger.guest.address};
     if (earlier->ledger.guest.stopped)
         return FAIL(&app->error, ERR_BAD_ROUTE, "your guest has asked for no more mail");
-    if (!act_seat(app, &header.host))
+    if (!act_seat(app, earlier, &ours))
         return false;
-    if (header.kind == MATCH_GUEST)
-        ledger.guest.secret = id_random();
-    if (header.kind == MATCH_LOCAL)
-        header.host = NOBODY;
-    header.created = app->now;
-    copy_text(header.nonce, sizeof header.nonce, id_random().text);
-    copy_text(header.follows, sizeof header.follows, earlier->copy.id.text);
+    *header = earlier->copy.log.header;
+    header->host = header->kind == MATCH_LOCAL ? NOBODY : ours.seat;
+    header->created = txn->now;
+    copy_text(header->nonce, sizeof header->nonce, id_random().text);
+    copy_text(header->follows, sizeof header->follows, earlier->copy.id.text);
+    if (!(continuing ? continue_from : swap_colours)(app, earlier, header))
+        return false;
     ledger_routes(&earlier->ledger, &routes);
-    return (continuing ? continue_from : swap_colours)(app, earlier, &header) &&
-           setup_open(app, &header, &routes, &ledger) &&
-           (!continuing || shelf_supersede(&app->store, earlier, app->now, &app->error)) &&
-           act_announce(app);
+    ledger_start_routes(&next->ledger, &routes);
+    next->ledger.shared = earlier->ledger.shared;
+    if (header->kind == MATCH_GUEST)
+        next->ledger.guest = (Guest){earlier->ledger.guest.address, id_random()};
+    earlier->ledger.superseded |= continuing;
+    return setup_create(app, txn, next);
 }
 
-static bool was_cut_short(const StoredMatch *file) {
-    return file->ledger.forked || game_is_won_on_time(&file->copy.game);
+static bool start(App *app, StoredMatch *earlier, StoredMatch *next) {
+    Txn txn;
+    if (!txn_open(&txn, &app->store, earlier, &app->error))
+        return false;
+    bool created = create(app, &txn, earlier, next);
+    if (!txn_close(&txn, earlier, created, &app->error))
+        return false;
+    return announce_change(app, next);
 }
 
-static bool is_over(const StoredMatch *file) {
-    return !stored_is_live(file);
+static bool was_cut_short(const StoredMatch *match) {
+    return match->ledger.forked || game_is_won_on_time(&match->copy.game);
+}
+
+static bool is_over(const StoredMatch *match) {
+    return !stored_is_live(match);
 }
 
 bool cmd_rematch(App *app) {
-    StoredMatch earlier = {0};
-    bool ok = act_begin(app, args_shift(&app->args),
-                        args_has(&app->args, OPT_CONTINUE) ? was_cut_short : is_over) &&
-              store_load_match(&app->store, app->file.name, &earlier, &app->error) &&
-              start_rematch(app, &earlier);
+    MatchFilter filter = args_has(&app->args, OPT_CONTINUE) ? was_cut_short : is_over;
+    StoredMatch earlier = {0}, next = {0};
+    bool ok =
+        pick_match(app, args_shift(&app->args), filter, &earlier) && start(app, &earlier, &next);
     stored_release(&earlier);
+    stored_release(&next);
     return ok;
 }

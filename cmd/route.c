@@ -1,6 +1,5 @@
-#include <string.h>
-
-#include "cmd/cli/act.h"
+/* A function here that is given no match works on the default routes. */
+#include "cmd/cli/pick.h"
 #include "cmd/cli/setup.h"
 #include "cmd/commands.h"
 #include "cmd/post/post.h"
@@ -9,118 +8,62 @@
 #include "core/base/scan.h"
 #include "store/match/delivery.h"
 #include "store/match/guest.h"
-#include "store/match/txn.h"
 #include "store/route/contact.h"
 
 typedef enum { LIST, ADD, REMOVE, TEST } Verb;
 
 static const char *const verbs[] = {"list", "add", "remove", "test"};
 
-/* The default routes are handled as the ledger of a match that does not exist. */
-static bool is_default(const App *app) {
-    return args_has(&app->args, OPT_DEFAULT);
+static bool current_routes(App *app, const StoredMatch *match, Routes *routes) {
+    if (match)
+        ledger_routes(&match->ledger, routes);
+    return match || default_routes_load(&app->store, routes, &app->error);
 }
 
-static bool load(App *app, const char *word, bool locked) {
-    Ledger *ledger = &app->file.ledger;
+static cJSON *defaults_json(const Routes *routes) {
+    cJSON *object = cJSON_CreateObject(), *array = cJSON_CreateArray();
+    for (size_t i = 0; i < routes->count; i++)
+        json_append(array, state_route(&(RouteState){routes->items[i]}, 0));
+    json_set(object, "routes", array);
+    return object;
+}
+
+static bool list(App *app, const StoredMatch *match) {
     Routes routes;
-    if (!is_default(app))
-        return locked ? pick_as_stored(app, word, stored_is_live)
-                      : pick_match(app, word, stored_is_live);
-    if (!default_routes_load(&app->store, &routes, &app->error))
+    if (!current_routes(app, match, &routes))
         return false;
-    for (size_t i = 0; i < routes.count; i++)
-        ledger->routes[i] = (RouteState){.route = routes.items[i], .opened = true};
-    ledger->route_count = routes.count;
-    return true;
-}
-
-static bool save(App *app) {
-    StoredMatch *file = &app->file;
-    Routes routes;
-    ledger_routes(&file->ledger, &routes);
-    if (is_default(app))
-        return default_routes_save(&app->store, &routes, &app->error);
-    return shelf_save_ledger(&app->store, file, app->now, &app->error) &&
-           (file->copy.game.phase != PHASE_PLAYING ||
-            txn_remember_opponent(&(Txn){&app->store}, file, &app->error));
-}
-
-static void reply(App *app) {
-    app_reply(app, is_default(app) ? cJSON_CreateObject() : state_full(&app->file));
-    if (is_default(app))
-        json_set(app->reply, "routes", state_routes(&app->file));
-}
-
-static bool list(App *app) {
-    const StoredMatch *file = &app->file;
-    if (file->ledger.route_count == 0)
+    if (routes.count == 0)
         buffer_printf(&app->out, "No routes. Add one: grasshopper route %s add --webhook URL\n",
-                      is_default(app) ? "--default" : file->name);
-    else if (is_default(app))
+                      match ? match->name : "--default");
+    else if (!match)
         buffer_add(&app->out, "New matches start with:\n");
-    for (size_t i = 0; i < file->ledger.route_count; i++) {
-        const RouteState *state = &file->ledger.routes[i];
+    for (size_t i = 0; i < routes.count; i++) {
         buffer_printf(&app->out, "%zu. ", i + 1);
-        if (is_default(app))
-            buffer_add(&app->out, route_label(&state->route).text);
+        if (match)
+            screen_add_route(&app->out, match, &match->ledger.routes[i]);
         else
-            screen_add_route(&app->out, file, state);
+            buffer_add(&app->out, route_label(&routes.items[i]).text);
         buffer_add_char(&app->out, '\n');
     }
-    reply(app);
+    app_reply(app, match ? state_full(match) : defaults_json(&routes));
     return true;
 }
 
-/* The guest has a new address, and is sent the match as it stands. */
-static bool change_guest(App *app) {
-    Ledger *ledger = &app->file.ledger;
-    if (app->file.copy.log.header.kind != MATCH_GUEST)
-        return FAIL(&app->error, ERR_BAD_ROUTE, "--guest is for a match that was started with it");
-    for (size_t i = ledger->route_count; i-- > 0;)
-        if (ledger_is_guest(ledger, &ledger->routes[i].route))
-            ledger_remove(ledger, i);
-    return setup_guest(app, ledger) &&
-           guest_answer(ledger, "Your match goes on at this address.", "");
-}
-
-static bool add(App *app, const Routes *routes, const Route *made) {
-    bool offered = args_has(&app->args, OPT_OFFERED);
-    if (offered && !app->file.ledger.offered.text[0])
-        return FAIL(&app->error, ERR_BAD_ROUTE, "the opponent has offered no reply route");
-    if ((routes->count == 0 && !offered) || app->args.count > 0)
-        return command_misused(app, "route",
-                               "name the route with an option, such as --webhook URL");
-    if (args_has(&app->args, OPT_GUEST) && !change_guest(app))
-        return false;
-    for (size_t i = 0; i < routes->count; i++)
-        if (!delivery_add_route(&app->file, &routes->items[i], &app->error))
-            return false;
-    if ((offered && !delivery_adopt_offered(&app->file, &app->error)) || !save(app) || !list(app))
-        return false;
-    if (delivery_is_pending(&app->file))
-        buffer_printf(&app->out, "Deliver what is owed with: grasshopper send %s\n",
-                      app->file.name);
-    setup_tell_topic(app, made);
-    return true;
-}
-
-/* Marks the routes that were named, by number or as they were added. */
-static bool choose(App *app, const Routes *routes, bool chosen[static MAX_ROUTES]) {
-    Ledger *ledger = &app->file.ledger;
-    bool known = ledger->route_count > 0;
-    for (size_t i = 0; i < ledger->route_count; i++)
-        chosen[i] = routes->count == 0 && app->args.count == 0;
-    for (size_t i = 0; known && i < routes->count; i++) {
-        const RouteState *state = ledger_find(ledger, &routes->items[i]);
-        known = state != NULL;
+/* Marks the routes that were named, by number or as they were added; or with none named, all. */
+static bool choose(App *app, const StoredMatch *match, const Routes *routes, const Routes *named,
+                   bool chosen[static MAX_ROUTES]) {
+    bool known = routes->count > 0;
+    for (size_t i = 0; i < MAX_ROUTES; i++)
+        chosen[i] = named->count == 0 && app->args.count == 0;
+    for (size_t i = 0; known && i < named->count; i++) {
+        size_t index = routes_index(routes, &named->items[i]);
+        known = index < routes->count;
         if (known)
-            chosen[state - ledger->routes] = true;
+            chosen[index] = true;
     }
     for (int i = 0; known && i < app->args.count; i++) {
         int64_t number;
-        known =
-            parse_number(app->args.words[i], (int64_t)ledger->route_count, &number) && number > 0;
+        known = parse_number(app->args.words[i], (int64_t)routes->count, &number) && number > 0;
         if (known)
             chosen[number - 1] = true;
     }
@@ -128,91 +71,158 @@ static bool choose(App *app, const Routes *routes, bool chosen[static MAX_ROUTES
         return true;
     error_set(&app->error, ERR_BAD_ROUTE, "there is no such route");
     return FAIL_HINT(&app->error, "'grasshopper route %s list' shows the routes and their numbers",
-                     is_default(app) ? "--default" : app->file.name);
+                     match ? match->name : "--default");
 }
 
-static bool remove_routes(App *app, const Routes *routes) {
-    Ledger *ledger = &app->file.ledger;
-    bool chosen[MAX_ROUTES] = {false};
-    if (routes->count == 0 && app->args.count == 0 && ledger->route_count > 1)
-        return command_misused(app, "route",
-                               "say which route to remove, by its number in the list");
-    if (!choose(app, routes, chosen))
-        return false;
+/* Changing. `routes` are the current ones, which for the defaults are all that there is to change.
+ */
+
+/* The guest has a new address, and is sent the match as it stands. */
+static bool change_guest(App *app, StoredMatch *match) {
+    if (!match || match->copy.log.header.kind != MATCH_GUEST)
+        return FAIL(&app->error, ERR_BAD_ROUTE, "--guest is for a match that was started with it");
+    Ledger *ledger = &match->ledger;
     for (size_t i = ledger->route_count; i-- > 0;)
-        if (chosen[i])
+        if (ledger_is_guest(ledger, &ledger->routes[i].route))
             ledger_remove(ledger, i);
-    return save(app) && list(app);
+    return setup_guest(app, ledger) &&
+           guest_answer(ledger, "Your match goes on at this address.", "");
 }
+
+static bool add(App *app, StoredMatch *match, Routes *routes, const Routes *named) {
+    bool offered = args_has(&app->args, OPT_OFFERED);
+    if (offered && !(match && match->ledger.offered.text[0]))
+        return FAIL(&app->error, ERR_BAD_ROUTE, "the opponent has offered no reply route");
+    if ((named->count == 0 && !offered) || app->args.count > 0)
+        return app_misused(app, "name the route with an option, such as --webhook URL");
+    if (args_has(&app->args, OPT_GUEST) && !change_guest(app, match))
+        return false;
+    if (!match)
+        return routes_add_all(routes, named, &app->error);
+    if (!delivery_add_routes(match, named, &app->error))
+        return false;
+    return !offered || delivery_adopt_offered(match, &app->error);
+}
+
+static bool drop(App *app, StoredMatch *match, Routes *routes, const Routes *named) {
+    bool chosen[MAX_ROUTES];
+    if (named->count == 0 && app->args.count == 0 && routes->count > 1)
+        return app_misused(app, "say which route to remove, by its number in the list");
+    if (!choose(app, match, routes, named, chosen))
+        return false;
+    for (size_t i = routes->count; i-- > 0;)
+        if (chosen[i] && match)
+            ledger_remove(&match->ledger, i);
+        else if (chosen[i])
+            routes_remove(routes, i);
+    return true;
+}
+
+static bool save(App *app, Txn *txn, StoredMatch *match, const Routes *routes) {
+    if (!match)
+        return default_routes_save(&app->store, routes, &app->error);
+    if (!txn_save(txn, match, &app->error))
+        return false;
+    return match->copy.game.phase != PHASE_PLAYING ||
+           txn_remember_opponent(txn, match, &app->error);
+}
+
+static bool change(App *app, StoredMatch *match, Verb verb, const Routes *named) {
+    Routes routes;
+    Txn txn;
+    if (!(match ? txn_open(&txn, &app->store, match, &app->error)
+                : txn_begin(&txn, &app->store, &app->error)))
+        return false;
+    bool changed = current_routes(app, match, &routes) &&
+                   (verb == ADD ? add : drop)(app, match, &routes, named);
+    bool saved = changed && save(app, &txn, match, &routes);
+    txn_end(&txn);
+    if (!saved || !list(app, match))
+        return false;
+    if (verb == ADD && match && delivery_is_pending(match))
+        buffer_printf(&app->out, "Deliver what is owed with: grasshopper send %s\n", match->name);
+    return true;
+}
+
+/* Testing */
 
 /* A route that passes the test gets a fresh start, even one that was switched off. */
-static bool revive(App *app, const Route *route) {
-    StoredMatch *file = &app->file;
-    bool ok = store_lock(&app->store, &app->error) &&
-              store_load_match(&app->store, file->name, file, &app->error);
-    RouteState *state = ok ? ledger_find(&file->ledger, route) : NULL;
-    if (state) {
+static bool revive(App *app, StoredMatch *match, const Route *route) {
+    RouteState *state = ledger_find(&match->ledger, route);
+    Txn txn;
+    if (!state || !state->problem[0])
+        return true;
+    if (!txn_open(&txn, &app->store, match, &app->error))
+        return false;
+    state = ledger_find(&match->ledger, route);
+    if (state)
         route_forget_failures(state);
-        ok = save(app);
-    }
-    store_unlock(&app->store);
-    return ok;
+    return txn_close(&txn, match, true, &app->error);
 }
 
-static bool test_route(App *app, Post *post, const RouteState *state, cJSON *results) {
-    Route route = state->route;
+/* Returns whether the route was reached. */
+static bool test_route(App *app, Post *post, const Route *route, cJSON *results) {
     Outcome outcome = {0};
     Notice notice;
-    notice_of_route_test(&notice, app->now);
-    bool reached = post_send(post, &route, &notice, &outcome) &&
-                   (route.kind != ROUTE_MAIL || post_test_mailboxes(post, &outcome));
+    notice_of_route_test(&notice, time_now());
+    bool reached = post_send(post, route, &notice, &outcome) &&
+                   (route->kind != ROUTE_MAIL || post_test_mailboxes(post, &outcome));
     cJSON *result = cJSON_CreateObject();
-    json_set_text(result, "label", route_label(&route).text);
+    json_set_text(result, "label", route_label(route).text);
     json_set_bool(result, "reached", reached);
     if (reached) {
-        buffer_printf(&app->out, "%s: reached\n", route_label(&route).text);
+        buffer_printf(&app->out, "%s: reached\n", route_label(route).text);
     } else {
         json_set(result, "problem", state_error(&outcome.error));
-        app_warn(app, "%s: %s", route_label(&route).text, outcome.error.message);
+        app_warn(app, "%s: %s", route_label(route).text, outcome.error.message);
         app_raise(app, STATUS_UNDELIVERED);
     }
     json_append(results, result);
-    return !reached || !state->problem[0] || revive(app, &route);
+    return reached;
 }
 
-static bool test(App *app, const Routes *routes) {
-    const Ledger *ledger = &app->file.ledger;
-    bool chosen[MAX_ROUTES] = {false};
-    if (!choose(app, routes, chosen) || !app_load_settings(app))
+static bool test(App *app, StoredMatch *match, const Routes *named) {
+    Routes routes;
+    bool chosen[MAX_ROUTES], ok = true;
+    if (!current_routes(app, match, &routes) || !choose(app, match, &routes, named, chosen) ||
+        !app_load_settings(app))
         return false;
     Post post = {.store = &app->store, .settings = &app->settings};
     cJSON *results = cJSON_CreateArray();
-    bool ok = true;
-    for (size_t i = 0; ok && i < ledger->route_count; i++)
-        ok = !chosen[i] || test_route(app, &post, &ledger->routes[i], results);
+    for (size_t i = 0; ok && i < routes.count; i++)
+        if (chosen[i] && test_route(app, &post, &routes.items[i], results) && match)
+            ok = revive(app, match, &routes.items[i]);
     post_release(&post);
-    reply(app);
+    app_reply(app, match ? state_full(match) : defaults_json(&routes));
     json_set(app->reply, "tested", results);
     return ok;
 }
 
+static bool run(App *app, StoredMatch *match, Verb verb, const Routes *named) {
+    if (verb == LIST)
+        return list(app, match);
+    return verb == TEST ? test(app, match, named) : change(app, match, verb, named);
+}
+
 bool cmd_route(App *app) {
+    bool is_default = args_has(&app->args, OPT_DEFAULT);
     const char *word = NULL;
-    Routes routes = {.count = 0};
+    Routes named = {.count = 0};
     Route made = {0};
+    StoredMatch match = {0};
     if (app->args.count > 0 && find_word(app->args.words[0], verbs, COUNT_OF(verbs)) < 0)
         word = args_shift(&app->args);
     int verb = app->args.count ? find_word(args_shift(&app->args), verbs, COUNT_OF(verbs)) : LIST;
     if (verb < 0 || (verb == LIST && (app->args.count > 0 || (app->args.given & ROUTE_OPTIONS))))
-        return command_misused(app, "route", "say list, add, remove or test");
-    if (word && is_default(app))
-        return command_misused(app, "route", "give a match or --default, not both");
-    if (!setup_routes(app, &routes, &made) ||
-        ((verb == ADD || verb == REMOVE) && !store_lock(&app->store, &app->error)) ||
-        !load(app, word, verb == ADD || verb == REMOVE))
+        return app_misused(app, "say list, add, remove or test");
+    if (word && is_default)
+        return app_misused(app, "give a match or --default, not both");
+    if (!setup_routes(app, &named, &made))
         return false;
-    return verb == LIST     ? list(app)
-           : verb == ADD    ? add(app, &routes, &made)
-           : verb == REMOVE ? remove_routes(app, &routes)
-                            : test(app, &routes);
+    bool ok = is_default || pick_match(app, word, stored_is_live, &match);
+    ok = ok && run(app, is_default ? NULL : &match, (Verb)verb, &named);
+    if (ok && verb == ADD)
+        setup_tell_topic(app, &made);
+    stored_release(&match);
+    return ok;
 }

@@ -4,67 +4,69 @@
 #include "cmd/view/state.h"
 #include "store/match/delivery.h"
 
-static bool add_if_owed(App *app, void *pass) {
-    return !delivery_is_pending(&app->file) || sync_pass_add(app, pass);
+static bool add_if_owed(App *app, StoredMatch *match, void *pass) {
+    return !delivery_is_pending(match) || sync_pass_add(app, match, pass);
 }
 
-static bool has_routes(const StoredMatch *file) {
-    return stored_is_live(file) && file->ledger.route_count > 0;
+static bool has_routes(const StoredMatch *match) {
+    return stored_is_live(match) && match->ledger.route_count > 0;
 }
 
-static bool rewind_match(App *app, const char *word) {
-    StoredMatch *file = &app->file;
-    if (!act_begin(app, word, has_routes))
+static bool rewind_routes(App *app, StoredMatch *match) {
+    Txn txn;
+    if (!txn_open(&txn, &app->store, match, &app->error))
         return false;
-    for (size_t i = 0; i < file->ledger.route_count; i++)
-        delivery_rewind(file, &file->ledger.routes[i]);
-    bool ok = file->ledger.route_count == 0 ||
-              shelf_save_ledger(&app->store, file, app->now, &app->error);
-    store_unlock(&app->store);
-    return ok;
+    for (size_t i = 0; i < match->ledger.route_count; i++)
+        delivery_rewind(match, &match->ledger.routes[i]);
+    return txn_close(&txn, match, true, &app->error);
 }
 
-static void report(App *app) {
-    if (!delivery_is_pending(&app->file) && !args_has(&app->args, OPT_QUIET))
-        buffer_printf(&app->out, "%s: delivered.\n", app->file.name);
-    act_report_owed(app);
+static void report(App *app, const StoredMatch *match) {
+    if (!delivery_is_pending(match) && !args_has(&app->args, OPT_QUIET))
+        buffer_printf(&app->out, "%s: delivered.\n", match->name);
+    announce_owed(app, match);
+}
+
+static bool report_in_list(App *app, StoredMatch *match, void *states) {
+    report(app, match);
+    json_append(states, state_full(match));
+    return true;
 }
 
 static bool send_all(App *app, SyncPass *pass) {
     app_reply(app, cJSON_CreateArray());
-    if (!pick_each(app, LIVE_MATCHES, add_if_owed, pass) || !sync_pass_run(app, pass))
+    if (!pick_each(app, PICK_LIVE, add_if_owed, pass))
         return false;
-    for (size_t i = 0; i < pass->matches.count; i++) {
-        if (!store_load_match(&app->store, pass->matches.items[i], &app->file, &app->error))
-            return false;
-        report(app);
-        json_append(app->reply, state_full(&app->file));
-    }
-    return true;
+    if (!sync_pass_run(app, pass))
+        return false;
+    return pick_each_of(app, &pass->matches, PICK_AS_STORED, report_in_list, app->reply);
 }
 
-static bool send_one(App *app, const char *word, SyncPass *pass) {
-    StoredMatch *file = &app->file;
-    if (!(args_has(&app->args, OPT_AGAIN) ? rewind_match(app, word)
-                                          : pick_match(app, word, has_routes)) ||
-        !add_if_owed(app, pass) || !sync_pass_run(app, pass) ||
-        !store_load_match(&app->store, file->name, file, &app->error))
+static bool send_one(App *app, StoredMatch *match, SyncPass *pass) {
+    if (!pick_match(app, args_shift(&app->args), has_routes, match))
+        return false;
+    if (args_has(&app->args, OPT_AGAIN) && !rewind_routes(app, match))
+        return false;
+    if (!add_if_owed(app, match, pass) || !sync_pass_run(app, pass))
+        return false;
+    if (!store_reload(&app->store, match, &app->error))
         return false;
     if (pass->matches.count > 0)
-        report(app);
-    app_reply(app, state_full(file));
+        report(app, match);
+    app_reply(app, state_full(match));
     return true;
 }
 
 bool cmd_send(App *app) {
-    const char *word = args_shift(&app->args);
+    bool one = app->args.count > 0 || args_has(&app->args, OPT_AGAIN);
+    StoredMatch match = {0};
     SyncPass pass = {0};
-    bool one = word || args_has(&app->args, OPT_AGAIN);
-    bool ok = app_load_settings(app) && (one ? send_one(app, word, &pass) : send_all(app, &pass));
+    bool ok = app_load_settings(app) && (one ? send_one(app, &match, &pass) : send_all(app, &pass));
     if (ok && pass.matches.count == 0 && !args_has(&app->args, OPT_QUIET))
-        buffer_add(&app->out, one && app->file.ledger.route_count == 0
+        buffer_add(&app->out, one && match.ledger.route_count == 0
                                   ? "This match has no route. Add one with 'grasshopper route'.\n"
                                   : "Nothing is waiting to be delivered.\n");
     sync_pass_release(&pass);
+    stored_release(&match);
     return ok;
 }

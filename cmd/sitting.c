@@ -57,7 +57,7 @@ bool sitting_run(App *app, const char *const *words) {
     pid_t child = fork();
     if (child == 0) {
         signal(SIGINT, SIG_DFL);
-        exit((int)app_run(argv, true));
+        exit((int)command_line_run(argv, true));
     }
     if (child < 0)
         app_warn(app, "cannot run the command: %s", strerror(errno));
@@ -70,7 +70,7 @@ bool sitting_run(App *app, const char *const *words) {
 typedef struct {
     App *app;
     char name[NAME_SIZE];
-    Id id;
+    StoredMatch match; /* as it stood when the prompt was shown */
     bool in_passing;
     int shown; /* the ply of an earlier board that is on the screen; or one of these two */
     SitEnd end;
@@ -84,7 +84,7 @@ static void show_present(Sitting *sitting) {
 }
 
 static void show_ply(Sitting *sitting, int64_t ply) {
-    if (ply >= sitting->app->file.copy.game.ply) {
+    if (ply >= sitting->match.copy.game.ply) {
         show_present(sitting);
         return;
     }
@@ -112,7 +112,7 @@ static bool play_line(Game *game, const char *text, Error *error) {
 /* From the board that is shown, or after an earlier trial from the present one. */
 static bool show_preview(Sitting *sitting, const char *text) {
     App *app = sitting->app;
-    Game game = app->file.copy.game;
+    Game game = sitting->match.copy.game;
     Buffer line = {0};
     if (sitting->shown >= 0)
         game_rewind(&game, (unsigned)sitting->shown);
@@ -126,9 +126,9 @@ static bool show_preview(Sitting *sitting, const char *text) {
     app_clear_screen(app);
     screen_add_sentence(&app->out, app->style, "", &line);
     buffer_add_char(&app->out, '\n');
-    screen_add_board(&app->out, app->style, &app->file.copy.log.header, &game);
+    screen_add_board(&app->out, app->style, &sitting->match.copy.log.header, &game);
     buffer_add(&line, "Then: ");
-    words_add_standing(&line, &app->file.copy.log.header, &game);
+    words_add_standing(&line, &sitting->match.copy.log.header, &game);
     buffer_add_char(&app->out, '\n');
     screen_add_sentence(&app->out, app->style, "", &line);
     if (!game_is_over(&game))
@@ -147,7 +147,7 @@ static bool play_move(Sitting *sitting, char *text) {
     }
     if (remark)
         *remark++ = '\0';
-    Formatted ply = formatted("--ply=%u", app->file.copy.game.ply),
+    Formatted ply = formatted("--ply=%u", sitting->match.copy.game.ply),
               say = formatted("--say=%s", remark ? remark : "");
     if (sitting_run(app,
                     (const char *[]){"move", ply.text, say.text, "--", sitting->name, text, NULL}))
@@ -155,10 +155,11 @@ static bool play_move(Sitting *sitting, char *text) {
     return true;
 }
 
-static bool follow_rematch(App *app, void *context) {
+static bool follow_rematch(App *app, StoredMatch *next, void *context) {
+    (void)app;
     Sitting *sitting = context;
-    if (strcmp(app->file.copy.log.header.follows, sitting->id.text) == 0)
-        memcpy(sitting->name, app->file.name, NAME_SIZE);
+    if (strcmp(next->copy.log.header.follows, sitting->match.copy.id.text) == 0)
+        memcpy(sitting->name, next->name, NAME_SIZE);
     return true;
 }
 
@@ -166,7 +167,6 @@ static bool run_command(Sitting *sitting, const Command *command, char *rest) {
     App *app = sitting->app;
     const char *words[MAX_WORDS + 1] = {command->name};
     size_t count = 1;
-    sitting->id = app->file.copy.id;
     if (strncmp(command->usage, "[MATCH", strlen("[MATCH")) == 0 && command->run != cmd_play &&
         command->run != cmd_restore)
         words[count++] = sitting->name;
@@ -187,7 +187,7 @@ static bool run_command(Sitting *sitting, const Command *command, char *rest) {
         return true;
     if (command->run == cmd_sync)
         show_present(sitting);
-    return command->run != cmd_rematch || pick_each(app, LIVE_MATCHES, follow_rematch, sitting);
+    return command->run != cmd_rematch || pick_each(app, PICK_LIVE, follow_rematch, sitting);
 }
 
 static bool is_one_of(const char *word, const char *words) {
@@ -196,7 +196,7 @@ static bool is_one_of(const char *word, const char *words) {
 
 static bool obey(Sitting *sitting, char *text) {
     App *app = sitting->app;
-    int64_t ply = sitting->shown >= 0 ? sitting->shown : (int64_t)app->file.copy.game.ply;
+    int64_t ply = sitting->shown >= 0 ? sitting->shown : (int64_t)sitting->match.copy.game.ply;
     char word[24] = "", undo[] = "ask";
     const char *after = text;
     scan_until(&after, " ", word, sizeof word);
@@ -209,7 +209,7 @@ static bool obey(Sitting *sitting, char *text) {
         sitting->end = SIT_QUIT;
     else if (is_one_of(word, " next n ") ||
              (!text[0] && sitting->in_passing && sitting->shown == PRESENT &&
-              !stored_awaits_us(&app->file)))
+              !stored_awaits_us(&sitting->match)))
         sitting->end = SIT_NEXT;
     else if (!text[0] || is_one_of(word, " board "))
         show_present(sitting);
@@ -231,14 +231,14 @@ static bool obey(Sitting *sitting, char *text) {
 }
 
 static const char *advice(const Sitting *sitting) {
-    const StoredMatch *file = &sitting->app->file;
+    const StoredMatch *match = &sitting->match;
     if (sitting->shown != PRESENT)
         return "Enter returns to the match";
-    if (sitting->in_passing && !stored_awaits_us(file))
+    if (sitting->in_passing && !stored_awaits_us(match))
         return "Enter goes on";
-    return !stored_is_live(file)      ? "analyze, rematch, back or quit"
-           : stored_awaits_move(file) ? "a move, or help"
-                                      : "sync, help or quit";
+    return !stored_is_live(match)      ? "analyze, rematch, back or quit"
+           : stored_awaits_move(match) ? "a move, or help"
+                                       : "sync, help or quit";
 }
 
 bool sitting_hold(App *app, const char *name, bool in_passing, SitEnd *end) {
@@ -246,9 +246,11 @@ bool sitting_hold(App *app, const char *name, bool in_passing, SitEnd *end) {
     Line line;
     copy_text(sitting.name, sizeof sitting.name, name);
     show_present(&sitting);
+    bool ok = true;
     while (sitting.end == SIT_ON) {
-        if (!store_load_match(&app->store, sitting.name, &app->file, &app->error))
-            return false;
+        ok = store_load_match(&app->store, sitting.name, &sitting.match, &app->error);
+        if (!ok)
+            break;
         if (!sitting_read(app, formatted("(%s) > ", advice(&sitting)).text, &line)) {
             sitting.end = SIT_QUIT;
         } else if (!obey(&sitting, line.text)) {
@@ -257,5 +259,6 @@ bool sitting_hold(App *app, const char *name, bool in_passing, SitEnd *end) {
         }
     }
     *end = sitting.end;
-    return true;
+    stored_release(&sitting.match);
+    return ok;
 }

@@ -3,6 +3,7 @@
 #define CMD_SITTING_H
 
 #include "cmd/cli/app.h"
+#include "core/base/sizes.h"
 
 typedef struct {
     char text[2 * MAX_REMARK_BYTES];

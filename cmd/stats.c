@@ -8,12 +8,12 @@
 
 enum { PEOPLE, COMPUTER, NAME_COLUMNS = 20 };
 
-static bool count_match(App *app, void *context) {
-    const StoredMatch *file = &app->file;
+static bool count_match(App *app, StoredMatch *match, void *context) {
+    const SignedMatch *copy = &match->copy;
     Standings *tables = context;
-    return file->copy.game.phase != PHASE_FINISHED || file->ledger.superseded ||
-           standings_add(&tables[header_has_computer(&file->copy.log.header) ? COMPUTER : PEOPLE],
-                         file->copy.id.text, &file->copy.log.header, &file->copy.game, &app->error);
+    Standings *table = &tables[header_has_computer(&copy->log.header) ? COMPUTER : PEOPLE];
+    return copy->game.phase != PHASE_FINISHED || match->ledger.superseded ||
+           standings_add(table, copy->id.text, &copy->log.header, &copy->game, &app->error);
 }
 
 static cJSON *add_share(Buffer *out, const Standings *standings, Side winner, const char *title) {
@@ -92,9 +92,9 @@ static cJSON *add_standings(App *app, const Standings *standings, const char *ti
 
 bool cmd_stats(App *app) {
     Standings tables[2] = {{0}};
-    bool ok = pick_each(app, ALL_MATCHES, count_match, tables) &&
-              standings_rank(&tables[PEOPLE], &app->error) &&
-              standings_rank(&tables[COMPUTER], &app->error);
+    bool ok = pick_each(app, PICK_ALL, count_match, tables);
+    for (int kind = PEOPLE; ok && kind <= COMPUTER; kind++)
+        ok = standings_rank(&tables[kind], &app->error);
     if (ok) {
         app_reply(app, add_standings(app, &tables[PEOPLE], "Between people"));
         json_set(app->reply, "computer",

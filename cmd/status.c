@@ -1,7 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cmd/cli/act.h"
+#include "cmd/cli/announce.h"
+#include "cmd/cli/pick.h"
 #include "cmd/commands.h"
 #include "cmd/view/state.h"
 #include "cmd/view/words.h"
@@ -27,58 +28,55 @@ typedef struct {
     size_t count, capacity;
 } Table;
 
-static void add_standing(Buffer *out, const StoredMatch *file) {
-    const Game *game = &file->copy.game;
-    bool finished = game->phase == PHASE_FINISHED, ours = stored_awaits_us(file);
+static void add_standing(Buffer *out, const StoredMatch *match) {
+    const Game *game = &match->copy.game;
+    bool finished = game->phase == PHASE_FINISHED, ours = stored_awaits_us(match);
     Side side = finished ? game->winner : game_turn(game);
-    if (file->ledger.superseded)
+    if (match->ledger.superseded)
         buffer_add(out, "continued in a rematch");
     else if (game->phase == PHASE_INVITED)
-        buffer_add(out, stored_awaits_move(file) ? "your move"
-                        : ours                   ? "invitation: accept?"
-                                                 : "invitation sent");
+        buffer_add(out, stored_awaits_move(match) ? "your move"
+                        : ours                    ? "invitation: accept?"
+                                                  : "invitation sent");
     else if (side == NOBODY)
         buffer_add(out, finished ? "drawn" : "declined");
-    else if (side == role_seat(file->role))
+    else if (side == role_seat(match->role))
         buffer_add(out, finished ? "you won" : "your move");
-    else if (ours && !role_plays(file->role, side))
+    else if (ours && !role_plays(match->role, side))
         buffer_add(out, "an offer for you");
     else {
-        text_add_cut(out, file->copy.log.header.players[side], PLAYER_COLUMNS);
+        text_add_cut(out, match->copy.log.header.players[side], PLAYER_COLUMNS);
         buffer_add(out, finished ? " won" : " to move");
     }
 }
 
-static void add_line(Buffer *out, const App *app) {
-    const StoredMatch *file = &app->file;
-    const Position *position = game_position(&file->copy.game);
+static void add_line(Buffer *out, const StoredMatch *match, Time now) {
+    const Position *position = game_position(&match->copy.game);
     Buffer standing = {0};
-    add_standing(&standing, file);
+    add_standing(&standing, match);
     text_add_column(out, buffer_borrow(out, &standing), PLAYER_COLUMNS + (int)strlen(" to move"));
-    buffer_printf(out, " ply %-3u %d-%d  %s ago", file->copy.game.ply, position->score[WHITE],
+    buffer_printf(out, " ply %-3u %d-%d  %s ago", match->copy.game.ply, position->score[WHITE],
                   position->score[BLACK],
-                  words_span(app->now - match_last_change(&file->copy.log)).text);
-    if (stored_is_live(file))
-        words_add_clock(out, "\n    ", &file->copy.game, app->now);
-    if (delivery_is_pending(file))
-        buffer_printf(out, "\n    not delivered: grasshopper send %s", file->name);
-    if (stored_is_live(file) &&
-        (file->ledger.warning[0] || file->ledger.guest.stopped || delivery_has_bounced(file)))
-        buffer_printf(out, "\n    there is a warning: grasshopper status %s", file->name);
+                  words_span(now - match_last_change(&match->copy.log)).text);
+    if (stored_is_live(match))
+        words_add_clock(out, "\n    ", &match->copy.game, now);
+    if (delivery_is_pending(match))
+        buffer_printf(out, "\n    not delivered: grasshopper send %s", match->name);
+    if (stored_is_live(match) &&
+        (match->ledger.warning[0] || match->ledger.guest.stopped || delivery_has_bounced(match)))
+        buffer_printf(out, "\n    there is a warning: grasshopper status %s", match->name);
     buffer_release(&standing);
 }
 
-static bool is_listed(const App *app) {
+static bool is_listed(const App *app, const StoredMatch *match) {
     if (args_has(&app->args, OPT_WAITING))
-        return stored_awaits_us(&app->file);
-    return args_has(&app->args, OPT_ALL) || stored_is_live(&app->file) ||
-           delivery_is_pending(&app->file);
+        return stored_awaits_us(match);
+    return args_has(&app->args, OPT_ALL) || stored_is_live(match) || delivery_is_pending(match);
 }
 
-static bool add_row(App *app, void *context) {
+static bool add_row(App *app, StoredMatch *match, void *context) {
     Table *table = context;
-    const StoredMatch *file = &app->file;
-    if (!is_listed(app))
+    if (!is_listed(app, match))
         return true;
     Row *rows = array_grow(table->rows, table->count, &table->capacity, sizeof *rows);
     if (!rows)
@@ -86,16 +84,16 @@ static bool add_row(App *app, void *context) {
     table->rows = rows;
     Buffer text = {0};
     if (app->json)
-        json_print(&text, state_full(file));
+        json_print(&text, state_full(match));
     else
-        add_line(&text, app);
+        add_line(&text, match, time_now());
     Row *row = &table->rows[table->count++];
-    *row = (Row){.since = match_last_change(&file->copy.log), .text = text.data};
-    row->deadline = game_deadline(&file->copy.game) ? game_deadline(&file->copy.game) : TIME_MAX;
-    row->urgency = stored_awaits_us(file) ? WAITS_FOR_US
-                   : stored_is_live(file) ? WAITS_FOR_THEM
-                                          : IS_OVER;
-    copy_text(row->name, sizeof row->name, file->name);
+    *row = (Row){.since = match_last_change(&match->copy.log), .text = text.data};
+    row->deadline = game_deadline(&match->copy.game) ? game_deadline(&match->copy.game) : TIME_MAX;
+    row->urgency = stored_awaits_us(match) ? WAITS_FOR_US
+                   : stored_is_live(match) ? WAITS_FOR_THEM
+                                           : IS_OVER;
+    copy_text(row->name, sizeof row->name, match->name);
     return buffer_check(&text, &app->error);
 }
 
@@ -159,8 +157,7 @@ static void print_rows(App *app, const Table *table) {
 
 static bool list_matches(App *app) {
     Table table = {0};
-    bool ok =
-        pick_each(app, args_has(&app->args, OPT_ALL) ? ALL_MATCHES : LIVE_MATCHES, add_row, &table);
+    bool ok = pick_each(app, args_has(&app->args, OPT_ALL) ? PICK_ALL : PICK_LIVE, add_row, &table);
     if (ok && table.count > 1)
         qsort(table.rows, table.count, sizeof *table.rows, compare_rows);
     if (ok)
@@ -176,9 +173,11 @@ bool cmd_status(App *app) {
     if (!word)
         return list_matches(app);
     if (args_has(&app->args, OPT_ALL) || args_has(&app->args, OPT_WAITING))
-        return command_misused(app, "status", "--all and --waiting list matches, so take no MATCH");
-    if (!pick_match(app, word, stored_is_live))
-        return false;
-    act_show(app);
-    return true;
+        return app_misused(app, "--all and --waiting list matches, so take no MATCH");
+    StoredMatch match = {0};
+    bool ok = pick_match(app, word, stored_is_live, &match);
+    if (ok)
+        announce_state(app, &match);
+    stored_release(&match);
+    return ok;
 }

@@ -3,64 +3,129 @@
 
 #include "cmd/cli/act.h"
 #include "cmd/commands.h"
-#include "cmd/post/chores.h"
 #include "cmd/post/sync_pass.h"
+#include "cmd/view/screen.h"
 #include "cmd/view/state.h"
+#include "cmd/view/words.h"
 #include "core/base/scan.h"
 #include "store/match/delivery.h"
+#include "store/match/reminder.h"
 #include "store/route/contact.h"
 
-/* Seconds between the rounds of --watch. A public ntfy server allows a request every five. */
+/* Seconds between the passes of --watch. A public ntfy server allows a request every five. */
 enum { FOLDER_PAUSE = 2, TOPIC_PAUSE = 6, IMAP_PAUSE = 60 };
 
-static bool add_match(App *app, void *pass) {
-    return sync_pass_add(app, pass);
+/* What is done for each match between fetching and the last deliveries */
+
+static void tell_standing(App *app, const StoredMatch *match, bool reminding) {
+    const Game *game = &match->copy.game;
+    Buffer line = {0};
+    buffer_printf(&line, "%s: ", match->name);
+    words_add_standing(&line, &match->copy.log.header, game);
+    words_add_clock(&line, " ", game, time_now());
+    if (reminding && !game_deadline(game))
+        buffer_printf(&line, " Nothing has happened for %s.",
+                      words_span(time_now() - match_last_change(&match->copy.log)).text);
+    screen_add_sentence(&app->out, app->style, "", &line);
+    screen_add_advice(&app->out, app->style, match);
 }
 
-static bool add_default_sources(App *app, SyncPass *pass) {
+static bool is_to_claim(const App *app, const StoredMatch *match, const SyncPass *pass) {
+    return !pass->unfetched && settings_is_on(&app->settings, SETTING_AUTO_CLAIM) &&
+           stored_may_claim(match, time_now()) && !delivery_leaves_opponent_untold(match);
+}
+
+static bool claim_if_due(App *app, StoredMatch *match, const SyncPass *pass) {
+    Txn txn;
+    if (!is_to_claim(app, match, pass))
+        return true;
+    if (!txn_open(&txn, &app->store, match, &app->error))
+        return false;
+    Entry entry = {.seat = opponent(game_turn(&match->copy.game)), .kind = ENTRY_CLAIM};
+    bool ok = !is_to_claim(app, match, pass) || act_add(app, &txn, match, entry);
+    return txn_close(&txn, match, ok, &app->error);
+}
+
+static bool play_what_is_due(App *app, StoredMatch *match, SyncPass *pass) {
+    unsigned before = game_entries(&match->copy.game);
+    bool ok = respond_is_due(match) ? respond_if_due(app, match) : claim_if_due(app, match, pass);
+    if (!ok || game_entries(&match->copy.game) == before)
+        return ok;
+    tell_standing(app, match, false);
+    if (match->ledger.route_count == 0 && stored_is_remote(match))
+        buffer_printf(&app->out, "Pass on its code: grasshopper code %s\n", match->name);
+    return names_include(&pass->changed, match->name, &app->error);
+}
+
+/* Reminds, feeds a relay again, and puts a settled match away. */
+static bool keep_up(App *app, StoredMatch *match) {
+    Time now = time_now();
+    Txn txn;
+    /* Trying it on this copy spares most matches the lock. */
+    if (!reminder_raise(match, &app->settings, now) && !delivery_renew(match, now) &&
+        !delivery_is_settled(match, now))
+        return true;
+    if (!txn_open(&txn, &app->store, match, &app->error))
+        return false;
+    bool reminding = reminder_raise(match, &app->settings, txn.now);
+    delivery_renew(match, txn.now);
+    if (!txn_close(&txn, match, true, &app->error))
+        return false;
+    if (reminding)
+        tell_standing(app, match, true);
+    return true;
+}
+
+static bool tend(App *app, StoredMatch *match, void *pass) {
+    if (!play_what_is_due(app, match, pass) || !keep_up(app, match))
+        app_complain(app);
+    return sync_pass_add(app, match, pass);
+}
+
+/* One sync */
+
+static bool add_all(App *app, SyncPass *pass) {
     Routes routes;
+    if (!pick_each(app, PICK_AS_STORED | (pass->quiet ? PICK_QUIETLY : 0), sync_pass_add, pass))
+        return false;
     bool ok = default_routes_load(&app->store, &routes, &app->error);
     for (size_t i = 0; ok && i < routes.count; i++)
         ok = sync_pass_add_source(app, pass, &routes.items[i]);
-    return ok;
+    return ok && sync_pass_add_mailboxes(app, pass);
 }
 
-static bool tend(App *app, void *context) {
-    SyncPass *pass = context;
-    bool changed = false;
-    if (!chores_do(app, !pass->unfetched, &changed))
-        app_complain(app);
-    return (!changed || names_include(&pass->changed, app->file.name, &app->error)) &&
-           sync_pass_add(app, pass);
+static bool add_state(App *app, StoredMatch *match, void *states) {
+    (void)app;
+    json_append(states, state_full(match));
+    return true;
 }
 
-static bool report(App *app, const SyncPass *pass, bool quiet) {
-    app_reply(app, cJSON_CreateArray());
-    for (size_t i = 0; i < pass->changed.count; i++)
-        if (store_load_match(&app->store, pass->changed.items[i], &app->file, &app->error))
-            json_append(app->reply, state_full(&app->file));
-    for (size_t i = 0; i < pass->matches.count; i++) {
-        if (!store_load_match(&app->store, pass->matches.items[i], &app->file, &app->error))
-            continue; /* it has been reported, or is gone */
-        if (!quiet)
-            act_report_owed(app);
-        else if (delivery_is_pending(&app->file))
-            app_raise(app, STATUS_UNDELIVERED);
-    }
+static bool report_owed(App *app, StoredMatch *match, void *context) {
+    const SyncPass *pass = context;
+    if (!pass->quiet)
+        announce_owed(app, match);
+    else if (delivery_is_pending(match))
+        app_raise(app, STATUS_UNDELIVERED);
     return true;
 }
 
 /* The second run delivers what only the first one's news, or the time, has made due. */
 static bool sync_once(App *app, SyncPass *pass) {
-    if (!pick_each(app, LIVE_MATCHES, add_match, pass) || !add_default_sources(app, pass) ||
-        !sync_pass_add_mailboxes(app, pass) || !sync_pass_run(app, pass))
+    const unsigned again = PICK_AS_STORED | PICK_QUIETLY; /* damage has been reported by then */
+    if (!add_all(app, pass) || !sync_pass_run(app, pass))
         return false;
     pass->fetch = false;
     names_release(&pass->matches);
-    app->hush_damaged = true;
-    return pick_each(app, LIVE_MATCHES, tend, pass) && sync_pass_run(app, pass) &&
-           report(app, pass, pass->quiet);
+    if (!pick_each(app, again, tend, pass))
+        return false;
+    if (!sync_pass_run(app, pass))
+        return false;
+    app_reply(app, cJSON_CreateArray());
+    return pick_each_of(app, &pass->changed, again, add_state, app->reply) &&
+           pick_each_of(app, &pass->matches, again, report_owed, pass);
 }
+
+/* --watch */
 
 static unsigned pause_after(const SyncPass *pass) {
     unsigned seconds = 0;
@@ -79,7 +144,7 @@ static void stop(int number) {
     _exit(STATUS_DONE);
 }
 
-/* A lasting failure is reported once, and again after a round that went well. */
+/* A lasting failure is reported once, and again after a pass that went well. */
 _Noreturn static void watch(App *app, unsigned interval) {
     signal(SIGINT, stop);
     signal(SIGTERM, stop);
@@ -88,7 +153,6 @@ _Noreturn static void watch(App *app, unsigned interval) {
     for (bool quiet = false;;) {
         SyncPass pass = {.fetch = true, .patient = true, .quiet = quiet};
         app->status = STATUS_DONE;
-        app->hush_damaged = quiet;
         if (!sync_once(app, &pass) && !quiet)
             app_complain(app);
         app_flush(app);
@@ -104,12 +168,11 @@ bool cmd_sync(App *app) {
     if (!args_number(&app->args, OPT_INTERVAL, 1, DAY, &interval, &app->error))
         return false;
     if (interval > 0 && !watching)
-        return command_misused(app, "sync", "--interval goes with --watch");
+        return app_misused(app, "--interval goes with --watch");
     if (watching && app->json)
-        return command_misused(app, "sync", "--watch never ends, so it has no --json");
+        return app_misused(app, "--watch never ends, so it has no --json");
     if (!app_load_settings(app))
         return false;
-    app->responds_itself = true;
     if (watching)
         watch(app, (unsigned)interval);
     SyncPass pass = {.fetch = true, .patient = true};

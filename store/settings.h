@@ -54,7 +54,7 @@ const char *settings_text(const Settings *settings, SettingKey key);
 int settings_number(const Settings *settings, SettingKey key);
 bool settings_is_on(const Settings *settings, SettingKey key);
 
-/* Sets a value, or with NULL unsets it, and keeps every other line. Needs the store's lock. */
+/* Sets a value, or with NULL unsets it, and keeps every other line. Call it in a transaction. */
 bool settings_change(const Store *store, SettingKey key, const char *value, Error *error);
 
 typedef struct {

@@ -91,14 +91,15 @@ static bool take_lock(Store *store, off_t byte, int seconds, Error *error) {
 }
 
 bool store_lock(Store *store, Error *error) {
-    if (take_lock(store, 0, LOCK_SECONDS, error))
-        return true;
-    error->code = ERR_IO;
-    return false;
+    store->locked = take_lock(store, 0, LOCK_SECONDS, error);
+    if (!store->locked)
+        error->code = ERR_IO;
+    return store->locked;
 }
 
 void store_unlock(Store *store) {
     (void)set_lock(store, 0, F_UNLCK); /* it fails only where there is no lock to give up */
+    store->locked = false;
 }
 
 static off_t job_byte(const char *job) {

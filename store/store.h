@@ -1,7 +1,4 @@
-/* Where one user's files are, and the locks that keep commands out of each other's way.
- *
- * Readers take no lock, since files are only ever replaced whole. Whoever changes anything holds
- * the store's lock from reading to saving, and never while waiting for a person or the network.
+/* Where one user's files are, their key, and the locks that keep commands out of each other's way.
  * The locks are POSIX record locks, so they end with their process. */
 #ifndef STORE_STORE_H
 #define STORE_STORE_H
@@ -13,6 +10,7 @@ typedef struct {
     Path data;
     Path config;
     int lock_fd; /* -1 until first needed */
+    bool locked; /* a transaction is open, so nothing may wait */
     bool has_key;
     Key key;
 } Store;
@@ -25,18 +23,19 @@ Id id_random(void);
 bool store_open(Store *store, Error *error);
 void store_close(Store *store);
 
+/* For store/match/txn.c alone. */
 bool store_lock(Store *store, Error *error);
 void store_unlock(Store *store);
 
 /* Takes a lock of its own for a long job, such as serving one route, waiting at most `seconds`.
- * Take it before the store's lock. Fails with ERR_LIMIT where another process keeps it. */
+ * Take it outside any transaction. Fails with ERR_LIMIT where another process keeps it. */
 bool store_lock_job(Store *store, const char *job, int seconds, Error *error);
 void store_unlock_job(Store *store, const char *job);
 
 /* Sets `has_key` and `key` if the store has a signing key. */
 bool store_load_key(Store *store, Error *error);
 
-/* As store_load_key, but makes a key where there is none. Needs the lock. */
+/* As store_load_key, but makes a key where there is none. Call it in a transaction. */
 bool store_need_key(Store *store, Error *error);
 
 #endif

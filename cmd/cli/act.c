@@ -1,237 +1,96 @@
 #include "cmd/cli/act.h"
 
-#include <string.h>
-
-#include "cmd/cli/helper.h"
-#include "cmd/cli/respond.h"
-#include "cmd/view/screen.h"
-#include "cmd/view/state.h"
-#include "core/rules/notation.h"
+#include "core/base/scan.h"
 #include "core/text/text.h"
-#include "store/match/delivery.h"
 
-bool act_begin(App *app, const char *word, MatchFilter filter) {
-    if (!store_lock(&app->store, &app->error))
-        return false;
-    app->now = time_now();
-    if (!pick_as_stored(app, word, filter))
-        return false;
-    if (!respond_awaits_computer(&app->file))
-        return true;
-    store_unlock(&app->store);
-    if (!respond_as_computer(app) || !store_lock(&app->store, &app->error))
-        return false;
-    app->now = time_now();
-    return store_load_match(&app->store, app->file.name, &app->file, &app->error);
-}
-
-static bool choose_seat(App *app, Side usual, Side *seat) {
-    const StoredMatch *file = &app->file;
+static bool choose_seat(App *app, const StoredMatch *match, Side usual, Side *seat) {
     const char *named = args_value(&app->args, OPT_AS);
-    *seat = role_seat(file->role);
-    if (*seat == NOBODY)
-        *seat = usual;
+    *seat = role_seat(match->role) == NOBODY ? usual : role_seat(match->role);
     if (named && !side_parse(named, seat))
         return FAIL(&app->error, ERR_USAGE, "--as takes white or black, not '%.40s'", named);
-    if (role_plays(file->role, *seat))
+    if (role_plays(match->role, *seat))
         return true;
     error_set(&app->error, ERR_NOT_YOUR_SEAT, "%s is %s's seat, and is not played from this store",
-              side_title(*seat), file->copy.log.header.players[*seat]);
-    if (stored_is_remote(file) && !role_plays(file->role, opponent(*seat)))
+              side_title(*seat), match->copy.log.header.players[*seat]);
+    if (stored_is_remote(match) && match->role == ROLE_OBSERVER)
         error_hint(&app->error, "if one of the seats is yours, restore the file '%s/key'",
                    app->store.data.text);
     return false;
 }
 
-bool act_seat(App *app, Side *seat) {
-    return choose_seat(app, game_position(&app->file.copy.game)->turn, seat);
+bool act_seat(App *app, const StoredMatch *match, Entry *entry) {
+    return choose_seat(app, match, game_position(&match->copy.game)->turn, &entry->seat);
 }
 
-bool act_waiting_seat(App *app, Side *seat) {
-    return choose_seat(app, opponent(game_position(&app->file.copy.game)->turn), seat);
+bool act_waiting_seat(App *app, const StoredMatch *match, Entry *entry) {
+    return choose_seat(app, match, opponent(game_position(&match->copy.game)->turn), &entry->seat);
 }
 
-static bool check_unchanged(App *app) {
-    StoredMatch *file = &app->file, saved = {0};
-    bool ok = store_lock(&app->store, &app->error) &&
-              store_load_match(&app->store, file->name, &saved, &app->error);
-    if (ok && (strcmp(saved.copy.id.text, file->copy.id.text) != 0 ||
-               game_entries(&saved.copy.game) + 1 != game_entries(&file->copy.game)))
-        ok = FAIL(&app->error, ERR_WRONG_PLY, "%s changed while you were asked; look again",
-                  file->name);
-    file->ledger = saved.ledger;
-    file->archived = saved.archived;
-    stored_release(&saved);
-    return ok;
-}
-
-bool act_confirm(App *app, Buffer *question) {
-    bool ok = true;
-    if (app_is_interactive(app)) {
-        store_unlock(&app->store);
-        ok = app_ask(app, question) && check_unchanged(app);
-    }
-    buffer_release(question);
-    return ok;
-}
-
-bool act_add(App *app, Entry entry) {
+/* Without a transaction, it is a preview. */
+bool act_add(App *app, Txn *txn, StoredMatch *match, Entry entry) {
+    Error *error = &app->error;
     Buffer remark = {0};
     const char *text = entry.text ? entry.text : args_value(&app->args, OPT_SAY);
     text_add_tidy(&remark, text ? text : "");
     entry.text = remark.data;
-    entry.time = app->now;
-    bool ok = buffer_check(&remark, &app->error) &&
-              stored_act(&app->file, &app->store, entry, &app->error);
+    entry.time = txn ? txn->now : time_now();
+    bool ok = buffer_check(&remark, error) &&
+              (txn ? txn_add(txn, match, entry, error) : stored_add(match, entry, error));
     buffer_release(&remark);
+    if (!ok && (error->code == ERR_NO_OFFER || error->code == ERR_NO_MOVE) &&
+        match->role == ROLE_BOTH)
+        error_hint(error, "to act for the other seat, add --as %s",
+                   side_name(opponent(entry.seat)));
     return ok;
 }
 
-static void add_deliveries(App *app, bool owed_too) {
-    const StoredMatch *file = &app->file;
-    for (size_t i = 0; i < file->ledger.route_count; i++) {
-        Buffer line = {0};
-        if (!owed_too && delivery_owed(file, &file->ledger.routes[i]))
-            continue;
-        screen_add_route(&line, file, &file->ledger.routes[i]);
-        screen_add_sentence(&app->out, app->style, "", &line);
-    }
+bool act_preview(App *app, StoredMatch *match, Act act) {
+    return act.choose(app, match, &act.entry) && act_add(app, NULL, match, act.entry);
 }
 
-static void add_standing_of_post(App *app) {
-    const StoredMatch *file = &app->file;
-    const char *delivery = screen_delivery(file);
-    if (delivery)
-        buffer_add_char(&app->out, '\n');
-    add_deliveries(app, true);
-    if (delivery_is_pending(file))
-        buffer_printf(&app->out, "Try again with: grasshopper send %s\n", file->name);
-    if (!delivery || !stored_is_remote(file))
-        return;
-    if (delivery_is_confirmed(file))
-        buffer_add(&app->out, "Your last turn: the opponent has it.\n");
-    else if (file->ledger.route_count == 0)
-        buffer_printf(&app->out,
-                      "Your last turn: not delivered, unless you have passed on its code.\n"
-                      "  grasshopper code %s\n",
-                      file->name);
-}
-
-void act_show(App *app) {
-    app_clear_screen(app);
-    screen_add_match(&app->out, app->style, &app->file);
-    add_standing_of_post(app);
-    if (app->json)
-        app_reply(app, state_full(&app->file));
-}
-
-void act_report_owed(App *app) {
-    const StoredMatch *file = &app->file;
-    if (!delivery_is_pending(file))
-        return;
-    app_raise(app, STATUS_UNDELIVERED);
-    for (size_t i = 0; !args_has(&app->args, OPT_QUIET) && i < file->ledger.route_count; i++) {
-        Buffer line = {0};
-        screen_add_route(&line, file, &file->ledger.routes[i]);
-        if (delivery_owed(file, &file->ledger.routes[i]))
-            app_warn(app, "%s: %s", file->name, buffer_text(&line));
-        buffer_release(&line);
-    }
-}
-
-/* The change is saved, so nothing that goes wrong here may look like a refusal. */
-static void deliver(App *app) {
-    StoredMatch *file = &app->file;
-    Ledger after;
-    buffer_add_char(&app->out, '\n');
-    app_flush(app);
-    if (!helper_send(app, file->name, &app->error))
-        app_warn(app, "%s", app->error.message);
-    if (ledger_load(&app->store, &file->copy.id, &after, &app->error))
-        file->ledger = after;
-    add_deliveries(app, false);
-    act_report_owed(app);
-    if (delivery_is_pending(file))
-        app_warn(app, "saved all the same; 'grasshopper send %s' tries again", file->name);
-}
-
-/* Tells an inviter how the invitation can get to the other player, and back. */
-static void explain_invitation(App *app) {
-    const StoredMatch *file = &app->file;
-    bool polled = settings_text(&app->settings, SETTING_MAIL_IMAP) ||
-                  settings_text(&app->settings, SETTING_MAIL_MAILDIR);
-    for (size_t i = 0; i < file->ledger.route_count; i++) {
-        const Route *route = &file->ledger.routes[i].route;
-        polled |= route_is_two_way(route);
-        if (route->kind == ROUTE_FOLDER)
-            buffer_printf(&app->out, "The code is also in the shared folder, as\n  %s\n",
-                          strrchr(delivery_folder_file(file, route).text, '/') + 1);
-    }
-    buffer_printf(&app->out,
-                  "They run 'grasshopper receive' with it, then 'grasshopper accept'.\n"
-                  "You take in their answer with 'grasshopper %s'.\n",
-                  polled ? "sync" : "receive");
-}
-
-static bool is_mailed(const StoredMatch *file) {
-    for (size_t i = 0; i < file->ledger.route_count; i++)
-        if (file->ledger.routes[i].route.kind == ROUTE_MAIL && file->ledger.routes[i].opened)
-            return true;
-    return false;
-}
-
-static bool has_no_working_route(const StoredMatch *file) {
-    for (size_t i = 0; i < file->ledger.route_count; i++)
-        if (!delivery_owed(file, &file->ledger.routes[i]))
-            return false;
-    return true;
-}
-
-/* An invitation is carried by hand too, unless it went by mail. */
-void act_hand_over_code(App *app) {
-    const StoredMatch *file = &app->file;
-    if (!stored_is_remote(file))
-        return;
-    Buffer code = {0}, line = {0};
-    bool inviting = file->copy.game.phase == PHASE_INVITED;
-    bool by_hand = inviting ? !is_mailed(file) : has_no_working_route(file);
-    if (!stored_write_turn(file, &app->store, TURN_LATEST, &code, &app->error)) {
-        app_warn(app, "saved, but there is no turn code: %s", app->error.message);
-    } else if (by_hand) {
-        buffer_printf(&line, "Send this to %s, by any messenger:",
-                      file->copy.log.header.players[opponent(role_seat(file->role))]);
-        buffer_add_char(&app->out, '\n');
-        screen_add_sentence(&app->out, app->style, "", &line);
-        buffer_printf(&app->out, "\n%s%s", code.data, inviting ? "\n" : "");
-    }
-    if (inviting)
-        explain_invitation(app);
-    if (app->json)
-        json_set_buffer(app->reply, "code", &code);
-    buffer_release(&code);
-}
-
-void act_deliver(App *app) {
-    store_unlock(&app->store);
-    if (delivery_is_pending(&app->file))
-        deliver(app);
-    if (app->file.ledger.guest.stopped)
-        buffer_add(&app->out, "\nYour guest has asked for no more mail, and has not been told.\n");
-    if (app->json)
-        app_reply(app, state_full(&app->file));
-    act_hand_over_code(app);
-}
-
-bool act_announce(App *app) {
-    store_unlock(&app->store);
-    if (!respond_as_computer(app))
+static bool confirm(App *app, StoredMatch *match, Act act) {
+    Buffer question = {0};
+    if (!act_preview(app, match, act))
         return false;
-    app_clear_screen(app);
-    screen_add_match(&app->out, app->style, &app->file);
-    act_deliver(app);
-    return true;
+    act.question(&question, app->style, match);
+    bool confirmed = app_ask(app, &question);
+    buffer_release(&question);
+    return confirmed;
 }
 
-bool act_finish(App *app) {
-    return respond_and_save(app) && act_announce(app);
+bool act_play(App *app, StoredMatch *match, Act act) {
+    bool asks = act.question && app_is_interactive(app), ok;
+    Txn txn;
+    if (!respond_as_computer(app, match))
+        return false;
+    EntryCounts seen = match_counts(&match->copy.log);
+    if (asks && !confirm(app, match, act))
+        return false;
+    if (!txn_open(&txn, &app->store, match, &app->error))
+        return false;
+    if (asks && !counts_equal(seen, match_counts(&match->copy.log)))
+        ok = FAIL(&app->error, ERR_WRONG_PLY, "%s changed while you were asked; look again",
+                  match->name);
+    else
+        ok = act.choose(app, match, &act.entry) && act_add(app, &txn, match, act.entry);
+    if (!respond_and_close(app, &txn, match, ok))
+        return false;
+    return announce_change(app, match);
+}
+
+bool act_on(App *app, const char *word, MatchFilter filter, Act act) {
+    StoredMatch match = {0};
+    bool ok = pick_match(app, word, filter, &match) && act_play(app, &match, act);
+    stored_release(&match);
+    return ok;
+}
+
+bool act_negotiate(App *app, OfferKind offer, const char *opening, MatchFilter is_open) {
+    const char *const verbs[STEP_COUNT] = {opening, "accept", "decline"};
+    const char *word = app->args.count > 1 ? args_shift(&app->args) : NULL;
+    int step = find_word(app->args.words[0], verbs, STEP_COUNT);
+    if (step < 0)
+        return app_misused(app, "say what to do, after the match");
+    Act act = {{.kind = offer_entry(offer, (OfferStep)step)}, act_seat};
+    return act_on(app, word, step == STEP_OFFER ? stored_is_in_play : is_open, act);
 }

@@ -1,45 +1,36 @@
-/* The one way in which a command changes a match: lock and load, add an entry, save, show, deliver.
- * Saving comes first, so a turn is never lost to a route. */
+/* A player's act, from the command line to the saved entry. */
 #ifndef CMD_CLI_ACT_H
 #define CMD_CLI_ACT_H
 
+#include "cmd/cli/announce.h"
 #include "cmd/cli/pick.h"
+#include "cmd/cli/respond.h"
 
-/* Takes the store's lock and loads the match. */
-bool act_begin(App *app, const char *word, MatchFilter filter);
+typedef struct {
+    Entry entry;
+    /* Completes the entry, at least with its seat, for the match as it stands; or refuses. */
+    bool (*choose)(App *app, const StoredMatch *match, Entry *entry);
+    /* Words what is asked first on a terminal, given the match as it would stand. May be NULL. */
+    void (*question)(Buffer *out, Style style, const StoredMatch *after);
+} Act;
 
-/* The seat that acts: the one named by --as, else the only one here, else the side to move. */
-bool act_seat(App *app, Side *seat);
+/* Asks, adds the entry, saves and announces. act_on picks the match too. */
+bool act_play(App *app, StoredMatch *match, Act act);
+bool act_on(App *app, const char *word, MatchFilter filter, Act act);
 
-/* As act_seat, for what only the side that waits can do: with both seats here, that is the default.
- */
-bool act_waiting_seat(App *app, Side *seat);
+/* Adds the entry to `match` in memory alone. */
+bool act_preview(App *app, StoredMatch *match, Act act);
 
-/* Adds the entry to `app->file`, with the remark of --say unless it has its own. Saves nothing. */
-bool act_add(App *app, Entry entry);
+/* The whole of `draw` and `takeback`. `opening` is the verb that makes the offer. */
+bool act_negotiate(App *app, OfferKind offer, const char *opening, MatchFilter is_open);
 
-/* On a terminal, asks before the entry that was just added is saved, without the lock meanwhile.
- * Fails if the answer is no, or if the match has changed. Releases the question. */
-bool act_confirm(App *app, Buffer *question);
+/* The seat that acts: the one named by --as, else the only one here, else the side to move; or,
+ * for what only the side that waits can do, that side. */
+bool act_seat(App *app, const StoredMatch *match, Entry *entry);
+bool act_waiting_seat(App *app, const StoredMatch *match, Entry *entry);
 
-/* Adds what follows by itself (respond.h) and saves `app->file`, then goes on as act_announce. */
-bool act_finish(App *app);
-
-/* For a match that is saved: lets the computer open, gives up the lock, shows the match, and
- * delivers what is owed. */
-bool act_announce(App *app);
-
-/* As act_announce, without showing the match. */
-void act_deliver(App *app);
-
-/* In a remote match, adds the turn code to the reply, and prints it where no route has carried it.
- */
-void act_hand_over_code(App *app);
-
-/* Shows `app->file` as `status MATCH` does, as text and as the reply. */
-void act_show(App *app);
-
-/* Reports the routes of `app->file` that are still owed something, and raises the status. */
-void act_report_owed(App *app);
+/* For a command with a transaction of its own: as txn_add, at its time, and with the remark of
+ * --say unless the entry has its own. */
+bool act_add(App *app, Txn *txn, StoredMatch *match, Entry entry);
 
 #endif

@@ -1,5 +1,6 @@
 #include "cmd/cli/app.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -7,7 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cmd/commands.h"
 #include "cmd/view/state.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
@@ -15,6 +15,11 @@
 bool app_load_settings(App *app) {
     settings_release(&app->settings);
     return settings_load(&app->store, &app->settings, &app->error);
+}
+
+bool app_misused(App *app, const char *problem) {
+    error_set(&app->error, ERR_USAGE, "%s", problem);
+    return FAIL_HINT(&app->error, "usage: grasshopper %s %s", app->command, app->usage);
 }
 
 bool app_is_interactive(const App *app) {
@@ -84,6 +89,7 @@ static void print_out(App *app) {
 }
 
 void app_flush(App *app) {
+    assert(!app->store.locked); /* a pager may keep us waiting */
     if (!app->json)
         print_out(app);
     buffer_release(&app->out);
@@ -91,7 +97,7 @@ void app_flush(App *app) {
 
 void app_clear_screen(const App *app) {
     static const char clear[] = "\033[H\033[2J";
-    if (app->sitting && is_terminal())
+    if (app->at_prompt && is_terminal())
         (void)stream_write(STDOUT_FILENO, clear, strlen(clear)); /* the output itself will tell */
 }
 
@@ -121,23 +127,7 @@ void app_warn(App *app, const char *format, ...) {
     print_message("grasshopper", text);
 }
 
-static void finish(App *app, bool ok) {
-    if (!ok)
-        app_complain(app);
-    app_flush(app);
-    if (!app->json)
-        return;
-    if (!ok) {
-        app_reply(app, cJSON_CreateObject());
-        json_set(app->reply, "error", state_error(&app->error));
-    }
-    json_print(&app->out, app->reply);
-    app->reply = NULL;
-    buffer_add_char(&app->out, '\n');
-    print_out(app);
-}
-
-/* Starting */
+/* Starting and finishing */
 
 /* The environment answers this without the cost of loading a locale. */
 static bool locale_is_utf8(void) {
@@ -158,17 +148,30 @@ static bool choose_style(App *app) {
     return choice >= 0 || FAIL(&app->error, ERR_USAGE, "--color takes always, never or auto");
 }
 
-Status app_run(char **argv, bool sitting) {
-    App app = {.sitting = sitting, .now = time_now(), .store.lock_fd = -1};
-    bool ok = args_parse(&app.args, argv, &app.error);
-    app.json = args_has(&app.args, OPT_JSON);
-    finish(&app, ok && choose_style(&app) && commands_dispatch(&app));
+bool app_start(App *app, char **argv, bool at_prompt) {
+    *app = (App){.at_prompt = at_prompt, .store.lock_fd = -1};
+    bool ok = args_parse(&app->args, argv, &app->error);
+    app->json = args_has(&app->args, OPT_JSON);
+    return ok && choose_style(app);
+}
 
-    cJSON_Delete(app.reply);
-    buffer_release(&app.out);
-    stored_release(&app.file);
-    settings_release(&app.settings);
-    store_close(&app.store);
-    args_release(&app.args);
-    return app.status;
+Status app_finish(App *app, bool ok) {
+    if (!ok) {
+        app_complain(app);
+        app_reply(app, cJSON_CreateObject());
+        json_set(app->reply, "error", state_error(&app->error));
+    }
+    app_flush(app);
+    if (app->json) {
+        json_print(&app->out, app->reply);
+        app->reply = NULL;
+        buffer_add_char(&app->out, '\n');
+        print_out(app);
+    }
+    cJSON_Delete(app->reply);
+    buffer_release(&app->out);
+    settings_release(&app->settings);
+    store_close(&app->store);
+    args_release(&app->args);
+    return app->status;
 }

@@ -1,13 +1,13 @@
-/* One run of one command: what it was given, what it works on, and what it will print.
+/* One run of one command: what it was given, and what it will print.
  *
  * A command returns false with `error` set, or true. It leaves what it put in the App to the App.
- */
+ * Whatever prints or waits here must be called outside any transaction. */
 #ifndef CMD_CLI_APP_H
 #define CMD_CLI_APP_H
 
 #include "cmd/cli/options.h"
 #include "cmd/view/style.h"
-#include "store/match/stored_match.h"
+#include "core/text/json.h"
 #include "store/settings.h"
 
 typedef enum {
@@ -20,25 +20,27 @@ typedef enum {
 
 typedef struct {
     Args args; /* without the command's own name */
+    const char *command, *usage;
     bool json;
-    bool sitting; /* it was typed at the prompt of `play` */
+    bool at_prompt; /* it was typed at the prompt of `play` */
     Style style;
-    Time now;
 
     Store store;
     Settings settings; /* empty until app_load_settings */
-    StoredMatch file;  /* the match at hand */
 
     Buffer out;   /* text for standard output; dropped under --json */
     cJSON *reply; /* the one value for --json */
     Status status;
-    bool responds_itself; /* and tells of it, so an interrupted computer is left to the command */
-    bool hush_damaged;    /* matches that cannot be loaded have been reported already */
     Error error;
 } App;
 
-/* Runs a whole command line, prints its result, and returns its exit status. */
-Status app_run(char **argv, bool sitting);
+/* Reads the command line. Call app_finish even on failure: it prints the result, releases the App
+ * and returns the exit status. */
+bool app_start(App *app, char **argv, bool at_prompt);
+Status app_finish(App *app, bool ok);
+
+/* Fails with wrong usage, and the command's form as the hint. */
+bool app_misused(App *app, const char *problem);
 
 bool app_load_settings(App *app);
 
@@ -48,7 +50,7 @@ void app_reply(App *app, cJSON *reply);
 /* Prints what is in `out` now, before a wait or a message on standard error. */
 void app_flush(App *app);
 
-/* In a sitting on a terminal, makes way for a new board. */
+/* At the prompt of `play` on a terminal, makes way for a new board. */
 void app_clear_screen(const App *app);
 
 /* Reports `error` on standard error and remembers its exit status, for a command that goes on. */
@@ -66,7 +68,7 @@ bool app_is_interactive(const App *app);
 /* The words that are left, joined by spaces. */
 void app_join_words(const App *app, Buffer *out);
 
-/* Prints the question, and is true for a yes. Hold no lock. */
+/* Prints the question, and is true for a yes. */
 bool app_ask(App *app, const Buffer *question);
 
 #endif

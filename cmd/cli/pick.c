@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cmd/cli/respond.h"
+#include "cmd/cli/think.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
 
@@ -15,12 +16,12 @@ typedef struct {
     char names[LISTED][NAME_SIZE];
 } Candidates;
 
-enum { NO_FIT, OVER, LIVE, FITS };
+enum { UNRELATED, OVER, LIVE, FITS };
 
 static void consider(Candidates *found, const char *name, int rank) {
     if (rank > found->rank)
         *found = (Candidates){.rank = rank};
-    if (rank == found->rank && rank != NO_FIT && found->count++ < LISTED)
+    if (rank == found->rank && rank != UNRELATED && found->count++ < LISTED)
         copy_text(found->names[found->count - 1], NAME_SIZE, name);
 }
 
@@ -35,23 +36,24 @@ static bool is_prefix(const char *word, const char *name) {
     return prefix;
 }
 
-static bool is_opponent(const StoredMatch *file, const char *word) {
+static bool is_opponent(const StoredMatch *match, const char *word) {
     for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (role_seat(file->role) != seat &&
-            (text_equal_folded(word, file->copy.log.header.players[seat]) ||
-             (header_level(&file->copy.log.header, seat) && text_equal_folded(word, "computer"))))
+        if (role_seat(match->role) != seat &&
+            (text_equal_folded(word, match->copy.log.header.players[seat]) ||
+             (header_level(&match->copy.log.header, seat) && text_equal_folded(word, "computer"))))
             return true;
     return false;
 }
 
-/* A damaged match might be the one that is meant, so it counts as fitting. */
-static int rank_of(App *app, const char *name, const char *word, MatchFilter filter) {
-    bool sound = store_load_match(&app->store, name, &app->file, &app->error);
-    if (word && !is_prefix(word, name) && !(sound && is_opponent(&app->file, word)))
-        return NO_FIT;
-    if (sound && !word && !app->file.ledger.superseded && filter(&app->file))
+/* `sound` is NULL for a damaged match, which might be the one that is meant and so counts as
+ * fitting. */
+static int rank_of(const StoredMatch *sound, const char *name, const char *word,
+                   MatchFilter filter) {
+    if (word && !is_prefix(word, name) && !(sound && is_opponent(sound, word)))
+        return UNRELATED;
+    if (sound && !word && !sound->ledger.superseded && filter(sound))
         return FITS;
-    if (sound && !stored_is_live(&app->file))
+    if (sound && !stored_is_live(sound))
         return OVER;
     return sound || word ? LIVE : FITS;
 }
@@ -59,16 +61,17 @@ static int rank_of(App *app, const char *name, const char *word, MatchFilter fil
 static bool search(App *app, MatchFolders folders, const char *word, MatchFilter filter,
                    Candidates *found, Suggestion *suggestion) {
     Names names = {0};
+    StoredMatch match = {0};
     bool ok = store_list_matches(&app->store, folders, &names, &app->error);
+    bool reads = word || folders == LIVE_MATCHES; /* else all that matters is that they are over */
     for (size_t i = 0; ok && i < names.count; i++) {
-        app->error.code = ERR_NO_MATCH;
-        int rank = !word && folders == ARCHIVED_MATCHES
-                       ? OVER
-                       : rank_of(app, names.items[i], word, filter);
-        ok = app->error.code != ERR_NO_MEMORY;
-        consider(found, names.items[i], rank);
-        suggestion_consider(suggestion, names.items[i]);
+        const char *name = names.items[i];
+        bool sound = reads && store_load_match(&app->store, name, &match, &app->error);
+        ok = !reads || sound || app->error.code != ERR_NO_MEMORY;
+        consider(found, name, reads ? rank_of(sound ? &match : NULL, name, word, filter) : OVER);
+        suggestion_consider(suggestion, name);
     }
+    stored_release(&match);
     names_release(&names);
     return ok;
 }
@@ -102,9 +105,9 @@ static bool find_name(App *app, const char *word, MatchFilter filter, char name[
     Suggestion suggestion = {.typed = word ? word : ""};
     if (word && store_has_match(&app->store, word))
         consider(&found, word, FITS);
-    else if (!search(app, LIVE_MATCHES, word, filter, &found, &suggestion) ||
-             (found.rank <= OVER &&
-              !search(app, ARCHIVED_MATCHES, word, filter, &found, &suggestion)))
+    else if (!search(app, LIVE_MATCHES, word, filter, &found, &suggestion))
+        return false;
+    if (found.rank <= OVER && !search(app, ARCHIVED_MATCHES, word, filter, &found, &suggestion))
         return false;
     if (found.count == 0)
         return fail_with_none(app, word, &suggestion);
@@ -116,23 +119,43 @@ bool pick_name(App *app, const char *word, char name[static NAME_SIZE]) {
     return find_name(app, word, stored_is_live, name);
 }
 
-bool pick_match(App *app, const char *word, MatchFilter filter) {
-    return pick_as_stored(app, word, filter) && respond_catch_up(app);
-}
-
-bool pick_as_stored(App *app, const char *word, MatchFilter filter) {
+bool pick_as_stored(App *app, const char *word, MatchFilter filter, StoredMatch *match) {
     char name[NAME_SIZE];
     return find_name(app, word, filter, name) &&
-           store_load_match(&app->store, name, &app->file, &app->error);
+           store_load_match(&app->store, name, match, &app->error);
 }
 
-bool pick_ply(App *app) {
-    Game *game = &app->file.copy.game;
+bool pick_match(App *app, const char *word, MatchFilter filter, StoredMatch *match) {
+    return pick_as_stored(app, word, filter, match) && respond_catch_up(app, match);
+}
+
+bool pick_position(App *app, StoredMatch *match, Position *position) {
+    const char *word = args_shift(&app->args), *text = args_value(&app->args, OPT_POSITION);
+    if (text && word)
+        return app_misused(app, "give a match or a position, not both");
+    if (text)
+        return position_parse(text, position, &app->error);
+    if (!store_open(&app->store, &app->error) || !pick_match(app, word, stored_is_live, match))
+        return false;
+    *position = *game_position(&match->copy.game);
+    return true;
+}
+
+bool pick_engine_position(App *app, Position *position) {
+    StoredMatch match = {0};
+    bool ok = pick_position(app, &match, position) &&
+              (args_has(&app->args, OPT_POSITION) || think_check_allowed(app, &match));
+    stored_release(&match);
+    return ok;
+}
+
+bool pick_ply(App *app, StoredMatch *match) {
+    Game *game = &match->copy.game;
     int64_t ply = game->ply;
     if (!args_number(&app->args, OPT_AT, 0, INT32_MAX, &ply, &app->error))
         return false;
     if (ply > game->ply)
-        return FAIL(&app->error, ERR_WRONG_PLY, "%s has only reached ply %u", app->file.name,
+        return FAIL(&app->error, ERR_WRONG_PLY, "%s has only reached ply %u", match->name,
                     game->ply);
     if (ply < game->ply) {
         game_rewind(game, (unsigned)ply);
@@ -141,16 +164,34 @@ bool pick_ply(App *app) {
     return true;
 }
 
-bool pick_each(App *app, MatchFolders folders, Visit visit, void *context) {
-    Names names = {0};
-    bool ok = store_list_matches(&app->store, folders, &names, &app->error);
-    for (size_t i = 0; ok && i < names.count; i++)
-        if (store_load_match(&app->store, names.items[i], &app->file, &app->error))
-            ok = (app->responds_itself || respond_catch_up(app)) && visit(app, context);
-        else if (app->hush_damaged)
-            app_raise(app, app->error.code == ERR_NO_MATCH ? STATUS_DONE : STATUS_STORE);
-        else if (app->error.code != ERR_NO_MATCH) /* removed since it was listed */
+static bool load_listed(App *app, const char *name, unsigned flags, StoredMatch *match) {
+    if (!store_load_match(&app->store, name, match, &app->error))
+        return false;
+    /* A game between two computers keeps nobody waiting, and might hold up a list for minutes. */
+    return (flags & PICK_AS_STORED) || match->role == ROLE_OBSERVER || respond_catch_up(app, match);
+}
+
+bool pick_each_of(App *app, const Names *names, unsigned flags, Visit visit, void *context) {
+    StoredMatch match = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < names->count; i++)
+        if (load_listed(app, names->items[i], flags, &match))
+            ok = visit(app, &match, context);
+        else if (app->error.code == ERR_NO_MATCH)
+            continue; /* removed since it was listed */
+        else if (flags & PICK_QUIETLY)
+            app_raise(app, STATUS_STORE);
+        else
             app_complain(app);
+    stored_release(&match);
+    return ok;
+}
+
+bool pick_each(App *app, unsigned flags, Visit visit, void *context) {
+    MatchFolders folders = flags & PICK_ALL ? ALL_MATCHES : LIVE_MATCHES;
+    Names names = {0};
+    bool ok = store_list_matches(&app->store, folders, &names, &app->error) &&
+              pick_each_of(app, &names, flags, visit, context);
     names_release(&names);
     return ok;
 }

@@ -1,4 +1,4 @@
-/* Finding the match that the user means. */
+/* Finding the matches that the user means. The caller releases `match`, even after a failure. */
 #ifndef CMD_CLI_PICK_H
 #define CMD_CLI_PICK_H
 
@@ -6,24 +6,38 @@
 #include "store/match/match_store.h"
 
 /* Which matches a command could be meant for, when MATCH is left out. */
-typedef bool (*MatchFilter)(const StoredMatch *file);
+typedef bool (*MatchFilter)(const StoredMatch *match);
 
-/* Loads the match into `app->file`. `word` is a name, a unique prefix, a player, or NULL for the
- * only match that fits. Matches that go on are preferred to those that are over. */
-bool pick_match(App *app, const char *word, MatchFilter filter);
+/* `word` is a name, a unique prefix, a player, or NULL for the only match that passes the filter.
+ * Matches that go on are preferred to those that are over. */
+bool pick_as_stored(App *app, const char *word, MatchFilter filter, StoredMatch *match);
 
-/* As pick_match, without letting an interrupted computer move. */
-bool pick_as_stored(App *app, const char *word, MatchFilter filter);
+/* The same, and lets a computer that was interrupted move first. */
+bool pick_match(App *app, const char *word, MatchFilter filter, StoredMatch *match);
 
-/* As pick_match, for a `word` that is given, without needing the match to be sound. */
+/* Only the name, for a `word` that is given. The match may be damaged. */
 bool pick_name(App *app, const char *word, char name[static NAME_SIZE]);
 
-/* Winds `app->file` back to the ply of --at, if that is given. It must not be saved then. */
-bool pick_ply(App *app);
+/* The position of --position, or else of the match in the next word. Opens the store for that. */
+bool pick_position(App *app, StoredMatch *match, Position *position);
 
-/* Loads each match on the shelf into `app->file` and visits it, until a visit fails. A match that
- * cannot be loaded is reported and passed over. */
-typedef bool (*Visit)(App *app, void *context);
-bool pick_each(App *app, MatchFolders folders, Visit visit, void *context);
+/* The same, for a position that the engine may be asked about. */
+bool pick_engine_position(App *app, Position *position);
+
+/* Winds the match back to the ply of --at, if that is given. */
+bool pick_ply(App *app, StoredMatch *match);
+
+enum {
+    PICK_LIVE = 0,
+    PICK_ALL = 1,       /* the archive too */
+    PICK_AS_STORED = 2, /* an interrupted computer is left to the visit */
+    PICK_QUIETLY = 4,   /* a match that cannot be loaded only raises the exit status */
+};
+
+/* Loads each match and visits it, until a visit fails. One that cannot be loaded is reported and
+ * passed over. */
+typedef bool (*Visit)(App *app, StoredMatch *match, void *context);
+bool pick_each(App *app, unsigned flags, Visit visit, void *context);
+bool pick_each_of(App *app, const Names *names, unsigned flags, Visit visit, void *context);
 
 #endif

@@ -1,42 +1,60 @@
 #include "cmd/cli/respond.h"
 
 #include "cmd/cli/think.h"
-#include "store/match/match_store.h"
 
-enum { JUDGING_LEVEL = MAX_LEVEL - 1 }; /* whatever its level, the computer judges a draw soberly */
+enum {
+    DRAW_LEVEL = MAX_LEVEL - 1, /* whatever its own level, the computer weighs a draw soberly */
+    PATIENCE = 30,              /* seconds */
+};
 
-static bool has_planned_move(const StoredMatch *file, Move *move) {
-    return stored_is_live(file) && !file->ledger.warning[0] && stored_awaits_move(file) &&
-           plans_choose(&file->ledger.plans, &file->copy.game, move);
+static bool has_planned_move(const StoredMatch *match, Move *move) {
+    return stored_is_live(match) && !match->ledger.warning[0] && stored_awaits_move(match) &&
+           plans_choose(&match->ledger.plans, &match->copy.game, move);
 }
 
-static Side awaited_computer(const StoredMatch *file) {
-    for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (header_level(&file->copy.log.header, seat) && stored_is_live(file) &&
-            game_awaits(&file->copy.game, seat))
+static Side awaited_computer(const StoredMatch *match) {
+    for (Side seat = WHITE; stored_is_live(match) && seat <= BLACK; seat++)
+        if (header_level(&match->copy.log.header, seat) && game_awaits(&match->copy.game, seat))
             return seat;
     return NOBODY;
 }
 
-bool respond_is_due(const StoredMatch *file) {
-    Move move;
-    return has_planned_move(file, &move) || awaited_computer(file) != NOBODY;
+bool respond_awaits_computer(const StoredMatch *match) {
+    return awaited_computer(match) != NOBODY;
+}
+
+bool respond_is_due(const StoredMatch *match) {
+    return has_planned_move(match, &(Move){0}) || respond_awaits_computer(match);
+}
+
+bool respond_and_close(App *app, Txn *txn, StoredMatch *match, bool ok) {
+    const Game *game = &match->copy.game;
+    unsigned first = game->ply;
+    for (Move move; ok && has_planned_move(match, &move);) {
+        Entry entry = {game_turn(game), .time = txn->now, .kind = ENTRY_MOVE, .move = move};
+        ok = txn_add(txn, match, entry, &app->error);
+    }
+    if (!txn_close(txn, match, ok, &app->error))
+        return false;
+    for (const Ply *ply = &game->plies[first]; ply < &game->plies[game->ply]; ply++)
+        if (ply->entry)
+            buffer_printf(&app->out, "%s: after %s, %s follows by plan.\n", match->name,
+                          move_text(ply[-1].move).text, move_text(ply->move).text);
+    return true;
 }
 
 /* It grants every takeback, and takes a draw unless it stands better. */
-static bool choose_for_computer(App *app, Entry *entry) {
-    const Game *game = &app->file.copy.game;
+static bool choose_for_computer(App *app, const SignedMatch *copy, Entry *entry) {
+    const Game *game = &copy->game;
     Side seat = entry->seat, other = opponent(seat);
     bool offered_draw = game->open[OFFER_DRAW][other];
+    int level = offered_draw ? DRAW_LEVEL : header_level(&copy->log.header, seat);
     Choice choice;
     if (game->open[OFFER_TAKEBACK][other]) {
         entry->kind = ENTRY_TAKEBACK_ACCEPT;
         return true;
     }
-    if (!think_as_level(app, &(Args){0},
-                        offered_draw ? JUDGING_LEVEL
-                                     : header_level(&app->file.copy.log.header, seat),
-                        game_position(game), &choice))
+    if (!think_as_level(app, &(Args){0}, level, game_position(game), &choice))
         return false;
     if (!offered_draw)
         entry->move = choice.move;
@@ -47,78 +65,57 @@ static bool choose_for_computer(App *app, Entry *entry) {
     return true;
 }
 
-bool respond_and_save(App *app) {
-    StoredMatch *file = &app->file;
-    Buffer told = {0};
-    bool ok = true;
-    for (Entry entry = {.kind = ENTRY_MOVE}; ok && has_planned_move(file, &entry.move);) {
-        entry.seat = game_turn(&file->copy.game);
-        entry.time = time_now();
-        buffer_printf(&told, "%s: after %s, %s follows by plan.\n", file->name,
-                      move_text(file->copy.game.plies[file->copy.game.ply - 1].move).text,
-                      move_text(entry.move).text);
-        ok = stored_act(file, &app->store, entry, &app->error);
-    }
-    ok = ok && shelf_save(&app->store, file, time_now(), &app->error);
-    if (ok)
-        buffer_add(&app->out, buffer_borrow(&app->out, &told));
-    buffer_release(&told);
-    return ok;
-}
-
 /* The answer is dropped if the match has changed while the computer thought. */
-static bool answer_once(App *app) {
-    StoredMatch *file = &app->file;
-    Entry entry = {.seat = awaited_computer(file), .kind = ENTRY_MOVE};
-    EntryCounts seen = match_counts(&file->copy.log);
-    Id id = file->copy.id;
-    if (!choose_for_computer(app, &entry) || !store_lock(&app->store, &app->error))
+static bool answer_once(App *app, StoredMatch *match) {
+    Entry entry = {.seat = awaited_computer(match), .kind = ENTRY_MOVE};
+    EntryCounts seen = match_counts(&match->copy.log);
+    Txn txn;
+    if (!choose_for_computer(app, &match->copy, &entry))
         return false;
-    entry.time = time_now();
-    bool ok = store_load_by_id(&app->store, id.text, file, &app->error);
-    if (ok && counts_equal(seen, match_counts(&file->copy.log)))
-        ok = stored_act(file, &app->store, entry, &app->error) && respond_and_save(app);
-    store_unlock(&app->store);
-    return ok;
+    if (!txn_open(&txn, &app->store, match, &app->error))
+        return false;
+    entry.time = txn.now;
+    bool stale = !counts_equal(seen, match_counts(&match->copy.log)) || !stored_is_live(match);
+    bool ok = stale || txn_add(&txn, match, entry, &app->error);
+    return respond_and_close(app, &txn, match, ok);
 }
 
-/* Only one command at a time thinks for a match; another waits for it at most `seconds`. */
-static bool answer_all(App *app, int seconds) {
-    StoredMatch *file = &app->file;
-    Formatted job = formatted("computer %s", file->copy.id.text);
-    if (!respond_awaits_computer(file))
+/* One command at a time thinks for a match; another waits for it at most `seconds`. */
+static bool answer_all(App *app, StoredMatch *match, int seconds) {
+    if (!respond_awaits_computer(match))
         return true;
+    Formatted job = formatted("computer %s", match->copy.id.text);
     if (!store_lock_job(&app->store, job.text, seconds, &app->error))
         return !error_is_fault(&app->error);
-    bool ok = store_load_match(&app->store, file->name, file, &app->error);
-    while (ok && respond_awaits_computer(file))
-        ok = answer_once(app);
+    bool ok = store_reload(&app->store, match, &app->error);
+    while (ok && respond_awaits_computer(match))
+        ok = answer_once(app, match);
     store_unlock_job(&app->store, job.text);
-    return ok;
+    return ok || app->error.code == ERR_NO_MATCH; /* removed meanwhile */
 }
 
-bool respond_as_computer(App *app) {
-    return answer_all(app, 30);
+bool respond_as_computer(App *app, StoredMatch *match) {
+    return answer_all(app, match, PATIENCE);
 }
 
-bool respond_if_due(App *app) {
-    StoredMatch *file = &app->file;
-    Move move;
-    bool ok =
-        !has_planned_move(file, &move) ||
-        (store_lock(&app->store, &app->error) &&
-         store_load_match(&app->store, file->name, file, &app->error) && respond_and_save(app));
-    store_unlock(&app->store);
-    return ok && answer_all(app, 0);
+bool respond_if_due(App *app, StoredMatch *match) {
+    Txn txn;
+    if (has_planned_move(match, &(Move){0})) {
+        if (!txn_open(&txn, &app->store, match, &app->error))
+            return false;
+        if (!respond_and_close(app, &txn, match, true))
+            return false;
+    }
+    return answer_all(app, match, 0);
 }
 
-bool respond_awaits_computer(const StoredMatch *file) {
-    return awaited_computer(file) != NOBODY;
-}
-
-bool respond_catch_up(App *app) {
-    if (answer_all(app, 0))
-        return true;
-    app_warn(app, "the computer has not moved in %s: %s", app->file.name, app->error.message);
-    return store_load_match(&app->store, app->file.name, &app->file, &app->error);
+bool respond_catch_up(App *app, StoredMatch *match) {
+    unsigned before = game_entries(&match->copy.game);
+    if (!answer_all(app, match, 0)) {
+        app_warn(app, "%s: the computer cannot answer: %s", match->name, app->error.message);
+        return store_reload(&app->store, match, &app->error);
+    }
+    if (game_entries(&match->copy.game) > before)
+        app_warn(app, "%s: the computer was interrupted, and has answered now", match->name);
+    return true;
 }

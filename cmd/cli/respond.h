@@ -1,25 +1,27 @@
-/* What follows by itself when a match has changed: planned moves, and the computer's. They are
- * derived from the match, so a later command can make up for one that was interrupted. */
+/* What follows by itself when a match has changed: planned moves, and the computer's. Both are
+ * derived from the match, so nothing is lost if they are interrupted. `receive` and `sync` make up
+ * for a plan, and any command that looks at the match for the computer. */
 #ifndef CMD_CLI_RESPOND_H
 #define CMD_CLI_RESPOND_H
 
 #include "cmd/cli/app.h"
+#include "store/match/txn.h"
 
-bool respond_is_due(const StoredMatch *file);
+bool respond_awaits_computer(const StoredMatch *match);
+bool respond_is_due(const StoredMatch *match);
 
-/* Adds any planned moves to `app->file`, saves it, and tells of them. Needs the store's lock. */
-bool respond_and_save(App *app);
+/* As txn_close, after adding the planned moves that are due. It tells of them. */
+bool respond_and_close(App *app, Txn *txn, StoredMatch *match, bool ok);
 
-/* Lets the computer think and move. Hold no lock. */
-bool respond_as_computer(App *app);
+/* The rest are called outside any transaction, and bring `match` up to date if a move was due. */
 
-/* Both, for a match that was loaded without the lock, and only if a move is due. */
-bool respond_if_due(App *app);
+/* Lets the computer move, or waits for the command in which it is thinking already. */
+bool respond_as_computer(App *app, StoredMatch *match);
 
-bool respond_awaits_computer(const StoredMatch *file);
+/* Plays plans and lets the computer move, unless it is thinking already. */
+bool respond_if_due(App *app, StoredMatch *match);
 
-/* Lets a computer that was interrupted move in `app->file`, or warns that it cannot. Hold no lock.
- */
-bool respond_catch_up(App *app);
+/* Lets a computer that was interrupted move, and says on standard error how that went. */
+bool respond_catch_up(App *app, StoredMatch *match);
 
 #endif

@@ -3,31 +3,19 @@
 #include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
-#include "cmd/cli/pick.h"
-#include "cmd/commands.h"
+#include "cmd/cli/announce.h"
 #include "core/base/scan.h"
 #include "core/engine/level.h"
 #include "core/rules/notation.h"
 #include "core/text/check.h"
 #include "store/match/guest.h"
-#include "store/match/match_store.h"
 
 bool setup_position(App *app, Position *position) {
     const char *text = args_value(&app->args, OPT_POSITION);
     return !text || position_parse(text, position, &app->error);
-}
-
-bool setup_match_or_position(App *app, const char *command, Position *position) {
-    const char *word = args_shift(&app->args);
-    if (args_has(&app->args, OPT_POSITION))
-        return word ? command_misused(app, command, "give a match or a position, not both")
-                    : setup_position(app, position);
-    if (!store_open(&app->store, &app->error) || !pick_match(app, word, stored_is_live))
-        return false;
-    *position = *game_position(&app->file.copy.game);
-    return true;
 }
 
 static bool set_terms(App *app, Header *header) {
@@ -52,7 +40,7 @@ bool setup_header(App *app, Header *header) {
                     "a position has its own number of checkers; drop --checkers");
     *header = header_blank();
     header->start = position_start((int)checkers);
-    header->created = app->now;
+    header->created = time_now();
     copy_text(header->nonce, sizeof header->nonce, id_random().text);
     return set_terms(app, header) && setup_position(app, &header->start);
 }
@@ -81,17 +69,22 @@ const char *setup_own_name(const App *app) {
     return name ? name : account ? account->pw_name : "";
 }
 
+static bool parse_route(const Option *option, Route *route, bool *made_topic, Error *error) {
+    if (option->id == OPT_WEBHOOK)
+        return route_from_webhook(route, option->value, made_topic, error);
+    if (option->id == OPT_MAIL)
+        return route_from_address(route, option->value, error);
+    return route_from_folder(route, option->value, error);
+}
+
 static bool add_route(App *app, const Option *option, Routes *routes, Route *made,
                       bool *mentioned) {
     const char *mention = args_value(&app->args, OPT_MENTION);
     Route route;
     bool made_topic = false;
-    if (option->id == OPT_WEBHOOK
-            ? !route_from_webhook(&route, option->value, &made_topic, &app->error)
-        : option->id == OPT_MAIL ? !route_from_address(&route, option->value, &app->error)
-                                 : !route_from_folder(&route, option->value, &app->error))
+    if (!parse_route(option, &route, &made_topic, &app->error))
         return false;
-    if (made_topic && made)
+    if (made_topic)
         *made = route;
     if (mention && (route.kind == ROUTE_SLACK || route.kind == ROUTE_DISCORD)) {
         *mentioned = true;
@@ -124,35 +117,54 @@ bool setup_guest(App *app, Ledger *ledger) {
     return true;
 }
 
-bool setup_create(App *app, const char *wanted, const Routes *routes) {
-    StoredMatch *file = &app->file;
-    const char *name = args_value(&app->args, OPT_NAME);
-    if ((name && !name_check(name, &app->error)) || !store_lock(&app->store, &app->error))
+bool setup_reply_route(App *app, const Route *made, RouteText *shared) {
+    const char *named = args_value(&app->args, OPT_REPLY_TO);
+    Route route = *made;
+    bool made_topic = false;
+    if (!named && !made->target[0] && args_has(&app->args, OPT_MAIL))
+        named = settings_text(&app->settings, SETTING_MAIL_FROM);
+    Option option = {named && strstr(named, "://") ? OPT_WEBHOOK : OPT_MAIL, named};
+    if (named && !parse_route(&option, &route, &made_topic, &app->error))
         return false;
-    if (name)
-        copy_text(file->name, sizeof file->name, name);
-    else
-        store_choose_name(&app->store, wanted, file->name);
-    for (size_t i = 0; i < routes->count; i++)
-        file->ledger.routes[i] = (RouteState){.route = routes->items[i]};
-    file->ledger.route_count = routes->count;
-    return stored_find_role(file, &app->store, &app->error) &&
-           shelf_create(&app->store, file, app->now, &app->error);
+    if (made_topic)
+        return FAIL(&app->error, ERR_BAD_ROUTE, "--reply-to needs the topic in an ntfy URL");
+    if (route.target[0])
+        *shared = route_shared_spec(&route);
+    return strlen(shared->text) <= MAX_REPLY_ROUTE ||
+           FAIL(&app->error, ERR_LIMIT, "a reply route has a limit of %d bytes", MAX_REPLY_ROUTE);
 }
 
-bool setup_open(App *app, Header *header, const Routes *routes, const Ledger *ledger) {
-    char name[NAME_SIZE];
-    Side first = header->host == NOBODY ? WHITE : header->host;
+bool setup_create(App *app, Txn *txn, StoredMatch *match) {
+    Header *header = &match->copy.log.header;
+    const char *name = args_value(&app->args, OPT_NAME);
+    char usual[NAME_SIZE];
     if (header->kind == MATCH_REMOTE) {
-        if (!store_lock(&app->store, &app->error) || !store_need_key(&app->store, &app->error))
+        if (!store_need_key(&app->store, &app->error))
             return false;
         copy_text(header->host_key, sizeof header->host_key, app->store.key.public.text);
     }
-    name_from_players(name, header->players[first], header->players[opponent(first)]);
-    stored_release(&app->file);
-    app->file.ledger = *ledger;
-    return signed_start(&app->file.copy, (Match){*header}, &app->error) &&
-           setup_create(app, name, routes);
+    if (!signed_start(&match->copy, match->copy.log, &app->error) ||
+        (name && !name_check(name, &app->error)))
+        return false;
+    name_from_header(usual, header);
+    if (name)
+        copy_text(match->name, sizeof match->name, name);
+    else
+        store_choose_name(&app->store, usual, match->name);
+    return stored_find_role(match, &app->store, &app->error) && txn_create(txn, match, &app->error);
+}
+
+bool setup_start(App *app, StoredMatch *match) {
+    Txn txn;
+    if (!txn_begin(&txn, &app->store, &app->error))
+        return false;
+    bool created = setup_create(app, &txn, match);
+    bool forgotten =
+        created && match->copy.game.has_guest && !txn_remember_opponent(&txn, match, &app->error);
+    txn_end(&txn);
+    if (forgotten)
+        app_warn(app, "saved, but the address is not remembered: %s", app->error.message);
+    return created && announce_change(app, match);
 }
 
 void setup_tell_topic(App *app, const Route *made) {

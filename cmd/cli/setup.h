@@ -3,9 +3,7 @@
 #define CMD_CLI_SETUP_H
 
 #include "cmd/cli/app.h"
-
-/* The position of --position, or else of MATCH, which is then in `app->file`. Opens the store. */
-bool setup_match_or_position(App *app, const char *command, Position *position);
+#include "store/match/txn.h"
 
 /* Leaves `*position` alone without --position. */
 bool setup_position(App *app, Position *position);
@@ -20,18 +18,20 @@ bool setup_player(App *app, Header *header, Side seat, const char *name);
 const char *setup_own_name(const App *app);
 
 /* Adds the routes that the options name. Where an ntfy topic had to be made up, that route is also
- * copied to `made`, unless `made` is NULL. */
+ * copied to `made`. */
 bool setup_routes(App *app, Routes *routes, Route *made);
 
 /* Makes the first --mail the guest. */
 bool setup_guest(App *app, Ledger *ledger);
 
-/* Takes the lock and saves `app->file` as a new match, under --name or a free name after `wanted`.
- * Its routes will be told of the start. */
-bool setup_create(App *app, const char *wanted, const Routes *routes);
+/* What --reply-to names; or else a topic that was made up for this match; or else, for a match by
+ * mail, the address that the opponent will see anyway. Without any, `shared` is left alone. */
+bool setup_reply_route(App *app, const Route *made, RouteText *shared);
 
-/* Starts `app->file` from a header that lacks only the host's key, and goes on as setup_create. */
-bool setup_open(App *app, Header *header, const Routes *routes, const Ledger *ledger);
+/* Saves a new match, under --name or else its players'. `match` has its ledger, and its log but
+ * for the host's key. setup_start does so in a transaction of its own, and announces it. */
+bool setup_create(App *app, Txn *txn, StoredMatch *match);
+bool setup_start(App *app, StoredMatch *match);
 
 /* A topic that we made up is shown this once, since nobody could subscribe to it otherwise. */
 void setup_tell_topic(App *app, const Route *made);

@@ -1,5 +1,6 @@
 #include "cmd/cli/think.h"
 
+#include <assert.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <time.h>
@@ -41,6 +42,7 @@ static bool should_stop(void *context, uint64_t nodes) {
 }
 
 bool think_begin(App *app, const Args *limits, Thinker *thinker, int64_t usual_ms) {
+    assert(!app->store.locked);
     *thinker = (Thinker){.engine = engine_new(), .limit = usual_ms, .began = milliseconds()};
     int64_t threads = 1, megabytes = (int64_t)(thinker->engine.memory / MEGABYTE);
     if (!args_number(limits, OPT_TIME, 1, INT32_MAX, &thinker->limit, &app->error) ||
@@ -65,17 +67,20 @@ void think_end(Thinker *thinker) {
     engine_release(&thinker->engine);
 }
 
-bool think_check_allowed(App *app) {
-    const StoredMatch *file = &app->file;
-    const Header *header = &file->copy.log.header;
+bool think_is_allowed(const StoredMatch *match) {
+    const Header *header = &match->copy.log.header;
     /* A match that a rematch continues has that one's position. */
-    if ((game_is_over(&file->copy.game) && !file->ledger.superseded) || header->engine_allowed ||
-        header_has_computer(header))
+    return (game_is_over(&match->copy.game) && !match->ledger.superseded) ||
+           header->engine_allowed || header_has_computer(header);
+}
+
+bool think_check_allowed(App *app, const StoredMatch *match) {
+    if (think_is_allowed(match))
         return true;
     error_set(&app->error, ERR_ENGINE_NOT_ALLOWED,
               "%s is a live match against a person, and was not started with --engine-allowed",
-              file->name);
-    return FAIL_HINT(&app->error, "once it is over: grasshopper analyze %s", file->name);
+              match->name);
+    return FAIL_HINT(&app->error, "once it is over: grasshopper analyze %s", match->name);
 }
 
 bool think_as_level(App *app, const Args *limits, int level, const Position *position,
@@ -92,12 +97,12 @@ bool think_as_level(App *app, const Args *limits, int level, const Position *pos
     return ok;
 }
 
-bool think_review(App *app, Review *review) {
+bool think_review(App *app, const Game *game, Review *review) {
     Thinker thinker;
     if (!think_begin(app, &app->args, &thinker, 0))
         return false;
-    bool ok = review_run(review, &thinker.engine, &app->file.copy.game,
-                         thinker.limit ? UINT32_MAX : REVIEW_NODES, &app->error);
+    bool ok = review_run(review, &thinker.engine, game, thinker.limit ? UINT32_MAX : REVIEW_NODES,
+                         &app->error);
     think_end(&thinker);
     return ok;
 }

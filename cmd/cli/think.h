@@ -6,6 +6,7 @@
 
 #include "cmd/cli/app.h"
 #include "core/engine/review.h"
+#include "store/match/stored_match.h"
 
 /* It points into itself, so it stays where think_begin put it. */
 typedef struct {
@@ -23,14 +24,14 @@ void think_end(Thinker *thinker);
 
 int64_t think_elapsed(const Thinker *thinker);
 
-/* Refuses a live match against a person, unless it allows the engine. */
-bool think_check_allowed(App *app);
+/* Not in a live match against a person, unless it allows the engine. */
+bool think_is_allowed(const StoredMatch *match);
+bool think_check_allowed(App *app, const StoredMatch *match);
 
 /* The move of the computer at that level. */
 bool think_as_level(App *app, const Args *limits, int level, const Position *position,
                     Choice *choice);
 
-/* Of `app->file`. */
-bool think_review(App *app, Review *review);
+bool think_review(App *app, const Game *game, Review *review);
 
 #endif

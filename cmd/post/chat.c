@@ -30,8 +30,8 @@ static void add_escaped(Buffer *out, const Dialect *dialect, Buffer *text, bool 
 
 static void add_words(Buffer *out, const Dialect *dialect, const Notice *notice, Detail detail) {
     Buffer text = {0}, remark = {0};
-    if (notice->file)
-        buffer_printf(&text, "%s: ", notice->file->name);
+    if (notice->match)
+        buffer_printf(&text, "%s: ", notice->match->name);
     if (detail < ONLY_CODE) {
         notice_add_headline(&text, notice);
         notice_add_remark(&remark, notice);

@@ -56,7 +56,7 @@ bool discord_send(Post *post, const Route *route, const Notice *notice, Outcome 
         attach(&request, "turn.txt", "text/plain", &code);
     }
     if (notice_has_board(notice)) {
-        picture_draw(&picture, PICTURE_PNG, &notice->file->copy.log.header, &notice->game);
+        picture_draw(&picture, PICTURE_PNG, &notice->match->copy.log.header, &notice->game);
         attach(&request, "board.png", "image/png", &picture);
     }
     json_set_buffer(body, "content", &text);

@@ -17,20 +17,20 @@ static bool try_writing(const Route *route, const Notice *notice, Error *error) 
 }
 
 bool folder_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
-    const StoredMatch *file = notice->file;
-    if (!file)
+    const StoredMatch *match = notice->match;
+    if (!match)
         return try_writing(route, notice, &outcome->error);
     Buffer text = {0};
     Notice present;
-    notice_of_receipt(&present, file);
+    notice_of_receipt(&present, match);
     notice_add_text(&text, &present);
     buffer_add_char(&text, '\n');
     notice_add_board(&text, &present);
     buffer_add_char(&text, '\n');
     bool ok =
-        (!stored_is_remote(file) ||
-         stored_write_turn(file, post->store, (TurnScope){TURN_WHOLE}, &text, &outcome->error)) &&
-        file_replace(delivery_folder_file(file, route).text, &text, SHARED_FILE, &outcome->error);
+        (!stored_is_remote(match) ||
+         stored_write_turn(match, post->store, (TurnScope){TURN_WHOLE}, &text, &outcome->error)) &&
+        file_replace(delivery_folder_file(match, route).text, &text, SHARED_FILE, &outcome->error);
     buffer_release(&text);
     return ok;
 }

@@ -1,15 +1,12 @@
 #include "cmd/post/inbox.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "cmd/cli/setup.h"
-#include "cmd/post/mail/parse.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "core/protocol/code.h"
 #include "core/protocol/match_json.h"
-#include "core/text/text.h"
 #include "store/match/intake.h"
 
 enum { MAX_TURNS = 5000, MAX_REPORTS = 20 };
@@ -18,7 +15,6 @@ void inbox_release(Inbox *inbox) {
     names_release(&inbox->changed);
     names_release(&inbox->known);
     names_release(&inbox->answered);
-    names_release(&inbox->responded);
 }
 
 bool inbox_refuse(Inbox *inbox) {
@@ -31,75 +27,69 @@ bool inbox_refuse(Inbox *inbox) {
     return !fault;
 }
 
-void inbox_tell(Inbox *inbox, Buffer *sentence) {
+void inbox_tell(Inbox *inbox, const StoredMatch *match, Buffer *sentence) {
     App *app = inbox->app;
     Buffer line = {0};
-    buffer_printf(&line, "%s: %s", app->file.name, buffer_borrow(&line, sentence));
+    buffer_printf(&line, "%s: %s", match->name, buffer_borrow(&line, sentence));
     buffer_release(sentence);
     screen_add_sentence(&app->out, app->style, "", &line);
 }
 
 /* `receive` goes on to show the board, with the moves and remarks. */
-static void tell_entries(Inbox *inbox, EntryCounts before) {
-    App *app = inbox->app;
-    const Match *match = &app->file.copy.log;
+static void tell_entries(Inbox *inbox, const StoredMatch *match, EntryCounts before) {
+    const Match *log = &match->copy.log;
     Game game;
-    game_start(&game, &match->header);
-    for (const Entry *entry;
-         (entry = match_next(match, game_counts(&game), match_counts(match)));) {
+    game_start(&game, &log->header);
+    for (const Entry *entry; (entry = match_next(log, game_counts(&game), match_counts(log)));) {
         Buffer line = {0};
         bool stands = game_take(&game, entry);
         bool on_screen = stands && (entry->kind == ENTRY_MOVE || entry->kind == ENTRY_REMARK);
         if (entry->number <= before.of[entry->seat] || (on_screen && !inbox->polling))
             continue;
-        words_add_event(&line, &match->header, &game, entry, stands);
-        inbox_tell(inbox, &line);
+        words_add_event(&line, &log->header, &game, entry, stands);
+        inbox_tell(inbox, match, &line);
     }
 }
 
-bool inbox_note_news(Inbox *inbox, EntryCounts before, bool created) {
+bool inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before, bool created) {
     App *app = inbox->app;
-    const StoredMatch *file = &app->file;
     Buffer line = {0};
     if (!created)
-        tell_entries(inbox, before);
-    else if (file->copy.game.phase == PHASE_INVITED && inbox->polling)
-        words_add_start(&line, &file->copy.log.header);
-    else if (file->copy.game.phase != PHASE_INVITED)
+        tell_entries(inbox, match, before);
+    else if (match->copy.game.phase == PHASE_INVITED && inbox->polling)
+        words_add_start(&line, &match->copy.log.header);
+    else if (match->copy.game.phase != PHASE_INVITED)
         buffer_add(&line, "the whole match has been taken in.");
     if (!created && inbox->polling)
-        words_add_standing(&line, &file->copy.log.header, &file->copy.game);
+        words_add_standing(&line, &match->copy.log.header, &match->copy.game);
     if (line.data)
-        inbox_tell(inbox, &line);
+        inbox_tell(inbox, match, &line);
     if (inbox->polling)
-        screen_add_advice(&app->out, app->style, file);
-    return names_include(&inbox->changed, file->name, &app->error);
+        screen_add_advice(&app->out, app->style, match);
+    return names_include(&inbox->changed, match->name, &app->error);
 }
 
-static bool note_taken(Inbox *inbox, const Intake *intake) {
-    App *app = inbox->app;
-    if (intake->created || !counts_equal(intake->before, match_counts(&app->file.copy.log)))
-        return inbox_note_news(inbox, intake->before, intake->created);
-    return names_include(&inbox->known, app->file.name, &app->error);
+static Intake new_intake(const Inbox *inbox) {
+    bool shared = inbox->polling && !inbox->personal;
+    return (Intake){&inbox->app->store, inbox->polling, shared ? setup_own_name(inbox->app) : NULL};
 }
 
-static bool begin_intake(const Inbox *inbox, Intake *intake) {
-    App *app = inbox->app;
-    *intake = (Intake){.store = &app->store, .polled = inbox->polling};
-    if (inbox->polling && !inbox->personal)
-        intake->only_for = setup_own_name(app);
-    return true;
+static bool note_taken(Inbox *inbox, const StoredMatch *match, const Intake *intake) {
+    if (intake->created || !counts_equal(intake->before, match_counts(&match->copy.log)))
+        return inbox_note_news(inbox, match, intake->before, intake->created);
+    return names_include(&inbox->known, match->name, &inbox->app->error);
 }
 
 static bool take_turn(Inbox *inbox, const Turn *turn) {
-    App *app = inbox->app;
-    Intake intake;
-    bool ok = begin_intake(inbox, &intake) && intake_turn(&intake, turn, &app->file, &app->error) &&
-              note_taken(inbox, &intake);
-    if (!ok && inbox->polling && intake.created && app->error.code == ERR_SEAT_TAKEN)
-        app->error.code = ERR_NO_MATCH; /* other people's match, in a folder that we share */
-    if (!ok && app->file.name[0] && !intake.created && !error_is_fault(&app->error))
-        error_wrap(&app->error, app->error.code, "%s", app->file.name);
+    Error *error = &inbox->app->error;
+    Intake intake = new_intake(inbox);
+    StoredMatch match = {0};
+    bool ok = intake_turn(&intake, turn, &match, error) && note_taken(inbox, &match, &intake);
+    if (!ok && inbox->polling && intake.created && error->code == ERR_SEAT_TAKEN)
+        error->code = ERR_NO_MATCH; /* other people's match, in a folder that we share */
+    if (!ok && match.name[0] && !intake.created && !error_is_fault(error))
+        error_wrap(error, error->code, "%s", match.name);
+    stored_release(&match);
     return ok;
 }
 
@@ -172,34 +162,15 @@ bool inbox_take_codes(Inbox *inbox, const char *text, size_t length) {
     return sound;
 }
 
-static bool is_match_file(const Buffer *text) {
-    const char *start = buffer_text(text);
-    start += strspn(start, " \t\n");
-    return start[0] == '{' && strstr(start, "\"format\"") && strstr(start, "\"header\"");
-}
-
-static bool take_match_file(Inbox *inbox, const Buffer *text) {
-    App *app = inbox->app;
-    Intake intake;
+bool inbox_take_match_file(Inbox *inbox, const Buffer *text) {
+    Error *error = &inbox->app->error;
+    Intake intake = new_intake(inbox);
+    StoredMatch match = {0};
     inbox->found++;
-    bool ok = (text->length <= MAX_MATCH_BYTES ||
-               FAIL(&app->error, ERR_LIMIT, "a match file has a limit of 8 MB")) &&
-              begin_intake(inbox, &intake) &&
-              intake_match_file(&intake, text, &app->file, &app->error) &&
-              note_taken(inbox, &intake);
+    bool ok = text->length <= MAX_MATCH_BYTES
+                  ? intake_match_file(&intake, text, &match, error)
+                  : FAIL(error, ERR_LIMIT, "a match file has a limit of 8 MB");
+    ok = ok && note_taken(inbox, &match, &intake);
+    stored_release(&match);
     return ok || inbox_refuse(inbox);
-}
-
-bool inbox_take(Inbox *inbox, const Buffer *input) {
-    if (looks_like_mail(buffer_text(input)))
-        return inbox_take_mail(inbox, input->data, input->length);
-    Buffer text = {0};
-    Error not_text;
-    buffer_add_bytes(&text, buffer_text(input), input->length);
-    bool is_file = text_decode(&text, &not_text) && is_match_file(&text);
-    bool sound = !buffer_check(&text, &inbox->app->error) ? inbox_refuse(inbox)
-                 : is_file                                ? take_match_file(inbox, &text)
-                           : inbox_take_codes(inbox, buffer_text(input), input->length);
-    buffer_release(&text);
-    return sound;
 }

@@ -3,6 +3,7 @@
 #define CMD_POST_INBOX_H
 
 #include "cmd/cli/app.h"
+#include "store/match/stored_match.h"
 
 enum { MAX_INPUT_BYTES = 32 * MEGABYTE };
 
@@ -15,30 +16,26 @@ typedef struct {
     unsigned found;   /* turns, good or bad */
     unsigned refused; /* each has been reported */
     Error first_refusal;
-    Names changed;   /* matches */
-    Names known;     /* matches for which a turn held nothing new */
-    Names answered;  /* matches whose guest is owed an answer */
-    Names responded; /* matches in which a plan has been played */
+    Names changed;  /* matches */
+    Names known;    /* matches for which a turn held nothing new */
+    Names answered; /* matches whose guest is owed an answer */
 } Inbox;
 
 /* Takes the turn codes in any text. False only where the store fails, so that the input should be
  * offered again; that has been reported too. */
 bool inbox_take_codes(Inbox *inbox, const char *text, size_t length);
 
-/* As inbox_take_codes, for a mail or an mbox, which may also hold guests' replies and bounces. */
-bool inbox_take_mail(Inbox *inbox, const char *bytes, size_t length);
-
-/* As inbox_take_codes, for an input that a user gave, which may also be mail or a match file. */
-bool inbox_take(Inbox *inbox, const Buffer *input);
+/* As inbox_take_codes, for the text of a match file. */
+bool inbox_take_match_file(Inbox *inbox, const Buffer *text);
 
 /* Reports the App's error as this inbox's. Returns whether the store is still sound. */
 bool inbox_refuse(Inbox *inbox);
 
-/* Prints a line about `app->file`, and releases the sentence. */
-void inbox_tell(Inbox *inbox, Buffer *sentence);
+/* Adds a line about the match, and releases the sentence. */
+void inbox_tell(Inbox *inbox, const StoredMatch *match, Buffer *sentence);
 
 /* Notes a match that has changed, and tells of its entries after `before`. */
-bool inbox_note_news(Inbox *inbox, EntryCounts before, bool created);
+bool inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before, bool created);
 
 void inbox_release(Inbox *inbox);
 

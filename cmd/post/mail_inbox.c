@@ -1,7 +1,7 @@
-/* The part of the inbox that takes mail: turn codes in it, guests' replies, and bounces. */
+#include "cmd/post/mail_inbox.h"
+
 #include <string.h>
 
-#include "cmd/post/inbox.h"
 #include "cmd/post/mail/account.h"
 #include "cmd/post/mail/compose.h"
 #include "cmd/post/mail/parse.h"
@@ -9,23 +9,26 @@
 #include "core/guest/token.h"
 #include "core/text/text.h"
 #include "store/match/guest.h"
-#include "store/match/match_store.h"
-#include "store/match/txn.h"
-#include "store/route/contact.h"
 #include "store/route/cursor.h"
 
-/* A mailbox that is read anew offers old mail again, so each match lists what it has dealt with. */
-static bool load_match(Inbox *inbox, const char *id, const Mail *mail, bool *known) {
-    App *app = inbox->app;
-    bool ok = store_lock(&app->store, &app->error) &&
-              store_load_by_id(&app->store, id, &app->file, &app->error) &&
-              seen_mails_has(&app->store, app->file.copy.id.text, mail->id, known, &app->error);
-    return ok && (!*known || names_include(&inbox->known, app->file.name, &app->error));
+/* One mail, and the match that it is about, within one transaction. */
+typedef struct {
+    Inbox *inbox;
+    Mail *mail;
+    Error *error;
+    Txn txn;
+    StoredMatch match;
+    bool seen; /* a mailbox that is read anew offers old mail again */
+} MailTask;
+
+static bool note_seen(MailTask *task) {
+    return seen_mails_add(task->txn.store, task->match.copy.id.text, task->mail->id, task->error);
 }
 
-static bool save_dealt_with(App *app, const Mail *mail) {
-    return shelf_save_ledger(&app->store, &app->file, time_now(), &app->error) &&
-           seen_mails_add(&app->store, app->file.copy.id.text, mail->id, &app->error);
+static bool save(MailTask *task) {
+    if (!txn_save(&task->txn, &task->match, task->error))
+        return false;
+    return note_seen(task);
 }
 
 /* Bounces */
@@ -42,8 +45,8 @@ static bool find_match_id(const char *text, Id *id) {
     return false;
 }
 
-static bool note_bounce(Inbox *inbox, const Mail *mail, RouteState *state) {
-    const char *cause = strstr(buffer_text(&mail->report), "Diagnostic-Code:");
+static bool note_bounce(MailTask *task, RouteState *state) {
+    const char *cause = strstr(buffer_text(&task->mail->report), "Diagnostic-Code:");
     Buffer line = {0};
     buffer_add(&line, "a mail bounced");
     if (cause && scan_text(&cause, "Diagnostic-Code:")) {
@@ -54,141 +57,158 @@ static bool note_bounce(Inbox *inbox, const Mail *mail, RouteState *state) {
     state->bounced = true;
     buffer_release(&line);
     buffer_printf(&line, "%s: %s. Check the address; then: grasshopper send %s --again",
-                  route_label(&state->route).text, state->problem, inbox->app->file.name);
-    inbox_tell(inbox, &line);
-    return names_include(&inbox->changed, inbox->app->file.name, &inbox->app->error);
+                  route_label(&state->route).text, state->problem, task->match.name);
+    inbox_tell(task->inbox, &task->match, &line);
+    return names_include(&task->inbox->changed, task->match.name, task->error);
 }
 
-static bool take_bounce(Inbox *inbox, const Mail *mail, const char *id) {
-    Ledger *ledger = &inbox->app->file.ledger;
-    const Buffer *report = mail->report.length ? &mail->report : &mail->all;
-    bool known = false, ok = load_match(inbox, id, mail, &known);
-    if (!ok || known || (mail->report.length && !text_holds(report->data, "Action: failed")))
-        return ok; /* a mere warning of delay is no news */
-    for (size_t i = 0; ok && i < ledger->route_count; i++) {
-        RouteState *state = &ledger->routes[i];
-        if (state->route.kind == ROUTE_MAIL && text_holds(buffer_text(report), state->route.target))
-            ok = note_bounce(inbox, mail, state);
+static bool take_bounce(MailTask *task) {
+    const Mail *mail = task->mail;
+    const char *report = buffer_text(mail->report.length ? &mail->report : &mail->all);
+    if (task->seen || (mail->report.length && !text_holds(report, "Action: failed")))
+        return true; /* a mere warning of delay is no news */
+    for (size_t i = 0; i < task->match.ledger.route_count; i++) {
+        RouteState *state = &task->match.ledger.routes[i];
+        if (state->route.kind == ROUTE_MAIL && text_holds(report, state->route.target) &&
+            !note_bounce(task, state))
+            return false;
     }
-    return ok && save_dealt_with(inbox->app, mail);
+    return save(task);
 }
 
 /* Guests */
 
-static bool owe_answer(Inbox *inbox, const Mail *mail, const char *text, bool teaches) {
-    App *app = inbox->app;
-    Guest *guest = &app->file.ledger.guest;
-    if (!guest->stopped && guest_answer(&app->file.ledger, text, buffer_text(&mail->message_id)))
+static const char *guest_name(const StoredMatch *match) {
+    return match->copy.log.header.players[opponent(match->copy.game.host)];
+}
+
+static bool owe_answer(MailTask *task, const char *text, bool teaches) {
+    Guest *guest = &task->match.ledger.guest;
+    if (!guest->stopped &&
+        guest_answer(&task->match.ledger, text, buffer_text(&task->mail->message_id)))
         guest->answers[guest->answer_count - 1].teaches = teaches;
-    return names_include(&inbox->answered, app->file.name, &app->error);
+    return names_include(&task->inbox->answered, task->match.name, task->error);
 }
 
 /* The guest gets an answer, and the host a line. It returns false even so, with the refusal. */
-static bool turn_down(Inbox *inbox, const Mail *mail, const GuestRequest *request) {
-    App *app = inbox->app;
-    Error refusal = app->error;
-    Ledger ledger = app->file.ledger;
+static bool turn_down(MailTask *task, const Buffer *remark) {
+    Error refusal = *task->error;
     Buffer text = {0};
     buffer_add(&text, "Your reply played nothing: ");
     text_add_clean(&text, refusal.message);
     buffer_printf(&text, "%s%s.", refusal.hint[0] ? "; " : "", refusal.hint);
-    bool ok = buffer_check(&text, &app->error) &&
-              store_load_match(&app->store, app->file.name, &app->file, &app->error);
-    if (ok)
-        app->file.ledger = ledger;
-    ok = ok && owe_answer(inbox, mail, text.data, false) && save_dealt_with(app, mail);
+    bool owed = buffer_check(&text, task->error) && owe_answer(task, text.data, false);
     buffer_release(&text);
-    if (ok)
-        error_set(&app->error, refusal.code, "%s's reply played nothing: %.500s%s%.200s%s",
-                  app->file.copy.log.header.players[opponent(app->file.copy.game.host)],
-                  refusal.message, request->remark.length ? "; it says \"" : "",
-                  buffer_text(&request->remark), request->remark.length ? "\"" : "");
-    return false;
+    if (!owed || !txn_save_ledger(&task->txn, &task->match, task->error))
+        return false;
+    if (!note_seen(task))
+        return false;
+    return FAIL(task->error, refusal.code, "%s's reply played nothing: %.500s%s%.200s%s",
+                guest_name(&task->match), refusal.message, remark->length ? "; it says \"" : "",
+                buffer_text(remark), remark->length ? "\"" : "");
 }
 
 /* A guest's clock stops when the mail was sent, not when the host got round to fetching it. The
  * host's starts then too, so a late or misdated mail may use up the host's grace but no more. */
-static Time time_sent(const StoredMatch *file, const Mail *mail) {
+static Time time_sent(const StoredMatch *match, const Mail *mail) {
     Time now = time_now(),
-         earliest = time_max(match_last_change(&file->copy.log), now - CLAIM_GRACE);
+         earliest = time_max(match_last_change(&match->copy.log), now - CLAIM_GRACE);
     return mail->date ? time_min(time_max(mail->date, earliest), now) : now;
 }
 
-static bool apply(Inbox *inbox, const Mail *mail, const GuestRequest *request, const Game *seen) {
-    App *app = inbox->app;
-    StoredMatch *file = &app->file;
-    EntryCounts before = match_counts(&file->copy.log);
+static bool tell_host(MailTask *task, const GuestRequest *request, EntryCounts before) {
+    const char *wish = request->kind == REQUEST_HELP    ? "help"
+                       : request->kind == REQUEST_BOARD ? "the board"
+                       : request->kind == REQUEST_STOP  ? "no more mail"
+                                                        : NULL;
+    bool grown = !counts_equal(before, match_counts(&task->match.copy.log));
     Buffer line = {0};
-    if (!guest_apply(file, &app->store, request, seen, time_sent(file, mail), &app->error))
-        return !error_is_fault(&app->error) && turn_down(inbox, mail, request);
-    bool grown = !counts_equal(before, match_counts(&file->copy.log));
-    bool asks = request->kind == REQUEST_BOARD || request->kind == REQUEST_HELP;
-    if ((grown && !shelf_save(&app->store, file, time_now(), &app->error)) ||
-        (asks && !owe_answer(inbox, mail, "Here is how your match stands.",
-                             request->kind == REQUEST_HELP)) ||
-        !save_dealt_with(app, mail))
-        return false;
-    if (request->kind == REQUEST_STOP &&
-        !txn_remember_opponent(&(Txn){&app->store}, file, &app->error))
-        return false;
-    if (asks || request->kind == REQUEST_STOP)
-        buffer_printf(&line, "%s asked for %s.",
-                      file->copy.log.header.players[opponent(seen->host)],
-                      request->kind == REQUEST_HELP ? "help"
-                      : asks                        ? "the board"
-                                                    : "no more mail");
+    if (wish)
+        buffer_printf(&line, "%s asked for %s.", guest_name(&task->match), wish);
     if (!grown && request->remark.length > 0)
         buffer_printf(&line, " \"%s\"", request->remark.data);
     if (line.data)
-        inbox_tell(inbox, &line);
-    return grown ? inbox_note_news(inbox, before, false)
-                 : names_include(&inbox->changed, file->name, &app->error);
+        inbox_tell(task->inbox, &task->match, &line);
+    return grown ? inbox_note_news(task->inbox, &task->match, before, false)
+                 : names_include(&task->inbox->changed, task->match.name, task->error);
 }
 
-static bool check_sender(App *app, const Mail *mail) {
-    if (address_equal(mail->from.text, app->file.ledger.guest.address.text))
-        return true;
-    error_set(&app->error, ERR_NOT_YOUR_SEAT,
-              "a reply from '%s' was ignored, since that is not your guest's address",
-              mail->from.text);
-    return FAIL_HINT(&app->error, "if it is now: grasshopper route %s add --guest --mail ADDRESS",
-                     app->file.name);
-}
-
-static bool take_reply(Inbox *inbox, Mail *mail, const Token *token) {
-    App *app = inbox->app;
-    Game seen;
-    bool known = false;
-    if (!load_match(inbox, token->match, mail, &known))
+static bool apply(MailTask *task, const GuestRequest *request, const Game *shown) {
+    StoredMatch *match = &task->match;
+    EntryCounts before = match_counts(&match->copy.log);
+    if (!guest_apply(&task->txn, match, request, shown, time_sent(match, task->mail), task->error))
+        return !error_is_fault(task->error) && turn_down(task, &request->remark);
+    bool asks = request->kind == REQUEST_BOARD || request->kind == REQUEST_HELP;
+    if (asks && !owe_answer(task, "Here is how your match stands.", request->kind == REQUEST_HELP))
         return false;
-    if (!token_replay(&app->file.copy, &app->file.ledger.guest.secret, token, &seen))
-        return FAIL(&app->error, ERR_NO_MATCH, "the mail's token belongs to no match here");
-    if (known || !check_sender(app, mail))
-        return known;
+    if (!save(task))
+        return false;
+    if (request->kind == REQUEST_STOP && !txn_remember_opponent(&task->txn, match, task->error))
+        return false;
+    return tell_host(task, request, before);
+}
+
+static bool check_sender(const MailTask *task) {
+    if (address_equal(task->mail->from.text, task->match.ledger.guest.address.text))
+        return true;
+    error_set(task->error, ERR_NOT_YOUR_SEAT,
+              "a reply from '%s' was ignored, since that is not your guest's address",
+              task->mail->from.text);
+    return FAIL_HINT(task->error, "if it is now: grasshopper route %s add --guest --mail ADDRESS",
+                     task->match.name);
+}
+
+static bool take_reply(MailTask *task, const Token *token) {
+    Buffer *words = &task->mail->words;
     GuestRequest request = {0};
-    buffer_truncate(&mail->words, text_prefix(buffer_text(&mail->words), MAX_REPLY_BYTES));
-    bool ok = guest_request_read(&request, mail->words.data, game_position(&seen), &app->error) &&
-              apply(inbox, mail, &request, &seen);
+    Game shown;
+    if (!token_replay(&task->match.copy, &task->match.ledger.guest.secret, token, &shown))
+        return FAIL(task->error, ERR_NO_MATCH, "the mail's token belongs to no match here");
+    if (task->seen || !check_sender(task))
+        return task->seen;
+    buffer_truncate(words, text_prefix(buffer_text(words), MAX_REPLY_BYTES));
+    bool ok = guest_request_read(&request, words->data, game_position(&shown), task->error) &&
+              apply(task, &request, &shown);
     guest_request_release(&request);
     return ok;
 }
 
 /* Sorting the post */
 
-/* A guest's slip is news for the host, not a failure of `sync`. */
-static bool settle(Inbox *inbox, bool ok) {
-    App *app = inbox->app;
+static bool load(MailTask *task, const char *id) {
+    if (!txn_load(&task->txn, id, &task->match, task->error) ||
+        !seen_mails_has(task->txn.store, task->match.copy.id.text, task->mail->id, &task->seen,
+                        task->error))
+        return false;
+    return !task->seen || names_include(&task->inbox->known, task->match.name, task->error);
+}
+
+/* Returns whether the store is sound. A guest's slip is news for the host, not a failure of `sync`.
+ */
+static bool report_failure(MailTask *task) {
+    const Error *error = task->error;
     Buffer line = {0};
-    store_unlock(&app->store);
-    inbox->found++;
-    if (ok || (inbox->polling && app->error.code == ERR_NO_MATCH))
+    if (task->inbox->polling && error->code == ERR_NO_MATCH)
         return true;
-    if (!inbox->polling || error_is_fault(&app->error))
-        return inbox_refuse(inbox);
-    text_add_clean(&line, app->error.message);
-    buffer_printf(&line, "%s%s", app->error.hint[0] ? "; " : "", app->error.hint);
-    inbox_tell(inbox, &line);
+    if (!task->inbox->polling || error_is_fault(error))
+        return inbox_refuse(task->inbox);
+    text_add_clean(&line, error->message);
+    buffer_printf(&line, "%s%s", error->hint[0] ? "; " : "", error->hint);
+    inbox_tell(task->inbox, &task->match, &line);
     return true;
+}
+
+/* A reply with its token, or without one a bounce. */
+static bool handle(Inbox *inbox, Mail *mail, const char *id, const Token *token) {
+    MailTask task = {inbox, mail, &inbox->app->error};
+    inbox->found++;
+    if (!txn_begin(&task.txn, &inbox->app->store, task.error))
+        return inbox_refuse(inbox);
+    bool ok = load(&task, id) && (token ? take_reply(&task, token) : take_bounce(&task));
+    txn_end(&task.txn);
+    bool sound = ok || report_failure(&task);
+    stored_release(&task.match);
+    return sound;
 }
 
 static bool take_mail(void *context, Mail *mail) {
@@ -205,9 +225,9 @@ static bool take_mail(void *context, Mail *mail) {
     if (mail->bounce)
         return !(find_match_id(buffer_text(&mail->thread), &id) ||
                  find_match_id(buffer_text(&mail->all), &id)) ||
-               settle(inbox, take_bounce(inbox, mail, id.text));
+               handle(inbox, mail, id.text, NULL);
     if (token_find(buffer_text(&mail->thread), &token))
-        return mail->automatic || settle(inbox, take_reply(inbox, mail, &token));
+        return mail->automatic || handle(inbox, mail, token.match, &token);
     return inbox_take_codes(inbox, buffer_text(&mail->all), mail->all.length);
 }
 

@@ -6,43 +6,44 @@
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 
-static Time time_of(const StoredMatch *file, const Entry *entry) {
-    return entry ? entry->time : file->copy.log.header.created;
+static Time time_of(const StoredMatch *match, const Entry *entry) {
+    return entry ? entry->time : match->copy.log.header.created;
 }
 
 /* With the time in it, a turn played anew after restoring a backup is a new event. */
-Id notice_id(const StoredMatch *file, const Entry *entry) {
+Id notice_id(const StoredMatch *match, const Entry *entry) {
     char identity[96];
-    snprintf(identity, sizeof identity, "%s %d %u %lld", file->copy.id.text,
+    snprintf(identity, sizeof identity, "%s %d %u %lld", match->copy.id.text,
              entry ? (int)entry->seat : 0, entry ? entry->number : 0,
-             (long long)time_of(file, entry));
+             (long long)time_of(match, entry));
     return id_of(identity);
 }
 
-void notice_of_news(Notice *notice, const StoredMatch *file, const Entry *entry) {
-    *notice = (Notice){.kind = NOTICE_NEWS, .file = file, .entry = entry};
-    match_replay(&file->copy.log, entry ? entry_counts(entry) : (EntryCounts){{0}}, &notice->game);
-    notice->time = time_of(file, entry);
-    notice->id = notice_id(file, entry);
+void notice_of_news(Notice *notice, const StoredMatch *match, const Entry *entry) {
+    *notice = (Notice){.kind = NOTICE_NEWS, .match = match, .entry = entry};
+    match_replay(&match->copy.log, entry ? entry_counts(entry) : (EntryCounts){{0}}, &notice->game);
+    notice->time = time_of(match, entry);
+    notice->id = notice_id(match, entry);
 }
 
-void notice_of_answer(Notice *notice, const StoredMatch *file, const Answer *answer, Time now) {
+void notice_of_answer(Notice *notice, const StoredMatch *match, const Answer *answer, Time now) {
     *notice =
-        (Notice){.kind = NOTICE_ANSWER, .file = file, .answer = answer, .game = file->copy.game};
+        (Notice){.kind = NOTICE_ANSWER, .match = match, .answer = answer, .game = match->copy.game};
     notice->time = now;
     notice->id = answer->id;
 }
 
-void notice_of_receipt(Notice *notice, const StoredMatch *file) {
+void notice_of_receipt(Notice *notice, const StoredMatch *match) {
     *notice =
-        (Notice){.kind = NOTICE_RECEIPT, .file = file, .game = file->copy.game, .quiet = true};
+        (Notice){.kind = NOTICE_RECEIPT, .match = match, .game = match->copy.game, .quiet = true};
 }
 
-void notice_of_reminder(Notice *notice, const StoredMatch *file, Time now) {
+void notice_of_reminder(Notice *notice, const StoredMatch *match, Time now) {
     char identity[96];
-    snprintf(identity, sizeof identity, "%s reminder %lld", file->copy.id.text,
-             (long long)file->ledger.reminder);
-    *notice = (Notice){.kind = NOTICE_REMINDER, .file = file, .game = file->copy.game, .time = now};
+    snprintf(identity, sizeof identity, "%s reminder %lld", match->copy.id.text,
+             (long long)match->ledger.reminder);
+    *notice =
+        (Notice){.kind = NOTICE_REMINDER, .match = match, .game = match->copy.game, .time = now};
     notice->id = id_of(identity);
 }
 
@@ -82,7 +83,7 @@ void notice_add_headline(Buffer *out, const Notice *notice) {
         buffer_add(out, "This is a trial: Grasshopper's turns will reach you here.");
         return;
     }
-    const Header *header = &notice->file->copy.log.header;
+    const Header *header = &notice->match->copy.log.header;
     if (notice->answer)
         buffer_add(out, notice->answer->text);
     else if (notice->kind == NOTICE_REMINDER)
@@ -102,16 +103,17 @@ void notice_add_headline(Buffer *out, const Notice *notice) {
 
 void notice_add_remark(Buffer *out, const Notice *notice) {
     if (notice->entry && notice->entry->text)
-        words_add_remark(out, &notice->file->copy.log.header, notice->entry);
+        words_add_remark(out, &notice->match->copy.log.header, notice->entry);
 }
 
 bool notice_has_board(const Notice *notice) {
-    return notice->file && notice->kind != NOTICE_RECEIPT && notice->game.phase != PHASE_DECLINED &&
+    return notice->match && notice->kind != NOTICE_RECEIPT &&
+           notice->game.phase != PHASE_DECLINED &&
            !(notice->entry && notice->entry->kind == ENTRY_REMARK);
 }
 
 void notice_add_board(Buffer *out, const Notice *notice) {
-    screen_add_board(out, STYLE_NARROW, &notice->file->copy.log.header, &notice->game);
+    screen_add_board(out, STYLE_NARROW, &notice->match->copy.log.header, &notice->game);
     if (notice->game.phase == PHASE_PLAYING) {
         buffer_add(out, "\nLegal moves:\n");
         board_add_moves(out, STYLE_NARROW, game_position(&notice->game));
@@ -133,12 +135,12 @@ void notice_add_text(Buffer *out, const Notice *notice) {
 
 bool notice_add_code(Buffer *out, const Notice *notice, const Store *store, size_t limit,
                      Error *error) {
-    if (!notice->file || !stored_is_remote(notice->file))
+    if (!notice->match || !stored_is_remote(notice->match))
         return true;
     TurnScope scope = {TURN_NEWS, notice->entry ? notice->entry->number : 0, limit};
     if (notice->kind == NOTICE_RECEIPT)
         scope.kind = TURN_RECEIPT;
     if (notice->kind == NOTICE_REMINDER) /* the silence may be a turn that was lost */
         scope.last = MAX_ENTRIES;
-    return stored_write_turn(notice->file, store, scope, out, error);
+    return stored_write_turn(notice->match, store, scope, out, error);
 }

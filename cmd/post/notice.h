@@ -15,8 +15,8 @@ typedef enum {
 
 typedef struct {
     NoticeKind kind;
-    const StoredMatch *file; /* NULL in a route test */
-    const Entry *entry;      /* NULL for the start */
+    const StoredMatch *match; /* NULL in a route test */
+    const Entry *entry;       /* NULL for the start */
     const Answer *answer;
     Game game;
     Time time;
@@ -25,14 +25,14 @@ typedef struct {
 } Notice;
 
 /* The notice borrows the file and the entry. */
-void notice_of_news(Notice *notice, const StoredMatch *file, const Entry *entry);
-void notice_of_receipt(Notice *notice, const StoredMatch *file);
-void notice_of_answer(Notice *notice, const StoredMatch *file, const Answer *answer, Time now);
-void notice_of_reminder(Notice *notice, const StoredMatch *file, Time now);
+void notice_of_news(Notice *notice, const StoredMatch *match, const Entry *entry);
+void notice_of_receipt(Notice *notice, const StoredMatch *match);
+void notice_of_answer(Notice *notice, const StoredMatch *match, const Answer *answer, Time now);
+void notice_of_reminder(Notice *notice, const StoredMatch *match, Time now);
 void notice_of_route_test(Notice *notice, Time now);
 
 /* The id that the news of an entry, or with NULL of the start, has in every store. */
-Id notice_id(const StoredMatch *file, const Entry *entry);
+Id notice_id(const StoredMatch *match, const Entry *entry);
 
 /* "match.moved" and its like. */
 const char *notice_type(const Notice *notice);

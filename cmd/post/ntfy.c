@@ -12,7 +12,7 @@ enum { MAX_CACHE_BYTES = 16 * MEGABYTE };
 
 static void add_board(Buffer *out, const Notice *notice) {
     board_draw_emoji(out, game_position(&notice->game));
-    board_add_scores(out, STYLE_NARROW, &notice->file->copy.log.header, &notice->game);
+    board_add_scores(out, STYLE_NARROW, &notice->match->copy.log.header, &notice->game);
     if (notice->game.phase == PHASE_PLAYING)
         board_add_moves(out, STYLE_NARROW, game_position(&notice->game));
 }

@@ -1,5 +1,6 @@
 #include "cmd/post/post.h"
 
+#include <assert.h>
 #include <sodium.h>
 
 #include "cmd/post/mail/account.h"
@@ -23,6 +24,7 @@ bool post_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) 
 }
 
 bool post_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
+    assert(!post->store->locked);
     if (!carriers[route->kind].send)
         return FAIL(&outcome->error, ERR_BAD_ROUTE, "turns only come in by a mailbox");
     return carriers[route->kind].send(post, route, notice, outcome);

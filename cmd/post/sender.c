@@ -64,24 +64,24 @@ static bool send_notice(Sender *sender, const Route *route, const Notice *notice
 }
 
 static void attempt_next(Sender *sender, const RouteState *state, Attempt *attempt) {
-    const StoredMatch *file = &sender->file;
-    const Entry *entry = delivery_next(file, state);
-    Side seat = role_seat(file->role);
+    const StoredMatch *match = &sender->match;
+    const Entry *entry = delivery_next(match, state);
+    Side seat = role_seat(match->role);
     Notice notice;
     *attempt = (Attempt){
         .has_entry = entry != NULL,
         .entry = entry ? *entry : (Entry){0},
-        .receipted = seat == NOBODY ? 0 : file->copy.log.chains[opponent(seat)].length,
-        .reminder = file->ledger.reminder,
+        .receipted = seat == NOBODY ? 0 : match->copy.log.chains[opponent(seat)].length,
+        .reminder = match->ledger.reminder,
     };
-    if (delivery_owes_news(file, state))
-        notice_of_news(&notice, file, entry);
-    else if (delivery_owed(file, state) == 1 && reminder_is_owed(file, state))
-        notice_of_reminder(&notice, file, time_now());
-    else if (delivery_owed(file, state))
-        notice_of_answer(&notice, file, &file->ledger.guest.answers[0], time_now());
+    if (delivery_owes_news(match, state))
+        notice_of_news(&notice, match, entry);
+    else if (delivery_owed(match, state) == 1 && reminder_is_owed(match, state))
+        notice_of_reminder(&notice, match, time_now());
+    else if (delivery_owed(match, state))
+        notice_of_answer(&notice, match, &match->ledger.guest.answers[0], time_now());
     else
-        notice_of_receipt(&notice, file);
+        notice_of_receipt(&notice, match);
     attempt->kind = notice.kind;
     attempt->id = notice.id;
     notice.quiet |= notice.kind == NOTICE_NEWS && attempt->entry.number < state->repeating;
@@ -121,20 +121,20 @@ static void note(Ledger *ledger, RouteState *state, const Attempt *attempt, Time
 }
 
 static bool record(Sender *sender, const Route *route, const Attempt *attempt, Error *error) {
-    StoredMatch *file = &sender->file;
+    StoredMatch *match = &sender->match;
     Txn txn;
-    if (!txn_open(&txn, sender->post.store, file, error))
+    if (!txn_open(&txn, sender->post.store, match, error))
         return false;
-    RouteState *state = ledger_find(&file->ledger, route);
+    RouteState *state = ledger_find(&match->ledger, route);
     if (state)
-        note(&file->ledger, state, attempt, txn.now);
-    return txn_close(&txn, file, true, error);
+        note(&match->ledger, state, attempt, txn.now);
+    return txn_close(&txn, match, true, error);
 }
 
 static const RouteState *due_route(Sender *sender, const Route *route) {
-    StoredMatch *file = &sender->file;
-    const RouteState *state = ledger_find(&file->ledger, route);
-    bool wanted = state && (delivery_owed(file, state) || delivery_owes_receipt(file, state));
+    StoredMatch *match = &sender->match;
+    const RouteState *state = ledger_find(&match->ledger, route);
+    bool wanted = state && (delivery_owed(match, state) || delivery_owes_receipt(match, state));
     return wanted && may_try(sender, state, time_now()) ? state : NULL;
 }
 
@@ -142,12 +142,12 @@ static const RouteState *due_route(Sender *sender, const Route *route) {
 static bool serve_route(Sender *sender, const Route *route, Error *error) {
     Store *store = sender->post.store;
     char job[ID_SIZE + sizeof(RouteText)];
-    snprintf(job, sizeof job, "%s%s", sender->file.copy.id.text, route_shared_spec(route).text);
-    Time tried = ledger_find(&sender->file.ledger, route)->tried;
+    snprintf(job, sizeof job, "%s%s", sender->match.copy.id.text, route_shared_spec(route).text);
+    Time tried = ledger_find(&sender->match.ledger, route)->tried;
     if (!store_lock_job(store, job, settings_number(sender->post.settings, SETTING_TIMEOUT) + 1,
                         error))
         return !error_is_fault(error); /* whoever is at it will find what we came to send */
-    bool ok = store_reload(store, &sender->file, error);
+    bool ok = store_reload(store, &sender->match, error);
     Attempt attempt = {.sent = true};
     for (const RouteState *state; ok && attempt.sent && (state = due_route(sender, route));) {
         if (state->tried > tried)
@@ -160,8 +160,8 @@ static bool serve_route(Sender *sender, const Route *route, Error *error) {
 }
 
 bool sender_serve(Sender *sender, const char *name, Error *error) {
-    const Ledger *ledger = &sender->file.ledger;
-    bool ok = store_load_match(sender->post.store, name, &sender->file, error);
+    const Ledger *ledger = &sender->match.ledger;
+    bool ok = store_load_match(sender->post.store, name, &sender->match, error);
     for (size_t i = 0; ok && i < ledger->route_count; i++) {
         Route route = ledger->routes[i].route;
         if (strcmp(route_host(&route).text, sender->host) == 0 && due_route(sender, &route))
@@ -172,5 +172,5 @@ bool sender_serve(Sender *sender, const char *name, Error *error) {
 
 void sender_release(Sender *sender) {
     post_release(&sender->post);
-    stored_release(&sender->file);
+    stored_release(&sender->match);
 }

@@ -15,7 +15,7 @@ typedef struct {
 
     Time deadline;   /* for the whole pass; set by the first send */
     Outcome failure; /* once its host_down is set, nothing more is tried */
-    StoredMatch file;
+    StoredMatch match;
 } Sender;
 
 /* False only where the store fails. */

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cmd/post/mail_inbox.h"
 #include "cmd/post/sender.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
@@ -37,16 +38,17 @@ bool sync_pass_add_mailboxes(App *app, SyncPass *pass) {
            add_mailbox(app, pass, ROUTE_MAILDIR, SETTING_MAIL_MAILDIR);
 }
 
-bool sync_pass_add(App *app, SyncPass *pass) {
-    const StoredMatch *file = &app->file;
-    for (size_t i = 0; i < file->ledger.route_count; i++) {
-        const RouteState *state = &file->ledger.routes[i];
-        if (!names_include(&pass->hosts, route_host(&state->route).text, &app->error) ||
-            (stored_is_remote(file) && !sync_pass_add_source(app, pass, &state->route)))
+bool sync_pass_add(App *app, StoredMatch *match, void *context) {
+    SyncPass *pass = context;
+    for (size_t i = 0; i < match->ledger.route_count; i++) {
+        const RouteState *state = &match->ledger.routes[i];
+        if (!names_include(&pass->hosts, route_host(&state->route).text, &app->error))
+            return false;
+        if (stored_is_remote(match) && !sync_pass_add_source(app, pass, &state->route))
             return false;
     }
-    return file->ledger.route_count == 0 ||
-           names_add(&pass->matches, file->name, strlen(file->name), &app->error);
+    return match->ledger.route_count == 0 ||
+           names_add(&pass->matches, match->name, strlen(match->name), &app->error);
 }
 
 void sync_pass_release(SyncPass *pass) {

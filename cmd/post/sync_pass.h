@@ -21,8 +21,8 @@ typedef struct {
     bool unfetched; /* some source could not be read */
 } SyncPass;
 
-/* Takes `app->file` along, with its routes. */
-bool sync_pass_add(App *app, SyncPass *pass);
+/* Takes the match along, with its routes. `pass` is untyped so that this can be a Visit. */
+bool sync_pass_add(App *app, StoredMatch *match, void *pass);
 
 /* Fetches from the route too, if turns come in by it. */
 bool sync_pass_add_source(App *app, SyncPass *pass, const Route *route);
@@ -30,7 +30,7 @@ bool sync_pass_add_source(App *app, SyncPass *pass, const Route *route);
 /* Fetches from the mailboxes in the settings too. */
 bool sync_pass_add_mailboxes(App *app, SyncPass *pass);
 
-/* How the deliveries went is then in the ledgers. Hold no lock. Spoils `app->file`. */
+/* How the deliveries went is then in the ledgers. */
 bool sync_pass_run(App *app, SyncPass *pass);
 void sync_pass_release(SyncPass *pass);
 

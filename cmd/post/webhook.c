@@ -11,8 +11,8 @@ enum { CODE_LIMIT = 16000 }; /* the specification advises bodies under 20 kB */
 
 static cJSON *payload(const Notice *notice, const Buffer *code) {
     cJSON *body = cJSON_CreateObject();
-    cJSON *data = notice->file ? state_public(notice->file, &notice->game, notice->time)
-                               : cJSON_CreateObject();
+    cJSON *data = notice->match ? state_public(notice->match, &notice->game, notice->time)
+                                : cJSON_CreateObject();
     Buffer text = {0};
     notice_add_text(&text, notice);
     json_set_buffer(data, "text", &text);

@@ -41,29 +41,28 @@ static cJSON *step_json(const Game *game, const Review *review, unsigned ply) {
     return step;
 }
 
-static cJSON *game_json(const StoredMatch *file, const Review *review) {
-    const Header *header = &file->copy.log.header;
+static cJSON *game_json(const StoredMatch *match, const Review *review) {
+    const Header *header = &match->copy.log.header;
     cJSON *root = cJSON_CreateObject(), *steps = cJSON_CreateArray();
     Buffer standing = {0};
-    for (unsigned ply = 0; ply <= file->copy.game.ply; ply++)
-        json_append(steps, step_json(&file->copy.game, review, ply));
-    words_add_standing(&standing, header, &file->copy.game);
+    for (unsigned ply = 0; ply <= match->copy.game.ply; ply++)
+        json_append(steps, step_json(&match->copy.game, review, ply));
+    words_add_standing(&standing, header, &match->copy.game);
     json_set_text(root, "white", header->players[WHITE]);
     json_set_text(root, "black", header->players[BLACK]);
     json_set_buffer(root, "standing", &standing);
-    json_set_bool(root, "over", game_is_over(&file->copy.game));
+    json_set_bool(root, "over", game_is_over(&match->copy.game));
     json_set(root, "steps", steps);
     buffer_release(&standing);
     return root;
 }
 
-static void add_remarks(Buffer *out, const StoredMatch *file) {
-    const Match *match = &file->copy.log;
+static void add_remarks(Buffer *out, const StoredMatch *match) {
+    const Match *log = &match->copy.log;
     size_t start = out->length;
     Game game;
-    game_start(&game, &match->header);
-    for (const Entry *entry;
-         (entry = match_next(match, game_counts(&game), match_counts(match)));) {
+    game_start(&game, &log->header);
+    for (const Entry *entry; (entry = match_next(log, game_counts(&game), match_counts(log)));) {
         unsigned before = game.ply;
         bool played = game_take(&game, entry) && entry->kind == ENTRY_MOVE;
         if (!entry->text)
@@ -81,16 +80,16 @@ static void add_remarks(Buffer *out, const StoredMatch *file) {
     }
 }
 
-void page_write(Buffer *out, const StoredMatch *file, const Review *review) {
+void page_write(Buffer *out, const StoredMatch *match, const Review *review) {
     for (const char *at = page_frame; *at;) {
         if (scan_text(&at, "@TITLE@")) {
-            text_add_html(out, file->copy.log.header.players[WHITE]);
+            text_add_html(out, match->copy.log.header.players[WHITE]);
             buffer_add(out, " v ");
-            text_add_html(out, file->copy.log.header.players[BLACK]);
+            text_add_html(out, match->copy.log.header.players[BLACK]);
         } else if (scan_text(&at, "@GAME@")) {
-            add_script_json(out, game_json(file, review));
+            add_script_json(out, game_json(match, review));
         } else if (scan_text(&at, "@REMARKS@")) {
-            add_remarks(out, file);
+            add_remarks(out, match);
         } else {
             buffer_add_char(out, *at++);
         }

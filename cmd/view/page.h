@@ -7,6 +7,6 @@
 #include "store/match/stored_match.h"
 
 /* `review` may be NULL. */
-void page_write(Buffer *out, const StoredMatch *file, const Review *review);
+void page_write(Buffer *out, const StoredMatch *match, const Review *review);
 
 #endif

@@ -15,6 +15,10 @@ Percent report_percent(double chance) {
     return out;
 }
 
+const char *report_value(Value value) {
+    return value == WIN ? "win" : value == DRAW ? "draw" : "loss";
+}
+
 cJSON *report_fraction(double chance) {
     return cJSON_CreateNumber(round(1000 * chance) / 1000);
 }

@@ -4,6 +4,7 @@
 
 #include "cmd/view/style.h"
 #include "core/engine/review.h"
+#include "core/engine/tactics.h"
 #include "core/text/json.h"
 
 typedef struct {
@@ -12,6 +13,9 @@ typedef struct {
 
 /* "62%". Only certainty is 0% or 100%. */
 Percent report_percent(double chance);
+
+/* "win", "draw" or "loss" */
+const char *report_value(Value value);
 
 /* To three decimals. */
 cJSON *report_fraction(double chance);

@@ -41,14 +41,14 @@ static void add_last_move(Buffer *out, Style style, const Header *header, const 
     screen_add_sentence(out, style, "", &line);
 }
 
-static void add_news(Buffer *out, Style style, const StoredMatch *file) {
-    const Header *header = &file->copy.log.header;
-    const Game *game = &file->copy.game;
+static void add_news(Buffer *out, Style style, const StoredMatch *match) {
+    const Header *header = &match->copy.log.header;
+    const Game *game = &match->copy.game;
     const Entry *remarks[RECENT_REMARKS], *refusal = NULL;
     unsigned count = 0;
     Buffer line = {0};
     EntryCounts done = {{0}};
-    for (const Entry *entry; (entry = match_next(&file->copy.log, done, game_counts(game)));) {
+    for (const Entry *entry; (entry = match_next(&match->copy.log, done, game_counts(game)));) {
         done.of[entry->seat]++;
         if (entry->kind != ENTRY_REMARK)
             refusal = entry->kind == ENTRY_DRAW_DECLINE || entry->kind == ENTRY_TAKEBACK_DECLINE
@@ -69,116 +69,116 @@ static void add_news(Buffer *out, Style style, const StoredMatch *file) {
     }
 }
 
-static void add_offer(Buffer *out, Style style, const StoredMatch *file, OfferKind offer,
+static void add_offer(Buffer *out, Style style, const StoredMatch *match, OfferKind offer,
                       Side seat) {
-    const char *player = file->copy.log.header.players[seat];
+    const char *player = match->copy.log.header.players[seat];
     Side other = opponent(seat);
     Buffer line = {0};
     unsigned ply;
-    if (offer == OFFER_TAKEBACK && game_takeback_ply(&file->copy.game, seat, &ply))
+    if (offer == OFFER_TAKEBACK && game_takeback_ply(&match->copy.game, seat, &ply))
         buffer_printf(&line, "%s asks to take back %s%s.", player,
-                      move_text(file->copy.game.plies[ply].move).text,
-                      ply + 1 < file->copy.game.ply ? ", and what followed" : "");
+                      move_text(match->copy.game.plies[ply].move).text,
+                      ply + 1 < match->copy.game.ply ? ", and what followed" : "");
     else
         buffer_printf(&line, "%s offers a draw.", player);
     screen_add_sentence(out, style, "", &line);
-    if (role_plays(file->role, other))
+    if (role_plays(match->role, other))
         buffer_printf(out, "  grasshopper %s %s accept|decline%s%s\n", offer_name(offer),
-                      file->name, role_plays(file->role, seat) ? " --as " : "",
-                      role_plays(file->role, seat) ? side_name(other) : "");
+                      match->name, role_plays(match->role, seat) ? " --as " : "",
+                      role_plays(match->role, seat) ? side_name(other) : "");
 }
 
-static void add_customs(Buffer *out, Style style, const StoredMatch *file) {
+static void add_open_questions(Buffer *out, Style style, const StoredMatch *match) {
     Time now = time_now();
     for (OfferKind offer = 0; offer < OFFER_KIND_COUNT; offer++)
         for (Side seat = WHITE; seat <= BLACK; seat++)
-            if (file->copy.game.open[offer][seat])
-                add_offer(out, style, file, offer, seat);
-    if (stored_may_claim(file, now))
-        buffer_printf(out, "To win on time: grasshopper claim %s\n", file->name);
-    if (game_is_won_on_time(&file->copy.game) && !file->ledger.superseded)
-        buffer_printf(out, "To play on instead: grasshopper rematch %s --continue\n", file->name);
-    if (stored_is_live(file) && match_last_change(&file->copy.log) > now + CLOCK_TOLERANCE)
+            if (match->copy.game.open[offer][seat])
+                add_offer(out, style, match, offer, seat);
+    if (stored_may_claim(match, now))
+        buffer_printf(out, "To win on time: grasshopper claim %s\n", match->name);
+    if (game_is_won_on_time(&match->copy.game) && !match->ledger.superseded)
+        buffer_printf(out, "To play on instead: grasshopper rematch %s --continue\n", match->name);
+    if (stored_is_live(match) && match_last_change(&match->copy.log) > now + CLOCK_TOLERANCE)
         buffer_printf(out, "Warning: the last entry is dated %s, so a clock is wrong.\n",
-                      words_zoned_time(match_last_change(&file->copy.log)).text);
+                      words_zoned_time(match_last_change(&match->copy.log)).text);
 }
 
-static void add_warnings(Buffer *out, Style style, const StoredMatch *file, const char *other) {
+static void add_warnings(Buffer *out, Style style, const StoredMatch *match, const char *other) {
     Buffer line = {0};
-    if (file->ledger.warning[0] && !file->ledger.superseded)
-        buffer_printf(&line, "Warning: %s", file->ledger.warning);
+    if (match->ledger.warning[0] && !match->ledger.superseded)
+        buffer_printf(&line, "Warning: %s", match->ledger.warning);
     screen_add_sentence(out, style, "", &line);
-    if (file->ledger.new_key && file->copy.game.ply <= FINGERPRINT_PLIES)
+    if (match->ledger.new_key && match->copy.game.ply <= FINGERPRINT_PLIES)
         buffer_printf(
             &line,
             "Warning: %s has a NEW KEY since your last match. That is a new machine, or someone "
             "else; ask, in some other way than this one.",
             other);
     screen_add_sentence(out, style, "", &line);
-    if (file->copy.game.phase == PHASE_PLAYING && file->copy.game.ply <= FINGERPRINT_PLIES)
+    if (match->copy.game.phase == PHASE_PLAYING && match->copy.game.ply <= FINGERPRINT_PLIES)
         buffer_printf(&line, "Fingerprint %s: %s should see the same.",
-                      fingerprint_of(file->copy.signatures).text, other);
+                      fingerprint_of(match->copy.signatures).text, other);
     screen_add_sentence(out, style, "", &line);
 }
 
-static void add_invitation(Buffer *out, const StoredMatch *file) {
-    const char *offered = file->ledger.offered.text;
-    bool invited = file->copy.game.phase == PHASE_INVITED && stored_awaits_us(file);
+static void add_invitation(Buffer *out, const StoredMatch *match) {
+    const char *offered = match->ledger.offered.text;
+    bool invited = match->copy.game.phase == PHASE_INVITED && stored_awaits_us(match);
     if (invited && offered[0])
         buffer_printf(out, "If you accept, your turns will be sent to\n  %s\n", offered);
-    else if (offered[0] && stored_is_live(file))
+    else if (offered[0] && stored_is_live(match))
         buffer_printf(out,
                       "Your opponent asks for your turns to be sent to\n  %s\n"
                       "To agree: grasshopper route %s add --offered\n",
-                      offered, file->name);
+                      offered, match->name);
     if (invited)
         buffer_printf(out, "To play: grasshopper accept %s\nTo refuse: grasshopper decline %s\n",
-                      file->name, file->name);
+                      match->name, match->name);
 }
 
-void screen_add_advice(Buffer *out, Style style, const StoredMatch *file) {
-    Side seat = role_seat(file->role);
-    add_customs(out, style, file);
-    if (file->ledger.superseded)
+void screen_add_advice(Buffer *out, Style style, const StoredMatch *match) {
+    Side seat = role_seat(match->role);
+    add_open_questions(out, style, match);
+    if (match->ledger.superseded)
         buffer_add(out, "This match goes on in a rematch.\n");
-    if (stored_is_remote(file) && seat == NOBODY)
+    if (stored_is_remote(match) && seat == NOBODY)
         buffer_add(out,
                    "Warning: neither seat belongs to this store's key; restore the key to play.\n");
-    if (!stored_is_remote(file) || seat == NOBODY)
+    if (!stored_is_remote(match) || seat == NOBODY)
         return;
-    add_warnings(out, style, file, file->copy.log.header.players[opponent(seat)]);
-    add_invitation(out, file);
+    add_warnings(out, style, match, match->copy.log.header.players[opponent(seat)]);
+    add_invitation(out, match);
 }
 
-void screen_add_match(Buffer *out, Style style, const StoredMatch *file) {
-    const Game *game = &file->copy.game;
+void screen_add_match(Buffer *out, Style style, const StoredMatch *match) {
+    const Game *game = &match->copy.game;
     Buffer line = {0}, folded = {0};
-    style_add(out, style, INK_BOLD, file->name);
+    style_add(out, style, INK_BOLD, match->name);
     buffer_printf(out, ", ply %u\n\n", game->ply);
-    screen_add_board(out, style, &file->copy.log.header, game);
+    screen_add_board(out, style, &match->copy.log.header, game);
     buffer_add_char(out, '\n');
     if (game->phase == PHASE_INVITED)
-        words_add_start(&line, &file->copy.log.header);
+        words_add_start(&line, &match->copy.log.header);
     screen_add_sentence(out, style, "", &line);
-    add_news(out, style, file);
-    words_add_standing(&line, &file->copy.log.header, game);
+    add_news(out, style, match);
+    words_add_standing(&line, &match->copy.log.header, game);
     screen_add_sentence(&folded, style, "", &line);
     style_add(out, style, INK_BOLD, buffer_borrow(out, &folded));
     buffer_release(&folded);
     words_add_clock(&line, "", game, time_now());
     screen_add_sentence(out, style, "", &line);
-    if (stored_awaits_move(file))
+    if (stored_awaits_move(match))
         board_add_moves(out, style, game_position(game));
-    screen_add_advice(&folded, style, file);
+    screen_add_advice(&folded, style, match);
     if (folded.length > 0)
         buffer_printf(out, "\n%s", buffer_borrow(out, &folded));
     buffer_release(&folded);
 }
 
-void screen_add_route(Buffer *out, const StoredMatch *file, const RouteState *state) {
-    unsigned owed = delivery_owed(file, state);
+void screen_add_route(Buffer *out, const StoredMatch *match, const RouteState *state) {
+    unsigned owed = delivery_owed(match, state);
     buffer_printf(out, "%s: ", route_label(&state->route).text);
-    if (delivery_is_unwanted(file, state))
+    if (delivery_is_unwanted(match, state))
         buffer_add(out, "your guest has asked for no more mail");
     else if (owed)
         buffer_printf(out, "%u notice%s not delivered", owed, plural(owed));
@@ -190,14 +190,43 @@ void screen_add_route(Buffer *out, const StoredMatch *file, const RouteState *st
         buffer_printf(out, " (%s)", state->problem);
 }
 
-const char *screen_delivery(const StoredMatch *file) {
-    Side seat = role_seat(file->role);
-    bool remote = stored_is_remote(file);
-    if (remote && (seat == NOBODY || !file->copy.signatures[seat].key.text[0]))
+const char *screen_delivery(const StoredMatch *match) {
+    Side seat = role_seat(match->role);
+    bool remote = stored_is_remote(match);
+    if (remote && (seat == NOBODY || !match->copy.signatures[seat].key.text[0]))
         return NULL;
-    if (delivery_is_confirmed(file))
+    if (delivery_is_confirmed(match))
         return "the opponent has it";
-    if (file->ledger.route_count == 0)
+    if (match->ledger.route_count == 0)
         return remote ? "not delivered" : NULL;
-    return delivery_is_pending(file) || delivery_has_bounced(file) ? "not delivered" : "delivered";
+    return delivery_is_pending(match) || delivery_has_bounced(match) ? "not delivered"
+                                                                     : "delivered";
+}
+
+void screen_add_routes(Buffer *out, Style style, const StoredMatch *match, bool owed_too) {
+    for (size_t i = 0; i < match->ledger.route_count; i++) {
+        Buffer line = {0};
+        if (!owed_too && delivery_owed(match, &match->ledger.routes[i]))
+            continue;
+        screen_add_route(&line, match, &match->ledger.routes[i]);
+        screen_add_sentence(out, style, "", &line);
+    }
+}
+
+void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match) {
+    const char *delivery = screen_delivery(match);
+    if (delivery)
+        buffer_add_char(out, '\n');
+    screen_add_routes(out, style, match, true);
+    if (delivery_is_pending(match))
+        buffer_printf(out, "Try again with: grasshopper send %s\n", match->name);
+    if (!delivery || !stored_is_remote(match))
+        return;
+    if (delivery_is_confirmed(match))
+        buffer_add(out, "Your last turn: the opponent has it.\n");
+    else if (match->ledger.route_count == 0)
+        buffer_printf(out,
+                      "Your last turn: not delivered, unless you have passed on its code.\n"
+                      "  grasshopper code %s\n",
+                      match->name);
 }

@@ -9,18 +9,24 @@
 void screen_add_board(Buffer *out, Style style, const Header *header, const Game *game);
 
 /* Title, board, the latest news, whose turn it is and the legal moves. */
-void screen_add_match(Buffer *out, Style style, const StoredMatch *file);
+void screen_add_match(Buffer *out, Style style, const StoredMatch *match);
 
 /* Warnings, and the commands that answer what is open: an invitation, an offer, a reply route. */
-void screen_add_advice(Buffer *out, Style style, const StoredMatch *file);
+void screen_add_advice(Buffer *out, Style style, const StoredMatch *match);
 
 /* Adds `sentence` folded to the page, and releases it. */
 void screen_add_sentence(Buffer *out, Style style, const char *indent, Buffer *sentence);
 
 /* One line on how far a route has been served, without a line end. */
-void screen_add_route(Buffer *out, const StoredMatch *file, const RouteState *state);
+void screen_add_route(Buffer *out, const StoredMatch *match, const RouteState *state);
+
+/* A line for each route that is owed nothing, or for all. */
+void screen_add_routes(Buffer *out, Style style, const StoredMatch *match, bool owed_too);
+
+/* How all deliveries stand, and what to do about them. */
+void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match);
 
 /* "not delivered", "delivered" or "the opponent has it"; NULL where there is nothing to tell. */
-const char *screen_delivery(const StoredMatch *file);
+const char *screen_delivery(const StoredMatch *match);
 
 #endif

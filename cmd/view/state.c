@@ -28,10 +28,10 @@ static cJSON *counts_json(const uint8_t counts[2]) {
     return by_side(cJSON_CreateNumber(counts[WHITE]), cJSON_CreateNumber(counts[BLACK]));
 }
 
-static cJSON *seats_json(const StoredMatch *file) {
+static cJSON *seats_json(const StoredMatch *match) {
     cJSON *array = cJSON_CreateArray();
     for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (role_plays(file->role, seat))
+        if (role_plays(match->role, seat))
             json_append(array, side_json(seat));
     return array;
 }
@@ -81,12 +81,12 @@ static void set_result(cJSON *state, const Game *game) {
     json_set_text(state, "reason", finished ? reason_name(game->reason) : NULL);
 }
 
-cJSON *state_public(const StoredMatch *file, const Game *game, Time now) {
-    const Header *header = &file->copy.log.header;
+cJSON *state_public(const StoredMatch *match, const Game *game, Time now) {
+    const Header *header = &match->copy.log.header;
     const Position *position = game_position(game);
     cJSON *state = cJSON_CreateObject();
-    json_set_text(state, "match", file->name);
-    json_set_text(state, "id", file->copy.id.text);
+    json_set_text(state, "match", match->name);
+    json_set_text(state, "id", match->copy.id.text);
     json_set(state, "players",
              by_side(json_text(header->players[WHITE]), json_text(header->players[BLACK])));
     json_set_text(state, "position", position_text(position).text);
@@ -100,7 +100,7 @@ cJSON *state_public(const StoredMatch *file, const Game *game, Time now) {
     json_set(state, "legal_moves",
              game_is_over(game) ? cJSON_CreateArray() : state_legal_moves(position));
     json_set_text(state, "phase", game_phase_name(game, now));
-    json_set(state, "you", seats_json(file));
+    json_set(state, "you", seats_json(match));
     json_set(state, "offers", offers_json(game));
     set_result(state, game);
     set_clock(state, game, now);
@@ -109,44 +109,47 @@ cJSON *state_public(const StoredMatch *file, const Game *game, Time now) {
     return state;
 }
 
-cJSON *state_plans(const StoredMatch *file) {
+cJSON *state_plans(const StoredMatch *match) {
     cJSON *array = cJSON_CreateArray();
-    for (size_t i = 0; i < file->ledger.plans.count; i++) {
-        const Plan *plan = &file->ledger.plans.items[i];
+    for (size_t i = 0; i < match->ledger.plans.count; i++) {
+        const Plan *plan = &match->ledger.plans.items[i];
         cJSON *line = cJSON_CreateArray();
-        for (unsigned at = file->copy.game.ply - plan->ply; at < plan->length; at++)
+        for (unsigned at = match->copy.game.ply - plan->ply; at < plan->length; at++)
             json_append(line, json_text(plan_move_text(plan->moves[at]).text));
         json_append(array, line);
     }
     return array;
 }
 
-cJSON *state_routes(const StoredMatch *file) {
+cJSON *state_route(const RouteState *progress, unsigned owed) {
+    cJSON *route = cJSON_CreateObject();
+    json_set_text(route, "kind", route_kind_name(progress->route.kind));
+    json_set_text(route, "label", route_label(&progress->route).text);
+    json_set_number(route, "undelivered", owed);
+    json_set_text(route, "problem", progress->problem[0] ? progress->problem : NULL);
+    json_set_bool(route, "disabled", progress->disabled);
+    return route;
+}
+
+static cJSON *routes_json(const StoredMatch *match) {
+    const RouteState *routes = match->ledger.routes;
     cJSON *array = cJSON_CreateArray();
-    for (size_t i = 0; i < file->ledger.route_count; i++) {
-        const RouteState *progress = &file->ledger.routes[i];
-        cJSON *route = cJSON_CreateObject();
-        json_set_text(route, "kind", route_kind_name(progress->route.kind));
-        json_set_text(route, "label", route_label(&progress->route).text);
-        json_set_number(route, "undelivered", delivery_owed(file, progress));
-        json_set_text(route, "problem", progress->problem[0] ? progress->problem : NULL);
-        json_set_bool(route, "disabled", progress->disabled);
-        json_append(array, route);
-    }
+    for (size_t i = 0; i < match->ledger.route_count; i++)
+        json_append(array, state_route(&routes[i], delivery_owed(match, &routes[i])));
     return array;
 }
 
-cJSON *state_full(const StoredMatch *file) {
-    cJSON *state = state_public(file, &file->copy.game, time_now());
-    json_set_bool(state, "waiting", stored_awaits_us(file));
-    json_set_text(state, "updated", timestamp_text(match_last_change(&file->copy.log)).text);
-    json_set_text(state, "delivery", screen_delivery(file));
-    json_set(state, "routes", state_routes(file));
-    if (!stored_is_remote(file))
+cJSON *state_full(const StoredMatch *match) {
+    cJSON *state = state_public(match, &match->copy.game, time_now());
+    json_set_bool(state, "waiting", stored_awaits_us(match));
+    json_set_text(state, "updated", timestamp_text(match_last_change(&match->copy.log)).text);
+    json_set_text(state, "delivery", screen_delivery(match));
+    json_set(state, "routes", routes_json(match));
+    if (!stored_is_remote(match))
         return state;
-    const Ledger *ledger = &file->ledger;
-    bool bound = file->copy.log.chains[opponent(file->copy.game.host)].length > 0;
-    json_set_text(state, "fingerprint", bound ? fingerprint_of(file->copy.signatures).text : NULL);
+    const Ledger *ledger = &match->ledger;
+    bool bound = match->copy.log.chains[opponent(match->copy.game.host)].length > 0;
+    json_set_text(state, "fingerprint", bound ? fingerprint_of(match->copy.signatures).text : NULL);
     json_set_bool(state, "new_key", ledger->new_key);
     json_set_text(state, "warning", ledger->warning[0] ? ledger->warning : NULL);
     json_set_text(state, "offered_route", ledger->offered.text[0] ? ledger->offered.text : NULL);

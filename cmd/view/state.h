@@ -8,13 +8,13 @@
 cJSON *state_legal_moves(const Position *position);
 
 /* The match as it stands in `game` at that time, fit to be sent to others. */
-cJSON *state_public(const StoredMatch *file, const Game *game, Time now);
+cJSON *state_public(const StoredMatch *match, const Game *game, Time now);
 
 /* The match as it stands now, with how its deliveries stand. */
-cJSON *state_full(const StoredMatch *file);
+cJSON *state_full(const StoredMatch *match);
 
-cJSON *state_plans(const StoredMatch *file);
-cJSON *state_routes(const StoredMatch *file);
+cJSON *state_plans(const StoredMatch *match);
+cJSON *state_route(const RouteState *progress, unsigned owed);
 
 /* {"code", "message", "hint"} */
 cJSON *state_error(const Error *error);

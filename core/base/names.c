@@ -26,6 +26,13 @@ bool names_include(Names *names, const char *name, Error *error) {
     return names_contain(names, name) || names_add(names, name, strlen(name), error);
 }
 
+bool names_include_all(Names *names, const Names *more, Error *error) {
+    for (size_t i = 0; i < more->count; i++)
+        if (!names_include(names, more->items[i], error))
+            return false;
+    return true;
+}
+
 void names_release(Names *names) {
     for (size_t i = 0; i < names->count; i++)
         free(names->items[i]);

@@ -12,8 +12,10 @@ typedef struct {
 bool names_add(Names *names, const char *name, size_t length, Error *error);
 bool names_contain(const Names *names, const char *name);
 
-/* Adds the name unless it is there. */
+/* These add only what is not there yet. */
 bool names_include(Names *names, const char *name, Error *error);
+bool names_include_all(Names *names, const Names *more, Error *error);
+
 void names_sort(Names *names);
 void names_release(Names *names);
 

@@ -6,59 +6,59 @@
 #include "store/match/reminder.h"
 
 /* The entries that this store announces. */
-static EntryCounts announced(const StoredMatch *file) {
-    EntryCounts counts = match_counts(&file->copy.log);
+static EntryCounts announced(const StoredMatch *match) {
+    EntryCounts counts = match_counts(&match->copy.log);
     for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (stored_is_remote(file) && !role_plays(file->role, seat))
+        if (stored_is_remote(match) && !role_plays(match->role, seat))
             counts.of[seat] = 0;
     return counts;
 }
 
-static unsigned owed_of(const StoredMatch *file, const RouteState *state, Side seat) {
-    unsigned all = announced(file).of[seat], served = state->served.of[seat];
+static unsigned owed_of(const StoredMatch *match, const RouteState *state, Side seat) {
+    unsigned all = announced(match).of[seat], served = state->served.of[seat];
     return all > served ? all - served : 0;
 }
 
-static unsigned news_owed(const StoredMatch *file, const RouteState *state) {
-    return !state->opened + owed_of(file, state, WHITE) + owed_of(file, state, BLACK);
+static unsigned news_owed(const StoredMatch *match, const RouteState *state) {
+    return !state->opened + owed_of(match, state, WHITE) + owed_of(match, state, BLACK);
 }
 
-bool delivery_owes_news(const StoredMatch *file, const RouteState *state) {
-    return news_owed(file, state) > 0;
+bool delivery_owes_news(const StoredMatch *match, const RouteState *state) {
+    return news_owed(match, state) > 0;
 }
 
-bool delivery_is_unwanted(const StoredMatch *file, const RouteState *state) {
-    return file->ledger.guest.stopped && ledger_is_guest(&file->ledger, &state->route);
+bool delivery_is_unwanted(const StoredMatch *match, const RouteState *state) {
+    return match->ledger.guest.stopped && ledger_is_guest(&match->ledger, &state->route);
 }
 
-unsigned delivery_owed(const StoredMatch *file, const RouteState *state) {
-    const Ledger *ledger = &file->ledger;
+unsigned delivery_owed(const StoredMatch *match, const RouteState *state) {
+    const Ledger *ledger = &match->ledger;
     size_t answers = ledger_is_guest(ledger, &state->route) ? ledger->guest.answer_count : 0;
-    return delivery_is_unwanted(file, state)
+    return delivery_is_unwanted(match, state)
                ? 0
-               : news_owed(file, state) + (unsigned)answers + reminder_is_owed(file, state);
+               : news_owed(match, state) + (unsigned)answers + reminder_is_owed(match, state);
 }
 
-bool delivery_has_bounced(const StoredMatch *file) {
-    for (size_t i = 0; i < file->ledger.route_count; i++)
-        if (file->ledger.routes[i].bounced)
+bool delivery_has_bounced(const StoredMatch *match) {
+    for (size_t i = 0; i < match->ledger.route_count; i++)
+        if (match->ledger.routes[i].bounced)
             return true;
     return false;
 }
 
-bool delivery_is_pending(const StoredMatch *file) {
-    for (size_t i = 0; i < file->ledger.route_count; i++)
-        if (delivery_owed(file, &file->ledger.routes[i]))
+bool delivery_is_pending(const StoredMatch *match) {
+    for (size_t i = 0; i < match->ledger.route_count; i++)
+        if (delivery_owed(match, &match->ledger.routes[i]))
             return true;
     return false;
 }
 
-const Entry *delivery_next(const StoredMatch *file, const RouteState *state) {
+const Entry *delivery_next(const StoredMatch *match, const RouteState *state) {
     const Entry *next = NULL;
     for (Side seat = WHITE; state->opened && seat <= BLACK; seat++) {
-        if (!owed_of(file, state, seat))
+        if (!owed_of(match, state, seat))
             continue;
-        const Entry *entry = match_entry(&file->copy.log, seat, state->served.of[seat] + 1);
+        const Entry *entry = match_entry(&match->copy.log, seat, state->served.of[seat] + 1);
         if (!next || next->seen >= entry->number)
             next = entry;
     }
@@ -76,16 +76,16 @@ void delivery_note_answer(Guest *guest, const Id *answer) {
         memmove(guest->answers, guest->answers + 1, --guest->answer_count * sizeof(Answer));
 }
 
-static bool invitation_is_unanswered(const StoredMatch *file) {
-    Side host = file->copy.log.header.host;
-    return stored_is_remote(file) && role_plays(file->role, host) &&
-           file->copy.log.chains[opponent(host)].length == 0;
+static bool invitation_is_unanswered(const StoredMatch *match) {
+    Side host = match->copy.log.header.host;
+    return stored_is_remote(match) && role_plays(match->role, host) &&
+           match->copy.log.chains[opponent(host)].length == 0;
 }
 
-bool delivery_is_confirmed(const StoredMatch *file) {
-    Side seat = role_seat(file->role);
-    return stored_is_remote(file) && seat != NOBODY && !invitation_is_unanswered(file) &&
-           file->ledger.acknowledged >= file->copy.log.chains[seat].length;
+bool delivery_is_confirmed(const StoredMatch *match) {
+    Side seat = role_seat(match->role);
+    return stored_is_remote(match) && seat != NOBODY && !invitation_is_unanswered(match) &&
+           match->ledger.acknowledged >= match->copy.log.chains[seat].length;
 }
 
 /* A reply route is never a path or a command. One that cannot be used is passed over. */
@@ -97,21 +97,21 @@ static void note_reply_route(Ledger *ledger, const char *spec) {
         ledger->offered = route_spec(&route);
 }
 
-void delivery_note_merge(StoredMatch *file, const MergeResult *result) {
-    Ledger *ledger = &file->ledger;
-    EntryCounts after = match_counts(&file->copy.log);
+void delivery_note_merge(StoredMatch *match, const MergeResult *result) {
+    Ledger *ledger = &match->ledger;
+    EntryCounts after = match_counts(&match->copy.log);
     if (!ledger->forked && !counts_equal(result->before, after))
         ledger->warning[0] = '\0';
     if (result->confirmed > ledger->acknowledged)
         ledger->acknowledged = result->confirmed;
     for (RouteState *state = ledger->routes; state < ledger->routes + ledger->route_count;
          state++) {
-        if (delivery_is_confirmed(file))
+        if (delivery_is_confirmed(match))
             state->expires = 0;
         /* Our own entries that come back, from a backup or a second device, were announced there.
          */
         for (Side seat = WHITE; seat <= BLACK; seat++)
-            if (role_plays(file->role, seat) && state->served.of[seat] == result->before.of[seat])
+            if (role_plays(match->role, seat) && state->served.of[seat] == result->before.of[seat])
                 state->served.of[seat] = after.of[seat];
     }
     note_reply_route(ledger, result->reply);
@@ -123,27 +123,27 @@ void delivery_note_repeat(Ledger *ledger) {
             ledger->routes[i].receipted = 0;
 }
 
-bool delivery_leaves_opponent_untold(const StoredMatch *file) {
-    const Ledger *ledger = &file->ledger;
-    if (file->copy.log.header.kind == MATCH_LOCAL || delivery_is_confirmed(file))
+bool delivery_leaves_opponent_untold(const StoredMatch *match) {
+    const Ledger *ledger = &match->ledger;
+    if (match->copy.log.header.kind == MATCH_LOCAL || delivery_is_confirmed(match))
         return false;
     for (size_t i = 0; i < ledger->route_count; i++) {
         const RouteState *state = &ledger->routes[i];
-        if (delivery_is_unwanted(file, state) ||
-            (!delivery_owes_news(file, state) && !state->bounced))
+        if (delivery_is_unwanted(match, state) ||
+            (!delivery_owes_news(match, state) && !state->bounced))
             return false;
     }
     return ledger->route_count > 0;
 }
 
 /* Serves the route up to what the opponent has confirmed; in a local match, up to date. */
-static void start_route(const StoredMatch *file, RouteState *state) {
-    Side seat = role_seat(file->role);
-    state->opened = !invitation_is_unanswered(file);
-    state->served = announced(file);
-    if (stored_is_remote(file) && seat != NOBODY &&
-        file->ledger.acknowledged < state->served.of[seat])
-        state->served.of[seat] = file->ledger.acknowledged;
+static void start_route(const StoredMatch *match, RouteState *state) {
+    Side seat = role_seat(match->role);
+    state->opened = !invitation_is_unanswered(match);
+    state->served = announced(match);
+    if (stored_is_remote(match) && seat != NOBODY &&
+        match->ledger.acknowledged < state->served.of[seat])
+        state->served.of[seat] = match->ledger.acknowledged;
 }
 
 static void take_over(RouteState *state, const RouteState *other) {
@@ -153,26 +153,26 @@ static void take_over(RouteState *state, const RouteState *other) {
             state->served.of[seat] = other->served.of[seat];
 }
 
-void delivery_rewind(const StoredMatch *file, RouteState *state) {
+void delivery_rewind(const StoredMatch *match, RouteState *state) {
     RouteState start = {0};
-    start_route(file, &start);
+    start_route(match, &start);
     take_over(state, &start);
     state->expires = 0;
     state->repeating = 0;
-    if (delivery_owed(file, state))
+    if (delivery_owed(match, state))
         return;
-    EntryCounts all = announced(file);
+    EntryCounts all = announced(match);
     bool black_is_last = all.of[BLACK] > 0 &&
-                         match_entry(&file->copy.log, BLACK, all.of[BLACK])->seen >= all.of[WHITE];
+                         match_entry(&match->copy.log, BLACK, all.of[BLACK])->seen >= all.of[WHITE];
     Side last = black_is_last ? BLACK : WHITE;
     if (all.of[last] > 0)
         state->served.of[last] = all.of[last] - 1;
     else
-        state->opened = stored_is_remote(file);
+        state->opened = stored_is_remote(match);
 }
 
-bool delivery_add_route(StoredMatch *file, const Route *route, Error *error) {
-    Ledger *ledger = &file->ledger;
+static bool add_route(StoredMatch *match, const Route *route, Error *error) {
+    Ledger *ledger = &match->ledger;
     RouteState *known = ledger_find(ledger, route), state = {.route = *route};
     if (!known && ledger->route_count == MAX_ROUTES)
         return FAIL(error, ERR_LIMIT, "a match has a limit of %d routes", MAX_ROUTES);
@@ -181,56 +181,63 @@ bool delivery_add_route(StoredMatch *file, const Route *route, Error *error) {
         route_forget_failures(known);
         return true;
     }
-    start_route(file, &state);
+    start_route(match, &state);
     for (size_t i = 0; i < ledger->route_count; i++)
         take_over(&state, &ledger->routes[i]);
     ledger->routes[ledger->route_count++] = state;
     return true;
 }
 
-Path delivery_folder_file(const StoredMatch *file, const Route *route) {
-    Side seat = role_seat(file->role);
-    return path_of("%s/" FOLDER_FILE_PREFIX "%.16s-%s.txt", route->target, file->copy.id.text,
+bool delivery_add_routes(StoredMatch *match, const Routes *routes, Error *error) {
+    for (size_t i = 0; i < routes->count; i++)
+        if (!add_route(match, &routes->items[i], error))
+            return false;
+    return true;
+}
+
+Path delivery_folder_file(const StoredMatch *match, const Route *route) {
+    Side seat = role_seat(match->role);
+    return path_of("%s/" FOLDER_FILE_PREFIX "%.16s-%s.txt", route->target, match->copy.id.text,
                    seat == NOBODY ? "both" : side_name(seat));
 }
 
-bool delivery_adopt_offered(StoredMatch *file, Error *error) {
-    RouteText offered = file->ledger.offered;
+bool delivery_adopt_offered(StoredMatch *match, Error *error) {
+    RouteText offered = match->ledger.offered;
     Route route;
-    file->ledger.offered.text[0] = '\0';
+    match->ledger.offered.text[0] = '\0';
     return !offered.text[0] ||
            (route_from_spec(&route, offered.text, error) &&
-            (ledger_find(&file->ledger, &route) || delivery_add_route(file, &route, error)));
+            (ledger_find(&match->ledger, &route) || add_route(match, &route, error)));
 }
 
-bool delivery_owes_receipt(const StoredMatch *file, const RouteState *state) {
-    Side seat = role_seat(file->role);
-    return stored_is_remote(file) && seat != NOBODY && file->copy.signatures[seat].key.text[0] &&
+bool delivery_owes_receipt(const StoredMatch *match, const RouteState *state) {
+    Side seat = role_seat(match->role);
+    return stored_is_remote(match) && seat != NOBODY && match->copy.signatures[seat].key.text[0] &&
            route_is_two_way(&state->route) &&
-           state->receipted < file->copy.log.chains[opponent(seat)].length;
+           state->receipted < match->copy.log.chains[opponent(seat)].length;
 }
 
-bool delivery_renew(StoredMatch *file, Time now) {
+bool delivery_renew(StoredMatch *match, Time now) {
     bool renewed = false;
-    if (!stored_is_remote(file) || delivery_is_confirmed(file) || file->ledger.superseded ||
-        now > match_last_change(&file->copy.log) + RELAY_PATIENCE)
+    if (!stored_is_remote(match) || delivery_is_confirmed(match) || match->ledger.superseded ||
+        now > match_last_change(&match->copy.log) + RELAY_PATIENCE)
         return false;
-    for (size_t i = 0; i < file->ledger.route_count; i++) {
-        RouteState *state = &file->ledger.routes[i];
-        if (state->expires == 0 || now < state->expires || delivery_owed(file, state))
+    for (size_t i = 0; i < match->ledger.route_count; i++) {
+        RouteState *state = &match->ledger.routes[i];
+        if (state->expires == 0 || now < state->expires || delivery_owed(match, state))
             continue;
-        delivery_rewind(file, state);
-        state->repeating = announced(file).of[role_seat(file->role)] + 1;
+        delivery_rewind(match, state);
+        state->repeating = announced(match).of[role_seat(match->role)] + 1;
         renewed = true;
     }
     return renewed;
 }
 
-bool delivery_is_settled(const StoredMatch *file, Time now) {
-    if (stored_is_live(file) || delivery_is_pending(file))
+bool delivery_is_settled(const StoredMatch *match, Time now) {
+    if (stored_is_live(match) || delivery_is_pending(match))
         return false;
-    for (size_t i = 0; stored_is_remote(file) && i < file->ledger.route_count; i++)
-        if (route_is_two_way(&file->ledger.routes[i].route))
-            return now > match_last_change(&file->copy.log) + RELAY_PATIENCE;
+    for (size_t i = 0; stored_is_remote(match) && i < match->ledger.route_count; i++)
+        if (route_is_two_way(&match->ledger.routes[i].route))
+            return now > match_last_change(&match->copy.log) + RELAY_PATIENCE;
     return true;
 }

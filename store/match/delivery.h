@@ -14,22 +14,22 @@
 #define FOLDER_FILE_PREFIX "grasshopper-"
 
 /* How many notices the route is owed: news, then any answers to a guest, then a reminder. */
-unsigned delivery_owed(const StoredMatch *file, const RouteState *state);
-bool delivery_owes_news(const StoredMatch *file, const RouteState *state);
-bool delivery_is_pending(const StoredMatch *file);
-bool delivery_has_bounced(const StoredMatch *file);
+unsigned delivery_owed(const StoredMatch *match, const RouteState *state);
+bool delivery_owes_news(const StoredMatch *match, const RouteState *state);
+bool delivery_is_pending(const StoredMatch *match);
+bool delivery_has_bounced(const StoredMatch *match);
 
 /* Whether the route leads to a guest who has asked for no more mail. It is owed nothing. */
-bool delivery_is_unwanted(const StoredMatch *file, const RouteState *state);
+bool delivery_is_unwanted(const StoredMatch *match, const RouteState *state);
 
 /* The entry that the route's next notice is about; NULL for the match's start. News is owed. */
-const Entry *delivery_next(const StoredMatch *file, const RouteState *state);
+const Entry *delivery_next(const StoredMatch *match, const RouteState *state);
 
 /* Notes that the notice about `entry`, or the start, has reached the route. */
 void delivery_note(RouteState *state, const Entry *entry);
 
 /* Notes what a merge has shown: what the opponent has, and any reply route that they ask for. */
-void delivery_note_merge(StoredMatch *file, const MergeResult *result);
+void delivery_note_merge(StoredMatch *match, const MergeResult *result);
 
 /* Notes that a turn has come again, which on a relay shows that our receipt did not get through. */
 void delivery_note_repeat(Ledger *ledger);
@@ -38,31 +38,31 @@ void delivery_note_repeat(Ledger *ledger);
 void delivery_note_answer(Guest *guest, const Id *answer);
 
 /* Makes the route owed again all that the opponent has not confirmed, or else its last notice. */
-void delivery_rewind(const StoredMatch *file, RouteState *state);
+void delivery_rewind(const StoredMatch *match, RouteState *state);
 
-/* Adds a route, or gives a known one a fresh start. A new route takes over what is still owed. */
-bool delivery_add_route(StoredMatch *file, const Route *route, Error *error);
+/* Adds routes, and gives known ones a fresh start. A new route takes over what is still owed. */
+bool delivery_add_routes(StoredMatch *match, const Routes *routes, Error *error);
 
 /* The file that a folder route holds for this store. */
-Path delivery_folder_file(const StoredMatch *file, const Route *route);
+Path delivery_folder_file(const StoredMatch *match, const Route *route);
 
 /* Agrees to the opponent's reply route, if one is on offer. */
-bool delivery_adopt_offered(StoredMatch *file, Error *error);
+bool delivery_adopt_offered(StoredMatch *match, Error *error);
 
 /* Whether the opponent's entries should be confirmed on this route. That is never "undelivered". */
-bool delivery_owes_receipt(const StoredMatch *file, const RouteState *state);
+bool delivery_owes_receipt(const StoredMatch *match, const RouteState *state);
 
 /* Makes relays owed again, quietly, what they have forgotten before a receipt came. Returns whether
  * there was any. */
-bool delivery_renew(StoredMatch *file, Time now);
+bool delivery_renew(StoredMatch *match, Time now);
 
 /* Whether the opponent's store is known to have all that we have written. */
-bool delivery_is_confirmed(const StoredMatch *file);
+bool delivery_is_confirmed(const StoredMatch *match);
 
 /* Whether the match has routes, and none has carried all that the opponent lacks. */
-bool delivery_leaves_opponent_untold(const StoredMatch *file);
+bool delivery_leaves_opponent_untold(const StoredMatch *match);
 
 /* Over, with nothing left to send or wait for: daily commands need not read it any more. */
-bool delivery_is_settled(const StoredMatch *file, Time now);
+bool delivery_is_settled(const StoredMatch *match, Time now);
 
 #endif

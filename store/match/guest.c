@@ -83,7 +83,7 @@ static bool choose_entry(const Game *game, const GuestRequest *request, const Ga
     }
 }
 
-static bool play(StoredMatch *file, Store *store, const GuestRequest *request, const Game *seen,
+static bool play(Txn *txn, StoredMatch *match, const GuestRequest *request, const Game *seen,
                  Entry entry, Error *error) {
     Entry acceptance = {.seat = entry.seat, .kind = ENTRY_ACCEPT, .time = entry.time};
     if (request->rival[0]) {
@@ -91,54 +91,56 @@ static bool play(StoredMatch *file, Store *store, const GuestRequest *request, c
                   request->rival);
         return FAIL_HINT(error, "reply with just one of them");
     }
-    return check_fresh(&file->copy.game, seen, request, error) &&
-           choose_entry(&file->copy.game, request, seen, &entry, error) &&
-           (file->copy.game.phase != PHASE_INVITED || entry.kind != ENTRY_MOVE ||
-            stored_act(file, store, acceptance, error)) &&
-           stored_act(file, store, entry, error);
+    if (!check_fresh(&match->copy.game, seen, request, error) ||
+        !choose_entry(&match->copy.game, request, seen, &entry, error))
+        return false;
+    bool accepts_by_moving = match->copy.game.phase == PHASE_INVITED && entry.kind == ENTRY_MOVE;
+    if (accepts_by_moving && !txn_add(txn, match, acceptance, error))
+        return false;
+    return txn_add(txn, match, entry, error);
 }
 
 /* Words alone are a remark, unless the match waits for the guest, who may think it is a move. */
-static bool remark(StoredMatch *file, Store *store, Entry entry, Error *error) {
-    if (entry.text && !game_awaits(&file->copy.game, entry.seat))
-        return stored_act(file, store, entry, error);
+static bool remark(Txn *txn, StoredMatch *match, Entry entry, Error *error) {
+    if (entry.text && !game_awaits(&match->copy.game, entry.seat))
+        return txn_add(txn, match, entry, error);
     error_set(error, ERR_UNREADABLE_MOVE, "no move was found in it");
     return FAIL_HINT(error, "write the move, or a word such as 'help', alone on the first line");
 }
 
 /* The words beside a request that makes no entry. Where the rules have no room for a remark, only
  * the host's screen shows them. */
-static bool pass_on(StoredMatch *file, Store *store, Entry entry, Error *error) {
+static bool pass_on(Txn *txn, StoredMatch *match, Entry entry, Error *error) {
     entry.kind = ENTRY_REMARK;
-    return stored_act(file, store, entry, error) || !error_is_fault(error);
+    return txn_add(txn, match, entry, error) || !error_is_fault(error);
 }
 
 /* A guest who comes back is told how things stand, not all that they missed. */
-static void come_back(StoredMatch *file) {
-    for (size_t i = 0; file->ledger.guest.stopped && i < file->ledger.route_count; i++)
-        if (ledger_is_guest(&file->ledger, &file->ledger.routes[i].route))
-            file->ledger.routes[i].served = match_counts(&file->copy.log);
-    file->ledger.guest.stopped = false;
+static void come_back(StoredMatch *match) {
+    for (size_t i = 0; match->ledger.guest.stopped && i < match->ledger.route_count; i++)
+        if (ledger_is_guest(&match->ledger, &match->ledger.routes[i].route))
+            match->ledger.routes[i].served = match_counts(&match->copy.log);
+    match->ledger.guest.stopped = false;
 }
 
-bool guest_apply(StoredMatch *file, Store *store, const GuestRequest *request, const Game *seen,
+bool guest_apply(Txn *txn, StoredMatch *match, const GuestRequest *request, const Game *seen,
                  Time sent, Error *error) {
-    Guest *guest = &file->ledger.guest;
-    Entry entry = {.seat = opponent(file->copy.game.host), .kind = ENTRY_REMARK, .time = sent};
+    Guest *guest = &match->ledger.guest;
+    Entry entry = {.seat = opponent(match->copy.game.host), .kind = ENTRY_REMARK, .time = sent};
     entry.text = request->remark.length ? request->remark.data : NULL;
     if (request->kind == REQUEST_STOP && !request->rival[0]) {
         guest->stopped = true;
         guest->answer_count = 0;
         entry.kind = ENTRY_DECLINE;
-        return file->copy.game.phase == PHASE_INVITED ? stored_act(file, store, entry, error)
-                                                      : pass_on(file, store, entry, error);
+        return match->copy.game.phase == PHASE_INVITED ? txn_add(txn, match, entry, error)
+                                                       : pass_on(txn, match, entry, error);
     }
     if (request->kind == REQUEST_NONE)
-        return remark(file, store, entry, error);
-    come_back(file);
+        return remark(txn, match, entry, error);
+    come_back(match);
     if ((request->kind == REQUEST_BOARD || request->kind == REQUEST_HELP) && !request->rival[0])
-        return pass_on(file, store, entry, error);
-    if (!play(file, store, request, seen, entry, error))
+        return pass_on(txn, match, entry, error);
+    if (!play(txn, match, request, seen, entry, error))
         return false;
     guest->answered = 0;
     return true;

@@ -4,14 +4,14 @@
 #define STORE_MATCH_GUEST_H
 
 #include "core/guest/request.h"
-#include "store/match/stored_match.h"
+#include "store/match/txn.h"
 
 /* Makes the mail route the guest's, under a new secret. */
 void guest_admit(Ledger *ledger, const Route *route);
 
 /* Carries out a request that answers a mail which showed `seen`. Where it is refused, the match may
- * hold part of it and must not be saved. `sent` dates its entries. */
-bool guest_apply(StoredMatch *file, Store *store, const GuestRequest *request, const Game *seen,
+ * hold part of it and only its ledger may be saved. `sent` dates its entries. */
+bool guest_apply(Txn *txn, StoredMatch *match, const GuestRequest *request, const Game *seen,
                  Time sent, Error *error);
 
 /* Owes the guest an answer to the mail with that Message-ID. After a few in one turn it does

@@ -152,14 +152,16 @@ cJSON *ledger_to_json(const Ledger *ledger) {
     return root;
 }
 
-bool ledger_save(const Store *store, const Id *id, const Ledger *ledger, Error *error) {
-    return private_file_save(ledger_path(store, id).text, ledger_to_json(ledger), error);
-}
-
 void ledger_routes(const Ledger *ledger, Routes *routes) {
     routes->count = ledger->route_count;
     for (size_t i = 0; i < routes->count; i++)
         routes->items[i] = ledger->routes[i].route;
+}
+
+void ledger_start_routes(Ledger *ledger, const Routes *routes) {
+    for (size_t i = 0; i < routes->count; i++)
+        ledger->routes[i] = (RouteState){.route = routes->items[i]};
+    ledger->route_count = routes->count;
 }
 
 RouteState *ledger_find(Ledger *ledger, const Route *route) {

@@ -76,12 +76,13 @@ Path ledger_path(const Store *store, const Id *id);
 /* The caller owns the result. */
 cJSON *ledger_to_json(const Ledger *ledger);
 
-bool ledger_save(const Store *store, const Id *id, const Ledger *ledger, Error *error);
-
 /* NULL where the match has no such route. */
 RouteState *ledger_find(Ledger *ledger, const Route *route);
 void ledger_remove(Ledger *ledger, size_t index);
 void ledger_routes(const Ledger *ledger, Routes *routes);
+
+/* For a new match, of whose start each route is still to be told. */
+void ledger_start_routes(Ledger *ledger, const Routes *routes);
 
 /* Whether the route leads to the match's guest, and so may carry tokens. */
 bool ledger_is_guest(const Ledger *ledger, const Route *route);

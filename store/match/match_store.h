@@ -1,7 +1,7 @@
 /* The store's matches, one file each, in three folders: `matches`, `archive` for those that are
  * settled, so that daily commands never read them, and `removed`.
  *
- * Everything that writes needs the store's lock, taken before the match was loaded. */
+ * Reading takes no lock, since files are only ever replaced whole. txn.h does all the writing. */
 #ifndef STORE_MATCH_MATCH_STORE_H
 #define STORE_MATCH_MATCH_STORE_H
 
@@ -14,38 +14,20 @@ bool store_list_matches(const Store *store, MatchFolders folders, Names *names, 
 bool store_has_match(const Store *store, const char *name);
 Path store_match_path(const Store *store, const char *name, bool archived);
 
-/* Replaces what `file` held, so `name` may be its own. Errors name the file and the cause. */
-bool store_load_match(Store *store, const char *name, StoredMatch *file, Error *error);
+/* Replaces what `match` held. Errors name the file and the cause. */
+bool store_load_match(Store *store, const char *name, StoredMatch *match, Error *error);
 
 /* Loads the match as it is now, even if it has been renamed. After a failure it is as it was. */
 bool store_reload(Store *store, StoredMatch *match, Error *error);
 
 /* Fails with ERR_NO_MATCH where no match has the id, or an id that begins so. */
-bool store_load_by_id(Store *store, const char *id, StoredMatch *file, Error *error);
+bool store_load_by_id(Store *store, const char *id, StoredMatch *match, Error *error);
 
 /* Whether a match with the id has been removed and not restored. */
 bool store_was_removed(const Store *store, const char *id);
 
 /* Gives a new match the name `wanted`, or else that name with a number after it. */
 void store_choose_name(const Store *store, const char *wanted, char name[static NAME_SIZE]);
-
-/* Saves a new match with its ledger, and refuses a name that is taken. */
-bool shelf_create(const Store *store, StoredMatch *file, Time now, Error *error);
-
-/* These also move the file to the folder that it now belongs in. */
-bool shelf_save(const Store *store, StoredMatch *file, Time now, Error *error);
-bool shelf_save_ledger(const Store *store, StoredMatch *file, Time now, Error *error);
-bool shelf_tidy(const Store *store, StoredMatch *file, Time now, Error *error);
-
-/* Notes that a new match continues this one, which puts it out of the daily lists. */
-bool shelf_supersede(const Store *store, StoredMatch *file, Time now, Error *error);
-
-/* These work on damaged matches too. */
-bool shelf_rename(const Store *store, const char *name, const char *new_name, Error *error);
-bool shelf_remove(const Store *store, const char *name, Error *error);
-
-/* Brings back the match last removed under `name`, as `new_name`. */
-bool shelf_restore(const Store *store, const char *name, const char *new_name, Error *error);
 
 /* Those removed under one name are numbered from 1, the newest last. */
 unsigned store_count_removed(const Store *store, const char *name);

@@ -14,33 +14,33 @@ static Time last_step(const Game *game, const char *steps, Time now) {
     return due;
 }
 
-static Time last_due(const StoredMatch *file, const Settings *settings, Time now) {
+static Time last_due(const StoredMatch *match, const Settings *settings, Time now) {
     const char *text = settings_text(settings, SETTING_REMIND_SILENCE);
-    Time silence, since = match_last_change(&file->copy.log);
-    if (game_deadline(&file->copy.game))
-        return last_step(&file->copy.game, settings_text(settings, SETTING_REMIND_BEFORE), now);
+    Time silence, since = match_last_change(&match->copy.log);
+    if (game_deadline(&match->copy.game))
+        return last_step(&match->copy.game, settings_text(settings, SETTING_REMIND_BEFORE), now);
     return scan_span(&text, &silence) && now >= since + silence ? since + silence : 0;
 }
 
-bool reminder_raise(StoredMatch *file, const Settings *settings, Time now) {
-    Ledger *ledger = &file->ledger;
-    if (!stored_is_in_play(file) || game_paused_until(&file->copy.game, now) ||
-        header_has_computer(&file->copy.log.header))
+bool reminder_raise(StoredMatch *match, const Settings *settings, Time now) {
+    Ledger *ledger = &match->ledger;
+    if (!stored_is_in_play(match) || game_paused_until(&match->copy.game, now) ||
+        header_has_computer(&match->copy.log.header))
         return false;
     /* One from the future was noted under a wrong clock, and must not silence all before it. */
-    Time due = last_due(file, settings, now);
+    Time due = last_due(match, settings, now);
     if (due == 0 || (due <= ledger->reminder && ledger->reminder <= now))
         return false;
     ledger->reminder = due;
-    ledger->reminder_entries = game_entries(&file->copy.game);
+    ledger->reminder_entries = game_entries(&match->copy.game);
     return true;
 }
 
-bool reminder_is_owed(const StoredMatch *file, const RouteState *state) {
-    const Ledger *ledger = &file->ledger;
+bool reminder_is_owed(const StoredMatch *match, const RouteState *state) {
+    const Ledger *ledger = &match->ledger;
     /* Routes lead to the opponent, so they do not remind us; and nobody reads a folder. */
     return ledger->reminder && state->reminded != ledger->reminder &&
-           ledger->reminder_entries == game_entries(&file->copy.game) && stored_is_live(file) &&
-           game_turn(&file->copy.game) != role_seat(file->role) &&
+           ledger->reminder_entries == game_entries(&match->copy.game) && stored_is_live(match) &&
+           game_turn(&match->copy.game) != role_seat(match->role) &&
            state->route.kind != ROUTE_FOLDER;
 }

@@ -19,13 +19,6 @@ bool stored_add(StoredMatch *match, Entry entry, Error *error) {
     return signed_add(&match->copy, entry, error);
 }
 
-bool stored_act(StoredMatch *match, Store *store, Entry entry, Error *error) {
-    if (!stored_add(match, entry, error))
-        return false;
-    return !stored_is_remote(match) || (store_need_key(store, error) &&
-                                        signed_sign(&match->copy, entry.seat, &store->key, error));
-}
-
 bool stored_write_turn(const StoredMatch *match, const Store *store, TurnScope scope, Buffer *code,
                        Error *error) {
     TurnAuthor author = {role_seat(match->role), &store->key, match->ledger.acknowledged,
@@ -61,6 +54,12 @@ bool stored_awaits_us(const StoredMatch *match) {
 bool stored_awaits_move(const StoredMatch *match) {
     Side turn = game_turn(&match->copy.game);
     return role_plays(match->role, turn) && game_may_move(&match->copy.game, turn);
+}
+
+bool stored_has_offer(const StoredMatch *match, OfferKind offer) {
+    const unsigned *open = match->copy.game.open[offer];
+    return (role_plays(match->role, WHITE) && open[BLACK]) ||
+           (role_plays(match->role, BLACK) && open[WHITE]);
 }
 
 bool stored_may_claim(const StoredMatch *match, Time now) {

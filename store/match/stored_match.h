@@ -28,9 +28,6 @@ bool stored_find_role(StoredMatch *match, Store *store, Error *error);
 /* As signed_add. By itself it only previews the entry; txn_add makes one that can be saved. */
 bool stored_add(StoredMatch *match, Entry entry, Error *error);
 
-/* Adds an entry for its seat if the rules allow it, and signs it. Saves nothing. */
-bool stored_act(StoredMatch *match, Store *store, Entry entry, Error *error);
-
 /* Adds a turn code from our seat. Refuses a match that is not played between two stores. */
 bool stored_write_turn(const StoredMatch *match, const Store *store, TurnScope scope, Buffer *code,
                        Error *error);
@@ -48,6 +45,9 @@ bool stored_awaits_us(const StoredMatch *match);
 
 /* Whether a seat that is played from here can move now. */
 bool stored_awaits_move(const StoredMatch *match);
+
+/* Whether a seat that is played from here has been made such an offer. */
+bool stored_has_offer(const StoredMatch *match, OfferKind offer);
 
 /* Whether a seat that is played from here can claim a win on time. */
 bool stored_may_claim(const StoredMatch *match, Time now);

@@ -161,8 +161,16 @@ bool txn_restore(Txn *txn, const char *name, const char *new_name, Error *error)
         return FAIL_HINT(error, "'grasshopper restore' lists the removed matches");
     }
     Path removed = store_removed_path(store, name, count);
-    if (check_free(store, new_name, error))
-        return file_move(removed.text, store_match_path(store, new_name, false).text, error);
-    return error->code == ERR_NAME_TAKEN &&
-           FAIL_HINT(error, "restore it under another name with --name");
+    if (!check_free(store, new_name, error))
+        return error->code == ERR_NAME_TAKEN &&
+               FAIL_HINT(error, "restore it under another name with --name");
+    if (!file_move(removed.text, store_match_path(store, new_name, false).text, error))
+        return false;
+    StoredMatch match = {0};
+    Error ignored; /* it may be damaged, and staying out of the archive costs only speed */
+    if (store_load_match(txn->store, new_name, &match, &ignored) &&
+        delivery_is_settled(&match, txn->now))
+        (void)move_to(store, &match, true, &ignored);
+    stored_release(&match);
+    return true;
 }

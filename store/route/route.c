@@ -241,10 +241,21 @@ bool route_from_json(Route *route, const cJSON *object, Error *error) {
            (!mention || route_set_mention(route, mention, error));
 }
 
-bool routes_add(Routes *routes, const Route *route, Error *error) {
+size_t routes_index(const Routes *routes, const Route *route) {
     size_t i = 0;
     while (i < routes->count && !route_equal(&routes->items[i], route))
         i++;
+    return i;
+}
+
+void routes_remove(Routes *routes, size_t index) {
+    routes->count--;
+    memmove(&routes->items[index], &routes->items[index + 1],
+            (routes->count - index) * sizeof(Route));
+}
+
+bool routes_add(Routes *routes, const Route *route, Error *error) {
+    size_t i = routes_index(routes, route);
     if (i == MAX_ROUTES)
         return FAIL(error, ERR_LIMIT, "there is a limit of %d routes", MAX_ROUTES);
     routes->items[i] = *route;

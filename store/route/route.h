@@ -66,6 +66,10 @@ typedef struct {
     size_t count;
 } Routes;
 
+/* `routes->count` where it is not there. */
+size_t routes_index(const Routes *routes, const Route *route);
+void routes_remove(Routes *routes, size_t index);
+
 /* A route that is there already is replaced. */
 bool routes_add(Routes *routes, const Route *route, Error *error);
 bool routes_add_all(Routes *routes, const Routes *more, Error *error);

@@ -54,11 +54,11 @@ static void add_tag(Buffer *out, const Header *header, const Game *game) {
 static void write_subject(Draft *draft) {
     const Notice *notice = draft->notice;
     Buffer *out = &draft->subject;
-    if (!notice->file) {
+    if (!notice->match) {
         buffer_add(out, SUBJECT_WORD " a trial");
         return;
     }
-    const Header *header = &notice->file->copy.log.header;
+    const Header *header = &notice->match->copy.log.header;
     add_tag(out, header, &notice->game);
     if (draft->token)
         buffer_printf(out, "[#%s] ", draft->token);
@@ -94,7 +94,7 @@ static void add_news(Draft *draft) {
 
 static void add_board(Draft *draft) {
     const Notice *notice = draft->notice;
-    screen_add_board(&draft->text, STYLE_NARROW, &notice->file->copy.log.header, &notice->game);
+    screen_add_board(&draft->text, STYLE_NARROW, &notice->match->copy.log.header, &notice->game);
     buffer_add_char(&draft->text, '\n');
     buffer_printf(&draft->html,
                   "<img src=\"cid:%s\" alt=\"The board: %s\" width=\"520\" "

@@ -21,23 +21,23 @@ static MessageId message_id(const Notice *notice, const char *token) {
     MessageId id;
     snprintf(id.text, sizeof id.text, "%s%s%.12s.%s@" MESSAGE_ID_DOMAIN, token ? token : "",
              token ? "." : "", notice->id.text,
-             notice->file ? notice->file->copy.id.text : "trial");
+             notice->match ? notice->match->copy.id.text : "trial");
     return id;
 }
 
-static MessageId earlier_id(const StoredMatch *file, const Entry *entry, bool to_guest) {
+static MessageId earlier_id(const StoredMatch *match, const Entry *entry, bool to_guest) {
     Notice notice;
-    notice_of_news(&notice, file, entry);
-    TokenText token = token_make(&file->copy, &file->ledger.guest.secret, &notice.game);
+    notice_of_news(&notice, match, entry);
+    TokenText token = token_make(&match->copy, &match->ledger.guest.secret, &notice.game);
     return message_id(&notice, to_guest ? token.text : NULL);
 }
 
 /* The last entry that the notice's author had seen or written; NULL where there is none. */
 static const Entry *entry_before(const Notice *notice) {
-    const Match *match = &notice->file->copy.log;
+    const Match *log = &notice->match->copy.log;
     const Entry *last = NULL;
     EntryCounts done = {{0}};
-    for (const Entry *entry; (entry = match_next(match, done, game_counts(&notice->game)));) {
+    for (const Entry *entry; (entry = match_next(log, done, game_counts(&notice->game)));) {
         done.of[entry->seat]++;
         last = entry == notice->entry ? last : entry;
     }
@@ -49,10 +49,10 @@ static void set_header(GMimeMessage *message, const char *name, const char *valu
 }
 
 static void set_thread(GMimeMessage *message, const Notice *notice, bool to_guest) {
-    if (!notice->file || (notice->kind == NOTICE_NEWS && !notice->entry))
+    if (!notice->match || (notice->kind == NOTICE_NEWS && !notice->entry))
         return;
-    MessageId root = earlier_id(notice->file, NULL, to_guest);
-    MessageId own = earlier_id(notice->file, entry_before(notice), to_guest);
+    MessageId root = earlier_id(notice->match, NULL, to_guest);
+    MessageId own = earlier_id(notice->match, entry_before(notice), to_guest);
     const char *theirs = notice->answer ? notice->answer->message_id : "";
     const char *parent = theirs[0] && !strpbrk(theirs, "<> ") ? theirs : own.text;
     Formatted parent_text = formatted("<%s>", parent);
@@ -113,9 +113,9 @@ static GMimeMessage *new_message(Draft *draft, const char *to) {
     const Notice *notice = draft->notice;
     GMimeMessage *message = g_mime_message_new(true);
     GDateTime *now = g_date_time_new_now_local();
-    Side seat = notice->file ? role_seat(notice->file->role) : NOBODY;
+    Side seat = notice->match ? role_seat(notice->match->role) : NOBODY;
     Formatted name = formatted("%s", seat == NOBODY ? "Grasshopper"
-                                                    : notice->file->copy.log.header.players[seat]);
+                                                    : notice->match->copy.log.header.players[seat]);
     defuse_encoded_words(name.text);
     defuse_encoded_words(draft->subject.data);
     g_mime_message_add_mailbox(message, GMIME_ADDRESS_TYPE_FROM, name.text, draft->from);
@@ -171,13 +171,13 @@ static bool check_account(const Settings *settings, Address *from, Error *error)
 /* A guest's own entry is confirmed only while nothing has come after it. */
 static bool is_stale_confirmation(const Notice *notice) {
     return notice->entry && notice->entry->seat != notice->game.host &&
-           !counts_equal(game_counts(&notice->game), match_counts(&notice->file->copy.log));
+           !counts_equal(game_counts(&notice->game), match_counts(&notice->match->copy.log));
 }
 
 bool mail_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
-    bool to_guest = notice->file && ledger_is_guest(&notice->file->ledger, route);
-    TokenText token = to_guest ? token_make(&notice->file->copy, &notice->file->ledger.guest.secret,
-                                            &notice->game)
+    bool to_guest = notice->match && ledger_is_guest(&notice->match->ledger, route);
+    TokenText token = to_guest ? token_make(&notice->match->copy,
+                                            &notice->match->ledger.guest.secret, &notice->game)
                                : (TokenText){""};
     Buffer code = {0}, picture = {0};
     Address from;
@@ -186,7 +186,7 @@ bool mail_send(Post *post, const Route *route, const Notice *notice, Outcome *ou
     if (!check_account(post->settings, &from, &outcome->error))
         return false;
     if (notice_has_board(notice))
-        picture_draw(&picture, PICTURE_PNG, &notice->file->copy.log.header, &notice->game);
+        picture_draw(&picture, PICTURE_PNG, &notice->match->copy.log.header, &notice->game);
     bool ok = buffer_check(&picture, &outcome->error) &&
               notice_add_code(&code, notice, post->store, SIZE_MAX, &outcome->error);
     Draft draft = {notice, from.text, to_guest ? token.text : NULL, buffer_text(&code), PICTURE_ID};

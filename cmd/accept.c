@@ -1,0 +1,87 @@
+#include <string.h>
+
+#include "cmd/cli/act.h"
+#include "cmd/cli/setup.h"
+#include "cmd/commands.h"
+#include "store/match/delivery.h"
+#include "store/route/contact.h"
+
+/* A rematch keeps the routes of the match before it, if it comes from the same key. */
+static bool inherit(App *app, Txn *txn, const Header *header, Routes *routes) {
+    StoredMatch earlier = {0};
+    Error absent;
+    bool ok = true, found = header->follows[0] && txn_load(txn, header->follows, &earlier, &absent);
+    Side seat = found ? role_seat(earlier.role) : NOBODY;
+    if (seat != NOBODY &&
+        strcmp(earlier.copy.signatures[opponent(seat)].key.text, header->host_key) == 0) {
+        ledger_routes(&earlier.ledger, routes);
+        earlier.ledger.superseded |= header->continues;
+        ok = txn_save(txn, &earlier, &app->error);
+    }
+    stored_release(&earlier);
+    return ok;
+}
+
+/* So does any invitation from a known key, unless the command names routes. */
+static bool recall_inviter(App *app, const Header *header, Routes *routes) {
+    Contact contact;
+    if (app->args.given & (ROUTE_OPTIONS | OPTION(NO_REPLY_ROUTE)))
+        return true;
+    if (!contact_load(&app->store, header->players[header->host], &contact, &app->error))
+        return false;
+    return strcmp(contact.key.text, header->host_key) != 0 ||
+           routes_add_all(routes, &contact.routes, &app->error);
+}
+
+static bool adopt_routes(App *app, Txn *txn, StoredMatch *match, Route *made) {
+    const Header *header = &match->copy.log.header;
+    Routes routes;
+    if (!default_routes_load(&app->store, &routes, &app->error))
+        return false;
+    if (!inherit(app, txn, header, &routes))
+        return false;
+    if (!recall_inviter(app, header, &routes))
+        return false;
+    if (!setup_routes(app, &routes, made) || !setup_reply_route(app, made, &match->ledger.shared))
+        return false;
+    if (!delivery_add_routes(match, &routes, &app->error))
+        return false;
+    if (args_has(&app->args, OPT_NO_REPLY_ROUTE))
+        match->ledger.offered.text[0] = '\0';
+    return delivery_adopt_offered(match, &app->error);
+}
+
+static bool take_seat(App *app, Txn *txn, StoredMatch *match, Route *made) {
+    Entry entry = {.kind = ENTRY_ACCEPT};
+    if (!act_seat(app, match, &entry) || !act_add(app, txn, match, entry))
+        return false;
+    if (!adopt_routes(app, txn, match, made))
+        return false;
+    return txn_remember_opponent(txn, match, &app->error);
+}
+
+static bool accept_invitation(App *app, StoredMatch *match) {
+    Route made = {0};
+    Txn txn;
+    if (!app_load_settings(app) || !txn_open(&txn, &app->store, match, &app->error))
+        return false;
+    bool seated = take_seat(app, &txn, match, &made);
+    if (!respond_and_close(app, &txn, match, seated))
+        return false;
+    if (!announce_change(app, match))
+        return false;
+    setup_tell_topic(app, &made);
+    return true;
+}
+
+static bool invites_us(const StoredMatch *match) {
+    return match->copy.game.phase == PHASE_INVITED && stored_awaits_us(match);
+}
+
+bool cmd_accept(App *app) {
+    StoredMatch match = {0};
+    bool ok = pick_match(app, args_shift(&app->args), invites_us, &match) &&
+              accept_invitation(app, &match);
+    stored_release(&match);
+    return ok;
+}

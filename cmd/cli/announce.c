@@ -1,0 +1,128 @@
+#include "cmd/cli/announce.h"
+
+#include <string.h>
+
+#include "cmd/cli/helper.h"
+#include "cmd/cli/respond.h"
+#include "cmd/view/screen.h"
+#include "cmd/view/state.h"
+#include "store/match/delivery.h"
+
+void announce_state(App *app, const StoredMatch *match) {
+    app_clear_screen(app);
+    screen_add_match(&app->out, app->style, match);
+    screen_add_delivery(&app->out, app->style, match);
+    if (app->json)
+        app_reply(app, state_full(match));
+}
+
+void announce_by_name(App *app, const char *name) {
+    StoredMatch match = {0};
+    Error ignored;
+    bool sound = store_load_match(&app->store, name, &match, &ignored);
+    app_reply(app, sound ? state_full(&match) : cJSON_CreateObject());
+    if (!sound)
+        json_set_text(app->reply, "match", name);
+    stored_release(&match);
+}
+
+void announce_owed(App *app, const StoredMatch *match) {
+    if (!delivery_is_pending(match))
+        return;
+    app_raise(app, STATUS_UNDELIVERED);
+    for (size_t i = 0; !args_has(&app->args, OPT_QUIET) && i < match->ledger.route_count; i++) {
+        Buffer line = {0};
+        screen_add_route(&line, match, &match->ledger.routes[i]);
+        if (delivery_owed(match, &match->ledger.routes[i]))
+            app_warn(app, "%s: %s", match->name, buffer_text(&line));
+        buffer_release(&line);
+    }
+}
+
+/* The change is saved, so nothing that goes wrong here may look like a refusal. */
+static void deliver(App *app, StoredMatch *match) {
+    Ledger after;
+    buffer_add_char(&app->out, '\n');
+    app_flush(app);
+    if (!helper_send(app, match->name, &app->error))
+        app_warn(app, "%s", app->error.message);
+    if (ledger_load(&app->store, &match->copy.id, &after, &app->error))
+        match->ledger = after;
+    screen_add_routes(&app->out, app->style, match, false);
+    announce_owed(app, match);
+    if (delivery_is_pending(match))
+        app_warn(app, "saved all the same; 'grasshopper send %s' tries again", match->name);
+}
+
+/* Tells an inviter how the invitation can get to the other player, and back. */
+static void explain_invitation(App *app, const StoredMatch *match) {
+    bool polled = settings_text(&app->settings, SETTING_MAIL_IMAP) ||
+                  settings_text(&app->settings, SETTING_MAIL_MAILDIR);
+    for (size_t i = 0; i < match->ledger.route_count; i++) {
+        const Route *route = &match->ledger.routes[i].route;
+        polled |= route_is_two_way(route);
+        if (route->kind == ROUTE_FOLDER)
+            buffer_printf(&app->out, "The code is also in the shared folder, as\n  %s\n",
+                          strrchr(delivery_folder_file(match, route).text, '/') + 1);
+    }
+    buffer_printf(&app->out,
+                  "They run 'grasshopper receive' with it, then 'grasshopper accept'.\n"
+                  "You take in their answer with 'grasshopper %s'.\n",
+                  polled ? "sync" : "receive");
+}
+
+static bool is_mailed(const StoredMatch *match) {
+    for (size_t i = 0; i < match->ledger.route_count; i++)
+        if (match->ledger.routes[i].route.kind == ROUTE_MAIL && match->ledger.routes[i].opened)
+            return true;
+    return false;
+}
+
+static bool has_no_working_route(const StoredMatch *match) {
+    for (size_t i = 0; i < match->ledger.route_count; i++)
+        if (!delivery_owed(match, &match->ledger.routes[i]))
+            return false;
+    return true;
+}
+
+/* An invitation is carried by hand too, unless it went by mail. */
+void announce_code(App *app, const StoredMatch *match) {
+    if (!stored_is_remote(match))
+        return;
+    Buffer code = {0}, line = {0};
+    bool inviting = match->copy.game.phase == PHASE_INVITED;
+    bool by_hand = inviting ? !is_mailed(match) : has_no_working_route(match);
+    if (!stored_write_turn(match, &app->store, TURN_LATEST, &code, &app->error)) {
+        app_warn(app, "saved, but there is no turn code: %s", app->error.message);
+    } else if (by_hand) {
+        buffer_printf(&line, "Send this to %s, by any messenger:",
+                      match->copy.log.header.players[opponent(role_seat(match->role))]);
+        buffer_add_char(&app->out, '\n');
+        screen_add_sentence(&app->out, app->style, "", &line);
+        buffer_printf(&app->out, "\n%s%s", code.data, inviting ? "\n" : "");
+    }
+    if (inviting)
+        explain_invitation(app, match);
+    if (app->json)
+        json_set_buffer(app->reply, "code", &code);
+    buffer_release(&code);
+}
+
+void announce_to_routes(App *app, StoredMatch *match) {
+    if (delivery_is_pending(match))
+        deliver(app, match);
+    if (match->ledger.guest.stopped)
+        buffer_add(&app->out, "\nYour guest has asked for no more mail, and has not been told.\n");
+    if (app->json)
+        app_reply(app, state_full(match));
+    announce_code(app, match);
+}
+
+bool announce_change(App *app, StoredMatch *match) {
+    if (!respond_as_computer(app, match))
+        return FAIL_WRAP(&app->error, app->error.code, "saved, but the computer cannot answer");
+    app_clear_screen(app);
+    screen_add_match(&app->out, app->style, match);
+    announce_to_routes(app, match);
+    return true;
+}

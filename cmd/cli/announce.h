@@ -1,0 +1,28 @@
+/* Telling the user and the opponent of a match that is saved. Saving comes first, so a turn is
+ * never lost to a route. */
+#ifndef CMD_CLI_ANNOUNCE_H
+#define CMD_CLI_ANNOUNCE_H
+
+#include "cmd/cli/app.h"
+#include "store/match/stored_match.h"
+
+/* All that follows a change: the computer answers, the board is shown, and what is owed is sent. */
+bool announce_change(App *app, StoredMatch *match);
+
+/* Only the last of those. The match's state becomes the reply. */
+void announce_to_routes(App *app, StoredMatch *match);
+
+/* In a remote match, adds the turn code to the reply, and prints it unless a route has carried it.
+ */
+void announce_code(App *app, const StoredMatch *match);
+
+/* Shows the match as `status MATCH` does, as text and as the reply. */
+void announce_state(App *app, const StoredMatch *match);
+
+/* Only the reply, for a match that may be damaged and so have a name but no state. */
+void announce_by_name(App *app, const char *name);
+
+/* Reports the routes that are still owed something, and raises the exit status. */
+void announce_owed(App *app, const StoredMatch *match);
+
+#endif

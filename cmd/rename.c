@@ -1,0 +1,20 @@
+#include "cmd/cli/announce.h"
+#include "cmd/cli/pick.h"
+#include "cmd/commands.h"
+#include "store/match/txn.h"
+
+bool cmd_rename(App *app) {
+    const char *new_name = app->args.words[1];
+    char name[NAME_SIZE];
+    Txn txn;
+    if (!txn_begin(&txn, &app->store, &app->error))
+        return false;
+    bool renamed =
+        pick_name(app, app->args.words[0], name) && txn_rename(&txn, name, new_name, &app->error);
+    txn_end(&txn);
+    if (!renamed)
+        return false;
+    buffer_printf(&app->out, "%s is now called %s.\n", name, new_name);
+    announce_by_name(app, new_name);
+    return true;
+}

@@ -1,0 +1,16 @@
+#include "cmd/cli/act.h"
+#include "cmd/commands.h"
+
+bool cmd_say(App *app) {
+    const char *word = app->args.count > 1 ? args_shift(&app->args) : NULL;
+    if (!word && store_has_match(&app->store, app->args.words[0]))
+        return app_misused(app, "the remark is missing");
+    Buffer text = {0};
+    app_join_words(app, &text);
+    Act act = {{.kind = ENTRY_REMARK, .text = buffer_text(&text)}, act_seat};
+    bool ok = buffer_check(&text, &app->error) && act_on(app, word, stored_is_live, act);
+    if (!ok && word && app->error.code == ERR_NO_MATCH)
+        error_hint(&app->error, "name the match first, or put the whole remark in quotes");
+    buffer_release(&text);
+    return ok;
+}
