@@ -26,12 +26,10 @@ LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I. \
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -pthread -fPIE -fstack-protector-strong $(CPPFLAGS) $(CFLAGS) $(TUNING)
 LINK = $(CC) -pthread -pie -Wl,-z,relro,-z,now $(CFLAGS) $(LDFLAGS)
 
-# Only the helper has the commands that need the heavy libraries; cmd/helper.h says why.
+# Both programs are linked from one archive, and each takes what its table of commands leads to.
+# cmd/cli/helper.h says why there are two.
 LIBRARY = $(wildcard core/*/*.c store/*.c store/*/*.c)
-POST = $(addprefix cmd/,claim.c export.c receive.c route.c send.c sync.c view/page.c view/picture.c) \
-	$(wildcard cmd/post/*.c cmd/post/mail/*.c)
-COMMON = $(filter-out $(POST) cmd/handover.c,$(wildcard cmd/*.c cmd/cli/*.c cmd/view/*.c))
-SOURCES = $(LIBRARY) $(COMMON) $(POST) cmd/handover.c
+COMMANDS = $(filter-out cmd/main.c cmd/commands.c cmd/train/%,$(wildcard cmd/*.c cmd/*/*.c cmd/*/*/*.c))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 PROGRAMS = $(BUILD)/grasshopper $(BUILD)/grasshopper-post
@@ -43,18 +41,27 @@ MANUALS = $(wildcard man/*.[1-9])
 
 all: $(PROGRAMS)
 
-$(BUILD)/grasshopper: $(call objects,$(LIBRARY) $(COMMON) cmd/handover.c)
+$(BUILD)/grasshopper: $(call objects,cmd/main.c cmd/commands-light.c) $(BUILD)/all.a
 	@echo "  LD $@"
 	@$(LINK) -o $@ $^ $(call package_libs,$(BASE_PACKAGES)) -lm $(LDLIBS)
 
-$(BUILD)/grasshopper-post: $(call objects,$(LIBRARY) $(COMMON) $(POST)) $(BUILD)/page_frame.c
+$(BUILD)/grasshopper-post: $(call objects,cmd/main.c cmd/commands.c) $(BUILD)/page_frame.c $(BUILD)/all.a
 	@echo "  LD $@"
 	@$(LINK) -o $@ $^ $(call package_libs,$(BASE_PACKAGES) $(POST_PACKAGES)) -lm $(LDLIBS)
+
+# Made afresh and by appending, since files in different folders share names.
+$(BUILD)/all.a: $(call objects,$(LIBRARY) $(COMMANDS))
+	@rm -f $@
+	@$(AR) qcs $@ $^
 
 $(BUILD)/obj/%.o: %.c | libraries
 	@mkdir -p $(@D)
 	@echo "  CC $<"
 	@$(COMPILE) -MMD -MP -c -o $@ $<
+
+$(BUILD)/obj/%-light.o: %.c | libraries
+	@mkdir -p $(@D)
+	@$(COMPILE) -DLIGHT_PROGRAM -MMD -MP -c -o $@ $<
 
 $(BUILD)/page_frame.c: cmd/view/page.html
 	@mkdir -p $(@D)

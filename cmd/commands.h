@@ -1,21 +1,48 @@
-/* The one table of commands, which dispatch and help both read. */
+/* The one table of commands, which dispatch, help, completion and `play` all read. */
 #ifndef CMD_COMMANDS_H
 #define CMD_COMMANDS_H
 
 #include "cmd/cli/app.h"
 
+typedef enum { PLAYING, BETWEEN_MOVES, ELSEWHERE, STUDY, THE_STORE, GROUP_COUNT } CommandGroup;
+
+enum {
+    PLAIN = 0,
+    DAILY = 1 << 0,       /* the overview explains it, and only names the others */
+    NO_STORE = 1 << 1,    /* it may run without a home, and opens the store itself if it needs it */
+    AT_PROMPT = 1 << 2,   /* `play` takes it, and names the match if it takes one */
+    FETCHES = 1 << 3,     /* so `play` shows the board again */
+    STARTS_NEXT = 1 << 4, /* so `play` goes on to the match that follows this one */
+};
+
+/* What a command's words are, for completion and `play`. A match comes first. */
+enum {
+    NO_ARGS = 0,
+    ARG_MATCH = 1 << 0,
+    ARG_LIVE_MATCH = 1 << 1,
+    ARG_REMOVED_MATCH = 1 << 2,
+    ARG_MOVE = 1 << 3,     /* of the side to move */
+    ARG_OWN_MOVE = 1 << 4, /* only if that side is ours */
+    ARG_PLAYERS = 1 << 5,
+    ARG_COMMAND = 1 << 6,
+    ARG_SETTING = 1 << 7, /* after a verb */
+    ARG_TEXT = 1 << 8,    /* all the rest, as it was typed */
+    ARG_OTHER = 1 << 9,
+    ARG_ANY_MATCH = ARG_MATCH | ARG_LIVE_MATCH | ARG_REMOVED_MATCH,
+};
+
 enum { ANY_NUMBER = 1 << 30 };
 
 typedef struct {
     const char *name;
-    bool (*run)(App *app);
-    const char *group; /* the heading that it opens in the overview, or NULL */
-    const char *usage; /* what follows the name */
-    const char *summary;
-    const char *example;
-    OptionSet options; /* beside the common ones */
+    bool (*run)(App *app); /* NULL in the light program, if it needs the heavy libraries */
+    CommandGroup group;
+    unsigned flags;
+    const char *usage, *summary, *example; /* for people: no code reads them */
+    unsigned args;
     int min_words, max_words;
-    bool storeless; /* it may run without a home, and opens the store itself if it needs it */
+    OptionSet options; /* beside the common ones */
+    const char *verbs; /* with spaces between them; or NULL */
 } Command;
 
 extern const Command commands[];
@@ -27,13 +54,17 @@ const Command *command_find(const char *name, Error *error);
 /* Runs a whole command line, prints its result, and returns its exit status. */
 Status command_line_run(char **argv, bool at_prompt);
 
+bool help_command(App *app, const Command *command);
+
 bool cmd_accept(App *app);
 bool cmd_analyze(App *app);
+bool cmd_claim(App *app);
 bool cmd_code(App *app);
 bool cmd_complete(App *app);
 bool cmd_config(App *app);
 bool cmd_decline(App *app);
 bool cmd_draw(App *app);
+bool cmd_export(App *app);
 bool cmd_help(App *app);
 bool cmd_hint(App *app);
 bool cmd_import(App *app);
@@ -46,29 +77,23 @@ bool cmd_pause(App *app);
 bool cmd_perft(App *app);
 bool cmd_plan(App *app);
 bool cmd_play(App *app);
+bool cmd_receive(App *app);
 bool cmd_rematch(App *app);
 bool cmd_remove(App *app);
 bool cmd_rename(App *app);
 bool cmd_resign(App *app);
 bool cmd_restore(App *app);
 bool cmd_resume(App *app);
+bool cmd_route(App *app);
 bool cmd_rules(App *app);
 bool cmd_say(App *app);
+bool cmd_send(App *app);
 bool cmd_solve(App *app);
 bool cmd_stats(App *app);
 bool cmd_status(App *app);
+bool cmd_sync(App *app);
 bool cmd_takeback(App *app);
 bool cmd_verify(App *app);
 bool cmd_version(App *app);
-
-/* These need the heavy libraries. The plain executable hands them over; see helper.h. */
-bool cmd_claim(App *app);
-bool cmd_export(App *app);
-bool cmd_receive(App *app);
-bool cmd_route(App *app);
-bool cmd_send(App *app);
-bool cmd_sync(App *app);
-
-bool help_command(App *app, const Command *command);
 
 #endif

@@ -23,12 +23,15 @@ static void offer(const Completion *completion, const char *candidate) {
     json_append(completion->app->reply, json_text(candidate));
 }
 
-/* In a usage, what is in lower case is to be typed as it stands. */
-static void offer_literals(const Completion *completion, const char *usage) {
-    for (char word[24]; *(usage += strspn(usage, " []|")); usage += strcspn(usage, " []|"))
-        if (scan_until(&(const char *){usage}, " []|", word, sizeof word) && word[0] >= 'a' &&
-            word[0] <= 'z')
-            offer(completion, word);
+/* `words` has spaces between them, and may be NULL. */
+static void offer_each(const Completion *completion, const char *words) {
+    for (char word[24]; words && scan_until(&words, " ", word, sizeof word); scan_text(&words, " "))
+        offer(completion, word);
+}
+
+static void offer_commands(const Completion *completion) {
+    for (size_t i = 0; i < command_count; i++)
+        offer(completion, commands[i].name);
 }
 
 static void offer_options(const Completion *completion) {
@@ -38,24 +41,22 @@ static void offer_options(const Completion *completion) {
             offer(completion, formatted("--%s", option_specs[id].name).text);
 }
 
-static void offer_matches(const Completion *completion) {
+static void offer_matches(const Completion *completion, unsigned args) {
     App *app = completion->app;
+    MatchFolders folders = args & ARG_LIVE_MATCH ? LIVE_MATCHES : ALL_MATCHES;
     Names names = {0};
-    if (completion->command->run == cmd_restore
-            ? store_list_removed(&app->store, &names, &app->error)
-            : store_list_matches(&app->store,
-                                 completion->command->run == cmd_move ? LIVE_MATCHES : ALL_MATCHES,
-                                 &names, &app->error))
-        for (size_t i = 0; i < names.count; i++)
-            if (name_is_valid(names.items[i]))
-                offer(completion, names.items[i]);
+    bool ok = args & ARG_REMOVED_MATCH
+                  ? store_list_removed(&app->store, &names, &app->error)
+                  : store_list_matches(&app->store, folders, &names, &app->error);
+    for (size_t i = 0; ok && i < names.count; i++)
+        if (name_is_valid(names.items[i]))
+            offer(completion, names.items[i]);
     names_release(&names);
 }
 
-static void offer_moves(const Completion *completion) {
+static void offer_moves(const Completion *completion, MatchFilter filter) {
     App *app = completion->app;
     Move moves[MAX_MOVES];
-    MatchFilter filter = completion->command->run == cmd_move ? stored_awaits_move : stored_is_live;
     StoredMatch match = {0};
     bool ok =
         pick_as_stored(app, completion->count ? completion->words[0] : NULL, filter, &match) &&
@@ -67,22 +68,21 @@ static void offer_moves(const Completion *completion) {
 }
 
 static void offer_arguments(const Completion *completion) {
-    const char *usage = completion->command->usage;
-    bool takes_match = strstr(usage, "MATCH");
-    bool is_first = completion->count == 0 || (completion->count == 1 && takes_match &&
-                                               name_is_possible(completion->words[0]));
-    if (takes_match && completion->count == 0)
-        offer_matches(completion);
-    if (is_first)
-        offer_literals(completion, usage);
-    if (completion->count < 2 && strstr(usage, "WHITE"))
+    unsigned args = completion->command->args;
+    int count = completion->count;
+    bool after_match =
+        count == 1 && (args & ARG_ANY_MATCH) && name_is_possible(completion->words[0]);
+    if (count == 0 && (args & ARG_ANY_MATCH))
+        offer_matches(completion, args);
+    if (count == 0 || after_match)
+        offer_each(completion, completion->command->verbs);
+    if ((count == 0 || after_match) && (args & (ARG_MOVE | ARG_OWN_MOVE)))
+        offer_moves(completion, args & ARG_OWN_MOVE ? stored_awaits_move : stored_is_live);
+    if (count < 2 && (args & ARG_PLAYERS))
         offer(completion, "computer");
-    if (is_first && (strstr(usage, "MOVE") || strstr(usage, "THEIRS")))
-        offer_moves(completion);
-    for (size_t i = 0; is_first && strstr(usage, "COMMAND") && i < command_count; i++)
-        offer(completion, commands[i].name);
-    for (SettingKey key = 0; completion->count == 1 && strstr(usage, "KEY") && key < SETTING_COUNT;
-         key++)
+    if (count == 0 && (args & ARG_COMMAND))
+        offer_commands(completion);
+    for (SettingKey key = 0; count == 1 && (args & ARG_SETTING) && key < SETTING_COUNT; key++)
         offer(completion, setting_specs[key].name);
 }
 
@@ -115,12 +115,11 @@ bool cmd_complete(App *app) {
     if (completion.option && strcmp(completion.prefix, "=") == 0)
         completion.prefix = "";
     if (completion.option)
-        offer_literals(&completion, completion.option->choices ? completion.option->choices : "");
+        offer_each(&completion, completion.option->choices);
     else if (completion.prefix[0] == '-')
         offer_options(&completion);
     else if (!completion.command)
-        for (size_t i = 0; i < command_count; i++)
-            offer(&completion, commands[i].name);
+        offer_commands(&completion);
     else if (store_open(&app->store, &app->error))
         offer_arguments(&completion);
     return true;

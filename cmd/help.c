@@ -33,7 +33,7 @@ static cJSON *describe(Buffer *out, const Command *command) {
     buffer_printf(out, "grasshopper %s %s\n  %s\n\nOptions:\n", command->name, command->usage,
                   command->summary);
     add_options(out, options, command->options | OPTION(JSON));
-    if (command->run == cmd_config)
+    if (command->args & ARG_SETTING)
         add_settings(out);
     buffer_printf(out, "\nExample:\n  grasshopper %s\n", command->example);
     json_set_text(object, "command", command->name);
@@ -49,17 +49,29 @@ bool help_command(App *app, const Command *command) {
     return true;
 }
 
+static void add_group(Buffer *out, CommandGroup group) {
+    static const char *const titles[GROUP_COUNT] = {"Play", "Between moves", "Elsewhere", "Study",
+                                                    "The store"};
+    buffer_printf(out, "  %-14s", titles[group]);
+    for (size_t i = 0; i < command_count; i++)
+        if (commands[i].group == group && !(commands[i].flags & DAILY))
+            buffer_printf(out, " %s", commands[i].name);
+    buffer_add_char(out, '\n');
+}
+
 static void help_overview(App *app) {
     Buffer *out = &app->out, unused = {0};
     cJSON *list = cJSON_CreateArray();
     buffer_add(out, "Grasshopper: backgammon without dice, played by correspondence.\n\n"
-                    "Usage: grasshopper COMMAND [ARGUMENT...]\n");
+                    "Usage: grasshopper COMMAND [ARGUMENT...]\n\nTo begin with, and every day:\n");
     for (size_t i = 0; i < command_count; i++) {
-        if (commands[i].group)
-            buffer_printf(out, "\n%s:\n", commands[i].group);
-        buffer_printf(out, "  %-11s %s\n", commands[i].name, commands[i].summary);
+        if (commands[i].flags & DAILY)
+            buffer_printf(out, "  %-11s %s\n", commands[i].name, commands[i].summary);
         json_append(list, describe(&unused, &commands[i]));
     }
+    buffer_add(out, "\nThe others:\n");
+    for (CommandGroup group = 0; group < GROUP_COUNT; group++)
+        add_group(out, group);
     buffer_add(out, "\nEvery command takes:\n");
     add_options(out, NULL, COMMON_OPTIONS);
     buffer_add(out, "\n'grasshopper help COMMAND' has more, and 'man grasshopper' all of it.\n");

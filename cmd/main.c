@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "cmd/cli/helper.h"
 #include "cmd/commands.h"
 
 static bool check_args(App *app, const Command *command) {
@@ -33,7 +34,9 @@ static bool dispatch(App *app) {
     app->usage = command->usage;
     if (!check_args(app, command))
         return false;
-    if (!command->storeless && !store_open(&app->store, &app->error))
+    if (!command->run)
+        return helper_take_over(app);
+    if (!(command->flags & NO_STORE) && !store_open(&app->store, &app->error))
         return false;
     return command->run(app);
 }

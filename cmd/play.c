@@ -175,27 +175,25 @@ static bool run_command(Session *session, const Command *command, char *rest) {
     App *app = session->app;
     const char *words[MAX_WORDS + 1] = {command->name};
     size_t count = 1;
-    if (strncmp(command->usage, "[MATCH", strlen("[MATCH")) == 0 && command->run != cmd_play &&
-        command->run != cmd_restore)
-        words[count++] = session->name;
-    else if (command->run != cmd_rules && command->run != cmd_sync && command->run != cmd_help &&
-             command->run != cmd_stats)
+    if (!(command->flags & AT_PROMPT))
         return FAIL(&app->error, ERR_USAGE, "'%s' is a command for the shell; 'quit' goes there",
                     command->name);
-    if (command->run == cmd_say) {
+    if (command->args & ARG_ANY_MATCH)
+        words[count++] = session->name;
+    if (command->args & ARG_TEXT) {
         words[count++] = "--";
         words[count++] = rest;
+    } else {
+        while (count < MAX_WORDS && (words[count] = strtok_r(rest, " ", &rest)))
+            count++;
     }
-    while (command->run != cmd_say && count < MAX_WORDS &&
-           (words[count] = strtok_r(rest, " ", &rest)))
-        count++;
     if (session->shown != PRESENT)
         show_present(session); /* which is what the command is about */
     if (!run_words(app, words))
         return true;
-    if (command->run == cmd_sync)
+    if (command->flags & FETCHES)
         show_present(session);
-    return command->run != cmd_rematch || pick_each(app, PICK_LIVE, follow_rematch, session);
+    return !(command->flags & STARTS_NEXT) || pick_each(app, PICK_LIVE, follow_rematch, session);
 }
 
 static bool is_one_of(const char *word, const char *words) {

@@ -1,6 +1,7 @@
 /* Loading the network's libraries takes several times as long as a whole move. So the program is
  * linked twice from the same code: `grasshopper` without them, and `grasshopper-post` with them.
- * The first hands over to the second for the commands that need it; users see one command. */
+ * The first hands over to the second for the commands that the table marks as HEAVY; users see one
+ * command. */
 #ifndef CMD_CLI_HELPER_H
 #define CMD_CLI_HELPER_H
 
