@@ -79,6 +79,7 @@ typedef struct {
     App *app;
     char name[NAME_SIZE];
     StoredMatch match; /* as it stood when the prompt was shown */
+    Time began;        /* when the last command did */
     bool in_passing;
     int shown; /* the ply of an earlier board that is on the screen; or one of these two */
     Parting end;
@@ -163,10 +164,13 @@ static bool play_move(Session *session, char *text) {
     return true;
 }
 
+/* The match may have had other rematches before, and this one may be over already. */
 static bool follow_rematch(App *app, StoredMatch *next, void *context) {
     (void)app;
     Session *session = context;
-    if (strcmp(next->copy.log.header.follows, session->match.copy.id.text) == 0)
+    const Header *header = &next->copy.log.header;
+    if (strcmp(header->follows, session->match.copy.id.text) == 0 &&
+        header->created >= session->began)
         memcpy(session->name, next->name, NAME_SIZE);
     return true;
 }
@@ -189,11 +193,12 @@ static bool run_command(Session *session, const Command *command, char *rest) {
     }
     if (session->shown != PRESENT)
         show_present(session); /* which is what the command is about */
+    session->began = time_now();
     if (!run_words(app, words))
         return true;
     if (command->flags & FETCHES)
         show_present(session);
-    return !(command->flags & STARTS_NEXT) || pick_each(app, PICK_LIVE, follow_rematch, session);
+    return !(command->flags & STARTS_NEXT) || pick_each(app, PICK_ALL, follow_rematch, session);
 }
 
 static bool is_one_of(const char *word, const char *words) {

@@ -61,3 +61,11 @@ class FromAPipe(Case):
         self.assertIn("'help' lists", done.err)
         self.assertIn("computer-a, ply 1", done.out)
         self.assertEqual(self.home.json("log", "computer-a")["log"][-1]["text"], "again")
+
+    def test_it_follows_the_newest_rematch_even_if_that_is_over_at_once(self):
+        earlier = self.at("-1h")
+        self.home.run("new", "a", "computer:1", "--position", ABOUT_TO_WIN, env=earlier)
+        self.home.run("move", "off", env=earlier)
+        self.home.run("rematch", "--name", "older", env=earlier)
+        self.home.run("play", "a-computer", input="rematch\nsay again\n")
+        self.assertEqual(self.home.json("log", "computer-a")["log"][-1]["text"], "again")
