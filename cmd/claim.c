@@ -19,9 +19,11 @@ static bool check_time(App *app, const Game *game, const Entry *entry) {
 }
 
 static bool fetch(App *app, StoredMatch *match, SyncPass *pass) {
+    Routes mailboxes;
+    routes_of_mailboxes(&mailboxes, &app->settings);
     if (!sync_pass_add(app, match, pass))
         return false;
-    if (match->copy.log.header.kind != MATCH_LOCAL && !sync_pass_add_mailboxes(app, pass))
+    if (match->copy.log.header.kind != MATCH_LOCAL && !sync_pass_add_sources(app, pass, &mailboxes))
         return false;
     if (!sync_pass_run(app, pass))
         return false;

@@ -163,10 +163,7 @@ static bool revive(App *app, StoredMatch *match, const Route *route) {
 /* Returns whether the route was reached. */
 static bool test_route(App *app, Post *post, const Route *route, cJSON *results) {
     Outcome outcome = {0};
-    Notice notice;
-    notice_of_route_test(&notice, time_now());
-    bool reached = post_send(post, route, &notice, &outcome) &&
-                   (route->kind != ROUTE_MAIL || post_test_mailboxes(post, &outcome));
+    bool reached = post_test(post, route, &outcome);
     cJSON *result = cJSON_CreateObject();
     json_set_text(result, "label", route_label(route).text);
     json_set_bool(result, "reached", reached);

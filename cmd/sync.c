@@ -7,13 +7,11 @@
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"
 #include "cmd/view/words.h"
-#include "core/base/scan.h"
 #include "store/match/delivery.h"
 #include "store/match/reminder.h"
 #include "store/route/contact.h"
 
-/* Seconds between the passes of --watch. A public ntfy server allows a request every five. */
-enum { FOLDER_PAUSE = 2, TOPIC_PAUSE = 6, IMAP_PAUSE = 60 };
+enum { SHORTEST_PAUSE = 2 }; /* seconds between the passes of --watch */
 
 /* What is done for each match between fetching and the last deliveries */
 
@@ -88,10 +86,11 @@ static bool add_all(App *app, SyncPass *pass) {
     Routes routes;
     if (!pick_each(app, PICK_AS_STORED | (pass->quiet ? PICK_QUIETLY : 0), sync_pass_add, pass))
         return false;
-    bool ok = default_routes_load(&app->store, &routes, &app->error);
-    for (size_t i = 0; ok && i < routes.count; i++)
-        ok = sync_pass_add_source(app, pass, &routes.items[i]);
-    return ok && sync_pass_add_mailboxes(app, pass);
+    if (!default_routes_load(&app->store, &routes, &app->error) ||
+        !sync_pass_add_sources(app, pass, &routes))
+        return false;
+    routes_of_mailboxes(&routes, &app->settings);
+    return sync_pass_add_sources(app, pass, &routes);
 }
 
 static bool add_state(App *app, StoredMatch *match, void *states) {
@@ -127,17 +126,6 @@ static bool sync_once(App *app, SyncPass *pass) {
 
 /* --watch */
 
-static unsigned pause_after(const SyncPass *pass) {
-    unsigned seconds = 0;
-    for (size_t i = 0; i < pass->sources.count; i++) {
-        const char *spec = pass->sources.items[i];
-        seconds += scan_text(&spec, "ntfy+")   ? TOPIC_PAUSE
-                   : scan_text(&spec, "imap+") ? IMAP_PAUSE
-                                               : 0;
-    }
-    return seconds ? seconds : FOLDER_PAUSE;
-}
-
 /* The store is sound at every instant, so there is nothing to finish first. */
 static void stop(int number) {
     (void)number;
@@ -157,7 +145,8 @@ _Noreturn static void watch(App *app, unsigned interval) {
             app_complain(app);
         app_flush(app);
         quiet = app->status >= STATUS_UNDELIVERED;
-        sleep(interval ? interval : pause_after(&pass));
+        unsigned usual = pass.poll_seconds ? pass.poll_seconds : SHORTEST_PAUSE;
+        sleep(interval ? interval : usual);
         sync_pass_release(&pass);
     }
 }

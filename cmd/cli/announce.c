@@ -56,12 +56,13 @@ static void deliver(App *app, StoredMatch *match) {
 
 /* Tells an inviter how the invitation can get to the other player, and back. */
 static void explain_invitation(App *app, const StoredMatch *match) {
-    bool polled = settings_text(&app->settings, SETTING_MAIL_IMAP) ||
-                  settings_text(&app->settings, SETTING_MAIL_MAILDIR);
+    Routes mailboxes;
+    routes_of_mailboxes(&mailboxes, &app->settings);
+    bool polled = mailboxes.count > 0;
     for (size_t i = 0; i < match->ledger.route_count; i++) {
         const Route *route = &match->ledger.routes[i].route;
-        polled |= route_is_two_way(route);
-        if (route->kind == ROUTE_FOLDER)
+        polled |= route_type(route)->two_way;
+        if (route_type(route)->target == TARGET_FOLDER)
             buffer_printf(&app->out, "The code is also in the shared folder, as\n  %s\n",
                           strrchr(delivery_folder_file(match, route).text, '/') + 1);
     }
@@ -73,7 +74,8 @@ static void explain_invitation(App *app, const StoredMatch *match) {
 
 static bool is_mailed(const StoredMatch *match) {
     for (size_t i = 0; i < match->ledger.route_count; i++)
-        if (match->ledger.routes[i].route.kind == ROUTE_MAIL && match->ledger.routes[i].opened)
+        if (route_type(&match->ledger.routes[i].route)->target == TARGET_ADDRESS &&
+            match->ledger.routes[i].opened)
             return true;
     return false;
 }

@@ -86,7 +86,7 @@ static bool add_route(App *app, const Option *option, Routes *routes, Route *mad
         return false;
     if (made_topic)
         *made = route;
-    if (mention && (route.kind == ROUTE_SLACK || route.kind == ROUTE_DISCORD)) {
+    if (mention && route_type(&route)->mention_letters) {
         *mentioned = true;
         if (!route_set_mention(&route, mention, &app->error))
             return false;
@@ -170,5 +170,5 @@ bool setup_start(App *app, StoredMatch *match) {
 void setup_tell_topic(App *app, const Route *made) {
     if (made->target[0])
         buffer_printf(&app->out, "\nTo have your phone ring, subscribe in the ntfy app to\n  %s\n",
-                      route_shared_spec(made).text + sizeof "ntfy");
+                      strchr(route_shared_spec(made).text, '+') + 1);
 }

@@ -69,8 +69,8 @@ static bool take_bounce(MailTask *task) {
         return true; /* a mere warning of delay is no news */
     for (size_t i = 0; i < task->match.ledger.route_count; i++) {
         RouteState *state = &task->match.ledger.routes[i];
-        if (state->route.kind == ROUTE_MAIL && text_holds(report, state->route.target) &&
-            !note_bounce(task, state))
+        if (route_type(&state->route)->target == TARGET_ADDRESS &&
+            text_holds(report, state->route.target) && !note_bounce(task, state))
             return false;
     }
     return save(task);

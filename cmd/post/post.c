@@ -3,20 +3,19 @@
 #include <assert.h>
 #include <sodium.h>
 
-#include "cmd/post/mail/account.h"
-
 static const struct {
     bool (*send)(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
     bool (*fetch)(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
-} carriers[] = {
+    bool (*test)(Post *post, const Route *route, Outcome *outcome); /* of a mailbox */
+} carriers[ROUTE_KIND_COUNT] = {
     [ROUTE_JSON] = {webhook_send, NULL},
     [ROUTE_SLACK] = {slack_send, NULL},
     [ROUTE_DISCORD] = {discord_send, NULL},
     [ROUTE_NTFY] = {ntfy_send, ntfy_fetch},
     [ROUTE_FOLDER] = {folder_send, folder_fetch},
     [ROUTE_MAIL] = {mail_send, NULL},
-    [ROUTE_IMAP] = {NULL, imap_fetch},
-    [ROUTE_MAILDIR] = {NULL, maildir_fetch},
+    [ROUTE_IMAP] = {NULL, imap_fetch, imap_test},
+    [ROUTE_MAILDIR] = {NULL, maildir_fetch, maildir_test},
 };
 
 bool post_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) {
@@ -30,11 +29,16 @@ bool post_send(Post *post, const Route *route, const Notice *notice, Outcome *ou
     return carriers[route->kind].send(post, route, notice, outcome);
 }
 
-bool post_test_mailboxes(Post *post, Outcome *outcome) {
-    const char *url = settings_text(post->settings, SETTING_MAIL_IMAP);
-    const char *path = settings_text(post->settings, SETTING_MAIL_MAILDIR);
-    return (!url || imap_test(post, url, outcome)) &&
-           (!path || maildir_test(path, &outcome->error));
+bool post_test(Post *post, const Route *route, Outcome *outcome) {
+    Notice notice;
+    Routes mailboxes = {.count = 0};
+    notice_of_route_test(&notice, time_now());
+    if (route_type(route)->target == TARGET_ADDRESS)
+        routes_of_mailboxes(&mailboxes, post->settings);
+    bool ok = post_send(post, route, &notice, outcome);
+    for (size_t i = 0; ok && i < mailboxes.count; i++)
+        ok = carriers[mailboxes.items[i].kind].test(post, &mailboxes.items[i], outcome);
+    return ok;
 }
 
 void post_release(Post *post) {

@@ -38,8 +38,8 @@ bool post_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
 bool post_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
 void post_release(Post *post);
 
-/* Logs in to each mailbox in the settings, and reads nothing. */
-bool post_test_mailboxes(Post *post, Outcome *outcome);
+/* Sends a test message. For mail, it also logs in to each mailbox, and reads nothing. */
+bool post_test(Post *post, const Route *route, Outcome *outcome);
 
 bool webhook_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
 bool slack_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
@@ -52,5 +52,8 @@ bool imap_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
 bool maildir_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
 bool ntfy_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
 bool folder_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
+
+bool imap_test(Post *post, const Route *route, Outcome *outcome);
+bool maildir_test(Post *post, const Route *route, Outcome *outcome);
 
 #endif

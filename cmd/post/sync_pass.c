@@ -18,24 +18,22 @@ enum { WORKERS_AT_ONCE = 32 };
 enum { CHANGED = 'c', DOWN = 'd', UNFETCHED = 'u' };
 
 static bool add_source(App *app, SyncPass *pass, const Route *route) {
-    return names_include(&pass->sources, route_spec(route).text, &app->error) &&
-           names_include(&pass->hosts, route_host(route).text, &app->error);
+    const RouteType *type = route_type(route);
+    RouteText spec = route_spec(route);
+    if (!pass->fetch || !(type->two_way || type->target == TARGET_MAILBOX) ||
+        names_contain(&pass->sources, spec.text))
+        return true;
+    pass->poll_seconds += type->poll_seconds;
+    if (!names_include(&pass->hosts, route_host(route).text, &app->error))
+        return false;
+    return names_add(&pass->sources, spec.text, strlen(spec.text), &app->error);
 }
 
-bool sync_pass_add_source(App *app, SyncPass *pass, const Route *route) {
-    return !pass->fetch || !route_is_two_way(route) || add_source(app, pass, route);
-}
-
-static bool add_mailbox(App *app, SyncPass *pass, RouteKind kind, SettingKey key) {
-    const char *target = settings_text(&app->settings, key);
-    Route route = {.kind = kind};
-    return !target || !copy_text(route.target, sizeof route.target, target) ||
-           add_source(app, pass, &route);
-}
-
-bool sync_pass_add_mailboxes(App *app, SyncPass *pass) {
-    return add_mailbox(app, pass, ROUTE_IMAP, SETTING_MAIL_IMAP) &&
-           add_mailbox(app, pass, ROUTE_MAILDIR, SETTING_MAIL_MAILDIR);
+bool sync_pass_add_sources(App *app, SyncPass *pass, const Routes *routes) {
+    for (size_t i = 0; i < routes->count; i++)
+        if (!add_source(app, pass, &routes->items[i]))
+            return false;
+    return true;
 }
 
 bool sync_pass_add(App *app, StoredMatch *match, void *context) {
@@ -44,7 +42,7 @@ bool sync_pass_add(App *app, StoredMatch *match, void *context) {
         const RouteState *state = &match->ledger.routes[i];
         if (!names_include(&pass->hosts, route_host(&state->route).text, &app->error))
             return false;
-        if (stored_is_remote(match) && !sync_pass_add_source(app, pass, &state->route))
+        if (stored_is_remote(match) && !add_source(app, pass, &state->route))
             return false;
     }
     return match->ledger.route_count == 0 ||
@@ -85,7 +83,7 @@ static bool fetch_from_cursor(HostJob *job, const Route *route, Outcome *outcome
     Fetch fetch = {.take = take, .context = job};
     if (!store_lock_job(&app->store, source.text, 0, &outcome->error))
         return !error_is_fault(&outcome->error); /* another sync is reading it */
-    job->inbox.personal = route->kind == ROUTE_IMAP || route->kind == ROUTE_MAILDIR;
+    job->inbox.personal = route_type(route)->target == TARGET_MAILBOX;
     bool ok = cursor_load(&app->store, source.text, &old, &outcome->error);
     fetch.old_cursor = buffer_text(&old);
     ok = ok && post_fetch(&job->sender.post, route, &fetch, outcome);

@@ -13,7 +13,8 @@ typedef struct {
 
     Names matches;
     Names hosts;
-    Names sources; /* the specs of the routes to fetch from */
+    Names sources;         /* the specs of the routes to fetch from */
+    unsigned poll_seconds; /* how long they want to be left alone between passes */
 
     Names changed;  /* the matches that fetching has changed */
     Names down;     /* hosts that did not answer, and are left out of a further run */
@@ -24,11 +25,8 @@ typedef struct {
 /* Takes the match along, with its routes. `pass` is untyped so that this can be a Visit. */
 bool sync_pass_add(App *app, StoredMatch *match, void *pass);
 
-/* Fetches from the route too, if turns come in by it. */
-bool sync_pass_add_source(App *app, SyncPass *pass, const Route *route);
-
-/* Fetches from the mailboxes in the settings too. */
-bool sync_pass_add_mailboxes(App *app, SyncPass *pass);
+/* Fetches from these routes too, where turns come in by them. */
+bool sync_pass_add_sources(App *app, SyncPass *pass, const Routes *routes);
 
 /* How the deliveries went is then in the ledgers. */
 bool sync_pass_run(App *app, SyncPass *pass);

@@ -123,7 +123,7 @@ cJSON *state_plans(const StoredMatch *match) {
 
 cJSON *state_route(const RouteState *progress, unsigned owed) {
     cJSON *route = cJSON_CreateObject();
-    json_set_text(route, "kind", route_kind_name(progress->route.kind));
+    json_set_text(route, "kind", route_type(&progress->route)->name);
     json_set_text(route, "label", route_label(&progress->route).text);
     json_set_number(route, "undelivered", owed);
     json_set_text(route, "problem", progress->problem[0] ? progress->problem : NULL);

@@ -93,7 +93,7 @@ static void note_reply_route(Ledger *ledger, const char *spec) {
     Route route;
     Error ignored;
     if (spec && strlen(spec) <= MAX_REPLY_ROUTE && route_from_spec(&route, spec, &ignored) &&
-        route_may_be_shared(&route) && !ledger_find(ledger, &route))
+        route_type(&route)->shareable && !ledger_find(ledger, &route))
         ledger->offered = route_spec(&route);
 }
 
@@ -119,7 +119,7 @@ void delivery_note_merge(StoredMatch *match, const MergeResult *result) {
 
 void delivery_note_repeat(Ledger *ledger) {
     for (size_t i = 0; i < ledger->route_count; i++)
-        if (ledger->routes[i].route.kind == ROUTE_NTFY)
+        if (route_type(&ledger->routes[i].route)->target == TARGET_TOPIC)
             ledger->routes[i].receipted = 0;
 }
 
@@ -213,7 +213,7 @@ bool delivery_adopt_offered(StoredMatch *match, Error *error) {
 bool delivery_owes_receipt(const StoredMatch *match, const RouteState *state) {
     Side seat = role_seat(match->role);
     return stored_is_remote(match) && seat != NOBODY && match->copy.signatures[seat].key.text[0] &&
-           route_is_two_way(&state->route) &&
+           route_type(&state->route)->two_way &&
            state->receipted < match->copy.log.chains[opponent(seat)].length;
 }
 
@@ -237,7 +237,7 @@ bool delivery_is_settled(const StoredMatch *match, Time now) {
     if (stored_is_live(match) || delivery_is_pending(match))
         return false;
     for (size_t i = 0; stored_is_remote(match) && i < match->ledger.route_count; i++)
-        if (route_is_two_way(&match->ledger.routes[i].route))
+        if (route_type(&match->ledger.routes[i].route)->two_way)
             return now > match_last_change(&match->copy.log) + RELAY_PATIENCE;
     return true;
 }

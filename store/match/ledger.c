@@ -172,7 +172,8 @@ RouteState *ledger_find(Ledger *ledger, const Route *route) {
 }
 
 bool ledger_is_guest(const Ledger *ledger, const Route *route) {
-    return route->kind == ROUTE_MAIL && address_equal(route->target, ledger->guest.address.text);
+    return route_type(route)->target == TARGET_ADDRESS &&
+           address_equal(route->target, ledger->guest.address.text);
 }
 
 void ledger_remove(Ledger *ledger, size_t index) {

@@ -42,5 +42,5 @@ bool reminder_is_owed(const StoredMatch *match, const RouteState *state) {
     return ledger->reminder && state->reminded != ledger->reminder &&
            ledger->reminder_entries == game_entries(&match->copy.game) && stored_is_live(match) &&
            game_turn(&match->copy.game) != role_seat(match->role) &&
-           state->route.kind != ROUTE_FOLDER;
+           route_type(&state->route)->reminds;
 }

@@ -12,20 +12,9 @@
 #include "core/text/text.h"
 #include "store/store.h"
 
-static const char *const kind_names[] = {
-    [ROUTE_JSON] = "json", [ROUTE_SLACK] = "slack",     [ROUTE_DISCORD] = "discord",
-    [ROUTE_NTFY] = "ntfy", [ROUTE_FOLDER] = "folder",   [ROUTE_MAIL] = "mail",
-    [ROUTE_IMAP] = "imap", [ROUTE_MAILDIR] = "maildir",
-};
-
-static const struct {
-    const char *host;
-    RouteKind kind;
-} known_hosts[] = {
-    {"hooks.slack.com", ROUTE_SLACK},      {"discord.com", ROUTE_DISCORD},
-    {"discordapp.com", ROUTE_DISCORD},     {"ptb.discord.com", ROUTE_DISCORD},
-    {"canary.discord.com", ROUTE_DISCORD}, {"ntfy.sh", ROUTE_NTFY},
-};
+const RouteType *route_type(const Route *route) {
+    return &route_types[route->kind];
+}
 
 /* SCHEME:// [LOGIN@] HOST[:PORT] REST. The plain executable has no libcurl to ask. */
 typedef struct {
@@ -44,8 +33,8 @@ static UrlParts split_url(const char *url) {
     return parts;
 }
 
-static bool is_web(RouteKind kind) {
-    return kind <= ROUTE_NTFY;
+static bool is_web(const Route *route) {
+    return route_type(route)->target == TARGET_URL || route_type(route)->target == TARGET_TOPIC;
 }
 
 /* Messages never quote the URL, which may be a secret with one letter wrong. */
@@ -69,11 +58,11 @@ static bool check_url(const char *url, Error *error) {
 
 static RouteKind kind_of_host(const char *url) {
     UrlParts parts = split_url(url);
-    size_t length = strcspn(parts.host, ":/?#");
-    for (size_t i = 0; i < COUNT_OF(known_hosts); i++)
-        if (strlen(known_hosts[i].host) == length &&
-            strncasecmp(known_hosts[i].host, parts.host, length) == 0)
-            return known_hosts[i].kind;
+    Formatted host = formatted("%.*s", (int)strcspn(parts.host, ":/?#"), parts.host);
+    for (RouteKind kind = 0; kind < ROUTE_KIND_COUNT; kind++)
+        for (size_t i = 0; i < COUNT_OF(route_types->hosts) && route_types[kind].hosts[i]; i++)
+            if (strcasecmp(route_types[kind].hosts[i], host.text) == 0)
+                return kind;
     return ROUTE_JSON;
 }
 
@@ -84,9 +73,9 @@ static bool set_target(Route *route, const char *target, Error *error) {
 
 /* Takes "KIND+" off the front of `*spec`. */
 static bool scan_kind(const char **spec, RouteKind *kind) {
-    for (size_t i = 0; i < COUNT_OF(kind_names); i++) {
+    for (size_t i = 0; i < ROUTE_KIND_COUNT; i++) {
         const char *rest = *spec;
-        if (scan_word(&rest, kind_names[i]) && scan_text(&rest, "+")) {
+        if (scan_word(&rest, route_types[i].name) && scan_text(&rest, "+")) {
             *spec = rest;
             *kind = (RouteKind)i;
             return true;
@@ -116,13 +105,13 @@ bool route_from_webhook(Route *route, const char *url, bool *made_topic, Error *
     const char *rest = url;
     *route = (Route){0};
     *made_topic = false;
-    bool styled = scan_kind(&rest, &route->kind) && is_web(route->kind);
+    bool styled = scan_kind(&rest, &route->kind) && is_web(route);
     url = styled ? rest : url;
     if (!set_target(route, url, error) || !check_url(url, error))
         return false;
     if (!styled)
         route->kind = kind_of_host(url);
-    return route->kind != ROUTE_NTFY || settle_topic(route, made_topic, error);
+    return route_type(route)->target != TARGET_TOPIC || settle_topic(route, made_topic, error);
 }
 
 bool route_from_folder(Route *route, const char *path, Error *error) {
@@ -151,8 +140,8 @@ bool route_from_address(Route *route, const char *text, Error *error) {
 }
 
 bool route_set_mention(Route *route, const char *user, Error *error) {
-    const char *letters = route->kind == ROUTE_DISCORD ? ASCII_DIGITS : ASCII_DIGITS ASCII_LETTERS;
-    if (user[0] && user[strspn(user, letters)] == '\0' &&
+    const char *letters = route_type(route)->mention_letters;
+    if (letters && user[0] && user[strspn(user, letters)] == '\0' &&
         copy_text(route->mention, sizeof route->mention, user))
         return true;
     error_set(error, ERR_BAD_ROUTE, "'%.40s' is not a user ID to mention", user);
@@ -161,7 +150,7 @@ bool route_set_mention(Route *route, const char *user, Error *error) {
 
 RouteText route_spec(const Route *route) {
     RouteText spec;
-    snprintf(spec.text, sizeof spec.text, "%s+%s", kind_names[route->kind], route->target);
+    snprintf(spec.text, sizeof spec.text, "%s+%s", route_type(route)->name, route->target);
     return spec;
 }
 
@@ -171,32 +160,28 @@ bool route_from_spec(Route *route, const char *spec, Error *error) {
     *route = (Route){0};
     if (!scan_kind(&target, &route->kind) || !text_is_clean(spec))
         return FAIL(error, ERR_BAD_ROUTE, "the route is of no known kind");
-    if (route->kind == ROUTE_MAIL)
+    if (route_type(route)->target == TARGET_ADDRESS)
         return route_from_address(route, target, error);
-    if (!is_web(route->kind))
+    if (!is_web(route))
         return set_target(route, target, error);
     return route_from_webhook(route, spec, &made_topic, error) &&
            (!made_topic || FAIL(error, ERR_BAD_ROUTE, "the ntfy route has no topic"));
 }
 
-bool route_may_be_shared(const Route *route) {
-    return is_web(route->kind) || route->kind == ROUTE_MAIL;
-}
-
 RouteText route_shared_spec(const Route *route) {
-    if (route->kind != ROUTE_NTFY)
+    if (route_type(route)->target != TARGET_TOPIC)
         return route_spec(route);
     RouteText spec;
     UrlParts parts = split_url(route->target);
-    snprintf(spec.text, sizeof spec.text, "ntfy+%.*s%.*s", parts.scheme_length, route->target,
-             (int)strcspn(parts.host, "?#"), parts.host);
+    snprintf(spec.text, sizeof spec.text, "%s+%.*s%.*s", route_type(route)->name,
+             parts.scheme_length, route->target, (int)strcspn(parts.host, "?#"), parts.host);
     return spec;
 }
 
 RouteText route_host(const Route *route) {
-    if (route->kind == ROUTE_MAIL)
+    if (route_type(route)->target == TARGET_ADDRESS)
         return (RouteText){"mail"};
-    if (!is_web(route->kind))
+    if (!is_web(route))
         return route_spec(route);
     RouteText host;
     UrlParts parts = split_url(route->target);
@@ -207,26 +192,18 @@ RouteText route_host(const Route *route) {
 
 RouteText route_label(const Route *route) {
     RouteText label;
-    const char *kind = route->kind == ROUTE_JSON ? "webhook" : kind_names[route->kind];
-    if (is_web(route->kind))
+    const char *kind = route_type(route)->label;
+    if (is_web(route))
         snprintf(label.text, sizeof label.text, "%s %.300s/...", kind, route_host(route).text);
     else
         snprintf(label.text, sizeof label.text, "%s %s", kind, route->target);
     return label;
 }
 
-const char *route_kind_name(RouteKind kind) {
-    return kind_names[kind];
-}
-
 bool route_equal(const Route *a, const Route *b) {
-    if (a->kind == ROUTE_MAIL && b->kind == ROUTE_MAIL)
+    if (a->kind == b->kind && route_type(a)->target == TARGET_ADDRESS)
         return address_equal(a->target, b->target);
     return strcmp(route_shared_spec(a).text, route_shared_spec(b).text) == 0;
-}
-
-bool route_is_two_way(const Route *route) {
-    return route->kind == ROUTE_NTFY || route->kind == ROUTE_FOLDER;
 }
 
 void route_to_json(const Route *route, cJSON *object) {
@@ -268,6 +245,17 @@ bool routes_add_all(Routes *routes, const Routes *more, Error *error) {
         if (!routes_add(routes, &more->items[i], error))
             return false;
     return true;
+}
+
+void routes_of_mailboxes(Routes *routes, const Settings *settings) {
+    routes->count = 0;
+    for (RouteKind kind = 0; kind < ROUTE_KIND_COUNT; kind++) {
+        const char *target = settings_text(settings, route_types[kind].setting);
+        Route route = {kind};
+        if (route_types[kind].target == TARGET_MAILBOX && target &&
+            copy_text(route.target, sizeof route.target, target))
+            routes->items[routes->count++] = route;
+    }
 }
 
 cJSON *routes_to_json(const Routes *routes) {

@@ -3,21 +3,9 @@
 #define STORE_ROUTE_ROUTE_H
 
 #include "core/text/json.h"
+#include "store/route/kind.h"
 
 enum { TARGET_SIZE = 1024, MAX_ROUTES = 12 };
-
-typedef enum {
-    ROUTE_JSON,
-    ROUTE_SLACK,
-    ROUTE_DISCORD,
-    ROUTE_NTFY,
-    ROUTE_FOLDER,
-    ROUTE_MAIL,
-
-    /* Mailboxes. They come from the settings and serve all matches, and turns only come in. */
-    ROUTE_IMAP,
-    ROUTE_MAILDIR,
-} RouteKind;
 
 typedef struct {
     RouteKind kind;
@@ -28,6 +16,8 @@ typedef struct {
 typedef struct {
     char text[TARGET_SIZE + 16];
 } RouteText;
+
+const RouteType *route_type(const Route *route);
 
 /* From what a user gave to --webhook. An ntfy server without a topic gets a random one, which
  * sets `*made_topic`. */
@@ -40,9 +30,6 @@ bool route_set_mention(Route *route, const char *user, Error *error);
 RouteText route_spec(const Route *route);
 bool route_from_spec(Route *route, const char *spec, Error *error);
 
-/* Whether an opponent may ask us to use it: it is no path and no mailbox. */
-bool route_may_be_shared(const Route *route);
-
 /* The spec that an opponent may be given: without the login that an ntfy URL may hold. */
 RouteText route_shared_spec(const Route *route);
 
@@ -52,11 +39,7 @@ RouteText route_label(const Route *route);
 /* What routes have in common when one failure stops them all: the server, or the folder. */
 RouteText route_host(const Route *route);
 
-const char *route_kind_name(RouteKind kind);
 bool route_equal(const Route *a, const Route *b);
-
-/* Whether turns also come in by it, so that sync polls it and answers with receipts. */
-bool route_is_two_way(const Route *route);
 
 void route_to_json(const Route *route, cJSON *object);
 bool route_from_json(Route *route, const cJSON *object, Error *error);
@@ -73,6 +56,9 @@ void routes_remove(Routes *routes, size_t index);
 /* A route that is there already is replaced. */
 bool routes_add(Routes *routes, const Route *route, Error *error);
 bool routes_add_all(Routes *routes, const Routes *more, Error *error);
+
+/* The mailboxes that the settings name. */
+void routes_of_mailboxes(Routes *routes, const Settings *settings);
 
 /* As an array, which may be missing. */
 cJSON *routes_to_json(const Routes *routes);

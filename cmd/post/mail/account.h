@@ -18,7 +18,4 @@ bool smtp_submit(Post *post, const char *from, const char *to, const Buffer *mes
                  Outcome *outcome);
 bool sendmail_submit(Post *post, const char *to, const Buffer *message, Outcome *outcome);
 
-bool imap_test(Post *post, const char *url, Outcome *outcome);
-bool maildir_test(const char *path, Error *error);
-
 #endif

@@ -73,9 +73,9 @@ static bool open_mailbox(Mailbox *box, const char *url) {
     return ok;
 }
 
-bool imap_test(Post *post, const char *url, Outcome *outcome) {
+bool imap_test(Post *post, const Route *route, Outcome *outcome) {
     Mailbox box = {.post = post, .outcome = outcome};
-    bool ok = open_mailbox(&box, url);
+    bool ok = open_mailbox(&box, route->target);
     buffer_release(&box.reply.data);
     return ok;
 }

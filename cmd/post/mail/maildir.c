@@ -31,9 +31,10 @@ static bool describe(const char *path, Buffer *stamp, Error *error) {
     return buffer_check(stamp, error);
 }
 
-bool maildir_test(const char *path, Error *error) {
+bool maildir_test(Post *post, const Route *route, Outcome *outcome) {
+    (void)post;
     Buffer stamp = {0};
-    bool ok = describe(path, &stamp, error);
+    bool ok = describe(route->target, &stamp, &outcome->error);
     buffer_release(&stamp);
     return ok;
 }

@@ -1,0 +1,42 @@
+/* The kinds of route, and all that other code may ask about a kind. How each is sent and fetched
+ * needs libcurl, and so is a table of its own, in cmd/post/post.c. */
+#ifndef STORE_ROUTE_KIND_H
+#define STORE_ROUTE_KIND_H
+
+#include "store/settings.h"
+
+typedef enum {
+    ROUTE_JSON,
+    ROUTE_SLACK,
+    ROUTE_DISCORD,
+    ROUTE_NTFY,
+    ROUTE_FOLDER,
+    ROUTE_MAIL,
+    ROUTE_IMAP,
+    ROUTE_MAILDIR,
+    ROUTE_KIND_COUNT
+} RouteKind;
+
+typedef enum {
+    TARGET_URL,
+    TARGET_TOPIC, /* the URL of a relay's topic. A relay forgets, and its login is never shared */
+    TARGET_FOLDER,
+    TARGET_ADDRESS,
+    TARGET_MAILBOX, /* from the settings. It serves all matches, and turns only come in by it */
+} TargetForm;
+
+typedef struct {
+    const char *name, *label; /* in files and JSON; and for people */
+    TargetForm target;
+    bool two_way;   /* turns also come in by it, so sync polls it and answers with receipts */
+    bool shareable; /* an opponent may ask us to use it */
+    bool reminds;   /* somebody reads it */
+    unsigned poll_seconds;       /* what each such source adds to the pause of `sync --watch` */
+    const char *mention_letters; /* what its users' IDs are made of; NULL where nobody is pinged */
+    const char *hosts[4];        /* known to be of this kind */
+    SettingKey setting;          /* that names a mailbox */
+} RouteType;
+
+extern const RouteType route_types[ROUTE_KIND_COUNT];
+
+#endif
