@@ -93,6 +93,6 @@ bool cmd_version(App *app) {
     buffer_add(&app->out, "grasshopper " VERSION "\n");
     app_reply(app, cJSON_CreateObject());
     json_set_text(app->reply, "version", VERSION);
-    json_set_number(app->reply, "format", FORMAT_VERSION);
+    json_set_number(app->reply, "format", MATCH_FORMAT);
     return true;
 }

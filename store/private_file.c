@@ -1,10 +1,9 @@
 #include "store/private_file.h"
 
-#include "core/base/version.h"
 #include "core/text/text.h"
 #include "store/file.h"
 
-cJSON *private_file_load(const char *path, Error *error) {
+cJSON *private_file_load(const char *path, int newest, Error *error) {
     Buffer text = {0};
     cJSON *root = NULL;
     bool absent = file_is_absent(path);
@@ -13,7 +12,7 @@ cJSON *private_file_load(const char *path, Error *error) {
     else if (file_read(path, (size_t)16 * MEGABYTE, &text, error) && text_decode(&text, error))
         root = json_parse(buffer_text(&text), error);
     buffer_release(&text);
-    if (root && (absent || json_check_format(root, error)))
+    if (root && (absent || json_check_format(root, newest, error)))
         return root;
     cJSON_Delete(root);
     if (error->code != ERR_IO)
@@ -24,7 +23,8 @@ cJSON *private_file_load(const char *path, Error *error) {
 
 bool private_file_save(const char *path, cJSON *root, Error *error) {
     Buffer text = {0};
-    json_set_number(root, "format", FORMAT_VERSION);
+    if (!json_get(root, "format"))
+        json_set_number(root, "format", 1);
     json_print_indented(&text, root);
     buffer_add_char(&text, '\n');
     bool ok = file_save(path, &text, error);

@@ -1,12 +1,15 @@
-/* The store's small private files, in JSON. */
+/* The store's small private files, in JSON. `newest` is from core/base/version.h. */
 #ifndef STORE_PRIVATE_FILE_H
 #define STORE_PRIVATE_FILE_H
 
+#include "core/base/version.h"
 #include "core/text/json.h"
 
-/* A file that is absent loads as an empty object. Errors name the
- * path. private_file_save adds the format version and deletes `root`. */
-cJSON *private_file_load(const char *path, Error *error);
+/* A file that is absent loads as an empty object. Errors name the path. */
+cJSON *private_file_load(const char *path, int newest, Error *error);
+
+/* Deletes `root`. It is saved as format 1, unless it has a "format" because it needs a later one.
+ */
 bool private_file_save(const char *path, cJSON *root, Error *error);
 
 #endif

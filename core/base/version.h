@@ -3,7 +3,14 @@
 
 #define VERSION "0.1.0"
 
-/* Of match files, private files and turn codes. grasshopper(5) describes it. */
-enum { FORMAT_VERSION = 1 };
+/* The newest version of each format that can be read; grasshopper(5) describes them. Whatever is
+ * written gets the lowest version that holds it, so that older programs can still read it. */
+enum {
+    MATCH_FORMAT = 1,
+    TURN_FORMAT = 1,
+    LEDGER_FORMAT = 1,
+    CONTACT_FORMAT = 1,
+    DEFAULT_ROUTES_FORMAT = 1
+};
 
 #endif

@@ -6,7 +6,8 @@
 #include "core/base/scan.h"
 #include "core/rules/notation.h"
 
-/* A new field goes at the end and is left out by default, so that no identity changes. */
+/* A new field goes at the end and is left out by default, so that no identity changes. Signed text
+ * cannot pass over a field, so it also needs a new format, for the matches that use it. */
 typedef enum {
     RULES,
     KIND,
@@ -32,6 +33,8 @@ static const char *const field_names[] = {
     [FOLLOWS] = "follows",  [CONTINUES] = "continues", [CLOCK] = "clock",
     [LEAVE] = "leave",      [AUTO_PASS] = "auto-pass", [ENGINE_ALLOWED] = "engine-allowed",
 };
+
+static const Field last_field_of_format[] = {[1] = ENGINE_ALLOWED};
 
 static const char *const kind_names[] = {
     [MATCH_LOCAL] = "local", [MATCH_REMOTE] = "remote", [MATCH_GUEST] = "guest"};
@@ -152,6 +155,16 @@ bool header_check(const Header *header, Error *error) {
     return true;
 }
 
+int header_lowest_format(const Header *header) {
+    HeaderField field;
+    unsigned format = 1;
+    for (unsigned i = 0; header_field(header, i, &field); i++)
+        while (field.value[0] && format + 1 < COUNT_OF(last_field_of_format) &&
+               i > last_field_of_format[format])
+            format++;
+    return (int)format;
+}
+
 int header_level(const Header *header, Side seat) {
     const char *name = header->players[seat];
     int64_t level;
@@ -165,7 +178,7 @@ bool header_has_computer(const Header *header) {
     return header_level(header, WHITE) || header_level(header, BLACK);
 }
 
-void header_format(const Header *header, Buffer *out) {
+void header_add_text(const Header *header, Buffer *out) {
     HeaderField field;
     for (unsigned i = 0; header_field(header, i, &field); i++)
         if (field.value[0])

@@ -1,5 +1,5 @@
 /* The part of a match that never changes. Files and turn codes both hold it as named text fields,
- * and the hash of header_format's text is the match's identity. */
+ * and the hash of header_add_text's text is the match's identity. */
 #ifndef CORE_MATCH_HEADER_H
 #define CORE_MATCH_HEADER_H
 
@@ -51,11 +51,14 @@ Header header_blank(void);
 bool header_set(Header *header, const char *name, const char *value, Error *error);
 bool header_check(const Header *header, Error *error);
 
+/* The lowest format of match file and turn that has all the fields which this header uses. */
+int header_lowest_format(const Header *header);
+
 /* The engine sits in a local match under the name "computer:LEVEL". 0 for a person. */
 int header_level(const Header *header, Side seat);
 bool header_has_computer(const Header *header);
 
 /* A line "name value" for each field that is present. */
-void header_format(const Header *header, Buffer *out);
+void header_add_text(const Header *header, Buffer *out);
 
 #endif

@@ -97,8 +97,8 @@ bool match_json_parse(SignedMatch *copy, const char *text, Error *error) {
     static const char *const keys[] = {"format",  "written_by", "id", "header",
                                        "entries", "seals",      NULL};
     cJSON *root = json_parse(text, error);
-    bool ok = root && json_check_format(root, error) && json_check_keys(root, keys, error) &&
-              read_header(copy, root, error) &&
+    bool ok = root && json_check_format(root, MATCH_FORMAT, error) &&
+              json_check_keys(root, keys, error) && read_header(copy, root, error) &&
               read_entries(copy, json_get(root, "entries"), error) &&
               read_signatures(copy, json_get(root, "seals"), error) &&
               match_check(&copy->log, &copy->game, error);
@@ -151,7 +151,7 @@ static void format_entries(const Match *match, Buffer *out) {
 
 void match_json_format(const SignedMatch *copy, Buffer *out) {
     buffer_printf(out, "{\n  \"format\": %d,\n  \"written_by\": \"%s\",\n  \"id\": \"%s\",\n",
-                  FORMAT_VERSION, VERSION, copy->id.text);
+                  header_lowest_format(&copy->log.header), VERSION, copy->id.text);
     format_header(&copy->log.header, out);
     format_entries(&copy->log, out);
     if (signed_is_remote(copy)) {

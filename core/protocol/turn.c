@@ -41,12 +41,12 @@ static bool check_version(const char *text, Error *error) {
     if (!scan_text(&text, "grasshopper ") || !scan_number(&text, INT32_MAX, &format) ||
         !scan_text(&text, " ") || !scan_until(&text, "\n", version, sizeof version) || format == 0)
         return FAIL(error, ERR_BAD_CODE, "a turn code does not hold a turn");
-    if (format <= FORMAT_VERSION)
+    if (format <= TURN_FORMAT)
         return true;
     error_set(error, ERR_NEWER_CODE,
               "the turn comes from grasshopper %s, with format %d; this is grasshopper %s, which "
               "reads format %d",
-              version, (int)format, VERSION, FORMAT_VERSION);
+              version, (int)format, VERSION, TURN_FORMAT);
     return FAIL_HINT(error, "upgrade grasshopper, then receive the same turn again");
 }
 
@@ -183,8 +183,9 @@ static bool write_contents(const SignedMatch *copy, const TurnAuthor *author,
     Side invited = opponent(copy->log.header.host);
     EntryCounts has = match_counts(&copy->log);
     Buffer text = {0};
-    buffer_printf(&text, "grasshopper %d %s\nturn %s %s %u %u %s\n", FORMAT_VERSION, VERSION,
-                  copy->id.text, side_name(author->seat), has.of[WHITE], has.of[BLACK],
+    buffer_printf(&text, "grasshopper %d %s\nturn %s %s %u %u %s\n",
+                  header_lowest_format(&copy->log.header), VERSION, copy->id.text,
+                  side_name(author->seat), has.of[WHITE], has.of[BLACK],
                   key_tag(&copy->signatures[invited].key).text);
     /* The reply route travels until the opponent is known to have had it. */
     bool answered = author->seat == invited ? author->confirmed > 0 : has.of[invited] > 0;

@@ -123,17 +123,17 @@ bool json_number(const cJSON *object, const char *key, int64_t max, int64_t *num
     return true;
 }
 
-bool json_check_format(const cJSON *root, Error *error) {
+bool json_check_format(const cJSON *root, int newest, Error *error) {
     int64_t format;
     const char *writer = json_string(root, "written_by");
     if (!json_number(root, "format", INT_MAX, &format, error) || format == 0)
         return FAIL(error, ERR_DAMAGED, "it has no format version, so it is not one of our files");
-    if (format <= FORMAT_VERSION)
+    if (format <= newest)
         return true;
     error_set(error, ERR_NEWER_FORMAT,
               "it has the newer format %" PRId64 " (written by version %.20s), and grasshopper "
               "%s reads format %d",
-              format, writer ? writer : "unknown", VERSION, FORMAT_VERSION);
+              format, writer ? writer : "unknown", VERSION, newest);
     return FAIL_HINT(error, "upgrade grasshopper; the file is untouched");
 }
 

@@ -27,8 +27,8 @@ const char *json_string(const cJSON *object, const char *key);
 /* A whole number from 0 to `max`. */
 bool json_number(const cJSON *object, const char *key, int64_t max, int64_t *number, Error *error);
 
-/* Refuses a "format" that is missing or newer than ours, naming the version that wrote it. */
-bool json_check_format(const cJSON *root, Error *error);
+/* Refuses a "format" that is missing or past `newest`, naming the version that wrote it. */
+bool json_check_format(const cJSON *root, int newest, Error *error);
 
 /* Refuses keys other than `known`, which ends with NULL: saving again would lose them. */
 bool json_check_keys(const cJSON *object, const char *const *known, Error *error);

@@ -124,7 +124,7 @@ static bool read_ledger(const cJSON *root, Ledger *ledger, Error *error) {
 bool ledger_load(const Store *store, const Id *id, Ledger *ledger, Error *error) {
     Path path = ledger_path(store, id);
     *ledger = (Ledger){0};
-    cJSON *root = private_file_load(path.text, error);
+    cJSON *root = private_file_load(path.text, LEDGER_FORMAT, error);
     bool ok = root && (read_ledger(root, ledger, error) ||
                        FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path.text));
     cJSON_Delete(root);

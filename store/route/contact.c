@@ -23,8 +23,9 @@ static bool contact_path(const Store *store, const char *player, Path *path, Err
 bool contact_load(const Store *store, const char *player, Contact *contact, Error *error) {
     Path path;
     *contact = (Contact){0};
-    cJSON *root =
-        contact_path(store, player, &path, error) ? private_file_load(path.text, error) : NULL;
+    cJSON *root = contact_path(store, player, &path, error)
+                      ? private_file_load(path.text, CONTACT_FORMAT, error)
+                      : NULL;
     bool ok = root && ((json_read_fields(root, contact_fields, contact, error) &&
                         routes_from_json(&contact->routes, json_get(root, "routes"), error)) ||
                        FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path.text));
@@ -48,7 +49,7 @@ static Path defaults_path(const Store *store) {
 
 bool default_routes_load(const Store *store, Routes *routes, Error *error) {
     Path path = defaults_path(store);
-    cJSON *root = private_file_load(path.text, error);
+    cJSON *root = private_file_load(path.text, DEFAULT_ROUTES_FORMAT, error);
     routes->count = 0;
     bool ok = root && (routes_from_json(routes, json_get(root, "routes"), error) ||
                        FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path.text));
