@@ -21,13 +21,19 @@ cJSON *private_file_load(const char *path, int newest, Error *error) {
     return NULL;
 }
 
-bool private_file_save(const char *path, cJSON *root, Error *error) {
+bool private_file_save(const char *path, int newest, cJSON *root, Error *error) {
     Buffer text = {0};
+    Error unread;
+    cJSON *old = private_file_load(path, newest, &unread);
     if (!json_get(root, "format"))
         json_set_number(root, "format", 1);
-    json_print_indented(&text, root);
+    json_print_indented(&text, json_update(root, old));
     buffer_add_char(&text, '\n');
-    bool ok = file_save(path, &text, error);
+    bool may_replace = old || unread.code == ERR_DAMAGED; /* as a removed match's ledger may be */
+    if (!may_replace)
+        *error = unread;
+    bool ok = may_replace && file_save(path, &text, error);
+    cJSON_Delete(old);
     buffer_release(&text);
     return ok;
 }

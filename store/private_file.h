@@ -8,8 +8,8 @@
 /* A file that is absent loads as an empty object. Errors name the path. */
 cJSON *private_file_load(const char *path, int newest, Error *error);
 
-/* Deletes `root`. It is saved as format 1, unless it has a "format" because it needs a later one.
- */
-bool private_file_save(const char *path, cJSON *root, Error *error);
+/* Keeps the keys that a later program has put in the file (json_update), and deletes `root`. That
+ * is saved as format 1, unless it has a "format" because it needs a later one. */
+bool private_file_save(const char *path, int newest, cJSON *root, Error *error);
 
 #endif

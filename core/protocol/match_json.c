@@ -136,6 +136,10 @@ static cJSON *entry_json(const Entry *entry) {
     return item;
 }
 
+static cJSON *signature_json(const ChainSignature *chain) {
+    return json_update(json_set_fields(cJSON_CreateObject(), signature_fields, chain), NULL);
+}
+
 static void format_entries(const Match *match, Buffer *out) {
     EntryCounts done = {{0}};
     const char *joint = "\n    ";
@@ -156,9 +160,9 @@ void match_json_format(const SignedMatch *copy, Buffer *out) {
     format_entries(&copy->log, out);
     if (signed_is_remote(copy)) {
         buffer_add(out, ",\n  \"seals\": {\n    \"white\": ");
-        json_print(out, json_of_fields(signature_fields, &copy->signatures[WHITE]));
+        json_print(out, signature_json(&copy->signatures[WHITE]));
         buffer_add(out, ",\n    \"black\": ");
-        json_print(out, json_of_fields(signature_fields, &copy->signatures[BLACK]));
+        json_print(out, signature_json(&copy->signatures[BLACK]));
         buffer_add(out, "\n  }");
     }
     buffer_add(out, "\n}\n");

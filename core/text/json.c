@@ -249,20 +249,47 @@ bool json_read_fields(const cJSON *object, const JsonField *fields, void *record
     return true;
 }
 
-static void write_field(cJSON *object, const JsonField *field, const void *member) {
+static cJSON *field_json(const JsonField *field, const void *member) {
     if (field->type == FIELD_BOOL && *(const bool *)member)
-        json_set_bool(object, field->key, true);
-    else if (field->type == FIELD_UNSIGNED && *(const unsigned *)member)
-        json_set_number(object, field->key, *(const unsigned *)member);
-    else if (field->type == FIELD_TIME && *(const Time *)member)
-        json_set_text(object, field->key, timestamp_text(*(const Time *)member).text);
-    else if (field->type == FIELD_TEXT && *(const char *)member)
-        json_set_text(object, field->key, member);
+        return cJSON_CreateTrue();
+    if (field->type == FIELD_UNSIGNED && *(const unsigned *)member)
+        return cJSON_CreateNumber(*(const unsigned *)member);
+    if (field->type == FIELD_TIME && *(const Time *)member)
+        return json_text(timestamp_text(*(const Time *)member).text);
+    return json_text(field->type == FIELD_TEXT && *(const char *)member ? member : NULL);
 }
 
-cJSON *json_of_fields(const JsonField *fields, const void *record) {
-    cJSON *object = cJSON_CreateObject();
+cJSON *json_set_fields(cJSON *object, const JsonField *fields, const void *record) {
     for (const JsonField *field = fields; field->key; field++)
-        write_field(object, field, (const char *)record + field->offset);
+        json_set(object, field->key, field_json(field, (const char *)record + field->offset));
     return object;
+}
+
+/* The part of `old` that `child` is a new version of; NULL where there is none. */
+static const cJSON *counterpart(const cJSON *old, const cJSON *child) {
+    const cJSON *item, *first = child->child;
+    if (child->string)
+        return json_get(old, child->string);
+    cJSON_ArrayForEach(item, old) {
+        if (first && cJSON_Compare(json_get(item, first->string), first, true))
+            return item;
+    }
+    return NULL;
+}
+
+cJSON *json_update(cJSON *value, const cJSON *old) {
+    int own = cJSON_GetArraySize(value);
+    const cJSON *item, *old_object = cJSON_IsObject(value) && cJSON_IsObject(old) ? old : NULL;
+    cJSON_ArrayForEach(item, old_object) {
+        if (!json_get(value, item->string))
+            json_set(value, item->string, cJSON_Duplicate(item, true));
+    }
+    for (cJSON *child = own ? value->child : NULL, *next; own-- > 0; child = next) {
+        next = child->next;
+        if (cJSON_IsNull(child))
+            cJSON_Delete(cJSON_DetachItemViaPointer(value, child));
+        else if (!is_sound(json_update(child, counterpart(old, child))))
+            spoil(value, NULL);
+    }
+    return value;
 }

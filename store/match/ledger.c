@@ -95,12 +95,12 @@ static bool read_plans(const cJSON *items, Plans *plans, Error *error) {
 static cJSON *plans_json(const Plans *plans) {
     cJSON *items = cJSON_CreateArray();
     for (size_t i = 0; i < plans->count; i++) {
-        cJSON *item = json_of_fields(plan_fields, &plans->items[i]);
+        cJSON *item = cJSON_CreateObject();
         Buffer moves = {0};
         plan_format(&plans->items[i], 0, &moves);
-        json_set_text(item, "start", position_text(&plans->items[i].start).text);
         json_set_buffer(item, "moves", &moves);
-        json_append(items, item);
+        json_set_text(item, "start", position_text(&plans->items[i].start).text);
+        json_append(items, json_set_fields(item, plan_fields, &plans->items[i]));
         buffer_release(&moves);
     }
     return items;
@@ -134,21 +134,18 @@ bool ledger_load(const Store *store, const Id *id, Ledger *ledger, Error *error)
 }
 
 cJSON *ledger_to_json(const Ledger *ledger) {
-    cJSON *root = json_of_fields(ledger_fields, ledger), *routes = cJSON_CreateArray();
-    for (size_t i = 0; i < ledger->route_count; i++) {
-        cJSON *state = json_of_fields(route_fields, &ledger->routes[i]);
-        route_to_json(&ledger->routes[i].route, state);
-        json_append(routes, state);
-    }
+    const Guest *guest = &ledger->guest;
+    cJSON *root = json_set_fields(cJSON_CreateObject(), ledger_fields, ledger);
+    cJSON *routes = cJSON_CreateArray(), *answers = cJSON_CreateArray();
+    for (const RouteState *state = ledger->routes; state < ledger->routes + ledger->route_count;
+         state++)
+        json_append(routes, json_set_fields(route_to_json(&state->route), route_fields, state));
+    for (const Answer *answer = guest->answers; answer < guest->answers + guest->answer_count;
+         answer++)
+        json_append(answers, json_set_fields(cJSON_CreateObject(), answer_fields, answer));
     json_set(root, "routes", routes);
-    if (ledger->plans.count > 0)
-        json_set(root, "plans", plans_json(&ledger->plans));
-    if (ledger->guest.answer_count > 0) {
-        cJSON *answers = cJSON_CreateArray();
-        for (size_t i = 0; i < ledger->guest.answer_count; i++)
-            json_append(answers, json_of_fields(answer_fields, &ledger->guest.answers[i]));
-        json_set(root, "answers", answers);
-    }
+    json_set(root, "plans", plans_json(&ledger->plans));
+    json_set(root, "answers", answers);
     return root;
 }
 

@@ -73,7 +73,8 @@ bool txn_save_ledger(Txn *txn, StoredMatch *match, Error *error) {
         return false;
     cJSON *ledger = ledger_to_json(&match->ledger);
     if (!cJSON_Compare(ledger, match->saved_ledger, true))
-        return private_file_save(ledger_path(txn->store, &match->copy.id).text, ledger, error);
+        return private_file_save(ledger_path(txn->store, &match->copy.id).text, LEDGER_FORMAT,
+                                 ledger, error);
     cJSON_Delete(ledger);
     return true;
 }

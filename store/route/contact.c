@@ -37,10 +37,10 @@ bool contact_save(const Store *store, const char *player, const Contact *contact
     Path path;
     if (!contact_path(store, player, &path, error))
         return false;
-    cJSON *root = json_of_fields(contact_fields, contact);
+    cJSON *root = json_set_fields(cJSON_CreateObject(), contact_fields, contact);
     json_set_text(root, "player", player);
     json_set(root, "routes", routes_to_json(&contact->routes));
-    return private_file_save(path.text, root, error);
+    return private_file_save(path.text, CONTACT_FORMAT, root, error);
 }
 
 static Path defaults_path(const Store *store) {
@@ -60,5 +60,5 @@ bool default_routes_load(const Store *store, Routes *routes, Error *error) {
 bool default_routes_save(const Store *store, const Routes *routes, Error *error) {
     cJSON *root = cJSON_CreateObject();
     json_set(root, "routes", routes_to_json(routes));
-    return private_file_save(defaults_path(store).text, root, error);
+    return private_file_save(defaults_path(store).text, DEFAULT_ROUTES_FORMAT, root, error);
 }

@@ -206,10 +206,11 @@ bool route_equal(const Route *a, const Route *b) {
     return strcmp(route_shared_spec(a).text, route_shared_spec(b).text) == 0;
 }
 
-void route_to_json(const Route *route, cJSON *object) {
+cJSON *route_to_json(const Route *route) {
+    cJSON *object = cJSON_CreateObject();
     json_set_text(object, "route", route_spec(route).text);
-    if (route->mention[0])
-        json_set_text(object, "mention", route->mention);
+    json_set_text(object, "mention", route->mention[0] ? route->mention : NULL);
+    return object;
 }
 
 bool route_from_json(Route *route, const cJSON *object, Error *error) {
@@ -260,11 +261,8 @@ void routes_of_mailboxes(Routes *routes, const Settings *settings) {
 
 cJSON *routes_to_json(const Routes *routes) {
     cJSON *array = cJSON_CreateArray();
-    for (size_t i = 0; i < routes->count; i++) {
-        cJSON *object = cJSON_CreateObject();
-        route_to_json(&routes->items[i], object);
-        json_append(array, object);
-    }
+    for (size_t i = 0; i < routes->count; i++)
+        json_append(array, route_to_json(&routes->items[i]));
     return array;
 }
 

@@ -41,7 +41,7 @@ RouteText route_host(const Route *route);
 
 bool route_equal(const Route *a, const Route *b);
 
-void route_to_json(const Route *route, cJSON *object);
+cJSON *route_to_json(const Route *route);
 bool route_from_json(Route *route, const cJSON *object, Error *error);
 
 typedef struct {

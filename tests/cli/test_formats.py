@@ -39,3 +39,50 @@ class Versions(FormatCase):
             self.assertEqual(self.alice.refused(*words, status=4)["code"], "newer-format")
             self.assertEqual(path.read_text(), newer)
             path.write_text(ours)
+
+
+class UnknownKeys(FormatCase):
+    LATER = {"later": {"list": [1, None, "zwölf"], "nothing": None}}
+
+    def add_keys(self, pattern, *lists):
+        contents = {**self.read(pattern), **self.LATER}
+        for item in (item for key in lists for item in contents[key]):
+            item.update(self.LATER)
+        self.private(pattern).write_text(json.dumps(contents))
+
+    def kept(self, pattern, key):
+        """For each item of the list, whether it has the unknown key, which the file itself has."""
+        contents = self.read(pattern)
+        self.assertEqual(contents["later"], self.LATER["later"])
+        return [item.get("later") == self.LATER["later"] for item in contents[key]]
+
+    def test_they_stay_with_their_route_and_their_plan_in_a_ledger(self):
+        self.exchange("3")
+        self.alice.run("plan", "4", "3/9")
+        self.alice.run("route", "add", "--webhook", self.hook.url + "2")
+        self.add_keys("*.ledger", "routes", "plans")
+        self.alice.run("plan", "5", "3/10")
+        self.alice.run("route", "remove", "1")
+        self.alice.run("route", "add", "--webhook", self.hook.url + "3")
+        self.alice.run("say", "hello")
+        self.assertEqual(self.kept("*.ledger", "routes"), [True, False])
+        self.assertEqual(self.kept("*.ledger", "plans"), [True, False])
+
+    def test_they_stay_in_a_contact_and_in_the_default_routes(self):
+        for pattern, which in ("*.contact", "alice-bob"), ("default.routes", "--default"):
+            self.add_keys(pattern, "routes")
+            self.alice.run("route", which, "add", "--mail", "bob@game.test")
+            self.assertEqual(self.kept(pattern, "routes"), [True, False])
+
+    def test_a_known_key_that_is_cleared_does_not_come_back(self):
+        self.hook.script = [500]
+        self.alice.run("move", "3", status=3)
+        self.assertIn("problem", self.read("*.ledger")["routes"][0])
+        self.alice.run("send")
+        self.assertNotIn("problem", self.read("*.ledger")["routes"][0])
+
+    def test_signed_text_still_refuses_them(self):
+        match = self.read("*.json")
+        match["header"]["later"] = "yes"
+        self.private("*.json").write_text(json.dumps(match))
+        self.assertIn("'later'", self.alice.refused("move", "3", status=4)["message"])
