@@ -1,19 +1,36 @@
-/* Loading a match checks all of it, so little is left to do here. */
+/* Loading a match checks all of it, but for whether the store has it twice. */
 #include "cmd/cli/pick.h"
 #include "cmd/commands.h"
 #include "cmd/view/state.h"
 #include "store/route/contact.h"
 
-static bool count_sound(App *app, StoredMatch *match, void *count) {
-    (void)app, (void)match;
-    ++*(unsigned *)count;
-    return true;
+static bool check_only_copy(App *app, const StoredMatch *match) {
+    Path path = store_match_path(&app->store, match->name, match->archived);
+    return store_check_only_copy(&app->store, path.text, match->name, &app->error) ||
+           FAIL_WRAP(&app->error, ERR_DAMAGED, "%s", match->name);
+}
+
+typedef struct {
+    Names ids;
+    unsigned sound;
+} Count;
+
+static bool count_match(App *app, StoredMatch *match, void *context) {
+    Count *count = context;
+    if (!names_contain(&count->ids, match->copy.id.text) || check_only_copy(app, match))
+        count->sound++;
+    else
+        app_complain(app);
+    return names_add(&count->ids, match->copy.id.text, ID_SIZE - 1, &app->error);
 }
 
 static bool verify_all(App *app) {
-    unsigned sound = 0;
+    Count count = {0};
     Routes routes;
-    if (!pick_each(app, PICK_ALL, count_sound, &sound))
+    bool ok = pick_each(app, PICK_ALL, count_match, &count);
+    unsigned sound = count.sound;
+    names_release(&count.ids);
+    if (!ok)
         return false;
     if (!app_load_settings(app) || !default_routes_load(&app->store, &routes, &app->error))
         return false;
@@ -28,7 +45,8 @@ bool cmd_verify(App *app) {
     StoredMatch match = {0};
     if (app->args.count == 0)
         return verify_all(app);
-    bool ok = pick_match(app, app->args.words[0], stored_is_live, &match);
+    bool ok =
+        pick_match(app, app->args.words[0], stored_is_live, &match) && check_only_copy(app, &match);
     if (ok) {
         buffer_printf(&app->out, "%s is sound.\n", match.name);
         app_reply(app, state_full(&match));

@@ -85,43 +85,61 @@ bool store_load_match(Store *store, const char *name, StoredMatch *match, Error 
     return true;
 }
 
-/* Searching the text is far cheaper than parsing it, and finds a damaged file too. A rematch names
- * the match before it, so the id must be the value of "id". */
-static bool text_has_id(const char *text, const char *id) {
-    for (const char *key = text; (key = strstr(key, "\"id\"")); key++)
-        if (strncmp(key + 4 + strspn(key + 4, " \t\n:\""), id, strlen(id)) == 0)
-            return true;
-    return false;
-}
-
-static bool file_has_id(const char *path, const char *id, Error *error) {
+/* Empty where the file has none. Searching the text is far cheaper than parsing it, and works on a
+ * damaged file too. Fails only for lack of memory. */
+static bool read_id(const char *path, Id *id, Error *error) {
     Buffer text = {0};
-    error->code = ERR_NO_MATCH;
-    bool found = file_read(path, MAX_MATCH_BYTES, &text, error) && text_decode(&text, error) &&
-                 text_has_id(buffer_text(&text), id);
+    bool read = file_read(path, MAX_MATCH_BYTES, &text, error) && text_decode(&text, error);
+    *id = (Id){""};
+    for (const char *at = buffer_text(&text);
+         read && !id->text[0] && (at = strstr(at, "\"id\""));) {
+        at += strlen("\"id\"");
+        at += strspn(at, " \t\n:\"");
+        snprintf(id->text, sizeof id->text, "%.*s", (int)strspn(at, HEX_DIGITS), at);
+    }
     buffer_release(&text);
-    return found;
+    return read || error->code != ERR_NO_MEMORY;
 }
 
-static bool load_id_from(Store *store, bool archived, const char *id, StoredMatch *match,
-                         Error *error) {
-    Names names = {0};
-    bool ok = store_list_matches(store, archived ? ARCHIVED_MATCHES : LIVE_MATCHES, &names, error);
-    size_t i = 0;
-    for (; ok && i < names.count; i++) {
-        if (file_has_id(store_match_path(store, names.items[i], archived).text, id, error))
-            break;
-        ok = error->code != ERR_NO_MEMORY;
+/* Finds a match other than `except` whose id begins with `id`, or leaves `name` empty. */
+static bool find_id(const Store *store, const char *id, const char *except,
+                    char name[static NAME_SIZE], Error *error) {
+    bool ok = true;
+    name[0] = '\0';
+    for (int archived = 0; ok && !name[0] && archived <= 1; archived++) {
+        Names names = {0};
+        Id found;
+        ok = store_list_matches(store, archived ? ARCHIVED_MATCHES : LIVE_MATCHES, &names, error);
+        for (size_t i = 0; ok && !name[0] && i < names.count; i++) {
+            ok = read_id(store_match_path(store, names.items[i], archived).text, &found, error);
+            if (strncmp(found.text, id, strlen(id)) == 0 && strcmp(names.items[i], except) != 0)
+                copy_text(name, NAME_SIZE, names.items[i]);
+        }
+        names_release(&names);
     }
-    ok = ok && (i < names.count ? store_load_match(store, names.items[i], match, error)
-                                : FAIL(error, ERR_NO_MATCH, "no match here has the id %.8s", id));
-    names_release(&names);
     return ok;
 }
 
 bool store_load_by_id(Store *store, const char *id, StoredMatch *match, Error *error) {
-    return load_id_from(store, false, id, match, error) ||
-           (error->code == ERR_NO_MATCH && load_id_from(store, true, id, match, error));
+    char name[NAME_SIZE];
+    if (!find_id(store, id, "", name, error))
+        return false;
+    return name[0] ? store_load_match(store, name, match, error)
+                   : FAIL(error, ERR_NO_MATCH, "no match here has the id %.8s", id);
+}
+
+bool store_check_only_copy(const Store *store, const char *path, const char *name, Error *error) {
+    char other[NAME_SIZE] = "";
+    Id id;
+    if (!read_id(path, &id, error) || (id.text[0] && !find_id(store, id.text, name, other, error)))
+        return false;
+    if (!other[0])
+        return true;
+    error_set(error, ERR_NAME_TAKEN,
+              "'%.700s' is the same match as %s, and playing in two copies would fork it", path,
+              other);
+    return FAIL_HINT(error, "keep one: 'grasshopper remove' puts a copy away, and 'grasshopper "
+                            "receive FILE' adds its turns to the other");
 }
 
 bool store_reload(Store *store, StoredMatch *match, Error *error) {
@@ -168,10 +186,10 @@ bool store_was_removed(const Store *store, const char *id) {
     Error ignored;
     Names names = {0};
     Path folder = removed_folder(store);
-    bool found = false;
+    Id found = {""};
     (void)folder_list(folder.text, "", &names, &ignored); /* what cannot be read is not found */
-    for (size_t i = 0; !found && i < names.count; i++)
-        found = file_has_id(path_of("%s/%s", folder.text, names.items[i]).text, id, &ignored);
+    for (size_t i = 0; strcmp(found.text, id) != 0 && i < names.count; i++)
+        (void)read_id(path_of("%s/%s", folder.text, names.items[i]).text, &found, &ignored);
     names_release(&names);
-    return found;
+    return strcmp(found.text, id) == 0;
 }

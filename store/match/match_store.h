@@ -23,6 +23,10 @@ bool store_reload(Store *store, StoredMatch *match, Error *error);
 /* Fails with ERR_NO_MATCH where no match has the id, or an id that begins so. */
 bool store_load_by_id(Store *store, const char *id, StoredMatch *match, Error *error);
 
+/* Refuses a file if the store has its match under a name other than `name`. Two copies would share
+ * one ledger and one key. */
+bool store_check_only_copy(const Store *store, const char *path, const char *name, Error *error);
+
 /* Whether a match with the id has been removed and not restored. */
 bool store_was_removed(const Store *store, const char *id);
 

@@ -162,6 +162,8 @@ bool txn_restore(Txn *txn, const char *name, const char *new_name, Error *error)
         return FAIL_HINT(error, "'grasshopper restore' lists the removed matches");
     }
     Path removed = store_removed_path(store, name, count);
+    if (!store_check_only_copy(store, removed.text, "", error))
+        return false;
     if (!check_free(store, new_name, error))
         return error->code == ERR_NAME_TAKEN &&
                FAIL_HINT(error, "restore it under another name with --name");
