@@ -66,6 +66,7 @@ C_FILES = $(wildcard $(addsuffix /*.[ch],core/* store store/* cmd cmd/* cmd/post
 SCRIPTS = .ci/run $(wildcard tests/*.sh tests/*/*.sh cmd/*/*.sh cmd/*/*.bash)
 
 lint: libraries
+	$(PYTHON) -B tests/layers.py
 	@clang-format --dry-run --Werror $(C_FILES)
 	$(MAKE) --no-print-directory BUILD=$(BUILD)/gcc CC=gcc CFLAGS="-O2 -Werror" all $(BUILD)/gcc/train
 	$(MAKE) --no-print-directory BUILD=$(BUILD)/clang CC=clang CFLAGS="-O2 -Werror" all $(BUILD)/clang/train
