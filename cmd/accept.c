@@ -79,9 +79,5 @@ static bool invites_us(const StoredMatch *match) {
 }
 
 bool cmd_accept(App *app) {
-    StoredMatch match = {0};
-    bool ok = pick_match(app, args_shift(&app->args), invites_us, &match) &&
-              accept_invitation(app, &match);
-    stored_release(&match);
-    return ok;
+    return pick_and_run(app, invites_us, accept_invitation);
 }

@@ -4,7 +4,7 @@
 #include "cmd/view/report.h"
 #include "cmd/view/state.h"
 
-static bool analyze(App *app, const StoredMatch *match) {
+static bool analyze(App *app, StoredMatch *match) {
     const Game *game = &match->copy.game;
     Review review;
     if (!think_check_allowed(app, match) || !think_review(app, game, &review))
@@ -19,9 +19,5 @@ static bool analyze(App *app, const StoredMatch *match) {
 }
 
 bool cmd_analyze(App *app) {
-    StoredMatch match = {0};
-    bool ok =
-        pick_match(app, args_shift(&app->args), think_is_allowed, &match) && analyze(app, &match);
-    stored_release(&match);
-    return ok;
+    return pick_and_run(app, think_is_allowed, analyze);
 }

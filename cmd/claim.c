@@ -54,8 +54,5 @@ static bool claim(App *app, StoredMatch *match) {
 }
 
 bool cmd_claim(App *app) {
-    StoredMatch match = {0};
-    bool ok = pick_match(app, args_shift(&app->args), may_claim, &match) && claim(app, &match);
-    stored_release(&match);
-    return ok;
+    return pick_and_run(app, may_claim, claim);
 }

@@ -33,9 +33,11 @@ enum {
 
 enum { ANY_NUMBER = 1 << 30 };
 
+typedef bool CommandFunction(App *app);
+
 typedef struct {
     const char *name;
-    bool (*run)(App *app); /* NULL in the light program, if it needs the heavy libraries */
+    CommandFunction *run; /* NULL in the light program, if it needs the heavy libraries */
     CommandGroup group;
     unsigned flags;
     const char *usage, *summary, *example; /* for people: no code reads them */
@@ -56,44 +58,11 @@ Status command_line_run(char **argv, bool at_prompt);
 
 bool help_command(App *app, const Command *command);
 
-bool cmd_accept(App *app);
-bool cmd_analyze(App *app);
-bool cmd_claim(App *app);
-bool cmd_code(App *app);
-bool cmd_complete(App *app);
-bool cmd_config(App *app);
-bool cmd_decline(App *app);
-bool cmd_draw(App *app);
-bool cmd_export(App *app);
-bool cmd_help(App *app);
-bool cmd_hint(App *app);
-bool cmd_import(App *app);
-bool cmd_invite(App *app);
-bool cmd_log(App *app);
-bool cmd_move(App *app);
-bool cmd_moves(App *app);
-bool cmd_new(App *app);
-bool cmd_pause(App *app);
-bool cmd_perft(App *app);
-bool cmd_plan(App *app);
-bool cmd_play(App *app);
-bool cmd_receive(App *app);
-bool cmd_rematch(App *app);
-bool cmd_remove(App *app);
-bool cmd_rename(App *app);
-bool cmd_resign(App *app);
-bool cmd_restore(App *app);
-bool cmd_resume(App *app);
-bool cmd_route(App *app);
-bool cmd_rules(App *app);
-bool cmd_say(App *app);
-bool cmd_send(App *app);
-bool cmd_solve(App *app);
-bool cmd_stats(App *app);
-bool cmd_status(App *app);
-bool cmd_sync(App *app);
-bool cmd_takeback(App *app);
-bool cmd_verify(App *app);
-bool cmd_version(App *app);
+/* Each is in the file of its name, but resume is with pause, and version with help. */
+CommandFunction cmd_accept, cmd_analyze, cmd_claim, cmd_code, cmd_complete, cmd_config, cmd_decline,
+    cmd_draw, cmd_export, cmd_help, cmd_hint, cmd_import, cmd_invite, cmd_log, cmd_move, cmd_moves,
+    cmd_new, cmd_pause, cmd_perft, cmd_plan, cmd_play, cmd_receive, cmd_rematch, cmd_remove,
+    cmd_rename, cmd_resign, cmd_restore, cmd_resume, cmd_route, cmd_rules, cmd_say, cmd_send,
+    cmd_solve, cmd_stats, cmd_status, cmd_sync, cmd_takeback, cmd_verify, cmd_version;
 
 #endif

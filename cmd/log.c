@@ -62,7 +62,7 @@ static void replay_entry(App *app, const SignedMatch *copy, Game *game, const En
         json_append(events, automatic_pass(game, entry->time, event.taken_back));
 }
 
-static bool show_history(App *app, const StoredMatch *match) {
+static bool show_history(App *app, StoredMatch *match) {
     const Match *log = &match->copy.log;
     cJSON *entries = cJSON_CreateArray();
     Buffer line = {0};
@@ -99,11 +99,7 @@ static bool show_earlier_board(App *app, StoredMatch *match) {
 
 bool cmd_log(App *app) {
     int64_t ply = -1;
-    StoredMatch match = {0};
     if (!args_number(&app->args, OPT_AT, 0, INT32_MAX, &ply, &app->error))
         return false;
-    bool ok = pick_match(app, args_shift(&app->args), stored_is_live, &match) &&
-              (ply < 0 ? show_history(app, &match) : show_earlier_board(app, &match));
-    stored_release(&match);
-    return ok;
+    return pick_and_run(app, stored_is_live, ply < 0 ? show_history : show_earlier_board);
 }

@@ -169,15 +169,9 @@ static bool list_matches(App *app) {
 }
 
 bool cmd_status(App *app) {
-    const char *word = args_shift(&app->args);
-    if (!word)
+    if (app->args.count == 0)
         return list_matches(app);
     if (args_has(&app->args, OPT_ALL) || args_has(&app->args, OPT_WAITING))
         return app_misused(app, "--all and --waiting list matches, so take no MATCH");
-    StoredMatch match = {0};
-    bool ok = pick_match(app, word, stored_is_live, &match);
-    if (ok)
-        announce_state(app, &match);
-    stored_release(&match);
-    return ok;
+    return pick_and_run(app, stored_is_live, announce_state);
 }

@@ -41,17 +41,15 @@ static bool verify_all(App *app) {
            FAIL(&app->error, ERR_DAMAGED, "some matches cannot be used");
 }
 
+static bool verify_one(App *app, StoredMatch *match) {
+    if (!check_only_copy(app, match))
+        return false;
+    buffer_printf(&app->out, "%s is sound.\n", match->name);
+    app_reply(app, state_full(match));
+    json_set_number(app->reply, "sound", 1);
+    return true;
+}
+
 bool cmd_verify(App *app) {
-    StoredMatch match = {0};
-    if (app->args.count == 0)
-        return verify_all(app);
-    bool ok =
-        pick_match(app, app->args.words[0], stored_is_live, &match) && check_only_copy(app, &match);
-    if (ok) {
-        buffer_printf(&app->out, "%s is sound.\n", match.name);
-        app_reply(app, state_full(&match));
-        json_set_number(app->reply, "sound", 1);
-    }
-    stored_release(&match);
-    return ok;
+    return app->args.count ? pick_and_run(app, stored_is_live, verify_one) : verify_all(app);
 }

@@ -8,12 +8,13 @@
 #include "cmd/view/state.h"
 #include "store/match/delivery.h"
 
-void announce_state(App *app, const StoredMatch *match) {
+bool announce_state(App *app, StoredMatch *match) {
     app_clear_screen(app);
     screen_add_match(&app->out, app->style, match);
     screen_add_delivery(&app->out, app->style, match);
     if (app->json)
         app_reply(app, state_full(match));
+    return true;
 }
 
 void announce_by_name(App *app, const char *name) {

@@ -16,8 +16,8 @@ void announce_to_routes(App *app, StoredMatch *match);
  */
 void announce_code(App *app, const StoredMatch *match);
 
-/* Shows the match as `status MATCH` does, as text and as the reply. */
-void announce_state(App *app, const StoredMatch *match);
+/* Shows the match as `status MATCH` does, as text and as the reply. It never fails. */
+bool announce_state(App *app, StoredMatch *match);
 
 /* Only the reply, for a match that may be damaged and so have a name but no state. */
 void announce_by_name(App *app, const char *name);

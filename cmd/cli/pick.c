@@ -129,6 +129,14 @@ bool pick_match(App *app, const char *word, MatchFilter filter, StoredMatch *mat
     return pick_as_stored(app, word, filter, match) && respond_catch_up(app, match);
 }
 
+bool pick_and_run(App *app, MatchFilter filter, bool (*run)(App *app, StoredMatch *match)) {
+    const char *word = args_shift(&app->args);
+    StoredMatch match = {0};
+    bool ok = pick_match(app, word, filter, &match) && run(app, &match);
+    stored_release(&match);
+    return ok;
+}
+
 bool pick_position(App *app, StoredMatch *match, Position *position) {
     const char *word = args_shift(&app->args), *text = args_value(&app->args, OPT_POSITION);
     if (text && word)

@@ -15,6 +15,9 @@ bool pick_as_stored(App *app, const char *word, MatchFilter filter, StoredMatch 
 /* The same, and lets a computer that was interrupted move first. */
 bool pick_match(App *app, const char *word, MatchFilter filter, StoredMatch *match);
 
+/* As pick_match for the next word, and then runs a command that needs no more than that match. */
+bool pick_and_run(App *app, MatchFilter filter, bool (*run)(App *app, StoredMatch *match));
+
 /* Only the name, for a `word` that is given. The match may be damaged. */
 bool pick_name(App *app, const char *word, char name[static NAME_SIZE]);
 

@@ -4,9 +4,9 @@
 #include <sodium.h>
 
 static const struct {
-    bool (*send)(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
-    bool (*fetch)(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
-    bool (*test)(Post *post, const Route *route, Outcome *outcome); /* of a mailbox */
+    SendFunction *send;
+    FetchFunction *fetch;
+    TestFunction *test; /* of a mailbox */
 } carriers[ROUTE_KIND_COUNT] = {
     [ROUTE_JSON] = {webhook_send, NULL},
     [ROUTE_SLACK] = {slack_send, NULL},

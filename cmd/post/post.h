@@ -34,26 +34,19 @@ typedef struct {
     Buffer cursor;          /* how far it is read now; left empty to keep the old one */
 } Fetch;
 
-bool post_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
-bool post_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
+typedef bool SendFunction(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
+typedef bool FetchFunction(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
+typedef bool TestFunction(Post *post, const Route *route, Outcome *outcome);
+
+/* For any route. A test sends a message; for mail, it also logs in to each mailbox. */
+SendFunction post_send;
+FetchFunction post_fetch;
+TestFunction post_test;
 void post_release(Post *post);
 
-/* Sends a test message. For mail, it also logs in to each mailbox, and reads nothing. */
-bool post_test(Post *post, const Route *route, Outcome *outcome);
-
-bool webhook_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
-bool slack_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
-bool discord_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
-bool ntfy_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
-bool folder_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
-bool mail_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
-
-bool imap_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
-bool maildir_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
-bool ntfy_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
-bool folder_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
-
-bool imap_test(Post *post, const Route *route, Outcome *outcome);
-bool maildir_test(Post *post, const Route *route, Outcome *outcome);
+/* For each kind, by way of the table in post.c. */
+SendFunction webhook_send, slack_send, discord_send, ntfy_send, folder_send, mail_send;
+FetchFunction ntfy_fetch, folder_fetch, imap_fetch, maildir_fetch;
+TestFunction imap_test, maildir_test;
 
 #endif
