@@ -1,17 +1,14 @@
 /* help and --version */
-#include <stdio.h>
-
 #include "cmd/commands.h"
 #include "core/base/version.h"
 
 static void add_options(Buffer *out, cJSON *list, OptionSet options) {
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
         const OptionSpec *spec = &option_specs[id];
-        char form[40];
         if (!(options >> id & 1))
             continue;
-        snprintf(form, sizeof form, "--%s %s", spec->name, spec->value ? spec->value : "");
-        buffer_printf(out, "  %-20s %s\n", form, spec->summary);
+        Formatted form = formatted("--%s %s", spec->name, spec->value ? spec->value : "");
+        buffer_printf(out, "  %-20s %s\n", form.text, spec->summary);
         json_append(list, json_text(spec->name));
     }
 }

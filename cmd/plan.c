@@ -39,7 +39,7 @@ static bool clear(App *app, Plans *plans) {
         plans->count = 0;
     else if (app->args.count == 1 &&
              parse_number(app->args.words[0], (int64_t)plans->count, &number) && number > 0)
-        plans_remove(plans, (size_t)number - 1);
+        array_remove(plans->items, &plans->count, (size_t)number - 1, sizeof(Plan));
     else
         return FAIL(&app->error, ERR_BAD_PLAN, "there is no plan '%.20s'", app->args.words[0]);
     return true;

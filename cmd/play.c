@@ -201,10 +201,6 @@ static bool run_command(Session *session, const Command *command, char *rest) {
     return !(command->flags & STARTS_NEXT) || pick_each(app, PICK_ALL, follow_rematch, session);
 }
 
-static bool is_one_of(const char *word, const char *words) {
-    return strstr(words, formatted(" %s ", word).text);
-}
-
 static bool run_line(Session *session, char *text) {
     App *app = session->app;
     int64_t ply = session->shown >= 0 ? session->shown : (int64_t)session->match.copy.game.ply;
@@ -216,24 +212,24 @@ static bool run_line(Session *session, char *text) {
     scan_number(&(const char *){rest}, MAX_PLIES, &steps);
     if (looks_like_move(formatted("%.*s", (int)strcspn(text, ","), text).text) || is_digit(text[0]))
         return play_move(session, text);
-    if (is_one_of(word, " quit q exit "))
+    if (is_among(word, "quit q exit"))
         session->end = QUITTING;
-    else if (is_one_of(word, " next n ") ||
+    else if (is_among(word, "next n") ||
              (!text[0] && session->in_passing && session->shown == PRESENT &&
               !stored_awaits_us(&session->match)))
         session->end = NEXT_MATCH;
-    else if (!text[0] || is_one_of(word, " board "))
+    else if (!text[0] || is_among(word, "board"))
         show_present(session);
-    else if (is_one_of(word, " help ? ") && !command_find(rest, &app->error))
+    else if (is_among(word, "help ?") && !command_find(rest, &app->error))
         buffer_add(&app->out, help);
-    else if (is_one_of(word, " back b < forward f > "))
-        show_ply(session, ply + (strchr("b<", word[0]) ? -steps : steps));
-    else if (is_one_of(word, " at ") && parse_number(rest, INT32_MAX, &ply))
+    else if (is_among(word, "back b < forward f >"))
+        show_ply(session, ply + (is_among(word, "back b <") ? -steps : steps));
+    else if (is_among(word, "at") && parse_number(rest, INT32_MAX, &ply))
         show_ply(session, ply);
-    else if (is_one_of(word, " try "))
+    else if (is_among(word, "try"))
         return show_preview(session, rest);
     else {
-        bool undoes = is_one_of(word, " undo ");
+        bool undoes = is_among(word, "undo");
         const Command *command = command_find(undoes ? "takeback" : word, &app->error);
         return command ? run_command(session, command, undoes ? undo : rest)
                        : FAIL_HINT(&app->error, "'help' lists what can be typed here");

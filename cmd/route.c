@@ -84,7 +84,7 @@ static bool change_guest(App *app, StoredMatch *match) {
     Ledger *ledger = &match->ledger;
     for (size_t i = ledger->route_count; i-- > 0;)
         if (ledger_is_guest(ledger, &ledger->routes[i].route))
-            ledger_remove(ledger, i);
+            array_remove(ledger->routes, &ledger->route_count, i, sizeof(RouteState));
     return setup_guest(app, ledger) &&
            guest_answer(ledger, "Your match goes on at this address.", "");
 }
@@ -112,9 +112,9 @@ static bool drop(App *app, StoredMatch *match, Routes *routes, const Routes *nam
         return false;
     for (size_t i = routes->count; i-- > 0;)
         if (chosen[i] && match)
-            ledger_remove(&match->ledger, i);
+            array_remove(match->ledger.routes, &match->ledger.route_count, i, sizeof(RouteState));
         else if (chosen[i])
-            routes_remove(routes, i);
+            array_remove(routes->items, &routes->count, i, sizeof(Route));
     return true;
 }
 

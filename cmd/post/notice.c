@@ -1,7 +1,5 @@
 #include "cmd/post/notice.h"
 
-#include <stdio.h>
-
 #include "cmd/view/board.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
@@ -12,11 +10,9 @@ static Time time_of(const StoredMatch *match, const Entry *entry) {
 
 /* With the time in it, a turn played anew after restoring a backup is a new event. */
 Id notice_id(const StoredMatch *match, const Entry *entry) {
-    char identity[96];
-    snprintf(identity, sizeof identity, "%s %d %u %lld", match->copy.id.text,
-             entry ? (int)entry->seat : 0, entry ? entry->number : 0,
-             (long long)time_of(match, entry));
-    return id_of(identity);
+    return id_of(formatted("%s %d %u %lld", match->copy.id.text, entry ? (int)entry->seat : 0,
+                           entry ? entry->number : 0, (long long)time_of(match, entry))
+                     .text);
 }
 
 void notice_of_news(Notice *notice, const StoredMatch *match, const Entry *entry) {
@@ -39,12 +35,10 @@ void notice_of_receipt(Notice *notice, const StoredMatch *match) {
 }
 
 void notice_of_reminder(Notice *notice, const StoredMatch *match, Time now) {
-    char identity[96];
-    snprintf(identity, sizeof identity, "%s reminder %lld", match->copy.id.text,
-             (long long)match->ledger.reminder);
     *notice =
         (Notice){.kind = NOTICE_REMINDER, .match = match, .game = match->copy.game, .time = now};
-    notice->id = id_of(identity);
+    notice->id = id_of(
+        formatted("%s reminder %lld", match->copy.id.text, (long long)match->ledger.reminder).text);
 }
 
 void notice_of_route_test(Notice *notice, Time now) {
@@ -52,6 +46,10 @@ void notice_of_route_test(Notice *notice, Time now) {
 }
 
 const char *notice_type(const Notice *notice) {
+    static const char *const types[ENTRY_KIND_COUNT] = {
+        [ENTRY_ACCEPT] = "match.accepted", [ENTRY_DECLINE] = "match.declined",
+        [ENTRY_MOVE] = "match.moved",      [ENTRY_REMARK] = "match.remarked",
+        [ENTRY_PAUSE] = "match.paused",    [ENTRY_RESUME] = "match.resumed"};
     if (notice->kind == NOTICE_ROUTE_TEST)
         return "route.tested";
     if (notice->kind == NOTICE_REMINDER)
@@ -60,22 +58,9 @@ const char *notice_type(const Notice *notice) {
         return "match.created";
     if (notice->game.phase == PHASE_FINISHED && notice->entry->kind != ENTRY_REMARK)
         return "match.ended";
-    switch (notice->entry->kind) {
-    case ENTRY_ACCEPT:
-        return "match.accepted";
-    case ENTRY_DECLINE:
-        return "match.declined";
-    case ENTRY_MOVE:
-        return "match.moved";
-    case ENTRY_REMARK:
-        return "match.remarked";
-    case ENTRY_PAUSE:
-        return "match.paused";
-    case ENTRY_RESUME:
-        return "match.resumed";
-    default:
-        return entry_is_answer(notice->entry->kind) ? "match.answered" : "match.offered";
-    }
+    if (types[notice->entry->kind])
+        return types[notice->entry->kind];
+    return entry_is_answer(notice->entry->kind) ? "match.answered" : "match.offered";
 }
 
 void notice_add_headline(Buffer *out, const Notice *notice) {

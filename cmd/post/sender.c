@@ -1,6 +1,5 @@
 #include "cmd/post/sender.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -141,11 +140,10 @@ static const RouteState *due_route(Sender *sender, const Route *route) {
 /* Only one process at a time serves a route, so that notices go once and in order. */
 static bool serve_route(Sender *sender, const Route *route, Error *error) {
     Store *store = sender->post.store;
-    char job[ID_SIZE + sizeof(RouteText)];
-    snprintf(job, sizeof job, "%s%s", sender->match.copy.id.text, route_shared_spec(route).text);
+    Formatted job = formatted("%s%s", sender->match.copy.id.text, route_shared_spec(route).text);
     Time tried = ledger_find(&sender->match.ledger, route)->tried;
-    if (!store_lock_job(store, job, settings_number(sender->post.settings, SETTING_TIMEOUT) + 1,
-                        error))
+    if (!store_lock_job(store, job.text,
+                        settings_number(sender->post.settings, SETTING_TIMEOUT) + 1, error))
         return !error_is_fault(error); /* whoever is at it will find what we came to send */
     bool ok = store_reload(store, &sender->match, error);
     Attempt attempt = {.sent = true};
@@ -155,7 +153,7 @@ static bool serve_route(Sender *sender, const Route *route, Error *error) {
         attempt_next(sender, state, &attempt);
         ok = record(sender, route, &attempt, error);
     }
-    store_unlock_job(store, job);
+    store_unlock_job(store, job.text);
     return ok;
 }
 

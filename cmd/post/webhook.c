@@ -1,6 +1,5 @@
 /* Plain JSON, by the Standard Webhooks specification. */
 #include <sodium.h>
-#include <stdio.h>
 #include <string.h>
 #include <time.h>
 
@@ -50,14 +49,12 @@ bool webhook_send(Post *post, const Route *route, const Notice *notice, Outcome 
     }
     HttpRequest request = {0};
     long long now = time(NULL);
-    char prefix[64];
     request_json(&request, route->target, payload(notice, &code));
     buffer_release(&code);
     buffer_printf(&request.headers, "webhook-id: msg_%s\nwebhook-timestamp: %lld\n",
                   notice->id.text, now);
-    snprintf(prefix, sizeof prefix, "msg_%s.%lld.", notice->id.text, now);
     if (secret.length > 0)
-        add_signature(&request, &secret, prefix);
+        add_signature(&request, &secret, formatted("msg_%s.%lld.", notice->id.text, now).text);
     bool ok = http_perform(post, &request, outcome);
     request_release(&request);
     return ok;

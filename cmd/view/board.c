@@ -135,14 +135,12 @@ void board_draw_emoji(Buffer *out, const Position *position) {
 
 static void add_score(Buffer *out, Style style, const Game *game, Side side) {
     const Position *position = game_position(game);
-    char score[8];
     buffer_printf(out, "  bar %2d  score ", position->bar[side]);
     if (position->last_scorer != side) {
         buffer_printf(out, " %d\n", position->score[side]);
         return;
     }
-    snprintf(score, sizeof score, "[%d]", position->score[side]);
-    style_add(out, style, INK_HIGHLIGHT, score);
+    style_add(out, style, INK_HIGHLIGHT, formatted("[%d]", position->score[side]).text);
     if (!game_is_over(game))
         buffer_add(out,
                    style.narrow ? "\n      wins with the next point" : " wins with the next point");

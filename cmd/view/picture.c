@@ -3,7 +3,6 @@
 #include <cairo-svg.h>
 #include <math.h>
 #include <pango/pangocairo.h>
-#include <stdio.h>
 
 #include "cmd/view/board.h"
 
@@ -118,13 +117,12 @@ static void draw_piece(const Pen *pen, Side side, Spot base, Spot top, double ra
 
 static void draw_point(const Pen *pen, int point, bool marked) {
     Spot base = spot_on(point, 0), tip = spot_on(point, POINT_HEIGHT);
-    char number[12];
     cairo_move_to(pen->cairo, base.x - POINT_WIDTH / 2.0 + 1, base.y);
     cairo_line_to(pen->cairo, tip.x, tip.y);
     cairo_line_to(pen->cairo, base.x + POINT_WIDTH / 2.0 - 1, base.y);
     fill(pen, point % 2 ? DARK_POINT : LIGHT_POINT);
-    snprintf(number, sizeof number, "%d", point);
-    write_centred(pen, number, spot_on(point, -NUMBER_RIM / 2.0), 32, marked ? GOLD : PAPER);
+    write_centred(pen, formatted("%d", point).text, spot_on(point, -NUMBER_RIM / 2.0), 32,
+                  marked ? GOLD : PAPER);
 }
 
 static void draw_field(const Pen *pen, Move last) {
@@ -166,18 +164,17 @@ static void draw_player(const Pen *pen, const Header *header, const Game *game, 
     const Position *position = game_position(game);
     double y = BOARD_HEIGHT + 8 + ((int)side + 0.5) * PLAYER_HEIGHT;
     bool leads = position->last_scorer == side, threatens = leads && !game_is_over(game);
-    char text[24];
+    Formatted bar = formatted("bar %d", position->bar[side]);
+    Formatted score = formatted("score %d", position->score[side]);
     draw_piece(pen, side, (Spot){44, y}, (Spot){44, y}, 23);
     write_line(pen, header->players[side], (Spot){82, y}, 370, PANGO_ALIGN_LEFT, 32, INK);
-    snprintf(text, sizeof text, "bar %d", position->bar[side]);
-    write_line(pen, text, (Spot){466, y}, 130, PANGO_ALIGN_LEFT, 30, INK);
+    write_line(pen, bar.text, (Spot){466, y}, 130, PANGO_ALIGN_LEFT, 30, INK);
     if (leads) {
         cairo_move_to(pen->cairo, 636, y);
         cairo_line_to(pen->cairo, WIDTH - 44, y);
         stroke(pen, GOLD, PLAYER_HEIGHT - 4);
     }
-    snprintf(text, sizeof text, "score %d", position->score[side]);
-    write_centred(pen, text, (Spot){716, threatens ? y - 11 : y}, 30, INK);
+    write_centred(pen, score.text, (Spot){716, threatens ? y - 11 : y}, 30, INK);
     if (threatens)
         write_centred(pen, "next point wins", (Spot){716, y + 16}, 19, INK);
 }

@@ -1,18 +1,15 @@
 #include "cmd/view/report.h"
 
 #include <math.h>
-#include <stdio.h>
 
 #include "core/rules/notation.h"
 #include "core/text/text.h"
 
 enum { CHART_ROWS = 6, CHART_COLUMNS = 70, EIGHTHS = 8, NAME_COLUMNS = 12 };
 
-Percent report_percent(double chance) {
-    Percent out;
+Formatted report_percent(double chance) {
     double percent = chance > 0 && chance < 1 ? fmin(fmax(100 * chance, 1), 99) : 100 * chance;
-    snprintf(out.text, sizeof out.text, "%d%%", (int)lround(percent));
-    return out;
+    return formatted("%d%%", (int)lround(percent));
 }
 
 const char *report_value(Value value) {

@@ -7,12 +7,8 @@
 #include "core/engine/tactics.h"
 #include "core/text/json.h"
 
-typedef struct {
-    char text[16];
-} Percent;
-
 /* "62%". Only certainty is 0% or 100%. */
-Percent report_percent(double chance);
+Formatted report_percent(double chance);
 
 /* "win", "draw" or "loss" */
 const char *report_value(Value value);

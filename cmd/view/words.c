@@ -1,6 +1,5 @@
 #include "cmd/view/words.h"
 
-#include <stdio.h>
 #include <time.h>
 
 #include "core/rules/notation.h"
@@ -19,46 +18,30 @@ static void add_move(Buffer *out, const Header *header, const Game *game, const 
         buffer_printf(out, "; %s had to pass", header->players[opponent(entry->seat)]);
 }
 
-static const char *deed(const Header *header, const Entry *entry) {
-    switch (entry->kind) {
-    case ENTRY_ACCEPT:
-        return "accepted the invitation";
-    case ENTRY_DECLINE:
-        return entry->seat == header->host ? "withdrew the invitation" : "declined the invitation";
-    case ENTRY_MOVE:
-        break;
-    case ENTRY_REMARK:
-        return "made a remark";
-    case ENTRY_RESIGN:
-        return "resigned";
-    case ENTRY_DRAW_OFFER:
-        return "offered a draw";
-    case ENTRY_DRAW_ACCEPT:
-        return "accepted the draw";
-    case ENTRY_DRAW_DECLINE:
-        return "declined the draw";
-    case ENTRY_TAKEBACK_ASK:
-        return "asked for a takeback";
-    case ENTRY_TAKEBACK_ACCEPT:
-        return "granted the takeback";
-    case ENTRY_TAKEBACK_DECLINE:
-        return "declined the takeback";
-    case ENTRY_PAUSE:
-        return "went on leave";
-    case ENTRY_RESUME:
-        return "came back from leave";
-    case ENTRY_CLAIM:
-        return "claimed a win on time";
-    }
-    return "moved";
-}
+static const char *const deeds[ENTRY_KIND_COUNT] = {
+    [ENTRY_ACCEPT] = "accepted the invitation",
+    [ENTRY_DECLINE] = "declined the invitation",
+    [ENTRY_REMARK] = "made a remark",
+    [ENTRY_RESIGN] = "resigned",
+    [ENTRY_DRAW_OFFER] = "offered a draw",
+    [ENTRY_DRAW_ACCEPT] = "accepted the draw",
+    [ENTRY_DRAW_DECLINE] = "declined the draw",
+    [ENTRY_TAKEBACK_ASK] = "asked for a takeback",
+    [ENTRY_TAKEBACK_ACCEPT] = "granted the takeback",
+    [ENTRY_TAKEBACK_DECLINE] = "declined the takeback",
+    [ENTRY_PAUSE] = "went on leave",
+    [ENTRY_RESUME] = "came back from leave",
+    [ENTRY_CLAIM] = "claimed a win on time",
+};
 
 void words_add_entry(Buffer *out, const Header *header, const Game *game, const Entry *entry) {
     buffer_printf(out, "%s ", header->players[entry->seat]);
     if (entry->kind == ENTRY_MOVE)
         add_move(out, header, game, entry);
+    else if (entry->kind == ENTRY_DECLINE && entry->seat == header->host)
+        buffer_add(out, "withdrew the invitation");
     else
-        buffer_add(out, deed(header, entry));
+        buffer_add(out, deeds[entry->kind]);
     buffer_add_char(out, '.');
 }
 
@@ -166,18 +149,14 @@ TimeText words_zoned_time(Time time) {
     return local_time(time, true);
 }
 
-TimeText words_span(Time span) {
-    TimeText out;
+Formatted words_span(Time span) {
     Time rounded = time_max(span, 0) + MINUTE / 2;
     int days = (int)(rounded / DAY), hours = (int)(rounded % DAY / HOUR);
     if (days && hours)
-        snprintf(out.text, sizeof out.text, "%d day%s %d h", days, plural((unsigned)days), hours);
-    else if (days)
-        snprintf(out.text, sizeof out.text, "%d day%s", days, plural((unsigned)days));
-    else
-        snprintf(out.text, sizeof out.text, hours ? "%d h" : "%d min",
-                 hours ? hours : (int)(rounded / MINUTE));
-    return out;
+        return formatted("%d day%s %d h", days, plural((unsigned)days), hours);
+    if (days)
+        return formatted("%d day%s", days, plural((unsigned)days));
+    return hours ? formatted("%d h", hours) : formatted("%d min", (int)(rounded / MINUTE));
 }
 
 const char *plural(unsigned long count) {

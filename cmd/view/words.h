@@ -32,7 +32,7 @@ TimeText words_local_time(Time time);
 TimeText words_zoned_time(Time time);
 
 /* "3 days", "2 days 5 h", "5 h" or "12 min". */
-TimeText words_span(Time span);
+Formatted words_span(Time span);
 
 const char *plural(unsigned long count);
 

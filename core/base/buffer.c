@@ -91,6 +91,12 @@ void *array_grow(void *items, size_t count, size_t *capacity, size_t item_size) 
     return grown;
 }
 
+void array_remove(void *items, size_t *count, size_t index, size_t item_size) {
+    char *item = (char *)items + index * item_size;
+    --*count;
+    memmove(item, item + item_size, (*count - index) * item_size);
+}
+
 Formatted formatted(const char *format, ...) {
     Formatted out;
     va_list args;

@@ -40,6 +40,9 @@ void buffer_release(Buffer *buffer);
  * memory has run out, and `items` is then as it was. */
 void *array_grow(void *items, size_t count, size_t *capacity, size_t item_size);
 
+/* Closes the gap, and lowers `*count`. */
+void array_remove(void *items, size_t *count, size_t index, size_t item_size);
+
 typedef struct {
     char text[4096];
 } Formatted;

@@ -76,10 +76,14 @@ int find_word(const char *word, const char *const *words, size_t count) {
     return -1;
 }
 
-bool is_among(const char *word, const char *const *words, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (strcasecmp(word, words[i]) == 0)
+bool is_among(const char *word, const char *words) {
+    size_t length = strlen(word);
+    for (; *words; words += strspn(words, " ")) {
+        size_t next = strcspn(words, " ");
+        if (next == length && strncasecmp(words, word, length) == 0)
             return true;
+        words += next;
+    }
     return false;
 }
 

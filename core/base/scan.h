@@ -35,8 +35,8 @@ bool parse_number(const char *text, int64_t max, int64_t *number);
 /* The index of `word` in `words`, or -1. */
 int find_word(const char *word, const char *const *words, size_t count);
 
-/* Whether `word` is one of `words`, in any letter case. */
-bool is_among(const char *word, const char *const *words, size_t count);
+/* Whether `word` is, in any letter case, one of `words`, which have spaces between them. */
+bool is_among(const char *word, const char *words);
 
 /* Copies `text` if all of it fits, and otherwise leaves `out` alone. */
 bool copy_text(char *out, size_t size, const char *text);

@@ -8,17 +8,12 @@
 
 enum { MATCH_DIGITS = 8, PROOF_DIGITS = 16 };
 
-static TokenText make(const SignedMatch *copy, const Id *secret, unsigned entries) {
-    char proven[2 * ID_SIZE + 16];
+TokenText token_make(const SignedMatch *copy, const Id *secret, unsigned entries) {
+    Id proof = id_of(formatted("%s %s %u", secret->text, copy->id.text, entries).text);
     TokenText token;
-    snprintf(proven, sizeof proven, "%s %s %u", secret->text, copy->id.text, entries);
     snprintf(token.text, sizeof token.text, "%.8s-%u-%.16s", copy->id.text, entries % 100000,
-             id_of(proven).text);
+             proof.text);
     return token;
-}
-
-TokenText token_make(const SignedMatch *copy, const Id *secret, const Game *game) {
-    return make(copy, secret, game_entries(game));
 }
 
 static bool scan_hex(const char **cursor, size_t digits) {
@@ -54,7 +49,7 @@ bool token_find(const char *text, Token *token) {
 
 bool token_replay(const SignedMatch *copy, const Id *secret, const Token *token, Game *seen) {
     const Match *match = &copy->log;
-    TokenText expected = make(copy, secret, token->entries);
+    TokenText expected = token_make(copy, secret, token->entries);
     if (!secret->text[0] ||
         sodium_memcmp(expected.text, token->whole.text, strlen(expected.text) + 1) != 0)
         return false;

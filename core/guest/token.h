@@ -18,8 +18,8 @@ typedef struct {
     TokenText whole;
 } Token;
 
-/* For a mail that shows the match as it stands in `game`. */
-TokenText token_make(const SignedMatch *copy, const Id *secret, const Game *game);
+/* For a mail that shows the match with that many entries. */
+TokenText token_make(const SignedMatch *copy, const Id *secret, unsigned entries);
 
 /* Finds the token of the latest mail among any that `text` holds. */
 bool token_find(const char *text, Token *token);

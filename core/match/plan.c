@@ -115,15 +115,10 @@ static bool is_alive(const Plan *plan, const Game *game) {
            move_check(game_position(game), plan->moves[game->ply - plan->ply], &ignored);
 }
 
-void plans_remove(Plans *plans, size_t index) {
-    memmove(&plans->items[index], &plans->items[index + 1],
-            (--plans->count - index) * sizeof(Plan));
-}
-
 void plans_prune(Plans *plans, const Game *game) {
     for (size_t i = plans->count; i-- > 0;)
         if (!is_alive(&plans->items[i], game))
-            plans_remove(plans, i);
+            array_remove(plans->items, &plans->count, i, sizeof(Plan));
 }
 
 /* `older` is alive, and `plan` begins at the present ply. */

@@ -41,7 +41,6 @@ void plans_prune(Plans *plans, const Game *game);
 
 /* Refuses a plan that answers the same moves differently than another. The others are pruned. */
 bool plans_add(Plans *plans, const Plan *plan, Error *error);
-void plans_remove(Plans *plans, size_t index);
 
 /* The legal move that is planned for the side to move, if there is one. A named move goes before
  * "any", and an open offer holds every plan back, since moving would decline it. */

@@ -90,7 +90,7 @@ static bool read_signatures(SignedMatch *copy, const cJSON *signatures, Error *e
         if (!json_read_fields(json_get(signatures, side_name(seat)), signature_fields,
                               &copy->signatures[seat], error))
             return FAIL_WRAP(error, ERR_DAMAGED, "%s's signature", side_title(seat));
-    return chains_verify(&copy->log, copy->signatures, match_counts(&copy->log), error);
+    return chain_verify(&copy->log, copy->signatures, NOBODY, match_counts(&copy->log), error);
 }
 
 bool match_json_parse(SignedMatch *copy, const char *text, Error *error) {

@@ -79,33 +79,22 @@ static bool check_seat(const Header *header, const ChainSignature *chain, Side s
                 side_title(seat));
 }
 
-static bool verify_seats(const Match *match, const ChainSignature signatures[2], Side first,
-                         Side last, EntryCounts counts, Error *error) {
+bool chain_verify(const Match *match, const ChainSignature signatures[2], Side only,
+                  EntryCounts counts, Error *error) {
     Statement statements[2];
     if (!make_statements(match, signatures, counts, statements, error))
         return false;
-    for (Side seat = first; seat <= last; seat++)
-        if (!check_seat(&match->header, &signatures[seat], seat, counts.of[seat], &statements[seat],
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        if ((only == NOBODY || seat == only) &&
+            !check_seat(&match->header, &signatures[seat], seat, counts.of[seat], &statements[seat],
                         error))
             return false;
     return true;
 }
 
-bool chains_verify(const Match *match, const ChainSignature signatures[2], EntryCounts counts,
-                   Error *error) {
-    return verify_seats(match, signatures, WHITE, BLACK, counts, error);
-}
-
-bool chain_verify(const Match *match, const ChainSignature signatures[2], Side seat,
-                  EntryCounts counts, Error *error) {
-    return verify_seats(match, signatures, seat, seat, counts, error);
-}
-
 Fingerprint fingerprint_of(const ChainSignature signatures[2]) {
-    char keys[2 * KEY_TEXT_SIZE];
     Fingerprint print;
-    snprintf(keys, sizeof keys, "%s %s", signatures[WHITE].key.text, signatures[BLACK].key.text);
-    Id id = id_of(keys);
+    Id id = id_of(formatted("%s %s", signatures[WHITE].key.text, signatures[BLACK].key.text).text);
     snprintf(print.text, sizeof print.text, "%.4s %.4s %.4s %.4s %.4s", id.text, id.text + 4,
              id.text + 8, id.text + 12, id.text + 16);
     return print;

@@ -17,13 +17,9 @@ typedef struct {
 bool chain_sign(const Match *match, const ChainSignature signatures[2], Side seat,
                 EntryCounts counts, const Key *key, Signature *signature, Error *error);
 
-/* Checks that both signatures fit the chains as they stand at `counts`. A chain's missing signature
- * passes only if the chain is empty. Fails with ERR_FORGED. */
-bool chains_verify(const Match *match, const ChainSignature signatures[2], EntryCounts counts,
-                   Error *error);
-
-/* The same for one seat. */
-bool chain_verify(const Match *match, const ChainSignature signatures[2], Side seat,
+/* Checks that a seat's signature, or with NOBODY both, fit the chains as they stand at `counts`. A
+ * missing signature passes only if its chain is empty. Fails with ERR_FORGED. */
+bool chain_verify(const Match *match, const ChainSignature signatures[2], Side only,
                   EntryCounts counts, Error *error);
 
 typedef struct {

@@ -58,9 +58,7 @@ static bool next_word(const char **cursor, ListWord *word) {
 }
 
 static bool is_label(const char *word) {
-    static const char *const labels[] = {
-        "white:", "black:", "w:", "b:", "move:", "moves:", "result:", "*", "\u2022"};
-    return is_among(word, labels, COUNT_OF(labels));
+    return is_among(word, "white: black: w: b: move: moves: result: * \u2022");
 }
 
 static bool is_dots(const char *word) {

@@ -73,7 +73,7 @@ void delivery_note(RouteState *state, const Entry *entry) {
 
 void delivery_note_answer(Guest *guest, const Id *answer) {
     if (guest->answer_count > 0 && strcmp(guest->answers[0].id.text, answer->text) == 0)
-        memmove(guest->answers, guest->answers + 1, --guest->answer_count * sizeof(Answer));
+        array_remove(guest->answers, &guest->answer_count, 0, sizeof(Answer));
 }
 
 static bool invitation_is_unanswered(const StoredMatch *match) {

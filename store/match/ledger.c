@@ -1,7 +1,5 @@
 #include "store/match/ledger.h"
 
-#include <string.h>
-
 #include "core/rules/notation.h"
 #include "store/private_file.h"
 
@@ -171,10 +169,4 @@ RouteState *ledger_find(Ledger *ledger, const Route *route) {
 bool ledger_is_guest(const Ledger *ledger, const Route *route) {
     return route_type(route)->target == TARGET_ADDRESS &&
            address_equal(route->target, ledger->guest.address.text);
-}
-
-void ledger_remove(Ledger *ledger, size_t index) {
-    ledger->route_count--;
-    memmove(&ledger->routes[index], &ledger->routes[index + 1],
-            (ledger->route_count - index) * sizeof(RouteState));
 }

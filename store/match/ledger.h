@@ -78,7 +78,6 @@ cJSON *ledger_to_json(const Ledger *ledger);
 
 /* NULL where the match has no such route. */
 RouteState *ledger_find(Ledger *ledger, const Route *route);
-void ledger_remove(Ledger *ledger, size_t index);
 void ledger_routes(const Ledger *ledger, Routes *routes);
 
 /* For a new match, of whose start each route is still to be told. */

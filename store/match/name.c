@@ -22,11 +22,8 @@ static bool is_word_character(int32_t character) {
 }
 
 static bool is_reserved(const char *name) {
-    static const char *const words[] = {
-        "bar",     "off", "pass", "to",     "any",  "offer", "ask",    "accept",
-        "decline", "add", "list", "remove", "test", "clear", "resume", "until",
-    };
-    return is_among(name, words, COUNT_OF(words)) || looks_like_move(name);
+    return looks_like_move(name) || is_among(name, "bar off pass to any offer ask accept decline "
+                                                   "add list remove test clear resume until");
 }
 
 bool name_is_possible(const char *word) {

@@ -5,14 +5,13 @@
 const RouteType route_types[ROUTE_KIND_COUNT] = {
     [ROUTE_JSON] = {"json", "webhook", TARGET_URL, .shareable = true, .reminds = true},
     [ROUTE_SLACK] = {"slack", "slack", TARGET_URL, .shareable = true, .reminds = true,
-                     .mention_letters = ASCII_DIGITS ASCII_LETTERS, .hosts = {"hooks.slack.com"}},
+                     .mention_letters = ASCII_DIGITS ASCII_LETTERS, .hosts = "hooks.slack.com"},
     [ROUTE_DISCORD] = {"discord", "discord", TARGET_URL, .shareable = true, .reminds = true,
                        .mention_letters = ASCII_DIGITS,
-                       .hosts = {"discord.com", "discordapp.com", "ptb.discord.com",
-                                 "canary.discord.com"}},
+                       .hosts = "discord.com discordapp.com ptb.discord.com canary.discord.com"},
     /* A public ntfy server allows a request every five seconds. */
     [ROUTE_NTFY] = {"ntfy", "ntfy", TARGET_TOPIC, .two_way = true, .shareable = true,
-                    .reminds = true, .poll_seconds = 6, .hosts = {"ntfy.sh"}},
+                    .reminds = true, .poll_seconds = 6, .hosts = "ntfy.sh"},
     [ROUTE_FOLDER] = {"folder", "folder", TARGET_FOLDER, .two_way = true},
     [ROUTE_MAIL] = {"mail", "mail", TARGET_ADDRESS, .shareable = true, .reminds = true},
     [ROUTE_IMAP] = {"imap", "imap", TARGET_MAILBOX, .poll_seconds = 60,

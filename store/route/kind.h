@@ -33,7 +33,7 @@ typedef struct {
     bool reminds;   /* somebody reads it */
     unsigned poll_seconds;       /* what each such source adds to the pause of `sync --watch` */
     const char *mention_letters; /* what its users' IDs are made of; NULL where nobody is pinged */
-    const char *hosts[4];        /* known to be of this kind */
+    const char *hosts;           /* known to be of this kind, with spaces between them; or NULL */
     SettingKey setting;          /* that names a mailbox */
 } RouteType;
 

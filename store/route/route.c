@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "core/base/scan.h"
@@ -60,9 +59,8 @@ static RouteKind kind_of_host(const char *url) {
     UrlParts parts = split_url(url);
     Formatted host = formatted("%.*s", (int)strcspn(parts.host, ":/?#"), parts.host);
     for (RouteKind kind = 0; kind < ROUTE_KIND_COUNT; kind++)
-        for (size_t i = 0; i < COUNT_OF(route_types->hosts) && route_types[kind].hosts[i]; i++)
-            if (strcasecmp(route_types[kind].hosts[i], host.text) == 0)
-                return kind;
+        if (route_types[kind].hosts && is_among(host.text, route_types[kind].hosts))
+            return kind;
     return ROUTE_JSON;
 }
 
@@ -95,10 +93,10 @@ static bool settle_topic(Route *route, bool *made_topic, Error *error) {
     *made_topic = end == path;
     if (end - topic > 64 || topic + strspn(topic, ASCII_LETTERS ASCII_DIGITS "_-") < end)
         return FAIL(error, ERR_BAD_ROUTE, "an ntfy topic is 1 to 64 letters, digits, - or _");
-    char whole[2 * TARGET_SIZE];
-    snprintf(whole, sizeof whole, "%.*s%s%s%s", (int)(end - url), url,
-             *made_topic ? "/grasshopper-" : "", *made_topic ? id_random().text : "", query);
-    return set_target(route, whole, error);
+    Formatted whole =
+        formatted("%.*s%s%s%s", (int)(end - url), url, *made_topic ? "/grasshopper-" : "",
+                  *made_topic ? id_random().text : "", query);
+    return set_target(route, whole.text, error);
 }
 
 bool route_from_webhook(Route *route, const char *url, bool *made_topic, Error *error) {
@@ -224,12 +222,6 @@ size_t routes_index(const Routes *routes, const Route *route) {
     while (i < routes->count && !route_equal(&routes->items[i], route))
         i++;
     return i;
-}
-
-void routes_remove(Routes *routes, size_t index) {
-    routes->count--;
-    memmove(&routes->items[index], &routes->items[index + 1],
-            (routes->count - index) * sizeof(Route));
 }
 
 bool routes_add(Routes *routes, const Route *route, Error *error) {

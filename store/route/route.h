@@ -51,7 +51,6 @@ typedef struct {
 
 /* `routes->count` where it is not there. */
 size_t routes_index(const Routes *routes, const Route *route);
-void routes_remove(Routes *routes, size_t index);
 
 /* A route that is there already is replaced. */
 bool routes_add(Routes *routes, const Route *route, Error *error);

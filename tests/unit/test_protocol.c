@@ -91,8 +91,8 @@ static void an_observer_follows_both_players(void **state) {
     assert_int_equal(carol.copy.game.ply, 2);
     assert_int_equal(carol.confirmed, 0);
     assert_null(carol.result.reply);
-    assert_true(
-        chains_verify(&carol.copy.log, carol.copy.signatures, match_counts(&bob.copy.log), &error));
+    assert_true(chain_verify(&carol.copy.log, carol.copy.signatures, NOBODY,
+                             match_counts(&bob.copy.log), &error));
 }
 
 static void an_observer_takes_no_forgery(void **state) {

@@ -3,19 +3,12 @@
 #include <libxml/HTMLparser.h>
 #include <string.h>
 
+#include "core/base/scan.h"
+
 typedef struct {
     Buffer *out;
     int quoted, preformatted; /* how many such elements we are in */
 } Writer;
-
-static bool is_one_of(const xmlNode *node, const char *names) {
-    const char *name = (const char *)node->name;
-    size_t length = strlen(name);
-    for (const char *at = names; length > 0 && (at = strstr(at, name)); at++)
-        if ((at == names || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
-            return true;
-    return false;
-}
 
 static void add_words(const Writer *writer, const char *text) {
     Buffer *out = writer->out;
@@ -29,14 +22,15 @@ static void add_words(const Writer *writer, const char *text) {
 
 /* `step` is 1 on the way into an element and -1 on the way out. */
 static void cross(Writer *writer, const xmlNode *node, int step) {
+    const char *name = (const char *)node->name;
     if (node->type != XML_ELEMENT_NODE)
         return;
-    if (is_one_of(node, "blockquote br div h1 h2 h3 hr li p pre table tr"))
+    if (is_among(name, "blockquote br div h1 h2 h3 hr li p pre table tr"))
         buffer_add_char(writer->out, '\n');
-    if (step > 0 && is_one_of(node, "hr"))
+    if (step > 0 && is_among(name, "hr"))
         add_words(writer, "________________________________");
-    writer->quoted += step * is_one_of(node, "blockquote");
-    writer->preformatted += step * is_one_of(node, "pre");
+    writer->quoted += step * is_among(name, "blockquote");
+    writer->preformatted += step * is_among(name, "pre");
 }
 
 /* A loop, since the sender chooses how deep the tree is. */
@@ -46,7 +40,7 @@ static void walk(Writer *writer, const xmlNode *root) {
             add_words(writer, (const char *)node->content);
         cross(writer, node, 1);
         if (node->type == XML_ELEMENT_NODE && node->children &&
-            !is_one_of(node, "head script style title")) {
+            !is_among((const char *)node->name, "head script style title")) {
             node = node->children;
             continue;
         }

@@ -1,6 +1,5 @@
 /* A notice as one mail to one address, so that each address fails or succeeds by itself. */
 #include <gmime/gmime.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "cmd/post/mail/account.h"
@@ -12,23 +11,17 @@
 
 #define PICTURE_ID "board@" MESSAGE_ID_DOMAIN
 
-typedef struct {
-    char text[160];
-} MessageId;
-
 /* A bounce names the match by it, and a guest's reply brings back the token in it. */
-static MessageId message_id(const Notice *notice, const char *token) {
-    MessageId id;
-    snprintf(id.text, sizeof id.text, "%s%s%.12s.%s@" MESSAGE_ID_DOMAIN, token ? token : "",
-             token ? "." : "", notice->id.text,
-             notice->match ? notice->match->copy.id.text : "trial");
-    return id;
+static Formatted message_id(const Notice *notice, const char *token) {
+    return formatted("%s%s%.12s.%s@" MESSAGE_ID_DOMAIN, token ? token : "", token ? "." : "",
+                     notice->id.text, notice->match ? notice->match->copy.id.text : "trial");
 }
 
-static MessageId earlier_id(const StoredMatch *match, const Entry *entry, bool to_guest) {
+static Formatted earlier_id(const StoredMatch *match, const Entry *entry, bool to_guest) {
     Notice notice;
     notice_of_news(&notice, match, entry);
-    TokenText token = token_make(&match->copy, &match->ledger.guest.secret, &notice.game);
+    TokenText token =
+        token_make(&match->copy, &match->ledger.guest.secret, game_entries(&notice.game));
     return message_id(&notice, to_guest ? token.text : NULL);
 }
 
@@ -51,8 +44,8 @@ static void set_header(GMimeMessage *message, const char *name, const char *valu
 static void set_thread(GMimeMessage *message, const Notice *notice, bool to_guest) {
     if (!notice->match || (notice->kind == NOTICE_NEWS && !notice->entry))
         return;
-    MessageId root = earlier_id(notice->match, NULL, to_guest);
-    MessageId own = earlier_id(notice->match, entry_before(notice), to_guest);
+    Formatted root = earlier_id(notice->match, NULL, to_guest);
+    Formatted own = earlier_id(notice->match, entry_before(notice), to_guest);
     const char *theirs = notice->answer ? notice->answer->message_id : "";
     const char *parent = theirs[0] && !strpbrk(theirs, "<> ") ? theirs : own.text;
     Formatted parent_text = formatted("<%s>", parent);
@@ -176,9 +169,10 @@ static bool is_stale_confirmation(const Notice *notice) {
 
 bool mail_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
     bool to_guest = notice->match && ledger_is_guest(&notice->match->ledger, route);
-    TokenText token = to_guest ? token_make(&notice->match->copy,
-                                            &notice->match->ledger.guest.secret, &notice->game)
-                               : (TokenText){""};
+    TokenText token = to_guest
+                          ? token_make(&notice->match->copy, &notice->match->ledger.guest.secret,
+                                       game_entries(&notice->game))
+                          : (TokenText){""};
     Buffer code = {0}, picture = {0};
     Address from;
     if (to_guest && is_stale_confirmation(notice))
