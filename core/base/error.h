@@ -87,6 +87,9 @@ const char *error_name(ErrorCode code);
 /* True where the store or the system failed, so that the same request may succeed later. */
 bool error_is_fault(const Error *error);
 
+/* For a caller that needs to know only whether a call failed. */
+#define IGNORED (&(Error){0})
+
 /* For `return FAIL(...)`. They are macros so that the compiler can see the false. */
 #define FAIL(...) (error_set(__VA_ARGS__), false)
 #define FAIL_HINT(...) (error_hint(__VA_ARGS__), false)

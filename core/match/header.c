@@ -6,143 +6,114 @@
 #include "core/base/scan.h"
 #include "core/rules/notation.h"
 
-/* A new field goes at the end and is left out by default, so that no identity changes. Signed text
- * cannot pass over a field, so it also needs a new format, for the matches that use it. */
-typedef enum {
-    RULES,
-    KIND,
-    WHITE_NAME,
-    BLACK_NAME,
-    START,
-    CREATED,
-    NONCE,
-    HOST,
-    HOST_KEY,
-    FOLLOWS,
-    CONTINUES,
-    CLOCK,
-    LEAVE,
-    AUTO_PASS,
-    ENGINE_ALLOWED,
+typedef enum { RULES, KIND, PLAYER, POSITION, TIME, ID, SIDE, KEY, SWITCH, CLOCK, LEAVE } FieldType;
+
+typedef struct {
+    const char *name;
+    FieldType type;
+    size_t offset;
+    int format; /* the first to have it */
 } Field;
 
-static const char *const field_names[] = {
-    [RULES] = "rules",      [KIND] = "kind",           [WHITE_NAME] = "white",
-    [BLACK_NAME] = "black", [START] = "start",         [CREATED] = "created",
-    [NONCE] = "nonce",      [HOST] = "host",           [HOST_KEY] = "host-key",
-    [FOLLOWS] = "follows",  [CONTINUES] = "continues", [CLOCK] = "clock",
-    [LEAVE] = "leave",      [AUTO_PASS] = "auto-pass", [ENGINE_ALLOWED] = "engine-allowed",
+/* A new field goes at the end and is left out by default, so that no identity changes. Signed text
+ * cannot pass over a field, so it also needs a new format, for the matches that use it. */
+static const Field fields[] = {
+    {"rules", RULES, 0, 1},
+    {"kind", KIND, offsetof(Header, kind), 1},
+    {"white", PLAYER, offsetof(Header, players[WHITE]), 1},
+    {"black", PLAYER, offsetof(Header, players[BLACK]), 1},
+    {"start", POSITION, offsetof(Header, start), 1},
+    {"created", TIME, offsetof(Header, created), 1},
+    {"nonce", ID, offsetof(Header, nonce), 1},
+    {"host", SIDE, offsetof(Header, host), 1},
+    {"host-key", KEY, offsetof(Header, host_key), 1},
+    {"follows", ID, offsetof(Header, follows), 1},
+    {"continues", SWITCH, offsetof(Header, continues), 1},
+    {"clock", CLOCK, offsetof(Header, clock), 1},
+    {"leave", LEAVE, offsetof(Header, leave_days), 1},
+    {"auto-pass", SWITCH, offsetof(Header, auto_pass), 1},
+    {"engine-allowed", SWITCH, offsetof(Header, engine_allowed), 1},
 };
-
-static const Field last_field_of_format[] = {[1] = ENGINE_ALLOWED};
 
 static const char *const kind_names[] = {
     [MATCH_LOCAL] = "local", [MATCH_REMOTE] = "remote", [MATCH_GUEST] = "guest"};
 
-static bool write_field(const Header *header, Field field, char *out, size_t size) {
-    switch (field) {
+static bool write_value(FieldType type, const void *member, char *out, size_t size) {
+    switch (type) {
     case RULES:
         return snprintf(out, size, "%d", RULES_VERSION) > 0;
     case KIND:
-        return copy_text(out, size, kind_names[header->kind]);
-    case WHITE_NAME:
-    case BLACK_NAME:
-        return copy_text(out, size, header->players[field == WHITE_NAME ? WHITE : BLACK]);
-    case START:
-        return copy_text(out, size, position_text(&header->start).text);
-    case CREATED:
-        return copy_text(out, size, timestamp_text(header->created).text);
-    case NONCE:
-        return copy_text(out, size, header->nonce);
-    case HOST:
-        return copy_text(out, size, header->host == NOBODY ? "" : side_name(header->host));
-    case HOST_KEY:
-        return copy_text(out, size, header->host_key);
-    case FOLLOWS:
-        return copy_text(out, size, header->follows);
-    case CONTINUES:
-        return copy_text(out, size, header->continues ? "yes" : "");
+        return copy_text(out, size, kind_names[*(const MatchKind *)member]);
+    case POSITION:
+        return copy_text(out, size, position_text(member).text);
+    case TIME:
+        return copy_text(out, size, timestamp_text(*(const Time *)member).text);
+    case SIDE:
+        return *(const Side *)member == NOBODY ||
+               copy_text(out, size, side_name(*(const Side *)member));
+    case SWITCH:
+        return !*(const bool *)member || copy_text(out, size, "yes");
     case CLOCK:
-        return copy_text(out, size, control_text(header->clock).text);
+        return copy_text(out, size, control_text(*(const TimeControl *)member).text);
     case LEAVE:
-        return header->leave_days == USUAL_LEAVE_DAYS
-                   ? copy_text(out, size, "")
-                   : snprintf(out, size, "%d", (int)header->leave_days) > 0;
-    case AUTO_PASS:
-        return copy_text(out, size, header->auto_pass ? "yes" : "");
-    case ENGINE_ALLOWED:
-        return copy_text(out, size, header->engine_allowed ? "yes" : "");
+        return *(const int64_t *)member == USUAL_LEAVE_DAYS ||
+               snprintf(out, size, "%d", (int)*(const int64_t *)member) > 0;
+    default:
+        return copy_text(out, size, member);
     }
-    return false;
 }
 
-bool header_field(const Header *header, unsigned index, HeaderField *field) {
-    if (index >= COUNT_OF(field_names))
+bool header_field(const Header *header, unsigned index, HeaderField *out) {
+    if (index >= COUNT_OF(fields))
         return false;
-    field->name = field_names[index];
-    return write_field(header, (Field)index, field->value, sizeof field->value);
+    const Field *field = &fields[index];
+    *out = (HeaderField){field->name};
+    return write_value(field->type, (const char *)header + field->offset, out->value,
+                       sizeof out->value);
 }
 
 Header header_blank(void) {
     return (Header){.host = NOBODY, .leave_days = USUAL_LEAVE_DAYS};
 }
 
-static bool read_id(const char *value, char out[static ID_SIZE]) {
-    return strspn(value, HEX_DIGITS) == ID_SIZE - 1 && copy_text(out, ID_SIZE, value);
-}
-
-static bool read_switch(const char *value, bool *on) {
-    *on = strcmp(value, "yes") == 0;
-    return *on;
-}
-
-static bool read_field(Header *header, Field field, const char *value) {
-    Error ignored;
+static bool read_value(FieldType type, void *member, const char *value) {
     int kind = find_word(value, kind_names, COUNT_OF(kind_names));
     int64_t version;
-    switch (field) {
+    switch (type) {
     case RULES:
         return parse_number(value, RULES_VERSION, &version) && version == RULES_VERSION;
     case KIND:
-        header->kind = kind < 0 ? MATCH_LOCAL : (MatchKind)kind;
+        *(MatchKind *)member = kind < 0 ? MATCH_LOCAL : (MatchKind)kind;
         return kind >= 0;
-    case WHITE_NAME:
-    case BLACK_NAME:
-        return copy_text(header->players[field == WHITE_NAME ? WHITE : BLACK], PLAYER_SIZE, value);
-    case START:
-        return position_parse(value, &header->start, &ignored);
-    case CREATED:
-        return timestamp_parse(value, &header->created);
-    case NONCE:
-        return read_id(value, header->nonce);
-    case HOST:
-        return side_parse(value, &header->host);
-    case HOST_KEY:
+    case PLAYER:
+        return copy_text(member, PLAYER_SIZE, value);
+    case POSITION:
+        return position_parse(value, member, IGNORED);
+    case TIME:
+        return timestamp_parse(value, member);
+    case ID:
+        return strspn(value, HEX_DIGITS) == ID_SIZE - 1 && copy_text(member, ID_SIZE, value);
+    case SIDE:
+        return side_parse(value, member);
+    case KEY:
         return strspn(value, ASCII_LETTERS ASCII_DIGITS "+/") == KEY_TEXT_SIZE - 1 &&
-               copy_text(header->host_key, KEY_TEXT_SIZE, value);
-    case FOLLOWS:
-        return read_id(value, header->follows);
-    case CONTINUES:
-        return read_switch(value, &header->continues);
+               copy_text(member, KEY_TEXT_SIZE, value);
+    case SWITCH:
+        *(bool *)member = true;
+        return strcmp(value, "yes") == 0;
     case CLOCK:
-        return control_parse(value, &header->clock);
-    case LEAVE:
-        return parse_number(value, MAX_LEAVE_DAYS, &header->leave_days);
-    case AUTO_PASS:
-        return read_switch(value, &header->auto_pass);
-    case ENGINE_ALLOWED:
-        return read_switch(value, &header->engine_allowed);
+        return control_parse(value, member);
+    default:
+        return parse_number(value, MAX_LEAVE_DAYS, member);
     }
-    return false;
 }
 
 bool header_set(Header *header, const char *name, const char *value, Error *error) {
-    int field = find_word(name, field_names, COUNT_OF(field_names));
-    if (field < 0)
-        return FAIL(error, ERR_DAMAGED, "the header has an unknown field '%.40s'", name);
-    if (!read_field(header, (Field)field, value))
-        return FAIL(error, ERR_DAMAGED, "the header's %s cannot be '%.60s'", name, value);
-    return true;
+    for (const Field *field = fields; field < fields + COUNT_OF(fields); field++)
+        if (strcmp(name, field->name) == 0)
+            return read_value(field->type, (char *)header + field->offset, value) ||
+                   FAIL(error, ERR_DAMAGED, "the header's %s cannot be '%.60s'", name, value);
+    return FAIL(error, ERR_DAMAGED, "the header has an unknown field '%.40s'", name);
 }
 
 bool header_check(const Header *header, Error *error) {
@@ -157,12 +128,11 @@ bool header_check(const Header *header, Error *error) {
 
 int header_lowest_format(const Header *header) {
     HeaderField field;
-    unsigned format = 1;
+    int format = 1;
     for (unsigned i = 0; header_field(header, i, &field); i++)
-        while (field.value[0] && format + 1 < COUNT_OF(last_field_of_format) &&
-               i > last_field_of_format[format])
-            format++;
-    return (int)format;
+        if (field.value[0] && fields[i].format > format)
+            format = fields[i].format;
+    return format;
 }
 
 int header_level(const Header *header, Side seat) {
