@@ -9,8 +9,7 @@
 /* A rematch keeps the routes of the match before it, if it comes from the same key. */
 static bool inherit(App *app, Txn *txn, const Header *header, Routes *routes) {
     StoredMatch earlier = {0};
-    Error absent;
-    bool ok = true, found = header->follows[0] && txn_load(txn, header->follows, &earlier, &absent);
+    bool ok = true, found = header->follows[0] && txn_load(txn, header->follows, &earlier, IGNORED);
     Side seat = found ? role_seat(earlier.role) : NOBODY;
     if (seat != NOBODY &&
         strcmp(earlier.copy.signatures[opponent(seat)].key.text, header->host_key) == 0) {

@@ -64,12 +64,11 @@ static bool is_match_file(const Buffer *text) {
 /* Returns whether the store is sound. */
 static bool take_any(Inbox *inbox, const Buffer *input) {
     Buffer text = {0};
-    Error not_text;
     bool sound;
     if (looks_like_mail(buffer_text(input)))
         return inbox_take_mail(inbox, input->data, input->length);
     buffer_add_bytes(&text, buffer_text(input), input->length);
-    bool is_file = text_decode(&text, &not_text) && is_match_file(&text);
+    bool is_file = text_decode(&text, IGNORED) && is_match_file(&text);
     if (!buffer_check(&text, &inbox->app->error))
         sound = inbox_refuse(inbox);
     else if (is_file)

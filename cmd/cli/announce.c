@@ -19,8 +19,7 @@ bool announce_state(App *app, StoredMatch *match) {
 
 void announce_by_name(App *app, const char *name) {
     StoredMatch match = {0};
-    Error ignored;
-    bool sound = store_load_match(&app->store, name, &match, &ignored);
+    bool sound = store_load_match(&app->store, name, &match, IGNORED);
     app_reply(app, sound ? state_full(&match) : cJSON_CreateObject());
     if (!sound)
         json_set_text(app->reply, "match", name);

@@ -106,13 +106,12 @@ bool args_parse(Args *args, char **argv, Error *error) {
     args->options = args->memory;
     args->words = (const char **)(args->options + room);
     bool ok = true, only_words = false;
-    Error later;
     for (char **cursor = argv + 1; *cursor; cursor++)
         if (!only_words && strcmp(*cursor, "--") == 0)
             only_words = true;
         else if (only_words || !is_option(*cursor))
             args->words[args->count++] = *cursor;
-        else if (!parse_option(args, &cursor, ok ? error : &later))
+        else if (!parse_option(args, &cursor, ok ? error : IGNORED))
             ok = false;
     return ok;
 }

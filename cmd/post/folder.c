@@ -38,10 +38,9 @@ bool folder_send(Post *post, const Route *route, const Notice *notice, Outcome *
 /* A file that a sync tool is still writing holds no sound code yet, and is no cause for alarm. */
 static bool is_whole(const Buffer *text) {
     Buffer letters = {0}, bytes = {0};
-    Error ignored;
     code_sift(&letters, buffer_text(text), text->length);
     const char *cursor = buffer_text(&letters);
-    bool whole = code_is_next(cursor) && code_unwrap(&cursor, &bytes, &ignored);
+    bool whole = code_is_next(cursor) && code_unwrap(&cursor, &bytes, IGNORED);
     buffer_release(&letters);
     buffer_release(&bytes);
     return whole;
@@ -50,10 +49,9 @@ static bool is_whole(const Buffer *text) {
 /* The cursor lists a hash of each file that has been dealt with. */
 static void read_file(const char *path, Fetch *fetch) {
     Buffer text = {0};
-    Error ignored;
     struct stat status;
     if (lstat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-        file_read(path, MAX_MATCH_BYTES, &text, &ignored)) {
+        file_read(path, MAX_MATCH_BYTES, &text, IGNORED)) {
         Id hash = id_of(buffer_text(&text));
         if (strstr(fetch->old_cursor, hash.text) ||
             (is_whole(&text) && fetch->take(fetch->context, text.data, text.length)))

@@ -56,11 +56,10 @@ static bool set_body(Post *post, const HttpRequest *request, curl_mime **form) {
 
 /* From the Retry-After header, or from Discord's body, which has the fraction too. */
 static Time requested_wait(const Post *post, const HttpRequest *request) {
-    Error ignored;
     curl_off_t header = 0;
     if (curl_easy_getinfo(post->curl, CURLINFO_RETRY_AFTER, &header) != CURLE_OK || header < 0)
         header = 0;
-    cJSON *body = json_parse(buffer_text(&request->reply.data), &ignored);
+    cJSON *body = json_parse(buffer_text(&request->reply.data), IGNORED);
     double seconds = cJSON_GetNumberValue(json_get(body, "retry_after"));
     cJSON_Delete(body);
     if (seconds > (double)header && seconds < (double)DAY)

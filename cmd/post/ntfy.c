@@ -22,11 +22,10 @@ static const Dialect dialect = {4000, NULL, "", add_board};
 
 /* A span, not a time, so that the server's clock need not agree with ours. */
 static Time time_kept(const HttpRequest *request) {
-    Error ignored;
     int64_t stored = 0, expires = 0;
-    cJSON *answer = json_parse(buffer_text(&request->reply.data), &ignored);
-    bool told = json_number(answer, "time", TIME_MAX, &stored, &ignored) &&
-                json_number(answer, "expires", TIME_MAX, &expires, &ignored) && expires > stored;
+    cJSON *answer = json_parse(buffer_text(&request->reply.data), IGNORED);
+    bool told = json_number(answer, "time", TIME_MAX, &stored, IGNORED) &&
+                json_number(answer, "expires", TIME_MAX, &expires, IGNORED) && expires > stored;
     cJSON_Delete(answer);
     return told && expires - stored < 12 * HOUR ? expires - stored : 12 * HOUR;
 }

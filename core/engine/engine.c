@@ -89,11 +89,10 @@ static bool run_once(Task *task) {
 
 bool engine_run(Engine *engine, void (*work)(Worker *worker, void *job), void *job) {
     Task task = {engine, work, job};
-    Error ignored;
     while (!run_once(&task)) {
         if (engine->stopped)
             return false;
-        if (!table_resize(&engine->table, next_size(engine), &ignored))
+        if (!table_resize(&engine->table, next_size(engine), IGNORED))
             engine->memory = engine->table.bytes; /* the system has set the limit for us */
     }
     return true;

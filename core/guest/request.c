@@ -76,10 +76,9 @@ static Words trimmed(const char *text, size_t length) {
 
 static bool same_move(const char *a, const char *b, const Position *position) {
     Move first, second;
-    Error ignored;
     return strcmp(a, b) == 0 ||
-           (move_parse(a, position, &first, &ignored) &&
-            move_parse(b, position, &second, &ignored) && move_equal(first, second));
+           (move_parse(a, position, &first, IGNORED) && move_parse(b, position, &second, IGNORED) &&
+            move_equal(first, second));
 }
 
 static void note(GuestRequest *request, RequestKind kind, const Words *words,
@@ -131,9 +130,7 @@ static const char *read_line(GuestRequest *request, const char *line, const Posi
 
 static bool is_legal(const Words *words, const Position *position) {
     Move move;
-    Error ignored;
-    return move_parse(words->text, position, &move, &ignored) &&
-           move_check(position, move, &ignored);
+    return move_parse(words->text, position, &move, IGNORED) && move_check(position, move, IGNORED);
 }
 
 /* "No, wait, 4/10" and "I meant 5" cast doubt on the move above them. "Your 2/8 was clever" does

@@ -351,8 +351,7 @@ static bool is_outdated(const Game *game, const Entry *entry) {
 }
 
 bool game_take(Game *game, const Entry *entry) {
-    Error ignored;
-    bool stands = !is_outdated(game, entry) && entry_check(game, entry, &ignored);
+    bool stands = !is_outdated(game, entry) && entry_check(game, entry, IGNORED);
     if (stands)
         apply(game, entry);
     game->offers[entry->seat] += entry_is_offer(entry->kind);

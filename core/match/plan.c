@@ -110,9 +110,9 @@ static bool is_alive(const Plan *plan, const Game *game) {
         if (!move_equal(plan->moves[i], MOVE_ANY) &&
             !move_equal(plan->moves[i], game->plies[plan->ply + i].move))
             return false;
-    Error ignored; /* after "any", the planned move may have become illegal */
+    /* After "any", the planned move may have become illegal. */
     return game_turn(game) != plan_seat(plan) ||
-           move_check(game_position(game), plan->moves[game->ply - plan->ply], &ignored);
+           move_check(game_position(game), plan->moves[game->ply - plan->ply], IGNORED);
 }
 
 void plans_prune(Plans *plans, const Game *game) {

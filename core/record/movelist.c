@@ -100,10 +100,9 @@ static bool is_surely_a_move(const char *word) {
     size_t letters = strspn(word, ASCII_LETTERS);
     Position start = position_start(MAX_CHECKERS);
     Move move;
-    Error ignored;
     if (letters >= 2 && letters <= 4 && word[letters] && strchr("/-", word[letters]))
         return word[letters + 1] >= '1' && word[letters + 1] <= '6' && !is_digit(word[letters + 2]);
-    return move_parse(word, &start, &move, &ignored) && move.from != BAR &&
+    return move_parse(word, &start, &move, IGNORED) && move.from != BAR &&
            quadrant_of(move.to) == quadrant_of(move.from) + 1;
 }
 

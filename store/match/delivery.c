@@ -91,8 +91,7 @@ bool delivery_is_confirmed(const StoredMatch *match) {
 /* A reply route is never a path or a command. One that cannot be used is passed over. */
 static void note_reply_route(Ledger *ledger, const char *spec) {
     Route route;
-    Error ignored;
-    if (spec && strlen(spec) <= MAX_REPLY_ROUTE && route_from_spec(&route, spec, &ignored) &&
+    if (spec && strlen(spec) <= MAX_REPLY_ROUTE && route_from_spec(&route, spec, IGNORED) &&
         route_type(&route)->shareable && !ledger_find(ledger, &route))
         ledger->offered = route_spec(&route);
 }

@@ -183,13 +183,12 @@ bool store_list_removed(const Store *store, Names *names, Error *error) {
 }
 
 bool store_was_removed(const Store *store, const char *id) {
-    Error ignored;
     Names names = {0};
     Path folder = removed_folder(store);
     Id found = {""};
-    (void)folder_list(folder.text, "", &names, &ignored); /* what cannot be read is not found */
+    (void)folder_list(folder.text, "", &names, IGNORED); /* what cannot be read is not found */
     for (size_t i = 0; strcmp(found.text, id) != 0 && i < names.count; i++)
-        (void)read_id(path_of("%s/%s", folder.text, names.items[i]).text, &found, &ignored);
+        (void)read_id(path_of("%s/%s", folder.text, names.items[i]).text, &found, IGNORED);
     names_release(&names);
     return strcmp(found.text, id) == 0;
 }

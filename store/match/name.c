@@ -55,8 +55,7 @@ bool name_check(const char *name, Error *error) {
 }
 
 bool name_is_valid(const char *name) {
-    Error ignored;
-    return name_check(name, &ignored);
+    return name_check(name, IGNORED);
 }
 
 /* Adds the words of `player` in lower case, each followed by a hyphen. */

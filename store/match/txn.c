@@ -81,7 +81,6 @@ bool txn_save_ledger(Txn *txn, StoredMatch *match, Error *error) {
 
 static bool save(Txn *txn, StoredMatch *match, bool with_log, Error *error) {
     Buffer text = {0};
-    Error ignored;
     if (!txn_save_ledger(txn, match, error))
         return false;
     if (with_log)
@@ -90,7 +89,7 @@ static bool save(Txn *txn, StoredMatch *match, bool with_log, Error *error) {
     bool ok = !with_log || file_save(path.text, &text, error);
     buffer_release(&text);
     if (ok && delivery_is_settled(match, txn->now))
-        (void)move_to(txn->store, match, true, &ignored); /* failing costs only speed */
+        (void)move_to(txn->store, match, true, IGNORED); /* failing costs only speed */
     note_as_saved(match);
     return ok;
 }
@@ -170,10 +169,10 @@ bool txn_restore(Txn *txn, const char *name, const char *new_name, Error *error)
     if (!file_move(removed.text, store_match_path(store, new_name, false).text, error))
         return false;
     StoredMatch match = {0};
-    Error ignored; /* it may be damaged, and staying out of the archive costs only speed */
-    if (store_load_match(txn->store, new_name, &match, &ignored) &&
+    /* It may be damaged, and staying out of the archive costs only speed. */
+    if (store_load_match(txn->store, new_name, &match, IGNORED) &&
         delivery_is_settled(&match, txn->now))
-        (void)move_to(store, &match, true, &ignored);
+        (void)move_to(store, &match, true, IGNORED);
     stored_release(&match);
     return true;
 }
