@@ -7,51 +7,56 @@
 
 #include "core/base/error.h"
 
-typedef enum {
-    OPT_NAME,
-    OPT_CHECKERS,
-    OPT_POSITION,
-    OPT_CLOCK,
-    OPT_LEAVE,
-    OPT_AUTO_PASS,
-    OPT_ENGINE_ALLOWED,
-    OPT_WEBHOOK,
-    OPT_MAIL,
-    OPT_FOLDER,
-    OPT_GUEST,
-    OPT_MENTION,
-    OPT_REPLY_TO,
-    OPT_NO_REPLY_ROUTE,
-    OPT_OFFERED,
-    OPT_DEFAULT,
-    OPT_AS,
-    OPT_PLY,
-    OPT_DRY_RUN,
-    OPT_SAY,
-    OPT_ALL,
-    OPT_WAITING,
-    OPT_AT,
-    OPT_UNTIL,
-    OPT_AGAIN,
-    OPT_CONTINUE,
-    OPT_WATCH,
-    OPT_INTERVAL,
-    OPT_TIME,
-    OPT_THREADS,
-    OPT_MEMORY,
-    OPT_DEPTH,
-    OPT_LEVEL,
-    OPT_FORMAT,
-    OPT_OUTPUT,
-    OPT_REVIEW,
-    OPT_QUIET,
-    OPT_JSON,
-    OPT_COLOR,
-    OPT_YES,
-    OPT_HELP,
-    OPT_VERSION,
-    OPTION_COUNT,
-} OptionId;
+/* Each option's constant, and then its OptionSpec. */
+#define OPTIONS(X)                                                                                 \
+    X(OPT_NAME, "name", 0, "MATCH", "what to call the match here")                                 \
+    X(OPT_CHECKERS, "checkers", 0, "N", "checkers a side: an even number from 4 to 14")            \
+    X(OPT_POSITION, "position", 0, "POS", "a position, as BOARD:TURN:BAR:SCORE:LAST")              \
+    X(OPT_CLOCK, "clock", 0, "SPEC", "3d a move, or a bank and an increment: 10d+1d")              \
+    X(OPT_LEAVE, "leave", 0, "DAYS", "how long each player may pause in all (21)")                 \
+    X(OPT_AUTO_PASS, "auto-pass", 0, NULL, "record forced passes without waiting for them")        \
+    X(OPT_ENGINE_ALLOWED, "engine-allowed", 0, NULL,                                               \
+      "let both players ask the engine while they play")                                           \
+    X(OPT_WEBHOOK, "webhook", 0, "URL", "post turns there; slack+, discord+, ntfy+ set a style")   \
+    X(OPT_MAIL, "mail", 0, "ADDRESS", "mail turns there")                                          \
+    X(OPT_FOLDER, "folder", 0, "DIR", "exchange turns through a shared folder")                    \
+    X(OPT_GUEST, "guest", 0, NULL, "the first --mail is an opponent who only answers mail")        \
+    X(OPT_MENTION, "mention", 0, "ID", "the one Slack or Discord user to ping")                    \
+    X(OPT_REPLY_TO, "reply-to", 0, "URL",                                                          \
+      "ask the opponent to send turns there, or to an address")                                    \
+    X(OPT_NO_REPLY_ROUTE, "no-reply-route", 0, NULL,                                               \
+      "do not use the route that the inviter asks for")                                            \
+    X(OPT_OFFERED, "offered", 0, NULL, "the reply route that the opponent asks for")               \
+    X(OPT_DEFAULT, "default", 0, NULL, "the routes that every new match starts with")              \
+    X(OPT_AS, "as", 0, "COLOUR", "your seat: white or black; to invite, also random",              \
+      "white black")                                                                               \
+    X(OPT_PLY, "ply", 0, "N", "refuse unless exactly N plies have been played")                    \
+    X(OPT_DRY_RUN, "dry-run", 'n', NULL, "show what would come of it, and save nothing")           \
+    X(OPT_SAY, "say", 0, "TEXT", "add a remark")                                                   \
+    X(OPT_ALL, "all", 'a', NULL, "everything, not only what is current")                           \
+    X(OPT_WAITING, "waiting", 0, NULL, "only the names of the matches that wait for you")          \
+    X(OPT_AT, "at", 0, "PLY", "the board after that many plies")                                   \
+    X(OPT_UNTIL, "until", 0, "DATE", "2027-01-10, '2027-01-10 18:00', or a span such as 10d")      \
+    X(OPT_AGAIN, "again", 0, NULL, "send once more what may have been lost")                       \
+    X(OPT_CONTINUE, "continue", 0, NULL, "go on from the last position that both copies share")    \
+    X(OPT_WATCH, "watch", 0, NULL, "keep running, and report turns as they come")                  \
+    X(OPT_INTERVAL, "interval", 0, "SECONDS", "the pause between the rounds of --watch")           \
+    X(OPT_TIME, "time", 0, "MS", "how long to think, in milliseconds")                             \
+    X(OPT_THREADS, "threads", 0, "N", "how many threads to think with (1)")                        \
+    X(OPT_MEMORY, "memory", 0, "MB", "the most memory to think in (256)")                          \
+    X(OPT_DEPTH, "depth", 0, "PLIES", "think that far ahead, however long it takes")               \
+    X(OPT_LEVEL, "level", 0, "N", "only the move that computer:N would play")                      \
+    X(OPT_FORMAT, "format", 0, "FORMAT", "record, svg, png or html", "record svg png html")        \
+    X(OPT_OUTPUT, "output", 'o', "FILE", "write there; its name can stand for --format")           \
+    X(OPT_REVIEW, "review", 0, NULL, "add the engine's review to the page")                        \
+    X(OPT_QUIET, "quiet", 'q', NULL, "let the exit code tell how it went")                         \
+    X(OPT_JSON, "json", 0, NULL, "print one JSON value")                                           \
+    X(OPT_COLOR, "color", 0, "WHEN", "always, never or auto", "always never auto")                 \
+    X(OPT_YES, "yes", 'y', NULL, "ask no questions")                                               \
+    X(OPT_HELP, "help", 'h', NULL, "explain the command")                                          \
+    X(OPT_VERSION, "version", 0, NULL, "print the version")
+
+typedef enum { OPTIONS(AS_CONSTANT) OPTION_COUNT } OptionId;
 
 typedef uint64_t OptionSet;
 

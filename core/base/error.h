@@ -7,66 +7,66 @@
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-typedef enum {
-    /* Refusals: the request was understood, and nothing changed. */
-    ERR_UNREADABLE_MOVE,
-    ERR_AMBIGUOUS_MOVE,
-    ERR_NO_CHECKER,
-    ERR_BAR_EMPTY,
-    ERR_WRONG_QUADRANT,
-    ERR_POINT_TAKEN,
-    ERR_NOT_SIX_APART,
-    ERR_BLOCKED_BY_WALL,
-    ERR_CANNOT_BEAR_OFF,
-    ERR_CANNOT_PASS,
-    ERR_BAD_POSITION,
-    ERR_NOT_YOUR_TURN,
-    ERR_NOT_YOUR_SEAT,
-    ERR_WRONG_PLY,
-    ERR_NOT_STARTED,
-    ERR_NOT_INVITED,
-    ERR_MATCH_OVER,
-    ERR_NOT_OVER,
-    ERR_NO_OFFER,
-    ERR_OFFER_OPEN,
-    ERR_NO_MOVE,
-    ERR_NO_CLOCK,
-    ERR_TOO_EARLY,
-    ERR_NO_LEAVE,
-    ERR_PAUSED,
-    ERR_NOT_PAUSED,
-    ERR_WRONG_TIME,
-    ERR_BAD_PLAN,
-    ERR_UNREACHED,
-    ERR_ENGINE_NOT_ALLOWED,
-    ERR_LIMIT,
-    ERR_BAD_NAME,
-    ERR_BAD_TEXT,
-    ERR_BAD_ROUTE,
-    ERR_BAD_SETTING,
-    ERR_NAME_TAKEN,
-    ERR_NO_MATCH,
-    ERR_AMBIGUOUS_MATCH,
-    ERR_CANCELLED,
-    ERR_BAD_INPUT,
-    ERR_NO_TURN,
-    ERR_BAD_CODE,
-    ERR_NEWER_CODE,
-    ERR_FORGED,
-    ERR_ILLEGAL_ENTRY,
-    ERR_MISSING_TURN,
-    ERR_BEHIND,
-    ERR_SEAT_TAKEN,
-    ERR_FORKED,
+/* Each code, with the name that scripts see. Those before ERR_USAGE are refusals: the request was
+ * understood, and nothing changed. After it, the store or the system is at fault. */
+#define ERROR_CODES(X)                                                                             \
+    X(ERR_UNREADABLE_MOVE, "unreadable-move")                                                      \
+    X(ERR_AMBIGUOUS_MOVE, "ambiguous-move")                                                        \
+    X(ERR_NO_CHECKER, "no-checker")                                                                \
+    X(ERR_BAR_EMPTY, "bar-empty")                                                                  \
+    X(ERR_WRONG_QUADRANT, "wrong-quadrant")                                                        \
+    X(ERR_POINT_TAKEN, "point-taken")                                                              \
+    X(ERR_NOT_SIX_APART, "not-six-apart")                                                          \
+    X(ERR_BLOCKED_BY_WALL, "blocked-by-wall")                                                      \
+    X(ERR_CANNOT_BEAR_OFF, "cannot-bear-off")                                                      \
+    X(ERR_CANNOT_PASS, "cannot-pass")                                                              \
+    X(ERR_BAD_POSITION, "bad-position")                                                            \
+    X(ERR_NOT_YOUR_TURN, "not-your-turn")                                                          \
+    X(ERR_NOT_YOUR_SEAT, "not-your-seat")                                                          \
+    X(ERR_WRONG_PLY, "wrong-ply")                                                                  \
+    X(ERR_NOT_STARTED, "not-started")                                                              \
+    X(ERR_NOT_INVITED, "not-invited")                                                              \
+    X(ERR_MATCH_OVER, "match-over")                                                                \
+    X(ERR_NOT_OVER, "not-over")                                                                    \
+    X(ERR_NO_OFFER, "no-offer")                                                                    \
+    X(ERR_OFFER_OPEN, "offer-open")                                                                \
+    X(ERR_NO_MOVE, "no-move")                                                                      \
+    X(ERR_NO_CLOCK, "no-clock")                                                                    \
+    X(ERR_TOO_EARLY, "too-early")                                                                  \
+    X(ERR_NO_LEAVE, "no-leave")                                                                    \
+    X(ERR_PAUSED, "paused")                                                                        \
+    X(ERR_NOT_PAUSED, "not-paused")                                                                \
+    X(ERR_WRONG_TIME, "wrong-time")                                                                \
+    X(ERR_BAD_PLAN, "bad-plan")                                                                    \
+    X(ERR_UNREACHED, "unreached")                                                                  \
+    X(ERR_ENGINE_NOT_ALLOWED, "engine-not-allowed")                                                \
+    X(ERR_LIMIT, "limit")                                                                          \
+    X(ERR_BAD_NAME, "bad-name")                                                                    \
+    X(ERR_BAD_TEXT, "bad-text")                                                                    \
+    X(ERR_BAD_ROUTE, "bad-route")                                                                  \
+    X(ERR_BAD_SETTING, "bad-setting")                                                              \
+    X(ERR_NAME_TAKEN, "name-taken")                                                                \
+    X(ERR_NO_MATCH, "no-match")                                                                    \
+    X(ERR_AMBIGUOUS_MATCH, "ambiguous-match")                                                      \
+    X(ERR_CANCELLED, "cancelled")                                                                  \
+    X(ERR_BAD_INPUT, "bad-input")                                                                  \
+    X(ERR_NO_TURN, "no-turn")                                                                      \
+    X(ERR_BAD_CODE, "bad-code")                                                                    \
+    X(ERR_NEWER_CODE, "newer-code")                                                                \
+    X(ERR_FORGED, "forged")                                                                        \
+    X(ERR_ILLEGAL_ENTRY, "illegal-entry")                                                          \
+    X(ERR_MISSING_TURN, "missing-turn")                                                            \
+    X(ERR_BEHIND, "behind")                                                                        \
+    X(ERR_SEAT_TAKEN, "seat-taken")                                                                \
+    X(ERR_FORKED, "forked")                                                                        \
+    X(ERR_USAGE, "usage")                                                                          \
+    X(ERR_IO, "io")                                                                                \
+    X(ERR_DAMAGED, "damaged")                                                                      \
+    X(ERR_NEWER_FORMAT, "newer-format")                                                            \
+    X(ERR_NO_MEMORY, "no-memory")
 
-    ERR_USAGE,
-
-    /* From here on, the store or the system is at fault. */
-    ERR_IO,
-    ERR_DAMAGED,
-    ERR_NEWER_FORMAT,
-    ERR_NO_MEMORY,
-} ErrorCode;
+#define AS_CONSTANT(constant, ...) constant,
+typedef enum { ERROR_CODES(AS_CONSTANT) } ErrorCode;
 
 typedef struct {
     ErrorCode code;
@@ -81,7 +81,6 @@ void error_hint(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Gives the error a new code, and puts "context: " before its message. */
 void error_wrap(Error *error, ErrorCode code, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* The name that scripts see, such as "blocked-by-wall". */
 const char *error_name(ErrorCode code);
 
 /* True where the store or the system failed, so that the same request may succeed later. */
