@@ -62,9 +62,10 @@ static bool take_seat(App *app, Txn *txn, StoredMatch *match, Route *made) {
 static bool accept_invitation(App *app, StoredMatch *match) {
     Route made = {0};
     Txn txn;
-    if (!app_load_settings(app) || !txn_open(&txn, &app->store, match, &app->error))
+    if (!app_load_settings(app))
         return false;
-    bool seated = take_seat(app, &txn, match, &made);
+    bool seated =
+        txn_open(&txn, &app->store, match, &app->error) && take_seat(app, &txn, match, &made);
     if (!respond_and_close(app, &txn, match, seated))
         return false;
     if (!announce_change(app, match))

@@ -42,9 +42,8 @@ static bool get(App *app, SettingKey key) {
 
 static bool change(App *app, SettingKey key, const char *value) {
     Txn txn;
-    if (!txn_begin(&txn, &app->store, &app->error))
-        return false;
-    bool changed = settings_change(&app->store, key, value, &app->error);
+    bool changed = txn_begin(&txn, &app->store, &app->error) &&
+                   settings_change(&app->store, key, value, &app->error);
     txn_end(&txn);
     if (!changed)
         return false;

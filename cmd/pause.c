@@ -62,9 +62,8 @@ static bool add_entries(App *app, Txn *txn, StoredMatch *match, Entry entry) {
 
 static bool save_entries(App *app, StoredMatch *match, Entry entry) {
     Txn txn;
-    if (!txn_open(&txn, &app->store, match, &app->error))
-        return false;
-    bool added = add_entries(app, &txn, match, entry);
+    bool added =
+        txn_open(&txn, &app->store, match, &app->error) && add_entries(app, &txn, match, entry);
     return respond_and_close(app, &txn, match, added);
 }
 

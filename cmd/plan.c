@@ -67,9 +67,8 @@ static bool add(App *app, StoredMatch *match) {
 
 static bool change(App *app, StoredMatch *match, bool adds) {
     Txn txn;
-    if (!txn_open(&txn, &app->store, match, &app->error))
-        return false;
-    bool changed = adds ? add(app, match) : clear(app, &match->ledger.plans);
+    bool changed = txn_open(&txn, &app->store, match, &app->error) &&
+                   (adds ? add(app, match) : clear(app, &match->ledger.plans));
     return txn_close(&txn, match, changed, &app->error);
 }
 

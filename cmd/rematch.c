@@ -60,9 +60,8 @@ static bool create(App *app, Txn *txn, StoredMatch *earlier, StoredMatch *next) 
 
 static bool start(App *app, StoredMatch *earlier, StoredMatch *next) {
     Txn txn;
-    if (!txn_open(&txn, &app->store, earlier, &app->error))
-        return false;
-    bool created = create(app, &txn, earlier, next);
+    bool created =
+        txn_open(&txn, &app->store, earlier, &app->error) && create(app, &txn, earlier, next);
     if (!txn_close(&txn, earlier, created, &app->error))
         return false;
     return announce_change(app, next);

@@ -7,10 +7,10 @@ bool cmd_rename(App *app) {
     const char *new_name = app->args.words[1];
     char name[NAME_SIZE];
     Txn txn;
-    if (!txn_begin(&txn, &app->store, &app->error))
+    if (!pick_name(app, app->args.words[0], name))
         return false;
     bool renamed =
-        pick_name(app, app->args.words[0], name) && txn_rename(&txn, name, new_name, &app->error);
+        txn_begin(&txn, &app->store, &app->error) && txn_rename(&txn, name, new_name, &app->error);
     txn_end(&txn);
     if (!renamed)
         return false;

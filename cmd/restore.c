@@ -24,9 +24,8 @@ bool cmd_restore(App *app) {
     if (!name)
         return list_removed(app);
     new_name = new_name ? new_name : name;
-    if (!txn_begin(&txn, &app->store, &app->error))
-        return false;
-    bool restored = txn_restore(&txn, name, new_name, &app->error);
+    bool restored =
+        txn_begin(&txn, &app->store, &app->error) && txn_restore(&txn, name, new_name, &app->error);
     txn_end(&txn);
     if (!restored)
         return false;

@@ -130,14 +130,13 @@ static bool save(App *app, Txn *txn, StoredMatch *match, const Routes *routes) {
 static bool change(App *app, StoredMatch *match, Verb verb, const Routes *named) {
     Routes routes;
     Txn txn;
-    if (!(match ? txn_open(&txn, &app->store, match, &app->error)
-                : txn_begin(&txn, &app->store, &app->error)))
-        return false;
-    bool changed = current_routes(app, match, &routes) &&
-                   (verb == ADD ? add : drop)(app, match, &routes, named);
-    bool saved = changed && save(app, &txn, match, &routes);
+    bool ok = match ? txn_open(&txn, &app->store, match, &app->error)
+                    : txn_begin(&txn, &app->store, &app->error);
+    ok = ok && current_routes(app, match, &routes);
+    ok = ok && (verb == ADD ? add : drop)(app, match, &routes, named);
+    ok = ok && save(app, &txn, match, &routes);
     txn_end(&txn);
-    if (!saved || !list(app, match))
+    if (!ok || !list(app, match))
         return false;
     if (verb == ADD && match && delivery_is_pending(match))
         buffer_printf(&app->out, "Deliver what is owed with: grasshopper send %s\n", match->name);
@@ -148,16 +147,12 @@ static bool change(App *app, StoredMatch *match, Verb verb, const Routes *named)
 
 /* A route that passes the test gets a fresh start, even one that was switched off. */
 static bool revive(App *app, StoredMatch *match, const Route *route) {
-    RouteState *state = ledger_find(&match->ledger, route);
     Txn txn;
-    if (!state || !state->problem[0])
-        return true;
-    if (!txn_open(&txn, &app->store, match, &app->error))
-        return false;
-    state = ledger_find(&match->ledger, route);
+    bool opened = txn_open(&txn, &app->store, match, &app->error);
+    RouteState *state = ledger_find(&match->ledger, route);
     if (state)
         route_forget_failures(state);
-    return txn_close(&txn, match, true, &app->error);
+    return txn_close(&txn, match, opened, &app->error);
 }
 
 /* Returns whether the route was reached. */

@@ -14,11 +14,10 @@ static bool has_routes(const StoredMatch *match) {
 
 static bool rewind_routes(App *app, StoredMatch *match) {
     Txn txn;
-    if (!txn_open(&txn, &app->store, match, &app->error))
-        return false;
+    bool opened = txn_open(&txn, &app->store, match, &app->error);
     for (size_t i = 0; i < match->ledger.route_count; i++)
         delivery_rewind(match, &match->ledger.routes[i]);
-    return txn_close(&txn, match, true, &app->error);
+    return txn_close(&txn, match, opened, &app->error);
 }
 
 static void report(App *app, const StoredMatch *match) {

@@ -37,10 +37,10 @@ static bool claim_if_due(App *app, StoredMatch *match, const SyncPass *pass) {
     Txn txn;
     if (!is_to_claim(app, match, pass))
         return true;
-    if (!txn_open(&txn, &app->store, match, &app->error))
-        return false;
+    bool ok = txn_open(&txn, &app->store, match, &app->error);
     Entry entry = {.seat = opponent(game_turn(&match->copy.game)), .kind = ENTRY_CLAIM};
-    bool ok = !is_to_claim(app, match, pass) || act_add(app, &txn, match, entry);
+    if (ok && is_to_claim(app, match, pass))
+        ok = act_add(app, &txn, match, entry);
     return txn_close(&txn, match, ok, &app->error);
 }
 
@@ -63,11 +63,10 @@ static bool keep_up(App *app, StoredMatch *match) {
     if (!reminder_raise(match, &app->settings, now) && !delivery_renew(match, now) &&
         !delivery_is_settled(match, now))
         return true;
-    if (!txn_open(&txn, &app->store, match, &app->error))
-        return false;
+    bool opened = txn_open(&txn, &app->store, match, &app->error);
     bool reminding = reminder_raise(match, &app->settings, txn.now);
     delivery_renew(match, txn.now);
-    if (!txn_close(&txn, match, true, &app->error))
+    if (!txn_close(&txn, match, opened, &app->error))
         return false;
     if (reminding)
         tell_standing(app, match, true);

@@ -59,19 +59,18 @@ static bool confirm(App *app, StoredMatch *match, Act act) {
 }
 
 bool act_play(App *app, StoredMatch *match, Act act) {
-    bool asks = act.question && app_is_interactive(app), ok;
+    bool asks = act.question && app_is_interactive(app);
     Txn txn;
     if (!respond_as_computer(app, match))
         return false;
     EntryCounts seen = match_counts(&match->copy.log);
     if (asks && !confirm(app, match, act))
         return false;
-    if (!txn_open(&txn, &app->store, match, &app->error))
-        return false;
-    if (asks && !counts_equal(seen, match_counts(&match->copy.log)))
+    bool ok = txn_open(&txn, &app->store, match, &app->error);
+    if (ok && asks && !counts_equal(seen, match_counts(&match->copy.log)))
         ok = FAIL(&app->error, ERR_WRONG_PLY, "%s changed while you were asked; look again",
                   match->name);
-    else
+    if (ok)
         ok = act.choose(app, match, &act.entry) && act_add(app, &txn, match, act.entry);
     if (!respond_and_close(app, &txn, match, ok))
         return false;

@@ -72,11 +72,10 @@ static bool answer_once(App *app, StoredMatch *match) {
     Txn txn;
     if (!choose_for_computer(app, &match->copy, &entry))
         return false;
-    if (!txn_open(&txn, &app->store, match, &app->error))
-        return false;
+    bool ok = txn_open(&txn, &app->store, match, &app->error);
     entry.time = txn.now;
-    bool stale = !counts_equal(seen, match_counts(&match->copy.log)) || !stored_is_live(match);
-    bool ok = stale || txn_add(&txn, match, entry, &app->error);
+    if (ok && stored_is_live(match) && counts_equal(seen, match_counts(&match->copy.log)))
+        ok = txn_add(&txn, match, entry, &app->error);
     return respond_and_close(app, &txn, match, ok);
 }
 
@@ -101,9 +100,8 @@ bool respond_as_computer(App *app, StoredMatch *match) {
 bool respond_if_due(App *app, StoredMatch *match) {
     Txn txn;
     if (has_planned_move(match, &(Move){0})) {
-        if (!txn_open(&txn, &app->store, match, &app->error))
-            return false;
-        if (!respond_and_close(app, &txn, match, true))
+        bool opened = txn_open(&txn, &app->store, match, &app->error);
+        if (!respond_and_close(app, &txn, match, opened))
             return false;
     }
     return answer_all(app, match, 0);

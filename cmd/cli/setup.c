@@ -156,9 +156,7 @@ bool setup_create(App *app, Txn *txn, StoredMatch *match) {
 
 bool setup_start(App *app, StoredMatch *match) {
     Txn txn;
-    if (!txn_begin(&txn, &app->store, &app->error))
-        return false;
-    bool created = setup_create(app, &txn, match);
+    bool created = txn_begin(&txn, &app->store, &app->error) && setup_create(app, &txn, match);
     bool forgotten =
         created && match->copy.game.has_guest && !txn_remember_opponent(&txn, match, &app->error);
     txn_end(&txn);

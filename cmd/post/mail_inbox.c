@@ -202,9 +202,9 @@ static bool report_failure(MailTask *task) {
 static bool handle(Inbox *inbox, Mail *mail, const char *id, const Token *token) {
     MailTask task = {inbox, mail, &inbox->app->error};
     inbox->found++;
-    if (!txn_begin(&task.txn, &inbox->app->store, task.error))
-        return inbox_refuse(inbox);
-    bool ok = load(&task, id) && (token ? take_reply(&task, token) : take_bounce(&task));
+    bool ok = txn_begin(&task.txn, &inbox->app->store, task.error) && load(&task, id);
+    if (ok)
+        ok = token ? take_reply(&task, token) : take_bounce(&task);
     txn_end(&task.txn);
     bool sound = ok || report_failure(&task);
     stored_release(&task.match);

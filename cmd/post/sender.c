@@ -122,12 +122,11 @@ static void note(Ledger *ledger, RouteState *state, const Attempt *attempt, Time
 static bool record(Sender *sender, const Route *route, const Attempt *attempt, Error *error) {
     StoredMatch *match = &sender->match;
     Txn txn;
-    if (!txn_open(&txn, sender->post.store, match, error))
-        return false;
+    bool ok = txn_open(&txn, sender->post.store, match, error);
     RouteState *state = ledger_find(&match->ledger, route);
-    if (state)
+    if (ok && state)
         note(&match->ledger, state, attempt, txn.now);
-    return txn_close(&txn, match, true, error);
+    return txn_close(&txn, match, ok, error);
 }
 
 static const RouteState *due_route(Sender *sender, const Route *route) {

@@ -146,9 +146,7 @@ static bool take(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *
 
 static bool take_in_txn(Intake *intake, Arrival arrival, StoredMatch *match, Error *error) {
     Txn txn;
-    if (!txn_begin(&txn, intake->store, error))
-        return false;
-    bool ok = take(intake, &txn, &arrival, match, error);
+    bool ok = txn_begin(&txn, intake->store, error) && take(intake, &txn, &arrival, match, error);
     txn_end(&txn);
     return ok;
 }

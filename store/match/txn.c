@@ -6,10 +6,9 @@
 #include "store/route/contact.h"
 
 bool txn_begin(Txn *txn, Store *store, Error *error) {
-    if (!store_lock(store, error))
-        return false;
+    bool locked = store_lock(store, error);
     *txn = (Txn){store, time_now()};
-    return true;
+    return locked;
 }
 
 void txn_end(Txn *txn) {
@@ -23,10 +22,8 @@ static void note_as_saved(StoredMatch *match) {
 }
 
 bool txn_open(Txn *txn, Store *store, StoredMatch *match, Error *error) {
-    if (!txn_begin(txn, store, error))
+    if (!txn_begin(txn, store, error) || !store_reload(store, match, error))
         return false;
-    if (!store_reload(store, match, error))
-        return txn_close(txn, match, false, error);
     note_as_saved(match);
     return true;
 }

@@ -13,7 +13,7 @@ typedef struct {
     Time now; /* read once the lock was taken */
 } Txn;
 
-/* After a failure there is nothing to end. */
+/* Call txn_end, or txn_close, even after a failure. */
 bool txn_begin(Txn *txn, Store *store, Error *error);
 void txn_end(Txn *txn);
 
