@@ -128,7 +128,7 @@ void learner_study(Learner *learner, const Sample *samples, size_t count, size_t
     learner->best_moves_found /= (double)draws;
 }
 
-static void sync_pass_row(int16_t *row, const float *weights, int count, float unit) {
+static void round_row(int16_t *row, const float *weights, int count, float unit) {
     for (int i = 0; i < count; i++)
         row[i] = (int16_t)lroundf(weights[i] * unit);
 }
@@ -136,11 +136,11 @@ static void sync_pass_row(int16_t *row, const float *weights, int count, float u
 void learner_export(const Learner *learner, Network *network) {
     const Layers *weights = &learner->weights.layers;
     for (int i = 0; i < FEATURE_COUNT; i++)
-        sync_pass_row(network->wide[i], weights->wide[i], WIDE, UNIT);
+        round_row(network->wide[i], weights->wide[i], WIDE, UNIT);
     for (int i = 0; i < NARROW; i++)
-        sync_pass_row(network->narrow[i], weights->narrow[i], WIDE, FINE_UNIT);
+        round_row(network->narrow[i], weights->narrow[i], WIDE, FINE_UNIT);
     for (int i = 0; i < MOVE_SLOTS; i++)
-        sync_pass_row(network->prior[i], weights->prior[i], WIDE, UNIT);
-    sync_pass_row(network->narrow_bias, weights->narrow_bias, NARROW, UNIT);
-    sync_pass_row(network->score, weights->score, NARROW, FINE_UNIT);
+        round_row(network->prior[i], weights->prior[i], WIDE, UNIT);
+    round_row(network->narrow_bias, weights->narrow_bias, NARROW, UNIT);
+    round_row(network->score, weights->score, NARROW, FINE_UNIT);
 }

@@ -14,7 +14,7 @@ double review_loss(const Review *review, const Game *game, unsigned index) {
                                                                                              : 0;
 }
 
-static bool judge_position(Choice *best, Engine *engine, const Position *position, Error *error) {
+static bool score_position(Choice *best, Engine *engine, const Position *position, Error *error) {
     Search search = {.wanted = 1};
     *best = (Choice){MOVE_PASS, position->won ? -WON : 0};
     if (position_is_over(position))
@@ -33,7 +33,7 @@ static bool is_interrupted(const Engine *engine) {
 static bool go_over(Review *review, Engine *engine, const Game *game, bool first, Error *error) {
     for (unsigned ply = game->ply + 1; ply-- > 0;) {
         Choice best;
-        if (!judge_position(&best, engine, &game->line[ply], error))
+        if (!score_position(&best, engine, &game->line[ply], error))
             return false;
         if (!first && is_interrupted(engine))
             break;
