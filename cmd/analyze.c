@@ -1,8 +1,6 @@
-#include "cmd/cli/pick.h"
 #include "cmd/cli/think.h"
 #include "cmd/commands.h"
 #include "cmd/view/report.h"
-#include "cmd/view/state.h"
 
 static bool analyze(App *app, StoredMatch *match) {
     const Game *game = &match->copy.game;

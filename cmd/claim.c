@@ -1,5 +1,4 @@
 /* A win on time is final, so it is claimed only after a last look for the opponent's move. */
-#include "cmd/cli/act.h"
 #include "cmd/commands.h"
 #include "cmd/post/sync_pass.h"
 #include "cmd/view/words.h"

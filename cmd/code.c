@@ -1,6 +1,4 @@
-#include "cmd/cli/pick.h"
 #include "cmd/commands.h"
-#include "cmd/view/state.h"
 
 static bool has_code(const StoredMatch *match) {
     return stored_is_remote(match) && stored_is_live(match);

@@ -1,8 +1,11 @@
-/* The one table of commands, which dispatch, help, completion and `play` all read. */
+/* The one table of commands, which dispatch, help, completion and `play` all read. It brings
+ * what nearly every command needs. */
 #ifndef CMD_COMMANDS_H
 #define CMD_COMMANDS_H
 
-#include "cmd/cli/app.h"
+#include "cmd/cli/act.h"
+#include "cmd/cli/setup.h"
+#include "cmd/view/state.h"
 
 typedef enum { PLAYING, BETWEEN_MOVES, ELSEWHERE, STUDY, THE_STORE, GROUP_COUNT } CommandGroup;
 

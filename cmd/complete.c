@@ -2,10 +2,8 @@
  * cmd/completion only pass the words on. */
 #include <string.h>
 
-#include "cmd/cli/pick.h"
 #include "cmd/commands.h"
 #include "core/base/scan.h"
-#include "core/rules/notation.h"
 
 typedef struct {
     App *app;

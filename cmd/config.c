@@ -3,7 +3,6 @@
 #include "cmd/commands.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
-#include "store/match/txn.h"
 
 /* A secret is shown only to `config get`, which asks for it by name. */
 static const char *shown_value(SettingKey key, const char *value) {

@@ -1,4 +1,3 @@
-#include "cmd/cli/act.h"
 #include "cmd/commands.h"
 
 static bool is_open(const StoredMatch *match) {

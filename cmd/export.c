@@ -2,7 +2,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cmd/cli/pick.h"
 #include "cmd/cli/think.h"
 #include "cmd/commands.h"
 #include "cmd/view/page.h"

@@ -1,6 +1,5 @@
 #include <stdlib.h>
 
-#include "cmd/cli/pick.h"
 #include "cmd/cli/think.h"
 #include "cmd/commands.h"
 #include "cmd/view/report.h"

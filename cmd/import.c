@@ -1,6 +1,5 @@
 #include <string.h>
 
-#include "cmd/cli/setup.h"
 #include "cmd/commands.h"
 #include "core/record/record.h"
 #include "core/text/text.h"

@@ -1,7 +1,6 @@
 #include <sodium.h>
 #include <string.h>
 
-#include "cmd/cli/setup.h"
 #include "cmd/commands.h"
 #include "store/route/contact.h"
 

@@ -1,9 +1,6 @@
-#include "cmd/cli/pick.h"
 #include "cmd/commands.h"
 #include "cmd/view/screen.h"
-#include "cmd/view/state.h"
 #include "cmd/view/words.h"
-#include "core/rules/notation.h"
 
 #define INDENT "                       " /* under the sentences */
 

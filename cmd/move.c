@@ -1,7 +1,5 @@
-#include "cmd/cli/act.h"
 #include "cmd/commands.h"
 #include "cmd/view/screen.h"
-#include "cmd/view/state.h"
 
 static bool check_ply(App *app, const StoredMatch *match) {
     unsigned played = match->copy.game.ply;

@@ -1,7 +1,5 @@
-#include "cmd/cli/pick.h"
 #include "cmd/commands.h"
 #include "cmd/view/board.h"
-#include "cmd/view/state.h"
 
 bool cmd_moves(App *app) {
     StoredMatch match = {0};

@@ -1,4 +1,3 @@
-#include "cmd/cli/setup.h"
 #include "cmd/commands.h"
 #include "store/route/contact.h"
 

@@ -1,7 +1,6 @@
 /* pause and resume */
 #include <time.h>
 
-#include "cmd/cli/act.h"
 #include "cmd/commands.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"

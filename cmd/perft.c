@@ -1,6 +1,5 @@
 #include <inttypes.h>
 
-#include "cmd/cli/setup.h"
 #include "cmd/commands.h"
 #include "core/base/scan.h"
 

@@ -1,8 +1,6 @@
 #include <string.h>
 
-#include "cmd/cli/act.h"
 #include "cmd/commands.h"
-#include "cmd/view/state.h"
 #include "core/base/scan.h"
 
 static bool awaits_opponent(const StoredMatch *match) {

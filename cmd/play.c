@@ -2,21 +2,17 @@
 #include <errno.h>
 #include <limits.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cmd/cli/pick.h"
-#include "cmd/cli/setup.h"
 #include "cmd/commands.h"
 #include "cmd/view/board.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "core/base/scan.h"
 #include "core/record/list_parser.h"
-#include "core/rules/notation.h"
 
 enum { MAX_WORDS = 64 };
 

@@ -4,12 +4,10 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "cmd/cli/act.h"
 #include "cmd/commands.h"
 #include "cmd/post/mail/parse.h"
 #include "cmd/post/mail_inbox.h"
 #include "cmd/post/sync_pass.h"
-#include "cmd/view/state.h"
 #include "core/base/scan.h"
 #include "core/protocol/code.h"
 #include "core/text/text.h"

@@ -1,7 +1,5 @@
 #include <string.h>
 
-#include "cmd/cli/act.h"
-#include "cmd/cli/setup.h"
 #include "cmd/commands.h"
 #include "core/base/scan.h"
 

@@ -1,7 +1,4 @@
-#include "cmd/cli/announce.h"
-#include "cmd/cli/pick.h"
 #include "cmd/commands.h"
-#include "store/match/txn.h"
 
 bool cmd_remove(App *app) {
     char name[NAME_SIZE];

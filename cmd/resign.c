@@ -1,4 +1,3 @@
-#include "cmd/cli/act.h"
 #include "cmd/commands.h"
 
 static void ask(Buffer *out, Style style, const StoredMatch *after) {

@@ -1,6 +1,4 @@
-#include "cmd/cli/announce.h"
 #include "cmd/commands.h"
-#include "store/match/txn.h"
 
 static bool list_removed(App *app) {
     Names names = {0};

@@ -1,10 +1,7 @@
 /* A function here that is given no match works on the default routes. */
-#include "cmd/cli/pick.h"
-#include "cmd/cli/setup.h"
 #include "cmd/commands.h"
 #include "cmd/post/post.h"
 #include "cmd/view/screen.h"
-#include "cmd/view/state.h"
 #include "core/base/scan.h"
 #include "store/match/delivery.h"
 #include "store/match/guest.h"

@@ -4,7 +4,6 @@
 #include "cmd/commands.h"
 #include "cmd/view/board.h"
 #include "core/rules/move_check.h"
-#include "core/rules/notation.h"
 #include "core/text/text.h"
 
 enum { WORDS_WIDTH = 34 };

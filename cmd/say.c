@@ -1,4 +1,3 @@
-#include "cmd/cli/act.h"
 #include "cmd/commands.h"
 
 bool cmd_say(App *app) {

@@ -1,7 +1,5 @@
-#include "cmd/cli/act.h"
 #include "cmd/commands.h"
 #include "cmd/post/sync_pass.h"
-#include "cmd/view/state.h"
 #include "store/match/delivery.h"
 
 static bool add_if_owed(App *app, StoredMatch *match, void *pass) {

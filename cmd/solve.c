@@ -1,6 +1,5 @@
 #include <inttypes.h>
 
-#include "cmd/cli/pick.h"
 #include "cmd/cli/think.h"
 #include "cmd/commands.h"
 #include "cmd/view/report.h"

@@ -1,6 +1,5 @@
 #include <math.h>
 
-#include "cmd/cli/pick.h"
 #include "cmd/commands.h"
 #include "cmd/view/words.h"
 #include "core/record/standings.h"

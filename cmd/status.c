@@ -1,13 +1,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cmd/cli/announce.h"
-#include "cmd/cli/pick.h"
 #include "cmd/commands.h"
-#include "cmd/view/state.h"
 #include "cmd/view/words.h"
 #include "core/base/scan.h"
-#include "core/rules/notation.h"
 #include "core/text/text.h"
 #include "store/match/delivery.h"
 

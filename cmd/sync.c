@@ -1,11 +1,9 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "cmd/cli/act.h"
 #include "cmd/commands.h"
 #include "cmd/post/sync_pass.h"
 #include "cmd/view/screen.h"
-#include "cmd/view/state.h"
 #include "cmd/view/words.h"
 #include "store/match/delivery.h"
 #include "store/match/reminder.h"

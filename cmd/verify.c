@@ -1,7 +1,5 @@
 /* Loading a match checks all of it, but for whether the store has it twice. */
-#include "cmd/cli/pick.h"
 #include "cmd/commands.h"
-#include "cmd/view/state.h"
 #include "store/route/contact.h"
 
 static bool check_only_copy(App *app, const StoredMatch *match) {

@@ -9,7 +9,6 @@
 #include "cmd/cli/announce.h"
 #include "core/base/scan.h"
 #include "core/engine/level.h"
-#include "core/rules/notation.h"
 #include "core/text/check.h"
 #include "store/match/guest.h"
 

@@ -1,5 +1,4 @@
 /* Discord's webhooks. */
-#include <string.h>
 
 #include "cmd/post/chat.h"
 #include "cmd/post/http.h"

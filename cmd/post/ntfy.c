@@ -1,5 +1,4 @@
 /* ntfy, which rings a phone, and relays turns both ways for as long as it keeps a message. */
-#include <stdio.h>
 #include <string.h>
 
 #include "cmd/post/chat.h"

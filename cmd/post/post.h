@@ -5,7 +5,6 @@
 #include <curl/curl.h>
 
 #include "cmd/post/notice.h"
-#include "store/settings.h"
 
 /* One process's means of reaching the outside. Start with the first two members; end with
  * post_release. */

@@ -3,7 +3,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/base/scan.h"
 #include "core/text/text.h"
 #include "store/match/delivery.h"
 #include "store/match/reminder.h"

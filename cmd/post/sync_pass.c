@@ -8,7 +8,6 @@
 
 #include "cmd/post/mail_inbox.h"
 #include "cmd/post/sender.h"
-#include "core/base/scan.h"
 #include "core/text/text.h"
 #include "store/route/cursor.h"
 

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/rules/notation.h"
 #include "core/text/text.h"
 
 /* In colour the board brings its own background, so it looks the same on any terminal. */

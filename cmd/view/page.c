@@ -3,7 +3,6 @@
 #include "cmd/view/report.h"
 #include "cmd/view/words.h"
 #include "core/base/scan.h"
-#include "core/rules/notation.h"
 #include "core/text/text.h"
 
 /* With this much of remarks at most, the longest game stays under 200 KB. */

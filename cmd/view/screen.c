@@ -2,7 +2,6 @@
 
 #include "cmd/view/board.h"
 #include "cmd/view/words.h"
-#include "core/rules/notation.h"
 #include "core/text/text.h"
 #include "store/match/delivery.h"
 

@@ -1,7 +1,6 @@
 #include "cmd/view/state.h"
 
 #include "cmd/view/screen.h"
-#include "core/rules/notation.h"
 #include "core/text/text.h"
 #include "store/match/delivery.h"
 

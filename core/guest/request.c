@@ -1,6 +1,5 @@
 #include "core/guest/request.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 

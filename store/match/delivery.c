@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "core/rules/notation.h"
 #include "store/match/reminder.h"
 
 /* The entries that this store announces. */

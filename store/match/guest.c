@@ -1,7 +1,6 @@
 #include "store/match/guest.h"
 
 #include "core/base/scan.h"
-#include "core/rules/notation.h"
 #include "core/text/text.h"
 
 void guest_admit(Ledger *ledger, const Route *route) {

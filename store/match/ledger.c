@@ -1,6 +1,5 @@
 #include "store/match/ledger.h"
 
-#include "core/rules/notation.h"
 #include "store/private_file.h"
 
 static const JsonField route_fields[] = {

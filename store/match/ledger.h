@@ -8,7 +8,6 @@
 #include "core/match/plan.h"
 #include "core/text/address.h"
 #include "store/route/route.h"
-#include "store/store.h"
 
 enum { PROBLEM_SIZE = 320, MAX_ANSWERS = 8 };
 

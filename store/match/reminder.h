@@ -4,7 +4,6 @@
 #define STORE_MATCH_REMINDER_H
 
 #include "store/match/stored_match.h"
-#include "store/settings.h"
 
 /* Notes in the ledger a reminder that has newly fallen due, and returns whether there was one. Of
  * several that were missed, only the last counts. Saves nothing. */

@@ -5,7 +5,6 @@
 
 #include "core/text/address.h"
 #include "store/route/route.h"
-#include "store/store.h"
 
 typedef struct {
     KeyText key; /* empty for a stranger */

@@ -9,7 +9,6 @@
 #include "core/base/scan.h"
 #include "core/text/address.h"
 #include "core/text/text.h"
-#include "store/store.h"
 
 const RouteType *route_type(const Route *route) {
     return &route_types[route->kind];

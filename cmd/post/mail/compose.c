@@ -2,11 +2,9 @@
 
 #include <string.h>
 
-#include "cmd/view/board.h"
 #include "cmd/view/screen.h"
 #include "core/base/scan.h"
 #include "core/guest/quote.h"
-#include "core/rules/notation.h"
 #include "core/text/text.h"
 
 enum { TEXT_WIDTH = 68 };

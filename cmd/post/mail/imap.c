@@ -3,7 +3,6 @@
  * The cursor is "UIDVALIDITY UID": all up to that UID has been dealt with. So a run with nothing
  * new is one STATUS command, however large the mailbox. */
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "cmd/post/mail/account.h"

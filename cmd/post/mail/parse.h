@@ -2,7 +2,6 @@
 #ifndef CMD_POST_MAIL_PARSE_H
 #define CMD_POST_MAIL_PARSE_H
 
-#include "core/base/buffer.h"
 #include "core/protocol/crypto.h"
 #include "core/text/address.h"
 

@@ -6,7 +6,6 @@
 #include "cmd/post/mail/compose.h"
 #include "cmd/post/mail/parse.h"
 #include "cmd/view/picture.h"
-#include "core/base/scan.h"
 #include "core/guest/token.h"
 
 #define PICTURE_ID "board@" MESSAGE_ID_DOMAIN
