@@ -15,8 +15,7 @@ static bool read_file(const char *path, Match *log, Error *error) {
 
 static bool import(App *app, StoredMatch *match) {
     Header *header = &match->copy.log.header;
-    if (!setup_header(app, header) || !setup_player(app, header, WHITE, "White") ||
-        !setup_player(app, header, BLACK, "Black"))
+    if (!setup_player(app, header, WHITE, "White") || !setup_player(app, header, BLACK, "Black"))
         return false;
     PositionText asked_for = position_text(&header->start);
     header->engine_allowed = true; /* it is here to be studied */
@@ -30,8 +29,5 @@ static bool import(App *app, StoredMatch *match) {
 }
 
 bool cmd_import(App *app) {
-    StoredMatch match = {0};
-    bool ok = import(app, &match);
-    stored_release(&match);
-    return ok;
+    return setup_and_run(app, import);
 }

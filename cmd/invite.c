@@ -57,7 +57,7 @@ static bool choose_routes(App *app, StoredMatch *match, Route *made) {
 static bool invite(App *app, StoredMatch *match) {
     Header *header = &match->copy.log.header;
     Route made = {0};
-    if (!setup_header(app, header) || !seat_players(app, header, app->args.words[0]))
+    if (!seat_players(app, header, app->args.words[0]))
         return false;
     if (!choose_routes(app, match, &made))
         return false;
@@ -73,8 +73,5 @@ static bool invite(App *app, StoredMatch *match) {
 }
 
 bool cmd_invite(App *app) {
-    StoredMatch match = {0};
-    bool ok = app_load_settings(app) && invite(app, &match);
-    stored_release(&match);
-    return ok;
+    return app_load_settings(app) && setup_and_run(app, invite);
 }

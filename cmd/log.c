@@ -69,7 +69,7 @@ static bool show_history(App *app, StoredMatch *match) {
     add_dated(app, log->header.created, 0, &line);
     if (game.ply > 0)
         json_append(entries, automatic_pass(&game, log->header.created, false));
-    for (const Entry *entry; (entry = match_next(log, game_counts(&game), match_counts(log)));)
+    for (const Entry *entry; (entry = match_next(log, game.taken, match_counts(log)));)
         replay_entry(app, &match->copy, &game, entry, entries);
     words_add_standing(&line, &log->header, &game);
     screen_add_sentence(&app->out, app->style, "", &line);

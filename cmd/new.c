@@ -6,7 +6,7 @@ static bool start(App *app, StoredMatch *match) {
     Routes routes;
     Route made = {0};
     Move moves[MAX_MOVES];
-    if (!setup_header(app, header) || !setup_player(app, header, WHITE, app->args.words[0]) ||
+    if (!setup_player(app, header, WHITE, app->args.words[0]) ||
         !setup_player(app, header, BLACK, app->args.words[1]))
         return false;
     if (!default_routes_load(&app->store, &routes, &app->error) ||
@@ -23,8 +23,5 @@ static bool start(App *app, StoredMatch *match) {
 }
 
 bool cmd_new(App *app) {
-    StoredMatch match = {0};
-    bool ok = start(app, &match);
-    stored_release(&match);
-    return ok;
+    return setup_and_run(app, start);
 }

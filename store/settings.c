@@ -7,7 +7,6 @@
 
 #include "core/base/scan.h"
 #include "core/text/address.h"
-#include "core/text/check.h"
 #include "core/text/text.h"
 
 enum { MAX_VALUE_BYTES = 1000, MAX_SECONDS = 300, MIN_SECRET_BYTES = 24 };

@@ -51,8 +51,6 @@ Id id_random(void) {
 
 bool store_open(Store *store, Error *error) {
     *store = (Store){.lock_fd = -1};
-    if (sodium_init() < 0)
-        return FAIL(error, ERR_IO, "libsodium cannot start");
     return find_folder("XDG_DATA_HOME", ".local/share", &store->data, error) &&
            find_folder("XDG_CONFIG_HOME", ".config", &store->config, error);
 }

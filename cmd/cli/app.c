@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <sodium.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -152,6 +153,8 @@ bool app_start(App *app, char **argv, bool at_prompt) {
     *app = (App){.at_prompt = at_prompt, .store.lock_fd = -1};
     bool ok = args_parse(&app->args, argv, &app->error);
     app->json = args_has(&app->args, OPT_JSON);
+    if (sodium_init() < 0)
+        return FAIL(&app->error, ERR_IO, "libsodium cannot start");
     return ok && choose_style(app);
 }
 

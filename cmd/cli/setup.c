@@ -9,7 +9,7 @@
 #include "cmd/cli/announce.h"
 #include "core/base/scan.h"
 #include "core/engine/level.h"
-#include "core/text/check.h"
+#include "core/text/text.h"
 #include "store/match/guest.h"
 
 bool setup_position(App *app, Position *position) {
@@ -28,7 +28,7 @@ static bool set_terms(App *app, Header *header) {
     return args_number(&app->args, OPT_LEAVE, 0, MAX_LEAVE_DAYS, &header->leave_days, &app->error);
 }
 
-bool setup_header(App *app, Header *header) {
+static bool setup_header(App *app, Header *header) {
     int64_t checkers = MAX_CHECKERS;
     if (!args_number(&app->args, OPT_CHECKERS, MIN_CHECKERS, MAX_CHECKERS, &checkers, &app->error))
         return false;
@@ -42,6 +42,13 @@ bool setup_header(App *app, Header *header) {
     header->created = time_now();
     copy_text(header->nonce, sizeof header->nonce, id_random().text);
     return set_terms(app, header) && setup_position(app, &header->start);
+}
+
+bool setup_and_run(App *app, bool (*run)(App *app, StoredMatch *match)) {
+    StoredMatch match = {0};
+    bool ok = setup_header(app, &match.copy.log.header) && run(app, &match);
+    stored_release(&match);
+    return ok;
 }
 
 bool setup_player(App *app, Header *header, Side seat, const char *name) {

@@ -8,8 +8,8 @@
 /* Leaves `*position` alone without --position. */
 bool setup_position(App *app, Position *position);
 
-/* A header with the set-up that the options ask for, still without players. */
-bool setup_header(App *app, Header *header);
+/* Runs a command on a new match, whose header has the set-up of the options but no players yet. */
+bool setup_and_run(App *app, bool (*run)(App *app, StoredMatch *match));
 
 /* In a local match, "computer" or "computer:LEVEL" seats the engine. */
 bool setup_player(App *app, Header *header, Side seat, const char *name);

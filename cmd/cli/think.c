@@ -87,8 +87,6 @@ bool think_as_level(App *app, const Args *limits, int level, const Position *pos
                     Choice *choice) {
     Thinker thinker;
     uint64_t seed;
-    if (sodium_init() < 0)
-        return FAIL(&app->error, ERR_IO, "there is no source of random numbers");
     if (!think_begin(app, limits, &thinker, TOP_LEVEL_MS))
         return false;
     randombytes_buf(&seed, sizeof seed);

@@ -40,7 +40,7 @@ static void tell_entries(Inbox *inbox, const StoredMatch *match, EntryCounts bef
     const Match *log = &match->copy.log;
     Game game;
     game_start(&game, &log->header);
-    for (const Entry *entry; (entry = match_next(log, game_counts(&game), match_counts(log)));) {
+    for (const Entry *entry; (entry = match_next(log, game.taken, match_counts(log)));) {
         Buffer line = {0};
         bool stands = game_take(&game, entry);
         bool on_screen = stands && (entry->kind == ENTRY_MOVE || entry->kind == ENTRY_REMARK);

@@ -169,7 +169,7 @@ static bool take_reply(MailTask *task, const Token *token) {
     buffer_truncate(words, text_prefix(buffer_text(words), MAX_REPLY_BYTES));
     bool ok = guest_request_read(&request, words->data, game_position(&shown), task->error) &&
               apply(task, &request, &shown);
-    guest_request_release(&request);
+    buffer_release(&request.remark);
     return ok;
 }
 

@@ -19,8 +19,7 @@ typedef struct {
     bool sent;
     NoticeKind kind;
     Id id;
-    bool has_entry;
-    Entry entry;        /* only its seat and number are used */
+    Entry entry;        /* its seat and number; 0 for the start */
     unsigned receipted; /* how many of the opponent's entries it confirmed */
     Time reminder;
     Outcome outcome;
@@ -67,12 +66,11 @@ static void attempt_next(Sender *sender, const RouteState *state, Attempt *attem
     Side seat = role_seat(match->role);
     Notice notice;
     *attempt = (Attempt){
-        .has_entry = entry != NULL,
         .entry = entry ? *entry : (Entry){0},
         .receipted = seat == NOBODY ? 0 : match->copy.log.chains[opponent(seat)].length,
         .reminder = match->ledger.reminder,
     };
-    if (delivery_owes_news(match, state))
+    if (delivery_news_owed(match, state))
         notice_of_news(&notice, match, entry);
     else if (delivery_owed(match, state) == 1 && reminder_is_owed(match, state))
         notice_of_reminder(&notice, match, time_now());
@@ -111,7 +109,7 @@ static void note(Ledger *ledger, RouteState *state, const Attempt *attempt, Time
     if (attempt->kind == NOTICE_REMINDER)
         state->reminded = attempt->reminder;
     if (attempt->kind == NOTICE_NEWS)
-        delivery_note(state, attempt->has_entry ? &attempt->entry : NULL);
+        delivery_note(state, attempt->entry.number ? &attempt->entry : NULL);
     if (attempt->kind == NOTICE_NEWS && attempt->outcome.kept && !state->expires)
         state->expires = now + attempt->outcome.kept;
     state->receipted = attempt->receipted;

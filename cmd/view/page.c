@@ -61,7 +61,7 @@ static void add_remarks(Buffer *out, const StoredMatch *match) {
     size_t start = out->length;
     Game game;
     game_start(&game, &log->header);
-    for (const Entry *entry; (entry = match_next(log, game_counts(&game), match_counts(log)));) {
+    for (const Entry *entry; (entry = match_next(log, game.taken, match_counts(log)));) {
         unsigned before = game.ply;
         bool played = game_take(&game, entry) && entry->kind == ENTRY_MOVE;
         if (!entry->text)

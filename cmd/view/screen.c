@@ -47,7 +47,7 @@ static void add_news(Buffer *out, Style style, const StoredMatch *match) {
     unsigned count = 0;
     Buffer line = {0};
     EntryCounts done = {{0}};
-    for (const Entry *entry; (entry = match_next(&match->copy.log, done, game_counts(game)));) {
+    for (const Entry *entry; (entry = match_next(&match->copy.log, done, game->taken));) {
         done.of[entry->seat]++;
         if (entry->kind != ENTRY_REMARK)
             refusal = entry->kind == ENTRY_DRAW_DECLINE || entry->kind == ENTRY_TAKEBACK_DECLINE

@@ -183,7 +183,3 @@ bool guest_request_read(GuestRequest *request, char *text, const Position *posit
     }
     return ok && buffer_check(remark, error);
 }
-
-void guest_request_release(GuestRequest *request) {
-    buffer_release(&request->remark);
-}

@@ -19,7 +19,7 @@ typedef enum {
     REQUEST_STOP,
 } RequestKind;
 
-/* Start from {0} and end with guest_request_release. */
+/* Start from {0} and release `remark` at the end. */
 typedef struct {
     RequestKind kind;
     EntryKind entry; /* of REQUEST_ENTRY */
@@ -30,6 +30,5 @@ typedef struct {
 
 /* Reads the plain text of a reply, and cuts it up. `position` is the one that it answers. */
 bool guest_request_read(GuestRequest *request, char *text, const Position *position, Error *error);
-void guest_request_release(GuestRequest *request);
 
 #endif

@@ -55,7 +55,7 @@ bool token_replay(const SignedMatch *copy, const Id *secret, const Token *token,
         return false;
     game_start(seen, &match->header);
     for (unsigned i = 0; i < token->entries; i++) {
-        const Entry *entry = match_next(match, game_counts(seen), match_counts(match));
+        const Entry *entry = match_next(match, seen->taken, match_counts(match));
         if (!entry)
             return false;
         game_take(seen, entry);

@@ -57,6 +57,11 @@ typedef struct {
     const char *text; /* a remark, or NULL; any entry may carry one */
 } Entry;
 
+/* A moment in a match's history: how many entries of each seat it includes. */
+typedef struct {
+    unsigned of[2];
+} EntryCounts;
+
 const char *entry_kind_name(EntryKind kind);
 bool entry_kind_parse(const char *name, EntryKind *kind);
 

@@ -21,7 +21,7 @@ const Position *game_position(const Game *game) {
 }
 
 unsigned game_entries(const Game *game) {
-    return game->taken[WHITE] + game->taken[BLACK];
+    return game->taken.of[WHITE] + game->taken.of[BLACK];
 }
 
 bool game_is_over(const Game *game) {
@@ -355,6 +355,6 @@ bool game_take(Game *game, const Entry *entry) {
     if (stands)
         apply(game, entry);
     game->offers[entry->seat] += entry_is_offer(entry->kind);
-    game->taken[entry->seat]++;
+    game->taken.of[entry->seat]++;
     return stands;
 }

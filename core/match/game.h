@@ -41,7 +41,7 @@ typedef struct {
     bool just_rewound; /* no move has followed the last takeback */
 
     /* By seat */
-    unsigned taken[2];                  /* entries replayed, with or without effect */
+    EntryCounts taken;                  /* entries replayed, with or without effect */
     unsigned open[OFFER_KIND_COUNT][2]; /* the number of its open offer, or 0 */
     unsigned rewound[2]; /* the number of its entry that last granted a takeback, or 0 */
     unsigned remarks[2];

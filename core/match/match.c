@@ -23,10 +23,6 @@ EntryCounts match_counts(const Match *match) {
     return (EntryCounts){{match->chains[WHITE].length, match->chains[BLACK].length}};
 }
 
-EntryCounts game_counts(const Game *game) {
-    return (EntryCounts){{game->taken[WHITE], game->taken[BLACK]}};
-}
-
 EntryCounts entry_counts(const Entry *entry) {
     EntryCounts counts = {{entry->seen, entry->seen}};
     counts.of[entry->seat] = entry->number;
@@ -95,7 +91,7 @@ const Entry *match_next(const Match *match, EntryCounts done, EntryCounts limit)
 
 void match_replay(const Match *match, EntryCounts limit, Game *game) {
     game_start(game, &match->header);
-    for (const Entry *entry; (entry = match_next(match, game_counts(game), limit));)
+    for (const Entry *entry; (entry = match_next(match, game->taken, limit));)
         game_take(game, entry);
 }
 
@@ -104,10 +100,10 @@ static bool check_entry(const Match *match, const Game *game, const Entry *entry
     Side other = opponent(entry->seat);
     if (entry->number > 1 && entry->seen < match_entry(match, entry->seat, entry->number - 1)->seen)
         return FAIL(error, ERR_ILLEGAL_ENTRY, "it has seen less than the entry before it");
-    if (match->header.kind != MATCH_REMOTE && entry->seen != game->taken[other])
+    if (match->header.kind != MATCH_REMOTE && entry->seen != game->taken.of[other])
         return FAIL(error, ERR_ILLEGAL_ENTRY, "it is out of order");
     /* A remark depends on its own chain alone, so a flood of them costs no extra replays. */
-    if (entry->seen == game->taken[other] || entry->kind == ENTRY_REMARK)
+    if (entry->seen == game->taken.of[other] || entry->kind == ENTRY_REMARK)
         return entry_check(game, entry, error);
     Game seen;
     EntryCounts before = entry_counts(entry);
@@ -119,7 +115,7 @@ static bool check_entry(const Match *match, const Game *game, const Entry *entry
 bool match_check(const Match *match, Game *game, Error *error) {
     EntryCounts all = match_counts(match);
     game_start(game, &match->header);
-    for (const Entry *entry; (entry = match_next(match, game_counts(game), all));) {
+    for (const Entry *entry; (entry = match_next(match, game->taken, all));) {
         if (!check_entry(match, game, entry, error))
             return FAIL_WRAP(error, ERR_ILLEGAL_ENTRY, "%s's entry %u (%s) is illegal",
                              side_title(entry->seat), entry->number,
@@ -127,7 +123,7 @@ bool match_check(const Match *match, Game *game, Error *error) {
                                                        : entry_kind_name(entry->kind));
         game_take(game, entry);
     }
-    if (!counts_equal(game_counts(game), all))
+    if (!counts_equal(game->taken, all))
         return FAIL(error, ERR_ILLEGAL_ENTRY, "an entry follows another that is missing");
     return true;
 }

@@ -18,11 +18,6 @@ typedef struct {
     Chain chains[2];
 } Match;
 
-/* A moment in a match's history: how many entries of each seat it includes. */
-typedef struct {
-    unsigned of[2];
-} EntryCounts;
-
 void match_release(Match *match);
 
 bool counts_equal(EntryCounts a, EntryCounts b);
@@ -53,7 +48,5 @@ bool match_check(const Match *match, Game *game, Error *error);
 
 /* Replays a checked match as far as `limit`. */
 void match_replay(const Match *match, EntryCounts limit, Game *game);
-
-EntryCounts game_counts(const Game *game);
 
 #endif

@@ -1,5 +1,5 @@
 /* The few things that we ask of libsodium, with keys and signatures as text: base64, unpadded.
- * Call sodium_init first, as store_open does. */
+ * Call sodium_init first. */
 #ifndef CORE_PROTOCOL_CRYPTO_H
 #define CORE_PROTOCOL_CRYPTO_H
 

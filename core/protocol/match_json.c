@@ -4,8 +4,8 @@
 
 #include "core/base/version.h"
 #include "core/rules/notation.h"
-#include "core/text/check.h"
 #include "core/text/json.h"
+#include "core/text/text.h"
 
 /* ParsedMoves */
 

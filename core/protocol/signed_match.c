@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/base/scan.h"
-#include "core/text/check.h"
+#include "core/text/text.h"
 
 bool signed_start(SignedMatch *copy, Match log, Error *error) {
     const Header *header = &copy->log.header;

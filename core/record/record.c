@@ -7,7 +7,6 @@
 #include "core/base/scan.h"
 #include "core/record/list_parser.h"
 #include "core/rules/notation.h"
-#include "core/text/check.h"
 #include "core/text/text.h"
 
 /* Writing */

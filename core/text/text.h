@@ -15,6 +15,10 @@ int32_t text_next(const char **cursor);
 bool text_is_space(int32_t character);
 bool text_is_clean(const char *text);
 
+/* What may enter a match. Both copies must agree on it for ever. */
+bool player_check(const char *player, Error *error);
+bool remark_check(const char *remark, Error *error);
+
 /* Adds `text` with a replacement mark for each character that is not clean. */
 void text_add_clean(Buffer *out, const char *text);
 

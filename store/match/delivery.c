@@ -18,12 +18,8 @@ static unsigned owed_of(const StoredMatch *match, const RouteState *state, Side 
     return all > served ? all - served : 0;
 }
 
-static unsigned news_owed(const StoredMatch *match, const RouteState *state) {
+unsigned delivery_news_owed(const StoredMatch *match, const RouteState *state) {
     return !state->opened + owed_of(match, state, WHITE) + owed_of(match, state, BLACK);
-}
-
-bool delivery_owes_news(const StoredMatch *match, const RouteState *state) {
-    return news_owed(match, state) > 0;
 }
 
 bool delivery_is_unwanted(const StoredMatch *match, const RouteState *state) {
@@ -35,7 +31,8 @@ unsigned delivery_owed(const StoredMatch *match, const RouteState *state) {
     size_t answers = ledger_is_guest(ledger, &state->route) ? ledger->guest.answer_count : 0;
     return delivery_is_unwanted(match, state)
                ? 0
-               : news_owed(match, state) + (unsigned)answers + reminder_is_owed(match, state);
+               : delivery_news_owed(match, state) + (unsigned)answers +
+                     reminder_is_owed(match, state);
 }
 
 bool delivery_has_bounced(const StoredMatch *match) {
@@ -128,7 +125,7 @@ bool delivery_leaves_opponent_untold(const StoredMatch *match) {
     for (size_t i = 0; i < ledger->route_count; i++) {
         const RouteState *state = &ledger->routes[i];
         if (delivery_is_unwanted(match, state) ||
-            (!delivery_owes_news(match, state) && !state->bounced))
+            (!delivery_news_owed(match, state) && !state->bounced))
             return false;
     }
     return ledger->route_count > 0;

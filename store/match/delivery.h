@@ -15,7 +15,7 @@
 
 /* How many notices the route is owed: news, then any answers to a guest, then a reminder. */
 unsigned delivery_owed(const StoredMatch *match, const RouteState *state);
-bool delivery_owes_news(const StoredMatch *match, const RouteState *state);
+unsigned delivery_news_owed(const StoredMatch *match, const RouteState *state);
 bool delivery_is_pending(const StoredMatch *match);
 bool delivery_has_bounced(const StoredMatch *match);
 

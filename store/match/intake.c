@@ -105,7 +105,7 @@ static bool meet_opponent(const Intake *intake, Txn *txn, StoredMatch *match, Er
     const SignedMatch *copy = &match->copy;
     Side seat = opponent(role_seat(match->role));
     bool answered =
-        seat != copy->game.host && intake->before.of[seat] == 0 && copy->game.taken[seat] > 0;
+        seat != copy->game.host && intake->before.of[seat] == 0 && copy->game.taken.of[seat] > 0;
     Contact contact;
     if (!stored_is_remote(match) || !(intake->created || answered))
         return true;

@@ -2,7 +2,6 @@
 
 #include "core/guest/request.h"
 #include "core/guest/token.h"
-#include "core/text/check.h"
 
 static void check(Buffer *text) {
     Position start = position_start(MAX_CHECKERS);
@@ -19,8 +18,8 @@ static void check(Buffer *text) {
     assert(guest_request_read(&request, text->data, &start, &error));
     assert(request.remark.length == 0 || remark_check(request.remark.data, &error));
     assert(request.kind != REQUEST_MOVE || looks_like_move(request.words));
-    guest_request_release(&request);
-    guest_request_release(&none);
+    buffer_release(&request.remark);
+    buffer_release(&none.remark);
     buffer_release(&quoted);
 }
 

@@ -102,7 +102,7 @@ static void step(Simulation *sim) {
 static void count_entries(Simulation *sim, const Match *match) {
     Game game;
     game_start(&game, &match->header);
-    for (const Entry *entry; (entry = match_next(match, game_counts(&game), match_counts(match)));)
+    for (const Entry *entry; (entry = match_next(match, game.taken, match_counts(match)));)
         (game_take(&game, entry) ? sim->stood : sim->voided)[entry->kind]++;
 }
 

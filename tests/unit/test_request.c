@@ -24,7 +24,7 @@ static void check(const Example *examples, size_t count) {
         if (request.kind != example->kind || !as_expected)
             fail_msg("'%s' gave '%s', '%s', '%s'", example->reply, request.words, request.rival,
                      buffer_text(&request.remark));
-        guest_request_release(&request);
+        buffer_release(&request.remark);
         buffer_release(&text);
     }
 }

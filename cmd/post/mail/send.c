@@ -29,7 +29,7 @@ static const Entry *entry_before(const Notice *notice) {
     const Match *log = &notice->match->copy.log;
     const Entry *last = NULL;
     EntryCounts done = {{0}};
-    for (const Entry *entry; (entry = match_next(log, done, game_counts(&notice->game)));) {
+    for (const Entry *entry; (entry = match_next(log, done, notice->game.taken));) {
         done.of[entry->seat]++;
         last = entry == notice->entry ? last : entry;
     }
@@ -163,7 +163,7 @@ static bool check_account(const Settings *settings, Address *from, Error *error)
 /* A guest's own entry is confirmed only while nothing has come after it. */
 static bool is_stale_confirmation(const Notice *notice) {
     return notice->entry && notice->entry->seat != notice->game.host &&
-           !counts_equal(game_counts(&notice->game), match_counts(&notice->match->copy.log));
+           !counts_equal(notice->game.taken, match_counts(&notice->match->copy.log));
 }
 
 bool mail_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
