@@ -7,8 +7,6 @@
 #include "cmd/cli/setup.h"
 #include "cmd/view/state.h"
 
-typedef enum { PLAYING, BETWEEN_MOVES, ELSEWHERE, STUDY, THE_STORE, GROUP_COUNT } CommandGroup;
-
 enum {
     PLAIN = 0,
     DAILY = 1 << 0,       /* the overview explains it, and only names the others */
@@ -41,13 +39,13 @@ typedef bool CommandFunction(App *app);
 typedef struct {
     const char *name;
     CommandFunction *run; /* NULL in the light program, if it needs the heavy libraries */
-    CommandGroup group;
     unsigned flags;
     const char *usage, *summary, *example; /* for people: no code reads them */
     unsigned args;
     int min_words, max_words;
     OptionSet options; /* beside the common ones */
     const char *verbs; /* with spaces between them; or NULL */
+    const char *group; /* the title of the group that it opens in the overview; or NULL */
 } Command;
 
 extern const Command commands[];

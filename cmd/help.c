@@ -46,16 +46,6 @@ bool help_command(App *app, const Command *command) {
     return true;
 }
 
-static void add_group(Buffer *out, CommandGroup group) {
-    static const char *const titles[GROUP_COUNT] = {"Play", "Between moves", "Elsewhere", "Study",
-                                                    "The store"};
-    buffer_printf(out, "  %-14s", titles[group]);
-    for (size_t i = 0; i < command_count; i++)
-        if (commands[i].group == group && !(commands[i].flags & DAILY))
-            buffer_printf(out, " %s", commands[i].name);
-    buffer_add_char(out, '\n');
-}
-
 static void help_overview(App *app) {
     Buffer *out = &app->out, unused = {0};
     cJSON *list = cJSON_CreateArray();
@@ -66,10 +56,14 @@ static void help_overview(App *app) {
             buffer_printf(out, "  %-11s %s\n", commands[i].name, commands[i].summary);
         json_append(list, describe(&unused, &commands[i]));
     }
-    buffer_add(out, "\nThe others:\n");
-    for (CommandGroup group = 0; group < GROUP_COUNT; group++)
-        add_group(out, group);
-    buffer_add(out, "\nEvery command takes:\n");
+    buffer_add(out, "\nThe others:");
+    for (size_t i = 0; i < command_count; i++) {
+        if (commands[i].group)
+            buffer_printf(out, "\n  %-14s", commands[i].group);
+        if (!(commands[i].flags & DAILY))
+            buffer_printf(out, " %s", commands[i].name);
+    }
+    buffer_add(out, "\n\nEvery command takes:\n");
     add_options(out, NULL, COMMON_OPTIONS);
     buffer_add(out, "\n'grasshopper help COMMAND' has more, and 'man grasshopper' all of it.\n");
     buffer_release(&unused);
