@@ -312,8 +312,9 @@ static bool offer_computer(App *app) {
 static bool visit_waiting(App *app) {
     Names waiting = {0};
     Parting end = NEXT_MATCH;
-    bool ok = pick_each(app, PICK_LIVE, note_if_waiting, &waiting) &&
-              (waiting.count > 0 || offer_computer(app));
+    bool ok = pick_each(app, PICK_LIVE, note_if_waiting, &waiting);
+    if (ok && waiting.count == 0)
+        ok = offer_computer(app);
     for (size_t i = 0; ok && end == NEXT_MATCH && i < waiting.count; i++)
         ok = hold_session(app, waiting.items[i], true, &end);
     if (ok && end == NEXT_MATCH && waiting.count > 0)

@@ -71,8 +71,7 @@ static bool choose(App *app, const StoredMatch *match, const Routes *routes, con
                      match ? match->name : "--default");
 }
 
-/* Changing. `routes` are the current ones, which for the defaults are all that there is to change.
- */
+/* Changing. `routes` are the current ones, which for the defaults are what is saved. */
 
 /* The guest has a new address, and is sent the match as it stands. */
 static bool change_guest(App *app, StoredMatch *match) {

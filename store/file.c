@@ -142,9 +142,11 @@ bool file_save(const char *path, const Buffer *contents, Error *error) {
 }
 
 bool file_move(const char *from, const char *to, Error *error) {
-    return folder_make(parent_of(to).text, error) &&
-           (rename(from, to) == 0 || FAIL_ERRNO(error, "move", from)) && sync_parent(to, error) &&
-           sync_parent(from, error);
+    if (!folder_make(parent_of(to).text, error))
+        return false;
+    if (rename(from, to) != 0)
+        return FAIL_ERRNO(error, "move", from);
+    return sync_parent(to, error) && sync_parent(from, error);
 }
 
 bool folder_make(const char *path, Error *error) {

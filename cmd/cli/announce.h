@@ -12,8 +12,7 @@ bool announce_change(App *app, StoredMatch *match);
 /* Only the last of those. The match's state becomes the reply. */
 void announce_to_routes(App *app, StoredMatch *match);
 
-/* In a remote match, adds the turn code to the reply, and prints it unless a route has carried it.
- */
+/* In a remote match, adds the turn code to the reply, and prints it unless a route took it. */
 void announce_code(App *app, const StoredMatch *match);
 
 /* Shows the match as `status MATCH` does, as text and as the reply. It never fails. */

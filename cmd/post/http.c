@@ -102,10 +102,11 @@ bool http_perform(Post *post, HttpRequest *request, Outcome *outcome) {
         request->reply.limit = SHORT_ANSWER;
     if (request->url.failed || request->headers.failed || request->body.failed)
         return FAIL_MEMORY(&outcome->error);
-    bool ok = transfer_begin(post, request->url.data, "http,https", &request->reply, outcome) &&
-              ((set_headers(post, request, &headers) && set_body(post, request, &form)) ||
-               FAIL_MEMORY(&outcome->error)) &&
-              read_outcome(post, request, curl_easy_perform(post->curl), outcome);
+    bool ok = transfer_begin(post, request->url.data, "http,https", &request->reply, outcome);
+    if (ok && !(set_headers(post, request, &headers) && set_body(post, request, &form)))
+        ok = FAIL_MEMORY(&outcome->error);
+    if (ok)
+        ok = read_outcome(post, request, curl_easy_perform(post->curl), outcome);
     curl_mime_free(form);
     curl_slist_free_all(headers);
     return ok;

@@ -183,8 +183,7 @@ static bool load(MailTask *task, const char *id) {
     return !task->seen || names_include(&task->inbox->known, task->match.name, task->error);
 }
 
-/* Returns whether the store is sound. A guest's slip is news for the host, not a failure of `sync`.
- */
+/* Returns whether the store is sound. A guest's slip is news, not a failure of `sync`. */
 static bool report_failure(MailTask *task) {
     const Error *error = task->error;
     Buffer line = {0};

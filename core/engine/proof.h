@@ -11,8 +11,7 @@
 
 enum { UNLIMITED = INT8_MAX };
 
-/* For the side to move, which succeeds by winning if it attacks, and by not losing if it defends.
- */
+/* For the side to move, which succeeds by winning if it attacks, or else by not losing. */
 typedef enum { FAILS, UNDECIDED, SUCCEEDS } Verdict;
 
 /* Start with the first three. It can be used again, and orders moves better each time. */

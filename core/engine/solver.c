@@ -1,6 +1,5 @@
 /* The value follows from two questions, one for each side as the attacker, and each is asked in two
- * ways (proof.h). The four take turns with ever more nodes, the most for what the network expects.
- */
+ * ways (proof.h). The four take turns with ever more nodes, most for what the network expects. */
 #include "core/engine/solver.h"
 
 #include <stdlib.h>

@@ -35,8 +35,7 @@ typedef struct {
 /* From the side to move, and without the score, which does not bear on the result. */
 uint64_t position_key(const Position *position);
 
-/* Takes the largest power of two within `bytes`, and keeps the entries. No thread may be using it.
- */
+/* Takes the largest power of two within `bytes`, and keeps the entries. No thread may use it. */
 bool table_resize(Table *table, size_t bytes, Error *error);
 void table_clear(Table *table);
 void table_release(Table *table);

@@ -93,17 +93,21 @@ static bool read_signatures(SignedMatch *copy, const cJSON *signatures, Error *e
     return chain_verify(&copy->log, copy->signatures, NOBODY, match_counts(&copy->log), error);
 }
 
-bool match_json_parse(SignedMatch *copy, const char *text, Error *error) {
+static bool read_match(SignedMatch *copy, const cJSON *root, Error *error) {
     static const char *const keys[] = {"format",  "written_by", "id", "header",
                                        "entries", "seals",      NULL};
+    if (!json_check_format(root, MATCH_FORMAT, error) || !json_check_keys(root, keys, error))
+        return false;
+    if (!read_header(copy, root, error) || !read_entries(copy, json_get(root, "entries"), error))
+        return false;
+    return read_signatures(copy, json_get(root, "seals"), error);
+}
+
+bool match_json_parse(SignedMatch *copy, const char *text, Error *error) {
     cJSON *root = json_parse(text, error);
-    bool ok = root && json_check_format(root, MATCH_FORMAT, error) &&
-              json_check_keys(root, keys, error) && read_header(copy, root, error) &&
-              read_entries(copy, json_get(root, "entries"), error) &&
-              read_signatures(copy, json_get(root, "seals"), error) &&
-              match_check(&copy->log, &copy->game, error);
+    bool read = root && read_match(copy, root, error);
     cJSON_Delete(root);
-    return ok;
+    return read && match_check(&copy->log, &copy->game, error);
 }
 
 /* Writing. cJSON prints the values; the layout is ours, so that an entry is one line. */

@@ -5,8 +5,7 @@
 #include "core/base/error.h"
 #include "core/rules/rules.h"
 
-/* True for exactly the moves that position_moves lists. `move` is any that the notation can read.
- */
+/* True for exactly the moves that position_moves lists. `move` is any that can be parsed. */
 bool move_check(const Position *position, Move move, Error *error);
 
 #endif

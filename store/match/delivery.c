@@ -103,8 +103,7 @@ void delivery_note_merge(StoredMatch *match, const MergeResult *result) {
          state++) {
         if (delivery_is_confirmed(match))
             state->expires = 0;
-        /* Our own entries that come back, from a backup or a second device, were announced there.
-         */
+        /* Our own entries that come back, from a backup or another device, were sent there. */
         for (Side seat = WHITE; seat <= BLACK; seat++)
             if (role_plays(match->role, seat) && state->served.of[seat] == result->before.of[seat])
                 state->served.of[seat] = after.of[seat];
@@ -200,9 +199,9 @@ bool delivery_adopt_offered(StoredMatch *match, Error *error) {
     RouteText offered = match->ledger.offered;
     Route route;
     match->ledger.offered.text[0] = '\0';
-    return !offered.text[0] ||
-           (route_from_spec(&route, offered.text, error) &&
-            (ledger_find(&match->ledger, &route) || add_route(match, &route, error)));
+    if (!offered.text[0] || !route_from_spec(&route, offered.text, error))
+        return !offered.text[0];
+    return ledger_find(&match->ledger, &route) || add_route(match, &route, error);
 }
 
 bool delivery_owes_receipt(const StoredMatch *match, const RouteState *state) {

@@ -25,10 +25,11 @@ bool store_has_match(const Store *store, const char *name) {
 }
 
 bool store_list_matches(const Store *store, MatchFolders folders, Names *names, Error *error) {
-    bool ok = (!(folders & LIVE_MATCHES) ||
-               folder_list(folder_path(store, false).text, ".json", names, error)) &&
-              (!(folders & ARCHIVED_MATCHES) ||
-               folder_list(folder_path(store, true).text, ".json", names, error));
+    bool ok = true;
+    if (folders & LIVE_MATCHES)
+        ok = folder_list(folder_path(store, false).text, ".json", names, error);
+    if (ok && (folders & ARCHIVED_MATCHES))
+        ok = folder_list(folder_path(store, true).text, ".json", names, error);
     /* Editors and sync tools leave copies such as "alice-bob (1).json", which are no matches. */
     size_t kept = 0;
     for (size_t i = 0; i < names->count; i++)

@@ -47,10 +47,11 @@ static long tls_level(const Post *post, const char *url, bool logs_in) {
 
 bool account_begin(Post *post, const char *url, Reply *reply, Outcome *outcome) {
     const char *command = settings_text(post->settings, SETTING_MAIL_PASSWORD_COMMAND);
-    bool ok = transfer_begin(post, url, "smtp,smtps,imap,imaps", reply, outcome) &&
-              (SET_OPTION(post, CURLOPT_USE_SSL, tls_level(post, url, command != NULL)) ||
-               FAIL(&outcome->error, ERR_IO, "this libcurl has no TLS")) &&
-              (!command || set_login(post, command, &outcome->error));
+    bool ok = transfer_begin(post, url, "smtp,smtps,imap,imaps", reply, outcome);
+    if (ok && !SET_OPTION(post, CURLOPT_USE_SSL, tls_level(post, url, command != NULL)))
+        ok = FAIL(&outcome->error, ERR_IO, "this libcurl has no TLS");
+    if (ok && command)
+        ok = set_login(post, command, &outcome->error);
     outcome->host_down = !ok;
     return ok;
 }

@@ -211,8 +211,7 @@ static void mail_release(Mail *mail) {
 }
 
 /* GMime takes a kilobyte for each part, header and address, and aborts when memory runs out. So all
- * that it could take for headers is counted first: what follows the start, a boundary or headers.
- */
+ * that it could take for headers is counted first: all after the start, a boundary or headers. */
 static const char *find_excess(const char *at, const char *end) {
     size_t lines = 0, bytes = 0;
     bool in_header = true, after_header = false;

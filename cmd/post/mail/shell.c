@@ -103,9 +103,9 @@ static bool make_pipe(int ends[2], bool they_read) {
 bool shell_run(ShellJob *job, Error *error) {
     int in[2] = {-1, -1}, out[2] = {-1, -1};
     pid_t child;
-    bool ok = ((make_pipe(in, true) && make_pipe(out, false)) ||
-               FAIL_ERRNO(error, "make a pipe to", "/bin/sh")) &&
-              start(job, in[THEIRS], out[THEIRS], &child, error);
+    bool piped = make_pipe(in, true) && make_pipe(out, false);
+    bool ok = piped ? start(job, in[THEIRS], out[THEIRS], &child, error)
+                    : FAIL_ERRNO(error, "make a pipe to", "/bin/sh");
     hang_up(&in[THEIRS]);
     hang_up(&out[THEIRS]);
     ok = ok && attend(job, child, &in[OURS], &out[OURS], error);

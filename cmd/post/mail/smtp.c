@@ -62,22 +62,27 @@ static bool read_outcome(const Post *post, const Session *session, CURLcode code
     return code == CURLE_OK || account_fail(post, SETTING_MAIL_SMTP, code, outcome);
 }
 
+static bool set_options(Post *post, const char *from, struct curl_slist *to, Session *session) {
+    return SET_OPTION(post, CURLOPT_MAIL_FROM, from) && SET_OPTION(post, CURLOPT_MAIL_RCPT, to) &&
+           SET_OPTION(post, CURLOPT_UPLOAD, 1L) && SET_OPTION(post, CURLOPT_READFUNCTION, supply) &&
+           SET_OPTION(post, CURLOPT_READDATA, session) &&
+           SET_OPTION(post, CURLOPT_HEADERFUNCTION, overhear) &&
+           SET_OPTION(post, CURLOPT_HEADERDATA, session) &&
+           SET_OPTION(post, CURLOPT_ERRORBUFFER, session->detail);
+}
+
 bool smtp_submit(Post *post, const char *from, const char *to, const Buffer *message,
                  Outcome *outcome) {
     Session session = {.message = message};
     Reply reply = {.limit = MAX_DIALOGUE};
     struct curl_slist *recipients = NULL;
-    bool ok =
-        account_begin(post, settings_text(post->settings, SETTING_MAIL_SMTP), &reply, outcome) &&
-        ((transfer_list_add(&recipients, to) && SET_OPTION(post, CURLOPT_MAIL_FROM, from) &&
-          SET_OPTION(post, CURLOPT_MAIL_RCPT, recipients) && SET_OPTION(post, CURLOPT_UPLOAD, 1L) &&
-          SET_OPTION(post, CURLOPT_READFUNCTION, supply) &&
-          SET_OPTION(post, CURLOPT_READDATA, &session) &&
-          SET_OPTION(post, CURLOPT_HEADERFUNCTION, overhear) &&
-          SET_OPTION(post, CURLOPT_HEADERDATA, &session) &&
-          SET_OPTION(post, CURLOPT_ERRORBUFFER, session.detail)) ||
-         FAIL_MEMORY(&outcome->error)) &&
-        read_outcome(post, &session, curl_easy_perform(post->curl), outcome);
+    const char *url = settings_text(post->settings, SETTING_MAIL_SMTP);
+    bool ok = account_begin(post, url, &reply, outcome);
+    if (ok &&
+        !(transfer_list_add(&recipients, to) && set_options(post, from, recipients, &session)))
+        ok = FAIL_MEMORY(&outcome->error);
+    if (ok)
+        ok = read_outcome(post, &session, curl_easy_perform(post->curl), outcome);
     transfer_end(post);
     curl_slist_free_all(recipients);
     buffer_release(&reply.data);
