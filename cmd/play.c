@@ -14,11 +14,7 @@
 #include "core/base/scan.h"
 #include "core/record/list_parser.h"
 
-enum { MAX_WORDS = 64 };
-
-typedef struct {
-    char text[2 * MAX_REMARK_BYTES];
-} Line;
+enum { MAX_WORDS = 64, LINE_SIZE = 2 * MAX_REMARK_BYTES };
 
 typedef enum { STAYING, NEXT_MATCH, QUITTING } Parting;
 
@@ -35,11 +31,11 @@ static void note_interrupt(int number) {
 }
 
 /* False at Ctrl-C or the end of the input. */
-static bool read_line(App *app, const char *prompt, Line *line) {
+static bool read_line(App *app, const char *prompt, char line[static LINE_SIZE]) {
     buffer_add(&app->out, prompt);
     app_flush(app);
     sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt}, NULL);
-    bool read = input_line(line->text, sizeof line->text);
+    bool read = input_line(line, LINE_SIZE);
     if (!read || !isatty(STDIN_FILENO))
         buffer_add_char(&app->out, '\n');
     return read;
@@ -101,10 +97,10 @@ static void show_ply(Session *session, int64_t ply) {
 static bool play_line(Game *game, const char *text, Error *error) {
     MoveList *list = calloc(1, sizeof *list);
     ParsedMoves parsed;
-    bool ok = (list || FAIL_MEMORY(error)) && movelist_add(list, text, 1, error) &&
-              (list->count > 0 ||
-               FAIL(error, ERR_UNREADABLE_MOVE, "name the moves, as in: try bar/3 bar/4")) &&
-              movelist_parse(&parsed, list, game_position(game), false, error);
+    bool ok = list ? movelist_add(list, text, 1, error) : FAIL_MEMORY(error);
+    if (ok && list->count == 0)
+        ok = FAIL(error, ERR_UNREADABLE_MOVE, "name the moves, as in: try bar/3 bar/4");
+    ok = ok && movelist_parse(&parsed, list, game_position(game), false, error);
     free(list);
     game->auto_pass = false; /* the parser has added the passes */
     game->phase = PHASE_PLAYING;
@@ -114,7 +110,7 @@ static bool play_line(Game *game, const char *text, Error *error) {
     return ok;
 }
 
-/* From the board that is shown, or after an earlier trial from the present one. */
+/* From the board that is shown, or after an earlier preview from the present one. */
 static bool show_preview(Session *session, const char *text) {
     App *app = session->app;
     Game game = session->match.copy.game;
@@ -247,24 +243,21 @@ static const char *advice(const Session *session) {
 /* With `in_passing`, an empty line leaves a match that no longer waits for the player. */
 static bool hold_session(App *app, const char *name, bool in_passing, Parting *end) {
     Session session = {.app = app, .in_passing = in_passing};
-    Line line;
+    char line[LINE_SIZE];
     copy_text(session.name, sizeof session.name, name);
     show_present(&session);
-    bool ok = true;
-    while (session.end == STAYING) {
-        ok = store_load_match(&app->store, session.name, &session.match, &app->error);
-        if (!ok)
-            break;
-        if (!read_line(app, formatted("(%s) > ", advice(&session)).text, &line)) {
+    while (session.end == STAYING &&
+           store_load_match(&app->store, session.name, &session.match, &app->error)) {
+        if (!read_line(app, formatted("(%s) > ", advice(&session)).text, line)) {
             session.end = QUITTING;
-        } else if (!run_line(&session, line.text)) {
+        } else if (!run_line(&session, line)) {
             app_complain(app);
             app->status = STATUS_DONE; /* a slip at the prompt is no failure of the session */
         }
     }
     *end = session.end;
     stored_release(&session.match);
-    return ok;
+    return session.end != STAYING;
 }
 
 static bool note_if_waiting(App *app, StoredMatch *match, void *names) {
@@ -274,11 +267,11 @@ static bool note_if_waiting(App *app, StoredMatch *match, void *names) {
 
 /* False for a no. */
 static bool ask_level(App *app, int64_t *level) {
-    Line line;
+    char line[LINE_SIZE];
     buffer_add(&app->out, "No match waits for you. If the game is new to you, type 'rules'.\n");
     while (
-        read_line(app, "Play the computer? Enter for level 1, a level up to 6, or quit: ", &line)) {
-        const char *answer = line.text;
+        read_line(app, "Play the computer? Enter for level 1, a level up to 6, or quit: ", line)) {
+        const char *answer = line;
         if (!*answer || scan_word(&answer, "y") ||
             (parse_number(answer, MAX_LEVEL, level) && *level > 0))
             return true;
@@ -330,6 +323,6 @@ bool cmd_play(App *app) {
     if (app->json)
         return app_misused(app, "play is for a person, and has no --json");
     app->at_prompt = true;
-    return word ? pick_name(app, word, name) && hold_session(app, name, false, &end)
+    return word ? pick_name(app, word, stored_is_live, name) && hold_session(app, name, false, &end)
                 : visit_waiting(app);
 }

@@ -103,12 +103,11 @@ typedef struct {
 
 static bool respond(App *app, StoredMatch *match, void *context) {
     Receiving *receiving = context;
-    if (respond_is_due(match)) {
-        if (!respond_if_due(app, match))
-            return false;
-        if (!names_include(&receiving->responded, match->name, &app->error))
-            return false;
-    }
+    bool due = respond_is_due(match);
+    if (due && !respond_if_due(app, match))
+        return false;
+    if (due && !names_include(&receiving->responded, match->name, &app->error))
+        return false;
     return sync_pass_add(app, match, &receiving->pass);
 }
 

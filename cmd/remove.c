@@ -3,7 +3,7 @@
 bool cmd_remove(App *app) {
     char name[NAME_SIZE];
     Txn txn;
-    if (!pick_name(app, app->args.words[0], name))
+    if (!pick_name(app, app->args.words[0], stored_is_live, name))
         return false;
     announce_by_name(app, name);
     json_set_bool(app->reply, "removed", true);

@@ -4,7 +4,7 @@ bool cmd_rename(App *app) {
     const char *new_name = app->args.words[1];
     char name[NAME_SIZE];
     Txn txn;
-    if (!pick_name(app, app->args.words[0], name))
+    if (!pick_name(app, app->args.words[0], stored_is_live, name))
         return false;
     bool renamed =
         txn_begin(&txn, &app->store, &app->error) && txn_rename(&txn, name, new_name, &app->error);

@@ -34,14 +34,10 @@ static bool list(App *app, const StoredMatch *match) {
                       match ? match->name : "--default");
     else if (!match)
         buffer_add(&app->out, "New matches start with:\n");
-    for (size_t i = 0; i < routes.count; i++) {
-        buffer_printf(&app->out, "%zu. ", i + 1);
-        if (match)
-            screen_add_route(&app->out, match, &match->ledger.routes[i]);
-        else
-            buffer_add(&app->out, route_label(&routes.items[i]).text);
-        buffer_add_char(&app->out, '\n');
-    }
+    for (size_t i = 0; i < routes.count; i++)
+        buffer_printf(&app->out, "%zu. %s\n", i + 1,
+                      match ? screen_route(match, &match->ledger.routes[i]).text
+                            : route_label(&routes.items[i]).text);
     app_reply(app, match ? state_full(match) : defaults_json(&routes));
     return true;
 }

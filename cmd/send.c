@@ -18,14 +18,11 @@ static bool rewind_routes(App *app, StoredMatch *match) {
     return txn_close(&txn, match, opened, &app->error);
 }
 
-static void report(App *app, const StoredMatch *match) {
+/* `states` may be NULL. */
+static bool report(App *app, StoredMatch *match, void *states) {
     if (!delivery_is_pending(match) && !args_has(&app->args, OPT_QUIET))
         buffer_printf(&app->out, "%s: delivered.\n", match->name);
     announce_owed(app, match);
-}
-
-static bool report_in_list(App *app, StoredMatch *match, void *states) {
-    report(app, match);
     json_append(states, state_full(match));
     return true;
 }
@@ -36,7 +33,7 @@ static bool send_all(App *app, SyncPass *pass) {
         return false;
     if (!sync_pass_run(app, pass))
         return false;
-    return pick_each_of(app, &pass->matches, PICK_AS_STORED, report_in_list, app->reply);
+    return pick_each_of(app, &pass->matches, PICK_AS_STORED, report, app->reply);
 }
 
 static bool send_one(App *app, StoredMatch *match, SyncPass *pass) {
@@ -49,7 +46,7 @@ static bool send_one(App *app, StoredMatch *match, SyncPass *pass) {
     if (!store_reload(&app->store, match, &app->error))
         return false;
     if (pass->matches.count > 0)
-        report(app, match);
+        report(app, match, NULL);
     app_reply(app, state_full(match));
     return true;
 }

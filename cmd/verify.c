@@ -8,29 +8,22 @@ static bool check_only_copy(App *app, const StoredMatch *match) {
            FAIL_WRAP(&app->error, ERR_DAMAGED, "%s", match->name);
 }
 
-typedef struct {
-    Names ids;
-    unsigned sound;
-} Count;
-
-static bool count_match(App *app, StoredMatch *match, void *context) {
-    Count *count = context;
-    if (!names_contain(&count->ids, match->copy.id.text) || check_only_copy(app, match))
-        count->sound++;
-    else
+/* `ids` gets one for each match that is sound. */
+static bool count_match(App *app, StoredMatch *match, void *ids) {
+    if (!names_contain(ids, match->copy.id.text))
+        return names_add(ids, match->copy.id.text, ID_SIZE - 1, &app->error);
+    if (!check_only_copy(app, match))
         app_complain(app);
-    return names_add(&count->ids, match->copy.id.text, ID_SIZE - 1, &app->error);
+    return true;
 }
 
 static bool verify_all(App *app) {
-    Count count = {0};
+    Names ids = {0};
     Routes routes;
-    bool ok = pick_each(app, PICK_ALL, count_match, &count);
-    unsigned sound = count.sound;
-    names_release(&count.ids);
-    if (!ok)
-        return false;
-    if (!app_load_settings(app) || !default_routes_load(&app->store, &routes, &app->error))
+    bool ok = pick_each(app, PICK_ALL, count_match, &ids);
+    unsigned sound = (unsigned)ids.count;
+    names_release(&ids);
+    if (!ok || !app_load_settings(app) || !default_routes_load(&app->store, &routes, &app->error))
         return false;
     buffer_printf(&app->out, "%u %s sound.\n", sound, sound == 1 ? "match is" : "matches are");
     app_reply(app, cJSON_CreateObject());

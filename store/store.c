@@ -130,7 +130,7 @@ static bool parse_key(Buffer *text, Key *key, Error *error) {
 
 bool store_load_key(Store *store, Error *error) {
     Path path = key_path(store);
-    if (store->has_key || file_is_absent(path.text))
+    if (store->key.public.text[0] || file_is_absent(path.text))
         return true;
     Buffer text = {0};
     bool ok = file_read(path.text, MEGABYTE, &text, error);
@@ -139,14 +139,13 @@ bool store_load_key(Store *store, Error *error) {
         ok = FAIL_HINT(error, "restore it from a backup");
     }
     buffer_release(&text);
-    store->has_key = ok;
     return ok;
 }
 
 bool store_need_key(Store *store, Error *error) {
     if (!store_load_key(store, error))
         return false;
-    if (store->has_key)
+    if (store->key.public.text[0])
         return true;
     Buffer text = {0};
     buffer_printf(&text, KEY_PREFIX "%s\n", random_seed().text);

@@ -11,8 +11,7 @@ typedef struct {
     Path config;
     int lock_fd; /* -1 until first needed */
     bool locked; /* a transaction is open, so nothing may wait */
-    bool has_key;
-    Key key;
+    Key key;     /* empty until loaded */
 } Store;
 
 /* What the core is told, and never asks for. */
@@ -32,7 +31,7 @@ void store_unlock(Store *store);
 bool store_lock_job(Store *store, const char *job, int seconds, Error *error);
 void store_unlock_job(Store *store, const char *job);
 
-/* Sets `has_key` and `key` if the store has a signing key. */
+/* Sets `key` if the store has a signing key. */
 bool store_load_key(Store *store, Error *error);
 
 /* As store_load_key, but makes a key where there is none. Call it in a transaction. */

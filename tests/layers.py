@@ -31,7 +31,7 @@ CALLS = [
     ("store_(un)?lock", ("store/store.", "store/match/txn.c"), "only a transaction locks"),
     (
         "match_json_format|ledger_to_json",
-        ("core/protocol/match_json.", "store/match/ledger.", "store/match/txn.c"),
+        ("core/protocol/", "store/match/ledger.", "store/match/txn.c"),
         "only a transaction saves a match",
     ),
     (

@@ -27,16 +27,12 @@ void announce_by_name(App *app, const char *name) {
 }
 
 void announce_owed(App *app, const StoredMatch *match) {
-    if (!delivery_is_pending(match))
-        return;
-    app_raise(app, STATUS_UNDELIVERED);
-    for (size_t i = 0; !args_has(&app->args, OPT_QUIET) && i < match->ledger.route_count; i++) {
-        Buffer line = {0};
-        screen_add_route(&line, match, &match->ledger.routes[i]);
-        if (delivery_owed(match, &match->ledger.routes[i]))
-            app_warn(app, "%s: %s", match->name, buffer_text(&line));
-        buffer_release(&line);
-    }
+    const RouteState *routes = match->ledger.routes;
+    if (delivery_is_pending(match))
+        app_raise(app, STATUS_UNDELIVERED);
+    for (size_t i = 0; i < match->ledger.route_count; i++)
+        if (delivery_owed(match, &routes[i]) && !args_has(&app->args, OPT_QUIET))
+            app_warn(app, "%s: %s", match->name, screen_route(match, &routes[i]).text);
 }
 
 /* The change is saved, so nothing that goes wrong here may look like a refusal. */

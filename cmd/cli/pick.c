@@ -100,7 +100,7 @@ static bool fail_with_many(App *app, const Candidates *found) {
     return FAIL_HINT(&app->error, "name one of them, straight after the command");
 }
 
-static bool find_name(App *app, const char *word, MatchFilter filter, char name[static NAME_SIZE]) {
+bool pick_name(App *app, const char *word, MatchFilter filter, char name[static NAME_SIZE]) {
     Candidates found = {0};
     Suggestion suggestion = {.typed = word ? word : ""};
     if (word && store_has_match(&app->store, word))
@@ -115,13 +115,9 @@ static bool find_name(App *app, const char *word, MatchFilter filter, char name[
     return found.count == 1 || fail_with_many(app, &found);
 }
 
-bool pick_name(App *app, const char *word, char name[static NAME_SIZE]) {
-    return find_name(app, word, stored_is_live, name);
-}
-
 bool pick_as_stored(App *app, const char *word, MatchFilter filter, StoredMatch *match) {
     char name[NAME_SIZE];
-    return find_name(app, word, filter, name) &&
+    return pick_name(app, word, filter, name) &&
            store_load_match(&app->store, name, match, &app->error);
 }
 

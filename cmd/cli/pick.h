@@ -18,8 +18,8 @@ bool pick_match(App *app, const char *word, MatchFilter filter, StoredMatch *mat
 /* As pick_match for the next word, and then runs a command that needs no more than that match. */
 bool pick_and_run(App *app, MatchFilter filter, bool (*run)(App *app, StoredMatch *match));
 
-/* Only the name, for a `word` that is given. The match may be damaged. */
-bool pick_name(App *app, const char *word, char name[static NAME_SIZE]);
+/* Only the name, so the match may be damaged. */
+bool pick_name(App *app, const char *word, MatchFilter filter, char name[static NAME_SIZE]);
 
 /* The position of --position, or else of the match in the next word. Opens the store for that. */
 bool pick_position(App *app, StoredMatch *match, Position *position);

@@ -10,7 +10,6 @@
 #include "core/base/scan.h"
 #include "core/engine/level.h"
 #include "core/text/text.h"
-#include "store/match/guest.h"
 
 bool setup_position(App *app, Position *position) {
     const char *text = args_value(&app->args, OPT_POSITION);
@@ -114,13 +113,10 @@ bool setup_routes(App *app, Routes *routes, Route *made) {
 
 bool setup_guest(App *app, Ledger *ledger) {
     const char *address = args_value(&app->args, OPT_MAIL);
-    Route route;
     if (!address)
         return FAIL(&app->error, ERR_USAGE, "--guest needs the guest's address: --mail ADDRESS");
-    if (!route_from_address(&route, address, &app->error))
-        return false;
-    guest_admit(ledger, &route);
-    return true;
+    ledger->guest = (Guest){.secret = id_random()};
+    return address_parse(address, &ledger->guest.address, &app->error);
 }
 
 bool setup_reply_route(App *app, const Route *made, RouteText *shared) {

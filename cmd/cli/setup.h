@@ -21,7 +21,7 @@ const char *setup_own_name(const App *app);
  * copied to `made`. */
 bool setup_routes(App *app, Routes *routes, Route *made);
 
-/* Makes the first --mail the guest. */
+/* Makes the first --mail the guest, under a new secret. */
 bool setup_guest(App *app, Ledger *ledger);
 
 /* What --reply-to names; or else a topic that was made up for this match; or else, for a match by

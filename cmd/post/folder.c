@@ -6,7 +6,6 @@
 
 #include "cmd/post/post.h"
 #include "core/protocol/code.h"
-#include "core/protocol/match_json.h"
 #include "store/match/delivery.h"
 
 static bool try_writing(const Route *route, const Notice *notice, Error *error) {

@@ -6,7 +6,6 @@
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "core/protocol/code.h"
-#include "core/protocol/match_json.h"
 #include "store/match/intake.h"
 
 enum { MAX_TURNS = 5000, MAX_REPORTS = 20 };

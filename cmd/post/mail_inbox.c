@@ -26,9 +26,7 @@ static bool note_seen(MailTask *task) {
 }
 
 static bool save(MailTask *task) {
-    if (!txn_save(&task->txn, &task->match, task->error))
-        return false;
-    return note_seen(task);
+    return txn_save(&task->txn, &task->match, task->error) && note_seen(task);
 }
 
 /* Bounces */

@@ -8,35 +8,30 @@ static Time time_of(const StoredMatch *match, const Entry *entry) {
     return entry ? entry->time : match->copy.log.header.created;
 }
 
-/* With the time in it, a turn played anew after restoring a backup is a new event. */
-Id notice_id(const StoredMatch *match, const Entry *entry) {
+/* The same in every store. With the time in it, a turn played anew after restoring a backup is a
+ * new event. */
+static Id news_id(const StoredMatch *match, const Entry *entry) {
     return id_of(formatted("%s %d %u %lld", match->copy.id.text, entry ? (int)entry->seat : 0,
                            entry ? entry->number : 0, (long long)time_of(match, entry))
                      .text);
 }
 
 void notice_of_news(Notice *notice, const StoredMatch *match, const Entry *entry) {
-    *notice = (Notice){.kind = NOTICE_NEWS, .match = match, .entry = entry};
+    *notice = (Notice){NOTICE_NEWS, match, entry, .time = time_of(match, entry),
+                       .id = news_id(match, entry)};
     match_replay(&match->copy.log, entry ? entry_counts(entry) : (EntryCounts){{0}}, &notice->game);
-    notice->time = time_of(match, entry);
-    notice->id = notice_id(match, entry);
 }
 
 void notice_of_answer(Notice *notice, const StoredMatch *match, const Answer *answer, Time now) {
-    *notice =
-        (Notice){.kind = NOTICE_ANSWER, .match = match, .answer = answer, .game = match->copy.game};
-    notice->time = now;
-    notice->id = answer->id;
+    *notice = (Notice){NOTICE_ANSWER, match, NULL, answer, match->copy.game, now, answer->id};
 }
 
 void notice_of_receipt(Notice *notice, const StoredMatch *match) {
-    *notice =
-        (Notice){.kind = NOTICE_RECEIPT, .match = match, .game = match->copy.game, .quiet = true};
+    *notice = (Notice){NOTICE_RECEIPT, match, .game = match->copy.game, .quiet = true};
 }
 
 void notice_of_reminder(Notice *notice, const StoredMatch *match, Time now) {
-    *notice =
-        (Notice){.kind = NOTICE_REMINDER, .match = match, .game = match->copy.game, .time = now};
+    *notice = (Notice){NOTICE_REMINDER, match, .game = match->copy.game, .time = now};
     notice->id = id_of(
         formatted("%s reminder %lld", match->copy.id.text, (long long)match->ledger.reminder).text);
 }

@@ -24,15 +24,12 @@ typedef struct {
     bool quiet; /* nobody need be told of it */
 } Notice;
 
-/* The notice borrows the file and the entry. */
+/* The notice borrows the match and the entry. */
 void notice_of_news(Notice *notice, const StoredMatch *match, const Entry *entry);
 void notice_of_receipt(Notice *notice, const StoredMatch *match);
 void notice_of_answer(Notice *notice, const StoredMatch *match, const Answer *answer, Time now);
 void notice_of_reminder(Notice *notice, const StoredMatch *match, Time now);
 void notice_of_route_test(Notice *notice, Time now);
-
-/* The id that the news of an entry, or with NULL of the start, has in every store. */
-Id notice_id(const StoredMatch *match, const Entry *entry);
 
 /* "match.moved" and its like. */
 const char *notice_type(const Notice *notice);

@@ -63,7 +63,7 @@ typedef struct {
     const SyncPass *pass;
     Sender sender;
     Inbox inbox;
-    Buffer report;
+    Buffer *report;
 } HostJob;
 
 static bool take(void *context, const char *text, size_t length) {
@@ -110,7 +110,7 @@ static void fetch_sources(HostJob *job) {
             app_warn(job->app, "cannot fetch from %s: %s", route_label(&route).text,
                      outcome.error.message);
         app_raise(job->app, STATUS_UNDELIVERED);
-        buffer_printf(&job->report, "%c\n", UNFETCHED);
+        buffer_printf(job->report, "%c\n", UNFETCHED);
         *failure = outcome;
     }
 }
@@ -124,7 +124,7 @@ static void work(App *app, const SyncPass *pass, const char *host, Buffer *repor
                    .patient = pass->patient,
                    .failed_since = pass->first_run},
         .inbox = {.app = app, .polling = true},
-        .report = *report,
+        .report = report,
     };
     if (pass->fetch)
         fetch_sources(&job);
@@ -132,10 +132,9 @@ static void work(App *app, const SyncPass *pass, const char *host, Buffer *repor
         if (!sender_serve(&job.sender, pass->matches.items[i], &app->error))
             app_complain(app);
     for (size_t i = 0; i < job.inbox.changed.count; i++)
-        buffer_printf(&job.report, "%c%s\n", CHANGED, job.inbox.changed.items[i]);
+        buffer_printf(report, "%c%s\n", CHANGED, job.inbox.changed.items[i]);
     if (job.sender.failure.host_down)
-        buffer_printf(&job.report, "%c%s\n", DOWN, host);
-    *report = job.report;
+        buffer_printf(report, "%c%s\n", DOWN, host);
     inbox_release(&job.inbox);
     sender_release(&job.sender);
 }

@@ -4,7 +4,7 @@
 
 #include "core/base/scan.h"
 
-size_t transfer_collect(char *bytes, size_t size, size_t count, void *context) {
+static size_t collect(char *bytes, size_t size, size_t count, void *context) {
     Reply *reply = context;
     size_t length = size * count, room = reply->limit - reply->data.length;
     reply->cut = length > room;
@@ -36,7 +36,7 @@ bool transfer_begin(Post *post, const char *url, const char *protocols, Reply *r
             SET_OPTION(post, CURLOPT_PROTOCOLS_STR, protocols) &&
             SET_OPTION(post, CURLOPT_TIMEOUT, seconds) && SET_OPTION(post, CURLOPT_NOSIGNAL, 1L) &&
             SET_OPTION(post, CURLOPT_QUICK_EXIT, 1L) && /* do not outwait a hung name lookup */
-            SET_OPTION(post, CURLOPT_WRITEFUNCTION, transfer_collect) &&
+            SET_OPTION(post, CURLOPT_WRITEFUNCTION, collect) &&
             SET_OPTION(post, CURLOPT_WRITEDATA, reply) &&
             (!ca_file || (SET_OPTION(post, CURLOPT_CAINFO, ca_file) &&
                           SET_OPTION(post, CURLOPT_CAPATH, (char *)NULL))) &&

@@ -21,9 +21,6 @@ void transfer_end(Post *post);
 
 bool transfer_is_loopback(const char *url);
 
-/* A libcurl callback that adds to a Reply. */
-size_t transfer_collect(char *bytes, size_t size, size_t count, void *reply);
-
 /* Describes a failed transfer in `outcome`, and returns false. */
 bool transfer_fail(const Post *post, CURLcode code, Outcome *outcome);
 

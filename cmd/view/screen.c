@@ -174,19 +174,18 @@ void screen_add_match(Buffer *out, Style style, const StoredMatch *match) {
     buffer_release(&folded);
 }
 
-void screen_add_route(Buffer *out, const StoredMatch *match, const RouteState *state) {
+Formatted screen_route(const StoredMatch *match, const RouteState *state) {
     unsigned owed = delivery_owed(match, state);
-    buffer_printf(out, "%s: ", route_label(&state->route).text);
+    bool has_problem = state->problem[0] && (owed || state->disabled || state->bounced);
+    Formatted standing = formatted("%u notice%s not delivered", owed, plural(owed));
     if (delivery_is_unwanted(match, state))
-        buffer_add(out, "your guest has asked for no more mail");
-    else if (owed)
-        buffer_printf(out, "%u notice%s not delivered", owed, plural(owed));
-    else
-        buffer_add(out, state->bounced    ? "not delivered"
-                        : state->disabled ? "switched off"
-                                          : "delivered");
-    if (state->problem[0] && (owed || state->disabled || state->bounced))
-        buffer_printf(out, " (%s)", state->problem);
+        standing = formatted("your guest has asked for no more mail");
+    else if (!owed)
+        standing = formatted(state->bounced    ? "not delivered"
+                             : state->disabled ? "switched off"
+                                               : "delivered");
+    return formatted(has_problem ? "%s: %s (%s)" : "%s: %s", route_label(&state->route).text,
+                     standing.text, state->problem);
 }
 
 const char *screen_delivery(const StoredMatch *match) {
@@ -203,13 +202,10 @@ const char *screen_delivery(const StoredMatch *match) {
 }
 
 void screen_add_routes(Buffer *out, Style style, const StoredMatch *match, bool owed_too) {
-    for (size_t i = 0; i < match->ledger.route_count; i++) {
-        Buffer line = {0};
-        if (!owed_too && delivery_owed(match, &match->ledger.routes[i]))
-            continue;
-        screen_add_route(&line, match, &match->ledger.routes[i]);
-        screen_add_sentence(out, style, "", &line);
-    }
+    const RouteState *routes = match->ledger.routes;
+    for (size_t i = 0; i < match->ledger.route_count; i++)
+        if (owed_too || !delivery_owed(match, &routes[i]))
+            text_add_wrapped(out, "", screen_route(match, &routes[i]).text, style_width(style));
 }
 
 void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match) {

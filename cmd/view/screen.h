@@ -18,7 +18,7 @@ void screen_add_advice(Buffer *out, Style style, const StoredMatch *match);
 void screen_add_sentence(Buffer *out, Style style, const char *indent, Buffer *sentence);
 
 /* One line on how far a route has been served, without a line end. */
-void screen_add_route(Buffer *out, const StoredMatch *match, const RouteState *state);
+Formatted screen_route(const StoredMatch *match, const RouteState *state);
 
 /* A line for each route that is owed nothing, or for all. */
 void screen_add_routes(Buffer *out, Style style, const StoredMatch *match, bool owed_too);

@@ -10,7 +10,6 @@ typedef struct {
     bool narrow; /* for a phone */
 } Style;
 
-#define STYLE_PLAIN ((Style){0})
 #define STYLE_NARROW ((Style){.narrow = true})
 
 enum { PAGE_WIDTH = 79, NARROW_WIDTH = 44 };

@@ -1,4 +1,5 @@
-#include "core/protocol/match_json.h"
+/* A match file's JSON. */
+#include "core/protocol/signed_match.h"
 
 #include <string.h>
 

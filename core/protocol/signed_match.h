@@ -39,4 +39,11 @@ Role signed_role(const SignedMatch *copy, const KeyText *ours);
 bool signed_add(SignedMatch *copy, Entry entry, Error *error);
 bool signed_sign(SignedMatch *copy, Side seat, const Key *key, Error *error);
 
+/* A match file's JSON, in match_json.c. grasshopper(5) describes it. */
+enum { MAX_MATCH_BYTES = 8 * MEGABYTE };
+
+/* Checks all of it: form, signatures and rules. `copy` starts as {0}. */
+bool match_json_parse(SignedMatch *copy, const char *text, Error *error);
+void match_json_format(const SignedMatch *copy, Buffer *out);
+
 #endif

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/names.h"
 #include "core/base/scan.h"
 #include "core/base/timestamp.h"
 #include "core/base/version.h"
@@ -57,18 +58,14 @@ static const char *find_fault(const char **cursor) {
     return depth > 0 ? CUT_SHORT : NULL;
 }
 
-static int compare_keys(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static bool check_own_keys(const cJSON *object, Error *error) {
     size_t count = 0;
-    const char **keys = malloc(((size_t)cJSON_GetArraySize(object) + 1) * sizeof *keys);
+    char **keys = malloc(((size_t)cJSON_GetArraySize(object) + 1) * sizeof *keys);
     if (!keys)
         return FAIL_MEMORY(error);
     for (const cJSON *item = object->child; item; item = item->next)
         keys[count++] = item->string;
-    qsort(keys, count, sizeof *keys, compare_keys);
+    names_sort(&(Names){keys, count});
     bool ok = true;
     for (size_t i = 1; ok && i < count; i++)
         if (strcmp(keys[i - 1], keys[i]) == 0)

@@ -3,11 +3,6 @@
 #include "core/base/scan.h"
 #include "core/text/text.h"
 
-void guest_admit(Ledger *ledger, const Route *route) {
-    ledger->guest = (Guest){.secret = id_random()};
-    copy_text(ledger->guest.address.text, sizeof ledger->guest.address.text, route->target);
-}
-
 bool guest_answer(Ledger *ledger, const char *text, const char *message_id) {
     Guest *guest = &ledger->guest;
     if (guest->answered >= MAX_ANSWERS || guest->answer_count == MAX_ANSWERS)

@@ -6,9 +6,6 @@
 #include "core/guest/request.h"
 #include "store/match/txn.h"
 
-/* Makes the mail route the guest's, under a new secret. */
-void guest_admit(Ledger *ledger, const Route *route);
-
 /* Carries out a request that answers a mail which showed `seen`. Where it is refused, the match may
  * hold part of it and only its ledger may be saved. `sent` dates its entries. */
 bool guest_apply(Txn *txn, StoredMatch *match, const GuestRequest *request, const Game *seen,

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "core/protocol/code.h"
-#include "core/protocol/match_json.h"
 #include "core/text/text.h"
 #include "store/match/delivery.h"
 #include "store/match/txn.h"

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "core/base/scan.h"
-#include "core/protocol/match_json.h"
 #include "core/text/text.h"
 
 static Path folder_path(const Store *store, bool archived) {

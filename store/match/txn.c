@@ -1,6 +1,5 @@
 #include "store/match/txn.h"
 
-#include "core/protocol/match_json.h"
 #include "store/match/delivery.h"
 #include "store/private_file.h"
 #include "store/route/contact.h"

@@ -6,7 +6,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "core/protocol/match_json.h"
+#include "core/protocol/signed_match.h"
 #include "core/rules/notation.h"
 #include "core/text/text.h"
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "core/base/scan.h"
-#include "core/protocol/match_json.h"
+#include "core/protocol/signed_match.h"
 #include "tests/unit/player.h"
 
 enum { POST_SIZE = 6, QUICK_MATCHES = 150 };

@@ -2,7 +2,7 @@
 #include "tests/unit/support.h"
 
 #include "core/base/scan.h"
-#include "core/protocol/match_json.h"
+#include "core/protocol/signed_match.h"
 #include "tests/unit/player.h"
 
 /* Alice invites, and plays White. Carol has the invitation too. */
