@@ -1,6 +1,7 @@
 #include "cmd/commands.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
+#include "core/text/text.h"
 
 #define INDENT "                       " /* under the sentences */
 
@@ -27,9 +28,9 @@ static cJSON *event_json(const Event *event) {
 }
 
 /* Puts the time and the ply in place of the first line's indent. */
-static void add_dated(App *app, Time time, unsigned ply, Buffer *sentence) {
+static void add_dated(App *app, Time time, unsigned ply, const char *sentence) {
     Buffer lines = {0};
-    screen_add_sentence(&lines, app->style, INDENT, sentence);
+    text_add_wrapped(&lines, INDENT, sentence, style_width(app->style));
     const char *text = buffer_borrow(&app->out, &lines);
     buffer_printf(&app->out, "%s %4.0u%c %s", words_local_time(time).text, ply, ply ? '.' : ' ',
                   lines.length > sizeof INDENT ? text + sizeof INDENT - 1 : "\n");
@@ -47,13 +48,12 @@ static void replay_entry(App *app, const SignedMatch *copy, Game *game, const En
     unsigned before = game->ply;
     Event event = {.entry = *entry, .stands = game_take(game, entry)};
     bool played = entry->kind == ENTRY_MOVE && event.stands;
-    Buffer line = {0};
     event.ply = played ? before + 1 : game->ply;
     event.taken_back =
         played && (before >= final->ply || final->plies[before].entry != entry->number);
-    words_add_event(&line, &copy->log.header, game, entry, event.stands);
-    buffer_add(&line, event.taken_back ? " (Taken back.)" : "");
-    add_dated(app, entry->time, played ? event.ply : 0, &line);
+    Formatted words = words_event(&copy->log.header, game, entry, event.stands);
+    add_dated(app, entry->time, played ? event.ply : 0,
+              formatted("%s%s", words.text, event.taken_back ? " (Taken back.)" : "").text);
     json_append(events, event_json(&event));
     if (game->ply > event.ply)
         json_append(events, automatic_pass(game, entry->time, event.taken_back));
@@ -62,17 +62,14 @@ static void replay_entry(App *app, const SignedMatch *copy, Game *game, const En
 static bool show_history(App *app, StoredMatch *match) {
     const Match *log = &match->copy.log;
     cJSON *entries = cJSON_CreateArray();
-    Buffer line = {0};
     Game game;
     game_start(&game, &log->header);
-    words_add_start(&line, &log->header);
-    add_dated(app, log->header.created, 0, &line);
+    add_dated(app, log->header.created, 0, words_start(&log->header).text);
     if (game.ply > 0)
         json_append(entries, automatic_pass(&game, log->header.created, false));
     for (const Entry *entry; (entry = match_next(log, game.taken, match_counts(log)));)
         replay_entry(app, &match->copy, &game, entry, entries);
-    words_add_standing(&line, &log->header, &game);
-    screen_add_sentence(&app->out, app->style, "", &line);
+    screen_add_sentence(&app->out, app->style, words_standing(&log->header, &game));
     app_reply(app, state_full(match));
     json_set(app->reply, "log", entries);
     return true;

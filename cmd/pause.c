@@ -75,7 +75,6 @@ typedef struct {
 /* One match that refuses does not keep the others running. */
 static bool change_one_of_all(App *app, StoredMatch *match, void *context) {
     Change *change = context;
-    Buffer line = {0};
     if (!change->filter(match))
         return true;
     if (!save_entries(app, match, change->entry)) {
@@ -83,10 +82,10 @@ static bool change_one_of_all(App *app, StoredMatch *match, void *context) {
         app_complain(app);
         return true;
     }
-    buffer_printf(&line, "%s:%s", match->name,
-                  change->entry.kind == ENTRY_RESUME ? " Resumed." : "");
-    words_add_clock(&line, " ", &match->copy.game, time_now());
-    screen_add_sentence(&app->out, app->style, "", &line);
+    Formatted line =
+        formatted("%s:%s%s", match->name, change->entry.kind == ENTRY_RESUME ? " Resumed." : "",
+                  words_clock(" ", &match->copy.game, time_now()).text);
+    screen_add_sentence(&app->out, app->style, line);
     announce_to_routes(app, match);
     json_append(change->states, app->json ? app->reply : cJSON_CreateNull());
     app->reply = NULL;

@@ -114,24 +114,22 @@ static bool play_line(Game *game, const char *text, Error *error) {
 static bool show_preview(Session *session, const char *text) {
     App *app = session->app;
     Game game = session->match.copy.game;
-    Buffer line = {0};
+    const Header *header = &session->match.copy.log.header;
+    Formatted line = {"Not played; the board would stand like this after"};
     if (session->shown >= 0)
         game_rewind(&game, (unsigned)session->shown);
     unsigned start = game.ply;
     if (!play_line(&game, text, &app->error))
         return false;
-    buffer_add(&line, "Not played; the board would stand like this after");
     for (unsigned i = start; i < game.ply; i++)
-        buffer_printf(&line, " %s", move_text(game.plies[i].move).text);
-    buffer_add(&line, ":");
+        line = formatted("%s %s", line.text, move_text(game.plies[i].move).text);
     app_clear_screen(app);
-    screen_add_sentence(&app->out, app->style, "", &line);
+    screen_add_sentence(&app->out, app->style, formatted("%s:", line.text));
     buffer_add_char(&app->out, '\n');
-    screen_add_board(&app->out, app->style, &session->match.copy.log.header, &game);
-    buffer_add(&line, "Then: ");
-    words_add_standing(&line, &session->match.copy.log.header, &game);
+    screen_add_board(&app->out, app->style, header, &game);
     buffer_add_char(&app->out, '\n');
-    screen_add_sentence(&app->out, app->style, "", &line);
+    screen_add_sentence(&app->out, app->style,
+                        formatted("Then: %s", words_standing(header, &game).text));
     if (!game_is_over(&game))
         board_add_moves(&app->out, app->style, game_position(&game));
     session->shown = session->shown >= 0 ? session->shown : A_PREVIEW;

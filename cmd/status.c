@@ -55,7 +55,7 @@ static void add_line(Buffer *out, const StoredMatch *match, Time now) {
                   position->score[BLACK],
                   words_span(now - match_last_change(&match->copy.log)).text);
     if (stored_is_live(match))
-        words_add_clock(out, "\n    ", &match->copy.game, now);
+        buffer_add(out, words_clock("\n    ", &match->copy.game, now).text);
     if (delivery_is_pending(match))
         buffer_printf(out, "\n    not delivered: grasshopper send %s", match->name);
     if (stored_is_live(match) &&

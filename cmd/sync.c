@@ -15,14 +15,13 @@ enum { SHORTEST_PAUSE = 2 }; /* seconds between the passes of --watch */
 
 static void tell_standing(App *app, const StoredMatch *match, bool reminding) {
     const Game *game = &match->copy.game;
-    Buffer line = {0};
-    buffer_printf(&line, "%s: ", match->name);
-    words_add_standing(&line, &match->copy.log.header, game);
-    words_add_clock(&line, " ", game, time_now());
+    Formatted line =
+        formatted("%s: %s%s", match->name, words_standing(&match->copy.log.header, game).text,
+                  words_clock(" ", game, time_now()).text);
     if (reminding && !game_deadline(game))
-        buffer_printf(&line, " Nothing has happened for %s.",
-                      words_span(time_now() - match_last_change(&match->copy.log)).text);
-    screen_add_sentence(&app->out, app->style, "", &line);
+        line = formatted("%s Nothing has happened for %s.", line.text,
+                         words_span(time_now() - match_last_change(&match->copy.log)).text);
+    screen_add_sentence(&app->out, app->style, line);
     screen_add_advice(&app->out, app->style, match);
 }
 

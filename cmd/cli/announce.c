@@ -87,16 +87,16 @@ static bool has_no_working_route(const StoredMatch *match) {
 void announce_code(App *app, const StoredMatch *match) {
     if (!stored_is_remote(match))
         return;
-    Buffer code = {0}, line = {0};
+    Buffer code = {0};
     bool inviting = match->copy.game.phase == PHASE_INVITED;
     bool by_hand = inviting ? !is_mailed(match) : has_no_working_route(match);
     if (!stored_write_turn(match, &app->store, TURN_LATEST, &code, &app->error)) {
         app_warn(app, "saved, but there is no turn code: %s", app->error.message);
     } else if (by_hand) {
-        buffer_printf(&line, "Send this to %s, by any messenger:",
-                      match->copy.log.header.players[opponent(role_seat(match->role))]);
+        const char *other = match->copy.log.header.players[opponent(role_seat(match->role))];
         buffer_add_char(&app->out, '\n');
-        screen_add_sentence(&app->out, app->style, "", &line);
+        screen_add_sentence(&app->out, app->style,
+                            formatted("Send this to %s, by any messenger:", other));
         buffer_printf(&app->out, "\n%s%s", code.data, inviting ? "\n" : "");
     }
     if (inviting)

@@ -29,25 +29,18 @@ static void add_escaped(Buffer *out, const Dialect *dialect, Buffer *text, bool 
 }
 
 static void add_words(Buffer *out, const Dialect *dialect, const Notice *notice, Detail detail) {
-    Buffer text = {0}, remark = {0};
+    Formatted remark = notice_remark(notice);
+    size_t shown =
+        text_prefix(remark.text, detail == SHORT_REMARK ? SHORT_REMARK_BYTES : sizeof remark.text);
+    Buffer text = {0};
     if (notice->match)
         buffer_printf(&text, "%s: ", notice->match->name);
-    if (detail < ONLY_CODE) {
-        notice_add_headline(&text, notice);
-        notice_add_remark(&remark, notice);
-    } else {
-        buffer_add(&text, "a new turn.");
-    }
-    if (detail == SHORT_REMARK && remark.length > SHORT_REMARK_BYTES) {
-        buffer_truncate(&remark, text_prefix(buffer_text(&remark), SHORT_REMARK_BYTES));
-        buffer_add(&remark, "...");
-    }
+    buffer_printf(&text, "%s\n",
+                  detail == ONLY_CODE ? "a new turn." : notice_headline(notice).text);
     /* Begun with our own words, the line cannot be a heading, a quotation or a command. */
-    if (remark.length > 0)
-        buffer_printf(&text, "\nFrom %s", buffer_text(&remark));
-    buffer_add_char(&text, '\n');
-    text.failed |= remark.failed;
-    buffer_release(&remark);
+    if (detail != ONLY_CODE && shown > 0)
+        buffer_printf(&text, "From %.*s%s\n", (int)shown, remark.text,
+                      remark.text[shown] ? "..." : "");
     add_escaped(out, dialect, &text, false);
 }
 

@@ -26,12 +26,9 @@ bool inbox_refuse(Inbox *inbox) {
     return !fault;
 }
 
-void inbox_tell(Inbox *inbox, const StoredMatch *match, Buffer *sentence) {
+void inbox_tell(Inbox *inbox, const StoredMatch *match, Formatted sentence) {
     App *app = inbox->app;
-    Buffer line = {0};
-    buffer_printf(&line, "%s: %s", match->name, buffer_borrow(&line, sentence));
-    buffer_release(sentence);
-    screen_add_sentence(&app->out, app->style, "", &line);
+    screen_add_sentence(&app->out, app->style, formatted("%s: %s", match->name, sentence.text));
 }
 
 /* `receive` goes on to show the board, with the moves and remarks. */
@@ -40,29 +37,23 @@ static void tell_entries(Inbox *inbox, const StoredMatch *match, EntryCounts bef
     Game game;
     game_start(&game, &log->header);
     for (const Entry *entry; (entry = match_next(log, game.taken, match_counts(log)));) {
-        Buffer line = {0};
         bool stands = game_take(&game, entry);
         bool on_screen = stands && (entry->kind == ENTRY_MOVE || entry->kind == ENTRY_REMARK);
-        if (entry->number <= before.of[entry->seat] || (on_screen && !inbox->polling))
-            continue;
-        words_add_event(&line, &log->header, &game, entry, stands);
-        inbox_tell(inbox, match, &line);
+        if (entry->number > before.of[entry->seat] && (inbox->polling || !on_screen))
+            inbox_tell(inbox, match, words_event(&log->header, &game, entry, stands));
     }
 }
 
 bool inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before, bool created) {
     App *app = inbox->app;
-    Buffer line = {0};
     if (!created)
         tell_entries(inbox, match, before);
-    else if (match->copy.game.phase == PHASE_INVITED && inbox->polling)
-        words_add_start(&line, &match->copy.log.header);
     else if (match->copy.game.phase != PHASE_INVITED)
-        buffer_add(&line, "the whole match has been taken in.");
+        inbox_tell(inbox, match, formatted("the whole match has been taken in."));
+    else if (inbox->polling)
+        inbox_tell(inbox, match, words_start(&match->copy.log.header));
     if (!created && inbox->polling)
-        words_add_standing(&line, &match->copy.log.header, &match->copy.game);
-    if (line.data)
-        inbox_tell(inbox, match, &line);
+        inbox_tell(inbox, match, words_standing(&match->copy.log.header, &match->copy.game));
     if (inbox->polling)
         screen_add_advice(&app->out, app->style, match);
     return names_include(&inbox->changed, match->name, &app->error);

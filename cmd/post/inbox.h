@@ -31,8 +31,8 @@ bool inbox_take_match_file(Inbox *inbox, const Buffer *text);
 /* Reports the App's error as this inbox's. Returns whether the store is still sound. */
 bool inbox_refuse(Inbox *inbox);
 
-/* Adds a line about the match, and releases the sentence. */
-void inbox_tell(Inbox *inbox, const StoredMatch *match, Buffer *sentence);
+/* Adds a line about the match. */
+void inbox_tell(Inbox *inbox, const StoredMatch *match, Formatted sentence);
 
 /* Notes a match that has changed, and tells of its entries after `before`. */
 bool inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before, bool created);

@@ -54,9 +54,9 @@ static bool note_bounce(MailTask *task, RouteState *state) {
     text_copy_cut(state->problem, sizeof state->problem, buffer_text(&line));
     state->bounced = true;
     buffer_release(&line);
-    buffer_printf(&line, "%s: %s. Check the address; then: grasshopper send %s --again",
-                  route_label(&state->route).text, state->problem, task->match.name);
-    inbox_tell(task->inbox, &task->match, &line);
+    inbox_tell(task->inbox, &task->match,
+               formatted("%s: %s. Check the address; then: grasshopper send %s --again",
+                         route_label(&state->route).text, state->problem, task->match.name));
     return names_include(&task->inbox->changed, task->match.name, task->error);
 }
 
@@ -120,13 +120,12 @@ static bool tell_host(MailTask *task, const GuestRequest *request, EntryCounts b
                        : request->kind == REQUEST_STOP  ? "no more mail"
                                                         : NULL;
     bool grown = !counts_equal(before, match_counts(&task->match.copy.log));
-    Buffer line = {0};
-    if (wish)
-        buffer_printf(&line, "%s asked for %s.", guest_name(&task->match), wish);
+    Formatted line =
+        wish ? formatted("%s asked for %s.", guest_name(&task->match), wish) : (Formatted){""};
     if (!grown && request->remark.length > 0)
-        buffer_printf(&line, " \"%s\"", request->remark.data);
-    if (line.data)
-        inbox_tell(task->inbox, &task->match, &line);
+        line = formatted("%s \"%s\"", line.text, request->remark.data);
+    if (line.text[0])
+        inbox_tell(task->inbox, &task->match, line);
     return grown ? inbox_note_news(task->inbox, &task->match, before, false)
                  : names_include(&task->inbox->changed, task->match.name, task->error);
 }
@@ -190,8 +189,9 @@ static bool report_failure(MailTask *task) {
     if (!task->inbox->polling || error_is_fault(error))
         return inbox_refuse(task->inbox);
     text_add_clean(&line, error->message);
-    buffer_printf(&line, "%s%s", error->hint[0] ? "; " : "", error->hint);
-    inbox_tell(task->inbox, &task->match, &line);
+    inbox_tell(task->inbox, &task->match,
+               formatted("%s%s%s", buffer_text(&line), error->hint[0] ? "; " : "", error->hint));
+    buffer_release(&line);
     return true;
 }
 

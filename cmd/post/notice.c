@@ -58,32 +58,31 @@ const char *notice_type(const Notice *notice) {
     return entry_is_answer(notice->entry->kind) ? "match.answered" : "match.offered";
 }
 
-void notice_add_headline(Buffer *out, const Notice *notice) {
-    if (notice->kind == NOTICE_ROUTE_TEST) {
-        buffer_add(out, "This is a trial: Grasshopper's turns will reach you here.");
-        return;
-    }
-    const Header *header = &notice->match->copy.log.header;
-    if (notice->answer)
-        buffer_add(out, notice->answer->text);
-    else if (notice->kind == NOTICE_REMINDER)
-        buffer_add(out, "A reminder:");
-    else if (notice->entry)
-        words_add_entry(out, header, &notice->game, notice->entry);
-    else if (notice->kind == NOTICE_NEWS || notice->game.phase == PHASE_INVITED)
-        words_add_start(out, header);
-    else
-        buffer_printf(out, "%s v %s.", header->players[WHITE], header->players[BLACK]);
-    if (notice->game.phase != PHASE_INVITED) {
-        buffer_add_char(out, ' ');
-        words_add_standing(out, header, &notice->game);
-        words_add_clock(out, " ", &notice->game, notice->time);
-    }
+static Formatted opening(const Notice *notice, const Header *header) {
+    if (notice->answer || notice->kind == NOTICE_REMINDER)
+        return formatted("%s", notice->answer ? notice->answer->text : "A reminder:");
+    if (notice->entry)
+        return words_entry(header, &notice->game, notice->entry);
+    if (notice->kind == NOTICE_NEWS || notice->game.phase == PHASE_INVITED)
+        return words_start(header);
+    return formatted("%s v %s.", header->players[WHITE], header->players[BLACK]);
 }
 
-void notice_add_remark(Buffer *out, const Notice *notice) {
-    if (notice->entry && notice->entry->text)
-        words_add_remark(out, &notice->match->copy.log.header, notice->entry);
+Formatted notice_headline(const Notice *notice) {
+    if (notice->kind == NOTICE_ROUTE_TEST)
+        return formatted("This is a trial: Grasshopper's turns will reach you here.");
+    const Header *header = &notice->match->copy.log.header;
+    if (notice->game.phase == PHASE_INVITED)
+        return opening(notice, header);
+    return formatted("%s %s%s", opening(notice, header).text,
+                     words_standing(header, &notice->game).text,
+                     words_clock(" ", &notice->game, notice->time).text);
+}
+
+Formatted notice_remark(const Notice *notice) {
+    bool has_remark = notice->entry && notice->entry->text;
+    return has_remark ? words_remark(&notice->match->copy.log.header, notice->entry)
+                      : (Formatted){""};
 }
 
 bool notice_has_board(const Notice *notice) {
@@ -101,12 +100,9 @@ void notice_add_board(Buffer *out, const Notice *notice) {
 }
 
 void notice_add_text(Buffer *out, const Notice *notice) {
-    notice_add_headline(out, notice);
-    buffer_add_char(out, '\n');
-    if (notice->entry && notice->entry->text) {
-        notice_add_remark(out, notice);
-        buffer_add_char(out, '\n');
-    }
+    Formatted remark = notice_remark(notice);
+    buffer_printf(out, "%s\n%s%s", notice_headline(notice).text, remark.text,
+                  remark.text[0] ? "\n" : "");
     if (notice_has_board(notice)) {
         buffer_add_char(out, '\n');
         notice_add_board(out, notice);

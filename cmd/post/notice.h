@@ -34,9 +34,9 @@ void notice_of_route_test(Notice *notice, Time now);
 /* "match.moved" and its like. */
 const char *notice_type(const Notice *notice);
 
-/* These add plain text without a line end, and nothing where there is nothing to say. */
-void notice_add_headline(Buffer *out, const Notice *notice);
-void notice_add_remark(Buffer *out, const Notice *notice);
+/* Plain text without a line end; empty where there is nothing to say. */
+Formatted notice_headline(const Notice *notice);
+Formatted notice_remark(const Notice *notice);
 
 /* Whether the board is worth showing: not for a mere remark. */
 bool notice_has_board(const Notice *notice);

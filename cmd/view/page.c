@@ -30,12 +30,10 @@ static cJSON *step_json(const Game *game, const Review *review, unsigned ply) {
     if (review)
         json_set(step, "chance", report_fraction(review_chance(review, game, ply)));
     if (review && ply > 0 && review_loss(review, game, ply - 1) > 0) {
-        Buffer note = {0};
-        report_add_mistake(&note, review, ply - 1);
-        if (review->has_turning_point && review->turning_point == ply - 1)
-            buffer_add(&note, " The game turned here.");
-        json_set_buffer(step, "mistake", &note);
-        buffer_release(&note);
+        bool turned = review->has_turning_point && review->turning_point == ply - 1;
+        Formatted note = formatted("%s%s", report_mistake(review, ply - 1).text,
+                                   turned ? " The game turned here." : "");
+        json_set_text(step, "mistake", note.text);
     }
     return step;
 }
@@ -43,16 +41,13 @@ static cJSON *step_json(const Game *game, const Review *review, unsigned ply) {
 static cJSON *game_json(const StoredMatch *match, const Review *review) {
     const Header *header = &match->copy.log.header;
     cJSON *root = cJSON_CreateObject(), *steps = cJSON_CreateArray();
-    Buffer standing = {0};
     for (unsigned ply = 0; ply <= match->copy.game.ply; ply++)
         json_append(steps, step_json(&match->copy.game, review, ply));
-    words_add_standing(&standing, header, &match->copy.game);
     json_set_text(root, "white", header->players[WHITE]);
     json_set_text(root, "black", header->players[BLACK]);
-    json_set_buffer(root, "standing", &standing);
+    json_set_text(root, "standing", words_standing(header, &match->copy.game).text);
     json_set_bool(root, "over", game_is_over(&match->copy.game));
     json_set(root, "steps", steps);
-    buffer_release(&standing);
     return root;
 }
 

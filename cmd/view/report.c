@@ -43,10 +43,10 @@ static void add_chart(Buffer *out, Style style, const Game *game, const Review *
     buffer_add_char(out, '\n');
 }
 
-void report_add_mistake(Buffer *out, const Review *review, unsigned index) {
-    buffer_printf(out, "%s was better: %s fell to %s.", move_text(review->best[index].move).text,
-                  report_percent(score_chance(review->best[index].score)).text,
-                  report_percent(score_chance(-review->best[index + 1].score)).text);
+Formatted report_mistake(const Review *review, unsigned index) {
+    return formatted("%s was better: %s fell to %s.", move_text(review->best[index].move).text,
+                     report_percent(score_chance(review->best[index].score)).text,
+                     report_percent(score_chance(-review->best[index + 1].score)).text);
 }
 
 void report_add(Buffer *out, Style style, const Header *header, const Game *game,
@@ -60,9 +60,8 @@ void report_add(Buffer *out, Style style, const Header *header, const Game *game
             continue;
         buffer_printf(out, "%s%5u. ", mistakes++ ? "" : "\nMistakes:\n", i + 1);
         text_add_column(out, header->players[game->line[i].turn], NAME_COLUMNS);
-        buffer_printf(out, " %-7s ", move_text(game->plies[i].move).text);
-        report_add_mistake(out, review, i);
-        buffer_add_char(out, '\n');
+        buffer_printf(out, " %-7s %s\n", move_text(game->plies[i].move).text,
+                      report_mistake(review, i).text);
     }
     if (mistakes == 0)
         buffer_add(out, "\nThe engine has found no mistake.\n");

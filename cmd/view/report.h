@@ -21,7 +21,7 @@ void report_add(Buffer *out, Style style, const Header *header, const Game *game
                 const Review *review);
 
 /* "3/9 was better: 62% fell to 31%." for the mistake at that index. */
-void report_add_mistake(Buffer *out, const Review *review, unsigned index);
+Formatted report_mistake(const Review *review, unsigned index);
 
 /* Adds "chances", "mistakes" and "turning_point". */
 void report_set(cJSON *object, const Game *game, const Review *review);

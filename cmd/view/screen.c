@@ -13,9 +13,8 @@ void screen_add_board(Buffer *out, Style style, const Header *header, const Game
     board_add_scores(out, style, header, game);
 }
 
-void screen_add_sentence(Buffer *out, Style style, const char *indent, Buffer *sentence) {
-    text_add_wrapped(out, indent, buffer_borrow(out, sentence), style_width(style));
-    buffer_release(sentence);
+void screen_add_sentence(Buffer *out, Style style, Formatted sentence) {
+    text_add_wrapped(out, "", sentence.text, style_width(style));
 }
 
 /* Whether the entry came with the last two moves or after them. */
@@ -29,15 +28,12 @@ static bool is_recent(const Game *game, const Entry *entry) {
 
 static void add_last_move(Buffer *out, Style style, const Header *header, const Game *game) {
     const Ply *ply = game_last_played(game);
-    Buffer line = {0};
     if (game->just_rewound) {
-        buffer_add(&line, "A takeback has been granted.");
+        buffer_add(out, "A takeback has been granted.\n");
     } else if (ply) {
-        Entry last = {
-            .seat = game->line[ply - game->plies].turn, .kind = ENTRY_MOVE, .move = ply->move};
-        words_add_entry(&line, header, game, &last);
+        Entry last = {game->line[ply - game->plies].turn, .kind = ENTRY_MOVE, .move = ply->move};
+        screen_add_sentence(out, style, words_entry(header, game, &last));
     }
-    screen_add_sentence(out, style, "", &line);
 }
 
 static void add_news(Buffer *out, Style style, const StoredMatch *match) {
@@ -45,7 +41,6 @@ static void add_news(Buffer *out, Style style, const StoredMatch *match) {
     const Game *game = &match->copy.game;
     const Entry *remarks[RECENT_REMARKS], *refusal = NULL;
     unsigned count = 0;
-    Buffer line = {0};
     EntryCounts done = {{0}};
     for (const Entry *entry; (entry = match_next(&match->copy.log, done, game->taken));) {
         done.of[entry->seat]++;
@@ -58,29 +53,25 @@ static void add_news(Buffer *out, Style style, const StoredMatch *match) {
     }
     add_last_move(out, style, header, game);
     if (refusal)
-        words_add_entry(&line, header, game, refusal);
-    screen_add_sentence(out, style, "", &line);
+        screen_add_sentence(out, style, words_entry(header, game, refusal));
     if (count > RECENT_REMARKS)
         buffer_printf(out, "  (%u more in the log)\n", count - RECENT_REMARKS);
-    for (unsigned i = count > RECENT_REMARKS ? count - RECENT_REMARKS : 0; i < count; i++) {
-        words_add_remark(&line, header, remarks[i % RECENT_REMARKS]);
-        screen_add_sentence(out, style, "  ", &line);
-    }
+    for (unsigned i = count > RECENT_REMARKS ? count - RECENT_REMARKS : 0; i < count; i++)
+        text_add_wrapped(out, "  ", words_remark(header, remarks[i % RECENT_REMARKS]).text,
+                         style_width(style));
 }
 
 static void add_offer(Buffer *out, Style style, const StoredMatch *match, OfferKind offer,
                       Side seat) {
     const char *player = match->copy.log.header.players[seat];
     Side other = opponent(seat);
-    Buffer line = {0};
+    Formatted words = formatted("%s offers a draw.", player);
     unsigned ply;
     if (offer == OFFER_TAKEBACK && game_takeback_ply(&match->copy.game, seat, &ply))
-        buffer_printf(&line, "%s asks to take back %s%s.", player,
-                      move_text(match->copy.game.plies[ply].move).text,
-                      ply + 1 < match->copy.game.ply ? ", and what followed" : "");
-    else
-        buffer_printf(&line, "%s offers a draw.", player);
-    screen_add_sentence(out, style, "", &line);
+        words = formatted("%s asks to take back %s%s.", player,
+                          move_text(match->copy.game.plies[ply].move).text,
+                          ply + 1 < match->copy.game.ply ? ", and what followed" : "");
+    screen_add_sentence(out, style, words);
     if (role_plays(match->role, other))
         buffer_printf(out, "  grasshopper %s %s accept|decline%s%s\n", offer_name(offer),
                       match->name, role_plays(match->role, seat) ? " --as " : "",
@@ -103,21 +94,18 @@ static void add_open_questions(Buffer *out, Style style, const StoredMatch *matc
 }
 
 static void add_warnings(Buffer *out, Style style, const StoredMatch *match, const char *other) {
-    Buffer line = {0};
+    bool is_early = match->copy.game.ply <= FINGERPRINT_PLIES;
+    Formatted new_key = formatted("Warning: %s has a NEW KEY since your last match. That is a new "
+                                  "machine, or someone else; ask, in some other way than this one.",
+                                  other);
     if (match->ledger.warning[0] && !match->ledger.superseded)
-        buffer_printf(&line, "Warning: %s", match->ledger.warning);
-    screen_add_sentence(out, style, "", &line);
-    if (match->ledger.new_key && match->copy.game.ply <= FINGERPRINT_PLIES)
-        buffer_printf(
-            &line,
-            "Warning: %s has a NEW KEY since your last match. That is a new machine, or someone "
-            "else; ask, in some other way than this one.",
-            other);
-    screen_add_sentence(out, style, "", &line);
-    if (match->copy.game.phase == PHASE_PLAYING && match->copy.game.ply <= FINGERPRINT_PLIES)
-        buffer_printf(&line, "Fingerprint %s: %s should see the same.",
-                      fingerprint_of(match->copy.signatures).text, other);
-    screen_add_sentence(out, style, "", &line);
+        screen_add_sentence(out, style, formatted("Warning: %s", match->ledger.warning));
+    if (is_early && match->ledger.new_key)
+        screen_add_sentence(out, style, new_key);
+    if (is_early && match->copy.game.phase == PHASE_PLAYING)
+        screen_add_sentence(out, style,
+                            formatted("Fingerprint %s: %s should see the same.",
+                                      fingerprint_of(match->copy.signatures).text, other));
 }
 
 static void add_invitation(Buffer *out, const StoredMatch *match) {
@@ -151,21 +139,18 @@ void screen_add_advice(Buffer *out, Style style, const StoredMatch *match) {
 
 void screen_add_match(Buffer *out, Style style, const StoredMatch *match) {
     const Game *game = &match->copy.game;
-    Buffer line = {0}, folded = {0};
+    Buffer folded = {0};
     style_add(out, style, INK_BOLD, match->name);
     buffer_printf(out, ", ply %u\n\n", game->ply);
     screen_add_board(out, style, &match->copy.log.header, game);
     buffer_add_char(out, '\n');
     if (game->phase == PHASE_INVITED)
-        words_add_start(&line, &match->copy.log.header);
-    screen_add_sentence(out, style, "", &line);
+        screen_add_sentence(out, style, words_start(&match->copy.log.header));
     add_news(out, style, match);
-    words_add_standing(&line, &match->copy.log.header, game);
-    screen_add_sentence(&folded, style, "", &line);
+    screen_add_sentence(&folded, style, words_standing(&match->copy.log.header, game));
     style_add(out, style, INK_BOLD, buffer_borrow(out, &folded));
     buffer_release(&folded);
-    words_add_clock(&line, "", game, time_now());
-    screen_add_sentence(out, style, "", &line);
+    screen_add_sentence(out, style, words_clock("", game, time_now()));
     if (stored_awaits_move(match))
         board_add_moves(out, style, game_position(game));
     screen_add_advice(&folded, style, match);
@@ -205,7 +190,7 @@ void screen_add_routes(Buffer *out, Style style, const StoredMatch *match, bool 
     const RouteState *routes = match->ledger.routes;
     for (size_t i = 0; i < match->ledger.route_count; i++)
         if (owed_too || !delivery_owed(match, &routes[i]))
-            text_add_wrapped(out, "", screen_route(match, &routes[i]).text, style_width(style));
+            screen_add_sentence(out, style, screen_route(match, &routes[i]));
 }
 
 void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match) {

@@ -14,8 +14,8 @@ void screen_add_match(Buffer *out, Style style, const StoredMatch *match);
 /* Warnings, and the commands that answer what is open: an invitation, an offer, a reply route. */
 void screen_add_advice(Buffer *out, Style style, const StoredMatch *match);
 
-/* Adds `sentence` folded to the page, and releases it. */
-void screen_add_sentence(Buffer *out, Style style, const char *indent, Buffer *sentence);
+/* Adds `sentence` folded to the page; nothing if it is empty. */
+void screen_add_sentence(Buffer *out, Style style, Formatted sentence);
 
 /* One line on how far a route has been served, without a line end. */
 Formatted screen_route(const StoredMatch *match, const RouteState *state);

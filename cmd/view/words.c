@@ -4,18 +4,16 @@
 
 #include "core/rules/notation.h"
 
-static void add_move(Buffer *out, const Header *header, const Game *game, const Entry *entry) {
+static Formatted move_words(const Header *header, const Game *game, const Entry *entry) {
     Move move = entry->move;
-    if (move_is_pass(move))
-        buffer_add(out, "passed");
-    else
-        buffer_printf(out, "played %s", move_text(move).text);
-    if (move.to == OFF)
-        buffer_add(out, " and scored");
-    else if (game_position(game)->walls & point_bit(move.to))
-        buffer_add(out, ", building a wall");
-    if (game->ply > 0 && game->plies[game->ply - 1].entry == 0)
-        buffer_printf(out, "; %s had to pass", header->players[opponent(entry->seat)]);
+    bool builds = game_position(game)->walls & point_bit(move.to);
+    bool forced_pass = game->ply > 0 && game->plies[game->ply - 1].entry == 0;
+    const char *effect = move.to == OFF ? " and scored" : builds ? ", building a wall" : "";
+    return formatted(
+        "%s %s%s%s.", header->players[entry->seat],
+        move_is_pass(move) ? "passed" : formatted("played %s", move_text(move).text).text, effect,
+        forced_pass ? formatted("; %s had to pass", header->players[opponent(entry->seat)]).text
+                    : "");
 }
 
 static const char *const deeds[ENTRY_KIND_COUNT] = {
@@ -34,57 +32,46 @@ static const char *const deeds[ENTRY_KIND_COUNT] = {
     [ENTRY_CLAIM] = "claimed a win on time",
 };
 
-void words_add_entry(Buffer *out, const Header *header, const Game *game, const Entry *entry) {
-    buffer_printf(out, "%s ", header->players[entry->seat]);
+Formatted words_entry(const Header *header, const Game *game, const Entry *entry) {
+    bool withdraws = entry->kind == ENTRY_DECLINE && entry->seat == header->host;
     if (entry->kind == ENTRY_MOVE)
-        add_move(out, header, game, entry);
-    else if (entry->kind == ENTRY_DECLINE && entry->seat == header->host)
-        buffer_add(out, "withdrew the invitation");
-    else
-        buffer_add(out, deeds[entry->kind]);
-    buffer_add_char(out, '.');
+        return move_words(header, game, entry);
+    return formatted("%s %s.", header->players[entry->seat],
+                     withdraws ? "withdrew the invitation" : deeds[entry->kind]);
 }
 
-void words_add_event(Buffer *out, const Header *header, const Game *game, const Entry *entry,
-                     bool stands) {
-    if (entry->kind == ENTRY_REMARK)
-        words_add_remark(out, header, entry);
-    else
-        words_add_entry(out, header, game, entry);
-    if (entry->text && entry->kind != ENTRY_REMARK)
-        buffer_printf(out, " \"%s\"", entry->text);
-    if (!stands)
-        buffer_add(out, " (Void: it crossed in the post.)");
+Formatted words_event(const Header *header, const Game *game, const Entry *entry, bool stands) {
+    bool is_remark = entry->kind == ENTRY_REMARK;
+    Formatted words = is_remark ? words_remark(header, entry) : words_entry(header, game, entry);
+    if (entry->text && !is_remark)
+        words = formatted("%s \"%s\"", words.text, entry->text);
+    return stands ? words : formatted("%s (Void: it crossed in the post.)", words.text);
 }
 
-static void add_terms(Buffer *out, const Header *header) {
+static Formatted clock_terms(const Header *header) {
     TimeControl clock = header->clock;
-    if (clock.banked)
-        buffer_printf(out, " Clock: %s in all, and %s more a move.", words_span(clock.time).text,
-                      words_span(clock.increment).text);
-    else if (clock.time)
-        buffer_printf(out, " Clock: %s a move.", words_span(clock.time).text);
-    if (clock.time)
-        buffer_printf(out, " Leave: %d day%s each.", (int)header->leave_days,
-                      plural((unsigned long)header->leave_days));
-    if (header->auto_pass)
-        buffer_add(out, " Forced passes are automatic.");
-    if (header->engine_allowed)
-        buffer_add(out, " Help from the engine is allowed.");
+    Formatted terms =
+        clock.banked ? formatted("in all, and %s more a move", words_span(clock.increment).text)
+                     : formatted("a move");
+    return formatted(" Clock: %s %s. Leave: %d day%s each.", words_span(clock.time).text,
+                     terms.text, (int)header->leave_days,
+                     plural((unsigned long)header->leave_days));
 }
 
-void words_add_start(Buffer *out, const Header *header) {
-    if (header->host == NOBODY)
-        buffer_printf(out, "A new match: %s (White) v %s (Black).", header->players[WHITE],
-                      header->players[BLACK]);
-    else
-        buffer_printf(out, "%s invites %s to play Grasshopper as %s.",
-                      header->players[header->host], header->players[opponent(header->host)],
-                      side_title(opponent(header->host)));
-    add_terms(out, header);
+Formatted words_start(const Header *header) {
+    Side host = header->host;
+    Formatted start =
+        host == NOBODY
+            ? formatted("A new match: %s (White) v %s (Black).", header->players[WHITE],
+                        header->players[BLACK])
+            : formatted("%s invites %s to play Grasshopper as %s.", header->players[host],
+                        header->players[opponent(host)], side_title(opponent(host)));
+    return formatted("%s%s%s%s", start.text, header->clock.time ? clock_terms(header).text : "",
+                     header->auto_pass ? " Forced passes are automatic." : "",
+                     header->engine_allowed ? " Help from the engine is allowed." : "");
 }
 
-static void add_result(Buffer *out, const Header *header, const Game *game) {
+Formatted words_standing(const Header *header, const Game *game) {
     static const char *const reasons[] = {
         [REASON_TWO_IN_A_ROW] = "by scoring twice running",
         [REASON_BLOCKED] = "since neither side can move",
@@ -92,43 +79,38 @@ static void add_result(Buffer *out, const Header *header, const Game *game) {
         [REASON_AGREEMENT] = "by agreement",
         [REASON_TIMEOUT] = "on time",
     };
-    if (game->winner == NOBODY)
-        buffer_printf(out, "Drawn %s.", reasons[game->reason]);
-    else
-        buffer_printf(out, "%s (%s) wins %s.", header->players[game->winner],
-                      side_title(game->winner), reasons[game->reason]);
+    Side turn = game_turn(game), winner = game->winner;
+    if (game->phase == PHASE_PLAYING)
+        return formatted("%s (%s) to move.", header->players[turn], side_title(turn));
+    if (game->phase == PHASE_INVITED)
+        return formatted("Waiting for %s to accept.", header->players[opponent(header->host)]);
+    if (game->phase == PHASE_DECLINED)
+        return formatted("The match will not be played.");
+    if (winner == NOBODY)
+        return formatted("Drawn %s.", reasons[game->reason]);
+    return formatted("%s (%s) wins %s.", header->players[winner], side_title(winner),
+                     reasons[game->reason]);
 }
 
-void words_add_standing(Buffer *out, const Header *header, const Game *game) {
-    Side turn = game_turn(game);
-    if (game->phase == PHASE_FINISHED)
-        add_result(out, header, game);
-    else if (game->phase == PHASE_DECLINED)
-        buffer_add(out, "The match will not be played.");
-    else if (game->phase == PHASE_INVITED)
-        buffer_printf(out, "Waiting for %s to accept.", header->players[opponent(header->host)]);
-    else
-        buffer_printf(out, "%s (%s) to move.", header->players[turn], side_title(turn));
-}
-
-void words_add_clock(Buffer *out, const char *joint, const Game *game, Time now) {
+Formatted words_clock(const char *joint, const Game *game, Time now) {
     Time deadline = game_deadline(game), paused = game_paused_until(game, now);
-    if (paused) {
-        buffer_printf(out, "%sPaused until %s.", joint, words_zoned_time(paused).text);
-        joint = joint[0] ? joint : " ";
-    }
+    Formatted pause = {""};
+    if (paused)
+        pause = formatted("%sPaused until %s.", joint, words_zoned_time(paused).text);
+    if (!deadline)
+        return pause;
+    joint = paused && !joint[0] ? " " : joint;
     if (deadline > now)
-        buffer_printf(out, "%s%s left, until %s.", joint,
-                      words_span(clock_left(&game->clock, game_turn(game), now)).text,
-                      words_zoned_time(deadline).text);
-    else if (deadline)
-        buffer_printf(out, "%sOverdue: a win on time can be claimed %s %s.", joint,
-                      now < deadline + CLAIM_GRACE ? "from" : "since",
-                      words_zoned_time(deadline + CLAIM_GRACE).text);
+        return formatted("%s%s%s left, until %s.", pause.text, joint,
+                         words_span(clock_left(&game->clock, game_turn(game), now)).text,
+                         words_zoned_time(deadline).text);
+    return formatted("%s%sOverdue: a win on time can be claimed %s %s.", pause.text, joint,
+                     now < deadline + CLAIM_GRACE ? "from" : "since",
+                     words_zoned_time(deadline + CLAIM_GRACE).text);
 }
 
-void words_add_remark(Buffer *out, const Header *header, const Entry *entry) {
-    buffer_printf(out, "%s: \"%s\"", header->players[entry->seat], entry->text);
+Formatted words_remark(const Header *header, const Entry *entry) {
+    return formatted("%s: \"%s\"", header->players[entry->seat], entry->text);
 }
 
 static TimeText local_time(Time time, bool zoned) {

@@ -6,24 +6,23 @@
 #include "core/match/match.h"
 
 /* "alice played 3/9, building a wall." `game` includes the entry. Its remark is left out. */
-void words_add_entry(Buffer *out, const Header *header, const Game *game, const Entry *entry);
+Formatted words_entry(const Header *header, const Game *game, const Entry *entry);
 
 /* The entry with its remark, and whether it lost a crossing. */
-void words_add_event(Buffer *out, const Header *header, const Game *game, const Entry *entry,
-                     bool stands);
+Formatted words_event(const Header *header, const Game *game, const Entry *entry, bool stands);
 
 /* "A new match: alice (White) v bob (Black)." or the invitation, with its terms. */
-void words_add_start(Buffer *out, const Header *header);
+Formatted words_start(const Header *header);
 
 /* "bob (Black) to move." or "alice (White) wins by resignation." */
-void words_add_standing(Buffer *out, const Header *header, const Game *game);
+Formatted words_standing(const Header *header, const Game *game);
 
 /* "2 days left, until 2026-03-01 10:30 CET.", after `joint`; nothing where there is no clock or
  * leave. */
-void words_add_clock(Buffer *out, const char *joint, const Game *game, Time now);
+Formatted words_clock(const char *joint, const Game *game, Time now);
 
 /* "alice: good luck" */
-void words_add_remark(Buffer *out, const Header *header, const Entry *entry);
+Formatted words_remark(const Header *header, const Entry *entry);
 
 /* "2026-03-01 10:30", in local time. */
 TimeText words_local_time(Time time);

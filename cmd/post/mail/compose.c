@@ -74,20 +74,16 @@ static void add_paragraph(Draft *draft, const char *text) {
 }
 
 static void add_news(Draft *draft) {
-    Buffer words = {0};
-    notice_add_headline(&words, draft->notice);
-    add_paragraph(draft, buffer_borrow(&draft->text, &words));
-    buffer_truncate(&words, 0);
-    notice_add_remark(&words, draft->notice);
-    if (words.length > 0) {
-        /* Indented, no line of it can be the lone full stop at which sendmail stops reading. */
-        text_add_wrapped(&draft->text, "  ", buffer_borrow(&draft->text, &words), TEXT_WIDTH);
-        buffer_add_char(&draft->text, '\n');
-        buffer_add(&draft->html, "<p style=\"padding-left:12px;border-left:4px solid #c9b58a\">");
-        text_add_html(&draft->html, words.data);
-        buffer_add(&draft->html, "</p>\n");
-    }
-    buffer_release(&words);
+    Formatted remark = notice_remark(draft->notice);
+    add_paragraph(draft, notice_headline(draft->notice).text);
+    if (!remark.text[0])
+        return;
+    /* Indented, no line of it can be the lone full stop at which sendmail stops reading. */
+    text_add_wrapped(&draft->text, "  ", remark.text, TEXT_WIDTH);
+    buffer_add_char(&draft->text, '\n');
+    buffer_add(&draft->html, "<p style=\"padding-left:12px;border-left:4px solid #c9b58a\">");
+    text_add_html(&draft->html, remark.text);
+    buffer_add(&draft->html, "</p>\n");
 }
 
 static void add_board(Draft *draft) {
