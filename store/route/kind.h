@@ -32,9 +32,9 @@ typedef struct {
     bool shareable; /* an opponent may ask us to use it */
     bool reminds;   /* somebody reads it */
     unsigned poll_seconds;       /* what each such source adds to the pause of `sync --watch` */
+    SettingKey setting;          /* that names a mailbox */
     const char *mention_letters; /* what its users' IDs are made of; NULL where nobody is pinged */
     const char *hosts;           /* known to be of this kind, with spaces between them; or NULL */
-    SettingKey setting;          /* that names a mailbox */
 } RouteType;
 
 extern const RouteType route_types[ROUTE_KIND_COUNT];
