@@ -39,9 +39,8 @@ typedef bool CommandFunction(App *app);
 typedef struct {
     const char *name;
     CommandFunction *run; /* NULL in the light program, if it needs the heavy libraries */
-    unsigned flags;
     const char *usage, *summary, *example; /* for people: no code reads them */
-    unsigned args;
+    unsigned flags, args;
     int min_words, max_words;
     OptionSet options; /* beside the common ones */
     const char *verbs; /* with spaces between them; or NULL */

@@ -11,28 +11,28 @@ typedef enum { RULES, KIND, PLAYER, POSITION, TIME, ID, SIDE, KEY, SWITCH, CLOCK
 typedef struct {
     const char *name;
     FieldType type;
-    size_t offset;
     int format; /* the first to have it */
+    size_t offset;
 } Field;
 
 /* A new field goes at the end and is left out by default, so that no identity changes. Signed text
  * cannot pass over a field, so it also needs a new format, for the matches that use it. */
 static const Field fields[] = {
-    {"rules", RULES, 0, 1},
-    {"kind", KIND, offsetof(Header, kind), 1},
-    {"white", PLAYER, offsetof(Header, players[WHITE]), 1},
-    {"black", PLAYER, offsetof(Header, players[BLACK]), 1},
-    {"start", POSITION, offsetof(Header, start), 1},
-    {"created", TIME, offsetof(Header, created), 1},
-    {"nonce", ID, offsetof(Header, nonce), 1},
-    {"host", SIDE, offsetof(Header, host), 1},
-    {"host-key", KEY, offsetof(Header, host_key), 1},
-    {"follows", ID, offsetof(Header, follows), 1},
-    {"continues", SWITCH, offsetof(Header, continues), 1},
-    {"clock", CLOCK, offsetof(Header, clock), 1},
-    {"leave", LEAVE, offsetof(Header, leave_days), 1},
-    {"auto-pass", SWITCH, offsetof(Header, auto_pass), 1},
-    {"engine-allowed", SWITCH, offsetof(Header, engine_allowed), 1},
+    {"rules", RULES, 1, 0},
+    {"kind", KIND, 1, offsetof(Header, kind)},
+    {"white", PLAYER, 1, offsetof(Header, players[WHITE])},
+    {"black", PLAYER, 1, offsetof(Header, players[BLACK])},
+    {"start", POSITION, 1, offsetof(Header, start)},
+    {"created", TIME, 1, offsetof(Header, created)},
+    {"nonce", ID, 1, offsetof(Header, nonce)},
+    {"host", SIDE, 1, offsetof(Header, host)},
+    {"host-key", KEY, 1, offsetof(Header, host_key)},
+    {"follows", ID, 1, offsetof(Header, follows)},
+    {"continues", SWITCH, 1, offsetof(Header, continues)},
+    {"clock", CLOCK, 1, offsetof(Header, clock)},
+    {"leave", LEAVE, 1, offsetof(Header, leave_days)},
+    {"auto-pass", SWITCH, 1, offsetof(Header, auto_pass)},
+    {"engine-allowed", SWITCH, 1, offsetof(Header, engine_allowed)},
 };
 
 static const char *const kind_names[] = {
