@@ -6,7 +6,6 @@
 
 #include "cmd/commands.h"
 #include "cmd/post/mail/parse.h"
-#include "cmd/post/mail_inbox.h"
 #include "cmd/post/sync_pass.h"
 #include "core/base/scan.h"
 #include "core/protocol/code.h"

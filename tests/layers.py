@@ -20,10 +20,10 @@ LAYERS = {
     "store/match": ["store/route"],
     "cmd/view": ["store/match"],
     "cmd/cli": ["cmd/view"],
-    "cmd/post": ["cmd/cli", "cmd/post/mail"],
+    "cmd/post": ["cmd/cli"],
     "cmd/post/mail": ["cmd/post"],
     "cmd/train": ["core/engine"],
-    "cmd": ["cmd/post"],
+    "cmd": ["cmd/post/mail"],
 }
 
 # Calls, the places that alone may make them, and why.

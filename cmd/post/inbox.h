@@ -25,8 +25,9 @@ typedef struct {
  * offered again; that has been reported too. */
 bool inbox_take_codes(Inbox *inbox, const char *text, size_t length);
 
-/* As inbox_take_codes, for the text of a match file. */
+/* As inbox_take_codes, for the text of a match file; and for a mail or an mbox, in mail/inbox.c. */
 bool inbox_take_match_file(Inbox *inbox, const Buffer *text);
+bool inbox_take_mail(Inbox *inbox, const char *bytes, size_t length);
 
 /* Reports the App's error as this inbox's. Returns whether the store is still sound. */
 bool inbox_refuse(Inbox *inbox);

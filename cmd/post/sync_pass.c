@@ -6,7 +6,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cmd/post/mail_inbox.h"
 #include "cmd/post/sender.h"
 #include "core/text/text.h"
 #include "store/route/cursor.h"

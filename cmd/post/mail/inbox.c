@@ -1,4 +1,5 @@
-#include "cmd/post/mail_inbox.h"
+/* The part of the inbox that takes mail: the turn codes in it, guests' replies, and bounces. */
+#include "cmd/post/inbox.h"
 
 #include <string.h>
 
