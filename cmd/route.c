@@ -139,9 +139,12 @@ static bool change(App *app, StoredMatch *match, Verb verb, const Routes *named)
 
 /* A route that passes the test gets a fresh start, even one that was switched off. */
 static bool revive(App *app, StoredMatch *match, const Route *route) {
-    Txn txn;
-    bool opened = txn_open(&txn, &app->store, match, &app->error);
     RouteState *state = ledger_find(&match->ledger, route);
+    Txn txn;
+    if (!state || !state->problem[0])
+        return true;
+    bool opened = txn_open(&txn, &app->store, match, &app->error);
+    state = ledger_find(&match->ledger, route);
     if (state)
         route_forget_failures(state);
     return txn_close(&txn, match, opened, &app->error);
