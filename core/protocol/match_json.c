@@ -128,8 +128,8 @@ static void format_header(const Header *header, Buffer *out) {
 static cJSON *entry_json(const Entry *entry) {
     cJSON *item = cJSON_CreateObject();
     json_set_text(item, "seat", side_name(entry->seat));
-    json_set_number(item, "n", entry->number);
-    json_set_number(item, "seen", entry->seen);
+    json_set_count(item, "n", entry->number);
+    json_set_count(item, "seen", entry->seen);
     json_set_text(item, "time", timestamp_text(entry->time).text);
     json_set_text(item, "kind", entry_kind_name(entry->kind));
     if (entry->kind == ENTRY_MOVE)

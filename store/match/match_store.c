@@ -69,20 +69,22 @@ static bool blame_file(const Store *store, const StoredMatch *match, Error *erro
                      match->name);
 }
 
-bool store_load_match(Store *store, const char *name, StoredMatch *match, Error *error) {
-    stored_release(match);
-    copy_text(match->name, sizeof match->name, name);
-    Buffer text = {0};
-    bool ok = read_match(store, name, &text, &match->archived, error) &&
-              match_json_parse(&match->copy, buffer_text(&text), error);
-    buffer_release(&text);
-    if (!ok)
-        return blame_file(store, match, error);
+static bool load_own_part(Store *store, StoredMatch *match, Error *error) {
     if (!stored_find_role(match, store, error) ||
         !ledger_load(store, &match->copy.id, &match->ledger, error))
         return false;
     plans_prune(&match->ledger.plans, &match->copy.game);
     return true;
+}
+
+bool store_load_match(Store *store, const char *name, StoredMatch *match, Error *error) {
+    stored_release(match);
+    copy_text(match->name, sizeof match->name, name);
+    if (!read_match(store, name, &match->saved_text, &match->archived, error) ||
+        !match_json_parse(&match->copy, buffer_text(&match->saved_text), error))
+        return blame_file(store, match, error);
+    match->saved_counts = match_counts(&match->copy.log);
+    return load_own_part(store, match, error);
 }
 
 /* Empty where the file has none. Searching the text is far cheaper than parsing it, and works on a
@@ -142,7 +144,17 @@ bool store_check_only_copy(const Store *store, const char *path, const char *nam
                             "receive FILE' adds its turns to the other");
 }
 
-bool store_reload(Store *store, StoredMatch *match, Error *error) {
+static bool is_current(const Store *store, const StoredMatch *match) {
+    Buffer text = {0};
+    bool archived;
+    bool same = read_match(store, match->name, &text, &archived, IGNORED) &&
+                archived == match->archived &&
+                strcmp(buffer_text(&text), buffer_text(&match->saved_text)) == 0;
+    buffer_release(&text);
+    return same && counts_equal(match->saved_counts, match_counts(&match->copy.log));
+}
+
+static bool load_afresh(Store *store, StoredMatch *match, Error *error) {
     StoredMatch fresh = {0};
     const char *id = match->copy.id.text;
     bool ok = store_load_match(store, match->name, &fresh, error);
@@ -152,6 +164,11 @@ bool store_reload(Store *store, StoredMatch *match, Error *error) {
     if (ok)
         *match = fresh;
     return ok;
+}
+
+bool store_reload(Store *store, StoredMatch *match, Error *error) {
+    return is_current(store, match) ? load_own_part(store, match, error)
+                                    : load_afresh(store, match, error);
 }
 
 void store_choose_name(const Store *store, const char *wanted, char name[static NAME_SIZE]) {

@@ -17,7 +17,7 @@ Path store_match_path(const Store *store, const char *name, bool archived);
 /* Replaces what `match` held. Errors name the file and the cause. */
 bool store_load_match(Store *store, const char *name, StoredMatch *match, Error *error);
 
-/* Loads the match as it is now, even if it has been renamed. After a failure it is as it was. */
+/* Loads the match as it is now, even if it has been renamed. If it is gone, it stays as it was. */
 bool store_reload(Store *store, StoredMatch *match, Error *error);
 
 /* Fails with ERR_NO_MATCH where no match has the id, or an id that begins so. */

@@ -2,6 +2,7 @@
 
 void stored_release(StoredMatch *match) {
     signed_release(&match->copy);
+    buffer_release(&match->saved_text);
     cJSON_Delete(match->saved_ledger);
     *match = (StoredMatch){0};
 }

@@ -14,9 +14,10 @@ typedef struct {
     Role role;
     Ledger ledger;
 
-    /* What is on disk, which a transaction notes so as to write only what has changed */
+    /* What is on disk, so that only what has changed is parsed again, or written */
+    Buffer saved_text;
     EntryCounts saved_counts;
-    cJSON *saved_ledger;
+    cJSON *saved_ledger; /* noted by a transaction */
 } StoredMatch;
 
 /* Leaves it as {0}, ready for reuse. */

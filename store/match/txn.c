@@ -14,16 +14,15 @@ void txn_end(Txn *txn) {
     store_unlock(txn->store);
 }
 
-static void note_as_saved(StoredMatch *match) {
+static void note_ledger(StoredMatch *match) {
     cJSON_Delete(match->saved_ledger);
     match->saved_ledger = ledger_to_json(&match->ledger);
-    match->saved_counts = match_counts(&match->copy.log);
 }
 
 bool txn_open(Txn *txn, Store *store, StoredMatch *match, Error *error) {
     if (!txn_begin(txn, store, error) || !store_reload(store, match, error))
         return false;
-    note_as_saved(match);
+    note_ledger(match);
     return true;
 }
 
@@ -36,7 +35,7 @@ bool txn_close(Txn *txn, StoredMatch *match, bool ok, Error *error) {
 bool txn_load(Txn *txn, const char *id, StoredMatch *match, Error *error) {
     if (!store_load_by_id(txn->store, id, match, error))
         return false;
-    note_as_saved(match);
+    note_ledger(match);
     return true;
 }
 
@@ -75,24 +74,27 @@ bool txn_save_ledger(Txn *txn, StoredMatch *match, Error *error) {
     return true;
 }
 
-static bool save(Txn *txn, StoredMatch *match, bool with_log, Error *error) {
-    Buffer text = {0};
-    if (!txn_save_ledger(txn, match, error))
+static bool save_log(const Store *store, StoredMatch *match, Error *error) {
+    buffer_release(&match->saved_text);
+    match_json_format(&match->copy, &match->saved_text);
+    if (!file_save(store_match_path(store, match->name, match->archived).text, &match->saved_text,
+                   error))
         return false;
-    if (with_log)
-        match_json_format(&match->copy, &text);
-    Path path = store_match_path(txn->store, match->name, match->archived);
-    bool ok = !with_log || file_save(path.text, &text, error);
-    buffer_release(&text);
-    if (ok && delivery_is_settled(match, txn->now))
-        (void)move_to(txn->store, match, true, IGNORED); /* failing costs only speed */
-    note_as_saved(match);
-    return ok;
+    match->saved_counts = match_counts(&match->copy.log);
+    return true;
 }
 
 bool txn_save(Txn *txn, StoredMatch *match, Error *error) {
-    bool grown = !counts_equal(match->saved_counts, match_counts(&match->copy.log));
-    return save(txn, match, grown, error);
+    bool is_new = match->saved_text.length == 0;
+    if (!txn_save_ledger(txn, match, error))
+        return false;
+    note_ledger(match);
+    if ((is_new || !counts_equal(match->saved_counts, match_counts(&match->copy.log))) &&
+        !save_log(txn->store, match, error))
+        return false;
+    if (delivery_is_settled(match, txn->now))
+        (void)move_to(txn->store, match, true, IGNORED); /* failing costs only speed */
+    return true;
 }
 
 static bool check_free(const Store *store, const char *name, Error *error) {
@@ -106,8 +108,8 @@ static bool check_free(const Store *store, const char *name, Error *error) {
 
 bool txn_create(Txn *txn, StoredMatch *match, Error *error) {
     if (match->copy.log.header.kind == MATCH_LOCAL && match->ledger.route_count == 0)
-        note_as_saved(match); /* it needs no ledger yet */
-    return check_free(txn->store, match->name, error) && save(txn, match, true, error);
+        note_ledger(match); /* it needs no ledger yet */
+    return check_free(txn->store, match->name, error) && txn_save(txn, match, error);
 }
 
 bool txn_remember_opponent(Txn *txn, const StoredMatch *match, Error *error) {
