@@ -49,6 +49,19 @@ class Interrupted(ComputerCase):
             self.home.run(*line.replace("M", name).split(), input="quit\n")
             self.assertEqual([entry["seat"] for entry in self.stored(name)[:1]], ["white"], line)
 
+    def test_on_a_terminal_a_move_on_the_unseen_board_is_asked_about(self):
+        self.cut_off("m")
+        done = self.home.on_terminal("move", "14/20", typed="n\n")
+        self.assertIn("Play 14/20? [y/N]", done.out)
+        self.assertEqual((done.status, len(self.stored("m"))), (1, 1))
+        self.assertNotIn("[y/N]", self.home.on_terminal("move", "14/20", typed="n\n").out)
+        self.assertEqual(len(self.stored("m")), 3)
+
+    def test_the_commands_limits_are_not_the_computers(self):
+        self.cut_off("m")
+        self.home.run("hint", "m", "--threads", "many", status=2)
+        self.assertEqual(len(self.stored("m")), 1)
+
     def test_completion_never_waits_for_it(self):
         self.cut_off("m")
         self.assertEqual(self.home.run("complete", "--", "plan", "m", "14/20").out, "")

@@ -47,7 +47,7 @@ class Files(Case):
             self.assertIn(form, self.home.refused("config", "set", key, value)["message"])
 
 
-class Customs(PairCase):
+class BetweenMoves(PairCase):
     def test_each_custom_has_its_webhook_type(self):
         hook = self.receiver()
         self.home.run("new", "a", "b", "--webhook", hook.url)
