@@ -8,7 +8,7 @@
 #include "core/text/json.h"
 #include "core/text/text.h"
 
-/* ParsedMoves */
+/* Reading */
 
 static bool read_header(SignedMatch *copy, const cJSON *root, Error *error) {
     Header header = header_blank();

@@ -26,7 +26,7 @@ void turn_release(Turn *turn) {
     *turn = (Turn){0};
 }
 
-/* ParsedMoves */
+/* Reading */
 
 bool turn_is_signed_by(const Turn *turn, const KeyText *key) {
     size_t length = turn->bytes.length - SIGNATURE_LENGTH;

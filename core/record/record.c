@@ -65,7 +65,7 @@ void record_write(Buffer *out, const Match *match, const Game *game) {
     buffer_printf(out, "\n%s\n", result_text(game));
 }
 
-/* ParsedMoves */
+/* Reading */
 
 typedef struct {
     Match *match;

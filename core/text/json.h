@@ -1,6 +1,6 @@
 /* The one door to cJSON, with its traps closed.
  *
- * ParsedMoves refuses what cJSON lets through: text after the value, bytes that are not UTF-8, raw
+ * Reading refuses what cJSON lets through: text after the value, bytes that are not UTF-8, raw
  * control characters, \u0000 and broken escapes, duplicate keys, deep nesting, and numbers that
  * are not whole or not in range. Keys are matched in their exact case.
  *

@@ -1,4 +1,4 @@
-/* ParsedMoves game mail from someone's real inbox, over one connection.
+/* Reading game mail from someone's real inbox, over one connection.
  *
  * The cursor is "UIDVALIDITY UID": all up to that UID has been dealt with. So a run with nothing
  * new is one STATUS command, however large the mailbox. */

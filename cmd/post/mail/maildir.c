@@ -1,4 +1,4 @@
-/* ParsedMoves game mail from a Maildir, which is never changed.
+/* Reading game mail from a Maildir, which is never changed.
  *
  * The cursor's first line says when the two folders last changed, so that a run with nothing new
  * lists neither. Below it is a sorted list: a hash of the name of each mail that is dealt with. */
