@@ -27,6 +27,21 @@ static bool choose_move(App *app, const StoredMatch *match, Entry *entry) {
     return ok;
 }
 
+/* Whoever interrupted a move may think it lost, and a move from a wall can be legal twice running.
+ */
+static bool choose_other_move(App *app, const StoredMatch *match, Entry *entry) {
+    const Game *game = &match->copy.game;
+    unsigned ply;
+    if (!choose_move(app, match, entry))
+        return false;
+    if (!game_takeback_ply(game, entry->seat, &ply) ||
+        !move_equal(game->plies[ply].move, entry->move))
+        return true;
+    error_set(&app->error, ERR_WRONG_PLY, "%s was saved the first time",
+              move_text(entry->move).text);
+    return FAIL_HINT(&app->error, "see the answer: grasshopper status %s", match->name);
+}
+
 static void ask(Buffer *out, Style style, const StoredMatch *after) {
     MoveText move = move_text(game_last_played(&after->copy.game)->move);
     buffer_printf(out, "%s would stand like this after %s:\n\n", after->name, move.text);
@@ -47,8 +62,8 @@ static bool show_dry_run(App *app, StoredMatch *match, Act act) {
 }
 
 static bool play(App *app, StoredMatch *match) {
-    Act act = {{.kind = ENTRY_MOVE}, choose_move};
-    bool unseen_board = respond_awaits_computer(match);
+    bool unseen_board = respond_awaits_computer(match) && !args_has(&app->args, OPT_PLY);
+    Act act = {{.kind = ENTRY_MOVE}, unseen_board ? choose_other_move : choose_move};
     if (!respond_catch_up(app, match))
         return false;
     if (args_has(&app->args, OPT_DRY_RUN))

@@ -4,7 +4,7 @@
 
 enum {
     DRAW_LEVEL = MAX_LEVEL - 1, /* whatever its own level, the computer weighs a draw soberly */
-    PATIENCE = 30,              /* seconds */
+    PATIENCE = 5, /* seconds; it thinks for two, unless its command has been stopped */
 };
 
 static bool has_planned_move(const StoredMatch *match, Move *move) {

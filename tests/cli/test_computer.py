@@ -62,6 +62,17 @@ class Interrupted(ComputerCase):
         self.home.run("hint", "m", "--threads", "many", status=2)
         self.assertEqual(len(self.stored("m")), 1)
 
+    def test_a_move_that_is_typed_again_is_not_played_twice(self):
+        wall = "....../.W..../....../......:w:12-14:0-0:-"
+        self.home.run("new", "me", "computer:6", "--name", "m", "--position", wall)
+        process = self.start_thinking("move", "8/14")
+        wait_until(lambda: self.stored("m"), "the move")
+        process.kill()
+        process.wait()
+        self.assertEqual(self.home.json("move", "8-14", status=1)["error"]["code"], "wrong-ply")
+        self.assertEqual(len(self.stored("m")), 2)
+        self.assertEqual(self.home.json("move", "8/14", "--dry-run")["ply"], 3)
+
     def test_completion_never_waits_for_it(self):
         self.cut_off("m")
         self.assertEqual(self.home.run("complete", "--", "plan", "m", "14/20").out, "")
