@@ -117,6 +117,19 @@ static bool meet_opponent(const Intake *intake, Txn *txn, StoredMatch *match, Er
            txn_remember_opponent(txn, match, error);
 }
 
+/* A match that was removed and has come again keeps its routes, plans and guest. How far it had got
+ * may not be true of this copy. */
+static bool recover_ledger(Store *store, StoredMatch *match, Error *error) {
+    Ledger old;
+    Routes routes;
+    if (!ledger_load(store, &match->copy.id, &old, error))
+        return error->code == ERR_DAMAGED;
+    match->ledger.plans = old.plans;
+    match->ledger.guest = old.guest;
+    ledger_routes(&old, &routes);
+    return delivery_add_routes(match, &routes, error);
+}
+
 static bool take(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *match,
                  Error *error) {
     const Turn *turn = arrival->turn;
@@ -140,7 +153,9 @@ static bool take(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *
         delivery_note_repeat(&match->ledger);
     if (!meet_opponent(intake, txn, match, error))
         return false;
-    return found ? txn_save(txn, match, error) : txn_create(txn, match, error);
+    if (found)
+        return txn_save(txn, match, error);
+    return recover_ledger(txn->store, match, error) && txn_create(txn, match, error);
 }
 
 static bool take_in_txn(Intake *intake, Arrival arrival, StoredMatch *match, Error *error) {

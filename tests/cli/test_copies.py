@@ -24,7 +24,16 @@ class Copies(PairCase):
         self.assertEqual(self.alice.json("receive", removed)["last_move"], "bar/5")
         self.assertEqual(self.alice.json("verify")["sound"], 1)
 
-    def test_nor_beside_a_copy_in_the_archive(self):
+    def test_a_match_that_comes_again_keeps_its_routes_and_plans(self):
+        hook = self.receiver()
+        self.bob.run("route", "add", "--webhook", hook.url)
+        self.bob.run("plan", "5", "6")
+        self.bob.run("remove", "alice-bob")
+        self.carry(self.alice, self.bob, "--all")
+        self.bob.run("receive", input=self.alice.json("move", "5")["code"])
+        self.assertEqual([post.json["data"]["last_move"] for post in hook.requests], ["bar/6"])
+
+    def test_it_is_not_restored_beside_a_copy_in_the_archive(self):
         self.alice.run("remove", "alice-bob")
         self.bob.run("resign")
         self.carry(self.bob, self.alice, "--all")
