@@ -259,8 +259,11 @@ bool settings_change(const Store *store, SettingKey key, const char *value, Erro
     if (value && !check_value(key, value, error))
         return false;
     if (value && is_quoted(value) && strstr(value, quote_for(value))) {
-        error_set(error, ERR_BAD_SETTING, "a value cannot stand in quotes and hold the other kind");
-        return FAIL_HINT(error, "leave out the outer pair; in a command, quote only a part of it");
+        error_set(
+            error, ERR_BAD_SETTING,
+            "the settings file cannot keep the outer quotes of a value that has both ' and \"");
+        return FAIL_HINT(error,
+                         "leave them out; or in a command, quote only the part that needs it");
     }
     Path path = settings_path(store);
     char *linked = realpath(path.text, NULL); /* people keep such files in a dotfiles repository */
