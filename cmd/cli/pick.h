@@ -5,7 +5,7 @@
 #include "cmd/cli/app.h"
 #include "store/match/match_store.h"
 
-/* Which matches a command could be meant for, when MATCH is left out. */
+/* Which matches a command could be meant for, when MATCH is left out. Never NULL. */
 typedef bool (*MatchFilter)(const StoredMatch *match);
 
 /* `word` is a name, a unique prefix, a player, or NULL for the only match that passes the filter.
