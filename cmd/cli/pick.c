@@ -89,14 +89,12 @@ static bool fail_with_none(App *app, const char *word, const Suggestion *suggest
 }
 
 static bool fail_with_many(App *app, const Candidates *found) {
-    Buffer list = {0};
+    Formatted list = {""};
     for (size_t i = 0; i < found->count && i < LISTED; i++)
-        buffer_printf(&list, "%s%s", i ? ", " : "", found->names[i]);
+        list = formatted("%s%s%s", list.text, i ? ", " : "", found->names[i]);
     if (found->count > LISTED)
-        buffer_printf(&list, " and %zu more", found->count - LISTED);
-    error_set(&app->error, ERR_AMBIGUOUS_MATCH, "%zu matches fit: %s", found->count,
-              buffer_text(&list));
-    buffer_release(&list);
+        list = formatted("%s and %zu more", list.text, found->count - LISTED);
+    error_set(&app->error, ERR_AMBIGUOUS_MATCH, "%zu matches fit: %s", found->count, list.text);
     return FAIL_HINT(&app->error, "name one of them, straight after the command");
 }
 

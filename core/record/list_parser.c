@@ -156,28 +156,24 @@ static void try_from(Parser *parser, Place place) {
     try_moves(parser, &place);
 }
 
-static void add_excerpt(Buffer *out, const ParsedMoves *parsed, unsigned first) {
+static Formatted excerpt(const ParsedMoves *parsed, unsigned first) {
+    Formatted out = {"no further move"};
     for (unsigned i = first; i < parsed->count && i < first + 4; i++)
-        buffer_printf(out, "%s%s", i > first ? ", " : "", move_text(parsed->moves[i]).text);
-    buffer_add(out, first == parsed->count      ? "no further move"
-                    : first + 4 < parsed->count ? ", ..."
-                                                : "");
+        out = formatted("%s%s%s", i > first ? out.text : "", i > first ? ", " : "",
+                        move_text(parsed->moves[i]).text);
+    return first + 4 < parsed->count ? formatted("%s, ...", out.text) : out;
 }
 
 static bool fail_ambiguous(const ParsedMoves found[2], unsigned last_line, Error *error) {
-    Buffer both = {0};
     unsigned ply = 0;
     while (ply < found[0].count && ply < found[1].count &&
            move_equal(found[0].moves[ply], found[1].moves[ply]))
         ply++;
     const ParsedMoves *longer = &found[ply == found[0].count];
     const ListWord *word = longer->words[ply];
-    add_excerpt(&both, &found[0], ply);
-    buffer_add(&both, "; or ");
-    add_excerpt(&both, &found[1], ply);
-    error_set(error, ERR_AMBIGUOUS_MOVE, "line %u, ply %u can be read in two ways: %s",
-              word ? word->line : last_line, ply + 1, buffer_text(&both));
-    buffer_release(&both);
+    error_set(error, ERR_AMBIGUOUS_MOVE, "line %u, ply %u can be read in two ways: %s; or %s",
+              word ? word->line : last_line, ply + 1, excerpt(&found[0], ply).text,
+              excerpt(&found[1], ply).text);
     return FAIL_HINT(error, "write moves as bar/3 and 3/9, and their numbers as 1. and 2.");
 }
 
