@@ -15,19 +15,19 @@ bool cursor_save(const Store *store, const char *source, const Buffer *cursor, E
     return file_save(cursor_path(store, source).text, cursor, error);
 }
 
-bool seen_mails_has(const Store *store, const char *source, Id id, bool *listed, Error *error) {
+bool seen_mails_has(const Store *store, const char *match_id, Id mail, bool *listed, Error *error) {
     Buffer cursor = {0};
-    bool ok = cursor_load(store, source, &cursor, error);
-    *listed = strstr(buffer_text(&cursor), id.text) != NULL;
+    bool ok = cursor_load(store, match_id, &cursor, error);
+    *listed = strstr(buffer_text(&cursor), mail.text) != NULL;
     buffer_release(&cursor);
     return ok;
 }
 
-bool seen_mails_add(const Store *store, const char *source, Id id, Error *error) {
+bool seen_mails_add(const Store *store, const char *match_id, Id mail, Error *error) {
     Buffer cursor = {0};
-    bool ok = cursor_load(store, source, &cursor, error);
-    buffer_printf(&cursor, "%s\n", id.text);
-    ok = ok && cursor_save(store, source, &cursor, error);
+    bool ok = cursor_load(store, match_id, &cursor, error);
+    buffer_printf(&cursor, "%s\n", mail.text);
+    ok = ok && cursor_save(store, match_id, &cursor, error);
     buffer_release(&cursor);
     return ok;
 }
