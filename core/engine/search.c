@@ -8,7 +8,7 @@
 
 enum {
     PLY = 4, /* depths are in fractions of a ply */
-    NOTES_A_SLOT = 3,
+    ENTRIES_A_SLOT = 3,
     UNBOUNDED = WON + 1,
     MAX_ESTIMATE = 16 * UNIT,
     SHARED_DEPTH = 3 * PLY, /* less is not worth dividing between threads */
@@ -224,7 +224,7 @@ bool search_run(Search *search, Engine *engine, const Position *position, Error 
     Job job = {.search = search, .position = position};
     Move moves[MAX_MOVES];
     Accumulator accumulator;
-    if (!engine_begin(engine, NOTES_A_SLOT, error))
+    if (!engine_begin(engine, ENTRIES_A_SLOT, error))
         return false;
     search->count = position_moves(position, moves);
     search->wanted = search->wanted < search->count ? search->wanted : search->count;

@@ -12,7 +12,7 @@ enum {
     ENTRY_CODES = 3 * 3 * 3 * 3 * 3 * 3
 };
 
-_Static_assert(sizeof(TableEntry) == sizeof(uint64_t), "a note is stored in one word");
+_Static_assert(sizeof(TableEntry) == sizeof(uint64_t), "an entry is stored in one word");
 
 /* Six bits, read as the digits of a number in another base. */
 #define TWO(base, n) n, (n) + 1, (n) + (base), (n) + (base) + 1
