@@ -27,8 +27,7 @@ static bool choose_move(App *app, const StoredMatch *match, Entry *entry) {
     return ok;
 }
 
-/* Whoever interrupted a move may think it lost, and a move from a wall can be legal twice running.
- */
+/* An interrupted move may be thought lost, and a move from a wall can be legal twice running. */
 static bool choose_other_move(App *app, const StoredMatch *match, Entry *entry) {
     const Game *game = &match->copy.game;
     unsigned ply;

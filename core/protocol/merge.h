@@ -13,8 +13,7 @@
 typedef struct {
     EntryCounts before; /* our copy has grown where it now has more */
     unsigned confirmed; /* how many of our entries the opponent is now known to have, at least */
-    const char
-        *reply; /* the route that the opponent's first turn asks to be answered by, or NULL */
+    const char *reply;  /* the reply route that the opponent's first turn asks for, or NULL */
 
     /* After a failure */
     bool lasting;       /* it is the copies that are at odds, and the player must act on it */
