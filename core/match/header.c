@@ -148,9 +148,9 @@ bool header_has_computer(const Header *header) {
     return header_level(header, WHITE) || header_level(header, BLACK);
 }
 
-void header_add_text(const Header *header, Buffer *out) {
+void header_add_text(const Header *header, const char *prefix, Buffer *out) {
     HeaderField field;
     for (unsigned i = 0; header_field(header, i, &field); i++)
         if (field.value[0])
-            buffer_printf(out, "%s %s\n", field.name, field.value);
+            buffer_printf(out, "%s%s %s\n", prefix, field.name, field.value);
 }

@@ -1,5 +1,5 @@
 /* The part of a match that never changes. Files and turn codes both hold it as named text fields,
- * and the hash of header_add_text's text is the match's identity. */
+ * and the hash of those lines (header_add_text, with no prefix) is the match's identity. */
 #ifndef CORE_MATCH_HEADER_H
 #define CORE_MATCH_HEADER_H
 
@@ -58,7 +58,7 @@ int header_lowest_format(const Header *header);
 int header_level(const Header *header, Side seat);
 bool header_has_computer(const Header *header);
 
-/* A line "name value" for each field that is present. */
-void header_add_text(const Header *header, Buffer *out);
+/* A line "name value", after `prefix`, for each field that is present. */
+void header_add_text(const Header *header, const char *prefix, Buffer *out);
 
 #endif

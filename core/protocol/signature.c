@@ -24,7 +24,7 @@ static Hash hash_and_clear(Buffer *text) {
 static bool hash_chains(const Match *match, const ChainSignature signatures[2], EntryCounts counts,
                         Hash *hashes[2], Buffer *text) {
     for (Side seat = WHITE; seat <= BLACK; seat++) {
-        header_add_text(&match->header, text);
+        header_add_text(&match->header, "", text);
         buffer_printf(text, "seat %s %s\n", side_name(seat), signatures[seat].key.text);
         hashes[seat][0] = hash_and_clear(text);
     }

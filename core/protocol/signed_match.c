@@ -12,7 +12,7 @@ bool signed_start(SignedMatch *copy, Match log, Error *error) {
     if (!header_check(header, error) || !player_check(header->players[WHITE], error) ||
         !player_check(header->players[BLACK], error))
         return false;
-    header_add_text(header, &text);
+    header_add_text(header, "", &text);
     bool ok = buffer_check(&text, error);
     copy->id = id_of(buffer_text(&text));
     buffer_release(&text);

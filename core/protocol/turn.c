@@ -150,14 +150,6 @@ typedef struct {
     bool header;
 } Contents;
 
-static void add_introduction(const Header *header, const char *name, Buffer *text) {
-    HeaderField field;
-    buffer_printf(text, "name %s\n", name);
-    for (unsigned i = 0; header_field(header, i, &field); i++)
-        if (field.value[0])
-            buffer_printf(text, "header %s %s\n", field.name, field.value);
-}
-
 static bool add_tail(const SignedMatch *copy, const Key *key, Side seat, const Contents *contents,
                      Buffer *text, Error *error) {
     const Match *log = &copy->log;
@@ -190,8 +182,10 @@ static bool write_contents(const SignedMatch *copy, const TurnAuthor *author,
     bool answered = author->seat == invited ? author->confirmed > 0 : has.of[invited] > 0;
     if (!answered && author->reply[0])
         buffer_printf(&text, "reply %s\n", author->reply);
-    if (contents->header)
-        add_introduction(&copy->log.header, author->name, &text);
+    if (contents->header) {
+        buffer_printf(&text, "name %s\n", author->name);
+        header_add_text(&copy->log.header, "header ", &text);
+    }
     bool ok = true;
     for (Side seat = WHITE; ok && seat <= BLACK; seat++)
         ok = add_tail(copy, author->key, seat, contents, &text, error);
