@@ -67,10 +67,14 @@ bool txn_save_ledger(Txn *txn, StoredMatch *match, Error *error) {
     if (!delivery_is_settled(match, txn->now) && !move_to(txn->store, match, false, error))
         return false;
     cJSON *ledger = ledger_to_json(&match->ledger);
-    if (!cJSON_Compare(ledger, match->saved_ledger, true))
-        return private_file_save(ledger_path(txn->store, &match->copy.id).text, LEDGER_FORMAT,
-                                 ledger, error);
-    cJSON_Delete(ledger);
+    if (cJSON_Compare(ledger, match->saved_ledger, true)) {
+        cJSON_Delete(ledger);
+        return true;
+    }
+    Path path = ledger_path(txn->store, &match->copy.id);
+    if (!private_file_save(path.text, LEDGER_FORMAT, ledger, error))
+        return false;
+    note_ledger(match);
     return true;
 }
 
@@ -88,7 +92,6 @@ bool txn_save(Txn *txn, StoredMatch *match, Error *error) {
     bool is_new = match->saved_text.length == 0;
     if (!txn_save_ledger(txn, match, error))
         return false;
-    note_ledger(match);
     if ((is_new || !counts_equal(match->saved_counts, match_counts(&match->copy.log))) &&
         !save_log(txn->store, match, error))
         return false;
