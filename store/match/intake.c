@@ -10,7 +10,7 @@
 
 /* A turn or a match file: exactly one of the last two is set. */
 typedef struct {
-    const Buffer *text; /* as it can be received again */
+    const Buffer *bytes; /* the turn's, or the file's text */
     const char *id;
     const Header *header; /* NULL where it brings none */
     const Turn *turn;
@@ -74,17 +74,27 @@ static void hint_at_remedy(const StoredMatch *match, Error *error) {
         error_hint(error, "if that was you, restore your key; if not, ask for a new invitation");
 }
 
+/* In a form that can be received again. */
+static bool save_evidence(const Store *store, const Arrival *arrival, Error *error) {
+    Path path = path_of("%s/private/%s.evidence", store->data.text, arrival->id);
+    Buffer code = {0};
+    if (arrival->turn)
+        code_wrap(&code, arrival->bytes);
+    bool saved = file_save(path.text, arrival->turn ? &code : arrival->bytes, error);
+    buffer_release(&code);
+    return saved;
+}
+
 /* Keeps `error` for `status` to show and, of a fork, the other side's signed word. Should that
  * fail, the fault takes the error's place. */
 static void keep_warning(Txn *txn, const Arrival *arrival, StoredMatch *match, EntryCounts common,
                          Error *error) {
     Ledger *ledger = &match->ledger;
-    Path evidence = path_of("%s/private/%s.evidence", txn->store->data.text, arrival->id);
     text_copy_cut(ledger->warning, sizeof ledger->warning,
                   formatted("%s; %s", error->message, error->hint).text);
     ledger->forked = error->code == ERR_FORKED;
     ledger->common = common;
-    if (!ledger->forked || file_save(evidence.text, arrival->text, error))
+    if (!ledger->forked || save_evidence(txn->store, arrival, error))
         (void)txn_save_ledger(txn, match, error);
 }
 
@@ -166,12 +176,8 @@ static bool take_in_txn(Intake *intake, Arrival arrival, StoredMatch *match, Err
 }
 
 bool intake_turn(Intake *intake, const Turn *turn, StoredMatch *match, Error *error) {
-    Buffer code = {0};
-    code_wrap(&code, &turn->bytes);
-    Arrival arrival = {&code, turn->id.text, turn->has_header ? &turn->header : NULL, turn};
-    bool ok = take_in_txn(intake, arrival, match, error);
-    buffer_release(&code);
-    return ok;
+    Arrival arrival = {&turn->bytes, turn->id.text, turn->has_header ? &turn->header : NULL, turn};
+    return take_in_txn(intake, arrival, match, error);
 }
 
 bool intake_match_file(Intake *intake, const Buffer *text, StoredMatch *match, Error *error) {
