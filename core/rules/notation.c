@@ -60,9 +60,10 @@ static void skip_spaces(const char **cursor) {
 static void skip_joint(const char **cursor) {
     /* Longer joints come before their prefixes. Phones and word processors supply the dashes. */
     static const char *const joints[] = {
-        "-->",    "->",     "=>",     "\u2013>", "\u2014>",      "--",     "-",      "/",
-        ">",      "to",     "\u2010", "\u2011",  "\u2012",       "\u2013", "\u2014", "\u2212",
-        "\u2192", "\u21D2", "\u27F6", "\u2794",  "\u27A1\uFE0F", "\u27A1",
+        "-->",    "->",     "=>",     "\u2013>", "\u2014>", "--",     "-",      "/",
+        "\\",     ">",      "to",     "\u2010",  "\u2011",  "\u2012", "\u2013", "\u2014",
+        "\u2044", "\u2212", "\u2215", "\u2192",  "\u21D2",  "\u27F6", "\u2794", "\u27A1\uFE0F",
+        "\u27A1",
     };
     skip_spaces(cursor);
     scan_any(cursor, joints, COUNT_OF(joints));
@@ -87,36 +88,53 @@ static bool scan_place(const char **cursor, uint8_t *place) {
     return true;
 }
 
-/* A bare "off" comes back as bar/off. */
-static bool scan_move(const char *cursor, Move *move) {
-    uint8_t first, second;
-    skip_spaces(&cursor);
+/* What follows a move's first place. */
+static bool scan_second_place(const char **cursor, uint8_t first, Move *move) {
+    const char *at = *cursor;
+    uint8_t second;
+    skip_joint(&at);
+    if (!scan_place(&at, &second) || second == BAR)
+        return false;
+    Move whole = first == OFF ? (Move){second, OFF} : (Move){first, second};
+    if (whole.from == OFF || move_equal(whole, MOVE_BARE_OFF))
+        return false;
+    *move = whole;
+    *cursor = at;
+    return true;
+}
+
+bool scan_move(const char **cursor, Move *move) {
+    const char *at = *cursor;
+    uint8_t first;
     *move = MOVE_PASS;
-    if (scan_word(&cursor, "pass"))
-        return scan_end(cursor);
-    if (!scan_place(&cursor, &first))
+    if (scan_word(cursor, "pass"))
+        return true;
+    if (!scan_place(&at, &first))
         return false;
-    if (scan_end(cursor)) {
-        move->to = first;
-        return first != BAR;
-    }
-    skip_joint(&cursor);
-    if (!scan_place(&cursor, &second) || !scan_end(cursor))
+    *move = (Move){BAR, first};
+    if (!scan_second_place(&at, first, move) && first == BAR)
         return false;
-    *move = first == OFF ? (Move){second, OFF} : (Move){first, second};
-    return second != BAR && move->from != OFF && !move_equal(*move, (Move){BAR, OFF});
+    *cursor = at;
+    return true;
+}
+
+static bool is_one_move(const char *text, Move *move) {
+    skip_spaces(&text);
+    return scan_move(&text, move) && scan_end(text);
 }
 
 bool looks_like_move(const char *text) {
     Move move;
-    return scan_move(text, &move);
+    return is_one_move(text, &move);
 }
 
 bool move_parse_exact(const char *text, Move *move) {
-    return scan_move(text, move) && strcmp(move_text(*move).text, text) == 0;
+    return is_one_move(text, move) && strcmp(move_text(*move).text, text) == 0;
 }
 
-static bool choose_wall(const Position *position, Move *move, Error *error) {
+bool move_complete(const Position *position, Move *move, Error *error) {
+    if (!move_equal(*move, MOVE_BARE_OFF))
+        return true;
     Points walls =
         position->held[position->turn] & position->walls & quadrant_points(HOME_QUADRANT);
     if (!walls)
@@ -136,11 +154,11 @@ static bool choose_wall(const Position *position, Move *move, Error *error) {
 }
 
 bool move_parse(const char *text, const Position *position, Move *move, Error *error) {
-    if (!scan_move(text, move)) {
+    if (!is_one_move(text, move)) {
         error_set(error, ERR_UNREADABLE_MOVE, "cannot read '%.60s' as a move", text);
         return FAIL_HINT(error, "write bar/3, 3/9, 20/off or pass; the points are 1 to 24");
     }
-    return !move_equal(*move, (Move){BAR, OFF}) || choose_wall(position, move, error);
+    return move_complete(position, move, error);
 }
 
 /* Positions */

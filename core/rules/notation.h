@@ -32,6 +32,12 @@ bool move_parse_exact(const char *text, Move *move);
  * move is legal is for move_check to say. */
 bool move_parse(const char *text, const Position *position, Move *move, Error *error);
 
+/* The two steps of move_parse, for a move among other words. The first takes the longest move at
+ * the cursor (see scan.h), and gives MOVE_BARE_OFF for a bare "off". The second finds its wall. */
+#define MOVE_BARE_OFF ((Move){BAR, OFF})
+bool scan_move(const char **cursor, Move *move);
+bool move_complete(const Position *position, Move *move, Error *error);
+
 /* Whether `text` has the form of a typed move, in any position. */
 bool looks_like_move(const char *text);
 
