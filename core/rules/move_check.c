@@ -72,7 +72,11 @@ static void add_way_forward(const Position *position, Move move, Error *error) {
     size_t room = sizeof error->message - strlen(error->message);
     const char *player = side_title(position->turn);
     Points targets = move_is_pass(move) ? 0 : position_targets(position, position->turn, move.from);
-    if (targets == point_bit(OFF))
+    Points sources = move.from == BAR ? position_sources(position, move.to) : 0;
+    if (sources)
+        snprintf(end, room, "; to get there from %s, write both points, as in %d/%d",
+                 points_text(sources).text, first_point(sources), move.to);
+    else if (targets == point_bit(OFF))
         snprintf(end, room, "; play %d/off", move.from);
     else if (targets && move.from == BAR)
         snprintf(end, room, "; %s can enter on %s", player, points_text(targets).text);

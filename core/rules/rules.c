@@ -62,6 +62,14 @@ Points position_targets(const Position *position, Side side, int from) {
     return list_targets(position, side, from);
 }
 
+Points position_sources(const Position *position, int to) {
+    Points sources = 0;
+    for (int from = 1; from <= POINT_COUNT; from++)
+        if (position_targets(position, position->turn, from) & point_bit(to))
+            sources |= point_bit(from);
+    return sources;
+}
+
 /* The points that have one of `walls` within the five ahead of them. */
 static inline Points behind(Points walls) {
     Points near = walls >> 1 | walls >> 2;

@@ -86,6 +86,9 @@ int position_checkers(const Position *position, Side side);
 /* Where `side` could move from `from`, which is BAR or a point. Bearing off is the bit OFF. */
 Points position_targets(const Position *position, Side side, int from);
 
+/* The points from which the side to move could reach `to`. */
+Points position_sources(const Position *position, int to);
+
 /* Won, or drawn because neither side can move. */
 bool position_is_over(const Position *position);
 

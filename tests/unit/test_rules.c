@@ -118,6 +118,7 @@ static void each_illegal_move_has_its_reason_and_a_way_forward(void **state) {
         {walled, "2/7", "point-taken", "Black holds 7"},
         {walled, "bar/2", "point-taken", "White can enter on 1, 3, 4, 5 or 6"},
         {walled, "bar/9", "wrong-quadrant", "enters on 1-6, not on 9"},
+        {walled, "bar/14", "wrong-quadrant", "from 8, write both points, as in 8/14"},
         {walled, "8/19", "wrong-quadrant", "next quadrant, 13-18; 8 can go to 13, 14"},
         {walled, "8/3", "wrong-quadrant", "next quadrant, 13-18"},
         {walled, "7/13", "no-checker", "White has no checker on 7"},
