@@ -184,7 +184,7 @@ static bool is_surely_numbered(const Parser *parser) {
     bool spells_bar = false, has_plain_end = false;
     for (unsigned i = 0; i < list->count; i++) {
         bool ends_cell = i + 1 == list->count || list->words[i + 1].begins_cell;
-        spells_bar |= text_holds(list->words[i].text, "bar");
+        spells_bar |= text_find(list->words[i].text, "bar") != NULL;
         has_plain_end |= ends_cell && !strchr(list->words[i].text, '.');
     }
     return parser->numbers_seen >= 3 || (parser->numbers_seen == 2 && spells_bar) ||

@@ -144,11 +144,26 @@ void text_add_html(Buffer *out, const char *text) {
             buffer_add_char(out, *text);
 }
 
-bool text_holds(const char *text, const char *word) {
-    for (size_t length = strlen(word); *text; text++)
-        if (strncasecmp(text, word, length) == 0)
-            return true;
-    return false;
+static const char *find_caseless(const char *text, const char *word, size_t length) {
+    for (; *text; text++)
+        if ((*text | 0x20) == (*word | 0x20) && strncasecmp(text, word, length) == 0)
+            return text;
+    return NULL;
+}
+
+const char *text_find(const char *text, const char *word) {
+    return word[0] ? find_caseless(text, word, strlen(word)) : NULL;
+}
+
+const char *text_find_any(const char *text, const char *words) {
+    const char *first = NULL;
+    for (size_t length; (length = strcspn(words, "|")) > 0;
+         words += length + (words[length] != '\0')) {
+        const char *found = find_caseless(text, words, length);
+        if (found && (!first || found < first))
+            first = found;
+    }
+    return first;
 }
 
 void text_add_folded(Buffer *out, const char *text) {

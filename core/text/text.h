@@ -37,8 +37,10 @@ void text_add_cut(Buffer *out, const char *text, int width);
 /* Adds `text` so that it stays text in HTML, in an element or a quoted attribute. */
 void text_add_html(Buffer *out, const char *text);
 
-/* Whether `text` holds the ASCII `word`, in any letter case. */
-bool text_holds(const char *text, const char *word);
+/* Where `text` first holds `word`, or one of `words`, which have "|" between them; or NULL. ASCII
+ * letters match in any case, and an empty word is never found. */
+const char *text_find(const char *text, const char *word);
+const char *text_find_any(const char *text, const char *words);
 
 /* Adds `text` in one letter case and one Unicode normal form, for comparing. */
 void text_add_folded(Buffer *out, const char *text);

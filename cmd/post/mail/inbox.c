@@ -64,12 +64,12 @@ static bool note_bounce(MailTask *task, RouteState *state) {
 static bool take_bounce(MailTask *task) {
     const Mail *mail = task->mail;
     const char *report = buffer_text(mail->report.length ? &mail->report : &mail->all);
-    if (task->seen || (mail->report.length && !text_holds(report, "Action: failed")))
+    if (task->seen || (mail->report.length && !text_find(report, "Action: failed")))
         return true; /* a mere warning of delay is no news */
     for (size_t i = 0; i < task->match.ledger.route_count; i++) {
         RouteState *state = &task->match.ledger.routes[i];
         if (route_type(&state->route)->target == TARGET_ADDRESS &&
-            text_holds(report, state->route.target) && !note_bounce(task, state))
+            text_find(report, state->route.target) && !note_bounce(task, state))
             return false;
     }
     return save(task);
