@@ -1,20 +1,8 @@
 /* pause and resume */
-#include <time.h>
-
 #include "cmd/commands.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "core/base/scan.h"
-
-static bool parse_local_time(const char *text, Time *time) {
-    struct tm parts = {.tm_isdst = -1};
-    const char *rest = strptime(text, "%Y-%m-%d", &parts);
-    if (rest && *rest)
-        rest = strptime(rest + (*rest == 'T'), " %H:%M", &parts);
-    int day = parts.tm_mday;
-    *time = mktime(&parts);
-    return rest && !*rest && *time > 0 && parts.tm_mday == day; /* mktime takes 31 February */
-}
 
 /* Leaves `*until` alone without --until. */
 static bool read_until(App *app, Time *until) {
@@ -23,7 +11,7 @@ static bool read_until(App *app, Time *until) {
         *until += time_now();
         return true;
     }
-    return !text || (timestamp_parse(text, until) && *until > 0) || parse_local_time(text, until) ||
+    return !text || (timestamp_parse(text, until) && *until > 0) || time_parse_local(text, until) ||
            FAIL(&app->error, ERR_USAGE, "--until takes %s; not '%.40s'",
                 option_specs[OPT_UNTIL].summary, text);
 }

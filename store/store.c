@@ -36,6 +36,16 @@ Time time_now(void) {
     return time_min(time_max(time(NULL), 0), TIME_MAX);
 }
 
+bool time_parse_local(const char *text, Time *time) {
+    struct tm parts = {.tm_isdst = -1};
+    const char *rest = strptime(text, "%Y-%m-%d", &parts);
+    if (rest && *rest)
+        rest = strptime(rest + (*rest == 'T'), " %H:%M", &parts);
+    int day = parts.tm_mday;
+    *time = mktime(&parts);
+    return rest && !*rest && *time > 0 && parts.tm_mday == day; /* mktime takes 31 February */
+}
+
 static KeyText random_seed(void) {
     KeyText text;
     unsigned char seed[crypto_sign_SEEDBYTES];

@@ -18,6 +18,9 @@ typedef struct {
 Time time_now(void);
 Id id_random(void);
 
+/* "2027-01-10", perhaps with "18:00", in this machine's time zone. */
+bool time_parse_local(const char *text, Time *time);
+
 /* Finds the folders from the environment, and creates nothing. Call store_close even on failure. */
 bool store_open(Store *store, Error *error);
 void store_close(Store *store);
