@@ -68,14 +68,18 @@ static Formatted opening(const Notice *notice, const Header *header) {
     return formatted("%s v %s.", header->players[WHITE], header->players[BLACK]);
 }
 
-Formatted notice_headline(const Notice *notice) {
+Formatted notice_summary(const Notice *notice) {
     if (notice->kind == NOTICE_ROUTE_TEST)
         return formatted("This is a trial: Grasshopper's turns will reach you here.");
     const Header *header = &notice->match->copy.log.header;
     if (notice->game.phase == PHASE_INVITED)
         return opening(notice, header);
-    return formatted("%s %s%s", opening(notice, header).text,
-                     words_standing(header, &notice->game).text,
+    return formatted("%s %s", opening(notice, header).text,
+                     words_standing(header, &notice->game).text);
+}
+
+Formatted notice_headline(const Notice *notice) {
+    return formatted("%s%s", notice_summary(notice).text,
                      words_clock(" ", &notice->game, notice->time).text);
 }
 

@@ -34,7 +34,9 @@ void notice_of_route_test(Notice *notice, Time now);
 /* "match.moved" and its like. */
 const char *notice_type(const Notice *notice);
 
-/* Plain text without a line end; empty where there is nothing to say. */
+/* Plain text without a line end; empty where there is nothing to say. The headline is the summary
+ * and the clock. */
+Formatted notice_summary(const Notice *notice);
 Formatted notice_headline(const Notice *notice);
 Formatted notice_remark(const Notice *notice);
 

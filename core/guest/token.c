@@ -6,7 +6,7 @@
 
 #include "core/base/scan.h"
 
-enum { MATCH_DIGITS = 8, PROOF_DIGITS = 16 };
+enum { PROOF_DIGITS = 16 };
 
 TokenText token_make(const SignedMatch *copy, const Id *secret, unsigned entries) {
     Id proof = id_of(formatted("%s %s %u", secret->text, copy->id.text, entries).text);
@@ -27,12 +27,12 @@ static bool scan_hex(const char **cursor, size_t digits) {
 static bool scan_token(const char *start, Token *token) {
     const char *end = start;
     int64_t entries;
-    if (!scan_hex(&end, MATCH_DIGITS) || !scan_text(&end, "-") ||
+    if (!scan_hex(&end, TOKEN_MATCH_DIGITS) || !scan_text(&end, "-") ||
         !scan_number(&end, (int64_t)2 * MAX_ENTRIES, &entries) || !scan_text(&end, "-") ||
         !scan_hex(&end, PROOF_DIGITS) || (size_t)(end - start) >= sizeof token->whole.text)
         return false;
     *token = (Token){.entries = (unsigned)entries};
-    memcpy(token->match, start, MATCH_DIGITS);
+    memcpy(token->match, start, TOKEN_MATCH_DIGITS);
     memcpy(token->whole.text, start, (size_t)(end - start));
     return true;
 }

@@ -8,12 +8,14 @@
 
 #include "core/protocol/signed_match.h"
 
+enum { TOKEN_MATCH_DIGITS = 8 };
+
 typedef struct {
-    char text[8 + 1 + 5 + 1 + 16 + 1];
+    char text[TOKEN_MATCH_DIGITS + 1 + 5 + 1 + 16 + 1];
 } TokenText;
 
 typedef struct {
-    char match[8 + 1];
+    char match[TOKEN_MATCH_DIGITS + 1];
     unsigned entries;
     TokenText whole;
 } Token;

@@ -89,6 +89,14 @@ const Entry *match_next(const Match *match, EntryCounts done, EntryCounts limit)
     return white ? white : black;
 }
 
+const Entry *match_last_entry(const Match *match, EntryCounts limit) {
+    const Entry *last = NULL;
+    EntryCounts done = {{0}};
+    for (const Entry *entry; (entry = match_next(match, done, limit)); last = entry)
+        done.of[entry->seat]++;
+    return last;
+}
+
 void match_replay(const Match *match, EntryCounts limit, Game *game) {
     game_start(game, &match->header);
     for (const Entry *entry; (entry = match_next(match, game->taken, limit));)

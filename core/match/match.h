@@ -43,6 +43,9 @@ bool match_act(Match *match, Game *game, Entry entry, Error *error);
 /* The entry that replay takes after `done`, within `limit`; NULL at the end. */
 const Entry *match_next(const Match *match, EntryCounts done, EntryCounts limit);
 
+/* The entry that replay takes last within `limit`; NULL where there is none. */
+const Entry *match_last_entry(const Match *match, EntryCounts limit);
+
 /* Replays all of an unchecked match, judging each entry by what its author had seen. */
 bool match_check(const Match *match, Game *game, Error *error);
 
