@@ -1,0 +1,17 @@
+/* The lines that mail programs and gateways add to what a person wrote. */
+#ifndef CORE_GUEST_BOILERPLATE_H
+#define CORE_GUEST_BOILERPLATE_H
+
+#include "core/base/names.h"
+
+/* Adds the lines of `text`, tidied, with one empty line between paragraphs. Left out are a
+ * gateway's banner, PGP's armour, "Sent from my phone", and all below "-- ". A quoted line begins
+ * with ">" or "|", and a rule with its title has a line to itself. Cuts up `text`. */
+bool boilerplate_strip(char *text, Names *lines, Error *error);
+
+bool line_is_quoted(const char *line);
+
+/* "________", or "---- Original message ----". */
+bool line_is_rule(const char *line);
+
+#endif
