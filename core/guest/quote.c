@@ -1,110 +1,283 @@
 #include "core/guest/quote.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/scan.h"
+#include "core/guest/boilerplate.h"
+#include "core/guest/token.h"
 #include "core/text/text.h"
 
-static bool is_quoted(const char *line) {
-    return line[0] == '>' || line[0] == '|';
+typedef struct {
+    Names lines;
+    bool *hidden; /* for each line: it has no quote mark, and is not the writer's even so */
+    const Original *original;
+    size_t end;         /* the line after our end line; 0 where that is missing */
+    bool end_is_marked; /* as a quote */
+} Body;
+
+static char *line_at(const Body *body, size_t index) {
+    return body->lines.items[index];
 }
+
+static bool is_own(const Body *body, size_t index) {
+    return line_at(body, index)[0] && !body->hidden[index] && !line_is_quoted(line_at(body, index));
+}
+
+static void hide(Body *body, size_t start, size_t end) {
+    for (size_t i = start; i < end; i++)
+        body->hidden[i] = true;
+}
+
+/* Finding our own text. Only its letters, digits and quotation marks are compared, since all else
+ * changes with the way in which it is quoted. */
+
+static const char *skip_layout(const char *text) {
+    while (*text && !is_letter(*text) && !is_digit(*text) && *text != '"')
+        text++;
+    return text;
+}
+
+/* Where the start of `sentence` stands at `at`, returns the line after it; or else 0. */
+static size_t match_at(const Body *body, size_t index, const char *at, const char *sentence) {
+    enum { TELLING = 6, ENOUGH = 32 };
+    size_t count = 0;
+    for (; count < ENOUGH && *(sentence = skip_layout(sentence)); count++) {
+        while (!*(at = skip_layout(at)) && index + 1 < body->lines.count)
+            at = line_at(body, ++index);
+        if (*at++ != *sentence++)
+            return 0;
+    }
+    return count >= TELLING ? index + 1 : 0;
+}
+
+/* As match_at, for a sentence that begins anywhere in the line. */
+static size_t match_in(const Body *body, size_t index, const char *sentence) {
+    char first = *skip_layout(sentence);
+    size_t end = 0;
+    for (const char *at = line_at(body, index); first && !end && (at = strchr(at, first)); at++)
+        end = match_at(body, index, at, sentence);
+    return end;
+}
+
+static void find_end(Body *body) {
+    for (size_t i = body->lines.count; i > 0 && !body->end; i--) {
+        body->end = match_in(body, i - 1, QUOTE_END_LINE);
+        body->end_is_marked = line_is_quoted(line_at(body, i - 1));
+    }
+}
+
+static bool has_opening(const Body *body, size_t index) {
+    const Names *openings = &body->original->openings;
+    for (size_t i = 0; i < openings->count; i++)
+        if (match_in(body, index, openings->items[i]))
+            return true;
+    return false;
+}
+
+/* The lines that introduce a quote, in any language */
 
 static bool ends_with_colon(const char *line) {
-    size_t length = strlen(line);
-    return (length > 0 && line[length - 1] == ':') ||
-           (length > 3 && strcmp(line + length - 3, "\uFF1A") == 0);
+    size_t length = strlen(line), wide = strlen("：");
+    return line[length - 1] == ':' || (length > wide && strcmp(line + length - wide, "：") == 0);
 }
 
-/* "From: ..." or "De : ...", in any language. */
+/* "From: ..." or "Envoyé le : ...". */
 static bool is_field(const char *line) {
-    size_t name = strcspn(line, ": ");
-    return name > 0 && name < 24 && (line[name] == ':' || strncmp(line + name, " :", 2) == 0);
+    enum { LONGEST_NAME = 32 };
+    const char *colon = text_find_any(line, ":|：");
+    return colon && colon > line && colon - line <= LONGEST_NAME &&
+           !memchr(line, '@', (size_t)(colon - line)) &&
+           colon < line + strcspn(line, ASCII_DIGITS ",!?");
 }
 
-static bool is_rule(const char *line) {
-    return strspn(line, "_") >= 8 || strspn(line, "-") >= 4;
+/* How many of a time of day and a year it has. */
+static int count_date_signs(const char *line) {
+    bool has_time = false, has_year = false;
+    for (const char *at = line; (at = strpbrk(at, ASCII_DIGITS));) {
+        size_t digits = strspn(at, ASCII_DIGITS);
+        at += digits;
+        has_year |= digits == 4;
+        has_time |= (*at == ':' || *at == '.') && strspn(at + 1, ASCII_DIGITS) == 2;
+    }
+    return has_time + has_year;
 }
 
-static bool is_signature(const char *line) {
-    return strcmp(line, "--") == 0;
+/* "On 4 May 2026 at 10:00, Ann <ann@example.org> wrote:" has six signs of an attribution, and with
+ * this many a line is taken for one. */
+enum { ATTRIBUTION_SIGNS = 3 };
+
+static int count_signs(const Body *body, const char *line) {
+    int address = !strchr(line, '@') ? 0 : strpbrk(line, "<[") ? 2 : 1;
+    return count_date_signs(line) + address + (text_find(line, body->original->name) != NULL) +
+           ends_with_colon(line);
 }
 
-static bool is_advertisement(const char *line) {
-    static const char *const starts[] = {"sent from ",       "get outlook for ", "sent with ",
-                                         "von meinem ",      "gesendet von ",    "envoyé de mon ",
-                                         "enviado desde mi "};
-    return starts_with_any(line, starts, COUNT_OF(starts));
+/* Hides an introduction, but not what the writer typed before it on the same line. */
+static void hide_introduction(Body *body, size_t index) {
+    static const char *const starts[] = {"On ", "Am ", "Le ", "El ", "Il ", "Em ", "Op ", "Den "};
+    char *line = line_at(body, index);
+    for (size_t i = 0; !line_is_rule(line) && i < COUNT_OF(starts); i++) {
+        char *start = strstr(line, starts[i]);
+        if (!start || start == line || is_letter(start[-1]) || count_date_signs(start) == 0 ||
+            count_date_signs(start) < count_date_signs(line))
+            continue;
+        start[start[-1] == ' ' ? -1 : 0] = '\0';
+        return;
+    }
+    body->hidden[index] = true;
 }
 
-static const char *line_at(const Names *lines, size_t index) {
-    return index < lines->count ? lines->items[index] : "";
+static size_t skip_gap_above(const Body *body, size_t index) {
+    while (index > 0 && !line_at(body, index - 1)[0])
+        index--;
+    return index;
 }
 
-static size_t count_digits(const char *line) {
-    size_t count = 0;
-    for (; *line; line++)
-        count += is_digit(*line);
-    return count;
+/* The line above `index` if it is the writer's so far; or else an empty one. */
+static const char *own_line_above(const Body *body, size_t index) {
+    return index > 0 && is_own(body, index - 1) ? line_at(body, index - 1) : "";
 }
 
-/* How many lines from here say "On ..., Alice wrote:", which Gmail may break in two; or 0. */
-static size_t attribution_length(const Names *lines, size_t index) {
-    const char *line = line_at(lines, index), *next = line_at(lines, index + 1);
-    bool has_details = (strchr(line, '@') || count_digits(line) >= 4) && strlen(line) > 16;
-    if (ends_with_colon(line) && (has_details || is_quoted(next)))
-        return 1;
-    bool may_wrap =
-        has_details && (line[strlen(line) - 1] == '<' || (strlen(line) > 40 && strchr(line, ':')));
-    return may_wrap && !is_quoted(next) && ends_with_colon(next) && !strchr(next, ',') ? 2 : 0;
+/* These two return the first line of what ends just above `end`, or `end` itself. */
+
+static size_t find_header(const Body *body, size_t end, size_t fewest_fields) {
+    size_t start = end;
+    while (is_field(own_line_above(body, start)))
+        start--;
+    return end - start >= fewest_fields ? start : end;
 }
 
-static bool starts_unmarked_quote(const Names *lines, size_t index) {
-    const char *line = line_at(lines, index);
-    return is_rule(line) || (is_field(line) && is_field(line_at(lines, index + 1)) &&
-                             is_field(line_at(lines, index + 2)));
+static size_t find_attribution(const Body *body, size_t end) {
+    enum { MOST_LINES = 3 };
+    const char *last = own_line_above(body, end);
+    if (!last[0])
+        return end;
+    /* A long one is wrapped, with its date above and "wrote:" below. */
+    bool may_be_wrapped = count_signs(body, last) > 0 && count_date_signs(last) < 2;
+    for (size_t start = end - 1; may_be_wrapped && end - start < MOST_LINES; start--) {
+        const char *line = own_line_above(body, start);
+        if (!line[0])
+            break;
+        if (line[strlen(line) - 1] == '<' ||
+            (count_date_signs(line) > 0 && count_signs(body, line) >= 2))
+            return start - 1;
+    }
+    /* A colon weighs double, and on a line that stands apart it is enough. */
+    int colon_weight = !ends_with_colon(last) ? 0 : own_line_above(body, end - 1)[0] ? 1 : 2;
+    return count_signs(body, last) + colon_weight >= ATTRIBUTION_SIGNS ? end - 1 : end;
 }
 
-/* The index after our own last line where that stands without a quote mark; or 0. */
-static size_t find_unmarked_end(const Names *lines) {
-    for (size_t i = lines->count; i > 0; i--)
-        if (strcmp(lines->items[i - 1], QUOTE_END_LINE) == 0)
-            return i;
-    return 0;
+/* Hides the header or the attribution above the quote that starts at `index`, and a rule. */
+static void hide_above(Body *body, size_t index, bool in_header) {
+    size_t end = in_header ? index : skip_gap_above(body, index);
+    size_t start = find_header(body, end, in_header ? 0 : 3);
+    if (start == end)
+        start = find_attribution(body, end);
+    for (size_t i = start; i < end; i++)
+        hide_introduction(body, i);
+    start = skip_gap_above(body, start);
+    if (line_is_rule(own_line_above(body, start)))
+        body->hidden[start - 1] = true;
 }
 
-static bool choose_own(const Names *lines, Names *own, Error *error) {
-    size_t unmarked_end = find_unmarked_end(lines);
-    for (size_t i = 0; i < lines->count && !is_signature(lines->items[i]);) {
-        const char *line = lines->items[i];
-        size_t attribution = is_quoted(line) ? 0 : attribution_length(lines, i);
-        bool unmarked = attribution ? !is_quoted(line_at(lines, i + attribution))
-                                    : starts_unmarked_quote(lines, i);
-        if (unmarked) {
-            i = i < unmarked_end ? unmarked_end : lines->count;
-        } else if (attribution || is_quoted(line) || is_advertisement(line)) {
-            i += attribution ? attribution : 1;
-        } else if (++i == unmarked_end) {
-            names_release(own); /* a quote with no sign of where it begins: trust none of it */
-        } else if (!names_add(own, line, strlen(line), error)) {
+/* Quotes */
+
+/* Where a quoted line is wrapped again, its tail may get no mark. Within a whole mail of ours every
+ * such line is taken for a tail; in a part of one, only below a line that was full. */
+static void hide_tails(Body *body) {
+    enum { FULL = 64 };
+    for (size_t i = 1; i < body->lines.count; i++) {
+        const char *above = line_at(body, i - 1);
+        if (is_own(body, i) && (line_is_quoted(above) || body->hidden[i - 1]))
+            body->hidden[i] =
+                body->end ? i < body->end : strlen(above) + strcspn(line_at(body, i), " ") >= FULL;
+    }
+}
+
+static bool is_our_header(const Body *body, const char *line) {
+    return is_field(line) &&
+           (strstr(line, SUBJECT_WORD) || text_find(line, body->original->address));
+}
+
+static bool is_above_unmarked_end(const Body *body, size_t index) {
+    return index < body->end && !body->end_is_marked;
+}
+
+static bool begins_unmarked_quote(const Body *body, size_t index) {
+    const char *line = line_at(body, index);
+    Token token;
+    if (!is_own(body, index))
+        return is_above_unmarked_end(body, index) && has_opening(body, index);
+    return has_opening(body, index) || is_our_header(body, line) || token_find(line, &token) ||
+           (is_above_unmarked_end(body, index) && text_find(line, body->original->address));
+}
+
+/* It goes on to our end line; or, where that has a mark or is missing, until marks begin. */
+static size_t find_unmarked_end(const Body *body, size_t start) {
+    if (is_above_unmarked_end(body, start))
+        return body->end;
+    while (start < body->lines.count && line_at(body, start)[0] != '>')
+        start++;
+    return start;
+}
+
+static void hide_unmarked_quotes(Body *body) {
+    for (size_t start = 0, end; start < body->lines.count; start = end) {
+        end = start + 1;
+        if (!begins_unmarked_quote(body, start))
+            continue;
+        bool in_header = is_our_header(body, line_at(body, start));
+        end = find_unmarked_end(body, start);
+        if (!in_header && !has_opening(body, start))
+            hide_above(body, start + 1, false); /* it may be the end of an attribution */
+        hide(body, start + 1, end);
+        hide_introduction(body, start);
+        if (body->hidden[start])
+            hide_above(body, start, in_header);
+    }
+    if (body->end && is_own(body, body->end - 1))
+        hide(body, 0, body->end); /* a quote that shows only where it ends may begin anywhere */
+}
+
+static void hide_attributions(Body *body) {
+    for (size_t i = 0; i < body->lines.count; i++) {
+        const char *line = line_at(body, i);
+        if (!line_is_quoted(line) || !own_line_above(body, skip_gap_above(body, i))[0])
+            continue;
+        bool has_its_own = ends_with_colon(line) && count_signs(body, line) >= ATTRIBUTION_SIGNS;
+        if (!has_its_own)
+            hide_above(body, i, false);
+    }
+}
+
+static bool collect(const Body *body, Names *own, Error *error) {
+    for (size_t i = 0; i < body->lines.count; i++) {
+        if (!is_own(body, i))
+            continue;
+        if (own->count > 0 && !own_line_above(body, i)[0] && !names_add(own, "", 0, error))
             return false;
-        }
+        if (!names_add(own, line_at(body, i), strlen(line_at(body, i)), error))
+            return false;
     }
     return true;
 }
 
-bool quote_strip(char *text, Names *own, Error *error) {
-    Names lines = {0};
-    Buffer tidy = {0};
-    bool ok = true;
-    for (const char *line; ok && (line = text_next_line(&text));) {
-        buffer_truncate(&tidy, 0);
-        scan_text(&line, "\uFEFF");
-        text_add_tidy(&tidy, line);
-        ok = buffer_check(&tidy, error) &&
-             (tidy.length == 0 || names_add(&lines, tidy.data, tidy.length, error));
-    }
-    ok = ok && choose_own(&lines, own, error);
-    buffer_release(&tidy);
-    names_release(&lines);
+static bool keep_own(Body *body, Names *own, Error *error) {
+    body->hidden = calloc(body->lines.count + 1, sizeof *body->hidden);
+    if (!body->hidden)
+        return FAIL_MEMORY(error);
+    find_end(body);
+    hide_tails(body);
+    hide_unmarked_quotes(body);
+    hide_attributions(body);
+    return collect(body, own, error);
+}
+
+bool quote_strip(char *text, const Original *original, Names *own, Error *error) {
+    Body body = {.original = original};
+    bool ok = boilerplate_strip(text, &body.lines, error) && keep_own(&body, own, error);
+    free(body.hidden);
+    names_release(&body.lines);
     return ok;
 }

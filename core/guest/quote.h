@@ -1,15 +1,24 @@
-/* Telling what the writer of a mail typed from what their mail program added. */
+/* Telling what the writer of a mail typed from what we sent, and what mail programs added. */
 #ifndef CORE_GUEST_QUOTE_H
 #define CORE_GUEST_QUOTE_H
 
 #include "core/base/names.h"
 
-/* Our mail to a guest ends with this line. Outlook quotes without marks, and this shows where such
- * a quote ends. */
+/* Every subject of ours has this word, by which game mail is found in a mailbox. */
+#define SUBJECT_WORD "Grasshopper:"
+
+/* Our mail to a guest ends with this line. */
 #define QUOTE_END_LINE "End of this Grasshopper letter."
 
-/* Adds the writer's own lines: tidied, none empty, and without quotes, the lines that introduce
- * them, or a signature. Cuts up `text`. */
-bool quote_strip(char *text, Names *own, Error *error);
+/* What is known of the mail that a reply answers. Any of it may be empty. */
+typedef struct {
+    const char *name, *address; /* of its sender */
+    Names openings;             /* sentences with which it, or a part of it, can begin */
+} Original;
+
+/* Adds the writer's own lines, tidied, with an empty one between paragraphs. Left out is all from
+ * an opening to the end line, however it is marked or wrapped; any other quote; the lines that
+ * introduce one; and what mail programs add by themselves. Cuts up `text`. */
+bool quote_strip(char *text, const Original *original, Names *own, Error *error);
 
 #endif

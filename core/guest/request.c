@@ -166,7 +166,7 @@ static const char *after_greeting(const char *line) {
 bool guest_request_read(GuestRequest *request, char *text, const Position *position, Error *error) {
     Names lines = {0};
     Buffer *remark = &request->remark;
-    bool ok = quote_strip(text, &lines, error);
+    bool ok = quote_strip(text, &(Original){"", ""}, &lines, error);
     for (size_t i = 0; ok && i < lines.count; i++) {
         const char *rest = read_line(request, lines.items[i], position);
         if (i == 0 && rest == lines.items[0])

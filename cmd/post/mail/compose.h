@@ -3,10 +3,10 @@
 #define CMD_POST_MAIL_COMPOSE_H
 
 #include "cmd/post/notice.h"
+#include "core/guest/quote.h"
 
 /* These two are how game mail is found in a mailbox. Both stores make the same Message-ID for an
  * entry, so its domain is nobody's. */
-#define SUBJECT_WORD "Grasshopper:"
 #define MESSAGE_ID_DOMAIN "grasshopper.invalid"
 
 /* Set what comes before the gap; end with draft_release. */
