@@ -3,7 +3,7 @@
 #ifndef STORE_MATCH_GUEST_H
 #define STORE_MATCH_GUEST_H
 
-#include "core/guest/request.h"
+#include "core/guest/keyword.h"
 #include "store/match/txn.h"
 
 /* Carries out a request that answers a mail which showed `seen`. Where it is refused, the match may

@@ -1,6 +1,6 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "core/guest/request.h"
+#include "core/guest/keyword.h"
 #include "core/guest/token.h"
 
 static void check(Buffer *text) {

@@ -1,7 +1,7 @@
 /* What a guest's reply asks for. */
 #include "tests/unit/support.h"
 
-#include "core/guest/request.h"
+#include "core/guest/keyword.h"
 
 typedef struct {
     const char *reply;

@@ -1,4 +1,4 @@
-#include "core/guest/request.h"
+#include "core/guest/keyword.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,6 +1,6 @@
 /* What a guest asks for in a reply. Where the reply leaves doubt, it asks for nothing. */
-#ifndef CORE_GUEST_REQUEST_H
-#define CORE_GUEST_REQUEST_H
+#ifndef CORE_GUEST_KEYWORD_H
+#define CORE_GUEST_KEYWORD_H
 
 #include "core/match/entry.h"
 
