@@ -1,26 +1,70 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "core/guest/keyword.h"
+#include "core/guest/reply.h"
 #include "core/guest/token.h"
 
-static void check(Buffer *text) {
-    Position start = position_start(MAX_CHECKERS);
-    Buffer quoted = {0};
-    GuestRequest request = {0}, none = {0};
-    Token token;
+#define OPENING "ann played bar/1. ben (White) to move."
+
+/* The guest is to move, with a checker on 3, and a draw is on offer. */
+static Game guests_turn(void) {
+    const Entry entries[] = {
+        {WHITE, 1, 0, .kind = ENTRY_ACCEPT},
+        {WHITE, 2, 0, .kind = ENTRY_MOVE, .move = {BAR, 3}},
+        {BLACK, 1, 2, .kind = ENTRY_MOVE, .move = {BAR, 1}},
+        {BLACK, 2, 2, .kind = ENTRY_DRAW_OFFER},
+    };
+    Header header = {.kind = MATCH_GUEST, .host = BLACK, .leave_days = 21};
+    Game game;
+    header.start = position_start(MAX_CHECKERS);
+    game_start(&game, &header);
+    for (size_t i = 0; i < COUNT_OF(entries); i++)
+        assert(game_take(&game, &entries[i]));
+    return game;
+}
+
+/* Cuts up `text`. */
+static GuestRequest read_steps(char *text, Steps *steps) {
+    char opening[] = OPENING, *openings[] = {opening};
+    Game game = guests_turn();
+    ReplyContext context = {&game,
+                            {"ann", "ann@game.test", {openings, 1}},
+                            "ben",
+                            .answers_question = strlen(text) % 2};
+    GuestReply reply = {0};
     Error error;
+    assert(guest_reply_read(&reply, text, &context, &error));
+    assert(reply.remark.length == 0 || remark_check(reply.remark.data, &error));
+    assert(reply.text.length == 0 || remark_check(reply.text.data, &error));
+    request_steps(&reply.request,
+                  &(Occasion){&game, &game, .date = reply.request.date[0] ? DAY : 0}, steps);
+    guest_reply_release(&reply);
+    return reply.request;
+}
+
+/* Whatever the host writes, a quote of it asks for nothing. */
+static void check_quoted(const char *text, const char *mark) {
+    Buffer quoted = {0};
+    Steps steps;
+    buffer_printf(&quoted, "%s" OPENING "\n%s", mark, mark);
+    for (const char *at = text; *at; at++)
+        buffer_printf(&quoted, "%c%s", *at, *at == '\n' ? mark : "");
+    buffer_printf(&quoted, "\n\n%s" QUOTE_END_LINE "\n", mark);
+    GuestRequest request = read_steps(quoted.data, &steps);
+    assert(request_is_empty(&request));
+    buffer_release(&quoted);
+}
+
+static void check(Buffer *text) {
+    Token token;
+    Steps steps, again;
     if (token_find(text->data, &token))
         assert(strstr(text->data, token.whole.text));
-    buffer_add(&quoted, "> ");
-    for (const char *at = text->data; *at; at++)
-        buffer_printf(&quoted, "%c%s", *at, *at == '\n' ? "> " : "");
-    assert(guest_request_read(&none, quoted.data, &start, &error) && none.kind == REQUEST_NONE);
-    assert(guest_request_read(&request, text->data, &start, &error));
-    assert(request.remark.length == 0 || remark_check(request.remark.data, &error));
-    assert(request.kind != REQUEST_MOVE || looks_like_move(request.words));
-    buffer_release(&request.remark);
-    buffer_release(&none.remark);
-    buffer_release(&quoted);
+    check_quoted(text->data, "> ");
+    check_quoted(text->data, "");
+    read_steps(text->data, &steps);
+    Formatted words = formatted("%s", steps.words);
+    read_steps(words.text, &again);
+    assert(strcmp(steps.words, again.words) == 0);
 }
 
 FUZZ_TEXT(check)

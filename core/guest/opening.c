@@ -1,0 +1,277 @@
+#include "core/guest/opening.h"
+
+#include <string.h>
+
+#include "core/guest/boilerplate.h"
+#include "core/rules/move_check.h"
+#include "core/rules/notation.h"
+
+#define MOVES (KIND(MOVE) | KIND(POINT))
+#define CONSENTS KINDS_BETWEEN(JOIN, DECLINE)
+#define WISHES (KINDS_BETWEEN(DRAW, STOP) & ~PAUSE_ENDS)
+#define PAUSE_ENDS (KIND(SPAN) | KIND(DATE))
+
+/* Footers have these too. */
+#define FOOTER_WORDS (KIND(STOP) | KIND(BOARD) | KIND(HELP))
+
+Wish wish_of(WordKind kind) {
+    static const Wish wishes[WORD_UNKNOWN + 1] = {
+        [WORD_DRAW] = WISH_DRAW,       [WORD_TAKEBACK] = WISH_TAKEBACK, [WORD_RESIGN] = WISH_RESIGN,
+        [WORD_I_RESIGN] = WISH_RESIGN, [WORD_PAUSE] = WISH_PAUSE,       [WORD_RESUME] = WISH_RESUME,
+        [WORD_CLAIM] = WISH_CLAIM,     [WORD_STOP] = WISH_STOP};
+    return wishes[kind];
+}
+
+Consent consent_of(WordKind kind, const Game *shown) {
+    static const Consent consents[WORD_UNKNOWN + 1] = {[WORD_OK] = CONSENT_YES,
+                                                       [WORD_YES] = CONSENT_YES,
+                                                       [WORD_NO] = CONSENT_NO,
+                                                       [WORD_ACCEPT] = CONSENT_ACCEPT,
+                                                       [WORD_DECLINE] = CONSENT_DECLINE};
+    if (kind == WORD_PLAY_ON && shown->open[OFFER_DRAW][shown->host])
+        return CONSENT_NO;
+    return kind == WORD_JOIN && shown->phase == PHASE_INVITED ? CONSENT_YES : consents[kind];
+}
+
+bool is_legal_move(const Game *shown, Move move) {
+    const Position *position = game_position(shown);
+    return move_complete(position, &move, IGNORED) && move_check(position, move, IGNORED);
+}
+
+void request_add_pause_end(GuestRequest *request, const Word *word) {
+    if (word->kind == WORD_SPAN)
+        request->span = word->span;
+    if (word->kind == WORD_DATE)
+        memcpy(request->date, word->start, sizeof request->date - 1);
+}
+
+/* Building the request. Each of these returns false where the words contradict each other. */
+
+static bool add_consent(GuestRequest *request, Consent consent) {
+    bool agrees =
+        !request->consent || consent_is_given(request->consent) == consent_is_given(consent);
+    request->consent = consent > request->consent ? consent : request->consent;
+    return agrees;
+}
+
+static bool repeats_move(const Word *word, const GuestRequest *request) {
+    return word->kind == WORD_MOVE && request->has_move && move_equal(word->move, request->move);
+}
+
+static bool add_word(Opening *opening, const Word *word, const Game *shown) {
+    GuestRequest *request = &opening->request;
+    Consent consent = word->kind == WORD_OK ? CONSENT_NONE : consent_of(word->kind, shown);
+    Kinds kind = KIND_BIT(word->kind), before = opening->kinds;
+    opening->kinds |= kind;
+    if (consent) /* a "no" after a move takes it back */
+        return add_consent(request, consent) && !(word->kind == WORD_NO && request->has_move);
+    if (kind & MOVES) {
+        bool agrees = !request->has_move || repeats_move(word, request);
+        request->has_move = true;
+        request->move = word->move;
+        return agrees;
+    }
+    if (kind & WISHES) {
+        bool agrees = !request->wish || request->wish == wish_of(word->kind);
+        request->wish = wish_of(word->kind);
+        return agrees;
+    }
+    request->wants_board |= word->kind == WORD_BOARD;
+    request->wants_help |= word->kind == WORD_HELP;
+    request_add_pause_end(request, word);
+    return !(kind & PAUSE_ENDS) || ((before & KIND(PAUSE)) && !(before & PAUSE_ENDS));
+}
+
+static bool add_lines(Opening *opening, const Lines *lines, const Game *shown) {
+    for (size_t i = opening->start; i < opening->end; i++)
+        for (size_t j = 0; j < lines->items[i].count; j++)
+            if (!add_word(opening, &lines->items[i].words[j], shown))
+                return false;
+    GuestRequest *request = &opening->request;
+    bool names_offer = request->wish == WISH_DRAW || request->wish == WISH_TAKEBACK;
+    bool ok_answers = request_is_empty(request) || (names_offer && !request->has_move);
+    if ((opening->kinds & KIND(OK)) && ok_answers && !request->consent)
+        request->consent = CONSENT_YES;
+    return !request_is_empty(request);
+}
+
+/* Where the opening lies */
+
+/* Whether the line is in the paragraph that ends the opening, or the first below that. */
+static bool is_near(const Lines *lines, size_t end, size_t index) {
+    for (size_t i = end; i < index; i++)
+        if (lines->items[i].after_gap)
+            return false;
+    return !lines->items[index].signed_off;
+}
+
+/* A gateway's banner ends with a rule, and has nothing in it that could be a move. */
+static size_t find_start(const Lines *lines) {
+    for (size_t i = 0; i + 1 < lines->count; i++) {
+        const Line *line = &lines->items[i], *next = line + 1;
+        if (line_is_rule(line->text))
+            return next->understood && (next->kinds & KIND(MOVE)) ? i + 1 : 0;
+        if (line->signed_off || (line->kinds & (MOVES | KIND(QUESTION) | KIND(CORRECTION))))
+            break;
+    }
+    return 0;
+}
+
+static size_t find_end(const Lines *lines, size_t start) {
+    size_t end = start;
+    bool found = false;
+    for (size_t i = start; i < lines->count; i++) {
+        const Line *line = &lines->items[i];
+        if (!line->understood || (line->signed_off && start == 0))
+            break;
+        if (found && (!is_near(lines, end, i) || (line->after_gap && (line->kinds & FOOTER_WORDS))))
+            break;
+        if (line->kinds & REQUEST_KINDS & ~(found ? KIND(OK) : 0))
+            end = i + 1;
+        found |= (line->kinds & REQUEST_KINDS & ~KIND(OK)) != 0;
+    }
+    return end;
+}
+
+/* Doubts within the opening */
+
+/* "I choose" goes with a move, and "I offer" with a draw. */
+static bool words_belong(const Opening *opening, const Game *shown) {
+    const GuestRequest *request = &opening->request;
+    Wish wish = request->wish;
+    bool plays = request->has_move || shown->phase == PHASE_INVITED;
+    bool asks = wish == WISH_DRAW || wish == WISH_TAKEBACK || wish == WISH_PAUSE ||
+                request->consent >= CONSENT_ACCEPT || request->wants_board || request->wants_help;
+    Kinds strays = (plays ? 0 : KIND(OF_MOVE) | KIND(JOIN)) |
+                   (shown->open[OFFER_DRAW][shown->host] ? 0 : KIND(PLAY_ON)) |
+                   (asks ? 0 : KIND(OF_WISH)) | (wish == WISH_STOP ? 0 : KIND(OF_STOP));
+    return !(opening->kinds & strays);
+}
+
+static bool parts_belong(const GuestRequest *request) {
+    Wish wish = request->wish;
+    bool follows_move = wish == WISH_NONE || wish == WISH_DRAW || wish == WISH_PAUSE ||
+                        wish == WISH_RESUME || (wish == WISH_TAKEBACK && request->consent);
+    bool names_offer = wish == WISH_NONE || wish == WISH_DRAW || wish == WISH_TAKEBACK;
+    return (follows_move || !request->has_move) && (names_offer || request->consent != CONSENT_NO);
+}
+
+/* "Resign, please", and "Resign!" from someone who waits for a move. */
+static bool orders_host(const Opening *opening, const Game *shown) {
+    Kinds urging =
+        KIND(PLEASE) | KIND(HOST) | (game_turn(shown) == shown->host ? KIND(EXCLAIM) : 0);
+    return (opening->kinds & KIND(RESIGN)) && (opening->kinds & urging);
+}
+
+/* "Draw?" makes an offer, but answers none. */
+static bool only_wonders(const Opening *opening, const Game *shown) {
+    const GuestRequest *request = &opening->request;
+    bool answers =
+        request->consent || (request->wish == WISH_DRAW && shown->open[OFFER_DRAW][shown->host]);
+    return (opening->kinds & KIND(QUESTION)) && answers;
+}
+
+/* A lone 9 cannot be an entry, and may be short for the one move that gets there. */
+static bool is_half_a_move(const Opening *opening, const Game *shown) {
+    return (opening->kinds & KIND(POINT)) &&
+           count_points(position_sources(game_position(shown), opening->request.move.to)) == 1;
+}
+
+/* "Thanks!" above a footer's "Unsubscribe". */
+static bool is_footer(const Opening *opening, const Lines *lines) {
+    bool has_text_above = false;
+    for (size_t i = opening->start; i + 1 < opening->end; i++)
+        has_text_above |= (lines->items[i].kinds & (COURTESIES | KIND(OK))) != 0;
+    return opening->request.wish == WISH_STOP && has_text_above;
+}
+
+static bool is_sound(const Opening *opening, const Lines *lines, const Game *shown) {
+    return words_belong(opening, shown) && parts_belong(&opening->request) &&
+           !orders_host(opening, shown) && !only_wonders(opening, shown) &&
+           !is_half_a_move(opening, shown) && !is_footer(opening, lines);
+}
+
+/* Doubts from below */
+
+/* Near the opening any second number casts doubt; further down only a whole legal move does. */
+static bool has_rival(const Line *line, const Opening *opening, const Game *shown, bool near) {
+    if ((line->kinds & (KIND(FIGURE) | KIND(DATE))) && !(line->kinds & KIND(CORRECTION)))
+        return false;
+    for (const Word *word = line->words; word < line->words + line->count; word++)
+        if ((KIND_BIT(word->kind) & MOVES) && !repeats_move(word, &opening->request) &&
+            (near || (word->kind == WORD_MOVE && is_legal_move(shown, word->move))))
+            return true;
+    return false;
+}
+
+/* The words that cast doubt from the first line of the next paragraph. */
+static Kinds doubting_kinds(const Opening *opening, const Game *shown) {
+    const GuestRequest *request = &opening->request;
+    Kinds kinds = KIND(CORRECTION) | KIND(NO) | KIND(DECLINE) | (WISHES & ~FOOTER_WORDS);
+    bool yes_is_talk = request->has_move && !request->consent && !request->wish &&
+                       !game_has_offer_for(shown, opponent(shown->host));
+    kinds |= yes_is_talk ? 0 : CONSENTS;
+    return kinds | (request->wish == WISH_PAUSE ? PAUSE_ENDS | KIND(OF_WISH) : 0);
+}
+
+/* A postscript, or a correction below the writer's name, is as near as the next line is. */
+static bool is_afterthought(const Line *line, Kinds above) {
+    bool below_name = line[-1].signed_off || (above & (KIND(GUEST) | KIND(SIGN_OFF)));
+    return !line->signed_off &&
+           (line->kinds & (KIND(POSTSCRIPT) | (below_name ? KIND(CORRECTION) : 0)));
+}
+
+static bool is_doubted(const Opening *opening, const Lines *lines, const Game *shown) {
+    const Kinds in_paragraph = KINDS_BETWEEN(QUESTION, SPELLED) | KIND(STOP);
+    Kinds repeated = opening->kinds & (CONSENTS | WISHES), above = 0;
+    size_t end = opening->end; /* of what is about the request, understood or not */
+    bool same_paragraph = true;
+    for (size_t i = end; i < lines->count; above |= lines->items[i++].kinds) {
+        const Line *line = &lines->items[i];
+        bool near = is_near(lines, end, i) || is_afterthought(line, above);
+        same_paragraph &= !line->after_gap;
+        Kinds doubting = doubting_kinds(opening, shown) | (same_paragraph ? in_paragraph : 0);
+        if (near && (line->kinds & doubting & ~repeated))
+            return true;
+        if (!line->signed_off && has_rival(line, opening, shown, near))
+            return true;
+        if (near && (line->kinds & REQUEST_KINDS & ~(KIND(OK) | FOOTER_WORDS | PAUSE_ENDS))) {
+            end = i + 1;
+            same_paragraph = true;
+        }
+    }
+    return false;
+}
+
+static bool stands_alone(const Opening *opening, const Lines *lines) {
+    const Kinds polite = KINDS_BETWEEN(MARK, GUEST) & ~KIND(CASUAL);
+    if (opening->start > 0 || (opening->kinds & KIND(CASUAL)) || lines->count == MAX_LINES)
+        return false;
+    for (size_t i = opening->end; i < lines->count; i++)
+        if (lines->items[i].is_signature ? lines->items[i].has_prose
+                                         : (lines->items[i].kinds & ~polite) != 0)
+            return false;
+    return true;
+}
+
+/* "OK" and "Draw?" often begin a thought that goes on, and "OK, thanks" may be just a nod. */
+static Certainty weigh(const Opening *opening, const Lines *lines) {
+    bool only_ok = (opening->kinds & REQUEST_KINDS) == KIND(OK);
+    if (!stands_alone(opening, lines))
+        return only_ok || (opening->kinds & KIND(QUESTION)) ? REPLY_PROBABLE : REPLY_CERTAIN;
+    return only_ok && (opening->kinds & COURTESIES) ? REPLY_CERTAIN : REPLY_ALONE;
+}
+
+/* A last line that does not fit with those above it is judged as any other line below. */
+Opening opening_read(const Lines *lines, const Game *shown) {
+    size_t start = find_start(lines);
+    for (size_t end = find_end(lines, start); end > start; end--) {
+        Opening opening = {start, end};
+        if ((lines->items[end - 1].kinds & REQUEST_KINDS) && add_lines(&opening, lines, shown) &&
+            is_sound(&opening, lines, shown) && !is_doubted(&opening, lines, shown))
+            opening.certainty = weigh(&opening, lines);
+        if (opening.certainty != REPLY_PROBABLE)
+            return opening;
+    }
+    return (Opening){0};
+}
