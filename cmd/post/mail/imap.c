@@ -9,9 +9,10 @@
 #include "cmd/post/mail/compose.h"
 #include "core/base/scan.h"
 
-/* Our own mails, replies and bounces hold the domain; a tapped link has only the subject. */
+/* Our own mails, replies and bounces hold the domain; a tapped link has only the subject, and
+ * some bounces only mention that. */
 #define GAME_MAIL                                                                                  \
-    "OR OR SUBJECT \"" SUBJECT_WORD "\" TEXT \"@" MESSAGE_ID_DOMAIN                                \
+    "OR OR OR SUBJECT \"" SUBJECT_WORD "\" BODY \"" SUBJECT_WORD "\" TEXT \"@" MESSAGE_ID_DOMAIN   \
     "\" BODY \"BEGIN GRASSHOPPER TURN\""
 
 /* libcurl 7 cuts a long SEARCH reply and still reports success. So we ask about a range of UIDs at

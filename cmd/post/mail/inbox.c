@@ -220,7 +220,7 @@ static bool take_mail(void *context, Mail *mail) {
         inbox->found++;
         return (inbox->polling && !mail->is_game_mail) || inbox_refuse(inbox);
     }
-    if (mail->bounce)
+    if ((mail->returned == RETURNED_YES))
         return !(find_match_id(buffer_text(&mail->thread), &id) ||
                  find_match_id(buffer_text(&mail->all), &id)) ||
                handle(inbox, mail, id.text, NULL);

@@ -6,6 +6,7 @@
 
 #include "cmd/post/mail/compose.h"
 #include "cmd/post/mail/html.h"
+#include "cmd/post/mail/robot.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
 
@@ -97,13 +98,14 @@ static void add_text(Buffer *out, GMimeObject *part) {
 
 static void read_leaf(Mail *mail, GMimeObject *part, bool attached) {
     size_t start = mail->all.length;
-    bool is_report = is_type(part, "message", "delivery-status");
+    bool is_report = is_type(part, "message", "delivery-status") ||
+                     is_type(part, "message", "global-delivery-status");
     if (!is_report && !is_type(part, "text", "*"))
         return;
     add_text(&mail->all, part);
     const char *text = buffer_text(&mail->all) + (mail->all.failed ? 0 : start);
     if (is_report)
-        buffer_add(&mail->report, text);
+        buffer_printf(&mail->report, "\n%s", text);
     else if (!attached && !g_mime_part_is_attachment(GMIME_PART(part)))
         buffer_add(&mail->words, text);
 }
@@ -123,9 +125,14 @@ static GMimeObject *choose_alternative(GMimeMultipart *parts) {
     return count > 0 ? g_mime_multipart_get_part(parts, count - 1) : NULL;
 }
 
-static const char *header_of(GMimeMessage *message, const char *name) {
-    const char *value = g_mime_object_get_header(GMIME_OBJECT(message), name);
-    return value ? value : "";
+/* The plain alternative loses the line through a word, so each part in HTML is looked at. */
+static void look_for_struck_text(GMimeObject *parent, GMimeObject *part, void *context) {
+    (void)parent;
+    Mail *mail = context;
+    char *html =
+        GMIME_IS_PART(part) && is_type(part, "text", "html") ? decode(GMIME_PART(part)) : NULL;
+    mail->has_struck_text |= html && html_has_struck_text(html);
+    g_free(html);
 }
 
 static void read_part(Mail *mail, GMimeObject *part, bool attached, int depth) {
@@ -137,8 +144,9 @@ static void read_part(Mail *mail, GMimeObject *part, bool attached, int depth) {
         GMimeMessage *inner = g_mime_message_part_get_message(GMIME_MESSAGE_PART(part));
         if (!inner)
             return;
-        buffer_printf(&mail->all, "%s\n%s\n", header_of(inner, "Message-ID"),
-                      header_of(inner, "To"));
+        buffer_printf(&mail->all, "Message-ID: %s\nTo: %s\nSubject: %s\n",
+                      header_of(inner, "Message-ID"), header_of(inner, "To"),
+                      header_of(inner, "Subject"));
         read_part(mail, g_mime_message_get_mime_part(inner), true, depth + 1);
     } else if (GMIME_IS_MULTIPART(part) && is_type(part, "multipart", "alternative")) {
         read_part(mail, choose_alternative(GMIME_MULTIPART(part)), attached, depth + 1);
@@ -153,33 +161,21 @@ static void read_part(Mail *mail, GMimeObject *part, bool attached, int depth) {
 
 /* Headers */
 
-static bool is_automatic(GMimeMessage *message) {
-    static const char *const bulk[] = {"bulk", "junk", "list", "auto_reply"};
-    static const char *const subjects[] = {
-        "auto:",         "automatic reply",      "autoreply",         "auto-reply",
-        "out of office", "automatische antwort", "abwesenheitsnotiz", "réponse automatique"};
-    const char *submitted = header_of(message, "Auto-Submitted");
-    GMimeObject *body = g_mime_message_get_mime_part(message);
-    return (submitted[0] && !scan_word(&submitted, "no")) || header_of(message, "X-Autoreply")[0] ||
-           header_of(message, "X-Autorespond")[0] ||
-           strcmp(header_of(message, "Return-Path"), "<>") == 0 ||
-           starts_with_any(header_of(message, "Precedence"), bulk, COUNT_OF(bulk)) ||
-           starts_with_any(header_of(message, "Subject"), subjects, COUNT_OF(subjects)) ||
-           (body && is_type(body, "multipart", "report"));
-}
-
 static void read_sender(Mail *mail, GMimeMessage *message) {
     InternetAddressList *senders = g_mime_message_get_from(message);
     InternetAddress *sender = internet_address_list_length(senders) == 1
                                   ? internet_address_list_get_address(senders, 0)
                                   : NULL;
-    if (sender && INTERNET_ADDRESS_IS_MAILBOX(sender))
-        copy_text(mail->from.text, sizeof mail->from.text,
-                  internet_address_mailbox_get_idn_addr(INTERNET_ADDRESS_MAILBOX(sender)));
+    if (!sender || !INTERNET_ADDRESS_IS_MAILBOX(sender))
+        return;
+    const char *name = internet_address_get_name(sender);
+    copy_text(mail->from.text, sizeof mail->from.text,
+              internet_address_mailbox_get_idn_addr(INTERNET_ADDRESS_MAILBOX(sender)));
+    if (name && text_is_clean(name))
+        text_copy_cut(mail->sender_name, sizeof mail->sender_name, name);
 }
 
 static void read_message(Mail *mail, GMimeMessage *message) {
-    static const char *const daemons[] = {"mailer-daemon", "postmaster@"};
     const char *message_id = g_mime_message_get_message_id(message);
     Buffer identity = {0};
     GDateTime *date = g_mime_message_get_date(message);
@@ -189,10 +185,9 @@ static void read_message(Mail *mail, GMimeMessage *message) {
     buffer_add(&mail->message_id, message_id ? message_id : "");
     buffer_printf(&mail->thread, "%s\n%s\n%s\n", header_of(message, "Subject"),
                   header_of(message, "In-Reply-To"), header_of(message, "References"));
-    mail->bounce = mail->report.length > 0 ||
-                   starts_with_any(header_of(message, "From"), daemons, COUNT_OF(daemons)) ||
-                   starts_with_any(mail->from.text, daemons, COUNT_OF(daemons));
-    mail->automatic = mail->bounce || is_automatic(message);
+    robot_recognise(mail, message);
+    if (!mail->automatic && g_mime_message_get_mime_part(message))
+        g_mime_message_foreach(message, look_for_struck_text, mail);
     buffer_printf(&identity, "%s %s %s %s", mail->from.text, buffer_text(&mail->message_id),
                   header_of(message, "Date"), buffer_text(&mail->thread));
     text_add_tidy(&identity, buffer_text(&mail->words));
