@@ -77,8 +77,10 @@ static bool change_guest(App *app, StoredMatch *match) {
     for (size_t i = ledger->route_count; i-- > 0;)
         if (ledger_is_guest(ledger, &ledger->routes[i].route))
             array_remove(ledger->routes, &ledger->route_count, i, sizeof(RouteState));
-    return setup_guest(app, ledger) &&
-           guest_answer(ledger, "Your match goes on at this address.", "");
+    if (!setup_guest(app, ledger))
+        return false;
+    guest_greet_anew(ledger);
+    return true;
 }
 
 static bool add(App *app, StoredMatch *match, Routes *routes, const Routes *named) {

@@ -4,9 +4,12 @@ import base64
 import email
 import email.policy
 import email.utils
+import html
+import re
 import socketserver
 import threading
 from email.message import EmailMessage
+from urllib.parse import parse_qs, urlsplit
 
 from tests.harness import Case, tls_context
 
@@ -19,6 +22,18 @@ def parse(raw):
 
 def body(mail, kind="plain"):
     return mail.get_body((kind,)).get_content().replace("\r\n", "\n")
+
+
+def sentences(mail):
+    """The plain text without its line breaks."""
+    return " ".join(body(mail).split())
+
+
+def buttons(mail):
+    """The replies that tapping each link would write, by their text."""
+    links = re.findall('href="(mailto:.*?)"', body(mail, "html"))
+    fields = [parse_qs(urlsplit(html.unescape(link)).query) for link in links]
+    return {f["body"][0].strip(): letter(f["body"][0], subject=f["subject"][0]) for f in fields}
 
 
 def quoted(mail):

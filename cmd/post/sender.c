@@ -70,12 +70,12 @@ static void attempt_next(Sender *sender, const RouteState *state, Attempt *attem
         .receipted = seat == NOBODY ? 0 : match->copy.log.chains[opponent(seat)].length,
         .reminder = match->ledger.reminder,
     };
-    if (delivery_news_owed(match, state))
+    if (delivery_news_owed(match, state) && !delivery_is_unwanted(match, state))
         notice_of_news(&notice, match, entry);
-    else if (delivery_owed(match, state) == 1 && reminder_is_owed(match, state))
-        notice_of_reminder(&notice, match, time_now());
-    else if (delivery_owed(match, state))
+    else if (match->ledger.guest.answer_count > 0 && ledger_is_guest(&match->ledger, &state->route))
         notice_of_answer(&notice, match, &match->ledger.guest.answers[0], time_now());
+    else if (delivery_owed(match, state))
+        notice_of_reminder(&notice, match, time_now());
     else
         notice_of_receipt(&notice, match);
     attempt->kind = notice.kind;

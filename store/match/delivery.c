@@ -29,10 +29,9 @@ bool delivery_is_unwanted(const StoredMatch *match, const RouteState *state) {
 unsigned delivery_owed(const StoredMatch *match, const RouteState *state) {
     const Ledger *ledger = &match->ledger;
     size_t answers = ledger_is_guest(ledger, &state->route) ? ledger->guest.answer_count : 0;
-    return delivery_is_unwanted(match, state)
-               ? 0
-               : delivery_news_owed(match, state) + (unsigned)answers +
-                     reminder_is_owed(match, state);
+    if (delivery_is_unwanted(match, state))
+        return (unsigned)answers;
+    return delivery_news_owed(match, state) + (unsigned)answers + reminder_is_owed(match, state);
 }
 
 bool delivery_has_bounced(const StoredMatch *match) {

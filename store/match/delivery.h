@@ -19,7 +19,8 @@ unsigned delivery_news_owed(const StoredMatch *match, const RouteState *state);
 bool delivery_is_pending(const StoredMatch *match);
 bool delivery_has_bounced(const StoredMatch *match);
 
-/* Whether the route leads to a guest who has asked for no more mail. It is owed nothing. */
+/* Whether the route leads to a guest who has asked for no more mail. It is owed only the
+ * answer that confirms this. */
 bool delivery_is_unwanted(const StoredMatch *match, const RouteState *state);
 
 /* The entry that the route's next notice is about; NULL for the match's start. News is owed. */

@@ -1,141 +1,369 @@
 #include "store/match/guest.h"
 
+#include <string.h>
+
 #include "core/base/scan.h"
 #include "core/text/text.h"
 
-bool guest_answer(Ledger *ledger, const char *text, const char *message_id) {
-    Guest *guest = &ledger->guest;
-    if (guest->answered >= MAX_ANSWERS || guest->answer_count == MAX_ANSWERS)
-        return false;
+/* Every answer begins with one of these, so that a quote of it can be found. Released programs have
+ * sent the first three, which therefore stay. */
+#define REFUSED "Your reply played nothing:"
+#define STANDING "Here is how your match stands."
+#define MOVED "Your match goes on at this address."
+#define PARTLY_REFUSED "The rest of your reply played nothing:"
+#define UNPLAYED "Nothing has been played yet"
+#define PASSED_ON "Your words have been passed on"
+#define FAREWELL "You will get no more mail about this match."
+
+static const char *const answer_openings[] = {REFUSED,  STANDING,  MOVED,   PARTLY_REFUSED,
+                                              UNPLAYED, PASSED_ON, FAREWELL};
+
+/* One reply being dealt with. */
+typedef struct {
+    Txn *txn;
+    StoredMatch *match;
+    Guest *guest;
+    const GuestMail *mail;
+    const Entry *news; /* the last entry that the guest has seen, or NULL; until one is added */
+    GuestReply reply;
+    GuestOutcome *outcome;
+    Error *error;
+} Exchange;
+
+/* The open question and the count of answers last until the board changes or the guest acts. That
+ * is derived, so that a "yes" still finds its question if the match could not be saved. */
+
+static unsigned count_acts(const Game *game) {
+    Side seat = opponent(game->host);
+    return game->taken.of[seat] - game->remarks[seat];
+}
+
+static bool is_current(const Guest *guest, const Game *game) {
+    return guest->ply == game->ply && guest->takebacks == game->takebacks &&
+           guest->acts == count_acts(game);
+}
+
+static void catch_up(Guest *guest, const Game *game) {
+    if (is_current(guest, game))
+        return;
+    guest->ply = game->ply;
+    guest->takebacks = game->takebacks;
+    guest->acts = count_acts(game);
+    guest->answered = 0;
+    guest->question = (Question){0};
+}
+
+/* Answers */
+
+static Answer *add_answer(Guest *guest, const char *text, const char *message_id) {
     Answer *answer = &guest->answers[guest->answer_count++];
     *answer = (Answer){.id = id_random()};
     text_copy_cut(answer->text, sizeof answer->text, text);
     if (text_is_clean(message_id))
         copy_text(answer->message_id, sizeof answer->message_id, message_id);
-    guest->answered++;
-    return true;
+    return answer;
 }
 
-/* Whether the request means the same on this board as on the one that its mail showed. */
-static bool check_fresh(const Game *game, const Game *seen, const GuestRequest *request,
-                        Error *error) {
-    bool is_entry = request->kind == REQUEST_ENTRY,
-         answers = request->kind == REQUEST_ACCEPT || request->kind == REQUEST_DECLINE;
-    if ((is_entry && request->entry >= ENTRY_PAUSE) || (answers && game->phase == PHASE_INVITED))
-        return true;
-    if (game->takebacks == seen->takebacks &&
-        (game->ply == seen->ply ||
-         (is_entry && request->entry == ENTRY_TAKEBACK_ASK && game->ply <= seen->ply + 2)))
-        return true;
-    error_set(error, ERR_WRONG_PLY, "it answers an older mail, and the board has changed since");
-    return FAIL_HINT(error, "reply to this mail instead");
+void guest_greet_anew(Ledger *ledger) {
+    add_answer(&ledger->guest, MOVED, "");
 }
 
-/* Only an offer that the guest has been shown can be answered. */
-static bool sees_offer(const Game *game, const Game *seen, OfferKind offer) {
-    unsigned open = game->open[offer][game->host];
-    return open && open == seen->open[offer][game->host];
-}
-
-static bool check_offer(const Game *game, const Game *seen, EntryKind kind, Error *error) {
-    return !entry_is_answer(kind) || sees_offer(game, seen, entry_offer(kind)) ||
-           FAIL(error, ERR_NO_OFFER, "that mail held no offer that is still open");
-}
-
-static bool choose_answer(const Game *game, const Game *seen, bool yes, Entry *entry,
-                          Error *error) {
-    bool draw = sees_offer(game, seen, OFFER_DRAW);
-    if (draw && sees_offer(game, seen, OFFER_TAKEBACK))
-        return FAIL(error, ERR_AMBIGUOUS_MOVE,
-                    "it does not say whether to the draw or the takeback");
-    if (game->phase == PHASE_INVITED)
-        entry->kind = yes ? ENTRY_ACCEPT : ENTRY_DECLINE;
-    else
-        entry->kind =
-            offer_entry(draw ? OFFER_DRAW : OFFER_TAKEBACK, yes ? STEP_ACCEPT : STEP_DECLINE);
-    return check_offer(game, seen, entry->kind, error);
-}
-
-static bool choose_entry(const Game *game, const GuestRequest *request, const Game *seen,
-                         Entry *entry, Error *error) {
-    switch (request->kind) {
-    case REQUEST_MOVE:
-        entry->kind = ENTRY_MOVE;
-        return game_turn(game) != entry->seat ||
-               move_parse(request->words, game_position(game), &entry->move, error);
-    case REQUEST_RESIGN:
-        entry->kind = game->phase == PHASE_INVITED ? ENTRY_DECLINE : ENTRY_RESIGN;
-        return true;
-    case REQUEST_DRAW:
-        entry->kind = sees_offer(game, seen, OFFER_DRAW) ? ENTRY_DRAW_ACCEPT : ENTRY_DRAW_OFFER;
-        return true;
-    case REQUEST_ENTRY:
-        entry->kind = request->entry;
-        return check_offer(game, seen, entry->kind, error);
-    default:
-        return choose_answer(game, seen, request->kind == REQUEST_ACCEPT, entry, error);
+/* There are only a few for each board, so that a robot which does not say that it is one starts no
+ * loop. NULL where there is none. */
+static Answer *owe_answer(Exchange *exchange, const char *text) {
+    Guest *guest = exchange->guest;
+    catch_up(guest, &exchange->match->copy.game);
+    if (guest->stopped || guest->answered >= MAX_ANSWERS || guest->answer_count == MAX_ANSWERS) {
+        exchange->outcome->unanswered = true;
+        return NULL;
     }
+    const char *warning =
+        ++guest->answered == MAX_ANSWERS ? " This is the last answer until a move is played." : "";
+    return add_answer(guest, formatted("%s%s", text, warning).text, exchange->mail->message_id);
 }
 
-static bool play(Txn *txn, StoredMatch *match, const GuestRequest *request, const Game *seen,
-                 Entry entry, Error *error) {
-    Entry acceptance = {.seat = entry.seat, .kind = ENTRY_ACCEPT, .time = entry.time};
-    if (request->rival[0]) {
-        error_set(error, ERR_AMBIGUOUS_MOVE, "it says both '%s' and '%s'", request->words,
-                  request->rival);
-        return FAIL_HINT(error, "reply with just one of them");
+bool guest_answer_is_outdated(const StoredMatch *match, const Answer *answer) {
+    const Guest *guest = &match->ledger.guest;
+    return answer->asks && !(is_current(guest, &match->copy.game) &&
+                             strcmp(answer->id.text, guest->question.id.text) == 0);
+}
+
+/* Passing on, and asking */
+
+/* A robot says the same each time, and so does a mail that is taken again after a crash. */
+static bool has_just_said(const Exchange *exchange, const char *text) {
+    const Match *log = &exchange->match->copy.log;
+    const Entry *last = match_last_entry(log, match_counts(log));
+    return last && last->seat != log->header.host && last->text && strcmp(last->text, text) == 0;
+}
+
+static bool add_remark(Exchange *exchange, const Buffer *text) {
+    Entry entry = {opponent(exchange->match->copy.game.host), .time = exchange->mail->sent,
+                   .kind = ENTRY_REMARK, .text = text->data};
+    if (text->length == 0 || has_just_said(exchange, text->data) ||
+        txn_add(exchange->txn, exchange->match, entry, exchange->error))
+        return true;
+    if (error_is_fault(exchange->error))
+        return false;
+    buffer_add(&exchange->outcome->unsaved, text->data);
+    return buffer_check(&exchange->outcome->unsaved, exchange->error);
+}
+
+static bool refuse(Exchange *exchange, const char *opening, const Error *refusal) {
+    Buffer text = {0};
+    exchange->outcome->is_refused = true;
+    exchange->outcome->refusal = *refusal;
+    buffer_printf(&text, "%s ", opening);
+    text_add_clean(&text, refusal->message);
+    buffer_printf(&text, "%s%s.", refusal->hint[0] ? "; " : "", refusal->hint);
+    bool ok = buffer_check(&text, exchange->error);
+    if (ok)
+        owe_answer(exchange, text.data);
+    buffer_release(&text);
+    return ok;
+}
+
+static bool pass_on(Exchange *exchange) {
+    const Game *game = &exchange->match->copy.game;
+    bool to_move = game_turn(game) == opponent(game->host);
+    if (exchange->reply.text.length == 0) {
+        Error refusal;
+        error_set(&refusal, ERR_UNREADABLE_MOVE, "no %s found in it",
+                  to_move ? "move was" : "words were");
+        error_hint(&refusal, "write above the quote, and leave the subject as it is");
+        return refuse(exchange, REFUSED, &refusal);
     }
-    if (!check_fresh(&match->copy.game, seen, request, error) ||
-        !choose_entry(&match->copy.game, request, seen, &entry, error))
-        return false;
-    bool accepts_by_moving = match->copy.game.phase == PHASE_INVITED && entry.kind == ENTRY_MOVE;
-    if (accepts_by_moving && !txn_add(txn, match, acceptance, error))
-        return false;
-    return txn_add(txn, match, entry, error);
+    owe_answer(exchange, to_move ? PASSED_ON ", and no move was found in them."
+                                 : PASSED_ON ", and have changed nothing.");
+    return add_remark(exchange, &exchange->reply.text);
 }
 
-/* Words alone are a remark, unless the match waits for the guest, who may think it is a move. */
-static bool remark(Txn *txn, StoredMatch *match, Entry entry, Error *error) {
-    if (entry.text && !game_awaits(&match->copy.game, entry.seat))
-        return txn_add(txn, match, entry, error);
-    error_set(error, ERR_UNREADABLE_MOVE, "no move was found in it");
-    return FAIL_HINT(error, "write the move, or a word such as 'help', alone on the first line");
+static bool ask(Exchange *exchange, const char *words) {
+    const GuestReply *reply = &exchange->reply;
+    char *guess = exchange->outcome->guess;
+    copy_text(guess, QUESTION_SIZE, words);
+    Answer *answer = owe_answer(
+        exchange,
+        formatted(UNPLAYED ", so please reply yes or no: did you mean to %s?", guess).text);
+    exchange->guest->question = (Question){0};
+    if (answer) {
+        answer->asks = true;
+        exchange->guest->question.id = answer->id;
+        copy_text(exchange->guest->question.words, QUESTION_SIZE, guess);
+    }
+    return add_remark(exchange, reply->certainty == REPLY_CERTAIN ? &reply->text : &reply->remark);
 }
 
-/* The words beside a request that makes no entry. Where the rules have no room for a remark, only
- * the host's screen shows them. */
-static bool pass_on(Txn *txn, StoredMatch *match, Entry entry, Error *error) {
-    entry.kind = ENTRY_REMARK;
-    return txn_add(txn, match, entry, error) || !error_is_fault(error);
-}
+/* Acting */
 
 /* A guest who comes back is told how things stand, not all that they missed. */
 static void come_back(StoredMatch *match) {
-    for (size_t i = 0; match->ledger.guest.stopped && i < match->ledger.route_count; i++)
-        if (ledger_is_guest(&match->ledger, &match->ledger.routes[i].route))
-            match->ledger.routes[i].served = match_counts(&match->copy.log);
-    match->ledger.guest.stopped = false;
+    Ledger *ledger = &match->ledger;
+    for (size_t i = 0; i < ledger->route_count; i++)
+        if (ledger_is_guest(ledger, &ledger->routes[i].route))
+            ledger->routes[i].served = match_counts(&match->copy.log);
+    ledger->guest.stopped = false;
+    ledger->guest.answer_count = 0;
 }
 
-bool guest_apply(Txn *txn, StoredMatch *match, const GuestRequest *request, const Game *seen,
-                 Time sent, Error *error) {
-    Guest *guest = &match->ledger.guest;
-    Entry entry = {.seat = opponent(match->copy.game.host), .kind = ENTRY_REMARK, .time = sent};
-    entry.text = request->remark.length ? request->remark.data : NULL;
-    if (request->kind == REQUEST_STOP && !request->rival[0]) {
-        guest->stopped = true;
-        guest->answer_count = 0;
-        entry.kind = ENTRY_DECLINE;
-        return match->copy.game.phase == PHASE_INVITED ? txn_add(txn, match, entry, error)
-                                                       : pass_on(txn, match, entry, error);
+static void stop_mail(Exchange *exchange) {
+    Guest *guest = exchange->guest;
+    exchange->outcome->asked_for = "no more mail";
+    if (guest->stopped)
+        return;
+    guest->stopped = true;
+    guest->question = (Question){0};
+    guest->answer_count = 0;
+    add_answer(guest,
+               game_is_over(&exchange->match->copy.game)
+                   ? FAREWELL " To come back, reply 'board', and ask for a new game."
+                   : FAREWELL " To come back, reply 'board' to any of these mails.",
+               exchange->mail->message_id);
+}
+
+static void show_match(Exchange *exchange, bool teaches) {
+    Answer *answer = owe_answer(exchange, STANDING);
+    if (answer)
+        answer->teaches = teaches;
+    exchange->outcome->asked_for = teaches ? "help" : "the board";
+}
+
+/* They would say that nothing was played. The rules are still wanted. */
+static void drop_unsent_answers(Guest *guest) {
+    for (size_t i = guest->answer_count; i-- > 0;)
+        if (!guest->answers[i].teaches)
+            array_remove(guest->answers, &guest->answer_count, i, sizeof(Answer));
+}
+
+/* The remark goes with the move, or else with the last entry. */
+static bool add_entries(Exchange *exchange, const Steps *steps) {
+    const Buffer *remark = &exchange->reply.remark;
+    const char *text = remark->length > 0 ? remark->data : NULL;
+    if (steps->count == 0)
+        return add_remark(exchange, remark);
+    for (size_t i = 0; i < steps->count; i++) {
+        Entry entry = steps->entries[i];
+        if (entry.kind == ENTRY_MOVE || i + 1 == steps->count) {
+            entry.text = text;
+            text = NULL;
+        }
+        if (!txn_add(exchange->txn, exchange->match, entry, exchange->error))
+            return false;
     }
-    if (request->kind == REQUEST_NONE)
-        return remark(txn, match, entry, error);
-    come_back(match);
-    if ((request->kind == REQUEST_BOARD || request->kind == REQUEST_HELP) && !request->rival[0])
-        return pass_on(txn, match, entry, error);
-    if (!play(txn, match, request, seen, entry, error))
-        return false;
-    guest->answered = 0;
+    drop_unsent_answers(exchange->guest);
     return true;
+}
+
+static bool carry_out(Exchange *exchange, const GuestRequest *request, const Steps *steps) {
+    if (exchange->guest->stopped && request->wish != WISH_STOP)
+        come_back(exchange->match);
+    if (!add_entries(exchange, steps))
+        return false;
+    if (steps->is_refused)
+        return refuse(exchange, steps->count > 0 ? PARTLY_REFUSED : REFUSED, &steps->refusal);
+    if (request->wish == WISH_STOP) {
+        stop_mail(exchange);
+        return txn_remember_opponent(exchange->txn, exchange->match, exchange->error);
+    }
+    if (request->wants_board || request->wants_help)
+        show_match(exchange, request->wants_help);
+    return true;
+}
+
+static void find_steps(const Exchange *exchange, const GuestRequest *request, Steps *steps) {
+    Occasion occasion = {&exchange->match->copy.game, exchange->mail->shown, exchange->mail->sent};
+    if (request->date[0] && !time_parse_local(request->date, &occasion.date))
+        occasion.date = 0;
+    request_steps(request, &occasion, steps);
+}
+
+/* Our question */
+
+static bool replies_to_open_question(const Exchange *exchange) {
+    const Question *question = &exchange->guest->question;
+    const char *thread = exchange->mail->thread;
+    return question->words[0] && is_current(exchange->guest, exchange->mail->shown) &&
+           (strstr(thread, formatted(QUESTION_SUBJECT, question->words).text) ||
+            strstr(thread, formatted(".%.12s.", question->id.text).text));
+}
+
+static bool replies_to_a_question(const Exchange *exchange) {
+    return strstr(exchange->mail->thread, QUESTION_START) || replies_to_open_question(exchange);
+}
+
+static bool confirm(Exchange *exchange) {
+    Question question = exchange->guest->question;
+    ReplyContext context = {&exchange->match->copy.game, {"", ""}, ""};
+    GuestReply asked = {0};
+    Steps steps;
+    bool ok = guest_reply_read(&asked, question.words, &context, exchange->error);
+    guest_reply_release(&asked);
+    if (!ok)
+        return false;
+    find_steps(exchange, &asked.request, &steps);
+    return carry_out(exchange, &asked.request, &steps);
+}
+
+static bool dismiss(Exchange *exchange) {
+    Question *question = &exchange->guest->question;
+    owe_answer(exchange,
+               formatted(UNPLAYED ", since you did not mean to %s.", question->words).text);
+    *question = (Question){0};
+    return add_remark(exchange, &exchange->reply.remark);
+}
+
+/* Only a reply to the question itself shows that the guest has read it. */
+static bool take_yes_or_no(Exchange *exchange) {
+    const char *open = exchange->guest->question.words;
+    if (!open[0]) {
+        Error refusal;
+        error_set(&refusal, ERR_NO_OFFER, "the question that it answers is no longer open");
+        return add_remark(exchange, &exchange->reply.remark) && refuse(exchange, REFUSED, &refusal);
+    }
+    if (!replies_to_open_question(exchange) || exchange->reply.certainty == REPLY_PROBABLE)
+        return ask(exchange, open);
+    return exchange->reply.request.consent == CONSENT_YES ? confirm(exchange) : dismiss(exchange);
+}
+
+/* Weighing a request */
+
+/* A bare yes or no may answer a remark, and a yes may be a nod to a reminder or an answer. */
+static bool may_answer_something_else(const Exchange *exchange, const GuestRequest *request) {
+    const Ledger *ledger = &exchange->match->ledger;
+    const Game *shown = exchange->mail->shown;
+    const Entry *news = exchange->news;
+    bool is_yes = request->consent == CONSENT_YES;
+    if (!request_is_yes_or_no(request) || (is_yes && shown->phase == PHASE_INVITED))
+        return false;
+    bool reminded = ledger->reminder && ledger->reminder_entries == game_entries(shown);
+    return (news && news->text && !entry_is_offer(news->kind)) ||
+           (is_yes && (reminded || ledger->guest.answered > 0));
+}
+
+/* In "no, 2/7" the first word answers our question, and the move says it all. */
+static bool drop_consent(const Exchange *exchange, GuestRequest *request) {
+    bool is_yes = request->consent == CONSENT_YES;
+    if (!request->has_move || !(is_yes || request->consent == CONSENT_NO))
+        return true;
+    request->consent = CONSENT_NONE;
+    Steps steps;
+    find_steps(exchange, request, &steps);
+    return is_yes == (strcmp(steps.words, exchange->guest->question.words) == 0);
+}
+
+static bool take_request(Exchange *exchange) {
+    GuestRequest request = exchange->reply.request;
+    Certainty certainty = exchange->reply.certainty;
+    Steps steps;
+    if (replies_to_a_question(exchange) && !drop_consent(exchange, &request))
+        certainty = REPLY_PROBABLE;
+    find_steps(exchange, &request, &steps);
+    bool is_sure =
+        certainty_allows(certainty, &steps) && !may_answer_something_else(exchange, &request);
+    if (is_sure && (steps.words[0] || steps.is_refused || !request_is_yes_or_no(&request)))
+        return carry_out(exchange, &request, &steps);
+    return steps.words[0] && !steps.is_refused ? ask(exchange, steps.words) : pass_on(exchange);
+}
+
+/* A yes or no to another mail than our question is for the offer in that mail, if it has one. */
+static bool is_for_question(const Exchange *exchange) {
+    const Game *shown = exchange->mail->shown;
+    bool has_offer =
+        shown->phase == PHASE_INVITED || game_has_offer_for(shown, opponent(shown->host));
+    return request_is_yes_or_no(&exchange->reply.request) &&
+           (replies_to_a_question(exchange) || (exchange->guest->question.words[0] && !has_offer));
+}
+
+static bool read_reply(Exchange *exchange, GuestMail *mail) {
+    const Header *header = &exchange->match->copy.log.header;
+    const char *address = exchange->guest->address.text;
+    for (size_t i = 0; i < COUNT_OF(answer_openings); i++)
+        if (!names_include(&mail->original.openings, answer_openings[i], exchange->error))
+            return false;
+    Formatted names = formatted("%s %.200s %.*s", header->players[opponent(header->host)],
+                                mail->sender_name, (int)strcspn(address, "@"), address);
+    const Entry *news = exchange->news;
+    ReplyContext context = {
+        .shown = mail->shown,
+        .original = mail->original,
+        .guest_names = names.text,
+        .is_doubtful = mail->has_struck_text,
+        .host_has_asked =
+            news && news->text && news->seat == header->host && text_find_any(news->text, "?|？|؟"),
+        .answers_question = replies_to_a_question(exchange),
+    };
+    return guest_reply_read(&exchange->reply, mail->text, &context, exchange->error);
+}
+
+bool guest_take(Txn *txn, StoredMatch *match, GuestMail *mail, GuestOutcome *outcome,
+                Error *error) {
+    Exchange exchange = {txn,           match, &match->ledger.guest, mail, .outcome = outcome,
+                         .error = error};
+    exchange.news = match_last_entry(&match->copy.log, mail->shown->taken);
+    catch_up(exchange.guest, &match->copy.game);
+    bool ok = read_reply(&exchange, mail);
+    if (ok)
+        ok = is_for_question(&exchange) ? take_yes_or_no(&exchange) : take_request(&exchange);
+    guest_reply_release(&exchange.reply);
+    return ok;
 }

@@ -1,18 +1,45 @@
-/* A guest plays by answering mail, and the host's store writes the guest's entries. Nothing here
- * saves. */
+/* A guest plays by answering mail, and the host's store writes the guest's entries. What is certain
+ * is done, what is probable is asked about, and anything else is passed on as a remark. Each reply
+ * leads to one mail at most: the news of what it did, or an answer. Nothing here saves. */
 #ifndef STORE_MATCH_GUEST_H
 #define STORE_MATCH_GUEST_H
 
-#include "core/guest/keyword.h"
+#include "core/guest/reply.h"
 #include "store/match/txn.h"
 
-/* Carries out a request that answers a mail which showed `seen`. Where it is refused, the match may
- * hold part of it and only its ledger may be saved. `sent` dates its entries. */
-bool guest_apply(Txn *txn, StoredMatch *match, const GuestRequest *request, const Game *seen,
-                 Time sent, Error *error);
+/* The subject of a question, given its words. */
+#define QUESTION_START "Did you mean to "
+#define QUESTION_SUBJECT QUESTION_START "%s?"
 
-/* Owes the guest an answer to the mail with that Message-ID. After a few in one turn it does
- * nothing and returns false, so that a robot which does not say that it is one starts no loop. */
-bool guest_answer(Ledger *ledger, const char *text, const char *message_id);
+/* A reply that is known to come from the guest. */
+typedef struct {
+    char *text; /* is cut up */
+    bool has_struck_text;
+    const char *thread; /* its subject and reply headers */
+    const char *message_id;
+    const char *sender_name;
+    Time sent;         /* which dates its entries */
+    const Game *shown; /* by the mail that it answers */
+    Original original; /* add the openings that only the writer of that mail knows */
+} GuestMail;
+
+/* What the host is to be told beside the new entries. Start from {0}, and release `unsaved`. */
+typedef struct {
+    const char *asked_for;     /* "help", "the board" or "no more mail"; or NULL */
+    char guess[QUESTION_SIZE]; /* what the reply may have meant, or empty */
+    bool unanswered;           /* an answer was due, but the guest gets no more */
+    Buffer unsaved;            /* their words, where the rules have no room for a remark */
+    bool is_refused;
+    Error refusal;
+} GuestOutcome;
+
+/* Fails only where nothing may be saved. */
+bool guest_take(Txn *txn, StoredMatch *match, GuestMail *mail, GuestOutcome *outcome, Error *error);
+
+/* Owes a guest who has just been set up anew, at another address, the match as it stands. */
+void guest_greet_anew(Ledger *ledger);
+
+/* Whether the answer is a question that has been dealt with or overtaken, and is not to be sent. */
+bool guest_answer_is_outdated(const StoredMatch *match, const Answer *answer);
 
 #endif

@@ -24,6 +24,7 @@ static const JsonField answer_fields[] = {
     JSON_FIELD(Answer, "text", FIELD_TEXT, text),
     JSON_FIELD(Answer, "message_id", FIELD_TEXT, message_id),
     JSON_FIELD(Answer, "teaches", FIELD_BOOL, teaches),
+    JSON_FIELD(Answer, "asks", FIELD_BOOL, asks),
     {0},
 };
 
@@ -49,6 +50,11 @@ static const JsonField ledger_fields[] = {
     JSON_FIELD(Ledger, "guest_secret", FIELD_TEXT, guest.secret.text),
     JSON_FIELD(Ledger, "guest_stopped", FIELD_BOOL, guest.stopped),
     JSON_FIELD(Ledger, "guest_answered", FIELD_UNSIGNED, guest.answered),
+    JSON_FIELD(Ledger, "guest_ply", FIELD_UNSIGNED, guest.ply),
+    JSON_FIELD(Ledger, "guest_takebacks", FIELD_UNSIGNED, guest.takebacks),
+    JSON_FIELD(Ledger, "guest_acts", FIELD_UNSIGNED, guest.acts),
+    JSON_FIELD(Ledger, "guest_question", FIELD_TEXT, guest.question.words),
+    JSON_FIELD(Ledger, "guest_question_id", FIELD_TEXT, guest.question.id.text),
     {0},
 };
 

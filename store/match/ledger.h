@@ -4,6 +4,7 @@
 #ifndef STORE_MATCH_LEDGER_H
 #define STORE_MATCH_LEDGER_H
 
+#include "core/guest/request.h"
 #include "core/match/match.h"
 #include "core/match/plan.h"
 #include "core/text/address.h"
@@ -35,7 +36,14 @@ typedef struct {
     char text[480];
     char message_id[200]; /* of the mail that it answers, or empty */
     bool teaches;         /* it explains the rules */
+    bool asks;            /* it is a question */
 } Answer;
+
+/* What a guest has been asked whether they meant. */
+typedef struct {
+    char words[QUESTION_SIZE]; /* as in Steps; empty where no question is open */
+    Id id;                     /* of the answer that asks it */
+} Question;
 
 typedef struct {
     Address address; /* empty where the match has no guest */
@@ -43,7 +51,10 @@ typedef struct {
     bool stopped;    /* the guest wants no more mail */
     Answer answers[MAX_ANSWERS];
     size_t answer_count;
-    unsigned answered; /* answers since the guest last played */
+
+    unsigned ply, takebacks, acts; /* the board, and the guest's entries but for remarks */
+    unsigned answered;             /* these two hold only until one of those three changes */
+    Question question;
 } Guest;
 
 typedef struct {

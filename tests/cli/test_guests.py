@@ -2,9 +2,8 @@
 
 import html
 import re
-from urllib.parse import parse_qs, urlsplit
 
-from tests.mailing import GuestCase, body, letter, quoted, reply
+from tests.mailing import GuestCase, body, buttons, letter, quoted, reply, sentences
 
 ON = "On Mon, 4 Jan 2027 at 09:30, alice <alice@game.test> wrote:\n"
 OUTLOOK = "_" * 32 + "\nVon: alice <alice@game.test>\nGesendet: Montag, 4. Januar\nAn: Bob\n\n"
@@ -47,21 +46,21 @@ class Guests(GuestCase):
                 self.assertEqual((last["move"], last["text"]), ("bar/3", remark))
 
     def test_each_legal_move_is_a_link_that_plays_it(self):
-        page = body(self.invite(), "html")
-        links = [urlsplit(html.unescape(url)) for url in re.findall('href="(mailto:.*?)"', page)]
-        fields = [{k: v[0] for k, v in parse_qs(link.query).items()} for link in links]
+        mail = self.invite()
         legal = self.home.json("status", "alice-bob")["legal_moves"]
-        self.assertEqual([field["body"].strip() for field in fields], legal)
-        self.assertEqual({link.path for link in links}, {"alice@game.test"})
-        tapped = letter(fields[4]["body"], subject=fields[4]["subject"])
-        self.assertEqual(self.home.json("receive", input=bytes(tapped))["last_move"], "bar/5")
+        self.assertEqual(list(buttons(mail)), legal)
+        self.assertEqual(
+            set(re.findall("mailto:(.*?)[?]", body(mail, "html"))), {"alice@game.test"}
+        )
+        tapped = bytes(buttons(mail)["bar/5"])
+        self.assertEqual(self.home.json("receive", input=tapped)["last_move"], "bar/5")
 
     def test_a_slip_plays_nothing_and_gets_one_answer(self):
         mail = self.invite()
         for text, expected in (
             ("9", "enters on 1-6"),
-            ("3\n4", "says both '3' and '4'"),
-            ("3\nno wait, bar/4", "says both"),
+            ("3\n4", "did you mean to play bar/4?"),
+            ("3\nno wait, bar/4", "did you mean to play bar/4?"),
             ("what do I do?", "no move was found"),
             (f"{ON}> 3\n", "no move was found"),
             (f"{OUTLOOK}bar/3\n{body(mail)}", "no move was found"),
@@ -71,7 +70,7 @@ class Guests(GuestCase):
                 self.assertEqual(self.answer(text, mail)["ply"], 0)
                 self.home.run("sync")
                 self.assertEqual(len(self.smtp.mails), count + 1)
-                self.assertIn(expected, " ".join(body(self.last_mail()).split()))
+                self.assertIn(expected, sentences(self.last_mail()))
         self.assertEqual(self.answer("3")["ply"], 1)
 
     def test_strangers_robots_and_wrong_tokens_play_nothing_and_get_no_answer(self):
@@ -97,6 +96,17 @@ class Guests(GuestCase):
         for _ in range(12):
             self.answer("Thank you for your message.")
         self.assertEqual(len(self.smtp.mails), 1 + 8)
+
+    def test_a_robot_gets_as_few_answers_on_the_hosts_turn_and_more_after_a_move(self):
+        self.invite()
+        self.answer("3")
+        for number in range(12):
+            self.answer(f"Ticket 100{number} has been opened.")
+        self.assertEqual(len(self.smtp.mails), 2 + 8)
+        self.assertIn("the last answer", sentences(self.last_mail()))
+        self.home.run("move", "4")
+        self.answer("Je joue 3/9")
+        self.assertIn("did you mean", sentences(self.last_mail()))
 
     def test_an_answer_to_an_older_mail_plays_nothing(self):
         old = self.invite()
@@ -155,11 +165,17 @@ class Guests(GuestCase):
     def test_stop_ends_the_mail_until_the_guest_writes_again(self):
         self.invite()
         self.answer("3")
+        count = len(self.smtp.mails) + 1
         self.answer("stop")
-        count = len(self.smtp.mails)
+        self.assertRegex(self.last_mail()["Subject"], "^No more mail")
+        self.assertIn("To come back, reply 'board'", sentences(self.last_mail()))
         self.assertIn("no more mail", self.home.run("move", "4").out)
+        for text in "stop", "Thanks", "Je joue bar/5":
+            self.answer(text)
+        self.assertIn("bob gets no answer", self.said)
         self.assertEqual(len(self.smtp.mails), count)
         self.answer("board")
+        self.assertEqual(len(self.smtp.mails), count + 1)
         self.assertEqual(self.answer("5")["ply"], 3)
 
     def test_a_guest_can_change_address(self):

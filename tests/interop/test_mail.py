@@ -47,7 +47,7 @@ class RealMail(PairCase):
                 self.fetch(None, self.alice)
         state = self.alice.json("status", "alice-bob")
         self.assertEqual([state[key] for key in RESULT], [SHORT_GAME[key] for key in RESULT])
-        self.assertIn(" wins] ", self.next_mail("bob")["Subject"])
+        self.assertRegex(self.next_mail("bob")["Subject"], "^You (won against|lost to) alice")
 
     def test_a_large_inbox_is_left_alone_and_costs_nothing_once_read(self):
         self.host.fill("alice", 30000)

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "cmd/view/screen.h"
+#include "cmd/view/words.h"
 #include "core/base/scan.h"
-#include "core/guest/quote.h"
 #include "core/text/text.h"
 
 enum { TEXT_WIDTH = 68 };
@@ -24,46 +24,8 @@ static const char *const rules[] = {
     "opponent in between, and you win.",
 };
 
-/* The subject */
-
-/* A bracket in a name would end the tag that it stands in. */
-static void add_name(Buffer *out, const char *name) {
-    for (; *name; name++)
-        buffer_add_char(out, (char)(*name == '[' ? '(' : *name == ']' ? ')' : *name));
-}
-
-static void add_tag(Buffer *out, const Header *header, const Game *game) {
-    Side side = game->phase == PHASE_INVITED    ? opponent(header->host)
-                : game->phase == PHASE_FINISHED ? game->winner
-                                                : game_turn(game);
-    buffer_add_char(out, '[');
-    if (side == NOBODY) {
-        buffer_add(out, game->phase == PHASE_FINISHED ? "Drawn] " : "Declined] ");
-        return;
-    }
-    add_name(out, header->players[side]);
-    buffer_add(out, game->phase == PHASE_FINISHED                ? " wins] "
-                    : game->phase == PHASE_PLAYING               ? " to move] "
-                    : game->has_guest && game_turn(game) == side ? " is invited, and to move] "
-                                                                 : " is invited] ");
-}
-
-/* What changes stands in brackets at the front, which mail programs skip when they thread. */
-static void write_subject(Draft *draft) {
-    const Notice *notice = draft->notice;
-    Buffer *out = &draft->subject;
-    if (!notice->match) {
-        buffer_add(out, SUBJECT_WORD " a trial");
-        return;
-    }
-    const Header *header = &notice->match->copy.log.header;
-    add_tag(out, header, &notice->game);
-    if (draft->token)
-        buffer_printf(out, "[#%s] ", draft->token);
-    buffer_printf(out, SUBJECT_WORD " %s v %s", header->players[WHITE], header->players[BLACK]);
-}
-
-/* The body. No line of ours may read as a move or a keyword, in case it is quoted without marks. */
+#define MOVES_TITLE "Legal moves:"
+#define BUTTONS_TITLE "Tap a move, then send the mail:"
 
 static void add_paragraph(Draft *draft, const char *text) {
     text_add_wrapped(&draft->text, "", text, TEXT_WIDTH);
@@ -120,9 +82,8 @@ static void add_moves(Draft *draft, bool as_buttons) {
     const Position *position = game_position(&draft->notice->game);
     Move moves[MAX_MOVES];
     int count = position_moves(position, moves);
-    buffer_add(&draft->text, "Legal moves:");
-    buffer_printf(&draft->html, "<p>%s",
-                  as_buttons ? "Tap a move, then send the mail:" : "Legal moves:");
+    buffer_add(&draft->text, MOVES_TITLE);
+    buffer_printf(&draft->html, "<p>%s", as_buttons ? BUTTONS_TITLE : MOVES_TITLE);
     for (int i = 0; i < count; i++) {
         if (i == 0 || moves[i].from != moves[i - 1].from) {
             buffer_add(&draft->text, "\n  -");
@@ -144,14 +105,33 @@ static void add_question(Draft *draft, const char *question, const char *yes, co
     add_button(draft, no);
 }
 
-static void add_guest_part(Draft *draft) {
+/* The guest's entries since the host last wrote may have had no mail of their own. */
+static void add_confirmation(Draft *draft) {
+    const Notice *notice = draft->notice;
+    const Match *log = &notice->match->copy.log;
+    Side host = notice->game.host;
+    unsigned earlier = notice->game.taken.of[host] - (notice->entry && notice->entry->seat == host);
+    Formatted deeds = {""};
+    Game game;
+    game_start(&game, &log->header);
+    for (const Entry *entry; (entry = match_next(log, game.taken, notice->game.taken));) {
+        game_take(&game, entry);
+        if (entry->seat != host && entry->seen == earlier && entry != notice->entry &&
+            entry->kind != ENTRY_REMARK)
+            deeds =
+                formatted("%.600s %s", deeds.text, words_entry(&log->header, &game, entry).text);
+    }
+    if (deeds.text[0])
+        add_paragraph(draft, formatted("Before that:%s", deeds.text).text);
+}
+
+static void add_what_is_open(Draft *draft) {
     const Game *game = &draft->notice->game;
-    const Answer *answer = draft->notice->answer;
-    bool invited = game->phase == PHASE_INVITED, to_move = game_turn(game) == opponent(game->host);
-    if (to_move) {
-        add_paragraph(draft, invited
-                                 ? "To accept, just play: reply with your move on the first line."
-                                 : "To play, reply with your move on the first line.");
+    bool invited = game->phase == PHASE_INVITED;
+    if (game_turn(game) == opponent(game->host)) {
+        add_paragraph(draft, invited ? "To accept, just play: reply with your move on the first "
+                                       "line. Or reply 'no'."
+                                     : "To play, reply with your move on the first line.");
         add_moves(draft, true);
     } else if (invited) {
         add_question(draft, "Reply 'accept' or 'decline'. Your opponent has the first move.",
@@ -164,18 +144,54 @@ static void add_guest_part(Draft *draft) {
     if (game->open[OFFER_DRAW][game->host])
         add_question(draft, "A draw is offered. Reply 'accept draw' or 'decline draw', or play on.",
                      "accept draw", "decline draw");
-    for (size_t i = 0; (invited || (answer && answer->teaches)) && i < COUNT_OF(rules); i++)
+}
+
+static void add_what_can_be_said(Draft *draft) {
+    const Game *game = &draft->notice->game;
+    const char *remarks = game_turn(game) == game->host
+                              ? "What you write is passed on as a remark."
+                              : "What you write below your move is passed on as a remark.";
+    if (game->phase == PHASE_INVITED)
+        add_paragraph(draft, "For no more mail, reply 'stop'.");
+    if (game->phase != PHASE_PLAYING)
+        return;
+    add_paragraph(draft, formatted("%s You can also reply 'draw' or 'takeback' to ask for one, "
+                                   "'resign', 'board', 'help', or 'stop' for no more mail.",
+                                   remarks)
+                             .text);
+    if (game->clock.control.time)
+        add_paragraph(draft, "For a holiday, reply 'pause 10 days', and 'resume' if you are back "
+                             "early. A day after your opponent's deadline, 'claim' wins on time.");
+}
+
+static void add_news_for_guest(Draft *draft) {
+    const Notice *notice = draft->notice;
+    bool teaches =
+        notice->game.phase == PHASE_INVITED || (notice->answer && notice->answer->teaches);
+    add_news(draft);
+    add_confirmation(draft);
+    if (notice_has_board(notice))
+        add_board(draft);
+    add_what_is_open(draft);
+    for (size_t i = 0; teaches && i < COUNT_OF(rules); i++)
         add_paragraph(draft, rules[i]);
-    if (!game_is_over(game))
-        add_paragraph(
-            draft,
-            "What you write below your move is passed on as a remark. In place of a "
-            "move you can reply 'draw' or 'takeback' to ask for one, 'resign', 'board', 'help', or "
-            "'stop' for no more mail.");
-    if (!game_is_over(game) && game->clock.control.time)
-        add_paragraph(draft,
-                      "For a holiday, reply 'pause' and afterwards 'resume'. A day after your "
-                      "opponent's deadline, 'claim' wins on time.");
+    add_what_can_be_said(draft);
+}
+
+static void write_to_guest(Draft *draft) {
+    const Notice *notice = draft->notice;
+    const Answer *answer = notice->answer;
+    if (answer && answer->asks) {
+        add_question(draft, answer->text, "yes", "no");
+        add_board(draft);
+    } else if (answer && notice->match->ledger.guest.stopped) {
+        add_paragraph(draft, answer->text);
+        if (game_deadline(&notice->game))
+            add_paragraph(draft, "The match goes on, and so does its clock.");
+        add_confirmation(draft);
+    } else {
+        add_news_for_guest(draft);
+    }
     buffer_add(&draft->text, QUOTE_END_LINE "\n");
     buffer_add(&draft->html, "<p style=\"color:#888;font-size:13px\">" QUOTE_END_LINE "</p>\n");
 }
@@ -189,26 +205,46 @@ static void add_code(Draft *draft) {
     buffer_printf(&draft->html, "<pre style=\"font-size:9px;color:#888\">%s</pre>\n", draft->code);
 }
 
-bool draft_write(Draft *draft, Error *error) {
+static void write_to_others(Draft *draft) {
     const Notice *notice = draft->notice;
-    write_subject(draft);
+    add_news(draft);
+    if (notice_has_board(notice))
+        add_board(draft);
+    if (notice_has_board(notice) && notice->game.phase == PHASE_PLAYING)
+        add_moves(draft, false);
+    if (draft->code[0])
+        add_code(draft);
+}
+
+bool draft_write(Draft *draft, Error *error) {
+    subject_add(&draft->subject, draft->notice, draft->token);
     buffer_add(&draft->html,
                "<!DOCTYPE html>\n<html><head><meta charset=\"utf-8\">\n"
                "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\"></head>\n"
                "<body><div style=\"max-width:520px;font:16px/1.4 sans-serif;"
                "overflow-wrap:anywhere\">\n");
-    add_news(draft);
-    if (notice_has_board(notice))
-        add_board(draft);
     if (draft->token)
-        add_guest_part(draft);
-    else if (notice_has_board(notice) && notice->game.phase == PHASE_PLAYING)
-        add_moves(draft, false);
-    if (draft->code[0])
-        add_code(draft);
+        write_to_guest(draft);
+    else
+        write_to_others(draft);
     buffer_add(&draft->html, "</div></body></html>\n");
     return buffer_check(&draft->subject, error) && buffer_check(&draft->text, error) &&
            buffer_check(&draft->html, error);
+}
+
+bool draft_add_openings(Names *openings, const StoredMatch *match, const Game *shown,
+                        Error *error) {
+    Notice notice;
+    notice_of_news(&notice, match, match_last_entry(&match->copy.log, shown->taken));
+    Formatted news = notice_summary(&notice), remark = notice_remark(&notice);
+    notice = (Notice){NOTICE_REMINDER, match, .game = *shown};
+    Formatted reminder = notice_summary(&notice);
+    const char *const sentences[] = {news.text, remark.text, reminder.text, MOVES_TITLE,
+                                     BUTTONS_TITLE};
+    for (size_t i = 0; i < COUNT_OF(sentences); i++)
+        if (!names_include(openings, sentences[i], error))
+            return false;
+    return true;
 }
 
 void draft_release(Draft *draft) {

@@ -2,11 +2,11 @@
 #ifndef CMD_POST_MAIL_COMPOSE_H
 #define CMD_POST_MAIL_COMPOSE_H
 
-#include "cmd/post/notice.h"
+#include "cmd/post/mail/subject.h"
 #include "core/guest/quote.h"
 
-/* These two are how game mail is found in a mailbox. Both stores make the same Message-ID for an
- * entry, so its domain is nobody's. */
+/* Game mail is found in a mailbox by this, or by SUBJECT_WORD. Both stores make the same Message-ID
+ * for an entry, so its domain is nobody's. */
 #define MESSAGE_ID_DOMAIN "grasshopper.invalid"
 
 /* Set what comes before the gap; end with draft_release. */
@@ -22,5 +22,9 @@ typedef struct {
 
 bool draft_write(Draft *draft, Error *error);
 void draft_release(Draft *draft);
+
+/* Adds the sentences with which news or a reminder that showed a guest this game, or a part of such
+ * a mail, can begin. They hold for the mails of every release. */
+bool draft_add_openings(Names *openings, const StoredMatch *match, const Game *shown, Error *error);
 
 #endif

@@ -7,6 +7,7 @@
 #include "cmd/post/mail/parse.h"
 #include "cmd/view/picture.h"
 #include "core/guest/token.h"
+#include "store/match/guest.h"
 
 #define PICTURE_ID "board@" MESSAGE_ID_DOMAIN
 
@@ -26,14 +27,10 @@ static Formatted earlier_id(const StoredMatch *match, const Entry *entry, bool t
 
 /* The last entry that the notice's author had seen or written; NULL where there is none. */
 static const Entry *entry_before(const Notice *notice) {
-    const Match *log = &notice->match->copy.log;
-    const Entry *last = NULL;
-    EntryCounts done = {{0}};
-    for (const Entry *entry; (entry = match_next(log, done, notice->game.taken));) {
-        done.of[entry->seat]++;
-        last = entry == notice->entry ? last : entry;
-    }
-    return last;
+    EntryCounts before = notice->game.taken;
+    if (notice->entry)
+        before.of[notice->entry->seat]--;
+    return match_last_entry(&notice->match->copy.log, before);
 }
 
 static void set_header(GMimeMessage *message, const char *name, const char *value) {
@@ -160,10 +157,26 @@ static bool check_account(const Settings *settings, Address *from, Error *error)
     return address_parse(own, from, error);
 }
 
-/* A guest's own entry is confirmed only while nothing has come after it. */
-static bool is_stale_confirmation(const Notice *notice) {
-    return notice->entry && notice->entry->seat != notice->game.host &&
-           !counts_equal(notice->game.taken, match_counts(&notice->match->copy.log));
+/* Whether a mail that is still to come will confirm the guest's entry. A question does not. */
+static bool is_confirmed_later(const Notice *notice) {
+    const Match *log = &notice->match->copy.log;
+    const Guest *guest = &notice->match->ledger.guest;
+    EntryCounts done = notice->game.taken;
+    for (const Entry *entry; (entry = match_next(log, done, match_counts(log)));) {
+        if (entry->seat == notice->game.host || entry->kind != ENTRY_REMARK)
+            return true;
+        done.of[entry->seat]++;
+    }
+    return guest->answer_count > 0 && !guest->answers[guest->answer_count - 1].asks;
+}
+
+/* A guest's remark gets an answer in place of news, since answers are counted. */
+static bool is_needless_for_guest(const Notice *notice) {
+    const Entry *entry = notice->entry;
+    if (notice->answer)
+        return guest_answer_is_outdated(notice->match, notice->answer);
+    return entry && entry->seat != notice->game.host &&
+           (entry->kind == ENTRY_REMARK || is_confirmed_later(notice));
 }
 
 bool mail_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
@@ -174,7 +187,7 @@ bool mail_send(Post *post, const Route *route, const Notice *notice, Outcome *ou
                           : (TokenText){""};
     Buffer code = {0}, picture = {0};
     Address from;
-    if (to_guest && is_stale_confirmation(notice))
+    if (to_guest && is_needless_for_guest(notice))
         return true;
     if (!check_account(post->settings, &from, &outcome->error))
         return false;

@@ -1,0 +1,95 @@
+/* A guest's reply: checking whose it is, and telling the host what came of it. */
+#include "cmd/post/mail/compose.h"
+#include "cmd/post/mail/task.h"
+#include "core/text/text.h"
+#include "store/match/guest.h"
+
+static const char *guest_name(const StoredMatch *match) {
+    return match->copy.log.header.players[opponent(match->copy.game.host)];
+}
+
+/* A guest's clock stops when the mail was sent, not when the host got round to fetching it. The
+ * host's starts then too, so a late or misdated mail may use up the host's grace but no more. */
+static Time time_sent(const StoredMatch *match, const Mail *mail) {
+    Time now = time_now(),
+         earliest = time_max(match_last_change(&match->copy.log), now - CLAIM_GRACE);
+    return mail->date ? time_min(time_max(mail->date, earliest), now) : now;
+}
+
+static void tell_outcome(MailTask *task, const GuestOutcome *outcome) {
+    Inbox *inbox = task->inbox;
+    const StoredMatch *match = &task->match;
+    const char *guest = guest_name(match);
+    if (outcome->unsaved.length > 0)
+        inbox_tell(inbox, match, formatted("%s: \"%s\"", guest, outcome->unsaved.data));
+    if (outcome->asked_for)
+        inbox_tell(inbox, match, formatted("%s asked for %s.", guest, outcome->asked_for));
+    if (outcome->guess[0])
+        inbox_tell(inbox, match,
+                   formatted("%s may mean to %s%s.", guest, outcome->guess,
+                             outcome->unanswered ? "" : ", and is being asked"));
+    if (outcome->unanswered)
+        inbox_tell(inbox, match,
+                   formatted("%s gets no answer, %s.", guest,
+                             match->ledger.guest.stopped ? "since their mail is stopped"
+                                                         : "having had the most for one move"));
+}
+
+static bool tell_host(MailTask *task, const GuestOutcome *outcome, EntryCounts before) {
+    Inbox *inbox = task->inbox;
+    const StoredMatch *match = &task->match;
+    bool grown = !counts_equal(before, match_counts(&match->copy.log));
+    if (grown && !inbox_note_news(inbox, match, before, false))
+        return false;
+    tell_outcome(task, outcome);
+    if (!names_include(outcome->is_refused ? &inbox->answered : &inbox->changed, match->name,
+                       task->error))
+        return false;
+    return !outcome->is_refused ||
+           FAIL(task->error, outcome->refusal.code, "%s's reply played nothing%s: %.500s",
+                guest_name(match), grown ? " more" : "", outcome->refusal.message);
+}
+
+static bool check_sender(const MailTask *task) {
+    if (address_equal(task->mail->from.text, task->match.ledger.guest.address.text))
+        return true;
+    error_set(task->error, ERR_NOT_YOUR_SEAT,
+              "a reply from '%s' was ignored, since that is not your guest's address",
+              task->mail->from.text);
+    return FAIL_HINT(task->error, "if it is now: grasshopper route %s add --guest --mail ADDRESS",
+                     task->match.name);
+}
+
+static bool take_words(MailTask *task, const Game *shown) {
+    Mail *mail = task->mail;
+    StoredMatch *match = &task->match;
+    const Header *header = &match->copy.log.header;
+    const char *own_address = settings_text(&task->inbox->app->settings, SETTING_MAIL_FROM);
+    EntryCounts before = match_counts(&match->copy.log);
+    GuestOutcome outcome = {0};
+    Address address = {""};
+    if (own_address)
+        (void)address_parse(own_address, &address, IGNORED); /* it only helps to find a quote */
+    buffer_truncate(&mail->words, text_prefix(buffer_text(&mail->words), MAX_REPLY_BYTES));
+    GuestMail reply = {.text = mail->words.data,
+                       .has_struck_text = mail->has_struck_text,
+                       .thread = buffer_text(&mail->thread),
+                       .message_id = buffer_text(&mail->message_id),
+                       .sender_name = mail->sender_name,
+                       .sent = time_sent(match, mail),
+                       .shown = shown,
+                       .original = {header->players[header->host], address.text}};
+    bool ok = draft_add_openings(&reply.original.openings, match, shown, task->error) &&
+              guest_take(&task->txn, match, &reply, &outcome, task->error);
+    ok = ok && mail_task_save(task) && tell_host(task, &outcome, before);
+    names_release(&reply.original.openings);
+    buffer_release(&outcome.unsaved);
+    return ok;
+}
+
+bool guest_reply_take(MailTask *task, const Token *token) {
+    Game shown;
+    if (!token_replay(&task->match.copy, &task->match.ledger.guest.secret, token, &shown))
+        return FAIL(task->error, ERR_NO_MATCH, "the mail's token belongs to no match here");
+    return task->seen || (check_sender(task) && take_words(task, &shown));
+}

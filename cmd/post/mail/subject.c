@@ -1,0 +1,76 @@
+#include "cmd/post/mail/subject.h"
+
+#include "core/guest/token.h"
+#include "store/match/guest.h"
+
+/* A bracket in a name could pass for a tag, or end one. */
+static Formatted name_of(const Header *header, Side seat) {
+    Formatted name = formatted("%s", header->players[seat]);
+    for (char *at = name.text; *at; at++)
+        *at = (char)(*at == '[' ? '(' : *at == ']' ? ')' : *at);
+    return name;
+}
+
+/* For an onlooker. Mail programs skip the brackets when they thread. */
+static Formatted standing(const Header *header, const Game *game) {
+    Side side = game->phase == PHASE_INVITED    ? opponent(header->host)
+                : game->phase == PHASE_FINISHED ? game->winner
+                                                : game_turn(game);
+    if (side == NOBODY)
+        return formatted("[%s]", game->phase == PHASE_FINISHED ? "Drawn" : "Declined");
+    return formatted("[%s %s]", name_of(header, side).text,
+                     game->phase == PHASE_FINISHED                ? "wins"
+                     : game->phase == PHASE_PLAYING               ? "to move"
+                     : game->has_guest && game_turn(game) == side ? "is invited, and to move"
+                                                                  : "is invited");
+}
+
+/* What stands before the sender's name. It is never a name, which could read as "Auto:" does. */
+static const char *news_for(const Notice *notice, Side reader) {
+    const Game *game = &notice->game;
+    Side sender = opponent(reader);
+    if (game->phase == PHASE_FINISHED)
+        return game->winner == NOBODY   ? "You drew with"
+               : game->winner == reader ? "You won against"
+                                        : "You lost to";
+    if (game->phase == PHASE_DECLINED)
+        return "No game with";
+    if (game->phase == PHASE_INVITED)
+        return "An invitation from";
+    if (game->open[OFFER_DRAW][sender])
+        return "A draw is offered by";
+    if (game->open[OFFER_TAKEBACK][sender])
+        return "A takeback is asked for by";
+    if (game_paused_until(game, notice->time))
+        return "Paused against";
+    return game_turn(game) == reader ? "Your move against" : "Waiting for";
+}
+
+static Formatted opening_for(const Notice *notice, Side reader) {
+    const Guest *guest = &notice->match->ledger.guest;
+    Formatted sender = name_of(&notice->match->copy.log.header, opponent(reader));
+    if (notice->answer && notice->answer->asks)
+        return formatted(QUESTION_SUBJECT, guest->question.words);
+    if (notice->answer && guest->stopped)
+        return formatted("No more mail about your game with %s.", sender.text);
+    return formatted("%s %s.", news_for(notice, reader), sender.text);
+}
+
+void subject_add(Buffer *out, const Notice *notice, const char *token) {
+    const StoredMatch *match = notice->match;
+    if (!match) {
+        buffer_add(out, SUBJECT_WORD " a trial");
+        return;
+    }
+    const Header *header = &match->copy.log.header;
+    Side sender = role_seat(match->role);
+    bool to_player = token || (stored_is_remote(match) && sender != NOBODY);
+    buffer_printf(out, "%s " SUBJECT_WORD " %s v %s",
+                  to_player ? opening_for(notice, opponent(sender)).text
+                            : standing(header, &notice->game).text,
+                  name_of(header, WHITE).text, name_of(header, BLACK).text);
+    if (token)
+        buffer_printf(out, " " SUBJECT_TAG "%s]", token);
+    else if (to_player)
+        buffer_printf(out, " " SUBJECT_TAG "%.*s]", TOKEN_MATCH_DIGITS, match->copy.id.text);
+}

@@ -1,0 +1,32 @@
+/* One mail and the match that it is about, within one transaction. For the files that take mail. */
+#ifndef CMD_POST_MAIL_TASK_H
+#define CMD_POST_MAIL_TASK_H
+
+#include "cmd/post/inbox.h"
+#include "cmd/post/mail/parse.h"
+#include "core/guest/token.h"
+#include "store/match/txn.h"
+
+typedef struct {
+    Inbox *inbox;
+    Mail *mail;
+    Error *error;
+    Txn txn;
+    StoredMatch match;
+    bool seen; /* a mailbox that is read anew offers old mail again */
+} MailTask;
+
+/* Saves the match, and notes the mail as handled. */
+bool mail_task_save(MailTask *task);
+
+/* A reply that is refused has been saved even so, with its remark and its answer. */
+bool guest_reply_take(MailTask *task, const Token *token);
+
+/* The id, or its start, of the match whose mail has come back. */
+bool bounce_find_match(const Mail *mail, Id *id);
+
+/* Whether the mail was written by someone to whom the match is mailed, and so is no bounce. */
+bool bounce_is_from_player(const MailTask *task);
+bool bounce_take(MailTask *task);
+
+#endif
