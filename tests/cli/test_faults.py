@@ -105,6 +105,15 @@ class Guest(Faulty, GuestCase):
             self.assertTrue(any("bob played bar/3" in body(mail) for mail in self.smtp.mails))
             self.smtp.mails.clear()
 
+    def test_a_yes_to_a_question_is_never_lost(self):
+        self.invite()
+        self.answer("Je joue 3")
+        self.drop(reply(self.last_mail(), "yes"))
+        self.home.configure({"mail.sendmail": "cat >/dev/null; :"})
+        for _ in self.each_failure(self.home, "sync"):
+            self.home.run("sync")
+            self.assertEqual(self.home.json("status", "alice-bob")["ply"], 1)
+
 
 class Surroundings(Case):
     def test_a_home_with_spaces_and_accents(self):
