@@ -12,7 +12,9 @@
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "core/base/scan.h"
+#include "core/guest/reply.h"
 #include "core/record/list_parser.h"
+#include "core/text/text.h"
 
 enum { MAX_WORDS = 64, LINE_SIZE = 2 * MAX_REMARK_BYTES };
 
@@ -136,6 +138,38 @@ static bool show_preview(Session *session, const char *text) {
     return true;
 }
 
+/* The rule for a guest's reply holds here too. The comma marks a remark as a new line does there,
+ * but not after a lone number, which begins too many other things: "6, Orchard Way". */
+static bool read_as_reply(const Session *session, const char *move, const char *remark,
+                          GuestReply *reply) {
+    Game game = session->match.copy.game;
+    game.host = opponent(game_position(&game)->turn);
+    ReplyContext context = {&game, {session->match.copy.log.header.players[game.host], ""}, ""};
+    bool is_number = move[strspn(move, ASCII_DIGITS ". ")] == '\0' && !strchr(move, ' ');
+    Formatted text = formatted("%s%s%s", move, is_number ? "," : "\n", remark);
+    return guest_reply_read(reply, text.text, &context, &session->app->error);
+}
+
+static bool check_meant(const Session *session, const char *move, const char *remark) {
+    App *app = session->app;
+    GuestReply reply = {0};
+    Buffer question = {0};
+    bool ok = read_as_reply(session, move, remark, &reply);
+    guest_reply_release(&reply);
+    if (!ok || reply.certainty != REPLY_PROBABLE || args_has(&app->args, OPT_YES))
+        return ok;
+    if (!app_is_interactive(app)) {
+        error_set(&app->error, ERR_AMBIGUOUS_MOVE, "'%.60s,%.200s' may not be meant as a move",
+                  move, remark);
+        return FAIL_HINT(&app->error, "type the move alone, and then 'say' and the remark");
+    }
+    text_add_clean(&question,
+                   formatted("Play %s, and say \"%s\"?", move, remark + strspn(remark, " ")).text);
+    ok = app_ask(app, &question);
+    buffer_release(&question);
+    return ok;
+}
+
 static bool play_move(Session *session, char *text) {
     App *app = session->app;
     char *remark = strchr(text, ',');
@@ -146,6 +180,9 @@ static bool play_move(Session *session, char *text) {
     }
     if (remark)
         *remark++ = '\0';
+    if (remark && looks_like_move(text) && stored_awaits_move(&session->match) &&
+        !check_meant(session, text, remark))
+        return false;
     Formatted ply = formatted("--ply=%u", session->match.copy.game.ply),
               say = formatted("--say=%s", remark ? remark : "");
     if (run_words(app,
@@ -220,6 +257,8 @@ static bool run_line(Session *session, char *text) {
         return show_preview(session, rest);
     else {
         bool undoes = is_among(word, "undo");
+        if (undoes && rest[0])
+            return FAIL(&app->error, ERR_USAGE, "'undo' takes back one move, and stands alone");
         const Command *command = command_find(undoes ? "takeback" : word, &app->error);
         return command ? run_command(session, command, undoes ? undo : rest)
                        : FAIL_HINT(&app->error, "'help' lists what can be typed here");

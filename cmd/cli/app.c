@@ -27,16 +27,24 @@ bool app_is_interactive(const App *app) {
     return !args_has(&app->args, OPT_YES) && isatty(STDIN_FILENO) && isatty(STDERR_FILENO);
 }
 
+/* "Yes, but not now" is none. */
+static bool is_yes(const char *answer) {
+    if (!scan_word(&answer, "yes") && !scan_word(&answer, "y"))
+        return false;
+    answer += strspn(answer, " ,");
+    scan_word(&answer, "please");
+    return answer[strspn(answer, ".!")] == '\0';
+}
+
 bool app_ask(App *app, const Buffer *question) {
     char line[64] = "";
-    const char *answer = line;
     app_flush(app);
     if (!buffer_check(question, &app->error))
         return false;
     fprintf(stderr, "%s [y/N] ", buffer_text(question));
     if (!input_line(line, sizeof line))
         fputc('\n', stderr);
-    return ((scan_word(&answer, "yes") || scan_word(&answer, "y")) && !is_letter(*answer)) ||
+    return is_yes(line) ||
            FAIL(&app->error, ERR_CANCELLED, "not confirmed, so nothing has changed");
 }
 

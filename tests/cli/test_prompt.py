@@ -31,6 +31,16 @@ class InTmux(TerminalCase):
         log = [(entry["move"], entry["text"]) for entry in self.home.json("log")["log"]]
         self.assertEqual(log, [("bar/3", "good luck"), ("bar/5", None), (None, "-it's close")])
 
+    def test_a_doubtful_line_is_asked_about_and_only_a_plain_yes_plays_it(self):
+        self.home.run("new", "alice", "bob")
+        self.sit("alice-bob")
+        self.see("(a move, or help) >")
+        self.type("6, Orchard Way", 'Play 6, and say "Orchard Way"? [y/N]')
+        self.type("yes, but not now", "not confirmed")
+        self.type("5, wie geht's", "wie geht's\"? [y/N]")
+        self.type("yes please", "alice played bar/5")
+        self.assertEqual([entry["move"] for entry in self.home.json("log")["log"]], ["bar/5"])
+
     def test_ctrl_c_ends_a_thought_and_then_the_sitting(self):
         self.sit()
         self.see("Play the computer?")
@@ -51,6 +61,37 @@ class FromAPipe(Case):
             self.home.run("new", "a", "b", "--name", name, "--position", ABOUT_TO_WIN)
         self.assertIn("the last match", self.home.run("play", input="off\n\noff\n\n").out)
         self.assertEqual(self.home.json("status"), [])
+
+    def test_text_that_is_not_understood_plays_nothing(self):
+        self.home.run("new", "a", "b", "--position", ".ww.../.....b/....../......:w:12-13:0-0:-")
+        before = self.home.matches()
+        for line in (
+            "6, Orchard Way",
+            "2/8, would that be allowed?",
+            "3/9, no wait, 2/7",
+            "3/9, or rather 8",
+            "3/9, that is when I am back",
+            "4, 5 days and I will answer",
+            "1. What does a wall do?",
+            "6 €",
+            "Отвечу через 4 дня",
+            "resign? never",
+            "move 3/9 or 2/7",
+        ):
+            with self.subTest(line):
+                self.assertTrue(self.home.run("play", "a-b", input=line + "\n").err)
+                self.assertNotEqual(self.home.run("move", line, status=None).status, 0)
+                self.assertEqual(self.home.matches(), before)
+        self.home.run("play", "a-b", input="3/9, schönes Wetter heute\n")
+        self.home.run("play", "--yes", "a-b", input="6, Orchard Way\n")
+        log = [(entry["move"], entry["text"]) for entry in self.home.json("log")["log"]]
+        self.assertEqual(log, [("3/9", "schönes Wetter heute"), ("bar/6", "Orchard Way")])
+
+    def test_undo_with_more_words_takes_nothing_back(self):
+        self.home.run("new", "a", "computer:1")
+        done = self.home.run("play", "a-computer", input="3\nundo is a silly word\n")
+        self.assertIn("stands alone", done.err)
+        self.assertEqual(self.home.json("status", "a-computer")["ply"], 2)
 
     def test_it_follows_a_rematch_and_keeps_to_its_match(self):
         self.home.run("new", "a", "computer:1")
