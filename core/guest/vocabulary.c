@@ -4,108 +4,111 @@
  * built: "I'll go" is here, but with "I", "go" and "on" apart, "I go on 3/9" would be played. */
 #include "core/guest/word.h"
 
+#define CLEAR false
 #define VAGUE true
 
 const Meaning vocabulary[] = {
-    {WORD_MARK, "'|‘|*|_|`|[|]|)|•|·"},
-    {WORD_BREAK, ",|.|;|:|(|-|–|—|、|。|،"},
-    {WORD_EXCLAIM, "!|¡"},
-    {WORD_FILLER, "then|so|well|now|and|this time|right,|right then"},
-    {WORD_PLEASE, "please|pls|plz|bitte|por favor|s'il te plaît|s'il vous plaît|пожалуйста"},
-    {WORD_GREETING,
+    {WORD_MARK, CLEAR, "'|‘|*|_|`|[|]|)|•|·"},
+    {WORD_BREAK, CLEAR, ",|.|;|:|(|-|–|—|、|。|،"},
+    {WORD_EXCLAIM, CLEAR, "!|¡"},
+    {WORD_FILLER, CLEAR, "then|so|well|now|and|this time|right,|right then"},
+    {WORD_PLEASE, CLEAR, "please|pls|plz|bitte|por favor|s'il te plaît|s'il vous plaît|пожалуйста"},
+    {WORD_GREETING, CLEAR,
      "hi|hi there|hi again|hello|hello again|hey|hiya|dear|morning|good morning|good afternoon|"
      "good evening|hallo|moin|servus|liebe|lieber|guten morgen|guten tag|guten abend|bonjour|"
      "bonsoir|salut|coucou|cher|chère|hola|querida|querido|buenos días|olá|oi|bom dia|ciao|"
      "buongiorno|hoi|beste|hej|hei|cześć|ahoj|szia|merhaba|привет|здравствуйте|добрый день|"
      "привіт|こんにちは|你好|안녕하세요"},
-    {WORD_COURTESY,
+    {WORD_COURTESY, CLEAR,
      "thanks|thank you|thx|many thanks|thanks a lot|thank you very much|thanks for the game|"
-     "thank you for the game|thanks for waiting|thanks for the invitation|"
-     "thanks for the invite|sorry|apologies|sorry for the wait|sorry for the delay|"
-     "sorry about the delay|sorry for the late reply|sorry to keep you waiting|"
-     "apologies for the delay|good luck|gl|have fun|well played|well done|wp|gg|good game|"
-     "nice game|great game|good move|nice move|great move|nice one|good one|congratulations|"
-     "congrats|you win|sounds fun|sounds good|sounds great|looking forward to it|can't wait|"
-     "no rush|no hurry|no problem|no worries|how are you?|hope you are well|hope you're well|"
-     "merry christmas|happy new year|take care|bye|ta|have a good weekend|have a nice weekend|"
-     "have a good day|have a nice day|danke|viel glück|merci|bonne chance|gracias|buena suerte|"
-     "grazie|obrigado|obrigada|bedankt|tack|спасибо|удачи|👍|🤝|🙏|👏|🍀|"
-     "👋"},
-    {WORD_SIGN_OFF,
+     "thank you for the game|thanks for waiting|thanks for the invitation|thanks for the invite|"
+     "sorry|apologies|sorry for the wait|sorry for the delay|sorry about the delay|"
+     "sorry for the late reply|sorry to keep you waiting|apologies for the delay|good luck|gl|"
+     "have fun|well played|well done|wp|gg|good game|nice game|great game|good move|nice move|"
+     "great move|nice one|good one|congratulations|congrats|you win|sounds fun|sounds good|"
+     "sounds great|looking forward to it|can't wait|no rush|no hurry|no problem|no worries|"
+     "how are you?|hope you are well|hope you're well|merry christmas|happy new year|take care|"
+     "bye|ta|have a good weekend|have a nice weekend|have a good day|have a nice day|danke|"
+     "viel glück|merci|bonne chance|gracias|buena suerte|grazie|obrigado|obrigada|bedankt|tack|"
+     "спасибо|удачи|👍|🤝|🙏|👏|🍀|👋"},
+    {WORD_SIGN_OFF, CLEAR,
      "cheers|best|all the best|best wishes|regards|best regards|kind regards|yours|sincerely|"
      "love|gruß|grüße|viele grüße|liebe grüße|mit freundlichen grüßen|lg|vg|mfg|cordialement|"
      "bien à toi|amitiés|saludos|un saludo|un abrazo|saluti|abraço|groeten|groetjes|"
      "met vriendelijke groet|mvh|hälsningar|pozdrawiam|с уважением"},
-    {WORD_CASUAL,
-     "lol|ha|haha|hehe|hm|hmm|hmmm|um|oh|ah|wow|nice|ouch|phew|finally|anyway|nice try|"
-     "take that|here goes|here you go|here we go|\"|“|”|„|«|»|「|」|x|xx|...|:)|:-)|;)|;-)|:d|"
-     ":-d|:p|😀|😃|😄|😁|😊|🙂|☺|😉|😎|😅|😂|🤞|💪|🎲|🦗|❤"},
+    {WORD_CASUAL, CLEAR,
+     "lol|ha|haha|hehe|hm|hmm|hmmm|um|oh|ah|wow|nice|ouch|phew|finally|anyway|nice try|take that|"
+     "here goes|here you go|here we go|\"|“|”|„|«|»|「|」|x|xx|...|:)|:-)|;)|;-)|:d|:-d|:p|"
+     "😀|😃|😄|😁|😊|🙂|☺|😉|😎|😅|😂|🤞|💪|🎲|🦗|❤"},
 
-    {WORD_OF_MOVE,
+    {WORD_OF_MOVE, CLEAR,
      "move|play|playing|enter|enter on|i play|i move|i go|i choose|i pick|i enter|i'll play|"
      "i'll move|i'll go|i'll go with|i'll go for|i'll take|i'm going with|i'm going for|"
      "going with|enter at|it is|is my move|i'll try|i'll do|i will play|i will move|i will go|"
      "i'm playing|i am playing|let's try|let's go with|let's do|let me try|my move|my move is|"
-     "my next move is|my first move is|here is my move|here's my move|for me|your turn|"
-     "your move|your go|over to you|à toi"},
-    {WORD_OF_WISH,
+     "my next move is|my first move is|here is my move|here's my move|for me|your turn|your move|"
+     "your go|over to you|à toi"},
+    {WORD_OF_WISH, CLEAR,
      "i offer|i offer you|offer|i propose|i'd like|i'd like to|i would like|i would like to|"
-     "i'd like to offer|i ask for|ask for|ask|request|how about|shall we|would you like|"
-     "call it|let's call it|a|the|your|my last move|the last move|invitation|invite|challenge|"
-     "for|until|till"},
-    {WORD_OF_STOP,
+     "i'd like to offer|i ask for|ask for|ask|request|how about|shall we|would you like|call it|"
+     "let's call it|a|the|your|my last move|the last move|invitation|invite|challenge|for|until|"
+     "till"},
+    {WORD_OF_STOP, CLEAR,
      "mailing|emailing|e-mailing|sending|writing|me|to me|these|those|all|mail|mails|email|"
      "emails|e-mail|e-mails|messages|any more|anymore"},
 
-    {WORD_OK, "ok|okay|alright|all right|fine"},
-    {WORD_JOIN, "i'm in|i am in|count me in|let's play|let's go|i'd love to|i'd like to play|"
-                "i would like to play"},
-    {WORD_PLAY_ON, "play on|let's play on|i'll play on|let's keep playing"},
-    {WORD_YES, "yes|y|yeah|yep|yup|sure|of course|gladly|with pleasure|go ahead|why not|correct|"
-               "that's right|ja|gerne|oui|volontiers|d'accord|sí|sì|sim|tak|да|はい"},
-    {WORD_YES, "si|evet|igen|ano|kyllä|ναι|так|是|好|네|✅|✔", VAGUE},
-    {WORD_NO, "no|nope|nah|nein|non|não|nee|nej|нет|いいえ"},
-    {WORD_NO, "nie|nei|hayır|όχι|ні|不|아니요", VAGUE},
-    {WORD_ACCEPT, "accept|accepted|i accept|agree|agreed|i agree|granted"},
-    {WORD_DECLINE, "decline|declined|i decline|refuse|i refuse"},
-    {WORD_DRAW, "draw"},
-    {WORD_DRAW, "remis|nulle|tablas|patta|empate|ничья", VAGUE},
-    {WORD_TAKEBACK, "takeback|take back|take-back|take back my move|undo|can i take that back|"
-                    "can i take it back"},
-    {WORD_TAKEBACK, "take it back|take that back", VAGUE},
-    {WORD_RESIGN, "resign"},
-    {WORD_I_RESIGN, "i resign|i concede"},
-    {WORD_I_RESIGN,
+    {WORD_OK, CLEAR, "ok|okay|alright|all right|fine"},
+    {WORD_JOIN, CLEAR,
+     "i'm in|i am in|count me in|let's play|let's go|i'd love to|i'd like to play|"
+     "i would like to play"},
+    {WORD_PLAY_ON, CLEAR, "play on|let's play on|i'll play on|let's keep playing"},
+    {WORD_YES, CLEAR,
+     "yes|y|yeah|yep|yup|sure|of course|gladly|with pleasure|go ahead|why not|correct|"
+     "that's right|ja|gerne|oui|volontiers|d'accord|sí|sì|sim|tak|да|はい"},
+    {WORD_YES, VAGUE, "si|evet|igen|ano|kyllä|ναι|так|是|好|네|✅|✔"},
+    {WORD_NO, CLEAR, "no|nope|nah|nein|non|não|nee|nej|нет|いいえ"},
+    {WORD_NO, VAGUE, "nie|nei|hayır|όχι|ні|不|아니요"},
+    {WORD_ACCEPT, CLEAR, "accept|accepted|i accept|agree|agreed|i agree|granted"},
+    {WORD_DECLINE, CLEAR, "decline|declined|i decline|refuse|i refuse"},
+    {WORD_DRAW, CLEAR, "draw"},
+    {WORD_DRAW, VAGUE, "remis|nulle|tablas|patta|empate|ничья"},
+    {WORD_TAKEBACK, CLEAR,
+     "takeback|take back|take-back|take back my move|undo|can i take that back|can i take it back"},
+    {WORD_TAKEBACK, VAGUE, "take it back|take that back"},
+    {WORD_RESIGN, CLEAR, "resign"},
+    {WORD_I_RESIGN, CLEAR, "i resign|i concede"},
+    {WORD_I_RESIGN, VAGUE,
      "give up|resigns|resigning|concede|surrender|gebe auf|abandonne|j'abandonne|me rindo|"
-     "mi arrendo|desisto|сдаюсь",
-     VAGUE},
-    {WORD_PAUSE, "pause"},
-    {WORD_RESUME, "resume|unpause"},
-    {WORD_CLAIM, "claim|i claim|claim a win on time"},
-    {WORD_STOP,
+     "mi arrendo|desisto|сдаюсь"},
+    {WORD_PAUSE, CLEAR, "pause"},
+    {WORD_RESUME, CLEAR, "resume|unpause"},
+    {WORD_CLAIM, CLEAR, "claim|i claim|claim a win on time"},
+    {WORD_STOP, CLEAR,
      "stop|unsubscribe|no more mail|no more mails|no more email|no more emails|don't mail me|"
      "don't email me|do not mail me|do not email me"},
-    {WORD_STOP, "remove me|take me off|leave me alone|abmelden|désabonner|отписаться", VAGUE},
-    {WORD_BOARD, "board"},
-    {WORD_HELP, "help|rules"},
+    {WORD_STOP, VAGUE, "remove me|take me off|leave me alone|abmelden|désabonner|отписаться"},
+    {WORD_BOARD, CLEAR, "board"},
+    {WORD_HELP, CLEAR, "help|rules"},
 
-    {WORD_QUESTION, "?|¿|؟"},
-    {WORD_NOT, "not|never|don't|dont|won't|can't|cannot|nicht|kein|pas|jamais|nunca|niet|не"},
-    {WORD_DOUBT,
+    {WORD_QUESTION, CLEAR, "?|¿|؟"},
+    {WORD_NOT, CLEAR,
+     "not|never|don't|dont|won't|can't|cannot|nicht|kein|pas|jamais|nunca|niet|не"},
+    {WORD_DOUBT, CLEAR,
      "oh no|maybe|perhaps|unless|when|score|yeah right|january|february|march|april|june|july|"
      "august|september|october|november|december|🤔"},
-    {WORD_CORRECTION,
+    {WORD_CORRECTION, CLEAR,
      "wait|hold on|hang on|oops|whoops|actually|mean|meant|instead|rather|scratch|ignore|"
      "disregard|cancel|correction|typo|changed|second thought|second thoughts|kidding|joking|"
      "joke|jk|asking|allowed|legal|not yet|not sure|not my move|don't play|warte|stopp|quatsch|"
      "erlaubt|attends|plutôt|permis|espera|mejor|permitido|aspetta|wacht|стоп|подожди|шутка|"
      "можно|🚫|❌|✖|❎|⛔|🛑|👎|🙅"},
-    {WORD_POSTSCRIPT, "ps|p.s"},
-    {WORD_SMALL_PRINT,
+    {WORD_POSTSCRIPT, CLEAR, "ps|p.s"},
+    {WORD_SMALL_PRINT, CLEAR,
      "confidential|confidentiality|disclaimer|addressee|intended recipient|viruses|antivirus|"
      "virus-free|no virus|vertrauliche|virenfrei|confidentiel|confidentielles|confidencial|"
      "destinataire|destinatario|vertrouwelijk"},
-    {WORD_FIGURE, "windows|iphone|ipad|ios|android|galaxy|blackberry|pixel|tel|phone|mobile|fax"},
-    {WORD_UNKNOWN, "no idea|no choice|no luck|no doubt|no wonder"},
+    {WORD_FIGURE, CLEAR,
+     "windows|iphone|ipad|ios|android|galaxy|blackberry|pixel|tel|phone|mobile|fax"},
+    {WORD_UNKNOWN, CLEAR, "no idea|no choice|no luck|no doubt|no wonder"},
     {0},
 };

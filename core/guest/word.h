@@ -92,8 +92,8 @@ bool word_next(const char *line, const char **cursor, const WordContext *context
 /* A row of the vocabulary: phrases in lower case, with "|" between them. */
 typedef struct {
     WordKind kind;
-    const char *phrases;
     bool vague;
+    const char *phrases;
 } Meaning;
 
 /* Ends with a row that has no phrases. The longest phrase wins, and then the first. */
