@@ -171,6 +171,21 @@ class Receiving(MailCase, PairCase):
         for path in *self.alice.path.rglob("*"), *self.bob.path.rglob("*"):
             self.assertFalse(path.is_file() and PASSWORD.encode() in path.read_bytes(), path)
 
+    def test_the_subject_speaks_to_the_opponent_and_is_enough_for_a_bounce(self):
+        self.alice.run("invite", "bob", "--as", "black", "--mail", "bob@game.test")
+        self.pass_on(None, self.bob)
+        self.bob.run("accept")
+        self.bob.run("move", "3")
+        subject, state = self.last_mail()["Subject"], self.bob.json("status", "alice-bob")
+        self.assertEqual(
+            subject, f"Your move against bob. Grasshopper: bob v alice [#{state['id'][:8]}]"
+        )
+        for to, delivery in ("malice", "delivered"), ("alice", "not delivered"):
+            text = f"Your mail '{subject}' did not reach {to}@game.test."
+            self.drop(letter(text, sender="postmaster@game.test"), self.bob)
+            self.bob.run("sync")
+            self.assertEqual(self.bob.json("status", "alice-bob")["delivery"], delivery)
+
     def test_an_invited_player_without_an_account_gets_the_code_to_carry(self):
         self.alice.run("invite", "carol", "--mail", "carol@game.test")
         carol = self.new_home("carol")

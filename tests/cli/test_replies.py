@@ -9,7 +9,7 @@ import textwrap
 from email.message import EmailMessage
 from email.utils import make_msgid
 
-from tests.harness import ROOT, Case, Home
+from tests.harness import PROGRAM, ROOT, Case, Home
 from tests.mailing import body, parse
 
 REMARK = "That was a close thing, I must say. One more slip and I resign!"
@@ -79,17 +79,19 @@ class Host(Home):
     def log(self):
         return self.json("log", "m")["log"]
 
-    def follow(self, steps):
+    def follow(self, steps, program):
         for step in steps:
             command, *words = step.split(" ", 2)
             if command == "reply":
                 mail = compose({"reply": " ".join(words)}, self.mails()[-1])
-                self.run("receive", input=mail, status=None)
+                self.run("receive", input=mail, status=None, executable=program)
             else:
-                self.run(command, "m", *words)
+                self.run(command, "m", *words, executable=program)
 
 
 class HostCase(Case):
+    writer = PROGRAM  # of the mails that are answered
+
     def host_in(self, steps, folder):
         host = Host(self.scratch / folder, "ann")
         (host.path / "sent").mkdir(parents=True)
@@ -97,8 +99,9 @@ class HostCase(Case):
             'cd "$GRASSHOPPER_HOME/sent"; cat >"$(ls | wc -l).new"; mv *.new "$(ls | wc -l)"; :'
         )
         host.configure({"mail.from": "ann@game.test", "mail.sendmail": sendmail})
-        host.run("invite", "ben", "--guest", "--name=m", "--mail=ben@game.test", "--clock=3d")
-        host.follow(steps)
+        options = "--guest", "--name=m", "--mail=ben@game.test", "--clock=3d"
+        host.run("invite", "ben", *options, executable=self.writer)
+        host.follow(steps, self.writer)
         return host
 
 

@@ -4,8 +4,10 @@ import json
 import shlex
 import shutil
 
+from tests.cli import test_replies
 from tests.cli.test_compat import FOLDER, holds
 from tests.harness import ABOUT_TO_WIN, BUILD, PROGRAM, RESULT, SHORT_GAME, SHORT_SETUP, Case
+from tests.interop.mailhost import MailHost
 
 RELEASE = "06c1bb6"
 RELEASED = BUILD / "releases" / RELEASE / "build/grasshopper"
@@ -241,3 +243,38 @@ class WholeMatch(ReleaseCase):
 
     def test_the_release_is_invited(self):
         self.play(PROGRAM, RELEASED)
+
+
+class ByMail(ReleaseCase):
+    def test_each_program_finds_the_others_turns_in_its_mailbox(self):
+        host = MailHost(self)
+        players = [(self.home, PROGRAM), (self.new_home("bob"), RELEASED)]
+        received = [0, 0]
+        for home, _ in players:
+            host.give_account(home)
+
+        def act(seat, *words):
+            (home, program), (other, its_program) = players[seat], players[1 - seat]
+            home.run(*words, executable=program)
+            received[1 - seat] += 1
+            host.wait_for(other.env["USER"], received[1 - seat])
+            other.run("sync", executable=its_program)
+            return other.json("status", "alice-bob", executable=its_program)
+
+        act(0, "invite", "bob", "--as", "white", "--mail", "bob@game.test", *SHORT_SETUP)
+        act(1, "accept")
+        act(0, "draw", "offer")
+        act(1, "draw", "decline")
+        for ply, move in enumerate(SHORT_GAME["moves"]):
+            state = act(ply % 2, "move", move)
+        self.assertEqual([state[key] for key in RESULT], [SHORT_GAME[key] for key in RESULT])
+
+
+class RepliesToTheRelease(ReleaseCase, test_replies.Cases):
+    """The host upgrades while the guest is still writing."""
+
+    writer = RELEASED
+
+
+class TextOfTheRelease(ReleaseCase, test_replies.OurOwnText):
+    writer = RELEASED
