@@ -16,6 +16,11 @@ bool line_is_rule(const char *line) {
     return strspn(line, "-_=") >= strlen(RULE);
 }
 
+bool line_ends_text(const char *line) {
+    return strcmp(line, "--") == 0 || strcmp(line, "- --") == 0 ||
+           strcmp(line, "-----BEGIN PGP SIGNATURE-----") == 0;
+}
+
 static bool is_tag(const char *line) {
     return line[0] == '[' && line[strlen(line) - 1] == ']';
 }
@@ -105,11 +110,6 @@ static bool is_above_text(const char *line, Place *place) {
     return *place != IN_TEXT || is_banner(line);
 }
 
-static bool ends_text(const char *line) {
-    return strcmp(line, "--") == 0 || strcmp(line, "- --") == 0 ||
-           strcmp(line, "-----BEGIN PGP SIGNATURE-----") == 0;
-}
-
 bool boilerplate_strip(char *text, Names *lines, Error *error) {
     Buffer tidied = {0};
     Place place = IN_TEXT;
@@ -118,7 +118,7 @@ bool boilerplate_strip(char *text, Names *lines, Error *error) {
         tidy(&tidied, raw);
         const char *line = skip_initials(buffer_text(&tidied));
         ok = buffer_check(&tidied, error);
-        if (!ok || ends_text(line))
+        if (!ok)
             break;
         if (line_is_quoted(line))
             ok = add_line(lines, line, strlen(line), error);

@@ -5,13 +5,16 @@
 #include "core/base/names.h"
 
 /* Adds the lines of `text`, tidied, with one empty line between paragraphs. Left out are a
- * gateway's banner, PGP's armour, "Sent from my phone", and all below "-- ". A quoted line begins
- * with ">" or "|", and a rule with its title has a line to itself. Cuts up `text`. */
+ * gateway's banner, PGP's first lines, and "Sent from my phone". A quoted line begins with ">" or
+ * "|", and a rule with its title has a line to itself. Cuts up `text`. */
 bool boilerplate_strip(char *text, Names *lines, Error *error);
 
 bool line_is_quoted(const char *line);
 
 /* "________", or "---- Original message ----". */
 bool line_is_rule(const char *line);
+
+/* "-- " above a signature, or the start of PGP's. */
+bool line_ends_text(const char *line);
 
 #endif
