@@ -63,15 +63,9 @@ static void add_news(Buffer *out, Style style, const StoredMatch *match) {
 
 static void add_offer(Buffer *out, Style style, const StoredMatch *match, OfferKind offer,
                       Side seat) {
-    const char *player = match->copy.log.header.players[seat];
     Side other = opponent(seat);
-    Formatted words = formatted("%s offers a draw.", player);
-    unsigned ply;
-    if (offer == OFFER_TAKEBACK && game_takeback_ply(&match->copy.game, seat, &ply))
-        words = formatted("%s asks to take back %s%s.", player,
-                          move_text(match->copy.game.plies[ply].move).text,
-                          ply + 1 < match->copy.game.ply ? ", and what followed" : "");
-    screen_add_sentence(out, style, words);
+    screen_add_sentence(out, style,
+                        words_offer(&match->copy.log.header, &match->copy.game, offer, seat));
     if (role_plays(match->role, other))
         buffer_printf(out, "  grasshopper %s %s accept|decline%s%s\n", offer_name(offer),
                       match->name, role_plays(match->role, seat) ? " --as " : "",

@@ -92,6 +92,15 @@ Formatted words_standing(const Header *header, const Game *game) {
                      reasons[game->reason]);
 }
 
+Formatted words_offer(const Header *header, const Game *game, OfferKind offer, Side seat) {
+    unsigned ply;
+    if (offer == OFFER_TAKEBACK && game_takeback_ply(game, seat, &ply))
+        return formatted("%s asks to take back %s%s.", header->players[seat],
+                         move_text(game->plies[ply].move).text,
+                         ply + 1 < game->ply ? ", and what followed" : "");
+    return formatted("%s offers a draw.", header->players[seat]);
+}
+
 Formatted words_clock(const char *joint, const Game *game, Time now) {
     Time deadline = game_deadline(game), paused = game_paused_until(game, now);
     Formatted pause = {""};

@@ -17,6 +17,9 @@ Formatted words_start(const Header *header);
 /* "bob (Black) to move." or "alice (White) wins by resignation." */
 Formatted words_standing(const Header *header, const Game *game);
 
+/* The seat's open offer; for a takeback, with what it would undo. */
+Formatted words_offer(const Header *header, const Game *game, OfferKind offer, Side seat);
+
 /* "2 days left, until 2026-03-01 10:30 CET.", after `joint`; nothing where there is no clock or
  * leave. */
 Formatted words_clock(const char *joint, const Game *game, Time now);

@@ -105,7 +105,8 @@ static void add_question(Draft *draft, const char *question, const char *yes, co
     add_button(draft, no);
 }
 
-/* The guest's entries since the host last wrote may have had no mail of their own. */
+/* The guest's entries since the host last wrote may have had no mail of their own. The headline
+ * says whether they are on leave. */
 static void add_confirmation(Draft *draft) {
     const Notice *notice = draft->notice;
     const Match *log = &notice->match->copy.log;
@@ -116,13 +117,26 @@ static void add_confirmation(Draft *draft) {
     game_start(&game, &log->header);
     for (const Entry *entry; (entry = match_next(log, game.taken, notice->game.taken));) {
         game_take(&game, entry);
-        if (entry->seat != host && entry->seen == earlier && entry != notice->entry &&
-            entry->kind != ENTRY_REMARK)
+        bool needs_word = entry->kind != ENTRY_REMARK && entry->kind != ENTRY_PAUSE &&
+                          entry->kind != ENTRY_RESUME;
+        if (entry->seat != host && entry->seen == earlier && entry != notice->entry && needs_word)
             deeds =
                 formatted("%.600s %s", deeds.text, words_entry(&log->header, &game, entry).text);
     }
     if (deeds.text[0])
         add_paragraph(draft, formatted("Before that:%s", deeds.text).text);
+}
+
+static void add_offer(Draft *draft, OfferKind offer) {
+    const Game *game = &draft->notice->game;
+    Formatted words = words_offer(&draft->notice->match->copy.log.header, game, offer, game->host);
+    Formatted yes = formatted("accept %s", offer_name(offer)),
+              no = formatted("decline %s", offer_name(offer));
+    add_question(draft,
+                 formatted("%s Reply '%s' or '%s'%s.", words.text, yes.text, no.text,
+                           offer == OFFER_DRAW ? ", or play on" : "")
+                     .text,
+                 yes.text, no.text);
 }
 
 static void add_what_is_open(Draft *draft) {
@@ -137,13 +151,9 @@ static void add_what_is_open(Draft *draft) {
         add_question(draft, "Reply 'accept' or 'decline'. Your opponent has the first move.",
                      "accept", "decline");
     }
-    if (game->open[OFFER_TAKEBACK][game->host])
-        add_question(draft,
-                     "A takeback is asked for. Reply 'accept takeback' or 'decline takeback'.",
-                     "accept takeback", "decline takeback");
-    if (game->open[OFFER_DRAW][game->host])
-        add_question(draft, "A draw is offered. Reply 'accept draw' or 'decline draw', or play on.",
-                     "accept draw", "decline draw");
+    for (OfferKind offer = 0; offer < OFFER_KIND_COUNT; offer++)
+        if (game->open[offer][game->host])
+            add_offer(draft, offer);
 }
 
 static void add_what_can_be_said(Draft *draft) {

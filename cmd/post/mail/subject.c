@@ -41,7 +41,8 @@ static const char *news_for(const Notice *notice, Side reader) {
         return "A draw is offered by";
     if (game->open[OFFER_TAKEBACK][sender])
         return "A takeback is asked for by";
-    if (game_paused_until(game, notice->time))
+    bool has_moved = notice->entry && notice->entry->kind == ENTRY_MOVE;
+    if (game_paused_until(game, notice->time) && !has_moved)
         return "Paused against";
     return game_turn(game) == reader ? "Your move against" : "Waiting for";
 }
