@@ -16,7 +16,7 @@ bool line_is_rule(const char *line) {
     return strspn(line, "-_=") >= strlen(RULE);
 }
 
-bool line_ends_text(const char *line) {
+bool line_is_signature_mark(const char *line) {
     return strcmp(line, "--") == 0 || strcmp(line, "- --") == 0 ||
            strcmp(line, "-----BEGIN PGP SIGNATURE-----") == 0;
 }

@@ -15,6 +15,6 @@ bool line_is_quoted(const char *line);
 bool line_is_rule(const char *line);
 
 /* "-- " above a signature, or the start of PGP's. */
-bool line_ends_text(const char *line);
+bool line_is_signature_mark(const char *line);
 
 #endif

@@ -12,11 +12,13 @@
 /* What some words mean depends on the one before. */
 static void read_in_context(Word *before, Word *word) {
     Kinds first = KIND_BIT(before->kind), second = KIND_BIT(word->kind);
-    if ((first & (NAMES | KIND(GREETING))) && word->kind == WORD_POINT)
-        word->vague = true; /* "May 5", "Hi 5" */
+    if ((first & KINDS_BETWEEN(GREETING, GUEST)) && word->kind == WORD_POINT)
+        word->vague = true; /* "May 5", "Hi 5", "Nice 5" */
+    if ((first & (KIND(OF_WISH) | KIND(RESUME))) && (second & MOVE_KINDS))
+        word->vague = true; /* "until 3/9" */
     if (before->kind == WORD_POINT && (second & NAMES))
         before->vague = true;
-    if (before->kind == WORD_NO && (second & (KIND(MOVE) | KIND(POINT))))
+    if (before->kind == WORD_NO && (second & MOVE_KINDS))
         before->kind = WORD_NOT;
 }
 
@@ -79,13 +81,22 @@ static bool begins_signature(const Line *line, Kinds above) {
            (is_sign_off && (above & ~HARMLESS_KINDS));
 }
 
+/* Below "-- " it takes more than a "rather" to show that, since mottoes stand there. */
+static bool is_about_the_reply(const Line *line) {
+    return (line->kinds & KIND(POSTSCRIPT)) ||
+           ((line->kinds & KIND(CORRECTION)) && (line->kinds & (KIND(MOVE) | KIND(NO))));
+}
+
 static void find_signature(Lines *lines) {
     enum { SENTENCE = 3 };
-    bool in_signature = false, in_small_print = false, signed_off = false;
+    bool in_signature = false, in_disclaimer = false, below_mark = false, signed_off = false;
     Kinds above = 0;
     for (Line *line = lines->items; line < lines->items + lines->count; above |= line++->kinds) {
-        in_small_print &= !line->after_gap;
-        in_small_print |= (line->kinds & KIND(SMALL_PRINT)) && (line->after_gap || signed_off);
+        in_disclaimer &= !line->after_gap;
+        in_disclaimer |= (line->kinds & KIND(SMALL_PRINT)) && (line->after_gap || signed_off);
+        below_mark =
+            line_is_signature_mark(line->text) || (below_mark && !is_about_the_reply(line));
+        bool in_small_print = in_disclaimer || below_mark;
         bool is_afterthought =
             !in_small_print && (line->kinds & (KIND(POSTSCRIPT) | KIND(CORRECTION)));
         in_signature &= !line->after_gap && !is_afterthought;
@@ -93,7 +104,8 @@ static void find_signature(Lines *lines) {
         signed_off = in_signature || in_small_print || (signed_off && !is_afterthought);
         line->is_signature = in_small_print || (in_signature && count_prose(line) < SENTENCE);
         line->signed_off = signed_off;
-        line->has_prose = !in_small_print && count_prose(line) > 0;
+        line->says_more = !in_disclaimer && (below_mark ? (line->kinds & KIND(CORRECTION)) != 0
+                                                        : count_prose(line) > 0);
     }
 }
 

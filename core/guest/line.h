@@ -16,7 +16,7 @@ typedef struct {
     Kinds kinds;     /* of its words */
     bool understood; /* every word is harmless or a request */
     bool after_gap;
-    bool has_prose;    /* an unknown word that can be neither a name nor small print */
+    bool says_more;    /* than a signature would: it may be more than names and small print */
     bool is_signature; /* from "regards", a name or a rule to the paragraph's end; or small print */
     bool signed_off;   /* it is the signature, or comes after it and is no postscript */
 } Line;

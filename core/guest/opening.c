@@ -6,7 +6,6 @@
 #include "core/rules/move_check.h"
 #include "core/rules/notation.h"
 
-#define MOVES (KIND(MOVE) | KIND(POINT))
 #define CONSENTS KINDS_BETWEEN(JOIN, DECLINE)
 #define WISHES (KINDS_BETWEEN(DRAW, STOP) & ~PAUSE_ENDS)
 #define PAUSE_ENDS (KIND(SPAN) | KIND(DATE))
@@ -65,11 +64,11 @@ static bool add_word(Opening *opening, const Word *word, const Game *shown) {
     opening->kinds |= kind;
     if (consent) /* a "no" after a move takes it back */
         return add_consent(request, consent) && !(word->kind == WORD_NO && request->has_move);
-    if (kind & MOVES) {
+    if (kind & MOVE_KINDS) {
         bool agrees = !request->has_move || repeats_move(word, request);
         request->has_move = true;
         request->move = word->move;
-        return agrees;
+        return agrees && !(before & KIND(PAUSE)); /* there it would be a length or a date */
     }
     if (kind & WISHES) {
         bool agrees = !request->wish || request->wish == wish_of(word->kind);
@@ -88,8 +87,8 @@ static bool add_lines(Opening *opening, const Lines *lines, const Game *shown) {
             if (!add_word(opening, &lines->items[i].words[j], shown))
                 return false;
     GuestRequest *request = &opening->request;
-    bool names_offer = request->wish == WISH_DRAW || request->wish == WISH_TAKEBACK;
-    bool ok_answers = request_is_empty(request) || (names_offer && !request->has_move);
+    bool ok_answers =
+        request_is_empty(request) || (request_names_offer(request) && !request->has_move);
     if ((opening->kinds & KIND(OK)) && ok_answers && !request->consent)
         request->consent = CONSENT_YES;
     return !request_is_empty(request);
@@ -111,7 +110,7 @@ static size_t find_start(const Lines *lines) {
         const Line *line = &lines->items[i], *next = line + 1;
         if (line_is_rule(line->text))
             return next->understood && (next->kinds & KIND(MOVE)) ? i + 1 : 0;
-        if (line->signed_off || (line->kinds & (MOVES | KIND(QUESTION) | KIND(CORRECTION))))
+        if (line->signed_off || (line->kinds & (MOVE_KINDS | KIND(QUESTION) | KIND(CORRECTION))))
             break;
     }
     return 0;
@@ -140,11 +139,13 @@ static bool words_belong(const Opening *opening, const Game *shown) {
     const GuestRequest *request = &opening->request;
     Wish wish = request->wish;
     bool plays = request->has_move || shown->phase == PHASE_INVITED;
-    bool asks = wish == WISH_DRAW || wish == WISH_TAKEBACK || wish == WISH_PAUSE ||
-                request->consent >= CONSENT_ACCEPT || request->wants_board || request->wants_help;
+    bool offers = wish == WISH_DRAW || request->consent >= CONSENT_ACCEPT;
+    bool asks = offers || wish == WISH_TAKEBACK || wish == WISH_PAUSE || request->wants_board ||
+                request->wants_help;
     Kinds strays = (plays ? 0 : KIND(OF_MOVE) | KIND(JOIN)) |
                    (shown->open[OFFER_DRAW][shown->host] ? 0 : KIND(PLAY_ON)) |
-                   (asks ? 0 : KIND(OF_WISH)) | (wish == WISH_STOP ? 0 : KIND(OF_STOP));
+                   (asks ? 0 : KIND(OF_WISH)) | (offers ? 0 : KIND(OF_DRAW)) |
+                   (wish == WISH_STOP ? 0 : KIND(OF_STOP));
     return !(opening->kinds & strays);
 }
 
@@ -152,8 +153,8 @@ static bool parts_belong(const GuestRequest *request) {
     Wish wish = request->wish;
     bool follows_move = wish == WISH_NONE || wish == WISH_DRAW || wish == WISH_PAUSE ||
                         wish == WISH_RESUME || (wish == WISH_TAKEBACK && request->consent);
-    bool names_offer = wish == WISH_NONE || wish == WISH_DRAW || wish == WISH_TAKEBACK;
-    return (follows_move || !request->has_move) && (names_offer || request->consent != CONSENT_NO);
+    bool follows_no = wish == WISH_NONE || request_names_offer(request);
+    return (follows_move || !request->has_move) && (follows_no || request->consent != CONSENT_NO);
 }
 
 /* "Resign, please", and "Resign!" from someone who waits for a move. */
@@ -198,7 +199,7 @@ static bool has_rival(const Line *line, const Opening *opening, const Game *show
     if ((line->kinds & (KIND(FIGURE) | KIND(DATE))) && !(line->kinds & KIND(CORRECTION)))
         return false;
     for (const Word *word = line->words; word < line->words + line->count; word++)
-        if ((KIND_BIT(word->kind) & MOVES) && !repeats_move(word, &opening->request) &&
+        if ((KIND_BIT(word->kind) & MOVE_KINDS) && !repeats_move(word, &opening->request) &&
             (near || (word->kind == WORD_MOVE && is_legal_move(shown, word->move))))
             return true;
     return false;
@@ -248,7 +249,7 @@ static bool stands_alone(const Opening *opening, const Lines *lines) {
     if (opening->start > 0 || (opening->kinds & KIND(CASUAL)) || lines->count == MAX_LINES)
         return false;
     for (size_t i = opening->end; i < lines->count; i++)
-        if (lines->items[i].is_signature ? lines->items[i].has_prose
+        if (lines->items[i].is_signature ? lines->items[i].says_more
                                          : (lines->items[i].kinds & ~polite) != 0)
             return false;
     return true;

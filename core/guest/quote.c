@@ -255,8 +255,6 @@ static bool collect(const Body *body, Names *own, Error *error) {
     for (size_t i = 0; i < body->lines.count; i++) {
         if (!is_own(body, i))
             continue;
-        if (line_ends_text(line_at(body, i)))
-            break;
         if (own->count > 0 && !own_line_above(body, i)[0] && !names_add(own, "", 0, error))
             return false;
         if (!names_add(own, line_at(body, i), strlen(line_at(body, i)), error))

@@ -77,7 +77,8 @@ static Opening read_answer(Lines *lines, const Game *shown) {
     while (end < count && !lines->items[end].after_gap)
         end++;
     for (const Line *line = lines->items + end; line < lines->items + count; line++)
-        if ((line->kinds & KIND(CORRECTION)) || line->words[0].kind == WORD_NO)
+        if (!line->is_signature &&
+            ((line->kinds & KIND(CORRECTION)) || line->words[0].kind == WORD_NO))
             return (Opening){0};
     lines->count = end;
     Opening opening = opening_read(lines, shown);
@@ -86,8 +87,8 @@ static Opening read_answer(Lines *lines, const Game *shown) {
 }
 
 /* "9" and "3/9?" tell the host nothing. */
-static bool is_just_a_request(const Lines *lines) {
-    const Kinds terse = KINDS_BETWEEN(MARK, PLEASE) | KINDS_BETWEEN(OF_MOVE, QUESTION);
+static bool is_just_a_move(const Lines *lines) {
+    const Kinds terse = KINDS_BETWEEN(MARK, PLEASE) | KIND(OF_MOVE) | MOVE_KINDS | KIND(QUESTION);
     for (const Line *line = lines->items; line < lines->items + lines->count; line++)
         if (!line->is_signature && (line->kinds & ~terse))
             return false;
@@ -104,7 +105,7 @@ static bool read_lines(GuestReply *reply, Lines *lines, const ReplyContext *cont
     if (opening.certainty == REPLY_PROBABLE || context->is_doubtful ||
         (context->host_has_asked && (opening.kinds & KIND(POINT)))) {
         reply->request = guess_request(lines, context->shown);
-        return is_just_a_request(lines) || write_remark(&reply->remark, lines, &none, error);
+        return is_just_a_move(lines) || write_remark(&reply->remark, lines, &none, error);
     }
     reply->request = opening.request;
     reply->certainty = opening.certainty;

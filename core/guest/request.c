@@ -18,6 +18,10 @@ bool request_is_yes_or_no(const GuestRequest *request) {
            is_only_consent(request);
 }
 
+bool request_names_offer(const GuestRequest *request) {
+    return request->wish == WISH_DRAW || request->wish == WISH_TAKEBACK;
+}
+
 bool consent_is_given(Consent consent) {
     return consent == CONSENT_YES || consent == CONSENT_ACCEPT;
 }
@@ -73,14 +77,24 @@ static bool host_has_moved(const Occasion *occasion) {
     return !is_within(occasion, MAX_PLIES);
 }
 
+/* For a second move, where the guest may regret the first. Returns false. */
+static bool suggest_takeback(const Rehearsal *rehearsal) {
+    const Game *game = &rehearsal->game;
+    unsigned ply;
+    if (game->open[OFFER_TAKEBACK][rehearsal->seat])
+        return FAIL_HINT(rehearsal->error, "send it again once your takeback is granted");
+    return game_takeback_ply(game, rehearsal->seat, &ply) &&
+           FAIL_HINT(rehearsal->error, "to ask for your move back, reply 'takeback'");
+}
+
 static bool check_within(const Rehearsal *rehearsal, unsigned plies) {
     if (is_within(rehearsal->occasion, plies) || game_is_over(&rehearsal->game))
         return true;
     error_set(rehearsal->error, ERR_WRONG_PLY,
               "it answers an older mail, and the board has changed since");
-    return FAIL_HINT(rehearsal->error, host_has_moved(rehearsal->occasion)
-                                           ? "reply to this mail instead"
-                                           : "to ask for your move back, reply 'takeback'");
+    return host_has_moved(rehearsal->occasion)
+               ? FAIL_HINT(rehearsal->error, "reply to this mail instead")
+               : suggest_takeback(rehearsal);
 }
 
 /* Only an offer that the guest has been shown can be answered. */
@@ -114,11 +128,13 @@ static bool choose_offer(const Rehearsal *rehearsal, OfferKind *offer) {
 
 /* With nothing to answer, a yes is harmless and a no casts doubt on what follows. */
 static bool answer_nothing(Rehearsal *rehearsal, Consent consent) {
-    const GuestRequest *rest = &rehearsal->rest;
-    bool names_offer = rest->wish == WISH_DRAW || rest->wish == WISH_TAKEBACK;
-    bool is_talk = consent == CONSENT_YES || (consent == CONSENT_NO && !names_offer);
-    rehearsal->steps->is_unclear |= !consent_is_given(consent) && !is_only_consent(rest);
-    return is_talk || (rest->has_move && !names_offer) ||
+    GuestRequest *rest = &rehearsal->rest;
+    bool yes = consent_is_given(consent);
+    rehearsal->steps->is_unclear |= !yes && !is_only_consent(rest);
+    if (!yes && rest->has_move && request_names_offer(rest))
+        rest->wish = WISH_NONE;
+    bool is_talk = consent == CONSENT_YES || (consent == CONSENT_NO && !request_names_offer(rest));
+    return is_talk || (rest->has_move && !request_names_offer(rest)) ||
            FAIL(rehearsal->error, ERR_NO_OFFER, "that mail held no offer that is still open");
 }
 
@@ -133,7 +149,7 @@ static bool take_consent(Rehearsal *rehearsal) {
         return false;
     if (!invited && offer == OFFER_KIND_COUNT)
         return answer_nothing(rehearsal, consent);
-    if (!invited && (rest->wish == WISH_DRAW || rest->wish == WISH_TAKEBACK))
+    if (!invited && request_names_offer(rest))
         rest->wish = WISH_NONE;
     /* Nothing can follow an answer that ends the game or winds it back. */
     if (invited != yes && (rest->has_move || rest->wish)) {
@@ -160,7 +176,7 @@ static bool take_move(Rehearsal *rehearsal) {
         return false;
     if (!take(rehearsal, entry)) {
         rehearsal->steps->count = before;
-        return false;
+        return rehearsal->error->code == ERR_NOT_YOUR_TURN && suggest_takeback(rehearsal);
     }
     add_words(rehearsal->steps, formatted("play %s", move_text(entry.move).text).text);
     return true;
@@ -185,7 +201,7 @@ static bool take_pause(Rehearsal *rehearsal) {
     add_words(rehearsal->steps,
               request->span ? formatted("pause for %d days", (int)(request->span / DAY)).text
               : until       ? formatted("pause until %s", request->date).text
-                            : "pause");
+                            : "pause until you resume");
     return true;
 }
 

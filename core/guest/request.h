@@ -34,6 +34,9 @@ bool request_is_empty(const GuestRequest *request);
 /* Whether it is a "yes" or a "no", and nothing more. */
 bool request_is_yes_or_no(const GuestRequest *request);
 
+/* Whether its wish is a draw or a takeback. */
+bool request_names_offer(const GuestRequest *request);
+
 bool consent_is_given(Consent consent);
 
 /* When a request was made, and in what knowledge. */

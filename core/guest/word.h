@@ -24,7 +24,8 @@ typedef enum {
 
     /* Harmless beside the request that they belong to */
     WORD_OF_MOVE, /* "I choose" */
-    WORD_OF_WISH, /* "I offer you a" */
+    WORD_OF_WISH, /* "I would like a" */
+    WORD_OF_DRAW, /* "I offer you", which beside any other wish is an offer to the host */
     WORD_OF_STOP, /* "sending me these" */
 
     /* Requests */
@@ -70,6 +71,7 @@ typedef uint64_t Kinds;
 
 #define HARMLESS_KINDS KINDS_BETWEEN(MARK, OF_STOP)
 #define COURTESIES (KIND(COURTESY) | KIND(SIGN_OFF))
+#define MOVE_KINDS (KIND(MOVE) | KIND(POINT))
 #define REQUEST_KINDS KINDS_BETWEEN(MOVE, HELP)
 
 typedef struct {
