@@ -91,15 +91,26 @@ static GuestRequest choose(const Guess *guess, Consent consent) {
     if (request.has_move && (!request.wish || (!guess->from_point && request.wish != WISH_PAUSE)))
         return (GuestRequest){.has_move = true, .move = request.move};
     request.has_move = false;
-    bool names_offer = request.wish == WISH_DRAW || request.wish == WISH_TAKEBACK;
     bool negates = guess->kinds & (KIND(NOT) | KIND(NO) | KIND(DECLINE));
-    if (names_offer && negates)
+    if (request_names_offer(&request) && negates)
         request.consent = CONSENT_DECLINE;
     else if (!request.wish && !consent && (guess->kinds & KIND(ACCEPT)) && !negates)
         request.consent = game_awaits(shown, opponent(shown->host)) ? CONSENT_ACCEPT : CONSENT_NONE;
     else if (!request.wish)
         request.consent = consent;
     return request;
+}
+
+/* Where nothing legal is asked for: a move that the guest can be told the fault of, or the pass
+ * that they have to make. */
+static GuestRequest last_resort(const Lines *lines, const Game *shown) {
+    for (const Line *line = lines->items; line < lines->items + lines->count; line++)
+        for (const Word *word = line->words; word < line->words + line->count; word++)
+            if (word->kind == WORD_MOVE && !word->vague && !line->signed_off &&
+                !is_legal_move(shown, word->move))
+                return (GuestRequest){.has_move = true, .move = word->move};
+    bool must_pass = game_turn(shown) == opponent(shown->host) && is_legal_move(shown, MOVE_PASS);
+    return (GuestRequest){.has_move = must_pass && lines->count > 0, .move = MOVE_PASS};
 }
 
 GuestRequest guess_request(const Lines *lines, const Game *shown) {
@@ -113,5 +124,6 @@ GuestRequest guess_request(const Lines *lines, const Game *shown) {
             guess_move(&guess, line);
         guess_wish(&guess, line);
     }
-    return choose(&guess, guess_consent(lines, shown));
+    GuestRequest request = choose(&guess, guess_consent(lines, shown));
+    return request_is_empty(&request) ? last_resort(lines, shown) : request;
 }

@@ -11,12 +11,12 @@
 #define STANDING "Here is how your match stands."
 #define MOVED "Your match goes on at this address."
 #define PARTLY_REFUSED "The rest of your reply played nothing:"
-#define UNPLAYED "Nothing has been played yet"
+#define NOT_DONE "Nothing has been done yet"
 #define PASSED_ON "Your words have been passed on"
 #define FAREWELL "You will get no more mail about this match."
 
 static const char *const answer_openings[] = {REFUSED,  STANDING,  MOVED,   PARTLY_REFUSED,
-                                              UNPLAYED, PASSED_ON, FAREWELL};
+                                              NOT_DONE, PASSED_ON, FAREWELL};
 
 /* One reply being dealt with. */
 typedef struct {
@@ -109,10 +109,8 @@ static bool add_remark(Exchange *exchange, const Buffer *text) {
     return buffer_check(&exchange->outcome->unsaved, exchange->error);
 }
 
-static bool refuse(Exchange *exchange, const char *opening, const Error *refusal) {
+static bool explain(Exchange *exchange, const char *opening, const Error *refusal) {
     Buffer text = {0};
-    exchange->outcome->is_refused = true;
-    exchange->outcome->refusal = *refusal;
     buffer_printf(&text, "%s ", opening);
     text_add_clean(&text, refusal->message);
     buffer_printf(&text, "%s%s.", refusal->hint[0] ? "; " : "", refusal->hint);
@@ -123,7 +121,14 @@ static bool refuse(Exchange *exchange, const char *opening, const Error *refusal
     return ok;
 }
 
-static bool pass_on(Exchange *exchange) {
+static bool refuse(Exchange *exchange, const char *opening, const Error *refusal) {
+    exchange->outcome->is_refused = true;
+    exchange->outcome->refusal = *refusal;
+    return explain(exchange, opening, refusal);
+}
+
+/* `fault` is that of a move which the words may hold, or NULL. */
+static bool pass_on(Exchange *exchange, const Error *fault) {
     const Game *game = &exchange->match->copy.game;
     bool to_move = game_turn(game) == opponent(game->host);
     if (exchange->reply.text.length == 0) {
@@ -133,8 +138,11 @@ static bool pass_on(Exchange *exchange) {
         error_hint(&refusal, "write above the quote, and leave the subject as it is");
         return refuse(exchange, REFUSED, &refusal);
     }
-    owe_answer(exchange, to_move ? PASSED_ON ", and no move was found in them."
-                                 : PASSED_ON ", and have changed nothing.");
+    if (!fault)
+        owe_answer(exchange, to_move ? PASSED_ON ", and no move was found in them."
+                                     : PASSED_ON " as a remark.");
+    else if (!explain(exchange, PASSED_ON ". If you meant a move by them:", fault))
+        return false;
     return add_remark(exchange, &exchange->reply.text);
 }
 
@@ -144,7 +152,7 @@ static bool ask(Exchange *exchange, const char *words) {
     copy_text(guess, QUESTION_SIZE, words);
     Answer *answer = owe_answer(
         exchange,
-        formatted(UNPLAYED ", so please reply yes or no: did you mean to %s?", guess).text);
+        formatted(NOT_DONE ", so please reply yes or no: did you mean to %s?", guess).text);
     exchange->guest->question = (Question){0};
     if (answer) {
         answer->asks = true;
@@ -267,7 +275,7 @@ static bool confirm(Exchange *exchange) {
 static bool dismiss(Exchange *exchange) {
     Question *question = &exchange->guest->question;
     owe_answer(exchange,
-               formatted(UNPLAYED ", since you did not mean to %s.", question->words).text);
+               formatted(NOT_DONE ", since you did not mean to %s.", question->words).text);
     *question = (Question){0};
     return add_remark(exchange, &exchange->reply.remark);
 }
@@ -287,6 +295,12 @@ static bool take_yes_or_no(Exchange *exchange) {
 
 /* Weighing a request */
 
+static bool host_has_asked(const Exchange *exchange) {
+    const Entry *news = exchange->news;
+    return news && news->text && news->seat == exchange->mail->shown->host &&
+           text_find_any(news->text, "?|？|؟");
+}
+
 /* A bare yes or no may answer a remark, and a yes may be a nod to a reminder or an answer. */
 static bool may_answer_something_else(const Exchange *exchange, const GuestRequest *request) {
     const Ledger *ledger = &exchange->match->ledger;
@@ -296,7 +310,7 @@ static bool may_answer_something_else(const Exchange *exchange, const GuestReque
     if (!request_is_yes_or_no(request) || (is_yes && shown->phase == PHASE_INVITED))
         return false;
     bool reminded = ledger->reminder && ledger->reminder_entries == game_entries(shown);
-    return (news && news->text && !entry_is_offer(news->kind)) ||
+    return (news && news->text && !entry_is_offer(news->kind)) || host_has_asked(exchange) ||
            (is_yes && (reminded || ledger->guest.answered > 0));
 }
 
@@ -322,7 +336,9 @@ static bool take_request(Exchange *exchange) {
         certainty_allows(certainty, &steps) && !may_answer_something_else(exchange, &request);
     if (is_sure && (steps.words[0] || steps.is_refused || !request_is_yes_or_no(&request)))
         return carry_out(exchange, &request, &steps);
-    return steps.words[0] && !steps.is_refused ? ask(exchange, steps.words) : pass_on(exchange);
+    if (steps.words[0] && !steps.is_refused)
+        return ask(exchange, steps.words);
+    return pass_on(exchange, steps.is_refused && request.has_move ? &steps.refusal : NULL);
 }
 
 /* A yes or no to another mail than our question is for the offer in that mail, if it has one. */
@@ -342,14 +358,12 @@ static bool read_reply(Exchange *exchange, GuestMail *mail) {
             return false;
     Formatted names = formatted("%s %.200s %.*s", header->players[opponent(header->host)],
                                 mail->sender_name, (int)strcspn(address, "@"), address);
-    const Entry *news = exchange->news;
     ReplyContext context = {
         .shown = mail->shown,
         .original = mail->original,
         .guest_names = names.text,
         .is_doubtful = mail->has_struck_text,
-        .host_has_asked =
-            news && news->text && news->seat == header->host && text_find_any(news->text, "?|？|؟"),
+        .host_has_asked = host_has_asked(exchange),
         .answers_question = replies_to_a_question(exchange),
     };
     return guest_reply_read(&exchange->reply, mail->text, &context, exchange->error);

@@ -128,6 +128,10 @@ class Questions(InPlay):
         self.ask("Yes", "accept the draw", remark)
         self.assertEqual(self.answer("Yes")["reason"], "agreement")
 
+    def test_nor_is_an_answer_to_a_question_that_came_with_the_offer(self):
+        self.home.run("draw", "offer", "--say", "Did you get my parcel?")
+        self.ask("Yes thanks", "accept the draw")
+
     def test_struck_text_is_doubted_even_beside_a_plain_alternative(self):
         mail = reply(self.turn, "3/9")
         mail.add_alternative('<b style="text-decoration: line-through">3/9</b>', subtype="html")
@@ -146,6 +150,27 @@ class Requests(InPlay):
         error = self.home.json("receive", input=mail, status=1)["error"]
         self.assertEqual(error["code"], "wrong-quadrant")
         self.assertEqual([entry["text"] for entry in self.log()], ["Love to the cat"])
+
+    def test_an_illegal_move_among_other_words_is_explained(self):
+        self.answer("3/15\nHow is dad?")
+        self.assertEqual([entry["text"] for entry in self.log()], ["3/15 How is dad?"])
+        self.assertRegex(sentences(self.last_mail()), "^Your words .* meant a move.*quadrant")
+
+    def test_a_second_thought_is_told_of_the_takeback(self):
+        self.answer("3/9")
+        for text in "Sorry, I meant 3/10", "3/10":
+            for mail in self.turn, self.last_mail():
+                self.answer(text, mail)
+                self.assertIn("for your move back, reply 'takeback'", sentences(self.last_mail()))
+        self.answer("takeback")
+        self.answer("3/10")
+        self.assertIn("once your takeback is granted", sentences(self.last_mail()))
+        self.assertEqual(self.acts(), ["3/9", "takeback-ask"])
+
+    def test_the_guest_is_told_what_a_takeback_would_undo(self):
+        self.answer("3/9")
+        self.home.run("takeback", "ask")
+        self.assertIn("take back bar/4, and what followed", sentences(self.last_mail()))
 
     def test_a_move_and_an_offer_are_confirmed_by_one_mail(self):
         count = len(self.smtp.mails)

@@ -105,6 +105,8 @@ static void the_likeliest_meaning_is_asked_about(void **state) {
         {"single", "9", "play 3/9"},
         {"move", "Ich gebe auf", "resign"},
         {"move", "I need a pause of 10 days", "pause for 10 days"},
+        {"move", "pause until 3/9", "pause until you resume"},
+        {"move", "Hi Ann\n--\nsorry for the delay\n3/9", "play 3/9"},
         {"move", "Remove me from this list", "stop these mails"},
         {"draw", "Draw?\nNot while I am ahead.", "decline the draw"},
         {"draw", "Yes, 3/9", "play 3/9"},
@@ -138,6 +140,8 @@ static void what_is_said_beside_a_request_is_the_remark(void **state) {
         {"\u200E3/9\n\nVon meinem iPhone gesendet", ""},
         {"My iPhone is broken", "My iPhone is broken"},
         {"Je joue 3/9", "Je joue 3/9"},
+        {"3/9\n-- \nBen\nhead of it all\n\nPS ring me", "PS ring me"},
+        {"3/9 and I resign", "3/9 and I resign"},
         {"3/9?", ""},
     };
     Game game = game_in("move");
@@ -164,7 +168,7 @@ static void unknown_words_never_make_a_reply_act_more(void **state) {
         "resign", "I resign",     "stop", "takeback", "pause",   "10 days",  "help",
         "Hi",     "Ann",          "Ben",  "thanks",   "Regards", "I choose", "I offer a",
         "please", "lol",          "?",    "oops",     "not",     "PS",       "I'm in",
-        "10:30",  "confidential", "🚫"};
+        "10:30",  "confidential", "🚫",    "--",       "until"};
     static const char *const joints[] = {" ", " ", ", ", ". ", "\n", "\n", "\n\n"};
     static const char *const unknown[] = {"blorp", "Zagnut", "вряд", "ではない", "لن", "€", "🤷"};
     uint64_t seed = 12;
