@@ -101,8 +101,10 @@ static void add_moves(Draft *draft, bool as_buttons) {
 
 static void add_question(Draft *draft, const char *question, const char *yes, const char *no) {
     add_paragraph(draft, question);
+    buffer_add(&draft->html, "<p>");
     add_button(draft, yes);
     add_button(draft, no);
+    buffer_add(&draft->html, "</p>\n");
 }
 
 /* The guest's entries since the host last wrote may have had no mail of their own. The headline
