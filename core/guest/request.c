@@ -201,7 +201,7 @@ static bool take_pause(Rehearsal *rehearsal) {
     add_words(rehearsal->steps,
               request->span ? formatted("pause for %d days", (int)(request->span / DAY)).text
               : until       ? formatted("pause until %s", request->date).text
-                            : "pause until you resume");
+                            : "pause until further notice");
     return true;
 }
 

@@ -95,7 +95,7 @@ const Meaning vocabulary[] = {
     {WORD_I_RESIGN, VAGUE,
      "give up|resigns|resigning|concede|surrender|gebe auf|abandonne|j'abandonne|me rindo|"
      "mi arrendo|desisto|сдаюсь"},
-    {WORD_PAUSE, CLEAR, "pause|pause until you resume"},
+    {WORD_PAUSE, CLEAR, "pause|pause until further notice"},
     {WORD_RESUME, CLEAR, "resume|unpause"},
     {WORD_RESUME, VAGUE, "i'm back|i am back"},
     {WORD_CLAIM, CLEAR, "claim|i claim|claim a win on time"},

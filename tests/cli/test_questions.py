@@ -247,6 +247,12 @@ class Wording(GuestCase):
         self.assertEqual(self.answer("Yes! bar/3")["phase"], "playing")
         self.assertRegex(sentences(self.last_mail()), "^The rest .* White's turn")
 
+    def test_a_guest_who_can_only_pass_is_asked_whether_to(self):
+        self.invite("--position", "....bb/wwB..w/wwwWb./bbwbBw:w:0-0:2-2:b")
+        self.answer("I can't move")
+        self.assertIn("did you mean to play pass?", sentences(self.last_mail()))
+        self.assertEqual(self.answer("yes")["last_move"], "pass")
+
     def test_no_to_our_question_leaves_the_invitation_open(self):
         self.invite()
         self.answer("Je joue 3")

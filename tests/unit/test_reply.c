@@ -105,7 +105,7 @@ static void the_likeliest_meaning_is_asked_about(void **state) {
         {"single", "9", "play 3/9"},
         {"move", "Ich gebe auf", "resign"},
         {"move", "I need a pause of 10 days", "pause for 10 days"},
-        {"move", "pause until 3/9", "pause until you resume"},
+        {"move", "pause until 3/9", "pause until further notice"},
         {"move", "Hi Ann\n--\nsorry for the delay\n3/9", "play 3/9"},
         {"move", "Remove me from this list", "stop these mails"},
         {"draw", "Draw?\nNot while I am ahead.", "decline the draw"},
