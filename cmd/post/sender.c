@@ -141,7 +141,9 @@ static bool serve_route(Sender *sender, const Route *route, Error *error) {
     if (!store_lock_job(store, job.text,
                         settings_number(sender->post.settings, SETTING_TIMEOUT) + 1, error))
         return !error_is_fault(error); /* whoever is at it will find what we came to send */
-    bool ok = store_reload(store, &sender->match, error);
+    Txn txn; /* without it, the ledger could be newer than the match */
+    bool ok = txn_open(&txn, store, &sender->match, error);
+    txn_end(&txn);
     Attempt attempt = {.sent = true};
     for (const RouteState *state; ok && attempt.sent && (state = due_route(sender, route));) {
         if (state->tried > tried)

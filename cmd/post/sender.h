@@ -1,5 +1,5 @@
 /* Serves the routes that lead to one host: sends what each is owed, in order, and notes each
- * success or failure in the match's ledger. The store is locked only to write that note. */
+ * success or failure in the match's ledger. The store is never locked while it sends. */
 #ifndef CMD_POST_SENDER_H
 #define CMD_POST_SENDER_H
 
