@@ -9,6 +9,7 @@ enum {
     MATCH_FORMAT = 1,
     TURN_FORMAT = 1,
     LEDGER_FORMAT = 1,
+    WITNESS_FORMAT = 1,
     CONTACT_FORMAT = 1,
     DEFAULT_ROUTES_FORMAT = 1
 };

@@ -1,0 +1,56 @@
+#include "core/match/witness.h"
+
+#include <stdlib.h>
+
+void witness_release(Witness *witness) {
+    free(witness->notes[WHITE].items);
+    free(witness->notes[BLACK].items);
+    *witness = (Witness){0};
+}
+
+Note witness_note(const Witness *witness, Side seat, unsigned number) {
+    const Notes *notes = &witness->notes[seat];
+    return number <= notes->count ? notes->items[number - 1] : (Note){0};
+}
+
+void witness_set(Witness *witness, Side seat, unsigned number, Note note) {
+    Notes *notes = &witness->notes[seat];
+    Note old = witness_note(witness, seat, number);
+    if (old.since == note.since && old.until == note.until && old.earlier == note.earlier &&
+        old.arrived == note.arrived)
+        return;
+    witness->changed = true;
+    while (notes->count < number) {
+        Note *items = array_grow(notes->items, notes->count, &notes->capacity, sizeof note);
+        witness->failed |= !items;
+        if (!items)
+            return;
+        notes->items = items;
+        notes->items[notes->count++] = (Note){0};
+    }
+    notes->items[number - 1] = note;
+}
+
+void witness_trim(Witness *witness, EntryCounts counts) {
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        if (witness->notes[seat].count > counts.of[seat]) {
+            witness->notes[seat].count = counts.of[seat];
+            witness->changed = true;
+        }
+}
+
+bool note_has_lapsed(Note note, Time now) {
+    return note.until && now >= note.until;
+}
+
+Note note_after_sending(Note note, Time now, Time kept) {
+    Time until = kept ? time_min(now + kept, TIME_MAX) : 0;
+    if (!note.since || note_has_lapsed(note, now))
+        return (Note){now, until, note.earlier + note.until - note.since};
+    note.until = note.until && until ? time_max(note.until, until) : 0;
+    return note;
+}
+
+Time note_start(Note note, Time now) {
+    return note.since - note.earlier + (note_has_lapsed(note, now) ? now - note.until : 0);
+}

@@ -1,0 +1,80 @@
+#include "store/match/witness_file.h"
+
+#include "core/rules/notation.h"
+#include "store/private_file.h"
+
+static const JsonField note_fields[] = {
+    JSON_FIELD(Note, "since", FIELD_TIME, since),
+    JSON_FIELD(Note, "until", FIELD_TIME, until),
+    JSON_FIELD(Note, "earlier", FIELD_TIME, earlier),
+    JSON_FIELD(Note, "arrived", FIELD_TIME, arrived),
+    {0},
+};
+
+static const JsonField witness_fields[] = {
+    JSON_FIELD(Witness, "looked", FIELD_TIME, looked),
+    JSON_FIELD(Witness, "confirmed", FIELD_UNSIGNED, confirmed),
+    JSON_FIELD(Witness, "known_white", FIELD_UNSIGNED, known.of[WHITE]),
+    JSON_FIELD(Witness, "known_black", FIELD_UNSIGNED, known.of[BLACK]),
+    JSON_FIELD(Witness, "early_claim", FIELD_UNSIGNED, early_claim),
+    {0},
+};
+
+static Path witness_path(const Store *store, const Id *id) {
+    return path_of("%s/private/%s.witness", store->data.text, id->text);
+}
+
+static bool read_notes(const cJSON *root, Side seat, Witness *witness, Error *error) {
+    const cJSON *item, *notes = json_get(root, side_name(seat));
+    cJSON_ArrayForEach(item, notes) {
+        int64_t number;
+        Note note = {0};
+        if (!json_number(item, "entry", MAX_ENTRIES, &number, error) ||
+            !json_read_fields(item, note_fields, &note, error))
+            return false;
+        if (number == 0)
+            return FAIL(error, ERR_DAMAGED, "there is no entry 0");
+        witness_set(witness, seat, (unsigned)number, note);
+    }
+    return true;
+}
+
+bool witness_load(const Store *store, const Id *id, Witness *witness, Error *error) {
+    Path path = witness_path(store, id);
+    witness_release(witness);
+    cJSON *root = private_file_load(path.text, WITNESS_FORMAT, error);
+    bool ok = root && ((json_read_fields(root, witness_fields, witness, error) &&
+                        read_notes(root, WHITE, witness, error) &&
+                        read_notes(root, BLACK, witness, error)) ||
+                       FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path.text));
+    cJSON_Delete(root);
+    witness->changed = false;
+    if (!ok && error->code == ERR_DAMAGED)
+        error_hint(error, "restore that file; or delete it, and the dates in entries will count");
+    return ok && (!witness->failed || FAIL_MEMORY(error));
+}
+
+static cJSON *notes_json(const Notes *notes) {
+    cJSON *items = cJSON_CreateArray();
+    for (unsigned i = 0; i < notes->count; i++) {
+        if (!notes->items[i].since && !notes->items[i].arrived)
+            continue;
+        cJSON *item = cJSON_CreateObject();
+        json_set_number(item, "entry", i + 1);
+        json_append(items, json_set_fields(item, note_fields, &notes->items[i]));
+    }
+    return items;
+}
+
+bool witness_save(const Store *store, const Id *id, Witness *witness, Error *error) {
+    if (witness->failed)
+        return FAIL_MEMORY(error);
+    if (!witness->changed)
+        return true;
+    cJSON *root = json_set_fields(cJSON_CreateObject(), witness_fields, witness);
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        json_set(root, side_name(seat), notes_json(&witness->notes[seat]));
+    witness->changed =
+        !private_file_save(witness_path(store, id).text, WITNESS_FORMAT, root, error);
+    return !witness->changed;
+}
