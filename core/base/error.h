@@ -59,9 +59,11 @@
     X(ERR_BEHIND, "behind")                                                                        \
     X(ERR_SEAT_TAKEN, "seat-taken")                                                                \
     X(ERR_FORKED, "forked")                                                                        \
+    X(ERR_DISPUTED, "disputed")                                                                    \
     X(ERR_USAGE, "usage")                                                                          \
     X(ERR_IO, "io")                                                                                \
     X(ERR_DAMAGED, "damaged")                                                                      \
+    X(ERR_NO_KEY, "no-key")                                                                        \
     X(ERR_NEWER_FORMAT, "newer-format")                                                            \
     X(ERR_NO_MEMORY, "no-memory")
 

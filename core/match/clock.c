@@ -85,7 +85,8 @@ void clock_pause(Clock *clock, Leave leave) {
     for (; place > 0 && clock->leaves[place - 1].from > leave.from; place--)
         clock->leaves[place] = clock->leaves[place - 1];
     clock->leaves[place] = leave;
-    clock->allowance[leave.seat] -= leave.until - leave.from;
+    if (leave.seat != NOBODY)
+        clock->allowance[leave.seat] -= leave.until - leave.from;
 }
 
 void clock_resume(Clock *clock, Side seat, Time now) {

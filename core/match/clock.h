@@ -26,7 +26,7 @@ TimeText control_text(TimeControl control);
 
 typedef struct {
     Time from, until;
-    Side seat;
+    Side seat; /* NOBODY for the time that word of a resumption took to arrive */
 } Leave;
 
 typedef struct {
@@ -36,7 +36,7 @@ typedef struct {
     Time floor;   /* no turn begins before this, whatever its move is dated */
 
     Time allowance[2];            /* leave not yet booked */
-    Leave leaves[2 * MAX_PAUSES]; /* by their start; two seats' may overlap */
+    Leave leaves[4 * MAX_PAUSES]; /* by their start; two seats' may overlap */
     unsigned leave_count;
 } Clock;
 

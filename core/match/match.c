@@ -64,7 +64,7 @@ bool match_append(Match *match, const Entry *entry, Error *error) {
 
 bool match_act(Match *match, Game *game, Entry entry, Error *error) {
     entry.number = match->chains[entry.seat].length + 1;
-    entry.seen = match->chains[opponent(entry.seat)].length;
+    entry.seen = game->taken.of[opponent(entry.seat)];
     entry_complete(game, &entry);
     if (!entry_check(game, &entry, error) || !match_append(match, &entry, error))
         return false;

@@ -36,8 +36,8 @@ Time match_last_change(const Match *match);
 /* Copies an entry to the end of its seat's chain, checking only its number. */
 bool match_append(Match *match, const Entry *entry, Error *error);
 
-/* Writes a new entry after everything in the match, if it is legal, and updates `game`, which must
- * be the whole match's. Fills in the entry's number, what it has seen and its value. */
+/* Writes a new entry after everything in `game`, if it is legal, and updates that. It must have all
+ * of the seat's own chain. Fills in the entry's number, what it has seen and its value. */
 bool match_act(Match *match, Game *game, Entry entry, Error *error);
 
 /* The entry that replay takes after `done`, within `limit`; NULL at the end. */

@@ -1,0 +1,215 @@
+#include "core/match/fair.h"
+
+/* The clocks */
+
+/* When an opponent's entry is taken to have reached us. */
+typedef enum { AT_LAST_LOOK, AT_ARRIVAL } Reckoning;
+
+static Note note_on(const Standpoint *view, const Entry *entry) {
+    return witness_note(view->witness, entry->seat, entry->number);
+}
+
+/* When the entry reached the other seat; 0 where there is only its date to go by. */
+static Time time_reached(const Standpoint *view, const Entry *entry, Reckoning reckoning) {
+    Note note = note_on(view, entry);
+    if (entry->seat != view->seat)
+        return reckoning == AT_ARRIVAL ? note.arrived : note.since;
+    if (!view->has_route)
+        return note.until ? 0 : note.since;
+    if (note.since)
+        return note_start(note, view->now);
+    return entry->number > view->served ? view->now : 0;
+}
+
+static bool begins_turn(EntryKind kind) {
+    return kind == ENTRY_ACCEPT || kind == ENTRY_MOVE || kind == ENTRY_TAKEBACK_ACCEPT;
+}
+
+/* As game_take. */
+static bool take(const Standpoint *view, Game *game, const Entry *entry, Reckoning reckoning) {
+    Time reached = time_reached(view, entry, reckoning);
+    Time leave_end = clock_paused_until(&game->clock, entry->seat, entry->time);
+    if (!game_take(game, entry))
+        return false;
+    if (game_turn(game) != opponent(entry->seat))
+        return true;
+    if (begins_turn(entry->kind))
+        game->clock.started = time_max(game->clock.started, reached);
+    if (entry->kind == ENTRY_RESUME && reached > entry->time &&
+        clock_pause_count(&game->clock, NOBODY) < 2 * MAX_PAUSES)
+        clock_pause(&game->clock, (Leave){entry->time, time_min(reached, leave_end), NOBODY});
+    return true;
+}
+
+void fair_replay(const Standpoint *view, EntryCounts limit, Game *game) {
+    match_replay(view->log, limit, game);
+    if (view->seat == NOBODY || !game_deadline(game))
+        return;
+    game_start(game, &view->log->header);
+    for (const Entry *entry; (entry = match_next(view->log, game->taken, limit));)
+        take(view, game, entry, AT_LAST_LOOK);
+}
+
+/* Claiming */
+
+bool fair_is_behind(const Standpoint *view) {
+    return view->seat != NOBODY &&
+           view->witness->known.of[view->seat] > view->log->chains[view->seat].length;
+}
+
+/* Only what the opponent wrote with all of ours in hand need be their answer. */
+static bool lacks_answer(const Standpoint *view) {
+    EntryCounts known = view->witness->known, here = match_counts(view->log);
+    Side other = opponent(view->seat);
+    return known.of[other] > here.of[other] && known.of[view->seat] >= here.of[view->seat];
+}
+
+static bool clock_waits(const Standpoint *view, const Game *game) {
+    Standpoint later = *view;
+    Game then;
+    later.now++;
+    fair_replay(&later, game->taken, &then);
+    return game_deadline(&then) > game_deadline(game);
+}
+
+Time fair_claimable_at(const Standpoint *view, const Game *game, Error *why) {
+    Time at = game_deadline(game) + CLAIM_GRACE;
+    if (!game_deadline(game))
+        error_set(why, ERR_NO_CLOCK, "no clock is running");
+    else if (view->seat == NOBODY)
+        return at;
+    else if (game_turn(game) == view->seat)
+        error_set(why, ERR_TOO_EARLY, "it is your own clock that is running");
+    else if (fair_is_behind(view) || lacks_answer(view))
+        error_set(why, ERR_MISSING_TURN, "your opponent has made a turn that has not arrived");
+    else if (view->has_route && view->served < view->log->chains[view->seat].length)
+        error_set(why, ERR_UNREACHED, "your opponent has not been told of your last turn");
+    else if (at > view->now && clock_waits(view, game))
+        error_set(why, ERR_UNREACHED, "the clock waits until your last turn is sent again");
+    else
+        return at;
+    return 0;
+}
+
+/* Being claimed on */
+
+/* Our turn that a claim is about. */
+typedef struct {
+    Time limit;          /* from when we could be claimed on */
+    const Entry *answer; /* with which we ended it, unknown to the claim; or NULL */
+} Turn;
+
+/* All that we have, but for the opponent's entry and what follows it. */
+static EntryCounts counts_without(const Match *log, const Entry *entry) {
+    EntryCounts counts = match_counts(log);
+    counts.of[entry->seat] = entry->number - 1;
+    return counts;
+}
+
+static Turn claimed_turn(const Standpoint *view, const Entry *claim, Reckoning reckoning) {
+    EntryCounts limit = counts_without(view->log, claim);
+    Game game;
+    game_start(&game, &view->log->header);
+    for (const Entry *entry; (entry = match_next(view->log, game.taken, limit));) {
+        Turn turn = {game_deadline(&game) + CLAIM_GRACE, entry};
+        bool stands = take(view, &game, entry, reckoning);
+        if (stands && entry->seat == view->seat && entry->number > claim->seen &&
+            (begins_turn(entry->kind) || entry->kind == ENTRY_DRAW_ACCEPT))
+            return turn;
+    }
+    return (Turn){game_deadline(&game) + CLAIM_GRACE, NULL};
+}
+
+/* A late move counts until it is claimed on, and an honest claim looks for it first. */
+static bool was_there_to_find(const Standpoint *view, const Entry *move, const Entry *claim) {
+    Note note = note_on(view, move);
+    return note.since && note.since + TRANSIT_TIME < claim->time &&
+           !note_has_lapsed(note, claim->time);
+}
+
+/* Absence is no defence, so our time runs from our last look. But neither need we lose by a turn
+ * that we answered, or could still answer, in the time that it gave us when it came. */
+static DisputeKind judge_claim(const Standpoint *view, const Entry *claim) {
+    Turn turn = claimed_turn(view, claim, AT_LAST_LOOK);
+    Time generous = claimed_turn(view, claim, AT_ARRIVAL).limit;
+    Time arrived = note_on(view, claim).arrived;
+    const Entry *answer = turn.answer;
+    if (answer && answer->time < turn.limit)
+        return DISPUTE_IN_TIME;
+    if (answer && answer->time < claim->time &&
+        (answer->time < generous || arrived + CLOCK_TOLERANCE < claim->time ||
+         was_there_to_find(view, answer, claim)))
+        return DISPUTE_IN_TIME;
+    if (!answer && claim->time + TRANSIT_TIME < turn.limit && arrived < generous)
+        return DISPUTE_TOO_EARLY;
+    return claim->time > time_max(view->now, arrived) + CLOCK_TOLERANCE ? DISPUTE_AHEAD
+                                                                        : DISPUTE_NONE;
+}
+
+static bool voids_confirmed_move(const Standpoint *view, const Entry *entry) {
+    unsigned length = view->log->chains[view->seat].length;
+    for (unsigned n = entry->seen + 1; n <= view->witness->confirmed && n <= length; n++)
+        if (begins_turn(match_entry(view->log, view->seat, n)->kind))
+            return true;
+    return fair_is_behind(view); /* what the opponent says they have, we could not add to */
+}
+
+static bool stands(const Match *log, const Entry *wanted) {
+    Game game;
+    game_start(&game, &log->header);
+    for (const Entry *entry; (entry = match_next(log, game.taken, match_counts(log))) != wanted;)
+        game_take(&game, entry);
+    return game_take(&game, wanted);
+}
+
+static DisputeKind judge(const Standpoint *view, const Entry *entry) {
+    Game without;
+    if (!note_on(view, entry).arrived || !stands(view->log, entry))
+        return DISPUTE_NONE;
+    match_replay(view->log, counts_without(view->log, entry), &without);
+    if (without.winner == entry->seat ||
+        (entry->kind == ENTRY_TAKEBACK_ACCEPT && !game_is_over(&without)))
+        return DISPUTE_NONE;
+    if (voids_confirmed_move(view, entry))
+        return DISPUTE_CONFIRMED;
+    return entry->kind == ENTRY_CLAIM ? judge_claim(view, entry) : DISPUTE_NONE;
+}
+
+/* The opponent's first entry after `number` that can change a result to our cost; or NULL. */
+static const Entry *next_weighty(const Match *log, Side seat, unsigned number) {
+    const Chain *ours = &log->chains[seat], *theirs = &log->chains[opponent(seat)];
+    unsigned accepted = ours->length ? ours->entries[ours->length - 1].seen : 0;
+    for (number = number > accepted ? number : accepted; number < theirs->length; number++) {
+        EntryKind kind = theirs->entries[number].kind;
+        if (kind == ENTRY_CLAIM || kind == ENTRY_DRAW_ACCEPT || kind == ENTRY_TAKEBACK_ACCEPT ||
+            kind == ENTRY_DECLINE)
+            return &theirs->entries[number];
+    }
+    return NULL;
+}
+
+bool fair_awaits_acceptance(const Match *log, Side seat) {
+    return next_weighty(log, seat, 0) != NULL;
+}
+
+static bool lacks_early_claim(const Standpoint *view) {
+    Side other = opponent(view->seat);
+    Game game;
+    if (view->witness->early_claim <= view->log->chains[other].length)
+        return false;
+    match_replay(view->log, match_counts(view->log), &game);
+    return game.winner != other;
+}
+
+Dispute fair_dispute(const Standpoint *view) {
+    Dispute dispute = {0};
+    if (view->seat == NOBODY)
+        return dispute;
+    for (const Entry *entry; (entry = next_weighty(view->log, view->seat, dispute.entry));) {
+        dispute = (Dispute){judge(view, entry), entry->number};
+        if (dispute.kind)
+            return dispute;
+    }
+    return lacks_early_claim(view) ? (Dispute){DISPUTE_AHEAD, view->witness->early_claim}
+                                   : (Dispute){0};
+}

@@ -1,0 +1,52 @@
+/* The rule for time and results, as one store applies it. A clock starts when the turn reaches its
+ * player, as far as the store's own notes can tell, and a result stands unless they contradict it.
+ * The log and its replay are the same in every store; this only ever gives a player more time. */
+#ifndef CORE_MATCH_FAIR_H
+#define CORE_MATCH_FAIR_H
+
+#include "core/match/match.h"
+#include "core/match/witness.h"
+
+/* How long a turn may be on its way after its sender has seen it leave. */
+#define TRANSIT_TIME (6 * HOUR)
+
+/* All that the rule goes by. */
+typedef struct {
+    const Match *log;
+    const Witness *witness;
+    Side seat;       /* ours; NOBODY where there is no other store, and dates are all there is */
+    bool has_route;  /* without one, nobody knows when the opponent gets our entries */
+    unsigned served; /* how many of them have been carried; one without a note, at its date */
+    Time now;
+} Standpoint;
+
+typedef enum {
+    DISPUTE_NONE,
+    DISPUTE_CONFIRMED, /* it voids a move that the opponent had confirmed */
+    DISPUTE_IN_TIME,   /* we had moved in time */
+    DISPUTE_TOO_EARLY, /* our time had not run out: the turn came late, or we were on leave */
+    DISPUTE_AHEAD,     /* it is dated ahead. This one lapses at that date, unless we have moved */
+} DisputeKind;
+
+typedef struct {
+    DisputeKind kind;
+    unsigned entry; /* the opponent's. Neither it nor their later ones are applied */
+} Dispute;
+
+/* An entry of ours that has seen the result has accepted it. */
+Dispute fair_dispute(const Standpoint *view);
+
+/* Whether the opponent has an entry that could be disputed, and that we have not accepted. */
+bool fair_awaits_acceptance(const Match *log, Side seat);
+
+/* As match_replay, with the clocks that this store would defend. */
+void fair_replay(const Standpoint *view, EntryCounts limit, Game *game);
+
+/* Whether a signed turn has shown entries of ours that this copy lacks. */
+bool fair_is_behind(const Standpoint *view);
+
+/* When the side that waits can claim in `game`, which is from fair_replay. Where that cannot be
+ * said yet it returns 0, and `why` has the reason. */
+Time fair_claimable_at(const Standpoint *view, const Game *game, Error *why);
+
+#endif
