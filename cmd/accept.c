@@ -5,18 +5,12 @@
 #include "store/route/contact.h"
 
 /* A rematch keeps the routes of the match before it, if it comes from the same key. */
-static bool inherit(App *app, Txn *txn, const Header *header, Routes *routes) {
+static void inherit(Txn *txn, const Header *header, Routes *routes) {
     StoredMatch earlier = {0};
-    bool ok = true, found = header->follows[0] && txn_load(txn, header->follows, &earlier, IGNORED);
-    Side seat = found ? role_seat(earlier.role) : NOBODY;
-    if (seat != NOBODY &&
-        strcmp(earlier.copy.signatures[opponent(seat)].key.text, header->host_key) == 0) {
+    if (header->follows[0] && txn_load(txn, header->follows, &earlier, IGNORED) &&
+        stored_is_against(&earlier, header->host_key))
         ledger_routes(&earlier.ledger, routes);
-        earlier.ledger.superseded |= header->continues;
-        ok = txn_save(txn, &earlier, &app->error);
-    }
     stored_release(&earlier);
-    return ok;
 }
 
 /* So does any invitation from a known key, unless the command names routes. */
@@ -35,8 +29,7 @@ static bool adopt_routes(App *app, Txn *txn, StoredMatch *match, Route *made) {
     Routes routes;
     if (!default_routes_load(&app->store, &routes, &app->error))
         return false;
-    if (!inherit(app, txn, header, &routes))
-        return false;
+    inherit(txn, header, &routes);
     if (!recall_inviter(app, header, &routes))
         return false;
     if (!setup_routes(app, &routes, made) || !setup_reply_route(app, made, &match->ledger.shared))
@@ -73,7 +66,7 @@ static bool accept_invitation(App *app, StoredMatch *match) {
 }
 
 static bool invites_us(const StoredMatch *match) {
-    return match->copy.game.phase == PHASE_INVITED && stored_awaits_us(match);
+    return match->game.phase == PHASE_INVITED && stored_awaits_us(match);
 }
 
 bool cmd_accept(App *app) {

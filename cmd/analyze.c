@@ -3,7 +3,7 @@
 #include "cmd/view/report.h"
 
 static bool analyze(App *app, StoredMatch *match) {
-    const Game *game = &match->copy.game;
+    const Game *game = &match->game;
     Review review;
     if (!think_check_allowed(app, match) || !think_review(app, game, &review))
         return false;

@@ -2,18 +2,20 @@
 #include "cmd/commands.h"
 #include "cmd/post/sync_pass.h"
 #include "cmd/view/words.h"
-#include "store/match/delivery.h"
+#include "core/protocol/merge.h"
 
-static bool may_claim(const StoredMatch *match) {
-    return stored_may_claim(match, time_now());
-}
-
-static bool check_time(App *app, const Game *game, const Entry *entry) {
-    if (entry_check(game, entry, &app->error))
-        return true;
-    if (app->error.code == ERR_TOO_EARLY && game_turn(game) != entry->seat)
-        error_hint(&app->error, "you can claim from %s",
-                   words_zoned_time(game_deadline(game) + CLAIM_GRACE).text);
+/* Adds the next step to the reason why there is no claim yet. Returns false. */
+static bool advise(App *app, const StoredMatch *match) {
+    Error *error = &app->error;
+    Time at = stored_claimable_at(match, IGNORED);
+    if (error->code == ERR_TOO_EARLY && at > match->now)
+        error_hint(error, "you can claim from %s", words_zoned_time(at).text);
+    else if (error->code == ERR_UNREACHED)
+        error_hint(error,
+                   "'grasshopper route %s list' shows why, and 'grasshopper sync' tries again",
+                   match->name);
+    else if (error->code == ERR_MISSING_TURN)
+        error_hint(error, CATCH_UP_HINT);
     return false;
 }
 
@@ -26,32 +28,34 @@ static bool fetch(App *app, StoredMatch *match, SyncPass *pass) {
         return false;
     if (!sync_pass_run(app, pass))
         return false;
-    if (!pass->unfetched)
-        return true;
+    if (!sync_pass_may_have_missed(app, pass, match))
+        return store_reload(&app->store, match, &app->error);
     error_set(&app->error, ERR_UNREACHED,
               "the opponent's move may be waiting where it could not be fetched");
     return FAIL_HINT(&app->error, "try again later, or remove a route or mailbox that is gone");
 }
 
-static bool check_told(App *app, const StoredMatch *match, Entry *entry) {
-    (void)entry;
-    if (!delivery_leaves_opponent_untold(match))
-        return true;
-    error_set(&app->error, ERR_UNREACHED, "your opponent has not been told of your last turn");
-    return FAIL_HINT(&app->error, "'grasshopper route %s list' shows why", match->name);
+static void ask(Buffer *out, Style style, const StoredMatch *after) {
+    (void)style;
+    buffer_printf(out,
+                  "This store cannot know when %s got your last turn, or whether they have "
+                  "answered. Have they had all their time?",
+                  after->copy.log.header.players[opponent(after->game.winner)]);
 }
 
 static bool claim(App *app, StoredMatch *match) {
-    Act act = {{.kind = ENTRY_CLAIM, .time = time_now()}, check_told};
+    Act act = {{.kind = ENTRY_CLAIM, .time = time_now()}, act_waiting_seat};
     SyncPass pass = {.fetch = true};
-    if (!app_load_settings(app) || !act_waiting_seat(app, match, &act.entry) ||
-        !check_time(app, &match->copy.game, &act.entry))
+    if (!app_load_settings(app) || !act_waiting_seat(app, match, &act.entry))
         return false;
+    if (!match->dispute.kind && !entry_check(&match->copy.game, &act.entry, &app->error))
+        return advise(app, match);
     bool fetched = fetch(app, match, &pass);
     sync_pass_release(&pass);
-    return fetched && act_play(app, match, act);
+    act.question = stored_can_vouch(match) ? NULL : ask;
+    return fetched && (act_play(app, match, act) || advise(app, match));
 }
 
 bool cmd_claim(App *app) {
-    return pick_and_run(app, may_claim, claim);
+    return pick_and_run(app, stored_may_claim, claim);
 }

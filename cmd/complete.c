@@ -59,7 +59,7 @@ static void offer_moves(const Completion *completion, MatchFilter filter) {
     bool ok =
         pick_as_stored(app, completion->count ? completion->words[0] : NULL, filter, &match) &&
         filter(&match);
-    int count = ok ? position_moves(game_position(&match.copy.game), moves) : 0;
+    int count = ok ? position_moves(game_position(&match.game), moves) : 0;
     for (int i = 0; i < count; i++)
         offer(completion, move_text(moves[i]).text);
     stored_release(&match);

@@ -1,7 +1,7 @@
 #include "cmd/commands.h"
 
 static bool is_invitation(const StoredMatch *match) {
-    return match->copy.game.phase == PHASE_INVITED;
+    return match->game.phase == PHASE_INVITED;
 }
 
 bool cmd_decline(App *app) {

@@ -33,15 +33,15 @@ static bool render(App *app, StoredMatch *match, Format format, Buffer *out) {
     Review review;
     if ((reviewed && !think_check_allowed(app, match)) || !pick_ply(app, match))
         return false;
-    if (reviewed && !think_review(app, &match->copy.game, &review))
+    if (reviewed && !think_review(app, &match->game, &review))
         return false;
     if (format == RECORD)
-        record_write(out, &match->copy.log, &match->copy.game);
+        record_write(out, &match->copy.log, &match->game);
     else if (format == HTML)
         page_write(out, match, reviewed ? &review : NULL);
     else
         picture_draw(out, format == PNG ? PICTURE_PNG : PICTURE_SVG, &match->copy.log.header,
-                     &match->copy.game);
+                     &match->game);
     return buffer_check(out, &app->error);
 }
 

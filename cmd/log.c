@@ -9,7 +9,7 @@
 typedef struct {
     Entry entry;
     unsigned ply;
-    bool stands, taken_back;
+    bool stands, taken_back, disputed;
 } Event;
 
 static cJSON *event_json(const Event *event) {
@@ -23,6 +23,7 @@ static cJSON *event_json(const Event *event) {
     json_set_text(item, "text", entry->text);
     json_set_bool(item, "void", !event->stands);
     json_set_bool(item, "taken_back", event->taken_back);
+    json_set_bool(item, "disputed", event->disputed);
     json_set_bool(item, "automatic", entry->number == 0);
     return item;
 }
@@ -42,21 +43,27 @@ static cJSON *automatic_pass(const Game *game, Time time, bool taken_back) {
     return event_json(&(Event){pass, game->ply, true, taken_back});
 }
 
-static void replay_entry(App *app, const SignedMatch *copy, Game *game, const Entry *entry,
+static void replay_entry(App *app, const StoredMatch *match, Game *game, const Entry *entry,
                          cJSON *events) {
-    const Game *final = &copy->game;
+    const Game *final = &match->game;
     unsigned before = game->ply;
     Event event = {.entry = *entry, .stands = game_take(game, entry)};
     bool played = entry->kind == ENTRY_MOVE && event.stands;
     event.ply = played ? before + 1 : game->ply;
     event.taken_back =
         played && (before >= final->ply || final->plies[before].entry != entry->number);
-    Formatted words = words_event(&copy->log.header, game, entry, event.stands);
+    Formatted words = words_event(&match->copy.log.header, game, entry, event.stands);
     add_dated(app, entry->time, played ? event.ply : 0,
               formatted("%s%s", words.text, event.taken_back ? " (Taken back.)" : "").text);
     json_append(events, event_json(&event));
     if (game->ply > event.ply)
         json_append(events, automatic_pass(game, entry->time, event.taken_back));
+}
+
+static void add_disputed(App *app, const StoredMatch *match, const Entry *entry, cJSON *events) {
+    Formatted words = words_event(&match->copy.log.header, &match->copy.game, entry, true);
+    add_dated(app, entry->time, 0, formatted("%s (Disputed.)", words.text).text);
+    json_append(events, event_json(&(Event){*entry, match->game.ply, .disputed = true}));
 }
 
 static bool show_history(App *app, StoredMatch *match) {
@@ -67,8 +74,12 @@ static bool show_history(App *app, StoredMatch *match) {
     add_dated(app, log->header.created, 0, words_start(&log->header).text);
     if (game.ply > 0)
         json_append(entries, automatic_pass(&game, log->header.created, false));
-    for (const Entry *entry; (entry = match_next(log, game.taken, match_counts(log)));)
-        replay_entry(app, &match->copy, &game, entry, entries);
+    for (const Entry *entry; (entry = match_next(log, game.taken, match->game.taken));)
+        replay_entry(app, match, &game, entry, entries);
+    EntryCounts done = game.taken;
+    for (const Entry *entry; (entry = match_next(log, done, match_counts(log)));
+         done.of[entry->seat]++)
+        add_disputed(app, match, entry, entries);
     screen_add_sentence(&app->out, app->style, words_standing(&log->header, &game));
     app_reply(app, state_full(match));
     json_set(app->reply, "log", entries);
@@ -76,7 +87,7 @@ static bool show_history(App *app, StoredMatch *match) {
 }
 
 static bool show_earlier_board(App *app, StoredMatch *match) {
-    const Game *game = &match->copy.game;
+    const Game *game = &match->game;
     unsigned played = game->ply;
     if (!pick_ply(app, match))
         return false;

@@ -2,7 +2,7 @@
 #include "cmd/view/screen.h"
 
 static bool check_ply(App *app, const StoredMatch *match) {
-    unsigned played = match->copy.game.ply;
+    unsigned played = match->game.ply;
     int64_t expected = played;
     if (!args_number(&app->args, OPT_PLY, 0, INT32_MAX, &expected, &app->error))
         return false;
@@ -22,14 +22,14 @@ static bool choose_move(App *app, const StoredMatch *match, Entry *entry) {
     app_join_words(app, &text);
     bool ok =
         buffer_check(&text, &app->error) &&
-        move_parse(buffer_text(&text), game_position(&match->copy.game), &entry->move, &app->error);
+        move_parse(buffer_text(&text), game_position(&match->game), &entry->move, &app->error);
     buffer_release(&text);
     return ok;
 }
 
 /* An interrupted move may be thought lost, and a move from a wall can be legal twice running. */
 static bool choose_other_move(App *app, const StoredMatch *match, Entry *entry) {
-    const Game *game = &match->copy.game;
+    const Game *game = &match->game;
     unsigned ply;
     if (!choose_move(app, match, entry))
         return false;
@@ -42,9 +42,9 @@ static bool choose_other_move(App *app, const StoredMatch *match, Entry *entry) 
 }
 
 static void ask(Buffer *out, Style style, const StoredMatch *after) {
-    MoveText move = move_text(game_last_played(&after->copy.game)->move);
+    MoveText move = move_text(game_last_played(&after->game)->move);
     buffer_printf(out, "%s would stand like this after %s:\n\n", after->name, move.text);
-    screen_add_board(out, style, &after->copy.log.header, &after->copy.game);
+    screen_add_board(out, style, &after->copy.log.header, &after->game);
     buffer_printf(out, "\nPlay %s?", move.text);
 }
 
@@ -55,7 +55,7 @@ static bool show_dry_run(App *app, StoredMatch *match, Act act) {
     buffer_add_char(&app->out, '\n');
     style_add(&app->out, app->style, INK_HIGHLIGHT, "Dry run: this move has not been played.");
     buffer_add_char(&app->out, '\n');
-    app_reply(app, state_public(match, &match->copy.game, time_now()));
+    app_reply(app, state_public(match, &match->game, time_now()));
     json_set_bool(app->reply, "dry_run", true);
     return true;
 }

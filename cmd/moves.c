@@ -4,7 +4,7 @@
 bool cmd_moves(App *app) {
     StoredMatch match = {0};
     Position position;
-    bool ok = pick_position(app, &match, &position), over = game_is_over(&match.copy.game);
+    bool ok = pick_position(app, &match, &position), over = game_is_over(&match.game);
     stored_release(&match);
     if (!ok)
         return false;

@@ -18,7 +18,7 @@ static bool read_until(App *app, Time *until) {
 
 static bool is_on_leave(const StoredMatch *match, Side seat) {
     return stored_is_in_play(match) && role_plays(match->role, seat) &&
-           clock_paused_until(&match->copy.game.clock, seat, time_now());
+           clock_paused_until(&match->game.clock, seat, time_now());
 }
 
 static bool may_resume(const StoredMatch *match) {
@@ -72,7 +72,7 @@ static bool change_one_of_all(App *app, StoredMatch *match, void *context) {
     }
     Formatted line =
         formatted("%s:%s%s", match->name, change->entry.kind == ENTRY_RESUME ? " Resumed." : "",
-                  words_clock(" ", &match->copy.game, time_now()).text);
+                  words_clock(" ", &match->game, time_now()).text);
     screen_add_sentence(&app->out, app->style, line);
     announce_to_routes(app, match);
     json_append(change->states, app->json ? app->reply : cJSON_CreateNull());

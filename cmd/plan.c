@@ -4,7 +4,7 @@
 #include "core/base/scan.h"
 
 static bool awaits_opponent(const StoredMatch *match) {
-    return stored_is_live(match) && role_plays(match->role, opponent(game_turn(&match->copy.game)));
+    return stored_is_live(match) && role_plays(match->role, opponent(game_turn(&match->game)));
 }
 
 static bool has_plans(const StoredMatch *match) {
@@ -24,7 +24,7 @@ static void list(App *app, const StoredMatch *match) {
     buffer_printf(&app->out, plans->count ? "Plans for %s:\n" : "%s has no plans.\n", match->name);
     for (size_t i = 0; i < plans->count; i++) {
         buffer_printf(&app->out, "%3zu.", i + 1);
-        add_line(&app->out, &plans->items[i], match->copy.game.ply - plans->items[i].ply);
+        add_line(&app->out, &plans->items[i], match->game.ply - plans->items[i].ply);
     }
     app_reply(app, state_full(match));
     json_set(app->reply, "plans", state_plans(match));
@@ -44,7 +44,7 @@ static bool clear(App *app, Plans *plans) {
 }
 
 static bool add(App *app, StoredMatch *match) {
-    const Game *game = &match->copy.game;
+    const Game *game = &match->game;
     Entry ours;
     Plan plan;
     if (!stored_is_live(match))

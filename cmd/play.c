@@ -87,7 +87,7 @@ static void show_present(Session *session) {
 }
 
 static void show_ply(Session *session, int64_t ply) {
-    if (ply >= session->match.copy.game.ply) {
+    if (ply >= session->match.game.ply) {
         show_present(session);
         return;
     }
@@ -115,7 +115,7 @@ static bool play_line(Game *game, const char *text, Error *error) {
 /* From the board that is shown, or after an earlier preview from the present one. */
 static bool show_preview(Session *session, const char *text) {
     App *app = session->app;
-    Game game = session->match.copy.game;
+    Game game = session->match.game;
     const Header *header = &session->match.copy.log.header;
     Formatted line = {"Not played; the board would stand like this after"};
     if (session->shown >= 0)
@@ -142,7 +142,7 @@ static bool show_preview(Session *session, const char *text) {
  * but not after a lone number, which begins too many other things: "6, Orchard Way". */
 static bool read_as_reply(const Session *session, const char *move, const char *remark,
                           GuestReply *reply) {
-    Game game = session->match.copy.game;
+    Game game = session->match.game;
     game.host = opponent(game_position(&game)->turn);
     ReplyContext context = {&game, {session->match.copy.log.header.players[game.host], ""}, ""};
     bool is_number = move[strspn(move, ASCII_DIGITS ". ")] == '\0' && !strchr(move, ' ');
@@ -183,7 +183,7 @@ static bool play_move(Session *session, char *text) {
     if (remark && looks_like_move(text) && stored_awaits_move(&session->match) &&
         !check_meant(session, text, remark))
         return false;
-    Formatted ply = formatted("--ply=%u", session->match.copy.game.ply),
+    Formatted ply = formatted("--ply=%u", session->match.game.ply),
               say = formatted("--say=%s", remark ? remark : "");
     if (run_words(app,
                   (const char *[]){"move", ply.text, say.text, "--", session->name, text, NULL}))
@@ -230,7 +230,7 @@ static bool run_command(Session *session, const Command *command, char *rest) {
 
 static bool run_line(Session *session, char *text) {
     App *app = session->app;
-    int64_t ply = session->shown >= 0 ? session->shown : (int64_t)session->match.copy.game.ply;
+    int64_t ply = session->shown >= 0 ? session->shown : (int64_t)session->match.game.ply;
     char word[24] = "", undo[] = "ask";
     const char *after = text;
     scan_until(&after, " ", word, sizeof word);

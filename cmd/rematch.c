@@ -4,7 +4,7 @@
 #include "core/base/scan.h"
 
 static bool continue_from(App *app, const StoredMatch *earlier, Header *header) {
-    Game game = earlier->copy.game;
+    Game game = earlier->game;
     if (earlier->ledger.forked)
         match_replay(&earlier->copy.log, earlier->ledger.common, &game);
     header->start = *game_position(&game);
@@ -52,7 +52,7 @@ static bool create(App *app, Txn *txn, StoredMatch *earlier, StoredMatch *next) 
     next->ledger.shared = earlier->ledger.shared;
     if (header->kind == MATCH_GUEST)
         next->ledger.guest = (Guest){earlier->ledger.guest.address, id_random()};
-    earlier->ledger.superseded |= continuing;
+    earlier->ledger.superseded |= continuing && header->kind == MATCH_LOCAL; /* or once accepted */
     return setup_create(app, txn, next);
 }
 
@@ -66,7 +66,7 @@ static bool start(App *app, StoredMatch *earlier, StoredMatch *next) {
 }
 
 static bool was_cut_short(const StoredMatch *match) {
-    return match->ledger.forked || game_is_won_on_time(&match->copy.game);
+    return match->ledger.forked || match->dispute.kind || game_is_won_on_time(&match->game);
 }
 
 static bool is_over(const StoredMatch *match) {

@@ -117,8 +117,7 @@ static bool save(App *app, Txn *txn, StoredMatch *match, const Routes *routes) {
         return default_routes_save(&app->store, routes, &app->error);
     if (!txn_save(txn, match, &app->error))
         return false;
-    return match->copy.game.phase != PHASE_PLAYING ||
-           txn_remember_opponent(txn, match, &app->error);
+    return match->game.phase != PHASE_PLAYING || txn_remember_opponent(txn, match, &app->error);
 }
 
 static bool change(App *app, StoredMatch *match, Verb verb, const Routes *named) {

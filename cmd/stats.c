@@ -11,8 +11,8 @@ static bool count_match(App *app, StoredMatch *match, void *context) {
     const SignedMatch *copy = &match->copy;
     Standings *tables = context;
     Standings *table = &tables[header_has_computer(&copy->log.header) ? COMPUTER : PEOPLE];
-    return copy->game.phase != PHASE_FINISHED || match->ledger.superseded ||
-           standings_add(table, copy->id.text, &copy->log.header, &copy->game, &app->error);
+    return match->game.phase != PHASE_FINISHED || match->ledger.superseded ||
+           standings_add(table, copy->id.text, &copy->log.header, &match->game, &app->error);
 }
 
 static cJSON *add_share(Buffer *out, const Standings *standings, Side winner, const char *title) {

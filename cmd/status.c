@@ -25,11 +25,13 @@ typedef struct {
 } Table;
 
 static void add_standing(Buffer *out, const StoredMatch *match) {
-    const Game *game = &match->copy.game;
+    const Game *game = &match->game;
     bool finished = game->phase == PHASE_FINISHED, ours = stored_awaits_us(match);
     Side side = finished ? game->winner : game_turn(game);
     if (match->ledger.superseded)
         buffer_add(out, "continued in a rematch");
+    else if (match->dispute.kind && !finished)
+        buffer_add(out, "disputed");
     else if (game->phase == PHASE_INVITED)
         buffer_add(out, stored_awaits_move(match) ? "your move"
                         : ours                    ? "invitation: accept?"
@@ -47,15 +49,18 @@ static void add_standing(Buffer *out, const StoredMatch *match) {
 }
 
 static void add_line(Buffer *out, const StoredMatch *match, Time now) {
-    const Position *position = game_position(&match->copy.game);
+    const Position *position = game_position(&match->game);
     Buffer standing = {0};
     add_standing(&standing, match);
     text_add_column(out, buffer_borrow(out, &standing), PLAYER_COLUMNS + (int)strlen(" to move"));
-    buffer_printf(out, " ply %-3u %d-%d  %s ago", match->copy.game.ply, position->score[WHITE],
+    buffer_printf(out, " ply %-3u %d-%d  %s ago", match->game.ply, position->score[WHITE],
                   position->score[BLACK],
                   words_span(now - match_last_change(&match->copy.log)).text);
     if (stored_is_live(match))
-        buffer_add(out, words_clock("\n    ", &match->copy.game, now).text);
+        buffer_add(out, words_clock("\n    ", &match->game, now).text);
+    if (match->dispute.kind && !match->ledger.superseded)
+        buffer_printf(out, "\n    their copy has another result: grasshopper status %s",
+                      match->name);
     if (delivery_is_pending(match))
         buffer_printf(out, "\n    not delivered: grasshopper send %s", match->name);
     if (stored_is_live(match) &&
@@ -85,7 +90,7 @@ static bool add_row(App *app, StoredMatch *match, void *context) {
         add_line(&text, match, time_now());
     Row *row = &table->rows[table->count++];
     *row = (Row){.since = match_last_change(&match->copy.log), .text = text.data};
-    row->deadline = game_deadline(&match->copy.game) ? game_deadline(&match->copy.game) : TIME_MAX;
+    row->deadline = game_deadline(&match->game) ? game_deadline(&match->game) : TIME_MAX;
     row->urgency = stored_awaits_us(match) ? WAITS_FOR_US
                    : stored_is_live(match) ? WAITS_FOR_THEM
                                            : IS_OVER;

@@ -6,6 +6,7 @@
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "store/match/delivery.h"
+#include "store/match/observe.h"
 #include "store/match/reminder.h"
 #include "store/route/contact.h"
 
@@ -14,7 +15,7 @@ enum { SHORTEST_PAUSE = 2 }; /* seconds between the passes of --watch */
 /* What is done for each match between fetching and the last deliveries */
 
 static void tell_standing(App *app, const StoredMatch *match, bool reminding) {
-    const Game *game = &match->copy.game;
+    const Game *game = &match->game;
     Formatted line =
         formatted("%s: %s%s", match->name, words_standing(&match->copy.log.header, game).text,
                   words_clock(" ", game, time_now()).text);
@@ -26,8 +27,8 @@ static void tell_standing(App *app, const StoredMatch *match, bool reminding) {
 }
 
 static bool is_to_claim(const App *app, const StoredMatch *match, const SyncPass *pass) {
-    return !pass->unfetched && settings_is_on(&app->settings, SETTING_AUTO_CLAIM) &&
-           stored_may_claim(match, time_now()) && !delivery_leaves_opponent_untold(match);
+    return settings_is_on(&app->settings, SETTING_AUTO_CLAIM) && stored_may_claim(match) &&
+           stored_can_vouch(match) && !sync_pass_may_have_missed(app, pass, match);
 }
 
 static bool claim_if_due(App *app, StoredMatch *match, const SyncPass *pass) {
@@ -35,16 +36,16 @@ static bool claim_if_due(App *app, StoredMatch *match, const SyncPass *pass) {
     if (!is_to_claim(app, match, pass))
         return true;
     bool ok = txn_open(&txn, &app->store, match, &app->error);
-    Entry entry = {.seat = opponent(game_turn(&match->copy.game)), .kind = ENTRY_CLAIM};
+    Entry entry = {.seat = opponent(game_turn(&match->game)), .kind = ENTRY_CLAIM};
     if (ok && is_to_claim(app, match, pass))
         ok = act_add(app, &txn, match, entry);
     return txn_close(&txn, match, ok, &app->error);
 }
 
 static bool play_what_is_due(App *app, StoredMatch *match, SyncPass *pass) {
-    unsigned before = game_entries(&match->copy.game);
+    unsigned before = game_entries(&match->game);
     bool ok = respond_is_due(match) ? respond_if_due(app, match) : claim_if_due(app, match, pass);
-    if (!ok || game_entries(&match->copy.game) == before)
+    if (!ok || game_entries(&match->game) == before)
         return ok;
     tell_standing(app, match, false);
     if (match->ledger.route_count == 0 && stored_is_remote(match))
@@ -52,16 +53,20 @@ static bool play_what_is_due(App *app, StoredMatch *match, SyncPass *pass) {
     return names_include(&pass->changed, match->name, &app->error);
 }
 
-/* Reminds, feeds a relay again, and puts a settled match away. */
-static bool keep_up(App *app, StoredMatch *match) {
+/* Notes the look, reminds, feeds a relay again, and puts a settled match away. */
+static bool keep_up(App *app, StoredMatch *match, const SyncPass *pass) {
+    bool has_looked = sync_pass_has_looked(app, pass, match);
     Time now = time_now();
     Txn txn;
     /* Trying it on this copy spares most matches the lock. */
-    if (!reminder_raise(match, &app->settings, now) && !delivery_renew(match, now) &&
+    if (!(has_looked && observe_look(match, pass->first_run)) &&
+        !reminder_raise(match, &app->settings, now) && !delivery_renew(match, now) &&
         !delivery_is_settled(match, now))
         return true;
     bool opened = txn_open(&txn, &app->store, match, &app->error);
     bool reminding = reminder_raise(match, &app->settings, txn.now);
+    if (has_looked)
+        observe_look(match, pass->first_run);
     delivery_renew(match, txn.now);
     if (!txn_close(&txn, match, opened, &app->error))
         return false;
@@ -71,7 +76,7 @@ static bool keep_up(App *app, StoredMatch *match) {
 }
 
 static bool tend(App *app, StoredMatch *match, void *pass) {
-    if (!play_what_is_due(app, match, pass) || !keep_up(app, match))
+    if (!play_what_is_due(app, match, pass) || !keep_up(app, match, pass))
         app_complain(app);
     return sync_pass_add(app, match, pass);
 }

@@ -19,11 +19,11 @@ static bool choose_seat(App *app, const StoredMatch *match, Side usual, Side *se
 }
 
 bool act_seat(App *app, const StoredMatch *match, Entry *entry) {
-    return choose_seat(app, match, game_position(&match->copy.game)->turn, &entry->seat);
+    return choose_seat(app, match, game_position(&match->game)->turn, &entry->seat);
 }
 
 bool act_waiting_seat(App *app, const StoredMatch *match, Entry *entry) {
-    return choose_seat(app, match, opponent(game_position(&match->copy.game)->turn), &entry->seat);
+    return choose_seat(app, match, opponent(game_position(&match->game)->turn), &entry->seat);
 }
 
 /* Without a transaction, it is a preview. */

@@ -7,6 +7,7 @@
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"
 #include "store/match/delivery.h"
+#include "store/match/match_store.h"
 
 bool announce_state(App *app, StoredMatch *match) {
     app_clear_screen(app);
@@ -37,13 +38,12 @@ void announce_owed(App *app, const StoredMatch *match) {
 
 /* The change is saved, so nothing that goes wrong here may look like a refusal. */
 static void deliver(App *app, StoredMatch *match) {
-    Ledger after;
     buffer_add_char(&app->out, '\n');
     app_flush(app);
     if (!helper_send(app, match->name, &app->error))
         app_warn(app, "%s", app->error.message);
-    if (ledger_load(&app->store, &match->copy.id, &after, &app->error))
-        match->ledger = after;
+    if (!store_reload(&app->store, match, &app->error))
+        app_warn(app, "%s", app->error.message);
     screen_add_routes(&app->out, app->style, match, false);
     announce_owed(app, match);
     if (delivery_is_pending(match))
@@ -88,7 +88,7 @@ void announce_code(App *app, const StoredMatch *match) {
     if (!stored_is_remote(match))
         return;
     Buffer code = {0};
-    bool inviting = match->copy.game.phase == PHASE_INVITED;
+    bool inviting = match->game.phase == PHASE_INVITED;
     bool by_hand = inviting ? !is_mailed(match) : has_no_working_route(match);
     if (!stored_write_turn(match, &app->store, TURN_LATEST, &code, &app->error)) {
         app_warn(app, "saved, but there is no turn code: %s", app->error.message);

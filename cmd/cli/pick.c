@@ -16,7 +16,7 @@ typedef struct {
     char names[LISTED][NAME_SIZE];
 } Candidates;
 
-enum { UNRELATED, OVER, LIVE, FITS };
+enum { UNRELATED, OVER, LIVE, FITS_UNTIL_REMATCH, FITS };
 
 static void consider(Candidates *found, const char *name, int rank) {
     if (rank > found->rank)
@@ -52,7 +52,7 @@ static int rank_of(const StoredMatch *sound, const char *name, const char *word,
     if (word && !is_prefix(word, name) && !(sound && is_opponent(sound, word)))
         return UNRELATED;
     if (sound && !word && !sound->ledger.superseded && filter(sound))
-        return FITS;
+        return sound->ledger.awaits_rematch ? FITS_UNTIL_REMATCH : FITS;
     if (sound && !stored_is_live(sound))
         return OVER;
     return sound || word ? LIVE : FITS;
@@ -139,7 +139,7 @@ bool pick_position(App *app, StoredMatch *match, Position *position) {
         return position_parse(text, position, &app->error);
     if (!store_open(&app->store, &app->error) || !pick_match(app, word, stored_is_live, match))
         return false;
-    *position = *game_position(&match->copy.game);
+    *position = *game_position(&match->game);
     return true;
 }
 
@@ -152,7 +152,7 @@ bool pick_engine_position(App *app, Position *position) {
 }
 
 bool pick_ply(App *app, StoredMatch *match) {
-    Game *game = &match->copy.game;
+    Game *game = &match->game;
     int64_t ply = game->ply;
     if (!args_number(&app->args, OPT_AT, 0, INT32_MAX, &ply, &app->error))
         return false;

@@ -1,6 +1,11 @@
 #include "cmd/cli/respond.h"
 
+#include <string.h>
+
 #include "cmd/cli/think.h"
+#include "cmd/view/words.h"
+
+#define OBJECTION "I dispute this result"
 
 enum {
     DRAW_LEVEL = MAX_LEVEL - 1, /* whatever its own level, the computer weighs a draw soberly */
@@ -8,13 +13,37 @@ enum {
 };
 
 static bool has_planned_move(const StoredMatch *match, Move *move) {
-    return stored_is_live(match) && !match->ledger.warning[0] && stored_awaits_move(match) &&
-           plans_choose(&match->ledger.plans, &match->copy.game, move);
+    return stored_is_live(match) && !match->ledger.warning[0] && !stored_is_behind(match) &&
+           stored_awaits_move(match) && plans_choose(&match->ledger.plans, &match->game, move);
+}
+
+/* It goes as a remark, which every release can show. */
+static bool owes_objection(const StoredMatch *match) {
+    Side seat = role_seat(match->role);
+    if (!stored_is_deadlocked(match) || match->ledger.superseded || stored_is_behind(match) ||
+        match->game.remarks[seat] >= MAX_REMARKS)
+        return false;
+    const Chain *ours = &match->copy.log.chains[seat];
+    for (const Entry *entry = ours->entries; entry < ours->entries + ours->length; entry++)
+        if (entry->text && strncmp(entry->text, OBJECTION, strlen(OBJECTION)) == 0)
+            return false;
+    return true;
+}
+
+static bool object(Txn *txn, StoredMatch *match, Error *error) {
+    Formatted text = formatted(
+        OBJECTION ", since by my store's notes %s.%s", words_dispute(match->dispute.kind),
+        game_is_over(&match->game)
+            ? ""
+            : " Either of us can offer to play on, with 'grasshopper rematch --continue'.");
+    Entry entry = {role_seat(match->role), .time = txn->now, .kind = ENTRY_REMARK,
+                   .text = text.text};
+    return txn_add(txn, match, entry, error);
 }
 
 static Side awaited_computer(const StoredMatch *match) {
     for (Side seat = WHITE; stored_is_live(match) && seat <= BLACK; seat++)
-        if (header_level(&match->copy.log.header, seat) && game_awaits(&match->copy.game, seat))
+        if (header_level(&match->copy.log.header, seat) && game_awaits(&match->game, seat))
             return seat;
     return NOBODY;
 }
@@ -24,16 +53,19 @@ bool respond_awaits_computer(const StoredMatch *match) {
 }
 
 bool respond_is_due(const StoredMatch *match) {
-    return has_planned_move(match, &(Move){0}) || respond_awaits_computer(match);
+    return has_planned_move(match, &(Move){0}) || owes_objection(match) ||
+           respond_awaits_computer(match);
 }
 
 bool respond_and_close(App *app, Txn *txn, StoredMatch *match, bool ok) {
-    const Game *game = &match->copy.game;
+    const Game *game = &match->game;
     unsigned first = game->ply;
     for (Move move; ok && has_planned_move(match, &move);) {
         Entry entry = {game_turn(game), .time = txn->now, .kind = ENTRY_MOVE, .move = move};
         ok = txn_add(txn, match, entry, &app->error);
     }
+    if (ok && owes_objection(match))
+        ok = object(txn, match, &app->error);
     if (!txn_close(txn, match, ok, &app->error))
         return false;
     for (const Ply *ply = &game->plies[first]; ply < &game->plies[game->ply]; ply++)
@@ -99,7 +131,7 @@ bool respond_as_computer(App *app, StoredMatch *match) {
 
 bool respond_if_due(App *app, StoredMatch *match) {
     Txn txn;
-    if (has_planned_move(match, &(Move){0})) {
+    if (has_planned_move(match, &(Move){0}) || owes_objection(match)) {
         bool opened = txn_open(&txn, &app->store, match, &app->error);
         if (!respond_and_close(app, &txn, match, opened))
             return false;
@@ -108,12 +140,12 @@ bool respond_if_due(App *app, StoredMatch *match) {
 }
 
 bool respond_catch_up(App *app, StoredMatch *match) {
-    unsigned before = game_entries(&match->copy.game);
+    unsigned before = game_entries(&match->game);
     if (!answer_all(app, match, 0)) {
         app_warn(app, "%s: the computer cannot answer: %s", match->name, app->error.message);
         return store_reload(&app->store, match, &app->error);
     }
-    if (game_entries(&match->copy.game) > before)
+    if (game_entries(&match->game) > before)
         app_warn(app, "%s: the computer was interrupted, and has answered now", match->name);
     return true;
 }

@@ -1,6 +1,7 @@
-/* What follows by itself when a match has changed: planned moves, and the computer's. Both are
- * derived from the match, so nothing is lost if they are interrupted. `receive` and `sync` make up
- * for a plan, and any command that looks at the match for the computer. */
+/* What follows by itself when a match has changed: planned moves, the computer's, and an objection
+ * to a disputed result. All are derived from the match, so nothing is lost if they are interrupted.
+ * `receive` and `sync` make up for a plan, and any command that looks at the match for the
+ * computer. */
 #ifndef CMD_CLI_RESPOND_H
 #define CMD_CLI_RESPOND_H
 
@@ -10,7 +11,8 @@
 bool respond_awaits_computer(const StoredMatch *match);
 bool respond_is_due(const StoredMatch *match);
 
-/* As txn_close, after adding the planned moves that are due. It tells of them. */
+/* As txn_close, after adding the planned moves or the objection that are due. It tells of the
+ * moves. */
 bool respond_and_close(App *app, Txn *txn, StoredMatch *match, bool ok);
 
 /* The rest are called outside any transaction, and bring `match` up to date if a move was due. */

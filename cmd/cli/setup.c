@@ -160,7 +160,7 @@ bool setup_start(App *app, StoredMatch *match) {
     Txn txn;
     bool created = txn_begin(&txn, &app->store, &app->error) && setup_create(app, &txn, match);
     bool forgotten =
-        created && match->copy.game.has_guest && !txn_remember_opponent(&txn, match, &app->error);
+        created && match->game.has_guest && !txn_remember_opponent(&txn, match, &app->error);
     txn_end(&txn);
     if (forgotten)
         app_warn(app, "saved, but the address is not remembered: %s", app->error.message);

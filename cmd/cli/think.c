@@ -70,8 +70,8 @@ void think_end(Thinker *thinker) {
 bool think_is_allowed(const StoredMatch *match) {
     const Header *header = &match->copy.log.header;
     /* A match that a rematch continues has that one's position. */
-    return (game_is_over(&match->copy.game) && !match->ledger.superseded) ||
-           header->engine_allowed || header_has_computer(header);
+    return (game_is_over(&match->game) && !match->ledger.superseded) || header->engine_allowed ||
+           header_has_computer(header);
 }
 
 bool think_check_allowed(App *app, const StoredMatch *match) {

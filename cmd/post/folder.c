@@ -52,7 +52,7 @@ static void read_file(const char *path, Fetch *fetch) {
         file_read(path, MAX_MATCH_BYTES, &text, IGNORED)) {
         Id hash = id_of(buffer_text(&text));
         if (strstr(fetch->old_cursor, hash.text) ||
-            (is_whole(&text) && fetch->take(fetch->context, text.data, text.length)))
+            (is_whole(&text) && fetch->take(fetch->context, text.data, text.length, 0)))
             buffer_printf(&fetch->cursor, "%s\n", hash.text);
     }
     buffer_release(&text);

@@ -48,12 +48,12 @@ bool inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before,
     App *app = inbox->app;
     if (!created)
         tell_entries(inbox, match, before);
-    else if (match->copy.game.phase != PHASE_INVITED)
+    else if (match->game.phase != PHASE_INVITED)
         inbox_tell(inbox, match, formatted("the whole match has been taken in."));
     else if (inbox->polling)
         inbox_tell(inbox, match, words_start(&match->copy.log.header));
     if (!created && inbox->polling)
-        inbox_tell(inbox, match, words_standing(&match->copy.log.header, &match->copy.game));
+        inbox_tell(inbox, match, words_standing(&match->copy.log.header, &match->game));
     if (inbox->polling)
         screen_add_advice(&app->out, app->style, match);
     return names_include(&inbox->changed, match->name, &app->error);
@@ -61,7 +61,8 @@ bool inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before,
 
 static Intake new_intake(const Inbox *inbox) {
     bool shared = inbox->polling && !inbox->personal;
-    return (Intake){&inbox->app->store, inbox->polling, shared ? setup_own_name(inbox->app) : NULL};
+    return (Intake){&inbox->app->store, inbox->polling, shared ? setup_own_name(inbox->app) : NULL,
+                    &inbox->changed};
 }
 
 static bool note_taken(Inbox *inbox, const StoredMatch *match, const Intake *intake) {

@@ -12,6 +12,7 @@ typedef struct {
     App *app;
     bool polling;  /* nobody handed us the input, so what is not meant for us is passed over */
     bool personal; /* it comes from our own mailbox, so any invitation in it is meant for us */
+    Time arrived;  /* when the input reached its source, where that says so; or 0 */
 
     unsigned found;   /* turns, good or bad */
     unsigned refused; /* each has been reported */

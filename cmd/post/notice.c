@@ -19,19 +19,21 @@ static Id news_id(const StoredMatch *match, const Entry *entry) {
 void notice_of_news(Notice *notice, const StoredMatch *match, const Entry *entry) {
     *notice = (Notice){NOTICE_NEWS, match, entry, .time = time_of(match, entry),
                        .id = news_id(match, entry)};
-    match_replay(&match->copy.log, entry ? entry_counts(entry) : (EntryCounts){{0}}, &notice->game);
+    Standpoint view = stored_standpoint(match);
+    view.seat = match->game.has_guest ? view.seat : NOBODY; /* another store keeps its own time */
+    fair_replay(&view, entry ? entry_counts(entry) : (EntryCounts){{0}}, &notice->game);
 }
 
 void notice_of_answer(Notice *notice, const StoredMatch *match, const Answer *answer, Time now) {
-    *notice = (Notice){NOTICE_ANSWER, match, NULL, answer, match->copy.game, now, answer->id};
+    *notice = (Notice){NOTICE_ANSWER, match, NULL, answer, match->game, now, answer->id};
 }
 
 void notice_of_receipt(Notice *notice, const StoredMatch *match) {
-    *notice = (Notice){NOTICE_RECEIPT, match, .game = match->copy.game, .quiet = true};
+    *notice = (Notice){NOTICE_RECEIPT, match, .game = match->game, .quiet = true};
 }
 
 void notice_of_reminder(Notice *notice, const StoredMatch *match, Time now) {
-    *notice = (Notice){NOTICE_REMINDER, match, .game = match->copy.game, .time = now};
+    *notice = (Notice){NOTICE_REMINDER, match, .game = match->game, .time = now};
     notice->id = id_of(
         formatted("%s reminder %lld", match->copy.id.text, (long long)match->ledger.reminder).text);
 }

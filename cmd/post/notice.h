@@ -1,5 +1,6 @@
 /* One message about a match. It shows the match as its entry's author saw it, so a notice that is
- * sent late, or twice, says the same and has the same id. */
+ * sent late, or twice, says the same and has the same id. Only a guest's deadline follows the
+ * sending. */
 #ifndef CMD_POST_NOTICE_H
 #define CMD_POST_NOTICE_H
 

@@ -53,22 +53,21 @@ static bool is_message_id(const char *id) {
     return id && id[0] && strlen(id) < 40 && !id[strspn(id, ASCII_LETTERS ASCII_DIGITS)];
 }
 
-/* The cursor is the id of the last message that has been dealt with. */
-static bool take_line(const char *line, Fetch *fetch) {
+/* The cursor is the id of the last message up to which all have been dealt with. */
+static void take_line(const char *line, Fetch *fetch, bool *all_taken) {
     Error error = {0};
     cJSON *item = json_parse(line, &error);
     const char *event = json_string(item, "event"), *id = json_string(item, "id");
     const char *message = json_string(item, "message");
-    bool sound = error.code != ERR_NO_MEMORY;
+    *all_taken &= error.code != ERR_NO_MEMORY;
     if (event && strcmp(event, "message") == 0 && message && is_message_id(id)) {
-        sound = fetch->take(fetch->context, message, strlen(message));
-        if (sound) {
+        *all_taken &= fetch->take(fetch->context, message, strlen(message), 0);
+        if (*all_taken) {
             buffer_truncate(&fetch->cursor, 0);
             buffer_add(&fetch->cursor, id);
         }
     }
     cJSON_Delete(item);
-    return sound;
 }
 
 bool ntfy_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) {
@@ -79,8 +78,9 @@ bool ntfy_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) 
     buffer_add(&request.url, is_message_id(fetch->old_cursor) ? fetch->old_cursor : "all");
     bool ok = http_perform(post, &request, outcome);
     char *rest = request.reply.data.data;
-    for (const char *line; ok && (line = text_next_line(&rest)) && take_line(line, fetch);)
-        continue;
+    bool all_taken = true;
+    for (const char *line; ok && (line = text_next_line(&rest));)
+        take_line(line, fetch, &all_taken);
     request_release(&request);
     return ok;
 }

@@ -26,8 +26,9 @@ typedef struct {
 
 /* One reading of a source of turns. */
 typedef struct {
-    /* Is given each message. False means that it must be offered again another time. */
-    bool (*take)(void *context, const char *text, size_t length);
+    /* Is given each message, with the time at which it reached the source, or 0. False means that
+     * it must be offered again another time. */
+    bool (*take)(void *context, const char *text, size_t length, Time arrived);
     void *context;
     const char *old_cursor; /* how far the source has been read; see store/route/cursor.h */
     Buffer cursor;          /* how far it is read now; left empty to keep the old one */

@@ -5,6 +5,7 @@
 
 #include "core/text/text.h"
 #include "store/match/delivery.h"
+#include "store/match/observe.h"
 #include "store/match/reminder.h"
 #include "store/match/txn.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     NoticeKind kind;
     Id id;
     Entry entry;        /* its seat and number; 0 for the start */
+    EntryCounts shown;  /* how much of the match it told */
     unsigned receipted; /* how many of the opponent's entries it confirmed */
     Time reminder;
     Outcome outcome;
@@ -80,6 +82,7 @@ static void attempt_next(Sender *sender, const RouteState *state, Attempt *attem
         notice_of_receipt(&notice, match);
     attempt->kind = notice.kind;
     attempt->id = notice.id;
+    attempt->shown = notice.kind == NOTICE_RECEIPT ? (EntryCounts){{0}} : notice.game.taken;
     notice.quiet |= notice.kind == NOTICE_NEWS && attempt->entry.number < state->repeating;
     attempt->sent = send_notice(sender, &state->route, &notice, &attempt->outcome);
 }
@@ -121,6 +124,8 @@ static bool record(Sender *sender, const Route *route, const Attempt *attempt, E
     Txn txn;
     bool ok = txn_open(&txn, sender->post.store, match, error);
     RouteState *state = ledger_find(&match->ledger, route);
+    if (ok && state && attempt->sent)
+        observe_sending(match, state, attempt->shown, attempt->outcome.kept);
     if (ok && state)
         note(&match->ledger, state, attempt, txn.now);
     return txn_close(&txn, match, ok, error);
@@ -141,7 +146,7 @@ static bool serve_route(Sender *sender, const Route *route, Error *error) {
     if (!store_lock_job(store, job.text,
                         settings_number(sender->post.settings, SETTING_TIMEOUT) + 1, error))
         return !error_is_fault(error); /* whoever is at it will find what we came to send */
-    Txn txn; /* without it, the ledger could be newer than the match */
+    Txn txn;                           /* without it, the ledger could be newer than the match */
     bool ok = txn_open(&txn, store, &sender->match, error);
     txn_end(&txn);
     Attempt attempt = {.sent = true};

@@ -13,7 +13,7 @@
 enum { WORKERS_AT_ONCE = 32 };
 
 /* A worker reports through a pipe, in lines that begin with one of these. */
-enum { CHANGED = 'c', DOWN = 'd', UNFETCHED = 'u' };
+enum { CHANGED = 'c', DOWN = 'd', READ = 'r' };
 
 static bool add_source(App *app, SyncPass *pass, const Route *route) {
     const RouteType *type = route_type(route);
@@ -53,6 +53,36 @@ void sync_pass_release(SyncPass *pass) {
     names_release(&pass->sources);
     names_release(&pass->changed);
     names_release(&pass->down);
+    names_release(&pass->read);
+}
+
+static bool has_read(const SyncPass *pass, const Route *source) {
+    return names_contain(&pass->read, route_spec(source).text);
+}
+
+bool sync_pass_may_have_missed(const App *app, const SyncPass *pass, const StoredMatch *match) {
+    Routes mailboxes;
+    routes_of_mailboxes(&mailboxes, &app->settings);
+    for (size_t i = 0; match->copy.log.header.kind != MATCH_LOCAL && i < mailboxes.count; i++)
+        if (!has_read(pass, &mailboxes.items[i]))
+            return true;
+    for (size_t i = 0; stored_is_remote(match) && i < match->ledger.route_count; i++) {
+        const Route *route = &match->ledger.routes[i].route;
+        if (route_type(route)->two_way && !has_read(pass, route))
+            return true;
+    }
+    return false;
+}
+
+bool sync_pass_has_looked(const App *app, const SyncPass *pass, const StoredMatch *match) {
+    Routes mailboxes;
+    routes_of_mailboxes(&mailboxes, &app->settings);
+    for (size_t i = 0; i < match->ledger.route_count; i++) {
+        const RouteType *type = route_type(&match->ledger.routes[i].route);
+        if (type->two_way || (type->target == TARGET_ADDRESS && mailboxes.count > 0))
+            return !sync_pass_may_have_missed(app, pass, match);
+    }
+    return false;
 }
 
 /* One host's work */
@@ -63,13 +93,16 @@ typedef struct {
     Sender sender;
     Inbox inbox;
     Buffer *report;
+    bool left_some; /* of the source that is being read, for another time */
 } HostJob;
 
-static bool take(void *context, const char *text, size_t length) {
+static bool take(void *context, const char *text, size_t length, Time arrived) {
     HostJob *job = context;
+    job->inbox.arrived = arrived;
     bool sound =
         (job->inbox.personal ? inbox_take_mail : inbox_take_codes)(&job->inbox, text, length);
     app_flush(job->app);
+    job->left_some |= !sound;
     return sound;
 }
 
@@ -79,12 +112,16 @@ static bool fetch_from_cursor(HostJob *job, const Route *route, Outcome *outcome
     RouteText source = route_shared_spec(route);
     Buffer old = {0};
     Fetch fetch = {.take = take, .context = job};
-    if (!store_lock_job(&app->store, source.text, 0, &outcome->error))
+    int patience = job->pass->patient ? 0 : settings_number(&app->settings, SETTING_TIMEOUT);
+    if (!store_lock_job(&app->store, source.text, patience, &outcome->error))
         return !error_is_fault(&outcome->error); /* another sync is reading it */
     job->inbox.personal = route_type(route)->target == TARGET_MAILBOX;
+    job->left_some = false;
     bool ok = cursor_load(&app->store, source.text, &old, &outcome->error);
     fetch.old_cursor = buffer_text(&old);
     ok = ok && post_fetch(&job->sender.post, route, &fetch, outcome);
+    if (ok && !job->left_some)
+        buffer_printf(job->report, "%c%s\n", READ, route_spec(route).text);
     if (fetch.cursor.data && !fetch.cursor.failed &&
         strcmp(fetch.cursor.data, fetch.old_cursor) != 0 &&
         !cursor_save(&app->store, source.text, &fetch.cursor, &app->error))
@@ -109,7 +146,6 @@ static void fetch_sources(HostJob *job) {
             app_warn(job->app, "cannot fetch from %s: %s", route_label(&route).text,
                      outcome.error.message);
         app_raise(job->app, STATUS_UNDELIVERED);
-        buffer_printf(job->report, "%c\n", UNFETCHED);
         *failure = outcome;
     }
 }
@@ -178,9 +214,10 @@ static void finish_child(App *app, const Child *child, Buffer *report) {
 static bool read_report(App *app, SyncPass *pass, Buffer *report) {
     char *rest = report->data;
     for (const char *line; (line = text_next_line(&rest));) {
-        pass->unfetched |= line[0] == UNFETCHED;
-        if (line[0] != UNFETCHED &&
-            !names_include(line[0] == DOWN ? &pass->down : &pass->changed, line + 1, &app->error))
+        Names *names = line[0] == DOWN   ? &pass->down
+                       : line[0] == READ ? &pass->read
+                                         : &pass->changed;
+        if (!names_include(names, line + 1, &app->error))
             return false;
     }
     return buffer_check(report, &app->error);

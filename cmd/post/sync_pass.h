@@ -19,7 +19,7 @@ typedef struct {
     Names changed;  /* the matches that fetching has changed */
     Names down;     /* hosts that did not answer, and are left out of a further run */
     Time first_run; /* when it began; what failed since is left out too */
-    bool unfetched; /* some source could not be read */
+    Names read;     /* the sources that were read to their end */
 } SyncPass;
 
 /* Takes the match along, with its routes. `pass` is untyped so that this can be a Visit. */
@@ -30,6 +30,13 @@ bool sync_pass_add_sources(App *app, SyncPass *pass, const Routes *routes);
 
 /* How the deliveries went is then in the ledgers. */
 bool sync_pass_run(App *app, SyncPass *pass);
+
+/* Whether a turn of the match may be waiting where the pass could not fetch it. */
+bool sync_pass_may_have_missed(const App *app, const SyncPass *pass, const StoredMatch *match);
+
+/* Whether the match's turns come by sources that are read, and the pass has read them all. */
+bool sync_pass_has_looked(const App *app, const SyncPass *pass, const StoredMatch *match);
+
 void sync_pass_release(SyncPass *pass);
 
 #endif

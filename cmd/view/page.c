@@ -41,12 +41,12 @@ static cJSON *step_json(const Game *game, const Review *review, unsigned ply) {
 static cJSON *game_json(const StoredMatch *match, const Review *review) {
     const Header *header = &match->copy.log.header;
     cJSON *root = cJSON_CreateObject(), *steps = cJSON_CreateArray();
-    for (unsigned ply = 0; ply <= match->copy.game.ply; ply++)
-        json_append(steps, step_json(&match->copy.game, review, ply));
+    for (unsigned ply = 0; ply <= match->game.ply; ply++)
+        json_append(steps, step_json(&match->game, review, ply));
     json_set_text(root, "white", header->players[WHITE]);
     json_set_text(root, "black", header->players[BLACK]);
-    json_set_text(root, "standing", words_standing(header, &match->copy.game).text);
-    json_set_bool(root, "over", game_is_over(&match->copy.game));
+    json_set_text(root, "standing", words_standing(header, &match->game).text);
+    json_set_bool(root, "over", game_is_over(&match->game));
     json_set(root, "steps", steps);
     return root;
 }
@@ -56,7 +56,7 @@ static void add_remarks(Buffer *out, const StoredMatch *match) {
     size_t start = out->length;
     Game game;
     game_start(&game, &log->header);
-    for (const Entry *entry; (entry = match_next(log, game.taken, match_counts(log)));) {
+    for (const Entry *entry; (entry = match_next(log, game.taken, match->game.taken));) {
         unsigned before = game.ply;
         bool played = game_take(&game, entry) && entry->kind == ENTRY_MOVE;
         if (!entry->text)

@@ -38,7 +38,7 @@ static void add_last_move(Buffer *out, Style style, const Header *header, const 
 
 static void add_news(Buffer *out, Style style, const StoredMatch *match) {
     const Header *header = &match->copy.log.header;
-    const Game *game = &match->copy.game;
+    const Game *game = &match->game;
     const Entry *remarks[RECENT_REMARKS], *refusal = NULL;
     unsigned count = 0;
     EntryCounts done = {{0}};
@@ -65,22 +65,41 @@ static void add_offer(Buffer *out, Style style, const StoredMatch *match, OfferK
                       Side seat) {
     Side other = opponent(seat);
     screen_add_sentence(out, style,
-                        words_offer(&match->copy.log.header, &match->copy.game, offer, seat));
+                        words_offer(&match->copy.log.header, &match->game, offer, seat));
     if (role_plays(match->role, other))
         buffer_printf(out, "  grasshopper %s %s accept|decline%s%s\n", offer_name(offer),
                       match->name, role_plays(match->role, seat) ? " --as " : "",
                       role_plays(match->role, seat) ? side_name(other) : "");
 }
 
+static void add_dispute(Buffer *out, Style style, const StoredMatch *match) {
+    const Match *log = &match->copy.log;
+    Entry entry = {opponent(role_seat(match->role)), .kind = ENTRY_CLAIM};
+    if (match->dispute.entry <= log->chains[entry.seat].length)
+        entry = *match_entry(log, entry.seat, match->dispute.entry);
+    screen_add_sentence(
+        out, style,
+        formatted("Disputed: %s That is not applied here, since %s.%s",
+                  words_entry(&log->header, &match->game, &entry).text,
+                  words_dispute(match->dispute.kind),
+                  stored_is_deadlocked(match) ? "" : " Your clock still runs, so move in time."));
+    if (!game_is_over(&match->game) && !match->ledger.awaits_rematch)
+        buffer_printf(out, "To play on: grasshopper rematch %s --continue\n", match->name);
+    buffer_printf(out, "To accept their result: grasshopper resign %s\n", match->name);
+}
+
 static void add_open_questions(Buffer *out, Style style, const StoredMatch *match) {
     Time now = time_now();
-    for (OfferKind offer = 0; offer < OFFER_KIND_COUNT; offer++)
+    for (OfferKind offer = 0; offer < OFFER_KIND_COUNT && !stored_is_deadlocked(match); offer++)
         for (Side seat = WHITE; seat <= BLACK; seat++)
-            if (match->copy.game.open[offer][seat])
+            if (match->game.open[offer][seat])
                 add_offer(out, style, match, offer, seat);
-    if (stored_may_claim(match, now))
+    if (match->dispute.kind && !match->ledger.superseded)
+        add_dispute(out, style, match);
+    if (stored_may_claim(match))
         buffer_printf(out, "To win on time: grasshopper claim %s\n", match->name);
-    if (game_is_won_on_time(&match->copy.game) && !match->ledger.superseded)
+    if (game_is_won_on_time(&match->game) && !match->ledger.superseded &&
+        !match->ledger.awaits_rematch)
         buffer_printf(out, "To play on instead: grasshopper rematch %s --continue\n", match->name);
     if (stored_is_live(match) && match_last_change(&match->copy.log) > now + CLOCK_TOLERANCE)
         buffer_printf(out, "Warning: the last entry is dated %s, so a clock is wrong.\n",
@@ -88,7 +107,7 @@ static void add_open_questions(Buffer *out, Style style, const StoredMatch *matc
 }
 
 static void add_warnings(Buffer *out, Style style, const StoredMatch *match, const char *other) {
-    bool is_early = match->copy.game.ply <= FINGERPRINT_PLIES;
+    bool is_early = match->game.ply <= FINGERPRINT_PLIES;
     Formatted new_key = formatted("Warning: %s has a NEW KEY since your last match. That is a new "
                                   "machine, or someone else; ask, in some other way than this one.",
                                   other);
@@ -96,7 +115,7 @@ static void add_warnings(Buffer *out, Style style, const StoredMatch *match, con
         screen_add_sentence(out, style, formatted("Warning: %s", match->ledger.warning));
     if (is_early && match->ledger.new_key)
         screen_add_sentence(out, style, new_key);
-    if (is_early && match->copy.game.phase == PHASE_PLAYING)
+    if (is_early && match->game.phase == PHASE_PLAYING)
         screen_add_sentence(out, style,
                             formatted("Fingerprint %s: %s should see the same.",
                                       fingerprint_of(match->copy.signatures).text, other));
@@ -104,7 +123,7 @@ static void add_warnings(Buffer *out, Style style, const StoredMatch *match, con
 
 static void add_invitation(Buffer *out, const StoredMatch *match) {
     const char *offered = match->ledger.offered.text;
-    bool invited = match->copy.game.phase == PHASE_INVITED && stored_awaits_us(match);
+    bool invited = match->game.phase == PHASE_INVITED && stored_awaits_us(match);
     if (invited && offered[0])
         buffer_printf(out, "If you accept, your turns will be sent to\n  %s\n", offered);
     else if (offered[0] && stored_is_live(match))
@@ -122,6 +141,10 @@ void screen_add_advice(Buffer *out, Style style, const StoredMatch *match) {
     add_open_questions(out, style, match);
     if (match->ledger.superseded)
         buffer_add(out, "This match goes on in a rematch.\n");
+    else if (match->ledger.awaits_rematch)
+        buffer_add(
+            out,
+            "You have offered to go on in a rematch. Until it is accepted, this match stands.\n");
     if (stored_is_remote(match) && seat == NOBODY)
         buffer_add(out,
                    "Warning: neither seat belongs to this store's key; restore the key to play.\n");
@@ -132,7 +155,7 @@ void screen_add_advice(Buffer *out, Style style, const StoredMatch *match) {
 }
 
 void screen_add_match(Buffer *out, Style style, const StoredMatch *match) {
-    const Game *game = &match->copy.game;
+    const Game *game = &match->game;
     Buffer folded = {0};
     style_add(out, style, INK_BOLD, match->name);
     buffer_printf(out, ", ply %u\n\n", game->ply);
@@ -144,7 +167,7 @@ void screen_add_match(Buffer *out, Style style, const StoredMatch *match) {
     screen_add_sentence(&folded, style, words_standing(&match->copy.log.header, game));
     style_add(out, style, INK_BOLD, buffer_borrow(out, &folded));
     buffer_release(&folded);
-    screen_add_sentence(out, style, words_clock("", game, time_now()));
+    screen_add_sentence(out, style, words_clock("", game, match->now));
     if (stored_awaits_move(match))
         board_add_moves(out, style, game_position(game));
     screen_add_advice(&folded, style, match);
@@ -189,11 +212,15 @@ void screen_add_routes(Buffer *out, Style style, const StoredMatch *match, bool 
 
 void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match) {
     const char *delivery = screen_delivery(match);
+    Error why = {0};
     if (delivery)
         buffer_add_char(out, '\n');
     screen_add_routes(out, style, match, true);
     if (delivery_is_pending(match))
         buffer_printf(out, "Try again with: grasshopper send %s\n", match->name);
+    if (!stored_claimable_at(match, &why) && why.code == ERR_UNREACHED)
+        screen_add_sentence(out, style,
+                            formatted("No win on time can be claimed, since %s.", why.message));
     if (!delivery || !stored_is_remote(match))
         return;
     if (delivery_is_confirmed(match))

@@ -113,7 +113,7 @@ cJSON *state_plans(const StoredMatch *match) {
     for (size_t i = 0; i < match->ledger.plans.count; i++) {
         const Plan *plan = &match->ledger.plans.items[i];
         cJSON *line = cJSON_CreateArray();
-        for (unsigned at = match->copy.game.ply - plan->ply; at < plan->length; at++)
+        for (unsigned at = match->game.ply - plan->ply; at < plan->length; at++)
             json_append(line, json_text(plan_move_text(plan->moves[at]).text));
         json_append(array, line);
     }
@@ -139,15 +139,17 @@ static cJSON *routes_json(const StoredMatch *match) {
 }
 
 cJSON *state_full(const StoredMatch *match) {
-    cJSON *state = state_public(match, &match->copy.game, time_now());
+    cJSON *state = state_public(match, &match->game, match->now);
     json_set_bool(state, "waiting", stored_awaits_us(match));
     json_set_text(state, "updated", timestamp_text(match_last_change(&match->copy.log)).text);
+    set_time(state, "claimable_at", stored_claimable_at(match, IGNORED));
+    json_set_bool(state, "disputed", match->dispute.kind != DISPUTE_NONE);
     json_set_text(state, "delivery", screen_delivery(match));
     json_set(state, "routes", routes_json(match));
     if (!stored_is_remote(match))
         return state;
     const Ledger *ledger = &match->ledger;
-    bool bound = match->copy.log.chains[opponent(match->copy.game.host)].length > 0;
+    bool bound = match->copy.log.chains[opponent(match->game.host)].length > 0;
     json_set_text(state, "fingerprint", bound ? fingerprint_of(match->copy.signatures).text : NULL);
     json_set_bool(state, "new_key", ledger->new_key);
     json_set_text(state, "warning", ledger->warning[0] ? ledger->warning : NULL);

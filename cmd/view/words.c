@@ -66,9 +66,14 @@ Formatted words_start(const Header *header) {
                         header->players[BLACK])
             : formatted("%s invites %s to play Grasshopper as %s.", header->players[host],
                         header->players[opponent(host)], side_title(opponent(host)));
-    return formatted("%s%s%s%s", start.text, header->clock.time ? clock_terms(header).text : "",
-                     header->auto_pass ? " Forced passes are automatic." : "",
-                     header->engine_allowed ? " Help from the engine is allowed." : "");
+    return formatted(
+        "%s%s%s%s%s", start.text,
+        header->continues && host != NOBODY
+            ? " It goes on from an earlier match, and takes its place, result included."
+            : "",
+        header->clock.time ? clock_terms(header).text : "",
+        header->auto_pass ? " Forced passes are automatic." : "",
+        header->engine_allowed ? " Help from the engine is allowed." : "");
 }
 
 Formatted words_standing(const Header *header, const Game *game) {
@@ -90,6 +95,17 @@ Formatted words_standing(const Header *header, const Game *game) {
         return formatted("Drawn %s.", reasons[game->reason]);
     return formatted("%s (%s) wins %s.", header->players[winner], side_title(winner),
                      reasons[game->reason]);
+}
+
+const char *words_dispute(DisputeKind kind) {
+    static const char *const reasons[] = {
+        [DISPUTE_CONFIRMED] = "it undoes a move that had been confirmed",
+        [DISPUTE_IN_TIME] = "the move was made in time",
+        [DISPUTE_TOO_EARLY] =
+            "the time had not run out, counted from when the turn could be fetched",
+        [DISPUTE_AHEAD] = "it is dated ahead",
+    };
+    return reasons[kind];
 }
 
 Formatted words_offer(const Header *header, const Game *game, OfferKind offer, Side seat) {

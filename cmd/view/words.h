@@ -3,7 +3,7 @@
 #ifndef CMD_VIEW_WORDS_H
 #define CMD_VIEW_WORDS_H
 
-#include "core/match/match.h"
+#include "core/match/fair.h"
 
 /* "alice played 3/9, building a wall." `game` includes the entry. Its remark is left out. */
 Formatted words_entry(const Header *header, const Game *game, const Entry *entry);
@@ -16,6 +16,9 @@ Formatted words_start(const Header *header);
 
 /* "bob (Black) to move." or "alice (White) wins by resignation." */
 Formatted words_standing(const Header *header, const Game *game);
+
+/* Why a result is disputed, in words that suit both players. */
+const char *words_dispute(DisputeKind kind);
 
 /* The seat's open offer; for a takeback, with what it would undo. */
 Formatted words_offer(const Header *header, const Game *game, OfferKind offer, Side seat);

@@ -34,8 +34,7 @@ static bool fail_behind(const Merge *merge) {
     merge->result->lasting = true;
     error_set(merge->error, ERR_BEHIND,
               "your opponent has turns of yours that this copy lacks, as after restoring a backup");
-    return FAIL_HINT(merge->error,
-                     "before you play on, ask for the output of 'grasshopper code --all'");
+    return FAIL_HINT(merge->error, CATCH_UP_HINT);
 }
 
 /* Anyone who has the invitation can sign an acceptance, so a latecomer's word does not last. */
@@ -208,6 +207,7 @@ static bool rebuild(const Merge *merge, const Turn *turn, SignedMatch *theirs) {
     gather_signatures(merge->copy, turn, theirs);
     if (!check_sender(merge, turn, theirs))
         return false;
+    merge->result->has = turn->has;
     if (role_plays(merge->role, receiver) && turn->tails[receiver].count == 0 &&
         turn->has.of[receiver] > merge->result->before.of[receiver])
         return fail_behind(merge);

@@ -8,12 +8,15 @@
 
 #include "core/protocol/turn.h"
 
+#define CATCH_UP_HINT                                                                              \
+    "to catch up, ask them for the output of 'grasshopper code --all', and receive it"
 #define SEAT_TAKEN_MESSAGE "the seat is taken: another key accepted this match first"
 
 typedef struct {
     EntryCounts before; /* our copy has grown where it now has more */
     unsigned confirmed; /* how many of our entries the opponent is now known to have, at least */
     const char *reply;  /* the reply route that the opponent's first turn asks for, or NULL */
+    EntryCounts has;    /* the sender's copy; also after a failure, if the turn is truly theirs */
 
     /* After a failure */
     bool lasting;       /* it is the copies that are at odds, and the player must act on it */

@@ -55,6 +55,15 @@ bool signed_add(SignedMatch *copy, Entry entry, Error *error) {
     return match_act(&copy->log, &copy->game, entry, error);
 }
 
+bool signed_add_crossing(SignedMatch *copy, Entry entry, unsigned seen, Error *error) {
+    EntryCounts counts = match_counts(&copy->log);
+    counts.of[opponent(entry.seat)] = seen;
+    match_replay(&copy->log, counts, &copy->game);
+    bool added = signed_add(copy, entry, error);
+    match_replay(&copy->log, match_counts(&copy->log), &copy->game);
+    return added;
+}
+
 bool signed_sign(SignedMatch *copy, Side seat, const Key *key, Error *error) {
     copy->signatures[seat].key = key->public;
     return chain_sign(&copy->log, copy->signatures, seat, match_counts(&copy->log), key,

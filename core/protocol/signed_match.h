@@ -39,6 +39,9 @@ Role signed_role(const SignedMatch *copy, const KeyText *ours);
 bool signed_add(SignedMatch *copy, Entry entry, Error *error);
 bool signed_sign(SignedMatch *copy, Side seat, const Key *key, Error *error);
 
+/* As signed_add, for an entry that takes account of only the opponent's first `seen`. */
+bool signed_add_crossing(SignedMatch *copy, Entry entry, unsigned seen, Error *error);
+
 /* A match file's JSON, in match_json.c. grasshopper(5) describes it. */
 enum { MAX_MATCH_BYTES = 8 * MEGABYTE };
 

@@ -116,19 +116,6 @@ void delivery_note_repeat(Ledger *ledger) {
             ledger->routes[i].receipted = 0;
 }
 
-bool delivery_leaves_opponent_untold(const StoredMatch *match) {
-    const Ledger *ledger = &match->ledger;
-    if (match->copy.log.header.kind == MATCH_LOCAL || delivery_is_confirmed(match))
-        return false;
-    for (size_t i = 0; i < ledger->route_count; i++) {
-        const RouteState *state = &ledger->routes[i];
-        if (delivery_is_unwanted(match, state) ||
-            (!delivery_news_owed(match, state) && !state->bounced))
-            return false;
-    }
-    return ledger->route_count > 0;
-}
-
 /* Serves the route up to what the opponent has confirmed; in a local match, up to date. */
 static void start_route(const StoredMatch *match, RouteState *state) {
     Side seat = role_seat(match->role);
@@ -213,7 +200,8 @@ bool delivery_owes_receipt(const StoredMatch *match, const RouteState *state) {
 bool delivery_renew(StoredMatch *match, Time now) {
     bool renewed = false;
     if (!stored_is_remote(match) || delivery_is_confirmed(match) || match->ledger.superseded ||
-        now > match_last_change(&match->copy.log) + RELAY_PATIENCE)
+        now > time_max(match_last_change(&match->copy.log), game_deadline(&match->game)) +
+                  RELAY_PATIENCE)
         return false;
     for (size_t i = 0; i < match->ledger.route_count; i++) {
         RouteState *state = &match->ledger.routes[i];

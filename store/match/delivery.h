@@ -60,9 +60,6 @@ bool delivery_renew(StoredMatch *match, Time now);
 /* Whether the opponent's store is known to have all that we have written. */
 bool delivery_is_confirmed(const StoredMatch *match);
 
-/* Whether the match has routes, and none has carried all that the opponent lacks. */
-bool delivery_leaves_opponent_untold(const StoredMatch *match);
-
 /* Over, with nothing left to send or wait for: daily commands need not read it any more. */
 bool delivery_is_settled(const StoredMatch *match, Time now);
 

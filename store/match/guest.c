@@ -4,6 +4,7 @@
 
 #include "core/base/scan.h"
 #include "core/text/text.h"
+#include "store/match/observe.h"
 
 /* Every answer begins with one of these, so that a quote of it can be found. Released programs have
  * sent the first three, which therefore stay. */
@@ -72,11 +73,12 @@ void guest_greet_anew(Ledger *ledger) {
  * loop. NULL where there is none. */
 static Answer *owe_answer(Exchange *exchange, const char *text) {
     Guest *guest = exchange->guest;
-    catch_up(guest, &exchange->match->copy.game);
+    catch_up(guest, &exchange->match->game);
     if (guest->stopped || guest->answered >= MAX_ANSWERS || guest->answer_count == MAX_ANSWERS) {
         exchange->outcome->unanswered = true;
         return NULL;
     }
+    observe_waiting_guest(exchange->match, exchange->mail->sent);
     const char *warning =
         ++guest->answered == MAX_ANSWERS ? " This is the last answer until a move is played." : "";
     return add_answer(guest, formatted("%s%s", text, warning).text, exchange->mail->message_id);
@@ -84,7 +86,7 @@ static Answer *owe_answer(Exchange *exchange, const char *text) {
 
 bool guest_answer_is_outdated(const StoredMatch *match, const Answer *answer) {
     const Guest *guest = &match->ledger.guest;
-    return answer->asks && !(is_current(guest, &match->copy.game) &&
+    return answer->asks && !(is_current(guest, &match->game) &&
                              strcmp(answer->id.text, guest->question.id.text) == 0);
 }
 
@@ -98,7 +100,7 @@ static bool has_just_said(const Exchange *exchange, const char *text) {
 }
 
 static bool add_remark(Exchange *exchange, const Buffer *text) {
-    Entry entry = {opponent(exchange->match->copy.game.host), .time = exchange->mail->sent,
+    Entry entry = {opponent(exchange->match->game.host), .time = exchange->mail->sent,
                    .kind = ENTRY_REMARK, .text = text->data};
     if (text->length == 0 || has_just_said(exchange, text->data) ||
         txn_add(exchange->txn, exchange->match, entry, exchange->error))
@@ -129,7 +131,7 @@ static bool refuse(Exchange *exchange, const char *opening, const Error *refusal
 
 /* `fault` is that of a move which the words may hold, or NULL. */
 static bool pass_on(Exchange *exchange, const Error *fault) {
-    const Game *game = &exchange->match->copy.game;
+    const Game *game = &exchange->match->game;
     bool to_move = game_turn(game) == opponent(game->host);
     if (exchange->reply.text.length == 0) {
         Error refusal;
@@ -183,7 +185,7 @@ static void stop_mail(Exchange *exchange) {
     guest->question = (Question){0};
     guest->answer_count = 0;
     add_answer(guest,
-               game_is_over(&exchange->match->copy.game)
+               game_is_over(&exchange->match->game)
                    ? FAREWELL " To come back, reply 'board', and ask for a new game."
                    : FAREWELL " To come back, reply 'board' to any of these mails.",
                exchange->mail->message_id);
@@ -239,7 +241,7 @@ static bool carry_out(Exchange *exchange, const GuestRequest *request, const Ste
 }
 
 static void find_steps(const Exchange *exchange, const GuestRequest *request, Steps *steps) {
-    Occasion occasion = {&exchange->match->copy.game, exchange->mail->shown, exchange->mail->sent};
+    Occasion occasion = {&exchange->match->game, exchange->mail->shown, exchange->mail->sent};
     if (request->date[0] && !time_parse_local(request->date, &occasion.date))
         occasion.date = 0;
     request_steps(request, &occasion, steps);
@@ -261,7 +263,7 @@ static bool replies_to_a_question(const Exchange *exchange) {
 
 static bool confirm(Exchange *exchange) {
     Question question = exchange->guest->question;
-    ReplyContext context = {&exchange->match->copy.game, {"", ""}, ""};
+    ReplyContext context = {&exchange->match->game, {"", ""}, ""};
     GuestReply asked = {0};
     Steps steps;
     bool ok = guest_reply_read(&asked, question.words, &context, exchange->error);
@@ -374,7 +376,7 @@ bool guest_take(Txn *txn, StoredMatch *match, GuestMail *mail, GuestOutcome *out
     Exchange exchange = {txn,           match, &match->ledger.guest, mail, .outcome = outcome,
                          .error = error};
     exchange.news = match_last_entry(&match->copy.log, mail->shown->taken);
-    catch_up(exchange.guest, &match->copy.game);
+    catch_up(exchange.guest, &match->game);
     bool ok = read_reply(&exchange, mail);
     if (ok)
         ok = is_for_question(&exchange) ? take_yes_or_no(&exchange) : take_request(&exchange);

@@ -18,7 +18,7 @@ typedef struct {
     const char *thread; /* its subject and reply headers */
     const char *message_id;
     const char *sender_name;
-    Time sent;         /* which dates its entries */
+    Time sent;         /* when it reached the mailbox, which dates its entries */
     const Game *shown; /* by the mail that it answers */
     Original original; /* add the openings that only the writer of that mail knows */
 } GuestMail;

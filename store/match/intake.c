@@ -5,7 +5,9 @@
 #include "core/protocol/code.h"
 #include "core/text/text.h"
 #include "store/match/delivery.h"
+#include "store/match/observe.h"
 #include "store/match/txn.h"
+#include "store/match/witness_file.h"
 #include "store/route/contact.h"
 
 /* A turn or a match file: exactly one of the last two is set. */
@@ -67,7 +69,7 @@ static void hint_at_remedy(const StoredMatch *match, Error *error) {
             error,
             "go on from the last position that both share: grasshopper rematch %s --continue",
             match->name);
-    else if (error->code == ERR_SEAT_TAKEN && role_plays(match->role, match->copy.game.host))
+    else if (error->code == ERR_SEAT_TAKEN && role_plays(match->role, match->copy.log.header.host))
         error_hint(error, "the output of 'grasshopper code %s' tells the latecomer so",
                    match->name);
     else if (error->code == ERR_SEAT_TAKEN)
@@ -85,26 +87,43 @@ static bool save_evidence(const Store *store, const Arrival *arrival, Error *err
     return saved;
 }
 
-/* Keeps `error` for `status` to show and, of a fork, the other side's signed word. Should that
- * fail, the fault takes the error's place. */
-static void keep_warning(Txn *txn, const Arrival *arrival, StoredMatch *match, EntryCounts common,
-                         Error *error) {
+/* Keeps what a refused turn has shown: that this copy lacks entries; for `status`, any lasting
+ * error; and of a fork, the other side's signed word. Should that fail, the fault takes the error's
+ * place. */
+static void note_refusal(Txn *txn, const Arrival *arrival, StoredMatch *match,
+                         const MergeResult *result, Error *error) {
     Ledger *ledger = &match->ledger;
-    text_copy_cut(ledger->warning, sizeof ledger->warning,
-                  formatted("%s; %s", error->message, error->hint).text);
-    ledger->forked = error->code == ERR_FORKED;
-    ledger->common = common;
+    if (ledger->forked)
+        return;
+    if (error->code == ERR_BEHIND || error->code == ERR_MISSING_TURN)
+        observe_known(match, result);
+    if (result->lasting) {
+        text_copy_cut(ledger->warning, sizeof ledger->warning,
+                      formatted("%s; %s", error->message, error->hint).text);
+        ledger->forked = error->code == ERR_FORKED;
+        ledger->common = result->common;
+    }
     if (!ledger->forked || save_evidence(txn->store, arrival, error))
         (void)txn_save_ledger(txn, match, error);
 }
 
-/* A claim is final, so it cannot rest on a time that has not come. Other entries may be dated
- * ahead, which costs only their author time. */
-static bool check_claim(const Game *game, Time now, Error *error) {
-    if (!game_is_won_on_time(game) || game->ended <= now + CLOCK_TOLERANCE)
-        return true;
+/* A claim that is dated ahead is refused where that loses nothing: it brings no other news, and
+ * whoever handed it over has it still. */
+static bool is_bare_early_claim(const Intake *intake, const StoredMatch *match) {
+    Side other = opponent(role_seat(match->role));
+    return match->dispute.kind == DISPUTE_AHEAD && !intake->polled && !intake->created &&
+           match->dispute.entry == intake->before.of[other] + 1 &&
+           match->dispute.entry == match->copy.log.chains[other].length &&
+           game_entries(&match->game) == intake->before.of[WHITE] + intake->before.of[BLACK];
+}
+
+static bool refuse_early_claim(Txn *txn, const Arrival *arrival, StoredMatch *match, Error *error) {
+    match->witness.early_claim = match->dispute.entry;
+    match->witness.changed = true;
+    if (!save_evidence(txn->store, arrival, error) || !txn_save_ledger(txn, match, error))
+        return false;
     error_set(error, ERR_WRONG_TIME, "a win on time is claimed for %s, which is in the future",
-              timestamp_text(game->ended).text);
+              timestamp_text(match->copy.game.ended).text);
     return FAIL_HINT(error, "if it is your opponent's clock that is wrong, they can go on with "
                             "'grasshopper rematch --continue'");
 }
@@ -140,27 +159,48 @@ static bool recover_ledger(Store *store, StoredMatch *match, Error *error) {
     return delivery_add_routes(match, &routes, error);
 }
 
+/* What was seen of it then is still true. */
+static bool recover_witness(const Store *store, StoredMatch *match, Error *error) {
+    if (!witness_load(store, &match->copy.id, &match->witness, error) && error->code != ERR_DAMAGED)
+        return false;
+    witness_trim(&match->witness, match_counts(&match->copy.log));
+    return true;
+}
+
+/* Notes all that the merge has shown, but for who the opponent is. */
+static void note_merge(Intake *intake, const Turn *turn, StoredMatch *match,
+                       const MergeResult *result) {
+    bool grown = !counts_equal(result->before, match_counts(&match->copy.log));
+    Handover handover = {intake->polled,
+                         intake->earlier && names_contain(intake->earlier, match->name)};
+    intake->before = result->before;
+    observe_known(match, result);
+    observe_arrival(match, result, handover);
+    delivery_note_merge(match, result);
+    if (turn && !grown && !turn->has_header && turn->tails[turn->sender].count > 0 &&
+        !role_plays(match->role, turn->sender))
+        delivery_note_repeat(&match->ledger);
+    stored_update(match, match->now);
+}
+
 static bool take(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *match,
                  Error *error) {
-    const Turn *turn = arrival->turn;
     MergeResult result;
     bool found = txn_load(txn, arrival->id, match, error);
     if (!found && (error->code != ERR_NO_MATCH || !start_match(intake, arrival, match, error)))
         return false;
     if (!merge(arrival, &intake->store->key.public, match, &result, error)) {
         hint_at_remedy(match, error);
-        if (found && result.lasting && !match->ledger.forked)
-            keep_warning(txn, arrival, match, result.common, error);
+        if (found && !error_is_fault(error))
+            note_refusal(txn, arrival, match, &result, error);
         return false;
     }
-    intake->before = result.before;
-    bool grown = !counts_equal(result.before, match_counts(&match->copy.log));
-    if (grown && !check_claim(&match->copy.game, txn->now, error))
+    if (!found && !recover_witness(txn->store, match, error))
         return false;
-    delivery_note_merge(match, &result);
-    if (turn && !grown && !turn->has_header && turn->tails[turn->sender].count > 0 &&
-        !role_plays(match->role, turn->sender))
-        delivery_note_repeat(&match->ledger);
+    match->now = txn->now;
+    note_merge(intake, arrival->turn, match, &result);
+    if (is_bare_early_claim(intake, match))
+        return refuse_early_claim(txn, arrival, match, error);
     if (!meet_opponent(intake, txn, match, error))
         return false;
     if (found)

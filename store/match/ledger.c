@@ -43,9 +43,11 @@ static const JsonField ledger_fields[] = {
     JSON_FIELD(Ledger, "common_white", FIELD_UNSIGNED, common.of[WHITE]),
     JSON_FIELD(Ledger, "common_black", FIELD_UNSIGNED, common.of[BLACK]),
     JSON_FIELD(Ledger, "superseded", FIELD_BOOL, superseded),
+    JSON_FIELD(Ledger, "awaits_rematch", FIELD_BOOL, awaits_rematch),
     JSON_FIELD(Ledger, "new_key", FIELD_BOOL, new_key),
     JSON_FIELD(Ledger, "reminder", FIELD_TIME, reminder),
     JSON_FIELD(Ledger, "reminder_entries", FIELD_UNSIGNED, reminder_entries),
+    JSON_FIELD(Ledger, "reminder_deadline", FIELD_TIME, reminder_deadline),
     JSON_FIELD(Ledger, "guest", FIELD_TEXT, guest.address.text),
     JSON_FIELD(Ledger, "guest_secret", FIELD_TEXT, guest.secret.text),
     JSON_FIELD(Ledger, "guest_stopped", FIELD_BOOL, guest.stopped),
@@ -174,4 +176,27 @@ RouteState *ledger_find(Ledger *ledger, const Route *route) {
 bool ledger_is_guest(const Ledger *ledger, const Route *route) {
     return route_type(route)->target == TARGET_ADDRESS &&
            address_equal(route->target, ledger->guest.address.text);
+}
+
+static bool is_direct(const Route *route) {
+    return route_type(route)->target != TARGET_URL;
+}
+
+bool ledger_leads_to_opponent(const Ledger *ledger, const Route *route) {
+    if (ledger->guest.address.text[0])
+        return ledger_is_guest(ledger, route);
+    for (size_t i = 0; i < ledger->route_count; i++)
+        if (is_direct(&ledger->routes[i].route))
+            return is_direct(route);
+    return true;
+}
+
+unsigned ledger_count_told(const Ledger *ledger, Side seat) {
+    unsigned told = ledger->acknowledged;
+    for (const RouteState *state = ledger->routes; state < ledger->routes + ledger->route_count;
+         state++)
+        if (!state->bounced && state->served.of[seat] > told &&
+            ledger_leads_to_opponent(ledger, &state->route))
+            told = state->served.of[seat];
+    return told;
 }

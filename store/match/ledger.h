@@ -66,12 +66,14 @@ typedef struct {
 
     char warning[PROBLEM_SIZE]; /* a lasting warning about the opponent's copy, or empty */
     bool forked;
-    EntryCounts common; /* once forked: the history that both copies share */
-    bool superseded;    /* a rematch continues it */
-    bool new_key;       /* the opponent's name was known here with another key */
+    EntryCounts common;  /* once forked: the history that both copies share */
+    bool superseded;     /* a rematch continues it */
+    bool awaits_rematch; /* we have offered one that would, and have no answer yet */
+    bool new_key;        /* the opponent's name was known here with another key */
 
     Time reminder;             /* when the last reminder fell due; see reminder.h */
     unsigned reminder_entries; /* how many entries the match had then */
+    Time reminder_deadline;    /* and its deadline, which moves on while a turn cannot be fetched */
 
     Plans plans;
     Guest guest;
@@ -95,5 +97,12 @@ void ledger_start_routes(Ledger *ledger, const Routes *routes);
 
 /* Whether the route leads to the match's guest, and so may carry tokens. */
 bool ledger_is_guest(const Ledger *ledger, const Route *route);
+
+/* Whether what the route carries counts as told to the opponent. A guest has one such route. For
+ * others any will do, unless the match has some that a store or a mailbox is known to be behind. */
+bool ledger_leads_to_opponent(const Ledger *ledger, const Route *route);
+
+/* How many of the seat's entries the opponent has confirmed, or such a route has carried. */
+unsigned ledger_count_told(const Ledger *ledger, Side seat);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "core/base/scan.h"
 #include "core/text/text.h"
+#include "store/match/witness_file.h"
 
 static Path folder_path(const Store *store, bool archived) {
     return path_of("%s/%s", store->data.text, archived ? "archive" : "matches");
@@ -69,11 +70,25 @@ static bool blame_file(const Store *store, const StoredMatch *match, Error *erro
                      match->name);
 }
 
-static bool load_own_part(Store *store, StoredMatch *match, Error *error) {
-    if (!stored_find_role(match, store, error) ||
-        !ledger_load(store, &match->copy.id, &match->ledger, error))
+static bool load_witness(const Store *store, StoredMatch *match, Error *error) {
+    Witness *witness = &match->witness;
+    Side seat = stored_standpoint(match).seat;
+    if (seat != NOBODY && !witness_load(store, &match->copy.id, witness, error))
         return false;
-    plans_prune(&match->ledger.plans, &match->copy.game);
+    witness_trim(witness, match_counts(&match->copy.log));
+    /* Where only the match's own file has been put back, the ledger knows better. */
+    if (seat != NOBODY && match->ledger.acknowledged > match->copy.log.chains[seat].length &&
+        match->ledger.acknowledged > witness->known.of[seat])
+        witness->known.of[seat] = match->ledger.acknowledged;
+    stored_update(match, time_now());
+    return true;
+}
+
+static bool load_own_part(Store *store, StoredMatch *match, Error *error) {
+    if (!ledger_load(store, &match->copy.id, &match->ledger, error) ||
+        !stored_find_role(match, store, error) || !load_witness(store, match, error))
+        return false;
+    plans_prune(&match->ledger.plans, &match->game);
     return true;
 }
 

@@ -17,22 +17,32 @@ static Time last_step(const Game *game, const char *steps, Time now) {
 static Time last_due(const StoredMatch *match, const Settings *settings, Time now) {
     const char *text = settings_text(settings, SETTING_REMIND_SILENCE);
     Time silence, since = match_last_change(&match->copy.log);
-    if (game_deadline(&match->copy.game))
-        return last_step(&match->copy.game, settings_text(settings, SETTING_REMIND_BEFORE), now);
+    if (game_deadline(&match->game))
+        return last_step(&match->game, settings_text(settings, SETTING_REMIND_BEFORE), now);
     return scan_span(&text, &silence) && now >= since + silence ? since + silence : 0;
+}
+
+/* A step that has been given moves with its deadline, and so is not given twice. */
+static Time last_given(const StoredMatch *match) {
+    const Ledger *ledger = &match->ledger;
+    bool is_same_turn =
+        ledger->reminder_deadline && ledger->reminder_entries == game_entries(&match->game);
+    return ledger->reminder +
+           (is_same_turn ? game_deadline(&match->game) - ledger->reminder_deadline : 0);
 }
 
 bool reminder_raise(StoredMatch *match, const Settings *settings, Time now) {
     Ledger *ledger = &match->ledger;
-    if (!stored_is_in_play(match) || game_paused_until(&match->copy.game, now) ||
-        header_has_computer(&match->copy.log.header))
+    if (!stored_is_in_play(match) || stored_is_deadlocked(match) ||
+        game_paused_until(&match->game, now) || header_has_computer(&match->copy.log.header))
         return false;
     /* One from the future was noted under a wrong clock, and must not silence all before it. */
     Time due = last_due(match, settings, now);
-    if (due == 0 || (due <= ledger->reminder && ledger->reminder <= now))
+    if (due == 0 || (due <= last_given(match) && last_given(match) <= now))
         return false;
     ledger->reminder = due;
-    ledger->reminder_entries = game_entries(&match->copy.game);
+    ledger->reminder_deadline = game_deadline(&match->game);
+    ledger->reminder_entries = game_entries(&match->game);
     return true;
 }
 
@@ -40,7 +50,6 @@ bool reminder_is_owed(const StoredMatch *match, const RouteState *state) {
     const Ledger *ledger = &match->ledger;
     /* Routes lead to the opponent, so they do not remind us; and nobody reads a folder. */
     return ledger->reminder && state->reminded != ledger->reminder &&
-           ledger->reminder_entries == game_entries(&match->copy.game) && stored_is_live(match) &&
-           game_turn(&match->copy.game) != role_seat(match->role) &&
-           route_type(&state->route)->reminds;
+           ledger->reminder_entries == game_entries(&match->game) && stored_is_live(match) &&
+           game_turn(&match->game) != role_seat(match->role) && route_type(&state->route)->reminds;
 }

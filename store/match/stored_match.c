@@ -1,7 +1,12 @@
 #include "store/match/stored_match.h"
 
+#include <string.h>
+
+#include "core/protocol/merge.h"
+
 void stored_release(StoredMatch *match) {
     signed_release(&match->copy);
+    witness_release(&match->witness);
     buffer_release(&match->saved_text);
     cJSON_Delete(match->saved_ledger);
     *match = (StoredMatch){0};
@@ -14,10 +19,93 @@ bool stored_find_role(StoredMatch *match, Store *store, Error *error) {
     return true;
 }
 
-bool stored_add(StoredMatch *match, Entry entry, Error *error) {
-    if (match->ledger.superseded && entry.kind == ENTRY_MOVE)
+static bool has_route_to_opponent(const Ledger *ledger) {
+    for (size_t i = 0; i < ledger->route_count && !ledger->guest.stopped; i++)
+        if (ledger_leads_to_opponent(ledger, &ledger->routes[i].route))
+            return true;
+    return false;
+}
+
+Standpoint stored_standpoint(const StoredMatch *match) {
+    Side seat = match->copy.log.header.kind == MATCH_LOCAL ? NOBODY : role_seat(match->role);
+    return (Standpoint){
+        .log = &match->copy.log,
+        .witness = &match->witness,
+        .seat = seat,
+        .has_route = has_route_to_opponent(&match->ledger),
+        .served = seat == NOBODY ? 0 : ledger_count_told(&match->ledger, seat),
+        .now = match->now,
+    };
+}
+
+void stored_update(StoredMatch *match, Time now) {
+    match->now = now;
+    Standpoint view = stored_standpoint(match);
+    EntryCounts applied = match_counts(view.log);
+    match->dispute = fair_dispute(&view);
+    if (match->dispute.kind && match->dispute.entry <= applied.of[opponent(view.seat)])
+        applied.of[opponent(view.seat)] = match->dispute.entry - 1;
+    fair_replay(&view, applied, &match->game);
+    if (stored_is_deadlocked(match))
+        match->game.clock.control.time = 0;
+}
+
+bool stored_is_deadlocked(const StoredMatch *match) {
+    return match->dispute.kind && match->dispute.kind != DISPUTE_AHEAD;
+}
+
+bool stored_is_behind(const StoredMatch *match) {
+    Standpoint view = stored_standpoint(match);
+    return fair_is_behind(&view) && !match->ledger.forked;
+}
+
+/* Adding an entry */
+
+static bool fail_disputed(const StoredMatch *match, Error *error) {
+    error_set(error, ERR_DISPUTED, "%s is disputed: it is over in your opponent's copy",
+              match->name);
+    return FAIL_HINT(error, "'grasshopper status %s' says what can be done", match->name);
+}
+
+static bool check_own_claim(const StoredMatch *match, Error *error) {
+    Time at = stored_claimable_at(match, error);
+    return at && (at <= match->now || FAIL(error, ERR_TOO_EARLY,
+                                           "your opponent has not had all their time, and a day "
+                                           "more, since the turn reached them"));
+}
+
+static bool check_notes(const StoredMatch *match, const Entry *entry, Error *error) {
+    if (match->ledger.superseded && entry->kind == ENTRY_MOVE)
         return FAIL(error, ERR_MATCH_OVER, "%s goes on in a rematch", match->name);
+    if (stored_is_behind(match)) {
+        error_set(error, ERR_BEHIND,
+                  "your opponent has turns of yours that this copy lacks, and signing another "
+                  "would fork the match");
+        return FAIL_HINT(error, CATCH_UP_HINT);
+    }
+    if (stored_is_deadlocked(match) && entry->kind != ENTRY_REMARK && entry->kind != ENTRY_RESIGN)
+        return fail_disputed(match, error);
+    return entry->kind != ENTRY_CLAIM || !role_plays(match->role, entry->seat) ||
+           !entry_check(&match->copy.game, entry, IGNORED) || check_own_claim(match, error);
+}
+
+/* While a result is disputed, our entries cross it. One that has seen it accepts it. */
+static bool add_to_log(StoredMatch *match, Entry entry, Error *error) {
+    unsigned applied = match->game.taken.of[opponent(entry.seat)];
+    if (applied == match->copy.log.chains[opponent(entry.seat)].length)
+        return signed_add(&match->copy, entry, error);
+    if (entry.kind != ENTRY_RESIGN)
+        return signed_add_crossing(&match->copy, entry, applied, error);
+    entry.kind = ENTRY_REMARK;
+    entry.text = entry.text ? entry.text : "I accept this result.";
     return signed_add(&match->copy, entry, error);
+}
+
+bool stored_add(StoredMatch *match, Entry entry, Error *error) {
+    stored_update(match, time_max(match->now, entry.time));
+    bool added = check_notes(match, &entry, error) && add_to_log(match, entry, error);
+    stored_update(match, match->now);
+    return added;
 }
 
 bool stored_write_turn(const StoredMatch *match, const Store *store, TurnScope scope, Buffer *code,
@@ -37,34 +125,57 @@ bool stored_is_remote(const StoredMatch *match) {
     return signed_is_remote(&match->copy);
 }
 
+bool stored_is_against(const StoredMatch *match, const char *key) {
+    Side seat = role_seat(match->role);
+    return seat != NOBODY && strcmp(match->copy.signatures[opponent(seat)].key.text, key) == 0;
+}
+
 bool stored_is_live(const StoredMatch *match) {
-    return !game_is_over(&match->copy.game) && !match->ledger.superseded;
+    return !game_is_over(&match->game) && !match->ledger.superseded;
 }
 
 bool stored_is_in_play(const StoredMatch *match) {
-    return match->copy.game.phase == PHASE_PLAYING && !match->ledger.superseded;
+    return match->game.phase == PHASE_PLAYING && !match->ledger.superseded;
 }
 
 bool stored_awaits_us(const StoredMatch *match) {
     for (Side seat = WHITE; stored_is_live(match) && seat <= BLACK; seat++)
-        if (role_plays(match->role, seat) && game_awaits(&match->copy.game, seat))
+        if (role_plays(match->role, seat) &&
+            (game_awaits(&match->game, seat) || stored_is_deadlocked(match)))
             return true;
     return false;
 }
 
 bool stored_awaits_move(const StoredMatch *match) {
-    Side turn = game_turn(&match->copy.game);
-    return role_plays(match->role, turn) && game_may_move(&match->copy.game, turn);
+    Side turn = game_turn(&match->game);
+    return role_plays(match->role, turn) && game_may_move(&match->game, turn) &&
+           !stored_is_deadlocked(match);
 }
 
 bool stored_has_offer(const StoredMatch *match, OfferKind offer) {
-    const unsigned *open = match->copy.game.open[offer];
+    const unsigned *open = match->game.open[offer];
     return (role_plays(match->role, WHITE) && open[BLACK]) ||
            (role_plays(match->role, BLACK) && open[WHITE]);
 }
 
-bool stored_may_claim(const StoredMatch *match, Time now) {
-    Time deadline = game_deadline(&match->copy.game);
-    return deadline && now >= deadline + CLAIM_GRACE && !match->ledger.superseded &&
-           role_plays(match->role, opponent(game_turn(&match->copy.game)));
+Time stored_claimable_at(const StoredMatch *match, Error *why) {
+    Standpoint view = stored_standpoint(match);
+    if (match->dispute.kind)
+        return fail_disputed(match, why);
+    if (match->ledger.superseded)
+        return FAIL(why, ERR_MATCH_OVER, "%s goes on in a rematch", match->name);
+    Time at = fair_claimable_at(&view, &match->game, why);
+    if (at && !role_plays(match->role, opponent(game_turn(&match->game))))
+        return FAIL(why, ERR_NOT_YOUR_SEAT, "the seat that waits is not played from this store");
+    return at;
+}
+
+bool stored_may_claim(const StoredMatch *match) {
+    Time at = stored_claimable_at(match, IGNORED);
+    return at && at <= match->now;
+}
+
+bool stored_can_vouch(const StoredMatch *match) {
+    Standpoint view = stored_standpoint(match);
+    return view.seat == NOBODY || (view.has_route && !match->ledger.warning[0]);
 }

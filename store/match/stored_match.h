@@ -2,6 +2,7 @@
 #ifndef STORE_MATCH_STORED_MATCH_H
 #define STORE_MATCH_STORED_MATCH_H
 
+#include "core/match/fair.h"
 #include "core/protocol/turn.h"
 #include "store/match/ledger.h"
 #include "store/match/name.h"
@@ -13,6 +14,12 @@ typedef struct {
     bool archived;
     Role role;
     Ledger ledger;
+    Witness witness;
+
+    /* How the match stands in this store, as stored_update last found */
+    Time now;
+    Game game; /* without what is disputed, and with the clocks that the store would defend */
+    Dispute dispute;
 
     /* What is on disk, so that only what has changed is parsed again, or written */
     Buffer saved_text;
@@ -26,7 +33,13 @@ void stored_release(StoredMatch *match);
 /* Works out `role` from the store's key. */
 bool stored_find_role(StoredMatch *match, Store *store, Error *error);
 
-/* As signed_add. By itself it only previews the entry; txn_add makes one that can be saved. */
+Standpoint stored_standpoint(const StoredMatch *match);
+
+/* Call it after any change to the log, the ledger's routes or the witness. */
+void stored_update(StoredMatch *match, Time now);
+
+/* As signed_add, but refuses what this store's own notes forbid. A resignation concedes a dispute.
+ * By itself it only previews the entry; txn_add makes one that can be saved. */
 bool stored_add(StoredMatch *match, Entry entry, Error *error);
 
 /* Adds a turn code from our seat. Refuses a match that is not played between two stores. */
@@ -34,6 +47,9 @@ bool stored_write_turn(const StoredMatch *match, const Store *store, TurnScope s
                        Error *error);
 
 bool stored_is_remote(const StoredMatch *match);
+
+/* Whether the opponent signs with that key. */
+bool stored_is_against(const StoredMatch *match, const char *key);
 
 /* Neither over nor continued by a rematch. */
 bool stored_is_live(const StoredMatch *match);
@@ -50,7 +66,17 @@ bool stored_awaits_move(const StoredMatch *match);
 /* Whether a seat that is played from here has been made such an offer. */
 bool stored_has_offer(const StoredMatch *match, OfferKind offer);
 
-/* Whether a seat that is played from here can claim a win on time. */
-bool stored_may_claim(const StoredMatch *match, Time now);
+/* When a seat that is played from here can claim a win on time. Or 0, and `why` has the reason. */
+Time stored_claimable_at(const StoredMatch *match, Error *why);
+bool stored_may_claim(const StoredMatch *match);
+
+/* Whether a claim would rest on the store's own notes, and so needs nobody to vouch for it. */
+bool stored_can_vouch(const StoredMatch *match);
+
+/* Disputed for good: the opponent's copy is over, and this one goes no further. */
+bool stored_is_deadlocked(const StoredMatch *match);
+
+/* Whether the opponent is known to have entries of ours that this copy lacks. */
+bool stored_is_behind(const StoredMatch *match);
 
 #endif

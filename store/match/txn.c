@@ -1,6 +1,7 @@
 #include "store/match/txn.h"
 
 #include "store/match/delivery.h"
+#include "store/match/witness_file.h"
 #include "store/private_file.h"
 #include "store/route/contact.h"
 
@@ -66,6 +67,8 @@ static bool move_to(const Store *store, StoredMatch *match, bool archived, Error
 bool txn_save_ledger(Txn *txn, StoredMatch *match, Error *error) {
     if (!delivery_is_settled(match, txn->now) && !move_to(txn->store, match, false, error))
         return false;
+    if (!witness_save(txn->store, &match->copy.id, &match->witness, error))
+        return false;
     cJSON *ledger = ledger_to_json(&match->ledger);
     if (cJSON_Compare(ledger, match->saved_ledger, true)) {
         cJSON_Delete(ledger);
@@ -88,9 +91,35 @@ static bool save_log(const Store *store, StoredMatch *match, Error *error) {
     return true;
 }
 
+/* A match that continues another replaces it once both players have agreed, and for as long as that
+ * stands: a withdrawal can cross the acceptance. */
+static bool replace_earlier(Txn *txn, const StoredMatch *match, Error *error) {
+    const Header *header = &match->copy.log.header;
+    Phase phase = match->game.phase;
+    bool is_ours = role_plays(match->role, header->host);
+    StoredMatch earlier = {0};
+    Game saved;
+    if (!header->continues || !header->follows[0])
+        return true;
+    match_replay(&match->copy.log, match->saved_counts, &saved);
+    if (match->saved_text.length > 0 && saved.phase == phase)
+        return true;
+    bool found = txn_load(txn, header->follows, &earlier, error);
+    bool ok = found || error->code == ERR_NO_MATCH || error->code == ERR_DAMAGED;
+    if (found && (is_ours || stored_is_against(&earlier, header->host_key))) {
+        earlier.ledger.superseded |= phase == PHASE_PLAYING || phase == PHASE_FINISHED;
+        earlier.ledger.superseded &= !(phase == PHASE_DECLINED && saved.phase != PHASE_INVITED);
+        earlier.ledger.awaits_rematch = is_ours && phase == PHASE_INVITED;
+        ok = txn_save_ledger(txn, &earlier, error);
+    }
+    stored_release(&earlier);
+    return ok;
+}
+
 bool txn_save(Txn *txn, StoredMatch *match, Error *error) {
     bool is_new = match->saved_text.length == 0;
-    if (!txn_save_ledger(txn, match, error))
+    stored_update(match, txn->now);
+    if (!replace_earlier(txn, match, error) || !txn_save_ledger(txn, match, error))
         return false;
     if ((is_new || !counts_equal(match->saved_counts, match_counts(&match->copy.log))) &&
         !save_log(txn->store, match, error))

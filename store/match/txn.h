@@ -27,9 +27,9 @@ bool txn_load(Txn *txn, const char *id, StoredMatch *match, Error *error);
 /* Adds an entry for its seat if the rules allow it, and signs it. Saves nothing. */
 bool txn_add(Txn *txn, StoredMatch *match, Entry entry, Error *error);
 
-/* Writes what has changed, and moves the match to the folder that it now belongs in. The ledger
- * goes first: should the match then fail to be saved, a turn is taken again. The other way round
- * it would count as known, and what it says beside its entries would be lost. */
+/* Writes what has changed, and moves the match to the folder that it now belongs in. The witness
+ * and the ledger go first: should the match then fail to be saved, a turn is taken again. The other
+ * way round it would count as known, and what it says beside its entries would be lost. */
 bool txn_save(Txn *txn, StoredMatch *match, Error *error);
 
 /* For a refusal that leaves a note. Any new entries are not saved. */

@@ -186,11 +186,11 @@ class TwoStores(Timed, PairCase):
         self.on(0, "route", "add", "--webhook", "ntfy+" + dead)
         self.assertEqual(self.refusal(5, "claim"), "unreached")
 
-    def test_a_claim_that_crosses_a_move_is_final_in_both_copies(self):
+    def test_a_claim_that_crosses_a_late_move_is_final_in_both_copies(self):
         self.begin("--clock", "3d", env=self.day(0))
-        move, claim = self.on(2, "move", "3"), self.on(4, "claim", home=self.bob)
-        self.on(4, "receive", input=claim["code"])
-        self.on(4, "receive", input=move["code"], home=self.bob)
+        move, claim = self.on(4.5, "move", "3"), self.on(4, "claim", home=self.bob)
+        self.on(5, "receive", input=claim["code"])
+        self.on(5, "receive", input=move["code"], home=self.bob)
         self.assertEqual((self.agreed()["reason"], self.agreed()["ply"]), ("timeout", 0))
         self.assertIn("Void", self.alice.run("log").out)
 

@@ -5,6 +5,7 @@
 #include "cmd/post/mail/task.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
+#include "store/match/observe.h"
 
 /* Our Message-IDs end with the match's id and the domain. */
 static bool find_in_message_id(const char *text, Id *id) {
@@ -75,6 +76,7 @@ static bool note_bounce(MailTask *task, RouteState *state) {
     }
     text_copy_cut(state->problem, sizeof state->problem, buffer_text(&line));
     state->bounced = true;
+    observe_bounce(&task->match);
     buffer_release(&line);
     inbox_tell(task->inbox, &task->match,
                formatted("%s: %s. Check the address; then: grasshopper send %s --again",

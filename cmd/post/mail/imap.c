@@ -105,7 +105,7 @@ static bool read_mail(Mailbox *box, int64_t uid, bool unread, Fetch *fetch, bool
     bool ok = !unread || gone ||
               ask(box, formatted("UID STORE %" PRId64 " -FLAGS.SILENT (\\Seen)", uid).text) ||
               box->code == CURLE_QUOTE_ERROR; /* a folder that is read-only */
-    *dealt_with = gone || fetch->take(fetch->context, buffer_text(&mail), mail.length);
+    *dealt_with = gone || fetch->take(fetch->context, buffer_text(&mail), mail.length, 0);
     buffer_release(&mail);
     return ok;
 }

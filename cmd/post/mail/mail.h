@@ -13,7 +13,8 @@ typedef struct {
     Id id;        /* the same for every copy of the mail, and in every release */
     Address from; /* empty where it has not exactly one sender */
     char sender_name[PLAYER_SIZE];
-    Time date; /* 0 where it has none */
+    Time date;     /* its sender's word; 0 where it has none */
+    Time received; /* that of the last server that it passed; or 0 */
     Buffer message_id;
     Buffer thread;  /* the subject and the reply headers, where a guest's token is */
     bool automatic; /* no person wrote it */

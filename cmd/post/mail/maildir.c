@@ -50,8 +50,10 @@ static bool read_mail(const char *maildir, const char *name, Fetch *fetch) {
     Error error;
     if (file_is_absent(path.text))
         path = path_of("%s/cur/%s", maildir, name);
+    struct stat status;
+    Time arrived = stat(path.text, &status) == 0 ? status.st_mtim.tv_sec : 0;
     bool done = file_read(path.text, MAX_MAIL_BYTES, &mail, &error)
-                    ? fetch->take(fetch->context, buffer_text(&mail), mail.length)
+                    ? fetch->take(fetch->context, buffer_text(&mail), mail.length, arrived)
                     : error.code == ERR_LIMIT;
     buffer_release(&mail);
     return done;

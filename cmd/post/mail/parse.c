@@ -175,6 +175,16 @@ static void read_sender(Mail *mail, GMimeMessage *message) {
         text_copy_cut(mail->sender_name, sizeof mail->sender_name, name);
 }
 
+/* Each server puts its line on top, with the time after the last semicolon. */
+static Time time_received(GMimeMessage *message) {
+    const char *stamp = strrchr(header_of(message, "Received"), ';');
+    GDateTime *date = stamp ? g_mime_utils_header_decode_date(stamp + 1) : NULL;
+    Time time = date ? g_date_time_to_unix(date) : 0;
+    if (date)
+        g_date_time_unref(date);
+    return time;
+}
+
 static void read_message(Mail *mail, GMimeMessage *message) {
     const char *message_id = g_mime_message_get_message_id(message);
     Buffer identity = {0};
@@ -185,6 +195,7 @@ static void read_message(Mail *mail, GMimeMessage *message) {
     buffer_add(&mail->message_id, message_id ? message_id : "");
     buffer_printf(&mail->thread, "%s\n%s\n%s\n", header_of(message, "Subject"),
                   header_of(message, "In-Reply-To"), header_of(message, "References"));
+    mail->received = time_received(message);
     robot_recognise(mail, message);
     if (!mail->automatic && g_mime_message_get_mime_part(message))
         g_mime_message_foreach(message, look_for_struck_text, mail);

@@ -5,15 +5,25 @@
 #include "store/match/guest.h"
 
 static const char *guest_name(const StoredMatch *match) {
-    return match->copy.log.header.players[opponent(match->copy.game.host)];
+    return match->copy.log.header.players[opponent(match->game.host)];
 }
 
-/* A guest's clock stops when the mail was sent, not when the host got round to fetching it. The
- * host's starts then too, so a late or misdated mail may use up the host's grace but no more. */
-static Time time_sent(const StoredMatch *match, const Mail *mail) {
-    Time now = time_now(),
-         earliest = time_max(match_last_change(&match->copy.log), now - CLAIM_GRACE);
-    return mail->date ? time_min(time_max(mail->date, earliest), now) : now;
+/* A guest's clock stops when their mail reached the mailbox, however late it is fetched, and the
+ * host's starts then. The last server knows best. A file may have been made long after, and the
+ * mail's own date is only the guest's word, which may use up the host's grace but no more. */
+static Time time_arrived(const MailTask *task, const Game *shown) {
+    const Match *log = &task->match.copy.log;
+    const Mail *mail = task->mail;
+    const Entry *news = match_last_entry(log, shown->taken);
+    Time time = task->txn.now, written = news ? news->time : log->header.created;
+    if (mail->received >= written - CLOCK_TOLERANCE)
+        return time_min(time_max(mail->received, written), time);
+    if (mail->date)
+        time = time_min(time_max(mail->date, time_max(match_last_change(log), time - CLAIM_GRACE)),
+                        time);
+    if (task->inbox->arrived >= written - CLOCK_TOLERANCE)
+        time = time_min(time_max(task->inbox->arrived, written), time);
+    return time;
 }
 
 static void tell_outcome(MailTask *task, const GuestOutcome *outcome) {
@@ -76,7 +86,7 @@ static bool take_words(MailTask *task, const Game *shown) {
                        .thread = buffer_text(&mail->thread),
                        .message_id = buffer_text(&mail->message_id),
                        .sender_name = mail->sender_name,
-                       .sent = time_sent(match, mail),
+                       .sent = time_arrived(task, shown),
                        .shown = shown,
                        .original = {header->players[header->host], address.text}};
     bool ok = draft_add_openings(&reply.original.openings, match, shown, task->error) &&

@@ -1,0 +1,141 @@
+#include "store/match/observe.h"
+
+/* A look is noted no more often than this, so that an idle sync seldom writes. */
+#define LOOK_PRECISION (10 * MINUTE)
+
+static bool is_timed(const StoredMatch *match) {
+    return match->copy.log.header.clock.time && stored_standpoint(match).seat != NOBODY;
+}
+
+/* Ours */
+
+void observe_sending(StoredMatch *match, const RouteState *state, EntryCounts shown, Time kept) {
+    Standpoint view = stored_standpoint(match);
+    if (!is_timed(match) || !ledger_leads_to_opponent(&match->ledger, &state->route))
+        return;
+    for (unsigned n = 1; n <= shown.of[view.seat]; n++) {
+        Note note = witness_note(&match->witness, view.seat, n);
+        if (note.since || n > view.served)
+            witness_set(&match->witness, view.seat, n, note_after_sending(note, view.now, kept));
+    }
+    stored_update(match, view.now);
+}
+
+/* How many of our entries the opponent has answered with a move. */
+static unsigned count_answered(const Match *log, Side seat) {
+    const Chain *theirs = &log->chains[opponent(seat)];
+    for (unsigned i = theirs->length; i-- > 0;)
+        if (theirs->entries[i].kind == ENTRY_MOVE)
+            return theirs->entries[i].seen;
+    return 0;
+}
+
+/* It is not known which mail came back, so none counts that has not been answered. */
+void observe_bounce(StoredMatch *match) {
+    Standpoint view = stored_standpoint(match);
+    if (!is_timed(match))
+        return;
+    unsigned answered = count_answered(view.log, view.seat);
+    for (unsigned n = view.log->chains[view.seat].length; n > answered && n > view.served; n--)
+        witness_set(&match->witness, view.seat, n, (Note){view.now, view.now});
+    stored_update(match, view.now);
+}
+
+void observe_waiting_guest(StoredMatch *match, Time since) {
+    Standpoint view = stored_standpoint(match);
+    if (!is_timed(match) || game_turn(&match->game) != opponent(view.seat))
+        return;
+    for (unsigned n = count_answered(view.log, view.seat) + 1; n <= view.served; n++) {
+        Note note = witness_note(&match->witness, view.seat, n);
+        note.since = note.since ? note.since : match_entry(view.log, view.seat, n)->time;
+        note.until = note.until ? note.until : time_max(since, note.since);
+        witness_set(&match->witness, view.seat, n, note);
+    }
+    stored_update(match, view.now);
+}
+
+/* A confirmed entry has been fetched, which it cannot have been before its last unbroken stretch.
+ */
+static void note_confirmed(StoredMatch *match, unsigned count) {
+    Standpoint view = stored_standpoint(match);
+    Witness *witness = &match->witness;
+    for (unsigned n = witness->confirmed + 1; is_timed(match) && n <= count; n++) {
+        Note note = witness_note(witness, view.seat, n);
+        bool was_unsent = note.since ? note.since == note.until : n > view.served;
+        if (view.has_route)
+            witness_set(witness, view.seat, n, (Note){was_unsent ? view.now : note.since});
+    }
+    witness->changed |= count > witness->confirmed;
+    witness->confirmed = count > witness->confirmed ? count : witness->confirmed;
+}
+
+/* The opponent's */
+
+bool observe_look(StoredMatch *match, Time time) {
+    Witness *witness = &match->witness;
+    if (!stored_is_remote(match) || !is_timed(match) || !stored_is_live(match) ||
+        (time >= witness->looked && time < witness->looked + LOOK_PRECISION))
+        return false;
+    witness->looked = time;
+    witness->changed = true;
+    return true;
+}
+
+static bool has_two_way_route(const Ledger *ledger) {
+    for (size_t i = 0; i < ledger->route_count; i++)
+        if (route_type(&ledger->routes[i].route)->two_way)
+            return true;
+    return false;
+}
+
+static bool has_claim_after(const Chain *chain, unsigned number) {
+    for (; number < chain->length; number++)
+        if (chain->entries[number].kind == ENTRY_CLAIM)
+            return true;
+    return false;
+}
+
+/* What could have been fetched counts from our last look. What comes by hand reaches us now, unless
+ * its claim comes with it: then it has lain unread, as far as we can know. */
+static void note_entries(StoredMatch *match, EntryCounts before, Handover handover) {
+    Standpoint view = stored_standpoint(match);
+    Side other = opponent(view.seat);
+    const Chain *ours = &view.log->chains[view.seat], *theirs = &view.log->chains[other];
+    unsigned answered = ours->length ? ours->entries[ours->length - 1].seen : 0;
+    bool with_claim = has_claim_after(theirs, before.of[other]);
+    bool lay_waiting = handover.polled || with_claim || has_two_way_route(&match->ledger);
+    Note note = {lay_waiting ? time_min(match->witness.looked, view.now) : view.now,
+                 .arrived = view.now};
+    for (unsigned n = answered + 1; n <= theirs->length; n++) {
+        Time arrived = witness_note(&match->witness, other, n).arrived;
+        bool came_with_it = with_claim && handover.is_in_batch && arrived > view.now - MINUTE;
+        if ((n > before.of[other] && !arrived) || came_with_it)
+            witness_set(&match->witness, other, n, note);
+    }
+}
+
+void observe_arrival(StoredMatch *match, const MergeResult *result, Handover handover) {
+    const Match *log = &match->copy.log;
+    Side seat = stored_standpoint(match).seat;
+    if (!stored_is_remote(match) || seat == NOBODY)
+        return;
+    bool is_weighty = fair_awaits_acceptance(log, seat);
+    if (is_weighty || is_timed(match))
+        note_entries(match, result->before, handover);
+    /* What the opponent got after ending the match, they could not have known. */
+    if (!is_weighty && result->has.of[opponent(seat)] <= log->chains[opponent(seat)].length)
+        note_confirmed(match, result->confirmed);
+    stored_update(match, match->now);
+}
+
+void observe_known(StoredMatch *match, const MergeResult *result) {
+    Witness *witness = &match->witness;
+    EntryCounts here = match_counts(&match->copy.log);
+    if (result->has.of[WHITE] <= here.of[WHITE] && result->has.of[BLACK] <= here.of[BLACK])
+        return;
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        if (result->has.of[seat] > witness->known.of[seat]) {
+            witness->known.of[seat] = result->has.of[seat];
+            witness->changed = true;
+        }
+}

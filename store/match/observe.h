@@ -1,0 +1,32 @@
+/* Noting in a match's witness what the store sees happen. Nothing here saves. */
+#ifndef STORE_MATCH_OBSERVE_H
+#define STORE_MATCH_OBSERVE_H
+
+#include "core/protocol/merge.h"
+#include "store/match/stored_match.h"
+
+/* A route has carried the match as far as `shown`, and keeps it for that long, or with 0 for good.
+ * Call it before the ledger is told. */
+void observe_sending(StoredMatch *match, const RouteState *state, EntryCounts shown, Time kept);
+
+/* Call it once the route is marked as bounced. */
+void observe_bounce(StoredMatch *match);
+
+/* From then on the guest waits for our answer to their reply, and their clock with them. */
+void observe_waiting_guest(StoredMatch *match, Time since);
+
+/* All the match's sources were read, from that time on. Returns whether that was worth a note. */
+bool observe_look(StoredMatch *match, Time time);
+
+typedef struct {
+    bool polled;      /* or else it was handed to us */
+    bool is_in_batch; /* an earlier turn of the match was handed over with it */
+} Handover;
+
+/* After a merge that succeeded, and before the ledger is told. */
+void observe_arrival(StoredMatch *match, const MergeResult *result, Handover handover);
+
+/* After any merge. */
+void observe_known(StoredMatch *match, const MergeResult *result);
+
+#endif
