@@ -90,7 +90,8 @@ static bool check_secret(const char *value, Error *error) {
 }
 
 const SettingSpec setting_specs[SETTING_COUNT] = {
-    [SETTING_NAME] = {"name", NULL, player_check, false, "your name in invitations; else $USER"},
+    [SETTING_NAME] = {"name", NULL, player_check, false, "your name in invitations; else $USER",
+                      VALUE_NAME},
     [SETTING_CONFIRM_MOVES] = {"confirm.moves", "no", check_switch, false,
                                "show each move's board and ask first"},
     [SETTING_REMIND_BEFORE] = {"remind.before", "1d,6h", check_spans, false,
@@ -102,18 +103,20 @@ const SettingSpec setting_specs[SETTING_COUNT] = {
     [SETTING_WEBHOOK_SECRET] = {"webhook.secret", NULL, check_secret, true,
                                 "whsec_... to sign plain webhooks with"},
     [SETTING_CA_FILE] = {"tls.ca-file", NULL, check_path, false,
-                         "certificates to trust instead of the system's"},
+                         "certificates to trust instead of the system's", VALUE_PATH},
     [SETTING_MAIL_FROM] = {"mail.from", NULL, check_address, false, "your mail address"},
     [SETTING_MAIL_SMTP] = {"mail.smtp", NULL, check_smtp, false,
                            "the server to send by: smtps://HOST"},
     [SETTING_MAIL_SENDMAIL] = {"mail.sendmail", NULL, NULL, false,
-                               "a command to send by instead, such as msmtp"},
+                               "a command to send by instead, such as msmtp", VALUE_COMMAND},
     [SETTING_MAIL_IMAP] = {"mail.imap", NULL, check_imap, false,
                            "the mailbox to read: imaps://HOST[/FOLDER]"},
-    [SETTING_MAIL_MAILDIR] = {"mail.maildir", NULL, check_path, false, "a Maildir to read"},
+    [SETTING_MAIL_MAILDIR] = {"mail.maildir", NULL, check_path, false, "a Maildir to read",
+                              VALUE_PATH},
     [SETTING_MAIL_USER] = {"mail.user", NULL, NULL, false, "your login; else mail.from"},
     [SETTING_MAIL_PASSWORD_COMMAND] = {"mail.password-command", NULL, NULL, true,
-                                       "a command that prints your password or token"},
+                                       "a command that prints your password or token",
+                                       VALUE_COMMAND},
     [SETTING_MAIL_AUTH] = {"mail.auth", "password", check_auth, false,
                            "password, or xoauth2 for a token"},
 };
@@ -149,53 +152,24 @@ static bool check_value(SettingKey key, const char *value, Error *error) {
     return FAIL_WRAP(error, ERR_BAD_SETTING, "bad value for %s", spec->name);
 }
 
-/* Returns the value of "key = value" and ends the key in place; NULL where there is no "=". */
-static char *split_line(char *line) {
-    char *value = strchr(line, '=');
-    if (!value)
-        return NULL;
-    *value++ = '\0';
-    text_next_line(&line); /* trims the key */
-    return value + strspn(value, " \t");
-}
-
-/* One pair of quotes around a value is taken off on loading, if it holds no other of its kind. */
-static bool is_quoted(const char *value) {
-    const char *closing = value[0] == '"' || value[0] == '\'' ? strchr(value + 1, value[0]) : NULL;
-    return closing && closing[1] == '\0';
-}
-
-static char *unquote(char *value) {
-    if (!is_quoted(value))
-        return value;
-    value[strlen(value) - 1] = '\0';
-    return value + 1;
-}
-
-/* The quote that must stand around a value for it to be loaded as it is; usually none. */
-static const char *quote_for(const char *value) {
-    if (!is_quoted(value))
-        return "";
-    return value[0] == '"' ? "'" : "\"";
-}
-
 static bool parse_line(Settings *settings, char *line, Error *error) {
     SettingKey key;
-    char *value = split_line(line);
-    if (!value)
-        return FAIL(error, ERR_BAD_SETTING, "expected 'key = value'");
-    if (!setting_find(line, &key, error))
+    const char *name;
+    char *text = setting_line_split(line, &name);
+    if (!text)
+        return !name[0] || FAIL(error, ERR_BAD_SETTING, "expected 'key = value'");
+    if (!setting_find(name, &key, error))
         return false;
     if (settings->values[key])
-        return FAIL(error, ERR_BAD_SETTING, "%s is set twice", line);
-    settings->values[key] = unquote(value);
+        return FAIL(error, ERR_BAD_SETTING, "%s is set twice", name);
+    settings->values[key] = setting_line_value(text, setting_specs[key].form);
     return check_value(key, settings->values[key], error);
 }
 
 bool settings_parse(Settings *settings, Error *error) {
     char *rest = settings->text.data, *line;
     for (unsigned number = 1; (line = text_next_line(&rest)); number++)
-        if (line[0] && line[0] != '#' && !parse_line(settings, line, error))
+        if (!parse_line(settings, line, error))
             return FAIL_WRAP(error, ERR_BAD_SETTING, "line %u", number);
     return true;
 }
@@ -237,41 +211,51 @@ bool settings_is_on(const Settings *settings, SettingKey key) {
     return find_word(settings_text(settings, key), switch_words, COUNT_OF(switch_words) / 2) >= 0;
 }
 
-static void add_line(Buffer *out, const char *name, const char *value) {
-    if (value)
-        buffer_printf(out, "%s = %s%s%s\n", name, quote_for(value), value, quote_for(value));
+static bool is_line_of(const char *line, SettingKey wanted) {
+    Formatted copy = formatted("%s", line);
+    const char *name;
+    SettingKey key;
+    return setting_line_split(copy.text, &name) && setting_find(name, &key, IGNORED) &&
+           key == wanted;
 }
 
-static void rewrite(char *rest, const char *name, const char *value, Buffer *out) {
+/* `new_line` is empty to take the key out. */
+static void rewrite(char *rest, SettingKey key, const char *new_line, Buffer *out) {
     for (const char *line; (line = text_next_line(&rest));) {
-        const char *after = line;
-        if (scan_word(&after, name) && after[strspn(after, " \t")] == '=') {
-            add_line(out, name, value);
-            value = NULL;
+        if (is_line_of(line, key)) {
+            buffer_add(out, new_line);
+            new_line = "";
         } else {
             buffer_printf(out, "%s\n", line);
         }
     }
-    add_line(out, name, value);
+    buffer_add(out, new_line);
 }
 
-bool settings_change(const Store *store, SettingKey key, const char *value, Error *error) {
-    if (value && !check_value(key, value, error))
+static bool write_line(Buffer *line, SettingKey key, const char *value, Error *error) {
+    if (!check_value(key, value, error))
         return false;
-    if (value && is_quoted(value) && strstr(value, quote_for(value))) {
-        error_set(
-            error, ERR_BAD_SETTING,
-            "the settings file cannot keep the outer quotes of a value that has both ' and \"");
+    buffer_printf(line, "%s = ", setting_specs[key].name);
+    if (!setting_line_add_value(line, value, setting_specs[key].form)) {
+        error_set(error, ERR_BAD_SETTING,
+                  "the settings file cannot keep the outer quotes or the comment of a value that "
+                  "has both ' and \"");
         return FAIL_HINT(error,
                          "leave them out; or in a command, quote only the part that needs it");
     }
+    buffer_add_char(line, '\n');
+    return buffer_check(line, error);
+}
+
+bool settings_change(const Store *store, SettingKey key, const char *value, Error *error) {
     Path path = settings_path(store);
     char *linked = realpath(path.text, NULL); /* people keep such files in a dotfiles repository */
-    Buffer old = {0}, new = {0};
-    bool ok = read_text(path.text, &old, error);
+    Buffer line = {0}, old = {0}, new = {0};
+    bool ok = (!value || write_line(&line, key, value, error)) && read_text(path.text, &old, error);
     if (ok)
-        rewrite(old.data, setting_specs[key].name, value, &new);
+        rewrite(old.data, key, buffer_text(&line), &new);
     ok = ok && file_save(linked ? linked : path.text, &new, error);
+    buffer_release(&line);
     buffer_release(&old);
     buffer_release(&new);
     free(linked);

@@ -2,6 +2,7 @@
 #ifndef STORE_SETTINGS_H
 #define STORE_SETTINGS_H
 
+#include "store/setting_line.h"
 #include "store/store.h"
 
 typedef enum {
@@ -30,6 +31,7 @@ typedef struct {
     bool (*check)(const char *value, Error *error);
     bool secret;
     const char *summary;
+    ValueForm form;
 } SettingSpec;
 
 extern const SettingSpec setting_specs[SETTING_COUNT];

@@ -22,3 +22,56 @@ class Quotes(Case):
         self.home.path.mkdir()
         (self.home.path / "config").write_text('name = "Ann Lee"\n')
         self.assertEqual(self.home.json("config", "get", "name")["value"], "Ann Lee")
+
+
+class UntidyLines(Case):
+    def read(self, line):
+        self.home.path.mkdir(exist_ok=True)
+        (self.home.path / "config").write_text(line + "\n", encoding="utf-8")
+        return self.home.json("config", "get", line.split("=")[0].strip())["value"]
+
+    def check(self, *cases):
+        for line, value in cases:
+            self.assertEqual(self.read(line), value, line)
+
+    def test_a_comment_is_no_part_of_the_value(self):
+        self.check(
+            ("name = Ann  # shown to opponents", "Ann"),
+            ("name = Ann #shown to opponents", "Ann"),
+            ("name = Ann\t#me", "Ann"),
+            ("name = Ann O'Neil # that's me", "Ann O'Neil"),
+            ('name = "Ann # Lee" # quoted', "Ann # Lee"),
+            ("claim.auto = yes # = always", "yes"),
+            ("mail.user = ann #work", "ann"),
+            ("mail.maildir = /no/where # inbox", "/no/where"),
+            ("mail.sendmail = msmtp -a 'my work'  # it's slow", "msmtp -a 'my work'"),
+        )
+
+    def test_a_hash_that_belongs_to_the_value_stays(self):
+        folder = self.scratch / "mail # old\u00a0box"
+        folder.mkdir()
+        self.check(
+            *(
+                (f"{key} = {value}", value)
+                for key, value in (
+                    ("name", "Ann #1"),
+                    ("name", "C# fan"),
+                    ("name", "#1 fan"),
+                    ("mail.user", "ann#EXT#@game.test"),
+                    ("mail.maildir", str(folder)),
+                    ("mail.password-command", "echo 'a # b\u00a0c' pass#word"),
+                    ("mail.sendmail", "cat >>box #"),
+                )
+            )
+        )
+
+    def test_a_no_break_space_is_a_space(self):
+        self.check(
+            ("\u00a0name\u00a0=\u00a0Ann\u00a0Lee\u00a0", "Ann Lee"),
+            ("net.timeout = 5\u202f#\u00a0seconds", "5"),
+            ("mail.password-command = pass\u00a0show mail", "pass show mail"),
+        )
+        self.home.run("config", "set", "mail.password-command", "cat\u00a0secret")
+        self.assertEqual(
+            (self.home.path / "config").read_text(), "mail.password-command = cat secret\n"
+        )
