@@ -6,6 +6,7 @@
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "store/match/delivery.h"
+#include "store/match/handled.h"
 #include "store/match/observe.h"
 #include "store/match/reminder.h"
 #include "store/route/contact.h"
@@ -75,8 +76,19 @@ static bool keep_up(App *app, StoredMatch *match, const SyncPass *pass) {
     return true;
 }
 
+static bool secure_handled_mails(App *app, const StoredMatch *match) {
+    Txn txn;
+    if (!handled_is_only_a_cursor(&app->store, &match->copy.id))
+        return true;
+    bool ok = txn_begin(&txn, &app->store, &app->error) &&
+              handled_copy_from_cursor(&app->store, &match->copy.id, &app->error);
+    txn_end(&txn);
+    return ok;
+}
+
 static bool tend(App *app, StoredMatch *match, void *pass) {
-    if (!play_what_is_due(app, match, pass) || !keep_up(app, match, pass))
+    if (!play_what_is_due(app, match, pass) || !keep_up(app, match, pass) ||
+        !secure_handled_mails(app, match))
         app_complain(app);
     return sync_pass_add(app, match, pass);
 }

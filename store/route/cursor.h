@@ -10,10 +10,6 @@
 /* Adds nothing where there is no cursor. */
 bool cursor_load(const Store *store, const char *source, Buffer *cursor, Error *error);
 bool cursor_save(const Store *store, const char *source, const Buffer *cursor, Error *error);
-
-/* The mails that a match has handled, kept as a cursor whose source is the match's id. This one
- * must not be lost: a guest's old remark or "stop" would be applied again. */
-bool seen_mails_has(const Store *store, const char *match_id, Id mail, bool *listed, Error *error);
-bool seen_mails_add(const Store *store, const char *match_id, Id mail, Error *error);
+Path cursor_path(const Store *store, const char *source);
 
 #endif

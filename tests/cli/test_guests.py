@@ -1,5 +1,6 @@
 """An opponent who only answers mail."""
 
+import hashlib
 import html
 import re
 
@@ -123,6 +124,22 @@ class Guests(GuestCase):
         count = len(self.smtp.mails)
         self.assertIn("already known", self.home.run("receive", input=answer).out)
         self.assertEqual(len(self.smtp.mails), count)
+
+    def test_what_has_been_handled_outlasts_the_cursors(self):
+        self.invite()
+        for text in "3", "Lovely day", "stop", "board":
+            self.answer(text)
+        (handled,) = self.home.path.rglob("*.handled")
+        before = self.home.matches(), len(self.smtp.mails)
+        for as_released in False, True:
+            if as_released:
+                name = hashlib.sha256(handled.stem.encode()).hexdigest()[:32]
+                handled.rename(handled.with_name(f"{name}.mark"))
+                self.home.run("sync")
+            for cursor in self.home.path.rglob("*.mark"):
+                cursor.unlink()
+            self.assertEqual(self.home.run("sync").out, "")
+            self.assertEqual((self.home.matches(), len(self.smtp.mails)), before)
 
     def test_the_host_cannot_play_the_guests_seat(self):
         self.invite()

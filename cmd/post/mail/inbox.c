@@ -4,18 +4,18 @@
 #include "cmd/post/mail/account.h"
 #include "cmd/post/mail/task.h"
 #include "core/text/text.h"
-#include "store/route/cursor.h"
+#include "store/match/handled.h"
 
 bool mail_task_save(MailTask *task) {
     return txn_save(&task->txn, &task->match, task->error) &&
-           seen_mails_add(task->txn.store, task->match.copy.id.text, task->mail->id, task->error);
+           handled_add(task->txn.store, &task->match.copy.id, task->mail->id, task->error);
 }
 
 static bool begin(MailTask *task, const char *id) {
     if (!txn_begin(&task->txn, &task->inbox->app->store, task->error) ||
         !txn_load(&task->txn, id, &task->match, task->error) ||
-        !seen_mails_has(task->txn.store, task->match.copy.id.text, task->mail->id, &task->seen,
-                        task->error))
+        !handled_has(task->txn.store, &task->match.copy.id, task->mail->id, &task->seen,
+                     task->error))
         return false;
     return !task->seen || names_include(&task->inbox->known, task->match.name, task->error);
 }
