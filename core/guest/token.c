@@ -5,14 +5,25 @@
 #include <string.h>
 
 #include "core/base/scan.h"
+#include "core/rules/notation.h"
 
-enum { PROOF_DIGITS = 16 };
+enum { PROOF_DIGITS = 16, BOARD_DIGITS = 4 };
 
-TokenText token_make(const SignedMatch *copy, const Id *secret, unsigned entries) {
+static TokenText without_board(const SignedMatch *copy, const Id *secret, unsigned entries) {
     Id proof = id_of(formatted("%s %s %u", secret->text, copy->id.text, entries).text);
     TokenText token;
     snprintf(token.text, sizeof token.text, "%.8s-%u-%.16s", copy->id.text, entries % 100000,
              proof.text);
+    return token;
+}
+
+TokenText token_make(const SignedMatch *copy, const Id *secret, const Game *shown) {
+    TokenText token = without_board(copy, secret, game_entries(shown));
+    Id board = id_of(formatted("%s %u %u", position_text(game_position(shown)).text,
+                               shown->open[OFFER_DRAW][shown->host],
+                               shown->open[OFFER_TAKEBACK][shown->host])
+                         .text);
+    memcpy(token.text + strlen(token.text) - BOARD_DIGITS, board.text, BOARD_DIGITS);
     return token;
 }
 
@@ -47,18 +58,21 @@ bool token_find(const char *text, Token *token) {
     return found;
 }
 
-bool token_replay(const SignedMatch *copy, const Id *secret, const Token *token, Game *seen) {
+bool token_is_genuine(const SignedMatch *copy, const Id *secret, const Token *token) {
+    TokenText expected = without_board(copy, secret, token->entries);
+    return secret->text[0] && sodium_memcmp(expected.text, token->whole.text,
+                                            strlen(expected.text) - BOARD_DIGITS) == 0;
+}
+
+bool token_replay(const SignedMatch *copy, const Id *secret, const Token *token, Game *shown) {
     const Match *match = &copy->log;
-    TokenText expected = token_make(copy, secret, token->entries);
-    if (!secret->text[0] ||
-        sodium_memcmp(expected.text, token->whole.text, strlen(expected.text) + 1) != 0)
-        return false;
-    game_start(seen, &match->header);
+    game_start(shown, &match->header);
     for (unsigned i = 0; i < token->entries; i++) {
-        const Entry *entry = match_next(match, seen->taken, match_counts(match));
+        const Entry *entry = match_next(match, shown->taken, match_counts(match));
         if (!entry)
             return false;
-        game_take(seen, entry);
+        game_take(shown, entry);
     }
-    return true;
+    return strcmp(token->whole.text, token_make(copy, secret, shown).text) == 0 ||
+           strcmp(token->whole.text, without_board(copy, secret, token->entries).text) == 0;
 }

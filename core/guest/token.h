@@ -2,7 +2,8 @@
  * shows how much of the match they had seen.
  *
  * It reads MATCH-COUNT-PROOF: the start of the match's id, the number of entries, and a hash of
- * both with the guest's secret. */
+ * both with the guest's secret. The hash's last digits stand for the board, since after restoring a
+ * backup the same number can come again; the first release's mails lack that. */
 #ifndef CORE_GUEST_TOKEN_H
 #define CORE_GUEST_TOKEN_H
 
@@ -20,13 +21,16 @@ typedef struct {
     TokenText whole;
 } Token;
 
-/* For a mail that shows the match with that many entries. */
-TokenText token_make(const SignedMatch *copy, const Id *secret, unsigned entries);
+/* For a mail that shows that game. */
+TokenText token_make(const SignedMatch *copy, const Id *secret, const Game *shown);
 
 /* Finds the token of the latest mail among any that `text` holds. */
 bool token_find(const char *text, Token *token);
 
-/* If the token is the match's own, replays the match as that mail showed it. */
-bool token_replay(const SignedMatch *copy, const Id *secret, const Token *token, Game *seen);
+bool token_is_genuine(const SignedMatch *copy, const Id *secret, const Token *token);
+
+/* Replays the match as the mail with that genuine token showed it. False where this copy has never
+ * stood so. */
+bool token_replay(const SignedMatch *copy, const Id *secret, const Token *token, Game *shown);
 
 #endif

@@ -352,6 +352,18 @@ static bool is_for_question(const Exchange *exchange) {
            (replies_to_a_question(exchange) || (exchange->guest->question.words[0] && !has_offer));
 }
 
+/* Its words were meant for a board that we do not have. */
+static bool take_lost_reply(Exchange *exchange) {
+    Error refusal;
+    error_set(&refusal, ERR_BEHIND,
+              "it answers a mail that the host's copy of the match has lost, as after restoring a "
+              "backup");
+    error_hint(&refusal, "the match goes on from the board below");
+    buffer_add(&exchange->outcome->unsaved, buffer_text(&exchange->reply.text));
+    return buffer_check(&exchange->outcome->unsaved, exchange->error) &&
+           refuse(exchange, REFUSED, &refusal);
+}
+
 static bool read_reply(Exchange *exchange, GuestMail *mail) {
     const Header *header = &exchange->match->copy.log.header;
     const char *address = exchange->guest->address.text;
@@ -378,7 +390,9 @@ bool guest_take(Txn *txn, StoredMatch *match, GuestMail *mail, GuestOutcome *out
     exchange.news = match_last_entry(&match->copy.log, mail->shown->taken);
     catch_up(exchange.guest, &match->game);
     bool ok = read_reply(&exchange, mail);
-    if (ok)
+    if (ok && mail->answers_lost_mail)
+        ok = take_lost_reply(&exchange);
+    else if (ok)
         ok = is_for_question(&exchange) ? take_yes_or_no(&exchange) : take_request(&exchange);
     guest_reply_release(&exchange.reply);
     return ok;

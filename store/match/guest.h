@@ -18,9 +18,10 @@ typedef struct {
     const char *thread; /* its subject and reply headers */
     const char *message_id;
     const char *sender_name;
-    Time sent;         /* when it reached the mailbox, which dates its entries */
-    const Game *shown; /* by the mail that it answers */
-    Original original; /* add the openings that only the writer of that mail knows */
+    Time sent;              /* when it reached the mailbox, which dates its entries */
+    const Game *shown;      /* by the mail that it answers */
+    bool answers_lost_mail; /* one that is newer than this copy; `shown` is then the present */
+    Original original;      /* add the openings that only the writer of that mail knows */
 } GuestMail;
 
 /* What the host is to be told beside the new entries. Start from {0}, and release `unsaved`. */

@@ -70,7 +70,7 @@ static bool check_sender(const MailTask *task) {
                      task->match.name);
 }
 
-static bool take_words(MailTask *task, const Game *shown) {
+static bool take_words(MailTask *task, const Game *shown, bool is_lost) {
     Mail *mail = task->mail;
     StoredMatch *match = &task->match;
     const Header *header = &match->copy.log.header;
@@ -88,6 +88,7 @@ static bool take_words(MailTask *task, const Game *shown) {
                        .sender_name = mail->sender_name,
                        .sent = time_arrived(task, shown),
                        .shown = shown,
+                       .answers_lost_mail = is_lost,
                        .original = {header->players[header->host], address.text}};
     bool ok = draft_add_openings(&reply.original.openings, match, shown, task->error) &&
               guest_take(&task->txn, match, &reply, &outcome, task->error);
@@ -98,8 +99,12 @@ static bool take_words(MailTask *task, const Game *shown) {
 }
 
 bool guest_reply_take(MailTask *task, const Token *token) {
+    const StoredMatch *match = &task->match;
     Game shown;
-    if (!token_replay(&task->match.copy, &task->match.ledger.guest.secret, token, &shown))
+    if (!token_is_genuine(&match->copy, &match->ledger.guest.secret, token))
         return FAIL(task->error, ERR_NO_MATCH, "the mail's token belongs to no match here");
-    return task->seen || (check_sender(task) && take_words(task, &shown));
+    bool is_lost = !token_replay(&match->copy, &match->ledger.guest.secret, token, &shown);
+    if (is_lost)
+        shown = match->game;
+    return task->seen || (check_sender(task) && take_words(task, &shown, is_lost));
 }

@@ -20,8 +20,7 @@ static Formatted message_id(const Notice *notice, const char *token) {
 static Formatted earlier_id(const StoredMatch *match, const Entry *entry, bool to_guest) {
     Notice notice;
     notice_of_news(&notice, match, entry);
-    TokenText token =
-        token_make(&match->copy, &match->ledger.guest.secret, game_entries(&notice.game));
+    TokenText token = token_make(&match->copy, &match->ledger.guest.secret, &notice.game);
     return message_id(&notice, to_guest ? token.text : NULL);
 }
 
@@ -181,10 +180,9 @@ static bool is_needless_for_guest(const Notice *notice) {
 
 bool mail_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
     bool to_guest = notice->match && ledger_is_guest(&notice->match->ledger, route);
-    TokenText token = to_guest
-                          ? token_make(&notice->match->copy, &notice->match->ledger.guest.secret,
-                                       game_entries(&notice->game))
-                          : (TokenText){""};
+    TokenText token = to_guest ? token_make(&notice->match->copy,
+                                            &notice->match->ledger.guest.secret, &notice->game)
+                               : (TokenText){""};
     Buffer code = {0}, picture = {0};
     Address from;
     if (to_guest && is_needless_for_guest(notice))
