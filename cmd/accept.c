@@ -70,5 +70,6 @@ static bool invites_us(const StoredMatch *match) {
 }
 
 bool cmd_accept(App *app) {
+    app->store.key_is_lost = args_has(&app->args, OPT_NEW_KEY);
     return pick_and_run(app, invites_us, accept_invitation);
 }

@@ -73,5 +73,6 @@ static bool invite(App *app, StoredMatch *match) {
 }
 
 bool cmd_invite(App *app) {
+    app->store.key_is_lost = args_has(&app->args, OPT_NEW_KEY);
     return app_load_settings(app) && setup_and_run(app, invite);
 }

@@ -62,7 +62,8 @@ static bool is_match_file(const Buffer *text) {
 static bool take_any(Inbox *inbox, const Buffer *input) {
     Buffer text = {0};
     bool sound;
-    if (looks_like_mail(buffer_text(input)))
+    inbox->personal = looks_like_mail(buffer_text(input));
+    if (inbox->personal)
         return inbox_take_mail(inbox, input->data, input->length);
     buffer_add_bytes(&text, buffer_text(input), input->length);
     bool is_file = text_decode(&text, IGNORED) && is_match_file(&text);
@@ -91,6 +92,27 @@ static void take_input(Inbox *inbox, const char *path) {
         inbox_refuse(inbox);
     }
     buffer_release(&input);
+}
+
+static void tell_passed_over(Inbox *inbox) {
+    App *app = inbox->app;
+    for (size_t i = 0; i < inbox->passed_over.count; i++) {
+        buffer_add(&app->out, "Passed over, as other people's: ");
+        text_add_clean(&app->out, inbox->passed_over.items[i]);
+        buffer_add_char(&app->out, '\n');
+    }
+    if (inbox->passed_over.count > 0)
+        buffer_add(&app->out, "If one is meant for you, receive it by itself.\n");
+}
+
+static void take_inputs(Inbox *inbox) {
+    const Args *args = &inbox->app->args;
+    inbox->is_batch = args->count > 1;
+    if (args->count == 0)
+        take_input(inbox, "-");
+    for (int i = 0; i < args->count; i++)
+        take_input(inbox, args->words[i]);
+    tell_passed_over(inbox);
 }
 
 typedef struct {
@@ -161,10 +183,7 @@ bool cmd_receive(App *app) {
     Receiving receiving = {.inbox.app = app};
     if (!app_load_settings(app))
         return false;
-    if (app->args.count == 0)
-        take_input(&receiving.inbox, "-");
-    for (int i = 0; i < app->args.count; i++)
-        take_input(&receiving.inbox, app->args.words[i]);
+    take_inputs(&receiving.inbox);
     bool ok = answer(app, &receiving) && report(app, &receiving);
     inbox_release(&receiving.inbox);
     sync_pass_release(&receiving.pass);

@@ -64,7 +64,8 @@ static void add_line(Buffer *out, const StoredMatch *match, Time now) {
     if (delivery_is_pending(match))
         buffer_printf(out, "\n    not delivered: grasshopper send %s", match->name);
     if (stored_is_live(match) &&
-        (match->ledger.warning[0] || match->ledger.guest.stopped || delivery_has_bounced(match)))
+        (match->ledger.warning[0] || stored_lacks_key(match) || stored_is_behind(match) ||
+         match->ledger.guest.stopped || delivery_has_bounced(match)))
         buffer_printf(out, "\n    there is a warning: grasshopper status %s", match->name);
     buffer_release(&standing);
 }

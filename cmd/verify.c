@@ -1,4 +1,4 @@
-/* Loading a match checks all of it, but for whether the store has it twice. */
+/* Loading a match checks all of it, but for whether the store has it twice, and has its key. */
 #include "cmd/commands.h"
 #include "store/route/contact.h"
 
@@ -8,19 +8,30 @@ static bool check_only_copy(App *app, const StoredMatch *match) {
            FAIL_WRAP(&app->error, ERR_DAMAGED, "%s", match->name);
 }
 
+/* A match that is over can do without its key, once the store has a new one. */
+static bool check_key(App *app, const StoredMatch *match) {
+    return (!stored_is_live(match) && app->store.key.public.text[0]) ||
+           stored_check_key(match, &app->store, &app->error);
+}
+
 /* `ids` gets one for each match that is sound. */
 static bool count_match(App *app, StoredMatch *match, void *ids) {
-    if (!names_contain(ids, match->copy.id.text))
-        return names_add(ids, match->copy.id.text, ID_SIZE - 1, &app->error);
-    if (!check_only_copy(app, match))
+    if (!check_key(app, match)) {
+        if (!app->store.key.public.text[0])
+            return false; /* once is enough */
         app_complain(app);
+    } else if (!names_contain(ids, match->copy.id.text)) {
+        return names_add(ids, match->copy.id.text, ID_SIZE - 1, &app->error);
+    } else if (!check_only_copy(app, match)) {
+        app_complain(app);
+    }
     return true;
 }
 
 static bool verify_all(App *app) {
     Names ids = {0};
     Routes routes;
-    bool ok = pick_each(app, PICK_ALL, count_match, &ids);
+    bool ok = pick_each(app, PICK_ALL | PICK_COPIES, count_match, &ids);
     unsigned sound = (unsigned)ids.count;
     names_release(&ids);
     if (!ok || !app_load_settings(app) || !default_routes_load(&app->store, &routes, &app->error))
@@ -33,7 +44,7 @@ static bool verify_all(App *app) {
 }
 
 static bool verify_one(App *app, StoredMatch *match) {
-    if (!check_only_copy(app, match))
+    if (!check_only_copy(app, match) || !check_key(app, match))
         return false;
     buffer_printf(&app->out, "%s is sound.\n", match->name);
     app_reply(app, state_full(match));

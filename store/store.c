@@ -152,11 +152,21 @@ bool store_load_key(Store *store, Error *error) {
     return ok;
 }
 
-bool store_need_key(Store *store, Error *error) {
-    if (!store_load_key(store, error))
-        return false;
-    if (store->key.public.text[0])
-        return true;
+bool store_fail_no_key(const Store *store, const char *match, Error *error) {
+    Path path = key_path(store);
+    if (store->key.public.text[0]) {
+        error_set(error, ERR_NO_KEY, "%s was not played with the signing key '%.700s'", match,
+                  path.text);
+        return FAIL_HINT(
+            error, "restore its key from a backup; or if that is lost, 'grasshopper remove %s'",
+            match);
+    }
+    error_set(error, ERR_NO_KEY, "the signing key '%.700s' is missing", path.text);
+    return FAIL_HINT(error, "restore it from a backup; or if it is lost, and with it your matches "
+                            "elsewhere, give --new-key to the next 'invite' or 'accept'");
+}
+
+bool store_make_key(Store *store, Error *error) {
     Buffer text = {0};
     buffer_printf(&text, KEY_PREFIX "%s\n", random_seed().text);
     bool ok = file_save(key_path(store).text, &text, error) && store_load_key(store, error);

@@ -9,9 +9,10 @@
 typedef struct {
     Path data;
     Path config;
-    int lock_fd; /* -1 until first needed */
-    bool locked; /* a transaction is open, so nothing may wait */
-    Key key;     /* empty until loaded */
+    int lock_fd;      /* -1 until first needed */
+    bool locked;      /* a transaction is open, so nothing may wait */
+    Key key;          /* empty until loaded */
+    bool key_is_lost; /* the user says so, and a new one may be made in its place */
 } Store;
 
 /* What the core is told, and never asks for. */
@@ -37,7 +38,10 @@ void store_unlock_job(Store *store, const char *job);
 /* Sets `key` if the store has a signing key. */
 bool store_load_key(Store *store, Error *error);
 
-/* As store_load_key, but makes a key where there is none. Call it in a transaction. */
-bool store_need_key(Store *store, Error *error);
+/* For store/match/txn.c alone, where the store has no key. */
+bool store_make_key(Store *store, Error *error);
+
+/* Says that the key of the named match is missing, or has been replaced. Returns false. */
+bool store_fail_no_key(const Store *store, const char *match, Error *error);
 
 #endif

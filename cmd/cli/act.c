@@ -10,11 +10,11 @@ static bool choose_seat(App *app, const StoredMatch *match, Side usual, Side *se
         return FAIL(&app->error, ERR_USAGE, "--as takes white or black, not '%.40s'", named);
     if (role_plays(match->role, *seat))
         return true;
-    error_set(&app->error, ERR_NOT_YOUR_SEAT, "%s is %s's seat, and is not played from this store",
-              side_title(*seat), match->copy.log.header.players[*seat]);
-    if (stored_is_remote(match) && match->role == ROLE_OBSERVER)
-        error_hint(&app->error, "if one of the seats is yours, restore the file '%s/key'",
-                   app->store.data.text);
+    if (stored_check_key(match, &app->store, &app->error))
+        error_set(&app->error, ERR_NOT_YOUR_SEAT,
+                  "%s is %s's seat, and is not played from this store", side_title(*seat),
+                  match->copy.log.header.players[*seat]);
+    app->error.code = ERR_NOT_YOUR_SEAT;
     return false;
 }
 

@@ -173,18 +173,33 @@ static bool load_listed(App *app, const char *name, unsigned flags, StoredMatch 
     return (flags & PICK_AS_STORED) || match->role == ROLE_OBSERVER || respond_catch_up(app, match);
 }
 
+/* `ids` has those of the matches so far. The archive is left out, to keep a long list fast. */
+static bool visit_once(App *app, StoredMatch *match, unsigned flags, Names *ids, Visit visit,
+                       void *context) {
+    const char *id = match->copy.id.text;
+    if (match->archived || (flags & PICK_COPIES))
+        return visit(app, match, context);
+    if (!names_contain(ids, id))
+        return names_add(ids, id, strlen(id), &app->error) && visit(app, match, context);
+    if (!(flags & PICK_QUIETLY))
+        app_warn(app, "%s is a second file of one match; see 'grasshopper verify'", match->name);
+    return true;
+}
+
 bool pick_each_of(App *app, const Names *names, unsigned flags, Visit visit, void *context) {
     StoredMatch match = {0};
+    Names ids = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < names->count; i++)
         if (load_listed(app, names->items[i], flags, &match))
-            ok = visit(app, &match, context);
+            ok = visit_once(app, &match, flags, &ids, visit, context);
         else if (app->error.code == ERR_NO_MATCH)
             continue; /* removed since it was listed */
         else if (flags & PICK_QUIETLY)
             app_raise(app, STATUS_STORE);
         else
             app_complain(app);
+    names_release(&ids);
     stored_release(&match);
     return ok;
 }

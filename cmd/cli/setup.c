@@ -141,9 +141,10 @@ bool setup_create(App *app, Txn *txn, StoredMatch *match) {
     const char *name = args_value(&app->args, OPT_NAME);
     char usual[NAME_SIZE];
     if (header->kind == MATCH_REMOTE) {
-        if (!store_need_key(&app->store, &app->error))
+        if (!txn_need_key(txn, &app->error))
             return false;
         copy_text(header->host_key, sizeof header->host_key, app->store.key.public.text);
+        match->ledger.is_host = true;
     }
     if (!signed_start(&match->copy, match->copy.log, &app->error) ||
         (name && !name_check(name, &app->error)))

@@ -1,11 +1,13 @@
 #include "cmd/post/inbox.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "cmd/cli/setup.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "core/protocol/code.h"
+#include "core/text/text.h"
 #include "store/match/intake.h"
 
 enum { MAX_TURNS = 5000, MAX_REPORTS = 20 };
@@ -13,6 +15,7 @@ enum { MAX_TURNS = 5000, MAX_REPORTS = 20 };
 void inbox_release(Inbox *inbox) {
     names_release(&inbox->changed);
     names_release(&inbox->known);
+    names_release(&inbox->passed_over);
     names_release(&inbox->answered);
 }
 
@@ -44,6 +47,18 @@ static void tell_entries(Inbox *inbox, const StoredMatch *match, EntryCounts bef
     }
 }
 
+static void tell_other_name(Inbox *inbox, const StoredMatch *match) {
+    const Header *header = &match->copy.log.header;
+    if (!stored_is_remote(match) || match->game.phase != PHASE_INVITED || !stored_awaits_us(match))
+        return;
+    const char *own = setup_own_name(inbox->app),
+               *invited = header->players[opponent(header->host)];
+    if (player_check(own, IGNORED) && !text_equal_folded(own, invited))
+        inbox_tell(inbox, match,
+                   formatted("this invitation is addressed to %s, and your name here is %s.",
+                             invited, own));
+}
+
 bool inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before, bool created) {
     App *app = inbox->app;
     if (!created)
@@ -52,6 +67,8 @@ bool inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before,
         inbox_tell(inbox, match, formatted("the whole match has been taken in."));
     else if (inbox->polling)
         inbox_tell(inbox, match, words_start(&match->copy.log.header));
+    if (created)
+        tell_other_name(inbox, match);
     if (!created && inbox->polling)
         inbox_tell(inbox, match, words_standing(&match->copy.log.header, &match->game));
     if (inbox->polling)
@@ -60,9 +77,16 @@ bool inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before,
 }
 
 static Intake new_intake(const Inbox *inbox) {
-    bool shared = inbox->polling && !inbox->personal;
+    bool shared = (inbox->polling || inbox->is_batch) && !inbox->personal;
     return (Intake){&inbox->app->store, inbox->polling, shared ? setup_own_name(inbox->app) : NULL,
                     &inbox->changed};
+}
+
+/* Returns whether the refusal was no more than that. */
+static bool pass_over(Inbox *inbox, const Intake *intake) {
+    Error *error = &inbox->app->error;
+    return intake->is_for_others && !inbox->polling &&
+           names_include(&inbox->passed_over, formatted("%s", error->message).text, error);
 }
 
 static bool note_taken(Inbox *inbox, const StoredMatch *match, const Intake *intake) {
@@ -75,7 +99,8 @@ static bool take_turn(Inbox *inbox, const Turn *turn) {
     Error *error = &inbox->app->error;
     Intake intake = new_intake(inbox);
     StoredMatch match = {0};
-    bool ok = intake_turn(&intake, turn, &match, error) && note_taken(inbox, &match, &intake);
+    bool ok = intake_turn(&intake, turn, &match, error) ? note_taken(inbox, &match, &intake)
+                                                        : pass_over(inbox, &intake);
     if (!ok && inbox->polling && intake.created && error->code == ERR_SEAT_TAKEN)
         error->code = ERR_NO_MATCH; /* other people's match, in a folder that we share */
     if (!ok && match.name[0] && !intake.created && !error_is_fault(error))
@@ -148,6 +173,8 @@ bool inbox_take_codes(Inbox *inbox, const char *text, size_t length) {
     bool sound = buffer_check(&letters, &inbox->app->error) || inbox_refuse(inbox);
     size_t count = read_turns(inbox, buffer_text(&letters), &turns, &sound);
     buffer_release(&letters);
+    for (size_t i = 1; i < count; i++)
+        inbox->is_batch |= strcmp(turns[i].id.text, turns[0].id.text) != 0;
     sound &= take_turns(inbox, turns, count);
     free(turns);
     return sound;
@@ -161,7 +188,7 @@ bool inbox_take_match_file(Inbox *inbox, const Buffer *text) {
     bool ok = text->length <= MAX_MATCH_BYTES
                   ? intake_match_file(&intake, text, &match, error)
                   : FAIL(error, ERR_LIMIT, "a match file has a limit of 8 MB");
-    ok = ok && note_taken(inbox, &match, &intake);
+    ok = ok ? note_taken(inbox, &match, &intake) : pass_over(inbox, &intake);
     stored_release(&match);
     return ok || inbox_refuse(inbox);
 }

@@ -12,14 +12,16 @@ typedef struct {
     App *app;
     bool polling;  /* nobody handed us the input, so what is not meant for us is passed over */
     bool personal; /* it comes from our own mailbox, so any invitation in it is meant for us */
+    bool is_batch; /* we were handed several matches at once, as from a club's folder */
     Time arrived;  /* when the input reached its source, where that says so; or 0 */
 
     unsigned found;   /* turns, good or bad */
     unsigned refused; /* each has been reported */
     Error first_refusal;
-    Names changed;  /* matches */
-    Names known;    /* matches for which a turn held nothing new */
-    Names answered; /* matches whose guest is owed an answer */
+    Names changed;     /* matches */
+    Names known;       /* matches for which a turn held nothing new */
+    Names passed_over; /* of a batch: other people's matches, as "ann v ben" */
+    Names answered;    /* matches whose guest is owed an answer */
 } Inbox;
 
 /* Takes the turn codes in any text. False only where the store fails, so that the input should be

@@ -113,6 +113,8 @@ static void add_warnings(Buffer *out, Style style, const StoredMatch *match, con
                                   other);
     if (match->ledger.warning[0] && !match->ledger.superseded)
         screen_add_sentence(out, style, formatted("Warning: %s", match->ledger.warning));
+    else if (stored_is_behind(match))
+        screen_add_sentence(out, style, formatted("Warning: " BEHIND_MESSAGE "; " CATCH_UP_HINT));
     if (is_early && match->ledger.new_key)
         screen_add_sentence(out, style, new_key);
     if (is_early && match->game.phase == PHASE_PLAYING)
@@ -132,8 +134,9 @@ static void add_invitation(Buffer *out, const StoredMatch *match) {
                       "To agree: grasshopper route %s add --offered\n",
                       offered, match->name);
     if (invited)
-        buffer_printf(out, "To play: grasshopper accept %s\nTo refuse: grasshopper decline %s\n",
-                      match->name, match->name);
+        buffer_printf(
+            out, "To play as %s: grasshopper accept %s\nTo refuse: grasshopper decline %s\n",
+            match->copy.log.header.players[role_seat(match->role)], match->name, match->name);
 }
 
 void screen_add_advice(Buffer *out, Style style, const StoredMatch *match) {
@@ -145,9 +148,8 @@ void screen_add_advice(Buffer *out, Style style, const StoredMatch *match) {
         buffer_add(
             out,
             "You have offered to go on in a rematch. Until it is accepted, this match stands.\n");
-    if (stored_is_remote(match) && seat == NOBODY)
-        buffer_add(out,
-                   "Warning: neither seat belongs to this store's key; restore the key to play.\n");
+    if (stored_lacks_key(match))
+        buffer_add(out, "Warning: the signing key of this match is missing; restore it to play.\n");
     if (!stored_is_remote(match) || seat == NOBODY)
         return;
     add_warnings(out, style, match, match->copy.log.header.players[opponent(seat)]);

@@ -32,8 +32,7 @@ static bool fail_missing(const Merge *merge) {
 
 static bool fail_behind(const Merge *merge) {
     merge->result->lasting = true;
-    error_set(merge->error, ERR_BEHIND,
-              "your opponent has turns of yours that this copy lacks, as after restoring a backup");
+    error_set(merge->error, ERR_BEHIND, BEHIND_MESSAGE);
     return FAIL_HINT(merge->error, CATCH_UP_HINT);
 }
 

@@ -8,6 +8,8 @@
 
 #include "core/protocol/turn.h"
 
+#define BEHIND_MESSAGE                                                                             \
+    "your opponent has turns of yours that this copy lacks, as after restoring a backup"
 #define CATCH_UP_HINT                                                                              \
     "to catch up, ask them for the output of 'grasshopper code --all', and receive it"
 #define SEAT_TAKEN_MESSAGE "the seat is taken: another key accepted this match first"

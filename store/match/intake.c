@@ -19,10 +19,22 @@ typedef struct {
     const SignedMatch *copy;
 } Arrival;
 
-static bool is_for_us(const Intake *intake, const Header *header, Error *error) {
+static bool has_our_key(const Arrival *arrival, const KeyText *ours) {
+    const Header *header = arrival->header;
+    Side invited = opponent(header->host);
+    const KeyText *theirs = arrival->turn ? &arrival->turn->tails[invited].signed_by.key
+                                          : &arrival->copy->signatures[invited].key;
+    return ours->text[0] &&
+           (strcmp(ours->text, header->host_key) == 0 || strcmp(ours->text, theirs->text) == 0);
+}
+
+static bool is_for_us(const Intake *intake, const Arrival *arrival, Error *error) {
+    const Header *header = arrival->header;
     StoredMatch earlier = {0};
-    if (!intake->only_for ||
-        (header->host != NOBODY &&
+    if (!intake->only_for || (!arrival->turn && header->kind != MATCH_REMOTE))
+        return true;
+    if (header->host != NOBODY &&
+        (has_our_key(arrival, &intake->store->key.public) ||
          text_equal_folded(intake->only_for, header->players[opponent(header->host)])))
         return true;
     bool follows_ours =
@@ -36,8 +48,12 @@ static bool start_match(Intake *intake, const Arrival *arrival, StoredMatch *mat
     const char *name = arrival->turn ? arrival->turn->name : NULL;
     char derived[NAME_SIZE];
     stored_release(match);
-    if (!header || !is_for_us(intake, header, error) ||
-        (intake->polled && store_was_removed(intake->store, arrival->id))) {
+    if (!store_load_key(intake->store, error))
+        return false;
+    intake->is_for_others = header && !is_for_us(intake, arrival, error);
+    if (intake->is_for_others)
+        return FAIL(error, ERR_NO_MATCH, "%s v %s", header->players[WHITE], header->players[BLACK]);
+    if (!header || (intake->polled && store_was_removed(intake->store, arrival->id))) {
         error_set(error, ERR_NO_MATCH, "the turn belongs to a match that is not in this store");
         return FAIL_HINT(error, "if it is yours, 'grasshopper restore' may have it; or else ask "
                                 "your opponent for the output of 'grasshopper code --all'");
@@ -59,11 +75,14 @@ static bool merge(const Arrival *arrival, const KeyText *ours, StoredMatch *matc
                       : merge_copy(&match->copy, match->role, ours, arrival->copy, result, error);
     if (!merged || !stored_is_remote(match) || match->role != ROLE_OBSERVER)
         return merged;
-    result->lasting = true; /* a store keeps only the matches that it plays */
+    /* A store keeps only the matches that it plays. */
     return FAIL(error, ERR_SEAT_TAKEN, SEAT_TAKEN_MESSAGE);
 }
 
-static void hint_at_remedy(const StoredMatch *match, Error *error) {
+static void hint_at_remedy(const Store *store, const StoredMatch *match, Error *error) {
+    if (error->code == ERR_SEAT_TAKEN && !store->key.public.text[0])
+        error_set(error, ERR_SEAT_TAKEN,
+                  "the match has been accepted already, and this store has no signing key");
     if (error->code == ERR_FORKED)
         error_hint(
             error,
@@ -189,8 +208,10 @@ static bool take(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *
     bool found = txn_load(txn, arrival->id, match, error);
     if (!found && (error->code != ERR_NO_MATCH || !start_match(intake, arrival, match, error)))
         return false;
+    if (found && !stored_check_key(match, txn->store, error))
+        return false;
     if (!merge(arrival, &intake->store->key.public, match, &result, error)) {
-        hint_at_remedy(match, error);
+        hint_at_remedy(txn->store, match, error);
         if (found && !error_is_fault(error))
             note_refusal(txn, arrival, match, &result, error);
         return false;

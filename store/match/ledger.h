@@ -69,6 +69,7 @@ typedef struct {
     EntryCounts common;  /* once forked: the history that both copies share */
     bool superseded;     /* a rematch continues it */
     bool awaits_rematch; /* we have offered one that would, and have no answer yet */
+    bool is_host;        /* this store made the invitation, as only its key could show otherwise */
     bool new_key;        /* the opponent's name was known here with another key */
 
     Time reminder;             /* when the last reminder fell due; see reminder.h */

@@ -118,20 +118,31 @@ static bool read_id(const char *path, Id *id, Error *error) {
     return read || error->code != ERR_NO_MEMORY;
 }
 
-/* Finds a match other than `except` whose id begins with `id`, or leaves `name` empty. */
-static bool find_id(const Store *store, const char *id, const char *except,
+/* Finds a match among `names`, other than `except`, whose id begins with `id`. */
+static bool find_id_among(const Store *store, const Names *names, bool archived, const char *id,
+                          const char *except, char name[static NAME_SIZE], Error *error) {
+    for (size_t i = 0; !name[0] && i < names->count; i++) {
+        Id found;
+        if (strcmp(names->items[i], except) == 0)
+            continue;
+        if (!read_id(store_match_path(store, names->items[i], archived).text, &found, error))
+            return false;
+        if (strncmp(found.text, id, strlen(id)) == 0)
+            copy_text(name, NAME_SIZE, names->items[i]);
+    }
+    return true;
+}
+
+/* As find_id_among, for all matches there. It leaves `name` empty where there is none. */
+static bool find_id(const Store *store, MatchFolders folders, const char *id, const char *except,
                     char name[static NAME_SIZE], Error *error) {
     bool ok = true;
     name[0] = '\0';
     for (int archived = 0; ok && !name[0] && archived <= 1; archived++) {
         Names names = {0};
-        Id found;
-        ok = store_list_matches(store, archived ? ARCHIVED_MATCHES : LIVE_MATCHES, &names, error);
-        for (size_t i = 0; ok && !name[0] && i < names.count; i++) {
-            ok = read_id(store_match_path(store, names.items[i], archived).text, &found, error);
-            if (strncmp(found.text, id, strlen(id)) == 0 && strcmp(names.items[i], except) != 0)
-                copy_text(name, NAME_SIZE, names.items[i]);
-        }
+        ok = store_list_matches(store, folders & (archived ? ARCHIVED_MATCHES : LIVE_MATCHES),
+                                &names, error) &&
+             find_id_among(store, &names, archived, id, except, name, error);
         names_release(&names);
     }
     return ok;
@@ -139,17 +150,13 @@ static bool find_id(const Store *store, const char *id, const char *except,
 
 bool store_load_by_id(Store *store, const char *id, StoredMatch *match, Error *error) {
     char name[NAME_SIZE];
-    if (!find_id(store, id, "", name, error))
+    if (!find_id(store, ALL_MATCHES, id, "", name, error))
         return false;
     return name[0] ? store_load_match(store, name, match, error)
                    : FAIL(error, ERR_NO_MATCH, "no match here has the id %.8s", id);
 }
 
-bool store_check_only_copy(const Store *store, const char *path, const char *name, Error *error) {
-    char other[NAME_SIZE] = "";
-    Id id;
-    if (!read_id(path, &id, error) || (id.text[0] && !find_id(store, id.text, name, other, error)))
-        return false;
+static bool check_no_other(const char *path, const char *other, Error *error) {
     if (!other[0])
         return true;
     error_set(error, ERR_NAME_TAKEN,
@@ -157,6 +164,29 @@ bool store_check_only_copy(const Store *store, const char *path, const char *nam
               other);
     return FAIL_HINT(error, "keep one: 'grasshopper remove' puts a copy away, and 'grasshopper "
                             "receive FILE' adds its turns to the other");
+}
+
+bool store_check_only_copy(const Store *store, const char *path, const char *name, Error *error) {
+    char other[NAME_SIZE] = "";
+    Id id;
+    return read_id(path, &id, error) &&
+           (!id.text[0] || find_id(store, ALL_MATCHES, id.text, name, other, error)) &&
+           check_no_other(path, other, error);
+}
+
+bool store_check_no_twin(const Store *store, const StoredMatch *match, Error *error) {
+    const char *id = match->copy.id.text;
+    char other[NAME_SIZE];
+    Names stems = {0};
+    bool ok = find_id(store, LIVE_MATCHES, id, match->name, other, error);
+    for (size_t length = 1; ok && match->name[length]; length++)
+        if (strchr("-_.", match->name[length]))
+            ok = names_add(&stems, match->name, length, error);
+    ok = ok && find_id_among(store, &stems, true, id, match->name, other, error);
+    names_release(&stems);
+    return ok && (check_no_other(store_match_path(store, match->name, match->archived).text, other,
+                                 error) ||
+                  FAIL_WRAP(error, ERR_DAMAGED, "%s", match->name));
 }
 
 static bool is_current(const Store *store, const StoredMatch *match) {

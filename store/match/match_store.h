@@ -27,6 +27,10 @@ bool store_load_by_id(Store *store, const char *id, StoredMatch *match, Error *e
  * one ledger and one key. */
 bool store_check_only_copy(const Store *store, const char *path, const char *name, Error *error);
 
+/* The same for a loaded match, and fast enough for every move. Of the archive, it looks only at the
+ * names that a sync tool could have made this one from, as "m-LAPTOP" from "m". */
+bool store_check_no_twin(const Store *store, const StoredMatch *match, Error *error);
+
 /* Whether a match with the id has been removed and not restored. */
 bool store_was_removed(const Store *store, const char *id);
 

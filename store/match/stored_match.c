@@ -16,7 +16,17 @@ bool stored_find_role(StoredMatch *match, Store *store, Error *error) {
     if (stored_is_remote(match) && !store_load_key(store, error))
         return false;
     match->role = signed_role(&match->copy, &store->key.public);
+    if (match->ledger.is_host && !role_plays(match->role, match->copy.log.header.host))
+        match->role = ROLE_OBSERVER;
     return true;
+}
+
+bool stored_lacks_key(const StoredMatch *match) {
+    return stored_is_remote(match) && match->role == ROLE_OBSERVER;
+}
+
+bool stored_check_key(const StoredMatch *match, const Store *store, Error *error) {
+    return !stored_lacks_key(match) || store_fail_no_key(store, match->name, error);
 }
 
 static bool has_route_to_opponent(const Ledger *ledger) {
@@ -78,9 +88,7 @@ static bool check_notes(const StoredMatch *match, const Entry *entry, Error *err
     if (match->ledger.superseded && entry->kind == ENTRY_MOVE)
         return FAIL(error, ERR_MATCH_OVER, "%s goes on in a rematch", match->name);
     if (stored_is_behind(match)) {
-        error_set(error, ERR_BEHIND,
-                  "your opponent has turns of yours that this copy lacks, and signing another "
-                  "would fork the match");
+        error_set(error, ERR_BEHIND, BEHIND_MESSAGE);
         return FAIL_HINT(error, CATCH_UP_HINT);
     }
     if (stored_is_deadlocked(match) && entry->kind != ENTRY_REMARK && entry->kind != ENTRY_RESIGN)
@@ -115,9 +123,10 @@ bool stored_write_turn(const StoredMatch *match, const Store *store, TurnScope s
     if (!stored_is_remote(match))
         return FAIL(error, ERR_NO_TURN,
                     "%s is played from this store alone, so it has no turn code", match->name);
-    if (author.seat == NOBODY)
-        return FAIL(error, ERR_NOT_YOUR_SEAT, "neither seat of %s belongs to this store's key",
-                    match->name);
+    if (!stored_check_key(match, store, error)) {
+        error->code = ERR_NOT_YOUR_SEAT;
+        return false;
+    }
     return turn_write(&match->copy, &author, scope, code, error);
 }
 

@@ -30,8 +30,12 @@ typedef struct {
 /* Leaves it as {0}, ready for reuse. */
 void stored_release(StoredMatch *match);
 
-/* Works out `role` from the store's key. */
+/* Works out `role` from the store's key and the ledger. */
 bool stored_find_role(StoredMatch *match, Store *store, Error *error);
+
+/* A store keeps only the matches that it plays, so one without a role has lost its key. */
+bool stored_lacks_key(const StoredMatch *match);
+bool stored_check_key(const StoredMatch *match, const Store *store, Error *error);
 
 Standpoint stored_standpoint(const StoredMatch *match);
 

@@ -40,12 +40,36 @@ bool txn_load(Txn *txn, const char *id, StoredMatch *match, Error *error) {
     return true;
 }
 
+static bool check_no_key_is_missing(Store *store, Error *error) {
+    Names names = {0};
+    StoredMatch match = {0};
+    bool ok = store_list_matches(store, ALL_MATCHES, &names, error);
+    for (size_t i = 0; ok && i < names.count; i++)
+        ok = store_load_match(store, names.items[i], &match, error)
+                 ? stored_check_key(&match, store, error)
+                 : error->code != ERR_NO_MEMORY;
+    stored_release(&match);
+    names_release(&names);
+    return ok;
+}
+
+bool txn_need_key(Txn *txn, Error *error) {
+    Store *store = txn->store;
+    if (!store_load_key(store, error))
+        return false;
+    return store->key.public.text[0] ||
+           ((store->key_is_lost || check_no_key_is_missing(store, error)) &&
+            store_make_key(store, error));
+}
+
 bool txn_add(Txn *txn, StoredMatch *match, Entry entry, Error *error) {
-    if (!stored_add(match, entry, error))
+    bool is_first = counts_equal(match->saved_counts, match_counts(&match->copy.log));
+    if ((is_first && !store_check_no_twin(txn->store, match, error)) ||
+        !stored_add(match, entry, error))
         return false;
     if (!stored_is_remote(match))
         return true;
-    if (!store_need_key(txn->store, error))
+    if (!txn_need_key(txn, error))
         return false;
     return signed_sign(&match->copy, entry.seat, &txn->store->key, error);
 }

@@ -24,6 +24,9 @@ bool txn_close(Txn *txn, StoredMatch *match, bool ok, Error *error);
 /* As store_load_by_id. */
 bool txn_load(Txn *txn, const char *id, StoredMatch *match, Error *error);
 
+/* Loads the signing key, or makes the store's first. Fails with ERR_NO_KEY where it has had one. */
+bool txn_need_key(Txn *txn, Error *error);
+
 /* Adds an entry for its seat if the rules allow it, and signs it. Saves nothing. */
 bool txn_add(Txn *txn, StoredMatch *match, Entry entry, Error *error);
 
