@@ -26,8 +26,8 @@ SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-fr
 sanitize: libraries
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS="-O1 -g $(SANITIZERS)" test
 
-simulate: $(BUILD)/tests/test_convergence
-	MATCHES=10000 $<
+simulate: $(BUILD)/tests/test_convergence $(BUILD)/tests/test_fairness
+	$(foreach program,$^,MATCHES=10000 $(program) &&) true
 
 torture:
 	@$(MAKE) --no-print-directory THOROUGH=1 ONLY=test_faults test
