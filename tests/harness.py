@@ -210,6 +210,12 @@ class Case(unittest.TestCase):
     def new_home(self, user, folder=None):
         return Home(self.scratch / (folder or user), user)
 
+    def backup(self, home):
+        """A second home, with a copy of the store as it is now."""
+        copy = self.new_home(home.env["USER"], "backup")
+        shutil.copytree(home.path, copy.path)
+        return copy
+
     def receiver(self, **options):
         receiver = Receiver(**options)
         self.addCleanup(receiver.stop)

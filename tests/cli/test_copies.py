@@ -47,3 +47,15 @@ class Copies(PairCase):
             self.assertIn("is the same match as", self.alice.run("verify", *words, status=4).err)
         self.alice.run("remove", "twin")
         self.assertEqual(self.alice.json("verify")["sound"], 1)
+
+    def test_two_files_are_never_played_as_two_matches(self):
+        path = self.alice.file("alice-bob")
+        shutil.copy(path, path.with_name("alice-bob-LAPTOP.json"))
+        for name in "alice-bob", "alice-bob-LAPTOP":
+            error = self.alice.refused("move", name, "5", status=4)
+            self.assertIn("is the same match as", error["message"])
+        done = self.alice.run("status", "--waiting")
+        self.assertEqual(done.out, "alice-bob\n")
+        self.assertIn("alice-bob-LAPTOP is a second file", done.err)
+        self.alice.run("receive", input=self.bob.json("resign")["code"])
+        self.alice.refused("move", "alice-bob-LAPTOP", "5", status=4)
