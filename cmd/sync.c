@@ -56,7 +56,7 @@ static bool play_what_is_due(App *app, StoredMatch *match, SyncPass *pass) {
 
 /* Notes the look, reminds, feeds a relay again, and puts a settled match away. */
 static bool keep_up(App *app, StoredMatch *match, const SyncPass *pass) {
-    bool has_looked = sync_pass_has_looked(app, pass, match);
+    bool has_looked = !sync_pass_may_have_missed(app, pass, match);
     Time now = time_now();
     Txn txn;
     /* Trying it on this copy spares most matches the lock. */

@@ -78,8 +78,7 @@ bool inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before,
 
 static Intake new_intake(const Inbox *inbox) {
     bool shared = (inbox->polling || inbox->is_batch) && !inbox->personal;
-    return (Intake){&inbox->app->store, inbox->polling, shared ? setup_own_name(inbox->app) : NULL,
-                    &inbox->changed};
+    return (Intake){&inbox->app->store, inbox->polling, shared ? setup_own_name(inbox->app) : NULL};
 }
 
 /* Returns whether the refusal was no more than that. */

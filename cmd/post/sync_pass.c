@@ -74,17 +74,6 @@ bool sync_pass_may_have_missed(const App *app, const SyncPass *pass, const Store
     return false;
 }
 
-bool sync_pass_has_looked(const App *app, const SyncPass *pass, const StoredMatch *match) {
-    Routes mailboxes;
-    routes_of_mailboxes(&mailboxes, &app->settings);
-    for (size_t i = 0; i < match->ledger.route_count; i++) {
-        const RouteType *type = route_type(&match->ledger.routes[i].route);
-        if (type->two_way || (type->target == TARGET_ADDRESS && mailboxes.count > 0))
-            return !sync_pass_may_have_missed(app, pass, match);
-    }
-    return false;
-}
-
 /* One host's work */
 
 typedef struct {

@@ -34,9 +34,6 @@ bool sync_pass_run(App *app, SyncPass *pass);
 /* Whether a turn of the match may be waiting where the pass could not fetch it. */
 bool sync_pass_may_have_missed(const App *app, const SyncPass *pass, const StoredMatch *match);
 
-/* Whether the match's turns come by sources that are read, and the pass has read them all. */
-bool sync_pass_has_looked(const App *app, const SyncPass *pass, const StoredMatch *match);
-
 void sync_pass_release(SyncPass *pass);
 
 #endif

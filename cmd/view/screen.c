@@ -111,10 +111,16 @@ static void add_warnings(Buffer *out, Style style, const StoredMatch *match, con
     Formatted new_key = formatted("Warning: %s has a NEW KEY since your last match. That is a new "
                                   "machine, or someone else; ask, in some other way than this one.",
                                   other);
-    if (match->ledger.warning[0] && !match->ledger.superseded)
+    if (stored_is_behind(match) && !match->ledger.superseded) {
+        screen_add_sentence(
+            out, style,
+            formatted("Warning: " BEHIND_MESSAGE
+                      ". To catch up, ask %s for the output of this, and receive it:",
+                      other));
+        buffer_add(out, "  grasshopper code --all\n");
+    } else if (match->ledger.warning[0] && !match->ledger.superseded) {
         screen_add_sentence(out, style, formatted("Warning: %s", match->ledger.warning));
-    else if (stored_is_behind(match))
-        screen_add_sentence(out, style, formatted("Warning: " BEHIND_MESSAGE "; " CATCH_UP_HINT));
+    }
     if (is_early && match->ledger.new_key)
         screen_add_sentence(out, style, new_key);
     if (is_early && match->game.phase == PHASE_PLAYING)

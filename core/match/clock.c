@@ -73,6 +73,14 @@ Time clock_paused_until(const Clock *clock, Side seat, Time now) {
     return until > now ? until : 0;
 }
 
+bool clock_has_leave(const Clock *clock, Time from, Time until) {
+    for (unsigned i = 0; i < clock->leave_count; i++)
+        if (clock->leaves[i].seat != NOBODY && clock->leaves[i].from < until &&
+            clock->leaves[i].until > from)
+            return true;
+    return false;
+}
+
 unsigned clock_pause_count(const Clock *clock, Side seat) {
     unsigned count = 0;
     for (unsigned i = 0; i < clock->leave_count; i++)

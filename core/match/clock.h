@@ -55,6 +55,7 @@ Time clock_left(const Clock *clock, Side seat, Time now);
 /* When the seat's leave ends, or with NOBODY all leave; 0 where none is running. */
 Time clock_paused_until(const Clock *clock, Side seat, Time now);
 
+bool clock_has_leave(const Clock *clock, Time from, Time until);
 unsigned clock_pause_count(const Clock *clock, Side seat);
 
 /* The caller has checked the allowance and the count. Resuming gives back what was not used. */

@@ -190,11 +190,8 @@ static bool recover_witness(const Store *store, StoredMatch *match, Error *error
 static void note_merge(Intake *intake, const Turn *turn, StoredMatch *match,
                        const MergeResult *result) {
     bool grown = !counts_equal(result->before, match_counts(&match->copy.log));
-    Handover handover = {intake->polled,
-                         intake->earlier && names_contain(intake->earlier, match->name)};
     intake->before = result->before;
-    observe_known(match, result);
-    observe_arrival(match, result, handover);
+    observe_arrival(match, result, intake->polled);
     delivery_note_merge(match, result);
     if (turn && !grown && !turn->has_header && turn->tails[turn->sender].count > 0 &&
         !role_plays(match->role, turn->sender))

@@ -3,6 +3,9 @@
 /* A look is noted no more often than this, so that an idle sync seldom writes. */
 #define LOOK_PRECISION (10 * MINUTE)
 
+/* Codes that are pasted this close together had come before the first was read. */
+#define ONE_SITTING (10 * MINUTE)
+
 static bool is_timed(const StoredMatch *match) {
     return match->copy.log.header.clock.time && stored_standpoint(match).seat != NOBODY;
 }
@@ -15,6 +18,10 @@ void observe_sending(StoredMatch *match, const RouteState *state, EntryCounts sh
         return;
     for (unsigned n = 1; n <= shown.of[view.seat]; n++) {
         Note note = witness_note(&match->witness, view.seat, n);
+        /* Nobody need have fetched what came and went during leave. */
+        if (note_has_lapsed(note, view.now) &&
+            clock_has_leave(&match->game.clock, note.since, note.until))
+            note.until = note.since;
         if (note.since || n > view.served)
             witness_set(&match->witness, view.seat, n, note_after_sending(note, view.now, kept));
     }
@@ -69,6 +76,16 @@ static void note_confirmed(StoredMatch *match, unsigned count) {
     witness->confirmed = count > witness->confirmed ? count : witness->confirmed;
 }
 
+/* Ours that come from a backup or another device have been sent, but it is not known since when. */
+static void note_returned(StoredMatch *match, EntryCounts before) {
+    Standpoint view = stored_standpoint(match);
+    unsigned answered = count_answered(view.log, view.seat);
+    for (unsigned n = view.log->chains[view.seat].length; n > answered && n > before.of[view.seat];
+         n--)
+        if (view.has_route && !witness_note(&match->witness, view.seat, n).since)
+            witness_set(&match->witness, view.seat, n, (Note){view.now});
+}
+
 /* The opponent's */
 
 bool observe_look(StoredMatch *match, Time time) {
@@ -88,40 +105,45 @@ static bool has_two_way_route(const Ledger *ledger) {
     return false;
 }
 
-static bool has_claim_after(const Chain *chain, unsigned number) {
+static const Entry *claim_after(const Chain *chain, unsigned number) {
     for (; number < chain->length; number++)
         if (chain->entries[number].kind == ENTRY_CLAIM)
-            return true;
-    return false;
+            return &chain->entries[number];
+    return NULL;
 }
 
-/* What could have been fetched counts from our last look. What comes by hand reaches us now, unless
- * its claim comes with it: then it has lain unread, as far as we can know. */
-static void note_entries(StoredMatch *match, EntryCounts before, Handover handover) {
+/* What could have been fetched counts from our last look, and what comes by hand from now. But a
+ * code that comes with the claim on it, or just ahead of that, has lain unread. */
+static void note_entries(StoredMatch *match, EntryCounts before, bool polled) {
     Standpoint view = stored_standpoint(match);
     Side other = opponent(view.seat);
     const Chain *ours = &view.log->chains[view.seat], *theirs = &view.log->chains[other];
+    const Entry *claim = claim_after(theirs, before.of[other]);
     unsigned answered = ours->length ? ours->entries[ours->length - 1].seen : 0;
-    bool with_claim = has_claim_after(theirs, before.of[other]);
-    bool lay_waiting = handover.polled || with_claim || has_two_way_route(&match->ledger);
+    bool lay_waiting = polled || claim || has_two_way_route(&match->ledger);
     Note note = {lay_waiting ? time_min(match->witness.looked, view.now) : view.now,
                  .arrived = view.now};
     for (unsigned n = answered + 1; n <= theirs->length; n++) {
-        Time arrived = witness_note(&match->witness, other, n).arrived;
-        bool came_with_it = with_claim && handover.is_in_batch && arrived > view.now - MINUTE;
-        if ((n > before.of[other] && !arrived) || came_with_it)
+        Note old = witness_note(&match->witness, other, n);
+        if (n > before.of[other] && !old.arrived)
             witness_set(&match->witness, other, n, note);
+        else if (claim && old.arrived > time_max(claim->time, view.now - ONE_SITTING))
+            witness_set(&match->witness, other, n,
+                        (Note){time_min(old.since, note.since), .arrived = old.arrived});
     }
 }
 
-void observe_arrival(StoredMatch *match, const MergeResult *result, Handover handover) {
+void observe_arrival(StoredMatch *match, const MergeResult *result, bool polled) {
     const Match *log = &match->copy.log;
     Side seat = stored_standpoint(match).seat;
     if (!stored_is_remote(match) || seat == NOBODY)
         return;
+    observe_known(match, result);
     bool is_weighty = fair_awaits_acceptance(log, seat);
     if (is_weighty || is_timed(match))
-        note_entries(match, result->before, handover);
+        note_entries(match, result->before, polled);
+    if (is_timed(match))
+        note_returned(match, result->before);
     /* What the opponent got after ending the match, they could not have known. */
     if (!is_weighty && result->has.of[opponent(seat)] <= log->chains[opponent(seat)].length)
         note_confirmed(match, result->confirmed);

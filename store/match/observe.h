@@ -15,18 +15,15 @@ void observe_bounce(StoredMatch *match);
 /* From then on the guest waits for our answer to their reply, and their clock with them. */
 void observe_waiting_guest(StoredMatch *match, Time since);
 
-/* All the match's sources were read, from that time on. Returns whether that was worth a note. */
+/* All the match's sources were read, if it has any, from that time on. Returns whether that was
+ * worth a note. */
 bool observe_look(StoredMatch *match, Time time);
 
-typedef struct {
-    bool polled;      /* or else it was handed to us */
-    bool is_in_batch; /* an earlier turn of the match was handed over with it */
-} Handover;
+/* After a merge that succeeded, and before the ledger is told. Unless `polled`, it was handed to
+ * us. */
+void observe_arrival(StoredMatch *match, const MergeResult *result, bool polled);
 
-/* After a merge that succeeded, and before the ledger is told. */
-void observe_arrival(StoredMatch *match, const MergeResult *result, Handover handover);
-
-/* After any merge. */
+/* After one that failed for lack of earlier entries. */
 void observe_known(StoredMatch *match, const MergeResult *result);
 
 #endif
