@@ -1,10 +1,11 @@
 """The two promises, against each released program as built from git history (release.sh)."""
 
+import functools
 import json
 import shlex
 import shutil
 
-from tests.cli import test_replies
+from tests.cli import test_fair, test_replies
 from tests.cli.test_compat import FOLDER, holds
 from tests.harness import ABOUT_TO_WIN, BUILD, PROGRAM, RESULT, SHORT_GAME, SHORT_SETUP, Case
 from tests.interop.mailhost import MailHost
@@ -278,3 +279,35 @@ class RepliesToTheRelease(ReleaseCase, test_replies.Cases):
 
 class TextOfTheRelease(ReleaseCase, test_replies.OurOwnText):
     writer = RELEASED
+
+
+class Claims(ReleaseCase, test_fair.Rivals):
+    """Bob runs the release, which claims by the dates alone."""
+
+    def setUp(self):
+        super().setUp()
+        self.bob.start = functools.partial(self.bob.start, executable=RELEASED)
+        self.start(folder=True)
+
+    def test_its_honest_claim_wins(self):
+        self.bobs(4, "claim")
+        self.check(self.on(5, "sync")[0], "black", False)
+
+    def test_so_does_ours(self):
+        self.on(0, "move", "3")
+        self.on(4, "claim")
+        self.assertEqual(self.bobs(5, "sync")[0]["result"], "white")
+
+    def test_it_is_told_of_a_dispute_and_can_play_on(self):
+        away = self.folder.rename(self.scratch / "away")
+        self.on(1, "move", "3", status=3)
+        away.rename(self.folder)
+        self.bobs(4, "claim")
+        self.check(self.on(5, "sync")[0], None, True)
+        self.assertIn("I dispute this result", self.bob.run("sync", env=self.day(5)).out)
+        self.on(5, "rematch", "--continue")
+        self.bobs(5, "sync")
+        self.bobs(5, "accept")
+        self.bobs(5, "move", "4")
+        self.on(5, "sync")
+        self.assertEqual([state["last_move"] for state in self.on(5, "status")], ["bar/4"])
