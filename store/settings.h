@@ -30,8 +30,8 @@ typedef struct {
     const char *fallback; /* the default, or NULL */
     bool (*check)(const char *value, Error *error);
     bool secret;
-    const char *summary;
     ValueForm form;
+    const char *summary;
 } SettingSpec;
 
 extern const SettingSpec setting_specs[SETTING_COUNT];

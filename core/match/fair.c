@@ -72,23 +72,21 @@ static bool clock_waits(const Standpoint *view, const Game *game) {
     return game_deadline(&then) > game_deadline(game);
 }
 
+static bool check_time_counts(const Standpoint *view, const Game *game, Error *why) {
+    if (game_turn(game) == view->seat)
+        return FAIL(why, ERR_TOO_EARLY, "it is your own clock that is running");
+    if (fair_is_behind(view) || lacks_answer(view))
+        return FAIL(why, ERR_MISSING_TURN, "your opponent has made a turn that has not arrived");
+    if (view->has_route && view->served < view->log->chains[view->seat].length)
+        return FAIL(why, ERR_UNREACHED, "your opponent has not been told of your last turn");
+    return game_deadline(game) + CLAIM_GRACE <= view->now || !clock_waits(view, game) ||
+           FAIL(why, ERR_UNREACHED, "the clock waits until your last turn is sent again");
+}
+
 Time fair_claimable_at(const Standpoint *view, const Game *game, Error *why) {
-    Time at = game_deadline(game) + CLAIM_GRACE;
-    if (!game_deadline(game))
-        error_set(why, ERR_NO_CLOCK, "no clock is running");
-    else if (view->seat == NOBODY)
-        return at;
-    else if (game_turn(game) == view->seat)
-        error_set(why, ERR_TOO_EARLY, "it is your own clock that is running");
-    else if (fair_is_behind(view) || lacks_answer(view))
-        error_set(why, ERR_MISSING_TURN, "your opponent has made a turn that has not arrived");
-    else if (view->has_route && view->served < view->log->chains[view->seat].length)
-        error_set(why, ERR_UNREACHED, "your opponent has not been told of your last turn");
-    else if (at > view->now && clock_waits(view, game))
-        error_set(why, ERR_UNREACHED, "the clock waits until your last turn is sent again");
-    else
-        return at;
-    return 0;
+    bool counts = game_deadline(game) ? view->seat == NOBODY || check_time_counts(view, game, why)
+                                      : FAIL(why, ERR_NO_CLOCK, "no clock is running");
+    return counts ? game_deadline(game) + CLAIM_GRACE : 0;
 }
 
 /* Being claimed on */
