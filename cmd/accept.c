@@ -50,10 +50,27 @@ static bool take_seat(App *app, Txn *txn, StoredMatch *match, Route *made) {
     return txn_remember_opponent(txn, match, &app->error);
 }
 
+/* Both players may have offered to go on, and two such matches are one too many. */
+static bool check_only_rematch(App *app, const Header *header) {
+    StoredMatch earlier = {0};
+    Buffer question = {0};
+    bool is_second = header->continues && header->follows[0] && app_is_interactive(app) &&
+                     store_load_by_id(&app->store, header->follows, &earlier, IGNORED) &&
+                     (earlier.ledger.awaits_rematch || earlier.ledger.superseded);
+    buffer_printf(&question, "There is another rematch that goes on from %s. Start this one too?",
+                  earlier.name);
+    bool ok =
+        !is_second || app_ask(app, &question) ||
+        FAIL_HINT(&app->error, "'grasshopper decline' turns down this one, or withdraws yours");
+    buffer_release(&question);
+    stored_release(&earlier);
+    return ok;
+}
+
 static bool accept_invitation(App *app, StoredMatch *match) {
     Route made = {0};
     Txn txn;
-    if (!app_load_settings(app))
+    if (!app_load_settings(app) || !check_only_rematch(app, &match->copy.log.header))
         return false;
     bool seated =
         txn_open(&txn, &app->store, match, &app->error) && take_seat(app, &txn, match, &made);

@@ -48,7 +48,10 @@ static bool play_what_is_due(App *app, StoredMatch *match, SyncPass *pass) {
     bool ok = respond_is_due(match) ? respond_if_due(app, match) : claim_if_due(app, match, pass);
     if (!ok || game_entries(&match->game) == before)
         return ok;
-    tell_standing(app, match, false);
+    if (stored_is_deadlocked(match))
+        buffer_printf(&app->out, "%s: a remark tells your opponent of the dispute.\n", match->name);
+    else
+        tell_standing(app, match, false);
     if (match->ledger.route_count == 0 && stored_is_remote(match))
         buffer_printf(&app->out, "Pass on its code: grasshopper code %s\n", match->name);
     return names_include(&pass->changed, match->name, &app->error);

@@ -70,7 +70,7 @@ bool inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before,
     if (created)
         tell_other_name(inbox, match);
     if (!created && inbox->polling)
-        inbox_tell(inbox, match, words_standing(&match->copy.log.header, &match->game));
+        inbox_tell(inbox, match, screen_standing(match));
     if (inbox->polling)
         screen_add_advice(&app->out, app->style, match);
     return names_include(&inbox->changed, match->name, &app->error);

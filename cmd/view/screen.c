@@ -17,6 +17,12 @@ void screen_add_sentence(Buffer *out, Style style, Formatted sentence) {
     text_add_wrapped(out, "", sentence.text, style_width(style));
 }
 
+Formatted screen_standing(const StoredMatch *match) {
+    return stored_is_deadlocked(match) && !game_is_over(&match->game)
+               ? formatted("The match is disputed.")
+               : words_standing(&match->copy.log.header, &match->game);
+}
+
 /* Whether the entry came with the last two moves or after them. */
 static bool is_recent(const Game *game, const Entry *entry) {
     for (unsigned ply = game->ply, played = 0; ply-- > 0;)
@@ -88,6 +94,17 @@ static void add_dispute(Buffer *out, Style style, const StoredMatch *match) {
     buffer_printf(out, "To accept their result: grasshopper resign %s\n", match->name);
 }
 
+/* An opponent's store may know less than ours, and the first release goes by the dates alone. */
+static void add_earlier_deadline(Buffer *out, Style style, const StoredMatch *match) {
+    Time by_dates = game_deadline(&match->copy.game);
+    if (stored_is_remote(match) && stored_awaits_move(match) && by_dates &&
+        by_dates + CLAIM_GRACE < game_deadline(&match->game))
+        screen_add_sentence(out, style,
+                            formatted("By the dates in the turns alone, your deadline is %s. Your "
+                                      "opponent may go by that, so move soon.",
+                                      words_zoned_time(by_dates).text));
+}
+
 static void add_open_questions(Buffer *out, Style style, const StoredMatch *match) {
     Time now = time_now();
     for (OfferKind offer = 0; offer < OFFER_KIND_COUNT && !stored_is_deadlocked(match); offer++)
@@ -96,6 +113,7 @@ static void add_open_questions(Buffer *out, Style style, const StoredMatch *matc
                 add_offer(out, style, match, offer, seat);
     if (match->dispute.kind && !match->ledger.superseded)
         add_dispute(out, style, match);
+    add_earlier_deadline(out, style, match);
     if (stored_may_claim(match))
         buffer_printf(out, "To win on time: grasshopper claim %s\n", match->name);
     if (game_is_won_on_time(&match->game) && !match->ledger.superseded &&
@@ -155,7 +173,8 @@ void screen_add_advice(Buffer *out, Style style, const StoredMatch *match) {
             out,
             "You have offered to go on in a rematch. Until it is accepted, this match stands.\n");
     if (stored_lacks_key(match))
-        buffer_add(out, "Warning: the signing key of this match is missing; restore it to play.\n");
+        buffer_add(out, "Warning: the signing key of this match is missing, so no turn is taken "
+                        "in,\nand your clock may be running. Restore the key to play.\n");
     if (!stored_is_remote(match) || seat == NOBODY)
         return;
     add_warnings(out, style, match, match->copy.log.header.players[opponent(seat)]);
@@ -172,7 +191,7 @@ void screen_add_match(Buffer *out, Style style, const StoredMatch *match) {
     if (game->phase == PHASE_INVITED)
         screen_add_sentence(out, style, words_start(&match->copy.log.header));
     add_news(out, style, match);
-    screen_add_sentence(&folded, style, words_standing(&match->copy.log.header, game));
+    screen_add_sentence(&folded, style, screen_standing(match));
     style_add(out, style, INK_BOLD, buffer_borrow(out, &folded));
     buffer_release(&folded);
     screen_add_sentence(out, style, words_clock("", game, match->now));

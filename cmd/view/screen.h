@@ -29,4 +29,7 @@ void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match);
 /* "not delivered", "delivered" or "the opponent has it"; NULL where there is nothing to tell. */
 const char *screen_delivery(const StoredMatch *match);
 
+/* As words_standing, for the match as it stands in this store. */
+Formatted screen_standing(const StoredMatch *match);
+
 #endif

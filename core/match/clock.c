@@ -67,7 +67,8 @@ Time clock_paused_until(const Clock *clock, Side seat, Time now) {
     Time until = now;
     for (unsigned i = 0; i < clock->leave_count; i++) {
         const Leave *leave = &clock->leaves[i];
-        if (seat == NOBODY ? leave->from <= until + CLOCK_TOLERANCE : leave->seat == seat)
+        if (leave->seat != NOBODY &&
+            (seat == NOBODY ? leave->from <= until + CLOCK_TOLERANCE : leave->seat == seat))
             until = time_max(until, leave->until > leave->from ? leave->until : 0);
     }
     return until > now ? until : 0;

@@ -9,13 +9,27 @@ static Note note_on(const Standpoint *view, const Entry *entry) {
     return witness_note(view->witness, entry->seat, entry->number);
 }
 
+bool fair_cuts_known_pause(const Standpoint *view, const Entry *entry) {
+    const Entry *pause = entry;
+    if (entry->kind != ENTRY_RESUME)
+        return false;
+    while (pause->kind != ENTRY_PAUSE)
+        pause--;
+    Time shown = note_on(view, pause).arrived;
+    return entry->seat == view->seat ? pause->number <= view->witness->confirmed
+                                     : shown && shown < note_on(view, entry).arrived;
+}
+
 /* When the entry reached the other seat; 0 where there is only its date to go by. */
 static Time time_reached(const Standpoint *view, const Entry *entry, Reckoning reckoning) {
     Note note = note_on(view, entry);
     if (entry->seat != view->seat)
-        return reckoning == AT_ARRIVAL ? note.arrived : note.since;
+        return reckoning == AT_ARRIVAL || fair_cuts_known_pause(view, entry) ? note.arrived
+                                                                             : note.since;
     if (!view->has_route)
         return note.until ? 0 : note.since;
+    if (entry->number > view->witness->confirmed && fair_cuts_known_pause(view, entry))
+        return TIME_MAX;
     if (note.since)
         return note_start(note, view->now);
     return entry->number > view->served ? view->now : 0;

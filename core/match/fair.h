@@ -42,6 +42,10 @@ bool fair_awaits_acceptance(const Match *log, Side seat);
 /* As match_replay, with the clocks that this store would defend. */
 void fair_replay(const Standpoint *view, EntryCounts limit, Game *game);
 
+/* Whether the entry ends a pause that the other player had been shown before. They may stay away
+ * until its end, so the entry counts only from when they have seen it. */
+bool fair_cuts_known_pause(const Standpoint *view, const Entry *entry);
+
 /* Whether a signed turn has shown entries of ours that this copy lacks. */
 bool fair_is_behind(const Standpoint *view);
 

@@ -197,11 +197,16 @@ bool delivery_owes_receipt(const StoredMatch *match, const RouteState *state) {
            state->receipted < match->copy.log.chains[opponent(seat)].length;
 }
 
+static Time end_of_patience(const StoredMatch *match) {
+    bool is_untold_win = game_is_won_on_time(&match->game) && !delivery_is_confirmed(match);
+    return time_max(match_last_change(&match->copy.log), game_deadline(&match->game)) +
+           (is_untold_win ? CLAIM_PATIENCE : RELAY_PATIENCE);
+}
+
 bool delivery_renew(StoredMatch *match, Time now) {
     bool renewed = false;
     if (!stored_is_remote(match) || delivery_is_confirmed(match) || match->ledger.superseded ||
-        now > time_max(match_last_change(&match->copy.log), game_deadline(&match->game)) +
-                  RELAY_PATIENCE)
+        now > end_of_patience(match))
         return false;
     for (size_t i = 0; i < match->ledger.route_count; i++) {
         RouteState *state = &match->ledger.routes[i];
@@ -219,6 +224,6 @@ bool delivery_is_settled(const StoredMatch *match, Time now) {
         return false;
     for (size_t i = 0; stored_is_remote(match) && i < match->ledger.route_count; i++)
         if (route_type(&match->ledger.routes[i].route)->two_way)
-            return now > match_last_change(&match->copy.log) + RELAY_PATIENCE;
+            return now > end_of_patience(match);
     return true;
 }

@@ -359,6 +359,7 @@ static bool take_lost_reply(Exchange *exchange) {
               "it answers a mail that the host's copy of the match has lost, as after restoring a "
               "backup");
     error_hint(&refusal, "the match goes on from the board below");
+    observe_lost_history(exchange->match);
     buffer_add(&exchange->outcome->unsaved, buffer_text(&exchange->reply.text));
     return buffer_check(&exchange->outcome->unsaved, exchange->error) &&
            refuse(exchange, REFUSED, &refusal);

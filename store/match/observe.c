@@ -61,16 +61,29 @@ void observe_waiting_guest(StoredMatch *match, Time since) {
     stored_update(match, view.now);
 }
 
+void observe_lost_history(StoredMatch *match) {
+    Standpoint view = stored_standpoint(match);
+    const Ply *last = game_last_played(&match->game);
+    if (!is_timed(match) || !last)
+        return;
+    Side seat = match->game.line[last - match->game.plies].turn;
+    witness_set(&match->witness, seat, last->entry, (Note){view.now});
+    stored_update(match, view.now);
+}
+
 /* A confirmed entry has been fetched, which it cannot have been before its last unbroken stretch.
  */
 static void note_confirmed(StoredMatch *match, unsigned count) {
     Standpoint view = stored_standpoint(match);
     Witness *witness = &match->witness;
-    for (unsigned n = witness->confirmed + 1; is_timed(match) && n <= count; n++) {
+    for (unsigned n = witness->confirmed + 1;
+         is_timed(match) && n <= count && n <= view.log->chains[view.seat].length; n++) {
         Note note = witness_note(witness, view.seat, n);
         bool was_unsent = note.since ? note.since == note.until : n > view.served;
+        bool counts_from_now =
+            was_unsent || fair_cuts_known_pause(&view, match_entry(view.log, view.seat, n));
         if (view.has_route)
-            witness_set(witness, view.seat, n, (Note){was_unsent ? view.now : note.since});
+            witness_set(witness, view.seat, n, (Note){counts_from_now ? view.now : note.since});
     }
     witness->changed |= count > witness->confirmed;
     witness->confirmed = count > witness->confirmed ? count : witness->confirmed;

@@ -15,6 +15,10 @@ void observe_bounce(StoredMatch *match);
 /* From then on the guest waits for our answer to their reply, and their clock with them. */
 void observe_waiting_guest(StoredMatch *match, Time since);
 
+/* A guest's reply has shown that the match had gone further than this copy. The turn begins anew.
+ */
+void observe_lost_history(StoredMatch *match);
+
 /* All the match's sources were read, if it has any, from that time on. Returns whether that was
  * worth a note. */
 bool observe_look(StoredMatch *match, Time time);

@@ -184,7 +184,16 @@ bool stored_may_claim(const StoredMatch *match) {
     return at && at <= match->now;
 }
 
+/* The answer to such a post waits there until a person pastes it. */
+static bool goes_only_by_chat(const Ledger *ledger) {
+    for (size_t i = 0; i < ledger->route_count; i++)
+        if (!route_type(&ledger->routes[i].route)->mention_letters)
+            return false;
+    return true;
+}
+
 bool stored_can_vouch(const StoredMatch *match) {
     Standpoint view = stored_standpoint(match);
-    return view.seat == NOBODY || (view.has_route && !match->ledger.warning[0]);
+    return view.seat == NOBODY ||
+           (view.has_route && !match->ledger.warning[0] && !goes_only_by_chat(&match->ledger));
 }

@@ -133,7 +133,8 @@ static bool replace_earlier(Txn *txn, const StoredMatch *match, Error *error) {
     if (found && (is_ours || stored_is_against(&earlier, header->host_key))) {
         earlier.ledger.superseded |= phase == PHASE_PLAYING || phase == PHASE_FINISHED;
         earlier.ledger.superseded &= !(phase == PHASE_DECLINED && saved.phase != PHASE_INVITED);
-        earlier.ledger.awaits_rematch = is_ours && phase == PHASE_INVITED;
+        if (is_ours)
+            earlier.ledger.awaits_rematch = phase == PHASE_INVITED;
         ok = txn_save_ledger(txn, &earlier, error);
     }
     stored_release(&earlier);

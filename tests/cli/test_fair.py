@@ -69,6 +69,38 @@ class Claiming(Rivals):
         self.on(10, "send")
         self.assertEqual(self.state(10)["deadline"], stamp(12))
 
+    def test_a_player_who_was_shown_a_pause_can_rely_on_it(self):
+        self.start(folder=True)
+        self.on(0, "move", "3")
+        self.on(1, "pause", "--until", "14d")
+        shown = self.bobs(1, "sync")[0]["deadline"]
+        self.on(1, "sync")
+        state = self.on(2, "resume")
+        self.assertEqual((state["phase"], state["deadline"]), ("playing", shown))
+        self.assertEqual(self.refusal(9, "claim"), "too-early")
+        self.assertEqual(self.bobs(9, "sync")[0]["deadline"], stamp(11))
+        self.on(9, "sync")
+        self.assertEqual(self.state(9)["claimable_at"], stamp(12))
+
+    def test_nor_is_a_chat_enough_to_claim_by_itself(self):
+        self.start("--webhook", f"slack+{self.receiver().url}")
+        self.alice.configure({"claim.auto": "yes"})
+        self.on(0, "move", "3")
+        self.assertEqual(self.on(5, "sync"), [])
+        self.assertEqual(self.on(5, "claim")["result"], "white")
+
+    def test_a_win_is_kept_on_the_relay_for_a_loser_who_is_long_away(self):
+        relay = self.receiver()
+        self.start()
+        self.on(0, "move", "3")
+        self.on(5, "claim")
+        self.on(5, "route", "add", "--webhook", f"ntfy+{relay.url}")
+        self.on(5, "sync")
+        for day, methods in (30, {"GET", "POST"}), (99, {"GET"}), (100, set()):
+            relay.requests.clear()
+            self.on(day, "sync")
+            self.assertEqual({request.method for request in relay.requests}, methods, day)
+
     def test_without_a_route_only_a_person_can_claim(self):
         self.start()
         self.alice.configure({"claim.auto": "yes"})
@@ -250,6 +282,7 @@ class Disputes(Rivals):
             self.bobs(day, "move", black)
             state = self.hand(day + 3, self.bob, self.alice)
         self.assertEqual(state["time_left"]["white"], 10 * 86400 + 4 * 3600)
+        self.assertIn("By the dates", self.alice.run("status", "alice-bob", env=self.day(12)).out)
         self.bobs(12, "claim")
         self.check(self.hand(12, self.bob, self.alice), None, True)
 
@@ -259,7 +292,7 @@ class Disputes(Rivals):
         self.on(9, "sync")
         self.on(10, "sync")
         self.bobs(1, "resume")
-        self.assertEqual(self.on(10.5, "sync")[0]["deadline"], stamp(13))
+        self.assertEqual(self.on(10.5, "sync")[0]["deadline"], stamp(13.5))
         self.bobs(11, "claim")
         self.check(self.on(11, "sync")[0], None, True)
 
@@ -305,6 +338,13 @@ class Continuing(Rivals):
         self.on(1, "receive", input=self.bobs(1, "accept")["code"])
         for home in self.alice, self.bob:
             self.assertEqual(self.live(home), ["next"])
+
+    def test_a_second_one_is_asked_about(self):
+        self.start()
+        self.bob.run("rematch", "--continue", "alice-bob", env=self.day(0))
+        self.bobs(0, "receive", input=self.on(0, "rematch", "alice-bob", "--continue")["code"])
+        done = self.bob.on_terminal("accept", typed="no\n", env=self.day(0))
+        self.assertEqual((done.status, "another rematch" in done.out), (1, True))
 
     def test_a_loss_counts_while_the_offer_is_open_declined_or_withdrawn(self):
         self.start()
@@ -379,6 +419,24 @@ class Guests(Timed, GuestCase):
         self.assertIsNone(self.after_sync(1)["claimable_at"])
         self.assertIsNone(self.after_sync(9)["result"])
         self.assertEqual(self.on(9, "send", "--again")["claimable_at"], stamp(13))
+
+    def test_a_timely_reply_that_is_found_after_the_claim_is_pointed_out(self):
+        turn = self.last_mail()
+        self.after_sync(5)
+        self.smtp.mails.append(turn)
+        self.arrive(1, "5")
+        said = " ".join(self.home.run("sync", env=self.day(6)).out.split())
+        self.assertRegex(said, "before your claim.*--continue")
+
+    def test_a_restored_host_does_not_lose_by_the_time_that_the_backup_lacks(self):
+        self.answer("5", env=self.day(1))
+        restored = self.backup(self.home)
+        self.on(2, "move", "6")
+        self.arrive(5, "1")
+        self.on(6, "sync", home=restored)
+        self.arrive(6, "claim")
+        self.on(6, "sync", home=restored)
+        self.assertEqual(self.on(6, "status", home=restored)[0]["deadline"], stamp(9))
 
     def test_a_rematch_replaces_the_match_once_the_guest_accepts(self):
         self.on(0, "rematch", "--continue", "alice-bob", "--name", "next")

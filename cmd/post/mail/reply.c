@@ -45,13 +45,20 @@ static void tell_outcome(MailTask *task, const GuestOutcome *outcome) {
                                                          : "having had the most for one move"));
 }
 
-static bool tell_host(MailTask *task, const GuestOutcome *outcome, EntryCounts before) {
+static bool tell_host(MailTask *task, const GuestOutcome *outcome, EntryCounts before,
+                      Time arrived) {
     Inbox *inbox = task->inbox;
     const StoredMatch *match = &task->match;
     bool grown = !counts_equal(before, match_counts(&match->copy.log));
     if (grown && !inbox_note_news(inbox, match, before, false))
         return false;
     tell_outcome(task, outcome);
+    if (outcome->is_refused && game_is_won_on_time(&match->game) &&
+        role_plays(match->role, match->game.winner) && arrived < match->game.ended)
+        inbox_tell(inbox, match,
+                   formatted("%s's reply had reached your mailbox before your claim. To play on: "
+                             "grasshopper rematch %s --continue",
+                             guest_name(match), match->name));
     if (!names_include(outcome->is_refused ? &inbox->answered : &inbox->changed, match->name,
                        task->error))
         return false;
@@ -92,7 +99,7 @@ static bool take_words(MailTask *task, const Game *shown, bool is_lost) {
                        .original = {header->players[header->host], address.text}};
     bool ok = draft_add_openings(&reply.original.openings, match, shown, task->error) &&
               guest_take(&task->txn, match, &reply, &outcome, task->error);
-    ok = ok && mail_task_save(task) && tell_host(task, &outcome, before);
+    ok = ok && mail_task_save(task) && tell_host(task, &outcome, before, reply.sent);
     names_release(&reply.original.openings);
     buffer_release(&outcome.unsaved);
     return ok;
