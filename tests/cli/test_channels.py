@@ -25,7 +25,7 @@ class Webhooks(PairCase):
             self.alice.run("invite", "&" * 128, "--name", name, "--webhook", style + self.hook.url)
             for _ in range(6):
                 self.alice.run("say", name, "&" * 1000)
-            self.assertEqual(len(self.hook.requests), 7)
+            self.assertEqual(sum("Delay" not in r.headers for r in self.hook.requests), 7)
             for request in self.hook.requests:
                 if style == "discord+":
                     self.assertLessEqual(len(request.json["content"]), 2000)

@@ -4,17 +4,17 @@ import json
 import re
 import urllib.request
 
-from tests.harness import PROGRAM, ROOT, SHORT_SETUP, PairCase
+from tests.harness import PROGRAM, ROOT, SHORT_SETUP, PairCase, wait_until
 from tests.interop.servers import free_port, serve
 
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 class Ntfy(PairCase):
-    def start_server(self):
+    def start_server(self, more=""):
         config = self.scratch / "ntfy.yml"
         config.write_text(
-            f'listen-http: "127.0.0.1:{self.port}"\nvisitor-request-limit-burst: 9999\n'
+            f'listen-http: "127.0.0.1:{self.port}"\nvisitor-request-limit-burst: 9999\n{more}'
         )
         self.stop_server = serve(self, self.port, self.need("ntfy"), "serve", "-c", config)
 
@@ -69,6 +69,16 @@ class Ntfy(PairCase):
         self.forget_everything()
         self.alice.run("sync", env=self.at("+3d"))
         self.assertEqual(self.messages(), [])
+
+    def test_a_turn_outlasts_the_servers_memory_with_no_sender_online(self):
+        self.stop_server()
+        self.start_server('cache-duration: "5s"\nmanager-interval: "5s"\n')
+        self.alice.run("move", "1")
+        self.assertEqual(len(self.ringing()), 1)
+        wait_until(lambda: not self.messages(), "ntfy to forget the move")
+        self.assertIn("alice played bar/1", self.bob.run("sync").out)
+        self.assertEqual(self.bob.run("sync"), (0, "", ""))
+        self.assertEqual((len(self.messages()), self.ringing()), (1, []))
 
     def test_publishing_again_ends_after_a_fortnight(self):
         self.alice.configure({"remind.silence": "off"})

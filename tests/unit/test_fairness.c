@@ -16,9 +16,11 @@ enum { QUICK_MATCHES = 200, POST_SIZE = 8, LAST_PLY = 10, MOST_HOURS = 400 * 24 
 
 typedef enum { FOLDER, BY_HAND, RELAY, CHANNEL_COUNT } Channel;
 
-static const char *const channel_names[] = {"a folder", "by hand", "a relay of 12 hours"};
+static const char *const channel_names[] = {"a folder", "by hand", "ntfy"};
 
+/* As far as the sender can count on; a copy of the latest turn stays longer. */
 #define RELAY_KEEPS (12 * HOUR)
+#define COPY_KEEPS (84 * HOUR)
 
 typedef struct {
     Buffer code;
@@ -126,7 +128,8 @@ static void post(World *world, Seat *seat, TurnScope scope) {
         buffer_release(&slots[0].code);
         memmove(slots, slots + 1, (POST_SIZE - 1) * sizeof *slots);
     }
-    *newest = (Message){.until = world->channel == RELAY ? world->now + RELAY_KEEPS : 0};
+    Time kept = scope.kind == TURN_RECEIPT ? RELAY_KEEPS : COPY_KEEPS;
+    *newest = (Message){.until = world->channel == RELAY ? world->now + kept : 0};
     if (scope.kind != TURN_RECEIPT)
         newest->last = seat->match.copy.game.taken.of[role_seat(seat->match.role)];
     assert_true(stored_write_turn(&seat->match, &seat->store, scope, &newest->code, IGNORED));
