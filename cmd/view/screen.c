@@ -139,6 +139,11 @@ static void add_warnings(Buffer *out, Style style, const StoredMatch *match, con
     } else if (match->ledger.warning[0] && !match->ledger.superseded) {
         screen_add_sentence(out, style, formatted("Warning: %s", match->ledger.warning));
     }
+    if (match->ledger.fork_has_claim && !match->ledger.superseded)
+        screen_add_sentence(out, style,
+                            formatted("Disputed: in the other history, %s claims a win on time. "
+                                      "That is not applied here.",
+                                      other));
     if (is_early && match->ledger.new_key)
         screen_add_sentence(out, style, new_key);
     if (is_early && match->game.phase == PHASE_PLAYING)

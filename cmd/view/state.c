@@ -143,7 +143,7 @@ cJSON *state_full(const StoredMatch *match) {
     json_set_bool(state, "waiting", stored_awaits_us(match));
     json_set_text(state, "updated", timestamp_text(match_last_change(&match->copy.log)).text);
     set_time(state, "claimable_at", stored_claimable_at(match, IGNORED));
-    json_set_bool(state, "disputed", match->dispute.kind != DISPUTE_NONE);
+    json_set_bool(state, "disputed", match->dispute.kind || match->ledger.fork_has_claim);
     json_set_text(state, "delivery", screen_delivery(match));
     json_set(state, "routes", routes_json(match));
     if (!stored_is_remote(match))

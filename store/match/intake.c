@@ -106,6 +106,16 @@ static bool save_evidence(const Store *store, const Arrival *arrival, Error *err
     return saved;
 }
 
+static bool has_claim_by(const Arrival *arrival, Side seat) {
+    if (!arrival->turn)
+        return game_is_won_on_time(&arrival->copy->game) && arrival->copy->game.winner == seat;
+    const Tail *tail = &arrival->turn->tails[seat];
+    for (unsigned i = 0; i < tail->count; i++)
+        if (tail->entries[i].kind == ENTRY_CLAIM)
+            return true;
+    return false;
+}
+
 /* Keeps what a refused turn has shown: that this copy lacks entries; for `status`, any lasting
  * error; and of a fork, the other side's signed word. Should that fail, the fault takes the error's
  * place. */
@@ -120,6 +130,8 @@ static void note_refusal(Txn *txn, const Arrival *arrival, StoredMatch *match,
         text_copy_cut(ledger->warning, sizeof ledger->warning,
                       formatted("%s; %s", error->message, error->hint).text);
         ledger->forked = error->code == ERR_FORKED;
+        ledger->fork_has_claim =
+            ledger->forked && has_claim_by(arrival, opponent(role_seat(match->role)));
         ledger->common = result->common;
     }
     if (!ledger->forked || save_evidence(txn->store, arrival, error))

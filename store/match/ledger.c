@@ -40,6 +40,7 @@ static const JsonField ledger_fields[] = {
     JSON_FIELD(Ledger, "offered", FIELD_TEXT, offered.text),
     JSON_FIELD(Ledger, "trouble", FIELD_TEXT, warning),
     JSON_FIELD(Ledger, "forked", FIELD_BOOL, forked),
+    JSON_FIELD(Ledger, "fork_has_claim", FIELD_BOOL, fork_has_claim),
     JSON_FIELD(Ledger, "common_white", FIELD_UNSIGNED, common.of[WHITE]),
     JSON_FIELD(Ledger, "common_black", FIELD_UNSIGNED, common.of[BLACK]),
     JSON_FIELD(Ledger, "superseded", FIELD_BOOL, superseded),

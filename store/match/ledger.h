@@ -66,6 +66,7 @@ typedef struct {
 
     char warning[PROBLEM_SIZE]; /* a lasting warning about the opponent's copy, or empty */
     bool forked;
+    bool fork_has_claim; /* the other history ends in the opponent's win on time */
     EntryCounts common;  /* once forked: the history that both copies share */
     bool superseded;     /* a rematch continues it */
     bool awaits_rematch; /* we have offered one that would, and have no answer yet */

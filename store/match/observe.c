@@ -71,8 +71,7 @@ void observe_lost_history(StoredMatch *match) {
     stored_update(match, view.now);
 }
 
-/* A confirmed entry has been fetched, which it cannot have been before its last unbroken stretch.
- */
+/* A confirmed entry counts from the start of the last stretch in which it could be fetched. */
 static void note_confirmed(StoredMatch *match, unsigned count) {
     Standpoint view = stored_standpoint(match);
     Witness *witness = &match->witness;

@@ -271,6 +271,16 @@ class Disputes(Rivals):
     def test_a_claim_from_an_old_copy_overturns_nothing(self):
         self.overturn("claim")
 
+    def test_nor_does_one_from_a_copy_so_old_that_it_forks(self):
+        self.start()
+        old = self.backup(self.bob)
+        self.exchange("3", "4", env=self.day(1))
+        self.bobs(2, "resign")
+        self.hand(2, self.bob, self.alice)
+        self.on(20, "claim", home=old)
+        self.assertEqual(self.hand(20, old, self.alice, status=1)["error"]["code"], "forked")
+        self.check(self.state(20), "white", True)
+
     def test_nor_does_the_acceptance_of_an_old_draw_offer(self):
         self.overturn("draw", "accept", first=("draw", "offer"))
 
