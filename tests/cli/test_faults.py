@@ -91,6 +91,22 @@ class TwoStores(Faulty, PairCase):
             self.assertEqual(self.agreed(name)["ply"], ply + 2)
 
 
+class Disputed(Faulty, PairCase):
+    def test_a_claim_is_never_applied_without_the_notes_that_contradict_it(self):
+        (self.scratch / "shared").mkdir()
+        folder = "--folder", self.scratch / "shared"
+        self.begin("--clock", "3d", *folder, accept=folder, env=self.at("-9d"))
+        self.exchange("3", env=self.at("-9d"))
+        self.alice.run("sync", env=self.at("-2d"))
+        self.bob.run("move", "4", env=self.at("-9d"))
+        self.bob.run("claim", env=self.at("-1d"))
+        for _ in self.each_failure(self.alice, "sync"):
+            self.alice.run("sync")
+            state = self.alice.json("log", "alice-bob")
+            self.assertEqual((state["disputed"], state["ply"]), (True, 2))
+            self.assertEqual([entry["kind"] for entry in state["log"]].count("remark"), 1)
+
+
 class Guest(Faulty, GuestCase):
     def test_a_reply_is_played_once_and_confirmed(self):
         self.drop(reply(self.invite(), "3\nhello"))
