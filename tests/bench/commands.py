@@ -1,6 +1,7 @@
 """How fast the daily commands are."""
 
-import shutil
+import hashlib
+import json
 import subprocess
 
 from tests.bench.measure import compare, peak_megabytes, report, timing
@@ -41,9 +42,16 @@ def against_git(scratch):
 
 
 def multiply(path, count, folder):
+    """Copies a local match, each time with a nonce and so an id of its own."""
     folder.mkdir(parents=True, exist_ok=True)
+    text = path.read_text()
+    match = json.loads(text)
     for number in range(count):
-        shutil.copy(path, folder / f"{folder.name}-{number}.json")
+        header = {**match["header"], "nonce": f"{number:032x}"}
+        lines = "".join(f"{name} {value}\n" for name, value in header.items())
+        copy = text.replace(match["id"], hashlib.sha256(lines.encode()).hexdigest()[:32])
+        copy = copy.replace(match["header"]["nonce"], header["nonce"])
+        (folder / f"{folder.name}-{number}.json").write_text(copy)
 
 
 def listing(scratch):
