@@ -55,7 +55,10 @@ void stored_update(StoredMatch *match, Time now) {
     match->dispute = fair_dispute(&view);
     if (match->dispute.kind && match->dispute.entry <= applied.of[opponent(view.seat)])
         applied.of[opponent(view.seat)] = match->dispute.entry - 1;
-    fair_replay(&view, applied, &match->game);
+    if (match->dispute.kind || game_deadline(&match->copy.game))
+        fair_replay(&view, applied, &match->game);
+    else
+        match->game = match->copy.game; /* the same, and faster */
     if (stored_is_deadlocked(match))
         match->game.clock.control.time = 0;
 }
