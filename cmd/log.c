@@ -80,7 +80,7 @@ static bool show_history(App *app, StoredMatch *match) {
     for (const Entry *entry; (entry = match_next(log, done, match_counts(log)));
          done.of[entry->seat]++)
         add_disputed(app, match, entry, entries);
-    screen_add_sentence(&app->out, app->style, words_standing(&log->header, &game));
+    screen_add_sentence(&app->out, app->style, screen_standing(match));
     app_reply(app, state_full(match));
     json_set(app->reply, "log", entries);
     return true;

@@ -3,10 +3,25 @@
 #include "cmd/commands.h"
 #include "core/base/scan.h"
 
+/* A move that the claim made void counts again, as it does in a store that disputes the claim. */
+static void undo_claim(const Match *log, Game *game) {
+    EntryCounts counts = game->taken;
+    unsigned claim = counts.of[game->winner];
+    Game without;
+    while (match_entry(log, game->winner, claim)->kind != ENTRY_CLAIM)
+        claim--;
+    counts.of[game->winner] = claim - 1;
+    match_replay(log, counts, &without);
+    if (!game_is_over(&without))
+        *game = without;
+}
+
 static bool continue_from(App *app, const StoredMatch *earlier, Header *header) {
     Game game = earlier->game;
     if (earlier->ledger.forked)
         match_replay(&earlier->copy.log, earlier->ledger.common, &game);
+    else if (game_is_won_on_time(&game))
+        undo_claim(&earlier->copy.log, &game);
     header->start = *game_position(&game);
     header->continues = true;
     if (!position_is_over(&header->start))

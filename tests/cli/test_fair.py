@@ -224,6 +224,11 @@ class Disputes(Rivals):
             self.assertEqual([s["position"] for s in self.on(5, "status", home=home)], [position])
             self.assertEqual(self.on(5, "stats", home=home)["games"], 0)
 
+    def test_so_does_one_that_the_claimant_offers(self):
+        position = self.cross()["position"]
+        self.hand(5, self.alice, self.bob)
+        self.assertEqual(self.bobs(5, "rematch", "--continue")["position"], position)
+
     def test_a_turn_that_was_not_there_is_taken_without_its_claim(self):
         self.start(folder=True)
         self.on(0, "route", "remove", "1")
