@@ -21,7 +21,7 @@ typedef struct {
     TokenText whole;
 } Token;
 
-/* For a mail that shows that game. */
+/* For a mail that shows that game, which has a guest. */
 TokenText token_make(const SignedMatch *copy, const Id *secret, const Game *shown);
 
 /* Finds the token of the latest mail among any that `text` holds. */

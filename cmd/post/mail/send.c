@@ -20,8 +20,10 @@ static Formatted message_id(const Notice *notice, const char *token) {
 static Formatted earlier_id(const StoredMatch *match, const Entry *entry, bool to_guest) {
     Notice notice;
     notice_of_news(&notice, match, entry);
+    if (!to_guest)
+        return message_id(&notice, NULL);
     TokenText token = token_make(&match->copy, &match->ledger.guest.secret, &notice.game);
-    return message_id(&notice, to_guest ? token.text : NULL);
+    return message_id(&notice, token.text);
 }
 
 /* The last entry that the notice's author had seen or written; NULL where there is none. */
