@@ -42,8 +42,11 @@ static void deliver(App *app, StoredMatch *match) {
     app_flush(app);
     if (!helper_send(app, match->name, &app->error))
         app_warn(app, "%s", app->error.message);
-    if (!store_reload(&app->store, match, &app->error))
+    Ledger before = match->ledger;
+    if (!store_reload(&app->store, match, &app->error)) {
         app_warn(app, "%s", app->error.message);
+        match->ledger = before; /* an empty one would pass for "all delivered" */
+    }
     screen_add_routes(&app->out, app->style, match, false);
     announce_owed(app, match);
     if (delivery_is_pending(match))

@@ -113,6 +113,12 @@ class Sending(MailCase):
         self.home.run("sync", status=3)
         self.assertEqual(self.smtp.heard.count("RCPT TO:<gone@game.test>"), 1)
 
+    def test_a_ledger_that_is_damaged_while_sending_does_not_pass_for_delivery(self):
+        self.start("bob@game.test")
+        (ledger,) = self.home.path.rglob("*.ledger")
+        self.home.configure({"mail.sendmail": f"cat >/dev/null; echo junk >{ledger}; false"})
+        self.assertEqual(self.home.json("move", "3", status=3)["delivery"], "not delivered")
+
     def test_a_command_gets_the_recipient_and_the_mail(self):
         script = self.scratch / "sendmail"
         script.write_text('#!/bin/sh\necho "$@" >"$0.args"; cat >"$0.mail"; exit $(cat "$0.exit")')
