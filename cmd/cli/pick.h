@@ -35,8 +35,7 @@ enum {
     PICK_ALL = 1,       /* the archive too */
     PICK_AS_STORED = 2, /* an interrupted computer is left to the visit */
     PICK_QUIETLY = 4,   /* a match that cannot be loaded only raises the exit status */
-    PICK_COPIES =
-        8, /* a second file of one match too, which is otherwise passed over with a warning */
+    PICK_COPIES = 8,    /* a second file of one match is visited too, and not warned of */
 };
 
 /* Loads each match and visits it, until a visit fails. One that cannot be loaded is reported and

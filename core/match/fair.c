@@ -189,8 +189,8 @@ static DisputeKind judge(const Standpoint *view, const Entry *entry) {
 
 /* The opponent's first entry after `number` that can change a result to our cost; or NULL. */
 static const Entry *next_weighty(const Match *log, Side seat, unsigned number) {
-    const Chain *ours = &log->chains[seat], *theirs = &log->chains[opponent(seat)];
-    unsigned accepted = ours->length ? ours->entries[ours->length - 1].seen : 0;
+    const Chain *theirs = &log->chains[opponent(seat)];
+    unsigned accepted = match_count_seen(log, opponent(seat));
     for (number = number > accepted ? number : accepted; number < theirs->length; number++) {
         EntryKind kind = theirs->entries[number].kind;
         if (kind == ENTRY_CLAIM || kind == ENTRY_DRAW_ACCEPT || kind == ENTRY_TAKEBACK_ACCEPT ||

@@ -33,6 +33,11 @@ const Entry *match_entry(const Match *match, Side seat, unsigned number) {
     return &match->chains[seat].entries[number - 1];
 }
 
+unsigned match_count_seen(const Match *match, Side seat) {
+    unsigned length = match->chains[opponent(seat)].length;
+    return length ? match_entry(match, opponent(seat), length)->seen : 0;
+}
+
 Time match_last_change(const Match *match) {
     Time last = match->header.created;
     for (Side seat = WHITE; seat <= BLACK; seat++)

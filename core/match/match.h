@@ -30,6 +30,9 @@ EntryCounts entry_counts(const Entry *entry);
 /* `number` is from 1 to the chain's length. Valid until the chain next grows. */
 const Entry *match_entry(const Match *match, Side seat, unsigned number);
 
+/* How many of the seat's entries the other seat had seen when it last wrote. */
+unsigned match_count_seen(const Match *match, Side seat);
+
 /* The time of the last entry, or of the start. */
 Time match_last_change(const Match *match);
 

@@ -14,12 +14,6 @@ static Side invited_seat(const SignedMatch *copy) {
     return opponent(copy->log.header.host);
 }
 
-/* How much of `seat`'s chain the other seat has signed for. */
-static unsigned vouched_for(const Match *log, Side seat) {
-    unsigned length = log->chains[opponent(seat)].length;
-    return length ? match_entry(log, opponent(seat), length)->seen : 0;
-}
-
 /* Failures */
 
 static bool fail_missing(const Merge *merge) {
@@ -114,7 +108,7 @@ static bool join(const Merge *merge, const SignedMatch *theirs) {
     signed_release(copy);
     *copy = joined;
     if (signed_is_remote(copy) && merge->role != ROLE_OBSERVER)
-        merge->result->confirmed = vouched_for(&copy->log, role_seat(merge->role));
+        merge->result->confirmed = match_count_seen(&copy->log, role_seat(merge->role));
     return true;
 }
 
@@ -196,8 +190,8 @@ static bool verify_tail(const Merge *merge, const Turn *turn, const SignedMatch 
         return false;
     /* The sender has signed this message, so its chain must grow from entries other than ours. */
     EntryCounts common = agreed_counts(ours, &theirs->log);
-    if (vouched_for(ours, other) < common.of[other])
-        common.of[other] = vouched_for(ours, other);
+    if (match_count_seen(ours, other) < common.of[other])
+        common.of[other] = match_count_seen(ours, other);
     return fail_forked(merge, common);
 }
 

@@ -129,9 +129,9 @@ static const Entry *claim_after(const Chain *chain, unsigned number) {
 static void note_entries(StoredMatch *match, EntryCounts before, bool polled) {
     Standpoint view = stored_standpoint(match);
     Side other = opponent(view.seat);
-    const Chain *ours = &view.log->chains[view.seat], *theirs = &view.log->chains[other];
+    const Chain *theirs = &view.log->chains[other];
     const Entry *claim = claim_after(theirs, before.of[other]);
-    unsigned answered = ours->length ? ours->entries[ours->length - 1].seen : 0;
+    unsigned answered = match_count_seen(view.log, other);
     bool lay_waiting = polled || claim || has_two_way_route(&match->ledger);
     Note note = {lay_waiting ? time_min(match->witness.looked, view.now) : view.now,
                  .arrived = view.now};
