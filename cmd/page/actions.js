@@ -22,9 +22,13 @@ const ACTIONS = {
   "takeback-ask": { label: "Ask to take back", question: "Ask to take back your last move?" },
   pause: { label: "Pause", question: "Stop both clocks for a while?" },
   resign: { label: "Resign", question: "Resign, and lose this match? That cannot be undone." },
+  "give-up": {
+    label: "Give up the series",
+    question: "Give up, and lose this game and the whole series? That cannot be undone.",
+  },
 };
 
-const RARE_KINDS = ["draw-offer", "takeback-ask", "pause", "resign"];
+const RARE_KINDS = ["draw-offer", "takeback-ask", "pause", "resign", "give-up"];
 
 export class Actions {
   /** @param {(state: State, kind: string, value: string) => void} tap */

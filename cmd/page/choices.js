@@ -4,8 +4,8 @@ import { timeNow } from "./time.js";
 
 /** @import { State, Tap } from "./types.js" */
 
-const FINAL_KINDS = ["decline", "resign", "draw-accept", "claim", "takeback-accept"];
-const KINDS_AFTER_A_MOVE = ["resign", "draw-offer", "pause", "resume"];
+const FINAL_KINDS = ["decline", "resign", "give-up", "draw-accept", "claim", "takeback-accept"];
+const KINDS_AFTER_A_MOVE = ["resign", "give-up", "draw-offer", "pause", "resume"];
 
 /**
  * The same for kinds that speak of one thing, such as "draw-accept" and "draw-decline".

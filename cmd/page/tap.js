@@ -13,6 +13,7 @@ const TAP_NAMES = {
   decline: "no to the invitation",
   remark: "remark",
   resign: "resignation",
+  "give-up": "resignation of the whole series",
   "draw-offer": "offer of a draw",
   "draw-accept": "yes to the draw",
   "draw-decline": "no to the draw",
