@@ -35,12 +35,25 @@ export function makeButton(label, press, className = "") {
 }
 
 /**
+ * Sets the names in a text apart, so that one written from right to left moves nothing around it.
+ * @param {string} text
+ * @param {string[]} names
+ */
+export function isolated(text, names) {
+  const longestFirst = names.filter(Boolean).sort((one, other) => other.length - one.length);
+  const patterns = longestFirst.map((name) => name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
+  const parts = patterns.length > 0 ? text.split(new RegExp(`(${patterns.join("|")})`)) : [text];
+  return parts.map((part, index) => (index % 2 ? make("bdi", "", part) : part)).filter(Boolean);
+}
+
+/**
  * Leaves the same text alone, which a screen reader would read again.
  * @param {Element} element
  * @param {string} text
+ * @param {string[]} names which may be in it
  */
-export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+export function setText(element, text, names = []) {
+  if (element.textContent !== text) element.replaceChildren(...isolated(text, names));
 }
 
 /**

@@ -1,6 +1,6 @@
 /* The list of a link's matches. */
 import { awaited } from "./choices.js";
-import { byId, make, makeButton, renew } from "./dom.js";
+import { byId, isolated, make, makeButton, renew } from "./dom.js";
 import { otherSide, readPosition } from "./position.js";
 import { tapStatus } from "./receipts.js";
 import { clockWords, headlineWords } from "./words.js";
@@ -53,7 +53,8 @@ function makeRow({ state, waits, headline, detail }, open) {
   const { score } = readPosition(state.steps[state.steps.length - 1].position);
   const button = makeButton("", () => open(state.id), waits ? "row waits" : "row");
   const words = make("span", "words", make("b", "", make("bdi", "", state.name)));
-  words.append(make("span", "", headline), make("small", "", detail));
+  const context = make("small", "context", ...isolated(state.context ?? "", [state.white, state.black]));
+  words.append(context, make("span", "", headline), make("small", "", detail));
   const points = make("span", "points", `${score[you]}\u2013${score[otherSide(you)]}`);
   button.append(make("span", `checker ${you}`), words, points);
   return make("li", "", button);

@@ -68,7 +68,9 @@ export class MatchView {
    * @param {Tap[]} taps
    */
   drawStanding(state, taps) {
-    setText(byId("title"), `${state.white} v ${state.black}`);
+    const names = [state.white, state.black];
+    setText(byId("title"), names.join(" v "), names);
+    setText(byId("context"), state.context ?? "", names);
     setText(byId("headline"), headlineWords(state, taps));
     setText(byId("news"), state.news);
     setText(byId("clock"), clockWords(this.matches.link, state, taps));

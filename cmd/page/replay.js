@@ -17,7 +17,9 @@ export function showReplay(game) {
   const steps = new GameHistory(draw);
   byId("match").hidden = false;
   byId("caption").setAttribute("aria-live", "polite");
-  setText(byId("title"), `${game.white} v ${game.black}`);
+  const names = [game.white, game.black];
+  setText(byId("title"), names.join(" v "), names);
+  setText(byId("context"), game.context ?? "", names);
   setText(byId("headline"), game.standing);
   setText(byId("news"), "Grasshopper, backgammon without dice: two scores running win.");
   drawTalk(game, false);

@@ -26,6 +26,7 @@
  * @property {string} white
  * @property {string} black
  * @property {string} standing a sentence
+ * @property {string} [context] a line on its series or event
  * @property {boolean} over
  * @property {number} first the ply of the first step; earlier ones had no room
  * @property {Step[]} steps
