@@ -74,7 +74,7 @@ const Command commands[] = {
      "code alice-bob --all", AT_PROMPT, ARG_MATCH, 0, 1, OPTION(ALL)},
     {"receive", HEAVY(cmd_receive), "[FILE...]",
      "take in turns: a code, a webhook body, a mail, a match file", "receive turn.txt", DAILY,
-     ARG_OTHER, 0, ANY_NUMBER},
+     ARG_OTHER, 0, ANY_NUMBER, OPTION(OBSERVE)},
     {"sync", HEAVY(cmd_sync), "[--watch | MATCH]",
      "fetch, play plans, remind and deliver; made for cron", "sync", DAILY | AT_PROMPT | FETCHES,
      ARG_OTHER, 0, 1,

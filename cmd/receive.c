@@ -114,7 +114,8 @@ static void tell_passed_over(Inbox *inbox) {
         buffer_add_char(&app->out, '\n');
     }
     if (inbox->passed_over.count > 0)
-        buffer_add(&app->out, "If one is meant for you, receive it by itself.\n");
+        buffer_add(&app->out,
+                   "If one is meant for you, receive it by itself; --observe keeps them all.\n");
 }
 
 static void take_inputs(Inbox *inbox) {
@@ -234,6 +235,7 @@ bool cmd_receive(App *app) {
     Receiving receiving = {.inbox.app = app, .pass.hurried = true};
     if (!app_load_settings(app))
         return false;
+    receiving.inbox.observes = args_has(&app->args, OPT_OBSERVE);
     take_inputs(&receiving.inbox);
     bool ok = answer(app, &receiving) && report(app, &receiving);
     notify_user(app, &receiving.inbox.changed, false);

@@ -1,8 +1,7 @@
 #include "cmd/cli/lost_taps.h"
 #include "cmd/commands.h"
-#include "cmd/post/topics.h"
+#include "cmd/post/source.h"
 #include "store/match/linked.h"
-#include "store/route/cursor.h"
 
 static bool list_removed(App *app) {
     Names names = {0};
@@ -20,28 +19,20 @@ static bool list_removed(App *app) {
     return ok;
 }
 
-static bool read_again(App *app, const Route *source) {
-    RouteText spec = route_spec(source);
-    char *specs[] = {spec.text};
-    Formatted name = route_type(source)->target == TARGET_TOPIC ? topics_relay((Topics){specs, 1})
-                                                                : formatted("%s", spec.text);
-    return cursor_forget(&app->store, name.text, &app->error);
-}
-
 /* `sync` has passed over what came for the match meanwhile. */
 static bool read_sources_again(App *app, const StoredMatch *match) {
     Routes mailboxes;
     bool ok = true;
     routes_of_mailboxes(&mailboxes, &app->settings);
     for (size_t i = 0; match->copy.log.header.kind != MATCH_LOCAL && i < mailboxes.count; i++)
-        ok = ok && read_again(app, &mailboxes.items[i]);
+        ok = ok && source_read_again(&app->store, &mailboxes.items[i], &app->error);
     for (size_t i = 0; stored_is_remote(match) && i < match->ledger.route_count; i++)
-        ok = ok && read_again(app, &match->ledger.routes[i].route);
+        ok = ok && source_read_again(&app->store, &match->ledger.routes[i].route, &app->error);
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++) {
         if (!linked_is_relayed(match, kind))
             continue;
         Route requests = link_route(&match->links[kind], TOPIC_REQUESTS);
-        ok = ok && read_again(app, &requests);
+        ok = ok && source_read_again(&app->store, &requests, &app->error);
     }
     return ok;
 }

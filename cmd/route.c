@@ -3,6 +3,7 @@
 
 #include "cmd/commands.h"
 #include "cmd/post/post.h"
+#include "cmd/post/source.h"
 #include "cmd/view/screen.h"
 #include "core/base/scan.h"
 #include "store/match/delivery.h"
@@ -79,6 +80,9 @@ static bool add(App *app, Txn *txn, StoredMatch *match, Routes *routes, const Ro
         return false;
     if (!match)
         return routes_add_all(routes, named, &app->error);
+    for (size_t i = 0; match->ledger.is_observed && i < named->count; i++)
+        if (!source_read_again(&app->store, &named->items[i], &app->error))
+            return false;
     if (!delivery_add_routes(match, named, &app->error) ||
         !person_note_routes(txn, match, named, &app->error))
         return false;

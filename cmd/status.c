@@ -18,9 +18,10 @@ static void add_standing(Buffer *out, const StoredMatch *match) {
     else if (match->dispute.kind && !finished)
         buffer_add(out, "disputed");
     else if (game->phase == PHASE_INVITED)
-        buffer_add(out, stored_awaits_move(match) ? "your move"
-                        : ours                    ? "invitation: accept?"
-                                                  : "invitation sent");
+        buffer_add(out, stored_awaits_move(match)      ? "your move"
+                        : ours                         ? "invitation: accept?"
+                        : match->role == ROLE_OBSERVER ? "not begun"
+                                                       : "invitation sent");
     else if (side == NOBODY)
         buffer_add(out, finished ? "drawn" : "declined");
     else if (side == role_seat(match->role))

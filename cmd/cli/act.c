@@ -10,7 +10,8 @@ static bool choose_seat(App *app, const StoredMatch *match, Side usual, Side *se
         return FAIL(&app->error, ERR_USAGE, "--as takes white or black, not '%.40s'", named);
     if (role_plays(match->role, *seat))
         return true;
-    if (stored_check_key(match, &app->store, &app->error))
+    if (stored_check_not_observed(match, &app->error) &&
+        stored_check_key(match, &app->store, &app->error))
         error_set(&app->error, ERR_NOT_YOUR_SEAT,
                   "%s is %s's seat, and is not played from this store", side_title(*seat),
                   match->copy.log.header.players[*seat]);

@@ -32,6 +32,7 @@
     X(OPT_NO_REPLY_ROUTE, "no-reply-route", 0, NULL,                                               \
       "do not use the route that the inviter asks for")                                            \
     X(OPT_NEW_KEY, "new-key", 0, NULL, "make a signing key in place of one that is lost")          \
+    X(OPT_OBSERVE, "observe", 0, NULL, "keep a read-only copy of other people's match")            \
     X(OPT_OFFERED, "offered", 0, NULL, "the reply route that the opponent asks for")               \
     X(OPT_DEFAULT, "default", 0, NULL, "the routes that every new match starts with")              \
     X(OPT_AS, "as", 0, "COLOUR", "your seat: white or black; to invite, also random",              \

@@ -16,7 +16,7 @@ typedef struct {
     char names[LISTED][NAME_SIZE];
 } Candidates;
 
-enum { UNRELATED, OVER, LIVE, FITS_UNTIL_REMATCH, FITS };
+enum { UNRELATED, OTHERS_OVER, OVER, OTHERS_LIVE, LIVE, FITS_UNTIL_REMATCH, FITS };
 
 static void consider(Candidates *found, const char *name, int rank) {
     if (rank > found->rank)
@@ -51,6 +51,8 @@ static int rank_of(const StoredMatch *sound, const char *name, const char *word,
                    MatchFilter filter) {
     if (word && !is_prefix(word, name) && !(sound && is_opponent(sound, word)))
         return UNRELATED;
+    if (sound && sound->ledger.is_observed)
+        return stored_is_live(sound) ? OTHERS_LIVE : OTHERS_OVER;
     if (sound && !word && !sound->ledger.superseded && filter(sound))
         return sound->ledger.awaits_rematch ? FITS_UNTIL_REMATCH : FITS;
     if (sound && !stored_is_live(sound))

@@ -9,7 +9,7 @@
 typedef bool (*MatchFilter)(const StoredMatch *match);
 
 /* `word` is a name, a unique prefix, a player, or NULL for the only match that passes the filter.
- * Matches that go on are preferred to those that are over. */
+ * Matches that go on are preferred to those that are over, and the user's own to other people's. */
 bool pick_as_stored(App *app, const char *word, MatchFilter filter, StoredMatch *match);
 
 /* The same, and lets a computer that was interrupted move first. */

@@ -42,6 +42,8 @@ static bool object(Txn *txn, StoredMatch *match, Error *error) {
 }
 
 static Side awaited_computer(const StoredMatch *match) {
+    if (match->ledger.is_observed)
+        return NOBODY;
     for (Side seat = WHITE; stored_is_live(match) && seat <= BLACK; seat++)
         if (header_level(&match->copy.log.header, seat) && game_awaits(&match->game, seat))
             return seat;

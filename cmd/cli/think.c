@@ -65,15 +65,16 @@ bool think_is_allowed(const StoredMatch *match) {
     const Header *header = &match->copy.log.header;
     /* A match that a rematch continues has that one's position. */
     return (game_is_over(&match->game) && !match->ledger.superseded) || header->engine_allowed ||
-           header_has_computer(header);
+           (header_has_computer(header) && header->kind == MATCH_LOCAL &&
+            !match->ledger.is_observed);
 }
 
 bool think_check_allowed(App *app, const StoredMatch *match) {
     if (think_is_allowed(match))
         return true;
     error_set(&app->error, ERR_ENGINE_NOT_ALLOWED,
-              "%s is a live match against a person, and was not started with --engine-allowed",
-              match->name);
+              "%s is a live match %s, and was not started with --engine-allowed", match->name,
+              match->role == ROLE_OBSERVER ? "of other people" : "against a person");
     return FAIL_HINT(&app->error, "once it is over: grasshopper analyze %s", match->name);
 }
 

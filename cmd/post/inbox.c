@@ -65,6 +65,8 @@ static void tell_news(Inbox *inbox, const StoredMatch *match, EntryCounts before
     App *app = inbox->app;
     if (!created)
         tell_entries(inbox, match, before);
+    else if (match->ledger.is_observed)
+        inbox_tell(inbox, match, formatted("you now observe this match."));
     else if (match->game.phase != PHASE_INVITED)
         inbox_tell(inbox, match, formatted("the whole match has been taken in."));
     else if (inbox->polling)
@@ -87,7 +89,7 @@ bool inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before,
 static Intake new_intake(const Inbox *inbox) {
     bool shared = (inbox->polling || inbox->is_batch) && !inbox->personal;
     return (Intake){&inbox->app->store, inbox->polling, shared ? setup_own_name(inbox->app) : NULL,
-                    inbox->known_only};
+                    inbox->known_only, inbox->observes};
 }
 
 /* Returns whether the refusal was no more than that. */

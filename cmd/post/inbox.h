@@ -14,6 +14,7 @@ typedef struct {
     bool personal;   /* it comes from our own mailbox, so any invitation in it is meant for us */
     bool is_batch;   /* we were handed several matches at once, as from a club's folder */
     bool known_only; /* it comes from a folder such as junk, and starts no match */
+    bool observes;   /* other people's matches are kept */
     Time arrived;    /* when the input reached its source, where that says so; or 0 */
     bool from_relay; /* it is from a link's topic */
     const Names *read_before; /* the sources that an earlier run has read; NULL in the first */

@@ -255,7 +255,8 @@ void notice_add_text(Buffer *out, const Notice *notice) {
 
 bool notice_add_code(Buffer *out, const Notice *notice, const Store *store, size_t limit,
                      Error *error) {
-    if (!notice->match || !stored_is_remote(notice->match) || notice->kind == NOTICE_ALERT)
+    if (!notice->match || !stored_is_remote(notice->match) || notice->kind == NOTICE_ALERT ||
+        notice->is_for_onlookers)
         return true;
     TurnScope scope = {TURN_NEWS, notice->entry ? notice->entry->number : 0, limit};
     if (notice->entry)

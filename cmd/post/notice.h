@@ -24,9 +24,10 @@ typedef struct {
     Game game;
     Time time;
     Id id;
-    Id again;    /* tells a deliberate repeat from the first time; or empty */
-    bool quiet;  /* nobody need be told of it */
-    Batch batch; /* all the news in it; empty in most notices that are not NOTICE_NEWS */
+    Id again;              /* tells a deliberate repeat from the first time; or empty */
+    bool quiet;            /* nobody need be told of it */
+    bool is_for_onlookers; /* so it has no turn code */
+    Batch batch;           /* all the news in it; empty in most notices that are not NOTICE_NEWS */
     AlertKind alert;
 } Notice;
 

@@ -106,6 +106,7 @@ static void attempt_next(Sender *sender, const RouteState *state, Attempt *attem
     Notice notice;
     Answer answer;
     bool is_needed = choose_notice(&notice, &answer, match, state);
+    notice.is_for_onlookers = !delivery_is_to_store(match, &state->route);
     *attempt = (Attempt){
         .kind = notice.kind,
         .id = notice.id,

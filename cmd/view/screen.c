@@ -80,7 +80,7 @@ static void add_open_questions(Buffer *out, Style style, const StoredMatch *matc
     add_earlier_deadline(out, style, match);
     if (stored_may_claim(match))
         buffer_printf(out, "To win on time: %s\n", typed(style, "claim", match).text);
-    if (game_is_won_on_time(&match->game) && !match->ledger.superseded &&
+    if (game_is_won_on_time(&match->game) && !match->ledger.superseded && match->role &&
         !match->ledger.awaits_rematch)
         buffer_printf(out, "To play on instead: %s --continue\n",
                       typed(style, "rematch", match).text);
@@ -124,6 +124,20 @@ static void add_warnings(Buffer *out, Style style, const StoredMatch *match, con
                       fingerprint_of(match->copy.signatures).text, other));
 }
 
+static void add_observer_advice(Buffer *out, Style style, const StoredMatch *match) {
+    if (match->ledger.warning[0])
+        screen_add_sentence(out, style, formatted("Warning: %s", match->ledger.warning));
+    if (!stored_is_remote(match))
+        buffer_add(out, "You observe this match. Nobody has signed it.\n");
+    else if (!stored_is_live(match) || stored_has_source(match))
+        buffer_add(out, "You observe this match.\n");
+    else
+        buffer_printf(out,
+                      "You observe this match. To keep it current, name the players' route:\n"
+                      "  %s add --folder DIR, or --webhook ntfy+URL\n",
+                      typed(style, "route", match).text);
+}
+
 static void add_invitation(Buffer *out, Style style, const StoredMatch *match) {
     const char *offered = match->ledger.offered.text;
     bool invited = match->game.phase == PHASE_INVITED && stored_awaits_us(match);
@@ -157,6 +171,8 @@ void screen_add_advice(Buffer *out, Style style, const StoredMatch *match) {
     if (stored_lacks_key(match))
         buffer_add(out, "Warning: the signing key of this match is missing, so no turn is taken "
                         "in,\nand your clock may be running. Restore the key to play.\n");
+    if (match->ledger.is_observed)
+        add_observer_advice(out, style, match);
     if (!stored_is_remote(match) || seat == NOBODY)
         return;
     add_warnings(out, style, match, match->copy.log.header.players[opponent(seat)]);
@@ -191,6 +207,8 @@ Formatted screen_route(const StoredMatch *match, const RouteState *state) {
     Formatted standing = formatted("%u notice%s not delivered", owed, plural(owed));
     if (delivery_is_unwanted(match, state))
         standing = formatted("your guest has asked for no more mail");
+    else if (match->ledger.is_observed && route_type(&state->route)->two_way)
+        standing = formatted("only read");
     else if (delivery_has_lapsed(match, state))
         standing =
             formatted("not delivered (the server has forgotten it, and no receipt has come)");

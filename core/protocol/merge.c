@@ -17,7 +17,7 @@ static Side invited_seat(const SignedMatch *copy) {
 /* Failures */
 
 static bool fail_missing(const Merge *merge) {
-    Side other = role_plays(merge->role, WHITE) ? BLACK : WHITE;
+    Side other = role_plays(merge->role, WHITE) ? BLACK : WHITE; /* to an observer, either */
     error_set(merge->error, ERR_MISSING_TURN,
               "the turn follows an earlier one that has not arrived");
     return FAIL_HINT(merge->error, "ask %s for the output of 'grasshopper code --all'",
@@ -33,7 +33,7 @@ static bool fail_behind(const Merge *merge) {
 /* Anyone who has the invitation can sign an acceptance, so a latecomer's word does not last. */
 static bool fail_seat_taken(const Merge *merge, bool from_latecomer) {
     bool we_invited = role_plays(merge->role, merge->copy->log.header.host);
-    merge->result->lasting = !we_invited && !from_latecomer;
+    merge->result->lasting = merge->role != ROLE_OBSERVER && !we_invited && !from_latecomer;
     return FAIL(merge->error, ERR_SEAT_TAKEN, SEAT_TAKEN_MESSAGE);
 }
 

@@ -9,17 +9,21 @@
 /* Roughly what a turn code needs for an entry without its remark, and for the header. */
 enum { ENTRY_BYTES = 40, START_BYTES = 500 };
 
-/* The entries that this store announces. */
-static EntryCounts announced(const StoredMatch *match) {
+bool delivery_is_to_store(const StoredMatch *match, const Route *route) {
+    return stored_is_remote(match) && (route_type(route)->two_way || !match->ledger.is_observed);
+}
+
+/* The entries that this store announces on the route. */
+static EntryCounts announced(const StoredMatch *match, const Route *route) {
     EntryCounts counts = match_counts(&match->copy.log);
     for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (stored_is_remote(match) && !role_plays(match->role, seat))
+        if (delivery_is_to_store(match, route) && !role_plays(match->role, seat))
             counts.of[seat] = 0;
     return counts;
 }
 
 static unsigned owed_of(const StoredMatch *match, const RouteState *state, Side seat) {
-    unsigned all = announced(match).of[seat], served = state->served.of[seat];
+    unsigned all = announced(match, &state->route).of[seat], served = state->served.of[seat];
     return all > served ? all - served : 0;
 }
 
@@ -56,10 +60,10 @@ bool delivery_is_pending(const StoredMatch *match) {
     return false;
 }
 
-static const Entry *entry_after(const StoredMatch *match, EntryCounts served) {
+static const Entry *entry_after(const StoredMatch *match, EntryCounts served, EntryCounts all) {
     const Entry *next = NULL;
     for (Side seat = WHITE; seat <= BLACK; seat++) {
-        if (served.of[seat] >= announced(match).of[seat])
+        if (served.of[seat] >= all.of[seat])
             continue;
         const Entry *entry = match_entry(&match->copy.log, seat, served.of[seat] + 1);
         if (!next || next->seen >= entry->number)
@@ -82,8 +86,8 @@ bool delivery_is_echo(const StoredMatch *match, const RouteState *state, const E
 Batch delivery_next(const StoredMatch *match, const RouteState *state) {
     Batch batch = {!state->opened, state->served, state->served};
     size_t bytes = batch.opens ? START_BYTES : 0;
-    EntryCounts done = state->served;
-    for (const Entry *entry; (entry = entry_after(match, done));) {
+    EntryCounts done = state->served, all = announced(match, &state->route);
+    for (const Entry *entry; (entry = entry_after(match, done, all));) {
         bool is_empty = !batch.opens && !batch.last;
         bytes += bytes_of(match, entry);
         if (!is_empty && bytes > route_type(&state->route)->batch_bytes)
@@ -103,8 +107,9 @@ void delivery_note(RouteState *state, EntryCounts upto) {
 }
 
 void delivery_note_all(StoredMatch *match) {
+    RouteState *routes = match->ledger.routes;
     for (size_t i = 0; i < match->ledger.route_count; i++)
-        delivery_note(&match->ledger.routes[i], announced(match));
+        delivery_note(&routes[i], announced(match, &routes[i].route));
 }
 
 void delivery_note_answer(Guest *guest, const Id *answer, Time now) {
@@ -192,7 +197,7 @@ void delivery_note_repeat(Ledger *ledger) {
 static void start_route(const StoredMatch *match, RouteState *state) {
     Side seat = role_seat(match->role);
     state->opened = !invitation_is_unanswered(match);
-    state->served = announced(match);
+    state->served = announced(match, &state->route);
     if (stored_is_remote(match) && seat != NOBODY &&
         match->ledger.acknowledged < state->served.of[seat])
         state->served.of[seat] = match->ledger.acknowledged;
@@ -206,14 +211,14 @@ static void take_over(RouteState *state, const RouteState *other) {
 }
 
 void delivery_rewind(const StoredMatch *match, RouteState *state) {
-    RouteState start = {0};
+    RouteState start = {state->route};
     start_route(match, &start);
     take_over(state, &start);
     state->expires = 0;
     state->repeating = 0;
     if (delivery_owed(match, state))
         return;
-    EntryCounts all = announced(match);
+    EntryCounts all = announced(match, &state->route);
     bool black_is_last = all.of[BLACK] > 0 &&
                          match_entry(&match->copy.log, BLACK, all.of[BLACK])->seen >= all.of[WHITE];
     Side last = black_is_last ? BLACK : WHITE;
@@ -235,7 +240,9 @@ static bool add_route(StoredMatch *match, const Route *route, Error *error) {
     }
     start_route(match, &state);
     for (size_t i = 0; i < ledger->route_count; i++)
-        take_over(&state, &ledger->routes[i]);
+        if (delivery_is_to_store(match, route) ==
+            delivery_is_to_store(match, &ledger->routes[i].route))
+            take_over(&state, &ledger->routes[i]);
     ledger->routes[ledger->route_count++] = state;
     return true;
 }
@@ -325,7 +332,7 @@ void delivery_renew(StoredMatch *match, Time now) {
         if (!has_expired(match, state, now))
             continue;
         delivery_rewind(match, state);
-        state->repeating = announced(match).of[role_seat(match->role)] + 1;
+        state->repeating = announced(match, &state->route).of[role_seat(match->role)] + 1;
     }
 }
 

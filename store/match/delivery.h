@@ -2,7 +2,8 @@
  *
  * A route is told of the match's start and of each entry made in this store, in order: a plain
  * webhook one by one, and a person all that is waiting at once. Entries that came from the
- * opponent's store were announced there. */
+ * opponent's store were announced there. An observer announces both seats', and only reads the
+ * routes by which turns come in. */
 #ifndef STORE_MATCH_DELIVERY_H
 #define STORE_MATCH_DELIVERY_H
 
@@ -14,6 +15,9 @@
 #define CLAIM_PATIENCE (90 * DAY)
 
 #define FOLDER_FILE_PREFIX "grasshopper-"
+
+/* Whether another store may be at the route's end, so that its notices carry turn codes. */
+bool delivery_is_to_store(const StoredMatch *match, const Route *route);
 
 /* How many notices the route is owed: news, then any answers to a guest, then a reminder. */
 unsigned delivery_owed(const StoredMatch *match, const RouteState *state);

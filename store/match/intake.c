@@ -40,7 +40,7 @@ static bool invites_us(const Intake *intake, const Header *header) {
 static bool is_for_us(const Intake *intake, const Arrival *arrival, Error *error) {
     const Header *header = arrival->header;
     StoredMatch earlier = {0};
-    if (!intake->only_for || (!arrival->turn && header->kind != MATCH_REMOTE))
+    if (!intake->only_for || intake->observes || (!arrival->turn && header->kind != MATCH_REMOTE))
         return true;
     if (header->host != NOBODY &&
         (has_our_key(arrival, &intake->store->key.public) || invites_us(intake, header)))
@@ -64,6 +64,8 @@ static bool start_match(Intake *intake, const Arrival *arrival, StoredMatch *mat
     if (!header || intake->known_only ||
         (intake->polled && store_was_removed(intake->store, arrival->id))) {
         error_set(error, ERR_NO_MATCH, "the turn belongs to a match that is not in this store");
+        if (intake->observes)
+            return FAIL_HINT(error, "ask a player for the output of 'grasshopper code --all'");
         return FAIL_HINT(error, "if it is yours, 'grasshopper restore' may have it; or else ask "
                                 "your opponent for the output of 'grasshopper code --all'");
     }
@@ -74,6 +76,8 @@ static bool start_match(Intake *intake, const Arrival *arrival, StoredMatch *mat
     name_from_header(derived, header);
     store_choose_name(intake->store, name && name_is_valid(name) ? name : derived, match->name);
     intake->created = true;
+    match->ledger.is_observed =
+        intake->observes && !has_our_key(arrival, &intake->store->key.public);
     return stored_find_role(match, intake->store, error);
 }
 
@@ -82,13 +86,12 @@ static bool merge(const Arrival *arrival, const KeyText *ours, StoredMatch *matc
     bool merged = arrival->turn
                       ? merge_turn(&match->copy, match->role, ours, arrival->turn, result, error)
                       : merge_copy(&match->copy, match->role, ours, arrival->copy, result, error);
-    if (!merged || !stored_is_remote(match) || match->role != ROLE_OBSERVER)
-        return merged;
-    /* A store keeps only the matches that it plays. */
-    return FAIL(error, ERR_SEAT_TAKEN, SEAT_TAKEN_MESSAGE);
+    return merged && (!stored_lacks_key(match) || FAIL(error, ERR_SEAT_TAKEN, SEAT_TAKEN_MESSAGE));
 }
 
 static void hint_at_remedy(const Store *store, const StoredMatch *match, Error *error) {
+    if (match->ledger.is_observed)
+        return;
     if (error->code == ERR_SEAT_TAKEN && !store->key.public.text[0])
         error_set(error, ERR_SEAT_TAKEN,
                   "the match has been accepted already, and this store has no signing key");
@@ -101,7 +104,8 @@ static void hint_at_remedy(const Store *store, const StoredMatch *match, Error *
         error_hint(error, "the output of 'grasshopper code %s' tells the latecomer so",
                    match->name);
     else if (error->code == ERR_SEAT_TAKEN)
-        error_hint(error, "if that was you, restore your key; if not, ask for a new invitation");
+        error_hint(error, "if that was you, restore your key; if not, ask for a new invitation, "
+                          "or look on with 'grasshopper receive --observe'");
 }
 
 /* In a form that can be received again. */
@@ -136,11 +140,12 @@ static void note_refusal(Txn *txn, const Arrival *arrival, StoredMatch *match,
     if (error->code == ERR_BEHIND || error->code == ERR_MISSING_TURN)
         observe_known(match, result);
     if (result->lasting) {
-        text_copy_cut(ledger->warning, sizeof ledger->warning,
-                      formatted("%s; %s", error->message, error->hint).text);
+        text_copy_cut(
+            ledger->warning, sizeof ledger->warning,
+            formatted("%s%s%s", error->message, error->hint[0] ? "; " : "", error->hint).text);
         ledger->forked = error->code == ERR_FORKED;
-        ledger->fork_has_claim =
-            ledger->forked && has_claim_by(arrival, opponent(role_seat(match->role)));
+        ledger->fork_has_claim = ledger->forked && !ledger->is_observed &&
+                                 has_claim_by(arrival, opponent(role_seat(match->role)));
         ledger->common = result->common;
     }
     if (!ledger->forked || save_evidence(txn->store, arrival, error))
@@ -174,7 +179,7 @@ static bool meet_opponent(const Intake *intake, Txn *txn, StoredMatch *match, Er
     Side seat = opponent(role_seat(match->role));
     bool answered =
         seat != copy->game.host && intake->before.of[seat] == 0 && copy->game.taken.of[seat] > 0;
-    if (!stored_is_remote(match) || !(intake->created || answered))
+    if (!stored_is_remote(match) || match->ledger.is_observed || !(intake->created || answered))
         return true;
     /* Anyone can send an invitation, so it teaches us nothing until we accept it. */
     return intake->created || copy->game.phase == PHASE_DECLINED
@@ -222,7 +227,7 @@ static void note_merge(Intake *intake, const Turn *turn, StoredMatch *match,
  * began has its routes there, so here it gets the person's. */
 static bool meet_ourselves(const Intake *intake, Txn *txn, StoredMatch *match, Error *error) {
     Side seat = role_seat(match->role);
-    if (!stored_is_remote(match))
+    if (!stored_is_remote(match) || seat == NOBODY)
         return true;
     bool is_our_invitation = intake->created && seat == match->game.host;
     if (!is_our_invitation && intake->before.of[seat] == match->copy.log.chains[seat].length)

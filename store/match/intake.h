@@ -4,7 +4,7 @@
 
 #include "store/match/stored_match.h"
 
-/* Set the first four; the rest tell what happened. */
+/* Set what comes before the gap; the rest tell what happened. */
 typedef struct {
     Store *store;
     bool polled; /* nobody handed it to us, so a match that has been removed stays away */
@@ -13,6 +13,7 @@ typedef struct {
      * of ours. NULL takes any. */
     const char *only_for;
     bool known_only; /* no match that is new to us is taken */
+    bool observes;   /* a new match is kept as other people's, unless it has our key */
 
     bool is_for_others; /* so it was refused, and the error's message names the players */
     bool created;       /* the match is new to this store */

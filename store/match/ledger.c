@@ -74,6 +74,7 @@ static const JsonField ledger_fields[] = {
     JSON_FIELD(Ledger, "superseded", FIELD_BOOL, superseded),
     JSON_FIELD(Ledger, "awaits_rematch", FIELD_BOOL, awaits_rematch),
     JSON_FIELD(Ledger, "is_host", FIELD_BOOL, is_host),
+    JSON_FIELD(Ledger, "observed", FIELD_BOOL, is_observed),
     JSON_FIELD(Ledger, "new_key", FIELD_BOOL, new_key),
     JSON_FIELD(Ledger, "known_key", FIELD_BOOL, known_key),
     JSON_FIELD(Ledger, "fetched", FIELD_TIME, fetched),

@@ -109,6 +109,7 @@ typedef struct {
     bool superseded;     /* a rematch continues it */
     bool awaits_rematch; /* we have offered one that would, and have no answer yet */
     bool is_host;        /* this store made the invitation, as only its key could show otherwise */
+    bool is_observed;    /* it is other people's match, and nothing is ever added to it here */
     bool new_key;        /* the opponent's name was known here with another key */
     bool known_key;      /* or with this one, or the fingerprint has been shown */
 

@@ -12,7 +12,9 @@ enum { FADING_SHARE = 12 };
 const char *linked_subject(const StoredMatch *match, LinkKind kind) {
     const Header *header = &match->copy.log.header;
     if (kind == LINK_GUEST)
-        return header->kind == MATCH_GUEST ? header->players[opponent(header->host)] : NULL;
+        return header->kind == MATCH_GUEST && !match->ledger.is_observed
+                   ? header->players[opponent(header->host)]
+                   : NULL;
     if (kind == LINK_OWN)
         return match->role == ROLE_OBSERVER ? NULL : "";
     return match->copy.id.text;

@@ -32,7 +32,7 @@ static Time last_given(const StoredMatch *match) {
 }
 
 bool reminder_is_due(const StoredMatch *match, const Settings *settings, Time now) {
-    if (!stored_is_in_play(match) || stored_is_deadlocked(match) ||
+    if (!stored_is_in_play(match) || stored_is_deadlocked(match) || match->ledger.is_observed ||
         game_paused_until(&match->game, now) || header_has_computer(&match->copy.log.header))
         return false;
     /* One from the future was noted under a wrong clock, and must not silence all before it. */

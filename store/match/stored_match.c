@@ -16,17 +16,24 @@ bool stored_find_role(StoredMatch *match, Store *store, Error *error) {
     if (stored_is_remote(match) && !store_load_key(store, error))
         return false;
     match->role = signed_role(&match->copy, &store->key.public);
-    if (match->ledger.is_host && !role_plays(match->role, match->copy.log.header.host))
+    if (match->ledger.is_observed ||
+        (match->ledger.is_host && !role_plays(match->role, match->copy.log.header.host)))
         match->role = ROLE_OBSERVER;
     return true;
 }
 
 bool stored_lacks_key(const StoredMatch *match) {
-    return stored_is_remote(match) && match->role == ROLE_OBSERVER;
+    return stored_is_remote(match) && match->role == ROLE_OBSERVER && !match->ledger.is_observed;
 }
 
 bool stored_check_key(const StoredMatch *match, const Store *store, Error *error) {
     return !stored_lacks_key(match) || store_fail_no_key(store, match->name, error);
+}
+
+bool stored_check_not_observed(const StoredMatch *match, Error *error) {
+    return !match->ledger.is_observed ||
+           FAIL(error, ERR_NOT_YOUR_SEAT, "%s is other people's match, which you only observe",
+                match->name);
 }
 
 static bool has_route_to_opponent(const Ledger *ledger) {
@@ -144,7 +151,7 @@ bool stored_write_turn(const StoredMatch *match, const Store *store, TurnScope s
     if (!stored_is_remote(match))
         return FAIL(error, ERR_NO_TURN,
                     "%s is played from this store alone, so it has no turn code", match->name);
-    if (!stored_check_key(match, store, error)) {
+    if (!stored_check_not_observed(match, error) || !stored_check_key(match, store, error)) {
         error->code = ERR_NOT_YOUR_SEAT;
         return false;
     }

@@ -34,9 +34,11 @@ void stored_release(StoredMatch *match);
 /* Works out `role` from the store's key and the ledger. */
 bool stored_find_role(StoredMatch *match, Store *store, Error *error);
 
-/* A store keeps only the matches that it plays, so one without a role has lost its key. */
+/* A match that has no role, and is not observed, has lost its key. */
 bool stored_lacks_key(const StoredMatch *match);
 bool stored_check_key(const StoredMatch *match, const Store *store, Error *error);
+
+bool stored_check_not_observed(const StoredMatch *match, Error *error);
 
 /* Whether the opponent's turns come in by a route or a link that sync reads. */
 bool stored_has_source(const StoredMatch *match);
