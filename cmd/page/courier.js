@@ -25,7 +25,7 @@ export class Courier {
     this.changed = changed;
     /** @type {"trying" | "live" | "down"} */
     this.reach = "trying";
-    /** @type {Set<string>} the matches whose latest known state the relay still has */
+    /** @type {Set<string>} the matches and tables whose latest known state the relay still has */
     this.onRelay = new Set();
     this.round = new AbortController();
     this.isSending = false;
@@ -89,7 +89,7 @@ export class Courier {
    */
   async takeState(posted, onRelay) {
     const state = await this.matches.take(posted.message);
-    if (state && state.serial === this.matches.states.get(state.id)?.serial) onRelay.add(state.id);
+    if (state && state.serial === this.matches.latest(state.id)?.serial) onRelay.add(state.id);
   }
 
   /**

@@ -72,6 +72,12 @@ export function renew(parent, facts, build) {
   if (hadFocus) byId("headline").focus({ preventScroll: true });
 }
 
+/* After a change of screen. */
+export function showTop() {
+  scrollTo(0, 0);
+  byId("title").focus({ preventScroll: true });
+}
+
 /* The second half of a double tap must not press whatever the first has put in its place. */
 export function ignoreStrayTaps() {
   /** @type {{time: number, x: number, y: number, button: Element | null} | undefined} */

@@ -1,7 +1,7 @@
 /* A link, and what follows from its secret and key. See LINKS in grasshopper(5). */
 import { fromBase64, hashOf, toBytes, toHex, toText, unpack } from "./bytes.js";
 
-/** @import { Link, State } from "./types.js" */
+/** @import { Link, State, TableState } from "./types.js" */
 
 export const FORMAT = 1;
 const SIGNATURE_BYTES = 64;
@@ -72,7 +72,7 @@ export async function readLink(fragment) {
 /**
  * @param {Link} link
  * @param {string} text from anyone
- * @returns {Promise<State | null>} null unless the host has signed it
+ * @returns {Promise<State | TableState | null>} null unless the host has signed it
  */
 export async function readState(link, text) {
   try {

@@ -1,7 +1,8 @@
 /* The page as a link opens it: which screen it shows, and how far that can be relied on. */
 import { showBell } from "./bell.js";
 import { Courier } from "./courier.js";
-import { byId, make, makeButton, renew, setText } from "./dom.js";
+import { byId, isolated, make, makeButton, renew, setText, showTop } from "./dom.js";
+import { drawEventTable } from "./event_table.js";
 import { drawList, sortedRows } from "./list.js";
 import { MatchView } from "./match_view.js";
 import { dateText } from "./time.js";
@@ -11,7 +12,7 @@ import { hostWords } from "./words.js";
 /** @import { Row } from "./list.js" */
 /** @import { Matches } from "./matches.js" */
 /** @import { Passage } from "./receipts.js" */
-/** @import { State } from "./types.js" */
+/** @import { State, TableState } from "./types.js" */
 
 const EMPTY_TROUBLES = { trying: "fetching", live: "empty", down: "unreached" };
 
@@ -53,46 +54,50 @@ export class LinkPage {
 
   /**
    * The browser's history has the choice, so that Back and a reload work.
-   * @param {string} id of a match, or "" for the list
+   * @param {string} id of a match or a table, or "" for the list
    */
   open(id) {
     history.pushState({ match: id }, "");
     this.draw();
-    scrollTo(0, 0);
-    byId("title").focus({ preventScroll: true });
+    showTop();
   }
 
-  /** @param {Row[]} rows */
-  trouble(rows) {
+  /** @param {number} count of matches and tables */
+  trouble(count) {
     if (this.matches.isRevoked()) return "revoked";
     if (this.matches.needsNewerPage) return "old-page";
-    return rows.length > 0 ? "" : EMPTY_TROUBLES[this.courier?.reach ?? "live"];
+    return count > 0 ? "" : EMPTY_TROUBLES[this.courier?.reach ?? "live"];
   }
 
   draw() {
     const rows = sortedRows(this.matches);
+    const all = this.matches.all();
     const waiting = rows.filter((row) => row.waits);
-    const trouble = this.trouble(rows);
+    const trouble = this.trouble(all.length);
     document.title = waiting.length > 0 ? `(${waiting.length}) Grasshopper` : "Grasshopper";
     showTrouble(trouble);
     if (trouble) return;
-    if (!history.state && rows.length === 1) history.replaceState({ match: rows[0].state.id }, "");
-    const shown = rows.find((row) => row.state.id === history.state?.match);
+    if (!history.state && all.length === 1) history.replaceState({ match: all[0].id }, "");
+    const state = all.find(({ id }) => id === history.state?.match);
+    const table = state && "table" in state ? state.table : undefined;
+    const shown = rows.find((row) => row.state.id === state?.id);
     const others = waiting.filter((row) => row !== shown);
-    byId("list").hidden = Boolean(shown);
+    byId("list").hidden = Boolean(state);
     byId("match").hidden = !shown;
-    byId("home").hidden = !shown || rows.length === 1;
+    byId("event").hidden = !table;
+    byId("home").hidden = !state || all.length === 1;
     byId("bell").hidden = !this.courier || this.link.kind !== "guest";
     setText(byId("waiting"), others.length > 0 ? String(others.length) : "");
     if (shown) this.drawMatch(shown, rows, others);
+    else if (table) drawEventTable(table);
     else this.drawRows(rows);
-    this.drawReliability(shown?.state);
+    this.drawReliability(state);
   }
 
   /** @param {Row[]} rows */
   drawRows(rows) {
     setText(byId("title"), "Your matches");
-    drawList(rows, (id) => this.open(id));
+    drawList(rows, this.matches.tables.values(), (id) => this.open(id));
   }
 
   /**
@@ -121,43 +126,55 @@ export class LinkPage {
       host: hostWords(this.link, state),
       byHand: !courier,
       isFailing: Boolean(courier && (courier.reach === "down" || courier.failedSends > 0)),
-      isExpired: courier?.reach === "live" && !state.over && !courier.onRelay.has(state.id),
+      isExpired: this.isExpired(state),
       isForgetful: this.matches.taps.unsaved.size > 0,
     };
   }
 
-  /** @param {State | undefined} state */
-  doubt(state) {
-    const since = state ? `This is the last board known, from ${dateText(state.time)}.` : "";
+  /** @param {State | TableState} state */
+  isExpired(state) {
+    const { over } = "table" in state ? state.table : state;
+    return this.courier?.reach === "live" && !over && !this.courier.onRelay.has(state.id);
+  }
+
+  /**
+   * @param {State | TableState | undefined} state
+   * @param {string} thing which it shows
+   */
+  doubt(state, thing) {
+    const since = state ? `This is the last ${thing} known, from ${dateText(state.time)}.` : "";
     if (this.courier?.reach === "down")
       return `The relay cannot be reached. ${since || "These are the matches as last known."}`;
-    if (!state || !this.passage(state).isExpired) return "";
+    if (!state || !this.isExpired(state)) return "";
     return `There has been no word from ${hostWords(this.link, state)} lately. ${since}`;
   }
 
-  /** @param {State | undefined} state */
+  /** @param {State | TableState | undefined} state */
   drawReliability(state) {
-    const notices = [this.doubt(state), ...(state?.warnings ?? [])].filter(Boolean);
-    const mayBeGone = state && this.passage(state).isExpired && !this.matches.tapsIn(state.id)[0];
+    const isTable = state && "table" in state;
+    const thing = isTable ? "table" : "board";
+    const warnings = state && !isTable ? state.warnings : [];
+    const notices = [this.doubt(state, thing), ...warnings].filter(Boolean);
+    const mayBeGone = state && this.isExpired(state) && !this.matches.tapsIn(state.id)[0];
     const reach = { trying: "Connecting\u2026", live: "Connected.", down: "Not connected." };
-    const source = this.courier ? reach[this.courier.reach] : "A later board needs a new link.";
-    const age = state ? `${state.name}, as of ${dateText(state.time)}. ` : "";
+    const source = this.courier ? reach[this.courier.reach] : `A later ${thing} needs a new link.`;
+    const name = (isTable ? state.table.name : state?.name) ?? "";
+    const age = state ? `${name}, as of ${dateText(state.time)}. ` : "";
+    const hiding = `Hide this ${isTable ? "table" : "match"} until there is news`;
     byId("notices").hidden = byId("age").hidden = false;
     renew(byId("notices"), notices, () => notices.map((notice) => make("p", "notice", notice)));
     renew(byId("age"), [age, source, mayBeGone], () => [
-      make("p", "", age + source),
-      ...(mayBeGone
-        ? [makeButton("Hide this match until there is news", () => this.hide(state))]
-        : []),
+      make("p", "", ...isolated(age + source, [name])),
+      ...(mayBeGone ? [makeButton(hiding, () => this.hide(state.id))] : []),
     ]);
   }
 
   /**
    * The host may have removed it.
-   * @param {State} state
+   * @param {string} id
    */
-  hide(state) {
-    this.matches.forget(state.id);
+  hide(id) {
+    this.matches.forget(id);
     this.open("");
   }
 }

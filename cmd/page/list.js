@@ -1,12 +1,13 @@
-/* The list of a link's matches. */
+/* The list of a link's matches and tables. */
 import { awaited } from "./choices.js";
 import { byId, isolated, make, makeButton, renew } from "./dom.js";
+import { namesIn } from "./event_table.js";
 import { otherSide, readPosition } from "./position.js";
 import { tapStatus } from "./receipts.js";
 import { clockWords, headlineWords } from "./words.js";
 
 /** @import { Matches } from "./matches.js" */
-/** @import { State } from "./types.js" */
+/** @import { State, TableState } from "./types.js" */
 
 /** @typedef {{state: State, waits: boolean, headline: string, detail: string}} Row */
 
@@ -53,7 +54,11 @@ function makeRow({ state, waits, headline, detail }, open) {
   const { score } = readPosition(state.steps[state.steps.length - 1].position);
   const button = makeButton("", () => open(state.id), waits ? "row waits" : "row");
   const words = make("span", "words", make("b", "", make("bdi", "", state.name)));
-  const context = make("small", "context", ...isolated(state.context ?? "", [state.white, state.black]));
+  const context = make(
+    "small",
+    "context",
+    ...isolated(state.context ?? "", [state.white, state.black]),
+  );
   words.append(context, make("span", "", headline), make("small", "", detail));
   const points = make("span", "points", `${score[you]}\u2013${score[otherSide(you)]}`);
   button.append(make("span", `checker ${you}`), words, points);
@@ -61,9 +66,29 @@ function makeRow({ state, waits, headline, detail }, open) {
 }
 
 /**
- * @param {Row[]} rows
+ * @param {TableState} state
  * @param {(id: string) => void} open
  */
-export function drawList(rows, open) {
-  renew(byId("rows"), rows, () => rows.map((row) => makeRow(row, open)));
+function makeEventRow({ id, table }, open) {
+  const button = makeButton("", () => open(id), "row event");
+  const words = make("span", "words", make("b", "", make("bdi", "", table.name)));
+  words.append(make("span", "", ...isolated(table.standing, namesIn(table))));
+  button.append(make("span", "grid"), words);
+  return make("li", "", button);
+}
+
+/**
+ * The tables come before the finished matches.
+ * @param {Row[]} rows
+ * @param {TableState[]} tables
+ * @param {(id: string) => void} open
+ */
+export function drawList(rows, tables, open) {
+  const live = rows.filter(({ state, waits }) => waits || !state.over).length;
+  tables.sort((a, b) => a.table.name.localeCompare(b.table.name, "en", { numeric: true }));
+  renew(byId("rows"), [rows, tables], () => {
+    const items = rows.map((row) => makeRow(row, open));
+    items.splice(live, 0, ...tables.map((table) => makeEventRow(table, open)));
+    return items;
+  });
 }

@@ -1,9 +1,9 @@
-/* Starts the page: as a replay if it has a game in it, and else by the link in its address. */
+/* Starts the page: as an export if it has one in it, and else by the link in its address. */
 import { byId, ignoreStrayTaps } from "./dom.js";
 import { LinkTrouble, readLink } from "./link.js";
 import { LinkPage } from "./link_page.js";
 import { Matches, openedLinks } from "./matches.js";
-import { showReplay } from "./replay.js";
+import { Replay, showEvent } from "./replay.js";
 import { showRules } from "./rules.js";
 import { showTrouble } from "./trouble.js";
 
@@ -36,11 +36,13 @@ function explainFailure(error) {
   if (!(error instanceof LinkTrouble)) throw error;
 }
 
-const builtInGame = byId("game").textContent;
+const exported = JSON.parse(byId("game").textContent || "null");
 ignoreStrayTaps();
 byId("learn").onclick = showRules;
-if (builtInGame) {
-  showReplay(JSON.parse(builtInGame));
+if (exported?.table) {
+  showEvent(exported.table);
+} else if (exported) {
+  new Replay().show(exported);
 } else {
   addEventListener("hashchange", () => location.reload());
   openLink().catch(explainFailure);

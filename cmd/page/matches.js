@@ -1,11 +1,11 @@
-/* What this browser knows by one link: the latest state of each match, and the taps made in it. */
+/* What this browser knows by one link: the latest state of each match and table, and the taps. */
 import { choicesIn } from "./choices.js";
 import { FORMAT, readState } from "./link.js";
 import { Memory } from "./memory.js";
 import { isCurrent, makeTap, readTap } from "./tap.js";
 import { DAY, timeNow } from "./time.js";
 
-/** @import { Link, Remark, State, Tap } from "./types.js" */
+/** @import { Link, Remark, State, TableState, Tap } from "./types.js" */
 
 const FINISHED_ARE_KEPT = 30 * DAY;
 
@@ -50,6 +50,8 @@ export class Matches {
     this.link = link;
     /** @type {Memory<State>} */
     this.states = new Memory(`${link.id}.state`);
+    /** @type {Memory<TableState>} */
+    this.tables = new Memory(`${link.id}.table`);
     /** @type {Memory<Tap>} */
     this.taps = new Memory(`${link.id}.tap`);
     /** @type {Memory<string>} of remarks, by match */
@@ -57,8 +59,19 @@ export class Matches {
     /** @type {Memory<boolean>} */
     this.revoked = new Memory("revoked");
     this.needsNewerPage = false;
-    for (const { id, over, time } of this.states.values())
-      if (over && time < timeNow() - FINISHED_ARE_KEPT) this.forget(id);
+    for (const state of this.all()) {
+      const { over } = "table" in state ? state.table : state;
+      if (over && state.time < timeNow() - FINISHED_ARE_KEPT) this.forget(state.id);
+    }
+  }
+
+  all() {
+    return [...this.states.values(), ...this.tables.values()];
+  }
+
+  /** @param {string} id of a match or a table */
+  latest(id) {
+    return this.states.get(id) ?? this.tables.get(id);
   }
 
   isRevoked() {
@@ -78,32 +91,40 @@ export class Matches {
   forget(id) {
     for (const tap of this.tapsIn(id)) this.taps.remove(tap.nonce);
     this.states.remove(id);
+    this.tables.remove(id);
     this.drafts.remove(id);
   }
 
   /**
    * @param {string} text from anyone
-   * @returns {Promise<State | null>} the state, even an old one, if the host has signed it
+   * @returns {Promise<State | TableState | null>} the state, even an old one, if the host has signed it
    */
   async take(text) {
     const state = await readState(this.link, text);
     if (!state) return null;
     if (state.format !== FORMAT) this.needsNewerPage = true;
-    else if (state.revoked) this.revoke();
+    else if ("revoked" in state && state.revoked) this.revoke();
     else if (!this.isRevoked()) this.keepIfLatest(state);
     return state;
   }
 
   revoke() {
     this.revoked.set(this.link.id, true);
-    for (const { id } of this.states.values()) this.forget(id);
+    for (const { id } of this.all()) this.forget(id);
     openedLinks.remove(this.link.name);
   }
 
-  /** @param {State} state */
+  /** @param {State | TableState} state */
   keepIfLatest(state) {
-    const known = this.states.get(state.id);
+    const known = this.latest(state.id);
     if (known && known.serial > state.serial) return;
+    if ("table" in state) this.tables.set(state.id, state);
+    else this.keepMatch(state);
+  }
+
+  /** @param {State} state */
+  keepMatch(state) {
+    const known = this.states.get(state.id);
     const whole = withEarlierRemarks(state, known?.remarks ?? []);
     this.states.set(state.id, withWarningIfOlder(whole, known));
     if (!state.seat) return;

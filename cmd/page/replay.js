@@ -1,28 +1,67 @@
-/* The page with a game in it, as `export` writes it. */
+/* The page with a game or an event in it, as `export` writes it. */
 import { Board } from "./board.js";
-import { byId, setText } from "./dom.js";
+import { byId, setText, showTop } from "./dom.js";
+import { drawEventTable } from "./event_table.js";
 import { GameHistory, lastPly } from "./history.js";
 import { drawRemarks, drawTalk } from "./remarks.js";
 
-/** @import { Game } from "./types.js" */
+/** @import { EventTable, Game, Pairing } from "./types.js" */
 
-/** @param {Game} game */
-export function showReplay(game) {
-  const draw = () => {
-    board.draw(steps.show(game));
-    const said = game.remarks.filter(({ ply }) => Math.min(ply, lastPly(game)) === steps.ply());
+export class Replay {
+  constructor() {
+    this.board = new Board(byId("board"));
+    this.steps = new GameHistory(() => this.steps.game && this.draw(this.steps.game));
+    byId("caption").setAttribute("aria-live", "polite");
+    setText(byId("news"), "Grasshopper, backgammon without dice: two scores running win.");
+  }
+
+  /** @param {Game} game */
+  show(game) {
+    const names = [game.white, game.black];
+    byId("match").hidden = false;
+    setText(byId("title"), names.join(" v "), names);
+    setText(byId("context"), game.context ?? "", names);
+    setText(byId("headline"), game.standing, names);
+    drawTalk(game, false);
+    this.steps.wanted = 0;
+    this.draw(game);
+  }
+
+  /** @param {Game} game */
+  draw(game) {
+    this.board.draw(this.steps.show(game));
+    const said = game.remarks.filter(
+      ({ ply }) => Math.min(ply, lastPly(game)) === this.steps.ply(),
+    );
     drawRemarks(byId("said-here"), game, said);
+  }
+}
+
+/**
+ * The browser's history has the game that is open, so that Back and a reload work.
+ * @param {EventTable} table
+ */
+export function showEvent(table) {
+  const replay = new Replay();
+  /** @type {Element | null} */
+  let opener = null;
+  /** @param {Pairing} game */
+  const open = (game) => {
+    opener = document.activeElement;
+    history.pushState({ game: table.games.indexOf(game) }, "");
+    draw();
+    showTop();
   };
-  const board = new Board(byId("board"));
-  const steps = new GameHistory(draw);
-  byId("match").hidden = false;
-  byId("caption").setAttribute("aria-live", "polite");
-  const names = [game.white, game.black];
-  setText(byId("title"), names.join(" v "), names);
-  setText(byId("context"), game.context ?? "", names);
-  setText(byId("headline"), game.standing);
-  setText(byId("news"), "Grasshopper, backgammon without dice: two scores running win.");
-  drawTalk(game, false);
-  steps.wanted = 0;
+  const draw = () => {
+    const game = table.games[history.state?.game]?.replay;
+    byId("event").hidden = Boolean(game);
+    byId("match").hidden = byId("home").hidden = !game;
+    if (game) replay.show(game);
+    else drawEventTable(table, open);
+    if (!game && opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+  };
+  setText(byId("home"), "\u2039 Table");
+  byId("home").onclick = () => history.back();
+  addEventListener("popstate", draw);
   draw();
 }

@@ -6,6 +6,7 @@ export function showTrouble(name) {
   for (const section of document.querySelectorAll(".trouble"))
     section.toggleAttribute("hidden", section.id !== name);
   if (!name) return;
-  for (const id of ["match", "list", "home", "bell", "age", "notices"]) byId(id).hidden = true;
+  for (const id of ["match", "event", "list", "home", "bell", "age", "notices"])
+    byId(id).hidden = true;
   setText(byId("title"), "Grasshopper");
 }

@@ -68,6 +68,39 @@
 /** @typedef {Game & Standing} State */
 
 /**
+ * @typedef {object} Entrant
+ * @property {number} rank which may be shared
+ * @property {string} name
+ * @property {number} points
+ * @property {number} played
+ * @property {number} tiebreak
+ * @property {boolean} withdrawn
+ */
+
+/**
+ * @typedef {object} Pairing
+ * @property {number} round
+ * @property {number} white an index into the players
+ * @property {number} black
+ * @property {"1-0" | "0-1" | "draw" | "0-0" | ""} result "" for none yet
+ * @property {string} note
+ * @property {Game} [replay] only in an export
+ */
+
+/**
+ * @typedef {object} EventTable
+ * @property {string} name
+ * @property {string} standing a sentence
+ * @property {string} terms
+ * @property {boolean} over
+ * @property {Entrant[]} players the best first
+ * @property {Pairing[]} games
+ * @property {string[]} notes who holds things up, and what the organiser has decided
+ */
+
+/** @typedef {Pick<Standing, "format" | "serial" | "time" | "id"> & {table: EventTable}} TableState */
+
+/**
  * @typedef {object} Link
  * @property {string} fragment
  * @property {string} kind "guest", "mine" or "watch"

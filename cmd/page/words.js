@@ -5,17 +5,17 @@ import { tapStatus } from "./receipts.js";
 import { tapName } from "./tap.js";
 import { dateText, spanText, timeNow } from "./time.js";
 
-/** @import { Link, State, Tap } from "./types.js" */
+/** @import { Link, State, TableState, Tap } from "./types.js" */
 
 /** @type {Record<string, string>} */
 const AWAITED_WORDS = { invitation: "You are invited", move: "Your move", offer: "Your answer" };
 
 /**
  * @param {Link} link
- * @param {State} state
+ * @param {State | TableState} state
  */
 export function hostWords(link, state) {
-  if (!state.seat) return "the host's computer";
+  if ("table" in state || !state.seat) return "the host's computer";
   return link.kind === "mine" ? "your computer" : `${state[otherSide(state.seat.side)]}'s computer`;
 }
 
