@@ -131,9 +131,13 @@ static void take_inputs(Inbox *inbox) {
 typedef struct {
     Inbox inbox;
     SyncPass pass;
-    Names responded; /* matches in which a plan has been played */
+    Names responded; /* matches in which a plan has been played, or that have been started */
     cJSON *states;
 } Receiving;
+
+static bool is_due(const StoredMatch *match) {
+    return respond_is_due(match) || stored_owes_sequel(match);
+}
 
 /* Another device may have played the same plan. Clears `*due` if it has, or nobody can tell. */
 static bool look_before_plan(App *app, StoredMatch *match, bool *due) {
@@ -142,21 +146,29 @@ static bool look_before_plan(App *app, StoredMatch *match, bool *due) {
         !ledger_has_two_way_route(&match->ledger))
         return true;
     bool ok = sync_pass_fetch_for(app, &pass, match);
-    *due = ok && sync_pass_has_read_routes(&pass, match) && respond_is_due(match);
+    *due = ok && sync_pass_has_read_routes(&pass, match) && is_due(match);
     sync_pass_release(&pass);
     return ok;
 }
 
+static bool take_along(App *app, StoredMatch *next, void *context) {
+    Receiving *receiving = context;
+    return respond_if_due(app, next) &&
+           names_include(&receiving->responded, next->name, &app->error) &&
+           sync_pass_add(app, next, &receiving->pass);
+}
+
 static bool respond(App *app, StoredMatch *match, void *context) {
     Receiving *receiving = context;
-    bool due = respond_is_due(match);
+    bool due = is_due(match);
     if (due && !look_before_plan(app, match, &due))
         return false;
-    if (due && !respond_if_due(app, match))
+    bool has_answer = due && respond_is_due(match);
+    if (has_answer && !(respond_if_due(app, match) &&
+                        names_include(&receiving->responded, match->name, &app->error)))
         return false;
-    if (due && !names_include(&receiving->responded, match->name, &app->error))
-        return false;
-    return sync_pass_add(app, match, &receiving->pass);
+    return sync_pass_add(app, match, &receiving->pass) &&
+           (!due || respond_with_sequels(app, match, take_along, receiving));
 }
 
 /* Plays plans, and sends the receipts and whatever else the matches now owe. */

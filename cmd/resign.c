@@ -9,8 +9,9 @@ static void ask(Buffer *out, Style style, const StoredMatch *after) {
                       words_standing(&after->copy.log.header, &after->game).text, after->name);
         return;
     }
-    buffer_printf(out, "Resign %s as %s (%s)?", after->name, after->copy.log.header.players[loser],
-                  side_title(loser));
+    buffer_printf(out, "Resign %s%s as %s (%s)?", after->name,
+                  after->game.series.given_up[loser] ? ", and its whole series," : "",
+                  after->copy.log.header.players[loser], side_title(loser));
 }
 
 static bool may_resign(const StoredMatch *match) {
@@ -18,6 +19,9 @@ static bool may_resign(const StoredMatch *match) {
 }
 
 bool cmd_resign(App *app) {
-    Act act = {{.kind = ENTRY_RESIGN}, act_seat, ask};
+    const char *series = args_value(&app->args, OPT_SERIES);
+    Act act = {{.kind = series ? ENTRY_GIVE_UP : ENTRY_RESIGN}, act_seat, ask};
+    if (series && series[0])
+        return app_misused(app, "--series takes no number here");
     return act_on(app, args_shift(&app->args), may_resign, act);
 }

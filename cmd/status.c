@@ -47,6 +47,16 @@ static Formatted score_text(const StoredMatch *match) {
     return formatted("%d-%d", score[first], score[opponent(first)]);
 }
 
+static Formatted series_text(const StoredMatch *match) {
+    Series series = game_series(&match->game);
+    Side first = role_seat(match->role) == BLACK ? BLACK : WHITE;
+    return formatted("game %u of a series that %s %g-%g%s",
+                     series_games_played(match->game.series) + 1,
+                     series_is_over(series) ? "ended" : "stands", series_score(series, first),
+                     series_score(series, opponent(first)),
+                     stored_awaits_sequel(match) ? "; the next is to come" : "");
+}
+
 static void add_unread(Buffer *out, const StoredMatch *match) {
     const Entry *first = unread_next_remark(match, NULL);
     unsigned count = unread_count_remarks(match);
@@ -65,6 +75,8 @@ static void add_line(Buffer *out, const StoredMatch *match, Time now) {
                   words_span(now - match_last_change(&match->copy.log)).text);
     if (stored_is_live(match))
         buffer_add(out, words_clock("\n    ", &match->game, now).text);
+    if (match->game.series.goal)
+        buffer_printf(out, "\n    %s", series_text(match).text);
     add_unread(out, match);
     if (match->dispute.kind && !match->ledger.superseded)
         buffer_printf(out, "\n    their copy has another result: grasshopper status %s",
@@ -81,7 +93,7 @@ static void add_line(Buffer *out, const StoredMatch *match, Time now) {
 static bool is_listed(const App *app, const StoredMatch *match) {
     if (args_has(&app->args, OPT_WAITING))
         return stored_awaits_us(match);
-    return args_has(&app->args, OPT_ALL) || stored_is_live(match) ||
+    return args_has(&app->args, OPT_ALL) || stored_is_live(match) || stored_awaits_sequel(match) ||
            delivery_needs_sending(match) || unread_next_remark(match, NULL);
 }
 

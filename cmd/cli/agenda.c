@@ -58,7 +58,7 @@ static bool describe_waiting(const App *app, const StoredMatch *match, Buffer *n
     AgendaItem item = item_of(match);
     if (item.urgency == WAITS_FOR_US)
         buffer_printf(note, "%lld %lld", (long long)item.deadline, (long long)item.since);
-    return !respond_awaits_computer(match);
+    return !respond_was_interrupted(match);
 }
 
 static bool recall_waiting(App *app, const char *name, const char *note, void *agenda) {

@@ -154,7 +154,7 @@ void announce_sent(App *app, const StoredMatch *match) {
     announce_link(app, match);
 }
 
-bool announce_change(App *app, StoredMatch *match) {
+static bool announce_game(App *app, StoredMatch *match) {
     if (!respond_as_computer(app, match))
         return FAIL_WRAP(&app->error, app->error.code, "saved, but the computer cannot answer");
     app_clear_screen(app);
@@ -165,4 +165,28 @@ bool announce_change(App *app, StoredMatch *match) {
         deliver(app, match);
     announce_sent(app, match);
     return true;
+}
+
+/* The reply stays the first game's state, and the prompt keeps its last board. */
+static bool announce_sequel(App *app, StoredMatch *next, void *context) {
+    cJSON *reply = app->reply;
+    (void)context;
+    app->reply = NULL;
+    buffer_add_char(&app->out, '\n');
+    bool ok = app->at_prompt ? respond_as_computer(app, next) : announce_game(app, next);
+    if (ok && app->at_prompt) {
+        buffer_printf(&app->out, "The next game is %s.\n", next->name);
+        if (delivery_is_pending(next))
+            deliver(app, next);
+        announce_sent(app, next);
+    }
+    app_reply(app, reply);
+    return ok;
+}
+
+bool announce_change(App *app, StoredMatch *match) {
+    if (!announce_game(app, match))
+        return false;
+    return respond_with_sequels(app, match, announce_sequel, NULL) ||
+           FAIL_WRAP(&app->error, app->error.code, "saved, but the series cannot go on");
 }

@@ -6,7 +6,8 @@
 #include "cmd/cli/app.h"
 #include "store/match/stored_match.h"
 
-/* All that follows a change: the computer answers, the board is shown, and what is owed is sent. */
+/* All that follows a change: the computer answers, the board is shown, and what is owed is sent. So
+ * it goes on in the next game of a series. */
 bool announce_change(App *app, StoredMatch *match);
 
 /* Only the sending: for the named match, or with NULL for all. */

@@ -40,9 +40,12 @@ static bool parse_option(Args *args, char ***cursor, Error *error) {
     OptionSet bit = (OptionSet)1 << option.id;
     if (equals && !spec->value)
         return FAIL(error, ERR_USAGE, "--%s takes no value", spec->name);
-    if (!equals && spec->value && !(*cursor)[1])
+    const char *next = (*cursor)[1];
+    bool takes_next =
+        !equals && spec->value && (spec->value[0] != '[' || (next && is_digit(next[0])));
+    if (takes_next && !next)
         return FAIL(error, ERR_USAGE, "--%s needs a value: %s", spec->name, spec->value);
-    option.value = equals ? equals + 1 : spec->value ? *++*cursor : "";
+    option.value = equals ? equals + 1 : takes_next ? *++*cursor : "";
     if (spec->value && (args->given & bit & ~REPEATABLE_OPTIONS))
         return FAIL(error, ERR_USAGE, "--%s is given twice", spec->name);
     args->given |= bit;

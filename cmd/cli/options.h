@@ -17,6 +17,7 @@
     X(OPT_AUTO_PASS, "auto-pass", 0, NULL, "record forced passes without waiting for them")        \
     X(OPT_ENGINE_ALLOWED, "engine-allowed", 0, NULL,                                               \
       "let both players ask the engine while they play")                                           \
+    X(OPT_SERIES, "series", 0, "[N]", "first to N wins, or 4games, 3points; resign: all of it")    \
     X(OPT_WEBHOOK, "webhook", 0, "URL", "post turns there; slack+, discord+, ntfy+ set a style")   \
     X(OPT_MAIL, "mail", 0, "ADDRESS", "mail turns there")                                          \
     X(OPT_FOLDER, "folder", 0, "DIR", "exchange turns through a shared folder")                    \
@@ -75,14 +76,14 @@ typedef uint64_t OptionSet;
 #define ROUTE_OPTIONS (REPEATABLE_OPTIONS | OPTION(MENTION))
 #define SETUP_OPTIONS                                                                              \
     (OPTION(NAME) | OPTION(CHECKERS) | OPTION(POSITION) | OPTION(CLOCK) | OPTION(LEAVE) |          \
-     OPTION(AUTO_PASS) | OPTION(ENGINE_ALLOWED))
+     OPTION(AUTO_PASS) | OPTION(ENGINE_ALLOWED) | OPTION(SERIES))
 #define ENGINE_OPTIONS (OPTION(TIME) | OPTION(THREADS) | OPTION(MEMORY))
 #define REPEATABLE_OPTIONS (OPTION(WEBHOOK) | OPTION(MAIL) | OPTION(FOLDER))
 
 typedef struct {
     const char *name;
     char letter;       /* its short form, or 0 */
-    const char *value; /* what its value is called, or NULL for a switch */
+    const char *value; /* what its value is called, or NULL for a switch; see args_parse */
     const char *summary;
     const char *choices; /* for completion: its usual values, or NULL */
 } OptionSpec;
@@ -105,7 +106,8 @@ typedef struct {
     void *memory;
 } Args;
 
-/* Options may stand anywhere before "--". On failure, `given` still holds all that were known. */
+/* Options may stand anywhere before "--". A value in brackets may be left out, and else begins with
+ * a digit. On failure, `given` still holds all that were known. */
 bool args_parse(Args *args, char **argv, Error *error);
 void args_release(Args *args);
 

@@ -4,6 +4,7 @@
 
 #include "cmd/cli/think.h"
 #include "cmd/view/words.h"
+#include "store/match/sequel.h"
 
 #define OBJECTION "I dispute this result"
 
@@ -141,13 +142,53 @@ bool respond_if_due(App *app, StoredMatch *match) {
     return answer_all(app, match, 0);
 }
 
+/* Leaves `next` as {0} where another command has been quicker. */
+static bool start_sequel(App *app, StoredMatch *match, StoredMatch *next) {
+    Txn txn;
+    bool ok = txn_open(&txn, &app->store, match, &app->error) &&
+              (!stored_owes_sequel(match) || sequel_start(&txn, match, next, &app->error));
+    return txn_close(&txn, match, ok, &app->error);
+}
+
+bool respond_with_sequels(App *app, StoredMatch *match,
+                          bool (*visit)(App *app, StoredMatch *next, void *context),
+                          void *context) {
+    StoredMatch latest = {0};
+    bool ok = true;
+    while (ok && stored_owes_sequel(match)) {
+        StoredMatch next = {0};
+        ok = start_sequel(app, match, &next) && (!next.name[0] || visit(app, &next, context));
+        stored_release(&latest);
+        latest = next;
+        match = &latest;
+    }
+    stored_release(&latest);
+    return ok;
+}
+
+bool respond_was_interrupted(const StoredMatch *match) {
+    return !stored_is_remote(match) &&
+           (respond_awaits_computer(match) || stored_owes_sequel(match));
+}
+
+static bool tell_of_late_sequel(App *app, StoredMatch *next, void *context) {
+    (void)context;
+    app_warn(app, "the series was interrupted, and goes on now in %s", next->name);
+    return answer_all(app, next, 0);
+}
+
 bool respond_catch_up(App *app, StoredMatch *match) {
     unsigned before = game_entries(&match->game);
+    if (!respond_was_interrupted(match))
+        return true;
     if (!answer_all(app, match, 0)) {
         app_warn(app, "%s: the computer cannot answer: %s", match->name, app->error.message);
         return store_reload(&app->store, match, &app->error);
     }
     if (game_entries(&match->game) > before)
         app_warn(app, "%s: the computer was interrupted, and has answered now", match->name);
-    return true;
+    if (respond_with_sequels(app, match, tell_of_late_sequel, NULL))
+        return true;
+    app_warn(app, "%s: the series cannot go on: %s", match->name, app->error.message);
+    return store_reload(&app->store, match, &app->error);
 }

@@ -23,7 +23,16 @@ bool respond_as_computer(App *app, StoredMatch *match);
 /* Plays plans and lets the computer move, unless it is thinking already. */
 bool respond_if_due(App *app, StoredMatch *match);
 
-/* Lets a computer that was interrupted move, and says on standard error how that went. */
+/* Starts the series' next game if that is owed, and visits it; and so on, for as long as the visit
+ * plays that to its end. */
+bool respond_with_sequels(App *app, StoredMatch *match,
+                          bool (*visit)(App *app, StoredMatch *next, void *context), void *context);
+
+/* Whether there is anything for respond_catch_up. */
+bool respond_was_interrupted(const StoredMatch *match);
+
+/* Lets a computer that was interrupted move, or starts the next game of a series that is played
+ * from here alone, and says so on standard error. */
 bool respond_catch_up(App *app, StoredMatch *match);
 
 #endif

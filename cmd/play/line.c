@@ -120,11 +120,23 @@ static bool open_match(Session *session, const char *word) {
     return true;
 }
 
+static bool open_sequel(Session *session) {
+    App *app = session->app;
+    StoredMatch next = {0};
+    bool ok = store_load_by_id(&app->store, session->match.ledger.sequel.text, &next, &app->error);
+    if (ok)
+        session_open(session, next.name);
+    stored_release(&next);
+    return ok;
+}
+
 static bool take_enter(Session *session) {
     if (session->offers_game)
         return first_game_with_computer(session, "");
     if (!session->name[0])
         return round_resume(session);
+    if (session->shown == PRESENT && session->match.ledger.sequel.text[0])
+        return open_sequel(session);
     if (!session->stays && session->shown == PRESENT && !stored_awaits_us(&session->match))
         return round_go_on(session);
     session_show(session);

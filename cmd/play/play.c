@@ -14,6 +14,8 @@ static const char *advice_in_match(const Session *session) {
     const StoredMatch *match = &session->match;
     if (session->shown != PRESENT)
         return "Enter returns to the match";
+    if (match->ledger.sequel.text[0])
+        return "Enter opens the next game";
     if (!stored_awaits_us(match) && !session->stays)
         return "Enter goes on";
     if (!stored_is_live(match))

@@ -10,17 +10,18 @@ typedef struct {
     Fetch fetch;
 } Reading;
 
+/* What is postponed is offered again, but is no turn that could have been missed. */
 static bool take(void *context, const char *text, size_t length, Time arrived) {
     Reading *reading = context;
     Inbox *inbox = reading->inbox;
+    unsigned postponed = inbox->postponed;
     inbox->arrived = arrived;
     bool sound = (inbox->personal ? inbox_take_mail : inbox_take_codes)(inbox, text, length);
     app_flush(inbox->app);
     reading->fetch.left_some |= !sound;
-    return sound;
+    return sound && inbox->postponed == postponed;
 }
 
-/* A tap that is postponed is no turn that could have been missed. */
 static bool take_taps(void *context, const char *text, Time arrived) {
     Reading *reading = context;
     Inbox *inbox = reading->inbox;

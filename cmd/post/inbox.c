@@ -67,6 +67,8 @@ static void tell_news(Inbox *inbox, const StoredMatch *match, EntryCounts before
         tell_entries(inbox, match, before);
     else if (match->ledger.is_observed)
         inbox_tell(inbox, match, formatted("you now observe this match."));
+    else if (match->game.is_agreed)
+        inbox_tell(inbox, match, words_start(&match->copy.log.header));
     else if (match->game.phase != PHASE_INVITED)
         inbox_tell(inbox, match, formatted("the whole match has been taken in."));
     else if (inbox->polling)
@@ -111,6 +113,10 @@ static bool take_turn(Inbox *inbox, const Turn *turn) {
     StoredMatch match = {0};
     bool ok = intake_turn(&intake, turn, &match, error) ? note_taken(inbox, &match, &intake)
                                                         : pass_over(inbox, &intake);
+    if (!ok && inbox->polling && intake.is_early) {
+        inbox->postponed++;
+        ok = true;
+    }
     if (!ok && inbox->polling && intake.created && error->code == ERR_SEAT_TAKEN)
         error->code = ERR_NO_MATCH; /* other people's match, in a folder that we share */
     if (!ok && match.name[0] && !intake.created && !error_is_fault(error))

@@ -29,7 +29,7 @@ typedef struct {
 
     Links links;        /* loaded for the first tap */
     Names heard;        /* the link of each tap */
-    unsigned postponed; /* taps that must wait until other sources have been read */
+    unsigned postponed; /* taps and turns that must wait until more has been read */
 } Inbox;
 
 /* Takes the turn codes in any text. False only where the store fails, so that the input should be

@@ -152,6 +152,8 @@ static Formatted alert_summary(const Notice *notice) {
     if (notice->alert == ALERT_DEADLINE)
         return stored_awaits_move(match) ? formatted("Still your move against %s.", other)
                                          : formatted("%s has run out of time.", other);
+    if (!notice->entry)
+        return formatted("Your move: %s", words_start(header).text);
     match_replay(&match->copy.log, entry_counts(notice->entry), &then);
     return formatted("%s%s", notice->alert == ALERT_MOVE ? "Your move: " : "",
                      words_entry(header, &then, notice->entry).text);

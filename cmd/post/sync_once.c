@@ -53,11 +53,21 @@ static bool claim_if_due(App *app, StoredMatch *match, SyncPass *pass, bool *cla
     return txn_close(&txn, match, ok, &app->error);
 }
 
+/* Another device may have played the same plan, or started the same game. */
+static bool may_be_behind(const App *app, const StoredMatch *match, const SyncPass *pass) {
+    return !sync_pass_has_read_routes(pass, match) &&
+           devices_load(&app->store, &app->settings).copied;
+}
+
+static void tell_of_code(App *app, const StoredMatch *match) {
+    if (match->ledger.route_count == 0 && stored_is_remote(match))
+        buffer_printf(&app->out, "Pass on its code: grasshopper code %s\n", match->name);
+}
+
 static bool play_what_is_due(App *app, StoredMatch *match, SyncPass *pass) {
     bool claimed = false;
-    if (respond_is_due(match) && !sync_pass_has_read_routes(pass, match) &&
-        devices_load(&app->store, &app->settings).copied)
-        return true; /* another device may have played the same plan */
+    if (respond_is_due(match) && may_be_behind(app, match, pass))
+        return true;
     if (!respond_is_due(match) && !claim_if_due(app, match, pass, &claimed))
         return false;
     unsigned before = game_entries(&match->game);
@@ -69,9 +79,23 @@ static bool play_what_is_due(App *app, StoredMatch *match, SyncPass *pass) {
         buffer_printf(&app->out, "%s: a remark tells your opponent of the dispute.\n", match->name);
     else
         tell_standing(app, match, false);
-    if (match->ledger.route_count == 0 && stored_is_remote(match))
-        buffer_printf(&app->out, "Pass on its code: grasshopper code %s\n", match->name);
+    tell_of_code(app, match);
     return names_include(&pass->changed, match->name, &app->error);
+}
+
+static bool take_along(App *app, StoredMatch *next, void *context) {
+    SyncPass *pass = context;
+    if (!respond_if_due(app, next))
+        return false;
+    screen_add_sentence(&app->out, app->style,
+                        formatted("%s: %s", next->name, words_start(&next->copy.log.header).text));
+    tell_of_code(app, next);
+    return names_include(&pass->changed, next->name, &app->error) && sync_pass_add(app, next, pass);
+}
+
+static bool go_on_with_series(App *app, StoredMatch *match, SyncPass *pass) {
+    return !stored_owes_sequel(match) || may_be_behind(app, match, pass) ||
+           respond_with_sequels(app, match, take_along, pass);
 }
 
 static bool needs_keeping_up(const App *app, const StoredMatch *match) {
@@ -113,7 +137,11 @@ static bool tend(App *app, StoredMatch *match, void *context) {
     if (alert_is_due(match, &app->settings) &&
         !names_include(&pass->alerting, match->name, &app->error))
         return false;
-    return sync_pass_add(app, match, pass);
+    if (!sync_pass_add(app, match, pass)) /* so that a result is sent before the next game */
+        return false;
+    if (!go_on_with_series(app, match, pass))
+        app_complain(app);
+    return true;
 }
 
 /* A match that needs none of that, and owes nothing, is not loaded. Its note lists its sources. */
@@ -126,8 +154,9 @@ static bool describe_idle(const App *app, const StoredMatch *match, Buffer *note
         if (stored_is_remote(match) && route_type(&state->route)->two_way)
             buffer_printf(note, "%s\t", route_spec(&state->route).text);
     }
-    return !linked_is_any_due(match) && !respond_is_due(match) && !wants_claim(app, match) &&
-           !needs_keeping_up(app, match) && !alert_is_due(match, &app->settings) &&
+    return !linked_is_any_due(match) && !respond_is_due(match) && !stored_owes_sequel(match) &&
+           !wants_claim(app, match) && !needs_keeping_up(app, match) &&
+           !alert_is_due(match, &app->settings) &&
            !handled_is_only_a_cursor(&app->store, &match->copy.id);
 }
 

@@ -37,7 +37,7 @@ typedef struct {
     Names left;         /* see Sender */
     Time first_run;     /* when it began; what failed since is left out of a further run */
     Names read;         /* the sources that were read to their end */
-    bool has_postponed; /* a tap, which a further run takes if `fetch` is set again */
+    bool has_postponed; /* a tap or a turn, which a further run takes if `fetch` is set again */
 } SyncPass;
 
 /* Takes along what the match owes, and its sources. `pass` is untyped so that this can be a Visit.

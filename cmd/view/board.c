@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cmd/view/words.h"
 #include "core/text/text.h"
 
 /* In colour the board brings its own background, so it looks the same on any terminal. */
@@ -157,6 +158,7 @@ void board_add_scores(Buffer *out, Style style, const Header *header, const Game
         text_add_column(out, header->players[side], width < limit ? width : limit);
         add_score(out, style, game, side);
     }
+    text_add_wrapped(out, "  ", words_context(header, game).text, style_width(style));
 }
 
 typedef struct {

@@ -14,7 +14,7 @@ void board_draw(Buffer *out, Style style, const Position *position, Move last);
 /* The same in emoji, a quadrant a line, for apps that have no fixed-width font. */
 void board_draw_emoji(Buffer *out, const Position *position);
 
-/* A line for each player: checker, name, bar and score. */
+/* A line for each player: checker, name, bar and score; and one for their series. */
 void board_add_scores(Buffer *out, Style style, const Header *header, const Game *game);
 
 /* The legal moves, grouped by checker. */

@@ -85,6 +85,7 @@ cJSON *page_data_game(const StoredMatch *match, const Review *review, Detail det
     json_set_text(root, "white", header->players[WHITE]);
     json_set_text(root, "black", header->players[BLACK]);
     json_set_text(root, "standing", screen_standing(match).text);
+    json_set_text(root, "context", words_context(header, &match->game).text);
     json_set_bool(root, "over", !stored_is_live(match));
     set_steps(root, &match->game, review, detail.plies);
     set_remarks(root, match, detail.remarks);
@@ -153,7 +154,8 @@ static cJSON *choices_json(const StoredMatch *match, LinkKind link, Side seat) {
     for (int kind = 0; kind < ENTRY_KIND_COUNT; kind++)
         if (is_allowed(match, seat, (EntryKind)kind))
             json_append(choices, json_text(entry_kind_name((EntryKind)kind)));
-    if (stored_has_result(match) && !match->ledger.links[link].has_rematch)
+    if (stored_has_result(match) && !game_has_sequel(&match->game) &&
+        !match->ledger.links[link].has_rematch)
         json_append(choices, json_text("rematch"));
     return choices;
 }

@@ -5,6 +5,7 @@
 #include <pango/pangocairo.h>
 
 #include "cmd/view/board.h"
+#include "cmd/view/words.h"
 
 /* In pixels. */
 enum {
@@ -20,6 +21,7 @@ enum {
     WIDTH = 2 * SIDE_RIM + 2 * HALF_WIDTH + BAR_WIDTH,
     BOARD_HEIGHT = 2 * NUMBER_RIM + FIELD_HEIGHT,
     HEIGHT = BOARD_HEIGHT + 2 * PLAYER_HEIGHT + 16,
+    CONTEXT_HEIGHT = 40, /* below that */
 };
 
 typedef enum {
@@ -207,6 +209,9 @@ static void draw(const Pen *pen, const Header *header, const Game *game) {
     draw_last_move(pen, position, board_last_move(game));
     draw_player(pen, header, game, WHITE);
     draw_player(pen, header, game, BLACK);
+    write_line(pen, words_context(header, game).text,
+               (Spot){SIDE_RIM, HEIGHT + CONTEXT_HEIGHT / 2.0 - 8}, WIDTH - 2 * SIDE_RIM,
+               PANGO_ALIGN_LEFT, 22, INK);
 }
 
 static cairo_status_t collect(void *out, const unsigned char *bytes, unsigned length) {
@@ -215,9 +220,10 @@ static cairo_status_t collect(void *out, const unsigned char *bytes, unsigned le
 }
 
 void picture_draw(Buffer *out, PictureFormat format, const Header *header, const Game *game) {
+    int height = HEIGHT + (words_context(header, game).text[0] ? CONTEXT_HEIGHT : 0);
     cairo_surface_t *surface =
-        format == PICTURE_SVG ? cairo_svg_surface_create_for_stream(collect, out, WIDTH, HEIGHT)
-                              : cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
+        format == PICTURE_SVG ? cairo_svg_surface_create_for_stream(collect, out, WIDTH, height)
+                              : cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, height);
     /* Not Pango's shared font map, whose thread a forked worker would wait for in vain. */
     PangoFontMap *fonts = pango_cairo_font_map_new();
     PangoContext *context = pango_font_map_create_context(fonts);

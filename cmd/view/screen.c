@@ -81,7 +81,7 @@ static void add_open_questions(Buffer *out, Style style, const StoredMatch *matc
     if (stored_may_claim(match))
         buffer_printf(out, "To win on time: %s\n", typed(style, "claim", match).text);
     if (game_is_won_on_time(&match->game) && !match->ledger.superseded && match->role &&
-        !match->ledger.awaits_rematch)
+        !game_has_sequel(&match->game) && !match->ledger.awaits_rematch)
         buffer_printf(out, "To play on instead: %s --continue\n",
                       typed(style, "rematch", match).text);
     if (stored_is_live(match) && match_last_change(&match->copy.log) > now + CLOCK_TOLERANCE)
@@ -168,6 +168,11 @@ void screen_add_advice(Buffer *out, Style style, const StoredMatch *match) {
         buffer_add(
             out,
             "You have offered to go on in a rematch. Until it is accepted, this match stands.\n");
+    if (stored_awaits_sequel(match) && stored_is_remote(match) && !stored_owes_sequel(match))
+        screen_add_sentence(
+            out, style,
+            formatted("The next game begins when %s has this result.",
+                      match->copy.log.header.players[opponent(match->game.ended_by)]));
     if (stored_lacks_key(match))
         buffer_add(out, "Warning: the signing key of this match is missing, so no turn is taken "
                         "in,\nand your clock may be running. Restore the key to play.\n");

@@ -82,6 +82,20 @@ static void set_result(cJSON *state, const Game *game) {
     json_set_text(state, "reason", finished ? reason_name(game->reason) : NULL);
 }
 
+static cJSON *series_json(const Header *header, const Game *game) {
+    Series series = game_series(game);
+    if (!series.goal)
+        return cJSON_CreateNull();
+    cJSON *object = cJSON_CreateObject(), *score = cJSON_CreateObject();
+    Side winner = series_winner(series);
+    for (Side side = WHITE; side <= BLACK; side++)
+        json_set(score, header->players[side], cJSON_CreateNumber(series_score(series, side)));
+    json_set_number(object, "game", series_games_played(header->series) + 1);
+    json_set(object, "score", score);
+    json_set_text(object, "winner", winner == NOBODY ? NULL : header->players[winner]);
+    return object;
+}
+
 cJSON *state_public(const StoredMatch *match, const Game *game, Time now) {
     const Header *header = &match->copy.log.header;
     const Position *position = game_position(game);
@@ -107,6 +121,7 @@ cJSON *state_public(const StoredMatch *match, const Game *game, Time now) {
     set_clock(state, game, now);
     json_set_bool(state, "auto_pass", header->auto_pass);
     json_set_bool(state, "engine_allowed", header->engine_allowed);
+    json_set(state, "series", series_json(header, game));
     return state;
 }
 

@@ -30,12 +30,15 @@ static const char *const deeds[ENTRY_KIND_COUNT] = {
     [ENTRY_PAUSE] = "went on leave",
     [ENTRY_RESUME] = "came back from leave",
     [ENTRY_CLAIM] = "claimed a win on time",
+    [ENTRY_GIVE_UP] = "gave up the series",
 };
 
 Formatted words_entry(const Header *header, const Game *game, const Entry *entry) {
     bool withdraws = entry->kind == ENTRY_DECLINE && entry->seat == header->host;
     if (entry->kind == ENTRY_MOVE)
         return move_words(header, game, entry);
+    if (entry->kind == ENTRY_ACCEPT && game->is_agreed)
+        return formatted("The game has begun.");
     return formatted("%s %s.", header->players[entry->seat],
                      withdraws ? "withdrew the invitation" : deeds[entry->kind]);
 }
@@ -58,16 +61,50 @@ static Formatted clock_terms(const Header *header) {
                      plural((unsigned long)header->leave_days));
 }
 
+static Formatted series_goal(Series series) {
+    if (series.kind == SERIES_OF_GAMES)
+        return formatted("%u game%s", series.goal, plural(series.goal));
+    return formatted("first to %u %s%s", series.goal,
+                     series.kind == SERIES_OF_WINS ? "win" : "point", plural(series.goal));
+}
+
+static Formatted series_terms(const Header *header) {
+    unsigned played = series_games_played(header->series);
+    if (played > 0)
+        return formatted(" It is game %u of the series.", played + 1);
+    return formatted(" It opens a series, %s, whose games start by themselves.",
+                     series_goal(header->series).text);
+}
+
+static Formatted series_outcome(const Header *header, Series series) {
+    if (!series_is_over(series))
+        return (Formatted){""};
+    if (series_winner(series) == NOBODY)
+        return formatted(" The series is drawn.");
+    return formatted(" %s has won the series.", header->players[series_winner(series)]);
+}
+
+Formatted words_context(const Header *header, const Game *game) {
+    Series series = game_series(game);
+    if (!series.goal)
+        return (Formatted){""};
+    return formatted("Series, %s. %s %u: %s %g, %s %g.%s", series_goal(series).text,
+                     game->phase == PHASE_FINISHED ? "After game" : "Game",
+                     series_games_played(header->series) + 1, header->players[WHITE],
+                     series_score(series, WHITE), header->players[BLACK],
+                     series_score(series, BLACK), series_outcome(header, series).text);
+}
+
 Formatted words_start(const Header *header) {
     Side host = header->host;
     Formatted start =
-        host == NOBODY
+        host == NOBODY || header_is_agreed(header)
             ? formatted("A new match: %s (White) v %s (Black).", header->players[WHITE],
                         header->players[BLACK])
             : formatted("%s invites %s to play Grasshopper as %s.", header->players[host],
                         header->players[opponent(host)], side_title(opponent(host)));
     return formatted(
-        "%s%s%s%s%s", start.text,
+        "%s%s%s%s%s%s", start.text, header->series.goal ? series_terms(header).text : "",
         header->continues && host != NOBODY
             ? " It goes on from an earlier match, and takes its place, result included."
             : "",

@@ -31,6 +31,7 @@
     X(ERR_NO_OFFER, "no-offer")                                                                    \
     X(ERR_OFFER_OPEN, "offer-open")                                                                \
     X(ERR_NO_MOVE, "no-move")                                                                      \
+    X(ERR_NO_SERIES, "no-series")                                                                  \
     X(ERR_NO_CLOCK, "no-clock")                                                                    \
     X(ERR_TOO_EARLY, "too-early")                                                                  \
     X(ERR_NO_LEAVE, "no-leave")                                                                    \

@@ -6,8 +6,8 @@
 /* The newest version of each format that can be read; grasshopper(5) describes them. Whatever is
  * written gets the lowest version that holds it, so that older programs can still read it. */
 enum {
-    MATCH_FORMAT = 1,
-    TURN_FORMAT = 1,
+    MATCH_FORMAT = 2,
+    TURN_FORMAT = 2,
     LEDGER_FORMAT = 1,
     WITNESS_FORMAT = 1,
     CONTACT_FORMAT = 1,

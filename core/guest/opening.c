@@ -15,9 +15,11 @@
 
 Wish wish_of(WordKind kind) {
     static const Wish wishes[WORD_UNKNOWN + 1] = {
-        [WORD_DRAW] = WISH_DRAW,       [WORD_TAKEBACK] = WISH_TAKEBACK, [WORD_RESIGN] = WISH_RESIGN,
-        [WORD_I_RESIGN] = WISH_RESIGN, [WORD_PAUSE] = WISH_PAUSE,       [WORD_RESUME] = WISH_RESUME,
-        [WORD_CLAIM] = WISH_CLAIM,     [WORD_STOP] = WISH_STOP};
+        [WORD_DRAW] = WISH_DRAW,      [WORD_TAKEBACK] = WISH_TAKEBACK,
+        [WORD_RESIGN] = WISH_RESIGN,  [WORD_I_RESIGN] = WISH_RESIGN,
+        [WORD_PAUSE] = WISH_PAUSE,    [WORD_RESUME] = WISH_RESUME,
+        [WORD_CLAIM] = WISH_CLAIM,    [WORD_STOP] = WISH_STOP,
+        [WORD_GIVE_UP] = WISH_GIVE_UP};
     return wishes[kind];
 }
 
@@ -161,7 +163,7 @@ static bool parts_belong(const GuestRequest *request) {
 static bool orders_host(const Opening *opening, const Game *shown) {
     Kinds urging =
         KIND(PLEASE) | KIND(HOST) | (game_turn(shown) == shown->host ? KIND(EXCLAIM) : 0);
-    return (opening->kinds & KIND(RESIGN)) && (opening->kinds & urging);
+    return (opening->kinds & (KIND(RESIGN) | KIND(GIVE_UP))) && (opening->kinds & urging);
 }
 
 /* "Draw?" makes an offer, but answers none. */

@@ -234,6 +234,9 @@ static bool take_wish(Rehearsal *rehearsal) {
     case WISH_RESIGN:
         return invited ? answer_invitation(rehearsal, false)
                        : take_ending(rehearsal, ENTRY_RESIGN, "resign");
+    case WISH_GIVE_UP:
+        return invited ? answer_invitation(rehearsal, false)
+                       : take_ending(rehearsal, ENTRY_GIVE_UP, "resign the series");
     case WISH_PAUSE:
         return take_pause(rehearsal);
     case WISH_RESUME:

@@ -12,6 +12,7 @@ typedef enum {
     WISH_DRAW, /* beside a consent, these two say which offer it answers */
     WISH_TAKEBACK,
     WISH_RESIGN,
+    WISH_GIVE_UP, /* the series */
     WISH_PAUSE,
     WISH_RESUME,
     WISH_CLAIM,

@@ -95,6 +95,9 @@ const Meaning vocabulary[] = {
     {WORD_I_RESIGN, VAGUE,
      "give up|resigns|resigning|concede|surrender|gebe auf|abandonne|j'abandonne|me rindo|"
      "mi arrendo|desisto|сдаюсь"},
+    {WORD_GIVE_UP, CLEAR,
+     "resign the series|resign series|i resign the series|resign the whole series|"
+     "i resign the whole series|give up the series|i give up the series"},
     {WORD_PAUSE, CLEAR, "pause|pause until further notice"},
     {WORD_RESUME, CLEAR, "resume|unpause"},
     {WORD_RESUME, VAGUE, "i'm back|i am back"},

@@ -42,6 +42,7 @@ typedef enum {
     WORD_TAKEBACK,
     WORD_RESIGN, /* which could be an order to the host */
     WORD_I_RESIGN,
+    WORD_GIVE_UP, /* the series */
     WORD_PAUSE,
     WORD_SPAN, /* "10 days" */
     WORD_DATE, /* "2027-01-10" */

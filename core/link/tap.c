@@ -162,6 +162,7 @@ static const struct {
     [ENTRY_PAUSE] = {.wish = WISH_PAUSE},
     [ENTRY_RESUME] = {.wish = WISH_RESUME},
     [ENTRY_CLAIM] = {.wish = WISH_CLAIM},
+    [ENTRY_GIVE_UP] = {.wish = WISH_GIVE_UP},
 };
 
 bool tap_steps(const Tap *tap, const Occasion *occasion, Steps *steps, Error *error) {

@@ -30,6 +30,7 @@ static const struct {
     [ENTRY_PAUSE] = {"pause", LEAVE, "until"},
     [ENTRY_RESUME] = {"resume", TALK, NULL},
     [ENTRY_CLAIM] = {"claim", FINAL, NULL},
+    [ENTRY_GIVE_UP] = {"give-up", ENDING, NULL},
 };
 
 bool entry_is_offer(EntryKind kind) {

@@ -23,10 +23,11 @@ typedef enum {
     ENTRY_TAKEBACK_DECLINE,
     ENTRY_PAUSE, /* its value is when the leave ends */
     ENTRY_RESUME,
-    ENTRY_CLAIM, /* of a win on time */
+    ENTRY_CLAIM,   /* of a win on time */
+    ENTRY_GIVE_UP, /* the game, and the series with it */
 } EntryKind;
 
-enum { ENTRY_KIND_COUNT = ENTRY_CLAIM + 1 };
+enum { ENTRY_KIND_COUNT = ENTRY_GIVE_UP + 1 };
 
 /* What needs consent, and the three entries that each has. */
 typedef enum { OFFER_DRAW, OFFER_TAKEBACK, OFFER_KIND_COUNT } OfferKind;

@@ -66,6 +66,16 @@ const Ply *game_last_played(const Game *game) {
     return NULL;
 }
 
+Series game_series(const Game *game) {
+    Series series = game->series;
+    series.won[game->winner] += game->phase == PHASE_FINISHED;
+    return series;
+}
+
+bool game_has_sequel(const Game *game) {
+    return game->series.goal && game->phase == PHASE_FINISHED && !series_is_over(game_series(game));
+}
+
 Time game_deadline(const Game *game) {
     return game->phase == PHASE_PLAYING && game->clock.control.time
                ? clock_deadline(&game->clock, game_turn(game))
@@ -97,6 +107,9 @@ static bool allows_reply(const Game *game, const Entry *entry, Error *error) {
         return false;
     if (game->phase != PHASE_INVITED)
         return FAIL(error, ERR_NOT_INVITED, "the match has begun, so no invitation is open");
+    if (game->is_agreed)
+        return entry->kind == ENTRY_ACCEPT ||
+               FAIL(error, ERR_NOT_INVITED, "the match has been agreed, so no invitation is open");
     if (entry->kind == ENTRY_ACCEPT && entry->seat == game->host)
         return FAIL(error, ERR_NOT_INVITED, "only the invited player can accept");
     return true;
@@ -113,7 +126,7 @@ static bool allows_remark(const Game *game, const Entry *entry, Error *error) {
     if (!entry->text)
         return FAIL(error, ERR_BAD_TEXT, "the remark is empty");
     /* The invited seat belongs to nobody until its first entry answers the invitation. */
-    if (entry->number == 1 && entry->seat != game->host && game->host != NOBODY)
+    if (entry->number == 1 && entry->seat != game->host && game->host != NOBODY && !game->is_agreed)
         return FAIL(error, ERR_NOT_STARTED, "the invitation has not been accepted yet");
     if (game->remarks[entry->seat] >= MAX_REMARKS)
         return FAIL(error, ERR_LIMIT,
@@ -191,6 +204,9 @@ bool entry_check(const Game *game, const Entry *entry, Error *error) {
         return allows_remark(game, entry, error);
     case ENTRY_RESIGN:
         return check_started(game, error);
+    case ENTRY_GIVE_UP:
+        return check_started(game, error) &&
+               (game->series.goal || FAIL(error, ERR_NO_SERIES, "the match is part of no series"));
     case ENTRY_DRAW_OFFER:
     case ENTRY_TAKEBACK_ASK:
         return check_started(game, error) && allows_offer(game, entry, error);
@@ -236,8 +252,10 @@ void game_start(Game *game, const Header *header) {
     *game = (Game){
         .phase = header->kind == MATCH_LOCAL ? PHASE_PLAYING : PHASE_INVITED,
         .winner = NOBODY,
+        .series = header->series,
         .host = header->host,
         .has_guest = header->kind == MATCH_GUEST,
+        .is_agreed = header_is_agreed(header),
         .auto_pass = header->auto_pass,
         .clock = clock_new(header->clock, header->leave_days * DAY, header->created),
         .line = {header->start},
@@ -254,6 +272,8 @@ static void finish(Game *game, const Entry *entry, Side winner, Reason reason) {
     game->winner = winner;
     game->reason = reason;
     game->ended = entry->time;
+    game->ended_by = entry->seat;
+    game->series.given_up[entry->seat] = entry->kind == ENTRY_GIVE_UP;
     close_offers(game);
 }
 
@@ -286,6 +306,7 @@ void game_rewind(Game *game, unsigned ply) {
     }
     game->phase = PHASE_PLAYING;
     game->winner = NOBODY;
+    game->series.given_up[WHITE] = game->series.given_up[BLACK] = false;
     close_offers(game);
 }
 
@@ -316,6 +337,7 @@ static void apply(Game *game, const Entry *entry) {
         game->remarks[seat]++;
         break;
     case ENTRY_RESIGN:
+    case ENTRY_GIVE_UP:
         finish(game, entry, opponent(seat), REASON_RESIGNATION);
         break;
     case ENTRY_DRAW_OFFER:

@@ -29,8 +29,11 @@ typedef struct {
     Side winner;   /* once finished; NOBODY for a draw */
     Reason reason; /* once finished */
     Time ended;    /* once finished */
+    Side ended_by; /* once finished: whose entry it was */
+    Series series; /* without this game's result; see game_series */
     Side host;
     bool has_guest;
+    bool is_agreed;
     bool auto_pass;
     Clock clock;
 
@@ -90,6 +93,12 @@ bool game_takeback_ply(const Game *game, Side seat, unsigned *ply);
 
 /* The last ply that a player chose; NULL where there is none. */
 const Ply *game_last_played(const Game *game);
+
+/* With this game's result, once it has one. */
+Series game_series(const Game *game);
+
+/* Whether it is finished, and its series is not. */
+bool game_has_sequel(const Game *game);
 
 /* For the side to move; 0 where no clock runs. */
 Time game_deadline(const Game *game);

@@ -6,7 +6,21 @@
 #include "core/base/scan.h"
 #include "core/rules/notation.h"
 
-typedef enum { RULES, KIND, PLAYER, POSITION, TIME, ID, SIDE, KEY, SWITCH, CLOCK, LEAVE } FieldType;
+typedef enum {
+    RULES,
+    KIND,
+    PLAYER,
+    POSITION,
+    TIME,
+    ID,
+    SIDE,
+    KEY,
+    SWITCH,
+    CLOCK,
+    LEAVE,
+    GOAL,
+    RESULTS
+} FieldType;
 
 typedef struct {
     const char *name;
@@ -33,6 +47,9 @@ static const Field fields[] = {
     {"leave", LEAVE, 1, offsetof(Header, leave_days)},
     {"auto-pass", SWITCH, 1, offsetof(Header, auto_pass)},
     {"engine-allowed", SWITCH, 1, offsetof(Header, engine_allowed)},
+    {"invited-key", KEY, 2, offsetof(Header, invited_key)},
+    {"series", GOAL, 2, offsetof(Header, series)},
+    {"series-results", RESULTS, 2, offsetof(Header, series)},
 };
 
 static const char *const kind_names[] = {
@@ -58,6 +75,10 @@ static bool write_value(FieldType type, const void *member, char *out, size_t si
     case LEAVE:
         return *(const int64_t *)member == USUAL_LEAVE_DAYS ||
                snprintf(out, size, "%d", (int)*(const int64_t *)member) > 0;
+    case GOAL:
+        return copy_text(out, size, series_goal_text(*(const Series *)member).text);
+    case RESULTS:
+        return copy_text(out, size, series_results_text(*(const Series *)member).text);
     default:
         return copy_text(out, size, member);
     }
@@ -103,6 +124,10 @@ static bool read_value(FieldType type, void *member, const char *value) {
         return strcmp(value, "yes") == 0;
     case CLOCK:
         return control_parse(value, member);
+    case GOAL:
+        return series_parse_goal(value, member);
+    case RESULTS:
+        return series_parse_results(value, member);
     default:
         return parse_number(value, MAX_LEAVE_DAYS, member);
     }
@@ -116,14 +141,41 @@ bool header_set(Header *header, const char *name, const char *value, Error *erro
     return FAIL(error, ERR_DAMAGED, "the header has an unknown field '%.40s'", name);
 }
 
+void header_swap_colours(Header *header) {
+    Header old = *header;
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        memcpy(header->players[seat], old.players[opponent(seat)], PLAYER_SIZE);
+    if (old.host != NOBODY)
+        header->host = opponent(old.host);
+    if (old.continues)
+        header->start = position_start(position_checkers(&old.start, WHITE));
+    header->continues = false;
+}
+
+bool header_is_agreed(const Header *header) {
+    return header->kind == MATCH_REMOTE
+               ? header->invited_key[0] != '\0'
+               : series_games_played(header->series) > 0 && !header->continues;
+}
+
+static bool check_series(const Header *header, Error *error) {
+    Series series = header->series;
+    if (series_games_played(series) > 0 &&
+        (!series.goal || series_is_over(series) || !header->follows[0]))
+        return FAIL(error, ERR_DAMAGED, "the header's results fit no series that goes on");
+    return !series.goal || strcmp(header->players[WHITE], header->players[BLACK]) != 0 ||
+           FAIL(error, ERR_BAD_NAME, "a series keeps its score by name, so the names must differ");
+}
+
 bool header_check(const Header *header, Error *error) {
     if (!header->nonce[0] || position_checkers(&header->start, WHITE) == 0 ||
         (header->kind == MATCH_LOCAL) != (header->host == NOBODY) ||
-        (header->kind == MATCH_REMOTE) != (header->host_key[0] != '\0'))
+        (header->kind == MATCH_REMOTE) != (header->host_key[0] != '\0') ||
+        (header->kind != MATCH_REMOTE && header->invited_key[0]))
         return FAIL(error, ERR_DAMAGED, "the header is incomplete");
     if (position_is_over(&header->start))
         return FAIL(error, ERR_BAD_POSITION, "neither side can move in the starting position");
-    return true;
+    return check_series(header, error);
 }
 
 int header_lowest_format(const Header *header) {

@@ -6,6 +6,7 @@
 #include "core/base/buffer.h"
 #include "core/base/sizes.h"
 #include "core/match/clock.h"
+#include "core/match/series.h"
 
 enum {
     RULES_VERSION = 1,
@@ -36,6 +37,9 @@ typedef struct {
     int64_t leave_days; /* for each seat */
     bool auto_pass;
     bool engine_allowed;
+
+    char invited_key[KEY_TEXT_SIZE]; /* in a remote match that is agreed; see header_is_agreed */
+    Series series;                   /* as it stands before this game */
 } Header;
 
 typedef struct {
@@ -53,6 +57,14 @@ bool header_check(const Header *header, Error *error);
 
 /* The lowest format of match file and turn that has all the fields which this header uses. */
 int header_lowest_format(const Header *header);
+
+/* For the game after this one. The host stays the same person, and a match that went on from
+ * another is followed by one from the start. */
+void header_swap_colours(Header *header);
+
+/* Whether both players have agreed to the match beforehand, as to a series' later games. Nobody is
+ * invited to it, so either seat may begin it and neither can decline. */
+bool header_is_agreed(const Header *header);
 
 /* The engine sits in a local match under the name "computer:LEVEL". 0 for a person. */
 int header_level(const Header *header, Side seat);

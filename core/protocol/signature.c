@@ -69,8 +69,9 @@ bool chain_sign(const Match *match, const ChainSignature signatures[2], Side sea
 
 static bool check_seat(const Header *header, const ChainSignature *chain, Side seat,
                        unsigned length, const Statement *statement, Error *error) {
-    bool key_fits = seat == header->host ? strcmp(chain->key.text, header->host_key) == 0
-                                         : (chain->key.text[0] != '\0') == (length > 0);
+    const char *named = seat == header->host ? header->host_key : header->invited_key;
+    bool key_fits = named[0] ? strcmp(chain->key.text, named) == 0
+                             : (chain->key.text[0] != '\0') == (length > 0);
     if (key_fits && (length == 0 ? !chain->signature.text[0]
                                  : key_verify(chain->key.text, chain->signature.text, statement,
                                               sizeof *statement)))

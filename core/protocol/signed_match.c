@@ -5,19 +5,25 @@
 #include "core/base/scan.h"
 #include "core/text/text.h"
 
+bool signed_id_of(const Header *header, Id *id, Error *error) {
+    Buffer text = {0};
+    header_add_text(header, "", &text);
+    bool ok = buffer_check(&text, error);
+    *id = id_of(buffer_text(&text));
+    buffer_release(&text);
+    return ok;
+}
+
 bool signed_start(SignedMatch *copy, Match log, Error *error) {
     const Header *header = &copy->log.header;
-    Buffer text = {0};
     copy->log = log;
     if (!header_check(header, error) || !player_check(header->players[WHITE], error) ||
         !player_check(header->players[BLACK], error))
         return false;
-    header_add_text(header, "", &text);
-    bool ok = buffer_check(&text, error);
-    copy->id = id_of(buffer_text(&text));
-    buffer_release(&text);
-    if (signed_is_remote(copy))
-        copy_text(copy->signatures[header->host].key.text, KEY_TEXT_SIZE, header->host_key);
+    bool ok = signed_id_of(header, &copy->id, error);
+    for (Side seat = WHITE; signed_is_remote(copy) && seat <= BLACK; seat++)
+        copy_text(copy->signatures[seat].key.text, KEY_TEXT_SIZE,
+                  seat == header->host ? header->host_key : header->invited_key);
     match_replay(&copy->log, match_counts(&copy->log), &copy->game);
     return ok;
 }
@@ -41,6 +47,22 @@ Role signed_role(const SignedMatch *copy, const KeyText *ours) {
         return 1 << host;
     const char *bound = copy->signatures[invited].key.text;
     return !bound[0] || strcmp(ours->text, bound) == 0 ? 1 << invited : ROLE_OBSERVER;
+}
+
+Header signed_sequel(const SignedMatch *copy) {
+    Header next = copy->log.header;
+    Side invited = opponent(next.host);
+    Series series = game_series(&copy->game);
+    header_swap_colours(&next);
+    next.series.won[WHITE] = series.won[BLACK];
+    next.series.won[BLACK] = series.won[WHITE];
+    next.series.won[NOBODY] = series.won[NOBODY];
+    memcpy(next.follows, copy->id.text, ID_SIZE);
+    if (signed_is_remote(copy)) /* whose date stays, since no clock runs before the first entry */
+        memcpy(next.invited_key, copy->signatures[invited].key.text, KEY_TEXT_SIZE);
+    else
+        next.created = copy->game.ended;
+    return next;
 }
 
 bool signed_add(SignedMatch *copy, Entry entry, Error *error) {

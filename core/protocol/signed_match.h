@@ -26,6 +26,8 @@ static inline Side role_seat(Role role) {
     return role == ROLE_WHITE ? WHITE : role == ROLE_BLACK ? BLACK : NOBODY;
 }
 
+bool signed_id_of(const Header *header, Id *id, Error *error);
+
 /* Takes over `log`, even on failure, and checks its header. Any entries in it must be legal. */
 bool signed_start(SignedMatch *copy, Match log, Error *error);
 void signed_release(SignedMatch *copy);
@@ -34,6 +36,10 @@ bool signed_is_remote(const SignedMatch *copy);
 
 /* The role that goes with the key, which may be empty. An open invitation is to whoever has it. */
 Role signed_role(const SignedMatch *copy, const KeyText *ours);
+
+/* The header of the series' next game, for a game that has one. Every copy with the same result
+ * derives the same, so no crash or second device can make two. */
+Header signed_sequel(const SignedMatch *copy);
 
 /* Adds an entry if the rules allow it. In a remote match, signed_sign must follow. */
 bool signed_add(SignedMatch *copy, Entry entry, Error *error);

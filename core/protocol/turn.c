@@ -199,7 +199,8 @@ static bool write_news(const SignedMatch *copy, const TurnAuthor *author, TurnSc
                        Buffer *code, Error *error) {
     Side seat = author->seat;
     EntryCounts has = match_counts(&copy->log);
-    Contents contents = {.header = seat == copy->log.header.host && has.of[opponent(seat)] == 0};
+    bool opens = copy->game.is_agreed ? author->confirmed == 0 : seat == copy->log.header.host;
+    Contents contents = {.header = opens && has.of[opponent(seat)] == 0};
     unsigned last = scope.last < has.of[seat] ? scope.last : has.of[seat];
     unsigned *after = &contents.after.of[seat];
     size_t start = code->length;

@@ -48,10 +48,20 @@ static bool find_in_entries(const StoredMatch *match, Side other, Alert *alert) 
 }
 
 static bool find_invitation(const StoredMatch *match, Alert *alert) {
-    if (alert->then.invitation || match->game.phase != PHASE_INVITED ||
+    if (alert->then.invitation || match->game.phase != PHASE_INVITED || match->game.is_agreed ||
         role_plays(match->role, match->game.host))
         return false;
     alert->kind = ALERT_INVITATION;
+    alert->then.invitation = true;
+    return true;
+}
+
+/* An agreed game that we have begun has no entry that hands us the move. */
+static bool find_beginning(const StoredMatch *match, Side other, Alert *alert) {
+    if (alert->then.invitation || !match->game.is_agreed || match->game.taken.of[other] > 0 ||
+        !stored_is_in_play(match) || !stored_awaits_move(match))
+        return false;
+    alert->kind = ALERT_MOVE;
     alert->then.invitation = true;
     return true;
 }
@@ -81,8 +91,9 @@ bool alert_next(const StoredMatch *match, AlertChannel channel, Alert *alert) {
     Side seat = stored_standpoint(match).seat;
     *alert = (Alert){.then = match->ledger.alerted[channel]};
     return seat != NOBODY &&
-           (find_invitation(match, alert) || find_in_entries(match, opponent(seat), alert) ||
-            find_dispute(match, alert) || find_deadline(match, alert));
+           (find_invitation(match, alert) || find_beginning(match, opponent(seat), alert) ||
+            find_in_entries(match, opponent(seat), alert) || find_dispute(match, alert) ||
+            find_deadline(match, alert));
 }
 
 bool alert_is_due(const StoredMatch *match, const Settings *settings) {

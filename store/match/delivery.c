@@ -112,6 +112,12 @@ void delivery_note_all(StoredMatch *match) {
         delivery_note(&routes[i], announced(match, &routes[i].route));
 }
 
+void delivery_start_agreed(StoredMatch *match, const Routes *routes) {
+    ledger_start_routes(&match->ledger, routes);
+    for (size_t i = 0; i < routes->count; i++)
+        match->ledger.routes[i].opened = delivery_is_to_store(match, &routes->items[i]);
+}
+
 void delivery_note_answer(Guest *guest, const Id *answer, Time now) {
     size_t last = guest->answer_count;
     if (strcmp(guest->question.id.text, answer->text) == 0)
@@ -125,7 +131,7 @@ void delivery_note_answer(Guest *guest, const Id *answer, Time now) {
 
 static bool invitation_is_unanswered(const StoredMatch *match) {
     Side host = match->copy.log.header.host;
-    return stored_is_remote(match) && role_plays(match->role, host) &&
+    return stored_is_remote(match) && !match->game.is_agreed && role_plays(match->role, host) &&
            match->copy.log.chains[opponent(host)].length == 0;
 }
 
@@ -337,7 +343,8 @@ void delivery_renew(StoredMatch *match, Time now) {
 }
 
 bool delivery_is_settled(const StoredMatch *match, Time now) {
-    if (stored_is_live(match) || delivery_is_pending(match) || unread_next_remark(match, NULL))
+    if (stored_is_live(match) || stored_awaits_sequel(match) || delivery_is_pending(match) ||
+        unread_next_remark(match, NULL))
         return false;
     if (unread_has_any(match) && match->ledger.route_count > 0)
         return now > end_of_patience(match); /* `play` is to tell how it ended */

@@ -48,6 +48,9 @@ void delivery_note(RouteState *state, EntryCounts upto);
 /* For a match that another device began, and whose entries it has sent. */
 void delivery_note_all(StoredMatch *match);
 
+/* Gives a new match that is agreed its routes. To another store, its first entry is the news. */
+void delivery_start_agreed(StoredMatch *match, const Routes *routes);
+
 /* Notes what a merge has shown: what the opponent has, and any reply route that they ask for. */
 void delivery_note_merge(StoredMatch *match, const MergeResult *result);
 

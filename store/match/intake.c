@@ -8,6 +8,7 @@
 #include "store/match/devices.h"
 #include "store/match/observe.h"
 #include "store/match/person.h"
+#include "store/match/sequel.h"
 #include "store/match/witness_file.h"
 
 /* A turn or a match file: exactly one of the last two is set. */
@@ -25,7 +26,8 @@ static bool has_our_key(const Arrival *arrival, const KeyText *ours) {
     const KeyText *theirs = arrival->turn ? &arrival->turn->tails[invited].signed_by.key
                                           : &arrival->copy->signatures[invited].key;
     return ours->text[0] &&
-           (strcmp(ours->text, header->host_key) == 0 || strcmp(ours->text, theirs->text) == 0);
+           (strcmp(ours->text, header->host_key) == 0 || strcmp(ours->text, theirs->text) == 0 ||
+            strcmp(ours->text, header->invited_key) == 0);
 }
 
 static bool invites_us(const Intake *intake, const Header *header) {
@@ -83,10 +85,14 @@ static bool start_match(Intake *intake, const Arrival *arrival, StoredMatch *mat
 
 static bool merge(const Arrival *arrival, const KeyText *ours, StoredMatch *match,
                   MergeResult *result, Error *error) {
-    bool merged = arrival->turn
-                      ? merge_turn(&match->copy, match->role, ours, arrival->turn, result, error)
-                      : merge_copy(&match->copy, match->role, ours, arrival->copy, result, error);
-    return merged && (!stored_lacks_key(match) || FAIL(error, ERR_SEAT_TAKEN, SEAT_TAKEN_MESSAGE));
+    return arrival->turn
+               ? merge_turn(&match->copy, match->role, ours, arrival->turn, result, error)
+               : merge_copy(&match->copy, match->role, ours, arrival->copy, result, error);
+}
+
+/* For a new match, whose entries may have shown that it has no seat for us. */
+static bool check_seat(const StoredMatch *match, Error *error) {
+    return !stored_lacks_key(match) || FAIL(error, ERR_SEAT_TAKEN, SEAT_TAKEN_MESSAGE);
 }
 
 static void hint_at_remedy(const Store *store, const StoredMatch *match, Error *error) {
@@ -179,7 +185,8 @@ static bool meet_opponent(const Intake *intake, Txn *txn, StoredMatch *match, Er
     Side seat = opponent(role_seat(match->role));
     bool answered =
         seat != copy->game.host && intake->before.of[seat] == 0 && copy->game.taken.of[seat] > 0;
-    if (!stored_is_remote(match) || match->ledger.is_observed || !(intake->created || answered))
+    if (!stored_is_remote(match) || match->ledger.is_observed || copy->game.is_agreed ||
+        !(intake->created || answered))
         return true;
     /* Anyone can send an invitation, so it teaches us nothing until we accept it. */
     return intake->created || copy->game.phase == PHASE_DECLINED
@@ -229,43 +236,85 @@ static bool meet_ourselves(const Intake *intake, Txn *txn, StoredMatch *match, E
     Side seat = role_seat(match->role);
     if (!stored_is_remote(match) || seat == NOBODY)
         return true;
-    bool is_our_invitation = intake->created && seat == match->game.host;
+    bool is_agreed = match->game.is_agreed;
+    bool is_our_invitation = intake->created && seat == match->game.host && !is_agreed;
     if (!is_our_invitation && intake->before.of[seat] == match->copy.log.chains[seat].length)
         return true;
     bool began_there = seat == match->game.host ? intake->created : intake->before.of[seat] == 0;
     return devices_note(txn->store, (Devices){txn->now, txn->now}, error) &&
-           (!began_there || !intake->polled || person_give_routes(txn->store, match, error));
+           (!began_there || is_agreed || !intake->polled ||
+            person_give_routes(txn->store, match, error));
+}
+
+/* A match that says that it is agreed is taken only if this store can see so for itself: by the
+ * game before it, which is then left in `earlier`, or by entries of our own in it. */
+static bool check_agreed(Intake *intake, Txn *txn, StoredMatch *match, StoredMatch *earlier,
+                         Error *error) {
+    const Header *header = &match->copy.log.header;
+    Side seat = role_seat(match->role);
+    if (!stored_is_remote(match) || !match->copy.game.is_agreed)
+        return true;
+    if (header->follows[0] && txn_load(txn, header->follows, earlier, error)) {
+        bool follows = sequel_adopt(txn->store, earlier, match, error);
+        intake->is_early = !follows && error->code == ERR_MISSING_TURN;
+        return follows;
+    }
+    if (header->follows[0] && error->code != ERR_NO_MATCH)
+        return false;
+    if (seat == NOBODY || match->copy.log.chains[seat].length > 0)
+        return true;
+    error_set(error, ERR_NO_MATCH, "the turn goes on with a series that is not in this store");
+    return FAIL_HINT(error, "'grasshopper restore' may have the game before it");
+}
+
+/* Of a match that has been merged. */
+static bool note_and_save(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *match,
+                          const MergeResult *result, Error *error) {
+    Time looked = 0;
+    match->now = txn->now;
+    if (intake->created ? !recover_witness(txn->store, match, error)
+                        : !witness_load_look(txn->store, &looked, error))
+        return false;
+    observe_store_look(match, looked);
+    note_merge(intake, arrival->turn, match, result);
+    if (is_bare_early_claim(intake, match))
+        return refuse_early_claim(txn, arrival, match, error);
+    if (!meet_ourselves(intake, txn, match, error) || !meet_opponent(intake, txn, match, error))
+        return false;
+    if (!intake->created)
+        return txn_save(txn, match, error);
+    return recover_ledger(txn->store, match, error) && txn_create(txn, match, error);
+}
+
+static bool take_new(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *match,
+                     Error *error) {
+    StoredMatch earlier = {0};
+    MergeResult result;
+    if (!start_match(intake, arrival, match, error))
+        return false;
+    bool ok = merge(arrival, &intake->store->key.public, match, &result, error) &&
+              check_agreed(intake, txn, match, &earlier, error) && check_seat(match, error);
+    if (!ok)
+        hint_at_remedy(txn->store, match, error);
+    ok = ok && note_and_save(intake, txn, arrival, match, &result, error);
+    ok = ok && (!earlier.name[0] || txn_save(txn, &earlier, error));
+    stored_release(&earlier);
+    return ok;
 }
 
 static bool take(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *match,
                  Error *error) {
     MergeResult result;
-    Time looked = 0;
-    bool found = txn_load(txn, arrival->id, match, error);
-    if (!found && (error->code != ERR_NO_MATCH || !start_match(intake, arrival, match, error)))
+    if (!txn_load(txn, arrival->id, match, error))
+        return error->code == ERR_NO_MATCH && take_new(intake, txn, arrival, match, error);
+    if (!stored_check_key(match, txn->store, error))
         return false;
-    if (found && !stored_check_key(match, txn->store, error))
-        return false;
-    if (!merge(arrival, &intake->store->key.public, match, &result, error)) {
-        hint_at_remedy(txn->store, match, error);
-        if (found && !error_is_fault(error))
-            note_refusal(txn, arrival, match, &result, error);
-        return false;
-    }
-    if (!found && !recover_witness(txn->store, match, error))
-        return false;
-    match->now = txn->now;
-    if (found && !witness_load_look(txn->store, &looked, error))
-        return false;
-    observe_store_look(match, looked);
-    note_merge(intake, arrival->turn, match, &result);
-    if (is_bare_early_claim(intake, match))
-        return refuse_early_claim(txn, arrival, match, error);
-    if (!meet_ourselves(intake, txn, match, error) || !meet_opponent(intake, txn, match, error))
-        return false;
-    if (found)
-        return txn_save(txn, match, error);
-    return recover_ledger(txn->store, match, error) && txn_create(txn, match, error);
+    if (merge(arrival, &intake->store->key.public, match, &result, error))
+        return note_and_save(intake, txn, arrival, match, &result, error);
+    hint_at_remedy(txn->store, match, error);
+    if (!error_is_fault(error))
+        note_refusal(txn, arrival, match, &result, error);
+    return false;
 }
 
 static bool take_in_txn(Intake *intake, Arrival arrival, StoredMatch *match, Error *error) {

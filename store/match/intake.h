@@ -16,6 +16,7 @@ typedef struct {
     bool observes;   /* a new match is kept as other people's, unless it has our key */
 
     bool is_for_others; /* so it was refused, and the error's message names the players */
+    bool is_early;      /* so it was refused, and will fit once more has been read */
     bool created;       /* the match is new to this store */
     EntryCounts before;
 } Intake;

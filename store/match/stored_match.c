@@ -179,6 +179,20 @@ bool stored_is_in_play(const StoredMatch *match) {
     return match->game.phase == PHASE_PLAYING && !match->ledger.superseded;
 }
 
+bool stored_awaits_sequel(const StoredMatch *match) {
+    bool guest_has_left = match->ledger.guest.stopped && !link_exists(&match->links[LINK_GUEST]);
+    return game_has_sequel(&match->game) && !match->ledger.sequel.text[0] &&
+           !match->ledger.superseded && !guest_has_left;
+}
+
+bool stored_owes_sequel(const StoredMatch *match) {
+    if (!stored_awaits_sequel(match) || match->ledger.is_observed)
+        return false;
+    return !stored_is_remote(match) ||
+           (role_plays(match->role, opponent(match->game.ended_by)) && !match->dispute.kind &&
+            !match->ledger.warning[0] && !stored_is_behind(match));
+}
+
 bool stored_awaits_us(const StoredMatch *match) {
     for (Side seat = WHITE; stored_is_live(match) && seat <= BLACK; seat++)
         if (role_plays(match->role, seat) &&

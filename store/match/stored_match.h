@@ -73,6 +73,13 @@ bool stored_has_result(const StoredMatch *match);
 /* Live, and no longer an invitation. */
 bool stored_is_in_play(const StoredMatch *match);
 
+/* Whether its series goes on in a game that this store does not have yet. */
+bool stored_awaits_sequel(const StoredMatch *match);
+
+/* Whether it is for this store to start that game. Of two, it is the one that did not end this
+ * game: it has all its own entries and the last, so nothing in the post can change its result. */
+bool stored_owes_sequel(const StoredMatch *match);
+
 /* Whether the match waits for a seat that is played from here. */
 bool stored_awaits_us(const StoredMatch *match);
 

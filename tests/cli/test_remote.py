@@ -323,7 +323,7 @@ class Cheats(PairCase):
         )
 
     def test_a_newer_version_is_named_beside_ours(self):
-        message = self.refusal(self.eve.code(version="2 7.1.0"))["message"]
+        message = self.refusal(self.eve.code(version="3 7.1.0"))["message"]
         self.assertIn("7.1.0", message)
         self.assertIn(self.alice.json("--version")["version"], message)
 

@@ -35,6 +35,9 @@ static void start_match(Simulation *sim) {
     copy_text(header.players[BLACK], PLAYER_SIZE, "bob");
     copy_text(header.nonce, ID_SIZE, id_of("nonce").text);
     copy_text(header.host_key, KEY_TEXT_SIZE, sim->keys[header.host].public.text);
+    header.series.goal = random_below(&sim->seed, 3);
+    if (header.series.goal == 2)
+        copy_text(header.invited_key, KEY_TEXT_SIZE, sim->keys[opponent(header.host)].public.text);
     for (Side seat = WHITE; seat <= BLACK; seat++)
         assert_true(player_start(&sim->players[seat], sim->keys[seat], &header, &error));
 }
@@ -46,8 +49,9 @@ static EntryKind draw_kind(Simulation *sim, const Game *game) {
     if (random_below(&sim->seed, 3))
         return ENTRY_MOVE;
     EntryKind kind = (EntryKind)random_below(&sim->seed, ENTRY_KIND_COUNT);
-    bool ends = kind == ENTRY_RESIGN || kind == ENTRY_DRAW_ACCEPT || kind == ENTRY_CLAIM;
-    return ends && random_below(&sim->seed, kind == ENTRY_RESIGN ? 16 : 6) ? ENTRY_MOVE : kind;
+    bool resigns = kind == ENTRY_RESIGN || kind == ENTRY_GIVE_UP;
+    bool ends = resigns || kind == ENTRY_DRAW_ACCEPT || kind == ENTRY_CLAIM;
+    return ends && random_below(&sim->seed, resigns ? 16 : 6) ? ENTRY_MOVE : kind;
 }
 
 static bool act(Simulation *sim, Side seat) {

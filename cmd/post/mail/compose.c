@@ -29,12 +29,16 @@ static const char *const rules[] = {
 #define LINK_TITLE "Or play in your browser. Whoever has this link has your seat:"
 #define LINK_BUTTON "Open the board in your browser"
 
-static void add_paragraph(Draft *draft, const char *text) {
-    text_add_wrapped(&draft->text, "", text, TEXT_WIDTH);
-    buffer_add_char(&draft->text, '\n');
+static void add_html_paragraph(Draft *draft, const char *text) {
     buffer_add(&draft->html, "<p>");
     text_add_html(&draft->html, text);
     buffer_add(&draft->html, "</p>\n");
+}
+
+static void add_paragraph(Draft *draft, const char *text) {
+    text_add_wrapped(&draft->text, "", text, TEXT_WIDTH);
+    buffer_add_char(&draft->text, '\n');
+    add_html_paragraph(draft, text);
 }
 
 static void add_remark(Draft *draft, const Entry *entry) {
@@ -53,10 +57,21 @@ static void add_earlier(Draft *draft) {
         add_paragraph(draft, earlier.text);
 }
 
+static Formatted context_of(const Notice *notice) {
+    return words_context(&notice->match->copy.log.header, &notice->game);
+}
+
+static void add_context(Draft *draft) {
+    if (context_of(draft->notice).text[0])
+        add_paragraph(draft, context_of(draft->notice).text);
+}
+
 static void add_news(Draft *draft) {
     const Notice *notice = draft->notice;
     EntryCounts done = {{0}};
     add_paragraph(draft, notice_headline(notice).text);
+    if (notice->match && !notice_has_board(notice))
+        add_context(draft);
     for (const Entry *entry; (entry = notice_next_remark(notice, &done));)
         if (!draft->token || entry->seat == notice->game.host || entry == notice->entry)
             add_remark(draft, entry);
@@ -71,6 +86,8 @@ static void add_board(Draft *draft) {
                   "<img src=\"cid:%s\" alt=\"The board: %s\" width=\"520\" "
                   "style=\"display:block;width:100%%;max-width:520px;border-radius:8px\">\n",
                   draft->picture_id, position_text(game_position(&notice->game)).text);
+    if (context_of(notice).text[0]) /* for those who see no pictures */
+        add_html_paragraph(draft, context_of(notice).text);
 }
 
 static void add_percent_encoded(Buffer *out, const char *text) {
@@ -164,6 +181,8 @@ static void add_what_can_be_said(Draft *draft) {
                                    "'resign', 'board', 'help', or 'stop' for no more mail.",
                                    remarks)
                              .text);
+    if (game->series.goal)
+        add_paragraph(draft, "To give up the whole series, reply 'resign the series'.");
     if (game->clock.control.time)
         add_paragraph(draft, "For a holiday, reply 'pause 10 days', and 'resume' if you are back "
                              "early. A day after your opponent's deadline, 'claim' wins on time.");

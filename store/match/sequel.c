@@ -1,0 +1,97 @@
+#include "store/match/sequel.h"
+
+#include <string.h>
+
+#include "core/base/scan.h"
+#include "core/text/text.h"
+#include "store/match/delivery.h"
+#include "store/match/person.h"
+
+/* Routes may have been chosen for the person since the match ended. */
+static bool gather_routes(const Store *store, const StoredMatch *earlier, Routes *routes,
+                          Error *error) {
+    Contact contact = {0};
+    ledger_routes(&earlier->ledger, routes);
+    if (person_name(earlier) && !contact_load(store, person_name(earlier), &contact, error))
+        return false;
+    return !contact.is_chosen || !person_plays(&contact, earlier) ||
+           routes_include_all(routes, &contact.routes, error);
+}
+
+bool sequel_inherit(const Store *store, const StoredMatch *earlier, StoredMatch *next,
+                    Routes *routes, Error *error) {
+    const Guest *guest = &earlier->ledger.guest;
+    next->ledger.shared = earlier->ledger.shared;
+    next->ledger.asked = earlier->ledger.asked;
+    next->ledger.offered = earlier->ledger.offered;
+    next->ledger.outdated = earlier->ledger.outdated;
+    if (earlier->game.has_guest && !earlier->ledger.is_observed)
+        next->ledger.guest = (Guest){guest->address, id_random(), guest->stopped};
+    return gather_routes(store, earlier, routes, error);
+}
+
+/* "final" is followed by "final-2", and that by "final-3". */
+static void choose_name(const Store *store, const StoredMatch *earlier, StoredMatch *next) {
+    unsigned number = series_games_played(next->copy.log.header.series) + 1;
+    const char *name = earlier->name, *dash = strrchr(name, '-');
+    bool is_numbered = number > 2 && dash && strcmp(dash, formatted("-%u", number - 1).text) == 0;
+    size_t length = text_prefix(name, NAME_SIZE - sizeof "-200");
+    if (is_numbered && (size_t)(dash - name) < length)
+        length = (size_t)(dash - name);
+    store_choose_name(store, formatted("%.*s-%u", (int)length, name, number).text, next->name);
+}
+
+/* Whoever followed the earlier game by a link for all their matches is shown this one too. */
+static void inherit_link(const LinkState *earlier, LinkState *next) {
+    *next = (LinkState){.link = earlier->link,
+                        .progress.opened = earlier->progress.opened,
+                        .is_used = earlier->is_used};
+}
+
+static bool set_up(Store *store, StoredMatch *earlier, StoredMatch *next, Error *error) {
+    Routes routes;
+    next->ledger.is_observed = earlier->ledger.is_observed;
+    next->ledger.known_key = true;
+    if (!stored_find_role(next, store, error) ||
+        !sequel_inherit(store, earlier, next, &routes, error))
+        return false;
+    delivery_start_agreed(next, &routes);
+    inherit_link(&earlier->ledger.links[LINK_GUEST], &next->ledger.links[LINK_GUEST]);
+    inherit_link(&earlier->ledger.links[LINK_OWN], &next->ledger.links[LINK_OWN]);
+    choose_name(store, earlier, next);
+    earlier->ledger.sequel = next->copy.id;
+    return true;
+}
+
+static bool create(Txn *txn, StoredMatch *earlier, StoredMatch *next, Error *error) {
+    if (!signed_start(&next->copy, (Match){signed_sequel(&earlier->copy)}, error) ||
+        !set_up(txn->store, earlier, next, error))
+        return false;
+    Entry beginning = {role_seat(next->role), .time = txn->now, .kind = ENTRY_ACCEPT};
+    return (next->copy.game.phase != PHASE_INVITED || txn_add(txn, next, beginning, error)) &&
+           txn_create(txn, next, error);
+}
+
+bool sequel_start(Txn *txn, StoredMatch *earlier, StoredMatch *next, Error *error) {
+    Header header = signed_sequel(&earlier->copy);
+    Id *id = &earlier->ledger.sequel;
+    if (!signed_id_of(&header, id, error))
+        return false;
+    return txn_load(txn, id->text, next, error) ||
+           (error->code == ERR_NO_MATCH && create(txn, earlier, next, error));
+}
+
+bool sequel_adopt(Store *store, StoredMatch *earlier, StoredMatch *next, Error *error) {
+    Header header = signed_sequel(&earlier->copy);
+    Id id;
+    if (!game_is_over(&earlier->game))
+        return FAIL(error, ERR_MISSING_TURN,
+                    "the turn begins the game after %s, which is not over here", earlier->name);
+    if (!signed_id_of(&header, &id, error))
+        return false;
+    if (!game_has_sequel(&earlier->game) || strcmp(id.text, next->copy.id.text) != 0)
+        return FAIL(error, ERR_FORGED,
+                    "the turn begins a game that does not follow from the result of %s",
+                    earlier->name);
+    return set_up(store, earlier, next, error);
+}

@@ -1,0 +1,20 @@
+/* The next game of a series, and what any match takes over from the one that it follows. */
+#ifndef STORE_MATCH_SEQUEL_H
+#define STORE_MATCH_SEQUEL_H
+
+#include "store/match/txn.h"
+
+/* Gives a new match the earlier one's reply routes and guest, and sets the routes that go with it.
+ */
+bool sequel_inherit(const Store *store, const StoredMatch *earlier, StoredMatch *next,
+                    Routes *routes, Error *error);
+
+/* For a match that owes one (stored_owes_sequel). Saves `next`, which starts as {0}, and leaves
+ * saving `earlier` to the caller. Should that fail, a second try finds the same game. */
+bool sequel_start(Txn *txn, StoredMatch *earlier, StoredMatch *next, Error *error);
+
+/* For a new match that has come from elsewhere as the sequel of `earlier`. Fails with ERR_FORGED if
+ * it is not, and with ERR_MISSING_TURN while that cannot be told. Saves nothing. */
+bool sequel_adopt(Store *store, StoredMatch *earlier, StoredMatch *next, Error *error);
+
+#endif
