@@ -10,6 +10,7 @@
 #include "core/text/text.h"
 #include "store/backup/backup.h"
 #include "store/match/devices.h"
+#include "store/match/seat.h"
 
 static unsigned count_matches(const Backup *backup) {
     unsigned count = 0;
@@ -162,7 +163,7 @@ typedef struct {
 
 static bool survey_match(App *app, StoredMatch *match, void *context) {
     Survey *survey = context;
-    survey->has_guest |= stored_is_live(match) && match->game.has_guest;
+    survey->has_guest |= stored_is_live(match) && seat_any_has_guest(match);
     for (size_t i = 0; stored_is_live(match) && i < match->ledger.route_count; i++) {
         const Route *route = &match->ledger.routes[i].route;
         if (route_type(route)->target == TARGET_FOLDER && file_is_absent(route->target) &&

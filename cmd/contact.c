@@ -10,6 +10,7 @@
 #include "core/text/text.h"
 #include "store/match/delivery.h"
 #include "store/match/guest.h"
+#include "store/match/seat.h"
 
 /* Showing */
 
@@ -99,21 +100,33 @@ static bool is_to_serve(const StoredMatch *match) {
     return (stored_is_live(match) && !awaits_our_answer) || delivery_is_pending(match);
 }
 
+static bool move_guest(const Change *change, StoredMatch *match, Error *error) {
+    Side seat = seat_of_guest_named(match, change->contact.name);
+    Guest *guest = seat_guest(match, seat);
+    bool is_served = is_to_serve(match);
+    if (!change->guest.target[0] || seat == NOBODY || guest->stopped ||
+        seat_of_guest_at(match, &change->guest) != NOBODY)
+        return true;
+    if (!guest_move_to(match, seat, &change->guest, error))
+        return false;
+    if (!is_served)
+        guest->answer_count = 0; /* the address is only for a rematch */
+    return true;
+}
+
 static bool apply_to_match(const Change *change, StoredMatch *match, Error *error) {
     Ledger *ledger = &match->ledger;
     bool is_served = is_to_serve(match);
-    bool moves_guest = change->guest.target[0] && match->game.has_guest && !ledger->guest.stopped &&
-                       !ledger_is_guest(ledger, &change->guest);
+    if (stored_is_in_event(match)) /* whose routes are the event's */
+        return move_guest(change, match, error);
     for (size_t i = 0; i < change->removed.count; i++) {
         const Route *route = &change->removed.items[i];
         ledger_remove(ledger, route);
         if (strcmp(ledger->shared.text, route_shared_spec(route).text) == 0)
             ledger->shared = (RouteText){""}; /* nobody would look there */
     }
-    if (moves_guest && !guest_move_to(match, &change->guest, error))
+    if (!move_guest(change, match, error))
         return false;
-    if (moves_guest && !is_served)
-        ledger->guest.answer_count = 0; /* the address is only for a rematch */
     if (is_served)
         delivery_offer_topic(match, &change->made);
     return !is_served || delivery_add_routes(match, &change->added, error);
@@ -122,7 +135,8 @@ static bool apply_to_match(const Change *change, StoredMatch *match, Error *erro
 static bool change_match(App *app, StoredMatch *match, void *context) {
     Change *change = context;
     Txn txn;
-    if (!person_plays(&change->contact, match))
+    if (!person_plays(&change->contact, match) &&
+        seat_of_guest_named(match, change->contact.name) == NOBODY)
         return true;
     bool ok = txn_open(&txn, &app->store, match, &app->error) &&
               apply_to_match(change, match, &app->error);

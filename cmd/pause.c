@@ -27,7 +27,8 @@ static bool may_resume(const StoredMatch *match) {
 }
 
 static bool may_pause(const StoredMatch *match) {
-    return stored_is_in_play(match) && !header_has_computer(&match->copy.log.header);
+    return stored_is_in_play(match) && (match->role || stored_lacks_key(match)) &&
+           (stored_is_in_event(match) || !header_has_computer(&match->copy.log.header));
 }
 
 static bool add_entries(App *app, Txn *txn, StoredMatch *match, Entry entry) {

@@ -1,9 +1,10 @@
 #include "cmd/cli/next_match.h"
 #include "cmd/commands.h"
+#include "store/match/person.h"
 
 static bool start(App *app, StoredMatch *earlier, StoredMatch *next) {
     Txn txn;
-    if (stored_standpoint(earlier).seat != NOBODY && !app_load_settings(app))
+    if (person_name(earlier) && !app_load_settings(app))
         return false;
     bool created = txn_open(&txn, &app->store, earlier, &app->error) &&
                    next_match_create(app, &txn, earlier, args_has(&app->args, OPT_CONTINUE), next);

@@ -2,6 +2,7 @@
 #include "cmd/commands.h"
 #include "cmd/post/source.h"
 #include "store/match/linked.h"
+#include "store/match/seat.h"
 
 static bool list_removed(App *app) {
     Names names = {0};
@@ -46,7 +47,7 @@ static bool take_up_again(App *app, StoredMatch *match) {
     linked_note_return(match);
     if (!txn_close(&txn, match, ok, &app->error))
         return false;
-    if (linked_is_relayed(match, LINK_GUEST) && !lost_taps_note(app, match, &lost))
+    if (seat_any_has_guest(match) && !lost_taps_note(app, match, &lost))
         return false;
     if (linked_is_any_due(match))
         announce_send(app, match->name);

@@ -52,6 +52,10 @@ static bool choose(App *app, const StoredMatch *match, const Routes *routes, con
 
 static bool change_guest(App *app, Txn *txn, StoredMatch *match) {
     Route route;
+    if (match && stored_is_in_event(match)) {
+        error_set(&app->error, ERR_BAD_ROUTE, "a guest has one address for all of an event");
+        return FAIL_HINT(&app->error, "grasshopper contact add NAME --guest --mail ADDRESS");
+    }
     if (!match || match->copy.log.header.kind != MATCH_GUEST)
         return FAIL(&app->error, ERR_BAD_ROUTE, "--guest is for a match that was started with it");
     Formatted old = formatted("mail+%s", match->ledger.guest.address.text);
@@ -60,7 +64,8 @@ static bool change_guest(App *app, Txn *txn, StoredMatch *match) {
                       "Their link went to the old address too. If that was someone else's:\n"
                       "  grasshopper link %s --revoke\n",
                       match->name);
-    return setup_guest_route(app, &route) && guest_move_to(match, &route, &app->error) &&
+    return setup_guest_route(app, &route) &&
+           guest_move_to(match, opponent(match->game.host), &route, &app->error) &&
            person_note_move(txn, match, old.text, route_spec(&route).text, &app->error);
 }
 

@@ -18,12 +18,14 @@ static void add_standing(Buffer *out, const StoredMatch *match) {
     else if (match->dispute.kind && !finished)
         buffer_add(out, "disputed");
     else if (game->phase == PHASE_INVITED)
-        buffer_add(out, stored_awaits_move(match)      ? "your move"
-                        : ours                         ? "invitation: accept?"
-                        : match->role == ROLE_OBSERVER ? "not begun"
-                                                       : "invitation sent");
+        buffer_add(out, stored_awaits_move(match)                         ? "your move"
+                        : ours                                            ? "invitation: accept?"
+                        : match->role == ROLE_OBSERVER || game->is_agreed ? "not begun"
+                                                                          : "invitation sent");
     else if (side == NOBODY)
-        buffer_add(out, finished ? "drawn" : "declined");
+        buffer_add(out, finished                        ? "drawn"
+                        : game->reason == REASON_RULING ? "ruled 0-0"
+                                                        : "declined");
     else if (side == role_seat(match->role))
         buffer_add(out, finished ? "you won" : "your move");
     else if (ours && !role_plays(match->role, side))
@@ -37,7 +39,7 @@ static void add_standing(Buffer *out, const StoredMatch *match) {
 /* The winner's score comes first, and until then ours. A game that ended off the board says how. */
 static Formatted score_text(const StoredMatch *match) {
     static const char *const endings[] = {
-        [REASON_RESIGNATION] = "resigned", [REASON_TIMEOUT] = "on time"};
+        [REASON_RESIGNATION] = "resigned", [REASON_TIMEOUT] = "on time", [REASON_RULING] = "ruled"};
     const Game *game = &match->game;
     const uint8_t *score = game_position(game)->score;
     bool is_won = game->phase == PHASE_FINISHED && game->winner != NOBODY;

@@ -10,6 +10,7 @@
 #include "store/match/delivery.h"
 #include "store/match/linked.h"
 #include "store/match/person.h"
+#include "store/match/seat.h"
 #include "store/match/unread.h"
 
 bool announce_state(App *app, StoredMatch *match) {
@@ -93,16 +94,17 @@ static void deliver(App *app, StoredMatch *match) {
 static bool has_no_working_route(const StoredMatch *match) {
     for (size_t i = 0; i < match->ledger.route_count; i++)
         if (!delivery_owed(match, &match->ledger.routes[i]) &&
+            delivery_is_to_store(match, &match->ledger.routes[i].route) &&
             !ledger_awaits_consent(&match->ledger, &match->ledger.routes[i].route))
             return false;
     return true;
 }
 
 void announce_code(App *app, const StoredMatch *match) {
-    if (!stored_is_remote(match))
+    if (seat_of_peer(match) == NOBODY)
         return;
     Buffer code = {0};
-    bool inviting = match->game.phase == PHASE_INVITED;
+    bool inviting = match->game.phase == PHASE_INVITED && !match->game.is_agreed;
     bool by_hand = inviting ? !invitation_is_carried(app, match, announce_is_watched(app))
                             : has_no_working_route(match);
     if (!stored_write_turn(match, &app->store, TURN_LATEST, &code, &app->error)) {
@@ -110,7 +112,8 @@ void announce_code(App *app, const StoredMatch *match) {
     } else if (by_hand) {
         buffer_add_char(&app->out, '\n');
         screen_add_sentence(&app->out, app->style,
-                            formatted("Send this to %s, by any messenger:", person_name(match)));
+                            formatted("Send this to %s, by any messenger:",
+                                      match->copy.log.header.players[seat_of_peer(match)]));
         buffer_printf(&app->out, "\n%s%s", code.data, inviting ? "\n" : "");
     }
     if (inviting)

@@ -3,12 +3,17 @@
 #include "cmd/view/screen.h"
 #include "core/text/text.h"
 #include "store/match/linked.h"
+#include "store/match/seat.h"
 #include "store/match/txn.h"
 
 bool lost_taps_note(App *app, StoredMatch *match, const LostTaps *lost) {
     Txn txn;
     bool opened = txn_open(&txn, &app->store, match, &app->error);
-    bool begins_anew = opened && linked_note_gap(match, lost->from, lost->until);
+    Side seat = game_turn(&match->game);
+    bool is_theirs = lost->guest ? seat == seat_of_guest_named(match, lost->guest)
+                                 : seat_has_guest(match, seat) &&
+                                       linked_is_relayed(match, seat_link(match, seat));
+    bool begins_anew = opened && is_theirs && linked_note_gap(match, seat, lost->from, lost->until);
     if (!txn_close(&txn, match, opened, &app->error))
         return false;
     if (begins_anew)
@@ -20,8 +25,7 @@ bool lost_taps_note(App *app, StoredMatch *match, const LostTaps *lost) {
 
 static bool note_if_theirs(App *app, StoredMatch *match, void *context) {
     const LostTaps *lost = context;
-    const char *guest = linked_subject(match, LINK_GUEST);
-    return !guest || !text_equal_folded(guest, lost->guest) || lost_taps_note(app, match, lost);
+    return seat_of_guest_named(match, lost->guest) == NOBODY || lost_taps_note(app, match, lost);
 }
 
 bool lost_taps_note_in_all(App *app, LostTaps lost) {

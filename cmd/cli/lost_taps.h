@@ -5,7 +5,7 @@
 #include "cmd/cli/pick.h"
 
 typedef struct {
-    const char *guest;
+    const char *guest; /* NULL for any whose link shows the match */
     Time from, until;  /* when the taps were made */
     const char *cause; /* the end of a sentence, after "since" */
 } LostTaps;

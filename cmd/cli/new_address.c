@@ -64,7 +64,7 @@ static bool is_to_tell(const Addresses *own, const StoredMatch *match) {
     if (match->game.has_guest)
         return ledger->guest.address.text[0] && !ledger->guest.stopped &&
                strcmp(ledger->shared.text, current_spec(own).text) != 0;
-    return stored_is_remote(match) &&
+    return stored_is_remote(match) && !stored_is_in_event(match) &&
            (ledger->shared.text[0] ? is_former(own, &ledger->shared) : goes_by_mail_alone(ledger));
 }
 

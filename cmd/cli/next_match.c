@@ -58,6 +58,12 @@ bool next_match_create(App *app, Txn *txn, StoredMatch *earlier, bool continuing
     Header *header = &next->copy.log.header;
     Entry ours;
     Routes routes;
+    if (stored_is_in_event(earlier)) {
+        error_set(&app->error, ERR_NOT_OVER, "%s is a game of an event, and has no rematch",
+                  earlier->name);
+        return FAIL_HINT(&app->error,
+                         "the organiser settles disputes; for a friendly game, 'invite'");
+    }
     if (earlier->ledger.guest.stopped && !link_exists(&earlier->links[LINK_GUEST]))
         return FAIL(&app->error, ERR_BAD_ROUTE, "your guest has asked for no more mail");
     if (!act_seat(app, earlier, &ours) || !check_no_sequel(app, earlier))

@@ -51,7 +51,7 @@ static int rank_of(const StoredMatch *sound, const char *name, const char *word,
                    MatchFilter filter) {
     if (word && !is_prefix(word, name) && !(sound && is_opponent(sound, word)))
         return UNRELATED;
-    if (sound && sound->ledger.is_observed)
+    if (sound && (sound->ledger.is_observed || stored_is_others_in_event(sound)))
         return stored_is_live(sound) ? OTHERS_LIVE : OTHERS_OVER;
     if (sound && !word && !sound->ledger.superseded && filter(sound))
         return sound->ledger.awaits_rematch ? FITS_UNTIL_REMATCH : FITS;

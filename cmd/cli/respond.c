@@ -6,8 +6,6 @@
 #include "cmd/view/words.h"
 #include "store/match/sequel.h"
 
-#define OBJECTION "I dispute this result"
-
 enum {
     DRAW_LEVEL = MAX_LEVEL - 1, /* whatever its own level, the computer weighs a draw soberly */
     PATIENCE = 5, /* seconds; it thinks for two, unless its command has been stopped */
@@ -18,23 +16,18 @@ static bool has_planned_move(const StoredMatch *match, Move *move) {
            stored_awaits_move(match) && plans_choose(&match->ledger.plans, &match->game, move);
 }
 
-/* It goes as a remark, which every release can show. */
 static bool owes_objection(const StoredMatch *match) {
     Side seat = role_seat(match->role);
     if (!stored_is_deadlocked(match) || match->ledger.superseded || stored_is_behind(match) ||
         match->game.remarks[seat] >= MAX_REMARKS)
         return false;
-    const Chain *ours = &match->copy.log.chains[seat];
-    for (const Entry *entry = ours->entries; entry < ours->entries + ours->length; entry++)
-        if (entry->text && strncmp(entry->text, OBJECTION, strlen(OBJECTION)) == 0)
-            return false;
-    return true;
+    return !fair_has_objection(&match->copy.log, seat);
 }
 
 static bool object(Txn *txn, StoredMatch *match, Error *error) {
     Formatted text = formatted(
         OBJECTION ", since by my store's notes %s.%s", words_dispute(match->dispute.kind),
-        game_is_over(&match->game)
+        game_is_over(&match->game) || stored_is_in_event(match)
             ? ""
             : " Either of us can offer to play on, with 'grasshopper rematch --continue'.");
     Entry entry = {role_seat(match->role), .time = txn->now, .kind = ENTRY_REMARK,
@@ -43,10 +36,11 @@ static bool object(Txn *txn, StoredMatch *match, Error *error) {
 }
 
 static Side awaited_computer(const StoredMatch *match) {
-    if (match->ledger.is_observed)
+    if (match->ledger.is_observed || stored_is_behind(match))
         return NOBODY;
     for (Side seat = WHITE; stored_is_live(match) && seat <= BLACK; seat++)
-        if (header_level(&match->copy.log.header, seat) && game_awaits(&match->game, seat))
+        if (header_level(&match->copy.log.header, seat) && game_awaits(&match->game, seat) &&
+            (!stored_is_remote(match) || role_plays(match->signs, seat)))
             return seat;
     return NOBODY;
 }
@@ -55,13 +49,20 @@ bool respond_awaits_computer(const StoredMatch *match) {
     return awaited_computer(match) != NOBODY;
 }
 
+static bool owes_entry(const StoredMatch *match) {
+    return stored_owed_beginning(match) != NOBODY || has_planned_move(match, &(Move){0}) ||
+           owes_objection(match);
+}
+
 bool respond_is_due(const StoredMatch *match) {
-    return has_planned_move(match, &(Move){0}) || owes_objection(match) ||
-           respond_awaits_computer(match);
+    return owes_entry(match) || respond_awaits_computer(match);
 }
 
 bool respond_and_close(App *app, Txn *txn, StoredMatch *match, bool ok) {
     const Game *game = &match->game;
+    Entry beginning = {stored_owed_beginning(match), .time = txn->now, .kind = ENTRY_ACCEPT};
+    if (ok && beginning.seat != NOBODY)
+        ok = txn_add(txn, match, beginning, &app->error);
     unsigned first = game->ply;
     for (Move move; ok && has_planned_move(match, &move);) {
         Entry entry = {game_turn(game), .time = txn->now, .kind = ENTRY_MOVE, .move = move};
@@ -78,7 +79,7 @@ bool respond_and_close(App *app, Txn *txn, StoredMatch *match, bool ok) {
     return true;
 }
 
-/* It grants every takeback, and takes a draw unless it stands better. */
+/* It grants every takeback but in an event, and takes a draw unless it stands better. */
 static bool choose_for_computer(App *app, const SignedMatch *copy, Entry *entry) {
     const Game *game = &copy->game;
     Side seat = entry->seat, other = opponent(seat);
@@ -86,7 +87,7 @@ static bool choose_for_computer(App *app, const SignedMatch *copy, Entry *entry)
     int level = offered_draw ? DRAW_LEVEL : header_level(&copy->log.header, seat);
     Choice choice;
     if (game->open[OFFER_TAKEBACK][other]) {
-        entry->kind = ENTRY_TAKEBACK_ACCEPT;
+        entry->kind = copy->log.header.event[0] ? ENTRY_TAKEBACK_DECLINE : ENTRY_TAKEBACK_ACCEPT;
         return true;
     }
     if (!think_as_level(app, &(Args){0}, level, game_position(game), &choice))
@@ -134,7 +135,7 @@ bool respond_as_computer(App *app, StoredMatch *match) {
 
 bool respond_if_due(App *app, StoredMatch *match) {
     Txn txn;
-    if (has_planned_move(match, &(Move){0}) || owes_objection(match)) {
+    if (owes_entry(match)) {
         bool opened = txn_open(&txn, &app->store, match, &app->error);
         if (!respond_and_close(app, &txn, match, opened))
             return false;

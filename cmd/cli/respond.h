@@ -11,8 +11,8 @@
 bool respond_awaits_computer(const StoredMatch *match);
 bool respond_is_due(const StoredMatch *match);
 
-/* As txn_close, after adding the planned moves or the objection that are due. It tells of the
- * moves. */
+/* As txn_close, after adding what is due: the beginning of an event's game, planned moves or an
+ * objection. It tells of the moves. */
 bool respond_and_close(App *app, Txn *txn, StoredMatch *match, bool ok);
 
 /* The rest are called outside any transaction, and bring `match` up to date if a move was due. */

@@ -33,7 +33,7 @@ static bool add_entries(App *app, Txn *txn, StoredMatch *match, const Tap *tap, 
         if (!txn_add(txn, match, steps.entries[i], &app->error))
             return false;
     bool has_accepted = was_invited && match->game.phase != PHASE_DECLINED &&
-                        stored_is_remote(match) && occasion.seat != match->game.host;
+                        stored_is_remote(match) && !match->game.is_agreed;
     return !has_accepted || acceptance_set_up(app, txn, match, &(Route){0});
 }
 
@@ -52,6 +52,8 @@ static bool start_rematch(App *app, Txn *txn, StoredMatch *match, TapPlay *play)
 }
 
 static bool ask_for_rematch(App *app, Txn *txn, StoredMatch *match, Tap tap, Occasion occasion) {
+    if (stored_is_in_event(match))
+        return FAIL(&app->error, ERR_NOT_OVER, "a game of an event has no rematch");
     if (stored_is_live(match))
         return FAIL(&app->error, ERR_NOT_OVER, "the match is not over yet");
     tap.kind = ENTRY_REMARK;

@@ -41,23 +41,27 @@ static bool unwrap(const Buffer *text, Buffer *bytes, Error *error) {
     return ok || error->code != ERR_NO_MEMORY;
 }
 
+static bool has_other_entry(const Tail *tail, const Chain *ours) {
+    for (const Entry *entry = tail->entries; entry < tail->entries + tail->count; entry++)
+        if (entry->number > ours->length || !entry_equal(entry, &ours->entries[entry->number - 1]))
+            return true;
+    return false;
+}
+
 /* Sets `*differs` if the file has an entry of our seat that this copy lacks. */
 static bool compare_with_ours(const char *path, const StoredMatch *match, bool *differs,
                               Error *error) {
-    Side seat = role_seat(match->role);
     Buffer text = {0};
     Turn turn = {0};
     *differs = false;
-    if (!stored_is_remote(match) || seat == NOBODY)
+    if (!stored_is_remote(match) || !match->signs)
         return true;
     bool ok = read_text(path, &text, error) && unwrap(&text, &turn.bytes, error);
     if (ok && turn.bytes.length > 0 && !turn_parse(&turn, error))
         ok = error->code != ERR_NO_MEMORY;
-    const Tail *tail = &turn.tails[seat];
-    for (unsigned i = 0; ok && i < tail->count; i++)
-        *differs |= tail->entries[i].number - 1 >= match->copy.log.chains[seat].length ||
-                    !entry_equal(&tail->entries[i],
-                                 match_entry(&match->copy.log, seat, tail->entries[i].number));
+    for (Side seat = WHITE; ok && seat <= BLACK; seat++)
+        *differs |= role_plays(match->signs, seat) &&
+                    has_other_entry(&turn.tails[seat], &match->copy.log.chains[seat]);
     turn_release(&turn);
     buffer_release(&text);
     return ok;

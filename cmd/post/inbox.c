@@ -63,6 +63,13 @@ static void tell_other_name(Inbox *inbox, const StoredMatch *match) {
 
 static void tell_news(Inbox *inbox, const StoredMatch *match, EntryCounts before, bool created) {
     App *app = inbox->app;
+    if (inbox->polling && stored_is_others_in_event(match)) { /* they may be hundreds */
+        Game was;
+        match_replay(&match->copy.log, before, &was);
+        if (game_is_over(&match->copy.game) && !game_is_over(&was))
+            inbox_tell(inbox, match, screen_standing(match));
+        return;
+    }
     if (!created)
         tell_entries(inbox, match, before);
     else if (match->ledger.is_observed)
@@ -117,6 +124,9 @@ static bool take_turn(Inbox *inbox, const Turn *turn) {
         inbox->postponed++;
         ok = true;
     }
+    if (!ok && inbox->polling && stored_is_others_in_event(&match) && !match.signs &&
+        error->code == ERR_MISSING_TURN)
+        error->code = ERR_NO_MATCH; /* our next letter asks for the rest */
     if (!ok && inbox->polling && intake.created && error->code == ERR_SEAT_TAKEN)
         error->code = ERR_NO_MATCH; /* other people's match, in a folder that we share */
     if (!ok && match.name[0] && !intake.created && !error_is_fault(error))

@@ -81,6 +81,9 @@ static bool open_match(Task *task) {
     if (!txn_begin(&task->txn, &task->inbox->app->store, task->error) ||
         !txn_load(&task->txn, task->play.tap->match.text, &task->match, task->error))
         return false;
+    if (task->link.kind == LINK_GUEST &&
+        strcmp(task->match.links[LINK_SECOND_GUEST].secret.text, task->link.secret.text) == 0)
+        task->link.kind = task->play.kind = LINK_SECOND_GUEST;
     return strcmp(task->match.links[task->link.kind].secret.text, task->link.secret.text) == 0 ||
            fail_unknown(task->error);
 }

@@ -7,6 +7,7 @@
 #include "cmd/view/words.h"
 #include "store/match/linked.h"
 #include "store/match/observe.h"
+#include "store/match/seat.h"
 #include "store/match/txn.h"
 
 /* What a try has settled, kept apart from the match, which is loaded afresh to note it. */
@@ -22,29 +23,33 @@ typedef struct {
 
 /* Sending */
 
-static void add_bell_text(Buffer *out, const StoredMatch *match) {
+static void add_bell_text(Buffer *out, const StoredMatch *match, Side reader) {
     const Match *log = &match->copy.log;
     const Game *game = &match->game;
     const Entry *last = match_last_entry(log, game->taken);
-    Formatted news = !last                      ? words_start(&log->header)
-                     : last->seat == game->host ? words_event(&log->header, game, last, true)
-                                                : (Formatted){""};
+    Formatted news = !last                  ? words_start(&log->header)
+                     : last->seat != reader ? words_event(&log->header, game, last, true)
+                                            : (Formatted){""};
     buffer_printf(out, "%s: %s%s%s%s", match->name, news.text, news.text[0] ? " " : "",
                   screen_standing(match).text, words_clock(" ", game, match->now).text);
 }
 
 /* The bell leads to the page, which knows the link by its name. The secret stays off the relay. */
-static bool ring(Post *post, const StoredMatch *match, Outcome *outcome) {
-    const Link *link = &match->links[LINK_GUEST];
+bool link_sender_ring(Post *post, const Link *link, const Buffer *text, Outcome *outcome) {
     const char *page = settings_text(post->settings, SETTING_LINK_PAGE);
     Formatted click = formatted("%s#%s", page ? page : "", secret_name(&link->secret).text);
     Route bell = link_route(link, TOPIC_BELL);
-    Buffer text = {0};
     Outcome rung = {0};
-    add_bell_text(&text, match);
-    bool ok = post_publish(post, &bell, &(Posting){&text, RINGS, page ? click.text : NULL}, &rung);
+    bool ok = post_publish(post, &bell, &(Posting){text, RINGS, page ? click.text : NULL}, &rung);
     if (!ok)
         *outcome = rung;
+    return ok;
+}
+
+static bool ring(Post *post, const StoredMatch *match, LinkKind kind, Outcome *outcome) {
+    Buffer text = {0};
+    add_bell_text(&text, match, linked_seat(match, kind, &match->game));
+    bool ok = link_sender_ring(post, &match->links[kind], &text, outcome);
     buffer_release(&text);
     return ok;
 }
@@ -72,7 +77,7 @@ static void attempt(Sender *sender, LinkKind kind, Attempt *result) {
     link_add_state(&text, &match->links[kind], match, sender->post.settings);
     result->sent = post_publish(&sender->post, &state->progress.route,
                                 &(Posting){&text, choose_manner(match, kind)}, outcome) &&
-                   (!linked_rings(match, kind) || ring(&sender->post, match, outcome));
+                   (!linked_rings(match, kind) || ring(&sender->post, match, kind, outcome));
     if (!result->sent)
         sender->failure = *outcome;
     buffer_release(&text);
@@ -84,9 +89,10 @@ static bool note_success(Txn *txn, StoredMatch *match, const Attempt *result, Er
     Link *link = &match->links[result->kind];
     LinkState *state = &match->ledger.links[result->kind];
     Time kept = time_max(result->outcome.kept, result->outcome.copy_kept);
-    bool is_for_guest = result->kind == LINK_GUEST;
-    if (is_for_guest && stored_link_reaches_guest(match))
-        observe_sending(match, result->shown, kept);
+    bool is_for_guest = link_is_for_guest(result->kind);
+    Side seat = linked_seat(match, result->kind, &match->game);
+    if (is_for_guest && seat_is_told_by_link(match, seat))
+        observe_sending(match, seat, result->shown, kept);
     state->shown = result->digest;
     state->progress.served = result->shown;
     state->progress.told = txn->now;

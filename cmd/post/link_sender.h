@@ -8,6 +8,9 @@
  * store fails. */
 bool link_sender_serve(Sender *sender, Error *error);
 
+/* Rings the phone of a guest whose link has a relay. Leaves `outcome` alone on success. */
+bool link_sender_ring(Post *post, const Link *link, const Buffer *text, Outcome *outcome);
+
 /* These tell the pages of a link that has a relay, once: that a match is removed, and that the link
  * is revoked. */
 bool link_sender_tell_removal(Post *post, const StoredMatch *match, LinkKind kind,

@@ -5,6 +5,7 @@
 #include "cmd/view/board.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
+#include "store/match/seat.h"
 
 enum { EARLIER_BYTES = 500 };
 
@@ -34,8 +35,9 @@ void notice_of_batch(Notice *notice, const StoredMatch *match, Batch batch) {
     if (entry && count_entries(&batch) > 1)
         shown = counts_max(shown, batch.upto);
     Standpoint view = stored_standpoint(match);
-    view.seat = match->game.has_guest ? view.seat : NOBODY; /* another store keeps its own time */
+    view.seat = seat_any_has_guest(match) ? view.seat : NOBODY; /* a store keeps its own time */
     fair_replay(&view, shown, &notice->game);
+    game_rule(&notice->game, (Score)match->ledger.ruling, notice->time);
 }
 
 static Batch batch_of(const Entry *entry) {
@@ -84,11 +86,17 @@ void notice_of_route_test(Notice *notice, Time now) {
     *notice = (Notice){.kind = NOTICE_ROUTE_TEST, .time = now, .id = id_random()};
 }
 
+void notice_for_guest(Notice *notice, Side seat) {
+    notice->guest = seat_guest(notice->match, seat);
+    notice->game.host = opponent(seat);
+}
+
 const char *notice_type(const Notice *notice) {
     static const char *const types[ENTRY_KIND_COUNT] = {
         [ENTRY_ACCEPT] = "match.accepted", [ENTRY_DECLINE] = "match.declined",
         [ENTRY_MOVE] = "match.moved",      [ENTRY_REMARK] = "match.remarked",
-        [ENTRY_PAUSE] = "match.paused",    [ENTRY_RESUME] = "match.resumed"};
+        [ENTRY_PAUSE] = "match.paused",    [ENTRY_RESUME] = "match.resumed",
+        [ENTRY_OVERDUE] = "match.reminded"};
     if (notice->kind == NOTICE_ROUTE_TEST)
         return "route.tested";
     if (notice->kind == NOTICE_REMINDER)
@@ -125,7 +133,7 @@ static const Entry *lead_of(const Notice *notice) {
     EntryCounts done = {{0}};
     for (const Entry *entry; last && (entry = next_in_batch(notice, &done));)
         if (entry->kind != ENTRY_REMARK &&
-            (!stored_is_remote(notice->match) || entry->seen == last->seen))
+            (!stored_is_remote(notice->match) || notice->guest || entry->seen == last->seen))
             lead = entry;
     return last && last->kind == ENTRY_REMARK ? lead : last;
 }
@@ -264,7 +272,9 @@ bool notice_add_code(Buffer *out, const Notice *notice, const Store *store, size
     if (notice->entry)
         scope.unsent = count_entries(&notice->batch) - 1;
     if (notice->kind == NOTICE_RECEIPT)
-        scope.kind = TURN_RECEIPT;
+        scope.kind = notice->is_whole ? TURN_WHOLE : TURN_RECEIPT;
+    if (notice->match->signs == ROLE_BOTH)
+        scope.after = notice->batch.after;
     if (notice->kind == NOTICE_REMINDER) /* the silence may be a turn that was lost */
         scope.last = MAX_ENTRIES;
     return stored_write_turn(notice->match, store, scope, out, error);

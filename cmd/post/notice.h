@@ -27,6 +27,8 @@ typedef struct {
     Id again;              /* tells a deliberate repeat from the first time; or empty */
     bool quiet;            /* nobody need be told of it */
     bool is_for_onlookers; /* so it has no turn code */
+    bool is_whole;         /* a receipt that carries all of the match */
+    const Guest *guest;    /* to whom it goes; or NULL */
     Batch batch;           /* all the news in it; empty in most notices that are not NOTICE_NEWS */
     AlertKind alert;
 } Notice;
@@ -39,6 +41,9 @@ void notice_of_answer(Notice *notice, const StoredMatch *match, const Answer *an
 void notice_of_reminder(Notice *notice, const StoredMatch *match, Time now);
 void notice_of_alert(Notice *notice, const StoredMatch *match, const Alert *alert);
 void notice_of_route_test(Notice *notice, Time now);
+
+/* Makes it a notice for the guest in that seat. */
+void notice_for_guest(Notice *notice, Side seat);
 
 /* "match.moved" and its like. */
 const char *notice_type(const Notice *notice);

@@ -8,6 +8,7 @@
 #include "store/match/guest.h"
 #include "store/match/observe.h"
 #include "store/match/reminder.h"
+#include "store/match/seat.h"
 #include "store/match/txn.h"
 
 enum {
@@ -20,7 +21,7 @@ typedef struct {
     bool sent;
     NoticeKind kind;
     Id id;
-    bool has_news, is_quiet;
+    bool has_news, is_quiet, is_whole;
     EntryCounts served; /* by that news */
     EntryCounts shown;  /* how much of the match it told */
     unsigned receipted; /* how many of the opponent's entries it confirmed */
@@ -78,16 +79,16 @@ static Answer choose_answer(const Guest *guest, const RouteState *state) {
  * Returns false where the notice can be passed over. */
 static bool choose_notice(Notice *notice, Answer *answer, const StoredMatch *match,
                           const RouteState *state) {
-    const Guest *guest = &match->ledger.guest;
+    const Guest *guest = delivery_guest(match, &state->route);
     bool has_news = delivery_news_owed(match, state) && !delivery_is_unwanted(match, state);
-    bool has_answer = guest->answer_count > 0 && ledger_is_guest(&match->ledger, &state->route);
+    bool has_answer = guest && guest->answer_count > 0;
     Batch batch = has_news ? delivery_next(match, state) : (Batch){0};
     if (has_answer)
         *answer = choose_answer(guest, state);
     if (has_answer && !(has_news && answer->asks)) {
         notice_of_answer(notice, match, answer, time_now());
         notice->batch = batch;
-        return !guest_answer_is_outdated(match, answer);
+        return !guest_answer_is_outdated(match, seat_of_guest_at(match, &state->route), answer);
     }
     if (has_news)
         notice_of_batch(notice, match, batch);
@@ -95,6 +96,7 @@ static bool choose_notice(Notice *notice, Answer *answer, const StoredMatch *mat
         notice_of_reminder(notice, match, time_now());
     else
         notice_of_receipt(notice, match);
+    notice->is_whole = notice->kind == NOTICE_RECEIPT && state->owes_whole;
     notice->again = has_news ? state->again : (Id){""};
     notice->quiet |= has_news && (batch.last ? batch.last->number : 0) < state->repeating;
     return !delivery_is_echo(match, state, batch.last);
@@ -102,19 +104,22 @@ static bool choose_notice(Notice *notice, Answer *answer, const StoredMatch *mat
 
 static void attempt_next(Sender *sender, const RouteState *state, Attempt *attempt) {
     const StoredMatch *match = &sender->match;
-    Side seat = role_seat(match->role);
+    Side peer = seat_of_peer(match), guest = seat_of_guest_at(match, &state->route);
     Notice notice;
     Answer answer;
     bool is_needed = choose_notice(&notice, &answer, match, state);
     notice.is_for_onlookers = !delivery_is_to_store(match, &state->route);
+    if (guest != NOBODY)
+        notice_for_guest(&notice, guest);
     *attempt = (Attempt){
         .kind = notice.kind,
         .id = notice.id,
         .has_news = notice.batch.opens || notice.batch.last,
         .is_quiet = notice.quiet || !is_needed,
+        .is_whole = notice.is_whole,
         .served = notice.batch.upto,
         .shown = notice.kind == NOTICE_RECEIPT ? (EntryCounts){{0}} : notice.game.taken,
-        .receipted = seat == NOBODY ? 0 : match->copy.log.chains[opponent(seat)].length,
+        .receipted = peer == NOBODY ? 0 : match->copy.log.chains[peer].length,
         .reminder = match->ledger.reminder,
     };
     attempt->sent = !is_needed || send_notice(sender, &state->route, &notice, &attempt->outcome);
@@ -146,8 +151,9 @@ static void note(StoredMatch *match, RouteState *state, const Attempt *attempt, 
         sender_note_failure(state, &attempt->outcome, now);
         return;
     }
-    if (attempt->kind == NOTICE_ANSWER)
-        delivery_note_answer(&match->ledger.guest, &attempt->id, now);
+    Guest *guest = delivery_guest(match, &state->route);
+    if (attempt->kind == NOTICE_ANSWER && guest)
+        delivery_note_answer(guest, &attempt->id, now);
     if (attempt->kind == NOTICE_REMINDER)
         state->reminded = attempt->reminder;
     if (attempt->has_news)
@@ -159,6 +165,7 @@ static void note(StoredMatch *match, RouteState *state, const Attempt *attempt, 
     if (!delivery_news_owed(match, state))
         state->again = (Id){""};
     state->receipted = attempt->receipted;
+    state->owes_whole &= !attempt->is_whole;
     route_forget_failures(state);
 }
 
@@ -167,8 +174,9 @@ static bool record(Sender *sender, const Route *route, const Attempt *attempt, E
     Txn txn;
     bool ok = txn_open(&txn, sender->post.store, match, error);
     RouteState *state = ledger_find(&match->ledger, route);
-    if (ok && state && attempt->sent && ledger_leads_to_opponent(&match->ledger, route))
-        observe_sending(match, attempt->shown, attempt->outcome.kept);
+    for (Side seat = WHITE; ok && state && attempt->sent && seat <= BLACK; seat++)
+        if (seat_is_told_by(match, seat, route))
+            observe_sending(match, seat, attempt->shown, attempt->outcome.kept);
     if (ok && state)
         note(match, state, attempt, txn.now);
     return txn_close(&txn, match, ok, error);

@@ -33,9 +33,10 @@ static void tell_standing(App *app, const StoredMatch *match, bool reminding) {
     screen_add_advice(&app->out, app->style, match);
 }
 
+/* For a guest of an event, we only say that a member may claim. */
 static bool wants_claim(const App *app, const StoredMatch *match) {
-    return settings_is_on(&app->settings, SETTING_AUTO_CLAIM) && stored_may_claim(match) &&
-           stored_can_vouch(match);
+    return stored_owes_overdue(match) || (settings_is_on(&app->settings, SETTING_AUTO_CLAIM) &&
+                                          stored_may_claim(match) && stored_can_vouch(match));
 }
 
 static bool claim_if_due(App *app, StoredMatch *match, SyncPass *pass, bool *claimed) {
@@ -47,6 +48,8 @@ static bool claim_if_due(App *app, StoredMatch *match, SyncPass *pass, bool *cla
         return false;
     bool ok = txn_open(&txn, &app->store, match, &app->error);
     Entry entry = {.seat = opponent(game_turn(&match->game)), .kind = ENTRY_CLAIM};
+    if (stored_owes_overdue(match))
+        entry = (Entry){.seat = game_turn(&match->game), .kind = ENTRY_OVERDUE};
     *claimed = ok && !may_have_missed && wants_claim(app, match);
     if (*claimed)
         ok = act_add(app, &txn, match, entry);
@@ -77,7 +80,7 @@ static bool play_what_is_due(App *app, StoredMatch *match, SyncPass *pass) {
         return true;
     if (stored_is_deadlocked(match))
         buffer_printf(&app->out, "%s: a remark tells your opponent of the dispute.\n", match->name);
-    else
+    else if (claimed || !stored_is_others_in_event(match) || !stored_is_live(match))
         tell_standing(app, match, false);
     tell_of_code(app, match);
     return names_include(&pass->changed, match->name, &app->error);
@@ -114,7 +117,7 @@ static bool keep_up(App *app, StoredMatch *match) {
         delivery_renew(match, txn.now);
     if (!txn_close(&txn, match, opened, &app->error))
         return false;
-    if (reminding && !app->at_prompt)
+    if (reminding && !app->at_prompt && !stored_is_others_in_event(match))
         tell_standing(app, match, true);
     return true;
 }

@@ -112,11 +112,17 @@ bool sync_pass_has_read_all(const SyncPass *pass) {
     return pass->read.count == sources;
 }
 
+static bool has_read_link(const SyncPass *pass, const Link *link) {
+    if (!link_has_relay(link))
+        return true;
+    Route requests = link_route(link, TOPIC_REQUESTS);
+    return has_read(pass, &requests);
+}
+
 bool sync_pass_has_read_routes(const SyncPass *pass, const StoredMatch *match) {
-    if (link_has_relay(&match->links[LINK_GUEST])) {
-        Route requests = link_route(&match->links[LINK_GUEST], TOPIC_REQUESTS);
-        return has_read(pass, &requests);
-    }
+    if (!has_read_link(pass, &match->links[LINK_GUEST]) ||
+        !has_read_link(pass, &match->links[LINK_SECOND_GUEST]))
+        return false;
     for (size_t i = 0; stored_is_remote(match) && i < match->ledger.route_count; i++) {
         const Route *route = &match->ledger.routes[i].route;
         if (route_type(route)->two_way && !has_read(pass, route))
@@ -289,7 +295,8 @@ bool sync_pass_fetch_for(App *app, SyncPass *pass, StoredMatch *match) {
     if (stored_is_remote(match))
         ledger_routes(&match->ledger, &routes);
     if (!sync_pass_add_sources(app, pass, &routes) ||
-        !sync_pass_add_link(app, pass, &match->links[LINK_GUEST]))
+        !sync_pass_add_link(app, pass, &match->links[LINK_GUEST]) ||
+        !sync_pass_add_link(app, pass, &match->links[LINK_SECOND_GUEST]))
         return false;
     routes_of_mailboxes(&routes, &app->settings);
     if (match->copy.log.header.kind != MATCH_LOCAL && !sync_pass_add_sources(app, pass, &routes))

@@ -139,7 +139,8 @@ static void set_standing(cJSON *root, const StoredMatch *match) {
 static bool is_allowed(const StoredMatch *match, Side seat, EntryKind kind) {
     const Game *game = &match->game;
     Entry entry = {seat, game->taken.of[seat] + 1, .time = match->now, .kind = kind, .text = ""};
-    if (kind == ENTRY_MOVE || kind == ENTRY_CLAIM || (kind == ENTRY_PAUSE && !game_deadline(game)))
+    if (kind == ENTRY_MOVE || kind == ENTRY_CLAIM || kind == ENTRY_OVERDUE ||
+        (kind == ENTRY_PAUSE && !game_deadline(game)))
         return false;
     if (kind != ENTRY_REMARK && (match->dispute.kind || match->ledger.superseded))
         return false;
@@ -154,7 +155,7 @@ static cJSON *choices_json(const StoredMatch *match, LinkKind link, Side seat) {
     for (int kind = 0; kind < ENTRY_KIND_COUNT; kind++)
         if (is_allowed(match, seat, (EntryKind)kind))
             json_append(choices, json_text(entry_kind_name((EntryKind)kind)));
-    if (stored_has_result(match) && !game_has_sequel(&match->game) &&
+    if (stored_has_result(match) && !game_has_sequel(&match->game) && !stored_is_in_event(match) &&
         !match->ledger.links[link].has_rematch)
         json_append(choices, json_text("rematch"));
     return choices;
@@ -176,7 +177,8 @@ static cJSON *answers_json(const LinkState *state) {
 
 static void set_seat(cJSON *root, const StoredMatch *match, LinkKind kind, Side seat) {
     const Game *game = &match->game;
-    bool may_claim = kind == LINK_GUEST && game_deadline(game) && game_turn(game) != seat;
+    bool may_claim = link_is_for_guest(kind) && game_deadline(game) && !game_awaits_overdue(game) &&
+                     game_turn(game) != seat;
     cJSON *own = cJSON_CreateObject();
     json_set_text(own, "side", side_name(seat));
     json_set_text(own, "moment", tap_moment(game).text);

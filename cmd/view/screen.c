@@ -6,6 +6,7 @@
 #include "core/text/text.h"
 #include "store/match/delivery.h"
 #include "store/match/linked.h"
+#include "store/match/seat.h"
 
 enum { FINGERPRINT_PLIES = 1 };
 
@@ -53,7 +54,9 @@ static void add_dispute(Buffer *out, Style style, const StoredMatch *match) {
                   words_entry(&log->header, &match->game, &entry).text,
                   words_dispute(match->dispute.kind),
                   stored_is_deadlocked(match) ? "" : " Your clock still runs, so move in time."));
-    if (!game_is_over(&match->game) && !match->ledger.awaits_rematch)
+    if (stored_is_in_event(match))
+        buffer_add(out, "The organiser decides it; until then it counts for nobody.\n");
+    else if (!game_is_over(&match->game) && !match->ledger.awaits_rematch)
         buffer_printf(out, "To play on: %s --continue\n", typed(style, "rematch", match).text);
     buffer_printf(out, "To accept their result: %s\n", typed(style, "resign", match).text);
 }
@@ -61,7 +64,7 @@ static void add_dispute(Buffer *out, Style style, const StoredMatch *match) {
 /* An opponent's store may know less than ours, and the first release goes by the dates alone. */
 static void add_earlier_deadline(Buffer *out, Style style, const StoredMatch *match) {
     Time by_dates = game_deadline(&match->copy.game);
-    if (stored_is_remote(match) && stored_awaits_move(match) && by_dates &&
+    if (seat_of_peer(match) != NOBODY && stored_awaits_move(match) && by_dates &&
         by_dates + CLAIM_GRACE < game_deadline(&match->game))
         screen_add_sentence(out, style,
                             formatted("By the dates in the turns alone, your deadline is %s. Your "
@@ -81,7 +84,8 @@ static void add_open_questions(Buffer *out, Style style, const StoredMatch *matc
     if (stored_may_claim(match))
         buffer_printf(out, "To win on time: %s\n", typed(style, "claim", match).text);
     if (game_is_won_on_time(&match->game) && !match->ledger.superseded && match->role &&
-        !game_has_sequel(&match->game) && !match->ledger.awaits_rematch)
+        !game_has_sequel(&match->game) && !stored_is_in_event(match) &&
+        !match->ledger.awaits_rematch)
         buffer_printf(out, "To play on instead: %s --continue\n",
                       typed(style, "rematch", match).text);
     if (stored_is_live(match) && match_last_change(&match->copy.log) > now + CLOCK_TOLERANCE)
@@ -176,6 +180,8 @@ void screen_add_advice(Buffer *out, Style style, const StoredMatch *match) {
     if (stored_lacks_key(match))
         buffer_add(out, "Warning: the signing key of this match is missing, so no turn is taken "
                         "in,\nand your clock may be running. Restore the key to play.\n");
+    if (match->signs && !match->role && stored_is_remote(match))
+        buffer_add(out, "This store hosts the game for the event; you have no seat in it.\n");
     if (match->ledger.is_observed)
         add_observer_advice(out, style, match);
     if (!stored_is_remote(match) || seat == NOBODY)
@@ -226,7 +232,8 @@ Formatted screen_route(const StoredMatch *match, const RouteState *state) {
 }
 
 Formatted screen_link(const StoredMatch *match, LinkKind kind) {
-    static const char *const labels[] = {"guest's link", "your link", "watchers' link"};
+    static const char *const labels[] = {"guest's link", "your link", "watchers' link",
+                                         "other guest's link"};
     const char *problem = match->ledger.links[kind].progress.problem;
     if (!linked_is_owed(match, kind))
         return formatted("%s: up to date", labels[kind]);
@@ -268,7 +275,12 @@ void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match) {
     if (!stored_claimable_at(match, &why) && why.code == ERR_UNREACHED)
         screen_add_sentence(out, style,
                             formatted("No win on time can be claimed, since %s.", why.message));
-    if (!delivery || !stored_is_remote(match))
+    if (game_awaits_overdue(&match->game) && why.code == ERR_TOO_EARLY &&
+        role_plays(match->role, opponent(game_turn(&match->game))) &&
+        match->now >= game_deadline(&match->game) + CLAIM_GRACE)
+        screen_add_sentence(out, style,
+                            formatted("No win on time can be claimed, since " OVERDUE_MESSAGE "."));
+    if (!delivery || seat_of_peer(match) == NOBODY)
         return;
     if (delivery_is_confirmed(match))
         buffer_add(out, "Your last turn: the opponent has it.\n");

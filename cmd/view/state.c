@@ -122,6 +122,10 @@ cJSON *state_public(const StoredMatch *match, const Game *game, Time now) {
     json_set_bool(state, "auto_pass", header->auto_pass);
     json_set_bool(state, "engine_allowed", header->engine_allowed);
     json_set(state, "series", series_json(header, game));
+    json_set_text(state, "event",
+                  match->ledger.event[0] ? match->ledger.event
+                  : header->event[0]     ? header->event_name
+                                         : NULL);
     return state;
 }
 

@@ -31,6 +31,7 @@ static const char *const deeds[ENTRY_KIND_COUNT] = {
     [ENTRY_RESUME] = "came back from leave",
     [ENTRY_CLAIM] = "claimed a win on time",
     [ENTRY_GIVE_UP] = "gave up the series",
+    [ENTRY_OVERDUE] = "is out of time",
 };
 
 Formatted words_entry(const Header *header, const Game *game, const Entry *entry) {
@@ -48,7 +49,10 @@ Formatted words_event(const Header *header, const Game *game, const Entry *entry
     Formatted words = is_remark ? words_remark(header, entry) : words_entry(header, game, entry);
     if (entry->text && !is_remark)
         words = formatted("%s \"%s\"", words.text, entry->text);
-    return stands ? words : formatted("%s (Void: it crossed in the post.)", words.text);
+    bool is_second_beginning = entry->kind == ENTRY_ACCEPT && game->is_agreed;
+    return stands || is_second_beginning
+               ? words
+               : formatted("%s (Void: it crossed in the post.)", words.text);
 }
 
 static Formatted clock_terms(const Header *header) {
@@ -86,6 +90,8 @@ static Formatted series_outcome(const Header *header, Series series) {
 
 Formatted words_context(const Header *header, const Game *game) {
     Series series = game_series(game);
+    if (header->event[0])
+        return formatted("Event %s, round %d.", header->event_name, (int)header->event_round);
     if (!series.goal)
         return (Formatted){""};
     return formatted("Series, %s. %s %u: %s %g, %s %g.%s", series_goal(series).text,
@@ -93,6 +99,12 @@ Formatted words_context(const Header *header, const Game *game) {
                      series_games_played(header->series) + 1, header->players[WHITE],
                      series_score(series, WHITE), header->players[BLACK],
                      series_score(series, BLACK), series_outcome(header, series).text);
+}
+
+Formatted words_terms(const Header *header) {
+    return formatted("%s%s%s", header->clock.time ? clock_terms(header).text : "",
+                     header->auto_pass ? " Forced passes are automatic." : "",
+                     header->engine_allowed ? " Help from the engine is allowed." : "");
 }
 
 Formatted words_start(const Header *header) {
@@ -104,13 +116,11 @@ Formatted words_start(const Header *header) {
             : formatted("%s invites %s to play Grasshopper as %s.", header->players[host],
                         header->players[opponent(host)], side_title(opponent(host)));
     return formatted(
-        "%s%s%s%s%s%s", start.text, header->series.goal ? series_terms(header).text : "",
+        "%s%s%s%s", start.text, header->series.goal ? series_terms(header).text : "",
         header->continues && host != NOBODY
             ? " It goes on from an earlier match, and takes its place, result included."
             : "",
-        header->clock.time ? clock_terms(header).text : "",
-        header->auto_pass ? " Forced passes are automatic." : "",
-        header->engine_allowed ? " Help from the engine is allowed." : "");
+        words_terms(header).text);
 }
 
 Formatted words_standing(const Header *header, const Game *game) {
@@ -120,10 +130,15 @@ Formatted words_standing(const Header *header, const Game *game) {
         [REASON_RESIGNATION] = "by resignation",
         [REASON_AGREEMENT] = "by agreement",
         [REASON_TIMEOUT] = "on time",
+        [REASON_RULING] = "by the organiser's decision",
     };
     Side turn = game_turn(game), winner = game->winner;
     if (game->phase == PHASE_PLAYING)
         return formatted("%s (%s) to move.", header->players[turn], side_title(turn));
+    if (game->phase == PHASE_INVITED && game->is_agreed)
+        return formatted("The game has not begun yet.");
+    if (game->phase == PHASE_DECLINED && game->reason == REASON_RULING)
+        return formatted("Neither side scores, %s.", reasons[game->reason]);
     if (game->phase == PHASE_INVITED)
         return formatted("Waiting for %s to accept.", header->players[opponent(header->host)]);
     if (game->phase == PHASE_DECLINED)

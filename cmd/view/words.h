@@ -14,7 +14,11 @@ Formatted words_event(const Header *header, const Game *game, const Entry *entry
 /* "A new match: alice (White) v bob (Black)." or the invitation, with its terms. */
 Formatted words_start(const Header *header);
 
-/* "Series, first to 3 wins. Game 2: ann 1, ben 0."; empty for a match that stands alone. */
+/* Only the clock and the like, each sentence after a space. */
+Formatted words_terms(const Header *header);
+
+/* "Series, first to 3 wins. Game 2: ann 1, ben 0.", or its event; empty for a match that stands
+ * alone. */
 Formatted words_context(const Header *header, const Game *game);
 
 /* "bob (Black) to move." or "alice (White) wins by resignation." */

@@ -64,9 +64,11 @@ bool token_is_genuine(const SignedMatch *copy, const Id *secret, const Token *to
                                             strlen(expected.text) - BOARD_DIGITS) == 0;
 }
 
-bool token_replay(const SignedMatch *copy, const Id *secret, const Token *token, Game *shown) {
+bool token_replay(const SignedMatch *copy, Side guest, const Id *secret, const Token *token,
+                  Game *shown) {
     const Match *match = &copy->log;
     game_start(shown, &match->header);
+    shown->host = opponent(guest);
     for (unsigned i = 0; i < token->entries; i++) {
         const Entry *entry = match_next(match, shown->taken, match_counts(match));
         if (!entry)

@@ -31,6 +31,7 @@ bool token_is_genuine(const SignedMatch *copy, const Id *secret, const Token *to
 
 /* Replays the match as the mail with that genuine token showed it. False where this copy has never
  * stood so. */
-bool token_replay(const SignedMatch *copy, const Id *secret, const Token *token, Game *shown);
+bool token_replay(const SignedMatch *copy, Side guest, const Id *secret, const Token *token,
+                  Game *shown);
 
 #endif

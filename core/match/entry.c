@@ -31,6 +31,7 @@ static const struct {
     [ENTRY_RESUME] = {"resume", TALK, NULL},
     [ENTRY_CLAIM] = {"claim", FINAL, NULL},
     [ENTRY_GIVE_UP] = {"give-up", ENDING, NULL},
+    [ENTRY_OVERDUE] = {"overdue", TALK, NULL},
 };
 
 bool entry_is_offer(EntryKind kind) {

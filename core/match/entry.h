@@ -25,9 +25,10 @@ typedef enum {
     ENTRY_RESUME,
     ENTRY_CLAIM,   /* of a win on time */
     ENTRY_GIVE_UP, /* the game, and the series with it */
+    ENTRY_OVERDUE, /* the word of the store that hosts the seat, that its time has run out */
 } EntryKind;
 
-enum { ENTRY_KIND_COUNT = ENTRY_GIVE_UP + 1 };
+enum { ENTRY_KIND_COUNT = ENTRY_OVERDUE + 1 };
 
 /* What needs consent, and the three entries that each has. */
 typedef enum { OFFER_DRAW, OFFER_TAKEBACK, OFFER_KIND_COUNT } OfferKind;

@@ -1,4 +1,5 @@
 #include "core/match/fair.h"
+#include <string.h>
 
 /* The clocks */
 
@@ -198,6 +199,15 @@ static const Entry *next_weighty(const Match *log, Side seat, unsigned number) {
 
 bool fair_awaits_acceptance(const Match *log, Side seat) {
     return next_weighty(log, seat, 0) != NULL;
+}
+
+bool fair_has_objection(const Match *log, Side seat) {
+    const Chain *chain = &log->chains[seat];
+    for (unsigned i = 0; i < chain->length; i++)
+        if (chain->entries[i].text &&
+            strncmp(chain->entries[i].text, OBJECTION, strlen(OBJECTION)) == 0)
+            return true;
+    return false;
 }
 
 static bool lacks_early_claim(const Standpoint *view) {

@@ -39,6 +39,10 @@ Dispute fair_dispute(const Standpoint *view);
 /* Whether the opponent has an entry that could be disputed, and that we have not accepted. */
 bool fair_awaits_acceptance(const Match *log, Side seat);
 
+/* A store that disputes a result says so in a remark, which every release can show. */
+#define OBJECTION "I dispute this result"
+bool fair_has_objection(const Match *log, Side seat);
+
 /* As match_replay, with the clocks that this store would defend. */
 void fair_replay(const Standpoint *view, EntryCounts limit, Game *game);
 

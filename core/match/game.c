@@ -11,8 +11,8 @@ const char *game_phase_name(const Game *game, Time now) {
 }
 
 const char *reason_name(Reason reason) {
-    static const char *const names[] = {"two-in-a-row", "blocked", "resignation", "agreement",
-                                        "timeout"};
+    static const char *const names[] = {"two-in-a-row", "blocked", "resignation",
+                                        "agreement",    "timeout", "ruling"};
     return names[reason];
 }
 
@@ -47,6 +47,8 @@ bool game_has_offer_for(const Game *game, Side seat) {
 }
 
 bool game_awaits(const Game *game, Side seat) {
+    if (game->phase == PHASE_INVITED && game->is_agreed)
+        return false;
     if (game->phase == PHASE_INVITED)
         return seat != game->host || game_may_move(game, seat);
     return game_turn(game) == seat || game_has_offer_for(game, seat);
@@ -91,6 +93,8 @@ Time game_paused_until(const Game *game, Time now) {
 static bool check_not_over(const Game *game, Error *error) {
     if (!game_is_over(game))
         return true;
+    if (game->reason == REASON_RULING)
+        return FAIL(error, ERR_MATCH_OVER, "the organiser has decided the game");
     return FAIL(error, ERR_MATCH_OVER,
                 game->phase == PHASE_DECLINED ? "the invitation was declined or withdrawn"
                                               : "the match is over");
@@ -98,7 +102,9 @@ static bool check_not_over(const Game *game, Error *error) {
 
 static bool check_started(const Game *game, Error *error) {
     if (game->phase == PHASE_INVITED)
-        return FAIL(error, ERR_NOT_STARTED, "the invitation has not been accepted yet");
+        return FAIL(error, ERR_NOT_STARTED,
+                    game->is_agreed ? "the game has not begun yet"
+                                    : "the invitation has not been accepted yet");
     return check_not_over(game, error);
 }
 
@@ -181,16 +187,31 @@ static bool allows_resume(const Game *game, const Entry *entry, Error *error) {
            FAIL(error, ERR_NOT_PAUSED, "%s is not on leave", side_title(entry->seat));
 }
 
-static bool allows_claim(const Game *game, const Entry *entry, Error *error) {
+static bool check_time_is_up(const Game *game, Side seat, Time time, Error *error) {
     Time deadline = game_deadline(game);
     if (!deadline)
         return FAIL(error, ERR_NO_CLOCK, "the match has no clock");
-    if (game_turn(game) == entry->seat)
+    if (game_turn(game) != seat)
         return FAIL(error, ERR_TOO_EARLY, "it is %s's own clock that is running",
-                    side_title(entry->seat));
-    if (entry->time < deadline + CLAIM_GRACE)
+                    side_title(opponent(seat)));
+    if (time < deadline + CLAIM_GRACE)
         return FAIL(error, ERR_TOO_EARLY, "a win on time needs a day to pass after the deadline");
     return true;
+}
+
+bool game_awaits_overdue(const Game *game) {
+    return game_deadline(game) && game->needs_overdue[game_turn(game)] && !game->is_overdue;
+}
+
+static bool allows_claim(const Game *game, const Entry *entry, Error *error) {
+    return check_time_is_up(game, opponent(entry->seat), entry->time, error) &&
+           (!game_awaits_overdue(game) || FAIL(error, ERR_TOO_EARLY, OVERDUE_MESSAGE));
+}
+
+static bool allows_overdue(const Game *game, const Entry *entry, Error *error) {
+    return check_time_is_up(game, entry->seat, entry->time, error) &&
+           (game_awaits_overdue(game) ||
+            FAIL(error, ERR_ILLEGAL_ENTRY, "no claim waits for word of the time"));
 }
 
 bool entry_check(const Game *game, const Entry *entry, Error *error) {
@@ -221,6 +242,8 @@ bool entry_check(const Game *game, const Entry *entry, Error *error) {
         return check_started(game, error) && allows_resume(game, entry, error);
     case ENTRY_CLAIM:
         return check_started(game, error) && allows_claim(game, entry, error);
+    case ENTRY_OVERDUE:
+        return check_started(game, error) && allows_overdue(game, entry, error);
     }
     return FAIL(error, ERR_ILLEGAL_ENTRY, "unknown kind of entry");
 }
@@ -260,6 +283,10 @@ void game_start(Game *game, const Header *header) {
         .clock = clock_new(header->clock, header->leave_days * DAY, header->created),
         .line = {header->start},
     };
+    bool has_two_stores = strcmp(header->host_key, header->invited_key) != 0;
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        game->needs_overdue[seat] =
+            header->hosted[seat] && (has_two_stores || header_level(header, seat));
     pass_if_forced(game);
 }
 
@@ -275,6 +302,24 @@ static void finish(Game *game, const Entry *entry, Side winner, Reason reason) {
     game->ended_by = entry->seat;
     game->series.given_up[entry->seat] = entry->kind == ENTRY_GIVE_UP;
     close_offers(game);
+}
+
+void game_rule(Game *game, Score score, Time time) {
+    if (!score)
+        return;
+    game->phase = score == SCORE_NEITHER ? PHASE_DECLINED : PHASE_FINISHED;
+    game->winner = score == SCORE_WHITE ? WHITE : score == SCORE_BLACK ? BLACK : NOBODY;
+    game->reason = REASON_RULING;
+    game->ended = time;
+    close_offers(game);
+}
+
+Score game_score(const Game *game) {
+    static const Score scores[] = {
+        [WHITE] = SCORE_WHITE, [BLACK] = SCORE_BLACK, [NOBODY] = SCORE_DRAW};
+    if (!game_is_over(game))
+        return SCORE_NONE;
+    return game->phase == PHASE_FINISHED ? scores[game->winner] : SCORE_NEITHER;
 }
 
 static void play(Game *game, const Entry *entry) {
@@ -322,6 +367,8 @@ static void take_back(Game *game, const Entry *entry) {
 
 static void apply(Game *game, const Entry *entry) {
     Side seat = entry->seat;
+    if (entry_begins_turn(entry->kind) || entry->kind == ENTRY_PAUSE)
+        game->is_overdue = false;
     switch (entry->kind) {
     case ENTRY_ACCEPT:
         game->phase = PHASE_PLAYING;
@@ -363,13 +410,17 @@ static void apply(Game *game, const Entry *entry) {
     case ENTRY_CLAIM:
         finish(game, entry, seat, REASON_TIMEOUT);
         break;
+    case ENTRY_OVERDUE:
+        game->is_overdue = true;
+        break;
     }
 }
 
 /* It was meant for a board that has been taken back, even if it happens to fit this one. */
 static bool is_outdated(const Game *game, const Entry *entry) {
     return entry->seen < game->rewound[opponent(entry->seat)] &&
-           (entry->kind == ENTRY_MOVE || entry->kind == ENTRY_CLAIM || entry_is_offer(entry->kind));
+           (entry->kind == ENTRY_MOVE || entry->kind == ENTRY_CLAIM ||
+            entry->kind == ENTRY_OVERDUE || entry_is_offer(entry->kind));
 }
 
 bool game_take(Game *game, const Entry *entry) {

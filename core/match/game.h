@@ -15,8 +15,12 @@ typedef enum {
     REASON_BLOCKED,
     REASON_RESIGNATION,
     REASON_AGREEMENT,
-    REASON_TIMEOUT
+    REASON_TIMEOUT,
+    REASON_RULING
 } Reason;
+
+/* What a game counts for in an event. */
+typedef enum { SCORE_NONE, SCORE_WHITE, SCORE_BLACK, SCORE_DRAW, SCORE_NEITHER, SCORE_COUNT } Score;
 
 typedef struct {
     Move move;
@@ -31,10 +35,12 @@ typedef struct {
     Time ended;    /* once finished */
     Side ended_by; /* once finished: whose entry it was */
     Series series; /* without this game's result; see game_series */
-    Side host;
+    Side host;     /* as a guest is shown the game, it is their opponent */
     bool has_guest;
     bool is_agreed;
     bool auto_pass;
+    bool needs_overdue[2]; /* only its host can know that this seat's time has run out */
+    bool is_overdue;       /* and has said so of this turn */
     Clock clock;
 
     unsigned ply; /* plies[i] leads from line[i] to line[i + 1] */
@@ -66,6 +72,10 @@ bool game_take(Game *game, const Entry *entry);
 
 /* Winds the board back to an earlier ply, as it stood while the game went on. */
 void game_rewind(Game *game, unsigned ply);
+
+/* Puts an organiser's decision, if there is one, in place of whatever the game had come to. */
+void game_rule(Game *game, Score score, Time time);
+Score game_score(const Game *game);
 
 const Position *game_position(const Game *game);
 
@@ -102,6 +112,10 @@ bool game_has_sequel(const Game *game);
 
 /* For the side to move; 0 where no clock runs. */
 Time game_deadline(const Game *game);
+
+/* Whether no claim on the side to move counts before an ENTRY_OVERDUE. */
+bool game_awaits_overdue(const Game *game);
+#define OVERDUE_MESSAGE "the organiser's store has not confirmed that the time has run out"
 
 /* When the leave that is running ends; 0 where the game is not paused. */
 Time game_paused_until(const Game *game, Time now);

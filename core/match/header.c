@@ -19,7 +19,8 @@ typedef enum {
     CLOCK,
     LEAVE,
     GOAL,
-    RESULTS
+    RESULTS,
+    ROUND
 } FieldType;
 
 typedef struct {
@@ -50,6 +51,11 @@ static const Field fields[] = {
     {"invited-key", KEY, 2, offsetof(Header, invited_key)},
     {"series", GOAL, 2, offsetof(Header, series)},
     {"series-results", RESULTS, 2, offsetof(Header, series)},
+    {"event", ID, 2, offsetof(Header, event)},
+    {"event-name", PLAYER, 2, offsetof(Header, event_name)},
+    {"event-round", ROUND, 2, offsetof(Header, event_round)},
+    {"white-hosted", SWITCH, 2, offsetof(Header, hosted[WHITE])},
+    {"black-hosted", SWITCH, 2, offsetof(Header, hosted[BLACK])},
 };
 
 static const char *const kind_names[] = {
@@ -79,6 +85,9 @@ static bool write_value(FieldType type, const void *member, char *out, size_t si
         return copy_text(out, size, series_goal_text(*(const Series *)member).text);
     case RESULTS:
         return copy_text(out, size, series_results_text(*(const Series *)member).text);
+    case ROUND:
+        return *(const int64_t *)member == 0 ||
+               snprintf(out, size, "%d", (int)*(const int64_t *)member) > 0;
     default:
         return copy_text(out, size, member);
     }
@@ -128,6 +137,8 @@ static bool read_value(FieldType type, void *member, const char *value) {
         return series_parse_goal(value, member);
     case RESULTS:
         return series_parse_results(value, member);
+    case ROUND:
+        return parse_number(value, MAX_ROUNDS, member);
     default:
         return parse_number(value, MAX_LEAVE_DAYS, member);
     }
@@ -167,6 +178,15 @@ static bool check_series(const Header *header, Error *error) {
            FAIL(error, ERR_BAD_NAME, "a series keeps its score by name, so the names must differ");
 }
 
+static bool check_event(const Header *header, Error *error) {
+    bool fits = header->event[0]
+                    ? header->event_name[0] && header->event_round && header->invited_key[0] &&
+                          !header->series.goal && !header->follows[0]
+                    : !header->event_name[0] && !header->event_round && !header->hosted[WHITE] &&
+                          !header->hosted[BLACK];
+    return fits || FAIL(error, ERR_DAMAGED, "the header fits no game of an event");
+}
+
 bool header_check(const Header *header, Error *error) {
     if (!header->nonce[0] || position_checkers(&header->start, WHITE) == 0 ||
         (header->kind == MATCH_LOCAL) != (header->host == NOBODY) ||
@@ -175,7 +195,7 @@ bool header_check(const Header *header, Error *error) {
         return FAIL(error, ERR_DAMAGED, "the header is incomplete");
     if (position_is_over(&header->start))
         return FAIL(error, ERR_BAD_POSITION, "neither side can move in the starting position");
-    return check_series(header, error);
+    return check_series(header, error) && check_event(header, error);
 }
 
 int header_lowest_format(const Header *header) {
@@ -190,7 +210,7 @@ int header_lowest_format(const Header *header) {
 int header_level(const Header *header, Side seat) {
     const char *name = header->players[seat];
     int64_t level;
-    return header->kind == MATCH_LOCAL && scan_text(&name, "computer:") &&
+    return (header->kind == MATCH_LOCAL || header->hosted[seat]) && scan_text(&name, "computer:") &&
                    parse_number(name, MAX_LEVEL, &level)
                ? (int)level
                : 0;
@@ -198,6 +218,11 @@ int header_level(const Header *header, Side seat) {
 
 bool header_has_computer(const Header *header) {
     return header_level(header, WHITE) || header_level(header, BLACK);
+}
+
+bool header_has_guest_at(const Header *header, Side seat) {
+    return header->kind == MATCH_GUEST ? seat != header->host
+                                       : header->hosted[seat] && !header_level(header, seat);
 }
 
 void header_add_text(const Header *header, const char *prefix, Buffer *out) {

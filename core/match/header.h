@@ -13,6 +13,7 @@ enum {
     USUAL_LEAVE_DAYS = 21,
     MAX_LEAVE_DAYS = 365,
     MAX_LEVEL = 6,
+    MAX_ROUNDS = 38,
     ID_SIZE = 32 + 1,      /* 16 bytes in hexadecimal */
     KEY_TEXT_SIZE = 43 + 1 /* 32 bytes in base64 */
 };
@@ -40,6 +41,12 @@ typedef struct {
 
     char invited_key[KEY_TEXT_SIZE]; /* in a remote match that is agreed; see header_is_agreed */
     Series series;                   /* as it stands before this game */
+
+    /* In a game of an event, which is remote and agreed */
+    char event[ID_SIZE];
+    char event_name[PLAYER_SIZE];
+    int64_t event_round; /* from 1 */
+    bool hosted[2];      /* the organiser's key signs for this seat: a guest's, or the computer's */
 } Header;
 
 typedef struct {
@@ -66,9 +73,12 @@ void header_swap_colours(Header *header);
  * invited to it, so either seat may begin it and neither can decline. */
 bool header_is_agreed(const Header *header);
 
-/* The engine sits in a local match under the name "computer:LEVEL". 0 for a person. */
+/* The engine sits in a local match, or a hosted seat, as "computer:LEVEL". 0 for a person. */
 int header_level(const Header *header, Side seat);
 bool header_has_computer(const Header *header);
+
+/* Whether the seat's player has no program, and plays by mail or link. */
+bool header_has_guest_at(const Header *header, Side seat);
 
 /* A line "name value", after `prefix`, for each field that is present. */
 void header_add_text(const Header *header, const char *prefix, Buffer *out);

@@ -107,7 +107,7 @@ static bool join(const Merge *merge, const SignedMatch *theirs) {
     }
     signed_release(copy);
     *copy = joined;
-    if (signed_is_remote(copy) && merge->role != ROLE_OBSERVER)
+    if (signed_is_remote(copy) && role_seat(merge->role) != NOBODY)
         merge->result->confirmed = match_count_seen(&copy->log, role_seat(merge->role));
     return true;
 }
@@ -220,7 +220,7 @@ bool merge_turn(SignedMatch *copy, Role role, const KeyText *ours, const Turn *t
         return FAIL(error, ERR_FORGED, "the turn is for a match that is played from here alone");
     bool ok = rebuild(&merge, turn, &theirs) && join(&merge, &theirs);
     signed_release(&theirs);
-    if (!ok || !role_plays(role, receiver))
+    if (!ok || role_seat(role) != receiver)
         return ok;
     unsigned has = turn->has.of[receiver];
     if (has > result->confirmed && has <= copy->log.chains[receiver].length)

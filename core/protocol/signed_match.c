@@ -20,6 +20,8 @@ bool signed_start(SignedMatch *copy, Match log, Error *error) {
     if (!header_check(header, error) || !player_check(header->players[WHITE], error) ||
         !player_check(header->players[BLACK], error))
         return false;
+    if (header->event[0] && !player_check(header->event_name, error))
+        return false;
     bool ok = signed_id_of(header, &copy->id, error);
     for (Side seat = WHITE; signed_is_remote(copy) && seat <= BLACK; seat++)
         copy_text(copy->signatures[seat].key.text, KEY_TEXT_SIZE,
@@ -43,6 +45,9 @@ Role signed_role(const SignedMatch *copy, const KeyText *ours) {
     if (header->kind == MATCH_LOCAL)
         return (header_level(header, WHITE) ? 0 : ROLE_WHITE) |
                (header_level(header, BLACK) ? 0 : ROLE_BLACK);
+    if (strcmp(ours->text, header->host_key) == 0 && strcmp(ours->text, header->invited_key) == 0 &&
+        header->event[0])
+        return ROLE_BOTH;
     if (header->kind == MATCH_GUEST || strcmp(ours->text, header->host_key) == 0)
         return 1 << host;
     const char *bound = copy->signatures[invited].key.text;

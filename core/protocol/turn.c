@@ -34,7 +34,7 @@ bool turn_is_signed_by(const Turn *turn, const KeyText *key) {
 }
 
 /* This line keeps its form in every version, so that any version can name another. */
-static bool check_version(const char *text, Error *error) {
+bool turn_check_version(const char *text, Error *error) {
     int64_t format;
     char version[24];
     if (!scan_text(&text, "grasshopper ") || !scan_number(&text, INT32_MAX, &format) ||
@@ -133,7 +133,7 @@ static bool parse_lines(Turn *turn, Error *error) {
 }
 
 bool turn_parse(Turn *turn, Error *error) {
-    if (!check_version(buffer_text(&turn->bytes), error))
+    if (!turn_check_version(buffer_text(&turn->bytes), error))
         return false;
     if (turn->bytes.length <= SIGNATURE_LENGTH)
         return FAIL(error, ERR_BAD_CODE, "a turn code has no signature");
@@ -224,6 +224,7 @@ bool turn_write(const SignedMatch *copy, const TurnAuthor *author, TurnScope sco
     if (scope.kind == TURN_NEWS)
         return write_news(copy, author, scope, code, error);
     if (scope.kind == TURN_WHOLE)
-        contents = (Contents){.last = match_counts(&copy->log), .header = true};
+        contents = (Contents){scope.after, match_counts(&copy->log),
+                              .header = counts_equal(scope.after, (EntryCounts){{0}})};
     return write_contents(copy, author, &contents, code, error);
 }

@@ -40,6 +40,9 @@ typedef struct {
 
 void turn_release(Turn *turn);
 
+/* Refuses the text of a code whose first line names no format that this program reads. */
+bool turn_check_version(const char *text, Error *error);
+
 /* Reads `turn->bytes`, and checks their form but no signature. */
 bool turn_parse(Turn *turn, Error *error);
 
@@ -60,9 +63,10 @@ typedef struct {
         TURN_WHOLE,   /* the whole match */
         TURN_RECEIPT, /* no entries: only word of how many of the opponent's have come */
     } kind;
-    unsigned last;   /* an entry of the author's; or any higher number, for the latest */
-    size_t limit;    /* past this many characters, the oldest news is left to earlier messages */
-    unsigned unsent; /* but not this many entries before `last`, which no message has had */
+    unsigned last;     /* an entry of the author's; or any higher number, for the latest */
+    size_t limit;      /* past this many characters, the oldest news is left to earlier messages */
+    unsigned unsent;   /* but not this many entries before `last`, which no message has had */
+    EntryCounts after; /* what TURN_WHOLE leaves out, since earlier messages have had it */
 } TurnScope;
 
 #define TURN_LATEST ((TurnScope){TURN_NEWS, MAX_ENTRIES, SIZE_MAX})

@@ -63,7 +63,7 @@ static bool join(const Loading *loading, StoredMatch *match, const SignedMatch *
                  bool is_new) {
     BackupOutcome *outcome = loading->outcome;
     MergeResult result;
-    if (!merge_copy(&match->copy, match->role, &loading->store->key.public, theirs, &result,
+    if (!merge_copy(&match->copy, match->signs, &loading->store->key.public, theirs, &result,
                     loading->error))
         return keep_ours(loading, match->name);
     EntryCounts joined = match_counts(&match->copy.log);

@@ -1,5 +1,6 @@
 #include "store/match/alert.h"
 
+#include "store/match/seat.h"
 #include "store/match/unread.h"
 
 const char *alert_name(AlertKind kind) {
@@ -88,7 +89,7 @@ static bool find_deadline(const StoredMatch *match, Alert *alert) {
 }
 
 bool alert_next(const StoredMatch *match, AlertChannel channel, Alert *alert) {
-    Side seat = stored_standpoint(match).seat;
+    Side seat = seat_of_user(match);
     *alert = (Alert){.then = match->ledger.alerted[channel]};
     return seat != NOBODY &&
            (find_invitation(match, alert) || find_beginning(match, opponent(seat), alert) ||

@@ -4,20 +4,23 @@
 
 #include "store/match/linked.h"
 #include "store/match/reminder.h"
+#include "store/match/seat.h"
 #include "store/match/unread.h"
 
 /* Roughly what a turn code needs for an entry without its remark, and for the header. */
 enum { ENTRY_BYTES = 40, START_BYTES = 500 };
 
 bool delivery_is_to_store(const StoredMatch *match, const Route *route) {
-    return stored_is_remote(match) && (route_type(route)->two_way || !match->ledger.is_observed);
+    bool is_for_players = seat_of_peer(match) != NOBODY && match->role;
+    return stored_is_remote(match) &&
+           (route_type(route)->two_way || is_for_players || stored_lacks_key(match));
 }
 
 /* The entries that this store announces on the route. */
 static EntryCounts announced(const StoredMatch *match, const Route *route) {
     EntryCounts counts = match_counts(&match->copy.log);
     for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (delivery_is_to_store(match, route) && !role_plays(match->role, seat))
+        if (delivery_is_to_store(match, route) && !role_plays(match->signs, seat))
             counts.of[seat] = 0;
     return counts;
 }
@@ -31,13 +34,19 @@ unsigned delivery_news_owed(const StoredMatch *match, const RouteState *state) {
     return !state->opened + owed_of(match, state, WHITE) + owed_of(match, state, BLACK);
 }
 
+Guest *delivery_guest(const StoredMatch *match, const Route *route) {
+    Side seat = seat_of_guest_at(match, route);
+    return seat == NOBODY ? NULL : seat_guest(match, seat);
+}
+
 bool delivery_is_unwanted(const StoredMatch *match, const RouteState *state) {
-    return match->ledger.guest.stopped && ledger_is_guest(&match->ledger, &state->route);
+    const Guest *guest = delivery_guest(match, &state->route);
+    return guest && guest->stopped;
 }
 
 unsigned delivery_owed(const StoredMatch *match, const RouteState *state) {
-    const Ledger *ledger = &match->ledger;
-    size_t answers = ledger_is_guest(ledger, &state->route) ? ledger->guest.answer_count : 0;
+    const Guest *guest = delivery_guest(match, &state->route);
+    size_t answers = guest ? guest->answer_count : 0;
     if (delivery_is_unwanted(match, state))
         return (unsigned)answers;
     return delivery_news_owed(match, state) + (unsigned)answers + reminder_is_owed(match, state);
@@ -79,8 +88,11 @@ static size_t bytes_of(const StoredMatch *match, const Entry *entry) {
 }
 
 bool delivery_is_echo(const StoredMatch *match, const RouteState *state, const Entry *entry) {
-    return entry && entry->kind == ENTRY_REMARK && entry->seat != match->game.host &&
-           ledger_is_guest(&match->ledger, &state->route);
+    if (!entry)
+        return false;
+    bool is_own = entry->seat == seat_of_guest_at(match, &state->route);
+    return is_own && (entry->kind == ENTRY_REMARK ||
+                      (entry->kind == ENTRY_ACCEPT && stored_is_in_event(match)));
 }
 
 Batch delivery_next(const StoredMatch *match, const RouteState *state) {
@@ -115,7 +127,8 @@ void delivery_note_all(StoredMatch *match) {
 void delivery_start_agreed(StoredMatch *match, const Routes *routes) {
     ledger_start_routes(&match->ledger, routes);
     for (size_t i = 0; i < routes->count; i++)
-        match->ledger.routes[i].opened = delivery_is_to_store(match, &routes->items[i]);
+        match->ledger.routes[i].opened =
+            delivery_is_to_store(match, &routes->items[i]) || stored_is_in_event(match);
 }
 
 void delivery_note_answer(Guest *guest, const Id *answer, Time now) {
@@ -131,12 +144,12 @@ void delivery_note_answer(Guest *guest, const Id *answer, Time now) {
 
 static bool invitation_is_unanswered(const StoredMatch *match) {
     Side host = match->copy.log.header.host;
-    return stored_is_remote(match) && !match->game.is_agreed && role_plays(match->role, host) &&
+    return stored_is_remote(match) && !match->game.is_agreed && role_plays(match->signs, host) &&
            match->copy.log.chains[opponent(host)].length == 0;
 }
 
 bool delivery_is_confirmed(const StoredMatch *match) {
-    Side seat = role_seat(match->role);
+    Side seat = role_seat(match->signs);
     return stored_is_remote(match) && seat != NOBODY && !invitation_is_unanswered(match) &&
            match->ledger.acknowledged >= match->copy.log.chains[seat].length;
 }
@@ -185,10 +198,10 @@ void delivery_note_merge(StoredMatch *match, const MergeResult *result) {
             state->expires = 0;
         /* Our own entries that come back, from a backup or another device, were sent there. */
         for (Side seat = WHITE; seat <= BLACK; seat++)
-            if (role_plays(match->role, seat) && state->served.of[seat] == result->before.of[seat])
+            if (role_plays(match->signs, seat) && state->served.of[seat] == result->before.of[seat])
                 state->served.of[seat] = after.of[seat];
     }
-    Side other = opponent(role_seat(match->role));
+    Side other = opponent(role_seat(match->signs));
     note_reply_route(ledger, result->reply,
                      result->reply && (other == match->game.host || result->before.of[other] > 0));
 }
@@ -201,10 +214,10 @@ void delivery_note_repeat(Ledger *ledger) {
 
 /* Serves the route up to what the opponent has confirmed; in a local match, up to date. */
 static void start_route(const StoredMatch *match, RouteState *state) {
-    Side seat = role_seat(match->role);
+    Side seat = role_seat(match->signs);
     state->opened = !invitation_is_unanswered(match);
     state->served = announced(match, &state->route);
-    if (stored_is_remote(match) && seat != NOBODY &&
+    if (delivery_is_to_store(match, &state->route) && seat != NOBODY &&
         match->ledger.acknowledged < state->served.of[seat])
         state->served.of[seat] = match->ledger.acknowledged;
 }
@@ -262,7 +275,7 @@ bool delivery_add_routes(StoredMatch *match, const Routes *routes, Error *error)
 
 void delivery_offer_topic(StoredMatch *match, const Route *topic) {
     Ledger *ledger = &match->ledger;
-    Side seat = role_seat(match->role);
+    Side seat = role_seat(match->signs);
     if (!topic->target[0] || !stored_is_remote(match) || seat == NOBODY ||
         ledger_has_two_way_route(ledger))
         return;
@@ -272,7 +285,7 @@ void delivery_offer_topic(StoredMatch *match, const Route *topic) {
 }
 
 Path delivery_folder_file(const StoredMatch *match, const Route *route) {
-    Side seat = role_seat(match->role);
+    Side seat = role_seat(match->signs);
     return path_of("%s/" FOLDER_FILE_PREFIX "%.16s-%s.txt", route->target, match->copy.id.text,
                    seat == NOBODY ? "both" : side_name(seat));
 }
@@ -292,14 +305,14 @@ bool delivery_adopt_offered(StoredMatch *match, Error *error) {
 }
 
 bool delivery_owes_receipt(const StoredMatch *match, const RouteState *state) {
-    Side seat = role_seat(match->role);
+    Side seat = role_seat(match->signs);
     return stored_is_remote(match) && seat != NOBODY && match->copy.signatures[seat].key.text[0] &&
            route_type(&state->route)->two_way &&
            state->receipted < match->copy.log.chains[opponent(seat)].length;
 }
 
 bool delivery_is_due(const StoredMatch *match, const RouteState *state) {
-    return delivery_owed(match, state) || delivery_owes_receipt(match, state);
+    return delivery_owed(match, state) || delivery_owes_receipt(match, state) || state->owes_whole;
 }
 
 static Time end_of_patience(const StoredMatch *match) {
@@ -309,7 +322,7 @@ static Time end_of_patience(const StoredMatch *match) {
 }
 
 static bool has_expired(const StoredMatch *match, const RouteState *state, Time now) {
-    return state->expires && now >= state->expires && stored_is_remote(match) &&
+    return state->expires && now >= state->expires && seat_of_peer(match) != NOBODY &&
            !delivery_is_confirmed(match) && !match->ledger.superseded &&
            !delivery_owed(match, state);
 }
@@ -338,7 +351,7 @@ void delivery_renew(StoredMatch *match, Time now) {
         if (!has_expired(match, state, now))
             continue;
         delivery_rewind(match, state);
-        state->repeating = announced(match, &state->route).of[role_seat(match->role)] + 1;
+        state->repeating = announced(match, &state->route).of[role_seat(match->signs)] + 1;
     }
 }
 
@@ -346,9 +359,14 @@ bool delivery_is_settled(const StoredMatch *match, Time now) {
     if (stored_is_live(match) || stored_awaits_sequel(match) || delivery_is_pending(match) ||
         unread_next_remark(match, NULL))
         return false;
+    for (size_t i = 0; i < match->ledger.route_count; i++)
+        if (match->ledger.routes[i].owes_whole)
+            return false;
+    if (stored_is_others_in_event(match) && !match->signs)
+        return true; /* the event has its route read */
     if (unread_has_any(match) && match->ledger.route_count > 0)
         return now > end_of_patience(match); /* `play` is to tell how it ended */
-    if (linked_is_relayed(match, LINK_GUEST))
+    if (linked_is_relayed(match, LINK_GUEST) || linked_is_relayed(match, LINK_SECOND_GUEST))
         return now > end_of_patience(match); /* and the page */
     for (size_t i = 0; stored_is_remote(match) && i < match->ledger.route_count; i++)
         if (route_type(&match->ledger.routes[i].route)->two_way)

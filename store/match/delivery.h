@@ -25,11 +25,15 @@ unsigned delivery_news_owed(const StoredMatch *match, const RouteState *state);
 bool delivery_is_pending(const StoredMatch *match);
 bool delivery_has_bounced(const StoredMatch *match);
 
+/* The guest to whom the route leads; or NULL. See seat_guest. */
+Guest *delivery_guest(const StoredMatch *match, const Route *route);
+
 /* Whether the route leads to a guest who has asked for no more mail. It is owed only the
  * answer that confirms this. */
 bool delivery_is_unwanted(const StoredMatch *match, const RouteState *state);
 
-/* Whether the entry is a remark by the guest to whom the route leads, and so no news to them. */
+/* Whether the entry is no news to the guest to whom the route leads: their own remark, or the
+ * beginning of an event's game in which they wait. */
 bool delivery_is_echo(const StoredMatch *match, const RouteState *state, const Entry *entry);
 
 /* The news that goes in one notice. */

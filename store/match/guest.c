@@ -7,6 +7,7 @@
 #include "store/match/delivery.h"
 #include "store/match/observe.h"
 #include "store/match/person.h"
+#include "store/match/seat.h"
 
 /* Every answer begins with one of these, so that a quote of it can be found. Released programs have
  * sent the first three, which therefore stay. */
@@ -25,6 +26,7 @@ static const char *const answer_openings[] = {REFUSED,  STANDING,  MOVED,   PART
 typedef struct {
     Txn *txn;
     StoredMatch *match;
+    Side seat;
     Guest *guest;
     const GuestMail *mail;
     const Entry *news; /* the last entry that the guest has seen, or NULL; until one is added */
@@ -36,12 +38,14 @@ typedef struct {
 /* The open question and the count of answers last until the board changes or the guest acts. That
  * is derived, so that a "yes" still finds its question if the match could not be saved. */
 
-static void catch_up(Guest *guest, const Game *game) {
-    if (guest_is_current(guest, game))
+static void catch_up(Exchange *exchange) {
+    const Game *game = &exchange->match->game;
+    Guest *guest = exchange->guest;
+    if (guest_is_current(guest, game, exchange->seat))
         return;
     guest->ply = game->ply;
     guest->takebacks = game->takebacks;
-    guest->acts = guest_count_acts(game);
+    guest->acts = guest_count_acts(game, exchange->seat);
     guest->answered = 0;
     guest->question = (Question){0};
 }
@@ -57,38 +61,43 @@ static Answer *add_answer(Guest *guest, const char *text, const char *message_id
     return answer;
 }
 
-bool guest_move_to(StoredMatch *match, const Route *route, Error *error) {
-    Ledger *ledger = &match->ledger;
+bool guest_move_to(StoredMatch *match, Side seat, const Route *route, Error *error) {
+    Guest *guest = seat_guest(match, seat);
     Route old;
-    bool had_one = route_from_address(&old, ledger->guest.address.text, IGNORED);
+    bool had_one = route_from_address(&old, guest->address.text, IGNORED);
     if (!delivery_add_routes(match, &(Routes){{*route}, 1}, error)) /* with all that is owed */
         return false;
     if (had_one && !route_equal(&old, route))
-        ledger_remove(ledger, &old);
-    ledger->guest = (Guest){.secret = id_random()};
-    copy_text(ledger->guest.address.text, sizeof ledger->guest.address.text, route->target);
-    add_answer(&ledger->guest, MOVED, "");
+        ledger_remove(&match->ledger, &old);
+    *guest = (Guest){.secret = id_random()};
+    copy_text(guest->address.text, sizeof guest->address.text, route->target);
+    add_answer(guest, MOVED, "");
     return true;
+}
+
+void guest_tell_standing(Guest *guest) {
+    if (guest->address.text[0] && !guest->stopped && guest->answer_count < MAX_ANSWERS)
+        add_answer(guest, STANDING, "");
 }
 
 /* There are only a few for each board, so that a robot which does not say that it is one starts no
  * loop. NULL where there is none. */
 static Answer *owe_answer(Exchange *exchange, const char *text) {
     Guest *guest = exchange->guest;
-    catch_up(guest, &exchange->match->game);
+    catch_up(exchange);
     if (guest->stopped || guest->answered >= MAX_ANSWERS || guest->answer_count == MAX_ANSWERS) {
         exchange->outcome->unanswered = true;
         return NULL;
     }
-    observe_waiting_guest(exchange->match, exchange->mail->sent);
+    observe_waiting_guest(exchange->match, exchange->seat, exchange->mail->sent);
     const char *warning =
         ++guest->answered == MAX_ANSWERS ? " This is the last answer until a move is played." : "";
     return add_answer(guest, formatted("%s%s", text, warning).text, exchange->mail->message_id);
 }
 
-bool guest_answer_is_outdated(const StoredMatch *match, const Answer *answer) {
-    const Guest *guest = &match->ledger.guest;
-    return answer->asks && !(guest_is_current(guest, &match->game) &&
+bool guest_answer_is_outdated(const StoredMatch *match, Side seat, const Answer *answer) {
+    const Guest *guest = seat_guest(match, seat);
+    return answer->asks && !(guest_is_current(guest, &match->game, seat) &&
                              strcmp(answer->id.text, guest->question.id.text) == 0);
 }
 
@@ -98,12 +107,12 @@ bool guest_answer_is_outdated(const StoredMatch *match, const Answer *answer) {
 static bool has_just_said(const Exchange *exchange, const char *text) {
     const Match *log = &exchange->match->copy.log;
     const Entry *last = match_last_entry(log, match_counts(log));
-    return last && last->seat != log->header.host && last->text && strcmp(last->text, text) == 0;
+    return last && last->seat == exchange->seat && last->text && strcmp(last->text, text) == 0;
 }
 
 static bool add_remark(Exchange *exchange, const Buffer *text) {
-    Entry entry = {opponent(exchange->match->game.host), .time = exchange->mail->sent,
-                   .kind = ENTRY_REMARK, .text = text->data};
+    Entry entry = {exchange->seat, .time = exchange->mail->sent, .kind = ENTRY_REMARK,
+                   .text = text->data};
     if (text->length == 0 || has_just_said(exchange, text->data) ||
         txn_add(exchange->txn, exchange->match, entry, exchange->error))
         return true;
@@ -134,7 +143,7 @@ static bool refuse(Exchange *exchange, const char *opening, const Error *refusal
 /* `fault` is that of a move which the words may hold, or NULL. */
 static bool pass_on(Exchange *exchange, const Error *fault) {
     const Game *game = &exchange->match->game;
-    bool to_move = game_turn(game) == opponent(game->host);
+    bool to_move = game_turn(game) == exchange->seat;
     if (exchange->reply.text.length == 0) {
         Error refusal;
         error_set(&refusal, ERR_UNREADABLE_MOVE, "no %s found in it",
@@ -181,11 +190,14 @@ static void stop_mail(Exchange *exchange) {
     guest->stopped = true;
     guest->question = (Question){0};
     guest->answer_count = 0;
-    add_answer(guest,
-               game_is_over(&exchange->match->game)
-                   ? FAREWELL " To come back, reply 'board', and ask for a new game."
-                   : FAREWELL " To come back, reply 'board' to any of these mails.",
-               exchange->mail->message_id);
+    add_answer(
+        guest,
+        stored_is_in_event(exchange->match) ? FAREWELL
+            " Nor about the event's others. To come back, reply 'board' to any of these mails."
+        : game_is_over(&exchange->match->game)
+            ? FAREWELL " To come back, reply 'board', and ask for a new game."
+            : FAREWELL " To come back, reply 'board' to any of these mails.",
+        exchange->mail->message_id);
 }
 
 static void show_match(Exchange *exchange, bool teaches) {
@@ -240,10 +252,15 @@ static bool carry_out(Exchange *exchange, const GuestRequest *request, const Ste
 
 static void find_steps(const Exchange *exchange, const GuestRequest *request, Steps *steps) {
     const Game *game = &exchange->match->game;
-    Occasion occasion = {opponent(game->host), game, exchange->mail->shown, exchange->mail->sent};
+    Occasion occasion = {exchange->seat, game, exchange->mail->shown, exchange->mail->sent};
     if (request->date[0] && !time_parse_local(request->date, &occasion.date))
         occasion.date = 0;
     request_steps(request, &occasion, steps);
+    for (size_t i = 0; i < steps->count; i++)
+        if (!stored_allows(exchange->match, &steps->entries[i], &steps->refusal)) {
+            steps->count = i;
+            steps->is_refused = true;
+        }
 }
 
 /* Our question */
@@ -251,7 +268,8 @@ static void find_steps(const Exchange *exchange, const GuestRequest *request, St
 static bool replies_to_open_question(const Exchange *exchange) {
     const Question *question = &exchange->guest->question;
     const char *thread = exchange->mail->thread;
-    return question->words[0] && guest_is_current(exchange->guest, exchange->mail->shown) &&
+    return question->words[0] &&
+           guest_is_current(exchange->guest, exchange->mail->shown, exchange->seat) &&
            (strstr(thread, formatted(QUESTION_SUBJECT, question->words).text) ||
             strstr(thread, formatted(".%.12s.", question->id.text).text));
 }
@@ -262,7 +280,9 @@ static bool replies_to_a_question(const Exchange *exchange) {
 
 static bool confirm(Exchange *exchange) {
     Question question = exchange->guest->question;
-    ReplyContext context = {&exchange->match->game, {"", ""}, ""};
+    Game present = exchange->match->game;
+    present.host = opponent(exchange->seat);
+    ReplyContext context = {&present, {"", ""}, ""};
     GuestReply asked = {0};
     Steps steps;
     bool ok = guest_reply_read(&asked, question.words, &context, exchange->error);
@@ -319,7 +339,7 @@ static bool may_answer_something_else(const Exchange *exchange, const GuestReque
         return false;
     bool reminded = ledger->reminder && ledger->reminder_entries == game_entries(shown);
     return (news && news->text && !entry_is_offer(news->kind)) || host_has_asked(exchange) ||
-           (is_yes && (reminded || ledger->guest.answered > 0));
+           (is_yes && (reminded || exchange->guest->answered > 0));
 }
 
 /* In "no, 2/7" the first word answers our question, and the move says it all. */
@@ -377,7 +397,7 @@ static bool read_reply(Exchange *exchange, GuestMail *mail) {
     for (size_t i = 0; i < COUNT_OF(answer_openings); i++)
         if (!names_include(&mail->original.openings, answer_openings[i], exchange->error))
             return false;
-    Formatted names = formatted("%s %.200s %.*s", header->players[opponent(header->host)],
+    Formatted names = formatted("%s %.200s %.*s", header->players[exchange->seat],
                                 mail->sender_name, (int)strcspn(address, "@"), address);
     ReplyContext context = {
         .shown = mail->shown,
@@ -392,10 +412,11 @@ static bool read_reply(Exchange *exchange, GuestMail *mail) {
 
 bool guest_take(Txn *txn, StoredMatch *match, GuestMail *mail, GuestOutcome *outcome,
                 Error *error) {
-    Exchange exchange = {txn,           match, &match->ledger.guest, mail, .outcome = outcome,
-                         .error = error};
+    Side seat = opponent(mail->shown->host);
+    Exchange exchange = {
+        txn, match, seat, seat_guest(match, seat), mail, .outcome = outcome, .error = error};
     exchange.news = match_last_entry(&match->copy.log, mail->shown->taken);
-    catch_up(exchange.guest, &match->game);
+    catch_up(&exchange);
     bool ok = read_reply(&exchange, mail);
     if (ok && mail->answers_lost_mail)
         ok = take_lost_reply(&exchange);

@@ -19,7 +19,7 @@ typedef struct {
     const char *message_id;
     const char *sender_name;
     Time sent;              /* when it reached the mailbox, which dates its entries */
-    const Game *shown;      /* by the mail that it answers */
+    const Game *shown;      /* by the mail that it answers; its host is the writer's opponent */
     bool answers_lost_mail; /* one that is newer than this copy; `shown` is then the present */
     Original original;      /* add the openings that only the writer of that mail knows */
 } GuestMail;
@@ -38,9 +38,12 @@ typedef struct {
 bool guest_take(Txn *txn, StoredMatch *match, GuestMail *mail, GuestOutcome *outcome, Error *error);
 
 /* Gives the guest that address and a new secret, and owes them the match as it stands. */
-bool guest_move_to(StoredMatch *match, const Route *route, Error *error);
+bool guest_move_to(StoredMatch *match, Side seat, const Route *route, Error *error);
+
+/* Owes them a mail with the match as it stands, if they get mail. */
+void guest_tell_standing(Guest *guest);
 
 /* Whether the answer is a question that has been dealt with or overtaken, and is not to be sent. */
-bool guest_answer_is_outdated(const StoredMatch *match, const Answer *answer);
+bool guest_answer_is_outdated(const StoredMatch *match, Side seat, const Answer *answer);
 
 #endif

@@ -86,8 +86,8 @@ static bool start_match(Intake *intake, const Arrival *arrival, StoredMatch *mat
 static bool merge(const Arrival *arrival, const KeyText *ours, StoredMatch *match,
                   MergeResult *result, Error *error) {
     return arrival->turn
-               ? merge_turn(&match->copy, match->role, ours, arrival->turn, result, error)
-               : merge_copy(&match->copy, match->role, ours, arrival->copy, result, error);
+               ? merge_turn(&match->copy, match->signs, ours, arrival->turn, result, error)
+               : merge_copy(&match->copy, match->signs, ours, arrival->copy, result, error);
 }
 
 /* For a new match, whose entries may have shown that it has no seat for us. */
@@ -106,7 +106,7 @@ static void hint_at_remedy(const Store *store, const StoredMatch *match, Error *
             error,
             "go on from the last position that both share: grasshopper rematch %s --continue",
             match->name);
-    else if (error->code == ERR_SEAT_TAKEN && role_plays(match->role, match->copy.log.header.host))
+    else if (error->code == ERR_SEAT_TAKEN && role_plays(match->signs, match->copy.log.header.host))
         error_hint(error, "the output of 'grasshopper code %s' tells the latecomer so",
                    match->name);
     else if (error->code == ERR_SEAT_TAKEN)
@@ -150,8 +150,8 @@ static void note_refusal(Txn *txn, const Arrival *arrival, StoredMatch *match,
             ledger->warning, sizeof ledger->warning,
             formatted("%s%s%s", error->message, error->hint[0] ? "; " : "", error->hint).text);
         ledger->forked = error->code == ERR_FORKED;
-        ledger->fork_has_claim = ledger->forked && !ledger->is_observed &&
-                                 has_claim_by(arrival, opponent(role_seat(match->role)));
+        ledger->fork_has_claim = ledger->forked && match->role &&
+                                 has_claim_by(arrival, opponent(role_seat(match->signs)));
         ledger->common = result->common;
     }
     if (!ledger->forked || save_evidence(txn->store, arrival, error))
@@ -161,7 +161,7 @@ static void note_refusal(Txn *txn, const Arrival *arrival, StoredMatch *match,
 /* A claim that is dated ahead is refused where that loses nothing: it brings no other news, and
  * whoever handed it over has it still. */
 static bool is_bare_early_claim(const Intake *intake, const StoredMatch *match) {
-    Side other = opponent(role_seat(match->role));
+    Side other = opponent(role_seat(match->signs));
     return match->dispute.kind == DISPUTE_AHEAD && !intake->polled && !intake->created &&
            match->dispute.entry == intake->before.of[other] + 1 &&
            match->dispute.entry == match->copy.log.chains[other].length &&
@@ -182,7 +182,7 @@ static bool refuse_early_claim(Txn *txn, const Arrival *arrival, StoredMatch *ma
 /* Notes the opponent's key, if this is the first that the match shows of it. */
 static bool meet_opponent(const Intake *intake, Txn *txn, StoredMatch *match, Error *error) {
     const SignedMatch *copy = &match->copy;
-    Side seat = opponent(role_seat(match->role));
+    Side seat = opponent(role_seat(match->signs));
     bool answered =
         seat != copy->game.host && intake->before.of[seat] == 0 && copy->game.taken.of[seat] > 0;
     if (!stored_is_remote(match) || match->ledger.is_observed || copy->game.is_agreed ||
@@ -225,7 +225,7 @@ static void note_merge(Intake *intake, const Turn *turn, StoredMatch *match,
     observe_arrival(match, result, intake->polled);
     delivery_note_merge(match, result);
     if (turn && !grown && !turn->has_header && turn->tails[turn->sender].count > 0 &&
-        !role_plays(match->role, turn->sender))
+        !role_plays(match->signs, turn->sender))
         delivery_note_repeat(&match->ledger);
     stored_update(match, match->now);
 }
@@ -233,7 +233,7 @@ static void note_merge(Intake *intake, const Turn *turn, StoredMatch *match,
 /* Our own entries, or our own invitation, have come from elsewhere. A match that the other device
  * began has its routes there, so here it gets the person's. */
 static bool meet_ourselves(const Intake *intake, Txn *txn, StoredMatch *match, Error *error) {
-    Side seat = role_seat(match->role);
+    Side seat = role_seat(match->signs);
     if (!stored_is_remote(match) || seat == NOBODY)
         return true;
     bool is_agreed = match->game.is_agreed;
@@ -251,9 +251,16 @@ static bool meet_ourselves(const Intake *intake, Txn *txn, StoredMatch *match, E
 static bool check_agreed(Intake *intake, Txn *txn, StoredMatch *match, StoredMatch *earlier,
                          Error *error) {
     const Header *header = &match->copy.log.header;
-    Side seat = role_seat(match->role);
+    Side seat = role_seat(match->signs);
     if (!stored_is_remote(match) || !match->copy.game.is_agreed)
         return true;
+    if (header->event[0] && !match->ledger.is_observed) {
+        error_set(error, ERR_NO_MATCH,
+                  "the turn is for a game of the event %s, which has not begun here",
+                  header->event_name);
+        return FAIL_HINT(error, "receive the organiser's 'grasshopper event code', and then this "
+                                "again; or look on with --observe");
+    }
     if (header->follows[0] && txn_load(txn, header->follows, earlier, error)) {
         bool follows = sequel_adopt(txn->store, earlier, match, error);
         intake->is_early = !follows && error->code == ERR_MISSING_TURN;

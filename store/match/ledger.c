@@ -9,6 +9,7 @@ static const JsonField route_fields[] = {
     JSON_FIELD(RouteState, "served_white", FIELD_UNSIGNED, served.of[WHITE]),
     JSON_FIELD(RouteState, "served_black", FIELD_UNSIGNED, served.of[BLACK]),
     JSON_FIELD(RouteState, "receipted", FIELD_UNSIGNED, receipted),
+    JSON_FIELD(RouteState, "owes_whole", FIELD_BOOL, owes_whole),
     JSON_FIELD(RouteState, "expires", FIELD_TIME, expires),
     JSON_FIELD(RouteState, "lapses", FIELD_TIME, lapses),
     JSON_FIELD(RouteState, "repeating", FIELD_UNSIGNED, repeating),
@@ -45,7 +46,8 @@ static const JsonField link_fields[] = {
     {0},
 };
 
-static const char *const link_keys[LINK_KIND_COUNT] = {"guest_link", "own_link", "watch_link"};
+static const char *const link_keys[LINK_KIND_COUNT] = {"guest_link", "own_link", "watch_link",
+                                                       "second_guest_link"};
 
 static const JsonField tap_fields[] = {
     JSON_FIELD(TapAnswer, "tap", FIELD_TEXT, tap.text),
@@ -56,6 +58,20 @@ static const JsonField tap_fields[] = {
 static const JsonField plan_fields[] = {
     JSON_FIELD(Plan, "ply", FIELD_UNSIGNED, ply),
     JSON_FIELD(Plan, "takebacks", FIELD_UNSIGNED, takebacks),
+    {0},
+};
+
+static const JsonField guest_fields[] = {
+    JSON_FIELD(Guest, "guest", FIELD_TEXT, address.text),
+    JSON_FIELD(Guest, "guest_secret", FIELD_TEXT, secret.text),
+    JSON_FIELD(Guest, "guest_stopped", FIELD_BOOL, stopped),
+    JSON_FIELD(Guest, "guest_answered", FIELD_UNSIGNED, answered),
+    JSON_FIELD(Guest, "guest_ply", FIELD_UNSIGNED, ply),
+    JSON_FIELD(Guest, "guest_takebacks", FIELD_UNSIGNED, takebacks),
+    JSON_FIELD(Guest, "guest_acts", FIELD_UNSIGNED, acts),
+    JSON_FIELD(Guest, "guest_question", FIELD_TEXT, question.words),
+    JSON_FIELD(Guest, "guest_question_id", FIELD_TEXT, question.id.text),
+    JSON_FIELD(Guest, "guest_question_sent", FIELD_TIME, question.sent),
     {0},
 };
 
@@ -91,16 +107,8 @@ static const JsonField ledger_fields[] = {
     JSON_FIELD(Ledger, "reminder", FIELD_TIME, reminder),
     JSON_FIELD(Ledger, "reminder_entries", FIELD_UNSIGNED, reminder_entries),
     JSON_FIELD(Ledger, "reminder_deadline", FIELD_TIME, reminder_deadline),
-    JSON_FIELD(Ledger, "guest", FIELD_TEXT, guest.address.text),
-    JSON_FIELD(Ledger, "guest_secret", FIELD_TEXT, guest.secret.text),
-    JSON_FIELD(Ledger, "guest_stopped", FIELD_BOOL, guest.stopped),
-    JSON_FIELD(Ledger, "guest_answered", FIELD_UNSIGNED, guest.answered),
-    JSON_FIELD(Ledger, "guest_ply", FIELD_UNSIGNED, guest.ply),
-    JSON_FIELD(Ledger, "guest_takebacks", FIELD_UNSIGNED, guest.takebacks),
-    JSON_FIELD(Ledger, "guest_acts", FIELD_UNSIGNED, guest.acts),
-    JSON_FIELD(Ledger, "guest_question", FIELD_TEXT, guest.question.words),
-    JSON_FIELD(Ledger, "guest_question_id", FIELD_TEXT, guest.question.id.text),
-    JSON_FIELD(Ledger, "guest_question_sent", FIELD_TIME, guest.question.sent),
+    JSON_FIELD(Ledger, "event", FIELD_TEXT, event),
+    JSON_FIELD(Ledger, "ruling", FIELD_UNSIGNED, ruling),
     {0},
 };
 
@@ -111,29 +119,38 @@ void route_forget_failures(RouteState *state) {
     state->disabled = state->bounced = false;
 }
 
-unsigned guest_count_acts(const Game *game) {
-    Side seat = opponent(game->host);
+unsigned guest_count_acts(const Game *game, Side seat) {
     return game->taken.of[seat] - game->remarks[seat];
 }
 
-bool guest_is_current(const Guest *guest, const Game *game) {
+bool guest_is_current(const Guest *guest, const Game *game, Side seat) {
     return guest->ply == game->ply && guest->takebacks == game->takebacks &&
-           guest->acts == guest_count_acts(game);
+           guest->acts == guest_count_acts(game, seat);
 }
 
 Path ledger_path(const Store *store, const Id *id) {
     return path_of("%s/private/%s.ledger", store->data.text, id->text);
 }
 
-static bool read_answers(const cJSON *answers, Guest *guest, Error *error) {
-    const cJSON *item;
+/* `object` may be NULL. */
+static bool read_guest(const cJSON *object, Guest *guest, Error *error) {
+    const cJSON *item, *answers = json_get(object, "answers");
     cJSON_ArrayForEach(item, answers) {
         if (guest->answer_count == MAX_ANSWERS)
             return FAIL(error, ERR_LIMIT, "it has more than %d answers", MAX_ANSWERS);
         if (!json_read_fields(item, answer_fields, &guest->answers[guest->answer_count++], error))
             return false;
     }
-    return true;
+    return !object || json_read_fields(object, guest_fields, guest, error);
+}
+
+static cJSON *set_guest(cJSON *object, const Guest *guest) {
+    cJSON *answers = cJSON_CreateArray();
+    for (size_t i = 0; i < guest->answer_count; i++)
+        json_append(answers,
+                    json_set_fields(cJSON_CreateObject(), answer_fields, &guest->answers[i]));
+    json_set(json_set_fields(object, guest_fields, guest), "answers", answers);
+    return object;
 }
 
 static bool read_plans(const cJSON *items, Plans *plans, Error *error) {
@@ -205,7 +222,9 @@ bool ledger_from_json(Ledger *ledger, const cJSON *root, Error *error) {
             return false;
     return json_read_fields(root, ledger_fields, ledger, error) &&
            read_plans(json_get(root, "plans"), &ledger->plans, error) &&
-           read_answers(json_get(root, "answers"), &ledger->guest, error);
+           read_guest(root, &ledger->guest, error) &&
+           read_guest(json_get(root, "second_guest"), &ledger->second_guest, error) &&
+           (ledger->ruling < SCORE_COUNT || FAIL(error, ERR_DAMAGED, "its ruling is unknown"));
 }
 
 bool ledger_load(const Store *store, const Id *id, Ledger *ledger, Error *error) {
@@ -221,18 +240,17 @@ bool ledger_load(const Store *store, const Id *id, Ledger *ledger, Error *error)
 }
 
 cJSON *ledger_to_json(const Ledger *ledger) {
-    const Guest *guest = &ledger->guest;
+    const Guest *second = &ledger->second_guest;
     cJSON *root = json_set_fields(cJSON_CreateObject(), ledger_fields, ledger);
-    cJSON *routes = cJSON_CreateArray(), *answers = cJSON_CreateArray();
+    cJSON *routes = cJSON_CreateArray();
     for (const RouteState *state = ledger->routes; state < ledger->routes + ledger->route_count;
          state++)
         json_append(routes, json_set_fields(route_to_json(&state->route), route_fields, state));
-    for (const Answer *answer = guest->answers; answer < guest->answers + guest->answer_count;
-         answer++)
-        json_append(answers, json_set_fields(cJSON_CreateObject(), answer_fields, answer));
     json_set(root, "routes", routes);
     json_set(root, "plans", plans_json(&ledger->plans));
-    json_set(root, "answers", answers);
+    set_guest(root, &ledger->guest);
+    json_set(root, "second_guest",
+             second->secret.text[0] ? set_guest(cJSON_CreateObject(), second) : cJSON_CreateNull());
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
         json_set(root, link_keys[kind], link_json(&ledger->links[kind]));
     return root;
@@ -275,10 +293,6 @@ RouteText ledger_route_to_them(const Ledger *ledger) {
     return ledger->outdated.text[0] ? ledger->outdated : ledger->asked;
 }
 
-bool ledger_is_guest(const Ledger *ledger, const Route *route) {
-    return route_leads_to(route, &ledger->guest.address);
-}
-
 static bool is_direct(const Route *route) {
     return route_type(route)->target != TARGET_URL;
 }
@@ -291,21 +305,9 @@ bool ledger_awaits_consent(const Ledger *ledger, const Route *route) {
 bool ledger_leads_to_opponent(const Ledger *ledger, const Route *route) {
     if (ledger_awaits_consent(ledger, route))
         return false;
-    if (ledger->guest.secret.text[0])
-        return ledger_is_guest(ledger, route);
     for (size_t i = 0; i < ledger->route_count; i++)
         if (is_direct(&ledger->routes[i].route) &&
             !ledger_awaits_consent(ledger, &ledger->routes[i].route))
             return is_direct(route);
     return true;
-}
-
-unsigned ledger_count_told(const Ledger *ledger, Side seat) {
-    unsigned told = ledger->acknowledged;
-    for (const RouteState *state = ledger->routes; state < ledger->routes + ledger->route_count;
-         state++)
-        if (!state->bounced && state->served.of[seat] > told &&
-            ledger_leads_to_opponent(ledger, &state->route))
-            told = state->served.of[seat];
-    return told;
 }

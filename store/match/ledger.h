@@ -8,6 +8,7 @@
 #include "core/match/match.h"
 #include "core/match/plan.h"
 #include "core/text/address.h"
+#include "store/match/name.h"
 #include "store/route/link.h"
 
 enum { PROBLEM_SIZE = 320, MAX_ANSWERS = 8, MAX_TAP_ANSWERS = 12 };
@@ -18,6 +19,7 @@ typedef struct {
     bool opened;        /* the match's start has been announced */
     EntryCounts served; /* and these entries too */
     unsigned receipted; /* how many of the opponent's entries we have confirmed here */
+    bool owes_whole;    /* somebody in the event lacks part of the match */
     Time expires;       /* when a relay forgets the oldest turn that has no receipt */
     Time lapses;        /* and its silent copy; this counts only while `expires` is set */
     unsigned repeating; /* our entries below this number have rung a phone before */
@@ -122,18 +124,21 @@ typedef struct {
     unsigned reminder_entries; /* how many entries the match had then */
     Time reminder_deadline;    /* and its deadline, which moves on while a turn cannot be fetched */
 
+    char event[NAME_SIZE]; /* what its event is called here, if the store has that */
+    unsigned ruling;       /* a Score: the organiser's decision */
     Plans plans;
-    Guest guest;
+    Guest guest;        /* who sits opposite the host; see seat.h */
+    Guest second_guest; /* in the host's seat, between two guests of an event */
     LinkState links[LINK_KIND_COUNT];
 } Ledger;
 
 void route_forget_failures(RouteState *state);
 
 /* How many entries the guest has made, but for remarks. */
-unsigned guest_count_acts(const Game *game);
+unsigned guest_count_acts(const Game *game, Side seat);
 
 /* Whether the guest's open question and count of answers still hold. */
-bool guest_is_current(const Guest *guest, const Game *game);
+bool guest_is_current(const Guest *guest, const Game *game, Side seat);
 
 /* A match without a ledger has an empty one. */
 bool ledger_load(const Store *store, const Id *id, Ledger *ledger, Error *error);
@@ -157,17 +162,11 @@ bool ledger_has_two_way_route(const Ledger *ledger);
 /* The route that a new reply route of the opponent's would replace; or empty. */
 RouteText ledger_route_to_them(const Ledger *ledger);
 
-/* Whether the route leads to the match's guest, and so may carry tokens. */
-bool ledger_is_guest(const Ledger *ledger, const Route *route);
-
 /* Whether it is a topic that we have offered in mid-match, and nothing has come by it yet. */
 bool ledger_awaits_consent(const Ledger *ledger, const Route *route);
 
-/* Whether what the route carries counts as told to the opponent. A guest has one such route. For
- * others any will do, unless the match has some that a store or a mailbox is known to be behind. */
+/* Whether what the route carries counts as told to the opponent's store. Any will do, unless the
+ * match has some that a store or a mailbox is known to be behind. */
 bool ledger_leads_to_opponent(const Ledger *ledger, const Route *route);
-
-/* How many of the seat's entries the opponent has confirmed, or such a route has carried. */
-unsigned ledger_count_told(const Ledger *ledger, Side seat);
 
 #endif

@@ -5,16 +5,16 @@
 #include "core/text/text.h"
 #include "store/match/observe.h"
 #include "store/match/reminder.h"
+#include "store/match/seat.h"
 
 /* A state is sent again when this much of the relay's memory is left. */
 enum { FADING_SHARE = 12 };
 
 const char *linked_subject(const StoredMatch *match, LinkKind kind) {
     const Header *header = &match->copy.log.header;
-    if (kind == LINK_GUEST)
-        return header->kind == MATCH_GUEST && !match->ledger.is_observed
-                   ? header->players[opponent(header->host)]
-                   : NULL;
+    Side seat = linked_seat(match, kind, &match->copy.game);
+    if (link_is_for_guest(kind))
+        return seat_has_guest(match, seat) ? header->players[seat] : NULL;
     if (kind == LINK_OWN)
         return match->role == ROLE_OBSERVER ? NULL : "";
     return match->copy.id.text;
@@ -49,13 +49,15 @@ bool linked_load(const Store *store, StoredMatch *match, Error *error) {
 Side linked_seat(const StoredMatch *match, LinkKind kind, const Game *game) {
     if (kind == LINK_OWN)
         return match->role == ROLE_BOTH ? game_position(game)->turn : role_seat(match->role);
-    return kind == LINK_GUEST ? opponent(game->host) : NOBODY;
+    Side host = match->copy.log.header.host;
+    return kind == LINK_GUEST ? opponent(host) : kind == LINK_SECOND_GUEST ? host : NOBODY;
 }
 
 /* What is owed */
 
 bool linked_is_relayed(const StoredMatch *match, LinkKind kind) {
-    bool joins = stored_is_live(match) && match->copy.log.header.kind != MATCH_LOCAL;
+    bool joins = stored_is_live(match) && match->copy.log.header.kind != MATCH_LOCAL &&
+                 !(match->game.is_agreed && match->game.phase == PHASE_INVITED);
     return link_has_relay(&match->links[kind]) &&
            (joins || match->ledger.links[kind].progress.opened);
 }
@@ -76,16 +78,18 @@ Id linked_digest(const StoredMatch *match, LinkKind kind) {
     const LinkState *state = &ledger->links[kind];
     const Game *game = &match->game;
     return id_of(
-        formatted("%s %s %d %d %s %d %s", match->name, tap_moment(game).text,
+        formatted("%s %s %d %d %s %d %s%.0u", match->name, tap_moment(game).text,
                   (int)match->dispute.kind, ledger->superseded,
                   state->answer_count ? state->answers[state->answer_count - 1].tap.text : "",
                   kind == LINK_OWN && linked_turn_is_stuck(match),
-                  kind == LINK_OWN ? ledger->warning : "")
+                  kind == LINK_OWN ? ledger->warning : "", ledger->ruling)
             .text);
 }
 
 static bool owes_reminder(const StoredMatch *match, LinkKind kind) {
-    return kind == LINK_GUEST && reminder_is_owed(match, &match->ledger.links[kind].progress);
+    return link_is_for_guest(kind) &&
+           game_turn(&match->game) == linked_seat(match, kind, &match->game) &&
+           reminder_is_new_to(match, &match->ledger.links[kind].progress);
 }
 
 bool linked_is_owed(const StoredMatch *match, LinkKind kind) {
@@ -98,9 +102,9 @@ bool linked_is_owed(const StoredMatch *match, LinkKind kind) {
 bool linked_is_fading(const StoredMatch *match, LinkKind kind) {
     const LinkState *state = &match->ledger.links[kind];
     Time kept = state->progress.expires - state->progress.told;
-    bool is_wanted =
-        stored_is_live(match) ||
-        (kind == LINK_GUEST && match->now <= match_last_change(&match->copy.log) + RELAY_PATIENCE);
+    bool is_wanted = stored_is_live(match) ||
+                     (link_is_for_guest(kind) &&
+                      match->now <= match_last_change(&match->copy.log) + RELAY_PATIENCE);
     return is_wanted && linked_is_relayed(match, kind) && state->progress.expires &&
            match->now >= state->progress.expires - kept / FADING_SHARE;
 }
@@ -119,15 +123,16 @@ bool linked_is_any_due(const StoredMatch *match) {
 bool linked_rings(const StoredMatch *match, LinkKind kind) {
     const RouteState *progress = &match->ledger.links[kind].progress;
     const Game *game = &match->game;
-    return kind == LINK_GUEST && (progress->served.of[game->host] < game->taken.of[game->host] ||
-                                  (!progress->expires && game_awaits(game, opponent(game->host))) ||
-                                  owes_reminder(match, kind));
+    Side seat = linked_seat(match, kind, game), other = opponent(seat);
+    return link_is_for_guest(kind) &&
+           (progress->served.of[other] < game->taken.of[other] ||
+            (!progress->expires && game_awaits(game, seat)) || owes_reminder(match, kind));
 }
 
 bool linked_goes_by_hand(const StoredMatch *match) {
     const Link *link = &match->links[LINK_GUEST];
     const Guest *guest = &match->ledger.guest;
-    return link_exists(link) && !link_has_relay(link) &&
+    return link_exists(link) && !link_has_relay(link) && match->role &&
            (!guest->address.text[0] || guest->stopped);
 }
 
@@ -178,16 +183,16 @@ bool linked_answer(StoredMatch *match, LinkKind kind, const Tap *tap, const char
     return true;
 }
 
-bool linked_note_gap(StoredMatch *match, Time from, Time until) {
-    LinkState *state = &match->ledger.links[LINK_GUEST];
+bool linked_note_gap(StoredMatch *match, Side seat, Time from, Time until) {
+    LinkState *state = &match->ledger.links[seat_link(match, seat)];
     const Game *game = &match->game;
-    if (!game_deadline(game) || game_turn(game) == game->host)
+    if (!game_deadline(game) || game_turn(game) != seat)
         return false;
     if (match->copy.game.clock.started >= until || game_deadline(game) + CLAIM_GRACE <= from)
         return false;
     state->unheard = match->now;
     state->progress.expires = 0;
-    linked_show_again(match, LINK_GUEST);
-    observe_unheard_guest(match);
+    linked_show_again(match, seat_link(match, seat));
+    observe_unheard_guest(match, seat);
     return true;
 }

@@ -61,6 +61,6 @@ bool linked_answer(StoredMatch *match, LinkKind kind, const Tap *tap, const char
 
 /* The guest's taps from between those times may have been lost. If it was their turn, that
  * begins anew. Returns whether it does. */
-bool linked_note_gap(StoredMatch *match, Time from, Time until);
+bool linked_note_gap(StoredMatch *match, Side seat, Time from, Time until);
 
 #endif

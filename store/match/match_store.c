@@ -73,8 +73,9 @@ static bool blame_file(const Store *store, const StoredMatch *match, Error *erro
 
 static bool load_witness(const Store *store, StoredMatch *match, Error *error) {
     Witness *witness = &match->witness;
-    Side seat = stored_standpoint(match).seat;
-    if (seat != NOBODY && !witness_load(store, &match->copy.id, witness, error))
+    Side seat = role_seat(match->signs);
+    if (stored_standpoint(match).seat != NOBODY &&
+        !witness_load(store, &match->copy.id, witness, error))
         return false;
     witness_trim(witness, match_counts(&match->copy.log));
     /* Where only the match's own file has been put back, the ledger knows better. */

@@ -1,4 +1,5 @@
 #include "store/match/observe.h"
+#include "store/match/seat.h"
 
 /* A look is noted no more often than this, so that an idle sync seldom writes. */
 #define LOOK_PRECISION (10 * MINUTE)
@@ -12,8 +13,8 @@ static bool is_timed(const StoredMatch *match) {
 
 /* Ours */
 
-void observe_sending(StoredMatch *match, EntryCounts shown, Time kept) {
-    Standpoint view = stored_standpoint(match);
+void observe_sending(StoredMatch *match, Side reader, EntryCounts shown, Time kept) {
+    Standpoint view = seat_standpoint_towards(match, reader);
     if (!is_timed(match))
         return;
     for (unsigned n = 1; n <= shown.of[view.seat]; n++) {
@@ -38,8 +39,8 @@ static unsigned count_answered(const Match *log, Side seat) {
 }
 
 /* It is not known which mail came back, so none counts that has not been answered. */
-void observe_bounce(StoredMatch *match) {
-    Standpoint view = stored_standpoint(match);
+void observe_bounce(StoredMatch *match, Side reader) {
+    Standpoint view = seat_standpoint_towards(match, reader);
     if (!is_timed(match))
         return;
     unsigned answered = count_answered(view.log, view.seat);
@@ -48,8 +49,8 @@ void observe_bounce(StoredMatch *match) {
     stored_update(match, view.now);
 }
 
-void observe_waiting_guest(StoredMatch *match, Time since) {
-    Standpoint view = stored_standpoint(match);
+void observe_waiting_guest(StoredMatch *match, Side guest, Time since) {
+    Standpoint view = seat_standpoint_towards(match, guest);
     if (!is_timed(match) || game_turn(&match->game) != opponent(view.seat))
         return;
     for (unsigned n = count_answered(view.log, view.seat) + 1; n <= view.served; n++) {
@@ -74,15 +75,16 @@ void observe_lost_history(StoredMatch *match) {
     restart_turn(match, (Note){match->now});
 }
 
-void observe_unheard_guest(StoredMatch *match) {
-    bool has_mail = match->ledger.guest.address.text[0] && !match->ledger.guest.stopped;
-    bool waits_for_relay = !has_mail && stored_link_reaches_guest(match);
+void observe_unheard_guest(StoredMatch *match, Side seat) {
+    const Guest *guest = seat_guest(match, seat);
+    bool has_mail = guest->address.text[0] && !guest->stopped;
+    bool waits_for_relay = !has_mail && seat_is_told_by_link(match, seat);
     restart_turn(match, (Note){match->now, waits_for_relay ? match->now : 0});
 }
 
 /* A confirmed entry counts from the start of the last stretch in which it could be fetched. */
 static void note_confirmed(StoredMatch *match, unsigned count) {
-    Standpoint view = stored_standpoint(match);
+    Standpoint view = seat_standpoint_towards(match, seat_of_peer(match));
     Witness *witness = &match->witness;
     for (unsigned n = witness->confirmed + 1;
          is_timed(match) && n <= count && n <= view.log->chains[view.seat].length; n++) {
@@ -99,7 +101,7 @@ static void note_confirmed(StoredMatch *match, unsigned count) {
 
 /* Ours that come from a backup or another device have been sent, but it is not known since when. */
 static void note_returned(StoredMatch *match, EntryCounts before) {
-    Standpoint view = stored_standpoint(match);
+    Standpoint view = seat_standpoint_towards(match, seat_of_peer(match));
     unsigned answered = count_answered(view.log, view.seat);
     for (unsigned n = view.log->chains[view.seat].length; n > answered && n > before.of[view.seat];
          n--)
@@ -123,7 +125,7 @@ void observe_store_look(StoredMatch *match, Time time) {
 
 bool observe_look(StoredMatch *match, Time time) {
     Witness *witness = &match->witness;
-    if (!stored_is_remote(match) || !is_timed(match) || !stored_is_live(match) ||
+    if (!stored_is_remote(match) || !match->role || !is_timed(match) || !stored_is_live(match) ||
         !observe_is_new_look(witness->looked, time))
         return false;
     witness->looked = time;
@@ -161,12 +163,13 @@ static void note_entries(StoredMatch *match, EntryCounts before, bool polled) {
 
 void observe_arrival(StoredMatch *match, const MergeResult *result, bool polled) {
     const Match *log = &match->copy.log;
-    Side seat = stored_standpoint(match).seat;
-    if (!stored_is_remote(match) || seat == NOBODY)
+    Side seat = role_seat(match->signs);
+    if (seat_of_peer(match) == NOBODY)
         return;
     observe_known(match, result);
     bool is_weighty = fair_awaits_acceptance(log, seat);
-    if (is_weighty || is_timed(match))
+    /* Where we only host, the notes on the peer's entries say when they reached the guest. */
+    if (match->role && (is_weighty || is_timed(match)))
         note_entries(match, result->before, polled);
     if (is_timed(match))
         note_returned(match, result->before);

@@ -5,22 +5,22 @@
 #include "core/protocol/merge.h"
 #include "store/match/stored_match.h"
 
-/* The opponent can fetch the match as far as `shown`, for that long, or with 0 for good. Call it
+/* That seat can fetch the match as far as `shown`, for that long, or with 0 for good. Call it
  * before the ledger is told. */
-void observe_sending(StoredMatch *match, EntryCounts shown, Time kept);
+void observe_sending(StoredMatch *match, Side reader, EntryCounts shown, Time kept);
 
 /* Call it once the route is marked as bounced. */
-void observe_bounce(StoredMatch *match);
+void observe_bounce(StoredMatch *match, Side reader);
 
 /* From then on the guest waits for our answer to their reply, and their clock with them. */
-void observe_waiting_guest(StoredMatch *match, Time since);
+void observe_waiting_guest(StoredMatch *match, Side guest, Time since);
 
 /* A guest's reply has shown that the match had gone further than this copy. The turn begins anew.
  */
 void observe_lost_history(StoredMatch *match);
 
 /* The guest's answer may have been lost. Their turn begins anew, once they have been told again. */
-void observe_unheard_guest(StoredMatch *match);
+void observe_unheard_guest(StoredMatch *match, Side seat);
 
 /* All the match's sources were read, if it has any, from that time on. Returns whether that was
  * worth a note. */

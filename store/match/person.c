@@ -4,9 +4,10 @@
 
 #include "core/text/text.h"
 #include "store/match/delivery.h"
+#include "store/match/seat.h"
 
 const char *person_name(const StoredMatch *match) {
-    Side seat = stored_standpoint(match).seat;
+    Side seat = seat_of_user(match);
     return seat == NOBODY ? NULL : match->copy.log.header.players[opponent(seat)];
 }
 
@@ -65,7 +66,7 @@ static bool take_routes(const Store *store, Contact *contact, const Ledger *ledg
         return false;
     ledger_routes(ledger, &contact->routes);
     for (const Route *route = defaults.items; route < defaults.items + defaults.count; route++)
-        if (!ledger_is_guest(ledger, route))
+        if (!route_leads_to(route, &ledger->guest.address))
             routes_remove(&contact->routes, route);
     contact->shared = ledger->shared;
     contact->asked = ledger_route_to_them(ledger);
@@ -134,7 +135,7 @@ bool person_note_answer(Txn *txn, StoredMatch *match, Error *error) {
 
 bool person_note_routes(Txn *txn, const StoredMatch *match, const Routes *added, Error *error) {
     Contact contact;
-    if (!person_name(match) || match->game.phase != PHASE_PLAYING)
+    if (!person_name(match) || match->game.phase != PHASE_PLAYING || stored_is_in_event(match))
         return true;
     if (!contact_load(txn->store, person_name(match), &contact, error))
         return false;
@@ -148,6 +149,8 @@ bool person_note_routes(Txn *txn, const StoredMatch *match, const Routes *added,
 bool person_note_move(Txn *txn, const StoredMatch *match, const char *from, const char *to,
                       Error *error) {
     Contact contact;
+    if (stored_is_in_event(match))
+        return true;
     if (!contact_load(txn->store, person_name(match), &contact, error))
         return false;
     if (has_other_key(&contact, match))

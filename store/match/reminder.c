@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/scan.h"
+#include "store/match/seat.h"
 
 static Time last_step(const Game *game, const char *steps, Time now) {
     Time deadline = game_deadline(game), due = 0;
@@ -33,7 +34,8 @@ static Time last_given(const StoredMatch *match) {
 
 bool reminder_is_due(const StoredMatch *match, const Settings *settings, Time now) {
     if (!stored_is_in_play(match) || stored_is_deadlocked(match) || match->ledger.is_observed ||
-        game_paused_until(&match->game, now) || header_has_computer(&match->copy.log.header))
+        game_paused_until(&match->game, now) ||
+        (header_has_computer(&match->copy.log.header) && !stored_is_in_event(match)))
         return false;
     /* One from the future was noted under a wrong clock, and must not silence all before it. */
     Time due = last_due(match, settings, now);
@@ -50,11 +52,17 @@ bool reminder_raise(StoredMatch *match, const Settings *settings, Time now) {
     return true;
 }
 
-bool reminder_is_owed(const StoredMatch *match, const RouteState *state) {
+bool reminder_is_new_to(const StoredMatch *match, const RouteState *state) {
     const Ledger *ledger = &match->ledger;
     bool is_needless = state->told >= ledger->reminder && state->told <= match->now;
-    /* Routes lead to the opponent, so they do not remind us; and nobody reads a folder. */
     return ledger->reminder && state->reminded != ledger->reminder && !is_needless &&
-           ledger->reminder_entries == game_entries(&match->game) && stored_is_live(match) &&
-           game_turn(&match->game) != role_seat(match->role) && route_type(&state->route)->reminds;
+           ledger->reminder_entries == game_entries(&match->game) && stored_is_live(match);
+}
+
+/* Routes lead to the opponent, so they do not remind us; and nobody reads a folder. */
+bool reminder_is_owed(const StoredMatch *match, const RouteState *state) {
+    Side turn = game_turn(&match->game);
+    bool is_for_mover = stored_is_in_event(match) ? seat_is_told_by(match, turn, &state->route)
+                                                  : turn != role_seat(match->role);
+    return reminder_is_new_to(match, state) && is_for_mover && route_type(&state->route)->reminds;
 }

@@ -11,6 +11,9 @@ bool reminder_raise(StoredMatch *match, const Settings *settings, Time now);
 bool reminder_is_due(const StoredMatch *match, const Settings *settings, Time now);
 
 /* Whether the route has yet to carry the last reminder, which nothing has overtaken. */
+bool reminder_is_new_to(const StoredMatch *match, const RouteState *state);
+
+/* The same, if the route is one that reminds the side to move. */
 bool reminder_is_owed(const StoredMatch *match, const RouteState *state);
 
 #endif

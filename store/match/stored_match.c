@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/protocol/merge.h"
+#include "store/match/seat.h"
 
 void stored_release(StoredMatch *match) {
     signed_release(&match->copy);
@@ -15,15 +16,19 @@ void stored_release(StoredMatch *match) {
 bool stored_find_role(StoredMatch *match, Store *store, Error *error) {
     if (stored_is_remote(match) && !store_load_key(store, error))
         return false;
-    match->role = signed_role(&match->copy, &store->key.public);
+    const Header *header = &match->copy.log.header;
+    match->signs = signed_role(&match->copy, &store->key.public);
     if (match->ledger.is_observed ||
-        (match->ledger.is_host && !role_plays(match->role, match->copy.log.header.host)))
-        match->role = ROLE_OBSERVER;
+        (match->ledger.is_host && !role_plays(match->signs, header->host)))
+        match->signs = ROLE_OBSERVER;
+    Role hosted =
+        (header->hosted[WHITE] ? ROLE_WHITE : 0) | (header->hosted[BLACK] ? ROLE_BLACK : 0);
+    match->role = match->signs & ~hosted;
     return true;
 }
 
 bool stored_lacks_key(const StoredMatch *match) {
-    return stored_is_remote(match) && match->role == ROLE_OBSERVER && !match->ledger.is_observed;
+    return stored_is_remote(match) && !match->signs && !match->ledger.is_observed;
 }
 
 bool stored_check_key(const StoredMatch *match, const Store *store, Error *error) {
@@ -36,46 +41,33 @@ bool stored_check_not_observed(const StoredMatch *match, Error *error) {
                 match->name);
 }
 
-static bool has_route_to_opponent(const Ledger *ledger) {
-    for (size_t i = 0; i < ledger->route_count && !ledger->guest.stopped; i++)
-        if (ledger_leads_to_opponent(ledger, &ledger->routes[i].route))
-            return true;
-    return false;
-}
-
 bool stored_has_source(const StoredMatch *match) {
     return (stored_is_remote(match) && ledger_has_two_way_route(&match->ledger)) ||
-           link_has_relay(&match->links[LINK_GUEST]);
+           link_has_relay(&match->links[LINK_GUEST]) ||
+           link_has_relay(&match->links[LINK_SECOND_GUEST]);
 }
 
-bool stored_link_reaches_guest(const StoredMatch *match) {
-    return link_has_relay(&match->links[LINK_GUEST]) && match->ledger.links[LINK_GUEST].is_used;
+bool stored_is_in_event(const StoredMatch *match) {
+    return match->copy.log.header.event[0];
 }
 
-static unsigned count_told(const StoredMatch *match, Side seat) {
-    EntryCounts by_link = match->ledger.links[LINK_GUEST].progress.served;
-    unsigned by_route = ledger_count_told(&match->ledger, seat);
-    return stored_link_reaches_guest(match) && by_link.of[seat] > by_route ? by_link.of[seat]
-                                                                           : by_route;
+bool stored_is_others_in_event(const StoredMatch *match) {
+    return match->ledger.event[0] && !match->role && !stored_lacks_key(match);
 }
 
 Standpoint stored_standpoint(const StoredMatch *match) {
-    Side seat = match->copy.log.header.kind == MATCH_LOCAL ? NOBODY : role_seat(match->role);
-    return (Standpoint){
-        .log = &match->copy.log,
-        .witness = &match->witness,
-        .seat = seat,
-        .has_route = has_route_to_opponent(&match->ledger) || stored_link_reaches_guest(match),
-        .served = seat == NOBODY ? 0 : count_told(match, seat),
-        .now = match->now,
-    };
+    if (seat_of_user(match) != NOBODY)
+        return seat_standpoint_towards(match, opponent(seat_of_user(match)));
+    if (stored_is_remote(match) && match->signs)
+        return seat_standpoint_towards(match, game_position(&match->copy.game)->turn);
+    return (Standpoint){&match->copy.log, &match->witness, NOBODY, .now = match->now};
 }
 
 void stored_update(StoredMatch *match, Time now) {
     match->now = now;
     Standpoint view = stored_standpoint(match);
     EntryCounts applied = match_counts(view.log);
-    match->dispute = fair_dispute(&view);
+    match->dispute = match->role && !match->ledger.ruling ? fair_dispute(&view) : (Dispute){0};
     if (match->dispute.kind && match->dispute.entry <= applied.of[opponent(view.seat)])
         applied.of[opponent(view.seat)] = match->dispute.entry - 1;
     if (match->dispute.kind || game_deadline(&match->copy.game))
@@ -84,6 +76,7 @@ void stored_update(StoredMatch *match, Time now) {
         match->game = match->copy.game; /* the same, and faster */
     if (stored_is_deadlocked(match))
         match->game.clock.control.time = 0;
+    game_rule(&match->game, (Score)match->ledger.ruling, match_last_change(view.log));
 }
 
 bool stored_is_deadlocked(const StoredMatch *match) {
@@ -91,8 +84,11 @@ bool stored_is_deadlocked(const StoredMatch *match) {
 }
 
 bool stored_is_behind(const StoredMatch *match) {
-    Standpoint view = stored_standpoint(match);
-    return fair_is_behind(&view) && !match->ledger.forked;
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        if (role_plays(match->signs, seat) &&
+            match->witness.known.of[seat] > match->copy.log.chains[seat].length)
+            return !match->ledger.forked;
+    return false;
 }
 
 /* Adding an entry */
@@ -103,14 +99,52 @@ static bool fail_disputed(const StoredMatch *match, Error *error) {
     return FAIL_HINT(error, "'grasshopper status %s' says what can be done", match->name);
 }
 
+/* What a guest is being asked about may be a move, so they get the day of grace to say so. */
+static Time after_question(const StoredMatch *match, Time at, Error *why) {
+    Side seat = game_turn(&match->game);
+    const Guest *guest = seat_guest(match, seat);
+    if (!at || !guest->question.words[0] || !guest_is_current(guest, &match->game, seat))
+        return at;
+    if (!guest->question.sent && guest->answer_count > 0)
+        return FAIL(why, ERR_UNREACHED, "your guest has not been asked yet what they meant");
+    return time_max(at, guest->question.sent + CLAIM_GRACE);
+}
+
+/* A turn that no move of ours began has no note by which the witness could begin it anew. */
+static Time after_lost_taps(const StoredMatch *match, Time at) {
+    const Game *game = &match->game;
+    Time unheard = match->ledger.links[seat_link(match, game_turn(game))].unheard;
+    return at && unheard ? time_max(at, unheard + game->clock.bank[game_turn(game)] + CLAIM_GRACE)
+                         : at;
+}
+
+/* From when the side to move could be claimed on, by this store's notes. */
+static Time time_runs_out(const StoredMatch *match, Error *why) {
+    Standpoint view = stored_standpoint(match);
+    if (match->dispute.kind)
+        return fail_disputed(match, why);
+    if (match->ledger.superseded)
+        return FAIL(why, ERR_MATCH_OVER, "%s goes on in a rematch", match->name);
+    Time at = fair_claimable_at(&view, &match->game, why);
+    return after_question(match, after_lost_taps(match, at), why);
+}
+
+/* A guest has only the dates to go by against the user, whose store this is. */
+static bool is_to_vouch_for(const StoredMatch *match, Side claimant) {
+    return role_plays(match->role, claimant) ||
+           (!match->role && role_plays(match->signs, claimant));
+}
+
 static bool check_own_claim(const StoredMatch *match, Error *error) {
-    Time at = stored_claimable_at(match, error);
+    Time at = time_runs_out(match, error);
     return at && (at <= match->now || FAIL(error, ERR_TOO_EARLY,
                                            "your opponent has not had all their time, and a day "
                                            "more, since the turn reached them"));
 }
 
-static bool check_notes(const StoredMatch *match, const Entry *entry, Error *error) {
+bool stored_allows(const StoredMatch *match, const Entry *entry, Error *error) {
+    if (match->ledger.ruling && entry->kind != ENTRY_REMARK)
+        return entry_check(&match->game, entry, error); /* which says so */
     if (match->ledger.superseded && entry->kind == ENTRY_MOVE)
         return FAIL(error, ERR_MATCH_OVER, "%s goes on in a rematch", match->name);
     if (stored_is_behind(match)) {
@@ -119,7 +153,7 @@ static bool check_notes(const StoredMatch *match, const Entry *entry, Error *err
     }
     if (stored_is_deadlocked(match) && entry->kind != ENTRY_REMARK && entry->kind != ENTRY_RESIGN)
         return fail_disputed(match, error);
-    return entry->kind != ENTRY_CLAIM || !role_plays(match->role, entry->seat) ||
+    return entry->kind != ENTRY_CLAIM || !is_to_vouch_for(match, entry->seat) ||
            !entry_check(&match->copy.game, entry, IGNORED) || check_own_claim(match, error);
 }
 
@@ -137,17 +171,19 @@ static bool add_to_log(StoredMatch *match, Entry entry, Error *error) {
 
 bool stored_add(StoredMatch *match, Entry entry, Error *error) {
     stored_update(match, time_max(match->now, entry.time));
-    bool added = check_notes(match, &entry, error) && add_to_log(match, entry, error);
+    bool added = stored_allows(match, &entry, error) && add_to_log(match, entry, error);
     stored_update(match, match->now);
     return added;
 }
 
 bool stored_write_turn(const StoredMatch *match, const Store *store, TurnScope scope, Buffer *code,
                        Error *error) {
-    TurnAuthor author = {
-        role_seat(match->role),     &store->key,
-        match->ledger.acknowledged, match->name,
-        match->ledger.shared.text,  match->ledger.shared_from > match->ledger.acknowledged};
+    TurnAuthor author = {match->signs == ROLE_BLACK ? BLACK : WHITE,
+                         &store->key,
+                         match->ledger.acknowledged,
+                         match->name,
+                         match->ledger.shared.text,
+                         match->ledger.shared_from > match->ledger.acknowledged};
     if (!stored_is_remote(match))
         return FAIL(error, ERR_NO_TURN,
                     "%s is played from this store alone, so it has no turn code", match->name);
@@ -155,6 +191,8 @@ bool stored_write_turn(const StoredMatch *match, const Store *store, TurnScope s
         error->code = ERR_NOT_YOUR_SEAT;
         return false;
     }
+    if (match->signs == ROLE_BOTH)
+        scope.kind = TURN_WHOLE;
     return turn_write(&match->copy, &author, scope, code, error);
 }
 
@@ -193,6 +231,15 @@ bool stored_owes_sequel(const StoredMatch *match) {
             !match->ledger.warning[0] && !stored_is_behind(match));
 }
 
+Side stored_owed_beginning(const StoredMatch *match) {
+    Side first = game_turn(&match->game);
+    if (!stored_is_in_event(match) || match->game.phase != PHASE_INVITED || stored_is_behind(match))
+        return NOBODY;
+    if (role_plays(match->signs, opponent(first)))
+        return opponent(first);
+    return role_plays(match->signs, first) && !seat_has_guest(match, first) ? first : NOBODY;
+}
+
 bool stored_awaits_us(const StoredMatch *match) {
     for (Side seat = WHITE; stored_is_live(match) && seat <= BLACK; seat++)
         if (role_plays(match->role, seat) &&
@@ -213,34 +260,18 @@ bool stored_has_offer(const StoredMatch *match, OfferKind offer) {
            (role_plays(match->role, BLACK) && open[WHITE]);
 }
 
-/* What a guest is being asked about may be a move, so they get the day of grace to say so. */
-static Time after_question(const StoredMatch *match, Time at, Error *why) {
-    const Guest *guest = &match->ledger.guest;
-    if (!at || !guest->question.words[0] || !guest_is_current(guest, &match->game))
-        return at;
-    if (!guest->question.sent && guest->answer_count > 0)
-        return FAIL(why, ERR_UNREACHED, "your guest has not been asked yet what they meant");
-    return time_max(at, guest->question.sent + CLAIM_GRACE);
-}
-
-/* A turn that no move of ours began has no note by which the witness could begin it anew. */
-static Time after_lost_taps(const StoredMatch *match, Time at) {
-    const Game *game = &match->game;
-    Time unheard = match->ledger.links[LINK_GUEST].unheard;
-    return at && unheard ? time_max(at, unheard + game->clock.bank[game_turn(game)] + CLAIM_GRACE)
-                         : at;
-}
-
 Time stored_claimable_at(const StoredMatch *match, Error *why) {
-    Standpoint view = stored_standpoint(match);
-    if (match->dispute.kind)
-        return fail_disputed(match, why);
-    if (match->ledger.superseded)
-        return FAIL(why, ERR_MATCH_OVER, "%s goes on in a rematch", match->name);
-    Time at = fair_claimable_at(&view, &match->game, why);
+    Time at = time_runs_out(match, why);
     if (at && !role_plays(match->role, opponent(game_turn(&match->game))))
         return FAIL(why, ERR_NOT_YOUR_SEAT, "the seat that waits is not played from this store");
-    return after_question(match, after_lost_taps(match, at), why);
+    return at && game_awaits_overdue(&match->game) ? FAIL(why, ERR_TOO_EARLY, OVERDUE_MESSAGE) : at;
+}
+
+bool stored_owes_overdue(const StoredMatch *match) {
+    if (!game_awaits_overdue(&match->game) || !seat_has_guest(match, game_turn(&match->game)))
+        return false;
+    Time at = time_runs_out(match, IGNORED);
+    return at && at <= match->now && stored_can_vouch(match);
 }
 
 bool stored_may_claim(const StoredMatch *match) {
@@ -258,6 +289,6 @@ static bool goes_only_by_chat(const Ledger *ledger) {
 
 bool stored_can_vouch(const StoredMatch *match) {
     Standpoint view = stored_standpoint(match);
-    return view.seat == NOBODY || stored_link_reaches_guest(match) ||
+    return view.seat == NOBODY || seat_is_told_by_link(match, opponent(view.seat)) ||
            (view.has_route && !match->ledger.warning[0] && !goes_only_by_chat(&match->ledger));
 }

@@ -12,7 +12,8 @@ typedef struct {
     SignedMatch copy;
     char name[NAME_SIZE];
     bool archived;
-    Role role;
+    Role role;  /* the seats that the user plays */
+    Role signs; /* those, and any that the store hosts in an event */
     Ledger ledger;
     Witness witness;
     Link links[LINK_KIND_COUNT];
@@ -31,7 +32,7 @@ typedef struct {
 /* Leaves it as {0}, ready for reuse. */
 void stored_release(StoredMatch *match);
 
-/* Works out `role` from the store's key and the ledger. */
+/* Works out `role` and `signs` from the store's key and the ledger. */
 bool stored_find_role(StoredMatch *match, Store *store, Error *error);
 
 /* A match that has no role, and is not observed, has lost its key. */
@@ -43,13 +44,18 @@ bool stored_check_not_observed(const StoredMatch *match, Error *error);
 /* Whether the opponent's turns come in by a route or a link that sync reads. */
 bool stored_has_source(const StoredMatch *match);
 
-/* Whether the guest's link counts as a way to tell them: it has a relay, and they have used it. */
-bool stored_link_reaches_guest(const StoredMatch *match);
+/* Whether it is a game of an event; and one in which the user has no seat. */
+bool stored_is_in_event(const StoredMatch *match);
+bool stored_is_others_in_event(const StoredMatch *match);
 
+/* The user's. Where the store only hosts, it is that of the side which waits. */
 Standpoint stored_standpoint(const StoredMatch *match);
 
 /* Call it after any change to the log, the ledger's routes or the witness. */
 void stored_update(StoredMatch *match, Time now);
+
+/* Whether this store's own notes allow an entry. The rules are not asked. */
+bool stored_allows(const StoredMatch *match, const Entry *entry, Error *error);
 
 /* As signed_add, but refuses what this store's own notes forbid. A resignation concedes a dispute.
  * By itself it only previews the entry; txn_add makes one that can be saved. */
@@ -80,6 +86,10 @@ bool stored_awaits_sequel(const StoredMatch *match);
  * game: it has all its own entries and the last, so nothing in the post can change its result. */
 bool stored_owes_sequel(const StoredMatch *match);
 
+/* The seat for which the store is to begin a game of an event; or NOBODY. A guest's first move is
+ * begun by their opponent, so that their clock waits for the news like any other. */
+Side stored_owed_beginning(const StoredMatch *match);
+
 /* Whether the match waits for a seat that is played from here. */
 bool stored_awaits_us(const StoredMatch *match);
 
@@ -92,6 +102,9 @@ bool stored_has_offer(const StoredMatch *match, OfferKind offer);
 /* When a seat that is played from here can claim a win on time. Or 0, and `why` has the reason. */
 Time stored_claimable_at(const StoredMatch *match, Error *why);
 bool stored_may_claim(const StoredMatch *match);
+
+/* Whether the store is to say that the time of a guest whom it hosts has run out. */
+bool stored_owes_overdue(const StoredMatch *match);
 
 /* Whether a claim would rest on the store's own notes, and so needs nobody to vouch for it. */
 bool stored_can_vouch(const StoredMatch *match);

@@ -1,9 +1,10 @@
 #include "store/match/unread.h"
+#include "store/match/seat.h"
 
 /* It is empty where both seats are played from here. */
 static const Chain *their_chain(const StoredMatch *match) {
     static const Chain none;
-    Side seat = stored_standpoint(match).seat;
+    Side seat = seat_of_user(match);
     return seat == NOBODY ? &none : &match->copy.log.chains[opponent(seat)];
 }
 

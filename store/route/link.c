@@ -7,7 +7,7 @@
 #include "store/private_file.h"
 #include "store/route/cursor.h"
 
-const char *const link_kind_names[LINK_KIND_COUNT] = {"guest", "mine", "watch"};
+const char *const link_kind_names[LINK_KIND_COUNT] = {"guest", "mine", "watch", "guest"};
 
 static const JsonField link_fields[] = {
     JSON_FIELD(Link, "subject", FIELD_TEXT, subject),
@@ -86,12 +86,12 @@ static Path folder_path(const Store *store) {
 /* A guest's is named by a hash, since the name is the user's text. */
 static bool link_path(const Store *store, const Link *link, Path *path, Error *error) {
     Buffer stem = {0};
-    if (link->kind == LINK_GUEST)
+    if (link_is_for_guest(link->kind))
         text_add_folded(&stem, link->subject);
     *path = path_of("%s/%s.link", folder_path(store).text,
-                    link->kind == LINK_GUEST ? id_of(buffer_text(&stem)).text
-                    : link->kind == LINK_OWN ? link_kind_names[LINK_OWN]
-                                             : link->subject);
+                    link_is_for_guest(link->kind) ? id_of(buffer_text(&stem)).text
+                    : link->kind == LINK_OWN      ? link_kind_names[LINK_OWN]
+                                                  : link->subject);
     bool ok = buffer_check(&stem, error);
     buffer_release(&stem);
     return ok;
@@ -132,8 +132,10 @@ bool link_load(const Store *store, LinkKind kind, const char *subject, Link *lin
     Path path;
     *link = (Link){kind};
     copy_text(link->subject, sizeof link->subject, subject);
-    return link_path(store, link, &path, error) &&
-           (file_is_absent(path.text) || load_file(path.text, link, error));
+    bool ok = link_path(store, link, &path, error) &&
+              (file_is_absent(path.text) || load_file(path.text, link, error));
+    link->kind = kind;
+    return ok;
 }
 
 bool link_save(const Store *store, const Link *link, Error *error) {

@@ -7,13 +7,18 @@
 #include "core/link/secret.h"
 #include "store/route/route.h"
 
-typedef enum { LINK_GUEST, LINK_OWN, LINK_WATCH, LINK_KIND_COUNT } LinkKind;
+/* LINK_SECOND_GUEST is a guest's link like any other, as a match between two guests holds it. */
+typedef enum { LINK_GUEST, LINK_OWN, LINK_WATCH, LINK_SECOND_GUEST, LINK_KIND_COUNT } LinkKind;
+
+static inline bool link_is_for_guest(LinkKind kind) {
+    return kind == LINK_GUEST || kind == LINK_SECOND_GUEST;
+}
 
 extern const char *const link_kind_names[LINK_KIND_COUNT];
 
 typedef struct {
     LinkKind kind;
-    char subject[PLAYER_SIZE]; /* the guest's name, the watched match's id, or empty */
+    char subject[PLAYER_SIZE]; /* the guest's name, the id of what is watched, or empty */
     Id secret;                 /* empty where there is no link, or it has been revoked */
     Id signer;                 /* what states are signed with; it never leaves the store */
     char relay[TARGET_SIZE];   /* the server's URL, perhaps with a login; or empty */

@@ -20,6 +20,13 @@ typedef struct {
     unsigned long stood[ENTRY_KIND_COUNT], voided[ENTRY_KIND_COUNT];
 } Simulation;
 
+static void put_in_event(Header *header) {
+    copy_text(header->event, ID_SIZE, id_of("event").text);
+    copy_text(header->event_name, PLAYER_SIZE, "cup");
+    header->event_round = 1;
+    header->hosted[opponent(header->host)] = true;
+}
+
 static void start_match(Simulation *sim) {
     Header header = header_blank();
     Error error;
@@ -36,7 +43,9 @@ static void start_match(Simulation *sim) {
     copy_text(header.nonce, ID_SIZE, id_of("nonce").text);
     copy_text(header.host_key, KEY_TEXT_SIZE, sim->keys[header.host].public.text);
     header.series.goal = random_below(&sim->seed, 3);
-    if (header.series.goal == 2)
+    if (header.series.goal == 0 && random_below(&sim->seed, 2))
+        put_in_event(&header);
+    if (header.series.goal == 2 || header.event[0])
         copy_text(header.invited_key, KEY_TEXT_SIZE, sim->keys[opponent(header.host)].public.text);
     for (Side seat = WHITE; seat <= BLACK; seat++)
         assert_true(player_start(&sim->players[seat], sim->keys[seat], &header, &error));

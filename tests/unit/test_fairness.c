@@ -150,7 +150,8 @@ static void send(World *world, Seat *seat) {
     if (delivery_news_owed(match, state)) {
         post(world, seat, TURN_LATEST);
         if (ledger_leads_to_opponent(&match->ledger, &state->route))
-            observe_sending(match, match_counts(&match->copy.log), kept);
+            observe_sending(match, opponent(role_seat(match->role)), match_counts(&match->copy.log),
+                            kept);
         while (delivery_news_owed(match, state))
             delivery_note(state, delivery_next(match, state).upto);
         state->expires = kept && !state->expires ? world->now + kept : state->expires;
@@ -184,8 +185,11 @@ static void hand_over_whole(World *world, Seat *from, Seat *to) {
 static void copy_store(StoredMatch *to, const StoredMatch *from) {
     Buffer text = {0};
     stored_release(to);
-    *to = (StoredMatch){
-        .name = "match", .role = from->role, .ledger = from->ledger, .witness = from->witness};
+    *to = (StoredMatch){.name = "match",
+                        .role = from->role,
+                        .signs = from->signs,
+                        .ledger = from->ledger,
+                        .witness = from->witness};
     match_json_format(&from->copy, &text);
     assert_true(match_json_parse(&to->copy, text.data, IGNORED));
     for (Side side = WHITE; side <= BLACK; side++) {
@@ -366,7 +370,7 @@ static void take_seat(World *world, Side side, const Header *header) {
     assert_true(signed_start(&seat->match.copy, (Match){*header}, IGNORED));
     assert_true(!routes.count || route_from_spec(routes.items, specs[world->channel], IGNORED));
     ledger_start_routes(&seat->match.ledger, &routes);
-    seat->match.role = signed_role(&seat->match.copy, &key.public);
+    seat->match.role = seat->match.signs = signed_role(&seat->match.copy, &key.public);
     stored_update(&seat->match, world->now);
 }
 

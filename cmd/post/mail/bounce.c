@@ -6,6 +6,7 @@
 #include "core/base/scan.h"
 #include "core/text/text.h"
 #include "store/match/observe.h"
+#include "store/match/seat.h"
 
 /* Our Message-IDs end with the match's id and the domain. */
 static bool find_in_message_id(const char *text, Id *id) {
@@ -76,7 +77,9 @@ static bool note_bounce(MailTask *task, RouteState *state) {
     }
     text_copy_cut(state->problem, sizeof state->problem, buffer_text(&line));
     state->bounced = true;
-    observe_bounce(&task->match);
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        if (seat_is_told_by(&task->match, seat, &state->route))
+            observe_bounce(&task->match, seat);
     buffer_release(&line);
     inbox_tell(task->inbox, &task->match,
                formatted("%s: %s. Check the address; then: grasshopper send %s --again",
@@ -94,7 +97,10 @@ static const char *find_recipients(const MailTask *task) {
         return report;
     bool has_token =
         token_find(all, &token) || token_find(buffer_text(&task->mail->thread), &token);
-    return count_named(ledger, all) == 0 && has_token ? ledger->guest.address.text : all;
+    if (count_named(ledger, all) > 0 || !has_token)
+        return all;
+    bool is_seconds = token_is_genuine(&task->match.copy, &ledger->second_guest.secret, &token);
+    return (is_seconds ? &ledger->second_guest : &ledger->guest)->address.text;
 }
 
 bool bounce_take(MailTask *task) {

@@ -154,6 +154,8 @@ static void add_offer(Draft *draft, OfferKind offer) {
 static void add_what_is_open(Draft *draft) {
     const Game *game = &draft->notice->game;
     bool invited = game->phase == PHASE_INVITED;
+    if (invited && game->is_agreed)
+        return;
     if (game_turn(game) == opponent(game->host)) {
         add_paragraph(draft, invited ? "To accept, just play: reply with your move on the first "
                                        "line. Or reply 'no'."
@@ -217,7 +219,7 @@ static void write_to_guest(Draft *draft) {
     if (answer && answer->asks) {
         add_question(draft, answer->text, "yes", "no");
         add_board(draft);
-    } else if (answer && notice->match->ledger.guest.stopped) {
+    } else if (answer && notice->guest->stopped) {
         add_paragraph(draft, answer->text);
         if (game_deadline(&notice->game))
             add_paragraph(draft, "The match goes on, and so does its clock.");

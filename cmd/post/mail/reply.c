@@ -3,9 +3,10 @@
 #include "cmd/post/mail/task.h"
 #include "core/text/text.h"
 #include "store/match/guest.h"
+#include "store/match/seat.h"
 
-static const char *guest_name(const StoredMatch *match) {
-    return match->copy.log.header.players[opponent(match->game.host)];
+static const char *guest_name(const MailTask *task) {
+    return task->match.copy.log.header.players[task->guest];
 }
 
 /* A guest's clock stops when their mail reached the mailbox, however late it is fetched, and the
@@ -29,7 +30,7 @@ static Time time_arrived(const MailTask *task, const Game *shown) {
 static void tell_outcome(MailTask *task, const GuestOutcome *outcome) {
     Inbox *inbox = task->inbox;
     const StoredMatch *match = &task->match;
-    const char *guest = guest_name(match);
+    const char *guest = guest_name(task);
     if (outcome->unsaved.length > 0)
         inbox_tell(inbox, match, formatted("%s: \"%s\"", guest, outcome->unsaved.data));
     if (outcome->asked_for)
@@ -41,8 +42,9 @@ static void tell_outcome(MailTask *task, const GuestOutcome *outcome) {
     if (outcome->unanswered)
         inbox_tell(inbox, match,
                    formatted("%s gets no answer, %s.", guest,
-                             match->ledger.guest.stopped ? "since their mail is stopped"
-                                                         : "having had the most for one move"));
+                             seat_guest(match, task->guest)->stopped
+                                 ? "since their mail is stopped"
+                                 : "having had the most for one move"));
 }
 
 static bool tell_host(MailTask *task, const GuestOutcome *outcome, EntryCounts before,
@@ -54,25 +56,29 @@ static bool tell_host(MailTask *task, const GuestOutcome *outcome, EntryCounts b
         return false;
     tell_outcome(task, outcome);
     if (outcome->is_refused && game_is_won_on_time(&match->game) &&
-        role_plays(match->role, match->game.winner) && arrived < match->game.ended)
+        role_plays(match->role, match->game.winner) && !stored_is_in_event(match) &&
+        arrived < match->game.ended)
         inbox_tell(inbox, match,
                    formatted("%s's reply had reached your mailbox before your claim. To play on: "
                              "grasshopper rematch %s --continue",
-                             guest_name(match), match->name));
+                             guest_name(task), match->name));
     if (!names_include(outcome->is_refused ? &inbox->answered : &inbox->changed, match->name,
                        task->error))
         return false;
     return !outcome->is_refused ||
            FAIL(task->error, outcome->refusal.code, "%s's reply played nothing%s: %.500s",
-                guest_name(match), grown ? " more" : "", outcome->refusal.message);
+                guest_name(task), grown ? " more" : "", outcome->refusal.message);
 }
 
 static bool check_sender(const MailTask *task) {
-    if (address_equal(task->mail->from.text, task->match.ledger.guest.address.text))
+    if (address_equal(task->mail->from.text, seat_guest(&task->match, task->guest)->address.text))
         return true;
     error_set(task->error, ERR_NOT_YOUR_SEAT,
               "a reply from '%s' was ignored, since that is not your guest's address",
               task->mail->from.text);
+    if (stored_is_in_event(&task->match))
+        return FAIL_HINT(task->error,
+                         "if it is now: grasshopper contact add NAME --guest --mail ADDRESS");
     return FAIL_HINT(task->error, "if it is now: grasshopper route %s add --guest --mail ADDRESS",
                      task->match.name);
 }
@@ -96,7 +102,7 @@ static bool take_words(MailTask *task, const Game *shown, bool is_lost) {
                        .sent = time_arrived(task, shown),
                        .shown = shown,
                        .answers_lost_mail = is_lost,
-                       .original = {header->players[header->host], address.text}};
+                       .original = {header->players[shown->host], address.text}};
     bool ok = draft_add_openings(&reply.original.openings, match, shown, task->error) &&
               guest_take(&task->txn, match, &reply, &outcome, task->error);
     ok = ok && mail_task_save(task) && tell_host(task, &outcome, before, reply.sent);
@@ -105,13 +111,25 @@ static bool take_words(MailTask *task, const Game *shown, bool is_lost) {
     return ok;
 }
 
+static Side find_writer(const StoredMatch *match, const Token *token) {
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        if (seat_has_guest(match, seat) &&
+            token_is_genuine(&match->copy, &seat_guest(match, seat)->secret, token))
+            return seat;
+    return NOBODY;
+}
+
 bool guest_reply_take(MailTask *task, const Token *token) {
     const StoredMatch *match = &task->match;
     Game shown;
-    if (!token_is_genuine(&match->copy, &match->ledger.guest.secret, token))
+    task->guest = find_writer(match, token);
+    if (task->guest == NOBODY)
         return FAIL(task->error, ERR_NO_MATCH, "the mail's token belongs to no match here");
-    bool is_lost = !token_replay(&match->copy, &match->ledger.guest.secret, token, &shown);
-    if (is_lost)
+    const Id *secret = &seat_guest(match, task->guest)->secret;
+    bool is_lost =
+        !token_replay(&match->copy, task->guest, secret, token, &shown) && !match->ledger.ruling;
+    if (is_lost || match->ledger.ruling)
         shown = match->game;
+    shown.host = opponent(task->guest);
     return task->seen || (check_sender(task) && take_words(task, &shown, is_lost));
 }

@@ -8,6 +8,7 @@
 #include "cmd/view/link_text.h"
 #include "cmd/view/picture.h"
 #include "core/guest/token.h"
+#include "store/match/seat.h"
 
 #define PICTURE_ID "board@" MESSAGE_ID_DOMAIN
 
@@ -21,13 +22,17 @@ static Formatted message_id(const Notice *notice, const char *token) {
                      id.text, notice->match ? notice->match->copy.id.text : "trial");
 }
 
-static Formatted earlier_id(const StoredMatch *match, const Entry *entry, bool to_guest) {
+static TokenText token_of(const Notice *notice) {
+    return notice->guest ? token_make(&notice->match->copy, &notice->guest->secret, &notice->game)
+                         : (TokenText){""};
+}
+
+static Formatted earlier_id(const Notice *present, const Entry *entry) {
     Notice notice;
-    notice_of_news(&notice, match, entry);
-    if (!to_guest)
-        return message_id(&notice, NULL);
-    TokenText token = token_make(&match->copy, &match->ledger.guest.secret, &notice.game);
-    return message_id(&notice, token.text);
+    notice_of_news(&notice, present->match, entry);
+    if (present->guest)
+        notice_for_guest(&notice, opponent(present->game.host));
+    return message_id(&notice, notice.guest ? token_of(&notice).text : NULL);
 }
 
 /* The last entry that an earlier mail has told of; NULL where there is none. */
@@ -43,11 +48,11 @@ static void set_header(GMimeMessage *message, const char *name, const char *valu
     g_mime_object_set_header(GMIME_OBJECT(message), name, value, "utf-8");
 }
 
-static void set_thread(GMimeMessage *message, const Notice *notice, bool to_guest) {
+static void set_thread(GMimeMessage *message, const Notice *notice) {
     if (!notice->match || notice->batch.opens)
         return;
-    Formatted root = earlier_id(notice->match, NULL, to_guest);
-    Formatted own = earlier_id(notice->match, entry_before(notice), to_guest);
+    Formatted root = earlier_id(notice, NULL);
+    Formatted own = earlier_id(notice, entry_before(notice));
     const char *theirs = notice->answer ? notice->answer->message_id : "";
     const char *parent = theirs[0] && !strpbrk(theirs, "<> ") ? theirs : own.text;
     Formatted parent_text = formatted("<%s>", parent);
@@ -121,7 +126,7 @@ static GMimeMessage *new_message(Draft *draft, const char *to) {
         g_mime_message_set_date(message, now);
         g_date_time_unref(now);
     }
-    set_thread(message, notice, draft->token != NULL);
+    set_thread(message, notice);
     set_header(message, "Auto-Submitted", notice->answer ? "auto-replied" : "auto-generated");
     set_header(message, "X-Auto-Response-Suppress", "OOF, AutoReply");
     return message;
@@ -163,17 +168,16 @@ static bool check_account(const Settings *settings, Address *from, Error *error)
     return address_parse(own, from, error);
 }
 
-static void add_guest_link(Buffer *out, const StoredMatch *match, const Settings *settings) {
-    const Link *link = &match->links[LINK_GUEST];
+static void add_guest_link(Buffer *out, const Notice *notice, const Settings *settings) {
+    const StoredMatch *match = notice->match;
+    const Link *link = &match->links[seat_link(match, opponent(notice->game.host))];
     if (link_exists(link) && settings_text(settings, SETTING_LINK_PAGE))
         link_add_url(out, link, match, settings);
 }
 
 bool mail_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
-    bool to_guest = notice->match && ledger_is_guest(&notice->match->ledger, route);
-    TokenText token = to_guest ? token_make(&notice->match->copy,
-                                            &notice->match->ledger.guest.secret, &notice->game)
-                               : (TokenText){""};
+    bool to_guest = notice->guest != NULL;
+    TokenText token = token_of(notice);
     Buffer code = {0}, picture = {0}, link = {0};
     Address from;
     if (!check_account(post->settings, &from, &outcome->error))
@@ -181,7 +185,7 @@ bool mail_send(Post *post, const Route *route, const Notice *notice, Outcome *ou
     if (notice_has_board(notice))
         picture_draw(&picture, PICTURE_PNG, &notice->match->copy.log.header, &notice->game);
     if (to_guest)
-        add_guest_link(&link, notice->match, post->settings);
+        add_guest_link(&link, notice, post->settings);
     bool ok = buffer_check(&picture, &outcome->error) && buffer_check(&link, &outcome->error) &&
               notice_add_code(&code, notice, post->store, SIZE_MAX, &outcome->error);
     Draft draft = {notice,     from.text,         to_guest ? token.text : NULL, buffer_text(&code),

@@ -2,13 +2,18 @@
 
 #include "core/guest/token.h"
 #include "store/match/guest.h"
+#include "store/match/seat.h"
 
 /* A bracket in a name could pass for a tag, or end one. */
-static Formatted name_of(const Header *header, Side seat) {
-    Formatted name = formatted("%s", header->players[seat]);
+static Formatted without_brackets(const char *text) {
+    Formatted name = formatted("%s", text);
     for (char *at = name.text; *at; at++)
         *at = (char)(*at == '[' ? '(' : *at == ']' ? ')' : *at);
     return name;
+}
+
+static Formatted name_of(const Header *header, Side seat) {
+    return without_brackets(header->players[seat]);
 }
 
 /* For an onlooker. Mail programs skip the brackets when they thread. */
@@ -36,7 +41,7 @@ static const char *news_for(const Notice *notice, Side reader) {
     if (game->phase == PHASE_DECLINED)
         return "No game with";
     if (game->phase == PHASE_INVITED)
-        return "An invitation from";
+        return game->is_agreed ? "Waiting for" : "An invitation from";
     if (game->open[OFFER_DRAW][sender])
         return "A draw is offered by";
     if (game->open[OFFER_TAKEBACK][sender])
@@ -48,11 +53,11 @@ static const char *news_for(const Notice *notice, Side reader) {
 }
 
 static Formatted opening_for(const Notice *notice, Side reader) {
-    const Guest *guest = &notice->match->ledger.guest;
+    const Guest *guest = notice->guest;
     Formatted sender = name_of(&notice->match->copy.log.header, opponent(reader));
-    if (notice->answer && notice->answer->asks)
+    if (guest && notice->answer && notice->answer->asks)
         return formatted(QUESTION_SUBJECT, guest->question.words);
-    if (notice->answer && guest->stopped)
+    if (guest && notice->answer && guest->stopped)
         return formatted("No more mail about your game with %s.", sender.text);
     return formatted("%s %s.", news_for(notice, reader), sender.text);
 }
@@ -64,12 +69,15 @@ void subject_add(Buffer *out, const Notice *notice, const char *token) {
         return;
     }
     const Header *header = &match->copy.log.header;
-    Side sender = role_seat(match->role);
-    bool to_player = token || (stored_is_remote(match) && sender != NOBODY);
-    buffer_printf(out, "%s " SUBJECT_WORD " %s v %s",
+    Side sender = token ? notice->game.host : role_seat(match->role);
+    bool to_player = token || (seat_of_peer(match) != NOBODY && sender != NOBODY);
+    Formatted event = header->event[0]
+                          ? formatted(" %s,", without_brackets(header->event_name).text)
+                          : (Formatted){""};
+    buffer_printf(out, "%s " SUBJECT_WORD "%s %s v %s",
                   to_player ? opening_for(notice, opponent(sender)).text
                             : standing(header, &notice->game).text,
-                  name_of(header, WHITE).text, name_of(header, BLACK).text);
+                  event.text, name_of(header, WHITE).text, name_of(header, BLACK).text);
     if (token)
         buffer_printf(out, " " SUBJECT_TAG "%s]", token);
     else if (to_player)

@@ -13,7 +13,8 @@ typedef struct {
     Error *error;
     Txn txn;
     StoredMatch match;
-    bool seen; /* a mailbox that is read anew offers old mail again */
+    bool seen;  /* a mailbox that is read anew offers old mail again */
+    Side guest; /* who has written a reply */
 } MailTask;
 
 /* Saves the match, and notes the mail as handled. */
