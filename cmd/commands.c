@@ -88,6 +88,17 @@ const Command commands[] = {
     {"contact", cmd_contact, "list | show NAME | add NAME ROUTE... | remove NAME [N]",
      "list the people you play, and change their routes", "contact add bob --mail bob@example.org",
      AT_PROMPT, ARG_CONTACT, 0, ANY_NUMBER, ROUTE_OPTIONS | OPTION(GUEST), "list show add remove"},
+    {"event", HEAVY(cmd_event),
+     "new NAME PLAYER... [SETUP] [ROUTE...] | code NAME | join NAME [ROUTE...] | start NAME | "
+     "status [NAME] | export NAME -o FILE | link NAME | withdraw NAME PLAYER | "
+     "rule NAME MATCH RESULT | remove NAME",
+     "run a round robin, or play in one; see 'man grasshopper-events'",
+     "event new cup amy ben carol=carol@example.org dan=link computer:3 --clock 3d --folder club",
+     AT_PROMPT, ARG_EVENT, 0, ANY_NUMBER,
+     (SETUP_OPTIONS & ~(OPTION(NAME) | OPTION(SERIES))) | ROUTE_OPTIONS | OPTION(DOUBLE) |
+         OPTION(ROUNDS) | OPTION(AS) | OPTION(NEW_KEY) | OPTION(OUTPUT) | OPTION(FORMAT) |
+         OPTION(QR) | OPTION(REVOKE),
+     "new code join start status export link withdraw rule remove"},
     {"send", HEAVY(cmd_send), "[MATCH]", "deliver now whatever is undelivered",
      "send alice-bob --again", AT_PROMPT, ARG_MATCH, 0, 1, OPTION(AGAIN) | OPTION(QUIET)},
     {"hint", cmd_hint, "[MATCH | --position POS]", "show the best moves, with their chances",

@@ -29,7 +29,8 @@ enum {
     ARG_SETTING = 1 << 7, /* after a verb */
     ARG_TEXT = 1 << 8,    /* all the rest, as it was typed */
     ARG_CONTACT = 1 << 9, /* after a verb */
-    ARG_OTHER = 1 << 10,
+    ARG_EVENT = 1 << 10,  /* after a verb */
+    ARG_OTHER = 1 << 11,
     ARG_ANY_MATCH = ARG_MATCH | ARG_LIVE_MATCH | ARG_REMOVED_MATCH,
 };
 
@@ -69,12 +70,17 @@ typedef bool LinkShower(App *app, const Link *link, const StoredMatch *match);
 LinkShower link_show;
 extern LinkShower *const link_shower;
 
-/* Each is in the file of its name, but resume is with pause, version with help, and play in play/.
+/* Parts of `link` that `event link` shares. Both add to the reply. */
+bool link_print_url(App *app, const Buffer *url);
+bool link_revoke_and_tell(App *app, LinkKind kind, const char *subject);
+
+/* Each is in the file of its name, but resume is with pause, version with help, and event and play
+ * have folders.
  */
 CommandFunction cmd_accept, cmd_analyze, cmd_backup, cmd_claim, cmd_code, cmd_complete, cmd_config,
-    cmd_contact, cmd_decline, cmd_draw, cmd_export, cmd_help, cmd_hint, cmd_import, cmd_invite,
-    cmd_link, cmd_log, cmd_move, cmd_moves, cmd_new, cmd_pause, cmd_perft, cmd_plan, cmd_play,
-    cmd_receive, cmd_rematch, cmd_remove, cmd_rename, cmd_resign, cmd_restore, cmd_resume,
+    cmd_contact, cmd_decline, cmd_draw, cmd_event, cmd_export, cmd_help, cmd_hint, cmd_import,
+    cmd_invite, cmd_link, cmd_log, cmd_move, cmd_moves, cmd_new, cmd_pause, cmd_perft, cmd_plan,
+    cmd_play, cmd_receive, cmd_rematch, cmd_remove, cmd_rename, cmd_resign, cmd_restore, cmd_resume,
     cmd_route, cmd_rules, cmd_say, cmd_send, cmd_solve, cmd_stats, cmd_status, cmd_sync,
     cmd_takeback, cmd_verify, cmd_version;
 

@@ -4,6 +4,7 @@
 
 #include "cmd/commands.h"
 #include "core/base/scan.h"
+#include "store/event/stored_event.h"
 
 typedef struct {
     App *app;
@@ -63,6 +64,17 @@ static void offer_contacts(const Completion *completion) {
     names_release(&paths);
 }
 
+static void offer_events(const Completion *completion) {
+    const Store *store = &completion->app->store;
+    Names ids = {0};
+    StoredEvent stored;
+    (void)stored_event_list(store, &ids, IGNORED);
+    for (size_t i = 0; i < ids.count; i++)
+        if (stored_event_load(store, ids.items[i], &stored, IGNORED) && !stored.is_removed)
+            offer(completion, stored.name);
+    names_release(&ids);
+}
+
 static void offer_moves(const Completion *completion, MatchFilter filter) {
     App *app = completion->app;
     Move moves[MAX_MOVES];
@@ -93,6 +105,8 @@ static void offer_arguments(const Completion *completion) {
         offer_commands(completion);
     if (count == 1 && (args & ARG_CONTACT))
         offer_contacts(completion);
+    if (count == 1 && (args & ARG_EVENT))
+        offer_events(completion);
     for (SettingKey key = 0; count == 1 && (args & ARG_SETTING) && key < SETTING_COUNT; key++)
         offer(completion, setting_specs[key].name);
 }

@@ -14,6 +14,7 @@
 #include "core/base/scan.h"
 #include "core/text/text.h"
 #include "store/match/linked.h"
+#include "store/match/seat.h"
 
 /* Showing */
 
@@ -60,20 +61,24 @@ static bool add_qr(App *app, const char *url) {
     return true;
 }
 
+bool link_print_url(App *app, const Buffer *url) {
+    buffer_printf(&app->out, "\n%s\n", buffer_text(url));
+    json_set_buffer(app->reply, "url", url);
+    return buffer_check(url, &app->error) &&
+           (!args_has(&app->args, OPT_QR) || add_qr(app, buffer_text(url)));
+}
+
 bool link_show(App *app, const Link *link, const StoredMatch *match) {
     Buffer url = {0};
     Formatted bell = {""};
-    if (link->kind == LINK_GUEST && link_has_relay(link))
+    if (link_is_for_guest(link->kind) && link_has_relay(link))
         bell = formatted("%s/%s", link_public_relay(link).text,
                          secret_topic(&link->secret, TOPIC_BELL).text);
     link_add_url(&url, link, match, &app->settings);
     screen_add_sentence(&app->out, app->style, introduction(link, match));
-    buffer_printf(&app->out, "\n%s\n", buffer_text(&url));
+    bool ok = link_print_url(app, &url);
     explain(app, link, bell.text[0] ? bell.text : NULL);
-    json_set_buffer(app->reply, "url", &url);
     json_set_text(app->reply, "ring", bell.text[0] ? bell.text : NULL);
-    bool ok = buffer_check(&url, &app->error) &&
-              (!args_has(&app->args, OPT_QR) || add_qr(app, buffer_text(&url)));
     buffer_release(&url);
     return ok;
 }
@@ -81,7 +86,7 @@ bool link_show(App *app, const Link *link, const StoredMatch *match) {
 /* Choosing the match */
 
 static bool has_live_guest(const StoredMatch *match) {
-    return match->game.has_guest && stored_is_live(match);
+    return seat_any_has_guest(match) && stored_is_live(match);
 }
 
 typedef struct {
@@ -90,12 +95,29 @@ typedef struct {
     bool has_several;
 } GuestSearch;
 
+/* Of a match's two guests it is the one who is named, or else the only one without mail. */
+static Side choose_guest(const StoredMatch *match, const char *word) {
+    Side named = word ? seat_of_guest_named(match, word) : NOBODY;
+    if (named != NOBODY || !seat_any_has_guest(match))
+        return named;
+    if (!seat_has_guest(match, match->game.host))
+        return opponent(match->game.host);
+    bool white_has_mail = seat_guest(match, WHITE)->address.text[0];
+    if (white_has_mail == (seat_guest(match, BLACK)->address.text[0] != '\0'))
+        return link_has_relay(&match->links[LINK_GUEST]) || white_has_mail
+                   ? NOBODY
+                   : game_turn(&match->game);
+    return white_has_mail ? BLACK : WHITE;
+}
+
 static bool consider(App *app, StoredMatch *match, void *context) {
     GuestSearch *search = context;
-    const char *guest = linked_subject(match, LINK_GUEST);
+    Side seat =
+        search->guest ? seat_of_guest_named(match, search->guest) : choose_guest(match, NULL);
     (void)app;
-    if (!has_live_guest(match) || (search->guest && !text_equal_folded(guest, search->guest)))
+    if (!has_live_guest(match) || seat == NOBODY)
         return true;
+    const char *guest = match->copy.log.header.players[seat];
     if (!search->first[0]) {
         copy_text(search->first, sizeof search->first, match->name);
         copy_text(search->first_guest, sizeof search->first_guest, guest);
@@ -107,10 +129,11 @@ static bool consider(App *app, StoredMatch *match, void *context) {
 /* Where one link serves all of a guest's matches, any of them will do. */
 static bool pick_guest(App *app, const char *word, StoredMatch *match) {
     GuestSearch search = {word};
-    if (pick_as_stored(app, word, has_live_guest, match))
+    bool is_picked = pick_as_stored(app, word, has_live_guest, match);
+    if (is_picked && seat_any_has_guest(match))
         return true;
     Error refusal = app->error;
-    if (refusal.code != ERR_AMBIGUOUS_MATCH ||
+    if ((!is_picked && refusal.code != ERR_AMBIGUOUS_MATCH) ||
         !pick_each(app, PICK_AS_STORED | PICK_QUIETLY, consider, &search))
         return false;
     bool is_found = search.first[0] && !search.has_several &&
@@ -120,7 +143,7 @@ static bool pick_guest(App *app, const char *word, StoredMatch *match) {
          settings_text(&app->settings, SETTING_LINK_RELAY)))
         return true;
     app->error = refusal;
-    return false;
+    return is_picked;
 }
 
 static bool needs_match(App *app, LinkKind kind) {
@@ -132,15 +155,23 @@ static bool needs_match(App *app, LinkKind kind) {
            !(link_load(&app->store, LINK_OWN, "", &own, IGNORED) && link_has_relay(&own));
 }
 
-static bool pick(App *app, LinkKind kind, StoredMatch *match) {
+/* For a guest, it also sets `*kind` to the one that the match has their link as. */
+static bool pick(App *app, LinkKind *kind, StoredMatch *match) {
     const char *word = args_shift(&app->args);
-    if (!(kind == LINK_GUEST ? pick_guest(app, word, match)
-                             : pick_match(app, word, stored_is_live, match)))
+    if (!(*kind == LINK_GUEST ? pick_guest(app, word, match)
+                              : pick_match(app, word, stored_is_live, match)))
         return false;
-    if (linked_subject(match, kind))
+    if (*kind == LINK_GUEST && seat_any_has_guest(match)) {
+        Side seat = choose_guest(match, word);
+        *kind = seat_link(match, seat);
+        return seat != NOBODY ||
+               FAIL(&app->error, ERR_AMBIGUOUS_MATCH,
+                    "%s has two guests, so name the one whose link you want", match->name);
+    }
+    if (linked_subject(match, *kind))
         return true;
     error_set(&app->error, ERR_NOT_YOUR_SEAT, "%s has no %s", match->name,
-              kind == LINK_GUEST ? "guest" : "seat of yours");
+              *kind == LINK_GUEST ? "guest" : "seat of yours");
     return FAIL_HINT(&app->error, "--mine plays your own seats, --watch only shows, and "
                                   "'invite NAME --guest --link' starts a match by link");
 }
@@ -153,8 +184,18 @@ typedef struct {
     SyncPass pass;
 } Giving;
 
+static LinkKind kind_in(const StoredMatch *match, const Link *link) {
+    return link_is_for_guest(link->kind)
+               ? seat_link(match, seat_of_guest_named(match, link->subject))
+               : link->kind;
+}
+
+static const Address *address_in(const StoredMatch *match, const Link *link) {
+    return &seat_guest(match, seat_of_guest_named(match, link->subject))->address;
+}
+
 static bool shares_link(const Link *link, const StoredMatch *match) {
-    const char *subject = linked_subject(match, link->kind);
+    const char *subject = linked_subject(match, kind_in(match, link));
     return subject && text_equal_folded(subject, link->subject);
 }
 
@@ -162,14 +203,14 @@ static bool compare_guests(App *app, StoredMatch *match, void *context) {
     const Giving *giving = context;
     return !stored_is_live(match) || !shares_link(&giving->link, match) ||
            link_setup_check_one_person(app, giving->link.subject,
-                                       &giving->named->ledger.guest.address,
-                                       &match->ledger.guest.address);
+                                       address_in(giving->named, &giving->link),
+                                       address_in(match, &giving->link));
 }
 
 static bool show_by_link(App *app, StoredMatch *match, Giving *giving) {
     Txn txn;
     bool opened = txn_open(&txn, &app->store, match, &app->error);
-    linked_show_again(match, giving->link.kind);
+    linked_show_again(match, kind_in(match, &giving->link));
     return txn_close(&txn, match, opened, &app->error) && sync_pass_add(app, match, &giving->pass);
 }
 
@@ -195,7 +236,7 @@ static bool publish(App *app, Giving *giving, StoredMatch *named) {
 }
 
 static bool offer_one_board(App *app, Link link, const StoredMatch *match) {
-    if (link.kind != LINK_GUEST || !linked_is_owed(match, LINK_GUEST))
+    if (!link_is_for_guest(link.kind) || !linked_is_owed(match, link.kind))
         return true;
     link.relay[0] = '\0';
     buffer_printf(&app->out,
@@ -208,7 +249,7 @@ static bool offer_one_board(App *app, Link link, const StoredMatch *match) {
 
 static bool give(App *app, LinkKind kind, const char *subject, StoredMatch *match) {
     Giving giving = {match->links[kind], match};
-    if (kind == LINK_GUEST && !link_exists(&giving.link) &&
+    if (link_is_for_guest(kind) && !link_exists(&giving.link) &&
         !pick_each(app, PICK_AS_STORED | PICK_QUIETLY, compare_guests, &giving))
         return false;
     if (!link_setup(app, kind, subject, &giving.link))
@@ -228,7 +269,7 @@ static void say_farewell(App *app, const Link *link) {
     post_release(&post);
 }
 
-static bool revoke_link(App *app, LinkKind kind, const char *subject) {
+bool link_revoke_and_tell(App *app, LinkKind kind, const char *subject) {
     Link link;
     Txn txn;
     bool ok = txn_begin(&txn, &app->store, &app->error);
@@ -247,7 +288,7 @@ static bool revoke_link(App *app, LinkKind kind, const char *subject) {
                   kind == LINK_WATCH ? "" : ", and so is any tap that has not been fetched");
     LostTaps lost = {subject, link_last_look(&app->store, &link), TIME_MAX,
                      "their link is revoked"};
-    if (kind == LINK_GUEST && !lost_taps_note_in_all(app, lost))
+    if (link_is_for_guest(kind) && !lost_taps_note_in_all(app, lost))
         app_warn(app, "%s", app->error.message);
     json_set_text(app->reply, "url", NULL);
     json_set_bool(app->reply, "revoked", true);
@@ -267,10 +308,11 @@ static bool run(App *app, LinkKind kind, StoredMatch *match) {
         return false;
     const char *word = app->args.count > 0 ? app->args.words[0] : NULL;
     json_set_text(app->reply, "kind", link_kind_names[kind]);
-    if (needs_match(app, kind) && !pick(app, kind, match))
-        return revokes && names_idle_link(app, kind, word) && revoke_link(app, kind, word);
+    if (needs_match(app, kind) && !pick(app, &kind, match))
+        return revokes && names_idle_link(app, kind, word) && link_revoke_and_tell(app, kind, word);
     Formatted subject = formatted("%s", kind == LINK_OWN ? "" : linked_subject(match, kind));
-    return revokes ? revoke_link(app, kind, subject.text) : give(app, kind, subject.text, match);
+    return revokes ? link_revoke_and_tell(app, kind, subject.text)
+                   : give(app, kind, subject.text, match);
 }
 
 static bool print_page(App *app) {

@@ -4,7 +4,9 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include "cmd/cli/event_show.h"
 #include "cmd/commands.h"
+#include "cmd/post/event_tend.h"
 #include "cmd/post/mail/parse.h"
 #include "cmd/post/notify.h"
 #include "cmd/post/sync_pass.h"
@@ -206,7 +208,22 @@ static bool show(App *app, StoredMatch *match, void *context) {
     return true;
 }
 
-/* The reply is the first match's state, with any others under "also". */
+/* A pass of its own does for each event what its letter has made due. */
+static bool show_event(App *app, const char *id, cJSON *states) {
+    StoredEvent stored;
+    SyncPass pass = {.hurried = true};
+    bool ok = stored_event_load(&app->store, id, &stored, &app->error) &&
+              (!stored_event_takes_part(&stored) || event_tend(app, &pass, &stored)) &&
+              event_show(app, &stored);
+    sync_pass_release(&pass);
+    if (ok) {
+        json_append(states, app->reply);
+        app->reply = NULL;
+    }
+    return ok;
+}
+
+/* The reply is the first match's state, with any others, and then any events, under "also". */
 static bool report(App *app, Receiving *receiving) {
     const Inbox *inbox = &receiving->inbox;
     cJSON *states = receiving->states = cJSON_CreateArray();
@@ -215,6 +232,8 @@ static bool report(App *app, Receiving *receiving) {
               names_include_all(&shown, &inbox->known, &app->error);
     ok = ok && pick_each_of(app, &shown, PICK_AS_STORED, show, receiving);
     names_release(&shown);
+    for (size_t i = 0; ok && i < inbox->events.count; i++)
+        ok = show_event(app, inbox->events.items[i], states);
     app_reply(app, inbox->refused || cJSON_GetArraySize(states) == 0
                        ? cJSON_CreateObject()
                        : cJSON_DetachItemFromArray(states, 0));

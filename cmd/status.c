@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "cmd/cli/agenda.h"
+#include "cmd/cli/event_show.h"
 #include "cmd/commands.h"
 #include "cmd/view/words.h"
 #include "core/text/text.h"
@@ -95,6 +96,8 @@ static void add_line(Buffer *out, const StoredMatch *match, Time now) {
 static bool is_listed(const App *app, const StoredMatch *match) {
     if (args_has(&app->args, OPT_WAITING))
         return stored_awaits_us(match);
+    if (stored_is_others_in_event(match) && !app->json && !args_has(&app->args, OPT_ALL))
+        return delivery_needs_sending(match) || delivery_has_bounced(match);
     return args_has(&app->args, OPT_ALL) || stored_is_live(match) || stored_awaits_sequel(match) ||
            delivery_needs_sending(match) || unread_next_remark(match, NULL);
 }
@@ -165,7 +168,8 @@ static void print_rows(App *app, const Agenda *agenda) {
             buffer_printf(&app->out, "%s\n", agenda->items[i].name);
     } else if (agenda->count > 0) {
         print_table(app, agenda);
-    } else if (app->status == STATUS_DONE) {
+        event_list_add(app);
+    } else if (event_list_add(app) == 0 && app->status == STATUS_DONE) {
         print_welcome(app);
     }
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cmd/commands.h"
+#include "store/event/stored_event.h"
 #include "store/route/contact.h"
 
 static bool check_only_copy(App *app, const StoredMatch *match) {
@@ -47,6 +48,16 @@ static bool check_links(App *app) {
     return ok;
 }
 
+static bool check_events(App *app) {
+    Names ids = {0};
+    StoredEvent stored;
+    bool ok = stored_event_list(&app->store, &ids, &app->error);
+    for (size_t i = 0; ok && i < ids.count; i++)
+        ok = stored_event_load(&app->store, ids.items[i], &stored, &app->error);
+    names_release(&ids);
+    return ok;
+}
+
 static bool verify_all(App *app) {
     Names ids = {0};
     Routes routes;
@@ -54,7 +65,7 @@ static bool verify_all(App *app) {
     unsigned sound = (unsigned)ids.count;
     names_release(&ids);
     if (!ok || !app_load_settings(app) || !check_contacts(app) || !check_links(app) ||
-        !default_routes_load(&app->store, &routes, &app->error))
+        !check_events(app) || !default_routes_load(&app->store, &routes, &app->error))
         return false;
     buffer_printf(&app->out, "%u %s sound.\n", sound, sound == 1 ? "match is" : "matches are");
     app_reply(app, cJSON_CreateObject());

@@ -18,6 +18,8 @@
     X(OPT_ENGINE_ALLOWED, "engine-allowed", 0, NULL,                                               \
       "let both players ask the engine while they play")                                           \
     X(OPT_SERIES, "series", 0, "[N]", "first to N wins, or 4games, 3points; resign: all of it")    \
+    X(OPT_DOUBLE, "double", 0, NULL, "everybody plays everybody twice, once with each colour")     \
+    X(OPT_ROUNDS, "rounds", 0, NULL, "one round after another, not all games at once")             \
     X(OPT_WEBHOOK, "webhook", 0, "URL", "post turns there; slack+, discord+, ntfy+ set a style")   \
     X(OPT_MAIL, "mail", 0, "ADDRESS", "mail turns there")                                          \
     X(OPT_FOLDER, "folder", 0, "DIR", "exchange turns through a shared folder")                    \
@@ -36,8 +38,8 @@
     X(OPT_OBSERVE, "observe", 0, NULL, "keep a read-only copy of other people's match")            \
     X(OPT_OFFERED, "offered", 0, NULL, "the reply route that the opponent asks for")               \
     X(OPT_DEFAULT, "default", 0, NULL, "the routes that every new match starts with")              \
-    X(OPT_AS, "as", 0, "COLOUR", "your seat: white or black; to invite, also random",              \
-      "white black")                                                                               \
+    X(OPT_AS, "as", 0, "COLOUR",                                                                   \
+      "your seat: white or black; to invite, also random; in an event, your name", "white black")  \
     X(OPT_PLY, "ply", 0, "N", "refuse unless exactly N plies have been played")                    \
     X(OPT_DRY_RUN, "dry-run", 'n', NULL, "show what would come of it, and save nothing")           \
     X(OPT_SAY, "say", 0, "TEXT", "add a remark")                                                   \

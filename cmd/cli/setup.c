@@ -32,7 +32,7 @@ static bool set_terms(App *app, Header *header) {
     return args_number(&app->args, OPT_LEAVE, 0, MAX_LEAVE_DAYS, &header->leave_days, &app->error);
 }
 
-static bool setup_header(App *app, Header *header) {
+bool setup_header(App *app, Header *header) {
     int64_t checkers = MAX_CHECKERS;
     if (!args_number(&app->args, OPT_CHECKERS, MIN_CHECKERS, MAX_CHECKERS, &checkers, &app->error))
         return false;

@@ -8,7 +8,10 @@
 /* Leaves `*position` alone without --position. */
 bool setup_position(App *app, Position *position);
 
-/* Runs a command on a new match, whose header has the set-up of the options but no players yet. */
+/* A header with the set-up of the options, but no players yet. */
+bool setup_header(App *app, Header *header);
+
+/* Runs a command on a new match that has such a header. */
 bool setup_and_run(App *app, bool (*run)(App *app, StoredMatch *match));
 
 /* In a local match, "computer" or "computer:LEVEL" seats the engine. */

@@ -74,7 +74,9 @@ bool think_check_allowed(App *app, const StoredMatch *match) {
         return true;
     error_set(&app->error, ERR_ENGINE_NOT_ALLOWED,
               "%s is a live match %s, and was not started with --engine-allowed", match->name,
-              match->role == ROLE_OBSERVER ? "of other people" : "against a person");
+              stored_is_in_event(match)      ? "of an event"
+              : match->role == ROLE_OBSERVER ? "of other people"
+                                             : "against a person");
     return FAIL_HINT(&app->error, "once it is over: grasshopper analyze %s", match->name);
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cmd/cli/agenda.h"
+#include "cmd/cli/event_show.h"
 #include "cmd/play/first_game.h"
 #include "cmd/view/news.h"
 #include "store/match/unread.h"
@@ -115,8 +116,10 @@ static bool begin(Session *session, bool is_first) {
         buffer_add_char(&app->out, '\n');
         return open_next(session);
     }
+    unsigned events = event_list_add(app);
+    session->has_sources |= events > 0;
     /* A script has always been offered the computer where nothing waited. */
-    session->offers_game = is_first && (survey.live == 0 || !session->reader.is_terminal);
+    session->offers_game = is_first && (survey.live + events == 0 || !session->reader.is_terminal);
     if (session->offers_game)
         first_game_offer(session);
     else

@@ -6,6 +6,7 @@
 
 #include "cmd/post/post.h"
 #include "core/protocol/code.h"
+#include "store/event/letters.h"
 #include "store/match/delivery.h"
 
 enum { MAX_DEVICES = 9 };
@@ -82,8 +83,20 @@ static bool choose_file(const StoredMatch *match, const Route *route, Path *path
     return FAIL(error, ERR_IO, "the folder is full of other devices' turns; run sync first");
 }
 
+static bool write_letter(const Route *route, const Bulletin *bulletin, Error *error) {
+    Buffer text = {0};
+    buffer_printf(&text, "The event %s. For 'grasshopper sync' or 'grasshopper receive':\n\n%s",
+                  bulletin->stored->event.roster.name, buffer_borrow(&text, bulletin->letter));
+    bool ok =
+        file_replace(letters_folder_file(bulletin->stored, route).text, &text, SHARED_FILE, error);
+    buffer_release(&text);
+    return ok;
+}
+
 bool folder_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
     const StoredMatch *match = notice->match;
+    if (notice->bulletin)
+        return write_letter(route, notice->bulletin, &outcome->error);
     if (!match)
         return try_writing(route, notice, &outcome->error);
     Buffer text = {0};

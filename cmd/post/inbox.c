@@ -4,10 +4,13 @@
 #include <string.h>
 
 #include "cmd/cli/setup.h"
+#include "cmd/view/event_screen.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
+#include "core/event/letter.h"
 #include "core/protocol/code.h"
 #include "core/text/text.h"
+#include "store/event/letters.h"
 #include "store/match/intake.h"
 
 enum { MAX_TURNS = 5000, MAX_REPORTS = 20 };
@@ -17,6 +20,7 @@ void inbox_release(Inbox *inbox) {
     names_release(&inbox->known);
     names_release(&inbox->passed_over);
     names_release(&inbox->answered);
+    names_release(&inbox->events);
     names_release(&inbox->heard);
     free(inbox->links.items);
 }
@@ -44,7 +48,8 @@ static void tell_entries(Inbox *inbox, const StoredMatch *match, EntryCounts bef
     for (const Entry *entry; (entry = match_next(log, game.taken, match_counts(log)));) {
         bool stands = game_take(&game, entry);
         bool on_screen = stands && (entry->kind == ENTRY_MOVE || entry->kind == ENTRY_REMARK);
-        if (entry->number > before.of[entry->seat] && (inbox->polling || !on_screen))
+        bool is_plain = entry->kind == ENTRY_ACCEPT && stored_is_in_event(match);
+        if (entry->number > before.of[entry->seat] && !is_plain && (inbox->polling || !on_screen))
             inbox_tell(inbox, match, words_event(&log->header, &game, entry, stands));
     }
 }
@@ -165,6 +170,24 @@ static bool take_turns(Inbox *inbox, Turn *turns, size_t count) {
     return sound;
 }
 
+/* Returns whether the store is sound. A relay brings the same letter again and again. */
+static bool take_letter(Inbox *inbox, const Buffer *bytes) {
+    App *app = inbox->app;
+    LetterIntake intake = {&app->store, inbox->polling ? setup_own_name(app) : NULL};
+    StoredEvent stored;
+    if (inbox->known_only)
+        return true;
+    if (!letters_take(&intake, bytes, &stored, &app->error))
+        return (inbox->polling && app->error.code == ERR_NO_EVENT) || inbox_refuse(inbox);
+    if (intake.is_new && inbox->polling) {
+        screen_add_sentence(&app->out, app->style,
+                            formatted("%s: %s invites you to an event.", stored.name,
+                                      stored.event.roster.organiser));
+        event_screen_add_advice(&app->out, app->style, &stored);
+    }
+    return names_include(&inbox->events, stored.event.id.text, &app->error) || inbox_refuse(inbox);
+}
+
 static size_t read_turns(Inbox *inbox, const char *cursor, Turn **turns, bool *sound) {
     Error *error = &inbox->app->error;
     size_t count = 0;
@@ -176,7 +199,13 @@ static size_t read_turns(Inbox *inbox, const char *cursor, Turn **turns, bool *s
             inbox_refuse(inbox);
             break;
         }
-        if (code_unwrap(&cursor, &turn.bytes, error) && turn_parse(&turn, error)) {
+        bool is_whole = code_unwrap(&cursor, &turn.bytes, error);
+        if (is_whole && letter_is_in(&turn.bytes)) {
+            *sound = take_letter(inbox, &turn.bytes);
+            turn_release(&turn);
+            continue;
+        }
+        if (is_whole && turn_parse(&turn, error)) {
             more = realloc(*turns, (count + 1) * sizeof *more);
             if (!more)
                 (void)FAIL_MEMORY(error);

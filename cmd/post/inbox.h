@@ -19,12 +19,13 @@ typedef struct {
     bool from_relay; /* it is from a link's topic */
     const Names *read_before; /* the sources that an earlier run has read; NULL in the first */
 
-    unsigned found;   /* turns, good or bad */
+    unsigned found;   /* turns and letters, good or bad */
     unsigned refused; /* each has been reported */
     Error first_refusal;
     Names changed;     /* matches */
     Names known;       /* matches for which a turn held nothing new */
     Names passed_over; /* of a batch: other people's matches, as "ann v ben" */
+    Names events;      /* the ids of those for which a letter has been taken */
     Names answered;    /* matches whose guest is owed an answer */
 
     Links links;        /* loaded for the first tap */

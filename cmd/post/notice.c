@@ -99,6 +99,9 @@ const char *notice_type(const Notice *notice) {
         [ENTRY_OVERDUE] = "match.reminded"};
     if (notice->kind == NOTICE_ROUTE_TEST)
         return "route.tested";
+    if (notice->bulletin)
+        return notice->bulletin->progress->phase == PHASE_FINISHED ? "event.ended"
+                                                                   : "event.started";
     if (notice->kind == NOTICE_REMINDER)
         return "match.reminded";
     if (notice->kind == NOTICE_ALERT)
@@ -170,6 +173,8 @@ static Formatted alert_summary(const Notice *notice) {
 Formatted notice_summary(const Notice *notice) {
     if (notice->kind == NOTICE_ALERT)
         return alert_summary(notice);
+    if (notice->bulletin)
+        return bulletin_summary(notice->bulletin);
     if (notice->kind == NOTICE_ROUTE_TEST)
         return formatted("This is a trial: Grasshopper's turns will reach you here.");
     const Header *header = &notice->match->copy.log.header;

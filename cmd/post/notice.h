@@ -4,6 +4,7 @@
 #ifndef CMD_POST_NOTICE_H
 #define CMD_POST_NOTICE_H
 
+#include "cmd/post/bulletin.h"
 #include "store/match/alert.h"
 #include "store/match/delivery.h"
 
@@ -13,12 +14,13 @@ typedef enum {
     NOTICE_ANSWER,     /* of the match as it stands, to a guest whose reply changed nothing */
     NOTICE_REMINDER,   /* of the match as it stands, to the side to move */
     NOTICE_ALERT,      /* of what waits for the user, to the user; it has no board and no code */
+    NOTICE_BULLETIN,   /* of an event; it is about no match */
     NOTICE_ROUTE_TEST, /* from `route test`; it is about no match */
 } NoticeKind;
 
 typedef struct {
     NoticeKind kind;
-    const StoredMatch *match; /* NULL in a route test */
+    const StoredMatch *match; /* NULL in a bulletin or a route test */
     const Entry *entry;       /* NULL for the start */
     const Answer *answer;
     Game game;
@@ -31,6 +33,7 @@ typedef struct {
     const Guest *guest;    /* to whom it goes; or NULL */
     Batch batch;           /* all the news in it; empty in most notices that are not NOTICE_NEWS */
     AlertKind alert;
+    const Bulletin *bulletin;
 } Notice;
 
 /* The notice borrows the match and the entry. */

@@ -2,6 +2,7 @@
 #include "cmd/post/ntfy.h"
 
 #include "cmd/post/chat.h"
+#include "cmd/post/parts.h"
 #include "cmd/view/board.h"
 
 #define FOR_SYNC "For 'grasshopper sync'; there is no news in it.\n"
@@ -81,28 +82,6 @@ static bool leave_copies(Post *post, const Route *route, const Notice *notice, c
            (!notice->quiet || leave_copy(post, route, FOR_SYNC, code, 12 * HOUR, outcome));
 }
 
-static bool needs_copy(const Notice *notice) {
-    return notice->kind == NOTICE_NEWS && stored_is_remote(notice->match) &&
-           !delivery_is_confirmed(notice->match);
-}
-
-bool ntfy_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
-    HttpRequest request = {0};
-    Buffer code = {0};
-    bool ok = notice_add_code(&code, notice, post->store, CHAT_CODE_LIMIT, &outcome->error);
-    start_post(&request, route);
-    if (notice->quiet)
-        add_quietly(&request, FOR_SYNC, &code);
-    else
-        chat_compose(&request.body, &dialect, notice, buffer_text(&code));
-    ok = ok && (!needs_copy(notice) || leave_copies(post, route, notice, &code, outcome));
-    ok = ok && ntfy_perform(post, &request, outcome);
-    outcome->kept = time_kept(&request);
-    request_release(&request);
-    buffer_release(&code);
-    return ok;
-}
-
 static bool publish_now(Post *post, const Route *route, const Posting *posting, Outcome *outcome) {
     HttpRequest request = {0};
     start_post(&request, route);
@@ -124,4 +103,50 @@ bool ntfy_publish(Post *post, const Route *route, const Posting *posting, Outcom
         return false;
     return (posting->manner == LASTS && outcome->copy_kept) ||
            publish_now(post, route, posting, outcome);
+}
+
+static bool publish_in_parts(Post *post, const Route *route, const Buffer *code, Manner manner,
+                             Outcome *outcome) {
+    bool ok = buffer_check(code, &outcome->error);
+    for (unsigned number = 1; ok && number <= parts_count(code); number++) {
+        Buffer part = {0};
+        parts_add(&part, code, number);
+        ok = ntfy_publish(post, route, &(Posting){&part, manner}, outcome);
+        buffer_release(&part);
+    }
+    return ok;
+}
+
+static bool needs_copy(const Notice *notice) {
+    return notice->kind == NOTICE_NEWS && stored_is_remote(notice->match) &&
+           !delivery_is_confirmed(notice->match);
+}
+
+static bool send_message(Post *post, const Route *route, const Notice *notice, const Buffer *code,
+                         Outcome *outcome) {
+    HttpRequest request = {0};
+    start_post(&request, route);
+    if (notice->quiet)
+        add_quietly(&request, FOR_SYNC, code);
+    else
+        chat_compose(&request.body, &dialect, notice, buffer_text(code));
+    bool ok = (!needs_copy(notice) || leave_copies(post, route, notice, code, outcome)) &&
+              ntfy_perform(post, &request, outcome);
+    outcome->kept = time_kept(&request);
+    request_release(&request);
+    return ok;
+}
+
+bool ntfy_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
+    Manner manner = notice->quiet ? LASTS : SHOWS_NOW_AND_LASTS;
+    if (notice->bulletin)
+        return publish_in_parts(post, route, notice->bulletin->letter, manner, outcome);
+    Buffer code = {0};
+    bool ok = notice_add_code(&code, notice, post->store, CHAT_CODE_LIMIT, &outcome->error);
+    bool goes_in_parts =
+        notice->is_whole || (parts_count(&code) > 1 && stored_is_in_event(notice->match));
+    ok = ok && (goes_in_parts ? publish_in_parts(post, route, &code, manner, outcome)
+                              : send_message(post, route, notice, &code, outcome));
+    buffer_release(&code);
+    return ok;
 }

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "cmd/post/ntfy.h"
+#include "cmd/post/parts.h"
 #include "core/base/scan.h"
 #include "core/link/secret.h"
 #include "core/text/text.h"
@@ -78,27 +79,42 @@ typedef struct {
     Place place;
     char last[MESSAGE_ID_SIZE];
     Names taken;                     /* of this answer, as in `known` */
+    Names parts;                     /* of long codes, in this answer */
     bool left_some, was_turned_away; /* by us, and by `take`, which knows of it */
 } Poll;
 
+/* The lasting copies of the other parts come in every answer, so the last to be sent finds them. */
+static bool hand_over_part(const Poll *poll, const char *part) {
+    Buffer code = {0};
+    bool is_whole = parts_join(&code, &poll->parts, part);
+    bool ok = !code.failed && (!is_whole || poll->fetch->take(poll->fetch->context,
+                                                              buffer_text(&code), code.length, 0));
+    buffer_release(&code);
+    return ok;
+}
+
 /* A link's holder may tap, and nothing else: a turn code could start a match. */
-static bool hand_over(Fetch *fetch, const cJSON *message) {
+static bool hand_over(const Poll *poll, const cJSON *message) {
+    Fetch *fetch = poll->fetch;
     const char *topic = json_string(message, "topic"), *text = json_string(message, "message");
     int64_t time = 0;
     if (!topic || !topic_is_for_requests(topic))
-        return fetch->take(fetch->context, text, strlen(text), 0);
+        return parts_is_one(text) ? hand_over_part(poll, text)
+                                  : fetch->take(fetch->context, text, strlen(text), 0);
     (void)json_number(message, "time", TIME_MAX, &time, IGNORED);
     return fetch->take_taps(fetch->context, text, time);
 }
 
 static bool take_message(Poll *poll, const cJSON *message, Error *error) {
-    const char *id = json_string(message, "id");
+    const char *id = json_string(message, "id"), *text = json_string(message, "message");
     const char *known = find_known(&poll->place.known, id);
     int64_t expires = time_now() + 4 * DAY;
     (void)json_number(message, "expires", TIME_MAX, &expires, IGNORED);
     if (!known || !poll->place.since[0])
         copy_text(poll->last, sizeof poll->last, id);
-    if (!known && !hand_over(poll->fetch, message)) {
+    if (parts_is_one(text) && !names_add(&poll->parts, text, strlen(text), error))
+        return false;
+    if (!known && !hand_over(poll, message)) {
         poll->was_turned_away = true;
         return true;
     }
@@ -154,6 +170,7 @@ bool ntfy_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) 
     ok = ok && write_cursor(&poll, &outcome->error);
     fetch->left_some |= poll.left_some || request.reply.cut;
     names_release(&poll.taken);
+    names_release(&poll.parts);
     names_release(&poll.place.known);
     request_release(&request);
     return ok;

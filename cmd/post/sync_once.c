@@ -4,6 +4,7 @@
 
 #include "cmd/cli/act.h"
 #include "cmd/cli/new_address.h"
+#include "cmd/post/event_tend.h"
 #include "cmd/post/notify.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"
@@ -56,12 +57,6 @@ static bool claim_if_due(App *app, StoredMatch *match, SyncPass *pass, bool *cla
     return txn_close(&txn, match, ok, &app->error);
 }
 
-/* Another device may have played the same plan, or started the same game. */
-static bool may_be_behind(const App *app, const StoredMatch *match, const SyncPass *pass) {
-    return !sync_pass_has_read_routes(pass, match) &&
-           devices_load(&app->store, &app->settings).copied;
-}
-
 static void tell_of_code(App *app, const StoredMatch *match) {
     if (match->ledger.route_count == 0 && stored_is_remote(match))
         buffer_printf(&app->out, "Pass on its code: grasshopper code %s\n", match->name);
@@ -69,7 +64,7 @@ static void tell_of_code(App *app, const StoredMatch *match) {
 
 static bool play_what_is_due(App *app, StoredMatch *match, SyncPass *pass) {
     bool claimed = false;
-    if (respond_is_due(match) && may_be_behind(app, match, pass))
+    if (respond_is_due(match) && sync_pass_may_be_behind(app, pass, match))
         return true;
     if (!respond_is_due(match) && !claim_if_due(app, match, pass, &claimed))
         return false;
@@ -97,7 +92,7 @@ static bool take_along(App *app, StoredMatch *next, void *context) {
 }
 
 static bool go_on_with_series(App *app, StoredMatch *match, SyncPass *pass) {
-    return !stored_owes_sequel(match) || may_be_behind(app, match, pass) ||
+    return !stored_owes_sequel(match) || sync_pass_may_be_behind(app, pass, match) ||
            respond_with_sequels(app, match, take_along, pass);
 }
 
@@ -246,7 +241,7 @@ static bool add_all(App *app, SyncPass *pass) {
     if (!default_routes_load(&app->store, &routes, &app->error) ||
         !sync_pass_add_sources(app, pass, &routes) || !add_chosen_routes(app, pass))
         return false;
-    if (!add_links(app, pass))
+    if (!add_links(app, pass) || !events_add_sources(app, pass))
         return false;
     routes_of_mailboxes(&routes, &app->settings);
     return sync_pass_add_sources(app, pass, &routes);
@@ -294,9 +289,11 @@ bool sync_once(App *app, SyncPass *pass) {
     if (!note_look(app, pass))
         app_complain(app);
     names_release(&pass->matches);
-    if (!visit_busy(app, again, tend, pass))
+    if (!events_tend(app, pass, false) || !visit_busy(app, again, tend, pass))
         return false;
     sync_pass_run(app, pass);
+    if (!events_tend(app, pass, true)) /* for the games that have only now ended */
+        return false;
     if (!names_include_all(&pass->alerting, &pass->changed, &app->error)) /* some may be archived */
         return false;
     notify_user(app, &pass->alerting, pass->is_partial);

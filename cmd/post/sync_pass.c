@@ -9,6 +9,7 @@
 #include "cmd/post/process.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
+#include "store/match/devices.h"
 #include "store/match/linked.h"
 #include "store/match/match_store.h"
 
@@ -27,8 +28,7 @@ enum {
 
 /* Planning */
 
-/* NULL where memory has run out. */
-static Host *find_host(SyncPass *pass, const Route *route, Error *error) {
+Host *sync_pass_host(SyncPass *pass, const Route *route, Error *error) {
     RouteText name = route_host(route);
     for (size_t i = 0; i < pass->host_count; i++)
         if (strcmp(pass->hosts[i].name.text, name.text) == 0)
@@ -47,7 +47,7 @@ bool sync_pass_add_source(App *app, SyncPass *pass, const Route *route) {
     const RouteType *type = route_type(route);
     if (!pass->fetch || !(type->two_way || type->target == TARGET_MAILBOX))
         return true;
-    Host *host = find_host(pass, route, &app->error);
+    Host *host = sync_pass_host(pass, route, &app->error);
     if (host)
         host->kind = route->kind;
     return host && names_include(&host->sources, route_spec(route).text, &app->error);
@@ -68,7 +68,7 @@ bool sync_pass_add_link(App *app, SyncPass *pass, const Link *link) {
 }
 
 static bool add_sending(App *app, SyncPass *pass, const char *match, const Route *route) {
-    Host *host = find_host(pass, route, &app->error);
+    Host *host = sync_pass_host(pass, route, &app->error);
     return host && names_include(&host->matches, match, &app->error) &&
            names_include(&pass->matches, match, &app->error);
 }
@@ -129,6 +129,11 @@ bool sync_pass_has_read_routes(const SyncPass *pass, const StoredMatch *match) {
             return false;
     }
     return true;
+}
+
+bool sync_pass_may_be_behind(const App *app, const SyncPass *pass, const StoredMatch *match) {
+    return !sync_pass_has_read_routes(pass, match) &&
+           devices_load(&app->store, &app->settings).copied;
 }
 
 bool sync_pass_may_have_missed(const App *app, const SyncPass *pass, const StoredMatch *match) {

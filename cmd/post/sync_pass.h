@@ -44,6 +44,9 @@ typedef struct {
  */
 bool sync_pass_add(App *app, StoredMatch *match, void *pass);
 
+/* NULL where memory has run out. Valid until another is added. */
+Host *sync_pass_host(SyncPass *pass, const Route *route, Error *error);
+
 /* Fetches from these routes too, where turns come in by them. */
 bool sync_pass_add_source(App *app, SyncPass *pass, const Route *route);
 bool sync_pass_add_sources(App *app, SyncPass *pass, const Routes *routes);
@@ -55,6 +58,9 @@ void sync_pass_run(App *app, SyncPass *pass);
 
 bool sync_pass_has_read_all(const SyncPass *pass);
 bool sync_pass_has_read_routes(const SyncPass *pass, const StoredMatch *match);
+
+/* Whether another device may have signed, in this match, what the pass has not been able to see. */
+bool sync_pass_may_be_behind(const App *app, const SyncPass *pass, const StoredMatch *match);
 
 /* Whether a turn of the match may be waiting where the pass could not fetch it. */
 bool sync_pass_may_have_missed(const App *app, const SyncPass *pass, const StoredMatch *match);

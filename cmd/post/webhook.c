@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "cmd/post/http.h"
+#include "cmd/view/event_data.h"
 #include "cmd/view/state.h"
 
 enum { CODE_LIMIT = 16000 }; /* the specification advises bodies under 20 kB */
@@ -11,7 +12,9 @@ enum { CODE_LIMIT = 16000 }; /* the specification advises bodies under 20 kB */
 cJSON *webhook_payload(const Notice *notice, const Buffer *code) {
     cJSON *body = cJSON_CreateObject();
     cJSON *data = notice->match ? state_public(notice->match, &notice->game, notice->time)
-                                : cJSON_CreateObject();
+                  : notice->bulletin
+                      ? event_state(notice->bulletin->stored, notice->bulletin->progress)
+                      : cJSON_CreateObject();
     Buffer text = {0};
     notice_add_text(&text, notice);
     json_set_buffer(data, "text", &text);

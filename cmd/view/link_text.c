@@ -5,6 +5,7 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "cmd/view/event_data.h"
 #include "cmd/view/page_data.h"
 #include "core/base/version.h"
 
@@ -62,6 +63,22 @@ void link_add_state(Buffer *out, const Link *link, const StoredMatch *match,
     } while (out->length - start > MAX_RELAYED_BYTES && detail_shrink(&detail));
 }
 
+void link_add_table(Buffer *out, const Link *link, const Event *event, const Progress *progress,
+                    Time serial) {
+    size_t start = out->length;
+    TableDetail detail = TABLE_WHOLE;
+    do {
+        cJSON *state = cJSON_CreateObject();
+        json_set_number(state, "format", PAGE_FORMAT);
+        json_set_number(state, "serial", serial);
+        json_set_number(state, "time", time_now());
+        json_set_text(state, "id", short_id(event->id).text);
+        json_set(state, "table", event_page_table(event, progress, detail));
+        buffer_truncate(out, start);
+        add_signed(out, link, state);
+    } while (out->length - start > MAX_RELAYED_BYTES && detail++ < TABLE_OF_STANDINGS);
+}
+
 void link_add_removal(Buffer *out, const StoredMatch *match, LinkKind kind,
                       const Settings *settings) {
     add_signed(out, &match->links[kind], page_data_removal(match, kind, settings));
@@ -76,8 +93,8 @@ void link_add_farewell(Buffer *out, const Link *link) {
 
 /* It ends in a checksum, so that a cut is noticed and no messenger takes its end for punctuation.
  */
-void link_add_url(Buffer *out, const Link *link, const StoredMatch *match,
-                  const Settings *settings) {
+void link_add_url_with(Buffer *out, const Link *link, const Buffer *state,
+                       const Settings *settings) {
     Signer signer = signer_of(link);
     RouteText relay = link_has_relay(link) ? link_public_relay(link) : (RouteText){""};
     Buffer fields = {0};
@@ -89,10 +106,18 @@ void link_add_url(Buffer *out, const Link *link, const StoredMatch *match,
         buffer_add(&fields, "relay.");
         add_base64(&fields, relay.text, strlen(relay.text));
     } else {
-        buffer_add(&fields, "state.");
-        link_add_state(&fields, link, match, settings);
+        buffer_printf(&fields, "state.%s", buffer_borrow(&fields, state));
     }
     buffer_printf(out, "%s#%s.%s", settings_text(settings, SETTING_LINK_PAGE),
                   buffer_borrow(out, &fields), short_id(id_of(buffer_text(&fields))).text);
     buffer_release(&fields);
+}
+
+void link_add_url(Buffer *out, const Link *link, const StoredMatch *match,
+                  const Settings *settings) {
+    Buffer state = {0};
+    if (!link_has_relay(link))
+        link_add_state(&state, link, match, settings);
+    link_add_url_with(out, link, &state, settings);
+    buffer_release(&state);
 }

@@ -3,11 +3,16 @@
 #ifndef CMD_VIEW_LINK_TEXT_H
 #define CMD_VIEW_LINK_TEXT_H
 
+#include "store/event/games.h"
 #include "store/match/stored_match.h"
 
 /* One word, short enough for a relay's message. */
 void link_add_state(Buffer *out, const Link *link, const StoredMatch *match,
                     const Settings *settings);
+
+/* The same for an event's table. Of two, the page keeps that with the higher `serial`. */
+void link_add_table(Buffer *out, const Link *link, const Event *event, const Progress *progress,
+                    Time serial);
 
 /* The last state of a match that is removed. */
 void link_add_removal(Buffer *out, const StoredMatch *match, LinkKind kind,
@@ -20,5 +25,9 @@ void link_add_farewell(Buffer *out, const Link *link);
  * NULL. */
 void link_add_url(Buffer *out, const Link *link, const StoredMatch *match,
                   const Settings *settings);
+
+/* The same, for any state. */
+void link_add_url_with(Buffer *out, const Link *link, const Buffer *state,
+                       const Settings *settings);
 
 #endif

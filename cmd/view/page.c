@@ -61,6 +61,15 @@ void page_write_replay(Buffer *out, const StoredMatch *match, const Review *revi
     } while (out->length - start > MAX_REPLAY_BYTES && detail_shrink(&detail));
 }
 
+void page_write_event(Buffer *out, const char *name, cJSON *table) {
+    cJSON *root = cJSON_CreateObject();
+    Buffer data = {0};
+    json_set(root, "table", table);
+    json_print(&data, root);
+    fill_frame(out, formatted("Grasshopper: %s", name).text, buffer_borrow(out, &data));
+    buffer_release(&data);
+}
+
 void page_write_for_links(Buffer *out) {
     fill_frame(out, "Grasshopper", "");
 }

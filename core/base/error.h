@@ -49,6 +49,9 @@
     X(ERR_NAME_TAKEN, "name-taken")                                                                \
     X(ERR_NO_MATCH, "no-match")                                                                    \
     X(ERR_AMBIGUOUS_MATCH, "ambiguous-match")                                                      \
+    X(ERR_NO_EVENT, "no-event")                                                                    \
+    X(ERR_NOT_JOINED, "not-joined")                                                                \
+    X(ERR_NOT_ORGANISER, "not-organiser")                                                          \
     X(ERR_CANCELLED, "cancelled")                                                                  \
     X(ERR_BAD_INPUT, "bad-input")                                                                  \
     X(ERR_NO_TURN, "no-turn")                                                                      \

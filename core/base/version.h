@@ -11,6 +11,7 @@ enum {
     LEDGER_FORMAT = 1,
     WITNESS_FORMAT = 1,
     CONTACT_FORMAT = 1,
+    EVENT_FORMAT = 1,
     LINK_FORMAT = 1,
     PAGE_FORMAT = 1,
     DEVICES_FORMAT = 1,

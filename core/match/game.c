@@ -5,9 +5,13 @@
 #include "core/rules/move_check.h"
 #include "core/rules/notation.h"
 
-const char *game_phase_name(const Game *game, Time now) {
+const char *phase_name(Phase phase) {
     static const char *const names[] = {"invited", "playing", "finished", "declined"};
-    return game_paused_until(game, now) ? "paused" : names[game->phase];
+    return names[phase];
+}
+
+const char *game_phase_name(const Game *game, Time now) {
+    return game_paused_until(game, now) ? "paused" : phase_name(game->phase);
 }
 
 const char *reason_name(Reason reason) {

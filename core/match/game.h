@@ -122,6 +122,7 @@ Time game_paused_until(const Game *game, Time now);
 
 /* As scripts see it, which includes "paused". */
 const char *game_phase_name(const Game *game, Time now);
+const char *phase_name(Phase phase);
 const char *reason_name(Reason reason);
 
 #endif

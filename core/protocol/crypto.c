@@ -1,4 +1,5 @@
 #include "core/protocol/crypto.h"
+#include "core/base/scan.h"
 
 #include <sodium.h>
 #include <string.h>
@@ -25,6 +26,11 @@ static bool base64_exact(const char *text, unsigned char *bytes, size_t length) 
     return sodium_base642bin(bytes, length, text, strlen(text), NULL, &decoded, NULL, BASE64) ==
                0 &&
            decoded == length;
+}
+
+bool scan_key(const char **cursor, KeyText *key) {
+    return strspn(*cursor, ASCII_LETTERS ASCII_DIGITS "+/") == KEY_TEXT_SIZE - 1 &&
+           scan_until(cursor, " ", key->text, sizeof key->text);
 }
 
 bool key_from_seed(Key *key, const char *seed) {

@@ -31,6 +31,9 @@ Hash hash_of(const void *bytes, size_t length); /* SHA-256 */
 /* The first 16 bytes of the text's hash, in hexadecimal. */
 Id id_of(const char *text);
 
+/* A public key; see scan.h. */
+bool scan_key(const char **cursor, KeyText *key);
+
 /* `seed` is 32 bytes in base64. */
 bool key_from_seed(Key *key, const char *seed);
 

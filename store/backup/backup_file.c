@@ -30,6 +30,7 @@ static const struct {
     [FILE_MATCH] = {"matches/", ".json", BY_NAME},
     [FILE_ARCHIVED] = {"archive/", ".json", BY_NAME},
     [FILE_REMOVED] = {"removed/", ".removed", BY_NAME_AND_NUMBER},
+    [FILE_EVENT] = {"events/", ".event", BY_ID},
     [FILE_CURSOR] = {"private/", ".mark", BY_ID},
     [FILE_LOOKED] = {"private/", "looked"},
 };
@@ -160,6 +161,14 @@ bool backup_read_witness(const BackupFile *file, Witness *witness, Error *error)
     return ok;
 }
 
+bool backup_read_event(const BackupFile *file, StoredEvent *stored, Error *error) {
+    cJSON *root = parse_private(file, EVENT_FORMAT, error);
+    bool ok = root && stored_event_from_json(stored, root, error);
+    cJSON_Delete(root);
+    return ok && (strcmp(stored->event.id.text, file->stem) == 0 ||
+                  FAIL(error, ERR_DAMAGED, "it holds another event than its name says"));
+}
+
 bool backup_read_match(const BackupFile *file, SignedMatch *copy, Error *error) {
     Buffer text = {0};
     bool ok = decode(file, MAX_MATCH_BYTES, &text, error) &&
@@ -181,6 +190,8 @@ static bool is_sound(const BackupFile *file, Settings *settings, Witness *witnes
         return backup_read_contact(file, &(Contact){0}, error);
     case FILE_LINK:
         return is_sound_link(file, error);
+    case FILE_EVENT:
+        return backup_read_event(file, &(StoredEvent){0}, error);
     case FILE_LEDGER:
         return backup_read_ledger(file, &(Ledger){0}, error);
     case FILE_WITNESS:

@@ -2,6 +2,7 @@
 #ifndef STORE_BACKUP_BACKUP_FILE_H
 #define STORE_BACKUP_BACKUP_FILE_H
 
+#include "store/event/stored_event.h"
 #include "store/match/stored_match.h"
 #include "store/route/contact.h"
 
@@ -21,6 +22,7 @@ typedef enum {
     FILE_MATCH,
     FILE_ARCHIVED,
     FILE_REMOVED,
+    FILE_EVENT, /* after its games, or sync would make them anew */
     FILE_CURSOR,
     FILE_LOOKED,
     FILE_KIND_COUNT
@@ -52,6 +54,7 @@ bool backup_read_routes(const BackupFile *file, Routes *routes, Error *error);
 bool backup_read_contact(const BackupFile *file, Contact *contact, Error *error);
 bool backup_read_ledger(const BackupFile *file, Ledger *ledger, Error *error);
 bool backup_read_witness(const BackupFile *file, Witness *witness, Error *error);
+bool backup_read_event(const BackupFile *file, StoredEvent *stored, Error *error);
 bool backup_read_match(const BackupFile *file, SignedMatch *copy, Error *error);
 
 #endif

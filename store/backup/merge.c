@@ -101,6 +101,29 @@ static bool merge_contact(const Loading *loading, const BackupFile *file) {
     return contact_save(loading->store, &ours, loading->error);
 }
 
+/* A store that has only been invited takes the backup's part in it too. */
+static bool merge_event(const Loading *loading, const BackupFile *file) {
+    StoredEvent ours, theirs;
+    if (!stored_event_load(loading->store, file->stem, &ours, loading->error) ||
+        !backup_read_event(file, &theirs, loading->error))
+        return false;
+    bool keeps_ours = stored_event_takes_part(&ours);
+    StoredEvent *kept = keeps_ours ? &ours : &theirs;
+    memcpy(theirs.name, ours.name, NAME_SIZE);
+    if (!stored_event_merge(kept, keeps_ours ? &theirs.event : &ours.event, loading->error))
+        return note(loading,
+                    formatted("%s has other pairings there; this store keeps its own", ours.name));
+    return stored_event_save(loading->txn, kept, loading->error);
+}
+
+/* Another event may have its name here. */
+static bool copy_event(const Loading *loading, const BackupFile *file) {
+    StoredEvent stored;
+    return backup_read_event(file, &stored, loading->error) &&
+           stored_event_choose_name(loading->store, &stored, loading->error) &&
+           stored_event_save(loading->txn, &stored, loading->error);
+}
+
 static bool merge_lines(const Loading *loading, const BackupFile *file, Buffer *ours) {
     for (const char *at = buffer_text(&file->bytes); *at; at += strspn(at, "\n")) {
         Formatted line = formatted("%.*s\n", (int)strcspn(at, "\n"), at);
@@ -120,6 +143,8 @@ static bool merge_with(const Loading *loading, const BackupFile *file, Buffer *o
         return merge_default_routes(loading, file);
     case FILE_CONTACT:
         return merge_contact(loading, file);
+    case FILE_EVENT:
+        return merge_event(loading, file);
     case FILE_HANDLED:
         return merge_lines(loading, file, ours);
     default:
@@ -133,6 +158,8 @@ static bool merge_with(const Loading *loading, const BackupFile *file, Buffer *o
 static bool copy_file(const Loading *loading, const BackupFile *file) {
     Path path = backup_file_path(loading->store, file);
     Buffer text = {0};
+    if (file->kind == FILE_EVENT)
+        return copy_event(loading, file);
     if (file->kind != FILE_SETTINGS)
         return file_save(path.text, &file->bytes, loading->error);
     bool ok = settings_add_without(&text, &file->bytes, SETTING_KEY_SHARED, loading->error) &&

@@ -311,6 +311,13 @@ bool delivery_owes_receipt(const StoredMatch *match, const RouteState *state) {
            state->receipted < match->copy.log.chains[opponent(seat)].length;
 }
 
+bool delivery_owes_whole(const StoredMatch *match) {
+    for (size_t i = 0; i < match->ledger.route_count; i++)
+        if (match->ledger.routes[i].owes_whole)
+            return true;
+    return false;
+}
+
 bool delivery_is_due(const StoredMatch *match, const RouteState *state) {
     return delivery_owed(match, state) || delivery_owes_receipt(match, state) || state->owes_whole;
 }
@@ -357,11 +364,8 @@ void delivery_renew(StoredMatch *match, Time now) {
 
 bool delivery_is_settled(const StoredMatch *match, Time now) {
     if (stored_is_live(match) || stored_awaits_sequel(match) || delivery_is_pending(match) ||
-        unread_next_remark(match, NULL))
+        delivery_owes_whole(match) || unread_next_remark(match, NULL))
         return false;
-    for (size_t i = 0; i < match->ledger.route_count; i++)
-        if (match->ledger.routes[i].owes_whole)
-            return false;
     if (stored_is_others_in_event(match) && !match->signs)
         return true; /* the event has its route read */
     if (unread_has_any(match) && match->ledger.route_count > 0)

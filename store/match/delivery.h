@@ -83,6 +83,9 @@ bool delivery_adopt_offered(StoredMatch *match, Error *error);
 /* Whether the opponent's entries should be confirmed on this route. That is never "undelivered". */
 bool delivery_owes_receipt(const StoredMatch *match, const RouteState *state);
 
+/* Whether a route is to get all of the match, quietly. Neither is that. */
+bool delivery_owes_whole(const StoredMatch *match);
+
 /* Whether there is anything to send on the route, if only a receipt. */
 bool delivery_is_due(const StoredMatch *match, const RouteState *state);
 

@@ -4,7 +4,7 @@
 
 #include "store/private_file.h"
 
-static const JsonField route_fields[] = {
+const JsonField route_state_fields[] = {
     JSON_FIELD(RouteState, "opened", FIELD_BOOL, opened),
     JSON_FIELD(RouteState, "served_white", FIELD_UNSIGNED, served.of[WHITE]),
     JSON_FIELD(RouteState, "served_black", FIELD_UNSIGNED, served.of[BLACK]),
@@ -192,7 +192,7 @@ static bool read_link(const cJSON *object, LinkState *state, Error *error) {
             return false;
     }
     return !object || (json_read_fields(object, link_fields, state, error) &&
-                       json_read_fields(object, route_fields, &state->progress, error));
+                       json_read_fields(object, route_state_fields, &state->progress, error));
 }
 
 static cJSON *link_json(const LinkState *state) {
@@ -203,7 +203,7 @@ static cJSON *link_json(const LinkState *state) {
     for (size_t i = 0; i < state->answer_count; i++)
         json_append(answers, json_set_fields(cJSON_CreateObject(), tap_fields, &state->answers[i]));
     json_set(object, "answers", answers);
-    return json_set_fields(object, route_fields, &state->progress);
+    return json_set_fields(object, route_state_fields, &state->progress);
 }
 
 bool ledger_from_json(Ledger *ledger, const cJSON *root, Error *error) {
@@ -214,7 +214,7 @@ bool ledger_from_json(Ledger *ledger, const cJSON *root, Error *error) {
             return FAIL(error, ERR_LIMIT, "it has more than %d routes", MAX_ROUTES);
         RouteState *state = &ledger->routes[ledger->route_count++];
         if (!route_from_json(&state->route, item, error) ||
-            !json_read_fields(item, route_fields, state, error))
+            !json_read_fields(item, route_state_fields, state, error))
             return false;
     }
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
@@ -245,7 +245,8 @@ cJSON *ledger_to_json(const Ledger *ledger) {
     cJSON *routes = cJSON_CreateArray();
     for (const RouteState *state = ledger->routes; state < ledger->routes + ledger->route_count;
          state++)
-        json_append(routes, json_set_fields(route_to_json(&state->route), route_fields, state));
+        json_append(routes,
+                    json_set_fields(route_to_json(&state->route), route_state_fields, state));
     json_set(root, "routes", routes);
     json_set(root, "plans", plans_json(&ledger->plans));
     set_guest(root, &ledger->guest);

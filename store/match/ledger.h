@@ -8,6 +8,7 @@
 #include "core/match/match.h"
 #include "core/match/plan.h"
 #include "core/text/address.h"
+#include "core/text/json.h"
 #include "store/match/name.h"
 #include "store/route/link.h"
 
@@ -34,6 +35,9 @@ typedef struct {
     bool disabled;   /* the server says that the address is gone for good */
     bool bounced;    /* a mail that the server took has come back */
 } RouteState;
+
+/* All but the route. */
+extern const JsonField route_state_fields[];
 
 /* A mail that a guest is owed although the match has not changed. */
 typedef struct {

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "cmd/post/bulletin.h"
+#include "cmd/view/event_words.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "core/base/scan.h"
@@ -251,6 +253,35 @@ static void write_to_others(Draft *draft) {
         add_code(draft);
 }
 
+static void add_places(Draft *draft, const Bulletin *bulletin) {
+    buffer_add(&draft->html, "<p>");
+    for (unsigned place = 0; place < bulletin->progress->table.placing_count; place++) {
+        Formatted line = bulletin_place(bulletin, place);
+        text_add_wrapped(&draft->text, "  ", line.text, TEXT_WIDTH);
+        text_add_html(&draft->html, line.text);
+        buffer_add(&draft->html, "<br>\n");
+    }
+    buffer_add_char(&draft->text, '\n');
+    buffer_add(&draft->html, "</p>\n");
+}
+
+static void write_bulletin(Draft *draft, const Bulletin *bulletin) {
+    const Event *event = &bulletin->stored->event;
+    if (bulletin->progress->phase == PHASE_FINISHED) {
+        add_paragraph(draft, event_words_standing(event, bulletin->progress).text);
+        add_places(draft, bulletin);
+        return;
+    }
+    add_paragraph(draft, bulletin_summary(bulletin).text);
+    add_paragraph(draft, event_words_terms(event).text);
+    if (!bulletin->is_for_guest)
+        return;
+    add_paragraph(draft, "You need no program. Each game sends you a mail when it is your move: "
+                         "reply to that mail, not to this one. At the end you get the standings.");
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        add_paragraph(draft, rules[i]);
+}
+
 bool draft_write(Draft *draft, Error *error) {
     subject_add(&draft->subject, draft->notice, draft->token);
     buffer_add(&draft->html,
@@ -258,7 +289,9 @@ bool draft_write(Draft *draft, Error *error) {
                "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\"></head>\n"
                "<body><div style=\"max-width:520px;font:16px/1.4 sans-serif;"
                "overflow-wrap:anywhere\">\n");
-    if (draft->token)
+    if (draft->notice->bulletin)
+        write_bulletin(draft, draft->notice->bulletin);
+    else if (draft->token)
         write_to_guest(draft);
     else
         write_to_others(draft);

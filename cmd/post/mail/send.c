@@ -19,7 +19,10 @@ static Formatted message_id(const Notice *notice, const char *token) {
                 ? id_of(formatted("%s%s", notice->id.text, notice->again.text).text)
                 : notice->id;
     return formatted("%s%s%.12s.%s@" MESSAGE_ID_DOMAIN, token ? token : "", token ? "." : "",
-                     id.text, notice->match ? notice->match->copy.id.text : "trial");
+                     id.text,
+                     notice->match      ? notice->match->copy.id.text
+                     : notice->bulletin ? "event"
+                                        : "trial");
 }
 
 static TokenText token_of(const Notice *notice) {

@@ -1,5 +1,6 @@
 #include "cmd/post/mail/subject.h"
 
+#include "cmd/post/bulletin.h"
 #include "core/guest/token.h"
 #include "store/match/guest.h"
 #include "store/match/seat.h"
@@ -64,6 +65,13 @@ static Formatted opening_for(const Notice *notice, Side reader) {
 
 void subject_add(Buffer *out, const Notice *notice, const char *token) {
     const StoredMatch *match = notice->match;
+    if (notice->bulletin) {
+        buffer_printf(out, "%s " SUBJECT_WORD " %s",
+                      without_brackets(bulletin_headline(notice->bulletin).text).text,
+                      notice->bulletin->progress->phase == PHASE_FINISHED ? "the final standings"
+                                                                          : "how to play");
+        return;
+    }
     if (!match) {
         buffer_add(out, SUBJECT_WORD " a trial");
         return;

@@ -1,0 +1,197 @@
+/* event start, withdraw and rule: the organiser's decisions. Each fetches first, so that it rests
+ * on all that the members have sent. */
+#include "cmd/event/event.h"
+
+#include <string.h>
+
+#include "cmd/cli/pick.h"
+#include "cmd/commands.h"
+#include "cmd/post/event_tend.h"
+#include "cmd/post/source.h"
+#include "cmd/view/event_words.h"
+#include "cmd/view/words.h"
+#include "core/base/scan.h"
+#include "core/text/text.h"
+
+typedef struct {
+    /* Fills in the decision for the event as it stands; or refuses. */
+    bool (*choose)(App *app, const StoredEvent *stored, const Progress *progress,
+                   Decision *decision);
+    bool asks; /* on a terminal */
+} Deciding;
+
+static bool check_organiser(App *app, const StoredEvent *stored) {
+    if (stored_event_is_ours(stored))
+        return stored_event_check_key(&app->store, stored, &app->error);
+    return FAIL(&app->error, ERR_NOT_ORGANISER, "only %s, who organises %s, can decide that",
+                stored->event.roster.organiser, stored->name);
+}
+
+/* Somebody whose answer was refused may be let in by now. */
+static bool fetch(App *app, StoredEvent *stored) {
+    const Route *route = stored_event_route(stored);
+    SyncPass pass = {0};
+    Status status = app->status;
+    Txn txn;
+    bool ok = txn_begin(&txn, &app->store, &app->error) &&
+              (!route || !event_words_absent(&stored->event).text[0] ||
+               source_read_again(&app->store, route, &app->error));
+    txn_end(&txn);
+    ok = ok && event_fetch(app, &pass, stored);
+    sync_pass_release(&pass);
+    if (app->status == STATUS_REFUSED) /* which was said of what others have sent */
+        app->status = status;
+    return ok;
+}
+
+static bool choose(App *app, const StoredEvent *stored, Deciding deciding, Decision *decision) {
+    Progress progress;
+    return event_survey(app, stored, &progress) &&
+           deciding.choose(app, stored, &progress, decision);
+}
+
+static bool confirm(App *app, const StoredEvent *stored, Deciding deciding) {
+    Decision decision = {0};
+    Buffer question = {0};
+    if (!choose(app, stored, deciding, &decision))
+        return false;
+    buffer_printf(
+        &question, "Withdraw %s for good%s?", event_player(&stored->event, decision.subject),
+        event_open_rounds(&stored->event) ? ", so that they lose each game that has no result"
+                                          : "");
+    bool ok = app_ask(app, &question);
+    buffer_release(&question);
+    return ok;
+}
+
+static bool decide(App *app, StoredEvent *stored, Deciding deciding) {
+    Decision decision = {0};
+    Txn txn;
+    if (deciding.asks && app_is_interactive(app) && !confirm(app, stored, deciding))
+        return false;
+    bool ok = stored_event_open(&txn, &app->store, stored, &app->error) &&
+              choose(app, stored, deciding, &decision);
+    decision.time = txn.now;
+    stored->ended = 0;
+    ok = ok && event_decide(&stored->event, decision, &app->error);
+    return stored_event_close(&txn, stored, ok, &app->error) && event_announce(app, stored);
+}
+
+/* start */
+
+static bool choose_start(App *app, const StoredEvent *stored, const Progress *progress,
+                         Decision *decision) {
+    Formatted absent = event_words_absent(&stored->event);
+    if (absent.text[0]) {
+        error_set(&app->error, ERR_NOT_JOINED, "not everybody has joined: %.900s", absent.text);
+        return FAIL_HINT(&app->error,
+                         "wait, or go on without them: grasshopper event withdraw %s PLAYER",
+                         stored->name);
+    }
+    if (progress->table.game_count == 0)
+        return FAIL(&app->error, ERR_LIMIT, "an event needs at least %d players", MIN_ENTRANTS);
+    *decision =
+        (Decision){DECISION_OPEN, stored->event.roster.by_rounds ? 0 : progress->table.rounds - 1};
+    return true;
+}
+
+/* A link without a relay holds one board, and `link` gives that. */
+static bool show_links(App *app, const StoredEvent *stored) {
+    cJSON *state = app->reply, *urls = cJSON_CreateObject();
+    bool ok = true;
+    for (const Outlet *outlet = stored->outlets;
+         ok && outlet < stored->outlets + stored->outlet_count; outlet++) {
+        const char *name = event_player(&stored->event, outlet->number);
+        Link link;
+        if (outlet->kind != OUTLET_LINK || event_withdrawal(&stored->event, outlet->number))
+            continue;
+        app->reply = cJSON_CreateObject();
+        buffer_add_char(&app->out, '\n');
+        ok = link_load(&app->store, LINK_GUEST, name, &link, &app->error) &&
+             (!link_has_relay(&link) || link_show(app, &link, NULL));
+        if (ok && !link_has_relay(&link))
+            buffer_printf(&app->out,
+                          "For each move of %s, pass on what 'grasshopper link MATCH' prints.\n",
+                          name);
+        json_set_text(urls, name, json_string(app->reply, "url"));
+        cJSON_Delete(app->reply);
+    }
+    app->reply = state;
+    json_set(state, "links", urls);
+    return ok;
+}
+
+/* Run again, it finishes a start that was cut short. */
+bool event_start(App *app, StoredEvent *stored) {
+    if (!check_organiser(app, stored) || !fetch(app, stored))
+        return false;
+    bool ok = event_open_rounds(&stored->event) ? event_announce(app, stored)
+                                                : decide(app, stored, (Deciding){choose_start});
+    return ok && show_links(app, stored);
+}
+
+/* withdraw */
+
+static bool choose_withdrawal(App *app, const StoredEvent *stored, const Progress *progress,
+                              Decision *decision) {
+    const char *name = app->args.words[0];
+    unsigned player = roster_find(&stored->event.roster, name);
+    if (player == NO_ENTRANT) {
+        error_set(&app->error, ERR_BAD_NAME, "'%.130s' does not play in %s", name, stored->name);
+        return FAIL_HINT(&app->error, "'grasshopper event status %s' lists the players",
+                         stored->name);
+    }
+    if (event_withdrawal(&stored->event, player))
+        return FAIL(&app->error, ERR_NOT_INVITED, "%s has been withdrawn already", name);
+    if (progress->phase == PHASE_FINISHED)
+        return FAIL(&app->error, ERR_MATCH_OVER,
+                    "%s is over; 'event rule' can still change a result", stored->name);
+    *decision =
+        (Decision){DECISION_WITHDRAW, player, crosstable_rounds_played(&progress->table, player)};
+    return true;
+}
+
+/* rule */
+
+static bool parse_score(const Event *event, Pairing pairing, const char *word, Score *score) {
+    static const char *const words[SCORE_COUNT] = {"none", "1-0 1:0 white", "0-1 0:1 black",
+                                                   "draw 1/2 1/2-1/2 \u00BD \u00BD-\u00BD 0.5-0.5",
+                                                   "0-0 0:0"};
+    unsigned winner = roster_find(&event->roster, word);
+    for (*score = 0; *score < SCORE_COUNT; ++*score)
+        if (is_among(word, words[*score]))
+            return true;
+    *score = winner == pairing.players[WHITE] ? SCORE_WHITE : SCORE_BLACK;
+    return winner == pairing.players[WHITE] || winner == pairing.players[BLACK];
+}
+
+static bool choose_ruling(App *app, const StoredEvent *stored, const Progress *progress,
+                          Decision *decision) {
+    const Crosstable *table = &progress->table;
+    char name[NAME_SIZE];
+    unsigned game = 0;
+    Score score;
+    if (!pick_name(app, app->args.words[0], stored_is_live, name))
+        return false;
+    while (game < table->game_count && strcmp(progress->notes[game].name, name) != 0)
+        game++;
+    if (game == table->game_count)
+        return FAIL(&app->error, ERR_NO_MATCH, "%s is no game of %s", name, stored->name);
+    if (!parse_score(&stored->event, table->games[game].pairing, app->args.words[1], &score))
+        return FAIL(&app->error, ERR_USAGE,
+                    "a result is the winner's name, 1-0, 0-1, draw, 0-0, or none to lift a ruling; "
+                    "not '%.40s'",
+                    app->args.words[1]);
+    *decision = (Decision){DECISION_RULE, game, score};
+    return true;
+}
+
+bool event_withdraw(App *app, StoredEvent *stored) {
+    return check_organiser(app, stored) && fetch(app, stored) &&
+           decide(app, stored, (Deciding){choose_withdrawal, .asks = true});
+}
+
+bool event_rule(App *app, StoredEvent *stored) {
+    return check_organiser(app, stored) && fetch(app, stored) &&
+           decide(app, stored, (Deciding){choose_ruling});
+}

@@ -1,0 +1,164 @@
+#include "cmd/event/event.h"
+
+#include <string.h>
+
+#include "cmd/commands.h"
+#include "cmd/post/event_tend.h"
+#include "cmd/view/event_data.h"
+#include "cmd/view/event_words.h"
+#include "cmd/view/screen.h"
+#include "core/base/scan.h"
+#include "store/event/letters.h"
+
+/* What the parts share */
+
+bool event_announce(App *app, StoredEvent *stored) {
+    SyncPass pass = {0};
+    bool ok =
+        event_tend(app, &pass, stored) ||
+        FAIL_WRAP(&app->error, app->error.code, "saved, but 'grasshopper sync' must do the rest");
+    sync_pass_release(&pass);
+    return ok && event_show(app, stored);
+}
+
+bool event_give_code(App *app, const StoredEvent *stored, const char *reader) {
+    Progress progress;
+    Buffer code = {0};
+    bool ok = event_survey(app, stored, &progress) &&
+              letters_write(&app->store, stored, &progress, &code, &app->error);
+    if (ok && reader) {
+        buffer_add_char(&app->out, '\n');
+        screen_add_sentence(&app->out, app->style,
+                            formatted("Send this to %s, by any messenger:", reader));
+        buffer_printf(&app->out, "\n%s", code.data);
+    }
+    json_set_buffer(app->reply, "code", &code);
+    buffer_release(&code);
+    return ok;
+}
+
+bool event_choose_shared_route(App *app, const Routes *routes, Route *shared) {
+    *shared = (Route){0};
+    for (const Route *route = routes->items; route < routes->items + routes->count; route++) {
+        if (!route_type(route)->two_way)
+            continue;
+        if (shared->target[0])
+            return FAIL(&app->error, ERR_BAD_ROUTE,
+                        "an event has one shared folder or ntfy topic, not two");
+        *shared = *route;
+    }
+    return true;
+}
+
+/* Listing and removing */
+
+static bool list_one(App *app, const StoredEvent *stored, cJSON *states) {
+    Progress progress;
+    if (!event_survey(app, stored, &progress))
+        return false;
+    screen_add_sentence(
+        &app->out, app->style,
+        formatted("%s: %s", stored->name, event_words_standing(&stored->event, &progress).text));
+    json_append(states, event_state(stored, &progress));
+    return true;
+}
+
+/* The only one is shown whole. */
+static bool list(App *app, StoredEvent *stored) {
+    Names ids = {0};
+    const char *last = NULL;
+    cJSON *states = cJSON_CreateArray();
+    bool ok = stored_event_list(&app->store, &ids, &app->error);
+    for (size_t i = 0; ok && i < ids.count; i++)
+        if (!stored_event_load(&app->store, ids.items[i], stored, &app->error))
+            app_complain(app);
+        else if (!stored->is_removed && (ok = list_one(app, stored, states)))
+            last = ids.items[i];
+    if (ok && cJSON_GetArraySize(states) == 1) {
+        buffer_truncate(&app->out, 0);
+        ok = stored_event_load(&app->store, last, stored, &app->error) && event_show(app, stored);
+    }
+    if (ok && !last)
+        buffer_add(&app->out,
+                   "There is no event. 'grasshopper event new' starts one, and "
+                   "'receive' takes\nin an invitation; 'man grasshopper-events' has more.\n");
+    app_reply(app, states);
+    names_release(&ids);
+    return ok;
+}
+
+static bool remove_event(App *app, StoredEvent *stored) {
+    Txn txn;
+    if (stored_event_is_ours(stored) && event_open_rounds(&stored->event) && !stored->ended) {
+        error_set(&app->error, ERR_NOT_OVER, "%s is being played, and needs its organiser",
+                  stored->name);
+        return FAIL_HINT(&app->error, "to end it early, withdraw its players");
+    }
+    bool opened = stored_event_open(&txn, &app->store, stored, &app->error);
+    stored->is_removed = true;
+    if (!stored_event_close(&txn, stored, opened, &app->error))
+        return false;
+    screen_add_sentence(&app->out, app->style,
+                        formatted("%s is put away, and nobody has been told. Any games of it stay, "
+                                  "and receiving its code again brings it back.",
+                                  stored->name));
+    app_reply(app, cJSON_CreateObject());
+    json_set_text(app->reply, "event", stored->name);
+    return true;
+}
+
+/* The verbs */
+
+static const struct {
+    const char *name;
+    EventFunction *run;
+    const char *words; /* after the event's name */
+    int min_words, max_words;
+    OptionSet options;
+} verbs[] = {
+    {"status", event_show, "", 0, 0},
+    {"new", event_new, " PLAYER PLAYER...", 0, ANY_NUMBER,
+     SETUP_OPTIONS | ROUTE_OPTIONS | OPTION(DOUBLE) | OPTION(ROUNDS) | OPTION(NEW_KEY)},
+    {"code", event_code, "", 0, 0},
+    {"join", event_join, "", 0, 0, REPEATABLE_OPTIONS | OPTION(AS) | OPTION(NEW_KEY)},
+    {"start", event_start, "", 0, 0},
+    {"export", event_export, " -o FILE", 0, 0, OPTION(OUTPUT) | OPTION(FORMAT)},
+    {"link", event_link, "", 0, 0, OPTION(QR) | OPTION(REVOKE)},
+    {"withdraw", event_withdraw, " PLAYER", 1, 1},
+    {"rule", event_rule, " MATCH RESULT", 2, 2},
+    {"remove", remove_event, "", 0, 0},
+};
+
+static bool check_form(App *app, size_t verb, const char *name) {
+    OptionSet strays = app->args.given & ~(COMMON_OPTIONS | verbs[verb].options);
+    for (OptionId id = 0; id < OPTION_COUNT; id++)
+        if (strays >> id & 1)
+            return FAIL(&app->error, ERR_USAGE, "event %s takes no --%s", verbs[verb].name,
+                        option_specs[id].name);
+    if ((name || verbs[verb].run == event_show) && app->args.count >= verbs[verb].min_words &&
+        app->args.count <= verbs[verb].max_words)
+        return true;
+    error_set(&app->error, ERR_USAGE, "event %s is given too %s words", verbs[verb].name,
+              app->args.count > verbs[verb].max_words ? "many" : "few");
+    return FAIL_HINT(&app->error, "grasshopper event %s NAME%s", verbs[verb].name,
+                     verbs[verb].words);
+}
+
+bool cmd_event(App *app) {
+    const char *word = args_shift(&app->args), *name = args_shift(&app->args);
+    StoredEvent stored = {0};
+    size_t verb = 0;
+    while (word && verb < COUNT_OF(verbs) && strcmp(word, verbs[verb].name) != 0)
+        verb++;
+    if (verb == COUNT_OF(verbs))
+        return app_misused(app, "say what to do, before the event's name");
+    if (!check_form(app, verb, name) || !app_load_settings(app))
+        return false;
+    if (!name)
+        return list(app, &stored);
+    app->store.key_is_lost = args_has(&app->args, OPT_NEW_KEY);
+    bool is_named = verbs[verb].run == event_new
+                        ? name_check(name, &app->error) && copy_text(stored.name, NAME_SIZE, name)
+                        : stored_event_find(&app->store, name, &stored, &app->error);
+    return is_named && verbs[verb].run(app, &stored);
+}

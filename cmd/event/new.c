@@ -1,0 +1,180 @@
+/* event new */
+#include "cmd/event/event.h"
+
+#include <string.h>
+
+#include "cmd/cli/link_setup.h"
+#include "cmd/cli/setup.h"
+#include "cmd/view/event_words.h"
+#include "cmd/view/screen.h"
+#include "core/base/scan.h"
+#include "core/text/text.h"
+#include "store/route/contact.h"
+
+/* The players */
+
+static bool add_mail_guest(App *app, StoredEvent *stored, const char *name, const char *address) {
+    Roster *roster = &stored->event.roster;
+    Route route;
+    if (!route_from_address(&route, address, &app->error))
+        return FAIL_HINT(&app->error, "a guest is NAME=ADDRESS or NAME=link");
+    for (const Outlet *other = stored->outlets; other < stored->outlets + stored->outlet_count;
+         other++)
+        if (other->kind == OUTLET_MAIL && route_equal(&other->progress.route, &route)) {
+            error_set(&app->error, ERR_BAD_ROUTE, "%s and %.200s have one address",
+                      roster->entrants[other->number].name, name);
+            return FAIL_HINT(&app->error, "give one of them another address, or a link: NAME=link");
+        }
+    if (!roster_add(roster, ENTRANT_BY_MAIL, name, &app->error))
+        return false;
+    stored_event_set_outlet(stored, OUTLET_MAIL, roster->count - 1, &route);
+    return true;
+}
+
+static bool add_player(App *app, StoredEvent *stored, const char *word) {
+    Roster *roster = &stored->event.roster;
+    const char *means = strchr(word, '=');
+    Formatted name = formatted("%.*s", (int)strcspn(word, "="), word);
+    Header named = header_blank();
+    if (!setup_player(app, &named, WHITE, name.text))
+        return false;
+    if (!means)
+        return roster_add(roster, header_level(&named, WHITE) ? ENTRANT_COMPUTER : ENTRANT_MEMBER,
+                          named.players[WHITE], &app->error);
+    if (!is_among(means + 1, "link"))
+        return add_mail_guest(app, stored, named.players[WHITE], means + 1);
+    if (!roster_add(roster, ENTRANT_BY_LINK, named.players[WHITE], &app->error))
+        return false;
+    stored_event_set_outlet(stored, OUTLET_LINK, roster->count - 1, NULL);
+    return link_setup_check_page(app);
+}
+
+/* A guest's link opens all the matches under their name, and goes out with their mails. */
+static bool check_one_person(App *app, const StoredEvent *stored, const Outlet *mail) {
+    const char *name = event_player(&stored->event, mail->number);
+    Contact contact;
+    Address address;
+    Link link;
+    if (!link_load(&app->store, LINK_GUEST, name, &link, &app->error) ||
+        !contact_load(&app->store, name, &contact, &app->error))
+        return false;
+    return !link_exists(&link) ||
+           (address_parse(mail->progress.route.target, &address, &app->error) &&
+            link_setup_check_one_person(app, name, &contact.guest, &address));
+}
+
+/* The routes */
+
+/* Members are told of a folder by its path here, which is theirs too where they share a machine. */
+static bool set_shared_route(App *app, StoredEvent *stored, const Route *shared) {
+    Roster *roster = &stored->event.roster;
+    RouteText spec = route_shared_spec(shared);
+    bool can_be_told = text_is_clean(spec.text) && spec.text[strlen(spec.text) - 1] != ' ' &&
+                       copy_text(roster->route, sizeof roster->route, spec.text);
+    stored_event_set_outlet(stored, OUTLET_SHARED, 0, shared);
+    return can_be_told || route_type(shared)->target == TARGET_FOLDER ||
+           FAIL(&app->error, ERR_LIMIT, "an event's topic has a limit of %d bytes",
+                MAX_EVENT_ROUTE);
+}
+
+static bool set_routes(App *app, StoredEvent *stored, Route *made) {
+    Routes named = {.count = 0}, usual;
+    Route shared;
+    if (!setup_routes(app, &named, made) || !event_choose_shared_route(app, &named, &shared) ||
+        !default_routes_load(&app->store, &usual, &app->error))
+        return false;
+    for (size_t i = 0; i < named.count; i++)
+        if (!route_type(&named.items[i])->two_way)
+            stored_event_set_outlet(stored, OUTLET_CHANNEL, (unsigned)i, &named.items[i]);
+    for (size_t i = 0; !shared.target[0] && i < usual.count; i++)
+        if (route_type(&usual.items[i])->target == TARGET_FOLDER)
+            shared = usual.items[i];
+    return !shared.target[0] || set_shared_route(app, stored, &shared);
+}
+
+/* The whole */
+
+static bool check_name_is_free(App *app, const char *name) {
+    StoredEvent other;
+    if (!stored_event_find(&app->store, name, &other, &app->error))
+        return app->error.code == ERR_NO_EVENT;
+    error_set(&app->error, ERR_NAME_TAKEN, "there is already an event '%s'", other.name);
+    return FAIL_HINT(&app->error, "choose another name, or put that away with 'event remove'");
+}
+
+static bool draw_up(App *app, StoredEvent *stored, Route *made) {
+    Roster *roster = &stored->event.roster;
+    roster->is_double = args_has(&app->args, OPT_DOUBLE);
+    roster->by_rounds = args_has(&app->args, OPT_ROUNDS);
+    copy_text(roster->name, sizeof roster->name, stored->name);
+    if (!player_check(setup_own_name(app), &app->error))
+        return FAIL_HINT(&app->error, "set your own: grasshopper config set name NAME");
+    copy_text(roster->organiser, sizeof roster->organiser, setup_own_name(app));
+    bool ok = check_name_is_free(app, stored->name) && setup_header(app, &roster->terms);
+    for (int i = 0; ok && i < app->args.count; i++)
+        ok = add_player(app, stored, app->args.words[i]);
+    for (size_t i = 0; ok && i < stored->outlet_count; i++)
+        ok = stored->outlets[i].kind != OUTLET_MAIL ||
+             check_one_person(app, stored, &stored->outlets[i]);
+    return ok && roster_check(roster, &app->error) && set_routes(app, stored, made);
+}
+
+static bool make_links(App *app, const StoredEvent *stored) {
+    Link link;
+    for (const Outlet *outlet = stored->outlets; outlet < stored->outlets + stored->outlet_count;
+         outlet++)
+        if (outlet->kind == OUTLET_LINK &&
+            !link_setup(app, LINK_GUEST, event_player(&stored->event, outlet->number), &link))
+            return false;
+    return true;
+}
+
+static bool sign_up(Txn *txn, StoredEvent *stored, Error *error) {
+    Event *event = &stored->event;
+    unsigned own = roster_find(&event->roster, event->roster.organiser);
+    stored->key = event->roster.key = txn->store->key.public;
+    if (!event_identify(event, error))
+        return false;
+    if (own == NO_ENTRANT || event->roster.entrants[own].kind != ENTRANT_MEMBER)
+        return true;
+    stored->seat = own + 1;
+    stored->announced = 1;
+    return event_decide(event, (Decision){DECISION_JOIN, own, .key = stored->key, .time = txn->now},
+                        error);
+}
+
+static bool create(App *app, StoredEvent *stored) {
+    Txn txn;
+    bool ok = txn_begin(&txn, &app->store, &app->error) && check_name_is_free(app, stored->name) &&
+              txn_need_key(&txn, &app->error) && sign_up(&txn, stored, &app->error);
+    return stored_event_close(&txn, stored, ok, &app->error);
+}
+
+static void warn_of_gaps(App *app, const StoredEvent *stored) {
+    bool has_mail_guest = false;
+    for (size_t i = 0; i < stored->outlet_count; i++)
+        has_mail_guest |= stored->outlets[i].kind == OUTLET_MAIL;
+    if (has_mail_guest && !(settings_text(&app->settings, SETTING_MAIL_FROM) &&
+                            settings_name_mailbox(&app->settings)))
+        app_warn(app,
+                 "guests' mail needs your account before the start; see 'man grasshopper-mail'");
+    if (!stored_event_route(stored) && event_words_absent(&stored->event).text[0])
+        app_warn(
+            app,
+            "without --folder DIR or --webhook ntfy+URL, members must pass on every code by hand");
+}
+
+bool event_new(App *app, StoredEvent *stored) {
+    Route made = {0};
+    if (!draw_up(app, stored, &made) || !make_links(app, stored) || !create(app, stored) ||
+        !event_announce(app, stored))
+        return false;
+    Formatted absent = event_words_absent(&stored->event);
+    if (!stored->seat && absent.text[0])
+        screen_add_sentence(&app->out, app->style,
+                            formatted("You, %s, do not play. If you are one of these: grasshopper "
+                                      "event join %s --as NAME",
+                                      stored->event.roster.organiser, stored->name));
+    warn_of_gaps(app, stored);
+    return event_give_code(app, stored, absent.text[0] ? absent.text : NULL);
+}

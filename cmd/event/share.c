@@ -1,0 +1,135 @@
+/* event code, export and link: what is handed to others. */
+#include "cmd/event/event.h"
+
+#include <string.h>
+
+#include "cmd/cli/link_setup.h"
+#include "cmd/commands.h"
+#include "cmd/post/event_tend.h"
+#include "cmd/view/event_data.h"
+#include "cmd/view/event_screen.h"
+#include "cmd/view/link_text.h"
+#include "cmd/view/page.h"
+#include "cmd/view/page_data.h"
+#include "cmd/view/screen.h"
+#include "core/base/scan.h"
+#include "store/event/letters.h"
+
+bool event_code(App *app, StoredEvent *stored) {
+    Progress progress;
+    if (!event_survey(app, stored, &progress) ||
+        !letters_write(&app->store, stored, &progress, &app->out, &app->error))
+        return false;
+    app_reply(app, event_state(stored, &progress));
+    json_set_buffer(app->reply, "code", &app->out);
+    return true;
+}
+
+/* export */
+
+static bool keep_replay(void *replays, unsigned game, StoredMatch *match, Error *error) {
+    (void)error;
+    if (match->name[0] && game_entries(&match->game) > 0)
+        json_set(replays, formatted("%u", game).text,
+                 page_data_game(match, NULL, (Detail){game_entries(&match->game), MAX_PLIES}));
+    return true;
+}
+
+static void write_page(Buffer *out, const Event *event, const Progress *progress, cJSON *replays) {
+    cJSON *table = event_page_table(event, progress, TABLE_WITH_DELAYS), *game;
+    unsigned number = 0;
+    cJSON_ArrayForEach(game, cJSON_GetObjectItemCaseSensitive(table, "games")) {
+        cJSON *replay =
+            cJSON_DetachItemFromObjectCaseSensitive(replays, formatted("%u", number++).text);
+        if (replay)
+            json_set(game, "replay", replay);
+    }
+    out->failed |= !cJSON_IsObject(replays);
+    page_write_event(out, event->roster.name, table);
+}
+
+static bool render(App *app, const StoredEvent *stored, bool as_page, Buffer *out) {
+    cJSON *replays = cJSON_CreateObject();
+    Progress progress;
+    GameWalk walk = {&app->store, NULL, as_page ? keep_replay : NULL, replays};
+    bool ok = games_survey(walk, stored, &progress, &app->error);
+    if (ok && as_page)
+        write_page(out, &stored->event, &progress, replays);
+    else if (ok)
+        event_add_csv(out, &stored->event, &progress.table);
+    cJSON_Delete(replays);
+    return ok && buffer_check(out, &app->error);
+}
+
+bool event_export(App *app, StoredEvent *stored) {
+    const char *path = args_value(&app->args, OPT_OUTPUT),
+               *format = args_value(&app->args, OPT_FORMAT);
+    Buffer contents = {0};
+    path = path && strcmp(path, "-") == 0 ? NULL : path;
+    format = format ? format : path && strrchr(path, '.') ? strrchr(path, '.') + 1 : "";
+    if (!is_among(format, "html htm csv")) {
+        error_set(&app->error, ERR_USAGE, "an event is written as a page or as a spreadsheet");
+        return FAIL_HINT(&app->error, "give -o FILE.html or -o FILE.csv; or --format html or csv");
+    }
+    bool as_page = !is_among(format, "csv");
+    bool ok = render(app, stored, as_page, &contents) &&
+              (!path || output_write(path, &contents, SHARED_FILE, &app->error));
+    app_reply(app, cJSON_CreateObject());
+    json_set_text(app->reply, "event", stored->name);
+    json_set_text(app->reply, "format", as_page ? "html" : "csv");
+    json_set_text(app->reply, "text", path ? NULL : contents.data);
+    buffer_add(&app->out, ok && !path ? contents.data : "");
+    buffer_release(&contents);
+    return ok;
+}
+
+/* link */
+
+/* Even one that has been sent, since a relay may forget all when it restarts. */
+static bool publish(App *app, StoredEvent *stored) {
+    SyncPass pass = {0};
+    Txn txn;
+    bool ok = stored_event_open(&txn, &app->store, stored, &app->error);
+    const Outlet *old = stored_event_outlet(stored, OUTLET_WATCH, 0);
+    Time serial = old ? old->serial : 0;
+    stored_event_set_outlet(stored, OUTLET_WATCH, 0, NULL);
+    stored_event_outlet(stored, OUTLET_WATCH, 0)->serial = serial;
+    ok = stored_event_close(&txn, stored, ok, &app->error) && event_tend(app, &pass, stored);
+    sync_pass_release(&pass);
+    return ok;
+}
+
+static bool show_link(App *app, const StoredEvent *stored, const Link *link) {
+    Progress progress;
+    Buffer state = {0}, url = {0};
+    if (!event_survey(app, stored, &progress))
+        return false;
+    link_add_table(&state, link, &stored->event, &progress, time_now());
+    link_add_url_with(&url, link, &state, &app->settings);
+    screen_add_sentence(
+        &app->out, app->style,
+        formatted(
+            link_has_relay(link)
+                ? "Whoever has this can follow the table of %s, which each sync here keeps current:"
+                : "This holds the present table of %s. With link.relay set, one link stays "
+                  "current:",
+            stored->name));
+    bool ok = link_print_url(app, &url);
+    buffer_release(&state);
+    buffer_release(&url);
+    return ok;
+}
+
+bool event_link(App *app, StoredEvent *stored) {
+    Link link;
+    app_reply(app, cJSON_CreateObject());
+    json_set_text(app->reply, "event", stored->name);
+    if (args_has(&app->args, OPT_REVOKE))
+        return link_revoke_and_tell(app, LINK_WATCH, stored->event.id.text);
+    if (!stored_event_takes_part(stored))
+        return FAIL(&app->error, ERR_NOT_JOINED,
+                    "this store takes no part in %s, so it has no table", stored->name);
+    return link_setup_check_page(app) &&
+           link_setup(app, LINK_WATCH, stored->event.id.text, &link) && publish(app, stored) &&
+           show_link(app, stored, &link);
+}

@@ -1,0 +1,36 @@
+#include "cmd/post/bulletin.h"
+
+#include "cmd/view/event_words.h"
+#include "core/text/text.h"
+
+enum { NAME_BYTES = 32 };
+
+Formatted bulletin_headline(const Bulletin *bulletin) {
+    return formatted("The event %s %s.", bulletin->stored->event.roster.name,
+                     bulletin->progress->phase == PHASE_FINISHED ? "is over" : "has begun");
+}
+
+Formatted bulletin_place(const Bulletin *bulletin, unsigned place) {
+    const Placing *row = &bulletin->progress->table.placings[place];
+    return formatted("%u. %s, %g point%s (tiebreak %g)", row->rank,
+                     event_player(&bulletin->stored->event, row->player), row->points,
+                     row->points > 0.75 && row->points < 1.25 ? "" : "s", row->tiebreak);
+}
+
+Formatted bulletin_summary(const Bulletin *bulletin) {
+    const Crosstable *table = &bulletin->progress->table;
+    const Event *event = &bulletin->stored->event;
+    bool is_over = bulletin->progress->phase == PHASE_FINISHED;
+    Formatted list = {""};
+    for (const Placing *row = table->placings; row < table->placings + table->placing_count;
+         row++) {
+        const char *name = event_player(event, row->player);
+        int shown = (int)text_prefix(name, NAME_BYTES);
+        Formatted cut = formatted("%.*s%s", shown, name, name[shown] ? "..." : "");
+        list = formatted("%s%s%s", list.text, list.text[0] ? ", " : "",
+                         is_over ? formatted("%u. %s (%g)", row->rank, cut.text, row->points).text
+                                 : cut.text);
+    }
+    return formatted("%s %s: %s.", bulletin_headline(bulletin).text,
+                     is_over ? "Final standings" : "Players", list.text);
+}

@@ -1,0 +1,21 @@
+/* Looking after events: making and beginning their games, opening rounds, and telling whoever is to
+ * be told. Settings have been loaded. The user's own games that change are added to those of the
+ * pass. */
+#ifndef CMD_POST_EVENT_TEND_H
+#define CMD_POST_EVENT_TEND_H
+
+#include "cmd/post/sync_pass.h"
+#include "store/event/games.h"
+
+/* Runs the pass with the event's route as a source, and loads the event afresh. */
+bool event_fetch(App *app, SyncPass *pass, StoredEvent *stored);
+
+/* Does all that is due, and reports what could not be delivered. */
+bool event_tend(App *app, SyncPass *pass, StoredEvent *stored);
+
+/* For sync: these go through all the events that are active, and report one that fails. The second
+ * passes over any for which nothing has changed. */
+bool events_add_sources(App *app, SyncPass *pass);
+bool events_tend(App *app, SyncPass *pass, bool reports);
+
+#endif

@@ -1,0 +1,263 @@
+#include "cmd/view/event_screen.h"
+
+#include <string.h>
+
+#include "cmd/view/event_words.h"
+#include "cmd/view/screen.h"
+#include "core/text/plain.h"
+#include "core/text/text.h"
+
+enum { NAME_COLUMNS = 24, CROSS_NAME_COLUMNS = 14, CELL_COLUMNS = 3 };
+
+/* The tables */
+
+static int name_width(const Event *event, int most) {
+    int width = (int)strlen("Player");
+    for (unsigned player = 0; player < event->roster.count; player++)
+        if (text_width(event_player(event, player)) > width)
+            width = text_width(event_player(event, player));
+    return width < most ? width : most;
+}
+
+static void add_standings(Buffer *out, const Event *event, const Crosstable *table) {
+    int width = name_width(event, NAME_COLUMNS);
+    buffer_printf(out, "\nRank  %-*s  Points  Games  Tiebreak\n", width, "Player");
+    for (const Placing *row = table->placings; row < table->placings + table->placing_count;
+         row++) {
+        buffer_printf(out, "%4u  ", row->rank);
+        text_add_column(out, event_player(event, row->player), width);
+        buffer_printf(out, "  %6.1f  %5u  %8.2f%s\n", row->points, row->played, row->tiebreak,
+                      event_withdrawal(event, row->player) ? "  withdrawn" : "");
+    }
+}
+
+static bool is_between(const Fixture *game, unsigned player, unsigned other) {
+    return player != other && fixture_seat(game, player) != NOBODY &&
+           fixture_seat(game, other) != NOBODY;
+}
+
+static const char *mark_of(const Fixture *game, unsigned player, Style style) {
+    Score score = fixture_score(game);
+    if (!score)
+        return game->is_disputed ? "?" : ".";
+    if (score == SCORE_DRAW)
+        return style.unicode ? "\u00BD" : "=";
+    bool has_won = score_points(score, fixture_seat(game, player)) > 0;
+    return game->is_forfeit ? has_won ? "+" : "-" : has_won ? "1" : "0";
+}
+
+static void add_cell(Buffer *out, Style style, const Crosstable *table, unsigned player,
+                     unsigned other) {
+    Formatted marks = {""};
+    if (player == other)
+        marks = formatted("x");
+    for (const Fixture *game = table->games; game < table->games + table->game_count; game++)
+        if (is_between(game, player, other))
+            marks = formatted("%s%s", marks.text, mark_of(game, player, style));
+    buffer_printf(out, "%*s%s", CELL_COLUMNS - text_width(marks.text), "", marks.text);
+}
+
+static void add_key(Buffer *out, Style style, const Crosstable *table) {
+    bool has_forfeit = false, has_dispute = false;
+    for (const Fixture *game = table->games; game < table->games + table->game_count; game++) {
+        has_forfeit |= game->is_forfeit;
+        has_dispute |= game->is_disputed && !game->decided;
+    }
+    buffer_printf(out, "1 won, %s drawn, 0 lost%s%s%s\n", style.unicode ? "\u00BD" : "=",
+                  has_forfeit ? ", + and - by forfeit" : "", has_dispute ? ", ? disputed" : "",
+                  crosstable_count_open(table, MAX_ROUNDS) ? ", . to come" : "");
+}
+
+static void add_cross(Buffer *out, Style style, const Event *event, const Crosstable *table) {
+    int width = name_width(event, CROSS_NAME_COLUMNS);
+    buffer_printf(out, "\n%*s", 3 + width, "");
+    for (unsigned column = 0; column < table->placing_count; column++)
+        buffer_printf(out, "%*u", CELL_COLUMNS, column + 1);
+    for (unsigned row = 0; row < table->placing_count; row++) {
+        buffer_printf(out, "\n%2u ", row + 1);
+        text_add_column(out, event_player(event, table->placings[row].player), width);
+        for (unsigned column = 0; column < table->placing_count; column++)
+            add_cell(out, style, table, table->placings[row].player,
+                     table->placings[column].player);
+    }
+    buffer_add_char(out, '\n');
+    add_key(out, style, table);
+}
+
+static const char *entrant_words(const Event *event, unsigned player) {
+    static const char *const kinds[] = {"has joined", "a guest, by mail", "a guest, by link",
+                                        "the computer"};
+    if (event_withdrawal(event, player))
+        return "withdrawn";
+    return event_key(event, player) ? kinds[event->roster.entrants[player].kind] : "has not joined";
+}
+
+static void add_roster(Buffer *out, const Event *event) {
+    buffer_add_char(out, '\n');
+    for (unsigned player = 0; player < event->roster.count; player++) {
+        buffer_add(out, "  ");
+        text_add_column(out, event_player(event, player), name_width(event, NAME_COLUMNS));
+        buffer_printf(out, "  %s\n", entrant_words(event, player));
+    }
+}
+
+/* The rest */
+
+bool event_awaits_answer(const StoredEvent *stored) {
+    return !stored_event_takes_part(stored) && !stored->is_removed &&
+           event_words_absent(&stored->event).text[0];
+}
+
+static void add_invitation(Buffer *out, const StoredEvent *stored, const char *command) {
+    Route route;
+    if (route_from_spec(&route, stored->event.roster.route, IGNORED) &&
+        route_type(&route)->target == TARGET_TOPIC)
+        buffer_printf(out, "If you join, your turns will be sent to\n  %s\n",
+                      stored->event.roster.route);
+    buffer_printf(out, "To play: %s join %s\nTo put it away: %s remove %s\n", command, stored->name,
+                  command, stored->name);
+}
+
+void event_screen_add_advice(Buffer *out, Style style, const StoredEvent *stored) {
+    const Event *event = &stored->event;
+    const char *command = style.at_prompt ? "event" : "grasshopper event", *name = stored->name;
+    if (event_awaits_answer(stored))
+        add_invitation(out, stored, command);
+    else if (!stored_event_takes_part(stored))
+        buffer_printf(out, "This store takes no part. If you do: %s join %s\n", command, name);
+    else if (stored_event_has_lost_seat(stored))
+        screen_add_sentence(out, style,
+                            formatted("Warning: another key has joined as %s. Tell %s.",
+                                      event_player(event, stored->seat - 1),
+                                      event->roster.organiser));
+    else if (event_open_rounds(event))
+        return;
+    else if (!stored_event_is_ours(stored))
+        screen_add_sentence(
+            out, style,
+            formatted("%s Once %s starts it, 'grasshopper play' brings your games.",
+                      stored_event_own_player(stored) == NO_ENTRANT
+                          ? "You have joined; the organiser has yet to confirm that."
+                          : "You have joined.",
+                      event->roster.organiser));
+    else if (event_words_absent(event).text[0])
+        buffer_printf(out, "The invitation: %s code %s\nOnce they have joined: %s start %s\n",
+                      command, name, command, name);
+    else
+        buffer_printf(out, "To begin: %s start %s\n", command, name);
+}
+
+static void add_lost_games(Buffer *out, Style style, const Progress *progress) {
+    unsigned lost = 0;
+    for (unsigned i = 0; i < progress->table.game_count; i++)
+        lost += progress->notes[i].is_lost;
+    if (lost > 0)
+        screen_add_sentence(
+            out, style,
+            formatted("Warning: this table lacks %u of the games. 'grasshopper sync' "
+                      "makes those that are due, 'restore' lists any that were "
+                      "removed, and 'verify' any that are damaged.",
+                      lost));
+}
+
+static void add_notes(Buffer *out, Style style, const StoredEvent *stored,
+                      const Progress *progress) {
+    Names notes = {0};
+    out->failed |= !event_words_add_delays(&notes, &stored->event, progress, IGNORED) ||
+                   !event_words_add_decisions(&notes, &stored->event, progress, IGNORED);
+    for (size_t i = 0; i < notes.count; i++)
+        screen_add_sentence(out, style, formatted("%s", notes.items[i]));
+    names_release(&notes);
+    if (stored_event_takes_part(stored))
+        add_lost_games(out, style, progress);
+    for (const Outlet *outlet = stored->outlets; outlet < stored->outlets + stored->outlet_count;
+         outlet++)
+        if (outlet->stopped)
+            screen_add_sentence(out, style,
+                                formatted("%s has asked for no more mail.",
+                                          event_player(&stored->event, outlet->number)));
+        else if (outlet->progress.problem[0])
+            screen_add_sentence(out, style,
+                                formatted("Not delivered: %s", outlet->progress.problem));
+}
+
+void event_screen_add(Buffer *out, Style style, const StoredEvent *stored,
+                      const Progress *progress) {
+    const Event *event = &stored->event;
+    Buffer rest = {0};
+    style_add(out, style, INK_BOLD, stored->name);
+    buffer_add_char(out, '\n');
+    screen_add_sentence(out, style, event_words_terms(event));
+    if (progress->phase == PHASE_INVITED || !stored_event_takes_part(stored)) {
+        add_roster(out, event);
+    } else {
+        screen_add_sentence(out, style, event_words_standing(event, progress));
+        add_standings(out, event, &progress->table);
+        add_cross(out, style, event, &progress->table);
+    }
+    add_notes(&rest, style, stored, progress);
+    event_screen_add_advice(&rest, style, stored);
+    buffer_printf(out, "%s%s", rest.length ? "\n" : "", buffer_borrow(out, &rest));
+    buffer_release(&rest);
+}
+
+/* CSV */
+
+/* In any script's form, and after any blanks. */
+static bool begins_formula(const char *text) {
+    Buffer plain = {0};
+    plain_add(&plain, text);
+    const char *start = buffer_text(&plain) + strspn(buffer_text(&plain), " \"");
+    bool begins = plain.failed || (*start && strchr("=+-@", *start));
+    buffer_release(&plain);
+    return begins;
+}
+
+/* An apostrophe makes text of a cell. A spreadsheet that splits at semicolons finds more cells than
+ * were written, so each of those gets one too. */
+static void add_csv_text(Buffer *out, const char *text) {
+    buffer_add(out, ",\"");
+    for (const char *at = text; *at; at++) {
+        if ((at == text || strchr(";,", at[-1])) && begins_formula(at))
+            buffer_add_char(out, '\'');
+        buffer_add(out, *at == '"' ? "\"" : "");
+        buffer_add_char(out, *at);
+    }
+    buffer_add_char(out, '"');
+}
+
+static void add_csv_points(Buffer *out, const Crosstable *table, unsigned player, unsigned other) {
+    double points = 0;
+    bool has_score = false;
+    for (const Fixture *game = table->games; game < table->games + table->game_count; game++)
+        if (is_between(game, player, other) && fixture_score(game)) {
+            points += score_points(fixture_score(game), fixture_seat(game, player));
+            has_score = true;
+        }
+    buffer_add(out, has_score ? formatted(",%g", points).text : ",");
+}
+
+static bool has_only_ascii_names(const Roster *roster) {
+    for (unsigned player = 0; player < roster->count; player++)
+        for (const char *at = roster->entrants[player].name; *at; at++)
+            if (*at & 0x80)
+                return false;
+    return true;
+}
+
+void event_add_csv(Buffer *out, const Event *event, const Crosstable *table) {
+    const Placing *end = table->placings + table->placing_count;
+    if (!has_only_ascii_names(&event->roster))
+        buffer_add(out, "\uFEFF"); /* without which Excel does not read UTF-8 */
+    buffer_add(out, "rank,name,points,played,tiebreak");
+    for (const Placing *column = table->placings; column < end; column++)
+        add_csv_text(out, event_player(event, column->player));
+    for (const Placing *row = table->placings; row < end; row++) {
+        buffer_printf(out, "\r\n%u", row->rank);
+        add_csv_text(out, event_player(event, row->player));
+        buffer_printf(out, ",%g,%u,%g", row->points, row->played, row->tiebreak);
+        for (const Placing *column = table->placings; column < end; column++)
+            add_csv_points(out, table, row->player, column->player);
+    }
+    buffer_add(out, "\r\n");
+}

@@ -1,0 +1,178 @@
+#include "cmd/view/event_words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cmd/view/words.h"
+
+const char *event_player(const Event *event, unsigned player) {
+    return event->roster.entrants[player].name;
+}
+
+static Formatted with_name(Formatted list, const char *name) {
+    return formatted("%s%s%s", list.text, list.text[0] ? ", " : "", name);
+}
+
+Formatted event_words_terms(const Event *event) {
+    const Roster *roster = &event->roster;
+    int checkers = position_checkers(&roster->terms.start, WHITE);
+    unsigned players = 0;
+    for (unsigned player = 0; player < roster->count; player++)
+        players += event_pairs(event, player);
+    return formatted("A %sround robin of %u, organised by %s, with %s.%s%s",
+                     roster->is_double ? "double " : "", players, roster->organiser,
+                     roster->by_rounds ? "one round after another" : "all games at once",
+                     checkers == MAX_CHECKERS ? ""
+                                              : formatted(" %d checkers a side.", checkers).text,
+                     words_terms(&roster->terms).text);
+}
+
+Formatted event_words_absent(const Event *event) {
+    Formatted absent = {""};
+    for (unsigned player = 0; player < event->roster.count; player++)
+        if (!event_key(event, player) && !event_withdrawal(event, player))
+            absent = with_name(absent, event_player(event, player));
+    return absent;
+}
+
+static Formatted outcome(const Event *event, const Crosstable *table) {
+    Formatted winners = {""};
+    unsigned count = 0;
+    for (; count < table->placing_count && table->placings[count].rank == 1; count++)
+        winners = with_name(winners, event_player(event, table->placings[count].player));
+    return formatted(count == 1 ? "The event is over, and %s has won."
+                                : "The event is over, and first place is shared by %s.",
+                     winners.text);
+}
+
+Formatted event_words_standing(const Event *event, const Progress *progress) {
+    const Crosstable *table = &progress->table;
+    Formatted absent = event_words_absent(event);
+    if (progress->phase == PHASE_FINISHED)
+        return outcome(event, table);
+    if (progress->phase == PHASE_INVITED)
+        return absent.text[0] ? formatted("Not started. Yet to join: %s.", absent.text)
+                              : formatted("Not started. Everybody has joined.");
+    unsigned done = table->game_count - crosstable_count_open(table, MAX_ROUNDS);
+    Formatted round = formatted("Round %u of %u. ", progress->open_rounds, table->rounds);
+    return formatted("%s%u of %u game%s %s a result.", event->roster.by_rounds ? round.text : "",
+                     done, table->game_count, plural(table->game_count),
+                     done == 1 ? "has" : "have");
+}
+
+static Formatted game_words(const Event *event, Pairing pairing) {
+    return formatted("%s v %s (round %u)", event_player(event, pairing.players[WHITE]),
+                     event_player(event, pairing.players[BLACK]), pairing.round);
+}
+
+static Formatted ruling_words(const Event *event, const Decision *decision) {
+    Pairing pairings[MAX_GAMES];
+    if (decision->subject >= event_pairings(event, pairings))
+        return formatted("A ruling names no game.");
+    Formatted game = game_words(event, pairings[decision->subject]);
+    if (decision->value == SCORE_NONE)
+        return formatted("The ruling on %s is lifted.", game.text);
+    return formatted("%s has ruled on %s: %s.", event->roster.organiser, game.text,
+                     score_name((Score)decision->value));
+}
+
+Formatted event_words_decision(const Event *event, const Decision *decision) {
+    if (decision->kind == DECISION_RULE)
+        return ruling_words(event, decision);
+    if (decision->kind == DECISION_OPEN)
+        return event->roster.by_rounds ? formatted("Round %u has begun.", decision->subject + 1)
+                                       : formatted("The games have begun.");
+    const char *player = event_player(event, decision->subject);
+    if (decision->kind == DECISION_JOIN)
+        return formatted("%s has joined.", player);
+    return formatted(event_pairs(event, decision->subject)
+                         ? "%s has been withdrawn, and loses each game that had no result."
+                         : "%s has been withdrawn before the start, and is not paired.",
+                     player);
+}
+
+const char *event_words_basis(const Fixture *fixture) {
+    if (fixture->decided)
+        return fixture->is_forfeit ? "forfeit" : "ruling";
+    return fixture->is_disputed ? "disputed" : "";
+}
+
+static bool add_note(Names *notes, Formatted sentence, Error *error) {
+    return names_add(notes, sentence.text, strlen(sentence.text), error);
+}
+
+/* Who holds things up */
+
+typedef struct {
+    unsigned player, games;
+    const GameNote *oldest;
+} Delay;
+
+static int compare_delays(const void *first, const void *second) {
+    const Delay *a = first, *b = second;
+    if (a->oldest->since != b->oldest->since)
+        return a->oldest->since < b->oldest->since ? -1 : 1;
+    return (int)a->player - (int)b->player;
+}
+
+static Delay find_delay(const Progress *progress, unsigned player) {
+    Delay delay = {player};
+    for (unsigned i = 0; i < progress->table.game_count; i++) {
+        const GameNote *note = &progress->notes[i];
+        if (note->awaited == NOBODY ||
+            progress->table.games[i].pairing.players[note->awaited] != player)
+            continue;
+        delay.games++;
+        if (!delay.oldest || note->since < delay.oldest->since)
+            delay.oldest = note;
+    }
+    return delay;
+}
+
+static Formatted delay_words(const Event *event, Delay delay, Time now) {
+    const GameNote *note = delay.oldest;
+    const char *state = !note->has_begun                         ? " (not begun)"
+                        : note->deadline && note->deadline < now ? " (overdue)"
+                                                                 : "";
+    Formatted others = formatted(", and in %u more", delay.games - 1);
+    return formatted("Waiting for %s: for %s in %s%s%s.", event_player(event, delay.player),
+                     words_span(now - note->since).text, note->name, state,
+                     delay.games > 1 ? others.text : "");
+}
+
+bool event_words_add_delays(Names *notes, const Event *event, const Progress *progress,
+                            Error *error) {
+    Delay delays[MAX_ENTRANTS];
+    size_t count = 0;
+    bool ok = true;
+    for (unsigned player = 0; player < event->roster.count; player++) {
+        delays[count] = find_delay(progress, player);
+        count += delays[count].games > 0;
+    }
+    qsort(delays, count, sizeof *delays, compare_delays);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = add_note(notes, delay_words(event, delays[i], time_now()), error);
+    return ok;
+}
+
+bool event_words_add_decisions(Names *notes, const Event *event, const Progress *progress,
+                               Error *error) {
+    bool ok = true;
+    for (unsigned i = 0; ok && i < progress->table.game_count; i++) {
+        const Fixture *fixture = &progress->table.games[i];
+        if (fixture->is_disputed && !fixture->decided)
+            ok = add_note(notes,
+                          formatted("%s is disputed, and waits for %s's ruling.",
+                                    progress->notes[i].name, event->roster.organiser),
+                          error);
+    }
+    for (unsigned i = 0; ok && i < event->decision_count; i++) {
+        const Decision *decision = &event->decisions[i];
+        if (decision->kind == DECISION_WITHDRAW || decision->kind == DECISION_RULE)
+            ok = add_note(notes,
+                          formatted("%.10s: %s", words_local_time(decision->time).text,
+                                    event_words_decision(event, decision).text),
+                          error);
+    }
+    return ok;
+}

@@ -1,0 +1,31 @@
+/* How an event stands, in plain sentences without line ends. */
+#ifndef CMD_VIEW_EVENT_WORDS_H
+#define CMD_VIEW_EVENT_WORDS_H
+
+#include "store/event/games.h"
+
+const char *event_player(const Event *event, unsigned player);
+
+/* "A round robin of 6, organised by olga. Clock: ..." */
+Formatted event_words_terms(const Event *event);
+
+/* "Round 2 of 5: 4 of 15 games have a result.", or who has won. */
+Formatted event_words_standing(const Event *event, const Progress *progress);
+
+/* The members who have yet to join, with commas between them; or empty. */
+Formatted event_words_absent(const Event *event);
+
+/* "ben has joined." and its like. */
+Formatted event_words_decision(const Event *event, const Decision *decision);
+
+/* "forfeit", "ruling" or "disputed"; empty where play has decided the game, or will. */
+const char *event_words_basis(const Fixture *fixture);
+
+/* These add sentences: on the players who are waited for, the longest first; and on disputes,
+ * withdrawals and rulings. */
+bool event_words_add_delays(Names *notes, const Event *event, const Progress *progress,
+                            Error *error);
+bool event_words_add_decisions(Names *notes, const Event *event, const Progress *progress,
+                               Error *error);
+
+#endif

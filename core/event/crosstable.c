@@ -1,0 +1,124 @@
+#include "core/event/crosstable.h"
+
+#include <stdlib.h>
+
+#include "core/match/fair.h"
+
+const char *score_name(Score score) {
+    static const char *const names[SCORE_COUNT] = {"", "1-0", "0-1", "draw", "0-0"};
+    return names[score];
+}
+
+double score_points(Score score, Side seat) {
+    return score == SCORE_DRAW ? 0.5 : score == (seat == WHITE ? SCORE_WHITE : SCORE_BLACK);
+}
+
+Score fixture_score(const Fixture *fixture) {
+    return fixture->decided ? fixture->decided : fixture->played;
+}
+
+Side fixture_seat(const Fixture *fixture, unsigned player) {
+    const unsigned *players = fixture->pairing.players;
+    return players[WHITE] == player ? WHITE : players[BLACK] == player ? BLACK : NOBODY;
+}
+
+/* Decisions */
+
+static int64_t round_bit(Pairing pairing) {
+    return INT64_C(1) << (pairing.round - 1);
+}
+
+static bool forfeits(const Event *event, Pairing pairing, Side seat) {
+    const Decision *leaving = event_withdrawal(event, pairing.players[seat]);
+    return leaving && !(leaving->value & round_bit(pairing));
+}
+
+static Score find_forfeit(const Event *event, Pairing pairing) {
+    if (forfeits(event, pairing, WHITE))
+        return forfeits(event, pairing, BLACK) ? SCORE_NEITHER : SCORE_BLACK;
+    return forfeits(event, pairing, BLACK) ? SCORE_WHITE : SCORE_NONE;
+}
+
+static Score find_ruling(const Event *event, unsigned game) {
+    for (unsigned i = event->decision_count; i-- > 0;)
+        if (event->decisions[i].kind == DECISION_RULE && event->decisions[i].subject == game)
+            return (Score)event->decisions[i].value;
+    return SCORE_NONE;
+}
+
+void crosstable_start(Crosstable *table, const Event *event) {
+    Pairing pairings[MAX_GAMES];
+    table->game_count = event_pairings(event, pairings);
+    table->rounds = table->game_count ? pairings[table->game_count - 1].round : 0;
+    for (unsigned i = 0; i < table->game_count; i++) {
+        Score ruling = find_ruling(event, i), forfeit = find_forfeit(event, pairings[i]);
+        table->games[i] = (Fixture){pairings[i], ruling ? ruling : forfeit, forfeit && !ruling};
+    }
+}
+
+int64_t crosstable_rounds_played(const Crosstable *table, unsigned player) {
+    int64_t rounds = 0;
+    for (const Fixture *game = table->games; game < table->games + table->game_count; game++)
+        if (game->played && fixture_seat(game, player) != NOBODY)
+            rounds |= round_bit(game->pairing);
+    return rounds;
+}
+
+/* Results */
+
+/* Only the players' stores have notes to judge by, so all that counts here is their signed word. */
+void fixture_note(Fixture *fixture, const SignedMatch *copy, bool is_forked) {
+    fixture->is_disputed = is_forked;
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        fixture->is_disputed |= game_is_over(&copy->game) && fair_has_objection(&copy->log, seat) &&
+                                fair_awaits_acceptance(&copy->log, seat);
+    fixture->played = fixture->is_disputed ? SCORE_NONE : game_score(&copy->game);
+}
+
+unsigned crosstable_count_open(const Crosstable *table, unsigned round) {
+    unsigned open = 0;
+    for (const Fixture *game = table->games; game < table->games + table->game_count; game++)
+        open += game->pairing.round <= round && !fixture_score(game);
+    return open;
+}
+
+/* Standings. Points are halves and tiebreaks quarters, so their sums are exact. */
+
+static void add_up(const Crosstable *table, Placing by_player[static MAX_ENTRANTS]) {
+    const Fixture *end = table->games + table->game_count;
+    for (const Fixture *game = table->games; game < end; game++)
+        for (Side seat = WHITE; seat <= BLACK; seat++) {
+            Placing *own = &by_player[game->pairing.players[seat]];
+            own->played += fixture_score(game) != SCORE_NONE;
+            own->points += score_points(fixture_score(game), seat);
+        }
+    for (const Fixture *game = table->games; game < end; game++)
+        for (Side seat = WHITE; seat <= BLACK; seat++)
+            by_player[game->pairing.players[seat]].tiebreak +=
+                score_points(fixture_score(game), seat) *
+                by_player[game->pairing.players[opponent(seat)]].points;
+}
+
+static bool is_ahead(const Placing *a, const Placing *b) {
+    return a->points > b->points || (a->points >= b->points && a->tiebreak > b->tiebreak);
+}
+
+static int compare_placings(const void *first, const void *second) {
+    const Placing *a = first, *b = second;
+    return is_ahead(a, b) ? -1 : is_ahead(b, a) ? 1 : (int)a->player - (int)b->player;
+}
+
+void crosstable_count(Crosstable *table, const Event *event) {
+    Placing by_player[MAX_ENTRANTS] = {{0}}, *placings = table->placings;
+    add_up(table, by_player);
+    table->placing_count = 0;
+    for (unsigned player = 0; player < event->roster.count; player++) {
+        by_player[player].player = player;
+        if (event_pairs(event, player))
+            placings[table->placing_count++] = by_player[player];
+    }
+    qsort(placings, table->placing_count, sizeof *placings, compare_placings);
+    for (unsigned i = 0; i < table->placing_count; i++)
+        placings[i].rank =
+            i > 0 && !is_ahead(&placings[i - 1], &placings[i]) ? placings[i - 1].rank : i + 1;
+}

@@ -1,0 +1,70 @@
+/* An event is a roster and its organiser's decisions. Its games follow from those two, so every
+ * store that has them derives the same matches, with the same ids. */
+#ifndef CORE_EVENT_EVENT_H
+#define CORE_EVENT_EVENT_H
+
+#include "core/event/roster.h"
+#include "core/match/game.h"
+
+enum { MAX_DECISIONS = 600 };
+
+typedef enum {
+    DECISION_JOIN,     /* a member has that key */
+    DECISION_OPEN,     /* the rounds up to that one are played; the first such starts the event */
+    DECISION_WITHDRAW, /* a player has left */
+    DECISION_RULE,     /* a game has that score; SCORE_NONE gives it back to its players */
+    DECISION_KIND_COUNT
+} DecisionKind;
+
+typedef struct {
+    DecisionKind kind;
+    unsigned subject; /* the player, the round or the game, each from 0 */
+    int64_t value;    /* a Score; or for a leaver, a bit for each round whose result stands */
+    KeyText key;
+    unsigned number; /* from 1. An organiser who has restored a backup may use one twice */
+    Time time;
+} Decision;
+
+typedef struct {
+    Id id;
+    Roster roster;
+    Decision decisions[MAX_DECISIONS]; /* by number */
+    unsigned decision_count;
+} Event;
+
+/* Checks the roster, and sets the id. */
+bool event_identify(Event *event, Error *error);
+
+/* The roster and the decisions, in lines. event_parse cuts its text up. */
+void event_format(const Event *event, Buffer *out);
+bool event_parse(Event *event, char *text, Error *error);
+
+/* Adds a decision after all others, and gives it its number. */
+bool event_decide(Event *event, Decision decision, Error *error);
+
+/* Adds the decisions of another copy. It refuses, and adds none, where they would change a key or
+ * the pairings, since games have been signed on those. */
+bool event_merge(Event *event, const Event *other, Error *error);
+
+/* The key that signs for the player; NULL for a member who has not joined. */
+const KeyText *event_key(const Event *event, unsigned player);
+
+/* The member who has joined with that key; or NO_ENTRANT. */
+unsigned event_member_with(const Event *event, const KeyText *key);
+
+/* 0 until it has started. */
+unsigned event_open_rounds(const Event *event);
+
+/* NULL while the player is in the event. */
+const Decision *event_withdrawal(const Event *event, unsigned player);
+
+/* False for those who left before the start. */
+bool event_pairs(const Event *event, unsigned player);
+
+/* Its games, whose players are numbered as in the roster. They are final from the start on. */
+unsigned event_pairings(const Event *event, Pairing pairings[static MAX_GAMES]);
+
+/* False while the game's round has not been opened. */
+bool event_game_header(const Event *event, Pairing pairing, Header *header);
+
+#endif

@@ -1,0 +1,176 @@
+#include "store/event/letters.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "core/event/letter.h"
+#include "store/match/delivery.h"
+#include "store/route/contact.h"
+
+/* Writing */
+
+bool letters_write(Store *store, const StoredEvent *stored, const Progress *progress, Buffer *code,
+                   Error *error) {
+    bool is_organisers = stored_event_is_ours(stored);
+    Letter letter = {.sender = is_organisers ? NO_ENTRANT : stored->seat - 1, .time = time_now()};
+    if (!is_organisers && !stored->seat) {
+        error_set(error, ERR_NOT_JOINED, "you have not joined %s", stored->name);
+        return FAIL_HINT(error, "to play in it: grasshopper event join %s", stored->name);
+    }
+    if (!stored_event_check_key(store, stored, error))
+        return false;
+    for (unsigned i = 0; i < progress->table.game_count; i++)
+        if (progress->table.games[i].pairing.round <= progress->open_rounds)
+            letter.has[letter.has_count++] =
+                progress->notes[i].name[0] ? progress->notes[i].entries : 2 * MAX_ENTRIES;
+    letter_write(&letter, &stored->event, &store->key, code);
+    return buffer_check(code, error);
+}
+
+/* The key is in a member's, so that two who ask for one seat do not write one file. */
+static Path folder_file(const StoredEvent *stored, const Route *folder, bool is_organisers) {
+    return path_of("%s/" FOLDER_FILE_PREFIX "%.16s-%.9s.txt", folder->target, stored->event.id.text,
+                   is_organisers ? "organiser" : id_of(stored->key.text).text);
+}
+
+Path letters_folder_file(const StoredEvent *stored, const Route *folder) {
+    return folder_file(stored, folder, stored_event_is_ours(stored));
+}
+
+bool letters_are_in_folder(const StoredEvent *stored, const Route *folder) {
+    return access(folder_file(stored, folder, true).text, R_OK) == 0;
+}
+
+/* Joining */
+
+bool letters_check_seat(const Event *event, unsigned player, const KeyText *key, Error *error) {
+    if (player >= event->roster.count || event->roster.entrants[player].kind != ENTRANT_MEMBER)
+        return FAIL(error, ERR_NOT_YOUR_SEAT, "that seat is for no member of the event");
+    const char *name = event->roster.entrants[player].name;
+    unsigned joined_as = event_member_with(event, key);
+    if (joined_as == player)
+        return true;
+    if (joined_as != NO_ENTRANT)
+        return FAIL(error, ERR_SEAT_TAKEN, "the key that asks for the seat of %s has that of %s",
+                    name, event->roster.entrants[joined_as].name);
+    if (event_key(event, player))
+        return FAIL(error, ERR_SEAT_TAKEN, "the seat is taken: another key has joined as %s", name);
+    return !event_withdrawal(event, player) ||
+           FAIL(error, ERR_NOT_INVITED, "%s has been withdrawn from the event", name);
+}
+
+/* Anyone who has the invitation can sign an answer to it. */
+static bool check_known_key(const Store *store, const char *name, const KeyText *key,
+                            Error *error) {
+    Contact contact;
+    if (!contact_load(store, name, &contact, error))
+        return false;
+    if (!contact.key.text[0] || strcmp(contact.key.text, key->text) == 0)
+        return true;
+    error_set(error, ERR_FORGED, "somebody asks to join as %s, with a key that is not theirs",
+              name);
+    return FAIL_HINT(error, "ask them; if it is their new one, 'grasshopper contact remove NAME' "
+                            "forgets the old, and 'event start' or 'receive' lets them in");
+}
+
+static bool let_join(Txn *txn, StoredEvent *stored, const Letter *letter, Error *error) {
+    Event *event = &stored->event;
+    Decision joining = {DECISION_JOIN, letter->sender, .key = letter->key, .time = txn->now};
+    if (!letters_check_seat(event, letter->sender, &letter->key, error))
+        return false;
+    return event_key(event, letter->sender) ||
+           (check_known_key(txn->store, event->roster.entrants[letter->sender].name, &letter->key,
+                            error) &&
+            event_decide(event, joining, error));
+}
+
+/* What the sender lacks. A relay forgets, so whoever has been away needs it sent again. */
+
+typedef struct {
+    Txn *txn;
+    const Letter *letter;
+    const Route *route;
+} Comparison;
+
+static unsigned count_older(const Match *log, Time time) {
+    unsigned count = 0;
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        for (unsigned n = 1; n <= log->chains[seat].length; n++)
+            count += match_entry(log, seat, n)->time < time - CLOCK_TOLERANCE;
+    return count;
+}
+
+static bool offer_if_lacking(void *context, unsigned game, StoredMatch *match, Error *error) {
+    const Comparison *comparison = context;
+    const Letter *letter = comparison->letter;
+    RouteState *state = ledger_find(&match->ledger, comparison->route);
+    if (!state || !match->signs || game >= letter->has_count ||
+        count_older(&match->copy.log, letter->time) <= letter->has[game])
+        return true;
+    state->owes_whole = true;
+    return txn_save(comparison->txn, match, error);
+}
+
+static bool compare_games(Txn *txn, StoredEvent *stored, const Letter *letter, Error *error) {
+    Comparison comparison = {txn, letter, stored_event_route(stored)};
+    Time *heard = &stored->heard[letter->sender];
+    Progress progress;
+    if (!comparison.route || letter->has_count == 0 ||
+        strcmp(letter->key.text, stored->key.text) == 0 ||
+        (letter->time <= *heard && *heard <= txn->now + CLOCK_TOLERANCE))
+        return true;
+    *heard = letter->time;
+    return games_survey((GameWalk){txn->store, txn, offer_if_lacking, &comparison}, stored,
+                        &progress, error);
+}
+
+/* Taking a letter in */
+
+static bool invites(const Event *event, const char *name) {
+    unsigned player = roster_find(&event->roster, name);
+    return player != NO_ENTRANT && event->roster.entrants[player].kind == ENTRANT_MEMBER &&
+           !event_key(event, player) && !event_withdrawal(event, player);
+}
+
+/* `sent` is NULL for a member's letter. */
+static bool find_event(LetterIntake *intake, const Letter *letter, const Event *sent,
+                       StoredEvent *stored, Error *error) {
+    bool is_known = stored_event_load(intake->store, letter->event.text, stored, error);
+    if (is_known ? !stored->is_removed : error->code != ERR_NO_EVENT)
+        return is_known;
+    if (!sent || (intake->only_for && (is_known || !invites(sent, intake->only_for))))
+        return FAIL(error, ERR_NO_EVENT, "the code answers an event that is not in this store");
+    if (!is_known) {
+        memset(stored, 0, sizeof *stored);
+        stored->event = *sent;
+        stored->announced = sent->decision_count;
+    }
+    stored->is_removed = false;
+    stored->must_reread = intake->is_new = true;
+    return stored_event_choose_name(intake->store, stored, error);
+}
+
+static bool take(LetterIntake *intake, Txn *txn, const Letter *letter, const Event *sent,
+                 StoredEvent *stored, Error *error) {
+    const Event *event = &stored->event;
+    if (!find_event(intake, letter, sent, stored, error))
+        return false;
+    bool ok = sent ? stored_event_merge(stored, sent, error)
+                   : !stored_event_is_ours(stored) || let_join(txn, stored, letter, error);
+    if (!ok)
+        return FAIL_WRAP(error, error->code, "%s", stored->name);
+    bool is_from_player = sent || event_member_with(event, &letter->key) == letter->sender;
+    return !is_from_player || compare_games(txn, stored, letter, error);
+}
+
+bool letters_take(LetterIntake *intake, const Buffer *bytes, StoredEvent *stored, Error *error) {
+    Letter letter;
+    Event sent;
+    Txn txn;
+    if (!letter_parse(bytes, &letter, &sent, error))
+        return false;
+    bool ok =
+        txn_begin(&txn, intake->store, error) &&
+        take(intake, &txn, &letter, letter.sender == NO_ENTRANT ? &sent : NULL, stored, error);
+    return stored_event_close(&txn, stored, ok, error);
+}

@@ -1,0 +1,63 @@
+#include "store/event/stored_event.h"
+
+#include <string.h>
+
+bool stored_event_takes_part(const StoredEvent *stored) {
+    return stored->key.text[0];
+}
+
+bool stored_event_is_ours(const StoredEvent *stored) {
+    return strcmp(stored->key.text, stored->event.roster.key.text) == 0;
+}
+
+unsigned stored_event_own_player(const StoredEvent *stored) {
+    return event_member_with(&stored->event, &stored->key);
+}
+
+bool stored_event_has_lost_seat(const StoredEvent *stored) {
+    return stored->seat && event_key(&stored->event, stored->seat - 1) &&
+           stored_event_own_player(stored) == NO_ENTRANT;
+}
+
+bool stored_event_is_active(const StoredEvent *stored, Time now) {
+    return stored_event_takes_part(stored) && !stored->is_removed &&
+           (!stored->ended || now <= stored->ended + RELAY_PATIENCE);
+}
+
+Outlet *stored_event_outlet(const StoredEvent *stored, OutletKind kind, unsigned number) {
+    for (size_t i = 0; i < stored->outlet_count; i++)
+        if (stored->outlets[i].kind == kind && stored->outlets[i].number == number)
+            return (Outlet *)&stored->outlets[i];
+    return NULL;
+}
+
+void stored_event_set_outlet(StoredEvent *stored, OutletKind kind, unsigned number,
+                             const Route *route) {
+    Outlet *outlet = stored_event_outlet(stored, kind, number);
+    if (!outlet && stored->outlet_count == COUNT_OF(stored->outlets))
+        return; /* there is room for one of each that an event can have */
+    outlet = outlet ? outlet : &stored->outlets[stored->outlet_count++];
+    *outlet = (Outlet){kind, number};
+    if (route)
+        outlet->progress.route = *route;
+}
+
+const Route *stored_event_route(const StoredEvent *stored) {
+    const Outlet *shared = stored_event_outlet(stored, OUTLET_SHARED, 0);
+    return shared ? &shared->progress.route : NULL;
+}
+
+bool stored_event_merge(StoredEvent *stored, const Event *other, Error *error) {
+    unsigned open = event_open_rounds(&stored->event), count = stored->event.decision_count;
+    if (!event_merge(&stored->event, other, error))
+        return false;
+    stored->must_reread |= event_open_rounds(&stored->event) > open;
+    if (stored->event.decision_count > count)
+        stored->ended = 0;
+    return true;
+}
+
+bool stored_event_check_key(Store *store, const StoredEvent *stored, Error *error) {
+    return store_load_key(store, error) && (strcmp(store->key.public.text, stored->key.text) == 0 ||
+                                            store_fail_no_key(store, stored->name, error));
+}

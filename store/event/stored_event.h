@@ -1,0 +1,95 @@
+/* An event as one store has it: what all share, and whom this store tells of it. It is one private
+ * file, named by its id. Its games are ordinary matches; see games.h. */
+#ifndef STORE_EVENT_STORED_EVENT_H
+#define STORE_EVENT_STORED_EVENT_H
+
+#include "core/event/event.h"
+#include "store/match/txn.h"
+
+typedef enum {
+    OUTLET_SHARED,  /* the members' folder or topic, which gets our letters */
+    OUTLET_CHANNEL, /* any other route: it is told of the start and the end */
+    OUTLET_MAIL,    /* to a guest, who is told the same */
+    OUTLET_LINK,    /* of a guest, which shows the table */
+    OUTLET_WATCH,   /* the event's own link */
+    OUTLET_KIND_COUNT
+} OutletKind;
+
+/* Somewhere that word of the event goes. outlet.h says what each is owed. */
+typedef struct {
+    OutletKind kind;
+    unsigned number;     /* the guest, or which channel it is */
+    RouteState progress; /* `opened` once it has been told of the start. A link's has no route */
+    Id shown;            /* the digest of what it last got */
+    Time serial;         /* of a link's last table */
+    bool has_had_end;
+    bool stopped; /* the guest wants no more mail */
+} Outlet;
+
+typedef struct {
+    Event event;
+    char name[NAME_SIZE];
+    KeyText key;   /* with which this store takes part; empty while it is only invited */
+    unsigned seat; /* the member that it has asked to be, from 1; or 0 */
+    Outlet outlets[MAX_ENTRANTS + MAX_ROUTES + 2];
+    size_t outlet_count;
+    Time heard[MAX_ENTRANTS + 1]; /* the date of each sender's latest letter */
+    unsigned announced;           /* how many decisions the user has been told of */
+    Time ended;                   /* when this store found the table final; or 0 */
+    bool must_reread;             /* its route may hold turns that came before their games did */
+    bool is_removed;
+} StoredEvent;
+
+bool stored_event_takes_part(const StoredEvent *stored);
+bool stored_event_is_ours(const StoredEvent *stored); /* as its organiser */
+
+/* The member whom this store plays, as the organiser has confirmed; or NO_ENTRANT. */
+unsigned stored_event_own_player(const StoredEvent *stored);
+
+/* Whether the organiser has given the seat that we asked for to another key. */
+bool stored_event_has_lost_seat(const StoredEvent *stored);
+
+/* Whether sync is to look after it: the store takes part, and it has not been over for long. */
+bool stored_event_is_active(const StoredEvent *stored, Time now);
+
+/* NULL where it has none such. Like strchr, it leaves constness to the caller. */
+Outlet *stored_event_outlet(const StoredEvent *stored, OutletKind kind, unsigned number);
+
+/* In place of any that it has. `route` may be NULL. */
+void stored_event_set_outlet(StoredEvent *stored, OutletKind kind, unsigned number,
+                             const Route *route);
+
+/* NULL without one. */
+const Route *stored_event_route(const StoredEvent *stored);
+
+/* Files */
+
+Path stored_event_path(const Store *store, const char *id);
+
+/* Adds the ids of all, those that are removed too. */
+bool stored_event_list(const Store *store, Names *ids, Error *error);
+
+/* Fails with ERR_NO_EVENT where the store has none with the id. */
+bool stored_event_load(const Store *store, const char *id, StoredEvent *stored, Error *error);
+bool stored_event_from_json(StoredEvent *stored, const cJSON *root, Error *error);
+
+/* By its name here, in any letter case. One that is removed has none. */
+bool stored_event_find(const Store *store, const char *name, StoredEvent *stored, Error *error);
+
+/* Gives it the name that it has, or else the roster's; with a number after it if that is taken. */
+bool stored_event_choose_name(const Store *store, StoredEvent *stored, Error *error);
+
+/* As txn_open and txn_close. */
+bool stored_event_open(Txn *txn, Store *store, StoredEvent *stored, Error *error);
+bool stored_event_close(Txn *txn, const StoredEvent *stored, bool ok, Error *error);
+
+/* Writes it if it has changed. */
+bool stored_event_save(const Txn *txn, const StoredEvent *stored, Error *error);
+
+/* Adds another copy's decisions; see event_merge. */
+bool stored_event_merge(StoredEvent *stored, const Event *other, Error *error);
+
+/* Refuses where the store no longer has the key with which it takes part. */
+bool stored_event_check_key(Store *store, const StoredEvent *stored, Error *error);
+
+#endif

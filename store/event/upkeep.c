@@ -1,0 +1,223 @@
+#include "store/event/upkeep.h"
+
+#include <string.h>
+
+#include "core/base/scan.h"
+#include "core/text/text.h"
+#include "store/match/delivery.h"
+#include "store/match/guest.h"
+#include "store/match/match_store.h"
+#include "store/match/seat.h"
+#include "store/route/contact.h"
+
+enum { NAME_STEM_BYTES = 16 };
+
+typedef struct {
+    Txn *txn;
+    StoredEvent *stored;
+    Upkeep *upkeep;
+    Outlet guests[MAX_ENTRANTS]; /* as a game has newly shown them; {0} for the others */
+    bool has_guest_news, spreads_guest_news;
+} Work;
+
+static const Fixture *fixture_of(const Work *work, unsigned game) {
+    return &work->upkeep->progress.table.games[game];
+}
+
+/* NULL unless this store mails a guest in that seat. */
+static const Outlet *mail_outlet(const Work *work, unsigned game, Side seat) {
+    return stored_event_outlet(work->stored, OUTLET_MAIL,
+                               fixture_of(work, game)->pairing.players[seat]);
+}
+
+/* Making a game */
+
+/* A match's name has no room for the computer's level, but here there may be several. */
+static Formatted name_part(const Header *header, Side seat) {
+    int level = header_level(header, seat);
+    return level ? formatted("computer%d", level) : formatted("%s", header->players[seat]);
+}
+
+static void choose_name(const Work *work, StoredMatch *match) {
+    const Header *header = &match->copy.log.header;
+    const char *event = work->stored->name;
+    char players[NAME_SIZE];
+    name_from_players(players, name_part(header, WHITE).text, name_part(header, BLACK).text);
+    Formatted name = formatted("%.*s-%s", (int)text_prefix(event, NAME_STEM_BYTES), event, players);
+    name.text[text_prefix(name.text, NAME_SIZE - 1)] = '\0';
+    store_choose_name(work->txn->store, name.text, match->name);
+}
+
+static bool seat_guests(const Work *work, unsigned game, StoredMatch *match, Routes *routes,
+                        Error *error) {
+    for (Side seat = WHITE; seat <= BLACK; seat++) {
+        const Outlet *mail = mail_outlet(work, game, seat);
+        Guest *guest = seat_guest(match, seat);
+        if (!seat_has_guest(match, seat))
+            continue;
+        *guest = (Guest){.secret = id_random(), .stopped = mail && mail->stopped};
+        if (mail && !(address_parse(mail->progress.route.target, &guest->address, error) &&
+                      routes_add(routes, &mail->progress.route, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool set_up(const Work *work, unsigned game, StoredMatch *match, Error *error) {
+    Store *store = work->txn->store;
+    const Route *shared = stored_event_route(work->stored);
+    Routes routes = {.count = 0};
+    match->ledger.is_observed = signed_role(&match->copy, &work->stored->key) == ROLE_OBSERVER;
+    match->ledger.known_key = true; /* the organiser vouches for it */
+    if (!stored_find_role(match, store, error) ||
+        (match->role && !default_routes_load(store, &routes, error)))
+        return false;
+    if ((shared && !routes_add(&routes, shared, error)) ||
+        !seat_guests(work, game, match, &routes, error))
+        return false;
+    delivery_start_agreed(match, &routes);
+    choose_name(work, match);
+    return true;
+}
+
+/* A guest has one address for the whole event, and one wish about mail. Where a game shows another
+ * than the event has, that is news for all the others. */
+
+static bool has_same_guest(const StoredMatch *match, Side seat, const Outlet *mail) {
+    const Guest *guest = seat_guest(match, seat);
+    return guest->stopped == mail->stopped &&
+           route_leads_to(&mail->progress.route, &guest->address);
+}
+
+static void find_guest_news(Work *work, const StoredMatch *match, Side seat, const Outlet *mail) {
+    const Guest *guest = seat_guest(match, seat);
+    Outlet news = *mail;
+    news.stopped = guest->stopped;
+    if (has_same_guest(match, seat, mail) ||
+        !route_from_address(&news.progress.route, guest->address.text, IGNORED))
+        return;
+    route_forget_failures(&news.progress);
+    work->guests[mail->number] = news;
+    work->has_guest_news = true;
+}
+
+static bool spread_guest_news(StoredMatch *match, Side seat, const Outlet *news, Error *error) {
+    Guest *guest = seat_guest(match, seat);
+    if (news->kind != OUTLET_MAIL || has_same_guest(match, seat, news))
+        return true;
+    if (!route_leads_to(&news->progress.route, &guest->address) &&
+        !guest_move_to(match, seat, &news->progress.route, error))
+        return false;
+    guest->stopped = news->stopped;
+    if (guest->stopped || !stored_is_live(match))
+        guest->answer_count = 0;
+    return true;
+}
+
+static bool fit_guests(Work *work, unsigned game, StoredMatch *match, Error *error) {
+    for (Side seat = WHITE; seat <= BLACK; seat++) {
+        const Outlet *mail = seat_has_guest(match, seat) ? mail_outlet(work, game, seat) : NULL;
+        if (mail && !work->spreads_guest_news)
+            find_guest_news(work, match, seat, mail);
+        else if (mail && !spread_guest_news(match, seat, &work->guests[mail->number], error))
+            return false;
+    }
+    return true;
+}
+
+/* Fitting a game to the event */
+
+static void apply_decision(const Work *work, unsigned game, StoredMatch *match) {
+    const Fixture *fixture = fixture_of(work, game);
+    match->ledger.ruling = fixture->decided;
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        if (seat_has_guest(match, seat) && game_entries(&match->copy.game) > 0 &&
+            !event_withdrawal(&work->stored->event, fixture->pairing.players[seat]))
+            guest_tell_standing(seat_guest(match, seat));
+}
+
+static bool fit(Work *work, unsigned game, StoredMatch *match, Error *error) {
+    const Route *shared = stored_event_route(work->stored);
+    memcpy(match->ledger.event, work->stored->name, NAME_SIZE);
+    if (match->ledger.ruling != fixture_of(work, game)->decided)
+        apply_decision(work, game, match);
+    return (!shared || ledger_find(&match->ledger, shared) ||
+            delivery_add_routes(match, &(Routes){{*shared}, 1}, error)) &&
+           fit_guests(work, game, match, error);
+}
+
+static bool keep_game(void *context, unsigned game, StoredMatch *match, Error *error) {
+    Work *work = context;
+    Score decided = fixture_of(work, game)->decided;
+    bool is_new = !match->name[0], has_changed = is_new || match->ledger.ruling != decided;
+    if (is_new && (decided || store_was_removed(work->txn->store, match->copy.id.text)))
+        return true;
+    if ((is_new && !set_up(work, game, match, error)) || !fit(work, game, match, error) ||
+        !(is_new ? txn_create : txn_save)(work->txn, match, error))
+        return false;
+    bool is_busy = stored_owed_beginning(match) != NOBODY ||
+                   (has_changed && delivery_is_pending(match)) || delivery_owes_whole(match);
+    return (!is_busy || names_include(&work->upkeep->busy, match->name, error)) &&
+           (!has_changed || !match->role ||
+            names_include(&work->upkeep->changed, match->name, error));
+}
+
+/* The whole */
+
+static bool keep_games(Work *work, Error *error) {
+    GameWalk walk = {work->txn->store, work->txn, keep_game, work};
+    return games_survey(walk, work->stored, &work->upkeep->progress, error);
+}
+
+/* The event is changed last, so that until all its games agree the news is still news. */
+static bool keep_guests(Work *work, Error *error) {
+    work->spreads_guest_news = true;
+    if (work->has_guest_news && !keep_games(work, error))
+        return false;
+    for (unsigned player = 0; player < MAX_ENTRANTS; player++)
+        if (work->guests[player].kind == OUTLET_MAIL)
+            *stored_event_outlet(work->stored, OUTLET_MAIL, player) = work->guests[player];
+    return true;
+}
+
+static bool next_round_is_due(const StoredEvent *stored, const Progress *progress) {
+    return stored_event_is_ours(stored) && progress->phase == PHASE_PLAYING &&
+           crosstable_count_open(&progress->table, progress->open_rounds) == 0;
+}
+
+bool upkeep_run(Txn *txn, StoredEvent *stored, Upkeep *upkeep, Error *error) {
+    const Progress *progress = &upkeep->progress;
+    for (;;) {
+        Work work = {txn, stored, upkeep};
+        if (!keep_games(&work, error) || !keep_guests(&work, error))
+            return false;
+        if (!next_round_is_due(stored, progress))
+            return true;
+        Decision next = {DECISION_OPEN, progress->open_rounds, .time = txn->now};
+        if (!event_decide(&stored->event, next, error) || !stored_event_save(txn, stored, error))
+            return false;
+    }
+}
+
+void upkeep_release(Upkeep *upkeep) {
+    names_release(&upkeep->busy);
+    names_release(&upkeep->changed);
+}
+
+typedef struct {
+    Txn *txn;
+    const Route *route;
+} Dropping;
+
+static bool drop_route(void *context, unsigned game, StoredMatch *match, Error *error) {
+    const Dropping *dropping = context;
+    (void)game;
+    ledger_remove(&match->ledger, dropping->route);
+    return !match->name[0] || txn_save(dropping->txn, match, error);
+}
+
+bool upkeep_drop_route(Txn *txn, const StoredEvent *stored, const Route *route, Error *error) {
+    Progress progress;
+    GameWalk walk = {txn->store, txn, drop_route, &(Dropping){txn, route}};
+    return games_survey(walk, stored, &progress, error);
+}
