@@ -43,7 +43,9 @@ static bool claim(App *app, StoredMatch *match) {
     Act act = {{.kind = ENTRY_CLAIM, .time = time_now()}, act_waiting_seat};
     if (!app_load_settings(app) || !act_waiting_seat(app, match, &act.entry))
         return false;
-    if (!match->dispute.kind && !entry_check(&match->copy.game, &act.entry, &app->error))
+    Game game = match->copy.game;
+    game.is_overdue = true; /* the organiser's word of that may come with the look */
+    if (!match->dispute.kind && !entry_check(&game, &act.entry, &app->error))
         return advise(app, match);
     bool fetched = fetch(app, match);
     act.question = stored_can_vouch(match) ? NULL : ask;

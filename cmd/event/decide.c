@@ -37,7 +37,7 @@ static bool fetch(App *app, StoredEvent *stored) {
               (!route || !event_words_absent(&stored->event).text[0] ||
                source_read_again(&app->store, route, &app->error));
     txn_end(&txn);
-    ok = ok && event_fetch(app, &pass, stored);
+    ok = ok && event_catch_up(app, &pass, stored);
     sync_pass_release(&pass);
     if (app->status == STATUS_REFUSED) /* which was said of what others have sent */
         app->status = status;

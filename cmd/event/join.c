@@ -118,7 +118,7 @@ bool event_join(App *app, StoredEvent *stored) {
         app_warn(app, "the organiser's file is not in that folder yet; if it never comes, join "
                       "again with the right one");
     if (stored_event_has_lost_seat(stored))
-        return FAIL(&app->error, ERR_SEAT_TAKEN, "the seat is taken: another key has joined first");
+        return letters_check_seat(&stored->event, stored->seat - 1, &stored->key, &app->error);
     return event_give_code(
         app, stored,
         is_unconfirmed && !stored_event_route(stored) ? stored->event.roster.organiser : NULL);

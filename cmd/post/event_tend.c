@@ -23,7 +23,7 @@ typedef struct {
     bool is_unfinished; /* something is left for another time */
 } Tending;
 
-bool event_fetch(App *app, SyncPass *pass, StoredEvent *stored) {
+static bool fetch(App *app, SyncPass *pass, StoredEvent *stored) {
     const Route *route = stored_event_route(stored);
     Id id = stored->event.id;
     if (!route)
@@ -110,11 +110,15 @@ static bool tend(Tending *tending) {
         tending->has_played = false;
         upkeep_release(&tending->upkeep);
         ok = keep_up(tending) &&
-             (tending->must_fetch ? event_fetch(tending->app, tending->pass, tending->stored)
+             (tending->must_fetch ? fetch(tending->app, tending->pass, tending->stored)
                                   : send_all(tending));
     } while (ok && (tending->must_fetch || tending->has_played));
     upkeep_release(&tending->upkeep);
     return ok;
+}
+
+bool event_catch_up(App *app, SyncPass *pass, StoredEvent *stored) {
+    return fetch(app, pass, stored) && tend(&(Tending){app, pass, stored});
 }
 
 static bool report_owed(App *app, StoredMatch *match, void *context) {

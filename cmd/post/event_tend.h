@@ -7,11 +7,11 @@
 #include "cmd/post/sync_pass.h"
 #include "store/event/games.h"
 
-/* Runs the pass with the event's route as a source, and loads the event afresh. */
-bool event_fetch(App *app, SyncPass *pass, StoredEvent *stored);
-
 /* Does all that is due, and reports what could not be delivered. */
 bool event_tend(App *app, SyncPass *pass, StoredEvent *stored);
+
+/* The same after a fetch from the event's route, and without the report. */
+bool event_catch_up(App *app, SyncPass *pass, StoredEvent *stored);
 
 /* For sync: these go through all the events that are active, and report one that fails. The second
  * passes over any for which nothing has changed. */

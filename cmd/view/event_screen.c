@@ -127,7 +127,8 @@ void event_screen_add_advice(Buffer *out, Style style, const StoredEvent *stored
         buffer_printf(out, "This store takes no part. If you do: %s join %s\n", command, name);
     else if (stored_event_has_lost_seat(stored))
         screen_add_sentence(out, style,
-                            formatted("Warning: another key has joined as %s. Tell %s.",
+                            formatted("Warning: you have no seat, since that of %s was taken or "
+                                      "withdrawn first. Tell %s.",
                                       event_player(event, stored->seat - 1),
                                       event->roster.organiser));
     else if (event_open_rounds(event))

@@ -55,9 +55,8 @@ Formatted event_words_standing(const Event *event, const Progress *progress) {
                               : formatted("Not started. Everybody has joined.");
     unsigned done = table->game_count - crosstable_count_open(table, MAX_ROUNDS);
     Formatted round = formatted("Round %u of %u. ", progress->open_rounds, table->rounds);
-    return formatted("%s%u of %u game%s %s a result.", event->roster.by_rounds ? round.text : "",
-                     done, table->game_count, plural(table->game_count),
-                     done == 1 ? "has" : "have");
+    return formatted("%sGames with a result: %u of %u.", event->roster.by_rounds ? round.text : "",
+                     done, table->game_count);
 }
 
 static Formatted game_words(const Event *event, Pairing pairing) {

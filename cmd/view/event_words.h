@@ -9,7 +9,7 @@ const char *event_player(const Event *event, unsigned player);
 /* "A round robin of 6, organised by olga. Clock: ..." */
 Formatted event_words_terms(const Event *event);
 
-/* "Round 2 of 5: 4 of 15 games have a result.", or who has won. */
+/* "Round 2 of 5. Games with a result: 4 of 15.", or who has won. */
 Formatted event_words_standing(const Event *event, const Progress *progress);
 
 /* The members who have yet to join, with commas between them; or empty. */

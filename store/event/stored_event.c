@@ -15,8 +15,9 @@ unsigned stored_event_own_player(const StoredEvent *stored) {
 }
 
 bool stored_event_has_lost_seat(const StoredEvent *stored) {
-    return stored->seat && event_key(&stored->event, stored->seat - 1) &&
-           stored_event_own_player(stored) == NO_ENTRANT;
+    return stored->seat && stored_event_own_player(stored) == NO_ENTRANT &&
+           (event_key(&stored->event, stored->seat - 1) ||
+            event_withdrawal(&stored->event, stored->seat - 1));
 }
 
 bool stored_event_is_active(const StoredEvent *stored, Time now) {

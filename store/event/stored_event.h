@@ -46,7 +46,7 @@ bool stored_event_is_ours(const StoredEvent *stored); /* as its organiser */
 /* The member whom this store plays, as the organiser has confirmed; or NO_ENTRANT. */
 unsigned stored_event_own_player(const StoredEvent *stored);
 
-/* Whether the organiser has given the seat that we asked for to another key. */
+/* Whether the organiser has given the seat that we asked for to another key, or to none. */
 bool stored_event_has_lost_seat(const StoredEvent *stored);
 
 /* Whether sync is to look after it: the store takes part, and it has not been over for long. */
