@@ -248,6 +248,23 @@ class WholeMatch(ReleaseCase):
         self.play(PROGRAM, RELEASED)
 
 
+class NewerMatches(ReleaseCase):
+    def test_it_refuses_a_series_or_an_event_by_naming_both_versions(self):
+        self.home.run("invite", "bob", "--series", 2)
+        self.home.run("event", "new", "cup", "alice", "computer:1")
+        self.home.run("event", "start", "cup")
+        bob, names = self.new_home("bob"), ("alice-bob", "cup-alice-computer1")
+        inputs = [self.home.run("event", "code", "cup").out]
+        for name in names:
+            inputs += [self.home.run("code", name).out, self.home.file(name).read_text()]
+        errors = [bob.refused("receive", input=text, executable=RELEASED) for text in inputs]
+        for name in names:
+            errors.append(self.home.refused("status", name, status=4, executable=RELEASED))
+        for error in errors:
+            self.assertIn(error["code"], ("newer-code", "newer-format"))
+            self.assertRegex(error["message"], "format 2.*format 1")
+
+
 class ByNtfy(ReleaseCase):
     def begin(self, url):
         self.bob = functools.partial(self.new_home("bob").run, executable=RELEASED)
