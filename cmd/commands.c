@@ -92,9 +92,9 @@ const Command commands[] = {
      "new NAME PLAYER... [SETUP] [ROUTE...] | code NAME | join NAME [ROUTE...] | start NAME | "
      "status [NAME] | export NAME -o FILE | link NAME | withdraw NAME PLAYER | "
      "rule NAME MATCH RESULT | remove NAME",
-     "run a round robin, or play in one; see 'man grasshopper-events'",
-     "event new cup amy ben carol=carol@example.org dan=link computer:3 --clock 3d --folder club",
-     AT_PROMPT, ARG_EVENT, 0, ANY_NUMBER,
+     "run a round robin, or play in one: man grasshopper-events",
+     "event new cup amy ben computer:3 --clock 3d --webhook ntfy+https://ntfy.sh", AT_PROMPT,
+     ARG_EVENT, 0, ANY_NUMBER,
      (SETUP_OPTIONS & ~(OPTION(NAME) | OPTION(SERIES))) | ROUTE_OPTIONS | OPTION(DOUBLE) |
          OPTION(ROUNDS) | OPTION(AS) | OPTION(NEW_KEY) | OPTION(OUTPUT) | OPTION(FORMAT) |
          OPTION(QR) | OPTION(REVOKE),

@@ -2,6 +2,7 @@
 #include "cmd/cli/pager.h"
 #include "cmd/commands.h"
 #include "core/base/version.h"
+#include <string.h>
 
 static void add_options(Buffer *out, cJSON *list, OptionSet options) {
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
@@ -26,10 +27,19 @@ static void add_settings(Buffer *out) {
     buffer_add(out, "\nA VALUE of - is read from standard input, which suits secrets.\n");
 }
 
+/* Many verbs that each have words of their own get a line each. */
+static void add_usage(Buffer *out, const Command *command) {
+    const char *rest = command->usage;
+    bool splits = command->verbs && strlen(rest) > PAGE_WIDTH;
+    for (const char *bar; splits && (bar = strstr(rest, " | ")); rest = bar + strlen(" | "))
+        buffer_printf(out, "grasshopper %s %.*s\n", command->name, (int)(bar - rest), rest);
+    buffer_printf(out, "grasshopper %s %s\n", command->name, rest);
+}
+
 static cJSON *describe(Buffer *out, const Command *command) {
     cJSON *object = cJSON_CreateObject(), *options = cJSON_CreateArray();
-    buffer_printf(out, "grasshopper %s %s\n  %s\n\nOptions:\n", command->name, command->usage,
-                  command->summary);
+    add_usage(out, command);
+    buffer_printf(out, "  %s\n\nOptions:\n", command->summary);
     add_options(out, options, command->options | OPTION(JSON));
     if (command->args & ARG_SETTING)
         add_settings(out);

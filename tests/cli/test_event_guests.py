@@ -178,11 +178,11 @@ class Whole(GuestsCase):
     guests' mails and taps are lost, repeated and late too."""
 
     NAMES = ["amy", "gus", "ben", "alice", "lea", "cy"]
-    SHORT = [game for game in GAMES if game["checkers"] == 8]
+    SHORT = sorted((g for g in GAMES if g["checkers"] == 8), key=lambda g: g["result"] != "draw")
 
     def plan_games(self, games):
         """Most are resigned after a few moves. Each gets its steps, and its known result."""
-        whole = self.chance.sample(range(len(games)), len(self.SHORT))
+        whole = self.chance.sample(range(len(games)), len(self.SHORT) if THOROUGH else 1)
         for number, game in enumerate(games):
             script = self.SHORT[whole.index(number)] if number in whole else None
             steps = (script or self.chance.choice(self.SHORT))["moves"]

@@ -5,6 +5,7 @@ import shlex
 
 from tests.harness import ABOUT_TO_WIN, ROOT, Case
 from tests.mailing import MailCase
+from tests.relay import Relay
 
 MANUAL = (ROOT / "man/grasshopper.1").read_text()
 
@@ -36,9 +37,12 @@ def words_of(line, hook):
 
 class Help(Case):
     def test_help_and_manual_agree_on_commands_and_options(self):
-        entries = dict(re.findall(r"^\.It Ic (\w+)(.*)", MANUAL, re.M))
+        entries = {}
+        for name, line in re.findall(r"^\.It Ic (\w+)(.*)", MANUAL, re.M):
+            entries[name] = entries.get(name, "") + line
         groups = {
             "Ar setup": MANUAL.split(".Ss Set-up")[1].split(".Ss")[0],
+            "Ar terms": MANUAL.split(".Ar terms\n")[1].split(".It")[0],
             "Ar route": MANUAL.split(".Ss Routes")[1].split(".Ss")[0],
             "Ar limits": MANUAL.split(".Ss The engine")[1].split(".Sh")[0],
         }
@@ -94,8 +98,8 @@ class Help(Case):
 class Readme(MailCase):
     def test_its_examples_run_and_show_what_it_says(self):
         """`receive` is given the last code."""
-        hook, homes, code = self.receiver(), {"": self.home}, ""
-        hook.answer = 200, {}, b"{}"
+        hook, homes, code = Relay(), {"": self.home}, ""
+        self.addCleanup(hook.stop)
         blocks = re.findall(r"```console\n(.*?)```", (ROOT / "README.md").read_text(), re.S)
         steps = re.findall(
             r"^(\w*)\$ grasshopper(.*)\n((?:(?!\w*\$ ).*\n)*)", "".join(blocks), re.M
@@ -131,6 +135,7 @@ class Completion(Case):
             ("plan bob bar/5", "bar/5"),
             ("new a c", "computer"),
             ("config set net", "net.timeout"),
+            ("event st", "start status"),
             ("help ta", "takeback"),
             ("move nobody ", ""),
             ("receive ", ""),
