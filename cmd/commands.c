@@ -93,8 +93,8 @@ const Command commands[] = {
      "status [NAME] | export NAME -o FILE | link NAME | withdraw NAME PLAYER | "
      "rule NAME MATCH RESULT | remove NAME",
      "run a round robin, or play in one: man grasshopper-events",
-     "event new cup amy ben computer:3 --clock 3d --webhook ntfy+https://ntfy.sh", AT_PROMPT,
-     ARG_EVENT, 0, ANY_NUMBER,
+     "event new cup amy ben computer:3 --webhook ntfy+https://ntfy.sh", AT_PROMPT, ARG_EVENT, 0,
+     ANY_NUMBER,
      (SETUP_OPTIONS & ~(OPTION(NAME) | OPTION(SERIES))) | ROUTE_OPTIONS | OPTION(DOUBLE) |
          OPTION(ROUNDS) | OPTION(AS) | OPTION(NEW_KEY) | OPTION(OUTPUT) | OPTION(FORMAT) |
          OPTION(QR) | OPTION(REVOKE),

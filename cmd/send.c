@@ -1,5 +1,5 @@
 #include "cmd/commands.h"
-#include "cmd/post/sync_pass.h"
+#include "cmd/post/event_tend.h"
 #include "store/match/delivery.h"
 #include "store/match/linked.h"
 
@@ -47,7 +47,8 @@ static bool send_all(App *app, SyncPass *pass) {
     if (!pick_each(app, PICK_LIVE, add_if_owed, pass))
         return false;
     sync_pass_run(app, pass);
-    return pick_each_of(app, &pass->matches, PICK_AS_STORED, report, app->reply);
+    return events_tend(app, pass, true) &&
+           pick_each_of(app, &pass->matches, PICK_AS_STORED, report, app->reply);
 }
 
 static bool send_one(App *app, StoredMatch *match, SyncPass *pass) {
@@ -71,7 +72,8 @@ bool cmd_send(App *app) {
     StoredMatch match = {0};
     SyncPass pass = {0};
     bool ok = app_load_settings(app) && (one ? send_one(app, &match, &pass) : send_all(app, &pass));
-    if (ok && pass.matches.count == 0 && !args_has(&app->args, OPT_QUIET))
+    if (ok && pass.matches.count == 0 && app->status != STATUS_UNDELIVERED &&
+        !args_has(&app->args, OPT_QUIET))
         buffer_add(&app->out, one && !is_carried(&match)
                                   ? "This match has no route. Add one with 'grasshopper route'.\n"
                                   : "Nothing is waiting to be delivered.\n");

@@ -38,8 +38,8 @@
     X(OPT_OBSERVE, "observe", 0, NULL, "keep a read-only copy of other people's match")            \
     X(OPT_OFFERED, "offered", 0, NULL, "the reply route that the opponent asks for")               \
     X(OPT_DEFAULT, "default", 0, NULL, "the routes that every new match starts with")              \
-    X(OPT_AS, "as", 0, "COLOUR",                                                                   \
-      "your seat: white or black; to invite, also random; in an event, your name", "white black")  \
+    X(OPT_AS, "as", 0, "COLOUR", "white or black; invite: also random; event: your name",          \
+      "white black")                                                                               \
     X(OPT_PLY, "ply", 0, "N", "refuse unless exactly N plies have been played")                    \
     X(OPT_DRY_RUN, "dry-run", 'n', NULL, "show what would come of it, and save nothing")           \
     X(OPT_SAY, "say", 0, "TEXT", "add a remark")                                                   \
@@ -59,7 +59,8 @@
     X(OPT_MEMORY, "memory", 0, "MB", "the most memory to think in (256)")                          \
     X(OPT_DEPTH, "depth", 0, "PLIES", "think that far ahead, however long it takes")               \
     X(OPT_LEVEL, "level", 0, "N", "only the move that computer:N would play")                      \
-    X(OPT_FORMAT, "format", 0, "FORMAT", "record, svg, png or html", "record svg png html")        \
+    X(OPT_FORMAT, "format", 0, "FORMAT", "record, svg, png or html; event: html or csv",           \
+      "record svg png html")                                                                       \
     X(OPT_OUTPUT, "output", 'o', "FILE", "write there; its name can stand for --format")           \
     X(OPT_REVIEW, "review", 0, NULL, "add the engine's review to the page")                        \
     X(OPT_QUIET, "quiet", 'q', NULL, "let the exit code tell how it went")                         \

@@ -13,8 +13,8 @@ bool event_tend(App *app, SyncPass *pass, StoredEvent *stored);
 /* The same after a fetch from the event's route, and without the report. */
 bool event_catch_up(App *app, SyncPass *pass, StoredEvent *stored);
 
-/* For sync: these go through all the events that are active, and report one that fails. The second
- * passes over any for which nothing has changed. */
+/* For sync and send: these go through all the events that are active, and report one that fails.
+ * The second passes over any for which nothing has changed. */
 bool events_add_sources(App *app, SyncPass *pass);
 bool events_tend(App *app, SyncPass *pass, bool reports);
 

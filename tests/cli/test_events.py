@@ -489,6 +489,16 @@ class OverARelay(ClubCase):
         self.sync_all()
         self.assertEqual(self.homes["amy"].json("status", "alice")["phase"], "playing")
 
+    def test_send_delivers_an_event_that_has_no_game_yet(self):
+        self.relay.quota = 0
+        self.home.run("event", "new", "cup", "alice", "amy", *self.route, status=3)
+        self.days_later(1)
+        self.assertNotIn("Nothing is waiting", self.home.run("send", status=3).out)
+        self.relay.quota = 1000
+        self.days_later(2)
+        self.home.run("send")
+        self.assertEqual(len(self.relay.topics()), 1)
+
     def test_a_finished_event_is_left_alone_after_a_fortnight(self):
         self.start("alice", "amy")
         self.home.run("resign")
