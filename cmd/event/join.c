@@ -1,4 +1,4 @@
-/* event join. Run again, it gives the event another route here. */
+/* event join. Run again, it gives the event another route here, or until the start another seat. */
 #include "cmd/event/event.h"
 
 #include <string.h>
@@ -83,12 +83,9 @@ static bool choose_seat(App *app, const StoredEvent *stored, unsigned *player) {
         *player = roster_find(&event->roster, name);
     if (*player == NO_ENTRANT || event->roster.entrants[*player].kind != ENTRANT_MEMBER)
         return fail_stranger(app, stored, name);
-    if (stored->seat && stored->seat != *player + 1 && !stored_event_has_lost_seat(stored))
-        return FAIL(&app->error, ERR_SEAT_TAKEN, "you have joined as %s already",
-                    event_player(event, stored->seat - 1));
     return letters_check_seat(event, *player, key, &app->error) ||
-           FAIL_HINT(&app->error,
-                     "if that was you, restore your key from a backup; or else ask the organiser");
+           FAIL_HINT(&app->error, "if that was you, restore your key from a backup; or else ask "
+                                  "the organiser, and receive their new 'event code'");
 }
 
 static bool take_seat(App *app, Txn *txn, StoredEvent *stored) {
@@ -113,7 +110,7 @@ bool event_join(App *app, StoredEvent *stored) {
     if (!stored_event_close(&txn, stored, ok, &app->error) || !event_announce(app, stored))
         return false;
     bool is_unconfirmed =
-        stored_event_own_player(stored) == NO_ENTRANT && !stored_event_is_ours(stored);
+        stored_event_own_player(stored) + 1 != stored->seat && !stored_event_is_ours(stored);
     if (route_type(&route)->target == TARGET_FOLDER && !letters_are_in_folder(stored, &route))
         app_warn(app, "the organiser's file is not in that folder yet; if it never comes, join "
                       "again with the right one");

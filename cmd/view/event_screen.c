@@ -118,6 +118,16 @@ static void add_invitation(Buffer *out, const StoredEvent *stored, const char *c
                   command, stored->name);
 }
 
+static Formatted joined_words(const StoredEvent *stored) {
+    const Event *event = &stored->event;
+    bool is_confirmed = stored_event_own_player(stored) + 1 == stored->seat;
+    return formatted("You have joined as %s%s. Once %s starts it, %s brings your games.",
+                     event_player(event, stored->seat - 1),
+                     is_confirmed ? "" : "; the organiser has yet to confirm that",
+                     event->roster.organiser,
+                     stored_event_route(stored) ? "'grasshopper play'" : "their next code");
+}
+
 void event_screen_add_advice(Buffer *out, Style style, const StoredEvent *stored) {
     const Event *event = &stored->event;
     const char *command = style.at_prompt ? "event" : "grasshopper event", *name = stored->name;
@@ -133,14 +143,8 @@ void event_screen_add_advice(Buffer *out, Style style, const StoredEvent *stored
                                       event->roster.organiser));
     else if (event_open_rounds(event))
         return;
-    else if (!stored_event_is_ours(stored))
-        screen_add_sentence(
-            out, style,
-            formatted("%s Once %s starts it, 'grasshopper play' brings your games.",
-                      stored_event_own_player(stored) == NO_ENTRANT
-                          ? "You have joined; the organiser has yet to confirm that."
-                          : "You have joined.",
-                      event->roster.organiser));
+    else if (!stored_event_is_ours(stored) && stored->seat)
+        screen_add_sentence(out, style, joined_words(stored));
     else if (event_words_absent(event).text[0])
         buffer_printf(out, "The invitation: %s code %s\nOnce they have joined: %s start %s\n",
                       command, name, command, name);

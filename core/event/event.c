@@ -8,23 +8,33 @@
 
 /* What has been decided */
 
-static const Decision *find_first(const Event *event, DecisionKind kind, unsigned subject) {
-    for (unsigned i = 0; i < event->decision_count; i++)
-        if (event->decisions[i].kind == kind && event->decisions[i].subject == subject)
-            return &event->decisions[i];
+static bool has_joined_again(const Event *event, const Decision *joining) {
+    for (const Decision *later = joining + 1; later < event->decisions + event->decision_count;
+         later++)
+        if (later->kind == DECISION_JOIN && strcmp(later->key.text, joining->key.text) == 0)
+            return true;
+    return false;
+}
+
+const Decision *event_joining(const Event *event, unsigned player) {
+    for (const Decision *each = event->decisions; each < event->decisions + event->decision_count;
+         each++)
+        if (each->kind == DECISION_JOIN && each->subject == player &&
+            !has_joined_again(event, each))
+            return each;
     return NULL;
 }
 
 const KeyText *event_key(const Event *event, unsigned player) {
     if (event->roster.entrants[player].kind != ENTRANT_MEMBER)
         return &event->roster.key;
-    const Decision *joining = find_first(event, DECISION_JOIN, player);
+    const Decision *joining = event_joining(event, player);
     return joining ? &joining->key : NULL;
 }
 
 unsigned event_member_with(const Event *event, const KeyText *key) {
     for (unsigned player = 0; player < event->roster.count; player++) {
-        const Decision *joining = find_first(event, DECISION_JOIN, player);
+        const Decision *joining = event_joining(event, player);
         if (joining && strcmp(joining->key.text, key->text) == 0)
             return player;
     }
@@ -40,7 +50,10 @@ unsigned event_open_rounds(const Event *event) {
 }
 
 const Decision *event_withdrawal(const Event *event, unsigned player) {
-    return find_first(event, DECISION_WITHDRAW, player);
+    for (unsigned i = 0; i < event->decision_count; i++)
+        if (event->decisions[i].kind == DECISION_WITHDRAW && event->decisions[i].subject == player)
+            return &event->decisions[i];
+    return NULL;
 }
 
 bool event_pairs(const Event *event, unsigned player) {
@@ -198,8 +211,8 @@ bool event_decide(Event *event, Decision decision, Error *error) {
 
 static bool keeps_games(const Event *before, const Event *after) {
     for (unsigned player = 0; player < before->roster.count; player++) {
-        const KeyText *key = event_key(before, player);
-        if ((key && strcmp(key->text, event_key(after, player)->text) != 0) ||
+        const KeyText *key = event_key(before, player), *new_key = event_key(after, player);
+        if ((key && (!new_key || strcmp(key->text, new_key->text) != 0)) ||
             event_pairs(before, player) != event_pairs(after, player))
             return false;
     }

@@ -9,7 +9,7 @@
 enum { MAX_DECISIONS = 600 };
 
 typedef enum {
-    DECISION_JOIN,     /* a member has that key */
+    DECISION_JOIN,     /* a member has that key, which gives up any other seat */
     DECISION_OPEN,     /* the rounds up to that one are played; the first such starts the event */
     DECISION_WITHDRAW, /* a player has left */
     DECISION_RULE,     /* a game has that score; SCORE_NONE gives it back to its players */
@@ -45,6 +45,9 @@ bool event_decide(Event *event, Decision decision, Error *error);
 /* Adds the decisions of another copy. It refuses, and adds none, where they would change a key or
  * the pairings, since games have been signed on those. */
 bool event_merge(Event *event, const Event *other, Error *error);
+
+/* The decision by which a member has their seat; or NULL. */
+const Decision *event_joining(const Event *event, unsigned player);
 
 /* The key that signs for the player; NULL for a member who has not joined. */
 const KeyText *event_key(const Event *event, unsigned player);

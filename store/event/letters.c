@@ -43,6 +43,8 @@ bool letters_are_in_folder(const StoredEvent *stored, const Route *folder) {
 
 /* Joining */
 
+enum { MAX_JOININGS = 5 * MAX_ENTRANTS }; /* so that changes of seat leave room for decisions */
+
 bool letters_check_seat(const Event *event, unsigned player, const KeyText *key, Error *error) {
     if (player >= event->roster.count || event->roster.entrants[player].kind != ENTRANT_MEMBER)
         return FAIL(error, ERR_NOT_YOUR_SEAT, "that seat is for no member of the event");
@@ -50,9 +52,10 @@ bool letters_check_seat(const Event *event, unsigned player, const KeyText *key,
     unsigned joined_as = event_member_with(event, key);
     if (joined_as == player)
         return true;
-    if (joined_as != NO_ENTRANT)
-        return FAIL(error, ERR_SEAT_TAKEN, "the key that asks for the seat of %s has that of %s",
-                    name, event->roster.entrants[joined_as].name);
+    if (joined_as != NO_ENTRANT &&
+        (event_open_rounds(event) || event->decision_count >= MAX_JOININGS))
+        return FAIL(error, ERR_SEAT_TAKEN, "it is too late for %s to play as %s instead",
+                    event->roster.entrants[joined_as].name, name);
     if (event_key(event, player))
         return FAIL(error, ERR_SEAT_TAKEN, "the seat is taken: another key has joined as %s", name);
     return !event_withdrawal(event, player) ||
@@ -73,11 +76,22 @@ static bool check_known_key(const Store *store, const char *name, const KeyText 
                             "forgets the old, and 'event start' or 'receive' lets them in");
 }
 
+/* Routes bring old letters again: from before their writer changed seats, or from before the start.
+ */
+static bool is_outdated(const Event *event, const Letter *letter, bool is_polled) {
+    unsigned player = event_member_with(event, &letter->key);
+    return (is_polled && event_open_rounds(event)) ||
+           (player != NO_ENTRANT && letter->time < event_joining(event, player)->time);
+}
+
 static bool let_join(Txn *txn, StoredEvent *stored, const Letter *letter, Error *error) {
     Event *event = &stored->event;
-    Decision joining = {DECISION_JOIN, letter->sender, .key = letter->key, .time = txn->now};
+    Decision joining = {DECISION_JOIN, letter->sender, .key = letter->key, .time = letter->time};
     if (!letters_check_seat(event, letter->sender, &letter->key, error))
-        return false;
+        return error->code == ERR_SEAT_TAKEN && !event_open_rounds(event) &&
+               FAIL_HINT(
+                   error,
+                   "ask who it was; whoever has the wrong seat runs 'event join' again, with --as");
     return event_key(event, letter->sender) ||
            (check_known_key(txn->store, event->roster.entrants[letter->sender].name, &letter->key,
                             error) &&
@@ -155,8 +169,10 @@ static bool take(LetterIntake *intake, Txn *txn, const Letter *letter, const Eve
     const Event *event = &stored->event;
     if (!find_event(intake, letter, sent, stored, error))
         return false;
+    bool asks_us =
+        !sent && stored_event_is_ours(stored) && !is_outdated(event, letter, intake->only_for);
     bool ok = sent ? stored_event_merge(stored, sent, error)
-                   : !stored_event_is_ours(stored) || let_join(txn, stored, letter, error);
+                   : !asks_us || let_join(txn, stored, letter, error);
     if (!ok)
         return FAIL_WRAP(error, error->code, "%s", stored->name);
     bool is_from_player = sent || event_member_with(event, &letter->key) == letter->sender;

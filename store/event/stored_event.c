@@ -55,6 +55,8 @@ bool stored_event_merge(StoredEvent *stored, const Event *other, Error *error) {
     stored->must_reread |= event_open_rounds(&stored->event) > open;
     if (stored->event.decision_count > count)
         stored->ended = 0;
+    if (event_open_rounds(&stored->event) && stored_event_own_player(stored) != NO_ENTRANT)
+        stored->seat = stored_event_own_player(stored) + 1; /* a change may have come too late */
     return true;
 }
 

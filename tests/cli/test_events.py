@@ -359,6 +359,33 @@ class Refusals(ClubCase):
         for verb in "start cup", "withdraw cup ben", "rule cup x draw":
             self.check_refused(self.homes["amy"], "not-organiser", "event", *verb.split())
 
+    def test_the_wrong_seat_can_be_given_up_until_the_start(self):
+        self.announce("ann", "anna")
+        anna = self.homes["anna"] = self.invite_member("anna")
+        wrong = anna.json("event", "join", "cup", "--as", "ann")["code"]
+        self.sync_all()
+        self.days_later(1)
+        self.assertIn("joined as anna;", anna.run("event", "join", "cup", "--as", "anna").out)
+        self.home.run("sync")
+        self.home.run("receive", input=wrong)
+        self.join("ann")
+        self.home.run("event", "start", "cup")
+        self.sync_all()
+        self.assertEqual(anna.json("status", "cup-ann-anna")["you"], ["black"])
+        self.check_refused(anna, "seat-taken", "event", "join", "cup", "--as", "ann")
+
+    def test_a_change_of_seat_that_comes_too_late_changes_nothing(self):
+        self.announce("alice", "amy", "ben")
+        self.join("amy")
+        self.sync_all()
+        self.home.run("event", "withdraw", "cup", "ben")
+        self.home.run("event", "start", "cup")
+        self.homes["amy"].run("event", "join", "cup", "--as", "ben")
+        self.sync_all()
+        self.homes["amy"].run("resign")
+        self.sync_all()
+        self.check_tables({("alice", "amy"): "1-0"})
+
     def test_a_known_player_cannot_be_impersonated(self):
         amy = self.new_home("amy")
         amy.run("receive", input=self.home.run("invite", "amy").out)
