@@ -28,8 +28,9 @@ bool event_give_code(App *app, const StoredEvent *stored, const char *reader) {
               letters_write(&app->store, stored, &progress, &code, &app->error);
     if (ok && reader) {
         buffer_add_char(&app->out, '\n');
-        screen_add_sentence(&app->out, app->style,
-                            formatted("Send this to %s, by any messenger:", reader));
+        screen_add_sentence(
+            &app->out, app->style,
+            formatted("Send this to %s, by any messenger, for 'grasshopper receive':", reader));
         buffer_printf(&app->out, "\n%s", code.data);
     }
     json_set_buffer(app->reply, "code", &code);
@@ -144,6 +145,15 @@ static bool check_form(App *app, size_t verb, const char *name) {
                      verbs[verb].words);
 }
 
+static bool take_name(App *app, const char *name, StoredEvent *stored) {
+    if (name_is_valid(name))
+        return copy_text(stored->name, NAME_SIZE, name);
+    error_set(&app->error, ERR_BAD_NAME,
+              "'%.80s' cannot name an event, whose name begins those of its matches", name);
+    return FAIL_HINT(&app->error,
+                     "use one short word, or several with hyphens, such as spring-cup");
+}
+
 bool cmd_event(App *app) {
     const char *word = args_shift(&app->args), *name = args_shift(&app->args);
     StoredEvent stored = {0};
@@ -158,7 +168,7 @@ bool cmd_event(App *app) {
         return list(app, &stored);
     app->store.key_is_lost = args_has(&app->args, OPT_NEW_KEY);
     bool is_named = verbs[verb].run == event_new
-                        ? name_check(name, &app->error) && copy_text(stored.name, NAME_SIZE, name)
+                        ? take_name(app, name, &stored)
                         : stored_event_find(&app->store, name, &stored, &app->error);
     return is_named && verbs[verb].run(app, &stored);
 }

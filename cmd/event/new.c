@@ -31,12 +31,23 @@ static bool add_mail_guest(App *app, StoredEvent *stored, const char *name, cons
     return true;
 }
 
+/* A roster never changes, so what looks like a slip is not taken for a name. */
+static bool check_no_slip(App *app, const char *name) {
+    Address address;
+    bool ends_in_comma = name[0] && name[strlen(name) - 1] == ',';
+    if (!ends_in_comma && !address_parse(name, &address, IGNORED))
+        return true;
+    error_set(&app->error, ERR_BAD_NAME, "'%.130s' does not look like a player's name", name);
+    return FAIL_HINT(&app->error, ends_in_comma ? "put only spaces between the players"
+                                                : "a guest by mail is NAME=ADDRESS");
+}
+
 static bool add_player(App *app, StoredEvent *stored, const char *word) {
     Roster *roster = &stored->event.roster;
     const char *means = strchr(word, '=');
     Formatted name = formatted("%.*s", (int)strcspn(word, "="), word);
     Header named = header_blank();
-    if (!setup_player(app, &named, WHITE, name.text))
+    if (!check_no_slip(app, name.text) || !setup_player(app, &named, WHITE, name.text))
         return false;
     if (!means)
         return roster_add(roster, header_level(&named, WHITE) ? ENTRANT_COMPUTER : ENTRANT_MEMBER,

@@ -42,16 +42,29 @@ static void tell(const Tending *tending, Buffer *news, Formatted sentence) {
                         formatted("%s: %s", tending->stored->name, sentence.text));
 }
 
+static bool has_other_members(const StoredEvent *stored) {
+    for (unsigned player = 0; player < stored->event.roster.count; player++)
+        if (event_joining(&stored->event, player) && player != stored_event_own_player(stored))
+            return true;
+    return false;
+}
+
 /* Who else joins is news to the organiser alone. */
 static void note_news(const Tending *tending, Time now, Buffer *news) {
     StoredEvent *stored = tending->stored;
     const Event *event = &stored->event;
     const Progress *progress = &tending->upkeep.progress;
+    bool concerns_members = false;
     for (; stored->announced < event->decision_count; stored->announced++) {
         const Decision *decision = &event->decisions[stored->announced];
         if (decision->kind != DECISION_JOIN || stored_event_is_ours(stored))
             tell(tending, news, event_words_decision(event, decision));
+        concerns_members |= decision->kind != DECISION_JOIN;
     }
+    if (concerns_members && stored_event_is_ours(stored) && !stored_event_route(stored) &&
+        has_other_members(stored))
+        buffer_printf(news, "First send the members this news: grasshopper event code %s\n",
+                      stored->name);
     if (progress->phase == PHASE_FINISHED && !stored->ended)
         tell(tending, news, event_words_standing(event, progress));
     stored->ended = progress->phase != PHASE_FINISHED ? 0 : stored->ended ? stored->ended : now;

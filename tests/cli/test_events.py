@@ -149,7 +149,7 @@ class Members(ClubCase):
         amy = self.homes["amy"] = self.new_home("amy")
         amy.run("receive", input=self.announce("alice", "amy")["code"])
         self.home.run("receive", input=amy.run("event", "join", "cup").out)
-        self.home.run("event", "start", "cup")
+        self.assertIn("grasshopper event code cup", self.home.run("event", "start", "cup").out)
         turn = self.home.run("resign").out
         self.assertIn("has not begun here", amy.refused("receive", input=turn)["message"])
         amy.run("receive", input=self.home.run("event", "code", "cup").out)
@@ -332,6 +332,8 @@ class Refusals(ClubCase):
             ("bad-name", ["computer:2", "computer:2"]),
             ("bad-name", ["amy", "computer=link"]),
             ("bad-name", ["amy", "b\x1b[2Jen"]),
+            ("bad-name", ["amy,", "ben"]),
+            ("bad-name", ["amy", "ben@game.test"]),
             ("bad-route", ["amy", "ben=nowhere"]),
             ("bad-route", ["amy=x@game.test", "ben=X@game.test"]),
             ("bad-setting", ["amy", "ben=link"]),
@@ -340,6 +342,7 @@ class Refusals(ClubCase):
         ):
             self.check_refused(self.home, code, "event", "new", "cup", *players)
         self.check_refused(self.home, "usage", "event", "new", "cup", *"ab", "--series", status=2)
+        self.assertIn("spring-cup", self.home.refused("event", "new", "My Cup", *"ab")["hint"])
         self.announce(*many[:20])
         self.check_refused(self.home, "name-taken", "event", "new", "CUP", "amy", "ben")
 
