@@ -52,7 +52,8 @@ static bool send_all(App *app, SyncPass *pass) {
 }
 
 static bool send_one(App *app, StoredMatch *match, SyncPass *pass) {
-    if (!pick_match(app, args_shift(&app->args), has_routes, match))
+    /* A command that is still at work on the match may have run this, so nothing is caught up. */
+    if (!pick_as_stored(app, args_shift(&app->args), has_routes, match))
         return false;
     if (args_has(&app->args, OPT_AGAIN) && !rewind_routes(app, match))
         return false;

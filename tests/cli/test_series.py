@@ -243,6 +243,12 @@ class ByMail(GuestCase):
         self.answer("I resign the series")
         self.assertEqual([g["series"]["winner"] for g in games(self.home)], [None, "alice"])
 
+    def test_the_hosts_last_word_mails_the_next_game_too(self):
+        self.invite("--series", 2)
+        self.answer("3")
+        self.assertEqual(self.home.run("resign").err, "")
+        self.assertIn("Game 2: alice 0, bob 1.", sentences(self.last_mail()))
+
     def test_the_guests_clock_waits_for_the_mail_of_the_next_game(self):
         self.invite("--series", 2, "--clock", "1d", "--as", "white")
         self.answer("accept")
