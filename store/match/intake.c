@@ -47,8 +47,9 @@ static bool is_for_us(const Intake *intake, const Arrival *arrival, Error *error
     if (header->host != NOBODY &&
         (has_our_key(arrival, &intake->store->key.public) || invites_us(intake, header)))
         return true;
-    bool follows_ours =
-        header->follows[0] && store_load_by_id(intake->store, header->follows, &earlier, error);
+    bool follows_ours = header->follows[0] &&
+                        store_load_by_id(intake->store, header->follows, &earlier, error) &&
+                        (!earlier.ledger.is_observed || header_is_agreed(header));
     stored_release(&earlier);
     return follows_ours;
 }

@@ -128,6 +128,13 @@ class Following(ObserverCase):
     def test_by_a_folder(self):
         self.follow("--folder", self.folder)
 
+    def test_a_rematch_is_no_invitation_to_the_observer(self):
+        self.follow("--folder", self.folder)
+        self.bob.run("resign")
+        self.bob.run("rematch")
+        self.carol.run("sync")
+        self.assertEqual([s["phase"] for s in self.carol.json("status", "--all")], ["finished"])
+
     def test_by_a_relay(self):
         relay = Relay()
         self.addCleanup(relay.stop)
