@@ -75,7 +75,7 @@ static bool change_one_of_all(App *app, StoredMatch *match, void *context) {
     }
     Formatted line =
         formatted("%s:%s%s", match->name, change->entry.kind == ENTRY_RESUME ? " Resumed." : "",
-                  words_clock(" ", &match->game, time_now()).text);
+                  screen_clock(" ", match).text);
     screen_add_sentence(&app->out, app->style, line);
     change->owes |= delivery_is_pending(match);
     return names_include(&change->saved, match->name, &app->error);

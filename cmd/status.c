@@ -3,6 +3,7 @@
 #include "cmd/cli/agenda.h"
 #include "cmd/cli/event_show.h"
 #include "cmd/commands.h"
+#include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "core/text/text.h"
 #include "store/match/delivery.h"
@@ -77,7 +78,7 @@ static void add_line(Buffer *out, const StoredMatch *match, Time now) {
     buffer_printf(out, " ply %-3u %-8s %s ago", match->game.ply, score_text(match).text,
                   words_span(now - match_last_change(&match->copy.log)).text);
     if (stored_is_live(match))
-        buffer_add(out, words_clock("\n    ", &match->game, now).text);
+        buffer_add(out, screen_clock("\n    ", match).text);
     if (match->game.series.goal)
         buffer_printf(out, "\n    %s", series_text(match).text);
     add_unread(out, match);

@@ -26,7 +26,7 @@ static void tell_standing(App *app, const StoredMatch *match, bool reminding) {
     const Game *game = &match->game;
     Formatted line =
         formatted("%s: %s%s", match->name, words_standing(&match->copy.log.header, game).text,
-                  words_clock(" ", game, time_now()).text);
+                  screen_clock(" ", match).text);
     if (reminding && !game_deadline(game))
         line = formatted("%s Nothing has happened for %s.", line.text,
                          words_span(time_now() - match_last_change(&match->copy.log)).text);

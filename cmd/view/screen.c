@@ -203,7 +203,7 @@ void screen_add_match(Buffer *out, Style style, const StoredMatch *match) {
     screen_add_sentence(&folded, style, screen_standing(match));
     style_add(out, style, INK_BOLD, buffer_borrow(out, &folded));
     buffer_release(&folded);
-    screen_add_sentence(out, style, words_clock("", game, match->now));
+    screen_add_sentence(out, style, screen_clock("", match));
     if (stored_awaits_move(match))
         board_add_moves(out, style, game_position(game));
     screen_add_advice(&folded, style, match);
@@ -279,7 +279,8 @@ void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match) {
         role_plays(match->role, opponent(game_turn(&match->game))) &&
         match->now >= game_deadline(&match->game) + CLAIM_GRACE)
         screen_add_sentence(out, style,
-                            formatted("No win on time can be claimed, since " OVERDUE_MESSAGE "."));
+                            formatted("No win on time can be claimed, since " OVERDUE_MESSAGE
+                                      ". If that lasts, ask for a ruling."));
     if (!delivery || seat_of_peer(match) == NOBODY)
         return;
     if (delivery_is_confirmed(match))
@@ -289,4 +290,12 @@ void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match) {
                       "Your last turn: not delivered, unless you have passed on its code.\n"
                       "  %s\n",
                       typed(style, "code", match).text);
+}
+
+Formatted screen_clock(const char *joint, const StoredMatch *match) {
+    const Game *game = &match->game;
+    bool is_overdue = game_deadline(game) && game_deadline(game) <= match->now;
+    if (!is_overdue || role_seat(match->role) != opponent(game_turn(game)))
+        return words_clock(joint, game, match->now);
+    return words_clock_with_claim(joint, game, match->now, stored_claimable_at(match, IGNORED));
 }

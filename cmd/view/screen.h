@@ -42,4 +42,7 @@ const char *screen_delivery(const StoredMatch *match);
 /* As words_standing, for the match as it stands in this store. */
 Formatted screen_standing(const StoredMatch *match);
 
+/* As words_clock, but with the user's own claim as this store would allow it. */
+Formatted screen_clock(const char *joint, const StoredMatch *match);
+
 #endif

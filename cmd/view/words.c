@@ -170,6 +170,10 @@ Formatted words_offer(const Header *header, const Game *game, OfferKind offer, S
 }
 
 Formatted words_clock(const char *joint, const Game *game, Time now) {
+    return words_clock_with_claim(joint, game, now, game_deadline(game) + CLAIM_GRACE);
+}
+
+Formatted words_clock_with_claim(const char *joint, const Game *game, Time now, Time claimable) {
     Time deadline = game_deadline(game), paused = game_paused_until(game, now);
     Formatted pause = {""};
     if (paused)
@@ -181,9 +185,10 @@ Formatted words_clock(const char *joint, const Game *game, Time now) {
         return formatted("%s%s%s left, until %s.", pause.text, joint,
                          words_span(clock_left(&game->clock, game_turn(game), now)).text,
                          words_zoned_time(deadline).text);
+    if (!claimable)
+        return formatted("%s%sOverdue, but no win on time can be claimed yet.", pause.text, joint);
     return formatted("%s%sOverdue: a win on time can be claimed %s %s.", pause.text, joint,
-                     now < deadline + CLAIM_GRACE ? "from" : "since",
-                     words_zoned_time(deadline + CLAIM_GRACE).text);
+                     now < claimable ? "from" : "since", words_zoned_time(claimable).text);
 }
 
 Formatted words_remark(const Header *header, const Entry *entry) {

@@ -34,6 +34,9 @@ Formatted words_offer(const Header *header, const Game *game, OfferKind offer, S
  * leave. */
 Formatted words_clock(const char *joint, const Game *game, Time now);
 
+/* The same, where it is known from when a win on time can be claimed; 0 for no time yet. */
+Formatted words_clock_with_claim(const char *joint, const Game *game, Time now, Time claimable);
+
 /* "alice: good luck" */
 Formatted words_remark(const Header *header, const Entry *entry);
 
