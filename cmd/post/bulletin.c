@@ -6,15 +6,19 @@
 enum { NAME_BYTES = 32 };
 
 Formatted bulletin_headline(const Bulletin *bulletin) {
+    if (bulletin->is_for_leaver && bulletin->progress->phase != PHASE_FINISHED)
+        return formatted("You have been withdrawn from the event %s.",
+                         bulletin->stored->event.roster.name);
     return formatted("The event %s %s.", bulletin->stored->event.roster.name,
                      bulletin->progress->phase == PHASE_FINISHED ? "is over" : "has begun");
 }
 
 Formatted bulletin_place(const Bulletin *bulletin, unsigned place) {
     const Placing *row = &bulletin->progress->table.placings[place];
-    return formatted("%u. %s, %g point%s (tiebreak %g)", row->rank,
+    return formatted("%u. %s, %g point%s (tiebreak %g)%s", row->rank,
                      event_player(&bulletin->stored->event, row->player), row->points,
-                     row->points > 0.75 && row->points < 1.25 ? "" : "s", row->tiebreak);
+                     row->points > 0.75 && row->points < 1.25 ? "" : "s", row->tiebreak,
+                     event_withdrawal(&bulletin->stored->event, row->player) ? ", withdrawn" : "");
 }
 
 Formatted bulletin_summary(const Bulletin *bulletin) {

@@ -4,12 +4,12 @@
 
 #include "store/event/games.h"
 
-/* Word of an event: its start or end, or else our letter. */
+/* Word of an event: its start or end, a guest's withdrawal, or else our letter. */
 typedef struct {
     const StoredEvent *stored;
     const Progress *progress;
     const Buffer *letter; /* its code; or NULL */
-    bool is_for_guest;
+    bool is_for_guest, is_for_leaver;
 } Bulletin;
 
 /* One paragraph, with the players or their final places; short enough for any chat service. */

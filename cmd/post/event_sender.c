@@ -31,7 +31,8 @@ static bool send_table(Post *post, const OutletView *view, Outcome *outcome) {
 static bool send_bulletin(Post *post, const OutletView *view, Outcome *outcome) {
     const Outlet *outlet = view->outlet;
     Buffer letter = {0};
-    Bulletin bulletin = {view->stored, view->progress, &letter, outlet->kind == OUTLET_MAIL};
+    Bulletin bulletin = {view->stored, view->progress, &letter, outlet->kind == OUTLET_MAIL,
+                         outlet_is_a_leavers(view)};
     Notice notice = {NOTICE_BULLETIN, .time = view->now, .quiet = !outlet_is_owed(view),
                      .bulletin = &bulletin};
     notice.id = id_of(formatted("%s %s %s", view->stored->event.id.text, outlet_digest(view).text,

@@ -35,6 +35,11 @@ static Formatted scores_text(const Crosstable *table) {
     return scores;
 }
 
+bool outlet_is_a_leavers(const OutletView *view) {
+    return view->outlet->kind == OUTLET_MAIL &&
+           event_withdrawal(&view->stored->event, view->outlet->number);
+}
+
 Id outlet_digest(const OutletView *view) {
     const StoredEvent *stored = view->stored;
     Formatted scores = scores_text(&view->progress->table);
@@ -45,7 +50,9 @@ Id outlet_digest(const OutletView *view) {
                          .text);
     if (is_link(view->outlet))
         return id_of(formatted("%s %u %s", view->link.secret.text, decisions, scores.text).text);
-    return id_of(view->progress->phase == PHASE_FINISHED ? scores.text : "");
+    if (view->progress->phase == PHASE_FINISHED)
+        return id_of(scores.text);
+    return id_of(outlet_is_a_leavers(view) ? "withdrawn" : "");
 }
 
 static bool has_other_digest(const OutletView *view) {
@@ -56,7 +63,9 @@ static bool has_other_digest(const OutletView *view) {
 bool outlet_has_milestone(const OutletView *view) {
     if (view->progress->phase == PHASE_FINISHED)
         return !view->outlet->has_had_end || has_other_digest(view);
-    return view->progress->phase == PHASE_PLAYING && !view->outlet->progress.opened;
+    return view->progress->phase == PHASE_PLAYING &&
+           (!view->outlet->progress.opened ||
+            (outlet_is_a_leavers(view) && has_other_digest(view)));
 }
 
 static bool is_in_use(const OutletView *view) {

@@ -22,10 +22,13 @@ OutletView outlet_view(const Store *store, const StoredEvent *stored, const Prog
 /* Where it leads. For a link, that must have a relay. */
 Route outlet_route(const OutletView *view);
 
+/* Whether it leads to the mailbox of a guest who has been withdrawn. */
+bool outlet_is_a_leavers(const OutletView *view);
+
 /* It differs wherever what the outlet is to get does. */
 Id outlet_digest(const OutletView *view);
 
-/* Whether it has yet to be told of the start, or of the end. */
+/* Whether it has yet to be told of the start, of the end, or of its guest's withdrawal. */
 bool outlet_has_milestone(const OutletView *view);
 
 /* Whether it has news to get; and whether that, or else a repeat of what it has had. */

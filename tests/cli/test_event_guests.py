@@ -127,6 +127,17 @@ class ByMail(GuestsCase):
         self.home.run("sync")
         self.assertIn("the organiser has decided", sentences(self.mails("gus")[-1]))
 
+    def test_a_withdrawn_guest_is_told_once(self):
+        self.start(GUS, GIL, "alice")
+        self.home.run("event", "withdraw", "cup", "gus")
+        self.sync_all()
+        (mail,) = self.mails("gus", "You have been withdrawn")
+        self.assertIn("need no more moves", sentences(mail))
+        self.assertEqual(self.mails("gil", "withdrawn"), [])
+        self.home.run("resign")
+        self.home.run("sync")
+        self.assertIn("(tiebreak 0), withdrawn", body(self.mails("gil", "cup is over")[0]))
+
     def test_a_channel_is_told_of_the_start_and_the_end(self):
         hook = self.receiver()
         self.start("alice", GUS, "--webhook", hook.url)

@@ -272,6 +272,14 @@ static void write_bulletin(Draft *draft, const Bulletin *bulletin) {
         add_places(draft, bulletin);
         return;
     }
+    if (bulletin->is_for_leaver) {
+        add_paragraph(draft, bulletin_headline(bulletin).text);
+        add_paragraph(draft, formatted("Your games that had no result count as lost, and need no "
+                                       "more moves. If that is a mistake, tell %s.",
+                                       event->roster.organiser)
+                                 .text);
+        return;
+    }
     add_paragraph(draft, bulletin_summary(bulletin).text);
     add_paragraph(draft, event_words_terms(event).text);
     if (!bulletin->is_for_guest)
