@@ -56,8 +56,10 @@ static Formatted series_text(const StoredMatch *match) {
     Side first = role_seat(match->role) == BLACK ? BLACK : WHITE;
     return formatted("game %u of a series that %s %g-%g%s",
                      series_games_played(match->game.series) + 1,
-                     series_is_over(series) ? "ended" : "stands", series_score(series, first),
-                     series_score(series, opponent(first)),
+                     series_is_over(series)         ? "ended"
+                     : match->ledger.sequel.text[0] ? "then stood"
+                                                    : "stands",
+                     series_score(series, first), series_score(series, opponent(first)),
                      stored_awaits_sequel(match) ? "; the next is to come" : "");
 }
 

@@ -42,6 +42,10 @@ bool act_add(App *app, Txn *txn, StoredMatch *match, Entry entry) {
         match->role == ROLE_BOTH)
         error_hint(error, "to act for the other seat, add --as %s",
                    side_name(opponent(entry.seat)));
+    if (!ok && error->code == ERR_MATCH_OVER && match->ledger.sequel.text[0])
+        error_hint(
+            error,
+            "its series has a later game, which 'grasshopper status' lists while it is played");
     return ok;
 }
 

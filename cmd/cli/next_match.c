@@ -49,8 +49,10 @@ static bool swap_colours(App *app, const StoredMatch *earlier, Header *header) {
 static bool check_no_sequel(App *app, const StoredMatch *earlier) {
     if (!game_has_sequel(&earlier->game) || earlier->dispute.kind || earlier->ledger.forked)
         return true;
-    error_set(&app->error, ERR_NOT_OVER, "the series of %s goes on by itself", earlier->name);
-    return FAIL_HINT(&app->error, "'grasshopper status' lists its next game, once that has begun");
+    error_set(&app->error, ERR_NOT_OVER,
+              "%s is not the last game of its series, which goes on by itself until it is decided",
+              earlier->name);
+    return FAIL_HINT(&app->error, "'grasshopper status --all' lists the games");
 }
 
 bool next_match_create(App *app, Txn *txn, StoredMatch *earlier, bool continuing,

@@ -30,6 +30,12 @@ class Local(Case):
                 self.home.run("resign", "--as", ben if result == "a" else ann)
         return games(self.home)
 
+    def test_an_earlier_game_points_to_the_later_ones(self):
+        self.play("2", "a")
+        self.assertIn("later game", self.home.refused("move", "ann-ben", "3")["hint"])
+        self.assertIn("not the last game", self.home.refused("rematch", "ann-ben")["message"])
+        self.assertIn("then stood 1-0", self.home.run("status", "--all").out)
+
     def test_each_kind_ends_when_it_should(self):
         for goal, results, score, winner in (
             ("2", "adba", (2, 1), "ann"),
