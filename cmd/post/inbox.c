@@ -79,11 +79,9 @@ static void tell_news(Inbox *inbox, const StoredMatch *match, EntryCounts before
         tell_entries(inbox, match, before);
     else if (match->ledger.is_observed)
         inbox_tell(inbox, match, formatted("you now observe this match."));
-    else if (match->game.is_agreed)
-        inbox_tell(inbox, match, words_start(&match->copy.log.header));
-    else if (match->game.phase != PHASE_INVITED)
+    else if (!match->game.is_agreed && match->game.phase != PHASE_INVITED)
         inbox_tell(inbox, match, formatted("the whole match has been taken in."));
-    else if (inbox->polling)
+    else if (match->game.is_agreed || inbox->polling)
         inbox_tell(inbox, match, words_start(&match->copy.log.header));
     if (!created && inbox->polling)
         inbox_tell(inbox, match, screen_standing(match));
