@@ -1,3 +1,4 @@
+#include "cmd/cli/respond.h"
 #include "cmd/commands.h"
 #include "cmd/post/event_tend.h"
 #include "store/match/delivery.h"
@@ -52,8 +53,10 @@ static bool send_all(App *app, SyncPass *pass) {
 }
 
 static bool send_one(App *app, StoredMatch *match, SyncPass *pass) {
-    /* A command that is still at work on the match may have run this, so nothing is caught up. */
     if (!pick_as_stored(app, args_shift(&app->args), has_routes, match))
+        return false;
+    /* A command that is still at work on the match runs this quietly, and was not interrupted. */
+    if (!args_has(&app->args, OPT_QUIET) && !respond_catch_up(app, match))
         return false;
     if (args_has(&app->args, OPT_AGAIN) && !rewind_routes(app, match))
         return false;
