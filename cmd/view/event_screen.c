@@ -84,20 +84,24 @@ static void add_cross(Buffer *out, Style style, const Event *event, const Crosst
     add_key(out, style, table);
 }
 
-static const char *entrant_words(const Event *event, unsigned player) {
+static const char *entrant_words(const StoredEvent *stored, unsigned player) {
+    const Event *event = &stored->event;
     static const char *const kinds[] = {"has joined", "a guest, by mail", "a guest, by link",
                                         "the computer"};
     if (event_withdrawal(event, player))
         return "withdrawn";
-    return event_key(event, player) ? kinds[event->roster.entrants[player].kind] : "has not joined";
+    if (event_key(event, player))
+        return kinds[event->roster.entrants[player].kind];
+    return stored->seat == player + 1 ? "has asked to join" : "has not joined";
 }
 
-static void add_roster(Buffer *out, const Event *event) {
+static void add_roster(Buffer *out, const StoredEvent *stored) {
+    const Event *event = &stored->event;
     buffer_add_char(out, '\n');
     for (unsigned player = 0; player < event->roster.count; player++) {
         buffer_add(out, "  ");
         text_add_column(out, event_player(event, player), name_width(event, NAME_COLUMNS));
-        buffer_printf(out, "  %s\n", entrant_words(event, player));
+        buffer_printf(out, "  %s\n", entrant_words(stored, player));
     }
 }
 
@@ -194,7 +198,7 @@ void event_screen_add(Buffer *out, Style style, const StoredEvent *stored,
     buffer_add_char(out, '\n');
     screen_add_sentence(out, style, event_words_terms(event));
     if (progress->phase == PHASE_INVITED || !stored_event_takes_part(stored)) {
-        add_roster(out, event);
+        add_roster(out, stored);
     } else {
         screen_add_sentence(out, style, event_words_standing(event, progress));
         add_standings(out, event, &progress->table);
