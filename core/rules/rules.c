@@ -17,8 +17,7 @@ Side position_owner(const Position *position, int point) {
 }
 
 int position_checkers(const Position *position, Side side) {
-    Points held = position->held[side];
-    return position->bar[side] + count_points(held) + count_points(held & position->walls) +
+    return position->bar[side] + count_checkers(position, side, ~(Points)0) +
            2 * position->score[side];
 }
 
@@ -76,13 +75,33 @@ static inline Points behind(Points walls) {
     return near | near >> 2 | walls >> 5;
 }
 
+static ALWAYS_INLINE Points builders(const Position *position, Side side) {
+    Points walls = position->walls, singles = position->held[side] & ~walls;
+    return position->held[side] & (walls | ~behind(walls)) & singles >> QUADRANT_SIZE;
+}
+
+Points position_builders(const Position *position, Side side) {
+    return builders(position, side);
+}
+
+Points position_runners(const Position *position) {
+    Points walls = position->walls, runners = 0;
+#pragma GCC unroll 3
+    for (int quadrant = 0; quadrant < HOME_QUADRANT; quadrant++) {
+        Points here = quadrant_points(quadrant), there = quadrant_points(quadrant + 1);
+        Points empty = there & empty_points(position), ahead = walls & there;
+        runners |= empty ? here & walls : 0;
+        runners |= empty & ((ahead & -ahead) - 1) ? here & ~behind(walls & here) : 0;
+    }
+    return runners & ~empty_points(position);
+}
+
 /* How many moves `side` has, passing apart, counted a quadrant at a time. */
 static ALWAYS_INLINE int mobility(const Position *position, Side side) {
     Points walls = position->walls, tops = position->held[side] & walls,
            singles = position->held[side] & ~walls;
-    Points builders = (tops | (singles & ~behind(walls))) & singles >> QUADRANT_SIZE;
-    int count =
-        count_points(entries(position, side) | home_walls(position, side)) + count_points(builders);
+    int count = count_points(entries(position, side) | home_walls(position, side)) +
+                count_points(builders(position, side));
 #pragma GCC unroll 3
     for (int quadrant = 0; quadrant < HOME_QUADRANT; quadrant++) {
         Points here = quadrant_points(quadrant), there = quadrant_points(quadrant + 1);

@@ -75,6 +75,12 @@ static inline bool move_is_pass(Move move) {
     return move.to == BAR;
 }
 
+/* A side's checkers on those points. */
+static inline int count_checkers(const Position *position, Side side, Points points) {
+    Points held = position->held[side] & points;
+    return count_points(held) + count_points(held & position->walls);
+}
+
 Position position_start(int checkers);
 
 /* The side on `point`, or NOBODY. */
@@ -85,6 +91,12 @@ int position_checkers(const Position *position, Side side);
 
 /* Where `side` could move from `from`, which is BAR or a point. Bearing off is the bit OFF. */
 Points position_targets(const Position *position, Side side, int from);
+
+/* The points from which `side` could build a wall. */
+Points position_builders(const Position *position, Side side);
+
+/* The points from which a checker of either side could advance to an empty one. */
+Points position_runners(const Position *position);
 
 /* The points from which the side to move could reach `to`. */
 Points position_sources(const Position *position, int to);
