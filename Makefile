@@ -95,17 +95,17 @@ $(call objects,store/settings.c): $(BUILD)/link-page
 $(call objects,store/settings.c): TUNING = $(if $(LINK_PAGE),-DLINK_PAGE='"$(LINK_PAGE)"')
 
 # The network's loops are written for the compiler to turn into vector code.
-$(call objects,core/engine/network.c): TUNING = -ftree-vectorize
+$(call objects,core/engine/network.c core/engine/kernel.c): TUNING = -ftree-vectorize
 
 # The trainer runs only where it is built, so it may use all that this processor has.
 $(BUILD)/train: $(wildcard $(addsuffix /*.[ch],cmd/train core/base core/rules core/match core/engine))
 	@mkdir -p $(@D)
 	@echo "  LD $@"
-	@$(CC) -std=c11 -D_DEFAULT_SOURCE -I. $(WARNINGS) $(CFLAGS) -march=native -ffast-math -ftree-vectorize -pthread -o $@ \
+	@$(CC) -std=c11 -D_DEFAULT_SOURCE -I. $(WARNINGS) $(CFLAGS) -O3 -flto -march=native -ffast-math -pthread -o $@ \
 		$(filter %.c,$^) -lm
 
 SEED = 1
-ROUNDS = 150
+ROUNDS = 270
 train: $(BUILD)/train
 	$< $(SEED) $(ROUNDS) >$(BUILD)/weights.inc
 	mv $(BUILD)/weights.inc core/engine/weights.inc

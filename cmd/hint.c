@@ -3,6 +3,7 @@
 #include "cmd/cli/think.h"
 #include "cmd/commands.h"
 #include "cmd/view/report.h"
+#include "core/engine/line.h"
 
 enum { HINT_MS = 2000, SHOWN_MOVES = 3 };
 
@@ -33,14 +34,15 @@ static bool think(App *app, Thinker *thinker, const Position *position, Search *
 static cJSON *add_choice(Buffer *out, const Engine *engine, const Position *position,
                          Choice choice) {
     cJSON *object = cJSON_CreateObject(), *moves = cJSON_CreateArray();
-    Move line[MAX_LINE];
+    Line expected = line_expect(engine, position, choice);
+    const Move *line = expected.moves;
     bool proven = abs(choice.score) >= PROVEN;
     buffer_printf(out, "  %-7s", move_text(choice.move).text);
     if (proven)
         buffer_add(out, choice.score > 0 ? " proven win " : " proven loss");
     else
         buffer_printf(out, " %10s ", report_percent(score_chance(choice.score)).text);
-    for (int i = 0, length = search_line(engine, position, choice.move, line); i < length; i++) {
+    for (int i = 0; i < expected.length; i++) {
         if (i > 0 && i < MAX_LINE - 2)
             buffer_printf(out, "%s %s", i == 1 ? "  then" : "", move_text(line[i]).text);
         json_append(moves, json_text(move_text(line[i]).text));

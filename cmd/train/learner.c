@@ -5,9 +5,13 @@
 #include "core/base/error.h"
 #include "core/base/random.h"
 
-enum { BATCH = 256 };
+enum { BATCH = 2048 };
 
-#define PRIOR_WEIGHT 0.1F /* of the priors' loss, beside the score's */
+/* What these losses count for, beside the score's */
+#define PRIOR_WEIGHT 0.1F
+#define DRAW_WEIGHT 0.2F
+
+#define NEGLIGIBLE 1e-4F /* an error that is not worth the time to learn from */
 
 static void scatter(float *weights, size_t count, float spread, uint64_t *seed) {
     for (size_t i = 0; i < count; i++)
@@ -17,6 +21,8 @@ static void scatter(float *weights, size_t count, float spread, uint64_t *seed) 
 void learner_start(Learner *learner, uint64_t seed) {
     learner->seed = seed;
     scatter(learner->weights.all, COUNT_OF(learner->weights.all), 0.1F, &learner->seed);
+    for (int i = 0; i < FEATURE_COUNT; i++) /* a rare one is to start near nothing */
+        scatter(learner->weights.layers.wide[i], WIDE, 0.03F, &learner->seed);
 }
 
 static float dot(const float *a, const float *b, int count) {
@@ -26,37 +32,70 @@ static float dot(const float *a, const float *b, int count) {
     return sum;
 }
 
-static void add_scaled(float *restrict sums, const float *restrict terms, float factor) {
-    for (int i = 0; i < WIDE; i++)
+static void add_scaled(float *restrict sums, const float *restrict terms, float factor, int count) {
+    for (int i = 0; i < count; i++)
         sums[i] += factor * terms[i];
 }
 
-static float clip(float sum) {
-    return fminf(fmaxf(sum, 0), CEILING);
+static void clip_all(float *units, int count) {
+    for (int i = 0; i < count; i++)
+        units[i] = fminf(fmaxf(units[i], 0), CEILING);
 }
 
-static bool is_sloped(float unit) {
-    return unit > 0 && unit < CEILING;
+/* A small change before a clipped unit changes nothing after it. */
+static void spare_clipped(float *blame, const float *units, int count) {
+    for (int i = 0; i < count; i++)
+        blame[i] = units[i] > 0 && units[i] < CEILING ? blame[i] : 0;
 }
 
-/* These two add to the gradient, and to `blame`, which is the gradient at the wide units. */
+static float logistic(float odds) {
+    return 1 / (1 + expf(-odds));
+}
 
-static void learn_score(Learner *learner, const Sample *sample, const float *units, float *blame) {
+/* Each of these adds to the gradient, and to `blame`, which is the gradient at its input. */
+
+static void learn_outputs(Learner *learner, const Sample *sample, const float *last, float *blame) {
+    static const float importance[OUTPUT_COUNT] = {1, DRAW_WEIGHT};
+    for (Output output = 0; output < OUTPUT_COUNT; output++) {
+        const float *weights = learner->weights.layers.outputs[output];
+        float error = logistic(dot(weights, last, LAST)) - sample->targets[output];
+        learner->squared_error += output == OUTPUT_SCORE ? error * error : 0;
+        add_scaled(learner->gradient.layers.outputs[output], last, importance[output] * error,
+                   LAST);
+        add_scaled(blame, weights, importance[output] * error, LAST);
+    }
+}
+
+static void learn_last(Learner *learner, const Sample *sample, const float *narrow, float *blame) {
     const Layers *weights = &learner->weights.layers;
-    Layers *gradient = &learner->gradient.layers;
-    float narrow[NARROW];
+    float last[LAST] = {0}, own_blame[LAST] = {0};
+    add_scaled(last, weights->last_bias, 1, LAST);
     for (int i = 0; i < NARROW; i++)
-        narrow[i] = clip(dot(weights->narrow[i], units, WIDE) + weights->narrow_bias[i]);
-    float error = 1 / (1 + expf(-dot(weights->score, narrow, NARROW))) - sample->chance;
-    learner->squared_error += error * error;
+        add_scaled(last, weights->last[i], narrow[i], LAST);
+    clip_all(last, LAST);
+    learn_outputs(learner, sample, last, own_blame);
+    spare_clipped(own_blame, last, LAST);
+    add_scaled(learner->gradient.layers.last_bias, own_blame, 1, LAST);
     for (int i = 0; i < NARROW; i++) {
-        float share = error * weights->score[i];
-        gradient->score[i] += error * narrow[i];
-        if (!is_sloped(narrow[i]))
+        add_scaled(learner->gradient.layers.last[i], own_blame, narrow[i], LAST);
+        blame[i] += dot(weights->last[i], own_blame, LAST);
+    }
+}
+
+static void learn_narrow(Learner *learner, const Sample *sample, const float *units, float *blame) {
+    const Layers *weights = &learner->weights.layers;
+    float narrow[NARROW], own_blame[NARROW] = {0};
+    for (int i = 0; i < NARROW; i++)
+        narrow[i] = dot(weights->narrow[i], units, WIDE) + weights->narrow_bias[i];
+    clip_all(narrow, NARROW);
+    learn_last(learner, sample, narrow, own_blame);
+    spare_clipped(own_blame, narrow, NARROW);
+    add_scaled(learner->gradient.layers.narrow_bias, own_blame, 1, NARROW);
+    for (int i = 0; i < NARROW; i++) {
+        if (own_blame[i] == 0)
             continue;
-        gradient->narrow_bias[i] += share;
-        add_scaled(gradient->narrow[i], units, share);
-        add_scaled(blame, weights->narrow[i], share);
+        add_scaled(learner->gradient.layers.narrow[i], units, own_blame[i], WIDE);
+        add_scaled(blame, weights->narrow[i], own_blame[i], WIDE);
     }
 }
 
@@ -78,25 +117,25 @@ static void learn_priors(Learner *learner, const Sample *sample, const float *un
     for (int i = 0; count > 1 && i < count; i++) {
         int slot = network_slot(moves[i]);
         float error = PRIOR_WEIGHT * (odds[i] / total - (float)move_equal(moves[i], sample->best));
-        add_scaled(learner->gradient.layers.prior[slot], units, error);
-        add_scaled(blame, weights->prior[slot], error);
+        if (fabsf(error) < NEGLIGIBLE)
+            continue;
+        add_scaled(learner->gradient.layers.prior[slot], units, error, WIDE);
+        add_scaled(blame, weights->prior[slot], error, WIDE);
     }
 }
 
 static void learn(Learner *learner, const Sample *sample) {
-    uint8_t features[MAX_ACTIVE];
-    float units[WIDE] = {0}, blame[WIDE] = {0};
-    int count = network_features(&sample->position, features);
+    uint16_t features[MAX_ACTIVE];
+    _Alignas(64) float units[WIDE] = {0}, blame[WIDE] = {0};
+    int count = features_list(&sample->position, features);
     for (int i = 0; i < count; i++)
-        add_scaled(units, learner->weights.layers.wide[features[i]], 1);
-    for (int i = 0; i < WIDE; i++)
-        units[i] = clip(units[i]);
-    learn_score(learner, sample, units, blame);
+        add_scaled(units, learner->weights.layers.wide[features[i]], 1, WIDE);
+    clip_all(units, WIDE);
+    learn_narrow(learner, sample, units, blame);
     learn_priors(learner, sample, units, blame);
-    for (int i = 0; i < WIDE; i++)
-        blame[i] = is_sloped(units[i]) ? blame[i] : 0;
+    spare_clipped(blame, units, WIDE);
     for (int i = 0; i < count; i++)
-        add_scaled(learner->gradient.layers.wide[features[i]], blame, 1);
+        add_scaled(learner->gradient.layers.wide[features[i]], blame, 1, WIDE);
 }
 
 static void step(Learner *learner, float rate) {
@@ -104,9 +143,9 @@ static void step(Learner *learner, float rate) {
         float slope = learner->gradient.all[i];
         float momentum = 0.9F * learner->momentum.all[i] + 0.1F * slope;
         float variance = 0.995F * learner->variance.all[i] + 0.005F * slope * slope;
-        float weight = learner->weights.all[i] * (1 - 0.01F * rate) -
+        float weight = learner->weights.all[i] * (1 - 0.02F * rate) -
                        rate * momentum / sqrtf(variance + 1e-8F);
-        learner->weights.all[i] = fminf(fmaxf(weight, -CEILING), CEILING);
+        learner->weights.all[i] = fminf(fmaxf(weight, -MAX_WEIGHT), MAX_WEIGHT);
         learner->momentum.all[i] = momentum;
         learner->variance.all[i] = variance;
         learner->gradient.all[i] = 0;
@@ -136,11 +175,16 @@ static void round_row(int16_t *row, const float *weights, int count, float unit)
 void learner_export(const Learner *learner, Network *network) {
     const Layers *weights = &learner->weights.layers;
     for (int i = 0; i < FEATURE_COUNT; i++)
-        round_row(network->wide[i], weights->wide[i], WIDE, UNIT);
+        round_row(network->wide[i].lanes, weights->wide[i], WIDE, UNIT);
     for (int i = 0; i < NARROW; i++)
-        round_row(network->narrow[i], weights->narrow[i], WIDE, FINE_UNIT);
+        round_row(network->narrow[i].lanes, weights->narrow[i], WIDE, FINE_UNIT);
     for (int i = 0; i < MOVE_SLOTS; i++)
-        round_row(network->prior[i], weights->prior[i], WIDE, UNIT);
+        round_row(network->prior[i].lanes, weights->prior[i], WIDE, UNIT);
     round_row(network->narrow_bias, weights->narrow_bias, NARROW, UNIT);
-    round_row(network->score, weights->score, NARROW, FINE_UNIT);
+    for (int i = 0; i < NARROW; i++)
+        for (int unit = 0; unit < LAST; unit++)
+            network->last[i][unit] = (int32_t)lroundf(weights->last[i][unit] * FINE_UNIT);
+    round_row(network->last_bias, weights->last_bias, LAST, UNIT);
+    for (Output output = 0; output < OUTPUT_COUNT; output++)
+        round_row(network->outputs[output], weights->outputs[output], LAST, FINE_UNIT);
 }

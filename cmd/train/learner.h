@@ -9,7 +9,7 @@
 typedef struct {
     Position position;
     Move best;
-    float chance; /* for the side to move */
+    float targets[OUTPUT_COUNT]; /* as chances, for the side to move */
 } Sample;
 
 typedef struct {
@@ -17,7 +17,8 @@ typedef struct {
     float narrow[NARROW][WIDE];
     float prior[MOVE_SLOTS][WIDE];
     float narrow_bias[NARROW];
-    float score[NARROW];
+    float last[NARROW][LAST], last_bias[LAST];
+    float outputs[OUTPUT_COUNT][LAST];
 } Layers;
 
 typedef union {

@@ -10,11 +10,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cmd/train/print.h"
 #include "cmd/train/selfplay.h"
 #include "core/base/random.h"
 #include "core/base/scan.h"
 
-enum { GAMES = 2000, MEMORY = 3000000, DRAWS = 1000000, FIRST_NODES = 200, LAST_NODES = 700 };
+enum { GAMES = 4000, MEMORY = 8000000, DRAWS = 1500000, FIRST_NODES = 200, LAST_NODES = 700 };
 
 typedef struct {
     Learner learner;
@@ -29,7 +30,7 @@ typedef struct {
 
 static void *play_games(void *context) {
     Trainer *trainer = context;
-    Engine engine = {.network = &trainer->network, .threads = 1};
+    Engine engine = {.network = &trainer->network, .threads = 1, .memory = 4 << 20};
     Error error;
     engine.max_nodes = (uint64_t)(FIRST_NODES + (LAST_NODES - FIRST_NODES) * trainer->progress);
     for (int game; (game = trainer->next_game++) < GAMES;)
@@ -46,7 +47,7 @@ static void study(Trainer *trainer) {
     /* Early games are poor, so only the later half of all so far is studied. */
     size_t total = trainer->sample_count, first = total < MEMORY ? total / 2 : 0;
     size_t count = (total < MEMORY ? total : MEMORY) - first;
-    double rate = 0.00002 + 0.001 * (1 + cos(M_PI * trainer->progress));
+    double rate = 0.00002 + 0.0025 * (1 + cos(M_PI * trainer->progress));
     if (count > 0)
         learner_study(&trainer->learner, trainer->memory + first, count, DRAWS, (float)rate);
 }
@@ -68,31 +69,6 @@ static void run_round(Trainer *trainer) {
             trainer->memory[trainer->sample_count++ % MEMORY] = game->samples[i];
 }
 
-static void print_row(const int16_t *row, int count) {
-    for (int i = 0; i < count; i++)
-        printf("%c%d", i ? ',' : '{', row[i]);
-    puts("},");
-}
-
-static void print_rows(const char *name, int16_t rows[][WIDE], int count) {
-    printf(".%s = {\n", name);
-    for (int i = 0; i < count; i++)
-        print_row(rows[i], WIDE);
-    puts("},");
-}
-
-static bool print_network(Network *network) {
-    puts("/* Written by `make train`. */");
-    print_rows("wide", network->wide, FEATURE_COUNT);
-    print_rows("narrow", network->narrow, NARROW);
-    print_rows("prior", network->prior, MOVE_SLOTS);
-    printf(".narrow_bias = ");
-    print_row(network->narrow_bias, NARROW);
-    printf(".score = ");
-    print_row(network->score, NARROW);
-    return fflush(stdout) == 0 && !ferror(stdout);
-}
-
 int main(int argc, char **argv) {
     static Trainer trainer;
     int64_t seed, rounds;
@@ -111,5 +87,5 @@ int main(int argc, char **argv) {
                 trainer.learner.best_moves_found);
     }
     learner_export(&trainer.learner, &trainer.network);
-    return print_network(&trainer.network) ? 0 : 1;
+    return print_network(&trainer.network, seed, rounds) ? 0 : 1;
 }

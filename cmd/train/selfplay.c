@@ -6,9 +6,15 @@
 #include "core/engine/search.h"
 #include "core/engine/tactics.h"
 
-#define HINDSIGHT 0.7F /* how far a position is judged by what came of it: TD's lambda */
+/* How far a position is judged by what came of it: TD's lambda. */
+#define HINDSIGHT 0.7F
+#define DRAW_HINDSIGHT 0.85F
 
-enum { PLIES_A_WHIM = 14 }; /* a random move, so that the network also learns what is bad */
+enum {
+    PLIES_A_WHIM = 10, /* another move than the best, so that the network also learns what is bad */
+    LIKELY_MOVES = 4,
+    HOPELESS = 9 * UNIT / 2,
+};
 
 static Move random_move(const Position *position, uint64_t *seed) {
     Move moves[MAX_MOVES];
@@ -36,26 +42,58 @@ static float chance_of(int score) {
     return (float)score_chance(score) + (score > 0 ? -delay : delay);
 }
 
-bool selfplay(TrainingGame *game, Engine *engine, uint64_t seed, Error *error) {
-    bool whim[MAX_PLIES];
+static float draw_chance_after(const Network *network, const Position *position, Move move) {
+    Position next = position_after(position, move);
+    Bounds bounds = tactics_bounds(&next);
+    if (!is_decided(&next))
+        return (float)network_draw_chance(network, &next);
+    return bounds.least <= DRAW && bounds.most >= DRAW ? 1 : 0;
+}
+
+/* Half of them are any move at all, and half are moves that the network thinks well of. */
+static Move whimsical_move(const Search *search, uint64_t *seed) {
+    int among =
+        random_below(seed, 2) || search->count < LIKELY_MOVES ? search->count : LIKELY_MOVES;
+    return search->choices[random_below(seed, (unsigned)among)].move;
+}
+
+/* A game that is as good as over teaches little, so most are given up there. */
+static bool play(TrainingGame *game, Engine *engine, uint64_t seed, bool *strayed, Error *error) {
     Position position = opening(&seed);
-    if (!table_resize(&engine->table, MIN_TABLE_BYTES, error))
-        return false;
-    table_clear(&engine->table);
-    for (game->count = 0; !is_decided(&position); game->count++) {
+    int hopeless = random_below(&seed, 3) ? HOPELESS : WON, score = 0;
+    for (game->count = 0; !is_decided(&position) && abs(score) < hopeless; game->count++) {
         Search search = {.wanted = 1};
         if (!search_run(&search, engine, &position, error))
             return false;
-        Choice best = search.choices[0];
-        game->samples[game->count] = (Sample){position, best.move, chance_of(best.score)};
-        whim[game->count] = random_below(&seed, PLIES_A_WHIM) == 0;
-        position = position_after(&position,
-                                  whim[game->count] ? random_move(&position, &seed) : best.move);
+        Move best = search.choices[0].move;
+        Move move = random_below(&seed, PLIES_A_WHIM) ? best : whimsical_move(&search, &seed);
+        score = search.choices[0].score;
+        game->samples[game->count] =
+            (Sample){position,
+                     best,
+                     {chance_of(score), draw_chance_after(engine->network, &position, best)}};
+        strayed[game->count] = !move_equal(move, best);
+        position = position_after(&position, move);
     }
-    for (size_t i = game->count; i-- > 1;) {
-        Sample *sample = &game->samples[i - 1];
-        if (!whim[i - 1])
-            sample->chance += HINDSIGHT * (1 - game->samples[i].chance - sample->chance);
-    }
+    return true;
+}
+
+static void look_back(Sample *sample, const Sample *next) {
+    float *chance = &sample->targets[OUTPUT_SCORE], *draw = &sample->targets[OUTPUT_DRAW];
+    *chance += HINDSIGHT * (1 - next->targets[OUTPUT_SCORE] - *chance);
+    *draw += DRAW_HINDSIGHT * (next->targets[OUTPUT_DRAW] - *draw);
+}
+
+bool selfplay(TrainingGame *game, Engine *engine, uint64_t seed, Error *error) {
+    bool strayed[MAX_PLIES];
+    if (!table_resize(&engine->table, MIN_TABLE_BYTES, error))
+        return false;
+    table_clear(&engine->table);
+    if (!play(game, engine, seed, strayed, error))
+        return false;
+
+    for (size_t i = game->count; i-- > 1;)
+        if (!strayed[i - 1])
+            look_back(&game->samples[i - 1], &game->samples[i]);
     return true;
 }

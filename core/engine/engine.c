@@ -1,9 +1,11 @@
 #include "core/engine/engine.h"
 
 #include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* A small table is cheap to make and stays in the cache, so it grows only once it is needed. */
-enum { GROWTH = 4, STACK_BYTES = 4 << 20, USUAL_MEMORY = 256 << 20 };
+enum { GROWTH = 4, STACK_BYTES = 4 << 20, USUAL_MEMORY = 256 << 20, MOST_MEMO_BYTES = 1 << 20 };
 
 Engine engine_new(void) {
     return (Engine){.network = &trained_network, .threads = 1, .memory = USUAL_MEMORY};
@@ -11,19 +13,40 @@ Engine engine_new(void) {
 
 void engine_release(Engine *engine) {
     table_release(&engine->table);
+    table_release(&engine->proofs);
+    free(engine->memos);
+    engine->memos = NULL;
+}
+
+bool engine_is_interrupted(const Engine *engine) {
+    return engine->should_stop && engine->should_stop(engine->context, engine->nodes);
+}
+
+static bool make_memos(Engine *engine, Error *error) {
+    size_t threads = (size_t)engine->threads, bytes = MOST_MEMO_BYTES;
+    while (bytes > MIN_TABLE_BYTES && bytes * threads > engine->memory / 8)
+        bytes /= 2;
+    engine->memos_a_thread = bytes / sizeof(Memo);
+    engine->memos = aligned_alloc(sizeof(Memo), bytes * threads);
+    if (!engine->memos)
+        return FAIL_MEMORY(error);
+    memset(engine->memos, 0, bytes * threads);
+    return true;
 }
 
 bool engine_begin(Engine *engine, unsigned entries_a_slot, Error *error) {
     engine->entries_a_slot = entries_a_slot;
     engine->nodes = engine->entries = 0;
     engine->stopped = false;
-    return engine->table.slots || table_resize(&engine->table, (size_t)4 * MIN_TABLE_BYTES, error);
+    return (engine->memos || make_memos(engine, error)) &&
+           (engine->table.slots ||
+            table_resize(&engine->table, (size_t)4 * MIN_TABLE_BYTES, error));
 }
 
-/* The old table and the new one must fit the limit together. */
+/* The old table and the new one must fit the limit together, beside the one that is idle. */
 static size_t next_size(const Engine *engine) {
     size_t bytes = engine->table.bytes, next = bytes * GROWTH;
-    while (next > bytes && bytes + next > engine->memory)
+    while (next > bytes && bytes + next + engine->proofs.bytes > engine->memory)
         next /= 2;
     return next;
 }
@@ -50,11 +73,14 @@ typedef struct {
     Engine *engine;
     void (*work)(Worker *worker, void *job);
     void *job;
+    atomic_size_t helpers; /* that have begun */
 } Task;
 
 static void *help(void *context) {
-    const Task *task = context;
-    task->work(&(Worker){.engine = task->engine}, task->job);
+    Task *task = context;
+    Engine *engine = task->engine;
+    task->work(&(Worker){engine, .memos = engine->memos + ++task->helpers * engine->memos_a_thread},
+               task->job);
     return NULL;
 }
 
@@ -76,7 +102,8 @@ static int start_helpers(Task *task, pthread_t helpers[static MAX_THREADS]) {
 static bool run_once(Task *task) {
     Engine *engine = task->engine;
     pthread_t helpers[MAX_THREADS];
-    Worker leader = {.engine = engine, .leads = true};
+    Worker leader = {.engine = engine, .leads = true, .memos = engine->memos};
+    task->helpers = 0;
     engine->halt = false;
     int count = start_helpers(task, helpers);
     task->work(&leader, task->job);

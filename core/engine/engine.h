@@ -5,7 +5,7 @@
 #ifndef CORE_ENGINE_ENGINE_H
 #define CORE_ENGINE_ENGINE_H
 
-#include "core/engine/network.h"
+#include "core/engine/opinion.h"
 #include "core/engine/table.h"
 
 enum { MAX_THREADS = 64, BUSY_SLOTS = 1024, NODES_A_POLL = 256 };
@@ -14,14 +14,17 @@ enum { MAX_THREADS = 64, BUSY_SLOTS = 1024, NODES_A_POLL = 256 };
 typedef struct {
     const Network *network;
     int threads;
-    size_t memory;      /* for the table, which grows to it as the work does */
+    size_t memory;      /* for the tables, which grow to it as the work does */
     uint64_t max_nodes; /* for one job; or 0 */
     /* Asked now and then, on the caller's thread; true ends the job. May be NULL. */
     bool (*should_stop)(void *context, uint64_t nodes);
     void *context;
 
-    Table table; /* kept between jobs of one kind */
+    Table table;  /* the search's, kept between jobs */
+    Table proofs; /* the solver's; the two change places while it runs */
     uint64_t entries_a_slot;
+    Memo *memos; /* each thread's, one after another */
+    size_t memos_a_thread;
     _Atomic uint64_t nodes, entries;
     atomic_bool halt; /* the threads are to come back */
     bool stopped;     /* and a limit is why */
@@ -32,11 +35,15 @@ typedef struct {
 Engine engine_new(void);
 void engine_release(Engine *engine);
 
+/* Whether `should_stop` says so now. */
+bool engine_is_interrupted(const Engine *engine);
+
 /* The rest is for the search and the solver. */
 
 typedef struct {
     Engine *engine;
     bool leads; /* it runs on the caller's thread */
+    Memo *memos;
     uint64_t nodes;
     unsigned entries; /* since it last reported */
 } Worker;
@@ -59,6 +66,10 @@ static inline bool worker_is_halted(const Worker *worker) {
 static inline void worker_count_node(Worker *worker) {
     if (++worker->nodes % NODES_A_POLL == 0)
         worker_report(worker);
+}
+
+static inline Memo *worker_memo(const Worker *worker, uint64_t key) {
+    return &worker->memos[key & (worker->engine->memos_a_thread - 1)];
 }
 
 static inline void worker_keep(Worker *worker, uint64_t key, TableEntry entry) {

@@ -1,32 +1,10 @@
 #include "core/engine/network.h"
 
+#include <math.h>
+
 #include "core/base/cpu.h"
 
-const Network trained_network = {
-#include "core/engine/weights.inc"
-};
-
-enum { BAR_FEATURES = 4 * POINT_COUNT, SCORER_FEATURES = BAR_FEATURES + 2 * (MAX_CHECKERS + 1) };
-
-static ALWAYS_INLINE int list_features(const Position *position, uint8_t *features) {
-    Side us = position->turn, them = opponent(us);
-    int count = 0;
-    for (Points rest = position->held[us] | position->held[them]; rest; rest &= rest - 1) {
-        int point = first_point(rest);
-        features[count++] =
-            (uint8_t)(4 * (unsigned)(point - 1) + 2 * (position->held[them] >> point & 1) +
-                      (position->walls >> point & 1));
-    }
-    features[count++] = (uint8_t)(BAR_FEATURES + position->bar[us]);
-    features[count++] = (uint8_t)(BAR_FEATURES + MAX_CHECKERS + 1 + position->bar[them]);
-    features[count++] = (uint8_t)(SCORER_FEATURES + (position->last_scorer == us) +
-                                  2 * (position->last_scorer == them));
-    return count;
-}
-
-int network_features(const Position *position, uint8_t features[static MAX_ACTIVE]) {
-    return list_features(position, features);
-}
+_Static_assert(MAX_ACTIVE *MAX_WEIGHT *UNIT <= INT16_MAX, "the wide sums fit their lanes");
 
 int network_slot(Move move) {
     if (move.to == OFF)
@@ -34,66 +12,56 @@ int network_slot(Move move) {
     return move.from * QUADRANT_SIZE + (move.to - 1) % QUADRANT_SIZE;
 }
 
-static ALWAYS_INLINE int clip(int sum) {
+void network_accumulate(const Network *network, const Position *position,
+                        Accumulator *accumulator) {
+    uint16_t features[MAX_ACTIVE];
+    int count = features_list(position, features);
+    kernel_best()->add_rows(network->wide, features, count, accumulator);
+}
+
+static ALWAYS_INLINE int32_t to_unit(int32_t product, int bias) {
+    int32_t sum = product / FINE_UNIT + bias;
     return sum < 0 ? 0 : sum > CEILING * UNIT ? CEILING * UNIT : sum;
 }
 
-static ALWAYS_INLINE int dot(const int16_t *a, const int16_t *b) {
-    int sum = 0;
-#pragma GCC unroll 12
-    for (int i = 0; i < WIDE; i++)
-        sum += a[i] * b[i];
-    return sum;
-}
-
-/* Written with vectors so that the sums stay in registers, which compilers do not find by
- * themselves. */
-FOR_EACH_CPU static void accumulate(const Network *network, const Position *position,
-                                    Accumulator *accumulator) {
-    typedef int16_t Lanes __attribute__((vector_size(32), may_alias));
-    enum { GROUPS = WIDE * sizeof(int16_t) / sizeof(Lanes) };
-    uint8_t features[MAX_ACTIVE];
-    Lanes sums[GROUPS] = {{0}};
-    for (int i = 0, count = list_features(position, features); i < count; i++) {
-        const Lanes *row = (const Lanes *)network->wide[features[i]];
-#pragma GCC unroll 12
-        for (int group = 0; group < GROUPS; group++)
-            sums[group] += row[group];
+FOR_EACH_CPU static int finish(const Network *network, const int32_t *products, Output output) {
+    int32_t narrow[NARROW], sums[LAST], total = 0;
+    for (int i = 0; i < NARROW; i++)
+        narrow[i] = to_unit(products[i], network->narrow_bias[i]);
+    for (int unit = 0; unit < LAST; unit++) {
+        int32_t sum = 0;
+#pragma GCC unroll 16
+        for (int i = 0; i < NARROW; i++)
+            sum += narrow[i] * network->last[i][unit];
+        sums[unit] = sum;
     }
-#pragma GCC unroll 12
-    for (int group = 0; group < GROUPS; group++)
-        ((Lanes *)accumulator->units)[group] = sums[group];
-    for (int unit = 0; unit < WIDE; unit++)
-        accumulator->units[unit] = (int16_t)clip(accumulator->units[unit]);
-}
-
-void network_accumulate(const Network *network, const Position *position,
-                        Accumulator *accumulator) {
-    accumulate(network, position, accumulator);
-}
-
-FOR_EACH_CPU static int score(const Network *network, const Accumulator *accumulator) {
-    int sums[NARROW], total = 0;
-    for (int unit = 0; unit < NARROW; unit++)
-        sums[unit] = dot(network->narrow[unit], accumulator->units);
-    for (int unit = 0; unit < NARROW; unit++)
-        total += network->score[unit] * clip(sums[unit] / FINE_UNIT + network->narrow_bias[unit]);
+    for (int unit = 0; unit < LAST; unit++)
+        total += network->outputs[output][unit] * to_unit(sums[unit], network->last_bias[unit]);
     return total / FINE_UNIT;
 }
 
-int network_score(const Network *network, const Accumulator *accumulator) {
-    return score(network, accumulator);
+int network_output(const Network *network, const Accumulator *accumulator, Output output) {
+    static const uint16_t every_row[NARROW] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                               8, 9, 10, 11, 12, 13, 14, 15};
+    int32_t products[NARROW];
+    kernel_best()->multiply(network->narrow, every_row, NARROW, accumulator, products);
+    return finish(network, products, output);
+}
+
+double network_draw_chance(const Network *network, const Position *position) {
+    Accumulator accumulator;
+    network_accumulate(network, position, &accumulator);
+    return 1 / (1 + exp(-(double)network_output(network, &accumulator, OUTPUT_DRAW) / UNIT));
 }
 
 /* Each move's place is the number of moves that beat it, which needs no branch to find. */
-FOR_EACH_CPU static void rank(const Network *network, const Accumulator *accumulator,
-                              const Move *moves, int count, RankedMove *ranked) {
+FOR_EACH_CPU static void sort(const Move *moves, const int32_t *products, int count,
+                              RankedMove *ranked) {
     enum { LANES = 8, TIE_BREAKS = 128 };
-    int keys[MAX_MOVES + LANES], priors[MAX_MOVES], best = INT32_MIN;
+    int keys[MAX_MOVES + LANES], best = INT32_MIN;
     for (int i = 0; i < count; i++) {
-        priors[i] = dot(network->prior[network_slot(moves[i])], accumulator->units) / UNIT;
-        keys[i] = priors[i] * TIE_BREAKS - i;
-        best = priors[i] > best ? priors[i] : best;
+        keys[i] = products[i] / UNIT * TIE_BREAKS - i;
+        best = products[i] > best ? products[i] : best;
     }
     for (int i = 0; i < LANES; i++)
         keys[count + i] = INT32_MIN;
@@ -101,11 +69,21 @@ FOR_EACH_CPU static void rank(const Network *network, const Accumulator *accumul
         int place = 0;
         for (int j = 0; j < (count + LANES - 1) / LANES * LANES; j++)
             place += keys[j] > keys[i];
-        ranked[place] = (RankedMove){moves[i], priors[i] - best};
+        int doubt = (best - products[i]) / (UNIT * UNIT / DOUBT_UNIT);
+        ranked[place] = (RankedMove){moves[i], (uint8_t)(doubt < UINT8_MAX ? doubt : UINT8_MAX)};
     }
 }
 
 void network_rank(const Network *network, const Accumulator *accumulator, const Move *moves,
                   int count, RankedMove *ranked) {
-    rank(network, accumulator, moves, count, ranked);
+    uint16_t slots[MAX_MOVES + ROWS_AT_ONCE];
+    int32_t products[MAX_MOVES + ROWS_AT_ONCE];
+    for (int i = 0; i < count; i++)
+        slots[i] = (uint16_t)network_slot(moves[i]);
+    for (int i = 0; i < ROWS_AT_ONCE; i++)
+        slots[count + i] = 0;
+    kernel_best()->multiply(network->prior, slots,
+                            (count + ROWS_AT_ONCE - 1) / ROWS_AT_ONCE * ROWS_AT_ONCE, accumulator,
+                            products);
+    sort(moves, products, count, ranked);
 }

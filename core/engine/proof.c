@@ -126,7 +126,7 @@ static void rank_by_promise(const Attempt *attempt, const Node *node, Family *fa
     network_accumulate(network, &node->position, &accumulator);
     network_rank(network, &accumulator, moves, family->count, ranked);
     for (int i = 0; i < family->count; i++)
-        priors[network_slot(ranked[i].move)] = ranked[i].prior;
+        priors[network_slot(ranked[i].move)] = -ranked[i].doubt * (UNIT / DOUBT_UNIT);
     for (int i = 0; i < family->count; i++) {
         Node *child = family->queue[i];
         int slot = network_slot(child->move);

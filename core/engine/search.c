@@ -10,14 +10,16 @@ enum {
     PLY = 4, /* depths are in fractions of a ply */
     ENTRIES_A_SLOT = 3,
     UNBOUNDED = WON + 1,
-    MAX_ESTIMATE = 16 * UNIT,
     SHARED_DEPTH = 3 * PLY, /* less is not worth dividing between threads */
 
     /* Tuned by self-play */
-    PRIOR_A_PLY = 7 * UNIT / 8, /* a move this much less likely is searched a ply less deep */
-    SKIPPED_BELOW = -PLY / 2,   /* and not at all, where that leaves less depth than this */
-    MARGIN_A_PLY = UNIT,        /* how much a score is feared to drop with each ply */
-    MARGIN_DEPTH = 4 * PLY,
+    DOUBT_A_PLY = 12,             /* a move that much less likely is searched a ply less deep */
+    DOUBT_DOUBLES_AT = 21 * PLY,  /* and twice as much less, at this depth */
+    SKIPPED_BELOW = -3 * PLY / 2, /* or not at all, where that leaves less depth than this */
+    CLEAR_DOUBT = 2 * DOUBT_UNIT, /* a move whose rivals all have more costs less than a ply */
+    NEAR_ENOUGH = PLY / 2,        /* by which the table's depth may fall short */
+    MARGIN_A_PLY = 7 * UNIT / 16, /* how much a score is feared to drop with each ply */
+    MARGIN_DEPTH = 7 * PLY,
 };
 
 typedef struct {
@@ -27,6 +29,7 @@ typedef struct {
     int alpha, beta;
     int best;
     Move best_move;
+    int step; /* the depth that one of its moves costs */
 } Node;
 
 static int visit(Worker *worker, const Position *position, int depth, int ply, int alpha, int beta);
@@ -46,15 +49,19 @@ static int shift(int score, int plies) {
                                                           : score - plies;
 }
 
-static int estimate(const Network *network, const Accumulator *accumulator, Bounds bounds) {
-    int score = network_score(network, accumulator);
-    int least = bounds.least * MAX_ESTIMATE, most = bounds.most * MAX_ESTIMATE;
-    return score < least ? least : score > most ? most : score;
+static int estimate(Opinion *opinion, Bounds bounds) {
+    int score = opinion_score(opinion);
+    return (score < 0 && bounds.least == DRAW) || (score > 0 && bounds.most == DRAW) ? 0 : score;
+}
+
+static int reduction_for(RankedMove move) {
+    return move.doubt * PLY / DOUBT_A_PLY;
 }
 
 /* The first move gets the full window. Any other must first show that it beats the best so far. */
 static int try_move(Worker *worker, const Node *node, const Position *next, int reduction) {
-    int depth = node->depth - PLY, ply = node->ply + 1, alpha = node->alpha, score = alpha + 1;
+    int depth = node->depth - node->step, ply = node->ply + 1, alpha = node->alpha,
+        score = alpha + 1;
     bool first = node->best == -UNBOUNDED;
     if (!first && reduction > 0 && depth > 0)
         score = -visit(worker, next, depth - reduction, ply, -alpha - 1, -alpha);
@@ -71,7 +78,8 @@ static void try_moves(Worker *worker, Node *node, RankedMove *moves, int count) 
     bool shared = engine->threads > 1 && node->depth >= SHARED_DEPTH;
     for (int i = 0, end = count; i < end && node->alpha < node->beta && !worker_is_halted(worker);
          i++) {
-        int reduction = -moves[i].prior * PLY / PRIOR_A_PLY;
+        int reduction = reduction_for(moves[i]);
+        reduction += reduction * node->depth / DOUBT_DOUBLES_AT + (i > 0);
         if (node->best > -PROVEN && node->depth - PLY - reduction < SKIPPED_BELOW)
             continue;
         Position next = position_after(node->position, moves[i].move);
@@ -92,14 +100,8 @@ static void try_moves(Worker *worker, Node *node, RankedMove *moves, int count) 
     }
 }
 
-static int order_moves(const Network *network, const Accumulator *accumulator,
-                       const Position *position, Move favourite, RankedMove *ranked) {
-    Move moves[MAX_MOVES];
-    int count = tactics_moves(position, moves);
-    if (count == 1)
-        ranked[0] = (RankedMove){moves[0], 0};
-    else
-        network_rank(network, accumulator, moves, count, ranked);
+static int order_moves(Opinion *opinion, Move favourite, RankedMove *ranked) {
+    int count = opinion_moves(opinion, ranked);
     for (int i = 1; i < count; i++)
         if (move_equal(ranked[i].move, favourite)) {
             memmove(ranked + 1, ranked, (size_t)i * sizeof *ranked);
@@ -108,13 +110,12 @@ static int order_moves(const Network *network, const Accumulator *accumulator,
     return count;
 }
 
-static int expand(Worker *worker, Node *node, const Accumulator *accumulator) {
+static int expand(Worker *worker, Node *node, Opinion *opinion) {
     RankedMove moves[2 * MAX_MOVES];
-    int alpha = node->alpha;
-    int count =
-        order_moves(worker->engine->network, accumulator, node->position, node->best_move, moves);
+    int alpha = node->alpha, count = order_moves(opinion, node->best_move, moves);
     if (count == 0)
         return 0;
+    node->step = count == 1 || moves[1].doubt > CLEAR_DOUBT ? PLY - 1 : PLY;
     try_moves(worker, node, moves, count);
     TableEntry entry = {
         .least = (int16_t)(node->best > alpha ? shift(node->best, node->ply) : -UNBOUNDED),
@@ -133,7 +134,7 @@ static bool recall(const Table *table, Node *node) {
     if (!table_find(table, node->key, &entry))
         return false;
     int least = shift(entry.least, -node->ply), most = shift(entry.most, -node->ply);
-    bool deep = entry.worth >= node->depth;
+    bool deep = entry.worth + NEAR_ENOUGH >= node->depth;
     node->best_move = entry.move;
     if ((deep || least >= PROVEN) && (least >= node->beta || least == most))
         node->best = least;
@@ -149,24 +150,23 @@ static int visit(Worker *worker, const Position *position, int depth, int ply, i
     const Network *network = worker->engine->network;
     Bounds bounds = tactics_bounds(position);
     Node node = {position, 0, depth, ply, alpha, beta, -UNBOUNDED, MOVE_PASS};
-    Accumulator accumulator;
+    Opinion opinion;
     worker_count_node(worker);
     if (bounds.least == bounds.most)
         return bounds.least * (WON - ply - bounds.plies);
     if ((bounds.least == DRAW && beta <= 0) || (bounds.most == DRAW && alpha >= 0))
         return 0;
-    if (depth > 0) {
-        node.key = position_key(position);
-        if (recall(&worker->engine->table, &node))
-            return node.best;
-    }
-    network_accumulate(network, position, &accumulator);
+    node.key = position_key(position);
+    __builtin_prefetch(worker_memo(worker, node.key));
+    if (depth > 0 && recall(&worker->engine->table, &node))
+        return node.best;
+    opinion_begin(&opinion, network, position, node.key, worker_memo(worker, node.key));
     if (depth <= 0 || (depth <= MARGIN_DEPTH && beta == alpha + 1 && beta > -PROVEN)) {
-        int score = estimate(network, &accumulator, bounds);
+        int score = estimate(&opinion, bounds);
         if (depth <= 0 || score - MARGIN_A_PLY * depth / PLY >= beta)
             return score;
     }
-    return expand(worker, &node, &accumulator);
+    return expand(worker, &node, &opinion);
 }
 
 /* The root */
@@ -181,7 +181,7 @@ typedef struct {
 static int reduction_at_root(const Job *job, Move move) {
     for (const RankedMove *ranked = job->ranked;; ranked++)
         if (move_equal(ranked->move, move))
-            return -ranked->prior * PLY / PRIOR_A_PLY / 2;
+            return reduction_for(*ranked) / 2;
 }
 
 /* Puts each move in its place as soon as it has a score, so a halt loses only the one at hand. */
@@ -189,8 +189,11 @@ static void deepen(Worker *worker, const Job *job, Search *search) {
     Choice *choices = search->choices;
     for (int i = 0; i < search->count; i++) {
         int alpha = i < search->wanted ? -UNBOUNDED : choices[search->wanted - 1].score;
-        Node root = {
-            .depth = (search->depth + 1) * PLY, .alpha = alpha, .beta = UNBOUNDED, .best = alpha};
+        Node root = {.depth = (search->depth + 1) * PLY,
+                     .alpha = alpha,
+                     .beta = UNBOUNDED,
+                     .best = alpha,
+                     .step = PLY};
         Position next = position_after(job->position, choices[i].move);
         Choice choice = {choices[i].move,
                          try_move(worker, &root, &next, reduction_at_root(job, choices[i].move))};
@@ -229,43 +232,14 @@ bool search_run(Search *search, Engine *engine, const Position *position, Error 
     search->count = position_moves(position, moves);
     search->wanted = search->wanted < search->count ? search->wanted : search->count;
     search->max_depth = search->max_depth ? search->max_depth : MAX_DEPTH;
-    search->depth = 0;
     network_accumulate(engine->network, position, &accumulator);
     if (search->count > 1)
         network_rank(engine->network, &accumulator, moves, search->count, job.ranked);
     else
         job.ranked[0].move = moves[0];
-    for (int i = 0; i < search->count; i++)
+    for (int i = 0; i < search->count && search->depth == 0; i++)
         search->choices[i] = (Choice){job.ranked[i].move, 0};
     job.start = *search;
     engine_run(engine, work, &job);
     return true;
-}
-
-/* The table keeps no move for what tactics settle. */
-static bool expect_move(const Engine *engine, const Position *position, Move *move) {
-    Move moves[MAX_MOVES];
-    Bounds bounds = tactics_bounds(position);
-    TableEntry entry;
-    for (int i = 0, count = position_moves(position, moves); i < count; i++) {
-        Position next = position_after(position, moves[i]);
-        *move = moves[i];
-        if (count == 1 || next.won)
-            return true;
-    }
-    if (bounds.least == bounds.most || !table_find(&engine->table, position_key(position), &entry))
-        return false;
-    *move = entry.move;
-    return true;
-}
-
-int search_line(const Engine *engine, const Position *position, Move move,
-                Move line[static MAX_LINE]) {
-    Position at = *position;
-    int length = 0;
-    do {
-        line[length++] = move;
-        at = position_after(&at, move);
-    } while (length < MAX_LINE && expect_move(engine, &at, &move));
-    return length;
 }

@@ -7,9 +7,9 @@
 
 enum {
     MAX_DEPTH = 60,
-    MAX_LINE = 10,
 
-    /* A proven win scores WON less its plies. No move is passed over on the way to a proof. */
+    /* A proven win scores WON less its plies, or PROVEN where they are not known. No move is passed
+     * over on the way to a proof. */
     WON = 30000,
     PROVEN = WON - 2 * MAX_PLIES,
 };
@@ -17,7 +17,12 @@ enum {
 typedef struct {
     Move move;
     int score;
+    bool is_draw; /* by proof, which only judge.h gives */
 } Choice;
+
+static inline bool choice_is_proven(Choice choice) {
+    return choice.is_draw || choice.score >= PROVEN || choice.score <= -PROVEN;
+}
 
 /* Set the first two. */
 typedef struct {
@@ -30,12 +35,9 @@ typedef struct {
     int depth; /* the last that was finished */
 } Search;
 
-/* The game is not over. However soon it is stopped, there is a choice. */
+/* The game is not over. However soon it is stopped, there is a choice. Run again, it goes on
+ * from the depth that it has reached. */
 bool search_run(Search *search, Engine *engine, const Position *position, Error *error);
-
-/* The play that the last search expects, beginning with `move`. Returns its length. */
-int search_line(const Engine *engine, const Position *position, Move move,
-                Move line[static MAX_LINE]);
 
 /* The share of the point to expect, from 0 to 1; a draw is a half. */
 double score_chance(int score);

@@ -77,14 +77,14 @@ static Move likeliest_move(const Network *network, const Position *position,
     return ranked[0].move;
 }
 
-bool solver_run(Solution *solution, Engine *engine, const Position *position, Error *error) {
+static bool solve(Solution *solution, Engine *engine, const Position *position, Error *error) {
     Accumulator accumulator;
     if (!engine_begin(engine, 1, error))
         return false;
     network_accumulate(engine->network, position, &accumulator);
     Inquiry inquiry = {
         .position = position,
-        .lead = network_score(engine->network, &accumulator),
+        .lead = network_output(engine->network, &accumulator, OUTPUT_SCORE),
         .solution = {LOSS, position->won ? LOSS : WIN,
                      likeliest_move(engine->network, position, &accumulator)},
         .budget = FIRST_BUDGET,
@@ -93,4 +93,17 @@ bool solver_run(Solution *solution, Engine *engine, const Position *position, Er
     engine_run(engine, work, &job);
     *solution = job.leaders.solution;
     return true;
+}
+
+static void swap_tables(Engine *engine) {
+    Table table = engine->table;
+    engine->table = engine->proofs;
+    engine->proofs = table;
+}
+
+bool solver_run(Solution *solution, Engine *engine, const Position *position, Error *error) {
+    swap_tables(engine);
+    bool ok = solve(solution, engine, position, error);
+    swap_tables(engine);
+    return ok;
 }

@@ -11,7 +11,7 @@ typedef struct {
     int no_win_within[2]; /* by side: it is proven that it cannot force a win in this many moves */
 } Solution;
 
-/* The engine's table must hold no entries from a search. */
+/* What it has proven stays with the engine, so a further run goes on from there. */
 bool solver_run(Solution *solution, Engine *engine, const Position *position, Error *error);
 
 #endif

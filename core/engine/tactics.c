@@ -4,11 +4,6 @@
 
 enum { NEVER = 100 };
 
-static ALWAYS_INLINE int checkers_in(const Position *position, Side side, Points points) {
-    Points held = position->held[side] & points;
-    return count_points(held) + count_points(held & position->walls);
-}
-
 static ALWAYS_INLINE Points home_walls(const Position *position, Side side) {
     return position->held[side] & position->walls & quadrant_points(HOME_QUADRANT);
 }
@@ -29,7 +24,7 @@ static ALWAYS_INLINE int scores_to_win(const Position *position, Side side) {
 /* A single at home never moves, so each new wall there takes at least one checker from outside. */
 static ALWAYS_INLINE bool has_checkers_to_win(const Position *position, Side side) {
     int outside =
-        position->bar[side] + checkers_in(position, side, ~quadrant_points(HOME_QUADRANT));
+        position->bar[side] + count_checkers(position, side, ~quadrant_points(HOME_QUADRANT));
     int to_build = scores_to_win(position, side) - count_points(home_walls(position, side));
     return outside >= to_build &&
            outside + count_points(home_singles(position, side)) >= 2 * to_build;
@@ -94,10 +89,10 @@ FOR_EACH_CPU static int count_moves_needed(const Position *position, Side side) 
     int singles = count_points(home_singles(position, side));
     int missing = walls + (walls > singles ? walls - singles : 0);
     if (missing == 1 && !partners(position, side))
-        moves += checkers_in(position, side, quadrant_points(HOME_QUADRANT - 1)) > 0;
+        moves += count_checkers(position, side, quadrant_points(HOME_QUADRANT - 1)) > 0;
     for (int distance = 1; distance <= HOME_QUADRANT && missing > 0; distance++) {
         moves += missing;
-        missing -= checkers_in(position, side, quadrant_points(HOME_QUADRANT - distance));
+        missing -= count_checkers(position, side, quadrant_points(HOME_QUADRANT - distance));
     }
     return moves + (missing > 0 ? missing : 0);
 }

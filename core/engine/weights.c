@@ -1,0 +1,5 @@
+#include "core/engine/network.h"
+
+const Network trained_network = {
+#include "core/engine/weights.inc"
+};
