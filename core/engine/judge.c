@@ -1,0 +1,148 @@
+#include "core/engine/judge.h"
+
+#include <stdlib.h>
+
+#include "core/engine/solver.h"
+
+enum {
+    FIRST_BUDGET = 1024,
+
+    /* The solver gets as much as the search where a proof is likely, and else only a long shot. */
+    FEW_STEPS = 36,
+    CLEAR_LEAD = 4 * UNIT,
+    LONG_SHOT = 32,
+};
+
+typedef struct {
+    Engine *engine;
+    const Position *position;
+    uint64_t limit, spent; /* in nodes; a limit of 0 is none */
+} Hearing;
+
+/* How many moves both sides could make at most before all their checkers are home. */
+static int steps_left(const Position *position) {
+    int steps = 0;
+    for (Side side = WHITE; side <= BLACK; side++) {
+        steps += position->bar[side] * (HOME_QUADRANT + 1);
+        for (int quadrant = 0; quadrant < HOME_QUADRANT; quadrant++)
+            steps += count_checkers(position, side, quadrant_points(quadrant)) *
+                     (HOME_QUADRANT - quadrant);
+    }
+    return steps;
+}
+
+static bool has_time(const Hearing *hearing) {
+    return (!hearing->limit || hearing->spent < hearing->limit) &&
+           !engine_is_interrupted(hearing->engine);
+}
+
+/* What is left of `nodes` within the limit; never 0, which would be no limit. */
+static uint64_t afford(const Hearing *hearing, uint64_t nodes) {
+    uint64_t left = hearing->limit > hearing->spent ? hearing->limit - hearing->spent : 1;
+    return hearing->limit && left < nodes ? left : nodes;
+}
+
+static bool solve(Solution *solution, Engine *engine, const Position *position, uint64_t nodes,
+                  Error *error) {
+    uint64_t limit = engine->max_nodes;
+    engine->max_nodes = nodes;
+    bool ok = solver_run(solution, engine, position, error);
+    engine->max_nodes = limit;
+    return ok;
+}
+
+/* An estimate gives way to whatever has been proven. */
+static void bound(Choice *choice, Value least, Value most) {
+    if (least == most && !choice_is_proven(*choice))
+        *choice = (Choice){choice->move, least * PROVEN, least == DRAW};
+    else if ((least == DRAW && choice->score < 0) || (most == DRAW && choice->score > 0))
+        choice->score = 0;
+}
+
+bool judge_prove(Choice *choice, Engine *engine, const Position *position, uint64_t nodes,
+                 Error *error) {
+    Position next = position_after(position, choice->move);
+    Solution reply;
+    if (choice_is_proven(*choice))
+        return true;
+    if (!solve(&reply, engine, &next, nodes, error))
+        return false;
+    bound(choice, -reply.most, -reply.least);
+    return true;
+}
+
+static bool take_turns(Hearing *hearing, Search *search, Solution *solution, Error *error) {
+    Engine *engine = hearing->engine;
+    bool is_late = steps_left(hearing->position) <= FEW_STEPS;
+    for (uint64_t budget = FIRST_BUDGET;; budget *= 2) {
+        engine->max_nodes = afford(hearing, budget);
+        if (!search_run(search, engine, hearing->position, error))
+            return false;
+        hearing->spent += engine->nodes;
+        bool is_searched = !engine->stopped;
+        bool is_likely = is_late || abs(search->choices[0].score) >= CLEAR_LEAD;
+        if (choice_is_proven(search->choices[0]) || !has_time(hearing))
+            return true;
+        if (!solve(solution, engine, hearing->position,
+                   afford(hearing, is_likely ? budget : budget / LONG_SHOT), error))
+            return false;
+        hearing->spent += engine->nodes;
+        if (is_searched || solution->least == solution->most || !has_time(hearing))
+            return true;
+    }
+}
+
+static void put_first(Search *search, Move move) {
+    for (int i = search->count - 1; i > 0; i--)
+        if (move_equal(search->choices[i].move, move)) {
+            Choice choice = search->choices[i];
+            search->choices[i] = search->choices[i - 1];
+            search->choices[i - 1] = choice;
+        }
+}
+
+/* The solver's way to a draw is a dull one. The search's sets more traps, if it is safe too. */
+static bool keeps_draw(Hearing *hearing, Choice choice, bool *keeps, Error *error) {
+    choice.score = 0;
+    if (!judge_prove(&choice, hearing->engine, hearing->position, afford(hearing, hearing->spent),
+                     error))
+        return false;
+    hearing->spent += hearing->engine->nodes;
+    *keeps = choice.is_draw;
+    return true;
+}
+
+static bool heed(Hearing *hearing, Search *search, const Solution *solution, Error *error) {
+    Choice *best = &search->choices[0];
+    bool stays = solution->least == LOSS || (solution->least < solution->most && best->score >= 0);
+    if (solution->least == DRAW && solution->most == DRAW &&
+        !keeps_draw(hearing, *best, &stays, error))
+        return false;
+    if (!stays && !move_equal(best->move, solution->move)) {
+        put_first(search, solution->move);
+        best->score = 0;
+    }
+    bound(best, solution->least, solution->most);
+    return true;
+}
+
+bool judge_run(Search *search, Engine *engine, const Position *position, Error *error) {
+    Hearing hearing = {engine, position, engine->max_nodes};
+    Solution solution = {LOSS, WIN};
+    bool ok = take_turns(&hearing, search, &solution, error) &&
+              (choice_is_proven(search->choices[0]) || heed(&hearing, search, &solution, error));
+    engine->max_nodes = hearing.limit;
+    engine->nodes = hearing.spent;
+    return ok;
+}
+
+bool judge_position(Line *line, Engine *engine, const Position *position, Error *error) {
+    Search search = {.wanted = 1};
+    *line = (Line){{MOVE_PASS, position->won ? -WON : 0, !position->won}};
+    if (position_is_over(position))
+        return true;
+    if (!judge_run(&search, engine, position, error))
+        return false;
+    *line = line_expect(engine, position, search.choices[0]);
+    return true;
+}
