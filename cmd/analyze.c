@@ -7,10 +7,18 @@ static bool analyze(App *app, StoredMatch *match) {
     Review review;
     if (!think_check_allowed(app, match) || !think_review(app, game, &review))
         return false;
-    report_add(&app->out, app->style, &match->copy.log.header, game, &review);
-    if (review.has_turning_point)
-        buffer_printf(&app->out, "To see the board before it: grasshopper log %s --at %u\n",
-                      match->name, review.turning_point);
+    report_add(&app->out, app->style, &match->copy.log.header, game, &review,
+               args_has(&app->args, OPT_ALL));
+    if (review.has_turning_point && app->at_prompt)
+        buffer_printf(
+            &app->out,
+            "'at %u' shows the board before the game turned, and 'practice' lets you try again.\n",
+            review.turning_point);
+    else if (review.has_turning_point)
+        buffer_printf(&app->out,
+                      "To see where it turned: grasshopper log %s --at %u\nTo try again: "
+                      "grasshopper practice %s\n",
+                      match->name, review.turning_point, match->name);
     app_reply(app, state_full(match));
     report_set(app->reply, game, &review);
     return true;

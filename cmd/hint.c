@@ -1,56 +1,77 @@
-#include <stdlib.h>
-
 #include "cmd/cli/think.h"
 #include "cmd/commands.h"
 #include "cmd/view/report.h"
-#include "core/engine/line.h"
+#include "cmd/view/screen.h"
+#include "cmd/view/why_words.h"
+#include "core/engine/judge.h"
 
-enum { HINT_MS = 2000, SHOWN_MOVES = 3 };
+enum {
+    HINT_MS = 2000,
+    SHOWN_MOVES = 3,
+    SHOWN_PLIES = 7,
+    WORTH_COLUMNS = 13,
+    PROOF_NODES = 1 << 20
+};
 
-/* Scoring several moves is slow, so they get a fifth of the time and the best one the rest. */
+/* Where the best move is proven, the others may well be too. None can be better than it. */
+static bool add_other(App *app, Engine *engine, const Position *position, Search *best,
+                      Choice other) {
+    Choice *choices = best->choices;
+    if (choice_is_proven(choices[0]) &&
+        !judge_prove(&other, engine, position, PROOF_NODES, &app->error))
+        return false;
+    if (other.score > choices[0].score)
+        other = (Choice){other.move, choices[0].score};
+    int place = best->wanted++;
+    for (; choices[place - 1].score < other.score; place--)
+        choices[place] = choices[place - 1];
+    choices[place] = other;
+    return true;
+}
+
+/* Scoring several moves is slow, so they get a tenth of the time and the best one the rest. */
 static bool think(App *app, Thinker *thinker, const Position *position, Search *best,
                   uint64_t *nodes) {
     Search few = {.wanted = SHOWN_MOVES, .max_depth = (best->max_depth + 1) / 2};
     int64_t limit = thinker->limit;
-    thinker->limit = (limit + 4) / 5;
+    thinker->limit = (limit + 9) / 10;
     if (!search_run(&few, &thinker->engine, position, &app->error))
         return false;
     *nodes = thinker->engine.nodes;
     thinker->limit = few.count > 1 ? limit : thinker->limit;
-    if (!search_run(best, &thinker->engine, position, &app->error))
+    if (!judge_run(best, &thinker->engine, position, &app->error))
         return false;
     *nodes += thinker->engine.nodes;
-    if (best->depth < few.depth) /* it was cut short */
+    if (best->depth < few.depth && !choice_is_proven(best->choices[0])) /* it was cut short */
         *best = few;
-    for (int i = 0; i < few.wanted && best->wanted < few.wanted; i++) {
-        Choice other = few.choices[i];
-        other.score = other.score < best->choices[0].score ? other.score : best->choices[0].score;
-        if (!move_equal(other.move, best->choices[0].move))
-            best->choices[best->wanted++] = other;
-    }
+    for (int i = 0; i < few.wanted && best->wanted < few.wanted; i++)
+        if (!move_equal(few.choices[i].move, best->choices[0].move) &&
+            !add_other(app, &thinker->engine, position, best, few.choices[i]))
+            return false;
     return true;
 }
 
-static cJSON *add_choice(Buffer *out, const Engine *engine, const Position *position,
-                         Choice choice) {
-    cJSON *object = cJSON_CreateObject(), *moves = cJSON_CreateArray();
-    Line expected = line_expect(engine, position, choice);
-    const Move *line = expected.moves;
-    bool proven = abs(choice.score) >= PROVEN;
-    buffer_printf(out, "  %-7s", move_text(choice.move).text);
-    if (proven)
-        buffer_add(out, choice.score > 0 ? " proven win " : " proven loss");
-    else
-        buffer_printf(out, " %10s ", report_percent(score_chance(choice.score)).text);
-    for (int i = 0; i < expected.length; i++) {
-        if (i > 0 && i < MAX_LINE - 2)
-            buffer_printf(out, "%s %s", i == 1 ? "  then" : "", move_text(line[i]).text);
-        json_append(moves, json_text(move_text(line[i]).text));
-    }
+static void add_line(Buffer *out, const Line *line, double draw) {
+    Choice choice = line->choice;
+    Formatted worth = formatted("%s, draw %s", report_percent(score_chance(choice.score)).text,
+                                report_percent(draw).text);
+    if (report_proven(choice))
+        worth = formatted("proven %s", report_proven(choice));
+    buffer_printf(out, "  %-7s %*s", move_text(choice.move).text,
+                  line->length > 1 ? -WORTH_COLUMNS : 0, worth.text);
+    if (line->length > 1)
+        buffer_printf(out, "  then %s", why_words_moves(line, 1, SHOWN_PLIES).text);
     buffer_add_char(out, '\n');
-    json_set_text(object, "move", move_text(choice.move).text);
-    json_set(object, "chance", report_fraction(score_chance(choice.score)));
-    json_set_text(object, "proven", proven ? report_value(choice.score > 0 ? WIN : LOSS) : NULL);
+}
+
+static cJSON *line_json(const Line *line, double draw) {
+    cJSON *object = cJSON_CreateObject(), *moves = cJSON_CreateArray();
+    for (int i = 0; i < line->length; i++)
+        json_append(moves, json_text(move_text(line->moves[i]).text));
+    json_set_text(object, "move", move_text(line->choice.move).text);
+    json_set(object, "chance", report_fraction(score_chance(line->choice.score)));
+    json_set(object, "draw", report_fraction(draw));
+    json_set_text(object, "proven", report_proven(line->choice));
     json_set(object, "line", moves);
     return object;
 }
@@ -58,11 +79,20 @@ static cJSON *add_choice(Buffer *out, const Engine *engine, const Position *posi
 static void show_hint(App *app, const Engine *engine, const Position *position,
                       const Search *search) {
     cJSON *choices = cJSON_CreateArray();
+    Line best = line_expect(engine, position, search->choices[0]);
+    Formatted why = why_words_good(position, &best);
     buffer_printf(&app->out, "%s's best moves and chances, a draw counting half:\n",
                   side_title(position->turn));
-    for (int i = 0; i < search->wanted; i++)
-        json_append(choices, add_choice(&app->out, engine, position, search->choices[i]));
-    json_set_text(app->reply, "move", move_text(search->choices[0].move).text);
+    for (int i = 0; i < search->wanted; i++) {
+        Line line = line_expect(engine, position, search->choices[i]);
+        double draw = line_draw_chance(&line, engine->network, position);
+        add_line(&app->out, &line, draw);
+        json_append(choices, line_json(&line, draw));
+    }
+    screen_add_sentence(&app->out, app->style,
+                        formatted("Play %s. %s", move_text(best.choice.move).text, why.text));
+    json_set_text(app->reply, "move", move_text(best.choice.move).text);
+    json_set_text(app->reply, "why", why.text);
     json_set(app->reply, "moves", choices);
     json_set_number(app->reply, "depth", search->depth);
 }

@@ -85,7 +85,8 @@ export class GameHistory {
    */
   drawButtons(game, step) {
     const deed = step.move ? `${this.ply()}. ${game[moverOf(step)]}: ${step.move}.` : "The start.";
-    const chances = ` White's chances: ${Math.round(100 * (step.chance ?? 0))}%.`;
+    const percent = Math.round(100 * (step.chance ?? 0));
+    const chances = step.is_draw ? " A proven draw." : ` White's chances: ${percent}%.`;
     const [isAtStart, isAtEnd] = [this.ply() === game.first, this.isAtEnd()];
     const spent = { first: isAtStart, back: isAtStart, next: isAtEnd, last: isAtEnd };
     for (const [id, isSpent] of Object.entries(spent))

@@ -9,6 +9,7 @@
  * @property {string} position
  * @property {string} [move] which led to it
  * @property {number} [chance] White's, in a reviewed game
+ * @property {boolean} [is_draw] by proof
  * @property {string} [mistake] what the review says against the move
  */
 

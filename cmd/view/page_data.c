@@ -28,9 +28,11 @@ static cJSON *step_json(const Game *game, const Review *review, unsigned ply) {
         json_set_text(step, "move", move_text(game->plies[ply - 1].move).text);
     if (review)
         json_set(step, "chance", report_fraction(review_chance(review, game, ply)));
+    if (review && review->best[ply].choice.is_draw)
+        json_set_bool(step, "is_draw", true);
     if (review && ply > 0 && review_loss(review, game, ply - 1) > 0) {
         bool turned = review->has_turning_point && review->turning_point == ply - 1;
-        Formatted note = formatted("%s%s", report_mistake(review, ply - 1).text,
+        Formatted note = formatted("%s%s", report_mistake(review, game, ply - 1).text,
                                    turned ? " The game turned here." : "");
         json_set_text(step, "mistake", note.text);
     }

@@ -13,17 +13,27 @@ Formatted report_percent(double chance);
 /* "win", "draw" or "loss" */
 const char *report_value(Value value);
 
+/* The same for a choice that is proven; or NULL. */
+const char *report_proven(Choice choice);
+
+/* "62%", or "a proven draw" */
+Formatted report_worth(Choice choice);
+
+/* "62% fell to a proven loss" */
+Formatted report_fall(Choice best, Choice played);
+
 /* To three decimals. */
 cJSON *report_fraction(double chance);
 
-/* A chart of the chances, the mistakes, and where the game turned. */
+/* The three mistakes that mattered most, a chart of the chances, and where the game turned. If it
+ * is to be whole, the other mistakes too. */
 void report_add(Buffer *out, Style style, const Header *header, const Game *game,
-                const Review *review);
+                const Review *review, bool whole);
 
-/* "3/9 was better: 62% fell to 31%." for the mistake at that index. */
-Formatted report_mistake(const Review *review, unsigned index);
+/* Why the move at that index was a mistake, and what was better. */
+Formatted report_mistake(const Review *review, const Game *game, unsigned index);
 
-/* Adds "chances", "mistakes" and "turning_point". */
+/* Adds "chances", "proven", "mistakes" and "turning_point". */
 void report_set(cJSON *object, const Game *game, const Review *review);
 
 #endif

@@ -5,9 +5,13 @@ import re
 import signal
 from pathlib import Path
 
-from tests.harness import ABOUT_TO_WIN, SHORT_GAME, SHORT_SETUP, START, Case, wait_until
+from tests.bench.duel import after
+from tests.harness import ABOUT_TO_WIN, GAMES, SHORT_GAME, SHORT_SETUP, START, Case, wait_until
 
 WON_IN_FIVE = "....../....../.w..../Ww....:w:0-4:0-0:-"
+DRAWN = "b.b.../....../bBwBWw/w.bw.W:w:2-0:2-3:b"
+HARD_WIN = ".b..b./.w.bw./wbbwb./bWbw..:b:1-0:3-3:b"
+THREATENED = "....../....../....../W....B:w:2-0:0-1:b"
 
 
 class Opponent(Case):
@@ -59,6 +63,25 @@ class Coach(Case):
     def test_a_hint_says_what_is_proven(self):
         self.assertIn("proven win", self.home.run("hint", "--position", WON_IN_FIVE).out)
 
+    def test_a_proven_draw_is_called_one(self):
+        words = "hint", "--position", DRAWN, "--time", "600000", "--depth", "60"
+        self.assertRegex(self.home.run(*words).out, r"half:\n  \S+ +proven draw")
+        best = self.home.json(*words)["moves"][0]
+        self.assertEqual((best["proven"], best["chance"], best["draw"]), ("draw", 0.5, 1))
+
+    def test_the_top_level_keeps_a_win_that_takes_a_proof(self):
+        move = self.home.json("hint", "--position", HARD_WIN, "--level=6", "--time=600000")["move"]
+        proof = self.home.json("solve", "--position", after(HARD_WIN, move), "--time=600000")
+        self.assertEqual(proof["value"], "loss")
+
+    def test_a_hint_gives_its_reason(self):
+        for position, why in (
+            (ABOUT_TO_WIN, "It scores again, and wins."),
+            (THREATENED, "It scores before Black can score again and win."),
+        ):
+            self.assertEqual(self.home.json("hint", "--position", position)["why"], why)
+            self.assertIn(why, self.home.run("hint", "--position", position).out)
+
     def test_the_search_is_unchanged(self):
         """A change that is meant to alter the search or the weights puts its own count here."""
         self.assertEqual(
@@ -68,6 +91,7 @@ class Coach(Case):
     def test_a_live_match_against_a_person_is_refused_unless_allowed(self):
         self.home.run("new", "alice", "bob")
         self.home.run("new", "carol", "dave", "--engine-allowed")
+        self.assertEqual(self.home.refused("practice", "bob")["code"], "engine-not-allowed")
         for command in "hint", "analyze", "solve":
             self.assertEqual(self.home.refused(command, "bob")["code"], "engine-not-allowed")
             self.home.run(command, "dave", "--time", "20")
@@ -83,6 +107,32 @@ class Coach(Case):
         self.assertEqual([(m["ply"], m["better"]) for m in review["mistakes"]], [(1, "19/off")])
         self.assertEqual((review["turning_point"], review["chances"][1:]), (1, [0, 0]))
         self.assertIn("The game turned at ply 1, with bar/1", self.home.run("analyze").out)
+        why = "It lets Black score again and win, as in 24/off."
+        self.assertEqual(review["mistakes"][0]["why"], why)
+        self.assertEqual(review["proven"][1:], ["black", "black"])
+        self.assertIn(why, self.home.run("export", "--format=html", "--review").out)
+
+    def test_a_review_opens_with_three_moments_and_lists_the_rest_on_request(self):
+        game = next(game for game in GAMES if game["checkers"] == 14 and len(game["moves"]) > 60)
+        self.home.run("new", "alice", "bob")
+        self.home.play(*game["moves"])
+        mistakes = self.home.json("analyze", "--time", "300")["mistakes"]
+        self.assertGreater(len(mistakes), 3)
+        for mistake in mistakes:
+            self.assertRegex(mistake["why"], r"^(It|The engine's line) [^.]+\.$")
+        short, whole = (self.home.run("analyze", "--time=300", *more).out for more in ([], ["-a"]))
+        self.assertTrue(short.startswith("What mattered most:\n"))
+        self.assertEqual(short.count(" was better: "), 3)
+        self.assertGreater(whole.count(" was better: "), 3)
+
+    def test_a_review_marks_where_the_draw_became_certain(self):
+        self.home.run(
+            "new", "alice", "bob", "--position", "w...../....../b.w.../wb.bbw:w:0-0:0-0:-"
+        )
+        self.home.play("1/7")
+        self.home.run("resign")
+        self.assertEqual(self.home.json("analyze")["proven"], ["draw", "draw"])
+        self.assertIn("From ply 0 on, it is a proven draw.", self.home.run("analyze").out)
 
     def test_a_review_that_is_cut_short_is_whole(self):
         self.home.run("new", "alice", "bob", *SHORT_SETUP)

@@ -104,7 +104,7 @@ static void a_stopped_solver_claims_nothing(void **state) {
     engine.memory = 3 << 20;
     assert_true(solver_run(&solution, &engine, &start, &error));
     assert_true(solution.least == LOSS && solution.most == WIN);
-    assert_int_equal(engine.table.bytes, 2 << 20);
+    assert_int_equal(engine.proofs.bytes, 2 << 20);
     engine_release(&engine);
 }
 
@@ -129,6 +129,47 @@ static void different_positions_have_different_keys(void **state) {
                     a->bar[a->turn ^ side] == b->bar[b->turn ^ side];
         assert_true(same || by_key(a, b) != 0);
     }
+}
+
+static void check_kernel(const Kernel *kernel, const Position *position) {
+    static const uint16_t slots[2 * ROWS_AT_ONCE] = {0, 7, 119, 64, 3, 3, 90, 31};
+    uint16_t features[MAX_ACTIVE];
+    int count = features_list(position, features);
+    Row units[2];
+    int32_t products[2][COUNT_OF(slots)];
+    for (int i = 0; i < count; i++)
+        assert_in_range(features[i], 0, FEATURE_COUNT - 1);
+    for (int i = 0; i < 2; i++) {
+        const Kernel *used = i ? kernel : &plain_kernel;
+        used->add_rows(trained_network.wide, features, count, &units[i]);
+        used->multiply(trained_network.prior, slots, COUNT_OF(slots), &units[i], products[i]);
+    }
+    assert_memory_equal(&units[0], &units[1], sizeof(Row));
+    assert_memory_equal(products[0], products[1], sizeof products[0]);
+}
+
+static void every_kernel_agrees_with_the_plain_one(void **state) {
+    uint64_t seed = 4;
+    for (int game = 0; game < 50; game++)
+        for (Position at = position_start(MAX_CHECKERS); !position_is_over(&at);
+             at = position_after(&at, draw_move(&seed, &at)))
+            for (const Kernel *kernel = kernel_best(); kernel; kernel = kernel->slower)
+                check_kernel(kernel, &at);
+}
+
+static void runners_and_builders_are_those_with_such_a_move(void **state) {
+    uint64_t seed = 5;
+    for (int game = 0; game < 200; game++)
+        for (Position at = position_start(MAX_CHECKERS); !position_is_over(&at);
+             at = position_after(&at, draw_move(&seed, &at)))
+            for (int from = 1; from <= POINT_COUNT; from++) {
+                Side side = position_owner(&at, from) == BLACK ? BLACK : WHITE;
+                Points targets = position_targets(&at, side, from) & ~point_bit(OFF);
+                assert_int_equal(position_runners(&at) >> from & 1,
+                                 (targets & ~at.held[side]) != 0);
+                assert_int_equal(position_builders(&at, side) >> from & 1,
+                                 (targets & at.held[side]) != 0);
+            }
 }
 
 /* The points of the first level, out of 2. Level 0 plays at random. */
@@ -162,6 +203,8 @@ int main(void) {
         cmocka_unit_test(known_values_are_proven),
         cmocka_unit_test(a_stopped_solver_claims_nothing),
         cmocka_unit_test(different_positions_have_different_keys),
+        cmocka_unit_test(every_kernel_agrees_with_the_plain_one),
+        cmocka_unit_test(runners_and_builders_are_those_with_such_a_move),
         cmocka_unit_test(each_low_level_beats_the_one_below),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
