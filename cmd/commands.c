@@ -106,6 +106,8 @@ const Command commands[] = {
      OPTION(POSITION) | ENGINE_OPTIONS | OPTION(DEPTH) | OPTION(LEVEL), .group = "Study"},
     {"analyze", cmd_analyze, "[MATCH]", "review a game: its mistakes, and where it turned",
      "analyze alice-bob --time 500", AT_PROMPT, ARG_MATCH, 0, 1, ENGINE_OPTIONS | OPTION(ALL)},
+    {"practice", cmd_practice, "[MATCH]", "try your own mistakes again, or find wins",
+     "practice alice-bob", AT_PROMPT, ARG_MATCH, 0, 1},
     {"solve", cmd_solve, "[MATCH | --position POS]", "prove a win, draw or loss",
      "solve --position ....../....../....../......:w:4-4:0-0:-", NO_STORE | AT_PROMPT, ARG_MATCH, 0,
      1, OPTION(POSITION) | ENGINE_OPTIONS},

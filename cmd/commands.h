@@ -80,8 +80,8 @@ bool link_revoke_and_tell(App *app, LinkKind kind, const char *subject);
 CommandFunction cmd_accept, cmd_analyze, cmd_backup, cmd_claim, cmd_code, cmd_complete, cmd_config,
     cmd_contact, cmd_decline, cmd_draw, cmd_event, cmd_export, cmd_help, cmd_hint, cmd_import,
     cmd_invite, cmd_link, cmd_log, cmd_move, cmd_moves, cmd_new, cmd_pause, cmd_perft, cmd_plan,
-    cmd_play, cmd_receive, cmd_rematch, cmd_remove, cmd_rename, cmd_resign, cmd_restore, cmd_resume,
-    cmd_route, cmd_rules, cmd_say, cmd_send, cmd_solve, cmd_stats, cmd_status, cmd_sync,
-    cmd_takeback, cmd_verify, cmd_version;
+    cmd_play, cmd_practice, cmd_receive, cmd_rematch, cmd_remove, cmd_rename, cmd_resign,
+    cmd_restore, cmd_resume, cmd_route, cmd_rules, cmd_say, cmd_send, cmd_solve, cmd_stats,
+    cmd_status, cmd_sync, cmd_takeback, cmd_verify, cmd_version;
 
 #endif

@@ -26,6 +26,7 @@ BEFORE = {
     "send": [NEW + " --webhook https://example.org/hook"],
     "hint": [f"new alice computer --position {ABOUT_TO_WIN}"],
     "analyze": [NEW, "move 3", "resign"],
+    "practice": [NEW, "resign"],
     "restore": [NEW, "remove alice-bob"],
 }
 
