@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "cmd/cli/link_setup.h"
+#include "cmd/cli/think.h"
 #include "core/base/scan.h"
+#include "core/engine/level.h"
 #include "core/text/text.h"
 
 #define PUBLIC_RELAY "https://ntfy.sh"
@@ -18,7 +20,9 @@ void first_game_offer(Session *session) {
                "If a friend has sent you an invitation, paste it here.\n");
 }
 
-bool first_game_with_computer(Session *session, const char *level) {
+/* With the computer */
+
+static bool start_game(Session *session, const Position *start, Side seat, const char *level) {
     App *app = session->app;
     char stem[NAME_SIZE], name[NAME_SIZE];
     if (!app_load_settings(app))
@@ -26,9 +30,27 @@ bool first_game_with_computer(Session *session, const char *level) {
     const char *own = setup_own_name(app)[0] ? setup_own_name(app) : "you";
     name_from_players(stem, own, "computer");
     store_choose_name(&app->store, stem, name);
-    Formatted computer = formatted("computer:%.20s", level[0] ? level : "1");
-    return session_run_start(
-        session, (const char *[]){"new", "--name", name, "--", own, computer.text, NULL});
+    Formatted computer = formatted("computer:%.20s", level);
+    PositionText position = position_text(start);
+    return session_run_start(session,
+                             (const char *[]){"new", "--name", name, "--position", position.text,
+                                              "--", seat == WHITE ? own : computer.text,
+                                              seat == WHITE ? computer.text : own, NULL});
+}
+
+bool first_game_with_computer(Session *session, const char *level) {
+    Position start = position_start(MAX_CHECKERS);
+    return start_game(session, &start, WHITE, level[0] ? level : "1");
+}
+
+bool first_game_from_board(Session *session, const char *level) {
+    const StoredMatch *match = &session->match;
+    const Position *start = &match->game.line[session->shown];
+    Side seat = role_seat(match->role) == NOBODY ? start->turn : role_seat(match->role);
+    int earlier = header_level(&match->copy.log.header, opponent(seat));
+    Formatted usual = formatted("%d", earlier ? earlier : USUAL_LEVEL);
+    return think_check_allowed(session->app, match) &&
+           start_game(session, start, seat, level[0] ? level : usual.text);
 }
 
 /* With a friend */

@@ -14,9 +14,10 @@ static const char help[] =
     "  try 3/9 bar/4 ...      look at a line without playing it\n"
     "  back, forward, at N    step through the history; also < and >\n"
     "  hint, analyze, undo    ask the engine; take your move back\n"
+    "  practice               try your mistakes again\n"
     "  accept, decline        answer an invitation or an offer\n"
     "  say, draw, plan, ...   the match's commands; also rules, sync and invite\n"
-    "  friend, computer [N]   start a game\n"
+    "  friend, computer [N]   start a game; at an earlier board, from there\n"
     "  list, play MATCH       your matches; open one\n"
     "  Enter, next, quit      the board, or go on; the next match; leave\n"
     "Paste a turn code, chat post or mail at any time. Tab completes a move.\n";
@@ -198,7 +199,8 @@ bool line_run(Session *session, char *text) {
     if (is_among(word, "next n") || (session->offers_game && is_among(text, "no")))
         return take_next(session);
     if (is_among(word, "computer"))
-        return first_game_with_computer(session, rest);
+        return (session->name[0] && session->shown >= 0 ? first_game_from_board
+                                                        : first_game_with_computer)(session, rest);
     if (is_among(text, "friend invite"))
         return first_game_with_friend(session);
     if (is_among(word, "play") ||

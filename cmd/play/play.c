@@ -1,5 +1,6 @@
 /* A prompt at which all of a day's play is done. Its lines are run as the commands that they stand
  * for. */
+#include "cmd/cli/think.h"
 #include "cmd/play/line.h"
 #include "cmd/play/round.h"
 
@@ -12,6 +13,8 @@ static const char *advice_between_matches(Session *session) {
 
 static const char *advice_in_match(const Session *session) {
     const StoredMatch *match = &session->match;
+    if (session->shown >= 0 && think_is_allowed(match))
+        return "Enter returns; computer plays on from here";
     if (session->shown != PRESENT)
         return "Enter returns to the match";
     if (match->ledger.sequel.text[0])
@@ -19,7 +22,7 @@ static const char *advice_in_match(const Session *session) {
     if (!stored_awaits_us(match) && !session->stays)
         return "Enter goes on";
     if (!stored_is_live(match))
-        return "analyze, rematch, back or quit";
+        return "analyze, practice, rematch, back or quit";
     if (stored_is_deadlocked(match))
         return "rematch --continue, resign or next";
     if (stored_awaits_move(match))

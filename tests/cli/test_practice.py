@@ -1,0 +1,85 @@
+"""`practice`, and playing on against the computer from an earlier board."""
+
+from tests.bench.duel import after
+from tests.harness import GAMES, Case
+
+# White wins with either wall, and by any other move loses at once.
+TWO_WAYS = "....../....../....../WW.bbB:w:2-0:0-1:b"
+
+
+class Practice(Case):
+    def blunder(self, *players):
+        self.home.run("new", *players, "--position", TWO_WAYS)
+        self.home.run("move", "bar/1")
+
+    def practise(self, *lines, match=()):
+        done = self.home.run("practice", *match, input="".join(f"{line}\n" for line in lines))
+        return " ".join((done.out + done.err).split())
+
+    def test_a_mistake_comes_back_until_it_is_solved_at_the_first_try(self):
+        self.blunder("alice", "computer:5")
+        shown = self.practise("7", "bar/2", "", "19/off")
+        self.assertIn("White played bar/1 at ply 1, and a proven win fell to a proven loss", shown)
+        self.assertIn("a checker enters on 1-6", shown)
+        self.assertIn("Not bar/2: it gives a proven loss", shown)
+        self.assertIn("It lets Black score again and win, as in 24/off.", shown)
+        self.assertNotRegex(shown.split("Not bar/2")[1].split("Right")[0], "(19|20)/off")
+        self.assertIn("You solved 0 of 1", shown)
+        self.assertIn("The answer:", self.practise("show"))
+        self.assertIn("You solved 1 of 1", self.practise("19/off"))
+        self.assertEqual({puzzle["match"] for puzzle in self.home.json("practice")}, {None})
+        self.assertEqual(len(self.home.json("practice", "alice-computer")), 1)
+
+    def test_any_move_that_is_as_good_is_taken(self):
+        self.blunder("alice", "computer:5")
+        for move in "19/off", "20/off":
+            shown = self.practise(move, match=["alice-computer"])
+            self.assertIn(f"Right: {move} gives a proven win", shown)
+
+    def test_the_worst_come_first_and_none_is_the_computers(self):
+        self.home.run("new", "computer:1", "alice", "--checkers", "10")
+        state = self.home.json("status", "computer")
+        while not state["result"]:
+            state = self.home.json("move", "computer", state["legal_moves"][-1])
+        self.blunder("alice", "computer:5")
+        puzzles = self.home.json("practice")
+        losses = [puzzle["loss"] for puzzle in puzzles]
+        self.assertEqual(losses, sorted(losses, reverse=True))
+        self.assertEqual(losses[0], 1)
+        for puzzle in puzzles:
+            seat = "w" if puzzle["match"] == "alice-computer" else "b"
+            self.assertEqual(puzzle["position"].split(":")[1], seat)
+
+    def test_without_games_it_finds_proven_wins(self):
+        puzzles = self.home.json("practice")
+        self.assertEqual(len({puzzle["position"] for puzzle in puzzles}), 5)
+        for puzzle in puzzles:
+            position = after(puzzle["position"], puzzle["better"])
+            self.assertEqual(self.home.json("solve", "--position", position)["value"], "loss")
+        self.assertIn("to play and win", self.practise("quit"))
+
+    def test_a_live_match_gives_no_puzzle(self):
+        self.blunder("alice", "bob")
+        self.assertEqual({puzzle["match"] for puzzle in self.home.json("practice")}, {None})
+        self.home.run("move", "24/off")
+        self.assertEqual(self.home.json("practice")[0]["match"], "alice-bob")
+
+
+class PlayingOn(Case):
+    def setUp(self):
+        super().setUp()
+        self.home.run("new", "alice", "bob")
+        self.home.play(*next(game for game in GAMES if game["checkers"] == 14)["moves"][:6])
+
+    def test_it_is_refused_in_a_live_match_against_a_person(self):
+        done = self.home.run("play", "alice-bob", input="at 3\ncomputer\n")
+        self.assertIn("--engine-allowed", done.err)
+        self.assertEqual(len(self.home.json("status", "--all")), 1)
+
+    def test_it_starts_from_the_board_shown_with_the_seat_that_is_to_move(self):
+        self.home.run("resign")
+        start = self.home.json("log", "--at", "3")["position"]
+        self.home.run("play", "alice-bob", input="at 3\ncomputer 2\n")
+        state = self.home.json("status", "alice-computer")
+        self.assertEqual(state["position"], start)
+        self.assertEqual(state["players"], {"white": "computer:2", "black": "alice"})
