@@ -21,6 +21,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("BUILD", "build")
 PROGRAM = str(BUILD / "grasshopper")
+RELEASE = "06c1bb6"
+RELEASED = BUILD / "releases" / RELEASE / "build/grasshopper"
 GAMES = [json.loads(line) for line in (ROOT / "tests/cases/games.jsonl").read_text().splitlines()]
 SHORT_GAME = min(
     (game for game in GAMES if game["result"] != "draw"), key=lambda g: len(g["moves"])

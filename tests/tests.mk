@@ -1,6 +1,6 @@
 # Tests, benchmarks and linters. Included by the Makefile.
 
-.PHONY: test check sanitize simulate torture fuzz coverage interop bench lint lint-page format
+.PHONY: test check sanitize simulate torture fuzz coverage released interop bench lint lint-page format
 
 UNIT_SOURCES = $(wildcard tests/unit/test_*.c)
 UNIT_TESTS = $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(UNIT_SOURCES))
@@ -51,15 +51,21 @@ coverage: libraries
 	@for folder in core store cmd; do \
 		gcovr --filter $$folder/ --gcov-ignore-parse-errors $(BUILD)/coverage; done
 
-# The released commit, which tests/interop/test_release.py plays against.
+# The released commit, which tests/interop/test_release.py and the benchmarks play against.
 RELEASE = 06c1bb6
 
-interop: all
-	@sh tests/interop/fetch.sh $(BUILD)/peers
+released: all
 	@MAKE="$(MAKE)" sh tests/interop/release.sh $(RELEASE) $(BUILD)/releases/$(RELEASE)
+
+interop: released
+	@sh tests/interop/fetch.sh $(BUILD)/peers
 	@$(RUN) tests/run.py interop
 
-bench: all
+$(BUILD)/tests/selfplay: $(call objects,tests/bench/selfplay.c) $(BUILD)/all.a
+	@mkdir -p $(@D)
+	@$(LINK) -o $@ $^ -lm
+
+bench: released $(BUILD)/tests/selfplay
 	@sh tests/interop/fetch.sh $(BUILD)/peers ntfy
 	@$(RUN) -m tests.bench
 

@@ -1,4 +1,4 @@
-"""The engine: its signature, its levels, its threads and its proofs.
+"""The engine: its signature, its levels, its strength, its threads and its proofs.
 
 RIVAL='COMMAND {}' adds duels against an outside engine that is set to take 100 ms a move.
 """
@@ -6,24 +6,33 @@ RIVAL='COMMAND {}' adds duels against an outside engine that is set to take 100 
 import json
 import os
 import statistics
+import subprocess
+import unittest
 
 from tests.bench.duel import duel
 from tests.bench.measure import report, timing
-from tests.harness import GAMES, PROGRAM, ROOT, START, Home
+from tests.harness import BUILD, GAMES, PROGRAM, RELEASE, RELEASED, ROOT, START, Home
 
 GAME_COUNT = 200
 
 
-def hint(*options):
-    return " ".join([PROGRAM, "hint --position {}", *map(str, options)])
+def hint(*options, program=PROGRAM):
+    return " ".join([str(program), "hint --position {}", *map(str, options)])
 
 
-def report_duel(title, target, *engines):
-    share, tally = duel(GAME_COUNT, *engines)
-    verdict = "met" if share >= target else "MISSED"
+def report_duel(title, least, *engines, most=1, games=GAME_COUNT):
+    share, tally = duel(games, *engines)
+    verdict = "met" if least <= share <= most else "MISSED"
     print(
-        f"{title}\n    {tally} = {share:.1%}, target at least {target:.0%}: {verdict}", flush=True
+        f"{title}\n    {tally} = {share:.1%}, target {least:.0%} to {most:.0%}: {verdict}",
+        flush=True,
     )
+
+
+def by_both(*options):
+    if not RELEASED.exists():
+        raise unittest.SkipTest(f"the release {RELEASE} needs git history")
+    return hint(*options), hint(*options, program=RELEASED)
 
 
 def signature(scratch):
@@ -40,6 +49,21 @@ def levels(_):
     for level in range(1, 7):
         title = f"level {level}{', held to 100 ms,' * (level == 6)} against the one below"
         report_duel(title, 0.65, engines[level], engines[level - 1])
+
+
+def steady(_):
+    for level in range(1, 6):
+        title = f"level {level} against itself in {RELEASE}"
+        report_duel(title, 0.4, *by_both("--level", level), most=0.6)
+
+
+def strength(_):
+    title = f"100 ms a move against {RELEASE}"
+    report_duel(title, 0.65, *by_both("--level 6 --time 100"), games=400)
+
+
+def selfplay(_):
+    subprocess.run([BUILD / "tests/selfplay"], check=True)
 
 
 def rival(_):
@@ -73,4 +97,4 @@ def proofs(scratch):
         print(f"{title}\n    {seconds:.2f} s", flush=True)
 
 
-BENCHMARKS = [signature, proofs, threads, levels, rival]
+BENCHMARKS = [signature, proofs, threads, selfplay, levels, steady, strength, rival]

@@ -7,13 +7,20 @@ import shutil
 
 from tests.cli import test_fair, test_replies
 from tests.cli.test_compat import FOLDER, holds
-from tests.harness import ABOUT_TO_WIN, BUILD, PROGRAM, RESULT, SHORT_GAME, SHORT_SETUP, Case
+from tests.harness import (
+    ABOUT_TO_WIN,
+    PROGRAM,
+    RELEASE,
+    RELEASED,
+    RESULT,
+    SHORT_GAME,
+    SHORT_SETUP,
+    Case,
+)
 from tests.interop.mailhost import MailHost
 from tests.interop.servers import start_ntfy
 from tests.relay import Relay
 
-RELEASE = "06c1bb6"
-RELEASED = BUILD / "releases" / RELEASE / "build/grasshopper"
 
 # Words for people may change. So may what follows from a random number, the engine or the version.
 UNPROMISED = {"message", "hint", "problem", "warning", "summary", "example", "usage", "version"}
