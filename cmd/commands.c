@@ -13,8 +13,9 @@
 
 /* Name and function; usage, summary and example; flags; arguments, options and verbs. */
 const Command commands[] = {
-    {"rules", cmd_rules, "", "learn the game in two screens", "rules", DAILY | NO_STORE | AT_PROMPT,
-     NO_ARGS, 0, 0, .group = "Play"},
+    {"rules", cmd_rules, "[strategy]", "learn the game in two screens, or how to play well",
+     "rules strategy", DAILY | NO_STORE | AT_PROMPT, NO_ARGS, 0, 1, .verbs = "strategy",
+     .group = "Play"},
     {"play", HEAVY(cmd_play), "[MATCH]",
      "fetch, see what is new and answer it; or start a first game", "play alice-bob", DAILY,
      ARG_MATCH, 0, 1},

@@ -4,6 +4,7 @@
 #include "cmd/cli/pager.h"
 #include "cmd/commands.h"
 #include "cmd/view/board.h"
+#include "cmd/view/strategy.h"
 #include "core/rules/move_check.h"
 #include "core/text/text.h"
 
@@ -83,7 +84,7 @@ static bool add_lesson(App *app, const Lesson *lesson) {
     return true;
 }
 
-bool cmd_rules(App *app) {
+static bool add_rules(App *app) {
     buffer_add(&app->out,
                "Grasshopper is a race without dice. White (w) and Black (b) each have 14\n"
                "checkers on the bar, and BOTH go from point 1 towards 24. A turn is one move:\n\n");
@@ -92,8 +93,20 @@ bool cmd_rules(App *app) {
             return false;
     buffer_add(&app->out,
                "With no move you pass, and if neither side has one the game is drawn.\n");
-    if (!app->at_prompt)
-        buffer_add(&app->out, "Try it against the computer: grasshopper play\n");
+    if (app->at_prompt)
+        buffer_add(&app->out, "To learn how to play well: rules strategy\n");
+    else
+        buffer_add(&app->out, "To learn how to play well: grasshopper rules strategy\n"
+                              "Try it against the computer: grasshopper play\n");
+    return true;
+}
+
+bool cmd_rules(App *app) {
+    const char *topic = args_shift(&app->args);
+    if (topic && strcmp(topic, "strategy") != 0)
+        return app_misused(app, "rules has one other topic, which is strategy");
+    if (!(topic ? strategy_add(&app->out, app->style, &app->error) : add_rules(app)))
+        return false;
     app_reply(app, cJSON_CreateObject());
     json_set_buffer(app->reply, "text", &app->out);
     pager_show(app);

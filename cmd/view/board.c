@@ -121,6 +121,21 @@ void board_draw(Buffer *out, Style style, const Position *position, Move last) {
     add_numbers(&canvas, false);
 }
 
+void board_draw_row(Buffer *out, Style style, const Position *position) {
+    const char *bar = (style.unicode ? unicode_frame : ascii_frame).down;
+    for (int point = 1; point <= POINT_COUNT; point++) {
+        Side owner = position_owner(position, point);
+        bool wall = position->walls & point_bit(point);
+        if (point % QUADRANT_SIZE == 1)
+            buffer_add(out, bar);
+        if (owner == NOBODY)
+            buffer_printf(out, "%2d ", point);
+        else
+            style_add(out, style, checker_inks[owner], checkers[owner][wall]);
+    }
+    buffer_printf(out, "%s\n", bar);
+}
+
 void board_draw_emoji(Buffer *out, const Position *position) {
     static const char *const shapes[2][3] = {{"⚪", "⚫", "➖"}, {"⬜", "⬛", "➖"}};
     for (int point = 1; point <= POINT_COUNT; point++) {

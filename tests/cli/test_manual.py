@@ -3,6 +3,7 @@
 import re
 import shlex
 
+from tests.bench.duel import after
 from tests.harness import ABOUT_TO_WIN, ROOT, Case
 from tests.mailing import MailCase
 from tests.relay import Relay
@@ -94,6 +95,35 @@ class Help(Case):
         self.assertLess(max(map(len, lines)), 80)
         for word in "ENTER", "ADVANCE", "WALL", "BLOCKED", "HOPS", "BEAR OFF", "WIN", "[W]":
             self.assertIn(word, "\n".join(lines))
+
+
+class Strategy(Case):
+    def setUp(self):
+        super().setUp()
+        manual = (ROOT / "man/grasshopper.6").read_text()
+        self.examples = re.findall(r"Play (\S+), not (\S+), in\n\.Dl (?:\\&)?(\S+)", manual)
+        self.assertEqual(len(self.examples), 5)
+
+    def test_one_screen_shows_the_positions_of_the_manual(self):
+        screen = self.home.run("rules", "strategy", env={"GRASSHOPPER_HOME": None}).out
+        self.assertLessEqual(screen.count("\n"), 23)
+        self.assertLess(max(map(len, screen.splitlines())), 80)
+        shown = re.findall(r"Play\s(\S+),\snot\s(\S+)\.\n\|(.*)\|", screen)
+        letters = [
+            (good, bad, re.sub(r"[][()]", "", re.sub(r"[ \d]\d ", ".", row)).replace("|", "/"))
+            for good, bad, row in shown
+        ]
+        self.assertEqual(letters, [(good, bad, text[:27]) for good, bad, text in self.examples])
+        self.assertIn("rules strategy", self.home.run("rules").out)
+        self.assertIn("strategy", self.home.run("rules", "tactics", status=2).err)
+
+    def test_the_engine_agrees_with_each_example(self):
+        for good, bad, position in self.examples:
+            replies = [
+                self.home.json("hint", "--position", after(position, move), "--depth", 20)["moves"]
+                for move in (good, bad)
+            ]
+            self.assertGreater(replies[1][0]["chance"] - replies[0][0]["chance"], 0.15, position)
 
 
 class Readme(MailCase):
