@@ -29,7 +29,7 @@ static const char *winning(const Position *position, Side side) {
 static Formatted runs_out(const Position *position, const Line *line, Why why) {
     Position then = line_position(line, position, why.plies);
     return formatted("uses up a spare move: after %s, %s must %s",
-                     why_words_moves(line, 1, why.plies - 1).text, side_title(position->turn),
+                     why_words_moves(line, 0, why.plies).text, side_title(position->turn),
                      position_must_pass(&then) ? "pass" : "open a wall");
 }
 
@@ -42,7 +42,7 @@ static Formatted fault(const Position *position, const Line *line, Why why) {
     switch (why.kind) {
     case WHY_LETS_WIN:
         return formatted("lets %s score %s and win, as in %s", other, winning(&after, them),
-                         why_words_moves(line, 1, MAX_LINE).text);
+                         why_words_moves(line, 0, MAX_LINE).text);
     case WHY_OPENS_WALL:
         return formatted("opens the wall on %d, which held %s", why.point,
                          singles(why.count, them).text);
@@ -61,18 +61,27 @@ static Formatted fault(const Position *position, const Line *line, Why why) {
     case WHY_HOLDS_OWN:
         return formatted("builds a wall on %d that holds %s", why.point,
                          singles(why.count, us).text);
+    case WHY_SCORES_EARLY:
+        return formatted(
+            "scores too soon: %s answers, and is then one point from winning, as in %s", other,
+            why_words_moves(line, 0, why.plies).text);
+    case WHY_SKIPS_ENTRY:
+        return formatted("passes up the chance to enter, and %s enters on %d", other, why.point);
+    case WHY_GOES_HOME:
+        return formatted("sends a single home to %d, where it has no move until another joins it",
+                         why.point);
     case WHY_RUNS_OUT:
         return runs_out(position, line, why);
     case WHY_BREAKS_PAIR:
         return formatted("gives up the chance to build a wall with %s", move.text);
     case WHY_MEETS_WALL:
         return formatted("lets %s build a wall on %d that holds %s, as in %s", other, why.point,
-                         singles(why.count, us).text, why_words_moves(line, 1, why.plies - 1).text);
+                         singles(why.count, us).text, why_words_moves(line, 0, why.plies).text);
     case WHY_LETS_IN:
         return formatted("lets %s, who was shut out, enter on %d", other, why.point);
     default:
         return formatted("gives up a tempo: %s scores first, as in %s", other,
-                         why_words_moves(line, 1, why.plies - 1).text);
+                         why_words_moves(line, 0, why.plies).text);
     }
 }
 
@@ -113,6 +122,10 @@ static Formatted merit(const Position *position, const Line *line, Why why) {
                          singles(why.count, them).text, why_words_moves(line, 0, why.plies).text);
     case WHY_SHUTS_OUT:
         return formatted("takes %d, the last point on which %s could enter", why.point, other);
+    case WHY_ENTERS:
+        return formatted("enters while there is room, and saves the other moves for later");
+    case WHY_FROM_BACK:
+        return formatted("moves from the back, and saves the moves further on for later");
     default:
         return formatted("keeps the wall on %d, which holds %s", why.point,
                          singles(why.count, them).text);

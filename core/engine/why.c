@@ -23,6 +23,10 @@ static bool is_home(int point) {
     return point != OFF && point != BAR && quadrant_of(point) == HOME_QUADRANT;
 }
 
+static bool is_entry(Move move) {
+    return move.from == BAR && !move_is_pass(move);
+}
+
 static bool has_single(const Position *position, Side side, int point) {
     return point <= POINT_COUNT && (position->held[side] & ~position->walls & point_bit(point));
 }
@@ -138,6 +142,35 @@ static bool holds_own(const Case *of, Why *why) {
     return holds_singles(of, of->us, why);
 }
 
+/* Sets `plies` and `move` to the first score from that ply on, and returns whose it is. */
+static Side find_score(const Case *of, int ply, Why *why) {
+    while (ply < of->line->length && of->line->moves[ply].to != OFF)
+        ply++;
+    if (ply == of->line->length)
+        return NOBODY;
+    why->move = of->line->moves[ply];
+    why->plies = ply + 1;
+    return ply % 2 ? of->them : of->us;
+}
+
+static bool scores_early(const Case *of, Why *why) {
+    return of->move.to == OFF && find_score(of, 1, why) == of->them;
+}
+
+static bool reply_enters(const Case *of) {
+    return of->line->length > 1 && is_entry(of->line->moves[1]);
+}
+
+static bool skips_entry(const Case *of, Why *why) {
+    why->point = of->line->moves[1].to;
+    return position_targets(&of->before, of->us, BAR) && !is_entry(of->move) && reply_enters(of);
+}
+
+static bool goes_home(const Case *of, Why *why) {
+    why->point = of->move.to;
+    return is_home(why->point) && !builds(&of->before, of->move);
+}
+
 static bool runs_out(const Case *of, Why *why) {
     for (why->plies = 2; why->plies <= of->line->length; why->plies += 2) {
         Position then = line_position(of->line, &of->before, why->plies);
@@ -148,14 +181,7 @@ static bool runs_out(const Case *of, Why *why) {
 }
 
 static bool loses_tempo(const Case *of, Why *why) {
-    int ply = 0;
-    while (ply < of->line->length && of->line->moves[ply].to != OFF)
-        ply++;
-    if (ply == of->line->length)
-        return false;
-    why->move = of->line->moves[ply];
-    why->plies = ply + 1;
-    return ply % 2 == 1;
+    return find_score(of, 0, why) == of->them;
 }
 
 static bool stops_builder(const Case *of, Side side, Why *why) {
@@ -176,8 +202,7 @@ static bool meets_wall(const Case *of, Why *why) {
 
 static bool lets_in(const Case *of, Why *why) {
     why->point = of->move.from;
-    return !position_targets(&of->before, of->them, BAR) && of->line->length > 1 &&
-           of->line->moves[1].from == BAR && !move_is_pass(of->line->moves[1]);
+    return !position_targets(&of->before, of->them, BAR) && reply_enters(of);
 }
 
 /* Merits */
@@ -267,6 +292,25 @@ static bool waits(const Case *of, Why *why) {
     return why->count > 0;
 }
 
+static Points advancers(const Position *position) {
+    Points own = position->held[position->turn] & ~quadrant_points(HOME_QUADRANT);
+    return own & (position_runners(position) | position_builders(position, position->turn));
+}
+
+static bool enters(const Case *of, Why *why) {
+    (void)why;
+    return is_entry(of->move) && advancers(&of->before);
+}
+
+static bool moves_from_back(const Case *of, Why *why) {
+    Points all = advancers(&of->before);
+    (void)why;
+    if (!all || position_targets(&of->before, of->us, BAR))
+        return false;
+    Points back = quadrant_points(quadrant_of(first_point(all)));
+    return (back & point_bit(of->move.from)) && (all & ~back);
+}
+
 /* The weightiest first, among the faults and among the merits. */
 static Test *const tests[WHY_KIND_COUNT] = {
     [WHY_LETS_WIN] = lets_win,
@@ -276,6 +320,9 @@ static Test *const tests[WHY_KIND_COUNT] = {
     [WHY_DESERTS] = deserts,
     [WHY_STRANDS] = strands,
     [WHY_HOLDS_OWN] = holds_own,
+    [WHY_SCORES_EARLY] = scores_early,
+    [WHY_SKIPS_ENTRY] = skips_entry,
+    [WHY_GOES_HOME] = goes_home,
     [WHY_RUNS_OUT] = runs_out,
     [WHY_LOSES_TEMPO] = loses_tempo,
     [WHY_BREAKS_PAIR] = breaks_pair,
@@ -295,6 +342,8 @@ static Test *const tests[WHY_KIND_COUNT] = {
     [WHY_LEADS_TO_WALL] = leads_to_wall,
     [WHY_SHUTS_OUT] = shuts_out,
     [WHY_WAITS] = waits,
+    [WHY_ENTERS] = enters,
+    [WHY_FROM_BACK] = moves_from_back,
 };
 
 static Why find(WhyKind first, WhyKind end, const Case *of, const Case *rival) {

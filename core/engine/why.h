@@ -17,12 +17,15 @@ typedef enum {
     WHY_DESERTS,     /* the single at home on `point` had this checker as its partner */
     WHY_STRANDS,   /* it goes home to `point`, and the opponent has or takes the partner's place */
     WHY_HOLDS_OWN, /* its wall on `point` holds `count` of the side's own singles */
-    WHY_RUNS_OUT,  /* in the line it must open a wall, or pass */
-    WHY_LOSES_TEMPO, /* the opponent scores first in the line, by `move` */
-    WHY_BREAKS_PAIR, /* it could have built a wall by `move`, and no longer can */
-    WHY_MEETS_WALL,  /* in the line, the opponent's `move` builds a wall that holds `count` singles
-                      */
-    WHY_LETS_IN,     /* the opponent, who was shut out, enters on `point` in reply */
+    WHY_SCORES_EARLY, /* the opponent makes the next score in the line */
+    WHY_SKIPS_ENTRY,  /* it could have entered, and the opponent enters on `point` in reply */
+    WHY_GOES_HOME,    /* as a single, to `point` */
+    WHY_RUNS_OUT,     /* in the line it must open a wall, or pass */
+    WHY_LOSES_TEMPO,  /* the opponent scores first in the line, by `move` */
+    WHY_BREAKS_PAIR,  /* it could have built a wall by `move`, and no longer can */
+    WHY_MEETS_WALL,   /* in the line, the opponent's `move` builds a wall that holds `count` singles
+                       */
+    WHY_LETS_IN,      /* the opponent, who was shut out, enters on `point` in reply */
 
     WHY_WINS, /* by force, as the line shows to its end */
     WHY_ONLY_MOVE,
@@ -37,7 +40,9 @@ typedef enum {
     WHY_PREPARES, /* it makes `move` possible, by which the line builds a wall */
     WHY_LEADS_TO_WALL, /* in the line, its own `move` builds a wall that holds `count` singles */
     WHY_SHUTS_OUT,     /* it takes `point`, the last on which the opponent could enter */
-    WHY_WAITS, /* it keeps the wall on `point`, which holds `count` of the opponent's singles */
+    WHY_WAITS,     /* it keeps the wall on `point`, which holds `count` of the opponent's singles */
+    WHY_ENTERS,    /* though it could have advanced */
+    WHY_FROM_BACK, /* of its moves, none begins in an earlier quadrant, and some in a later one */
     WHY_KIND_COUNT
 } WhyKind;
 

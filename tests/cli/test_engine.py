@@ -107,7 +107,7 @@ class Coach(Case):
         self.assertEqual([(m["ply"], m["better"]) for m in review["mistakes"]], [(1, "19/off")])
         self.assertEqual((review["turning_point"], review["chances"][1:]), (1, [0, 0]))
         self.assertIn("The game turned at ply 1, with bar/1", self.home.run("analyze").out)
-        why = "It lets Black score again and win, as in 24/off."
+        why = "It lets Black score again and win, as in bar/1 24/off."
         self.assertEqual(review["mistakes"][0]["why"], why)
         self.assertEqual(review["proven"][1:], ["black", "black"])
         self.assertIn(why, self.home.run("export", "--format=html", "--review").out)

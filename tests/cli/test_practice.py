@@ -22,7 +22,7 @@ class Practice(Case):
         self.assertIn("White played bar/1 at ply 1, and a proven win fell to a proven loss", shown)
         self.assertIn("a checker enters on 1-6", shown)
         self.assertIn("Not bar/2: it gives a proven loss", shown)
-        self.assertIn("It lets Black score again and win, as in 24/off.", shown)
+        self.assertIn("It lets Black score again and win, as in bar/2 24/off.", shown)
         self.assertNotRegex(shown.split("Not bar/2")[1].split("Right")[0], "(19|20)/off")
         self.assertIn("You solved 0 of 1", shown)
         self.assertIn("The answer:", self.practise("show"))

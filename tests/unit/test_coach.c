@@ -129,6 +129,19 @@ static void check_fault(const Replay *played, Why why) {
         assert_true(why.point == move.to && is_build(&at[0], us, move));
         check_holds(&at[1], us, us, why);
         break;
+    case WHY_SCORES_EARLY:
+        assert_int_equal(at[1].score[us], at[0].score[us] + 1);
+        assert_int_equal(at[why.plies].score[us], at[1].score[us]);
+        assert_true(at[why.plies].last_scorer == them && !at[why.plies].won);
+        break;
+    case WHY_SKIPS_ENTRY:
+        assert_true(position_targets(&at[0], us, BAR) && at[1].bar[us] == at[0].bar[us]);
+        assert_true(at[2].bar[them] == at[0].bar[them] - 1 && reply.to == why.point);
+        break;
+    case WHY_GOES_HOME:
+        assert_true(why.point >= 19 && why.point == move.to && stack(&at[1], us, move.to) == 1);
+        assert_false(position_targets(&at[1], us, move.to));
+        break;
     case WHY_RUNS_OUT:
         assert_int_equal(at[why.plies].turn, us);
         check_runs_out(&at[why.plies]);
@@ -204,6 +217,15 @@ static void check_merit(const Replay *played, Why why) {
     case WHY_SHUTS_OUT:
         assert_int_equal(position_targets(&at[0], them, BAR), point_bit(why.point));
         assert_int_equal(why.point, move.to);
+        break;
+    case WHY_ENTERS:
+        assert_int_equal(at[1].bar[us], at[0].bar[us] - 1);
+        assert_int_not_equal(moves[position_moves(&at[0], moves) - 1].from, BAR);
+        break;
+    case WHY_FROM_BACK:
+        assert_true(quadrant_of(moves[position_moves(&at[0], moves) - 1].from) >
+                    quadrant_of(move.from));
+        assert_true(moves[0].from != BAR && quadrant_of(moves[0].from) == quadrant_of(move.from));
         break;
     default:
         assert_int_equal(why.kind, WHY_LINE);
