@@ -18,6 +18,7 @@ void session_show_ply(Session *session, int64_t ply) {
         return;
     }
     session->shown = ply < 0 ? 0 : (int)ply;
+    session->board = session->match.game.line[session->shown];
     session_run(session, (const char *[]){"log", session->name, "--at",
                                           formatted("%d", session->shown).text, NULL});
 }
@@ -60,6 +61,7 @@ bool session_preview(Session *session, const char *text) {
     if (!game_is_over(&game))
         board_add_moves(&app->out, app->style, game_position(&game));
     session->shown = session->shown >= 0 ? session->shown : A_PREVIEW;
+    session->board = *game_position(&game);
     return true;
 }
 

@@ -22,12 +22,10 @@ void first_game_offer(Session *session) {
 
 /* With the computer */
 
-static bool start_game(Session *session, const Position *start, Side seat, const char *level) {
+static bool start_game(Session *session, const Position *start, Side seat, const char *own,
+                       const char *level) {
     App *app = session->app;
     char stem[NAME_SIZE], name[NAME_SIZE];
-    if (!app_load_settings(app))
-        return false;
-    const char *own = setup_own_name(app)[0] ? setup_own_name(app) : "you";
     name_from_players(stem, own, "computer");
     store_choose_name(&app->store, stem, name);
     Formatted computer = formatted("computer:%.20s", level);
@@ -40,17 +38,23 @@ static bool start_game(Session *session, const Position *start, Side seat, const
 
 bool first_game_with_computer(Session *session, const char *level) {
     Position start = position_start(MAX_CHECKERS);
-    return start_game(session, &start, WHITE, level[0] ? level : "1");
+    if (!app_load_settings(session->app))
+        return false;
+    const char *own = setup_own_name(session->app);
+    return start_game(session, &start, WHITE, own[0] ? own : "you", level[0] ? level : "1");
 }
 
 bool first_game_from_board(Session *session, const char *level) {
     const StoredMatch *match = &session->match;
-    const Position *start = &match->game.line[session->shown];
+    const Position *start = &session->board;
+    const Header *header = &match->copy.log.header;
     Side seat = role_seat(match->role) == NOBODY ? start->turn : role_seat(match->role);
-    int earlier = header_level(&match->copy.log.header, opponent(seat));
+    int earlier = header_level(header, opponent(seat));
     Formatted usual = formatted("%d", earlier ? earlier : USUAL_LEVEL);
     return think_check_allowed(session->app, match) &&
-           start_game(session, start, seat, level[0] ? level : usual.text);
+           start_game(session, start, seat,
+                      header_level(header, seat) ? "you" : header->players[seat],
+                      level[0] ? level : usual.text);
 }
 
 /* With a friend */

@@ -3,6 +3,7 @@
 #include <histedit.h>
 #include <string.h>
 
+#include "cmd/cli/think.h"
 #include "cmd/play/board.h"
 #include "cmd/play/first_game.h"
 #include "cmd/play/paste.h"
@@ -52,8 +53,24 @@ static void open_if_named(Session *session, const Command *command, char **rest)
         session_open(session, name);
 }
 
-static bool run_words(Session *session, const Command *command, const char *const *words) {
-    if (session->name[0] && session->shown != PRESENT)
+static bool is_off_present(const Session *session) {
+    return session->name[0] && session->shown != PRESENT;
+}
+
+/* The engine is asked about the board on the screen, which stays there. */
+static bool ask_of_board(Session *session, const char **words) {
+    Formatted option = formatted("--position=%s", position_text(&session->board).text);
+    if (!think_check_allowed(session->app, &session->match))
+        return false;
+    words[1] = option.text; /* in place of the match */
+    session_run(session, words);
+    return true;
+}
+
+static bool run_words(Session *session, const Command *command, const char **words) {
+    if (is_off_present(session) && (command->run == cmd_hint || command->run == cmd_solve))
+        return ask_of_board(session, words);
+    if (is_off_present(session))
         session_show(session); /* which is what the command is about */
     if (command->flags & STARTS_NEXT)
         return session_run_start(session, words);
@@ -199,8 +216,8 @@ bool line_run(Session *session, char *text) {
     if (is_among(word, "next n") || (session->offers_game && is_among(text, "no")))
         return take_next(session);
     if (is_among(word, "computer"))
-        return (session->name[0] && session->shown >= 0 ? first_game_from_board
-                                                        : first_game_with_computer)(session, rest);
+        return (is_off_present(session) ? first_game_from_board : first_game_with_computer)(session,
+                                                                                            rest);
     if (is_among(text, "friend invite"))
         return first_game_with_friend(session);
     if (is_among(word, "play") ||

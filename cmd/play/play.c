@@ -13,8 +13,8 @@ static const char *advice_between_matches(Session *session) {
 
 static const char *advice_in_match(const Session *session) {
     const StoredMatch *match = &session->match;
-    if (session->shown >= 0 && think_is_allowed(match))
-        return "Enter returns; computer plays on from here";
+    if (session->shown != PRESENT && think_is_allowed(match))
+        return "Enter returns; hint, or computer to play on";
     if (session->shown != PRESENT)
         return "Enter returns to the match";
     if (match->ledger.sequel.text[0])

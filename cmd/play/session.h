@@ -16,6 +16,7 @@ typedef struct {
     char name[NAME_SIZE]; /* empty between matches */
     StoredMatch match;    /* as it stood when the prompt was shown */
     int shown;
+    Position board;    /* the one on the screen, unless that is the present one */
     bool stays;        /* the user chose this match, so Enter does not leave it */
     bool offers_game;  /* Enter starts one against the computer */
     bool has_sources;  /* something can be fetched */

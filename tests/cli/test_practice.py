@@ -1,7 +1,7 @@
 """`practice`, and playing on against the computer from an earlier board."""
 
 from tests.bench.duel import after
-from tests.harness import GAMES, Case
+from tests.harness import GAMES, START, Case
 
 # White wins with either wall, and by any other move loses at once.
 TWO_WAYS = "....../....../....../WW.bbB:w:2-0:0-1:b"
@@ -72,14 +72,22 @@ class PlayingOn(Case):
         self.home.play(*next(game for game in GAMES if game["checkers"] == 14)["moves"][:6])
 
     def test_it_is_refused_in_a_live_match_against_a_person(self):
-        done = self.home.run("play", "alice-bob", input="at 3\ncomputer\n")
-        self.assertIn("--engine-allowed", done.err)
+        done = self.home.run("play", "alice-bob", input="at 3\ncomputer\nhint\ntry 1\nsolve\n")
+        self.assertEqual(done.err.count("--engine-allowed"), 3)
         self.assertEqual(len(self.home.json("status", "--all")), 1)
 
     def test_it_starts_from_the_board_shown_with_the_seat_that_is_to_move(self):
         self.home.run("resign")
         start = self.home.json("log", "--at", "3")["position"]
         self.home.run("play", "alice-bob", input="at 3\ncomputer 2\n")
-        state = self.home.json("status", "alice-computer")
+        state = self.home.json("status", "bob-computer")
         self.assertEqual(state["position"], start)
-        self.assertEqual(state["players"], {"white": "computer:2", "black": "alice"})
+        self.assertEqual(state["players"], {"white": "computer:2", "black": "bob"})
+
+    def test_hint_and_computer_take_the_tried_board(self):
+        self.home.run("resign")
+        done = self.home.run("play", "alice-bob", input="at 0\ntry 5\nhint --depth 2\ncomputer\n")
+        self.assertIn("Black's best moves", done.out)
+        self.assertEqual(
+            self.home.json("status", "bob-computer")["position"], after(START, "bar/5")
+        )
