@@ -96,13 +96,22 @@ static bool take_move(Sitting *sitting, Exercise *exercise, bool *is_solved) {
     return true;
 }
 
+/* It counts as a try. */
+static void nudge(Sitting *sitting, Move best) {
+    sitting->tries++;
+    say(sitting->app, best.from == BAR ? formatted("The engine would enter a checker.")
+                                       : formatted("The engine would move from %d.", best.from));
+}
+
 static bool work_on(Sitting *sitting, Exercise *exercise) {
     bool is_solved = false, gives_up = false;
     sitting->tries = 0;
-    while (!is_solved && !gives_up && ask(sitting, "(a move, show or quit) > ")) {
-        gives_up = is_among(sitting->answer, "show hint skip next help ?");
+    while (!is_solved && !gives_up && ask(sitting, "(a move, hint, show or quit) > ")) {
+        gives_up = is_among(sitting->answer, "show skip next");
         if (gives_up)
             explain(sitting->app, exercise, "The answer:", &exercise->puzzle.best);
+        else if (is_among(sitting->answer, "hint help ?"))
+            nudge(sitting, exercise->puzzle.best.choice.move);
         else if (sitting->answer[0] && !take_move(sitting, exercise, &is_solved))
             return false;
     }

@@ -13,7 +13,7 @@
 #define SOLVED_CURSOR "practice"
 
 enum {
-    QUICK_NODES = 1 << 11, /* for each position of a game; the worst are then looked at properly */
+    QUICK_NODES = 1 << 11, /* for each position of many games; the worst get a closer look */
     NEARBY_PLIES = 6,
     MOST_SOLVED_BYTES = 1 << 16,
 };
@@ -60,6 +60,7 @@ static void rank(Exercises *exercises, const Exercise *new) {
 /* Mistakes */
 
 typedef struct {
+    uint64_t nodes; /* for each position */
     Thinker thinker;
     Buffer solved; /* their positions, a line each */
     Exercises candidates;
@@ -69,7 +70,7 @@ static bool gather(App *app, StoredMatch *match, void *context) {
     Gathering *gathering = context;
     const Game *game = &match->game;
     Review review;
-    if (!review_run(&review, &gathering->thinker.engine, game, QUICK_NODES, &app->error))
+    if (!review_run(&review, &gathering->thinker.engine, game, gathering->nodes, &app->error))
         return false;
     for (unsigned ply = 0; ply < game->ply; ply++) {
         const Position *position = &game->line[ply];
@@ -94,14 +95,14 @@ static bool confirm(App *app, Gathering *gathering, Exercises *exercises) {
             !puzzle_try(&exercise.puzzle, engine, candidate->played.choice.move, &exercise.played,
                         &app->error))
             return false;
-        if (loss_of(&exercise) >= MISTAKE)
+        if (!puzzle_is_solved_by(&exercise.puzzle, &exercise.played))
             rank(exercises, &exercise);
     }
     return true;
 }
 
 bool exercises_from_match(App *app, StoredMatch *match, Exercises *exercises) {
-    Gathering gathering = {0};
+    Gathering gathering = {REVIEW_NODES};
     if (!think_check_allowed(app, match) || !think_begin(app, &app->args, &gathering.thinker, 0))
         return false;
     bool ok = gather(app, match, &gathering) && confirm(app, &gathering, exercises);
@@ -135,7 +136,7 @@ static bool gather_from(App *app, const Names *names, Gathering *gathering, Exer
 }
 
 bool exercises_from_store(App *app, Exercises *exercises) {
-    Gathering gathering = {0};
+    Gathering gathering = {QUICK_NODES};
     Names latest = {0};
     bool ok = list_latest(app, &latest) &&
               cursor_load(&app->store, SOLVED_CURSOR, &gathering.solved, &app->error) &&

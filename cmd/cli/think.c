@@ -8,7 +8,7 @@
 
 #include "core/engine/level.h"
 
-enum { QUIET_MS = 700, PROGRESS_MS = 200, MAX_MEGABYTES = 1 << 20, REVIEW_NODES = 1 << 17 };
+enum { QUIET_MS = 700, PROGRESS_MS = 200, MAX_MEGABYTES = 1 << 20 };
 
 /* It stays set, so that one Ctrl-C hurries all that the command has left to think about. */
 static volatile sig_atomic_t interrupted;

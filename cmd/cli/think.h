@@ -8,6 +8,8 @@
 #include "core/engine/review.h"
 #include "store/match/stored_match.h"
 
+enum { REVIEW_NODES = 1 << 17 }; /* for each position, unless a time is given */
+
 /* It points into itself, so it stays where think_begin put it. */
 typedef struct {
     Engine engine;

@@ -26,6 +26,7 @@ class Practice(Case):
         self.assertNotRegex(shown.split("Not bar/2")[1].split("Right")[0], "(19|20)/off")
         self.assertIn("You solved 0 of 1", shown)
         self.assertIn("The answer:", self.practise("show"))
+        self.assertRegex(self.practise("Hint", "19/off"), "move from (19|20). .*Right.*0 of 1")
         self.assertIn("You solved 1 of 1", self.practise("19/off"))
         self.assertEqual({puzzle["match"] for puzzle in self.home.json("practice")}, {None})
         self.assertEqual(len(self.home.json("practice", "alice-computer")), 1)
