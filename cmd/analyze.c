@@ -8,7 +8,7 @@ static bool analyze(App *app, StoredMatch *match) {
     if (!think_check_allowed(app, match) || !think_review(app, game, &review))
         return false;
     report_add(&app->out, app->style, &match->copy.log.header, game, &review,
-               args_has(&app->args, OPT_ALL));
+               role_seat(match->role) == BLACK ? BLACK : WHITE, args_has(&app->args, OPT_ALL));
     if (review.has_turning_point && app->at_prompt)
         buffer_printf(
             &app->out,

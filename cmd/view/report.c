@@ -37,7 +37,7 @@ cJSON *report_fraction(double chance) {
     return cJSON_CreateNumber(round(1000 * chance) / 1000);
 }
 
-static void add_chart(Buffer *out, Style style, const Game *game, const Review *review) {
+static void add_chart(Buffer *out, Style style, const Game *game, const Review *review, Side side) {
     static const char *const blocks[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     static const char *const letters[] = {" ", " ", ".", ".", ":", ":", ":", "#", "#"};
     unsigned step = game->ply / CHART_COLUMNS + 1, columns = game->ply / step + 1;
@@ -47,8 +47,9 @@ static void add_chart(Buffer *out, Style style, const Game *game, const Review *
                       : row == CHART_ROWS / 2 - 1 ? "50%"
                                                   : "");
         for (unsigned column = 0; column < columns; column++) {
-            double chance =
+            double whites =
                 review_chance(review, game, column + 1 < columns ? column * step : game->ply);
+            double chance = side == WHITE ? whites : 1 - whites;
             long height = lround(fmin(fmax(chance * CHART_ROWS - row, 0), 1) * EIGHTHS);
             buffer_add(out, (style.unicode ? blocks : letters)[height]);
         }
@@ -141,16 +142,16 @@ static void add_proof(Buffer *out, const Game *game, const Review *review) {
 }
 
 void report_add(Buffer *out, Style style, const Header *header, const Game *game,
-                const Review *review, bool whole) {
+                const Review *review, Side side, bool whole) {
     Buffer moments = {0}, others = {0};
     unsigned count = add_mistakes(&others, style, header, game, review, false);
     if (add_mistakes(&moments, style, header, game, review, true) > 0)
         buffer_printf(out, "What mattered most:\n%s\n", buffer_borrow(out, &moments));
     else
         buffer_add(out, "The engine has found no mistake.\n\n");
-    text_add_cut(out, header->players[WHITE], NAME_COLUMNS);
-    buffer_add(out, "'s chances as White, a draw counting half:\n\n");
-    add_chart(out, style, game, review);
+    text_add_cut(out, header->players[side], NAME_COLUMNS);
+    buffer_printf(out, "'s chances as %s, a draw counting half:\n\n", side_title(side));
+    add_chart(out, style, game, review, side);
     buffer_add_char(out, '\n');
     if (count > 0 && whole)
         buffer_printf(out, "The other mistakes:\n%s\n", buffer_borrow(out, &others));

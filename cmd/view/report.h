@@ -25,10 +25,10 @@ Formatted report_fall(Choice best, Choice played);
 /* To three decimals. */
 cJSON *report_fraction(double chance);
 
-/* The three mistakes that mattered most, a chart of the chances, and where the game turned. If it
- * is to be whole, the other mistakes too. */
+/* The three mistakes that mattered most, a chart of that side's chances, and where the game turned.
+ * If it is to be whole, the other mistakes too. */
 void report_add(Buffer *out, Style style, const Header *header, const Game *game,
-                const Review *review, bool whole);
+                const Review *review, Side side, bool whole);
 
 /* Why the move at that index was a mistake, and what was better. */
 Formatted report_mistake(const Review *review, const Game *game, unsigned index);

@@ -92,3 +92,11 @@ class PlayingOn(Case):
         self.assertEqual(
             self.home.json("status", "bob-computer")["position"], after(START, "bar/5")
         )
+
+
+class Chart(Case):
+    def test_it_shows_the_users_own_chances(self):
+        self.home.run("new", "computer:5", "alice", "--position", TWO_WAYS.replace(":w:", ":b:"))
+        self.home.run("move", "24/off")
+        chart = self.home.run("analyze").out.split("alice's chances as Black")[1]
+        self.assertRegex(chart, "100% [|][#█]{2}\n")
