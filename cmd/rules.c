@@ -5,6 +5,7 @@
 #include "cmd/commands.h"
 #include "cmd/view/board.h"
 #include "cmd/view/strategy.h"
+#include "core/base/scan.h"
 #include "core/rules/move_check.h"
 #include "core/text/text.h"
 
@@ -103,7 +104,7 @@ static bool add_rules(App *app) {
 
 bool cmd_rules(App *app) {
     const char *topic = args_shift(&app->args);
-    if (topic && strcmp(topic, "strategy") != 0)
+    if (topic && !is_among(topic, "strategy"))
         return app_misused(app, "rules has one other topic, which is strategy");
     if (!(topic ? strategy_add(&app->out, app->style, &app->error) : add_rules(app)))
         return false;

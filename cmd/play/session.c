@@ -35,7 +35,8 @@ bool session_run(Session *session, const char *const *words) {
     while (child > 0 && waitpid(child, &result, 0) < 0 && errno == EINTR)
         continue;
     if (WIFSIGNALED(result))
-        buffer_add(&app->out, "\nInterrupted. What was saved is sent by the next fetch.\n");
+        buffer_add(&app->out,
+                   "\nInterrupted. Anything that is still to be sent goes with the next fetch.\n");
     return child > 0 && WIFEXITED(result) &&
            (WEXITSTATUS(result) == STATUS_DONE || WEXITSTATUS(result) == STATUS_UNDELIVERED);
 }
