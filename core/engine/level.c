@@ -11,8 +11,8 @@
 static const struct {
     int depth, noise, keenness;
 } levels[MAX_LEVEL + 1] = {
-    [1] = {1, 3 * UNIT, 3 * UNIT}, [2] = {1, UNIT, 5 * UNIT}, [3] = {1, UNIT / 4, WON},
-    [4] = {2, UNIT / 12, WON},     [5] = {5, UNIT / 32, WON},
+    [1] = {1, 3 * UNIT, 3 * UNIT}, [2] = {1, 5 * UNIT / 4, 5 * UNIT}, [3] = {1, 2 * UNIT / 5, WON},
+    [4] = {2, UNIT / 4, WON},      [5] = {3, UNIT / 10, WON},
 };
 
 bool level_choose(Choice *choice, Engine *engine, int level, const Position *position,
