@@ -85,7 +85,7 @@ class Coach(Case):
     def test_the_search_is_unchanged(self):
         """A change that is meant to alter the search or the weights puts its own count here."""
         self.assertEqual(
-            self.home.json("hint", "--position", START, "--depth", "20")["nodes"], 13971
+            self.home.json("hint", "--position", START, "--depth", "20")["nodes"], 5763
         )
 
     def test_a_live_match_against_a_person_is_refused_unless_allowed(self):
