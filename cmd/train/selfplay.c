@@ -39,7 +39,7 @@ static Position opening(uint64_t *seed) {
 /* A slow win counts for a little less, which teaches the network to get on with it. */
 static float chance_of(int score) {
     float delay = abs(score) < PROVEN ? 0 : 0.001F * (float)(WON - abs(score));
-    return (float)score_chance(score) + (score > 0 ? -delay : delay);
+    return (float)score_chance_in_training(score) + (score > 0 ? -delay : delay);
 }
 
 static float draw_chance_after(const Network *network, const Position *position, Move move) {

@@ -1,6 +1,7 @@
 #include "core/engine/line.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/engine/tactics.h"
 
@@ -70,9 +71,11 @@ Position line_position(const Line *line, const Position *position, int plies) {
 /* A draw is worth a half, so the score leaves room for only so many. */
 double line_draw_chance(const Line *line, const Network *network, const Position *position) {
     Position end = line_position(line, position, line->length);
-    double chance = score_chance(line->choice.score);
+    int deficit = -abs(line->choice.score);
     if (choice_is_proven(line->choice))
         return line->choice.is_draw;
-    return fmin(position_is_over(&end) ? !end.won : network_draw_chance(network, &end),
-                2 * fmin(chance, 1 - chance));
+    double draw = position_is_over(&end) ? !end.won : network_draw_chance(network, &end);
+    /* Draws give the side that is behind this part of its points, on either scale. */
+    double part = fmin(draw / 2 / score_chance_in_training(deficit), 1);
+    return 2 * part * score_chance(deficit);
 }

@@ -42,4 +42,7 @@ bool search_run(Search *search, Engine *engine, const Position *position, Error 
 /* The share of the point to expect, from 0 to 1; a draw is a half. */
 double score_chance(int score);
 
+/* The same on the scale that the network learns. */
+double score_chance_in_training(int score);
+
 #endif

@@ -11,7 +11,7 @@
 enum { RANDOM_PLIES = 4 };
 
 static Engine engine;
-static uint64_t seed = 1;
+static uint64_t seed = 2;
 
 static Line think(const Position *position, uint64_t nodes) {
     Line line;
