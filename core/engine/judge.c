@@ -73,6 +73,7 @@ bool judge_prove(Choice *choice, Engine *engine, const Position *position, uint6
 
 static bool take_turns(Hearing *hearing, Search *search, Solution *solution, Error *error) {
     Engine *engine = hearing->engine;
+    bool stops_at_depth = search->max_depth > 0;
     bool is_late = steps_left(hearing->position) <= FEW_STEPS;
     for (uint64_t budget = FIRST_BUDGET;; budget *= 2) {
         engine->max_nodes = afford(hearing, budget);
@@ -80,14 +81,16 @@ static bool take_turns(Hearing *hearing, Search *search, Solution *solution, Err
             return false;
         hearing->spent += engine->nodes;
         bool is_searched = !engine->stopped;
-        bool is_likely = is_late || abs(search->choices[0].score) >= CLEAR_LEAD;
+        bool is_likely = is_late || (is_searched && !stops_at_depth) ||
+                         abs(search->choices[0].score) >= CLEAR_LEAD;
         if (choice_is_proven(search->choices[0]) || !has_time(hearing))
             return true;
         if (!solve(solution, engine, hearing->position,
                    afford(hearing, is_likely ? budget : budget / LONG_SHOT), error))
             return false;
         hearing->spent += engine->nodes;
-        if (is_searched || solution->least == solution->most || !has_time(hearing))
+        if ((is_searched && stops_at_depth) || solution->least == solution->most ||
+            !has_time(hearing))
             return true;
     }
 }

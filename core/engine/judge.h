@@ -5,7 +5,8 @@
 
 #include "core/engine/line.h"
 
-/* As search_run for one wanted move, and within the same limits. It ends early with a proof. */
+/* As search_run for one wanted move, and within the same limits. It ends early with a proof, and
+ * without one only at a limit or at the depth that was asked for. */
 bool judge_run(Search *search, Engine *engine, const Position *position, Error *error);
 
 /* The best line in a position, by judge_run. It is empty where the game is over. */
