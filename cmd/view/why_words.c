@@ -116,7 +116,8 @@ static Formatted merit(const Position *position, const Line *line, Why why) {
     case WHY_PREVENTS:
         return formatted("keeps %s from building a wall with %s", other, move.text);
     case WHY_PREPARES:
-        return formatted("prepares a wall, to be built with %s", move.text);
+        return formatted("prepares a wall, to be built with %s%s",
+                         move_equal(why.move, line->moves[0]) ? "a second " : "", move.text);
     case WHY_LEADS_TO_WALL:
         return formatted("leads to a wall on %d that holds %s, as in %s", why.point,
                          singles(why.count, them).text, why_words_moves(line, 0, why.plies).text);
