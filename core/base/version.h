@@ -19,4 +19,7 @@ enum {
     DEFAULT_ROUTES_FORMAT = 1
 };
 
+/* That of a match outside a series or an event. */
+enum { PLAIN_MATCH_FORMAT = 1 };
+
 #endif
