@@ -97,6 +97,29 @@ static void check_runs_out(const Position *position) {
     assert_false(position_is_over(position));
 }
 
+static void check_broken_principle(const Replay *played, Why why) {
+    const Position *at = played->at;
+    Side us = played->us, them = played->them;
+    Move move = played->move, reply = played->line->moves[1];
+    switch (why.kind) {
+    case WHY_SCORES_EARLY:
+        assert_int_equal(at[1].score[us], at[0].score[us] + 1);
+        assert_int_equal(at[why.plies].score[us], at[1].score[us]);
+        assert_true(at[why.plies].last_scorer == them && !at[why.plies].won);
+        break;
+    case WHY_SKIPS_ENTRY:
+        assert_true(position_targets(&at[0], us, BAR) && at[1].bar[us] == at[0].bar[us]);
+        assert_true(at[2].bar[them] == at[0].bar[them] - 1 && reply.to == why.point);
+        break;
+    case WHY_GOES_HOME:
+        assert_true(why.point >= 19 && why.point == move.to && stack(&at[1], us, move.to) == 1);
+        assert_false(position_targets(&at[1], us, move.to));
+        break;
+    default:
+        assert_int_equal(why.kind, WHY_LINE);
+    }
+}
+
 static void check_fault(const Replay *played, Why why) {
     const Position *at = played->at;
     Side us = played->us, them = played->them;
@@ -129,19 +152,6 @@ static void check_fault(const Replay *played, Why why) {
         assert_true(why.point == move.to && is_build(&at[0], us, move));
         check_holds(&at[1], us, us, why);
         break;
-    case WHY_SCORES_EARLY:
-        assert_int_equal(at[1].score[us], at[0].score[us] + 1);
-        assert_int_equal(at[why.plies].score[us], at[1].score[us]);
-        assert_true(at[why.plies].last_scorer == them && !at[why.plies].won);
-        break;
-    case WHY_SKIPS_ENTRY:
-        assert_true(position_targets(&at[0], us, BAR) && at[1].bar[us] == at[0].bar[us]);
-        assert_true(at[2].bar[them] == at[0].bar[them] - 1 && reply.to == why.point);
-        break;
-    case WHY_GOES_HOME:
-        assert_true(why.point >= 19 && why.point == move.to && stack(&at[1], us, move.to) == 1);
-        assert_false(position_targets(&at[1], us, move.to));
-        break;
     case WHY_RUNS_OUT:
         assert_int_equal(at[why.plies].turn, us);
         check_runs_out(&at[why.plies]);
@@ -159,7 +169,7 @@ static void check_fault(const Replay *played, Why why) {
         assert_true(reply.from == BAR && reply.to == why.point);
         break;
     default:
-        assert_int_equal(why.kind, WHY_LINE);
+        check_broken_principle(played, why);
     }
 }
 
