@@ -38,14 +38,18 @@ static int max(int a, int b) {
     return a > b ? a : b;
 }
 
+static double chance_at(double steepness, int score) {
+    return abs(score) >= PROVEN ? score > 0 : 1 / (1 + exp(-steepness * score / UNIT));
+}
+
 double score_chance_in_training(int score) {
-    return abs(score) >= PROVEN ? score > 0 : 1 / (1 + exp(-(double)score / UNIT));
+    return chance_at(1, score);
 }
 
 /* Training games are full of errors, so a lead is worth more in good play than it was in those.
  * The factor is fitted to self-play, and tests/bench/selfplay.c checks it on other games. */
 double score_chance(int score) {
-    return abs(score) >= PROVEN ? score > 0 : 1 / (1 + exp(-1.7 * score / UNIT));
+    return chance_at(1.7, score);
 }
 
 /* In the table a proof counts its plies from its own position, not from the root. */
