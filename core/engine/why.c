@@ -35,7 +35,7 @@ static bool builds(const Position *position, Move move) {
     return has_single(position, position->turn, move.to);
 }
 
-static Points stuck_singles(const Position *position, Side side) {
+Points why_stuck_singles(const Position *position, Side side) {
     return position->held[side] & ~position->walls & ~quadrant_points(HOME_QUADRANT) &
            ~position_runners(position) & ~position_builders(position, side);
 }
@@ -43,8 +43,8 @@ static Points stuck_singles(const Position *position, Side side) {
 /* Those that are stuck in the first position, and stand in the second with a move. */
 static int count_freed(const Position *held, const Position *free, Side side, int wall) {
     Points behind = point_bit(wall) - 1;
-    return count_points(behind & stuck_singles(held, side) & free->held[side] & ~free->walls &
-                        ~stuck_singles(free, side));
+    return count_points(behind & why_stuck_singles(held, side) & free->held[side] & ~free->walls &
+                        ~why_stuck_singles(free, side));
 }
 
 static int count_held(const Position *position, Side side, int wall) {

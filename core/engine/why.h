@@ -53,6 +53,9 @@ typedef struct {
     Move move;
 } Why;
 
+/* Those short of home that have no move. */
+Points why_stuck_singles(const Position *position, Side side);
+
 /* What speaks for the line's first move, and not for that of a worse line, if one is given. */
 Why why_good(const Position *position, const Line *line, const Line *worse);
 

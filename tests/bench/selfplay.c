@@ -104,15 +104,11 @@ static bool builds(const Position *position, Move move) {
     return position->held[position->turn] & point_bit(move.to);
 }
 
-static int count_stuck_singles(const Position *position, Side side) {
-    return count_points(position->held[side] & ~position->walls & ~quadrant_points(HOME_QUADRANT) &
-                        ~position_runners(position) & ~position_builders(position, side));
-}
-
 /* How many more of the opponent's singles have no move afterwards. */
 static int count_stopped(const Position *position, Move move) {
     Position after = position_after(position, move);
-    return count_stuck_singles(&after, after.turn) - count_stuck_singles(position, after.turn);
+    return count_points(why_stuck_singles(&after, after.turn)) -
+           count_points(why_stuck_singles(position, after.turn));
 }
 
 static Conduct enter(const Position *position, Move move) {
