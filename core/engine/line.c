@@ -16,8 +16,9 @@ static Move best_by_tactics(const Position *position, const Move *moves, int cou
     int best = 0, best_merit = -WON;
     for (int i = 0; i < count; i++) {
         Position next = position_after(position, moves[i]);
-        if (merit_by_tactics(&next) > best_merit) {
-            best_merit = merit_by_tactics(&next);
+        int merit = merit_by_tactics(&next);
+        if (merit > best_merit) {
+            best_merit = merit;
             best = i;
         }
     }
