@@ -216,8 +216,8 @@ bool line_run(Session *session, char *text) {
     if (is_among(word, "next n") || (session->offers_game && is_among(text, "no")))
         return take_next(session);
     if (is_among(word, "computer"))
-        return (is_off_present(session) ? first_game_from_board : first_game_with_computer)(session,
-                                                                                            rest);
+        return is_off_present(session) ? first_game_from_board(session, rest)
+                                       : first_game_with_computer(session, rest);
     if (is_among(text, "friend invite"))
         return first_game_with_friend(session);
     if (is_among(word, "play") ||
