@@ -7,6 +7,7 @@
 #include "cmd/commands.h"
 #include "cmd/view/words.h"
 #include "core/base/scan.h"
+#include "core/text/decode.h"
 #include "core/text/text.h"
 #include "store/backup/backup.h"
 #include "store/match/devices.h"

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/text/text.h"
+#include "core/text/suggestion.h"
 
 /* This file is compiled once for each of the two programs; see cli/helper.h. */
 #ifdef LIGHT_PROGRAM

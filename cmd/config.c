@@ -5,7 +5,7 @@
 #include "cmd/commands.h"
 #include "cmd/view/screen.h"
 #include "core/base/scan.h"
-#include "core/text/text.h"
+#include "core/text/decode.h"
 
 /* A secret is shown only to `config get`, which asks for it by name. */
 static const char *shown_value(SettingKey key, const char *value) {

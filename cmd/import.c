@@ -2,7 +2,7 @@
 
 #include "cmd/commands.h"
 #include "core/record/record.h"
-#include "core/text/text.h"
+#include "core/text/decode.h"
 
 static bool read_file(const char *path, Match *log, Error *error) {
     Buffer text = {0};

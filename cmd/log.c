@@ -4,7 +4,7 @@
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "core/record/history.h"
-#include "core/text/text.h"
+#include "core/text/columns.h"
 
 #define INDENT "                       " /* under the sentences */
 

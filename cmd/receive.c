@@ -13,6 +13,7 @@
 #include "core/base/scan.h"
 #include "core/link/tap.h"
 #include "core/protocol/code.h"
+#include "core/text/decode.h"
 #include "core/text/text.h"
 #include "store/match/devices.h"
 

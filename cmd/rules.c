@@ -7,7 +7,7 @@
 #include "cmd/view/strategy.h"
 #include "core/base/scan.h"
 #include "core/rules/move_check.h"
-#include "core/text/text.h"
+#include "core/text/columns.h"
 
 enum { WORDS_WIDTH = 34 };
 

@@ -6,6 +6,7 @@
 #include "core/base/scan.h"
 #include "core/record/record.h"
 #include "core/record/standings.h"
+#include "core/text/columns.h"
 #include "core/text/text.h"
 
 enum { PEOPLE, COMPUTER, NAME_COLUMNS = 20 };

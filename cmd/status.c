@@ -5,6 +5,7 @@
 #include "cmd/commands.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
+#include "core/text/columns.h"
 #include "core/text/text.h"
 #include "store/match/delivery.h"
 #include "store/match/unread.h"

@@ -1,6 +1,6 @@
 #include "store/private_file.h"
 
-#include "core/text/text.h"
+#include "core/text/decode.h"
 #include "store/file.h"
 
 cJSON *private_file_load(const char *path, int newest, Error *error) {

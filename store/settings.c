@@ -7,6 +7,8 @@
 
 #include "core/base/scan.h"
 #include "core/text/address.h"
+#include "core/text/decode.h"
+#include "core/text/suggestion.h"
 #include "core/text/text.h"
 
 /* A packager may build one in: make LINK_PAGE=URL */

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "core/base/scan.h"
-#include "core/text/text.h"
+#include "core/text/decode.h"
 
 #define KEY_PREFIX "grasshopper-secret-key "
 

@@ -11,6 +11,7 @@
 
 #include "cmd/view/state.h"
 #include "core/base/scan.h"
+#include "core/text/columns.h"
 #include "core/text/text.h"
 
 bool app_load_settings(App *app) {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/base/scan.h"
-#include "core/text/text.h"
+#include "core/text/suggestion.h"
 
 #define AS_SPEC(id, ...) {__VA_ARGS__},
 const OptionSpec option_specs[OPTION_COUNT] = {OPTIONS(AS_SPEC)};

@@ -5,6 +5,7 @@
 #include "cmd/cli/respond.h"
 #include "cmd/cli/think.h"
 #include "core/base/scan.h"
+#include "core/text/suggestion.h"
 #include "core/text/text.h"
 
 enum { LISTED = 8 };

@@ -10,6 +10,7 @@
 #include "cmd/play/paste.h"
 #include "cmd/view/style.h"
 #include "core/base/scan.h"
+#include "core/text/columns.h"
 #include "core/text/text.h"
 #include "store/file.h"
 

@@ -5,7 +5,7 @@
 
 #include "cmd/play/paste.h"
 #include "core/base/scan.h"
-#include "core/text/text.h"
+#include "core/text/decode.h"
 
 /* Nobody types the next line this soon. */
 enum { WAIT_FOR_LINE = 200 };

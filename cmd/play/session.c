@@ -10,7 +10,7 @@
 #include "cmd/post/inbox.h"
 #include "cmd/post/process.h"
 #include "core/base/scan.h"
-#include "core/text/text.h"
+#include "core/text/decode.h"
 
 bool session_run(Session *session, const char *const *words) {
     App *app = session->app;

@@ -4,7 +4,7 @@
 
 #include "core/base/version.h"
 #include "core/link/secret.h"
-#include "core/text/text.h"
+#include "core/text/decode.h"
 
 enum { SHORT_ANSWER = 64 * 1024 };
 

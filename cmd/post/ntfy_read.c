@@ -11,7 +11,7 @@
 #include "cmd/post/parts.h"
 #include "core/base/scan.h"
 #include "core/link/secret.h"
-#include "core/text/text.h"
+#include "core/text/decode.h"
 #include "store/route/cursor.h"
 
 /* ntfy sends a line at least every 45 seconds, unless it is set otherwise. */

@@ -8,7 +8,7 @@
 #include "cmd/post/link_sender.h"
 #include "cmd/post/process.h"
 #include "core/base/scan.h"
-#include "core/text/text.h"
+#include "core/text/decode.h"
 #include "store/match/devices.h"
 #include "store/match/linked.h"
 #include "store/match/match_store.h"

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cmd/view/words.h"
+#include "core/text/columns.h"
 #include "core/text/text.h"
 
 /* In colour the board brings its own background, so it looks the same on any terminal. */

@@ -4,6 +4,7 @@
 
 #include "cmd/view/event_words.h"
 #include "cmd/view/screen.h"
+#include "core/text/columns.h"
 #include "core/text/plain.h"
 #include "core/text/text.h"
 

@@ -3,7 +3,7 @@
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "core/rules/notation.h"
-#include "core/text/text.h"
+#include "core/text/columns.h"
 #include "store/match/person.h"
 #include "store/match/unread.h"
 

@@ -1,6 +1,7 @@
 #include "cmd/view/people.h"
 
 #include "cmd/view/state.h"
+#include "core/text/columns.h"
 #include "core/text/text.h"
 
 void people_add_entry(Buffer *out, Style style, const Person *person) {

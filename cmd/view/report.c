@@ -6,7 +6,7 @@
 #include "cmd/view/why_words.h"
 #include "cmd/view/words.h"
 #include "core/rules/notation.h"
-#include "core/text/text.h"
+#include "core/text/columns.h"
 
 enum { CHART_ROWS = 6, CHART_COLUMNS = 70, EIGHTHS = 8, NAME_COLUMNS = 12, MOMENTS = 3 };
 

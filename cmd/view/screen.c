@@ -3,7 +3,7 @@
 #include "cmd/view/board.h"
 #include "cmd/view/words.h"
 #include "core/base/scan.h"
-#include "core/text/text.h"
+#include "core/text/columns.h"
 #include "store/match/delivery.h"
 #include "store/match/linked.h"
 #include "store/match/seat.h"

@@ -5,7 +5,7 @@
 
 #include "cmd/view/words.h"
 #include "core/rules/notation.h"
-#include "core/text/text.h"
+#include "core/text/columns.h"
 #include "store/match/unread.h"
 
 enum { RECENT_REMARKS = 3, UNREAD_BYTES = 6000 };

@@ -2,7 +2,7 @@
 
 #include "cmd/view/board.h"
 #include "core/rules/notation.h"
-#include "core/text/text.h"
+#include "core/text/columns.h"
 
 static const struct {
     const char *words, *position;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/base/scan.h"
-#include "core/text/text.h"
+#include "core/text/decode.h"
 
 /* What has been decided */
 

@@ -7,7 +7,7 @@
 #include "core/base/version.h"
 #include "core/protocol/code.h"
 #include "core/protocol/turn.h"
-#include "core/text/text.h"
+#include "core/text/decode.h"
 
 enum { LETTER_FORMAT = 2, SIGNATURE_LENGTH = sizeof(Signature) - 1 };
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/scan.h"
+#include "core/text/decode.h"
 #include "core/text/plain.h"
 #include "core/text/text.h"
 

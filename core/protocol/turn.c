@@ -8,6 +8,7 @@
 #include "core/base/version.h"
 #include "core/protocol/code.h"
 #include "core/rules/notation.h"
+#include "core/text/decode.h"
 #include "core/text/text.h"
 
 enum { SIGNATURE_LENGTH = sizeof(Signature) - 1 };

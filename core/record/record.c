@@ -8,6 +8,7 @@
 #include "core/record/history.h"
 #include "core/record/list_parser.h"
 #include "core/rules/notation.h"
+#include "core/text/decode.h"
 #include "core/text/text.h"
 
 /* Writing */

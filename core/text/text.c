@@ -1,19 +1,18 @@
 #include "core/text/text.h"
 
-#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <utf8proc.h>
 
-#include "core/base/scan.h"
 #include "core/base/sizes.h"
 
 int32_t text_next(const char **cursor) {
     const utf8proc_uint8_t *bytes = (const utf8proc_uint8_t *)*cursor;
     int32_t character;
-    utf8proc_ssize_t length = utf8proc_iterate(bytes, (ssize_t)strnlen(*cursor, 4), &character);
+    utf8proc_ssize_t length =
+        utf8proc_iterate(bytes, (utf8proc_ssize_t)strnlen(*cursor, 4), &character);
     *cursor += length < 0 ? 1 : length;
     return length == 0 ? 0 : character;
 }
@@ -63,7 +62,7 @@ bool remark_check(const char *remark, Error *error) {
 
 static void add_character(Buffer *out, int32_t character) {
     utf8proc_uint8_t bytes[4];
-    ssize_t length = utf8proc_encode_char(is_clean(character) ? character : 0xFFFD, bytes);
+    utf8proc_ssize_t length = utf8proc_encode_char(is_clean(character) ? character : 0xFFFD, bytes);
     buffer_add_bytes(out, bytes, (size_t)length);
 }
 
@@ -86,7 +85,7 @@ void text_add_tidy(Buffer *out, const char *text) {
     }
 }
 
-static int next_width(const char **cursor) {
+int text_next_width(const char **cursor) {
     int32_t character = text_next(cursor);
     if (character < 0)
         return 1;
@@ -99,39 +98,8 @@ static int next_width(const char **cursor) {
 int text_width(const char *text) {
     int width = 0;
     while (*text)
-        width += next_width(&text);
+        width += text_next_width(&text);
     return width;
-}
-
-/* The end of the longest start of `text` that fits in `*room` columns, which it uses up. */
-static const char *fit(const char *text, int *room) {
-    for (const char *next = text; *next; text = next) {
-        int width = next_width(&next);
-        if (width > *room)
-            break;
-        *room -= width;
-    }
-    return text;
-}
-
-void text_add_column(Buffer *out, const char *text, int width) {
-    const char *mark = text_width(text) > width ? ".." : "";
-    int room = width - (int)strlen(mark);
-    buffer_add_bytes(out, text, (size_t)(fit(text, &room) - text));
-    buffer_add(out, mark);
-    buffer_repeat(out, " ", room);
-}
-
-void text_add_wrapped(Buffer *out, const char *indent, const char *text, int width) {
-    while (*text) {
-        int room = width - text_width(indent);
-        const char *end = fit(text, &room), *space = end;
-        while (*end && space > text && *space != ' ')
-            space--;
-        end = space > text ? space : end;
-        buffer_printf(out, "%s%.*s\n", indent, (int)(end - text), text);
-        text = end + strspn(end, " ");
-    }
 }
 
 void text_add_html(Buffer *out, const char *text) {
@@ -168,8 +136,9 @@ const char *text_find_any(const char *text, const char *words) {
 
 void text_add_folded(Buffer *out, const char *text) {
     utf8proc_uint8_t *folded = NULL;
-    ssize_t length = utf8proc_map((const utf8proc_uint8_t *)text, 0, &folded,
-                                  UTF8PROC_NULLTERM | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
+    utf8proc_ssize_t length =
+        utf8proc_map((const utf8proc_uint8_t *)text, 0, &folded,
+                     UTF8PROC_NULLTERM | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
     out->failed |= length == UTF8PROC_ERROR_NOMEM;
     buffer_add(out, length < 0 ? text : (const char *)folded);
     free(folded);
@@ -195,104 +164,4 @@ size_t text_prefix(const char *text, size_t bytes) {
 
 void text_copy_cut(char *out, size_t size, const char *text) {
     snprintf(out, size, "%.*s", (int)text_prefix(text, size - 1), text);
-}
-
-/* Our files begin with ASCII, so a NUL in the first two bytes gives UTF-16 away without a mark. */
-static const char *wide_encoding(const Buffer *text) {
-    if (text->length < 2)
-        return NULL;
-    if (memcmp(text->data, "\xFF\xFE", 2) == 0 || (text->data[0] && !text->data[1]))
-        return "UTF-16LE";
-    if (memcmp(text->data, "\xFE\xFF", 2) == 0 || (!text->data[0] && text->data[1]))
-        return "UTF-16BE";
-    return NULL;
-}
-
-static bool convert(Buffer *text, const char *encoding, Error *error) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return FAIL(error, ERR_BAD_INPUT, "this system cannot read %s; save it as UTF-8", encoding);
-    Buffer result = {0};
-    char *in = text->data;
-    size_t left = text->length, before = 0;
-    while (left > 0 && left != before) {
-        char chunk[4096], *out = chunk;
-        size_t room = sizeof chunk;
-        before = left;
-        (void)iconv(converter, &in, &left, &out, &room); /* failure shows as no progress */
-        buffer_add_bytes(&result, chunk, sizeof chunk - room);
-    }
-    iconv_close(converter);
-    buffer_release(text);
-    *text = result;
-    return buffer_check(text, error) &&
-           (left == 0 || FAIL(error, ERR_BAD_INPUT, "it is neither UTF-8 nor whole UTF-16"));
-}
-
-bool text_decode(Buffer *text, Error *error) {
-    const char *encoding = wide_encoding(text);
-    if (encoding && !convert(text, encoding, error))
-        return false;
-    const char *in = buffer_text(text);
-    if (strlen(in) != text->length)
-        return FAIL(error, ERR_BAD_INPUT, "it holds a NUL byte, so it is not text");
-    scan_text(&in, "\uFEFF");
-    size_t length = 0;
-    for (; *in; in++)
-        if (in[0] != '\r')
-            text->data[length++] = *in;
-        else if (in[1] != '\n')
-            text->data[length++] = '\n';
-    buffer_truncate(text, length);
-    return true;
-}
-
-char *text_next_line(char **cursor) {
-    if (!*cursor || !**cursor)
-        return NULL;
-    char *line = *cursor + strspn(*cursor, " \t"), *end = line + strcspn(line, "\n");
-    *cursor = *end ? end + 1 : end;
-    while (end > line && strchr(" \t\r", end[-1]))
-        end--;
-    *end = '\0';
-    return line;
-}
-
-static size_t smallest(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
-enum { LONGEST_WORD = 79 };
-
-/* Edits that turn one word into the other; swapping two neighbours counts as one. */
-static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
-    unsigned char cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
-    for (size_t i = 0; i <= a_length; i++)
-        for (size_t j = 0; j <= b_length; j++) {
-            size_t best = i + j;
-            if (i > 0 && j > 0)
-                best = smallest(smallest(cost[i - 1][j], cost[i][j - 1]) + 1,
-                                cost[i - 1][j - 1] + (size_t)((a[i - 1] | 32) != (b[j - 1] | 32)));
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                best = smallest(best, cost[i - 2][j - 2] + 1U);
-            cost[i][j] = (unsigned char)best;
-        }
-    return cost[a_length][b_length];
-}
-
-void suggestion_consider(Suggestion *suggestion, const char *candidate) {
-    size_t typed = strlen(suggestion->typed), length = strlen(candidate);
-    if (typed > LONGEST_WORD || length > LONGEST_WORD)
-        return;
-    size_t distance = edit_distance(suggestion->typed, typed, candidate, length);
-    if (typed >= 3 && strncmp(suggestion->typed, candidate, typed) == 0)
-        distance = smallest(distance, 1);
-    if (distance > 1 + typed / 4 || (suggestion->best[0] && distance >= suggestion->distance))
-        return;
-    copy_text(suggestion->best, sizeof suggestion->best, candidate);
-    suggestion->distance = distance;
-}
-
-void text_add_cut(Buffer *out, const char *text, int width) {
-    text_add_column(out, text, text_width(text) < width ? text_width(text) : width);
 }

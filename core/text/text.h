@@ -25,15 +25,6 @@ void text_add_clean(Buffer *out, const char *text);
 /* As text_add_clean, with white space trimmed and each run of it made one space. */
 void text_add_tidy(Buffer *out, const char *text);
 
-/* Adds clean `text` in lines of at most `width` columns, each after `indent`. */
-void text_add_wrapped(Buffer *out, const char *indent, const char *text, int width);
-
-/* Adds clean `text` in exactly `width` columns: padded, or cut and marked with dots. */
-void text_add_column(Buffer *out, const char *text, int width);
-
-/* As text_add_column, without the padding. */
-void text_add_cut(Buffer *out, const char *text, int width);
-
 /* Adds `text` so that it stays text in HTML, in an element or a quoted attribute. */
 void text_add_html(Buffer *out, const char *text);
 
@@ -46,29 +37,14 @@ const char *text_find_any(const char *text, const char *words);
 void text_add_folded(Buffer *out, const char *text);
 bool text_equal_folded(const char *a, const char *b);
 
-/* Terminal columns, whatever the locale. */
+/* Terminal columns, whatever the locale. The second reads one character, as text_next does. */
 int text_width(const char *text);
+int text_next_width(const char **cursor);
 
 /* The length of the longest start of `text` that is whole characters and at most `bytes`. */
 size_t text_prefix(const char *text, size_t bytes);
 
 /* Copies as many whole characters as fit in `size`. */
 void text_copy_cut(char *out, size_t size, const char *text);
-
-/* Turns a file as an editor may have saved it (with a byte order mark, as UTF-16, with CRLF or CR)
- * into bytes with LF line ends and no NUL. Other bytes that are not UTF-8 are left alone. */
-bool text_decode(Buffer *text, Error *error);
-
-/* Cuts the next line out of a writable text, without the blanks around it. NULL at the end. */
-char *text_next_line(char **cursor);
-
-/* Finds the candidate nearest to a mistyped word. Start with only `typed` set. */
-typedef struct {
-    const char *typed;
-    char best[80]; /* empty while no candidate is near enough */
-    size_t distance;
-} Suggestion;
-
-void suggestion_consider(Suggestion *suggestion, const char *candidate);
 
 #endif

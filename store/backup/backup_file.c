@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/base/scan.h"
-#include "core/text/text.h"
+#include "core/text/decode.h"
 #include "store/match/witness_file.h"
 #include "store/private_file.h"
 

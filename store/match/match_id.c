@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/base/scan.h"
-#include "core/text/text.h"
+#include "core/text/decode.h"
 
 /* Empty where the file has none. Searching the text is far cheaper than parsing it, and works on a
  * damaged file too. Fails only for lack of memory. */

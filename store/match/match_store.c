@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/base/scan.h"
+#include "core/text/decode.h"
 #include "core/text/text.h"
 #include "store/match/linked.h"
 #include "store/match/witness_file.h"

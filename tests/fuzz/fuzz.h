@@ -8,6 +8,7 @@
 
 #include "core/protocol/signed_match.h"
 #include "core/rules/notation.h"
+#include "core/text/decode.h"
 #include "core/text/text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);

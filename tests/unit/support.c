@@ -1,5 +1,6 @@
 #include "tests/unit/support.h"
 
+#include "core/text/decode.h"
 #include "core/text/text.h"
 #include "store/file.h"
 

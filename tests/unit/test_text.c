@@ -1,6 +1,7 @@
 /* JSON, Unicode text, names and routes: what the store lets in. */
 #include "tests/unit/support.h"
 
+#include "core/text/columns.h"
 #include "core/text/text.h"
 #include "store/match/name.h"
 #include "store/route/route.h"

@@ -7,6 +7,7 @@
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "core/base/scan.h"
+#include "core/text/columns.h"
 #include "core/text/text.h"
 
 enum { TEXT_WIDTH = 68 };

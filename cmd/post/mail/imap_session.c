@@ -5,7 +5,7 @@
 
 #include "cmd/post/mail/folder_name.h"
 #include "core/base/scan.h"
-#include "core/text/text.h"
+#include "core/text/decode.h"
 
 /* libcurl 7 cuts a long SEARCH reply and still reports success. So we use its largest buffer, and
  * check that the reply's line is whole. */

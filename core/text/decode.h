@@ -1,0 +1,14 @@
+/* Reading a text file, however an editor has saved it. */
+#ifndef CORE_TEXT_DECODE_H
+#define CORE_TEXT_DECODE_H
+
+#include "core/base/buffer.h"
+
+/* Takes off a byte order mark, converts UTF-16, makes CRLF and CR into LF, and refuses a NUL. Other
+ * bytes that are not UTF-8 are left alone. */
+bool text_decode(Buffer *text, Error *error);
+
+/* Cuts the next line out of a writable text, without the blanks around it. NULL at the end. */
+char *text_next_line(char **cursor);
+
+#endif
