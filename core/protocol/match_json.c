@@ -6,6 +6,7 @@
 #include "core/base/version.h"
 #include "core/rules/notation.h"
 #include "core/text/json.h"
+#include "core/text/json_fields.h"
 #include "core/text/text.h"
 
 /* Reading */

@@ -49,19 +49,6 @@ void json_set_bool(cJSON *object, const char *key, bool value);
 void json_print(Buffer *out, cJSON *value);
 void json_print_indented(Buffer *out, cJSON *value);
 
-/* A table that maps a struct's members to keys, both ways. Zero and empty values are null. */
-typedef struct {
-    const char *key; /* NULL ends the table */
-    enum { FIELD_BOOL, FIELD_UNSIGNED, FIELD_TIME, FIELD_TEXT } type;
-    size_t offset, size;
-} JsonField;
-
-#define JSON_FIELD(Struct, key, type, member)                                                      \
-    { key, type, offsetof(Struct, member), sizeof(((Struct *)0)->member) }
-
-bool json_read_fields(const cJSON *object, const JsonField *fields, void *record, Error *error);
-cJSON *json_set_fields(cJSON *object, const JsonField *fields, const void *record);
-
 /* Makes `value` ready to be saved in place of `old`, which may be NULL, and returns it. At every
  * depth it gains the keys that only `old` has, and loses its own that are null. So a writer sets
  * every key that it knows. The objects in an array are paired by their first key. */

@@ -7,6 +7,7 @@
 #include "core/base/scan.h"
 #include "core/base/version.h"
 #include "core/text/decode.h"
+#include "core/text/json_fields.h"
 #include "core/text/text.h"
 #include "store/private_file.h"
 

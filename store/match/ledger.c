@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/text/json_fields.h"
 #include "store/private_file.h"
 
 const JsonField route_state_fields[] = {

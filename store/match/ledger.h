@@ -9,6 +9,7 @@
 #include "core/match/plan.h"
 #include "core/text/address.h"
 #include "core/text/json.h"
+#include "core/text/json_fields.h"
 #include "store/match/name.h"
 #include "store/route/link.h"
 

@@ -2,6 +2,7 @@
 
 #include "core/base/scan.h"
 #include "core/rules/notation.h"
+#include "core/text/json_fields.h"
 #include "store/private_file.h"
 #include "store/route/kind.h"
 

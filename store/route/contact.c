@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "core/base/scan.h"
+#include "core/text/json_fields.h"
 #include "core/text/text.h"
 #include "store/private_file.h"
 

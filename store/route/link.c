@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/scan.h"
+#include "core/text/json_fields.h"
 #include "core/text/text.h"
 #include "store/private_file.h"
 #include "store/route/cursor.h"
