@@ -5,6 +5,7 @@
 
 #include "core/protocol/crypto.h"
 #include "store/file.h"
+#include "store/now.h"
 
 typedef struct {
     Path data;
@@ -15,16 +16,6 @@ typedef struct {
     bool key_is_lost; /* the user says so, and a new one may be made in its place */
     Names ids[2];     /* for store/match/match_id.c alone */
 } Store;
-
-/* What the core is told, and never asks for. */
-Time time_now(void);
-Id id_random(void);
-
-/* For measuring how long something takes. */
-int64_t time_milliseconds(void);
-
-/* "2027-01-10", perhaps with "18:00", in this machine's time zone. */
-bool time_parse_local(const char *text, Time *time);
 
 /* Finds the folders from the environment, and creates nothing. Call store_close even on failure. */
 bool store_open(Store *store, Error *error);

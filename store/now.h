@@ -1,0 +1,19 @@
+/* What the core is told, and never asks for: the time, and random ids. */
+#ifndef STORE_NOW_H
+#define STORE_NOW_H
+
+#include "core/protocol/crypto.h"
+
+Time time_now(void);
+Id id_random(void);
+
+/* 32 random bytes in base64, as key_from_seed takes them. */
+KeyText seed_random(void);
+
+/* For measuring how long something takes. */
+int64_t time_milliseconds(void);
+
+/* "2027-01-10", perhaps with "18:00", in this machine's time zone. */
+bool time_parse_local(const char *text, Time *time);
+
+#endif
