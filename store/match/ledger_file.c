@@ -1,0 +1,242 @@
+/* The part of a ledger that is about its file. */
+
+#include "core/text/json_fields.h"
+#include "store/match/ledger.h"
+#include "store/private_file.h"
+
+const JsonField route_state_fields[] = {
+    JSON_FIELD(RouteState, "opened", FIELD_BOOL, opened),
+    JSON_FIELD(RouteState, "served_white", FIELD_UNSIGNED, served.of[WHITE]),
+    JSON_FIELD(RouteState, "served_black", FIELD_UNSIGNED, served.of[BLACK]),
+    JSON_FIELD(RouteState, "receipted", FIELD_UNSIGNED, receipted),
+    JSON_FIELD(RouteState, "owes_whole", FIELD_BOOL, owes_whole),
+    JSON_FIELD(RouteState, "expires", FIELD_TIME, expires),
+    JSON_FIELD(RouteState, "lapses", FIELD_TIME, lapses),
+    JSON_FIELD(RouteState, "repeating", FIELD_UNSIGNED, repeating),
+    JSON_FIELD(RouteState, "again", FIELD_TEXT, again.text),
+    JSON_FIELD(RouteState, "reminded", FIELD_TIME, reminded),
+    JSON_FIELD(RouteState, "told", FIELD_TIME, told),
+    JSON_FIELD(RouteState, "problem", FIELD_TEXT, problem),
+    JSON_FIELD(RouteState, "failures", FIELD_UNSIGNED, failures),
+    JSON_FIELD(RouteState, "tried", FIELD_TIME, tried),
+    JSON_FIELD(RouteState, "not_before", FIELD_TIME, not_before),
+    JSON_FIELD(RouteState, "disabled", FIELD_BOOL, disabled),
+    JSON_FIELD(RouteState, "bounced", FIELD_BOOL, bounced),
+    {0},
+};
+
+static const JsonField answer_fields[] = {
+    JSON_FIELD(Answer, "id", FIELD_TEXT, id.text),
+    JSON_FIELD(Answer, "text", FIELD_TEXT, text),
+    JSON_FIELD(Answer, "message_id", FIELD_TEXT, message_id),
+    JSON_FIELD(Answer, "teaches", FIELD_BOOL, teaches),
+    JSON_FIELD(Answer, "asks", FIELD_BOOL, asks),
+    {0},
+};
+
+static const JsonField link_fields[] = {
+    JSON_FIELD(LinkState, "link", FIELD_TEXT, link.text),
+    JSON_FIELD(LinkState, "shown", FIELD_TEXT, shown.text),
+    JSON_FIELD(LinkState, "serial", FIELD_TIME, serial),
+    JSON_FIELD(LinkState, "used", FIELD_BOOL, is_used),
+    JSON_FIELD(LinkState, "has_rematch", FIELD_BOOL, has_rematch),
+    JSON_FIELD(LinkState, "unheard", FIELD_TIME, unheard),
+    JSON_FIELD(LinkState, "answered", FIELD_UNSIGNED, answered),
+    JSON_FIELD(LinkState, "entries", FIELD_UNSIGNED, entries),
+    {0},
+};
+
+static const char *const link_keys[LINK_KIND_COUNT] = {"guest_link", "own_link", "watch_link",
+                                                       "second_guest_link"};
+
+static const JsonField tap_fields[] = {
+    JSON_FIELD(TapAnswer, "tap", FIELD_TEXT, tap.text),
+    JSON_FIELD(TapAnswer, "refusal", FIELD_TEXT, refusal),
+    {0},
+};
+
+static const JsonField plan_fields[] = {
+    JSON_FIELD(Plan, "ply", FIELD_UNSIGNED, ply),
+    JSON_FIELD(Plan, "takebacks", FIELD_UNSIGNED, takebacks),
+    {0},
+};
+
+static const JsonField guest_fields[] = {
+    JSON_FIELD(Guest, "guest", FIELD_TEXT, address.text),
+    JSON_FIELD(Guest, "guest_secret", FIELD_TEXT, secret.text),
+    JSON_FIELD(Guest, "guest_stopped", FIELD_BOOL, stopped),
+    JSON_FIELD(Guest, "guest_answered", FIELD_UNSIGNED, answered),
+    JSON_FIELD(Guest, "guest_ply", FIELD_UNSIGNED, ply),
+    JSON_FIELD(Guest, "guest_takebacks", FIELD_UNSIGNED, takebacks),
+    JSON_FIELD(Guest, "guest_acts", FIELD_UNSIGNED, acts),
+    JSON_FIELD(Guest, "guest_question", FIELD_TEXT, question.words),
+    JSON_FIELD(Guest, "guest_question_id", FIELD_TEXT, question.id.text),
+    JSON_FIELD(Guest, "guest_question_sent", FIELD_TIME, question.sent),
+    {0},
+};
+
+static const JsonField ledger_fields[] = {
+    JSON_FIELD(Ledger, "acknowledged", FIELD_UNSIGNED, acknowledged),
+    JSON_FIELD(Ledger, "shared", FIELD_TEXT, shared.text),
+    JSON_FIELD(Ledger, "shared_from", FIELD_UNSIGNED, shared_from),
+    JSON_FIELD(Ledger, "asked", FIELD_TEXT, asked.text),
+    JSON_FIELD(Ledger, "offered", FIELD_TEXT, offered.text),
+    JSON_FIELD(Ledger, "outdated", FIELD_TEXT, outdated.text),
+    JSON_FIELD(Ledger, "trouble", FIELD_TEXT, warning),
+    JSON_FIELD(Ledger, "forked", FIELD_BOOL, forked),
+    JSON_FIELD(Ledger, "fork_has_claim", FIELD_BOOL, fork_has_claim),
+    JSON_FIELD(Ledger, "common_white", FIELD_UNSIGNED, common.of[WHITE]),
+    JSON_FIELD(Ledger, "common_black", FIELD_UNSIGNED, common.of[BLACK]),
+    JSON_FIELD(Ledger, "superseded", FIELD_BOOL, superseded),
+    JSON_FIELD(Ledger, "awaits_rematch", FIELD_BOOL, awaits_rematch),
+    JSON_FIELD(Ledger, "sequel", FIELD_TEXT, sequel.text),
+    JSON_FIELD(Ledger, "is_host", FIELD_BOOL, is_host),
+    JSON_FIELD(Ledger, "observed", FIELD_BOOL, is_observed),
+    JSON_FIELD(Ledger, "new_key", FIELD_BOOL, new_key),
+    JSON_FIELD(Ledger, "known_key", FIELD_BOOL, known_key),
+    JSON_FIELD(Ledger, "fetched", FIELD_TIME, fetched),
+    JSON_FIELD(Ledger, "first_unread", FIELD_UNSIGNED, first_unread),
+    JSON_FIELD(Ledger, "command_invitation", FIELD_BOOL, alerted[BY_COMMAND].invitation),
+    JSON_FIELD(Ledger, "command_entries", FIELD_UNSIGNED, alerted[BY_COMMAND].entries),
+    JSON_FIELD(Ledger, "command_dispute", FIELD_UNSIGNED, alerted[BY_COMMAND].dispute),
+    JSON_FIELD(Ledger, "command_reminder", FIELD_TIME, alerted[BY_COMMAND].reminder),
+    JSON_FIELD(Ledger, "webhook_invitation", FIELD_BOOL, alerted[BY_WEBHOOK].invitation),
+    JSON_FIELD(Ledger, "webhook_entries", FIELD_UNSIGNED, alerted[BY_WEBHOOK].entries),
+    JSON_FIELD(Ledger, "webhook_dispute", FIELD_UNSIGNED, alerted[BY_WEBHOOK].dispute),
+    JSON_FIELD(Ledger, "webhook_reminder", FIELD_TIME, alerted[BY_WEBHOOK].reminder),
+    JSON_FIELD(Ledger, "reminder", FIELD_TIME, reminder),
+    JSON_FIELD(Ledger, "reminder_entries", FIELD_UNSIGNED, reminder_entries),
+    JSON_FIELD(Ledger, "reminder_deadline", FIELD_TIME, reminder_deadline),
+    JSON_FIELD(Ledger, "event", FIELD_TEXT, event),
+    JSON_FIELD(Ledger, "ruling", FIELD_UNSIGNED, ruling),
+    {0},
+};
+
+Path ledger_path(const Store *store, const Id *id) {
+    return path_of("%s/private/%s.ledger", store->data.text, id->text);
+}
+
+/* `object` may be NULL. */
+static bool read_guest(const cJSON *object, Guest *guest, Error *error) {
+    const cJSON *item, *answers = json_get(object, "answers");
+    cJSON_ArrayForEach(item, answers) {
+        if (guest->answer_count == MAX_ANSWERS)
+            return FAIL(error, ERR_LIMIT, "it has more than %d answers", MAX_ANSWERS);
+        if (!json_read_fields(item, answer_fields, &guest->answers[guest->answer_count++], error))
+            return false;
+    }
+    return !object || json_read_fields(object, guest_fields, guest, error);
+}
+
+static cJSON *set_guest(cJSON *object, const Guest *guest) {
+    cJSON *answers = cJSON_CreateArray();
+    for (size_t i = 0; i < guest->answer_count; i++)
+        json_append(answers,
+                    json_set_fields(cJSON_CreateObject(), answer_fields, &guest->answers[i]));
+    json_set(json_set_fields(object, guest_fields, guest), "answers", answers);
+    return object;
+}
+
+static bool read_plans(const cJSON *items, Plans *plans, Error *error) {
+    const cJSON *item;
+    cJSON_ArrayForEach(item, items) {
+        const char *start = json_string(item, "start"), *moves = json_string(item, "moves");
+        Plan plan = {0};
+        if (plans->count == MAX_PLANS || !start || !moves || !plan_parse_exact(&plan, moves))
+            return FAIL(error, ERR_DAMAGED, "a plan cannot be read");
+        if (!json_read_fields(item, plan_fields, &plan, error) ||
+            !position_parse(start, &plan.start, error))
+            return false;
+        plans->items[plans->count++] = plan;
+    }
+    return true;
+}
+
+static cJSON *plans_json(const Plans *plans) {
+    cJSON *items = cJSON_CreateArray();
+    for (size_t i = 0; i < plans->count; i++) {
+        cJSON *item = cJSON_CreateObject();
+        Buffer moves = {0};
+        plan_format(&plans->items[i], 0, &moves);
+        json_set_buffer(item, "moves", &moves);
+        json_set_text(item, "start", position_text(&plans->items[i].start).text);
+        json_append(items, json_set_fields(item, plan_fields, &plans->items[i]));
+        buffer_release(&moves);
+    }
+    return items;
+}
+
+/* `object` may be NULL. */
+static bool read_link(const cJSON *object, LinkState *state, Error *error) {
+    const cJSON *item, *answers = json_get(object, "answers");
+    cJSON_ArrayForEach(item, answers) {
+        if (state->answer_count == MAX_TAP_ANSWERS)
+            return FAIL(error, ERR_LIMIT, "a link has more than %d answers", MAX_TAP_ANSWERS);
+        if (!json_read_fields(item, tap_fields, &state->answers[state->answer_count++], error))
+            return false;
+    }
+    return !object || (json_read_fields(object, link_fields, state, error) &&
+                       json_read_fields(object, route_state_fields, &state->progress, error));
+}
+
+static cJSON *link_json(const LinkState *state) {
+    if (!state->progress.opened)
+        return cJSON_CreateNull();
+    cJSON *object = json_set_fields(cJSON_CreateObject(), link_fields, state);
+    cJSON *answers = cJSON_CreateArray();
+    for (size_t i = 0; i < state->answer_count; i++)
+        json_append(answers, json_set_fields(cJSON_CreateObject(), tap_fields, &state->answers[i]));
+    json_set(object, "answers", answers);
+    return json_set_fields(object, route_state_fields, &state->progress);
+}
+
+bool ledger_from_json(Ledger *ledger, const cJSON *root, Error *error) {
+    const cJSON *item, *routes = json_get(root, "routes");
+    *ledger = (Ledger){0};
+    cJSON_ArrayForEach(item, routes) {
+        if (ledger->route_count == MAX_ROUTES)
+            return FAIL(error, ERR_LIMIT, "it has more than %d routes", MAX_ROUTES);
+        RouteState *state = &ledger->routes[ledger->route_count++];
+        if (!route_from_json(&state->route, item, error) ||
+            !json_read_fields(item, route_state_fields, state, error))
+            return false;
+    }
+    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
+        if (!read_link(json_get(root, link_keys[kind]), &ledger->links[kind], error))
+            return false;
+    return json_read_fields(root, ledger_fields, ledger, error) &&
+           read_plans(json_get(root, "plans"), &ledger->plans, error) &&
+           read_guest(root, &ledger->guest, error) &&
+           read_guest(json_get(root, "second_guest"), &ledger->second_guest, error) &&
+           (ledger->ruling < SCORE_COUNT || FAIL(error, ERR_DAMAGED, "its ruling is unknown"));
+}
+
+bool ledger_load(const Store *store, const Id *id, Ledger *ledger, Error *error) {
+    Path path = ledger_path(store, id);
+    *ledger = (Ledger){0};
+    cJSON *root = private_file_load(path.text, LEDGER_FORMAT, error);
+    bool ok = root && (ledger_from_json(ledger, root, error) ||
+                       FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path.text));
+    cJSON_Delete(root);
+    if (!ok && error->code == ERR_DAMAGED)
+        error_hint(error, "restore that file, or delete it and add the match's routes again");
+    return ok;
+}
+
+cJSON *ledger_to_json(const Ledger *ledger) {
+    const Guest *second = &ledger->second_guest;
+    cJSON *root = json_set_fields(cJSON_CreateObject(), ledger_fields, ledger);
+    cJSON *routes = cJSON_CreateArray();
+    for (const RouteState *state = ledger->routes; state < ledger->routes + ledger->route_count;
+         state++)
+        json_append(routes,
+                    json_set_fields(route_to_json(&state->route), route_state_fields, state));
+    json_set(root, "routes", routes);
+    json_set(root, "plans", plans_json(&ledger->plans));
+    set_guest(root, &ledger->guest);
+    json_set(root, "second_guest",
+             second->secret.text[0] ? set_guest(cJSON_CreateObject(), second) : cJSON_CreateNull());
+    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
+        json_set(root, link_keys[kind], link_json(&ledger->links[kind]));
+    return root;
+}
