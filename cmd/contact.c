@@ -10,6 +10,7 @@
 #include "core/text/text.h"
 #include "store/match/delivery.h"
 #include "store/match/guest.h"
+#include "store/match/reply_route.h"
 #include "store/match/seat.h"
 
 /* Showing */
@@ -128,7 +129,7 @@ static bool apply_to_match(const Change *change, StoredMatch *match, Error *erro
     if (!move_guest(change, match, error))
         return false;
     if (is_served)
-        delivery_offer_topic(match, &change->made);
+        reply_route_offer_topic(match, &change->made);
     return !is_served || delivery_add_routes(match, &change->added, error);
 }
 

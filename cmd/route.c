@@ -8,6 +8,7 @@
 #include "core/base/scan.h"
 #include "store/match/delivery.h"
 #include "store/match/guest.h"
+#include "store/match/reply_route.h"
 
 typedef enum { LIST, ADD, REMOVE, TEST } Verb;
 
@@ -71,7 +72,7 @@ static bool change_guest(App *app, Txn *txn, StoredMatch *match) {
 
 static bool adopt_offered(App *app, Txn *txn, StoredMatch *match) {
     RouteText from = match->ledger.outdated, to = match->ledger.offered;
-    return delivery_adopt_offered(match, &app->error) &&
+    return reply_route_adopt(match, &app->error) &&
            person_note_move(txn, match, from.text, to.text, &app->error);
 }
 
@@ -122,7 +123,7 @@ static bool adopt_same_offer(App *app, StoredMatch *match, void *context) {
         return true;
     bool ok = txn_open(&txn, &app->store, match, &app->error) &&
               (strcmp(match->ledger.offered.text, offer->route.text) != 0 ||
-               delivery_adopt_offered(match, &app->error));
+               reply_route_adopt(match, &app->error));
     if (!txn_close(&txn, match, ok, &app->error))
         return false;
     buffer_printf(&app->out, "%s goes there too.\n", match->name);

@@ -4,6 +4,7 @@
 
 #include "cmd/cli/setup.h"
 #include "store/match/delivery.h"
+#include "store/match/reply_route.h"
 
 /* Whether the invitation's reply route takes the place of a route from before. A new topic serves
  * both ways, so ours goes too. The first release did not note which routes a person had asked for,
@@ -76,7 +77,7 @@ static bool adopt_routes(App *app, Txn *txn, StoredMatch *match, Route *made) {
         !setup_reply_route(app, made, &match->ledger.shared))
         return false;
     return delivery_add_routes(match, &routes, &app->error) &&
-           delivery_adopt_offered(match, &app->error);
+           reply_route_adopt(match, &app->error);
 }
 
 bool acceptance_set_up(App *app, Txn *txn, StoredMatch *match, Route *made) {

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "core/base/scan.h"
 #include "core/text/text.h"
 #include "store/match/delivery.h"
 #include "store/match/guest.h"
@@ -142,7 +141,7 @@ static bool fit(Work *work, unsigned game, StoredMatch *match, Error *error) {
     if (match->ledger.ruling != fixture_of(work, game)->decided)
         apply_decision(work, game, match);
     return (!shared || ledger_find(&match->ledger, shared) ||
-            delivery_add_routes(match, &(Routes){{*shared}, 1}, error)) &&
+            delivery_add_route(match, shared, error)) &&
            fit_guests(work, game, match, error);
 }
 

@@ -154,37 +154,6 @@ bool delivery_is_confirmed(const StoredMatch *match) {
            match->ledger.acknowledged >= match->copy.log.chains[seat].length;
 }
 
-/* The route that leads where the opponent was until now. If they never named one and have moved, it
- * is the address that we were given for them, provided that there is just one. */
-static RouteText find_outdated(const Ledger *ledger, bool has_moved) {
-    RouteText found = {""};
-    size_t addresses = 0;
-    if (ledger->offered.text[0] && ledger->outdated.text[0])
-        return ledger->outdated;
-    for (const RouteState *state = ledger->routes; state < ledger->routes + ledger->route_count;
-         state++) {
-        if (strcmp(route_shared_spec(&state->route).text, ledger->asked.text) == 0)
-            return ledger->asked;
-        if (route_type(&state->route)->target == TARGET_ADDRESS && addresses++ == 0)
-            found = route_spec(&state->route);
-    }
-    return addresses == 1 && has_moved ? found : (RouteText){""};
-}
-
-/* A reply route is never a path or a command. One that cannot be used is passed over. */
-static void note_reply_route(Ledger *ledger, const char *spec, bool is_change) {
-    Route route;
-    if (!spec || strlen(spec) > MAX_REPLY_ROUTE || !route_from_spec(&route, spec, IGNORED) ||
-        !route_type(&route)->shareable ||
-        strcmp(route_shared_spec(&route).text, ledger->asked.text) == 0)
-        return;
-    bool is_new = !ledger_find(ledger, &route);
-    bool has_moved = is_change && route_type(&route)->target == TARGET_ADDRESS;
-    ledger->outdated = is_new ? find_outdated(ledger, has_moved) : (RouteText){""};
-    ledger->offered = is_new ? route_spec(&route) : (RouteText){""};
-    ledger->asked = route_shared_spec(&route);
-}
-
 void delivery_note_merge(StoredMatch *match, const MergeResult *result) {
     Ledger *ledger = &match->ledger;
     EntryCounts after = match_counts(&match->copy.log);
@@ -201,9 +170,6 @@ void delivery_note_merge(StoredMatch *match, const MergeResult *result) {
             if (role_plays(match->signs, seat) && state->served.of[seat] == result->before.of[seat])
                 state->served.of[seat] = after.of[seat];
     }
-    Side other = opponent(role_seat(match->signs));
-    note_reply_route(ledger, result->reply,
-                     result->reply && (other == match->game.host || result->before.of[other] > 0));
 }
 
 void delivery_note_repeat(Ledger *ledger) {
@@ -247,7 +213,7 @@ void delivery_rewind(const StoredMatch *match, RouteState *state) {
         state->opened = stored_is_remote(match);
 }
 
-static bool add_route(StoredMatch *match, const Route *route, Error *error) {
+bool delivery_add_route(StoredMatch *match, const Route *route, Error *error) {
     Ledger *ledger = &match->ledger;
     RouteState *known = ledger_find(ledger, route), state = {.route = *route};
     if (!known && ledger->route_count == MAX_ROUTES)
@@ -268,40 +234,15 @@ static bool add_route(StoredMatch *match, const Route *route, Error *error) {
 
 bool delivery_add_routes(StoredMatch *match, const Routes *routes, Error *error) {
     for (size_t i = 0; i < routes->count; i++)
-        if (!add_route(match, &routes->items[i], error))
+        if (!delivery_add_route(match, &routes->items[i], error))
             return false;
     return true;
-}
-
-void delivery_offer_topic(StoredMatch *match, const Route *topic) {
-    Ledger *ledger = &match->ledger;
-    Side seat = role_seat(match->signs);
-    if (!topic->target[0] || !stored_is_remote(match) || seat == NOBODY ||
-        ledger_has_two_way_route(ledger))
-        return;
-    ledger->shared = route_shared_spec(topic);
-    ledger->shared_from = match->copy.log.chains[seat].length + 1;
-    ledger->fetched = 0;
 }
 
 Path delivery_folder_file(const StoredMatch *match, const Route *route) {
     Side seat = role_seat(match->signs);
     return path_of("%s/" FOLDER_FILE_PREFIX "%.16s-%s.txt", route->target, match->copy.id.text,
                    seat == NOBODY ? "both" : side_name(seat));
-}
-
-bool delivery_adopt_offered(StoredMatch *match, Error *error) {
-    Ledger *ledger = &match->ledger;
-    RouteText offered = ledger->offered, outdated = ledger->outdated;
-    Route route;
-    ledger->offered = ledger->outdated = (RouteText){""};
-    if (!offered.text[0] || !route_from_spec(&route, offered.text, error))
-        return !offered.text[0];
-    if (!ledger_find(ledger, &route) && !add_route(match, &route, error))
-        return false;
-    if (route_from_spec(&route, outdated.text, IGNORED))
-        ledger_remove(ledger, &route);
-    return true;
 }
 
 bool delivery_owes_receipt(const StoredMatch *match, const RouteState *state) {

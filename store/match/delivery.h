@@ -55,7 +55,7 @@ void delivery_note_all(StoredMatch *match);
 /* Gives a new match that is agreed its routes. To another store, its first entry is the news. */
 void delivery_start_agreed(StoredMatch *match, const Routes *routes);
 
-/* Notes what a merge has shown: what the opponent has, and any reply route that they ask for. */
+/* Notes what a merge has shown the opponent to have. */
 void delivery_note_merge(StoredMatch *match, const MergeResult *result);
 
 /* Notes that a turn has come again, which on a relay shows that our receipt did not get through. */
@@ -68,17 +68,11 @@ void delivery_note_answer(Guest *guest, const Id *answer, Time now);
 void delivery_rewind(const StoredMatch *match, RouteState *state);
 
 /* Adds routes, and gives known ones a fresh start. A new route takes over what is still owed. */
+bool delivery_add_route(StoredMatch *match, const Route *route, Error *error);
 bool delivery_add_routes(StoredMatch *match, const Routes *routes, Error *error);
-
-/* Has our next turn ask the opponent to use a topic that was made up for a match without one. Call
- * it before the route is added. */
-void delivery_offer_topic(StoredMatch *match, const Route *topic);
 
 /* The file that a folder route holds for this store. */
 Path delivery_folder_file(const StoredMatch *match, const Route *route);
-
-/* Agrees to the opponent's reply route, if one is on offer, in place of their last. */
-bool delivery_adopt_offered(StoredMatch *match, Error *error);
 
 /* Whether the opponent's entries should be confirmed on this route. That is never "undelivered". */
 bool delivery_owes_receipt(const StoredMatch *match, const RouteState *state);

@@ -65,7 +65,7 @@ bool guest_move_to(StoredMatch *match, Side seat, const Route *route, Error *err
     Guest *guest = seat_guest(match, seat);
     Route old;
     bool had_one = route_from_address(&old, guest->address.text, IGNORED);
-    if (!delivery_add_routes(match, &(Routes){{*route}, 1}, error)) /* with all that is owed */
+    if (!delivery_add_route(match, route, error)) /* with all that is owed */
         return false;
     if (had_one && !route_equal(&old, route))
         ledger_remove(&match->ledger, &old);

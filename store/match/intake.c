@@ -8,6 +8,7 @@
 #include "store/match/devices.h"
 #include "store/match/observe.h"
 #include "store/match/person.h"
+#include "store/match/reply_route.h"
 #include "store/match/sequel.h"
 #include "store/match/witness_file.h"
 
@@ -225,6 +226,7 @@ static void note_merge(Intake *intake, const Turn *turn, StoredMatch *match,
         match->ledger.fetched = match->now;
     observe_arrival(match, result, intake->polled);
     delivery_note_merge(match, result);
+    reply_route_note(match, result);
     if (turn && !grown && !turn->has_header && turn->tails[turn->sender].count > 0 &&
         !role_plays(match->signs, turn->sender))
         delivery_note_repeat(&match->ledger);
