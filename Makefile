@@ -91,8 +91,8 @@ $(BUILD)/link-page: FORCE
 	@mkdir -p $(@D)
 	@echo '$(LINK_PAGE)' | cmp -s - $@ || echo '$(LINK_PAGE)' >$@
 
-$(call objects,store/settings.c): $(BUILD)/link-page
-$(call objects,store/settings.c): TUNING = $(if $(LINK_PAGE),-DLINK_PAGE='"$(LINK_PAGE)"')
+$(call objects,store/setting_spec.c): $(BUILD)/link-page
+$(call objects,store/setting_spec.c): TUNING = $(if $(LINK_PAGE),-DLINK_PAGE='"$(LINK_PAGE)"')
 
 # The network's loops are written for the compiler to turn into vector code.
 $(call objects,core/engine/network.c core/engine/kernel.c): TUNING = -ftree-vectorize

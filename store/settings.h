@@ -2,44 +2,8 @@
 #ifndef STORE_SETTINGS_H
 #define STORE_SETTINGS_H
 
-#include "store/setting_line.h"
+#include "store/setting_spec.h"
 #include "store/store.h"
-
-typedef enum {
-    SETTING_NAME,
-    SETTING_CONFIRM_MOVES,
-    SETTING_REMIND_BEFORE,
-    SETTING_REMIND_SILENCE,
-    SETTING_AUTO_CLAIM,
-    SETTING_KEY_SHARED,
-    SETTING_NOTIFY_COMMAND,
-    SETTING_NOTIFY_WEBHOOK,
-    SETTING_LINK_PAGE,
-    SETTING_LINK_RELAY,
-    SETTING_TIMEOUT,
-    SETTING_WEBHOOK_SECRET,
-    SETTING_CA_FILE,
-    SETTING_MAIL_FROM,
-    SETTING_MAIL_SMTP,
-    SETTING_MAIL_SENDMAIL,
-    SETTING_MAIL_IMAP,
-    SETTING_MAIL_MAILDIR,
-    SETTING_MAIL_USER,
-    SETTING_MAIL_PASSWORD_COMMAND,
-    SETTING_MAIL_AUTH,
-    SETTING_COUNT,
-} SettingKey;
-
-typedef struct {
-    const char *name;
-    const char *fallback; /* the default, or NULL */
-    bool (*check)(const char *value, Error *error);
-    bool secret;
-    ValueForm form;
-    const char *summary;
-} SettingSpec;
-
-extern const SettingSpec setting_specs[SETTING_COUNT];
 
 /* Start from {0} and end with settings_release. */
 typedef struct {
@@ -48,9 +12,6 @@ typedef struct {
     bool exposed;                      /* other users can read the file */
     int longest_wait;                  /* seconds to which this command cuts net.timeout; or 0 */
 } Settings;
-
-/* Fails with a suggestion where there is no such setting. */
-bool setting_find(const char *name, SettingKey *key, Error *error);
 
 /* Reads and checks `settings->text`. Errors name the line. */
 bool settings_parse(Settings *settings, Error *error);
@@ -72,11 +33,6 @@ bool settings_change(const Store *store, SettingKey key, const char *value, Erro
 
 /* Adds the text of a settings file, but for that setting. */
 bool settings_add_without(Buffer *out, const Buffer *file, SettingKey key, Error *error);
-
-typedef struct {
-    unsigned char bytes[64];
-    size_t length; /* 0 where no secret is set */
-} WebhookSecret;
 
 /* From GRASSHOPPER_WEBHOOK_SECRET, or else the setting. */
 bool settings_webhook_secret(const Settings *settings, WebhookSecret *secret, Error *error);
