@@ -12,6 +12,7 @@
 #include "store/backup/backup.h"
 #include "store/match/devices.h"
 #include "store/match/seat.h"
+#include "store/user_file.h"
 
 static unsigned count_matches(const Backup *backup) {
     unsigned count = 0;

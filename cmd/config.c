@@ -6,6 +6,7 @@
 #include "cmd/view/screen.h"
 #include "core/base/scan.h"
 #include "core/text/decode.h"
+#include "store/user_file.h"
 
 /* A secret is shown only to `config get`, which asks for it by name. */
 static const char *shown_value(SettingKey key, const char *value) {

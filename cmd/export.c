@@ -7,6 +7,7 @@
 #include "cmd/view/picture.h"
 #include "core/base/scan.h"
 #include "core/record/record.h"
+#include "store/user_file.h"
 
 typedef enum { RECORD, SVG, PNG, HTML } Format;
 

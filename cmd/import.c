@@ -3,6 +3,7 @@
 #include "cmd/commands.h"
 #include "core/record/record.h"
 #include "core/text/decode.h"
+#include "store/user_file.h"
 
 static bool read_file(const char *path, Match *log, Error *error) {
     Buffer text = {0};

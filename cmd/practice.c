@@ -9,6 +9,7 @@
 #include "cmd/view/why_words.h"
 #include "core/base/scan.h"
 #include "core/rules/move_check.h"
+#include "store/user_file.h"
 
 typedef struct {
     App *app;

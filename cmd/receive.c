@@ -16,6 +16,7 @@
 #include "core/text/decode.h"
 #include "core/text/text.h"
 #include "store/match/devices.h"
+#include "store/user_file.h"
 
 /* Nobody should have to know Ctrl-D: a paste is over when its last marker has come. */
 static bool read_paste(Buffer *input, Error *error) {

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -14,7 +13,7 @@ static const char *base_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-static Path parent_of(const char *path) {
+Path path_parent(const char *path) {
     int length = (int)(base_name(path) - path);
     return length == 0 ? path_of(".") : path_of("%.*s", length > 1 ? length - 1 : 1, path);
 }
@@ -78,30 +77,6 @@ bool file_read(const char *path, size_t limit, Buffer *out, Error *error) {
     return ok;
 }
 
-bool input_read(const char *path, size_t limit, Buffer *out, Error *error) {
-    bool standard = strcmp(path, "-") == 0;
-    int fd = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    bool ok = (fd >= 0 || FAIL_ERRNO(error, "read", path)) &&
-              stream_read(fd, standard ? "standard input" : path, limit, out, error);
-    if (!standard && fd >= 0)
-        close(fd);
-    if (!ok && error->code == ERR_IO)
-        error->code = ERR_BAD_INPUT;
-    return ok;
-}
-
-bool input_line(char *line, size_t size) {
-    size_t length = 0;
-    ssize_t got;
-    for (char letter; (got = read(STDIN_FILENO, &letter, 1)) == 1 && letter != '\n';)
-        if (length + 1 < size && (length > 0 || letter != ' '))
-            line[length++] = letter;
-    while (length > 0 && strchr(" \t\r", line[length - 1]))
-        length--;
-    line[length] = '\0';
-    return got == 1 || (got == 0 && length > 0);
-}
-
 bool stream_write(int fd, const void *bytes, size_t length) {
     for (const char *next = bytes; length > 0;) {
         ssize_t written = write(fd, next, length);
@@ -117,7 +92,7 @@ bool stream_write(int fd, const void *bytes, size_t length) {
 
 /* Makes the entry for `path` in its folder survive a power cut. */
 static bool sync_parent(const char *path, Error *error) {
-    Path parent = parent_of(path);
+    Path parent = path_parent(path);
     int fd = open(parent.text, O_RDONLY | O_CLOEXEC | O_DIRECTORY);
     /* Some network file systems cannot sync a folder, and say so with EINVAL. */
     bool ok =
@@ -144,7 +119,7 @@ static bool write_new(const char *path, const Buffer *contents, mode_t mode) {
 bool file_replace(const char *path, const Buffer *contents, mode_t mode, Error *error) {
     if (!buffer_check(contents, error))
         return false;
-    Path temporary = path_of("%s/.%s.tmp", parent_of(path).text, base_name(path));
+    Path temporary = path_of("%s/.%s.tmp", path_parent(path).text, base_name(path));
     if (write_new(temporary.text, contents, mode) && rename(temporary.text, path) == 0)
         return sync_parent(path, error);
     error_from_errno(error, "write", path);
@@ -153,39 +128,12 @@ bool file_replace(const char *path, const Buffer *contents, mode_t mode, Error *
 }
 
 bool file_save(const char *path, const Buffer *contents, Error *error) {
-    return folder_make(parent_of(path).text, error) &&
+    return folder_make(path_parent(path).text, error) &&
            file_replace(path, contents, PRIVATE_FILE, error);
 }
 
-static bool write_in_place(const char *path, const Buffer *contents, mode_t mode, Error *error) {
-    struct stat status;
-    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);
-    if (fd < 0)
-        return FAIL_ERRNO(error, "write", path);
-    bool is_too_open = fstat(fd, &status) == 0 && S_ISREG(status.st_mode) &&
-                       (status.st_mode & SHARED_FILE & ~mode);
-    bool ok = ((!is_too_open || fchmod(fd, mode) == 0) &&
-               stream_write(fd, contents->data, contents->length)) ||
-              FAIL_ERRNO(error, "write", path);
-    return close(fd) == 0 ? ok : FAIL_ERRNO(error, "write", path);
-}
-
-bool output_write(const char *path, const Buffer *contents, mode_t mode, Error *error) {
-    struct stat status;
-    if (file_is_absent(path))
-        return file_replace(path, contents, mode, error);
-    char *real = strncmp(path, "/dev/", strlen("/dev/")) == 0 ? NULL : realpath(path, NULL);
-    bool may_replace = real && stat(real, &status) == 0 && S_ISREG(status.st_mode) &&
-                       access(real, W_OK) == 0 && access(parent_of(real).text, W_OK) == 0;
-    bool ok = may_replace
-                  ? file_replace(real, contents, status.st_mode & mode, error)
-                  : buffer_check(contents, error) && write_in_place(path, contents, mode, error);
-    free(real);
-    return ok;
-}
-
 bool file_move(const char *from, const char *to, Error *error) {
-    if (!folder_make(parent_of(to).text, error))
+    if (!folder_make(path_parent(to).text, error))
         return false;
     if (rename(from, to) != 0)
         return FAIL_ERRNO(error, "move", from);
@@ -195,7 +143,7 @@ bool file_move(const char *from, const char *to, Error *error) {
 bool folder_make(const char *path, Error *error) {
     if (!file_is_absent(path))
         return true;
-    Path parent = parent_of(path);
+    Path parent = path_parent(path);
     if (strcmp(parent.text, path) != 0 && !folder_make(parent.text, error))
         return false;
     if (mkdir(path, 0700) != 0 && errno != EEXIST)

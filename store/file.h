@@ -13,6 +13,9 @@ enum { PRIVATE_FILE = 0600, SHARED_FILE = 0666 };
 typedef Formatted Path;
 #define path_of formatted
 
+/* The folder that it lies in. */
+Path path_parent(const char *path);
+
 /* Fails with "cannot VERB 'PATH': " and the reason in errno. */
 void error_from_errno(Error *error, const char *verb, const char *path);
 #define FAIL_ERRNO(...) (error_from_errno(__VA_ARGS__), false)
@@ -32,14 +35,6 @@ FileStamp file_stamp(const char *path);
 bool file_read(const char *path, size_t limit, Buffer *out, Error *error);
 bool stream_read(int fd, const char *name, size_t limit, Buffer *out, Error *error);
 
-/* Reads what a user named, which may be a pipe, or "-" for standard input. Since the store is not
- * at fault, a failure is ERR_BAD_INPUT. */
-bool input_read(const char *path, size_t limit, Buffer *out, Error *error);
-
-/* Reads a line from standard input, and no further, without the blanks around it. What does not fit
- * is dropped. False at the end of the input, or where a signal has broken off the wait. */
-bool input_line(char *line, size_t size);
-
 /* Writes all of it, or returns false with errno set. */
 bool stream_write(int fd, const void *bytes, size_t length);
 
@@ -49,11 +44,6 @@ bool file_replace(const char *path, const Buffer *contents, mode_t mode, Error *
 
 /* As file_replace, for the store's own files: private, in a folder that is made if need be. */
 bool file_save(const char *path, const Buffer *contents, Error *error);
-
-/* Writes where a user said. A failure leaves what was there, unless that is a pipe, a device or in
- * a folder that takes no new file. `mode` is for a new file, and is the most that an old one keeps.
- */
-bool output_write(const char *path, const Buffer *contents, mode_t mode, Error *error);
 
 /* Durably renames, making the new folder if need be. The caller knows that `to` is free. */
 bool file_move(const char *from, const char *to, Error *error);

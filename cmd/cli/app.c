@@ -13,6 +13,7 @@
 #include "core/base/scan.h"
 #include "core/text/columns.h"
 #include "core/text/text.h"
+#include "store/user_file.h"
 
 bool app_load_settings(App *app) {
     settings_release(&app->settings);

@@ -14,6 +14,7 @@
 #include "cmd/view/screen.h"
 #include "core/base/scan.h"
 #include "store/event/letters.h"
+#include "store/user_file.h"
 
 bool event_code(App *app, StoredEvent *stored) {
     Progress progress;
