@@ -63,7 +63,8 @@ void fair_replay(const Standpoint *view, EntryCounts limit, Game *game) {
 
 /* Claiming */
 
-bool fair_is_behind(const Standpoint *view) {
+/* Whether a signed turn has shown entries of ours that this copy lacks. */
+static bool is_behind(const Standpoint *view) {
     return view->seat != NOBODY &&
            view->witness->known.of[view->seat] > view->log->chains[view->seat].length;
 }
@@ -86,7 +87,7 @@ static bool clock_waits(const Standpoint *view, const Game *game) {
 static bool check_time_counts(const Standpoint *view, const Game *game, Error *why) {
     if (game_turn(game) == view->seat)
         return FAIL(why, ERR_TOO_EARLY, "it is your own clock that is running");
-    if (fair_is_behind(view) || lacks_answer(view))
+    if (is_behind(view) || lacks_answer(view))
         return FAIL(why, ERR_MISSING_TURN, "your opponent has made a turn that has not arrived");
     if (view->has_route && view->served < view->log->chains[view->seat].length)
         return FAIL(why, ERR_UNREACHED, "your opponent has not been told of your last turn");
@@ -160,7 +161,7 @@ static bool voids_confirmed_move(const Standpoint *view, const Entry *entry) {
     for (unsigned n = entry->seen + 1; n <= view->witness->confirmed && n <= length; n++)
         if (entry_begins_turn(match_entry(view->log, view->seat, n)->kind))
             return true;
-    return fair_is_behind(view); /* what the opponent says they have, we could not add to */
+    return is_behind(view); /* what the opponent says they have, we could not add to */
 }
 
 static bool stands(const Match *log, const Entry *wanted) {

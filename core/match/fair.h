@@ -50,9 +50,6 @@ void fair_replay(const Standpoint *view, EntryCounts limit, Game *game);
  * until its end, so the entry counts only from when they have seen it. */
 bool fair_cuts_known_pause(const Standpoint *view, const Entry *entry);
 
-/* Whether a signed turn has shown entries of ours that this copy lacks. */
-bool fair_is_behind(const Standpoint *view);
-
 /* When the side that waits can claim in `game`, which is from fair_replay. Where that cannot be
  * said yet it returns 0, and `why` has the reason. */
 Time fair_claimable_at(const Standpoint *view, const Game *game, Error *why);

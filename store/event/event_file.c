@@ -92,7 +92,7 @@ static Path folder_path(const Store *store) {
     return path_of("%s/events", store->data.text);
 }
 
-Path stored_event_path(const Store *store, const char *id) {
+static Path event_path(const Store *store, const char *id) {
     return path_of("%s/%s.event", folder_path(store).text, id);
 }
 
@@ -107,7 +107,7 @@ bool stored_event_list(const Store *store, Names *ids, Error *error) {
 }
 
 bool stored_event_load(const Store *store, const char *id, StoredEvent *stored, Error *error) {
-    Path path = stored_event_path(store, id);
+    Path path = event_path(store, id);
     if (file_is_absent(path.text))
         return FAIL(error, ERR_NO_EVENT, "the code belongs to an event that is not in this store");
     cJSON *root = private_file_load(path.text, EVENT_FORMAT, error);
@@ -203,8 +203,8 @@ static bool is_saved(const Store *store, const StoredEvent *stored, const cJSON 
 bool stored_event_save(const Txn *txn, const StoredEvent *stored, Error *error) {
     cJSON *root = stored_event_json(stored);
     if (!is_saved(txn->store, stored, root))
-        return private_file_save(stored_event_path(txn->store, stored->event.id.text).text,
-                                 EVENT_FORMAT, root, error);
+        return private_file_save(event_path(txn->store, stored->event.id.text).text, EVENT_FORMAT,
+                                 root, error);
     cJSON_Delete(root);
     return true;
 }

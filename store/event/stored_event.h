@@ -64,8 +64,6 @@ const Route *stored_event_route(const StoredEvent *stored);
 
 /* Files */
 
-Path stored_event_path(const Store *store, const char *id);
-
 /* Adds the ids of all, those that are removed too. */
 bool stored_event_list(const Store *store, Names *ids, Error *error);
 

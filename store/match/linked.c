@@ -99,7 +99,7 @@ bool linked_is_owed(const StoredMatch *match, LinkKind kind) {
 }
 
 /* A guest may look only weeks later how the match has ended. */
-bool linked_is_fading(const StoredMatch *match, LinkKind kind) {
+static bool is_fading(const StoredMatch *match, LinkKind kind) {
     const LinkState *state = &match->ledger.links[kind];
     Time kept = state->progress.expires - state->progress.told;
     bool is_wanted = stored_is_live(match) ||
@@ -110,7 +110,7 @@ bool linked_is_fading(const StoredMatch *match, LinkKind kind) {
 }
 
 bool linked_is_due(const StoredMatch *match, LinkKind kind) {
-    return linked_is_owed(match, kind) || linked_is_fading(match, kind);
+    return linked_is_owed(match, kind) || is_fading(match, kind);
 }
 
 bool linked_is_any_due(const StoredMatch *match) {

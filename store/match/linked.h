@@ -24,10 +24,7 @@ bool linked_is_relayed(const StoredMatch *match, LinkKind kind);
 /* Whether the relay has not had the match as it stands. */
 bool linked_is_owed(const StoredMatch *match, LinkKind kind);
 
-/* Whether it has, but is about to forget it. */
-bool linked_is_fading(const StoredMatch *match, LinkKind kind);
-
-/* Either, for one link or any. */
+/* Whether that is so, or the relay is about to forget the match: for one link, or any. */
 bool linked_is_due(const StoredMatch *match, LinkKind kind);
 bool linked_is_any_due(const StoredMatch *match);
 

@@ -92,7 +92,7 @@ void contact_drop_route(Contact *contact, const Route *route) {
     routes_remove(&contact->routes, route);
 }
 
-Path default_routes_path(const Store *store) {
+static Path default_routes_path(const Store *store) {
     return path_of("%s/default.routes", store->config.text);
 }
 

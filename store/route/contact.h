@@ -30,7 +30,6 @@ bool contact_load_file(const char *path, Contact *contact, Error *error);
 /* Takes the route away, and whatever else names it. */
 void contact_drop_route(Contact *contact, const Route *route);
 
-Path default_routes_path(const Store *store);
 bool default_routes_load(const Store *store, Routes *routes, Error *error);
 bool default_routes_save(const Store *store, const Routes *routes, Error *error);
 
