@@ -64,7 +64,7 @@ static bool describe_waiting(const App *app, const StoredMatch *match, Buffer *n
 static bool recall_waiting(App *app, const char *name, const char *note, void *agenda) {
     AgendaItem item = {.urgency = WAITS_FOR_US};
     copy_text(item.name, sizeof item.name, name);
-    return !scan_number(&note, INT64_MAX, &item.deadline) || !scan_text(&note, " ") ||
+    return !scan_field(&note, INT64_MAX, " ", &item.deadline) ||
            !scan_number(&note, INT64_MAX, &item.since) || add_item(agenda, item, &app->error);
 }
 

@@ -29,8 +29,8 @@ static bool parse(const char *message, Part *part) {
     part->text = message;
     return scan_text(&part->text, "part ") &&
            scan_until(&part->text, " ", part->name, sizeof part->name) &&
-           scan_text(&part->text, " ") && scan_number(&part->text, MAX_PARTS, &part->number) &&
-           scan_text(&part->text, " ") && scan_number(&part->text, MAX_PARTS, &part->count);
+           scan_text(&part->text, " ") && scan_field(&part->text, MAX_PARTS, " ", &part->number) &&
+           scan_number(&part->text, MAX_PARTS, &part->count);
 }
 
 bool parts_is_one(const char *message) {

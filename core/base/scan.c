@@ -55,6 +55,33 @@ bool scan_number(const char **cursor, int64_t max, int64_t *number) {
     return true;
 }
 
+bool scan_field(const char **cursor, int64_t max, const char *end, int64_t *number) {
+    const char *at = *cursor;
+    if (!scan_number(&at, max, number) || !scan_text(&at, end))
+        return false;
+    *cursor = at;
+    return true;
+}
+
+bool scan_form(const char **cursor, const char *form) {
+    const char *at = *cursor;
+    for (; *form; form++, at++)
+        if (*form == '0' ? !is_digit(*at) : *at != *form)
+            return false;
+    *cursor = at;
+    return true;
+}
+
+bool scan_hex(const char **cursor, char *out, size_t size) {
+    size_t digits = size - 1;
+    if (strspn(*cursor, HEX_DIGITS) != digits)
+        return false;
+    memcpy(out, *cursor, digits);
+    out[digits] = '\0';
+    *cursor += digits;
+    return true;
+}
+
 bool scan_until(const char **cursor, const char *stops, char *out, size_t size) {
     size_t length = strcspn(*cursor, stops);
     if (length == 0 || length >= size)

@@ -26,6 +26,15 @@ bool starts_with_any(const char *text, const char *const *words, size_t count);
 /* Decimal digits, with a value of at most `max`. */
 bool scan_number(const char **cursor, int64_t max, int64_t *number);
 
+/* The same, and then `end`, which may be empty. */
+bool scan_field(const char **cursor, int64_t max, const char *end, int64_t *number);
+
+/* Text like `form`, in which each 0 stands for any digit. */
+bool scan_form(const char **cursor, const char *form);
+
+/* Copies a run of hexadecimal digits that exactly fills `size`, with its NUL. */
+bool scan_hex(const char **cursor, char *out, size_t size);
+
 /* Copies a non-empty run that holds none of `stops` and fits in `size`. */
 bool scan_until(const char **cursor, const char *stops, char *out, size_t size);
 

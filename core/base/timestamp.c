@@ -17,10 +17,10 @@ TimeText timestamp_text(Time time) {
 
 static bool scan_part(const char **cursor, const char *end, int *part) {
     int64_t number;
-    if (!scan_number(cursor, 9999, &number))
+    if (!scan_field(cursor, 9999, end, &number))
         return false;
     *part = (int)number;
-    return scan_text(cursor, end);
+    return true;
 }
 
 bool timestamp_parse(const char *text, Time *time) {

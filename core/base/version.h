@@ -8,6 +8,7 @@
 enum {
     MATCH_FORMAT = 2,
     TURN_FORMAT = 2,
+    LETTER_FORMAT = 2,
     LEDGER_FORMAT = 1,
     WITNESS_FORMAT = 1,
     CONTACT_FORMAT = 1,

@@ -123,22 +123,18 @@ static Formatted decision_text(const Decision *decision) {
                                                      : formatted("%" PRId64, decision->value).text);
 }
 
-static bool scan_field(const char **cursor, int64_t max, int64_t *number) {
-    return scan_number(cursor, max, number) && scan_text(cursor, " ");
-}
-
 static bool parse_decision(const Roster *roster, const char *line, Decision *decision) {
     const int64_t subjects[] = {roster->count, MAX_ROUNDS, roster->count, MAX_GAMES};
     const int64_t values[] = {0, 0, (INT64_C(1) << MAX_ROUNDS) - 1, SCORE_COUNT - 1};
     int64_t number, subject;
     char name[12];
     *decision = (Decision){0};
-    if (!scan_field(&line, MAX_DECISIONS, &number) ||
-        !scan_field(&line, TIME_MAX, &decision->time) ||
+    if (!scan_field(&line, MAX_DECISIONS, " ", &number) ||
+        !scan_field(&line, TIME_MAX, " ", &decision->time) ||
         !scan_until(&line, " ", name, sizeof name) || !scan_text(&line, " "))
         return false;
     int kind = find_word(name, decision_names, DECISION_KIND_COUNT);
-    if (kind < 0 || !scan_field(&line, subjects[kind], &subject) || subject == 0)
+    if (kind < 0 || !scan_field(&line, subjects[kind], " ", &subject) || subject == 0)
         return false;
     decision->kind = (DecisionKind)kind;
     decision->number = (unsigned)number;

@@ -9,8 +9,6 @@
 #include "core/protocol/turn.h"
 #include "core/text/decode.h"
 
-enum { LETTER_FORMAT = 2, SIGNATURE_LENGTH = sizeof(Signature) - 1 };
-
 void letter_write(const Letter *letter, const Event *event, const Key *key, Buffer *code) {
     bool is_organisers = letter->sender == NO_ENTRANT;
     Buffer text = {0};
@@ -34,9 +32,8 @@ bool letter_is_in(const Buffer *bytes) {
 
 static bool parse_envelope(Letter *letter, const char *line) {
     int64_t sender = 0;
-    bool ok = line && scan_text(&line, "event ") && strspn(line, HEX_DIGITS) == ID_SIZE - 1 &&
-              scan_until(&line, " ", letter->event.text, ID_SIZE) && scan_text(&line, " ") &&
-              scan_number(&line, MAX_ENTRANTS, &sender) && scan_text(&line, " ") &&
+    bool ok = line && scan_text(&line, "event ") && scan_hex(&line, letter->event.text, ID_SIZE) &&
+              scan_text(&line, " ") && scan_field(&line, MAX_ENTRANTS, " ", &sender) &&
               scan_key(&line, &letter->key) && scan_text(&line, " ") &&
               parse_number(line, TIME_MAX, &letter->time);
     letter->sender = sender ? (unsigned)sender - 1 : NO_ENTRANT;

@@ -27,7 +27,7 @@ TokenText token_make(const SignedMatch *copy, const Id *secret, const Game *show
     return token;
 }
 
-static bool scan_hex(const char **cursor, size_t digits) {
+static bool skip_hex(const char **cursor, size_t digits) {
     for (size_t i = 0; i < digits; i++)
         if (!(*cursor)[i] || !strchr(HEX_DIGITS, (*cursor)[i]))
             return false;
@@ -38,9 +38,9 @@ static bool scan_hex(const char **cursor, size_t digits) {
 static bool scan_token(const char *start, Token *token) {
     const char *end = start;
     int64_t entries;
-    if (!scan_hex(&end, TOKEN_MATCH_DIGITS) || !scan_text(&end, "-") ||
-        !scan_number(&end, (int64_t)2 * MAX_ENTRIES, &entries) || !scan_text(&end, "-") ||
-        !scan_hex(&end, PROOF_DIGITS) || (size_t)(end - start) >= sizeof token->whole.text)
+    if (!skip_hex(&end, TOKEN_MATCH_DIGITS) || !scan_text(&end, "-") ||
+        !scan_field(&end, (int64_t)2 * MAX_ENTRIES, "-", &entries) ||
+        !skip_hex(&end, PROOF_DIGITS) || (size_t)(end - start) >= sizeof token->whole.text)
         return false;
     *token = (Token){.entries = (unsigned)entries};
     memcpy(token->match, start, TOKEN_MATCH_DIGITS);

@@ -87,16 +87,6 @@ static bool scan_days(const char **cursor, Time *span) {
     return true;
 }
 
-/* Only the one form that no country reads another way. */
-static bool scan_date(const char **cursor) {
-    static const char form[] = "0000-00-00";
-    for (size_t i = 0; i < strlen(form); i++)
-        if (form[i] == '0' ? !is_digit((*cursor)[i]) : (*cursor)[i] != form[i])
-            return false;
-    *cursor += strlen(form);
-    return true;
-}
-
 static bool joins_digits(const char *at) {
     return *at && strchr("./:-", *at) && is_digit(at[1]);
 }
@@ -169,7 +159,7 @@ static bool scan_move_or_point(const char *line, const char **cursor, const Posi
 static bool scan_numeric(const char *line, const char **cursor, const Position *position,
                          Word *word) {
     int64_t point;
-    if (scan_date(cursor)) {
+    if (scan_form(cursor, "0000-00-00")) { /* the one form that no country reads another way */
         word->kind = WORD_DATE;
     } else if (scan_days(cursor, &word->span)) {
         word->kind = WORD_SPAN;

@@ -27,15 +27,7 @@ static bool unwrap(const char **cursor, char fields[static MAX_TAP_BYTES]) {
 }
 
 static bool scan_id(const char **cursor, ShortId *id) {
-    return strspn(*cursor, HEX_DIGITS) == SHORT_ID_DIGITS &&
-           scan_until(cursor, ",", id->text, sizeof id->text) && scan_text(cursor, ",");
-}
-
-static bool scan_count(const char **cursor, unsigned *count) {
-    int64_t number = 0;
-    bool ok = scan_number(cursor, MAX_ENTRIES, &number) && scan_text(cursor, ",");
-    *count = (unsigned)number;
-    return ok;
+    return scan_hex(cursor, id->text, sizeof id->text) && scan_text(cursor, ",");
 }
 
 static bool parse_remark(const char *hex, char remark[static MAX_REMARK_BYTES + 1]) {
@@ -71,10 +63,9 @@ static bool parse_fields(Tap *tap) {
     copy_text(tap->proof.text, sizeof tap->proof.text, last + 1);
     *last = '\0';
     return scan_id(&rest, &tap->link) && scan_id(&rest, &tap->match) &&
-           scan_count(&rest, &tap->shown.of[WHITE]) && scan_count(&rest, &tap->shown.of[BLACK]) &&
-           scan_id(&rest, &tap->board) && scan_id(&rest, &tap->nonce) &&
-           scan_until(&rest, ",", kind, sizeof kind) && scan_text(&rest, ",") &&
-           parse_action(tap, kind, rest);
+           scan_counts(&rest, ",", &tap->shown) && scan_id(&rest, &tap->board) &&
+           scan_id(&rest, &tap->nonce) && scan_until(&rest, ",", kind, sizeof kind) &&
+           scan_text(&rest, ",") && parse_action(tap, kind, rest);
 }
 
 /* Keyboards put in marks that no remark may hold. */

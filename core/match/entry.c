@@ -50,6 +50,16 @@ const char *offer_name(OfferKind offer) {
     return offer == OFFER_DRAW ? "draw" : "takeback";
 }
 
+bool scan_counts(const char **cursor, const char *end, EntryCounts *counts) {
+    const char *at = *cursor;
+    int64_t white, black;
+    if (!scan_field(&at, MAX_ENTRIES, end, &white) || !scan_field(&at, MAX_ENTRIES, end, &black))
+        return false;
+    *counts = (EntryCounts){{(unsigned)white, (unsigned)black}};
+    *cursor = at;
+    return true;
+}
+
 const char *entry_kind_name(EntryKind kind) {
     return kinds[kind].name;
 }
@@ -104,9 +114,9 @@ bool entry_parse(const char *line, Side seat, Entry *entry) {
     int64_t number, seen;
     char kind[24];
     *entry = (Entry){.seat = seat};
-    if (!scan_number(&line, MAX_ENTRIES, &number) || !scan_text(&line, " ") ||
-        !scan_number(&line, MAX_ENTRIES, &seen) || !scan_text(&line, " ") ||
-        !scan_number(&line, TIME_MAX, &entry->time) || !scan_text(&line, " ") ||
+    if (!scan_field(&line, MAX_ENTRIES, " ", &number) ||
+        !scan_field(&line, MAX_ENTRIES, " ", &seen) ||
+        !scan_field(&line, TIME_MAX, " ", &entry->time) ||
         !scan_until(&line, " ", kind, sizeof kind) || !entry_kind_parse(kind, &entry->kind) ||
         !scan_argument(&line, entry))
         return false;

@@ -65,6 +65,9 @@ typedef struct {
     unsigned of[2];
 } EntryCounts;
 
+/* White's and Black's, each with `end` after it; see scan.h. */
+bool scan_counts(const char **cursor, const char *end, EntryCounts *counts);
+
 const char *entry_kind_name(EntryKind kind);
 bool entry_kind_parse(const char *name, EntryKind *kind);
 

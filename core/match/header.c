@@ -61,6 +61,10 @@ static const Field fields[] = {
 static const char *const kind_names[] = {
     [MATCH_LOCAL] = "local", [MATCH_REMOTE] = "remote", [MATCH_GUEST] = "guest"};
 
+bool is_id(const char *text) {
+    return strspn(text, HEX_DIGITS) == ID_SIZE - 1 && !text[ID_SIZE - 1];
+}
+
 static bool write_value(FieldType type, const void *member, char *out, size_t size) {
     switch (type) {
     case RULES:
@@ -122,7 +126,7 @@ static bool read_value(FieldType type, void *member, const char *value) {
     case TIME:
         return timestamp_parse(value, member);
     case ID:
-        return strspn(value, HEX_DIGITS) == ID_SIZE - 1 && copy_text(member, ID_SIZE, value);
+        return is_id(value) && copy_text(member, ID_SIZE, value);
     case SIDE:
         return side_parse(value, member);
     case KEY:

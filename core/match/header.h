@@ -18,6 +18,8 @@ enum {
     KEY_TEXT_SIZE = 43 + 1 /* 32 bytes in base64 */
 };
 
+bool is_id(const char *text);
+
 typedef enum {
     MATCH_LOCAL,  /* both seats are played from one store */
     MATCH_REMOTE, /* each seat has its own store and signs its entries */

@@ -21,6 +21,8 @@ typedef struct {
     char text[86 + 1];
 } Signature;
 
+enum { SIGNATURE_LENGTH = sizeof(Signature) - 1 };
+
 typedef struct {
     KeyText public;
     unsigned char secret[64];

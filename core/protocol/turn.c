@@ -11,8 +11,6 @@
 #include "core/text/decode.h"
 #include "core/text/text.h"
 
-enum { SIGNATURE_LENGTH = sizeof(Signature) - 1 };
-
 KeyTag key_tag(const KeyText *key) {
     KeyTag tag;
     snprintf(tag.text, sizeof tag.text, "%.8s", key->text[0] ? key->text : "-");
@@ -38,8 +36,8 @@ bool turn_is_signed_by(const Turn *turn, const KeyText *key) {
 bool turn_check_version(const char *text, Error *error) {
     int64_t format;
     char version[24];
-    if (!scan_text(&text, "grasshopper ") || !scan_number(&text, INT32_MAX, &format) ||
-        !scan_text(&text, " ") || !scan_until(&text, "\n", version, sizeof version) || format == 0)
+    if (!scan_text(&text, "grasshopper ") || !scan_field(&text, INT32_MAX, " ", &format) ||
+        !scan_until(&text, "\n", version, sizeof version) || format == 0)
         return FAIL(error, ERR_BAD_CODE, "a turn code does not hold a turn");
     if (format <= TURN_FORMAT)
         return true;
@@ -56,18 +54,10 @@ static bool scan_seat(const char **cursor, Side *seat) {
            scan_text(cursor, " ");
 }
 
-static bool scan_count(const char **cursor, unsigned *count) {
-    int64_t number = 0;
-    bool ok = scan_number(cursor, MAX_ENTRIES, &number) && scan_text(cursor, " ");
-    *count = (unsigned)number;
-    return ok;
-}
-
 static bool parse_envelope(Turn *turn, const char *line) {
-    return line && scan_text(&line, "turn ") && strspn(line, HEX_DIGITS) == ID_SIZE - 1 &&
-           scan_until(&line, " ", turn->id.text, ID_SIZE) && scan_text(&line, " ") &&
-           scan_seat(&line, &turn->sender) && scan_count(&line, &turn->has.of[WHITE]) &&
-           scan_count(&line, &turn->has.of[BLACK]) &&
+    return line && scan_text(&line, "turn ") && scan_hex(&line, turn->id.text, ID_SIZE) &&
+           scan_text(&line, " ") && scan_seat(&line, &turn->sender) &&
+           scan_counts(&line, " ", &turn->has) &&
            copy_text(turn->invited.text, sizeof turn->invited.text, line);
 }
 

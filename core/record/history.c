@@ -12,9 +12,8 @@
 
 static bool scan_stamp(const char **cursor) {
     const char *at = *cursor + strspn(*cursor, " ");
-    for (const char *form = STAMP; *form; form++, at++)
-        if (*form == '0' ? !is_digit(*at) : *at != *form)
-            return false;
+    if (!scan_form(&at, STAMP))
+        return false;
     *cursor = at + strspn(at, " ");
     return true;
 }
@@ -127,7 +126,7 @@ static bool read_event(History *history, MoveList *list, char *sentence, unsigne
     scan_stamp(&at);
     if (list->count == 0 && scan_text(&at, HISTORY_START) && !strchr(at, ' '))
         history->position = formatted("%s", at);
-    if (!scan_number(&at, MAX_PLIES, &ply) || !scan_text(&at, ". ") ||
+    if (!scan_field(&at, MAX_PLIES, ". ", &ply) ||
         at - sentence > (long)strlen(STAMP "0000. ") || /* a name can begin so too */
         ends_with(at, "(Taken back.)"))
         return true;

@@ -207,8 +207,7 @@ static bool scan_side(const char **cursor, Side last, uint8_t *side) {
 
 static bool scan_pair(const char **cursor, uint8_t pair[2]) {
     int64_t white, black;
-    if (!scan_number(cursor, 99, &white) || !scan_text(cursor, "-") ||
-        !scan_number(cursor, 99, &black) || !scan_text(cursor, ":"))
+    if (!scan_field(cursor, 99, "-", &white) || !scan_field(cursor, 99, ":", &black))
         return false;
     pair[WHITE] = (uint8_t)white;
     pair[BLACK] = (uint8_t)black;

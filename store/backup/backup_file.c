@@ -53,7 +53,7 @@ static bool is_stem(const char *text, Stem form) {
     if (form == ONLY_ONE)
         return !text[0];
     if (form == BY_ID)
-        return strspn(text, HEX_DIGITS) == ID_SIZE - 1 && !text[ID_SIZE - 1];
+        return is_id(text);
     if (!scan_until(&text, ".", name, sizeof name) || !name_is_valid(name))
         return false;
     return form == BY_NAME ? !text[0]

@@ -100,7 +100,7 @@ bool stored_event_list(const Store *store, Names *ids, Error *error) {
     Names stems = {0};
     bool ok = folder_list(folder_path(store).text, ".event", &stems, error);
     for (size_t i = 0; ok && i < stems.count; i++)
-        if (strspn(stems.items[i], HEX_DIGITS) == ID_SIZE - 1 && !stems.items[i][ID_SIZE - 1])
+        if (is_id(stems.items[i]))
             ok = names_add(ids, stems.items[i], ID_SIZE - 1, error);
     names_release(&stems);
     return ok;

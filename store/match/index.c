@@ -86,9 +86,8 @@ static bool holds(const Index *index, const char *name, const char **at, Id *id)
     stamp_match(index->store, name, id, &stamps);
     bool same = !stamps.failed && scan_text(at, buffer_text(&stamps));
     buffer_release(&stamps);
-    return same && scan_number(at, TIME_MAX, &from) && scan_text(at, " ") &&
-           scan_number(at, TIME_MAX, &until) && scan_text(at, " ") && from <= index->now &&
-           index->now <= until;
+    return same && scan_field(at, TIME_MAX, " ", &from) && scan_field(at, TIME_MAX, " ", &until) &&
+           from <= index->now && index->now <= until;
 }
 
 bool index_recall(Index *index, const char *name, Id *id, Buffer *note) {

@@ -103,7 +103,7 @@ static bool load_looks(const Store *store, Looks *looks, Error *error) {
     bool ok = file_is_absent(path.text) || file_read(path.text, MEGABYTE, &text, error) ||
               error->code == ERR_LIMIT;
     const char *at = buffer_text(&text);
-    if (!ok || !scan_number(&at, TIME_MAX, &looks->last) || !scan_text(&at, "\n"))
+    if (!ok || !scan_field(&at, TIME_MAX, "\n", &looks->last))
         *looks = (Looks){0};
     else if (!scan_number(&at, TIME_MAX, &looks->watched_since))
         looks->watched_since = looks->last;

@@ -19,8 +19,8 @@ static Wait load(const Store *store, const char *key) {
     Wait wait = {0};
     bool read = cursor_load(store, source_of(key).text, &text, IGNORED);
     const char *at = buffer_text(&text);
-    read = read && scan_number(&at, TIME_MAX, &wait.began) && scan_text(&at, " ") &&
-           scan_number(&at, DAY, &wait.length);
+    read =
+        read && scan_field(&at, TIME_MAX, " ", &wait.began) && scan_number(&at, DAY, &wait.length);
     buffer_release(&text);
     return read ? wait : (Wait){0};
 }

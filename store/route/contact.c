@@ -3,7 +3,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/base/scan.h"
 #include "core/text/json_fields.h"
 #include "core/text/text.h"
 #include "store/private_file.h"
@@ -74,7 +73,7 @@ bool contact_list_files(const Store *store, Names *paths, Error *error) {
     bool ok = folder_list(folder.text, ".contact", &stems, error);
     for (size_t i = 0; ok && i < stems.count; i++) {
         Path path = path_of("%s/%s.contact", folder.text, stems.items[i]);
-        if (strspn(stems.items[i], HEX_DIGITS) == ID_SIZE - 1 && !stems.items[i][ID_SIZE - 1])
+        if (is_id(stems.items[i]))
             ok = names_add(paths, path.text, strlen(path.text), error);
     }
     names_release(&stems);

@@ -98,10 +98,6 @@ static bool link_path(const Store *store, const Link *link, Path *path, Error *e
     return ok;
 }
 
-static bool is_whole_id(const Id *id) {
-    return strspn(id->text, HEX_DIGITS) == ID_SIZE - 1;
-}
-
 bool link_from_json(Link *link, const cJSON *root, Error *error) {
     const char *name = json_string(root, "kind");
     int kind = find_word(name ? name : "", link_kind_names, LINK_KIND_COUNT);
@@ -110,7 +106,7 @@ bool link_from_json(Link *link, const cJSON *root, Error *error) {
         return FAIL(error, ERR_DAMAGED, "it is of no known kind");
     if (!json_read_fields(root, link_fields, link, error))
         return false;
-    if (link_exists(link) && !(is_whole_id(&link->secret) && is_whole_id(&link->signer)))
+    if (link_exists(link) && !(is_id(link->secret.text) && is_id(link->signer.text)))
         return FAIL(error, ERR_DAMAGED, "its secret is not whole");
     return !link_has_relay(link) || check_relay(link, error);
 }

@@ -151,9 +151,8 @@ static bool download(Imap *imap, int64_t uid, Buffer *mail) {
 static bool add_literal(Buffer *mail, const Buffer *text) {
     const char *start = buffer_text(text), *at = strstr(start, "BODY[] {");
     int64_t length;
-    if (!at || !scan_text(&at, "BODY[] {") || !scan_number(&at, MAX_MAIL_BYTES, &length) ||
-        !scan_text(&at, "}\r\n") || (size_t)(at - start + length) > text->length ||
-        !strchr(") ", at[length]))
+    if (!at || !scan_text(&at, "BODY[] {") || !scan_field(&at, MAX_MAIL_BYTES, "}\r\n", &length) ||
+        (size_t)(at - start + length) > text->length || !strchr(") ", at[length]))
         return false;
     buffer_add_bytes(mail, at, (size_t)length);
     return !mail->failed;
