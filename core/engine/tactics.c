@@ -4,10 +4,6 @@
 
 enum { NEVER = 100 };
 
-static ALWAYS_INLINE Points home_walls(const Position *position, Side side) {
-    return position->held[side] & position->walls & quadrant_points(HOME_QUADRANT);
-}
-
 static ALWAYS_INLINE Points home_singles(const Position *position, Side side) {
     return position->held[side] & ~position->walls & quadrant_points(HOME_QUADRANT);
 }

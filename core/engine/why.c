@@ -225,8 +225,7 @@ static bool scores(const Case *of, Why *why) {
 
 static bool stops_win(const Case *of, Why *why) {
     const Position *before = &of->before;
-    return scores(of, why) && before->last_scorer == of->them &&
-           (before->held[of->them] & before->walls & quadrant_points(HOME_QUADRANT));
+    return scores(of, why) && before->last_scorer == of->them && home_walls(before, of->them);
 }
 
 static bool builds_home(const Case *of, Why *why) {

@@ -135,8 +135,7 @@ bool move_parse_exact(const char *text, Move *move) {
 bool move_complete(const Position *position, Move *move, Error *error) {
     if (!move_equal(*move, MOVE_BARE_OFF))
         return true;
-    Points walls =
-        position->held[position->turn] & position->walls & quadrant_points(HOME_QUADRANT);
+    Points walls = home_walls(position, position->turn);
     if (!walls)
         return FAIL(error, ERR_CANNOT_BEAR_OFF,
                     "%s has no wall in 19-24 to bear off; build one there first",

@@ -45,10 +45,6 @@ static inline Points travellers(const Position *position, Side side) {
     return position->held[side] & ~quadrant_points(HOME_QUADRANT);
 }
 
-static inline Points home_walls(const Position *position, Side side) {
-    return position->held[side] & position->walls & quadrant_points(HOME_QUADRANT);
-}
-
 static ALWAYS_INLINE Points list_targets(const Position *position, Side side, int from) {
     if (from == BAR)
         return entries(position, side);

@@ -81,6 +81,11 @@ static inline int count_checkers(const Position *position, Side side, Points poi
     return count_points(held) + count_points(held & position->walls);
 }
 
+/* Those that the side can bear off. */
+static inline Points home_walls(const Position *position, Side side) {
+    return position->held[side] & position->walls & quadrant_points(HOME_QUADRANT);
+}
+
 Position position_start(int checkers);
 
 /* The side on `point`, or NOBODY. */
