@@ -8,7 +8,6 @@
 #include "cmd/view/words.h"
 #include "core/base/scan.h"
 #include "core/text/decode.h"
-#include "core/text/text.h"
 #include "store/backup/backup.h"
 #include "store/match/devices.h"
 #include "store/match/seat.h"
@@ -78,14 +77,11 @@ static bool lies_in(const char *path, const char *folder) {
 }
 
 static bool may_replace_other_data(App *app, const char *path) {
-    Buffer question = {0};
+
     if (lies_in(path, app->store.data.text) || lies_in(path, app->store.config.text))
         return FAIL(&app->error, ERR_NAME_TAKEN,
                     "'%.700s' is part of the store; choose another name", path);
-    text_add_clean(&question, formatted("'%.700s' is no backup. Replace it?", path).text);
-    bool agrees = !app_is_interactive(app) || app_ask(app, &question);
-    buffer_release(&question);
-    return agrees;
+    return !app_is_interactive(app) || app_ask(app, "'%.700s' is no backup. Replace it?", path);
 }
 
 /* On a new machine, "save" is easily typed for "load". */

@@ -3,7 +3,6 @@
 #include "cmd/cli/new_address.h"
 #include "cmd/cli/provider.h"
 #include "cmd/commands.h"
-#include "cmd/view/screen.h"
 #include "core/base/scan.h"
 #include "core/text/decode.h"
 #include "store/user_file.h"
@@ -70,14 +69,6 @@ static bool is_followed(const App *app, Advice advice) {
            strncmp(value, advice.value, strlen(advice.value)) == 0; /* a folder may follow */
 }
 
-static bool agrees_to_set(App *app) {
-    Buffer question = {0};
-    buffer_add(&question, "Set these now?");
-    bool agrees = app_is_interactive(app) && app_ask(app, &question);
-    buffer_release(&question);
-    return agrees;
-}
-
 static bool advise(App *app, const Provider *provider) {
     const Advice advice[] = {
         {SETTING_MAIL_SMTP, provider->smtp},
@@ -92,13 +83,12 @@ static bool advise(App *app, const Provider *provider) {
                       setting_specs[advice[i].key].name, advice[i].value);
         is_set &= is_followed(app, advice[i]);
     }
-    bool sets = !is_set && agrees_to_set(app);
+    bool sets = !is_set && app_is_interactive(app) && app_ask(app, "Set these now?");
     for (size_t i = 0; sets && i < count; i++)
         if (!is_followed(app, advice[i]) && !save(app, advice[i].key, advice[i].value))
             return false;
     buffer_add_char(&app->out, '\n');
-    screen_add_sentence(&app->out, app->style,
-                        formatted("%s Then name a command that prints it:", provider->password));
+    app_say(app, "%s Then name a command that prints it:", provider->password);
     buffer_printf(&app->out, "  grasshopper config set mail.password-command '%s'\n",
                   provider->takes_only_tokens ? "oama access ADDRESS" : "cat ~/.mail-password");
     return true;

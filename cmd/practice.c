@@ -5,7 +5,6 @@
 #include "cmd/commands.h"
 #include "cmd/view/board.h"
 #include "cmd/view/report.h"
-#include "cmd/view/screen.h"
 #include "cmd/view/why_words.h"
 #include "core/base/scan.h"
 #include "core/rules/move_check.h"
@@ -17,21 +16,17 @@ typedef struct {
     unsigned tries; /* at the present puzzle */
     unsigned finished, solved_at_once;
     bool has_quit;
-} Sitting;
-
-static void say(App *app, Formatted sentence) {
-    screen_add_sentence(&app->out, app->style, sentence);
-}
+} Practice;
 
 /* False once the user has quit. */
-static bool ask(Sitting *sitting, const char *prompt) {
-    App *app = sitting->app;
+static bool ask(Practice *practice, const char *prompt) {
+    App *app = practice->app;
     buffer_add(&app->out, prompt);
     app_flush(app);
-    bool has_line = input_line(sitting->answer, sizeof sitting->answer);
+    bool has_line = input_line(practice->answer, sizeof practice->answer);
     buffer_add(&app->out, has_line && isatty(STDIN_FILENO) ? "" : "\n");
-    sitting->has_quit = !has_line || is_among(sitting->answer, "quit q exit");
-    return !sitting->has_quit;
+    practice->has_quit = !has_line || is_among(practice->answer, "quit q exit");
+    return !practice->has_quit;
 }
 
 static Formatted task_of(const Exercise *exercise) {
@@ -55,86 +50,87 @@ static void pose(App *app, const Exercise *exercise, unsigned number, unsigned c
     buffer_add_char(&app->out, '\n');
     board_add_scores(&app->out, app->style, &header, &game);
     buffer_add_char(&app->out, '\n');
-    say(app, formatted("Puzzle %u of %u. %s", number, count, task_of(exercise).text));
+    app_say(app, "Puzzle %u of %u. %s", number, count, task_of(exercise).text);
     board_add_moves(&app->out, app->style, &header.start);
 }
 
 static void explain(App *app, const Exercise *exercise, const char *opening, const Line *line) {
     const Puzzle *puzzle = &exercise->puzzle;
     Move move = line->choice.move, best = puzzle->best.choice.move;
-    say(app,
-        formatted("%s %s gives %s. %s", opening, move_text(move).text,
-                  report_worth(line->choice).text, why_words_good(&puzzle->position, line).text));
+    app_say(app, "%s %s gives %s. %s", opening, move_text(move).text,
+            report_worth(line->choice).text, why_words_good(&puzzle->position, line).text);
     if (!move_equal(move, best))
-        say(app, formatted("The engine's own move is %s.", move_text(best).text));
+        app_say(app, "The engine's own move is %s.", move_text(best).text);
     if (exercise->match[0])
-        say(app, formatted("And %s, in the game? %s", move_text(exercise->played.choice.move).text,
-                           why_words_bad(&puzzle->position, &exercise->played, line).text));
+        app_say(app, "And %s, in the game? %s", move_text(exercise->played.choice.move).text,
+                why_words_bad(&puzzle->position, &exercise->played, line).text);
 }
 
 /* Sets `*is_solved`. An illegal move counts for no try. */
-static bool take_move(Sitting *sitting, Exercise *exercise, bool *is_solved) {
-    App *app = sitting->app;
+static bool take_move(Practice *practice, Exercise *exercise, bool *is_solved) {
+    App *app = practice->app;
     const Puzzle *puzzle = &exercise->puzzle;
     Error slip;
     Move move;
     Line line;
-    if (!move_parse(sitting->answer, &puzzle->position, &move, &slip) ||
+    if (!move_parse(practice->answer, &puzzle->position, &move, &slip) ||
         !move_check(&puzzle->position, move, &slip)) {
         app_warn(app, "%s", slip.message);
         return true;
     }
     if (!exercise_try(app, exercise, move, &line))
         return false;
-    sitting->tries++;
+    practice->tries++;
     *is_solved = puzzle_is_solved_by(puzzle, &line);
     if (*is_solved)
         explain(app, exercise, "Right:", &line);
     else
-        say(app, formatted("Not %s: it gives %s, and the best move %s. %s", move_text(move).text,
-                           report_worth(line.choice).text, report_worth(puzzle->best.choice).text,
-                           why_words_bad(&puzzle->position, &line, &puzzle->best).text));
+        app_say(app, "Not %s: it gives %s, and the best move %s. %s", move_text(move).text,
+                report_worth(line.choice).text, report_worth(puzzle->best.choice).text,
+                why_words_bad(&puzzle->position, &line, &puzzle->best).text);
     return true;
 }
 
 /* It counts as a try. */
-static void nudge(Sitting *sitting, Move best) {
-    sitting->tries++;
-    say(sitting->app, best.from == BAR ? formatted("The engine would enter a checker.")
-                                       : formatted("The engine would move from %d.", best.from));
+static void nudge(Practice *practice, Move best) {
+    practice->tries++;
+    if (best.from == BAR)
+        app_say(practice->app, "The engine would enter a checker.");
+    else
+        app_say(practice->app, "The engine would move from %d.", best.from);
 }
 
-static bool work_on(Sitting *sitting, Exercise *exercise) {
+static bool work_on(Practice *practice, Exercise *exercise) {
     bool is_solved = false, gives_up = false;
-    sitting->tries = 0;
-    while (!is_solved && !gives_up && ask(sitting, "(a move, hint, show or quit) > ")) {
-        gives_up = is_among(sitting->answer, "show skip next");
+    practice->tries = 0;
+    while (!is_solved && !gives_up && ask(practice, "(a move, hint, show or quit) > ")) {
+        gives_up = is_among(practice->answer, "show skip next");
         if (gives_up)
-            explain(sitting->app, exercise, "The answer:", &exercise->puzzle.best);
-        else if (is_among(sitting->answer, "hint help ?"))
-            nudge(sitting, exercise->puzzle.best.choice.move);
-        else if (sitting->answer[0] && !take_move(sitting, exercise, &is_solved))
+            explain(practice->app, exercise, "The answer:", &exercise->puzzle.best);
+        else if (is_among(practice->answer, "hint help ?"))
+            nudge(practice, exercise->puzzle.best.choice.move);
+        else if (practice->answer[0] && !take_move(practice, exercise, &is_solved))
             return false;
     }
-    sitting->finished += is_solved || gives_up;
-    if (!is_solved || sitting->tries > 1)
+    practice->finished += is_solved || gives_up;
+    if (!is_solved || practice->tries > 1)
         return true;
-    sitting->solved_at_once++;
-    return !exercise->match[0] || exercise_note_solved(sitting->app, exercise);
+    practice->solved_at_once++;
+    return !exercise->match[0] || exercise_note_solved(practice->app, exercise);
 }
 
-static bool sit(App *app, Exercises *exercises) {
-    Sitting sitting = {app};
-    for (unsigned i = 0; i < exercises->count && !sitting.has_quit; i++) {
-        if (i > 0 && !ask(&sitting, "(Enter goes on, or quit) > "))
+static bool pose_all(App *app, Exercises *exercises) {
+    Practice practice = {app};
+    for (unsigned i = 0; i < exercises->count && !practice.has_quit; i++) {
+        if (i > 0 && !ask(&practice, "(Enter goes on, or quit) > "))
             break;
         pose(app, &exercises->items[i], i + 1, exercises->count);
-        if (!work_on(&sitting, &exercises->items[i]))
+        if (!work_on(&practice, &exercises->items[i]))
             return false;
     }
-    if (sitting.finished > 0)
-        buffer_printf(&app->out, "You solved %u of %u at the first try.\n", sitting.solved_at_once,
-                      sitting.finished);
+    if (practice.finished > 0)
+        buffer_printf(&app->out, "You solved %u of %u at the first try.\n", practice.solved_at_once,
+                      practice.finished);
     return true;
 }
 
@@ -159,7 +155,7 @@ static bool serve(App *app, Exercises *exercises) {
     app_reply(app, cJSON_CreateArray());
     for (unsigned i = 0; i < exercises->count; i++)
         json_append(app->reply, exercise_json(&exercises->items[i]));
-    return app->json || sit(app, exercises);
+    return app->json || pose_all(app, exercises);
 }
 
 static bool practise_match(App *app, StoredMatch *match) {

@@ -58,7 +58,7 @@ static bool confirm(App *app, StoredMatch *match, Act act) {
     if (!act_preview(app, match, act))
         return false;
     act.question(&question, app->style, match);
-    bool confirmed = app_ask(app, &question);
+    bool confirmed = app_ask_below(app, &question);
     buffer_release(&question);
     return confirmed;
 }

@@ -9,7 +9,6 @@
 #include "cmd/view/state.h"
 #include "store/match/delivery.h"
 #include "store/match/linked.h"
-#include "store/match/person.h"
 #include "store/match/seat.h"
 #include "store/match/unread.h"
 
@@ -111,9 +110,8 @@ void announce_code(App *app, const StoredMatch *match) {
         app_warn(app, "saved, but there is no turn code: %s", app->error.message);
     } else if (by_hand) {
         buffer_add_char(&app->out, '\n');
-        screen_add_sentence(&app->out, app->style,
-                            formatted("Send this to %s, by any messenger:",
-                                      match->copy.log.header.players[seat_of_peer(match)]));
+        app_say(app, "Send this to %s, by any messenger:",
+                match->copy.log.header.players[seat_of_peer(match)]);
         buffer_printf(&app->out, "\n%s%s", code.data, inviting ? "\n" : "");
     }
     if (inviting)

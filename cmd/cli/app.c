@@ -38,7 +38,7 @@ static bool is_yes(const char *answer) {
     return answer[strspn(answer, ".!")] == '\0';
 }
 
-bool app_ask(App *app, const Buffer *question) {
+bool app_ask_below(App *app, const Buffer *question) {
     char line[64] = "";
     app_flush(app);
     if (!buffer_check(question, &app->error))
@@ -48,6 +48,17 @@ bool app_ask(App *app, const Buffer *question) {
         fputc('\n', stderr);
     return is_yes(line) ||
            FAIL(&app->error, ERR_CANCELLED, "not confirmed, so nothing has changed");
+}
+
+bool app_ask(App *app, const char *format, ...) {
+    Buffer question = {0};
+    va_list args;
+    va_start(args, format);
+    text_add_clean(&question, formatted_from(format, args).text);
+    va_end(args);
+    bool agrees = app_ask_below(app, &question);
+    buffer_release(&question);
+    return agrees;
 }
 
 void app_join_words(const App *app, Buffer *out) {
@@ -104,6 +115,13 @@ void app_flush(App *app) {
     if (!app->json && !args_has(&app->args, OPT_QUIET))
         print_out(app);
     buffer_release(&app->out);
+}
+
+void app_say(App *app, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    text_add_wrapped(&app->out, "", formatted_from(format, args).text, style_width(app->style));
+    va_end(args);
 }
 
 void app_clear_screen(const App *app) {

@@ -55,6 +55,9 @@ bool app_load_settings(App *app);
 /* Takes over `reply`. */
 void app_reply(App *app, cJSON *reply);
 
+/* Adds a sentence to `out`, folded to the page. */
+void app_say(App *app, const char *format, ...) PRINTF_LIKE(2, 3);
+
 /* Prints what is in `out` now, before a wait or a message on standard error. */
 void app_flush(App *app);
 
@@ -79,7 +82,8 @@ bool app_is_interactive(const App *app);
 /* The words that are left, joined by spaces. */
 void app_join_words(const App *app, Buffer *out);
 
-/* Prints the question, and is true for a yes. */
-bool app_ask(App *app, const Buffer *question);
+/* These print a question, and are true for a yes. The first may have a board above it. */
+bool app_ask_below(App *app, const Buffer *question);
+bool app_ask(App *app, const char *format, ...) PRINTF_LIKE(2, 3);
 
 #endif

@@ -23,7 +23,7 @@ bool link_setup_check_page(App *app) {
 
 bool link_setup_check_one_person(App *app, const char *name, const Address *one,
                                  const Address *other) {
-    Buffer question = {0};
+
     if (!one->text[0] || !other->text[0] || address_equal(one->text, other->text) ||
         args_has(&app->args, OPT_YES))
         return true;
@@ -33,10 +33,7 @@ bool link_setup_check_one_person(App *app, const char *name, const Address *one,
         error_set(&app->error, ERR_BAD_NAME, "%.900s", doubt.text);
         return FAIL_HINT(&app->error, "add --yes if that is one person, or use two names");
     }
-    buffer_printf(&question, "Careful: %s. Is that one person?", doubt.text);
-    bool ok = app_ask(app, &question);
-    buffer_release(&question);
-    return ok;
+    return app_ask(app, "Careful: %s. Is that one person?", doubt.text);
 }
 
 static bool prepare_and_save(App *app, const Txn *txn, Link *link) {

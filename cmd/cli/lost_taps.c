@@ -1,7 +1,5 @@
 #include "cmd/cli/lost_taps.h"
 
-#include "cmd/view/screen.h"
-#include "core/text/text.h"
 #include "store/match/linked.h"
 #include "store/match/seat.h"
 #include "store/match/txn.h"
@@ -17,9 +15,7 @@ bool lost_taps_note(App *app, StoredMatch *match, const LostTaps *lost) {
     if (!txn_close(&txn, match, opened, &app->error))
         return false;
     if (begins_anew)
-        screen_add_sentence(
-            &app->out, app->style,
-            formatted("%s: your guest's clock starts anew, since %s.", match->name, lost->cause));
+        app_say(app, "%s: your guest's clock starts anew, since %s.", match->name, lost->cause);
     return true;
 }
 

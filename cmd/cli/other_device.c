@@ -15,16 +15,13 @@ static Devices load_devices(App *app) {
 }
 
 static bool take_risk(App *app, const char *subject, const char *cause, bool asks) {
-    Buffer question = {0};
+
     app_warn(app,
              "%s: %s. If you have played on another device since, acting here too forks the "
              "match, and it must then go on in a rematch",
              subject, cause);
     app_warn(app, ONLY_DEVICE_HINT);
-    buffer_add(&question, "Go on?");
-    bool goes_on = !asks || !app_is_interactive(app) || app_ask(app, &question);
-    buffer_release(&question);
-    return goes_on;
+    return !asks || !app_is_interactive(app) || app_ask(app, "Go on?");
 }
 
 static bool has_signed_since(const StoredMatch *match, Time time) {

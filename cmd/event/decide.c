@@ -9,9 +9,7 @@
 #include "cmd/post/event_tend.h"
 #include "cmd/post/source.h"
 #include "cmd/view/event_words.h"
-#include "cmd/view/words.h"
 #include "core/base/scan.h"
-#include "core/text/text.h"
 
 typedef struct {
     /* Fills in the decision for the event as it stands; or refuses. */
@@ -52,16 +50,13 @@ static bool choose(App *app, const StoredEvent *stored, Deciding deciding, Decis
 
 static bool confirm(App *app, const StoredEvent *stored, Deciding deciding) {
     Decision decision = {0};
-    Buffer question = {0};
+
     if (!choose(app, stored, deciding, &decision))
         return false;
-    buffer_printf(
-        &question, "Withdraw %s for good%s?", event_player(&stored->event, decision.subject),
-        event_open_rounds(&stored->event) ? ", so that they lose each game that has no result"
-                                          : "");
-    bool ok = app_ask(app, &question);
-    buffer_release(&question);
-    return ok;
+    return app_ask(app, "Withdraw %s for good%s?", event_player(&stored->event, decision.subject),
+                   event_open_rounds(&stored->event)
+                       ? ", so that they lose each game that has no result"
+                       : "");
 }
 
 static bool decide(App *app, StoredEvent *stored, Deciding deciding) {

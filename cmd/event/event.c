@@ -6,7 +6,6 @@
 #include "cmd/post/event_tend.h"
 #include "cmd/view/event_data.h"
 #include "cmd/view/event_words.h"
-#include "cmd/view/screen.h"
 #include "core/base/scan.h"
 #include "store/event/letters.h"
 
@@ -28,9 +27,7 @@ bool event_give_code(App *app, const StoredEvent *stored, const char *reader) {
               letters_write(&app->store, stored, &progress, &code, &app->error);
     if (ok && reader) {
         buffer_add_char(&app->out, '\n');
-        screen_add_sentence(
-            &app->out, app->style,
-            formatted("Send this to %s, by any messenger, for 'grasshopper receive':", reader));
+        app_say(app, "Send this to %s, by any messenger, for 'grasshopper receive':", reader);
         buffer_printf(&app->out, "\n%s", code.data);
     }
     json_set_buffer(app->reply, "code", &code);
@@ -57,9 +54,7 @@ static bool list_one(App *app, const StoredEvent *stored, cJSON *states) {
     Progress progress;
     if (!event_survey(app, stored, &progress))
         return false;
-    screen_add_sentence(
-        &app->out, app->style,
-        formatted("%s: %s", stored->name, event_words_standing(&stored->event, &progress).text));
+    app_say(app, "%s: %s", stored->name, event_words_standing(&stored->event, &progress).text);
     json_append(states, event_state(stored, &progress));
     return true;
 }
@@ -99,10 +94,10 @@ static bool remove_event(App *app, StoredEvent *stored) {
     stored->is_removed = true;
     if (!stored_event_close(&txn, stored, opened, &app->error))
         return false;
-    screen_add_sentence(&app->out, app->style,
-                        formatted("%s is put away, and nobody has been told. Any games of it stay, "
-                                  "and receiving its code again brings it back.",
-                                  stored->name));
+    app_say(app,
+            "%s is put away, and nobody has been told. Any games of it stay, "
+            "and receiving its code again brings it back.",
+            stored->name);
     app_reply(app, cJSON_CreateObject());
     json_set_text(app->reply, "event", stored->name);
     return true;

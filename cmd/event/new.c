@@ -6,7 +6,6 @@
 #include "cmd/cli/link_setup.h"
 #include "cmd/cli/setup.h"
 #include "cmd/view/event_words.h"
-#include "cmd/view/screen.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
 #include "store/route/contact.h"
@@ -182,10 +181,10 @@ bool event_new(App *app, StoredEvent *stored) {
         return false;
     Formatted absent = event_words_absent(&stored->event);
     if (!stored->seat && absent.text[0])
-        screen_add_sentence(&app->out, app->style,
-                            formatted("You, %s, do not play. If you are one of these: grasshopper "
-                                      "event join %s --as NAME",
-                                      stored->event.roster.organiser, stored->name));
+        app_say(app,
+                "You, %s, do not play. If you are one of these: grasshopper "
+                "event join %s --as NAME",
+                stored->event.roster.organiser, stored->name);
     warn_of_gaps(app, stored);
     return event_give_code(app, stored, absent.text[0] ? absent.text : NULL);
 }

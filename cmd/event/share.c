@@ -11,7 +11,6 @@
 #include "cmd/view/link_text.h"
 #include "cmd/view/page.h"
 #include "cmd/view/page_data.h"
-#include "cmd/view/screen.h"
 #include "core/base/scan.h"
 #include "store/event/letters.h"
 #include "store/user_file.h"
@@ -107,14 +106,12 @@ static bool show_link(App *app, const StoredEvent *stored, const Link *link) {
         return false;
     link_add_table(&state, link, &stored->event, &progress, time_now());
     link_add_url_with(&url, link, &state, &app->settings);
-    screen_add_sentence(
-        &app->out, app->style,
-        formatted(
+    app_say(app,
             link_has_relay(link)
                 ? "Whoever has this can follow the table of %s, which each sync here keeps current:"
                 : "This holds the present table of %s. With link.relay set, one link stays "
                   "current:",
-            stored->name));
+            stored->name);
     bool ok = link_print_url(app, &url);
     buffer_release(&state);
     buffer_release(&url);

@@ -10,7 +10,6 @@
 #include "core/base/scan.h"
 #include "core/guest/reply.h"
 #include "core/record/list_parser.h"
-#include "core/text/text.h"
 
 void session_show_ply(Session *session, int64_t ply) {
     if (ply >= session->match.game.ply) {
@@ -52,12 +51,11 @@ bool session_preview(Session *session, const char *text) {
     for (unsigned i = start; i < game.ply; i++)
         line = formatted("%s %s", line.text, move_text(game.plies[i].move).text);
     app_clear_screen(app);
-    screen_add_sentence(&app->out, app->style, formatted("%s:", line.text));
+    app_say(app, "%s:", line.text);
     buffer_add_char(&app->out, '\n');
     screen_add_board(&app->out, app->style, header, &game);
     buffer_add_char(&app->out, '\n');
-    screen_add_sentence(&app->out, app->style,
-                        formatted("Then: %s", words_standing(header, &game).text));
+    app_say(app, "Then: %s", words_standing(header, &game).text);
     if (!game_is_over(&game))
         board_add_moves(&app->out, app->style, game_position(&game));
     session->shown = session->shown >= 0 ? session->shown : A_PREVIEW;
@@ -80,7 +78,7 @@ static bool read_as_reply(const Session *session, const char *move, const char *
 static bool check_meant(const Session *session, const char *move, const char *remark) {
     App *app = session->app;
     GuestReply reply = {0};
-    Buffer question = {0};
+
     bool ok = read_as_reply(session, move, remark, &reply);
     guest_reply_release(&reply);
     if (!ok || reply.certainty != REPLY_PROBABLE || args_has(&app->args, OPT_YES))
@@ -90,11 +88,7 @@ static bool check_meant(const Session *session, const char *move, const char *re
                   move, remark);
         return FAIL_HINT(&app->error, "type the move alone, and then 'say' and the remark");
     }
-    text_add_clean(&question,
-                   formatted("Play %s, and say \"%s\"?", move, remark + strspn(remark, " ")).text);
-    ok = app_ask(app, &question);
-    buffer_release(&question);
-    return ok;
+    return app_ask(app, "Play %s, and say \"%s\"?", move, remark + strspn(remark, " "));
 }
 
 bool session_move(Session *session, char *text) {

@@ -12,7 +12,6 @@
 #include "core/base/scan.h"
 #include "store/match/alert.h"
 #include "store/match/delivery.h"
-#include "store/match/devices.h"
 #include "store/match/handled.h"
 #include "store/match/linked.h"
 #include "store/match/observe.h"
@@ -85,8 +84,7 @@ static bool take_along(App *app, StoredMatch *next, void *context) {
     SyncPass *pass = context;
     if (!respond_if_due(app, next))
         return false;
-    screen_add_sentence(&app->out, app->style,
-                        formatted("%s: %s", next->name, words_start(&next->copy.log.header).text));
+    app_say(app, "%s: %s", next->name, words_start(&next->copy.log.header).text);
     tell_of_code(app, next);
     return names_include(&pass->changed, next->name, &app->error) && sync_pass_add(app, next, pass);
 }

@@ -97,13 +97,18 @@ void array_remove(void *items, size_t *count, size_t index, size_t item_size) {
     memmove(item, item + item_size, (*count - index) * item_size);
 }
 
-Formatted formatted(const char *format, ...) {
+Formatted formatted_from(const char *format, va_list args) {
     Formatted out;
-    va_list args;
-    va_start(args, format);
     int length = vsnprintf(out.text, sizeof out.text, format, args);
-    va_end(args);
     if (length < 0 || (size_t)length >= sizeof out.text)
         out.text[0] = '\0';
+    return out;
+}
+
+Formatted formatted(const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    Formatted out = formatted_from(format, args);
+    va_end(args);
     return out;
 }

@@ -5,6 +5,7 @@
 #ifndef CORE_BASE_BUFFER_H
 #define CORE_BASE_BUFFER_H
 
+#include <stdarg.h>
 #include <stddef.h>
 
 #include "core/base/error.h"
@@ -49,5 +50,6 @@ typedef struct {
 
 /* A short text by value, with nothing to free. One that does not fit comes back empty. */
 Formatted formatted(const char *format, ...) PRINTF_LIKE(1, 2);
+Formatted formatted_from(const char *format, va_list args) PRINTF_LIKE(1, 0);
 
 #endif
