@@ -175,8 +175,8 @@ static bool save_contact(App *app, Change *change) {
 }
 
 static bool carry_out(App *app, Change *change) {
-    Contact trial = change->contact;
-    if (!apply_to_contact(change, &trial, &app->error) ||
+    Contact preview = change->contact;
+    if (!apply_to_contact(change, &preview, &app->error) ||
         !pick_each(app, PICK_ALL | PICK_AS_STORED, change_match, change) ||
         !save_contact(app, change) || !show(app, &change->contact))
         return false;

@@ -1,9 +1,8 @@
 #include "cmd/cli/think.h"
 #include "cmd/commands.h"
 #include "cmd/view/report.h"
-#include "cmd/view/screen.h"
 #include "cmd/view/why_words.h"
-#include "core/engine/judge.h"
+#include "core/engine/evaluate.h"
 
 enum {
     HINT_MS = 2000,
@@ -18,7 +17,7 @@ static bool add_other(App *app, Engine *engine, const Position *position, Search
                       Choice other) {
     Choice *choices = best->choices;
     if (choice_is_proven(choices[0]) &&
-        !judge_prove(&other, engine, position, PROOF_NODES, &app->error))
+        !evaluate_prove(&other, engine, position, PROOF_NODES, &app->error))
         return false;
     if (other.score > choices[0].score)
         other = (Choice){other.move, choices[0].score};
@@ -39,7 +38,7 @@ static bool think(App *app, Thinker *thinker, const Position *position, Search *
         return false;
     *nodes = thinker->engine.nodes;
     thinker->limit = few.count > 1 ? limit : thinker->limit;
-    if (!judge_run(best, &thinker->engine, position, &app->error))
+    if (!evaluate_search(best, &thinker->engine, position, &app->error))
         return false;
     *nodes += thinker->engine.nodes;
     if (best->depth < few.depth && !choice_is_proven(best->choices[0])) /* it was cut short */
@@ -89,8 +88,7 @@ static void show_hint(App *app, const Engine *engine, const Position *position,
         add_line(&app->out, &line, draw);
         json_append(choices, line_json(&line, draw));
     }
-    screen_add_sentence(&app->out, app->style,
-                        formatted("Play %s. %s", move_text(best.choice.move).text, why.text));
+    app_say(app, "Play %s. %s", move_text(best.choice.move).text, why.text);
     json_set_text(app->reply, "move", move_text(best.choice.move).text);
     json_set_text(app->reply, "why", why.text);
     json_set(app->reply, "moves", choices);

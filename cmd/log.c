@@ -13,20 +13,20 @@ typedef struct {
     Entry entry;
     unsigned ply;
     bool stands, taken_back, disputed;
-} Event;
+} LogLine;
 
-static cJSON *event_json(const Event *event) {
-    const Entry *entry = &event->entry;
+static cJSON *line_json(const LogLine *line) {
+    const Entry *entry = &line->entry;
     cJSON *item = cJSON_CreateObject();
     json_set_text(item, "time", timestamp_text(entry->time).text);
     json_set_text(item, "seat", side_name(entry->seat));
     json_set_text(item, "kind", entry_kind_name(entry->kind));
-    json_set_number(item, "ply", event->ply);
+    json_set_number(item, "ply", line->ply);
     json_set_text(item, "move", entry->kind == ENTRY_MOVE ? move_text(entry->move).text : NULL);
     json_set_text(item, "text", entry->text);
-    json_set_bool(item, "void", !event->stands);
-    json_set_bool(item, "taken_back", event->taken_back);
-    json_set_bool(item, "disputed", event->disputed);
+    json_set_bool(item, "void", !line->stands);
+    json_set_bool(item, "taken_back", line->taken_back);
+    json_set_bool(item, "disputed", line->disputed);
     json_set_bool(item, "automatic", entry->number == 0);
     return item;
 }
@@ -43,30 +43,30 @@ static void add_dated(App *app, Time time, unsigned ply, const char *sentence) {
 
 static cJSON *automatic_pass(const Game *game, Time time, bool taken_back) {
     Entry pass = {.seat = game->line[game->ply - 1].turn, .kind = ENTRY_MOVE, .time = time};
-    return event_json(&(Event){pass, game->ply, true, taken_back});
+    return line_json(&(LogLine){pass, game->ply, true, taken_back});
 }
 
 static void replay_entry(App *app, const StoredMatch *match, Game *game, const Entry *entry,
-                         cJSON *events) {
+                         cJSON *lines) {
     const Game *final = &match->game;
     unsigned before = game->ply;
-    Event event = {.entry = *entry, .stands = game_take(game, entry)};
-    bool played = entry->kind == ENTRY_MOVE && event.stands;
-    event.ply = played ? before + 1 : game->ply;
-    event.taken_back =
+    LogLine line = {.entry = *entry, .stands = game_take(game, entry)};
+    bool played = entry->kind == ENTRY_MOVE && line.stands;
+    line.ply = played ? before + 1 : game->ply;
+    line.taken_back =
         played && (before >= final->ply || final->plies[before].entry != entry->number);
-    Formatted words = words_event(&match->copy.log.header, game, entry, event.stands);
-    add_dated(app, entry->time, played ? event.ply : 0,
-              formatted("%s%s", words.text, event.taken_back ? " (Taken back.)" : "").text);
-    json_append(events, event_json(&event));
-    if (game->ply > event.ply)
-        json_append(events, automatic_pass(game, entry->time, event.taken_back));
+    Formatted words = words_full_entry(&match->copy.log.header, game, entry, line.stands);
+    add_dated(app, entry->time, played ? line.ply : 0,
+              formatted("%s%s", words.text, line.taken_back ? " (Taken back.)" : "").text);
+    json_append(lines, line_json(&line));
+    if (game->ply > line.ply)
+        json_append(lines, automatic_pass(game, entry->time, line.taken_back));
 }
 
-static void add_disputed(App *app, const StoredMatch *match, const Entry *entry, cJSON *events) {
-    Formatted words = words_event(&match->copy.log.header, &match->copy.game, entry, true);
+static void add_disputed(App *app, const StoredMatch *match, const Entry *entry, cJSON *lines) {
+    Formatted words = words_full_entry(&match->copy.log.header, &match->copy.game, entry, true);
     add_dated(app, entry->time, 0, formatted("%s (Disputed.)", words.text).text);
-    json_append(events, event_json(&(Event){*entry, match->game.ply, .disputed = true}));
+    json_append(lines, line_json(&(LogLine){*entry, match->game.ply, .disputed = true}));
 }
 
 /* `import` could not replay the history without it. */

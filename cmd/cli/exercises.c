@@ -88,7 +88,7 @@ static bool gather(App *app, StoredMatch *match, void *context) {
 
 static bool confirm(App *app, Gathering *gathering, Exercises *exercises) {
     Engine *engine = &gathering->thinker.engine;
-    for (unsigned i = 0; i < gathering->candidates.count && exercises->count < SITTING; i++) {
+    for (unsigned i = 0; i < gathering->candidates.count && exercises->count < MOST_PUZZLES; i++) {
         const Exercise *candidate = &gathering->candidates.items[i];
         Exercise exercise = *candidate;
         if (!puzzle_make(&exercise.puzzle, engine, &candidate->puzzle.position, &app->error) ||
@@ -155,7 +155,7 @@ bool exercises_from_engine(App *app, Exercises *exercises) {
     if (!think_begin(app, &app->args, &thinker, 0))
         return false;
     randombytes_buf(&seed, sizeof seed);
-    for (; ok && exercises->count < SITTING; exercises->count++)
+    for (; ok && exercises->count < MOST_PUZZLES; exercises->count++)
         ok = puzzle_find(&exercises->items[exercises->count].puzzle, &thinker.engine, &seed,
                          &app->error);
     return finish_thinking(app, &thinker, ok);

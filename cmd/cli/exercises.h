@@ -1,4 +1,4 @@
-/* Choosing the puzzles of one sitting of `practice`. All of it ends as cancelled on Ctrl-C. */
+/* Choosing the puzzles of one run of `practice`. All of it ends as cancelled on Ctrl-C. */
 #ifndef CMD_CLI_EXERCISES_H
 #define CMD_CLI_EXERCISES_H
 
@@ -6,7 +6,7 @@
 #include "core/engine/puzzle.h"
 #include "store/match/stored_match.h"
 
-enum { SITTING = 5, LATEST_GAMES = 30 };
+enum { MOST_PUZZLES = 5, LATEST_GAMES = 30 };
 
 typedef struct {
     Puzzle puzzle;
@@ -19,7 +19,7 @@ typedef struct {
 } Exercise;
 
 typedef struct {
-    Exercise items[2 * SITTING]; /* the worst first; the rest is room for candidates */
+    Exercise items[2 * MOST_PUZZLES]; /* the worst first; the rest is room for candidates */
     unsigned count;
 } Exercises;
 

@@ -5,9 +5,8 @@
 
 #include "cmd/cli/setup.h"
 #include "cmd/view/event_words.h"
-#include "core/base/scan.h"
 #include "store/event/letters.h"
-#include "store/event/upkeep.h"
+#include "store/event/reconcile.h"
 
 /* The route */
 
@@ -49,7 +48,7 @@ static bool set_route(Txn *txn, StoredEvent *stored, const Route *route, Error *
     const Route *old = stored_event_route(stored);
     if (!route->target[0])
         return true;
-    if (old && !upkeep_drop_route(txn, stored, old, error))
+    if (old && !reconcile_drop_route(txn, stored, old, error))
         return false;
     stored_event_set_outlet(stored, OUTLET_SHARED, 0, route);
     stored->must_reread = true;

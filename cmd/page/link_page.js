@@ -1,6 +1,6 @@
 /* The page as a link opens it: which screen it shows, and how far that can be relied on. */
 import { showBell } from "./bell.js";
-import { Courier } from "./courier.js";
+import { Sender } from "./sender.js";
 import { byId, isolated, make, makeButton, renew, setText, showTop } from "./dom.js";
 import { drawEventTable } from "./event_table.js";
 import { drawList, sortedRows } from "./list.js";
@@ -22,22 +22,22 @@ export class LinkPage {
     const draw = () => this.draw();
     this.matches = matches;
     this.link = matches.link;
-    this.courier = this.link.relay ? new Courier(matches, draw) : null;
+    this.sender = this.link.relay ? new Sender(matches, draw) : null;
     this.view = new MatchView(matches, draw, (state, kind, value) => this.tap(state, kind, value));
   }
 
   start() {
     const draw = () => this.draw();
-    const wake = () => document.hidden || this.courier?.wake();
+    const wake = () => document.hidden || this.sender?.wake();
     byId("home").onclick = () => this.open("");
     addEventListener("popstate", draw);
     addEventListener("storage", draw); /* from another tab */
     addEventListener("online", wake);
     document.addEventListener("visibilitychange", wake);
     setInterval(draw, 30000); /* for the clocks */
-    if (this.courier && this.link.kind === "guest") showBell(this.link);
+    if (this.sender && this.link.kind === "guest") showBell(this.link);
     draw();
-    void this.courier?.run();
+    void this.sender?.run();
   }
 
   /**
@@ -47,7 +47,7 @@ export class LinkPage {
    */
   async tap(state, kind, value) {
     await this.matches.addTap(state, kind, value);
-    void this.courier?.send();
+    void this.sender?.send();
     this.draw();
     byId("receipts").lastElementChild?.scrollIntoView({ block: "nearest" });
   }
@@ -66,7 +66,7 @@ export class LinkPage {
   trouble(count) {
     if (this.matches.isRevoked()) return "revoked";
     if (this.matches.needsNewerPage) return "old-page";
-    return count > 0 ? "" : EMPTY_TROUBLES[this.courier?.reach ?? "live"];
+    return count > 0 ? "" : EMPTY_TROUBLES[this.sender?.reach ?? "live"];
   }
 
   draw() {
@@ -86,7 +86,7 @@ export class LinkPage {
     byId("match").hidden = !shown;
     byId("event").hidden = !table;
     byId("home").hidden = !state || all.length === 1;
-    byId("bell").hidden = !this.courier || this.link.kind !== "guest";
+    byId("bell").hidden = !this.sender || this.link.kind !== "guest";
     setText(byId("waiting"), others.length > 0 ? String(others.length) : "");
     if (shown) this.drawMatch(shown, rows, others);
     else if (table) drawEventTable(table);
@@ -121,11 +121,11 @@ export class LinkPage {
    * @returns {Passage}
    */
   passage(state) {
-    const { courier } = this;
+    const { sender } = this;
     return {
       host: hostWords(this.link, state),
-      byHand: !courier,
-      isFailing: Boolean(courier && (courier.reach === "down" || courier.failedSends > 0)),
+      byHand: !sender,
+      isFailing: Boolean(sender && (sender.reach === "down" || sender.failedSends > 0)),
       isExpired: this.isExpired(state),
       isForgetful: this.matches.taps.unsaved.size > 0,
     };
@@ -134,7 +134,7 @@ export class LinkPage {
   /** @param {State | TableState} state */
   isExpired(state) {
     const { over } = "table" in state ? state.table : state;
-    return this.courier?.reach === "live" && !over && !this.courier.onRelay.has(state.id);
+    return this.sender?.reach === "live" && !over && !this.sender.onRelay.has(state.id);
   }
 
   /**
@@ -143,7 +143,7 @@ export class LinkPage {
    */
   doubt(state, thing) {
     const since = state ? `This is the last ${thing} known, from ${dateText(state.time)}.` : "";
-    if (this.courier?.reach === "down")
+    if (this.sender?.reach === "down")
       return `The relay cannot be reached. ${since || "These are the matches as last known."}`;
     if (!state || !this.isExpired(state)) return "";
     return `There has been no word from ${hostWords(this.link, state)} lately. ${since}`;
@@ -157,7 +157,7 @@ export class LinkPage {
     const notices = [this.doubt(state, thing), ...warnings].filter(Boolean);
     const mayBeGone = state && this.isExpired(state) && !this.matches.tapsIn(state.id)[0];
     const reach = { trying: "Connecting\u2026", live: "Connected.", down: "Not connected." };
-    const source = this.courier ? reach[this.courier.reach] : `A later ${thing} needs a new link.`;
+    const source = this.sender ? reach[this.sender.reach] : `A later ${thing} needs a new link.`;
     const name = (isTable ? state.table.name : state?.name) ?? "";
     const age = state ? `${name}, as of ${dateText(state.time)}. ` : "";
     const hiding = `Hide this ${isTable ? "table" : "match"} until there is news`;

@@ -57,8 +57,8 @@ static bool take_input(Session *session, Buffer *text) {
     return line_run(session, text->data ? text->data : (char[]){""});
 }
 
-/* A slip at the prompt is no failure of the sitting. */
-static bool sit(Session *session) {
+/* A slip at the prompt is no failure of the session. */
+static bool take_inputs(Session *session) {
     App *app = session->app;
     Buffer text = {0};
     bool ok = true;
@@ -101,7 +101,7 @@ bool cmd_play(App *app) {
     reader_open(&session.reader, app, line_complete, &session);
     if (!word)
         round_fetch(&session);
-    bool ok = (word ? open_named(&session, word) : round_begin(&session)) && sit(&session);
+    bool ok = (word ? open_named(&session, word) : round_begin(&session)) && take_inputs(&session);
     reader_close(&session.reader);
     stored_release(&session.match);
     names_release(&session.passed);

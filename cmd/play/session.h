@@ -1,4 +1,4 @@
-/* One sitting at `play`: the match that is open, if any, and running commands for it. */
+/* One session of `play`: the match that is open, if any, and running commands for it. */
 #ifndef CMD_PLAY_SESSION_H
 #define CMD_PLAY_SESSION_H
 
@@ -26,7 +26,7 @@ typedef struct {
 } Session;
 
 /* Runs a command line that ends with NULL, and returns whether it was done. It gets a process of
- * its own, so that Ctrl-C ends the command and not the sitting. */
+ * its own, so that Ctrl-C ends the command and not the session. */
 bool session_run(Session *session, const char *const *words);
 
 /* The same for a command that may make a match, which is then the open one. */

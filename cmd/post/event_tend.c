@@ -10,7 +10,7 @@
 #include "cmd/view/event_words.h"
 #include "cmd/view/screen.h"
 #include "store/event/letters.h"
-#include "store/event/upkeep.h"
+#include "store/event/reconcile.h"
 #include "store/route/cursor.h"
 
 /* One event being looked after. */
@@ -18,7 +18,7 @@ typedef struct {
     App *app;
     SyncPass *pass;
     StoredEvent *stored;
-    Upkeep upkeep;
+    Reconciled reconciled;
     bool must_fetch, has_played;
     bool is_unfinished; /* something is left for another time */
 } Tending;
@@ -53,7 +53,7 @@ static bool has_other_members(const StoredEvent *stored) {
 static void note_news(const Tending *tending, Time now, Buffer *news) {
     StoredEvent *stored = tending->stored;
     const Event *event = &stored->event;
-    const Progress *progress = &tending->upkeep.progress;
+    const Progress *progress = &tending->reconciled.progress;
     bool concerns_members = false;
     for (; stored->announced < event->decision_count; stored->announced++) {
         const Decision *decision = &event->decisions[stored->announced];
@@ -70,13 +70,13 @@ static void note_news(const Tending *tending, Time now, Buffer *news) {
     stored->ended = progress->phase != PHASE_FINISHED ? 0 : stored->ended ? stored->ended : now;
 }
 
-static bool keep_up(Tending *tending) {
+static bool reconcile(Tending *tending) {
     App *app = tending->app;
     StoredEvent *stored = tending->stored;
     Buffer news = {0};
     Txn txn;
     bool ok = stored_event_open(&txn, &app->store, stored, &app->error) &&
-              upkeep_run(&txn, stored, &tending->upkeep, &app->error);
+              reconcile_event(&txn, stored, &tending->reconciled, &app->error);
     const Route *route = stored_event_route(stored);
     tending->must_fetch = stored->must_reread && route;
     stored->must_reread = false;
@@ -86,7 +86,8 @@ static bool keep_up(Tending *tending) {
     ok = stored_event_close(&txn, stored, ok, &app->error);
     buffer_add(&app->out, ok ? buffer_borrow(&app->out, &news) : "");
     buffer_release(&news);
-    return ok && names_include_all(&tending->pass->changed, &tending->upkeep.changed, &app->error);
+    return ok &&
+           names_include_all(&tending->pass->changed, &tending->reconciled.changed, &app->error);
 }
 
 /* Outside it */
@@ -107,10 +108,10 @@ static bool begin_game(App *app, StoredMatch *match, void *context) {
 /* The letter and the bulletins go first, so that nobody gets a game of an event unknown to them. */
 static bool send_all(Tending *tending) {
     App *app = tending->app;
-    Upkeep *upkeep = &tending->upkeep;
-    if (!event_sender_serve(app, tending->pass, tending->stored, &upkeep->progress,
+    Reconciled *reconciled = &tending->reconciled;
+    if (!event_sender_serve(app, tending->pass, tending->stored, &reconciled->progress,
                             &tending->is_unfinished) ||
-        !pick_each_of(app, &upkeep->busy, PICK_AS_STORED, begin_game, tending))
+        !pick_each_of(app, &reconciled->busy, PICK_AS_STORED, begin_game, tending))
         return false;
     sync_pass_run(app, tending->pass);
     return true;
@@ -121,12 +122,12 @@ static bool tend(Tending *tending) {
     bool ok = true;
     do {
         tending->has_played = false;
-        upkeep_release(&tending->upkeep);
-        ok = keep_up(tending) &&
+        reconciled_release(&tending->reconciled);
+        ok = reconcile(tending) &&
              (tending->must_fetch ? fetch(tending->app, tending->pass, tending->stored)
                                   : send_all(tending));
     } while (ok && (tending->must_fetch || tending->has_played));
-    upkeep_release(&tending->upkeep);
+    reconciled_release(&tending->reconciled);
     return ok;
 }
 
@@ -144,7 +145,7 @@ bool event_tend(App *app, SyncPass *pass, StoredEvent *stored) {
     Tending tending = {app, pass, stored};
     if (!tend(&tending))
         return false;
-    event_sender_report(app, pass, stored, &tending.upkeep.progress);
+    event_sender_report(app, pass, stored, &tending.reconciled.progress);
     bool ok = pick_each_of(app, &pass->matches, PICK_AS_STORED, report_owed, NULL);
     names_release(&pass->matches);
     return ok;
@@ -194,7 +195,7 @@ static bool tend_unless_idle(App *app, SyncPass *pass, StoredEvent *stored, bool
     if (!tend(&tending))
         return false;
     if (reports)
-        event_sender_report(app, pass, stored, &tending.upkeep.progress);
+        event_sender_report(app, pass, stored, &tending.reconciled.progress);
     return tending.is_unfinished || note_idle(app, stored, &stamp);
 }
 

@@ -37,7 +37,7 @@ bool inbox_refuse(Inbox *inbox) {
 
 void inbox_tell(Inbox *inbox, const StoredMatch *match, Formatted sentence) {
     App *app = inbox->app;
-    screen_add_sentence(&app->out, app->style, formatted("%s: %s", match->name, sentence.text));
+    app_say(app, "%s: %s", match->name, sentence.text);
 }
 
 /* `receive` goes on to show the board, with the moves and remarks. */
@@ -50,7 +50,7 @@ static void tell_entries(Inbox *inbox, const StoredMatch *match, EntryCounts bef
         bool on_screen = stands && (entry->kind == ENTRY_MOVE || entry->kind == ENTRY_REMARK);
         bool is_plain = entry->kind == ENTRY_ACCEPT && stored_is_in_event(match);
         if (entry->number > before.of[entry->seat] && !is_plain && (inbox->polling || !on_screen))
-            inbox_tell(inbox, match, words_event(&log->header, &game, entry, stands));
+            inbox_tell(inbox, match, words_full_entry(&log->header, &game, entry, stands));
     }
 }
 
@@ -178,9 +178,7 @@ static bool take_letter(Inbox *inbox, const Buffer *bytes) {
     if (!letters_take(&intake, bytes, &stored, &app->error))
         return (inbox->polling && app->error.code == ERR_NO_EVENT) || inbox_refuse(inbox);
     if (intake.is_new && inbox->polling) {
-        screen_add_sentence(&app->out, app->style,
-                            formatted("%s: %s invites you to an event.", stored.name,
-                                      stored.event.roster.organiser));
+        app_say(app, "%s: %s invites you to an event.", stored.name, stored.event.roster.organiser);
         event_screen_add_advice(&app->out, app->style, &stored);
     }
     return names_include(&inbox->events, stored.event.id.text, &app->error) || inbox_refuse(inbox);

@@ -28,7 +28,7 @@ static void add_bell_text(Buffer *out, const StoredMatch *match, Side reader) {
     const Game *game = &match->game;
     const Entry *last = match_last_entry(log, game->taken);
     Formatted news = !last                  ? words_start(&log->header)
-                     : last->seat != reader ? words_event(&log->header, game, last, true)
+                     : last->seat != reader ? words_full_entry(&log->header, game, last, true)
                                             : (Formatted){""};
     buffer_printf(out, "%s: %s%s%s%s", match->name, news.text, news.text[0] ? " " : "",
                   screen_standing(match).text, words_clock(" ", game, match->now).text);

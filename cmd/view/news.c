@@ -51,7 +51,7 @@ static bool add_entries(Buffer *out, Style style, const StoredMatch *match) {
         bool stands = game_take(&game, entry);
         if (unread_has(match, entry) &&
             (entry->text || entry->number > match_count_seen(log, entry->seat)))
-            add_line(out, style, match, words_event(&log->header, &game, entry, stands));
+            add_line(out, style, match, words_full_entry(&log->header, &game, entry, stands));
     }
     return out->length > start;
 }

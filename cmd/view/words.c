@@ -44,7 +44,8 @@ Formatted words_entry(const Header *header, const Game *game, const Entry *entry
                      withdraws ? "withdrew the invitation" : deeds[entry->kind]);
 }
 
-Formatted words_event(const Header *header, const Game *game, const Entry *entry, bool stands) {
+Formatted words_full_entry(const Header *header, const Game *game, const Entry *entry,
+                           bool stands) {
     bool is_remark = entry->kind == ENTRY_REMARK;
     Formatted words = is_remark ? words_remark(header, entry) : words_entry(header, game, entry);
     if (entry->text && !is_remark)

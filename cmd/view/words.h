@@ -9,7 +9,7 @@
 Formatted words_entry(const Header *header, const Game *game, const Entry *entry);
 
 /* The entry with its remark, and whether it lost a crossing. */
-Formatted words_event(const Header *header, const Game *game, const Entry *entry, bool stands);
+Formatted words_full_entry(const Header *header, const Game *game, const Entry *entry, bool stands);
 
 /* "A new match: alice (White) v bob (Black)." or the invitation, with its terms. */
 Formatted words_start(const Header *header);

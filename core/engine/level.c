@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/base/random.h"
-#include "core/engine/judge.h"
+#include "core/engine/evaluate.h"
 #include "core/match/header.h"
 
 /* A low level sees little and weighs it carelessly, so it errs as a person might: seldom absurdly.
@@ -22,7 +22,7 @@ bool level_choose(Choice *choice, Engine *engine, int level, const Position *pos
     Move moves[MAX_MOVES];
     if (position_moves(position, moves) == 1)
         search.max_depth = 1;
-    if (!(level == MAX_LEVEL ? judge_run : search_run)(&search, engine, position, error))
+    if (!(level == MAX_LEVEL ? evaluate_search : search_run)(&search, engine, position, error))
         return false;
     double best = -INFINITY, keenness = levels[level].keenness;
     for (int i = 0; i < search.wanted; i++) {

@@ -1,7 +1,7 @@
 #include "core/engine/puzzle.h"
 
 #include "core/base/random.h"
-#include "core/engine/judge.h"
+#include "core/engine/evaluate.h"
 #include "core/engine/level.h"
 
 #define AS_GOOD 0.04 /* of a point */
@@ -21,7 +21,7 @@ enum {
 bool puzzle_make(Puzzle *puzzle, Engine *engine, const Position *position, Error *error) {
     puzzle->position = *position;
     engine->max_nodes = NODES;
-    return judge_position(&puzzle->best, engine, position, error);
+    return evaluate_position(&puzzle->best, engine, position, error);
 }
 
 bool puzzle_try(Puzzle *puzzle, Engine *engine, Move move, Line *line, Error *error) {
@@ -31,7 +31,7 @@ bool puzzle_try(Puzzle *puzzle, Engine *engine, Move move, Line *line, Error *er
     if (move_equal(move, line->choice.move))
         return true;
     engine->max_nodes = NODES;
-    if (!judge_position(&reply, engine, &next, error))
+    if (!evaluate_position(&reply, engine, &next, error))
         return false;
     *line = line_before(move, &reply);
     if (!choice_is_proven(puzzle->best.choice) && line->choice.score > puzzle->best.choice.score)

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/engine/judge.h"
+#include "core/engine/evaluate.h"
 
 enum { FIRST_NODES = NODES_A_POLL, DEEPENING = 8 };
 
@@ -41,7 +41,7 @@ static bool go_over(Review *review, Engine *engine, const Game *game, bool first
     for (unsigned ply = game->ply + 1; ply-- > 0;) {
         Line best = review->best[ply];
         if (!choice_is_proven(best.choice) &&
-            !judge_position(&best, engine, &game->line[ply], error))
+            !evaluate_position(&best, engine, &game->line[ply], error))
             return false;
         if (!first && engine_is_interrupted(engine))
             break;

@@ -17,7 +17,7 @@ enum {
 typedef struct {
     Move move;
     int score;
-    bool is_draw; /* by proof, which only judge.h gives */
+    bool is_draw; /* by proof, which only evaluate.h gives */
 } Choice;
 
 static inline bool choice_is_proven(Choice choice) {

@@ -118,7 +118,7 @@ static const char *cut_remark(char *rest) {
     return remark;
 }
 
-static bool read_event(History *history, MoveList *list, char *sentence, unsigned line,
+static bool read_dated(History *history, MoveList *list, char *sentence, unsigned line,
                        Error *error) {
     ListWord word = {.line = line, .begins_cell = true};
     const char *at = sentence;
@@ -157,7 +157,7 @@ bool history_read(History *history, MoveList *list, char *text, Error *error) {
         unsigned line = lines + 1;
         char *sentence = next_sentence(&text, &lines);
         if (is_dated(sentence))
-            ok = read_event(history, list, sentence, line, error);
+            ok = read_dated(history, list, sentence, line, error);
         else
             read_standing(history, sentence);
     }

@@ -76,7 +76,7 @@ typedef struct {
     ParsedMoves parsed;
     const char *result, *reason; /* from the tags, or empty */
     bool has_tags, in_comment, is_black_first;
-} Record;
+} Import;
 
 /* Unescapes in place up to `close`, and ends the text there. Returns what follows, or NULL where it
  * does not close. */
@@ -108,8 +108,8 @@ static bool set_checkers(Header *header, const char *value, Error *error) {
     return true;
 }
 
-static bool set_tag(Record *record, const char *name, const char *value, Error *error) {
-    Header *header = &record->match->header;
+static bool set_tag(Import *import, const char *name, const char *value, Error *error) {
+    Header *header = &import->match->header;
     for (Side seat = WHITE; seat <= BLACK; seat++)
         if (strcasecmp(name, side_name(seat)) == 0)
             return player_check(value, error) &&
@@ -120,21 +120,21 @@ static bool set_tag(Record *record, const char *name, const char *value, Error *
         return set_checkers(header, value, error);
     if (strcasecmp(name, "date") == 0)
         set_date(header, value);
-    record->result = strcasecmp(name, "result") == 0 ? value : record->result;
-    record->reason = strcasecmp(name, "reason") == 0 ? value : record->reason;
+    import->result = strcasecmp(name, "result") == 0 ? value : import->result;
+    import->reason = strcasecmp(name, "reason") == 0 ? value : import->reason;
     return true;
 }
 
-static bool read_tag(Record *record, char *line, Error *error) {
+static bool read_tag(Import *import, char *line, Error *error) {
     char *name = line + 1, *end = name + strspn(name, ASCII_LETTERS),
          *value = end + strspn(end, " \t");
-    if (record->list.count > 0)
+    if (import->list.count > 0)
         return FAIL(error, ERR_BAD_INPUT, "a tag follows the moves; a file holds one game");
     if (end == name || end == value || *value != '"' || !cut_enclosed(++value, '"'))
         return FAIL(error, ERR_BAD_INPUT, "a tag looks like [White \"alice\"]");
     *end = '\0';
-    record->has_tags = true;
-    return set_tag(record, name, value, error);
+    import->has_tags = true;
+    return set_tag(import, name, value, error);
 }
 
 /* "White: alice" is a tag as people type one, and "White: bar/3" a move. */
@@ -146,25 +146,25 @@ static bool is_heading(const char *line) {
            (line[0] && !is_digit(line[0]) && !looks_like_move(line) && !strchr(line, '/'));
 }
 
-static bool read_heading(Record *record, char *line, Error *error) {
+static bool read_heading(Import *import, char *line, Error *error) {
     char *value = strchr(line, ':');
     *value++ = '\0';
     value += strspn(value, " \t");
-    return set_tag(record, line, movelist_result(value) ? movelist_result(value) : value, error);
+    return set_tag(import, line, movelist_result(value) ? movelist_result(value) : value, error);
 }
 
 /* Only the first line of a comment is kept, as the remark on the move before it. */
-static bool read_line(Record *record, char *line, unsigned number, Error *error) {
-    MoveList *list = &record->list;
-    record->is_black_first |= list->count == 0 && movelist_is_black_first(line);
-    if (record->in_comment)
+static bool read_line(Import *import, char *line, unsigned number, Error *error) {
+    MoveList *list = &import->list;
+    import->is_black_first |= list->count == 0 && movelist_is_black_first(line);
+    if (import->in_comment)
         line = cut_enclosed(line, '}');
     else if (line[0] == '[' && (strchr(line, '"') || strstr(line, "\u201C")))
-        return read_tag(record, line, error);
+        return read_tag(import, line, error);
     else if (line[0] == '#')
         return true;
     else if (list->count == 0 && is_heading(line))
-        return read_heading(record, line, error);
+        return read_heading(import, line, error);
     while (line) {
         char *comment = strchr(line, '{');
         if (comment)
@@ -177,40 +177,40 @@ static bool read_line(Record *record, char *line, unsigned number, Error *error)
             list->words[list->count - 1].comment = comment;
         line = cut_enclosed(comment, '}');
     }
-    record->in_comment = !line;
+    import->in_comment = !line;
     return true;
 }
 
-static bool add(Record *record, Side seat, EntryKind kind, Time time, Error *error) {
-    return match_act(record->match, &record->game,
+static bool add(Import *import, Side seat, EntryKind kind, Time time, Error *error) {
+    return match_act(import->match, &import->game,
                      (Entry){.seat = seat, .kind = kind, .time = time}, error);
 }
 
-static bool play_moves(Record *record, Error *error) {
-    const ParsedMoves *parsed = &record->parsed;
+static bool play_moves(Import *import, Error *error) {
+    const ParsedMoves *parsed = &import->parsed;
     bool ok = true;
     for (unsigned i = 0; ok && i < parsed->count; i++) {
         Entry entry = {
-            .seat = game_turn(&record->game), .kind = ENTRY_MOVE, .move = parsed->moves[i]};
+            .seat = game_turn(&import->game), .kind = ENTRY_MOVE, .move = parsed->moves[i]};
         Buffer remark = {0};
         if (parsed->words[i] && parsed->words[i]->comment)
             text_add_tidy(&remark, parsed->words[i]->comment);
         entry.text = remark.data;
-        entry.time = record->match->header.created;
+        entry.time = import->match->header.created;
         ok = buffer_check(&remark, error) &&
              (!entry.text || remark_check(entry.text, error) ||
               FAIL_WRAP(error, error->code, "line %u", parsed->words[i]->line)) &&
-             match_act(record->match, &record->game, entry, error);
+             match_act(import->match, &import->game, entry, error);
         buffer_release(&remark);
     }
     return ok;
 }
 
 /* A game that the moves do not finish was ended by the players. */
-static bool play_ending(Record *record, const char *result, Error *error) {
+static bool play_ending(Import *import, const char *result, Error *error) {
     static const char *const decisive[] = {"1-0", "0-1", "resigns"};
-    const Game *game = &record->game;
-    Time time = record->match->header.created;
+    const Game *game = &import->game;
+    Time time = import->match->header.created;
     Side loser = strcmp(result, "1-0") == 0   ? BLACK
                  : strcmp(result, "0-1") == 0 ? WHITE
                                               : game_turn(game);
@@ -220,83 +220,83 @@ static bool play_ending(Record *record, const char *result, Error *error) {
         return FAIL(error, ERR_BAD_INPUT, "the result is given as '%.20s', but the moves end in %s",
                     result, result_text(game));
     if (strcmp(result, "1/2-1/2") == 0)
-        return add(record, WHITE, ENTRY_DRAW_OFFER, time, error) &&
-               add(record, BLACK, ENTRY_DRAW_ACCEPT, time, error);
+        return add(import, WHITE, ENTRY_DRAW_OFFER, time, error) &&
+               add(import, BLACK, ENTRY_DRAW_ACCEPT, time, error);
     if (find_word(result, decisive, COUNT_OF(decisive)) < 0)
         return FAIL(error, ERR_BAD_INPUT, "a result is 1-0, 0-1, 1/2-1/2 or *, not '%.20s'",
                     result);
     if (game_deadline(game) && loser == game_turn(game))
-        return add(record, opponent(loser), ENTRY_CLAIM, game_deadline(game) + CLAIM_GRACE, error);
-    return add(record, loser, ENTRY_RESIGN, time, error);
+        return add(import, opponent(loser), ENTRY_CLAIM, game_deadline(game) + CLAIM_GRACE, error);
+    return add(import, loser, ENTRY_RESIGN, time, error);
 }
 
-static bool read_lines(Record *record, char *text, Error *error) {
+static bool read_lines(Import *import, char *text, Error *error) {
     char *line;
     for (unsigned number = 1; (line = text_next_line(&text)); number++)
-        if (!read_line(record, line, number, error))
+        if (!read_line(import, line, number, error))
             return FAIL_WRAP(error, error->code, "line %u", number);
-    return !record->in_comment ||
+    return !import->in_comment ||
            FAIL(error, ERR_BAD_INPUT, "a comment is opened with { and never closed");
 }
 
-static bool read_history(Record *record, char *text, Error *error) {
+static bool read_history(Import *import, char *text, Error *error) {
     History history = {0};
-    if (!history_read(&history, &record->list, text, error))
+    if (!history_read(&history, &import->list, text, error))
         return false;
-    record->has_tags = true;
-    record->list.result = history.result;
-    record->reason = history.on_time ? reason_name(REASON_TIMEOUT) : "";
-    set_date(&record->match->header, history.date.text);
-    return set_tag(record, "white", history.players[WHITE].text, error) &&
-           set_tag(record, "black", history.players[BLACK].text, error) &&
-           (!history.position.text[0] || set_tag(record, "position", history.position.text, error));
+    import->has_tags = true;
+    import->list.result = history.result;
+    import->reason = history.on_time ? reason_name(REASON_TIMEOUT) : "";
+    set_date(&import->match->header, history.date.text);
+    return set_tag(import, "white", history.players[WHITE].text, error) &&
+           set_tag(import, "black", history.players[BLACK].text, error) &&
+           (!history.position.text[0] || set_tag(import, "position", history.position.text, error));
 }
 
 /* White opens, whichever column that is in. A game that is legal only as it is written was opened
  * by Black. */
-static bool parse_moves(Record *record, Error *error) {
-    Position *start = &record->match->header.start;
-    if (!record->is_black_first || start->turn == BLACK)
-        return movelist_parse(&record->parsed, &record->list, start, true, error);
-    record->swapped = record->list;
-    if (movelist_put_white_first(&record->swapped, error) &&
-        movelist_parse(&record->parsed, &record->swapped, start, true, error))
+static bool parse_moves(Import *import, Error *error) {
+    Position *start = &import->match->header.start;
+    if (!import->is_black_first || start->turn == BLACK)
+        return movelist_parse(&import->parsed, &import->list, start, true, error);
+    import->swapped = import->list;
+    if (movelist_put_white_first(&import->swapped, error) &&
+        movelist_parse(&import->parsed, &import->swapped, start, true, error))
         return true;
     start->turn = BLACK;
     return error->code != ERR_AMBIGUOUS_MOVE &&
-           movelist_parse(&record->parsed, &record->list, start, true, IGNORED);
+           movelist_parse(&import->parsed, &import->list, start, true, IGNORED);
 }
 
-static bool read_record(Record *record, char *text, Error *error) {
-    Header *header = &record->match->header;
+static bool read_record(Import *import, char *text, Error *error) {
+    Header *header = &import->match->header;
     Time now = header->created;
-    if (!(looks_like_history(text) ? read_history : read_lines)(record, text, error))
+    if (!(looks_like_history(text) ? read_history : read_lines)(import, text, error))
         return false;
-    if (record->list.count == 0 && !record->has_tags) {
+    if (import->list.count == 0 && !import->has_tags) {
         error_set(error, ERR_BAD_INPUT, "no moves were found");
         return FAIL_HINT(error, "write them as in: 1. bar/3 bar/4 2. 3/9");
     }
     /* A claim needs a clock that has run out. */
-    if (strcmp(record->reason, reason_name(REASON_TIMEOUT)) == 0) {
+    if (strcmp(import->reason, reason_name(REASON_TIMEOUT)) == 0) {
         header->clock = (TimeControl){DAY};
         header->created = time_max(time_min(header->created, now - DAY - CLAIM_GRACE), 0);
     }
-    if (!header_check(header, error) || !parse_moves(record, error))
+    if (!header_check(header, error) || !parse_moves(import, error))
         return false;
-    game_start(&record->game, header);
-    if (!play_moves(record, error))
+    game_start(&import->game, header);
+    if (!play_moves(import, error))
         return false;
-    return play_ending(record, record->list.result ? record->list.result : record->result, error);
+    return play_ending(import, import->list.result ? import->list.result : import->result, error);
 }
 
 bool record_read(Match *match, char *text, Error *error) {
-    Record *record = calloc(1, sizeof *record);
-    if (!record)
+    Import *import = calloc(1, sizeof *import);
+    if (!import)
         return FAIL_MEMORY(error);
-    record->match = match;
-    record->result = record->reason = "";
-    bool ok = read_record(record, text, error);
-    free(record);
+    import->match = match;
+    import->result = import->reason = "";
+    bool ok = read_record(import, text, error);
+    free(import);
     return ok;
 }
 

@@ -7,7 +7,7 @@
 typedef struct {
     bool is_ahead;  /* it has entries that the store lacked */
     bool is_behind; /* and the reverse */
-} Progress;
+} Difference;
 
 static void include_routes(Ledger *ledger, const Ledger *other) {
     for (const RouteState *state = other->routes; state < other->routes + other->route_count;
@@ -18,25 +18,25 @@ static void include_routes(Ledger *ledger, const Ledger *other) {
 
 /* The ledger that goes with the later copy counts. An older one brings back no route or plan that
  * has been given up since. */
-static void merge_ledgers(Ledger *ours, const Ledger *theirs, Progress progress) {
+static void merge_ledgers(Ledger *ours, const Ledger *theirs, Difference difference) {
     Ledger before = *ours;
-    if (progress.is_ahead && !progress.is_behind) {
+    if (difference.is_ahead && !difference.is_behind) {
         *ours = *theirs;
         include_routes(ours, &before);
-    } else if (!progress.is_behind || ours->route_count == 0) {
+    } else if (!difference.is_behind || ours->route_count == 0) {
         include_routes(ours, theirs);
     }
-    ours->plans = before.plans.count > 0 || progress.is_behind ? before.plans : theirs->plans;
+    ours->plans = before.plans.count > 0 || difference.is_behind ? before.plans : theirs->plans;
     if (!ours->guest.secret.text[0])
         ours->guest = before.guest.secret.text[0] ? before.guest : theirs->guest;
-    if (!ours->shared.text[0] && !progress.is_behind)
+    if (!ours->shared.text[0] && !difference.is_behind)
         ours->shared = before.shared.text[0] ? before.shared : theirs->shared;
     ours->acknowledged =
         before.acknowledged > theirs->acknowledged ? before.acknowledged : theirs->acknowledged;
     ours->is_host = before.is_host || theirs->is_host;
 }
 
-static bool merge_own_part(const Loading *loading, StoredMatch *match, Progress progress) {
+static bool merge_own_part(const Loading *loading, StoredMatch *match, Difference difference) {
     const BackupFile *ledger_file = backup_find(loading->backup, FILE_LEDGER, match->copy.id.text);
     const BackupFile *witness_file =
         backup_find(loading->backup, FILE_WITNESS, match->copy.id.text);
@@ -45,7 +45,7 @@ static bool merge_own_part(const Loading *loading, StoredMatch *match, Progress 
     if (ledger_file && !backup_read_ledger(ledger_file, &ledger, loading->error))
         return false;
     if (ledger_file)
-        merge_ledgers(&match->ledger, &ledger, progress);
+        merge_ledgers(&match->ledger, &ledger, difference);
     bool ok = !witness_file || backup_read_witness(witness_file, &witness, loading->error);
     if (ok)
         witness_merge(&match->witness, &witness);
@@ -67,11 +67,12 @@ static bool join(const Loading *loading, StoredMatch *match, const SignedMatch *
                     loading->error))
         return keep_ours(loading, match->name);
     EntryCounts joined = match_counts(&match->copy.log);
-    Progress progress = {!counts_equal(joined, result.before),
-                         !counts_equal(joined, match_counts(&theirs->log))};
-    if (!merge_own_part(loading, match, progress) || !txn_save(loading->txn, match, loading->error))
+    Difference difference = {!counts_equal(joined, result.before),
+                             !counts_equal(joined, match_counts(&theirs->log))};
+    if (!merge_own_part(loading, match, difference) ||
+        !txn_save(loading->txn, match, loading->error))
         return false;
-    ++*(is_new ? &outcome->added : progress.is_ahead ? &outcome->updated : &outcome->known);
+    ++*(is_new ? &outcome->added : difference.is_ahead ? &outcome->updated : &outcome->known);
     return true;
 }
 

@@ -5,7 +5,7 @@
 #define LOOK_PRECISION (10 * MINUTE)
 
 /* Codes that are pasted this close together had come before the first was read. */
-#define ONE_SITTING (10 * MINUTE)
+#define PASTED_TOGETHER (10 * MINUTE)
 
 static bool is_timed(const StoredMatch *match) {
     return match->copy.log.header.clock.time && stored_standpoint(match).seat != NOBODY;
@@ -155,7 +155,7 @@ static void note_entries(StoredMatch *match, EntryCounts before, bool polled) {
         Note old = witness_note(&match->witness, other, n);
         if (n > before.of[other] && !old.arrived)
             witness_set(&match->witness, other, n, note);
-        else if (claim && old.arrived > time_max(claim->time, view.now - ONE_SITTING))
+        else if (claim && old.arrived > time_max(claim->time, view.now - PASTED_TOGETHER))
             witness_set(&match->witness, other, n,
                         (Note){time_min(old.since, note.since), .arrived = old.arrived});
     }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "core/base/random.h"
-#include "core/engine/judge.h"
+#include "core/engine/evaluate.h"
 #include "core/engine/why.h"
 
 enum { RANDOM_PLIES = 4 };
@@ -16,7 +16,7 @@ static uint64_t seed = 2;
 static Line think(const Position *position, uint64_t nodes) {
     Line line;
     engine.max_nodes = nodes;
-    if (!judge_position(&line, &engine, position, IGNORED))
+    if (!evaluate_position(&line, &engine, position, IGNORED))
         exit(1);
     return line;
 }

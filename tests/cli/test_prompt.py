@@ -11,7 +11,7 @@ class InTmux(TerminalCase):
         script += 'status=$?; [ "$before" = "$(stty -g)" ] && echo "whole, status $status"; read x'
         self.open_terminal("sh", "-c", script)
 
-    def test_a_sitting_moves_previews_steps_and_talks(self):
+    def test_a_session_moves_previews_steps_and_talks(self):
         self.home.run("new", "alice", "bob")
         self.sit("alice-bob")
         self.see("(a move, or help) >")
@@ -41,7 +41,7 @@ class InTmux(TerminalCase):
         self.type("yes please", "alice played bar/5")
         self.assertEqual([entry["move"] for entry in self.home.json("log")["log"]], ["bar/5"])
 
-    def test_ctrl_c_ends_a_thought_and_then_the_sitting(self):
+    def test_ctrl_c_ends_a_thought_and_then_the_session(self):
         self.sit()
         self.see("Play the computer?")
         self.type("2", "computer:2")
@@ -54,7 +54,7 @@ class InTmux(TerminalCase):
         self.see("whole, status 0")
         self.home.run("verify")
 
-    def test_ctrl_d_while_a_command_runs_ends_the_sitting_after_it(self):
+    def test_ctrl_d_while_a_command_runs_ends_the_session_after_it(self):
         self.home.run("new", "alice", "bob", "--engine-allowed")
         self.sit("alice-bob")
         self.see("(a move, or help) >")

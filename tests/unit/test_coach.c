@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "core/engine/judge.h"
+#include "core/engine/evaluate.h"
 #include "core/engine/level.h"
 #include "core/engine/puzzle.h"
 #include "core/engine/solver.h"
@@ -245,7 +245,7 @@ static void check_merit(const Replay *played, Why why) {
 static Line judged(Engine *engine, const Position *position) {
     Line line;
     engine->max_nodes = 512;
-    assert_true(judge_position(&line, engine, position, IGNORED));
+    assert_true(evaluate_position(&line, engine, position, IGNORED));
     return line;
 }
 
@@ -287,7 +287,7 @@ static void check_judged_case(const cJSON *item) {
     const char *value = json_string(item, "value");
     Engine engine = engine_new();
     Line line;
-    assert_true(judge_position(&line, &engine, &position, IGNORED));
+    assert_true(evaluate_position(&line, &engine, &position, IGNORED));
     assert_true(choice_is_proven(line.choice));
     assert_string_equal(line.choice.is_draw     ? "draw"
                         : line.choice.score > 0 ? "win"

@@ -1,4 +1,4 @@
-#include "core/engine/judge.h"
+#include "core/engine/evaluate.h"
 
 #include <stdlib.h>
 
@@ -17,7 +17,7 @@ typedef struct {
     Engine *engine;
     const Position *position;
     uint64_t limit, spent; /* in nodes; a limit of 0 is none */
-} Hearing;
+} Evaluation;
 
 /* How many moves both sides could make at most before all their checkers are home. */
 static int steps_left(const Position *position) {
@@ -31,15 +31,16 @@ static int steps_left(const Position *position) {
     return steps;
 }
 
-static bool has_time(const Hearing *hearing) {
-    return (!hearing->limit || hearing->spent < hearing->limit) &&
-           !engine_is_interrupted(hearing->engine);
+static bool has_time(const Evaluation *evaluation) {
+    return (!evaluation->limit || evaluation->spent < evaluation->limit) &&
+           !engine_is_interrupted(evaluation->engine);
 }
 
 /* What is left of `nodes` within the limit; never 0, which would be no limit. */
-static uint64_t afford(const Hearing *hearing, uint64_t nodes) {
-    uint64_t left = hearing->limit > hearing->spent ? hearing->limit - hearing->spent : 1;
-    return hearing->limit && left < nodes ? left : nodes;
+static uint64_t afford(const Evaluation *evaluation, uint64_t nodes) {
+    uint64_t left =
+        evaluation->limit > evaluation->spent ? evaluation->limit - evaluation->spent : 1;
+    return evaluation->limit && left < nodes ? left : nodes;
 }
 
 static bool solve(Solution *solution, Engine *engine, const Position *position, uint64_t nodes,
@@ -59,8 +60,8 @@ static void bound(Choice *choice, Value least, Value most) {
         choice->score = 0;
 }
 
-bool judge_prove(Choice *choice, Engine *engine, const Position *position, uint64_t nodes,
-                 Error *error) {
+bool evaluate_prove(Choice *choice, Engine *engine, const Position *position, uint64_t nodes,
+                    Error *error) {
     Position next = position_after(position, choice->move);
     Solution reply;
     if (choice_is_proven(*choice))
@@ -71,26 +72,26 @@ bool judge_prove(Choice *choice, Engine *engine, const Position *position, uint6
     return true;
 }
 
-static bool take_turns(Hearing *hearing, Search *search, Solution *solution, Error *error) {
-    Engine *engine = hearing->engine;
+static bool take_turns(Evaluation *evaluation, Search *search, Solution *solution, Error *error) {
+    Engine *engine = evaluation->engine;
     bool stops_at_depth = search->max_depth > 0;
-    bool is_late = steps_left(hearing->position) <= FEW_STEPS;
+    bool is_late = steps_left(evaluation->position) <= FEW_STEPS;
     for (uint64_t budget = FIRST_BUDGET;; budget *= 2) {
-        engine->max_nodes = afford(hearing, budget);
-        if (!search_run(search, engine, hearing->position, error))
+        engine->max_nodes = afford(evaluation, budget);
+        if (!search_run(search, engine, evaluation->position, error))
             return false;
-        hearing->spent += engine->nodes;
+        evaluation->spent += engine->nodes;
         bool is_searched = !engine->stopped;
         bool is_likely = is_late || (is_searched && !stops_at_depth) ||
                          abs(search->choices[0].score) >= CLEAR_LEAD;
-        if (choice_is_proven(search->choices[0]) || !has_time(hearing))
+        if (choice_is_proven(search->choices[0]) || !has_time(evaluation))
             return true;
-        if (!solve(solution, engine, hearing->position,
-                   afford(hearing, is_likely ? budget : budget / LONG_SHOT), error))
+        if (!solve(solution, engine, evaluation->position,
+                   afford(evaluation, is_likely ? budget : budget / LONG_SHOT), error))
             return false;
-        hearing->spent += engine->nodes;
+        evaluation->spent += engine->nodes;
         if ((is_searched && stops_at_depth) || solution->least == solution->most ||
-            !has_time(hearing))
+            !has_time(evaluation))
             return true;
     }
 }
@@ -105,21 +106,22 @@ static void put_first(Search *search, Move move) {
 }
 
 /* The solver's way to a draw is a dull one. The search's sets more traps, if it is safe too. */
-static bool keeps_draw(Hearing *hearing, Choice choice, bool *keeps, Error *error) {
+static bool keeps_draw(Evaluation *evaluation, Choice choice, bool *keeps, Error *error) {
     choice.score = 0;
-    if (!judge_prove(&choice, hearing->engine, hearing->position, afford(hearing, hearing->spent),
-                     error))
+    if (!evaluate_prove(&choice, evaluation->engine, evaluation->position,
+                        afford(evaluation, evaluation->spent), error))
         return false;
-    hearing->spent += hearing->engine->nodes;
+    evaluation->spent += evaluation->engine->nodes;
     *keeps = choice.is_draw;
     return true;
 }
 
-static bool heed(Hearing *hearing, Search *search, const Solution *solution, Error *error) {
+static bool apply_proof(Evaluation *evaluation, Search *search, const Solution *solution,
+                        Error *error) {
     Choice *best = &search->choices[0];
     bool stays = solution->least == LOSS || (solution->least < solution->most && best->score >= 0);
     if (solution->least == DRAW && solution->most == DRAW &&
-        !keeps_draw(hearing, *best, &stays, error))
+        !keeps_draw(evaluation, *best, &stays, error))
         return false;
     if (!stays && !move_equal(best->move, solution->move)) {
         put_first(search, solution->move);
@@ -129,22 +131,23 @@ static bool heed(Hearing *hearing, Search *search, const Solution *solution, Err
     return true;
 }
 
-bool judge_run(Search *search, Engine *engine, const Position *position, Error *error) {
-    Hearing hearing = {engine, position, engine->max_nodes};
+bool evaluate_search(Search *search, Engine *engine, const Position *position, Error *error) {
+    Evaluation evaluation = {engine, position, engine->max_nodes};
     Solution solution = {LOSS, WIN};
-    bool ok = take_turns(&hearing, search, &solution, error) &&
-              (choice_is_proven(search->choices[0]) || heed(&hearing, search, &solution, error));
-    engine->max_nodes = hearing.limit;
-    engine->nodes = hearing.spent;
+    bool ok = take_turns(&evaluation, search, &solution, error) &&
+              (choice_is_proven(search->choices[0]) ||
+               apply_proof(&evaluation, search, &solution, error));
+    engine->max_nodes = evaluation.limit;
+    engine->nodes = evaluation.spent;
     return ok;
 }
 
-bool judge_position(Line *line, Engine *engine, const Position *position, Error *error) {
+bool evaluate_position(Line *line, Engine *engine, const Position *position, Error *error) {
     Search search = {.wanted = 1};
     *line = (Line){{MOVE_PASS, position->won ? -WON : 0, !position->won}};
     if (position_is_over(position))
         return true;
-    if (!judge_run(&search, engine, position, error))
+    if (!evaluate_search(&search, engine, position, error))
         return false;
     *line = line_expect(engine, position, search.choices[0]);
     return true;

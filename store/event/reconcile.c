@@ -1,4 +1,4 @@
-#include "store/event/upkeep.h"
+#include "store/event/reconcile.h"
 
 #include <string.h>
 
@@ -14,13 +14,13 @@ enum { NAME_STEM_BYTES = 16 };
 typedef struct {
     Txn *txn;
     StoredEvent *stored;
-    Upkeep *upkeep;
+    Reconciled *reconciled;
     Outlet guests[MAX_ENTRANTS]; /* as a game has newly shown them; {0} for the others */
     bool has_guest_news, spreads_guest_news;
 } Work;
 
 static const Fixture *fixture_of(const Work *work, unsigned game) {
-    return &work->upkeep->progress.table.games[game];
+    return &work->reconciled->progress.table.games[game];
 }
 
 /* NULL unless this store mails a guest in that seat. */
@@ -156,16 +156,16 @@ static bool keep_game(void *context, unsigned game, StoredMatch *match, Error *e
         return false;
     bool is_busy = stored_owed_beginning(match) != NOBODY ||
                    (has_changed && delivery_is_pending(match)) || delivery_owes_whole(match);
-    return (!is_busy || names_include(&work->upkeep->busy, match->name, error)) &&
+    return (!is_busy || names_include(&work->reconciled->busy, match->name, error)) &&
            (!has_changed || !match->role ||
-            names_include(&work->upkeep->changed, match->name, error));
+            names_include(&work->reconciled->changed, match->name, error));
 }
 
 /* The whole */
 
 static bool keep_games(Work *work, Error *error) {
     GameWalk walk = {work->txn->store, work->txn, keep_game, work};
-    return games_survey(walk, work->stored, &work->upkeep->progress, error);
+    return games_survey(walk, work->stored, &work->reconciled->progress, error);
 }
 
 /* The event is changed last, so that until all its games agree the news is still news. */
@@ -184,10 +184,10 @@ static bool next_round_is_due(const StoredEvent *stored, const Progress *progres
            crosstable_count_open(&progress->table, progress->open_rounds) == 0;
 }
 
-bool upkeep_run(Txn *txn, StoredEvent *stored, Upkeep *upkeep, Error *error) {
-    const Progress *progress = &upkeep->progress;
+bool reconcile_event(Txn *txn, StoredEvent *stored, Reconciled *reconciled, Error *error) {
+    const Progress *progress = &reconciled->progress;
     for (;;) {
-        Work work = {txn, stored, upkeep};
+        Work work = {txn, stored, reconciled};
         if (!keep_games(&work, error) || !keep_guests(&work, error))
             return false;
         if (!next_round_is_due(stored, progress))
@@ -198,9 +198,9 @@ bool upkeep_run(Txn *txn, StoredEvent *stored, Upkeep *upkeep, Error *error) {
     }
 }
 
-void upkeep_release(Upkeep *upkeep) {
-    names_release(&upkeep->busy);
-    names_release(&upkeep->changed);
+void reconciled_release(Reconciled *reconciled) {
+    names_release(&reconciled->busy);
+    names_release(&reconciled->changed);
 }
 
 typedef struct {
@@ -215,7 +215,7 @@ static bool drop_route(void *context, unsigned game, StoredMatch *match, Error *
     return !match->name[0] || txn_save(dropping->txn, match, error);
 }
 
-bool upkeep_drop_route(Txn *txn, const StoredEvent *stored, const Route *route, Error *error) {
+bool reconcile_drop_route(Txn *txn, const StoredEvent *stored, const Route *route, Error *error) {
     Progress progress;
     GameWalk walk = {txn->store, txn, drop_route, &(Dropping){txn, route}};
     return games_survey(walk, stored, &progress, error);

@@ -14,7 +14,7 @@ const REPEAT_AFTER = 6 * HOUR;
  */
 const restAfter = (failures) => 1000 * Math.min(2 ** failures, MINUTE / 2);
 
-export class Courier {
+export class Sender {
   /**
    * @param {Matches} matches
    * @param {() => void} changed
