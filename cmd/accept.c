@@ -12,17 +12,14 @@ static bool take_seat(App *app, Txn *txn, StoredMatch *match, Route *made) {
 /* Both players may have offered to go on, and two such matches are one too many. */
 static bool check_only_rematch(App *app, const Header *header) {
     StoredMatch earlier = {0};
-
     bool is_second = header->continues && header->follows[0] && app_is_interactive(app) &&
                      store_load_by_id(&app->store, header->follows, &earlier, IGNORED) &&
                      (earlier.ledger.awaits_rematch || earlier.ledger.superseded);
-
     bool ok =
         !is_second ||
         app_ask(app, "There is another rematch that goes on from %s. Start this one too?",
                 earlier.name) ||
         FAIL_HINT(&app->error, "'grasshopper decline' turns down this one, or withdraws yours");
-
     stored_release(&earlier);
     return ok;
 }

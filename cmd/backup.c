@@ -77,7 +77,6 @@ static bool lies_in(const char *path, const char *folder) {
 }
 
 static bool may_replace_other_data(App *app, const char *path) {
-
     if (lies_in(path, app->store.data.text) || lies_in(path, app->store.config.text))
         return FAIL(&app->error, ERR_NAME_TAKEN,
                     "'%.700s' is part of the store; choose another name", path);

@@ -23,7 +23,6 @@ bool link_setup_check_page(App *app) {
 
 bool link_setup_check_one_person(App *app, const char *name, const Address *one,
                                  const Address *other) {
-
     if (!one->text[0] || !other->text[0] || address_equal(one->text, other->text) ||
         args_has(&app->args, OPT_YES))
         return true;

@@ -15,7 +15,6 @@ static Devices load_devices(App *app) {
 }
 
 static bool take_risk(App *app, const char *subject, const char *cause, bool asks) {
-
     app_warn(app,
              "%s: %s. If you have played on another device since, acting here too forks the "
              "match, and it must then go on in a rematch",

@@ -50,7 +50,6 @@ static bool choose(App *app, const StoredEvent *stored, Deciding deciding, Decis
 
 static bool confirm(App *app, const StoredEvent *stored, Deciding deciding) {
     Decision decision = {0};
-
     if (!choose(app, stored, deciding, &decision))
         return false;
     return app_ask(app, "Withdraw %s for good%s?", event_player(&stored->event, decision.subject),

@@ -78,7 +78,6 @@ static bool read_as_reply(const Session *session, const char *move, const char *
 static bool check_meant(const Session *session, const char *move, const char *remark) {
     App *app = session->app;
     GuestReply reply = {0};
-
     bool ok = read_as_reply(session, move, remark, &reply);
     guest_reply_release(&reply);
     if (!ok || reply.certainty != REPLY_PROBABLE || args_has(&app->args, OPT_YES))

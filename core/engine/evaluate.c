@@ -6,7 +6,6 @@
 
 enum {
     FIRST_BUDGET = 1024,
-
     /* The solver gets as much as the search where a proof is likely, and else only a long shot. */
     FEW_STEPS = 36,
     CLEAR_LEAD = 4 * UNIT,
