@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "core/protocol/code.h"
 #include "core/text/text.h"
+#include "store/match/arrival.h"
 #include "store/match/delivery.h"
 #include "store/match/devices.h"
 #include "store/match/observe.h"
@@ -11,15 +11,6 @@
 #include "store/match/reply_route.h"
 #include "store/match/sequel.h"
 #include "store/match/witness_file.h"
-
-/* A turn or a match file: exactly one of the last two is set. */
-typedef struct {
-    const Buffer *bytes; /* the turn's, or the file's text */
-    const char *id;
-    const Header *header; /* NULL where it brings none */
-    const Turn *turn;
-    const SignedMatch *copy;
-} Arrival;
 
 static bool has_our_key(const Arrival *arrival, const KeyText *ours) {
     const Header *header = arrival->header;
@@ -97,69 +88,6 @@ static bool check_seat(const StoredMatch *match, Error *error) {
     return !stored_lacks_key(match) || FAIL(error, ERR_SEAT_TAKEN, SEAT_TAKEN_MESSAGE);
 }
 
-static void hint_at_remedy(const Store *store, const StoredMatch *match, Error *error) {
-    if (match->ledger.is_observed)
-        return;
-    if (error->code == ERR_SEAT_TAKEN && !store->key.public.text[0])
-        error_set(error, ERR_SEAT_TAKEN,
-                  "the match has been accepted already, and this store has no signing key");
-    if (error->code == ERR_FORKED)
-        error_hint(
-            error,
-            "go on from the last position that both share: grasshopper rematch %s --continue",
-            match->name);
-    else if (error->code == ERR_SEAT_TAKEN && role_plays(match->signs, match->copy.log.header.host))
-        error_hint(error, "the output of 'grasshopper code %s' tells the latecomer so",
-                   match->name);
-    else if (error->code == ERR_SEAT_TAKEN)
-        error_hint(error, "if that was you, restore your key; if not, ask for a new invitation, "
-                          "or look on with 'grasshopper receive --observe'");
-}
-
-/* In a form that can be received again. */
-static bool save_evidence(const Store *store, const Arrival *arrival, Error *error) {
-    Path path = path_of("%s/private/%s.evidence", store->data.text, arrival->id);
-    Buffer code = {0};
-    if (arrival->turn)
-        code_wrap(&code, arrival->bytes);
-    bool saved = file_save(path.text, arrival->turn ? &code : arrival->bytes, error);
-    buffer_release(&code);
-    return saved;
-}
-
-static bool has_claim_by(const Arrival *arrival, Side seat) {
-    if (!arrival->turn)
-        return game_is_won_on_time(&arrival->copy->game) && arrival->copy->game.winner == seat;
-    const Tail *tail = &arrival->turn->tails[seat];
-    for (unsigned i = 0; i < tail->count; i++)
-        if (tail->entries[i].kind == ENTRY_CLAIM)
-            return true;
-    return false;
-}
-
-/* Keeps what a refused turn has shown: that this copy lacks entries; for `status`, any lasting
- * error; and of a fork, the other side's signed word. Should that fail, the fault takes the error's
- * place. */
-static void note_refusal(Txn *txn, const Arrival *arrival, StoredMatch *match,
-                         const MergeResult *result, Error *error) {
-    Ledger *ledger = &match->ledger;
-    if (ledger->forked)
-        return;
-    if (error->code == ERR_BEHIND || error->code == ERR_MISSING_TURN)
-        observe_known(match, result);
-    if (result->lasting) {
-        text_copy_cut(
-            ledger->warning, sizeof ledger->warning,
-            formatted("%s%s%s", error->message, error->hint[0] ? "; " : "", error->hint).text);
-        ledger->forked = error->code == ERR_FORKED;
-        ledger->fork_has_claim = ledger->forked && match->role &&
-                                 has_claim_by(arrival, opponent(role_seat(match->signs)));
-        ledger->common = result->common;
-    }
-    if (!ledger->forked || save_evidence(txn->store, arrival, error))
-        (void)txn_save_ledger(txn, match, error);
-}
-
 /* A claim that is dated ahead is refused where that loses nothing: it brings no other news, and
  * whoever handed it over has it still. */
 static bool is_bare_early_claim(const Intake *intake, const StoredMatch *match) {
@@ -168,17 +96,6 @@ static bool is_bare_early_claim(const Intake *intake, const StoredMatch *match) 
            match->dispute.entry == intake->before.of[other] + 1 &&
            match->dispute.entry == match->copy.log.chains[other].length &&
            game_entries(&match->game) == intake->before.of[WHITE] + intake->before.of[BLACK];
-}
-
-static bool refuse_early_claim(Txn *txn, const Arrival *arrival, StoredMatch *match, Error *error) {
-    match->witness.early_claim = match->dispute.entry;
-    match->witness.changed = true;
-    if (!save_evidence(txn->store, arrival, error) || !txn_save_ledger(txn, match, error))
-        return false;
-    error_set(error, ERR_WRONG_TIME, "a win on time is claimed for %s, which is in the future",
-              timestamp_text(match->copy.game.ended).text);
-    return FAIL_HINT(error, "if it is your opponent's clock that is wrong, they can go on with "
-                            "'grasshopper rematch --continue'");
 }
 
 /* Notes the opponent's key, if this is the first that the match shows of it. */
@@ -288,7 +205,7 @@ static bool note_and_save(Intake *intake, Txn *txn, const Arrival *arrival, Stor
     observe_store_look(match, looked);
     note_merge(intake, arrival->turn, match, result);
     if (is_bare_early_claim(intake, match))
-        return refuse_early_claim(txn, arrival, match, error);
+        return arrival_refuse_early_claim(txn, arrival, match, error);
     if (!meet_ourselves(intake, txn, match, error) || !meet_opponent(intake, txn, match, error))
         return false;
     if (!intake->created)
@@ -305,7 +222,7 @@ static bool take_new(Intake *intake, Txn *txn, const Arrival *arrival, StoredMat
     bool ok = merge(arrival, &intake->store->key.public, match, &result, error) &&
               check_agreed(intake, txn, match, &earlier, error) && check_seat(match, error);
     if (!ok)
-        hint_at_remedy(txn->store, match, error);
+        arrival_hint_at_remedy(txn->store, match, error);
     ok = ok && note_and_save(intake, txn, arrival, match, &result, error);
     ok = ok && (!earlier.name[0] || txn_save(txn, &earlier, error));
     stored_release(&earlier);
@@ -321,9 +238,9 @@ static bool take(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *
         return false;
     if (merge(arrival, &intake->store->key.public, match, &result, error))
         return note_and_save(intake, txn, arrival, match, &result, error);
-    hint_at_remedy(txn->store, match, error);
+    arrival_hint_at_remedy(txn->store, match, error);
     if (!error_is_fault(error))
-        note_refusal(txn, arrival, match, &result, error);
+        arrival_note_refusal(txn, arrival, match, &result, error);
     return false;
 }
 
