@@ -4,6 +4,7 @@
 #define CMD_COMMANDS_H
 
 #include "cmd/cli/act.h"
+#include "cmd/cli/link_show.h"
 #include "cmd/cli/setup.h"
 #include "cmd/view/state.h"
 
@@ -64,15 +65,8 @@ bool help_command(App *app, const Command *command);
  * that have changed. */
 bool receive_pasted(App *app, const Buffer *text, Names *changed);
 
-/* Prints a link with what its holder needs to know, and adds it to the reply. `match` is as in
- * link_add_url. The pointer is NULL in the light program. */
-typedef bool LinkShower(App *app, const Link *link, const StoredMatch *match);
-LinkShower link_show;
+/* link_show, for `invite`; NULL in the light program. */
 extern LinkShower *const link_shower;
-
-/* Parts of `link` that `event link` shares. Both add to the reply. */
-bool link_print_url(App *app, const Buffer *url);
-bool link_revoke_and_tell(App *app, LinkKind kind, const char *subject);
 
 /* Each is in the file of its name, but resume is with pause, version with help, and event and play
  * have folders.

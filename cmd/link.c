@@ -1,87 +1,14 @@
-#include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include "cmd/cli/link_setup.h"
-#include "cmd/cli/lost_taps.h"
 #include "cmd/commands.h"
-#include "cmd/post/link_sender.h"
+#include "cmd/post/link_revoking.h"
 #include "cmd/post/sync_pass.h"
 #include "cmd/view/link_text.h"
 #include "cmd/view/page.h"
-#include "cmd/view/qr.h"
-#include "cmd/view/screen.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
 #include "store/match/linked.h"
 #include "store/match/seat.h"
-
-/* Showing */
-
-static Formatted introduction(const Link *link, const StoredMatch *match) {
-    if (link->kind == LINK_WATCH)
-        return formatted("Whoever has this can %s %s, remarks included, but not play:",
-                         link_has_relay(link) ? "follow" : "see the present board of", match->name);
-    if (link->kind == LINK_OWN)
-        return formatted("Open this on your phone, and keep it to yourself. Whoever has it plays "
-                         "your seats:");
-    if (!link_has_relay(link))
-        return formatted("Send this to %s, by any messenger:", link->subject);
-    return formatted("Send this to %s, once. It opens all your matches with them, and whoever has "
-                     "it has their seat:",
-                     link->subject);
-}
-
-static void explain(App *app, const Link *link, const char *bell) {
-    if (link->kind == LINK_WATCH)
-        return;
-    if (!link_has_relay(link))
-        buffer_printf(&app->out,
-                      "\nIts page gives a short text to send back: %s.\n"
-                      "With link.relay set, one link lasts and no text is needed.\n",
-                      app->at_prompt ? "paste that here" : "give that to 'grasshopper receive'");
-    else
-        buffer_add(&app->out, "\nMoves come in when this machine syncs; with 'grasshopper sync "
-                              "--watch', at once.\n");
-    if (bell)
-        buffer_printf(&app->out,
-                      "To have their phone ring, the page tells them to subscribe in the ntfy app "
-                      "to\n  %s\n",
-                      bell);
-}
-
-static bool add_qr(App *app, const char *url) {
-    struct winsize window = {0};
-    int columns = 0;
-    buffer_add_char(&app->out, '\n');
-    if (!qr_draw(&app->out, app->style, url, &columns, &app->error))
-        return false;
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col && window.ws_col < columns)
-        app_warn(app, "the code needs a window of %d columns", columns);
-    return true;
-}
-
-bool link_print_url(App *app, const Buffer *url) {
-    buffer_printf(&app->out, "\n%s\n", buffer_text(url));
-    json_set_buffer(app->reply, "url", url);
-    return buffer_check(url, &app->error) &&
-           (!args_has(&app->args, OPT_QR) || add_qr(app, buffer_text(url)));
-}
-
-bool link_show(App *app, const Link *link, const StoredMatch *match) {
-    Buffer url = {0};
-    Formatted bell = {""};
-    if (link_is_for_guest(link->kind) && link_has_relay(link))
-        bell = formatted("%s/%s", link_public_relay(link).text,
-                         secret_topic(&link->secret, TOPIC_BELL).text);
-    link_add_url(&url, link, match, &app->settings);
-    screen_add_sentence(&app->out, app->style, introduction(link, match));
-    bool ok = link_print_url(app, &url);
-    explain(app, link, bell.text[0] ? bell.text : NULL);
-    json_set_text(app->reply, "ring", bell.text[0] ? bell.text : NULL);
-    buffer_release(&url);
-    return ok;
-}
 
 /* Choosing the match */
 
@@ -176,7 +103,7 @@ static bool pick(App *app, LinkKind *kind, StoredMatch *match) {
                                   "'invite NAME --guest --link' starts a match by link");
 }
 
-/* Giving and revoking */
+/* Giving the link */
 
 typedef struct {
     Link link;
@@ -221,18 +148,12 @@ static bool show_if_shared(App *app, StoredMatch *match, void *context) {
            show_by_link(app, match, giving);
 }
 
-static bool report_owed(App *app, StoredMatch *match, void *context) {
-    (void)context;
-    announce_owed(app, match);
-    return true;
-}
-
 static bool publish(App *app, Giving *giving, StoredMatch *named) {
     if ((named->name[0] && !show_by_link(app, named, giving)) ||
         !pick_each(app, PICK_AS_STORED, show_if_shared, giving))
         return false;
     sync_pass_run(app, &giving->pass);
-    return pick_each_of(app, &giving->pass.matches, PICK_AS_STORED, report_owed, NULL);
+    return announce_owed_in(app, &giving->pass.matches);
 }
 
 static bool offer_one_board(App *app, Link link, const StoredMatch *match) {
@@ -258,41 +179,6 @@ static bool give(App *app, LinkKind kind, const char *subject, StoredMatch *matc
               (!match->name[0] || store_reload(&app->store, match, &app->error));
     sync_pass_release(&giving.pass);
     return ok && link_show(app, &giving.link, match) && offer_one_board(app, giving.link, match);
-}
-
-static void say_farewell(App *app, const Link *link) {
-    Post post = {&app->store, &app->settings};
-    Outcome outcome = {0};
-    if (!link_sender_say_farewell(&post, link, &outcome))
-        app_warn(app, "its page could not be told, and will show the last board: %s",
-                 outcome_text(&outcome).text);
-    post_release(&post);
-}
-
-bool link_revoke_and_tell(App *app, LinkKind kind, const char *subject) {
-    Link link;
-    Txn txn;
-    bool ok = txn_begin(&txn, &app->store, &app->error);
-    bool is_sound = ok && link_load(&app->store, kind, subject, &link, &app->error);
-    ok = ok && (is_sound || app->error.code == ERR_DAMAGED);
-    if (is_sound && !link_exists(&link))
-        ok = FAIL(&app->error, ERR_BAD_ROUTE, "there is no such link to revoke");
-    ok = ok && link_revoke(&app->store, &link, &app->error);
-    txn_end(&txn);
-    if (!ok)
-        return false;
-    if (link_has_relay(&link))
-        say_farewell(app, &link);
-    buffer_printf(&app->out,
-                  "That link is dead%s.\nThe same command without --revoke gives a new one.\n",
-                  kind == LINK_WATCH ? "" : ", and so is any tap that has not been fetched");
-    LostTaps lost = {subject, link_last_look(&app->store, &link), TIME_MAX,
-                     "their link is revoked"};
-    if (link_is_for_guest(kind) && !lost_taps_note_in_all(app, lost))
-        app_warn(app, "%s", app->error.message);
-    json_set_text(app->reply, "url", NULL);
-    json_set_bool(app->reply, "revoked", true);
-    return true;
 }
 
 /* A guest's link outlasts their matches. */

@@ -4,6 +4,7 @@
 
 #include "cmd/cli/helper.h"
 #include "cmd/cli/invitation.h"
+#include "cmd/cli/pick.h"
 #include "cmd/cli/respond.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"
@@ -70,6 +71,16 @@ void announce_owed(App *app, const StoredMatch *match) {
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
         if (linked_is_owed(match, kind) && !args_has(&app->args, OPT_QUIET))
             app_warn(app, "%s: %s", match->name, screen_link(match, kind).text);
+}
+
+static bool visit_owed(App *app, StoredMatch *match, void *context) {
+    (void)context;
+    announce_owed(app, match);
+    return true;
+}
+
+bool announce_owed_in(App *app, const Names *matches) {
+    return pick_each_of(app, matches, PICK_AS_STORED, visit_owed, NULL);
 }
 
 /* The change is saved, so nothing that goes wrong here may look like a refusal. */

@@ -135,18 +135,12 @@ bool event_catch_up(App *app, SyncPass *pass, StoredEvent *stored) {
     return fetch(app, pass, stored) && tend(&(Tending){app, pass, stored});
 }
 
-static bool report_owed(App *app, StoredMatch *match, void *context) {
-    (void)context;
-    announce_owed(app, match);
-    return true;
-}
-
 bool event_tend(App *app, SyncPass *pass, StoredEvent *stored) {
     Tending tending = {app, pass, stored};
     if (!tend(&tending))
         return false;
     event_sender_report(app, pass, stored, &tending.reconciled.progress);
-    bool ok = pick_each_of(app, &pass->matches, PICK_AS_STORED, report_owed, NULL);
+    bool ok = announce_owed_in(app, &pass->matches);
     names_release(&pass->matches);
     return ok;
 }
