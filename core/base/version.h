@@ -1,7 +1,7 @@
 #ifndef CORE_BASE_VERSION_H
 #define CORE_BASE_VERSION_H
 
-#define VERSION "0.1.0"
+#define VERSION "0.2.0"
 
 /* The newest version of each format that can be read; grasshopper(5) describes them. Whatever is
  * written gets the lowest version that holds it, so that older programs can still read it. */
