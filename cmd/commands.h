@@ -5,6 +5,7 @@
 
 #include "cmd/cli/act.h"
 #include "cmd/cli/link_show.h"
+#include "cmd/cli/pick_each.h"
 #include "cmd/cli/setup.h"
 #include "cmd/view/state.h"
 

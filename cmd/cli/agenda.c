@@ -3,9 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cmd/cli/pick.h"
+#include "cmd/cli/pick_each.h"
 #include "cmd/cli/respond.h"
 #include "core/base/scan.h"
+#include "core/text/text.h"
+
+enum { NAME_COLUMNS = 24 };
 
 static AgendaItem item_of(const StoredMatch *match) {
     AgendaItem item = {.since = match_last_change(&match->copy.log)};
@@ -77,6 +80,23 @@ bool agenda_add_waiting(App *app, unsigned flags, Agenda *agenda) {
     bool ok = pick_each_by_index(app, flags, &waiting, add_if_waiting, agenda);
     agenda_sort(agenda);
     return ok;
+}
+
+void agenda_show(App *app, const Agenda *agenda) {
+    int width = 0;
+    for (size_t i = 0; i < agenda->count; i++) {
+        int own = text_width(agenda->items[i].name);
+        width = own > width && own <= NAME_COLUMNS ? own : width;
+    }
+    for (size_t i = 0; i < agenda->count; i++) {
+        const AgendaItem *row = &agenda->items[i];
+        int padding = width - text_width(row->name);
+        buffer_add(&app->out, row->urgency == WAITS_FOR_US ? "* " : "  ");
+        style_add(&app->out, app->style, row->urgency == WAITS_FOR_US ? INK_BOLD : "0", row->name);
+        if (padding < 0) /* a name is typed back, so it is never cut */
+            buffer_printf(&app->out, "\n%*s", 2 + width, "");
+        buffer_printf(&app->out, "%*s  %s\n", padding < 0 ? 0 : padding, "", row->text);
+    }
 }
 
 void agenda_release(Agenda *agenda) {

@@ -31,6 +31,9 @@ void agenda_sort(Agenda *agenda);
  * `flags` are those of pick_each. */
 bool agenda_add_waiting(App *app, unsigned flags, Agenda *agenda);
 
+/* Adds a table of the names and their texts, with a star at those that wait for the user. */
+void agenda_show(App *app, const Agenda *agenda);
+
 void agenda_release(Agenda *agenda);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "cmd/cli/helper.h"
 #include "cmd/cli/invitation.h"
-#include "cmd/cli/pick.h"
+#include "cmd/cli/pick_each.h"
 #include "cmd/cli/respond.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"

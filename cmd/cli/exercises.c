@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cmd/cli/pick.h"
+#include "cmd/cli/pick_each.h"
 #include "cmd/cli/think.h"
 #include "core/base/scan.h"
 #include "store/match/txn.h"

@@ -1,5 +1,6 @@
 #include "cmd/cli/lost_taps.h"
 
+#include "cmd/cli/pick_each.h"
 #include "store/match/linked.h"
 #include "store/match/seat.h"
 #include "store/match/txn.h"

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cmd/cli/act.h"
+#include "cmd/cli/pick_each.h"
 #include "core/text/text.h"
 
 #define TO_GUEST "I have a new mail address. Please reply to this mail, not to an earlier one."

@@ -1,5 +1,4 @@
-/* The part of picking that goes through all the matches. */
-#include "cmd/cli/pick.h"
+#include "cmd/cli/pick_each.h"
 
 #include <string.h>
 

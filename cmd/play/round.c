@@ -4,6 +4,7 @@
 
 #include "cmd/cli/agenda.h"
 #include "cmd/cli/event_show.h"
+#include "cmd/cli/pick_each.h"
 #include "cmd/play/first_game.h"
 #include "cmd/view/news.h"
 #include "store/match/unread.h"

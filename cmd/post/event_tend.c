@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cmd/cli/announce.h"
-#include "cmd/cli/pick.h"
+#include "cmd/cli/pick_each.h"
 #include "cmd/cli/respond.h"
 #include "cmd/post/event_sender.h"
 #include "cmd/post/source.h"

@@ -4,6 +4,7 @@
 
 #include "cmd/cli/act.h"
 #include "cmd/cli/new_address.h"
+#include "cmd/cli/pick_each.h"
 #include "cmd/post/event_tend.h"
 #include "cmd/post/notify.h"
 #include "cmd/view/screen.h"

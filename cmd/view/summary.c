@@ -1,0 +1,96 @@
+#include "cmd/view/summary.h"
+
+#include <string.h>
+
+#include "cmd/view/screen.h"
+#include "cmd/view/words.h"
+#include "core/text/columns.h"
+#include "store/match/delivery.h"
+#include "store/match/unread.h"
+
+enum { PLAYER_COLUMNS = 16, REMARK_COLUMNS = 46 };
+
+static void add_standing(Buffer *out, const StoredMatch *match) {
+    const Game *game = &match->game;
+    bool finished = game->phase == PHASE_FINISHED, ours = stored_awaits_us(match);
+    Side side = finished ? game->winner : game_turn(game);
+    if (match->ledger.superseded)
+        buffer_add(out, "continued in a rematch");
+    else if (match->dispute.kind && !finished)
+        buffer_add(out, "disputed");
+    else if (game->phase == PHASE_INVITED)
+        buffer_add(out, stored_awaits_move(match)                         ? "your move"
+                        : ours                                            ? "invitation: accept?"
+                        : match->role == ROLE_OBSERVER || game->is_agreed ? "not begun"
+                                                                          : "invitation sent");
+    else if (side == NOBODY)
+        buffer_add(out, finished                        ? "drawn"
+                        : game->reason == REASON_RULING ? "ruled 0-0"
+                                                        : "declined");
+    else if (side == role_seat(match->role))
+        buffer_add(out, finished ? "you won" : "your move");
+    else if (ours && !role_plays(match->role, side))
+        buffer_add(out, "an offer for you");
+    else {
+        text_add_cut(out, match->copy.log.header.players[side], PLAYER_COLUMNS);
+        buffer_add(out, finished ? " won" : " to move");
+    }
+}
+
+/* The winner's score comes first, and until then ours. A game that ended off the board says how. */
+static Formatted score_text(const StoredMatch *match) {
+    static const char *const endings[] = {
+        [REASON_RESIGNATION] = "resigned", [REASON_TIMEOUT] = "on time", [REASON_RULING] = "ruled"};
+    const Game *game = &match->game;
+    const uint8_t *score = game_position(game)->score;
+    bool is_won = game->phase == PHASE_FINISHED && game->winner != NOBODY;
+    Side first = is_won ? game->winner : role_seat(match->role) == BLACK ? BLACK : WHITE;
+    if (is_won && endings[game->reason])
+        return formatted("%s", endings[game->reason]);
+    return formatted("%d-%d", score[first], score[opponent(first)]);
+}
+
+static Formatted series_text(const StoredMatch *match) {
+    Series series = game_series(&match->game);
+    Side first = role_seat(match->role) == BLACK ? BLACK : WHITE;
+    return formatted("game %u of a series that %s %g-%g%s",
+                     series_games_played(match->game.series) + 1,
+                     series_is_over(series)         ? "ended"
+                     : match->ledger.sequel.text[0] ? "then stood"
+                                                    : "stands",
+                     series_score(series, first), series_score(series, opponent(first)),
+                     stored_awaits_sequel(match) ? "; the next is to come" : "");
+}
+
+static void add_unread(Buffer *out, const StoredMatch *match) {
+    const Entry *first = unread_next_remark(match, NULL);
+    unsigned count = unread_count_remarks(match);
+    if (!first)
+        return;
+    buffer_printf(out, "\n    %u unread remark%s: \"", count, plural(count));
+    text_add_cut(out, first->text, REMARK_COLUMNS);
+    buffer_add(out, count > 1 ? "\", ..." : "\"");
+}
+
+void summary_add(Buffer *out, const StoredMatch *match) {
+    Buffer standing = {0};
+    add_standing(&standing, match);
+    text_add_column(out, buffer_borrow(out, &standing), PLAYER_COLUMNS + (int)strlen(" to move"));
+    buffer_printf(out, " ply %-3u %-8s %s ago", match->game.ply, score_text(match).text,
+                  words_span(match->now - match_last_change(&match->copy.log)).text);
+    if (stored_is_live(match))
+        buffer_add(out, screen_clock("\n    ", match).text);
+    if (match->game.series.goal)
+        buffer_printf(out, "\n    %s", series_text(match).text);
+    add_unread(out, match);
+    if (match->dispute.kind && !match->ledger.superseded)
+        buffer_printf(out, "\n    their copy has another result: grasshopper status %s",
+                      match->name);
+    if (delivery_needs_sending(match))
+        buffer_printf(out, "\n    not delivered: grasshopper send %s", match->name);
+    if (stored_is_live(match) &&
+        (match->ledger.warning[0] || stored_lacks_key(match) || stored_is_behind(match) ||
+         match->ledger.guest.stopped || delivery_has_bounced(match)))
+        buffer_printf(out, "\n    there is a warning: grasshopper status %s", match->name);
+    buffer_release(&standing);
+}
