@@ -79,9 +79,8 @@ static void offer_moves(const Completion *completion, MatchFilter filter) {
     App *app = completion->app;
     Move moves[MAX_MOVES];
     StoredMatch match = {0};
-    bool ok =
-        pick_as_stored(app, completion->count ? completion->words[0] : NULL, filter, &match) &&
-        filter(&match);
+    bool ok = pick_quietly(app, completion->count ? completion->words[0] : NULL, filter, &match) &&
+              filter(&match);
     int count = ok ? position_moves(game_position(&match.game), moves) : 0;
     for (int i = 0; i < count; i++)
         offer(completion, move_text(moves[i]).text);

@@ -56,7 +56,7 @@ static bool consider(App *app, StoredMatch *match, void *context) {
 /* Where one link serves all of a guest's matches, any of them will do. */
 static bool pick_guest(App *app, const char *word, StoredMatch *match) {
     GuestSearch search = {word};
-    bool is_picked = pick_as_stored(app, word, has_live_guest, match);
+    bool is_picked = pick_quietly(app, word, has_live_guest, match);
     if (is_picked && seat_any_has_guest(match))
         return true;
     Error refusal = app->error;

@@ -195,7 +195,7 @@ static bool show(App *app, StoredMatch *match, void *context) {
     } else if (!app->at_prompt) {
         buffer_add(&app->out, app->out.length ? "\n" : "");
         announce_state(app, match);
-        if (announce_is_watched(app))
+        if (app_is_watched(app))
             announce_screen_seen(app, match);
         if (!names_contain(&receiving->pass.left, match->name))
             announce_owed(app, match);

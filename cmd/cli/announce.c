@@ -1,7 +1,5 @@
 #include "cmd/cli/announce.h"
 
-#include <unistd.h>
-
 #include "cmd/cli/helper.h"
 #include "cmd/cli/invitation.h"
 #include "cmd/cli/pick_each.h"
@@ -46,10 +44,6 @@ void announce_entries_seen(App *app, StoredMatch *match) {
 
 void announce_screen_seen(App *app, StoredMatch *match) {
     note_seen(app, match, screen_has_room_for_unread(match), screen_has_fingerprint(match));
-}
-
-bool announce_is_watched(const App *app) {
-    return app->at_prompt || isatty(STDOUT_FILENO);
 }
 
 void announce_by_name(App *app, const char *name) {
@@ -115,7 +109,7 @@ void announce_code(App *app, const StoredMatch *match) {
         return;
     Buffer code = {0};
     bool inviting = match->game.phase == PHASE_INVITED && !match->game.is_agreed;
-    bool by_hand = inviting ? !invitation_is_carried(app, match, announce_is_watched(app))
+    bool by_hand = inviting ? !invitation_is_carried(app, match, app_is_watched(app))
                             : has_no_working_route(match);
     if (!stored_write_turn(match, &app->store, TURN_LATEST, &code, &app->error)) {
         app_warn(app, "saved, but there is no turn code: %s", app->error.message);
@@ -171,7 +165,7 @@ static bool announce_game(App *app, StoredMatch *match) {
         return FAIL_WRAP(&app->error, app->error.code, "saved, but the computer cannot answer");
     app_clear_screen(app);
     screen_add_match(&app->out, app->style, match);
-    if (announce_is_watched(app))
+    if (app_is_watched(app))
         announce_screen_seen(app, match);
     if (delivery_is_pending(match))
         deliver(app, match);

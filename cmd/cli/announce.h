@@ -30,9 +30,6 @@ bool announce_state(App *app, StoredMatch *match);
 void announce_entries_seen(App *app, StoredMatch *match);
 void announce_screen_seen(App *app, StoredMatch *match);
 
-/* Whether a person reads the output, as far as can be told: on a terminal, or in `play`. */
-bool announce_is_watched(const App *app);
-
 /* Only the reply, for a match that may be damaged and so have a name but no state. */
 void announce_by_name(App *app, const char *name);
 

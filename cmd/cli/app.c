@@ -29,6 +29,10 @@ bool app_is_interactive(const App *app) {
     return !args_has(&app->args, OPT_YES) && isatty(STDIN_FILENO) && isatty(STDERR_FILENO);
 }
 
+bool app_is_watched(const App *app) {
+    return app->at_prompt || isatty(STDOUT_FILENO);
+}
+
 /* "Yes, but not now" is none. */
 static bool is_yes(const char *answer) {
     if (!scan_word(&answer, "yes") && !scan_word(&answer, "y"))

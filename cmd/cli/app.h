@@ -79,6 +79,9 @@ bool app_has_screen(void);
 /* Whether questions are asked: on a terminal, and without --yes. */
 bool app_is_interactive(const App *app);
 
+/* Whether a person reads the output, as far as can be told: on a terminal, or in `play`. */
+bool app_is_watched(const App *app);
+
 /* The words that are left, joined by spaces. */
 void app_join_words(const App *app, Buffer *out);
 

@@ -47,7 +47,7 @@ static bool catch_up(App *app, StoredMatch *match, bool accepting, bool *has_rea
     if (!has_moved_on(&before, &match->game, role_seat(match->role)))
         return true;
     announce_state(app, match);
-    if (announce_is_watched(app))
+    if (app_is_watched(app))
         announce_screen_seen(app, match);
     return FAIL(&app->error, ERR_BEHIND,
                 "%s had moved on; this device has caught up, and has added nothing", match->name);

@@ -2,28 +2,36 @@
 
 #include <string.h>
 
+#include "cmd/cli/agenda.h"
+#include "cmd/cli/pick_each.h"
 #include "cmd/cli/respond.h"
 #include "cmd/cli/think.h"
+#include "cmd/view/summary.h"
 #include "core/base/scan.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"
 
-enum { LISTED = 8 };
-
-/* The best matches found so far. A higher rank pushes out all lower ones. */
-typedef struct {
-    int rank;
-    size_t count;
-    char names[LISTED][NAME_SIZE];
-} Candidates;
+enum { LISTED = 8, MOST_SHOWN = 40 };
 
 enum { UNRELATED, OTHERS_OVER, OVER, OTHERS_LIVE, LIVE, FITS_UNTIL_REMATCH, FITS };
 
-static void consider(Candidates *found, const char *name, int rank) {
-    if (rank > found->rank)
-        *found = (Candidates){.rank = rank};
-    if (rank == found->rank && rank != UNRELATED && found->count++ < LISTED)
-        copy_text(found->names[found->count - 1], NAME_SIZE, name);
+/* The best matches found so far. A higher rank pushes out all lower ones. */
+typedef struct {
+    const char *word; /* or NULL */
+    MatchFilter filter;
+    bool is_loose; /* a part of a name will do */
+    int rank;
+    Names names;
+    Suggestion suggestion;
+} Candidates;
+
+static bool consider(Candidates *found, const char *name, int rank, Error *error) {
+    if (rank > found->rank) {
+        names_release(&found->names);
+        found->rank = rank;
+    }
+    return rank < found->rank || rank == UNRELATED ||
+           names_add(&found->names, name, strlen(name), error);
 }
 
 static bool is_prefix(const char *word, const char *name) {
@@ -37,46 +45,62 @@ static bool is_prefix(const char *word, const char *name) {
     return prefix;
 }
 
-static bool is_opponent(const StoredMatch *match, const char *word) {
-    for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (role_seat(match->role) != seat &&
-            (text_equal_folded(word, match->copy.log.header.players[seat]) ||
-             (header_level(&match->copy.log.header, seat) && text_equal_folded(word, "computer"))))
+static bool names_opponent(Candidates *found, const StoredMatch *match) {
+    const Header *header = &match->copy.log.header;
+    for (Side seat = WHITE; seat <= BLACK; seat++) {
+        if (role_seat(match->role) == seat)
+            continue;
+        if (found->is_loose ? text_has_words(header->players[seat], found->word)
+                            : text_equal_folded(found->word, header->players[seat]))
             return true;
+        if (header_level(header, seat) && text_equal_folded(found->word, "computer"))
+            return true;
+        suggestion_consider(&found->suggestion, header->players[seat]);
+    }
     return false;
+}
+
+static bool is_named(Candidates *found, const StoredMatch *sound, const char *name) {
+    return (found->is_loose ? text_has_words(name, found->word) : is_prefix(found->word, name)) ||
+           (sound && names_opponent(found, sound));
 }
 
 /* `sound` is NULL for a damaged match, which might be the one that is meant and so counts as
  * fitting. */
-static int rank_of(const StoredMatch *sound, const char *name, const char *word,
-                   MatchFilter filter) {
-    if (word && !is_prefix(word, name) && !(sound && is_opponent(sound, word)))
+static int rank_of(Candidates *found, const StoredMatch *sound, const char *name) {
+    const char *word = found->word;
+    if (word && !is_named(found, sound, name))
         return UNRELATED;
     if (sound && (sound->ledger.is_observed || stored_is_others_in_event(sound)))
         return stored_is_live(sound) ? OTHERS_LIVE : OTHERS_OVER;
-    if (sound && !word && !sound->ledger.superseded && filter(sound))
+    if (sound && !word && !sound->ledger.superseded && found->filter(sound))
         return sound->ledger.awaits_rematch ? FITS_UNTIL_REMATCH : FITS;
     if (sound && !stored_is_live(sound))
         return OVER;
     return sound || word ? LIVE : FITS;
 }
 
-static bool search(App *app, MatchFolders folders, const char *word, MatchFilter filter,
-                   Candidates *found, Suggestion *suggestion) {
+static bool search_in(App *app, MatchFolders folders, Candidates *found) {
     Names names = {0};
     StoredMatch match = {0};
     bool ok = store_list_matches(&app->store, folders, &names, &app->error);
-    bool reads = word || folders == LIVE_MATCHES; /* else all that matters is that they are over */
+    bool reads = found->word || folders == LIVE_MATCHES; /* else it is enough that they are over */
     for (size_t i = 0; ok && i < names.count; i++) {
         const char *name = names.items[i];
         bool sound = reads && store_load_match(&app->store, name, &match, &app->error);
-        ok = !reads || sound || app->error.code != ERR_NO_MEMORY;
-        consider(found, name, reads ? rank_of(sound ? &match : NULL, name, word, filter) : OVER);
-        suggestion_consider(suggestion, name);
+        suggestion_consider(&found->suggestion, name);
+        ok = (!reads || sound || app->error.code != ERR_NO_MEMORY) &&
+             consider(found, name, reads ? rank_of(found, sound ? &match : NULL, name) : OVER,
+                      &app->error);
     }
     stored_release(&match);
     names_release(&names);
     return ok;
+}
+
+static bool search_everywhere(App *app, Candidates *found) {
+    return search_in(app, LIVE_MATCHES, found) &&
+           (found->rank > OVER || search_in(app, ARCHIVED_MATCHES, found));
 }
 
 static bool fail_with_none(App *app, const char *word, const Suggestion *suggestion) {
@@ -91,29 +115,62 @@ static bool fail_with_none(App *app, const char *word, const Suggestion *suggest
     return FAIL_HINT(error, "'grasshopper status --all' lists the matches");
 }
 
-static bool fail_with_many(App *app, const Candidates *found) {
+bool pick_candidates(App *app, const char *word, MatchFilter filter, Names *names) {
+    Candidates found = {word, filter, .suggestion.typed = word ? word : ""};
+    bool ok = word && store_has_match(&app->store, word) ? consider(&found, word, FITS, &app->error)
+                                                         : search_everywhere(app, &found);
+    found.is_loose = ok && found.names.count == 0 && word && name_is_possible(word);
+    ok = ok && (!found.is_loose || search_everywhere(app, &found));
+    *names = found.names;
+    return ok && (names->count > 0 || fail_with_none(app, word, &found.suggestion));
+}
+
+static bool add_summary(App *app, StoredMatch *match, void *agenda) {
+    Buffer text = {0};
+    summary_add(&text, match);
+    return agenda_add(agenda, match, &text, &app->error);
+}
+
+/* So that the user has more than their names to choose by. */
+static void show_candidates(App *app, const Names *names) {
+    Agenda agenda = {0};
+    if (pick_each_of(app, names, PICK_AS_STORED | PICK_QUIETLY, add_summary, &agenda)) {
+        agenda_sort(&agenda);
+        agenda_show(app, &agenda);
+    }
+    agenda_release(&agenda);
+}
+
+static bool fail_with_many(App *app, const Names *names) {
     Formatted list = {""};
-    for (size_t i = 0; i < found->count && i < LISTED; i++)
-        list = formatted("%s%s%s", list.text, i ? ", " : "", found->names[i]);
-    if (found->count > LISTED)
-        list = formatted("%s and %zu more", list.text, found->count - LISTED);
-    error_set(&app->error, ERR_AMBIGUOUS_MATCH, "%zu matches fit: %s", found->count, list.text);
+    for (size_t i = 0; i < names->count && i < LISTED; i++)
+        list = formatted("%s%s%s", list.text, i ? ", " : "", names->items[i]);
+    if (names->count > LISTED)
+        list = formatted("%s and %zu more", list.text, names->count - LISTED);
+    error_set(&app->error, ERR_AMBIGUOUS_MATCH, "%zu matches fit: %s", names->count, list.text);
     return FAIL_HINT(&app->error, "name one of them, straight after the command");
 }
 
+static bool pick_only(App *app, const char *word, MatchFilter filter, bool shows,
+                      char name[static NAME_SIZE]) {
+    Names names = {0};
+    bool ok = pick_candidates(app, word, filter, &names);
+    if (ok && shows && names.count > 1 && names.count <= MOST_SHOWN && app_is_watched(app))
+        show_candidates(app, &names);
+    ok = ok && (names.count == 1 ? copy_text(name, NAME_SIZE, names.items[0])
+                                 : fail_with_many(app, &names));
+    names_release(&names);
+    return ok;
+}
+
 bool pick_name(App *app, const char *word, MatchFilter filter, char name[static NAME_SIZE]) {
-    Candidates found = {0};
-    Suggestion suggestion = {.typed = word ? word : ""};
-    if (word && store_has_match(&app->store, word))
-        consider(&found, word, FITS);
-    else if (!search(app, LIVE_MATCHES, word, filter, &found, &suggestion))
-        return false;
-    if (found.rank <= OVER && !search(app, ARCHIVED_MATCHES, word, filter, &found, &suggestion))
-        return false;
-    if (found.count == 0)
-        return fail_with_none(app, word, &suggestion);
-    memcpy(name, found.names[0], NAME_SIZE);
-    return found.count == 1 || fail_with_many(app, &found);
+    return pick_only(app, word, filter, true, name);
+}
+
+bool pick_quietly(App *app, const char *word, MatchFilter filter, StoredMatch *match) {
+    char name[NAME_SIZE];
+    return pick_only(app, word, filter, false, name) &&
+           store_load_match(&app->store, name, match, &app->error);
 }
 
 bool pick_as_stored(App *app, const char *word, MatchFilter filter, StoredMatch *match) {

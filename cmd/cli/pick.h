@@ -8,11 +8,15 @@
 /* Which matches a command could be meant for, when MATCH is left out. Never NULL. */
 typedef bool (*MatchFilter)(const StoredMatch *match);
 
-/* `word` is a name, a unique prefix, a player, or NULL for the only match that passes the filter.
- * Matches that go on are preferred to those that are over, and the user's own to other people's. */
+/* `word` is a name, a unique prefix or a player; failing that, whole words of a name or a player;
+ * or NULL for the only match that passes the filter. Matches that go on are preferred to those that
+ * are over, and the user's own to other people's. Where several fit, a person is shown them. */
 bool pick_as_stored(App *app, const char *word, MatchFilter filter, StoredMatch *match);
 
-/* The same, and lets a computer that was interrupted move first. */
+/* The same without showing any, for a caller that can go on after a failure. */
+bool pick_quietly(App *app, const char *word, MatchFilter filter, StoredMatch *match);
+
+/* As pick_as_stored, and lets a computer that was interrupted move first. */
 bool pick_match(App *app, const char *word, MatchFilter filter, StoredMatch *match);
 
 /* As pick_match for the next word, and then runs a command that needs no more than that match. */
@@ -20,6 +24,10 @@ bool pick_and_run(App *app, MatchFilter filter, bool (*run)(App *app, StoredMatc
 
 /* Only the name, so the match may be damaged. */
 bool pick_name(App *app, const char *word, MatchFilter filter, char name[static NAME_SIZE]);
+
+/* All that fit equally well, and at least one. The caller releases `names`, even after a failure.
+ */
+bool pick_candidates(App *app, const char *word, MatchFilter filter, Names *names);
 
 /* The position of --position, or else of the match in the next word. Opens the store for that. */
 bool pick_position(App *app, StoredMatch *match, Position *position);

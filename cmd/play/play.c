@@ -80,7 +80,7 @@ static bool take_inputs(Session *session) {
 static bool open_named(Session *session, const char *word) {
     App *app = session->app;
     char name[NAME_SIZE];
-    bool is_local = pick_as_stored(app, word, stored_is_live, &session->match) &&
+    bool is_local = pick_quietly(app, word, stored_is_live, &session->match) &&
                     session->match.copy.log.header.kind == MATCH_LOCAL;
     if (!is_local)
         round_fetch(session);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/scan.h"
+#include "core/text/plain.h"
 
 static size_t smallest(size_t a, size_t b) {
     return a < b ? a : b;
@@ -31,7 +32,7 @@ void suggestion_consider(Suggestion *suggestion, const char *candidate) {
     if (typed > LONGEST_WORD || length > LONGEST_WORD)
         return;
     size_t distance = edit_distance(suggestion->typed, typed, candidate, length);
-    if (typed >= 3 && strncmp(suggestion->typed, candidate, typed) == 0)
+    if (typed >= 3 && scan_caseless(&(const char *){candidate}, suggestion->typed, typed))
         distance = smallest(distance, 1);
     if (distance > 1 + typed / 4 || (suggestion->best[0] && distance >= suggestion->distance))
         return;

@@ -155,6 +155,48 @@ bool text_equal_folded(const char *a, const char *b) {
     return equal;
 }
 
+/* Those of Latin, Greek and Cyrillic. In other scripts a mark is part of the spelling. */
+static bool is_accent(int32_t character) {
+    return character >= 0x300 && character <= 0x36F;
+}
+
+static void end_word(Buffer *out) {
+    if (out->length == 0 || out->data[out->length - 1] != ' ')
+        buffer_add_char(out, ' ');
+}
+
+/* " jose garcia ": each word in its barest form, with a space on either side. */
+static void add_bare_words(Buffer *out, const char *text) {
+    utf8proc_uint8_t *bare = NULL;
+    utf8proc_option_t form =
+        UTF8PROC_NULLTERM | UTF8PROC_COMPAT | UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD;
+    out->failed |= utf8proc_map((const utf8proc_uint8_t *)text, 0, &bare, form) < 0;
+    end_word(out);
+    for (const char *at = bare ? (const char *)bare : ""; *at;) {
+        int32_t character = text_next(&at);
+        utf8proc_category_t category = utf8proc_category(character);
+        if (is_accent(character) || character == '\'')
+            continue;
+        if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO)
+            add_character(out, character);
+        else
+            end_word(out);
+    }
+    end_word(out);
+    free(bare);
+}
+
+bool text_has_words(const char *name, const char *words) {
+    Buffer whole = {0}, part = {0};
+    add_bare_words(&whole, name);
+    add_bare_words(&part, words);
+    bool has = !whole.failed && !part.failed && part.length > 1 &&
+               strstr(buffer_text(&whole), buffer_text(&part));
+    buffer_release(&whole);
+    buffer_release(&part);
+    return has;
+}
+
 size_t text_prefix(const char *text, size_t bytes) {
     size_t length = strnlen(text, bytes);
     while (length > 0 && (text[length] & 0xC0) == 0x80)

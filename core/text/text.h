@@ -37,6 +37,10 @@ const char *text_find_any(const char *text, const char *words);
 void text_add_folded(Buffer *out, const char *text);
 bool text_equal_folded(const char *a, const char *b);
 
+/* Whether `name` has all of `words` as whole words in a row, whatever their letter case, accents
+ * and punctuation: "jose" and "garcia" are both in "José García". */
+bool text_has_words(const char *name, const char *words);
+
 /* Terminal columns, whatever the locale. The second reads one character, as text_next does. */
 int text_width(const char *text);
 int text_next_width(const char **cursor);

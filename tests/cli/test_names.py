@@ -1,0 +1,40 @@
+"""Names as people type them: in part, without accents, and for a friend with many matches."""
+
+from tests.harness import Case
+
+
+class Finding(Case):
+    def setUp(self):
+        super().setUp()
+        self.home.run("invite", "Zoë O'Neil-García")
+        self.home.run("invite", "Émile")
+
+    def test_any_whole_word_will_do_with_or_without_its_accents(self):
+        for word in "zoe", "ZOË", "garcia", "oneil", "Zoe O'Neil", "zoe-oneil":
+            self.assertEqual(self.home.json("status", word)["players"]["white"][:3], "Zoë", word)
+        self.assertEqual(self.home.json("status", "emile")["match"], "alice-émile")
+
+    def test_less_than_a_word_is_only_suggested(self):
+        error = self.home.refused("say", "émi", "hello")
+        self.assertEqual(error["code"], "no-match")
+        self.assertIn("'Émile'", self.home.refused("status", "émi")["hint"])
+
+    def test_a_name_that_fits_as_typed_goes_first(self):
+        self.home.run("new", "emile", "bob")
+        self.assertEqual(self.home.json("status", "emile")["match"], "emile-bob")
+
+    def test_a_number_alone_names_no_match(self):
+        self.home.run("invite", "Émile")
+        self.assertEqual(self.home.json("status", "emile-2")["match"], "alice-émile-2")
+        self.assertEqual(self.home.refused("say", "2", "more", "days")["code"], "no-match")
+
+    def test_a_person_is_shown_how_the_matches_stand_that_fit(self):
+        self.home.run("new", "alice", "bob")
+        self.home.run("new", "alice", "bob")
+        self.home.run("move", "alice-bob-2", "3")
+        shown = self.home.on_terminal("move", "bob", "4", "--color=never")
+        self.assertEqual(shown.status, 1)
+        self.assertRegex(
+            shown.out, r"alice-bob +alice to move +ply 0.*\n.*alice-bob-2 +bob to move"
+        )
+        self.assertEqual(self.home.run("move", "bob", "4", status=1).out, "")
