@@ -5,6 +5,7 @@
 #include "cmd/commands.h"
 #include "core/base/scan.h"
 #include "store/event/stored_event.h"
+#include "store/match/person.h"
 
 typedef struct {
     App *app;
@@ -55,13 +56,12 @@ static void offer_matches(const Completion *completion, unsigned args) {
 
 /* A name that the shell would take apart, or run, is left to be typed. */
 static void offer_contacts(const Completion *completion) {
-    Names paths = {0};
-    Contact contact;
-    (void)contact_list_files(&completion->app->store, &paths, IGNORED);
-    for (size_t i = 0; i < paths.count; i++)
-        if (contact_load_file(paths.items[i], &contact, IGNORED) && name_is_valid(contact.name))
-            offer(completion, contact.name);
-    names_release(&paths);
+    Names known = {0};
+    (void)person_list_known(&completion->app->store, &known, IGNORED);
+    for (size_t i = 0; i < known.count; i++)
+        if (name_is_valid(known.items[i]))
+            offer(completion, known.items[i]);
+    names_release(&known);
 }
 
 static void offer_events(const Completion *completion) {

@@ -5,7 +5,11 @@
 #include "cmd/cli/link_setup.h"
 #include "cmd/cli/new_address.h"
 #include "cmd/commands.h"
+#include "core/base/scan.h"
+#include "core/text/suggestion.h"
+#include "core/text/text.h"
 #include "store/match/linked.h"
+#include "store/match/person.h"
 
 /* The invited player opens unless told otherwise, and so can play at once. */
 static bool choose_colour(App *app, Side *seat) {
@@ -72,10 +76,12 @@ static bool plays_by_link(const App *app, const Contact *contact, const Link *li
 
 /* Routes that are named go beside those chosen for the person, and in place of those remembered. */
 static bool choose_routes(App *app, StoredMatch *match, const Link *link, Route *made) {
+    const Header *header = &match->copy.log.header;
     Ledger *ledger = &match->ledger;
     Contact contact;
     Routes routes;
-    if (!contact_load(&app->store, app->args.words[0], &contact, &app->error) ||
+    if (!contact_load(&app->store, header->players[opponent(header->host)], &contact,
+                      &app->error) ||
         !default_routes_load(&app->store, &routes, &app->error) ||
         !setup_routes_for(app, &contact, &routes, made))
         return false;
@@ -110,17 +116,53 @@ static bool tell_of_guest(App *app, const StoredMatch *match) {
     return true;
 }
 
+/* The person whose name is nearest to one that is not known; empty where there is none. */
+static bool find_similar(App *app, Suggestion *similar, bool *differs_in_accents) {
+    Names known = {0};
+    bool ok = person_list_known(&app->store, &known, &app->error), is_known = false;
+    for (size_t i = 0; i < known.count; i++) {
+        const char *name = known.items[i];
+        is_known |= text_equal_folded(name, similar->typed);
+        if (text_has_words(name, similar->typed) && text_has_words(similar->typed, name))
+            *differs_in_accents = copy_text(similar->best, sizeof similar->best, name);
+        else if (!*differs_in_accents)
+            suggestion_consider(similar, name);
+    }
+    if (is_known)
+        similar->best[0] = '\0';
+    names_release(&known);
+    return ok;
+}
+
+/* Routes, link and record go by the name, so another spelling is another person. */
+static bool settle_name(App *app, Suggestion *name) {
+    bool differs_in_accents = false;
+    if (!find_similar(app, name, &differs_in_accents))
+        return false;
+    if (name->best[0] && app_is_interactive(app)) {
+        if (app_ask(app, "You have played %s, and no %.130s. Invite %s?", name->best, name->typed,
+                    name->best))
+            name->typed = name->best;
+    } else if (name->best[0] && differs_in_accents) {
+        app_warn(app, "'%.130s' is taken for another person than %s", name->typed, name->best);
+    }
+    return true;
+}
+
 static bool invite(App *app, StoredMatch *match) {
     Header *header = &match->copy.log.header;
-    const char *invited = app->args.words[0];
+    Suggestion name = {.typed = app->args.words[0]};
     Route made = {0};
     Link link;
+    if (!link_shower && (args_has(&app->args, OPT_LINK) || links_may_exist(&app->store)))
+        return helper_take_over(app);
+    if (!settle_name(app, &name))
+        return false;
+    const char *invited = name.typed;
     if (!seat_players(app, header, invited) ||
         !link_load(&app->store, LINK_GUEST, invited, &link, &app->error))
         return false;
     bool has_link = link_exists(&link) || args_has(&app->args, OPT_LINK);
-    if (has_link && !link_shower)
-        return helper_take_over(app);
     if (!choose_routes(app, match, &link, &made))
         return false;
     header->kind = match->ledger.guest.secret.text[0] ? MATCH_GUEST : MATCH_REMOTE;

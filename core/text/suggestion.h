@@ -4,10 +4,12 @@
 
 #include <stddef.h>
 
+#include "core/base/sizes.h"
+
 /* Start with only `typed` set. */
 typedef struct {
     const char *typed;
-    char best[80]; /* empty while no candidate is near enough */
+    char best[PLAYER_SIZE]; /* empty while no candidate is near enough */
     size_t distance;
 } Suggestion;
 

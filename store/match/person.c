@@ -1,5 +1,6 @@
 #include "store/match/person.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/text/text.h"
@@ -9,6 +10,23 @@
 const char *person_name(const StoredMatch *match) {
     Side seat = seat_of_user(match);
     return seat == NOBODY ? NULL : match->copy.log.header.players[opponent(seat)];
+}
+
+bool person_list_known(const Store *store, Names *names, Error *error) {
+    Names paths = {0};
+    Links links = {0};
+    Contact contact;
+    bool ok = contact_list_files(store, &paths, error);
+    for (size_t i = 0; ok && i < paths.count; i++)
+        ok = !contact_load_file(paths.items[i], &contact, IGNORED) ||
+             names_include(names, contact.name, error);
+    (void)links_load(store, &links, IGNORED);
+    for (size_t i = 0; ok && i < links.count; i++)
+        ok = links.items[i].kind != LINK_GUEST ||
+             names_include(names, links.items[i].subject, error);
+    names_release(&paths);
+    free(links.items);
+    return ok;
 }
 
 static const KeyText *key_of(const StoredMatch *match) {

@@ -12,6 +12,9 @@
 /* NULL where both seats are played from here. */
 const char *person_name(const StoredMatch *match);
 
+/* Adds the names of the contacts, and of the guests who have a link. Damaged ones are left out. */
+bool person_list_known(const Store *store, Names *names, Error *error);
+
 /* By name, and by key where both have one. */
 bool person_plays(const Contact *contact, const StoredMatch *match);
 

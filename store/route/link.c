@@ -161,6 +161,10 @@ static bool add_file(Links *links, const char *path, Error *error) {
     return true;
 }
 
+bool links_may_exist(const Store *store) {
+    return !file_is_absent(folder_path(store).text);
+}
+
 bool links_load(const Store *store, Links *links, Error *error) {
     Path folder = folder_path(store);
     Names stems = {0};

@@ -55,6 +55,9 @@ typedef struct {
     size_t count, capacity;
 } Links;
 
+/* False only where the store has never had one. */
+bool links_may_exist(const Store *store);
+
 /* All that exist. It fails for one that is damaged, but only after it has loaded the others. */
 bool links_load(const Store *store, Links *links, Error *error);
 

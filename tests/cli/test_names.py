@@ -38,3 +38,34 @@ class Finding(Case):
             shown.out, r"alice-bob +alice to move +ply 0.*\n.*alice-bob-2 +bob to move"
         )
         self.assertEqual(self.home.run("move", "bob", "4", status=1).out, "")
+
+
+class Inviting(Case):
+    def setUp(self):
+        super().setUp()
+        self.home.run("contact", "add", "Émile", "--folder", self.scratch)
+
+    def invited(self):
+        (state,) = self.home.json("status")
+        return state["players"]["white"], len(state["routes"])
+
+    def test_a_person_is_asked_whether_they_mean_the_friend(self):
+        for typed in "emile", "Émil":
+            self.assertIn("Invite Émile?", self.home.on_terminal("invite", typed, typed="y\n").out)
+            self.assertEqual(self.invited(), ("Émile", 1))
+            self.home.run("remove", "alice-émile")
+
+    def test_no_invites_someone_else(self):
+        self.home.on_terminal("invite", "emile", typed="n\n")
+        self.assertEqual(self.invited(), ("emile", 0))
+
+    def test_a_script_is_taken_at_its_word_and_warned(self):
+        self.assertIn("another person than Émile", self.home.run("invite", "emile").err)
+        self.assertEqual(self.invited(), ("emile", 0))
+        self.assertEqual(self.home.run("invite", "ÉMILE").err, "")
+
+    def test_a_guest_with_only_a_link_is_known_too(self):
+        self.home.configure({"link.page": "https://example.org/play.html"})
+        self.home.run("invite", "Zoë", "--link")
+        self.assertIn("Invite Zoë?", self.home.on_terminal("invite", "zoe", typed="y\n").out)
+        self.assertEqual(len(list(self.home.path.glob("links/*"))), 1)
