@@ -1,9 +1,15 @@
+#include <string.h>
+
 #include "cmd/cli/next_match.h"
 #include "cmd/commands.h"
+#include "core/base/scan.h"
+#include "core/text/text.h"
 #include "store/match/person.h"
 
 static bool start(App *app, StoredMatch *earlier, StoredMatch *next) {
     Txn txn;
+    if (!next_match_check_only(app, earlier->copy.id.text, ""))
+        return false;
     if (person_name(earlier) && !app_load_settings(app))
         return false;
     bool created = txn_open(&txn, &app->store, earlier, &app->error) &&
@@ -21,11 +27,52 @@ static bool is_over(const StoredMatch *match) {
     return !stored_is_live(match);
 }
 
+/* Of the finished matches that a word fits. */
+typedef struct {
+    const char *word; /* or NULL */
+    char name[NAME_SIZE], person[PLAYER_SIZE];
+    Time ended;
+    bool has_several_people;
+} Latest;
+
+static bool find_latest(App *app, StoredMatch *match, void *context) {
+    Latest *latest = context;
+    Side seat = role_seat(match->role);
+    (void)app;
+    if (seat == NOBODY || !stored_has_result(match) || stored_is_in_event(match))
+        return true;
+    const char *person = match->copy.log.header.players[opponent(seat)];
+    if (latest->word && !text_has_words(person, latest->word))
+        return true;
+    latest->has_several_people |= latest->name[0] && !text_equal_folded(person, latest->person);
+    if (match->game.ended >= latest->ended) {
+        latest->ended = match->game.ended;
+        memcpy(latest->name, match->name, NAME_SIZE);
+        copy_text(latest->person, sizeof latest->person, person);
+    }
+    return true;
+}
+
+/* Among many games with one person, a rematch is of the one that ended last. */
+static bool pick_earlier(App *app, const char *word, StoredMatch *earlier) {
+    Latest latest = {word};
+    if (word && store_has_match(&app->store, word))
+        return pick_match(app, word, is_over, earlier);
+    if (pick_quietly(app, word, is_over, earlier) && is_over(earlier))
+        return true;
+    if (!pick_each(app, PICK_ALL | PICK_AS_STORED | PICK_QUIETLY, find_latest, &latest))
+        return false;
+    bool is_found = latest.name[0] && !latest.has_several_people;
+    return pick_match(app, is_found ? latest.name : word, is_over, earlier);
+}
+
 bool cmd_rematch(App *app) {
-    MatchFilter filter = args_has(&app->args, OPT_CONTINUE) ? was_cut_short : is_over;
+    const char *word = args_shift(&app->args);
     StoredMatch earlier = {0}, next = {0};
-    bool ok =
-        pick_match(app, args_shift(&app->args), filter, &earlier) && start(app, &earlier, &next);
+    bool is_picked = args_has(&app->args, OPT_CONTINUE)
+                         ? pick_match(app, word, was_cut_short, &earlier)
+                         : pick_earlier(app, word, &earlier);
+    bool ok = is_picked && start(app, &earlier, &next);
     stored_release(&earlier);
     stored_release(&next);
     return ok;

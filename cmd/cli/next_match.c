@@ -1,7 +1,5 @@
 #include "cmd/cli/next_match.h"
 
-#include <string.h>
-
 #include "cmd/cli/act.h"
 #include "cmd/cli/new_address.h"
 #include "cmd/cli/setup.h"
@@ -84,4 +82,15 @@ bool next_match_create(App *app, Txn *txn, StoredMatch *earlier, bool continuing
     ledger_start_routes(&next->ledger, &routes);
     earlier->ledger.superseded |= continuing && header->kind == MATCH_LOCAL; /* or once accepted */
     return setup_create(app, txn, next);
+}
+
+bool next_match_check_only(App *app, const char *id, const char *except) {
+    char other[NAME_SIZE];
+    if (!sequel_find_live(&app->store, id, except, other, &app->error))
+        return false;
+    if (other[0] && app_is_interactive(app))
+        return app_ask(app, "There is a rematch already, %s. Start this one too?", other);
+    if (other[0])
+        app_warn(app, "there is another rematch of the same game: %s", other);
+    return true;
 }

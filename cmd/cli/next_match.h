@@ -10,4 +10,8 @@
 bool next_match_create(App *app, Txn *txn, StoredMatch *earlier, bool continuing,
                        StoredMatch *next);
 
+/* Where a live match other than `except` follows the one with that id, a person is asked whether
+ * they want another, and a script is warned. */
+bool next_match_check_only(App *app, const char *id, const char *except);
+
 #endif

@@ -1,11 +1,10 @@
 #include "cmd/cli/tap_play.h"
 
-#include <string.h>
-
 #include "cmd/cli/acceptance.h"
 #include "cmd/cli/next_match.h"
 #include "core/base/scan.h"
 #include "store/match/linked.h"
+#include "store/match/sequel.h"
 #include "store/match/unread.h"
 
 /* Only the host starts a match, so a guest asks for it. */
@@ -39,7 +38,10 @@ static bool add_entries(App *app, Txn *txn, StoredMatch *match, const Tap *tap, 
 
 static bool start_rematch(App *app, Txn *txn, StoredMatch *match, TapPlay *play) {
     StoredMatch next = {0};
-    if (match->ledger.links[LINK_OWN].has_rematch)
+    char other[NAME_SIZE];
+    if (!sequel_find_live(&app->store, match->copy.id.text, "", other, &app->error))
+        return false;
+    if (other[0] || match->ledger.links[LINK_OWN].has_rematch)
         return true;
     bool ok = next_match_create(app, txn, match, false, &next);
     if (ok) {

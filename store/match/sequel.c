@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "core/base/scan.h"
 #include "core/text/text.h"
 #include "store/match/delivery.h"
 #include "store/match/person.h"
@@ -28,6 +27,22 @@ bool sequel_inherit(const Store *store, const StoredMatch *earlier, StoredMatch 
     if (earlier->game.has_guest && !earlier->ledger.is_observed)
         next->ledger.guest = (Guest){guest->address, id_random(), guest->stopped};
     return gather_routes(store, earlier, routes, error);
+}
+
+bool sequel_find_live(Store *store, const char *id, const char *except, char name[static NAME_SIZE],
+                      Error *error) {
+    Names names = {0};
+    StoredMatch match = {0};
+    bool ok = store_list_matches(store, LIVE_MATCHES, &names, error);
+    name[0] = '\0';
+    for (size_t i = 0; ok && id[0] && !name[0] && i < names.count; i++)
+        if (strcmp(names.items[i], except) != 0 &&
+            store_load_match(store, names.items[i], &match, IGNORED) && stored_is_live(&match) &&
+            strcmp(match.copy.log.header.follows, id) == 0)
+            memcpy(name, match.name, NAME_SIZE);
+    stored_release(&match);
+    names_release(&names);
+    return ok;
 }
 
 /* "final" is followed by "final-2", and that by "final-3". */

@@ -9,6 +9,11 @@
 bool sequel_inherit(const Store *store, const StoredMatch *earlier, StoredMatch *next,
                     Routes *routes, Error *error);
 
+/* Finds a live match other than `except` that follows the one with that id, or leaves `name` empty.
+ */
+bool sequel_find_live(Store *store, const char *id, const char *except, char name[static NAME_SIZE],
+                      Error *error);
+
 /* For a match that owes one (stored_owes_sequel). Saves `next`, which starts as {0}, and leaves
  * saving `earlier` to the caller. Should that fail, a second try finds the same game. */
 bool sequel_start(Txn *txn, StoredMatch *earlier, StoredMatch *next, Error *error);

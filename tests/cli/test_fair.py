@@ -359,7 +359,7 @@ class Continuing(Rivals):
         self.bob.run("rematch", "--continue", "alice-bob", env=self.day(0))
         self.bobs(0, "receive", input=self.on(0, "rematch", "alice-bob", "--continue")["code"])
         done = self.bob.on_terminal("accept", typed="no\n", env=self.day(0))
-        self.assertEqual((done.status, "another rematch" in done.out), (1, True))
+        self.assertEqual((done.status, "a rematch already" in done.out), (1, True))
 
     def test_a_loss_counts_while_the_offer_is_open_declined_or_withdrawn(self):
         self.start()

@@ -1,6 +1,8 @@
 """Names as people type them: in part, without accents, and for a friend with many matches."""
 
-from tests.harness import Case
+import json
+
+from tests.harness import Case, PairCase
 
 
 class Finding(Case):
@@ -69,3 +71,41 @@ class Inviting(Case):
         self.home.run("invite", "Zoë", "--link")
         self.assertIn("Invite Zoë?", self.home.on_terminal("invite", "zoe", typed="y\n").out)
         self.assertEqual(len(list(self.home.path.glob("links/*"))), 1)
+
+
+class Rematching(PairCase):
+    def finish(self, name, days_ago, opponent="computer:1"):
+        then = self.at(f"-{days_ago}d")
+        self.home.run("new", "alice", opponent, "--name", name, env=then)
+        return self.home.json("resign", name, env=then)
+
+    def follows(self, *words):
+        name = self.home.json("rematch", *words)["match"]
+        return json.loads(self.home.file(name).read_text())["header"]["follows"]
+
+    def test_it_is_of_the_game_with_that_person_which_ended_last(self):
+        games = [self.finish(name, days) for name, days in (("a", 3), ("b", 1), ("c", 2))]
+        self.home.run("new", "alice", "computer:1")
+        self.assertEqual(self.follows("computer"), games[1]["id"])
+        self.assertEqual(self.follows(), games[1]["id"])
+
+    def test_between_two_people_it_does_not_choose(self):
+        self.finish("a", 2)
+        self.finish("b", 1, "computer:2")
+        self.assertEqual(self.home.refused("rematch")["code"], "ambiguous-match")
+
+    def test_a_second_is_asked_about_and_a_script_is_warned(self):
+        self.finish("a", 1)
+        first = self.home.json("rematch", "a")["match"]
+        self.assertIn(f"already, {first}.", self.home.on_terminal("rematch", "a", typed="n\n").out)
+        self.assertEqual(len(self.home.json("status")), 1)
+        self.assertIn(f"the same game: {first}", self.home.run("rematch", "a").err)
+
+    def test_rematches_that_cross_are_noticed_before_the_second_begins(self):
+        self.begin()
+        self.bob.run("receive", input=self.alice.json("resign")["code"])
+        ours = self.alice.json("rematch")["match"]
+        self.alice.run("receive", input=self.bob.json("rematch")["code"])
+        shown = self.alice.on_terminal("accept", typed="n\n")
+        self.assertEqual(shown.status, 1)
+        self.assertIn(f"already, {ours}.", shown.out)
