@@ -1,10 +1,16 @@
 
 #include "cmd/cli/agenda.h"
 #include "cmd/cli/event_show.h"
+#include "cmd/cli/staleness.h"
 #include "cmd/commands.h"
 #include "cmd/view/summary.h"
 #include "store/match/delivery.h"
 #include "store/match/unread.h"
+
+typedef struct {
+    Agenda agenda;
+    bool may_be_stale;
+} Listing;
 
 static bool is_listed(const App *app, const StoredMatch *match) {
     if (args_has(&app->args, OPT_WAITING))
@@ -15,7 +21,8 @@ static bool is_listed(const App *app, const StoredMatch *match) {
            delivery_needs_sending(match) || unread_next_remark(match, NULL);
 }
 
-static bool add_match(App *app, StoredMatch *match, void *agenda) {
+static bool add_match(App *app, StoredMatch *match, void *context) {
+    Listing *listing = context;
     Buffer text = {0};
     if (!is_listed(app, match))
         return true;
@@ -23,18 +30,19 @@ static bool add_match(App *app, StoredMatch *match, void *agenda) {
         json_print(&text, state_full(match));
     else
         summary_add(&text, match);
-    return agenda_add(agenda, match, &text, &app->error);
+    listing->may_be_stale |= !app->json && staleness_concerns(app, match);
+    return agenda_add(&listing->agenda, match, &text, &app->error);
 }
 
-static bool fill_agenda(App *app, Agenda *agenda) {
+static bool fill_listing(App *app, Listing *listing) {
     Agenda waiting = {0};
     if (args_has(&app->args, OPT_ALL) || !args_has(&app->args, OPT_WAITING))
         return pick_each(app, args_has(&app->args, OPT_ALL) ? PICK_ALL : PICK_LIVE, add_match,
-                         agenda);
-    bool ok = agenda_add_waiting(app, PICK_LIVE, app->json ? &waiting : agenda);
+                         listing);
+    bool ok = agenda_add_waiting(app, PICK_LIVE, app->json ? &waiting : &listing->agenda);
     for (size_t i = 0; ok && i < waiting.count; i++)
         ok = pick_each_of(app, &(Names){(char *[]){waiting.items[i].name}, 1}, PICK_LIVE, add_match,
-                          agenda);
+                          listing);
     agenda_release(&waiting);
     return ok;
 }
@@ -75,17 +83,21 @@ static void print_rows(App *app, const Agenda *agenda) {
 }
 
 static bool list_matches(App *app) {
-    Agenda agenda = {0};
-    bool ok = fill_agenda(app, &agenda);
-    agenda_sort(&agenda);
+    Listing listing = {0};
+    bool ok = fill_listing(app, &listing);
+    agenda_sort(&listing.agenda);
     if (ok)
-        print_rows(app, &agenda);
-    agenda_release(&agenda);
+        print_rows(app, &listing.agenda);
+    if (ok && listing.may_be_stale && !args_has(&app->args, OPT_WAITING))
+        staleness_tell(app);
+    agenda_release(&listing.agenda);
     return ok;
 }
 
 static bool show(App *app, StoredMatch *match) {
     announce_state(app, match);
+    if (staleness_concerns(app, match))
+        staleness_tell(app);
     announce_screen_seen(app, match);
     return true;
 }

@@ -1,7 +1,10 @@
 #include "cmd/cli/act.h"
 
+#include "cmd/cli/staleness.h"
+#include "cmd/view/screen.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
+#include "store/match/person.h"
 
 static bool choose_seat(App *app, const StoredMatch *match, Side usual, Side *seat) {
     const char *named = args_value(&app->args, OPT_AS);
@@ -27,6 +30,43 @@ bool act_waiting_seat(App *app, const StoredMatch *match, Entry *entry) {
     return choose_seat(app, match, opponent(game_position(&match->game)->turn), &entry->seat);
 }
 
+static void hint_at_offers(App *app, const StoredMatch *match) {
+    Formatted commands = {""};
+    for (OfferKind offer = 0; offer < OFFER_KIND_COUNT; offer++)
+        if (stored_has_offer(match, offer))
+            commands =
+                formatted("%s%s%s accept|decline", commands.text, commands.text[0] ? ", or " : "",
+                          screen_command(app->style, offer_name(offer), match).text);
+    if (commands.text[0])
+        error_hint(&app->error, "to answer an offer: %.400s", commands.text);
+}
+
+static void hint_at_opponent(App *app, const StoredMatch *match) {
+    if (person_name(match) && !stored_awaits_us(match))
+        error_hint(&app->error, "%s waits for %s%s", match->name, person_name(match),
+                   !staleness_concerns(app, match) ? ""
+                   : app->at_prompt                ? "; 'sync' fetches any answer"
+                                                   : "; 'grasshopper sync' fetches any answer");
+}
+
+/* The rules know seats, and nothing of matches' names, people or commands. */
+static void add_next_step(App *app, const StoredMatch *match, Side seat) {
+    Error *error = &app->error;
+    if ((error->code == ERR_NO_OFFER || error->code == ERR_NO_MOVE) && match->role == ROLE_BOTH)
+        error_hint(error, "to act for the other seat, add --as %s", side_name(opponent(seat)));
+    else if (error->code == ERR_MATCH_OVER && match->ledger.sequel.text[0])
+        error_hint(
+            error,
+            "its series has a later game, which 'grasshopper status' lists while it is played");
+    else if (error->code == ERR_MATCH_OVER)
+        error_hint(error, "that is %s; 'grasshopper status' lists those that are being played",
+                   match->name);
+    else if (error->code == ERR_NOT_INVITED)
+        hint_at_offers(app, match);
+    else if (error->code == ERR_NOT_YOUR_TURN || error->code == ERR_NOT_STARTED)
+        hint_at_opponent(app, match);
+}
+
 /* Without a transaction, it is a preview. */
 bool act_add(App *app, Txn *txn, StoredMatch *match, Entry entry) {
     Error *error = &app->error;
@@ -38,14 +78,8 @@ bool act_add(App *app, Txn *txn, StoredMatch *match, Entry entry) {
     bool ok = buffer_check(&remark, error) &&
               (txn ? txn_add(txn, match, entry, error) : stored_add(match, entry, error));
     buffer_release(&remark);
-    if (!ok && (error->code == ERR_NO_OFFER || error->code == ERR_NO_MOVE) &&
-        match->role == ROLE_BOTH)
-        error_hint(error, "to act for the other seat, add --as %s",
-                   side_name(opponent(entry.seat)));
-    if (!ok && error->code == ERR_MATCH_OVER && match->ledger.sequel.text[0])
-        error_hint(
-            error,
-            "its series has a later game, which 'grasshopper status' lists while it is played");
+    if (!ok)
+        add_next_step(app, match, entry.seat);
     return ok;
 }
 
@@ -91,10 +125,12 @@ bool act_on(App *app, const char *word, MatchFilter filter, Act act) {
 
 bool act_negotiate(App *app, OfferKind offer, const char *opening, MatchFilter is_open) {
     const char *const verbs[STEP_COUNT] = {opening, "accept", "decline"};
-    const char *word = app->args.count > 1 ? args_shift(&app->args) : NULL;
-    int step = find_word(app->args.words[0], verbs, STEP_COUNT);
+    const char *const *words = app->args.words;
+    int last = app->args.count - 1, at = find_word(words[last], verbs, STEP_COUNT) < 0 ? 0 : last;
+    int step = find_word(words[at], verbs, STEP_COUNT);
+    const char *word = last > 0 ? words[last - at] : NULL; /* before the verb, or after it */
     if (step < 0)
-        return app_misused(app, "say what to do, after the match");
+        return app_misused(app, "say what to do");
     Act act = {{.kind = offer_entry(offer, (OfferStep)step)}, act_seat};
     return act_on(app, word, step == STEP_OFFER ? stored_is_in_play : is_open, act);
 }

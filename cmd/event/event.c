@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cmd/cli/staleness.h"
 #include "cmd/commands.h"
 #include "cmd/post/event_tend.h"
 #include "cmd/view/event_data.h"
@@ -48,7 +49,15 @@ bool event_choose_shared_route(App *app, const Routes *routes, Route *shared) {
     return true;
 }
 
-/* Listing and removing */
+/* Showing and removing */
+
+static bool show(App *app, StoredEvent *stored) {
+    if (!event_show(app, stored))
+        return false;
+    if (stored_event_route(stored) && !stored->ended)
+        staleness_tell(app);
+    return true;
+}
 
 static bool list_one(App *app, const StoredEvent *stored, cJSON *states) {
     Progress progress;
@@ -72,7 +81,7 @@ static bool list(App *app, StoredEvent *stored) {
             last = ids.items[i];
     if (ok && cJSON_GetArraySize(states) == 1) {
         buffer_truncate(&app->out, 0);
-        ok = stored_event_load(&app->store, last, stored, &app->error) && event_show(app, stored);
+        ok = stored_event_load(&app->store, last, stored, &app->error) && show(app, stored);
     }
     if (ok && !last)
         buffer_add(&app->out,
@@ -112,7 +121,7 @@ static const struct {
     int min_words, max_words;
     OptionSet options;
 } verbs[] = {
-    {"status", event_show, "", 0, 0},
+    {"status", show, "", 0, 0},
     {"new", event_new, " PLAYER PLAYER...", 0, ANY_NUMBER,
      SETUP_OPTIONS | ROUTE_OPTIONS | OPTION(DOUBLE) | OPTION(ROUNDS) | OPTION(NEW_KEY)},
     {"code", event_code, "", 0, 0},
@@ -131,7 +140,7 @@ static bool check_form(App *app, size_t verb, const char *name) {
         if (strays >> id & 1)
             return FAIL(&app->error, ERR_USAGE, "event %s takes no --%s", verbs[verb].name,
                         option_specs[id].name);
-    if ((name || verbs[verb].run == event_show) && app->args.count >= verbs[verb].min_words &&
+    if ((name || verbs[verb].run == show) && app->args.count >= verbs[verb].min_words &&
         app->args.count <= verbs[verb].max_words)
         return true;
     error_set(&app->error, ERR_USAGE, "event %s is given too %s words", verbs[verb].name,

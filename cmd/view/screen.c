@@ -20,8 +20,7 @@ void screen_add_sentence(Buffer *out, Style style, Formatted sentence) {
     text_add_wrapped(out, "", sentence.text, style_width(style));
 }
 
-/* How the user would type the command for this match. */
-static Formatted typed(Style style, const char *command, const StoredMatch *match) {
+Formatted screen_command(Style style, const char *command, const StoredMatch *match) {
     return style.at_prompt ? formatted("%s", command)
                            : formatted("grasshopper %s %s", command, match->name);
 }
@@ -38,7 +37,8 @@ static void add_offer(Buffer *out, Style style, const StoredMatch *match, OfferK
     screen_add_sentence(out, style,
                         words_offer(&match->copy.log.header, &match->game, offer, seat));
     if (role_plays(match->role, other))
-        buffer_printf(out, "  %s accept|decline%s%s\n", typed(style, offer_name(offer), match).text,
+        buffer_printf(out, "  %s accept|decline%s%s\n",
+                      screen_command(style, offer_name(offer), match).text,
                       role_plays(match->role, seat) ? " --as " : "",
                       role_plays(match->role, seat) ? side_name(other) : "");
 }
@@ -57,8 +57,9 @@ static void add_dispute(Buffer *out, Style style, const StoredMatch *match) {
     if (stored_is_in_event(match))
         buffer_add(out, "The organiser decides it; until then it counts for nobody.\n");
     else if (!game_is_over(&match->game) && !match->ledger.awaits_rematch)
-        buffer_printf(out, "To play on: %s --continue\n", typed(style, "rematch", match).text);
-    buffer_printf(out, "To accept their result: %s\n", typed(style, "resign", match).text);
+        buffer_printf(out, "To play on: %s --continue\n",
+                      screen_command(style, "rematch", match).text);
+    buffer_printf(out, "To accept their result: %s\n", screen_command(style, "resign", match).text);
 }
 
 /* An opponent's store may know less than ours, and the first release goes by the dates alone. */
@@ -82,12 +83,12 @@ static void add_open_questions(Buffer *out, Style style, const StoredMatch *matc
         add_dispute(out, style, match);
     add_earlier_deadline(out, style, match);
     if (stored_may_claim(match))
-        buffer_printf(out, "To win on time: %s\n", typed(style, "claim", match).text);
+        buffer_printf(out, "To win on time: %s\n", screen_command(style, "claim", match).text);
     if (game_is_won_on_time(&match->game) && !match->ledger.superseded && match->role &&
         !game_has_sequel(&match->game) && !stored_is_in_event(match) &&
         !match->ledger.awaits_rematch)
         buffer_printf(out, "To play on instead: %s --continue\n",
-                      typed(style, "rematch", match).text);
+                      screen_command(style, "rematch", match).text);
     if (stored_is_live(match) && match_last_change(&match->copy.log) > now + CLOCK_TOLERANCE)
         buffer_printf(out, "Warning: the last entry is dated %s, so a clock is wrong.\n",
                       words_zoned_time(match_last_change(&match->copy.log)).text);
@@ -139,7 +140,7 @@ static void add_observer_advice(Buffer *out, Style style, const StoredMatch *mat
         buffer_printf(out,
                       "You observe this match. To keep it current, name the players' route:\n"
                       "  %s add --folder DIR, or --webhook ntfy+URL\n",
-                      typed(style, "route", match).text);
+                      screen_command(style, "route", match).text);
 }
 
 static void add_invitation(Buffer *out, Style style, const StoredMatch *match) {
@@ -156,11 +157,12 @@ static void add_invitation(Buffer *out, Style style, const StoredMatch *match) {
         buffer_printf(out,
                       "Your opponent asks for your turns to be sent to\n  %s\n%s"
                       "To agree: %s add --offered\n",
-                      offered, instead.text, typed(style, "route", match).text);
+                      offered, instead.text, screen_command(style, "route", match).text);
     if (invited)
         buffer_printf(out, "To play as %s: %s\nTo refuse: %s\n",
                       match->copy.log.header.players[role_seat(match->role)],
-                      typed(style, "accept", match).text, typed(style, "decline", match).text);
+                      screen_command(style, "accept", match).text,
+                      screen_command(style, "decline", match).text);
 }
 
 void screen_add_advice(Buffer *out, Style style, const StoredMatch *match) {
@@ -236,7 +238,7 @@ Formatted screen_link(const StoredMatch *match, LinkKind kind) {
                                          "other guest's link"};
     const char *problem = match->ledger.links[kind].progress.problem;
     if (!linked_is_owed(match, kind))
-        return formatted("%s: up to date", labels[kind]);
+        return formatted("%s: delivered", labels[kind]);
     return formatted(problem[0] ? "%s: not delivered (%s)" : "%s: not delivered", labels[kind],
                      problem);
 }
@@ -271,7 +273,7 @@ void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match) {
         buffer_add_char(out, '\n');
     screen_add_routes(out, style, match, true);
     if (delivery_needs_sending(match))
-        buffer_printf(out, "Try again with: %s\n", typed(style, "send", match).text);
+        buffer_printf(out, "Try again with: %s\n", screen_command(style, "send", match).text);
     if (!stored_claimable_at(match, &why) && why.code == ERR_UNREACHED)
         screen_add_sentence(out, style,
                             formatted("No win on time can be claimed, since %s.", why.message));
@@ -289,7 +291,7 @@ void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match) {
         buffer_printf(out,
                       "Your last turn: not delivered, unless you have passed on its code.\n"
                       "  %s\n",
-                      typed(style, "code", match).text);
+                      screen_command(style, "code", match).text);
 }
 
 Formatted screen_clock(const char *joint, const StoredMatch *match) {

@@ -24,6 +24,9 @@ void screen_add_advice(Buffer *out, Style style, const StoredMatch *match);
 /* Adds `sentence` folded to the page; nothing if it is empty. */
 void screen_add_sentence(Buffer *out, Style style, Formatted sentence);
 
+/* How the user would type the command for this match. */
+Formatted screen_command(Style style, const char *command, const StoredMatch *match);
+
 /* One line on how far a route has been served, without a line end. */
 Formatted screen_route(const StoredMatch *match, const RouteState *state);
 

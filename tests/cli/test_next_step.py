@@ -1,0 +1,43 @@
+"""What a user who has not read the manual is told to do next."""
+
+from tests.harness import PairCase
+
+
+class Stale(PairCase):
+    def setUp(self):
+        super().setUp()
+        self.route = ("--folder", self.scratch)
+
+    def test_a_list_and_a_board_say_when_they_were_last_fetched(self):
+        self.begin(*self.route, accept=self.route)
+        self.alice.run("sync")
+        for words in ["status"], ["status", "bob"]:
+            self.assertIn("As of the last sync. For", self.alice.run(*words).out)
+            self.assertIn("last sync, 7 days ago.", self.alice.run(*words, env=self.at("+7d")).out)
+        self.assertEqual(self.alice.run("status", "--waiting").out, "alice-bob\n")
+
+    def test_nothing_is_said_where_nothing_can_be_fetched(self):
+        self.begin()
+        self.assertNotIn("sync", self.alice.run("status").out)
+        self.assertEqual(self.bob.refused("move", "3")["hint"], "alice-bob waits for alice")
+
+    def test_a_move_out_of_turn_names_the_player_and_the_fetch(self):
+        self.alice.run("invite", "bob", *self.route)
+        self.assertRegex(self.alice.refused("move", "3")["hint"], "for bob; 'grasshopper sync'")
+
+
+class Offers(PairCase):
+    def setUp(self):
+        super().setUp()
+        self.begin()
+        self.exchange("3")
+
+    def test_the_match_may_stand_after_the_verb(self):
+        self.assertEqual(self.alice.json("draw", "offer", "bob")["offers"][0]["kind"], "draw")
+        self.alice.refused("draw", "bob", "bob", status=2)
+
+    def test_accept_names_the_commands_for_what_is_open(self):
+        self.alice.run("draw", "offer")
+        self.bob.run("receive", input=self.alice.json("takeback", "ask")["code"])
+        hint = self.bob.refused("accept")["hint"]
+        self.assertRegex(hint, "draw alice-bob accept.*takeback alice-bob accept")
