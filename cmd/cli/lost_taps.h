@@ -8,6 +8,7 @@ typedef struct {
     const char *guest; /* NULL for any whose link shows the match */
     Time from, until;  /* when the taps were made */
     const char *cause; /* the end of a sentence, after "since" */
+    bool page_resends; /* what was lost comes again once the guest opens their link */
 } LostTaps;
 
 /* For one match, whose guest is known to be the one; and for all of that guest's. Both say where a

@@ -156,7 +156,7 @@ static bool tell(Task *task, EntryCounts before) {
     if (counts_equal(before, match_counts(&match->copy.log)))
         return names_include(&inbox->known, match->name, task->error);
     bool ok = inbox_note_news(inbox, match, before, false);
-    if (task->play.tap->wants_rematch)
+    if (task->play.tap->wants_rematch && !inbox->app->at_prompt)
         inbox_tell(inbox, match, formatted("to agree: grasshopper rematch %s", match->name));
     return ok;
 }
@@ -223,7 +223,8 @@ bool inbox_take_taps(Inbox *inbox, const char *text, Time arrived) {
 static bool note_look(App *app, const Link *link, Time time) {
     Time last = link_last_look(&app->store, link);
     LostTaps lost = {link->subject, last, time - (link->memory ? link->memory : 12 * HOUR),
-                     "the relay may have forgotten a move while nothing was fetched"};
+                     "the relay may have forgotten a move while nothing was fetched",
+                     .page_resends = true};
     Txn txn;
     if (!observe_is_new_look(last, time))
         return true;

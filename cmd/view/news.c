@@ -15,7 +15,8 @@ static const char *demand_of(const StoredMatch *match) {
     if (match->game.phase == PHASE_INVITED && !stored_awaits_move(match))
         return "an invitation";
     if (stored_has_offer(match, OFFER_TAKEBACK))
-        return "a request for a takeback";
+        return stored_has_offer(match, OFFER_DRAW) ? "a takeback, or a draw"
+                                                   : "a request for a takeback";
     return stored_has_offer(match, OFFER_DRAW) ? "an offer of a draw" : "your move";
 }
 
@@ -64,9 +65,12 @@ bool news_add_unread(Buffer *out, Style style, const StoredMatch *match) {
                            match->name));
     else if (unread_has_any(match) && add_entries(out, style, match) && !stored_is_live(match))
         add_line(out, style, match, screen_standing(match));
+    if (unread_has_any(match) && match->ledger.links[LINK_GUEST].has_rematch)
+        add_line(out, style, match, formatted("to agree: rematch %s", match->name));
     if (person_name(match) && stored_may_claim(match))
-        add_line(
-            out, style, match,
-            formatted("%s has run out of time; 'claim %s' wins.", person_name(match), match->name));
+        add_line(out, style, match,
+                 formatted("%s has run out of time%s; 'claim %s' wins.", person_name(match),
+                           stored_can_vouch(match) ? "" : ", if your last turn reached them",
+                           match->name));
     return has_room;
 }

@@ -83,7 +83,9 @@ static void add_open_questions(Buffer *out, Style style, const StoredMatch *matc
         add_dispute(out, style, match);
     add_earlier_deadline(out, style, match);
     if (stored_may_claim(match))
-        buffer_printf(out, "To win on time: %s\n", screen_command(style, "claim", match).text);
+        buffer_printf(out, "To win on time%s: %s\n",
+                      stored_can_vouch(match) ? "" : ", if they got your last turn",
+                      screen_command(style, "claim", match).text);
     if (game_is_won_on_time(&match->game) && !match->ledger.superseded && match->role &&
         !game_has_sequel(&match->game) && !stored_is_in_event(match) &&
         !match->ledger.awaits_rematch)
@@ -297,6 +299,12 @@ void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match) {
 Formatted screen_clock(const char *joint, const StoredMatch *match) {
     const Game *game = &match->game;
     bool is_overdue = game_deadline(game) && game_deadline(game) <= match->now;
+    Time claimable = game_deadline(game) + CLAIM_GRACE;
+    if (is_overdue && seat_of_user(match) == game_turn(game) &&
+        !game_paused_until(game, match->now))
+        return formatted("%sOverdue: move now. Your opponent can claim %s %s.", joint,
+                         match->now < claimable ? "from" : "since",
+                         words_zoned_time(claimable).text);
     if (!is_overdue || role_seat(match->role) != opponent(game_turn(game)))
         return words_clock(joint, game, match->now);
     return words_clock_with_claim(joint, game, match->now, stored_claimable_at(match, IGNORED));

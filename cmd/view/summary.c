@@ -6,6 +6,7 @@
 #include "cmd/view/words.h"
 #include "core/text/columns.h"
 #include "store/match/delivery.h"
+#include "store/match/seat.h"
 #include "store/match/unread.h"
 
 enum { PLAYER_COLUMNS = 16, REMARK_COLUMNS = 46 };
@@ -27,10 +28,12 @@ static void add_standing(Buffer *out, const StoredMatch *match) {
         buffer_add(out, finished                        ? "drawn"
                         : game->reason == REASON_RULING ? "ruled 0-0"
                                                         : "declined");
+    else if (match->role != ROLE_BOTH && stored_has_offer(match, OFFER_TAKEBACK))
+        buffer_add(out, "takeback: accept?");
+    else if (match->role != ROLE_BOTH && stored_has_offer(match, OFFER_DRAW))
+        buffer_add(out, side == role_seat(match->role) ? "your move, or a draw" : "draw: accept?");
     else if (side == role_seat(match->role))
         buffer_add(out, finished ? "you won" : "your move");
-    else if (ours && !role_plays(match->role, side))
-        buffer_add(out, "an offer for you");
     else {
         text_add_cut(out, match->copy.log.header.players[side], PLAYER_COLUMNS);
         buffer_add(out, finished ? " won" : " to move");
@@ -72,6 +75,13 @@ static void add_unread(Buffer *out, const StoredMatch *match) {
     buffer_add(out, count > 1 ? "\", ..." : "\"");
 }
 
+/* An answer confirms a pasted turn, so that is given a day. */
+static bool goes_unconfirmed_by_hand(const StoredMatch *match) {
+    return stored_is_live(match) && seat_of_peer(match) != NOBODY &&
+           match->ledger.route_count == 0 && !stored_awaits_us(match) &&
+           !delivery_is_confirmed(match) && match->now > match_last_change(&match->copy.log) + DAY;
+}
+
 void summary_add(Buffer *out, const StoredMatch *match) {
     Buffer standing = {0};
     add_standing(&standing, match);
@@ -86,6 +96,8 @@ void summary_add(Buffer *out, const StoredMatch *match) {
     if (match->dispute.kind && !match->ledger.superseded)
         buffer_printf(out, "\n    their copy has another result: grasshopper status %s",
                       match->name);
+    if (goes_unconfirmed_by_hand(match))
+        buffer_printf(out, "\n    if they lack your last turn: grasshopper code %s", match->name);
     if (delivery_needs_sending(match))
         buffer_printf(out, "\n    not delivered: grasshopper send %s", match->name);
     if (stored_is_live(match) &&

@@ -41,3 +41,32 @@ class Offers(PairCase):
         self.bob.run("receive", input=self.alice.json("takeback", "ask")["code"])
         hint = self.bob.refused("accept")["hint"]
         self.assertRegex(hint, "draw alice-bob accept.*takeback alice-bob accept")
+
+    def test_the_list_says_which_offer_waits(self):
+        self.bob.run("receive", input=self.alice.json("draw", "offer")["code"])
+        self.assertIn("your move, or a draw", self.bob.run("status").out)
+        self.bob.run("receive", input=self.alice.json("takeback", "ask")["code"])
+        self.assertIn("takeback: accept?", self.bob.run("status").out)
+        self.assertIn("a takeback, or a draw", self.bob.run("play", input="quit\n").out)
+
+
+class Overdue(PairCase):
+    def setUp(self):
+        super().setUp()
+        self.begin("--clock", "3d")
+        self.exchange("3")
+        self.late = self.at("+7d")
+
+    def test_the_late_player_is_told_to_move(self):
+        self.assertIn(
+            "move now. Your opponent can claim", self.bob.run("status", env=self.late).out
+        )
+        self.assertNotIn("move now", self.alice.run("status", env=self.late).out)
+
+    def test_a_claim_is_not_urged_for_a_code_that_may_never_have_been_sent(self):
+        self.assertNotIn("code", self.alice.run("status").out)
+        self.assertIn("last turn: grasshopper code", self.alice.run("status", env=self.late).out)
+        self.assertIn("if they got your last", self.alice.run("status", "bob", env=self.late).out)
+        self.assertIn(
+            "if your last turn", self.alice.run("play", input="quit\n", env=self.late).out
+        )
