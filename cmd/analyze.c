@@ -7,8 +7,11 @@ static bool analyze(App *app, StoredMatch *match) {
     Review review;
     if (!think_check_allowed(app, match) || !think_review(app, game, &review))
         return false;
-    report_add(&app->out, app->style, &match->copy.log.header, game, &review,
-               role_seat(match->role) == BLACK ? BLACK : WHITE, args_has(&app->args, OPT_ALL));
+    buffer_printf(&app->out, "%s%s\n", match->name,
+                  game->ply ? ", reviewed\n" : " has no move to review.");
+    if (game->ply > 0)
+        report_add(&app->out, app->style, &match->copy.log.header, game, &review,
+                   role_seat(match->role) == BLACK ? BLACK : WHITE, args_has(&app->args, OPT_ALL));
     if (review.has_turning_point && app->at_prompt)
         buffer_printf(
             &app->out,

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/base/scan.h"
 #include "core/text/suggestion.h"
 
 /* This file is compiled once for each of the two programs; see cli/helper.h. */
@@ -145,16 +146,39 @@ LinkShower *const link_shower = HEAVY(link_show);
 
 const size_t command_count = COUNT_OF(commands);
 
-const Command *command_find(const char *name, Error *error) {
+/* What other programs call them. These are suggested, and never run. */
+static const char *const other_names[][2] = {
+    {"status", "list ls show board games matches"},
+    {"takeback", "undo"},
+    {"log", "history"},
+    {"say", "chat message tell comment"},
+    {"analyze", "review"},
+    {"sync", "fetch pull update"},
+    {"new", "start"},
+    {"remove", "delete rm"},
+};
+
+const char *command_suggest(const char *name) {
     Suggestion suggestion = {.typed = name};
+    const char *nearest = NULL;
+    for (size_t i = 0; i < COUNT_OF(other_names); i++)
+        if (is_among(name, other_names[i][1]))
+            return other_names[i][0];
+    for (size_t i = 0; i < command_count; i++) {
+        suggestion_consider(&suggestion, commands[i].name);
+        nearest = strcmp(suggestion.best, commands[i].name) == 0 ? commands[i].name : nearest;
+    }
+    return nearest;
+}
+
+const Command *command_find(const char *name, Error *error) {
     for (size_t i = 0; i < command_count; i++)
         if (strcmp(name, commands[i].name) == 0)
             return &commands[i];
-    for (size_t i = 0; i < command_count; i++)
-        suggestion_consider(&suggestion, commands[i].name);
+    const char *meant = command_suggest(name);
     error_set(error, ERR_USAGE, "there is no command '%.60s'", name);
-    if (suggestion.best[0])
-        error_hint(error, "did you mean '%s'?", suggestion.best);
+    if (meant)
+        error_hint(error, "did you mean '%s'?", meant);
     else
         error_hint(error, "'grasshopper help' lists the commands");
     return NULL;

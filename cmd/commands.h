@@ -54,6 +54,9 @@ typedef struct {
 extern const Command commands[];
 extern const size_t command_count;
 
+/* The command that a wrong word may stand for; or NULL. */
+const char *command_suggest(const char *name);
+
 /* Fails with a suggestion where there is no such command. */
 const Command *command_find(const char *name, Error *error);
 

@@ -3,11 +3,16 @@
 #include "cmd/commands.h"
 #include "core/record/record.h"
 #include "core/text/decode.h"
+#include "store/backup/backup.h"
 #include "store/user_file.h"
 
 static bool read_file(const char *path, Match *log, Error *error) {
     Buffer text = {0};
     bool ok = input_read(path, MAX_RECORD_BYTES, &text, error);
+    if (ok && looks_like_backup(buffer_text(&text))) {
+        error_set(error, ERR_BAD_INPUT, "that is a backup, and no record of a game");
+        ok = FAIL_HINT(error, BACKUP_HINT);
+    }
     if (ok && !(text_decode(&text, error) && record_read(log, text.data, error)))
         ok = FAIL_WRAP(error, error->code, "%.500s", strcmp(path, "-") ? path : "standard input");
     buffer_release(&text);

@@ -1,5 +1,9 @@
+#include <string.h>
+
 #include "cmd/commands.h"
 #include "cmd/view/screen.h"
+#include "core/text/plain.h"
+#include "core/text/text.h"
 
 static bool check_ply(App *app, const StoredMatch *match) {
     unsigned played = match->game.ply;
@@ -13,6 +17,13 @@ static bool check_ply(App *app, const StoredMatch *match) {
     return FAIL_HINT(&app->error, "look again: grasshopper status %s", match->name);
 }
 
+static bool has_remark(const char *text) {
+    if (!scan_move(&text, &(Move){0}) || !strchr(" ,", *text))
+        return false;
+    text += strspn(text, " ,");
+    return character_is_letter(text_next(&text));
+}
+
 static bool choose_move(App *app, const StoredMatch *match, Entry *entry) {
     Buffer text = {0};
     if (!check_ply(app, match) || !act_seat(app, match, entry))
@@ -23,6 +34,9 @@ static bool choose_move(App *app, const StoredMatch *match, Entry *entry) {
     bool ok =
         buffer_check(&text, &app->error) &&
         move_parse(buffer_text(&text), game_position(&match->game), &entry->move, &app->error);
+    if (!ok && app->error.code == ERR_UNREADABLE_MOVE && has_remark(buffer_text(&text)))
+        error_hint(&app->error, app->at_prompt ? "a remark goes after a comma: 3/9, good luck"
+                                               : "a remark goes in an option: --say 'good luck'");
     buffer_release(&text);
     return ok;
 }

@@ -15,6 +15,8 @@
 #include "core/protocol/code.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"
+#include "store/backup/backup.h"
+#include "store/match/delivery.h"
 #include "store/match/devices.h"
 #include "store/user_file.h"
 
@@ -93,6 +95,10 @@ static void take_text(Inbox *inbox, const Buffer *input, const char *source) {
     unsigned found = inbox->found;
     if (is_route_test(input)) {
         buffer_add(&inbox->app->out, "A trial from 'route test' has arrived.\n");
+    } else if (looks_like_backup(buffer_text(input))) {
+        error_set(error, ERR_NO_TURN, "%.800s is a backup, and no turn", source);
+        error_hint(error, BACKUP_HINT);
+        inbox_refuse(inbox);
     } else if (take_any(inbox, input) && inbox->found == found) {
         error_set(error, ERR_NO_TURN, "no turn was found in %s", source);
         error_hint(error, "give it a whole turn code, a webhook's body, a mail or a match file");
@@ -188,6 +194,16 @@ static bool answer(App *app, Receiving *receiving) {
     return true;
 }
 
+static bool has_read_shared_file(const Args *args) {
+    for (int i = 0; i < args->count; i++) {
+        const char *slash = strrchr(args->words[i], '/'),
+                   *name = slash ? slash + 1 : args->words[i];
+        if (scan_text(&name, FOLDER_FILE_PREFIX))
+            return true;
+    }
+    return false;
+}
+
 static bool show(App *app, StoredMatch *match, void *context) {
     Receiving *receiving = context;
     if (!names_contain(&receiving->inbox.changed, match->name)) {
@@ -195,6 +211,10 @@ static bool show(App *app, StoredMatch *match, void *context) {
     } else if (!app->at_prompt) {
         buffer_add(&app->out, app->out.length ? "\n" : "");
         announce_state(app, match);
+        if (match->game.phase == PHASE_INVITED && stored_awaits_us(match) &&
+            has_read_shared_file(&app->args))
+            buffer_add(&app->out,
+                       "To play through the folder that it lay in, add --folder DIR to accept.\n");
         if (app_is_watched(app))
             announce_screen_seen(app, match);
         if (!names_contain(&receiving->pass.left, match->name))

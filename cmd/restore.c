@@ -1,6 +1,7 @@
 #include "cmd/cli/lost_taps.h"
 #include "cmd/commands.h"
 #include "cmd/post/source.h"
+#include "store/backup/backup.h"
 #include "store/match/linked.h"
 #include "store/match/seat.h"
 
@@ -64,6 +65,9 @@ bool cmd_restore(App *app) {
     bool restored =
         txn_begin(&txn, &app->store, &app->error) && txn_restore(&txn, name, new_name, &app->error);
     txn_end(&txn);
+    if (!restored && app->error.code == ERR_NO_MATCH && !name_is_valid(name) &&
+        !file_is_absent(name))
+        return FAIL_HINT(&app->error, BACKUP_HINT);
     if (!restored)
         return false;
     buffer_printf(&app->out, "Restored %s.\n", new_name);

@@ -14,6 +14,8 @@
 void session_show_ply(Session *session, int64_t ply) {
     if (ply >= session->match.game.ply) {
         session_show(session);
+        if (ply > session->match.game.ply)
+            app_say(session->app, "The game has gone no further.");
         return;
     }
     session->shown = ply < 0 ? 0 : (int)ply;

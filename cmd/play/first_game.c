@@ -141,7 +141,8 @@ static bool ask_way(Session *session, Way *way) {
                "  4  Your friend only answers mail, sent from your own account.\n"
                "  5  Your friend taps on a phone, by a link, and an ntfy server carries it.\n");
     while ((found = find_word(answer.text, numbers, COUNT_OF(numbers))) < 0)
-        if (!ask(session, "Which, 1 to 5?", "1", &answer))
+        if (!ask(session, answer.text[0] ? "Type one of those numbers, or quit." : "Which, 1 to 5?",
+                 "1", &answer))
             return false;
     *way = (Way)found;
     return true;
@@ -184,6 +185,11 @@ bool first_game_with_friend(Session *session) {
     if (!app_load_settings(app) || !ask_own_name(session) ||
         !ask(session, "What is your friend's name?", "", &name))
         return false;
+    if (text_equal_folded(name.text, setup_own_name(app))) {
+        error_set(&app->error, ERR_BAD_NAME,
+                  "that is your own name here, so nobody has been invited");
+        return FAIL_HINT(&app->error, "to change yours: config set name YOURS");
+    }
     if (!player_check(name.text, &app->error) ||
         !contact_load(&app->store, name.text, &contact, &app->error))
         return false;

@@ -86,6 +86,9 @@ static bool run_command(Session *session, const Command *command, char *rest) {
     if (!(command->flags & AT_PROMPT))
         return FAIL(&session->app->error, ERR_USAGE,
                     "'%s' is a command for the shell; 'quit' goes there", command->name);
+    if (!(command->args & ARG_TEXT) && (strstr(rest, " > ") || strstr(rest, " | ")))
+        return FAIL(&session->app->error, ERR_USAGE,
+                    "that line is for the shell; 'quit' goes there");
     open_if_named(session, command, &rest);
     if (!rest[0] && command->verbs && command->min_words > 0)
         return FAIL(&session->app->error, ERR_USAGE, "after '%s' comes one of: %s", command->name,
@@ -125,6 +128,14 @@ static bool run_named(Session *session, char *word, char *rest) {
     const Command *command = command_find(word, &app->error);
     if (command)
         return run_command(session, command, rest);
+    if (is_among(word, "yes y ok sure no") && session->name[0] &&
+        stored_awaits_us(&session->match) && !rest[0])
+        return FAIL_HINT(&app->error,
+                         "to answer an invitation or an offer, type accept or decline");
+    if (session->name[0] && rest[0])
+        return FAIL_HINT(&app->error, "'say' and the words makes a remark; 'help' lists the rest");
+    if (command_suggest(word))
+        return false;
     return FAIL_HINT(&app->error, "'help' lists what can be typed here");
 }
 

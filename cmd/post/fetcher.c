@@ -84,6 +84,10 @@ static void report_failure(Fetcher *fetcher, const Route *route, const Outcome *
     if (!fetcher->quiet && topic_is_of_link(route->target))
         app_warn(app, "a link has that relay; if it is gone for good, set link.relay to another, "
                       "and replace the link with 'grasshopper link --revoke'");
+    if (!fetcher->quiet && route_type(route)->target == TARGET_FOLDER &&
+        file_is_absent(route->target))
+        app_warn(app, "if it has moved: 'grasshopper contact' shows whose it is, 'contact add NAME "
+                      "--folder DIR' adds the new one, and 'contact remove NAME N' drops the old");
     app_raise(app, STATUS_UNDELIVERED);
     *fetcher->failure = *outcome;
 }

@@ -165,6 +165,11 @@ static bool read_root(Backup *backup, const cJSON *root, Error *error) {
            FAIL(error, ERR_DAMAGED, "it is damaged, or has been edited: its checksum does not fit");
 }
 
+bool looks_like_backup(const char *text) {
+    text += strspn(text, "{ \t\r\n");
+    return scan_text(&text, "\"backup\"");
+}
+
 bool backup_parse(Backup *backup, const char *text, Error *error) {
     cJSON *root = json_parse(text, error);
     if (!root && error->code != ERR_NO_MEMORY)

@@ -24,6 +24,11 @@ bool backup_gather(Backup *backup, const Txn *txn, Error *error);
 
 void backup_format(const Backup *backup, Buffer *out);
 
+/* Whether a text begins as a backup does. */
+bool looks_like_backup(const char *text);
+
+#define BACKUP_HINT "a backup is taken in by 'grasshopper backup load'"
+
 /* Checks all of it: its form, its checksum, each path and each file. `text` has been decoded. */
 bool backup_parse(Backup *backup, const char *text, Error *error);
 

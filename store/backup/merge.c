@@ -26,8 +26,10 @@ static bool check_key(const Loading *loading) {
         return true;
     error_set(error, ERR_BAD_INPUT,
               "it has another signing key than this store, and a store has only one");
-    return FAIL_HINT(
-        error, "load it into a store of its own, by setting GRASSHOPPER_HOME to a new folder");
+    return FAIL_HINT(error,
+                     "if this store holds nothing to keep, move '%.300s' away and load again; or "
+                     "else set GRASSHOPPER_HOME to a new folder",
+                     loading->store->data.text);
 }
 
 /* Files that are there already */

@@ -121,7 +121,7 @@ class Coach(Case):
         for mistake in mistakes:
             self.assertRegex(mistake["why"], r"^(It|The engine's line) [^.]+\.$")
         short, whole = (self.home.run("analyze", "--time=300", *more).out for more in ([], ["-a"]))
-        self.assertTrue(short.startswith("What mattered most:\n"))
+        self.assertRegex(short, r"^alice-bob.*\n+What mattered most:\n")
         self.assertEqual(short.count(" was better: "), 3)
         self.assertGreater(whole.count(" was better: "), 3)
 

@@ -70,3 +70,54 @@ class Overdue(PairCase):
         self.assertIn(
             "if your last turn", self.alice.run("play", input="quit\n", env=self.late).out
         )
+
+
+class WrongWords(PairCase):
+    def at_prompt(self, line):
+        return self.home.run("play", "alice-bob", input=line + "\n").err
+
+    def test_another_programs_name_for_a_command_is_answered_with_ours(self):
+        for word, ours in ("list", "status"), ("undo", "takeback"), ("review", "analyze"):
+            self.assertEqual(self.home.refused(word, status=2)["hint"], f"did you mean '{ours}'?")
+
+    def test_the_prompt_knows_a_slip_from_talk_and_from_a_line_for_the_shell(self):
+        self.home.run("new", "alice", "bob")
+        self.assertIn("did you mean 'resign'?", self.at_prompt("resing"))
+        self.assertIn("'say' and the words", self.at_prompt("nice weather"))
+        self.assertIn("type accept or decline", self.at_prompt("yes"))
+        self.assertIn("after a comma", self.at_prompt("3 sorry for the delay"))
+        self.assertIn("for the shell", self.at_prompt("grasshopper link --page > play.html"))
+        self.assertIn("no further", self.home.run("play", "alice-bob", input="at 9\n").out)
+        self.assertIn("--say", self.home.refused("move", "3, nice one")["hint"])
+        self.assertIn("write bar/3", self.home.refused("move", "3 99")["hint"])
+
+    def test_a_backup_leads_to_backup_load_wherever_it_is_given(self):
+        self.home.run("new", "alice", "bob")
+        self.home.run("backup", "save", self.scratch / "games.backup")
+        for command in "restore", "import", "receive":
+            error = self.bob.refused(command, self.scratch / "games.backup")
+            self.assertIn("backup load", error["hint"], command)
+
+    def test_an_invitation_from_a_shared_folder_says_how_to_use_that(self):
+        self.alice.run("invite", "bob", "--folder", self.scratch)
+        (path,) = self.scratch.glob("grasshopper-*")
+        self.assertIn("add --folder DIR to accept", self.bob.run("receive", path).out)
+        carol = self.new_home("bob", "carol")
+        self.assertNotIn("--folder", carol.run("receive", input=path.read_text()).out)
+
+    def test_a_folder_that_has_moved_leads_to_contact(self):
+        (self.scratch / "shared").mkdir()
+        self.alice.run("invite", "bob", "--folder", self.scratch / "shared")
+        (self.scratch / "shared").rename(self.scratch / "elsewhere")
+        self.assertIn("contact add NAME --folder", self.alice.run("sync", status=3).err)
+
+    def test_nobody_invites_themselves_by_a_slip(self):
+        done = self.home.run("play", input="friend\nZoë\nzoë\n")
+        self.assertIn("config set name", done.err)
+        self.assertEqual(self.home.matches(), {})
+
+    def test_a_review_names_its_match(self):
+        self.home.run("new", "alice", "computer:1")
+        self.assertEqual(self.home.run("analyze").out, "alice-computer has no move to review.\n")
+        self.home.run("move", "3")
+        self.assertRegex(self.home.run("analyze", "--time", 10).out, "^alice-computer, reviewed")
