@@ -164,9 +164,10 @@ void fetcher_read(Fetcher *fetcher, const Names *specs) {
         } else {
             if (!topics_each(specs, read_topics, fetcher, &app->error))
                 app_complain(app);
-            return;
+            break;
         }
     }
+    inbox_sum_up(&fetcher->inbox);
 }
 
 void fetcher_release(Fetcher *fetcher) {

@@ -18,6 +18,7 @@ enum { MAX_TURNS = 5000, MAX_REPORTS = 20 };
 void inbox_release(Inbox *inbox) {
     names_release(&inbox->changed);
     names_release(&inbox->known);
+    names_release(&inbox->to_sum_up);
     names_release(&inbox->passed_over);
     names_release(&inbox->answered);
     names_release(&inbox->events);
@@ -66,14 +67,15 @@ static void tell_other_name(Inbox *inbox, const StoredMatch *match) {
                              invited, own));
 }
 
-static void tell_news(Inbox *inbox, const StoredMatch *match, EntryCounts before, bool created) {
+/* Returns whether how the match stands is still to be told. */
+static bool tell_news(Inbox *inbox, const StoredMatch *match, EntryCounts before, bool created) {
     App *app = inbox->app;
     if (inbox->polling && stored_is_others_in_event(match)) { /* they may be hundreds */
         Game was;
         match_replay(&match->copy.log, before, &was);
         if (game_is_over(&match->copy.game) && !game_is_over(&was))
             inbox_tell(inbox, match, screen_standing(match));
-        return;
+        return false;
     }
     if (!created)
         tell_entries(inbox, match, before);
@@ -83,19 +85,33 @@ static void tell_news(Inbox *inbox, const StoredMatch *match, EntryCounts before
         inbox_tell(inbox, match, formatted("the whole match has been taken in."));
     else if (match->game.is_agreed || inbox->polling)
         inbox_tell(inbox, match, words_start(&match->copy.log.header));
-    if (!created && inbox->polling)
-        inbox_tell(inbox, match, screen_standing(match));
-    if (inbox->polling)
+    if (created && inbox->polling)
         screen_add_advice(&app->out, app->style, match);
+    return inbox->polling && !created;
 }
 
 bool inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before, bool created) {
     App *app = inbox->app;
-    if (!app->at_prompt) /* where `play` tells of all that is unread */
-        tell_news(inbox, match, before, created);
+    /* `play` itself tells of all that is unread. */
+    if (!app->at_prompt && tell_news(inbox, match, before, created) &&
+        !names_include(&inbox->to_sum_up, match->name, &app->error))
+        return false;
     if (created)
         tell_other_name(inbox, match);
     return names_include(&inbox->changed, match->name, &app->error);
+}
+
+void inbox_sum_up(Inbox *inbox) {
+    App *app = inbox->app;
+    StoredMatch match = {0};
+    for (size_t i = 0; i < inbox->to_sum_up.count; i++)
+        if (store_load_match(&app->store, inbox->to_sum_up.items[i], &match, IGNORED)) {
+            inbox_tell(inbox, &match, screen_standing(&match));
+            screen_add_advice(&app->out, app->style, &match);
+        }
+    stored_release(&match);
+    names_release(&inbox->to_sum_up);
+    app_flush(app);
 }
 
 static Intake new_intake(const Inbox *inbox) {

@@ -24,6 +24,7 @@ typedef struct {
     Error first_refusal;
     Names changed;     /* matches */
     Names known;       /* matches for which a turn held nothing new */
+    Names to_sum_up;   /* for inbox_sum_up */
     Names passed_over; /* of a batch: other people's matches, as "ann v ben" */
     Names events;      /* the ids of those for which a letter has been taken */
     Names answered;    /* matches whose guest is owed an answer */
@@ -55,6 +56,9 @@ void inbox_tell(Inbox *inbox, const StoredMatch *match, Formatted sentence);
 
 /* Notes a match that has changed, and tells of its entries after `before`. */
 bool inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before, bool created);
+
+/* After polling: says how those matches stand now, however many turns each has had. */
+void inbox_sum_up(Inbox *inbox);
 
 void inbox_release(Inbox *inbox);
 

@@ -1,6 +1,7 @@
 """What a user who has not read the manual is told to do next."""
 
 from tests.harness import PairCase
+from tests.relay import Relay
 
 
 class Stale(PairCase):
@@ -15,6 +16,16 @@ class Stale(PairCase):
             self.assertIn("As of the last sync. For", self.alice.run(*words).out)
             self.assertIn("last sync, 7 days ago.", self.alice.run(*words, env=self.at("+7d")).out)
         self.assertEqual(self.alice.run("status", "--waiting").out, "alice-bob\n")
+
+    def test_a_sync_says_once_how_a_match_stands_after_all_its_turns(self):
+        relay = Relay()
+        self.addCleanup(relay.stop)
+        self.begin("--webhook", relay.url)
+        for words in ("move", "3"), ("takeback", "ask"), ("say", "oops"):
+            self.alice.run(*words)
+        out = self.bob.run("sync").out
+        self.assertEqual((out.count("to move."), out.count("accept|decline")), (1, 1))
+        self.assertLess(out.index("oops"), out.index("to move."))
 
     def test_nothing_is_said_where_nothing_can_be_fetched(self):
         self.begin()
