@@ -93,6 +93,7 @@ const Command commands[] = {
     {"event", HEAVY(cmd_event),
      "new NAME PLAYER... [SETUP] [ROUTE...] | code NAME | join NAME [ROUTE...] | start NAME | "
      "status [NAME] | export NAME -o FILE | link NAME | withdraw NAME PLAYER | "
+     "reopen NAME PLAYER | "
      "rule NAME MATCH RESULT | remove NAME",
      "run a round robin, or play in one: man grasshopper-events",
      "event new cup amy ben computer:3 --webhook ntfy+https://ntfy.sh", AT_PROMPT, ARG_EVENT, 0,
@@ -100,7 +101,7 @@ const Command commands[] = {
      (SETUP_OPTIONS & ~(OPTION(NAME) | OPTION(SERIES))) | ROUTE_OPTIONS | OPTION(DOUBLE) |
          OPTION(ROUNDS) | OPTION(AS) | OPTION(NEW_KEY) | OPTION(OUTPUT) | OPTION(FORMAT) |
          OPTION(QR) | OPTION(REVOKE),
-     "new code join start status export link withdraw rule remove"},
+     "new code join start status export link withdraw reopen rule remove"},
     {"send", HEAVY(cmd_send), "[MATCH]", "deliver now whatever is undelivered",
      "send alice-bob --again", AT_PROMPT, ARG_MATCH, 0, 1, OPTION(AGAIN) | OPTION(QUIET)},
     {"hint", cmd_hint, "[MATCH | --position POS]", "show the best moves, their chances, and why",

@@ -1,5 +1,5 @@
-/* event start, withdraw and rule: the organiser's decisions. Each fetches first, so that it rests
- * on all that the members have sent. */
+/* event start, withdraw, reopen and rule: the organiser's decisions. Each fetches first, so that it
+ * rests on all that the members have sent. */
 #include "cmd/event/event.h"
 
 #include <string.h>
@@ -52,9 +52,9 @@ static bool confirm(App *app, const StoredEvent *stored, Deciding deciding) {
     Decision decision = {0};
     if (!choose(app, stored, deciding, &decision))
         return false;
-    return app_ask(app, "Withdraw %s for good%s?", event_player(&stored->event, decision.subject),
+    return app_ask(app, "Withdraw %s%s?", event_player(&stored->event, decision.subject),
                    event_open_rounds(&stored->event)
-                       ? ", so that they lose each game that has no result"
+                       ? " for good, so that they lose each game whose result has not come here"
                        : "");
 }
 
@@ -65,7 +65,7 @@ static bool decide(App *app, StoredEvent *stored, Deciding deciding) {
         return false;
     bool ok = stored_event_open(&txn, &app->store, stored, &app->error) &&
               choose(app, stored, deciding, &decision);
-    decision.time = txn.now;
+    decision.time = time_max(decision.time, txn.now);
     stored->ended = 0;
     ok = ok && event_decide(&stored->event, decision, &app->error);
     return stored_event_close(&txn, stored, ok, &app->error) && event_announce(app, stored);
@@ -124,19 +124,45 @@ bool event_start(App *app, StoredEvent *stored) {
     return ok && show_links(app, stored);
 }
 
-/* withdraw */
+/* withdraw and reopen */
+
+static bool find_player(App *app, const StoredEvent *stored, unsigned *player) {
+    const char *name = app->args.words[0];
+    *player = roster_find_typed(&stored->event.roster, name);
+    if (*player != NO_ENTRANT)
+        return true;
+    error_set(&app->error, ERR_BAD_NAME, "'%.130s' names no one player of %s", name, stored->name);
+    return FAIL_HINT(&app->error, "'grasshopper event status %s' lists the players", stored->name);
+}
+
+static bool choose_reopening(App *app, const StoredEvent *stored, const Progress *progress,
+                             Decision *decision) {
+    const Event *event = &stored->event;
+    unsigned player;
+    if (!find_player(app, stored, &player))
+        return false;
+    if (progress->open_rounds > 0)
+        return FAIL(&app->error, ERR_SEAT_TAKEN, "%s has started, so its seats are final",
+                    stored->name);
+    if (!event_withdrawal(event, player) &&
+        (!event_joining(event, player) || player == stored_event_own_player(stored)))
+        return FAIL(&app->error, ERR_NOT_JOINED,
+                    "nobody else has joined as %s, who has not been withdrawn either",
+                    event_player(event, player));
+    /* Its date voids the letters before it, so it is not before the one that joined. */
+    const Decision *joining = event_joining(event, player);
+    *decision = (Decision){DECISION_REOPEN, player, .time = joining ? joining->time : 0};
+    return true;
+}
 
 static bool choose_withdrawal(App *app, const StoredEvent *stored, const Progress *progress,
                               Decision *decision) {
-    const char *name = app->args.words[0];
-    unsigned player = roster_find(&stored->event.roster, name);
-    if (player == NO_ENTRANT) {
-        error_set(&app->error, ERR_BAD_NAME, "'%.130s' does not play in %s", name, stored->name);
-        return FAIL_HINT(&app->error, "'grasshopper event status %s' lists the players",
-                         stored->name);
-    }
+    unsigned player;
+    if (!find_player(app, stored, &player))
+        return false;
     if (event_withdrawal(&stored->event, player))
-        return FAIL(&app->error, ERR_NOT_INVITED, "%s has been withdrawn already", name);
+        return FAIL(&app->error, ERR_NOT_INVITED, "%s has been withdrawn already",
+                    event_player(&stored->event, player));
     if (progress->phase == PHASE_FINISHED)
         return FAIL(&app->error, ERR_MATCH_OVER,
                     "%s is over; 'event rule' can still change a result", stored->name);
@@ -151,7 +177,7 @@ static bool parse_score(const Event *event, Pairing pairing, const char *word, S
     static const char *const words[SCORE_COUNT] = {"none", "1-0 1:0 white", "0-1 0:1 black",
                                                    "draw 1/2 1/2-1/2 \u00BD \u00BD-\u00BD 0.5-0.5",
                                                    "0-0 0:0"};
-    unsigned winner = roster_find(&event->roster, word);
+    unsigned winner = roster_find_typed(&event->roster, word);
     for (*score = 0; *score < SCORE_COUNT; ++*score)
         if (is_among(word, words[*score]))
             return true;
@@ -183,6 +209,11 @@ static bool choose_ruling(App *app, const StoredEvent *stored, const Progress *p
 bool event_withdraw(App *app, StoredEvent *stored) {
     return check_organiser(app, stored) && fetch(app, stored) &&
            decide(app, stored, (Deciding){choose_withdrawal, .asks = true});
+}
+
+bool event_reopen(App *app, StoredEvent *stored) {
+    return check_organiser(app, stored) && fetch(app, stored) &&
+           decide(app, stored, (Deciding){choose_reopening});
 }
 
 bool event_rule(App *app, StoredEvent *stored) {

@@ -130,6 +130,7 @@ static const struct {
     {"export", event_export, " -o FILE", 0, 0, OPTION(OUTPUT) | OPTION(FORMAT)},
     {"link", event_link, "", 0, 0, OPTION(QR) | OPTION(REVOKE)},
     {"withdraw", event_withdraw, " PLAYER", 1, 1},
+    {"reopen", event_reopen, " PLAYER", 1, 1},
     {"rule", event_rule, " MATCH RESULT", 2, 2},
     {"remove", remove_event, "", 0, 0},
 };
@@ -158,6 +159,16 @@ static bool take_name(App *app, const char *name, StoredEvent *stored) {
                      "use one short word, or several with hyphens, such as spring-cup");
 }
 
+static bool fail_without_verb(App *app, const char *word) {
+    error_set(&app->error, ERR_USAGE, "'event %.40s' is no command", word);
+    if (is_among(word, "add invite"))
+        return FAIL_HINT(&app->error, "the players are fixed; before the start, 'event remove' it, "
+                                      "make it anew under the same name, and send the new code");
+    return FAIL_HINT(
+        &app->error,
+        "say what to do, before the event's name; 'grasshopper help event' lists that");
+}
+
 bool cmd_event(App *app) {
     const char *word = args_shift(&app->args), *name = args_shift(&app->args);
     StoredEvent stored = {0};
@@ -165,7 +176,7 @@ bool cmd_event(App *app) {
     while (word && verb < COUNT_OF(verbs) && strcmp(word, verbs[verb].name) != 0)
         verb++;
     if (verb == COUNT_OF(verbs))
-        return app_misused(app, "say what to do, before the event's name");
+        return fail_without_verb(app, word);
     if (!check_form(app, verb, name) || !app_load_settings(app))
         return false;
     if (!name)

@@ -11,7 +11,7 @@ typedef bool EventFunction(App *app, StoredEvent *stored);
 EventFunction event_new, event_join;
 
 /* The organiser's, in decide.c */
-EventFunction event_start, event_withdraw, event_rule;
+EventFunction event_start, event_withdraw, event_reopen, event_rule;
 
 /* In share.c */
 EventFunction event_code, event_export, event_link;

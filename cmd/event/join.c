@@ -79,12 +79,13 @@ static bool choose_seat(App *app, const StoredEvent *stored, unsigned *player) {
     if (!named && *player == NO_ENTRANT && is_organiser)
         return true;
     if (named || *player == NO_ENTRANT)
-        *player = roster_find(&event->roster, name);
+        *player = (named ? roster_find_typed : roster_find)(&event->roster, name);
     if (*player == NO_ENTRANT || event->roster.entrants[*player].kind != ENTRANT_MEMBER)
         return fail_stranger(app, stored, name);
     return letters_check_seat(event, *player, key, &app->error) ||
-           FAIL_HINT(&app->error, "if that was you, restore your key from a backup; or else ask "
-                                  "the organiser, and receive their new 'event code'");
+           FAIL_HINT(&app->error,
+                     "if that was you, restore your key from a backup; or else ask the organiser "
+                     "to 'event reopen' it, and receive their new 'event code'");
 }
 
 static bool take_seat(App *app, Txn *txn, StoredEvent *stored) {

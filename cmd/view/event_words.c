@@ -84,7 +84,9 @@ Formatted event_words_decision(const Event *event, const Decision *decision) {
     const char *player = event_player(event, decision->subject);
     if (decision->kind == DECISION_JOIN)
         return formatted("%s has joined.", player);
-    return formatted(event_pairs(event, decision->subject)
+    if (decision->kind == DECISION_REOPEN)
+        return formatted("The seat of %s is open again.", player);
+    return formatted(event_pairs(event, decision->subject) && event_open_rounds(event)
                          ? "%s has been withdrawn, and loses each game that had no result."
                          : "%s has been withdrawn before the start, and is not paired.",
                      player);
@@ -167,7 +169,8 @@ bool event_words_add_decisions(Names *notes, const Event *event, const Progress 
     }
     for (unsigned i = 0; ok && i < event->decision_count; i++) {
         const Decision *decision = &event->decisions[i];
-        if (decision->kind == DECISION_WITHDRAW || decision->kind == DECISION_RULE)
+        if (decision->kind == DECISION_RULE ||
+            decision == event_withdrawal(event, decision->subject))
             ok = add_note(notes,
                           formatted("%.10s: %s", words_local_time(decision->time).text,
                                     event_words_decision(event, decision).text),

@@ -8,6 +8,25 @@
 
 /* What has been decided */
 
+/* The next decision to reopen the seat that `decision` is about; or NULL. */
+static const Decision *find_reopening(const Event *event, const Decision *decision) {
+    for (const Decision *later = decision + 1; later < event->decisions + event->decision_count;
+         later++)
+        if (later->kind == DECISION_REOPEN && later->subject == decision->subject)
+            return later;
+    return NULL;
+}
+
+const Decision *event_unseating(const Event *event, unsigned player, const KeyText *key) {
+    const Decision *last = NULL;
+    for (const Decision *each = event->decisions; each < event->decisions + event->decision_count;
+         each++)
+        if (each->kind == DECISION_JOIN && each->subject == player &&
+            strcmp(each->key.text, key->text) == 0 && find_reopening(event, each))
+            last = find_reopening(event, each);
+    return last;
+}
+
 static bool has_joined_again(const Event *event, const Decision *joining) {
     for (const Decision *later = joining + 1; later < event->decisions + event->decision_count;
          later++)
@@ -20,7 +39,7 @@ const Decision *event_joining(const Event *event, unsigned player) {
     for (const Decision *each = event->decisions; each < event->decisions + event->decision_count;
          each++)
         if (each->kind == DECISION_JOIN && each->subject == player &&
-            !has_joined_again(event, each))
+            !has_joined_again(event, each) && !find_reopening(event, each))
             return each;
     return NULL;
 }
@@ -51,7 +70,8 @@ unsigned event_open_rounds(const Event *event) {
 
 const Decision *event_withdrawal(const Event *event, unsigned player) {
     for (unsigned i = 0; i < event->decision_count; i++)
-        if (event->decisions[i].kind == DECISION_WITHDRAW && event->decisions[i].subject == player)
+        if (event->decisions[i].kind == DECISION_WITHDRAW &&
+            event->decisions[i].subject == player && !find_reopening(event, &event->decisions[i]))
             return &event->decisions[i];
     return NULL;
 }
@@ -113,7 +133,8 @@ bool event_game_header(const Event *event, Pairing pairing, Header *header) {
 
 /* Text */
 
-static const char *const decision_names[DECISION_KIND_COUNT] = {"join", "open", "withdraw", "rule"};
+static const char *const decision_names[DECISION_KIND_COUNT] = {"join", "open", "withdraw", "rule",
+                                                                "reopen"};
 
 /* "NUMBER TIME KIND SUBJECT VALUE" */
 static Formatted decision_text(const Decision *decision) {
@@ -124,8 +145,8 @@ static Formatted decision_text(const Decision *decision) {
 }
 
 static bool parse_decision(const Roster *roster, const char *line, Decision *decision) {
-    const int64_t subjects[] = {roster->count, MAX_ROUNDS, roster->count, MAX_GAMES};
-    const int64_t values[] = {0, 0, (INT64_C(1) << MAX_ROUNDS) - 1, SCORE_COUNT - 1};
+    const int64_t subjects[] = {roster->count, MAX_ROUNDS, roster->count, MAX_GAMES, roster->count};
+    const int64_t values[] = {0, 0, (INT64_C(1) << MAX_ROUNDS) - 1, SCORE_COUNT - 1, 0};
     int64_t number, subject;
     char name[12];
     *decision = (Decision){0};

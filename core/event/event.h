@@ -13,6 +13,7 @@ typedef enum {
     DECISION_OPEN,     /* the rounds up to that one are played; the first such starts the event */
     DECISION_WITHDRAW, /* a player has left */
     DECISION_RULE,     /* a game has that score; SCORE_NONE gives it back to its players */
+    DECISION_REOPEN,   /* before the start: nobody has joined as that player, nor has it left */
     DECISION_KIND_COUNT
 } DecisionKind;
 
@@ -48,6 +49,9 @@ bool event_merge(Event *event, const Event *other, Error *error);
 
 /* The decision by which a member has their seat; or NULL. */
 const Decision *event_joining(const Event *event, unsigned player);
+
+/* The last decision that took that seat from that key; or NULL. */
+const Decision *event_unseating(const Event *event, unsigned player, const KeyText *key);
 
 /* The key that signs for the player; NULL for a member who has not joined. */
 const KeyText *event_key(const Event *event, unsigned player);

@@ -14,6 +14,14 @@ unsigned roster_find(const Roster *roster, const char *name) {
     return NO_ENTRANT;
 }
 
+unsigned roster_find_typed(const Roster *roster, const char *typed) {
+    unsigned exact = roster_find(roster, typed), loose = NO_ENTRANT, count = 0;
+    for (unsigned i = 0; i < roster->count; i++)
+        if (text_has_words(roster->entrants[i].name, typed) && count++ == 0)
+            loose = i;
+    return exact == NO_ENTRANT && count == 1 ? loose : exact;
+}
+
 bool entrant_is_guest(const Entrant *entrant) {
     return entrant->kind == ENTRANT_BY_MAIL || entrant->kind == ENTRANT_BY_LINK;
 }

@@ -38,6 +38,9 @@ bool roster_add(Roster *roster, EntrantKind kind, const char *name, Error *error
 /* By name, in any letter case; NO_ENTRANT for a stranger. */
 unsigned roster_find(const Roster *roster, const char *name);
 
+/* The same for what a person has typed, which may be whole words of just one name. */
+unsigned roster_find_typed(const Roster *roster, const char *typed);
+
 bool entrant_is_guest(const Entrant *entrant);
 
 void roster_format(const Roster *roster, Buffer *out);

@@ -9,10 +9,17 @@
 
 /* Writing */
 
+/* Whatever our clock says, a letter must not look older than the loss of our seat. */
+static Time letter_time(const StoredEvent *stored) {
+    const Decision *unseating = stored_event_unseating(stored);
+    return time_max(time_now(), unseating ? unseating->time + 1 : 0);
+}
+
 bool letters_write(Store *store, const StoredEvent *stored, const Progress *progress, Buffer *code,
                    Error *error) {
     bool is_organisers = stored_event_is_ours(stored);
-    Letter letter = {.sender = is_organisers ? NO_ENTRANT : stored->seat - 1, .time = time_now()};
+    Letter letter = {.sender = is_organisers ? NO_ENTRANT : stored->seat - 1,
+                     .time = letter_time(stored)};
     if (!is_organisers && !stored->seat) {
         error_set(error, ERR_NOT_JOINED, "you have not joined %s", stored->name);
         return FAIL_HINT(error, "to play in it: grasshopper event join %s", stored->name);
@@ -76,11 +83,13 @@ static bool check_known_key(const Store *store, const char *name, const KeyText 
                             "forgets the old, and 'event start' or 'receive' lets them in");
 }
 
-/* Routes bring old letters again: from before their writer changed seats, or from before the start.
- */
+/* Routes bring old letters again: from before their writer changed or lost a seat, or from before
+ * the start. */
 static bool is_outdated(const Event *event, const Letter *letter, bool is_polled) {
     unsigned player = event_member_with(event, &letter->key);
+    const Decision *unseating = event_unseating(event, letter->sender, &letter->key);
     return (is_polled && event_open_rounds(event)) ||
+           (unseating && letter->time <= unseating->time) ||
            (player != NO_ENTRANT && letter->time < event_joining(event, player)->time);
 }
 
@@ -89,9 +98,8 @@ static bool let_join(Txn *txn, StoredEvent *stored, const Letter *letter, Error 
     Decision joining = {DECISION_JOIN, letter->sender, .key = letter->key, .time = letter->time};
     if (!letters_check_seat(event, letter->sender, &letter->key, error))
         return error->code == ERR_SEAT_TAKEN && !event_open_rounds(event) &&
-               FAIL_HINT(
-                   error,
-                   "ask who it was; whoever has the wrong seat runs 'event join' again, with --as");
+               FAIL_HINT(error,
+                         "ask who it was; if the first was wrong, 'event reopen' frees the seat");
     return event_key(event, letter->sender) ||
            (check_known_key(txn->store, event->roster.entrants[letter->sender].name, &letter->key,
                             error) &&

@@ -48,10 +48,31 @@ const Route *stored_event_route(const StoredEvent *stored) {
     return shared ? &shared->progress.route : NULL;
 }
 
+/* The store is then only invited, and asks for a seat again only if it is told to. */
+static void forget_joining(StoredEvent *stored) {
+    Outlet *shared = stored_event_outlet(stored, OUTLET_SHARED, 0);
+    stored->seat = 0;
+    stored->key = (KeyText){""};
+    if (shared)
+        shared->shown = (Id){""};
+}
+
+const Decision *stored_event_unseating(const StoredEvent *stored) {
+    return stored->seat ? event_unseating(&stored->event, stored->seat - 1, &stored->key) : NULL;
+}
+
+static unsigned last_unseating(const StoredEvent *stored) {
+    const Decision *unseating = stored_event_unseating(stored);
+    return unseating ? unseating->number : 0;
+}
+
 bool stored_event_merge(StoredEvent *stored, const Event *other, Error *error) {
     unsigned open = event_open_rounds(&stored->event), count = stored->event.decision_count;
+    unsigned unseating = last_unseating(stored);
     if (!event_merge(&stored->event, other, error))
         return false;
+    if (last_unseating(stored) != unseating && stored_event_own_player(stored) == NO_ENTRANT)
+        forget_joining(stored);
     stored->must_reread |= event_open_rounds(&stored->event) > open;
     if (stored->event.decision_count > count)
         stored->ended = 0;

@@ -46,6 +46,9 @@ bool stored_event_is_ours(const StoredEvent *stored); /* as its organiser */
 /* The member whom this store plays, as the organiser has confirmed; or NO_ENTRANT. */
 unsigned stored_event_own_player(const StoredEvent *stored);
 
+/* The last decision that took from this store the seat that it has asked for; or NULL. */
+const Decision *stored_event_unseating(const StoredEvent *stored);
+
 /* Whether the organiser has given the seat that we asked for to another key, or to none. */
 bool stored_event_has_lost_seat(const StoredEvent *stored);
 

@@ -1,0 +1,50 @@
+"""What an organiser can do when a club is untidy."""
+
+from tests.club import ClubCase
+
+
+class Seats(ClubCase):
+    def joined(self):
+        self.home.run("sync")
+        return [player["name"] for player in self.table()["players"] if player["joined"]]
+
+    def test_a_seat_that_a_stranger_took_goes_to_its_player_and_stays_theirs(self):
+        self.announce("alice", "Björn Åberg")
+        stranger = self.invite_member("eve")
+        stranger.run("event", "join", "cup", "--as", "bjorn")
+        self.assertEqual(self.joined(), ["alice", "Björn Åberg"])
+        self.assertIn("open again", self.home.run("event", "reopen", "cup", "Björn").out)
+        self.home.refused("event", "start", "cup")  # which reads the stranger's letter again
+        stranger.run("sync", env=self.at("+3d"))
+        self.assertIn("You are invited", stranger.run("status").out)
+        self.assertEqual(self.joined(), ["alice"])
+        self.join("Björn Åberg")
+        self.home.run("event", "start", "cup")
+        self.sync_all()
+        self.assertEqual(len(self.homes["Björn Åberg"].json("status")), 1)
+        self.assertEqual(self.home.refused("event", "reopen", "cup", "bjorn")["code"], "seat-taken")
+
+    def test_whoever_was_unseated_by_mistake_can_join_again_whatever_the_clocks_say(self):
+        self.announce("alice", "bob")
+        self.join("bob")
+        for organisers_clock in "-1h", "+1h":
+            self.home.run("event", "reopen", "cup", "bob", env=self.at(organisers_clock))
+            self.homes["bob"].run("sync")
+            self.assertEqual(self.joined(), ["alice"])
+            self.homes["bob"].run("event", "join", "cup")
+            self.assertEqual(self.joined(), ["alice", "bob"])
+
+    def test_a_latecomer_who_was_withdrawn_can_come_back_before_the_start(self):
+        self.announce("alice", "bob", "computer:1")
+        self.assertEqual(self.home.refused("event", "reopen", "cup", "bob")["code"], "not-joined")
+        self.home.run("event", "withdraw", "cup", "bob")
+        self.home.run("event", "reopen", "cup", "bob")
+        self.join("bob")
+        self.assertEqual(len(self.home.json("event", "start", "cup")["games"]), 3)
+        self.assertNotIn("withdrawn", self.home.run("event", "status").out)
+
+    def test_a_first_name_will_do_unless_two_have_it(self):
+        self.announce("alice", "Anne-Marie", "Anne Lee")
+        self.assertEqual(self.home.refused("event", "withdraw", "cup", "anne")["code"], "bad-name")
+        players = self.home.json("event", "withdraw", "cup", "lee")["players"]
+        self.assertEqual([player["withdrawn"] for player in players], [False, False, True])
