@@ -34,11 +34,15 @@ static bool add_mail_guest(App *app, StoredEvent *stored, const char *name, cons
 static bool check_no_slip(App *app, const char *name) {
     Address address;
     bool ends_in_comma = name[0] && name[strlen(name) - 1] == ',';
-    if (!ends_in_comma && !address_parse(name, &address, IGNORED))
+    const char *colon = strrchr(name, ':');
+    bool has_stray_level =
+        colon && is_digit(colon[1]) && !scan_text(&(const char *){name}, "computer:");
+    if (!ends_in_comma && !has_stray_level && !address_parse(name, &address, IGNORED))
         return true;
     error_set(&app->error, ERR_BAD_NAME, "'%.130s' does not look like a player's name", name);
-    return FAIL_HINT(&app->error, ends_in_comma ? "put only spaces between the players"
-                                                : "a guest by mail is NAME=ADDRESS");
+    return FAIL_HINT(&app->error, ends_in_comma     ? "put only spaces between the players"
+                                  : has_stray_level ? "the computer plays as computer:LEVEL"
+                                                    : "a guest by mail is NAME=ADDRESS");
 }
 
 static bool add_player(App *app, StoredEvent *stored, const char *word) {
@@ -162,6 +166,9 @@ static bool create(App *app, StoredEvent *stored) {
 
 static void warn_of_gaps(App *app, const StoredEvent *stored) {
     bool has_mail_guest = false;
+    if (!stored->event.roster.terms.clock.time)
+        app_say(app,
+                "There is no --clock, so only you can end a game in which somebody is silent.");
     for (size_t i = 0; i < stored->outlet_count; i++)
         has_mail_guest |= stored->outlets[i].kind == OUTLET_MAIL;
     if (has_mail_guest && !(settings_text(&app->settings, SETTING_MAIL_FROM) &&

@@ -154,9 +154,22 @@ static bool invites(const Event *event, const char *name) {
            !event_key(event, player) && !event_withdrawal(event, player);
 }
 
+/* An organiser has one event of a name at a time, so an earlier one that has not started is off. */
+static bool put_away_replaced(const Txn *txn, const Roster *roster, Error *error) {
+    StoredEvent other;
+    if (!stored_event_find(txn->store, roster->name, &other, IGNORED))
+        return true;
+    const Roster *earlier = &other.event.roster;
+    other.is_removed = strcmp(earlier->key.text, roster->key.text) == 0 &&
+                       strcmp(earlier->name, roster->name) == 0 &&
+                       earlier->terms.created < roster->terms.created &&
+                       !event_open_rounds(&other.event) && !stored_event_is_ours(&other);
+    return !other.is_removed || stored_event_save(txn, &other, error);
+}
+
 /* `sent` is NULL for a member's letter. */
-static bool find_event(LetterIntake *intake, const Letter *letter, const Event *sent,
-                       StoredEvent *stored, Error *error) {
+static bool find_event(LetterIntake *intake, const Txn *txn, const Letter *letter,
+                       const Event *sent, StoredEvent *stored, Error *error) {
     bool is_known = stored_event_load(intake->store, letter->event.text, stored, error);
     if (is_known ? !stored->is_removed : error->code != ERR_NO_EVENT)
         return is_known;
@@ -169,13 +182,14 @@ static bool find_event(LetterIntake *intake, const Letter *letter, const Event *
     }
     stored->is_removed = false;
     stored->must_reread = intake->is_new = true;
-    return stored_event_choose_name(intake->store, stored, error);
+    return put_away_replaced(txn, &sent->roster, error) &&
+           stored_event_choose_name(intake->store, stored, error);
 }
 
 static bool take(LetterIntake *intake, Txn *txn, const Letter *letter, const Event *sent,
                  StoredEvent *stored, Error *error) {
     const Event *event = &stored->event;
-    if (!find_event(intake, letter, sent, stored, error))
+    if (!find_event(intake, txn, letter, sent, stored, error))
         return false;
     bool asks_us =
         !sent && stored_event_is_ours(stored) && !is_outdated(event, letter, intake->only_for);

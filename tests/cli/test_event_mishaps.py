@@ -48,3 +48,32 @@ class Seats(ClubCase):
         self.assertEqual(self.home.refused("event", "withdraw", "cup", "anne")["code"], "bad-name")
         players = self.home.json("event", "withdraw", "cup", "lee")["players"]
         self.assertEqual([player["withdrawn"] for player in players], [False, False, True])
+
+
+class Roster(ClubCase):
+    def test_a_forgotten_player_is_added_by_making_the_event_anew(self):
+        self.days_later(-1)
+        self.announce("alice", "bob")
+        self.join("bob")
+        self.assertIn("anew", self.home.refused("event", "add", "cup", "cy", status=2)["hint"])
+        self.days_later(0)
+        self.home.run("event", "remove", "cup")
+        new = self.announce("alice", "bob", "cy")
+        self.sync_all()
+        self.assertEqual([state["id"] for state in self.homes["bob"].json("event")], [new["id"]])
+        self.assertEqual(self.homes["bob"].json("event", "join", "cup")["id"], new["id"])
+
+    def test_another_organisers_event_of_that_name_replaces_nothing(self):
+        self.announce("alice", "bob")
+        self.join("bob")
+        other = self.new_home("olga")
+        code = other.json("event", "new", "cup", "olga", "bob", env=self.at("+1h"))["code"]
+        self.homes["bob"].run("receive", input=code)
+        self.assertEqual(
+            {state["event"] for state in self.homes["bob"].json("event")}, {"cup", "cup-2"}
+        )
+
+    def test_a_misspelt_computer_is_no_member(self):
+        self.assertIn(
+            "computer:LEVEL", self.home.refused("event", "new", "cup", "a", "computr:1")["hint"]
+        )
