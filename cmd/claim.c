@@ -10,6 +10,9 @@ static bool advise(App *app, const StoredMatch *match) {
     Time at = stored_claimable_at(match, IGNORED);
     if (error->code == ERR_TOO_EARLY && at > match->now)
         error_hint(error, "you can claim from %s", words_zoned_time(at).text);
+    else if (error->code == ERR_TOO_EARLY && game_awaits_overdue(&match->game) &&
+             match->now >= game_deadline(&match->game) + CLAIM_GRACE)
+        error_hint(error, "if that lasts, ask the organiser for a ruling");
     else if (error->code == ERR_UNREACHED)
         error_hint(error,
                    "'grasshopper route %s list' shows why, and 'grasshopper sync' tries again",

@@ -7,6 +7,7 @@
 #include "cmd/cli/respond.h"
 #include "cmd/post/event_sender.h"
 #include "cmd/post/source.h"
+#include "cmd/view/event_screen.h"
 #include "cmd/view/event_words.h"
 #include "cmd/view/screen.h"
 #include "store/event/letters.h"
@@ -19,7 +20,7 @@ typedef struct {
     SyncPass *pass;
     StoredEvent *stored;
     Reconciled reconciled;
-    bool must_fetch, has_played;
+    bool has_fetched_news, must_fetch, has_played;
     bool is_unfinished; /* something is left for another time */
 } Tending;
 
@@ -50,7 +51,7 @@ static bool has_other_members(const StoredEvent *stored) {
 }
 
 /* Who else joins is news to the organiser alone. */
-static void note_news(const Tending *tending, Time now, Buffer *news) {
+static void note_news(Tending *tending, Time now, Buffer *news) {
     StoredEvent *stored = tending->stored;
     const Event *event = &stored->event;
     const Progress *progress = &tending->reconciled.progress;
@@ -67,6 +68,9 @@ static void note_news(const Tending *tending, Time now, Buffer *news) {
                       stored->name);
     if (progress->phase == PHASE_FINISHED && !stored->ended)
         tell(tending, news, event_words_standing(event, progress));
+    if (tending->has_fetched_news)
+        event_screen_add_rulings_due(news, tending->app->style, stored, progress);
+    tending->has_fetched_news = false;
     stored->ended = progress->phase != PHASE_FINISHED ? 0 : stored->ended ? stored->ended : now;
 }
 
@@ -182,7 +186,7 @@ static bool note_idle(App *app, const StoredEvent *stored, const Formatted *stam
 }
 
 static bool tend_unless_idle(App *app, SyncPass *pass, StoredEvent *stored, bool reports) {
-    Tending tending = {app, pass, stored};
+    Tending tending = {app, pass, stored, .has_fetched_news = reports && pass->changed.count > 0};
     Formatted stamp = stamp_of(app, stored);
     if (pass->changed.count == 0 && is_idle(app, stored, &stamp))
         return true;

@@ -8,6 +8,8 @@
 #include "core/text/plain.h"
 #include "core/text/text.h"
 
+#define LONG_SILENCE (7 * DAY)
+
 enum { NAME_COLUMNS = 24, CROSS_NAME_COLUMNS = 14, CELL_COLUMNS = 3 };
 
 /* The tables */
@@ -139,7 +141,8 @@ void event_screen_add_advice(Buffer *out, Style style, const StoredEvent *stored
     if (event_awaits_answer(stored))
         add_invitation(out, stored, command);
     else if (!stored_event_takes_part(stored))
-        buffer_printf(out, "This store takes no part. If you do: %s join %s\n", command, name);
+        buffer_printf(out, "%sThis store takes no part. If you do: %s join %s\n",
+                      event_open_rounds(event) ? "It has begun. " : "", command, name);
     else if (stored_event_has_lost_seat(stored))
         screen_add_sentence(out, style,
                             formatted("Warning: you have no seat, since that of %s was taken or "
@@ -168,6 +171,42 @@ static void add_lost_games(Buffer *out, Style style, const Progress *progress) {
                       "makes those that are due, 'restore' lists any that were "
                       "removed, and 'verify' any that are damaged.",
                       lost));
+}
+
+static bool is_held_up(const GameNote *note, Time now) {
+    return note->awaited != NOBODY &&
+           now > (note->deadline ? note->deadline + CLAIM_GRACE : note->since + LONG_SILENCE);
+}
+
+void event_screen_add_rulings_due(Buffer *out, Style style, const StoredEvent *stored,
+                                  const Progress *progress) {
+    const char *command = style.at_prompt ? "event" : "grasshopper event";
+    for (unsigned i = 0; stored_event_is_ours(stored) && i < progress->table.game_count; i++) {
+        const Fixture *game = &progress->table.games[i];
+        const char *name = progress->notes[i].name;
+        if (game->is_disputed && !game->decided)
+            buffer_printf(out, "To settle a dispute: %s rule %s %s RESULT\n", command, stored->name,
+                          name);
+        else if (game->is_forfeit && game->played && game->played != game->decided)
+            buffer_printf(
+                out,
+                "%s counts as a forfeit, but ended %s. For that to count:\n  %s rule %s %s %s\n",
+                name, score_name(game->played), command, stored->name, name,
+                score_name(game->played));
+    }
+}
+
+static void add_remedies(Buffer *out, Style style, const StoredEvent *stored,
+                         const Progress *progress) {
+    bool has_delay = false;
+    for (unsigned i = 0; i < progress->table.game_count; i++)
+        has_delay |= is_held_up(&progress->notes[i], time_now());
+    if (has_delay && stored_event_is_ours(stored))
+        screen_add_sentence(
+            out, style,
+            formatted("If a player stays silent, 'event withdraw' ends all their games, and 'event "
+                      "rule' one of those that 'status --all' lists."));
+    event_screen_add_rulings_due(out, style, stored, progress);
 }
 
 static void add_notes(Buffer *out, Style style, const StoredEvent *stored,
@@ -206,6 +245,7 @@ void event_screen_add(Buffer *out, Style style, const StoredEvent *stored,
         add_cross(out, style, event, &progress->table);
     }
     add_notes(&rest, style, stored, progress);
+    add_remedies(&rest, style, stored, progress);
     event_screen_add_advice(&rest, style, stored);
     buffer_printf(out, "%s%s", rest.length ? "\n" : "", buffer_borrow(out, &rest));
     buffer_release(&rest);

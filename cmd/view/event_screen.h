@@ -12,6 +12,10 @@ void event_screen_add(Buffer *out, Style style, const StoredEvent *stored,
 /* Only the last of those. */
 void event_screen_add_advice(Buffer *out, Style style, const StoredEvent *stored);
 
+/* For the organiser, the command for each game whose result needs a ruling. */
+void event_screen_add_rulings_due(Buffer *out, Style style, const StoredEvent *stored,
+                                  const Progress *progress);
+
 /* Whether the user has been invited to it, and has not answered. */
 bool event_awaits_answer(const StoredEvent *stored);
 

@@ -33,10 +33,10 @@ static bool forfeits(const Event *event, Pairing pairing, Side seat) {
     return leaving && !(leaving->value & round_bit(pairing));
 }
 
-static Score find_forfeit(const Event *event, Pairing pairing) {
-    if (forfeits(event, pairing, WHITE))
-        return forfeits(event, pairing, BLACK) ? SCORE_NEITHER : SCORE_BLACK;
-    return forfeits(event, pairing, BLACK) ? SCORE_WHITE : SCORE_NONE;
+static Score score_of_forfeit(bool by_white, bool by_black) {
+    if (by_white)
+        return by_black ? SCORE_NEITHER : SCORE_BLACK;
+    return by_black ? SCORE_WHITE : SCORE_NONE;
 }
 
 static Score find_ruling(const Event *event, unsigned game) {
@@ -51,7 +51,9 @@ void crosstable_start(Crosstable *table, const Event *event) {
     table->game_count = event_pairings(event, pairings);
     table->rounds = table->game_count ? pairings[table->game_count - 1].round : 0;
     for (unsigned i = 0; i < table->game_count; i++) {
-        Score ruling = find_ruling(event, i), forfeit = find_forfeit(event, pairings[i]);
+        Score ruling = find_ruling(event, i);
+        Score forfeit = score_of_forfeit(forfeits(event, pairings[i], WHITE),
+                                         forfeits(event, pairings[i], BLACK));
         table->games[i] = (Fixture){pairings[i], ruling ? ruling : forfeit, forfeit && !ruling};
     }
 }
@@ -108,8 +110,20 @@ static int compare_placings(const void *first, const void *second) {
     return is_ahead(a, b) ? -1 : is_ahead(b, a) ? 1 : (int)a->player - (int)b->player;
 }
 
+/* A game that is disputed has no result, so whoever has left forfeits it too. */
+static void forfeit_disputes(Crosstable *table, const Event *event) {
+    for (Fixture *game = table->games; game < table->games + table->game_count; game++)
+        if (game->is_disputed && !game->decided) {
+            const unsigned *players = game->pairing.players;
+            game->decided = score_of_forfeit(event_withdrawal(event, players[WHITE]),
+                                             event_withdrawal(event, players[BLACK]));
+            game->is_forfeit = game->decided;
+        }
+}
+
 void crosstable_count(Crosstable *table, const Event *event) {
     Placing by_player[MAX_ENTRANTS] = {{0}}, *placings = table->placings;
+    forfeit_disputes(table, event);
     add_up(table, by_player);
     table->placing_count = 0;
     for (unsigned player = 0; player < event->roster.count; player++) {

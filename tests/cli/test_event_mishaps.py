@@ -1,5 +1,7 @@
 """What an organiser can do when a club is untidy."""
 
+import shutil
+
 from tests.club import ClubCase
 
 
@@ -77,3 +79,58 @@ class Roster(ClubCase):
         self.assertIn(
             "computer:LEVEL", self.home.refused("event", "new", "cup", "a", "computr:1")["hint"]
         )
+
+
+class Leavers(ClubCase):
+    def test_a_result_that_comes_after_a_withdrawal_is_put_to_the_organiser(self):
+        self.start("bob", "cy")
+        self.homes["bob"].run("resign")
+        aside = self.scratch / "aside"
+        shutil.copytree(self.folder, aside)
+        for path in self.folder.glob("grasshopper-*-white.txt"):
+            path.unlink()
+        self.home.run("event", "withdraw", "cup", "cy")
+        self.assertEqual(self.results(), {("bob", "cy"): "1-0"})
+        shutil.copytree(aside, self.folder, dirs_exist_ok=True)
+        command = "grasshopper event rule cup cup-bob-cy 0-1"
+        self.assertEqual(self.home.run("sync").out.count(command), 1)
+        self.assertNotIn(command, self.home.run("sync").out)
+        self.assertIn(command, self.home.run("event", "status").out)
+        self.home.run(*command.split()[1:])
+        self.assertEqual(self.results(), {("bob", "cy"): "0-1"})
+        self.assertNotIn("event rule", self.home.run("event", "status").out)
+
+    def dispute(self, between=lambda: None):
+        """Cy moves in time, and her file is lost until Bob has claimed."""
+        self.start("dee", "cy", "bob", "--clock", "1d")
+        before = {path: path.read_bytes() for path in self.folder.glob("*-white.txt")}
+        self.homes["cy"].run("move", "bob", "3")
+        moved = {path: path.read_bytes() for path in self.folder.glob("*-white.txt")}
+        for path in moved:
+            path.write_bytes(before.get(path, b""))
+        self.days_later(3)
+        self.homes["bob"].run("claim", "cy")
+        self.home.run("sync")
+        between()
+        self.homes["cy"].run("sync")
+        return self.home.run("sync").out
+
+    def test_the_organiser_is_given_the_command_for_a_dispute(self):
+        self.assertIn("event rule cup cup-cy-bob RESULT", self.dispute())
+
+    def test_a_leavers_dispute_keeps_no_event_open(self):
+        def withdraw():
+            for name in "cy", "dee":
+                self.home.run("event", "withdraw", "cup", name)
+
+        self.assertNotIn("event rule", self.dispute(withdraw))
+        self.assertEqual(self.table()["phase"], "finished")
+        (game,) = [game for game in self.table()["games"] if game["match"] == "cup-cy-bob"]
+        self.assertEqual((game["result"], game["note"]), ("0-1", "forfeit"))
+
+    def test_a_long_silence_is_shown_with_its_remedy(self):
+        self.start("bob", "cy")
+        self.assertNotIn("event withdraw", self.home.run("event", "status").out)
+        self.days_later(8)
+        self.assertIn("'event withdraw'", self.home.run("event", "status").out)
+        self.assertNotIn("'event withdraw'", self.homes["bob"].run("event", "status").out)
