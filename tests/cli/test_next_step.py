@@ -1,6 +1,7 @@
 """What a user who has not read the manual is told to do next."""
 
 from tests.harness import PairCase
+from tests.linking import LinkCase
 from tests.relay import Relay
 
 
@@ -132,3 +133,24 @@ class WrongWords(PairCase):
         self.assertEqual(self.home.run("analyze").out, "alice-computer has no move to review.\n")
         self.home.run("move", "3")
         self.assertRegex(self.home.run("analyze", "--time", 10).out, "^alice-computer, reviewed")
+
+
+class Taps(LinkCase):
+    def test_after_a_week_away_the_host_hears_how_a_lost_move_comes_again(self):
+        self.invite().tap("move", "bar/3")
+        self.sync()
+        self.home.run("move", "4")
+        self.hours_later(48)
+        self.sync()
+        self.assertEqual(self.said, "")
+        self.hours_later(9 * 24)
+        self.sync()
+        self.assertRegex(self.said, r"If bob has moved\smeanwhile, their page sends it again")
+
+    def test_play_tells_a_wish_for_a_rematch_and_then_how_to_grant_it(self):
+        bob = self.invite()
+        bob.tap("move", "bar/3")
+        self.sync()
+        self.home.run("resign")
+        bob.tap("rematch")
+        self.assertRegex(self.home.run("play").out, r"(?s)bob: .*to agree: rematch alice-bob")
