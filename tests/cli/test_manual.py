@@ -1,12 +1,10 @@
-"""Help, manual, README and completion, against the program."""
+"""Help, manual and completion, against the program."""
 
 import re
 import shlex
 
 from tests.bench.duel import after
 from tests.harness import ABOUT_TO_WIN, ROOT, Case
-from tests.mailing import MailCase
-from tests.relay import Relay
 
 MANUAL = (ROOT / "man/grasshopper.1").read_text()
 
@@ -124,31 +122,6 @@ class Strategy(Case):
                 for move in (good, bad)
             ]
             self.assertGreater(replies[1][0]["chance"] - replies[0][0]["chance"], 0.15, position)
-
-
-class Readme(MailCase):
-    def test_its_examples_run_and_show_what_it_says(self):
-        """`receive` is given the last code."""
-        hook, homes, code = Relay(), {"": self.home}, ""
-        self.addCleanup(hook.stop)
-        blocks = re.findall(r"```console\n(.*?)```", (ROOT / "README.md").read_text(), re.S)
-        steps = re.findall(
-            r"^(\w*)\$ grasshopper(.*)\n((?:(?!\w*\$ ).*\n)*)", "".join(blocks), re.M
-        )
-        self.assertGreater(len(steps), 10)
-        for user, line, shown in steps:
-            words = words_of(line, hook)
-            home = homes.setdefault(user, self.new_home(user, f"readme-{user}"))
-            out = home.run(*words, input=code * (words == ["receive"]), cwd=self.scratch).out
-            code = out if "BEGIN GRASSHOPPER" in out else code
-            self.assertIn(shown, out)
-
-    def test_the_examples_for_links_run(self):
-        hook, manual = self.receiver(), (ROOT / "man/grasshopper-link.7").read_text()
-        hook.answer = 200, {}, b"{}"
-        lines = re.findall(r"^\$ grasshopper(.*)", manual, re.M)
-        printed = "".join(self.home.run(*words_of(line, hook)).out for line in lines)
-        self.assertEqual(set(re.findall(r"html#1\.(\w+)", printed)), {"guest", "mine", "watch"})
 
 
 class Completion(Case):

@@ -5,8 +5,9 @@ import re
 import threading
 import urllib.request
 
-from tests.harness import PROGRAM, ROOT, SHORT_SETUP, PairCase, wait_until
+from tests.harness import PROGRAM, SHORT_SETUP, PairCase, wait_until
 from tests.interop.servers import free_port, serve, start_ntfy
+from tests.manual import example
 
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -118,8 +119,7 @@ class Ntfy(PairCase):
 class WebhookDaemon(PairCase):
     def listen(self, home):
         """Serves the hook that the manual gives, and returns its URL."""
-        manual = (ROOT / "man/grasshopper-post.7").read_text()
-        hooks = re.search(r'^\[\{"id".*?^\}\]$', manual, re.S | re.M)[0].replace("\\e", "\\")
+        hooks = example("man/grasshopper-post.7", '[{"id"')
         path, port = self.scratch / f"{home.path.name}.hooks", free_port()
         path.write_text(hooks.replace("/usr/local/bin/grasshopper", PROGRAM))
         serve(

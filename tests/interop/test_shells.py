@@ -1,10 +1,10 @@
 """Completion and the prompt recipe, typed into real shells."""
 
-import re
 import subprocess
 import tempfile
 
 from tests.harness import BUILD, ROOT, TerminalCase
+from tests.manual import example
 
 SCRIPTS = ROOT / "cmd/completion"
 
@@ -42,10 +42,7 @@ class Shells(TerminalCase):
         self.complete_a_move(["fish", "--no-config"], f"source {SCRIPTS}/grasshopper.fish")
 
     def test_the_manuals_prompt_counts_the_matches_that_wait(self):
-        recipe = re.search(
-            r"^hops\(\).*?\nPS1=.*", (ROOT / "man/grasshopper.1").read_text(), re.M | re.S
-        )[0]
-        script = recipe.split("\n.Ed")[0].replace("\\e", "\\") + '\necho "${PS1@P}"'
+        script = example("man/grasshopper.1", "hops()") + 'echo "${PS1@P}"'
         env = {**self.home.env, "PATH": f"{BUILD}:{self.home.env['PATH']}"}
         for expected in "", "[1] ", "[2] ":
             shown = subprocess.run(["bash", "-c", script], env=env, capture_output=True, text=True)
