@@ -34,9 +34,12 @@ class Event(ClubCase, PhoneCase):
         for _ in range(6):
             self.homes["amy"].run("say", "words " * 150)
         self.homes["amy"].run("resign")
-        self.homes["ben"].run("sync")
+        for name in "ben", "amy":  # with the receipt, no turn is sent again unless it is asked for
+            self.homes[name].run("sync")
         self.restart_empty_relay()
         self.days_later(3)
+        self.home.run("sync")
+        self.assertEqual(self.results(), {})
         self.sync_all()
         self.check_tables({("amy", "ben"): "0-1"})
 
