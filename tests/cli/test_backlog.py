@@ -112,6 +112,9 @@ class Stores(MailCase, PairCase):
     def test_what_one_chat_message_cannot_hold_goes_in_more(self):
         self.fail_to_send(*[("say", f"{number} {'x' * 300} end") for number in range(20)])
         for style in self.STYLES:
-            self.assertLess(len(self.messages(style)), 10)
-            self.check_catching_up(style, self.messages(style))
+            messages = self.messages(style)
+            self.assertIn(len(messages), range(2, 10), style)
+            if style != "discord+":  # which gets the code as a file
+                self.assertLess(max(map(len, messages)), 4096, style)
+            self.check_catching_up(style, messages)
         self.assertEqual(sentences(self.last_mail()).count(" end"), 20)
