@@ -128,10 +128,13 @@ class Limits(RelayCase):
     def test_a_slow_relay_gets_a_few_requests_and_is_still_read(self):
         self.begin_many(8)
         self.fail_to_move()
+        self.relay.answer = 500
+        for _ in range(4):  # so that the first match alone takes more time than there is
+            self.alice.run("say", "m0", "x" * 1000, status=3)
         self.alice.configure({"net.timeout": 1})
-        self.relay.lag = 0.7
-        methods = self.requests("sync", status=3)
-        self.assertIn("GET", methods)
+        self.relay.answer, self.relay.lag = self.relay.serve, 0.7
+        methods = self.requests("sync", status=3, env=self.after(0.5))
+        self.assertEqual((methods[0], methods[-1]), ("POST", "GET"))
         self.assertLessEqual(len(methods), 5)
 
     def test_pause_all_saves_every_match_before_it_sends(self):
