@@ -218,12 +218,15 @@ class Pictures(Case):
         self.assertEqual(self.home.refused("export", "--at", "4")["code"], "wrong-ply")
 
     def test_a_picture_shows_whose_turn_it_is(self):
-        pictures = set()
+        shapes = []
         for turn in "wb":
             position = f"..wb../....../....../......:{turn}:13-13:0-0:-"
             self.home.run("new", "a", "b", "--name", f"t{turn}", "--position", position)
-            pictures.add(self.export("turn.png", f"t{turn}"))
-        self.assertEqual(len(pictures), 2)
+            drawing = xml.fromstring(self.export("turn.svg", f"t{turn}"))
+            shapes.append({path.get("d") for path in drawing.iterfind(".//{*}path")})
+        (white,), (black,) = shapes[0] - shapes[1], shapes[1] - shapes[0]
+        # Each mark begins "M x y", and White's line is above Black's.
+        self.assertLess(float(white.split()[2]), float(black.split()[2]))
 
     def test_a_file_holds_what_its_name_says_or_is_not_written(self):
         for name, start in ("a.PNG", b"\x89PNG"), ("a.htm", b"<!"), ("a.pgn", b"["), ("a", b"["):
