@@ -28,6 +28,12 @@ class Records(Case):
     def refusal(self, text):
         return self.home.refused("import", "-", input=text)
 
+    def outline(self, name):
+        """What a record must keep, read without `export`, which would lose the same twice."""
+        log = self.home.json("log", name)
+        moves = [(e["move"], e["text"]) for e in log["log"] if e["move"] and not e["taken_back"]]
+        return log["players"], moves, [log[key] for key in RESULT]
+
     def test_every_known_game_comes_back_from_its_record(self):
         for number, game in enumerate(GAMES):
             self.load(
@@ -40,13 +46,13 @@ class Records(Case):
 
     def test_names_remarks_positions_and_endings_come_back(self):
         black_first = ABOUT_TO_WIN.replace(":w:", ":b:")
-        endings = (
-            [("resign",)],
-            [("draw", "offer"), ("draw", "accept", "--as=black")],
-            [("claim",)],
-            [],
-        )
-        for number, ending in enumerate(endings):
+        endings = {
+            "resignation": [("resign",)],
+            "agreement": [("draw", "offer"), ("draw", "accept", "--as=black")],
+            "timeout": [("claim",)],
+            None: [],
+        }
+        for number, (reason, ending) in enumerate(endings.items()):
             players, name = ('a "b" \\ ]', "花子 {x}"), f"m{number}"
             start = "--position", black_first, "--clock=1h", "--name", name
             self.home.run("new", *players, *start, env=self.at("-9d"))
@@ -55,7 +61,8 @@ class Records(Case):
                 self.home.run(command, name, *words)
             record = self.home.run("export", name).out
             self.assertIn("1. ... bar/3 {\\} 3/9 \\\\ {}", record)
-            self.load(record, "--name", f"copy{number}")
+            self.assertEqual(self.load(record, "--name", f"copy{number}")["reason"], reason)
+            self.assertEqual(self.outline(f"copy{number}"), self.outline(name))
             self.assertEqual(self.home.run("export", f"copy{number}").out, record)
 
     def test_the_output_of_log_comes_back_with_names_remarks_and_result(self):
