@@ -60,6 +60,10 @@ class Coach(Case):
         self.assertGreater(len(hint["moves"][0]["line"]), 3)
         self.home.play(*hint["moves"][0]["line"])
 
+    def test_a_level_gives_one_legal_move(self):
+        shown = self.home.run("hint", "--position", START, "--level", "1").out
+        self.assertRegex(shown, r"^bar/[1-6]\n$")
+
     def test_a_hint_says_what_is_proven(self):
         self.assertIn("proven win", self.home.run("hint", "--position", WON_IN_FIVE).out)
 

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.harness import START, Case, PairCase
+from tests.harness import Case, PairCase
 from tests.mailing import GuestCase, body
 
 
@@ -76,11 +76,6 @@ class BetweenMoves(PairCase):
         self.assertEqual(self.agreed()["offers"], [])
         self.assertEqual(
             [entry["void"] for entry in self.bob.json("log")["log"][-2:]], [False, True]
-        )
-
-    def test_a_level_gives_one_legal_move(self):
-        self.assertRegex(
-            self.home.run("hint", "--position", START, "--level", "1").out, r"^bar/\d\n$"
         )
 
 
