@@ -163,9 +163,10 @@ class Guests(GuestCase):
         guest, watcher = self.smtp.mails
         proof = re.search(r"([0-9a-f]{16})\]", guest["Subject"])[1]
         shown = self.home.run("status", "alice-bob", "--json").out
+        (post,) = hook.requests
         for text in (
-            str(watcher),
-            str(hook.requests),
+            str(watcher.items()) + body(watcher) + body(watcher, "html"),
+            str(post.headers) + post.body.decode(),
             shown,
             self.home.file("alice-bob").read_text(),
         ):

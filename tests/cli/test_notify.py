@@ -141,7 +141,8 @@ class Between(Notified, PairCase):
 class Guests(Notified, GuestCase):
     def test_a_guests_move_is_told_without_their_token(self):
         self.listen()
-        token = self.invite()["Subject"].split()[-1].strip("[]")
+        self.invite()
         self.answer("3")
         self.assertEqual(self.told(), ["move"])
-        self.assertNotIn(token, json.dumps(self.bodies))
+        proofs = [re.search(r"([0-9a-f]{16})\]", mail["Subject"])[1] for mail in self.smtp.mails]
+        self.assertEqual([proof in json.dumps(self.bodies) for proof in proofs], [False, False])
