@@ -91,9 +91,13 @@ class Moving(Moved, PairCase):
         notes = self.scratch / "notes"
         notes.write_text("precious")
         before = files(self.alice)
-        self.alice.run("backup", "save", self.alice.path / "key", status=1)
-        self.alice.on_terminal("backup", "save", notes, typed="no\n")
+        error = self.alice.refused("backup", "save", self.alice.path / "key")
+        self.assertIn("part of the store", error["message"])
+        asked = self.alice.on_terminal("backup", "save", notes, typed="no\n")
+        self.assertIn("Replace it?", asked.out)
         self.assertEqual((files(self.alice), notes.read_text()), (before, "precious"))
+        self.alice.on_terminal("backup", "save", notes, typed="yes\n")
+        self.assertIn("checksum", json.loads(notes.read_text()))
 
 
 class Guests(Moved, GuestCase):
