@@ -1,7 +1,7 @@
 """`practice`, and playing on against the computer from an earlier board."""
 
 from tests.bench.duel import after
-from tests.harness import GAMES, START, Case
+from tests.harness import GAMES, SHORT_GAME, SHORT_SETUP, START, Case, PairCase
 
 # White wins with either wall, and by any other move loses at once.
 TWO_WAYS = "....../....../....../WW.bbB:w:2-0:0-1:b"
@@ -37,19 +37,14 @@ class Practice(Case):
             shown = self.practise(move, match=["alice-computer"])
             self.assertIn(f"Right: {move} gives a proven win", shown)
 
-    def test_the_worst_come_first_and_none_is_the_computers(self):
-        self.home.run("new", "computer:1", "alice", "--checkers", "10")
-        state = self.home.json("status", "computer")
-        while not state["result"]:
-            state = self.home.json("move", "computer", state["legal_moves"][-1])
+    def test_the_worst_come_first(self):
+        self.home.run("new", "alice", "bob", *SHORT_SETUP)
+        self.home.play(*SHORT_GAME["moves"])
         self.blunder("alice", "computer:5")
-        puzzles = self.home.json("practice")
-        losses = [puzzle["loss"] for puzzle in puzzles]
+        losses = [puzzle["loss"] for puzzle in self.home.json("practice")]
         self.assertEqual(losses, sorted(losses, reverse=True))
         self.assertEqual(losses[0], 1)
-        for puzzle in puzzles:
-            seat = "w" if puzzle["match"] == "alice-computer" else "b"
-            self.assertEqual(puzzle["position"].split(":")[1], seat)
+        self.assertGreater(len(set(losses)), 2)
 
     def test_without_games_it_finds_proven_wins(self):
         puzzles = self.home.json("practice")
@@ -64,6 +59,14 @@ class Practice(Case):
         self.assertEqual({puzzle["match"] for puzzle in self.home.json("practice")}, {None})
         self.home.run("move", "24/off")
         self.assertEqual(self.home.json("practice")[0]["match"], "alice-bob")
+
+
+class Opponents(PairCase):
+    def test_a_mistake_is_a_puzzle_only_for_whoever_made_it(self):
+        self.begin("--position", TWO_WAYS)
+        self.exchange("bar/1", "24/off")
+        for home, sources in (self.alice, {"alice-bob"}), (self.bob, {None}):
+            self.assertEqual({puzzle["match"] for puzzle in home.json("practice")}, sources)
 
 
 class PlayingOn(Case):
