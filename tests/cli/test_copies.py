@@ -38,7 +38,9 @@ class Copies(PairCase):
         self.bob.run("resign")
         self.carry(self.bob, self.alice, "--all")
         self.assertEqual(self.alice.file("alice-bob").parent.name, "archive")
-        self.alice.refused("restore", "alice-bob", "--name", "other")
+        self.assertEqual(
+            self.alice.refused("restore", "alice-bob", "--name", "other")["code"], "name-taken"
+        )
 
     def test_verify_finds_a_second_copy_and_remove_mends_it(self):
         path = self.alice.file("alice-bob")

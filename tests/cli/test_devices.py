@@ -78,7 +78,9 @@ class OverAFolder(Devices):
         for home in self.alice, self.laptop:
             home.run("sync")
         self.alice.run("accept", "theirs")
-        self.laptop.run("accept", "theirs", status=1, env=self.at("+1h"))
+        self.assertIn(
+            "caught up", self.laptop.run("accept", "theirs", status=1, env=self.at("+1h")).err
+        )
         for name in "ours", "theirs":
             self.laptop.run("move", name, "3")
         self.assertEqual([state["ply"] for state in self.bob.json("sync")], [1, 1])

@@ -49,7 +49,7 @@ class ByMail(GuestsCase):
         self.start(GUS, GIL)
         self.drop(reply(self.mails("gus")[-1], "resign", sender="gil@game.test"))
         self.assertIn("was ignored", self.home.run("sync").out)
-        self.home.refused("resign", "cup-gus-gil")
+        self.assertEqual(self.home.refused("resign", "cup-gus-gil")["code"], "not-your-seat")
         self.assertEqual(self.results(), {})
 
     def test_a_guest_is_asked_what_they_meant_in_either_seat(self):
@@ -78,7 +78,7 @@ class ByMail(GuestsCase):
         self.homes["amy"].run("move", 3)
         self.days_later(7)
         self.sync_all()
-        self.homes["amy"].refused("claim")
+        self.assertIn("organiser's store", self.homes["amy"].refused("claim")["message"])
         self.write("gus", "amy v gus", "4")
         self.days_later(7.5)
         self.sync_all()

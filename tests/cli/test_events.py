@@ -116,7 +116,7 @@ class Members(ClubCase):
         self.assertEqual(amy.refused("move", "cup-ben-alice", 3)["code"], "not-your-seat")
         self.assertEqual(len(amy.json("pause", "--all")), 2)
         amy.run("resign", "ben")
-        amy.refused("rematch", "cup-amy-ben")
+        self.assertIn("no rematch", amy.refused("rematch", "cup-amy-ben")["message"])
         self.assertIsNone(amy.json("new", "ann", "bob")["event"])
 
     def test_rounds_open_one_after_another(self):
@@ -278,7 +278,7 @@ class Decisions(ClubCase):
         self.assertEqual(amy.json("status", "cup-amy-cy")["reason"], "ruling")
         self.assertEqual(amy.refused("move", "cup-amy-cy", 3)["code"], "match-over")
         self.assertEqual(ben.run("status", "--waiting").out, "")
-        self.home.refused("event", "withdraw", "cup", "ben")
+        self.assertIn("already", self.home.refused("event", "withdraw", "cup", "ben")["message"])
 
     def test_a_ruling_can_be_changed_and_lifted(self):
         self.start("amy", "ben")

@@ -291,12 +291,16 @@ class Clocks(LinkCase):
         self.home.run("move", "4")
         return bob
 
+    def refusal_of_claim(self):
+        """A claim fetches first, and so may change the match although it is refused."""
+        return self.home.json("claim", status=1)["error"]["code"]
+
     def test_a_guests_clock_stops_when_the_relay_has_the_move(self):
         bob = self.begin()
         self.hours_later(20)
         bob.tap("move", "bar/5")
         self.hours_later(80)
-        self.home.run("claim", status=1)
+        self.assertEqual(self.refusal_of_claim(), "too-early")
         log = self.home.json("log")
         self.assertEqual((log["ply"], log["result"]), (3, None))
         self.assertEqual(log["time_left"]["black"], 0)
@@ -305,7 +309,7 @@ class Clocks(LinkCase):
         bob = self.begin()
         self.hours_later(49)
         self.relay.script = [500] * 9
-        self.home.run("claim", status=1)
+        self.assertEqual(self.refusal_of_claim(), "unreached")
         self.relay.script = []
         self.assertEqual(self.home.json("claim")["reason"], "timeout")
         self.assertTrue(bob.state()["over"])
@@ -314,7 +318,7 @@ class Clocks(LinkCase):
         bob = self.begin()
         tap = bob.tap("move", "bar/5")
         self.hours_later(7 * 24)
-        self.home.run("claim", status=1)
+        self.assertEqual(self.refusal_of_claim(), "too-early")
         self.assertAlmostEqual(self.sync()["time_left"]["white"], 24 * 3600, delta=600)
         bob.post(tap)
         self.assertEqual(self.sync()["ply"], 3)
@@ -335,7 +339,7 @@ class Clocks(LinkCase):
         self.hours_later(60)
         self.home.run("sync")
         self.assertIn("starts anew", self.home.run("restore", "alice-bob").out)
-        self.home.run("claim", status=1)
+        self.assertEqual(self.refusal_of_claim(), "too-early")
         self.assertAlmostEqual(self.sync()["time_left"]["white"], 24 * 3600, delta=600)
 
     def test_revoking_costs_the_guest_no_time_nor_does_the_wait_for_a_new_link(self):

@@ -51,7 +51,7 @@ class Copy(ObserverCase):
     def test_an_open_invitation_stays_other_peoples(self):
         code = self.alice.json("invite", "bob")["code"]
         self.assertEqual(self.carol.json("receive", "--observe", input=code)["you"], [])
-        self.carol.refused("accept")
+        self.assertIn("only observe", self.carol.refused("accept")["message"])
         self.bob.run("receive", input=code)
         state = self.carol.json("receive", input=self.bob.json("accept")["code"])
         self.assertEqual((state["phase"], state["you"]), ("playing", []))

@@ -156,7 +156,7 @@ class Naming(Case):
         second = self.home.json("new", "alice", "carol")["id"]
         self.home.run("remove", "carol")
         self.assertEqual(self.home.json("restore", "alice-carol")["id"], second)
-        self.home.refused("restore", "alice-carol")
+        self.assertEqual(self.home.refused("restore", "alice-carol")["code"], "name-taken")
         self.assertEqual(self.home.json("restore", "alice-carol", "--name", "old")["id"], first)
 
 

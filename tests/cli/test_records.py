@@ -165,7 +165,10 @@ class Records(Case):
             )
         state = self.load("White: alice\nBlack: bob\nResult: 0-1\n3 4")
         self.assertEqual((state["players"]["black"], state["result"]), ("bob", "black"))
-        self.home.refused("import", "-", "--checkers=4", input='[Checkers "8"]\n3')
+        self.assertIn(
+            "another start",
+            self.home.refused("import", "-", "--checkers=4", input='[Checkers "8"]\n3')["message"],
+        )
 
     def test_the_column_headed_black_is_blacks_whoever_opened(self):
         for rest, first in ("4,3\n4/10,3/9\n", "white"), ("4,3\n4/10,3/9\n10/13,\n", "black"):

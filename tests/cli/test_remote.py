@@ -187,7 +187,7 @@ class Faults(PairCase):
 
     def test_a_draw_takes_an_offer_and_its_acceptance(self):
         self.alice.run("draw", "offer")
-        self.alice.refused("draw", "accept")
+        self.assertIn("its own", self.alice.refused("draw", "accept")["message"])
         self.assertEqual(
             self.carry(self.alice, self.bob)["offers"], [{"kind": "draw", "by": "white"}]
         )

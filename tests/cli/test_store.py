@@ -130,7 +130,7 @@ class Reading(Case):
             listing = self.home.run("status", status=4)
             self.assertIn("a-b", listing.out)
             self.assertIn("mine.json", listing.err)
-        self.home.refused("new", "x", "y", "--name", "mine")
+        self.assertEqual(self.home.refused("new", "x", "y", "--name", "mine")["code"], "name-taken")
         self.home.run("verify", status=4)
         self.home.run("move", "a-b", "1")
         self.home.run("remove", "mine")
