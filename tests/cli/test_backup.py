@@ -108,8 +108,8 @@ class Guests(Moved, GuestCase):
         self.home.run("move", "4")
         maildir, self.home = self.home.maildir, self.move()
         self.home.maildir = maildir
-        for cursor in self.home.path.rglob("*.mark"):
-            cursor.unlink()
+        (cursor,) = self.home.path.rglob("*.mark")
+        cursor.unlink()
         self.assertEqual(self.answer("3/9")["ply"], 3)
         self.assertEqual(self.home.run("log").out.count("Lovely weather"), 1)
 

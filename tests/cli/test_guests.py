@@ -144,7 +144,9 @@ class Guests(GuestCase):
                 handled.rename(handled.with_name(f"{name}.mark"))
                 handled.with_name("sync.index").unlink()
                 self.home.run("sync")
-            for cursor in self.home.path.rglob("*.mark"):
+            cursors = list(self.home.path.rglob("*.mark"))
+            self.assertTrue(cursors)
+            for cursor in cursors:
                 cursor.unlink()
             self.assertEqual(self.home.run("sync").out, "")
             self.assertEqual((self.home.matches(), len(self.smtp.mails)), before)

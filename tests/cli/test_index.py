@@ -62,6 +62,7 @@ class Index(PairCase):
 
     def test_a_damaged_or_unwritable_index_changes_nothing(self):
         expected, path = self.waiting(), self.alice.path / "private/waiting.index"
+        self.assertEqual(expected, ["alice-bob", "a-b"])
         text = path.read_text()
         for damage in "", text[:-30], text.rsplit(" ", 2)[0] + " \n", "\0" * 99:
             path.write_text(damage)
@@ -83,6 +84,7 @@ class Index(PairCase):
         self.alice.run("move", "bob", "3")
         self.alice.run("sync")
         files = {path: path.stat().st_mtime_ns for path in self.alice.path.rglob("*.witness")}
+        self.assertTrue(files)
         self.alice.run("sync", env=self.at("+2d"))
         self.assertEqual(files, {path: path.stat().st_mtime_ns for path in files})
         self.bob.run("sync")

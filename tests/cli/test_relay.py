@@ -62,6 +62,7 @@ class Polling(RelayCase):
         self.begin_many(12)
         self.alice.run("sync")
         cursors = {path: path.stat().st_ino for path in self.alice.path.rglob("*.mark")}
+        self.assertTrue(cursors)
         self.assertEqual(self.requests("sync"), ["GET"])
         self.assertEqual(cursors, {path: path.stat().st_ino for path in cursors})
 

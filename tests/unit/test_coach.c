@@ -309,7 +309,7 @@ static void a_found_puzzle_is_a_win_and_takes_just_the_moves_that_win(void **sta
     uint64_t seed = 1;
     Puzzle puzzle;
     Move moves[MAX_MOVES];
-    int taken = 0;
+    int taken = 0, proven = 0;
     assert_true(puzzle_find(&puzzle, &engine, &seed, IGNORED));
     int count = position_moves(&puzzle.position, moves);
     for (int i = 0; i < count; i++) {
@@ -317,10 +317,12 @@ static void a_found_puzzle_is_a_win_and_takes_just_the_moves_that_win(void **sta
         Line line;
         assert_true(puzzle_try(&puzzle, &engine, moves[i], &line, IGNORED));
         taken += puzzle_is_solved_by(&puzzle, &line);
+        proven += choice_is_proven(line.choice);
         if (choice_is_proven(line.choice))
             assert_int_equal(puzzle_is_solved_by(&puzzle, &line), value_of(&next) == LOSS);
     }
     assert_in_range(taken, 1, count / 2);
+    assert_true(proven > taken);
     engine_release(&engine);
 }
 
