@@ -39,6 +39,10 @@ START = "....../....../....../......:w:14-14:0-0:-"
 ABOUT_TO_WIN = "....../....../b...../W.....:w:0-3:1-0:w"
 
 
+def check_no_sanitizer_spoke(text):
+    assert "Sanitizer" not in text and "runtime error" not in text, text
+
+
 class Home:
     """One player's store, and a way to run the program on it."""
 
@@ -73,7 +77,7 @@ class Home:
                     with contextlib.suppress(FileNotFoundError, PermissionError):
                         Path(f"/dev/shm/{name}_{process.pid}").unlink()
         done = Done(process.returncode, (out or b"").decode(), (err or b"").decode())
-        assert "Sanitizer" not in done.err and "runtime error" not in done.err, done.err
+        check_no_sanitizer_spoke(done.err)
         assert status in (None, done.status), f"{args} gave {done.status}:\n{done.out}{done.err}"
         return done
 
@@ -104,7 +108,10 @@ class Home:
             pass
         os.close(ours)
         watchdog.cancel()
-        return Done(process.wait(), shown.decode().replace("\r\n", "\n"), "")
+        done = Done(process.wait(), shown.decode().replace("\r\n", "\n"), "")
+        check_no_sanitizer_spoke(done.out)
+        assert done.status >= 0, f"{args} crashed or hung:\n{done.out}"
+        return done
 
     def configure(self, settings):
         for key, value in settings.items():
