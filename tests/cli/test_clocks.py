@@ -194,12 +194,6 @@ class TwoStores(Timed, PairCase):
         self.assertEqual((self.agreed()["reason"], self.agreed()["ply"]), ("timeout", 0))
         self.assertIn("Void", self.alice.run("log").out)
 
-    def test_a_claim_from_the_future_is_refused(self):
-        self.begin("--clock", "3d", env=self.day(0))
-        code = self.on(400, "claim", home=self.bob)["code"]
-        error = self.alice.refused("receive", input=code, env=self.day(1))
-        self.assertEqual(error["code"], "wrong-time")
-
     def test_a_move_from_the_future_is_flagged_and_the_clocks_recover(self):
         self.begin("--clock", "3d", env=self.day(0))
         code = self.on(4000, "move", "3")["code"]

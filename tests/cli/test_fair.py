@@ -324,8 +324,9 @@ class Disputes(Rivals):
 
     def test_one_that_is_handed_over_is_refused_and_noted(self):
         self.start()
-        self.bobs(400, "claim")
-        self.hand(1, self.bob, self.alice, status=1)
+        code = self.bobs(400, "claim")["code"]
+        error = self.alice.refused("receive", input=code, env=self.day(1))
+        self.assertEqual(error["code"], "wrong-time")
         self.check(self.state(1), None, True)
         self.assertEqual(len(list(self.alice.path.rglob("*.evidence"))), 1)
         self.on(2, "move", "3")
