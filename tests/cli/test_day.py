@@ -126,7 +126,7 @@ class OverARelay(PairCase):
 
 
 class InTmux(Posts, TerminalCase):
-    def sit(self, *words, locale="C.UTF-8"):
+    def open_prompt(self, *words, locale="C.UTF-8"):
         self.open_terminal(
             "sh", "-c", f"LC_ALL={locale} {shlex.join([PROGRAM, 'play', *words])}; read x"
         )
@@ -142,7 +142,7 @@ class InTmux(Posts, TerminalCase):
         self.tmux("paste-buffer", *options)
 
     def check_paste(self, *options):
-        self.sit()
+        self.open_prompt()
         self.paste(f"3\n{self.post}\n5\nresign\n", *options)
         self.assertNotIn("grasshopper:", self.see("still in one"))
         self.paste("3\nsee you\n4\n", *options)
@@ -157,18 +157,18 @@ class InTmux(Posts, TerminalCase):
         self.check_paste()
 
     def test_a_long_paste_on_one_line_is_taken_whole(self):
-        self.sit()
+        self.open_prompt()
         self.paste("words " * 2000 + self.post.replace("\n", " ") + "\n")
         self.see("still in one")
 
     def test_a_move_that_is_typed_ahead_is_not_played_in_a_match_that_play_has_picked(self):
         self.alice.run("receive", input=self.post)
-        self.sit()
+        self.open_prompt()
         self.type("next\r5", "has been dropped")
         self.assertEqual(last_moves(self.alice), {"one": None, "two": "bar/3"})
 
     def test_odd_keys_leave_nothing_and_ctrl_c_first_clears_the_line(self):
-        self.sit()
+        self.open_prompt()
         self.tmux("send-keys", "say a", "F5", "PageUp", "M-x", " c", "C-Left", "b ", "Enter")
         self.see_prompt_after('alice: "a b c"')
         self.tmux("send-keys", "resi")
@@ -190,14 +190,14 @@ class InTmux(Posts, TerminalCase):
         self.type("5", "alice played bar/5")
 
     def test_a_pasted_move_waits_for_enter(self):
-        self.sit()
+        self.open_prompt()
         self.paste("bar/5\n", "-p")
         self.see("> bar/5")
         self.assertEqual(last_moves(self.alice)["one"], None)
         self.type("", "alice played bar/5")
 
     def test_tab_completes_and_the_arrows_edit_and_recall_in_any_locale(self):
-        self.sit(locale="C")
+        self.open_prompt(locale="C")
         self.tmux("send-keys", "ba", "r", "Tab")
         self.see("> bar/")
         self.tmux("send-keys", "Tab")

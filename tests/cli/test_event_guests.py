@@ -205,7 +205,7 @@ class Whole(GuestsCase):
             result = {"white": "1-0", "black": "0-1", "draw": "draw"}[winner]
             yield (game["white"], game["black"]), (steps, result)
 
-    def carry_files(self, trouble):
+    def carry_files(self, risk):
         for name, home in self.homes.items():
             for path in sorted(home.folder.iterdir()):
                 version = path.name, path.read_bytes(), path.stat().st_mtime_ns
@@ -215,7 +215,7 @@ class Whole(GuestsCase):
         self.chance.shuffle(self.under_way)
         due, self.under_way = self.under_way, []
         for to, version in due:
-            fate = self.chance.random() / trouble if trouble else 1
+            fate = self.chance.random() / risk if risk else 1
             if 0.3 < fate < 0.8:
                 self.under_way.append((to, version))
             if fate > 0.6:
@@ -238,13 +238,13 @@ class Whole(GuestsCase):
                 )
             )
 
-    def send_badly(self, send, trouble):
-        fate = self.chance.random() / trouble if trouble else 1
+    def send_badly(self, send, risk):
+        fate = self.chance.random() / risk if risk else 1
         self.late += [send] * (0.3 < fate < 0.9)
         if fate > 0.6:
             send()
 
-    def play_as_guests(self, trouble):
+    def play_as_guests(self, risk):
         late, self.late = self.late, []
         for pair in (pair for pair in self.plans if {"gus", "lea"} & set(pair)):
             name = "-".join(["cup", *pair])
@@ -254,12 +254,12 @@ class Whole(GuestsCase):
                 tap = self.lea.write(
                     *(["resign", ""] if step == "resign" else ["move", step]), shown[-1]
                 )
-                self.send_badly(lambda tap=tap: self.lea.post(f"copy {tap}", Delay="3d"), trouble)
+                self.send_badly(lambda tap=tap: self.lea.post(f"copy {tap}", Delay="3d"), risk)
             mails = self.mails("gus", " v ".join(pair))
             if mails and mails[-1]["Subject"].startswith("Your move"):
                 step = self.step_of(pair, self.home.json("status", name)["ply"])
                 mail = reply(mails[-1], step, sender="gus@game.test")
-                self.send_badly(lambda mail=mail: self.drop(mail), trouble)
+                self.send_badly(lambda mail=mail: self.drop(mail), risk)
         for send in late:
             send()
 

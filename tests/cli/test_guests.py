@@ -220,9 +220,9 @@ class Guests(GuestCase):
 
     def test_words_beside_help_board_and_stop_reach_the_host(self):
         self.invite()
-        for order in "help", "3", "board", "stop":
-            self.answer(f"{order}\nabout {order} then")
-            self.assertIn(f"about {order} then", self.said)
+        for request in "help", "3", "board", "stop":
+            self.answer(f"{request}\nabout {request} then")
+            self.assertIn(f"about {request} then", self.said)
 
     def test_replies_count_in_their_order_whether_read_or_not(self):
         mail = self.invite()

@@ -6,14 +6,14 @@ from tests.harness import ABOUT_TO_WIN, PROGRAM, Case, TerminalCase, wait_until
 
 
 class InTmux(TerminalCase):
-    def sit(self, *words):
+    def open_prompt(self, *words):
         script = f'trap : INT; before=$(stty -g); {shlex.join([PROGRAM, "play", *words])}; '
         script += 'status=$?; [ "$before" = "$(stty -g)" ] && echo "whole, status $status"; read x'
         self.open_terminal("sh", "-c", script)
 
     def test_a_session_moves_previews_steps_and_talks(self):
         self.home.run("new", "alice", "bob")
-        self.sit("alice-bob")
+        self.open_prompt("alice-bob")
         self.see("(a move, or help) >")
         self.assertNotIn("ply 0", self.type("3, good luck", "alice played bar/3"))
         self.type("try 4 3/9 4/9", "White holds 9")
@@ -33,7 +33,7 @@ class InTmux(TerminalCase):
 
     def test_a_doubtful_line_is_asked_about_and_only_a_plain_yes_plays_it(self):
         self.home.run("new", "alice", "bob")
-        self.sit("alice-bob")
+        self.open_prompt("alice-bob")
         self.see("(a move, or help) >")
         self.type("6, Orchard Way", 'Play 6, and say "Orchard Way"? [y/N]')
         self.type("yes, but not now", "not confirmed")
@@ -42,7 +42,7 @@ class InTmux(TerminalCase):
         self.assertEqual([entry["move"] for entry in self.home.json("log")["log"]], ["bar/5"])
 
     def test_ctrl_c_ends_a_thought_and_then_the_session(self):
-        self.sit()
+        self.open_prompt()
         self.see("Play the computer?")
         self.type("2", "computer:2")
         self.type("3", "ply 2")
@@ -56,7 +56,7 @@ class InTmux(TerminalCase):
 
     def test_ctrl_d_while_a_command_runs_ends_the_session_after_it(self):
         self.home.run("new", "alice", "bob", "--engine-allowed")
-        self.sit("alice-bob")
+        self.open_prompt("alice-bob")
         self.see("(a move, or help) >")
         self.type("hint --time 2000", "Thinking")
         self.tmux("send-keys", "C-d")

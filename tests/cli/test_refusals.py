@@ -48,7 +48,7 @@ class Files(Case):
 
 
 class BetweenMoves(PairCase):
-    def test_each_custom_has_its_webhook_type(self):
+    def test_each_kind_of_entry_has_its_webhook_type(self):
         hook = self.receiver()
         self.home.run("new", "a", "b", "--webhook", hook.url)
         for line in "move 3", "takeback ask --as=white", "takeback decline", "pause", "resume":

@@ -242,7 +242,7 @@ static void check_merit(const Replay *played, Why why) {
     }
 }
 
-static Line judged(Engine *engine, const Position *position) {
+static Line evaluated(Engine *engine, const Position *position) {
     Line line;
     engine->max_nodes = 512;
     assert_true(evaluate_position(&line, engine, position, IGNORED));
@@ -251,7 +251,7 @@ static Line judged(Engine *engine, const Position *position) {
 
 static void check_reasons(Engine *engine, const Position *position, Move move, int *seen) {
     Position next = position_after(position, move);
-    Line best = judged(engine, position), reply = judged(engine, &next);
+    Line best = evaluated(engine, position), reply = evaluated(engine, &next);
     Line other = line_before(move, &reply);
     Replay good = replay(position, &best), bad = replay(position, &other);
     Why merit = why_good(position, &best, NULL), fault = why_bad(position, &other, &best);
@@ -282,7 +282,7 @@ static void every_kind_of_reason_is_true_wherever_it_is_given(void **state) {
 
 /* Proofs */
 
-static void check_judged_case(const cJSON *item) {
+static void check_evaluated_case(const cJSON *item) {
     Position position = position_of(json_string(item, "position"));
     const char *value = json_string(item, "value");
     Engine engine = engine_new();
@@ -300,8 +300,8 @@ static void check_judged_case(const cJSON *item) {
     engine_release(&engine);
 }
 
-static void known_values_are_judged_with_a_move_that_keeps_them(void **state) {
-    assert_int_equal(each_case("solved.jsonl", check_judged_case), 59);
+static void known_values_are_found_with_a_move_that_keeps_them(void **state) {
+    assert_int_equal(each_case("solved.jsonl", check_evaluated_case), 59);
 }
 
 static void a_found_puzzle_is_a_win_and_takes_just_the_moves_that_win(void **state) {
@@ -329,7 +329,7 @@ static void a_found_puzzle_is_a_win_and_takes_just_the_moves_that_win(void **sta
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_reason_is_true_wherever_it_is_given),
-        cmocka_unit_test(known_values_are_judged_with_a_move_that_keeps_them),
+        cmocka_unit_test(known_values_are_found_with_a_move_that_keeps_them),
         cmocka_unit_test(a_found_puzzle_is_a_win_and_takes_just_the_moves_that_win),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

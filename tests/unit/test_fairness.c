@@ -50,7 +50,7 @@ typedef struct {
 
 typedef struct {
     unsigned matches, claims, disputes, forks;
-} Tally;
+} Counts;
 
 typedef struct {
     uint64_t seed;
@@ -58,7 +58,7 @@ typedef struct {
     Channel channel;
     TimeControl control;
     Seat seats[2];
-    Tally honest[CHANNEL_COUNT], lying;
+    Counts honest[CHANNEL_COUNT], lying;
 } World;
 
 static bool one_in(World *world, unsigned count) {
@@ -423,7 +423,7 @@ static void play_match(World *world) {
 
 static void finish_match(World *world) {
     Seat *white = &world->seats[WHITE], *black = &world->seats[BLACK];
-    Tally *tally = white->lies || black->lies ? &world->lying : &world->honest[world->channel];
+    Counts *counts = white->lies || black->lies ? &world->lying : &world->honest[world->channel];
     for (Side side = WHITE; side <= BLACK; side++) {
         Seat *seat = &world->seats[side];
         unsigned ply = seat->match.copy.game.ply;
@@ -433,10 +433,10 @@ static void finish_match(World *world) {
     }
     bool is_forked = white->is_forked || black->is_forked;
     bool is_disputed = white->match.dispute.kind || black->match.dispute.kind;
-    tally->matches++;
-    tally->forks += is_forked;
-    tally->claims += !is_forked && game_is_won_on_time(&white->match.copy.game);
-    tally->disputes += !is_forked && is_disputed;
+    counts->matches++;
+    counts->forks += is_forked;
+    counts->claims += !is_forked && game_is_won_on_time(&white->match.copy.game);
+    counts->disputes += !is_forked && is_disputed;
     if (!is_forked && !is_disputed) {
         assert_int_equal(white->match.game.phase, PHASE_FINISHED);
         assert_int_equal(white->match.game.winner, black->match.game.winner);
@@ -450,10 +450,10 @@ static void finish_match(World *world) {
     }
 }
 
-static void report(const char *title, Tally tally) {
-    print_message("%-20s %5u matches, %5u claims, %4u disputed, %4u forked\n", title, tally.matches,
-                  tally.claims, tally.disputes, tally.forks);
-    assert_true(tally.claims > tally.disputes);
+static void report(const char *title, Counts counts) {
+    print_message("%-20s %5u matches, %5u claims, %4u disputed, %4u forked\n", title,
+                  counts.matches, counts.claims, counts.disputes, counts.forks);
+    assert_true(counts.claims > counts.disputes);
 }
 
 static void nobody_loses_on_time_unfairly(void **state) {

@@ -90,7 +90,7 @@ static void text_forms_round_trip(void **state) {
     each_position(check_text_forms);
 }
 
-static void check_referee(const Position *position, int checkers, int ply) {
+static void check_every_move(const Position *position, int checkers, int ply) {
     Error error;
     if (ply % 5 != checkers % 5 && !position_is_over(position))
         return;
@@ -102,7 +102,7 @@ static void check_referee(const Position *position, int checkers, int ply) {
 }
 
 static void a_move_is_accepted_exactly_when_it_is_listed(void **state) {
-    each_position(check_referee);
+    each_position(check_every_move);
 }
 
 static void each_illegal_move_has_its_reason_and_a_way_forward(void **state) {
