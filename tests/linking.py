@@ -12,7 +12,7 @@ import zlib
 
 from tests.harness import Case
 from tests.peer import b64, verify
-from tests.relay import Relay
+from tests.relay import start_relay
 
 PAGE = "https://pages.test/play.html"
 
@@ -88,8 +88,7 @@ class LinkCase(Case):
 
     def setUp(self):
         super().setUp()
-        self.relay = Relay()
-        self.addCleanup(self.relay.stop)
+        self.relay = start_relay(self)
         self.home.configure({"link.page": PAGE, "link.relay": self.relay.root})
 
     def invite(self, *options, guest="bob", **more):

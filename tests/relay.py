@@ -76,3 +76,10 @@ class Relay(Receiver):
             news, now = self.messages[count:], time.time() + self.ahead
             count += len(news)
             self.say(handler, None, [m for m in news if m["topic"] in topics and m["time"] <= now])
+
+
+def start_relay(case):
+    """It lasts until the test ends."""
+    relay = Relay()
+    case.addCleanup(relay.stop)
+    return relay

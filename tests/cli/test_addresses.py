@@ -4,14 +4,13 @@ import json
 
 from tests.harness import Case, PairCase
 from tests.mailing import GuestCase, MailCase, buttons, sentences
-from tests.relay import Relay
+from tests.relay import start_relay
 
 
 class Invitations(PairCase):
     def setUp(self):
         super().setUp()
-        self.relay = Relay()
-        self.addCleanup(self.relay.stop)
+        self.relay = start_relay(self)
         self.games = 0
 
     def invite(self, host, guest, *options):

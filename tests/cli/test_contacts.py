@@ -4,7 +4,7 @@ import shutil
 
 from tests.harness import ABOUT_TO_WIN, ROOT, PairCase
 from tests.mailing import GuestCase, MailCase
-from tests.relay import Relay
+from tests.relay import start_relay
 
 CODE = "BEGIN GRASSHOPPER TURN"
 
@@ -113,8 +113,7 @@ class People(PairCase):
         self.assertRegex(self.start("three"), "(?s)NEW KEY.*Fingerprint")
 
     def test_one_topic_serves_all_and_a_terminal_gets_a_code_only_to_pass_on(self):
-        relay = Relay()
-        self.addCleanup(relay.stop)
+        relay = start_relay(self)
         invite = ("invite", "bob", "--webhook", relay.url)
         first, second = (self.alice.on_terminal(*invite).out for _ in range(2))
         self.assertIn(CODE, second)  # bob does not know the topic yet
@@ -130,8 +129,7 @@ class People(PairCase):
         self.assertEqual(len(relay.topics()), 1)
 
     def test_a_topic_that_is_made_up_in_mid_match_counts_once_they_have_used_it(self):
-        relay = Relay()
-        self.addCleanup(relay.stop)
+        relay = start_relay(self)
         self.start("one", "--clock", "1d")
         self.alice.run("contact", "add", "bob", "--webhook", relay.url)
         shown = self.alice.run("move", "3").out

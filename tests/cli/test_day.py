@@ -5,7 +5,7 @@ import subprocess
 
 from tests.harness import PROGRAM, PairCase, TerminalCase, wait_until
 from tests.mailing import GuestCase, reply
-from tests.relay import Relay
+from tests.relay import start_relay
 
 
 def last_moves(home):
@@ -86,8 +86,7 @@ class Mail(GuestCase):
 class OverARelay(PairCase):
     def setUp(self):
         super().setUp()
-        self.relay = Relay()
-        self.addCleanup(self.relay.stop)
+        self.relay = start_relay(self)
         typed = f"friend\n\nbob\n2\n{self.relay.root}\n"
         self.bob.run(
             "play",

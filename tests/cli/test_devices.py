@@ -3,7 +3,7 @@
 import shutil
 
 from tests.harness import PairCase
-from tests.relay import HOUR, Relay
+from tests.relay import HOUR, start_relay
 
 RISK = "forks the match"
 
@@ -111,8 +111,7 @@ class OverAFolder(Devices):
 class OverARelay(Devices):
     def setUp(self):
         super().setUp()
-        self.relay = Relay()
-        self.addCleanup(self.relay.stop)
+        self.relay = start_relay(self)
         self.begin("--webhook", self.relay.url)
 
     def test_the_one_that_is_behind_catches_up_in_place_of_acting(self):

@@ -10,7 +10,7 @@ import shutil
 from tests import peer
 from tests.club import ClubCase
 from tests.harness import ABOUT_TO_WIN
-from tests.relay import Relay
+from tests.relay import start_relay
 
 # As FIDE's handbook prints them, White first.
 BERGER = {
@@ -463,8 +463,7 @@ class Exports(ClubCase):
 class OverARelay(ClubCase):
     def setUp(self):
         super().setUp()
-        self.relay = Relay()
-        self.addCleanup(self.relay.stop)
+        self.relay = start_relay(self)
         self.route = ("--webhook", self.relay.url)
 
     def days_later(self, days):

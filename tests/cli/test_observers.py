@@ -2,7 +2,7 @@
 
 from tests import peer
 from tests.harness import ABOUT_TO_WIN, PairCase
-from tests.relay import Relay
+from tests.relay import start_relay
 
 
 class ObserverCase(PairCase):
@@ -136,8 +136,7 @@ class Following(ObserverCase):
         self.assertEqual([s["phase"] for s in self.carol.json("status", "--all")], ["finished"])
 
     def test_by_a_relay(self):
-        relay = Relay()
-        self.addCleanup(relay.stop)
+        relay = start_relay(self)
         self.follow("--webhook", relay.url + "/club")
         count = len(relay.messages)
         self.carol.run("send", "--again")

@@ -3,14 +3,13 @@
 import time
 
 from tests.harness import PairCase, wait_until
-from tests.relay import Relay
+from tests.relay import start_relay
 
 
 class RelayCase(PairCase):
     def setUp(self):
         super().setUp()
-        self.relay = Relay()
-        self.addCleanup(self.relay.stop)
+        self.relay = start_relay(self)
 
     def begin_many(self, count):
         self.names = [f"m{number}" for number in range(count)]

@@ -8,7 +8,7 @@ from tests import peer
 from tests.harness import ABOUT_TO_WIN, Case, PairCase
 from tests.linking import LinkCase
 from tests.mailing import GuestCase, body, sentences
-from tests.relay import Relay
+from tests.relay import start_relay
 
 
 def games(home, **more):
@@ -170,8 +170,7 @@ class Remote(PairCase):
         self.run_by_route("--folder", self.scratch)
 
     def test_by_a_relay(self):
-        relay = Relay()
-        self.addCleanup(relay.stop)
+        relay = start_relay(self)
         self.run_by_route("--webhook", relay.url + "/ours")
 
     def test_it_waits_for_a_player_who_has_lost_on_time_and_is_still_away(self):

@@ -19,7 +19,7 @@ from tests.harness import (
 )
 from tests.interop.mailhost import MailHost
 from tests.interop.servers import start_ntfy
-from tests.relay import Relay
+from tests.relay import start_relay
 
 
 # Words for people may change. So may what follows from a random number, the engine or the version.
@@ -309,8 +309,7 @@ class ByNtfy(ReleaseCase):
         self.assertEqual(laptop.json("import", "-", input=log)["last_move"], "bar/3")
 
     def test_players_who_sync_daily_and_13_hours_apart_meet_on_the_second_day(self):
-        relay = Relay()
-        self.addCleanup(relay.stop)
+        relay = start_relay(self)
         self.begin(relay.url)
         self.home.run("move", "3")
         for hours, run in (13, self.bob), (24, self.home.run), (37, self.bob):
