@@ -7,7 +7,9 @@ import http.server
 import json
 import os
 import pty
+import re
 import shutil
+import signal
 import socket
 import ssl
 import subprocess
@@ -206,6 +208,12 @@ def wait_until(condition, what):
         assert time.monotonic() < deadline, f"waited in vain for {what}"
         time.sleep(0.02)
     return result
+
+
+def catches_ctrl_c(process):
+    """The program does only while the engine thinks."""
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return int(re.search(r"SigCgt:\s*(\w+)", status)[1], 16) >> (signal.SIGINT - 1) & 1
 
 
 class Case(unittest.TestCase):

@@ -1,11 +1,9 @@
 """Nothing is lost or held up while the computer thinks, and it comes back when it was cut off."""
 
 import json
-import re
 import signal
-from pathlib import Path
 
-from tests.harness import Case, wait_until
+from tests.harness import Case, catches_ctrl_c, wait_until
 
 # Whatever the computer plays as White, Black can answer 14/20.
 ROOMY = "....../....../.b..../......:w:14-13:0-0:-"
@@ -88,12 +86,7 @@ class Thinking(ComputerCase):
         super().setUp()
         self.home.run("new", "me", "computer:6", "--name", "m")
         self.thinker = self.start_thinking("move", "m", "3", "--json")
-        wait_until(self.is_thinking, "the computer to think")
-
-    def is_thinking(self):
-        """The program catches Ctrl-C only then."""
-        status = Path(f"/proc/{self.thinker.pid}/status").read_text()
-        return int(re.search(r"SigCgt:\s*(\w+)", status)[1], 16) >> (signal.SIGINT - 1) & 1
+        wait_until(lambda: catches_ctrl_c(self.thinker), "the computer to think")
 
     def hurry(self):
         self.thinker.send_signal(signal.SIGINT)

@@ -1,12 +1,19 @@
 """The computer as opponent, coach and solver."""
 
 import json
-import re
 import signal
-from pathlib import Path
 
 from tests.bench.duel import after
-from tests.harness import ABOUT_TO_WIN, GAMES, SHORT_GAME, SHORT_SETUP, START, Case, wait_until
+from tests.harness import (
+    ABOUT_TO_WIN,
+    GAMES,
+    SHORT_GAME,
+    SHORT_SETUP,
+    START,
+    Case,
+    catches_ctrl_c,
+    wait_until,
+)
 
 WON_IN_FIVE = "....../....../.w..../Ww....:w:0-4:0-0:-"
 DRAWN = "b.b.../....../bBwBWw/w.bw.W:w:2-0:2-3:b"
@@ -165,12 +172,7 @@ class Solver(Case):
         for command, key, expected in ("solve", "value", "unknown"), ("hint", "move", "bar/."):
             process = self.home.start(command, "--position", START, "--time=600000", "--json")
             self.addCleanup(process.kill)
-
-            def catches_it():
-                status = Path(f"/proc/{process.pid}/status").read_text()
-                return int(re.search(r"SigCgt:\s*(\w+)", status)[1], 16) >> signal.SIGINT - 1 & 1
-
-            wait_until(catches_it, "the engine to start")
+            wait_until(lambda: catches_ctrl_c(process), "the engine to start")
             process.send_signal(signal.SIGINT)
             self.assertRegex(json.loads(process.communicate(timeout=60)[0])[key], expected)
 
