@@ -1,7 +1,7 @@
 #include "tests/unit/player.h"
 
-#include <assert.h>
 #include <sodium.h>
+#include <stdlib.h>
 
 #include "core/protocol/code.h"
 
@@ -9,8 +9,8 @@ Key key_of(char letter) {
     KeyText seed = {"AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"};
     Key key;
     seed.text[0] = letter;
-    assert(sodium_init() >= 0);
-    assert(key_from_seed(&key, seed.text));
+    if (sodium_init() < 0 || !key_from_seed(&key, seed.text))
+        abort();
     return key;
 }
 
