@@ -245,9 +245,14 @@ class Disputes(Rivals):
     def test_without_a_route_a_sync_is_a_look_too(self):
         self.start()
         self.on(0, "move", "3")
+        copy = self.backup(self.bob)
         self.bobs(3, "sync")
+        self.on(3, "invite", "carol", "--folder", self.folder, home=copy)
+        shutil.rmtree(self.folder)
+        self.on(3, "sync", home=copy, status=3)  # even where another match's source fails
         self.on(5, "claim")
-        self.check(self.hand(5, self.alice, self.bob), None, True)
+        for home in self.bob, copy:
+            self.check(self.hand(5, self.alice, home), None, True)
 
     def test_a_look_that_failed_is_no_defence(self):
         self.start(folder=True)
