@@ -95,6 +95,23 @@ class Questions(InPlay):
         (mail,) = self.smtp.mails[count:]
         self.assertRegex(sentences(mail), "^bob played 3/9")
 
+    def test_nor_is_word_that_no_move_was_found(self):
+        count = len(self.smtp.mails)
+        self.drop(reply(self.turn, "Bin im Urlaub."))
+        self.answer("3/9", self.turn)
+        (mail,) = self.smtp.mails[count:]
+        self.assertRegex(sentences(mail), "^bob played 3/9")
+
+    def test_nor_is_a_question_that_the_hosts_move_has_overtaken(self):
+        self.answer("3/9")
+        self.smtp.refusals = {"RCPT": "451 later"}
+        self.drop(reply(self.last_mail(), "Maybe I resign"))
+        self.assertIn("may mean to resign", self.home.run("sync", status=3).out)
+        self.smtp.refusals, count = {}, len(self.smtp.mails)
+        self.home.run("move", "5")
+        (mail,) = self.smtp.mails[count:]
+        self.assertRegex(sentences(mail), "^alice played bar/5")
+
     def test_a_doubtful_yes_is_asked_again_but_a_signature_bars_nobody(self):
         signature = "\n\n3-7 High Street"
         self.ask("I resign" + signature, "play 3/7")
