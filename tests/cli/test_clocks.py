@@ -1,28 +1,8 @@
 """Clocks, leave, claims and reminders. faketime sets the clock."""
 
-from datetime import datetime, timedelta, timezone
-
-from tests.harness import Case, PairCase
+from tests.harness import PairCase
 from tests.mailing import GuestCase, body
-
-START = datetime(2031, 3, 27, 12, tzinfo=timezone.utc)  # Europe's clocks change on the 30th
-
-
-def stamp(days):
-    return (START + timedelta(days=days)).strftime("%Y-%m-%dT%H:%M:%SZ")
-
-
-class Timed(Case):
-    def day(self, days, **more):
-        """An environment in which the clock stands still, that many days after START."""
-        moment = str(int((START + timedelta(days=days)).timestamp()))
-        return {**self.at(moment), "FAKETIME_FMT": "%s", **more}
-
-    def on(self, days, *args, home=None, **options):
-        return (home or self.home).json(*args, env=self.day(days), **options)
-
-    def refusal(self, days, *args):
-        return self.home.refused(*args, env=self.day(days))["code"]
+from tests.timing import Timed, stamp
 
 
 class Clocks(Timed):

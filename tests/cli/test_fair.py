@@ -5,32 +5,9 @@ import os
 import shutil
 from datetime import timedelta
 
-from tests.cli.test_clocks import START, Timed, stamp
-from tests.harness import ABOUT_TO_WIN, PairCase
+from tests.harness import ABOUT_TO_WIN
 from tests.mailing import GuestCase, letter, reply, sentences
-
-
-class Rivals(Timed, PairCase):
-    """Alice is White. Each helper takes the day first."""
-
-    def start(self, *options, clock="3d", folder=False):
-        self.folder = self.scratch / "shared"
-        self.folder.mkdir()
-        route = ("--folder", self.folder) if folder else ()
-        self.begin("--clock", clock, *options, *route, accept=route, env=self.day(0))
-
-    def bobs(self, days, *args, **options):
-        return self.on(days, *args, home=self.bob, **options)
-
-    def state(self, days, home=None):
-        return self.on(days, "status", "alice-bob", home=home)
-
-    def hand(self, days, sender, receiver, **options):
-        code = sender.run("code", "alice-bob", env=self.day(days)).out
-        return self.on(days, "receive", input=code, home=receiver, **options)
-
-    def check(self, state, result, disputed):
-        self.assertEqual((state["result"], state["disputed"]), (result, disputed))
+from tests.timing import START, Rivals, Timed, stamp
 
 
 class Claiming(Rivals):

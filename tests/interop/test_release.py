@@ -5,7 +5,7 @@ import json
 import shlex
 import shutil
 
-from tests.cli import test_fair, test_replies
+from tests.cli import test_replies
 from tests.cli.test_compat import FOLDER, holds
 from tests.harness import (
     ABOUT_TO_WIN,
@@ -20,6 +20,7 @@ from tests.harness import (
 from tests.interop.mailhost import MailHost
 from tests.interop.servers import start_ntfy
 from tests.relay import start_relay
+from tests.timing import Rivals
 
 
 # Words for people may change. So may what follows from a random number, the engine or the version.
@@ -356,7 +357,7 @@ class TextOfTheRelease(ReleaseCase, test_replies.OurOwnText):
     writer = RELEASED
 
 
-class Claims(ReleaseCase, test_fair.Rivals):
+class Claims(ReleaseCase, Rivals):
     """Bob runs the release, which claims by the dates alone."""
 
     def setUp(self):
