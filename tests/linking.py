@@ -15,6 +15,7 @@ from tests.peer import b64, verify
 from tests.relay import start_relay
 
 PAGE = "https://pages.test/play.html"
+KINDS = "--mine", "--watch"  # of link, beside a guest's
 
 
 def hash_of(text, digits):
