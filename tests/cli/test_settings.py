@@ -75,3 +75,30 @@ class UntidyLines(Case):
         self.assertEqual(
             (self.home.path / "config").read_text(), "mail.password-command = cat secret\n"
         )
+
+
+class Settings(Case):
+    def test_set_get_unset(self):
+        self.home.run("config", "set", "name", "Zoë B")
+        self.assertEqual(self.home.run("config", "get", "name").out, "Zoë B\n")
+        self.home.run("config", "unset", "name")
+        self.home.refused("config", "get", "name")
+        self.home.refused("config", "set", "net.timeout", "soon")
+        self.home.refused("config", "set", "name", "a\nnet.timeout = 1")
+
+    def test_a_secret_is_kept_private(self):
+        secret = "whsec_" + "QUJD" * 8
+        shown = self.home.run("config", "set", "webhook.secret", "-", input=secret + "\n").out
+        self.assertNotIn(secret, shown + self.home.run("config", "list").out)
+        self.assertEqual(self.home.json("config", "get", "webhook.secret")["value"], secret)
+        self.assertEqual((self.home.path / "config").stat().st_mode & 0o777, 0o600)
+
+    def test_a_file_edited_by_hand_keeps_its_comments(self):
+        self.home.path.mkdir()
+        path = self.home.path / "config"
+        path.write_bytes('# mine\r\n\r\n  Name="Al Ice"  \r\n'.encode("utf-16"))
+        self.home.run("config", "set", "net.timeout", "3")
+        self.assertEqual(self.home.json("config", "list")["name"], "Al Ice")
+        self.assertIn("# mine\n", path.read_text())
+        path.write_text("name = a\ntimeout\n")
+        self.assertIn("line 2", self.home.refused("config", "list", status=4)["message"])

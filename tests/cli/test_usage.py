@@ -10,3 +10,28 @@ class Sync(Case):
         message = self.home.refused("sync", "--watch", status=2)["message"]
         self.assertIn("no --json", message)
         self.assertNotIn("--interval", message)
+
+
+class Usage(Case):
+    def test_wrong_usage_exits_2(self):
+        for words in (
+            ["new", "a"],
+            ["new", "a", "b", "c"],
+            ["status", "--say", "x"],
+            ["perft", "deep"],
+            ["log", "--at", "-1"],
+            ["status", "--all=1"],
+            ["config", "set", "name"],
+            ["route", "a", "b"],
+        ):
+            self.assertEqual(self.home.refused(*words, status=2)["code"], "usage")
+
+    def test_version_and_help(self):
+        self.assertRegex(self.home.run("--version").out, r"^grasshopper \d+\.\d+\.\d+\n$")
+        version = self.home.json("--version")
+        self.assertEqual((version["format"], version["newest_format"]), (1, 2))
+        self.assertEqual(self.home.run("--help").out, self.home.run("help").out)
+        for command in self.home.json("help"):
+            text = self.home.run(command["command"], "--help").out
+            self.assertIn(f"grasshopper {command['example']}", text)
+            self.assertLessEqual(max(map(len, text.splitlines())), 80, text)
