@@ -81,10 +81,14 @@ $(BUILD)/page.js: $(BUILD)/page.order
 
 $(BUILD)/page_frame.c: cmd/page/page.html
 $(BUILD)/page_style.c: cmd/page/page.css
+$(BUILD)/page_style.c: SQUEEZE = -e '/^\/\*.*\*\/$$/d' -e 's/ *\([{};]\) */\1/g' -e 's/\([:,]\) /\1/g'
 $(BUILD)/page_script.c: $(BUILD)/page.js
+# Only in lines that can hold no string or pattern.
+$(BUILD)/page_script.c: SQUEEZE = -e '/["`/]/!s/ *\([=,:?&|{}()]\) */\1/g'
 $(PAGE_PARTS):
 	@mkdir -p $(@D)
-	@{ echo 'const char $(basename $(@F))[] = {'; od -An -v -td1 $< | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } >$@
+	@{ echo 'const char $(basename $(@F))[] = {'; sed -e 's/^ *//' -e '/^$$/d' $(SQUEEZE) $< | \
+		od -An -v -td1 | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } >$@
 
 # So that a change of it is noticed.
 $(BUILD)/link-page: FORCE
