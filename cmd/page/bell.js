@@ -7,7 +7,6 @@ import { byId, makeCopyButton, setText } from "./dom.js";
 export function showBell({ relay, topics }) {
   const [scheme, server] = relay.split("://");
   const subscription = `ntfy://${server}/${topics.bell}${scheme === "http" ? "?secure=false" : ""}`;
-  byId("bell").hidden = false;
   setText(byId("bell-server"), relay);
   setText(byId("bell-topic"), topics.bell);
   byId("bell-app").setAttribute("href", subscription);

@@ -21,7 +21,7 @@ export function tapStatus({ answer, sent, kept }) {
   return sent && (!kept || kept > timeNow()) ? "sent" : "unsent";
 }
 
-export const STATUS_WORDS = {
+const STATUS_WORDS = {
   unsent: "Not sent",
   sent: "Sent",
   taken: "Taken",

@@ -10,7 +10,7 @@ import { counted } from "./time.js";
  * @param {Side} [you]
  */
 function makeRemark(game, remark, you) {
-  const said = make("span", "said", remark.text);
+  const said = make("span", "", remark.text);
   said.dir = "auto";
   const speaker = make("b", "", make("bdi", "", game[remark.by]), ": ");
   return make("p", remark.by === you ? "remark own" : "remark", speaker, said);
