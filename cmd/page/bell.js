@@ -3,7 +3,10 @@ import { byId, makeCopyButton, setText } from "./dom.js";
 
 /** @import { Link } from "./types.js" */
 
-/** @param {Link} link with a relay */
+/** @param {Link} link */
+export const hasBell = (link) => link.kind === "guest" && Boolean(link.relay);
+
+/** @param {Link} link that has one */
 export function showBell({ relay, topics }) {
   const [scheme, server] = relay.split("://");
   const subscription = `ntfy://${server}/${topics.bell}${scheme === "http" ? "?secure=false" : ""}`;

@@ -33,6 +33,13 @@ export function tapsOnTheirWay({ seat }, taps) {
 }
 
 /**
+ * @param {State} state
+ * @param {Tap[]} taps the match's
+ */
+export const moveOnItsWay = (state, taps) =>
+  tapsOnTheirWay(state, taps).find((tap) => tap.kind === "move");
+
+/**
  * The kinds of tap that can be made now.
  * @param {State} state
  * @param {Tap[]} taps the match's

@@ -1,10 +1,11 @@
 /* The page as a link opens it: which screen it shows, and how far that can be relied on. */
-import { showBell } from "./bell.js";
+import { hasBell, showBell } from "./bell.js";
 import { Sender } from "./sender.js";
 import { byId, isolated, make, makeButton, renew, setText, showTop } from "./dom.js";
 import { drawEventTable } from "./event_table.js";
 import { drawList, sortedRows } from "./list.js";
 import { MatchView } from "./match_view.js";
+import { matchOrTable } from "./matches.js";
 import { dateText } from "./time.js";
 import { showTrouble } from "./trouble.js";
 import { hostWords } from "./words.js";
@@ -35,7 +36,7 @@ export class LinkPage {
     addEventListener("online", wake);
     document.addEventListener("visibilitychange", wake);
     setInterval(draw, 30000); /* for the clocks */
-    if (this.sender && this.link.kind === "guest") showBell(this.link);
+    if (hasBell(this.link)) showBell(this.link);
     draw();
     void this.sender?.run();
   }
@@ -86,7 +87,7 @@ export class LinkPage {
     byId("match").hidden = !shown;
     byId("event").hidden = !table;
     byId("home").hidden = !state || all.length === 1;
-    byId("bell").hidden = !this.sender || this.link.kind !== "guest";
+    byId("bell").hidden = !hasBell(this.link);
     setText(byId("waiting"), others.length > 0 ? String(others.length) : "");
     if (shown) this.drawMatch(shown, rows, others);
     else if (table) drawEventTable(table);
@@ -133,7 +134,7 @@ export class LinkPage {
 
   /** @param {State | TableState} state */
   isExpired(state) {
-    const { over } = "table" in state ? state.table : state;
+    const { over } = matchOrTable(state);
     return this.sender?.reach === "live" && !over && !this.sender.onRelay.has(state.id);
   }
 
@@ -158,7 +159,7 @@ export class LinkPage {
     const mayBeGone = state && this.isExpired(state) && !this.matches.tapsIn(state.id)[0];
     const reach = { trying: "Connecting\u2026", live: "Connected.", down: "Not connected." };
     const source = this.sender ? reach[this.sender.reach] : `A later ${thing} needs a new link.`;
-    const name = (isTable ? state.table.name : state?.name) ?? "";
+    const name = state ? matchOrTable(state).name : "";
     const age = state ? `${name}, as of ${dateText(state.time)}. ` : "";
     const hiding = `Hide this ${isTable ? "table" : "match"} until there is news`;
     byId("notices").hidden = byId("age").hidden = false;

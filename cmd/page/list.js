@@ -28,6 +28,13 @@ function rowOf(matches, state) {
 }
 
 /**
+ * Puts "bob-9" before "bob-10".
+ * @param {{name: string}} one
+ * @param {{name: string}} other
+ */
+const byName = (one, other) => one.name.localeCompare(other.name, "en", { numeric: true });
+
+/**
  * Those that wait come first, the most urgent at the top; and finished ones last.
  * @param {Matches} matches
  */
@@ -37,13 +44,15 @@ export function sortedRows(matches) {
   /** @param {Row} row */
   const due = ({ state }) => state.deadline || Number.MAX_SAFE_INTEGER;
   const rows = matches.states.values().map((state) => rowOf(matches, state));
-  return rows.sort(
-    (a, b) =>
-      rank(a) - rank(b) ||
-      due(a) - due(b) ||
-      a.state.name.localeCompare(b.state.name, "en", { numeric: true }),
-  );
+  return rows.sort((a, b) => rank(a) - rank(b) || due(a) - due(b) || byName(a.state, b.state));
 }
+
+/**
+ * @param {string} name
+ * @param {Node[]} lines
+ */
+const makeRowWords = (name, ...lines) =>
+  make("span", "words", make("b", "", make("bdi", "", name)), ...lines);
 
 /**
  * @param {Row} row
@@ -53,15 +62,12 @@ function makeRow({ state, waits, headline, detail }, open) {
   const you = state.seat?.side ?? "white";
   const { score } = readPosition(state.steps[state.steps.length - 1].position);
   const button = makeButton("", () => open(state.id), waits ? "row waits" : "row");
-  const words = make("span", "words", make("b", "", make("bdi", "", state.name)));
-  const context = make(
-    "small",
-    "context",
-    ...isolated(state.context ?? "", [state.white, state.black]),
+  const context = make("small", "", ...isolated(state.context ?? "", [state.white, state.black]));
+  button.append(
+    make("span", `checker ${you}`),
+    makeRowWords(state.name, context, make("span", "", headline), make("small", "", detail)),
+    make("span", "points", `${score[you]}\u2013${score[otherSide(you)]}`),
   );
-  words.append(context, make("span", "", headline), make("small", "", detail));
-  const points = make("span", "points", `${score[you]}\u2013${score[otherSide(you)]}`);
-  button.append(make("span", `checker ${you}`), words, points);
   return make("li", "", button);
 }
 
@@ -71,9 +77,8 @@ function makeRow({ state, waits, headline, detail }, open) {
  */
 function makeEventRow({ id, table }, open) {
   const button = makeButton("", () => open(id), "row event");
-  const words = make("span", "words", make("b", "", make("bdi", "", table.name)));
-  words.append(make("span", "", ...isolated(table.standing, namesIn(table))));
-  button.append(make("span", "grid"), words);
+  const standing = make("span", "", ...isolated(table.standing, namesIn(table)));
+  button.append(make("span", "grid"), makeRowWords(table.name, standing));
   return make("li", "", button);
 }
 
@@ -85,7 +90,7 @@ function makeEventRow({ id, table }, open) {
  */
 export function drawList(rows, tables, open) {
   const live = rows.filter(({ state, waits }) => waits || !state.over).length;
-  tables.sort((a, b) => a.table.name.localeCompare(b.table.name, "en", { numeric: true }));
+  tables.sort((a, b) => byName(a.table, b.table));
   renew(byId("rows"), [rows, tables], () => {
     const items = rows.map((row) => makeRow(row, open));
     items.splice(live, 0, ...tables.map((table) => makeEventRow(table, open)));

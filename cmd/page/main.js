@@ -1,4 +1,5 @@
 /* Starts the page: as an export if it has one in it, and else by the link in its address. */
+import { hasBell } from "./bell.js";
 import { byId, ignoreStrayTaps } from "./dom.js";
 import { LinkTrouble, readLink } from "./link.js";
 import { LinkPage } from "./link_page.js";
@@ -20,8 +21,7 @@ function findLink(fragment) {
 async function openLink() {
   const link = await findLink(location.hash.slice(1));
   const matches = new Matches(link);
-  if (link.kind === "guest" && link.relay && !matches.isRevoked())
-    openedLinks.set(link.name, link.fragment);
+  if (hasBell(link) && !matches.isRevoked()) openedLinks.set(link.name, link.fragment);
   if (link.state) {
     const state = await matches.take(link.state);
     if (!state) throw new LinkTrouble("damaged");

@@ -1,8 +1,9 @@
 /* One match of a link, on the screen. */
 import { Actions } from "./actions.js";
 import { Board } from "./board.js";
-import { choicesIn, tapsOnTheirWay } from "./choices.js";
+import { choicesIn, moveOnItsWay } from "./choices.js";
 import { byId, setText } from "./dom.js";
+import { drawHeading } from "./heading.js";
 import { GameHistory, lastPly } from "./history.js";
 import { MovePicker } from "./move_picker.js";
 import { drawReceipts } from "./receipts.js";
@@ -44,7 +45,8 @@ export class MatchView {
     const choices = choicesIn(state, taps);
     if (state.id !== this.state?.id) this.steps.wanted = Infinity;
     this.state = state;
-    this.drawStanding(state, taps);
+    drawHeading(state, headlineWords(state, taps), state.news);
+    setText(byId("clock"), clockWords(this.matches.link, state, taps));
     this.drawBoard(state, taps, choices.includes("move"));
     this.drawSaid(state);
     drawTalk(state, choices.includes("remark"), state.seat?.side);
@@ -66,25 +68,12 @@ export class MatchView {
   /**
    * @param {State} state
    * @param {Tap[]} taps
-   */
-  drawStanding(state, taps) {
-    const names = [state.white, state.black];
-    setText(byId("title"), names.join(" v "), names);
-    setText(byId("context"), state.context ?? "", names);
-    setText(byId("headline"), headlineWords(state, taps));
-    setText(byId("news"), state.news);
-    setText(byId("clock"), clockWords(this.matches.link, state, taps));
-  }
-
-  /**
-   * @param {State} state
-   * @param {Tap[]} taps
    * @param {boolean} mayMove
    */
   drawBoard(state, taps, mayMove) {
     const picture = this.steps.show(state);
     const isPresent = this.steps.isAtEnd();
-    const sent = tapsOnTheirWay(state, taps).find((tap) => tap.kind === "move");
+    const sent = moveOnItsWay(state, taps);
     const moves = mayMove && isPresent && state.seat ? state.seat.moves : [];
     this.picker.offer(`${state.id} ${picture.position}`, moves);
     this.picker.draw();

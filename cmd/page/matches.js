@@ -13,6 +13,12 @@ const FINISHED_ARE_KEPT = 30 * DAY;
 export const openedLinks = new Memory("link");
 
 /**
+ * Either has a name, and may be over.
+ * @param {State | TableState} state
+ */
+export const matchOrTable = (state) => ("table" in state ? state.table : state);
+
+/**
  * A state has room for the latest remarks only.
  * @param {State} state
  * @param {Remark[]} known
@@ -59,10 +65,9 @@ export class Matches {
     /** @type {Memory<boolean>} */
     this.revoked = new Memory("revoked");
     this.needsNewerPage = false;
-    for (const state of this.all()) {
-      const { over } = "table" in state ? state.table : state;
-      if (over && state.time < timeNow() - FINISHED_ARE_KEPT) this.forget(state.id);
-    }
+    for (const state of this.all())
+      if (matchOrTable(state).over && state.time < timeNow() - FINISHED_ARE_KEPT)
+        this.forget(state.id);
   }
 
   all() {

@@ -2,26 +2,25 @@
 import { Board } from "./board.js";
 import { byId, setText, showTop } from "./dom.js";
 import { drawEventTable } from "./event_table.js";
+import { drawHeading } from "./heading.js";
 import { GameHistory, lastPly } from "./history.js";
 import { drawRemarks, drawTalk } from "./remarks.js";
 
 /** @import { EventTable, Game, Pairing } from "./types.js" */
+
+const ABOUT_THE_GAME = "Grasshopper, backgammon without dice: two scores running win.";
 
 export class Replay {
   constructor() {
     this.board = new Board(byId("board"));
     this.steps = new GameHistory(() => this.steps.game && this.draw(this.steps.game));
     byId("caption").setAttribute("aria-live", "polite");
-    setText(byId("news"), "Grasshopper, backgammon without dice: two scores running win.");
   }
 
   /** @param {Game} game */
   show(game) {
-    const names = [game.white, game.black];
     byId("match").hidden = false;
-    setText(byId("title"), names.join(" v "), names);
-    setText(byId("context"), game.context ?? "", names);
-    setText(byId("headline"), game.standing, names);
+    drawHeading(game, game.standing, ABOUT_THE_GAME);
     drawTalk(game, false);
     this.steps.wanted = 0;
     this.draw(game);

@@ -1,5 +1,5 @@
 /* How a match stands for the link's holder, in words. */
-import { awaited, tapsOnTheirWay } from "./choices.js";
+import { awaited, moveOnItsWay, tapsOnTheirWay } from "./choices.js";
 import { otherSide } from "./position.js";
 import { tapStatus } from "./receipts.js";
 import { tapName } from "./tap.js";
@@ -40,7 +40,7 @@ export function headlineWords(state, taps) {
 export function clockWords(link, state, taps) {
   const { deadline, paused } = state;
   const now = timeNow();
-  const move = tapsOnTheirWay(state, taps).find((tap) => tap.kind === "move");
+  const move = moveOnItsWay(state, taps);
   const pause = paused > now ? `Paused until ${dateText(paused)}. ` : "";
   if (!deadline || (link.kind === "guest" && move && tapStatus(move) === "sent")) return pause;
   if (deadline <= now) return `Overdue since ${dateText(deadline)}.`;
