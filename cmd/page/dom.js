@@ -78,26 +78,6 @@ export function showTop() {
   byId("title").focus({ preventScroll: true });
 }
 
-/* The second half of a double tap must not press whatever the first has put in its place. */
-export function ignoreStrayTaps() {
-  /** @type {{time: number, x: number, y: number, button: Element | null} | undefined} */
-  let last;
-  /** @param {MouseEvent} event */
-  const check = (event) => {
-    if (event.detail === 0 || !(event.target instanceof Element)) return;
-    const { timeStamp: time, clientX: x, clientY: y } = event;
-    const button = event.target.closest("button");
-    const repeats = last && time - last.time < 400 && Math.hypot(x - last.x, y - last.y) < 16;
-    if (repeats && button !== last?.button) {
-      event.preventDefault();
-      event.stopPropagation();
-    } else {
-      last = { time, x, y, button };
-    }
-  };
-  document.addEventListener("click", check, { capture: true });
-}
-
 /**
  * @param {string} label
  * @param {string} text

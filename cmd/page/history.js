@@ -1,4 +1,5 @@
-/* Stepping through a game: the buttons and keys, the list of moves, and the chart of a review. */
+/* Stepping through a game: the buttons and keys, and the list of moves. */
+import { drawChart, shareOfChart } from "./chart.js";
 import { byId, makeButton, renew, setText } from "./dom.js";
 import { otherSide, readPosition } from "./position.js";
 
@@ -25,7 +26,8 @@ export class GameHistory {
     byId("back").onclick = () => this.goTo(this.ply() - 1);
     byId("next").onclick = () => this.goTo(this.ply() + 1);
     byId("last").onclick = () => this.goTo(Infinity);
-    byId("chart").onclick = (event) => this.goToChart(event.clientX);
+    byId("chart").onclick = ({ clientX }) =>
+      this.game && this.goTo(Math.round(lastPly(this.game) * shareOfChart(clientX)));
     document.addEventListener("keydown", (event) => this.takeKey(event));
   }
 
@@ -41,12 +43,6 @@ export class GameHistory {
   goTo(ply) {
     this.wanted = this.game && ply < lastPly(this.game) ? ply : Infinity;
     this.changed();
-  }
-
-  /** @param {number} x */
-  goToChart(x) {
-    const { left, width } = byId("chart").getBoundingClientRect();
-    if (this.game) this.goTo(Math.round((lastPly(this.game) * (x - left)) / width));
   }
 
   /** @param {KeyboardEvent} event */
@@ -70,7 +66,7 @@ export class GameHistory {
     const moved = step.move === "pass" ? (game.steps[index - 1] ?? step) : step;
     this.drawButtons(game, step);
     this.drawMoves(game);
-    this.drawChart(game);
+    drawChart(game.steps, index);
     return {
       position: step.position,
       names: { white: game.white, black: game.black },
@@ -123,15 +119,5 @@ export class GameHistory {
     old?.removeAttribute("aria-current");
     current?.setAttribute("aria-current", "step");
     list.scrollTop = current instanceof HTMLElement ? current.offsetTop - list.clientHeight / 2 : 0;
-  }
-
-  /** @param {Game} game */
-  drawChart({ first, steps }) {
-    /** @param {number} index */
-    const across = (index) => (100 * index) / Math.max(steps.length - 1, 1);
-    const curve = steps.map((step, index) => `${across(index)},${100 - 100 * (step.chance ?? 0)}`);
-    byId("chart").hidden = steps[0].chance === undefined;
-    byId("curve").setAttribute("points", `0,100 ${curve.join(" ")} 100,100`);
-    byId("needle").setAttribute("d", `M${across(this.ply() - first)},0V100`);
   }
 }

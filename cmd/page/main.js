@@ -1,6 +1,7 @@
 /* Starts the page: as an export if it has one in it, and else by the link in its address. */
 import { hasBell } from "./bell.js";
-import { byId, ignoreStrayTaps } from "./dom.js";
+import { byId } from "./dom.js";
+import { ignoreStrayTaps } from "./double_tap.js";
 import { LinkTrouble, readLink } from "./link.js";
 import { LinkPage } from "./link_page.js";
 import { Matches, openedLinks } from "./matches.js";
