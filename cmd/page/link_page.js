@@ -1,6 +1,6 @@
 /* The page as a link opens it: which screen it shows, and how far that can be relied on. */
 import { hasBell, showBell } from "./bell.js";
-import { Sender } from "./sender.js";
+import { Connection } from "./connection.js";
 import { byId, isolated, make, makeButton, renew, setText, showTop } from "./dom.js";
 import { drawEventTable } from "./event_table.js";
 import { drawList, sortedRows } from "./list.js";
@@ -23,13 +23,13 @@ export class LinkPage {
     const draw = () => this.draw();
     this.matches = matches;
     this.link = matches.link;
-    this.sender = this.link.relay ? new Sender(matches, draw) : null;
+    this.connection = this.link.relay ? new Connection(matches, draw) : null;
     this.view = new MatchView(matches, draw, (state, kind, value) => this.tap(state, kind, value));
   }
 
   start() {
     const draw = () => this.draw();
-    const wake = () => document.hidden || this.sender?.wake();
+    const wake = () => document.hidden || this.connection?.wake();
     byId("home").onclick = () => this.open("");
     addEventListener("popstate", draw);
     addEventListener("storage", draw); /* from another tab */
@@ -38,7 +38,7 @@ export class LinkPage {
     setInterval(draw, 30000); /* for the clocks */
     if (hasBell(this.link)) showBell(this.link);
     draw();
-    void this.sender?.run();
+    void this.connection?.run();
   }
 
   /**
@@ -48,7 +48,7 @@ export class LinkPage {
    */
   async tap(state, kind, value) {
     await this.matches.addTap(state, kind, value);
-    void this.sender?.send();
+    void this.connection?.sender.send();
     this.draw();
     byId("receipts").lastElementChild?.scrollIntoView({ block: "nearest" });
   }
@@ -67,7 +67,7 @@ export class LinkPage {
   trouble(count) {
     if (this.matches.isRevoked()) return "revoked";
     if (this.matches.needsNewerPage) return "old-page";
-    return count > 0 ? "" : EMPTY_TROUBLES[this.sender?.reach ?? "live"];
+    return count > 0 ? "" : EMPTY_TROUBLES[this.connection?.status ?? "live"];
   }
 
   draw() {
@@ -122,11 +122,13 @@ export class LinkPage {
    * @returns {Passage}
    */
   passage(state) {
-    const { sender } = this;
+    const { connection } = this;
     return {
       host: hostWords(this.link, state),
-      byHand: !sender,
-      isFailing: Boolean(sender && (sender.reach === "down" || sender.failedSends > 0)),
+      byHand: !connection,
+      isFailing: Boolean(
+        connection && (connection.status === "down" || connection.sender.failures > 0),
+      ),
       isExpired: this.isExpired(state),
       isForgetful: this.matches.taps.unsaved.size > 0,
     };
@@ -135,7 +137,7 @@ export class LinkPage {
   /** @param {State | TableState} state */
   isExpired(state) {
     const { over } = matchOrTable(state);
-    return this.sender?.reach === "live" && !over && !this.sender.onRelay.has(state.id);
+    return this.connection?.status === "live" && !over && !this.connection.onRelay.has(state.id);
   }
 
   /**
@@ -144,7 +146,7 @@ export class LinkPage {
    */
   doubt(state, thing) {
     const since = state ? `This is the last ${thing} known, from ${dateText(state.time)}.` : "";
-    if (this.sender?.reach === "down")
+    if (this.connection?.status === "down")
       return `The relay cannot be reached. ${since || "These are the matches as last known."}`;
     if (!state || !this.isExpired(state)) return "";
     return `There has been no word from ${hostWords(this.link, state)} lately. ${since}`;
@@ -158,7 +160,9 @@ export class LinkPage {
     const notices = [this.doubt(state, thing), ...warnings].filter(Boolean);
     const mayBeGone = state && this.isExpired(state) && !this.matches.tapsIn(state.id)[0];
     const reach = { trying: "Connecting\u2026", live: "Connected.", down: "Not connected." };
-    const source = this.sender ? reach[this.sender.reach] : `A later ${thing} needs a new link.`;
+    const source = this.connection
+      ? reach[this.connection.status]
+      : `A later ${thing} needs a new link.`;
     const name = state ? matchOrTable(state).name : "";
     const age = state ? `${name}, as of ${dateText(state.time)}. ` : "";
     const hiding = `Hide this ${isTable ? "table" : "match"} until there is news`;

@@ -8,6 +8,12 @@ const ANSWER_MILLISECONDS = 15000;
 const SILENCE_MILLISECONDS = 100000; /* a stream has a sign of life every 45 seconds */
 
 /**
+ * In milliseconds. ntfy.sh allows a request every five seconds, once the first 60 are used.
+ * @param {number} failures
+ */
+export const restAfter = (failures) => 1000 * Math.min(2 ** failures, 30);
+
+/**
  * A poll's messages until its end, or a stream's as they come.
  * @param {string} url
  * @param {AbortSignal} signal
