@@ -1,10 +1,12 @@
 /* Reads a link's relay into its matches, for as long as the page is open. */
+import { matchOrTable } from "./matches.js";
 import { readMessages, restAfter } from "./relay.js";
 import { Sender } from "./sender.js";
 import { HOUR, MINUTE, timeNow } from "./time.js";
 
 /** @import { Matches } from "./matches.js" */
 /** @import { Posted } from "./relay.js" */
+/** @import { State, TableState } from "./types.js" */
 
 export class Connection {
   /**
@@ -38,6 +40,14 @@ export class Connection {
   /* A connection that has slept may be dead without knowing it. */
   wake() {
     this.attempt.abort();
+  }
+
+  /**
+   * Whether the relay has forgotten a match or an event that goes on.
+   * @param {State | TableState} state
+   */
+  hasLost(state) {
+    return this.status === "live" && !matchOrTable(state).over && !this.onRelay.has(state.id);
   }
 
   /** @param {number} milliseconds */

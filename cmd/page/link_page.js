@@ -1,19 +1,18 @@
-/* The page as a link opens it: which screen it shows, and how far that can be relied on. */
+/* The page as a link opens it: which screen it shows. */
 import { hasBell, showBell } from "./bell.js";
 import { Connection } from "./connection.js";
-import { byId, isolated, make, makeButton, renew, setText, showTop } from "./dom.js";
+import { byId, makeButton, renew, setText, showTop } from "./dom.js";
 import { drawEventTable } from "./event_table.js";
+import { drawAge, drawNotices } from "./freshness.js";
 import { drawList, sortedRows } from "./list.js";
 import { MatchView } from "./match_view.js";
-import { matchOrTable } from "./matches.js";
-import { dateText } from "./time.js";
 import { showTrouble } from "./trouble.js";
 import { hostWords } from "./words.js";
 
 /** @import { Row } from "./list.js" */
 /** @import { Matches } from "./matches.js" */
 /** @import { Passage } from "./receipts.js" */
-/** @import { State, TableState } from "./types.js" */
+/** @import { State } from "./types.js" */
 
 const EMPTY_TROUBLES = { trying: "fetching", live: "empty", down: "unreached" };
 
@@ -92,7 +91,8 @@ export class LinkPage {
     if (shown) this.drawMatch(shown, rows, others);
     else if (table) drawEventTable(table);
     else this.drawRows(rows);
-    this.drawReliability(state);
+    drawNotices(this.connection, state);
+    drawAge(this.connection, state, (id) => this.hide(id));
   }
 
   /** @param {Row[]} rows */
@@ -129,55 +129,12 @@ export class LinkPage {
       isFailing: Boolean(
         connection && (connection.status === "down" || connection.sender.failures > 0),
       ),
-      isExpired: this.isExpired(state),
+      isExpired: Boolean(connection?.hasLost(state)),
       isForgetful: this.matches.taps.unsaved.size > 0,
     };
   }
 
-  /** @param {State | TableState} state */
-  isExpired(state) {
-    const { over } = matchOrTable(state);
-    return this.connection?.status === "live" && !over && !this.connection.onRelay.has(state.id);
-  }
-
-  /**
-   * @param {State | TableState | undefined} state
-   * @param {string} thing which it shows
-   */
-  doubt(state, thing) {
-    const since = state ? `This is the last ${thing} known, from ${dateText(state.time)}.` : "";
-    if (this.connection?.status === "down")
-      return `The relay cannot be reached. ${since || "These are the matches as last known."}`;
-    if (!state || !this.isExpired(state)) return "";
-    return `There has been no word from ${hostWords(this.link, state)} lately. ${since}`;
-  }
-
-  /** @param {State | TableState | undefined} state */
-  drawReliability(state) {
-    const isTable = state && "table" in state;
-    const thing = isTable ? "table" : "board";
-    const warnings = state && !isTable ? state.warnings : [];
-    const notices = [this.doubt(state, thing), ...warnings].filter(Boolean);
-    const mayBeGone = state && this.isExpired(state) && !this.matches.tapsIn(state.id)[0];
-    const reach = { trying: "Connecting\u2026", live: "Connected.", down: "Not connected." };
-    const source = this.connection
-      ? reach[this.connection.status]
-      : `A later ${thing} needs a new link.`;
-    const name = state ? matchOrTable(state).name : "";
-    const age = state ? `${name}, as of ${dateText(state.time)}. ` : "";
-    const hiding = `Hide this ${isTable ? "table" : "match"} until there is news`;
-    byId("notices").hidden = byId("age").hidden = false;
-    renew(byId("notices"), notices, () => notices.map((notice) => make("p", "notice", notice)));
-    renew(byId("age"), [age, source, mayBeGone], () => [
-      make("p", "", ...isolated(age + source, [name])),
-      ...(mayBeGone ? [makeButton(hiding, () => this.hide(state.id))] : []),
-    ]);
-  }
-
-  /**
-   * The host may have removed it.
-   * @param {string} id
-   */
+  /** @param {string} id */
   hide(id) {
     this.matches.forget(id);
     this.open("");
