@@ -11,7 +11,7 @@ import { hostWords } from "./words.js";
 
 /** @import { Row } from "./list.js" */
 /** @import { Matches } from "./matches.js" */
-/** @import { Passage } from "./receipts.js" */
+/** @import { Delivery } from "./receipts.js" */
 /** @import { State } from "./types.js" */
 
 const EMPTY_TROUBLES = { trying: "fetching", live: "empty", down: "unreached" };
@@ -111,7 +111,7 @@ export class LinkPage {
     const next = waits ? undefined : (rematch ?? others[0])?.state;
     const label = rematch ? "Go to the rematch" : "Go to the next match that waits";
     const can = state.seat?.can.filter((kind) => kind !== "rematch" || !rematch) ?? [];
-    this.view.draw({ ...state, seat: state.seat && { ...state.seat, can } }, this.passage(state));
+    this.view.draw({ ...state, seat: state.seat && { ...state.seat, can } }, this.delivery(state));
     renew(byId("onward"), [next?.id, label], () =>
       next ? [makeButton(label, () => this.open(next.id), "primary")] : [],
     );
@@ -119,9 +119,9 @@ export class LinkPage {
 
   /**
    * @param {State} state
-   * @returns {Passage}
+   * @returns {Delivery}
    */
-  passage(state) {
+  delivery(state) {
     const { connection } = this;
     return {
       host: hostWords(this.link, state),
@@ -129,8 +129,8 @@ export class LinkPage {
       isFailing: Boolean(
         connection && (connection.status === "down" || connection.sender.failures > 0),
       ),
-      isExpired: Boolean(connection?.hasLost(state)),
-      isForgetful: this.matches.taps.unsaved.size > 0,
+      isLost: Boolean(connection?.hasLost(state)),
+      lacksStorage: this.matches.taps.unsaved.size > 0,
     };
   }
 

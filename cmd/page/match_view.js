@@ -12,7 +12,7 @@ import { drawRemarks, drawTalk } from "./remarks.js";
 import { clockWords, headlineWords } from "./words.js";
 
 /** @import { Matches } from "./matches.js" */
-/** @import { Passage } from "./receipts.js" */
+/** @import { Delivery } from "./receipts.js" */
 /** @import { State, Tap } from "./types.js" */
 
 export class MatchView {
@@ -26,7 +26,7 @@ export class MatchView {
     this.changed = changed;
     /** @type {State | null} */
     this.state = null;
-    this.steps = new GameHistory(changed);
+    this.history = new GameHistory(changed);
     this.picker = new MovePicker(changed, (move) => this.state && tap(this.state, "move", move));
     this.board = new Board(byId("board"), (place) => this.picker.tap(place));
     this.actions = new Actions(tap);
@@ -38,12 +38,12 @@ export class MatchView {
 
   /**
    * @param {State} state
-   * @param {Passage} passage
+   * @param {Delivery} delivery
    */
-  draw(state, passage) {
+  draw(state, delivery) {
     const taps = this.matches.tapsIn(state.id);
     const choices = choicesIn(state, taps);
-    if (state.id !== this.state?.id) this.steps.wanted = Infinity;
+    if (state.id !== this.state?.id) this.history.wanted = Infinity;
     this.state = state;
     drawHeading(state, headlineWords(state, taps), state.news);
     setText(byId("clock"), clockWords(this.matches.link, state, taps));
@@ -52,7 +52,7 @@ export class MatchView {
     drawTalk(state, choices.includes("remark"), state.seat?.side);
     this.actions.draw(state, choices);
     this.form.draw(state.id, choices.includes("remark"));
-    drawReceipts(state, taps, passage, (tap) => this.discard(tap));
+    drawReceipts(state, taps, delivery, (tap) => this.discard(tap));
   }
 
   /**
@@ -71,8 +71,8 @@ export class MatchView {
    * @param {boolean} mayMove
    */
   drawBoard(state, taps, mayMove) {
-    const picture = this.steps.show(state);
-    const isPresent = this.steps.isAtEnd();
+    const picture = this.history.show(state);
+    const isPresent = this.history.isAtEnd();
     const sent = moveOnItsWay(state, taps);
     const moves = mayMove && isPresent && state.seat ? state.seat.moves : [];
     this.picker.offer(`${state.id} ${picture.position}`, moves);
@@ -92,7 +92,7 @@ export class MatchView {
     const latest = state.remarks
       .slice(-1)
       .filter((r) => r.by !== you && r.ply >= lastPly(state) - 1);
-    const here = state.remarks.filter((remark) => remark.ply === this.steps.ply());
+    const here = state.remarks.filter((remark) => remark.ply === this.history.ply());
     drawRemarks(byId("said-last"), state, latest);
     drawRemarks(byId("said-here"), state, here, you);
   }

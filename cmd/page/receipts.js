@@ -7,12 +7,12 @@ import { dateText, timeNow } from "./time.js";
 
 /**
  * How taps fare at present.
- * @typedef {object} Passage
+ * @typedef {object} Delivery
  * @property {string} host such as "alice's computer"
  * @property {boolean} byHand the link has no relay
  * @property {boolean} isFailing the relay cannot be reached, or takes nothing
- * @property {boolean} isExpired the relay has forgotten the match
- * @property {boolean} isForgetful the browser keeps nothing over a reload
+ * @property {boolean} isLost the relay has forgotten the match
+ * @property {boolean} lacksStorage the browser keeps nothing over a reload
  */
 
 /** @param {Tap} tap */
@@ -30,9 +30,9 @@ const STATUS_WORDS = {
 
 /**
  * @param {Tap} tap
- * @param {Passage} passage
+ * @param {Delivery} delivery
  */
-function explainStatus(tap, { host, byHand, isFailing, isForgetful }) {
+function explainStatus(tap, { host, byHand, isFailing, lacksStorage }) {
   const status = tapStatus(tap);
   if (status === "taken") return `It is saved on ${host}.`;
   if (status === "refused") return `Nothing was played: ${tap.answer?.refusal}.`;
@@ -40,18 +40,18 @@ function explainStatus(tap, { host, byHand, isFailing, isForgetful }) {
   if (status === "sent") return `It waits for ${host} to fetch it.${tap.kept ? lapse : ""}`;
   if (byHand) return `It counts once ${host} has the text below. This page cannot see that.`;
   if (!isFailing) return "Sending\u2026";
-  const later = isForgetful ? ", so do not close it" : ", and whenever you open it again";
+  const later = lacksStorage ? ", so do not close it" : ", and whenever you open it again";
   return `The relay has not confirmed it. This page tries again while it is open${later}.`;
 }
 
 /**
  * @param {Tap} tap
- * @param {Passage} passage
+ * @param {Delivery} delivery
  * @param {(tap: Tap) => void} discard
  */
-function makeReceipt(tap, passage, discard) {
+function makeReceipt(tap, delivery, discard) {
   const status = tapStatus(tap);
-  const label = status === "unsent" && passage.byHand ? "Yours to send" : STATUS_WORDS[status];
+  const label = status === "unsent" && delivery.byHand ? "Yours to send" : STATUS_WORDS[status];
   const quote = tap.kind === "remark" ? [" ", make("q", "", make("bdi", "", tap.value))] : [];
   const what = make(
     "p",
@@ -60,9 +60,9 @@ function makeReceipt(tap, passage, discard) {
     ` Your ${tapName(tap)}`,
     ...quote,
   );
-  const receipt = make("div", "receipt", what, make("p", "fine", explainStatus(tap, passage)));
+  const receipt = make("div", "receipt", what, make("p", "fine", explainStatus(tap, delivery)));
   if (status === "refused") receipt.append(makeButton("Dismiss", () => discard(tap)));
-  else if (status === "unsent" && passage.byHand)
+  else if (status === "unsent" && delivery.byHand)
     receipt.append(makeButton("I have not sent it: undo", () => discard(tap)));
   return receipt;
 }
@@ -82,9 +82,9 @@ function makeMailLink(state, text) {
 /**
  * @param {State} state
  * @param {Tap[]} taps
- * @param {Passage} passage
+ * @param {Delivery} delivery
  */
-function makeSharing(state, taps, { host, byHand, isFailing, isExpired }) {
+function makeSharing(state, taps, { host, byHand, isFailing, isLost }) {
   const text = taps.map((tap) => `My ${tapName(tap)}: ${tap.text}`).join("\n");
   const buttons = make("div", "buttons", makeCopyButton("Copy", text));
   const share = () => navigator.share({ text }).catch(() => {} /* they have thought better */);
@@ -93,21 +93,21 @@ function makeSharing(state, taps, { host, byHand, isFailing, isExpired }) {
   const title = make("summary", "", byHand ? "Send this text back" : "Or send it back as a text");
   const advice = make("p", "fine", `Any messenger will do. It is then pasted in on ${host}.`);
   const sharing = make("details", "", title, make("pre", "shared", text), buttons, advice);
-  sharing.open = byHand || isFailing || isExpired;
+  sharing.open = byHand || isFailing || isLost;
   return sharing;
 }
 
 /**
  * @param {State} state
  * @param {Tap[]} taps
- * @param {Passage} passage
+ * @param {Delivery} delivery
  * @param {(tap: Tap) => void} discard
  */
-export function drawReceipts(state, taps, passage, discard) {
+export function drawReceipts(state, taps, delivery, discard) {
   const open = taps.filter((tap) => !tap.answer);
-  const facts = taps.map((tap) => [tap.nonce, explainStatus(tap, passage)]);
-  renew(byId("receipts"), facts, () => taps.map((tap) => makeReceipt(tap, passage, discard)));
-  renew(byId("sharing"), [open.map((tap) => tap.nonce), passage], () =>
-    open.length > 0 ? [makeSharing(state, open, passage)] : [],
+  const facts = taps.map((tap) => [tap.nonce, explainStatus(tap, delivery)]);
+  renew(byId("receipts"), facts, () => taps.map((tap) => makeReceipt(tap, delivery, discard)));
+  renew(byId("sharing"), [open.map((tap) => tap.nonce), delivery], () =>
+    open.length > 0 ? [makeSharing(state, open, delivery)] : [],
   );
 }

@@ -13,7 +13,7 @@ const ABOUT_THE_GAME = "Grasshopper, backgammon without dice: two scores running
 export class Replay {
   constructor() {
     this.board = new Board(byId("board"));
-    this.steps = new GameHistory(() => this.steps.game && this.draw(this.steps.game));
+    this.history = new GameHistory(() => this.history.game && this.draw(this.history.game));
     byId("caption").setAttribute("aria-live", "polite");
   }
 
@@ -22,15 +22,15 @@ export class Replay {
     byId("match").hidden = false;
     drawHeading(game, game.standing, ABOUT_THE_GAME);
     drawTalk(game, false);
-    this.steps.wanted = 0;
+    this.history.wanted = 0;
     this.draw(game);
   }
 
   /** @param {Game} game */
   draw(game) {
-    this.board.draw(this.steps.show(game));
+    this.board.draw(this.history.show(game));
     const said = game.remarks.filter(
-      ({ ply }) => Math.min(ply, lastPly(game)) === this.steps.ply(),
+      ({ ply }) => Math.min(ply, lastPly(game)) === this.history.ply(),
     );
     drawRemarks(byId("said-here"), game, said);
   }

@@ -48,7 +48,8 @@
  */
 
 /**
- * @typedef {object} Standing
+ * What a link's holder is told besides.
+ * @typedef {object} LinkedMatch
  * @property {number} format
  * @property {boolean} [revoked] if so, it has nothing else but its format
  * @property {number} serial higher in a later state of the match
@@ -66,7 +67,7 @@
  * @property {Seat} [seat] not for a watcher
  */
 
-/** @typedef {Game & Standing} State */
+/** @typedef {Game & LinkedMatch} State */
 
 /**
  * @typedef {object} Entrant
@@ -99,7 +100,7 @@
  * @property {string[]} notes who holds things up, and what the organiser has decided
  */
 
-/** @typedef {Pick<Standing, "format" | "serial" | "time" | "id"> & {table: EventTable}} TableState */
+/** @typedef {Pick<State, "format" | "serial" | "time" | "id"> & {table: EventTable}} TableState */
 
 /**
  * @typedef {object} Link
