@@ -74,8 +74,10 @@ export class MatchView {
     const picture = this.history.show(state);
     const isPresent = this.history.isAtEnd();
     const sent = moveOnItsWay(state, taps);
-    const moves = mayMove && isPresent && state.seat ? state.seat.moves : [];
-    this.picker.offer(`${state.id} ${picture.position}`, moves);
+    this.picker.offer(
+      `${state.id} ${picture.position}`,
+      mayMove && isPresent ? state.seat : undefined,
+    );
     this.picker.draw();
     const marks = sent && isPresent ? { planned: sent.value } : this.picker.marks();
     this.board.draw({ ...picture, you: state.seat?.side, marks });

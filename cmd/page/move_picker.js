@@ -1,7 +1,19 @@
-/* Choosing a move: a checker, a point, and then a button. It knows only the host's list. */
+/* Choosing a move: a checker, a point, and then a button. It knows only the host's lists. */
 import { byId, setText } from "./dom.js";
 
 /** @import { Marks } from "./board.js" */
+/** @import { Seat } from "./types.js" */
+
+const WALL_RULE = "a single checker cannot pass a wall";
+
+/**
+ * @param {string[]} moves
+ * @param {string} from
+ */
+function endsOf(moves, from) {
+  const pairs = moves.map((move) => move.split("/"));
+  return pairs.flatMap(([start, end]) => (start === from ? [end] : []));
+}
 
 export class MovePicker {
   /**
@@ -13,9 +25,11 @@ export class MovePicker {
     this.occasion = "";
     /** @type {string[]} */
     this.moves = [];
+    /** @type {string[]} */
+    this.blocked = [];
     this.from = "";
     this.to = "";
-    this.hasMissed = false;
+    this.objection = ""; /* to the last tap */
     byId("cancel").onclick = () => this.cancel();
     byId("play").onclick = () => {
       const move = this.chosen();
@@ -30,17 +44,18 @@ export class MovePicker {
   /**
    * A choice lasts only while the occasion does.
    * @param {string} occasion
-   * @param {string[]} moves
+   * @param {Seat} [seat] if it may move
    */
-  offer(occasion, moves) {
-    if (occasion !== this.occasion || moves.length === 0) this.reset();
+  offer(occasion, seat) {
+    if (occasion !== this.occasion || !seat) this.reset();
     this.occasion = occasion;
-    this.moves = moves;
+    this.moves = seat?.moves ?? [];
+    this.blocked = seat?.blocked ?? [];
   }
 
   reset() {
     this.from = this.to = "";
-    this.hasMissed = false;
+    this.objection = "";
   }
 
   cancel() {
@@ -56,20 +71,46 @@ export class MovePicker {
 
   /** @param {string} from */
   targetsOf(from) {
-    const ends = this.moves.map((move) => move.split("/"));
-    return ends.flatMap(([start, end]) => (start === from ? [end] : []));
+    return endsOf(this.moves, from);
   }
 
   /**
-   * A second tap on the same place changes nothing.
+   * One that walls shut in can be picked too, to be told why.
+   * @param {string} place
+   */
+  canPick(place) {
+    return endsOf([...this.moves, ...this.blocked], place).length > 0;
+  }
+
+  /**
+   * What a tap there comes to, as a start and perhaps an end.
+   * @param {string} place
+   */
+  choiceAfter(place) {
+    if (this.targetsOf(this.from).includes(place)) return [this.from, place];
+    if (this.canPick(place)) return [place, ""];
+    return this.targetsOf("bar").includes(place) ? ["bar", place] : null;
+  }
+
+  /** @param {string} place */
+  objectionTo(place) {
+    const { from } = this;
+    if (this.blocked.includes(`${from}/${place}`))
+      return `The checker on ${from} cannot go to ${place}: ${WALL_RULE}.`;
+    if (!this.choiceAfter(place))
+      return from ? "That checker cannot go there." : "Nothing of yours can move from there.";
+    const isShutIn = this.canPick(place) && this.targetsOf(place).length === 0;
+    const isTarget = this.targetsOf(from).includes(place);
+    return isShutIn && !isTarget ? `The checker on ${place} cannot move: ${WALL_RULE}.` : "";
+  }
+
+  /**
+   * A second tap on the same place changes no choice.
    * @param {string} place
    */
   tap(place) {
-    if (this.targetsOf(this.from).includes(place)) this.to = place;
-    else if (this.targetsOf(place).length > 0) [this.from, this.to] = [place, ""];
-    else if (this.targetsOf("bar").includes(place)) [this.from, this.to] = ["bar", place];
-    else this.reset();
-    this.hasMissed = !this.from;
+    this.objection = this.objectionTo(place);
+    [this.from, this.to] = this.choiceAfter(place) ?? [this.from, ""];
     this.changed();
     if (this.to) byId("play").focus({ preventScroll: true });
   }
@@ -85,25 +126,23 @@ export class MovePicker {
     };
   }
 
-  hint() {
+  nextStep() {
     const targets = this.targetsOf(this.from);
-    if (this.moves.length === 0 || this.to) return "";
     if (this.moves.includes("pass")) return "You have no move.";
     if (targets.includes("off")) return "Tap your score to bear that wall off.";
-    if (targets.length > 0) return `Tap where it is to go: ${targets.join(", ")}.`;
+    if (targets.length > 0) return `Tap where the chosen checker is to go: ${targets.join(", ")}.`;
+    if (this.objection) return "Tap a checker that glows.";
     const where = this.targetsOf("bar").length > 0 ? ", or on the bar at the top" : "";
-    return this.hasMissed
-      ? "Nothing of yours can move from there. Tap a checker that glows."
-      : `Tap one of your checkers on the board${where}.`;
+    return `Tap one of your checkers on the board${where}.`;
   }
 
   draw() {
     const move = this.chosen();
     byId("picker").hidden = this.moves.length === 0;
-    byId("picker").classList.toggle("ready", Boolean(move));
+    byId("picker").classList.toggle("pinned", Boolean(move || this.objection));
     byId("play").hidden = !move;
     byId("cancel").hidden = !this.to;
     setText(byId("play"), move === "pass" ? "Pass" : `Play ${move}`);
-    setText(byId("hint"), this.hint());
+    setText(byId("hint"), this.to ? "" : `${this.objection} ${this.nextStep()}`.trim());
   }
 }

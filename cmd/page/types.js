@@ -41,6 +41,7 @@
  * @property {string} moment "WHITE,BLACK,BOARD", which a tap repeats
  * @property {boolean} waits whether the match waits for this seat
  * @property {string[]} moves
+ * @property {string[]} [blocked] the moves that only a wall forbids
  * @property {string[]} can the other kinds of tap that are allowed
  * @property {number} leave the days that a pause may take
  * @property {number} claim from when a win on time can be claimed

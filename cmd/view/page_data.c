@@ -3,6 +3,7 @@
 #include "cmd/view/state.h"
 #include "cmd/view/words.h"
 #include "core/base/version.h"
+#include "core/rules/move_check.h"
 #include "store/match/linked.h"
 
 /* How it stands */
@@ -81,6 +82,19 @@ static bool may_move(const StoredMatch *match, Side seat) {
            (game_may_move(game, seat) || seat != game->host);
 }
 
+/* The moves that only a wall forbids, so that the page can tell a beginner why. */
+static cJSON *blocked_json(const Position *position) {
+    cJSON *blocked = cJSON_CreateArray();
+    Error why;
+    for (int from = 1; from <= POINT_COUNT; from++)
+        for (int to = from + 1; to <= POINT_COUNT; to++) {
+            Move move = {(uint8_t)from, (uint8_t)to};
+            if (!move_check(position, move, &why) && why.code == ERR_BLOCKED_BY_WALL)
+                json_append(blocked, json_text(move_text(move).text));
+        }
+    return blocked;
+}
+
 static cJSON *answers_json(const LinkState *state) {
     cJSON *answers = cJSON_CreateObject();
     for (size_t i = 0; i < state->answer_count; i++)
@@ -92,12 +106,14 @@ static void set_seat(cJSON *root, const StoredMatch *match, LinkKind kind, Side 
     const Game *game = &match->game;
     bool may_claim = link_is_for_guest(kind) && game_deadline(game) && !game_awaits_overdue(game) &&
                      game_turn(game) != seat;
+    bool is_to_move = may_move(match, seat);
     cJSON *own = cJSON_CreateObject();
     json_set_text(own, "side", side_name(seat));
     json_set_text(own, "moment", tap_moment(game).text);
     json_set_bool(own, "waits", stored_is_live(match) && game_awaits(game, seat));
     json_set(own, "moves",
-             may_move(match, seat) ? state_legal_moves(game_position(game)) : cJSON_CreateArray());
+             is_to_move ? state_legal_moves(game_position(game)) : cJSON_CreateArray());
+    json_set(own, "blocked", is_to_move ? blocked_json(game_position(game)) : cJSON_CreateArray());
     json_set(own, "can", choices_json(match, kind, seat));
     json_set_number(own, "leave", game->clock.allowance[seat] / DAY);
     json_set_number(own, "claim", may_claim ? game_deadline(game) + CLAIM_GRACE : 0);

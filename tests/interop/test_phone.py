@@ -161,6 +161,33 @@ class Playing(PhoneCase):
         self.assertEqual(subprocess.check_output(command, text=True), url + "\n")
 
 
+class Newcomer(PhoneCase):
+    """What somebody meets who knows neither the game nor the page."""
+
+    def test_a_single_that_is_sent_past_a_wall_is_told_why_it_cannot_go(self):
+        phone = self.open(self.invite("--position=..w.../.B.w../....../......:w:12-12:0-0:-"))
+        for point, hint in (
+            ("3", "is to go: 7."),
+            ("9", "The checker on 3 cannot go to 9: a single checker cannot pass a wall. Tap"),
+            ("8", "That checker cannot go there. Tap where the chosen checker is to go: 7."),
+        ):
+            phone.tap(place(point, "white"))
+            phone.see("#hint", hint)
+        phone.tap(place("9", "white"))
+        phone.inspect("blocked")
+        phone.tap(place("7", "white"))
+        phone.see("#play", "3/7")
+
+    def test_a_single_that_a_wall_shuts_in_is_told_why_it_cannot_move(self):
+        bob = self.invite("--position=..w.../bB..../....../......:w:13-11:0-0:-")
+        desktop = self.open(bob, DESKTOP)
+        desktop.tap(place("3", "white"))
+        desktop.see("#hint", "3 cannot move: a single checker cannot pass a wall.")
+        desktop.tap(place("9", "white"))
+        desktop.see("#hint", "cannot go to 9: a single checker cannot pass a wall. Tap a checker")
+        desktop.inspect("shut-in-desktop")
+
+
 class Untidy(PhoneCase):
     def test_a_move_is_not_sent_then_sent_then_taken_across_reloads(self):
         phone = self.open(self.invite())
