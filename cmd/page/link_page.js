@@ -71,12 +71,13 @@ export class LinkPage {
 
   draw() {
     const rows = sortedRows(this.matches);
-    const all = this.matches.all();
+    const all = [...rows.map((row) => row.state), ...this.matches.tables.values()];
     const waiting = rows.filter((row) => row.waits);
     const trouble = this.trouble(all.length);
     document.title = waiting.length > 0 ? `(${waiting.length}) Grasshopper` : "Grasshopper";
     showTrouble(trouble);
     if (trouble) return;
+    for (const row of rows) this.matches.shown.set(row.state.id, true);
     if (!history.state && all.length === 1) history.replaceState({ match: all[0].id }, "");
     const state = all.find(({ id }) => id === history.state?.match);
     const table = state && "table" in state ? state.table : undefined;

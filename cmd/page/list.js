@@ -43,7 +43,7 @@ export function sortedRows(matches) {
   const rank = ({ state, waits }) => (waits ? 0 : state.over ? 2 : 1);
   /** @param {Row} row */
   const due = ({ state }) => state.deadline || Number.MAX_SAFE_INTEGER;
-  const rows = matches.states.values().map((state) => rowOf(matches, state));
+  const rows = matches.toShow().map((state) => rowOf(matches, state));
   return rows.sort((a, b) => rank(a) - rank(b) || due(a) - due(b) || byName(a.state, b.state));
 }
 

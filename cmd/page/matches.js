@@ -62,6 +62,8 @@ export class Matches {
     this.taps = new Memory(`${link.id}.tap`);
     /** @type {Memory<string>} of remarks, by match */
     this.drafts = new Memory(`${link.id}.draft`);
+    /** @type {Memory<boolean>} by match */
+    this.shown = new Memory(`${link.id}.shown`);
     /** @type {Memory<boolean>} */
     this.revoked = new Memory("revoked");
     this.needsNewerPage = false;
@@ -72,6 +74,12 @@ export class Matches {
 
   all() {
     return [...this.states.values(), ...this.tables.values()];
+  }
+
+  /* That a match is removed is news only to whoever has seen it. Its state is kept even so, since
+   * the relay may still bring an earlier one. */
+  toShow() {
+    return this.states.values().filter((state) => !state.removed || this.shown.get(state.id));
   }
 
   /** @param {string} id of a match or a table */
@@ -98,6 +106,7 @@ export class Matches {
     this.states.remove(id);
     this.tables.remove(id);
     this.drafts.remove(id);
+    this.shown.remove(id);
   }
 
   /**

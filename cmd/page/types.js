@@ -53,6 +53,7 @@
  * @typedef {object} LinkedMatch
  * @property {number} format
  * @property {boolean} [revoked] if so, it has nothing else but its format
+ * @property {boolean} [removed] by the host
  * @property {number} serial higher in a later state of the match
  * @property {number} time
  * @property {string} id

@@ -174,6 +174,7 @@ cJSON *page_data_removal(const StoredMatch *match, LinkKind kind, const Settings
     cJSON *root = page_data_state(match, kind, settings, (Detail){.plies = 1});
     cJSON_DeleteItemFromObjectCaseSensitive(root, "seat");
     replace(root, "standing", json_text("The host has put this match away."));
+    json_set_bool(root, "removed", true);
     replace(root, "over", cJSON_CreateTrue());
     replace(root, "terms", json_text(""));
     replace(root, "offers", cJSON_CreateArray());

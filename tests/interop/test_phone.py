@@ -187,6 +187,22 @@ class Newcomer(PhoneCase):
         desktop.see("#hint", "cannot go to 9: a single checker cannot pass a wall. Tap a checker")
         desktop.inspect("shut-in-desktop")
 
+    def test_a_match_that_was_removed_before_the_page_showed_it_is_not_listed(self):
+        bob = self.invite("--name=mistake")
+        invitation = bob.fetch("show")[0]
+        self.home.run("remove", "mistake")
+        phone = self.open(bob)
+        phone.see("#empty")
+        bob.post(invitation, "show")
+        for name in "first", "second":
+            self.invite(f"--name={name}")
+        phone.tap("#home")
+        self.assertEqual(phone.texts(".row b"), ["first", "second"])
+        phone.open("about:blank")
+        self.home.run("remove", "first")
+        phone.open(bob.url).see(".row", "put this match away")
+        self.assertEqual(phone.texts(".row b"), ["second", "first"])
+
 
 class Untidy(PhoneCase):
     def test_a_move_is_not_sent_then_sent_then_taken_across_reloads(self):
