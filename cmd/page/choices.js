@@ -1,8 +1,8 @@
-/* What the host allows, less what would contradict a tap that is still on its way. */
+/* What the host will allow once it has the taps that are still on their way. */
 import { isOnBoard } from "./tap.js";
 import { timeNow } from "./time.js";
 
-/** @import { State, Tap } from "./types.js" */
+/** @import { Seat, State, Tap } from "./types.js" */
 
 const FINAL_KINDS = ["decline", "resign", "give-up", "draw-accept", "claim", "takeback-accept"];
 const KINDS_AFTER_A_MOVE = ["resign", "give-up", "draw-offer", "pause", "resume"];
@@ -40,6 +40,14 @@ export const moveOnItsWay = (state, taps) =>
   tapsOnTheirWay(state, taps).find((tap) => tap.kind === "move");
 
 /**
+ * A first move accepts an invitation too.
+ * @param {Tap} tap
+ * @param {Seat | undefined} seat
+ */
+export const acceptsInvitation = (tap, seat) =>
+  seat?.can.includes("accept") && ["accept", "move"].includes(tap.kind);
+
+/**
  * The kinds of tap that can be made now.
  * @param {State} state
  * @param {Tap[]} taps the match's
@@ -51,6 +59,7 @@ export function choicesIn(state, taps) {
   if (seat.moves.length > 0) kinds.push("move");
   if (seat.claim && seat.claim <= timeNow()) kinds.push("claim");
   const open = tapsOnTheirWay(state, taps);
+  if (open.some((tap) => acceptsInvitation(tap, seat))) kinds.push("remark");
   return kinds.filter((kind) => !open.some((tap) => rulesOut(tap, kind)));
 }
 

@@ -1,4 +1,5 @@
 /* Posts to the relay the taps that have had no answer. */
+import { acceptsInvitation } from "./choices.js";
 import { postLastingly, restAfter } from "./relay.js";
 import { HOUR, timeNow } from "./time.js";
 
@@ -20,10 +21,17 @@ export class Sender {
     this.retry = 0;
   }
 
-  /** @param {Set<string>} done */
+  /**
+   * An acceptance goes again before a remark that depends on it. Else the relay could forget the
+   * earlier one first, and its lasting copy would reach the host after the remark.
+   * @param {Set<string>} done
+   */
   nextToSend(done) {
     const open = this.matches.tapsIn().filter((tap) => !tap.answer && !done.has(tap.nonce));
-    return open.find((tap) => tap.sent < timeNow() - REPEAT_AFTER);
+    const next = open.find((tap) => tap.sent < timeNow() - REPEAT_AFTER);
+    if (next?.kind !== "remark") return next;
+    const seat = this.matches.states.get(next.match)?.seat;
+    return open.find((tap) => tap.match === next.match && acceptsInvitation(tap, seat)) ?? next;
   }
 
   /* In order, and again later after a failure. A repeat does no harm. */

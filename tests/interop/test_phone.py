@@ -203,6 +203,34 @@ class Newcomer(PhoneCase):
         phone.open(bob.url).see(".row", "put this match away")
         self.assertEqual(phone.texts(".row b"), ["second", "first"])
 
+    def greet_back(self, phone):
+        phone.type("#remark", "Hello to you")
+        phone.tap("#say button")
+        phone.see(".receipt", "Sent Your remark")
+
+    def test_a_greeting_can_be_answered_once_the_acceptance_is_on_its_way(self):
+        bob = self.invite()
+        self.home.run("say", "Hello")
+        phone = self.open(bob)
+        phone.see("#said-last", "Hello")
+        self.assertEqual(phone.texts("#say"), [])
+        phone.tap("#questions button", "Accept")
+        phone.see(".badge", "Sent")
+        self.greet_back(phone)
+        phone.inspect("greeting")
+        kinds = [text.split(",")[7] for text in bob.fetch("ask") if not text.startswith("copy ")]
+        self.assertEqual(kinds, ["accept", "accept", "remark"])
+        self.home.run("sync")
+        phone.see("#remarks", "bob: Hello to you")
+
+    def test_a_greeting_can_be_answered_once_a_first_move_is_on_its_way(self):
+        phone = self.open(self.invite())
+        self.home.run("say", "Hello")
+        play(phone, "bar/3")
+        self.greet_back(phone)
+        self.assertEqual(self.home.json("sync")[0]["ply"], 1)
+        phone.see("#remarks", "bob: Hello to you")
+
 
 class Untidy(PhoneCase):
     def test_a_move_is_not_sent_then_sent_then_taken_across_reloads(self):
