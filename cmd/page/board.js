@@ -22,6 +22,7 @@ import { SIDES, readPosition } from "./position.js";
  * @property {{move: string, side: Side}} [last]
  * @property {Side} [you]
  * @property {boolean} [isFinal] the game has ended on this board
+ * @property {boolean} [hasActed] the side to move has a move, or the like, on its way
  * @property {Marks} [marks]
  */
 
@@ -83,9 +84,10 @@ function drawPoint({ place, button }, position, isArriving) {
  * @param {Position} position
  * @param {Picture} picture
  */
-function drawBar(button, side, { bar, turn }, { names, you, isFinal }) {
+function drawBar(button, side, { bar, turn }, { names, you, isFinal, hasActed }) {
   const checker = make("span", `checker ${side}${bar[side] ? "" : " ghost"}`, String(bar[side]));
-  const note = `${side === you ? "you, " : ""}${side === turn && !isFinal ? "to move" : side}`;
+  const isToMove = side === turn && !isFinal && !hasActed;
+  const note = `${side === you ? "you, " : ""}${isToMove ? "to move" : side}`;
   const words = make("span", "words", make("bdi", "", names[side]), " ", make("small", "", note));
   button.replaceChildren(make("span", "pile", checker), " ", words);
   return `On the ${side} bar: ${bar[side]}, ${names[side]}, ${note}`;

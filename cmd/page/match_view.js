@@ -80,7 +80,8 @@ export class MatchView {
     );
     this.picker.draw();
     const marks = sent && isPresent ? { planned: sent.value } : this.picker.marks();
-    this.board.draw({ ...picture, you: state.seat?.side, marks });
+    const hasActed = isPresent && !mayMove && Boolean(state.seat?.moves.length);
+    this.board.draw({ ...picture, you: state.seat?.side, hasActed, marks });
     byId("earlier").hidden = isPresent;
     byId("caption").hidden = isPresent;
   }

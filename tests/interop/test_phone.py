@@ -231,6 +231,13 @@ class Newcomer(PhoneCase):
         self.assertEqual(self.home.json("sync")[0]["ply"], 1)
         phone.see("#remarks", "bob: Hello to you")
 
+    def test_the_board_asks_for_no_move_while_one_is_on_its_way(self):
+        phone = self.open(self.invite())
+        phone.see("#board", "you, to move")
+        play(phone, "bar/3")
+        phone.see("#headline", "on its way")
+        self.assertEqual(phone.texts("#board .bar small"), ["you, white", "black"])
+
 
 class Untidy(PhoneCase):
     def test_a_move_is_not_sent_then_sent_then_taken_across_reloads(self):
