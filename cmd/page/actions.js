@@ -17,6 +17,7 @@ const ACTIONS = {
   "takeback-decline": { label: "Refuse" },
   claim: { label: "Claim the win", question: "Your opponent is out of time. Claim the win?" },
   rematch: { label: "Ask for a rematch" },
+  "own-rematch": { label: "Start a rematch" },
   resume: { label: "End your pause" },
   "draw-offer": { label: "Offer a draw", question: "If it is accepted, the match ends as a draw." },
   "takeback-ask": { label: "Ask to take back", question: "Ask to take back your last move?" },
@@ -31,8 +32,12 @@ const ACTIONS = {
 const RARE_KINDS = ["draw-offer", "takeback-ask", "pause", "resign", "give-up"];
 
 export class Actions {
-  /** @param {(state: State, kind: string, value: string) => void} tap */
-  constructor(tap) {
+  /**
+   * @param {boolean} isHost the link is for the host's own seats
+   * @param {(state: State, kind: string, value: string) => void} tap
+   */
+  constructor(isHost, tap) {
+    this.isHost = isHost;
     this.tap = tap;
     /** @type {State | null} */
     this.state = null;
@@ -41,10 +46,11 @@ export class Actions {
   }
 
   /**
-   * Whoever may decline but not accept has made the invitation.
+   * Whoever may decline but not accept has made the invitation. Only the host starts a match.
    * @param {string} kind
    */
   wordsFor(kind) {
+    if (kind === "rematch" && this.isHost) return ACTIONS["own-rematch"];
     const withdraws = kind === "decline" && !this.state?.seat?.can.includes("accept");
     return ACTIONS[withdraws ? "withdraw" : kind];
   }

@@ -29,7 +29,7 @@ export class MatchView {
     this.history = new GameHistory(changed);
     this.picker = new MovePicker(changed, (move) => this.state && tap(this.state, "move", move));
     this.board = new Board(byId("board"), (place) => this.picker.tap(place));
-    this.actions = new Actions(tap);
+    this.actions = new Actions(matches.link.kind === "mine", tap);
     this.form = new RemarkForm(
       matches.drafts,
       (text) => this.state && tap(this.state, "remark", text),

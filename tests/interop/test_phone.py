@@ -118,7 +118,7 @@ class Playing(PhoneCase):
             phone.tap("#actions button", button)
             phone.tap("#yes")
             self.wait_for(key, value, "m")
-        phone.tap("#questions button", "rematch")
+        phone.tap("#questions button", "Ask for a rematch")
         phone.see("#remarks", "I would like a rematch.")
         self.home.run("rematch", "m")
         phone.tap("#onward button", "Go to the rematch")
@@ -237,6 +237,16 @@ class Newcomer(PhoneCase):
         play(phone, "bar/3")
         phone.see("#headline", "on its way")
         self.assertEqual(phone.texts("#board .bar small"), ["you, white", "black"])
+
+    def test_ones_own_link_starts_a_rematch_and_says_so(self):
+        bob = self.invite(f"--position={ABOUT_TO_WIN}")
+        phone = self.open(self.link("--mine"))
+        bob.tap("move", "19/off")
+        self.home.run("sync")
+        phone.tap("#questions button", "Start a rematch")
+        phone.see(".badge", "Sent")
+        self.home.run("sync")
+        phone.see("#onward button", "Go to the rematch")
 
 
 class Untidy(PhoneCase):
