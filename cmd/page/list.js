@@ -7,7 +7,7 @@ import { tapStatus } from "./receipts.js";
 import { clockWords, headlineWords } from "./words.js";
 
 /** @import { Matches } from "./matches.js" */
-/** @import { State, TableState } from "./types.js" */
+/** @import { Side, State, TableState } from "./types.js" */
 
 /** @typedef {{state: State, waits: boolean, headline: string, detail: string}} Row */
 
@@ -48,6 +48,16 @@ export function sortedRows(matches) {
 }
 
 /**
+ * The points do not say who has won a game, so the result takes their place.
+ * @param {State} state
+ * @param {Side} you
+ */
+function scoreWords({ over, seat, steps }, you) {
+  const { score } = readPosition(steps[steps.length - 1].position);
+  return over ? (seat?.result ?? "") : `${score[you]}\u2013${score[otherSide(you)]}`;
+}
+
+/**
  * @param {string} name
  * @param {Node[]} lines
  */
@@ -60,13 +70,12 @@ const makeRowWords = (name, ...lines) =>
  */
 function makeRow({ state, waits, headline, detail }, open) {
   const you = state.seat?.side ?? "white";
-  const { score } = readPosition(state.steps[state.steps.length - 1].position);
   const button = makeButton("", () => open(state.id), waits ? "row waits" : "row");
   const context = make("small", "", ...isolated(state.context ?? "", [state.white, state.black]));
   button.append(
     make("span", `checker ${you}`),
     makeRowWords(state.name, context, make("span", "", headline), make("small", "", detail)),
-    make("span", "points", `${score[you]}\u2013${score[otherSide(you)]}`),
+    make("span", "points", scoreWords(state, you)),
   );
   return make("li", "", button);
 }

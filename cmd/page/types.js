@@ -45,6 +45,7 @@
  * @property {string[]} can the other kinds of tap that are allowed
  * @property {number} leave the days that a pause may take
  * @property {number} claim from when a win on time can be claimed
+ * @property {string} [result] "Won", "Lost", "Drawn" or ""
  * @property {Record<string, string>} answers by a tap's nonce: "" if taken, or else why not
  */
 

@@ -102,6 +102,14 @@ static cJSON *answers_json(const LinkState *state) {
     return answers;
 }
 
+/* Whoever has both seats neither wins nor loses. */
+static const char *result_for(const StoredMatch *match, LinkKind kind, Side seat) {
+    Side winner = match->game.winner;
+    if (!stored_has_result(match) || (kind == LINK_OWN && role_plays(match->role, opponent(seat))))
+        return "";
+    return winner == NOBODY ? "Drawn" : winner == seat ? "Won" : "Lost";
+}
+
 static void set_seat(cJSON *root, const StoredMatch *match, LinkKind kind, Side seat) {
     const Game *game = &match->game;
     bool may_claim = link_is_for_guest(kind) && game_deadline(game) && !game_awaits_overdue(game) &&
@@ -117,6 +125,7 @@ static void set_seat(cJSON *root, const StoredMatch *match, LinkKind kind, Side 
     json_set(own, "can", choices_json(match, kind, seat));
     json_set_number(own, "leave", game->clock.allowance[seat] / DAY);
     json_set_number(own, "claim", may_claim ? game_deadline(game) + CLAIM_GRACE : 0);
+    json_set_text(own, "result", result_for(match, kind, seat));
     json_set(own, "answers", answers_json(&match->ledger.links[kind]));
     json_set(root, "seat", own);
 }

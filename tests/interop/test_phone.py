@@ -248,6 +248,21 @@ class Newcomer(PhoneCase):
         self.home.run("sync")
         phone.see("#onward button", "Go to the rematch")
 
+    def test_the_list_gives_the_result_of_a_finished_game_and_not_its_points(self):
+        for name in "drawn", "live", "lost", "unplayed", "won":
+            bob = self.invite(f"--name={name}")
+            bob.tap("decline" if name == "unplayed" else "accept", on=bob.state(name))
+        self.home.run("sync")
+        self.home.run("resign", "won")
+        self.home.run("draw", "drawn", "offer")
+        bob.tap("draw-accept", on=bob.state("drawn"))
+        bob.tap("resign", on=bob.state("lost"))
+        self.home.run("sync")
+        phone = self.open(bob)
+        phone.see("#age", "Connected")
+        self.assertEqual(phone.texts(".points"), ["0\u20130", "Drawn", "Lost", "", "Won"])
+        phone.inspect("results")
+
 
 class Untidy(PhoneCase):
     def test_a_move_is_not_sent_then_sent_then_taken_across_reloads(self):
