@@ -14,6 +14,31 @@ const GAME_POINTS = {
   "": "\u00b7\u00b7",
 };
 
+/* What the cross-table's key says of the marks that need it. */
+const MARK_KEY = {
+  "+": "won by forfeit",
+  "\u2212": "lost by forfeit",
+  "?": "disputed",
+  "\u00b7": "to come",
+};
+
+/**
+ * White's and Black's in the cross-table.
+ * @param {Pairing} game
+ */
+function marksOf({ result, note }) {
+  const points = GAME_POINTS[result];
+  if (note === "forfeit") return points.replaceAll("1", "+").replaceAll("0", "\u2212");
+  return note === "disputed" ? "??" : points;
+}
+
+/** @param {Pairing[]} games */
+function keyWords(games) {
+  const marks = games.map(marksOf).join("");
+  const used = Object.entries(MARK_KEY).filter(([mark]) => marks.includes(mark));
+  return ["1 won, \u00bd drawn, 0 lost", ...used.map((pair) => pair.join("\u00a0"))].join(", ");
+}
+
 /** @param {EventTable} table */
 export const namesIn = (table) => table.players.map((player) => player.name);
 
@@ -77,7 +102,7 @@ function makeMeetings(games, own, other, open) {
     const side = game.white === own ? 0 : 1;
     const seats = [game.white, game.black];
     if (seats[side] !== own || seats[1 - side] !== other) continue;
-    const result = makeResult(GAME_POINTS[game.result][side], game, open);
+    const result = makeResult(marksOf(game)[side], game, open);
     if (game.replay) result.tabIndex = -1; /* Tab reaches each game once, in its round */
     if (cell.firstChild) cell.append(" ");
     cell.append(result);
@@ -111,7 +136,7 @@ function makePairing(table, game, open) {
   const [white, black] = [table.players[game.white], table.players[game.black]];
   const score = game.result ? [...GAME_POINTS[game.result]].join("\u2013") : "v";
   const result = makeResult(score, game, open);
-  const note = make("small", "", ...isolated(game.note, namesIn(table)));
+  const note = make("small", "", game.note);
   if (game.replay) result.ariaLabel = `${white.name} ${score} ${black.name}: replay`;
   const cells = [[makeName(white)], [result, note], [makeName(black)]];
   return make("tr", "", ...cells.map((cell) => make("td", "", ...cell)));
@@ -140,6 +165,7 @@ export function drawEventTable(table, open = () => {}) {
   setText(byId("title"), name, [name]);
   setText(byId("event-standing"), table.standing, names);
   setText(byId("event-terms"), table.terms, names);
+  setText(byId("cross-key"), keyWords(games));
   byId("event-notes").hidden = notes.length === 0;
   byId("event-hint").hidden = !games.some((game) => game.replay);
   renew(byId("notes"), notes, () => notes.map((note) => make("li", "", ...isolated(note, names))));

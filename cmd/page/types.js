@@ -88,7 +88,7 @@
  * @property {number} white an index into the players
  * @property {number} black
  * @property {"1-0" | "0-1" | "draw" | "0-0" | ""} result "" for none yet
- * @property {string} note
+ * @property {"forfeit" | "ruling" | "disputed" | ""} note
  * @property {Game} [replay] only in an export
  */
 

@@ -1,5 +1,6 @@
-"""The exported replay, and the lesson in it, in Chromium."""
+"""The exported replay and event, and the lesson in them, in Chromium."""
 
+from tests.club import ClubCase
 from tests.harness import SHORT_GAME, SHORT_SETUP, Case
 from tests.interop.browser import DESKTOP, PHONE, Browser
 
@@ -67,3 +68,21 @@ class Replay(Case):
             self.assertEqual(shown.split(), [move for move in legal if move.startswith(start)])
         phone.tap("#rules button", "Got it")
         phone.until(lambda: not phone.texts("#rules"), "the lesson to close")
+
+
+class Event(ClubCase):
+    def browse(self, screen):
+        page, server = self.home.run("event", "export", "cup", "--format=html").out, self.receiver()
+        server.answer = 200, {"Content-Type": "text/html"}, page.encode()
+        return Browser(self, screen).open(server.root)
+
+    def test_forfeits_are_marked_as_at_the_terminal(self):
+        self.start("amy", "ben", "cy")
+        self.assertEqual(
+            self.browse(PHONE).texts("#cross-key"), ["1 won, ½ drawn, 0 lost, ·\u00a0to come"]
+        )
+        self.home.run("event", "withdraw", "cup", "cy")
+        phone = self.browse(PHONE)
+        self.assertEqual(phone.texts("#cross .result"), list("·+·+−−"))
+        phone.see("#cross-key", "+\u00a0won by forfeit, −\u00a0lost by forfeit")
+        phone.inspect("forfeits")
