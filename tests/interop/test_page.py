@@ -6,6 +6,12 @@ from tests.interop.browser import DESKTOP, PHONE, Browser
 
 NAME, REMARK = "</script><img src=x onerror=alert(1)>", "<!-- @GAME@ <b>hi</b> \\ \"'"
 
+LINE_COUNTS = """return [...document.querySelectorAll("#rounds bdi")].map((name) => {
+  const text = new Range();
+  text.selectNodeContents(name);
+  return text.getClientRects().length;
+})"""
+
 
 class Replay(Case):
     def browse(self, screen, *options):
@@ -86,3 +92,14 @@ class Event(ClubCase):
         self.assertEqual(phone.texts("#cross .result"), list("·+·+−−"))
         phone.see("#cross-key", "+\u00a0won by forfeit, −\u00a0lost by forfeit")
         phone.inspect("forfeits")
+
+    def test_names_in_the_rounds_are_whole(self):
+        self.announce("computer:1", "computer:2", "Anne-Marie O'Neil", "--checkers", 4)
+        self.join("Anne-Marie O'Neil")
+        self.home.run("event", "start", "cup")
+        for screen, most in (dict(DESKTOP, width=1000), 1), (PHONE, 2):
+            browser = self.browse(screen)
+            lines = dict(zip(browser.texts("#rounds bdi"), browser.run(LINE_COUNTS)))
+            self.assertEqual(lines["computer:1"], 1)
+            self.assertLessEqual(lines["Anne-Marie O'Neil"], most)
+            browser.inspect(f"rounds-{screen['width']}")
