@@ -13,11 +13,16 @@ LINE_COUNTS = """return [...document.querySelectorAll("#rounds bdi")].map((name)
 })"""
 
 
+def open_export(case, screen, *command):
+    page, server = case.home.run(*command, "--format=html").out, case.receiver()
+    server.answer = 200, {"Content-Type": "text/html"}, page.encode()
+    return Browser(case, screen).open(server.root), server
+
+
 class Replay(Case):
     def browse(self, screen, *options):
-        page, self.server = self.home.run("export", "--format=html", *options).out, self.receiver()
-        self.server.answer = 200, {"Content-Type": "text/html"}, page.encode()
-        return Browser(self, screen).open(self.server.root)
+        browser, self.server = open_export(self, screen, "export", *options)
+        return browser
 
     def test_it_steps_keeps_text_as_text_and_makes_no_request(self):
         moves, end = SHORT_GAME["moves"], len(SHORT_GAME["moves"])
@@ -78,9 +83,7 @@ class Replay(Case):
 
 class Event(ClubCase):
     def browse(self, screen):
-        page, server = self.home.run("event", "export", "cup", "--format=html").out, self.receiver()
-        server.answer = 200, {"Content-Type": "text/html"}, page.encode()
-        return Browser(self, screen).open(server.root)
+        return open_export(self, screen, "event", "export", "cup")[0]
 
     def test_forfeits_are_marked_as_at_the_terminal(self):
         self.start("amy", "ben", "cy")
