@@ -5,7 +5,6 @@
 
 #include "cmd/post/shell.h"
 #include "core/base/scan.h"
-#include "core/text/text.h"
 
 enum {
     PASSWORD_SECONDS = 120, /* time for a person to unlock a key */
@@ -54,54 +53,13 @@ static long tls_level(const Post *post, const char *url, bool logs_in) {
     return settings_text(post->settings, SETTING_CA_FILE) ? CURLUSESSL_TRY : CURLUSESSL_NONE;
 }
 
-void dialogue_release(Dialogue *dialogue) {
-    buffer_release(&dialogue->reply.data);
-    buffer_release(&dialogue->transcript);
-    buffer_release(&dialogue->refusal);
-}
-
-/* SMTP repeats its codes on each line of an answer, as in "550-5.4.5 ". */
-static void note_smtp_line(Dialogue *dialogue, const char *line) {
-    bool continues = line[3] == '-';
-    const char *words = line + 3 + (line[3] != '\0');
-    if (dialogue->continues) {
-        size_t code = strspn(words, ASCII_DIGITS ".");
-        words += words[code] == ' ' && code > 2 ? code : 0;
-    } else {
-        buffer_truncate(&dialogue->refusal, 0);
-        buffer_add_bytes(&dialogue->refusal, line, 3);
-    }
-    if (dialogue->refusal.length < REASON_BYTES)
-        buffer_printf(&dialogue->refusal, " %s", words);
-    dialogue->continues = continues;
-}
-
-static void note_imap_line(Dialogue *dialogue, const char *line) {
-    line += strspn(line, ASCII_LETTERS ASCII_DIGITS);
-    if (!scan_text(&line, " NO ") && !scan_text(&line, " BAD "))
-        return;
-    buffer_truncate(&dialogue->refusal, 0);
-    buffer_add(&dialogue->refusal, line);
-}
-
-static size_t overhear(char *bytes, size_t size, size_t count, void *context) {
-    Dialogue *dialogue = context;
-    size_t length = size * count;
-    Formatted line = formatted("%.*s", (int)(length < 1000 ? length : 1000), bytes);
-    if (dialogue->keeps_transcript && dialogue->transcript.length < dialogue->reply.limit)
-        buffer_add_bytes(&dialogue->transcript, bytes, length);
-    else if (strspn(line.text, ASCII_DIGITS) == 3 && line.text[0] >= '4')
-        note_smtp_line(dialogue, line.text);
-    else
-        note_imap_line(dialogue, line.text);
-    return length;
-}
-
 /* A server that does not understand a login may quote it, as it came or in base64. */
 static bool holds_password(const Post *post, const char *text) {
     const char *password = buffer_text(&post->password);
-    if (!password[0] || strstr(text, password))
-        return password[0];
+    if (!password[0])
+        return false;
+    if (strstr(text, password))
+        return true;
     for (const char *word = text; *word; word += strspn(word, ASCII_LETTERS ASCII_DIGITS "+/")) {
         char plain[1024] = "";
         size_t length = 0;
@@ -124,7 +82,7 @@ Formatted account_reason(const Post *post, const Dialogue *dialogue) {
 bool account_begin(Post *post, const char *url, Dialogue *dialogue, Outcome *outcome) {
     const char *command = settings_text(post->settings, SETTING_MAIL_PASSWORD_COMMAND);
     bool ok = transfer_begin(post, url, "smtp,smtps,imap,imaps", &dialogue->reply, outcome);
-    if (ok && !(SET_OPTION(post, CURLOPT_HEADERFUNCTION, overhear) &&
+    if (ok && !(SET_OPTION(post, CURLOPT_HEADERFUNCTION, dialogue_note_line) &&
                 SET_OPTION(post, CURLOPT_HEADERDATA, dialogue)))
         ok = FAIL_MEMORY(&outcome->error);
     if (ok && !SET_OPTION(post, CURLOPT_USE_SSL, tls_level(post, url, command != NULL)))
@@ -135,11 +93,6 @@ bool account_begin(Post *post, const char *url, Dialogue *dialogue, Outcome *out
     return ok;
 }
 
-static bool says_later(const Dialogue *dialogue) {
-    const char *words = buffer_text(&dialogue->refusal);
-    return words[0] == '4' || text_find_any(words, "[UNAVAILABLE]|[INUSE]|[LIMIT]");
-}
-
 bool account_fail(const Post *post, SettingKey server, CURLcode code, const Dialogue *dialogue,
                   Outcome *outcome) {
     const char *name = setting_specs[server].name;
@@ -147,7 +100,7 @@ bool account_fail(const Post *post, SettingKey server, CURLcode code, const Dial
     transfer_fail(post, code, outcome);
     outcome->host_down = true; /* and trying a wrong password again gets an account locked */
     outcome->login_refused = code == CURLE_LOGIN_DENIED;
-    if (outcome->login_refused && says_later(dialogue))
+    if (outcome->login_refused && dialogue_says_later(dialogue))
         return FAIL(&outcome->error, ERR_IO, "logging in to %s: the server says 'later'%s", name,
                     reason.text);
     if (outcome->login_refused)

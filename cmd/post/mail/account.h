@@ -2,21 +2,9 @@
 #ifndef CMD_POST_MAIL_ACCOUNT_H
 #define CMD_POST_MAIL_ACCOUNT_H
 
-#include "cmd/post/transfer.h"
+#include "cmd/post/mail/dialogue.h"
 
 enum { MAX_MAIL_BYTES = 32 * MEGABYTE };
-
-/* What a mail server says during one request. Set the first two; end with dialogue_release. */
-typedef struct {
-    Reply reply;
-    bool keeps_transcript;
-
-    Buffer transcript; /* all its lines */
-    Buffer refusal;    /* its last answer that was no success, in one line */
-    bool continues;    /* that has more lines to come */
-} Dialogue;
-
-void dialogue_release(Dialogue *dialogue);
 
 /* As transfer_begin, for an SMTP or IMAP server. No password is sent without verified TLS. */
 bool account_begin(Post *post, const char *url, Dialogue *dialogue, Outcome *outcome);
