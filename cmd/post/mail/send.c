@@ -5,47 +5,12 @@
 #include "cmd/post/mail/account.h"
 #include "cmd/post/mail/compose.h"
 #include "cmd/post/mail/parse.h"
+#include "cmd/post/mail/thread.h"
 #include "cmd/view/link_text.h"
 #include "cmd/view/picture.h"
-#include "core/guest/token.h"
 #include "store/match/seat.h"
 
 #define PICTURE_ID "board@" MESSAGE_ID_DOMAIN
-
-/* A bounce names the match by it, and a guest's reply brings back the token in it. A mailbox drops
- * a mail whose id it knows, which suits a retry but not a deliberate repeat. */
-static Formatted message_id(const Notice *notice, const char *token) {
-    Id id = notice->again.text[0]
-                ? id_of(formatted("%s%s", notice->id.text, notice->again.text).text)
-                : notice->id;
-    return formatted("%s%s%.12s.%s@" MESSAGE_ID_DOMAIN, token ? token : "", token ? "." : "",
-                     id.text,
-                     notice->match      ? notice->match->copy.id.text
-                     : notice->bulletin ? "event"
-                                        : "trial");
-}
-
-static TokenText token_of(const Notice *notice) {
-    return notice->guest ? token_make(&notice->match->copy, &notice->guest->secret, &notice->game)
-                         : (TokenText){""};
-}
-
-static Formatted earlier_id(const Notice *present, const Entry *entry) {
-    Notice notice;
-    notice_of_news(&notice, present->match, entry);
-    if (present->guest)
-        notice_for_guest(&notice, opponent(present->game.host));
-    return message_id(&notice, notice.guest ? token_of(&notice).text : NULL);
-}
-
-/* The last entry that an earlier mail has told of; NULL where there is none. */
-static const Entry *entry_before(const Notice *notice) {
-    const Batch *batch = &notice->batch;
-    EntryCounts before = notice->game.taken;
-    for (Side seat = WHITE; seat <= BLACK; seat++)
-        before.of[seat] -= batch->upto.of[seat] - batch->after.of[seat];
-    return match_last_entry(&notice->match->copy.log, before);
-}
 
 static void set_header(GMimeMessage *message, const char *name, const char *value) {
     g_mime_object_set_header(GMIME_OBJECT(message), name, value, "utf-8");
@@ -54,15 +19,9 @@ static void set_header(GMimeMessage *message, const char *name, const char *valu
 static void set_thread(GMimeMessage *message, const Notice *notice) {
     if (!notice->match || notice->batch.opens)
         return;
-    Formatted root = earlier_id(notice, NULL);
-    Formatted own = earlier_id(notice, entry_before(notice));
-    const char *theirs = notice->answer ? notice->answer->message_id : "";
-    const char *parent = theirs[0] && !strpbrk(theirs, "<> ") ? theirs : own.text;
-    Formatted parent_text = formatted("<%s>", parent);
-    set_header(message, "In-Reply-To", parent_text.text);
-    set_header(message, "References",
-               strcmp(parent, root.text) == 0 ? parent_text.text
-                                              : formatted("<%s> <%s>", root.text, parent).text);
+    Thread thread = thread_of(notice);
+    set_header(message, "In-Reply-To", thread.parent.text);
+    set_header(message, "References", thread.references.text);
 }
 
 static GMimeObject *new_part(const char *type, const char *subtype, const Buffer *content) {
@@ -124,7 +83,7 @@ static GMimeMessage *new_message(Draft *draft, const char *to) {
     g_mime_message_add_mailbox(message, GMIME_ADDRESS_TYPE_FROM, name.text, draft->from);
     g_mime_message_add_mailbox(message, GMIME_ADDRESS_TYPE_TO, NULL, to);
     g_mime_message_set_subject(message, draft->subject.data, "utf-8");
-    g_mime_message_set_message_id(message, message_id(notice, draft->token).text);
+    g_mime_message_set_message_id(message, thread_message_id(notice).text);
     if (now) {
         g_mime_message_set_date(message, now);
         g_date_time_unref(now);
@@ -180,7 +139,7 @@ static void add_guest_link(Buffer *out, const Notice *notice, const Settings *se
 
 bool mail_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
     bool to_guest = notice->guest != NULL;
-    TokenText token = token_of(notice);
+    TokenText token = thread_token(notice);
     Buffer code = {0}, picture = {0}, link = {0};
     Address from;
     if (!check_account(post->settings, &from, &outcome->error))
