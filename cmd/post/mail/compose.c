@@ -27,11 +27,6 @@ static const char *const rules[] = {
     "opponent in between, and you win.",
 };
 
-#define MOVES_TITLE "Legal moves:"
-#define BUTTONS_TITLE "Tap a move, then send the mail:"
-#define LINK_TITLE "Or play in your browser. Whoever has this link has your seat:"
-#define LINK_BUTTON "Open the board in your browser"
-
 static void add_html_paragraph(Draft *draft, const char *text) {
     buffer_add(&draft->html, "<p>");
     text_add_html(&draft->html, text);
@@ -307,36 +302,6 @@ bool draft_write(Draft *draft, Error *error) {
     buffer_add(&draft->html, "</div></body></html>\n");
     return buffer_check(&draft->subject, error) && buffer_check(&draft->text, error) &&
            buffer_check(&draft->html, error);
-}
-
-/* Any of them may have waited, and gone in the same mail. */
-static bool add_remarks_as_openings(Names *openings, const Match *log, const Game *shown,
-                                    Error *error) {
-    const Entry *last = match_last_entry(log, shown->taken);
-    for (unsigned n = 1; n <= shown->taken.of[shown->host]; n++) {
-        const Entry *entry = match_entry(log, shown->host, n);
-        if (entry->text && !names_include(openings, words_remark(&log->header, entry).text, error))
-            return false;
-    }
-    return !last || !last->text ||
-           names_include(openings, words_remark(&log->header, last).text, error);
-}
-
-bool draft_add_openings(Names *openings, const StoredMatch *match, const Game *shown,
-                        Error *error) {
-    Notice notice;
-    notice_of_news(&notice, match, match_last_entry(&match->copy.log, shown->taken));
-    Formatted news = notice_summary(&notice);
-    notice.batch = (Batch){.upto = shown->taken};
-    Formatted waited = notice_summary(&notice);
-    notice = (Notice){NOTICE_REMINDER, match, .game = *shown};
-    Formatted reminder = notice_summary(&notice);
-    const char *const sentences[] = {news.text,     waited.text, reminder.text, MOVES_TITLE,
-                                     BUTTONS_TITLE, LINK_TITLE,  LINK_BUTTON};
-    for (size_t i = 0; i < COUNT_OF(sentences); i++)
-        if (!names_include(openings, sentences[i], error))
-            return false;
-    return add_remarks_as_openings(openings, &match->copy.log, shown, error);
 }
 
 void draft_release(Draft *draft) {

@@ -9,6 +9,12 @@
  * for an entry, so its domain is nobody's. */
 #define MESSAGE_ID_DOMAIN "grasshopper.invalid"
 
+/* A reply may quote these, so openings.c knows them too. */
+#define MOVES_TITLE "Legal moves:"
+#define BUTTONS_TITLE "Tap a move, then send the mail:"
+#define LINK_TITLE "Or play in your browser. Whoever has this link has your seat:"
+#define LINK_BUTTON "Open the board in your browser"
+
 /* Set what comes before the gap; end with draft_release. */
 typedef struct {
     const Notice *notice;
@@ -23,9 +29,5 @@ typedef struct {
 
 bool draft_write(Draft *draft, Error *error);
 void draft_release(Draft *draft);
-
-/* Adds the sentences with which news or a reminder that showed a guest this game, or a part of such
- * a mail, can begin. They hold for the mails of every release. */
-bool draft_add_openings(Names *openings, const StoredMatch *match, const Game *shown, Error *error);
 
 #endif

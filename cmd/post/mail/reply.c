@@ -1,5 +1,5 @@
 /* A guest's reply: checking whose it is, and telling the host what came of it. */
-#include "cmd/post/mail/compose.h"
+#include "cmd/post/mail/openings.h"
 #include "cmd/post/mail/task.h"
 #include "core/text/text.h"
 #include "store/match/guest.h"
@@ -103,7 +103,7 @@ static bool take_words(MailTask *task, const Game *shown, bool is_lost) {
                        .shown = shown,
                        .answers_lost_mail = is_lost,
                        .original = {header->players[shown->host], address.text}};
-    bool ok = draft_add_openings(&reply.original.openings, match, shown, task->error) &&
+    bool ok = openings_add(&reply.original.openings, match, shown, task->error) &&
               guest_take(&task->txn, match, &reply, &outcome, task->error);
     ok = ok && mail_task_save(task) && tell_host(task, &outcome, before, reply.sent);
     names_release(&reply.original.openings);
