@@ -39,6 +39,11 @@ static void add_paragraph(Draft *draft, const char *text) {
     add_html_paragraph(draft, text);
 }
 
+static void add_rules(Draft *draft) {
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        add_paragraph(draft, rules[i]);
+}
+
 static void add_remark(Draft *draft, const Entry *entry) {
     Formatted remark = words_remark(&draft->notice->match->copy.log.header, entry);
     /* Indented, no line of it can be the lone full stop at which sendmail stops reading. */
@@ -83,7 +88,7 @@ static void add_board(Draft *draft) {
     buffer_printf(&draft->html,
                   "<img src=\"cid:%s\" alt=\"The board: %s\" width=\"520\" "
                   "style=\"display:block;width:100%%;max-width:520px;border-radius:8px\">\n",
-                  draft->picture_id, position_text(game_position(&notice->game)).text);
+                  PICTURE_ID, position_text(game_position(&notice->game)).text);
     if (context_of(notice).text[0]) /* for those who see no pictures */
         add_html_paragraph(draft, context_of(notice).text);
 }
@@ -206,8 +211,8 @@ static void add_news_for_guest(Draft *draft) {
         add_board(draft);
     add_what_is_open(draft);
     add_link(draft);
-    for (size_t i = 0; teaches && i < COUNT_OF(rules); i++)
-        add_paragraph(draft, rules[i]);
+    if (teaches)
+        add_rules(draft);
     add_what_can_be_said(draft);
 }
 
@@ -282,8 +287,7 @@ static void write_bulletin(Draft *draft, const Bulletin *bulletin) {
         return;
     add_paragraph(draft, "You need no program. Each game sends you a mail when it is your move: "
                          "reply to that mail, not to this one. At the end you get the standings.");
-    for (size_t i = 0; i < COUNT_OF(rules); i++)
-        add_paragraph(draft, rules[i]);
+    add_rules(draft);
 }
 
 bool draft_write(Draft *draft, Error *error) {

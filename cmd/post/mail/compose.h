@@ -9,6 +9,9 @@
  * for an entry, so its domain is nobody's. */
 #define MESSAGE_ID_DOMAIN "grasshopper.invalid"
 
+/* The Content-ID of the board. */
+#define PICTURE_ID "board@" MESSAGE_ID_DOMAIN
+
 /* A reply may quote these, so openings.c knows them too. */
 #define MOVES_TITLE "Legal moves:"
 #define BUTTONS_TITLE "Tap a move, then send the mail:"
@@ -21,8 +24,7 @@ typedef struct {
     const char *from;  /* the address that a guest's links lead to */
     const char *token; /* NULL unless the mail goes to the guest */
     const char *code;  /* may be empty */
-    const char *picture_id;
-    const char *link; /* the guest's; may be empty */
+    const char *link;  /* the guest's; may be empty */
 
     Buffer subject, text, html;
 } Draft;

@@ -10,8 +10,6 @@
 #include "cmd/view/picture.h"
 #include "store/match/seat.h"
 
-#define PICTURE_ID "board@" MESSAGE_ID_DOMAIN
-
 static void set_header(GMimeMessage *message, const char *name, const char *value) {
     g_mime_object_set_header(GMIME_OBJECT(message), name, value, "utf-8");
 }
@@ -150,8 +148,11 @@ bool mail_send(Post *post, const Route *route, const Notice *notice, Outcome *ou
         add_guest_link(&link, notice, post->settings);
     bool ok = buffer_check(&picture, &outcome->error) && buffer_check(&link, &outcome->error) &&
               notice_add_code(&code, notice, post->store, SIZE_MAX, &outcome->error);
-    Draft draft = {notice,     from.text,         to_guest ? token.text : NULL, buffer_text(&code),
-                   PICTURE_ID, buffer_text(&link)};
+    Draft draft = {.notice = notice,
+                   .from = from.text,
+                   .token = to_guest ? token.text : NULL,
+                   .code = buffer_text(&code),
+                   .link = buffer_text(&link)};
     ok = ok && draft_write(&draft, &outcome->error) &&
          submit(post, &draft, route->target, &picture, outcome);
     draft_release(&draft);
