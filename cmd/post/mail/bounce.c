@@ -8,6 +8,8 @@
 #include "store/match/observe.h"
 #include "store/match/seat.h"
 
+#define CAUSE_FIELD "Diagnostic-Code:"
+
 /* Our Message-IDs end with the match's id and the domain. */
 static bool find_in_message_id(const char *text, Id *id) {
     for (const char *at = text; (at = strstr(at, "@" MESSAGE_ID_DOMAIN)); at++) {
@@ -68,10 +70,11 @@ static size_t count_named(const Ledger *ledger, const char *text) {
 }
 
 static bool note_bounce(MailTask *task, RouteState *state) {
-    const char *cause = strstr(buffer_text(&task->mail->report), "Diagnostic-Code:");
+    const char *cause = strstr(buffer_text(&task->mail->report), CAUSE_FIELD);
     Buffer line = {0};
     buffer_add(&line, "a mail bounced");
-    if (cause && scan_text(&cause, "Diagnostic-Code:")) {
+    if (cause) {
+        cause += strlen(CAUSE_FIELD);
         buffer_add(&line, ": ");
         text_add_tidy(&line, formatted("%.*s", (int)strcspn(cause, "\n"), cause).text);
     }

@@ -73,7 +73,7 @@ static bool has_automatic_subject(GMimeMessage *message) {
 
 /* Returned mail */
 
-static Returned is_returned(const Mail *mail, GMimeMessage *message) {
+static Returned judge_returned(const Mail *mail, GMimeMessage *message) {
     static const char *const daemons[] = {"mailer-daemon", "postmaster@"};
     const char *type = report_type(message), *sender = header_of(message, "From");
     if (type && type[0] && !text_find(type, "delivery-status"))
@@ -94,17 +94,18 @@ static Returned is_returned(const Mail *mail, GMimeMessage *message) {
     return has_signs ? RETURNED_PERHAPS : RETURNED_NO;
 }
 
-/* Whether the report has an action, and each is one that leaves hope. */
-static bool read_actions(const char *report, bool *all_hopeful) {
+/* A report has one such field for each recipient. */
+#define ACTION_FIELD "\nAction:"
+
+static bool actions_leave_hope(const char *report) {
     static const char *const hopeful[] = {"delayed", "delivered", "relayed", "expanded"};
-    bool found = false;
-    *all_hopeful = true;
-    for (const char *at = report; (at = text_find(at, "\nAction:")); found = true) {
-        at += strlen("\nAction:");
+    for (const char *at = report; (at = text_find(at, ACTION_FIELD));) {
+        at += strlen(ACTION_FIELD);
         at += strspn(at, " \t");
-        *all_hopeful &= starts_with_any(at, hopeful, COUNT_OF(hopeful));
+        if (!starts_with_any(at, hopeful, COUNT_OF(hopeful)))
+            return false;
     }
-    return found;
+    return true;
 }
 
 /* The returned mail, in which the host may have written anything, is left out. */
@@ -122,16 +123,16 @@ static bool text_leaves_hope(const char *text) {
 
 static bool is_no_failure(const Mail *mail, GMimeMessage *message) {
     const char *all = buffer_text(&mail->all);
-    bool all_hopeful;
-    if (read_actions(mail->report.length > 0 ? buffer_text(&mail->report) : all, &all_hopeful))
-        return all_hopeful;
+    const char *report = mail->report.length > 0 ? buffer_text(&mail->report) : all;
+    if (text_find(report, ACTION_FIELD))
+        return actions_leave_hope(report);
     return text_find_any(subject_label(message).text,
                          "delay|warning|deferred|successful|verzöger") ||
            text_leaves_hope(all);
 }
 
 void robot_recognise(Mail *mail, GMimeMessage *message) {
-    mail->returned = is_returned(mail, message);
+    mail->returned = judge_returned(mail, message);
     mail->is_no_failure = mail->returned != RETURNED_NO && is_no_failure(mail, message);
     mail->automatic = mail->returned == RETURNED_YES || report_type(message) ||
                       has_automatic_header(mail, message) || has_automatic_subject(message);
