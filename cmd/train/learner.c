@@ -11,18 +11,19 @@ enum { BATCH = 2048 };
 #define PRIOR_WEIGHT 0.1F
 #define DRAW_WEIGHT 0.2F
 
+#define WEIGHT_DECAY 0.02F
 #define NEGLIGIBLE 1e-4F /* an error that is not worth the time to learn from */
 
-static void scatter(float *weights, size_t count, float spread, uint64_t *seed) {
+static void randomise(float *weights, size_t count, float spread, uint64_t *seed) {
     for (size_t i = 0; i < count; i++)
         weights[i] = spread * (float)(2 * random_fraction(seed) - 1);
 }
 
 void learner_start(Learner *learner, uint64_t seed) {
     learner->seed = seed;
-    scatter(learner->weights.all, COUNT_OF(learner->weights.all), 0.1F, &learner->seed);
+    randomise(learner->weights.all, COUNT_OF(learner->weights.all), 0.1F, &learner->seed);
     for (int i = 0; i < FEATURE_COUNT; i++) /* a rare one is to start near nothing */
-        scatter(learner->weights.layers.wide[i], WIDE, 0.03F, &learner->seed);
+        randomise(learner->weights.layers.wide[i], WIDE, 0.03F, &learner->seed);
 }
 
 static float dot(const float *a, const float *b, int count) {
@@ -43,18 +44,19 @@ static void clip_all(float *units, int count) {
 }
 
 /* A small change before a clipped unit changes nothing after it. */
-static void spare_clipped(float *blame, const float *units, int count) {
+static void zero_where_clipped(float *deltas, const float *units, int count) {
     for (int i = 0; i < count; i++)
-        blame[i] = units[i] > 0 && units[i] < CEILING ? blame[i] : 0;
+        deltas[i] = units[i] > 0 && units[i] < CEILING ? deltas[i] : 0;
 }
 
 static float logistic(float odds) {
     return 1 / (1 + expf(-odds));
 }
 
-/* Each of these adds to the gradient, and to `blame`, which is the gradient at its input. */
+/* Each of these adds to the gradient of its weights, and to `deltas`, that of its input. */
 
-static void learn_outputs(Learner *learner, const Sample *sample, const float *last, float *blame) {
+static void learn_outputs(Learner *learner, const Sample *sample, const float *last,
+                          float *deltas) {
     static const float importance[OUTPUT_COUNT] = {1, DRAW_WEIGHT};
     for (Output output = 0; output < OUTPUT_COUNT; output++) {
         const float *weights = learner->weights.layers.outputs[output];
@@ -62,44 +64,46 @@ static void learn_outputs(Learner *learner, const Sample *sample, const float *l
         learner->squared_error += output == OUTPUT_SCORE ? error * error : 0;
         add_scaled(learner->gradient.layers.outputs[output], last, importance[output] * error,
                    LAST);
-        add_scaled(blame, weights, importance[output] * error, LAST);
+        add_scaled(deltas, weights, importance[output] * error, LAST);
     }
 }
 
-static void learn_last(Learner *learner, const Sample *sample, const float *narrow, float *blame) {
+static void learn_last(Learner *learner, const Sample *sample, const float *narrow, float *deltas) {
     const Layers *weights = &learner->weights.layers;
-    float last[LAST] = {0}, own_blame[LAST] = {0};
+    float last[LAST] = {0}, own_deltas[LAST] = {0};
     add_scaled(last, weights->last_bias, 1, LAST);
     for (int i = 0; i < NARROW; i++)
         add_scaled(last, weights->last[i], narrow[i], LAST);
     clip_all(last, LAST);
-    learn_outputs(learner, sample, last, own_blame);
-    spare_clipped(own_blame, last, LAST);
-    add_scaled(learner->gradient.layers.last_bias, own_blame, 1, LAST);
+    learn_outputs(learner, sample, last, own_deltas);
+    zero_where_clipped(own_deltas, last, LAST);
+    add_scaled(learner->gradient.layers.last_bias, own_deltas, 1, LAST);
     for (int i = 0; i < NARROW; i++) {
-        add_scaled(learner->gradient.layers.last[i], own_blame, narrow[i], LAST);
-        blame[i] += dot(weights->last[i], own_blame, LAST);
+        add_scaled(learner->gradient.layers.last[i], own_deltas, narrow[i], LAST);
+        deltas[i] += dot(weights->last[i], own_deltas, LAST);
     }
 }
 
-static void learn_narrow(Learner *learner, const Sample *sample, const float *units, float *blame) {
+static void learn_narrow(Learner *learner, const Sample *sample, const float *units,
+                         float *deltas) {
     const Layers *weights = &learner->weights.layers;
-    float narrow[NARROW], own_blame[NARROW] = {0};
+    float narrow[NARROW], own_deltas[NARROW] = {0};
     for (int i = 0; i < NARROW; i++)
         narrow[i] = dot(weights->narrow[i], units, WIDE) + weights->narrow_bias[i];
     clip_all(narrow, NARROW);
-    learn_last(learner, sample, narrow, own_blame);
-    spare_clipped(own_blame, narrow, NARROW);
-    add_scaled(learner->gradient.layers.narrow_bias, own_blame, 1, NARROW);
+    learn_last(learner, sample, narrow, own_deltas);
+    zero_where_clipped(own_deltas, narrow, NARROW);
+    add_scaled(learner->gradient.layers.narrow_bias, own_deltas, 1, NARROW);
     for (int i = 0; i < NARROW; i++) {
-        if (own_blame[i] == 0)
+        if (own_deltas[i] == 0)
             continue;
-        add_scaled(learner->gradient.layers.narrow[i], units, own_blame[i], WIDE);
-        add_scaled(blame, weights->narrow[i], own_blame[i], WIDE);
+        add_scaled(learner->gradient.layers.narrow[i], units, own_deltas[i], WIDE);
+        add_scaled(deltas, weights->narrow[i], own_deltas[i], WIDE);
     }
 }
 
-static void learn_priors(Learner *learner, const Sample *sample, const float *units, float *blame) {
+static void learn_priors(Learner *learner, const Sample *sample, const float *units,
+                         float *deltas) {
     const Layers *weights = &learner->weights.layers;
     Move moves[MAX_MOVES];
     float odds[MAX_MOVES] = {0}, total = 0;
@@ -120,30 +124,30 @@ static void learn_priors(Learner *learner, const Sample *sample, const float *un
         if (fabsf(error) < NEGLIGIBLE)
             continue;
         add_scaled(learner->gradient.layers.prior[slot], units, error, WIDE);
-        add_scaled(blame, weights->prior[slot], error, WIDE);
+        add_scaled(deltas, weights->prior[slot], error, WIDE);
     }
 }
 
 static void learn(Learner *learner, const Sample *sample) {
     uint16_t features[MAX_ACTIVE];
-    _Alignas(64) float units[WIDE] = {0}, blame[WIDE] = {0};
+    _Alignas(64) float units[WIDE] = {0}, deltas[WIDE] = {0};
     int count = features_list(&sample->position, features);
     for (int i = 0; i < count; i++)
         add_scaled(units, learner->weights.layers.wide[features[i]], 1, WIDE);
     clip_all(units, WIDE);
-    learn_narrow(learner, sample, units, blame);
-    learn_priors(learner, sample, units, blame);
-    spare_clipped(blame, units, WIDE);
+    learn_narrow(learner, sample, units, deltas);
+    learn_priors(learner, sample, units, deltas);
+    zero_where_clipped(deltas, units, WIDE);
     for (int i = 0; i < count; i++)
-        add_scaled(learner->gradient.layers.wide[features[i]], blame, 1, WIDE);
+        add_scaled(learner->gradient.layers.wide[features[i]], deltas, 1, WIDE);
 }
 
-static void step(Learner *learner, float rate) {
+static void adam_step(Learner *learner, float rate) {
     for (size_t i = 0; i < COUNT_OF(learner->weights.all); i++) {
         float slope = learner->gradient.all[i];
         float momentum = 0.9F * learner->momentum.all[i] + 0.1F * slope;
         float variance = 0.995F * learner->variance.all[i] + 0.005F * slope * slope;
-        float weight = learner->weights.all[i] * (1 - 0.02F * rate) -
+        float weight = learner->weights.all[i] * (1 - WEIGHT_DECAY * rate) -
                        rate * momentum / sqrtf(variance + 1e-8F);
         learner->weights.all[i] = fminf(fmaxf(weight, -MAX_WEIGHT), MAX_WEIGHT);
         learner->momentum.all[i] = momentum;
@@ -152,19 +156,19 @@ static void step(Learner *learner, float rate) {
     }
 }
 
-void learner_study(Learner *learner, const Sample *samples, size_t count, size_t draws,
+void learner_train(Learner *learner, const Sample *samples, size_t count, size_t picks,
                    float rate) {
     learner->squared_error = learner->best_moves_found = 0;
-    for (size_t done = 0; done < draws; done += BATCH) {
+    for (size_t done = 0; done < picks; done += BATCH) {
         Sample batch[BATCH];
         for (int i = 0; i < BATCH; i++)
             batch[i] = samples[random_below(&learner->seed, (unsigned)count)];
         for (int i = 0; i < BATCH; i++)
             learn(learner, &batch[i]);
-        step(learner, rate);
+        adam_step(learner, rate);
     }
-    learner->squared_error /= (double)draws;
-    learner->best_moves_found /= (double)draws;
+    learner->squared_error /= (double)picks;
+    learner->best_moves_found /= (double)picks;
 }
 
 static void round_row(int16_t *row, const float *weights, int count, float unit) {

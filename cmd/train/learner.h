@@ -29,14 +29,14 @@ typedef union {
 typedef struct {
     Weights weights, gradient, momentum, variance;
     uint64_t seed;
-    double squared_error, best_moves_found; /* means over the last call of learner_study */
+    double squared_error, best_moves_found; /* means over the last call of learner_train */
 } Learner;
 
 /* `learner` is all zero. */
 void learner_start(Learner *learner, uint64_t seed);
 
-/* Learns from `draws` samples picked at random. */
-void learner_study(Learner *learner, const Sample *samples, size_t count, size_t draws, float rate);
+/* Learns from `picks` samples picked at random. */
+void learner_train(Learner *learner, const Sample *samples, size_t count, size_t picks, float rate);
 
 void learner_export(const Learner *learner, Network *network);
 

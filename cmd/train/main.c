@@ -2,7 +2,7 @@
  *
  *     train SEED ROUNDS
  *
- * In each round the last round's network plays GAMES games while the learner studies the earlier
+ * In each round the last round's network plays GAMES games while the learner trains on the earlier
  * ones. Nothing depends on which thread plays which game, so a seed gives one result. */
 #include <math.h>
 #include <pthread.h>
@@ -15,13 +15,13 @@
 #include "core/base/random.h"
 #include "core/base/scan.h"
 
-enum { GAMES = 4000, MEMORY = 8000000, DRAWS = 1500000, FIRST_NODES = 200, LAST_NODES = 700 };
+enum { GAMES = 4000, KEPT_SAMPLES = 8000000, PICKS = 1500000, FIRST_NODES = 200, LAST_NODES = 700 };
 
 typedef struct {
     Learner learner;
     Network network;
     TrainingGame games[GAMES];
-    Sample memory[MEMORY]; /* a ring of the latest samples */
+    Sample samples[KEPT_SAMPLES]; /* a ring of the latest */
     size_t sample_count;
     double progress; /* from 0 to 1 */
     uint64_t round_seed;
@@ -43,13 +43,13 @@ static void *play_games(void *context) {
     return NULL;
 }
 
-static void study(Trainer *trainer) {
-    /* Early games are poor, so only the later half of all so far is studied. */
-    size_t total = trainer->sample_count, first = total < MEMORY ? total / 2 : 0;
-    size_t count = (total < MEMORY ? total : MEMORY) - first;
+static void train(Trainer *trainer) {
+    /* Early games are poor, so only the later half of all so far is used. */
+    size_t total = trainer->sample_count, first = total < KEPT_SAMPLES ? total / 2 : 0;
+    size_t count = (total < KEPT_SAMPLES ? total : KEPT_SAMPLES) - first;
     double rate = 0.00002 + 0.0025 * (1 + cos(M_PI * trainer->progress));
     if (count > 0)
-        learner_study(&trainer->learner, trainer->memory + first, count, DRAWS, (float)rate);
+        learner_train(&trainer->learner, trainer->samples + first, count, PICKS, (float)rate);
 }
 
 static void run_round(Trainer *trainer) {
@@ -60,13 +60,13 @@ static void run_round(Trainer *trainer) {
     while (count + 1 < sysconf(_SC_NPROCESSORS_ONLN) && count < MAX_THREADS &&
            pthread_create(&players[count], NULL, play_games, trainer) == 0)
         count++;
-    study(trainer);
+    train(trainer);
     play_games(trainer);
     while (count > 0)
         pthread_join(players[--count], NULL);
     for (const TrainingGame *game = trainer->games; game < trainer->games + GAMES; game++)
         for (size_t i = 0; i < game->count; i++)
-            trainer->memory[trainer->sample_count++ % MEMORY] = game->samples[i];
+            trainer->samples[trainer->sample_count++ % KEPT_SAMPLES] = game->samples[i];
 }
 
 int main(int argc, char **argv) {

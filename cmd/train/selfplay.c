@@ -7,11 +7,11 @@
 #include "core/engine/tactics.h"
 
 /* How far a position is judged by what came of it: TD's lambda. */
-#define HINDSIGHT 0.7F
-#define DRAW_HINDSIGHT 0.85F
+#define SCORE_LAMBDA 0.7F
+#define DRAW_LAMBDA 0.85F
 
 enum {
-    PLIES_A_WHIM = 10, /* another move than the best, so that the network also learns what is bad */
+    EXPLORE_ONE_IN = 10, /* plies, so that the network also learns what is bad */
     LIKELY_MOVES = 4,
     HOPELESS = 9 * UNIT / 2,
 };
@@ -51,14 +51,14 @@ static float draw_chance_after(const Network *network, const Position *position,
 }
 
 /* Half of them are any move at all, and half are moves that the network thinks well of. */
-static Move whimsical_move(const Search *search, uint64_t *seed) {
+static Move exploring_move(const Search *search, uint64_t *seed) {
     int among =
         random_below(seed, 2) || search->count < LIKELY_MOVES ? search->count : LIKELY_MOVES;
     return search->choices[random_below(seed, (unsigned)among)].move;
 }
 
 /* A game that is as good as over teaches little, so most are given up there. */
-static bool play(TrainingGame *game, Engine *engine, uint64_t seed, bool *strayed, Error *error) {
+static bool play(TrainingGame *game, Engine *engine, uint64_t seed, bool *explored, Error *error) {
     Position position = opening(&seed);
     int hopeless = random_below(&seed, 3) ? HOPELESS : WON, score = 0;
     for (game->count = 0; !is_decided(&position) && abs(score) < hopeless; game->count++) {
@@ -66,34 +66,34 @@ static bool play(TrainingGame *game, Engine *engine, uint64_t seed, bool *straye
         if (!search_run(&search, engine, &position, error))
             return false;
         Move best = search.choices[0].move;
-        Move move = random_below(&seed, PLIES_A_WHIM) ? best : whimsical_move(&search, &seed);
+        Move move = random_below(&seed, EXPLORE_ONE_IN) ? best : exploring_move(&search, &seed);
         score = search.choices[0].score;
         game->samples[game->count] =
             (Sample){position,
                      best,
                      {chance_of(score), draw_chance_after(engine->network, &position, best)}};
-        strayed[game->count] = !move_equal(move, best);
+        explored[game->count] = !move_equal(move, best);
         position = position_after(&position, move);
     }
     return true;
 }
 
-static void look_back(Sample *sample, const Sample *next) {
+static void blend_with_next(Sample *sample, const Sample *next) {
     float *chance = &sample->targets[OUTPUT_SCORE], *draw = &sample->targets[OUTPUT_DRAW];
-    *chance += HINDSIGHT * (1 - next->targets[OUTPUT_SCORE] - *chance);
-    *draw += DRAW_HINDSIGHT * (next->targets[OUTPUT_DRAW] - *draw);
+    *chance += SCORE_LAMBDA * (1 - next->targets[OUTPUT_SCORE] - *chance);
+    *draw += DRAW_LAMBDA * (next->targets[OUTPUT_DRAW] - *draw);
 }
 
 bool selfplay(TrainingGame *game, Engine *engine, uint64_t seed, Error *error) {
-    bool strayed[MAX_PLIES];
+    bool explored[MAX_PLIES];
     if (!table_resize(&engine->table, MIN_TABLE_BYTES, error))
         return false;
     table_clear(&engine->table);
-    if (!play(game, engine, seed, strayed, error))
+    if (!play(game, engine, seed, explored, error))
         return false;
 
     for (size_t i = game->count; i-- > 1;)
-        if (!strayed[i - 1])
-            look_back(&game->samples[i - 1], &game->samples[i]);
+        if (!explored[i - 1])
+            blend_with_next(&game->samples[i - 1], &game->samples[i]);
     return true;
 }
