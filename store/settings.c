@@ -99,6 +99,12 @@ bool settings_name_mailbox(const Settings *settings) {
     return settings->values[SETTING_MAIL_IMAP] || settings->values[SETTING_MAIL_MAILDIR];
 }
 
+Address settings_own_address(const Settings *settings) {
+    const char *from = settings->values[SETTING_MAIL_FROM];
+    Address own;
+    return from && address_parse(from, &own, IGNORED) ? own : (Address){""};
+}
+
 static bool is_line_of(const char *line, SettingKey wanted) {
     Formatted copy = formatted("%s", line);
     const char *name;

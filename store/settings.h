@@ -2,6 +2,7 @@
 #ifndef STORE_SETTINGS_H
 #define STORE_SETTINGS_H
 
+#include "core/text/address.h"
 #include "store/setting_spec.h"
 #include "store/store.h"
 
@@ -27,6 +28,9 @@ int settings_number(const Settings *settings, SettingKey key);
 bool settings_is_on(const Settings *settings, SettingKey key);
 
 bool settings_name_mailbox(const Settings *settings);
+
+/* The bare address of mail.from; empty where that is not set. */
+Address settings_own_address(const Settings *settings);
 
 /* Sets a value, or with NULL unsets it, and keeps every other line. Call it in a transaction. */
 bool settings_change(const Store *store, SettingKey key, const char *value, Error *error);

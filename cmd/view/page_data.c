@@ -154,18 +154,15 @@ static void add_own_warnings(cJSON *warnings, const StoredMatch *match) {
 cJSON *page_data_state(const StoredMatch *match, LinkKind kind, const Settings *settings,
                        Detail detail) {
     Side seat = linked_seat(match, kind, &match->game);
-    const char *from = settings_text(settings, SETTING_MAIL_FROM);
     cJSON *root = page_data_game(match, NULL, detail), *warnings = cJSON_CreateArray();
-    Address address = {""};
     json_set_number(root, "format", PAGE_FORMAT);
     json_set_number(root, "serial", linked_next_serial(match, kind));
     json_set_number(root, "time", match->now);
     set_standing(root, match);
     if (seat != NOBODY)
         set_seat(root, match, kind, seat);
-    if (seat != NOBODY && from && settings_name_mailbox(settings))
-        (void)address_parse(from, &address, IGNORED); /* the settings have been checked */
-    json_set_text(root, "mail", address.text);
+    bool reads_mail = seat != NOBODY && settings_name_mailbox(settings);
+    json_set_text(root, "mail", reads_mail ? settings_own_address(settings).text : "");
     if (match->ledger.superseded)
         json_append(warnings, json_text("This match goes on in a rematch."));
     if (kind == LINK_OWN)

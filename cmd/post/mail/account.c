@@ -31,10 +31,9 @@ static bool fetch_password(Post *post, const char *command, Error *error) {
 
 static bool set_login(Post *post, const char *command, Error *error) {
     const char *user = settings_text(post->settings, SETTING_MAIL_USER);
-    const char *from = settings_text(post->settings, SETTING_MAIL_FROM);
     bool token = strcmp(settings_text(post->settings, SETTING_MAIL_AUTH), "xoauth2") == 0;
-    Address own;
-    if (!user && !(from && address_parse(from, &own, error)))
+    Address own = settings_own_address(post->settings);
+    if (!user && !own.text[0])
         return FAIL(error, ERR_BAD_SETTING, "there is no name to log in with; set mail.user");
     if (!post->password.data && !fetch_password(post, command, error))
         return false;

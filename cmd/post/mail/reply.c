@@ -87,12 +87,9 @@ static bool take_words(MailTask *task, const Game *shown, bool is_lost) {
     Mail *mail = task->mail;
     StoredMatch *match = &task->match;
     const Header *header = &match->copy.log.header;
-    const char *own_address = settings_text(&task->inbox->app->settings, SETTING_MAIL_FROM);
     EntryCounts before = match_counts(&match->copy.log);
     GuestOutcome outcome = {0};
-    Address address = {""};
-    if (own_address)
-        (void)address_parse(own_address, &address, IGNORED); /* it only helps to find a quote */
+    Address address = settings_own_address(&task->inbox->app->settings);
     buffer_truncate(&mail->words, text_prefix(buffer_text(&mail->words), MAX_REPLY_BYTES));
     GuestMail reply = {.text = mail->words.data,
                        .has_struck_text = mail->has_struck_text,
