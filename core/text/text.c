@@ -6,6 +6,7 @@
 #include <strings.h>
 #include <utf8proc.h>
 
+#include "core/base/scan.h"
 #include "core/base/sizes.h"
 
 int32_t text_next(const char **cursor) {
@@ -110,6 +111,14 @@ void text_add_html(Buffer *out, const char *text) {
             buffer_add(out, entities[strchr(special, *text) - special]);
         else
             buffer_add_char(out, *text);
+}
+
+void text_add_percent_encoded(Buffer *out, const char *text, const char *kept) {
+    for (; *text; text++)
+        if (is_letter(*text) || is_digit(*text) || strchr(kept, *text))
+            buffer_add_char(out, *text);
+        else
+            buffer_printf(out, "%%%02X", (unsigned char)*text);
 }
 
 static const char *find_caseless(const char *text, const char *word, size_t length) {

@@ -28,6 +28,9 @@ void text_add_tidy(Buffer *out, const char *text);
 /* Adds `text` so that it stays text in HTML, in an element or a quoted attribute. */
 void text_add_html(Buffer *out, const char *text);
 
+/* Adds `text` for a URL, with a % escape for all but ASCII letters, digits and those of `kept`. */
+void text_add_percent_encoded(Buffer *out, const char *text, const char *kept);
+
 /* Where `text` first holds `word`, or one of `words`, which have "|" between them; or NULL. ASCII
  * letters match in any case, and an empty word is never found. */
 const char *text_find(const char *text, const char *word);

@@ -1,12 +1,9 @@
 #include "cmd/post/mail/compose.h"
 
-#include <string.h>
-
 #include "cmd/post/bulletin.h"
 #include "cmd/view/event_words.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
-#include "core/base/scan.h"
 #include "core/text/columns.h"
 #include "core/text/text.h"
 
@@ -93,23 +90,15 @@ static void add_board(Draft *draft) {
         add_html_paragraph(draft, context_of(notice).text);
 }
 
-static void add_percent_encoded(Buffer *out, const char *text) {
-    for (; *text; text++)
-        if (is_letter(*text) || is_digit(*text) || strchr("-._@", *text))
-            buffer_add_char(out, *text);
-        else
-            buffer_printf(out, "%%%02X", (unsigned char)*text);
-}
-
 /* A link that opens a reply with `request` on its first line. */
 static void add_button(Draft *draft, const char *request) {
     Buffer *out = &draft->html;
     buffer_add(out, "<a style=\"" BUTTON_STYLE "\" href=\"mailto:");
-    add_percent_encoded(out, draft->from);
+    text_add_percent_encoded(out, draft->from, "-._@");
     buffer_add(out, "?subject=Re%3A%20");
-    add_percent_encoded(out, buffer_text(&draft->subject));
+    text_add_percent_encoded(out, buffer_text(&draft->subject), "-._@");
     buffer_add(out, "&amp;body=");
-    add_percent_encoded(out, request);
+    text_add_percent_encoded(out, request, "-._@");
     buffer_printf(out, "%%0D%%0A\">%s</a>\n", request);
 }
 

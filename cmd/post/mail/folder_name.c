@@ -38,14 +38,6 @@ void folder_name_add_encoded(Buffer *out, const char *written) {
     add_run(out, &run);
 }
 
-void folder_name_add_escaped(Buffer *out, const char *text) {
-    for (; *text; text++)
-        if (is_letter(*text) || is_digit(*text))
-            buffer_add_char(out, *text);
-        else
-            buffer_printf(out, "%%%02X", (unsigned char)*text);
-}
-
 /* Any part of it may say so, as in "INBOX.Spam", "Junk E-mail" or "Archives/2026". */
 bool folder_name_is_spare(const char *name) {
     if (text_equal_folded(name, "INBOX") || text_find(name, "All Mail"))

@@ -8,9 +8,6 @@
  * without % escapes. An escaped & stays as it is, so that any name of the server's can be given. */
 void folder_name_add_encoded(Buffer *out, const char *written);
 
-/* Adds `text` with a % escape for all but letters and digits. */
-void folder_name_add_escaped(Buffer *out, const char *text);
-
 /* Whether its name says that mail is put there unread, or put away. */
 bool folder_name_is_spare(const char *name);
 

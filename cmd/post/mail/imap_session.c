@@ -6,6 +6,7 @@
 #include "cmd/post/mail/folder_name.h"
 #include "core/base/scan.h"
 #include "core/text/decode.h"
+#include "core/text/text.h"
 
 /* libcurl 7 cuts a long SEARCH reply and still reports success. So we use its largest buffer, and
  * check that the reply's line is whole. */
@@ -52,7 +53,7 @@ static bool perform(Imap *imap, const char *url, const char *command, bool with_
 
 static Formatted url_of(const Imap *imap, const Buffer *folder) {
     Buffer name = {0};
-    folder_name_add_escaped(&name, buffer_borrow(&name, folder));
+    text_add_percent_encoded(&name, buffer_borrow(&name, folder), "");
     Formatted url =
         name.failed ? (Formatted){""} : formatted("%s/%s", imap->server.text, buffer_text(&name));
     buffer_release(&name);
@@ -78,7 +79,7 @@ static Formatted status_command(const Imap *imap) {
     Buffer quoted = {0}, escaped = {0};
     for (const char *at = buffer_borrow(&quoted, &imap->folder); *at; at++)
         buffer_printf(&quoted, "%s%c", strchr("\"\\", *at) ? "\\" : "", *at);
-    folder_name_add_escaped(&escaped, buffer_borrow(&escaped, &quoted));
+    text_add_percent_encoded(&escaped, buffer_borrow(&escaped, &quoted), "");
     Formatted command = formatted("STATUS \"%s\" (UIDVALIDITY UIDNEXT MESSAGES)",
                                   escaped.failed ? "" : buffer_text(&escaped));
     buffer_release(&quoted);
