@@ -1,5 +1,10 @@
 # `make deps demo` on a fresh machine; CONTRIBUTING.md explains the other targets.
 
+# GNU make sees a variable that is never used. The make of the BSDs sees a rule, and then stops.
+define other-make:
+.error This needs GNU make: install gmake, and run that instead
+endef
+
 prefix ?= /usr/local
 bindir ?= $(prefix)/bin
 datadir ?= $(prefix)/share
@@ -11,8 +16,20 @@ helperdir = $(bindir)/../libexec/grasshopper
 # It is remembered, so that a later `make install` does not build it out again.
 LINK_PAGE ?= $(shell cat $(BUILD)/link-page 2>/dev/null)
 
+SYSTEM := $(shell uname -s)
+
+# macOS and the BSDs declare all that they have, unless a standard is named. Linux is the reverse.
+ifeq ($(filter Darwin %BSD DragonFly,$(SYSTEM)),)
+FEATURES = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE
+STACK_PROBES = -fstack-clash-protection
+endif
+# The linker of macOS does the equal of these unasked, and refuses to be asked.
+ifneq ($(SYSTEM),Darwin)
+HARDENING = -pie -Wl,-z,relro,-z,now
+endif
+
 BUILD ?= build
-CFLAGS ?= -O2 -g -D_FORTIFY_SOURCE=2 -fstack-clash-protection
+CFLAGS ?= -O2 -g -D_FORTIFY_SOURCE=2 $(STACK_PROBES)
 PKG_CONFIG ?= pkg-config
 PYTHON ?= python3
 
@@ -25,10 +42,9 @@ package_libs = $(shell $(PKG_CONFIG) --libs $(1))
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wvla -Wwrite-strings \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
-LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I. \
-	$(call package_flags,$(BASE_PACKAGES) $(POST_PACKAGES))
+LANGUAGE = -std=c11 $(FEATURES) -I. $(call package_flags,$(BASE_PACKAGES) $(POST_PACKAGES))
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -pthread -fPIE -fstack-protector-strong $(CPPFLAGS) $(CFLAGS) $(TUNING)
-LINK = $(CC) -pthread -pie -Wl,-z,relro,-z,now $(CFLAGS) $(LDFLAGS)
+LINK = $(CC) -pthread $(HARDENING) $(CFLAGS) $(LDFLAGS)
 
 # Both programs are linked from one archive, and each takes what its table of commands leads to.
 # cmd/cli/helper.h says why there are two.
@@ -105,7 +121,7 @@ $(call objects,core/engine/network.c core/engine/kernel.c): TUNING = -ftree-vect
 $(BUILD)/train: $(wildcard $(addsuffix /*.[ch],cmd/train core/base core/rules core/match core/engine))
 	@mkdir -p $(@D)
 	@echo "  LD $@"
-	@$(CC) -std=c11 -D_DEFAULT_SOURCE -I. $(WARNINGS) $(CFLAGS) -O3 -flto -march=native -ffast-math -pthread -o $@ \
+	@$(CC) -std=c11 $(FEATURES) -I. $(WARNINGS) $(CFLAGS) -O3 -flto -march=native -ffast-math -pthread -o $@ \
 		$(filter %.c,$^) -lm
 
 SEED = 1
