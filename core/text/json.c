@@ -35,7 +35,7 @@ static const char *find_fault(const char **cursor) {
     bool quoted = false, escaped = false;
     int depth = 0, values = 0;
     for (const char *next = *cursor; *next; *cursor = next) {
-        int32_t c = *next > 0 ? *next++ : text_next(&next);
+        int32_t c = (unsigned char)*next < 0x80 ? *next++ : text_next(&next);
         if (c < 0)
             return "is not UTF-8";
         if (c < ' ' && (quoted || !strchr("\t\n\r", c)))
