@@ -2,6 +2,7 @@
 #include "tests/unit/support.h"
 
 #include "core/text/columns.h"
+#include "core/text/decode.h"
 #include "core/text/text.h"
 #include "store/match/name.h"
 #include "store/route/route.h"
@@ -55,6 +56,27 @@ static void json_prints_large_counts_exactly_and_never_half_a_value(void **state
     json_print(&out, root);
     assert_true(out.failed);
     buffer_release(&out);
+}
+
+#define assert_decoded(bytes, wanted) check_decoded(bytes, sizeof(bytes) - 1, wanted)
+
+static void check_decoded(const char *bytes, size_t length, const char *wanted) {
+    Buffer text = {0};
+    Error error;
+    buffer_add_bytes(&text, bytes, length);
+    const char *outcome = text_decode(&text, &error) ? buffer_text(&text) : error.message;
+    assert_contains(outcome, wanted);
+    buffer_release(&text);
+}
+
+static void utf16_is_read_in_both_orders_and_only_whole(void **state) {
+    assert_decoded("\xFF\xFE\xE9\0\xAC\x20\x3E\xD8\x97\xDD!\0", "\u00E9\u20AC\U0001F997!");
+    assert_decoded("\0[\xD7\xFF\xE0\0\xDB\xFF\xDF\xFD", "[\uD7FF\uE000\U0010FFFD");
+    assert_decoded("[\0]", "nor whole UTF-16");
+    assert_decoded("[\0\x3E\xD8", "nor whole UTF-16");
+    assert_decoded("[\0\x3E\xD8]\0", "nor whole UTF-16");
+    assert_decoded("[\0\x97\xDD\x97\xDD", "nor whole UTF-16");
+    assert_decoded("[\0\0\0]\0", "NUL byte");
 }
 
 static void text_is_tidied_and_measured(void **state) {
@@ -120,6 +142,7 @@ int main(void) {
         cmocka_unit_test(json_refuses_what_cjson_lets_through),
         cmocka_unit_test(json_numbers_are_whole_and_keys_exact),
         cmocka_unit_test(json_prints_large_counts_exactly_and_never_half_a_value),
+        cmocka_unit_test(utf16_is_read_in_both_orders_and_only_whole),
         cmocka_unit_test(text_is_tidied_and_measured),
         cmocka_unit_test(names_are_safe_for_paths_and_command_lines),
         cmocka_unit_test(a_route_takes_its_style_from_the_host_and_hides_its_secrets),
