@@ -90,13 +90,24 @@ bool stream_write(int fd, const void *bytes, size_t length) {
     return true;
 }
 
+/* On macOS, fsync leaves the data in the drive's cache. Not every file system there can do more. */
+static bool sync_to_disk(int fd) {
+#ifdef F_FULLFSYNC
+    if (fcntl(fd, F_FULLFSYNC) == 0)
+        return true;
+    if (errno == EIO || errno == ENOSPC) /* a failure, which a second try might hide */
+        return false;
+#endif
+    return fsync(fd) == 0;
+}
+
 /* Makes the entry for `path` in its folder survive a power cut. */
 static bool sync_parent(const char *path, Error *error) {
     Path parent = path_parent(path);
     int fd = open(parent.text, O_RDONLY | O_CLOEXEC | O_DIRECTORY);
     /* Some network file systems cannot sync a folder, and say so with EINVAL. */
-    bool ok =
-        (fd >= 0 && (fsync(fd) == 0 || errno == EINVAL)) || FAIL_ERRNO(error, "sync", parent.text);
+    bool ok = (fd >= 0 && (sync_to_disk(fd) || errno == EINVAL)) ||
+              FAIL_ERRNO(error, "sync", parent.text);
     if (fd >= 0)
         close(fd);
     return ok || FAIL_HINT(error, "the change was made, but may not survive a power cut");
@@ -108,7 +119,7 @@ static bool write_new(const char *path, const Buffer *contents, mode_t mode) {
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (fd < 0)
         return false;
-    if (stream_write(fd, contents->data, contents->length) && fsync(fd) == 0)
+    if (stream_write(fd, contents->data, contents->length) && sync_to_disk(fd))
         return close(fd) == 0;
     int cause = errno;
     close(fd);

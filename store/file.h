@@ -7,6 +7,11 @@
 
 #include "core/base/names.h"
 
+#ifdef __APPLE__ /* which keeps its names from before POSIX chose others */
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
+
 enum { PRIVATE_FILE = 0600, SHARED_FILE = 0666 };
 
 /* A path that is too long comes back empty, and every use of it then fails. */
