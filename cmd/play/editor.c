@@ -24,7 +24,6 @@ enum { HISTORY_LINES = 200, LONGEST_KEY = 3 /* bytes */ };
 struct Editor {
     EditLine *line;
     HistoryW *history;
-    locale_t utf8; /* libedit drops what its locale has no letter for; or 0 */
     Keys *keys;
     Completer *complete;
     void *context;
@@ -226,17 +225,20 @@ static bool set_up(Editor *editor) {
            bind_keys(line);
 }
 
+/* libedit drops what its locale has no letter for. All else runs in the locale "C". */
+static void use_utf8(void) {
+    if (!setlocale(LC_CTYPE, "C.UTF-8"))
+        setlocale(LC_CTYPE, "");
+}
+
 Editor *editor_open(Keys *keys, Completer *complete, void *context) {
     Editor *editor = malloc(sizeof *editor);
     if (!editor)
         return NULL;
     *editor = (Editor){.keys = keys, .complete = complete, .context = context};
-    editor->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    if (!editor->utf8)
-        editor->utf8 = newlocale(LC_CTYPE_MASK, "", (locale_t)0);
-    locale_t usual = uselocale(editor->utf8);
+    use_utf8();
     bool ok = set_up(editor);
-    uselocale(usual);
+    setlocale(LC_CTYPE, "C");
     if (!ok)
         editor_close(editor);
     return ok ? editor : NULL;
@@ -247,8 +249,6 @@ void editor_close(Editor *editor) {
         el_end(editor->line);
     if (editor && editor->history)
         history_wend(editor->history);
-    if (editor && editor->utf8)
-        freelocale(editor->utf8);
     free(editor);
 }
 
@@ -270,7 +270,7 @@ static const wchar_t *get_line(Editor *editor, int *count) {
 bool editor_read(Editor *editor, const char *prompt, Buffer *text, bool *is_paste) {
     HistEventW event;
     int count = 0;
-    locale_t usual = uselocale(editor->utf8);
+    use_utf8();
     editor->prompt = prompt;
     el_resize(editor->line);
     (void)stream_write(STDOUT_FILENO, MARK_PASTES, strlen(MARK_PASTES));
@@ -285,6 +285,6 @@ bool editor_read(Editor *editor, const char *prompt, Buffer *text, bool *is_past
     if (has_line && !*is_paste && count > 1)
         history_w(editor->history, &event, H_ENTER, line);
     buffer_release(&editor->paste);
-    uselocale(usual);
+    setlocale(LC_CTYPE, "C");
     return has_line;
 }
