@@ -8,7 +8,8 @@
 
 #include "core/engine/level.h"
 
-enum { QUIET_MS = 700, PROGRESS_MS = 200, MAX_MEGABYTES = 1 << 20 };
+enum { QUIET_MS = 700, PROGRESS_MS = 200 };
+enum { MAX_MEGABYTES = sizeof(size_t) > 4 ? 1 << 20 : 1 << 10 }; /* lest sums of sizes wrap */
 
 /* It stays set, so that one Ctrl-C hurries all that the command has left to think about. */
 static volatile sig_atomic_t interrupted;
