@@ -40,8 +40,9 @@ POST_PACKAGES = libcurl gmime-3.0 libxml-2.0 pangocairo libedit libqrencode zlib
 package_flags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
 package_libs = $(shell $(PKG_CONFIG) --libs $(1))
 
+# Constants are enumerators here. Those are ints in C, and only C++ frowns on them beside a float.
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wvla -Wwrite-strings \
-	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
+	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers -Wno-enum-float-conversion
 LANGUAGE = -std=c11 $(FEATURES) -I. $(call package_flags,$(BASE_PACKAGES) $(POST_PACKAGES))
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -pthread -fPIE -fstack-protector-strong $(CPPFLAGS) $(CFLAGS) $(TUNING)
 LINK = $(CC) -pthread $(HARDENING) $(CFLAGS) $(LDFLAGS)

@@ -32,7 +32,8 @@ void error_wrap(Error *error, ErrorCode code, const char *format, ...) {
     vsnprintf(error->message, sizeof error->message, format, args);
     va_end(args);
     size_t used = strlen(error->message);
-    snprintf(error->message + used, sizeof error->message - used, ": %s", cause.message);
+    int room = (int)(sizeof error->message - used);
+    snprintf(error->message + used, (size_t)room, ": %.*s", room, cause.message); /* cut to fit */
     error->code = code;
 }
 

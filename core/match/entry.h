@@ -35,7 +35,7 @@ typedef enum { OFFER_DRAW, OFFER_TAKEBACK, OFFER_KIND_COUNT } OfferKind;
 typedef enum { STEP_OFFER, STEP_ACCEPT, STEP_DECLINE, STEP_COUNT } OfferStep;
 
 static inline EntryKind offer_entry(OfferKind offer, OfferStep step) {
-    return (EntryKind)(ENTRY_DRAW_OFFER + STEP_COUNT * offer + step);
+    return (EntryKind)(ENTRY_DRAW_OFFER + STEP_COUNT * (int)offer + (int)step);
 }
 
 /* `kind` is one that offer_entry gives. */
