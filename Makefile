@@ -17,11 +17,14 @@ helperdir = $(bindir)/../libexec/grasshopper
 LINK_PAGE ?= $(shell cat $(BUILD)/link-page 2>/dev/null)
 
 SYSTEM := $(shell uname -s)
+WORD_BITS := $(shell getconf LONG_BIT 2>/dev/null)
 
 # macOS and the BSDs declare all that they have, unless a standard is named. Linux is the reverse.
 ifeq ($(filter Darwin %BSD DragonFly,$(SYSTEM)),)
 FEATURES = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE
 STACK_PROBES = -fstack-clash-protection
+# Else a 32-bit glibc knows no time after 2038, and cannot list the folders of a large disk.
+FEATURES += $(if $(filter 32,$(WORD_BITS)),-D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64)
 endif
 # The linker of macOS does the equal of these unasked, and refuses to be asked.
 ifneq ($(SYSTEM),Darwin)
