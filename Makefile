@@ -99,6 +99,7 @@ $(BUILD)/page.js: $(BUILD)/page.order
 	@sed -e '/^import /d' -e 's/^export //' -e 's/^ *//' -e '/\*\/./b' \
 		-e '/^\/\{0,1\}\*/d' -e '/^$$/d' $$(cat $<) >>$@
 
+# Each byte is written as a character, which fits whether char has a sign or not.
 $(BUILD)/page_frame.c: cmd/page/page.html
 $(BUILD)/page_style.c: cmd/page/page.css
 $(BUILD)/page_style.c: SQUEEZE = -e '/^\/\*.*\*\/$$/d' -e 's/ *\([{};]\) */\1/g' -e 's/\([:,]\) /\1/g'
@@ -108,7 +109,7 @@ $(BUILD)/page_script.c: SQUEEZE = -e '/["`/]/!s/ *\([=,:?&|{}()]\) */\1/g'
 $(PAGE_PARTS):
 	@mkdir -p $(@D)
 	@{ echo 'const char $(basename $(@F))[] = {'; sed -e 's/^ *//' -e '/^$$/d' $(SQUEEZE) $< | \
-		od -An -v -td1 | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } >$@
+		od -An -v -to1 | sed "s/[0-7][0-7]*/'\\\\&',/g"; echo '0};'; } >$@
 
 # So that a change of it is noticed.
 $(BUILD)/link-page: FORCE
