@@ -2,17 +2,40 @@
 
     run.py SUITE [PROGRAM...]
 
-ONLY=text runs just the tests whose names hold that text.
+ONLY=text runs just the tests whose names hold that text, or one of its words.
 """
 
 import os
 import subprocess
 import sys
+import time
 import unittest
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+
+
+class Progress:
+    """On a terminal, one line that is rewritten. In a log, a line every half minute."""
+
+    def __init__(self, total):
+        self.total, self.began = total, time.monotonic()
+        self.logged = self.began
+        self.rewrites = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+    def show(self, done, failed):
+        now = time.monotonic()
+        minutes, seconds = divmod(int(now - self.began), 60)
+        line = f"  {done} of {self.total} done in {minutes}:{seconds:02}, failures: {failed}"
+        if self.rewrites:
+            print(f"\r{line}\033[K", end="", flush=True)
+        elif now - self.logged >= 30:
+            print(line, flush=True)
+            self.logged = now
+
+    def say(self, text):
+        print(("\r\033[K" if self.rewrites else "") + text, flush=True)
 
 
 def run_program(path):
@@ -48,21 +71,33 @@ def flatten(suite):
         yield from flatten(item) if isinstance(item, unittest.TestSuite) else [item]
 
 
-def main(suite, *programs):
-    os.chdir(ROOT)
-    only = os.environ.get("ONLY", "")
-    found = unittest.defaultTestLoader.discover(f"tests/{suite}", top_level_dir=".")
-    totals = [0, 0, 0]
-    with ThreadPoolExecutor(2 * (os.cpu_count() or 1)) as pool:
-        jobs = [pool.submit(run_program, path) for path in programs if only in path]
-        jobs += [pool.submit(run_case, case) for case in flatten(found) if only in case.id()]
-        for job in jobs:
+def is_wanted(name):
+    return any(word in name for word in os.environ.get("ONLY", "").split() or [""])
+
+
+def collect(jobs, progress):
+    """Tells of each failure as it comes, and returns how many passed, failed and were skipped."""
+    totals, pending = [0, 0, 0], jobs
+    while pending:
+        finished, pending = wait(pending, timeout=0.5)
+        for job in finished:
             *counts, report = job.result()
             totals = [total + count for total, count in zip(totals, counts)]
             if report:
-                print(report, flush=True)
-    passed, failed, skipped = totals
-    print(f"{passed} passed, {failed} failed" + (f", {skipped} skipped" if skipped else ""))
+                progress.say(report)
+        progress.show(len(jobs) - len(pending), totals[1])
+    return totals
+
+
+def main(suite, *programs):
+    os.chdir(ROOT)
+    found = unittest.defaultTestLoader.discover(f"tests/{suite}", top_level_dir=".")
+    with ThreadPoolExecutor(2 * (os.cpu_count() or 1)) as pool:
+        jobs = [pool.submit(run_program, path) for path in programs if is_wanted(path)]
+        jobs += [pool.submit(run_case, case) for case in flatten(found) if is_wanted(case.id())]
+        progress = Progress(len(jobs))
+        passed, failed, skipped = collect(jobs, progress)
+    progress.say(f"{passed} passed, {failed} failed" + (f", {skipped} skipped" if skipped else ""))
     return 1 if failed or not passed else 0
 
 
