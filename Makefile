@@ -152,14 +152,21 @@ installed_manual = "$(DESTDIR)$(mandir)/man$(subst .,,$(suffix $(1)))/$(notdir $
 
 COMPLETIONS = grasshopper.bash:bash-completion/completions/grasshopper \
 	_grasshopper:zsh/site-functions/_grasshopper grasshopper.fish:fish/vendor_completions.d/grasshopper.fish
+completion = cmd/completion/$(firstword $(subst :, ,$(1)))
 installed_completion = "$(DESTDIR)$(datadir)/$(lastword $(subst :, ,$(1)))"
 
+# $(call put,MODE,FILE,"PLACE"). Not every install has -D.
+define put
+@echo '  INSTALL' $(3)
+@umask 022 && mkdir -p "$$(dirname $(3))" && install -m $(1) $(2) $(3)
+
+endef
+
 install: all
-	install -D -m 755 $(BUILD)/grasshopper "$(DESTDIR)$(bindir)/grasshopper"
-	install -D -m 755 $(BUILD)/grasshopper-post "$(DESTDIR)$(helperdir)/grasshopper-post"
-	$(foreach page,$(MANUALS),install -D -m 644 $(page) $(call installed_manual,$(page)) &&) true
-	$(foreach pair,$(COMPLETIONS),install -D -m 644 cmd/completion/$(firstword $(subst :, ,$(pair))) \
-		$(call installed_completion,$(pair)) &&) true
+	$(call put,755,$(BUILD)/grasshopper,"$(DESTDIR)$(bindir)/grasshopper")
+	$(call put,755,$(BUILD)/grasshopper-post,"$(DESTDIR)$(helperdir)/grasshopper-post")
+	$(foreach page,$(MANUALS),$(call put,644,$(page),$(call installed_manual,$(page))))
+	$(foreach pair,$(COMPLETIONS),$(call put,644,$(call completion,$(pair)),$(call installed_completion,$(pair))))
 
 uninstall:
 	rm -f "$(DESTDIR)$(bindir)/grasshopper" "$(DESTDIR)$(helperdir)/grasshopper-post"
