@@ -178,9 +178,7 @@ VERSION = $(shell sed -n 's/^.define VERSION "\(.*\)"/\1/p' core/base/version.h)
 DISTRIBUTED = Makefile README.md CONTRIBUTING.md cmd core store man tests .ci .clang-format .clang-tidy .flake8
 
 dist:
-	@mkdir -p $(BUILD)
-	tar -czf $(BUILD)/grasshopper-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --exclude=__pycache__ \
-		--transform 's,^,grasshopper-$(VERSION)/,' $(DISTRIBUTED)
+	sh cmd/package/dist.sh $(BUILD) grasshopper-$(VERSION) $(DISTRIBUTED)
 
 deb: all
 	rm -rf $(BUILD)/deb
