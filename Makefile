@@ -39,6 +39,12 @@ PYTHON ?= python3
 BASE_PACKAGES = libcjson libsodium libutf8proc
 POST_PACKAGES = libcurl gmime-3.0 libxml-2.0 pangocairo libedit libqrencode zlib
 
+# These two have libedit in their base, where pkg-config may not know of it.
+ifneq ($(filter NetBSD OpenBSD,$(SYSTEM)),)
+POST_PACKAGES := $(filter-out libedit,$(POST_PACKAGES))
+EDITOR_LIBS = -ledit -ltermcap
+endif
+
 # These expand in recipes, so that they see what `make deps` installed earlier in the same run.
 package_flags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
 package_libs = $(shell $(PKG_CONFIG) --libs $(1))
@@ -73,7 +79,7 @@ $(BUILD)/grasshopper: $(call objects,cmd/main.c cmd/commands-light.c) $(BUILD)/a
 
 $(BUILD)/grasshopper-post: $(call objects,cmd/main.c cmd/commands.c) $(PAGE_PARTS) $(BUILD)/all.a
 	@echo "  LD $@"
-	@$(LINK) -o $@ $^ $(call package_libs,$(BASE_PACKAGES) $(POST_PACKAGES)) -lm $(LDLIBS)
+	@$(LINK) -o $@ $^ $(call package_libs,$(BASE_PACKAGES) $(POST_PACKAGES)) $(EDITOR_LIBS) -lm $(LDLIBS)
 
 # Made afresh and by appending, since files in different folders share names.
 $(BUILD)/all.a: $(call objects,$(LIBRARY) $(COMMANDS))
@@ -139,11 +145,11 @@ train: $(BUILD)/train
 
 # `deps` also installs for the other goals of the same run, as in `make deps lint`.
 deps:
-	@sh tests/deps.sh build test $(filter interop lint bench fuzz coverage deb,$(MAKECMDGOALS))
+	@sh tests/deps.sh build test $(filter interop lint bench fuzz coverage portable deb,$(MAKECMDGOALS))
 
 libraries: $(filter deps,$(MAKECMDGOALS))
-	@$(PKG_CONFIG) --print-errors --exists $(BASE_PACKAGES) $(POST_PACKAGES) || \
-		{ echo "Libraries are missing: run 'make deps'." >&2; exit 1; }
+	@$(PKG_CONFIG) --print-errors --exists $(BASE_PACKAGES) $(POST_PACKAGES) 'libcurl >= 7.87' || \
+		{ echo "Libraries are missing or too old: run '$(notdir $(MAKE_COMMAND)) deps'." >&2; exit 1; }
 
 demo: all
 	@sh tests/demo.sh $(BUILD)/grasshopper

@@ -11,11 +11,50 @@ packages() {
     interop) echo git nodejs npm webhook postfix dovecot-imapd dovecot-lmtpd msmtp chromium chromium-driver zbar-tools zsh fish dpkg-dev ;;
     lint) echo clang clang-format clang-tidy shellcheck mandoc flake8 black nodejs npm ;;
     fuzz) echo clang libclang-rt-dev ;;
+    portable) echo dpkg-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;
     coverage) echo gcovr ;;
     deb) echo dpkg-dev ;;
     bench) echo git time postfix dovecot-imapd dovecot-lmtpd chromium chromium-driver ;;
     *) echo "deps: unknown target '$1'" >&2 && exit 2 ;;
     esac
+}
+
+# What the build needs elsewhere. It is only printed, since none of these can be tried here.
+advise() {
+    echo "Packages are installed only on Debian and its kin. To build here, you should need:"
+    case $(uname -s) in
+    Darwin)
+        echo "  brew install pkgconf cjson libsodium utf8proc curl gmime libxml2 pango libedit qrencode"
+        # shellcheck disable=SC2016 # for the user's shell
+        echo '  export PKG_CONFIG_PATH=$(printf "%s/lib/pkgconfig:" $(brew --prefix curl libxml2 libedit))'
+        ;;
+    FreeBSD | DragonFly) echo "  pkg install gmake pkgconf libcjson libsodium utf8proc curl gmime30" \
+        "libxml2 pango libedit libqrencode dejavu" ;;
+    NetBSD) echo "  pkgin install gmake pkgconf cJSON libsodium utf8proc curl gmime3 libxml2 pango" \
+        "qrencode dejavu-ttf" ;;
+    OpenBSD) echo "  pkg_add gmake cjson libsodium libutf8proc curl gmime30 libxml pango libqrencode" ;;
+    *) advise_for_linux ;;
+    esac
+    echo "The other targets need your system's equals of these Debian packages:"
+    for target in "$@"; do
+        [ "$target" = build ] || echo "  $target: $(packages "$target")"
+    done
+}
+
+advise_for_linux() {
+    if command -v apk >/dev/null; then
+        echo "  apk add build-base pkgconf cjson-dev libsodium-dev utf8proc-dev curl-dev gmime-dev" \
+            "libxml2-dev pango-dev libedit-dev libqrencode-dev zlib-dev font-dejavu"
+    elif command -v dnf >/dev/null; then
+        echo "  dnf install gcc make pkgconf cjson-devel libsodium-devel utf8proc-devel libcurl-devel" \
+            "gmime30-devel libxml2-devel pango-devel libedit-devel qrencode-devel zlib-devel" \
+            "dejavu-sans-fonts"
+    elif command -v pacman >/dev/null; then
+        echo "  pacman -S base-devel cjson libsodium libutf8proc curl gmime3 libxml2 pango libedit" \
+            "qrencode zlib ttf-dejavu"
+    else
+        echo "  the equals of $(packages build)"
+    fi
 }
 
 # Debian's package is not needed where the user has put an equal in its place.
@@ -42,8 +81,7 @@ for target in "$@"; do
 done
 
 if ! command -v apt-get >/dev/null; then
-    echo "No known package manager here. Install your system's equals of these Debian packages:"
-    echo " $wanted"
+    advise "$@"
     exit 0
 fi
 
