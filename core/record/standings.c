@@ -112,7 +112,12 @@ static Side first_seat(const Result *result) {
 
 static Rivalry rivalry_of(const Result *result) {
     Side a = first_seat(result), b = opponent(a);
-    return (Rivalry){{result->keys[a], result->keys[b]}, {result->names[a], result->names[b]}};
+    return (Rivalry){{result->keys[a], result->keys[b]}};
+}
+
+/* The first spelling stays. It is not left to the sorting, since not every qsort is stable. */
+static void name_once(const char **name, const char *spelling) {
+    *name = *name ? *name : spelling;
 }
 
 static void rate(Standings *standings, const Result *result) {
@@ -120,9 +125,12 @@ static void rate(Standings *standings, const Result *result) {
     Rivalry wanted = rivalry_of(result);
     Rivalry *rivalry =
         bsearch(&wanted, standings->rivalries, standings->rivalry_count, sizeof wanted, by_keys);
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    for (Side seat = WHITE; seat <= BLACK; seat++) {
         players[seat] = bsearch(&(Standing){result->keys[seat]}, standings->players,
                                 standings->player_count, sizeof(Standing), by_key);
+        name_once(&players[seat]->name, result->names[seat]);
+        name_once(&rivalry->names[seat != first_seat(result)], result->names[seat]);
+    }
     if (result->is_chosen) {
         standings->games++;
         standings->wins[result->winner]++;
@@ -151,7 +159,7 @@ bool standings_rank(Standings *standings, Error *error) {
         standings->rivalries[i] = rivalry_of(result);
         for (Side seat = WHITE; seat <= BLACK; seat++)
             standings->players[2 * i + seat] =
-                (Standing){result->keys[seat], result->names[seat], .rating = FIRST_RATING};
+                (Standing){result->keys[seat], .rating = FIRST_RATING};
     }
     standings->player_count = sort_unique(standings->players, 2 * count, sizeof(Standing), by_key);
     standings->rivalry_count = sort_unique(standings->rivalries, count, sizeof(Rivalry), by_keys);

@@ -1,6 +1,7 @@
 /* JSON, Unicode text, names and routes: what the store lets in. */
 #include "tests/unit/support.h"
 
+#include "core/record/standings.h"
 #include "core/text/columns.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"
@@ -137,6 +138,22 @@ static void a_route_takes_its_style_from_the_host_and_hides_its_secrets(void **s
     assert_string_equal(route_shared_spec(&route).text, "ntfy+https://a.example/t");
 }
 
+/* A qsort that is not stable, as musl's, must not choose. */
+static void a_player_keeps_the_spelling_of_their_first_game(void **state) {
+    static const Header first = {.players = {"Bob", "Ann"}}, later = {.players = {"ANN", "BOB"}};
+    Standings standings = {0};
+    Error error;
+    for (Time end = 0; end < 50; end++)
+        assert_true(standings_add(&standings, (Result){.winner = WHITE, .ended = end},
+                                  end ? &later : &first, &error));
+    assert_true(standings_rank(&standings, &error));
+    assert_string_equal(standings.players[0].name, "Ann");
+    assert_string_equal(standings.players[1].name, "Bob");
+    assert_string_equal(standings.rivalries[0].names[0], "Ann");
+    assert_string_equal(standings.rivalries[0].names[1], "Bob");
+    standings_release(&standings);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(json_refuses_what_cjson_lets_through),
@@ -146,6 +163,7 @@ int main(void) {
         cmocka_unit_test(text_is_tidied_and_measured),
         cmocka_unit_test(names_are_safe_for_paths_and_command_lines),
         cmocka_unit_test(a_route_takes_its_style_from_the_host_and_hides_its_secrets),
+        cmocka_unit_test(a_player_keeps_the_spelling_of_their_first_game),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
