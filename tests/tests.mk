@@ -103,3 +103,5 @@ format: $(NODE_MODULES)/.bin/tsc
 	$(PRETTIER) --write
 	@clang-format -i $(C_FILES)
 	black --quiet --line-length 100 tests
+
+include tests/portable/portable.mk
