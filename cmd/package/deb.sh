@@ -3,26 +3,29 @@
 set -eu
 umask 022
 
+folder=$1
+version=$2
 root=debian/grasshopper
-install -D -m 644 README.md "$1/$root/usr/share/doc/grasshopper/README.md"
-cd "$1"
-set -- "$2" "$root/usr/bin/grasshopper" "$root/usr/libexec/grasshopper/grasshopper-post"
+program=$root/usr/bin/grasshopper
+helper=$root/usr/libexec/grasshopper/grasshopper-post
 
-strip "$2" "$3"
+install -D -m 644 README.md "$folder/$root/usr/share/doc/grasshopper/README.md"
+cd "$folder"
+strip "$program" "$helper"
 gzip -9n "$root"/usr/share/man/*/*
 mv "$root/usr/share/zsh/site-functions" "$root/usr/share/zsh/vendor-completions"
 
 # dpkg-shlibdeps wants to find itself in a source package.
 printf 'Source: grasshopper\n' >debian/control
 mkdir "$root/DEBIAN"
-libraries=$(dpkg-shlibdeps -O "$2" "$3")
+libraries=$(dpkg-shlibdeps -O "$program" "$helper")
 
 # The options that we need of libcurl are numbers, which no list of symbols shows.
 libraries=$(echo "$libraries" | sed 's/\(libcurl[^ ]*\) ([^)]*)/\1 (>= 7.87)/')
 
 cat >"$root/DEBIAN/control" <<END
 Package: grasshopper
-Version: $1
+Version: $version
 Architecture: $(dpkg --print-architecture)
 Maintainer: ${MAINTAINER:-The Grasshopper project}
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
