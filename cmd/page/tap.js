@@ -23,7 +23,7 @@ const TAP_NAMES = {
   pause: "pause",
   resume: "return from the pause",
   claim: "claim of a win on time",
-  rematch: "wish for a rematch",
+  rematch: "request for a rematch",
 };
 
 /**
