@@ -48,14 +48,21 @@ static bool inherit(App *app, Txn *txn, StoredMatch *match, Routes *routes) {
     return carry_over(app, &before, &match->ledger, routes);
 }
 
-/* Any invitation gets the person's routes, unless it has another key than theirs. Those that are
- * only remembered give way to any that the command names. */
-static bool recall_inviter(App *app, StoredMatch *match, Contact *contact, Routes *routes) {
-    Route asked;
+/* It is left empty where the invitation has another key than that person's. */
+static bool load_inviter(App *app, const StoredMatch *match, Contact *contact) {
     if (!contact_load(&app->store, person_name(match), contact, &app->error))
         return false;
     if (!person_plays(contact, match) || (!contact->key.text[0] && !contact->is_chosen))
         *contact = (Contact){0};
+    return true;
+}
+
+/* Any invitation gets the person's routes. Those that are only remembered give way to any that the
+ * command names. */
+static bool recall_inviter(App *app, StoredMatch *match, Contact *contact, Routes *routes) {
+    Route asked;
+    if (!load_inviter(app, match, contact))
+        return false;
     if (!contact->is_chosen && (app->args.given & (ROUTE_OPTIONS | OPTION(NO_REPLY_ROUTE))))
         return true;
     if (args_has(&app->args, OPT_NO_REPLY_ROUTE) &&
@@ -82,4 +89,10 @@ static bool adopt_routes(App *app, Txn *txn, StoredMatch *match, Route *made) {
 
 bool acceptance_set_up(App *app, Txn *txn, StoredMatch *match, Route *made) {
     return adopt_routes(app, txn, match, made) && person_note_start(txn, match, &app->error);
+}
+
+bool acceptance_route_refusal(App *app, StoredMatch *match) {
+    Contact contact;
+    return load_inviter(app, match, &contact) &&
+           delivery_add_routes(match, &contact.routes, &app->error);
 }

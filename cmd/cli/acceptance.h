@@ -1,4 +1,4 @@
-/* What goes with accepting another store's invitation. */
+/* What goes with answering another store's invitation. */
 #ifndef CMD_CLI_ACCEPTANCE_H
 #define CMD_CLI_ACCEPTANCE_H
 
@@ -7,5 +7,8 @@
 
 /* Gives the match its routes, and remembers them for the person. `made` is as in setup_routes. */
 bool acceptance_set_up(App *app, Txn *txn, StoredMatch *match, Route *made);
+
+/* Gives a match that is turned down the routes that its inviter has already, and no new one. */
+bool acceptance_route_refusal(App *app, StoredMatch *match);
 
 #endif

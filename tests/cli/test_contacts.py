@@ -29,6 +29,24 @@ class People(PairCase):
         self.alice.run(*words)
         return len(self.hook.requests)
 
+    def test_a_refusal_goes_by_the_topic_that_the_two_share(self):
+        self.start("first", "--webhook", start_relay(self).url)
+        self.alice.run("invite", "bob", "--name=second")
+        self.bob.run("sync")
+        self.assertNotIn(CODE, self.bob.run("decline", "second").out)
+        self.alice.run("sync")
+        self.assertEqual(self.alice.json("status", "second")["phase"], "declined")
+
+    def test_a_refusal_goes_to_no_new_route_and_to_no_namesake(self):
+        self.start("first", accept=("--webhook", self.hook.url))
+        offered, namesake = self.receiver(), self.new_home("alice", "namesake")
+        for inviter, name, is_told in (namesake, "second", False), (self.alice, "third", True):
+            self.hook.requests.clear()
+            code = inviter.run("invite", "bob", "--name", name, "--reply-to", offered.url).out
+            self.bob.run("receive", input=code)
+            self.bob.run("decline", name)
+            self.assertEqual((bool(self.hook.requests), offered.requests), (is_told, []))
+
     def test_the_list_has_key_routes_and_record_but_no_secret(self):
         self.assertEqual(self.alice.json("contact"), [])
         self.start("won", "--position", ABOUT_TO_WIN, "--webhook", self.hook.url)
