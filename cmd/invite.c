@@ -123,7 +123,7 @@ static bool find_similar(App *app, Suggestion *similar, bool *differs_in_accents
     for (size_t i = 0; i < known.count; i++) {
         const char *name = known.items[i];
         is_known |= text_equal_folded(name, similar->typed);
-        if (text_has_words(name, similar->typed) && text_has_words(similar->typed, name))
+        if (text_has_same_words(name, similar->typed))
             *differs_in_accents = copy_text(similar->best, sizeof similar->best, name);
         else if (!*differs_in_accents)
             suggestion_consider(similar, name);

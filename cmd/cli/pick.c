@@ -13,7 +13,7 @@
 
 enum { LISTED = 8, MOST_SHOWN = 40 };
 
-enum { UNRELATED, OTHERS_OVER, OVER, OTHERS_LIVE, LIVE, FITS_UNTIL_REMATCH, FITS };
+enum { UNRELATED, OTHERS_OVER, OVER, OTHERS_LIVE, NOT_BEGUN, LIVE, FITS_UNTIL_REMATCH, FITS };
 
 /* The best matches found so far. A higher rank pushes out all lower ones. */
 typedef struct {
@@ -77,6 +77,9 @@ static int rank_of(Candidates *found, const StoredMatch *sound, const char *name
         return sound->ledger.awaits_rematch ? FITS_UNTIL_REMATCH : FITS;
     if (sound && !stored_is_live(sound))
         return OVER;
+    /* Among games that have begun, the user chooses: whose turn it is may have changed unseen. */
+    if (sound && word && sound->game.phase == PHASE_INVITED && !found->filter(sound))
+        return NOT_BEGUN;
     return sound || word ? LIVE : FITS;
 }
 
@@ -103,6 +106,18 @@ static bool search_everywhere(App *app, Candidates *found) {
            (found->rank > OVER || search_in(app, ARCHIVED_MATCHES, found));
 }
 
+/* As ever, a whole name wins, even that of a match which is over. */
+static bool search_loosely(App *app, Candidates *found) {
+    Names names = {0};
+    bool ok = store_list_matches(&app->store, ALL_MATCHES, &names, &app->error);
+    for (size_t i = 0; ok && i < names.count; i++)
+        if (text_has_same_words(names.items[i], found->word))
+            ok = consider(found, names.items[i], FITS, &app->error);
+    names_release(&names);
+    found->is_loose = true;
+    return ok && (found->names.count > 0 || search_everywhere(app, found));
+}
+
 static bool fail_with_none(App *app, const char *word, const Suggestion *suggestion) {
     Error *error = &app->error;
     if (!word) {
@@ -119,8 +134,8 @@ bool pick_candidates(App *app, const char *word, MatchFilter filter, Names *name
     Candidates found = {word, filter, .suggestion.typed = word ? word : ""};
     bool ok = word && store_has_match(&app->store, word) ? consider(&found, word, FITS, &app->error)
                                                          : search_everywhere(app, &found);
-    found.is_loose = ok && found.names.count == 0 && word && name_is_possible(word);
-    ok = ok && (!found.is_loose || search_everywhere(app, &found));
+    if (ok && found.names.count == 0 && word && name_is_possible(word))
+        ok = search_loosely(app, &found);
     *names = found.names;
     return ok && (names->count > 0 || fail_with_none(app, word, &found.suggestion));
 }

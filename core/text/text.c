@@ -206,6 +206,10 @@ bool text_has_words(const char *name, const char *words) {
     return has;
 }
 
+bool text_has_same_words(const char *a, const char *b) {
+    return text_has_words(a, b) && text_has_words(b, a);
+}
+
 size_t text_prefix(const char *text, size_t bytes) {
     size_t length = strnlen(text, bytes);
     while (length > 0 && (text[length] & 0xC0) == 0x80)

@@ -43,6 +43,7 @@ bool text_equal_folded(const char *a, const char *b);
 /* Whether `name` has all of `words` as whole words in a row, whatever their letter case, accents
  * and punctuation: "jose" and "garcia" are both in "José García". */
 bool text_has_words(const char *name, const char *words);
+bool text_has_same_words(const char *a, const char *b);
 
 /* Terminal columns, whatever the locale. The second reads one character, as text_next does. */
 int text_width(const char *text);

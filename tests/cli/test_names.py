@@ -25,6 +25,19 @@ class Finding(Case):
         self.home.run("new", "emile", "bob")
         self.assertEqual(self.home.json("status", "emile")["match"], "emile-bob")
 
+    def test_a_whole_name_without_its_accents_wins_over_a_longer_one(self):
+        self.home.run("invite", "Émile")
+        self.assertEqual(self.home.json("status", "alice-emile")["match"], "alice-émile")
+        self.home.run("decline", "alice-emile")
+        self.assertEqual(self.home.json("status", "alice-emile")["phase"], "declined")
+
+    def test_a_move_passes_over_an_invitation_but_chooses_between_no_two_games(self):
+        self.home.run("new", "alice", "Émile", "--name=begun")
+        self.assertEqual(self.home.json("move", "emile", "3")["match"], "begun")
+        self.assertEqual(self.home.refused("status", "emile")["code"], "ambiguous-match")
+        self.home.run("new", "alice", "Émile", "--name=other")
+        self.assertEqual(self.home.refused("move", "emile", "3")["code"], "ambiguous-match")
+
     def test_a_number_alone_names_no_match(self):
         self.home.run("invite", "Émile")
         self.assertEqual(self.home.json("status", "emile-2")["match"], "alice-émile-2")
