@@ -169,6 +169,16 @@ static bool is_accent(int32_t character) {
     return character >= 0x300 && character <= 0x36F;
 }
 
+/* Unicode does not take these apart into a letter and a mark. */
+static int32_t without_stroke(int32_t character) {
+    static const int32_t pairs[][2] = {{0xF8, 'o'},  {0x111, 'd'}, {0x127, 'h'},
+                                       {0x131, 'i'}, {0x142, 'l'}, {0x167, 't'}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if (pairs[i][0] == character)
+            return pairs[i][1];
+    return character;
+}
+
 static void end_word(Buffer *out) {
     if (out->length == 0 || out->data[out->length - 1] != ' ')
         buffer_add_char(out, ' ');
@@ -187,7 +197,7 @@ static void add_bare_words(Buffer *out, const char *text) {
         if (is_accent(character) || character == '\'')
             continue;
         if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO)
-            add_character(out, character);
+            add_character(out, without_stroke(character));
         else
             end_word(out);
     }

@@ -16,6 +16,11 @@ class Finding(Case):
             self.assertEqual(self.home.json("status", word)["players"]["white"][:3], "Zoë", word)
         self.assertEqual(self.home.json("status", "emile")["match"], "alice-émile")
 
+    def test_a_stroke_counts_as_an_accent(self):
+        for name, typed in ("Łukasz", "lukasz"), ("Søren", "soren"), ("Đức Işık", "duc isik"):
+            self.home.run("invite", name)
+            self.assertEqual(self.home.json("status", typed)["players"]["white"], name)
+
     def test_less_than_a_word_is_only_suggested(self):
         error = self.home.refused("say", "émi", "hello")
         self.assertEqual(error["code"], "no-match")
