@@ -125,6 +125,8 @@ static bool find_similar(App *app, Suggestion *similar, bool *differs_in_accents
         is_known |= text_equal_folded(name, similar->typed);
         if (text_has_same_words(name, similar->typed))
             *differs_in_accents = copy_text(similar->best, sizeof similar->best, name);
+        else if (!*differs_in_accents && text_has_words(name, similar->typed))
+            copy_text(similar->best, sizeof similar->best, name);
         else if (!*differs_in_accents)
             suggestion_consider(similar, name);
     }
@@ -140,8 +142,8 @@ static bool settle_name(App *app, Suggestion *name) {
     if (!find_similar(app, name, &differs_in_accents))
         return false;
     if (name->best[0] && app_is_interactive(app)) {
-        if (app_ask(app, "You have played %s, and no %.130s. Invite %s?", name->best, name->typed,
-                    name->best))
+        if (app_ask(app, "You have played %s, and no %.130s. Do you mean %s?", name->best,
+                    name->typed, name->best))
             name->typed = name->best;
     } else if (name->best[0] && differs_in_accents) {
         app_warn(app, "'%.130s' is taken for another person than %s", name->typed, name->best);

@@ -71,9 +71,16 @@ class Inviting(Case):
 
     def test_a_person_is_asked_whether_they_mean_the_friend(self):
         for typed in "emile", "Émil":
-            self.assertIn("Invite Émile?", self.home.on_terminal("invite", typed, typed="y\n").out)
+            self.assertIn(
+                "Do you mean Émile?", self.home.on_terminal("invite", typed, typed="y\n").out
+            )
             self.assertEqual(self.invited(), ("Émile", 1))
             self.home.run("remove", "alice-émile")
+
+    def test_one_word_of_a_name_is_asked_about(self):
+        self.home.run("contact", "add", "José García", "--folder", self.scratch)
+        self.home.on_terminal("invite", "garcia", typed="y\n")
+        self.assertEqual(self.invited(), ("José García", 1))
 
     def test_no_invites_someone_else(self):
         self.home.on_terminal("invite", "emile", typed="n\n")
@@ -87,7 +94,7 @@ class Inviting(Case):
     def test_a_guest_with_only_a_link_is_known_too(self):
         self.home.configure({"link.page": "https://example.org/play.html"})
         self.home.run("invite", "Zoë", "--link")
-        self.assertIn("Invite Zoë?", self.home.on_terminal("invite", "zoe", typed="y\n").out)
+        self.assertIn("Do you mean Zoë?", self.home.on_terminal("invite", "zoe", typed="y\n").out)
         self.assertEqual(len(list(self.home.path.glob("links/*"))), 1)
 
 
