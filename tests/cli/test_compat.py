@@ -1,11 +1,13 @@
-"""What each released format stored, in tests/compat, opens whole and can be played on."""
+"""What each release stored, in tests/compat, opens whole and can be played on."""
 
 import json
+import re
 import shutil
 
-from tests.harness import ROOT, PairCase
+from tests.compat.stage import StageCase
+from tests.harness import ROOT, Case, PairCase
 
-FOLDER = ROOT / "tests/compat/1"
+FIXTURES = sorted((ROOT / "tests/compat").glob("[0-9]*"), key=lambda path: int(path.name))
 
 
 def holds(new, old):
@@ -17,14 +19,21 @@ def holds(new, old):
     return new == old
 
 
-class Format1(PairCase):
-    def setUp(self):
-        super().setUp()
-        logs = json.loads((FOLDER / "logs.json").read_text())
-        self.logs, written = logs, max(log["updated"] for log in logs.values())
+class EveryFixture:
+    def read(self, name):
+        return json.loads((self.folder / name).read_text())
+
+    def open_stores(self):
+        self.logs = self.read("logs.json")
         for home in self.alice, self.bob:
-            shutil.copytree(FOLDER / home.path.name, home.path)
-            home.env.update(self.at("@" + written[:10] + " 23:59:00"))
+            shutil.copytree(self.folder / home.path.name, home.path)
+
+    def with_key_alone(self, name, user="alice"):
+        home = self.new_home(user, name)
+        home.env = {**self.alice.env, "USER": user, "GRASSHOPPER_HOME": str(home.path)}
+        home.path.mkdir()
+        shutil.copy(self.folder / user / "key", home.path)
+        return home
 
     def test_every_match_and_setting_reads_as_it_did(self):
         self.assertEqual(self.alice.json("verify")["sound"], len(self.logs))
@@ -41,18 +50,170 @@ class Format1(PairCase):
         move = self.logs["engine"]["legal_moves"][0]
         self.assertEqual(self.alice.json("move", "engine", move)["ply"], 3)
         self.assertEqual(self.alice.json("rematch", "finished")["players"]["white"], "carol")
-        guest = self.alice.json("receive", FOLDER / "guest-reply.eml")
+        guest = self.alice.json("receive", self.folder / "guest-reply.eml")
         self.assertEqual((guest["last_move"], guest["delivery"]), ("bar/3", "delivered"))
-        self.alice.run("receive", FOLDER / "5-unreceived.txt")
+        self.alice.run("receive", self.folder / "5-unreceived.txt")
         self.bob.run("receive", input=self.alice.json("move", "remote", "4/10")["code"])
         self.assertEqual(self.bob.json("status", "remote")["ply"], 4)
 
     def test_the_turn_codes_rebuild_the_match_from_the_key_alone(self):
-        for name, codes in ("each", sorted(FOLDER.glob("[1-5]-*.txt"))), (
-            "whole",
-            [FOLDER / "whole.txt"],
+        for name, pattern in ("each", "[1-5]-*.txt"), ("whole", "whole.txt"):
+            state = self.with_key_alone(name).json("receive", *sorted(self.folder.glob(pattern)))
+            self.assertEqual(state["last_move"], "3/9")
+
+
+class Format1(EveryFixture, PairCase):
+    folder = FIXTURES[0]
+
+    def setUp(self):
+        super().setUp()
+        self.open_stores()
+        written = max(log["updated"] for log in self.logs.values())
+        for home in self.alice, self.bob:
+            home.env.update(self.at("@" + written[:10] + " 23:59:00"))
+
+
+class Format2(EveryFixture, StageCase):
+    folder = FIXTURES[1]
+
+    def setUp(self):
+        super().setUp()
+        self.open_stores()
+        self.set_clocks(60)
+        self.relay.messages, self.links = self.read("relay.json"), self.read("links.json")
+
+    def test_events_contacts_and_lists_read_as_they_did(self):
+        for home in self.homes:
+            home.run("verify")
+            for line, old in self.read("shown.json")[home.path.name].items():
+                self.assertTrue(holds(home.json(*line.split()), old), line)
+
+    def test_sync_takes_what_was_on_its_way_and_repeats_nothing(self):
+        changed = {state["match"]: state["last_move"] for state in self.alice.json("sync")}
+        self.assertEqual((changed["linked"], changed["series-2"]), ("3/9", "19/off"))
+        for name in self.logs.keys() - {"linked", "series-2"}:
+            self.assertEqual(len(self.alice.json("log", name)["log"]), len(self.logs[name]["log"]))
+
+    def test_the_cursors_know_what_has_been_read(self):
+        for message in self.relay.messages:
+            message["message"] = "BEGIN GRASSHOPPER TURN spoilt END GRASSHOPPER TURN"
+        del self.relay.messages[-4:]  # a tap and a turn, each with its copy
+        self.assertEqual(self.alice.run("sync"), (0, "", ""))
+
+    def test_the_series_goes_on_to_its_end(self):
+        self.sync_both()
+        self.alice.run("move", "series-3", "19/off")
+        self.sync_both()
+        self.assertEqual(
+            self.bob.json("status", "series-3")["series"],
+            dict(game=3, score=dict(alice=2, bob=1), winner="alice"),
+        )
+
+    def test_the_event_goes_on_with_every_kind_of_player(self):
+        self.assertEqual(self.alice.json("receive", self.folder / "event-reply.eml")["ply"], 1)
+        lin = self.holder(self.links["event guest"])
+        lin.tap("move", "bar/3", lin.state("cup-lin-bob"))
+        self.bob.run("move", "cup-bob-computer1", "3")
+        self.alice.run("event", "rule", "cup", "cup-alice-lin", "lin")
+        self.sync_both()
+        plies = {state["match"]: state["ply"] for state in self.bob.json("status", "--all")}
+        self.assertEqual((plies["cup-lin-bob"], plies["cup-bob-computer1"]), (1, 2))
+        ours, theirs = (home.json("event", "status", "cup")["standings"] for home in self.homes)
+        self.assertEqual((ours, ours[0]["name"], ours[0]["points"]), (theirs, "lin", 1.5))
+
+    def test_the_letters_rebuild_the_event_from_the_key_alone(self):
+        home = self.with_key_alone("letters", "bob")
+        home.run("receive", self.folder / "event-1-invitation.txt")
+        state = home.json("receive", self.folder / "event-3-decisions.txt")
+        old = self.read("shown.json")["bob"]["event status cup"]
+        self.assertTrue(holds(state["players"], old["players"]))
+        self.assertIn("ruling", [game["note"] for game in state["games"]])
+        joined = self.alice.json("receive", self.folder / "event-2-joining.txt")
+        self.assertEqual(joined["id"], old["id"])
+
+    def test_the_codes_of_a_series_open(self):
+        invited = self.with_key_alone("invited", "bob")
+        state = invited.json("receive", self.folder / "series-invitation.txt")
+        self.assertEqual((state["id"], state["phase"]), (self.logs["series"]["id"], "invited"))
+        home = self.with_key_alone("whole")
+        home.run("receive", self.folder / "series-1-whole.txt")
+        state = home.json("receive", self.folder / "series-2-whole.txt")
+        self.assertEqual(state["series"], self.logs["series-2"]["series"])
+
+    def test_every_link_is_the_same_and_works(self):
+        for name, line in (
+            ("guest", "link linked"),
+            ("mine", "link live --mine"),
+            ("watch", "link linked --watch"),
+            ("table", "event link cup"),
         ):
-            home = self.new_home("alice", name)
-            home.path.mkdir()
-            shutil.copy(FOLDER / "alice/key", home.path)
-            self.assertEqual(home.json("receive", *codes)["last_move"], "3/9")
+            self.assertEqual(self.alice.json(*line.split())["url"], self.links[name])
+        self.assertNotEqual(
+            self.alice.json("link", "remote", "--watch")["url"], self.links["revoked"]
+        )
+        phone = self.holder(self.links["mine"])
+        phone.tap("move", "bar/6", phone.state("live"))
+        self.alice.run("sync")
+        self.assertEqual(self.alice.json("status", "live")["last_move"], "5/11")
+        watched = self.holder(self.links["watch"]).states()
+        self.assertGreater(watched[-1]["serial"], self.now.timestamp() - 1)
+
+    def test_a_tap_is_taken_and_a_handled_mail_is_not(self):
+        self.alice.run("receive", self.folder / "tap.txt")
+        self.assertIn("Grüße", self.alice.run("log", "linked").out)
+        self.alice.configure({"mail.sendmail": "false"})
+        self.assertEqual(self.alice.run("receive", self.folder / "guest-handled.eml").err, "")
+
+    def test_the_evidence_still_shows_the_fork(self):
+        (evidence,) = self.alice.path.rglob("*.evidence")
+        self.assertEqual(self.alice.refused("receive", evidence)["code"], "forked")
+
+    def test_the_store_knows_of_its_backup_and_of_its_address(self):
+        looked_first = self.alice.run("say", "series-2", "hello", status=None)
+        self.assertIn("bob played 19/off", looked_first.out)
+        self.alice.configure({"mail.from": "new@game.test"})
+        self.alice.run("sync")
+        self.assertIn("new mail address", self.alice.run("log", "guest").out)
+
+    def test_the_backup_loads_whole_and_plays_on(self):
+        laptop = self.device("nobody", "laptop")
+        laptop.run("backup", "load", self.folder / "alice.backup")
+        for file in self.read("alice.backup")["files"]:
+            self.assertTrue((laptop.path / file["path"]).exists(), file["path"])
+        self.assertEqual(laptop.matches(), self.alice.matches())
+        self.assertEqual(laptop.json("link", "linked")["url"], self.links["guest"])
+        laptop.run("sync")
+        self.assertEqual(laptop.json("status", "series-3")["ply"], 0)
+
+
+class Newest(Case):
+    """If one of these fails, extend tests/compat/write.py and write the next release's fixture."""
+
+    store = FIXTURES[-1] / "alice"
+
+    def found(self, pattern, *paths):
+        found = {item for path in paths for item in re.findall(pattern, path.read_text())}
+        self.assertGreater(len(found), 2, "the source has changed its form")
+        return found
+
+    def test_it_has_every_kind_of_file_that_a_backup_has(self):
+        table = ROOT / "store/backup/backup_file.c"
+        kinds = self.found(r'\[FILE_\w+\] = {"(.*?)", "(.*?)"', table)
+        self.assertEqual(len(kinds), len(self.found(r"(FILE_\w+),", table.with_suffix(".h"))))
+        for folder, suffix in kinds:
+            self.assertTrue(any(self.store.glob(f"{folder}*{suffix}")), folder + suffix)
+
+    def test_it_has_every_path_that_the_source_makes_in_a_store(self):
+        sources = [*(ROOT / "store").rglob("*.c"), *(ROOT / "cmd").rglob("*.c")]
+        paths = self.found(r'path_of\("%s/([^"]*)",\s*[\w.>-]*(?:data|config)\.text', *sources)
+        for path in paths - {"lock"}:
+            self.assertTrue(any(self.store.glob(path.replace("%s", "*"))), path)
+
+    def test_it_has_every_kind_of_link(self):
+        (names,) = re.findall("link_kind_names.* = (.*)", (ROOT / "store/route/link.c").read_text())
+        kept = self.found(r'"kind":\s*"(\w+)"', *self.store.glob("links/*"))
+        self.assertEqual(kept, set(re.findall(r"\w+", names)))
+
+    def test_it_holds_nothing_of_the_machine_that_wrote_it(self):
+        for path in filter(lambda path: path.is_file(), FIXTURES[-1].rglob("*")):
+            self.assertNotRegex(path.read_text(), r"grasshopper-test-|127\.0\.0\.1", path)
