@@ -3,7 +3,6 @@
 #include "cmd/post/source.h"
 #include "store/backup/backup.h"
 #include "store/match/linked.h"
-#include "store/match/seat.h"
 
 static bool list_removed(App *app) {
     Names names = {0};
@@ -39,31 +38,44 @@ static bool read_sources_again(App *app, const StoredMatch *match) {
     return ok;
 }
 
-static bool take_up_again(App *app, StoredMatch *match) {
-    static const LostTaps lost = {.until = TIME_MAX, .cause = "the match was put away"};
-    Txn txn;
-    if (!app_load_settings(app))
-        return false;
-    bool ok = txn_open(&txn, &app->store, match, &app->error) && read_sources_again(app, match);
+static const LostTaps lost = {.until = TIME_MAX, .cause = "the match was put away"};
+
+typedef struct {
+    App *app;
+    bool begins_anew, is_due; /* a guest's clock; a link's state */
+} Return;
+
+static bool take_up_again(void *context, StoredMatch *match, Error *error) {
+    Return *back = context;
+    (void)error; /* it is the app's */
     linked_note_return(match);
-    if (!txn_close(&txn, match, ok, &app->error))
+    back->begins_anew = lost_taps_note(match, &lost);
+    back->is_due = linked_is_any_due(match);
+    return read_sources_again(back->app, match);
+}
+
+/* A mistake in the settings hides the mailbox, but must not keep the match away. */
+static bool load_settings(App *app) {
+    if (app_load_settings(app))
+        return true;
+    if (app->error.code == ERR_NO_MEMORY)
         return false;
-    if (seat_any_has_guest(match) && !lost_taps_note(app, match, &lost))
-        return false;
-    if (linked_is_any_due(match))
-        announce_send(app, match->name);
+    settings_release(&app->settings);
+    app_warn(app, "a turn that came meanwhile may have to be sent again: %s", app->error.message);
     return true;
 }
 
 bool cmd_restore(App *app) {
     const char *name = args_shift(&app->args), *new_name = args_value(&app->args, OPT_NAME);
-    StoredMatch match = {0};
+    Return back = {app};
     Txn txn;
     if (!name)
         return list_removed(app);
+    if (!load_settings(app))
+        return false;
     new_name = new_name ? new_name : name;
-    bool restored =
-        txn_begin(&txn, &app->store, &app->error) && txn_restore(&txn, name, new_name, &app->error);
+    bool restored = txn_begin(&txn, &app->store, &app->error) &&
+                    txn_restore(&txn, name, new_name, take_up_again, &back, &app->error);
     txn_end(&txn);
     if (!restored && app->error.code == ERR_NO_MATCH && !name_is_valid(name) &&
         !file_is_absent(name))
@@ -71,11 +83,10 @@ bool cmd_restore(App *app) {
     if (!restored)
         return false;
     buffer_printf(&app->out, "Restored %s.\n", new_name);
-    if (store_load_match(&app->store, new_name, &match, IGNORED) && stored_is_live(&match) &&
-        !take_up_again(app, &match))
-        app_warn(app, "a turn that came meanwhile may have to be sent again: %s",
-                 app->error.message);
-    stored_release(&match);
+    if (back.begins_anew)
+        lost_taps_tell(app, new_name, &lost);
+    if (back.is_due)
+        announce_send(app, new_name);
     announce_by_name(app, new_name);
     return true;
 }

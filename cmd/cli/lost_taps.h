@@ -11,9 +11,12 @@ typedef struct {
     bool page_resends; /* what was lost comes again once the guest opens their link */
 } LostTaps;
 
-/* For one match, whose guest is known to be the one; and for all of that guest's. Both say where a
- * clock has started anew. */
-bool lost_taps_note(App *app, StoredMatch *match, const LostTaps *lost);
+/* For a match that is open in a transaction, and whose guest is known to be the one. Returns
+ * whether a clock has started anew, which the second tells the user. */
+bool lost_taps_note(StoredMatch *match, const LostTaps *lost);
+void lost_taps_tell(App *app, const char *match, const LostTaps *lost);
+
+/* Both, for all of that guest's matches. */
 bool lost_taps_note_in_all(App *app, LostTaps lost);
 
 #endif

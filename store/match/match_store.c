@@ -158,6 +158,19 @@ unsigned store_count_removed(const Store *store, const char *name) {
     return count;
 }
 
+bool store_load_removed(Store *store, const char *name, const char *new_name, StoredMatch *match,
+                        Error *error) {
+    Path path = store_removed_path(store, name, store_count_removed(store, name));
+    Buffer *text = &match->saved_text;
+    stored_release(match);
+    copy_text(match->name, sizeof match->name, new_name);
+    if (!file_read(path.text, MAX_MATCH_BYTES, text, error) || !text_decode(text, error) ||
+        !match_json_parse(&match->copy, buffer_text(text), error))
+        return false;
+    match->saved_counts = match_counts(&match->copy.log);
+    return load_own_part(store, match, error);
+}
+
 bool store_list_removed(const Store *store, Names *names, Error *error) {
     return folder_list(store_removed_folder(store).text, ".1.removed", names, error);
 }

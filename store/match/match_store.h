@@ -47,6 +47,10 @@ Path store_removed_folder(const Store *store);
 unsigned store_count_removed(const Store *store, const char *name);
 Path store_removed_path(const Store *store, const char *name, unsigned number);
 
+/* Loads the last that was removed under `name`, as the live match `new_name`. */
+bool store_load_removed(Store *store, const char *name, const char *new_name, StoredMatch *match,
+                        Error *error);
+
 /* Adds the names that txn_restore would take. */
 bool store_list_removed(const Store *store, Names *names, Error *error);
 

@@ -219,26 +219,37 @@ bool txn_remove(Txn *txn, const char *name, Error *error) {
                      error);
 }
 
-bool txn_restore(Txn *txn, const char *name, const char *new_name, Error *error) {
-    Store *store = txn->store;
+static bool check_restorable(Store *store, const char *name, const char *new_name, Path *removed,
+                             Error *error) {
     unsigned count = name_is_valid(name) ? store_count_removed(store, name) : 0;
     if (count == 0) {
         error_set(error, ERR_NO_MATCH, "no match '%.80s' has been removed", name);
         return FAIL_HINT(error, "'grasshopper restore' lists the removed matches");
     }
-    Path removed = store_removed_path(store, name, count);
-    if (!store_check_only_copy(store, removed.text, "", error))
+    *removed = store_removed_path(store, name, count);
+    if (!store_check_only_copy(store, removed->text, "", error))
         return false;
-    if (!check_free(store, new_name, error))
-        return error->code == ERR_NAME_TAKEN &&
-               FAIL_HINT(error, "restore it under another name with --name");
-    if (!file_move(removed.text, store_match_path(store, new_name, false).text, error))
-        return false;
+    return check_free(store, new_name, error) ||
+           (error->code == ERR_NAME_TAKEN &&
+            FAIL_HINT(error, "restore it under another name with --name"));
+}
+
+bool txn_restore(Txn *txn, const char *name, const char *new_name, Preparation *prepare,
+                 void *context, Error *error) {
+    Store *store = txn->store;
     StoredMatch match = {0};
-    /* It may be damaged, and staying out of the archive costs only speed. */
-    if (store_load_match(txn->store, new_name, &match, IGNORED) &&
-        delivery_is_settled(&match, txn->now))
-        (void)move_to(store, &match, true, IGNORED);
+    Path removed;
+    if (!check_restorable(store, name, new_name, &removed, error))
+        return false;
+    bool is_sound = store_load_removed(store, name, new_name, &match, error);
+    bool ok = is_sound || error->code != ERR_NO_MEMORY;
+    if (is_sound && stored_is_live(&match)) {
+        note_ledger(&match);
+        ok = prepare(context, &match, error) && txn_save_ledger(txn, &match, error);
+    }
+    ok = ok && file_move(removed.text, store_match_path(store, new_name, false).text, error);
+    if (ok && is_sound && delivery_is_settled(&match, txn->now))
+        (void)move_to(store, &match, true, IGNORED); /* failing costs only speed */
     stored_release(&match);
-    return true;
+    return ok;
 }

@@ -46,9 +46,14 @@ bool txn_create(Txn *txn, StoredMatch *match, Error *error);
 /* The same for the text of a match file that has been checked, which is saved as it is. */
 bool txn_put(Txn *txn, const char *name, bool archived, const Buffer *text, Error *error);
 
-/* These work on damaged matches too. txn_restore brings back the last removed under `name`. */
+/* These work on damaged matches too. */
 bool txn_rename(Txn *txn, const char *name, const char *new_name, Error *error);
 bool txn_remove(Txn *txn, const char *name, Error *error);
-bool txn_restore(Txn *txn, const char *name, const char *new_name, Error *error);
+
+/* Brings back the last match removed under `name`, even a damaged one. A live one is first given to
+ * `prepare`, and its ledger saved: once it is back, nothing would show that this was left undone. */
+typedef bool Preparation(void *context, StoredMatch *match, Error *error);
+bool txn_restore(Txn *txn, const char *name, const char *new_name, Preparation *prepare,
+                 void *context, Error *error);
 
 #endif
