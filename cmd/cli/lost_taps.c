@@ -16,6 +16,8 @@ bool lost_taps_note(StoredMatch *match, const LostTaps *lost) {
     Side seat = game_turn(&match->game);
     if (!is_their_turn(match, lost))
         return false;
+    if (lost->is_revoked)
+        match->links[seat_link(match, seat)].secret = (Id){""};
     return linked_note_gap(match, seat, lost->from, lost->until);
 }
 

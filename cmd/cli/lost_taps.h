@@ -9,6 +9,7 @@ typedef struct {
     Time from, until;  /* when the taps were made */
     const char *cause; /* the end of a sentence, after "since" */
     bool page_resends; /* what was lost comes again once the guest opens their link */
+    bool is_revoked;   /* the guest's link is about to be */
 } LostTaps;
 
 /* For a match that is open in a transaction, and whose guest is known to be the one. Returns

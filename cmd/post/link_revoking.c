@@ -12,9 +12,19 @@ static void say_farewell(App *app, const Link *link) {
     post_release(&post);
 }
 
+static bool restart_clocks(App *app, const Link *link) {
+    LostTaps lost = {link->subject, link_last_look(&app->store, link), TIME_MAX,
+                     "their link is revoked", .is_revoked = true};
+    return !link_is_for_guest(link->kind) || lost_taps_note_in_all(app, lost);
+}
+
+/* The clocks come first, since a revoking that was cut short cannot be run again. But their failure
+ * must not keep the link alive. */
 bool link_revoke_and_tell(App *app, LinkKind kind, const char *subject) {
     Link link;
     Txn txn;
+    bool has_restarted = link_load(&app->store, kind, subject, &link, IGNORED) &&
+                         link_exists(&link) && restart_clocks(app, &link);
     bool ok = txn_begin(&txn, &app->store, &app->error);
     bool is_sound = ok && link_load(&app->store, kind, subject, &link, &app->error);
     ok = ok && (is_sound || app->error.code == ERR_DAMAGED);
@@ -29,9 +39,7 @@ bool link_revoke_and_tell(App *app, LinkKind kind, const char *subject) {
     buffer_printf(&app->out,
                   "That link is dead%s.\nThe same command without --revoke gives a new one.\n",
                   kind == LINK_WATCH ? "" : ", and so is any tap that has not been fetched");
-    LostTaps lost = {subject, link_last_look(&app->store, &link), TIME_MAX,
-                     "their link is revoked"};
-    if (link_is_for_guest(kind) && !lost_taps_note_in_all(app, lost))
+    if (!has_restarted && !restart_clocks(app, &link))
         app_warn(app, "%s", app->error.message);
     json_set_text(app->reply, "url", NULL);
     json_set_bool(app->reply, "revoked", true);
