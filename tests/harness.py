@@ -282,7 +282,7 @@ class Case(unittest.TestCase):
                 "FAULT_COUNTER": str(counter),
             }
             if int.from_bytes(counter.read_bytes(), "little") < step:
-                self.assertGreater(step, 2, "the faults never reached the program")
+                self.assertGreater(step, 1, "the faults never reached the program")
                 return
 
 

@@ -1,6 +1,7 @@
 /* Preloaded into the real program, this makes one step fail.
  *
- *   FAULT          ENOSPC, EIO or KILL: a step is a write to a file, an fsync or a rename;
+ *   FAULT          ENOSPC, EIO or KILL: a step is a write to a file, an fsync, a rename, or
+ *                  making a folder or deleting a file;
  *                  or ENOMEM: a step is an allocation by our own code, cJSON or utf8proc
  *   FAULT_STEP     which step fails, from 1
  *   FAULT_COUNTER  a file of 8 bytes, in which all the command's processes count their steps */
@@ -83,6 +84,14 @@ int fsync(int fd) {
 
 int rename(const char *from, const char *to) {
     return step_is_fatal() ? strike() : REAL(rename)(from, to);
+}
+
+int mkdir(const char *path, mode_t mode) {
+    return step_is_fatal() ? strike() : REAL(mkdir)(path, mode);
+}
+
+int unlink(const char *path) {
+    return access(path, F_OK) == 0 && step_is_fatal() ? strike() : REAL(unlink)(path);
 }
 
 static bool is_starved(const void *caller) {
