@@ -1,0 +1,166 @@
+#include "cmd/post/ntfy_answer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cmd/post/parts.h"
+#include "core/base/scan.h"
+#include "core/link/secret.h"
+#include "core/text/decode.h"
+
+enum { MAX_REMEMBERED = 50000 };
+
+static bool is_message_id(const char *id) {
+    return id && id[0] && strlen(id) < sizeof(NtfyId) &&
+           !id[strspn(id, ASCII_LETTERS ASCII_DIGITS)];
+}
+
+NtfyId ntfy_cursor_since(Topics topics, const char *cursor) {
+    NtfyId since;
+    bool is_known = scan_text(&cursor, topics_hash(topics).text) && scan_text(&cursor, " ") &&
+                    scan_until(&cursor, "\n", since.text, sizeof since.text) &&
+                    is_message_id(since.text);
+    return is_known ? since : (NtfyId){""};
+}
+
+static bool read_known(Names *known, const char *cursor, Error *error) {
+    while ((cursor = strchr(cursor, '\n')) && *++cursor)
+        if (!names_add(known, cursor, strcspn(cursor, "\n"), error))
+            return false;
+    return true;
+}
+
+static int compare_ids(const void *id, const void *line) {
+    const char *known = *(char *const *)line;
+    size_t length = strlen(id);
+    int order = strncmp(id, known, length);
+    return order ? order : ' ' - known[length];
+}
+
+static const char *find_known(const Names *known, const char *id) {
+    char **line =
+        known->count ? bsearch(id, known->items, known->count, sizeof *line, compare_ids) : NULL;
+    return line ? *line : NULL;
+}
+
+/* NULL where the line is no message. */
+static cJSON *parse_message(const char *line, Error *error) {
+    cJSON *item = json_parse(line, error);
+    const char *event = json_string(item, "event");
+    if (event && strcmp(event, "message") == 0 && json_string(item, "message") &&
+        is_message_id(json_string(item, "id")))
+        return item;
+    cJSON_Delete(item);
+    return NULL;
+}
+
+/* Without memory it knows fewer messages, which at worst costs a poll. */
+bool ntfy_answer_has_news(const char *cursor, char *answer) {
+    Names known = {0};
+    bool found = false;
+    (void)read_known(&known, cursor, IGNORED);
+    for (const char *line; !found && (line = text_next_line(&answer));) {
+        cJSON *message = parse_message(line, IGNORED);
+        found = message && !find_known(&known, json_string(message, "id"));
+        cJSON_Delete(message);
+    }
+    names_release(&known);
+    return found;
+}
+
+/* Taking */
+
+typedef struct {
+    Fetch *fetch;
+    NtfyId since, last;
+    Names known; /* as "ID EXPIRES" */
+    Time now;
+    Names taken;                     /* of this answer, as in `known` */
+    Names parts;                     /* of long codes, in this answer */
+    bool left_some, was_turned_away; /* by us, and by `take`, which knows of it */
+} Poll;
+
+/* The lasting copies of the other parts come in every answer, so the last to be sent finds them. */
+static bool hand_over_part(const Poll *poll, const char *part) {
+    Buffer code = {0};
+    bool is_whole = parts_join(&code, &poll->parts, part);
+    bool ok = !code.failed && (!is_whole || poll->fetch->take(poll->fetch->context,
+                                                              buffer_text(&code), code.length, 0));
+    buffer_release(&code);
+    return ok;
+}
+
+/* A link's holder may tap, and nothing else: a turn code could start a match. */
+static bool hand_over(const Poll *poll, const cJSON *message) {
+    Fetch *fetch = poll->fetch;
+    const char *topic = json_string(message, "topic"), *text = json_string(message, "message");
+    int64_t time = 0;
+    if (!topic || !topic_is_for_requests(topic))
+        return parts_is_one(text) ? hand_over_part(poll, text)
+                                  : fetch->take(fetch->context, text, strlen(text), 0);
+    (void)json_number(message, "time", TIME_MAX, &time, IGNORED);
+    return fetch->take_taps(fetch->context, text, time);
+}
+
+static bool take_message(Poll *poll, const cJSON *message, Error *error) {
+    const char *id = json_string(message, "id"), *text = json_string(message, "message");
+    const char *known = find_known(&poll->known, id);
+    int64_t expires = poll->now + 4 * DAY;
+    (void)json_number(message, "expires", TIME_MAX, &expires, IGNORED);
+    if (!known || !poll->since.text[0])
+        copy_text(poll->last.text, sizeof poll->last.text, id);
+    if (parts_is_one(text) && !names_add(&poll->parts, text, strlen(text), error))
+        return false;
+    if (!known && !hand_over(poll, message)) {
+        poll->was_turned_away = true;
+        return true;
+    }
+    Formatted line = known ? formatted("%s", known) : formatted("%s %lld", id, (long long)expires);
+    return names_add(&poll->taken, line.text, strlen(line.text), error);
+}
+
+static void take_lines(Poll *poll, char *rest) {
+    for (const char *line; (line = text_next_line(&rest));) {
+        Error error = {0};
+        cJSON *message = parse_message(line, &error);
+        poll->left_some |=
+            message ? !take_message(poll, message, &error) : error.code == ERR_NO_MEMORY;
+        cJSON_Delete(message);
+    }
+}
+
+static bool may_come_again(const char *line, Time now) {
+    const char *time = strchr(line, ' ');
+    int64_t expires = 0;
+    return time && parse_number(time + 1, TIME_MAX, &expires) && now < expires + DAY;
+}
+
+static bool write_cursor(Poll *poll, Error *error) {
+    Names *lines = &poll->taken;
+    for (size_t i = 0; i < poll->known.count && lines->count < MAX_REMEMBERED; i++) {
+        const char *line = poll->known.items[i];
+        if (may_come_again(line, poll->now) && !names_add(lines, line, strlen(line), error))
+            return false;
+    }
+    names_sort(lines);
+    bool stays = poll->left_some || poll->was_turned_away || !poll->last.text[0];
+    buffer_printf(&poll->fetch->cursor, "%s %s\n", topics_hash(poll->fetch->topics).text,
+                  stays ? poll->since.text : poll->last.text);
+    for (size_t i = 0; i < lines->count; i++)
+        if (i == 0 || strcmp(lines->items[i], lines->items[i - 1]) != 0)
+            buffer_printf(&poll->fetch->cursor, "%s\n", lines->items[i]);
+    return true;
+}
+
+bool ntfy_answer_take(Fetch *fetch, char *answer, Time now, Error *error) {
+    Poll poll = {fetch, ntfy_cursor_since(fetch->topics, fetch->old_cursor), .now = now};
+    bool ok = read_known(&poll.known, fetch->old_cursor, error);
+    if (ok)
+        take_lines(&poll, answer);
+    ok = ok && write_cursor(&poll, error);
+    fetch->left_some |= poll.left_some;
+    names_release(&poll.taken);
+    names_release(&poll.parts);
+    names_release(&poll.known);
+    return ok;
+}
