@@ -1,10 +1,10 @@
 /* Reading game mail from someone's real inbox. A run with nothing new is one STATUS command,
  * however large the mailbox. */
-#include <inttypes.h>
 #include <string.h>
 #include <time.h>
 
 #include "cmd/post/mail/compose.h"
+#include "cmd/post/mail/imap_place.h"
 #include "cmd/post/mail/imap_session.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
@@ -26,44 +26,15 @@
 
 enum { LATEST_UIDS = 200, SEARCH_RANGE = 1000, MAX_RANGES = 64 };
 
-/* The cursor. Its first line is "UIDVALIDITY SETTLED", which is all that an idle one has. */
-typedef struct {
-    int64_t settled;  /* the UID up to which no search is needed any more */
-    int64_t searched; /* and up to which there has been one */
-    int64_t ageing;   /* and up to which the mails were there by `aged_from` */
-    Time aged_from;
-    Time since;     /* older mail is left alone; or 0 */
-    Names taken;    /* UIDs above `settled` that need no fetching */
-    Names withheld; /* UIDs that are to be asked for again */
-} Place;
-
 typedef struct {
     Imap imap;
-    Place place;
+    ImapPlace place;
     Fetch *fetch;
     unsigned steps;
     Error refusal; /* of the last mail that was withheld */
 } Reading;
 
 /* The cursor */
-
-static bool scan_next(const char **cursor, int64_t *number) {
-    *cursor += strspn(*cursor, " \n");
-    return scan_number(cursor, TIME_MAX, number);
-}
-
-static Formatted uid_text(int64_t uid) {
-    return formatted("%" PRId64, uid);
-}
-
-static bool scan_uids(const char **cursor, const char *title, Names *uids, Error *error) {
-    *cursor += strspn(*cursor, " \n");
-    bool has_title = scan_text(cursor, title);
-    for (int64_t uid; has_title && scan_next(cursor, &uid);)
-        if (!names_include(uids, uid_text(uid).text, error))
-            return false;
-    return true;
-}
 
 static Time oldest_of_interest(Store *store) {
     Time oldest = time_now() - FIRST_READING;
@@ -79,45 +50,16 @@ static Time oldest_of_interest(Store *store) {
 }
 
 static bool read_place(Reading *reading, const char *cursor, Error *error) {
-    Place *place = &reading->place;
-    int64_t validity;
-    if (!scan_next(&cursor, &validity) || validity != reading->imap.validity ||
-        !scan_next(&cursor, &place->settled) || place->settled > reading->imap.last_uid) {
-        *place = (Place){.since = oldest_of_interest(reading->imap.post->store)};
-        return true;
-    }
-    if (!scan_next(&cursor, &place->searched) || !scan_next(&cursor, &place->ageing) ||
-        !scan_next(&cursor, &place->aged_from) || !scan_next(&cursor, &place->since) ||
-        place->searched > reading->imap.last_uid || place->ageing > place->searched ||
-        place->settled > place->ageing)
-        *place = (Place){place->settled, place->settled, place->settled};
-    return scan_uids(&cursor, "taken", &place->taken, error) &&
-           scan_uids(&cursor, "withheld", &place->withheld, error);
+    bool fits = imap_place_fits(cursor, &reading->imap.status);
+    if (!fits)
+        reading->place.since = oldest_of_interest(reading->imap.post->store);
+    return !fits || imap_place_read(&reading->place, cursor, &reading->imap.status, error);
 }
 
-static void add_uids(Buffer *out, const char *title, const Names *uids, int64_t above) {
-    int64_t uid;
-    buffer_printf(out, "\n%s", title);
-    for (size_t i = 0; i < uids->count; i++)
-        if (parse_number(uids->items[i], TIME_MAX, &uid) && uid > above)
-            buffer_printf(out, " %" PRId64, uid);
-}
-
-static void write_place(const Reading *reading, Buffer *out) {
-    const Place *place = &reading->place;
-    buffer_printf(out, "%" PRId64 " %" PRId64, reading->imap.validity, place->settled);
-    if (place->settled == reading->imap.last_uid && place->withheld.count == 0)
-        return;
-    buffer_printf(out, "\n%" PRId64 " %" PRId64 " %" PRId64 " %" PRId64, place->searched,
-                  place->ageing, place->aged_from, place->since);
-    add_uids(out, "taken", &place->taken, place->settled);
-    add_uids(out, "withheld", &place->withheld, 0);
-}
-
-static void settle(Place *place, int64_t uid) {
+static void settle(ImapPlace *place, int64_t uid) {
     place->settled = time_max(place->settled, uid);
     while (place->settled < place->searched &&
-           names_contain(&place->taken, uid_text(place->settled + 1).text))
+           names_contain(&place->taken, imap_uid_text(place->settled + 1).text))
         place->settled++;
     if (place->ageing <= place->settled) {
         place->ageing = place->searched;
@@ -146,9 +88,9 @@ static bool read_mail(Reading *reading, int64_t uid, Names *withheld) {
     buffer_release(&mail);
     if (ok && fetched == MAIL_WITHHELD) {
         reading->refusal = *error;
-        is_done = names_include(withheld, uid_text(uid).text, error);
+        is_done = names_include(withheld, imap_uid_text(uid).text, error);
     }
-    return is_done && names_include(&reading->place.taken, uid_text(uid).text, error) && ok;
+    return is_done && names_include(&reading->place.taken, imap_uid_text(uid).text, error) && ok;
 }
 
 static bool read_withheld(Reading *reading) {
@@ -173,21 +115,21 @@ static Formatted criteria_since(Time since, const char *criteria) {
 }
 
 static bool read_range(Reading *reading, int64_t first, int64_t last, const char *criteria) {
-    Place *place = &reading->place;
+    ImapPlace *place = &reading->place;
     Buffer found = {0};
     bool ok =
         may_go_on(reading) && imap_search(&reading->imap, first, last,
                                           criteria_since(place->since, criteria).text, &found);
     const char *at = buffer_text(&found);
-    for (int64_t uid; ok && scan_next(&at, &uid);)
-        ok = names_contain(&place->taken, uid_text(uid).text) ||
+    for (int64_t uid; ok && scan_text(&at, " ") && scan_number(&at, UINT32_MAX, &uid);)
+        ok = names_contain(&place->taken, imap_uid_text(uid).text) ||
              read_mail(reading, uid, &place->withheld);
     buffer_release(&found);
     return ok;
 }
 
 static bool search_again(Reading *reading) {
-    Place *place = &reading->place;
+    ImapPlace *place = &reading->place;
     Time now = time_now();
     bool has_aged = now >= place->aged_from + SEARCH_LAG || now < place->aged_from;
     if (place->settled == place->searched)
@@ -201,8 +143,8 @@ static bool search_again(Reading *reading) {
 }
 
 static bool search_new(Reading *reading) {
-    Place *place = &reading->place;
-    int64_t end = reading->imap.last_uid;
+    ImapPlace *place = &reading->place;
+    int64_t end = reading->imap.status.last_uid;
     /* UIDs can lie far apart, so the number of searches is bounded too. */
     int64_t range = time_max((end - place->searched) / MAX_RANGES, SEARCH_RANGE);
     while (place->searched < end) {
@@ -216,9 +158,9 @@ static bool search_new(Reading *reading) {
 }
 
 static bool read_folder(Reading *reading) {
-    Place *place = &reading->place;
-    if (reading->imap.is_empty) { /* some servers refuse to search then */
-        place->settled = reading->imap.last_uid;
+    ImapPlace *place = &reading->place;
+    if (reading->imap.status.is_empty) { /* some servers refuse to search then */
+        place->settled = reading->imap.status.last_uid;
         names_release(&place->withheld);
         return true;
     }
@@ -236,9 +178,8 @@ bool imap_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) 
         imap_open(&reading.imap) && read_place(&reading, fetch->old_cursor, &outcome->error);
     bool ok = opened && read_folder(&reading);
     if (opened)
-        write_place(&reading, &fetch->cursor);
-    names_release(&reading.place.taken);
-    names_release(&reading.place.withheld);
+        imap_place_write(&reading.place, &reading.imap.status, &fetch->cursor);
+    imap_place_release(&reading.place);
     imap_end(&reading.imap);
     return ok || fetch->left_some; /* the store's fault has been reported */
 }

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "cmd/post/mail/folder_name.h"
-#include "core/base/scan.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"
 
@@ -68,12 +67,6 @@ static const char *answer(const Imap *imap) {
     return buffer_text(&imap->dialogue.reply.data);
 }
 
-/* The folder's name comes before the list, and might hold the same words. */
-static bool find_number(const Imap *imap, const char *name, int64_t *number) {
-    const char *list = strrchr(answer(imap), '('), *at = list ? strstr(list, name) : NULL;
-    return at && scan_text(&at, name) && scan_number(&at, UINT32_MAX, number);
-}
-
 /* libcurl decodes % escapes in a command too. */
 static Formatted status_command(const Imap *imap) {
     Buffer quoted = {0}, escaped = {0};
@@ -88,18 +81,14 @@ static Formatted status_command(const Imap *imap) {
 }
 
 bool imap_open(Imap *imap) {
-    int64_t next_uid = 1, count = 1;
     bool asked = perform(imap, imap->server.text, status_command(imap).text, false);
     if (!asked && imap->code != CURLE_QUOTE_ERROR)
         return false;
-    if (!asked || !find_number(imap, "UIDVALIDITY ", &imap->validity) ||
-        !find_number(imap, "UIDNEXT ", &next_uid))
+    if (!asked || !imap_answer_status(answer(imap), &imap->status))
         return FAIL(&imap->outcome->error, ERR_IO,
                     "opening the folder %.100s: the server refuses%s; "
                     "check mail.imap and mail.password-command",
                     buffer_text(&imap->folder), account_reason(imap->post, &imap->dialogue).text);
-    imap->last_uid = time_max(next_uid - 1, 0);
-    imap->is_empty = find_number(imap, "MESSAGES ", &count) && count == 0;
     return true;
 }
 
@@ -118,17 +107,9 @@ bool imap_list_spares(Imap *imap, Names *urls) {
 }
 
 bool imap_search(Imap *imap, int64_t first, int64_t last, const char *criteria, Buffer *uids) {
-    if (!ask(imap, formatted("UID SEARCH UID %" PRId64 ":%" PRId64 " %s", first, last, criteria)))
-        return false;
-    const char *line = strstr(answer(imap), "* SEARCH");
-    if (line && !strchr(line, '\n'))
-        return FAIL(&imap->outcome->error, ERR_IO, "searching: the server's answer was cut");
-    int64_t uid;
-    for (bool more = line && scan_text(&line, "* SEARCH");
-         more && scan_text(&line, " ") && scan_number(&line, UINT32_MAX, &uid);)
-        if (uid >= first && uid <= last)
-            buffer_printf(uids, " %" PRId64, uid);
-    return buffer_check(uids, &imap->outcome->error);
+    return ask(imap,
+               formatted("UID SEARCH UID %" PRId64 ":%" PRId64 " %s", first, last, criteria)) &&
+           imap_answer_uids(answer(imap), first, last, uids, &imap->outcome->error);
 }
 
 static bool has(Imap *imap, int64_t uid, const char *criteria, bool *found) {
@@ -148,24 +129,13 @@ static bool download(Imap *imap, int64_t uid, Buffer *mail) {
     return true;
 }
 
-/* What follows "BODY[] {LENGTH}", if all of it is there. */
-static bool add_literal(Buffer *mail, const Buffer *text) {
-    const char *start = buffer_text(text), *at = strstr(start, "BODY[] {");
-    int64_t length;
-    if (!at || !scan_text(&at, "BODY[] {") || !scan_field(&at, MAX_MAIL_BYTES, "}\r\n", &length) ||
-        (size_t)(at - start + length) > text->length || !strchr(") ", at[length]))
-        return false;
-    buffer_add_bytes(mail, at, (size_t)length);
-    return !mail->failed;
-}
-
 /* libcurl gives up when news of a flag comes ahead of the mail. By a command of our own it passes
  * on all the lines, though not those of a large mail; but by then, the flag is no longer news. */
 static bool download_past_flags(Imap *imap, int64_t uid, Buffer *mail) {
     Formatted command = formatted("UID FETCH %" PRId64 " BODY.PEEK[]", uid);
     if (perform(imap, url_of(imap, &imap->folder).text, command.text, true) &&
-        (add_literal(mail, &imap->dialogue.transcript) ||
-         add_literal(mail, &imap->dialogue.reply.data)))
+        (imap_answer_mail(&imap->dialogue.transcript, mail) ||
+         imap_answer_mail(&imap->dialogue.reply.data, mail)))
         return true;
     buffer_release(mail);
     return download(imap, uid, mail);

@@ -3,6 +3,7 @@
 #define CMD_POST_MAIL_IMAP_SESSION_H
 
 #include "cmd/post/mail/account.h"
+#include "cmd/post/mail/imap_answer.h"
 
 /* Start with imap_start, and end with imap_end. What fails says why in `outcome`. */
 typedef struct {
@@ -11,10 +12,8 @@ typedef struct {
     Formatted server; /* the URL without a folder */
     Buffer folder;    /* the server's name for it */
     Dialogue dialogue;
-    CURLcode code; /* of the last request */
-
-    int64_t validity, last_uid; /* once it is open */
-    bool is_empty;
+    CURLcode code;     /* of the last request */
+    ImapStatus status; /* once it is open */
 } Imap;
 
 void imap_start(Imap *imap, Post *post, const char *url, Outcome *outcome);
