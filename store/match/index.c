@@ -1,5 +1,4 @@
-/* The file has a checksum, and then a line for each match, sorted:
- * NAME ID STAMP,STAMP,STAMP FROM UNTIL NOTE */
+/* The file has a checksum, and then a line for each match; see index_line.h. */
 #include "store/match/index.h"
 
 #include <fcntl.h>
@@ -7,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/base/scan.h"
 #include "core/base/version.h"
+#include "store/match/index_line.h"
 #include "store/match/match_store.h"
 #include "store/match/witness_file.h"
 
@@ -33,17 +32,14 @@ void index_open(Index *index, Store *store, const char *subject, const char *con
     index->next = old_lines(index);
 }
 
-static FileStamp stamp_match(const Store *store, const char *name, const Id *id, Buffer *stamps) {
-    FileStamp files[] = {file_stamp(store_match_path(store, name, false).text),
-                         file_stamp(ledger_path(store, id).text),
-                         file_stamp(witness_path(store, id).text)};
-    FileStamp latest = files[0];
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        buffer_printf(stamps, "%s%c", files[i].text, i + 1 < COUNT_OF(files) ? ',' : ' ');
-        if (files[i].changed > latest.changed)
-            latest = files[i];
-    }
-    return latest;
+/* Sets the line's stamps by its id, and returns when the last of the files changed. */
+static int64_t stamp_match(const Store *store, const char *name, IndexLine *line) {
+    FileStamp log = file_stamp(store_match_path(store, name, false).text),
+              ledger = file_stamp(ledger_path(store, &line->id).text),
+              witness = file_stamp(witness_path(store, &line->id).text);
+    _Static_assert(sizeof line->stamps >= 3 * sizeof log.text, "three stamps fit");
+    snprintf(line->stamps, sizeof line->stamps, "%s,%s,%s", log.text, ledger.text, witness.text);
+    return time_max(log.changed, time_max(ledger.changed, witness.changed));
 }
 
 static Path new_path(const Index *index) {
@@ -65,52 +61,30 @@ static void begin_new_file(Index *index) {
     index->begun = file_stamp(path.text).changed;
 }
 
-/* NULL where there is no line for the name. */
-static const char *find_line(Index *index, const char *name) {
-    size_t length = strlen(name);
-    while (*index->next && strncmp(index->next, name, length) < 0) {
-        index->next += strcspn(index->next, "\n");
-        index->next += *index->next == '\n';
-    }
-    bool found = strncmp(index->next, name, length) == 0 && index->next[length] == ' ';
-    return found ? index->next : NULL;
-}
-
-/* Moves on from the name to the note, if that still holds. */
-static bool holds(const Index *index, const char *name, const char **at, Id *id) {
-    Buffer stamps = {0};
-    Time from, until;
-    *at += strlen(name) + 1;
-    if (!scan_until(at, " ", id->text, sizeof id->text) || !scan_text(at, " "))
-        return false;
-    stamp_match(index->store, name, id, &stamps);
-    bool same = !stamps.failed && scan_text(at, buffer_text(&stamps));
-    buffer_release(&stamps);
-    return same && scan_field(at, TIME_MAX, " ", &from) && scan_field(at, TIME_MAX, " ", &until) &&
-           from <= index->now && index->now <= until;
+static bool holds(const Index *index, const char *name, const IndexLine *line) {
+    IndexLine present = {line->id};
+    stamp_match(index->store, name, &present);
+    return strcmp(present.stamps, line->stamps) == 0 && line->from <= index->now &&
+           index->now <= line->until;
 }
 
 bool index_recall(Index *index, const char *name, Id *id, Buffer *note) {
-    const char *line = find_line(index, name), *at = line;
-    if (!line || !holds(index, name, &at, id)) {
+    IndexLine line;
+    if (!index_line_find(&index->next, name, &line) || !holds(index, name, &line)) {
         begin_new_file(index);
         return false;
     }
-    buffer_add_bytes(note, at, strcspn(at, "\n"));
-    buffer_add_bytes(&index->fresh, line, strcspn(line, "\n"));
-    buffer_add_char(&index->fresh, '\n');
+    *id = line.id;
+    buffer_add_bytes(note, line.note, strcspn(line.note, "\n"));
+    index_line_add(&index->fresh, name, &line);
     return !note->failed;
 }
 
 void index_remember(Index *index, const StoredMatch *match, const char *note, Time until) {
-    Buffer stamps = {0};
-    const Id *id = &match->copy.id;
+    IndexLine line = {match->copy.id, .from = match->now, .until = until, .note = note};
     if (index->fd >= 0 && !match->archived &&
-        stamp_match(index->store, match->name, id, &stamps).changed < index->begun)
-        buffer_printf(&index->fresh, "%s %s %s%lld %lld %s\n", match->name, id->text,
-                      buffer_borrow(&index->fresh, &stamps), (long long)match->now,
-                      (long long)until, note);
-    buffer_release(&stamps);
+        stamp_match(index->store, match->name, &line) < index->begun)
+        index_line_add(&index->fresh, match->name, &line);
 }
 
 /* It is not synced: the checksum shows what a crash has left unfinished. */
