@@ -42,9 +42,13 @@ fuzz: libraries
 fuzz-%: $(BUILD)/fuzzers/%
 	@sh tests/fuzz/run.sh $< $(FUZZ_SECONDS)
 
-$(BUILD)/fuzzers/%: $(call objects,tests/fuzz/%.c tests/unit/player.c $(LIBRARY))
+$(BUILD)/fuzzers/%: $(call objects,tests/fuzz/%.c tests/unit/player.c) $(BUILD)/all.a
 	@mkdir -p $(@D)
-	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(call package_libs,$(BASE_PACKAGES)) -lm
+	@$(LINK) -fsanitize=fuzzer -o $@ $(filter-out %.a,$^) $(BUILD)/all.a -Wl,--as-needed \
+		$(call package_libs,$(BASE_PACKAGES) $(POST_PACKAGES)) -lm
+
+# A paste is told from a command by the table, which brings in the whole program.
+$(BUILD)/fuzzers/paste: $(call objects,cmd/commands.c) $(PAGE_PARTS)
 
 coverage: libraries
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/coverage CFLAGS="-O1 --coverage" test

@@ -13,17 +13,23 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 
-/* Defines the target as `check`, which is given the input as a file's text. */
-#define FUZZ_TEXT(check)                                                                           \
+static inline int fuzz_with(void (*check)(Buffer *), bool as_text, const uint8_t *bytes,
+                            size_t length) {
+    Buffer input = {0};
+    buffer_add(&input, "");
+    buffer_add_bytes(&input, length ? (const void *)bytes : "", length);
+    if ((!as_text || text_decode(&input, IGNORED)) && input.data)
+        check(&input);
+    buffer_release(&input);
+    return 0;
+}
+
+/* These define the target as `check`, which is given the input as a file's text, or as it is. */
+#define FUZZ_TEXT(check) FUZZ_TARGET(check, true)
+#define FUZZ_BYTES(check) FUZZ_TARGET(check, false)
+#define FUZZ_TARGET(check, as_text)                                                                \
     int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {                              \
-        Buffer text = {0};                                                                         \
-        Error error;                                                                               \
-        buffer_add(&text, "");                                                                     \
-        buffer_add_bytes(&text, length ? (const void *)bytes : "", length);                        \
-        if (text_decode(&text, &error) && text.data)                                               \
-            check(&text);                                                                          \
-        buffer_release(&text);                                                                     \
-        return 0;                                                                                  \
+        return fuzz_with(check, as_text, bytes, length);                                           \
     }
 
 /* A guest's game after some entries. The guest has White. */

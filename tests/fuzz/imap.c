@@ -1,0 +1,61 @@
+/* Each input is tried as every answer of an IMAP server, as a folder's name, and as a cursor. */
+#include "tests/fuzz/fuzz.h"
+
+#include "cmd/post/mail/folder_name.h"
+#include "cmd/post/mail/imap_place.h"
+#include "core/base/scan.h"
+
+static void check_answers(const Buffer *text) {
+    Buffer uids = {0}, mail = {0};
+    ImapStatus status;
+    if (imap_answer_status(text->data, &status))
+        assert(status.last_uid >= 0 && status.last_uid < UINT32_MAX);
+    if (imap_answer_uids(text->data, 10, 99, &uids, IGNORED))
+        for (const char *at = buffer_text(&uids); *at;)
+            assert(scan_form(&at, " 00"));
+    assert(imap_answer_mail(text, &mail) ? mail.length < text->length : mail.length == 0);
+    buffer_release(&uids);
+    buffer_release(&mail);
+}
+
+/* A name goes into a URL and a command, where it must end neither. */
+static void check_folder(const char *text) {
+    Buffer name = {0}, escaped = {0};
+    if (!folder_name_add_listed(&name, text))
+        folder_name_add_encoded(&name, text);
+    folder_name_add_escaped(&escaped, buffer_text(&name));
+    assert(strspn(buffer_text(&escaped), ASCII_LETTERS ASCII_DIGITS "%") == escaped.length);
+    buffer_release(&name);
+    buffer_release(&escaped);
+}
+
+static bool rewrite(const char *cursor, Buffer *out) {
+    static const ImapStatus status = {7, 500};
+    ImapPlace place = {0};
+    if (!imap_place_fits(cursor, &status))
+        return false;
+    assert(imap_place_read(&place, cursor, &status, IGNORED));
+    assert(place.settled <= place.ageing && place.ageing <= place.searched);
+    assert(place.searched <= status.last_uid);
+    imap_place_write(&place, &status, out);
+    imap_place_release(&place);
+    return true;
+}
+
+static void check_cursor(const char *text) {
+    Buffer first = {0}, second = {0}, third = {0};
+    if (rewrite(text, &first))
+        assert(rewrite(first.data, &second) && rewrite(second.data, &third) &&
+               strcmp(second.data, third.data) == 0);
+    buffer_release(&first);
+    buffer_release(&second);
+    buffer_release(&third);
+}
+
+static void check(Buffer *bytes) {
+    check_answers(bytes);
+    check_folder(bytes->data);
+    check_cursor(bytes->data);
+}
+
+FUZZ_BYTES(check)

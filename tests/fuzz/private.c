@@ -1,0 +1,87 @@
+/* The private files in JSON. Each input is tried as every kind. */
+#include "tests/fuzz/fuzz.h"
+
+#include "store/event/stored_event.h"
+#include "store/match/witness_file.h"
+#include "store/route/contact.h"
+
+/* As it would be saved: without the keys that are null. */
+static cJSON *saved(cJSON *value) {
+    Buffer text = {0};
+    json_print(&text, json_update(value, NULL));
+    cJSON *again = json_parse(text.data, IGNORED);
+    assert(again);
+    buffer_release(&text);
+    return again;
+}
+
+static void check_ledger(const cJSON *root) {
+    static Ledger ledger;
+    if (!ledger_from_json(&ledger, root, IGNORED))
+        return;
+    cJSON *first = saved(ledger_to_json(&ledger));
+    assert(ledger_from_json(&ledger, first, IGNORED));
+    cJSON *second = saved(ledger_to_json(&ledger));
+    assert(cJSON_Compare(first, second, true));
+    cJSON_Delete(first);
+    cJSON_Delete(second);
+}
+
+/* As when a backup is loaded twice. */
+static void check_witness(const cJSON *root) {
+    Witness witness = {0}, merged = {0};
+    if (witness_from_json(&witness, root, IGNORED)) {
+        witness_merge(&merged, &witness);
+        assert(merged.notes[WHITE].count <= MAX_ENTRIES && merged.looked == witness.looked);
+        merged.changed = false;
+        witness_merge(&merged, &witness);
+        assert(!merged.changed);
+    }
+    witness_release(&witness);
+    witness_release(&merged);
+}
+
+static void check_contact(const cJSON *root) {
+    static Contact contact;
+    static Routes again;
+    if (!contact_from_json(&contact, root, IGNORED))
+        return;
+    cJSON *routes = saved(routes_to_json(&contact.routes));
+    again.count = 0;
+    assert(routes_from_json(&again, routes, IGNORED) && again.count == contact.routes.count);
+    assert(text_is_clean(contact.name));
+    cJSON_Delete(routes);
+}
+
+static void check_link(const cJSON *root) {
+    Link link;
+    if (!link_from_json(&link, root, IGNORED) || !link_has_relay(&link))
+        return;
+    Route requests = link_route(&link, TOPIC_REQUESTS);
+    assert(topic_is_for_requests(requests.target));
+    assert(link_public_relay(&link).text[0]);
+}
+
+static void check_event(const cJSON *root) {
+    static StoredEvent stored;
+    if (!stored_event_from_json(&stored, root, IGNORED))
+        return;
+    assert(name_is_valid(stored.name) && stored.seat <= stored.event.roster.count);
+    for (const Outlet *outlet = stored.outlets; outlet < stored.outlets + stored.outlet_count;
+         outlet++)
+        assert(stored_event_outlet(&stored, outlet->kind, outlet->number));
+}
+
+static void check(Buffer *text) {
+    cJSON *root = json_parse(text->data, IGNORED);
+    if (!root)
+        return;
+    check_ledger(root);
+    check_witness(root);
+    check_contact(root);
+    check_link(root);
+    check_event(root);
+    cJSON_Delete(root);
+}
+
+FUZZ_TEXT(check)
