@@ -1,8 +1,46 @@
-/* The part of a list of moves that deals with a table in which Black's column comes first. */
+/* The part of a list of moves that deals with a table's columns. */
 #include "core/record/movelist.h"
 
+#include <string.h>
+
+#include "core/base/scan.h"
 #include "core/rules/notation.h"
 #include "core/text/text.h"
+
+/* Spare columns */
+
+/* "White" or "Black (bob)", but not a title's "White: ann". */
+static bool heads_moves(const char *cell, char mark) {
+    cell += strspn(cell, " \"*");
+    if (!scan_word(&cell, "white") && !scan_word(&cell, "black"))
+        return false;
+    cell += strspn(cell, " \"*");
+    return !*cell || *cell == mark || *cell == '(';
+}
+
+void movelist_find_spare_columns(const char *line, SpareColumns *spare) {
+    SpareColumns found = {line[strcspn(line, CELL_BREAKS)]};
+    unsigned colours = 0;
+    for (const char *cell = line; cell && found.mark; found.all++) {
+        if (heads_moves(cell, found.mark) && ++colours == 2)
+            found.kept = found.all + 1;
+        cell = strchr(cell, found.mark);
+        cell = cell ? cell + 1 : NULL;
+    }
+    if (colours == 2 && found.kept < found.all)
+        *spare = found;
+}
+
+void movelist_cut_spare_columns(char *row, const SpareColumns *spare) {
+    char *end = NULL;
+    unsigned cells = 1;
+    for (char *at = row; spare->mark && (at = strchr(at, spare->mark)); at++)
+        end = cells++ == spare->kept ? at : end;
+    if (end && cells == spare->all && !strpbrk(end, "{}") && !movelist_result(end))
+        *end = '\0';
+}
+
+/* Black's column first */
 
 static size_t count_cells(const ListWord *words, size_t count) {
     size_t cells = 1;

@@ -8,7 +8,6 @@
 #include "core/rules/notation.h"
 #include "core/text/text.h"
 
-#define CELL_BREAKS "\t,;|"
 #define NUMBER_MARKS ".):"
 
 /* Moves past spaces, breaks and quotes, and returns whether a cell ended there. */

@@ -5,6 +5,8 @@
 
 #include "core/base/error.h"
 
+#define CELL_BREAKS "\t,;|"
+
 enum { MAX_LIST_WORDS = 4000 };
 
 typedef struct {
@@ -30,6 +32,18 @@ bool movelist_add_word(MoveList *list, ListWord word, Error *error);
 
 /* "bar/3", "3-9", or a slip such as "bra/3"; but not "12/5" or "3". */
 bool movelist_is_surely_a_move(const char *word);
+
+/* Columns after the players' two, such as a round's number or a note. Start from {0}. */
+typedef struct {
+    char mark;          /* between cells */
+    unsigned kept, all; /* cells in a row */
+} SpareColumns;
+
+/* Sets `spare` if the line heads a table that has some. */
+void movelist_find_spare_columns(const char *line, SpareColumns *spare);
+
+/* Cuts them off a row that has as many cells as the heading. A comment or a result stays. */
+void movelist_cut_spare_columns(char *row, const SpareColumns *spare);
 
 /* Whether the line heads a table in which Black's column comes before White's. */
 bool movelist_is_black_first(const char *line);

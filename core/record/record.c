@@ -73,6 +73,7 @@ typedef struct {
     Match *match;
     Game game;
     MoveList list, swapped;
+    SpareColumns spare;
     ParsedMoves parsed;
     const char *result, *reason; /* from the tags, or empty */
     bool has_tags, in_comment, is_black_first;
@@ -156,6 +157,10 @@ static bool read_heading(Import *import, char *line, Error *error) {
 /* Only the first line of a comment is kept, as the remark on the move before it. */
 static bool read_line(Import *import, char *line, unsigned number, Error *error) {
     MoveList *list = &import->list;
+    if (list->count == 0)
+        movelist_find_spare_columns(line, &import->spare);
+    if (line[0] != '[') /* a tag */
+        movelist_cut_spare_columns(line, &import->spare);
     import->is_black_first |= list->count == 0 && movelist_is_black_first(line);
     if (import->in_comment)
         line = cut_enclosed(line, '}');

@@ -178,6 +178,18 @@ class Records(Case):
             self.assertEqual((seats["bar/4"], seats["3/9"]), ("black", "white"))
         self.assertIn("told apart", self.refusal("Black White\n4 3\n4 10 3 9\n")["message"])
 
+    def test_a_column_after_the_moves_is_not_played(self):
+        for text in (
+            "White,Black,Round\nbar/3,bar/4,1\nbar/5,bar/6,2\n",
+            '"Black";"White";"Round"\n4;3;1\n6;5;2\n',
+            "No\tWhite\tBlack\tNotes\n1\tbar/3\tbar/4\tchecked\n2\tbar/5\tbar/6\t\n",
+            "| White (ann) | Black (bob) | Day |\n|-|-|-|\n| 3 | 4 | 1 |\n| 5 | 6 | 2 |\n",
+            "White,Black,White,Black\n3,4,5,6\n",
+            "White, Black, a friendly\n3, 4, 5, 6\n",
+        ):
+            log = self.home.json("log", self.load(text)["match"])["log"]
+            self.assertEqual([entry["move"] for entry in log], [f"bar/{n}" for n in "3456"], text)
+
     def test_a_list_with_two_readings_is_refused_with_both(self):
         error = self.refusal("1 3 4\n2 5 6\n")
         self.assertEqual(error["code"], "ambiguous-move")
