@@ -9,18 +9,37 @@
 
 /* Reading */
 
-const char *tap_find(const char *text) {
-    return strstr(text, TAP_START);
+/* What wrapping and quoting put in. A tap is ASCII, so that takes in every other kind of space. */
+static bool is_filler(char byte) {
+    return byte && (strchr(" \t\r\n>", byte) || (unsigned char)byte > 0x7F);
 }
 
-/* Copies as far as the closing bracket, without what wrapping and quoting have put in. */
+static bool scan_start(const char **cursor) {
+    const char *at = *cursor;
+    for (const char *wanted = TAP_START; *wanted; wanted++) {
+        while (is_filler(*at))
+            at++;
+        if (*at++ != *wanted)
+            return false;
+    }
+    *cursor = at;
+    return true;
+}
+
+const char *tap_find(const char *text) {
+    while ((text = strchr(text, TAP_START[0])) && !scan_start(&(const char *){text}))
+        text++;
+    return text;
+}
+
+/* Copies as far as the closing bracket. */
 static bool unwrap(const char **cursor, char fields[static MAX_TAP_BYTES]) {
     size_t length = 0;
     for (; **cursor && **cursor != '[' && length + 1 < MAX_TAP_BYTES; ++*cursor) {
         fields[length] = '\0';
         if (**cursor == ']')
             return true;
-        if (!strchr(" \t\r\n>", **cursor))
+        if (!is_filler(**cursor))
             fields[length++] = **cursor;
     }
     return false;
@@ -81,8 +100,7 @@ static bool tidy_remark(Tap *tap, Error *error) {
 
 bool tap_parse(const char **cursor, Tap *tap, Error *error) {
     *tap = (Tap){0};
-    *cursor += strlen(TAP_START);
-    if (unwrap(cursor, tap->proven) && parse_fields(tap))
+    if (scan_start(cursor) && unwrap(cursor, tap->proven) && parse_fields(tap))
         return tidy_remark(tap, error);
     error_set(error, ERR_BAD_CODE, "the text from the link's page is cut short or damaged");
     return FAIL_HINT(error, "copy all of it, from [ to ]");
