@@ -76,10 +76,15 @@ static bool take_any(Inbox *inbox, const Buffer *input) {
     if (inbox->personal)
         return inbox_take_mail(inbox, input->data, input->length);
     buffer_add_bytes(&text, buffer_text(input), input->length);
-    bool is_file = text_decode(&text, IGNORED) && is_match_file(&text);
+    bool is_text = text_decode(&text, IGNORED);
+    /* An editor or a shell may have saved a mail with a byte order mark, or as UTF-16. */
+    const char *start = buffer_text(&text) + strspn(buffer_text(&text), "\n");
+    inbox->personal = is_text && looks_like_mail(start);
     if (!buffer_check(&text, &inbox->app->error))
         sound = inbox_refuse(inbox);
-    else if (is_file)
+    else if (inbox->personal)
+        sound = inbox_take_mail(inbox, start, strlen(start));
+    else if (is_text && is_match_file(&text))
         sound = inbox_take_match_file(inbox, &text);
     else if (tap_find(buffer_text(&text)))
         sound = inbox_take_taps(inbox, buffer_text(&text), 0) &&

@@ -4,6 +4,8 @@ import json
 
 from tests import peer
 from tests.harness import PairCase
+from tests.linking import LinkCase
+from tests.mailing import GuestCase, reply
 
 
 class FormatCase(PairCase):
@@ -86,3 +88,35 @@ class UnknownKeys(FormatCase):
         match["header"]["later"] = "yes"
         self.private("*.json").write_text(json.dumps(match))
         self.assertIn("'later'", self.alice.refused("move", "3", status=4)["message"])
+
+
+class Taps(LinkCase):
+    def test_a_tap_may_be_broken_anywhere(self):
+        bob = self.invite()
+        bob.tap("accept")
+        self.sync()
+        for number, gap in enumerate((" ", "\r\n> ", "\u00a0", "\u200b", "\u00ad\n")):
+            tap = gap.join(bob.write("remark", f"no. {number}"))
+            self.home.run("receive", input=f"[10:02] [grass] Bob: {tap}")
+            self.assertEqual(self.home.json("log")["log"][-1]["text"], f"no. {number}")
+
+
+class SavedMail(GuestCase):
+    def test_it_is_read_as_editors_and_shells_save_it(self):
+        self.invite()
+        move = "bar/3"
+        for number, save in enumerate(
+            (
+                lambda text: text.encode("utf-8-sig"),
+                lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+                lambda text: text.replace("\n", "\r").encode(),
+                lambda text: ("\r\n\r\n" + text).encode(),
+            )
+        ):
+            mail = reply(self.last_mail(), f"{move}\n\nZoë would have played better")
+            state = self.home.json("receive", input=save(bytes(mail).decode()))
+            self.assertEqual(
+                self.home.json("log")["log"][-1]["text"], "Zoë would have played better"
+            )
+            self.assertEqual(state["ply"], 2 * number + 1)
+            move = self.home.json("move", state["legal_moves"][0])["legal_moves"][0]
