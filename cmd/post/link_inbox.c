@@ -19,6 +19,9 @@
 /* From one link at one time. A page sends again what has had no answer. */
 enum { MOST_TAPS = 200 };
 
+/* Good or bad, in one text. */
+enum { MAX_TAPS_READ = 5000 };
+
 /* One tap being dealt with. */
 typedef struct {
     Inbox *inbox;
@@ -202,15 +205,21 @@ static bool take_tap(Task *task) {
     return ok;
 }
 
+static bool check_count(unsigned count, Error *error) {
+    return count < MAX_TAPS_READ ||
+           FAIL(error, ERR_LIMIT, "one input has a limit of %d taps", MAX_TAPS_READ);
+}
+
 /* Anyone who knows a topic or an address can send nonsense, which is not worth a word. */
 bool inbox_take_taps(Inbox *inbox, const char *text, Time arrived) {
     Error *error = &inbox->app->error;
     bool sound = true;
     if (inbox->from_relay && scan_text(&text, COPY_MARK))
         arrived -= RELAY_MEMORY;
-    for (Tap tap; sound && (text = tap_find(text));) {
+    for (unsigned count = 0; sound && count <= MAX_TAPS_READ && (text = tap_find(text)); count++) {
+        Tap tap;
         Task task = {inbox, .play = {&tap, .arrived = arrived}, .error = error};
-        bool ok = tap_parse(&text, &tap, error) && take_tap(&task);
+        bool ok = check_count(count, error) && tap_parse(&text, &tap, error) && take_tap(&task);
         inbox->found++;
         if (!ok && (!inbox->polling || error_is_fault(error)))
             sound = inbox_refuse(inbox);
