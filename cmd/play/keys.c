@@ -28,8 +28,7 @@ const char *keys_text(const Keys *keys) {
 }
 
 bool keys_are_open(const Keys *keys) {
-    return !keys->has_ended && !keys->is_interrupted &&
-           keys->bytes.length - keys->used <= MAX_INPUT_BYTES;
+    return !keys->has_ended && !keys->is_interrupted && !keys->has_overflowed;
 }
 
 /* `last_null` stands for a null byte that ends what is read. */
@@ -53,6 +52,7 @@ static bool read_more(Keys *keys, int wait, char last_null) {
             chunk[i] = '?';
     if (length > 0)
         buffer_add_bytes(&keys->bytes, chunk, (size_t)length);
+    keys->has_overflowed = keys->bytes.length - keys->used > MAX_INPUT_BYTES;
     keys->has_ended = length <= 0 || keys->bytes.failed;
     return !keys->has_ended;
 }

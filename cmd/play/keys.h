@@ -9,6 +9,7 @@ typedef struct {
     Buffer bytes;
     size_t used;
     bool has_ended;      /* the input */
+    bool has_overflowed; /* more has come at once than can be held, so that it is cut somewhere */
     bool is_interrupted; /* by Ctrl-C; nothing is read until this is cleared */
 } Keys;
 

@@ -21,6 +21,14 @@ static Formatted first_line(const char *text) {
     return formatted("%.*s", (int)(length < 4000 ? length : 4000), text);
 }
 
+/* Not by command_find, which would look for a suggestion in each line of a long paste. */
+static bool is_command(const char *word) {
+    for (size_t i = 0; i < command_count; i++)
+        if (strcmp(word, commands[i].name) == 0)
+            return true;
+    return is_among(word, PROMPT_WORDS " " PROMPT_SHORT_WORDS);
+}
+
 LineKind line_kind(const char *text) {
     Formatted line = first_line(text);
     Formatted word = formatted("%.*s", (int)strcspn(line.text, " "), line.text);
@@ -31,10 +39,7 @@ LineKind line_kind(const char *text) {
         return LINE_TEXT;
     if (looks_like_move(move.text))
         return LINE_MOVE;
-    return is_among(word.text, PROMPT_WORDS " " PROMPT_SHORT_WORDS) ||
-                   command_find(word.text, IGNORED)
-               ? LINE_COMMAND
-               : LINE_TEXT;
+    return is_command(word.text) ? LINE_COMMAND : LINE_TEXT;
 }
 
 static bool has_code(const char *text, bool *is_unfinished) {

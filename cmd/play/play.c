@@ -49,7 +49,10 @@ static bool take_input(Session *session, Buffer *text) {
     App *app = session->app;
     Reading reading = reader_next(&session->reader, prompt_of(session).text, text);
     session->keeps_screen = false;
-    session->is_over = reading == READ_END;
+    session->is_over = reading == READ_END || reading == READ_TOO_MUCH;
+    if (reading == READ_TOO_MUCH)
+        return FAIL(&app->error, ERR_LIMIT,
+                    "a paste has a limit of 32 MB, so none of it is played");
     if (reading != READ_LINE)
         return reading == READ_END || round_take_paste(session, text);
     if (text->length > MAX_LINE_BYTES)

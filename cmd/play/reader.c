@@ -36,9 +36,11 @@ static bool wait_for_line(Reader *reader, const char *prompt) {
     Keys *keys = &reader->keys;
     buffer_add(&reader->app->out, prompt);
     app_flush(reader->app);
-    while (!strchr(keys_text(keys), '\n') && keys_are_open(keys))
+    for (size_t seen = 0; !strchr(keys_text(keys) + seen, '\n') && keys_are_open(keys);) {
+        seen = keys->bytes.length - keys->used;
         if (keys_read(keys, WAIT_FOREVER))
             reader->searched = 0;
+    }
     if (!reader->is_terminal || !keys_text(keys)[0])
         buffer_add_char(&reader->app->out, '\n');
     return keys_text(keys)[0] && !keys->is_interrupted;
@@ -93,6 +95,8 @@ static Reading read_from_pipe(Reader *reader, const char *prompt, Buffer *text) 
             keys_gather(keys, WAIT_A_MOMENT);
         reader->searched = paste_has_marks(keys_text(keys)) ? 0 : keys->bytes.length;
     }
+    if (keys->has_overflowed)
+        return READ_TOO_MUCH;
     size_t blanks = strspn(keys_text(keys), " \r\n");
     if (reader->is_at_start && !reader->searched &&
         line_kind(keys_text(keys) + blanks) == LINE_TEXT)
@@ -122,6 +126,8 @@ Reading reader_next(Reader *reader, const char *prompt, Buffer *text) {
     Reading reading = (reader->is_terminal ? read_line : read_from_pipe)(reader, prompt, text);
     if (reading == READ_LINE && reader->is_terminal && take_unmarked_paste(&reader->keys, text))
         reading = READ_PASTE;
+    if (reader->keys.has_overflowed)
+        return READ_TOO_MUCH;
     if (reading == READ_LINE)
         trim(text);
     else if (reading == READ_PASTE && reader->is_terminal)

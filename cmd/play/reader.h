@@ -5,7 +5,7 @@
 #include "cmd/cli/app.h"
 #include "cmd/play/editor.h"
 
-typedef enum { READ_LINE, READ_PASTE, READ_END } Reading;
+typedef enum { READ_LINE, READ_PASTE, READ_END, READ_TOO_MUCH } Reading;
 
 /* The editor points into it, so it stays where it was opened. */
 typedef struct {
@@ -19,7 +19,8 @@ typedef struct {
 void reader_open(Reader *reader, App *app, Completer *complete, void *context);
 void reader_close(Reader *reader);
 
-/* Replaces `text`. A line has no blanks around it, and no line of a paste ever comes by itself. */
+/* Replaces `text`. A line has no blanks around it, and no line of a paste ever comes by itself. So
+ * nothing more can be read after READ_TOO_MUCH. */
 Reading reader_next(Reader *reader, const char *prompt, Buffer *text);
 
 /* On a terminal, drops lines that were typed ahead, unless they are a paste or only quit. Returns
