@@ -81,7 +81,7 @@ typedef struct {
 } Poll;
 
 /* The lasting copies of the other parts come in every answer, so the last to be sent finds them. */
-static bool hand_over_part(const Poll *poll, const char *part) {
+static bool hand_over_part(Poll *poll, const char *part) {
     Buffer code = {0};
     bool is_whole = parts_join(&code, &poll->parts, part);
     bool ok = !code.failed && (!is_whole || poll->fetch->take(poll->fetch->context,
@@ -91,7 +91,7 @@ static bool hand_over_part(const Poll *poll, const char *part) {
 }
 
 /* A link's holder may tap, and nothing else: a turn code could start a match. */
-static bool hand_over(const Poll *poll, const cJSON *message) {
+static bool hand_over(Poll *poll, const cJSON *message) {
     Fetch *fetch = poll->fetch;
     const char *topic = json_string(message, "topic"), *text = json_string(message, "message");
     int64_t time = 0;
@@ -109,7 +109,7 @@ static bool take_message(Poll *poll, const cJSON *message, Error *error) {
     (void)json_number(message, "expires", TIME_MAX, &expires, IGNORED);
     if (!known || !poll->since.text[0])
         copy_text(poll->last.text, sizeof poll->last.text, id);
-    if (parts_is_one(text) && !names_add(&poll->parts, text, strlen(text), error))
+    if (parts_is_one(text) && !parts_keep(&poll->parts, text, error))
         return false;
     if (!known && !hand_over(poll, message)) {
         poll->was_turned_away = true;

@@ -1,11 +1,15 @@
 #include "cmd/post/parts.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "cmd/post/chat.h"
 #include "core/base/scan.h"
 
 enum { NAME_DIGITS = 12, MAX_PARTS = 1000 };
+
+/* The longest code, each part with its lasting copy. */
+enum { MOST_WAITING = 2 * MAX_PARTS };
 
 typedef struct {
     char name[NAME_DIGITS + 1];
@@ -37,23 +41,45 @@ bool parts_is_one(const char *message) {
     return parse(message, &(Part){0});
 }
 
-/* NULL where it has not come. */
-static const char *find(const Names *messages, const char *name, int64_t number) {
-    Part part;
-    for (size_t i = 0; i < messages->count; i++)
-        if (parse(messages->items[i], &part) && part.number == number &&
-            strcmp(part.name, name) == 0)
-            return part.text;
-    return NULL;
+static bool has_name(const char *part, const char *name) {
+    size_t length = strlen(name);
+    part += strlen("part ");
+    return strncmp(part, name, length) == 0 && part[length] == ' ';
 }
 
-bool parts_join(Buffer *out, const Names *messages, const char *part) {
+static void drop(Names *waiting, size_t index) {
+    free(waiting->items[index]);
+    array_remove(waiting->items, &waiting->count, index, sizeof *waiting->items);
+}
+
+bool parts_keep(Names *waiting, const char *part, Error *error) {
+    if (waiting->count == MOST_WAITING)
+        drop(waiting, 0);
+    return names_add(waiting, part, strlen(part), error);
+}
+
+/* Sets the text of each that has come, by its number, and returns whether all have. */
+static bool gather(const Names *waiting, const Part *one, const char *texts[static MAX_PARTS + 1]) {
+    Part part;
+    int64_t found = 0;
+    for (size_t i = 0; i < waiting->count; i++)
+        if (has_name(waiting->items[i], one->name) && parse(waiting->items[i], &part) &&
+            part.number >= 1 && part.number <= one->count && !texts[part.number]) {
+            texts[part.number] = part.text;
+            found++;
+        }
+    return found == one->count;
+}
+
+bool parts_join(Buffer *out, Names *waiting, const char *part) {
+    const char *texts[MAX_PARTS + 1] = {0};
     Part one;
-    bool is_whole = parse(part, &one);
-    for (int64_t number = 1; is_whole && number <= one.count; number++) {
-        const char *text = find(messages, one.name, number);
-        is_whole = text != NULL;
-        buffer_add(out, text ? text : "");
-    }
-    return is_whole;
+    if (!parse(part, &one) || !gather(waiting, &one, texts))
+        return false;
+    for (int64_t number = 1; number <= one.count; number++)
+        buffer_add(out, texts[number]);
+    for (size_t i = waiting->count; i-- > 0;)
+        if (has_name(waiting->items[i], one.name))
+            drop(waiting, i);
+    return true;
 }

@@ -14,7 +14,10 @@ void parts_add(Buffer *out, const Buffer *code, unsigned number);
 
 bool parts_is_one(const char *message);
 
-/* Adds the code that `part` belongs to, if all its parts are among `messages`. */
-bool parts_join(Buffer *out, const Names *messages, const char *part);
+/* Adds a part to those `waiting`. Only the latest are kept, since anyone may post them. */
+bool parts_keep(Names *waiting, const char *part, Error *error);
+
+/* Adds the code that `part` belongs to, if all its parts are waiting. They then wait no more. */
+bool parts_join(Buffer *out, Names *waiting, const char *part);
 
 #endif
