@@ -6,7 +6,6 @@ import ctypes
 import ctypes.util
 import hashlib
 import re
-import textwrap
 import time
 
 SODIUM = ctypes.CDLL(ctypes.util.find_library("sodium"))
@@ -29,7 +28,7 @@ def sha256(data):
 def wrap(data):
     letters = re.sub("[Z+/]", lambda m: f"Z{'Z+/'.index(m[0])}", b64(data + sha256(data)[:4]))
     return "\n".join(
-        ["BEGIN GRASSHOPPER TURN", *textwrap.wrap(letters, 60), "END GRASSHOPPER TURN\n"]
+        ["BEGIN GRASSHOPPER TURN", *re.findall(".{1,60}", letters), "END GRASSHOPPER TURN\n"]
     )
 
 
