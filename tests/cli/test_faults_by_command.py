@@ -16,8 +16,11 @@ from tests.cli.test_practice import TWO_WAYS
 from tests.harness import ABOUT_TO_WIN, THOROUGH, PairCase
 from tests.linking import PAGE, Holder, LinkCase, hash_of, unb64url
 
-# Saving a file is four steps, so a quick run still kills each save. `make torture` tries all.
-STRIDES = FAULTS if THOROUGH else {"KILL": 4, "ENOSPC": 11}
+# Saving a file is four steps, so a quick run still kills each save. `make torture` tries each
+# step, and a sample of the allocations.
+STRIDES = {"KILL": 4, "ENOSPC": 11}
+if THOROUGH:
+    STRIDES = {fault: 101 if fault == "ENOMEM" else 1 for fault in FAULTS}
 
 INVITED = "invite bob --as=white --clock=3d --webhook {relay}; bob: receive {code}"
 BEGUN = f"{INVITED}; bob: accept"
