@@ -51,7 +51,7 @@ bool txn_rename(Txn *txn, const char *name, const char *new_name, Error *error);
 bool txn_remove(Txn *txn, const char *name, Error *error);
 
 /* Brings back the last match removed under `name`, even a damaged one. A live one is first given to
- * `prepare`, and its ledger saved: once it is back, nothing would show that this was left undone. */
+ * `prepare`, and its ledger saved: once it is back, nothing would show this to be undone. */
 typedef bool Preparation(void *context, StoredMatch *match, Error *error);
 bool txn_restore(Txn *txn, const char *name, const char *new_name, Preparation *prepare,
                  void *context, Error *error);
