@@ -34,7 +34,8 @@ STARTED = f"{JOINED}; event start cup"
 TABLE = " => event status"
 
 # Each is the commands that lead up to one, and then that one. They are Alice's unless they say
-# otherwise, and both stores sync after each. What follows the arrow shows what `status` does not.
+# otherwise, and both stores sync after each that is not "unsynced". "ago" sets the clocks back by
+# hours, and "tap" is the guest's. What follows the arrow shows what `status` does not.
 SCRIPTS = {
     "new": "new a b --name=m --webhook {hook}",
     "new_with_the_computer_to_move": "new computer:1 alice --name=m",
@@ -103,10 +104,10 @@ SCRIPTS = {
     "restore_with_a_clock": (
         f"ago: 48; {PLAYING_BY_LINK}; remove alice-gus; ago: 0; restore alice-gus"
     ),
-    "backup_save": "new a b; backup save {files}/../saved",
+    "backup_save": "new a b; backup save {files}/all.backup",
     "backup_load": (
-        "event new cup alice gus=link; event start cup; backup save {files}/../saved; "
-        f"bob: backup load {{files}}/../saved{TABLE}"
+        "event new cup alice gus=link; event start cup; backup save {files}/all.backup; "
+        f"bob: backup load {{files}}/all.backup{TABLE}"
     ),
     "config_set": "config set name al => config list",
     "config_unset": "config set remind.before 2d; config unset remind.before => config list",
@@ -114,7 +115,9 @@ SCRIPTS = {
 
 # By command and verb, with words that follow them in a trial.
 WRITE_NOTHING = {
-    **dict.fromkeys(("rules", "help", "verify", "stats", "config list", "contact list"), ""),
+    **dict.fromkeys(
+        ("rules strategy", "help", "verify", "stats", "config list", "contact list"), ""
+    ),
     **dict.fromkeys(("moves", "code", "plan list", "route list"), ""),
     **dict.fromkeys(("hint", "analyze", "solve"), "a-b --time=10"),
     **dict.fromkeys(("event code", "event status"), "cup"),
@@ -138,6 +141,10 @@ def steady(value):
     if isinstance(value, dict):
         return {key: steady(item) for key, item in value.items() if key not in CHANCE}
     return [steady(item) for item in value] if isinstance(value, list) else value
+
+
+def steps_taken(env):
+    return int.from_bytes(Path(env["FAULT_COUNTER"]).read_bytes(), "little")
 
 
 def last_line(script):
@@ -208,13 +215,21 @@ class Scripted(LinkCase, PairCase):
             state["hours"] = {seat: round(seconds / 3600) for seat, seconds in left}
         return {state["match"]: steady(state) for state in states}
 
+    def written(self):
+        """Exports, the size of a backup, and the puzzles that are solved."""
+        solved = self.alice.path.glob(f"private/{hash_of('practice', 32)}.mark")
+        texts = {path.name: path.read_text() for path in (*self.files.glob("[!.]*"), *solved)}
+        if "all.backup" in texts:
+            texts["all.backup"] = len(json.loads(texts["all.backup"])["files"])
+        return texts
+
     def outcome(self, home, shows):
         self.sync_both()
         return dict(
             matches=[self.matches_of(each) for each in self.homes],
             shown=[steady(home.json(*line.split())) for line in shows],
             pages=self.pages(),
-            files={path.name: path.read_bytes() for path in self.files.glob("*.[cs][sv][vg]")},
+            files=self.written(),
         )
 
     def remember(self):
@@ -246,8 +261,7 @@ class Scripted(LinkCase, PairCase):
             for env in self.each_fault(fault, stride):
                 put_back()
                 done = home.run(*words, input=typed, env=env, status=None)
-                steps = int.from_bytes(Path(env["FAULT_COUNTER"]).read_bytes(), "little")
-                if steps < int(env["FAULT_STEP"]):
+                if steps_taken(env) < int(env["FAULT_STEP"]):
                     continue
                 with self.subTest(fault=fault, step=env["FAULT_STEP"], said=done.err):
                     self.assertIn(done.status, (0, 3, 4, -9 * (fault == "KILL")))
@@ -274,8 +288,9 @@ class Table(LinkCase):
         for command in self.home.json("help"):
             name = command["command"]
             uses = {word for words in known if words[0] == name for word in words}
-            verbs = set() if name == "rules" else self.verbs_of(command)
-            self.assertEqual({name, *verbs} - uses, set(), f"add it to a table: {name}")
+            self.assertEqual(
+                {name, *self.verbs_of(command)} - uses, set(), f"add it to a table: {name}"
+            )
 
     def test_those_write_nothing(self):
         self.home.run("invite", "bob", "--name=only")
@@ -286,4 +301,6 @@ class Table(LinkCase):
             words = [*line.split(), *rest.split()]
             if line in ("moves", "code", "plan list", "route list"):
                 words.insert(1, "only" if line == "code" else "a-b")
-            self.home.run(*words, env=next(self.each_fault("KILL")))
+            env = next(self.each_fault("KILL"))
+            self.home.run(*words, env=env)
+            self.assertEqual(steps_taken(env), 0, line)
