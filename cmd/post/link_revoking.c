@@ -24,7 +24,8 @@ bool link_revoke_and_tell(App *app, LinkKind kind, const char *subject) {
     Link link;
     Txn txn;
     bool has_restarted = link_load(&app->store, kind, subject, &link, IGNORED) &&
-                         link_exists(&link) && restart_clocks(app, &link);
+                         link_exists(&link) && restart_clocks(app, &link) &&
+                         app->status != STATUS_STORE; /* as for a match that could not be loaded */
     bool ok = txn_begin(&txn, &app->store, &app->error);
     bool is_sound = ok && link_load(&app->store, kind, subject, &link, &app->error);
     ok = ok && (is_sound || app->error.code == ERR_DAMAGED);
