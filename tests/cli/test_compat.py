@@ -209,10 +209,17 @@ class Newest(Case):
         for path in paths - {"lock"}:
             self.assertTrue(any(self.store.glob(path.replace("%s", "*"))), path)
 
+    def names_in(self, source, table):
+        (names,) = re.findall(table + r"\[\w+\] = {([^}]*)}", (ROOT / source).read_text())
+        return set(re.findall(r"\w+", names))
+
+    def test_it_has_every_kind_of_decision(self):
+        kept = self.found(r'"\d+ \d+ ([a-z]+) ', *self.store.glob("events/*"))
+        self.assertEqual(kept, self.names_in("core/event/event.c", "decision_names"))
+
     def test_it_has_every_kind_of_link(self):
-        (names,) = re.findall("link_kind_names.* = (.*)", (ROOT / "store/route/link.c").read_text())
         kept = self.found(r'"kind":\s*"(\w+)"', *self.store.glob("links/*"))
-        self.assertEqual(kept, set(re.findall(r"\w+", names)))
+        self.assertEqual(kept, self.names_in("store/route/link.c", "link_kind_names"))
 
     def test_it_holds_nothing_of_the_machine_that_wrote_it(self):
         for path in filter(lambda path: path.is_file(), FIXTURES[-1].rglob("*")):

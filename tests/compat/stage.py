@@ -5,7 +5,7 @@ import time
 
 from tests.harness import PairCase
 from tests.linking import Holder
-from tests.relay import Relay
+from tests.relay import start_relay
 
 WRITTEN = datetime.datetime(2026, 12, 31, 12, tzinfo=datetime.timezone.utc)
 
@@ -17,8 +17,7 @@ RELAY = "http://relay.test"
 class StageCase(PairCase):
     def setUp(self):
         super().setUp()
-        self.relay, self.homes = Relay(), [self.alice, self.bob]
-        self.addCleanup(self.relay.stop)
+        self.relay, self.homes = start_relay(self), [self.alice, self.bob]
         self.set_clocks(0)
 
     def set_clocks(self, minutes):

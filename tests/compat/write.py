@@ -111,7 +111,8 @@ class Writer(StageCase):
         announced = alice.json("event", "new", "cup", *players, *terms)
         bob.run("receive", keep("event-1-invitation.txt", announced))
         keep("event-2-joining.txt", bob.json("event", "join", "cup"))
-        alice.run("event", "withdraw", "cup", "zed")
+        for verb in "withdraw", "reopen", "withdraw":
+            alice.run("event", verb, "cup", "zed")
         self.links["event guest"] = alice.json("event", "start", "cup")["links"]["lin"]
         self.links["table"] = alice.json("event", "link", "cup")["url"]
         self.sync_both()
