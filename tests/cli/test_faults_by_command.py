@@ -89,6 +89,7 @@ SCRIPTS = {
     "event_start": STARTED + TABLE,
     "sync_that_starts_an_event": f"{JOINED}; unsynced: event start cup; bob: sync{TABLE}",
     "event_withdraw": f"{STARTED}; event withdraw cup gus{TABLE}",
+    "event_reopen": f"{JOINED}; event reopen cup bob{TABLE}",
     "event_rule": f"{STARTED}; event rule cup cup-alice-bob draw{TABLE}",
     "event_link": f"{CUP}; event link cup",
     "event_link_revoke": f"{CUP}; event link cup; event link cup --revoke",
