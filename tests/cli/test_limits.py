@@ -8,7 +8,7 @@ from tests.cli.test_backup import seal
 from tests.harness import BUILD, Case, PairCase
 from tests.linking import LinkCase
 from tests.peer import Peer, wrap
-from tests.relay import Relay
+from tests.relay import start_relay
 
 MB = 1 << 20
 MAIL = b"From: a@b.test\nSubject: Grasshopper: x\nMIME-Version: 1.0\n"
@@ -164,8 +164,7 @@ class Pastes(Case):
 class Parts(PairCase):
     def setUp(self):
         super().setUp()
-        self.relay = Relay()
-        self.addCleanup(self.relay.stop)
+        self.relay = start_relay(self)
         self.begin("--webhook", self.relay.url)
         self.code = self.alice.json("move", "3")["code"]
         self.sample = self.relay.messages[-1]
