@@ -8,6 +8,7 @@ import json
 import re
 import shlex
 import shutil
+import time
 import zlib
 from pathlib import Path
 
@@ -47,7 +48,7 @@ SCRIPTS = {
     "move_that_ends_a_game_of_a_series": f"{SERIES}; move alice-bob 19/off",
     "sync_that_starts_a_game_of_a_series": f"{SERIES}; unsynced: move 19/off; bob: sync",
     "giving_up_a_series": f"{SERIES}; resign --series",
-    "play": f"{BEGUN}; play <3",
+    "play": f"{BEGUN}; play alice-bob <3",
     "status": f"{BEGUN}; bob: say hello; status alice-bob",
     "the_index": f"{BEGUN}; status --waiting => status --waiting",
     "log": f"{BEGUN}; bob: say hello; log",
@@ -190,7 +191,8 @@ class Scripted(LinkCase, PairCase):
 
     def sync_both(self):
         for home in self.alice, self.bob, self.alice:
-            if home.path.exists():
+            if home.path.exists() and home.run("sync", status=None).status != 0:
+                time.sleep(1)  # an event's outlet is not tried again in the second that it failed
                 home.run("sync")
 
     def pages(self):
