@@ -23,7 +23,7 @@ static void check_folder(const char *text) {
     Buffer name = {0}, escaped = {0};
     if (!folder_name_add_listed(&name, text))
         folder_name_add_encoded(&name, text);
-    folder_name_add_escaped(&escaped, buffer_text(&name));
+    text_add_percent_encoded(&escaped, buffer_text(&name), "");
     assert(strspn(buffer_text(&escaped), ASCII_LETTERS ASCII_DIGITS "%") == escaped.length);
     buffer_release(&name);
     buffer_release(&escaped);
