@@ -72,7 +72,7 @@ class ClubCase(Case):
 
     def days_later(self, days):
         for home in self.homes.values():
-            home.env.update(self.at(f"+{round(days * 24)}h"))
+            home.env.update(self.at(f"{round(days * 24):+}h"))
 
     def table(self, home=None):
         return (home or self.home).json("event", "status", "cup")

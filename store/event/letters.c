@@ -155,16 +155,30 @@ static bool invites(const Event *event, const char *name) {
 }
 
 /* An organiser has one event of a name at a time, so an earlier one that has not started is off. */
-static bool put_away_replaced(const Txn *txn, const Roster *roster, Error *error) {
+static bool replaces(const Event *later, const Event *earlier) {
+    const Roster *new = &later->roster, *old = &earlier->roster;
+    return strcmp(old->key.text, new->key.text) == 0 && strcmp(old->name, new->name) == 0 &&
+           old->terms.created < new->terms.created && !event_open_rounds(earlier);
+}
+
+static bool is_replaced(const Store *store, const Event *sent) {
     StoredEvent other;
-    if (!stored_event_find(txn->store, roster->name, &other, IGNORED))
+    return stored_event_find(store, sent->roster.name, &other, IGNORED) &&
+           replaces(&other.event, sent);
+}
+
+static bool put_away_replaced(const Txn *txn, const Event *sent, Error *error) {
+    StoredEvent other;
+    if (!stored_event_find(txn->store, sent->roster.name, &other, IGNORED))
         return true;
-    const Roster *earlier = &other.event.roster;
-    other.is_removed = strcmp(earlier->key.text, roster->key.text) == 0 &&
-                       strcmp(earlier->name, roster->name) == 0 &&
-                       earlier->terms.created < roster->terms.created &&
-                       !event_open_rounds(&other.event) && !stored_event_is_ours(&other);
+    other.is_removed = replaces(sent, &other.event) && !stored_event_is_ours(&other);
     return !other.is_removed || stored_event_save(txn, &other, error);
+}
+
+/* What a route brings unasked must be new, and for us. */
+static bool is_wanted(const LetterIntake *intake, const Event *sent, bool is_known) {
+    return !intake->only_for ||
+           (!is_known && invites(sent, intake->only_for) && !is_replaced(intake->store, sent));
 }
 
 /* `sent` is NULL for a member's letter. */
@@ -173,7 +187,7 @@ static bool find_event(LetterIntake *intake, const Txn *txn, const Letter *lette
     bool is_known = stored_event_load(intake->store, letter->event.text, stored, error);
     if (is_known ? !stored->is_removed : error->code != ERR_NO_EVENT)
         return is_known;
-    if (!sent || (intake->only_for && (is_known || !invites(sent, intake->only_for))))
+    if (!sent || !is_wanted(intake, sent, is_known))
         return FAIL(error, ERR_NO_EVENT, "the code answers an event that is not in this store");
     if (!is_known) {
         memset(stored, 0, sizeof *stored);
@@ -182,7 +196,7 @@ static bool find_event(LetterIntake *intake, const Txn *txn, const Letter *lette
     }
     stored->is_removed = false;
     stored->must_reread = intake->is_new = true;
-    return put_away_replaced(txn, &sent->roster, error) &&
+    return put_away_replaced(txn, sent, error) &&
            stored_event_choose_name(intake->store, stored, error);
 }
 

@@ -55,14 +55,17 @@ class Seats(ClubCase):
 class Roster(ClubCase):
     def test_a_forgotten_player_is_added_by_making_the_event_anew(self):
         self.days_later(-1)
-        self.announce("alice", "bob")
+        self.announce("alice", "bob", "di")
         self.join("bob")
         self.assertIn("anew", self.home.refused("event", "add", "cup", "cy", status=2)["hint"])
         self.days_later(0)
         self.home.run("event", "remove", "cup")
-        new = self.announce("alice", "bob", "cy")
+        new = self.announce("alice", "bob", "cy", "di")
+        self.join("di")  # who never had the first code, and now reads the folder
         self.sync_all()
-        self.assertEqual([state["id"] for state in self.homes["bob"].json("event")], [new["id"]])
+        for member in "bob", "di":
+            known = self.homes[member].json("event")
+            self.assertEqual([state["id"] for state in known], [new["id"]], member)
         self.assertEqual(self.homes["bob"].json("event", "join", "cup")["id"], new["id"])
 
     def test_another_organisers_event_of_that_name_replaces_nothing(self):
