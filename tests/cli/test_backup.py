@@ -17,7 +17,7 @@ def files(home):
     }
 
 
-def seal(backup):
+def with_checksum(backup):
     """The checksum as grasshopper(5) gives it."""
 
     def short(text):
@@ -175,10 +175,10 @@ class Refusing(Moved, PairCase):
         self.save()
         text = self.file.read_text()
         good = json.loads(text)
-        self.assertEqual(json.loads(seal(good)), good)
+        self.assertEqual(json.loads(with_checksum(good)), good)
 
         def with_file(path, text="x"):
-            return seal({**good, "files": good["files"] + [dict(path=path, text=text)]})
+            return with_checksum({**good, "files": good["files"] + [dict(path=path, text=text)]})
 
         match = self.alice.file("alice-bob").read_text()
         laptop = self.new_home("alice", "laptop")
@@ -187,7 +187,7 @@ class Refusing(Moved, PairCase):
             ("", "damaged, cut short or no backup"),
             (match, "not a backup"),
             (text.replace("secret-key ", "secret-key A"), "checksum"),
-            (seal({**good, "format": 2}), "newer format 2"),
+            (with_checksum({**good, "format": 2}), "newer format 2"),
             (with_file("matches/z.json", match.replace('"accept"', '"decline"')), "matches/z.json"),
             (with_file("matches/alice-bob.json", match), "twice"),
             *(

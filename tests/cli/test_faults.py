@@ -5,7 +5,7 @@ import os
 import resource
 import shutil
 
-from tests.cli.test_backup import Moved, seal
+from tests.cli.test_backup import Moved, with_checksum
 from tests.harness import BUILD, GAMES, THOROUGH, Case, PairCase
 from tests.linking import LinkCase
 from tests.mailing import GuestCase, body, reply
@@ -184,6 +184,7 @@ class Surroundings(Case):
         home.run("new", "a", "b", "--webhook", hook.url, "--folder", self.scratch)
         home.run("move", "3")
         self.assertEqual((len(hook.requests), home.json("verify")["sound"]), (2, 1))
+        self.assertEqual(home.file("a-b"), home.path / "matches/a-b.json")
 
     def test_a_read_only_home_can_be_looked_at_and_refuses_a_move(self):
         self.home.run("new", "a", "b")
@@ -228,5 +229,5 @@ class Backups(Moved, Faulty, PairCase):
         self.alice.run("move", "3")
         for done in self.each_failure(self.alice, "backup", "save", path):
             backup = json.loads(path.read_text())
-            self.assertEqual(json.loads(seal(backup)), backup)
+            self.assertEqual(json.loads(with_checksum(backup)), backup)
             self.assertTrue(done.status or "bar/3" in path.read_text())

@@ -4,7 +4,7 @@
 import json
 import resource
 
-from tests.cli.test_backup import seal
+from tests.cli.test_backup import with_checksum
 from tests.harness import BUILD, Case, PairCase
 from tests.linking import LinkCase
 from tests.peer import Peer, wrap
@@ -27,7 +27,7 @@ def letter(lines):
 def backup_of(path, text):
     files = [dict(path=path, text=text)]
     head = dict(backup="grasshopper", format=1, created="2026-01-01T00:00:00Z")
-    return seal({**head, "files": files}).encode()
+    return with_checksum({**head, "files": files}).encode()
 
 
 # By name: the command, what it reads, and the limit that it must name.
