@@ -147,17 +147,22 @@ class Pastes(Case):
         super().setUp()
         self.home.run("new", "a", "b")
 
+    def play(self, paste):
+        """From a file, since a pause in a pipe would end the paste."""
+        (self.scratch / "paste").write_bytes(paste)
+        with open(self.scratch / "paste") as file:
+            return self.home.run("play", "a-b", stdin=file, input=None, preexec_fn=cap)
+
     def test_no_line_of_one_past_the_limit_is_run(self):
         for start in MAIL + b"\n", b"BEGIN GRASSHOPPER TURN\n", b"":
             paste = start + b"x" * 33 * MB + b"\n3\n"
-            said = self.home.run("play", "a-b", input=paste, preexec_fn=cap).err
-            self.assertIn("a paste has a limit of 32 MB", said)
+            self.assertIn("a paste has a limit of 32 MB", self.play(paste).err)
             self.assertEqual(self.home.json("status", "a-b")["ply"], 0)
 
     def test_a_long_one_still_yields_its_turn(self):
         code = self.new_home("bob").json("invite", "alice")["code"].encode()
         paste = b"somewhat long-winded words\n" * (16 * MB // 27) + code
-        self.home.run("play", "a-b", input=paste, preexec_fn=cap)
+        self.play(paste)
         self.assertEqual(self.home.json("status", "bob")["phase"], "invited")
 
 
