@@ -79,6 +79,10 @@ size_t paste_length_on_terminal(const char *text) {
 
 /* Below a code, the paste goes on as far as there is more text, or to a word with which a script
  * would go on. */
+bool paste_goes_on_in_pipe(const char *text) {
+    return line_kind(text) == LINE_TEXT && (looks_like_mail(text) || paste_is_unfinished(text));
+}
+
 size_t paste_length_in_pipe(const char *text) {
     const char *line = text, *end = text;
     bool is_after_code = false, has_prose_since = false;

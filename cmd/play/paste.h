@@ -20,6 +20,9 @@ bool paste_has_marks(const char *text);
 /* Whether a turn code has begun in it and not ended. */
 bool paste_is_unfinished(const char *text);
 
+/* Whether the text opens with a paste of which more is to come, however long that takes. */
+bool paste_goes_on_in_pipe(const char *text);
+
 /* These are given lines that have come at once, and return how much of them is one paste; or 0
  * where the first is to be run. A script's lines may stand around a paste in a pipe, which has
  * marks. */

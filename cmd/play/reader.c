@@ -90,8 +90,7 @@ static Reading read_from_pipe(Reader *reader, const char *prompt, Buffer *text) 
         return READ_END;
     if (reader->searched < keys->bytes.length) {
         keys_gather(keys, WAIT_A_MOMENT);
-        while (line_kind(keys_text(keys)) == LINE_TEXT && paste_is_unfinished(keys_text(keys)) &&
-               keys_read(keys, WAIT_FOREVER))
+        while (paste_goes_on_in_pipe(keys_text(keys)) && keys_read(keys, WAIT_FOREVER))
             keys_gather(keys, WAIT_A_MOMENT);
         reader->searched = paste_has_marks(keys_text(keys)) ? 0 : keys->bytes.length;
     }

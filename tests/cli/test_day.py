@@ -2,6 +2,7 @@
 
 import shlex
 import subprocess
+import time
 
 from tests.harness import PROGRAM, PairCase, TerminalCase, wait_until
 from tests.mailing import GuestCase, reply
@@ -61,6 +62,15 @@ class FromAPipe(Posts):
 class Mail(GuestCase):
     def test_a_guests_mail_is_pasted(self):
         self.home.run("play", input=reply(self.invite(), "3").as_string())
+        self.assertEqual(last_moves(self.home), {"alice-bob": "bar/3"})
+
+    def test_a_mail_that_comes_slowly_is_still_one_mail(self):
+        head, words = reply(self.invite(), "3").as_bytes().split(b"\n\n", 1)
+        with self.home.start("play") as session:
+            session.stdin.write(head + b"\n\n")
+            session.stdin.flush()
+            time.sleep(2)
+            session.communicate(words, 60)
         self.assertEqual(last_moves(self.home), {"alice-bob": "bar/3"})
 
     def test_it_tells_how_a_match_ended_that_cron_has_fetched(self):
