@@ -6,7 +6,7 @@ import shlex
 import shutil
 
 from tests.cli import test_replies
-from tests.cli.test_compat import FOLDER, holds
+from tests.cli.test_compat import FIXTURES, holds
 from tests.harness import (
     ABOUT_TO_WIN,
     PROGRAM,
@@ -22,6 +22,7 @@ from tests.interop.servers import start_ntfy
 from tests.relay import start_relay
 from tests.timing import Rivals
 
+FOLDER = FIXTURES[0]  # what the first release stored
 
 # Words for people may change. So may what follows from a random number, the engine or the version.
 UNPROMISED = {"message", "hint", "problem", "warning", "summary", "example", "usage", "version"}
