@@ -172,10 +172,17 @@ const char *command_suggest(const char *name) {
     return nearest;
 }
 
-const Command *command_find(const char *name, Error *error) {
+const Command *command_named(const char *name) {
     for (size_t i = 0; i < command_count; i++)
         if (strcmp(name, commands[i].name) == 0)
             return &commands[i];
+    return NULL;
+}
+
+const Command *command_find(const char *name, Error *error) {
+    const Command *command = command_named(name);
+    if (command)
+        return command;
     const char *meant = command_suggest(name);
     error_set(error, ERR_USAGE, "there is no command '%.60s'", name);
     if (meant)

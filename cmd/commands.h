@@ -57,6 +57,9 @@ extern const size_t command_count;
 /* The command that a wrong word may stand for; or NULL. */
 const char *command_suggest(const char *name);
 
+/* NULL where there is no such command. */
+const Command *command_named(const char *name);
+
 /* Fails with a suggestion where there is no such command. */
 const Command *command_find(const char *name, Error *error);
 

@@ -232,13 +232,13 @@ bool line_run(Session *session, char *text) {
     if (is_among(text, "friend invite"))
         return first_game_with_friend(session);
     if (is_among(word, "play") ||
-        (!rest[0] && !command_find(word, IGNORED) && store_has_match(&app->store, word)))
+        (!rest[0] && !command_named(word) && store_has_match(&app->store, word)))
         return open_match(session, is_among(word, "play") ? rest : word);
     if (is_among(word, "quit q exit"))
         session->is_over = true;
     else if (is_among(word, "list"))
         session_run(session, (const char *[]){"status", NULL});
-    else if (is_among(word, "help ?") && !command_find(rest, IGNORED))
+    else if (is_among(word, "help ?") && !command_named(rest))
         buffer_add(&app->out, help);
     else
         return run_named(session, word, rest);
@@ -265,7 +265,7 @@ void line_complete(void *session, const char *before, Names *words) {
     App *app = ((Session *)session)->app;
     char word[24] = "";
     scan_until(&before, " ", word, sizeof word);
-    const Command *command = command_find(word, IGNORED);
+    const Command *command = command_named(word);
     if (before[strspn(before, " ")])
         return;
     if (!word[0] || is_among(word, "try move"))

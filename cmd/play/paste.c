@@ -21,12 +21,8 @@ static Formatted first_line(const char *text) {
     return formatted("%.*s", (int)(length < 4000 ? length : 4000), text);
 }
 
-/* Not by command_find, which would look for a suggestion in each line of a long paste. */
 static bool is_command(const char *word) {
-    for (size_t i = 0; i < command_count; i++)
-        if (strcmp(word, commands[i].name) == 0)
-            return true;
-    return is_among(word, PROMPT_WORDS " " PROMPT_SHORT_WORDS);
+    return command_named(word) || is_among(word, PROMPT_WORDS " " PROMPT_SHORT_WORDS);
 }
 
 LineKind line_kind(const char *text) {
