@@ -33,9 +33,11 @@ bool sequel_find_live(Store *store, const char *id, const char *except, char nam
                       Error *error) {
     Names names = {0};
     StoredMatch match = {0};
-    bool ok = store_list_matches(store, LIVE_MATCHES, &names, error);
     name[0] = '\0';
-    for (size_t i = 0; ok && id[0] && !name[0] && i < names.count; i++)
+    if (!id[0])
+        return true;
+    bool ok = store_list_matches(store, LIVE_MATCHES, &names, error);
+    for (size_t i = 0; ok && !name[0] && i < names.count; i++)
         if (strcmp(names.items[i], except) != 0 &&
             store_load_match(store, names.items[i], &match, IGNORED) && stored_is_live(&match) &&
             strcmp(match.copy.log.header.follows, id) == 0)
