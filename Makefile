@@ -181,7 +181,7 @@ uninstall:
 	if [ -d "$(DESTDIR)$(helperdir)" ]; then rmdir "$(DESTDIR)$(helperdir)"; fi
 
 VERSION = $(shell sed -n 's/^.define VERSION "\(.*\)"/\1/p' core/base/version.h)
-DISTRIBUTED = Makefile README.md CONTRIBUTING.md cmd core store man tests .ci .clang-format .clang-tidy .flake8
+DISTRIBUTED = Makefile README.md CHANGELOG.md CONTRIBUTING.md cmd core store man tests .ci .clang-format .clang-tidy .flake8
 
 dist:
 	sh cmd/package/dist.sh $(BUILD) grasshopper-$(VERSION) $(DISTRIBUTED)

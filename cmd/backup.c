@@ -1,4 +1,3 @@
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -8,6 +7,7 @@
 #include "cmd/view/words.h"
 #include "core/base/scan.h"
 #include "core/text/decode.h"
+#include "core/text/text.h"
 #include "store/backup/backup.h"
 #include "store/match/devices.h"
 #include "store/match/seat.h"
@@ -16,7 +16,7 @@
 static unsigned count_matches(const Backup *backup) {
     unsigned count = 0;
     for (size_t i = 0; i < backup->count; i++)
-        count += backup->files[i].kind == FILE_MATCH || backup->files[i].kind == FILE_ARCHIVED;
+        count += backup_file_is_match(&backup->files[i]);
     return count;
 }
 
@@ -44,27 +44,12 @@ static bool leave_out_damage(App *app, Backup *backup) {
             continue;
         if (app->error.code == ERR_NO_MEMORY)
             return false;
-        error_hint(&app->error, "it is left out of the backup");
+        error_hint(&app->error, "a new backup leaves it out");
         app_complain(app);
         buffer_release(&backup->files[i].bytes);
         array_remove(backup->files, &backup->count, i, sizeof *backup->files);
     }
     return true;
-}
-
-typedef enum { HOLDS_NOTHING, HOLDS_BACKUP, HOLDS_OTHER_DATA } Contents;
-
-static Contents contents_of(const char *path) {
-    char start[64] = "";
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
-        return HOLDS_NOTHING;
-    FILE *file = fopen(path, "r");
-    bool is_backup =
-        file && fread(start, 1, sizeof start - 1, file) > 0 && strstr(start, "\"backup\"");
-    if (file)
-        fclose(file);
-    return is_backup ? HOLDS_BACKUP : HOLDS_OTHER_DATA;
 }
 
 static bool lies_in(const char *path, const char *folder) {
@@ -76,23 +61,52 @@ static bool lies_in(const char *path, const char *folder) {
     return inside;
 }
 
-static bool may_replace_other_data(App *app, const char *path) {
-    if (lies_in(path, app->store.data.text) || lies_in(path, app->store.config.text))
-        return FAIL(&app->error, ERR_NAME_TAKEN,
-                    "'%.700s' is part of the store; choose another name", path);
+/* Whether a text that is no sound backup could hold a key or a match even so. */
+static bool may_be_ours(const char *text) {
+    return looks_like_backup(text) || text_find_any(text, "grasshopper|\"written_by\"");
+}
+
+static bool fail_unreadable(const char *path, Error *error) {
+    if (error->code == ERR_NO_MEMORY)
+        return false;
+    error_wrap(error, ERR_NAME_TAKEN,
+               "'%.300s' is not replaced, since it may hold a key or a match", path);
+    return FAIL_HINT(error, "save under another name, or delete that file first");
+}
+
+static bool may_replace_text(App *app, const Backup *backup, const char *path, const char *text) {
+    Error *error = &app->error;
+    Backup old = {0};
+    bool is_backup = backup_parse(&old, text, error);
+    bool loses_nothing = is_backup && backup_check_replaces(backup, &old, &app->store, error);
+    backup_release(&old);
+    if (loses_nothing)
+        return true;
+    if (is_backup && error->code == ERR_NAME_TAKEN)
+        return FAIL_WRAP(error, ERR_NAME_TAKEN, "'%.300s' is not replaced", path);
+    if (may_be_ours(text))
+        return fail_unreadable(path, error);
     return !app_is_interactive(app) || app_ask(app, "'%.700s' is no backup. Replace it?", path);
 }
 
-/* On a new machine, "save" is easily typed for "load". */
+/* A backup that is compressed or encrypted is no text, and so is kept too. */
 static bool may_replace(App *app, const Backup *backup, const char *path) {
-    Contents contents = contents_of(path);
-    if (contents == HOLDS_OTHER_DATA)
-        return may_replace_other_data(app, path);
-    if (contents == HOLDS_NOTHING || backup_find(backup, FILE_KEY, "") || count_matches(backup) > 0)
+    struct stat status;
+    Buffer text = {0};
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
         return true;
-    error_set(&app->error, ERR_NAME_TAKEN,
-              "this store has no key and no match, so '%.700s' is not replaced", path);
-    return FAIL_HINT(&app->error, "to bring a store here, use 'grasshopper backup load'");
+    if (!file_read(path, MAX_BACKUP_BYTES, &text, &app->error) ||
+        !text_decode(&text, &app->error)) {
+        buffer_release(&text);
+        return fail_unreadable(path, &app->error);
+    }
+    bool is_in_store = lies_in(path, app->store.data.text) || lies_in(path, app->store.config.text);
+    bool ok = is_in_store && !looks_like_backup(buffer_text(&text))
+                  ? FAIL(&app->error, ERR_NAME_TAKEN,
+                         "'%.700s' is part of the store; choose another name", path)
+                  : may_replace_text(app, backup, path, buffer_text(&text));
+    buffer_release(&text);
+    return ok;
 }
 
 static bool write_out(App *app, const Backup *backup, const char *path) {
@@ -109,6 +123,15 @@ static bool write_out(App *app, const Backup *backup, const char *path) {
     return ok;
 }
 
+/* A store that has played only here has no key, and needs none. */
+static void report_lost_key(App *app) {
+    if (store_check_no_key_is_missing(&app->store, &app->error))
+        return;
+    error_hint(&app->error, "this backup lacks it too, so keep your older ones; 'grasshopper "
+                            "backup load' brings it back from one");
+    app_complain(app);
+}
+
 static bool save(App *app, Backup *backup, const char *path) {
     bool is_piped = strcmp(path, "-") == 0;
     if (is_piped && (app->json || isatty(STDOUT_FILENO)))
@@ -117,11 +140,14 @@ static bool save(App *app, Backup *backup, const char *path) {
         !(is_piped || may_replace(app, backup, path)) || !write_out(app, backup, path))
         return false;
     unsigned matches = count_matches(backup);
+    bool has_key = backup_find(backup, FILE_KEY, "");
+    if (!has_key)
+        report_lost_key(app);
     if (!is_piped)
         buffer_printf(&app->out,
-                      "Saved %u %s, with your key, settings and contacts. Keep the file private.\n"
+                      "Saved %u %s, with your %ssettings and contacts. Keep the file private.\n"
                       "On another machine: grasshopper backup load FILE\n",
-                      matches, plural_of_match(matches));
+                      matches, plural_of_match(matches), has_key ? "key, " : "");
     if (!is_piped && app_load_settings(app) && settings_text(&app->settings, SETTING_KEY_SHARED) &&
         !settings_is_on(&app->settings, SETTING_KEY_SHARED))
         buffer_add(
@@ -146,7 +172,8 @@ static bool read_in(App *app, Backup *backup, const char *path) {
     Buffer text = {0};
     bool ok = input_read(path, MAX_BACKUP_BYTES, &text, &app->error) &&
               ((text_decode(&text, &app->error) &&
-                backup_parse(backup, buffer_text(&text), &app->error)) ||
+                backup_parse(backup, buffer_text(&text), &app->error) &&
+                backup_check(backup, &app->error)) ||
                blame_file(path, &app->error));
     buffer_release(&text);
     return ok;

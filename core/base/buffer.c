@@ -66,6 +66,10 @@ const char *buffer_text(const Buffer *buffer) {
     return buffer->data ? buffer->data : "";
 }
 
+bool buffer_equal(const Buffer *a, const Buffer *b) {
+    return a->length == b->length && memcmp(buffer_text(a), buffer_text(b), a->length) == 0;
+}
+
 void buffer_truncate(Buffer *buffer, size_t length) {
     if (length >= buffer->length)
         return;

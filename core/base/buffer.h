@@ -31,6 +31,7 @@ const char *buffer_borrow(Buffer *buffer, const Buffer *other);
 /* Never NULL. Valid until the buffer next changes. */
 const char *buffer_text(const Buffer *buffer);
 
+bool buffer_equal(const Buffer *a, const Buffer *b);
 void buffer_truncate(Buffer *buffer, size_t length);
 bool buffer_check(const Buffer *buffer, Error *error);
 

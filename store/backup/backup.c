@@ -176,7 +176,12 @@ bool backup_parse(Backup *backup, const char *text, Error *error) {
         return FAIL_WRAP(error, ERR_DAMAGED, "it is damaged, cut short or no backup");
     bool ok = root && read_root(backup, root, error);
     cJSON_Delete(root);
-    for (size_t i = 0; ok && i < backup->count; i++)
-        ok = backup_check_file(&backup->files[i], error);
     return ok;
+}
+
+bool backup_check(const Backup *backup, Error *error) {
+    for (size_t i = 0; i < backup->count; i++)
+        if (!backup_check_file(&backup->files[i], error))
+            return false;
+    return true;
 }

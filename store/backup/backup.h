@@ -29,8 +29,14 @@ bool looks_like_backup(const char *text);
 
 #define BACKUP_HINT "a backup is taken in by 'grasshopper backup load'"
 
-/* Checks all of it: its form, its checksum, each path and each file. `text` has been decoded. */
+/* The first checks its form, its checksum and each path; `text` has been decoded. The second checks
+ * what each file holds. */
 bool backup_parse(Backup *backup, const char *text, Error *error);
+bool backup_check(const Backup *backup, Error *error);
+
+/* Fails with ERR_NAME_TAKEN where `old` holds a key, a match, a turn or a private file that `fresh`
+ * lacks, and that the user has not removed. `fresh` is the store's, without its damaged files. */
+bool backup_check_replaces(const Backup *fresh, const Backup *old, Store *store, Error *error);
 
 /* Start from {0}, and release `notes`. */
 typedef struct {

@@ -34,6 +34,11 @@ typedef struct {
     Buffer bytes;
 } BackupFile;
 
+/* Live or archived; not removed. */
+static inline bool backup_file_is_match(const BackupFile *file) {
+    return file->kind == FILE_MATCH || file->kind == FILE_ARCHIVED;
+}
+
 /* As "matches/alice-bob.json": within the store, and in a backup. */
 Path backup_file_name(const BackupFile *file);
 Path backup_file_path(const Store *store, const BackupFile *file);

@@ -179,17 +179,13 @@ static bool replace_damaged(const Loading *loading, const BackupFile *file) {
                 formatted("a damaged file has been replaced, and is kept as '%s'", aside.text));
 }
 
-static bool is_equal(const Buffer *a, const Buffer *b) {
-    return a->length == b->length && memcmp(buffer_text(a), buffer_text(b), a->length) == 0;
-}
-
 static bool merge_file(const Loading *loading, const BackupFile *file) {
     Path path = backup_file_path(loading->store, file);
     BackupFile ours = {file->kind};
     if (file_is_absent(path.text))
         return copy_file(loading, file);
     bool ok = file_read(path.text, MAX_PRIVATE_BYTES, &ours.bytes, loading->error);
-    if (ok && !is_equal(&ours.bytes, &file->bytes))
+    if (ok && !buffer_equal(&ours.bytes, &file->bytes))
         ok = backup_check_file(&ours, loading->error)
                  ? merge_with(loading, file, &ours.bytes)
                  : loading->error->code == ERR_DAMAGED && replace_damaged(loading, file);
@@ -205,7 +201,7 @@ static bool merge_removed(const Loading *loading, const BackupFile *file) {
         Buffer ours = {0};
         ok = file_read(store_removed_path(loading->store, name.text, number).text,
                        MAX_PRIVATE_BYTES, &ours, loading->error);
-        is_known = is_equal(&ours, &file->bytes);
+        is_known = buffer_equal(&ours, &file->bytes);
         buffer_release(&ours);
     }
     return ok &&
@@ -219,7 +215,7 @@ bool backup_merge(const Backup *backup, Txn *txn, BackupOutcome *outcome, Error 
     if (ok && backup_find(backup, FILE_KEY, ""))
         ok = devices_note(txn->store, (Devices){time_max(backup->created, 1), txn->now}, error);
     for (const BackupFile *file = backup->files; ok && file < backup->files + backup->count; file++)
-        if (file->kind == FILE_MATCH || file->kind == FILE_ARCHIVED)
+        if (backup_file_is_match(file))
             ok = backup_merge_match(&loading, file);
         else
             ok = (file->kind == FILE_REMOVED ? merge_removed : merge_file)(&loading, file);

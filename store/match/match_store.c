@@ -134,6 +134,19 @@ bool store_reload(Store *store, StoredMatch *match, Error *error) {
                                     : load_afresh(store, match, error);
 }
 
+bool store_check_no_key_is_missing(Store *store, Error *error) {
+    Names names = {0};
+    StoredMatch match = {0};
+    bool ok = store_list_matches(store, ALL_MATCHES, &names, error);
+    for (size_t i = 0; ok && i < names.count; i++)
+        ok = store_load_match(store, names.items[i], &match, error)
+                 ? stored_check_key(&match, store, error)
+                 : error->code != ERR_NO_MEMORY;
+    stored_release(&match);
+    names_release(&names);
+    return ok;
+}
+
 void store_choose_name(const Store *store, const char *wanted, char name[static NAME_SIZE]) {
     int stem = (int)text_prefix(wanted, NAME_SIZE - sizeof "-999999");
     copy_text(name, NAME_SIZE, wanted);

@@ -36,6 +36,9 @@ bool store_check_only_copy(Store *store, const char *path, const char *name, Err
  * names that a sync tool could have made this one from, as "m-LAPTOP" from "m". */
 bool store_check_no_twin(Store *store, const StoredMatch *match, Error *error);
 
+/* Fails with ERR_NO_KEY where a match was played with a key that the store does not have. */
+bool store_check_no_key_is_missing(Store *store, Error *error);
+
 /* Whether a match with the id has been removed and not restored. */
 bool store_was_removed(const Store *store, const char *id);
 

@@ -51,25 +51,12 @@ bool txn_load_named(Txn *txn, const char *name, StoredMatch *match, Error *error
     return true;
 }
 
-static bool check_no_key_is_missing(Store *store, Error *error) {
-    Names names = {0};
-    StoredMatch match = {0};
-    bool ok = store_list_matches(store, ALL_MATCHES, &names, error);
-    for (size_t i = 0; ok && i < names.count; i++)
-        ok = store_load_match(store, names.items[i], &match, error)
-                 ? stored_check_key(&match, store, error)
-                 : error->code != ERR_NO_MEMORY;
-    stored_release(&match);
-    names_release(&names);
-    return ok;
-}
-
 bool txn_need_key(Txn *txn, Error *error) {
     Store *store = txn->store;
     if (!store_load_key(store, error))
         return false;
     return store->key.public.text[0] ||
-           ((store->key_is_lost || check_no_key_is_missing(store, error)) &&
+           ((store->key_is_lost || store_check_no_key_is_missing(store, error)) &&
             store_make_key(store, error));
 }
 

@@ -1,5 +1,6 @@
 """A store moves in two commands, and loading never loses what is there."""
 
+import gzip
 import hashlib
 import json
 import shutil
@@ -98,6 +99,84 @@ class Moving(Moved, PairCase):
         self.assertEqual((files(self.alice), notes.read_text()), (before, "precious"))
         self.alice.on_terminal("backup", "save", notes, typed="yes\n")
         self.assertIn("checksum", json.loads(notes.read_text()))
+
+
+class Replacing(Moved, PairCase):
+    """The old backup may be the only copy of what the store has lost."""
+
+    def setUp(self):
+        super().setUp()
+        self.begin("--webhook", self.receiver().url)
+        self.alice.run("new", "c", "d")
+        self.save()
+
+    def check_kept(self, home, cause, status=1):
+        before = self.file.read_bytes()
+        said = self.save(home, status=status).err
+        self.assertRegex(said, f"is not replaced.*{cause}.*\nhint: .*another name")
+        self.assertEqual(self.file.read_bytes(), before)
+
+    def test_what_the_store_has_lost_is_kept_until_it_is_loaded(self):
+        for pattern, cause in (
+            ("key", "signing key"),
+            ("c-d.json", "the match c-d"),
+            ("*.ledger", "ledger"),
+        ):
+            with self.subTest(pattern):
+                path = next(self.alice.path.rglob(pattern))
+                path.unlink()
+                self.check_kept(self.alice, cause)
+                path.write_text("damaged")
+                self.check_kept(self.alice, cause, status=4)
+                self.alice.run("backup", "load", self.file)
+                self.save()
+
+    def test_another_store_does_not_replace_it(self):
+        laptop = self.new_home("alice", "laptop")
+        laptop.run("new", "c", "d")
+        self.check_kept(laptop, "this store has none")
+        self.check_kept(self.bob, "another signing key")
+        self.file.unlink()
+        self.save(laptop)
+        namesake = self.new_home("alice", "third")
+        namesake.run("new", "c", "d")
+        self.check_kept(namesake, "the match c-d")
+
+    def test_a_device_that_is_behind_does_not_replace_it(self):
+        laptop = self.move()
+        laptop.run("move", "c-d", "3")
+        self.save(laptop)
+        self.check_kept(self.alice, "turns of c-d")
+
+    def test_matches_that_went_on_or_were_renamed_ended_or_removed_are_no_loss(self):
+        for command in "move c-d 3", "rename c-d e", "resign e", "remove e", "contact remove bob":
+            self.alice.run(*command.split())
+            self.save()
+        self.alice.file("alice-bob").write_text("{")
+        self.alice.run("remove", "alice-bob")
+        self.assertIn("Saved 0 matches", self.save().out)
+
+    def test_a_file_that_may_hold_a_key_or_a_match_is_kept_in_any_form(self):
+        text = self.file.read_text()
+        for contents in (
+            text[:-300].encode(),
+            text.replace('"format":\t1,\n\t"written', '"format":\t9,\n\t"written').encode(),
+            gzip.compress(text.encode()),
+            (self.alice.path / "key").read_bytes(),
+            self.alice.file("c-d").read_bytes(),
+        ):
+            self.file.write_bytes(contents)
+            self.check_kept(self.alice, "may hold a key or a match")
+        self.file.write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
+        self.check_kept(self.bob, "another signing key")
+        self.save()
+
+    def test_a_backup_without_the_key_says_so(self):
+        (self.alice.path / "key").unlink()
+        self.file.unlink()
+        done = self.save(status=4)
+        self.assertRegex(done.err, "signing key .* is missing")
+        self.assertNotIn("key", done.out)
 
 
 class Guests(Moved, GuestCase):

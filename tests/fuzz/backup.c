@@ -9,7 +9,7 @@ static void check(Buffer *text) {
     Buffer written = {0};
     BackupFile file = {0};
     Error error = {0};
-    if (backup_parse(&backup, text->data, &error)) {
+    if (backup_parse(&backup, text->data, &error) && backup_check(&backup, &error)) {
         backup_format(&backup, &written);
         assert(backup_parse(&again, written.data, &error) && again.count == backup.count);
     }
