@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -139,8 +140,16 @@ bool file_replace(const char *path, const Buffer *contents, mode_t mode, Error *
 }
 
 bool file_save(const char *path, const Buffer *contents, Error *error) {
-    return folder_make(path_parent(path).text, error) &&
-           file_replace(path, contents, PRIVATE_FILE, error);
+    struct stat status;
+    if (lstat(path, &status) != 0 || !S_ISLNK(status.st_mode))
+        return folder_make(path_parent(path).text, error) &&
+               file_replace(path, contents, PRIVATE_FILE, error);
+    char *target = realpath(path, NULL);
+    if (!target)
+        return FAIL_ERRNO(error, "follow the link", path);
+    bool ok = file_replace(target, contents, PRIVATE_FILE, error);
+    free(target);
+    return ok;
 }
 
 bool file_move(const char *from, const char *to, Error *error) {

@@ -47,7 +47,8 @@ bool stream_write(int fd, const void *bytes, size_t length);
  * the same path away, since the temporary file has a fixed name. */
 bool file_replace(const char *path, const Buffer *contents, mode_t mode, Error *error);
 
-/* As file_replace, for the store's own files: private, in a folder that is made if need be. */
+/* As file_replace, for the store's own files: private, in a folder that is made if need be.
+ * A symbolic link stays and its target is replaced, since people keep settings in repositories. */
 bool file_save(const char *path, const Buffer *contents, Error *error);
 
 /* Durably renames, making the new folder if need be. The caller knows that `to` is free. */

@@ -153,16 +153,14 @@ static bool write_line(Buffer *line, SettingKey key, const char *value, Error *e
 
 bool settings_change(const Store *store, SettingKey key, const char *value, Error *error) {
     Path path = settings_path(store);
-    char *linked = realpath(path.text, NULL); /* people keep such files in a dotfiles repository */
     Buffer line = {0}, old = {0}, new = {0};
     bool ok = (!value || write_line(&line, key, value, error)) && read_text(path.text, &old, error);
     if (ok)
         rewrite(old.data, key, buffer_text(&line), &new);
-    ok = ok && file_save(linked ? linked : path.text, &new, error);
+    ok = ok && file_save(path.text, &new, error);
     buffer_release(&line);
     buffer_release(&old);
     buffer_release(&new);
-    free(linked);
     return ok;
 }
 

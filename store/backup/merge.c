@@ -170,11 +170,12 @@ static bool copy_file(const Loading *loading, const BackupFile *file) {
     return ok;
 }
 
-static bool replace_damaged(const Loading *loading, const BackupFile *file) {
+/* The damaged bytes are copied aside, not moved, since the file may be a symbolic link. */
+static bool replace_damaged(const Loading *loading, const BackupFile *file, const Buffer *damaged) {
     Path path = backup_file_path(loading->store, file), aside = path_of("%s.damaged", path.text);
     for (int number = 2; !file_is_absent(aside.text) && number < 1000; number++)
         aside = path_of("%s.damaged-%d", path.text, number);
-    return file_move(path.text, aside.text, loading->error) && copy_file(loading, file) &&
+    return file_save(aside.text, damaged, loading->error) && copy_file(loading, file) &&
            note(loading,
                 formatted("a damaged file has been replaced, and is kept as '%s'", aside.text));
 }
@@ -188,7 +189,8 @@ static bool merge_file(const Loading *loading, const BackupFile *file) {
     if (ok && !buffer_equal(&ours.bytes, &file->bytes))
         ok = backup_check_file(&ours, loading->error)
                  ? merge_with(loading, file, &ours.bytes)
-                 : loading->error->code == ERR_DAMAGED && replace_damaged(loading, file);
+                 : loading->error->code == ERR_DAMAGED &&
+                       replace_damaged(loading, file, &ours.bytes);
     buffer_release(&ours.bytes);
     return ok;
 }

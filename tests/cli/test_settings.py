@@ -86,6 +86,23 @@ class Settings(Case):
         self.home.refused("config", "set", "net.timeout", "soon")
         self.home.refused("config", "set", "name", "a\nnet.timeout = 1")
 
+    def test_files_that_are_symbolic_links_stay_so(self):
+        saved = self.scratch / "saved.backup"
+        for name, command in (
+            ("config", ["config", "set", "name"]),
+            ("default.routes", ["route", "--default", "add", "--webhook"]),
+        ):
+            self.home.run(*command, "https://example.org/first")
+            link = self.home.path / name
+            target = link.rename(self.scratch / name)
+            link.symlink_to(f"../{name}")
+            self.home.run(*command, "https://example.org/second")
+            self.assertIn("second", target.read_text())
+            self.home.run("backup", "save", saved)
+            target.write_text("damaged")
+            self.home.run("backup", "load", saved)
+            self.assertEqual((link.is_symlink(), "second" in target.read_text()), (True, True))
+
     def test_a_secret_is_kept_private(self):
         secret = "whsec_" + "QUJD" * 8
         shown = self.home.run("config", "set", "webhook.secret", "-", input=secret + "\n").out
