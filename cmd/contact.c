@@ -44,11 +44,13 @@ static bool load_people(App *app, People *people) {
     bool ok = contact_list_files(&app->store, &paths, &app->error);
     people->items = calloc(paths.count + 1, sizeof *people->items);
     ok = ok && (people->items || FAIL_MEMORY(&app->error));
-    for (size_t i = 0; ok && i < paths.count; i++)
-        if (contact_load_file(paths.items[i], &people->items[people->count].contact, &app->error))
-            people->count++;
-        else
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        Contact *contact = &people->items[people->count].contact;
+        if (!contact_load_file(paths.items[i], contact, &app->error))
             app_complain(app);
+        else if (contact->is_stored)
+            people->count++;
+    }
     names_release(&paths);
     if (ok)
         qsort(people->items, people->count, sizeof *people->items, by_name);
@@ -211,7 +213,7 @@ static bool add(App *app, Change *change) {
 static bool forget(App *app, const Contact *contact) {
     Txn txn;
     bool ok = txn_begin(&txn, &app->store, &app->error) &&
-              contact_delete(&app->store, contact, &app->error);
+              contact_forget(&app->store, contact, &app->error);
     txn_end(&txn);
     if (ok)
         buffer_printf(&app->out, "%s is forgotten. Matches with them keep their routes.\n",

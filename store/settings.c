@@ -26,9 +26,18 @@ static bool check_value(SettingKey key, const char *value, Error *error) {
     return FAIL_WRAP(error, ERR_BAD_SETTING, "bad value for %s", spec->name);
 }
 
+/* The key that a line sets; or, after its "#", would set. */
+static bool find_key(const char *line, SettingKey *key) {
+    Formatted copy = formatted("%s", line + strspn(line, "#"));
+    const char *name;
+    return setting_line_split(copy.text, &name) && setting_find(name, key, IGNORED);
+}
+
 static bool parse_line(Settings *settings, char *line, Error *error) {
     SettingKey key;
     const char *name;
+    if (line[0] == '#' && find_key(line, &key))
+        settings->is_commented_out[key] = true;
     char *text = setting_line_split(line, &name);
     if (!text)
         return !name[0] || FAIL(error, ERR_BAD_SETTING, "expected 'key = value'");
@@ -105,12 +114,16 @@ Address settings_own_address(const Settings *settings) {
     return from && address_parse(from, &own, IGNORED) ? own : (Address){""};
 }
 
+static Formatted unset_line(SettingKey key) {
+    return formatted("# %s =", setting_specs[key].name);
+}
+
+/* The user's own comments are no key's line. */
 static bool is_line_of(const char *line, SettingKey wanted) {
-    Formatted copy = formatted("%s", line);
-    const char *name;
     SettingKey key;
-    return setting_line_split(copy.text, &name) && setting_find(name, &key, IGNORED) &&
-           key == wanted;
+    if (line[0] == '#')
+        return strcmp(line, unset_line(wanted).text) == 0;
+    return find_key(line, &key) && key == wanted;
 }
 
 /* `new_line` is empty to take the key out. */
@@ -154,9 +167,11 @@ static bool write_line(Buffer *line, SettingKey key, const char *value, Error *e
 bool settings_change(const Store *store, SettingKey key, const char *value, Error *error) {
     Path path = settings_path(store);
     Buffer line = {0}, old = {0}, new = {0};
+    if (!value)
+        buffer_printf(&line, "%s\n", unset_line(key).text);
     bool ok = (!value || write_line(&line, key, value, error)) && read_text(path.text, &old, error);
     if (ok)
-        rewrite(old.data, key, buffer_text(&line), &new);
+        rewrite(old.data, key, buffer_borrow(&new, &line), &new);
     ok = ok && file_save(path.text, &new, error);
     buffer_release(&line);
     buffer_release(&old);

@@ -8,10 +8,11 @@
 
 /* Start from {0} and end with settings_release. */
 typedef struct {
-    Buffer text;                       /* the file, cut up in place */
-    const char *values[SETTING_COUNT]; /* into `text`; NULL where not set */
-    bool exposed;                      /* other users can read the file */
-    int longest_wait;                  /* seconds to which this command cuts net.timeout; or 0 */
+    Buffer text;                          /* the file, cut up in place */
+    const char *values[SETTING_COUNT];    /* into `text`; NULL where not set */
+    bool is_commented_out[SETTING_COUNT]; /* by hand, or by unsetting it */
+    bool exposed;                         /* other users can read the file */
+    int longest_wait;                     /* seconds to which this command cuts net.timeout; or 0 */
 } Settings;
 
 /* Reads and checks `settings->text`. Errors name the line. */
@@ -32,7 +33,8 @@ bool settings_name_mailbox(const Settings *settings);
 /* The bare address of mail.from; empty where that is not set. */
 Address settings_own_address(const Settings *settings);
 
-/* Sets a value, or with NULL unsets it, and keeps every other line. Call it in a transaction. */
+/* Sets a value, and keeps every other line. NULL unsets it, and leaves its key in a comment, so
+ * that loading a backup does not set it again. Call it in a transaction. */
 bool settings_change(const Store *store, SettingKey key, const char *value, Error *error);
 
 /* Adds the text of a settings file, but for that setting. */

@@ -44,7 +44,8 @@ typedef struct {
     Names notes;                    /* sentences on what the store has kept as it was */
 } BackupOutcome;
 
-/* Adds to the store, and takes nothing from it. A backup with another key is refused before
+/* Adds to the store, takes nothing from it, and undoes nothing that the user has chosen or removed
+ * there. A backup with another key is refused before
  * anything changes. Where it fails or is killed later, running it again does the rest. */
 bool backup_merge(const Backup *backup, Txn *txn, BackupOutcome *outcome, Error *error);
 

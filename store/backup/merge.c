@@ -6,7 +6,7 @@
 #include "store/match/devices.h"
 #include "store/private_file.h"
 
-static bool note(const Loading *loading, Formatted sentence) {
+bool loading_note(const Loading *loading, Formatted sentence) {
     return names_include(&loading->outcome->notes, sentence.text, loading->error);
 }
 
@@ -39,8 +39,9 @@ static bool is_about_mail(SettingKey key) {
 }
 
 static bool agree(const Settings *ours, const Settings *theirs, SettingKey key) {
-    return !ours->values[key] ||
-           (theirs->values[key] && strcmp(ours->values[key], theirs->values[key]) == 0);
+    if (!ours->values[key])
+        return !theirs->values[key] || !ours->is_commented_out[key];
+    return theirs->values[key] && strcmp(ours->values[key], theirs->values[key]) == 0;
 }
 
 /* Half of each of two accounts could send one's password to the other's server. */
@@ -52,10 +53,11 @@ static bool take_settings(const Loading *loading, const Settings *ours, const Se
         if (!theirs->values[key] || key == SETTING_KEY_SHARED)
             continue;
         if (is_about_mail(key) && has_other_account)
-            ok = note(loading, formatted("the mail settings differ, and this store keeps its own"));
+            ok = loading_note(loading,
+                              formatted("the mail settings differ, and this store keeps its own"));
         else if (!agree(ours, theirs, key))
-            ok = note(loading, formatted("%s differs, and this store keeps its own",
-                                         setting_specs[key].name));
+            ok = loading_note(loading, formatted("%s differs, and this store keeps its own",
+                                                 setting_specs[key].name));
         else if (!ours->values[key])
             ok = settings_change(loading->store, key, theirs->values[key], loading->error);
     }
@@ -72,49 +74,57 @@ static bool merge_settings(const Loading *loading, const BackupFile *file) {
     return ok;
 }
 
-static bool merge_default_routes(const Loading *loading, const BackupFile *file) {
-    Routes ours, theirs;
-    if (!default_routes_load(loading->store, &ours, loading->error) ||
-        !backup_read_routes(file, &theirs, loading->error))
-        return false;
-    return routes_include_all(&ours, &theirs, IGNORED)
-               ? default_routes_save(loading->store, &ours, loading->error)
-               : note(loading, formatted("there is no room for its default routes"));
+bool loading_note_routes(const Loading *loading, const char *owner, const Routes *ours,
+                         const Routes *theirs) {
+    for (const Route *route = theirs->items; route < theirs->items + theirs->count; route++)
+        if (routes_index(ours, route) == ours->count)
+            return loading_note(loading, formatted("%s has other routes there, such as %s; this "
+                                                   "store keeps its own",
+                                                   owner, route_label(route).text));
+    return true;
 }
 
-/* Routes that were only remembered do not join those that the user has chosen here. */
+static bool compare_default_routes(const Loading *loading, const BackupFile *file) {
+    Routes ours, theirs;
+    return default_routes_load(loading->store, &ours, loading->error) &&
+           backup_read_routes(file, &theirs, loading->error) &&
+           loading_note_routes(loading, "'route --default'", &ours, &theirs);
+}
+
+/* A person's key is a fact, which the backup may add. Their routes are the user's choice. */
 static bool merge_contact(const Loading *loading, const BackupFile *file) {
     Contact ours, theirs;
     if (!contact_load_file(backup_file_path(loading->store, file).text, &ours, loading->error) ||
         !backup_read_contact(file, &theirs, loading->error))
         return false;
+    if (!theirs.is_stored)
+        return true;
+    if (!ours.is_stored)
+        return loading_note(loading,
+                            formatted("%s has been forgotten here, and stays so", theirs.name));
     if (ours.key.text[0] && theirs.key.text[0] && strcmp(ours.key.text, theirs.key.text) != 0)
-        return note(loading, formatted("%s has another key there; this store keeps its own contact",
-                                       ours.name));
+        return loading_note(
+            loading,
+            formatted("%s has another key there; this store keeps its own contact", ours.name));
     if (!ours.key.text[0])
         ours.key = theirs.key;
-    if (theirs.is_chosen || (!ours.is_chosen && ours.routes.count == 0)) {
-        (void)routes_include_all(&ours.routes, &theirs.routes, IGNORED); /* as many as fit */
-        ours.is_chosen |= theirs.is_chosen;
-        ours.shared = ours.shared.text[0] ? ours.shared : theirs.shared;
-        ours.asked = ours.asked.text[0] ? ours.asked : theirs.asked;
-        ours.guest = ours.guest.text[0] ? ours.guest : theirs.guest;
-    }
-    return contact_save(loading->store, &ours, loading->error);
+    return loading_note_routes(loading, ours.name, &ours.routes, &theirs.routes) &&
+           contact_save(loading->store, &ours, loading->error);
 }
 
-/* A store that has only been invited takes the backup's part in it too. */
+/* A store that has only been invited, and has not removed the event, takes the backup's part in it
+ * too. */
 static bool merge_event(const Loading *loading, const BackupFile *file) {
     StoredEvent ours, theirs;
     if (!stored_event_load(loading->store, file->stem, &ours, loading->error) ||
         !backup_read_event(file, &theirs, loading->error))
         return false;
-    bool keeps_ours = stored_event_takes_part(&ours);
+    bool keeps_ours = stored_event_takes_part(&ours) || ours.is_removed;
     StoredEvent *kept = keeps_ours ? &ours : &theirs;
     memcpy(theirs.name, ours.name, NAME_SIZE);
     if (!stored_event_merge(kept, keeps_ours ? &theirs.event : &ours.event, loading->error))
-        return note(loading,
-                    formatted("%s has other pairings there; this store keeps its own", ours.name));
+        return loading_note(
+            loading, formatted("%s has other pairings there; this store keeps its own", ours.name));
     return stored_event_save(loading->txn, kept, loading->error);
 }
 
@@ -142,7 +152,7 @@ static bool merge_with(const Loading *loading, const BackupFile *file, Buffer *o
     case FILE_SETTINGS:
         return merge_settings(loading, file);
     case FILE_DEFAULT_ROUTES:
-        return merge_default_routes(loading, file);
+        return compare_default_routes(loading, file);
     case FILE_CONTACT:
         return merge_contact(loading, file);
     case FILE_EVENT:
@@ -176,8 +186,8 @@ static bool replace_damaged(const Loading *loading, const BackupFile *file, cons
     for (int number = 2; !file_is_absent(aside.text) && number < 1000; number++)
         aside = path_of("%s.damaged-%d", path.text, number);
     return file_save(aside.text, damaged, loading->error) && copy_file(loading, file) &&
-           note(loading,
-                formatted("a damaged file has been replaced, and is kept as '%s'", aside.text));
+           loading_note(loading, formatted("a damaged file has been replaced, and is kept as '%s'",
+                                           aside.text));
 }
 
 static bool merge_file(const Loading *loading, const BackupFile *file) {
@@ -195,31 +205,22 @@ static bool merge_file(const Loading *loading, const BackupFile *file) {
     return ok;
 }
 
-static bool merge_removed(const Loading *loading, const BackupFile *file) {
-    Formatted name = formatted("%.*s", (int)strcspn(file->stem, "."), file->stem);
-    unsigned count = store_count_removed(loading->store, name.text);
-    bool ok = true, is_known = false;
-    for (unsigned number = 1; ok && !is_known && number <= count; number++) {
-        Buffer ours = {0};
-        ok = file_read(store_removed_path(loading->store, name.text, number).text,
-                       MAX_PRIVATE_BYTES, &ours, loading->error);
-        is_known = buffer_equal(&ours, &file->bytes);
-        buffer_release(&ours);
-    }
-    return ok &&
-           (is_known || file_save(store_removed_path(loading->store, name.text, count + 1).text,
-                                  &file->bytes, loading->error));
+static bool merge_any(const Loading *loading, const BackupFile *file) {
+    if (backup_file_is_match(file))
+        return backup_merge_match(loading, file);
+    if (file->kind == FILE_REMOVED)
+        return backup_merge_removed(loading, file);
+    return merge_file(loading, file);
 }
 
 bool backup_merge(const Backup *backup, Txn *txn, BackupOutcome *outcome, Error *error) {
     Loading loading = {backup, txn, txn->store, outcome, error};
-    bool ok = check_key(&loading) && store_map_ids(txn->store, error);
+    bool ok =
+        check_key(&loading) && store_map_ids(txn->store, error) && loading_find_removed(&loading);
     if (ok && backup_find(backup, FILE_KEY, ""))
         ok = devices_note(txn->store, (Devices){time_max(backup->created, 1), txn->now}, error);
-    for (const BackupFile *file = backup->files; ok && file < backup->files + backup->count; file++)
-        if (backup_file_is_match(file))
-            ok = backup_merge_match(&loading, file);
-        else
-            ok = (file->kind == FILE_REMOVED ? merge_removed : merge_file)(&loading, file);
+    for (size_t i = 0; ok && i < backup->count; i++)
+        ok = merge_any(&loading, &backup->files[i]);
+    names_release(&loading.removed);
     return ok;
 }

@@ -1,75 +1,116 @@
-/* The part of merging a backup that deals with one match, its ledger and its witness. */
+/* Merging a backup's matches into the store. Entries are facts, and the longer chain counts.
+ * Routes, plans, a guest's address and a removal are choices, and the store's own stand. */
 #include "store/backup/merge.h"
 
+#include <string.h>
+
 #include "core/protocol/merge.h"
+#include "store/private_file.h"
+
+/* Ledgers */
 
 /* How the backup's copy of a match compares with the store's. */
 typedef struct {
-    bool is_ahead;  /* it has entries that the store lacked */
-    bool is_behind; /* and the reverse */
+    bool is_ahead;       /* it has entries that the store lacked */
+    bool is_behind;      /* and the reverse */
+    unsigned ply;        /* how far the store's copy had come */
+    bool was_unanswered; /* the store had only been invited, and so had chosen nothing */
 } Difference;
 
-static void include_routes(Ledger *ledger, const Ledger *other) {
-    for (const RouteState *state = other->routes; state < other->routes + other->route_count;
-         state++)
-        if (!ledger_find(ledger, &state->route) && ledger->route_count < MAX_ROUTES)
-            ledger->routes[ledger->route_count++] = *state;
+/* Gives the ledger of a copy that is further on the routes and the guests that `own` has. */
+static void keep_choices(Ledger *later, const Ledger *own) {
+    Ledger progress = *later;
+    later->route_count = own->route_count;
+    for (size_t i = 0; i < own->route_count; i++) {
+        const RouteState *state = ledger_find(&progress, &own->routes[i].route);
+        later->routes[i] = state ? *state : own->routes[i];
+    }
+    later->shared = own->shared;
+    later->shared_from = own->shared_from;
+    later->asked = own->asked;
+    later->offered = own->offered;
+    later->outdated = own->outdated;
+    if (own->guest.stopped || strcmp(own->guest.secret.text, later->guest.secret.text) != 0)
+        later->guest = own->guest;
+    if (own->second_guest.stopped ||
+        strcmp(own->second_guest.secret.text, later->second_guest.secret.text) != 0)
+        later->second_guest = own->second_guest;
 }
 
-/* The ledger that goes with the later copy counts. An older one brings back no route or plan that
- * has been given up since. */
+/* The user cannot have cleared a plan that begins at a board which this store had not reached. */
+static void add_later_plans(Plans *ours, const Plans *theirs, unsigned ply) {
+    for (const Plan *plan = theirs->items; plan < theirs->items + theirs->count; plan++)
+        if (plan->ply > ply && ours->count < MAX_PLANS)
+            ours->items[ours->count++] = *plan;
+}
+
 static void merge_ledgers(Ledger *ours, const Ledger *theirs, Difference difference) {
     Ledger before = *ours;
     if (difference.is_ahead && !difference.is_behind) {
         *ours = *theirs;
-        include_routes(ours, &before);
-    } else if (!difference.is_behind || ours->route_count == 0) {
-        include_routes(ours, theirs);
+        if (!difference.was_unanswered) {
+            keep_choices(ours, &before);
+            ours->plans = before.plans;
+            add_later_plans(&ours->plans, &theirs->plans, difference.ply);
+        }
     }
-    ours->plans = before.plans.count > 0 || difference.is_behind ? before.plans : theirs->plans;
     if (!ours->guest.secret.text[0])
-        ours->guest = before.guest.secret.text[0] ? before.guest : theirs->guest;
-    if (!ours->shared.text[0] && !difference.is_behind)
-        ours->shared = before.shared.text[0] ? before.shared : theirs->shared;
+        ours->guest = theirs->guest;
+    if (!ours->second_guest.secret.text[0])
+        ours->second_guest = theirs->second_guest;
     ours->acknowledged =
         before.acknowledged > theirs->acknowledged ? before.acknowledged : theirs->acknowledged;
     ours->is_host = before.is_host || theirs->is_host;
 }
 
-static bool merge_own_part(const Loading *loading, StoredMatch *match, Difference difference) {
-    const BackupFile *ledger_file = backup_find(loading->backup, FILE_LEDGER, match->copy.id.text);
-    const BackupFile *witness_file =
-        backup_find(loading->backup, FILE_WITNESS, match->copy.id.text);
+static bool merge_ledger(const Loading *loading, StoredMatch *match, Difference difference) {
+    const BackupFile *file = backup_find(loading->backup, FILE_LEDGER, match->copy.id.text);
     Ledger ledger;
-    Witness witness = {0};
-    if (ledger_file && !backup_read_ledger(ledger_file, &ledger, loading->error))
+    Routes ours, theirs;
+    if (!file)
+        return true;
+    if (!backup_read_ledger(file, &ledger, loading->error))
         return false;
-    if (ledger_file)
-        merge_ledgers(&match->ledger, &ledger, difference);
-    bool ok = !witness_file || backup_read_witness(witness_file, &witness, loading->error);
+    merge_ledgers(&match->ledger, &ledger, difference);
+    ledger_routes(&match->ledger, &ours);
+    ledger_routes(&ledger, &theirs);
+    return game_is_over(&match->copy.game) ||
+           loading_note_routes(loading, match->name, &ours, &theirs);
+}
+
+static bool merge_witness(const Loading *loading, StoredMatch *match) {
+    const BackupFile *file = backup_find(loading->backup, FILE_WITNESS, match->copy.id.text);
+    Witness witness = {0};
+    bool ok = !file || backup_read_witness(file, &witness, loading->error);
     if (ok)
         witness_merge(&match->witness, &witness);
     witness_release(&witness);
     return ok;
 }
 
+/* Matches */
+
 static bool keep_ours(const Loading *loading, const char *name) {
     Formatted sentence = formatted("%s stays as it is here: %s", name, loading->error->message);
     bool is_passing = loading->error->code == ERR_IO || loading->error->code == ERR_NO_MEMORY;
-    return !is_passing && names_include(&loading->outcome->notes, sentence.text, loading->error);
+    return !is_passing && loading_note(loading, sentence);
 }
 
 static bool join(const Loading *loading, StoredMatch *match, const SignedMatch *theirs,
                  bool is_new) {
     BackupOutcome *outcome = loading->outcome;
+    const Game *game = &match->copy.game;
+    Difference difference = {.ply = game->ply,
+                             .was_unanswered = game->phase == PHASE_INVITED &&
+                                               !role_plays(match->signs, game->host)};
     MergeResult result;
     if (!merge_copy(&match->copy, match->signs, &loading->store->key.public, theirs, &result,
                     loading->error))
         return keep_ours(loading, match->name);
     EntryCounts joined = match_counts(&match->copy.log);
-    Difference difference = {!counts_equal(joined, result.before),
-                             !counts_equal(joined, match_counts(&theirs->log))};
-    if (!merge_own_part(loading, match, difference) ||
+    difference.is_ahead = !counts_equal(joined, result.before);
+    difference.is_behind = !counts_equal(joined, match_counts(&theirs->log));
+    if (!merge_ledger(loading, match, difference) || !merge_witness(loading, match) ||
         !txn_save(loading->txn, match, loading->error))
         return false;
     ++*(is_new ? &outcome->added : difference.is_ahead ? &outcome->updated : &outcome->known);
@@ -88,8 +129,8 @@ static bool clear_away_if_damaged(const Loading *loading, const char *name) {
     buffer_release(&ours.bytes);
     Formatted sentence =
         formatted("the damaged file of %s has been put away, as by 'remove'", name);
-    return !is_damaged || (txn_remove(loading->txn, name, loading->error) &&
-                           names_include(&loading->outcome->notes, sentence.text, loading->error));
+    return !is_damaged ||
+           (txn_remove(loading->txn, name, loading->error) && loading_note(loading, sentence));
 }
 
 static bool add(const Loading *loading, const BackupFile *file, char name[static NAME_SIZE]) {
@@ -99,21 +140,92 @@ static bool add(const Loading *loading, const BackupFile *file, char name[static
     return txn_put(loading->txn, name, file->kind == FILE_ARCHIVED, &file->bytes, loading->error);
 }
 
+static bool merge_match(const Loading *loading, const BackupFile *file, const SignedMatch *theirs) {
+    char name[NAME_SIZE] = "";
+    store_find_mapped(loading->store, theirs->id.text, name);
+    if (!name[0] && names_contain(&loading->removed, theirs->id.text)) {
+        loading->outcome->known++;
+        return loading_note(loading, formatted("%s has been removed here, and stays so; "
+                                               "'grasshopper restore' undoes that",
+                                               file->stem));
+    }
+    if (name[0] && !clear_away_if_damaged(loading, name))
+        return false;
+    bool is_new = !name[0] || !store_has_match(loading->store, name);
+    if (is_new && !add(loading, file, name))
+        return false;
+    StoredMatch match = {0};
+    bool ok = txn_load_named(loading->txn, name, &match, loading->error)
+                  ? join(loading, &match, theirs, is_new)
+                  : keep_ours(loading, name);
+    stored_release(&match);
+    return ok;
+}
+
 bool backup_merge_match(const Loading *loading, const BackupFile *file) {
     SignedMatch theirs = {0};
-    StoredMatch match = {0};
-    char name[NAME_SIZE] = "";
-    bool ok = backup_read_match(file, &theirs, loading->error);
-    if (ok)
-        store_find_mapped(loading->store, theirs.id.text, name);
-    ok = ok && (!name[0] || clear_away_if_damaged(loading, name));
-    bool is_new = !name[0] || !store_has_match(loading->store, name);
-    ok = ok && (!is_new || add(loading, file, name));
-    if (ok)
-        ok = txn_load_named(loading->txn, name, &match, loading->error)
-                 ? join(loading, &match, &theirs, is_new)
-                 : keep_ours(loading, name);
-    stored_release(&match);
+    bool ok =
+        backup_read_match(file, &theirs, loading->error) && merge_match(loading, file, &theirs);
     signed_release(&theirs);
     return ok;
+}
+
+/* Removed matches */
+
+/* Leaves `id` empty for a damaged file. Removing that was no choice against the match itself. */
+static bool read_sound_id(const BackupFile *file, Id *id, Error *error) {
+    SignedMatch copy = {0};
+    bool is_sound = backup_read_match(file, &copy, error);
+    *id = is_sound ? copy.id : (Id){""};
+    signed_release(&copy);
+    return is_sound || error->code != ERR_NO_MEMORY;
+}
+
+static bool note_removed(Loading *loading, const char *name) {
+    Error *error = loading->error;
+    BackupFile file = {0};
+    Id id;
+    bool ok = !backup_file_identify(&file, name) ||
+              (file_read(backup_file_path(loading->store, &file).text, MAX_PRIVATE_BYTES,
+                         &file.bytes, error) &&
+               read_sound_id(&file, &id, error) &&
+               (!id.text[0] || names_add(&loading->removed, id.text, strlen(id.text), error)));
+    buffer_release(&file.bytes);
+    return ok;
+}
+
+bool loading_find_removed(Loading *loading) {
+    Names names = {0};
+    bool ok = backup_list_kind(loading->store, FILE_REMOVED, &names, loading->error);
+    for (size_t i = 0; ok && i < names.count; i++)
+        ok = note_removed(loading, names.items[i]);
+    names_release(&names);
+    return ok;
+}
+
+static bool add_removed(const Loading *loading, const BackupFile *file) {
+    Formatted name = formatted("%.*s", (int)strcspn(file->stem, "."), file->stem);
+    unsigned count = store_count_removed(loading->store, name.text);
+    bool ok = true, is_known = false;
+    for (unsigned number = 1; ok && !is_known && number <= count; number++) {
+        Buffer ours = {0};
+        ok = file_read(store_removed_path(loading->store, name.text, number).text,
+                       MAX_PRIVATE_BYTES, &ours, loading->error);
+        is_known = buffer_equal(&ours, &file->bytes);
+        buffer_release(&ours);
+    }
+    return ok &&
+           (is_known || file_save(store_removed_path(loading->store, name.text, count + 1).text,
+                                  &file->bytes, loading->error));
+}
+
+/* A copy of a match that the store knows is left out, or `restore` would take it for the latest. */
+bool backup_merge_removed(const Loading *loading, const BackupFile *file) {
+    char name[NAME_SIZE] = "";
+    Id id;
+    if (!read_sound_id(file, &id, loading->error))
+        return false;
+    if (id.text[0])
+        store_find_mapped(loading->store, id.text, name);
+    return name[0] || names_contain(&loading->removed, id.text) || add_removed(loading, file);
 }

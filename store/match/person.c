@@ -18,7 +18,7 @@ bool person_list_known(const Store *store, Names *names, Error *error) {
     Contact contact;
     bool ok = contact_list_files(store, &paths, error);
     for (size_t i = 0; ok && i < paths.count; i++)
-        ok = !contact_load_file(paths.items[i], &contact, IGNORED) ||
+        ok = !contact_load_file(paths.items[i], &contact, IGNORED) || !contact.is_stored ||
              names_include(names, contact.name, error);
     (void)links_load(store, &links, IGNORED);
     for (size_t i = 0; ok && i < links.count; i++)

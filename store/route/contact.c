@@ -1,7 +1,6 @@
 #include "store/route/contact.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #include "core/text/json_fields.h"
 #include "core/text/text.h"
@@ -29,7 +28,7 @@ static bool contact_path(const Store *store, const char *player, Path *path, Err
 }
 
 bool contact_from_json(Contact *contact, const cJSON *root, Error *error) {
-    *contact = (Contact){.is_stored = json_get(root, "format")};
+    *contact = (Contact){.is_stored = json_get(root, "player")};
     return json_read_fields(root, contact_fields, contact, error) &&
            routes_from_json(&contact->routes, json_get(root, "routes"), error) &&
            (!contact->name[0] || player_check(contact->name, error));
@@ -61,10 +60,14 @@ bool contact_save(const Store *store, const Contact *contact, Error *error) {
     return private_file_save(path.text, CONTACT_FORMAT, root, error);
 }
 
-bool contact_delete(const Store *store, const Contact *contact, Error *error) {
+bool contact_forget(const Store *store, const Contact *contact, Error *error) {
+    Buffer nobody = {0};
     Path path;
-    return contact_path(store, contact->name, &path, error) &&
-           (unlink(path.text) == 0 || FAIL_ERRNO(error, "remove", path.text));
+    buffer_printf(&nobody, "{\"format\": %d}\n", CONTACT_FORMAT);
+    bool ok =
+        contact_path(store, contact->name, &path, error) && file_save(path.text, &nobody, error);
+    buffer_release(&nobody);
+    return ok;
 }
 
 bool contact_list_files(const Store *store, Names *paths, Error *error) {

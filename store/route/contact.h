@@ -20,10 +20,12 @@ typedef struct {
 /* A stranger has only the name. */
 bool contact_load(const Store *store, const char *player, Contact *contact, Error *error);
 bool contact_save(const Store *store, const Contact *contact, Error *error);
-bool contact_delete(const Store *store, const Contact *contact, Error *error);
 bool contact_from_json(Contact *contact, const cJSON *root, Error *error);
 
-/* Adds the paths of all contacts, for contact_load_file. */
+/* Leaves a file with nobody in it, so that loading a backup does not bring the person back. */
+bool contact_forget(const Store *store, const Contact *contact, Error *error);
+
+/* Adds the paths of all contacts, for contact_load_file. A forgotten one is not `is_stored`. */
 bool contact_list_files(const Store *store, Names *paths, Error *error);
 bool contact_load_file(const char *path, Contact *contact, Error *error);
 

@@ -248,6 +248,96 @@ class Merging(Moved, PairCase):
         self.assertEqual(sum(b"damaged" in text for text in files(self.alice).values()), 3)
 
 
+class LaterChoices(Moved, PairCase):
+    """What the user has chosen or removed since a backup stands when that is loaded."""
+
+    def setUp(self):
+        super().setUp()
+        self.hook = self.receiver()
+        self.begin("--webhook", self.hook.url)
+        self.exchange("3")
+
+    def load(self):
+        return " ".join(self.alice.json("backup", "load", self.file)["notes"])
+
+    def test_a_cleared_plan_and_a_removed_route_stay_away(self):
+        self.alice.run("plan", "4", "5")
+        self.save()
+        self.alice.run("plan", "clear")
+        self.alice.run("route", "remove", "1")
+        self.assertIn("alice-bob has other routes there", self.load())
+        self.exchange("4")
+        state = self.alice.json("status", "bob")
+        self.assertEqual((state["ply"], state["routes"]), (2, []))
+
+    def test_they_stay_away_although_the_backup_is_further_on(self):
+        self.alice.run("plan", "4", "5", "6", "1")
+        laptop = self.move()
+        laptop.run("receive", input=self.bob.json("move", "4")["code"])
+        self.save(laptop)
+        self.alice.run("plan", "clear")
+        self.alice.run("route", "remove", "1")
+        self.load()
+        state = self.alice.json("plan", "bob", "list")
+        self.assertEqual((state["ply"], state["plans"], state["routes"]), (3, [], []))
+
+    def test_an_invitation_that_was_accepted_elsewhere_brings_its_routes(self):
+        self.alice.run("receive", input=self.bob.json("invite", "alice", "--name", "m")["code"])
+        laptop = self.move()
+        laptop.run("accept", "m", "--webhook", self.receiver().url)
+        self.save(laptop)
+        self.load()
+        routes = [home.json("status", "m")["routes"] for home in (self.alice, laptop)]
+        self.assertEqual(routes[0], routes[1])
+        self.assertTrue(routes[0])
+
+    def test_a_removed_match_stays_removed_and_a_restored_one_stays_restored(self):
+        self.save()
+        self.alice.run("rename", "alice-bob", "m")
+        self.alice.run("remove", "m")
+        self.assertIn("alice-bob has been removed here", self.load())
+        self.assertEqual(self.alice.json("status", "--all"), [])
+        self.save()
+        self.alice.run("restore", "m")
+        self.load()
+        self.assertEqual(self.alice.json("restore"), [])
+        self.alice.run("say", "m", "later")
+        self.alice.run("remove", "m")
+        self.load()
+        self.alice.run("restore", "m")
+        self.assertIn("later", self.alice.run("log", "m").out)
+
+    def test_a_match_that_was_removed_for_its_damage_comes_back(self):
+        self.save()
+        path = self.alice.file("alice-bob")
+        path.write_text(path.read_text()[:-40])
+        self.alice.run("remove", "alice-bob")
+        self.load()
+        self.assertEqual(self.alice.json("status", "bob")["ply"], 1)
+
+    def test_settings_default_routes_and_contacts_stay_as_they_were_left(self):
+        self.alice.configure({"claim.auto": "yes", "confirm.moves": "yes"})
+        self.alice.run("route", "--default", "add", "--webhook", self.hook.url)
+        for name in "carol", "dave":
+            self.alice.run("contact", "add", name, "--webhook", self.hook.url)
+        self.save()
+        config = self.alice.path / "config"
+        config.write_text(config.read_text().replace("confirm", "#confirm"))
+        for command in (
+            "config unset claim.auto",
+            "route --default remove 1",
+            "contact remove carol",
+            "contact remove dave 1",
+        ):
+            self.alice.run(*command.split())
+        before = files(self.alice)
+        self.assertRegex(self.load(), "claim.auto differs.*--default.*carol has been forgotten")
+        self.assertEqual(files(self.alice), before)
+        self.assertEqual([person["name"] for person in self.alice.json("contact")], ["bob", "dave"])
+        self.alice.configure({"claim.auto": "no"})
+        self.assertEqual(config.read_text(), "claim.auto = no\n#confirm.moves = yes\n")
+
+
 class Refusing(Moved, PairCase):
     def test_a_bad_file_is_refused_with_its_cause_and_nothing_is_written(self):
         self.begin()
