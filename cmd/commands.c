@@ -136,7 +136,7 @@ const Command commands[] = {
     {"verify", cmd_verify, "[MATCH]", "check every move and signature in the store", "verify",
      AT_PROMPT, ARG_MATCH, 0, 1},
     {"config", cmd_config, "list | get KEY | set KEY VALUE | unset KEY", "show or change settings",
-     "config set name alice", AT_PROMPT, ARG_SETTING, 0, 3, 0, "list get set unset"},
+     "config set name alice", AT_PROMPT, ARG_SETTING, 0, ANY_NUMBER, 0, "list get set unset"},
     {"complete", cmd_complete, "-- WORD...", "list what the last word could be, for the shell",
      "complete -- move alice-bob bar", NO_STORE, ARG_OTHER, 0, ANY_NUMBER},
     {"help", cmd_help, "[COMMAND | --all]", "explain a command, or all", "help move",

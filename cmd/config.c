@@ -123,13 +123,16 @@ static bool change(App *app, SettingKey key, const char *value) {
     return saved && reply_with(app, key, shown_value(key, value));
 }
 
-static bool set(App *app, SettingKey key, const char *given) {
+/* A value such as "3 days" needs no quotes. A command does, or the shell would have changed it. */
+static bool set(App *app, SettingKey key) {
     Buffer value = {0};
     bool ok = true;
-    if (strcmp(given, "-") == 0)
-        ok = input_read(given, MEGABYTE, &value, &app->error) && text_decode(&value, &app->error);
+    if (app->args.count > 1 && setting_specs[key].form == VALUE_COMMAND)
+        return app_misused(app, "put the whole command in single quotes");
+    if (app->args.count == 1 && strcmp(app->args.words[0], "-") == 0)
+        ok = input_read("-", MEGABYTE, &value, &app->error) && text_decode(&value, &app->error);
     else
-        buffer_add(&value, given);
+        app_join_words(app, &value);
     while (value.length > 0 && strchr(" \t\n", value.data[value.length - 1]))
         buffer_truncate(&value, value.length - 1);
     const char *text = buffer_text(&value);
@@ -145,13 +148,12 @@ bool cmd_config(App *app) {
     const char *word = args_shift(&app->args);
     int verb = find_word(word ? word : "list", verbs, COUNT_OF(verbs));
     SettingKey key;
-    if (verb < 0 || app->args.count != word_counts[verb])
+    if (verb < 0 || app->args.count < word_counts[verb] ||
+        (app->args.count > word_counts[verb] && verb != SET))
         return app_misused(app, "that is none of the forms that config takes");
     if (verb == LIST)
         return list(app);
-    if (!setting_find(app->args.words[0], &key, &app->error))
+    if (!setting_find(args_shift(&app->args), &key, &app->error))
         return false;
-    return verb == GET   ? get(app, key)
-           : verb == SET ? set(app, key, app->args.words[1])
-                         : change(app, key, NULL);
+    return verb == GET ? get(app, key) : verb == SET ? set(app, key) : change(app, key, NULL);
 }

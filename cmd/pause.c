@@ -2,13 +2,12 @@
 #include "cmd/commands.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
-#include "core/base/scan.h"
 #include "store/match/delivery.h"
 
 /* Leaves `*until` alone without --until. */
 static bool read_until(App *app, Time *until) {
-    const char *text = args_value(&app->args, OPT_UNTIL), *rest = text;
-    if (text && scan_span(&rest, until) && !*rest) {
+    const char *text = args_value(&app->args, OPT_UNTIL);
+    if (text && parse_span(text, until)) {
         *until += time_now();
         return true;
     }

@@ -56,10 +56,10 @@ static bool count_match(App *app, StoredMatch *match, void *context) {
 
 /* Leaves `*time` alone without the option. A day without a time is taken from `into_day` on. */
 static bool read_date(App *app, OptionId option, Time into_day, Time *time) {
-    const char *text = args_value(&app->args, option), *rest = text;
+    const char *text = args_value(&app->args, option);
     if (!text || timestamp_parse(text, time))
         return true;
-    if (scan_span(&rest, time) && !*rest) {
+    if (parse_span(text, time)) {
         *time = time_now() - *time;
         return true;
     }

@@ -30,7 +30,7 @@ static bool fetch_one(App *app, StoredMatch *match) {
 
 static bool shorten_timeout(App *app) {
     int64_t seconds = 0;
-    if (!args_number(&app->args, OPT_TIMEOUT, 1, DAY, &seconds, &app->error))
+    if (!args_duration(&app->args, OPT_TIMEOUT, IN_SECONDS, 1, DAY, &seconds, &app->error))
         return false;
     app->settings.longest_wait = (int)seconds;
     return true;
@@ -39,7 +39,7 @@ static bool shorten_timeout(App *app) {
 bool cmd_sync(App *app) {
     int64_t interval = 0;
     bool watching = args_has(&app->args, OPT_WATCH), has_match = app->args.count > 0;
-    if (!args_number(&app->args, OPT_INTERVAL, 1, DAY, &interval, &app->error))
+    if (!args_duration(&app->args, OPT_INTERVAL, IN_SECONDS, 1, DAY, &interval, &app->error))
         return false;
     if (interval > 0 && !watching)
         return app_misused(app, "--interval goes with --watch");

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "core/base/duration.h"
 #include "core/base/scan.h"
-#include "core/base/timestamp.h"
 #include "core/text/address.h"
 #include "core/text/decode.h"
 #include "core/text/suggestion.h"
@@ -21,7 +21,7 @@ enum { MAX_SECONDS = 300, MIN_SECRET_BYTES = 24 };
 
 static bool check_seconds(const char *value, Error *error) {
     int64_t seconds;
-    return (parse_number(value, MAX_SECONDS, &seconds) && seconds > 0) ||
+    return (parse_duration(value, IN_SECONDS, MAX_SECONDS, &seconds) && seconds > 0) ||
            FAIL(error, ERR_BAD_SETTING, "give whole seconds, from 1 to %d", MAX_SECONDS);
 }
 
@@ -39,16 +39,16 @@ static bool check_switch(const char *value, Error *error) {
 
 static bool check_span(const char *value, Error *error) {
     Time span;
-    return strcmp(value, "off") == 0 || (scan_span(&value, &span) && span > 0 && !*value) ||
-           FAIL(error, ERR_BAD_SETTING, "give days or hours, such as 7d or 12h, or off");
+    return is_among(value, "off") || (parse_span(value, &span) && span > 0) ||
+           FAIL(error, ERR_BAD_SETTING, "give weeks, days or hours, such as 7d or 12h, or off");
 }
 
 static bool check_spans(const char *value, Error *error) {
     const char *rest = value;
-    for (Time span; scan_span(&rest, &span);)
-        rest += strspn(rest, ", ");
-    return !*rest || strcmp(value, "off") == 0 ||
-           FAIL(error, ERR_BAD_SETTING, "give days or hours, such as 1d,6h, or off");
+    for (Time span; scan_listed_span(&rest, &span);)
+        continue;
+    return !*rest || is_among(value, "off") ||
+           FAIL(error, ERR_BAD_SETTING, "give weeks, days or hours, such as 1d,6h, or off");
 }
 
 static bool check_path(const char *value, Error *error) {

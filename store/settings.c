@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "core/base/duration.h"
 #include "core/base/scan.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"
@@ -94,7 +95,8 @@ const char *settings_text(const Settings *settings, SettingKey key) {
 
 int settings_number(const Settings *settings, SettingKey key) {
     int64_t number = 0;
-    (void)parse_number(settings_text(settings, key), INT32_MAX, &number); /* checked on loading */
+    /* It was checked on loading. */
+    (void)parse_duration(settings_text(settings, key), IN_SECONDS, INT32_MAX, &number);
     bool is_cut =
         key == SETTING_TIMEOUT && settings->longest_wait && number > settings->longest_wait;
     return is_cut ? settings->longest_wait : (int)number;

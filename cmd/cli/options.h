@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "core/base/duration.h"
 #include "core/base/error.h"
 
 /* Each option's constant, and then its OptionSpec. */
@@ -81,6 +82,9 @@ typedef uint64_t OptionSet;
     (OPTION(NAME) | OPTION(CHECKERS) | OPTION(POSITION) | OPTION(CLOCK) | OPTION(LEAVE) |          \
      OPTION(AUTO_PASS) | OPTION(ENGINE_ALLOWED) | OPTION(SERIES))
 #define ENGINE_OPTIONS (OPTION(TIME) | OPTION(THREADS) | OPTION(MEMORY))
+#define DURATION_OPTIONS                                                                           \
+    (OPTION(CLOCK) | OPTION(LEAVE) | OPTION(SINCE) | OPTION(UNTIL) | OPTION(INTERVAL) |            \
+     OPTION(TIMEOUT) | OPTION(TIME))
 #define REPEATABLE_OPTIONS (OPTION(WEBHOOK) | OPTION(MAIL) | OPTION(FOLDER))
 
 typedef struct {
@@ -106,11 +110,13 @@ typedef struct {
     Option *options;
     int option_count;
     OptionSet given;
+    char *spare; /* room for values that are joined from several arguments */
     void *memory;
 } Args;
 
 /* Options may stand anywhere before "--". A value in brackets may be left out, and else begins with
- * a digit. On failure, `given` still holds all that were known. */
+ * a digit. A length of time needs no quotes, as in "--clock 3 days". On failure, `given` still
+ * holds all that were known. */
 bool args_parse(Args *args, char **argv, Error *error);
 void args_release(Args *args);
 
@@ -122,6 +128,10 @@ const char *args_value(const Args *args, OptionId id);
 /* Leaves `*number` alone where the option was not given. */
 bool args_number(const Args *args, OptionId id, int64_t min, int64_t max, int64_t *number,
                  Error *error);
+
+/* The same for a length of time, from `min` to `max` of that unit. */
+bool args_duration(const Args *args, OptionId id, DurationUnit unit, int64_t min, int64_t max,
+                   int64_t *count, Error *error);
 
 /* Takes the first word off; NULL where none is left. */
 const char *args_shift(Args *args);

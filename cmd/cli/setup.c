@@ -22,14 +22,16 @@ static bool set_terms(App *app, Header *header) {
     header->auto_pass = args_has(&app->args, OPT_AUTO_PASS);
     header->engine_allowed = args_has(&app->args, OPT_ENGINE_ALLOWED);
     if (clock && !control_parse(clock, &header->clock))
-        return FAIL(&app->error, ERR_USAGE,
-                    "--clock takes days or hours, up to a year: 3d a move, or 10d+1d; not '%.40s'",
-                    clock);
+        return FAIL(
+            &app->error, ERR_USAGE,
+            "--clock takes weeks, days or hours, up to a year: 3d a move, or 10d+1d; not '%.40s'",
+            clock);
     if (series && !series_parse_goal(series, &header->series))
         return FAIL(&app->error, ERR_USAGE,
                     "--series takes the wins that it needs, up to %d: 3, or else 4games or 3points",
                     MAX_SERIES_GOAL);
-    return args_number(&app->args, OPT_LEAVE, 0, MAX_LEAVE_DAYS, &header->leave_days, &app->error);
+    return args_duration(&app->args, OPT_LEAVE, IN_DAYS, 0, MAX_LEAVE_DAYS, &header->leave_days,
+                         &app->error);
 }
 
 bool setup_header(App *app, Header *header) {

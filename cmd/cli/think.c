@@ -40,7 +40,8 @@ bool think_begin(App *app, const Args *limits, Thinker *thinker, int64_t usual_m
     assert(!app->store.locked);
     *thinker = (Thinker){.engine = engine_new(), .limit = usual_ms, .began = time_milliseconds()};
     int64_t threads = 1, megabytes = (int64_t)(thinker->engine.memory / MEGABYTE);
-    if (!args_number(limits, OPT_TIME, 1, INT32_MAX, &thinker->limit, &app->error) ||
+    if (!args_duration(limits, OPT_TIME, IN_MILLISECONDS, 1, INT32_MAX, &thinker->limit,
+                       &app->error) ||
         !args_number(limits, OPT_THREADS, 1, MAX_THREADS, &threads, &app->error) ||
         !args_number(limits, OPT_MEMORY, 1, MAX_MEGABYTES, &megabytes, &app->error))
         return false;

@@ -11,6 +11,12 @@ bool is_letter(char letter) {
     return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
 }
 
+bool word_goes_on(const char *text) {
+    unsigned char first = (unsigned char)text[0];
+    bool is_latin = first >= 0xC3 && first <= 0xCD; /* in UTF-8, with its accents */
+    return is_letter(text[0]) || is_latin || (text[0] == '\'' && is_letter(text[1]));
+}
+
 bool scan_text(const char **cursor, const char *text) {
     size_t length = strlen(text);
     if (strncmp(*cursor, text, length) != 0)
@@ -53,6 +59,22 @@ bool scan_number(const char **cursor, int64_t max, int64_t *number) {
     *cursor = at;
     *number = value;
     return true;
+}
+
+bool scan_spelled_number(const char **cursor, int64_t *number) {
+    static const char *const names[] = {"two",       "three",    "four",     "five",    "six",
+                                        "seven",     "eight",    "nine",     "ten",     "eleven",
+                                        "twelve",    "thirteen", "fourteen", "fifteen", "sixteen",
+                                        "seventeen", "eighteen", "nineteen", "twenty"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        const char *end = *cursor;
+        if (scan_word(&end, names[i]) && !word_goes_on(end)) {
+            *number = (int64_t)i + 2;
+            *cursor = end;
+            return true;
+        }
+    }
+    return false;
 }
 
 bool scan_field(const char **cursor, int64_t max, const char *end, int64_t *number) {

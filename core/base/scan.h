@@ -14,6 +14,10 @@
 bool is_digit(char letter);
 bool is_letter(char letter);
 
+/* Whether the word before `text` goes on there: in a letter, an accented one, or as in "d'accord".
+ */
+bool word_goes_on(const char *text);
+
 bool scan_text(const char **cursor, const char *text);
 
 /* As scan_text, in any letter case. `word` is in lower case. */
@@ -26,7 +30,10 @@ bool starts_with_any(const char *text, const char *const *words, size_t count);
 /* Decimal digits, with a value of at most `max`. */
 bool scan_number(const char **cursor, int64_t max, int64_t *number);
 
-/* The same, and then `end`, which may be empty. */
+/* "two" to "twenty". "One" is left out, since it is seldom a number. */
+bool scan_spelled_number(const char **cursor, int64_t *number);
+
+/* As scan_number, and then `end`, which may be empty. */
 bool scan_field(const char **cursor, int64_t max, const char *end, int64_t *number);
 
 /* Text like `form`, in which each 0 stands for any digit. */

@@ -1,6 +1,5 @@
 #include "core/base/timestamp.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <time.h>
 
@@ -35,24 +34,4 @@ bool timestamp_parse(const char *text, Time *time) {
     *time = timegm(&parts);
     /* timegm takes 31 February; writing the result back shows that it did. */
     return *time >= 0 && strcmp(timestamp_text(*time).text, text) == 0;
-}
-
-bool scan_span(const char **cursor, Time *span) {
-    const char *at = *cursor;
-    int64_t count;
-    if (!scan_number(&at, INT32_MAX, &count))
-        return false;
-    Time unit = scan_word(&at, "d") ? DAY : scan_word(&at, "h") ? HOUR : 0;
-    if (unit == 0 || count * unit > 365 * DAY)
-        return false;
-    *cursor = at;
-    *span = count * unit;
-    return true;
-}
-
-TimeText span_text(Time span) {
-    TimeText out;
-    snprintf(out.text, sizeof out.text, "%d%c", (int)(span / (span % DAY ? HOUR : DAY)),
-             span % DAY ? 'h' : 'd');
-    return out;
 }

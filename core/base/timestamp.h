@@ -23,10 +23,6 @@ TimeText timestamp_text(Time time);
 /* Takes only what timestamp_text writes. */
 bool timestamp_parse(const char *text, Time *time);
 
-/* A span of whole days or hours, "3d" or "12h", of at most a year. See scan.h. */
-bool scan_span(const char **cursor, Time *span);
-TimeText span_text(Time span);
-
 static inline Time time_min(Time a, Time b) {
     return a < b ? a : b;
 }

@@ -184,6 +184,14 @@ static bool take_move(Rehearsal *rehearsal) {
     return true;
 }
 
+static Formatted pause_words(const GuestRequest *request) {
+    if (request->span % DAY)
+        return formatted("pause for %d hours", (int)(request->span / HOUR));
+    if (request->span)
+        return formatted("pause for %d days", (int)(request->span / DAY));
+    return formatted("pause until %s", request->date[0] ? request->date : "further notice");
+}
+
 static bool take_pause(Rehearsal *rehearsal) {
     const GuestRequest *request = &rehearsal->rest;
     const Occasion *occasion = rehearsal->occasion;
@@ -200,10 +208,7 @@ static bool take_pause(Rehearsal *rehearsal) {
         rehearsal->steps->count = before;
         return false;
     }
-    add_words(rehearsal->steps,
-              request->span ? formatted("pause for %d days", (int)(request->span / DAY)).text
-              : until       ? formatted("pause until %s", request->date).text
-                            : "pause until further notice");
+    add_words(rehearsal->steps, pause_words(request).text);
     return true;
 }
 

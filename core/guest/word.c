@@ -2,13 +2,14 @@
 
 #include <string.h>
 
+#include "core/base/duration.h"
 #include "core/base/scan.h"
 #include "core/rules/move_check.h"
 #include "core/rules/notation.h"
 #include "core/text/plain.h"
 #include "core/text/text.h"
 
-enum { AFTER_LATIN = 0x370, LONGEST_PAUSE_IN_DAYS = 365 };
+enum { AFTER_LATIN = 0x370 };
 
 static int32_t peek(const char *at) {
     return text_next(&at);
@@ -55,35 +56,12 @@ static bool scan_vocabulary(const char **cursor, Word *word) {
 
 /* Numbers */
 
-static bool scan_spelled(const char **cursor, int64_t *number) {
-    /* "One" is left out, since it is seldom a number. */
-    static const char *const names[] = {"two",       "three",    "four",     "five",    "six",
-                                        "seven",     "eight",    "nine",     "ten",     "eleven",
-                                        "twelve",    "thirteen", "fourteen", "fifteen", "sixteen",
-                                        "seventeen", "eighteen", "nineteen", "twenty"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (scan_phrase(cursor, names[i], "|")) {
-            *number = (int64_t)i + 2;
-            return true;
-        }
-    return false;
-}
-
-/* "10 days", "two weeks", "a week" or "10d". */
-static bool scan_days(const char **cursor, Time *span) {
-    const char *at = *cursor;
-    int64_t count = 1;
-    if (!scan_number(&at, LONGEST_PAUSE_IN_DAYS, &count) && !scan_spelled(&at, &count) &&
-        !scan_phrase(&at, "a |one ", "|"))
+/* Of a pause, so it is never empty. */
+static bool scan_length(const char **cursor, Time *span) {
+    const char *end = *cursor;
+    if (!scan_span(&end, span) || *span == 0)
         return false;
-    scan_text(&at, " ");
-    Time unit = scan_phrase(&at, "d|day|days", "|")   ? DAY
-                : scan_phrase(&at, "week|weeks", "|") ? 7 * DAY
-                                                      : 0;
-    if (count * unit == 0)
-        return false;
-    *span = count * unit;
-    *cursor = at;
+    *cursor = end;
     return true;
 }
 
@@ -161,11 +139,11 @@ static bool scan_numeric(const char *line, const char **cursor, const Position *
     int64_t point;
     if (scan_form(cursor, "0000-00-00")) { /* the one form that no country reads another way */
         word->kind = WORD_DATE;
-    } else if (scan_days(cursor, &word->span)) {
+    } else if (scan_length(cursor, &word->span)) {
         word->kind = WORD_SPAN;
     } else if (scan_address(cursor) || scan_figure(cursor)) {
         word->kind = WORD_FIGURE;
-    } else if (scan_spelled(cursor, &point)) {
+    } else if (scan_spelled_number(cursor, &point)) {
         word->kind = WORD_SPELLED;
         word->move = (Move){BAR, (uint8_t)point};
     } else {

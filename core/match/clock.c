@@ -1,16 +1,19 @@
 #include "core/match/clock.h"
 
 #include <stdio.h>
+#include <string.h>
 
+#include "core/base/duration.h"
 #include "core/base/scan.h"
 
 bool control_parse(const char *text, TimeControl *control) {
     *control = (TimeControl){0};
-    if (!scan_span(&text, &control->time))
+    text += strspn(text, " ");
+    if (!scan_span(&text, &control->time) || control->time == 0)
         return false;
+    text += strspn(text, " ");
     control->banked = scan_text(&text, "+");
-    return control->time > 0 && (!control->banked || scan_span(&text, &control->increment)) &&
-           *text == '\0';
+    return control->banked ? parse_span(text, &control->increment) : *text == '\0';
 }
 
 TimeText control_text(TimeControl control) {

@@ -2,14 +2,15 @@
 
 #include <string.h>
 
+#include "core/base/duration.h"
 #include "core/base/scan.h"
 #include "store/match/seat.h"
 
 static Time last_step(const Game *game, const char *steps, Time now) {
     Time deadline = game_deadline(game), due = 0;
-    if (strcmp(steps, "off") != 0 && now >= deadline)
+    if (!is_among(steps, "off") && now >= deadline)
         return now >= deadline + CLAIM_GRACE ? deadline + CLAIM_GRACE : deadline;
-    for (Time step; scan_span(&steps, &step); steps += strspn(steps, ", "))
+    for (Time step; scan_listed_span(&steps, &step);)
         if (deadline - step > game->clock.started && deadline - step <= now)
             due = time_max(due, deadline - step);
     return due;
@@ -20,7 +21,7 @@ static Time last_due(const StoredMatch *match, const Settings *settings, Time no
     Time silence, since = match_last_change(&match->copy.log);
     if (game_deadline(&match->game))
         return last_step(&match->game, settings_text(settings, SETTING_REMIND_BEFORE), now);
-    return scan_span(&text, &silence) && now >= since + silence ? since + silence : 0;
+    return parse_span(text, &silence) && now >= since + silence ? since + silence : 0;
 }
 
 /* A step that has been given moves with its deadline, and so is not given twice. */

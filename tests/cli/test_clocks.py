@@ -14,7 +14,7 @@ class Clocks(Timed):
         self.assertEqual(self.refusal(999, "claim"), "no-clock")
 
     def test_a_clock_must_be_readable(self):
-        for spec in "3", "0d", "3d+", "3 days", "-1d", "999d", "1d+1d+1d", "":
+        for spec in "3", "0d", "3d+", "3 months", "-1d", "999d", "1d+1d+1d", "":
             self.home.refused("new", "a", "b", "--clock", spec, status=2)
 
     def test_days_per_move_start_afresh(self):

@@ -38,7 +38,7 @@ class Files(Case):
         for key, value, form in (
             ("claim.auto", "maybe", "yes or no"),
             ("remind.silence", "7", "7d"),
-            ("remind.before", "1d and 2h", "1d,6h"),
+            ("remind.before", "1d or 2h", "1d,6h"),
             ("mail.smtp", "smtps://me:pw@host", "smtps://HOST"),
             ("mail.imap", "https://host", "imaps://HOST"),
             ("mail.auth", "plain", "xoauth2"),
