@@ -93,15 +93,22 @@ static bool is_ours_to_move(const StoredMatch *match) {
            (respond_awaits_computer(match) && match->role != ROLE_OBSERVER);
 }
 
-/* A move may be several words, so the first names a match only if they are none together. */
+/* A move may be several words, and "enter 3" may also be a match and a move. */
+static bool begins_with_match(App *app, const char *all) {
+    const char *first = app->args.words[0];
+    if (app->args.count == 1 || !name_is_possible(first))
+        return false;
+    return !looks_like_move(all) ||
+           (looks_like_move(all + strlen(first)) && pick_knows(app, first));
+}
+
 static bool shift_match(App *app, const char **word) {
     Buffer text = {0};
     app_join_words(app, &text);
-    if (app->args.count > 1 && name_is_possible(app->args.words[0]) &&
-        !looks_like_move(buffer_text(&text)))
-        *word = args_shift(&app->args);
     bool ok = buffer_check(&text, &app->error);
-    if (ok && !*word && store_has_match(&app->store, buffer_text(&text)))
+    if (ok && begins_with_match(app, text.data))
+        *word = args_shift(&app->args);
+    else if (ok && store_has_match(&app->store, buffer_text(&text)))
         ok = app_misused(app, "the move is missing");
     buffer_release(&text);
     return ok;

@@ -70,9 +70,14 @@ static bool change(App *app, StoredMatch *match, bool adds) {
     return txn_close(&txn, match, changed, &app->error);
 }
 
+static bool begins_with_match(App *app) {
+    const char *first = app->args.count > 0 ? app->args.words[0] : NULL;
+    return first && name_is_possible(first) && (!looks_like_move(first) || pick_knows(app, first));
+}
+
 bool cmd_plan(App *app) {
     Args *args = &app->args;
-    const char *word = args->count && name_is_possible(args->words[0]) ? args_shift(args) : NULL;
+    const char *word = begins_with_match(app) ? args_shift(args) : NULL;
     bool lists = args->count == 0 || (args->count == 1 && strcmp(args->words[0], "list") == 0);
     bool adds = !lists && strcmp(args->words[0], "clear") != 0;
     StoredMatch match = {0};

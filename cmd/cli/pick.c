@@ -140,6 +140,13 @@ bool pick_candidates(App *app, const char *word, MatchFilter filter, Names *name
     return ok && (names->count > 0 || fail_with_none(app, word, &found.suggestion));
 }
 
+bool pick_knows(App *app, const char *word) {
+    Names names = {0};
+    bool is_known = pick_candidates(app, word, stored_is_live, &names);
+    names_release(&names);
+    return is_known || app->error.code != ERR_NO_MATCH;
+}
+
 static bool add_summary(App *app, StoredMatch *match, void *agenda) {
     Buffer text = {0};
     summary_add(&text, match);

@@ -29,6 +29,10 @@ bool pick_name(App *app, const char *word, MatchFilter filter, char name[static 
  */
 bool pick_candidates(App *app, const char *word, MatchFilter filter, Names *names);
 
+/* For a word that could also be a move: whether it names any match. It is true too where the store
+ * cannot be read, so that picking the match then reports why. */
+bool pick_knows(App *app, const char *word);
+
 /* The position of --position, or else of the match in the next word. Opens the store for that. */
 bool pick_position(App *app, StoredMatch *match, Position *position);
 

@@ -118,8 +118,7 @@ static bool has_use_for(const Position *position, Move move) {
 static bool scan_move_or_point(const char *line, const char **cursor, const Position *position,
                                Word *word) {
     const char *start = *cursor, *end = start;
-    bool says_from = scan_word(&end, "from ");
-    if (!scan_move(&end, &word->move) || (says_from && word->move.from == BAR))
+    if (!scan_move(&end, &word->move))
         return false;
     size_t length = (size_t)(end - start);
     bool has_number = strcspn(start, ASCII_DIGITS) < length;

@@ -57,7 +57,8 @@ static void skip_spaces(const char **cursor) {
         continue;
 }
 
-static void skip_joint(const char **cursor) {
+/* Returns whether it was more than spaces. */
+static bool skip_joint(const char **cursor) {
     /* Longer joints come before their prefixes. Phones and word processors supply the dashes. */
     static const char *const joints[] = {
         "-->",    "->",     "=>",     "\u2013>", "\u2014>", "--",     "-",      "/",
@@ -66,8 +67,9 @@ static void skip_joint(const char **cursor) {
         "\u27A1",
     };
     skip_spaces(cursor);
-    scan_any(cursor, joints, COUNT_OF(joints));
+    bool found = scan_any(cursor, joints, COUNT_OF(joints));
     skip_spaces(cursor);
+    return found;
 }
 
 static bool scan_end(const char *cursor) {
@@ -103,12 +105,10 @@ static bool scan_second_place(const char **cursor, uint8_t first, Move *move) {
     return true;
 }
 
-bool scan_move(const char **cursor, Move *move) {
+/* "3/9", "off 20", or one place alone: "3" or "off". */
+static bool scan_places(const char **cursor, Move *move) {
     const char *at = *cursor;
     uint8_t first;
-    *move = MOVE_PASS;
-    if (scan_word(cursor, "pass"))
-        return true;
     if (!scan_place(&at, &first))
         return false;
     *move = (Move){BAR, first};
@@ -116,6 +116,42 @@ bool scan_move(const char **cursor, Move *move) {
         return false;
     *cursor = at;
     return true;
+}
+
+/* "b/3" or "b3". With only a space, the letter could be a match or a colour. */
+static bool scan_short_entry(const char **cursor, Move *move) {
+    const char *at = *cursor;
+    int64_t point;
+    if (!scan_word(&at, "b") || !(is_digit(*at) || skip_joint(&at)) ||
+        !scan_number(&at, POINT_COUNT, &point) || point == 0)
+        return false;
+    *move = (Move){BAR, (uint8_t)point};
+    *cursor = at;
+    return true;
+}
+
+/* "enter 3", "bear off 20" or "from 3 to 9", where the words fit the move. */
+static bool scan_sentence(const char **cursor, Move *move) {
+    static const char *const entering[] = {"enter on ", "enter at ", "enter "};
+    const char *at = *cursor;
+    bool fits = false;
+    if (scan_any(&at, entering, COUNT_OF(entering)))
+        fits = scan_places(&at, move) && move->from == BAR && move->to != OFF;
+    else if (scan_word(&at, "bear "))
+        fits = scan_places(&at, move) && move->to == OFF;
+    else if (scan_word(&at, "from ")) {
+        bool names_bar = scan_word(&(const char *){at}, "bar");
+        fits = scan_places(&at, move) && (move->from != BAR || names_bar);
+    }
+    if (fits)
+        *cursor = at;
+    return fits;
+}
+
+bool scan_move(const char **cursor, Move *move) {
+    *move = MOVE_PASS;
+    return scan_word(cursor, "pass") || scan_places(cursor, move) || scan_sentence(cursor, move) ||
+           scan_short_entry(cursor, move);
 }
 
 static bool is_one_move(const char *text, Move *move) {

@@ -21,9 +21,13 @@ static bool is_word_character(int32_t character) {
     return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ND;
 }
 
+/* This must never grow, or a match with such a name would vanish from its store. So "b3" is a name,
+ * although it is a move too. */
 static bool is_reserved(const char *name) {
-    return looks_like_move(name) || is_among(name, "bar off pass to any offer ask accept decline "
-                                                   "add list remove test clear resume until");
+    static const char *const places[] = {"bar", "off"};
+    return (starts_with_any(name, places, COUNT_OF(places)) && looks_like_move(name)) ||
+           is_among(name, "bar off pass to any offer ask accept decline "
+                          "add list remove test clear resume until");
 }
 
 bool name_is_possible(const char *word) {

@@ -67,3 +67,22 @@ class Durations(Typing):
             self.type(f"config set remind.before {typed}")
             said = [self.home.run("sync", env=self.at(f"+{h}h")).out for h in (23, 25, 60, 67)]
             self.assertEqual(list(map(bool, said)), [False, True, False, True], typed)
+
+
+class Moves(Typing):
+    def test_each_spelling_works_wherever_a_move_is_typed(self):
+        for number, form in enumerate(("b/{}", "B-{}", "b{}", "enter {}", "from bar to {}")):
+            self.home = self.new_home("alice", f"home{number}")
+            one, two, three, four = (form.format(point) for point in (1, 2, 3, 4))
+            self.home.run("import", "-", input=f"1. {one} {two}")
+            self.assertEqual(self.type(f"move {three}")["last_move"], "bar/3")
+            self.assertEqual(self.type(f"plan '{four}' 5")["plans"], [["bar/4", "bar/5"]])
+            self.home.run("play", input=f"{four}\n")
+            self.assertEqual(self.type("status white-black")["ply"], 5)
+
+    def test_a_match_whose_name_looks_like_a_move_is_still_found(self):
+        for name in "b-3", "b3", "enter":
+            self.type(f"new x y --name {name}")
+            state = self.type(f"move {name} 4")
+            self.assertEqual((state["match"], state["last_move"]), (name, "bar/4"))
+            self.assertEqual(self.type(f"plan {name} 5 6")["match"], name)

@@ -6,12 +6,38 @@
 
 static void moves_are_read_as_people_type_them(void **state) {
     static const char *const forms[][2] = {
-        {"3", "bar/3"},          {"03", "bar/3"},     {"BAR-2", "bar/2"},    {"bar 2", "bar/2"},
-        {"Bar to 2.", "bar/2"},  {"3-9", "3/9"},      {"3 9", "3/9"},        {" 3 / 9 . ", "3/9"},
-        {"3 TO 9", "3/9"},       {"3->9", "3/9"},     {"3 \u2013 9", "3/9"}, {"3\u21929", "3/9"},
-        {"003/009", "3/9"},      {"3\u00A09", "3/9"}, {"22-off", "22/off"},  {"off 20", "20/off"},
-        {"3\\9", "3/9"},         {"3\u20449", "3/9"}, {"20 OFF", "20/off"},  {"off", "20/off"},
-        {"20 -> off", "20/off"}, {"Pass.", "pass"},
+        {"3", "bar/3"},
+        {"03", "bar/3"},
+        {"BAR-2", "bar/2"},
+        {"bar 2", "bar/2"},
+        {"Bar to 2.", "bar/2"},
+        {"3-9", "3/9"},
+        {"3 9", "3/9"},
+        {" 3 / 9 . ", "3/9"},
+        {"3 TO 9", "3/9"},
+        {"3->9", "3/9"},
+        {"3 \u2013 9", "3/9"},
+        {"3\u21929", "3/9"},
+        {"003/009", "3/9"},
+        {"3\u00A09", "3/9"},
+        {"22-off", "22/off"},
+        {"off 20", "20/off"},
+        {"3\\9", "3/9"},
+        {"3\u20449", "3/9"},
+        {"20 OFF", "20/off"},
+        {"off", "20/off"},
+        {"20 -> off", "20/off"},
+        {"Pass.", "pass"},
+        {"b/3", "bar/3"},
+        {"B-3", "bar/3"},
+        {"b3", "bar/3"},
+        {"enter 3", "bar/3"},
+        {"Enter on 3", "bar/3"},
+        {"enter bar/3", "bar/3"},
+        {"from 3 to 9", "3/9"},
+        {"from bar to 3", "bar/3"},
+        {"bear off 22", "22/off"},
+        {"bear off", "20/off"},
     };
     Position position = position_of(ONE_WALL);
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
@@ -25,9 +51,10 @@ static void moves_are_read_as_people_type_them(void **state) {
 
 static void what_is_no_move_is_refused(void **state) {
     static const char *const forms[] = {
-        "",        "bar",    "0",       "25",  "39",      "3/",         "/9",
-        "3/9/15",  "3 9 15", "3/bar",   "-3",  "3.9",     "3/9 x",      "bar/off",
-        "off off", "3/0",    "passing", "3,9", "off/bar", "4294967299",
+        "",        "bar",       "0",         "25",         "39",     "3/",      "/9",      "3/9/15",
+        "3 9 15",  "3/bar",     "-3",        "3.9",        "3/9 x",  "bar/off", "off off", "3/0",
+        "passing", "3,9",       "off/bar",   "4294967299", "b",      "b 3",     "b/0",     "b/off",
+        "enter",   "enter 3/9", "enter off", "from 3",     "bear 3",
     };
     Position position = position_of(ONE_WALL);
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
