@@ -180,9 +180,9 @@ const Command *command_named(const char *name) {
 }
 
 const Command *command_find(const char *name, Error *error) {
-    const Command *command = command_named(name);
-    if (command)
-        return command;
+    for (size_t i = 0; i < command_count; i++)
+        if (is_among(name, commands[i].name))
+            return &commands[i];
     const char *meant = command_suggest(name);
     error_set(error, ERR_USAGE, "there is no command '%.60s'", name);
     if (meant)

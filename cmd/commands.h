@@ -57,10 +57,11 @@ extern const size_t command_count;
 /* The command that a wrong word may stand for; or NULL. */
 const char *command_suggest(const char *name);
 
-/* NULL where there is no such command. */
+/* NULL where there is no such command. The letter case counts, so that the first word of a pasted
+ * sentence is none. */
 const Command *command_named(const char *name);
 
-/* Fails with a suggestion where there is no such command. */
+/* In any letter case. Fails with a suggestion where there is no such command. */
 const Command *command_find(const char *name, Error *error);
 
 /* Runs a whole command line, prints its result, and returns its exit status. */

@@ -146,7 +146,7 @@ bool cmd_config(App *app) {
     static const char *const verbs[] = {"list", "get", "set", "unset"};
     static const int word_counts[] = {0, 1, 2, 1};
     const char *word = args_shift(&app->args);
-    int verb = find_word(word ? word : "list", verbs, COUNT_OF(verbs));
+    int verb = find_keyword(word ? word : "list", verbs, COUNT_OF(verbs));
     SettingKey key;
     if (verb < 0 || app->args.count < word_counts[verb] ||
         (app->args.count > word_counts[verb] && verb != SET))

@@ -237,7 +237,7 @@ bool cmd_contact(App *app) {
     enum { LIST, SHOW, ADD, REMOVE };
     static const char *const verbs[] = {"list", "show", "add", "remove"};
     const char *word = args_shift(&app->args), *name = args_shift(&app->args);
-    int verb = find_word(word ? word : "list", verbs, COUNT_OF(verbs));
+    int verb = find_keyword(word ? word : "list", verbs, COUNT_OF(verbs));
     bool says_more = app->args.count > 0 || (app->args.given & ~COMMON_OPTIONS);
     Change change = {0};
     if (verb < 0 || (verb == LIST) != !name || (verb <= SHOW && says_more))

@@ -31,7 +31,7 @@ static bool format_of_name(App *app, const char *path, Format *format) {
 }
 
 static bool format_of_option(App *app, const char *name, Format *format) {
-    int found = find_word(name, format_names, COUNT_OF(format_names));
+    int found = find_keyword(name, format_names, COUNT_OF(format_names));
     *format = (Format)found;
     return found >= 0 || app_misused(app, "the formats are record, svg, png and html");
 }

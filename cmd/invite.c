@@ -15,7 +15,7 @@
 static bool choose_colour(App *app, Side *seat) {
     const char *colour = args_value(&app->args, OPT_AS);
     *seat = BLACK;
-    if (colour && strcmp(colour, "random") == 0)
+    if (colour && is_among(colour, "random"))
         *seat = (Side)randombytes_uniform(2);
     else if (colour && !side_parse(colour, seat))
         return FAIL(&app->error, ERR_USAGE, "--as takes white, black or random, not '%.40s'",

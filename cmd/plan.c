@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "cmd/commands.h"
 #include "core/base/scan.h"
 
@@ -78,8 +76,8 @@ static bool begins_with_match(App *app) {
 bool cmd_plan(App *app) {
     Args *args = &app->args;
     const char *word = begins_with_match(app) ? args_shift(args) : NULL;
-    bool lists = args->count == 0 || (args->count == 1 && strcmp(args->words[0], "list") == 0);
-    bool adds = !lists && strcmp(args->words[0], "clear") != 0;
+    bool lists = args->count == 0 || (args->count == 1 && is_among(args->words[0], "list"));
+    bool adds = !lists && !is_among(args->words[0], "clear");
     StoredMatch match = {0};
     bool ok = pick_match(app, word, adds ? awaits_opponent : has_plans, &match) &&
               (lists || change(app, &match, adds));

@@ -225,9 +225,10 @@ bool cmd_route(App *app) {
     Routes named = {.count = 0};
     Route made = {0};
     StoredMatch match = {0};
-    if (app->args.count > 0 && find_word(app->args.words[0], verbs, COUNT_OF(verbs)) < 0)
+    if (app->args.count > 0 && find_keyword(app->args.words[0], verbs, COUNT_OF(verbs)) < 0)
         word = args_shift(&app->args);
-    int verb = app->args.count ? find_word(args_shift(&app->args), verbs, COUNT_OF(verbs)) : LIST;
+    int verb =
+        app->args.count ? find_keyword(args_shift(&app->args), verbs, COUNT_OF(verbs)) : LIST;
     if (verb < 0 || (verb == LIST && (app->args.count > 0 || (app->args.given & ROUTE_OPTIONS))))
         return app_misused(app, "say list, add, remove or test");
     if (word && is_default)

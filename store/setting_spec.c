@@ -29,11 +29,11 @@ static bool check_seconds(const char *value, Error *error) {
 static const char *const switch_words[] = {"yes", "on", "true", "no", "off", "false"};
 
 bool setting_means_yes(const char *value) {
-    return find_word(value, switch_words, COUNT_OF(switch_words) / 2) >= 0;
+    return find_keyword(value, switch_words, COUNT_OF(switch_words) / 2) >= 0;
 }
 
 static bool check_switch(const char *value, Error *error) {
-    return find_word(value, switch_words, COUNT_OF(switch_words)) >= 0 ||
+    return find_keyword(value, switch_words, COUNT_OF(switch_words)) >= 0 ||
            FAIL(error, ERR_BAD_SETTING, "give yes or no");
 }
 
@@ -111,7 +111,7 @@ static bool check_relay(const char *value, Error *error) {
 }
 
 static bool check_auth(const char *value, Error *error) {
-    return strcmp(value, "password") == 0 || strcmp(value, "xoauth2") == 0 ||
+    return is_among(value, "password xoauth2") ||
            FAIL(error, ERR_BAD_SETTING, "give password or xoauth2");
 }
 

@@ -126,8 +126,9 @@ bool act_on(App *app, const char *word, MatchFilter filter, Act act) {
 bool act_negotiate(App *app, OfferKind offer, const char *opening, MatchFilter is_open) {
     const char *const verbs[STEP_COUNT] = {opening, "accept", "decline"};
     const char *const *words = app->args.words;
-    int last = app->args.count - 1, at = find_word(words[last], verbs, STEP_COUNT) < 0 ? 0 : last;
-    int step = find_word(words[at], verbs, STEP_COUNT);
+    int last = app->args.count - 1,
+        at = find_keyword(words[last], verbs, STEP_COUNT) < 0 ? 0 : last;
+    int step = find_keyword(words[at], verbs, STEP_COUNT);
     const char *word = last > 0 ? words[last - at] : NULL; /* before the verb, or after it */
     if (step < 0)
         return app_misused(app, "say what to do");

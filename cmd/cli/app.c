@@ -176,7 +176,7 @@ static bool choose_style(App *app) {
     static const char *const whens[] = {"auto", "always", "never"};
     const char *when = args_value(&app->args, OPT_COLOR);
     bool terminal = app_has_screen();
-    int choice = find_word(when ? when : "auto", whens, COUNT_OF(whens));
+    int choice = find_keyword(when ? when : "auto", whens, COUNT_OF(whens));
     app->style.colour = choice == 1 || (choice == 0 && terminal && !setting_of("NO_COLOR"));
     app->style.at_prompt = app->at_prompt;
     app->style.unicode = (terminal || choice == 1) && locale_is_utf8();

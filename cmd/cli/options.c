@@ -23,7 +23,7 @@ static bool find_option(const char *word, OptionId *id, Error *error) {
     Suggestion suggestion = {.typed = name};
     for (*id = 0; *id < OPTION_COUNT; ++*id) {
         const OptionSpec *spec = &option_specs[*id];
-        if (word[1] == '-' ? strcmp(name, spec->name) == 0 : word[1] == spec->letter && !word[2])
+        if (word[1] == '-' ? is_among(name, spec->name) : word[1] == spec->letter && !word[2])
             return true;
         suggestion_consider(&suggestion, spec->name);
     }

@@ -57,17 +57,26 @@ bool setup_and_run(App *app, bool (*run)(App *app, StoredMatch *match)) {
     return ok;
 }
 
+/* "computer", "Computer:2", "computer2" or "computer 2": the digits of its level, which may be
+ * none. NULL for a person's name. */
+static const char *find_level(const char *name) {
+    if (!scan_word(&name, "computer"))
+        return NULL;
+    const char *level = name + strspn(name, " :-_=#");
+    return name[0] == ':' || !level[strspn(level, ASCII_DIGITS)] ? level : NULL;
+}
+
 bool setup_player(App *app, Header *header, Side seat, const char *name) {
-    const char *rest = name;
+    const char *typed_level = find_level(name);
     int64_t level = USUAL_LEVEL;
-    if (!scan_text(&rest, "computer") || (*rest != '\0' && !scan_text(&rest, ":")))
+    if (!typed_level)
         return player_check(name, &app->error) &&
                copy_text(header->players[seat], PLAYER_SIZE, name);
     if (header->host != NOBODY) {
         error_set(&app->error, ERR_BAD_NAME, "the name 'computer' is the engine's");
         return FAIL_HINT(&app->error, "to play it: grasshopper new YOURS computer");
     }
-    if (rest[-1] == ':' && !(parse_number(rest, MAX_LEVEL, &level) && level > 0))
+    if (!is_among(name, "computer") && !(parse_number(typed_level, MAX_LEVEL, &level) && level > 0))
         return FAIL(&app->error, ERR_BAD_NAME, "the computer's levels are 1 to %d", MAX_LEVEL);
     snprintf(header->players[seat], PLAYER_SIZE, "computer:%d", (int)level);
     return true;

@@ -173,7 +173,7 @@ bool cmd_event(App *app) {
     const char *word = args_shift(&app->args), *name = args_shift(&app->args);
     StoredEvent stored = {0};
     size_t verb = 0;
-    while (word && verb < COUNT_OF(verbs) && strcmp(word, verbs[verb].name) != 0)
+    while (word && verb < COUNT_OF(verbs) && !is_among(word, verbs[verb].name))
         verb++;
     if (verb == COUNT_OF(verbs))
         return fail_without_verb(app, word);

@@ -36,7 +36,7 @@ static bool check_no_slip(App *app, const char *name) {
     bool ends_in_comma = name[0] && name[strlen(name) - 1] == ',';
     const char *colon = strrchr(name, ':');
     bool has_stray_level =
-        colon && is_digit(colon[1]) && !scan_text(&(const char *){name}, "computer:");
+        colon && is_digit(colon[1]) && !scan_word(&(const char *){name}, "computer:");
     if (!ends_in_comma && !has_stray_level && !address_parse(name, &address, IGNORED))
         return true;
     error_set(&app->error, ERR_BAD_NAME, "'%.130s' does not look like a player's name", name);

@@ -125,6 +125,13 @@ int find_word(const char *word, const char *const *words, size_t count) {
     return -1;
 }
 
+int find_keyword(const char *word, const char *const *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (strcasecmp(word, words[i]) == 0)
+            return (int)i;
+    return -1;
+}
+
 bool is_among(const char *word, const char *words) {
     size_t length = strlen(word);
     for (; *words; words += strspn(words, " ")) {

@@ -48,8 +48,10 @@ bool scan_until(const char **cursor, const char *stops, char *out, size_t size);
 /* The whole of `text` as a number from 0 to `max`. */
 bool parse_number(const char *text, int64_t max, int64_t *number);
 
-/* The index of `word` in `words`, or -1. */
+/* The index of `word` in `words`, or -1. The first is for what a program wrote. The second is for
+ * what a person typed, in any letter case. */
 int find_word(const char *word, const char *const *words, size_t count);
+int find_keyword(const char *word, const char *const *words, size_t count);
 
 /* Whether `word` is, in any letter case, one of `words`, which have spaces between them. */
 bool is_among(const char *word, const char *words);

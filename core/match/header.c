@@ -128,7 +128,7 @@ static bool read_value(FieldType type, void *member, const char *value) {
     case ID:
         return is_id(value) && copy_text(member, ID_SIZE, value);
     case SIDE:
-        return side_parse(value, member);
+        return side_parse_exact(value, member);
     case KEY:
         return strspn(value, ASCII_LETTERS ASCII_DIGITS "+/") == KEY_TEXT_SIZE - 1 &&
                copy_text(member, KEY_TEXT_SIZE, value);

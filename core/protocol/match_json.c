@@ -51,7 +51,7 @@ static bool read_argument(const cJSON *item, Entry *entry, Error *error) {
 
 static bool read_entry(const cJSON *item, Entry *entry, Error *error) {
     int64_t number, seen;
-    if (!side_parse(text_or_empty(item, "seat"), &entry->seat))
+    if (!side_parse_exact(text_or_empty(item, "seat"), &entry->seat))
         return FAIL(error, ERR_DAMAGED, "'seat' must be white or black");
     if (!entry_kind_parse(text_or_empty(item, "kind"), &entry->kind))
         return FAIL(error, ERR_DAMAGED, "the kind '%.20s' is unknown", text_or_empty(item, "kind"));

@@ -50,7 +50,7 @@ bool turn_check_version(const char *text, Error *error) {
 
 static bool scan_seat(const char **cursor, Side *seat) {
     char word[8];
-    return scan_until(cursor, " ", word, sizeof word) && side_parse(word, seat) &&
+    return scan_until(cursor, " ", word, sizeof word) && side_parse_exact(word, seat) &&
            scan_text(cursor, " ");
 }
 

@@ -16,10 +16,14 @@ const char *side_title(Side side) {
 }
 
 bool side_parse(const char *text, Side *side) {
-    int found = find_word(text, side_names, COUNT_OF(side_names));
+    int found = find_keyword(text, side_names, COUNT_OF(side_names));
     if (found >= 0)
         *side = (Side)found;
     return found >= 0;
+}
+
+bool side_parse_exact(const char *text, Side *side) {
+    return side_parse(text, side) && strcmp(text, side_name(*side)) == 0;
 }
 
 PointsText points_text(Points points) {

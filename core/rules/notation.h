@@ -20,7 +20,10 @@ typedef struct {
 
 const char *side_name(Side side);  /* "white" */
 const char *side_title(Side side); /* "White" */
+
+/* The first takes any letter case. The second takes only what side_name writes, for files. */
 bool side_parse(const char *text, Side *side);
+bool side_parse_exact(const char *text, Side *side);
 
 /* "bar/3", "3/9", "20/off" or "pass". */
 MoveText move_text(Move move);

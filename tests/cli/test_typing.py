@@ -73,8 +73,8 @@ class Moves(Typing):
     def test_each_spelling_works_wherever_a_move_is_typed(self):
         for number, form in enumerate(("b/{}", "B-{}", "b{}", "enter {}", "from bar to {}")):
             self.home = self.new_home("alice", f"home{number}")
-            one, two, three, four = (form.format(point) for point in (1, 2, 3, 4))
-            self.home.run("import", "-", input=f"1. {one} {two}")
+            three, four = form.format(3), form.format(4)
+            self.home.run("import", "-", input="1. bar/1 bar/2")
             self.assertEqual(self.type(f"move {three}")["last_move"], "bar/3")
             self.assertEqual(self.type(f"plan '{four}' 5")["plans"], [["bar/4", "bar/5"]])
             self.home.run("play", input=f"{four}\n")
@@ -86,3 +86,36 @@ class Moves(Typing):
             state = self.type(f"move {name} 4")
             self.assertEqual((state["match"], state["last_move"]), (name, "bar/4"))
             self.assertEqual(self.type(f"plan {name} 5 6")["match"], name)
+
+
+class Keywords(Typing):
+    def test_any_letter_case_will_do(self):
+        self.assertEqual(self.type("Invite bob --AS White")["you"], ["white"])
+        self.assertEqual(len(self.type("invite carol --as Random")["you"]), 1)
+        self.type("new a b --name m")
+        self.type("Move m 3 --color Never")
+        self.assertEqual(self.type("draw m Offer --as BLACK")["offers"][0]["by"], "black")
+        self.assertEqual(self.type("draw m Decline --as White")["offers"], [])
+        self.assertEqual(len(self.type("plan m Any 3/9")["plans"]), 1)
+        self.assertEqual(len(self.type("plan m List")["plans"]), 1)
+        self.assertEqual(self.type("plan m CLEAR")["plans"], [])
+        self.assertEqual(self.type("export m --format SVG")["format"], "svg")
+        for command in "route m List", "contact List", "event Status", "config List":
+            self.assertEqual(self.type(command), self.type(command.lower()))
+
+    def test_settings_mean_the_same_in_any_letter_case(self):
+        self.type("new a b --clock 1d")
+        self.type("config Set remind.before OFF")
+        self.assertEqual(self.home.run("sync", env=self.at("+25h")).out, "")
+        self.type("config set confirm.moves Yes")
+        self.assertIn("Play bar/3?", self.home.on_terminal("move", "3", typed="y\n").out)
+
+    def test_the_computer_is_known_however_its_level_is_joined_on(self):
+        for typed in "computer2", "Computer:2", "computer 2", "COMPUTER-2":
+            self.assertEqual(self.type(f"new '{typed}' b")["ply"], 1, typed)
+            self.assertIn("the engine's", self.refusal(f"invite '{typed}'", status=1))
+        self.assertEqual(self.type("new a Computer")["players"]["black"], "computer:3")
+        self.assertIn("levels are 1 to 6", self.refusal("new a computer7", status=1))
+        self.assertEqual(self.type("new 'Computer Club' computers")["ply"], 0)
+        players = self.type("event new cup alice Computer1")["players"]
+        self.assertEqual(players[1]["kind"], "computer")

@@ -31,7 +31,7 @@ static bool fetch_password(Post *post, const char *command, Error *error) {
 
 static bool set_login(Post *post, const char *command, Error *error) {
     const char *user = settings_text(post->settings, SETTING_MAIL_USER);
-    bool token = strcmp(settings_text(post->settings, SETTING_MAIL_AUTH), "xoauth2") == 0;
+    bool token = is_among(settings_text(post->settings, SETTING_MAIL_AUTH), "xoauth2");
     Address own = settings_own_address(post->settings);
     if (!user && !own.text[0])
         return FAIL(error, ERR_BAD_SETTING, "there is no name to log in with; set mail.user");
