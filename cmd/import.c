@@ -6,15 +6,18 @@
 #include "store/backup/backup.h"
 #include "store/user_file.h"
 
-static bool read_file(const char *path, Match *log, Error *error) {
+static bool read_file(const char *path, StoredMatch *match, Error *error) {
+    Score ruling = SCORE_NONE;
     Buffer text = {0};
     bool ok = input_read(path, MAX_RECORD_BYTES, &text, error);
     if (ok && looks_like_backup(buffer_text(&text))) {
         error_set(error, ERR_BAD_INPUT, "that is a backup, and no record of a game");
         ok = FAIL_HINT(error, BACKUP_HINT);
     }
-    if (ok && !(text_decode(&text, error) && record_read(log, text.data, error)))
+    if (ok &&
+        !(text_decode(&text, error) && record_read(&match->copy.log, text.data, &ruling, error)))
         ok = FAIL_WRAP(error, error->code, "%.500s", strcmp(path, "-") ? path : "standard input");
+    match->ledger.ruling = ruling;
     buffer_release(&text);
     return ok;
 }
@@ -25,7 +28,7 @@ static bool import(App *app, StoredMatch *match) {
         return false;
     PositionText asked_for = position_text(&header->start);
     header->engine_allowed = true; /* it is here to be studied */
-    if (!read_file(app->args.words[0], &match->copy.log, &app->error))
+    if (!read_file(app->args.words[0], match, &app->error))
         return false;
     if ((app->args.given & (OPTION(CHECKERS) | OPTION(POSITION))) &&
         strcmp(asked_for.text, position_text(&header->start).text) != 0)

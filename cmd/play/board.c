@@ -28,6 +28,7 @@ static bool play_line(Game *game, const char *text, Error *error) {
     MoveList *list = calloc(1, sizeof *list);
     ParsedMoves parsed;
     bool ok = list ? movelist_add(list, text, 1, error) : FAIL_MEMORY(error);
+    ok = ok && table_read_rows(&(Table){0}, list, error);
     if (ok && list->count == 0)
         ok = FAIL(error, ERR_UNREADABLE_MOVE, "name the moves, as in: try bar/3 bar/4");
     ok = ok && movelist_parse(&parsed, list, game_position(game), false, error);

@@ -130,9 +130,13 @@ static bool read_dated(History *history, MoveList *list, char *sentence, unsigne
         at - sentence > (long)strlen(STAMP "0000. ") || /* a name can begin so too */
         ends_with(at, "(Taken back.)"))
         return true;
-    if (!scan_move(&at, history->players[WHITE].text, &word) &&
-        !scan_move(&at, history->players[BLACK].text, &word))
+    const char *white = history->players[WHITE].text, *black = history->players[BLACK].text;
+    Side side = scan_move(&at, white, &word)   ? WHITE
+                : scan_move(&at, black, &word) ? BLACK
+                                               : NOBODY;
+    if (side == NOBODY)
         return FAIL(error, ERR_BAD_INPUT, "line %u holds no move by either player", line);
+    word.side = strcmp(white, black) == 0 ? NOBODY : side;
     word.comment = cut_remark(sentence + (at - sentence));
     return movelist_add_word(list, word, error);
 }
@@ -146,7 +150,10 @@ static void read_standing(History *history, const char *sentence) {
         history->result = "0-1";
     else if (scan_text(&sentence, "Drawn "))
         history->result = "1/2-1/2";
-    history->on_time = strstr(sentence, ") wins on time.");
+    if (strstr(sentence, ") wins on time."))
+        history->reason = "timeout";
+    else if (history->result && strstr(sentence, "by the organiser's decision"))
+        history->reason = "ruling";
 }
 
 bool history_read(History *history, MoveList *list, char *text, Error *error) {

@@ -11,8 +11,7 @@
 /* As a record's tags have them. Start from {0}. */
 typedef struct {
     Formatted players[2], date, position;
-    const char *result; /* or NULL */
-    bool on_time;
+    const char *result, *reason; /* or NULL */
 } History;
 
 bool looks_like_history(const char *text);

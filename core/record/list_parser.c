@@ -1,14 +1,11 @@
 #include "core/record/list_parser.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "core/base/scan.h"
 #include "core/rules/move_check.h"
 #include "core/rules/notation.h"
 #include "core/text/text.h"
-
-enum { MAX_WORDS_A_MOVE = 3 };
 
 /* What a list's numbers count. Where passes are left out, they may or may not have been counted. */
 typedef enum { ROUNDS, WRITTEN_PAIRS, PLIES, WRITTEN_MOVES, UNNUMBERED } Numbering;
@@ -23,6 +20,7 @@ typedef struct {
 typedef struct {
     const MoveList *list;
     Numbering numbering;
+    bool has_stops; /* every cell ends in one, so "3." may be a move */
     ParsedMoves at;
     ParsedMoves found[2];
     unsigned found_count;
@@ -40,6 +38,8 @@ static void note_failure(Parser *parser, const Place *place, unsigned words, con
         return;
     error_wrap(cause, cause->code, "line %u, ply %u, '%s'", parser->list->words[place->word].line,
                place->plies + 1, phrase);
+    if (place->plies == 0 && cause->code == ERR_UNREADABLE_MOVE)
+        error_hint(cause, "write moves as bar/3 or 3/9; if this line is a title, put # before it");
     *parser->error = *cause;
     parser->furthest = reach;
 }
@@ -83,23 +83,6 @@ static bool take_number(Parser *parser, Place *place) {
     return false;
 }
 
-typedef struct {
-    char text[MAX_WORDS_A_MOVE * sizeof((ListWord *)0)->text];
-} Phrase;
-
-/* False where those words cannot be one move. */
-static bool join(const MoveList *list, unsigned first, unsigned count, Phrase *phrase) {
-    *phrase = (Phrase){""};
-    for (unsigned i = first; i < first + count; i++) {
-        size_t used = strlen(phrase->text);
-        if (i == list->count || (i > first && list->words[i].begins_cell))
-            return false;
-        snprintf(phrase->text + used, sizeof phrase->text - used, "%s%s", used ? " " : "",
-                 list->words[i].text);
-    }
-    return count == 1 || looks_like_move(phrase->text);
-}
-
 static void keep_parse(Parser *parser, unsigned plies) {
     const ParsedMoves *first = &parser->found[0];
     parser->at.count = plies;
@@ -110,21 +93,39 @@ static void keep_parse(Parser *parser, unsigned plies) {
 
 static void try_from(Parser *parser, Place place);
 
+/* A pass that is left out may have given the turn to the other side since the row began. */
+static bool check_word(const Parser *parser, const Place *place, Error *cause) {
+    const ListWord *word = &parser->list->words[place->word];
+    Side turn = place->position.turn;
+    bool follows_pass = place->plies > 0 && !parser->at.words[place->plies - 1];
+    if (word->side != NOBODY && word->side != turn && !follows_pass)
+        return FAIL(cause, ERR_NO_MOVE, "a move of %s's is missing before this one of %s's",
+                    side_title(turn), side_title(word->side));
+    return !word->marked || parser->has_stops ||
+           FAIL(cause, ERR_BAD_INPUT, "a move belongs here, not a number");
+}
+
 static void try_moves(Parser *parser, const Place *place) {
-    Phrase phrase;
-    for (unsigned count = MAX_WORDS_A_MOVE; count > 0 && parser->found_count < 2; count--) {
+    const ListWord *word = &parser->list->words[place->word];
+    bool may_join = place->word + 1 < parser->list->count && !word[1].begins_cell;
+    for (unsigned count = may_join ? 2 : 1; count > 0 && parser->found_count < 2; count--) {
+        char phrase[2 * sizeof word->text];
         Place next = *place;
         Error cause;
         Move move;
-        if (!join(parser->list, place->word, count, &phrase))
+        char *end = stpcpy(phrase, word->text);
+        if (count == 2)
+            stpcpy(stpcpy(end, " "), word[1].text);
+        if (count == 2 && !looks_like_move(phrase))
             continue;
-        if (move_parse(phrase.text, &place->position, &move, &cause) &&
+        if (check_word(parser, place, &cause) &&
+            move_parse(phrase, &place->position, &move, &cause) &&
             move_check(&place->position, move, &cause)) {
             next.word += count;
-            add_ply(parser, &next, move, &parser->list->words[next.word - 1]);
+            add_ply(parser, &next, move, word + count - 1);
             try_from(parser, next);
         } else {
-            note_failure(parser, place, count, phrase.text, &cause);
+            note_failure(parser, place, count, phrase, &cause);
         }
     }
 }
@@ -178,25 +179,20 @@ static bool fail_ambiguous(const ParsedMoves found[2], unsigned last_line, Error
 }
 
 /* A short list of entries is legal with its numbers taken for moves, so some sign must rule that
- * out. */
-static bool is_surely_numbered(const Parser *parser) {
-    const MoveList *list = parser->list;
-    bool spells_bar = false, has_plain_end = false;
-    for (unsigned i = 0; i < list->count; i++) {
-        bool ends_cell = i + 1 == list->count || list->words[i + 1].begins_cell;
-        spells_bar |= text_find(list->words[i].text, "bar") != NULL;
-        has_plain_end |= ends_cell && !strchr(list->words[i].text, '.');
-    }
-    return parser->numbers_seen >= 3 || (parser->numbers_seen == 2 && spells_bar) ||
-           (parser->numbers_seen > 0 && list->words[0].marked && has_plain_end);
-}
-
+ * out: a third number, or a second among entries that are spelled out. */
 bool movelist_parse(ParsedMoves *parsed, const MoveList *list, const Position *start,
                     bool may_be_numbered, Error *error) {
-    Parser parser = {.list = list, .error = error};
-    for (parser.numbering = may_be_numbered && list->words[0].number == 1 ? ROUNDS : UNNUMBERED;
+    Parser parser = {.list = list, .has_stops = true, .error = error};
+    int telling = 3;
+    for (const ListWord *word = list->words; word < list->words + list->count; word++) {
+        bool ends_cell = word + 1 == list->words + list->count || word[1].begins_cell;
+        parser.has_stops &= !ends_cell || strchr(word->text, '.');
+        telling = text_find_any(word->text, "b|enter") ? 2 : telling;
+    }
+    may_be_numbered &= list->words[0].number == 1 || list->words[0].marked;
+    for (parser.numbering = may_be_numbered ? ROUNDS : UNNUMBERED;
          parser.numbering <= UNNUMBERED && parser.found_count < 2; parser.numbering++)
-        if (parser.numbering != UNNUMBERED || !is_surely_numbered(&parser))
+        if (parser.numbering != UNNUMBERED || parser.numbers_seen < telling)
             try_from(&parser, (Place){*start});
     *parsed = parser.found[0];
     return parser.found_count == 1 ||

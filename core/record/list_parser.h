@@ -14,7 +14,7 @@ typedef struct {
     unsigned count;
 } ParsedMoves;
 
-/* Errors name the line and the ply. */
+/* The list holds no filler and no result. Errors name the line and the ply. */
 bool movelist_parse(ParsedMoves *parsed, const MoveList *list, const Position *start,
                     bool may_be_numbered, Error *error);
 

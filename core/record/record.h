@@ -10,9 +10,13 @@ enum { MAX_RECORD_BYTES = MEGABYTE };
 /* Of the match as it stands in `game`. */
 void record_write(Buffer *out, const Match *match, const Game *game);
 
+/* "1-0", "0-1", "1/2-1/2" or "*". */
+const char *record_result(const Game *game);
+
 /* `match` is a local one without entries. The record's tags amend its header, and the moves become
- * its entries. `text` has been through text_decode, and is cut up. Errors name the line. */
-bool record_read(Match *match, char *text, Error *error);
+ * its entries. `text` has been through text_decode, and is cut up. Errors name the line.
+ * No entry can hold a result that an organiser has decided, so that goes to `ruling`. */
+bool record_read(Match *match, char *text, Score *ruling, Error *error);
 
 /* Whether the match looks as `import` makes one: open to the engine, and with all its moves dated
  * at its start. */

@@ -175,7 +175,7 @@ static bool check_free(const Store *store, const char *name, Error *error) {
 
 bool txn_create(Txn *txn, StoredMatch *match, Error *error) {
     if (match->copy.log.header.kind == MATCH_LOCAL && match->ledger.route_count == 0 &&
-        !match->ledger.is_observed)
+        !match->ledger.is_observed && !match->ledger.ruling)
         note_ledger(match); /* it needs no ledger yet */
     return check_free(txn->store, match->name, error) && linked_load(txn->store, match, error) &&
            txn_save(txn, match, error);

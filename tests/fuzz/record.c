@@ -11,11 +11,13 @@ static bool rewrite(Buffer *text, Buffer *out) {
     header.players[WHITE][0] = header.players[BLACK][0] = 'a';
     memset(header.nonce, '0', ID_SIZE - 1);
     copy.log.header = header;
-    bool ok = record_read(&copy.log, text->data, &error);
+    Score ruling;
+    bool ok = record_read(&copy.log, text->data, &ruling, &error);
     assert(ok || error.message[0]);
     assert(!ok || signed_start(&copy, copy.log, &error));
     if (ok) {
         check_saved_form(&copy);
+        game_rule(&copy.game, ruling, header.created);
         record_write(out, &copy.log, &copy.game);
     }
     signed_release(&copy);

@@ -1,0 +1,220 @@
+/* The columns of a list of moves. A move keeps the side of its column, so that the parser notices
+ * a missing one before it can swap the colours of the rest. */
+#include "core/record/movelist.h"
+
+#include "core/base/scan.h"
+#include "core/text/text.h"
+
+static uint64_t bit(unsigned column) {
+    return (uint64_t)1 << column;
+}
+
+static uint64_t move_columns(const Table *table) {
+    return table->columns[WHITE] | table->columns[BLACK] | table->columns[NOBODY];
+}
+
+bool table_has_heading(const Table *table) {
+    return move_columns(table) != 0;
+}
+
+bool table_is_black_first(const Table *table) {
+    return table->columns[BLACK] && table->columns[BLACK] < table->columns[WHITE];
+}
+
+/* The heading */
+
+/* "White", "White (ann)", "ann (White)" or "White's move"; but not "White: ann" or "White time". */
+static bool names_column(const MoveList *list, const ListWord *word, const char *name) {
+    const ListWord *next = word + 1;
+    bool is_last = next == list->words + list->count || next->column != word->column;
+    if (!text_has_words(word->text, name) || text_find(word->text, ":"))
+        return false;
+    if (word->text[0] == '(' || !list->separator)
+        return (word->text[0] == '(') == (list->separator != 0);
+    return word->begins_cell &&
+           (is_last || next->text[0] == '(' || is_among(next->text, "move moves"));
+}
+
+bool table_read_heading(Table *table, const MoveList *list) {
+    uint64_t white = 0, black = 0, moves = 0;
+    unsigned spaced = 0, column = 0;
+    for (const ListWord *word = list->words; word < list->words + list->count; word++) {
+        if (!list->separator && text_find_any(word->text, "(|)"))
+            continue; /* a player's name */
+        column = list->separator ? word->column : spaced++ % MAX_COLUMNS;
+        white |= names_column(list, word, "white") ? bit(column) : 0;
+        black |= names_column(list, word, "black") ? bit(column) : 0;
+        moves |= names_column(list, word, "move") ? bit(column) : 0;
+    }
+    bool are_neighbours = white == black << 1 || black == white << 1 || column == 0;
+    *table = (Table){.width = column + 1};
+    if ((white || black) && (list->separator || are_neighbours))
+        *table = (Table){column + 1, {white, black}};
+    else if (list->separator)
+        table->columns[NOBODY] = moves;
+    return table_has_heading(table);
+}
+
+/* Rows */
+
+typedef struct {
+    ListWord *words, *end;
+} Row;
+
+/* Moves on to the row after this one. Start from {list->words, list->words}. */
+static bool next_row(MoveList *list, Row *row) {
+    row->words = row->end;
+    while (row->end < list->words + list->count && row->end->line == row->words->line)
+        row->end++;
+    return row->end > row->words;
+}
+
+static uint64_t filled_columns(Row row) {
+    uint64_t filled = 0;
+    for (const ListWord *word = row.words; word < row.end; word++)
+        filled |= word->is_filler || word->result ? 0 : bit(word->column);
+    return filled;
+}
+
+static bool is_too_wide(const Table *table, Row row) {
+    return filled_columns(row) >> (table->width - 1) > 1;
+}
+
+/* Without a separator each word is a column, but for a number that the heading has none for. */
+static void count_spaced_columns(const Table *table, MoveList *list) {
+    for (Row row = {list->words, list->words}; next_row(list, &row);) {
+        unsigned column = 0;
+        for (ListWord *word = row.words; word < row.end; word++) {
+            word->column = column;
+            column += column + 1 < MAX_COLUMNS && !(word->marked && (move_columns(table) & 1));
+        }
+    }
+}
+
+/* With no heading, two columns with a hole in them are White's and Black's. */
+static void infer_heading(Table *table, MoveList *list) {
+    Row row = {list->words, list->words};
+    bool has_second_row = next_row(list, &row) && next_row(list, &row);
+    bool is_numbered = list->words[0].number == 1 && has_second_row && row.words->number == 2;
+    uint64_t all = 0, always = UINT64_MAX, last = 0;
+    for (row.end = list->words; next_row(list, &row);) {
+        always &= last ? last : UINT64_MAX;
+        last = filled_columns((Row){row.words + (is_numbered && row.words->number), row.end});
+        all |= last;
+    }
+    uint64_t first = all & -all;
+    if (__builtin_popcountll(all) == 2 && ((always & all) != all || last == all - first))
+        *table = (Table){MAX_COLUMNS, {first, all - first}};
+}
+
+/* A row's number shows that no row is missing, and the parser then has no need of it. */
+static bool take_row_number(const Table *table, Row *row, int *last, Error *error) {
+    ListWord *word = row->words;
+    uint64_t columns = move_columns(table);
+    bool leads_cell = word->marked && word + 1 < row->end && !word[1].begins_cell;
+    if (!word->number || !(leads_cell || bit(word->column) < (columns & -columns))) {
+        ++*last;
+        return true;
+    }
+    if (word->number != *last && word->number != *last + 1)
+        return FAIL(error, ERR_BAD_INPUT, "line %u: the move number %d belongs here, not '%s'",
+                    word->line, *last + 1, word->text);
+    *last = word->number;
+    word->is_filler = true;
+    row->words++;
+    return true;
+}
+
+/* A colour in a column before the one headed "Move" stays, as a label. */
+static void take_cells(const Table *table, Row row) {
+    for (ListWord *word = row.words; word < row.end; word++) {
+        uint64_t column = bit(word->column);
+        word->is_filler |= !(column & move_columns(table)) && !(word->result && word->begins_cell);
+        if (word->is_filler && column > table->columns[NOBODY])
+            word->side = NOBODY;
+        for (Side side = WHITE; side <= BLACK; side++)
+            if (!word->is_filler && (column & table->columns[side]))
+                word->side = side;
+    }
+}
+
+/* Where only spaces part the columns, a short row does not show which is blank, and a move may
+ * have spaces in it. Such a row can only be taken in its order. */
+static bool take_row(const Table *table, Row row, bool is_spaced, Error *error) {
+    uint64_t columns = move_columns(table);
+    bool is_in_order = !table_is_black_first(table), is_wide = is_too_wide(table, row);
+    if (is_wide && !(is_spaced && is_in_order && columns >> (table->width - 1))) {
+        error_set(error, ERR_AMBIGUOUS_MOVE, "line %u: its columns cannot be told apart",
+                  row.words->line);
+        return FAIL_HINT(error, "give it one cell under each heading, and moves such as 3/9");
+    }
+    if (!is_spaced || !(is_wide || bit(row.end[-1].column) <= columns / 2))
+        take_cells(table, row);
+    else if (is_in_order && !row.words->is_filler)
+        row.words->side = WHITE;
+    return true;
+}
+
+/* A label holds for the next word, and for the rest of that cell. */
+static void drop_fillers(MoveList *list) {
+    ListWord *kept = list->words, *end = list->words + list->count;
+    Side label = NOBODY;
+    for (const ListWord *word = list->words; word < end; word++) {
+        if (!word->is_filler) {
+            *kept = *word;
+            kept->side = word->side == NOBODY ? label : word->side;
+            kept++;
+            label = word + 1 < end && !word[1].begins_cell ? label : NOBODY;
+        } else if (word->side != NOBODY) {
+            label = word->side;
+        }
+        if (word->is_filler && kept > list->words) {
+            kept[-1].comment = word->comment ? word->comment : kept[-1].comment;
+            kept[-1].resumes |= word->side == BLACK; /* "3. ..." */
+        }
+    }
+    list->count = (unsigned)(kept - list->words);
+}
+
+bool table_read_rows(Table *table, MoveList *list, Error *error) {
+    Row row = {list->words, list->words};
+    bool is_spaced = table_has_heading(table) && !list->separator;
+    int number = 0;
+    if (is_spaced)
+        count_spaced_columns(table, list);
+    if (!next_row(list, &row))
+        return true;
+    if (table->width > 0 && is_too_wide(table, row) && !table_is_black_first(table))
+        *table = (Table){0}; /* it was a title after all */
+    if (table->width > 2 && table->columns[NOBODY] == bit(row.words->column) &&
+        row.words->number == 1)
+        table->columns[NOBODY] = 0; /* "Move" heads the numbers */
+    if (!table_has_heading(table) && __builtin_popcountll(filled_columns(row)) > 2 &&
+        row.end[-1].column + 1 == table->width && row.words->number != 1) {
+        error_set(error, ERR_BAD_INPUT, "line %u: it is unclear which columns hold the moves",
+                  row.words->line);
+        return FAIL_HINT(error, "head them White and Black");
+    }
+    if (!table_has_heading(table) && !is_spaced)
+        infer_heading(table, list);
+    for (row.end = list->words; table_has_heading(table) && next_row(list, &row);) {
+        Row cells = row;
+        if (!take_row_number(table, &cells, &number, error) ||
+            (cells.words < cells.end && !take_row(table, cells, is_spaced, error)))
+            return false;
+    }
+    drop_fillers(list);
+    return true;
+}
+
+void table_put_white_first(MoveList *list) {
+    ListWord *words = list->words;
+    for (unsigned i = 1; i < list->count; i++)
+        for (unsigned j = i; j > 0 && words[j].side == WHITE && words[j - 1].side == BLACK &&
+                             words[j].line == words[j - 1].line;
+             j--) {
+            ListWord word = words[j];
+            words[j] = words[j - 1];
+            words[j - 1] = word;
+        }
+}
