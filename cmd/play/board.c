@@ -66,15 +66,15 @@ bool session_preview(Session *session, const char *text) {
     return true;
 }
 
-/* The rule for a guest's reply holds here too. The comma marks a remark as a new line does there,
- * but not after a lone number, which begins too many other things: "6, Orchard Way". */
+/* The rule for a guest's reply holds here too. The comma marks a remark as a new sentence does
+ * there, but not after a lone number, which begins too many other things: "6, Orchard Way". */
 static bool read_as_reply(const Session *session, const char *move, const char *remark,
                           GuestReply *reply) {
     Game game = session->match.game;
     game.host = opponent(game_position(&game)->turn);
     ReplyContext context = {&game, {session->match.copy.log.header.players[game.host], ""}, ""};
     bool is_number = move[strspn(move, ASCII_DIGITS ". ")] == '\0' && !strchr(move, ' ');
-    Formatted text = formatted("%s%s%s", move, is_number ? "," : "\n", remark);
+    Formatted text = formatted("%s%s%s", move, is_number ? "," : ".\n", remark);
     return guest_reply_read(reply, text.text, &context, &session->app->error);
 }
 

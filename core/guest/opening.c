@@ -2,9 +2,12 @@
 
 #include <string.h>
 
+#include "core/base/scan.h"
 #include "core/guest/boilerplate.h"
 #include "core/rules/move_check.h"
 #include "core/rules/notation.h"
+#include "core/text/plain.h"
+#include "core/text/text.h"
 
 #define CONSENTS KINDS_BETWEEN(JOIN, DECLINE)
 #define WISHES (KINDS_BETWEEN(DRAW, STOP) & ~PAUSE_ENDS)
@@ -277,4 +280,37 @@ Opening opening_read(const Lines *lines, const Game *shown) {
             return opening;
     }
     return (Opening){0};
+}
+
+/* Sentences that run on */
+
+static bool ends_sentence(const Word *word) {
+    return *word->start == '.' ? word->kind == WORD_BREAK
+                               : KIND_BIT(word->kind) & (KIND(EXCLAIM) | KIND(QUESTION));
+}
+
+static bool begins_no_sentence(const Word *word) {
+    Formatted text = formatted("%.*s", (int)(word->end - word->start), word->start);
+    return is_among(text.text, "is isn't was wasn't looks seems or but ist est es");
+}
+
+/* A phone gives every line a capital, so below a lone word or number any words may go on with it.
+ * A whole move is seldom part of a sentence, and may have a nickname below it. */
+bool opening_runs_on(const Opening *opening, const Lines *lines) {
+    if (opening->end == lines->count)
+        return false;
+    const Line *next = &lines->items[opening->end];
+    const Word *last = &next[-1].words[next[-1].count - 1], *first = next->words;
+    bool begins_with_prose = first->kind == WORD_UNKNOWN && !line_is_rule(next->text);
+    bool begins_anew = KIND_BIT(first->kind) & KINDS_BETWEEN(GREETING, SIGN_OFF);
+    if (next->understood || begins_anew || ends_sentence(last) ||
+        (next->is_signature && !begins_with_prose))
+        return false;
+    bool is_lower_case =
+        begins_with_prose && character_is_lower_case(text_next(&(const char *){first->start}));
+    if (begins_no_sentence(first))
+        return true;
+    if (next[-1].kinds & KIND(MOVE))
+        return is_lower_case && next->count > 1 && !next->after_gap;
+    return is_lower_case || !next->after_gap;
 }

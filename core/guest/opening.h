@@ -15,6 +15,10 @@ typedef struct {
 
 Opening opening_read(const Lines *lines, const Game *shown);
 
+/* Whether the line below a certain opening may go on with its sentence, as "moment please" does
+ * below "1". */
+bool opening_runs_on(const Opening *opening, const Lines *lines);
+
 /* What a reply that is not certain most likely asks for, if anything. It is in guess.c. */
 GuestRequest guess_request(const Lines *lines, const Game *shown);
 

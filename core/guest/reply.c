@@ -102,7 +102,10 @@ static bool read_lines(GuestReply *reply, Lines *lines, const ReplyContext *cont
         opening = read_answer(lines, context->shown);
     if (!write_remark(&reply->text, lines, &none, error))
         return false;
+    /* Else a signature that we do not know would have us ask for ever. */
+    bool is_answer = context->answers_question && request_is_yes_or_no(&opening.request);
     if (opening.certainty == REPLY_PROBABLE || context->is_doubtful ||
+        (!is_answer && opening_runs_on(&opening, lines)) ||
         (context->host_has_asked && (opening.kinds & KIND(POINT)))) {
         reply->request = guess_request(lines, context->shown);
         return is_just_a_move(lines) || write_remark(&reply->remark, lines, &none, error);

@@ -175,7 +175,7 @@ static void unknown_words_never_make_a_reply_act_more(void **state) {
     static const char *const unknown[] = {"blorp", "Zagnut", "вряд", "ではない", "لن", "€", "🤷"};
     uint64_t seed = 12;
     unsigned acted = 0;
-    for (int round = 0; round < 8000; round++) {
+    for (int round = 0; round < 16000; round++) {
         Game game = game_in(ANY(&seed, states));
         Formatted plain = {""}, more = {""};
         for (unsigned left = 1 + random_below(&seed, 4); left > 0; left--) {
