@@ -186,9 +186,11 @@ static bool respond(App *app, StoredMatch *match, void *context) {
            (!due || respond_with_sequels(app, match, take_along, receiving));
 }
 
-/* Plays plans, and sends the receipts and whatever else the matches now owe. */
+/* Takes the guests' replies, plays plans, and sends the receipts and whatever else the matches now
+ * owe. */
 static bool answer(App *app, Receiving *receiving) {
     Inbox *inbox = &receiving->inbox;
+    (void)inbox_take_replies(inbox); /* it has reported any failure */
     if (!names_include_all(&inbox->answered, &inbox->changed, &app->error))
         return false;
     if (!pick_each_of(app, &inbox->answered, PICK_AS_STORED, respond, receiving))

@@ -46,7 +46,9 @@ static bool read_from_cursor(Fetcher *fetcher, const Route *route, const char *s
     bool ok = cursor_load(&app->store, source, &old, &outcome->error);
     fetch->old_cursor = buffer_text(&old);
     ok = ok && post_fetch(fetcher->post, route, fetch, outcome);
-    if (fetch->cursor.data && !fetch->cursor.failed &&
+    bool has_taken_replies = inbox_take_replies(&fetcher->inbox);
+    fetch->left_some |= !has_taken_replies;
+    if (has_taken_replies && fetch->cursor.data && !fetch->cursor.failed &&
         strcmp(fetch->cursor.data, fetch->old_cursor) != 0 &&
         !cursor_save(&app->store, source, &fetch->cursor, &app->error))
         app_complain(app);

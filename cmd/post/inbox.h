@@ -7,6 +7,8 @@
 
 enum { MAX_INPUT_BYTES = 32 * MEGABYTE };
 
+typedef struct HeldReply HeldReply; /* see mail/task.h */
+
 /* Start with `app` and `polling`; end with inbox_release. */
 typedef struct {
     App *app;
@@ -29,6 +31,9 @@ typedef struct {
     Names events;      /* the ids of those for which a letter has been taken */
     Names answered;    /* matches whose guest is owed an answer */
 
+    HeldReply *replies; /* for inbox_take_replies */
+    size_t reply_count, reply_capacity;
+
     Links links;        /* loaded for the first tap */
     Names heard;        /* the link of each tap */
     unsigned postponed; /* taps and turns that must wait until more has been read */
@@ -42,7 +47,12 @@ bool inbox_take_codes(Inbox *inbox, const char *text, size_t length);
 bool inbox_take_match_file(Inbox *inbox, const Buffer *text);
 bool inbox_take_mail(Inbox *inbox, const char *bytes, size_t length);
 
-/* The same for the taps in any text, in link_inbox.c. `arrived` is when it reached us, or 0. */
+/* A guest's reply may be corrected by the next, so inbox_take_mail only holds it. Call this once
+ * the source has no more mail, and before its cursor is saved. False as for inbox_take_codes. */
+bool inbox_take_replies(Inbox *inbox);
+
+/* As inbox_take_codes, for the taps in any text, in link_inbox.c. `arrived` is when it reached us,
+ * or 0. */
 bool inbox_take_taps(Inbox *inbox, const char *text, Time arrived);
 
 /* The source, which may be a link's topic, was read to its end from that time on. */

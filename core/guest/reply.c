@@ -95,11 +95,20 @@ static bool is_just_a_move(const Lines *lines) {
     return true;
 }
 
+static bool retracts(const Lines *lines) {
+    Kinds kinds = 0;
+    for (const Line *line = lines->items; line < lines->items + lines->count; line++)
+        kinds |= line->is_signature ? 0 : line->kinds;
+    return (kinds & (KIND(CORRECTION) | KIND(NO) | KIND(DECLINE))) ||
+           ((kinds & KIND(NOT)) && (kinds & (REQUEST_KINDS | KIND(OF_MOVE))));
+}
+
 static bool read_lines(GuestReply *reply, Lines *lines, const ReplyContext *context, Error *error) {
     const Opening none = {0};
     Opening opening = opening_read(lines, context->shown);
     if (opening.certainty == REPLY_PROBABLE && context->answers_question && lines->count > 0)
         opening = read_answer(lines, context->shown);
+    reply->retracts = retracts(lines);
     if (!write_remark(&reply->text, lines, &none, error))
         return false;
     /* Else a signature that we do not know would have us ask for ever. */
@@ -131,6 +140,12 @@ bool guest_reply_read(GuestReply *reply, char *text, const ReplyContext *context
     buffer_release(&guest);
     buffer_release(&host);
     return ok;
+}
+
+bool guest_reply_corrects(const GuestReply *reply, const GuestRequest *earlier, bool ends_game) {
+    const GuestRequest *later = &reply->request;
+    bool changes_move = earlier->has_move && !move_equal(later->move, earlier->move);
+    return reply->retracts || (later->has_move && (changes_move || ends_game));
 }
 
 void guest_reply_release(GuestReply *reply) {

@@ -15,6 +15,7 @@ typedef struct {
     Buffer
         remark;  /* what the guest says beside the request; where that is a guess, all or nothing */
     Buffer text; /* all that they wrote */
+    bool retracts; /* its words may take back an earlier mail: "wait", "no", "not 3/9" */
 } GuestReply;
 
 typedef struct {
@@ -28,6 +29,11 @@ typedef struct {
 
 /* Reads the plain text of a reply, and cuts it up. */
 bool guest_reply_read(GuestReply *reply, char *text, const ReplyContext *context, Error *error);
+
+/* Whether a reply may correct `earlier`, a request of the same guest's that is not carried out yet.
+ * A move also corrects a request that would end the game. */
+bool guest_reply_corrects(const GuestReply *reply, const GuestRequest *earlier, bool ends_game);
+
 void guest_reply_release(GuestReply *reply);
 
 #endif

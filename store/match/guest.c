@@ -30,6 +30,8 @@ typedef struct {
     Guest *guest;
     const GuestMail *mail;
     const Entry *news; /* the last entry that the guest has seen, or NULL; until one is added */
+    Formatted names;   /* with which the guest may sign */
+    ReplyContext context;
     GuestReply reply;
     GuestOutcome *outcome;
     Error *error;
@@ -263,6 +265,29 @@ static void find_steps(const Exchange *exchange, const GuestRequest *request, St
         }
 }
 
+/* Sets `is_corrected`. The later replies cannot have seen more of the match than this one. */
+static bool look_for_correction(Exchange *exchange, const GuestRequest *request,
+                                const Steps *steps) {
+    const Names *later = exchange->mail->later;
+    bool ok = true, *found = &exchange->outcome->is_corrected;
+    bool ends_game = steps->is_final && request->wish != WISH_STOP;
+    for (size_t i = 0; ok && !*found && i < later->count; i++) {
+        GuestReply reply = {0};
+        ok = guest_reply_read(&reply, later->items[i], &exchange->context, exchange->error);
+        *found = ok && guest_reply_corrects(&reply, request, ends_game);
+        guest_reply_release(&reply);
+    }
+    return ok;
+}
+
+static bool carry_out_unless_corrected(Exchange *exchange, const GuestRequest *request,
+                                       const Steps *steps) {
+    if (steps->words[0] && !look_for_correction(exchange, request, steps))
+        return false;
+    return exchange->outcome->is_corrected ? ask(exchange, steps->words)
+                                           : carry_out(exchange, request, steps);
+}
+
 /* Our question */
 
 static bool replies_to_open_question(const Exchange *exchange) {
@@ -290,7 +315,7 @@ static bool confirm(Exchange *exchange) {
     if (!ok)
         return false;
     find_steps(exchange, &asked.request, &steps);
-    return carry_out(exchange, &asked.request, &steps);
+    return carry_out_unless_corrected(exchange, &asked.request, &steps);
 }
 
 static bool dismiss(Exchange *exchange) {
@@ -363,7 +388,7 @@ static bool take_request(Exchange *exchange) {
     bool is_sure =
         certainty_allows(certainty, &steps) && !may_answer_something_else(exchange, &request);
     if (is_sure && (steps.words[0] || steps.is_refused || !request_is_yes_or_no(&request)))
-        return carry_out(exchange, &request, &steps);
+        return carry_out_unless_corrected(exchange, &request, &steps);
     if (steps.words[0] && !steps.is_refused)
         return ask(exchange, steps.words);
     return pass_on(exchange, steps.is_refused && request.has_move ? &steps.refusal : NULL);
@@ -397,17 +422,21 @@ static bool read_reply(Exchange *exchange, GuestMail *mail) {
     for (size_t i = 0; i < COUNT_OF(answer_openings); i++)
         if (!names_include(&mail->original.openings, answer_openings[i], exchange->error))
             return false;
-    Formatted names = formatted("%s %.200s %.*s", header->players[exchange->seat],
+    exchange->names = formatted("%s %.200s %.*s", header->players[exchange->seat],
                                 mail->sender_name, (int)strcspn(address, "@"), address);
-    ReplyContext context = {
+    exchange->context = (ReplyContext){
         .shown = mail->shown,
         .original = mail->original,
-        .guest_names = names.text,
-        .is_doubtful = mail->has_struck_text,
+        .guest_names = exchange->names.text,
+        .is_doubtful = mail->has_struck_text || mail->is_correction,
         .host_has_asked = host_has_asked(exchange),
         .answers_question = replies_to_a_question(exchange),
     };
-    return guest_reply_read(&exchange->reply, mail->text, &context, exchange->error);
+    if (!guest_reply_read(&exchange->reply, mail->text, &exchange->context, exchange->error))
+        return false;
+    if (mail->is_correction && exchange->reply.request.wish == WISH_TAKEBACK)
+        exchange->reply.request = (GuestRequest){0}; /* the move that it means was never played */
+    return true;
 }
 
 bool guest_take(Txn *txn, StoredMatch *match, GuestMail *mail, GuestOutcome *outcome,

@@ -15,6 +15,8 @@
 typedef struct {
     char *text; /* is cut up */
     bool has_struck_text;
+    const Names *later; /* the texts of the guest's next replies, which were fetched with it */
+    bool is_correction; /* it follows one of which `is_corrected` was said */
     const char *thread; /* its subject and reply headers */
     const char *message_id;
     const char *sender_name;
@@ -30,6 +32,7 @@ typedef struct {
     char guess[QUESTION_SIZE]; /* what the reply may have meant, or empty */
     bool unanswered;           /* an answer was due, but the guest gets no more */
     Buffer unsaved;            /* their words, where the rules have no room for a remark */
+    bool is_corrected;         /* perhaps, by a later reply; so the guest is asked about that too */
     bool is_refused;
     Error refusal;
 } GuestOutcome;

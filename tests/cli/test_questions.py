@@ -287,3 +287,60 @@ class Wording(GuestCase):
         self.home.run("sync")
         self.assertEqual(len(self.smtp.mails), 2)
         self.assertIn("ask for a new game", sentences(self.last_mail()))
+
+
+class SecondMails(GuestCase):
+    """Two replies wait in the mailbox. Bob is to move, with a checker on 3."""
+
+    def setUp(self):
+        super().setUp()
+        self.invite()
+        self.answer("3")
+        self.home.run("move", "4")
+        self.news = self.last_mail()
+
+    def fetch(self, *texts):
+        """Returns what the replies did, and the questions that they caused."""
+        self.smtp.mails.clear()
+        for text in texts:
+            self.drop(reply(self.news, text))
+        self.home.run("sync")
+        return self.acts(), re.findall("Did you mean to (.*?)[?]", self.subjects())
+
+    def subjects(self):
+        return " ".join(mail["Subject"] for mail in self.smtp.mails)
+
+    def acts(self):
+        entries = self.home.json("log", "alice-bob")["log"][3:]
+        return [entry["move"] or entry["kind"] for entry in entries if entry["kind"] != "remark"]
+
+    def test_a_correction_is_asked_about_and_a_yes_plays_it(self):
+        self.assertEqual(self.fetch("3/9", "Sorry, I meant 3/10"), ([], ["play 3/10"]))
+        self.assertEqual(self.answer("yes")["last_move"], "3/10")
+
+    def test_so_is_another_move_by_itself(self):
+        self.assertEqual(self.fetch("3/9", "Lovely day", "3/10"), ([], ["play 3/10"]))
+
+    def test_words_that_take_it_back_leave_the_first_in_question(self):
+        for first, second, question in (
+            ("3/9", "Wait, ignore that", "play 3/9"),
+            ("3/10", "Wrong one, takeback", "play 3/10"),
+            ("I resign", "no!", "resign"),
+            ("draw", "never mind", "offer a draw"),
+        ):
+            self.assertEqual(self.fetch(first, second), ([], [question]))
+
+    def test_a_yes_can_be_taken_back_too(self):
+        self.fetch("Je joue 3/9")
+        self.news = self.last_mail()
+        self.assertEqual(self.fetch("yes", "oops, 3/10"), ([], ["play 3/10"]))
+
+    def test_what_corrects_nothing_holds_nothing_up(self):
+        self.drop(reply(self.news, "3/15"))
+        self.drop(reply(self.news, "3/9"))
+        self.drop(reply(self.news, "wait", sender="eve@game.test"))
+        self.assertEqual(self.fetch("3/9", "Lovely day", "draw?"), (["3/9", "draw-offer"], []))
+
+    def test_files_that_are_received_together_count_as_one_fetch(self):
+        self.home.run("receive", *(self.drop(reply(self.news, text)) for text in ("3/9", "3/10")))
+        self.assertEqual(self.acts(), [])

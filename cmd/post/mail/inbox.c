@@ -1,9 +1,11 @@
 /* The part of the inbox that takes mail: the turn codes in it, guests' replies, and bounces. */
 #include "cmd/post/inbox.h"
 
+#include <stdlib.h>
+
 #include "cmd/post/mail/account.h"
 #include "cmd/post/mail/task.h"
-#include "core/guest/quote.h"
+#include "core/guest/reply.h"
 #include "core/link/tap.h"
 #include "core/text/text.h"
 #include "store/match/handled.h"
@@ -39,7 +41,6 @@ static bool report_failure(MailTask *task) {
 
 /* Ends the transaction, and returns whether the store is sound. */
 static bool finish(MailTask *task, bool ok) {
-    task->inbox->found++;
     txn_end(&task->txn);
     bool sound = ok || report_failure(task);
     stored_release(&task->match);
@@ -59,14 +60,43 @@ static bool take_returned(Inbox *inbox, Mail *mail, bool *sound) {
         stored_release(&task.match);
         return false;
     }
+    inbox->found++;
     *sound = finish(&task, loaded && bounce_take(&task));
     return true;
 }
 
-static bool take_reply(Inbox *inbox, Mail *mail, const Token *token) {
-    MailTask task = {inbox, mail, &inbox->app->error};
-    bool loaded = begin(&task, token->match);
-    return finish(&task, loaded && guest_reply_take(&task, token));
+static bool hold_reply(Inbox *inbox, Mail *mail, const Token *token) {
+    HeldReply *replies =
+        array_grow(inbox->replies, inbox->reply_count, &inbox->reply_capacity, sizeof *replies);
+    if (!replies) {
+        (void)FAIL_MEMORY(&inbox->app->error);
+        return inbox_refuse(inbox);
+    }
+    buffer_release(&mail->all);
+    buffer_truncate(&mail->words, text_prefix(buffer_text(&mail->words), MAX_REPLY_BYTES));
+    inbox->replies = replies;
+    replies[inbox->reply_count++] = (HeldReply){*mail, *token, inbox->arrived};
+    inbox->found++;
+    *mail = (Mail){0};
+    return true;
+}
+
+/* After a failure the rest are left, to be offered again in their order. */
+bool inbox_take_replies(Inbox *inbox) {
+    bool sound = true;
+    for (size_t i = 0; i < inbox->reply_count; i++) {
+        HeldReply *held = &inbox->replies[i];
+        MailTask task = {inbox, &held->mail, &inbox->app->error};
+        if (sound) {
+            bool loaded = begin(&task, held->token.match);
+            sound = finish(&task, loaded && guest_reply_take(&task, held));
+        }
+        mail_release(&held->mail);
+    }
+    free(inbox->replies);
+    inbox->replies = NULL;
+    inbox->reply_count = inbox->reply_capacity = 0;
+    return sound;
 }
 
 /* In a guest's reply, a tap further down is a quote of an earlier mail. */
@@ -91,10 +121,11 @@ static bool take_mail(void *context, Mail *mail) {
         return sound;
     bool is_reply = token_find(buffer_text(&mail->thread), &token);
     if (has_own_tap(mail, is_reply))
-        return inbox_take_taps(inbox, buffer_text(&mail->words),
+        return inbox_take_replies(inbox) &&
+               inbox_take_taps(inbox, buffer_text(&mail->words),
                                mail->received ? mail->received : inbox->arrived);
     if (is_reply)
-        return mail->automatic || take_reply(inbox, mail, &token);
+        return mail->automatic || hold_reply(inbox, mail, &token);
     return inbox_take_codes(inbox, buffer_text(&mail->all), mail->all.length);
 }
 

@@ -208,7 +208,7 @@ static void read_message(Mail *mail, GMimeMessage *message) {
     buffer_release(&identity);
 }
 
-static void mail_release(Mail *mail) {
+void mail_release(Mail *mail) {
     buffer_release(&mail->message_id);
     buffer_release(&mail->thread);
     buffer_release(&mail->words);

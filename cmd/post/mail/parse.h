@@ -12,6 +12,9 @@ bool looks_like_mail(const char *text);
 bool mail_each(const char *bytes, size_t length, bool (*visit)(void *context, Mail *mail),
                void *context);
 
+/* For a visit that has moved the mail elsewhere, and left {0} in its place. */
+void mail_release(Mail *mail);
+
 /* Call before any other use of GMime. */
 void mail_start_library(void);
 

@@ -1,7 +1,8 @@
 /* A guest's reply: checking whose it is, and telling the host what came of it. */
+#include <string.h>
+
 #include "cmd/post/mail/openings.h"
 #include "cmd/post/mail/task.h"
-#include "core/text/text.h"
 #include "store/match/guest.h"
 #include "store/match/seat.h"
 
@@ -12,7 +13,7 @@ static const char *guest_name(const MailTask *task) {
 /* A guest's clock stops when their mail reached the mailbox, however late it is fetched, and the
  * host's starts then. The last server knows best. A file may have been made long after, and the
  * mail's own date is only the guest's word, which may use up the host's grace but no more. */
-static Time time_arrived(const MailTask *task, const Game *shown) {
+static Time time_arrived(const MailTask *task, Time filed, const Game *shown) {
     const Match *log = &task->match.copy.log;
     const Mail *mail = task->mail;
     const Entry *news = match_last_entry(log, shown->taken);
@@ -22,8 +23,8 @@ static Time time_arrived(const MailTask *task, const Game *shown) {
     if (mail->date)
         time = time_min(time_max(mail->date, time_max(match_last_change(log), time - CLAIM_GRACE)),
                         time);
-    if (task->inbox->arrived >= written - CLOCK_TOLERANCE)
-        time = time_min(time_max(task->inbox->arrived, written), time);
+    if (filed >= written - CLOCK_TOLERANCE)
+        time = time_min(time_max(filed, written), time);
     return time;
 }
 
@@ -83,26 +84,68 @@ static bool check_sender(const MailTask *task) {
                      task->match.name);
 }
 
-static bool take_words(MailTask *task, const Game *shown, bool is_lost) {
+/* The replies that were fetched with this one */
+
+/* So that many replies cost no more each than a few. */
+enum { MOST_LATER_REPLIES = 8 };
+
+typedef struct {
+    HeldReply *replies[MOST_LATER_REPLIES];
+    Names texts; /* one for each */
+} LaterReplies;
+
+/* One that answers a mail which this copy has lost is about another board. */
+static bool is_by_same_guest(const MailTask *task, const HeldReply *held) {
+    const SignedMatch *copy = &task->match.copy;
+    const Guest *guest = seat_guest(&task->match, task->guest);
+    return address_equal(held->mail.from.text, guest->address.text) &&
+           token_is_genuine(copy, &guest->secret, &held->token) &&
+           token_replay(copy, task->guest, &guest->secret, &held->token, &(Game){0});
+}
+
+static bool find_later_replies(const MailTask *task, HeldReply *held, LaterReplies *later) {
+    const HeldReply *end = task->inbox->replies + task->inbox->reply_count;
+    for (HeldReply *next = held + 1; next < end && later->texts.count < MOST_LATER_REPLIES;
+         next++) {
+        const Buffer *words = &next->mail.words;
+        if (strcmp(next->token.match, held->token.match) != 0 ||
+            strcmp(next->mail.id.text, held->mail.id.text) == 0 || !is_by_same_guest(task, next))
+            continue;
+        later->replies[later->texts.count] = next;
+        if (!names_add(&later->texts, buffer_text(words), words->length, task->error))
+            return false;
+    }
+    return true;
+}
+
+/* Taking a reply */
+
+static bool take_words(MailTask *task, HeldReply *held, const Game *shown, bool is_lost) {
     Mail *mail = task->mail;
     StoredMatch *match = &task->match;
     const Header *header = &match->copy.log.header;
     EntryCounts before = match_counts(&match->copy.log);
     GuestOutcome outcome = {0};
     Address address = settings_own_address(&task->inbox->app->settings);
-    buffer_truncate(&mail->words, text_prefix(buffer_text(&mail->words), MAX_REPLY_BYTES));
+    LaterReplies later = {0};
     GuestMail reply = {.text = mail->words.data,
                        .has_struck_text = mail->has_struck_text,
+                       .later = &later.texts,
+                       .is_correction = held->is_correction,
                        .thread = buffer_text(&mail->thread),
                        .message_id = buffer_text(&mail->message_id),
                        .sender_name = mail->sender_name,
-                       .sent = time_arrived(task, shown),
+                       .sent = time_arrived(task, held->arrived, shown),
                        .shown = shown,
                        .answers_lost_mail = is_lost,
                        .original = {header->players[shown->host], address.text}};
     bool ok = openings_add(&reply.original.openings, match, shown, task->error) &&
+              find_later_replies(task, held, &later) &&
               guest_take(&task->txn, match, &reply, &outcome, task->error);
+    for (size_t i = 0; i < later.texts.count; i++)
+        later.replies[i]->is_correction |= outcome.is_corrected;
     ok = ok && mail_task_save(task) && tell_host(task, &outcome, before, reply.sent);
+    names_release(&later.texts);
     names_release(&reply.original.openings);
     buffer_release(&outcome.unsaved);
     return ok;
@@ -116,7 +159,8 @@ static Side find_writer(const StoredMatch *match, const Token *token) {
     return NOBODY;
 }
 
-bool guest_reply_take(MailTask *task, const Token *token) {
+bool guest_reply_take(MailTask *task, HeldReply *held) {
+    const Token *token = &held->token;
     const StoredMatch *match = &task->match;
     Game shown;
     task->guest = find_writer(match, token);
@@ -128,5 +172,5 @@ bool guest_reply_take(MailTask *task, const Token *token) {
     if (is_lost || match->ledger.ruling)
         shown = match->game;
     shown.host = opponent(task->guest);
-    return task->seen || (check_sender(task) && take_words(task, &shown, is_lost));
+    return task->seen || (check_sender(task) && take_words(task, held, &shown, is_lost));
 }

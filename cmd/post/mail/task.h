@@ -7,6 +7,13 @@
 #include "core/guest/token.h"
 #include "store/match/txn.h"
 
+struct HeldReply {
+    Mail mail;
+    Token token;
+    Time arrived;       /* as in Inbox */
+    bool is_correction; /* as in GuestMail */
+};
+
 typedef struct {
     Inbox *inbox;
     Mail *mail;
@@ -20,8 +27,9 @@ typedef struct {
 /* Saves the match, and notes the mail as handled. */
 bool mail_task_save(MailTask *task);
 
-/* A reply that is refused has been saved even so, with its remark and its answer. */
-bool guest_reply_take(MailTask *task, const Token *token);
+/* `held` is among the inbox's replies. One that is refused has been saved even so, with its remark
+ * and its answer. */
+bool guest_reply_take(MailTask *task, HeldReply *held);
 
 /* The id, or its start, of the match whose mail has come back. */
 bool bounce_find_match(const Mail *mail, Id *id);
