@@ -41,18 +41,19 @@ class Relay(Receiver):
         elif self.forbidden.intersection(topics):
             self.say(handler, 403, [dict(code=40301, error="forbidden")])
         elif handler.command == "POST":
-            self.say(handler, 200, [self.publish(topics[0], handler)])
+            self.say(handler, 200, [self.publish(topics[0], handler, parse_qs(url.query))])
         else:
             self.subscribe(handler, topics, parse_qs(url.query))
 
     def say(self, handler, status, items):
         if status:
             handler.send_response(status)
+            handler.send_header("Access-Control-Allow-Origin", "*")
             handler.end_headers()
         handler.wfile.write("".join(json.dumps(item) + "\n" for item in items).encode())
 
-    def publish(self, topic, handler):
-        delay = handler.headers["Delay"] or "0h"
+    def publish(self, topic, handler, query):
+        delay = handler.headers["Delay"] or query.get("delay", ["0h"])[0]
         due = int(time.time()) + self.ahead + int(delay[:-1]) * {"h": 1, "d": 24}[delay[-1]] * HOUR
         message = dict(id=secrets.token_hex(6), event="message", topic=topic, time=due)
         message.update(expires=due + 12 * HOUR, message=handler.body.decode())
@@ -69,6 +70,7 @@ class Relay(Receiver):
             for place, message in enumerate(kept)
             if ("scheduled" in query if message["time"] > now else place > after)
         ]
+        wanted.sort(key=lambda message: message["time"])  # a delayed one by when it is due
         self.say(handler, 200, [m for m in wanted if m["topic"] in topics])
         restarts = self.restarts
         self.streams += "poll" not in query

@@ -7,14 +7,10 @@
 #include "cmd/cli/lost_taps.h"
 #include "cmd/cli/other_device.h"
 #include "cmd/cli/tap_play.h"
-#include "core/base/scan.h"
 #include "core/text/text.h"
 #include "store/match/devices.h"
 #include "store/match/linked.h"
 #include "store/match/observe.h"
-
-/* A page's lasting copy of a tap begins so. The relay dates it by when it falls due. */
-#define COPY_MARK "copy "
 
 /* From one link at one time. A page sends again what has had no answer. */
 enum { MOST_TAPS = 200 };
@@ -214,8 +210,6 @@ static bool check_count(unsigned count, Error *error) {
 bool inbox_take_taps(Inbox *inbox, const char *text, Time arrived) {
     Error *error = &inbox->app->error;
     bool sound = true;
-    if (inbox->from_relay && scan_text(&text, COPY_MARK))
-        arrived -= RELAY_MEMORY;
     for (unsigned count = 0; sound && count <= MAX_TAPS_READ && (text = tap_find(text)); count++) {
         Tap tap;
         Task task = {inbox, .play = {&tap, .arrived = arrived}, .error = error};

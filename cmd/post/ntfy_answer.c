@@ -10,6 +10,9 @@
 
 enum { MAX_REMEMBERED = 50000 };
 
+/* A page's lasting copy of a tap begins so. */
+#define COPY_MARK "copy "
+
 static bool is_message_id(const char *id) {
     return id && id[0] && strlen(id) < sizeof(NtfyId) &&
            !id[strspn(id, ASCII_LETTERS ASCII_DIGITS)];
@@ -70,13 +73,21 @@ bool ntfy_answer_has_news(const char *cursor, char *answer) {
 
 /* Taking */
 
+/* A message that the cursor does not know. */
+typedef struct {
+    const char *line; /* in the answer */
+    Time arrived;
+} NewMessage;
+
 typedef struct {
     Fetch *fetch;
     NtfyId since, last;
     Names known; /* as "ID EXPIRES" */
     Time now;
-    Names taken;                     /* of this answer, as in `known` */
-    Names parts;                     /* of long codes, in this answer */
+    Names taken; /* of this answer, as in `known` */
+    Names parts; /* of long codes, in this answer */
+    NewMessage *news;
+    size_t news_count, news_capacity;
     bool left_some, was_turned_away; /* by us, and by `take`, which knows of it */
 } Poll;
 
@@ -90,41 +101,84 @@ static bool hand_over_part(Poll *poll, const char *part) {
     return ok;
 }
 
+static bool is_tap(const cJSON *message) {
+    const char *topic = json_string(message, "topic");
+    return topic && topic_is_for_requests(topic);
+}
+
+/* The relay dates a delayed message by when it falls due. */
+static Time time_arrived(const cJSON *message) {
+    const char *text = json_string(message, "message");
+    int64_t time = 0;
+    (void)json_number(message, "time", TIME_MAX, &time, IGNORED);
+    return is_tap(message) && scan_text(&text, COPY_MARK) ? time_max(time - RELAY_MEMORY, 0) : time;
+}
+
 /* A link's holder may tap, and nothing else: a turn code could start a match. */
 static bool hand_over(Poll *poll, const cJSON *message) {
     Fetch *fetch = poll->fetch;
-    const char *topic = json_string(message, "topic"), *text = json_string(message, "message");
-    int64_t time = 0;
-    if (!topic || !topic_is_for_requests(topic))
-        return parts_is_one(text) ? hand_over_part(poll, text)
-                                  : fetch->take(fetch->context, text, strlen(text), 0);
-    (void)json_number(message, "time", TIME_MAX, &time, IGNORED);
-    return fetch->take_taps(fetch->context, text, time);
+    const char *text = json_string(message, "message");
+    if (is_tap(message))
+        return fetch->take_taps(fetch->context, text, time_arrived(message));
+    return parts_is_one(text) ? hand_over_part(poll, text)
+                              : fetch->take(fetch->context, text, strlen(text), 0);
 }
 
-static bool take_message(Poll *poll, const cJSON *message, Error *error) {
-    const char *id = json_string(message, "id"), *text = json_string(message, "message");
-    const char *known = find_known(&poll->known, id);
+static bool keep_if_part(Poll *poll, const cJSON *message, Error *error) {
+    const char *text = json_string(message, "message");
+    return !parts_is_one(text) || parts_keep(&poll->parts, text, error);
+}
+
+static bool take_new(Poll *poll, const cJSON *message, Error *error) {
     int64_t expires = poll->now + 4 * DAY;
     (void)json_number(message, "expires", TIME_MAX, &expires, IGNORED);
-    if (!known || !poll->since.text[0])
-        copy_text(poll->last.text, sizeof poll->last.text, id);
-    if (parts_is_one(text) && !parts_keep(&poll->parts, text, error))
+    if (!keep_if_part(poll, message, error))
         return false;
-    if (!known && !hand_over(poll, message)) {
+    if (!hand_over(poll, message)) {
         poll->was_turned_away = true;
         return true;
     }
-    Formatted line = known ? formatted("%s", known) : formatted("%s %lld", id, (long long)expires);
-    return names_add(&poll->taken, line.text, strlen(line.text), error);
+    Formatted known = formatted("%s %lld", json_string(message, "id"), (long long)expires);
+    return names_add(&poll->taken, known.text, strlen(known.text), error);
 }
 
+static bool note_message(Poll *poll, const char *line, const cJSON *message, Error *error) {
+    const char *id = json_string(message, "id"), *known = find_known(&poll->known, id);
+    if (!known || !poll->since.text[0])
+        copy_text(poll->last.text, sizeof poll->last.text, id);
+    if (known)
+        return keep_if_part(poll, message, error) &&
+               names_add(&poll->taken, known, strlen(known), error);
+    NewMessage *news = array_grow(poll->news, poll->news_count, &poll->news_capacity, sizeof *news);
+    if (!news)
+        return FAIL_MEMORY(error);
+    poll->news = news;
+    news[poll->news_count++] = (NewMessage){line, time_arrived(message)};
+    return true;
+}
+
+static int compare_arrivals(const void *first, const void *second) {
+    const NewMessage *a = first, *b = second;
+    if (a->arrived != b->arrived)
+        return a->arrived < b->arrived ? -1 : 1;
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+/* The relay lists a tap's lasting copy after any repeat that the page has posted since. A tap is
+ * dated by the message that brings it, so they are taken in the order in which they arrived. */
 static void take_lines(Poll *poll, char *rest) {
     for (const char *line; (line = text_next_line(&rest));) {
         Error error = {0};
         cJSON *message = parse_message(line, &error);
         poll->left_some |=
-            message ? !take_message(poll, message, &error) : error.code == ERR_NO_MEMORY;
+            message ? !note_message(poll, line, message, &error) : error.code == ERR_NO_MEMORY;
+        cJSON_Delete(message);
+    }
+    if (poll->news_count > 0)
+        qsort(poll->news, poll->news_count, sizeof *poll->news, compare_arrivals);
+    for (size_t i = 0; i < poll->news_count; i++) {
+        cJSON *message = parse_message(poll->news[i].line, IGNORED);
+        poll->left_some |= !message || !take_new(poll, message, IGNORED);
         cJSON_Delete(message);
     }
 }
@@ -159,6 +213,7 @@ bool ntfy_answer_take(Fetch *fetch, char *answer, Time now, Error *error) {
         take_lines(&poll, answer);
     ok = ok && write_cursor(&poll, error);
     fetch->left_some |= poll.left_some;
+    free(poll.news);
     names_release(&poll.taken);
     names_release(&poll.parts);
     names_release(&poll.known);

@@ -17,8 +17,8 @@ typedef struct {
 /* The message after which to ask; empty for all. It has only letters and digits. */
 NtfyId ntfy_cursor_since(Topics topics, const char *cursor);
 
-/* Hands `fetch` the new messages, and gives it the next cursor. Cuts up `answer`, which may be
- * NULL. It fails only for lack of memory. */
+/* Hands `fetch` the new messages, the earliest first, and gives it the next cursor. Cuts up
+ * `answer`, which may be NULL. It fails only for lack of memory. */
 bool ntfy_answer_take(Fetch *fetch, char *answer, Time now, Error *error);
 
 /* Whether it has a message that the cursor does not know. Cuts up `answer`. */

@@ -1,5 +1,7 @@
 """The clock of a guest who plays by link."""
 
+from datetime import datetime
+
 from tests.linking import LinkCase
 
 
@@ -25,6 +27,20 @@ class Clocks(LinkCase):
         log = self.home.json("log")
         self.assertEqual((log["ply"], log["result"]), (3, None))
         self.assertEqual(log["time_left"]["black"], 0)
+
+    def test_a_tap_that_is_posted_again_counts_from_its_first_arrival(self):
+        bob = self.begin()
+        self.hours_later(2)
+        taps = bob.tap("remark", "Off to the hills"), bob.tap("pause", 10)
+        first = self.relay.messages[-2]["time"]
+        self.hours_later(62)
+        for tap in reversed(taps):
+            bob.post(tap)
+            bob.post(f"copy {tap}", Delay="3d")
+        self.assertEqual(self.refusal_of_claim(), "too-early")
+        remark, pause = self.home.json("log")["log"][-2:]
+        self.assertEqual((remark["kind"], pause["kind"]), ("remark", "pause"))
+        self.assertAlmostEqual(datetime.fromisoformat(pause["time"]).timestamp(), first, delta=60)
 
     def test_a_silent_guest_loses_on_time_but_not_unless_the_relay_is_read(self):
         bob = self.begin()

@@ -100,6 +100,11 @@ class Browser:
         speeds = dict(latency=0, downloadThroughput=-1, uploadThroughput=-1)
         self.devtools("Network.emulateNetworkConditions", offline=offline, **speeds)
 
+    def put_clock_forward(self, seconds):
+        """For the pages that are opened from now on."""
+        source = f"{{ const now = Date.now; Date.now = () => now() + {1000 * seconds}; }}"
+        self.devtools("Page.addScriptToEvaluateOnNewDocument", source=source)
+
     def open(self, url):
         self.ask("/url", url="about:blank")
         self.ask("/url", url=url)
