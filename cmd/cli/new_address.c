@@ -4,13 +4,14 @@
 
 #include "cmd/cli/act.h"
 #include "cmd/cli/pick_each.h"
+#include "core/text/decode.h"
 #include "core/text/text.h"
 
 #define TO_GUEST "I have a new mail address. Please reply to this mail, not to an earlier one."
 
 /* The file has a route on each line, the latest last. */
 typedef struct {
-    Buffer text;
+    Names specs;   /* of those routes */
     Route current; /* without a target where mail.from is not set */
     bool is_known; /* it is the latest in the file */
     unsigned told;
@@ -24,26 +25,47 @@ static RouteText current_spec(const Addresses *own) {
     return route_spec(&own->current);
 }
 
+/* A damaged file shows no change of address, so it counts as empty and is written anew. */
+static bool read_specs(Buffer *text, Names *specs, Error *error) {
+    bool is_sound =
+        text_decode(text, IGNORED) && text->length > 0 && text->data[text->length - 1] == '\n';
+    char *rest = text->data;
+    for (const char *line; is_sound && (line = text_next_line(&rest));) {
+        Route route;
+        if (!line[0])
+            continue;
+        is_sound =
+            route_from_spec(&route, line, IGNORED) && route_type(&route)->target == TARGET_ADDRESS;
+        if (!names_add(specs, line, strlen(line), error))
+            return false;
+    }
+    if (!is_sound)
+        names_release(specs);
+    return true;
+}
+
 static bool load(App *app, Addresses *own) {
     const char *from = settings_text(&app->settings, SETTING_MAIL_FROM);
     Path path = list_path(&app->store);
+    Buffer text = {0};
     *own = (Addresses){.is_known = !from};
     if (!from)
         return true;
-    buffer_add_char(&own->text, '\n');
-    if (!route_from_address(&own->current, from, &app->error) ||
-        !(file_is_absent(path.text) || file_read(path.text, MEGABYTE, &own->text, &app->error)))
-        return false;
-    Formatted line = formatted("\n%s\n", current_spec(own).text);
-    size_t length = strlen(line.text);
-    own->is_known = own->text.length >= length &&
-                    text_equal_folded(own->text.data + own->text.length - length, line.text);
-    return buffer_check(&own->text, &app->error);
+    bool ok = route_from_address(&own->current, from, &app->error) &&
+              (file_is_absent(path.text) || file_read(path.text, MEGABYTE, &text, &app->error)) &&
+              read_specs(&text, &own->specs, &app->error);
+    buffer_release(&text);
+    size_t count = own->specs.count;
+    own->is_known =
+        count > 0 && text_equal_folded(own->specs.items[count - 1], current_spec(own).text);
+    return ok;
 }
 
 static bool is_former(const Addresses *own, const RouteText *spec) {
-    return own->current.target[0] && !text_equal_folded(spec->text, current_spec(own).text) &&
-           text_find(buffer_text(&own->text), formatted("\n%s\n", spec->text).text);
+    for (size_t i = 0; i < own->specs.count; i++)
+        if (text_equal_folded(own->specs.items[i], spec->text))
+            return !text_equal_folded(spec->text, current_spec(own).text);
+    return false;
 }
 
 /* Whoever invited us by mail has typed our address in, and was given no reply route. */
@@ -100,7 +122,9 @@ static bool tell(App *app, StoredMatch *match, void *context) {
 static bool save(App *app, const Addresses *own) {
     Buffer text = {0};
     Txn txn;
-    buffer_printf(&text, "%s%s\n", own->text.data + 1, current_spec(own).text);
+    for (size_t i = 0; i < own->specs.count; i++)
+        buffer_printf(&text, "%s\n", own->specs.items[i]);
+    buffer_printf(&text, "%s\n", current_spec(own).text);
     bool ok = txn_begin(&txn, &app->store, &app->error) &&
               file_save(list_path(&app->store).text, &text, &app->error);
     txn_end(&txn);
@@ -111,13 +135,13 @@ static bool save(App *app, const Addresses *own) {
 bool new_address_tell(App *app) {
     Addresses own;
     bool ok = load(app, &own);
-    if (ok && !own.is_known && own.text.length > 1)
+    if (ok && !own.is_known && own.specs.count > 0)
         ok = pick_each(app, PICK_AS_STORED, tell, &own);
     ok = ok && (own.is_known || save(app, &own));
     if (own.told > 0)
         buffer_printf(&app->out, "A remark tells of your new address in %u match%s.\n", own.told,
                       own.told == 1 ? "" : "es");
-    buffer_release(&own.text);
+    names_release(&own.specs);
     return ok;
 }
 
@@ -126,6 +150,6 @@ bool new_address_apply(App *app, RouteText *shared) {
     bool ok = load(app, &own);
     if (ok && is_former(&own, shared))
         *shared = current_spec(&own);
-    buffer_release(&own.text);
+    names_release(&own.specs);
     return ok;
 }

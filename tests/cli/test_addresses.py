@@ -109,6 +109,23 @@ class Guests(GuestCase):
         self.assertIn("bar/3", buttons(mail))
         self.assertEqual(self.answer("3")["ply"], 1)
 
+    def test_a_damaged_list_of_addresses_tells_of_no_change_and_the_next_change_is_told(self):
+        self.invite()
+        path = self.home.path / "private/addresses"
+        sound = path.read_bytes()
+        for damage in (
+            b"damaged\n",
+            b"\0" * len(sound),
+            sound[:-3],
+            sound[:-1],
+            sound + b"<<<<<<< conflict\n",
+            b"\xef\xbb\xbf" + sound.replace(b"\n", b"\r\n\r\n"),
+        ):
+            path.write_bytes(damage)
+            self.assertEqual((self.home.run("sync").out, len(self.smtp.mails)), ("", 1), damage)
+        path.write_bytes(b"damaged\n")
+        self.assertIn("1 match", self.home.run("config", "set", "mail.from", "a@new.test").out)
+
 
 class Providers(Case):
     def test_each_shows_its_servers_and_kind_of_password_and_sets_nothing_unasked(self):
