@@ -18,19 +18,20 @@ typedef struct {
 
 static const Lesson lessons[] = {
     {"..wb../....../....../......:w:13-13:0-0:-",
-     "3/9",
+     "3/11",
      {"ENTER a checker from the bar on an empty point of 1-6. Black has played bar/4.",
-      "Or ADVANCE one to any empty point of the next six. White has just played 3/9. Nothing is "
-      "ever hit."}},
+      "Or ADVANCE one into the next group, to any empty point there: from 3, to any of 7-12. White "
+      "has just played 3/11. Nothing is ever hit."}},
     {".bwb../..w.../....../......:w:12-12:0-0:-",
      "3/9",
      {"BUILD A WALL by landing on your own checker exactly six points ahead, as White has with "
       "3/9.",
-      "A single is BLOCKED by a wall of either colour. Black's 2 and 4 can now reach only 7 and "
+      "A single is BLOCKED by a wall of either colour. Black's 2 and 4 can now reach only 7 "
+      "and "
       "8."}},
     {"b...../..W.../.B..../......:w:12-11:0-0:-",
      "9/16",
-     {"The top checker of a wall HOPS over any walls into the next six, and leaves a single "
+     {"The top checker of a wall HOPS over any walls into the next group, and leaves a single "
       "behind.",
       "White had a wall on 9, and with 9/16 has hopped over Black's wall on 14."}},
     {"b...../..b.../...w../.W.w..:w:10-12:0-0:-",
@@ -88,7 +89,8 @@ static bool add_lesson(App *app, const Lesson *lesson) {
 static bool add_rules(App *app) {
     buffer_add(&app->out,
                "Grasshopper is a race without dice. White (w) and Black (b) each have 14\n"
-               "checkers on the bar, and BOTH go from point 1 towards 24. A turn is one move:\n\n");
+               "checkers on the bar, and BOTH go from point 1 towards 24, through four groups\n"
+               "of six points: 1-6, 7-12, 13-18 and 19-24. A turn is one move:\n\n");
     for (size_t i = 0; i < COUNT_OF(lessons); i++)
         if (!add_lesson(app, &lessons[i]))
             return false;

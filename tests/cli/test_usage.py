@@ -1,5 +1,7 @@
 """Wrong usage is answered with its real cause."""
 
+import re
+
 from tests.harness import Case
 
 
@@ -10,6 +12,24 @@ class Sync(Case):
         message = self.home.refused("sync", "--watch", status=2)["message"]
         self.assertIn("no --json", message)
         self.assertNotIn("--interval", message)
+
+
+class Rules(Case):
+    def test_the_moves_that_it_teaches_are_the_legal_ones(self):
+        words = " ".join(" ".join(line[:35] for line in self.lessons()).split())
+        start, first, last = map(
+            int, re.search(r"from (\d), to any of (\d+)-(\d+)", words).groups()
+        )
+        self.home.run("new", "a", "b")
+        self.home.play(start, 6)
+        advances = [
+            move for move in self.home.json("status", "a-b")["legal_moves"] if "bar" not in move
+        ]
+        self.assertEqual(advances, [f"{start}/{point}" for point in range(first, last + 1)])
+        self.assertNotIn("next six", words)
+
+    def lessons(self):
+        return self.home.run("rules").out.splitlines()
 
 
 class Usage(Case):

@@ -15,13 +15,14 @@ enum { TEXT_WIDTH = 68 };
 
 static const char *const rules[] = {
     "Grasshopper is backgammon without dice. You both race your checkers from the bar along the "
-    "points 1 to 24. On your turn, do one of three things.",
+    "points 1 to 24, which form four groups: 1-6, 7-12, 13-18 and 19-24. On your turn, do one of "
+    "three things.",
     "Enter a checker on an empty point of 1-6.",
-    "Or move a checker into the next group of six points: to an empty point, or onto your own "
+    "Or move a checker into the next group: to any empty point there, or onto your own "
     "checker exactly six ahead, which makes a wall. A lone checker cannot pass a wall; the top "
     "checker of a wall hops over any.",
-    "Or take one of your walls off 19-24, which scores. Score twice running, with no score by your "
-    "opponent in between, and you win.",
+    ("Or take one of your walls off 19-24, which scores. Score twice running, with no score by "
+     "your opponent in between, and you win."),
 };
 
 static void add_html_paragraph(Draft *draft, const char *text) {
