@@ -23,7 +23,13 @@ void inbox_release(Inbox *inbox) {
     names_release(&inbox->answered);
     names_release(&inbox->events);
     names_release(&inbox->heard);
+    names_release(&inbox->stalled);
     free(inbox->links.items);
+}
+
+void inbox_stall(Inbox *inbox, const char *id) {
+    /* Without the memory for this, the later ones fail too. */
+    (void)names_include(&inbox->stalled, id, IGNORED);
 }
 
 bool inbox_refuse(Inbox *inbox) {

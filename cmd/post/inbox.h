@@ -31,6 +31,10 @@ typedef struct {
     Names events;      /* the ids of those for which a letter has been taken */
     Names answered;    /* matches whose guest is owed an answer */
 
+    /* The ids, as taps and tokens give them, of matches for which the store has failed. Their later
+     * taps and replies wait, so that none overtakes the one that is to be offered again. */
+    Names stalled;
+
     HeldReply *replies; /* for inbox_take_replies */
     size_t reply_count, reply_capacity;
 
@@ -60,6 +64,8 @@ bool inbox_note_look(Inbox *inbox, const char *spec, Time time);
 
 /* Reports the App's error as this inbox's. Returns whether the store is still sound. */
 bool inbox_refuse(Inbox *inbox);
+
+void inbox_stall(Inbox *inbox, const char *id);
 
 /* Adds a line about the match. */
 void inbox_tell(Inbox *inbox, const StoredMatch *match, Formatted sentence);

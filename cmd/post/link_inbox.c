@@ -195,6 +195,10 @@ static bool take_tap(Task *task) {
         return false;
     if (task->inbox->from_relay) /* it was not there before */
         task->play.arrived = time_max(task->play.arrived, link_last_look(store, &task->link));
+    if (names_contain(&task->inbox->stalled, task->play.tap->match.text)) {
+        task->inbox->postponed++;
+        return true;
+    }
     bool ok = open_match(task) && play(task);
     txn_end(&task->txn);
     stored_release(&task->match);
@@ -211,10 +215,12 @@ bool inbox_take_taps(Inbox *inbox, const char *text, Time arrived) {
     Error *error = &inbox->app->error;
     bool sound = true;
     for (unsigned count = 0; sound && count <= MAX_TAPS_READ && (text = tap_find(text)); count++) {
-        Tap tap;
+        Tap tap = {0};
         Task task = {inbox, .play = {&tap, .arrived = arrived}, .error = error};
         bool ok = check_count(count, error) && tap_parse(&text, &tap, error) && take_tap(&task);
         inbox->found++;
+        if (!ok && error_is_fault(error))
+            inbox_stall(inbox, tap.match.text);
         if (!ok && (!inbox->polling || error_is_fault(error)))
             sound = inbox_refuse(inbox);
     }

@@ -176,7 +176,7 @@ static void take_lines(Poll *poll, char *rest) {
     }
     if (poll->news_count > 0)
         qsort(poll->news, poll->news_count, sizeof *poll->news, compare_arrivals);
-    for (size_t i = 0; i < poll->news_count; i++) {
+    for (size_t i = 0; !poll->left_some && i < poll->news_count; i++) {
         cJSON *message = parse_message(poll->news[i].line, IGNORED);
         poll->left_some |= !message || !take_new(poll, message, IGNORED);
         cJSON_Delete(message);

@@ -341,6 +341,18 @@ class SecondMails(GuestCase):
         self.drop(reply(self.news, "wait", sender="eve@game.test"))
         self.assertEqual(self.fetch("3/9", "Lovely day", "draw?"), (["3/9", "draw-offer"], []))
 
+    def test_a_reply_for_a_damaged_match_waits_and_holds_up_no_other(self):
+        self.drop(reply(self.invite("--name", "other"), "5"))
+        path = self.home.file("other")
+        sound = path.read_text()
+        path.write_text(sound[:-40])
+        self.drop(reply(self.news, "3/9"))
+        self.home.run("sync", status=4)
+        self.assertEqual(self.acts(), ["3/9"])
+        path.write_text(sound)
+        self.home.run("sync")
+        self.assertEqual((self.home.json("status", "other")["ply"], self.acts()), (1, ["3/9"]))
+
     def test_files_that_are_received_together_count_as_one_fetch(self):
         self.home.run("receive", *(self.drop(reply(self.news, text)) for text in ("3/9", "3/10")))
         self.assertEqual(self.acts(), [])

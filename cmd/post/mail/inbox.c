@@ -81,17 +81,23 @@ static bool hold_reply(Inbox *inbox, Mail *mail, const Token *token) {
     return true;
 }
 
-/* After a failure the rest are left, to be offered again in their order. */
+static bool take_reply(Inbox *inbox, HeldReply *held) {
+    MailTask task = {inbox, &held->mail, &inbox->app->error};
+    if (names_contain(&inbox->stalled, held->token.match))
+        return false;
+    bool loaded = begin(&task, held->token.match);
+    bool sound = finish(&task, loaded && guest_reply_take(&task, held));
+    if (!sound)
+        inbox_stall(inbox, held->token.match);
+    return sound;
+}
+
 bool inbox_take_replies(Inbox *inbox) {
     bool sound = true;
     for (size_t i = 0; i < inbox->reply_count; i++) {
-        HeldReply *held = &inbox->replies[i];
-        MailTask task = {inbox, &held->mail, &inbox->app->error};
-        if (sound) {
-            bool loaded = begin(&task, held->token.match);
-            sound = finish(&task, loaded && guest_reply_take(&task, held));
-        }
-        mail_release(&held->mail);
+        if (!take_reply(inbox, &inbox->replies[i]))
+            sound = false;
+        mail_release(&inbox->replies[i].mail);
     }
     free(inbox->replies);
     inbox->replies = NULL;
