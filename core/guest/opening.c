@@ -302,7 +302,8 @@ bool opening_runs_on(const Opening *opening, const Lines *lines) {
     const Line *next = &lines->items[opening->end];
     const Word *last = &next[-1].words[next[-1].count - 1], *first = next->words;
     bool begins_with_prose = first->kind == WORD_UNKNOWN && !line_is_rule(next->text);
-    bool begins_anew = KIND_BIT(first->kind) & KINDS_BETWEEN(GREETING, SIGN_OFF);
+    bool begins_anew =
+        KIND_BIT(first->kind) & (KINDS_BETWEEN(GREETING, SIGN_OFF) | KINDS_BETWEEN(OK, YES));
     if (next->understood || begins_anew || ends_sentence(last) ||
         (next->is_signature && !begins_with_prose))
         return false;

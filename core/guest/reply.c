@@ -95,12 +95,14 @@ static bool is_just_a_move(const Lines *lines) {
     return true;
 }
 
-static bool retracts(const Lines *lines) {
+/* What the reply could mean for an earlier one. */
+static void weigh_as_second(GuestReply *reply, const Lines *lines) {
     Kinds kinds = 0;
     for (const Line *line = lines->items; line < lines->items + lines->count; line++)
         kinds |= line->is_signature ? 0 : line->kinds;
-    return (kinds & (KIND(CORRECTION) | KIND(NO) | KIND(DECLINE))) ||
-           ((kinds & KIND(NOT)) && (kinds & (REQUEST_KINDS | KIND(OF_MOVE))));
+    reply->retracts = (kinds & (KIND(CORRECTION) | KIND(NO) | KIND(DECLINE))) ||
+                      ((kinds & KIND(NOT)) && (kinds & (REQUEST_KINDS | KIND(OF_MOVE))));
+    reply->is_courtesy = !(kinds & ~KINDS_BETWEEN(MARK, GUEST));
 }
 
 static bool read_lines(GuestReply *reply, Lines *lines, const ReplyContext *context, Error *error) {
@@ -108,7 +110,7 @@ static bool read_lines(GuestReply *reply, Lines *lines, const ReplyContext *cont
     Opening opening = opening_read(lines, context->shown);
     if (opening.certainty == REPLY_PROBABLE && context->answers_question && lines->count > 0)
         opening = read_answer(lines, context->shown);
-    reply->retracts = retracts(lines);
+    weigh_as_second(reply, lines);
     if (!write_remark(&reply->text, lines, &none, error))
         return false;
     /* Else a signature that we do not know would have us ask for ever. */
@@ -144,8 +146,13 @@ bool guest_reply_read(GuestReply *reply, char *text, const ReplyContext *context
 
 bool guest_reply_corrects(const GuestReply *reply, const GuestRequest *earlier, bool ends_game) {
     const GuestRequest *later = &reply->request;
-    bool changes_move = earlier->has_move && !move_equal(later->move, earlier->move);
-    return reply->retracts || (later->has_move && (changes_move || ends_game));
+    if (reply->retracts || (reply->certainty == REPLY_PROBABLE && later->wish == WISH_TAKEBACK))
+        return true;
+    if (ends_game)
+        return !reply->is_courtesy &&
+               !(reply->certainty == REPLY_ALONE && later->wish == earlier->wish &&
+                 later->consent == earlier->consent && !later->has_move);
+    return later->has_move && earlier->has_move && !move_equal(later->move, earlier->move);
 }
 
 void guest_reply_release(GuestReply *reply) {

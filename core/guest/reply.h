@@ -15,7 +15,8 @@ typedef struct {
     Buffer
         remark;  /* what the guest says beside the request; where that is a guess, all or nothing */
     Buffer text; /* all that they wrote */
-    bool retracts; /* its words may take back an earlier mail: "wait", "no", "not 3/9" */
+    bool retracts;    /* its words may take back an earlier mail: "wait", "no", "not 3/9" */
+    bool is_courtesy; /* and nothing more */
 } GuestReply;
 
 typedef struct {
@@ -31,7 +32,7 @@ typedef struct {
 bool guest_reply_read(GuestReply *reply, char *text, const ReplyContext *context, Error *error);
 
 /* Whether a reply may correct `earlier`, a request of the same guest's that is not carried out yet.
- * A move also corrects a request that would end the game. */
+ * One that would end the game is put in doubt by all but a courtesy or a repeat. */
 bool guest_reply_corrects(const GuestReply *reply, const GuestRequest *earlier, bool ends_game);
 
 void guest_reply_release(GuestReply *reply);

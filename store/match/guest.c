@@ -391,6 +391,8 @@ static bool take_request(Exchange *exchange) {
         return carry_out_unless_corrected(exchange, &request, &steps);
     if (steps.words[0] && !steps.is_refused)
         return ask(exchange, steps.words);
+    if (exchange->mail->is_correction && exchange->guest->question.words[0])
+        return add_remark(exchange, &exchange->reply.text); /* the question answers both mails */
     return pass_on(exchange, steps.is_refused && request.has_move ? &steps.refusal : NULL);
 }
 

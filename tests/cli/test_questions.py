@@ -325,10 +325,16 @@ class SecondMails(GuestCase):
         for first, second, question in (
             ("3/9", "Wait, ignore that", "play 3/9"),
             ("3/10", "Wrong one, takeback", "play 3/10"),
+            ("3/11", "Take that back please", "play 3/11"),
             ("I resign", "no!", "resign"),
             ("draw", "never mind", "offer a draw"),
         ):
             self.assertEqual(self.fetch(first, second), ([], [question]))
+            self.assertEqual(len(self.smtp.mails), 1)
+
+    def test_the_end_of_the_game_waits_for_anything_but_a_courtesy_or_a_repeat(self):
+        self.assertEqual(self.fetch("resign", "That was my son at the keyboard"), ([], ["resign"]))
+        self.assertEqual(self.fetch("resign", "I resign", "Well played!\nBob"), (["resign"], []))
 
     def test_a_yes_can_be_taken_back_too(self):
         self.fetch("Je joue 3/9")
