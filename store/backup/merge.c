@@ -192,7 +192,8 @@ static bool replace_damaged(const Loading *loading, const BackupFile *file, cons
 
 static bool merge_file(const Loading *loading, const BackupFile *file) {
     Path path = backup_file_path(loading->store, file);
-    BackupFile ours = {file->kind};
+    BackupFile ours = *file;
+    ours.bytes = (Buffer){0};
     if (file_is_absent(path.text))
         return copy_file(loading, file);
     bool ok = file_read(path.text, MAX_PRIVATE_BYTES, &ours.bytes, loading->error);

@@ -315,6 +315,16 @@ class LaterChoices(Moved, PairCase):
         self.load()
         self.assertEqual(self.alice.json("status", "bob")["ply"], 1)
 
+    def test_an_event_that_has_gone_on_or_been_removed_is_not_set_back(self):
+        for name in "cup", "shield":
+            self.alice.run("event", "new", name, "alice", "computer:1")
+        self.save()
+        self.alice.run("event", "start", "cup")
+        self.alice.run("event", "remove", "shield")
+        self.assertEqual(self.load(), "")
+        events = [(state["event"], state["phase"]) for state in self.alice.json("event")]
+        self.assertEqual(events, [("cup", "playing")])
+
     def test_settings_default_routes_and_contacts_stay_as_they_were_left(self):
         self.alice.configure({"claim.auto": "yes", "confirm.moves": "yes"})
         self.alice.run("route", "--default", "add", "--webhook", self.hook.url)
