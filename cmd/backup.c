@@ -164,6 +164,8 @@ static bool save(App *app, Backup *backup, const char *path) {
 static bool blame_file(const char *path, Error *error) {
     if (error->code == ERR_IO || error->code == ERR_NO_MEMORY)
         return false;
+    if (!error->hint[0])
+        error_hint(error, "give it a file as 'backup save' wrote it, unpacked and unchanged");
     return FAIL_WRAP(error, error->code == ERR_NEWER_FORMAT ? ERR_NEWER_CODE : ERR_BAD_INPUT,
                      "nothing is loaded from '%.300s'", path);
 }

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "core/protocol/merge.h"
+
 #define LOAD_FIRST_HINT                                                                            \
     "to bring that here, give the file to 'grasshopper backup load'; or save under another name"
 
@@ -45,12 +47,20 @@ static bool was_removed(Store *store, const char *name, const Id *id) {
     return store_was_removed(store, id->text) || (is_damaged && !store_has_match(store, name));
 }
 
+/* Merging the old copy into the fresh one must add nothing. */
 static bool check_entries(const BackupFile *fresh_file, const SignedMatch *old, Error *error) {
     SignedMatch fresh = {0};
-    bool ok = backup_read_match(fresh_file, &fresh, error);
-    EntryCounts counts = match_counts(&fresh.log);
+    MergeResult result = {0};
+    bool ok = backup_read_match(fresh_file, &fresh, error) &&
+              merge_copy(&fresh, ROLE_OBSERVER, &(KeyText){""}, old, &result, error);
+    EntryCounts joined = match_counts(&fresh.log);
     signed_release(&fresh);
-    if (!ok || counts_equal(counts, counts_max(counts, match_counts(&old->log))))
+    if (!ok && !error_is_fault(error)) {
+        error_set(error, ERR_NAME_TAKEN, "it holds another history of %s than this store",
+                  fresh_file->stem);
+        return FAIL_HINT(error, "save under another name, which keeps both");
+    }
+    if (!ok || counts_equal(joined, result.before))
         return ok;
     error_set(error, ERR_NAME_TAKEN, "it holds turns of %s that this store lacks",
               fresh_file->stem);

@@ -148,6 +148,17 @@ class Replacing(Moved, PairCase):
         self.save(laptop)
         self.check_kept(self.alice, "turns of c-d")
 
+    def test_nor_does_one_that_has_played_on_differently(self):
+        for name in "c-d", "alice-bob":
+            self.file.unlink()
+            self.save()
+            laptop = self.new_home("alice", name)
+            laptop.run("backup", "load", self.file)
+            laptop.run("move", name, "3")
+            self.save(laptop)
+            self.alice.run("move", name, "5")
+            self.check_kept(self.alice, f"another history of {name}")
+
     def test_matches_that_went_on_or_were_renamed_ended_or_removed_are_no_loss(self):
         for command in "move c-d 3", "rename c-d e", "resign e", "remove e", "contact remove bob":
             self.alice.run(*command.split())
