@@ -15,7 +15,9 @@ static bool check_args(App *app, const Command *command) {
     if (app->args.count < command->min_words)
         return app_misused(app, "an argument is missing");
     if (app->args.count > command->max_words)
-        return app_misused(app, "there are too many arguments");
+        return app_misused(app, formatted("there are too many arguments, from '%.60s' on",
+                                          app->args.words[command->max_words])
+                                    .text);
     return true;
 }
 

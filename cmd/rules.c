@@ -90,7 +90,7 @@ static bool add_rules(App *app) {
     buffer_add(&app->out,
                "Grasshopper is a race without dice. White (w) and Black (b) each have 14\n"
                "checkers on the bar, and BOTH go from point 1 towards 24, through four groups\n"
-               "of six points: 1-6, 7-12, 13-18 and 19-24. A turn is one move:\n\n");
+               "of six points, the quadrants: 1-6, 7-12, 13-18 and 19-24. A turn is one move:\n\n");
     for (size_t i = 0; i < COUNT_OF(lessons); i++)
         if (!add_lesson(app, &lessons[i]))
             return false;

@@ -46,6 +46,10 @@ class Usage(Case):
         ):
             self.assertEqual(self.home.refused(*words, status=2)["code"], "usage")
 
+    def test_the_first_word_too_many_is_named(self):
+        error = self.home.refused("new", "a", "computer", "2", status=2)
+        self.assertIn("from '2' on", error["message"])
+
     def test_version_and_help(self):
         self.assertRegex(self.home.run("--version").out, r"^grasshopper \d+\.\d+\.\d+\n$")
         version = self.home.json("--version")
