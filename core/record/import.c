@@ -35,6 +35,7 @@ typedef struct {
     ParsedMoves parsed;
     const char *tags[TAG_COUNT]; /* NULL for those that it lacks */
     unsigned result_count;       /* of the words that follow the list's moves */
+    unsigned doubtful_line;      /* of the last title, if that may be an entry in words; or 0 */
     Score ruling;
     bool has_tags, in_comment;
 } Import;
@@ -185,8 +186,10 @@ static bool read_above_moves(Import *import, char *line, unsigned number, Error 
     }
     bool is_title = movelist_is_title(list);
     bool is_heading = (is_title || is_remark) && table_read_heading(&table, list);
-    if (is_heading || (is_title && list->count > 0 && !is_remark))
+    if (is_heading || (is_title && list->count > 0 && !is_remark)) {
         import->table = table;
+        import->doubtful_line = movelist_ends_in_entry(list) ? number : 0;
+    }
     if (is_title || is_remark)
         list->count = 0;
     return true;
@@ -316,6 +319,15 @@ static bool cut_results(Import *import, Error *error) {
     return true;
 }
 
+/* A heading, numbers or entries such as "bar/3" would show that the list begins below the title. */
+static bool check_last_title(const Import *import, Error *error) {
+    const ListWord *first = import->list.words;
+    if (!import->doubtful_line || first->marked || (import->list.count > 0 && !first->number))
+        return true;
+    error_set(error, ERR_AMBIGUOUS_MOVE, "line %u may be a title or a move", import->doubtful_line);
+    return FAIL_HINT(error, "put # before a title, and write a move by itself");
+}
+
 /* A tab at either end of a line is an empty cell, so the lines are not trimmed. */
 static bool read_lines(Import *import, char *text, Error *error) {
     for (unsigned number = 1; text; number++)
@@ -323,7 +335,7 @@ static bool read_lines(Import *import, char *text, Error *error) {
             return FAIL_WRAP(error, error->code, "line %u", number);
     if (import->in_comment)
         return FAIL(error, ERR_BAD_INPUT, "a comment is opened with { and never closed");
-    return table_read_rows(&import->table, &import->list, error);
+    return table_read_rows(&import->table, &import->list, error) && check_last_title(import, error);
 }
 
 static bool read_history(Import *import, char *text, Error *error) {

@@ -159,7 +159,9 @@ static bool is_prose(const ListWord *word) {
 bool movelist_is_title(const MoveList *list) {
     const ListWord *end = list->words + list->count;
     bool has_prose = false, has_year = false, is_blank = true;
-    bool may_be_row = is_point_of_entry(list->words);
+    bool may_be_row = is_point_of_entry(list->words) ||
+                      (list->count <= 2 &&
+                       scan_spelled_number(&(const char *){list->words->text}, &(int64_t){0}));
     for (const ListWord *word = list->words; word < end; word++) {
         bool is_whole_cell = word->begins_cell && (word + 1 == end || word[1].begins_cell);
         bool point_follows = word + 1 < end && is_point_of_entry(word + 1) && !word[1].marked;
@@ -168,8 +170,15 @@ bool movelist_is_title(const MoveList *list) {
             return false;
         may_be_row |= is_slip(word->text, point_follows);
         has_year |= scan_form(&(const char *){word->text}, "0000");
-        has_prose |= is_prose(word);
+        has_prose |=
+            is_prose(word) || (list->count > 1 && word->text[0] >= 'A' && word->text[0] <= 'Z');
         is_blank &= word->is_filler && word->side == NOBODY;
     }
     return is_blank || has_year || (has_prose && !may_be_row);
+}
+
+bool movelist_ends_in_entry(const MoveList *list) {
+    const ListWord *last = list->words + list->count - 1;
+    return list->count > 1 && is_point_of_entry(last) &&
+           !text_find_any(last[-1].text, "game|round|match|board|table|day|week|part|runde|ronda");
 }

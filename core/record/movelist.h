@@ -41,6 +41,9 @@ const char *movelist_result(const char *text);
 /* Whether the words, which are one line, are a title: no move, number or slip of one is in them. */
 bool movelist_is_title(const MoveList *list);
 
+/* Whether such a title ends as "I played 3" does, and not as "Game 3". */
+bool movelist_ends_in_entry(const MoveList *list);
+
 /* The rest is in table.c. */
 
 /* What the lines above the moves say of the columns. Start from {0}. */

@@ -2,7 +2,10 @@
  * a missing one before it can swap the colours of the rest. */
 #include "core/record/movelist.h"
 
+#include <string.h>
+
 #include "core/base/scan.h"
+#include "core/rules/notation.h"
 #include "core/text/text.h"
 
 static uint64_t bit(unsigned column) {
@@ -23,32 +26,38 @@ bool table_is_black_first(const Table *table) {
 
 /* The heading */
 
+#define WHITE_NAMES "white w weiß weiss blanc blancs blanco blancas bianco wit"
+#define BLACK_NAMES "black b schwarz noir noirs negro negras nero zwart"
+
 /* "White", "White (ann)", "ann (White)" or "White's move"; but not "White: ann" or "White time". */
-static bool names_column(const MoveList *list, const ListWord *word, const char *name) {
+static bool names_column(const MoveList *list, const ListWord *word, const char *names) {
     const ListWord *next = word + 1;
+    const char *start = word->text + strspn(word->text, "(*");
     bool is_last = next == list->words + list->count || next->column != word->column;
-    if (!text_has_words(word->text, name) || text_find(word->text, ":"))
+    if (!is_among(formatted("%.*s", (int)strcspn(start, ")*'"), start).text, names))
         return false;
-    if (word->text[0] == '(' || !list->separator)
-        return (word->text[0] == '(') == (list->separator != 0);
-    return word->begins_cell &&
-           (is_last || next->text[0] == '(' || is_among(next->text, "move moves"));
+    return !list->separator || word->text[0] == '(' ||
+           (word->begins_cell &&
+            (is_last || next->text[0] == '(' || is_among(next->text, "move moves")));
 }
 
 bool table_read_heading(Table *table, const MoveList *list) {
     uint64_t white = 0, black = 0, moves = 0;
     unsigned spaced = 0, column = 0;
+    bool has_name = false; /* of a colour, in full: one letter alone may be a player's */
     for (const ListWord *word = list->words; word < list->words + list->count; word++) {
         if (!list->separator && text_find_any(word->text, "(|)"))
             continue; /* a player's name */
         column = list->separator ? word->column : spaced++ % MAX_COLUMNS;
-        white |= names_column(list, word, "white") ? bit(column) : 0;
-        black |= names_column(list, word, "black") ? bit(column) : 0;
-        moves |= names_column(list, word, "move") ? bit(column) : 0;
+        white |= names_column(list, word, WHITE_NAMES) ? bit(column) : 0;
+        black |= names_column(list, word, BLACK_NAMES) ? bit(column) : 0;
+        has_name |= strlen(word->text) > strlen("(B)") &&
+                    names_column(list, word, WHITE_NAMES " " BLACK_NAMES);
+        moves |= names_column(list, word, "move moves") ? bit(column) : 0;
     }
     bool are_neighbours = white == black << 1 || black == white << 1 || column == 0;
     *table = (Table){.width = column + 1};
-    if ((white || black) && (list->separator || are_neighbours))
+    if (((white && black) || has_name) && (list->separator || are_neighbours))
         *table = (Table){column + 1, {white, black}};
     else if (list->separator)
         table->columns[NOBODY] = moves;
@@ -125,22 +134,36 @@ static bool take_row_number(const Table *table, Row *row, int *last, Error *erro
     return true;
 }
 
-/* A colour in a column before the one headed "Move" stays, as a label. */
-static void take_cells(const Table *table, Row row) {
+static bool fail_unclear(unsigned line, Error *error) {
+    error_set(error, ERR_BAD_INPUT, "line %u: it is unclear which columns hold the moves", line);
+    return FAIL_HINT(error, "head one column White, and one Black");
+}
+
+/* Unless the heading names each colour once, another column with a move or a number in it may be
+ * one of the game's. A colour in such a column says whose the move headed "Move" is. */
+static bool take_cells(const Table *table, Row row, int number, Error *error) {
+    bool is_plain = __builtin_popcountll(table->columns[WHITE]) == 1 && table->columns[BLACK];
+    Side label = NOBODY;
+    for (const ListWord *word = row.words; word < row.end; word++)
+        label = word->side == NOBODY ? label : word->side;
     for (ListWord *word = row.words; word < row.end; word++) {
         uint64_t column = bit(word->column);
-        word->is_filler |= !(column & move_columns(table)) && !(word->result && word->begins_cell);
-        if (word->is_filler && column > table->columns[NOBODY])
-            word->side = NOBODY;
-        for (Side side = WHITE; side <= BLACK; side++)
-            if (!word->is_filler && (column & table->columns[side]))
-                word->side = side;
+        bool is_spare = !(column & move_columns(table)) && !(word->result && word->begins_cell);
+        bool may_count = word->number ? word->number != number : looks_like_move(word->text);
+        if (is_spare && !is_plain && word->begins_cell && may_count)
+            return fail_unclear(word->line, error);
+        word->is_filler |= is_spare;
+        word->side = NOBODY;
+        for (Side side = WHITE; !word->is_filler && side <= NOBODY; side++)
+            if (column & table->columns[side])
+                word->side = side == NOBODY ? label : side;
     }
+    return true;
 }
 
 /* Where only spaces part the columns, a short row does not show which is blank, and a move may
  * have spaces in it. Such a row can only be taken in its order. */
-static bool take_row(const Table *table, Row row, bool is_spaced, Error *error) {
+static bool take_row(const Table *table, Row row, int number, bool is_spaced, Error *error) {
     uint64_t columns = move_columns(table);
     bool is_in_order = !table_is_black_first(table), is_wide = is_too_wide(table, row);
     if (is_wide && !(is_spaced && is_in_order && columns >> (table->width - 1))) {
@@ -149,24 +172,26 @@ static bool take_row(const Table *table, Row row, bool is_spaced, Error *error) 
         return FAIL_HINT(error, "give it one cell under each heading, and moves such as 3/9");
     }
     if (!is_spaced || !(is_wide || bit(row.end[-1].column) <= columns / 2))
-        take_cells(table, row);
-    else if (is_in_order && !row.words->is_filler)
+        return take_cells(table, row, number, error);
+    if (is_in_order && !row.words->is_filler)
         row.words->side = WHITE;
     return true;
 }
 
-/* A label holds for the next word, and for the rest of that cell. */
+/* A label holds from the next word to the end of that line, and dots for that word alone. */
 static void drop_fillers(MoveList *list) {
     ListWord *kept = list->words, *end = list->words + list->count;
     Side label = NOBODY;
+    bool lasts = false;
     for (const ListWord *word = list->words; word < end; word++) {
         if (!word->is_filler) {
             *kept = *word;
             kept->side = word->side == NOBODY ? label : word->side;
             kept++;
-            label = word + 1 < end && !word[1].begins_cell ? label : NOBODY;
+            label = lasts && word + 1 < end && word[1].line == word->line ? label : NOBODY;
         } else if (word->side != NOBODY) {
             label = word->side;
+            lasts = is_letter(word->text[0]);
         }
         if (word->is_filler && kept > list->words) {
             kept[-1].comment = word->comment ? word->comment : kept[-1].comment;
@@ -190,17 +215,17 @@ bool table_read_rows(Table *table, MoveList *list, Error *error) {
         row.words->number == 1)
         table->columns[NOBODY] = 0; /* "Move" heads the numbers */
     if (!table_has_heading(table) && __builtin_popcountll(filled_columns(row)) > 2 &&
-        row.end[-1].column + 1 == table->width && row.words->number != 1) {
-        error_set(error, ERR_BAD_INPUT, "line %u: it is unclear which columns hold the moves",
-                  row.words->line);
-        return FAIL_HINT(error, "head them White and Black");
+        row.end[-1].column + 1 == table->width) {
+        if (row.words->number != 1)
+            return fail_unclear(row.words->line, error);
+        row.words->marked = true; /* so the first column is not read as entries */
     }
     if (!table_has_heading(table) && !is_spaced)
         infer_heading(table, list);
     for (row.end = list->words; table_has_heading(table) && next_row(list, &row);) {
         Row cells = row;
         if (!take_row_number(table, &cells, &number, error) ||
-            (cells.words < cells.end && !take_row(table, cells, is_spaced, error)))
+            (cells.words < cells.end && !take_row(table, cells, number, is_spaced, error)))
             return false;
     }
     drop_fillers(list);

@@ -32,6 +32,9 @@ class FirstRows(Import):
         plain = "bra3", "bar/e", "bar/33", "br 3", "baar 3", "3/", "x 4", "what,4", "?", "#N/A"
         self.check_refused("line 2", *(f"Final\n{row}\n2. bar/1 bar/6\n" for row in numbered))
         self.check_refused("line 2", *(f"Final\n{row}\nbar/1\nbar/6\n" for row in plain))
+        worded = "Wite 3", "I played 3", "Alice: 3", "three four"
+        self.check_refused("line 1", *(f"{row}\n4\n5\n" for row in worded))
+        self.check_read("45", "Game 3\n4\n5\n", "Club night 3\nbar/4\nbar/5\n")
         self.check_refused("line 1", "3 4 2026-03-01\n1 6\n", "3-4\n1\n")
         self.check_refused("line 2", "White,Black\nthree,four\nbar/1,bar/6\n")
         self.check_refused("line 2.*White's is missing", "White: br 3\nBlack: bar/4\n")
@@ -93,6 +96,8 @@ class Holes(Import):
             "Moves\nWhite: 3 5 1\nBlack: 4 6 2\n",
             "Round,White\n1,3\n2,5\n",
             "White\n3\n5\n",
+            "Moves\nWhite,3,5,1\nBlack,4,6,2\n",
+            "Move,Player\nbar/3,Black\n",
             "Player,Move\nWhite,bar/3\nWhite,bar/5\n",
         )
         self.check_refused("line 3.*number 2 belongs here", "No,White,Black\n1,3,4\n3,5,6\n")
@@ -120,7 +125,12 @@ class Columns(Import):
             "White Black Round\n3 4 1\n5 6 2\n",
             "Ann (White);Bob (Black);Round\n3;4;1\n5;6;2\n",
             "Move,No\nbar/3,1\nbar/4,2\nbar/5,3\nbar/6,4\n",
-            "Ply,Player,Move,Days\n1,ann,3,2\n2,bob,4,1\n3,ann,5,1\n4,bob,6,2\n",
+            "Ply,Player,Move,Note\n1,ann,3,\n2,bob,4,took 2 days\n3,ann,5,\n4,bob,6,\n",
+            "Round,Ann,Bob\n1,3,4\n2,5,6\n",
+            "Schwarz;Weiß\n4;3\n6;5\n",
+            "A,B\n3,4\n5,6\n",
+            "Turn,W,B\n1,3,4\n2,5,6\n",
+            "1. 3 ... 4 2. 5 ... 6",
             "Move,Player,Ply\n3,White,1\n4,Black,2\n5,White,3\n6,Black,4\n",
             "Player,Move\nWhite,3\nBlack,4\nann,5\nbob,6\n",
             "Round,White,Black\n#N/A,3.0,4.0\n2.0,5.0,6.0\n",
@@ -128,7 +138,14 @@ class Columns(Import):
         )
 
     def test_columns_that_cannot_be_told_apart_are_refused(self):
-        self.check_refused("line 2.*which columns", "Ann,Bob,Round\n3,4,1\n5,6,2\n")
+        self.check_refused(
+            "line 2.*which columns",
+            "Ann,Bob,Round\n3,4,1\n5,6,2\n",
+            "Move,Reply\nbar/3,bar/4\n",
+            "Move,Reply\n3,4\n",
+            "White,Blak\nbar/3,bar/4\n",
+            "No,White,Black,No,White,Black\n1,3,4,3,3/9,4/10\n2,5,6,4,5/11,6/12\n",
+        )
         self.check_refused("line 3.*told apart", "White,Black\n3,4\n5,6,2\n")
 
 
