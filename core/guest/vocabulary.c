@@ -123,11 +123,10 @@ const Meaning vocabulary[] = {
      "disregard|cancel|correction|typo|changed|second thought|second thoughts|kidding|joking|"
      "joke|jk|asking|allowed|legal|not yet|not sure|not my move|don't play|warte|stopp|quatsch|"
      "erlaubt|attends|plutôt|permis|espera|mejor|permitido|aspetta|wacht|стоп|подожди|шутка|"
-     "можно|🚫|❌|✖|❎|⛔|🛑|👎|🙅|on reflection|wrong|never mind|nevermind|forget "
-     "that|forget "
-     "it|my "
-     "mistake|a mistake|my bad|too soon|let me think|by accident|by "
-     "mistake|falsch|falscher|erreur|error"},
+     "можно|🚫|❌|✖|❎|⛔|🛑|👎|🙅|on reflection"},
+    {WORD_CORRECTION, CLEAR,
+     "wrong|never mind|nevermind|forget that|forget it|my mistake|a mistake|by mistake|my bad|"
+     "too soon|let me think|by accident|error|falsch|falscher|erreur"},
     {WORD_POSTSCRIPT, CLEAR, "ps|p.s"},
     {WORD_SMALL_PRINT, CLEAR,
      "confidential|confidentiality|disclaimer|addressee|intended recipient|viruses|antivirus|"
