@@ -9,7 +9,11 @@
 #include "core/text/text.h"
 
 static uint64_t bit(unsigned column) {
-    return (uint64_t)1 << column;
+    return (uint64_t)1 << column % MAX_COLUMNS;
+}
+
+static uint64_t first_of(uint64_t columns) {
+    return columns & -columns;
 }
 
 static uint64_t move_columns(const Table *table) {
@@ -103,17 +107,18 @@ static void count_spaced_columns(const Table *table, MoveList *list) {
 /* With no heading, two columns with a hole in them are White's and Black's. */
 static void infer_heading(Table *table, MoveList *list) {
     Row row = {list->words, list->words};
-    bool has_second_row = next_row(list, &row) && next_row(list, &row);
-    bool is_numbered = list->words[0].number == 1 && has_second_row && row.words->number == 2;
+    bool is_numbered = next_row(list, &row) && row.words->number == 1;
+    is_numbered = is_numbered && next_row(list, &row) && row.words->number == 2;
     uint64_t all = 0, always = UINT64_MAX, last = 0;
     for (row.end = list->words; next_row(list, &row);) {
         always &= last ? last : UINT64_MAX;
         last = filled_columns((Row){row.words + (is_numbered && row.words->number), row.end});
         all |= last;
     }
-    uint64_t first = all & -all;
-    if (__builtin_popcountll(all) == 2 && ((always & all) != all || last == all - first))
-        *table = (Table){MAX_COLUMNS, {first, all - first}};
+    uint64_t white = first_of(all), black = all - white;
+    bool has_hole = (always & all) != all || last == black; /* the last row may lack Black's move */
+    if (__builtin_popcountll(all) == 2 && has_hole)
+        *table = (Table){MAX_COLUMNS, {white, black}};
 }
 
 /* A row's number shows that no row is missing, and the parser then has no need of it. */
@@ -121,7 +126,7 @@ static bool take_row_number(const Table *table, Row *row, int *last, Error *erro
     ListWord *word = row->words;
     uint64_t columns = move_columns(table);
     bool leads_cell = word->marked && word + 1 < row->end && !word[1].begins_cell;
-    if (!word->number || !(leads_cell || bit(word->column) < (columns & -columns))) {
+    if (!word->number || !(leads_cell || bit(word->column) < first_of(columns))) {
         ++*last;
         return true;
     }
@@ -164,14 +169,16 @@ static bool take_cells(const Table *table, Row row, int number, Error *error) {
 /* Where only spaces part the columns, a short row does not show which is blank, and a move may
  * have spaces in it. Such a row can only be taken in its order. */
 static bool take_row(const Table *table, Row row, int number, bool is_spaced, Error *error) {
-    uint64_t columns = move_columns(table);
-    bool is_in_order = !table_is_black_first(table), is_wide = is_too_wide(table, row);
-    if (is_wide && !(is_spaced && is_in_order && columns >> (table->width - 1))) {
+    bool is_in_order = !table_is_black_first(table);
+    bool ends_with_moves = move_columns(table) & bit(table->width - 1);
+    bool is_wide = is_too_wide(table, row);
+    bool is_short = move_columns(table) >> row.end[-1].column > 1;
+    if (is_wide && !(is_spaced && is_in_order && ends_with_moves)) {
         error_set(error, ERR_AMBIGUOUS_MOVE, "line %u: its columns cannot be told apart",
                   row.words->line);
         return FAIL_HINT(error, "give it one cell under each heading, and moves such as 3/9");
     }
-    if (!is_spaced || !(is_wide || bit(row.end[-1].column) <= columns / 2))
+    if (!is_spaced || !(is_wide || is_short))
         return take_cells(table, row, number, error);
     if (is_in_order && !row.words->is_filler)
         row.words->side = WHITE;
@@ -201,25 +208,29 @@ static void drop_fillers(MoveList *list) {
     list->count = (unsigned)(kept - list->words);
 }
 
+/* The first row shows whether what stands above it heads its columns, and which has its number. */
+static bool fit_heading(Table *table, Row first, Error *error) {
+    if (table->width > 0 && is_too_wide(table, first) && !table_is_black_first(table))
+        *table = (Table){0}; /* it was a title after all */
+    bool is_numbered = first.words->number == 1;
+    if (is_numbered && table->width > 2 && table->columns[NOBODY] == bit(first.words->column))
+        table->columns[NOBODY] = 0; /* "Move" heads the numbers */
+    bool has_unknown_heading =
+        !table_has_heading(table) && first.end[-1].column + 1 == table->width;
+    if (!has_unknown_heading || __builtin_popcountll(filled_columns(first)) <= 2)
+        return true;
+    first.words->marked = true; /* so the first column is not read as entries */
+    return is_numbered || fail_unclear(first.words->line, error);
+}
+
 bool table_read_rows(Table *table, MoveList *list, Error *error) {
     Row row = {list->words, list->words};
     bool is_spaced = table_has_heading(table) && !list->separator;
     int number = 0;
     if (is_spaced)
         count_spaced_columns(table, list);
-    if (!next_row(list, &row))
-        return true;
-    if (table->width > 0 && is_too_wide(table, row) && !table_is_black_first(table))
-        *table = (Table){0}; /* it was a title after all */
-    if (table->width > 2 && table->columns[NOBODY] == bit(row.words->column) &&
-        row.words->number == 1)
-        table->columns[NOBODY] = 0; /* "Move" heads the numbers */
-    if (!table_has_heading(table) && __builtin_popcountll(filled_columns(row)) > 2 &&
-        row.end[-1].column + 1 == table->width) {
-        if (row.words->number != 1)
-            return fail_unclear(row.words->line, error);
-        row.words->marked = true; /* so the first column is not read as entries */
-    }
+    if (next_row(list, &row) && !fit_heading(table, row, error))
+        return false;
     if (!table_has_heading(table) && !is_spaced)
         infer_heading(table, list);
     for (row.end = list->words; table_has_heading(table) && next_row(list, &row);) {
