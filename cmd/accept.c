@@ -29,10 +29,22 @@ static bool invites_us(const StoredMatch *match) {
     return match->game.phase == PHASE_INVITED && stored_awaits_us(match);
 }
 
+/* Another device's acceptance would lie on the routes that this one is about to take up. */
+static bool look_for_other_device(App *app, StoredMatch *match) {
+    bool takes_routes = !args_has(&app->args, OPT_NO_REPLY_ROUTE);
+    Routes routes = {.count = 0};
+    if (takes_routes && other_device_may_exist(app) &&
+        !(acceptance_routes_to_come(app, match, &routes) &&
+          fetch_for_match(app, match, &routes, ENTRY_ACCEPT)))
+        return false;
+    return other_device_check(app, match, takes_routes);
+}
+
 static bool accept_invitation(App *app, StoredMatch *match) {
     Route made = {0};
     Txn txn;
-    if (!other_device_check(app, match, !args_has(&app->args, OPT_NO_REPLY_ROUTE)))
+    if (!act_pick(app, args_shift(&app->args), invites_us, ENTRY_ACCEPT, match) ||
+        !look_for_other_device(app, match))
         return follow_other_device(app, match);
     if (!app_load_settings(app))
         return false;
@@ -51,6 +63,9 @@ static bool accept_invitation(App *app, StoredMatch *match) {
 }
 
 bool cmd_accept(App *app) {
+    StoredMatch match = {0};
     app->store.key_is_lost = args_has(&app->args, OPT_NEW_KEY);
-    return pick_and_run(app, invites_us, accept_invitation);
+    bool ok = accept_invitation(app, &match);
+    stored_release(&match);
+    return ok;
 }

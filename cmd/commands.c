@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cmd/post/brief_sync.h"
 #include "core/base/scan.h"
 #include "core/text/suggestion.h"
 
@@ -27,8 +28,9 @@ const Command commands[] = {
     {"move", cmd_move, "[MATCH] MOVE", "play a move: bar/3, 3/9, 20/off or pass",
      "move alice-bob 3/9 --say 'your turn'", DAILY | AT_PROMPT, ARG_LIVE_MATCH | ARG_OWN_MOVE, 1,
      ANY_NUMBER, OPTION(PLY) | OPTION(DRY_RUN) | OPTION(SAY)},
-    {"status", cmd_status, "[MATCH]", "show a match's board, or list the live matches",
-     "status alice-bob", DAILY | AT_PROMPT, ARG_MATCH, 0, 1, OPTION(ALL) | OPTION(WAITING)},
+    {"status", cmd_status, "[MATCH]", "fetch, and show a match's board or list the matches",
+     "status alice-bob", DAILY | AT_PROMPT, ARG_MATCH, 0, 1,
+     OPTION(ALL) | OPTION(WAITING) | OPTION(FETCH) | OPTION(OFFLINE)},
     {"moves", cmd_moves, "[MATCH | --position POS]", "list the legal moves",
      "moves --position ..w.../..w.../....../......:w:12-14:0-0:-", NO_STORE | AT_PROMPT, ARG_MATCH,
      0, 1, OPTION(POSITION)},
@@ -144,6 +146,7 @@ const Command commands[] = {
 };
 
 LinkShower *const link_shower = HEAVY(link_show);
+const Fetching *const fetching = HEAVY(&brief_sync);
 
 const size_t command_count = COUNT_OF(commands);
 

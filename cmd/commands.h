@@ -76,6 +76,9 @@ bool receive_pasted(App *app, const Buffer *text, Names *changed);
 /* link_show, for `invite`; NULL in the light program. */
 extern LinkShower *const link_shower;
 
+/* For the App; NULL in the light program. */
+extern const Fetching *const fetching;
+
 /* Each is in the file of its name, but resume is with pause, version with help, and event and play
  * have folders.
  */

@@ -23,5 +23,9 @@ static bool decline(App *app, StoredMatch *match) {
 }
 
 bool cmd_decline(App *app) {
-    return pick_and_run(app, is_invitation, decline);
+    StoredMatch match = {0};
+    bool ok = act_pick(app, args_shift(&app->args), is_invitation, ENTRY_DECLINE, &match) &&
+              decline(app, &match);
+    stored_release(&match);
+    return ok;
 }

@@ -40,7 +40,10 @@ static bool dispatch(App *app) {
         return helper_take_over(app);
     if (!(command->flags & NO_STORE) && !store_open(&app->store, &app->error))
         return false;
-    return command->run(app);
+    app->fetching = fetching;
+    bool ok = command->run(app);
+    fetch_follow_up(app);
+    return ok;
 }
 
 Status command_line_run(char **argv, Caller caller) {

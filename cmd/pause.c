@@ -96,7 +96,7 @@ static bool report_one_of_all(App *app, StoredMatch *match, void *states) {
 static bool change_all(App *app, Change change) {
     if (app->args.count > 0)
         return app_misused(app, "give a match or --all, not both");
-    if (!other_device_check_all(app))
+    if (!fetch_for_store(app, false) || !other_device_check_all(app))
         return false;
     cJSON *states = cJSON_CreateArray();
     bool ok = pick_each(app, PICK_LIVE, change_one_of_all, &change);
@@ -114,7 +114,7 @@ static bool change_leave(App *app, Change change) {
     StoredMatch match = {0};
     if (args_has(&app->args, OPT_ALL))
         return change_all(app, change);
-    bool saved = pick_match(app, args_shift(&app->args), change.filter, &match) &&
+    bool saved = act_pick(app, args_shift(&app->args), change.filter, change.entry.kind, &match) &&
                  other_device_check(app, &match, false) && save_entries(app, &match, change.entry);
     bool ok = saved && announce_change(app, &match);
     stored_release(&match);

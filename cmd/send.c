@@ -6,7 +6,7 @@
 
 static bool add_if_owed(App *app, StoredMatch *match, void *pass) {
     Txn txn;
-    if (!delivery_needs_sending(match))
+    if (!delivery_is_pending(match) && !delivery_may_have_lapsed(match))
         return true;
     bool opened = txn_open(&txn, &app->store, match, &app->error);
     delivery_renew(match, txn.now);

@@ -1,16 +1,29 @@
-
 #include "cmd/cli/agenda.h"
 #include "cmd/cli/event_show.h"
-#include "cmd/cli/staleness.h"
 #include "cmd/commands.h"
 #include "cmd/view/summary.h"
 #include "store/match/delivery.h"
 #include "store/match/unread.h"
+#include "store/match/witness_file.h"
 
 typedef struct {
     Agenda agenda;
-    bool may_be_stale;
+    bool awaits_fetch; /* so the first match with a source ends the listing */
+    bool has_source;
 } Listing;
+
+/* Prompts and scripts contact nobody unasked, and `play` has just fetched. */
+static bool wants_fetch(const App *app) {
+    if (args_has(&app->args, OPT_FETCH))
+        return true;
+    return !args_has(&app->args, OPT_OFFLINE) && !args_has(&app->args, OPT_WAITING) && !app->json &&
+           !app->at_prompt;
+}
+
+static void tell_age(App *app, Time synced) {
+    if (args_has(&app->args, OPT_OFFLINE) && !args_has(&app->args, OPT_WAITING))
+        app_say(app, "This is %s.", fetch_age(synced).text);
+}
 
 static bool is_listed(const App *app, const StoredMatch *match) {
     if (args_has(&app->args, OPT_WAITING))
@@ -24,21 +37,27 @@ static bool is_listed(const App *app, const StoredMatch *match) {
 static bool add_match(App *app, StoredMatch *match, void *context) {
     Listing *listing = context;
     Buffer text = {0};
+    listing->has_source |= !match->archived && fetch_has_source(app, match);
+    if (listing->has_source && listing->awaits_fetch)
+        return false;
     if (!is_listed(app, match))
         return true;
     if (app->json)
         json_print(&text, state_full(match));
     else
         summary_add(&text, match);
-    listing->may_be_stale |= !app->json && staleness_concerns(app, match);
     return agenda_add(&listing->agenda, match, &text, &app->error);
+}
+
+static bool add_all(App *app, Listing *listing, unsigned flags) {
+    return pick_each(app, flags | (args_has(&app->args, OPT_ALL) ? PICK_ALL : PICK_LIVE), add_match,
+                     listing);
 }
 
 static bool fill_listing(App *app, Listing *listing) {
     Agenda waiting = {0};
     if (args_has(&app->args, OPT_ALL) || !args_has(&app->args, OPT_WAITING))
-        return pick_each(app, args_has(&app->args, OPT_ALL) ? PICK_ALL : PICK_LIVE, add_match,
-                         listing);
+        return add_all(app, listing, 0);
     bool ok = agenda_add_waiting(app, PICK_LIVE, app->json ? &waiting : &listing->agenda);
     for (size_t i = 0; ok && i < waiting.count; i++)
         ok = pick_each_of(app, &(Names){(char *[]){waiting.items[i].name}, 1}, PICK_LIVE, add_match,
@@ -82,30 +101,60 @@ static void print_rows(App *app, const Agenda *agenda) {
     }
 }
 
+/* Only the matches can tell whether there is anything to fetch. So that a store with no source is
+ * read just once, a first listing is begun, and stands if it meets neither a source nor damage. */
+static bool fetch_and_fill(App *app, Listing *listing) {
+    bool has_source = fetch_may_bring_matches(app);
+    if (!has_source) {
+        listing->awaits_fetch = true;
+        bool is_whole = add_all(app, listing, PICK_QUIETLY);
+        if (is_whole && app->status == STATUS_DONE)
+            return true;
+        has_source = listing->has_source;
+        agenda_release(&listing->agenda);
+        *listing = (Listing){0};
+    }
+    if (has_source && !fetch_for_store(app, true))
+        return false;
+    if (args_has(&app->args, OPT_WAITING))
+        buffer_release(&app->out); /* its output is names alone */
+    return fill_listing(app, listing);
+}
+
 static bool list_matches(App *app) {
     Listing listing = {0};
-    bool ok = fill_listing(app, &listing);
+    Time synced = 0;
+    bool ok = wants_fetch(app) ? fetch_and_fill(app, &listing) : fill_listing(app, &listing);
     agenda_sort(&listing.agenda);
     if (ok)
         print_rows(app, &listing.agenda);
-    if (ok && listing.may_be_stale && !args_has(&app->args, OPT_WAITING))
-        staleness_tell(app);
+    if (ok && listing.has_source && witness_load_look(&app->store, &synced, IGNORED))
+        tell_age(app, synced);
     agenda_release(&listing.agenda);
     return ok;
 }
 
-static bool show(App *app, StoredMatch *match) {
+static bool show_match(App *app, const char *word, StoredMatch *match) {
+    bool is_picked = wants_fetch(app) ? fetch_and_pick_to_show(app, word, match)
+                                      : pick_as_stored(app, word, stored_is_live, match);
+    if (!is_picked || !respond_catch_up(app, match))
+        return false;
     announce_state(app, match);
-    if (staleness_concerns(app, match))
-        staleness_tell(app);
+    if (fetch_has_source(app, match))
+        tell_age(app, match->synced);
     announce_screen_seen(app, match);
     return true;
 }
 
 bool cmd_status(App *app) {
+    StoredMatch match = {0};
+    if (args_has(&app->args, OPT_FETCH) && args_has(&app->args, OPT_OFFLINE))
+        return app_misused(app, "give --fetch or --offline, not both");
     if (app->args.count == 0)
         return list_matches(app);
     if (args_has(&app->args, OPT_ALL) || args_has(&app->args, OPT_WAITING))
         return app_misused(app, "--all and --waiting list matches, so take no MATCH");
-    return pick_and_run(app, stored_is_live, show);
+    bool ok = show_match(app, args_shift(&app->args), &match);
+    stored_release(&match);
+    return ok;
 }

@@ -1,23 +1,15 @@
+#include "cmd/cli/acceptance.h"
 #include "cmd/commands.h"
 #include "cmd/post/sync_once.h"
 #include "cmd/post/watch.h"
 
-/* An invitation has no routes yet, but would get these. */
-static bool add_routes_to_come(App *app, SyncPass *pass, const StoredMatch *match) {
-    Contact contact;
-    Route offered;
-    if (route_from_spec(&offered, match->ledger.offered.text, IGNORED) &&
-        !sync_pass_add_source(app, pass, &offered))
-        return false;
-    return !person_name(match) ||
-           (contact_load(&app->store, person_name(match), &contact, &app->error) &&
-            (!person_plays(&contact, match) || sync_pass_add_sources(app, pass, &contact.routes)));
-}
-
 static bool fetch_one(App *app, StoredMatch *match) {
     SyncPass pass = {.fetch = true};
-    bool ok = (!args_has(&app->args, OPT_OFFERED) || add_routes_to_come(app, &pass, match)) &&
-              sync_pass_fetch_for(app, &pass, match);
+    Routes to_come = {.count = 0};
+    bool ok =
+        (!args_has(&app->args, OPT_OFFERED) || acceptance_routes_to_come(app, match, &to_come)) &&
+        sync_pass_add_sources(app, &pass, &to_come) && sync_pass_fetch_for(app, &pass, match) &&
+        sync_note_read(app, &pass, match);
     bool has_read = ledger_has_two_way_route(&match->ledger)
                         ? sync_pass_has_read_routes(&pass, match)
                         : sync_pass_has_read_all(&pass);

@@ -96,3 +96,15 @@ bool acceptance_route_refusal(App *app, StoredMatch *match) {
     return load_inviter(app, match, &contact) &&
            delivery_add_routes(match, &contact.routes, &app->error);
 }
+
+bool acceptance_routes_to_come(App *app, const StoredMatch *match, Routes *routes) {
+    Contact contact;
+    Route offered;
+    routes->count = 0;
+    if (person_name(match) && !contact_load(&app->store, person_name(match), &contact, &app->error))
+        return false;
+    if (person_name(match) && person_plays(&contact, match))
+        *routes = contact.routes;
+    return !route_from_spec(&offered, match->ledger.offered.text, IGNORED) ||
+           routes_add(routes, &offered, &app->error);
+}

@@ -1,6 +1,5 @@
 #include "cmd/cli/act.h"
 
-#include "cmd/cli/staleness.h"
 #include "cmd/view/screen.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
@@ -43,10 +42,7 @@ static void hint_at_offers(App *app, const StoredMatch *match) {
 
 static void hint_at_opponent(App *app, const StoredMatch *match) {
     if (person_name(match) && !stored_awaits_us(match))
-        error_hint(&app->error, "%s waits for %s%s", match->name, person_name(match),
-                   !staleness_concerns(app, match) ? ""
-                   : app->at_prompt                ? "; 'sync' fetches any answer"
-                                                   : "; 'grasshopper sync' fetches any answer");
+        error_hint(&app->error, "%s waits for %s", match->name, person_name(match));
 }
 
 /* The rules know seats, and nothing of matches' names, people or commands. */
@@ -116,9 +112,14 @@ bool act_play(App *app, StoredMatch *match, Act act) {
     return announce_change(app, match);
 }
 
+bool act_pick(App *app, const char *word, MatchFilter filter, EntryKind intent,
+              StoredMatch *match) {
+    return fetch_and_pick(app, word, filter, intent, match) && respond_catch_up(app, match);
+}
+
 bool act_on(App *app, const char *word, MatchFilter filter, Act act) {
     StoredMatch match = {0};
-    bool ok = pick_match(app, word, filter, &match) && act_play(app, &match, act);
+    bool ok = act_pick(app, word, filter, act.entry.kind, &match) && act_play(app, &match, act);
     stored_release(&match);
     return ok;
 }

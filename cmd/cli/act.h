@@ -3,8 +3,8 @@
 #define CMD_CLI_ACT_H
 
 #include "cmd/cli/announce.h"
+#include "cmd/cli/fetch.h"
 #include "cmd/cli/other_device.h"
-#include "cmd/cli/pick.h"
 #include "cmd/cli/respond.h"
 
 typedef struct {
@@ -15,7 +15,10 @@ typedef struct {
     void (*question)(Buffer *out, Style style, const StoredMatch *after);
 } Act;
 
-/* Asks, adds the entry, saves and announces. act_on picks the match too. */
+/* As fetch_and_pick, and lets a computer that was interrupted move first. */
+bool act_pick(App *app, const char *word, MatchFilter filter, EntryKind intent, StoredMatch *match);
+
+/* Asks, adds the entry, saves and announces. act_on fetches and picks the match too. */
 bool act_play(App *app, StoredMatch *match, Act act);
 bool act_on(App *app, const char *word, MatchFilter filter, Act act);
 

@@ -17,7 +17,15 @@
 
 bool app_load_settings(App *app) {
     settings_release(&app->settings);
+    app->has_settings = true;
     return settings_load(&app->store, &app->settings, &app->error);
+}
+
+const Settings *app_settings_or_defaults(App *app) {
+    if (!app->has_settings && !settings_load(&app->store, &app->settings, IGNORED))
+        settings_release(&app->settings);
+    app->has_settings = true;
+    return &app->settings;
 }
 
 bool app_misused(App *app, const char *problem) {
@@ -208,6 +216,9 @@ Status app_finish(App *app, bool ok) {
     }
     cJSON_Delete(app->reply);
     buffer_release(&app->out);
+    names_release(&app->fetched.read);
+    names_release(&app->fetched.missed);
+    names_release(&app->fetched.changed);
     settings_release(&app->settings);
     store_close(&app->store);
     args_release(&app->args);

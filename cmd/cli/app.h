@@ -24,17 +24,31 @@ typedef enum {
     FROM_PROMPT_BELOW, /* the same, but what is on the screen is still to be read */
 } Caller;
 
+/* What a command has fetched before its own work; see fetch.h. */
+typedef struct {
+    Time began;         /* or 0 */
+    Names read, missed; /* the specs of sources */
+    bool has_spared;    /* some were missed because their server had just been asked many times */
+    Names changed;      /* the matches that have news, or owe a guest an answer */
+} Fetched;
+
+typedef struct Fetching Fetching; /* see fetch.h */
+
 typedef struct {
     Args args; /* without the command's own name */
     const char *command, *usage;
     bool json;
-    bool at_prompt;  /* it was typed at the prompt of `play` */
-    bool clears;     /* the screen, for a board */
+    bool at_prompt; /* it was typed at the prompt of `play` */
+    bool clears;    /* the screen, for a board */
+    bool has_settings;
     bool shows_link; /* the command prints a guest's link itself */
     Style style;
 
     Store store;
     Settings settings; /* empty until app_load_settings */
+
+    const Fetching *fetching; /* NULL in the light program */
+    Fetched fetched;
 
     Buffer out;   /* text for standard output; dropped under --json and --quiet */
     cJSON *reply; /* the one value for --json */
@@ -51,6 +65,10 @@ Status app_finish(App *app, bool ok);
 bool app_misused(App *app, const char *problem);
 
 bool app_load_settings(App *app);
+
+/* Loads them once, and goes by the defaults if they have a mistake, which must not keep anyone from
+ * moving. */
+const Settings *app_settings_or_defaults(App *app);
 
 /* Takes over `reply`. */
 void app_reply(App *app, cJSON *reply);

@@ -46,6 +46,8 @@
     X(OPT_SAY, "say", 0, "TEXT", "add a remark")                                                   \
     X(OPT_ALL, "all", 'a', NULL, "everything, not only what is current")                           \
     X(OPT_WAITING, "waiting", 0, NULL, "only the names of the matches that wait for you")          \
+    X(OPT_FETCH, "fetch", 0, NULL, "fetch first, even with --json or --waiting")                   \
+    X(OPT_OFFLINE, "offline", 0, NULL, "show what is known, and contact nobody")                   \
     X(OPT_AT, "at", 0, "PLY", "the board after that many plies")                                   \
     X(OPT_SINCE, "since", 0, "DATE", "only what ended from then on; 30d means 30 days ago")        \
     X(OPT_UNTIL, "until", 0, "DATE", "2027-01-10, '2027-01-10 18:00', or a span such as 10d")      \

@@ -19,6 +19,8 @@ enum { UNRELATED, OTHERS_OVER, OVER, OTHERS_LIVE, NOT_BEGUN, LIVE, FITS_UNTIL_RE
 typedef struct {
     const char *word; /* or NULL */
     MatchFilter filter;
+    PickSurvey *survey; /* or NULL */
+    void *context;
     bool is_loose; /* a part of a name will do */
     int rank;
     Names names;
@@ -92,9 +94,11 @@ static bool search_in(App *app, MatchFolders folders, Candidates *found) {
         const char *name = names.items[i];
         bool sound = reads && store_load_match(&app->store, name, &match, &app->error);
         suggestion_consider(&found->suggestion, name);
+        int rank = reads ? rank_of(found, sound ? &match : NULL, name) : OVER;
         ok = (!reads || sound || app->error.code != ERR_NO_MEMORY) &&
-             consider(found, name, reads ? rank_of(found, sound ? &match : NULL, name) : OVER,
-                      &app->error);
+             consider(found, name, rank, &app->error);
+        if (ok && sound && found->survey)
+            ok = found->survey(app, &match, rank != UNRELATED, found->context);
     }
     stored_release(&match);
     names_release(&names);
@@ -130,14 +134,19 @@ static bool fail_with_none(App *app, const char *word, const Suggestion *suggest
     return FAIL_HINT(error, "'grasshopper status --all' lists the matches");
 }
 
-bool pick_candidates(App *app, const char *word, MatchFilter filter, Names *names) {
-    Candidates found = {word, filter, .suggestion.typed = word ? word : ""};
+bool pick_survey(App *app, const char *word, MatchFilter filter, PickSurvey *survey, void *context,
+                 Names *names) {
+    Candidates found = {word, filter, survey, context, .suggestion.typed = word ? word : ""};
     bool ok = word && store_has_match(&app->store, word) ? consider(&found, word, FITS, &app->error)
                                                          : search_everywhere(app, &found);
     if (ok && found.names.count == 0 && word && name_is_possible(word))
         ok = search_loosely(app, &found);
     *names = found.names;
     return ok && (names->count > 0 || fail_with_none(app, word, &found.suggestion));
+}
+
+bool pick_candidates(App *app, const char *word, MatchFilter filter, Names *names) {
+    return pick_survey(app, word, filter, NULL, NULL, names);
 }
 
 bool pick_knows(App *app, const char *word) {
@@ -173,14 +182,20 @@ static bool fail_with_many(App *app, const Names *names) {
     return FAIL_HINT(&app->error, "name one of them, straight after the command");
 }
 
+bool pick_fail_with_many(App *app, const Names *names) {
+    if (names->count <= MOST_SHOWN && app_is_watched(app))
+        show_candidates(app, names);
+    return fail_with_many(app, names);
+}
+
 static bool pick_only(App *app, const char *word, MatchFilter filter, bool shows,
                       char name[static NAME_SIZE]) {
     Names names = {0};
     bool ok = pick_candidates(app, word, filter, &names);
-    if (ok && shows && names.count > 1 && names.count <= MOST_SHOWN && app_is_watched(app))
-        show_candidates(app, &names);
-    ok = ok && (names.count == 1 ? copy_text(name, NAME_SIZE, names.items[0])
-                                 : fail_with_many(app, &names));
+    if (ok && names.count == 1)
+        ok = copy_text(name, NAME_SIZE, names.items[0]);
+    else if (ok)
+        ok = shows ? pick_fail_with_many(app, &names) : fail_with_many(app, &names);
     names_release(&names);
     return ok;
 }

@@ -29,6 +29,15 @@ bool pick_name(App *app, const char *word, MatchFilter filter, char name[static 
  */
 bool pick_candidates(App *app, const char *word, MatchFilter filter, Names *names);
 
+/* As pick_candidates, and shows `survey` each sound match that it loads on the way, with whether
+ * the word names it. A match's exact name needs no search. */
+typedef bool PickSurvey(App *app, const StoredMatch *match, bool is_named, void *context);
+bool pick_survey(App *app, const char *word, MatchFilter filter, PickSurvey *survey, void *context,
+                 Names *names);
+
+/* Asks the user to name one of several candidates, and shows a person how they stand. */
+bool pick_fail_with_many(App *app, const Names *names);
+
 /* For a word that could also be a move: whether it names any match. It is true too where the store
  * cannot be read, so that picking the match then reports why. */
 bool pick_knows(App *app, const char *word);

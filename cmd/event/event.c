@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-#include "cmd/cli/staleness.h"
 #include "cmd/commands.h"
 #include "cmd/post/event_tend.h"
 #include "cmd/view/event_data.h"
 #include "cmd/view/event_words.h"
 #include "core/base/scan.h"
 #include "store/event/letters.h"
+#include "store/match/witness_file.h"
 
 /* What the parts share */
 
@@ -54,8 +54,10 @@ bool event_choose_shared_route(App *app, const Routes *routes, Route *shared) {
 static bool show(App *app, StoredEvent *stored) {
     if (!event_show(app, stored))
         return false;
-    if (stored_event_route(stored) && !stored->ended)
-        staleness_tell(app);
+    Time synced = 0;
+    if (stored_event_route(stored) && !stored->ended && !app->at_prompt &&
+        witness_load_look(&app->store, &synced, IGNORED))
+        app_say(app, "This is %s. For what is new: grasshopper sync", fetch_age(synced).text);
     return true;
 }
 

@@ -99,7 +99,7 @@ static bool tell_news(Inbox *inbox, const StoredMatch *match, EntryCounts before
 bool inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before, bool created) {
     App *app = inbox->app;
     /* `play` itself tells of all that is unread. */
-    if (!app->at_prompt && tell_news(inbox, match, before, created) &&
+    if (!app->at_prompt && !inbox->is_brief && tell_news(inbox, match, before, created) &&
         !names_include(&inbox->to_sum_up, match->name, &app->error))
         return false;
     if (created)

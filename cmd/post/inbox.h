@@ -13,6 +13,7 @@ typedef struct HeldReply HeldReply; /* see mail/task.h */
 typedef struct {
     App *app;
     bool polling;    /* nobody handed us the input, so what is not meant for us is passed over */
+    bool is_brief;   /* the command tells the news itself; see brief_sync.h */
     bool personal;   /* it comes from our own mailbox, so any invitation in it is meant for us */
     bool is_batch;   /* we were handed several matches at once, as from a club's folder */
     bool known_only; /* it comes from a folder such as junk, and starts no match */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cmd/cli/fetch.h"
 #include "cmd/cli/lost_taps.h"
 #include "cmd/cli/other_device.h"
 #include "cmd/cli/tap_play.h"
@@ -108,10 +109,11 @@ static bool check_routes_were_read(const Task *task) {
 }
 
 static bool look_for_other_device(Task *task) {
+    App *app = task->inbox->app;
     txn_end(&task->txn);
-    bool has_looked = other_device_check(task->inbox->app, &task->match, false) ||
-                      task->error->code == ERR_BEHIND;
-    return has_looked && open_match(task);
+    /* The tap names the board that it was made on, so no news can make it mean something else. */
+    return fetch_for_match(app, &task->match, &(Routes){.count = 0}, NO_INTENT) &&
+           other_device_check(app, &task->match, false) && open_match(task);
 }
 
 /* Playing and answering */
@@ -176,7 +178,9 @@ static bool play(Task *task) {
     if (linked_find_answer(&task->match, task->link.kind, task->play.tap))
         return take_repeat(task);
     bool is_risky = may_fork(task);
-    if (is_risky && inbox->from_relay && !inbox->read_before) {
+    /* A fetch for another match has not tried this one's routes, so the tap waits for the next. */
+    if (is_risky && inbox->from_relay &&
+        (!inbox->read_before || (inbox->is_brief && !check_routes_were_read(task)))) {
         inbox->postponed++;
         return true;
     }

@@ -17,6 +17,7 @@
 #include "store/match/linked.h"
 #include "store/match/observe.h"
 #include "store/match/reminder.h"
+#include "store/match/sources.h"
 #include "store/match/witness_file.h"
 #include "store/route/contact.h"
 
@@ -43,7 +44,7 @@ static bool wants_claim(const App *app, const StoredMatch *match) {
 static bool claim_if_due(App *app, StoredMatch *match, SyncPass *pass, bool *claimed) {
     bool may_have_missed = sync_pass_may_have_missed(app, pass, match);
     Txn txn;
-    if (may_have_missed || !wants_claim(app, match))
+    if (pass->is_brief || may_have_missed || !wants_claim(app, match))
         return true;
     if (!sync_pass_look_for(app, match, &pass->changed, &may_have_missed))
         return false;
@@ -75,7 +76,8 @@ static bool play_what_is_due(App *app, StoredMatch *match, SyncPass *pass) {
         return true;
     if (stored_is_deadlocked(match))
         buffer_printf(&app->out, "%s: a remark tells your opponent of the dispute.\n", match->name);
-    else if (claimed || !stored_is_others_in_event(match) || !stored_is_live(match))
+    else if (!pass->is_brief &&
+             (claimed || !stored_is_others_in_event(match) || !stored_is_live(match)))
         tell_standing(app, match, false);
     tell_of_code(app, match);
     return names_include(&pass->changed, match->name, &app->error);
@@ -101,7 +103,7 @@ static bool needs_keeping_up(const App *app, const StoredMatch *match) {
 }
 
 /* Reminds, feeds a relay again, and puts a settled match away. */
-static bool keep_up(App *app, StoredMatch *match) {
+static bool keep_up(App *app, StoredMatch *match, const SyncPass *pass) {
     Txn txn;
     if (!needs_keeping_up(app, match))
         return true;
@@ -111,7 +113,7 @@ static bool keep_up(App *app, StoredMatch *match) {
         delivery_renew(match, txn.now);
     if (!txn_close(&txn, match, opened, &app->error))
         return false;
-    if (reminding && !app->at_prompt && !stored_is_others_in_event(match))
+    if (reminding && !app->at_prompt && !pass->is_brief && !stored_is_others_in_event(match))
         tell_standing(app, match, true);
     return true;
 }
@@ -128,7 +130,12 @@ static bool secure_handled_mails(App *app, const StoredMatch *match) {
 
 static bool tend(App *app, StoredMatch *match, void *context) {
     SyncPass *pass = context;
-    if (!play_what_is_due(app, match, pass) || !keep_up(app, match) ||
+    /* Time alone must not make a brief sync conclude anything, or send for a match without sources.
+     */
+    if (pass->is_brief && !names_contain(&pass->changed, match->name) &&
+        !sources_were_read(match, &app->settings, &pass->read))
+        return true;
+    if (!play_what_is_due(app, match, pass) || !keep_up(app, match, pass) ||
         !secure_handled_mails(app, match))
         app_complain(app);
     if (alert_is_due(match, &app->settings) &&
@@ -176,28 +183,48 @@ static bool visit_busy(App *app, unsigned flags, Visit visit, SyncPass *pass) {
 
 /* Noting the look */
 
-static bool note_own_look(App *app, StoredMatch *match, void *context) {
-    const SyncPass *pass = context;
+/* `sync` may run every minute, and so notes a look only now and then. */
+static bool is_worth_noting(const SyncPass *pass, Time last) {
+    return pass->is_brief ? last != pass->first_run : observe_is_new_look(last, pass->first_run);
+}
+
+/* Returns whether it has changed anything. */
+static bool add_look(const App *app, const SyncPass *pass, StoredMatch *match) {
+    bool is_synced = sources_were_read(match, &app->settings, &pass->read);
+    bool is_new = is_synced && is_worth_noting(pass, match->synced);
+    if (is_new)
+        match->synced = match->ledger.synced = pass->first_run;
+    if (pass->is_brief ? !is_synced : sync_pass_may_have_missed(app, pass, match))
+        return is_new;
+    return observe_look(match, pass->first_run) || is_new;
+}
+
+bool sync_note_read(App *app, const SyncPass *pass, StoredMatch *match) {
     Txn txn;
-    /* Trying it on this copy spares most matches the lock. */
-    if (sync_pass_may_have_missed(app, pass, match) || !observe_look(match, pass->first_run))
+    if (!add_look(app, pass, match)) /* trying it on this copy spares most matches the lock */
         return true;
     bool opened = txn_open(&txn, &app->store, match, &app->error);
-    if (!sync_pass_may_have_missed(app, pass, match))
-        observe_look(match, pass->first_run);
-    if (!txn_close(&txn, match, opened, &app->error))
+    add_look(app, pass, match);
+    return txn_close(&txn, match, opened, &app->error);
+}
+
+static bool note_own_look(App *app, StoredMatch *match, void *pass) {
+    if (!sync_note_read(app, pass, match))
         app_complain(app);
     return true;
 }
 
+bool sync_note_each_read(App *app, SyncPass *pass, const Names *matches) {
+    return pick_each_of(app, matches, PICK_AS_STORED | PICK_QUIETLY, note_own_look, pass);
+}
+
 /* Where a source or a match could not be read, each of the other matches notes it by itself. */
-static bool note_look(App *app, SyncPass *pass) {
+bool sync_note_look(App *app, SyncPass *pass) {
     Txn txn;
     Time last;
     if (pass->is_partial || file_is_absent(app->store.data.text))
         return true;
-    if (witness_load_look(&app->store, &last, IGNORED) &&
-        !observe_is_new_look(last, pass->first_run))
+    if (witness_load_look(&app->store, &last, IGNORED) && !is_worth_noting(pass, last))
         return true;
     if (app->status == STATUS_STORE || !sync_pass_has_read_all(pass))
         return pick_each(app, PICK_AS_STORED | PICK_QUIETLY, note_own_look, pass);
@@ -209,16 +236,11 @@ static bool note_look(App *app, SyncPass *pass) {
 
 /* The whole */
 
-/* A person's invitation may come when no match with them is being played. A damaged contact is left
- * to `verify`. */
 static bool add_chosen_routes(App *app, SyncPass *pass) {
-    Names paths = {0};
-    Contact contact;
-    bool ok = contact_list_files(&app->store, &paths, &app->error);
-    for (size_t i = 0; ok && i < paths.count; i++)
-        if (contact_load_file(paths.items[i], &contact, IGNORED) && contact.is_chosen)
-            ok = sync_pass_add_sources(app, pass, &contact.routes);
-    names_release(&paths);
+    Names specs = {0};
+    bool ok = contacts_add_sources(&specs, &app->store, &app->error) &&
+              sync_pass_add_specs(app, pass, &specs);
+    names_release(&specs);
     return ok;
 }
 
@@ -233,7 +255,7 @@ static bool add_links(App *app, SyncPass *pass) {
     return ok;
 }
 
-static bool add_all(App *app, SyncPass *pass) {
+bool sync_add_store(App *app, SyncPass *pass) {
     Routes routes;
     if (!visit_busy(app, pass->quiet ? PICK_QUIETLY : 0, sync_pass_add, pass))
         return false;
@@ -274,24 +296,35 @@ static bool report_owed(App *app, StoredMatch *match, void *context) {
     return true;
 }
 
-/* The second run delivers what only the first one's news, or the time, has made due. */
-bool sync_once(App *app, SyncPass *pass) {
-    const unsigned again = PICK_AS_STORED | PICK_QUIETLY; /* damage has been reported by then */
-    if (!new_address_tell(app) && !pass->quiet)
-        app_complain(app);
-    if (!add_all(app, pass))
-        return false;
+void sync_fetch(App *app, SyncPass *pass) {
     sync_pass_run(app, pass);
     pass->fetch = pass->has_postponed;
     if (pass->fetch)
         sync_pass_run(app, pass);
-    if (!note_look(app, pass))
-        app_complain(app);
+}
+
+bool sync_advance(App *app, SyncPass *pass, const Names *matches) {
+    const unsigned flags = PICK_AS_STORED | PICK_QUIETLY; /* damage has been reported by now */
     names_release(&pass->matches);
-    if (!events_tend(app, pass, false) || !visit_busy(app, again, tend, pass))
+    if (!events_tend(app, pass, false))
+        return false;
+    if (matches ? !pick_each_of(app, matches, flags, tend, pass)
+                : !visit_busy(app, flags, tend, pass))
         return false;
     sync_pass_run(app, pass);
-    if (!events_tend(app, pass, true)) /* for the games that have only now ended */
+    return events_tend(app, pass, !pass->is_brief); /* for the games that have only now ended */
+}
+
+bool sync_once(App *app, SyncPass *pass) {
+    const unsigned again = PICK_AS_STORED | PICK_QUIETLY; /* damage has been reported by then */
+    if (!new_address_tell(app) && !pass->quiet)
+        app_complain(app);
+    if (!sync_add_store(app, pass))
+        return false;
+    sync_fetch(app, pass);
+    if (!sync_note_look(app, pass))
+        app_complain(app);
+    if (!sync_advance(app, pass, NULL))
         return false;
     if (!names_include_all(&pass->alerting, &pass->changed, &app->error)) /* some may be archived */
         return false;

@@ -1,7 +1,9 @@
 #include "cmd/post/sync_pass.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include "cmd/post/fetcher.h"
@@ -12,11 +14,13 @@
 #include "store/match/devices.h"
 #include "store/match/linked.h"
 #include "store/match/match_store.h"
+#include "store/match/sources.h"
 
 enum { WORKERS_AT_ONCE = 32 };
 
 /* A worker reports through a pipe, in lines that begin with one of these. */
 enum {
+    ANSWERED = 'a',
     CHANGED = 'c',
     DOWN = 'd',
     LEFT = 'e',
@@ -44,8 +48,7 @@ Host *sync_pass_host(SyncPass *pass, const Route *route, Error *error) {
 }
 
 bool sync_pass_add_source(App *app, SyncPass *pass, const Route *route) {
-    const RouteType *type = route_type(route);
-    if (!pass->fetch || !(type->two_way || type->target == TARGET_MAILBOX))
+    if (!pass->fetch || !route_is_source(route))
         return true;
     Host *host = sync_pass_host(pass, route, &app->error);
     if (host)
@@ -56,6 +59,15 @@ bool sync_pass_add_source(App *app, SyncPass *pass, const Route *route) {
 bool sync_pass_add_sources(App *app, SyncPass *pass, const Routes *routes) {
     for (size_t i = 0; i < routes->count; i++)
         if (!sync_pass_add_source(app, pass, &routes->items[i]))
+            return false;
+    return true;
+}
+
+bool sync_pass_add_specs(App *app, SyncPass *pass, const Names *specs) {
+    Route route;
+    for (size_t i = 0; i < specs->count; i++)
+        if (!route_from_spec(&route, specs->items[i], &app->error) ||
+            !sync_pass_add_source(app, pass, &route))
             return false;
     return true;
 }
@@ -97,6 +109,7 @@ void sync_pass_release(SyncPass *pass) {
     names_release(&pass->matches);
     names_release(&pass->alerting);
     names_release(&pass->changed);
+    names_release(&pass->answered);
     names_release(&pass->left);
     names_release(&pass->read);
 }
@@ -179,7 +192,8 @@ static void work(App *app, const SyncPass *pass, const Host *host, Buffer *repor
                      .patient = pass->patient,
                      .hurried = pass->hurried,
                      .failed_since = pass->first_run};
-    Fetcher fetcher = {{app, .polling = true, .read_before = pass->first_run ? &pass->read : NULL},
+    Fetcher fetcher = {{app, .polling = true, .is_brief = pass->is_brief,
+                        .read_before = pass->first_run ? &pass->read : NULL},
                        &sender.post,
                        &sender.failure,
                        !pass->patient,
@@ -190,6 +204,7 @@ static void work(App *app, const SyncPass *pass, const Host *host, Buffer *repor
         fetcher_read(&fetcher, &host->sources);
     serve(app, &sender, &host->matches, next, INT64_MAX);
     report_each(report, CHANGED, &fetcher.inbox.changed);
+    report_each(report, ANSWERED, &fetcher.inbox.answered);
     report_each(report, LEFT, &sender.left);
     report_each(report, READ, &fetcher.read);
     if (is_server)
@@ -217,9 +232,12 @@ static void read_report(App *app, SyncPass *pass, Host *host, Buffer *report) {
         else if (line[0] == READ)
             ok = (pass->first_run && names_contain(&pass->read, line + 1)) ||
                  names_add(&pass->read, line + 1, strlen(line + 1), &app->error);
-        else if (line[0] == CHANGED || line[0] == LEFT)
-            ok = names_include(line[0] == LEFT ? &pass->left : &pass->changed, line + 1,
-                               &app->error);
+        else if (line[0] == CHANGED)
+            ok = names_include(&pass->changed, line + 1, &app->error);
+        else if (line[0] == ANSWERED)
+            ok = names_include(&pass->answered, line + 1, &app->error);
+        else if (line[0] == LEFT)
+            ok = names_include(&pass->left, line + 1, &app->error);
     }
     if (!ok)
         app_complain(app);
@@ -234,12 +252,22 @@ typedef struct {
     Host *host;
 } Worker;
 
+/* The store is sound at every instant, so a worker can simply be ended, whatever it waits for. The
+ * output is the command's own, so what the worker has to say goes beside that. */
+static bool limit_worker(int64_t deadline) {
+    int64_t left = time_max(deadline - time_milliseconds(), 1);
+    struct itimerval timer = {.it_value = {left / 1000, (suseconds_t)(left % 1000 * 1000)}};
+    return signal(SIGALRM, SIG_DFL) != SIG_ERR && setitimer(ITIMER_REAL, &timer, NULL) == 0 &&
+           dup2(STDERR_FILENO, STDOUT_FILENO) >= 0;
+}
+
 static bool start_worker(App *app, const SyncPass *pass, Host *host, Worker *worker) {
     int fd;
     *worker = (Worker){process_fork_with_pipe(&fd), fd, host};
     if (worker->pid == 0) {
         Buffer report = {0};
-        work(app, pass, host, &report);
+        if (!pass->deadline || limit_worker(pass->deadline))
+            work(app, pass, host, &report);
         bool told = !report.failed && stream_write(fd, report.data, report.length);
         _exit(told ? (int)app->status : STATUS_STORE);
     }
@@ -280,8 +308,9 @@ void sync_pass_run(App *app, SyncPass *pass) {
         app_flush(app);
         if (running == WORKERS_AT_ONCE)
             finish_worker(app, pass, &workers[--running]);
-        /* The last host is ours, and so is any for which the system has no process left. */
-        if (following && start_worker(app, pass, host, &workers[running]))
+        /* The last host is ours unless it may have to be cut off, and so is any for which the
+         * system has no process left. */
+        if ((following || pass->deadline) && start_worker(app, pass, host, &workers[running]))
             running++;
         else
             work_here(app, pass, host);
@@ -295,16 +324,16 @@ void sync_pass_run(App *app, SyncPass *pass) {
 }
 
 bool sync_pass_fetch_for(App *app, SyncPass *pass, StoredMatch *match) {
-    Routes routes = {.count = 0};
+    Names specs = {0};
+    Routes mailboxes = {.count = 0};
     pass->fetch = true;
-    if (stored_is_remote(match))
-        ledger_routes(&match->ledger, &routes);
-    if (!sync_pass_add_sources(app, pass, &routes) ||
-        !sync_pass_add_link(app, pass, &match->links[LINK_GUEST]) ||
-        !sync_pass_add_link(app, pass, &match->links[LINK_SECOND_GUEST]))
-        return false;
-    routes_of_mailboxes(&routes, &app->settings);
-    if (match->copy.log.header.kind != MATCH_LOCAL && !sync_pass_add_sources(app, pass, &routes))
+    if (match->copy.log.header.kind != MATCH_LOCAL)
+        routes_of_mailboxes(&mailboxes, &app->settings);
+    bool ok = sources_add(&specs, match, &app->settings, &app->error) &&
+              routes_add_sources(&specs, &mailboxes, &app->error) &&
+              sync_pass_add_specs(app, pass, &specs);
+    names_release(&specs);
+    if (!ok)
         return false;
     sync_pass_run(app, pass);
     return store_reload(&app->store, match, &app->error);

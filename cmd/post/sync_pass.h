@@ -26,7 +26,9 @@ typedef struct {
     bool thorough;                /* see Fetcher */
     bool skips[ROUTE_KIND_COUNT]; /* sources that are listed, but not read */
     bool shuns[ROUTE_KIND_COUNT]; /* hosts that are not contacted at all */
-    bool is_partial;              /* so that it counts as no look */
+    bool is_brief;                /* see brief_sync.h */
+    int64_t deadline; /* by time_milliseconds, at which every host's work is cut off; or 0 */
+    bool is_partial;  /* so that it counts as no look */
 
     Host *hosts;
     size_t host_count, host_capacity;
@@ -34,6 +36,7 @@ typedef struct {
 
     Names alerting;     /* the matches in which the user is to be told of something */
     Names changed;      /* the matches that fetching has changed */
+    Names answered;     /* and those in which it has left a guest to be answered */
     Names left;         /* see Sender */
     Time first_run;     /* when it began; what failed since is left out of a further run */
     Names read;         /* the sources that were read to their end */
@@ -50,6 +53,7 @@ Host *sync_pass_host(SyncPass *pass, const Route *route, Error *error);
 /* Fetches from these routes too, where turns come in by them. */
 bool sync_pass_add_source(App *app, SyncPass *pass, const Route *route);
 bool sync_pass_add_sources(App *app, SyncPass *pass, const Routes *routes);
+bool sync_pass_add_specs(App *app, SyncPass *pass, const Names *specs);
 bool sync_pass_add_link(App *app, SyncPass *pass, const Link *link);
 
 /* How the deliveries went is then in the ledgers. A further run sends for the matches that have

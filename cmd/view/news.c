@@ -42,6 +42,19 @@ static void add_line(Buffer *out, Style style, const StoredMatch *match, Formatt
     screen_add_sentence(out, style, formatted("%s: %s", match->name, sentence.text));
 }
 
+void news_add_latest(Buffer *out, Style style, const StoredMatch *match, bool is_answered) {
+    Buffer demand = {0};
+    if (is_answered && stored_awaits_move(match) && game_last_played(&match->game)) {
+        add_line(out, style, match, words_last_move(&match->copy.log.header, &match->game));
+    } else if (!is_answered && stored_awaits_us(match)) {
+        news_add_demand(&demand, match);
+        add_line(out, style, match, formatted("%s.", buffer_borrow(out, &demand)));
+    } else if (!is_answered) {
+        add_line(out, style, match, screen_standing(match));
+    }
+    buffer_release(&demand);
+}
+
 /* Returns whether it added any. What we have answered is no news, but for its remark. */
 static bool add_entries(Buffer *out, Style style, const StoredMatch *match) {
     const Match *log = &match->copy.log;

@@ -12,4 +12,8 @@ void news_add_demand(Buffer *out, const StoredMatch *match);
  * claimed. False where there were too many remarks to show. */
 bool news_add_unread(Buffer *out, Style style, const StoredMatch *match);
 
+/* A line on a match that a command has just fetched news of: the opponent's move, if it is the one
+ * that the command is to answer; or else what the match needs of the user, or how it stands. */
+void news_add_latest(Buffer *out, Style style, const StoredMatch *match, bool is_answered);
+
 #endif

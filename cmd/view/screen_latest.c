@@ -20,13 +20,10 @@ static bool is_recent(const Game *game, const Entry *entry) {
 }
 
 static void add_last_move(Buffer *out, Style style, const Header *header, const Game *game) {
-    const Ply *ply = game_last_played(game);
-    if (game->just_rewound) {
+    if (game->just_rewound)
         buffer_add(out, "A takeback has been granted.\n");
-    } else if (ply) {
-        Entry last = {game->line[ply - game->plies].turn, .kind = ENTRY_MOVE, .move = ply->move};
-        screen_add_sentence(out, style, words_entry(header, game, &last));
-    }
+    else
+        screen_add_sentence(out, style, words_last_move(header, game));
 }
 
 /* Our moves that the takeback had not seen. */

@@ -187,6 +187,7 @@ cJSON *state_full(const StoredMatch *match) {
     cJSON *state = state_public(match, &match->game, match->now);
     json_set_bool(state, "waiting", stored_awaits_us(match));
     json_set_text(state, "updated", timestamp_text(match_last_change(&match->copy.log)).text);
+    set_time(state, "synced", match->synced);
     set_time(state, "claimable_at", stored_claimable_at(match, IGNORED));
     json_set_bool(state, "disputed", match->dispute.kind || match->ledger.fork_has_claim);
     json_set_number(state, "unread", unread_count_remarks(match));

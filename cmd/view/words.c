@@ -192,6 +192,14 @@ Formatted words_clock_with_claim(const char *joint, const Game *game, Time now, 
                      now < claimable ? "from" : "since", words_zoned_time(claimable).text);
 }
 
+Formatted words_last_move(const Header *header, const Game *game) {
+    const Ply *ply = game_last_played(game);
+    if (!ply)
+        return (Formatted){""};
+    Entry last = {game->line[ply - game->plies].turn, .kind = ENTRY_MOVE, .move = ply->move};
+    return words_entry(header, game, &last);
+}
+
 Formatted words_remark(const Header *header, const Entry *entry) {
     return formatted("%s: \"%s\"", header->players[entry->seat], entry->text);
 }

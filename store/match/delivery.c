@@ -276,7 +276,7 @@ static bool has_expired(const StoredMatch *match, const RouteState *state, Time 
 }
 
 bool delivery_has_lapsed(const StoredMatch *match, const RouteState *state) {
-    return has_expired(match, state, match->now) && match->now >= state->lapses;
+    return has_expired(match, state, match->synced) && match->synced >= state->lapses;
 }
 
 bool delivery_needs_sending(const StoredMatch *match) {
@@ -284,6 +284,14 @@ bool delivery_needs_sending(const StoredMatch *match) {
         if (delivery_has_lapsed(match, &match->ledger.routes[i]))
             return true;
     return delivery_is_pending(match);
+}
+
+bool delivery_may_have_lapsed(const StoredMatch *match) {
+    const RouteState *routes = match->ledger.routes;
+    for (size_t i = 0; i < match->ledger.route_count; i++)
+        if (has_expired(match, &routes[i], match->now) && match->now >= routes[i].lapses)
+            return true;
+    return false;
 }
 
 bool delivery_needs_renewal(const StoredMatch *match, Time now) {

@@ -83,11 +83,15 @@ bool delivery_owes_whole(const StoredMatch *match);
 /* Whether there is anything to send on the route, if only a receipt. */
 bool delivery_is_due(const StoredMatch *match, const RouteState *state);
 
-/* Whether a relay has forgotten a turn, and its copy too, before a receipt came. */
+/* Whether a relay has forgotten a turn, and its copy too, and a fetch since has found no receipt.
+ */
 bool delivery_has_lapsed(const StoredMatch *match, const RouteState *state);
 
 /* Whether anything is owed, or has lapsed. */
 bool delivery_needs_sending(const StoredMatch *match);
+
+/* Whether a relay has forgotten a turn by now, and no receipt is known. */
+bool delivery_may_have_lapsed(const StoredMatch *match);
 
 /* Makes relays owed again, quietly, what has expired there without a receipt. Unasked, that is done
  * only while it is needed. */

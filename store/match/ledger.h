@@ -121,6 +121,7 @@ typedef struct {
     bool new_key;        /* the opponent's name was known here with another key */
     bool known_key;      /* or with this one, or the fingerprint has been shown */
 
+    Time synced;           /* when its sources were last read for its own sake; see sources.h */
     Time fetched;          /* when a route last brought an entry */
     unsigned first_unread; /* of the opponent's entries, or 0; see unread.h */
     Alerted alerted[ALERT_CHANNEL_COUNT];

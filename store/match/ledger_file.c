@@ -94,6 +94,7 @@ static const JsonField ledger_fields[] = {
     JSON_FIELD(Ledger, "observed", FIELD_BOOL, is_observed),
     JSON_FIELD(Ledger, "new_key", FIELD_BOOL, new_key),
     JSON_FIELD(Ledger, "known_key", FIELD_BOOL, known_key),
+    JSON_FIELD(Ledger, "synced", FIELD_TIME, synced),
     JSON_FIELD(Ledger, "fetched", FIELD_TIME, fetched),
     JSON_FIELD(Ledger, "first_unread", FIELD_UNSIGNED, first_unread),
     JSON_FIELD(Ledger, "command_invitation", FIELD_BOOL, alerted[BY_COMMAND].invitation),

@@ -8,6 +8,7 @@
 #include "core/text/decode.h"
 #include "core/text/text.h"
 #include "store/match/linked.h"
+#include "store/match/sources.h"
 #include "store/match/witness_file.h"
 
 static Path folder_path(const Store *store, bool archived) {
@@ -94,6 +95,7 @@ static bool load_own_part(Store *store, StoredMatch *match, Error *error) {
     if (!linked_load(store, match, error) || !load_witness(store, match, error))
         return false;
     plans_prune(&match->ledger.plans, &match->game);
+    match->synced = sources_last_read(store, match);
     return true;
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     Ledger ledger;
     Witness witness;
     Link links[LINK_KIND_COUNT];
+    Time synced; /* as sources_last_read, when it was loaded */
 
     /* How the match stands in this store, as stored_update last found */
     Time now;

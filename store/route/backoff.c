@@ -32,17 +32,32 @@ Time backoff_left(const Store *store, const char *key) {
     return now < wait.began ? 0 : time_max(wait.began + wait.length - now, 0);
 }
 
-Time backoff_begin(Store *store, const char *key, Time asked) {
+static void save(Store *store, const char *key, Wait wait) {
     Formatted source = source_of(key);
-    Time length = asked ? asked : time_min(time_max(2 * load(store, key).length, MINUTE), HOUR);
     Buffer text = {0};
     if (!store_lock_job(store, source.text, 1, IGNORED))
-        return length;
-    buffer_printf(&text, "%lld %lld\n", (long long)time_now(), (long long)length);
+        return;
+    buffer_printf(&text, "%lld %lld\n", (long long)wait.began, (long long)wait.length);
     (void)cursor_save(store, source.text, &text, IGNORED);
     store_unlock_job(store, source.text);
     buffer_release(&text);
+}
+
+Time backoff_begin(Store *store, const char *key, Time asked) {
+    Time length = asked ? asked : time_min(time_max(2 * load(store, key).length, MINUTE), HOUR);
+    save(store, key, (Wait){time_now(), length});
     return length;
+}
+
+/* Each poll adds to a debt of time, which runs out like any other wait. */
+bool backoff_allows_poll(Store *store, const char *host) {
+    enum { POLLS_AT_ONCE = 10, SECONDS_A_POLL = 15 };
+    Formatted key = formatted("polls %s", host);
+    Time debt = backoff_left(store, key.text) + SECONDS_A_POLL;
+    if (debt > (Time)POLLS_AT_ONCE * SECONDS_A_POLL)
+        return false;
+    save(store, key.text, (Wait){time_now(), debt});
+    return true;
 }
 
 void backoff_end(const Store *store, const char *key) {

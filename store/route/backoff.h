@@ -12,6 +12,10 @@ Time backoff_left(const Store *store, const char *key);
  * each refusal in a row, up to an hour. Call it outside any transaction. */
 Time backoff_begin(Store *store, const char *key, Time asked);
 
+/* Whether a command that only shows may ask that server now. A relay counts polls and posts against
+ * one allowance, so such commands get ten requests at once, and then four a minute. */
+bool backoff_allows_poll(Store *store, const char *host);
+
 /* A request has gone through. */
 void backoff_end(const Store *store, const char *key);
 

@@ -83,6 +83,17 @@ bool contact_list_files(const Store *store, Names *paths, Error *error) {
     return ok;
 }
 
+bool contacts_add_sources(Names *specs, const Store *store, Error *error) {
+    Names paths = {0};
+    Contact contact;
+    bool ok = contact_list_files(store, &paths, error);
+    for (size_t i = 0; ok && i < paths.count; i++)
+        if (contact_load_file(paths.items[i], &contact, IGNORED) && contact.is_chosen)
+            ok = routes_add_sources(specs, &contact.routes, error);
+    names_release(&paths);
+    return ok;
+}
+
 void contact_drop_route(Contact *contact, const Route *route) {
     RouteText spec = route_shared_spec(route);
     if (strcmp(contact->shared.text, spec.text) == 0)

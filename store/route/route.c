@@ -15,6 +15,10 @@ const RouteType *route_type(const Route *route) {
     return &route_types[route->kind];
 }
 
+bool route_is_source(const Route *route) {
+    return route_type(route)->two_way || route_type(route)->target == TARGET_MAILBOX;
+}
+
 /* SCHEME:// [LOGIN@] HOST[:PORT] REST. The plain executable has no libcurl to ask. */
 typedef struct {
     int scheme_length, host_length;

@@ -20,6 +20,9 @@ typedef struct {
 
 const RouteType *route_type(const Route *route);
 
+/* Whether turns come in by it. */
+bool route_is_source(const Route *route);
+
 /* From what a user gave to --webhook. An ntfy server without a topic gets a random one, which
  * sets `*made_topic`. */
 bool route_from_webhook(Route *route, const char *url, bool *made_topic, Error *error);
@@ -68,6 +71,9 @@ bool routes_add_all(Routes *routes, const Routes *more, Error *error);
 bool routes_include_all(Routes *routes, const Routes *more, Error *error);
 
 void routes_remove(Routes *routes, const Route *route);
+
+/* Adds the specs of those that turns come in by. */
+bool routes_add_sources(Names *specs, const Routes *routes, Error *error);
 
 /* The mailboxes that the settings name. */
 void routes_of_mailboxes(Routes *routes, const Settings *settings);

@@ -1,0 +1,64 @@
+/* Looking before acting. A command that adds to a match, and a person's `status`, first reads the
+ * match's sources. It waits three seconds at most, and then goes on with what it knows, and says
+ * so.
+ *
+ * Where there is anything to read, the light program hands the whole command line to the helper,
+ * which starts it afresh. So call these before a command has changed, asked or printed anything.
+ * They fail only where the command cannot go on, never for a source. */
+#ifndef CMD_CLI_FETCH_H
+#define CMD_CLI_FETCH_H
+
+#include "cmd/cli/pick.h"
+
+enum { FETCH_SECONDS = 3 };
+
+/* For a command that no news can make mean something else. */
+#define NO_INTENT ((EntryKind)ENTRY_KIND_COUNT)
+
+typedef struct {
+    bool is_whole_store; /* all that `sync` reads, in place of the two lists */
+    Names matches;
+    Names sources;   /* theirs, and perhaps more */
+    bool only_shows; /* so a server that has just been asked many times is spared */
+} FetchPlan;
+
+/* The part that needs the network, in cmd/post/brief_sync.c. */
+struct Fetching {
+    /* Fills in the App's `fetched`. */
+    bool (*fetch)(App *app, const FetchPlan *plan);
+    /* Plays and sends what has become due in these matches, or with NULL in all that were read. */
+    void (*follow_up)(App *app, const Names *matches);
+};
+
+/* As pick_as_stored, after a fetch for all the matches that the user could mean.
+ *
+ * `intent` is the kind of entry that the command is to add. If the fetch has brought anything that
+ * the user cannot have known when they typed it, the match is shown and this fails. The move that
+ * they were waiting for is no such thing: they may have read of it elsewhere. */
+bool fetch_and_pick(App *app, const char *word, MatchFilter filter, EntryKind intent,
+                    StoredMatch *match);
+
+/* The same for a command that only shows the match. What has become due is done at once. */
+bool fetch_and_pick_to_show(App *app, const char *word, StoredMatch *match);
+
+/* Only the fetch, for a command that picks in its own way. */
+bool fetch_for_word(App *app, const char *word);
+
+/* Fetches for a match that has been picked, and from `more` routes too, and loads it afresh. It
+ * fails as fetch_and_pick does. */
+bool fetch_for_match(App *app, StoredMatch *match, const Routes *more, EntryKind intent);
+
+/* Fetches for a command that is about all matches. With `only_shows`, as fetch_and_pick_to_show. */
+bool fetch_for_store(App *app, bool only_shows);
+
+/* Whether a fetch could bring news of the match; and whether one could bring a new match. */
+bool fetch_has_source(App *app, const StoredMatch *match);
+bool fetch_may_bring_matches(App *app);
+
+/* Ends every command: does what its fetch has made due, such as a plan or a receipt. */
+void fetch_follow_up(App *app);
+
+/* "as of ...", for what was last fetched at that time, or with 0 never. */
+Formatted fetch_age(Time synced);
+
+#endif

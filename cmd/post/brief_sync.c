@@ -1,0 +1,85 @@
+#include "cmd/post/brief_sync.h"
+
+#include "cmd/post/sync_once.h"
+#include "store/route/backoff.h"
+
+static bool is_server(const Host *host) {
+    return host->kind != ROUTE_FOLDER && host->kind != ROUTE_MAILDIR;
+}
+
+static void leave_only_reading(App *app, SyncPass *pass, bool spares_servers) {
+    for (Host *host = pass->hosts; host < pass->hosts + pass->host_count; host++) {
+        names_release(&host->matches);
+        if (spares_servers && is_server(host) && host->sources.count > 0)
+            host->down = !backoff_allows_poll(&app->store, host->name.text);
+        app->fetched.has_spared |= host->down;
+    }
+}
+
+static bool keep_outcome(App *app, const SyncPass *pass) {
+    Fetched *fetched = &app->fetched;
+    fetched->began = pass->first_run;
+    for (const Host *host = pass->hosts; host < pass->hosts + pass->host_count; host++)
+        for (size_t i = 0; i < host->sources.count; i++) {
+            const char *spec = host->sources.items[i];
+            Names *list = names_contain(&pass->read, spec) ? &fetched->read : &fetched->missed;
+            if (!names_include(list, spec, &app->error))
+                return false;
+        }
+    return names_include_all(&fetched->changed, &pass->changed, &app->error) &&
+           names_include_all(&fetched->changed, &pass->answered, &app->error);
+}
+
+static bool run_fetch(App *app, const FetchPlan *plan, SyncPass *pass) {
+    if (plan->is_whole_store ? !sync_add_store(app, pass)
+                             : !sync_pass_add_specs(app, pass, &plan->sources))
+        return false;
+    leave_only_reading(app, pass, plan->only_shows);
+    sync_fetch(app, pass);
+    if (plan->is_whole_store ? !sync_note_look(app, pass)
+                             : !sync_note_each_read(app, pass, &plan->matches))
+        app_complain(app);
+    return keep_outcome(app, pass);
+}
+
+static bool fetch(App *app, const FetchPlan *plan) {
+    SyncPass pass = {.fetch = true,
+                     .quiet = true,
+                     .is_brief = true,
+                     .deadline = time_milliseconds() + FETCH_SECONDS * INT64_C(1000)};
+    bool ok = run_fetch(app, plan, &pass);
+    sync_pass_release(&pass);
+    return ok;
+}
+
+static bool mark_hosts(App *app, SyncPass *pass, const Names *specs, bool are_down) {
+    Route route;
+    for (size_t i = 0; i < specs->count; i++) {
+        Host *host = route_from_spec(&route, specs->items[i], &app->error)
+                         ? sync_pass_host(pass, &route, &app->error)
+                         : NULL;
+        if (!host)
+            return false;
+        host->down = are_down;
+    }
+    return true;
+}
+
+/* A host of which nothing could be read is not kept waiting for again, and no other for long. */
+static void follow_up(App *app, const Names *matches) {
+    const Fetched *fetched = &app->fetched;
+    SyncPass pass = {.hurried = true, .patient = true, .quiet = true, .is_brief = true};
+    pass.first_run = fetched->began;
+    app->settings.longest_wait = FETCH_SECONDS;
+    bool ok = mark_hosts(app, &pass, &fetched->missed, true) &&
+              mark_hosts(app, &pass, &fetched->read, false) &&
+              names_include_all(&pass.read, &fetched->read, &app->error) &&
+              names_include_all(&pass.changed, &fetched->changed, &app->error) &&
+              sync_advance(app, &pass, matches);
+    if (!ok)
+        app_complain(app);
+    app->settings.longest_wait = 0;
+    sync_pass_release(&pass);
+}
+
+const Fetching brief_sync = {fetch, follow_up};
