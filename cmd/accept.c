@@ -46,7 +46,7 @@ static bool accept_invitation(App *app, StoredMatch *match) {
     if (!act_pick(app, args_shift(&app->args), invites_us, ENTRY_ACCEPT, match) ||
         !look_for_other_device(app, match))
         return follow_other_device(app, match);
-    if (!app_load_settings(app))
+    if (!app_load_settings(app) || !setup_check_mentions(app, &match->copy.log.header))
         return false;
     if (invites_us(match) &&
         !next_match_check_only(app, match->copy.log.header.follows, match->name))

@@ -235,7 +235,8 @@ bool cmd_route(App *app) {
         return app_misused(app, "give a match or --default, not both");
     if (!setup_routes(app, &named, &made))
         return false;
-    bool ok = is_default || pick_match(app, word, stored_is_live, &match);
+    bool ok = is_default || (pick_match(app, word, stored_is_live, &match) &&
+                             setup_check_mentions(app, &match.copy.log.header));
     ok = ok && run(app, is_default ? NULL : &match, (Verb)verb, &named);
     if (ok && verb == ADD)
         setup_tell_topic(app, &made);

@@ -35,8 +35,7 @@ static bool reaches_them(App *app, const StoredMatch *match, const Route *route)
     if (route_type(route)->target == TARGET_TOPIC)
         return (is_theirs || strcmp(spec.text, match->ledger.shared.text) == 0) &&
                is_listened_to(&app->store, person_name(match), route);
-    return route_type(route)->target == TARGET_FOLDER || route_type(route)->mention_letters ||
-           is_theirs;
+    return route_type(route)->target == TARGET_FOLDER || route_type(route)->is_chat || is_theirs;
 }
 
 static bool is_mailed(const StoredMatch *match) {

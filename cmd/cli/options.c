@@ -67,7 +67,7 @@ static bool parse_option(Args *args, char ***cursor, Error *error) {
     option.value = equals ? equals + 1 : takes_next ? *++*cursor : "";
     if (bit & DURATION_OPTIONS)
         option.value = join_duration(args, option.value, cursor);
-    if (spec->value && (args->given & bit & ~REPEATABLE_OPTIONS))
+    if (spec->value && (args->given & bit & ~ROUTE_OPTIONS))
         return FAIL(error, ERR_USAGE, "--%s is given twice", spec->name);
     args->given |= bit;
     args->options[args->option_count++] = option;

@@ -21,7 +21,7 @@
     X(OPT_SERIES, "series", 0, "[N]", "first to N wins, or 4games, 3points; resign: all of it")    \
     X(OPT_DOUBLE, "double", 0, NULL, "everybody plays everybody twice, once with each colour")     \
     X(OPT_ROUNDS, "rounds", 0, NULL, "one round after another, not all games at once")             \
-    X(OPT_WEBHOOK, "webhook", 0, "URL", "post turns there; slack+, discord+, ntfy+ set a style")   \
+    X(OPT_WEBHOOK, "webhook", 0, "URL", "post turns to a team chat, to ntfy+URL, or as JSON")      \
     X(OPT_MAIL, "mail", 0, "ADDRESS", "mail turns there")                                          \
     X(OPT_FOLDER, "folder", 0, "DIR", "exchange turns through a shared folder")                    \
     X(OPT_GUEST, "guest", 0, NULL, "the opponent has no program: the first --mail, or --link")     \
@@ -30,7 +30,7 @@
     X(OPT_MINE, "mine", 0, NULL, "the link that plays your own seats")                             \
     X(OPT_REVOKE, "revoke", 0, NULL, "make the link worthless")                                    \
     X(OPT_PAGE, "page", 0, NULL, "print the page that links open")                                 \
-    X(OPT_MENTION, "mention", 0, "ID", "the one Slack or Discord user to ping")                    \
+    X(OPT_MENTION, "mention", 0, "NAME=ID", "ping that user of the chat on that player's turn")    \
     X(OPT_REPLY_TO, "reply-to", 0, "URL",                                                          \
       "ask the opponent to send turns there, or to an address")                                    \
     X(OPT_NO_REPLY_ROUTE, "no-reply-route", 0, NULL,                                               \
@@ -79,7 +79,8 @@ typedef uint64_t OptionSet;
 
 #define OPTION(id) ((OptionSet)1 << OPT_##id)
 #define COMMON_OPTIONS (OPTION(JSON) | OPTION(COLOR) | OPTION(YES) | OPTION(HELP) | OPTION(VERSION))
-#define ROUTE_OPTIONS (REPEATABLE_OPTIONS | OPTION(MENTION))
+#define TARGET_OPTIONS (OPTION(WEBHOOK) | OPTION(MAIL) | OPTION(FOLDER))
+#define ROUTE_OPTIONS (TARGET_OPTIONS | OPTION(MENTION))
 #define SETUP_OPTIONS                                                                              \
     (OPTION(NAME) | OPTION(CHECKERS) | OPTION(POSITION) | OPTION(CLOCK) | OPTION(LEAVE) |          \
      OPTION(AUTO_PASS) | OPTION(ENGINE_ALLOWED) | OPTION(SERIES))
@@ -87,7 +88,6 @@ typedef uint64_t OptionSet;
 #define DURATION_OPTIONS                                                                           \
     (OPTION(CLOCK) | OPTION(LEAVE) | OPTION(SINCE) | OPTION(UNTIL) | OPTION(INTERVAL) |            \
      OPTION(TIMEOUT) | OPTION(TIME))
-#define REPEATABLE_OPTIONS (OPTION(WEBHOOK) | OPTION(MAIL) | OPTION(FOLDER))
 
 typedef struct {
     const char *name;

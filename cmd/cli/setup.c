@@ -113,6 +113,8 @@ bool setup_create(App *app, Txn *txn, StoredMatch *match) {
 
 bool setup_start(App *app, StoredMatch *match) {
     Txn txn;
+    if (!setup_check_mentions(app, &match->copy.log.header))
+        return false;
     bool created = txn_begin(&txn, &app->store, &app->error) && setup_create(app, &txn, match);
     bool forgotten = created && !person_note_start(&txn, match, &app->error);
     txn_end(&txn);

@@ -27,6 +27,9 @@ bool setup_routes(App *app, Routes *routes, Route *made);
 /* The same, for a match with that person. A topic that is shared with them is used again. */
 bool setup_routes_for(App *app, const Contact *contact, Routes *routes, Route *made);
 
+/* Refuses a --mention for somebody who does not play that match, and so would never be pinged. */
+bool setup_check_mentions(App *app, const Header *header);
+
 /* Of `routes`, those that the command names: by number in its words, or in `named` as they were
  * added; or with neither, all. `lister` is the command that shows the numbers. */
 bool setup_choose_routes(App *app, const Routes *routes, const Routes *named, const char *lister,

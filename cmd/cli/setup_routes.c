@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/scan.h"
+#include "core/text/text.h"
 
 static bool parse_route(const Option *option, Route *route, bool *made_topic, Error *error) {
     if (option->id == OPT_WEBHOOK)
@@ -13,33 +14,58 @@ static bool parse_route(const Option *option, Route *route, bool *made_topic, Er
     return route_from_folder(route, option->value, error);
 }
 
+static bool add_mentions(App *app, Route *route) {
+    Mention mention;
+    for (int i = 0; i < app->args.option_count; i++) {
+        const Option *option = &app->args.options[i];
+        if (option->id == OPT_MENTION &&
+            !(mention_parse(&mention, option->value, &app->error) &&
+              mentions_add(&route->mentions, route_type(route), &mention, &app->error)))
+            return false;
+    }
+    return true;
+}
+
 static bool add_route(App *app, const Option *option, Routes *routes, Route *made,
                       bool *mentioned) {
-    const char *mention = args_value(&app->args, OPT_MENTION);
     Route route;
     bool made_topic = false;
     if (!parse_route(option, &route, &made_topic, &app->error))
         return false;
     if (made_topic)
         *made = route;
-    if (mention && route_type(&route)->mention_letters) {
-        *mentioned = true;
-        if (!route_set_mention(&route, mention, &app->error))
-            return false;
-    }
-    return routes_add(routes, &route, &app->error);
+    bool pings = route_type(&route)->style.id_letters;
+    *mentioned |= pings;
+    return (!pings || add_mentions(app, &route)) && routes_add(routes, &route, &app->error);
 }
 
 bool setup_routes(App *app, Routes *routes, Route *made) {
     bool mentioned = false;
     for (int i = 0; i < app->args.option_count; i++) {
         const Option *option = &app->args.options[i];
-        if ((REPEATABLE_OPTIONS >> option->id & 1) &&
-            !add_route(app, option, routes, made, &mentioned))
+        if ((TARGET_OPTIONS >> option->id & 1) && !add_route(app, option, routes, made, &mentioned))
             return false;
     }
-    return mentioned || !args_has(&app->args, OPT_MENTION) ||
-           FAIL(&app->error, ERR_USAGE, "--mention goes with a Slack or Discord --webhook");
+    if (mentioned || !args_has(&app->args, OPT_MENTION))
+        return true;
+    error_set(&app->error, ERR_USAGE, "--mention goes with the --webhook of a chat");
+    return FAIL_HINT(
+        &app->error,
+        "if the URL is a chat's, put its style before it, as in rocketchat+https://...");
+}
+
+bool setup_check_mentions(App *app, const Header *header) {
+    Mention mention;
+    for (int i = 0; i < app->args.option_count; i++) {
+        const Option *option = &app->args.options[i];
+        if (option->id == OPT_MENTION && mention_parse(&mention, option->value, IGNORED) &&
+            mention.player[0] && !text_equal_folded(mention.player, header->players[WHITE]) &&
+            !text_equal_folded(mention.player, header->players[BLACK]))
+            return FAIL(&app->error, ERR_BAD_ROUTE,
+                        "--mention names %s, but the players are %s and %s", mention.player,
+                        header->players[WHITE], header->players[BLACK]);
+    }
+    return true;
 }
 
 bool setup_routes_for(App *app, const Contact *contact, Routes *routes, Route *made) {

@@ -127,7 +127,7 @@ static const struct {
     {"new", event_new, " PLAYER PLAYER...", 0, ANY_NUMBER,
      SETUP_OPTIONS | ROUTE_OPTIONS | OPTION(DOUBLE) | OPTION(ROUNDS) | OPTION(NEW_KEY)},
     {"code", event_code, "", 0, 0},
-    {"join", event_join, "", 0, 0, REPEATABLE_OPTIONS | OPTION(AS) | OPTION(NEW_KEY)},
+    {"join", event_join, "", 0, 0, TARGET_OPTIONS | OPTION(AS) | OPTION(NEW_KEY)},
     {"start", event_start, "", 0, 0},
     {"export", event_export, " -o FILE", 0, 0, OPTION(OUTPUT) | OPTION(FORMAT)},
     {"link", event_link, "", 0, 0, OPTION(QR) | OPTION(REVOKE)},

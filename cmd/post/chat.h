@@ -1,31 +1,29 @@
-/* A notice as one chat message, within a service's limit and with its markup defused. */
+/* A notice as one message in a webhook's style (store/route/kind.h): within the service's limit,
+ * and with its markup defused. */
 #ifndef CMD_POST_CHAT_H
 #define CMD_POST_CHAT_H
 
 #include "cmd/post/notice.h"
 
-/* Breaks up a mention or a link without showing. */
-#define INVISIBLE_BREAK "\u200B"
-
-/* A turn code of this length, which one entry never passes, fits a message to Slack or ntfy. */
+/* A turn code of this length, which one entry never passes, fits a message in any style but
+ * Discord's. */
 enum { CHAT_CODE_LIMIT = 3600 };
 
+/* The users whom a message pings. */
 typedef struct {
-    size_t limit; /* in bytes, which is never more than a service counts */
+    Mention items[2];
+    size_t count;
+} Pings;
 
-    /* What must stand for this byte, in or out of a code fence; NULL where it is harmless. */
-    const char *(*escape)(const char *at, bool fenced);
+Pings chat_pings(const Route *route, const Notice *notice);
 
-    const char *fence; /* opens and closes a fixed-width block; may be empty */
-    void (*add_board)(Buffer *out, const Notice *notice);
-} Dialect;
+/* In the style's own form. The second puts a space after each. */
+Formatted chat_mention(const WebhookStyle *style, const Mention *mention);
+void chat_add_mentions(Buffer *out, const WebhookStyle *style, const Pings *pings);
 
 /* Adds the message to what `out` holds, and ends it with `code` unless that is empty. To fit, it
  * gives up first the board, then earlier moves, then the ends of remarks, and never any of the
  * code. Returns whether all of it fitted. */
-bool chat_compose(Buffer *out, const Dialect *dialect, const Notice *notice, const char *code);
-
-/* The escapes that every service with markup needs: mentions, links and the fence itself. */
-const char *chat_defuse(const char *at);
+bool chat_compose(Buffer *out, const WebhookStyle *style, const Notice *notice, const char *code);
 
 #endif

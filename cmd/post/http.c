@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/base/scan.h"
 #include "core/base/version.h"
 #include "core/link/secret.h"
 #include "core/text/decode.h"
@@ -55,13 +56,15 @@ static bool set_body(Post *post, const HttpRequest *request, curl_mime **form) {
     return *form && SET_OPTION(post, CURLOPT_MIMEPOST, *form);
 }
 
-/* From the Retry-After header, or from Discord's body, which has the fraction too. */
+/* From the Retry-After header; or from the body, where Discord has the fraction too and Telegram
+ * has it under "parameters". */
 static Time requested_wait(const Post *post, const HttpRequest *request) {
     curl_off_t header = 0;
     if (curl_easy_getinfo(post->curl, CURLINFO_RETRY_AFTER, &header) != CURLE_OK || header < 0)
         header = 0;
     cJSON *body = json_parse(buffer_text(&request->reply.data), IGNORED);
-    double seconds = cJSON_GetNumberValue(json_get(body, "retry_after"));
+    const cJSON *parameters = json_get(body, "parameters");
+    double seconds = cJSON_GetNumberValue(json_get(parameters ? parameters : body, "retry_after"));
     cJSON_Delete(body);
     if (seconds > (double)header && seconds < (double)DAY)
         return (Time)(seconds + 0.999);
@@ -101,13 +104,24 @@ static bool holds_secret(const char *url, const char *text) {
     return false;
 }
 
-/* Discord says it in "message", ntfy in "error", Google in both, and Slack in plain words. */
+/* `path` is as WebhookStyle's `reason`. */
+static const char *string_at(const cJSON *answer, const char *path) {
+    char key[32];
+    while (path && scan_until(&path, ".", key, sizeof key)) {
+        answer = json_get(answer, key);
+        if (!scan_text(&path, "."))
+            return cJSON_GetStringValue(answer);
+    }
+    return NULL;
+}
+
+/* A server may be of another kind than its route says. Slack answers in plain words. */
 static Formatted reason_of(const HttpRequest *request) {
     const char *body = buffer_text(&request->reply.data);
     cJSON *answer = json_parse(body, IGNORED);
-    const char *words = json_string(answer, "message");
-    words = words ? words : json_string(answer, "error");
-    words = words ? words : json_string(json_get(answer, "error"), "message");
+    const char *words = string_at(answer, request->reason);
+    for (RouteKind kind = 0; !words && kind < ROUTE_KIND_COUNT; kind++)
+        words = string_at(answer, route_types[kind].style.reason);
     words = words ? words : strpbrk(body, "<{") ? "" : body;
     Formatted reason = transfer_reason(holds_secret(request->url.data, words) ? "" : words);
     cJSON_Delete(answer);

@@ -18,7 +18,8 @@ typedef struct {
     FormPart parts[3];
     size_t part_count;
 
-    Reply reply; /* a limit of 0 means a short answer */
+    const char *reason; /* as in WebhookStyle; or NULL */
+    Reply reply;        /* a limit of 0 means a short answer */
     long status;
 } HttpRequest;
 

@@ -249,6 +249,19 @@ bool notice_has_board(const Notice *notice) {
            notice->game.phase != PHASE_DECLINED && !has_only_remarks(notice);
 }
 
+const char *notice_awaited_player(const Notice *notice) {
+    const Game *game = &notice->game;
+    if (!notice_has_board(notice) || game_is_over(game))
+        return NULL;
+    const Entry *lead = lead_of(notice);
+    Side seat = game->phase == PHASE_INVITED ? opponent(game->host) : game_turn(game);
+    if (lead && entry_is_offer(lead->kind))
+        seat = opponent(lead->seat);
+    else if (lead && lead->seat == seat && lead->kind != ENTRY_MOVE && lead->kind != ENTRY_OVERDUE)
+        return NULL; /* they have just been here themselves */
+    return notice->match->copy.log.header.players[seat];
+}
+
 void notice_add_board(Buffer *out, const Notice *notice) {
     screen_add_board(out, STYLE_NARROW, &notice->match->copy.log.header, &notice->game);
     if (notice->game.phase == PHASE_PLAYING) {

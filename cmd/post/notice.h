@@ -63,6 +63,9 @@ Formatted notice_earlier(const Notice *notice, bool to_guest);
 /* The batch's entries that have a remark, one a call, and then NULL. `done` starts as {0}. */
 const Entry *notice_next_remark(const Notice *notice, EntryCounts *done);
 
+/* The player whom the notice leaves to move or to answer; or NULL. */
+const char *notice_awaited_player(const Notice *notice);
+
 /* Whether the board is worth showing: not for a mere remark. */
 bool notice_has_board(const Notice *notice);
 

@@ -3,7 +3,6 @@
 
 #include "cmd/post/chat.h"
 #include "cmd/post/parts.h"
-#include "cmd/view/board.h"
 
 #define FOR_SYNC "For 'grasshopper sync'; there is no news in it.\n"
 
@@ -25,16 +24,6 @@ bool ntfy_perform(Post *post, HttpRequest *request, Outcome *outcome) {
         outcome->wait = HOUR;
     return false;
 }
-
-static void add_board(Buffer *out, const Notice *notice) {
-    board_draw_emoji(out, game_position(&notice->game));
-    board_add_scores(out, STYLE_NARROW, &notice->match->copy.log.header, &notice->game);
-    if (notice->game.phase == PHASE_PLAYING)
-        board_add_moves(out, STYLE_NARROW, game_position(&notice->game));
-}
-
-/* From 4096 bytes on, the server makes a short-lived attachment of the message. */
-static const Dialect dialect = {4000, NULL, "", add_board};
 
 /* Spans, not times, so that the server's clock need not agree with ours. */
 static Time time_kept(const HttpRequest *request) {
@@ -129,7 +118,7 @@ static bool send_message(Post *post, const Route *route, const Notice *notice, c
     if (notice->quiet)
         add_quietly(&request, FOR_SYNC, code);
     else
-        chat_compose(&request.body, &dialect, notice, buffer_text(code));
+        chat_compose(&request.body, &route_type(route)->style, notice, buffer_text(code));
     bool ok = (!needs_copy(notice) || leave_copies(post, route, notice, code, outcome)) &&
               ntfy_perform(post, &request, outcome);
     outcome->kept = time_kept(&request);

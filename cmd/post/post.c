@@ -6,6 +6,7 @@
 #include "cmd/view/words.h"
 #include "store/route/backoff.h"
 
+/* A chat that has no row is sent to by chat_send. */
 static const struct {
     SendFunction *send;
     FetchFunction *fetch;
@@ -13,8 +14,8 @@ static const struct {
     ListFunction *list_spares;
 } carriers[ROUTE_KIND_COUNT] = {
     [ROUTE_JSON] = {webhook_send, NULL},
-    [ROUTE_SLACK] = {slack_send, NULL},
     [ROUTE_DISCORD] = {discord_send, NULL},
+    [ROUTE_TEAMS] = {teams_send, NULL},
     [ROUTE_NTFY] = {ntfy_send, ntfy_fetch},
     [ROUTE_FOLDER] = {folder_send, folder_fetch},
     [ROUTE_MAIL] = {mail_send, NULL},
@@ -89,6 +90,8 @@ static bool may_post(const Post *post, const Route *route, Outcome *outcome) {
 static bool send_now(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
     SendFunction *send = carriers[route->kind].send;
     assert(!post->store->locked);
+    if (!send && route_type(route)->is_chat)
+        send = chat_send;
     if (!send)
         return FAIL(&outcome->error, ERR_BAD_ROUTE, "turns only come in by a mailbox");
     return note_post(post, route, send(post, route, notice, outcome), outcome);

@@ -98,7 +98,7 @@ bool post_has_time(const Post *post, Outcome *outcome);
 cJSON *webhook_payload(const Notice *notice, const Buffer *code);
 
 /* For each kind, by way of the table in post.c. */
-SendFunction webhook_send, slack_send, discord_send, ntfy_send, folder_send, mail_send;
+SendFunction webhook_send, chat_send, discord_send, teams_send, ntfy_send, folder_send, mail_send;
 FetchFunction ntfy_fetch, folder_fetch, imap_fetch, maildir_fetch;
 ListenFunction ntfy_listen;
 PublishFunction ntfy_publish;

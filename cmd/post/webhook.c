@@ -3,11 +3,12 @@
 #include <string.h>
 #include <time.h>
 
+#include "cmd/post/chat.h"
 #include "cmd/post/http.h"
 #include "cmd/view/event_data.h"
 #include "cmd/view/state.h"
 
-enum { CODE_LIMIT = 16000 }; /* the specification advises bodies under 20 kB */
+enum { CODE_LIMIT = 13000 }; /* the specification advises bodies under 20 kB */
 
 cJSON *webhook_payload(const Notice *notice, const Buffer *code) {
     cJSON *body = cJSON_CreateObject();
@@ -28,6 +29,9 @@ cJSON *webhook_payload(const Notice *notice, const Buffer *code) {
     json_set_text(body, "type", notice_type(notice));
     json_set_text(body, "timestamp", timestamp_text(notice->time).text);
     json_set(body, "data", data);
+    chat_compose(&text, &route_types[ROUTE_JSON].style, notice, "");
+    json_set_buffer(body, "text", &text);
+    buffer_release(&text);
     return body;
 }
 
@@ -42,6 +46,14 @@ static void add_signature(HttpRequest *request, const WebhookSecret *secret, con
     crypto_auth_hmacsha256_final(&state, mac);
     sodium_bin2base64(text, sizeof text, mac, sizeof mac, sodium_base64_VARIANT_ORIGINAL);
     buffer_printf(&request->headers, "webhook-signature: v1,%s\n", text);
+}
+
+static void suggest_style(const Route *route, Error *error) {
+    const RouteType *likely = route_likely_type(route);
+    Error refusal = *error;
+    error_set(error, refusal.code, "%s; if it is %s, add it again as %s+URL%s", refusal.message,
+              likely ? likely->label : "a chat", likely ? likely->name : "STYLE",
+              likely ? "" : ", such as slack+URL");
 }
 
 bool webhook_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
@@ -61,6 +73,8 @@ bool webhook_send(Post *post, const Route *route, const Notice *notice, Outcome 
     if (secret.length > 0)
         add_signature(&request, &secret, formatted("msg_%s.%lld.", notice->id.text, now).text);
     bool ok = http_perform(post, &request, outcome);
+    if (request.status == 400)
+        suggest_style(route, &outcome->error);
     request_release(&request);
     return ok;
 }

@@ -98,7 +98,7 @@ bool stored_may_claim(const StoredMatch *match) {
 /* The answer to such a post waits there until a person pastes it. */
 static bool goes_only_by_chat(const Ledger *ledger) {
     for (size_t i = 0; i < ledger->route_count; i++)
-        if (!route_type(&ledger->routes[i].route)->mention_letters)
+        if (!route_type(&ledger->routes[i].route)->is_chat)
             return false;
     return true;
 }

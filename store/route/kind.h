@@ -1,5 +1,6 @@
-/* The kinds of route, and all that other code may ask about a kind. How each is sent and fetched
- * needs libcurl, and so is a table of its own, in cmd/post/post.c. */
+/* The kinds of route, and all that other code may ask about a kind, each chat service's ways
+ * included. How each is sent and fetched needs libcurl, and so is a table of its own, in
+ * cmd/post/post.c. */
 #ifndef STORE_ROUTE_KIND_H
 #define STORE_ROUTE_KIND_H
 
@@ -15,6 +16,14 @@ typedef enum {
     ROUTE_JSON,
     ROUTE_SLACK,
     ROUTE_DISCORD,
+    ROUTE_TEAMS,
+    ROUTE_TELEGRAM,
+    ROUTE_GCHAT,
+    ROUTE_ZULIP,
+    ROUTE_ROCKETCHAT,
+    ROUTE_MATTERMOST,
+    ROUTE_MATRIX,
+    ROUTE_GOTIFY,
     ROUTE_NTFY,
     ROUTE_FOLDER,
     ROUTE_MAIL,
@@ -31,17 +40,51 @@ typedef enum {
     TARGET_MAILBOX, /* from the settings. It serves all matches, and turns only come in by it */
 } TargetForm;
 
+/* What stands for a piece of a player's text. A list of them ends with {0}. */
+typedef struct {
+    const char *from, *to;
+} Escape;
+
+/* How text stays text in a service's markup. */
+typedef struct {
+    const char *open, *close; /* the lines around a block in a fixed width */
+    const Escape *in_words, *in_block;
+} Markup;
+
+/* What goes around a user's ID to ping them. */
+typedef struct {
+    const char *before, *after;
+} MentionForm;
+
+/* How a webhook is written to. */
+typedef struct {
+    /* Patterns for fnmatch, with spaces between them, of HOST/PATH: those that are known to be of
+     * this kind, and those that may be. Either may be NULL. */
+    const char *addresses, *likely;
+
+    const char *body;     /* the JSON that every post has; NULL where its sender builds all of it */
+    const char *text_key; /* under which the message goes */
+    size_t limit;         /* of the message in bytes, which is never more than a service counts */
+    const Markup *markup; /* NULL for plain text, which has no fixed width either */
+
+    const char *id_letters;         /* what a user's ID is made of; NULL where nobody is pinged */
+    MentionForm mention, by_number; /* the second, if it is set, for an ID of digits */
+
+    const char *reason; /* the key, or KEY.KEY, of the cause in an error's JSON; or NULL */
+    bool ends_with_404; /* asking again is then useless, or gets our address restricted */
+} WebhookStyle;
+
 typedef struct {
     const char *name, *label; /* in files and JSON; and for people */
     TargetForm target;
     bool two_way;       /* turns also come in by it, so sync polls it and answers with receipts */
     bool shareable;     /* an opponent may ask us to use it */
+    bool is_chat;       /* only people read it, so a turn gets no further unless one pastes it */
     bool reminds;       /* somebody reads it */
     size_t batch_bytes; /* how much waiting news may go in one message; 0 for one entry */
-    unsigned poll_seconds;       /* how long `sync --watch` leaves such a source alone */
-    SettingKey setting;          /* that names a mailbox */
-    const char *mention_letters; /* what its users' IDs are made of; NULL where nobody is pinged */
-    const char *hosts;           /* known to be of this kind, with spaces between them; or NULL */
+    unsigned poll_seconds; /* how long `sync --watch` leaves such a source alone */
+    SettingKey setting;    /* that names a mailbox */
+    WebhookStyle style;
 } RouteType;
 
 extern const RouteType route_types[ROUTE_KIND_COUNT];

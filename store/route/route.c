@@ -1,6 +1,8 @@
 #include "store/route/route.h"
 
+#include <ctype.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,17 +38,33 @@ static UrlParts split_url(const char *url) {
     return parts;
 }
 
+static bool takes_url(const RouteType *type) {
+    return type->target == TARGET_URL || type->target == TARGET_TOPIC;
+}
+
 static bool is_web(const Route *route) {
-    return route_type(route)->target == TARGET_URL || route_type(route)->target == TARGET_TOPIC;
+    return takes_url(route_type(route));
+}
+
+static bool fail_with_styles(const char *url, Error *error) {
+    Formatted styles = {""};
+    size_t length = strspn(url, ASCII_LETTERS ASCII_DIGITS ".-_");
+    for (const RouteType *type = route_types; type < route_types + ROUTE_KIND_COUNT; type++)
+        if (takes_url(type))
+            styles = formatted("%s %s+", styles.text, type->name);
+    if (url[length] == '+' && length <= 20)
+        error_set(error, ERR_BAD_ROUTE, "there is no style '%.*s'; the styles are%s", (int)length,
+                  url, styles.text);
+    else
+        error_set(error, ERR_BAD_ROUTE, "a webhook's URL must begin with https:// or http://");
+    return FAIL_HINT(error, "paste the URL by itself, or after a style, as in slack+https://...");
 }
 
 /* Messages never quote the URL, which may be a secret with one letter wrong. */
 static bool check_url(const char *url, Error *error) {
     const char *rest = url;
-    if (!scan_word(&rest, "https://") && !scan_word(&rest, "http://")) {
-        error_set(error, ERR_BAD_ROUTE, "a webhook's URL must begin with https:// or http://");
-        return FAIL_HINT(error, "put slack+, discord+ or ntfy+ before it to choose a style");
-    }
+    if (!scan_word(&rest, "https://") && !scan_word(&rest, "http://"))
+        return fail_with_styles(url, error);
     for (; *rest; rest++)
         if (*rest <= ' ' || *rest > '~' || *rest == '\\')
             return FAIL(error, ERR_BAD_ROUTE,
@@ -59,13 +77,41 @@ static bool check_url(const char *url, Error *error) {
     return true;
 }
 
-static RouteKind kind_of_host(const char *url) {
+/* HOST/PATH, with the host in small letters, and without a login, a port or a query. */
+static Formatted address_of(const char *url) {
     UrlParts parts = split_url(url);
-    Formatted host = formatted("%.*s", (int)strcspn(parts.host, ":/?#"), parts.host);
+    const char *path = parts.rest + (parts.rest[0] == '/');
+    Formatted address = formatted("%.*s/%.*s", (int)strcspn(parts.host, ":/?#"), parts.host,
+                                  (int)strcspn(path, "?#"), path);
+    for (char *at = address.text; *at && *at != '/'; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return address;
+}
+
+static bool fits_any(const char *address, const char *patterns) {
+    char pattern[256];
+    for (; patterns && scan_until(&patterns, " ", pattern, sizeof pattern);
+         scan_text(&patterns, " "))
+        if (fnmatch(pattern, address, 0) == 0)
+            return true;
+    return false;
+}
+
+static RouteKind kind_of_url(const char *url) {
+    Formatted address = address_of(url);
     for (RouteKind kind = 0; kind < ROUTE_KIND_COUNT; kind++)
-        if (route_types[kind].hosts && is_among(host.text, route_types[kind].hosts))
+        if (fits_any(address.text, route_types[kind].style.addresses))
             return kind;
     return ROUTE_JSON;
+}
+
+const RouteType *route_likely_type(const Route *route) {
+    Formatted address = address_of(route->target);
+    for (const RouteType *type = route_types; type < route_types + ROUTE_KIND_COUNT; type++)
+        if (fits_any(address.text, type->style.addresses) ||
+            fits_any(address.text, type->style.likely))
+            return type;
+    return NULL;
 }
 
 static bool set_target(Route *route, const char *target, Error *error) {
@@ -112,7 +158,7 @@ bool route_from_webhook(Route *route, const char *url, bool *made_topic, Error *
     if (!set_target(route, url, error) || !check_url(url, error))
         return false;
     if (!styled)
-        route->kind = kind_of_host(url);
+        route->kind = kind_of_url(url);
     return route_type(route)->target != TARGET_TOPIC || settle_topic(route, made_topic, error);
 }
 
@@ -160,15 +206,6 @@ bool route_from_address(Route *route, const char *text, Error *error) {
     Address address;
     *route = (Route){.kind = ROUTE_MAIL};
     return address_parse(text, &address, error) && set_target(route, address.text, error);
-}
-
-bool route_set_mention(Route *route, const char *user, Error *error) {
-    const char *letters = route_type(route)->mention_letters;
-    if (letters && user[0] && user[strspn(user, letters)] == '\0' &&
-        copy_text(route->mention, sizeof route->mention, user))
-        return true;
-    error_set(error, ERR_BAD_ROUTE, "'%.40s' is not a user ID to mention", user);
-    return FAIL_HINT(error, "Discord's IDs are numbers, and Slack's look like U012AB3CD");
 }
 
 RouteText route_spec(const Route *route) {
@@ -237,12 +274,12 @@ bool route_leads_to(const Route *route, const Address *address) {
 cJSON *route_to_json(const Route *route) {
     cJSON *object = cJSON_CreateObject();
     json_set_text(object, "route", route_spec(route).text);
-    json_set_text(object, "mention", route->mention[0] ? route->mention : NULL);
+    mentions_to_json(&route->mentions, object);
     return object;
 }
 
 bool route_from_json(Route *route, const cJSON *object, Error *error) {
-    const char *spec = json_string(object, "route"), *mention = json_string(object, "mention");
+    const char *spec = json_string(object, "route");
     return route_from_spec(route, spec ? spec : "", error) &&
-           (!mention || route_set_mention(route, mention, error));
+           mentions_from_json(&route->mentions, route_type(route), object, error);
 }

@@ -4,14 +4,14 @@
 
 #include "core/text/address.h"
 #include "core/text/json.h"
-#include "store/route/kind.h"
+#include "store/route/mentions.h"
 
 enum { TARGET_SIZE = 1024, MAX_ROUTES = 12 };
 
 typedef struct {
     RouteKind kind;
     char target[TARGET_SIZE]; /* a URL without its style's prefix, an absolute path or an address */
-    char mention[32];         /* the one chat user to ping, or empty */
+    Mentions mentions;
 } Route;
 
 typedef struct {
@@ -29,12 +29,14 @@ bool route_from_webhook(Route *route, const char *url, bool *made_topic, Error *
 bool route_from_whole_url(Route *route, const char *url, Error *error); /* which makes none up */
 bool route_has_made_topic(const Route *route);
 
+/* The kind that a URL looks like, for one that refuses plain JSON; or NULL. */
+const RouteType *route_likely_type(const Route *route);
+
 /* Gives the route the other's topic, if both were made up and are on one server. */
 bool route_take_topic(Route *route, const Route *other);
 
 bool route_from_folder(Route *route, const char *path, Error *error);
 bool route_from_address(Route *route, const char *address, Error *error);
-bool route_set_mention(Route *route, const char *user, Error *error);
 
 /* The whole route as one word, such as "slack+https://...", and back. Secret. */
 RouteText route_spec(const Route *route);
@@ -67,7 +69,7 @@ size_t routes_index(const Routes *routes, const Route *route);
 bool routes_add(Routes *routes, const Route *route, Error *error);
 bool routes_add_all(Routes *routes, const Routes *more, Error *error);
 
-/* A route that is there already stays as it is, with its login and mention. */
+/* A route that is there already stays as it is, with its login and mentions. */
 bool routes_include_all(Routes *routes, const Routes *more, Error *error);
 
 void routes_remove(Routes *routes, const Route *route);
