@@ -22,7 +22,7 @@ bool announce_state(App *app, StoredMatch *match) {
 
 static void note_seen(App *app, StoredMatch *match, bool entries, bool fingerprint) {
     EntryCounts shown = match_counts(&match->copy.log);
-    entries &= unread_has_any(match);
+    entries &= unread_has_any(match) || unread_has_result(match);
     if (app->json || !(entries || fingerprint))
         return;
     app_flush(app);

@@ -5,6 +5,7 @@
 #include "cmd/cli/think.h"
 #include "cmd/view/words.h"
 #include "store/match/sequel.h"
+#include "store/match/unread.h"
 
 enum {
     DRAW_LEVEL = MAX_LEVEL - 1, /* whatever its own level, the computer weighs a draw soberly */
@@ -67,6 +68,7 @@ bool respond_and_close(App *app, Txn *txn, StoredMatch *match, bool ok) {
     for (Move move; ok && has_planned_move(match, &move);) {
         Entry entry = {game_turn(game), .time = txn->now, .kind = ENTRY_MOVE, .move = move};
         ok = txn_add(txn, match, entry, &app->error);
+        unread_note_own_result(match);
     }
     if (ok && owes_objection(match))
         ok = object(txn, match, &app->error);

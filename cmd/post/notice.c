@@ -76,6 +76,7 @@ void notice_of_alert(Notice *notice, const StoredMatch *match, const Alert *aler
                        .alert = alert->kind};
     Time mark = alert->entry                    ? alert->entry->number
                 : alert->kind == ALERT_DEADLINE ? alert->then.reminder
+                : alert->kind == ALERT_RESULT   ? match->ledger.ruling
                                                 : alert->then.dispute;
     notice->id = id_of(formatted("%s %d %s %lld", match->copy.id.text, match->role,
                                  alert_name(alert->kind), (long long)mark)
@@ -158,6 +159,8 @@ static Formatted alert_summary(const Notice *notice) {
     Game then;
     if (notice->alert == ALERT_INVITATION)
         return words_start(header);
+    if (notice->alert == ALERT_RESULT && (match->game.phase == PHASE_FINISHED || !notice->entry))
+        return words_standing(header, &match->game);
     if (notice->alert == ALERT_DISPUTE)
         return formatted("Your copy of the match and %s's disagree.", other);
     if (notice->alert == ALERT_DEADLINE)

@@ -18,6 +18,7 @@
 #include "store/match/observe.h"
 #include "store/match/reminder.h"
 #include "store/match/sources.h"
+#include "store/match/unread.h"
 #include "store/match/witness_file.h"
 #include "store/route/contact.h"
 
@@ -53,8 +54,10 @@ static bool claim_if_due(App *app, StoredMatch *match, SyncPass *pass, bool *cla
     if (stored_owes_overdue(match))
         entry = (Entry){.seat = game_turn(&match->game), .kind = ENTRY_OVERDUE};
     *claimed = ok && !may_have_missed && wants_claim(app, match);
-    if (*claimed)
+    if (*claimed) {
         ok = act_add(app, &txn, match, entry);
+        unread_note_own_result(match);
+    }
     return txn_close(&txn, match, ok, &app->error);
 }
 

@@ -76,7 +76,8 @@ bool news_add_unread(Buffer *out, Style style, const StoredMatch *match) {
         add_line(out, style, match,
                  formatted("%u remarks; 'log %s' shows them.", unread_count_remarks(match),
                            match->name));
-    else if (unread_has_any(match) && add_entries(out, style, match) && !stored_is_live(match))
+    bool has_told = has_room && unread_has_any(match) && add_entries(out, style, match);
+    if (has_told ? !stored_is_live(match) : unread_has_result(match))
         add_line(out, style, match, screen_standing(match));
     if (unread_has_any(match) && match->ledger.links[LINK_GUEST].has_rematch)
         add_line(out, style, match, formatted("to agree: rematch %s", match->name));

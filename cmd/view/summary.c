@@ -93,6 +93,8 @@ void summary_add(Buffer *out, const StoredMatch *match) {
     if (match->game.series.goal)
         buffer_printf(out, "\n    %s", series_text(match).text);
     add_unread(out, match);
+    if (unread_has_result(match))
+        buffer_printf(out, "\n    to see how it ended: grasshopper status %s", match->name);
     if (match->dispute.kind && !match->ledger.superseded)
         buffer_printf(out, "\n    their copy has another result: grasshopper status %s",
                       match->name);

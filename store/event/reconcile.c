@@ -7,6 +7,7 @@
 #include "store/match/guest.h"
 #include "store/match/match_store.h"
 #include "store/match/seat.h"
+#include "store/match/unread.h"
 #include "store/route/contact.h"
 
 enum { NAME_STEM_BYTES = 16 };
@@ -129,6 +130,9 @@ static bool fit_guests(Work *work, unsigned game, StoredMatch *match, Error *err
 static void apply_decision(const Work *work, unsigned game, StoredMatch *match) {
     const Fixture *fixture = fixture_of(work, game);
     match->ledger.ruling = fixture->decided;
+    unread_note_own_result(match);
+    for (AlertChannel channel = 0; channel < ALERT_CHANNEL_COUNT; channel++)
+        match->ledger.alerted[channel].result = false; /* it has another now */
     for (Side seat = WHITE; seat <= BLACK; seat++)
         if (seat_has_guest(match, seat) && game_entries(&match->copy.game) > 0 &&
             !event_withdrawal(&work->stored->event, fixture->pairing.players[seat]))

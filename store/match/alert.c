@@ -7,7 +7,8 @@ const char *alert_name(AlertKind kind) {
     static const char *const names[] = {
         [ALERT_INVITATION] = "invitation", [ALERT_MOVE] = "move",
         [ALERT_OFFER] = "offer",           [ALERT_REMARK] = "remark",
-        [ALERT_DEADLINE] = "deadline",     [ALERT_DISPUTE] = "dispute"};
+        [ALERT_DEADLINE] = "deadline",     [ALERT_DISPUTE] = "dispute",
+        [ALERT_RESULT] = "result"};
     return names[kind];
 }
 
@@ -38,6 +39,8 @@ static bool find_in_entries(const StoredMatch *match, Side other, Alert *alert) 
     for (unsigned n = alert->then.entries + 1; n <= log->chains[other].length; n++) {
         const Entry *entry = match_entry(log, other, n);
         bool is_offer = is_open_offer(match, entry);
+        if (entry == unread_ending(match) && !alert->then.result)
+            return false; /* it is told as the result, before any remark that follows it */
         if (n != handover && !is_offer && !(entry->text && unread_has(match, entry)))
             continue;
         alert->kind = n == handover ? ALERT_MOVE : is_offer ? ALERT_OFFER : ALERT_REMARK;
@@ -46,6 +49,17 @@ static bool find_in_entries(const StoredMatch *match, Side other, Alert *alert) 
         return true;
     }
     return false;
+}
+
+static bool find_result(const StoredMatch *match, Alert *alert) {
+    if (alert->then.result || !unread_has_result(match))
+        return false;
+    alert->kind = ALERT_RESULT;
+    alert->entry = unread_ending(match);
+    alert->then.result = true;
+    if (alert->entry)
+        alert->then.entries = alert->entry->number;
+    return true;
 }
 
 static bool find_invitation(const StoredMatch *match, Alert *alert) {
@@ -93,8 +107,8 @@ bool alert_next(const StoredMatch *match, AlertChannel channel, Alert *alert) {
     *alert = (Alert){.then = match->ledger.alerted[channel]};
     return seat != NOBODY &&
            (find_invitation(match, alert) || find_beginning(match, opponent(seat), alert) ||
-            find_in_entries(match, opponent(seat), alert) || find_dispute(match, alert) ||
-            find_deadline(match, alert));
+            find_in_entries(match, opponent(seat), alert) || find_result(match, alert) ||
+            find_dispute(match, alert) || find_deadline(match, alert));
 }
 
 bool alert_is_due(const StoredMatch *match, const Settings *settings) {

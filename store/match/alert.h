@@ -12,6 +12,7 @@ typedef enum {
     ALERT_REMARK,
     ALERT_DEADLINE,
     ALERT_DISPUTE,
+    ALERT_RESULT,
 } AlertKind;
 
 typedef struct {

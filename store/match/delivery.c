@@ -313,14 +313,12 @@ void delivery_renew(StoredMatch *match, Time now) {
 
 bool delivery_is_settled(const StoredMatch *match, Time now) {
     if (stored_is_live(match) || stored_awaits_sequel(match) || delivery_is_pending(match) ||
-        delivery_owes_whole(match) || unread_next_remark(match, NULL))
+        delivery_owes_whole(match) || unread_next_remark(match, NULL) || unread_has_result(match))
         return false;
     if (stored_is_others_in_event(match) && !match->signs)
         return true; /* the event has its route read */
-    if (unread_has_any(match) && match->ledger.route_count > 0)
-        return now > end_of_patience(match); /* `play` is to tell how it ended */
     if (linked_is_relayed(match, LINK_GUEST) || linked_is_relayed(match, LINK_SECOND_GUEST))
-        return now > end_of_patience(match); /* and the page */
+        return now > end_of_patience(match); /* the page is to tell how it ended */
     for (size_t i = 0; stored_is_remote(match) && i < match->ledger.route_count; i++)
         if (route_type(&match->ledger.routes[i].route)->two_way)
             return now > end_of_patience(match);

@@ -93,7 +93,7 @@ typedef enum { BY_COMMAND, BY_WEBHOOK, ALERT_CHANNEL_COUNT } AlertChannel;
 
 /* How far the user has been told on one channel; see alert.h. */
 typedef struct {
-    bool invitation;
+    bool invitation, result;
     unsigned entries; /* of the opponent's */
     unsigned dispute; /* the entry that it is about, or MAX_ENTRIES for a fork */
     Time reminder;
@@ -121,9 +121,10 @@ typedef struct {
     bool new_key;        /* the opponent's name was known here with another key */
     bool known_key;      /* or with this one, or the fingerprint has been shown */
 
-    Time synced;           /* when its sources were last read for its own sake; see sources.h */
-    Time fetched;          /* when a route last brought an entry */
-    unsigned first_unread; /* of the opponent's entries, or 0; see unread.h */
+    Time synced;            /* when its sources were last read for its own sake; see sources.h */
+    Time fetched;           /* when a route last brought an entry */
+    unsigned first_unread;  /* of the opponent's entries, or 0; see unread.h */
+    bool has_unseen_result; /* that no entry of theirs has brought */
     Alerted alerted[ALERT_CHANNEL_COUNT];
 
     Time reminder;             /* when the last reminder fell due; see reminder.h */

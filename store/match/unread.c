@@ -20,8 +20,15 @@ void unread_note_new(StoredMatch *match) {
     match->ledger.first_unread = read < theirs->length ? read + 1 : 0;
 }
 
+void unread_note_own_result(StoredMatch *match) {
+    match->ledger.has_unseen_result =
+        seat_of_user(match) != NOBODY && (game_is_over(&match->game) || match->ledger.ruling);
+}
+
 void unread_note_shown(StoredMatch *match, EntryCounts shown) {
     const Chain *theirs = their_chain(match);
+    if (counts_equal(shown, match_counts(&match->copy.log)))
+        match->ledger.has_unseen_result = false;
     if (!unread_has_any(match))
         return;
     unsigned read = shown.of[theirs->entries[0].seat];
@@ -37,6 +44,25 @@ bool unread_has_any(const StoredMatch *match) {
 bool unread_has(const StoredMatch *match, const Entry *entry) {
     return unread_has_any(match) && !role_plays(match->role, entry->seat) &&
            entry->number >= match->ledger.first_unread;
+}
+
+const Entry *unread_ending(const StoredMatch *match) {
+    const Game *game = &match->game;
+    const Chain *theirs = their_chain(match);
+    if (!game_is_over(game) || !unread_has_any(match) || match->ledger.ruling)
+        return NULL;
+    Side other = theirs->entries[0].seat;
+    if (game->phase == PHASE_DECLINED ? other == game->host : other != game->ended_by)
+        return NULL;
+    for (unsigned n = game->taken.of[other]; n >= match->ledger.first_unread; n--)
+        if (theirs->entries[n - 1].kind != ENTRY_REMARK)
+            return &theirs->entries[n - 1];
+    return NULL;
+}
+
+bool unread_has_result(const StoredMatch *match) {
+    return game_is_over(&match->game) && !match->ledger.superseded &&
+           (match->ledger.has_unseen_result || unread_ending(match));
 }
 
 const Entry *unread_next_remark(const StoredMatch *match, const Entry *after) {
