@@ -66,15 +66,13 @@ static bool choose_guest(App *app, Contact *contact, bool by_link, Guest *guest)
     return address_parse(route.target, &guest->address, &app->error);
 }
 
-/* So does whoever has a link and no key, unless the command names a route. */
+/* So does whoever has a link and no key, unless the command names a way to a store. */
 static bool plays_by_link(const App *app, const Contact *contact, const Link *link) {
-    bool names_route = app->args.given & (ROUTE_OPTIONS | OPTION(REPLY_TO));
     return args_has(&app->args, OPT_LINK) ||
-           (link_exists(link) &&
-            (args_has(&app->args, OPT_GUEST) || (!contact->key.text[0] && !names_route)));
+           (link_exists(link) && (args_has(&app->args, OPT_GUEST) ||
+                                  (!contact->key.text[0] && !setup_names_carrier(app))));
 }
 
-/* Routes that are named go beside those chosen for the person, and in place of those remembered. */
 static bool choose_routes(App *app, StoredMatch *match, const Link *link, Route *made) {
     const Header *header = &match->copy.log.header;
     Ledger *ledger = &match->ledger;
@@ -87,8 +85,7 @@ static bool choose_routes(App *app, StoredMatch *match, const Link *link, Route 
         return false;
     bool by_link = plays_by_link(app, &contact, link);
     Address known = contact.guest;
-    if (!contact.is_chosen && (app->args.given & (ROUTE_OPTIONS | OPTION(REPLY_TO))))
-        contact = (Contact){0};
+    setup_drop_replaced(app, &contact);
     if (!choose_guest(app, &contact, by_link, &ledger->guest) ||
         !routes_include_all(&routes, &contact.routes, &app->error))
         return false;

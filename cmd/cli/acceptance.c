@@ -57,18 +57,19 @@ static bool load_inviter(App *app, const StoredMatch *match, Contact *contact) {
     return true;
 }
 
-/* Any invitation gets the person's routes. Those that are only remembered give way to any that the
- * command names. */
+/* Any invitation gets the person's routes, but for those that the command replaces. */
 static bool recall_inviter(App *app, StoredMatch *match, Contact *contact, Routes *routes) {
+    bool refuses_reply_route = args_has(&app->args, OPT_NO_REPLY_ROUTE);
     Route asked;
     if (!load_inviter(app, match, contact))
         return false;
-    if (!contact->is_chosen && (app->args.given & (ROUTE_OPTIONS | OPTION(NO_REPLY_ROUTE))))
+    Contact kept = *contact;
+    setup_drop_replaced(app, &kept);
+    if (refuses_reply_route && !kept.is_chosen)
         return true;
-    if (args_has(&app->args, OPT_NO_REPLY_ROUTE) &&
-        route_from_spec(&asked, contact->asked.text, IGNORED))
-        contact_drop_route(contact, &asked);
-    return carry_over(app, contact, &match->ledger, routes);
+    if (refuses_reply_route && route_from_spec(&asked, kept.asked.text, IGNORED))
+        contact_drop_route(&kept, &asked);
+    return carry_over(app, &kept, &match->ledger, routes);
 }
 
 static bool adopt_routes(App *app, Txn *txn, StoredMatch *match, Route *made) {

@@ -98,7 +98,7 @@ static void deliver(App *app, StoredMatch *match) {
 static bool has_no_working_route(const StoredMatch *match) {
     for (size_t i = 0; i < match->ledger.route_count; i++)
         if (!delivery_owed(match, &match->ledger.routes[i]) &&
-            delivery_is_to_store(match, &match->ledger.routes[i].route) &&
+            delivery_carries_turns(match, &match->ledger.routes[i].route) &&
             !ledger_awaits_consent(&match->ledger, &match->ledger.routes[i].route))
             return false;
     return true;

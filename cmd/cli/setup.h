@@ -27,6 +27,13 @@ bool setup_routes(App *app, Routes *routes, Route *made);
 /* The same, for a match with that person. A topic that is shared with them is used again. */
 bool setup_routes_for(App *app, const Contact *contact, Routes *routes, Route *made);
 
+/* Whether the options name a way for turns to travel, and not only a chat or a webhook to tell. */
+bool setup_names_carrier(const App *app);
+
+/* Drops those of a person's remembered routes whose place the named ones take. A new way for turns
+ * to travel replaces all, a plain webhook any other, and a chat none. */
+void setup_drop_replaced(const App *app, Contact *contact);
+
 /* Refuses a --mention for somebody who does not play that match, and so would never be pinged. */
 bool setup_check_mentions(App *app, const Header *header);
 

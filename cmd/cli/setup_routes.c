@@ -54,6 +54,36 @@ bool setup_routes(App *app, Routes *routes, Route *made) {
         "if the URL is a chat's, put its style before it, as in rocketchat+https://...");
 }
 
+/* As bits. A URL that cannot be read is refused where the routes are added. */
+static unsigned named_webhook_kinds(const App *app) {
+    unsigned kinds = 0;
+    Route route;
+    for (int i = 0; i < app->args.option_count; i++) {
+        const Option *option = &app->args.options[i];
+        if (option->id == OPT_WEBHOOK && parse_route(option, &route, &(bool){false}, IGNORED))
+            kinds |= 1U << route.kind;
+    }
+    return kinds;
+}
+
+bool setup_names_carrier(const App *app) {
+    return (app->args.given & (OPTION(MAIL) | OPTION(FOLDER) | OPTION(REPLY_TO))) ||
+           (named_webhook_kinds(app) & 1U << ROUTE_NTFY);
+}
+
+void setup_drop_replaced(const App *app, Contact *contact) {
+    bool names_plain = named_webhook_kinds(app) & 1U << ROUTE_JSON;
+    if (contact->is_chosen)
+        return;
+    if (setup_names_carrier(app))
+        *contact = (Contact){0};
+    for (size_t i = contact->routes.count; names_plain && i-- > 0;) {
+        Route route = contact->routes.items[i];
+        if (route.kind == ROUTE_JSON && strcmp(route_spec(&route).text, contact->asked.text) != 0)
+            contact_drop_route(contact, &route);
+    }
+}
+
 bool setup_check_mentions(App *app, const Header *header) {
     Mention mention;
     for (int i = 0; i < app->args.option_count; i++) {

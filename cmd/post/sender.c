@@ -108,7 +108,7 @@ static void attempt_next(Sender *sender, const RouteState *state, Attempt *attem
     Notice notice;
     Answer answer;
     bool is_needed = choose_notice(&notice, &answer, match, state);
-    notice.is_for_onlookers = !delivery_is_to_store(match, &state->route);
+    notice.is_for_onlookers = !delivery_carries_turns(match, &state->route);
     if (guest != NOBODY)
         notice_for_guest(&notice, guest);
     *attempt = (Attempt){

@@ -16,6 +16,10 @@ bool delivery_is_to_store(const StoredMatch *match, const Route *route) {
            (route_type(route)->two_way || is_for_players || stored_lacks_key(match));
 }
 
+bool delivery_carries_turns(const StoredMatch *match, const Route *route) {
+    return delivery_is_to_store(match, route) && !ledger_is_for_reading(&match->ledger, route);
+}
+
 /* The entries that this store announces on the route. */
 static EntryCounts announced(const StoredMatch *match, const Route *route) {
     EntryCounts counts = match_counts(&match->copy.log);

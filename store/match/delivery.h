@@ -16,8 +16,10 @@
 
 #define FOLDER_FILE_PREFIX "grasshopper-"
 
-/* Whether another store may be at the route's end, so that its notices carry turn codes. */
+/* Whether the route serves the players of two stores, so that each announces only its own entries
+ * there; and whether its notices have turn codes too. */
 bool delivery_is_to_store(const StoredMatch *match, const Route *route);
+bool delivery_carries_turns(const StoredMatch *match, const Route *route);
 
 /* How many notices the route is owed: news, then any answers to a guest, then a reminder. */
 unsigned delivery_owed(const StoredMatch *match, const RouteState *state);

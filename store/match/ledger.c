@@ -64,8 +64,23 @@ bool ledger_awaits_consent(const Ledger *ledger, const Route *route) {
            strcmp(route_shared_spec(route).text, ledger->shared.text) == 0;
 }
 
+/* A folder, topic or address may be the user's own, until a turn of theirs has been fetched. */
+static bool reaches_their_store(const Ledger *ledger, const Route *route) {
+    if (route_type(route)->is_chat || ledger_awaits_consent(ledger, route))
+        return false;
+    return (is_direct(route) && ledger->fetched) ||
+           strcmp(route_shared_spec(route).text, ledger->asked.text) == 0;
+}
+
+bool ledger_is_for_reading(const Ledger *ledger, const Route *route) {
+    for (size_t i = 0; route_type(route)->is_chat && i < ledger->route_count; i++)
+        if (reaches_their_store(ledger, &ledger->routes[i].route))
+            return true;
+    return false;
+}
+
 bool ledger_leads_to_opponent(const Ledger *ledger, const Route *route) {
-    if (ledger_awaits_consent(ledger, route))
+    if (ledger_awaits_consent(ledger, route) || ledger_is_for_reading(ledger, route))
         return false;
     for (size_t i = 0; i < ledger->route_count; i++)
         if (is_direct(&ledger->routes[i].route) &&

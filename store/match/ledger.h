@@ -122,7 +122,7 @@ typedef struct {
     bool known_key;      /* or with this one, or the fingerprint has been shown */
 
     Time synced;            /* when its sources were last read for its own sake; see sources.h */
-    Time fetched;           /* when a route last brought an entry */
+    Time fetched;           /* when a route last brought an entry, or first showed theirs */
     unsigned first_unread;  /* of the opponent's entries, or 0; see unread.h */
     bool has_unseen_result; /* that no entry of theirs has brought */
     Alerted alerted[ALERT_CHANNEL_COUNT];
@@ -171,6 +171,10 @@ RouteText ledger_route_to_them(const Ledger *ledger);
 
 /* Whether it is a topic that we have offered in mid-match, and nothing has come by it yet. */
 bool ledger_awaits_consent(const Ledger *ledger, const Route *route);
+
+/* Whether it is a chat that needs no turn code, since another route is known to take our turns to
+ * the opponent's store or mailbox. */
+bool ledger_is_for_reading(const Ledger *ledger, const Route *route);
 
 /* Whether what the route carries counts as told to the opponent's store. Any will do, unless the
  * match has some that a store or a mailbox is known to be behind. */
