@@ -114,12 +114,26 @@ static bool sync_parent(const char *path, Error *error) {
     return ok || FAIL_HINT(error, "the change was made, but may not survive a power cut");
 }
 
-static bool write_new(const char *path, const Buffer *contents, mode_t mode) {
+/* Some file systems have no owners or modes, and need none to share a file. */
+static void let_writers_read(int fd, const struct stat *folder) {
+    struct stat file;
+    mode_t readers = folder->st_mode & S_IWOTH ? S_IRGRP | S_IROTH : 0;
+    if ((folder->st_mode & S_IWGRP) && fchown(fd, (uid_t)-1, folder->st_gid) == 0)
+        readers |= S_IRGRP;
+    if (readers && fstat(fd, &file) == 0)
+        (void)fchmod(fd, (file.st_mode & SHARED_FILE) | readers);
+}
+
+/* `shared_in` is the folder of a file that is to be shared, or NULL. */
+static bool write_new(const char *path, const Buffer *contents, mode_t mode,
+                      const struct stat *shared_in) {
     if (unlink(path) != 0 && errno != ENOENT)
         return false;
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (fd < 0)
         return false;
+    if (shared_in)
+        let_writers_read(fd, shared_in);
     if (stream_write(fd, contents->data, contents->length) && sync_to_disk(fd))
         return close(fd) == 0;
     int cause = errno;
@@ -128,15 +142,27 @@ static bool write_new(const char *path, const Buffer *contents, mode_t mode) {
     return false;
 }
 
-bool file_replace(const char *path, const Buffer *contents, mode_t mode, Error *error) {
+static bool replace(const char *path, const Buffer *contents, mode_t mode,
+                    const struct stat *shared_in, Error *error) {
     if (!buffer_check(contents, error))
         return false;
     Path temporary = path_of("%s/.%s.tmp", path_parent(path).text, base_name(path));
-    if (write_new(temporary.text, contents, mode) && rename(temporary.text, path) == 0)
+    if (write_new(temporary.text, contents, mode, shared_in) && rename(temporary.text, path) == 0)
         return sync_parent(path, error);
     error_from_errno(error, "write", path);
     unlink(temporary.text);
     return false;
+}
+
+bool file_replace(const char *path, const Buffer *contents, mode_t mode, Error *error) {
+    return replace(path, contents, mode, NULL, error);
+}
+
+bool file_share(const char *path, const Buffer *contents, Error *error) {
+    struct stat folder;
+    if (stat(path_parent(path).text, &folder) != 0)
+        return FAIL_ERRNO(error, "write", path);
+    return replace(path, contents, SHARED_FILE, &folder, error);
 }
 
 bool file_save(const char *path, const Buffer *contents, Error *error) {

@@ -47,6 +47,10 @@ bool stream_write(int fd, const void *bytes, size_t length);
  * the same path away, since the temporary file has a fixed name. */
 bool file_replace(const char *path, const Buffer *contents, mode_t mode, Error *error);
 
+/* As file_replace, in a folder that players share: whoever may write there can read the file,
+ * whatever the umask and the user's own group. */
+bool file_share(const char *path, const Buffer *contents, Error *error);
+
 /* As file_replace, for the store's own files: private, in a folder that is made if need be.
  * A symbolic link stays and its target is replaced, since people keep settings in repositories. */
 bool file_save(const char *path, const Buffer *contents, Error *error);

@@ -5,6 +5,7 @@
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -27,10 +28,31 @@ static bool find_folder(const char *variable, const char *under_home, Path *path
     return true;
 }
 
+bool store_is_at(const char *path) {
+    return access(path_of("%s/lock", path).text, F_OK) == 0 &&
+           access(path_of("%s/matches", path).text, F_OK) == 0;
+}
+
+/* A file system without owners gives all its files to root. */
+static bool check_owner(const Store *store, Error *error) {
+    struct stat lock;
+    if (stat(path_of("%s/lock", store->data.text).text, &lock) == 0) {
+        if (lock.st_uid == geteuid() || lock.st_uid == 0)
+            return true;
+        error_set(error, ERR_IO, "'%.700s' is another user's store", store->data.text);
+    } else if (errno == EACCES) {
+        error_from_errno(error, "use the store", store->data.text);
+    } else {
+        return true;
+    }
+    return FAIL_HINT(error, OWN_STORE_HINT);
+}
+
 bool store_open(Store *store, Error *error) {
     *store = (Store){.lock_fd = -1};
     return find_folder("XDG_DATA_HOME", ".local/share", &store->data, error) &&
-           find_folder("XDG_CONFIG_HOME", ".config", &store->config, error);
+           find_folder("XDG_CONFIG_HOME", ".config", &store->config, error) &&
+           check_owner(store, error);
 }
 
 void store_close(Store *store) {

@@ -17,7 +17,15 @@ typedef struct {
     Names ids[2];     /* for store/match/match_id.c alone */
 } Store;
 
-/* Finds the folders from the environment, and creates nothing. Call store_close even on failure. */
+#define OWN_STORE_HINT                                                                             \
+    "each player keeps their own store; with a folder that both can write to, one runs "           \
+    "'grasshopper invite NAME --folder DIR' and the other 'grasshopper accept --folder DIR'"
+
+/* Whether the folder is somebody's store. */
+bool store_is_at(const char *path);
+
+/* Finds the folders from the environment, and creates nothing. Refuses another account's store,
+ * whose owner could not read what we wrote. Call store_close even on failure. */
 bool store_open(Store *store, Error *error);
 void store_close(Store *store);
 

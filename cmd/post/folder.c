@@ -13,7 +13,7 @@ enum { MAX_DEVICES = 9 };
 
 static bool try_writing(const Route *route, const Notice *notice, Error *error) {
     Path path = path_of("%s/.trial-%s", route->target, notice->id.text);
-    return file_replace(path.text, &(Buffer){0}, SHARED_FILE, error) &&
+    return file_share(path.text, &(Buffer){0}, error) &&
            (unlink(path.text) == 0 || FAIL_ERRNO(error, "remove", path.text));
 }
 
@@ -87,8 +87,7 @@ static bool write_letter(const Route *route, const Bulletin *bulletin, Error *er
     Buffer text = {0};
     buffer_printf(&text, "The event %s. For 'grasshopper sync' or 'grasshopper receive':\n\n%s",
                   bulletin->stored->event.roster.name, buffer_borrow(&text, bulletin->letter));
-    bool ok =
-        file_replace(letters_folder_file(bulletin->stored, route).text, &text, SHARED_FILE, error);
+    bool ok = file_share(letters_folder_file(bulletin->stored, route).text, &text, error);
     buffer_release(&text);
     return ok;
 }
@@ -112,7 +111,7 @@ bool folder_send(Post *post, const Route *route, const Notice *notice, Outcome *
     bool ok =
         (!stored_is_remote(match) ||
          stored_write_turn(match, post->store, (TurnScope){TURN_WHOLE}, &text, &outcome->error)) &&
-        file_replace(path.text, &text, SHARED_FILE, &outcome->error);
+        file_share(path.text, &text, &outcome->error);
     buffer_release(&text);
     return ok;
 }

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "core/base/scan.h"
 #include "core/text/text.h"
@@ -187,10 +188,14 @@ bool route_from_folder(Route *route, const char *path, Error *error) {
     *route = (Route){.kind = ROUTE_FOLDER};
     struct stat status;
     char *absolute = realpath(path, NULL);
-    bool ok = false;
-    if (!absolute || stat(absolute, &status) != 0)
+    bool is_there = absolute && stat(absolute, &status) == 0 && access(absolute, R_OK) == 0;
+    int cause = errno;
+    bool ok = false, may_be_store = is_there ? store_is_at(absolute) : cause == EACCES;
+    if (!is_there)
         error_set(error, ERR_BAD_ROUTE, "cannot use the folder '%.700s': %s", path,
-                  strerror(errno));
+                  strerror(cause));
+    else if (may_be_store)
+        error_set(error, ERR_BAD_ROUTE, "'%.700s' is a player's store, and no shared folder", path);
     else if (!S_ISDIR(status.st_mode))
         error_set(error, ERR_BAD_ROUTE, "'%.700s' is not a folder", path);
     else if (!text_is_clean(absolute))
@@ -199,7 +204,10 @@ bool route_from_folder(Route *route, const char *path, Error *error) {
     else
         ok = set_target(route, absolute, error);
     free(absolute);
-    return ok || FAIL_HINT(error, "name a folder that exists and that both players can reach");
+    return ok ||
+           FAIL_HINT(error, may_be_store
+                                ? OWN_STORE_HINT
+                                : "name a folder that exists and that both players can reach");
 }
 
 bool route_from_address(Route *route, const char *text, Error *error) {
