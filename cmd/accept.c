@@ -1,4 +1,5 @@
 #include "cmd/cli/acceptance.h"
+#include "cmd/cli/helper.h"
 #include "cmd/cli/next_match.h"
 #include "cmd/commands.h"
 #include "store/match/delivery.h"
@@ -29,6 +30,41 @@ static bool invites_us(const StoredMatch *match) {
     return match->game.phase == PHASE_INVITED && stored_awaits_us(match);
 }
 
+/* Adds the invitations in the folder, or fails if there is none at all. */
+static bool find_in_folder(App *app, const char *path, Names *invitations) {
+    Names matches = {0};
+    StoredMatch match = {0};
+    Route folder;
+    Error why_none;
+    if (!app->fetching)
+        return helper_take_over(app);
+    bool ok = app_load_settings(app) && route_from_folder(&folder, path, &app->error) &&
+              app->fetching->take_folder(app, &folder, &matches, &why_none);
+    for (size_t i = 0; ok && i < matches.count; i++)
+        if (store_load_match(&app->store, matches.items[i], &match, IGNORED) && invites_us(&match))
+            ok = names_include(invitations, match.name, &app->error);
+    if (ok && invitations->count == 0 && !pick_finds(app, NULL, invites_us)) {
+        app->error = why_none;
+        ok = false;
+    }
+    stored_release(&match);
+    names_release(&matches);
+    return ok;
+}
+
+/* Whoever names a folder means the invitation that lies there, before any other. */
+static bool pick_invitation(App *app, StoredMatch *match) {
+    const char *word = args_shift(&app->args), *path = args_value(&app->args, OPT_FOLDER);
+    Names found = {0};
+    bool ok =
+        !path || (word && pick_finds(app, word, invites_us)) || find_in_folder(app, path, &found);
+    if (!word && found.count == 1)
+        word = found.items[0];
+    ok = ok && act_pick(app, word, invites_us, ENTRY_ACCEPT, match);
+    names_release(&found);
+    return ok;
+}
+
 /* Another device's acceptance would lie on the routes that this one is about to take up. */
 static bool look_for_other_device(App *app, StoredMatch *match) {
     bool takes_routes = !args_has(&app->args, OPT_NO_REPLY_ROUTE);
@@ -43,8 +79,7 @@ static bool look_for_other_device(App *app, StoredMatch *match) {
 static bool accept_invitation(App *app, StoredMatch *match) {
     Route made = {0};
     Txn txn;
-    if (!act_pick(app, args_shift(&app->args), invites_us, ENTRY_ACCEPT, match) ||
-        !look_for_other_device(app, match))
+    if (!pick_invitation(app, match) || !look_for_other_device(app, match))
         return follow_other_device(app, match);
     if (!app_load_settings(app) || !setup_check_mentions(app, &match->copy.log.header))
         return false;

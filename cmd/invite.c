@@ -108,8 +108,8 @@ static bool tell_of_guest(App *app, const StoredMatch *match) {
     buffer_add(&app->out,
                app->at_prompt
                    ? "Your guest answers by mail, which 'play' fetches; or paste it here.\n"
-                   : "Your guest answers by mail. Take that in with 'grasshopper sync', or\n"
-                     "pipe the mail to 'grasshopper receive'.\n");
+                   : "Your guest answers by mail, which 'grasshopper status' and 'sync' fetch;\n"
+                     "or pipe the mail to 'grasshopper receive'.\n");
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -111,9 +112,31 @@ static void take_text(Inbox *inbox, const Buffer *input, const char *source) {
     }
 }
 
+/* A folder holds all our matches there, and only those with news are worth showing. */
+static void take_folder(Inbox *inbox, const char *path) {
+    App *app = inbox->app;
+    size_t changed = inbox->changed.count, events = inbox->events.count;
+    Route folder;
+    if (!route_from_folder(&folder, path, &app->error) || !inbox_take_folder(inbox, &folder)) {
+        inbox_refuse(inbox);
+    } else if (inbox->changed.count > changed) {
+        names_release(&inbox->known);
+    } else if (inbox->known.count == 0 && inbox->events.count == events) {
+        inbox_explain_empty_folder(inbox, &folder, "invitation or turn", &app->error);
+        inbox_refuse(inbox);
+    }
+}
+
+static bool is_folder(const char *path) {
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 static void take_input(Inbox *inbox, const char *path) {
     Buffer input = {0};
-    if (read_input(path, &input, &inbox->app->error))
+    if (is_folder(path))
+        take_folder(inbox, path);
+    else if (read_input(path, &input, &inbox->app->error))
         take_text(inbox, &input,
                   formatted("'%.700s'", strcmp(path, "-") == 0 ? "standard input" : path).text);
     else
@@ -219,7 +242,7 @@ static bool show(App *app, StoredMatch *match, void *context) {
         buffer_add(&app->out, app->out.length ? "\n" : "");
         announce_state(app, match);
         if (match->game.phase == PHASE_INVITED && stored_awaits_us(match) &&
-            has_read_shared_file(&app->args))
+            has_read_shared_file(&app->args) && !stored_has_source(match))
             buffer_add(&app->out,
                        "To play through the folder that it lay in, add --folder DIR to accept.\n");
         if (app_is_watched(app))

@@ -109,8 +109,7 @@ void announce_code(App *app, const StoredMatch *match) {
         return;
     Buffer code = {0};
     bool inviting = match->game.phase == PHASE_INVITED && !match->game.is_agreed;
-    bool by_hand = inviting ? !invitation_is_carried(app, match, app_is_watched(app))
-                            : has_no_working_route(match);
+    bool by_hand = inviting ? !invitation_is_carried(app, match) : has_no_working_route(match);
     if (!stored_write_turn(match, &app->store, TURN_LATEST, &code, &app->error)) {
         app_warn(app, "saved, but there is no turn code: %s", app->error.message);
     } else if (by_hand) {

@@ -26,6 +26,9 @@ typedef struct {
 struct Fetching {
     /* Fills in the App's `fetched`. */
     bool (*fetch)(App *app, const FetchPlan *plan);
+    /* Takes all that is for us in a folder, and adds the names of its matches. `why_none` is what
+     * to say if none of them is an invitation. */
+    bool (*take_folder)(App *app, const Route *folder, Names *matches, Error *why_none);
     /* Plays and sends what has become due in these matches, or with NULL in all that were read. */
     void (*follow_up)(App *app, const Names *matches);
 };

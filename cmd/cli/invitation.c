@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cmd/view/words.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
 #include "store/match/delivery.h"
@@ -46,9 +47,9 @@ static bool is_mailed(const StoredMatch *match) {
     return false;
 }
 
-bool invitation_is_carried(App *app, const StoredMatch *match, bool is_watched) {
+bool invitation_is_carried(App *app, const StoredMatch *match) {
     const RouteState *routes = match->ledger.routes;
-    for (size_t i = 0; is_watched && i < match->ledger.route_count; i++)
+    for (size_t i = 0; i < match->ledger.route_count; i++)
         if (routes[i].opened && reaches_them(app, match, &routes[i].route))
             return true;
     return is_mailed(match);
@@ -72,11 +73,12 @@ static bool has_only_chats(const Ledger *ledger) {
 void invitation_explain(App *app, const StoredMatch *match, bool by_hand) {
     bool is_fetched = answer_is_fetched(app, match);
     for (size_t i = 0; i < match->ledger.route_count; i++) {
-        const Route *route = &match->ledger.routes[i].route;
-        if (route_type(route)->target == TARGET_FOLDER)
-            buffer_printf(&app->out, "The code is %sin the shared folder, as\n  %s\n",
-                          by_hand ? "also " : "",
-                          strrchr(delivery_folder_file(match, route).text, '/') + 1);
+        const RouteState *state = &match->ledger.routes[i];
+        if (route_type(&state->route)->target == TARGET_FOLDER && state->opened)
+            buffer_printf(&app->out,
+                          "The invitation is in the folder. To take it up, %s runs\n"
+                          "  grasshopper accept --folder %s\n",
+                          person_name(match), words_for_shell(state->route.target).text);
     }
     if (by_hand)
         buffer_add(&app->out, "They paste it into 'grasshopper play' or 'grasshopper receive', "
@@ -88,9 +90,11 @@ void invitation_explain(App *app, const StoredMatch *match, bool by_hand) {
     if (app->at_prompt)
         buffer_add(&app->out, is_fetched ? "'play' fetches their answer.\n"
                                          : "Paste their answer at this prompt.\n");
+    else if (is_fetched)
+        buffer_add(&app->out, "'grasshopper status' and 'grasshopper move' fetch their answer.\n");
     else
-        buffer_printf(&app->out, "You take in their answer with 'grasshopper %s', or in 'play'.\n",
-                      is_fetched ? "sync" : "receive");
+        buffer_add(&app->out,
+                   "You take in their answer with 'grasshopper receive', or in 'play'.\n");
     if (has_only_chats(&match->ledger))
         buffer_add(&app->out,
                    "To avoid pasting turns, add --folder DIR or --webhook ntfy+https://ntfy.sh\n");

@@ -5,9 +5,8 @@
 #include "cmd/cli/app.h"
 #include "store/match/stored_match.h"
 
-/* Whether a route has taken it to where they will find it. Scripts have always been given the code
- * unless it went by mail, so no other route counts unless the output `is_watched`. */
-bool invitation_is_carried(App *app, const StoredMatch *match, bool is_watched);
+/* Whether a route has taken it to where they will find it. */
+bool invitation_is_carried(App *app, const StoredMatch *match);
 
 void invitation_explain(App *app, const StoredMatch *match, bool by_hand);
 

@@ -149,6 +149,16 @@ bool pick_candidates(App *app, const char *word, MatchFilter filter, Names *name
     return pick_survey(app, word, filter, NULL, NULL, names);
 }
 
+bool pick_finds(App *app, const char *word, MatchFilter filter) {
+    Names names = {0};
+    StoredMatch match = {0};
+    bool found = pick_candidates(app, word, filter, &names) &&
+                 store_load_match(&app->store, names.items[0], &match, IGNORED) && filter(&match);
+    stored_release(&match);
+    names_release(&names);
+    return found;
+}
+
 bool pick_knows(App *app, const char *word) {
     Names names = {0};
     bool is_known = pick_candidates(app, word, stored_is_live, &names);

@@ -38,6 +38,9 @@ bool pick_survey(App *app, const char *word, MatchFilter filter, PickSurvey *sur
 /* Asks the user to name one of several candidates, and shows a person how they stand. */
 bool pick_fail_with_many(App *app, const Names *names);
 
+/* Whether the word, or NULL, leads to matches that pass the filter. */
+bool pick_finds(App *app, const char *word, MatchFilter filter);
+
 /* For a word that could also be a move: whether it names any match. It is true too where the store
  * cannot be read, so that picking the match then reports why. */
 bool pick_knows(App *app, const char *word);

@@ -52,6 +52,19 @@ static bool fetch(App *app, const FetchPlan *plan) {
     return ok;
 }
 
+static bool take_folder(App *app, const Route *folder, Names *matches, Error *why_none) {
+    Inbox inbox = {app};
+    Status status = app->status;
+    bool ok = inbox_take_folder(&inbox, folder) &&
+              names_include_all(matches, &inbox.changed, &app->error) &&
+              names_include_all(matches, &inbox.known, &app->error) &&
+              names_include_all(&app->fetched.changed, &inbox.changed, &app->error);
+    inbox_explain_empty_folder(&inbox, folder, "invitation", why_none);
+    inbox_release(&inbox);
+    app->status = status;
+    return ok;
+}
+
 static bool mark_hosts(App *app, SyncPass *pass, const Names *specs, bool are_down) {
     Route route;
     for (size_t i = 0; i < specs->count; i++) {
@@ -82,4 +95,4 @@ static void follow_up(App *app, const Names *matches) {
     sync_pass_release(&pass);
 }
 
-const Fetching brief_sync = {fetch, follow_up};
+const Fetching brief_sync = {fetch, take_folder, follow_up};

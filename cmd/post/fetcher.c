@@ -72,8 +72,10 @@ static bool read_source(Fetcher *fetcher, const Route *route, Topics topics, boo
     Formatted source =
         topics.count ? topics_relay(topics) : formatted("%s", route_spec(route).text);
     fetcher->inbox.personal = route_type(route)->target == TARGET_MAILBOX;
+    fetcher->inbox.folder = route_type(route)->target == TARGET_FOLDER ? route : NULL;
     bool ok = may_try(fetcher, outcome) &&
               read_from_cursor(fetcher, route, source.text, &reading.fetch, outcome);
+    fetcher->inbox.folder = NULL;
     *whole = ok && !reading.fetch.left_some;
     return ok;
 }
@@ -170,6 +172,21 @@ void fetcher_read(Fetcher *fetcher, const Names *specs) {
         }
     }
     inbox_sum_up(&fetcher->inbox);
+}
+
+bool inbox_take_folder(Inbox *inbox, const Route *folder) {
+    Reading reading = {inbox, {take, take_taps, &reading, .old_cursor = ""}};
+    Outcome outcome = {0};
+    inbox->polling = inbox->is_brief = true;
+    inbox->personal = false;
+    inbox->folder = folder;
+    bool ok = folder_fetch(NULL, folder, &reading.fetch, &outcome);
+    inbox->polling = inbox->is_brief = false;
+    inbox->folder = NULL;
+    buffer_release(&reading.fetch.cursor);
+    if (!ok)
+        inbox->app->error = outcome.error;
+    return ok;
 }
 
 void fetcher_release(Fetcher *fetcher) {

@@ -120,10 +120,23 @@ void inbox_sum_up(Inbox *inbox) {
     app_flush(app);
 }
 
+void inbox_explain_empty_folder(const Inbox *inbox, const Route *folder, const char *thing,
+                                Error *error) {
+    error_set(error, ERR_NO_TURN, "there is no %s for %.130s in '%.600s'", thing,
+              setup_own_name(inbox->app), folder->target);
+    if (inbox->invited[0])
+        error_hint(error,
+                   "it has an invitation for %s; if that is you: grasshopper config set name %s",
+                   inbox->invited, words_for_shell(inbox->invited).text);
+    else
+        error_hint(error,
+                   "your opponent puts one there with 'grasshopper invite NAME --folder DIR'");
+}
+
 static Intake new_intake(const Inbox *inbox) {
     bool shared = (inbox->polling || inbox->is_batch) && !inbox->personal;
-    return (Intake){&inbox->app->store, inbox->polling, shared ? setup_own_name(inbox->app) : NULL,
-                    inbox->known_only, inbox->observes};
+    return (Intake){&inbox->app->store, inbox->polling,  shared ? setup_own_name(inbox->app) : NULL,
+                    inbox->known_only,  inbox->observes, inbox->folder};
 }
 
 /* Returns whether the refusal was no more than that. */
@@ -145,6 +158,9 @@ static bool take_turn(Inbox *inbox, const Turn *turn) {
     StoredMatch match = {0};
     bool ok = intake_turn(&intake, turn, &match, error) ? note_taken(inbox, &match, &intake)
                                                         : pass_over(inbox, &intake);
+    if (intake.is_for_others && turn->header.host != NOBODY &&
+        turn->tails[WHITE].count + turn->tails[BLACK].count == 0)
+        memcpy(inbox->invited, turn->header.players[opponent(turn->header.host)], PLAYER_SIZE);
     if (!ok && inbox->polling && intake.is_early) {
         inbox->postponed++;
         ok = true;

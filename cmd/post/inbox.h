@@ -18,19 +18,21 @@ typedef struct {
     bool is_batch;   /* we were handed several matches at once, as from a club's folder */
     bool known_only; /* it comes from a folder such as junk, and starts no match */
     bool observes;   /* other people's matches are kept */
-    Time arrived;    /* when the input reached its source, where that says so; or 0 */
-    bool from_relay; /* it is from a link's topic */
+    const Route *folder;      /* that it lies in; or NULL */
+    Time arrived;             /* when the input reached its source, where that says so; or 0 */
+    bool from_relay;          /* it is from a link's topic */
     const Names *read_before; /* the sources that an earlier run has read; NULL in the first */
 
     unsigned found;   /* turns and letters, good or bad */
     unsigned refused; /* each has been reported */
     Error first_refusal;
-    Names changed;     /* matches */
-    Names known;       /* matches for which a turn held nothing new */
-    Names to_sum_up;   /* for inbox_sum_up */
-    Names passed_over; /* of a batch: other people's matches, as "ann v ben" */
-    Names events;      /* the ids of those for which a letter has been taken */
-    Names answered;    /* matches whose guest is owed an answer */
+    Names changed;             /* matches */
+    Names known;               /* matches for which a turn held nothing new */
+    Names to_sum_up;           /* for inbox_sum_up */
+    Names passed_over;         /* other people's matches, as "ann v ben" */
+    char invited[PLAYER_SIZE]; /* whom the last of those invites, if it is still an invitation */
+    Names events;              /* the ids of those for which a letter has been taken */
+    Names answered;            /* matches whose guest is owed an answer */
 
     /* The ids, as taps and tokens give them, of matches for which the store has failed. Their later
      * taps and replies wait, so that none overtakes the one that is to be offered again. */
@@ -51,6 +53,15 @@ bool inbox_take_codes(Inbox *inbox, const char *text, size_t length);
 /* As inbox_take_codes, for the text of a match file; and for a mail or an mbox, in mail/inbox.c. */
 bool inbox_take_match_file(Inbox *inbox, const Buffer *text);
 bool inbox_take_mail(Inbox *inbox, const char *bytes, size_t length);
+
+/* Takes all that is for us in a folder that the user has named, whatever has been read of it
+ * before; in fetcher.c. It tells no news. False where the folder cannot be read, with the App's
+ * error. */
+bool inbox_take_folder(Inbox *inbox, const Route *folder);
+
+/* Says that the folder has no such thing for us, and to what name an invitation there is. */
+void inbox_explain_empty_folder(const Inbox *inbox, const Route *folder, const char *thing,
+                                Error *error);
 
 /* A guest's reply may be corrected by the next, so inbox_take_mail only holds it. Call this once
  * the source has no more mail, and before its cursor is saved. False as for inbox_take_codes. */

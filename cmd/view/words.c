@@ -1,7 +1,9 @@
 #include "cmd/view/words.h"
 
+#include <string.h>
 #include <time.h>
 
+#include "core/base/scan.h"
 #include "core/rules/notation.h"
 
 static Formatted move_words(const Header *header, const Game *game, const Entry *entry) {
@@ -190,6 +192,15 @@ Formatted words_clock_with_claim(const char *joint, const Game *game, Time now, 
         return formatted("%s%sOverdue, but no win on time can be claimed yet.", pause.text, joint);
     return formatted("%s%sOverdue: a win on time can be claimed %s %s.", pause.text, joint,
                      now < claimable ? "from" : "since", words_zoned_time(claimable).text);
+}
+
+Formatted words_for_shell(const char *text) {
+    Formatted quoted = {""};
+    if (text[0] && !text[strspn(text, ASCII_LETTERS ASCII_DIGITS "/._-")])
+        return formatted("%s", text);
+    for (const char *quote; (quote = strchr(text, '\'')); text = quote + 1)
+        quoted = formatted("%s%.*s'\\''", quoted.text, (int)(quote - text), text);
+    return formatted("'%s%s'", quoted.text, text);
 }
 
 Formatted words_last_move(const Header *header, const Game *game) {

@@ -37,6 +37,9 @@ Formatted words_clock(const char *joint, const Game *game, Time now);
 /* The same, where it is known from when a win on time can be claimed; 0 for no time yet. */
 Formatted words_clock_with_claim(const char *joint, const Game *game, Time now, Time claimable);
 
+/* The text as one word of a command that the user is to copy. */
+Formatted words_for_shell(const char *text);
+
 /* Who played the last move that a player chose; empty where there is none. */
 Formatted words_last_move(const Header *header, const Game *game);
 

@@ -154,6 +154,15 @@ static void note_merge(Intake *intake, const Turn *turn, StoredMatch *match,
     stored_update(match, match->now);
 }
 
+static bool adopt_folder(const Intake *intake, StoredMatch *match, Error *error) {
+    Side seat = role_seat(match->role);
+    bool was_invited = stored_is_remote(match) && seat != NOBODY && seat != match->game.host &&
+                       !match->game.is_agreed && intake->before.of[seat] == 0;
+    if (!intake->folder || !was_invited || ledger_find(&match->ledger, intake->folder))
+        return true;
+    return delivery_add_route(match, intake->folder, error);
+}
+
 /* Our own entries, or our own invitation, have come from elsewhere. A match that the other device
  * began has its routes there, so here it gets the person's. */
 static bool meet_ourselves(const Intake *intake, Txn *txn, StoredMatch *match, Error *error) {
@@ -210,7 +219,8 @@ static bool note_and_save(Intake *intake, Txn *txn, const Arrival *arrival, Stor
     note_merge(intake, arrival->turn, match, result);
     if (is_bare_early_claim(intake, match))
         return arrival_refuse_early_claim(txn, arrival, match, error);
-    if (!meet_ourselves(intake, txn, match, error) || !meet_opponent(intake, txn, match, error))
+    if (!adopt_folder(intake, match, error) || !meet_ourselves(intake, txn, match, error) ||
+        !meet_opponent(intake, txn, match, error))
         return false;
     if (!intake->created)
         return txn_save(txn, match, error);

@@ -12,8 +12,9 @@ typedef struct {
      * if it invites that name or the one that its host knows us by, has our key or follows a match
      * of ours. NULL takes any. */
     const char *only_for;
-    bool known_only; /* no match that is new to us is taken */
-    bool observes;   /* a new match is kept as other people's, unless it has our key */
+    bool known_only;     /* no match that is new to us is taken */
+    bool observes;       /* a new match is kept as other people's, unless it has our key */
+    const Route *folder; /* in which it lay, and in which an invitation is then answered; or NULL */
 
     bool is_for_others; /* so it was refused, and the error's message names the players */
     bool is_early;      /* so it was refused, and will fit once more has been read */
