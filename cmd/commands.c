@@ -27,7 +27,7 @@ const Command commands[] = {
      DAILY | AT_PROMPT | STARTS_NEXT, ARG_PLAYERS, 2, 2, SETUP_OPTIONS | ROUTE_OPTIONS},
     {"move", cmd_move, "[MATCH] MOVE", "play a move: bar/3, 3/9, 20/off or pass",
      "move alice-bob 3/9 --say 'your turn'", DAILY | AT_PROMPT, ARG_LIVE_MATCH | ARG_OWN_MOVE, 1,
-     ANY_NUMBER, OPTION(PLY) | OPTION(DRY_RUN) | OPTION(SAY)},
+     ANY_NUMBER, OPTION(PLY) | OPTION(DRY_RUN) | OPTION(SAY) | OPTION(AS)},
     {"status", cmd_status, "[MATCH]", "fetch, and show a match's board or list the matches",
      "status alice-bob", DAILY | AT_PROMPT, ARG_MATCH, 0, 1,
      OPTION(ALL) | OPTION(WAITING) | OPTION(FETCH) | OPTION(OFFLINE)},

@@ -28,7 +28,7 @@ static bool choose_move(App *app, const StoredMatch *match, Entry *entry) {
     Buffer text = {0};
     if (!check_ply(app, match) || !act_seat(app, match, entry))
         return false;
-    if (!stored_awaits_move(match))
+    if (!stored_awaits_move(match) || entry->seat != game_turn(&match->game))
         return true; /* out of turn, any move will do to let the rules say so */
     app_join_words(app, &text);
     bool ok =

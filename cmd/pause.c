@@ -67,6 +67,7 @@ static bool change_one_of_all(App *app, StoredMatch *match, void *context) {
     Change *change = context;
     if (!change->filter(match))
         return true;
+    app->seat = act_own_seat(app, match); /* a holiday from all matches is the user's own */
     if (!save_entries(app, match, change->entry)) {
         error_wrap(&app->error, app->error.code, "%s", match->name);
         app_complain(app);
@@ -115,6 +116,7 @@ static bool change_leave(App *app, Change change) {
     if (args_has(&app->args, OPT_ALL))
         return change_all(app, change);
     bool saved = act_pick(app, args_shift(&app->args), change.filter, change.entry.kind, &match) &&
+                 (change.entry.kind == ENTRY_RESUME || act_settle_seat(app, &match)) &&
                  other_device_check(app, &match, false) && save_entries(app, &match, change.entry);
     bool ok = saved && announce_change(app, &match);
     stored_release(&match);

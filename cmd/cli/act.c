@@ -1,15 +1,60 @@
 #include "cmd/cli/act.h"
 
+#include "cmd/cli/setup.h"
 #include "cmd/view/screen.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
 #include "store/match/person.h"
 
+static Side seat_of_player(const StoredMatch *match, const char *name) {
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        if (text_equal_folded(name, match->copy.log.header.players[seat]))
+            return seat;
+    return NOBODY;
+}
+
+Side act_own_seat(App *app, const StoredMatch *match) {
+    if (match->role != ROLE_BOTH)
+        return role_seat(match->role);
+    app_settings_or_defaults(app);
+    return seat_of_player(match, setup_own_name(app));
+}
+
+/* Two players at one keyboard take turns, but the user may as well be typing out of turn. */
+static bool settle_seat(App *app, const StoredMatch *match, bool asks_later) {
+    const Header *header = &match->copy.log.header;
+    Side turn = game_position(&match->game)->turn, waiting = opponent(turn);
+    if (match->role != ROLE_BOTH || args_has(&app->args, OPT_AS) ||
+        act_own_seat(app, match) != waiting)
+        return true;
+    app->seat = waiting;
+    if (!app_is_interactive(app))
+        error_set(&app->error, ERR_USAGE,
+                  "both seats of %s are played here, and it is not clear who this is: %s, or %s, "
+                  "whose turn it is",
+                  match->name, header->players[waiting], header->players[turn]);
+    else if (asks_later ||
+             app_ask(app, "It is %s's turn. Is this for %s (%s)?", header->players[turn],
+                     header->players[waiting], side_title(waiting)))
+        return true;
+    return FAIL_HINT(&app->error, "add --as %s for %s, or --as %s for %s", side_name(waiting),
+                     header->players[waiting], side_name(turn), header->players[turn]);
+}
+
+bool act_settle_seat(App *app, const StoredMatch *match) {
+    return settle_seat(app, match, false);
+}
+
 static bool choose_seat(App *app, const StoredMatch *match, Side usual, Side *seat) {
     const char *named = args_value(&app->args, OPT_AS);
-    *seat = role_seat(match->role) == NOBODY ? usual : role_seat(match->role);
+    *seat = role_seat(match->role) != NOBODY ? role_seat(match->role)
+            : app->seat != NOBODY            ? app->seat
+                                             : usual;
     if (named && !side_parse(named, seat))
-        return FAIL(&app->error, ERR_USAGE, "--as takes white or black, not '%.40s'", named);
+        *seat = seat_of_player(match, named);
+    if (*seat == NOBODY)
+        return FAIL(&app->error, ERR_USAGE,
+                    "--as takes white, black or a player's name, not '%.40s'", named);
     if (role_plays(match->role, *seat))
         return true;
     if (stored_check_not_observed(match, &app->error) &&
@@ -119,7 +164,8 @@ bool act_pick(App *app, const char *word, MatchFilter filter, EntryKind intent,
 
 bool act_on(App *app, const char *word, MatchFilter filter, Act act) {
     StoredMatch match = {0};
-    bool ok = act_pick(app, word, filter, act.entry.kind, &match) && act_play(app, &match, act);
+    bool ok = act_pick(app, word, filter, act.entry.kind, &match) &&
+              settle_seat(app, &match, act.question) && act_play(app, &match, act);
     stored_release(&match);
     return ok;
 }

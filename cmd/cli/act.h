@@ -28,8 +28,15 @@ bool act_preview(App *app, StoredMatch *match, Act act);
 /* The whole of `draw` and `takeback`. `opening` is the verb that makes the offer. */
 bool act_negotiate(App *app, OfferKind offer, const char *opening, MatchFilter is_open);
 
-/* The seat that acts: the one named by --as, else the only one here, else the side to move; or,
- * for what only the side that waits can do, that side. */
+/* The seat that the user plays; with both here, the one that has their name. Or NOBODY. */
+Side act_own_seat(App *app, const StoredMatch *match);
+
+/* With both seats here, and the user's name on the side that waits, asks who is acting, or requires
+ * --as. act_on calls it. */
+bool act_settle_seat(App *app, const StoredMatch *match);
+
+/* The seat that acts: the one named by --as, else the only one here, else the App's, else the side
+ * to move; or, for what only the side that waits can do, that side. */
 bool act_seat(App *app, const StoredMatch *match, Entry *entry);
 bool act_waiting_seat(App *app, const StoredMatch *match, Entry *entry);
 

@@ -192,8 +192,10 @@ static bool choose_style(App *app) {
 }
 
 bool app_start(App *app, char **argv, Caller caller) {
-    *app = (App){
-        .at_prompt = caller != FROM_SHELL, .clears = caller == FROM_PROMPT, .store.lock_fd = -1};
+    *app = (App){.at_prompt = caller != FROM_SHELL,
+                 .clears = caller == FROM_PROMPT,
+                 .seat = NOBODY,
+                 .store.lock_fd = -1};
     bool ok = args_parse(&app->args, argv, &app->error);
     app->json = args_has(&app->args, OPT_JSON);
     if (sodium_init() < 0)

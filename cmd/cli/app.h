@@ -7,6 +7,7 @@
 
 #include "cmd/cli/options.h"
 #include "cmd/view/style.h"
+#include "core/rules/rules.h"
 #include "core/text/json.h"
 #include "store/settings.h"
 
@@ -42,6 +43,7 @@ typedef struct {
     bool clears;    /* the screen, for a board */
     bool has_settings;
     bool shows_link; /* the command prints a guest's link itself */
+    Side seat;       /* for which the user has said that they act, with both here; or NOBODY */
     Style style;
 
     Store store;
