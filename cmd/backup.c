@@ -112,6 +112,7 @@ static bool may_replace(App *app, const Backup *backup, const char *path) {
 static bool write_out(App *app, const Backup *backup, const char *path) {
     Buffer text = {0};
     bool is_piped = strcmp(path, "-") == 0;
+    app->is_verbatim = is_piped;
     backup_format(backup, is_piped ? &app->out : &text);
     bool ok = (app->out.length + text.length <= MAX_BACKUP_BYTES ||
                FAIL(&app->error, ERR_LIMIT,

@@ -16,6 +16,7 @@ enum {
     AT_PROMPT = 1 << 2,   /* `play` takes it, and names the match if it takes one */
     FETCHES = 1 << 3,     /* so `play` shows the board again */
     STARTS_NEXT = 1 << 4, /* so `play` goes on to the match that it has made */
+    VERBATIM = 1 << 5,    /* it prints data, which is not folded to a terminal */
 };
 
 /* What a command's words are, for completion and `play`. A match comes first. */

@@ -38,6 +38,7 @@ static bool get(App *app, SettingKey key) {
     const char *value = settings_text(&app->settings, key);
     if (!value)
         return FAIL(&app->error, ERR_BAD_SETTING, "%s is not set", setting_specs[key].name);
+    app->is_verbatim = true;
     buffer_printf(&app->out, "%s\n", value);
     return reply_with(app, key, value);
 }

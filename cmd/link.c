@@ -204,6 +204,7 @@ static bool run(App *app, LinkKind kind, StoredMatch *match) {
 static bool print_page(App *app) {
     if (app->args.count > 0 || (app->args.given & ~(COMMON_OPTIONS | OPTION(PAGE))))
         return app_misused(app, "--page goes with nothing else");
+    app->is_verbatim = true;
     page_write_for_links(&app->out);
     json_set_buffer(app->reply, "text", &app->out);
     return buffer_check(&app->out, &app->error);

@@ -34,6 +34,7 @@ static bool dispatch(App *app) {
         return help_command(app, command);
     app->command = command->name;
     app->usage = command->usage;
+    app->is_verbatim = command->flags & VERBATIM;
     if (!check_args(app, command))
         return false;
     if (!command->run)

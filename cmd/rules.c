@@ -70,16 +70,23 @@ static void add_side_by_side(Buffer *out, const char *words, const char *board) 
 static bool add_lesson(App *app, const Lesson *lesson) {
     Buffer words = {0}, board = {0};
     Style style = {app->style.colour, app->style.unicode, .narrow = true};
+    bool has_room = style_width(app->style) == PAGE_WIDTH; /* for the two side by side */
     Position position;
     Move move;
     if (!play_example(lesson, &position, &move, &app->error))
         return false;
     for (size_t i = 0; i < COUNT_OF(lesson->paragraphs); i++) {
         buffer_add_char(&words, '\n');
-        text_add_wrapped(&words, "", lesson->paragraphs[i], WORDS_WIDTH);
+        text_add_wrapped(&words, "", lesson->paragraphs[i],
+                         has_room ? WORDS_WIDTH : style_width(app->style));
     }
     board_draw(&board, style, &position, move);
-    add_side_by_side(&app->out, buffer_borrow(&app->out, &words), buffer_borrow(&app->out, &board));
+    const char *text = buffer_borrow(&app->out, &words),
+               *picture = buffer_borrow(&app->out, &board);
+    if (has_room)
+        add_side_by_side(&app->out, text, picture);
+    else
+        buffer_printf(&app->out, "%s\n%s", text + strspn(text, "\n"), picture);
     buffer_add_char(&app->out, '\n');
     buffer_release(&words);
     buffer_release(&board);
@@ -87,10 +94,10 @@ static bool add_lesson(App *app, const Lesson *lesson) {
 }
 
 static bool add_rules(App *app) {
-    buffer_add(&app->out,
-               "Grasshopper is a race without dice. White (w) and Black (b) each have 14\n"
-               "checkers on the bar, and BOTH go from point 1 towards 24, through four groups\n"
-               "of six points, the quadrants: 1-6, 7-12, 13-18 and 19-24. A turn is one move:\n\n");
+    app_say(app, "Grasshopper is a race without dice. White (w) and Black (b) each have 14 "
+                 "checkers on the bar, and BOTH go from point 1 towards 24, through four groups of "
+                 "six points, the quadrants: 1-6, 7-12, 13-18 and 19-24. A turn is one move:");
+    buffer_add_char(&app->out, '\n');
     for (size_t i = 0; i < COUNT_OF(lessons); i++)
         if (!add_lesson(app, &lessons[i]))
             return false;

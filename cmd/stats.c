@@ -81,7 +81,7 @@ static cJSON *add_share(Buffer *out, const Standings *standings, Side winner, co
 
 static cJSON *add_record(Buffer *out, Record record) {
     cJSON *object = cJSON_CreateObject();
-    buffer_printf(out, " %7u %7u %7u", record.won, record.lost, record.drawn);
+    buffer_printf(out, " %6u %6u %6u", record.won, record.lost, record.drawn);
     json_set_number(object, "won", record.won);
     json_set_number(object, "lost", record.lost);
     json_set_number(object, "drawn", record.drawn);
@@ -90,7 +90,7 @@ static cJSON *add_record(Buffer *out, Record record) {
 
 static cJSON *add_players(Buffer *out, const Standings *standings) {
     cJSON *players = cJSON_CreateArray();
-    buffer_printf(out, "\n  %-*s %7s %7s %7s %7s\n", NAME_COLUMNS, "Player", "Won", "Lost", "Drawn",
+    buffer_printf(out, "\n  %-*s %6s %6s %6s %6s\n", NAME_COLUMNS, "Player", "Won", "Lost", "Drawn",
                   "Elo");
     for (size_t i = 0; i < standings->player_count; i++) {
         const Standing *player = &standings->players[i];
@@ -99,7 +99,7 @@ static cJSON *add_players(Buffer *out, const Standings *standings) {
         buffer_add(out, "  ");
         text_add_column(out, player->name, NAME_COLUMNS);
         cJSON *object = add_record(out, player->record);
-        buffer_printf(out, " %7ld\n", lround(player->rating));
+        buffer_printf(out, " %6ld\n", lround(player->rating));
         json_set_text(object, "name", player->name);
         json_set_number(object, "elo", lround(player->rating));
         json_append(players, object);
@@ -109,7 +109,7 @@ static cJSON *add_players(Buffer *out, const Standings *standings) {
 
 static cJSON *add_rivalries(Buffer *out, const Standings *standings) {
     cJSON *rivalries = cJSON_CreateArray();
-    buffer_printf(out, "\n  %-*s %7s %7s %7s\n", NAME_COLUMNS, "Head to head", "Won", "Lost",
+    buffer_printf(out, "\n  %-*s %6s %6s %6s\n", NAME_COLUMNS, "Head to head", "Won", "Lost",
                   "Drawn");
     for (size_t i = 0; i < standings->rivalry_count; i++) {
         const Rivalry *rivalry = &standings->rivalries[i];

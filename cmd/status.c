@@ -46,7 +46,7 @@ static bool add_match(App *app, StoredMatch *match, void *context) {
     if (app->json)
         json_print(&text, state_full(match));
     else
-        summary_add(&text, match);
+        summary_add(&text, app->style, match);
     return agenda_add(&listing->agenda, match, &text, &app->error);
 }
 

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "cmd/view/state.h"
@@ -14,6 +15,19 @@
 #include "core/text/columns.h"
 #include "core/text/text.h"
 #include "store/user_file.h"
+
+/* 0 where it is no terminal, or one that does not say. Nothing could be shown in fewer than 20. */
+static int columns_of(int fd) {
+    struct winsize size;
+    return ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col >= 20 ? size.ws_col : 0;
+}
+
+static void print_aside(const char *text) {
+    Buffer fitted = {0};
+    style_add_fitted(&fitted, text, columns_of(STDERR_FILENO));
+    fputs(fitted.failed ? text : buffer_text(&fitted), stderr);
+    buffer_release(&fitted);
+}
 
 bool app_load_settings(App *app) {
     settings_release(&app->settings);
@@ -52,10 +66,16 @@ static bool is_yes(const char *answer) {
 
 bool app_ask_below(App *app, const Buffer *question) {
     char line[64] = "";
+    Buffer prompt = {0};
     app_flush(app);
-    if (!buffer_check(question, &app->error))
+    buffer_printf(&prompt, "%s [y/N]", buffer_borrow(&prompt, question));
+    bool is_whole = buffer_check(&prompt, &app->error);
+    if (is_whole)
+        print_aside(buffer_text(&prompt));
+    buffer_release(&prompt);
+    if (!is_whole)
         return false;
-    fprintf(stderr, "%s [y/N] ", buffer_text(question));
+    fputc(' ', stderr);
     if (!input_line(line, sizeof line))
         fputc('\n', stderr);
     return is_yes(line) ||
@@ -99,17 +119,21 @@ void app_raise(App *app, Status status) {
 
 /* Messages quote what users and opponents wrote, so all of them are cleaned here. */
 static void print_message(const char *prefix, const char *text) {
-    Buffer line = {0}, folded = {0};
+    Buffer line = {0};
     buffer_printf(&line, "%s: ", prefix);
     text_add_clean(&line, text);
-    /* What may be copied, a path or the command in a hint, stays on one line. */
-    if (isatty(STDERR_FILENO) && !strstr(text, "'/") && !strstr(text, "grasshopper "))
-        text_add_wrapped(&folded, "", buffer_borrow(&folded, &line), PAGE_WIDTH);
-    else
-        buffer_printf(&folded, "%s\n", buffer_borrow(&folded, &line));
-    fputs(folded.failed ? "grasshopper: out of memory\n" : buffer_text(&folded), stderr);
+    buffer_add_char(&line, '\n');
+    print_aside(line.failed ? "grasshopper: out of memory\n" : buffer_text(&line));
     buffer_release(&line);
-    buffer_release(&folded);
+}
+
+void app_fit_output(App *app) {
+    Buffer fitted = {0};
+    if (app->style.columns == 0 || app->is_verbatim)
+        return;
+    style_add_fitted(&fitted, buffer_borrow(&fitted, &app->out), app->style.columns);
+    buffer_release(&app->out);
+    app->out = fitted;
 }
 
 static void print_out(App *app) {
@@ -124,6 +148,7 @@ static void print_out(App *app) {
 
 void app_flush(App *app) {
     assert(!app->store.locked); /* a pager may keep us waiting */
+    app_fit_output(app);
     if (!app->json && !args_has(&app->args, OPT_QUIET))
         print_out(app);
     buffer_release(&app->out);
@@ -187,6 +212,8 @@ static bool choose_style(App *app) {
     int choice = find_keyword(when ? when : "auto", whens, COUNT_OF(whens));
     app->style.colour = choice == 1 || (choice == 0 && terminal && !setting_of("NO_COLOR"));
     app->style.at_prompt = app->at_prompt;
+    app->style.columns = columns_of(STDOUT_FILENO);
+    app->style.narrow = app->style.columns > 0 && app->style.columns < FULL_BOARD_WIDTH;
     app->style.unicode = (terminal || choice == 1) && locale_is_utf8();
     return choice >= 0 || FAIL(&app->error, ERR_USAGE, "--color takes always, never or auto");
 }

@@ -42,8 +42,9 @@ typedef struct {
     bool at_prompt; /* it was typed at the prompt of `play` */
     bool clears;    /* the screen, for a board */
     bool has_settings;
-    bool shows_link; /* the command prints a guest's link itself */
-    Side seat;       /* for which the user has said that they act, with both here; or NOBODY */
+    bool is_verbatim; /* its output is data, and is not folded to the terminal */
+    bool shows_link;  /* the command prints a guest's link itself */
+    Side seat;        /* for which the user has said that they act, with both here; or NOBODY */
     Style style;
 
     Store store;
@@ -77,6 +78,9 @@ void app_reply(App *app, cJSON *reply);
 
 /* Adds a sentence to `out`, folded to the page. */
 void app_say(App *app, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Folds what is in `out` to the terminal. Printing it does so too. */
+void app_fit_output(App *app);
 
 /* Prints what is in `out` now, before a wait or a message on standard error. */
 void app_flush(App *app);

@@ -21,6 +21,7 @@ void pager_show(App *app) {
         return;
     if (setenv("LESS", "FRX", 0) != 0) /* show colours, and leave the text on the screen */
         return;
+    app_fit_output(app);
     signal(SIGINT, let_pager_decide);
     /* NOLINTNEXTLINE(cert-env33-c): PAGER is a command for the shell, by custom */
     FILE *pager = popen(command ? command : USUAL_PAGER, "w");

@@ -168,7 +168,7 @@ bool pick_knows(App *app, const char *word) {
 
 static bool add_summary(App *app, StoredMatch *match, void *agenda) {
     Buffer text = {0};
-    summary_add(&text, match);
+    summary_add(&text, app->style, match);
     return agenda_add(agenda, match, &text, &app->error);
 }
 

@@ -29,9 +29,10 @@ static bool should_stop(void *context, uint64_t nodes) {
     if (thinker->shows_progress && elapsed > QUIET_MS && elapsed > thinker->shown + PROGRESS_MS) {
         thinker->shown = elapsed;
         fprintf(stderr, "\r\033[KThinking: %.1f s", (double)elapsed / 1000);
-        if (!thinker->engine.max_nodes)
+        if (!thinker->engine.max_nodes && thinker->has_room)
             fprintf(stderr, ", %.1f million positions", (double)nodes / 1e6);
-        fputs(". Ctrl-C ends it with the best so far.", stderr);
+        fputs(thinker->has_room ? ". Ctrl-C ends it with the best so far." : ". Ctrl-C ends it.",
+              stderr);
     }
     return interrupted || (thinker->limit && elapsed >= thinker->limit);
 }
@@ -49,6 +50,7 @@ bool think_begin(App *app, const Args *limits, Thinker *thinker, int64_t usual_m
     thinker->engine.memory = (size_t)megabytes * MEGABYTE;
     thinker->engine.should_stop = should_stop;
     thinker->engine.context = thinker;
+    thinker->has_room = style_width(app->style) == PAGE_WIDTH; /* a line that wraps is not wiped */
     thinker->shows_progress = isatty(STDERR_FILENO) && (app->style.colour || app->style.unicode);
     return sigaction(SIGINT,
                      &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESTART},

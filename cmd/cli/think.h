@@ -15,7 +15,7 @@ typedef struct {
     Engine engine;
     int64_t limit; /* in milliseconds from the beginning; or 0 */
     int64_t began, shown;
-    bool shows_progress;
+    bool shows_progress, has_room;
     struct sigaction before;
 } Thinker;
 

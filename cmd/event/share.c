@@ -79,6 +79,7 @@ bool event_export(App *app, StoredEvent *stored) {
     json_set_text(app->reply, "event", stored->name);
     json_set_text(app->reply, "format", as_page ? "html" : "csv");
     json_set_text(app->reply, "text", path ? NULL : contents.data);
+    app->is_verbatim = !path;
     buffer_add(&app->out, ok && !path ? contents.data : "");
     buffer_release(&contents);
     return ok;

@@ -8,7 +8,6 @@
 #include <utf8proc.h>
 
 #include "cmd/play/paste.h"
-#include "cmd/view/style.h"
 #include "core/base/scan.h"
 #include "core/text/columns.h"
 #include "core/text/text.h"
@@ -28,6 +27,7 @@ struct Editor {
     Completer *complete;
     void *context;
     const char *prompt;
+    int width; /* to which a list of words is folded */
     Buffer paste;
     bool is_abandoned; /* Ctrl-C has ended a line that was begun */
 };
@@ -152,12 +152,12 @@ static size_t narrow_down(Names *words, const char *start) {
     return words->count > 0 ? text_prefix(words->items[0], common) : 0;
 }
 
-static void list_words(const Names *words) {
+static void list_words(const Names *words, int width) {
     Buffer all = {0}, lines = {0};
     for (size_t i = 0; i < words->count; i++)
         buffer_printf(&all, "%s ", words->items[i]);
     buffer_add_char(&lines, '\n');
-    text_add_wrapped(&lines, "  ", buffer_text(&all), PAGE_WIDTH);
+    text_add_wrapped(&lines, "  ", buffer_text(&all), width);
     (void)stream_write(STDOUT_FILENO, lines.data, lines.length); /* it is only a help */
     buffer_release(&all);
     buffer_release(&lines);
@@ -183,7 +183,7 @@ static unsigned char complete_word(EditLine *line, int key) {
                                      words.items[0] + word.length, words.count == 1 ? " " : "")
                                .text);
     else if (words.count > 1)
-        list_words(&words);
+        list_words(&words, editor->width);
     result = words.count == 1 || common > word.length ? CC_REFRESH : result;
     names_release(&words);
     buffer_release(&before);
@@ -231,11 +231,11 @@ static void use_utf8(void) {
         setlocale(LC_CTYPE, "");
 }
 
-Editor *editor_open(Keys *keys, Completer *complete, void *context) {
+Editor *editor_open(Keys *keys, int width, Completer *complete, void *context) {
     Editor *editor = malloc(sizeof *editor);
     if (!editor)
         return NULL;
-    *editor = (Editor){.keys = keys, .complete = complete, .context = context};
+    *editor = (Editor){.keys = keys, .width = width, .complete = complete, .context = context};
     use_utf8();
     bool ok = set_up(editor);
     setlocale(LC_CTYPE, "C");

@@ -15,7 +15,7 @@ typedef struct Editor Editor;
 typedef void Completer(void *context, const char *before, Names *words);
 
 /* NULL where it cannot be set up. It reads through `keys`. */
-Editor *editor_open(Keys *keys, Completer *complete, void *context);
+Editor *editor_open(Keys *keys, int width, Completer *complete, void *context);
 void editor_close(Editor *editor);
 
 /* Adds a line without its end; or, setting `*is_paste`, a paste that is more than a short line.

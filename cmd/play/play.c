@@ -3,6 +3,7 @@
 #include "cmd/cli/think.h"
 #include "cmd/play/line.h"
 #include "cmd/play/round.h"
+#include "core/text/text.h"
 
 static const char *advice_between_matches(Session *session) {
     if (round_has_next(session))
@@ -37,12 +38,25 @@ static const char *advice_in_match(const Session *session) {
                : "paste their turn, help or quit";
 }
 
+/* On a narrow terminal, the advice goes above the prompt, to leave room for typing. */
 static Formatted prompt_of(Session *session) {
-    if (session->offers_game)
-        return formatted("Play the computer? (Enter, 1 to 6, friend, rules or quit) > ");
-    if (!session->name[0])
-        return formatted("(%s) > ", advice_between_matches(session));
-    return formatted("%s (%s) > ", session->name, advice_in_match(session));
+    enum { ROOM_TO_TYPE = 8 };
+    App *app = session->app;
+    Formatted subject = formatted("%s ", session->name), advice;
+    if (session->offers_game) {
+        subject = formatted("Play the computer? ");
+        advice = formatted("(Enter, 1 to 6, friend, rules or quit)");
+    } else if (session->name[0]) {
+        advice = formatted("(%s)", advice_in_match(session));
+    } else {
+        subject = formatted("%s", "");
+        advice = formatted("(%s)", advice_between_matches(session));
+    }
+    Formatted prompt = formatted("%s%s > ", subject.text, advice.text);
+    if (!app->style.narrow || text_width(prompt.text) + ROOM_TO_TYPE <= app->style.columns)
+        return prompt;
+    app_say(app, "%s%s", subject.text, advice.text);
+    return formatted("> ");
 }
 
 static bool take_input(Session *session, Buffer *text) {

@@ -13,7 +13,7 @@ enum { WAIT_FOR_LINE = 200 };
 void reader_open(Reader *reader, App *app, Completer *complete, void *context) {
     *reader = (Reader){app, .is_terminal = isatty(STDIN_FILENO), .is_at_start = true};
     if (reader->is_terminal && app_has_screen())
-        reader->editor = editor_open(&reader->keys, complete, context);
+        reader->editor = editor_open(&reader->keys, style_width(app->style), complete, context);
 }
 
 void reader_close(Reader *reader) {

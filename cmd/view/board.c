@@ -127,6 +127,8 @@ void board_draw_row(Buffer *out, Style style, const Position *position) {
     for (int point = 1; point <= POINT_COUNT; point++) {
         Side owner = position_owner(position, point);
         bool wall = position->walls & point_bit(point);
+        if (point == HALF + 1 && style_width(style) < PAGE_WIDTH)
+            buffer_printf(out, "%s\n", bar);
         if (point % QUADRANT_SIZE == 1)
             buffer_add(out, bar);
         if (owner == NOBODY)
@@ -200,7 +202,8 @@ static Group group_text(const Position *position, int from, Points targets) {
 
 void board_add_moves(Buffer *out, Style style, const Position *position) {
     enum { GROUP_WIDTH = 26 };
-    int columns = style.narrow ? 1 : 3, count = 0, padding = 0;
+    int columns = style_width(style) < 2 * GROUP_WIDTH ? 1 : style_width(style) / GROUP_WIDTH;
+    int count = 0, padding = 0;
     bool builds = false;
     for (int from = BAR; from <= POINT_COUNT; from++) {
         Points targets = position_targets(position, position->turn, from);

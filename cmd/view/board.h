@@ -11,7 +11,7 @@ Move board_last_move(const Game *game);
 /* A backgammon board: 1 is at the bottom right, and both sides travel clockwise. */
 void board_draw(Buffer *out, Style style, const Position *position, Move last);
 
-/* The same in one row, in which an empty point shows its number. */
+/* The same in one row, or two on a narrow terminal, in which an empty point shows its number. */
 void board_draw_row(Buffer *out, Style style, const Position *position);
 
 /* The same in emoji, a quadrant a line, for apps that have no fixed-width font. */

@@ -8,7 +8,7 @@
 #include "core/rules/notation.h"
 #include "core/text/columns.h"
 
-enum { CHART_ROWS = 6, CHART_COLUMNS = 70, EIGHTHS = 8, NAME_COLUMNS = 12, MOMENTS = 3 };
+enum { CHART_ROWS = 6, CHART_MARGIN = 9, EIGHTHS = 8, NAME_COLUMNS = 12, MOMENTS = 3 };
 
 #define INDENT "       "
 
@@ -40,7 +40,8 @@ cJSON *report_fraction(double chance) {
 static void add_chart(Buffer *out, Style style, const Game *game, const Review *review, Side side) {
     static const char *const blocks[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     static const char *const letters[] = {" ", " ", ".", ".", ":", ":", ":", "#", "#"};
-    unsigned step = game->ply / CHART_COLUMNS + 1, columns = game->ply / step + 1;
+    unsigned step = game->ply / (unsigned)(style_width(style) - CHART_MARGIN) + 1,
+             columns = game->ply / step + 1;
     for (int row = CHART_ROWS - 1; row >= 0; row--) {
         buffer_printf(out, "%5s |",
                       row == CHART_ROWS - 1       ? "100%"

@@ -25,15 +25,16 @@ static const struct {
 };
 
 bool strategy_add(Buffer *out, Style style, Error *error) {
-    buffer_add(out,
-               "Five principles, from the engine's games against itself. Each row is a board,\n"
-               "from point 1 to 24, with White (w) to move and no score yet.\n");
+    text_add_wrapped(out, "",
+                     "Five principles, from the engine's games against itself. Below each is a "
+                     "board, from point 1 to 24, with White (w) to move and no score yet.",
+                     style_width(style));
     for (size_t i = 0; i < COUNT_OF(principles); i++) {
         Position position;
         if (!position_parse(principles[i].position, &position, error))
             return false;
         buffer_add_char(out, '\n');
-        text_add_wrapped(out, "", principles[i].words, PAGE_WIDTH);
+        text_add_wrapped(out, "", principles[i].words, style_width(style));
         board_draw_row(out, style, &position);
     }
     return true;

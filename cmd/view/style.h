@@ -7,20 +7,27 @@
 typedef struct {
     bool colour;
     bool unicode;
-    bool narrow; /* for a phone */
+    bool narrow; /* for a phone, or a terminal that has no room for the full board */
+    int columns; /* of the terminal; 0 for any other reader */
     bool
         at_prompt; /* of `play`, where a command needs neither the program's name nor the match's */
 } Style;
 
 #define STYLE_NARROW ((Style){.narrow = true})
 
-enum { PAGE_WIDTH = 79, NARROW_WIDTH = 44 };
+enum { PAGE_WIDTH = 79, NARROW_WIDTH = 44, FULL_BOARD_WIDTH = 64 };
 
 /* Parameters of the terminal's SGR sequence that suit both light and dark backgrounds. */
 #define INK_BOLD "1"
 #define INK_HIGHLIGHT "1;38;5;16;48;5;220"
 
 void style_add(Buffer *out, Style style, const char *ink, const char *text);
+
+/* The width to which sentences are folded. */
 int style_width(Style style);
+
+/* Adds lines that may have colours, and folds those that are wider than `columns` between words,
+ * where a terminal would cut one. A command that ends a line can still be copied and run. */
+void style_add_fitted(Buffer *out, const char *text, int columns);
 
 #endif

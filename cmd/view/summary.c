@@ -71,7 +71,7 @@ static void add_unread(Buffer *out, const StoredMatch *match) {
     if (!first)
         return;
     buffer_printf(out, "\n    %u unread remark%s: \"", count, plural(count));
-    text_add_cut(out, first->text, REMARK_COLUMNS);
+    text_add_opening(out, first->text, REMARK_COLUMNS);
     buffer_add(out, count > 1 ? "\", ..." : "\"");
 }
 
@@ -82,12 +82,19 @@ static bool goes_unconfirmed_by_hand(const StoredMatch *match) {
            !delivery_is_confirmed(match) && match->now > match_last_change(&match->copy.log) + DAY;
 }
 
-void summary_add(Buffer *out, const StoredMatch *match) {
+void summary_add(Buffer *out, Style style, const StoredMatch *match) {
     Buffer standing = {0};
     add_standing(&standing, match);
-    text_add_column(out, buffer_borrow(out, &standing), PLAYER_COLUMNS + (int)strlen(" to move"));
-    buffer_printf(out, " ply %-3u %-8s %s ago", match->game.ply, score_text(match).text,
-                  words_span(match->now - match_last_change(&match->copy.log)).text);
+    Formatted age = words_span(match->now - match_last_change(&match->copy.log));
+    if (style_width(style) < PAGE_WIDTH) {
+        buffer_printf(out, "%s\n    ply %u, %s, %s ago", buffer_borrow(out, &standing),
+                      match->game.ply, score_text(match).text, age.text);
+    } else {
+        text_add_column(out, buffer_borrow(out, &standing),
+                        PLAYER_COLUMNS + (int)strlen(" to move"));
+        buffer_printf(out, " ply %-3u %-8s %s ago", match->game.ply, score_text(match).text,
+                      age.text);
+    }
     if (stored_is_live(match))
         buffer_add(out, screen_clock("\n    ", match).text);
     if (match->game.series.goal)

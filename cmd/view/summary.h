@@ -2,9 +2,10 @@
 #ifndef CMD_VIEW_SUMMARY_H
 #define CMD_VIEW_SUMMARY_H
 
+#include "cmd/view/style.h"
 #include "store/match/stored_match.h"
 
 /* It leaves out the match's name, and has no line end. */
-void summary_add(Buffer *out, const StoredMatch *match);
+void summary_add(Buffer *out, Style style, const StoredMatch *match);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "core/text/text.h"
 
+enum { NARROWEST = 10 }; /* columns for text, however deep the indent */
+
 /* The end of the longest start of `text` that fits in `*room` columns, which it uses up. */
 static const char *fit(const char *text, int *room) {
     for (const char *next = text; *next; text = next) {
@@ -23,13 +25,25 @@ void text_add_column(Buffer *out, const char *text, int width) {
     buffer_repeat(out, " ", room);
 }
 
+/* As fit, but back to the end of a word where there is one. */
+static const char *fit_words(const char *text, int room) {
+    const char *end = fit(text, &room), *space = end;
+    while (*end && space > text && *space != ' ')
+        space--;
+    return space > text ? space : end;
+}
+
+void text_add_opening(Buffer *out, const char *text, int width) {
+    if (text_width(text) <= width)
+        buffer_add(out, text);
+    else
+        buffer_printf(out, "%.*s..", (int)(fit_words(text, width - 2) - text), text);
+}
+
 void text_add_wrapped(Buffer *out, const char *indent, const char *text, int width) {
+    int room = width - text_width(indent);
     while (*text) {
-        int room = width - text_width(indent);
-        const char *end = fit(text, &room), *space = end;
-        while (*end && space > text && *space != ' ')
-            space--;
-        end = space > text ? space : end;
+        const char *end = fit_words(text, room < NARROWEST ? NARROWEST : room);
         buffer_printf(out, "%s%.*s\n", indent, (int)(end - text), text);
         text = end + strspn(end, " ");
     }

@@ -13,4 +13,7 @@ void text_add_column(Buffer *out, const char *text, int width);
 /* As text_add_column, without the padding. */
 void text_add_cut(Buffer *out, const char *text, int width);
 
+/* As text_add_cut, but after a whole word where there is one. */
+void text_add_opening(Buffer *out, const char *text, int width);
+
 #endif
