@@ -10,13 +10,13 @@
 
 enum { RECENT_REMARKS = 3, UNREAD_BYTES = 6000 };
 
-/* Whether the entry came with the last two moves or after them. */
+/* Whether the entry came with the last move, or after it. */
 static bool is_recent(const Game *game, const Entry *entry) {
-    for (unsigned ply = game->ply, played = 0; ply-- > 0;)
-        if (game->plies[ply].entry && ++played == 2)
-            return (entry->seat == game->line[ply].turn ? entry->number : entry->seen) >=
-                   game->plies[ply].entry;
-    return true;
+    const Ply *last = game_last_played(game);
+    if (!last)
+        return true;
+    Side mover = game->line[last - game->plies].turn;
+    return (entry->seat == mover ? entry->number : entry->seen) >= last->entry;
 }
 
 static void add_last_move(Buffer *out, Style style, const Header *header, const Game *game) {
@@ -72,29 +72,36 @@ static const Entry *next_remark(const StoredMatch *match, EntryCounts *done) {
     return NULL;
 }
 
-/* The last few, and all that are unread unless they are a flood. */
-static void add_remarks(Buffer *out, Style style, const StoredMatch *match) {
+/* The last few, and all that are unread unless they are a flood. Those from before the last move
+ * go to `earlier`, lest they be taken for a comment on it. */
+static void add_remarks(Buffer *earlier, Buffer *recent, Style style, const StoredMatch *match) {
     unsigned left = 0, hidden = 0;
     bool has_room = screen_has_room_for_unread(match);
-    Buffer lines = {0};
     for (EntryCounts done = {{0}}; next_remark(match, &done);)
         left++;
     EntryCounts done = {{0}};
-    for (const Entry *entry; (entry = next_remark(match, &done)); left--)
+    for (const Entry *entry; (entry = next_remark(match, &done)); left--) {
+        Formatted remark = words_remark(&match->copy.log.header, entry);
         if (left > RECENT_REMARKS && !(has_room && unread_has(match, entry)))
             hidden++;
+        else if (is_recent(&match->game, entry))
+            text_add_wrapped(recent, "  ", remark.text, style_width(style));
         else
-            text_add_wrapped(&lines, "  ", words_remark(&match->copy.log.header, entry).text,
-                             style_width(style));
+            text_add_wrapped(earlier, "  ", remark.text, style_width(style));
+    }
     if (hidden > 0)
-        buffer_printf(out, "  (%u more in the log)\n", hidden);
-    buffer_add(out, buffer_borrow(out, &lines));
-    buffer_release(&lines);
+        buffer_printf(recent, "  (%u more in the log)\n", hidden);
 }
 
 void screen_add_latest(Buffer *out, Style style, const StoredMatch *match) {
+    Buffer earlier = {0}, recent = {0};
+    add_remarks(&earlier, &recent, style, match);
+    if (earlier.length > 0 || earlier.failed)
+        buffer_printf(out, "Said earlier:\n%s", buffer_borrow(out, &earlier));
     add_last_move(out, style, &match->copy.log.header, &match->game);
     add_void_moves(out, style, match);
     add_refusal(out, style, match);
-    add_remarks(out, style, match);
+    buffer_add(out, buffer_borrow(out, &recent));
+    buffer_release(&earlier);
+    buffer_release(&recent);
 }
