@@ -245,8 +245,7 @@ static bool show(App *app, StoredMatch *match, void *context) {
             has_read_shared_file(&app->args) && !stored_has_source(match))
             buffer_add(&app->out,
                        "To play through the folder that it lay in, add --folder DIR to accept.\n");
-        if (app_is_watched(app))
-            announce_screen_seen(app, match);
+        announce_screen_printed(app, match);
         if (!names_contain(&receiving->pass.left, match->name))
             announce_owed(app, match);
     }

@@ -46,6 +46,11 @@ void announce_screen_seen(App *app, StoredMatch *match) {
     note_seen(app, match, screen_has_room_for_unread(match), screen_has_fingerprint(match));
 }
 
+void announce_screen_printed(App *app, StoredMatch *match) {
+    note_seen(app, match, app_is_watched(app) && screen_has_room_for_unread(match),
+              screen_has_fingerprint(match));
+}
+
 void announce_by_name(App *app, const char *name) {
     StoredMatch match = {0};
     bool sound = store_load_match(&app->store, name, &match, IGNORED);
@@ -164,8 +169,7 @@ static bool announce_game(App *app, StoredMatch *match) {
         return FAIL_WRAP(&app->error, app->error.code, "saved, but the computer cannot answer");
     app_clear_screen(app);
     screen_add_match(&app->out, app->style, match);
-    if (app_is_watched(app))
-        announce_screen_seen(app, match);
+    announce_screen_printed(app, match);
     if (delivery_is_pending(match))
         deliver(app, match);
     announce_sent(app, match);

@@ -30,6 +30,10 @@ bool announce_state(App *app, StoredMatch *match);
 void announce_entries_seen(App *app, StoredMatch *match);
 void announce_screen_seen(App *app, StoredMatch *match);
 
+/* The same for a screen that the user did not ask for. Off a terminal nobody may read it, so its
+ * news stays unread. */
+void announce_screen_printed(App *app, StoredMatch *match);
+
 /* Only the reply, for a match that may be damaged and so have a name but no state. */
 void announce_by_name(App *app, const char *name);
 

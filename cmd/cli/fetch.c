@@ -182,8 +182,7 @@ static bool check_still_meant(App *app, StoredMatch *match, EntryCounts known, E
         check_no_surprise(match, &before, intent, &app->error))
         return true;
     announce_state(app, match);
-    if (app_is_watched(app))
-        announce_screen_seen(app, match);
+    announce_screen_printed(app, match);
     return false;
 }
 

@@ -8,7 +8,7 @@
 #include "store/match/linked.h"
 #include "store/match/seat.h"
 
-enum { FINGERPRINT_PLIES = 1 };
+enum { EARLY_PLIES = 1 };
 
 void screen_add_board(Buffer *out, Style style, const Header *header, const Game *game) {
     board_draw(out, style, game_position(game), board_last_move(game));
@@ -98,12 +98,20 @@ static void add_open_questions(Buffer *out, Style style, const StoredMatch *matc
 
 bool screen_has_fingerprint(const StoredMatch *match) {
     return stored_is_remote(match) && role_seat(match->role) != NOBODY &&
-           !match->ledger.known_key && match->game.phase == PHASE_PLAYING &&
-           match->game.ply <= FINGERPRINT_PLIES;
+           !match->ledger.known_key && match->game.phase == PHASE_PLAYING;
+}
+
+static void add_fingerprint(Buffer *out, Style style, const StoredMatch *match) {
+    if (screen_has_fingerprint(match))
+        screen_add_sentence(
+            out, style,
+            formatted("Fingerprint %s: %s should see the same. 'contact show' has it too.",
+                      fingerprint_of(match->copy.signatures).text,
+                      match->copy.log.header.players[opponent(role_seat(match->role))]));
 }
 
 static void add_warnings(Buffer *out, Style style, const StoredMatch *match, const char *other) {
-    bool is_early = match->game.ply <= FINGERPRINT_PLIES;
+    bool is_early = match->game.ply <= EARLY_PLIES || screen_has_fingerprint(match);
     Formatted new_key = formatted("Warning: %s has a NEW KEY since your last match. That is a new "
                                   "machine, or someone else; ask, in some other way than this one.",
                                   other);
@@ -124,11 +132,6 @@ static void add_warnings(Buffer *out, Style style, const StoredMatch *match, con
                                       other));
     if (is_early && match->ledger.new_key)
         screen_add_sentence(out, style, new_key);
-    if (screen_has_fingerprint(match))
-        screen_add_sentence(
-            out, style,
-            formatted("Fingerprint %s: %s should see the same. 'contact show' has it too.",
-                      fingerprint_of(match->copy.signatures).text, other));
 }
 
 static void add_observer_advice(Buffer *out, Style style, const StoredMatch *match) {
@@ -211,6 +214,7 @@ void screen_add_match(Buffer *out, Style style, const StoredMatch *match) {
     if (stored_awaits_move(match))
         board_add_moves(out, style, game_position(game));
     screen_add_advice(&folded, style, match);
+    add_fingerprint(&folded, style, match);
     if (folded.length > 0)
         buffer_printf(out, "\n%s", buffer_borrow(out, &folded));
     buffer_release(&folded);
