@@ -4,13 +4,41 @@
 #include "core/base/version.h"
 #include <string.h>
 
-static void add_options(Buffer *out, cJSON *list, OptionSet options) {
+/* Where an option means something else to one command than its row in options.h says. */
+static const struct {
+    const char *command;
+    OptionId option;
+    const char *summary;
+} own_meanings[] = {
+    {"status", OPT_ALL, "also the matches that are over"},
+    {"move", OPT_AS, "refuse unless it is that side's turn"},
+    {"resign", OPT_SERIES, "give up the whole series"},
+    {"pause", OPT_ALL, "in all your matches"},
+    {"resume", OPT_ALL, "in all your matches"},
+    {"invite", OPT_AS, "your colour: white, black or random"},
+    {"accept", OPT_FOLDER, "find the invitation in a shared folder, and play there"},
+    {"link", OPT_WATCH, "a link that only shows the match"},
+    {"code", OPT_ALL, "the whole match, not only the latest turns"},
+    {"event", OPT_AS, "your name in the event"},
+    {"event", OPT_FORMAT, "html or csv"},
+    {"analyze", OPT_ALL, "every mistake, not only three"},
+    {"help", OPT_ALL, "all commands, and the settings"},
+};
+
+static const char *summary_of(OptionId id, const char *command) {
+    for (size_t i = 0; i < COUNT_OF(own_meanings); i++)
+        if (own_meanings[i].option == id && strcmp(own_meanings[i].command, command) == 0)
+            return own_meanings[i].summary;
+    return option_specs[id].summary;
+}
+
+static void add_options(Buffer *out, cJSON *list, const char *command, OptionSet options) {
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
         const OptionSpec *spec = &option_specs[id];
         if (!(options >> id & 1))
             continue;
         Formatted form = formatted("--%s %s", spec->name, spec->value ? spec->value : "");
-        buffer_printf(out, "  %-20s %s\n", form.text, spec->summary);
+        buffer_printf(out, "  %-20s %s\n", form.text, summary_of(id, command));
         json_append(list, json_text(spec->name));
     }
 }
@@ -40,7 +68,7 @@ static cJSON *describe(Buffer *out, const Command *command) {
     cJSON *object = cJSON_CreateObject(), *options = cJSON_CreateArray();
     add_usage(out, command);
     buffer_printf(out, "  %s\n\nOptions:\n", command->summary);
-    add_options(out, options, command->options | OPTION(JSON));
+    add_options(out, options, command->name, command->options | OPTION(JSON));
     if (command->args & ARG_SETTING)
         add_settings(out);
     buffer_printf(out, "\nExample:\n  grasshopper %s\n", command->example);
@@ -85,7 +113,7 @@ static void add_everything(Buffer *out) {
         add_summary(out, &commands[i]);
     }
     buffer_add(out, "\nEvery command takes:\n");
-    add_options(out, NULL, COMMON_OPTIONS);
+    add_options(out, NULL, "", COMMON_OPTIONS);
     add_settings(out);
     buffer_add(out, "'grasshopper help COMMAND' has a command's form, options and an example.\n");
 }

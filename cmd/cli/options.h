@@ -18,7 +18,7 @@
     X(OPT_AUTO_PASS, "auto-pass", 0, NULL, "record forced passes without waiting for them")        \
     X(OPT_ENGINE_ALLOWED, "engine-allowed", 0, NULL,                                               \
       "let both players ask the engine while they play")                                           \
-    X(OPT_SERIES, "series", 0, "[N]", "first to N wins, or 4games, 3points; resign: all of it")    \
+    X(OPT_SERIES, "series", 0, "[N]", "first to N wins, or 4games, 3points")                       \
     X(OPT_DOUBLE, "double", 0, NULL, "everybody plays everybody twice, once with each colour")     \
     X(OPT_ROUNDS, "rounds", 0, NULL, "one round after another, not all games at once")             \
     X(OPT_WEBHOOK, "webhook", 0, "URL", "post turns to a team chat, to ntfy+URL, or as JSON")      \
@@ -39,8 +39,7 @@
     X(OPT_OBSERVE, "observe", 0, NULL, "keep a read-only copy of other people's match")            \
     X(OPT_OFFERED, "offered", 0, NULL, "the reply route that the opponent asks for")               \
     X(OPT_DEFAULT, "default", 0, NULL, "the routes that every new match starts with")              \
-    X(OPT_AS, "as", 0, "COLOUR", "white or black; invite: also random; event: your name",          \
-      "white black")                                                                               \
+    X(OPT_AS, "as", 0, "COLOUR", "who acts, if both seats are played here", "white black")         \
     X(OPT_PLY, "ply", 0, "N", "refuse unless exactly N plies have been played")                    \
     X(OPT_DRY_RUN, "dry-run", 'n', NULL, "show what would come of it, and save nothing")           \
     X(OPT_SAY, "say", 0, "TEXT", "add a remark")                                                   \
@@ -53,7 +52,7 @@
     X(OPT_UNTIL, "until", 0, "DATE", "2027-01-10, '2027-01-10 18:00', or a span such as 10d")      \
     X(OPT_AGAIN, "again", 0, NULL, "send once more what may have been lost")                       \
     X(OPT_CONTINUE, "continue", 0, NULL, "go on from the last position that both copies share")    \
-    X(OPT_WATCH, "watch", 0, NULL, "sync: keep running; link: one that only shows")                \
+    X(OPT_WATCH, "watch", 0, NULL, "keep running, and fetch whatever comes")                       \
     X(OPT_INTERVAL, "interval", 0, "SECONDS", "the pause between the rounds of --watch")           \
     X(OPT_TIMEOUT, "timeout", 0, "SECONDS",                                                        \
       "wait no longer for a server, whatever net.timeout says")                                    \
@@ -62,8 +61,7 @@
     X(OPT_MEMORY, "memory", 0, "MB", "the most memory to think in (256)")                          \
     X(OPT_DEPTH, "depth", 0, "PLIES", "think that far ahead, however long it takes")               \
     X(OPT_LEVEL, "level", 0, "N", "only the move that computer:N would play")                      \
-    X(OPT_FORMAT, "format", 0, "FORMAT", "record, svg, png or html; event: html or csv",           \
-      "record svg png html")                                                                       \
+    X(OPT_FORMAT, "format", 0, "FORMAT", "record, svg, png or html", "record svg png html")        \
     X(OPT_OUTPUT, "output", 'o', "FILE", "write there; its name can stand for --format")           \
     X(OPT_REVIEW, "review", 0, NULL, "add the engine's review to the page")                        \
     X(OPT_QUIET, "quiet", 'q', NULL, "let the exit code tell how it went")                         \
