@@ -69,7 +69,11 @@ $(BUILD)/tests/selfplay: $(call objects,tests/bench/selfplay.c) $(BUILD)/all.a
 	@mkdir -p $(@D)
 	@$(LINK) -o $@ $^ -lm
 
+# The last release, which fetched only in sync.
+LAST_RELEASE = fcea693
+
 bench: released $(BUILD)/tests/selfplay
+	@MAKE="$(MAKE)" sh tests/interop/release.sh $(LAST_RELEASE) $(BUILD)/releases/$(LAST_RELEASE)
 	@sh tests/interop/fetch.sh $(BUILD)/peers ntfy
 	@$(RUN) -m tests.bench
 
