@@ -14,6 +14,7 @@ import socket
 import ssl
 import subprocess
 import tempfile
+import termios
 import threading
 import time
 import unittest
@@ -93,9 +94,10 @@ class Home:
         assert self.matches() == before, f"{args} changed a match"
         return error
 
-    def on_terminal(self, *args, typed="", env=None):
+    def on_terminal(self, *args, typed="", env=None, columns=0):
         """Runs a command on a pseudo-terminal, and returns all that it shows."""
         ours, theirs = pty.openpty()
+        termios.tcsetwinsize(theirs, (24, columns))
         env = {"TERM": "xterm", **(env or {})}
         process = self.start(*args, env=env, stdin=theirs, stdout=theirs, stderr=theirs)
         os.close(theirs)

@@ -5,7 +5,8 @@ import re
 import threading
 import urllib.request
 
-from tests.harness import PROGRAM, SHORT_SETUP, PairCase, wait_until
+from tests.chats import start_chat
+from tests.harness import PROGRAM, RESULT, SHORT_GAME, SHORT_SETUP, PairCase, wait_until
 from tests.interop.servers import free_port, serve, start_ntfy
 from tests.manual import example
 
@@ -46,6 +47,19 @@ class Ntfy(PairCase):
             self.assertEqual(home.run("sync"), (0, "", ""))
             self.assertEqual(home.json("status", "alice-bob")["delivery"], "the opponent has it")
         self.assertEqual(len(self.messages()), count)
+
+    def test_a_whole_game_with_a_chat_beside_it_needs_nothing_but_move(self):
+        chat, ann, ben = start_chat(self, "teams"), self.new_home("ann"), self.new_home("ben")
+        routes = "--webhook", f"ntfy+{self.server.url}", "--webhook", chat.url
+        ben.run("receive", input=ann.json("invite", "ben", *SHORT_SETUP, *routes)["code"])
+        ben.run("accept", "--webhook", chat.url)
+        for ply, move in enumerate(SHORT_GAME["moves"]):
+            self.assertEqual((ann if ply % 2 else ben).run("move", move).err, "")
+        for home in ann, ben:
+            state = home.json("status", "--all", "--fetch")[0]
+            self.assertEqual([state[key] for key in RESULT], [SHORT_GAME[key] for key in RESULT])
+        invitation, *others = ["TURN" in post.fixed for post in chat.shown]
+        self.assertEqual((invitation, others), (True, [False] * (len(SHORT_GAME["moves"]) + 1)))
 
     def test_what_expired_without_a_receipt_is_published_again_quietly(self):
         self.alice.run("move", "1")
