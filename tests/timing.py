@@ -1,5 +1,6 @@
 """What the tests of clocks share: days counted from a fixed start, and two players with a clock."""
 
+import contextlib
 from datetime import datetime, timedelta, timezone
 
 from tests.harness import Case, PairCase
@@ -42,6 +43,14 @@ class Rivals(Timed, PairCase):
     def hand(self, days, sender, receiver, **options):
         code = sender.run("code", "alice-bob", env=self.day(days)).out
         return self.on(days, "receive", input=code, home=receiver, **options)
+
+    @contextlib.contextmanager
+    def out_of_reach(self, colour):
+        """That player's file is missing from the folder, as while a sync tool lags."""
+        (path,) = self.folder.glob(f"*-{colour}.txt")
+        aside = path.rename(self.scratch / path.name)
+        yield
+        aside.rename(path)
 
     def check(self, state, result, disputed):
         self.assertEqual((state["result"], state["disputed"]), (result, disputed))

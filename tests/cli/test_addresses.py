@@ -20,9 +20,8 @@ class Invitations(PairCase):
         if not options:  # a host who has forgotten the other makes up a new topic
             host.run("contact", "remove", guest.env["USER"], status=None)
         options = options or ("--webhook", self.relay.url)
-        guest.run(
-            "receive", input=host.run("invite", guest.env["USER"], "--name", name, *options).out
-        )
+        invitation = host.json("invite", guest.env["USER"], "--name", name, *options)
+        guest.run("receive", input=invitation["code"])
         self.relay.messages.clear()
         guest.run("accept", name)
         topics = self.relay.topics()

@@ -22,9 +22,11 @@ class Webhooks(PairCase):
     def test_every_style_carries_the_code_whole_however_long(self):
         for style in "", "slack+", "discord+", "ntfy+":
             name = "m" + style.strip("+")
+            self.alice.run("contact", "remove", "&" * 128, status=None)
             self.alice.run("invite", "&" * 128, "--name", name, "--webhook", style + self.hook.url)
             for _ in range(6):
                 self.alice.run("say", name, "&" * 1000)
+            self.hook.requests[:] = [r for r in self.hook.requests if r.method == "POST"]
             self.assertEqual(sum("Delay" not in r.headers for r in self.hook.requests), 7)
             for request in self.hook.requests:
                 if style == "discord+":

@@ -70,7 +70,7 @@ class Clocks(Timed):
         self.start("--clock", "3d+1d")
         self.on(1, "move", "3")
         self.on(2, "takeback", "ask", "--as", "white")
-        self.assertEqual(self.on(10, "takeback", "accept")["deadline"], stamp(13))
+        self.assertEqual(self.on(10, "takeback", "accept", "--as=black")["deadline"], stamp(13))
         self.assertEqual(self.refusal(10, "claim"), "too-early")
 
     def test_pausing_stops_the_clock_and_does_not_refill_it(self):

@@ -20,9 +20,10 @@ class People(PairCase):
 
     def start(self, name, *options, accept=()):
         """Returns all that the two have been shown."""
-        code = self.alice.run("invite", "bob", "--as=white", "--name", name, *options).out
-        shown = self.bob.run("receive", input=code).out + self.bob.run("accept", name, *accept).out
-        return code + shown + self.alice.run("receive", input=self.bob.run("code", name).out).out
+        shown = self.alice.run("invite", "bob", "--as=white", "--name", name, *options).out
+        shown += self.bob.run("receive", input=self.alice.run("code", name).out).out
+        shown += self.bob.run("accept", name, *accept).out
+        return shown + self.alice.run("receive", input=self.bob.run("code", name).out).out
 
     def posts(self, *words):
         self.hook.requests.clear()
@@ -124,13 +125,12 @@ class People(PairCase):
 
     def test_a_fingerprint_is_shown_once_for_a_person_and_again_for_a_new_key(self):
         self.assertEqual(self.start("one").count("Fingerprint"), 2)
-        shown = [self.alice.run("status", "one").out for _ in range(2)]
-        self.assertEqual(["Fingerprint" in text for text in shown], [True, False])
+        self.assertNotIn("Fingerprint", self.alice.run("status", "one").out)
         self.assertNotIn("Fingerprint", self.start("two") + self.alice.run("status", "two").out)
         self.bob = self.new_home("bob", "new-machine")
         self.assertRegex(self.start("three"), "(?s)NEW KEY.*Fingerprint")
 
-    def test_one_topic_serves_all_and_a_terminal_gets_a_code_only_to_pass_on(self):
+    def test_one_topic_serves_all_and_a_code_is_printed_only_to_pass_on(self):
         relay = start_relay(self)
         invite = ("invite", "bob", "--webhook", relay.url)
         first, second = (self.alice.on_terminal(*invite).out for _ in range(2))
@@ -140,7 +140,7 @@ class People(PairCase):
         self.alice.run("sync")
         self.assertNotIn(CODE, self.alice.on_terminal(*invite).out)
         self.assertNotIn(CODE, self.bob.on_terminal("invite", "alice").out)
-        self.assertIn(CODE, self.alice.run(*invite).out)  # scripts count on it
+        self.assertIn(CODE, self.alice.json(*invite)["code"])  # for scripts
         for home in self.bob, self.alice:
             home.run("sync")
             self.assertEqual(len(home.json("status")), 5)
@@ -170,16 +170,17 @@ class People(PairCase):
 
 
 class ByMail(MailCase, PairCase):
-    def test_sync_is_advised_only_where_it_would_fetch_the_answer(self):
+    def test_status_is_advised_only_where_it_would_fetch_the_answer(self):
         hook = self.receiver()
         for name, options, advice in (
             ("bob", (), "receive"),
             ("carol", ("--webhook", "slack+" + hook.url), "receive"),
-            ("dave", ("--mail", "dave@game.test"), "sync"),
-            ("erin", ("--folder", self.scratch), "sync"),
+            ("dave", ("--mail", "dave@game.test"), "status"),
+            ("erin", ("--folder", self.scratch), "status"),
         ):
             shown = self.alice.run("invite", name, *options).out
-            self.assertIn(f"their answer with 'grasshopper {advice}'", shown)
+            (line,) = [line for line in shown.splitlines() if "their answer" in line]
+            self.assertIn(f"'grasshopper {advice}'", line)
 
     def test_one_yes_to_a_new_address_serves_all_matches(self):
         self.give_account(self.bob)

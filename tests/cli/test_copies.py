@@ -37,6 +37,7 @@ class Copies(PairCase):
         self.alice.run("remove", "alice-bob")
         self.bob.run("resign")
         self.carry(self.bob, self.alice, "--all")
+        self.alice.run("status", "alice-bob")
         self.assertEqual(self.alice.file("alice-bob").parent.name, "archive")
         self.assertEqual(
             self.alice.refused("restore", "alice-bob", "--name", "other")["code"], "name-taken"

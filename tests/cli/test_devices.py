@@ -25,8 +25,8 @@ class Devices(PairCase):
             self.assertIn("caught up", done.err)
             self.bob.run("sync")
             self.bob.run("move", theirs)
-            for home in first, second:
-                self.assertEqual(home.json("say", "blind", status=1)["error"]["code"], "behind")
+            first.run("say", "the answer that was awaited stops nothing")
+            self.assertEqual(second.json("say", "blind", status=1)["error"]["code"], "behind")
         self.bob.run("say", "a remark stops nothing")
         self.assertEqual(self.laptop.run("move", "5").err, "")
         for home in self.alice, self.bob:
@@ -129,10 +129,9 @@ class OverARelay(Devices):
         self.assertEqual(self.laptop.run("move", "carol", "3").err, "")
         self.assertEqual(carol.json("sync")[0]["ply"], 1)
 
-    def test_a_store_that_was_never_copied_does_not_fetch(self):
-        self.relay.requests.clear()
-        self.alice.run("move", "3")
-        self.assertEqual({request.method for request in self.relay.requests}, {"POST"})
+    def test_a_store_that_was_never_copied_is_not_warned_of_a_fork(self):
+        self.relay.script = [500]
+        self.assertNotIn("fork", self.alice.run("move", "3").err)
 
     def test_the_risk_is_told_only_on_a_device_that_was_away_while_the_relay_forgot(self):
         self.second_device()

@@ -132,7 +132,8 @@ class Disputes(Rivals):
         self.bobs(0, "pause")
         self.on(9, "sync")
         self.on(10, "sync")
-        self.bobs(1, "resume")
+        with self.out_of_reach("white"):
+            self.bobs(1, "resume")
         self.assertEqual(self.on(10.5, "sync")[0]["deadline"], stamp(13.5))
         self.bobs(11, "claim")
         self.check(self.on(11, "sync")[0], None, True)

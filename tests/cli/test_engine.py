@@ -141,7 +141,7 @@ class Coach(Case):
             "new", "alice", "bob", "--position", "w...../....../b.w.../wb.bbw:w:0-0:0-0:-"
         )
         self.home.play("1/7")
-        self.home.run("resign")
+        self.home.run("resign", "--as=black")
         self.assertEqual(self.home.json("analyze")["proven"], ["draw", "draw"])
         self.assertIn("From ply 0 on, it is a proven draw.", self.home.run("analyze").out)
 

@@ -133,7 +133,7 @@ class Files(Case):
         units.read_string(example("man/grasshopper-post.7", "# grasshopper.service"))
         cron = example("man/grasshopper-post.7", "*/10 ").split(" ", 5)[5]
         bob = self.new_home("bob")
-        bob.run("receive", input=self.home.run("invite", "bob", "--folder", self.scratch).out)
+        self.home.run("invite", "bob", "--folder", self.scratch)
         bob.run("accept", "--folder", self.scratch)
         kept = {key: value for key, value in self.home.env.items() if "_" in key}
         for command, remark in (cron, "one"), (units["Service"]["ExecStart"], "two"):

@@ -151,7 +151,8 @@ class HonestClaims(Rivals):
         self.on(0, "move", "3")
         self.bobs(0, "sync")
         self.on(5, "claim")
-        self.bobs(6, "move", "4")
+        with self.out_of_reach("white"):
+            self.bobs(6, "move", "4")
         for home in self.alice, self.bob, self.alice, self.bob:
             self.on(6, "sync", home=home)
         self.check(self.state(6, self.bob), "white", False)

@@ -134,7 +134,7 @@ PROMISE_NOTHING = "status", "log", "play"
 
 # They differ from one run to the next.
 CHANCE = {
-    *"id key fingerprint code url ring updated deadline claimable_at paused_until".split(),
+    *"id key fingerprint code url ring updated synced deadline claimable_at paused_until".split(),
     *"time_left leave_left position legal_moves last_move".split(),
 }
 

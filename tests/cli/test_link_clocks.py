@@ -97,7 +97,7 @@ class Clocks(LinkCase):
         bob = self.invite("--clock=1d")
         bob.tap("move", "bar/3")
         self.sync()
-        self.relay.script = [500]
+        self.relay.script = [self.relay.serve, 500]
         self.home.run("move", "4", status=3)
         self.hours_later(60)
         self.assertAlmostEqual(self.sync()["time_left"]["white"], 24 * 3600, delta=600)

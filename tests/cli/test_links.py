@@ -124,7 +124,7 @@ class Guests(LinkCase):
 
     def test_a_state_stays_owed_while_the_relay_is_down(self):
         bob = self.invite("--as=white")
-        self.relay.script = [500]
+        self.relay.script = [500, 500]
         state = self.home.json("move", "3", status=3)
         self.assertEqual(
             (state["delivery"], state["links"][0]["undelivered"]), ("not delivered", 1)

@@ -24,7 +24,7 @@ BEFORE = {
     "code": ["invite bob"],
     "send": [NEW + " --webhook https://example.org/hook"],
     "hint": [f"new alice computer --position {ABOUT_TO_WIN}"],
-    "analyze": [NEW, "move 3", "resign"],
+    "analyze": [NEW, "move 3", "resign --as black"],
     "practice": [NEW, "resign"],
     "restore": [NEW, "remove alice-bob"],
 }

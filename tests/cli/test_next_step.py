@@ -14,8 +14,10 @@ class Stale(PairCase):
         self.begin(*self.route, accept=self.route)
         self.alice.run("sync")
         for words in ["status"], ["status", "bob"]:
-            self.assertIn("As of the last sync. For", self.alice.run(*words).out)
-            self.assertIn("last sync, 7 days ago.", self.alice.run(*words, env=self.at("+7d")).out)
+            self.assertIn("fetch, moments ago.", self.alice.run(*words, "--offline").out)
+            later = self.alice.run(*words, "--offline", env=self.at("+7d"))
+            self.assertIn("last fetch, 7 days ago.", later.out)
+            self.assertNotIn("as of", self.alice.run(*words).out)
         self.assertEqual(self.alice.run("status", "--waiting").out, "alice-bob\n")
 
     def test_a_sync_says_once_how_a_match_stands_after_all_its_turns(self):
@@ -30,12 +32,12 @@ class Stale(PairCase):
 
     def test_nothing_is_said_where_nothing_can_be_fetched(self):
         self.begin()
-        self.assertNotIn("sync", self.alice.run("status").out)
+        self.assertNotIn("fetch", self.alice.run("status", "--offline").out)
         self.assertEqual(self.bob.refused("move", "3")["hint"], "alice-bob waits for alice")
 
-    def test_a_move_out_of_turn_names_the_player_and_the_fetch(self):
+    def test_a_move_out_of_turn_names_the_player(self):
         self.alice.run("invite", "bob", *self.route)
-        self.assertRegex(self.alice.refused("move", "3")["hint"], "for bob; 'grasshopper sync'")
+        self.assertEqual(self.alice.refused("move", "3")["hint"], "alice-bob waits for bob")
 
 
 class Offers(PairCase):

@@ -204,7 +204,7 @@ class OneStore(Case):
             self.home.run("new", *players, "--position", ABOUT_TO_WIN, env=env)
             if day < 2:
                 self.home.run("move", "off", env=env)
-        self.home.run("draw", "offer", env=env)
+        self.home.run("draw", "offer", "--as", "white", env=env)
         self.home.run("draw", "accept", "--as", "black", env=env)
         self.home.run("new", "still", "playing")
         stats = self.home.json("stats")

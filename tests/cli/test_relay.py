@@ -146,8 +146,8 @@ class Limits(RelayCase):
             phases.extend(state["phase"] for state in self.alice.json("status"))
             self.relay.hang(handler)
 
-        self.relay.answer = look_and_hang
-        self.assertEqual(self.requests("pause", "--all", status=3), ["POST"])
+        self.relay.script, self.relay.answer = [self.relay.serve], look_and_hang
+        self.assertEqual(self.requests("pause", "--all", status=3), ["GET", "POST"])
         self.assertEqual(phases, ["paused"] * 4)
 
     def test_a_channel_that_asks_for_a_wait_gets_it_from_every_match(self):
@@ -175,24 +175,31 @@ class Expiry(RelayCase):
         self.alice.run("move", "3")
         self.assertIn("played bar/3", self.bob.run("sync", env=self.after(83)).out)
 
-    def test_a_turn_that_is_forgotten_is_not_delivered_until_it_is_sent_again(self):
+    def test_a_turn_that_is_forgotten_is_sent_again_and_at_last_is_not_delivered(self):
+        self.alice.configure({"remind.silence": "off"})
         self.alice.run("move", "3")
-        for hours, command in (85, "sync"), (40 * 24, "send"):
-            self.assertEqual(self.delivery(hours), "not delivered")
-            self.assertIn("send m0", self.alice.run("status", env=self.after(hours)).out)
-            self.alice.configure({"remind.silence": "off"})
-            self.alice.run(command, env=self.after(hours))
-            self.assertEqual(self.delivery(hours + 83), "delivered")
+        self.assertEqual(self.delivery(85), "delivered")  # a receipt may be waiting
+        self.assertIn("POST", self.requests("status", env=self.after(85)))
+        self.assertIn("send m0", self.alice.run("status", env=self.after(40 * 24)).out)
+        self.assertEqual(self.delivery(40 * 24), "not delivered")
+        self.alice.run("send", env=self.after(40 * 24))
+        self.assertEqual(self.delivery(40 * 24 + 83), "delivered")
         self.assertIn("played bar/3", self.bob.run("sync", env=self.after(43 * 24)).out)
         self.assertEqual(len(self.relay.ringing()), self.rung + 1)
 
-    def test_a_server_without_delays_keeps_it_for_twelve_hours(self):
-        self.relay.script = [400]
+    def test_send_repeats_what_is_forgotten_without_a_fetch(self):
         self.alice.run("move", "3")
-        self.assertEqual([self.delivery(11), self.delivery(13)], ["delivered", "not delivered"])
+        self.assertEqual(self.requests("send", env=self.after(83)), [])
+        self.assertIn("POST", self.requests("send", env=self.after(85)))
+
+    def test_a_server_without_delays_keeps_it_for_twelve_hours(self):
+        self.relay.script = [self.relay.serve, 400]
+        self.alice.run("move", "3")
+        self.assertEqual(self.requests("send", env=self.after(11)), [])
+        self.assertIn("POST", self.requests("send", env=self.after(13)))
 
     def test_a_failure_between_the_copy_and_the_turn_rings_once(self):
-        self.relay.script = [self.relay.serve, 502]
+        self.relay.script = [self.relay.serve, self.relay.serve, 502]
         self.alice.run("move", "3", status=3)
         self.relay.script = [502]
         self.alice.run("send", status=3)

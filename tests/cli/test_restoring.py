@@ -93,9 +93,10 @@ class RestoredHost(GuestCase):
         self.answer("3")
         self.restored = self.backup(self.home)
         self.home.run("move", "4")
-        self.drop(reply(self.last_mail(), "2\nLove to the cat"))
+        self.reply = reply(self.last_mail(), "2\nLove to the cat")
 
     def check_reported_and_answered(self, ply):
+        self.drop(self.reply)
         said = " ".join(self.restored.run("sync").out.split())
         self.assertRegex(said, "Love to the cat.*after restoring a backup")
         self.assertRegex(sentences(self.last_mail()), "^Your reply played nothing.* has lost")
@@ -111,6 +112,7 @@ class RestoredHost(GuestCase):
 
     def test_it_is_played_where_the_host_has_made_the_same_move_again(self):
         self.restored.run("move", "4")
+        self.drop(self.reply)
         self.assertEqual(self.restored.json("sync")[0]["last_move"], "bar/2")
 
 
