@@ -4,12 +4,12 @@
 #include "cmd/view/summary.h"
 #include "store/match/delivery.h"
 #include "store/match/unread.h"
-#include "store/match/witness_file.h"
 
 typedef struct {
     Agenda agenda;
     bool awaits_fetch; /* so the first match with a source ends the listing */
     bool has_source;
+    Time synced; /* the oldest of the matches with one */
 } Listing;
 
 /* Prompts and scripts contact nobody unasked, and `play` has just fetched. */
@@ -38,7 +38,11 @@ static bool is_listed(const App *app, const StoredMatch *match) {
 static bool add_match(App *app, StoredMatch *match, void *context) {
     Listing *listing = context;
     Buffer text = {0};
-    listing->has_source |= !match->archived && fetch_has_source(app, match);
+    if (!match->archived && fetch_has_source(app, match)) {
+        listing->synced =
+            listing->has_source ? time_min(listing->synced, match->synced) : match->synced;
+        listing->has_source = true;
+    }
     if (listing->has_source && listing->awaits_fetch)
         return false;
     if (!is_listed(app, match))
@@ -124,13 +128,12 @@ static bool fetch_and_fill(App *app, Listing *listing) {
 
 static bool list_matches(App *app) {
     Listing listing = {0};
-    Time synced = 0;
     bool ok = wants_fetch(app) ? fetch_and_fill(app, &listing) : fill_listing(app, &listing);
     agenda_sort(&listing.agenda);
     if (ok)
         print_rows(app, &listing.agenda);
-    if (ok && listing.has_source && witness_load_look(&app->store, &synced, IGNORED))
-        tell_age(app, synced);
+    if (ok && listing.has_source)
+        tell_age(app, listing.synced);
     agenda_release(&listing.agenda);
     return ok;
 }

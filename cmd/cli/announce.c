@@ -85,6 +85,7 @@ bool announce_owed_in(App *app, const Names *matches) {
 /* The change is saved, so nothing that goes wrong here may look like a refusal. */
 void announce_send(App *app, const char *name) {
     Status status; /* the ledgers tell more */
+    app->sent = app->sent ? app->sent : time_now();
     if (!helper_run(app, (const char *[]){"send", "--quiet", name, NULL}, &status, &app->error))
         app_warn(app, "%s", app->error.message);
 }

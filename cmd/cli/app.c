@@ -247,6 +247,7 @@ Status app_finish(App *app, bool ok) {
     buffer_release(&app->out);
     names_release(&app->fetched.read);
     names_release(&app->fetched.missed);
+    names_release(&app->fetched.matches);
     names_release(&app->fetched.changed);
     settings_release(&app->settings);
     store_close(&app->store);

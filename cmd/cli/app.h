@@ -27,9 +27,9 @@ typedef enum {
 
 /* What a command has fetched before its own work; see fetch.h. */
 typedef struct {
-    Time began;         /* or 0 */
     Names read, missed; /* the specs of sources */
     bool has_spared;    /* some were missed because their server had just been asked many times */
+    Names matches;      /* that are still to be followed up */
     Names changed;      /* the matches that have news, or owe a guest an answer */
 } Fetched;
 
@@ -52,6 +52,7 @@ typedef struct {
 
     const Fetching *fetching; /* NULL in the light program */
     Fetched fetched;
+    Time sent; /* when the command first tried its routes; or 0 */
 
     Buffer out;   /* text for standard output; dropped under --json and --quiet */
     cJSON *reply; /* the one value for --json */

@@ -5,6 +5,7 @@
 
 #include "cmd/cli/announce.h"
 #include "cmd/cli/helper.h"
+#include "cmd/cli/pick_each.h"
 #include "cmd/view/news.h"
 #include "cmd/view/words.h"
 #include "core/base/scan.h"
@@ -51,16 +52,22 @@ Formatted fetch_age(Time synced) {
                      age < MINUTE ? "moments" : words_span(age).text);
 }
 
+static bool note_if_older(App *app, StoredMatch *match, void *context) {
+    Time *oldest = context;
+    if (fetch_has_source(app, match))
+        *oldest = time_min(*oldest, match->synced);
+    return true;
+}
+
 static Time oldest_knowledge(App *app, const FetchPlan *plan) {
-    StoredMatch match = {0};
-    Time oldest = plan->matches.count > 0 ? TIME_MAX : 0;
+    const unsigned flags = PICK_AS_STORED | PICK_QUIETLY;
+    Time oldest = TIME_MAX;
     if (plan->is_whole_store)
-        (void)witness_load_look(&app->store, &oldest, IGNORED);
-    for (size_t i = 0; !plan->is_whole_store && i < plan->matches.count; i++) {
-        bool is_sound = store_load_match(&app->store, plan->matches.items[i], &match, IGNORED);
-        oldest = time_min(oldest, is_sound ? match.synced : 0);
-    }
-    stored_release(&match);
+        (void)pick_each(app, flags, note_if_older, &oldest); /* the command reports a failure */
+    else
+        (void)pick_each_of(app, &plan->matches, flags, note_if_older, &oldest);
+    if (oldest == TIME_MAX && !witness_load_look(&app->store, &oldest, IGNORED))
+        oldest = 0;
     return oldest;
 }
 
@@ -83,6 +90,7 @@ static bool is_empty(const FetchPlan *plan) {
 
 /* What comes of the fetch is no part of the command's exit status. */
 static bool run_plan(App *app, const FetchPlan *plan) {
+    Fetched *fetched = &app->fetched;
     Status status = app->status;
     if (is_empty(plan))
         return true;
@@ -92,10 +100,12 @@ static bool run_plan(App *app, const FetchPlan *plan) {
     if (!app->fetching->fetch(app, plan))
         return false;
     tell_of_missed(app, plan);
+    if (!names_include_all(&fetched->matches, &plan->matches, &app->error) ||
+        !names_include_all(&fetched->matches, &fetched->changed, &app->error))
+        return false;
     if (plan->only_shows) {
-        if (!names_include_all(&app->fetched.changed, &plan->matches, &app->error))
-            return false;
-        app->fetching->follow_up(app, plan->is_whole_store ? NULL : &app->fetched.changed);
+        app->fetching->follow_up(app, plan->is_whole_store ? NULL : &fetched->matches);
+        names_release(&fetched->matches);
     }
     app->status = status;
     return true;
@@ -113,18 +123,14 @@ static bool plan_match(App *app, FetchPlan *plan, const StoredMatch *match) {
 }
 
 bool fetch_for_store(App *app, bool only_shows) {
-    bool ok = run_plan(app, &(FetchPlan){.is_whole_store = true, .only_shows = only_shows});
-    if (only_shows)
-        names_release(&app->fetched.changed);
-    return ok;
+    return run_plan(app, &(FetchPlan){.is_whole_store = true, .only_shows = only_shows});
 }
 
 void fetch_follow_up(App *app) {
     Error error = app->error;
     Status status = app->status;
-    if (app->fetched.changed.count > 0)
-        app->fetching->follow_up(app, &app->fetched.changed);
-    names_release(&app->fetched.changed);
+    if (app->fetched.matches.count > 0)
+        app->fetching->follow_up(app, &app->fetched.matches);
     app->error = error;
     app->status = status;
 }
@@ -348,7 +354,5 @@ bool fetch_and_pick(App *app, const char *word, MatchFilter filter, EntryKind in
 
 bool fetch_and_pick_to_show(App *app, const char *word, StoredMatch *match) {
     Survey survey = {word, stored_is_live, .plan.only_shows = true};
-    bool ok = survey_and_pick(app, &survey, NO_INTENT, match);
-    names_release(&app->fetched.changed);
-    return ok;
+    return survey_and_pick(app, &survey, NO_INTENT, match);
 }

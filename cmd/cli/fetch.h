@@ -58,7 +58,8 @@ bool fetch_for_store(App *app, bool only_shows);
 bool fetch_has_source(App *app, const StoredMatch *match);
 bool fetch_may_bring_matches(App *app);
 
-/* Ends every command: does what its fetch has made due, such as a plan or a receipt. */
+/* Ends every command: does what is due in the matches that it has fetched for, such as a plan, a
+ * receipt or a turn that could not be delivered before. */
 void fetch_follow_up(App *app);
 
 /* "as of ...", for what was last fetched at that time, or with 0 never. */

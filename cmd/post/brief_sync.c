@@ -18,7 +18,6 @@ static void leave_only_reading(App *app, SyncPass *pass, bool spares_servers) {
 
 static bool keep_outcome(App *app, const SyncPass *pass) {
     Fetched *fetched = &app->fetched;
-    fetched->began = pass->first_run;
     for (const Host *host = pass->hosts; host < pass->hosts + pass->host_count; host++)
         for (size_t i = 0; i < host->sources.count; i++) {
             const char *spec = host->sources.items[i];
@@ -58,7 +57,8 @@ static bool take_folder(App *app, const Route *folder, Names *matches, Error *wh
     bool ok = inbox_take_folder(&inbox, folder) &&
               names_include_all(matches, &inbox.changed, &app->error) &&
               names_include_all(matches, &inbox.known, &app->error) &&
-              names_include_all(&app->fetched.changed, &inbox.changed, &app->error);
+              names_include_all(&app->fetched.changed, &inbox.changed, &app->error) &&
+              names_include_all(&app->fetched.matches, &inbox.changed, &app->error);
     inbox_explain_empty_folder(&inbox, folder, "invitation", why_none);
     inbox_release(&inbox);
     app->status = status;
@@ -82,7 +82,7 @@ static bool mark_hosts(App *app, SyncPass *pass, const Names *specs, bool are_do
 static void follow_up(App *app, const Names *matches) {
     const Fetched *fetched = &app->fetched;
     SyncPass pass = {.hurried = true, .patient = true, .quiet = true, .is_brief = true};
-    pass.first_run = fetched->began;
+    pass.first_run = app->sent; /* what has failed in this command is not tried twice */
     app->settings.longest_wait = FETCH_SECONDS;
     bool ok = mark_hosts(app, &pass, &fetched->missed, true) &&
               mark_hosts(app, &pass, &fetched->read, false) &&

@@ -106,6 +106,17 @@ class Acting(FolderCase):
         (self.shared / "grasshopper-x.txt").write_text(other.json("accept")["code"])
         self.assertIn("grasshopper:", self.alice.run("move", "3").err)
 
+    def test_a_turn_that_could_not_be_written_goes_with_the_next_command(self):
+        self.start()
+        for ours, theirs, command in ("1", "2", ["status"]), ("3", "4", ["move", "6"]):
+            self.alice.run("status", "bob")
+            away = self.shared.rename(self.scratch / "away")
+            self.assertIn("fetch, moments ago", self.alice.run("status").err)
+            self.alice.run("move", ours, status=3)
+            away.rename(self.shared)
+            self.alice.run(*command, status=None)
+            self.bob.run("move", theirs)
+
     def test_a_notify_command_that_moves_keeps_working(self):
         self.start()
         self.alice.run("move", "1")
@@ -198,6 +209,11 @@ class ByRelay(PairCase):
             self.assertLess(time.monotonic() - began, 30)
             self.assertRegex(done.err, r"^[^\n]*last fetch, 2 days ago[^\n]*\n$")
         self.assertEqual(self.alice.json("move", "5")["ply"], 3)
+
+    def test_nothing_is_concluded_from_time_alone_while_the_relay_is_down(self):
+        self.relay.answer = 500
+        for words in ["status"], ["status", "bob"]:
+            self.assertNotIn("not delivered", self.alice.run(*words, env=self.at("+5d")).out)
 
     def test_status_leaves_the_relays_allowance_for_a_move(self):
         self.relay.allowance = 25
