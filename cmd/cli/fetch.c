@@ -7,10 +7,12 @@
 #include "cmd/cli/helper.h"
 #include "cmd/cli/pick_each.h"
 #include "cmd/view/news.h"
+#include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "core/base/scan.h"
 #include "store/event/stored_event.h"
 #include "store/match/sources.h"
+#include "store/match/unread.h"
 #include "store/match/witness_file.h"
 #include "store/route/contact.h"
 
@@ -180,16 +182,47 @@ static bool check_no_surprise(const StoredMatch *match, const Game *before, Entr
     return FAIL_HINT(error, "if you still mean it, give the same command again");
 }
 
-/* `known` is how far the match had got before the fetch. */
-static bool check_still_meant(App *app, StoredMatch *match, EntryCounts known, EntryKind intent) {
-    Game before;
-    match_replay(&match->copy.log, known, &before);
-    if (intent == NO_INTENT || counts_equal(known, match->game.taken) ||
-        check_no_surprise(match, &before, intent, &app->error))
-        return true;
+static bool show_and_fail(App *app, StoredMatch *match) {
     announce_state(app, match);
     announce_screen_printed(app, match);
     return false;
+}
+
+/* A script is taken to have looked for itself. Under a flood of remarks the screen leaves the match
+ * unread, which must not stop every command. */
+static bool would_be_read(const App *app, const StoredMatch *match) {
+    return app_is_watched(app) && !app->json && screen_has_room_for_unread(match);
+}
+
+/* `known` is how far the match had got before the fetch. A person has not seen what cron fetched
+ * either. */
+static bool check_still_meant(App *app, StoredMatch *match, EntryCounts known, EntryKind intent) {
+    Game before;
+    if (would_be_read(app, match))
+        known = unread_limit(match, known);
+    if (intent == NO_INTENT || counts_equal(known, match->game.taken))
+        return true;
+    match_replay(&match->copy.log, known, &before);
+    return check_no_surprise(match, &before, intent, &app->error) || show_and_fail(app, match);
+}
+
+/* What a person types for one game of a series must not land in the next. */
+static bool check_earlier_game_was_seen(App *app, const StoredMatch *match, EntryKind intent) {
+    const Header *header = &match->copy.log.header;
+    StoredMatch earlier = {0};
+    if (intent == NO_INTENT || intent == ENTRY_REMARK || !match->game.is_agreed ||
+        !header->follows[0] || match->game.ply > 1)
+        return true;
+    bool is_unseen = store_load_by_id(&app->store, header->follows, &earlier, IGNORED) &&
+                     unread_has_result(&earlier) && would_be_read(app, &earlier);
+    if (is_unseen) {
+        error_set(&app->error, ERR_MATCH_OVER, "%s has ended meanwhile; nothing has been added",
+                  earlier.name);
+        error_hint(&app->error, "the next game is %s", match->name);
+        show_and_fail(app, &earlier);
+    }
+    stored_release(&earlier);
+    return !is_unseen;
 }
 
 bool fetch_for_match(App *app, StoredMatch *match, const Routes *more, EntryKind intent) {
@@ -303,7 +336,9 @@ static bool pick_again(App *app, const Survey *survey, EntryKind intent, StoredM
     if (!pick_as_stored(app, survey->word, survey->filter, match))
         return false;
     const KnownMatch *known = find_known(survey, match->name);
-    return check_still_meant(app, match, known ? known->entries : (EntryCounts){{0}}, intent);
+    bool is_named = survey->word && strcmp(survey->word, match->name) == 0;
+    return (is_named || check_earlier_game_was_seen(app, match, intent)) &&
+           check_still_meant(app, match, known ? known->entries : (EntryCounts){{0}}, intent);
 }
 
 /* The command's own match is about to be shown, but without the move that it answers. */

@@ -46,6 +46,18 @@ bool unread_has(const StoredMatch *match, const Entry *entry) {
            entry->number >= match->ledger.first_unread;
 }
 
+EntryCounts unread_limit(const StoredMatch *match, EntryCounts counts) {
+    if (!unread_has_any(match))
+        return counts;
+    Side other = their_chain(match)->entries[0].seat;
+    unsigned read = match->ledger.first_unread - 1;
+    unsigned answered = match_count_seen(&match->copy.log, other);
+    unsigned seen = read > answered ? read : answered;
+    if (seen < counts.of[other])
+        counts.of[other] = seen;
+    return counts;
+}
+
 const Entry *unread_ending(const StoredMatch *match) {
     const Game *game = &match->game;
     const Chain *theirs = their_chain(match);

@@ -18,6 +18,9 @@ void unread_note_shown(StoredMatch *match, EntryCounts shown);
 bool unread_has(const StoredMatch *match, const Entry *entry);
 bool unread_has_any(const StoredMatch *match);
 
+/* `counts` without those that are unread, unless an entry of ours has answered them. */
+EntryCounts unread_limit(const StoredMatch *match, EntryCounts counts);
+
 /* The opponent's entry that ended the game or declined our invitation, if it is unread; or NULL. */
 const Entry *unread_ending(const StoredMatch *match);
 bool unread_has_result(const StoredMatch *match);

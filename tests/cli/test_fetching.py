@@ -1,6 +1,7 @@
 """Commands fetch before they act, and act only on what the user can have meant."""
 
 import json
+import re
 import time
 
 from tests.harness import ABOUT_TO_WIN, PROGRAM, SHORT_SETUP, PairCase
@@ -50,6 +51,27 @@ class Acting(FolderCase):
             done = self.bob.run("move", f"{int(point) + 4}", status=1)
             self.assertIn(f"{offer[0]} alice-bob accept|decline", done.out)
             self.assertEqual(self.bob.json("move", f"{int(point) + 4}")["offers"], [])
+
+    def test_a_person_is_shown_the_offer_or_the_result_that_cron_has_fetched(self):
+        self.start("--series=2")
+        self.alice.run("move", "3")
+        self.alice.run("draw", "offer")
+        self.bob.run("sync")
+        self.assertEqual([self.bob.on_terminal("move", "4").status for _ in range(2)], [1, 0])
+        self.alice.run("resign")
+        self.bob.run("sync")
+        self.assertIn("the next game is alice-bob-2", self.bob.on_terminal("move", "5").out)
+        self.assertIn(
+            "alice-bob-2, ply 1", re.sub("\x1b.*?m", "", self.bob.on_terminal("move", "5").out)
+        )
+
+    def test_a_flood_of_remarks_around_an_offer_does_not_stop_every_move(self):
+        self.start()
+        self.alice.run("move", "3")
+        self.alice.run("draw", "offer")
+        for _ in range(7):
+            self.alice.run("say", "x" * 1000)
+        self.assertEqual([self.bob.on_terminal("move", "4").status for _ in range(2)], [1, 0])
 
     def test_an_offer_that_was_read_elsewhere_can_be_answered_at_once(self):
         self.start()
@@ -154,6 +176,13 @@ class Picking(FolderCase):
         self.alice.run("sync")
         self.carol.run("resign")
         self.assertEqual(self.alice.json("move", "5", status=1)["error"]["code"], "ambiguous-match")
+
+    def test_a_remark_on_a_result_does_not_go_to_the_other_opponent(self):
+        self.carol.run("resign")
+        for _ in range(2):
+            self.assertEqual(
+                self.alice.json("say", "gg", status=1)["error"]["code"], "ambiguous-match"
+            )
 
     def test_news_of_another_match_is_told(self):
         self.bob.run("move", "4")
