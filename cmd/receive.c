@@ -11,6 +11,7 @@
 #include "cmd/post/mail/parse.h"
 #include "cmd/post/notify.h"
 #include "cmd/post/sync_pass.h"
+#include "cmd/view/words.h"
 #include "core/base/scan.h"
 #include "core/link/tap.h"
 #include "core/protocol/code.h"
@@ -112,6 +113,15 @@ static void take_text(Inbox *inbox, const Buffer *input, const char *source) {
     }
 }
 
+/* A folder that has been renamed brings turns of matches that still look for the old one. */
+static bool advise_route(App *app, StoredMatch *match, void *folder) {
+    const Route *route = folder;
+    if (stored_is_in_play(match) && match->role && !ledger_find(&match->ledger, route))
+        buffer_printf(&app->out, "To answer in this folder: grasshopper route %s add --folder %s\n",
+                      match->name, words_for_shell(route->target).text);
+    return true;
+}
+
 /* A folder holds all our matches there, and only those with news are worth showing. */
 static void take_folder(Inbox *inbox, const char *path) {
     App *app = inbox->app;
@@ -121,6 +131,8 @@ static void take_folder(Inbox *inbox, const char *path) {
         inbox_refuse(inbox);
     } else if (inbox->changed.count > changed) {
         names_release(&inbox->known);
+        if (!pick_each_of(app, &inbox->changed, PICK_AS_STORED, advise_route, &folder))
+            inbox_refuse(inbox);
     } else if (inbox->known.count == 0 && inbox->events.count == events) {
         inbox_explain_empty_folder(inbox, &folder, "invitation or turn", &app->error);
         inbox_refuse(inbox);

@@ -48,7 +48,9 @@ bool setup_routes(App *app, Routes *routes, Route *made) {
     }
     if (mentioned || !args_has(&app->args, OPT_MENTION))
         return true;
-    error_set(&app->error, ERR_USAGE, "--mention goes with the --webhook of a chat");
+    error_set(
+        &app->error, ERR_USAGE,
+        "--mention goes with the --webhook of a chat; Gotify, ntfy and plain JSON ping nobody");
     return FAIL_HINT(
         &app->error,
         "if the URL is a chat's, put its style before it, as in rocketchat+https://...");

@@ -20,6 +20,8 @@ void inbox_release(Inbox *inbox) {
     names_release(&inbox->known);
     names_release(&inbox->to_sum_up);
     names_release(&inbox->passed_over);
+    names_release(&inbox->invitations);
+    names_release(&inbox->begun);
     names_release(&inbox->answered);
     names_release(&inbox->events);
     names_release(&inbox->heard);
@@ -122,12 +124,24 @@ void inbox_sum_up(Inbox *inbox) {
 
 void inbox_explain_empty_folder(const Inbox *inbox, const Route *folder, const char *thing,
                                 Error *error) {
+    enum { MOST_NAMED = 3 };
+    Formatted names = {""};
+    const char *name = NULL;
+    int count = 0;
+    for (size_t i = 0; i < inbox->invitations.count && count < MOST_NAMED; i++) {
+        const char *note = inbox->invitations.items[i];
+        if (names_contain(&inbox->begun, formatted("%.*s", ID_SIZE - 1, note).text))
+            continue;
+        name = note + ID_SIZE;
+        names = formatted("%s%s%s", names.text, count++ ? ", " : "", name);
+    }
     error_set(error, ERR_NO_TURN, "there is no %s for %.130s in '%.600s'", thing,
               setup_own_name(inbox->app), folder->target);
-    if (inbox->invited[0])
-        error_hint(error,
-                   "it has an invitation for %s; if that is you: grasshopper config set name %s",
-                   inbox->invited, words_for_shell(inbox->invited).text);
+    if (inbox->known.count + inbox->changed.count > 0)
+        error_hint(error, "your matches there have been answered; 'grasshopper status' lists them");
+    else if (name)
+        error_hint(error, "it has one for %s; if that is you: grasshopper config set name %s",
+                   names.text, count == 1 ? words_for_shell(name).text : "NAME");
     else
         error_hint(error,
                    "your opponent puts one there with 'grasshopper invite NAME --folder DIR'");
@@ -152,15 +166,26 @@ static bool note_taken(Inbox *inbox, const StoredMatch *match, const Intake *int
     return names_include(&inbox->known, match->name, &inbox->app->error);
 }
 
+/* Without the memory for this, only a hint is poorer. */
+static void note_others(Inbox *inbox, const Turn *turn) {
+    const Header *header = &turn->header;
+    if (header->host == NOBODY)
+        return;
+    bool has_begun = turn->tails[opponent(header->host)].count > 0;
+    Formatted note = formatted(has_begun ? "%s" : "%s %s", turn->id.text,
+                               header->players[opponent(header->host)]);
+    (void)names_add(has_begun ? &inbox->begun : &inbox->invitations, note.text, strlen(note.text),
+                    IGNORED);
+}
+
 static bool take_turn(Inbox *inbox, const Turn *turn) {
     Error *error = &inbox->app->error;
     Intake intake = new_intake(inbox);
     StoredMatch match = {0};
     bool ok = intake_turn(&intake, turn, &match, error) ? note_taken(inbox, &match, &intake)
                                                         : pass_over(inbox, &intake);
-    if (intake.is_for_others && turn->header.host != NOBODY &&
-        turn->tails[WHITE].count + turn->tails[BLACK].count == 0)
-        memcpy(inbox->invited, turn->header.players[opponent(turn->header.host)], PLAYER_SIZE);
+    if (intake.is_for_others && inbox->folder)
+        note_others(inbox, turn);
     if (!ok && inbox->polling && intake.is_early) {
         inbox->postponed++;
         ok = true;

@@ -26,13 +26,13 @@ typedef struct {
     unsigned found;   /* turns and letters, good or bad */
     unsigned refused; /* each has been reported */
     Error first_refusal;
-    Names changed;             /* matches */
-    Names known;               /* matches for which a turn held nothing new */
-    Names to_sum_up;           /* for inbox_sum_up */
-    Names passed_over;         /* other people's matches, as "ann v ben" */
-    char invited[PLAYER_SIZE]; /* whom the last of those invites, if it is still an invitation */
-    Names events;              /* the ids of those for which a letter has been taken */
-    Names answered;            /* matches whose guest is owed an answer */
+    Names changed;            /* matches */
+    Names known;              /* matches for which a turn held nothing new */
+    Names to_sum_up;          /* for inbox_sum_up */
+    Names passed_over;        /* other people's matches, as "ann v ben" */
+    Names invitations, begun; /* other people's in a folder: as "ID PLAYER", and as their ids */
+    Names events;             /* the ids of those for which a letter has been taken */
+    Names answered;           /* matches whose guest is owed an answer */
 
     /* The ids, as taps and tokens give them, of matches for which the store has failed. Their later
      * taps and replies wait, so that none overtakes the one that is to be offered again. */

@@ -360,11 +360,20 @@ class Starting(FolderCase):
         self.assertIn(
             "no invitation", self.bob.refused("accept", "--folder", self.shared)["message"]
         )
+        self.start(guest=self.new_home("carol"))
         self.alice.run("invite", "Robert B", "--folder", self.shared)
         for command in ["accept", "--folder"], ["receive"]:
             self.assertIn("set name 'Robert B'", self.bob.refused(*command, self.shared)["hint"])
         self.bob.configure({"name": "Robert B"})
         self.assertEqual(self.bob.json("accept", "--folder", self.shared)["phase"], "playing")
+
+    def test_a_second_acceptance_and_a_renamed_folder_lead_on(self):
+        self.start()
+        self.assertIn("answered", self.bob.refused("accept", "--folder", self.shared)["hint"])
+        self.alice.run("move", "3")
+        renamed = self.shared.rename(self.scratch / "renamed")
+        shown = self.bob.run("receive", renamed, status=None).out
+        self.assertIn(f"route alice-bob add --folder {renamed}", shown)
 
     def test_the_invitation_in_the_folder_is_meant_before_another(self):
         self.bob.run("receive", input=self.new_home("carol").run("invite", "bob").out)
