@@ -9,7 +9,8 @@ static bool fetch_one(App *app, StoredMatch *match) {
     bool ok =
         (!args_has(&app->args, OPT_OFFERED) || acceptance_routes_to_come(app, match, &to_come)) &&
         sync_pass_add_sources(app, &pass, &to_come) && sync_pass_fetch_for(app, &pass, match) &&
-        sync_note_read(app, &pass, match);
+        sync_note_read(app, &pass, &(Names){(char *[]){match->name}, 1}) &&
+        store_reload(&app->store, match, &app->error);
     bool has_read = ledger_has_two_way_route(&match->ledger)
                         ? sync_pass_has_read_routes(&pass, match)
                         : sync_pass_has_read_all(&pass);

@@ -36,7 +36,7 @@ static bool run_fetch(App *app, const FetchPlan *plan, SyncPass *pass) {
     leave_only_reading(app, pass, plan->only_shows);
     sync_fetch(app, pass);
     if (plan->is_whole_store ? !sync_note_look(app, pass)
-                             : !sync_note_each_read(app, pass, &plan->matches))
+                             : !sync_note_read(app, pass, &plan->matches))
         app_complain(app);
     return keep_outcome(app, pass);
 }

@@ -186,15 +186,17 @@ static bool visit_busy(App *app, unsigned flags, Visit visit, SyncPass *pass) {
 
 /* Noting the look */
 
-/* `sync` may run every minute, and so notes a look only now and then. */
-static bool is_worth_noting(const SyncPass *pass, Time last) {
-    return pass->is_brief ? last != pass->first_run : observe_is_new_look(last, pass->first_run);
+/* `sync` may run every minute, and a store may have hundreds of matches. So a look is noted only
+ * now and then, unless a person's command can do so in a single file. */
+static bool is_worth_noting(const SyncPass *pass, Time last, bool is_one_file) {
+    return pass->is_brief && is_one_file ? last != pass->first_run
+                                         : observe_is_new_look(last, pass->first_run);
 }
 
 /* Returns whether it has changed anything. */
-static bool add_look(const App *app, const SyncPass *pass, StoredMatch *match) {
+static bool add_look(const App *app, const SyncPass *pass, StoredMatch *match, bool is_alone) {
     bool is_synced = sources_were_read(match, &app->settings, &pass->read);
-    bool is_new = is_synced && is_worth_noting(pass, match->synced);
+    bool is_new = is_synced && is_worth_noting(pass, match->synced, is_alone);
     if (is_new)
         match->synced = match->ledger.synced = pass->first_run;
     if (pass->is_brief ? !is_synced : sync_pass_may_have_missed(app, pass, match))
@@ -202,23 +204,29 @@ static bool add_look(const App *app, const SyncPass *pass, StoredMatch *match) {
     return observe_look(match, pass->first_run) || is_new;
 }
 
-bool sync_note_read(App *app, const SyncPass *pass, StoredMatch *match) {
+static bool save_look(App *app, const SyncPass *pass, StoredMatch *match, bool is_alone) {
     Txn txn;
-    if (!add_look(app, pass, match)) /* trying it on this copy spares most matches the lock */
+    if (!add_look(app, pass, match,
+                  is_alone)) /* trying it on this copy spares most matches the lock */
         return true;
     bool opened = txn_open(&txn, &app->store, match, &app->error);
-    add_look(app, pass, match);
+    add_look(app, pass, match, is_alone);
     return txn_close(&txn, match, opened, &app->error);
 }
 
 static bool note_own_look(App *app, StoredMatch *match, void *pass) {
-    if (!sync_note_read(app, pass, match))
+    if (!save_look(app, pass, match, false))
         app_complain(app);
     return true;
 }
 
-bool sync_note_each_read(App *app, SyncPass *pass, const Names *matches) {
-    return pick_each_of(app, matches, PICK_AS_STORED | PICK_QUIETLY, note_own_look, pass);
+static bool note_only_look(App *app, StoredMatch *match, void *pass) {
+    return save_look(app, pass, match, true);
+}
+
+bool sync_note_read(App *app, SyncPass *pass, const Names *matches) {
+    return pick_each_of(app, matches, PICK_AS_STORED | PICK_QUIETLY,
+                        matches->count == 1 ? note_only_look : note_own_look, pass);
 }
 
 /* Where a source or a match could not be read, each of the other matches notes it by itself. */
@@ -227,7 +235,7 @@ bool sync_note_look(App *app, SyncPass *pass) {
     Time last;
     if (pass->is_partial || file_is_absent(app->store.data.text))
         return true;
-    if (witness_load_look(&app->store, &last, IGNORED) && !is_worth_noting(pass, last))
+    if (witness_load_look(&app->store, &last, IGNORED) && !is_worth_noting(pass, last, true))
         return true;
     if (app->status == STATUS_STORE || !sync_pass_has_read_all(pass))
         return pick_each(app, PICK_AS_STORED | PICK_QUIETLY, note_own_look, pass);

@@ -15,10 +15,9 @@ bool sync_add_store(App *app, SyncPass *pass);
 /* Runs the pass, and once more for anything that had to wait until the rest was read. */
 void sync_fetch(App *app, SyncPass *pass);
 
-/* Notes when the sources were read: those of the whole store, of some matches, or of one. */
+/* Notes when the sources were read: those of the whole store, or of these matches. */
 bool sync_note_look(App *app, SyncPass *pass);
-bool sync_note_each_read(App *app, SyncPass *pass, const Names *matches);
-bool sync_note_read(App *app, const SyncPass *pass, StoredMatch *match);
+bool sync_note_read(App *app, SyncPass *pass, const Names *matches);
 
 /* Does and sends what is due in the events, and in these matches or with NULL in all. */
 bool sync_advance(App *app, SyncPass *pass, const Names *matches);
