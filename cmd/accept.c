@@ -71,7 +71,7 @@ static bool look_for_other_device(App *app, StoredMatch *match) {
     Routes routes = {.count = 0};
     if (takes_routes && other_device_may_exist(app) &&
         !(acceptance_routes_to_come(app, match, &routes) &&
-          fetch_for_match(app, match, &routes, ENTRY_ACCEPT)))
+          intent_refresh(app, match, &routes, ENTRY_ACCEPT)))
         return false;
     return other_device_check(app, match, takes_routes);
 }

@@ -119,7 +119,7 @@ bool cmd_move(App *app) {
     StoredMatch match = {0};
     if (!shift_match(app, &word))
         return false;
-    bool ok = fetch_and_pick(app, word, is_ours_to_move, ENTRY_MOVE, &match) && play(app, &match);
+    bool ok = intent_pick(app, word, is_ours_to_move, ENTRY_MOVE, &match) && play(app, &match);
     stored_release(&match);
     return ok;
 }

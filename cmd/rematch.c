@@ -70,7 +70,7 @@ bool cmd_rematch(App *app) {
     const char *word = args_shift(&app->args);
     StoredMatch earlier = {0}, next = {0};
     bool is_picked =
-        fetch_for_word(app, word) &&
+        intent_fetch(app, word) &&
         (args_has(&app->args, OPT_CONTINUE) ? pick_match(app, word, was_cut_short, &earlier)
                                             : pick_earlier(app, word, &earlier));
     bool ok = is_picked && start(app, &earlier, &next);

@@ -139,7 +139,7 @@ static bool list_matches(App *app) {
 }
 
 static bool show_match(App *app, const char *word, StoredMatch *match) {
-    bool is_picked = wants_fetch(app) ? fetch_and_pick_to_show(app, word, match)
+    bool is_picked = wants_fetch(app) ? intent_pick_to_show(app, word, match)
                                       : pick_as_stored(app, word, stored_is_live, match);
     if (!is_picked || !respond_catch_up(app, match))
         return false;

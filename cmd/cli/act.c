@@ -159,7 +159,7 @@ bool act_play(App *app, StoredMatch *match, Act act) {
 
 bool act_pick(App *app, const char *word, MatchFilter filter, EntryKind intent,
               StoredMatch *match) {
-    return fetch_and_pick(app, word, filter, intent, match) && respond_catch_up(app, match);
+    return intent_pick(app, word, filter, intent, match) && respond_catch_up(app, match);
 }
 
 bool act_on(App *app, const char *word, MatchFilter filter, Act act) {

@@ -3,7 +3,7 @@
 #define CMD_CLI_ACT_H
 
 #include "cmd/cli/announce.h"
-#include "cmd/cli/fetch.h"
+#include "cmd/cli/intent.h"
 #include "cmd/cli/other_device.h"
 #include "cmd/cli/respond.h"
 
@@ -15,7 +15,7 @@ typedef struct {
     void (*question)(Buffer *out, Style style, const StoredMatch *after);
 } Act;
 
-/* As fetch_and_pick, and lets a computer that was interrupted move first. */
+/* As intent_pick, and lets a computer that was interrupted move first. */
 bool act_pick(App *app, const char *word, MatchFilter filter, EntryKind intent, StoredMatch *match);
 
 /* Asks, adds the entry, saves and announces. act_on fetches and picks the match too. */

@@ -8,13 +8,12 @@
 #ifndef CMD_CLI_FETCH_H
 #define CMD_CLI_FETCH_H
 
-#include "cmd/cli/pick.h"
+#include "cmd/cli/app.h"
+#include "store/match/stored_match.h"
 
 enum { FETCH_SECONDS = 3 };
 
-/* For a command that no news can make mean something else. */
-#define NO_INTENT ((EntryKind)ENTRY_KIND_COUNT)
-
+/* Start from {0}, and end with fetch_plan_release. */
 typedef struct {
     bool is_whole_store; /* all that `sync` reads, in place of the two lists */
     Names matches;
@@ -33,25 +32,14 @@ struct Fetching {
     void (*follow_up)(App *app, const Names *matches);
 };
 
-/* As pick_as_stored, after a fetch for all the matches that the user could mean.
- *
- * `intent` is the kind of entry that the command is to add. If the fetch has brought anything that
- * the user cannot have known when they typed it, the match is shown and this fails. The move that
- * they were waiting for is no such thing: they may have read of it elsewhere. */
-bool fetch_and_pick(App *app, const char *word, MatchFilter filter, EntryKind intent,
-                    StoredMatch *match);
+/* Adds the match, if it has a source. */
+bool fetch_plan_match(App *app, FetchPlan *plan, const StoredMatch *match);
+bool fetch_plan_is_empty(const FetchPlan *plan);
+void fetch_plan_release(FetchPlan *plan);
 
-/* The same for a command that only shows the match. What has become due is done at once. */
-bool fetch_and_pick_to_show(App *app, const char *word, StoredMatch *match);
-
-/* Only the fetch, for a command that picks in its own way. */
-bool fetch_for_word(App *app, const char *word);
-
-/* Fetches for a match that has been picked, and from `more` routes too, and loads it afresh. It
- * fails as fetch_and_pick does. */
-bool fetch_for_match(App *app, StoredMatch *match, const Routes *more, EntryKind intent);
-
-/* Fetches for a command that is about all matches. With `only_shows`, as fetch_and_pick_to_show. */
+/* What comes of it is no part of the command's exit status. If the command only shows, what has
+ * become due is done at once. */
+bool fetch_run(App *app, const FetchPlan *plan);
 bool fetch_for_store(App *app, bool only_shows);
 
 /* Whether a fetch could bring news of the match; and whether one could bring a new match. */

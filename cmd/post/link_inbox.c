@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cmd/cli/fetch.h"
+#include "cmd/cli/intent.h"
 #include "cmd/cli/lost_taps.h"
 #include "cmd/cli/other_device.h"
 #include "cmd/cli/tap_play.h"
@@ -112,7 +112,7 @@ static bool look_for_other_device(Task *task) {
     App *app = task->inbox->app;
     txn_end(&task->txn);
     /* The tap names the board that it was made on, so no news can make it mean something else. */
-    return fetch_for_match(app, &task->match, &(Routes){.count = 0}, NO_INTENT) &&
+    return intent_refresh(app, &task->match, &(Routes){.count = 0}, NO_INTENT) &&
            other_device_check(app, &task->match, false) && open_match(task);
 }
 

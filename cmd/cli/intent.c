@@ -1,0 +1,265 @@
+#include "cmd/cli/intent.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cmd/cli/announce.h"
+#include "cmd/view/news.h"
+#include "cmd/view/screen.h"
+#include "core/base/scan.h"
+#include "store/match/unread.h"
+
+/* Surprises */
+
+static bool has_acted_elsewhere(const StoredMatch *match, const Game *before) {
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        if (role_plays(match->role, seat) && match->game.taken.of[seat] > before->taken.of[seat])
+            return true;
+    return false;
+}
+
+static bool has_unanswered_offer(const StoredMatch *match, const Game *before, EntryKind intent) {
+    for (OfferKind offer = 0; offer < OFFER_KIND_COUNT; offer++) {
+        bool is_new = memcmp(before->open[offer], match->game.open[offer], sizeof *before->open);
+        bool is_answered = entry_is_answer(intent) && entry_offer(intent) == offer;
+        if (is_new && !is_answered && stored_has_offer(match, offer))
+            return true;
+    }
+    return false;
+}
+
+static bool check_no_surprise(const StoredMatch *match, const Game *before, EntryKind intent,
+                              Error *error) {
+    const Game *game = &match->game;
+    Side turn = game_turn(before);
+    bool was_ours = role_plays(match->role, turn) && game_may_move(before, turn);
+    if (has_acted_elsewhere(match, before))
+        return FAIL(error, ERR_BEHIND,
+                    "you had gone on with %s on your phone or another device; this one has caught "
+                    "up, and has added nothing",
+                    match->name);
+    if (intent == ENTRY_REMARK || intent == ENTRY_PAUSE || intent == ENTRY_RESUME)
+        return true; /* they mean the same on any board */
+    if (game_is_over(game) && !game_is_over(before))
+        return FAIL(error, ERR_MATCH_OVER, "%s has ended meanwhile; nothing has been added",
+                    match->name);
+    if (game->takebacks != before->takebacks || (was_ours && game->ply != before->ply))
+        error_set(error, ERR_WRONG_PLY, "the board of %s has changed; nothing has been added",
+                  match->name);
+    else if (has_unanswered_offer(match, before, intent))
+        error_set(error, ERR_WRONG_PLY, "%s has a new offer for you; nothing has been added",
+                  match->name);
+    else
+        return true;
+    return FAIL_HINT(error, "if you still mean it, give the same command again");
+}
+
+static bool show_and_fail(App *app, StoredMatch *match) {
+    announce_state(app, match);
+    announce_screen_printed(app, match);
+    return false;
+}
+
+/* A script is taken to have looked for itself. Under a flood of remarks the screen leaves the match
+ * unread, which must not stop every command. */
+static bool would_be_read(const App *app, const StoredMatch *match) {
+    return app_is_watched(app) && !app->json && screen_has_room_for_unread(match);
+}
+
+/* `known` is how far the match had got before the fetch. A person has not seen what cron fetched
+ * either. */
+static bool check_still_meant(App *app, StoredMatch *match, EntryCounts known, EntryKind intent) {
+    Game before;
+    if (would_be_read(app, match))
+        known = unread_limit(match, known);
+    if (intent == NO_INTENT || counts_equal(known, match->game.taken))
+        return true;
+    match_replay(&match->copy.log, known, &before);
+    return check_no_surprise(match, &before, intent, &app->error) || show_and_fail(app, match);
+}
+
+/* What a person types for one game of a series must not land in the next. */
+static bool check_earlier_game_was_seen(App *app, const StoredMatch *match, EntryKind intent) {
+    const Header *header = &match->copy.log.header;
+    StoredMatch earlier = {0};
+    if (intent == NO_INTENT || intent == ENTRY_REMARK || !match->game.is_agreed ||
+        !header->follows[0] || match->game.ply > 1)
+        return true;
+    bool is_unseen = store_load_by_id(&app->store, header->follows, &earlier, IGNORED) &&
+                     unread_has_result(&earlier) && would_be_read(app, &earlier);
+    if (is_unseen) {
+        error_set(&app->error, ERR_MATCH_OVER, "%s has ended meanwhile; nothing has been added",
+                  earlier.name);
+        error_hint(&app->error, "the next game is %s", match->name);
+        show_and_fail(app, &earlier);
+    }
+    stored_release(&earlier);
+    return !is_unseen;
+}
+
+bool intent_refresh(App *app, StoredMatch *match, const Routes *more, EntryKind intent) {
+    EntryCounts known = match->game.taken;
+    FetchPlan plan = {0};
+    bool ok = fetch_plan_match(app, &plan, match) &&
+              routes_add_sources(&plan.sources, more, &app->error) && fetch_run(app, &plan);
+    fetch_plan_release(&plan);
+    return ok && store_reload(&app->store, match, &app->error) &&
+           check_still_meant(app, match, known, intent);
+}
+
+/* Picking. The fetch may change which match fits, so the store is searched before and after it. */
+
+typedef struct {
+    char name[NAME_SIZE];
+    EntryCounts entries;
+    bool is_live, fits;
+} KnownMatch;
+
+/* What was known before the fetch. */
+typedef struct {
+    const char *word;
+    MatchFilter filter;
+    Names candidates;
+    KnownMatch *matches; /* all that the user may mean afterwards */
+    size_t count, capacity;
+    bool has_any_source; /* even in a match that cannot be meant */
+    FetchPlan plan;
+} Survey;
+
+static void survey_release(Survey *survey) {
+    names_release(&survey->candidates);
+    free(survey->matches);
+    fetch_plan_release(&survey->plan);
+}
+
+static const KnownMatch *find_known(const Survey *survey, const char *name) {
+    for (size_t i = 0; i < survey->count; i++)
+        if (strcmp(survey->matches[i].name, name) == 0)
+            return &survey->matches[i];
+    return NULL;
+}
+
+static bool add_known(App *app, Survey *survey, const StoredMatch *match) {
+    KnownMatch *matches =
+        array_grow(survey->matches, survey->count, &survey->capacity, sizeof *matches);
+    if (!matches)
+        return FAIL_MEMORY(&app->error);
+    survey->matches = matches;
+    KnownMatch *known = &matches[survey->count++];
+    *known = (KnownMatch){"", match->game.taken, stored_is_live(match), survey->filter(match)};
+    copy_text(known->name, sizeof known->name, match->name);
+    return fetch_plan_match(app, &survey->plan, match);
+}
+
+static bool survey_match(App *app, const StoredMatch *match, bool is_named, void *context) {
+    Survey *survey = context;
+    bool goes_on = stored_is_live(match) || stored_awaits_sequel(match);
+    survey->has_any_source |= !match->archived && fetch_has_source(app, match);
+    return !is_named || !goes_on || stored_is_others_in_event(match) ||
+           add_known(app, survey, match);
+}
+
+/* Where nothing is being played that the user could mean, they may mean what is yet to come. */
+static bool needs_whole_store(App *app, const Survey *survey, bool seeks_invitation) {
+    if (survey->word && store_has_match(&app->store, survey->word))
+        return false;
+    for (size_t i = 0; i < survey->count; i++)
+        if (survey->matches[i].fits || (survey->matches[i].is_live && !seeks_invitation))
+            return false;
+    return survey->has_any_source || fetch_may_bring_matches(app);
+}
+
+/* Leaves the match loaded where there is just one candidate. */
+static bool take_survey(App *app, Survey *survey, bool seeks_invitation, StoredMatch *match) {
+    const Names *names = &survey->candidates;
+    if (!pick_survey(app, survey->word, survey->filter, survey_match, survey,
+                     &survey->candidates) &&
+        app->error.code != ERR_NO_MATCH)
+        return false;
+    if (names->count == 1 && !store_load_match(&app->store, names->items[0], match, &app->error))
+        return false;
+    if (names->count == 1 && !find_known(survey, match->name) && !add_known(app, survey, match))
+        return false;
+    survey->plan.is_whole_store = needs_whole_store(app, survey, seeks_invitation);
+    return true;
+}
+
+static bool pick_as_before(App *app, const Survey *survey, StoredMatch *match) {
+    if (survey->candidates.count == 0)
+        return pick_as_stored(app, survey->word, survey->filter, match); /* which says why */
+    return survey->candidates.count == 1 || pick_fail_with_many(app, &survey->candidates);
+}
+
+/* A choice that was the user's to make is not made for them by the end of one of the matches. */
+static bool pick_again(App *app, const Survey *survey, EntryKind intent, StoredMatch *match) {
+    const Names *names = &survey->candidates;
+    const KnownMatch *first = names->count > 0 ? find_known(survey, names->items[0]) : NULL;
+    bool was_live = first && first->is_live;
+    if (was_live && names->count > 1 && (survey->word || first->fits))
+        return pick_fail_with_many(app, names);
+    if (was_live && names->count == 1 && !store_reload(&app->store, match, &app->error))
+        return false;
+    if (was_live && names->count == 1 && (first->fits || intent != ENTRY_ACCEPT)) {
+        if (!check_still_meant(app, match, first->entries, intent))
+            return false;
+        if (!stored_is_live(match))
+            return true;
+    }
+    if (!pick_as_stored(app, survey->word, survey->filter, match))
+        return false;
+    const KnownMatch *known = find_known(survey, match->name);
+    bool is_named = survey->word && strcmp(survey->word, match->name) == 0;
+    return (is_named || check_earlier_game_was_seen(app, match, intent)) &&
+           check_still_meant(app, match, known ? known->entries : (EntryCounts){{0}}, intent);
+}
+
+/* The command's own match is about to be shown, but without the move that it answers. */
+static void tell_news(App *app, const Survey *survey, const char *picked) {
+    const Names *changed = &app->fetched.changed;
+    StoredMatch match = {0};
+    size_t start = app->out.length;
+    for (size_t i = 0; !app->at_prompt && i < changed->count; i++) {
+        const KnownMatch *known = find_known(survey, changed->items[i]);
+        bool is_picked = strcmp(changed->items[i], picked) == 0;
+        if (store_load_match(&app->store, changed->items[i], &match, IGNORED) && match.role &&
+            !(known && counts_equal(known->entries, match.game.taken)) &&
+            !(is_picked && survey->plan.only_shows))
+            news_add_latest(&app->out, app->style, &match, is_picked);
+    }
+    if (app->out.length > start)
+        buffer_add_char(&app->out, '\n');
+    stored_release(&match);
+}
+
+static bool survey_and_pick(App *app, Survey *survey, EntryKind intent, StoredMatch *match) {
+    bool ok =
+        take_survey(app, survey, intent == ENTRY_ACCEPT, match) && fetch_run(app, &survey->plan);
+    if (ok && fetch_plan_is_empty(&survey->plan)) {
+        ok = pick_as_before(app, survey, match);
+    } else if (ok) {
+        ok = pick_again(app, survey, intent, match);
+        if (ok)
+            tell_news(app, survey, match->name);
+    }
+    survey_release(survey);
+    return ok;
+}
+
+bool intent_fetch(App *app, const char *word) {
+    Survey survey = {word, stored_is_live};
+    StoredMatch match = {0};
+    bool ok = take_survey(app, &survey, false, &match) && fetch_run(app, &survey.plan);
+    stored_release(&match);
+    survey_release(&survey);
+    return ok;
+}
+
+bool intent_pick(App *app, const char *word, MatchFilter filter, EntryKind intent,
+                 StoredMatch *match) {
+    return survey_and_pick(app, &(Survey){word, filter}, intent, match);
+}
+
+bool intent_pick_to_show(App *app, const char *word, StoredMatch *match) {
+    Survey survey = {word, stored_is_live, .plan.only_shows = true};
+    return survey_and_pick(app, &survey, NO_INTENT, match);
+}
