@@ -202,8 +202,8 @@ static bool pick_again(App *app, const Survey *survey, EntryKind intent, StoredM
     if (was_live && names->count == 1 && (first->fits || intent != ENTRY_ACCEPT)) {
         if (!check_still_meant(app, match, first->entries, intent))
             return false;
-        if (!stored_is_live(match))
-            return true;
+        if (!stored_is_live(match) || (first->fits && !survey->filter(match)))
+            return true; /* the rules then say why it no longer fits */
     }
     if (!pick_as_stored(app, survey->word, survey->filter, match))
         return false;

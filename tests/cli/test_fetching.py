@@ -386,6 +386,12 @@ class Starting(FolderCase):
         self.alice.run("decline")
         self.assertEqual(self.bob.json("accept", status=1)["error"]["code"], "match-over")
 
+    def test_a_withdrawal_that_comes_too_late_declines_nothing_else(self):
+        self.start()
+        self.bob.run("invite", "alice", "--name=theirs")
+        self.assertIn("has begun", self.alice.run("decline", status=1).err)
+        self.assertEqual(self.alice.json("status", "theirs")["phase"], "invited")
+
     def test_a_store_is_no_shared_folder(self):
         self.alice.run("invite", "bob")
         for command in ["accept", "--folder"], ["receive"]:
