@@ -1,5 +1,7 @@
 """Starting real servers on loopback, for as long as one test runs."""
 
+import contextlib
+import signal
 import socket
 import subprocess
 from collections import namedtuple
@@ -31,10 +33,19 @@ def serve(case, port, *command, env=None):
     case.addCleanup(stop)
     wait_until(lambda: server.poll() is not None or is_listening(port), command[0])
     case.assertIsNone(server.poll(), log.read_text())
+    stop.process = server
     return stop
 
 
-Ntfy = namedtuple("Ntfy", "url port stop")
+class Ntfy(namedtuple("Ntfy", "url port stop")):
+    @contextlib.contextmanager
+    def frozen(self):
+        """It answers nothing meanwhile, and forgets nothing."""
+        self.stop.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.stop.process.send_signal(signal.SIGCONT)
 
 
 def start_ntfy(case, settings="", port=None, burst=9999):

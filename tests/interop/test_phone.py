@@ -377,7 +377,10 @@ class Untidy(PhoneCase):
         phone = self.open(self.invite())
         play(phone, "bar/3")
         phone.see(".badge", "Sent")
-        self.home.run("decline")
+        with self.ntfy.frozen():  # or the tap would be fetched first
+            self.home.configure({"net.timeout": 1})
+            self.home.run("decline", status=3)
+        self.home.run("config", "unset", "net.timeout")
         self.home.run("sync")
         phone.see(".receipt", "Nothing was played")
         phone.inspect("refused")

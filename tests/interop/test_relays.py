@@ -100,8 +100,8 @@ class Ntfy(PairCase):
     def test_many_topics_are_one_request_and_a_429_is_the_last(self):
         for number in range(30):
             self.alice.run("invite", f"p{number}", "--webhook", f"ntfy+{self.server.url}")
-        self.restart('visitor-request-limit-replenish: "1h"', burst=4)
-        self.bob.run("say", "hello")  # with its copy
+        self.restart('visitor-request-limit-replenish: "1h"', burst=5)
+        self.bob.run("say", "hello")  # with its poll and its copy
         self.assertIn("hello", self.alice.run("sync").out)  # and a receipt
         self.assertIn("HTTP 429 (limit reached", self.alice.run("sync", status=3).err)
         self.assertIn("has asked for fewer", self.alice.run("sync", status=3).err)

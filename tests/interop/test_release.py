@@ -107,7 +107,7 @@ LOCAL_PLAY = f"""
 0 complete -- plan ann ''
 0 complete -- route ''
 0 complete -- config get mail
-0 help move
+0 help log
 0 --version
 2 nonsense
 """
