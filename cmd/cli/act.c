@@ -20,7 +20,15 @@ Side act_own_seat(App *app, const StoredMatch *match) {
     return seat_of_player(match, setup_own_name(app));
 }
 
-/* Two players at one keyboard take turns, but the user may as well be typing out of turn. */
+static bool hint_at_seats(App *app, const StoredMatch *match) {
+    const Header *header = &match->copy.log.header;
+    Side other = opponent(app->seat);
+    return FAIL_HINT(&app->error, "add --as %s for %s, or --as %s for %s", side_name(app->seat),
+                     header->players[app->seat], side_name(other), header->players[other]);
+}
+
+/* Two players at one keyboard take turns, but the user may as well be typing out of turn. An act
+ * that `asks_later` names the seat in its own question. */
 static bool settle_seat(App *app, const StoredMatch *match, bool asks_later) {
     const Header *header = &match->copy.log.header;
     Side turn = game_position(&match->game)->turn, waiting = opponent(turn);
@@ -28,17 +36,17 @@ static bool settle_seat(App *app, const StoredMatch *match, bool asks_later) {
         act_own_seat(app, match) != waiting)
         return true;
     app->seat = waiting;
-    if (!app_is_interactive(app))
+    if (!app_is_interactive(app)) {
         error_set(&app->error, ERR_USAGE,
                   "both seats of %s are played here, and it is not clear who this is: %s, or %s, "
                   "whose turn it is",
                   match->name, header->players[waiting], header->players[turn]);
-    else if (asks_later ||
-             app_ask(app, "It is %s's turn. Is this for %s (%s)?", header->players[turn],
-                     header->players[waiting], side_title(waiting)))
-        return true;
-    return FAIL_HINT(&app->error, "add --as %s for %s, or --as %s for %s", side_name(waiting),
-                     header->players[waiting], side_name(turn), header->players[turn]);
+        return hint_at_seats(app, match);
+    }
+    return asks_later ||
+           app_ask(app, "It is %s's turn. Is this for %s (%s)?", header->players[turn],
+                   header->players[waiting], side_title(waiting)) ||
+           hint_at_seats(app, match);
 }
 
 bool act_settle_seat(App *app, const StoredMatch *match) {
@@ -135,7 +143,7 @@ static bool confirm(App *app, StoredMatch *match, Act act) {
     act.question(&question, app->style, match);
     bool confirmed = app_ask_below(app, &question);
     buffer_release(&question);
-    return confirmed;
+    return confirmed || (app->seat != NOBODY && hint_at_seats(app, match));
 }
 
 bool act_play(App *app, StoredMatch *match, Act act) {

@@ -133,8 +133,7 @@ static bool secure_handled_mails(App *app, const StoredMatch *match) {
 
 static bool tend(App *app, StoredMatch *match, void *context) {
     SyncPass *pass = context;
-    /* Time alone must not make a brief sync conclude anything, or send for a match without sources.
-     */
+    /* A brief sync does not go by time alone, so it leaves a match that it has not read. */
     if (pass->is_brief && !names_contain(&pass->changed, match->name) &&
         !sources_were_read(match, &app->settings, &pass->read))
         return true;
@@ -206,8 +205,8 @@ static bool add_look(const App *app, const SyncPass *pass, StoredMatch *match, b
 
 static bool save_look(App *app, const SyncPass *pass, StoredMatch *match, bool is_alone) {
     Txn txn;
-    if (!add_look(app, pass, match,
-                  is_alone)) /* trying it on this copy spares most matches the lock */
+    /* Trying it on this copy spares most matches the lock. */
+    if (!add_look(app, pass, match, is_alone))
         return true;
     bool opened = txn_open(&txn, &app->store, match, &app->error);
     add_look(app, pass, match, is_alone);

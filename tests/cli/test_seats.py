@@ -21,6 +21,7 @@ class OutOfTurn(Case):
 
     def test_a_terminal_asks(self):
         self.assertIn("--as black for bob", self.home.on_terminal("say", "hi", typed="n\n").out)
+        self.assertIn("--as black for bob", self.home.on_terminal("resign", typed="n\n").out)
         self.assertEqual(len(self.home.json("log")["log"]), 1)
         self.assertIn("Is this for Alice", self.home.on_terminal("draw", "offer", typed="y\n").out)
         self.assertEqual(self.last_seat(), "white")
