@@ -8,6 +8,7 @@
 #include "core/record/standings.h"
 #include "core/text/columns.h"
 #include "core/text/text.h"
+#include "store/match/seat.h"
 
 enum { PEOPLE, COMPUTER, NAME_COLUMNS = 20 };
 
@@ -34,8 +35,7 @@ static Id hash_game(const Game *game) {
 static bool is_chosen(const Count *count, const StoredMatch *match) {
     const Header *header = &match->copy.log.header;
     return match->game.ended >= count->since &&
-           (!count->player || text_equal_folded(count->player, header->players[WHITE]) ||
-            text_equal_folded(count->player, header->players[BLACK]));
+           (!count->player || seat_named(header, count->player) != NOBODY);
 }
 
 static bool count_match(App *app, StoredMatch *match, void *context) {

@@ -5,19 +5,13 @@
 #include "core/base/scan.h"
 #include "core/text/text.h"
 #include "store/match/person.h"
-
-static Side seat_of_player(const StoredMatch *match, const char *name) {
-    for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (text_equal_folded(name, match->copy.log.header.players[seat]))
-            return seat;
-    return NOBODY;
-}
+#include "store/match/seat.h"
 
 Side act_own_seat(App *app, const StoredMatch *match) {
     if (match->role != ROLE_BOTH)
         return role_seat(match->role);
     app_settings_or_defaults(app);
-    return seat_of_player(match, setup_own_name(app));
+    return seat_named(&match->copy.log.header, setup_own_name(app));
 }
 
 static bool hint_at_seats(App *app, const StoredMatch *match) {
@@ -59,7 +53,7 @@ static bool choose_seat(App *app, const StoredMatch *match, Side usual, Side *se
             : app->seat != NOBODY            ? app->seat
                                              : usual;
     if (named && !side_parse(named, seat))
-        *seat = seat_of_player(match, named);
+        *seat = seat_named(&match->copy.log.header, named);
     if (*seat == NOBODY)
         return FAIL(&app->error, ERR_USAGE,
                     "--as takes white, black or a player's name, not '%.40s'", named);

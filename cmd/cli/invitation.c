@@ -63,13 +63,6 @@ static bool answer_is_fetched(App *app, const StoredMatch *match) {
            (knows_address && settings_name_mailbox(&app->settings));
 }
 
-static bool has_only_chats(const Ledger *ledger) {
-    for (size_t i = 0; i < ledger->route_count; i++)
-        if (!route_type(&ledger->routes[i].route)->is_chat)
-            return false;
-    return ledger->route_count > 0 && !ledger->shared.text[0];
-}
-
 void invitation_explain(App *app, const StoredMatch *match, bool by_hand) {
     bool is_fetched = answer_is_fetched(app, match);
     for (size_t i = 0; i < match->ledger.route_count; i++) {
@@ -95,7 +88,8 @@ void invitation_explain(App *app, const StoredMatch *match, bool by_hand) {
     else
         buffer_add(&app->out,
                    "You take in their answer with 'grasshopper receive', or in 'play'.\n");
-    if (has_only_chats(&match->ledger))
+    if (match->ledger.route_count > 0 && ledger_has_only_chats(&match->ledger) &&
+        !match->ledger.shared.text[0])
         buffer_add(&app->out,
                    "To avoid pasting turns, add --folder DIR or --webhook ntfy+https://ntfy.sh\n");
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/base/scan.h"
-#include "core/text/text.h"
+#include "store/match/seat.h"
 
 static bool parse_route(const Option *option, Route *route, bool *made_topic, Error *error) {
     if (option->id == OPT_WEBHOOK)
@@ -91,8 +91,7 @@ bool setup_check_mentions(App *app, const Header *header) {
     for (int i = 0; i < app->args.option_count; i++) {
         const Option *option = &app->args.options[i];
         if (option->id == OPT_MENTION && mention_parse(&mention, option->value, IGNORED) &&
-            mention.player[0] && !text_equal_folded(mention.player, header->players[WHITE]) &&
-            !text_equal_folded(mention.player, header->players[BLACK]))
+            mention.player[0] && seat_named(header, mention.player) == NOBODY)
             return FAIL(&app->error, ERR_BAD_ROUTE,
                         "--mention names %s, but the players are %s and %s", mention.player,
                         header->players[WHITE], header->players[BLACK]);

@@ -279,23 +279,27 @@ static bool has_expired(const StoredMatch *match, const RouteState *state, Time 
            !delivery_owed(match, state);
 }
 
+static bool had_lapsed_by(const StoredMatch *match, const RouteState *state, Time time) {
+    return has_expired(match, state, time) && time >= state->lapses;
+}
+
+static bool any_had_lapsed_by(const StoredMatch *match, Time time) {
+    for (size_t i = 0; i < match->ledger.route_count; i++)
+        if (had_lapsed_by(match, &match->ledger.routes[i], time))
+            return true;
+    return false;
+}
+
 bool delivery_has_lapsed(const StoredMatch *match, const RouteState *state) {
-    return has_expired(match, state, match->synced) && match->synced >= state->lapses;
+    return had_lapsed_by(match, state, match->synced);
 }
 
 bool delivery_needs_sending(const StoredMatch *match) {
-    for (size_t i = 0; i < match->ledger.route_count; i++)
-        if (delivery_has_lapsed(match, &match->ledger.routes[i]))
-            return true;
-    return delivery_is_pending(match);
+    return any_had_lapsed_by(match, match->synced) || delivery_is_pending(match);
 }
 
 bool delivery_may_have_lapsed(const StoredMatch *match) {
-    const RouteState *routes = match->ledger.routes;
-    for (size_t i = 0; i < match->ledger.route_count; i++)
-        if (has_expired(match, &routes[i], match->now) && match->now >= routes[i].lapses)
-            return true;
-    return false;
+    return any_had_lapsed_by(match, match->now);
 }
 
 bool delivery_needs_renewal(const StoredMatch *match, Time now) {

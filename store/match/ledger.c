@@ -51,6 +51,13 @@ bool ledger_has_two_way_route(const Ledger *ledger) {
     return false;
 }
 
+bool ledger_has_only_chats(const Ledger *ledger) {
+    for (size_t i = 0; i < ledger->route_count; i++)
+        if (!route_type(&ledger->routes[i].route)->is_chat)
+            return false;
+    return true;
+}
+
 RouteText ledger_route_to_them(const Ledger *ledger) {
     return ledger->outdated.text[0] ? ledger->outdated : ledger->asked;
 }

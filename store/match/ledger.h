@@ -166,6 +166,9 @@ void ledger_start_routes(Ledger *ledger, const Routes *routes);
 /* Whether turns come in by one of its routes. */
 bool ledger_has_two_way_route(const Ledger *ledger);
 
+/* Whether it has no route but chats, where an answer waits until a person pastes it. */
+bool ledger_has_only_chats(const Ledger *ledger);
+
 /* The route that a new reply route of the opponent's would replace; or empty. */
 RouteText ledger_route_to_them(const Ledger *ledger);
 

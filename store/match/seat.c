@@ -11,6 +11,13 @@ Side seat_of_peer(const StoredMatch *match) {
     return stored_is_remote(match) && ours != NOBODY ? opponent(ours) : NOBODY;
 }
 
+Side seat_named(const Header *header, const char *name) {
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        if (text_equal_folded(name, header->players[seat]))
+            return seat;
+    return NOBODY;
+}
+
 /* Guests */
 
 bool seat_has_guest(const StoredMatch *match, Side seat) {

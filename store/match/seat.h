@@ -22,7 +22,8 @@ bool seat_any_has_guest(const StoredMatch *match);
 /* The guest to whom the route leads, so that it may carry their tokens; or NOBODY. */
 Side seat_of_guest_at(const StoredMatch *match, const Route *route);
 
-/* NOBODY where no guest has that name. */
+/* NOBODY where no player has that name; and where no guest has. */
+Side seat_named(const Header *header, const char *name);
 Side seat_of_guest_named(const StoredMatch *match, const char *name);
 
 /* What is kept of the guest in that seat. Like strchr, it leaves constness to the caller. */

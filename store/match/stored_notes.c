@@ -95,18 +95,10 @@ bool stored_may_claim(const StoredMatch *match) {
     return at && at <= match->now;
 }
 
-/* The answer to such a post waits there until a person pastes it. */
-static bool goes_only_by_chat(const Ledger *ledger) {
-    for (size_t i = 0; i < ledger->route_count; i++)
-        if (!route_type(&ledger->routes[i].route)->is_chat)
-            return false;
-    return true;
-}
-
 bool stored_can_vouch(const StoredMatch *match) {
     Standpoint view = stored_standpoint(match);
     return view.seat == NOBODY || seat_is_told_by_link(match, opponent(view.seat)) ||
-           (view.has_route && !match->ledger.warning[0] && !goes_only_by_chat(&match->ledger));
+           (view.has_route && !match->ledger.warning[0] && !ledger_has_only_chats(&match->ledger));
 }
 
 /* Adding an entry */
