@@ -148,9 +148,10 @@ static void print_out(App *app) {
 
 void app_flush(App *app) {
     assert(!app->store.locked); /* a pager may keep us waiting */
-    app_fit_output(app);
-    if (!app->json && !args_has(&app->args, OPT_QUIET))
+    if (!app->json && !args_has(&app->args, OPT_QUIET)) {
+        app_fit_output(app);
         print_out(app);
+    }
     buffer_release(&app->out);
 }
 

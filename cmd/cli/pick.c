@@ -145,7 +145,7 @@ bool pick_survey(App *app, const char *word, MatchFilter filter, PickSurvey *sur
     return ok && (names->count > 0 || fail_with_none(app, word, &found.suggestion));
 }
 
-bool pick_candidates(App *app, const char *word, MatchFilter filter, Names *names) {
+static bool pick_candidates(App *app, const char *word, MatchFilter filter, Names *names) {
     return pick_survey(app, word, filter, NULL, NULL, names);
 }
 

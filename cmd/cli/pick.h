@@ -25,12 +25,9 @@ bool pick_and_run(App *app, MatchFilter filter, bool (*run)(App *app, StoredMatc
 /* Only the name, so the match may be damaged. */
 bool pick_name(App *app, const char *word, MatchFilter filter, char name[static NAME_SIZE]);
 
-/* All that fit equally well, and at least one. The caller releases `names`, even after a failure.
- */
-bool pick_candidates(App *app, const char *word, MatchFilter filter, Names *names);
-
-/* As pick_candidates, and shows `survey` each sound match that it loads on the way, with whether
- * the word names it. A match's exact name needs no search. */
+/* Finds all that fit equally well, and at least one. The caller releases `names`, even after a
+ * failure. `survey`, unless it is NULL, is shown each sound match that is loaded on the way, with
+ * whether the word names it. A match's exact name needs no search. */
 typedef bool PickSurvey(App *app, const StoredMatch *match, bool is_named, void *context);
 bool pick_survey(App *app, const char *word, MatchFilter filter, PickSurvey *survey, void *context,
                  Names *names);

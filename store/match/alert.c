@@ -35,11 +35,12 @@ static bool is_open_offer(const StoredMatch *match, const Entry *entry) {
 
 static bool find_in_entries(const StoredMatch *match, Side other, Alert *alert) {
     const Match *log = &match->copy.log;
+    const Entry *ending = alert->then.result ? NULL : unread_ending(match);
     unsigned handover = find_handover(match, other);
     for (unsigned n = alert->then.entries + 1; n <= log->chains[other].length; n++) {
         const Entry *entry = match_entry(log, other, n);
         bool is_offer = is_open_offer(match, entry);
-        if (entry == unread_ending(match) && !alert->then.result)
+        if (entry == ending)
             return false; /* it is told as the result, before any remark that follows it */
         if (n != handover && !is_offer && !(entry->text && unread_has(match, entry)))
             continue;

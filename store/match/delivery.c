@@ -10,21 +10,23 @@
 /* Roughly what a turn code needs for an entry without its remark, and for the header. */
 enum { ENTRY_BYTES = 40, START_BYTES = 500 };
 
-bool delivery_is_to_store(const StoredMatch *match, const Route *route) {
+/* Whether the route serves the players of two stores, so that each announces only its own entries
+ * there. */
+static bool serves_two_stores(const StoredMatch *match, const Route *route) {
     bool is_for_players = seat_of_peer(match) != NOBODY && match->role;
     return stored_is_remote(match) &&
            (route_type(route)->two_way || is_for_players || stored_lacks_key(match));
 }
 
 bool delivery_carries_turns(const StoredMatch *match, const Route *route) {
-    return delivery_is_to_store(match, route) && !ledger_is_for_reading(&match->ledger, route);
+    return serves_two_stores(match, route) && !ledger_is_for_reading(&match->ledger, route);
 }
 
 /* The entries that this store announces on the route. */
 static EntryCounts announced(const StoredMatch *match, const Route *route) {
     EntryCounts counts = match_counts(&match->copy.log);
     for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (delivery_is_to_store(match, route) && !role_plays(match->signs, seat))
+        if (serves_two_stores(match, route) && !role_plays(match->signs, seat))
             counts.of[seat] = 0;
     return counts;
 }
@@ -132,7 +134,7 @@ void delivery_start_agreed(StoredMatch *match, const Routes *routes) {
     ledger_start_routes(&match->ledger, routes);
     for (size_t i = 0; i < routes->count; i++)
         match->ledger.routes[i].opened =
-            delivery_is_to_store(match, &routes->items[i]) || stored_is_in_event(match);
+            serves_two_stores(match, &routes->items[i]) || stored_is_in_event(match);
 }
 
 void delivery_note_answer(Guest *guest, const Id *answer, Time now) {
@@ -187,7 +189,7 @@ static void start_route(const StoredMatch *match, RouteState *state) {
     Side seat = role_seat(match->signs);
     state->opened = !invitation_is_unanswered(match);
     state->served = announced(match, &state->route);
-    if (delivery_is_to_store(match, &state->route) && seat != NOBODY &&
+    if (serves_two_stores(match, &state->route) && seat != NOBODY &&
         match->ledger.acknowledged < state->served.of[seat])
         state->served.of[seat] = match->ledger.acknowledged;
 }
@@ -229,8 +231,7 @@ bool delivery_add_route(StoredMatch *match, const Route *route, Error *error) {
     }
     start_route(match, &state);
     for (size_t i = 0; i < ledger->route_count; i++)
-        if (delivery_is_to_store(match, route) ==
-            delivery_is_to_store(match, &ledger->routes[i].route))
+        if (serves_two_stores(match, route) == serves_two_stores(match, &ledger->routes[i].route))
             take_over(&state, &ledger->routes[i]);
     ledger->routes[ledger->route_count++] = state;
     return true;

@@ -16,9 +16,7 @@
 
 #define FOLDER_FILE_PREFIX "grasshopper-"
 
-/* Whether the route serves the players of two stores, so that each announces only its own entries
- * there; and whether its notices have turn codes too. */
-bool delivery_is_to_store(const StoredMatch *match, const Route *route);
+/* Whether another store may depend on the route, so that its notices carry turn codes. */
 bool delivery_carries_turns(const StoredMatch *match, const Route *route);
 
 /* How many notices the route is owed: news, then any answers to a guest, then a reminder. */
