@@ -68,12 +68,13 @@ static bool pick_invitation(App *app, StoredMatch *match) {
 /* Another device's acceptance would lie on the routes that this one is about to take up. */
 static bool look_for_other_device(App *app, StoredMatch *match) {
     bool takes_routes = !args_has(&app->args, OPT_NO_REPLY_ROUTE);
-    Routes routes = {.count = 0};
-    if (takes_routes && other_device_may_exist(app) &&
-        !(acceptance_routes_to_come(app, match, &routes) &&
-          intent_refresh(app, match, &routes, ENTRY_ACCEPT)))
-        return false;
-    return other_device_check(app, match, takes_routes);
+    Names sources = {0};
+    bool ok = true;
+    if (takes_routes && other_device_may_exist(app))
+        ok = acceptance_add_sources(app, match, &sources) &&
+             intent_refresh(app, match, &sources, ENTRY_ACCEPT);
+    names_release(&sources);
+    return ok && other_device_check(app, match, takes_routes);
 }
 
 static bool accept_invitation(App *app, StoredMatch *match) {

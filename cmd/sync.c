@@ -5,10 +5,10 @@
 
 static bool fetch_one(App *app, StoredMatch *match) {
     SyncPass pass = {.fetch = true};
-    Routes to_come = {.count = 0};
+    Names to_come = {0};
     bool ok =
-        (!args_has(&app->args, OPT_OFFERED) || acceptance_routes_to_come(app, match, &to_come)) &&
-        sync_pass_add_sources(app, &pass, &to_come) && sync_pass_fetch_for(app, &pass, match) &&
+        (!args_has(&app->args, OPT_OFFERED) || acceptance_add_sources(app, match, &to_come)) &&
+        sync_pass_add_specs(app, &pass, &to_come) && sync_pass_fetch_for(app, &pass, match) &&
         sync_note_read(app, &pass, &(Names){(char *[]){match->name}, 1}) &&
         store_reload(&app->store, match, &app->error);
     bool has_read = ledger_has_two_way_route(&match->ledger)
@@ -17,6 +17,7 @@ static bool fetch_one(App *app, StoredMatch *match) {
     if (app->status != STATUS_STORE) /* what was refused there may be nothing to do with it */
         app->status = has_read ? STATUS_DONE : STATUS_UNDELIVERED;
     app_reply(app, state_full(match));
+    names_release(&to_come);
     sync_pass_release(&pass);
     return ok;
 }

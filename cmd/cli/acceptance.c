@@ -98,14 +98,16 @@ bool acceptance_route_refusal(App *app, StoredMatch *match) {
            delivery_add_routes(match, &contact.routes, &app->error);
 }
 
-bool acceptance_routes_to_come(App *app, const StoredMatch *match, Routes *routes) {
+bool acceptance_add_sources(App *app, const StoredMatch *match, Names *specs) {
     Contact contact;
-    Route offered;
-    routes->count = 0;
-    if (person_name(match) && !contact_load(&app->store, person_name(match), &contact, &app->error))
+    Routes offered = {.count = 1};
+    if (route_from_spec(&offered.items[0], match->ledger.offered.text, IGNORED) &&
+        !routes_add_sources(specs, &offered, &app->error))
         return false;
-    if (person_name(match) && person_plays(&contact, match))
-        *routes = contact.routes;
-    return !route_from_spec(&offered, match->ledger.offered.text, IGNORED) ||
-           routes_add(routes, &offered, &app->error);
+    if (!person_name(match))
+        return true;
+    if (!contact_load(&app->store, person_name(match), &contact, &app->error))
+        return false;
+    return !person_plays(&contact, match) ||
+           routes_add_sources(specs, &contact.routes, &app->error);
 }

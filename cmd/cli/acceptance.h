@@ -11,7 +11,7 @@ bool acceptance_set_up(App *app, Txn *txn, StoredMatch *match, Route *made);
 /* Gives a match that is turned down the routes that its inviter has already, and no new one. */
 bool acceptance_route_refusal(App *app, StoredMatch *match);
 
-/* The route that an invitation offers, and those of its sender. */
-bool acceptance_routes_to_come(App *app, const StoredMatch *match, Routes *routes);
+/* Adds the sources that accepting would bring: the route that is offered, and the sender's. */
+bool acceptance_add_sources(App *app, const StoredMatch *match, Names *specs);
 
 #endif

@@ -97,11 +97,11 @@ static bool check_earlier_game_was_seen(App *app, const StoredMatch *match, Entr
     return !is_unseen;
 }
 
-bool intent_refresh(App *app, StoredMatch *match, const Routes *more, EntryKind intent) {
+bool intent_refresh(App *app, StoredMatch *match, const Names *more, EntryKind intent) {
     EntryCounts known = match->game.taken;
     FetchPlan plan = {0};
     bool ok = fetch_plan_match(app, &plan, match) &&
-              routes_add_sources(&plan.sources, more, &app->error) && fetch_run(app, &plan);
+              names_include_all(&plan.sources, more, &app->error) && fetch_run(app, &plan);
     fetch_plan_release(&plan);
     return ok && store_reload(&app->store, match, &app->error) &&
            check_still_meant(app, match, known, intent);

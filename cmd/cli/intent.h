@@ -23,7 +23,7 @@ bool intent_pick_to_show(App *app, const char *word, StoredMatch *match);
 /* Only the fetch, for a command that picks in its own way. */
 bool intent_fetch(App *app, const char *word);
 
-/* Fetches for a match that has been picked, and from `more` routes too, and loads it afresh. */
-bool intent_refresh(App *app, StoredMatch *match, const Routes *more, EntryKind intent);
+/* Fetches for a match that has been picked, and from `more` sources too, and loads it afresh. */
+bool intent_refresh(App *app, StoredMatch *match, const Names *more, EntryKind intent);
 
 #endif

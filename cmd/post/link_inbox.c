@@ -112,7 +112,7 @@ static bool look_for_other_device(Task *task) {
     App *app = task->inbox->app;
     txn_end(&task->txn);
     /* The tap names the board that it was made on, so no news can make it mean something else. */
-    return intent_refresh(app, &task->match, &(Routes){.count = 0}, NO_INTENT) &&
+    return intent_refresh(app, &task->match, &(Names){0}, NO_INTENT) &&
            other_device_check(app, &task->match, false) && open_match(task);
 }
 

@@ -392,6 +392,16 @@ class Starting(FolderCase):
         self.assertIn("has begun", self.alice.run("decline", status=1).err)
         self.assertEqual(self.alice.json("status", "theirs")["phase"], "invited")
 
+    def test_the_offered_route_is_read_beside_all_that_a_contact_can_have(self):
+        hook = self.receiver()
+        hooks = [f"--webhook={hook.root}/{number}" for number in range(12)]
+        self.bob.run("contact", "add", "alice", *hooks)
+        relay = start_relay(self)
+        self.bob.run("receive", input=self.alice.run("invite", "bob", "--webhook", relay.url).out)
+        relay.requests.clear()
+        self.bob.run("sync", "alice-bob", "--offered")
+        self.assertEqual([request.method for request in relay.requests], ["GET"])
+
     def test_a_store_is_no_shared_folder(self):
         self.alice.run("invite", "bob")
         for command in ["accept", "--folder"], ["receive"]:
