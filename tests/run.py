@@ -1,7 +1,8 @@
-"""Runs a folder of Python tests and any cmocka programs, and prints one total.
+"""Runs folders of Python tests and cmocka programs, and prints one total.
 
-    run.py SUITE [PROGRAM...]
+    run.py SUITE... [PROGRAM...]
 
+A suite is the name of a folder in tests/, and a program is a path with a slash.
 ONLY=text runs just the tests whose names hold that text, or one of its words.
 """
 
@@ -89,9 +90,11 @@ def collect(jobs, progress):
     return totals
 
 
-def main(suite, *programs):
+def main(*arguments):
     os.chdir(ROOT)
-    found = unittest.defaultTestLoader.discover(f"tests/{suite}", top_level_dir=".")
+    programs = [path for path in arguments if "/" in path]
+    folders = [f"tests/{suite}" for suite in arguments if suite not in programs]
+    found = [unittest.defaultTestLoader.discover(path, top_level_dir=".") for path in folders]
     with ThreadPoolExecutor(2 * (os.cpu_count() or 1)) as pool:
         jobs = [pool.submit(run_program, path) for path in programs if is_wanted(path)]
         jobs += [pool.submit(run_case, case) for case in flatten(found) if is_wanted(case.id())]

@@ -1,6 +1,7 @@
 # Tests, benchmarks and linters. Included by the Makefile.
 
-.PHONY: test check sanitize simulate torture fuzz coverage released interop bench lint lint-page format
+.PHONY: test check faults sanitize simulate torture fuzz coverage released interop bench
+.PHONY: lint lint-page format
 
 UNIT_SOURCES = $(wildcard tests/unit/test_*.c)
 UNIT_TESTS = $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(UNIT_SOURCES))
@@ -18,19 +19,26 @@ $(BUILD)/tests/faults.so: tests/cli/faults.c | libraries
 	@mkdir -p $(@D)
 	@$(CC) -std=c11 -O1 -fno-omit-frame-pointer -shared -fPIC -o $@ $< -ldl
 
+# The sweeps of faults are slow, so `test` runs only those that ONLY names.
+SUITES = cli $(if $(ONLY),faults)
+
 test check: all $(UNIT_TESTS) $(BUILD)/tests/faults.so
-	@$(RUN) tests/run.py cli $(UNIT_TESTS)
+	@$(RUN) tests/run.py $(SUITES) $(UNIT_TESTS)
+
+faults: all $(BUILD)/tests/faults.so
+	@$(RUN) tests/run.py faults
 
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 sanitize: libraries
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS="-O1 -g $(SANITIZERS)" test
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS="-O1 -g $(SANITIZERS)" \
+		SUITES="cli faults" test
 
 simulate: $(BUILD)/tests/test_convergence $(BUILD)/tests/test_fairness
 	$(foreach program,$^,MATCHES=10000 $(program) &&) true
 
 torture:
-	@$(MAKE) --no-print-directory THOROUGH=1 ONLY=test_faults test
+	@$(MAKE) --no-print-directory THOROUGH=1 faults
 
 FUZZERS = $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
 FUZZ_SECONDS = 10
@@ -51,15 +59,16 @@ $(BUILD)/fuzzers/%: $(call objects,tests/fuzz/%.c tests/unit/player.c) $(BUILD)/
 $(BUILD)/fuzzers/paste: $(call objects,cmd/commands.c) $(PAGE_PARTS)
 
 coverage: libraries
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/coverage CFLAGS="-O1 --coverage" test
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/coverage CFLAGS="-O1 --coverage" SUITES="cli faults" test
 	@for folder in core store cmd; do \
 		gcovr --filter $$folder/ --gcov-ignore-parse-errors $(BUILD)/coverage; done
 
-# The released commit, which tests/interop/test_release.py and the benchmarks play against.
-RELEASE = 06c1bb6
+# The released commits, whose programs tests/interop and the benchmarks run.
+RELEASES = 06c1bb6 fcea693
 
 released: all
-	@MAKE="$(MAKE)" sh tests/interop/release.sh $(RELEASE) $(BUILD)/releases/$(RELEASE)
+	@for commit in $(RELEASES); do \
+		MAKE="$(MAKE)" sh tests/interop/release.sh $$commit $(BUILD)/releases/$$commit || exit; done
 
 interop: released
 	@sh tests/interop/fetch.sh $(BUILD)/peers
@@ -69,11 +78,7 @@ $(BUILD)/tests/selfplay: $(call objects,tests/bench/selfplay.c) $(BUILD)/all.a
 	@mkdir -p $(@D)
 	@$(LINK) -o $@ $^ -lm
 
-# The last release, which fetched only in sync.
-LAST_RELEASE = fcea693
-
 bench: released $(BUILD)/tests/selfplay
-	@MAKE="$(MAKE)" sh tests/interop/release.sh $(LAST_RELEASE) $(BUILD)/releases/$(LAST_RELEASE)
 	@sh tests/interop/fetch.sh $(BUILD)/peers ntfy
 	@$(RUN) -m tests.bench
 

@@ -12,8 +12,8 @@ import time
 import zlib
 from pathlib import Path
 
-from tests.cli.test_faults import FAULTS
 from tests.cli.test_practice import TWO_WAYS
+from tests.faults.test_faults import FAULTS
 from tests.harness import ABOUT_TO_WIN, THOROUGH, PairCase
 from tests.linking import PAGE, Holder, LinkCase, hash_of, unb64url
 
