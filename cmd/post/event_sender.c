@@ -51,7 +51,7 @@ static bool record(App *app, StoredEvent *stored, const OutletView *view, bool s
     Outlet after = *view->outlet;
     Txn txn;
     if (sent)
-        outlet_note_sent(&after, view, time_max(outcome->kept, outcome->copy_kept));
+        outlet_note_sent(&after, view, outcome->kept);
     else
         sender_note_failure(&after.progress, outcome, view->now);
     after.progress.disabled = false; /* nothing could switch it on again */

@@ -88,7 +88,7 @@ static void attempt(Sender *sender, LinkKind kind, Attempt *result) {
 static bool note_success(Txn *txn, StoredMatch *match, const Attempt *result, Error *error) {
     Link *link = &match->links[result->kind];
     LinkState *state = &match->ledger.links[result->kind];
-    Time kept = time_max(result->outcome.kept, result->outcome.copy_kept);
+    Time kept = result->outcome.kept;
     bool is_for_guest = link_is_for_guest(result->kind);
     Side seat = linked_seat(match, result->kind, &match->game);
     if (is_for_guest && seat_is_told_by_link(match, seat))

@@ -45,30 +45,20 @@ static void add_quietly(HttpRequest *request, const char *preface, const Buffer 
     buffer_printf(&request->body, "%s%s", preface, buffer_borrow(&request->body, text));
 }
 
-/* A message that is to be shown later is kept until then, and a poll can ask for it at once. The
- * first release does not, so no clock counts on it. It goes first: if it fails, both can be tried
- * again without ringing twice. A server that allows no such delay is no failure. */
+/* The relay keeps a delayed message until after it is due, and a poll can ask for it at once. The
+ * copy is posted before the message that rings, so that after a failure both can be tried again
+ * without ringing twice. A server that allows no such delay is no failure, and leaves `kept` 0. */
 static bool leave_copy(Post *post, const Route *route, const char *preface, const Buffer *text,
-                       Time delay, Outcome *outcome) {
+                       Outcome *outcome) {
     HttpRequest request = {0};
-    Time kept = outcome->copy_kept;
     start_post(&request, route);
     add_quietly(&request, preface, text);
-    buffer_printf(&request.headers, delay % DAY ? "Delay: %dh\n" : "Delay: %dd\n",
-                  (int)(delay / (delay % DAY ? HOUR : DAY)));
+    buffer_printf(&request.headers, "Delay: %dd\n", (int)(RELAY_MEMORY / DAY));
     bool left = ntfy_perform(post, &request, outcome), ok = left || request.status == 400;
     if (ok)
-        *outcome = (Outcome){.copy_kept = time_max(kept, left ? delay + time_kept(&request) : 0)};
+        *outcome = (Outcome){.kept = left ? RELAY_MEMORY + time_kept(&request) : 0};
     request_release(&request);
     return ok;
-}
-
-/* If we sync each morning and the first release each evening, it misses every repeat by an hour. So
- * a repeat also falls due again just as it expires. */
-static bool leave_copies(Post *post, const Route *route, const Notice *notice, const Buffer *code,
-                         Outcome *outcome) {
-    return leave_copy(post, route, FOR_SYNC, code, RELAY_MEMORY, outcome) &&
-           (!notice->quiet || leave_copy(post, route, FOR_SYNC, code, 12 * HOUR, outcome));
 }
 
 static bool publish_now(Post *post, const Route *route, const Posting *posting, Outcome *outcome) {
@@ -81,16 +71,16 @@ static bool publish_now(Post *post, const Route *route, const Posting *posting, 
     if (posting->click)
         buffer_printf(&request.headers, "Click: %s\n", posting->click);
     bool ok = ntfy_perform(post, &request, outcome);
-    outcome->kept = time_kept(&request);
+    outcome->kept = time_max(outcome->kept, time_kept(&request));
     request_release(&request);
     return ok;
 }
 
 bool ntfy_publish(Post *post, const Route *route, const Posting *posting, Outcome *outcome) {
     bool lasts = posting->manner == LASTS || posting->manner == SHOWS_NOW_AND_LASTS;
-    if (lasts && !leave_copy(post, route, "", posting->text, RELAY_MEMORY, outcome))
+    if (lasts && !leave_copy(post, route, "", posting->text, outcome))
         return false;
-    return (posting->manner == LASTS && outcome->copy_kept) ||
+    return (posting->manner == LASTS && outcome->kept) ||
            publish_now(post, route, posting, outcome);
 }
 
@@ -119,9 +109,9 @@ static bool send_message(Post *post, const Route *route, const Notice *notice, c
         add_quietly(&request, FOR_SYNC, code);
     else
         chat_compose(&request.body, &route_type(route)->style, notice, buffer_text(code));
-    bool ok = (!needs_copy(notice) || leave_copies(post, route, notice, code, outcome)) &&
+    bool ok = (!needs_copy(notice) || leave_copy(post, route, FOR_SYNC, code, outcome)) &&
               ntfy_perform(post, &request, outcome);
-    outcome->kept = time_kept(&request);
+    outcome->kept = time_max(outcome->kept, time_kept(&request));
     request_release(&request);
     return ok;
 }

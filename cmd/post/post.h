@@ -30,9 +30,8 @@ typedef struct {
     bool bad_topic; /* a relay refuses one of the topics that it was asked about */
     bool postponed; /* nothing was tried, so it says nothing of the route */
     Limit limit;
-    Time wait;      /* how long the server is to be left alone */
-    Time kept;      /* on success: how long a relay keeps the message, or 0 */
-    Time copy_kept; /* and its silent copy, or 0 */
+    Time wait; /* how long the server is to be left alone */
+    Time kept; /* on success: how long a relay keeps the message or its lasting copy, or 0 */
 } Outcome;
 
 /* Why it failed, and for how long the server is left alone. */

@@ -11,6 +11,10 @@
 #include "store/match/seat.h"
 #include "store/match/txn.h"
 
+/* A relay may lose its messages when it restarts, so a turn without a receipt is posted this often.
+ */
+#define REPEAT_INTERVAL (12 * HOUR)
+
 enum {
     SHORT_WAIT = 2, /* seconds; a rate limit this short is sat out, once a notice */
     FREE_FAILURES = 5,
@@ -141,9 +145,9 @@ void sender_note_failure(RouteState *state, const Outcome *outcome, Time now) {
 
 /* The oldest turn without a receipt is the first to be forgotten. */
 static void note_expiry(RouteState *state, const Outcome *outcome, Time now) {
-    Time lapses = now + time_max(outcome->kept, outcome->copy_kept);
+    Time lapses = now + outcome->kept;
     state->lapses = state->expires ? time_min(state->lapses, lapses) : lapses;
-    state->expires = state->expires ? state->expires : now + outcome->kept;
+    state->expires = state->expires ? state->expires : time_min(lapses, now + REPEAT_INTERVAL);
 }
 
 static void note(StoredMatch *match, RouteState *state, const Attempt *attempt, Time now) {

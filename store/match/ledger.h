@@ -22,8 +22,8 @@ typedef struct {
     EntryCounts served; /* and these entries too */
     unsigned receipted; /* how many of the opponent's entries we have confirmed here */
     bool owes_whole;    /* somebody in the event lacks part of the match */
-    Time expires;       /* when a relay forgets the oldest turn that has no receipt */
-    Time lapses;        /* and its silent copy; this counts only while `expires` is set */
+    Time expires;       /* when the oldest turn without a receipt is due at a relay again */
+    Time lapses;        /* when the relay forgets that turn; only while `expires` is set */
     unsigned repeating; /* our entries below this number have rung a phone before */
     Id again;           /* random while a repeat is owed that the user asked for; else empty */
     Time reminded;      /* the last reminder that it has had */

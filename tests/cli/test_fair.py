@@ -89,12 +89,12 @@ class Claiming(Rivals):
         self.on(0, "route", "add", "--webhook", f"ntfy+{relay.url}")
         self.alice.configure({"claim.auto": "yes"})
         self.on(0, "move", "3")
-        self.assertEqual(self.state(0.4)["claimable_at"], stamp(4))
-        self.assertIsNone(self.state(0.6)["claimable_at"])
+        self.assertEqual(self.state(3.4)["claimable_at"], stamp(4))
+        self.assertIsNone(self.state(3.6)["claimable_at"])
         self.assertEqual(self.refusal(20, "claim"), "unreached")
         said = [self.alice.run("sync", env=self.day(day)).out for day in range(20, 28)]
-        self.assertEqual([text.count("wins on time") for text in said], [0] * 7 + [1])
-        self.assertEqual(sum("to move" in text for text in said), 2)
+        self.assertEqual([text.count("wins on time") for text in said], [0, 1] + [0] * 6)
+        self.assertEqual(sum("to move" in text for text in said), 1)
 
     def test_no_claim_is_made_while_a_turn_is_known_to_be_missing(self):
         self.start()

@@ -192,6 +192,13 @@ class Expiry(RelayCase):
         self.assertEqual(self.requests("send", env=self.after(83)), [])
         self.assertIn("POST", self.requests("send", env=self.after(85)))
 
+    def test_a_repeat_after_twelve_hours_makes_up_for_a_restart_with_two_messages(self):
+        self.alice.run("move", "3")
+        self.relay.messages.clear()
+        self.assertEqual(self.requests("sync", env=self.after(11)).count("POST"), 0)
+        self.assertEqual(self.requests("sync", env=self.after(13)).count("POST"), 2)
+        self.assertIn("played bar/3", self.bob.run("sync", env=self.after(90)).out)
+
     def test_a_server_without_delays_keeps_it_for_twelve_hours(self):
         self.relay.script = [self.relay.serve, 400]
         self.alice.run("move", "3")

@@ -18,7 +18,7 @@ typedef enum { FOLDER, BY_HAND, RELAY, CHANNEL_COUNT } Channel;
 
 static const char *const channel_names[] = {"a folder", "by hand", "ntfy"};
 
-/* As far as the sender can count on; a copy of the latest turn stays longer. */
+/* A receipt stays on a relay this long, and a turn is repeated this often. A turn's copy lasts. */
 #define RELAY_KEEPS (12 * HOUR)
 #define COPY_KEEPS (84 * HOUR)
 
@@ -139,7 +139,7 @@ static void send(World *world, Seat *seat) {
     StoredMatch *match = &seat->match;
     RouteState *state = route_of(seat);
     Side side = role_seat(match->role);
-    Time kept = world->channel == RELAY ? RELAY_KEEPS : 0;
+    Time kept = world->channel == RELAY ? COPY_KEEPS : 0;
     if (!state) {
         if (match->copy.game.taken.of[side] != seat->post[POST_SIZE - 1].last)
             post(world, seat, TURN_LATEST);
@@ -154,7 +154,7 @@ static void send(World *world, Seat *seat) {
                             kept);
         while (delivery_news_owed(match, state))
             delivery_note(state, delivery_next(match, state).upto);
-        state->expires = kept && !state->expires ? world->now + kept : state->expires;
+        state->expires = kept && !state->expires ? world->now + RELAY_KEEPS : state->expires;
     } else if (delivery_owes_receipt(match, state)) {
         post(world, seat, (TurnScope){TURN_RECEIPT});
     }
