@@ -7,6 +7,7 @@
 #include "core/text/decode.h"
 #include "core/text/text.h"
 
+#define TO_OPPONENT "I have a new mail address."
 #define TO_GUEST "I have a new mail address. Please reply to this mail, not to an earlier one."
 
 /* The file has a route on each line, the latest last. */
@@ -91,12 +92,11 @@ static bool is_to_tell(const Addresses *own, const StoredMatch *match) {
            (ledger->shared.text[0] ? is_former(own, &ledger->shared) : goes_by_mail_alone(ledger));
 }
 
-/* The first release takes no reply route after a match has begun, so the remark names it too. */
+/* A reply route is taken only from a turn that brings a new entry, so that an old turn cannot undo
+ * a change. The remark is that entry. */
 static bool add_news(App *app, Txn *txn, StoredMatch *match, const Addresses *own) {
-    Formatted words = formatted("My mail address is now %s. Please change this match's route.",
-                                own->current.target);
     Entry entry = {role_seat(match->role), .kind = ENTRY_REMARK,
-                   .text = match->game.has_guest ? TO_GUEST : words.text};
+                   .text = match->game.has_guest ? TO_GUEST : TO_OPPONENT};
     match->ledger.shared = current_spec(own);
     match->ledger.shared_from = match->copy.log.chains[entry.seat].length + 1;
     return act_add(app, txn, match, entry);

@@ -72,6 +72,7 @@ class Moving(MailCase, PairCase):
             self.assertRegex(
                 shown, f"(?s){name}@new.test.*in place of.*{name}@game.test.*--offered"
             )
+            self.assertEqual(other.json("log")["log"][-1]["text"], "I have a new mail address.")
             self.assertEqual(self.recipients(other, "say", "a"), [f"{name}@game.test"])
             other.run("route", "add", "--offered")
             self.assertEqual(self.recipients(other, "say", "b"), [f"{name}@new.test"])
