@@ -148,7 +148,7 @@ bool cmd_version(App *app) {
     buffer_add(&app->out, "grasshopper " VERSION "\n");
     app_reply(app, cJSON_CreateObject());
     json_set_text(app->reply, "version", VERSION);
-    json_set_number(app->reply, "format", PLAIN_MATCH_FORMAT);
+    json_set_number(app->reply, "format", MATCH_FORMAT);
     json_set_number(app->reply, "newest_format", MATCH_FORMAT);
     return true;
 }

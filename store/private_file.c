@@ -21,19 +21,12 @@ cJSON *private_file_load(const char *path, int newest, Error *error) {
     return NULL;
 }
 
-bool private_file_save(const char *path, int newest, cJSON *root, Error *error) {
+bool private_file_save(const char *path, int format, cJSON *root, Error *error) {
     Buffer text = {0};
-    Error unread;
-    cJSON *old = private_file_load(path, newest, &unread);
-    if (!json_get(root, "format"))
-        json_set_number(root, "format", 1);
-    json_print_indented(&text, json_update(root, old));
+    json_set_number(root, "format", format);
+    json_print_indented(&text, root);
     buffer_add_char(&text, '\n');
-    bool may_replace = old || unread.code == ERR_DAMAGED; /* as a removed match's ledger may be */
-    if (!may_replace)
-        *error = unread;
-    bool ok = may_replace && file_save(path, &text, error);
-    cJSON_Delete(old);
+    bool ok = file_save(path, &text, error);
     buffer_release(&text);
     return ok;
 }

@@ -62,7 +62,7 @@ static void add_dispute(Buffer *out, Style style, const StoredMatch *match) {
     buffer_printf(out, "To accept their result: %s\n", screen_command(style, "resign", match).text);
 }
 
-/* An opponent's store may know less than ours, and the first release goes by the dates alone. */
+/* An opponent's store may know less than ours, and then goes by the dates alone. */
 static void add_earlier_deadline(Buffer *out, Style style, const StoredMatch *match) {
     Time by_dates = game_deadline(&match->copy.game);
     if (seat_of_peer(match) != NOBODY && stored_awaits_move(match) && by_dates &&

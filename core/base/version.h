@@ -3,8 +3,7 @@
 
 #define VERSION "0.2.0"
 
-/* The newest version of each format that can be read; grasshopper(5) describes them. Whatever is
- * written gets the lowest version that holds it, so that older programs can still read it. */
+/* The version in which each format is written. Earlier ones are read too; see grasshopper(5). */
 enum {
     MATCH_FORMAT = 2,
     TURN_FORMAT = 2,
@@ -19,8 +18,5 @@ enum {
     BACKUP_FORMAT = 1,
     DEFAULT_ROUTES_FORMAT = 1
 };
-
-/* That of a match outside a series or an event. */
-enum { PLAIN_MATCH_FORMAT = 1 };
 
 #endif

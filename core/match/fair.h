@@ -39,7 +39,7 @@ Dispute fair_dispute(const Standpoint *view);
 /* Whether the opponent has an entry that could be disputed, and that we have not accepted. */
 bool fair_awaits_acceptance(const Match *log, Side seat);
 
-/* A store that disputes a result says so in a remark, which every release can show. */
+/* A store that disputes a result says so in a remark that begins with these words. */
 #define OBJECTION "I dispute this result"
 bool fair_has_objection(const Match *log, Side seat);
 

@@ -26,36 +26,35 @@ typedef enum {
 typedef struct {
     const char *name;
     FieldType type;
-    int format; /* the first to have it */
     size_t offset;
 } Field;
 
 /* A new field goes at the end and is left out by default, so that no identity changes. Signed text
- * cannot pass over a field, so it also needs a new format, for the matches that use it. */
+ * cannot pass over a field, so it also needs a new MATCH_FORMAT and TURN_FORMAT. */
 static const Field fields[] = {
-    {"rules", RULES, 1, 0},
-    {"kind", KIND, 1, offsetof(Header, kind)},
-    {"white", PLAYER, 1, offsetof(Header, players[WHITE])},
-    {"black", PLAYER, 1, offsetof(Header, players[BLACK])},
-    {"start", POSITION, 1, offsetof(Header, start)},
-    {"created", TIME, 1, offsetof(Header, created)},
-    {"nonce", ID, 1, offsetof(Header, nonce)},
-    {"host", SIDE, 1, offsetof(Header, host)},
-    {"host-key", KEY, 1, offsetof(Header, host_key)},
-    {"follows", ID, 1, offsetof(Header, follows)},
-    {"continues", SWITCH, 1, offsetof(Header, continues)},
-    {"clock", CLOCK, 1, offsetof(Header, clock)},
-    {"leave", LEAVE, 1, offsetof(Header, leave_days)},
-    {"auto-pass", SWITCH, 1, offsetof(Header, auto_pass)},
-    {"engine-allowed", SWITCH, 1, offsetof(Header, engine_allowed)},
-    {"invited-key", KEY, 2, offsetof(Header, invited_key)},
-    {"series", GOAL, 2, offsetof(Header, series)},
-    {"series-results", RESULTS, 2, offsetof(Header, series)},
-    {"event", ID, 2, offsetof(Header, event)},
-    {"event-name", PLAYER, 2, offsetof(Header, event_name)},
-    {"event-round", ROUND, 2, offsetof(Header, event_round)},
-    {"white-hosted", SWITCH, 2, offsetof(Header, hosted[WHITE])},
-    {"black-hosted", SWITCH, 2, offsetof(Header, hosted[BLACK])},
+    {"rules", RULES, 0},
+    {"kind", KIND, offsetof(Header, kind)},
+    {"white", PLAYER, offsetof(Header, players[WHITE])},
+    {"black", PLAYER, offsetof(Header, players[BLACK])},
+    {"start", POSITION, offsetof(Header, start)},
+    {"created", TIME, offsetof(Header, created)},
+    {"nonce", ID, offsetof(Header, nonce)},
+    {"host", SIDE, offsetof(Header, host)},
+    {"host-key", KEY, offsetof(Header, host_key)},
+    {"follows", ID, offsetof(Header, follows)},
+    {"continues", SWITCH, offsetof(Header, continues)},
+    {"clock", CLOCK, offsetof(Header, clock)},
+    {"leave", LEAVE, offsetof(Header, leave_days)},
+    {"auto-pass", SWITCH, offsetof(Header, auto_pass)},
+    {"engine-allowed", SWITCH, offsetof(Header, engine_allowed)},
+    {"invited-key", KEY, offsetof(Header, invited_key)},
+    {"series", GOAL, offsetof(Header, series)},
+    {"series-results", RESULTS, offsetof(Header, series)},
+    {"event", ID, offsetof(Header, event)},
+    {"event-name", PLAYER, offsetof(Header, event_name)},
+    {"event-round", ROUND, offsetof(Header, event_round)},
+    {"white-hosted", SWITCH, offsetof(Header, hosted[WHITE])},
+    {"black-hosted", SWITCH, offsetof(Header, hosted[BLACK])},
 };
 
 static const char *const kind_names[] = {
@@ -200,15 +199,6 @@ bool header_check(const Header *header, Error *error) {
     if (position_is_over(&header->start))
         return FAIL(error, ERR_BAD_POSITION, "neither side can move in the starting position");
     return check_series(header, error) && check_event(header, error);
-}
-
-int header_lowest_format(const Header *header) {
-    HeaderField field;
-    int format = 1;
-    for (unsigned i = 0; header_field(header, i, &field); i++)
-        if (field.value[0] && fields[i].format > format)
-            format = fields[i].format;
-    return format;
 }
 
 int header_level(const Header *header, Side seat) {

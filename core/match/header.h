@@ -64,9 +64,6 @@ Header header_blank(void);
 bool header_set(Header *header, const char *name, const char *value, Error *error);
 bool header_check(const Header *header, Error *error);
 
-/* The lowest format of match file and turn that has all the fields which this header uses. */
-int header_lowest_format(const Header *header);
-
 /* For the game after this one. The host stays the same person, and a match that went on from
  * another is followed by one from the start. */
 void header_swap_colours(Header *header);

@@ -143,7 +143,7 @@ static cJSON *entry_json(const Entry *entry) {
 }
 
 static cJSON *signature_json(const ChainSignature *chain) {
-    return json_update(json_set_fields(cJSON_CreateObject(), signature_fields, chain), NULL);
+    return json_set_fields(cJSON_CreateObject(), signature_fields, chain);
 }
 
 static void format_entries(const Match *match, Buffer *out) {
@@ -161,7 +161,7 @@ static void format_entries(const Match *match, Buffer *out) {
 
 void match_json_format(const SignedMatch *copy, Buffer *out) {
     buffer_printf(out, "{\n  \"format\": %d,\n  \"written_by\": \"%s\",\n  \"id\": \"%s\",\n",
-                  header_lowest_format(&copy->log.header), VERSION, copy->id.text);
+                  MATCH_FORMAT, VERSION, copy->id.text);
     format_header(&copy->log.header, out);
     format_entries(&copy->log, out);
     if (signed_is_remote(copy)) {

@@ -165,9 +165,8 @@ static bool write_contents(const SignedMatch *copy, const TurnAuthor *author,
     Side invited = opponent(copy->log.header.host);
     EntryCounts has = match_counts(&copy->log);
     Buffer text = {0};
-    buffer_printf(&text, "grasshopper %d %s\nturn %s %s %u %u %s\n",
-                  header_lowest_format(&copy->log.header), VERSION, copy->id.text,
-                  side_name(author->seat), has.of[WHITE], has.of[BLACK],
+    buffer_printf(&text, "grasshopper %d %s\nturn %s %s %u %u %s\n", TURN_FORMAT, VERSION,
+                  copy->id.text, side_name(author->seat), has.of[WHITE], has.of[BLACK],
                   key_tag(&copy->signatures[invited].key).text);
     /* The reply route travels until the opponent is known to have had it. */
     bool answered = author->seat == invited ? author->confirmed > 0 : has.of[invited] > 0;

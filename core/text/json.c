@@ -210,32 +210,3 @@ void json_print(Buffer *out, cJSON *value) {
 void json_print_indented(Buffer *out, cJSON *value) {
     print(out, value, cJSON_Print);
 }
-
-/* The part of `old` that `child` is a new version of; NULL where there is none. */
-static const cJSON *counterpart(const cJSON *old, const cJSON *child) {
-    const cJSON *item, *first = child->child;
-    if (child->string)
-        return json_get(old, child->string);
-    cJSON_ArrayForEach(item, old) {
-        if (first && cJSON_Compare(json_get(item, first->string), first, true))
-            return item;
-    }
-    return NULL;
-}
-
-cJSON *json_update(cJSON *value, const cJSON *old) {
-    int own = cJSON_GetArraySize(value);
-    const cJSON *item, *old_object = cJSON_IsObject(value) && cJSON_IsObject(old) ? old : NULL;
-    cJSON_ArrayForEach(item, old_object) {
-        if (!json_get(value, item->string))
-            json_set(value, item->string, cJSON_Duplicate(item, true));
-    }
-    for (cJSON *child = own ? value->child : NULL, *next; own-- > 0; child = next) {
-        next = child->next;
-        if (cJSON_IsNull(child))
-            cJSON_Delete(cJSON_DetachItemViaPointer(value, child));
-        else if (!is_sound(json_update(child, counterpart(old, child))))
-            spoil(value, NULL);
-    }
-    return value;
-}

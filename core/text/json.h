@@ -49,9 +49,4 @@ void json_set_bool(cJSON *object, const char *key, bool value);
 void json_print(Buffer *out, cJSON *value);
 void json_print_indented(Buffer *out, cJSON *value);
 
-/* Makes `value` ready to be saved in place of `old`, which may be NULL, and returns it. At every
- * depth it gains the keys that only `old` has, and loses its own that are null. So a writer sets
- * every key that it knows. The objects in an array are paired by their first key. */
-cJSON *json_update(cJSON *value, const cJSON *old);
-
 #endif

@@ -38,18 +38,19 @@ bool json_read_fields(const cJSON *object, const JsonField *fields, void *record
     return true;
 }
 
-static cJSON *field_json(const JsonField *field, const void *member) {
+static void set_field(cJSON *object, const JsonField *field, const void *member) {
     if (field->type == FIELD_BOOL && *(const bool *)member)
-        return cJSON_CreateTrue();
-    if (field->type == FIELD_UNSIGNED && *(const unsigned *)member)
-        return cJSON_CreateNumber(*(const unsigned *)member);
-    if (field->type == FIELD_TIME && *(const Time *)member)
-        return json_text(timestamp_text(*(const Time *)member).text);
-    return json_text(field->type == FIELD_TEXT && *(const char *)member ? member : NULL);
+        json_set_bool(object, field->key, true);
+    else if (field->type == FIELD_UNSIGNED && *(const unsigned *)member)
+        json_set_number(object, field->key, *(const unsigned *)member);
+    else if (field->type == FIELD_TIME && *(const Time *)member)
+        json_set_text(object, field->key, timestamp_text(*(const Time *)member).text);
+    else if (field->type == FIELD_TEXT && *(const char *)member)
+        json_set_text(object, field->key, member);
 }
 
 cJSON *json_set_fields(cJSON *object, const JsonField *fields, const void *record) {
     for (const JsonField *field = fields; field->key; field++)
-        json_set(object, field->key, field_json(field, (const char *)record + field->offset));
+        set_field(object, field, (const char *)record + field->offset);
     return object;
 }

@@ -6,7 +6,7 @@
 
 #include "core/text/json.h"
 
-/* A table that maps a struct's members to keys, both ways. Zero and empty values are null. */
+/* A table that maps a struct's members to keys, both ways. Zero and empty values get no key. */
 typedef struct {
     const char *key; /* NULL ends the table */
     enum { FIELD_BOOL, FIELD_UNSIGNED, FIELD_TIME, FIELD_TEXT } type;

@@ -18,24 +18,30 @@ static Path devices_path(const Store *store) {
     return path_of("%s/private/devices", store->data.text);
 }
 
-static Devices load_notes(const Store *store) {
-    Devices devices = {0};
-    cJSON *root = private_file_load(devices_path(store).text, DEVICES_FORMAT, IGNORED);
-    bool ok = root && json_read_fields(root, fields, &devices, IGNORED);
+/* Gives `long_since` where the file cannot be used. */
+static bool load_notes(const Store *store, Devices *devices, Error *error) {
+    *devices = (Devices){0};
+    cJSON *root = private_file_load(devices_path(store).text, DEVICES_FORMAT, error);
+    bool ok = root && json_read_fields(root, fields, devices, error);
     cJSON_Delete(root);
-    return ok ? devices : long_since;
+    if (!ok)
+        *devices = long_since;
+    return ok;
 }
 
 Devices devices_load(const Store *store, const Settings *settings) {
     bool is_set = settings_text(settings, SETTING_KEY_SHARED);
     if (is_set && !settings_is_on(settings, SETTING_KEY_SHARED))
         return (Devices){0};
-    Devices devices = load_notes(store);
+    Devices devices;
+    (void)load_notes(store, &devices, IGNORED);
     return is_set && !devices.met ? long_since : devices;
 }
 
 bool devices_note(const Store *store, Devices news, Error *error) {
-    Devices old = load_notes(store);
+    Devices old;
+    if (!load_notes(store, &old, error) && error->code != ERR_DAMAGED)
+        return false;
     Devices all = {old.copied ? time_min(old.copied, news.copied) : news.copied,
                    time_max(old.met, news.met)};
     return (all.copied == old.copied && all.met == old.met) ||

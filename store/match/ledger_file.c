@@ -184,8 +184,6 @@ static bool read_link(const cJSON *object, LinkState *state, Error *error) {
 }
 
 static cJSON *link_json(const LinkState *state) {
-    if (!state->progress.opened)
-        return cJSON_CreateNull();
     cJSON *object = json_set_fields(cJSON_CreateObject(), link_fields, state);
     cJSON *answers = cJSON_CreateArray();
     for (size_t i = 0; i < state->answer_count; i++)
@@ -238,9 +236,10 @@ cJSON *ledger_to_json(const Ledger *ledger) {
     json_set(root, "routes", routes);
     json_set(root, "plans", plans_json(&ledger->plans));
     set_guest(root, &ledger->guest);
-    json_set(root, "second_guest",
-             second->secret.text[0] ? set_guest(cJSON_CreateObject(), second) : cJSON_CreateNull());
+    if (second->secret.text[0])
+        json_set(root, "second_guest", set_guest(cJSON_CreateObject(), second));
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
-        json_set(root, link_keys[kind], link_json(&ledger->links[kind]));
+        if (ledger->links[kind].progress.opened)
+            json_set(root, link_keys[kind], link_json(&ledger->links[kind]));
     return root;
 }

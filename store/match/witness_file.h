@@ -1,5 +1,4 @@
-/* A match's witness is a private file of its own, since the first release drops the keys of a
- * ledger that it does not know. */
+/* The private file that holds a match's witness. */
 #ifndef STORE_MATCH_WITNESS_FILE_H
 #define STORE_MATCH_WITNESS_FILE_H
 

@@ -55,7 +55,8 @@ void mentions_to_json(const Mentions *mentions, cJSON *object) {
     for (const char *lines = mentions->lines; read_next(&lines, &mention);)
         if (mention.player[0])
             json_append(by_player, json_text(formatted("%s=%s", mention.player, mention.id).text));
-    json_set_text(object, "mention", mentions_find(mentions, "", &mention) ? mention.id : NULL);
+    if (mentions_find(mentions, "", &mention))
+        json_set_text(object, "mention", mention.id);
     json_set(object, "mentions", by_player);
 }
 

@@ -1,4 +1,4 @@
-"""Each format has a version of its own, and private files keep what they do not know."""
+"""Each format has a version of its own, and only signed text refuses unknown keys."""
 
 import json
 
@@ -24,10 +24,10 @@ class FormatCase(PairCase):
 
 
 class Versions(FormatCase):
-    def test_a_plain_match_is_format_1_in_every_file(self):
-        for pattern in "*.json", "*.ledger", "*.contact", "default.routes":
-            self.assertEqual(self.read(pattern)["format"], 1, pattern)
-        self.assertTrue(peer.unwrap(self.alice.run("code").out).startswith(b"grasshopper 1 "))
+    def test_each_file_and_turn_names_its_format(self):
+        for pattern, number in ("*.json", 2), ("*.ledger", 1), ("*.contact", 1), ("*.routes", 1):
+            self.assertEqual(self.read(pattern)["format"], number, pattern)
+        self.assertTrue(peer.unwrap(self.alice.run("code").out).startswith(b"grasshopper 2 "))
 
     def test_a_private_file_of_a_newer_format_is_refused_and_left_alone(self):
         for pattern, words in (
@@ -42,39 +42,26 @@ class Versions(FormatCase):
             self.assertEqual(path.read_text(), newer)
             path.write_text(ours)
 
+    def test_so_are_newer_notes_on_devices(self):
+        path, backup = self.alice.path / "private/devices", self.scratch / "backup"
+        path.write_text('{"format": 2}')
+        self.alice.run("backup", "save", backup)
+        error = self.alice.refused("backup", "load", backup, status=4)
+        self.assertEqual((error["code"], path.read_text()), ("newer-format", '{"format": 2}'))
 
-class UnknownKeys(FormatCase):
-    LATER = {"later": {"list": [1, None, "zwölf"], "nothing": None}}
 
-    def add_keys(self, pattern, *lists):
-        contents = {**self.read(pattern), **self.LATER}
-        for item in (item for key in lists for item in contents[key]):
-            item.update(self.LATER)
-        self.private(pattern).write_text(json.dumps(contents))
+class Keys(FormatCase):
+    def test_a_private_file_with_an_unknown_key_opens(self):
+        for pattern in "*.ledger", "*.contact", "default.routes":
+            self.private(pattern).write_text(json.dumps({**self.read(pattern), "later": [1]}))
+        self.assertEqual(self.alice.json("move", "3")["delivery"], "delivered")
+        self.alice.run("invite", "bob")
+        self.alice.run("new", "ann", "ben")
 
-    def kept(self, pattern, key):
-        """For each item of the list, whether it has the unknown key, which the file itself has."""
-        contents = self.read(pattern)
-        self.assertEqual(contents["later"], self.LATER["later"])
-        return [item.get("later") == self.LATER["later"] for item in contents[key]]
-
-    def test_they_stay_with_their_route_and_their_plan_in_a_ledger(self):
+    def test_a_private_file_has_no_key_for_a_zero_value(self):
         self.exchange("3")
-        self.alice.run("plan", "4", "3/9")
-        self.alice.run("route", "add", "--webhook", self.hook.url + "2")
-        self.add_keys("*.ledger", "routes", "plans")
-        self.alice.run("plan", "5", "3/10")
-        self.alice.run("route", "remove", "1")
-        self.alice.run("route", "add", "--webhook", self.hook.url + "3")
-        self.alice.run("say", "hello")
-        self.assertEqual(self.kept("*.ledger", "routes"), [True, False])
-        self.assertEqual(self.kept("*.ledger", "plans"), [True, False])
-
-    def test_they_stay_in_a_contact_and_in_the_default_routes(self):
-        for pattern, which in ("*.contact", "alice-bob"), ("default.routes", "--default"):
-            self.add_keys(pattern, "routes")
-            self.alice.run("route", which, "add", "--mail", "bob@game.test")
-            self.assertEqual(self.kept(pattern, "routes"), [True, False])
+        for pattern in "*.ledger", "*.witness", "*.contact", "default.routes":
+            self.assertNotRegex(self.private(pattern).read_text(), r'\t(null|false|0|"")', pattern)
 
     def test_a_known_key_that_is_cleared_does_not_come_back(self):
         self.hook.script = [500]
@@ -83,7 +70,7 @@ class UnknownKeys(FormatCase):
         self.alice.run("send")
         self.assertNotIn("problem", self.read("*.ledger")["routes"][0])
 
-    def test_signed_text_still_refuses_them(self):
+    def test_signed_text_refuses_an_unknown_key(self):
         match = self.read("*.json")
         match["header"]["later"] = "yes"
         self.private("*.json").write_text(json.dumps(match))

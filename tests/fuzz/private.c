@@ -5,10 +5,10 @@
 #include "store/match/witness_file.h"
 #include "store/route/contact.h"
 
-/* As it would be saved: without the keys that are null. */
+/* As it would be saved and loaded again. */
 static cJSON *saved(cJSON *value) {
     Buffer text = {0};
-    json_print(&text, json_update(value, NULL));
+    json_print(&text, value);
     cJSON *again = json_parse(text.data, IGNORED);
     assert(again);
     buffer_release(&text);
