@@ -45,9 +45,14 @@ POST_PACKAGES := $(filter-out libedit,$(POST_PACKAGES))
 EDITOR_LIBS = -ledit -ltermcap
 endif
 
+# macOS and OpenBSD keep iconv outside libc. On FreeBSD a package's iconv.h may hide the system's,
+# and this macro makes it name the functions of libc.
+ICONV_LIBS = $(if $(filter Darwin OpenBSD,$(SYSTEM)),-liconv)
+FEATURES += $(if $(filter FreeBSD DragonFly,$(SYSTEM)),-DLIBICONV_PLUG)
+
 # These expand in recipes, so that they see what `make deps` installed earlier in the same run.
 package_flags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
-package_libs = $(shell $(PKG_CONFIG) --libs $(1))
+package_libs = $(shell $(PKG_CONFIG) --libs $(1)) $(ICONV_LIBS)
 
 # Constants are enumerators here. Those are ints in C, and only C++ frowns on them beside a float.
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wvla -Wwrite-strings \

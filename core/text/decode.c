@@ -1,64 +1,53 @@
 #include "core/text/decode.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
-#include <utf8proc.h>
 
 #include "core/base/scan.h"
 
-typedef enum { NOT_WIDE, LOW_BYTE_FIRST, HIGH_BYTE_FIRST } ByteOrder;
+#define SAVE_HINT "unpack the file if it is compressed, or else save it as UTF-8"
 
-/* Our files begin with ASCII, so a NUL in the first two bytes gives UTF-16 away without a mark. */
-static ByteOrder wide_order(const Buffer *text) {
+/* NULL for a text that is not in UTF-16. */
+static const char *utf16_encoding(const Buffer *text) {
     if (text->length < 2)
-        return NOT_WIDE;
-    if (memcmp(text->data, "\xFF\xFE", 2) == 0 || (text->data[0] && !text->data[1]))
-        return LOW_BYTE_FIRST;
-    if (memcmp(text->data, "\xFE\xFF", 2) == 0 || (!text->data[0] && text->data[1]))
-        return HIGH_BYTE_FIRST;
-    return NOT_WIDE;
+        return NULL;
+    /* Our files begin with ASCII, so a NUL in the first two bytes shows UTF-16 without a mark. */
+    if (!text->data[0] != !text->data[1])
+        return text->data[0] ? "UTF-16LE" : "UTF-16BE";
+    if (memcmp(text->data, "\xFF\xFE", 2) == 0)
+        return "UTF-16LE";
+    return memcmp(text->data, "\xFE\xFF", 2) == 0 ? "UTF-16BE" : NULL;
 }
 
-/* Gives -1 where the text ends first. */
-static int32_t next_unit(const Buffer *text, ByteOrder order, size_t *at) {
-    if (text->length - *at < 2)
-        return -1;
-    const unsigned char *bytes = (const unsigned char *)text->data + *at;
-    *at += 2;
-    return order == LOW_BYTE_FIRST ? bytes[1] << 8 | bytes[0] : bytes[0] << 8 | bytes[1];
-}
-
-/* Gives -1 for half a character. */
-static int32_t next_wide(const Buffer *text, ByteOrder order, size_t *at) {
-    int32_t first = next_unit(text, order, at);
-    if (first < 0xD800 || first > 0xDFFF)
-        return first;
-    int32_t second = next_unit(text, order, at);
-    bool is_pair = first < 0xDC00 && second >= 0xDC00 && second <= 0xDFFF;
-    return is_pair ? 0x10000 + ((first - 0xD800) << 10) + (second - 0xDC00) : -1;
-}
-
-/* Not by iconv, whose library, header and prototype differ from system to system. */
-static bool convert(Buffer *text, ByteOrder order, Error *error) {
-    Buffer result = {0};
-    int32_t character = 0;
-    for (size_t at = 0; at < text->length && (character = next_wide(text, order, &at)) >= 0;) {
-        utf8proc_uint8_t bytes[4];
-        buffer_add_bytes(&result, bytes, (size_t)utf8proc_encode_char(character, bytes));
-    }
-    buffer_release(text);
-    *text = result;
+static bool convert_to_utf8(Buffer *text, const char *encoding, Error *error) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return FAIL(error, ERR_IO, "this system cannot convert %s: %s", encoding, strerror(errno));
+    size_t left = text->length, room = 2 * left; /* two bytes become three at most */
+    char *in = text->data, *utf8 = malloc(room), *out = utf8;
+    bool is_whole = utf8 && iconv(converter, &in, &left, &out, &room) != (size_t)-1;
+    iconv_close(converter);
+    if (!utf8)
+        return FAIL_MEMORY(error);
+    buffer_truncate(text, 0);
+    buffer_add_bytes(text, utf8, (size_t)(out - utf8));
+    free(utf8);
     return buffer_check(text, error) &&
-           (character >= 0 || FAIL(error, ERR_BAD_INPUT, "it is neither UTF-8 nor whole UTF-16"));
+           (is_whole || FAIL(error, ERR_BAD_INPUT, "it is neither UTF-8 nor whole UTF-16"));
 }
 
 bool text_decode(Buffer *text, Error *error) {
-    ByteOrder order = wide_order(text);
-    if (order != NOT_WIDE && !convert(text, order, error))
-        return false;
+    const char *encoding = utf16_encoding(text);
+    if (encoding && !convert_to_utf8(text, encoding, error))
+        return FAIL_HINT(error, SAVE_HINT);
     const char *in = buffer_text(text);
-    if (strlen(in) != text->length)
-        return FAIL(error, ERR_BAD_INPUT, "it holds a NUL byte, so it is not text");
+    if (strlen(in) != text->length) {
+        error_set(error, ERR_BAD_INPUT, "it holds a NUL byte, so it is not text");
+        return FAIL_HINT(error, SAVE_HINT);
+    }
     scan_text(&in, "\uFEFF");
     size_t length = 0;
     for (; *in; in++)

@@ -9,7 +9,7 @@ portable: libraries
 # The rest is for run.sh, which gives each port its compiler and a folder beside the sources.
 ifdef FOREIGN
 
-package_libs = $(BUILD)/foreign.a
+package_libs = $(BUILD)/foreign.a -Ltests/portable $(ICONV_LIBS)
 
 port-compile: $(addprefix $(BUILD)/,page_frame.o page_style.o page_script.o) \
 	$(call objects,$(LIBRARY) $(wildcard cmd/*.c cmd/*/*.c cmd/*/*/*.c) cmd/commands-light.c)
