@@ -11,6 +11,7 @@
 #include "core/text/decode.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"
+#include "core/text/url.h"
 
 /* A packager may build one in: make LINK_PAGE=URL */
 #ifndef LINK_PAGE
@@ -61,13 +62,14 @@ static bool check_address(const char *value, Error *error) {
 }
 
 static bool check_server(const char *value, const char *scheme, Error *error) {
+    Url url = url_split(value);
     bool known =
         scan_text(&value, scheme) && (scan_text(&value, "s://") || scan_text(&value, "://"));
-    size_t host = strspn(value, ASCII_LETTERS ASCII_DIGITS ".-_:[]");
-    const char *path = value + host;
+    bool has_host_alone = url_has_host(&url) && url.login.length == 0;
+    const char *path = url.path.start; /* to the end, since a folder's name may hold ? and # */
     bool is_plain = !path[strspn(path, ASCII_LETTERS ASCII_DIGITS "/.-_%")];
     bool names_folder = strcmp(scheme, "imap") == 0;
-    if (known && host > 0 && (!path[0] || path[0] == '/') && (is_plain || names_folder))
+    if (known && has_host_alone && (!path[0] || path[0] == '/') && (is_plain || names_folder))
         return true;
     error_set(error, ERR_BAD_SETTING, "give %ss://HOST, or %s://HOST:PORT for STARTTLS", scheme,
               scheme);
@@ -102,11 +104,10 @@ static bool check_page(const char *value, Error *error) {
 static bool check_relay(const char *value, Error *error) {
     static const char *const schemes[] = {"https://", "http://"};
     scan_word(&value, "ntfy+");
+    Url url = url_split(value);
     if (!scan_any(&value, schemes, COUNT_OF(schemes)) || !value[0])
         return FAIL(error, ERR_BAD_SETTING, "give an ntfy server, such as https://ntfy.sh");
-    value += strcspn(value, "/?#");
-    value += strspn(value, "/");
-    return !value[0] || value[0] == '?' ||
+    return (url.leaf.length == 0 && url.query[0] != '#') ||
            FAIL(error, ERR_BAD_SETTING, "give the ntfy server alone; each link has its own topics");
 }
 

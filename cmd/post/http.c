@@ -6,6 +6,7 @@
 #include "core/base/version.h"
 #include "core/link/secret.h"
 #include "core/text/decode.h"
+#include "core/text/url.h"
 
 enum { SHORT_ANSWER = 64 * 1024 };
 
@@ -90,10 +91,8 @@ static const char *advice(const HttpRequest *request) {
 /* Some servers quote the address that they were asked for. The host is no secret, nor a name in the
  * query, nor a word as short as "hooks". */
 static bool holds_secret(const char *url, const char *text) {
-    const char *at = strstr(url, "://") + 3;
-    size_t authority = strcspn(at, "/?#");
-    if (!memchr(at, '@', authority))
-        at += authority;
+    Url parts = url_split(url);
+    const char *at = parts.login.length > 0 ? parts.login.start : parts.path.start;
     for (; *at; at += *at != '\0') {
         Formatted part = formatted("%.*s", (int)strcspn(at, "/?&=#,:@"), at);
         at += strlen(part.text);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/text/url.h"
+
 enum { MAX_LIST_BYTES = 6500 }; /* a proxy commonly takes 8 kB of URL */
 
 /* A spec is KIND+BASE/TOPIC, and then perhaps a query. */
@@ -10,10 +12,8 @@ typedef struct {
 } Parts;
 
 static Parts cut(const char *spec) {
-    Parts parts = {strchr(spec, '+') + 1, .query = spec + strcspn(spec, "?#")};
-    for (parts.topic = parts.query; parts.topic[-1] != '/';)
-        parts.topic--;
-    return parts;
+    Url url = url_split(spec);
+    return (Parts){.base = strchr(spec, '+') + 1, .topic = url.leaf.start, .query = url.query};
 }
 
 static bool share_relay(Parts a, Parts b) {

@@ -5,6 +5,7 @@
 #include "core/base/scan.h"
 #include "core/text/json_fields.h"
 #include "core/text/text.h"
+#include "core/text/url.h"
 #include "store/private_file.h"
 #include "store/route/cursor.h"
 
@@ -31,10 +32,9 @@ bool link_has_relay(const Link *link) {
 /* The relay */
 
 static bool topic_route(const char *relay, const char *topic, Route *route, Error *error) {
-    size_t query = strcspn(relay, "?#"), base = query;
-    while (base > 0 && relay[base - 1] == '/')
-        base--;
-    Formatted url = formatted("ntfy+%.*s/%s%s", (int)base, relay, topic, relay + query);
+    Url parts = url_split(relay);
+    int base = (int)(parts.leaf.start - relay) + parts.leaf.length;
+    Formatted url = formatted("ntfy+%.*s/%s%s", base, relay, topic, parts.query);
     return route_from_whole_url(route, url.text, error);
 }
 

@@ -11,6 +11,7 @@
 
 #include "core/base/scan.h"
 #include "core/text/text.h"
+#include "core/text/url.h"
 
 #define MADE_TOPIC "grasshopper-"
 
@@ -20,23 +21,6 @@ const RouteType *route_type(const Route *route) {
 
 bool route_is_source(const Route *route) {
     return route_type(route)->two_way || route_type(route)->target == TARGET_MAILBOX;
-}
-
-/* SCHEME:// [LOGIN@] HOST[:PORT] REST. The plain executable has no libcurl to ask. */
-typedef struct {
-    int scheme_length, host_length;
-    const char *host, *rest;
-} UrlParts;
-
-static UrlParts split_url(const char *url) {
-    const char *authority = strstr(url, "://") + 3;
-    UrlParts parts = {.scheme_length = (int)(authority - url), .host = authority};
-    parts.rest = authority + strcspn(authority, "/?#");
-    for (const char *at = authority; at < parts.rest; at++)
-        if (*at == '@')
-            parts.host = at + 1;
-    parts.host_length = (int)(parts.rest - parts.host);
-    return parts;
 }
 
 static bool takes_url(const RouteType *type) {
@@ -71,19 +55,18 @@ static bool check_url(const char *url, Error *error) {
             return FAIL(error, ERR_BAD_ROUTE,
                         "the webhook's URL holds a space, a backslash or a character outside "
                         "ASCII; write it with %% escapes");
-    UrlParts parts = split_url(url);
-    size_t valid = strspn(parts.host, ASCII_LETTERS ASCII_DIGITS ".-_:[]");
-    if (parts.host_length == 0 || parts.host[0] == ':' || valid < (size_t)parts.host_length)
+    Url parts = url_split(url);
+    if (!url_has_host(&parts) || parts.host.start[0] == ':')
         return FAIL(error, ERR_BAD_ROUTE, "the webhook's URL has no valid host");
     return true;
 }
 
 /* HOST/PATH, with the host in small letters, and without a login, a port or a query. */
 static Formatted address_of(const char *url) {
-    UrlParts parts = split_url(url);
-    const char *path = parts.rest + (parts.rest[0] == '/');
-    Formatted address = formatted("%.*s/%.*s", (int)strcspn(parts.host, ":/?#"), parts.host,
-                                  (int)strcspn(path, "?#"), path);
+    Url parts = url_split(url);
+    UrlPart path = parts.path.length > 0 ? parts.path : (UrlPart){"/", 1};
+    Formatted address = formatted("%.*s%.*s", (int)strcspn(parts.host.start, ":/?#"),
+                                  parts.host.start, path.length, path.start);
     for (char *at = address.text; *at && *at != '/'; at++)
         *at = (char)tolower((unsigned char)*at);
     return address;
@@ -134,19 +117,17 @@ static bool scan_kind(const char **spec, RouteKind *kind) {
 }
 
 static bool settle_topic(Route *route, bool *made_topic, Error *error) {
-    const char *url = route->target, *path = split_url(url).rest;
-    const char *query = path + strcspn(path, "?#"), *end = query;
-    while (end > path && end[-1] == '/')
-        end--;
-    const char *topic = end;
-    while (topic > path && topic[-1] != '/')
-        topic--;
-    *made_topic = end == path;
-    if (end - topic > 64 || topic + strspn(topic, ASCII_LETTERS ASCII_DIGITS "_-") < end)
+    const char *url = route->target;
+    Url parts = url_split(url);
+    UrlPart topic = parts.leaf;
+    const char *end = topic.start + topic.length;
+    *made_topic = topic.length == 0;
+    if (topic.length > 64 ||
+        topic.start + strspn(topic.start, ASCII_LETTERS ASCII_DIGITS "_-") < end)
         return FAIL(error, ERR_BAD_ROUTE, "an ntfy topic is 1 to 64 letters, digits, - or _");
     Formatted whole =
         formatted("%.*s%s%s%s", (int)(end - url), url, *made_topic ? "/" MADE_TOPIC : "",
-                  *made_topic ? id_random().text : "", query);
+                  *made_topic ? id_random().text : "", parts.query);
     return set_target(route, whole.text, error);
 }
 
@@ -238,9 +219,9 @@ RouteText route_shared_spec(const Route *route) {
     if (route_type(route)->target != TARGET_TOPIC)
         return route_spec(route);
     RouteText spec;
-    UrlParts parts = split_url(route->target);
-    snprintf(spec.text, sizeof spec.text, "%s+%.*s%.*s", route_type(route)->name,
-             parts.scheme_length, route->target, (int)strcspn(parts.host, "?#"), parts.host);
+    Url url = url_split(route->target);
+    snprintf(spec.text, sizeof spec.text, "%s+%.*s%.*s", route_type(route)->name, url.scheme.length,
+             url.scheme.start, url.host.length + url.path.length, url.host.start);
     return spec;
 }
 
@@ -252,9 +233,9 @@ RouteText route_host(const Route *route) {
     if (!is_web(route))
         return route_spec(route);
     RouteText host;
-    UrlParts parts = split_url(route->target);
-    snprintf(host.text, sizeof host.text, "%.*s%.*s", parts.scheme_length, route->target,
-             parts.host_length, parts.host);
+    Url url = url_split(route->target);
+    snprintf(host.text, sizeof host.text, "%.*s%.*s", url.scheme.length, url.scheme.start,
+             url.host.length, url.host.start);
     return host;
 }
 

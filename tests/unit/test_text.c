@@ -1,10 +1,12 @@
 /* JSON, Unicode text, names and routes: what the store lets in. */
 #include "tests/unit/support.h"
 
+#include "core/base/timestamp.h"
 #include "core/record/standings.h"
 #include "core/text/columns.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"
+#include "core/text/url.h"
 #include "store/match/name.h"
 #include "store/route/route.h"
 
@@ -78,6 +80,40 @@ static void utf16_is_read_in_both_orders_and_only_whole(void **state) {
     assert_decoded("[\0\x3E\xD8]\0", "nor whole UTF-16");
     assert_decoded("[\0\x97\xDD\x97\xDD", "nor whole UTF-16");
     assert_decoded("[\0\0\0]\0", "NUL byte");
+}
+
+static void check_url(const char *text, const char *wanted) {
+    Url url = url_split(text);
+    UrlPart parts[] = {url.scheme, url.login, url.host, url.path, url.leaf};
+    Buffer found = {0};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        buffer_printf(&found, "%.*s|", parts[i].length, parts[i].start);
+    buffer_add(&found, url.query);
+    assert_string_equal(buffer_text(&found), wanted);
+    buffer_release(&found);
+}
+
+static void a_url_is_split_into_its_parts(void **state) {
+    check_url("https://a:b@c@host:80/x/y//?q=/@#f", "https://|a:b@c@|host:80|/x/y//|y|?q=/@#f");
+    check_url("ntfy+http://[::1]/a@b", "ntfy+http://||[::1]|/a@b|a@b|");
+    check_url("http://host#a/b", "http://||host|||#a/b");
+    check_url("http://host//", "http://||host|//||");
+    check_url("host/x", "||host|/x|x|");
+    check_url("", "|||||");
+}
+
+static void a_timestamp_is_read_only_as_it_is_written(void **state) {
+    static const char *const refused[] = {"2026-02-29T00:00:00Z",  "2026-3-01T09:30:00Z",
+                                          " 2026-03-01T09:30:00Z", "2026-03-01T09:30:60Z",
+                                          "2026-03-01T09:30:00",   "2026-03-01T09:30:00Z ",
+                                          "1969-12-31T23:59:59Z",  "10000-01-01T00:00:00Z"};
+    Time time;
+    for (size_t i = 0; i < sizeof refused / sizeof *refused; i++)
+        assert_false(timestamp_parse(refused[i], &time));
+    assert_true(timestamp_parse("1970-01-01T00:00:00Z", &time));
+    assert_int_equal(time, 0);
+    assert_true(timestamp_parse("9999-12-31T23:59:59Z", &time));
+    assert_int_equal(time, TIME_MAX);
 }
 
 static void text_is_tidied_and_measured(void **state) {
@@ -160,6 +196,8 @@ int main(void) {
         cmocka_unit_test(json_numbers_are_whole_and_keys_exact),
         cmocka_unit_test(json_prints_large_counts_exactly_and_never_half_a_value),
         cmocka_unit_test(utf16_is_read_in_both_orders_and_only_whole),
+        cmocka_unit_test(a_url_is_split_into_its_parts),
+        cmocka_unit_test(a_timestamp_is_read_only_as_it_is_written),
         cmocka_unit_test(text_is_tidied_and_measured),
         cmocka_unit_test(names_are_safe_for_paths_and_command_lines),
         cmocka_unit_test(a_route_takes_its_style_from_the_host_and_hides_its_secrets),

@@ -6,16 +6,16 @@
 #include "cmd/post/mail/folder_name.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"
+#include "core/text/url.h"
 
 /* libcurl 7 cuts a long SEARCH reply and still reports success. So we use its largest buffer, and
  * check that the reply's line is whole. */
 enum { BUFFER_BYTES = 512 * 1024, TIMEOUTS_A_MAIL = 12 };
 
 void imap_start(Imap *imap, Post *post, const char *url, Outcome *outcome) {
-    const char *host = strstr(url, "://"), *slash = host ? strchr(host + 3, '/') : NULL;
-    *imap = (Imap){post, outcome,
-                   formatted("%.*s", slash ? (int)(slash - url) : (int)strlen(url), url)};
-    folder_name_add_encoded(&imap->folder, slash && slash[1] ? slash + 1 : "INBOX");
+    const char *path = url_split(url).path.start;
+    *imap = (Imap){post, outcome, formatted("%.*s", (int)(path - url), url)};
+    folder_name_add_encoded(&imap->folder, path[0] && path[1] ? path + 1 : "INBOX");
 }
 
 void imap_end(Imap *imap) {
