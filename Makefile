@@ -100,27 +100,23 @@ $(BUILD)/obj/%-light.o: %.c | libraries
 	@mkdir -p $(@D)
 	@$(COMPILE) -DLIGHT_PROGRAM -MMD -MP -c -o $@ $<
 
-# The page's modules become one script: each after those that it imports, and without its comments.
+# The page's modules become one script: each after those that it imports.
 $(BUILD)/page.order: $(wildcard cmd/page/*.js)
 	@mkdir -p $(@D)
 	@grep '^import ' $(sort $^) | sed 's,^\([^:]*\):.*"\./\(.*\)";,cmd/page/\2 \1,' | tsort >$@
 
 $(BUILD)/page.js: $(BUILD)/page.order
 	@echo '"use strict";' >$@
-	@sed -e '/^import /d' -e 's/^export //' -e 's/^ *//' -e '/\*\/./b' \
-		-e '/^\/\{0,1\}\*/d' -e '/^$$/d' $$(cat $<) >>$@
+	@sed -e '/^import /d' -e 's/^export //' $$(cat $<) >>$@
 
 # Each byte is written as a character, which fits whether char has a sign or not.
 $(BUILD)/page_frame.c: cmd/page/page.html
 $(BUILD)/page_style.c: cmd/page/page.css
-$(BUILD)/page_style.c: SQUEEZE = -e '/^\/\*.*\*\/$$/d' -e 's/ *\([{};]\) */\1/g' -e 's/\([:,]\) /\1/g'
 $(BUILD)/page_script.c: $(BUILD)/page.js
-# Only in lines that can hold no string or pattern.
-$(BUILD)/page_script.c: SQUEEZE = -e '/["`/]/!s/ *\([=,:?&|{}()]\) */\1/g'
 $(PAGE_PARTS):
 	@mkdir -p $(@D)
-	@{ echo 'const char $(basename $(@F))[] = {'; sed -e 's/^ *//' -e '/^$$/d' $(SQUEEZE) $< | \
-		od -An -v -to1 | sed "s/[0-7][0-7]*/'\\\\&',/g"; echo '0};'; } >$@
+	@{ echo 'const char $(basename $(@F))[] = {'; \
+		od -An -v -to1 $< | sed "s/[0-7][0-7]*/'\\\\&',/g"; echo '0};'; } >$@
 
 # So that a change of it is noticed.
 $(BUILD)/link-page: FORCE

@@ -18,7 +18,7 @@ class SettingUp(Case):
     def test_the_page_is_small_and_may_load_nothing(self):
         page = self.home.run("link", "--page").out
         policy = re.search('Content-Security-Policy" content="(.*?)"', page)[1]
-        self.assertLessEqual(len(page.encode()), 80_000)
+        self.assertLessEqual(len(page.encode()), 130_000)
         self.assertRegex(policy, "^default-src 'none';.* script-src 'sha256-[^ ]+';")
         self.assertNotIn("unsafe", policy)
         self.assertEqual(page, self.new_home("bob").run("link", "--page").out)
