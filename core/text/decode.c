@@ -10,22 +10,15 @@
 
 #define SAVE_HINT "unpack the file if it is compressed, or else save it as UTF-8"
 
-/* NULL for a text that is not in UTF-16. */
-static const char *utf16_encoding(const Buffer *text) {
-    if (text->length < 2)
-        return NULL;
-    /* Our files begin with ASCII, so a NUL in the first two bytes shows UTF-16 without a mark. */
-    if (!text->data[0] != !text->data[1])
-        return text->data[0] ? "UTF-16LE" : "UTF-16BE";
-    if (memcmp(text->data, "\xFF\xFE", 2) == 0)
-        return "UTF-16LE";
-    return memcmp(text->data, "\xFE\xFF", 2) == 0 ? "UTF-16BE" : NULL;
+/* Whether the text begins with the byte order mark of UTF-16, in either order. */
+static bool is_marked_utf16(const char *text) {
+    return scan_text(&text, "\xFF\xFE") || scan_text(&text, "\xFE\xFF");
 }
 
-static bool convert_to_utf8(Buffer *text, const char *encoding, Error *error) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
+static bool convert_from_utf16(Buffer *text, Error *error) {
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
     if ((intptr_t)converter == -1)
-        return FAIL(error, ERR_IO, "this system cannot convert %s: %s", encoding, strerror(errno));
+        return FAIL(error, ERR_IO, "this system cannot convert UTF-16: %s", strerror(errno));
     size_t left = text->length, room = 2 * left; /* two bytes become three at most */
     char *in = text->data, *utf8 = malloc(room), *out = utf8;
     bool is_whole = utf8 && iconv(converter, &in, &left, &out, &room) != (size_t)-1;
@@ -40,12 +33,11 @@ static bool convert_to_utf8(Buffer *text, const char *encoding, Error *error) {
 }
 
 bool text_decode(Buffer *text, Error *error) {
-    const char *encoding = utf16_encoding(text);
-    if (encoding && !convert_to_utf8(text, encoding, error))
+    if (is_marked_utf16(buffer_text(text)) && !convert_from_utf16(text, error))
         return FAIL_HINT(error, SAVE_HINT);
     const char *in = buffer_text(text);
     if (strlen(in) != text->length) {
-        error_set(error, ERR_BAD_INPUT, "it holds a NUL byte, so it is not text");
+        error_set(error, ERR_BAD_INPUT, "it holds a NUL byte, so it is not text in UTF-8");
         return FAIL_HINT(error, SAVE_HINT);
     }
     scan_text(&in, "\uFEFF");

@@ -4,8 +4,8 @@
 
 #include "core/base/buffer.h"
 
-/* Takes off a byte order mark, converts UTF-16, makes CRLF and CR into LF, and refuses a NUL. Other
- * bytes that are not UTF-8 are left alone. */
+/* Converts UTF-16 that has a byte order mark, takes the mark off, makes CRLF and CR into LF, and
+ * refuses a NUL. Other bytes that are not UTF-8 are left alone. */
 bool text_decode(Buffer *text, Error *error);
 
 /* Cuts the next line out of a writable text, without the blanks around it. NULL at the end. */

@@ -74,12 +74,13 @@ static void check_decoded(const char *bytes, size_t length, const char *wanted) 
 
 static void utf16_is_read_in_both_orders_and_only_whole(void **state) {
     assert_decoded("\xFF\xFE\xE9\0\xAC\x20\x3E\xD8\x97\xDD!\0", "\u00E9\u20AC\U0001F997!");
-    assert_decoded("\0[\xD7\xFF\xE0\0\xDB\xFF\xDF\xFD", "[\uD7FF\uE000\U0010FFFD");
-    assert_decoded("[\0]", "nor whole UTF-16");
-    assert_decoded("[\0\x3E\xD8", "nor whole UTF-16");
-    assert_decoded("[\0\x3E\xD8]\0", "nor whole UTF-16");
-    assert_decoded("[\0\x97\xDD\x97\xDD", "nor whole UTF-16");
-    assert_decoded("[\0\0\0]\0", "NUL byte");
+    assert_decoded("\xFE\xFF\0[\xD7\xFF\xE0\0\xDB\xFF\xDF\xFD", "[\uD7FF\uE000\U0010FFFD");
+    assert_decoded("\xFF\xFE[\0]", "nor whole UTF-16");
+    assert_decoded("\xFF\xFE[\0\x3E\xD8", "nor whole UTF-16");
+    assert_decoded("\xFF\xFE[\0\x3E\xD8]\0", "nor whole UTF-16");
+    assert_decoded("\xFF\xFE[\0\x97\xDD\x97\xDD", "nor whole UTF-16");
+    assert_decoded("\xFF\xFE[\0\0\0]\0", "NUL byte");
+    assert_decoded("[\0]\0", "NUL byte"); /* no mark */
 }
 
 static void check_url(const char *text, const char *wanted) {
