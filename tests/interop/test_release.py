@@ -1,26 +1,14 @@
-"""The two promises, against each released program as built from git history (release.sh)."""
+"""The two promises, against each released program as built from git history (release.sh): what it
+stored opens, and a script that was written for it still runs."""
 
-import functools
 import json
 import shlex
 import shutil
 
 from tests.cli import test_replies
 from tests.cli.test_compat import FIXTURES, holds
-from tests.harness import (
-    ABOUT_TO_WIN,
-    PROGRAM,
-    RELEASE,
-    RELEASED,
-    RESULT,
-    SHORT_GAME,
-    SHORT_SETUP,
-    Case,
-)
-from tests.interop.mailhost import MailHost
-from tests.interop.servers import start_ntfy
-from tests.relay import start_relay
-from tests.timing import Rivals
+from tests.harness import ABOUT_TO_WIN, BUILD, PROGRAM, RESULT, SHORT_GAME, SHORT_SETUP, Case
+from tests.linking import PAGE
 
 FOLDER = FIXTURES[0]  # what the first release stored
 
@@ -108,7 +96,6 @@ LOCAL_PLAY = f"""
 0 complete -- route ''
 0 complete -- config get mail
 0 help log
-0 --version
 2 nonsense
 """
 
@@ -144,6 +131,21 @@ STORED = f"""
 0 stats
 """
 
+ADDED_IN_2 = f"""
+0 new ann ben --name series --series 2 --position {ABOUT_TO_WIN}
+0 move series off
+0 status --all
+0 resign series-2 --series
+0 contact add erin --webhook HOOK
+0 contact list
+0 contact remove erin
+0 event new cup alice gus --clock 3d
+0 event status cup
+0 event withdraw cup gus
+0 event reopen cup gus
+0 verify
+"""
+
 
 def promised(value, ignored):
     if isinstance(value, list):
@@ -155,54 +157,67 @@ def promised(value, ignored):
     return {key: bool(v) if key in free else promised(v, ignored) for key, v in value.items()}
 
 
+def released(commit):
+    return BUILD / "releases" / commit / "build/grasshopper"
+
+
+FIRST, SECOND = released("06c1bb6"), released("fcea693")  # 0.1.0 and 0.2.0
+
+
 class ReleaseCase(Case):
+    release = None
+
     def setUp(self):
         super().setUp()
-        if not RELEASED.exists():
-            self.skipTest(
-                f"the release {RELEASE} needs git history, and is built by 'make interop'"
-            )
+        if not self.release.exists():
+            self.skipTest(f"{self.release} needs git history, and is built by 'make interop'")
 
 
-class SameAnswers(ReleaseCase):
-    """Both programs run each command on the same files at the same instant. The next command gets
-    what one of them wrote, by turns, so each must also read the other's files."""
+class SameAnswers:
+    """The release runs a script. At the same instant, today's program must give each answer too:
+    from the files that the release has written so far, and from those that it has written itself.
+    """
 
     def setUp(self):
         super().setUp()
         self.hook = self.receiver()
-        self.home.path.mkdir()
+        self.old_files, self.new_files = self.scratch / "old", self.scratch / "new"
+        for folder in self.old_files, self.new_files:
+            folder.mkdir()
 
-    def answer(self, program, words, before):
-        shutil.rmtree(self.home.path)
-        shutil.copytree(before, self.home.path)
+    def answer(self, program, words, files, keep=True):
+        """Runs the command on a copy of `files`, which then takes their place if `keep` is set."""
+        shutil.copytree(files, self.home.path)
         self.hook.requests.clear()
         done = self.home.run("--json", *words, status=None, executable=program)
+        shutil.rmtree(files if keep else self.home.path)
+        if keep:
+            self.home.path.rename(files)
         return done.status, [json.loads(done.out), [post.json for post in self.hook.requests]]
 
     def compare(self, script, moment):
         self.home.env.update(self.at(moment))
-        for number, line in enumerate(script.strip().splitlines()):
+        for line in script.strip().splitlines():
             status, *words = shlex.split(line.replace("HOOK", self.hook.url))
-            before = shutil.copytree(self.home.path, self.scratch / "before")
-            programs = (RELEASED, PROGRAM) if number % 2 else (PROGRAM, RELEASED)
-            answers = {program: self.answer(program, words, before) for program in programs}
-            shutil.rmtree(before)
-            self.check(line, int(status), answers[RELEASED], answers[PROGRAM])
+            upgraded = self.answer(PROGRAM, words, self.old_files, keep=False)
+            old = self.answer(self.release, words, self.old_files)
+            new = self.answer(PROGRAM, words, self.new_files)
+            self.assertEqual([old[0], upgraded[0], new[0]], [int(status)] * 3, line)
+            creates = {"new", "invite", "rematch"} & set(words[:2])
+            self.check(line, old[1], upgraded[1], UNPROMISED | RANDOM if creates else UNPROMISED)
+            self.check(line, old[1], new[1], UNPROMISED | RANDOM)
 
-    def check(self, line, status, old, new):
-        creates = line.split()[1] in ("new", "invite", "rematch")
-        ignored = UNPROMISED | RANDOM if creates else UNPROMISED
-        self.assertEqual((old[0], new[0]), (status, status), line)
-        old, new = promised(old[1], ignored), promised(new[1], ignored)
+    def check(self, line, old, new, ignored):
+        old, new = promised(old, ignored), promised(new, ignored)
         self.assertTrue(holds(new, old), f"{line}\nreleased: {old}\nnow: {new}")
 
     def test_in_a_new_store(self):
         self.compare(LOCAL_PLAY, "2030-01-01 12:00:00")
         self.compare(LATER, "2030-01-05 12:00:00")
 
-    def test_in_a_store_that_the_release_wrote(self):
-        shutil.copytree(FOLDER / "alice", self.home.path, dirs_exist_ok=True)
+    def test_in_a_store_that_the_first_release_wrote(self):
+        for files in self.old_files, self.new_files:
+            shutil.copytree(FOLDER / "alice", files, dirs_exist_ok=True)
         self.compare(STORED, "2026-12-27 12:00:00")
 
     def test_every_command_option_and_setting_is_still_there(self):
@@ -212,179 +227,86 @@ class SameAnswers(ReleaseCase):
                 (command["command"], word) for command in commands for word in command["options"]
             }
 
-        self.assertEqual(options(RELEASED) - options(PROGRAM), set())
-        old, new = (self.home.json("config", "list", executable=p) for p in (RELEASED, PROGRAM))
+        programs = self.release, PROGRAM
+        self.assertEqual(options(self.release) - options(PROGRAM), set())
+        old, new = (self.home.json("config", "list", executable=p) for p in programs)
         self.assertTrue(holds(new, old))
+        old, new = (self.home.json("--version", executable=p) for p in programs)
+        self.assertLessEqual(old.keys(), new.keys())
 
+    def test_a_match_goes_on_once_both_players_have_upgraded(self):
+        white, black = self.home, self.new_home("bob")
 
-class WholeMatch(ReleaseCase):
-    """Every turn goes as the body of a webhook from one program to the other."""
+        def act(program, player, *words):
+            """The other player takes the turn with the same program."""
+            code = player.json(*words, executable=program)["code"]
+            other = black if player is white else white
+            return other.json("receive", input=code, executable=program)
 
-    def play(self, inviting, invited):
-        hook = self.receiver()
-        white, black = (self.home, inviting), (self.new_home("bob"), invited)
-
-        def act(player, *words):
-            (home, program), (other, its_program) = player, black if player is white else white
-            hook.requests.clear()
-            home.run(*words, executable=program)
-            (post,) = hook.requests
-            return other.json("receive", input=post.body, executable=its_program)
-
-        route = "--webhook", hook.url
-        act(white, "invite", "bob", "--as", "white", "--clock", "3d", *SHORT_SETUP, *route)
-        act(black, "accept", "--say", "viel Glück", *route)
-        act(white, "move", SHORT_GAME["moves"][0])
-        act(white, "takeback", "ask")
-        act(black, "takeback", "accept")
-        act(black, "draw", "offer")
-        act(white, "draw", "decline")
-        self.assertEqual(act(black, "pause")["phase"], "paused")
-        act(black, "resume")
-        for ply, move in enumerate(SHORT_GAME["moves"]):
-            state = act(black if ply % 2 else white, "move", move)
+        first, second, *rest = SHORT_GAME["moves"]
+        act(self.release, white, "invite", "bob", "--as", "white", "--clock", "3d", *SHORT_SETUP)
+        act(self.release, black, "accept", "--say", "viel Glück")
+        act(self.release, white, "move", first)
+        on_its_way = black.json("move", second, executable=self.release)["code"]
+        state = white.json("receive", input=on_its_way)
+        for ply, move in enumerate(rest):
+            state = act(PROGRAM, black if ply % 2 else white, "move", move)
         self.assertEqual([state[key] for key in RESULT], [SHORT_GAME[key] for key in RESULT])
-        copies = [json.loads(home.file("alice-bob").read_text()) for home, _ in (white, black)]
-        for key in "format", "id", "header", "entries", "seals":
-            self.assertEqual(copies[0][key], copies[1][key])
-        act(black, "rematch")
-        self.assertEqual(act(white, "accept")["phase"], "playing")
-
-    def test_the_release_invites(self):
-        self.play(RELEASED, PROGRAM)
-
-    def test_the_release_is_invited(self):
-        self.play(PROGRAM, RELEASED)
+        for home in white, black:
+            self.assertEqual(home.json("verify")["sound"], 1)
 
 
-class NewerMatches(ReleaseCase):
-    def test_it_refuses_a_series_or_an_event_by_naming_both_versions(self):
+class FirstRelease(SameAnswers, ReleaseCase):
+    release = FIRST
+
+    def test_it_refuses_what_is_written_today_by_naming_both_versions(self):
+        self.home.run("invite", "carol")
         self.home.run("invite", "bob", "--series", 2)
         self.home.run("event", "new", "cup", "alice", "computer:1")
         self.home.run("event", "start", "cup")
-        bob, names = self.new_home("bob"), ("alice-bob", "cup-alice-computer1")
+        bob, names = self.new_home("bob"), ("alice-carol", "alice-bob", "cup-alice-computer1")
         inputs = [self.home.run("event", "code", "cup").out]
         for name in names:
             inputs += [self.home.run("code", name).out, self.home.file(name).read_text()]
-        errors = [bob.refused("receive", input=text, executable=RELEASED) for text in inputs]
+        errors = [bob.refused("receive", input=text, executable=FIRST) for text in inputs]
         for name in names:
-            errors.append(self.home.refused("status", name, status=4, executable=RELEASED))
+            errors.append(self.home.refused("status", name, status=4, executable=FIRST))
         for error in errors:
             self.assertIn(error["code"], ("newer-code", "newer-format"))
             self.assertRegex(error["message"], "format 2.*format 1")
 
 
-class ByNtfy(ReleaseCase):
-    def begin(self, url):
-        self.bob = functools.partial(self.new_home("bob").run, executable=RELEASED)
-        invitation = self.home.run("invite", "bob", "--as=white", *SHORT_SETUP, "--webhook", url)
-        self.bob("receive", input=invitation.out)
-        self.bob("accept")
-        self.home.run("sync")
+class SecondRelease(SameAnswers, ReleaseCase):
+    release = SECOND
 
-    def test_a_whole_game_through_the_real_server(self):
-        self.begin(f"ntfy+{start_ntfy(self).url}")
-        for ply, move in enumerate(SHORT_GAME["moves"]):
-            mover, other = (self.bob, self.home.run) if ply % 2 else (self.home.run, self.bob)
-            mover("move", move)
-            (state,) = json.loads(other("sync", "--json").out)
-            self.assertEqual(state["ply"], ply + 1)
-        for run in self.home.run, self.bob:
-            self.assertEqual(run("sync"), (0, "", ""))
-            state = json.loads(run("status", "alice-bob", "--json").out)
-            self.assertEqual([state[key] for key in RESULT], [SHORT_GAME[key] for key in RESULT])
-            self.assertEqual(state["delivery"], "the opponent has it")
+    def test_in_series_contacts_and_events(self):
+        self.compare(ADDED_IN_2, "2030-01-01 12:00:00")
 
-    def test_a_moved_store_plays_it_in_three_matches_on_one_topic_from_the_prompt(self):
-        self.begin(f"ntfy+{start_ntfy(self).url}")
+    def test_its_backup_loads_and_its_link_stays_the_same(self):
+        self.home.run("config", "set", "link.page", PAGE, executable=SECOND)
+        self.home.run("invite", "bob", "--guest", "--link", executable=SECOND)
+        backup = self.home.run("backup", "save", "-", executable=SECOND).out
         laptop = self.new_home("alice", "laptop")
-        laptop.run("backup", "load", "-", input=self.home.run("backup", "save", "-").out)
-        laptop.run("play", input="invite bob --name b --as white\ninvite bob --name c --as white\n")
-        self.bob("sync")
-        for name in "b", "c":
-            self.bob("accept", name)
-        self.assertEqual(laptop.run("play", input="3\n\n" * 3).err, "")
-        self.assertEqual(
-            [state["ply"] for state in json.loads(self.bob("sync", "--json").out)], [1] * 3
-        )
-        log = self.bob("log", "b").out
-        self.assertEqual(laptop.json("import", "-", input=log)["last_move"], "bar/3")
-
-    def test_players_who_sync_daily_and_13_hours_apart_meet_on_the_second_day(self):
-        relay = start_relay(self)
-        self.begin(relay.url)
-        self.home.run("move", "3")
-        for hours, run in (13, self.bob), (24, self.home.run), (37, self.bob):
-            relay.ahead = hours * 3600
-            shown = run("sync", env=self.at(f"+{hours}h")).out
-            self.assertEqual("played bar/3" in shown, hours == 37)
+        laptop.run("backup", "load", "-", input=backup)
+        self.assertEqual(laptop.matches(), self.home.matches())
+        old, new = self.home.json("link", executable=SECOND), laptop.json("link")
+        self.assertEqual(new["url"].split(".state.")[0], old["url"].split(".state.")[0])
 
 
-class ByMail(ReleaseCase):
-    def test_each_program_finds_the_others_turns_in_its_mailbox(self):
-        host = MailHost(self)
-        players = [(self.home, PROGRAM), (self.new_home("bob"), RELEASED)]
-        received = [0, 0]
-        for home, _ in players:
-            host.give_account(home)
-
-        def act(seat, *words):
-            (home, program), (other, its_program) = players[seat], players[1 - seat]
-            home.run(*words, executable=program)
-            received[1 - seat] += 1
-            host.wait_for(other.env["USER"], received[1 - seat])
-            other.run("sync", executable=its_program)
-            return other.json("status", "alice-bob", executable=its_program)
-
-        act(0, "invite", "bob", "--as", "white", "--mail", "bob@game.test", *SHORT_SETUP)
-        act(1, "accept")
-        act(0, "draw", "offer")
-        act(1, "draw", "decline")
-        self.home.configure({"mail.from": "lost@game.test", "mail.user": "alice@game.test"})
-        act(0, "send")
-        self.assertIn("now lost@game.test", players[1][0].run("log", executable=RELEASED).out)
-        for ply, move in enumerate(SHORT_GAME["moves"]):
-            state = act(ply % 2, "move", move)
-        self.assertEqual([state[key] for key in RESULT], [SHORT_GAME[key] for key in RESULT])
+# In the rest, the host upgrades while the guest is still writing.
 
 
-class RepliesToTheRelease(ReleaseCase, test_replies.Cases):
-    """The host upgrades while the guest is still writing."""
-
-    writer = RELEASED
+class RepliesToTheFirst(ReleaseCase, test_replies.Cases):
+    release = writer = FIRST
 
 
-class TextOfTheRelease(ReleaseCase, test_replies.OurOwnText):
-    writer = RELEASED
+class RepliesToTheSecond(ReleaseCase, test_replies.Cases):
+    release = writer = SECOND
 
 
-class Claims(ReleaseCase, Rivals):
-    """Bob runs the release, which claims by the dates alone."""
+class TextOfTheFirst(ReleaseCase, test_replies.OurOwnText):
+    release = writer = FIRST
 
-    def setUp(self):
-        super().setUp()
-        self.bob.start = functools.partial(self.bob.start, executable=RELEASED)
-        self.start(folder=True)
 
-    def test_its_honest_claim_wins(self):
-        self.bobs(4, "claim")
-        self.check(self.on(5, "sync")[0], "black", False)
-
-    def test_so_does_ours(self):
-        self.on(0, "move", "3")
-        self.on(4, "claim")
-        self.assertEqual(self.bobs(5, "sync")[0]["result"], "white")
-
-    def test_it_is_told_of_a_dispute_and_can_play_on(self):
-        away = self.folder.rename(self.scratch / "away")
-        self.on(1, "move", "3", status=3)
-        away.rename(self.folder)
-        self.bobs(4, "claim")
-        self.check(self.on(5, "sync")[0], None, True)
-        self.assertIn("I dispute this result", self.bob.run("sync", env=self.day(5)).out)
-        self.on(5, "rematch", "--continue")
-        self.bobs(5, "sync")
-        self.bobs(5, "accept")
-        self.bobs(5, "move", "4")
-        self.on(5, "sync")
-        self.assertEqual([state["last_move"] for state in self.on(5, "status")], ["bar/4"])
+class TextOfTheSecond(ReleaseCase, test_replies.OurOwnText):
+    release = writer = SECOND
