@@ -5,7 +5,8 @@ import re
 import shutil
 
 from tests.compat.stage import StageCase
-from tests.harness import ROOT, Case, PairCase
+from tests.compat.write import Writer
+from tests.harness import ROOT, PairCase
 
 FIXTURES = sorted((ROOT / "tests/compat").glob("[0-9]*"), key=lambda path: int(path.name))
 
@@ -131,6 +132,21 @@ class Format2(EveryFixture, StageCase):
         joined = self.alice.json("receive", self.folder / "event-2-joining.txt")
         self.assertEqual(joined["id"], old["id"])
 
+    def test_the_same_next_game_follows_from_a_series(self):
+        home = self.with_key_alone("derived", "bob")  # who did not end the first game
+        home.run("receive", self.folder / "series-1-whole.txt")
+        derived = {state["id"] for state in home.json("status", "--all")}
+        self.assertEqual(derived, {self.logs[name]["id"] for name in ("series", "series-2")})
+
+    def test_the_same_games_follow_from_an_event(self):
+        home = self.with_key_alone("derived")
+        shutil.copytree(self.folder / "alice/events", home.path / "events")
+        home.run("sync", status=None)
+        names = {name for name in self.logs if name.startswith("cup-")}
+        names.remove("cup-gus-lin")  # a game that has a ruling is not made again
+        derived = {state["match"]: state["id"] for state in home.json("status", "--all")}
+        self.assertEqual(derived, {name: self.logs[name]["id"] for name in names})
+
     def test_the_codes_of_a_series_open(self):
         invited = self.with_key_alone("invited", "bob")
         state = invited.json("receive", self.folder / "series-invitation.txt")
@@ -186,40 +202,53 @@ class Format2(EveryFixture, StageCase):
         self.assertEqual(laptop.json("status", "series-3")["ply"], 0)
 
 
-class Newest(Case):
+def kind_of_file(path):
+    """Such as "private/*.ledger" for every ledger. A file in a store's root is its own kind."""
+    return re.sub(r"/.*\.(?!index)", "/*.", str(path))
+
+
+def kinds_in(fixture):
+    """The kinds of file, link and decision that Alice has in the fixture."""
+    store = fixture / "alice"
+    files = [path.relative_to(store) for path in store.rglob("*") if path.is_file()]
+    saved = json.loads((fixture / "alice.backup").read_text())["files"]
+    (event,) = (json.loads(path.read_text()) for path in store.glob("events/*"))
+    return {
+        "files": set(map(kind_of_file, files)),
+        "files in a backup": {kind_of_file(file["path"]) for file in saved},
+        "links": {json.loads(path.read_text())["kind"] for path in store.glob("links/*")},
+        "decisions": set(re.findall(r"^\d+ \d+ ([a-z]+) ", "\n".join(event["lines"]), re.M)),
+    }
+
+
+def manual_between(start, end):
+    return (ROOT / "man/grasshopper.5").read_text().split(start)[1].split(end)[0]
+
+
+class Newest(Writer):
     """If one of these fails, extend tests/compat/write.py and write the next release's fixture."""
 
-    store = FIXTURES[-1] / "alice"
+    def test_it_has_every_kind_of_file_link_and_decision_that_the_program_makes(self):
+        self.write()
+        kept = kinds_in(FIXTURES[-1])
+        for what, made in kinds_in(self.folder).items():
+            self.assertEqual(made, kept[what], what)
 
-    def found(self, pattern, *paths):
-        found = {item for path in paths for item in re.findall(pattern, path.read_text())}
-        self.assertGreater(len(found), 2, "the source has changed its form")
-        return found
+    def test_it_has_every_kind_of_file_that_the_manual_lists(self):
+        items = re.findall(r"^\.It Pa (.*)", manual_between(".Sh FILES", ".El"), re.M)
+        listed = {kind_of_file(path) for item in items for path in item.split(" , ")}
+        listed = listed - {"lock", "removed/"} | {"removed/*.removed"}
+        self.assertEqual(kinds_in(FIXTURES[-1])["files"], listed)
 
-    def test_it_has_every_kind_of_file_that_a_backup_has(self):
-        table = ROOT / "store/backup/backup_file.c"
-        kinds = self.found(r'\[FILE_\w+\] = {"(.*?)", "(.*?)"', table)
-        self.assertEqual(len(kinds), len(self.found(r"(FILE_\w+),", table.with_suffix(".h"))))
-        for folder, suffix in kinds:
-            self.assertTrue(any(self.store.glob(f"{folder}*{suffix}")), folder + suffix)
+    def test_it_has_every_kind_of_decision_that_the_manual_lists(self):
+        table = manual_between("Kind Ta Sy Subject", ".El")
+        listed = set(re.findall(r"^\.It Li (\w+)", table, re.M))
+        self.assertEqual(kinds_in(FIXTURES[-1])["decisions"], listed)
 
-    def test_it_has_every_path_that_the_source_makes_in_a_store(self):
-        sources = [*(ROOT / "store").rglob("*.c"), *(ROOT / "cmd").rglob("*.c")]
-        paths = self.found(r'path_of\("%s/([^"]*)",\s*[\w.>-]*(?:data|config)\.text', *sources)
-        for path in paths - {"lock"}:
-            self.assertTrue(any(self.store.glob(path.replace("%s", "*"))), path)
-
-    def names_in(self, source, table):
-        (names,) = re.findall(table + r"\[\w+\] = {([^}]*)}", (ROOT / source).read_text())
-        return set(re.findall(r"\w+", names))
-
-    def test_it_has_every_kind_of_decision(self):
-        kept = self.found(r'"\d+ \d+ ([a-z]+) ', *self.store.glob("events/*"))
-        self.assertEqual(kept, self.names_in("core/event/event.c", "decision_names"))
-
-    def test_it_has_every_kind_of_link(self):
-        kept = self.found(r'"kind":\s*"(\w+)"', *self.store.glob("links/*"))
-        self.assertEqual(kept, self.names_in("store/route/link.c", "link_kind_names"))
+    def test_it_has_every_kind_of_link_that_the_manual_lists(self):
+        words = manual_between(".Li url ;\n.Li kind ,", ";")
+        listed = set(re.findall(r"(?:\.Li|,) (\w+)", words))
+        self.assertEqual(kinds_in(FIXTURES[-1])["links"], listed)
 
     def test_it_holds_nothing_of_the_machine_that_wrote_it(self):
         for path in filter(lambda path: path.is_file(), FIXTURES[-1].rglob("*")):
