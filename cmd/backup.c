@@ -100,7 +100,7 @@ static bool may_replace(App *app, const Backup *backup, const char *path) {
         buffer_release(&text);
         return fail_unreadable(path, &app->error);
     }
-    bool is_in_store = lies_in(path, app->store.data.text) || lies_in(path, app->store.config.text);
+    bool is_in_store = lies_in(path, app->store.data) || lies_in(path, app->store.config);
     bool ok = is_in_store && !looks_like_backup(buffer_text(&text))
                   ? FAIL(&app->error, ERR_NAME_TAKEN,
                          "'%.700s' is part of the store; choose another name", path)

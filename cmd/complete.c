@@ -38,7 +38,7 @@ static void offer_options(const Completion *completion) {
     OptionSet options = COMMON_OPTIONS | (completion->command ? completion->command->options : 0);
     for (OptionId id = 0; id < OPTION_COUNT; id++)
         if (options >> id & 1)
-            offer(completion, formatted("--%s", option_specs[id].name).text);
+            offer(completion, formatted("--%s", option_specs[id].name));
 }
 
 static void offer_matches(const Completion *completion, unsigned args) {

@@ -37,8 +37,8 @@ static void add_options(Buffer *out, cJSON *list, const char *command, OptionSet
         const OptionSpec *spec = &option_specs[id];
         if (!(options >> id & 1))
             continue;
-        Formatted form = formatted("--%s %s", spec->name, spec->value ? spec->value : "");
-        buffer_printf(out, "  %-20s %s\n", form.text, summary_of(id, command));
+        const char *form = formatted("--%s %s", spec->name, spec->value ? spec->value : "");
+        buffer_printf(out, "  %-20s %s\n", form, summary_of(id, command));
         json_append(list, json_text(spec->name));
     }
 }

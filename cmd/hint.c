@@ -52,14 +52,14 @@ static bool think(App *app, Thinker *thinker, const Position *position, Search *
 
 static void add_line(Buffer *out, const Line *line, double draw) {
     Choice choice = line->choice;
-    Formatted worth = formatted("%s, draw %s", report_percent(score_chance(choice.score)).text,
-                                report_percent(draw).text);
+    const char *worth =
+        formatted("%s, draw %s", report_percent(score_chance(choice.score)), report_percent(draw));
     if (report_proven(choice))
         worth = formatted("proven %s", report_proven(choice));
     buffer_printf(out, "  %-7s %*s", move_text(choice.move).text,
-                  line->length > 1 ? -WORTH_COLUMNS : 0, worth.text);
+                  line->length > 1 ? -WORTH_COLUMNS : 0, worth);
     if (line->length > 1)
-        buffer_printf(out, "  then %s", why_words_moves(line, 1, SHOWN_PLIES).text);
+        buffer_printf(out, "  then %s", why_words_moves(line, 1, SHOWN_PLIES));
     buffer_add_char(out, '\n');
 }
 
@@ -79,7 +79,7 @@ static void show_hint(App *app, const Engine *engine, const Position *position,
                       const Search *search) {
     cJSON *choices = cJSON_CreateArray();
     Line best = line_expect(engine, position, search->choices[0]);
-    Formatted why = why_words_good(position, &best);
+    const char *why = why_words_good(position, &best);
     buffer_printf(&app->out, "%s's best moves and chances, a draw counting half:\n",
                   side_title(position->turn));
     for (int i = 0; i < search->wanted; i++) {
@@ -88,9 +88,9 @@ static void show_hint(App *app, const Engine *engine, const Position *position,
         add_line(&app->out, &line, draw);
         json_append(choices, line_json(&line, draw));
     }
-    app_say(app, "Play %s. %s", move_text(best.choice.move).text, why.text);
+    app_say(app, "Play %s. %s", move_text(best.choice.move).text, why);
     json_set_text(app->reply, "move", move_text(best.choice.move).text);
-    json_set_text(app->reply, "why", why.text);
+    json_set_text(app->reply, "why", why);
     json_set(app->reply, "moves", choices);
     json_set_number(app->reply, "depth", search->depth);
 }

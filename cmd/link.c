@@ -196,9 +196,8 @@ static bool run(App *app, LinkKind kind, StoredMatch *match) {
     json_set_text(app->reply, "kind", link_kind_names[kind]);
     if (needs_match(app, kind) && !pick(app, &kind, match))
         return revokes && names_idle_link(app, kind, word) && link_revoke_and_tell(app, kind, word);
-    Formatted subject = formatted("%s", kind == LINK_OWN ? "" : linked_subject(match, kind));
-    return revokes ? link_revoke_and_tell(app, kind, subject.text)
-                   : give(app, kind, subject.text, match);
+    const char *subject = formatted("%s", kind == LINK_OWN ? "" : linked_subject(match, kind));
+    return revokes ? link_revoke_and_tell(app, kind, subject) : give(app, kind, subject, match);
 }
 
 static bool print_page(App *app) {

@@ -55,17 +55,17 @@ static void replay_entry(App *app, const StoredMatch *match, Game *game, const E
     line.ply = played ? before + 1 : game->ply;
     line.taken_back =
         played && (before >= final->ply || final->plies[before].entry != entry->number);
-    Formatted words = words_full_entry(&match->copy.log.header, game, entry, line.stands);
+    const char *words = words_full_entry(&match->copy.log.header, game, entry, line.stands);
     add_dated(app, entry->time, played ? line.ply : 0,
-              formatted("%s%s", words.text, line.taken_back ? " (Taken back.)" : "").text);
+              formatted("%s%s", words, line.taken_back ? " (Taken back.)" : ""));
     json_append(lines, line_json(&line));
     if (game->ply > line.ply)
         json_append(lines, automatic_pass(game, entry->time, line.taken_back));
 }
 
 static void add_disputed(App *app, const StoredMatch *match, const Entry *entry, cJSON *lines) {
-    Formatted words = words_full_entry(&match->copy.log.header, &match->copy.game, entry, true);
-    add_dated(app, entry->time, 0, formatted("%s (Disputed.)", words.text).text);
+    const char *words = words_full_entry(&match->copy.log.header, &match->copy.game, entry, true);
+    add_dated(app, entry->time, 0, formatted("%s (Disputed.)", words));
     json_append(lines, line_json(&(LogLine){*entry, match->game.ply, .disputed = true}));
 }
 
@@ -74,7 +74,7 @@ static void add_unusual_start(App *app, const Header *header) {
     Position usual = position_start(MAX_CHECKERS);
     PositionText start = position_text(&header->start);
     if (strcmp(start.text, position_text(&usual).text) != 0)
-        add_dated(app, header->created, 0, formatted(HISTORY_START "%s", start.text).text);
+        add_dated(app, header->created, 0, formatted(HISTORY_START "%s", start.text));
 }
 
 static bool show_history(App *app, StoredMatch *match) {
@@ -82,7 +82,7 @@ static bool show_history(App *app, StoredMatch *match) {
     cJSON *entries = cJSON_CreateArray();
     Game game;
     game_start(&game, &log->header);
-    add_dated(app, log->header.created, 0, words_start(&log->header).text);
+    add_dated(app, log->header.created, 0, words_start(&log->header));
     add_unusual_start(app, &log->header);
     if (game.ply > 0)
         json_append(entries, automatic_pass(&game, log->header.created, false));

@@ -16,8 +16,7 @@ static bool check_args(App *app, const Command *command) {
         return app_misused(app, "an argument is missing");
     if (app->args.count > command->max_words)
         return app_misused(app, formatted("there are too many arguments, from '%.60s' on",
-                                          app->args.words[command->max_words])
-                                    .text);
+                                          app->args.words[command->max_words]));
     return true;
 }
 
@@ -48,6 +47,7 @@ static bool dispatch(App *app) {
 }
 
 Status command_line_run(char **argv, Caller caller) {
+    STRING_SCOPE;
     App app;
     bool ok = app_start(&app, argv, caller) && dispatch(&app);
     return app_finish(&app, ok);

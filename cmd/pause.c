@@ -73,9 +73,9 @@ static bool change_one_of_all(App *app, StoredMatch *match, void *context) {
         app_complain(app);
         return true;
     }
-    Formatted line =
+    const char *line =
         formatted("%s:%s%s", match->name, change->entry.kind == ENTRY_RESUME ? " Resumed." : "",
-                  screen_clock(" ", match).text);
+                  screen_clock(" ", match));
     screen_add_sentence(&app->out, app->style, line);
     change->owes |= delivery_is_pending(match);
     return names_include(&change->saved, match->name, &app->error);

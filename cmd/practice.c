@@ -29,13 +29,13 @@ static bool ask(Practice *practice, const char *prompt) {
     return !practice->has_quit;
 }
 
-static Formatted task_of(const Exercise *exercise) {
+static const char *task_of(const Exercise *exercise) {
     const char *side = side_title(exercise->puzzle.position.turn);
     if (!exercise->match[0])
         return formatted("%s to play and win.", side);
     return formatted("In %s, %s played %s at ply %u, and %s. Find a better move.", exercise->match,
                      side, move_text(exercise->played.choice.move).text, exercise->ply + 1,
-                     report_fall(exercise->puzzle.best.choice, exercise->played.choice).text);
+                     report_fall(exercise->puzzle.best.choice, exercise->played.choice));
 }
 
 static void pose(App *app, const Exercise *exercise, unsigned number, unsigned count) {
@@ -50,20 +50,20 @@ static void pose(App *app, const Exercise *exercise, unsigned number, unsigned c
     buffer_add_char(&app->out, '\n');
     board_add_scores(&app->out, app->style, &header, &game);
     buffer_add_char(&app->out, '\n');
-    app_say(app, "Puzzle %u of %u. %s", number, count, task_of(exercise).text);
+    app_say(app, "Puzzle %u of %u. %s", number, count, task_of(exercise));
     board_add_moves(&app->out, app->style, &header.start);
 }
 
 static void explain(App *app, const Exercise *exercise, const char *opening, const Line *line) {
     const Puzzle *puzzle = &exercise->puzzle;
     Move move = line->choice.move, best = puzzle->best.choice.move;
-    app_say(app, "%s %s gives %s. %s", opening, move_text(move).text,
-            report_worth(line->choice).text, why_words_good(&puzzle->position, line).text);
+    app_say(app, "%s %s gives %s. %s", opening, move_text(move).text, report_worth(line->choice),
+            why_words_good(&puzzle->position, line));
     if (!move_equal(move, best))
         app_say(app, "The engine's own move is %s.", move_text(best).text);
     if (exercise->match[0])
         app_say(app, "And %s, in the game? %s", move_text(exercise->played.choice.move).text,
-                why_words_bad(&puzzle->position, &exercise->played, line).text);
+                why_words_bad(&puzzle->position, &exercise->played, line));
 }
 
 /* Sets `*is_solved`. An illegal move counts for no try. */
@@ -86,8 +86,8 @@ static bool take_move(Practice *practice, Exercise *exercise, bool *is_solved) {
         explain(app, exercise, "Right:", &line);
     else
         app_say(app, "Not %s: it gives %s, and the best move %s. %s", move_text(move).text,
-                report_worth(line.choice).text, report_worth(puzzle->best.choice).text,
-                why_words_bad(&puzzle->position, &line, &puzzle->best).text);
+                report_worth(line.choice), report_worth(puzzle->best.choice),
+                why_words_bad(&puzzle->position, &line, &puzzle->best));
     return true;
 }
 
@@ -141,7 +141,7 @@ static cJSON *exercise_json(const Exercise *exercise) {
     json_set_text(object, "position", position_text(&puzzle->position).text);
     json_set_text(object, "better", move_text(puzzle->best.choice.move).text);
     json_set_text(object, "proven", report_proven(puzzle->best.choice));
-    json_set_text(object, "why", why_words_good(&puzzle->position, &puzzle->best).text);
+    json_set_text(object, "why", why_words_good(&puzzle->position, &puzzle->best));
     json_set_text(object, "match", is_mistake ? exercise->match : NULL);
     if (!is_mistake)
         return object;

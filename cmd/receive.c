@@ -118,7 +118,7 @@ static bool advise_route(App *app, StoredMatch *match, void *folder) {
     const Route *route = folder;
     if (stored_is_in_play(match) && match->role && !ledger_find(&match->ledger, route))
         buffer_printf(&app->out, "To answer in this folder: grasshopper route %s add --folder %s\n",
-                      match->name, words_for_shell(route->target).text);
+                      match->name, words_for_shell(route->target));
     return true;
 }
 
@@ -150,7 +150,7 @@ static void take_input(Inbox *inbox, const char *path) {
         take_folder(inbox, path);
     else if (read_input(path, &input, &inbox->app->error))
         take_text(inbox, &input,
-                  formatted("'%.700s'", strcmp(path, "-") == 0 ? "standard input" : path).text);
+                  formatted("'%.700s'", strcmp(path, "-") == 0 ? "standard input" : path));
     else
         inbox_refuse(inbox);
     buffer_release(&input);

@@ -18,7 +18,7 @@ static void tell_link(App *app, const StoredMatch *match, LinkKind kind) {
     bool has_settings = app_load_settings(app);
     if (!has_settings || !link_sender_tell_removal(&post, match, kind, &outcome))
         app_warn(app, "a link's page could not be told, and will show the last board: %s",
-                 has_settings ? outcome_text(&outcome).text : app->error.message);
+                 has_settings ? outcome_text(&outcome) : app->error.message);
     post_release(&post);
 }
 

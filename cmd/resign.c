@@ -6,7 +6,7 @@ static void ask(Buffer *out, Style style, const StoredMatch *after) {
     Side loser = opponent(after->game.winner);
     if (after->game.reason != REASON_RESIGNATION || after->game.phase != PHASE_FINISHED) {
         buffer_printf(out, "%s Accept that for %s?",
-                      words_standing(&after->copy.log.header, &after->game).text, after->name);
+                      words_standing(&after->copy.log.header, &after->game), after->name);
         return;
     }
     buffer_printf(out, "Resign %s%s as %s (%s)?", after->name,

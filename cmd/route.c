@@ -37,7 +37,7 @@ static bool list(App *app, const StoredMatch *match) {
         buffer_add(&app->out, "New matches start with:\n");
     for (size_t i = 0; i < routes.count; i++)
         buffer_printf(&app->out, "%zu. %s\n", i + 1,
-                      match ? screen_route(match, &match->ledger.routes[i]).text
+                      match ? screen_route(match, &match->ledger.routes[i])
                             : route_label(&routes.items[i]).text);
     app_reply(app, match ? state_full(match) : defaults_json(&routes));
     return true;
@@ -45,8 +45,8 @@ static bool list(App *app, const StoredMatch *match) {
 
 static bool choose(App *app, const StoredMatch *match, const Routes *routes, const Routes *named,
                    Routes *chosen) {
-    Formatted lister = formatted("route %s list", match ? match->name : "--default");
-    return setup_choose_routes(app, routes, named, lister.text, chosen);
+    const char *lister = formatted("route %s list", match ? match->name : "--default");
+    return setup_choose_routes(app, routes, named, lister, chosen);
 }
 
 /* Changing. `routes` are the current ones, which for the defaults are what is saved. */
@@ -59,7 +59,7 @@ static bool change_guest(App *app, Txn *txn, StoredMatch *match) {
     }
     if (!match || match->copy.log.header.kind != MATCH_GUEST)
         return FAIL(&app->error, ERR_BAD_ROUTE, "--guest is for a match that was started with it");
-    Formatted old = formatted("mail+%s", match->ledger.guest.address.text);
+    const char *old = formatted("mail+%s", match->ledger.guest.address.text);
     if (match->ledger.guest.address.text[0] && link_exists(&match->links[LINK_GUEST]))
         buffer_printf(&app->out,
                       "Their link went to the old address too. If that was someone else's:\n"
@@ -67,7 +67,7 @@ static bool change_guest(App *app, Txn *txn, StoredMatch *match) {
                       match->name);
     return setup_guest_route(app, &route) &&
            guest_move_to(match, opponent(match->game.host), &route, &app->error) &&
-           person_note_move(txn, match, old.text, route_spec(&route).text, &app->error);
+           person_note_move(txn, match, old, route_spec(&route).text, &app->error);
 }
 
 static bool adopt_offered(App *app, Txn *txn, StoredMatch *match) {

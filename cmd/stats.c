@@ -19,17 +19,13 @@ typedef struct {
 } Count;
 
 static Id hash_game(const Game *game) {
-    Formatted text = formatted("%s %d", position_text(&game->line[0]).text, game->winner);
-    char *end = strchr(text.text, '\0');
-    _Static_assert(sizeof text.text >
-                       sizeof(PositionText) + sizeof(char[MAX_PLIES][2]) + sizeof " 2",
-                   "a game fits");
+    char moves[2 * MAX_PLIES + 1], *end = moves;
     for (const Ply *ply = game->plies; ply < game->plies + game->ply; ply++) {
         *end++ = (char)('a' + ply->move.from);
         *end++ = (char)('a' + ply->move.to);
     }
     *end = '\0';
-    return id_of(text.text);
+    return id_of(formatted("%s %d%s", position_text(&game->line[0]).text, game->winner, moves));
 }
 
 static bool is_chosen(const Count *count, const StoredMatch *match) {

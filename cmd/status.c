@@ -22,7 +22,7 @@ static bool wants_fetch(const App *app) {
 
 static void tell_age(App *app, Time synced) {
     if (args_has(&app->args, OPT_OFFLINE) && !args_has(&app->args, OPT_WAITING))
-        app_say(app, "This is %s.", fetch_age(synced).text);
+        app_say(app, "This is %s.", fetch_age(synced));
 }
 
 static bool is_listed(const App *app, const StoredMatch *match) {

@@ -6,8 +6,8 @@
 #include "store/route/contact.h"
 
 static bool check_only_copy(App *app, const StoredMatch *match) {
-    Path path = store_match_path(&app->store, match->name, match->archived);
-    return store_check_only_copy(&app->store, path.text, match->name, &app->error) ||
+    const char *path = store_match_path(&app->store, match->name, match->archived);
+    return store_check_only_copy(&app->store, path, match->name, &app->error) ||
            FAIL_WRAP(&app->error, ERR_DAMAGED, "%s", match->name);
 }
 

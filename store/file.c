@@ -14,9 +14,9 @@ static const char *base_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-Path path_parent(const char *path) {
+const char *path_parent(const char *path) {
     int length = (int)(base_name(path) - path);
-    return length == 0 ? path_of(".") : path_of("%.*s", length > 1 ? length - 1 : 1, path);
+    return length == 0 ? formatted(".") : formatted("%.*s", length > 1 ? length - 1 : 1, path);
 }
 
 void error_from_errno(Error *error, const char *verb, const char *path) {
@@ -104,11 +104,11 @@ static bool sync_to_disk(int fd) {
 
 /* Makes the entry for `path` in its folder survive a power cut. */
 static bool sync_parent(const char *path, Error *error) {
-    Path parent = path_parent(path);
-    int fd = open(parent.text, O_RDONLY | O_CLOEXEC | O_DIRECTORY);
+    const char *parent = path_parent(path);
+    int fd = open(parent, O_RDONLY | O_CLOEXEC | O_DIRECTORY);
     /* Some network file systems cannot sync a folder, and say so with EINVAL. */
-    bool ok = (fd >= 0 && (sync_to_disk(fd) || errno == EINVAL)) ||
-              FAIL_ERRNO(error, "sync", parent.text);
+    bool ok =
+        (fd >= 0 && (sync_to_disk(fd) || errno == EINVAL)) || FAIL_ERRNO(error, "sync", parent);
     if (fd >= 0)
         close(fd);
     return ok || FAIL_HINT(error, "the change was made, but may not survive a power cut");
@@ -146,11 +146,11 @@ static bool replace(const char *path, const Buffer *contents, mode_t mode,
                     const struct stat *shared_in, Error *error) {
     if (!buffer_check(contents, error))
         return false;
-    Path temporary = path_of("%s/.%s.tmp", path_parent(path).text, base_name(path));
-    if (write_new(temporary.text, contents, mode, shared_in) && rename(temporary.text, path) == 0)
+    const char *temporary = formatted("%s/.%s.tmp", path_parent(path), base_name(path));
+    if (write_new(temporary, contents, mode, shared_in) && rename(temporary, path) == 0)
         return sync_parent(path, error);
     error_from_errno(error, "write", path);
-    unlink(temporary.text);
+    unlink(temporary);
     return false;
 }
 
@@ -160,7 +160,7 @@ bool file_replace(const char *path, const Buffer *contents, mode_t mode, Error *
 
 bool file_share(const char *path, const Buffer *contents, Error *error) {
     struct stat folder;
-    if (stat(path_parent(path).text, &folder) != 0)
+    if (stat(path_parent(path), &folder) != 0)
         return FAIL_ERRNO(error, "write", path);
     return replace(path, contents, SHARED_FILE, &folder, error);
 }
@@ -168,7 +168,7 @@ bool file_share(const char *path, const Buffer *contents, Error *error) {
 bool file_save(const char *path, const Buffer *contents, Error *error) {
     struct stat status;
     if (lstat(path, &status) != 0 || !S_ISLNK(status.st_mode))
-        return folder_make(path_parent(path).text, error) &&
+        return folder_make(path_parent(path), error) &&
                file_replace(path, contents, PRIVATE_FILE, error);
     char *target = realpath(path, NULL);
     if (!target)
@@ -179,7 +179,7 @@ bool file_save(const char *path, const Buffer *contents, Error *error) {
 }
 
 bool file_move(const char *from, const char *to, Error *error) {
-    if (!folder_make(path_parent(to).text, error))
+    if (!folder_make(path_parent(to), error))
         return false;
     if (rename(from, to) != 0)
         return FAIL_ERRNO(error, "move", from);
@@ -189,8 +189,8 @@ bool file_move(const char *from, const char *to, Error *error) {
 bool folder_make(const char *path, Error *error) {
     if (!file_is_absent(path))
         return true;
-    Path parent = path_parent(path);
-    if (strcmp(parent.text, path) != 0 && !folder_make(parent.text, error))
+    const char *parent = path_parent(path);
+    if (strcmp(parent, path) != 0 && !folder_make(parent, error))
         return false;
     if (mkdir(path, 0700) != 0 && errno != EEXIST)
         return FAIL_ERRNO(error, "make the folder", path);

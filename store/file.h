@@ -14,12 +14,8 @@
 
 enum { PRIVATE_FILE = 0600, SHARED_FILE = 0666 };
 
-/* A path that is too long comes back empty, and every use of it then fails. */
-typedef Formatted Path;
-#define path_of formatted
-
 /* The folder that it lies in. */
-Path path_parent(const char *path);
+const char *path_parent(const char *path);
 
 /* Fails with "cannot VERB 'PATH': " and the reason in errno. */
 void error_from_errno(Error *error, const char *verb, const char *path);

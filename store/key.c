@@ -7,8 +7,8 @@
 
 #define KEY_PREFIX "grasshopper-secret-key "
 
-static Path key_path(const Store *store) {
-    return path_of("%s/key", store->data.text);
+static const char *key_path(const Store *store) {
+    return formatted("%s/key", store->data);
 }
 
 bool store_parse_key(Buffer *text, Key *key) {
@@ -18,13 +18,13 @@ bool store_parse_key(Buffer *text, Key *key) {
 }
 
 bool store_load_key(Store *store, Error *error) {
-    Path path = key_path(store);
-    if (store->key.public.text[0] || file_is_absent(path.text))
+    const char *path = key_path(store);
+    if (store->key.public.text[0] || file_is_absent(path))
         return true;
     Buffer text = {0};
-    bool ok = file_read(path.text, MEGABYTE, &text, error);
+    bool ok = file_read(path, MEGABYTE, &text, error);
     if (ok && !(text_decode(&text, error) && store_parse_key(&text, &store->key))) {
-        error_set(error, ERR_DAMAGED, "the signing key '%.700s' is damaged", path.text);
+        error_set(error, ERR_DAMAGED, "the signing key '%.700s' is damaged", path);
         ok = FAIL_HINT(error, "restore it from a backup");
     }
     buffer_release(&text);
@@ -32,15 +32,15 @@ bool store_load_key(Store *store, Error *error) {
 }
 
 bool store_fail_no_key(const Store *store, const char *match, Error *error) {
-    Path path = key_path(store);
+    const char *path = key_path(store);
     if (store->key.public.text[0]) {
         error_set(error, ERR_NO_KEY, "%s was not played with the signing key '%.700s'", match,
-                  path.text);
+                  path);
         return FAIL_HINT(
             error, "restore its key from a backup; or if that is lost, 'grasshopper remove %s'",
             match);
     }
-    error_set(error, ERR_NO_KEY, "the signing key '%.700s' is missing", path.text);
+    error_set(error, ERR_NO_KEY, "the signing key '%.700s' is missing", path);
     return FAIL_HINT(error, "restore it from a backup; or if it is lost, and with it your matches "
                             "elsewhere, give --new-key to the next 'invite' or 'accept'");
 }
@@ -48,7 +48,7 @@ bool store_fail_no_key(const Store *store, const char *match, Error *error) {
 bool store_make_key(Store *store, Error *error) {
     Buffer text = {0};
     buffer_printf(&text, KEY_PREFIX "%s\n", seed_random().text);
-    bool ok = file_save(key_path(store).text, &text, error) && store_load_key(store, error);
+    bool ok = file_save(key_path(store), &text, error) && store_load_key(store, error);
     buffer_release(&text);
     return ok;
 }

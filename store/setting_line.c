@@ -103,13 +103,14 @@ char *setting_line_value(char *text, ValueForm form) {
 
 bool setting_line_add_value(Buffer *out, const char *value, ValueForm form) {
     static const char *const quotes[] = {"", "\"", "'"};
-    Formatted wanted = formatted("%s", value);
+    char *wanted = formatted("%s", value);
     if (!is_existing_path(value, form))
-        mend_spaces(wanted.text, form);
+        mend_spaces(wanted, form);
     for (size_t i = 0; i < COUNT_OF(quotes); i++) {
-        Formatted text = formatted("%s%s%s", quotes[i], wanted.text, quotes[i]), read = text;
-        if (strcmp(setting_line_value(skip_spaces(read.text), form), wanted.text) == 0) {
-            buffer_add(out, text.text);
+        const char *text = formatted("%s%s%s", quotes[i], wanted, quotes[i]);
+        char *read = formatted("%s", text);
+        if (strcmp(setting_line_value(skip_spaces(read), form), wanted) == 0) {
+            buffer_add(out, text);
             return true;
         }
     }

@@ -11,8 +11,8 @@
 
 enum { MAX_VALUE_BYTES = 1000 };
 
-static Path settings_path(const Store *store) {
-    return path_of("%s/config", store->config.text);
+static const char *settings_path(const Store *store) {
+    return formatted("%s/config", store->config);
 }
 
 static bool check_value(SettingKey key, const char *value, Error *error) {
@@ -29,9 +29,9 @@ static bool check_value(SettingKey key, const char *value, Error *error) {
 
 /* The key that a line sets; or, after its "#", would set. */
 static bool find_key(const char *line, SettingKey *key) {
-    Formatted copy = formatted("%s", line + strspn(line, "#"));
+    char *copy = formatted("%s", line + strspn(line, "#"));
     const char *name;
-    return setting_line_split(copy.text, &name) && setting_find(name, key, IGNORED);
+    return setting_line_split(copy, &name) && setting_find(name, key, IGNORED);
 }
 
 static bool parse_line(Settings *settings, char *line, Error *error) {
@@ -69,11 +69,11 @@ static bool read_text(const char *path, Buffer *text, Error *error) {
 }
 
 bool settings_load(const Store *store, Settings *settings, Error *error) {
-    Path path = settings_path(store);
+    const char *path = settings_path(store);
     struct stat status;
-    settings->exposed = stat(path.text, &status) == 0 && (status.st_mode & (S_IRGRP | S_IROTH));
-    return read_text(path.text, &settings->text, error) &&
-           (settings_parse(settings, error) || blame_file(path.text, error));
+    settings->exposed = stat(path, &status) == 0 && (status.st_mode & (S_IRGRP | S_IROTH));
+    return read_text(path, &settings->text, error) &&
+           (settings_parse(settings, error) || blame_file(path, error));
 }
 
 void settings_release(Settings *settings) {
@@ -85,7 +85,7 @@ Id settings_hash(const Settings *settings) {
     Id hash = {""};
     for (SettingKey key = 0; key < SETTING_COUNT; key++)
         if (settings->values[key])
-            hash = id_of(formatted("%s %d %s", hash.text, key, settings->values[key]).text);
+            hash = id_of(formatted("%s %d %s", hash.text, key, settings->values[key]));
     return hash;
 }
 
@@ -116,7 +116,7 @@ Address settings_own_address(const Settings *settings) {
     return from && address_parse(from, &own, IGNORED) ? own : (Address){""};
 }
 
-static Formatted unset_line(SettingKey key) {
+static const char *unset_line(SettingKey key) {
     return formatted("# %s =", setting_specs[key].name);
 }
 
@@ -124,7 +124,7 @@ static Formatted unset_line(SettingKey key) {
 static bool is_line_of(const char *line, SettingKey wanted) {
     SettingKey key;
     if (line[0] == '#')
-        return strcmp(line, unset_line(wanted).text) == 0;
+        return strcmp(line, unset_line(wanted)) == 0;
     return find_key(line, &key) && key == wanted;
 }
 
@@ -167,14 +167,14 @@ static bool write_line(Buffer *line, SettingKey key, const char *value, Error *e
 }
 
 bool settings_change(const Store *store, SettingKey key, const char *value, Error *error) {
-    Path path = settings_path(store);
+    const char *path = settings_path(store);
     Buffer line = {0}, old = {0}, new = {0};
     if (!value)
-        buffer_printf(&line, "%s\n", unset_line(key).text);
-    bool ok = (!value || write_line(&line, key, value, error)) && read_text(path.text, &old, error);
+        buffer_printf(&line, "%s\n", unset_line(key));
+    bool ok = (!value || write_line(&line, key, value, error)) && read_text(path, &old, error);
     if (ok)
         rewrite(old.data, key, buffer_borrow(&new, &line), &new);
-    ok = ok && file_save(path.text, &new, error);
+    ok = ok && file_save(path, &new, error);
     buffer_release(&line);
     buffer_release(&old);
     buffer_release(&new);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,37 +12,38 @@
 
 enum { LOCK_SECONDS = 30, ROOM_FOR_NAMES = 256 };
 
-static bool find_folder(const char *variable, const char *under_home, Path *path, Error *error) {
+static bool find_folder(const char *variable, const char *under_home, const char **path,
+                        Error *error) {
     const char *all = getenv("GRASSHOPPER_HOME"), *base = getenv(variable), *home = getenv("HOME");
     if (all && all[0])
-        *path = path_of("%s", all);
+        *path = formatted("%s", all);
     else if (base && base[0] == '/')
-        *path = path_of("%s/grasshopper", base);
+        *path = formatted("%s/grasshopper", base);
     else if (home && home[0])
-        *path = path_of("%s/%s/grasshopper", home, under_home);
+        *path = formatted("%s/%s/grasshopper", home, under_home);
     else {
         error_set(error, ERR_IO, "there is nowhere to keep matches, since HOME is not set");
         return FAIL_HINT(error, "set HOME, or GRASSHOPPER_HOME to a folder of your choice");
     }
-    if (!path->text[0] || strlen(path->text) > sizeof path->text - ROOM_FOR_NAMES)
+    if (strlen(*path) > PATH_MAX - ROOM_FOR_NAMES)
         return FAIL(error, ERR_IO, "the path of the store is too long");
     return true;
 }
 
 bool store_is_at(const char *path) {
-    return access(path_of("%s/lock", path).text, F_OK) == 0 &&
-           access(path_of("%s/matches", path).text, F_OK) == 0;
+    return access(formatted("%s/lock", path), F_OK) == 0 &&
+           access(formatted("%s/matches", path), F_OK) == 0;
 }
 
 /* A file system without owners gives all its files to root. */
 static bool check_owner(const Store *store, Error *error) {
     struct stat lock;
-    if (stat(path_of("%s/lock", store->data.text).text, &lock) == 0) {
+    if (stat(formatted("%s/lock", store->data), &lock) == 0) {
         if (lock.st_uid == geteuid() || lock.st_uid == 0)
             return true;
-        error_set(error, ERR_IO, "'%.700s' is another user's store", store->data.text);
+        error_set(error, ERR_IO, "'%.700s' is another user's store", store->data);
     } else if (errno == EACCES) {
-        error_from_errno(error, "use the store", store->data.text);
+        error_from_errno(error, "use the store", store->data);
     } else {
         return true;
     }
@@ -72,17 +74,17 @@ static bool set_lock(const Store *store, off_t byte, short type) {
 }
 
 static bool take_lock(Store *store, off_t byte, int seconds, Error *error) {
-    Path path = path_of("%s/lock", store->data.text);
-    if (store->lock_fd < 0 && !folder_make(store->data.text, error))
+    const char *path = formatted("%s/lock", store->data);
+    if (store->lock_fd < 0 && !folder_make(store->data, error))
         return false;
     if (store->lock_fd < 0)
-        store->lock_fd = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC, PRIVATE_FILE);
+        store->lock_fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, PRIVATE_FILE);
     if (store->lock_fd < 0)
-        return FAIL_ERRNO(error, "write", path.text);
+        return FAIL_ERRNO(error, "write", path);
     const struct timespec pause = {.tv_nsec = 2000000};
     for (int tries = seconds * 500; !set_lock(store, byte, F_WRLCK); tries--) {
         if (errno != EACCES && errno != EAGAIN)
-            return FAIL_ERRNO(error, "lock", path.text);
+            return FAIL_ERRNO(error, "lock", path);
         if (tries == 0)
             return FAIL(error, ERR_LIMIT, "another grasshopper command is still at work");
         nanosleep(&pause, NULL);

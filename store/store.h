@@ -8,8 +8,8 @@
 #include "store/now.h"
 
 typedef struct {
-    Path data;
-    Path config;
+    const char *data;
+    const char *config;
     int lock_fd;      /* -1 until first needed */
     bool locked;      /* a transaction is open, so nothing may wait */
     Key key;          /* empty until loaded */

@@ -77,14 +77,13 @@ bool act_waiting_seat(App *app, const StoredMatch *match, Entry *entry) {
 }
 
 static void hint_at_offers(App *app, const StoredMatch *match) {
-    Formatted commands = {""};
+    const char *commands = "";
     for (OfferKind offer = 0; offer < OFFER_KIND_COUNT; offer++)
         if (stored_has_offer(match, offer))
-            commands =
-                formatted("%s%s%s accept|decline", commands.text, commands.text[0] ? ", or " : "",
-                          screen_command(app->style, offer_name(offer), match).text);
-    if (commands.text[0])
-        error_hint(&app->error, "to answer an offer: %.400s", commands.text);
+            commands = formatted("%s%s%s accept|decline", commands, commands[0] ? ", or " : "",
+                                 screen_command(app->style, offer_name(offer), match));
+    if (commands[0])
+        error_hint(&app->error, "to answer an offer: %.400s", commands);
 }
 
 static void hint_at_opponent(App *app, const StoredMatch *match) {

@@ -66,10 +66,10 @@ void announce_owed(App *app, const StoredMatch *match) {
         app_raise(app, STATUS_UNDELIVERED);
     for (size_t i = 0; i < match->ledger.route_count; i++)
         if (delivery_owed(match, &routes[i]) && !args_has(&app->args, OPT_QUIET))
-            app_warn(app, "%s: %s", match->name, screen_route(match, &routes[i]).text);
+            app_warn(app, "%s: %s", match->name, screen_route(match, &routes[i]));
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
         if (linked_is_owed(match, kind) && !args_has(&app->args, OPT_QUIET))
-            app_warn(app, "%s: %s", match->name, screen_link(match, kind).text);
+            app_warn(app, "%s: %s", match->name, screen_link(match, kind));
 }
 
 static bool visit_owed(App *app, StoredMatch *match, void *context) {

@@ -86,7 +86,7 @@ bool app_ask(App *app, const char *format, ...) {
     Buffer question = {0};
     va_list args;
     va_start(args, format);
-    text_add_clean(&question, formatted_from(format, args).text);
+    text_add_clean(&question, formatted_from(format, args));
     va_end(args);
     bool agrees = app_ask_below(app, &question);
     buffer_release(&question);
@@ -158,7 +158,7 @@ void app_flush(App *app) {
 void app_say(App *app, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    text_add_wrapped(&app->out, "", formatted_from(format, args).text, style_width(app->style));
+    text_add_wrapped(&app->out, "", formatted_from(format, args), style_width(app->style));
     va_end(args);
 }
 

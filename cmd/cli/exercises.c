@@ -112,9 +112,9 @@ bool exercises_from_match(App *app, StoredMatch *match, Exercises *exercises) {
 /* Each is its end, at a fixed width, and then its name. */
 static bool list_if_own(App *app, StoredMatch *match, void *dated) {
     return !match->role || !stored_has_result(match) || match->game.ply == 0 ||
-           names_include(
-               dated, formatted("%s %s", timestamp_text(match->game.ended).text, match->name).text,
-               &app->error);
+           names_include(dated,
+                         formatted("%s %s", timestamp_text(match->game.ended).text, match->name),
+                         &app->error);
 }
 
 static bool list_latest(App *app, Names *latest) {

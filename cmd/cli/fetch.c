@@ -38,12 +38,11 @@ bool fetch_may_bring_matches(App *app) {
 
 /* Fetching */
 
-Formatted fetch_age(Time synced) {
+const char *fetch_age(Time synced) {
     Time age = time_now() - synced;
     if (!synced)
         return formatted("from before any fetch");
-    return formatted("as of the last fetch, %s ago",
-                     age < MINUTE ? "moments" : words_span(age).text);
+    return formatted("as of the last fetch, %s ago", age < MINUTE ? "moments" : words_span(age));
 }
 
 static bool note_if_older(App *app, StoredMatch *match, void *context) {
@@ -70,12 +69,12 @@ static void tell_of_missed(App *app, const FetchPlan *plan) {
     Route route;
     if (missed->count == 0 || !route_from_spec(&route, missed->items[0], IGNORED))
         return;
-    Formatted age = fetch_age(oldest_knowledge(app, plan));
+    const char *age = fetch_age(oldest_knowledge(app, plan));
     if (app->fetched.has_spared)
-        app_warn(app, "this is %s; status does not ask a server so often", age.text);
+        app_warn(app, "this is %s; status does not ask a server so often", age);
     else
         app_warn(app, "cannot fetch from %s%s, so this is %s; 'grasshopper sync' says why",
-                 route_label(&route).text, missed->count > 1 ? " and others" : "", age.text);
+                 route_label(&route).text, missed->count > 1 ? " and others" : "", age);
 }
 
 bool fetch_plan_is_empty(const FetchPlan *plan) {

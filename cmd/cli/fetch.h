@@ -51,6 +51,6 @@ bool fetch_may_bring_matches(App *app);
 void fetch_follow_up(App *app);
 
 /* "as of ...", for what was last fetched at that time, or with 0 never. */
-Formatted fetch_age(Time synced);
+const char *fetch_age(Time synced);
 
 #endif

@@ -71,7 +71,7 @@ void invitation_explain(App *app, const StoredMatch *match, bool by_hand) {
             buffer_printf(&app->out,
                           "The invitation is in the folder. To take it up, %s runs\n"
                           "  grasshopper accept --folder %s\n",
-                          person_name(match), words_for_shell(state->route.target).text);
+                          person_name(match), words_for_shell(state->route.target));
     }
     if (by_hand)
         buffer_add(&app->out, "They paste it into 'grasshopper play' or 'grasshopper receive', "

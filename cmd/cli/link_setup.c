@@ -27,13 +27,13 @@ bool link_setup_check_one_person(App *app, const char *name, const Address *one,
     if (!one->text[0] || !other->text[0] || address_equal(one->text, other->text) ||
         args_has(&app->args, OPT_YES))
         return true;
-    Formatted doubt = formatted("the link of %s would open the matches of both %s and %s", name,
-                                one->text, other->text);
+    const char *doubt = formatted("the link of %s would open the matches of both %s and %s", name,
+                                  one->text, other->text);
     if (!app_is_interactive(app)) {
-        error_set(&app->error, ERR_BAD_NAME, "%.900s", doubt.text);
+        error_set(&app->error, ERR_BAD_NAME, "%.900s", doubt);
         return FAIL_HINT(&app->error, "add --yes if that is one person, or use two names");
     }
-    return app_ask(app, "Careful: %s. Is that one person?", doubt.text);
+    return app_ask(app, "Careful: %s. Is that one person?", doubt);
 }
 
 static bool prepare_and_save(App *app, const Txn *txn, Link *link) {

@@ -7,7 +7,7 @@
 #include "cmd/view/qr.h"
 #include "cmd/view/screen.h"
 
-static Formatted introduction(const Link *link, const StoredMatch *match) {
+static const char *introduction(const Link *link, const StoredMatch *match) {
     if (link->kind == LINK_WATCH)
         return formatted("Whoever has this can %s %s, remarks included, but not play:",
                          link_has_relay(link) ? "follow" : "see the present board of", match->name);
@@ -59,15 +59,15 @@ bool link_print_url(App *app, const Buffer *url) {
 
 bool link_show(App *app, const Link *link, const StoredMatch *match) {
     Buffer url = {0};
-    Formatted bell = {""};
+    const char *bell = "";
     if (link_is_for_guest(link->kind) && link_has_relay(link))
         bell = formatted("%s/%s", link_public_relay(link).text,
-                         secret_topic(&link->secret, TOPIC_BELL).text);
+                         secret_topic(&link->secret, TOPIC_BELL));
     link_add_url(&url, link, match, &app->settings);
     screen_add_sentence(&app->out, app->style, introduction(link, match));
     bool ok = link_print_url(app, &url);
-    explain(app, link, bell.text[0] ? bell.text : NULL);
-    json_set_text(app->reply, "ring", bell.text[0] ? bell.text : NULL);
+    explain(app, link, bell[0] ? bell : NULL);
+    json_set_text(app->reply, "ring", bell[0] ? bell : NULL);
     buffer_release(&url);
     return ok;
 }

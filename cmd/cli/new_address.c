@@ -18,8 +18,8 @@ typedef struct {
     unsigned told;
 } Addresses;
 
-static Path list_path(const Store *store) {
-    return path_of("%s/private/addresses", store->data.text);
+static const char *list_path(const Store *store) {
+    return formatted("%s/private/addresses", store->data);
 }
 
 static RouteText current_spec(const Addresses *own) {
@@ -47,13 +47,13 @@ static bool read_specs(Buffer *text, Names *specs, Error *error) {
 
 static bool load(App *app, Addresses *own) {
     const char *from = settings_text(&app->settings, SETTING_MAIL_FROM);
-    Path path = list_path(&app->store);
+    const char *path = list_path(&app->store);
     Buffer text = {0};
     *own = (Addresses){.is_known = !from};
     if (!from)
         return true;
     bool ok = route_from_address(&own->current, from, &app->error) &&
-              (file_is_absent(path.text) || file_read(path.text, MEGABYTE, &text, &app->error)) &&
+              (file_is_absent(path) || file_read(path, MEGABYTE, &text, &app->error)) &&
               read_specs(&text, &own->specs, &app->error);
     buffer_release(&text);
     size_t count = own->specs.count;
@@ -126,7 +126,7 @@ static bool save(App *app, const Addresses *own) {
         buffer_printf(&text, "%s\n", own->specs.items[i]);
     buffer_printf(&text, "%s\n", current_spec(own).text);
     bool ok = txn_begin(&txn, &app->store, &app->error) &&
-              file_save(list_path(&app->store).text, &text, &app->error);
+              file_save(list_path(&app->store), &text, &app->error);
     txn_end(&txn);
     buffer_release(&text);
     return ok;

@@ -183,12 +183,12 @@ static void show_candidates(App *app, const Names *names) {
 }
 
 static bool fail_with_many(App *app, const Names *names) {
-    Formatted list = {""};
+    const char *list = "";
     for (size_t i = 0; i < names->count && i < LISTED; i++)
-        list = formatted("%s%s%s", list.text, i ? ", " : "", names->items[i]);
+        list = formatted("%s%s%s", list, i ? ", " : "", names->items[i]);
     if (names->count > LISTED)
-        list = formatted("%s and %zu more", list.text, names->count - LISTED);
-    error_set(&app->error, ERR_AMBIGUOUS_MATCH, "%zu matches fit: %s", names->count, list.text);
+        list = formatted("%s and %zu more", list, names->count - LISTED);
+    error_set(&app->error, ERR_AMBIGUOUS_MATCH, "%zu matches fit: %s", names->count, list);
     return FAIL_HINT(&app->error, "name one of them, straight after the command");
 }
 

@@ -80,6 +80,7 @@ static bool load_and_visit(Walk *walk, const char *name) {
 }
 
 static bool recall_or_visit(Walk *walk, const char *name) {
+    STRING_SCOPE;
     Buffer note = {0};
     Id id;
     bool is_first, ok;

@@ -26,13 +26,12 @@ static bool owes_objection(const StoredMatch *match) {
 }
 
 static bool object(Txn *txn, StoredMatch *match, Error *error) {
-    Formatted text = formatted(
+    const char *text = formatted(
         OBJECTION ", since by my store's notes %s.%s", words_dispute(match->dispute.kind),
         game_is_over(&match->game) || stored_is_in_event(match)
             ? ""
             : " Either of us can offer to play on, with 'grasshopper rematch --continue'.");
-    Entry entry = {role_seat(match->role), .time = txn->now, .kind = ENTRY_REMARK,
-                   .text = text.text};
+    Entry entry = {role_seat(match->role), .time = txn->now, .kind = ENTRY_REMARK, .text = text};
     return txn_add(txn, match, entry, error);
 }
 
@@ -121,13 +120,13 @@ static bool answer_once(App *app, StoredMatch *match) {
 static bool answer_all(App *app, StoredMatch *match, int seconds) {
     if (!respond_awaits_computer(match))
         return true;
-    Formatted job = formatted("computer %s", match->copy.id.text);
-    if (!store_lock_job(&app->store, job.text, seconds, &app->error))
+    const char *job = formatted("computer %s", match->copy.id.text);
+    if (!store_lock_job(&app->store, job, seconds, &app->error))
         return !error_is_fault(&app->error);
     bool ok = store_reload(&app->store, match, &app->error);
     while (ok && respond_awaits_computer(match))
         ok = answer_once(app, match);
-    store_unlock_job(&app->store, job.text);
+    store_unlock_job(&app->store, job);
     return ok || app->error.code == ERR_NO_MATCH; /* removed meanwhile */
 }
 

@@ -32,7 +32,7 @@ static bool fetch(App *app, StoredEvent *stored) {
     Status status = app->status;
     Txn txn;
     bool ok = txn_begin(&txn, &app->store, &app->error) &&
-              (!route || !event_words_absent(&stored->event).text[0] ||
+              (!route || !event_words_absent(&stored->event)[0] ||
                source_read_again(&app->store, route, &app->error));
     txn_end(&txn);
     ok = ok && event_catch_up(app, &pass, stored);
@@ -75,9 +75,9 @@ static bool decide(App *app, StoredEvent *stored, Deciding deciding) {
 
 static bool choose_start(App *app, const StoredEvent *stored, const Progress *progress,
                          Decision *decision) {
-    Formatted absent = event_words_absent(&stored->event);
-    if (absent.text[0]) {
-        error_set(&app->error, ERR_NOT_JOINED, "not everybody has joined: %.900s", absent.text);
+    const char *absent = event_words_absent(&stored->event);
+    if (absent[0]) {
+        error_set(&app->error, ERR_NOT_JOINED, "not everybody has joined: %.900s", absent);
         return FAIL_HINT(&app->error,
                          "wait, or go on without them: grasshopper event withdraw %s PLAYER",
                          stored->name);

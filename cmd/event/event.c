@@ -57,7 +57,7 @@ static bool show(App *app, StoredEvent *stored) {
     Time synced = 0;
     if (stored_event_route(stored) && !stored->ended && !app->at_prompt &&
         witness_load_look(&app->store, &synced, IGNORED))
-        app_say(app, "This is %s. For what is new: grasshopper sync", fetch_age(synced).text);
+        app_say(app, "This is %s. For what is new: grasshopper sync", fetch_age(synced));
     return true;
 }
 
@@ -65,7 +65,7 @@ static bool list_one(App *app, const StoredEvent *stored, cJSON *states) {
     Progress progress;
     if (!event_survey(app, stored, &progress))
         return false;
-    app_say(app, "%s: %s", stored->name, event_words_standing(&stored->event, &progress).text);
+    app_say(app, "%s: %s", stored->name, event_words_standing(&stored->event, &progress));
     json_append(states, event_state(stored, &progress));
     return true;
 }

@@ -58,15 +58,15 @@ static bool set_route(Txn *txn, StoredEvent *stored, const Route *route, Error *
 /* The seat */
 
 static bool fail_stranger(App *app, const StoredEvent *stored, const char *name) {
-    Formatted absent = event_words_absent(&stored->event);
+    const char *absent = event_words_absent(&stored->event);
     error_set(&app->error, ERR_NOT_INVITED, "'%.130s' is not among the members of %s", name,
               stored->name);
-    if (!absent.text[0])
+    if (!absent[0])
         return FAIL_HINT(&app->error,
                          "no seat is free; 'event link', from a player, gives a table to watch");
     return FAIL_HINT(&app->error,
                      "if it has you under another name, add --as NAME; yet to join: %.400s",
-                     absent.text);
+                     absent);
 }
 
 /* Leaves NO_ENTRANT for an organiser who does not play. */

@@ -48,9 +48,9 @@ static bool check_no_slip(App *app, const char *name) {
 static bool add_player(App *app, StoredEvent *stored, const char *word) {
     Roster *roster = &stored->event.roster;
     const char *means = strchr(word, '=');
-    Formatted name = formatted("%.*s", (int)strcspn(word, "="), word);
+    const char *name = formatted("%.*s", (int)strcspn(word, "="), word);
     Header named = header_blank();
-    if (!check_no_slip(app, name.text) || !setup_player(app, &named, WHITE, name.text))
+    if (!check_no_slip(app, name) || !setup_player(app, &named, WHITE, name))
         return false;
     if (!means)
         return roster_add(roster, header_level(&named, WHITE) ? ENTRANT_COMPUTER : ENTRANT_MEMBER,
@@ -175,7 +175,7 @@ static void warn_of_gaps(App *app, const StoredEvent *stored) {
                             settings_name_mailbox(&app->settings)))
         app_warn(app,
                  "guests' mail needs your account before the start; see 'man grasshopper-mail'");
-    if (!stored_event_route(stored) && event_words_absent(&stored->event).text[0])
+    if (!stored_event_route(stored) && event_words_absent(&stored->event)[0])
         app_warn(
             app,
             "without --folder DIR or --webhook ntfy+URL, members must pass on every code by hand");
@@ -186,12 +186,12 @@ bool event_new(App *app, StoredEvent *stored) {
     if (!draw_up(app, stored, &made) || !make_links(app, stored) || !create(app, stored) ||
         !event_announce(app, stored))
         return false;
-    Formatted absent = event_words_absent(&stored->event);
-    if (!stored->seat && absent.text[0])
+    const char *absent = event_words_absent(&stored->event);
+    if (!stored->seat && absent[0])
         app_say(app,
                 "You, %s, do not play. If you are one of these: grasshopper "
                 "event join %s --as NAME",
                 stored->event.roster.organiser, stored->name);
     warn_of_gaps(app, stored);
-    return event_give_code(app, stored, absent.text[0] ? absent.text : NULL);
+    return event_give_code(app, stored, absent[0] ? absent : NULL);
 }

@@ -31,7 +31,7 @@ bool event_code(App *app, StoredEvent *stored) {
 static bool keep_replay(void *replays, unsigned game, StoredMatch *match, Error *error) {
     (void)error;
     if (match->name[0] && game_entries(&match->game) > 0)
-        json_set(replays, formatted("%u", game).text,
+        json_set(replays, formatted("%u", game),
                  page_data_game(match, NULL, (Detail){game_entries(&match->game), MAX_PLIES}));
     return true;
 }
@@ -40,8 +40,7 @@ static void write_page(Buffer *out, const Event *event, const Progress *progress
     cJSON *table = event_page_table(event, progress, TABLE_WITH_DELAYS), *game;
     unsigned number = 0;
     cJSON_ArrayForEach(game, cJSON_GetObjectItemCaseSensitive(table, "games")) {
-        cJSON *replay =
-            cJSON_DetachItemFromObjectCaseSensitive(replays, formatted("%u", number++).text);
+        cJSON *replay = cJSON_DetachItemFromObjectCaseSensitive(replays, formatted("%u", number++));
         if (replay)
             json_set(game, "replay", replay);
     }

@@ -21,7 +21,7 @@ void session_show_ply(Session *session, int64_t ply) {
     session->shown = ply < 0 ? 0 : (int)ply;
     session->board = session->match.game.line[session->shown];
     session_run(session, (const char *[]){"log", session->name, "--at",
-                                          formatted("%d", session->shown).text, NULL});
+                                          formatted("%d", session->shown), NULL});
 }
 
 static bool play_line(Game *game, const char *text, Error *error) {
@@ -45,20 +45,20 @@ bool session_preview(Session *session, const char *text) {
     App *app = session->app;
     Game game = session->match.game;
     const Header *header = &session->match.copy.log.header;
-    Formatted line = {"Not played; the board would stand like this after"};
+    const char *line = "Not played; the board would stand like this after";
     if (session->shown >= 0)
         game_rewind(&game, (unsigned)session->shown);
     unsigned start = game.ply;
     if (!play_line(&game, text, &app->error))
         return false;
     for (unsigned i = start; i < game.ply; i++)
-        line = formatted("%s %s", line.text, move_text(game.plies[i].move).text);
+        line = formatted("%s %s", line, move_text(game.plies[i].move).text);
     app_clear_screen(app);
-    app_say(app, "%s:", line.text);
+    app_say(app, "%s:", line);
     buffer_add_char(&app->out, '\n');
     screen_add_board(&app->out, app->style, header, &game);
     buffer_add_char(&app->out, '\n');
-    app_say(app, "Then: %s", words_standing(header, &game).text);
+    app_say(app, "Then: %s", words_standing(header, &game));
     if (!game_is_over(&game))
         board_add_moves(&app->out, app->style, game_position(&game));
     session->shown = session->shown >= 0 ? session->shown : A_PREVIEW;
@@ -74,8 +74,8 @@ static bool read_as_reply(const Session *session, const char *move, const char *
     game.host = opponent(game_position(&game)->turn);
     ReplyContext context = {&game, {session->match.copy.log.header.players[game.host], ""}, ""};
     bool is_number = move[strspn(move, ASCII_DIGITS ". ")] == '\0' && !strchr(move, ' ');
-    Formatted text = formatted("%s%s%s", move, is_number ? "," : ".\n", remark);
-    return guest_reply_read(reply, text.text, &context, &session->app->error);
+    char *text = formatted("%s%s%s", move, is_number ? "," : ".\n", remark);
+    return guest_reply_read(reply, text, &context, &session->app->error);
 }
 
 static bool check_meant(const Session *session, const char *move, const char *remark) {
@@ -106,10 +106,9 @@ bool session_move(Session *session, char *text) {
     if (remark && looks_like_move(text) && stored_awaits_move(&session->match) &&
         !check_meant(session, text, remark))
         return false;
-    Formatted ply = formatted("--ply=%u", session->match.game.ply),
-              say = formatted("--say=%s", remark ? remark : "");
-    if (session_run(session,
-                    (const char *[]){"move", ply.text, say.text, "--", session->name, text, NULL}))
+    const char *ply = formatted("--ply=%u", session->match.game.ply),
+               *say = formatted("--say=%s", remark ? remark : "");
+    if (session_run(session, (const char *[]){"move", ply, say, "--", session->name, text, NULL}))
         session->shown = PRESENT;
     return true;
 }

@@ -108,8 +108,8 @@ static bool skip_unknown_key(Keys *keys) {
         return false;
     size_t length = strspn(text, ASCII_DIGITS ";");
     length += text[length] != '\0';
-    Formatted key = formatted("%.*s", (int)length, text);
-    bool is_known = is_among(key.text, "a b c d h f 1~ 3~ 4~ 1;5c 1;5d");
+    const char *key = formatted("%.*s", (int)length, text);
+    bool is_known = is_among(key, "a b c d h f 1~ 3~ 4~ 1;5c 1;5d");
     keys->used += is_known ? 0 : strlen("\033[") + length;
     return !is_known;
 }
@@ -180,8 +180,7 @@ static unsigned char complete_word(EditLine *line, int key) {
     unsigned char result = words.count > 0 ? CC_REDISPLAY : CC_ERROR;
     if (words.count == 1 || common > word.length)
         el_insertstr(line, formatted("%.*s%s", (int)(common - word.length),
-                                     words.items[0] + word.length, words.count == 1 ? " " : "")
-                               .text);
+                                     words.items[0] + word.length, words.count == 1 ? " " : ""));
     else if (words.count > 1)
         list_words(&words, editor->width);
     result = words.count == 1 || common > word.length ? CC_REFRESH : result;

@@ -28,12 +28,12 @@ static bool start_game(Session *session, const Position *start, Side seat, const
     char stem[NAME_SIZE], name[NAME_SIZE];
     name_from_players(stem, own, "computer");
     store_choose_name(&app->store, stem, name);
-    Formatted computer = formatted("computer:%.20s", level);
+    const char *computer = formatted("computer:%.20s", level);
     PositionText position = position_text(start);
     return session_run_start(session,
                              (const char *[]){"new", "--name", name, "--position", position.text,
-                                              "--", seat == WHITE ? own : computer.text,
-                                              seat == WHITE ? computer.text : own, NULL});
+                                              "--", seat == WHITE ? own : computer,
+                                              seat == WHITE ? computer : own, NULL});
 }
 
 bool first_game_with_computer(Session *session, const char *level) {
@@ -50,11 +50,11 @@ bool first_game_from_board(Session *session, const char *level) {
     const Header *header = &match->copy.log.header;
     Side seat = role_seat(match->role) == NOBODY ? start->turn : role_seat(match->role);
     int earlier = header_level(header, opponent(seat));
-    Formatted usual = formatted("%d", earlier ? earlier : USUAL_LEVEL);
+    const char *usual = formatted("%d", earlier ? earlier : USUAL_LEVEL);
     return think_check_allowed(session->app, match) &&
            start_game(session, start, seat,
                       header_level(header, seat) ? "you" : header->players[seat],
-                      level[0] ? level : usual.text);
+                      level[0] ? level : usual);
 }
 
 /* With a friend */
@@ -64,15 +64,14 @@ static bool fail_cancelled(Session *session) {
 }
 
 /* An empty answer is `usual`; without that, it gives up. */
-static bool ask(Session *session, const char *question, const char *usual, Formatted *answer) {
+static bool ask(Session *session, const char *question, const char *usual, const char **answer) {
     Buffer typed = {0}, prompt = {0};
-    text_add_clean(&prompt, formatted(usual[0] ? "%s [%.200s] " : "%s ", question, usual).text);
+    text_add_clean(&prompt, formatted(usual[0] ? "%s [%.200s] " : "%s ", question, usual));
     bool answered = reader_ask(&session->reader, buffer_text(&prompt), &typed);
     *answer = formatted("%s", typed.length > 0 ? typed.data : usual);
     buffer_release(&typed);
     buffer_release(&prompt);
-    return (answered && answer->text[0] && !is_among(answer->text, "q quit")) ||
-           fail_cancelled(session);
+    return (answered && (*answer)[0] && !is_among(*answer, "q quit")) || fail_cancelled(session);
 }
 
 static bool set(Session *session, SettingKey key, const char *value) {
@@ -83,10 +82,10 @@ static bool set(Session *session, SettingKey key, const char *value) {
 
 static bool ask_own_name(Session *session) {
     App *app = session->app;
-    Formatted name;
+    const char *name;
     return settings_text(&app->settings, SETTING_NAME) ||
            (ask(session, "What is your own name?", setup_own_name(app), &name) &&
-            set(session, SETTING_NAME, name.text));
+            set(session, SETTING_NAME, name));
 }
 
 static bool can_send_mail(const Settings *settings) {
@@ -107,31 +106,30 @@ static bool ask_account(Session *session) {
         {SETTING_MAIL_PASSWORD_COMMAND,
          "Which command prints your password? (not the password itself)"},
     };
-    Formatted answer;
+    const char *answer;
     if (can_send_mail(&session->app->settings))
         return true;
     for (size_t i = 0; i < COUNT_OF(steps); i++)
         if (!settings_text(&session->app->settings, steps[i].key) &&
-            !(ask(session, steps[i].question, "", &answer) &&
-              set(session, steps[i].key, answer.text)))
+            !(ask(session, steps[i].question, "", &answer) && set(session, steps[i].key, answer)))
             return false;
     return true;
 }
 
 /* The page must have been published, which no question can do. */
 static bool ask_link_relay(Session *session) {
-    Formatted relay;
+    const char *relay;
     return link_setup_check_page(session->app) &&
            (settings_text(&session->app->settings, SETTING_LINK_RELAY) ||
             (ask(session, RELAY_QUESTION, PUBLIC_RELAY, &relay) &&
-             set(session, SETTING_LINK_RELAY, relay.text)));
+             set(session, SETTING_LINK_RELAY, relay)));
 }
 
 typedef enum { BY_PASTE, BY_RELAY, BY_FOLDER, BY_MAIL, BY_LINK } Way;
 
 static bool ask_way(Session *session, Way *way) {
     static const char *const numbers[] = {"1", "2", "3", "4", "5"};
-    Formatted answer = {""};
+    const char *answer = "";
     int found;
     buffer_add(&session->app->out,
                "\nHow shall your turns travel?\n"
@@ -140,16 +138,16 @@ static bool ask_way(Session *session, Way *way) {
                "  3  You both have it, and share a folder.\n"
                "  4  Your friend only answers mail, sent from your own account.\n"
                "  5  Your friend taps on a phone, by a link, and an ntfy server carries it.\n");
-    while ((found = find_word(answer.text, numbers, COUNT_OF(numbers))) < 0)
-        if (!ask(session, answer.text[0] ? "Type one of those numbers, or quit." : "Which, 1 to 5?",
-                 "1", &answer))
+    while ((found = find_word(answer, numbers, COUNT_OF(numbers))) < 0)
+        if (!ask(session, answer[0] ? "Type one of those numbers, or quit." : "Which, 1 to 5?", "1",
+                 &answer))
             return false;
     *way = (Way)found;
     return true;
 }
 
 /* Gives the option of `invite` that the way needs, if any. */
-static bool ask_route(Session *session, Way way, Formatted *option) {
+static bool ask_route(Session *session, Way way, const char **option) {
     static const struct {
         const char *question, *usual, *option;
     } routes[] = {
@@ -159,7 +157,7 @@ static bool ask_route(Session *session, Way way, Formatted *option) {
         [BY_MAIL] = {"What is your friend's address?", "", "--mail="},
     };
     const char *home = getenv("HOME");
-    Formatted place;
+    const char *place;
     if (way == BY_PASTE)
         return true;
     if (way == BY_LINK) {
@@ -169,7 +167,7 @@ static bool ask_route(Session *session, Way way, Formatted *option) {
     if ((way == BY_MAIL && !ask_account(session)) ||
         !ask(session, routes[way].question, routes[way].usual, &place))
         return false;
-    const char *rest = place.text;
+    const char *rest = place;
     bool is_at_home = way == BY_FOLDER && home && scan_text(&rest, "~/");
     scan_text(&rest, "ntfy+");
     *option = formatted("%s%s%s%s", routes[way].option, is_at_home ? home : "",
@@ -179,28 +177,27 @@ static bool ask_route(Session *session, Way way, Formatted *option) {
 
 bool first_game_with_friend(Session *session) {
     App *app = session->app;
-    Formatted name, option = {""};
+    const char *name, *option = "";
     Contact contact;
     Way way = BY_PASTE;
     if (!app_load_settings(app) || !ask_own_name(session) ||
         !ask(session, "What is your friend's name?", "", &name))
         return false;
-    if (text_equal_folded(name.text, setup_own_name(app))) {
+    if (text_equal_folded(name, setup_own_name(app))) {
         error_set(&app->error, ERR_BAD_NAME,
                   "that is your own name here, so nobody has been invited");
         return FAIL_HINT(&app->error, "to change yours: config set name YOURS");
     }
-    if (!player_check(name.text, &app->error) ||
-        !contact_load(&app->store, name.text, &contact, &app->error))
+    if (!player_check(name, &app->error) || !contact_load(&app->store, name, &contact, &app->error))
         return false;
     if (!contact.is_stored && !(ask_way(session, &way) && ask_route(session, way, &option)))
         return false;
     const char *words[6] = {"invite"}, **next = words + 1;
-    if (option.text[0])
-        *next++ = option.text;
+    if (option[0])
+        *next++ = option;
     if (way == BY_MAIL || way == BY_LINK)
         *next++ = "--guest";
     *next++ = "--";
-    *next = name.text;
+    *next = name;
     return session_run_start(session, words);
 }

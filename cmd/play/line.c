@@ -59,10 +59,10 @@ static bool is_off_present(const Session *session) {
 
 /* The engine is asked about the board on the screen, which stays there. */
 static bool ask_of_board(Session *session, const char **words) {
-    Formatted option = formatted("--position=%s", position_text(&session->board).text);
+    const char *option = formatted("--position=%s", position_text(&session->board).text);
     if (!think_check_allowed(session->app, &session->match))
         return false;
-    words[1] = option.text; /* in place of the match */
+    words[1] = option; /* in place of the match */
     session_run(session, words);
     return true;
 }

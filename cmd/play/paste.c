@@ -15,7 +15,7 @@ static const char *next_line(const char *text) {
 }
 
 /* Cut short where it is far longer than anything typed. */
-static Formatted first_line(const char *text) {
+static const char *first_line(const char *text) {
     text += strspn(text, " \t");
     size_t length = strcspn(text, "\r\n");
     return formatted("%.*s", (int)(length < 4000 ? length : 4000), text);
@@ -26,16 +26,16 @@ static bool is_command(const char *word) {
 }
 
 LineKind line_kind(const char *text) {
-    Formatted line = first_line(text);
-    Formatted word = formatted("%.*s", (int)strcspn(line.text, " "), line.text);
-    Formatted move = formatted("%.*s", (int)strcspn(line.text, ","), line.text);
-    if (!line.text[0])
+    const char *line = first_line(text);
+    const char *word = formatted("%.*s", (int)strcspn(line, " "), line);
+    const char *move = formatted("%.*s", (int)strcspn(line, ","), line);
+    if (!line[0])
         return LINE_BLANK;
-    if (strstr(line.text, "GRASSHOPPER") || (word.text[0] == '>' && strlen(line.text) > 5))
+    if (strstr(line, "GRASSHOPPER") || (word[0] == '>' && strlen(line) > 5))
         return LINE_TEXT;
-    if (looks_like_move(move.text))
+    if (looks_like_move(move))
         return LINE_MOVE;
-    return is_command(word.text) ? LINE_COMMAND : LINE_TEXT;
+    return is_command(word) ? LINE_COMMAND : LINE_TEXT;
 }
 
 static bool has_code(const char *text, bool *is_unfinished) {
@@ -87,18 +87,17 @@ size_t paste_length_in_pipe(const char *text) {
     if (looks_like_mail(line))
         return strlen(text);
     for (; *line; line = next_line(line)) {
-        Formatted words = first_line(line);
+        const char *words = first_line(line);
         LineKind kind = line_kind(line);
         if (is_after_code && kind != LINE_TEXT && kind != LINE_BLANK &&
-            (!has_prose_since || is_among(words.text, "accept next quit")))
+            (!has_prose_since || is_among(words, "accept next quit")))
             break;
         if (kind != LINE_TEXT)
             continue;
         end = next_line(line);
-        has_prose_since =
-            strpbrk(words.text, ASCII_LETTERS) && !strstr(words.text, "END GRASSHOPPER");
-        has_prose_since &= !tap_find(words.text);
-        if (strstr(words.text, "GRASSHOPPER") || tap_find(words.text))
+        has_prose_since = strpbrk(words, ASCII_LETTERS) && !strstr(words, "END GRASSHOPPER");
+        has_prose_since &= !tap_find(words);
+        if (strstr(words, "GRASSHOPPER") || tap_find(words))
             is_after_code = !has_prose_since;
     }
     return (size_t)(end - text);

@@ -39,10 +39,10 @@ static const char *advice_in_match(const Session *session) {
 }
 
 /* On a narrow terminal, the advice goes above the prompt, to leave room for typing. */
-static Formatted prompt_of(Session *session) {
+static const char *prompt_of(Session *session) {
     enum { ROOM_TO_TYPE = 8 };
     App *app = session->app;
-    Formatted subject = formatted("%s ", session->name), advice;
+    const char *subject = formatted("%s ", session->name), *advice;
     if (session->offers_game) {
         subject = formatted("Play the computer? ");
         advice = formatted("(Enter, 1 to 6, friend, rules or quit)");
@@ -52,16 +52,16 @@ static Formatted prompt_of(Session *session) {
         subject = formatted("%s", "");
         advice = formatted("(%s)", advice_between_matches(session));
     }
-    Formatted prompt = formatted("%s%s > ", subject.text, advice.text);
-    if (!app->style.narrow || text_width(prompt.text) + ROOM_TO_TYPE <= app->style.columns)
+    const char *prompt = formatted("%s%s > ", subject, advice);
+    if (!app->style.narrow || text_width(prompt) + ROOM_TO_TYPE <= app->style.columns)
         return prompt;
-    app_say(app, "%s%s", subject.text, advice.text);
+    app_say(app, "%s%s", subject, advice);
     return formatted("> ");
 }
 
 static bool take_input(Session *session, Buffer *text) {
     App *app = session->app;
-    Reading reading = reader_next(&session->reader, prompt_of(session).text, text);
+    Reading reading = reader_next(&session->reader, prompt_of(session), text);
     session->keeps_screen = false;
     session->is_over = reading == READ_END || reading == READ_TOO_MUCH;
     if (reading == READ_TOO_MUCH)

@@ -14,7 +14,7 @@
 void round_fetch(Session *session) {
     App *app = session->app;
     session->has_sources |= app_load_settings(app) && settings_name_mailbox(&app->settings);
-    if (session->reader.is_terminal && !file_is_absent(app->store.data.text))
+    if (session->reader.is_terminal && !file_is_absent(app->store.data))
         buffer_add(&app->out, "Looking for new turns; Ctrl-C skips that.\n");
     session_run(session, (const char *[]){"sync", "--timeout", BRIEF_SECONDS, NULL});
 }

@@ -5,7 +5,7 @@
 
 enum { NAME_BYTES = 32 };
 
-Formatted bulletin_headline(const Bulletin *bulletin) {
+const char *bulletin_headline(const Bulletin *bulletin) {
     if (bulletin->is_for_leaver && bulletin->progress->phase != PHASE_FINISHED)
         return formatted("You have been withdrawn from the event %s.",
                          bulletin->stored->event.roster.name);
@@ -13,7 +13,7 @@ Formatted bulletin_headline(const Bulletin *bulletin) {
                      bulletin->progress->phase == PHASE_FINISHED ? "is over" : "has begun");
 }
 
-Formatted bulletin_place(const Bulletin *bulletin, unsigned place) {
+const char *bulletin_place(const Bulletin *bulletin, unsigned place) {
     const Placing *row = &bulletin->progress->table.placings[place];
     return formatted("%u. %s, %g point%s (tiebreak %g)%s", row->rank,
                      event_player(&bulletin->stored->event, row->player), row->points,
@@ -21,20 +21,19 @@ Formatted bulletin_place(const Bulletin *bulletin, unsigned place) {
                      event_withdrawal(&bulletin->stored->event, row->player) ? ", withdrawn" : "");
 }
 
-Formatted bulletin_summary(const Bulletin *bulletin) {
+const char *bulletin_summary(const Bulletin *bulletin) {
     const Crosstable *table = &bulletin->progress->table;
     const Event *event = &bulletin->stored->event;
     bool is_over = bulletin->progress->phase == PHASE_FINISHED;
-    Formatted list = {""};
+    const char *list = "";
     for (const Placing *row = table->placings; row < table->placings + table->placing_count;
          row++) {
         const char *name = event_player(event, row->player);
         int shown = (int)text_prefix(name, NAME_BYTES);
-        Formatted cut = formatted("%.*s%s", shown, name, name[shown] ? "..." : "");
-        list = formatted("%s%s%s", list.text, list.text[0] ? ", " : "",
-                         is_over ? formatted("%u. %s (%g)", row->rank, cut.text, row->points).text
-                                 : cut.text);
+        const char *cut = formatted("%.*s%s", shown, name, name[shown] ? "..." : "");
+        list = formatted("%s%s%s", list, list[0] ? ", " : "",
+                         is_over ? formatted("%u. %s (%g)", row->rank, cut, row->points) : cut);
     }
-    return formatted("%s %s: %s.", bulletin_headline(bulletin).text,
-                     is_over ? "Final standings" : "Players", list.text);
+    return formatted("%s %s: %s.", bulletin_headline(bulletin),
+                     is_over ? "Final standings" : "Players", list);
 }

@@ -13,12 +13,12 @@ typedef struct {
 } Bulletin;
 
 /* One paragraph, with the players or their final places; short enough for any chat service. */
-Formatted bulletin_summary(const Bulletin *bulletin);
+const char *bulletin_summary(const Bulletin *bulletin);
 
 /* Its first sentence: "The event cup has begun." */
-Formatted bulletin_headline(const Bulletin *bulletin);
+const char *bulletin_headline(const Bulletin *bulletin);
 
 /* "1. amy, 2.5 points", for each place from 0. */
-Formatted bulletin_place(const Bulletin *bulletin, unsigned place);
+const char *bulletin_place(const Bulletin *bulletin, unsigned place);
 
 #endif

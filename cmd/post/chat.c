@@ -29,7 +29,7 @@ Pings chat_pings(const Route *route, const Notice *notice) {
     return pings;
 }
 
-Formatted chat_mention(const WebhookStyle *style, const Mention *mention) {
+const char *chat_mention(const WebhookStyle *style, const Mention *mention) {
     bool is_number = !mention->id[strspn(mention->id, ASCII_DIGITS)];
     MentionForm form = is_number && style->by_number.before ? style->by_number : style->mention;
     return formatted("%s%s%s", form.before, mention->id, form.after);
@@ -37,7 +37,7 @@ Formatted chat_mention(const WebhookStyle *style, const Mention *mention) {
 
 void chat_add_mentions(Buffer *out, const WebhookStyle *style, const Pings *pings) {
     for (size_t i = 0; i < pings->count; i++)
-        buffer_printf(out, "%s ", chat_mention(style, &pings->items[i]).text);
+        buffer_printf(out, "%s ", chat_mention(style, &pings->items[i]));
 }
 
 /* The message */
@@ -60,25 +60,22 @@ static void add_escaped(Buffer *out, const Escape *escapes, Buffer *text) {
 static void add_remarks(Buffer *text, const Notice *notice, size_t limit) {
     EntryCounts done = {{0}};
     for (const Entry *entry; (entry = notice_next_remark(notice, &done));) {
-        Formatted remark = words_remark(&notice->match->copy.log.header, entry);
-        size_t shown = text_prefix(remark.text, limit);
-        buffer_printf(text, "From %.*s%s\n", (int)shown, remark.text,
-                      remark.text[shown] ? "..." : "");
+        const char *remark = words_remark(&notice->match->copy.log.header, entry);
+        size_t shown = text_prefix(remark, limit);
+        buffer_printf(text, "From %.*s%s\n", (int)shown, remark, remark[shown] ? "..." : "");
     }
 }
 
 static void add_words(Buffer *out, const Markup *markup, const Notice *notice, Detail detail) {
-    Formatted earlier = notice_earlier(notice, false);
+    const char *earlier = notice_earlier(notice, false);
     Buffer text = {0};
     if (notice->match)
         buffer_printf(&text, "%s: ", notice->match->name);
-    buffer_printf(&text, "%s\n",
-                  detail == ONLY_CODE ? "a new turn." : notice_headline(notice).text);
+    buffer_printf(&text, "%s\n", detail == ONLY_CODE ? "a new turn." : notice_headline(notice));
     if (detail < ONLY_CODE)
-        add_remarks(&text, notice,
-                    detail == SHORT_REMARKS ? SHORT_REMARK_BYTES : sizeof(Formatted));
-    if (detail < NO_HISTORY && earlier.text[0])
-        buffer_printf(&text, "%s\n", earlier.text);
+        add_remarks(&text, notice, detail == SHORT_REMARKS ? SHORT_REMARK_BYTES : MAX_REMARK_BYTES);
+    if (detail < NO_HISTORY && earlier[0])
+        buffer_printf(&text, "%s\n", earlier);
     add_escaped(out, markup ? markup->in_words : NULL, &text);
 }
 

@@ -18,7 +18,7 @@ typedef struct {
 Pings chat_pings(const Route *route, const Notice *notice);
 
 /* In the style's own form. The second puts a space after each. */
-Formatted chat_mention(const WebhookStyle *style, const Mention *mention);
+const char *chat_mention(const WebhookStyle *style, const Mention *mention);
 void chat_add_mentions(Buffer *out, const WebhookStyle *style, const Pings *pings);
 
 /* Adds the message to what `out` holds, and ends it with `code` unless that is empty. To fit, it

@@ -169,7 +169,7 @@ static cJSON *card_of(const WebhookStyle *style, const Pings *pings, char *messa
     cJSON *card = element("AdaptiveCard"), *extras = cJSON_CreateObject();
     cJSON *blocks = cJSON_CreateArray(), *entities = cJSON_CreateArray();
     for (const Mention *mention = pings->items; mention < pings->items + pings->count; mention++)
-        add_mention(blocks, entities, chat_mention(style, mention).text, mention->id);
+        add_mention(blocks, entities, chat_mention(style, mention), mention->id);
     add_paragraphs(blocks, message, style->markup->open);
     json_set_text(extras, "width", "Full");
     json_set(extras, "entities", entities);

@@ -19,7 +19,7 @@ static bool send_table(Post *post, const OutletView *view, Outcome *outcome) {
     Buffer state = {0}, words = {0};
     link_add_table(&state, &view->link, &view->stored->event, view->progress,
                    outlet_next_serial(view));
-    buffer_add(&words, bulletin_summary(&bulletin).text);
+    buffer_add(&words, bulletin_summary(&bulletin));
     bool ok = post_publish(post, &route, &(Posting){&state, is_news ? SHOWS_NOW_AND_LASTS : LASTS},
                            outcome) &&
               (!rings || link_sender_ring(post, &view->link, &words, outcome));
@@ -36,8 +36,7 @@ static bool send_bulletin(Post *post, const OutletView *view, Outcome *outcome) 
     Notice notice = {NOTICE_BULLETIN, .time = view->now, .quiet = !outlet_is_owed(view),
                      .bulletin = &bulletin};
     notice.id = id_of(formatted("%s %s %s", view->stored->event.id.text, outlet_digest(view).text,
-                                outlet->progress.route.target)
-                          .text);
+                                outlet->progress.route.target));
     bool ok =
         (outlet->kind != OUTLET_SHARED ||
          letters_write(post->store, view->stored, view->progress, &letter, &outcome->error)) &&

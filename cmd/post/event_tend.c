@@ -38,9 +38,9 @@ static bool fetch(App *app, SyncPass *pass, StoredEvent *stored) {
 
 /* In the store */
 
-static void tell(const Tending *tending, Buffer *news, Formatted sentence) {
+static void tell(const Tending *tending, Buffer *news, const char *sentence) {
     screen_add_sentence(news, tending->app->style,
-                        formatted("%s: %s", tending->stored->name, sentence.text));
+                        formatted("%s: %s", tending->stored->name, sentence));
 }
 
 static bool has_other_members(const StoredEvent *stored) {
@@ -153,31 +153,30 @@ bool event_tend(App *app, SyncPass *pass, StoredEvent *stored) {
 
 /* It changes with any match, link or letter, and with the hour. Its cursor has the stamp at which
  * the event was last found to need nothing, which spares an idle sync from loading its games. */
-static Formatted stamp_of(const App *app, const StoredEvent *stored) {
+static const char *stamp_of(const App *app, const StoredEvent *stored) {
     static const char *const folders[] = {"matches", "archive", "links", "events"};
     const Route *route = stored_event_route(stored);
-    Formatted stamp = formatted("%lld", (long long)(time_now() / HOUR));
+    const char *stamp = formatted("%lld", (long long)(time_now() / HOUR));
     for (size_t i = 0; i < COUNT_OF(folders); i++)
-        stamp = formatted("%s %s", stamp.text,
-                          file_stamp(path_of("%s/%s", app->store.data.text, folders[i]).text).text);
+        stamp = formatted("%s %s", stamp,
+                          file_stamp(formatted("%s/%s", app->store.data, folders[i])).text);
     if (route && route_type(route)->target == TARGET_FOLDER)
-        stamp = formatted("%s %s", stamp.text,
-                          file_stamp(letters_folder_file(stored, route).text).text);
+        stamp = formatted("%s %s", stamp, file_stamp(letters_folder_file(stored, route)).text);
     return stamp;
 }
 
-static bool is_idle(const App *app, const StoredEvent *stored, const Formatted *stamp) {
+static bool is_idle(const App *app, const StoredEvent *stored, const char *stamp) {
     Buffer old = {0};
     bool same = cursor_load(&app->store, stored->event.id.text, &old, IGNORED) &&
-                strcmp(buffer_text(&old), stamp->text) == 0;
+                strcmp(buffer_text(&old), stamp) == 0;
     buffer_release(&old);
     return same;
 }
 
-static bool note_idle(App *app, const StoredEvent *stored, const Formatted *stamp) {
+static bool note_idle(App *app, const StoredEvent *stored, const char *stamp) {
     Buffer text = {0};
     Txn txn;
-    buffer_add(&text, stamp->text);
+    buffer_add(&text, stamp);
     bool ok = txn_begin(&txn, &app->store, &app->error) &&
               cursor_save(&app->store, stored->event.id.text, &text, &app->error);
     txn_end(&txn);
@@ -187,14 +186,14 @@ static bool note_idle(App *app, const StoredEvent *stored, const Formatted *stam
 
 static bool tend_unless_idle(App *app, SyncPass *pass, StoredEvent *stored, bool reports) {
     Tending tending = {app, pass, stored, .has_fetched_news = reports && pass->changed.count > 0};
-    Formatted stamp = stamp_of(app, stored);
-    if (pass->changed.count == 0 && is_idle(app, stored, &stamp))
+    const char *stamp = stamp_of(app, stored);
+    if (pass->changed.count == 0 && is_idle(app, stored, stamp))
         return true;
     if (!tend(&tending))
         return false;
     if (reports)
         event_sender_report(app, pass, stored, &tending.reconciled.progress);
-    return tending.is_unfinished || note_idle(app, stored, &stamp);
+    return tending.is_unfinished || note_idle(app, stored, stamp);
 }
 
 /* Loads the next that is active, from `*next` on. */

@@ -12,6 +12,7 @@ typedef struct {
 
 /* What is postponed is offered again, but is no turn that could have been missed. */
 static bool take(void *context, const char *text, size_t length, Time arrived) {
+    STRING_SCOPE;
     Reading *reading = context;
     Inbox *inbox = reading->inbox;
     unsigned postponed = inbox->postponed;
@@ -23,6 +24,7 @@ static bool take(void *context, const char *text, size_t length, Time arrived) {
 }
 
 static bool take_taps(void *context, const char *text, Time arrived) {
+    STRING_SCOPE;
     Reading *reading = context;
     Inbox *inbox = reading->inbox;
     unsigned postponed = inbox->postponed;
@@ -69,12 +71,12 @@ static bool may_try(Fetcher *fetcher, Outcome *outcome) {
 static bool read_source(Fetcher *fetcher, const Route *route, Topics topics, bool *whole,
                         Outcome *outcome) {
     Reading reading = {&fetcher->inbox, {take, take_taps, &reading, topics, fetcher->thorough}};
-    Formatted source =
+    const char *source =
         topics.count ? topics_relay(topics) : formatted("%s", route_spec(route).text);
     fetcher->inbox.personal = route_type(route)->target == TARGET_MAILBOX;
     fetcher->inbox.folder = route_type(route)->target == TARGET_FOLDER ? route : NULL;
     bool ok = may_try(fetcher, outcome) &&
-              read_from_cursor(fetcher, route, source.text, &reading.fetch, outcome);
+              read_from_cursor(fetcher, route, source, &reading.fetch, outcome);
     fetcher->inbox.folder = NULL;
     *whole = ok && !reading.fetch.left_some;
     return ok;
@@ -83,8 +85,7 @@ static bool read_source(Fetcher *fetcher, const Route *route, Topics topics, boo
 static void report_failure(Fetcher *fetcher, const Route *route, const Outcome *outcome) {
     App *app = fetcher->inbox.app;
     if (!fetcher->quiet)
-        app_warn(app, "cannot fetch from %s: %s", route_label(route).text,
-                 outcome_text(outcome).text);
+        app_warn(app, "cannot fetch from %s: %s", route_label(route).text, outcome_text(outcome));
     if (!fetcher->quiet && topic_is_of_link(route->target))
         app_warn(app, "a link has that relay; if it is gone for good, set link.relay to another, "
                       "and replace the link with 'grasshopper link --revoke'");

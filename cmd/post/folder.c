@@ -12,9 +12,9 @@
 enum { MAX_DEVICES = 9 };
 
 static bool try_writing(const Route *route, const Notice *notice, Error *error) {
-    Path path = path_of("%s/.trial-%s", route->target, notice->id.text);
-    return file_share(path.text, &(Buffer){0}, error) &&
-           (unlink(path.text) == 0 || FAIL_ERRNO(error, "remove", path.text));
+    const char *path = formatted("%s/.trial-%s", route->target, notice->id.text);
+    return file_share(path, &(Buffer){0}, error) &&
+           (unlink(path) == 0 || FAIL_ERRNO(error, "remove", path));
 }
 
 /* These two leave their result empty for a file that cannot be read or has no sound code, as while
@@ -69,13 +69,14 @@ static bool compare_with_ours(const char *path, const StoredMatch *match, bool *
 }
 
 /* Another device's file stays, and ours goes beside it. */
-static bool choose_file(const StoredMatch *match, const Route *route, Path *path, Error *error) {
-    Path first = delivery_folder_file(match, route);
-    int stem = (int)(strlen(first.text) - strlen(".txt"));
+static bool choose_file(const StoredMatch *match, const Route *route, const char **path,
+                        Error *error) {
+    const char *first = delivery_folder_file(match, route);
+    int stem = (int)(strlen(first) - strlen(".txt"));
     for (int number = 1; number <= MAX_DEVICES; number++) {
         bool differs;
-        *path = number == 1 ? first : path_of("%.*s-%d.txt", stem, first.text, number);
-        if (!compare_with_ours(path->text, match, &differs, error))
+        *path = number == 1 ? first : formatted("%.*s-%d.txt", stem, first, number);
+        if (!compare_with_ours(*path, match, &differs, error))
             return false;
         if (!differs)
             return true;
@@ -87,7 +88,7 @@ static bool write_letter(const Route *route, const Bulletin *bulletin, Error *er
     Buffer text = {0};
     buffer_printf(&text, "The event %s. For 'grasshopper sync' or 'grasshopper receive':\n\n%s",
                   bulletin->stored->event.roster.name, buffer_borrow(&text, bulletin->letter));
-    bool ok = file_share(letters_folder_file(bulletin->stored, route).text, &text, error);
+    bool ok = file_share(letters_folder_file(bulletin->stored, route), &text, error);
     buffer_release(&text);
     return ok;
 }
@@ -100,7 +101,7 @@ bool folder_send(Post *post, const Route *route, const Notice *notice, Outcome *
         return try_writing(route, notice, &outcome->error);
     Buffer text = {0};
     Notice present;
-    Path path;
+    const char *path;
     if (!choose_file(match, route, &path, &outcome->error))
         return false;
     notice_of_receipt(&present, match);
@@ -111,13 +112,14 @@ bool folder_send(Post *post, const Route *route, const Notice *notice, Outcome *
     bool ok =
         (!stored_is_remote(match) ||
          stored_write_turn(match, post->store, (TurnScope){TURN_WHOLE}, &text, &outcome->error)) &&
-        file_share(path.text, &text, &outcome->error);
+        file_share(path, &text, &outcome->error);
     buffer_release(&text);
     return ok;
 }
 
 /* The cursor lists a hash of each file that has been dealt with. */
 static bool read_file(const char *path, Fetch *fetch, Error *error) {
+    STRING_SCOPE;
     Buffer text = {0}, bytes = {0};
     bool ok = read_text(path, &text, error);
     Id hash = id_of(buffer_text(&text));
@@ -138,7 +140,7 @@ bool folder_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome
         folder_list(route->target, "", &names, &outcome->error);
     for (size_t i = 0; ok && i < names.count; i++) /* conflict copies too: they may be newer */
         if (strncmp(names.items[i], FOLDER_FILE_PREFIX, strlen(FOLDER_FILE_PREFIX)) == 0)
-            ok = read_file(path_of("%s/%s", route->target, names.items[i]).text, fetch,
+            ok = read_file(formatted("%s/%s", route->target, names.items[i]), fetch,
                            &outcome->error);
     names_release(&names);
     return ok;

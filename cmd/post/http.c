@@ -94,10 +94,10 @@ static bool holds_secret(const char *url, const char *text) {
     Url parts = url_split(url);
     const char *at = parts.login.length > 0 ? parts.login.start : parts.path.start;
     for (; *at; at += *at != '\0') {
-        Formatted part = formatted("%.*s", (int)strcspn(at, "/?&=#,:@"), at);
-        at += strlen(part.text);
+        const char *part = formatted("%.*s", (int)strcspn(at, "/?&=#,:@"), at);
+        at += strlen(part);
         bool is_last = !at[0] || strchr("?#@", at[0]);
-        if (strlen(part.text) >= (is_last ? 3U : 9U) && *at != '=' && strstr(text, part.text))
+        if (strlen(part) >= (is_last ? 3U : 9U) && *at != '=' && strstr(text, part))
             return true;
     }
     return false;
@@ -115,14 +115,14 @@ static const char *string_at(const cJSON *answer, const char *path) {
 }
 
 /* A server may be of another kind than its route says. Slack answers in plain words. */
-static Formatted reason_of(const HttpRequest *request) {
+static const char *reason_of(const HttpRequest *request) {
     const char *body = buffer_text(&request->reply.data);
     cJSON *answer = json_parse(body, IGNORED);
     const char *words = string_at(answer, request->reason);
     for (RouteKind kind = 0; !words && kind < ROUTE_KIND_COUNT; kind++)
         words = string_at(answer, route_types[kind].style.reason);
     words = words ? words : strpbrk(body, "<{") ? "" : body;
-    Formatted reason = transfer_reason(holds_secret(request->url.data, words) ? "" : words);
+    const char *reason = transfer_reason(holds_secret(request->url.data, words) ? "" : words);
     cJSON_Delete(answer);
     return reason;
 }
@@ -140,7 +140,7 @@ static bool read_outcome(const Post *post, HttpRequest *request, CURLcode code, 
     outcome->gone = request->status == 410;
     outcome->host_down = code == CURLE_OPERATION_TIMEDOUT;
     outcome->wait = requested_wait(post, request);
-    return FAIL(&outcome->error, ERR_IO, "HTTP %ld%s: %s", request->status, reason_of(request).text,
+    return FAIL(&outcome->error, ERR_IO, "HTTP %ld%s: %s", request->status, reason_of(request),
                 advice(request));
 }
 

@@ -44,9 +44,9 @@ bool inbox_refuse(Inbox *inbox) {
     return !fault;
 }
 
-void inbox_tell(Inbox *inbox, const StoredMatch *match, Formatted sentence) {
+void inbox_tell(Inbox *inbox, const StoredMatch *match, const char *sentence) {
     App *app = inbox->app;
-    app_say(app, "%s: %s", match->name, sentence.text);
+    app_say(app, "%s: %s", match->name, sentence);
 }
 
 /* `receive` goes on to show the board, with the moves and remarks. */
@@ -125,15 +125,15 @@ void inbox_sum_up(Inbox *inbox) {
 void inbox_explain_empty_folder(const Inbox *inbox, const Route *folder, const char *thing,
                                 Error *error) {
     enum { MOST_NAMED = 3 };
-    Formatted names = {""};
+    const char *names = "";
     const char *name = NULL;
     int count = 0;
     for (size_t i = 0; i < inbox->invitations.count && count < MOST_NAMED; i++) {
         const char *note = inbox->invitations.items[i];
-        if (names_contain(&inbox->begun, formatted("%.*s", ID_SIZE - 1, note).text))
+        if (names_contain(&inbox->begun, formatted("%.*s", ID_SIZE - 1, note)))
             continue;
         name = note + ID_SIZE;
-        names = formatted("%s%s%s", names.text, count++ ? ", " : "", name);
+        names = formatted("%s%s%s", names, count++ ? ", " : "", name);
     }
     error_set(error, ERR_NO_TURN, "there is no %s for %.130s in '%.600s'", thing,
               setup_own_name(inbox->app), folder->target);
@@ -141,7 +141,7 @@ void inbox_explain_empty_folder(const Inbox *inbox, const Route *folder, const c
         error_hint(error, "your matches there have been answered; 'grasshopper status' lists them");
     else if (name)
         error_hint(error, "it has one for %s; if that is you: grasshopper config set name %s",
-                   names.text, count == 1 ? words_for_shell(name).text : "NAME");
+                   names, count == 1 ? words_for_shell(name) : "NAME");
     else
         error_hint(error,
                    "your opponent puts one there with 'grasshopper invite NAME --folder DIR'");
@@ -157,7 +157,7 @@ static Intake new_intake(const Inbox *inbox) {
 static bool pass_over(Inbox *inbox, const Intake *intake) {
     Error *error = &inbox->app->error;
     return intake->is_for_others && !inbox->polling &&
-           names_include(&inbox->passed_over, formatted("%s", error->message).text, error);
+           names_include(&inbox->passed_over, formatted("%s", error->message), error);
 }
 
 static bool note_taken(Inbox *inbox, const StoredMatch *match, const Intake *intake) {
@@ -172,13 +172,13 @@ static void note_others(Inbox *inbox, const Turn *turn) {
     if (header->host == NOBODY)
         return;
     bool has_begun = turn->tails[opponent(header->host)].count > 0;
-    Formatted note = formatted(has_begun ? "%s" : "%s %s", turn->id.text,
-                               header->players[opponent(header->host)]);
-    (void)names_add(has_begun ? &inbox->begun : &inbox->invitations, note.text, strlen(note.text),
-                    IGNORED);
+    const char *note = formatted(has_begun ? "%s" : "%s %s", turn->id.text,
+                                 header->players[opponent(header->host)]);
+    (void)names_add(has_begun ? &inbox->begun : &inbox->invitations, note, strlen(note), IGNORED);
 }
 
 static bool take_turn(Inbox *inbox, const Turn *turn) {
+    STRING_SCOPE;
     Error *error = &inbox->app->error;
     Intake intake = new_intake(inbox);
     StoredMatch match = {0};

@@ -80,7 +80,7 @@ bool inbox_refuse(Inbox *inbox);
 void inbox_stall(Inbox *inbox, const char *id);
 
 /* Adds a line about the match. */
-void inbox_tell(Inbox *inbox, const StoredMatch *match, Formatted sentence);
+void inbox_tell(Inbox *inbox, const StoredMatch *match, const char *sentence);
 
 /* Notes a match that has changed, and tells of its entries after `before`. */
 bool inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before, bool created);

@@ -136,13 +136,13 @@ static bool refuse(Task *task) {
     bool ok = buffer_check(&words, task->error) &&
               txn_load(&task->txn, task->play.tap->match.text, &task->match, task->error) &&
               answer(task, buffer_text(&words), &answered);
-    Formatted sentence =
+    const char *sentence =
         formatted("a tap from %s played nothing: %s", holder_of(task), buffer_text(&words));
     buffer_release(&words);
     if (!ok || !task->inbox->polling)
-        return ok && FAIL(task->error, refusal.code, "%s: %.900s", task->match.name, sentence.text);
+        return ok && FAIL(task->error, refusal.code, "%s: %.900s", task->match.name, sentence);
     if (answered)
-        inbox_tell(task->inbox, &task->match, formatted("%s.", sentence.text));
+        inbox_tell(task->inbox, &task->match, formatted("%s.", sentence));
     return true;
 }
 

@@ -8,7 +8,7 @@ static void say_farewell(App *app, const Link *link) {
     Outcome outcome = {0};
     if (!link_sender_say_farewell(&post, link, &outcome))
         app_warn(app, "its page could not be told, and will show the last board: %s",
-                 outcome_text(&outcome).text);
+                 outcome_text(&outcome));
     post_release(&post);
 }
 

@@ -27,20 +27,20 @@ static void add_bell_text(Buffer *out, const StoredMatch *match, Side reader) {
     const Match *log = &match->copy.log;
     const Game *game = &match->game;
     const Entry *last = match_last_entry(log, game->taken);
-    Formatted news = !last                  ? words_start(&log->header)
-                     : last->seat != reader ? words_full_entry(&log->header, game, last, true)
-                                            : (Formatted){""};
-    buffer_printf(out, "%s: %s%s%s%s", match->name, news.text, news.text[0] ? " " : "",
-                  screen_standing(match).text, words_clock(" ", game, match->now).text);
+    const char *news = !last                  ? words_start(&log->header)
+                       : last->seat != reader ? words_full_entry(&log->header, game, last, true)
+                                              : "";
+    buffer_printf(out, "%s: %s%s%s%s", match->name, news, news[0] ? " " : "",
+                  screen_standing(match), words_clock(" ", game, match->now));
 }
 
 /* The bell leads to the page, which knows the link by its name. The secret stays off the relay. */
 bool link_sender_ring(Post *post, const Link *link, const Buffer *text, Outcome *outcome) {
     const char *page = settings_text(post->settings, SETTING_LINK_PAGE);
-    Formatted click = formatted("%s#%s", page ? page : "", secret_name(&link->secret).text);
+    const char *click = formatted("%s#%s", page ? page : "", secret_name(&link->secret).text);
     Route bell = link_route(link, TOPIC_BELL);
     Outcome rung = {0};
-    bool ok = post_publish(post, &bell, &(Posting){text, RINGS, page ? click.text : NULL}, &rung);
+    bool ok = post_publish(post, &bell, &(Posting){text, RINGS, page ? click : NULL}, &rung);
     if (!ok)
         *outcome = rung;
     return ok;
@@ -137,9 +137,9 @@ static bool is_to_serve(const Sender *sender, LinkKind kind) {
 /* A state that has been sent is not due again at once, unless the match has changed. */
 static bool serve_link(Sender *sender, LinkKind kind, Error *error) {
     StoredMatch *match = &sender->match;
-    Formatted job = formatted("%s link %d", match->copy.id.text, (int)kind);
+    const char *job = formatted("%s link %d", match->copy.id.text, (int)kind);
     Attempt result = {.sent = true};
-    bool has_job = false, ok = sender_take_job(sender, job.text, &has_job, error);
+    bool has_job = false, ok = sender_take_job(sender, job, &has_job, error);
     for (bool is_first = true; ok && has_job && result.sent && is_to_serve(sender, kind) &&
                                (is_first || linked_is_owed(match, kind));
          is_first = false) {
@@ -147,7 +147,7 @@ static bool serve_link(Sender *sender, LinkKind kind, Error *error) {
         ok = record(sender, &result, error);
     }
     if (has_job)
-        store_unlock_job(sender->post.store, job.text);
+        store_unlock_job(sender->post.store, job);
     return ok;
 }
 

@@ -81,6 +81,7 @@ static void want(void *context, Topics topics) {
 }
 
 bool listeners_update(Listeners *listeners, const Names *specs) {
+    STRING_SCOPE;
     bool ok = topics_each(specs, want, listeners, &listeners->app->error);
     for (Listener *listener = listeners->items; listener < listeners->items + MAX_LISTENERS;
          listener++) {

@@ -17,8 +17,7 @@ static Time time_of(const StoredMatch *match, const Entry *entry) {
  * new event. */
 static Id news_id(const StoredMatch *match, const Entry *entry) {
     return id_of(formatted("%s %d %u %lld", match->copy.id.text, entry ? (int)entry->seat : 0,
-                           entry ? entry->number : 0, (long long)time_of(match, entry))
-                     .text);
+                           entry ? entry->number : 0, (long long)time_of(match, entry)));
 }
 
 static unsigned count_entries(const Batch *batch) {
@@ -66,7 +65,7 @@ void notice_of_receipt(Notice *notice, const StoredMatch *match) {
 void notice_of_reminder(Notice *notice, const StoredMatch *match, Time now) {
     *notice = (Notice){NOTICE_REMINDER, match, .game = match->game, .time = now};
     notice->id = id_of(
-        formatted("%s reminder %lld", match->copy.id.text, (long long)match->ledger.reminder).text);
+        formatted("%s reminder %lld", match->copy.id.text, (long long)match->ledger.reminder));
 }
 
 void notice_of_alert(Notice *notice, const StoredMatch *match, const Alert *alert) {
@@ -79,8 +78,7 @@ void notice_of_alert(Notice *notice, const StoredMatch *match, const Alert *aler
                 : alert->kind == ALERT_RESULT   ? match->ledger.ruling
                                                 : alert->then.dispute;
     notice->id = id_of(formatted("%s %d %s %lld", match->copy.id.text, match->role,
-                                 alert_name(alert->kind), (long long)mark)
-                           .text);
+                                 alert_name(alert->kind), (long long)mark));
 }
 
 void notice_of_route_test(Notice *notice, Time now) {
@@ -142,7 +140,7 @@ static const Entry *lead_of(const Notice *notice) {
     return last && last->kind == ENTRY_REMARK ? lead : last;
 }
 
-static Formatted opening(const Notice *notice, const Header *header) {
+static const char *opening(const Notice *notice, const Header *header) {
     if (notice->answer || notice->kind == NOTICE_REMINDER)
         return formatted("%s", notice->answer ? notice->answer->text : "A reminder:");
     if (notice->entry)
@@ -152,7 +150,7 @@ static Formatted opening(const Notice *notice, const Header *header) {
     return formatted("%s v %s.", header->players[WHITE], header->players[BLACK]);
 }
 
-static Formatted alert_summary(const Notice *notice) {
+static const char *alert_summary(const Notice *notice) {
     const StoredMatch *match = notice->match;
     const Header *header = &match->copy.log.header;
     const char *other = header->players[opponent(role_seat(match->role))];
@@ -167,13 +165,13 @@ static Formatted alert_summary(const Notice *notice) {
         return stored_awaits_move(match) ? formatted("Still your move against %s.", other)
                                          : formatted("%s has run out of time.", other);
     if (!notice->entry)
-        return formatted("Your move: %s", words_start(header).text);
+        return formatted("Your move: %s", words_start(header));
     match_replay(&match->copy.log, entry_counts(notice->entry), &then);
     return formatted("%s%s", notice->alert == ALERT_MOVE ? "Your move: " : "",
-                     words_entry(header, &then, notice->entry).text);
+                     words_entry(header, &then, notice->entry));
 }
 
-Formatted notice_summary(const Notice *notice) {
+const char *notice_summary(const Notice *notice) {
     if (notice->kind == NOTICE_ALERT)
         return alert_summary(notice);
     if (notice->bulletin)
@@ -183,16 +181,14 @@ Formatted notice_summary(const Notice *notice) {
     const Header *header = &notice->match->copy.log.header;
     if (notice->game.phase == PHASE_INVITED)
         return opening(notice, header);
-    return formatted("%s %s", opening(notice, header).text,
-                     words_standing(header, &notice->game).text);
+    return formatted("%s %s", opening(notice, header), words_standing(header, &notice->game));
 }
 
-Formatted notice_headline(const Notice *notice) {
+const char *notice_headline(const Notice *notice) {
     if (notice->kind == NOTICE_ALERT && notice->alert != ALERT_MOVE &&
         notice->alert != ALERT_DEADLINE)
         return notice_summary(notice);
-    return formatted("%s%s", notice_summary(notice).text,
-                     words_clock(" ", &notice->game, notice->time).text);
+    return formatted("%s%s", notice_summary(notice), words_clock(" ", &notice->game, notice->time));
 }
 
 /* A guest's entries may have had no mail of their own. The headline says whether they are on leave.
@@ -211,25 +207,24 @@ static bool is_earlier_deed(const Notice *notice, const Entry *entry, bool to_gu
                                                         : is_in_batch(&notice->batch, entry);
 }
 
-Formatted notice_earlier(const Notice *notice, bool to_guest) {
+const char *notice_earlier(const Notice *notice, bool to_guest) {
     if (!notice->match)
-        return (Formatted){""};
+        return "";
     const Match *log = &notice->match->copy.log;
     const Entry *lead = lead_of(notice);
-    Formatted deeds = {""}, start = {""};
+    const char *deeds = "", *start = "";
     Game game;
     if (notice->batch.opens && notice->batch.last)
-        start = formatted(" %s", words_start(&log->header).text);
+        start = formatted(" %s", words_start(&log->header));
     game_start(&game, &log->header);
     for (const Entry *entry; (entry = match_next(log, game.taken, notice->game.taken));) {
         if (!game_take(&game, entry) || entry == lead || !is_earlier_deed(notice, entry, to_guest))
             continue;
-        if (strlen(deeds.text) > EARLIER_BYTES) /* the board tells the rest */
+        if (strlen(deeds) > EARLIER_BYTES) /* the board tells the rest */
             deeds = formatted(" ...");
-        deeds = formatted("%s %s", deeds.text, words_entry(&log->header, &game, entry).text);
+        deeds = formatted("%s %s", deeds, words_entry(&log->header, &game, entry));
     }
-    return start.text[0] || deeds.text[0] ? formatted("Before that:%s%s", start.text, deeds.text)
-                                          : (Formatted){""};
+    return start[0] || deeds[0] ? formatted("Before that:%s%s", start, deeds) : "";
 }
 
 const Entry *notice_next_remark(const Notice *notice, EntryCounts *done) {
@@ -275,9 +270,9 @@ void notice_add_board(Buffer *out, const Notice *notice) {
 
 void notice_add_text(Buffer *out, const Notice *notice) {
     EntryCounts done = {{0}};
-    buffer_printf(out, "%s\n", notice_headline(notice).text);
+    buffer_printf(out, "%s\n", notice_headline(notice));
     for (const Entry *entry; (entry = notice_next_remark(notice, &done));)
-        buffer_printf(out, "%s\n", words_remark(&notice->match->copy.log.header, entry).text);
+        buffer_printf(out, "%s\n", words_remark(&notice->match->copy.log.header, entry));
     if (notice_has_board(notice)) {
         buffer_add_char(out, '\n');
         notice_add_board(out, notice);

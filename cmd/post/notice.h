@@ -53,12 +53,12 @@ const char *notice_type(const Notice *notice);
 
 /* Plain text without a line end; empty where there is nothing to say. The headline is the summary
  * and the clock. */
-Formatted notice_summary(const Notice *notice);
-Formatted notice_headline(const Notice *notice);
+const char *notice_summary(const Notice *notice);
+const char *notice_headline(const Notice *notice);
 
 /* "Before that: ...", for the rest of the batch. To a guest, it also confirms what they have done
  * since the host last wrote. */
-Formatted notice_earlier(const Notice *notice, bool to_guest);
+const char *notice_earlier(const Notice *notice, bool to_guest);
 
 /* The batch's entries that have a remark, one a call, and then NULL. `done` starts as {0}. */
 const Entry *notice_next_remark(const Notice *notice, EntryCounts *done);

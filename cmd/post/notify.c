@@ -46,7 +46,7 @@ static bool run_command(const Notifier *notifier, const Notice *notice, Outcome 
     outcome->host_down = !ran;
     if (ran && job.status != 0)
         error_set(error, ERR_IO, "it ended with status %d%s", job.status,
-                  transfer_reason(buffer_text(&job.output)).text);
+                  transfer_reason(buffer_text(&job.output)));
     buffer_release(&job.output);
     buffer_release(&body);
     return ran && job.status == 0;
@@ -97,7 +97,7 @@ static void serve(Notifier *notifier, const Names *matches, const char *job) {
     backoff_begin(&app->store, job, 0);
     app_warn(app, "notify.%s failed: %s; the next sync tries again",
              notifier->channel == BY_COMMAND ? "command" : "webhook",
-             outcome_text(&notifier->failure).text);
+             outcome_text(&notifier->failure));
 }
 
 void notify_user(App *app, const Names *matches, bool patient) {
@@ -106,14 +106,14 @@ void notify_user(App *app, const Names *matches, bool patient) {
             app, channel, alert_target(&app->settings, channel), {&app->store, &app->settings}};
         if (!notifier.target || matches->count == 0 || app->at_prompt)
             continue;
-        Formatted job = formatted("notify %s", notifier.target);
+        const char *job = formatted("notify %s", notifier.target);
         app_flush(app);
         /* Where another command is at it, what that leaves is still due for the next. */
-        if ((patient && backoff_left(&app->store, job.text)) ||
-            !store_lock_job(&app->store, job.text, 0, IGNORED))
+        if ((patient && backoff_left(&app->store, job)) ||
+            !store_lock_job(&app->store, job, 0, IGNORED))
             continue;
-        serve(&notifier, matches, job.text);
-        store_unlock_job(&app->store, job.text);
+        serve(&notifier, matches, job);
+        store_unlock_job(&app->store, job);
         post_release(&notifier.post);
     }
 }

@@ -138,8 +138,8 @@ static bool take_new(Poll *poll, const cJSON *message, Error *error) {
         poll->was_turned_away = true;
         return true;
     }
-    Formatted known = formatted("%s %lld", json_string(message, "id"), (long long)expires);
-    return names_add(&poll->taken, known.text, strlen(known.text), error);
+    const char *known = formatted("%s %lld", json_string(message, "id"), (long long)expires);
+    return names_add(&poll->taken, known, strlen(known), error);
 }
 
 static bool note_message(Poll *poll, const char *line, const cJSON *message, Error *error) {

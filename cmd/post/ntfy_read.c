@@ -39,7 +39,7 @@ typedef struct {
 
 /* A cursor that cannot be read knows no message, which at worst costs a poll. */
 static void load_cursor(const Stream *stream, Buffer *cursor) {
-    (void)cursor_load(stream->store, topics_relay(stream->listening->topics).text, cursor, IGNORED);
+    (void)cursor_load(stream->store, topics_relay(stream->listening->topics), cursor, IGNORED);
 }
 
 static bool has_unknown_message(const Stream *stream, char *lines) {

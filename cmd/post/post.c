@@ -30,14 +30,14 @@ bool post_has_time(const Post *post, Outcome *outcome) {
 }
 
 /* A relay counts all that comes from one machine, and a chat service what goes to one channel. */
-static Formatted limit_key(const Route *route, Limit limit) {
+static const char *limit_key(const Route *route, Limit limit) {
     if (route_type(route)->target != TARGET_TOPIC)
         return formatted("%s", route_spec(route).text);
     return formatted("%s %s", route_host(route).text, limit == LIMIT_POSTS ? "posts" : "requests");
 }
 
 static bool is_welcome(const Post *post, const Route *route, Limit limit, Outcome *outcome) {
-    outcome->wait = backoff_left(post->store, limit_key(route, limit).text);
+    outcome->wait = backoff_left(post->store, limit_key(route, limit));
     outcome->postponed = outcome->wait > 0;
     return !outcome->postponed ||
            FAIL(&outcome->error, ERR_IO, "the server has asked for fewer %s",
@@ -47,11 +47,11 @@ static bool is_welcome(const Post *post, const Route *route, Limit limit, Outcom
 
 /* Returns `ok`. */
 static bool note_limit(Post *post, const Route *route, bool ok, Outcome *outcome) {
-    Formatted key = limit_key(route, outcome->limit);
+    const char *key = limit_key(route, outcome->limit);
     if (ok)
-        backoff_end(post->store, key.text);
+        backoff_end(post->store, key);
     else if (outcome->wait || outcome->limit)
-        outcome->wait = backoff_begin(post->store, key.text, outcome->wait);
+        outcome->wait = backoff_begin(post->store, key, outcome->wait);
     return ok;
 }
 
@@ -78,7 +78,7 @@ bool post_listen(Post *post, const Listening *listening, Outcome *outcome) {
 
 static bool note_post(Post *post, const Route *route, bool sent, Outcome *outcome) {
     if (sent)
-        backoff_end(post->store, limit_key(route, LIMIT_POSTS).text);
+        backoff_end(post->store, limit_key(route, LIMIT_POSTS));
     return note_limit(post, route, sent, outcome);
 }
 
@@ -107,12 +107,12 @@ bool post_publish(Post *post, const Route *route, const Posting *posting, Outcom
            note_post(post, route, ntfy_publish(post, route, posting, outcome), outcome);
 }
 
-Formatted outcome_text(const Outcome *outcome) {
+const char *outcome_text(const Outcome *outcome) {
     if (outcome->wait == 0)
         return formatted("%s", outcome->error.message);
     return formatted("%s; it is left alone for %s", outcome->error.message,
-                     outcome->wait < 2 * MINUTE ? formatted("%lld s", (long long)outcome->wait).text
-                                                : words_span(outcome->wait).text);
+                     outcome->wait < 2 * MINUTE ? formatted("%lld s", (long long)outcome->wait)
+                                                : words_span(outcome->wait));
 }
 
 bool post_test(Post *post, const Route *route, Outcome *outcome) {

@@ -35,7 +35,7 @@ typedef struct {
 } Outcome;
 
 /* Why it failed, and for how long the server is left alone. */
-Formatted outcome_text(const Outcome *outcome);
+const char *outcome_text(const Outcome *outcome);
 
 /* One reading of a source of turns. */
 typedef struct {

@@ -131,7 +131,7 @@ static void attempt_next(Sender *sender, const RouteState *state, Attempt *attem
 
 void sender_note_failure(RouteState *state, const Outcome *outcome, Time now) {
     Buffer problem = {0};
-    text_add_tidy(&problem, outcome_text(outcome).text);
+    text_add_tidy(&problem, outcome_text(outcome));
     if (outcome->gone)
         buffer_add(&problem, "; the route is off until 'route test' succeeds");
     text_copy_cut(state->problem, sizeof state->problem, buffer_text(&problem));
@@ -205,9 +205,9 @@ bool sender_take_job(Sender *sender, const char *job, bool *taken, Error *error)
 }
 
 static bool serve_route(Sender *sender, const Route *route, Error *error) {
-    Formatted job = formatted("%s%s", sender->match.copy.id.text, route_shared_spec(route).text);
+    const char *job = formatted("%s%s", sender->match.copy.id.text, route_shared_spec(route).text);
     Time tried = ledger_find(&sender->match.ledger, route)->tried;
-    bool has_job = false, ok = sender_take_job(sender, job.text, &has_job, error);
+    bool has_job = false, ok = sender_take_job(sender, job, &has_job, error);
     if (!has_job)
         return ok;
     Attempt attempt = {.sent = true};
@@ -217,11 +217,12 @@ static bool serve_route(Sender *sender, const Route *route, Error *error) {
         attempt_next(sender, state, &attempt);
         ok = record(sender, route, &attempt, error);
     }
-    store_unlock_job(sender->post.store, job.text);
+    store_unlock_job(sender->post.store, job);
     return ok;
 }
 
 bool sender_serve(Sender *sender, const char *name, Error *error) {
+    STRING_SCOPE;
     const Ledger *ledger = &sender->match.ledger;
     bool ok = store_load_match(sender->post.store, name, &sender->match, error);
     for (size_t i = 0; ok && i < ledger->route_count; i++) {

@@ -6,7 +6,7 @@
 bool source_read_again(const Store *store, const Route *route, Error *error) {
     RouteText spec = route_spec(route);
     char *specs[] = {spec.text};
-    Formatted name = route_type(route)->target == TARGET_TOPIC ? topics_relay((Topics){specs, 1})
-                                                               : formatted("%s", spec.text);
-    return cursor_forget(store, name.text, error);
+    const char *name = route_type(route)->target == TARGET_TOPIC ? topics_relay((Topics){specs, 1})
+                                                                 : formatted("%s", spec.text);
+    return cursor_forget(store, name, error);
 }

@@ -26,12 +26,12 @@
 
 static void tell_standing(App *app, const StoredMatch *match, bool reminding) {
     const Game *game = &match->game;
-    Formatted line =
-        formatted("%s: %s%s", match->name, words_standing(&match->copy.log.header, game).text,
-                  screen_clock(" ", match).text);
+    const char *line =
+        formatted("%s: %s%s", match->name, words_standing(&match->copy.log.header, game),
+                  screen_clock(" ", match));
     if (reminding && !game_deadline(game))
-        line = formatted("%s Nothing has happened for %s.", line.text,
-                         words_span(time_now() - match_last_change(&match->copy.log)).text);
+        line = formatted("%s Nothing has happened for %s.", line,
+                         words_span(time_now() - match_last_change(&match->copy.log)));
     screen_add_sentence(&app->out, app->style, line);
     screen_add_advice(&app->out, app->style, match);
 }
@@ -90,7 +90,7 @@ static bool take_along(App *app, StoredMatch *next, void *context) {
     SyncPass *pass = context;
     if (!respond_if_due(app, next))
         return false;
-    app_say(app, "%s: %s", next->name, words_start(&next->copy.log.header).text);
+    app_say(app, "%s: %s", next->name, words_start(&next->copy.log.header));
     tell_of_code(app, next);
     return names_include(&pass->changed, next->name, &app->error) && sync_pass_add(app, next, pass);
 }
@@ -232,7 +232,7 @@ bool sync_note_read(App *app, SyncPass *pass, const Names *matches) {
 bool sync_note_look(App *app, SyncPass *pass) {
     Txn txn;
     Time last;
-    if (pass->is_partial || file_is_absent(app->store.data.text))
+    if (pass->is_partial || file_is_absent(app->store.data))
         return true;
     if (witness_load_look(&app->store, &last, IGNORED) && !is_worth_noting(pass, last, true))
         return true;

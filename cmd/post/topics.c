@@ -52,7 +52,7 @@ bool topics_each(const Names *specs, void (*visit)(void *context, Topics topics)
     return ok;
 }
 
-Formatted topics_relay(Topics topics) {
+const char *topics_relay(Topics topics) {
     Parts parts = cut(topics.specs[0]);
     return formatted("%.*s%s", (int)(parts.topic - parts.base), parts.base, parts.query);
 }
@@ -60,7 +60,7 @@ Formatted topics_relay(Topics topics) {
 Id topics_hash(Topics topics) {
     Id hash = {""};
     for (size_t i = 0; i < topics.count; i++)
-        hash = id_of(formatted("%s%s", hash.text, topics.specs[i]).text);
+        hash = id_of(formatted("%s%s", hash.text, topics.specs[i]));
     return hash;
 }
 

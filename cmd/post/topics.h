@@ -15,7 +15,7 @@ bool topics_each(const Names *specs, void (*visit)(void *context, Topics topics)
                  Error *error);
 
 /* What the group's routes have in common. It may hold a login. */
-Formatted topics_relay(Topics topics);
+const char *topics_relay(Topics topics);
 
 Id topics_hash(Topics topics);
 

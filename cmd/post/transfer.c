@@ -119,11 +119,11 @@ bool transfer_fail(const Post *post, CURLcode code, Outcome *outcome) {
     return FAIL(&outcome->error, ERR_IO, "%s", explain(code));
 }
 
-Formatted transfer_reason(const char *words) {
+const char *transfer_reason(const char *words) {
     Buffer tidy = {0};
     text_add_tidy(&tidy, words);
     int length = (int)text_prefix(buffer_text(&tidy), REASON_BYTES);
-    Formatted reason = length ? formatted(" (%.*s)", length, tidy.data) : (Formatted){""};
+    const char *reason = length ? formatted(" (%.*s)", length, tidy.data) : "";
     buffer_release(&tidy);
     return reason;
 }

@@ -32,7 +32,7 @@ bool transfer_fail(const Post *post, CURLcode code, Outcome *outcome);
 enum { REASON_BYTES = 190 };
 
 /* A server's own words, made safe to show, after a space and in brackets; or nothing. */
-Formatted transfer_reason(const char *words);
+const char *transfer_reason(const char *words);
 
 /* Adds to a libcurl list. On failure the list stays as it was. */
 bool transfer_list_add(struct curl_slist **list, const char *item);

@@ -148,6 +148,7 @@ static void complain_once(App *app, const SyncPass *pass) {
 }
 
 static void sync_next(Watch *watch) {
+    STRING_SCOPE;
     App *app = watch->app;
     Time now = time_now();
     SyncPass pass;

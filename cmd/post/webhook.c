@@ -71,7 +71,7 @@ bool webhook_send(Post *post, const Route *route, const Notice *notice, Outcome 
     buffer_printf(&request.headers, "webhook-id: msg_%s\nwebhook-timestamp: %lld\n",
                   notice->id.text, now);
     if (secret.length > 0)
-        add_signature(&request, &secret, formatted("msg_%s.%lld.", notice->id.text, now).text);
+        add_signature(&request, &secret, formatted("msg_%s.%lld.", notice->id.text, now));
     bool ok = http_perform(post, &request, outcome);
     if (request.status == 400)
         suggest_style(route, &outcome->error);

@@ -158,7 +158,7 @@ static void add_score(Buffer *out, Style style, const Game *game, Side side) {
         buffer_printf(out, " %d\n", position->score[side]);
         return;
     }
-    style_add(out, style, INK_HIGHLIGHT, formatted("[%d]", position->score[side]).text);
+    style_add(out, style, INK_HIGHLIGHT, formatted("[%d]", position->score[side]));
     if (!game_is_over(game))
         buffer_add(out,
                    style.narrow ? "\n      wins with the next point" : " wins with the next point");
@@ -176,7 +176,7 @@ void board_add_scores(Buffer *out, Style style, const Header *header, const Game
         text_add_column(out, header->players[side], width < limit ? width : limit);
         add_score(out, style, game, side);
     }
-    text_add_wrapped(out, "  ", words_context(header, game).text, style_width(style));
+    text_add_wrapped(out, "  ", words_context(header, game), style_width(style));
 }
 
 typedef struct {

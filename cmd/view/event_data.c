@@ -113,8 +113,8 @@ static cJSON *page_notes(const Event *event, const Progress *progress, TableDeta
 cJSON *event_page_table(const Event *event, const Progress *progress, TableDetail detail) {
     cJSON *root = cJSON_CreateObject();
     json_set_text(root, "name", event->roster.name);
-    json_set_text(root, "standing", event_words_standing(event, progress).text);
-    json_set_text(root, "terms", event_words_terms(event).text);
+    json_set_text(root, "standing", event_words_standing(event, progress));
+    json_set_text(root, "terms", event_words_terms(event));
     json_set_bool(root, "over", progress->phase == PHASE_FINISHED);
     json_set(root, "players", standings_json(event, &progress->table));
     json_set(root, "games", page_games(progress, detail));

@@ -51,13 +51,13 @@ static const char *mark_of(const Fixture *game, unsigned player, Style style) {
 
 static void add_cell(Buffer *out, Style style, const Crosstable *table, unsigned player,
                      unsigned other) {
-    Formatted marks = {""};
+    const char *marks = "";
     if (player == other)
         marks = formatted("x");
     for (const Fixture *game = table->games; game < table->games + table->game_count; game++)
         if (is_between(game, player, other))
-            marks = formatted("%s%s", marks.text, mark_of(game, player, style));
-    buffer_printf(out, "%*s%s", CELL_COLUMNS - text_width(marks.text), "", marks.text);
+            marks = formatted("%s%s", marks, mark_of(game, player, style));
+    buffer_printf(out, "%*s%s", CELL_COLUMNS - text_width(marks), "", marks);
 }
 
 static void add_key(Buffer *out, Style style, const Crosstable *table) {
@@ -112,7 +112,7 @@ static void add_roster(Buffer *out, const StoredEvent *stored) {
 
 bool event_awaits_answer(const StoredEvent *stored) {
     return !stored_event_takes_part(stored) && !stored->is_removed &&
-           event_words_absent(&stored->event).text[0];
+           event_words_absent(&stored->event)[0];
 }
 
 static void add_invitation(Buffer *out, const StoredEvent *stored, const char *command) {
@@ -125,7 +125,7 @@ static void add_invitation(Buffer *out, const StoredEvent *stored, const char *c
                   command, stored->name);
 }
 
-static Formatted joined_words(const StoredEvent *stored) {
+static const char *joined_words(const StoredEvent *stored) {
     const Event *event = &stored->event;
     bool is_confirmed = stored_event_own_player(stored) + 1 == stored->seat;
     return formatted("You have joined as %s%s. Once %s starts it, %s brings your games.",
@@ -153,7 +153,7 @@ void event_screen_add_advice(Buffer *out, Style style, const StoredEvent *stored
         return;
     else if (!stored_event_is_ours(stored) && stored->seat)
         screen_add_sentence(out, style, joined_words(stored));
-    else if (event_words_absent(event).text[0])
+    else if (event_words_absent(event)[0])
         buffer_printf(out, "The invitation: %s code %s\nOnce they have joined: %s start %s\n",
                       command, name, command, name);
     else
@@ -284,7 +284,7 @@ static void add_csv_points(Buffer *out, const Crosstable *table, unsigned player
             points += score_points(fixture_score(game), fixture_seat(game, player));
             has_score = true;
         }
-    buffer_add(out, has_score ? formatted(",%g", points).text : ",");
+    buffer_add(out, has_score ? formatted(",%g", points) : ",");
 }
 
 static bool has_only_ascii_names(const Roster *roster) {

@@ -9,11 +9,11 @@ const char *event_player(const Event *event, unsigned player) {
     return event->roster.entrants[player].name;
 }
 
-static Formatted with_name(Formatted list, const char *name) {
-    return formatted("%s%s%s", list.text, list.text[0] ? ", " : "", name);
+static const char *with_name(const char *list, const char *name) {
+    return formatted("%s%s%s", list, list[0] ? ", " : "", name);
 }
 
-Formatted event_words_terms(const Event *event) {
+const char *event_words_terms(const Event *event) {
     const Roster *roster = &event->roster;
     int checkers = position_checkers(&roster->terms.start, WHITE);
     unsigned players = 0;
@@ -22,60 +22,59 @@ Formatted event_words_terms(const Event *event) {
     return formatted("A %sround robin of %u, organised by %s, with %s.%s%s",
                      roster->is_double ? "double " : "", players, roster->organiser,
                      roster->by_rounds ? "one round after another" : "all games at once",
-                     checkers == MAX_CHECKERS ? ""
-                                              : formatted(" %d checkers a side.", checkers).text,
-                     words_terms(&roster->terms).text);
+                     checkers == MAX_CHECKERS ? "" : formatted(" %d checkers a side.", checkers),
+                     words_terms(&roster->terms));
 }
 
-Formatted event_words_absent(const Event *event) {
-    Formatted absent = {""};
+const char *event_words_absent(const Event *event) {
+    const char *absent = "";
     for (unsigned player = 0; player < event->roster.count; player++)
         if (!event_key(event, player) && !event_withdrawal(event, player))
             absent = with_name(absent, event_player(event, player));
     return absent;
 }
 
-static Formatted outcome(const Event *event, const Crosstable *table) {
-    Formatted winners = {""};
+static const char *outcome(const Event *event, const Crosstable *table) {
+    const char *winners = "";
     unsigned count = 0;
     for (; count < table->placing_count && table->placings[count].rank == 1; count++)
         winners = with_name(winners, event_player(event, table->placings[count].player));
     return formatted(count == 1 ? "The event is over, and %s has won."
                                 : "The event is over, and first place is shared by %s.",
-                     winners.text);
+                     winners);
 }
 
-Formatted event_words_standing(const Event *event, const Progress *progress) {
+const char *event_words_standing(const Event *event, const Progress *progress) {
     const Crosstable *table = &progress->table;
-    Formatted absent = event_words_absent(event);
+    const char *absent = event_words_absent(event);
     if (progress->phase == PHASE_FINISHED)
         return outcome(event, table);
     if (progress->phase == PHASE_INVITED)
-        return absent.text[0] ? formatted("Not started. Yet to join: %s.", absent.text)
-                              : formatted("Not started. Everybody has joined.");
+        return absent[0] ? formatted("Not started. Yet to join: %s.", absent)
+                         : formatted("Not started. Everybody has joined.");
     unsigned done = table->game_count - crosstable_count_open(table, MAX_ROUNDS);
-    Formatted round = formatted("Round %u of %u. ", progress->open_rounds, table->rounds);
-    return formatted("%sGames with a result: %u of %u.", event->roster.by_rounds ? round.text : "",
-                     done, table->game_count);
+    const char *round = formatted("Round %u of %u. ", progress->open_rounds, table->rounds);
+    return formatted("%sGames with a result: %u of %u.", event->roster.by_rounds ? round : "", done,
+                     table->game_count);
 }
 
-static Formatted game_words(const Event *event, Pairing pairing) {
+static const char *game_words(const Event *event, Pairing pairing) {
     return formatted("%s v %s (round %u)", event_player(event, pairing.players[WHITE]),
                      event_player(event, pairing.players[BLACK]), pairing.round);
 }
 
-static Formatted ruling_words(const Event *event, const Decision *decision) {
+static const char *ruling_words(const Event *event, const Decision *decision) {
     Pairing pairings[MAX_GAMES];
     if (decision->subject >= event_pairings(event, pairings))
         return formatted("A ruling names no game.");
-    Formatted game = game_words(event, pairings[decision->subject]);
+    const char *game = game_words(event, pairings[decision->subject]);
     if (decision->value == SCORE_NONE)
-        return formatted("The ruling on %s is lifted.", game.text);
-    return formatted("%s has ruled on %s: %s.", event->roster.organiser, game.text,
+        return formatted("The ruling on %s is lifted.", game);
+    return formatted("%s has ruled on %s: %s.", event->roster.organiser, game,
                      score_name((Score)decision->value));
 }
 
-Formatted event_words_decision(const Event *event, const Decision *decision) {
+const char *event_words_decision(const Event *event, const Decision *decision) {
     if (decision->kind == DECISION_RULE)
         return ruling_words(event, decision);
     if (decision->kind == DECISION_OPEN)
@@ -98,8 +97,8 @@ const char *event_words_basis(const Fixture *fixture) {
     return fixture->is_disputed ? "disputed" : "";
 }
 
-static bool add_note(Names *notes, Formatted sentence, Error *error) {
-    return names_add(notes, sentence.text, strlen(sentence.text), error);
+static bool add_note(Names *notes, const char *sentence, Error *error) {
+    return names_add(notes, sentence, strlen(sentence), error);
 }
 
 /* Who holds things up */
@@ -130,15 +129,15 @@ static Delay find_delay(const Progress *progress, unsigned player) {
     return delay;
 }
 
-static Formatted delay_words(const Event *event, Delay delay, Time now) {
+static const char *delay_words(const Event *event, Delay delay, Time now) {
     const GameNote *note = delay.oldest;
     const char *state = !note->has_begun                         ? " (not begun)"
                         : note->deadline && note->deadline < now ? " (overdue)"
                                                                  : "";
-    Formatted others = formatted(", and in %u more", delay.games - 1);
+    const char *others = formatted(", and in %u more", delay.games - 1);
     return formatted("Waiting for %s: for %s in %s%s%s.", event_player(event, delay.player),
-                     words_span(now - note->since).text, note->name, state,
-                     delay.games > 1 ? others.text : "");
+                     words_span(now - note->since), note->name, state,
+                     delay.games > 1 ? others : "");
 }
 
 bool event_words_add_delays(Names *notes, const Event *event, const Progress *progress,
@@ -173,7 +172,7 @@ bool event_words_add_decisions(Names *notes, const Event *event, const Progress 
             decision == event_withdrawal(event, decision->subject))
             ok = add_note(notes,
                           formatted("%.10s: %s", words_local_time(decision->time).text,
-                                    event_words_decision(event, decision).text),
+                                    event_words_decision(event, decision)),
                           error);
     }
     return ok;

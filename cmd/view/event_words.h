@@ -7,16 +7,16 @@
 const char *event_player(const Event *event, unsigned player);
 
 /* "A round robin of 6, organised by olga. Clock: ..." */
-Formatted event_words_terms(const Event *event);
+const char *event_words_terms(const Event *event);
 
 /* "Round 2 of 5. Games with a result: 4 of 15.", or who has won. */
-Formatted event_words_standing(const Event *event, const Progress *progress);
+const char *event_words_standing(const Event *event, const Progress *progress);
 
 /* The members who have yet to join, with commas between them; or empty. */
-Formatted event_words_absent(const Event *event);
+const char *event_words_absent(const Event *event);
 
 /* "ben has joined." and its like. */
-Formatted event_words_decision(const Event *event, const Decision *decision);
+const char *event_words_decision(const Event *event, const Decision *decision);
 
 /* "forfeit", "ruling" or "disputed"; empty where play has decided the game, or will. */
 const char *event_words_basis(const Fixture *fixture);

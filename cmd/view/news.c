@@ -33,13 +33,13 @@ void news_add_demand(Buffer *out, const StoredMatch *match) {
     if (remarks > 0)
         buffer_printf(out, "; %u remark%s", remarks, plural(remarks));
     if (stored_awaits_move(match) && game_deadline(game) > match->now)
-        buffer_printf(out, "; %s left", words_span(game_deadline(game) - match->now).text);
+        buffer_printf(out, "; %s left", words_span(game_deadline(game) - match->now));
     else if (stored_awaits_move(match) && game_deadline(game))
         buffer_add(out, "; overdue");
 }
 
-static void add_line(Buffer *out, Style style, const StoredMatch *match, Formatted sentence) {
-    screen_add_sentence(out, style, formatted("%s: %s", match->name, sentence.text));
+static void add_line(Buffer *out, Style style, const StoredMatch *match, const char *sentence) {
+    screen_add_sentence(out, style, formatted("%s: %s", match->name, sentence));
 }
 
 void news_add_latest(Buffer *out, Style style, const StoredMatch *match, bool is_answered) {

@@ -8,9 +8,9 @@
 
 /* How it stands */
 
-static Formatted latest_news(const StoredMatch *match) {
+static const char *latest_news(const StoredMatch *match) {
     const Match *log = &match->copy.log;
-    Formatted news = {""};
+    const char *news = "";
     Game game;
     game_start(&game, &log->header);
     for (const Entry *entry; (entry = match_next(log, game.taken, match->game.taken));)
@@ -29,7 +29,7 @@ static cJSON *offers_json(const StoredMatch *match) {
             json_set_text(offer, "kind", offer_name(kind));
             json_set_text(offer, "by", side_name(seat));
             json_set_text(offer, "text",
-                          words_offer(&match->copy.log.header, &match->game, kind, seat).text);
+                          words_offer(&match->copy.log.header, &match->game, kind, seat));
             json_append(offers, offer);
         }
     return offers;
@@ -40,9 +40,9 @@ static void set_standing(cJSON *root, const StoredMatch *match) {
     const Game *game = &match->game;
     json_set_text(root, "id", short_id(match->copy.id).text);
     json_set_text(root, "name", match->name);
-    json_set_text(root, "follows", formatted("%.*s", SHORT_ID_DIGITS, header->follows).text);
-    json_set_text(root, "terms", game->phase == PHASE_INVITED ? words_start(header).text : "");
-    json_set_text(root, "news", latest_news(match).text);
+    json_set_text(root, "follows", formatted("%.*s", SHORT_ID_DIGITS, header->follows));
+    json_set_text(root, "terms", game->phase == PHASE_INVITED ? words_start(header) : "");
+    json_set_text(root, "news", latest_news(match));
     json_set(root, "offers", offers_json(match));
     json_set_number(root, "deadline", game_deadline(game));
     json_set_number(root, "paused", game_paused_until(game, match->now));
@@ -117,7 +117,7 @@ static void set_seat(cJSON *root, const StoredMatch *match, LinkKind kind, Side 
     bool is_to_move = may_move(match, seat);
     cJSON *own = cJSON_CreateObject();
     json_set_text(own, "side", side_name(seat));
-    json_set_text(own, "moment", tap_moment(game).text);
+    json_set_text(own, "moment", tap_moment(game));
     json_set_bool(own, "waits", stored_is_live(match) && game_awaits(game, seat));
     json_set(own, "moves",
              is_to_move ? state_legal_moves(game_position(game)) : cJSON_CreateArray());
@@ -147,8 +147,7 @@ static void add_own_warnings(cJSON *warnings, const StoredMatch *match) {
     if (invited && route_from_spec(&offered, ledger->offered.text, IGNORED))
         json_append(warnings,
                     json_text(formatted("If you accept, your turns will be sent to %.200s",
-                                        route_label(&offered).text)
-                                  .text));
+                                        route_label(&offered).text)));
 }
 
 cJSON *page_data_state(const StoredMatch *match, LinkKind kind, const Settings *settings,

@@ -28,9 +28,9 @@ static cJSON *step_json(const Game *game, const Review *review, unsigned ply) {
         json_set_bool(step, "is_draw", true);
     if (review && ply > 0 && review_loss(review, game, ply - 1) > 0) {
         bool turned = review->has_turning_point && review->turning_point == ply - 1;
-        Formatted note = formatted("%s%s", report_mistake(review, game, ply - 1).text,
-                                   turned ? " The game turned here." : "");
-        json_set_text(step, "mistake", note.text);
+        const char *note = formatted("%s%s", report_mistake(review, game, ply - 1),
+                                     turned ? " The game turned here." : "");
+        json_set_text(step, "mistake", note);
     }
     return step;
 }
@@ -82,8 +82,8 @@ cJSON *page_data_game(const StoredMatch *match, const Review *review, Detail det
     cJSON *root = cJSON_CreateObject();
     json_set_text(root, "white", header->players[WHITE]);
     json_set_text(root, "black", header->players[BLACK]);
-    json_set_text(root, "standing", screen_standing(match).text);
-    json_set_text(root, "context", words_context(header, &match->game).text);
+    json_set_text(root, "standing", screen_standing(match));
+    json_set_text(root, "context", words_context(header, &match->game));
     json_set_bool(root, "over", !stored_is_live(match));
     set_steps(root, &match->game, review, detail.plies);
     set_remarks(root, match, detail.remarks);

@@ -123,7 +123,7 @@ static void draw_point(const Pen *pen, int point, bool marked) {
     cairo_line_to(pen->cairo, tip.x, tip.y);
     cairo_line_to(pen->cairo, base.x + POINT_WIDTH / 2.0 - 1, base.y);
     fill(pen, point % 2 ? DARK_POINT : LIGHT_POINT);
-    write_centred(pen, formatted("%d", point).text, spot_on(point, -NUMBER_RIM / 2.0), 32,
+    write_centred(pen, formatted("%d", point), spot_on(point, -NUMBER_RIM / 2.0), 32,
                   marked ? GOLD : PAPER);
 }
 
@@ -174,8 +174,8 @@ static void draw_player(const Pen *pen, const Header *header, const Game *game, 
     double y = BOARD_HEIGHT + 8 + ((int)side + 0.5) * PLAYER_HEIGHT;
     bool leads = position->last_scorer == side, threatens = leads && !game_is_over(game);
     const char *standing = standing_of(game, side);
-    Formatted bar = formatted("bar %d", position->bar[side]);
-    Formatted score = formatted("score %d", position->score[side]);
+    const char *bar = formatted("bar %d", position->bar[side]);
+    const char *score = formatted("score %d", position->score[side]);
     draw_piece(pen, side, (Spot){44, y}, (Spot){44, y}, 23);
     write_line(pen, header->players[side], (Spot){82, y}, standing ? 216 : 370, PANGO_ALIGN_LEFT,
                32, INK);
@@ -185,13 +185,13 @@ static void draw_player(const Pen *pen, const Header *header, const Game *game, 
         stroke(pen, FELT, 44);
         write_centred(pen, standing, (Spot){378, y}, 24, SNOW);
     }
-    write_line(pen, bar.text, (Spot){466, y}, 130, PANGO_ALIGN_LEFT, 30, INK);
+    write_line(pen, bar, (Spot){466, y}, 130, PANGO_ALIGN_LEFT, 30, INK);
     if (leads) {
         cairo_move_to(pen->cairo, 636, y);
         cairo_line_to(pen->cairo, WIDTH - 44, y);
         stroke(pen, GOLD, PLAYER_HEIGHT - 4);
     }
-    write_centred(pen, score.text, (Spot){716, threatens ? y - 11 : y}, 30, INK);
+    write_centred(pen, score, (Spot){716, threatens ? y - 11 : y}, 30, INK);
     if (threatens)
         write_centred(pen, "next point wins", (Spot){716, y + 16}, 19, INK);
 }
@@ -209,7 +209,7 @@ static void draw(const Pen *pen, const Header *header, const Game *game) {
     draw_last_move(pen, position, board_last_move(game));
     draw_player(pen, header, game, WHITE);
     draw_player(pen, header, game, BLACK);
-    write_line(pen, words_context(header, game).text,
+    write_line(pen, words_context(header, game),
                (Spot){SIDE_RIM, HEIGHT + CONTEXT_HEIGHT / 2.0 - 8}, WIDTH - 2 * SIDE_RIM,
                PANGO_ALIGN_LEFT, 22, INK);
 }
@@ -220,7 +220,7 @@ static cairo_status_t collect(void *out, const unsigned char *bytes, unsigned le
 }
 
 void picture_draw(Buffer *out, PictureFormat format, const Header *header, const Game *game) {
-    int height = HEIGHT + (words_context(header, game).text[0] ? CONTEXT_HEIGHT : 0);
+    int height = HEIGHT + (words_context(header, game)[0] ? CONTEXT_HEIGHT : 0);
     cairo_surface_t *surface =
         format == PICTURE_SVG ? cairo_svg_surface_create_for_stream(collect, out, WIDTH, height)
                               : cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, height);

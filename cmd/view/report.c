@@ -12,7 +12,7 @@ enum { CHART_ROWS = 6, CHART_MARGIN = 9, EIGHTHS = 8, NAME_COLUMNS = 12, MOMENTS
 
 #define INDENT "       "
 
-Formatted report_percent(double chance) {
+const char *report_percent(double chance) {
     double percent = chance > 0 && chance < 1 ? fmin(fmax(100 * chance, 1), 99) : 100 * chance;
     return formatted("%d%%", (int)lround(percent));
 }
@@ -28,7 +28,7 @@ const char *report_proven(Choice choice) {
                                                                        : LOSS);
 }
 
-Formatted report_worth(Choice choice) {
+const char *report_worth(Choice choice) {
     return report_proven(choice) ? formatted("a proven %s", report_proven(choice))
                                  : report_percent(score_chance(choice.score));
 }
@@ -62,24 +62,23 @@ static void add_chart(Buffer *out, Style style, const Game *game, const Review *
     buffer_add_char(out, '\n');
 }
 
-Formatted report_fall(Choice best, Choice played) {
-    return formatted("%s fell to %s", report_worth(best).text, report_worth(played).text);
+const char *report_fall(Choice best, Choice played) {
+    return formatted("%s fell to %s", report_worth(best), report_worth(played));
 }
 
-static Formatted reason_for(const Review *review, const Game *game, unsigned index) {
+static const char *reason_for(const Review *review, const Game *game, unsigned index) {
     Line played = review_played(review, game, index);
     return why_words_mistake(&game->line[index], &played, &review->best[index]);
 }
 
-static Formatted verdict_on(const Review *review, const Game *game, unsigned index) {
+static const char *verdict_on(const Review *review, const Game *game, unsigned index) {
     Choice best = review->best[index].choice;
     return formatted("%s was better: %s.", move_text(best.move).text,
-                     report_fall(best, review_played(review, game, index).choice).text);
+                     report_fall(best, review_played(review, game, index).choice));
 }
 
-Formatted report_mistake(const Review *review, const Game *game, unsigned index) {
-    return formatted("%s %s", reason_for(review, game, index).text,
-                     verdict_on(review, game, index).text);
+const char *report_mistake(const Review *review, const Game *game, unsigned index) {
+    return formatted("%s %s", reason_for(review, game, index), verdict_on(review, game, index));
 }
 
 /* The turning point matters most, and the computer's mistakes least. */
@@ -112,8 +111,8 @@ static unsigned add_mistakes(Buffer *out, Style style, const Header *header, con
         buffer_printf(out, "%5u. ", i + 1);
         text_add_cut(out, header->players[game->line[i].turn], NAME_COLUMNS);
         buffer_printf(out, " played %s.\n", move_text(game->plies[i].move).text);
-        text_add_wrapped(out, INDENT, reason_for(review, game, i).text, style_width(style));
-        text_add_wrapped(out, INDENT, verdict_on(review, game, i).text, style_width(style));
+        text_add_wrapped(out, INDENT, reason_for(review, game, i), style_width(style));
+        text_add_wrapped(out, INDENT, verdict_on(review, game, i), style_width(style));
         count++;
     }
     return count;
@@ -180,7 +179,7 @@ void report_set(cJSON *object, const Game *game, const Review *review) {
         json_set_text(mistake, "move", move_text(game->plies[i].move).text);
         json_set_text(mistake, "better", move_text(review->best[i].choice.move).text);
         json_set(mistake, "loss", report_fraction(review_loss(review, game, i)));
-        json_set_text(mistake, "why", reason_for(review, game, i).text);
+        json_set_text(mistake, "why", reason_for(review, game, i));
         json_append(mistakes, mistake);
     }
     json_set(object, "chances", chances);

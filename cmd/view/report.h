@@ -8,7 +8,7 @@
 #include "core/text/json.h"
 
 /* "62%". Only certainty is 0% or 100%. */
-Formatted report_percent(double chance);
+const char *report_percent(double chance);
 
 /* "win", "draw" or "loss" */
 const char *report_value(Value value);
@@ -17,10 +17,10 @@ const char *report_value(Value value);
 const char *report_proven(Choice choice);
 
 /* "62%", or "a proven draw" */
-Formatted report_worth(Choice choice);
+const char *report_worth(Choice choice);
 
 /* "62% fell to a proven loss" */
-Formatted report_fall(Choice best, Choice played);
+const char *report_fall(Choice best, Choice played);
 
 /* To three decimals. */
 cJSON *report_fraction(double chance);
@@ -31,7 +31,7 @@ void report_add(Buffer *out, Style style, const Header *header, const Game *game
                 const Review *review, Side side, bool whole);
 
 /* Why the move at that index was a mistake, and what was better. */
-Formatted report_mistake(const Review *review, const Game *game, unsigned index);
+const char *report_mistake(const Review *review, const Game *game, unsigned index);
 
 /* Adds "chances", "proven", "mistakes" and "turning_point". */
 void report_set(cJSON *object, const Game *game, const Review *review);

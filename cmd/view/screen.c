@@ -16,16 +16,16 @@ void screen_add_board(Buffer *out, Style style, const Header *header, const Game
     board_add_scores(out, style, header, game);
 }
 
-void screen_add_sentence(Buffer *out, Style style, Formatted sentence) {
-    text_add_wrapped(out, "", sentence.text, style_width(style));
+void screen_add_sentence(Buffer *out, Style style, const char *sentence) {
+    text_add_wrapped(out, "", sentence, style_width(style));
 }
 
-Formatted screen_command(Style style, const char *command, const StoredMatch *match) {
+const char *screen_command(Style style, const char *command, const StoredMatch *match) {
     return style.at_prompt ? formatted("%s", command)
                            : formatted("grasshopper %s %s", command, match->name);
 }
 
-Formatted screen_standing(const StoredMatch *match) {
+const char *screen_standing(const StoredMatch *match) {
     return stored_is_deadlocked(match) && !game_is_over(&match->game)
                ? formatted("The match is disputed.")
                : words_standing(&match->copy.log.header, &match->game);
@@ -38,7 +38,7 @@ static void add_offer(Buffer *out, Style style, const StoredMatch *match, OfferK
                         words_offer(&match->copy.log.header, &match->game, offer, seat));
     if (role_plays(match->role, other))
         buffer_printf(out, "  %s accept|decline%s%s\n",
-                      screen_command(style, offer_name(offer), match).text,
+                      screen_command(style, offer_name(offer), match),
                       role_plays(match->role, seat) ? " --as " : "",
                       role_plays(match->role, seat) ? side_name(other) : "");
 }
@@ -51,15 +51,14 @@ static void add_dispute(Buffer *out, Style style, const StoredMatch *match) {
     screen_add_sentence(
         out, style,
         formatted("Disputed: %s That is not applied here, since %s.%s",
-                  words_entry(&log->header, &match->game, &entry).text,
+                  words_entry(&log->header, &match->game, &entry),
                   words_dispute(match->dispute.kind),
                   stored_is_deadlocked(match) ? "" : " Your clock still runs, so move in time."));
     if (stored_is_in_event(match))
         buffer_add(out, "The organiser decides it; until then it counts for nobody.\n");
     else if (!game_is_over(&match->game) && !match->ledger.awaits_rematch)
-        buffer_printf(out, "To play on: %s --continue\n",
-                      screen_command(style, "rematch", match).text);
-    buffer_printf(out, "To accept their result: %s\n", screen_command(style, "resign", match).text);
+        buffer_printf(out, "To play on: %s --continue\n", screen_command(style, "rematch", match));
+    buffer_printf(out, "To accept their result: %s\n", screen_command(style, "resign", match));
 }
 
 /* An opponent's store may know less than ours, and then goes by the dates alone. */
@@ -85,12 +84,12 @@ static void add_open_questions(Buffer *out, Style style, const StoredMatch *matc
     if (stored_may_claim(match))
         buffer_printf(out, "To win on time%s: %s\n",
                       stored_can_vouch(match) ? "" : ", if they got your last turn",
-                      screen_command(style, "claim", match).text);
+                      screen_command(style, "claim", match));
     if (game_is_won_on_time(&match->game) && !match->ledger.superseded && match->role &&
         !game_has_sequel(&match->game) && !stored_is_in_event(match) &&
         !match->ledger.awaits_rematch)
         buffer_printf(out, "To play on instead: %s --continue\n",
-                      screen_command(style, "rematch", match).text);
+                      screen_command(style, "rematch", match));
     if (stored_is_live(match) && match_last_change(&match->copy.log) > now + CLOCK_TOLERANCE)
         buffer_printf(out, "Warning: the last entry is dated %s, so a clock is wrong.\n",
                       words_zoned_time(match_last_change(&match->copy.log)).text);
@@ -112,9 +111,10 @@ static void add_fingerprint(Buffer *out, Style style, const StoredMatch *match) 
 
 static void add_warnings(Buffer *out, Style style, const StoredMatch *match, const char *other) {
     bool is_early = match->game.ply <= EARLY_PLIES || screen_has_fingerprint(match);
-    Formatted new_key = formatted("Warning: %s has a NEW KEY since your last match. That is a new "
-                                  "machine, or someone else; ask, in some other way than this one.",
-                                  other);
+    const char *new_key =
+        formatted("Warning: %s has a NEW KEY since your last match. That is a new "
+                  "machine, or someone else; ask, in some other way than this one.",
+                  other);
     if (stored_is_behind(match) && !match->ledger.superseded) {
         screen_add_sentence(
             out, style,
@@ -145,13 +145,13 @@ static void add_observer_advice(Buffer *out, Style style, const StoredMatch *mat
         buffer_printf(out,
                       "You observe this match. To keep it current, name the players' route:\n"
                       "  %s add --folder DIR, or --webhook ntfy+URL\n",
-                      screen_command(style, "route", match).text);
+                      screen_command(style, "route", match));
 }
 
 static void add_invitation(Buffer *out, Style style, const StoredMatch *match) {
     const char *offered = match->ledger.offered.text;
     bool invited = match->game.phase == PHASE_INVITED && stored_awaits_us(match);
-    Formatted instead = {""};
+    const char *instead = "";
     Route outdated;
     if (route_from_spec(&outdated, match->ledger.outdated.text, IGNORED))
         instead = formatted("in place of\n  %s\n", route_label(&outdated).text);
@@ -162,12 +162,12 @@ static void add_invitation(Buffer *out, Style style, const StoredMatch *match) {
         buffer_printf(out,
                       "Your opponent asks for your turns to be sent to\n  %s\n%s"
                       "To agree: %s add --offered\n",
-                      offered, instead.text, screen_command(style, "route", match).text);
+                      offered, instead, screen_command(style, "route", match));
     if (invited)
         buffer_printf(out, "To play as %s: %s\nTo refuse: %s\n",
                       match->copy.log.header.players[role_seat(match->role)],
-                      screen_command(style, "accept", match).text,
-                      screen_command(style, "decline", match).text);
+                      screen_command(style, "accept", match),
+                      screen_command(style, "decline", match));
 }
 
 void screen_add_advice(Buffer *out, Style style, const StoredMatch *match) {
@@ -220,10 +220,10 @@ void screen_add_match(Buffer *out, Style style, const StoredMatch *match) {
     buffer_release(&folded);
 }
 
-Formatted screen_route(const StoredMatch *match, const RouteState *state) {
+const char *screen_route(const StoredMatch *match, const RouteState *state) {
     unsigned owed = delivery_owed(match, state);
     bool has_problem = state->problem[0] && (owed || state->disabled || state->bounced);
-    Formatted standing = formatted("%u notice%s not delivered", owed, plural(owed));
+    const char *standing = formatted("%u notice%s not delivered", owed, plural(owed));
     if (delivery_is_unwanted(match, state))
         standing = formatted("your guest has asked for no more mail");
     else if (match->ledger.is_observed && route_type(&state->route)->two_way)
@@ -236,10 +236,10 @@ Formatted screen_route(const StoredMatch *match, const RouteState *state) {
                              : state->disabled ? "switched off"
                                                : "delivered");
     return formatted(has_problem ? "%s: %s (%s)" : "%s: %s", route_label(&state->route).text,
-                     standing.text, state->problem);
+                     standing, state->problem);
 }
 
-Formatted screen_link(const StoredMatch *match, LinkKind kind) {
+const char *screen_link(const StoredMatch *match, LinkKind kind) {
     static const char *const labels[] = {"guest's link", "your link", "watchers' link",
                                          "other guest's link"};
     const char *problem = match->ledger.links[kind].progress.problem;
@@ -279,7 +279,7 @@ void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match) {
         buffer_add_char(out, '\n');
     screen_add_routes(out, style, match, true);
     if (delivery_needs_sending(match))
-        buffer_printf(out, "Try again with: %s\n", screen_command(style, "send", match).text);
+        buffer_printf(out, "Try again with: %s\n", screen_command(style, "send", match));
     if (!stored_claimable_at(match, &why) && why.code == ERR_UNREACHED)
         screen_add_sentence(out, style,
                             formatted("No win on time can be claimed, since %s.", why.message));
@@ -297,10 +297,10 @@ void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match) {
         buffer_printf(out,
                       "Your last turn: not delivered, unless you have passed on its code.\n"
                       "  %s\n",
-                      screen_command(style, "code", match).text);
+                      screen_command(style, "code", match));
 }
 
-Formatted screen_clock(const char *joint, const StoredMatch *match) {
+const char *screen_clock(const char *joint, const StoredMatch *match) {
     const Game *game = &match->game;
     bool is_overdue = game_deadline(game) && game_deadline(game) <= match->now;
     Time claimable = game_deadline(game) + CLAIM_GRACE;

@@ -22,16 +22,16 @@ void screen_add_latest(Buffer *out, Style style, const StoredMatch *match);
 void screen_add_advice(Buffer *out, Style style, const StoredMatch *match);
 
 /* Adds `sentence` folded to the page; nothing if it is empty. */
-void screen_add_sentence(Buffer *out, Style style, Formatted sentence);
+void screen_add_sentence(Buffer *out, Style style, const char *sentence);
 
 /* How the user would type the command for this match. */
-Formatted screen_command(Style style, const char *command, const StoredMatch *match);
+const char *screen_command(Style style, const char *command, const StoredMatch *match);
 
 /* One line on how far a route has been served, without a line end. */
-Formatted screen_route(const StoredMatch *match, const RouteState *state);
+const char *screen_route(const StoredMatch *match, const RouteState *state);
 
 /* The same for a link that shows the match on a relay. */
-Formatted screen_link(const StoredMatch *match, LinkKind kind);
+const char *screen_link(const StoredMatch *match, LinkKind kind);
 
 /* A line for each route and link that is owed nothing, or for all. */
 void screen_add_routes(Buffer *out, Style style, const StoredMatch *match, bool owed_too);
@@ -43,9 +43,9 @@ void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match);
 const char *screen_delivery(const StoredMatch *match);
 
 /* As words_standing, for the match as it stands in this store. */
-Formatted screen_standing(const StoredMatch *match);
+const char *screen_standing(const StoredMatch *match);
 
 /* As words_clock, but with the user's own claim as this store would allow it. */
-Formatted screen_clock(const char *joint, const StoredMatch *match);
+const char *screen_clock(const char *joint, const StoredMatch *match);
 
 #endif

@@ -81,13 +81,13 @@ static void add_remarks(Buffer *earlier, Buffer *recent, Style style, const Stor
         left++;
     EntryCounts done = {{0}};
     for (const Entry *entry; (entry = next_remark(match, &done)); left--) {
-        Formatted remark = words_remark(&match->copy.log.header, entry);
+        const char *remark = words_remark(&match->copy.log.header, entry);
         if (left > RECENT_REMARKS && !(has_room && unread_has(match, entry)))
             hidden++;
         else if (is_recent(&match->game, entry))
-            text_add_wrapped(recent, "  ", remark.text, style_width(style));
+            text_add_wrapped(recent, "  ", remark, style_width(style));
         else
-            text_add_wrapped(earlier, "  ", remark.text, style_width(style));
+            text_add_wrapped(earlier, "  ", remark, style_width(style));
     }
     if (hidden > 0)
         buffer_printf(recent, "  (%u more in the log)\n", hidden);

@@ -41,7 +41,7 @@ static void add_standing(Buffer *out, const StoredMatch *match) {
 }
 
 /* The winner's score comes first, and until then ours. A game that ended off the board says how. */
-static Formatted score_text(const StoredMatch *match) {
+static const char *score_text(const StoredMatch *match) {
     static const char *const endings[] = {
         [REASON_RESIGNATION] = "resigned", [REASON_TIMEOUT] = "on time", [REASON_RULING] = "ruled"};
     const Game *game = &match->game;
@@ -53,7 +53,7 @@ static Formatted score_text(const StoredMatch *match) {
     return formatted("%d-%d", score[first], score[opponent(first)]);
 }
 
-static Formatted series_text(const StoredMatch *match) {
+static const char *series_text(const StoredMatch *match) {
     Series series = game_series(&match->game);
     Side first = role_seat(match->role) == BLACK ? BLACK : WHITE;
     return formatted("game %u of a series that %s %g-%g%s",
@@ -85,20 +85,19 @@ static bool goes_unconfirmed_by_hand(const StoredMatch *match) {
 void summary_add(Buffer *out, Style style, const StoredMatch *match) {
     Buffer standing = {0};
     add_standing(&standing, match);
-    Formatted age = words_span(match->now - match_last_change(&match->copy.log));
+    const char *age = words_span(match->now - match_last_change(&match->copy.log));
     if (style_width(style) < PAGE_WIDTH) {
         buffer_printf(out, "%s\n    ply %u, %s, %s ago", buffer_borrow(out, &standing),
-                      match->game.ply, score_text(match).text, age.text);
+                      match->game.ply, score_text(match), age);
     } else {
         text_add_column(out, buffer_borrow(out, &standing),
                         PLAYER_COLUMNS + (int)strlen(" to move"));
-        buffer_printf(out, " ply %-3u %-8s %s ago", match->game.ply, score_text(match).text,
-                      age.text);
+        buffer_printf(out, " ply %-3u %-8s %s ago", match->game.ply, score_text(match), age);
     }
     if (stored_is_live(match))
-        buffer_add(out, screen_clock("\n    ", match).text);
+        buffer_add(out, screen_clock("\n    ", match));
     if (match->game.series.goal)
-        buffer_printf(out, "\n    %s", series_text(match).text);
+        buffer_printf(out, "\n    %s", series_text(match));
     add_unread(out, match);
     if (unread_has_result(match))
         buffer_printf(out, "\n    to see how it ended: grasshopper status %s", match->name);

@@ -6,16 +6,15 @@
 #include "core/base/scan.h"
 #include "core/rules/notation.h"
 
-static Formatted move_words(const Header *header, const Game *game, const Entry *entry) {
+static const char *move_words(const Header *header, const Game *game, const Entry *entry) {
     Move move = entry->move;
     bool builds = game_position(game)->walls & point_bit(move.to);
     bool forced_pass = game->ply > 0 && game->plies[game->ply - 1].entry == 0;
     const char *effect = move.to == OFF ? " and scored" : builds ? ", building a wall" : "";
     return formatted(
         "%s %s%s%s.", header->players[entry->seat],
-        move_is_pass(move) ? "passed" : formatted("played %s", move_text(move).text).text, effect,
-        forced_pass ? formatted("; %s had to pass", header->players[opponent(entry->seat)]).text
-                    : "");
+        move_is_pass(move) ? "passed" : formatted("played %s", move_text(move).text), effect,
+        forced_pass ? formatted("; %s had to pass", header->players[opponent(entry->seat)]) : "");
 }
 
 static const char *const deeds[ENTRY_KIND_COUNT] = {
@@ -36,7 +35,7 @@ static const char *const deeds[ENTRY_KIND_COUNT] = {
     [ENTRY_OVERDUE] = "is out of time",
 };
 
-Formatted words_entry(const Header *header, const Game *game, const Entry *entry) {
+const char *words_entry(const Header *header, const Game *game, const Entry *entry) {
     bool withdraws = entry->kind == ENTRY_DECLINE && entry->seat == header->host;
     if (entry->kind == ENTRY_MOVE)
         return move_words(header, game, entry);
@@ -46,87 +45,85 @@ Formatted words_entry(const Header *header, const Game *game, const Entry *entry
                      withdraws ? "withdrew the invitation" : deeds[entry->kind]);
 }
 
-Formatted words_full_entry(const Header *header, const Game *game, const Entry *entry,
-                           bool stands) {
+const char *words_full_entry(const Header *header, const Game *game, const Entry *entry,
+                             bool stands) {
     bool is_remark = entry->kind == ENTRY_REMARK;
-    Formatted words = is_remark ? words_remark(header, entry) : words_entry(header, game, entry);
+    const char *words = is_remark ? words_remark(header, entry) : words_entry(header, game, entry);
     if (entry->text && !is_remark)
-        words = formatted("%s \"%s\"", words.text, entry->text);
+        words = formatted("%s \"%s\"", words, entry->text);
     bool is_second_beginning = entry->kind == ENTRY_ACCEPT && game->is_agreed;
-    return stands || is_second_beginning
-               ? words
-               : formatted("%s (Void: it crossed in the post.)", words.text);
+    return stands || is_second_beginning ? words
+                                         : formatted("%s (Void: it crossed in the post.)", words);
 }
 
-static Formatted clock_terms(const Header *header) {
+static const char *clock_terms(const Header *header) {
     TimeControl clock = header->clock;
-    Formatted terms =
-        clock.banked ? formatted("in all, and %s more a move", words_span(clock.increment).text)
-                     : formatted("a move");
-    return formatted(" Clock: %s %s. Leave: %d day%s each.", words_span(clock.time).text,
-                     terms.text, (int)header->leave_days,
-                     plural((unsigned long)header->leave_days));
+    const char *terms = clock.banked
+                            ? formatted("in all, and %s more a move", words_span(clock.increment))
+                            : formatted("a move");
+    return formatted(" Clock: %s %s. Leave: %d day%s each.", words_span(clock.time), terms,
+                     (int)header->leave_days, plural((unsigned long)header->leave_days));
 }
 
-static Formatted series_goal(Series series) {
+static const char *series_goal(Series series) {
     if (series.kind == SERIES_OF_GAMES)
         return formatted("%u game%s", series.goal, plural(series.goal));
     return formatted("first to %u %s%s", series.goal,
                      series.kind == SERIES_OF_WINS ? "win" : "point", plural(series.goal));
 }
 
-static Formatted series_terms(const Header *header) {
+static const char *series_terms(const Header *header) {
     unsigned played = series_games_played(header->series);
     if (played > 0)
         return formatted(" It is game %u of the series.", played + 1);
     return formatted(" It opens a series, %s, whose games start by themselves.",
-                     series_goal(header->series).text);
+                     series_goal(header->series));
 }
 
-static Formatted series_outcome(const Header *header, Series series) {
+static const char *series_outcome(const Header *header, Series series) {
     if (!series_is_over(series))
-        return (Formatted){""};
+        return "";
     if (series_winner(series) == NOBODY)
         return formatted(" The series is drawn.");
     return formatted(" %s has won the series.", header->players[series_winner(series)]);
 }
 
-Formatted words_context(const Header *header, const Game *game) {
+const char *words_context(const Header *header, const Game *game) {
     Series series = game_series(game);
     if (header->event[0])
         return formatted("Event %s, round %d.", header->event_name, (int)header->event_round);
     if (!series.goal)
-        return (Formatted){""};
-    return formatted("Series, %s. %s %u: %s %g, %s %g.%s", series_goal(series).text,
+        return "";
+    return formatted("Series, %s. %s %u: %s %g, %s %g.%s", series_goal(series),
                      game->phase == PHASE_FINISHED ? "After game" : "Game",
                      series_games_played(header->series) + 1, header->players[WHITE],
                      series_score(series, WHITE), header->players[BLACK],
-                     series_score(series, BLACK), series_outcome(header, series).text);
+                     series_score(series, BLACK), series_outcome(header, series));
 }
 
-Formatted words_terms(const Header *header) {
-    return formatted("%s%s%s", header->clock.time ? clock_terms(header).text : "",
+const char *words_terms(const Header *header) {
+    return formatted("%s%s%s", header->clock.time ? clock_terms(header) : "",
                      header->auto_pass ? " Forced passes are automatic." : "",
                      header->engine_allowed ? " Help from the engine is allowed." : "");
 }
 
-Formatted words_start(const Header *header) {
+const char *words_start(const Header *header) {
     Side host = header->host;
-    Formatted start =
+    const char *start =
         host == NOBODY || header_is_agreed(header)
             ? formatted("A new match: %s (White) v %s (Black).", header->players[WHITE],
                         header->players[BLACK])
             : formatted("%s invites %s to play Grasshopper as %s.", header->players[host],
                         header->players[opponent(host)], side_title(opponent(host)));
     return formatted(
-        "%s%s%s%s", start.text, header->series.goal ? series_terms(header).text : "",
+        "%s%s%s%s", start, header->series.goal ? series_terms(header) : "",
         header->continues && host != NOBODY
             ? " It goes on from an earlier match, and takes its place, result included."
             : "",
-        words_terms(header).text);
+        words_terms(header));
 }
 
-Formatted words_standing(const Header *header, const Game *game) {
+const char *words_standing(const Header *header, const Game *game) {
     static const char *const reasons[] = {
         [REASON_TWO_IN_A_ROW] = "by scoring twice running",
         [REASON_BLOCKED] = "since neither side can move",
@@ -163,7 +160,7 @@ const char *words_dispute(DisputeKind kind) {
     return reasons[kind];
 }
 
-Formatted words_offer(const Header *header, const Game *game, OfferKind offer, Side seat) {
+const char *words_offer(const Header *header, const Game *game, OfferKind offer, Side seat) {
     unsigned ply;
     if (offer == OFFER_TAKEBACK && game_takeback_ply(game, seat, &ply))
         return formatted("%s asks to take back %s%s.", header->players[seat],
@@ -172,46 +169,46 @@ Formatted words_offer(const Header *header, const Game *game, OfferKind offer, S
     return formatted("%s offers a draw.", header->players[seat]);
 }
 
-Formatted words_clock(const char *joint, const Game *game, Time now) {
+const char *words_clock(const char *joint, const Game *game, Time now) {
     return words_clock_with_claim(joint, game, now, game_deadline(game) + CLAIM_GRACE);
 }
 
-Formatted words_clock_with_claim(const char *joint, const Game *game, Time now, Time claimable) {
+const char *words_clock_with_claim(const char *joint, const Game *game, Time now, Time claimable) {
     Time deadline = game_deadline(game), paused = game_paused_until(game, now);
-    Formatted pause = {""};
+    const char *pause = "";
     if (paused)
         pause = formatted("%sPaused until %s.", joint, words_zoned_time(paused).text);
     if (!deadline)
         return pause;
     joint = paused && !joint[0] ? " " : joint;
     if (deadline > now)
-        return formatted("%s%s%s left, until %s.", pause.text, joint,
-                         words_span(clock_left(&game->clock, game_turn(game), now)).text,
+        return formatted("%s%s%s left, until %s.", pause, joint,
+                         words_span(clock_left(&game->clock, game_turn(game), now)),
                          words_zoned_time(deadline).text);
     if (!claimable)
-        return formatted("%s%sOverdue, but no win on time can be claimed yet.", pause.text, joint);
-    return formatted("%s%sOverdue: a win on time can be claimed %s %s.", pause.text, joint,
+        return formatted("%s%sOverdue, but no win on time can be claimed yet.", pause, joint);
+    return formatted("%s%sOverdue: a win on time can be claimed %s %s.", pause, joint,
                      now < claimable ? "from" : "since", words_zoned_time(claimable).text);
 }
 
-Formatted words_for_shell(const char *text) {
-    Formatted quoted = {""};
+const char *words_for_shell(const char *text) {
+    const char *quoted = "";
     if (text[0] && !text[strspn(text, ASCII_LETTERS ASCII_DIGITS "/._-")])
         return formatted("%s", text);
     for (const char *quote; (quote = strchr(text, '\'')); text = quote + 1)
-        quoted = formatted("%s%.*s'\\''", quoted.text, (int)(quote - text), text);
-    return formatted("'%s%s'", quoted.text, text);
+        quoted = formatted("%s%.*s'\\''", quoted, (int)(quote - text), text);
+    return formatted("'%s%s'", quoted, text);
 }
 
-Formatted words_last_move(const Header *header, const Game *game) {
+const char *words_last_move(const Header *header, const Game *game) {
     const Ply *ply = game_last_played(game);
     if (!ply)
-        return (Formatted){""};
+        return "";
     Entry last = {game->line[ply - game->plies].turn, .kind = ENTRY_MOVE, .move = ply->move};
     return words_entry(header, game, &last);
 }
 
-Formatted words_remark(const Header *header, const Entry *entry) {
+const char *words_remark(const Header *header, const Entry *entry) {
     return formatted("%s: \"%s\"", header->players[entry->seat], entry->text);
 }
 
@@ -233,7 +230,7 @@ TimeText words_zoned_time(Time time) {
     return local_time(time, true);
 }
 
-Formatted words_span(Time span) {
+const char *words_span(Time span) {
     Time rounded = time_max(span, 0) + MINUTE / 2;
     int days = (int)(rounded / DAY), hours = (int)(rounded % DAY / HOUR);
     if (days && hours)

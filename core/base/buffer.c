@@ -85,34 +85,3 @@ void buffer_release(Buffer *buffer) {
     free(buffer->data);
     *buffer = (Buffer){0};
 }
-
-void *array_grow(void *items, size_t count, size_t *capacity, size_t item_size) {
-    if (count < *capacity)
-        return items;
-    void *grown = realloc(items, (2 * count + 16) * item_size);
-    if (grown)
-        *capacity = 2 * count + 16;
-    return grown;
-}
-
-void array_remove(void *items, size_t *count, size_t index, size_t item_size) {
-    char *item = (char *)items + index * item_size;
-    --*count;
-    memmove(item, item + item_size, (*count - index) * item_size);
-}
-
-Formatted formatted_from(const char *format, va_list args) {
-    Formatted out;
-    int length = vsnprintf(out.text, sizeof out.text, format, args);
-    if (length < 0 || (size_t)length >= sizeof out.text)
-        out.text[0] = '\0';
-    return out;
-}
-
-Formatted formatted(const char *format, ...) {
-    va_list args;
-    va_start(args, format);
-    Formatted out = formatted_from(format, args);
-    va_end(args);
-    return out;
-}

@@ -10,8 +10,6 @@
 
 #include "core/base/error.h"
 
-enum { MEGABYTE = 1 << 20 };
-
 typedef struct {
     char *data; /* NUL-terminated, or NULL while nothing has been added */
     size_t length;
@@ -37,20 +35,5 @@ bool buffer_check(const Buffer *buffer, Error *error);
 
 /* Leaves an empty buffer, ready for reuse. */
 void buffer_release(Buffer *buffer);
-
-/* Returns an array of `count` items with room for one more, and updates `*capacity`. NULL where
- * memory has run out, and `items` is then as it was. */
-void *array_grow(void *items, size_t count, size_t *capacity, size_t item_size);
-
-/* Closes the gap, and lowers `*count`. */
-void array_remove(void *items, size_t *count, size_t index, size_t item_size);
-
-typedef struct {
-    char text[4096];
-} Formatted;
-
-/* A short text by value, with nothing to free. One that does not fit comes back empty. */
-Formatted formatted(const char *format, ...) PRINTF_LIKE(1, 2);
-Formatted formatted_from(const char *format, va_list args) PRINTF_LIKE(1, 0);
 
 #endif

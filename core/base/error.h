@@ -2,10 +2,7 @@
 #ifndef CORE_BASE_ERROR_H
 #define CORE_BASE_ERROR_H
 
-#include <stdbool.h>
-
-#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#include "core/base/memory.h"
 
 /* Each code, with the name that scripts see. Those before ERR_USAGE are refusals: the request was
  * understood, and nothing changed. After it, the store or the system is at fault. */

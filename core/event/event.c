@@ -137,11 +137,11 @@ static const char *const decision_names[DECISION_KIND_COUNT] = {"join", "open", 
                                                                 "reopen"};
 
 /* "NUMBER TIME KIND SUBJECT VALUE" */
-static Formatted decision_text(const Decision *decision) {
+static const char *decision_text(const Decision *decision) {
     return formatted("%u %" PRId64 " %s %u %s", decision->number, decision->time,
                      decision_names[decision->kind], decision->subject + 1,
                      decision->kind == DECISION_JOIN ? decision->key.text
-                                                     : formatted("%" PRId64, decision->value).text);
+                                                     : formatted("%" PRId64, decision->value));
 }
 
 static bool parse_decision(const Roster *roster, const char *line, Decision *decision) {
@@ -167,7 +167,7 @@ static bool parse_decision(const Roster *roster, const char *line, Decision *dec
 static int compare_decisions(const Decision *a, const Decision *b) {
     if (a->number != b->number)
         return a->number < b->number ? -1 : 1;
-    return strcmp(decision_text(a).text, decision_text(b).text);
+    return strcmp(decision_text(a), decision_text(b));
 }
 
 /* In its place, unless it is there already. */
@@ -197,7 +197,7 @@ bool event_identify(Event *event, Error *error) {
 void event_format(const Event *event, Buffer *out) {
     roster_format(&event->roster, out);
     for (unsigned i = 0; i < event->decision_count; i++)
-        buffer_printf(out, "%s\n", decision_text(&event->decisions[i]).text);
+        buffer_printf(out, "%s\n", decision_text(&event->decisions[i]));
 }
 
 static bool read_line(Event *event, const char *line, Error *error) {

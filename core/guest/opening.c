@@ -290,8 +290,8 @@ static bool ends_sentence(const Word *word) {
 }
 
 static bool begins_no_sentence(const Word *word) {
-    Formatted text = formatted("%.*s", (int)(word->end - word->start), word->start);
-    return is_among(text.text, "is isn't was wasn't looks seems or but ist est es");
+    const char *text = formatted("%.*s", (int)(word->end - word->start), word->start);
+    return is_among(text, "is isn't was wasn't looks seems or but ist est es");
 }
 
 /* A phone gives every line a capital, so below a lone word or number any words may go on with it.

@@ -113,7 +113,7 @@ static bool answer_invitation(Rehearsal *rehearsal, bool yes) {
 static bool answer_offer(Rehearsal *rehearsal, OfferKind offer, bool yes) {
     return check_within(rehearsal, 0) &&
            take_as(rehearsal, offer_entry(offer, yes ? STEP_ACCEPT : STEP_DECLINE),
-                   formatted("%s the %s", yes ? "accept" : "decline", offer_name(offer)).text);
+                   formatted("%s the %s", yes ? "accept" : "decline", offer_name(offer)));
 }
 
 /* The offer that the request names, or else the one that is open; OFFER_KIND_COUNT for none. */
@@ -180,11 +180,11 @@ static bool take_move(Rehearsal *rehearsal) {
         rehearsal->steps->count = before;
         return rehearsal->error->code == ERR_NOT_YOUR_TURN && suggest_takeback(rehearsal);
     }
-    add_words(rehearsal->steps, formatted("play %s", move_text(entry.move).text).text);
+    add_words(rehearsal->steps, formatted("play %s", move_text(entry.move).text));
     return true;
 }
 
-static Formatted pause_words(const GuestRequest *request) {
+static const char *pause_words(const GuestRequest *request) {
     if (request->span % DAY)
         return formatted("pause for %d hours", (int)(request->span / HOUR));
     if (request->span)
@@ -208,7 +208,7 @@ static bool take_pause(Rehearsal *rehearsal) {
         rehearsal->steps->count = before;
         return false;
     }
-    add_words(rehearsal->steps, pause_words(request).text);
+    add_words(rehearsal->steps, pause_words(request));
     return true;
 }
 

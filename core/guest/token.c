@@ -10,7 +10,7 @@
 enum { PROOF_DIGITS = 16, BOARD_DIGITS = 4 };
 
 static TokenText without_board(const SignedMatch *copy, const Id *secret, unsigned entries) {
-    Id proof = id_of(formatted("%s %s %u", secret->text, copy->id.text, entries).text);
+    Id proof = id_of(formatted("%s %s %u", secret->text, copy->id.text, entries));
     TokenText token;
     snprintf(token.text, sizeof token.text, "%.8s-%u-%.16s", copy->id.text, entries % 100000,
              proof.text);
@@ -21,8 +21,7 @@ TokenText token_make(const SignedMatch *copy, const Id *secret, const Game *show
     TokenText token = without_board(copy, secret, game_entries(shown));
     Id board = id_of(formatted("%s %u %u", position_text(game_position(shown)).text,
                                shown->open[OFFER_DRAW][shown->host],
-                               shown->open[OFFER_TAKEBACK][shown->host])
-                         .text);
+                               shown->open[OFFER_TAKEBACK][shown->host]));
     memcpy(token.text + strlen(token.text) - BOARD_DIGITS, board.text, BOARD_DIGITS);
     return token;
 }

@@ -18,12 +18,12 @@ ShortId short_id(Id id) {
 }
 
 ShortId secret_name(const Id *secret) {
-    return short_id(id_of(formatted("name %s", secret->text).text));
+    return short_id(id_of(formatted("name %s", secret->text)));
 }
 
-Formatted secret_topic(const Id *secret, LinkTopic topic) {
+const char *secret_topic(const Id *secret, LinkTopic topic) {
     const char *prefix = topic_prefixes[topic];
-    return formatted("%s%.20s", prefix, id_of(formatted("%s%s", prefix, secret->text).text).text);
+    return formatted("%s%.20s", prefix, id_of(formatted("%s%s", prefix, secret->text)).text);
 }
 
 bool topic_is_for_requests(const char *topic) {

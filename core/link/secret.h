@@ -24,7 +24,7 @@ ShortId short_id(Id id);
 /* By which a request says which link it was made with. */
 ShortId secret_name(const Id *secret);
 
-Formatted secret_topic(const Id *secret, LinkTopic topic);
+const char *secret_topic(const Id *secret, LinkTopic topic);
 
 /* Takes a topic, or the URL of one. */
 bool topic_is_for_requests(const char *topic);

@@ -117,7 +117,7 @@ static ShortId board_of(const Game *game) {
     return short_id(id_of(position_text(game_position(game)).text));
 }
 
-Formatted tap_moment(const Game *game) {
+const char *tap_moment(const Game *game) {
     return formatted("%u,%u,%s", game->taken.of[WHITE], game->taken.of[BLACK], board_of(game).text);
 }
 

@@ -38,7 +38,7 @@ bool tap_parse(const char **cursor, Tap *tap, Error *error);
 bool tap_is_genuine(const Tap *tap, const Id *secret);
 
 /* "WHITE,BLACK,BOARD", which the page is given and repeats. */
-Formatted tap_moment(const Game *game);
+const char *tap_moment(const Game *game);
 
 /* The game that the page showed. Fails where this copy of the match has never stood like that. */
 bool tap_replay(const Tap *tap, const Match *log, Game *shown, Error *error);

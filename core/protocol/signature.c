@@ -95,7 +95,7 @@ bool chain_verify(const Match *match, const ChainSignature signatures[2], Side o
 
 Fingerprint fingerprint_of(const ChainSignature signatures[2]) {
     Fingerprint print;
-    Id id = id_of(formatted("%s %s", signatures[WHITE].key.text, signatures[BLACK].key.text).text);
+    Id id = id_of(formatted("%s %s", signatures[WHITE].key.text, signatures[BLACK].key.text));
     snprintf(print.text, sizeof print.text, "%.4s %.4s %.4s %.4s %.4s", id.text, id.text + 4,
              id.text + 8, id.text + 12, id.text + 16);
     return print;

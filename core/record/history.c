@@ -48,7 +48,7 @@ static bool ends_with(const char *text, const char *end) {
 }
 
 /* Takes what stands before `mark`, and moves past that. */
-static bool scan_up_to(const char **cursor, const char *mark, Formatted *before) {
+static bool scan_up_to(const char **cursor, const char *mark, const char **before) {
     const char *end = strstr(*cursor, mark);
     if (!end)
         return false;
@@ -58,7 +58,7 @@ static bool scan_up_to(const char **cursor, const char *mark, Formatted *before)
 }
 
 static bool read_opening(History *history, const char *at) {
-    Formatted host, invited;
+    const char *host, *invited;
     history->date = formatted("%.10s", at);
     if (!scan_stamp(&at))
         return false;
@@ -82,8 +82,8 @@ static bool read_start(History *history, char **cursor, unsigned *line) {
 }
 
 bool looks_like_history(const char *text) {
-    Formatted start = formatted("%.2000s", text);
-    return read_start(&(History){0}, &(char *){start.text}, &(unsigned){0});
+    char *start = formatted("%.2000s", text);
+    return read_start(&(History){0}, &start, &(unsigned){0});
 }
 
 /* Folding may have added or dropped spaces. */
@@ -130,7 +130,7 @@ static bool read_dated(History *history, MoveList *list, char *sentence, unsigne
         at - sentence > (long)strlen(STAMP "0000. ") || /* a name can begin so too */
         ends_with(at, "(Taken back.)"))
         return true;
-    const char *white = history->players[WHITE].text, *black = history->players[BLACK].text;
+    const char *white = history->players[WHITE], *black = history->players[BLACK];
     Side side = scan_move(&at, white, &word)   ? WHITE
                 : scan_move(&at, black, &word) ? BLACK
                                                : NOBODY;

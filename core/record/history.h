@@ -10,8 +10,8 @@
 
 /* As a record's tags have them. Start from {0}. */
 typedef struct {
-    Formatted players[2], date, position;
-    const char *result, *reason; /* or NULL */
+    const char *players[2], *date;
+    const char *position, *result, *reason; /* or NULL */
 } History;
 
 bool looks_like_history(const char *text);

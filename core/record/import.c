@@ -107,7 +107,7 @@ static bool set_tag(Import *import, int tag, const char *value, Error *error) {
 /* The tag whose name begins `text`, or -1. */
 static int find_tag(const char *text) {
     int letters = (int)strspn(text, ASCII_LETTERS);
-    return find_keyword(formatted("%.*s", letters, text).text, tag_names, TAG_COUNT);
+    return find_keyword(formatted("%.*s", letters, text), tag_names, TAG_COUNT);
 }
 
 static bool is_tag(const char *line) {
@@ -345,11 +345,10 @@ static bool read_history(Import *import, char *text, Error *error) {
     import->has_tags = true;
     import->tags[TAG_RESULT] = history->result;
     import->tags[TAG_REASON] = history->reason;
-    return set_tag(import, TAG_DATE, history->date.text, error) &&
-           set_tag(import, TAG_WHITE, history->players[WHITE].text, error) &&
-           set_tag(import, TAG_BLACK, history->players[BLACK].text, error) &&
-           (!history->position.text[0] ||
-            set_tag(import, TAG_POSITION, history->position.text, error));
+    return set_tag(import, TAG_DATE, history->date, error) &&
+           set_tag(import, TAG_WHITE, history->players[WHITE], error) &&
+           set_tag(import, TAG_BLACK, history->players[BLACK], error) &&
+           (!history->position || set_tag(import, TAG_POSITION, history->position, error));
 }
 
 /* A table with Black's column first has White's move and the answer to it in each row. Where only

@@ -157,12 +157,12 @@ static void try_from(Parser *parser, Place place) {
     try_moves(parser, &place);
 }
 
-static Formatted excerpt(const ParsedMoves *parsed, unsigned first) {
-    Formatted out = {"no further move"};
+static const char *excerpt(const ParsedMoves *parsed, unsigned first) {
+    const char *out = "no further move";
     for (unsigned i = first; i < parsed->count && i < first + 4; i++)
-        out = formatted("%s%s%s", i > first ? out.text : "", i > first ? ", " : "",
+        out = formatted("%s%s%s", i > first ? out : "", i > first ? ", " : "",
                         move_text(parsed->moves[i]).text);
-    return first + 4 < parsed->count ? formatted("%s, ...", out.text) : out;
+    return first + 4 < parsed->count ? formatted("%s, ...", out) : out;
 }
 
 static bool fail_ambiguous(const ParsedMoves found[2], unsigned last_line, Error *error) {
@@ -173,8 +173,8 @@ static bool fail_ambiguous(const ParsedMoves found[2], unsigned last_line, Error
     const ParsedMoves *longer = &found[ply == found[0].count];
     const ListWord *word = longer->words[ply];
     error_set(error, ERR_AMBIGUOUS_MOVE, "line %u, ply %u can be read in two ways: %s; or %s",
-              word ? word->line : last_line, ply + 1, excerpt(&found[0], ply).text,
-              excerpt(&found[1], ply).text);
+              word ? word->line : last_line, ply + 1, excerpt(&found[0], ply),
+              excerpt(&found[1], ply));
     return FAIL_HINT(error, "write moves as bar/3 and 3/9, and their numbers as 1. and 2.");
 }
 

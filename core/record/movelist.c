@@ -135,8 +135,8 @@ static bool is_plainly_a_move(const char *word) {
 /* "bra/3", "bar/e" or "3/"; and "br 3", with its next word. */
 static bool is_slip(const char *word, bool point_follows) {
     size_t letters = strspn(word, ASCII_LETTERS);
-    Formatted start = formatted("%.*s", (int)letters, word);
-    Suggestion near = {.typed = start.text};
+    const char *start = formatted("%.*s", (int)letters, word);
+    Suggestion near = {.typed = start};
     suggestion_consider(&near, "bar");
     suggestion_consider(&near, "enter");
     const char *rest = word + letters, *slash = strchr(word, '/');

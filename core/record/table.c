@@ -38,7 +38,7 @@ static bool names_column(const MoveList *list, const ListWord *word, const char 
     const ListWord *next = word + 1;
     const char *start = word->text + strspn(word->text, "(*");
     bool is_last = next == list->words + list->count || next->column != word->column;
-    if (!is_among(formatted("%.*s", (int)strcspn(start, ")*'"), start).text, names))
+    if (!is_among(formatted("%.*s", (int)strcspn(start, ")*'"), start), names))
         return false;
     return !list->separator || word->text[0] == '(' ||
            (word->begins_cell &&

@@ -56,7 +56,7 @@ bool backup_gather(Backup *backup, const Txn *txn, Error *error) {
         ok = backup_list_kind(txn->store, kind, &names, error);
         for (size_t i = 0; ok && i < names.count; i++) {
             BackupFile *file = add_file(backup, names.items[i], error);
-            ok = file && file_read(backup_file_path(txn->store, file).text, MAX_PRIVATE_BYTES,
+            ok = file && file_read(backup_file_path(txn->store, file), MAX_PRIVATE_BYTES,
                                    &file->bytes, error);
         }
         names_release(&names);
@@ -71,7 +71,7 @@ static Id checksum(const Backup *backup) {
         Hash hash = hash_of(buffer_text(&file->bytes), file->bytes.length);
         char digits[2 * sizeof hash.bytes + 1];
         sodium_bin2hex(digits, sizeof digits, hash.bytes, sizeof hash.bytes);
-        sum = id_of(formatted("%s %s %s", sum.text, backup_file_name(file).text, digits).text);
+        sum = id_of(formatted("%s %s %s", sum.text, backup_file_name(file), digits));
     }
     return sum;
 }
@@ -101,7 +101,7 @@ void backup_format(const Backup *backup, Buffer *out) {
     cJSON *root = cJSON_CreateObject(), *files = cJSON_CreateArray();
     for (const BackupFile *file = backup->files; file < backup->files + backup->count; file++) {
         cJSON *item = cJSON_CreateObject();
-        json_set_text(item, "path", backup_file_name(file).text);
+        json_set_text(item, "path", backup_file_name(file));
         if (is_text(&file->bytes))
             json_set_text(item, "text", buffer_text(&file->bytes));
         else

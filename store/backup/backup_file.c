@@ -35,16 +35,16 @@ static const struct {
     [FILE_LOOKED] = {"private/", "looked"},
 };
 
-Path backup_file_name(const BackupFile *file) {
-    return path_of("%s%s%s", kinds[file->kind].folder, file->stem, kinds[file->kind].suffix);
+const char *backup_file_name(const BackupFile *file) {
+    return formatted("%s%s%s", kinds[file->kind].folder, file->stem, kinds[file->kind].suffix);
 }
 
 static const char *root_of(const Store *store, FileKind kind) {
-    return kinds[kind].is_setting ? store->config.text : store->data.text;
+    return kinds[kind].is_setting ? store->config : store->data;
 }
 
-Path backup_file_path(const Store *store, const BackupFile *file) {
-    return path_of("%s/%s", root_of(store, file->kind), backup_file_name(file).text);
+const char *backup_file_path(const Store *store, const BackupFile *file) {
+    return formatted("%s/%s", root_of(store, file->kind), backup_file_name(file));
 }
 
 static bool is_stem(const char *text, Stem form) {
@@ -79,14 +79,15 @@ bool backup_list_kind(const Store *store, FileKind kind, Names *names, Error *er
     BackupFile only = {kind};
     Names stems = {0};
     if (kinds[kind].stem == ONLY_ONE)
-        return file_is_absent(backup_file_path(store, &only).text) ||
-               names_include(names, backup_file_name(&only).text, error);
-    bool ok = folder_list(path_of("%s/%s", root_of(store, kind), kinds[kind].folder).text,
+        return file_is_absent(backup_file_path(store, &only)) ||
+               names_include(names, backup_file_name(&only), error);
+    bool ok = folder_list(formatted("%s/%s", root_of(store, kind), kinds[kind].folder),
                           kinds[kind].suffix, &stems, error);
     for (size_t i = 0; ok && i < stems.count; i++) {
-        Path name = path_of("%s%s%s", kinds[kind].folder, stems.items[i], kinds[kind].suffix);
+        const char *name =
+            formatted("%s%s%s", kinds[kind].folder, stems.items[i], kinds[kind].suffix);
         if (is_stem(stems.items[i], kinds[kind].stem))
-            ok = names_add(names, name.text, strlen(name.text), error);
+            ok = names_add(names, name, strlen(name), error);
     }
     names_release(&stems);
     return ok;
@@ -214,5 +215,5 @@ bool backup_check_file(const BackupFile *file, Error *error) {
     witness_release(&witness);
     signed_release(&copy);
     return ok || FAIL_WRAP(error, error_is_fault(error) ? error->code : ERR_DAMAGED,
-                           "'%s' cannot be used", backup_file_name(file).text);
+                           "'%s' cannot be used", backup_file_name(file));
 }

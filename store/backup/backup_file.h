@@ -40,8 +40,8 @@ static inline bool backup_file_is_match(const BackupFile *file) {
 }
 
 /* As "matches/alice-bob.json": within the store, and in a backup. */
-Path backup_file_name(const BackupFile *file);
-Path backup_file_path(const Store *store, const BackupFile *file);
+const char *backup_file_name(const BackupFile *file);
+const char *backup_file_path(const Store *store, const BackupFile *file);
 
 /* Sets the kind and the stem. False for any name that no store has, so none leads out of one. */
 bool backup_file_identify(BackupFile *file, const char *name);

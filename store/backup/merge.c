@@ -6,8 +6,8 @@
 #include "store/match/devices.h"
 #include "store/private_file.h"
 
-bool loading_note(const Loading *loading, Formatted sentence) {
-    return names_include(&loading->outcome->notes, sentence.text, loading->error);
+bool loading_note(const Loading *loading, const char *sentence) {
+    return names_include(&loading->outcome->notes, sentence, loading->error);
 }
 
 /* A key that cannot be read is what a backup is for. */
@@ -29,7 +29,7 @@ static bool check_key(const Loading *loading) {
     return FAIL_HINT(error,
                      "if this store holds nothing to keep, move '%.300s' away and load again; or "
                      "else set GRASSHOPPER_HOME to a new folder",
-                     loading->store->data.text);
+                     loading->store->data);
 }
 
 /* Files that are there already */
@@ -94,7 +94,7 @@ static bool compare_default_routes(const Loading *loading, const BackupFile *fil
 /* A person's key is a fact, which the backup may add. Their routes are the user's choice. */
 static bool merge_contact(const Loading *loading, const BackupFile *file) {
     Contact ours, theirs;
-    if (!contact_load_file(backup_file_path(loading->store, file).text, &ours, loading->error) ||
+    if (!contact_load_file(backup_file_path(loading->store, file), &ours, loading->error) ||
         !backup_read_contact(file, &theirs, loading->error))
         return false;
     if (!theirs.is_stored)
@@ -138,12 +138,12 @@ static bool copy_event(const Loading *loading, const BackupFile *file) {
 
 static bool merge_lines(const Loading *loading, const BackupFile *file, Buffer *ours) {
     for (const char *at = buffer_text(&file->bytes); *at; at += strspn(at, "\n")) {
-        Formatted line = formatted("%.*s\n", (int)strcspn(at, "\n"), at);
-        if (!strstr(buffer_text(ours), line.text))
-            buffer_add(ours, line.text);
+        const char *line = formatted("%.*s\n", (int)strcspn(at, "\n"), at);
+        if (!strstr(buffer_text(ours), line))
+            buffer_add(ours, line);
         at += strcspn(at, "\n");
     }
-    return file_save(backup_file_path(loading->store, file).text, ours, loading->error);
+    return file_save(backup_file_path(loading->store, file), ours, loading->error);
 }
 
 /* A ledger and a witness are merged with their match. Of the rest, this store's own will do. */
@@ -168,35 +168,36 @@ static bool merge_with(const Loading *loading, const BackupFile *file, Buffer *o
 
 /* key.shared is about one device, and after this there may be two. */
 static bool copy_file(const Loading *loading, const BackupFile *file) {
-    Path path = backup_file_path(loading->store, file);
+    const char *path = backup_file_path(loading->store, file);
     Buffer text = {0};
     if (file->kind == FILE_EVENT)
         return copy_event(loading, file);
     if (file->kind != FILE_SETTINGS)
-        return file_save(path.text, &file->bytes, loading->error);
+        return file_save(path, &file->bytes, loading->error);
     bool ok = settings_add_without(&text, &file->bytes, SETTING_KEY_SHARED, loading->error) &&
-              file_save(path.text, &text, loading->error);
+              file_save(path, &text, loading->error);
     buffer_release(&text);
     return ok;
 }
 
 /* The damaged bytes are copied aside, not moved, since the file may be a symbolic link. */
 static bool replace_damaged(const Loading *loading, const BackupFile *file, const Buffer *damaged) {
-    Path path = backup_file_path(loading->store, file), aside = path_of("%s.damaged", path.text);
-    for (int number = 2; !file_is_absent(aside.text) && number < 1000; number++)
-        aside = path_of("%s.damaged-%d", path.text, number);
-    return file_save(aside.text, damaged, loading->error) && copy_file(loading, file) &&
-           loading_note(loading, formatted("a damaged file has been replaced, and is kept as '%s'",
-                                           aside.text));
+    const char *path = backup_file_path(loading->store, file),
+               *aside = formatted("%s.damaged", path);
+    for (int number = 2; !file_is_absent(aside) && number < 1000; number++)
+        aside = formatted("%s.damaged-%d", path, number);
+    return file_save(aside, damaged, loading->error) && copy_file(loading, file) &&
+           loading_note(loading,
+                        formatted("a damaged file has been replaced, and is kept as '%s'", aside));
 }
 
 static bool merge_file(const Loading *loading, const BackupFile *file) {
-    Path path = backup_file_path(loading->store, file);
+    const char *path = backup_file_path(loading->store, file);
     BackupFile ours = *file;
     ours.bytes = (Buffer){0};
-    if (file_is_absent(path.text))
+    if (file_is_absent(path))
         return copy_file(loading, file);
-    bool ok = file_read(path.text, MAX_PRIVATE_BYTES, &ours.bytes, loading->error);
+    bool ok = file_read(path, MAX_PRIVATE_BYTES, &ours.bytes, loading->error);
     if (ok && !buffer_equal(&ours.bytes, &file->bytes))
         ok = backup_check_file(&ours, loading->error)
                  ? merge_with(loading, file, &ours.bytes)

@@ -14,7 +14,7 @@ typedef struct {
 } Loading;
 
 /* Tells the user of something that the store keeps as it is. */
-bool loading_note(const Loading *loading, Formatted sentence);
+bool loading_note(const Loading *loading, const char *sentence);
 
 /* The same, if the backup gives `owner` a route that the store does not. */
 bool loading_note_routes(const Loading *loading, const char *owner, const Routes *ours,

@@ -91,7 +91,7 @@ static bool merge_witness(const Loading *loading, StoredMatch *match) {
 /* Matches */
 
 static bool keep_ours(const Loading *loading, const char *name) {
-    Formatted sentence = formatted("%s stays as it is here: %s", name, loading->error->message);
+    const char *sentence = formatted("%s stays as it is here: %s", name, loading->error->message);
     bool is_passing = loading->error->code == ERR_IO || loading->error->code == ERR_NO_MEMORY;
     return !is_passing && loading_note(loading, sentence);
 }
@@ -120,14 +120,14 @@ static bool join(const Loading *loading, StoredMatch *match, const SignedMatch *
 /* A damaged file gives way, as to `remove`. */
 static bool clear_away_if_damaged(const Loading *loading, const char *name) {
     BackupFile ours = {FILE_MATCH};
-    Path path = store_match_path(loading->store, name, false);
+    const char *path = store_match_path(loading->store, name, false);
     Error problem;
-    if (file_is_absent(path.text))
+    if (file_is_absent(path))
         path = store_match_path(loading->store, name, true);
-    bool is_damaged = file_read(path.text, MAX_MATCH_BYTES, &ours.bytes, &problem) &&
+    bool is_damaged = file_read(path, MAX_MATCH_BYTES, &ours.bytes, &problem) &&
                       !backup_check_file(&ours, &problem) && problem.code == ERR_DAMAGED;
     buffer_release(&ours.bytes);
-    Formatted sentence =
+    const char *sentence =
         formatted("the damaged file of %s has been put away, as by 'remove'", name);
     return !is_damaged ||
            (txn_remove(loading->txn, name, loading->error) && loading_note(loading, sentence));
@@ -186,8 +186,8 @@ static bool note_removed(Loading *loading, const char *name) {
     BackupFile file = {0};
     Id id;
     bool ok = !backup_file_identify(&file, name) ||
-              (file_read(backup_file_path(loading->store, &file).text, MAX_PRIVATE_BYTES,
-                         &file.bytes, error) &&
+              (file_read(backup_file_path(loading->store, &file), MAX_PRIVATE_BYTES, &file.bytes,
+                         error) &&
                read_sound_id(&file, &id, error) &&
                (!id.text[0] || names_add(&loading->removed, id.text, strlen(id.text), error)));
     buffer_release(&file.bytes);
@@ -204,19 +204,18 @@ bool loading_find_removed(Loading *loading) {
 }
 
 static bool add_removed(const Loading *loading, const BackupFile *file) {
-    Formatted name = formatted("%.*s", (int)strcspn(file->stem, "."), file->stem);
-    unsigned count = store_count_removed(loading->store, name.text);
+    const char *name = formatted("%.*s", (int)strcspn(file->stem, "."), file->stem);
+    unsigned count = store_count_removed(loading->store, name);
     bool ok = true, is_known = false;
     for (unsigned number = 1; ok && !is_known && number <= count; number++) {
         Buffer ours = {0};
-        ok = file_read(store_removed_path(loading->store, name.text, number).text,
-                       MAX_PRIVATE_BYTES, &ours, loading->error);
+        ok = file_read(store_removed_path(loading->store, name, number), MAX_PRIVATE_BYTES, &ours,
+                       loading->error);
         is_known = buffer_equal(&ours, &file->bytes);
         buffer_release(&ours);
     }
-    return ok &&
-           (is_known || file_save(store_removed_path(loading->store, name.text, count + 1).text,
-                                  &file->bytes, loading->error));
+    return ok && (is_known || file_save(store_removed_path(loading->store, name, count + 1),
+                                        &file->bytes, loading->error));
 }
 
 /* A copy of a match that the store knows is left out, or `restore` would take it for the latest. */

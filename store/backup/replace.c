@@ -105,10 +105,10 @@ static bool check_other(const Backup *fresh, const Store *store, const BackupFil
                         Error *error) {
     if (backup_find(fresh, file->kind, file->stem))
         return true;
-    if (may_be_deleted(file->kind) && file_is_absent(backup_file_path(store, file).text))
+    if (may_be_deleted(file->kind) && file_is_absent(backup_file_path(store, file)))
         return true;
     error_set(error, ERR_NAME_TAKEN, "it holds '%s', which is missing or damaged here",
-              backup_file_name(file).text);
+              backup_file_name(file));
     return FAIL_HINT(error, LOAD_FIRST_HINT);
 }
 

@@ -83,22 +83,22 @@ bool stored_event_from_json(StoredEvent *stored, const cJSON *root, Error *error
             return false;
     }
     for (size_t i = 0; i < COUNT_OF(stored->heard); i++) /* losing one costs a message */
-        (void)json_number(heard, formatted("%zu", i).text, TIME_MAX, &stored->heard[i], IGNORED);
+        (void)json_number(heard, formatted("%zu", i), TIME_MAX, &stored->heard[i], IGNORED);
     return stored->seat <= stored->event.roster.count ||
            FAIL(error, ERR_DAMAGED, "its seat is not in the roster");
 }
 
-static Path folder_path(const Store *store) {
-    return path_of("%s/events", store->data.text);
+static const char *folder_path(const Store *store) {
+    return formatted("%s/events", store->data);
 }
 
-static Path event_path(const Store *store, const char *id) {
-    return path_of("%s/%s.event", folder_path(store).text, id);
+static const char *event_path(const Store *store, const char *id) {
+    return formatted("%s/%s.event", folder_path(store), id);
 }
 
 bool stored_event_list(const Store *store, Names *ids, Error *error) {
     Names stems = {0};
-    bool ok = folder_list(folder_path(store).text, ".event", &stems, error);
+    bool ok = folder_list(folder_path(store), ".event", &stems, error);
     for (size_t i = 0; ok && i < stems.count; i++)
         if (is_id(stems.items[i]))
             ok = names_add(ids, stems.items[i], ID_SIZE - 1, error);
@@ -107,13 +107,13 @@ bool stored_event_list(const Store *store, Names *ids, Error *error) {
 }
 
 bool stored_event_load(const Store *store, const char *id, StoredEvent *stored, Error *error) {
-    Path path = event_path(store, id);
-    if (file_is_absent(path.text))
+    const char *path = event_path(store, id);
+    if (file_is_absent(path))
         return FAIL(error, ERR_NO_EVENT, "the code belongs to an event that is not in this store");
-    cJSON *root = private_file_load(path.text, EVENT_FORMAT, error);
+    cJSON *root = private_file_load(path, EVENT_FORMAT, error);
     bool ok = root && (stored_event_from_json(stored, root, error) ||
                        FAIL_WRAP(error, error->code == ERR_NO_MEMORY ? ERR_NO_MEMORY : ERR_DAMAGED,
-                                 "cannot use '%s'", path.text));
+                                 "cannot use '%s'", path));
     cJSON_Delete(root);
     if (!ok && error->code == ERR_DAMAGED)
         error_hint(error,
@@ -144,12 +144,12 @@ bool stored_event_find(const Store *store, const char *name, StoredEvent *stored
 
 bool stored_event_choose_name(const Store *store, StoredEvent *stored, Error *error) {
     const char *own = stored->name[0] ? stored->name : stored->event.roster.name;
-    Formatted wanted = formatted("%s", name_is_valid(own) ? own : "event");
-    int stem = (int)text_prefix(wanted.text, NAME_SIZE - sizeof "-999999");
+    const char *wanted = formatted("%s", name_is_valid(own) ? own : "event");
+    int stem = (int)text_prefix(wanted, NAME_SIZE - sizeof "-999999");
     StoredEvent other;
-    copy_text(stored->name, NAME_SIZE, wanted.text);
+    copy_text(stored->name, NAME_SIZE, wanted);
     for (unsigned number = 2; stored_event_find(store, stored->name, &other, error); number++)
-        snprintf(stored->name, NAME_SIZE, "%.*s-%u", stem, wanted.text, number % 1000000);
+        snprintf(stored->name, NAME_SIZE, "%.*s-%u", stem, wanted, number % 1000000);
     return error->code == ERR_NO_EVENT || error->code == ERR_DAMAGED;
 }
 
@@ -178,11 +178,11 @@ static cJSON *stored_event_json(const StoredEvent *stored) {
     cJSON *outlets = cJSON_CreateObject(), *heard = cJSON_CreateObject();
     for (const Outlet *outlet = stored->outlets; outlet < stored->outlets + stored->outlet_count;
          outlet++)
-        json_set(outlets, formatted("%s %u", outlet_names[outlet->kind], outlet->number).text,
+        json_set(outlets, formatted("%s %u", outlet_names[outlet->kind], outlet->number),
                  outlet_json(outlet));
     for (size_t i = 0; i < COUNT_OF(stored->heard); i++)
         if (stored->heard[i])
-            json_set_number(heard, formatted("%zu", i).text, stored->heard[i]);
+            json_set_number(heard, formatted("%zu", i), stored->heard[i]);
     json_set_text(root, "id", stored->event.id.text);
     json_set(root, "lines", lines_json(&stored->event));
     json_set(root, "outlets", outlets);
@@ -203,8 +203,8 @@ static bool is_saved(const Store *store, const StoredEvent *stored, const cJSON 
 bool stored_event_save(const Txn *txn, const StoredEvent *stored, Error *error) {
     cJSON *root = stored_event_json(stored);
     if (!is_saved(txn->store, stored, root))
-        return private_file_save(event_path(txn->store, stored->event.id.text).text, EVENT_FORMAT,
-                                 root, error);
+        return private_file_save(event_path(txn->store, stored->event.id.text), EVENT_FORMAT, root,
+                                 error);
     cJSON_Delete(root);
     return true;
 }

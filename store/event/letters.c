@@ -35,17 +35,18 @@ bool letters_write(Store *store, const StoredEvent *stored, const Progress *prog
 }
 
 /* The key is in a member's, so that two who ask for one seat do not write one file. */
-static Path folder_file(const StoredEvent *stored, const Route *folder, bool is_organisers) {
-    return path_of("%s/" FOLDER_FILE_PREFIX "%.16s-%.9s.txt", folder->target, stored->event.id.text,
-                   is_organisers ? "organiser" : id_of(stored->key.text).text);
+static const char *folder_file(const StoredEvent *stored, const Route *folder, bool is_organisers) {
+    return formatted("%s/" FOLDER_FILE_PREFIX "%.16s-%.9s.txt", folder->target,
+                     stored->event.id.text,
+                     is_organisers ? "organiser" : id_of(stored->key.text).text);
 }
 
-Path letters_folder_file(const StoredEvent *stored, const Route *folder) {
+const char *letters_folder_file(const StoredEvent *stored, const Route *folder) {
     return folder_file(stored, folder, stored_event_is_ours(stored));
 }
 
 bool letters_are_in_folder(const StoredEvent *stored, const Route *folder) {
-    return access(folder_file(stored, folder, true).text, R_OK) == 0;
+    return access(folder_file(stored, folder, true), R_OK) == 0;
 }
 
 /* Joining */

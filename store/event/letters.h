@@ -23,7 +23,7 @@ bool letters_write(Store *store, const StoredEvent *stored, const Progress *prog
                    Error *error);
 
 /* Where it lies in a shared folder. */
-Path letters_folder_file(const StoredEvent *stored, const Route *folder);
+const char *letters_folder_file(const StoredEvent *stored, const Route *folder);
 
 /* Whether the organiser's lies there, which shows that it is the event's folder. */
 bool letters_are_in_folder(const StoredEvent *stored, const Route *folder);

@@ -26,13 +26,13 @@ Route outlet_route(const OutletView *view) {
                                  : view->outlet->progress.route;
 }
 
-static Formatted scores_text(const Crosstable *table) {
-    Formatted scores = {""};
+static const char *scores_text(const Crosstable *table) {
+    char scores[MAX_GAMES + 1] = "";
     for (unsigned i = 0; i < table->game_count; i++)
-        scores.text[i] = (char)(table->games[i].is_disputed && !table->games[i].decided
-                                    ? '?'
-                                    : '0' + fixture_score(&table->games[i]));
-    return scores;
+        scores[i] = (char)(table->games[i].is_disputed && !table->games[i].decided
+                               ? '?'
+                               : '0' + fixture_score(&table->games[i]));
+    return formatted("%s", scores);
 }
 
 bool outlet_is_a_leavers(const OutletView *view) {
@@ -42,16 +42,15 @@ bool outlet_is_a_leavers(const OutletView *view) {
 
 Id outlet_digest(const OutletView *view) {
     const StoredEvent *stored = view->stored;
-    Formatted scores = scores_text(&view->progress->table);
+    const char *scores = scores_text(&view->progress->table);
     unsigned decisions = stored->event.decision_count;
     if (view->outlet->kind == OUTLET_SHARED)
         return id_of(formatted("%s %u", stored->key.text,
-                               stored_event_is_ours(stored) ? decisions : stored->seat)
-                         .text);
+                               stored_event_is_ours(stored) ? decisions : stored->seat));
     if (is_link(view->outlet))
-        return id_of(formatted("%s %u %s", view->link.secret.text, decisions, scores.text).text);
+        return id_of(formatted("%s %u %s", view->link.secret.text, decisions, scores));
     if (view->progress->phase == PHASE_FINISHED)
-        return id_of(scores.text);
+        return id_of(scores);
     return id_of(outlet_is_a_leavers(view) ? "withdrawn" : "");
 }
 
@@ -98,7 +97,7 @@ static bool letter_is_stale(const OutletView *view) {
         return false;
     return was_told_before(view, LETTER_INTERVAL) ||
            (route_type(route)->target == TARGET_FOLDER &&
-            file_is_absent(letters_folder_file(view->stored, route).text));
+            file_is_absent(letters_folder_file(view->stored, route)));
 }
 
 /* A guest's link gets a new table once a day, to spare the relay. */

@@ -33,7 +33,7 @@ static const Outlet *mail_outlet(const Work *work, unsigned game, Side seat) {
 /* Making a game */
 
 /* A match's name has no room for the computer's level, but here there may be several. */
-static Formatted name_part(const Header *header, Side seat) {
+static const char *name_part(const Header *header, Side seat) {
     int level = header_level(header, seat);
     return level ? formatted("computer%d", level) : formatted("%s", header->players[seat]);
 }
@@ -42,10 +42,10 @@ static void choose_name(const Work *work, StoredMatch *match) {
     const Header *header = &match->copy.log.header;
     const char *event = work->stored->name;
     char players[NAME_SIZE];
-    name_from_players(players, name_part(header, WHITE).text, name_part(header, BLACK).text);
-    Formatted name = formatted("%.*s-%s", (int)text_prefix(event, NAME_STEM_BYTES), event, players);
-    name.text[text_prefix(name.text, NAME_SIZE - 1)] = '\0';
-    store_choose_name(work->txn->store, name.text, match->name);
+    name_from_players(players, name_part(header, WHITE), name_part(header, BLACK));
+    char *name = formatted("%.*s-%s", (int)text_prefix(event, NAME_STEM_BYTES), event, players);
+    name[text_prefix(name, NAME_SIZE - 1)] = '\0';
+    store_choose_name(work->txn->store, name, match->name);
 }
 
 static bool seat_guests(const Work *work, unsigned game, StoredMatch *match, Routes *routes,

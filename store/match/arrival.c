@@ -25,11 +25,11 @@ void arrival_hint_at_remedy(const Store *store, const StoredMatch *match, Error 
 
 /* In a form that can be received again. */
 static bool save_evidence(const Store *store, const Arrival *arrival, Error *error) {
-    Path path = path_of("%s/private/%s.evidence", store->data.text, arrival->id);
+    const char *path = formatted("%s/private/%s.evidence", store->data, arrival->id);
     Buffer code = {0};
     if (arrival->turn)
         code_wrap(&code, arrival->bytes);
-    bool saved = file_save(path.text, arrival->turn ? &code : arrival->bytes, error);
+    bool saved = file_save(path, arrival->turn ? &code : arrival->bytes, error);
     buffer_release(&code);
     return saved;
 }
@@ -52,9 +52,8 @@ void arrival_note_refusal(Txn *txn, const Arrival *arrival, StoredMatch *match,
     if (error->code == ERR_BEHIND || error->code == ERR_MISSING_TURN)
         observe_known(match, result);
     if (result->lasting) {
-        text_copy_cut(
-            ledger->warning, sizeof ledger->warning,
-            formatted("%s%s%s", error->message, error->hint[0] ? "; " : "", error->hint).text);
+        text_copy_cut(ledger->warning, sizeof ledger->warning,
+                      formatted("%s%s%s", error->message, error->hint[0] ? "; " : "", error->hint));
         ledger->forked = error->code == ERR_FORKED;
         ledger->fork_has_claim = ledger->forked && match->role &&
                                  has_claim_by(arrival, opponent(role_seat(match->signs)));

@@ -244,10 +244,10 @@ bool delivery_add_routes(StoredMatch *match, const Routes *routes, Error *error)
     return true;
 }
 
-Path delivery_folder_file(const StoredMatch *match, const Route *route) {
+const char *delivery_folder_file(const StoredMatch *match, const Route *route) {
     Side seat = role_seat(match->signs);
-    return path_of("%s/" FOLDER_FILE_PREFIX "%.16s-%s.txt", route->target, match->copy.id.text,
-                   seat == NOBODY ? "both" : side_name(seat));
+    return formatted("%s/" FOLDER_FILE_PREFIX "%.16s-%s.txt", route->target, match->copy.id.text,
+                     seat == NOBODY ? "both" : side_name(seat));
 }
 
 bool delivery_owes_receipt(const StoredMatch *match, const RouteState *state) {

@@ -72,7 +72,7 @@ bool delivery_add_route(StoredMatch *match, const Route *route, Error *error);
 bool delivery_add_routes(StoredMatch *match, const Routes *routes, Error *error);
 
 /* The file that a folder route holds for this store. */
-Path delivery_folder_file(const StoredMatch *match, const Route *route);
+const char *delivery_folder_file(const StoredMatch *match, const Route *route);
 
 /* Whether the opponent's entries should be confirmed on this route. That is never "undelivered". */
 bool delivery_owes_receipt(const StoredMatch *match, const RouteState *state);

@@ -14,14 +14,14 @@ static const JsonField fields[] = {
 /* What is assumed where nothing more exact is known. */
 static const Devices long_since = {1, 1};
 
-static Path devices_path(const Store *store) {
-    return path_of("%s/private/devices", store->data.text);
+static const char *devices_path(const Store *store) {
+    return formatted("%s/private/devices", store->data);
 }
 
 /* Gives `long_since` where the file cannot be used. */
 static bool load_notes(const Store *store, Devices *devices, Error *error) {
     *devices = (Devices){0};
-    cJSON *root = private_file_load(devices_path(store).text, DEVICES_FORMAT, error);
+    cJSON *root = private_file_load(devices_path(store), DEVICES_FORMAT, error);
     bool ok = root && json_read_fields(root, fields, devices, error);
     cJSON_Delete(root);
     if (!ok)
@@ -45,7 +45,7 @@ bool devices_note(const Store *store, Devices news, Error *error) {
     Devices all = {old.copied ? time_min(old.copied, news.copied) : news.copied,
                    time_max(old.met, news.met)};
     return (all.copied == old.copied && all.met == old.met) ||
-           private_file_save(devices_path(store).text, DEVICES_FORMAT,
+           private_file_save(devices_path(store), DEVICES_FORMAT,
                              json_set_fields(cJSON_CreateObject(), fields, &all), error);
 }
 
@@ -53,7 +53,7 @@ bool devices_note(const Store *store, Devices news, Error *error) {
 static bool is_filled_folder(const StoredMatch *match, const RouteState *state) {
     bool has_written = state->served.of[role_seat(match->signs)] > 0 || state->receipted > 0;
     return route_type(&state->route)->target == TARGET_FOLDER &&
-           (!has_written || !file_is_absent(delivery_folder_file(match, &state->route).text));
+           (!has_written || !file_is_absent(delivery_folder_file(match, &state->route)));
 }
 
 static bool has_topic(const Ledger *ledger) {

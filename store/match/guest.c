@@ -30,7 +30,7 @@ typedef struct {
     Guest *guest;
     const GuestMail *mail;
     const Entry *news; /* the last entry that the guest has seen, or NULL; until one is added */
-    Formatted names;   /* with which the guest may sign */
+    const char *names; /* with which the guest may sign */
     ReplyContext context;
     GuestReply reply;
     GuestOutcome *outcome;
@@ -94,7 +94,7 @@ static Answer *owe_answer(Exchange *exchange, const char *text) {
     observe_waiting_guest(exchange->match, exchange->seat, exchange->mail->sent);
     const char *warning =
         ++guest->answered == MAX_ANSWERS ? " This is the last answer until a move is played." : "";
-    return add_answer(guest, formatted("%s%s", text, warning).text, exchange->mail->message_id);
+    return add_answer(guest, formatted("%s%s", text, warning), exchange->mail->message_id);
 }
 
 bool guest_answer_is_outdated(const StoredMatch *match, Side seat, const Answer *answer) {
@@ -166,8 +166,7 @@ static bool ask(Exchange *exchange, const char *words) {
     char *guess = exchange->outcome->guess;
     copy_text(guess, QUESTION_SIZE, words);
     Answer *answer = owe_answer(
-        exchange,
-        formatted(NOT_DONE ", so please reply yes or no: did you mean to %s?", guess).text);
+        exchange, formatted(NOT_DONE ", so please reply yes or no: did you mean to %s?", guess));
     exchange->guest->question = (Question){0};
     if (answer) {
         answer->asks = true;
@@ -244,8 +243,8 @@ static bool carry_out(Exchange *exchange, const GuestRequest *request, const Ste
         return refuse(exchange, steps->count > 0 ? PARTLY_REFUSED : REFUSED, &steps->refusal);
     if (request->wish == WISH_STOP) {
         stop_mail(exchange);
-        Formatted address = formatted("mail+%s", exchange->guest->address.text);
-        return person_note_move(exchange->txn, exchange->match, address.text, "", exchange->error);
+        const char *address = formatted("mail+%s", exchange->guest->address.text);
+        return person_note_move(exchange->txn, exchange->match, address, "", exchange->error);
     }
     if (request->wants_board || request->wants_help)
         show_match(exchange, request->wants_help);
@@ -295,8 +294,8 @@ static bool replies_to_open_question(const Exchange *exchange) {
     const char *thread = exchange->mail->thread;
     return question->words[0] &&
            guest_is_current(exchange->guest, exchange->mail->shown, exchange->seat) &&
-           (strstr(thread, formatted(QUESTION_SUBJECT, question->words).text) ||
-            strstr(thread, formatted(".%.12s.", question->id.text).text));
+           (strstr(thread, formatted(QUESTION_SUBJECT, question->words)) ||
+            strstr(thread, formatted(".%.12s.", question->id.text)));
 }
 
 static bool replies_to_a_question(const Exchange *exchange) {
@@ -320,8 +319,7 @@ static bool confirm(Exchange *exchange) {
 
 static bool dismiss(Exchange *exchange) {
     Question *question = &exchange->guest->question;
-    owe_answer(exchange,
-               formatted(NOT_DONE ", since you did not mean to %s.", question->words).text);
+    owe_answer(exchange, formatted(NOT_DONE ", since you did not mean to %s.", question->words));
     *question = (Question){0};
     return add_remark(exchange, &exchange->reply.remark);
 }
@@ -429,7 +427,7 @@ static bool read_reply(Exchange *exchange, GuestMail *mail) {
     exchange->context = (ReplyContext){
         .shown = mail->shown,
         .original = mail->original,
-        .guest_names = exchange->names.text,
+        .guest_names = exchange->names,
         .is_doubtful = mail->has_struck_text || mail->is_correction,
         .host_has_asked = host_has_asked(exchange),
         .answers_question = replies_to_a_question(exchange),

@@ -14,7 +14,7 @@
 enum { MAX_INDEX_BYTES = 64 * MEGABYTE };
 
 static Id checksum(const Index *index, const char *lines) {
-    return id_of(formatted("%s %s", index->context.text, id_of(lines).text).text);
+    return id_of(formatted("%s %s", index->context.text, id_of(lines).text));
 }
 
 static const char *old_lines(const Index *index) {
@@ -22,11 +22,11 @@ static const char *old_lines(const Index *index) {
 }
 
 void index_open(Index *index, Store *store, const char *subject, const char *context) {
-    *index = (Index){store, path_of("%s/private/%s.index", store->data.text, subject),
+    *index = (Index){store, formatted("%s/private/%s.index", store->data, subject),
                      .now = time_now(), .fd = -1};
     (void)store_load_key(store, IGNORED); /* loading a match will say what is wrong with it */
-    index->context = id_of(formatted(VERSION " %s %s", store->key.public.text, context).text);
-    if (!file_read(index->path.text, MAX_INDEX_BYTES, &index->old, IGNORED) ||
+    index->context = id_of(formatted(VERSION " %s %s", store->key.public.text, context));
+    if (!file_read(index->path, MAX_INDEX_BYTES, &index->old, IGNORED) ||
         strncmp(buffer_text(&index->old), checksum(index, old_lines(index)).text, ID_SIZE - 1) != 0)
         buffer_release(&index->old);
     index->next = old_lines(index);
@@ -34,16 +34,16 @@ void index_open(Index *index, Store *store, const char *subject, const char *con
 
 /* Sets the line's stamps by its id, and returns when the last of the files changed. */
 static int64_t stamp_match(const Store *store, const char *name, IndexLine *line) {
-    FileStamp log = file_stamp(store_match_path(store, name, false).text),
-              ledger = file_stamp(ledger_path(store, &line->id).text),
-              witness = file_stamp(witness_path(store, &line->id).text);
+    FileStamp log = file_stamp(store_match_path(store, name, false)),
+              ledger = file_stamp(ledger_path(store, &line->id)),
+              witness = file_stamp(witness_path(store, &line->id));
     _Static_assert(sizeof line->stamps >= 3 * sizeof log.text, "three stamps fit");
     snprintf(line->stamps, sizeof line->stamps, "%s,%s,%s", log.text, ledger.text, witness.text);
     return time_max(log.changed, time_max(ledger.changed, witness.changed));
 }
 
-static Path new_path(const Index *index) {
-    return path_of("%s.tmp", index->path.text);
+static const char *new_path(const Index *index) {
+    return formatted("%s.tmp", index->path);
 }
 
 /* It is made before a match is loaded, so that its time tells which files may have changed since,
@@ -52,13 +52,13 @@ static void begin_new_file(Index *index) {
     if (index->tried)
         return;
     index->tried = true;
-    Path path = new_path(index);
-    if (!store_lock_job(index->store, path.text, 0, IGNORED))
+    const char *path = new_path(index);
+    if (!store_lock_job(index->store, path, 0, IGNORED))
         return;
-    (void)unlink(path.text);
-    if (folder_make(path_of("%s/private", index->store->data.text).text, IGNORED))
-        index->fd = open(path.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_FILE);
-    index->begun = file_stamp(path.text).changed;
+    (void)unlink(path);
+    if (folder_make(formatted("%s/private", index->store->data), IGNORED))
+        index->fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_FILE);
+    index->begun = file_stamp(path).changed;
 }
 
 static bool holds(const Index *index, const char *name, const IndexLine *line) {
@@ -90,10 +90,10 @@ void index_remember(Index *index, const StoredMatch *match, const char *note, Ti
 /* It is not synced: the checksum shows what a crash has left unfinished. */
 static bool write_new_file(const Index *index) {
     const Buffer *lines = &index->fresh;
-    Formatted head = formatted("%s\n", checksum(index, buffer_text(lines)).text);
-    return stream_write(index->fd, head.text, ID_SIZE) &&
+    const char *head = formatted("%s\n", checksum(index, buffer_text(lines)).text);
+    return stream_write(index->fd, head, ID_SIZE) &&
            stream_write(index->fd, lines->data, lines->length) &&
-           rename(new_path(index).text, index->path.text) == 0;
+           rename(new_path(index), index->path) == 0;
 }
 
 void index_close(Index *index) {
@@ -102,11 +102,11 @@ void index_close(Index *index) {
     if (changed)
         begin_new_file(index);
     if (index->fd >= 0 && !(changed && write_new_file(index)))
-        (void)unlink(new_path(index).text);
+        (void)unlink(new_path(index));
     if (index->fd >= 0)
         close(index->fd);
     if (index->tried)
-        store_unlock_job(index->store, new_path(index).text);
+        store_unlock_job(index->store, new_path(index));
     buffer_release(&index->old);
     buffer_release(&index->fresh);
 }

@@ -10,7 +10,7 @@
 
 typedef struct {
     Store *store;
-    Path path;
+    const char *path;
     Id context;
     Time now;
     Buffer old, fresh;

@@ -149,7 +149,7 @@ bool guest_is_current(const Guest *guest, const Game *game, Side seat);
 
 /* A match without a ledger has an empty one. */
 bool ledger_load(const Store *store, const Id *id, Ledger *ledger, Error *error);
-Path ledger_path(const Store *store, const Id *id);
+const char *ledger_path(const Store *store, const Id *id);
 
 /* The caller owns the result. */
 cJSON *ledger_to_json(const Ledger *ledger);

@@ -116,8 +116,8 @@ static const JsonField ledger_fields[] = {
     {0},
 };
 
-Path ledger_path(const Store *store, const Id *id) {
-    return path_of("%s/private/%s.ledger", store->data.text, id->text);
+const char *ledger_path(const Store *store, const Id *id) {
+    return formatted("%s/private/%s.ledger", store->data, id->text);
 }
 
 /* `object` may be NULL. */
@@ -214,11 +214,11 @@ bool ledger_from_json(Ledger *ledger, const cJSON *root, Error *error) {
 }
 
 bool ledger_load(const Store *store, const Id *id, Ledger *ledger, Error *error) {
-    Path path = ledger_path(store, id);
+    const char *path = ledger_path(store, id);
     *ledger = (Ledger){0};
-    cJSON *root = private_file_load(path.text, LEDGER_FORMAT, error);
+    cJSON *root = private_file_load(path, LEDGER_FORMAT, error);
     bool ok = root && (ledger_from_json(ledger, root, error) ||
-                       FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path.text));
+                       FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path));
     cJSON_Delete(root);
     if (!ok && error->code == ERR_DAMAGED)
         error_hint(error, "restore that file, or delete it and add the match's routes again");

@@ -78,12 +78,11 @@ Id linked_digest(const StoredMatch *match, LinkKind kind) {
     const LinkState *state = &ledger->links[kind];
     const Game *game = &match->game;
     return id_of(
-        formatted("%s %s %d %d %s %d %s%.0u", match->name, tap_moment(game).text,
+        formatted("%s %s %d %d %s %d %s%.0u", match->name, tap_moment(game),
                   (int)match->dispute.kind, ledger->superseded,
                   state->answer_count ? state->answers[state->answer_count - 1].tap.text : "",
                   kind == LINK_OWN && linked_turn_is_stuck(match),
-                  kind == LINK_OWN ? ledger->warning : "", ledger->ruling)
-            .text);
+                  kind == LINK_OWN ? ledger->warning : "", ledger->ruling));
 }
 
 static bool owes_reminder(const StoredMatch *match, LinkKind kind) {

@@ -35,19 +35,19 @@ static const char *id_in(const char *line) {
 }
 
 /* `*next` is where to go on looking among the `old` lines. */
-static bool add_line(const Path *path, const char *name, const Names *old, size_t *next,
+static bool add_line(const char *path, const char *name, const Names *old, size_t *next,
                      Names *lines, Error *error) {
-    Formatted line = formatted("%s %s ", name, file_stamp(path->text).text);
+    STRING_SCOPE;
+    const char *line = formatted("%s %s ", name, file_stamp(path).text);
     Id id;
-    while (*next < old->count && strcmp(old->items[*next], line.text) < 0)
+    while (*next < old->count && strcmp(old->items[*next], line) < 0)
         ++*next;
-    if (*next < old->count && begins_with(old->items[*next], line.text) &&
-        id_in(old->items[*next])[0])
+    if (*next < old->count && begins_with(old->items[*next], line) && id_in(old->items[*next])[0])
         return names_add(lines, old->items[*next], strlen(old->items[*next]), error);
-    if (!read_id(path->text, &id, error))
+    if (!read_id(path, &id, error))
         return false;
-    line = formatted("%s%s", line.text, id.text);
-    return names_add(lines, line.text, strlen(line.text), error);
+    line = formatted("%s%s", line, id.text);
+    return names_add(lines, line, strlen(line), error);
 }
 
 static bool refresh(Store *store, bool archived, Error *error) {
@@ -55,8 +55,8 @@ static bool refresh(Store *store, bool archived, Error *error) {
     size_t next = 0;
     bool ok = store_list_matches(store, archived ? ARCHIVED_MATCHES : LIVE_MATCHES, &names, error);
     for (size_t i = 0; ok && i < names.count; i++) {
-        Path path = store_match_path(store, names.items[i], archived);
-        ok = add_line(&path, names.items[i], &store->ids[archived], &next, &lines, error);
+        const char *path = store_match_path(store, names.items[i], archived);
+        ok = add_line(path, names.items[i], &store->ids[archived], &next, &lines, error);
     }
     names_release(&names);
     names_release(&store->ids[archived]);
@@ -132,13 +132,13 @@ bool store_check_only_copy(Store *store, const char *path, const char *name, Err
 static bool find_archived_stem(const Store *store, const StoredMatch *match,
                                char name[static NAME_SIZE], Error *error) {
     for (int length = 1; !name[0] && match->name[length]; length++) {
-        Formatted stem = formatted("%.*s", length, match->name);
+        const char *stem = formatted("%.*s", length, match->name);
         Id id = {""};
         if (strchr("-_.", match->name[length]) &&
-            !read_id(store_match_path(store, stem.text, true).text, &id, error))
+            !read_id(store_match_path(store, stem, true), &id, error))
             return false;
         if (strcmp(id.text, match->copy.id.text) == 0)
-            copy_text(name, NAME_SIZE, stem.text);
+            copy_text(name, NAME_SIZE, stem);
     }
     return true;
 }
@@ -148,18 +148,17 @@ bool store_check_no_twin(Store *store, const StoredMatch *match, Error *error) {
     if (!find_id(store, LIVE_MATCHES, match->copy.id.text, match->name, other, error) ||
         !find_archived_stem(store, match, other, error))
         return false;
-    return check_no_other(store_match_path(store, match->name, match->archived).text, other,
-                          error) ||
+    return check_no_other(store_match_path(store, match->name, match->archived), other, error) ||
            FAIL_WRAP(error, ERR_DAMAGED, "%s", match->name);
 }
 
 bool store_was_removed(const Store *store, const char *id) {
     Names names = {0};
-    Path folder = store_removed_folder(store);
+    const char *folder = store_removed_folder(store);
     Id found = {""};
-    (void)folder_list(folder.text, "", &names, IGNORED); /* what cannot be read is not found */
+    (void)folder_list(folder, "", &names, IGNORED); /* what cannot be read is not found */
     for (size_t i = 0; strcmp(found.text, id) != 0 && i < names.count; i++)
-        (void)read_id(path_of("%s/%s", folder.text, names.items[i]).text, &found, IGNORED);
+        (void)read_id(formatted("%s/%s", folder, names.items[i]), &found, IGNORED);
     names_release(&names);
     return strcmp(found.text, id) == 0;
 }

@@ -11,16 +11,16 @@
 #include "store/match/sources.h"
 #include "store/match/witness_file.h"
 
-static Path folder_path(const Store *store, bool archived) {
-    return path_of("%s/%s", store->data.text, archived ? "archive" : "matches");
+static const char *folder_path(const Store *store, bool archived) {
+    return formatted("%s/%s", store->data, archived ? "archive" : "matches");
 }
 
-Path store_match_path(const Store *store, const char *name, bool archived) {
-    return path_of("%s/%s.json", folder_path(store, archived).text, name);
+const char *store_match_path(const Store *store, const char *name, bool archived) {
+    return formatted("%s/%s.json", folder_path(store, archived), name);
 }
 
 static bool is_in(const Store *store, const char *name, bool archived) {
-    return !file_is_absent(store_match_path(store, name, archived).text);
+    return !file_is_absent(store_match_path(store, name, archived));
 }
 
 bool store_has_match(const Store *store, const char *name) {
@@ -30,9 +30,9 @@ bool store_has_match(const Store *store, const char *name) {
 bool store_list_matches(const Store *store, MatchFolders folders, Names *names, Error *error) {
     bool ok = true;
     if (folders & LIVE_MATCHES)
-        ok = folder_list(folder_path(store, false).text, ".json", names, error);
+        ok = folder_list(folder_path(store, false), ".json", names, error);
     if (ok && (folders & ARCHIVED_MATCHES))
-        ok = folder_list(folder_path(store, true).text, ".json", names, error);
+        ok = folder_list(folder_path(store, true), ".json", names, error);
     /* Editors and sync tools leave copies such as "alice-bob (1).json", which are no matches. */
     size_t kept = 0;
     for (size_t i = 0; i < names->count; i++)
@@ -52,11 +52,11 @@ static bool read_match(const Store *store, const char *name, Buffer *text, bool 
                        Error *error) {
     for (int look = 0; look < 4; look++) {
         *archived = look % 2;
-        Path path = store_match_path(store, name, *archived);
+        const char *path = store_match_path(store, name, *archived);
         buffer_truncate(text, 0);
-        if (file_read(path.text, MAX_MATCH_BYTES, text, error))
+        if (file_read(path, MAX_MATCH_BYTES, text, error))
             return text_decode(text, error);
-        if (!file_is_absent(path.text))
+        if (!file_is_absent(path))
             return false;
     }
     return FAIL(error, ERR_NO_MATCH, "there is no match '%s'", name);
@@ -65,10 +65,10 @@ static bool read_match(const Store *store, const char *name, Buffer *text, bool 
 static bool blame_file(const Store *store, const StoredMatch *match, Error *error) {
     if (error->code == ERR_NO_MATCH || error->code == ERR_IO || error->code == ERR_NO_MEMORY)
         return false;
-    Path path = store_match_path(store, match->name, match->archived);
+    const char *path = store_match_path(store, match->name, match->archived);
     if (error->code == ERR_NEWER_FORMAT)
-        return FAIL_WRAP(error, ERR_NEWER_FORMAT, "cannot use '%s'", path.text);
-    error_wrap(error, ERR_DAMAGED, "'%s' is damaged", path.text);
+        return FAIL_WRAP(error, ERR_NEWER_FORMAT, "cannot use '%s'", path);
+    error_wrap(error, ERR_DAMAGED, "'%s' is damaged", path);
     return FAIL_HINT(error, "mend or restore the file, or set it aside: grasshopper remove %s",
                      match->name);
 }
@@ -100,6 +100,7 @@ static bool load_own_part(Store *store, StoredMatch *match, Error *error) {
 }
 
 bool store_load_match(Store *store, const char *name, StoredMatch *match, Error *error) {
+    STRING_SCOPE;
     stored_release(match);
     copy_text(match->name, sizeof match->name, name);
     if (!read_match(store, name, &match->saved_text, &match->archived, error) ||
@@ -158,28 +159,28 @@ void store_choose_name(const Store *store, const char *wanted, char name[static 
 
 /* Removed matches */
 
-Path store_removed_folder(const Store *store) {
-    return path_of("%s/removed", store->data.text);
+const char *store_removed_folder(const Store *store) {
+    return formatted("%s/removed", store->data);
 }
 
-Path store_removed_path(const Store *store, const char *name, unsigned number) {
-    return path_of("%s/%s.%u.removed", store_removed_folder(store).text, name, number);
+const char *store_removed_path(const Store *store, const char *name, unsigned number) {
+    return formatted("%s/%s.%u.removed", store_removed_folder(store), name, number);
 }
 
 unsigned store_count_removed(const Store *store, const char *name) {
     unsigned count = 0;
-    while (count < 999999 && !file_is_absent(store_removed_path(store, name, count + 1).text))
+    while (count < 999999 && !file_is_absent(store_removed_path(store, name, count + 1)))
         count++;
     return count;
 }
 
 bool store_load_removed(Store *store, const char *name, const char *new_name, StoredMatch *match,
                         Error *error) {
-    Path path = store_removed_path(store, name, store_count_removed(store, name));
+    const char *path = store_removed_path(store, name, store_count_removed(store, name));
     Buffer *text = &match->saved_text;
     stored_release(match);
     copy_text(match->name, sizeof match->name, new_name);
-    if (!file_read(path.text, MAX_MATCH_BYTES, text, error) || !text_decode(text, error) ||
+    if (!file_read(path, MAX_MATCH_BYTES, text, error) || !text_decode(text, error) ||
         !match_json_parse(&match->copy, buffer_text(text), error))
         return false;
     match->saved_counts = match_counts(&match->copy.log);
@@ -187,5 +188,5 @@ bool store_load_removed(Store *store, const char *name, const char *new_name, St
 }
 
 bool store_list_removed(const Store *store, Names *names, Error *error) {
-    return folder_list(store_removed_folder(store).text, ".1.removed", names, error);
+    return folder_list(store_removed_folder(store), ".1.removed", names, error);
 }

@@ -12,7 +12,7 @@ typedef enum { LIVE_MATCHES = 1, ARCHIVED_MATCHES = 2, ALL_MATCHES = 3 } MatchFo
 /* Adds the names of the matches there, sorted. */
 bool store_list_matches(const Store *store, MatchFolders folders, Names *names, Error *error);
 bool store_has_match(const Store *store, const char *name);
-Path store_match_path(const Store *store, const char *name, bool archived);
+const char *store_match_path(const Store *store, const char *name, bool archived);
 
 /* Replaces what `match` held. Errors name the file and the cause. */
 bool store_load_match(Store *store, const char *name, StoredMatch *match, Error *error);
@@ -46,9 +46,9 @@ bool store_was_removed(const Store *store, const char *id);
 void store_choose_name(const Store *store, const char *wanted, char name[static NAME_SIZE]);
 
 /* Those removed under one name are numbered from 1, the newest last. */
-Path store_removed_folder(const Store *store);
+const char *store_removed_folder(const Store *store);
 unsigned store_count_removed(const Store *store, const char *name);
-Path store_removed_path(const Store *store, const char *name, unsigned number);
+const char *store_removed_path(const Store *store, const char *name, unsigned number);
 
 /* Loads the last that was removed under `name`, as the live match `new_name`. */
 bool store_load_removed(Store *store, const char *name, const char *new_name, StoredMatch *match,

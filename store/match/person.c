@@ -110,8 +110,8 @@ static bool take_reply_routes(Contact *contact, const Ledger *ledger, Error *err
         return false;
     contact->asked = asked.text[0] ? asked : contact->asked;
     if (ledger->guest.address.text[0]) {
-        if (!replace_route(contact, formatted("mail+%s", contact->guest.text).text,
-                           formatted("mail+%s", ledger->guest.address.text).text, error))
+        if (!replace_route(contact, formatted("mail+%s", contact->guest.text),
+                           formatted("mail+%s", ledger->guest.address.text), error))
             return false;
         contact->guest = ledger->guest.address;
     }

@@ -51,11 +51,11 @@ bool sequel_find_live(Store *store, const char *id, const char *except, char nam
 static void choose_name(const Store *store, const StoredMatch *earlier, StoredMatch *next) {
     unsigned number = series_games_played(next->copy.log.header.series) + 1;
     const char *name = earlier->name, *dash = strrchr(name, '-');
-    bool is_numbered = number > 2 && dash && strcmp(dash, formatted("-%u", number - 1).text) == 0;
+    bool is_numbered = number > 2 && dash && strcmp(dash, formatted("-%u", number - 1)) == 0;
     size_t length = text_prefix(name, NAME_SIZE - sizeof "-200");
     if (is_numbered && (size_t)(dash - name) < length)
         length = (size_t)(dash - name);
-    store_choose_name(store, formatted("%.*s-%u", (int)length, name, number).text, next->name);
+    store_choose_name(store, formatted("%.*s-%u", (int)length, name, number), next->name);
 }
 
 /* Whoever followed the earlier game by a link for all their matches is shown this one too. */

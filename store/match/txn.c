@@ -87,11 +87,11 @@ bool txn_add(Txn *txn, StoredMatch *match, Entry entry, Error *error) {
  * crash hides something owed there. */
 
 static bool move_to(const Store *store, StoredMatch *match, bool archived, Error *error) {
-    Path from = store_match_path(store, match->name, match->archived);
-    Path to = store_match_path(store, match->name, archived);
-    if (match->archived == archived || !file_is_absent(to.text))
+    const char *from = store_match_path(store, match->name, match->archived);
+    const char *to = store_match_path(store, match->name, archived);
+    if (match->archived == archived || !file_is_absent(to))
         return true; /* a copy put there by hand is not ours to overwrite */
-    if (!file_move(from.text, to.text, error))
+    if (!file_move(from, to, error))
         return false;
     match->archived = archived;
     return true;
@@ -107,8 +107,8 @@ bool txn_save_ledger(Txn *txn, StoredMatch *match, Error *error) {
         cJSON_Delete(ledger);
         return true;
     }
-    Path path = ledger_path(txn->store, &match->copy.id);
-    if (!private_file_save(path.text, LEDGER_FORMAT, ledger, error))
+    const char *path = ledger_path(txn->store, &match->copy.id);
+    if (!private_file_save(path, LEDGER_FORMAT, ledger, error))
         return false;
     note_ledger(match);
     return true;
@@ -117,7 +117,7 @@ bool txn_save_ledger(Txn *txn, StoredMatch *match, Error *error) {
 static bool save_log(const Store *store, StoredMatch *match, Error *error) {
     buffer_release(&match->saved_text);
     match_json_format(&match->copy, &match->saved_text);
-    if (!file_save(store_match_path(store, match->name, match->archived).text, &match->saved_text,
+    if (!file_save(store_match_path(store, match->name, match->archived), &match->saved_text,
                    error))
         return false;
     match->saved_counts = match_counts(&match->copy.log);
@@ -183,38 +183,37 @@ bool txn_create(Txn *txn, StoredMatch *match, Error *error) {
 
 bool txn_put(Txn *txn, const char *name, bool archived, const Buffer *text, Error *error) {
     return check_free(txn->store, name, error) &&
-           file_save(store_match_path(txn->store, name, archived).text, text, error);
+           file_save(store_match_path(txn->store, name, archived), text, error);
 }
 
 /* Moving files */
 
 static bool is_archived(const Store *store, const char *name) {
-    return file_is_absent(store_match_path(store, name, false).text);
+    return file_is_absent(store_match_path(store, name, false));
 }
 
 bool txn_rename(Txn *txn, const char *name, const char *new_name, Error *error) {
     bool archived = is_archived(txn->store, name);
     return check_free(txn->store, new_name, error) &&
-           file_move(store_match_path(txn->store, name, archived).text,
-                     store_match_path(txn->store, new_name, archived).text, error);
+           file_move(store_match_path(txn->store, name, archived),
+                     store_match_path(txn->store, new_name, archived), error);
 }
 
 bool txn_remove(Txn *txn, const char *name, Error *error) {
     const Store *store = txn->store;
-    return file_move(store_match_path(store, name, is_archived(store, name)).text,
-                     store_removed_path(store, name, store_count_removed(store, name) + 1).text,
-                     error);
+    return file_move(store_match_path(store, name, is_archived(store, name)),
+                     store_removed_path(store, name, store_count_removed(store, name) + 1), error);
 }
 
-static bool check_restorable(Store *store, const char *name, const char *new_name, Path *removed,
-                             Error *error) {
+static bool check_restorable(Store *store, const char *name, const char *new_name,
+                             const char **removed, Error *error) {
     unsigned count = name_is_valid(name) ? store_count_removed(store, name) : 0;
     if (count == 0) {
         error_set(error, ERR_NO_MATCH, "no match '%.80s' has been removed", name);
         return FAIL_HINT(error, "'grasshopper restore' lists the removed matches");
     }
     *removed = store_removed_path(store, name, count);
-    if (!store_check_only_copy(store, removed->text, "", error))
+    if (!store_check_only_copy(store, *removed, "", error))
         return false;
     return check_free(store, new_name, error) ||
            (error->code == ERR_NAME_TAKEN &&
@@ -225,7 +224,7 @@ bool txn_restore(Txn *txn, const char *name, const char *new_name, Preparation *
                  void *context, Error *error) {
     Store *store = txn->store;
     StoredMatch match = {0};
-    Path removed;
+    const char *removed;
     if (!check_restorable(store, name, new_name, &removed, error))
         return false;
     bool is_sound = store_load_removed(store, name, new_name, &match, error);
@@ -234,7 +233,7 @@ bool txn_restore(Txn *txn, const char *name, const char *new_name, Preparation *
         note_ledger(&match);
         ok = prepare(context, &match, error) && txn_save_ledger(txn, &match, error);
     }
-    ok = ok && file_move(removed.text, store_match_path(store, new_name, false).text, error);
+    ok = ok && file_move(removed, store_match_path(store, new_name, false), error);
     if (ok && is_sound && delivery_is_settled(&match, txn->now))
         (void)move_to(store, &match, true, IGNORED); /* failing costs only speed */
     stored_release(&match);

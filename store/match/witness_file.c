@@ -23,8 +23,8 @@ static const JsonField witness_fields[] = {
     {0},
 };
 
-Path witness_path(const Store *store, const Id *id) {
-    return path_of("%s/private/%s.witness", store->data.text, id->text);
+const char *witness_path(const Store *store, const Id *id) {
+    return formatted("%s/private/%s.witness", store->data, id->text);
 }
 
 static bool read_notes(const cJSON *root, Side seat, Witness *witness, Error *error) {
@@ -50,12 +50,12 @@ bool witness_from_json(Witness *witness, const cJSON *root, Error *error) {
 }
 
 bool witness_load(const Store *store, const Id *id, Witness *witness, Error *error) {
-    Path path = witness_path(store, id);
+    const char *path = witness_path(store, id);
     witness_release(witness);
-    cJSON *root = private_file_load(path.text, WITNESS_FORMAT, error);
+    cJSON *root = private_file_load(path, WITNESS_FORMAT, error);
     bool ok = root && witness_from_json(witness, root, error);
     if (root && !ok && error->code != ERR_NO_MEMORY)
-        error_wrap(error, ERR_DAMAGED, "cannot use '%s'", path.text);
+        error_wrap(error, ERR_DAMAGED, "cannot use '%s'", path);
     cJSON_Delete(root);
     if (!ok && error->code == ERR_DAMAGED)
         error_hint(error, "restore that file; or delete it, and the dates in entries will count");
@@ -82,13 +82,12 @@ bool witness_save(const Store *store, const Id *id, Witness *witness, Error *err
     cJSON *root = json_set_fields(cJSON_CreateObject(), witness_fields, witness);
     for (Side seat = WHITE; seat <= BLACK; seat++)
         json_set(root, side_name(seat), notes_json(&witness->notes[seat]));
-    witness->changed =
-        !private_file_save(witness_path(store, id).text, WITNESS_FORMAT, root, error);
+    witness->changed = !private_file_save(witness_path(store, id), WITNESS_FORMAT, root, error);
     return !witness->changed;
 }
 
-static Path look_path(const Store *store) {
-    return path_of("%s/private/looked", store->data.text);
+static const char *look_path(const Store *store) {
+    return formatted("%s/private/looked", store->data);
 }
 
 /* The file has a line for each. */
@@ -98,10 +97,10 @@ typedef struct {
 
 /* A file that is absent or makes no sense tells of no look. */
 static bool load_looks(const Store *store, Looks *looks, Error *error) {
-    Path path = look_path(store);
+    const char *path = look_path(store);
     Buffer text = {0};
-    bool ok = file_is_absent(path.text) || file_read(path.text, MEGABYTE, &text, error) ||
-              error->code == ERR_LIMIT;
+    bool ok =
+        file_is_absent(path) || file_read(path, MEGABYTE, &text, error) || error->code == ERR_LIMIT;
     const char *at = buffer_text(&text);
     if (!ok || !scan_field(&at, TIME_MAX, "\n", &looks->last))
         *looks = (Looks){0};
@@ -130,7 +129,7 @@ bool witness_save_look(const Store *store, Time time, Error *error) {
     Buffer text = {0};
     buffer_printf(&text, "%lld\n%lld\n", (long long)time,
                   (long long)witness_watched_since(store, time));
-    bool saved = file_save(look_path(store).text, &text, error);
+    bool saved = file_save(look_path(store), &text, error);
     buffer_release(&text);
     return saved;
 }

@@ -12,7 +12,7 @@ bool witness_load(const Store *store, const Id *id, Witness *witness, Error *err
 /* `witness` starts as {0}. */
 bool witness_from_json(Witness *witness, const cJSON *root, Error *error);
 
-Path witness_path(const Store *store, const Id *id);
+const char *witness_path(const Store *store, const Id *id);
 
 /* Writes it if it has changed. */
 bool witness_save(const Store *store, const Id *id, Witness *witness, Error *error);

@@ -10,14 +10,14 @@ typedef struct {
 } Wait;
 
 /* The note is kept as a cursor, since it is as private and as safe to lose. */
-static Formatted source_of(const char *key) {
+static const char *source_of(const char *key) {
     return formatted("wait %s", key);
 }
 
 static Wait load(const Store *store, const char *key) {
     Buffer text = {0};
     Wait wait = {0};
-    bool read = cursor_load(store, source_of(key).text, &text, IGNORED);
+    bool read = cursor_load(store, source_of(key), &text, IGNORED);
     const char *at = buffer_text(&text);
     read =
         read && scan_field(&at, TIME_MAX, " ", &wait.began) && scan_number(&at, DAY, &wait.length);
@@ -33,13 +33,13 @@ Time backoff_left(const Store *store, const char *key) {
 }
 
 static void save(Store *store, const char *key, Wait wait) {
-    Formatted source = source_of(key);
+    const char *source = source_of(key);
     Buffer text = {0};
-    if (!store_lock_job(store, source.text, 1, IGNORED))
+    if (!store_lock_job(store, source, 1, IGNORED))
         return;
     buffer_printf(&text, "%lld %lld\n", (long long)wait.began, (long long)wait.length);
-    (void)cursor_save(store, source.text, &text, IGNORED);
-    store_unlock_job(store, source.text);
+    (void)cursor_save(store, source, &text, IGNORED);
+    store_unlock_job(store, source);
     buffer_release(&text);
 }
 
@@ -52,16 +52,16 @@ Time backoff_begin(Store *store, const char *key, Time asked) {
 /* Each poll adds to a debt of time, which runs out like any other wait. */
 bool backoff_allows_poll(Store *store, const char *host) {
     enum { POLLS_AT_ONCE = 10, SECONDS_A_POLL = 15 };
-    Formatted key = formatted("polls %s", host);
-    Time debt = backoff_left(store, key.text) + SECONDS_A_POLL;
+    const char *key = formatted("polls %s", host);
+    Time debt = backoff_left(store, key) + SECONDS_A_POLL;
     if (debt > (Time)POLLS_AT_ONCE * SECONDS_A_POLL)
         return false;
-    save(store, key.text, (Wait){time_now(), debt});
+    save(store, key, (Wait){time_now(), debt});
     return true;
 }
 
 void backoff_end(const Store *store, const char *key) {
-    Path path = cursor_path(store, source_of(key).text);
-    if (!file_is_absent(path.text))
-        (void)unlink(path.text);
+    const char *path = cursor_path(store, source_of(key));
+    if (!file_is_absent(path))
+        (void)unlink(path);
 }

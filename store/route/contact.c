@@ -18,10 +18,10 @@ static const JsonField contact_fields[] = {
 };
 
 /* Named by a hash, since the name is an opponent's text. */
-static bool contact_path(const Store *store, const char *player, Path *path, Error *error) {
+static bool contact_path(const Store *store, const char *player, const char **path, Error *error) {
     Buffer folded = {0};
     text_add_folded(&folded, player);
-    *path = path_of("%s/private/%s.contact", store->data.text, id_of(buffer_text(&folded)).text);
+    *path = formatted("%s/private/%s.contact", store->data, id_of(buffer_text(&folded)).text);
     bool ok = buffer_check(&folded, error);
     buffer_release(&folded);
     return ok;
@@ -43,8 +43,8 @@ bool contact_load_file(const char *path, Contact *contact, Error *error) {
 }
 
 bool contact_load(const Store *store, const char *player, Contact *contact, Error *error) {
-    Path path;
-    if (!contact_path(store, player, &path, error) || !contact_load_file(path.text, contact, error))
+    const char *path;
+    if (!contact_path(store, player, &path, error) || !contact_load_file(path, contact, error))
         return false;
     if (!contact->name[0])
         text_copy_cut(contact->name, sizeof contact->name, player);
@@ -52,32 +52,31 @@ bool contact_load(const Store *store, const char *player, Contact *contact, Erro
 }
 
 bool contact_save(const Store *store, const Contact *contact, Error *error) {
-    Path path;
+    const char *path;
     if (!contact_path(store, contact->name, &path, error))
         return false;
     cJSON *root = json_set_fields(cJSON_CreateObject(), contact_fields, contact);
     json_set(root, "routes", routes_to_json(&contact->routes));
-    return private_file_save(path.text, CONTACT_FORMAT, root, error);
+    return private_file_save(path, CONTACT_FORMAT, root, error);
 }
 
 bool contact_forget(const Store *store, const Contact *contact, Error *error) {
     Buffer nobody = {0};
-    Path path;
+    const char *path;
     buffer_printf(&nobody, "{\"format\": %d}\n", CONTACT_FORMAT);
-    bool ok =
-        contact_path(store, contact->name, &path, error) && file_save(path.text, &nobody, error);
+    bool ok = contact_path(store, contact->name, &path, error) && file_save(path, &nobody, error);
     buffer_release(&nobody);
     return ok;
 }
 
 bool contact_list_files(const Store *store, Names *paths, Error *error) {
-    Path folder = path_of("%s/private", store->data.text);
+    const char *folder = formatted("%s/private", store->data);
     Names stems = {0};
-    bool ok = folder_list(folder.text, ".contact", &stems, error);
+    bool ok = folder_list(folder, ".contact", &stems, error);
     for (size_t i = 0; ok && i < stems.count; i++) {
-        Path path = path_of("%s/%s.contact", folder.text, stems.items[i]);
+        const char *path = formatted("%s/%s.contact", folder, stems.items[i]);
         if (is_id(stems.items[i]))
-            ok = names_add(paths, path.text, strlen(path.text), error);
+            ok = names_add(paths, path, strlen(path), error);
     }
     names_release(&stems);
     return ok;
@@ -105,16 +104,16 @@ void contact_drop_route(Contact *contact, const Route *route) {
     routes_remove(&contact->routes, route);
 }
 
-static Path default_routes_path(const Store *store) {
-    return path_of("%s/default.routes", store->config.text);
+static const char *default_routes_path(const Store *store) {
+    return formatted("%s/default.routes", store->config);
 }
 
 bool default_routes_load(const Store *store, Routes *routes, Error *error) {
-    Path path = default_routes_path(store);
-    cJSON *root = private_file_load(path.text, DEFAULT_ROUTES_FORMAT, error);
+    const char *path = default_routes_path(store);
+    cJSON *root = private_file_load(path, DEFAULT_ROUTES_FORMAT, error);
     routes->count = 0;
     bool ok = root && (routes_from_json(routes, json_get(root, "routes"), error) ||
-                       FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path.text));
+                       FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path));
     cJSON_Delete(root);
     return ok;
 }
@@ -122,5 +121,5 @@ bool default_routes_load(const Store *store, Routes *routes, Error *error) {
 bool default_routes_save(const Store *store, const Routes *routes, Error *error) {
     cJSON *root = cJSON_CreateObject();
     json_set(root, "routes", routes_to_json(routes));
-    return private_file_save(default_routes_path(store).text, DEFAULT_ROUTES_FORMAT, root, error);
+    return private_file_save(default_routes_path(store), DEFAULT_ROUTES_FORMAT, root, error);
 }

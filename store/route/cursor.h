@@ -14,6 +14,6 @@ bool cursor_save(const Store *store, const char *source, const Buffer *cursor, E
 /* The source is then read from its start. */
 bool cursor_forget(const Store *store, const char *source, Error *error);
 
-Path cursor_path(const Store *store, const char *source);
+const char *cursor_path(const Store *store, const char *source);
 
 #endif

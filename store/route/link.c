@@ -34,19 +34,18 @@ bool link_has_relay(const Link *link) {
 static bool topic_route(const char *relay, const char *topic, Route *route, Error *error) {
     Url parts = url_split(relay);
     int base = (int)(parts.leaf.start - relay) + parts.leaf.length;
-    Formatted url = formatted("ntfy+%.*s/%s%s", base, relay, topic, parts.query);
-    return route_from_whole_url(route, url.text, error);
+    const char *url = formatted("ntfy+%.*s/%s%s", base, relay, topic, parts.query);
+    return route_from_whole_url(route, url, error);
 }
 
 static bool check_relay(const Link *link, Error *error) {
-    return topic_route(link->relay, secret_topic(&link->secret, TOPIC_STATES).text, &(Route){0},
-                       error);
+    return topic_route(link->relay, secret_topic(&link->secret, TOPIC_STATES), &(Route){0}, error);
 }
 
 Route link_route(const Link *link, LinkTopic topic) {
     Route route;
     /* The relay has been checked, with the longest of the topics. */
-    (void)topic_route(link->relay, secret_topic(&link->secret, topic).text, &route, IGNORED);
+    (void)topic_route(link->relay, secret_topic(&link->secret, topic), &route, IGNORED);
     return route;
 }
 
@@ -80,19 +79,19 @@ bool link_prepare(Link *link, const char *relay, Time now, Error *error) {
 
 /* Files */
 
-static Path folder_path(const Store *store) {
-    return path_of("%s/links", store->data.text);
+static const char *folder_path(const Store *store) {
+    return formatted("%s/links", store->data);
 }
 
 /* A guest's is named by a hash, since the name is the user's text. */
-static bool link_path(const Store *store, const Link *link, Path *path, Error *error) {
+static bool link_path(const Store *store, const Link *link, const char **path, Error *error) {
     Buffer stem = {0};
     if (link_is_for_guest(link->kind))
         text_add_folded(&stem, link->subject);
-    *path = path_of("%s/%s.link", folder_path(store).text,
-                    link_is_for_guest(link->kind) ? id_of(buffer_text(&stem)).text
-                    : link->kind == LINK_OWN      ? link_kind_names[LINK_OWN]
-                                                  : link->subject);
+    *path = formatted("%s/%s.link", folder_path(store),
+                      link_is_for_guest(link->kind) ? id_of(buffer_text(&stem)).text
+                      : link->kind == LINK_OWN      ? link_kind_names[LINK_OWN]
+                                                    : link->subject);
     bool ok = buffer_check(&stem, error);
     buffer_release(&stem);
     return ok;
@@ -126,22 +125,22 @@ static bool load_file(const char *path, Link *link, Error *error) {
 }
 
 bool link_load(const Store *store, LinkKind kind, const char *subject, Link *link, Error *error) {
-    Path path;
+    const char *path;
     *link = (Link){kind};
     copy_text(link->subject, sizeof link->subject, subject);
     bool ok = link_path(store, link, &path, error) &&
-              (file_is_absent(path.text) || load_file(path.text, link, error));
+              (file_is_absent(path) || load_file(path, link, error));
     link->kind = kind;
     return ok;
 }
 
 bool link_save(const Store *store, const Link *link, Error *error) {
-    Path path;
+    const char *path;
     if (!link_path(store, link, &path, error))
         return false;
     cJSON *root = json_set_fields(cJSON_CreateObject(), link_fields, link);
     json_set_text(root, "kind", link_kind_names[link->kind]);
-    return private_file_save(path.text, LINK_FORMAT, root, error);
+    return private_file_save(path, LINK_FORMAT, root, error);
 }
 
 bool link_revoke(const Store *store, const Link *link, Error *error) {
@@ -162,15 +161,15 @@ static bool add_file(Links *links, const char *path, Error *error) {
 }
 
 bool links_may_exist(const Store *store) {
-    return !file_is_absent(folder_path(store).text);
+    return !file_is_absent(folder_path(store));
 }
 
 bool links_load(const Store *store, Links *links, Error *error) {
-    Path folder = folder_path(store);
+    const char *folder = folder_path(store);
     Names stems = {0};
-    bool ok = folder_list(folder.text, ".link", &stems, error);
+    bool ok = folder_list(folder, ".link", &stems, error);
     for (size_t i = 0; i < stems.count; i++)
-        ok &= add_file(links, path_of("%s/%s.link", folder.text, stems.items[i]).text, error);
+        ok &= add_file(links, formatted("%s/%s.link", folder, stems.items[i]), error);
     names_release(&stems);
     return ok;
 }
@@ -180,7 +179,7 @@ bool links_load(const Store *store, Links *links, Error *error) {
 Time link_last_look(const Store *store, const Link *link) {
     Buffer text = {0};
     int64_t time = 0;
-    if (cursor_load(store, secret_topic(&link->secret, TOPIC_REQUESTS).text, &text, IGNORED))
+    if (cursor_load(store, secret_topic(&link->secret, TOPIC_REQUESTS), &text, IGNORED))
         (void)parse_number(buffer_text(&text), TIME_MAX, &time);
     buffer_release(&text);
     return time ? time : link->relayed;
@@ -189,7 +188,7 @@ Time link_last_look(const Store *store, const Link *link) {
 bool link_save_look(const Store *store, const Link *link, Time time, Error *error) {
     Buffer text = {0};
     buffer_printf(&text, "%lld", (long long)time);
-    bool ok = cursor_save(store, secret_topic(&link->secret, TOPIC_REQUESTS).text, &text, error);
+    bool ok = cursor_save(store, secret_topic(&link->secret, TOPIC_REQUESTS), &text, error);
     buffer_release(&text);
     return ok;
 }

@@ -7,10 +7,10 @@
 
 bool mention_parse(Mention *mention, const char *text, Error *error) {
     const char *equals = strrchr(text, '='), *id = equals ? equals + 1 : text;
-    Formatted player = formatted("%.*s", equals ? (int)(equals - text) : 0, text);
+    const char *player = formatted("%.*s", equals ? (int)(equals - text) : 0, text);
     scan_text(&id, "@"); /* as the chat shows it */
-    if ((!equals || player.text[0]) && text_is_clean(text) &&
-        copy_text(mention->player, sizeof mention->player, player.text) &&
+    if ((!equals || player[0]) && text_is_clean(text) &&
+        copy_text(mention->player, sizeof mention->player, player) &&
         copy_text(mention->id, sizeof mention->id, id))
         return true;
     error_set(error, ERR_BAD_ROUTE, "'%.40s' is not a user ID to mention", text);
@@ -43,8 +43,8 @@ bool mentions_add(Mentions *mentions, const RouteType *chat, const Mention *ment
     if (mentions_find(mentions, mention->player, &(Mention){""}))
         return FAIL(error, ERR_BAD_ROUTE, "--mention is given twice for %s",
                     mention->player[0] ? mention->player : "every post; write each as PLAYER=ID");
-    Formatted lines = formatted("%s%s\t%s\n", mentions->lines, mention->player, id);
-    return copy_text(mentions->lines, sizeof mentions->lines, lines.text) ||
+    const char *lines = formatted("%s%s\t%s\n", mentions->lines, mention->player, id);
+    return copy_text(mentions->lines, sizeof mentions->lines, lines) ||
            FAIL(error, ERR_LIMIT, "a chat's mentions have a limit of %zu bytes",
                 sizeof mentions->lines - 1);
 }
@@ -54,7 +54,7 @@ void mentions_to_json(const Mentions *mentions, cJSON *object) {
     cJSON *by_player = cJSON_CreateArray();
     for (const char *lines = mentions->lines; read_next(&lines, &mention);)
         if (mention.player[0])
-            json_append(by_player, json_text(formatted("%s=%s", mention.player, mention.id).text));
+            json_append(by_player, json_text(formatted("%s=%s", mention.player, mention.id)));
     if (mentions_find(mentions, "", &mention))
         json_set_text(object, "mention", mention.id);
     json_set(object, "mentions", by_player);

@@ -32,14 +32,14 @@ static bool is_web(const Route *route) {
 }
 
 static bool fail_with_styles(const char *url, Error *error) {
-    Formatted styles = {""};
+    const char *styles = "";
     size_t length = strspn(url, ASCII_LETTERS ASCII_DIGITS ".-_");
     for (const RouteType *type = route_types; type < route_types + ROUTE_KIND_COUNT; type++)
         if (takes_url(type))
-            styles = formatted("%s %s+", styles.text, type->name);
+            styles = formatted("%s %s+", styles, type->name);
     if (url[length] == '+' && length <= 20)
         error_set(error, ERR_BAD_ROUTE, "there is no style '%.*s'; the styles are%s", (int)length,
-                  url, styles.text);
+                  url, styles);
     else
         error_set(error, ERR_BAD_ROUTE, "a webhook's URL must begin with https:// or http://");
     return FAIL_HINT(error, "paste the URL by itself, or after a style, as in slack+https://...");
@@ -62,12 +62,12 @@ static bool check_url(const char *url, Error *error) {
 }
 
 /* HOST/PATH, with the host in small letters, and without a login, a port or a query. */
-static Formatted address_of(const char *url) {
+static const char *address_of(const char *url) {
     Url parts = url_split(url);
     UrlPart path = parts.path.length > 0 ? parts.path : (UrlPart){"/", 1};
-    Formatted address = formatted("%.*s%.*s", (int)strcspn(parts.host.start, ":/?#"),
-                                  parts.host.start, path.length, path.start);
-    for (char *at = address.text; *at && *at != '/'; at++)
+    char *address = formatted("%.*s%.*s", (int)strcspn(parts.host.start, ":/?#"), parts.host.start,
+                              path.length, path.start);
+    for (char *at = address; *at && *at != '/'; at++)
         *at = (char)tolower((unsigned char)*at);
     return address;
 }
@@ -82,18 +82,17 @@ static bool fits_any(const char *address, const char *patterns) {
 }
 
 static RouteKind kind_of_url(const char *url) {
-    Formatted address = address_of(url);
+    const char *address = address_of(url);
     for (RouteKind kind = 0; kind < ROUTE_KIND_COUNT; kind++)
-        if (fits_any(address.text, route_types[kind].style.addresses))
+        if (fits_any(address, route_types[kind].style.addresses))
             return kind;
     return ROUTE_JSON;
 }
 
 const RouteType *route_likely_type(const Route *route) {
-    Formatted address = address_of(route->target);
+    const char *address = address_of(route->target);
     for (const RouteType *type = route_types; type < route_types + ROUTE_KIND_COUNT; type++)
-        if (fits_any(address.text, type->style.addresses) ||
-            fits_any(address.text, type->style.likely))
+        if (fits_any(address, type->style.addresses) || fits_any(address, type->style.likely))
             return type;
     return NULL;
 }
@@ -125,10 +124,10 @@ static bool settle_topic(Route *route, bool *made_topic, Error *error) {
     if (topic.length > 64 ||
         topic.start + strspn(topic.start, ASCII_LETTERS ASCII_DIGITS "_-") < end)
         return FAIL(error, ERR_BAD_ROUTE, "an ntfy topic is 1 to 64 letters, digits, - or _");
-    Formatted whole =
+    const char *whole =
         formatted("%.*s%s%s%s", (int)(end - url), url, *made_topic ? "/" MADE_TOPIC : "",
                   *made_topic ? id_random().text : "", parts.query);
-    return set_target(route, whole.text, error);
+    return set_target(route, whole, error);
 }
 
 bool route_from_webhook(Route *route, const char *url, bool *made_topic, Error *error) {

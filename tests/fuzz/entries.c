@@ -68,6 +68,7 @@ static bool carry(Player players[2], Side sender) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
+    STRING_SCOPE;
     static Player players[2];
     Error error;
     bool sound = true;

@@ -15,6 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 
 static inline int fuzz_with(void (*check)(Buffer *), bool as_text, const uint8_t *bytes,
                             size_t length) {
+    STRING_SCOPE;
     Buffer input = {0};
     buffer_add(&input, "");
     buffer_add_bytes(&input, length ? (const void *)bytes : "", length);

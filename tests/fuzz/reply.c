@@ -58,8 +58,8 @@ static void check(Buffer *text) {
     check_quoted(text->data, "> ");
     check_quoted(text->data, "");
     read_steps(text->data, &steps);
-    Formatted words = formatted("%s", steps.words);
-    read_steps(words.text, &again);
+    char *words = formatted("%s", steps.words);
+    read_steps(words, &again);
     assert(strcmp(steps.words, again.words) == 0);
 }
 

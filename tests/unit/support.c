@@ -29,7 +29,7 @@ int each_case(const char *name, void (*check)(const cJSON *item)) {
     Buffer text = {0};
     Error error;
     int count = 0;
-    assert_true(file_read(path_of("tests/cases/%s", name).text, MEGABYTE, &text, &error));
+    assert_true(file_read(formatted("tests/cases/%s", name), MEGABYTE, &text, &error));
     char *rest = text.data;
     for (const char *line; (line = text_next_line(&rest)); count++) {
         cJSON *item = json_parse(line, &error);

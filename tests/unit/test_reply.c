@@ -44,24 +44,24 @@ typedef struct {
 } Result;
 
 static void list_acts(Result *result, const GuestRequest *request, const Steps *steps) {
-    Formatted acts = {""};
+    const char *acts = "";
     for (const Entry *entry = steps->entries; entry < steps->entries + steps->count; entry++)
-        acts = formatted("%s+%s", acts.text,
+        acts = formatted("%s+%s", acts,
                          entry->kind == ENTRY_MOVE ? move_text(entry->move).text
                                                    : entry_kind_name(entry->kind));
     if (request->wish == WISH_STOP)
-        acts = formatted("%s+stop", acts.text);
-    if (acts.text[0])
-        assert_true(copy_text(result->acts, sizeof result->acts, acts.text + 1));
+        acts = formatted("%s+stop", acts);
+    if (acts[0])
+        assert_true(copy_text(result->acts, sizeof result->acts, acts + 1));
 }
 
 static Result read_in(const Game *game, const char *typed) {
     ReplyContext context = {game, {"Ann", "ann@game.test"}, "ben"};
-    Formatted text = formatted("%s", typed);
+    char *text = formatted("%s", typed);
     Result result = {"nothing"};
     GuestReply reply = {0};
     Steps steps;
-    assert_true(guest_reply_read(&reply, text.text, &context, IGNORED));
+    assert_true(guest_reply_read(&reply, text, &context, IGNORED));
     request_steps(
         &reply.request,
         &(Occasion){opponent(game->host), game, game, .date = reply.request.date[0] ? DAY : 0},
@@ -79,8 +79,7 @@ static Result read_in(const Game *game, const char *typed) {
 static void check_case(const cJSON *item) {
     Game game = game_in(json_string(item, "state"));
     Result result = read_in(&game, json_string(item, "reply"));
-    if (!strstr(formatted("|%s|", json_string(item, "expect")).text,
-                formatted("|%s|", result.acts).text))
+    if (!strstr(formatted("|%s|", json_string(item, "expect")), formatted("|%s|", result.acts)))
         fail_msg("'%s' gave %s", json_string(item, "reply"), result.acts);
     if (!result.words[0])
         return;
@@ -158,7 +157,7 @@ static bool acts_no_more(const Result *plain, const Result *more) {
     char act[24];
     for (const char *at = more->acts; scan_until(&at, "+", act, sizeof act); scan_text(&at, "+"))
         if (strcmp(act, "nothing") != 0 &&
-            !strstr(formatted("+%s+", plain->acts).text, formatted("+%s+", act).text))
+            !strstr(formatted("+%s+", plain->acts), formatted("+%s+", act)))
             return false;
     return true;
 }
@@ -177,20 +176,20 @@ static void unknown_words_never_make_a_reply_act_more(void **state) {
     unsigned acted = 0;
     for (int round = 0; round < 16000; round++) {
         Game game = game_in(ANY(&seed, states));
-        Formatted plain = {""}, more = {""};
+        const char *plain = "", *more = "";
         for (unsigned left = 1 + random_below(&seed, 4); left > 0; left--) {
             const char *piece = ANY(&seed, pieces), *joint = ANY(&seed, joints);
             unsigned place = random_below(&seed, 6);
-            Formatted word = formatted(place == 0 ? "%s " : " %s", ANY(&seed, unknown));
-            plain = formatted("%s%s%s", plain.text, piece, joint);
-            more = formatted("%s%s%s%s%s", more.text, place == 0 ? word.text : "", piece,
-                             place == 1 ? word.text : "", joint);
+            const char *word = formatted(place == 0 ? "%s " : " %s", ANY(&seed, unknown));
+            plain = formatted("%s%s%s", plain, piece, joint);
+            more = formatted("%s%s%s%s%s", more, place == 0 ? word : "", piece,
+                             place == 1 ? word : "", joint);
         }
-        Result before = read_in(&game, plain.text), after = read_in(&game, more.text);
+        Result before = read_in(&game, plain), after = read_in(&game, more);
         if (!acts_no_more(&before, &after))
-            fail_msg("round %d: '%s' gave %s, but '%s' gave %s", round, plain.text, before.acts,
-                     more.text, after.acts);
-        acted += strcmp(after.acts, "nothing") != 0 && strcmp(plain.text, more.text) != 0;
+            fail_msg("round %d: '%s' gave %s, but '%s' gave %s", round, plain, before.acts, more,
+                     after.acts);
+        acted += strcmp(after.acts, "nothing") != 0 && strcmp(plain, more) != 0;
     }
     assert_true(acted > 50);
 }

@@ -73,7 +73,7 @@ static bool holds_password(const Post *post, const char *text) {
     return false;
 }
 
-Formatted account_reason(const Post *post, const Dialogue *dialogue) {
+const char *account_reason(const Post *post, const Dialogue *dialogue) {
     const char *words = buffer_text(&dialogue->refusal);
     return transfer_reason(holds_password(post, words) ? "" : words);
 }
@@ -95,21 +95,20 @@ bool account_begin(Post *post, const char *url, Dialogue *dialogue, Outcome *out
 bool account_fail(const Post *post, SettingKey server, CURLcode code, const Dialogue *dialogue,
                   Outcome *outcome) {
     const char *name = setting_specs[server].name;
-    Formatted reason = account_reason(post, dialogue);
+    const char *reason = account_reason(post, dialogue);
     transfer_fail(post, code, outcome);
     outcome->host_down = true; /* and trying a wrong password again gets an account locked */
     outcome->login_refused = code == CURLE_LOGIN_DENIED;
     if (outcome->login_refused && dialogue_says_later(dialogue))
         return FAIL(&outcome->error, ERR_IO, "logging in to %s: the server says 'later'%s", name,
-                    reason.text);
+                    reason);
     if (outcome->login_refused)
         return FAIL(&outcome->error, ERR_IO,
                     "logging in to %s: the server refuses%s; check mail.user, "
                     "mail.password-command and mail.auth",
-                    name, reason.text);
+                    name, reason);
     if (code == CURLE_QUOTE_ERROR)
-        return FAIL(&outcome->error, ERR_IO, "talking to %s: the server refuses%s", name,
-                    reason.text);
+        return FAIL(&outcome->error, ERR_IO, "talking to %s: the server refuses%s", name, reason);
     if (code == CURLE_USE_SSL_FAILED)
         return FAIL(&outcome->error, ERR_IO,
                     "starting TLS: the server offers none, so nothing was sent to it; check the "

@@ -10,7 +10,7 @@ enum { MAX_MAIL_BYTES = 32 * MEGABYTE };
 bool account_begin(Post *post, const char *url, Dialogue *dialogue, Outcome *outcome);
 
 /* The server's refusal, after a space and in brackets; or nothing. */
-Formatted account_reason(const Post *post, const Dialogue *dialogue);
+const char *account_reason(const Post *post, const Dialogue *dialogue);
 
 /* Names the step that failed and the setting to change, and returns false. `server` is the setting
  * that names the server. */

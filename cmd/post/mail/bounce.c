@@ -76,7 +76,7 @@ static bool note_bounce(MailTask *task, RouteState *state) {
     if (cause) {
         cause += strlen(CAUSE_FIELD);
         buffer_add(&line, ": ");
-        text_add_tidy(&line, formatted("%.*s", (int)strcspn(cause, "\n"), cause).text);
+        text_add_tidy(&line, formatted("%.*s", (int)strcspn(cause, "\n"), cause));
     }
     text_copy_cut(state->problem, sizeof state->problem, buffer_text(&line));
     state->bounced = true;

@@ -43,34 +43,34 @@ static void add_rules(Draft *draft) {
 }
 
 static void add_remark(Draft *draft, const Entry *entry) {
-    Formatted remark = words_remark(&draft->notice->match->copy.log.header, entry);
+    const char *remark = words_remark(&draft->notice->match->copy.log.header, entry);
     /* Indented, no line of it can be the lone full stop at which sendmail stops reading. */
-    text_add_wrapped(&draft->text, "  ", remark.text, TEXT_WIDTH);
+    text_add_wrapped(&draft->text, "  ", remark, TEXT_WIDTH);
     buffer_add_char(&draft->text, '\n');
     buffer_add(&draft->html, "<p style=\"padding-left:12px;border-left:4px solid #c9b58a\">");
-    text_add_html(&draft->html, remark.text);
+    text_add_html(&draft->html, remark);
     buffer_add(&draft->html, "</p>\n");
 }
 
 static void add_earlier(Draft *draft) {
-    Formatted earlier = notice_earlier(draft->notice, draft->token != NULL);
-    if (earlier.text[0])
-        add_paragraph(draft, earlier.text);
+    const char *earlier = notice_earlier(draft->notice, draft->token != NULL);
+    if (earlier[0])
+        add_paragraph(draft, earlier);
 }
 
-static Formatted context_of(const Notice *notice) {
+static const char *context_of(const Notice *notice) {
     return words_context(&notice->match->copy.log.header, &notice->game);
 }
 
 static void add_context(Draft *draft) {
-    if (context_of(draft->notice).text[0])
-        add_paragraph(draft, context_of(draft->notice).text);
+    if (context_of(draft->notice)[0])
+        add_paragraph(draft, context_of(draft->notice));
 }
 
 static void add_news(Draft *draft) {
     const Notice *notice = draft->notice;
     EntryCounts done = {{0}};
-    add_paragraph(draft, notice_headline(notice).text);
+    add_paragraph(draft, notice_headline(notice));
     if (notice->match && !notice_has_board(notice))
         add_context(draft);
     for (const Entry *entry; (entry = notice_next_remark(notice, &done));)
@@ -87,8 +87,8 @@ static void add_board(Draft *draft) {
                   "<img src=\"cid:%s\" alt=\"The board: %s\" width=\"520\" "
                   "style=\"display:block;width:100%%;max-width:520px;border-radius:8px\">\n",
                   PICTURE_ID, position_text(game_position(&notice->game)).text);
-    if (context_of(notice).text[0]) /* for those who see no pictures */
-        add_html_paragraph(draft, context_of(notice).text);
+    if (context_of(notice)[0]) /* for those who see no pictures */
+        add_html_paragraph(draft, context_of(notice));
 }
 
 /* A link that opens a reply with `request` on its first line. */
@@ -134,14 +134,14 @@ static void add_question(Draft *draft, const char *question, const char *yes, co
 
 static void add_offer(Draft *draft, OfferKind offer) {
     const Game *game = &draft->notice->game;
-    Formatted words = words_offer(&draft->notice->match->copy.log.header, game, offer, game->host);
-    Formatted yes = formatted("accept %s", offer_name(offer)),
-              no = formatted("decline %s", offer_name(offer));
+    const char *words =
+        words_offer(&draft->notice->match->copy.log.header, game, offer, game->host);
+    const char *yes = formatted("accept %s", offer_name(offer)),
+               *no = formatted("decline %s", offer_name(offer));
     add_question(draft,
-                 formatted("%s Reply '%s' or '%s'%s.", words.text, yes.text, no.text,
-                           offer == OFFER_DRAW ? ", or play on" : "")
-                     .text,
-                 yes.text, no.text);
+                 formatted("%s Reply '%s' or '%s'%s.", words, yes, no,
+                           offer == OFFER_DRAW ? ", or play on" : ""),
+                 yes, no);
 }
 
 static void add_what_is_open(Draft *draft) {
@@ -174,8 +174,7 @@ static void add_what_can_be_said(Draft *draft) {
         return;
     add_paragraph(draft, formatted("%s You can also reply 'draw' or 'takeback' to ask for one, "
                                    "'resign', 'board', 'help', or 'stop' for no more mail.",
-                                   remarks)
-                             .text);
+                                   remarks));
     if (game->series.goal)
         add_paragraph(draft, "To give up the whole series, reply 'resign the series'.");
     if (game->clock.control.time)
@@ -247,9 +246,9 @@ static void write_to_others(Draft *draft) {
 static void add_places(Draft *draft, const Bulletin *bulletin) {
     buffer_add(&draft->html, "<p>");
     for (unsigned place = 0; place < bulletin->progress->table.placing_count; place++) {
-        Formatted line = bulletin_place(bulletin, place);
-        text_add_wrapped(&draft->text, "  ", line.text, TEXT_WIDTH);
-        text_add_html(&draft->html, line.text);
+        const char *line = bulletin_place(bulletin, place);
+        text_add_wrapped(&draft->text, "  ", line, TEXT_WIDTH);
+        text_add_html(&draft->html, line);
         buffer_add(&draft->html, "<br>\n");
     }
     buffer_add_char(&draft->text, '\n');
@@ -259,20 +258,19 @@ static void add_places(Draft *draft, const Bulletin *bulletin) {
 static void write_bulletin(Draft *draft, const Bulletin *bulletin) {
     const Event *event = &bulletin->stored->event;
     if (bulletin->progress->phase == PHASE_FINISHED) {
-        add_paragraph(draft, event_words_standing(event, bulletin->progress).text);
+        add_paragraph(draft, event_words_standing(event, bulletin->progress));
         add_places(draft, bulletin);
         return;
     }
     if (bulletin->is_for_leaver) {
-        add_paragraph(draft, bulletin_headline(bulletin).text);
+        add_paragraph(draft, bulletin_headline(bulletin));
         add_paragraph(draft, formatted("Your games that had no result count as lost, and need no "
                                        "more moves. If that is a mistake, tell %s.",
-                                       event->roster.organiser)
-                                 .text);
+                                       event->roster.organiser));
         return;
     }
-    add_paragraph(draft, bulletin_summary(bulletin).text);
-    add_paragraph(draft, event_words_terms(event).text);
+    add_paragraph(draft, bulletin_summary(bulletin));
+    add_paragraph(draft, event_words_terms(event));
     if (!bulletin->is_for_guest)
         return;
     add_paragraph(draft, "You need no program. Each game sends you a mail when it is your move: "

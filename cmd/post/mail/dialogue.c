@@ -38,13 +38,13 @@ static void note_imap_line(Dialogue *dialogue, const char *line) {
 size_t dialogue_note_line(char *bytes, size_t size, size_t count, void *context) {
     Dialogue *dialogue = context;
     size_t length = size * count;
-    Formatted line = formatted("%.*s", (int)(length < 1000 ? length : 1000), bytes);
+    const char *line = formatted("%.*s", (int)(length < 1000 ? length : 1000), bytes);
     if (dialogue->keeps_transcript && dialogue->transcript.length < dialogue->reply.limit)
         buffer_add_bytes(&dialogue->transcript, bytes, length);
-    else if (strspn(line.text, ASCII_DIGITS) == 3 && line.text[0] >= '4')
-        note_smtp_line(dialogue, line.text);
+    else if (strspn(line, ASCII_DIGITS) == 3 && line[0] >= '4')
+        note_smtp_line(dialogue, line);
     else
-        note_imap_line(dialogue, line.text);
+        note_imap_line(dialogue, line);
     return length;
 }
 

@@ -70,14 +70,13 @@ bool folder_name_add_listed(Buffer *out, const char *line) {
     if (!scan_word(&line, "* list (") || !strstr(line, ") "))
         return false;
     const char *rest = strstr(line, ") ");
-    Formatted uses = formatted("%.*s ", (int)(rest - line), line);
+    const char *uses = formatted("%.*s ", (int)(rest - line), line);
     Buffer separator = {0};
     rest = add_string(&separator, rest + 2);
     buffer_release(&separator);
-    if (!scan_text(&rest, " ") || *rest == '{' ||
-        text_find_any(uses.text, "\\Noselect |\\NonExistent "))
+    if (!scan_text(&rest, " ") || *rest == '{' || text_find_any(uses, "\\Noselect |\\NonExistent "))
         return false;
     add_string(out, rest);
-    return text_find_any(uses.text, "\\Junk |\\Archive |\\All ") ||
+    return text_find_any(uses, "\\Junk |\\Archive |\\All ") ||
            folder_name_is_spare(buffer_text(out));
 }

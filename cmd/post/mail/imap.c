@@ -59,7 +59,7 @@ static bool read_place(Reading *reading, const char *cursor, Error *error) {
 static void settle(ImapPlace *place, int64_t uid) {
     place->settled = time_max(place->settled, uid);
     while (place->settled < place->searched &&
-           names_contain(&place->taken, imap_uid_text(place->settled + 1).text))
+           names_contain(&place->taken, imap_uid_text(place->settled + 1)))
         place->settled++;
     if (place->ageing <= place->settled) {
         place->ageing = place->searched;
@@ -88,9 +88,9 @@ static bool read_mail(Reading *reading, int64_t uid, Names *withheld) {
     buffer_release(&mail);
     if (ok && fetched == MAIL_WITHHELD) {
         reading->refusal = *error;
-        is_done = names_include(withheld, imap_uid_text(uid).text, error);
+        is_done = names_include(withheld, imap_uid_text(uid), error);
     }
-    return is_done && names_include(&reading->place.taken, imap_uid_text(uid).text, error) && ok;
+    return is_done && names_include(&reading->place.taken, imap_uid_text(uid), error) && ok;
 }
 
 static bool read_withheld(Reading *reading) {
@@ -105,7 +105,7 @@ static bool read_withheld(Reading *reading) {
     return ok;
 }
 
-static Formatted criteria_since(Time since, const char *criteria) {
+static const char *criteria_since(Time since, const char *criteria) {
     char date[32] = "";
     time_t time = (time_t)since;
     struct tm parts;
@@ -117,12 +117,11 @@ static Formatted criteria_since(Time since, const char *criteria) {
 static bool read_range(Reading *reading, int64_t first, int64_t last, const char *criteria) {
     ImapPlace *place = &reading->place;
     Buffer found = {0};
-    bool ok =
-        may_go_on(reading) && imap_search(&reading->imap, first, last,
-                                          criteria_since(place->since, criteria).text, &found);
+    bool ok = may_go_on(reading) && imap_search(&reading->imap, first, last,
+                                                criteria_since(place->since, criteria), &found);
     const char *at = buffer_text(&found);
     for (int64_t uid; ok && scan_text(&at, " ") && scan_number(&at, UINT32_MAX, &uid);)
-        ok = names_contain(&place->taken, imap_uid_text(uid).text) ||
+        ok = names_contain(&place->taken, imap_uid_text(uid)) ||
              read_mail(reading, uid, &place->withheld);
     buffer_release(&found);
     return ok;

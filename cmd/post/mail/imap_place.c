@@ -5,7 +5,7 @@
 
 #include "core/base/scan.h"
 
-Formatted imap_uid_text(int64_t uid) {
+const char *imap_uid_text(int64_t uid) {
     return formatted("%" PRId64, uid);
 }
 
@@ -18,7 +18,7 @@ static bool scan_uids(const char **cursor, const char *title, Names *uids, Error
     *cursor += strspn(*cursor, " \n");
     bool has_title = scan_text(cursor, title);
     for (int64_t uid; has_title && scan_next(cursor, &uid);)
-        if (!names_include(uids, imap_uid_text(uid).text, error))
+        if (!names_include(uids, imap_uid_text(uid), error))
             return false;
     return true;
 }

@@ -19,7 +19,7 @@ typedef struct {
 } ImapPlace;
 
 /* As `taken` and `withheld` have it. */
-Formatted imap_uid_text(int64_t uid);
+const char *imap_uid_text(int64_t uid);
 
 /* False where the cursor says nothing of the folder as it is now. */
 bool imap_place_fits(const char *cursor, const ImapStatus *status);

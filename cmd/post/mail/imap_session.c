@@ -50,17 +50,16 @@ static bool perform(Imap *imap, const char *url, const char *command, bool with_
            account_fail(post, SETTING_MAIL_IMAP, imap->code, &imap->dialogue, imap->outcome);
 }
 
-static Formatted url_of(const Imap *imap, const Buffer *folder) {
+static const char *url_of(const Imap *imap, const Buffer *folder) {
     Buffer name = {0};
     text_add_percent_encoded(&name, buffer_borrow(&name, folder), "");
-    Formatted url =
-        name.failed ? (Formatted){""} : formatted("%s/%s", imap->server.text, buffer_text(&name));
+    const char *url = name.failed ? "" : formatted("%s/%s", imap->server, buffer_text(&name));
     buffer_release(&name);
     return url;
 }
 
-static bool ask(Imap *imap, Formatted command) {
-    return perform(imap, url_of(imap, &imap->folder).text, command.text, false);
+static bool ask(Imap *imap, const char *command) {
+    return perform(imap, url_of(imap, &imap->folder), command, false);
 }
 
 static const char *answer(const Imap *imap) {
@@ -68,39 +67,39 @@ static const char *answer(const Imap *imap) {
 }
 
 /* libcurl decodes % escapes in a command too. */
-static Formatted status_command(const Imap *imap) {
+static const char *status_command(const Imap *imap) {
     Buffer quoted = {0}, escaped = {0};
     for (const char *at = buffer_borrow(&quoted, &imap->folder); *at; at++)
         buffer_printf(&quoted, "%s%c", strchr("\"\\", *at) ? "\\" : "", *at);
     text_add_percent_encoded(&escaped, buffer_borrow(&escaped, &quoted), "");
-    Formatted command = formatted("STATUS \"%s\" (UIDVALIDITY UIDNEXT MESSAGES)",
-                                  escaped.failed ? "" : buffer_text(&escaped));
+    const char *command = formatted("STATUS \"%s\" (UIDVALIDITY UIDNEXT MESSAGES)",
+                                    escaped.failed ? "" : buffer_text(&escaped));
     buffer_release(&quoted);
     buffer_release(&escaped);
     return command;
 }
 
 bool imap_open(Imap *imap) {
-    bool asked = perform(imap, imap->server.text, status_command(imap).text, false);
+    bool asked = perform(imap, imap->server, status_command(imap), false);
     if (!asked && imap->code != CURLE_QUOTE_ERROR)
         return false;
     if (!asked || !imap_answer_status(answer(imap), &imap->status))
         return FAIL(&imap->outcome->error, ERR_IO,
                     "opening the folder %.100s: the server refuses%s; "
                     "check mail.imap and mail.password-command",
-                    buffer_text(&imap->folder), account_reason(imap->post, &imap->dialogue).text);
+                    buffer_text(&imap->folder), account_reason(imap->post, &imap->dialogue));
     return true;
 }
 
 bool imap_list_spares(Imap *imap, Names *urls) {
-    bool ok = perform(imap, imap->server.text, "LIST \"\" \"*\"", false);
+    bool ok = perform(imap, imap->server, "LIST \"\" \"*\"", false);
     char *rest = imap->dialogue.reply.data.data;
     for (const char *line; ok && (line = text_next_line(&rest));) {
         Buffer name = {0};
         bool is_spare = folder_name_add_listed(&name, line) &&
                         strcmp(buffer_text(&name), buffer_text(&imap->folder)) != 0;
         ok = buffer_check(&name, &imap->outcome->error) &&
-             (!is_spare || names_include(urls, url_of(imap, &name).text, &imap->outcome->error));
+             (!is_spare || names_include(urls, url_of(imap, &name), &imap->outcome->error));
         buffer_release(&name);
     }
     return ok;
@@ -121,8 +120,8 @@ static bool has(Imap *imap, int64_t uid, const char *criteria, bool *found) {
 }
 
 static bool download(Imap *imap, int64_t uid, Buffer *mail) {
-    Formatted url = formatted("%s;UID=%" PRId64, url_of(imap, &imap->folder).text, uid);
-    if (!perform(imap, url.text, NULL, false) && !imap->dialogue.reply.cut)
+    const char *url = formatted("%s;UID=%" PRId64, url_of(imap, &imap->folder), uid);
+    if (!perform(imap, url, NULL, false) && !imap->dialogue.reply.cut)
         return false;
     *mail = imap->dialogue.reply.data;
     imap->dialogue.reply.data = (Buffer){0};
@@ -132,8 +131,8 @@ static bool download(Imap *imap, int64_t uid, Buffer *mail) {
 /* libcurl gives up when news of a flag comes ahead of the mail. By a command of our own it passes
  * on all the lines, though not those of a large mail; but by then, the flag is no longer news. */
 static bool download_past_flags(Imap *imap, int64_t uid, Buffer *mail) {
-    Formatted command = formatted("UID FETCH %" PRId64 " BODY.PEEK[]", uid);
-    if (perform(imap, url_of(imap, &imap->folder).text, command.text, true) &&
+    const char *command = formatted("UID FETCH %" PRId64 " BODY.PEEK[]", uid);
+    if (perform(imap, url_of(imap, &imap->folder), command, true) &&
         (imap_answer_mail(&imap->dialogue.transcript, mail) ||
          imap_answer_mail(&imap->dialogue.reply.data, mail)))
         return true;
@@ -143,7 +142,7 @@ static bool download_past_flags(Imap *imap, int64_t uid, Buffer *mail) {
 
 /* libcurl has one code for a mail that is gone and one that the server will not give just now. */
 static bool ask_why_missing(Imap *imap, int64_t uid, Fetched *fetched) {
-    Formatted reason = account_reason(imap->post, &imap->dialogue);
+    const char *reason = account_reason(imap->post, &imap->dialogue);
     bool is_there = true;
     if ((imap->code != CURLE_REMOTE_FILE_NOT_FOUND && imap->code != CURLE_WEIRD_SERVER_REPLY) ||
         !has(imap, uid, "ALL", &is_there))
@@ -152,7 +151,7 @@ static bool ask_why_missing(Imap *imap, int64_t uid, Fetched *fetched) {
     error_set(&imap->outcome->error, ERR_IO,
               "the server withholds a game mail%s, which will be asked for again; if that lasts, "
               "save the mail, give it to 'grasshopper receive', and delete it",
-              reason.text);
+              reason);
     return true;
 }
 

@@ -9,8 +9,8 @@
 typedef struct {
     Post *post;
     Outcome *outcome;
-    Formatted server; /* the URL without a folder */
-    Buffer folder;    /* the server's name for it */
+    const char *server; /* the URL without a folder */
+    Buffer folder;      /* the server's name for it */
     Dialogue dialogue;
     CURLcode code;     /* of the last request */
     ImapStatus status; /* once it is open */

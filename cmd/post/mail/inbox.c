@@ -113,6 +113,7 @@ static bool has_own_tap(const Mail *mail, bool is_reply) {
 }
 
 static bool take_mail(void *context, Mail *mail) {
+    STRING_SCOPE;
     Inbox *inbox = context;
     Token token;
     bool sound = true;

@@ -24,10 +24,10 @@ static const char *const folders[] = {"new", "cur"};
 static bool describe(const char *path, Buffer *stamp, Error *error) {
     bool settled = true;
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        Path folder = path_of("%s/%s", path, folders[i]);
+        const char *folder = formatted("%s/%s", path, folders[i]);
         struct stat status;
-        if (stat(folder.text, &status) != 0) {
-            error_from_errno(error, "read", folder.text);
+        if (stat(folder, &status) != 0) {
+            error_from_errno(error, "read", folder);
             return FAIL_WRAP(error, ERR_IO, "mail.maildir is no Maildir");
         }
         buffer_printf(stamp, "%lld.%ld ", (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
@@ -52,14 +52,14 @@ static int compare_lines(const void *a, const void *b) {
 
 /* Returns whether the mail need not be looked at again. */
 static bool read_mail(const char *maildir, const char *name, Fetch *fetch) {
-    Path path = path_of("%s/new/%s", maildir, name);
+    const char *path = formatted("%s/new/%s", maildir, name);
     Buffer mail = {0};
     Error error;
-    if (file_is_absent(path.text))
-        path = path_of("%s/cur/%s", maildir, name);
+    if (file_is_absent(path))
+        path = formatted("%s/cur/%s", maildir, name);
     struct stat status;
-    Time arrived = stat(path.text, &status) == 0 ? status.st_mtim.tv_sec : 0;
-    bool done = file_read(path.text, MAX_MAIL_BYTES, &mail, &error)
+    Time arrived = stat(path, &status) == 0 ? status.st_mtim.tv_sec : 0;
+    bool done = file_read(path, MAX_MAIL_BYTES, &mail, &error)
                     ? fetch->take(fetch->context, buffer_text(&mail), mail.length, arrived)
                     : error.code == ERR_LIMIT;
     buffer_release(&mail);
@@ -75,7 +75,7 @@ static bool read_mails(const char *maildir, const Names *names, Fetch *fetch, Bu
     for (size_t i = 0; i < names->count; i++) {
         const char *name = names->items[i];
         /* After the colon come flags, which a mail program changes. */
-        Id id = id_of(formatted("%.*s", (int)strcspn(name, ":"), name).text);
+        Id id = id_of(formatted("%.*s", (int)strcspn(name, ":"), name));
         if (bsearch(id.text, known, known_count, LINE, compare_lines) ||
             read_mail(maildir, name, fetch))
             buffer_printf(done, "%.*s\n", LINE - 1, id.text);
@@ -91,7 +91,7 @@ static bool read_all(const char *path, const Buffer *stamp, Fetch *fetch, Error 
     Names names = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(folders); i++)
-        ok = folder_list(path_of("%s/%s", path, folders[i]).text, "", &names, error);
+        ok = folder_list(formatted("%s/%s", path, folders[i]), "", &names, error);
     bool all = ok && read_mails(path, &names, fetch, &done);
     ok = ok && buffer_check(&done, error);
     if (ok && done.data)
@@ -116,19 +116,19 @@ bool maildir_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcom
 /* Folders may lie in folders, as "Archive/2026" and "[Gmail]/Spam" do. */
 static bool add_spares_in(const char *root, const char *within, int depth, Names *targets,
                           Error *error) {
-    Path parent = path_of("%s/%s", root, within);
-    DIR *folder = opendir(parent.text);
-    bool ok = folder || errno == ENOTDIR || FAIL_ERRNO(error, "list", parent.text);
+    const char *parent = formatted("%s/%s", root, within);
+    DIR *folder = opendir(parent);
+    bool ok = folder || errno == ENOTDIR || FAIL_ERRNO(error, "list", parent);
     for (const struct dirent *item; ok && folder && (item = readdir(folder));) {
-        Path name = path_of("%s%s", within, item->d_name);
-        Path path = path_of("%s/%s", root, name.text);
-        bool is_spare = folder_name_is_spare(name.text);
-        if (is_among(item->d_name, ". .. cur new tmp inbox") || !(is_spare || name.text[0] == '['))
+        const char *name = formatted("%s%s", within, item->d_name);
+        const char *path = formatted("%s/%s", root, name);
+        bool is_spare = folder_name_is_spare(name);
+        if (is_among(item->d_name, ". .. cur new tmp inbox") || !(is_spare || name[0] == '['))
             continue;
-        if (is_spare && access(path_of("%s/cur", path.text).text, F_OK) == 0)
-            ok = names_include(targets, path.text, error);
+        if (is_spare && access(formatted("%s/cur", path), F_OK) == 0)
+            ok = names_include(targets, path, error);
         if (ok && depth < MAX_DEPTH)
-            ok = add_spares_in(root, path_of("%s/", name.text).text, depth + 1, targets, error);
+            ok = add_spares_in(root, formatted("%s/", name), depth + 1, targets, error);
     }
     if (folder)
         closedir(folder);
@@ -138,12 +138,12 @@ static bool add_spares_in(const char *root, const char *within, int depth, Names
 /* Dovecot keeps other folders inside the inbox, and mbsync beside it. */
 bool maildir_list(Post *post, const Route *route, Names *targets, Outcome *outcome) {
     (void)post;
-    Path path = path_of("%s", route->target);
-    for (size_t end = strlen(path.text); end > 1 && path.text[end - 1] == '/'; end--)
-        path.text[end - 1] = '\0';
-    const char *name = strrchr(path.text, '/') + 1;
-    return add_spares_in(path.text, "", 1, targets, &outcome->error) &&
+    char *path = formatted("%s", route->target);
+    for (size_t end = strlen(path); end > 1 && path[end - 1] == '/'; end--)
+        path[end - 1] = '\0';
+    const char *name = strrchr(path, '/') + 1;
+    return add_spares_in(path, "", 1, targets, &outcome->error) &&
            (!text_equal_folded(name, "INBOX") ||
-            add_spares_in(path_of("%.*s.", (int)(name - path.text), path.text).text, "", 1, targets,
+            add_spares_in(formatted("%.*s.", (int)(name - path), path), "", 1, targets,
                           &outcome->error));
 }

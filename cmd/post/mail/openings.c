@@ -8,23 +8,22 @@ static bool add_remarks(Names *openings, const Match *log, const Game *shown, Er
     const Entry *last = match_last_entry(log, shown->taken);
     for (unsigned n = 1; n <= shown->taken.of[shown->host]; n++) {
         const Entry *entry = match_entry(log, shown->host, n);
-        if (entry->text && !names_include(openings, words_remark(&log->header, entry).text, error))
+        if (entry->text && !names_include(openings, words_remark(&log->header, entry), error))
             return false;
     }
-    return !last || !last->text ||
-           names_include(openings, words_remark(&log->header, last).text, error);
+    return !last || !last->text || names_include(openings, words_remark(&log->header, last), error);
 }
 
 bool openings_add(Names *openings, const StoredMatch *match, const Game *shown, Error *error) {
     Notice notice;
     notice_of_news(&notice, match, match_last_entry(&match->copy.log, shown->taken));
-    Formatted news = notice_summary(&notice);
+    const char *news = notice_summary(&notice);
     notice.batch = (Batch){.upto = shown->taken};
-    Formatted waited = notice_summary(&notice);
+    const char *waited = notice_summary(&notice);
     notice = (Notice){NOTICE_REMINDER, match, .game = *shown};
-    Formatted reminder = notice_summary(&notice);
-    const char *const sentences[] = {news.text,     waited.text, reminder.text, MOVES_TITLE,
-                                     BUTTONS_TITLE, LINK_TITLE,  LINK_BUTTON};
+    const char *reminder = notice_summary(&notice);
+    const char *const sentences[] = {news,          waited,     reminder,   MOVES_TITLE,
+                                     BUTTONS_TITLE, LINK_TITLE, LINK_BUTTON};
     for (size_t i = 0; i < COUNT_OF(sentences); i++)
         if (!names_include(openings, sentences[i], error))
             return false;

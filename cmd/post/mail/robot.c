@@ -12,11 +12,11 @@ const char *header_of(GMimeMessage *message, const char *name) {
 }
 
 /* What stands before a colon at the start of the subject, as "Re" does; or all of one without. */
-static Formatted subject_label(GMimeMessage *message) {
+static const char *subject_label(GMimeMessage *message) {
     const char *subject = header_of(message, "Subject");
     const char *end = text_find_any(subject, ":|：");
-    Formatted label = formatted("%.*s", end ? (int)(end - subject) + 1 : 200, subject);
-    return strstr(label.text, SUBJECT_WORD) ? (Formatted){""} : label; /* it is our own */
+    const char *label = formatted("%.*s", end ? (int)(end - subject) + 1 : 200, subject);
+    return strstr(label, SUBJECT_WORD) ? "" : label; /* it is our own */
 }
 
 /* The "report-type" of a multipart/report, which may be empty; NULL for any other mail. */
@@ -59,16 +59,15 @@ static bool has_automatic_header(const Mail *mail, GMimeMessage *message) {
 
 /* A guest may call a mail "Back from vacation", so words like that count only in a label. */
 static bool has_automatic_subject(GMimeMessage *message) {
-    Formatted label = subject_label(message);
-    bool has_colon = text_find_any(label.text, ":|：");
-    return text_find_any(label.text, "auto:|autoreply|auto reply|auto-reply|autoresponse|"
-                                     "auto response|auto-response|automatic reply|out of office|"
-                                     "out of the office|automatische antwort|abwesenheitsnotiz|"
-                                     "réponse automatique") ||
-           (has_colon &&
-            text_find_any(label.text, "automat|automát|automaat|autosvar|otomatik|"
-                                      "втоматич|втоответ|υτόματ|自動|自动|자동|vacation|"
-                                      "abwesen|absen|afwezig|fuera de la oficina"));
+    const char *label = subject_label(message);
+    bool has_colon = text_find_any(label, ":|：");
+    return text_find_any(label, "auto:|autoreply|auto reply|auto-reply|autoresponse|"
+                                "auto response|auto-response|automatic reply|out of office|"
+                                "out of the office|automatische antwort|abwesenheitsnotiz|"
+                                "réponse automatique") ||
+           (has_colon && text_find_any(label, "automat|automát|automaat|autosvar|otomatik|"
+                                              "втоматич|втоответ|υτόματ|自動|自动|자동|vacation|"
+                                              "abwesen|absen|afwezig|fuera de la oficina"));
 }
 
 /* Returned mail */
@@ -88,7 +87,7 @@ static Returned judge_returned(const Mail *mail, GMimeMessage *message) {
         !mail->from.text[0] || strcmp(header_of(message, "Return-Path"), "<>") == 0 ||
         text_find_any(sender, "no-reply|noreply|no_reply|daemon|mailer|postmaster|post_master|"
                               "bounce|mail delivery|mail administrator|system administrator") ||
-        text_find_any(subject_label(message).text,
+        text_find_any(subject_label(message),
                       "undeliver|not deliver|delivery|returned|failure|failed|mail error|"
                       "unzustellbar|non remis|no se puede entregar|onbestelbaar|配信不能");
     return has_signs ? RETURNED_PERHAPS : RETURNED_NO;
@@ -126,8 +125,7 @@ static bool is_no_failure(const Mail *mail, GMimeMessage *message) {
     const char *report = mail->report.length > 0 ? buffer_text(&mail->report) : all;
     if (text_find(report, ACTION_FIELD))
         return actions_leave_hope(report);
-    return text_find_any(subject_label(message).text,
-                         "delay|warning|deferred|successful|verzöger") ||
+    return text_find_any(subject_label(message), "delay|warning|deferred|successful|verzöger") ||
            text_leaves_hope(all);
 }
 

@@ -18,8 +18,8 @@ static void set_thread(GMimeMessage *message, const Notice *notice) {
     if (!notice->match || notice->batch.opens)
         return;
     Thread thread = thread_of(notice);
-    set_header(message, "In-Reply-To", thread.parent.text);
-    set_header(message, "References", thread.references.text);
+    set_header(message, "In-Reply-To", thread.parent);
+    set_header(message, "References", thread.references);
 }
 
 static GMimeObject *new_part(const char *type, const char *subtype, const Buffer *content) {
@@ -74,14 +74,14 @@ static GMimeMessage *new_message(Draft *draft, const char *to) {
     GMimeMessage *message = g_mime_message_new(true);
     GDateTime *now = g_date_time_new_now_local();
     Side seat = notice->match ? role_seat(notice->match->role) : NOBODY;
-    Formatted name = formatted("%s", seat == NOBODY ? "Grasshopper"
-                                                    : notice->match->copy.log.header.players[seat]);
-    defuse_encoded_words(name.text);
+    char *name = formatted("%s", seat == NOBODY ? "Grasshopper"
+                                                : notice->match->copy.log.header.players[seat]);
+    defuse_encoded_words(name);
     defuse_encoded_words(draft->subject.data);
-    g_mime_message_add_mailbox(message, GMIME_ADDRESS_TYPE_FROM, name.text, draft->from);
+    g_mime_message_add_mailbox(message, GMIME_ADDRESS_TYPE_FROM, name, draft->from);
     g_mime_message_add_mailbox(message, GMIME_ADDRESS_TYPE_TO, NULL, to);
     g_mime_message_set_subject(message, draft->subject.data, "utf-8");
-    g_mime_message_set_message_id(message, thread_message_id(notice).text);
+    g_mime_message_set_message_id(message, thread_message_id(notice));
     if (now) {
         g_mime_message_set_date(message, now);
         g_date_time_unref(now);

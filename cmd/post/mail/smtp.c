@@ -41,11 +41,11 @@ static bool blames_recipient(const char *words) {
  * lasts from the server's. */
 static bool fail_refused(const Post *post, const Session *session, Outcome *outcome) {
     const char *detail = session->detail, *words = buffer_text(&session->dialogue.refusal);
-    Formatted reason = account_reason(post, &session->dialogue);
+    const char *reason = account_reason(post, &session->dialogue);
     int64_t status = 0;
     scan_number(&words, 999, &status);
     if (status < 500)
-        return FAIL(&outcome->error, ERR_IO, "sending: the server says 'later'%s", reason.text);
+        return FAIL(&outcome->error, ERR_IO, "sending: the server says 'later'%s", reason);
     outcome->gone = scan_text(&detail, "RCPT") && !blames_sender(words) && blames_recipient(words);
     const char *what = outcome->gone ? "this address" : "the mail";
     outcome->host_down = true;
@@ -57,7 +57,7 @@ static bool fail_refused(const Post *post, const Session *session, Outcome *outc
         what = "the sender; check mail.from";
     else
         outcome->host_down = false;
-    return FAIL(&outcome->error, ERR_IO, "sending: the server refuses %s%s", what, reason.text);
+    return FAIL(&outcome->error, ERR_IO, "sending: the server refuses %s%s", what, reason);
 }
 
 static bool read_outcome(const Post *post, const Session *session, CURLcode code,

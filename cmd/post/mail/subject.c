@@ -6,25 +6,25 @@
 #include "store/match/seat.h"
 
 /* A bracket in a name could pass for a tag, or end one. */
-static Formatted without_brackets(const char *text) {
-    Formatted name = formatted("%s", text);
-    for (char *at = name.text; *at; at++)
+static const char *without_brackets(const char *text) {
+    char *name = formatted("%s", text);
+    for (char *at = name; *at; at++)
         *at = (char)(*at == '[' ? '(' : *at == ']' ? ')' : *at);
     return name;
 }
 
-static Formatted name_of(const Header *header, Side seat) {
+static const char *name_of(const Header *header, Side seat) {
     return without_brackets(header->players[seat]);
 }
 
 /* For an onlooker. Mail programs skip the brackets when they thread. */
-static Formatted standing(const Header *header, const Game *game) {
+static const char *standing(const Header *header, const Game *game) {
     Side side = game->phase == PHASE_INVITED    ? opponent(header->host)
                 : game->phase == PHASE_FINISHED ? game->winner
                                                 : game_turn(game);
     if (side == NOBODY)
         return formatted("[%s]", game->phase == PHASE_FINISHED ? "Drawn" : "Declined");
-    return formatted("[%s %s]", name_of(header, side).text,
+    return formatted("[%s %s]", name_of(header, side),
                      game->phase == PHASE_FINISHED                ? "wins"
                      : game->phase == PHASE_PLAYING               ? "to move"
                      : game->has_guest && game_turn(game) == side ? "is invited, and to move"
@@ -53,21 +53,21 @@ static const char *news_for(const Notice *notice, Side reader) {
     return game_turn(game) == reader ? "Your move against" : "Waiting for";
 }
 
-static Formatted opening_for(const Notice *notice, Side reader) {
+static const char *opening_for(const Notice *notice, Side reader) {
     const Guest *guest = notice->guest;
-    Formatted sender = name_of(&notice->match->copy.log.header, opponent(reader));
+    const char *sender = name_of(&notice->match->copy.log.header, opponent(reader));
     if (guest && notice->answer && notice->answer->asks)
         return formatted(QUESTION_SUBJECT, guest->question.words);
     if (guest && notice->answer && guest->stopped)
-        return formatted("No more mail about your game with %s.", sender.text);
-    return formatted("%s %s.", news_for(notice, reader), sender.text);
+        return formatted("No more mail about your game with %s.", sender);
+    return formatted("%s %s.", news_for(notice, reader), sender);
 }
 
 void subject_add(Buffer *out, const Notice *notice, const char *token) {
     const StoredMatch *match = notice->match;
     if (notice->bulletin) {
         buffer_printf(out, "%s " SUBJECT_WORD " %s",
-                      without_brackets(bulletin_headline(notice->bulletin).text).text,
+                      without_brackets(bulletin_headline(notice->bulletin)),
                       notice->bulletin->progress->phase == PHASE_FINISHED ? "the final standings"
                                                                           : "how to play");
         return;
@@ -79,13 +79,12 @@ void subject_add(Buffer *out, const Notice *notice, const char *token) {
     const Header *header = &match->copy.log.header;
     Side sender = token ? notice->game.host : role_seat(match->role);
     bool to_player = token || (seat_of_peer(match) != NOBODY && sender != NOBODY);
-    Formatted event = header->event[0]
-                          ? formatted(" %s,", without_brackets(header->event_name).text)
-                          : (Formatted){""};
+    const char *event =
+        header->event[0] ? formatted(" %s,", without_brackets(header->event_name)) : "";
     buffer_printf(out, "%s " SUBJECT_WORD "%s %s v %s",
-                  to_player ? opening_for(notice, opponent(sender)).text
-                            : standing(header, &notice->game).text,
-                  event.text, name_of(header, WHITE).text, name_of(header, BLACK).text);
+                  to_player ? opening_for(notice, opponent(sender))
+                            : standing(header, &notice->game),
+                  event, name_of(header, WHITE), name_of(header, BLACK));
     if (token)
         buffer_printf(out, " " SUBJECT_TAG "%s]", token);
     else if (to_player)

@@ -10,10 +10,9 @@ TokenText thread_token(const Notice *notice) {
 }
 
 /* A mailbox drops a mail whose id it knows, which suits a retry but not a deliberate repeat. */
-Formatted thread_message_id(const Notice *notice) {
-    Id id = notice->again.text[0]
-                ? id_of(formatted("%s%s", notice->id.text, notice->again.text).text)
-                : notice->id;
+const char *thread_message_id(const Notice *notice) {
+    Id id = notice->again.text[0] ? id_of(formatted("%s%s", notice->id.text, notice->again.text))
+                                  : notice->id;
     const char *about = notice->match      ? notice->match->copy.id.text
                         : notice->bulletin ? "event"
                                            : "trial";
@@ -21,7 +20,7 @@ Formatted thread_message_id(const Notice *notice) {
                      notice->guest ? "." : "", id.text, about);
 }
 
-static Formatted earlier_id(const Notice *present, const Entry *entry) {
+static const char *earlier_id(const Notice *present, const Entry *entry) {
     Notice notice;
     notice_of_news(&notice, present->match, entry);
     if (present->guest)
@@ -39,10 +38,10 @@ static const Entry *entry_before(const Notice *notice) {
 }
 
 Thread thread_of(const Notice *notice) {
-    Formatted root = earlier_id(notice, NULL), own = earlier_id(notice, entry_before(notice));
+    const char *root = earlier_id(notice, NULL), *own = earlier_id(notice, entry_before(notice));
     const char *theirs = notice->answer ? notice->answer->message_id : "";
-    const char *parent = theirs[0] && !strpbrk(theirs, "<> ") ? theirs : own.text;
-    return (Thread){formatted("<%s>", parent), strcmp(parent, root.text) == 0
+    const char *parent = theirs[0] && !strpbrk(theirs, "<> ") ? theirs : own;
+    return (Thread){formatted("<%s>", parent), strcmp(parent, root) == 0
                                                    ? formatted("<%s>", parent)
-                                                   : formatted("<%s> <%s>", root.text, parent)};
+                                                   : formatted("<%s> <%s>", root, parent)};
 }

@@ -10,10 +10,10 @@ TokenText thread_token(const Notice *notice);
 
 /* Without its angle brackets. A bounce names the match by it, and a guest's reply brings back the
  * token in it. */
-Formatted thread_message_id(const Notice *notice);
+const char *thread_message_id(const Notice *notice);
 
 typedef struct {
-    Formatted parent, references; /* the values of In-Reply-To and References */
+    const char *parent, *references; /* the values of In-Reply-To and References */
 } Thread;
 
 /* For any mail about a match but the first. */
