@@ -42,7 +42,7 @@ static bool find_in_folder(App *app, const char *path, Names *invitations) {
               app->fetching->take_folder(app, &folder, &matches, &why_none);
     for (size_t i = 0; ok && i < matches.count; i++)
         if (store_load_match(&app->store, matches.items[i], &match, IGNORED) && invites_us(&match))
-            ok = names_include(invitations, match.name, &app->error);
+            names_include(invitations, match.name);
     if (ok && invitations->count == 0 && !pick_finds(app, NULL, invites_us)) {
         app->error = why_none;
         ok = false;

@@ -38,18 +38,15 @@ static bool gather(App *app, Backup *backup) {
 }
 
 /* One damaged file would have the whole backup refused. */
-static bool leave_out_damage(App *app, Backup *backup) {
+static void leave_out_damage(App *app, Backup *backup) {
     for (size_t i = backup->count; i-- > 0;) {
         if (backup_check_file(&backup->files[i], &app->error))
             continue;
-        if (app->error.code == ERR_NO_MEMORY)
-            return false;
         error_hint(&app->error, "a new backup leaves it out");
         app_complain(app);
         buffer_release(&backup->files[i].bytes);
         array_remove(backup->files, &backup->count, i, sizeof *backup->files);
     }
-    return true;
 }
 
 static bool lies_in(const char *path, const char *folder) {
@@ -67,8 +64,6 @@ static bool may_be_ours(const char *text) {
 }
 
 static bool fail_unreadable(const char *path, Error *error) {
-    if (error->code == ERR_NO_MEMORY)
-        return false;
     error_wrap(error, ERR_NAME_TAKEN,
                "'%.300s' is not replaced, since it may hold a key or a match", path);
     return FAIL_HINT(error, "save under another name, or delete that file first");
@@ -137,8 +132,10 @@ static bool save(App *app, Backup *backup, const char *path) {
     bool is_piped = strcmp(path, "-") == 0;
     if (is_piped && (app->json || isatty(STDOUT_FILENO)))
         return app_misused(app, "a backup holds your secrets, so name a file for it");
-    if (!gather(app, backup) || !leave_out_damage(app, backup) ||
-        !(is_piped || may_replace(app, backup, path)) || !write_out(app, backup, path))
+    if (!gather(app, backup))
+        return false;
+    leave_out_damage(app, backup);
+    if (!(is_piped || may_replace(app, backup, path)) || !write_out(app, backup, path))
         return false;
     unsigned matches = count_matches(backup);
     bool has_key = backup_find(backup, FILE_KEY, "");
@@ -163,7 +160,7 @@ static bool save(App *app, Backup *backup, const char *path) {
 
 /* The fault is the file's, not our store's. */
 static bool blame_file(const char *path, Error *error) {
-    if (error->code == ERR_IO || error->code == ERR_NO_MEMORY)
+    if (error->code == ERR_IO)
         return false;
     if (!error->hint[0])
         error_hint(error, "give it a file as 'backup save' wrote it, unpacked and unchanged");
@@ -189,13 +186,13 @@ typedef struct {
 } Survey;
 
 static bool survey_match(App *app, StoredMatch *match, void *context) {
+    (void)app;
     Survey *survey = context;
     survey->has_guest |= stored_is_live(match) && seat_any_has_guest(match);
     for (size_t i = 0; stored_is_live(match) && i < match->ledger.route_count; i++) {
         const Route *route = &match->ledger.routes[i].route;
-        if (route_type(route)->target == TARGET_FOLDER && file_is_absent(route->target) &&
-            !names_include(&survey->folders, route->target, &app->error))
-            return false;
+        if (route_type(route)->target == TARGET_FOLDER && file_is_absent(route->target))
+            names_include(&survey->folders, route->target);
     }
     return true;
 }

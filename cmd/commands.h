@@ -68,7 +68,7 @@ const Command *command_find(const char *name, Error *error);
 /* Runs a whole command line, prints its result, and returns its exit status. */
 Status command_line_run(char **argv, Caller caller);
 
-bool help_command(App *app, const Command *command);
+void help_command(App *app, const Command *command);
 
 /* All that `receive` does with an input, but for showing the boards. Adds the names of the matches
  * that have changed. */

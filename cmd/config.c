@@ -25,11 +25,10 @@ static bool list(App *app) {
     return true;
 }
 
-static bool reply_with(App *app, SettingKey key, const char *value) {
+static void reply_with(App *app, SettingKey key, const char *value) {
     app_reply(app, cJSON_CreateObject());
     json_set_text(app->reply, "key", setting_specs[key].name);
     json_set_text(app->reply, "value", value);
-    return true;
 }
 
 static bool get(App *app, SettingKey key) {
@@ -40,7 +39,8 @@ static bool get(App *app, SettingKey key) {
         return FAIL(&app->error, ERR_BAD_SETTING, "%s is not set", setting_specs[key].name);
     app->is_verbatim = true;
     buffer_printf(&app->out, "%s\n", value);
-    return reply_with(app, key, value);
+    reply_with(app, key, value);
+    return true;
 }
 
 static bool save(App *app, SettingKey key, const char *value) {
@@ -121,7 +121,10 @@ static bool change(App *app, SettingKey key, const char *value) {
         !route_from_whole_url(&(Route){0}, value, &app->error))
         return FAIL_WRAP(&app->error, ERR_BAD_SETTING, "bad value for notify.webhook");
     bool saved = key == SETTING_MAIL_FROM ? save_address(app, value) : save(app, key, value);
-    return saved && reply_with(app, key, shown_value(key, value));
+    if (!saved)
+        return false;
+    reply_with(app, key, shown_value(key, value));
+    return true;
 }
 
 /* A value such as "3 days" needs no quotes. A command does, or the shell would have changed it. */
@@ -137,7 +140,7 @@ static bool set(App *app, SettingKey key) {
     while (value.length > 0 && strchr(" \t\n", value.data[value.length - 1]))
         buffer_truncate(&value, value.length - 1);
     const char *text = buffer_text(&value);
-    ok = ok && buffer_check(&value, &app->error) && change(app, key, text + strspn(text, " \t"));
+    ok = ok && change(app, key, text + strspn(text, " \t"));
     buffer_release(&value);
     return ok;
 }

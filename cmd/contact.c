@@ -22,6 +22,7 @@ typedef struct {
 
 /* The record goes by name, as in `stats`, and so outlasts a change of key. */
 static bool count_match(App *app, StoredMatch *match, void *context) {
+    (void)app;
     const People *people = context;
     const char *name = person_name(match);
     for (Person *person = people->items; name && person < people->items + people->count; person++) {
@@ -29,7 +30,9 @@ static bool count_match(App *app, StoredMatch *match, void *context) {
             continue;
         if (stored_has_result(match))
             record_note(&person->record, role_seat(match->role), match->game.winner);
-        return !stored_is_live(match) || names_include(&person->matches, match->name, &app->error);
+        if (stored_is_live(match))
+            names_include(&person->matches, match->name);
+        return true;
     }
     return true;
 }
@@ -42,8 +45,8 @@ static int by_name(const void *first, const void *second) {
 static bool load_people(App *app, People *people) {
     Names paths = {0};
     bool ok = contact_list_files(&app->store, &paths, &app->error);
-    people->items = calloc(paths.count + 1, sizeof *people->items);
-    ok = ok && (people->items || FAIL_MEMORY(&app->error));
+    people->items = xcalloc(paths.count + 1, sizeof *people->items);
+
     for (size_t i = 0; ok && i < paths.count; i++) {
         Contact *contact = &people->items[people->count].contact;
         if (!contact_load_file(paths.items[i], contact, &app->error))

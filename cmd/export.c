@@ -61,7 +61,7 @@ static bool render(App *app, StoredMatch *match, Format format, Buffer *out) {
     else
         picture_draw(out, format == PNG ? PICTURE_PNG : PICTURE_SVG, &match->copy.log.header,
                      &match->game);
-    return buffer_check(out, &app->error);
+    return true;
 }
 
 static bool export(App *app, StoredMatch *match, Format format, const char *path) {

@@ -80,9 +80,8 @@ static cJSON *describe(Buffer *out, const Command *command) {
     return object;
 }
 
-bool help_command(App *app, const Command *command) {
+void help_command(App *app, const Command *command) {
     app_reply(app, describe(&app->out, command));
-    return true;
 }
 
 static void add_summary(Buffer *out, const Command *command) {
@@ -141,7 +140,10 @@ bool cmd_help(App *app) {
         return true;
     }
     const Command *command = command_find(name, &app->error);
-    return command && help_command(app, command);
+    if (!command)
+        return false;
+    help_command(app, command);
+    return true;
 }
 
 bool cmd_version(App *app) {

@@ -156,16 +156,15 @@ static bool publish(App *app, Giving *giving, StoredMatch *named) {
     return announce_owed_in(app, &giving->pass.matches);
 }
 
-static bool offer_one_board(App *app, Link link, const StoredMatch *match) {
+static void offer_one_board(App *app, Link link, const StoredMatch *match) {
     if (!link_is_for_guest(link.kind) || !linked_is_owed(match, link.kind))
-        return true;
+        return;
     link.relay[0] = '\0';
     buffer_printf(&app->out,
                   "\nUntil the relay takes it, this link holds the present board of %s:\n\n",
                   match->name);
     link_add_url(&app->out, &link, match, &app->settings);
     buffer_add_char(&app->out, '\n');
-    return buffer_check(&app->out, &app->error);
 }
 
 static bool give(App *app, LinkKind kind, const char *subject, StoredMatch *match) {
@@ -178,7 +177,10 @@ static bool give(App *app, LinkKind kind, const char *subject, StoredMatch *matc
     bool ok = (!link_has_relay(&giving.link) || publish(app, &giving, match)) &&
               (!match->name[0] || store_reload(&app->store, match, &app->error));
     sync_pass_release(&giving.pass);
-    return ok && link_show(app, &giving.link, match) && offer_one_board(app, giving.link, match);
+    if (!ok || !link_show(app, &giving.link, match))
+        return false;
+    offer_one_board(app, giving.link, match);
+    return true;
 }
 
 /* A guest's link outlasts their matches. */
@@ -206,7 +208,7 @@ static bool print_page(App *app) {
     app->is_verbatim = true;
     page_write_for_links(&app->out);
     json_set_buffer(app->reply, "text", &app->out);
-    return buffer_check(&app->out, &app->error);
+    return true;
 }
 
 bool cmd_link(App *app) {

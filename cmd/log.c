@@ -35,7 +35,7 @@ static cJSON *line_json(const LogLine *line) {
 static void add_dated(App *app, Time time, unsigned ply, const char *sentence) {
     Buffer lines = {0};
     text_add_wrapped(&lines, INDENT, sentence, style_width(app->style));
-    const char *text = buffer_borrow(&app->out, &lines);
+    const char *text = buffer_text(&lines);
     buffer_printf(&app->out, "%s %4.0u%c %s", words_local_time(time).text, ply, ply ? '.' : ' ',
                   lines.length > sizeof INDENT ? text + sizeof INDENT - 1 : "\n");
     buffer_release(&lines);

@@ -29,8 +29,10 @@ static bool dispatch(App *app) {
     const Command *command = command_find(name ? name : "status", &app->error);
     if (!command)
         return false;
-    if (args_has(&app->args, OPT_HELP))
-        return help_command(app, command);
+    if (args_has(&app->args, OPT_HELP)) {
+        help_command(app, command);
+        return true;
+    }
     app->command = command->name;
     app->usage = command->usage;
     app->is_verbatim = command->flags & VERBATIM;

@@ -32,7 +32,6 @@ static bool choose_move(App *app, const StoredMatch *match, Entry *entry) {
         return true; /* out of turn, any move will do to let the rules say so */
     app_join_words(app, &text);
     bool ok =
-        buffer_check(&text, &app->error) &&
         move_parse(buffer_text(&text), game_position(&match->game), &entry->move, &app->error);
     if (!ok && app->error.code == ERR_UNREADABLE_MOVE && has_remark(buffer_text(&text)))
         error_hint(&app->error, app->at_prompt ? "a remark goes after a comma: 3/9, good luck"
@@ -103,15 +102,13 @@ static bool begins_with_match(App *app, const char *all) {
 }
 
 static bool shift_match(App *app, const char **word) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     app_join_words(app, &text);
-    bool ok = buffer_check(&text, &app->error);
-    if (ok && begins_with_match(app, text.data))
+    if (begins_with_match(app, text.data))
         *word = args_shift(&app->args);
-    else if (ok && store_has_match(&app->store, buffer_text(&text)))
-        ok = app_misused(app, "the move is missing");
-    buffer_release(&text);
-    return ok;
+    else if (store_has_match(&app->store, buffer_text(&text)))
+        return app_misused(app, "the move is missing");
+    return true;
 }
 
 bool cmd_move(App *app) {

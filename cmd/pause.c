@@ -78,7 +78,8 @@ static bool change_one_of_all(App *app, StoredMatch *match, void *context) {
                   screen_clock(" ", match));
     screen_add_sentence(&app->out, app->style, line);
     change->owes |= delivery_is_pending(match);
-    return names_include(&change->saved, match->name, &app->error);
+    names_include(&change->saved, match->name);
+    return true;
 }
 
 static bool report_one_of_all(App *app, StoredMatch *match, void *states) {

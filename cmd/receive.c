@@ -23,7 +23,7 @@
 #include "store/user_file.h"
 
 /* Nobody should have to know Ctrl-D: a paste is over when its last marker has come. */
-static bool read_paste(Buffer *input, Error *error) {
+static void read_paste(Buffer *input) {
     Buffer letters = {0};
     char line[4096];
     fputs("Paste the turn code, then press Enter:\n", stderr);
@@ -38,23 +38,24 @@ static bool read_paste(Buffer *input, Error *error) {
             break;
     }
     buffer_release(&letters);
-    return buffer_check(input, error);
 }
 
 /* Pasted lines that we left unread would be run by the shell. */
-static bool read_rest_of_paste(Buffer *input, Error *error) {
+static void read_rest_of_paste(Buffer *input) {
     struct pollfd keyboard = {.fd = STDIN_FILENO, .events = POLLIN};
     char line[4096];
     while (input->length <= MAX_INPUT_BYTES && poll(&keyboard, 1, 100) > 0 &&
            fgets(line, sizeof line, stdin))
         buffer_add(input, line);
     tcflush(STDIN_FILENO, TCIFLUSH);
-    return buffer_check(input, error);
 }
 
 static bool read_input(const char *path, Buffer *input, Error *error) {
-    if (strcmp(path, "-") == 0 && isatty(STDIN_FILENO))
-        return read_paste(input, error) && read_rest_of_paste(input, error);
+    if (strcmp(path, "-") == 0 && isatty(STDIN_FILENO)) {
+        read_paste(input);
+        read_rest_of_paste(input);
+        return true;
+    }
     return input_read(path, MAX_INPUT_BYTES, input, error);
 }
 
@@ -82,9 +83,7 @@ static bool take_any(Inbox *inbox, const Buffer *input) {
     /* An editor or a shell may have saved a mail with a byte order mark, or as UTF-16. */
     const char *start = buffer_text(&text) + strspn(buffer_text(&text), "\n");
     inbox->personal = is_text && looks_like_mail(start);
-    if (!buffer_check(&text, &inbox->app->error))
-        sound = inbox_refuse(inbox);
-    else if (inbox->personal)
+    if (inbox->personal)
         sound = inbox_take_mail(inbox, start, strlen(start));
     else if (is_text && is_match_file(&text))
         sound = inbox_take_match_file(inbox, &text);
@@ -203,9 +202,10 @@ static bool look_before_plan(App *app, StoredMatch *match, bool *due) {
 
 static bool take_along(App *app, StoredMatch *next, void *context) {
     Receiving *receiving = context;
-    return respond_if_due(app, next) &&
-           names_include(&receiving->responded, next->name, &app->error) &&
-           sync_pass_add(app, next, &receiving->pass);
+    if (!respond_if_due(app, next))
+        return false;
+    names_include(&receiving->responded, next->name);
+    return sync_pass_add(app, next, &receiving->pass);
 }
 
 static bool respond(App *app, StoredMatch *match, void *context) {
@@ -214,9 +214,10 @@ static bool respond(App *app, StoredMatch *match, void *context) {
     if (due && !look_before_plan(app, match, &due))
         return false;
     bool has_answer = due && respond_is_due(match);
-    if (has_answer && !(respond_if_due(app, match) &&
-                        names_include(&receiving->responded, match->name, &app->error)))
+    if (has_answer && !respond_if_due(app, match))
         return false;
+    if (has_answer)
+        names_include(&receiving->responded, match->name);
     return sync_pass_add(app, match, &receiving->pass) &&
            (!due || respond_with_sequels(app, match, take_along, receiving));
 }
@@ -226,12 +227,10 @@ static bool respond(App *app, StoredMatch *match, void *context) {
 static bool answer(App *app, Receiving *receiving) {
     Inbox *inbox = &receiving->inbox;
     (void)inbox_take_replies(inbox); /* it has reported any failure */
-    if (!names_include_all(&inbox->answered, &inbox->changed, &app->error))
-        return false;
+    names_include_all(&inbox->answered, &inbox->changed);
     if (!pick_each_of(app, &inbox->answered, PICK_AS_STORED, respond, receiving))
         return false;
-    if (!names_include_all(&inbox->changed, &receiving->responded, &app->error))
-        return false;
+    names_include_all(&inbox->changed, &receiving->responded);
     sync_pass_run(app, &receiving->pass);
     return true;
 }
@@ -291,8 +290,9 @@ static bool report(App *app, Receiving *receiving) {
     const Inbox *inbox = &receiving->inbox;
     cJSON *states = receiving->states = cJSON_CreateArray();
     Names shown = {0};
-    bool ok = names_include_all(&shown, &inbox->changed, &app->error) &&
-              names_include_all(&shown, &inbox->known, &app->error);
+    names_include_all(&shown, &inbox->changed);
+    names_include_all(&shown, &inbox->known);
+    bool ok = true;
     ok = ok && pick_each_of(app, &shown, PICK_AS_STORED, show, receiving);
     names_release(&shown);
     for (size_t i = 0; ok && i < inbox->events.count; i++)
@@ -318,8 +318,9 @@ bool receive_pasted(App *app, const Buffer *text, Names *changed) {
         return false;
     take_text(&receiving.inbox, text, "what was pasted, and none of it was played");
     tell_passed_over(&receiving.inbox);
-    bool ok = answer(app, &receiving) && report(app, &receiving) &&
-              names_include_all(changed, &receiving.inbox.changed, &app->error);
+    bool ok = answer(app, &receiving) && report(app, &receiving);
+    if (ok)
+        names_include_all(changed, &receiving.inbox.changed);
     receiving_release(&receiving);
     return ok;
 }

@@ -55,14 +55,11 @@ static bool take_up_again(void *context, StoredMatch *match, Error *error) {
 }
 
 /* A mistake in the settings hides the mailbox, but must not keep the match away. */
-static bool load_settings(App *app) {
+static void load_settings(App *app) {
     if (app_load_settings(app))
-        return true;
-    if (app->error.code == ERR_NO_MEMORY)
-        return false;
+        return;
     settings_release(&app->settings);
     app_warn(app, "a turn that came meanwhile may have to be sent again: %s", app->error.message);
-    return true;
 }
 
 bool cmd_restore(App *app) {
@@ -71,8 +68,7 @@ bool cmd_restore(App *app) {
     Txn txn;
     if (!name)
         return list_removed(app);
-    if (!load_settings(app))
-        return false;
+    load_settings(app);
     new_name = new_name ? new_name : name;
     bool restored = txn_begin(&txn, &app->store, &app->error) &&
                     txn_restore(&txn, name, new_name, take_up_again, &back, &app->error);

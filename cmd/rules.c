@@ -81,8 +81,7 @@ static bool add_lesson(App *app, const Lesson *lesson) {
                          has_room ? WORDS_WIDTH : style_width(app->style));
     }
     board_draw(&board, style, &position, move);
-    const char *text = buffer_borrow(&app->out, &words),
-               *picture = buffer_borrow(&app->out, &board);
+    const char *text = buffer_text(&words), *picture = buffer_text(&board);
     if (has_room)
         add_side_by_side(&app->out, text, picture);
     else

@@ -35,6 +35,7 @@ static bool is_chosen(const Count *count, const StoredMatch *match) {
 }
 
 static bool count_match(App *app, StoredMatch *match, void *context) {
+    (void)app;
     const Match *log = &match->copy.log;
     const Game *game = &match->game;
     Count *count = context;
@@ -46,8 +47,9 @@ static bool count_match(App *app, StoredMatch *match, void *context) {
                      .is_chosen = is_chosen(count, match)};
     copy_text(result.id, sizeof result.id, match->copy.id.text);
     copy_text(result.game, sizeof result.game, hash_game(game).text);
-    return standings_add(&count->tables[header_has_computer(&log->header) ? COMPUTER : PEOPLE],
-                         result, &log->header, &app->error);
+    standings_add(&count->tables[header_has_computer(&log->header) ? COMPUTER : PEOPLE], result,
+                  &log->header);
+    return true;
 }
 
 /* Leaves `*time` alone without the option. A day without a time is taken from `into_day` on. */
@@ -153,8 +155,10 @@ bool cmd_stats(App *app) {
     if (count.since > count.until)
         return app_misused(app, "--since is later than --until");
     bool ok = pick_each(app, PICK_ALL, count_match, &count);
-    for (int kind = PEOPLE; ok && kind <= COMPUTER; kind++)
-        ok = standings_rank(&tables[kind], &app->error);
+    for (int kind = PEOPLE; ok && kind <= COMPUTER; kind++) {
+        standings_rank(&tables[kind]);
+        ok = true;
+    }
     if (ok) {
         app_reply(app, add_standings(app, &tables[PEOPLE], "Between people"));
         json_set(app->reply, "computer",

@@ -37,7 +37,7 @@ static bool is_listed(const App *app, const StoredMatch *match) {
 
 static bool add_match(App *app, StoredMatch *match, void *context) {
     Listing *listing = context;
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     if (!match->archived && fetch_has_source(app, match)) {
         listing->synced =
             listing->has_source ? time_min(listing->synced, match->synced) : match->synced;
@@ -51,7 +51,8 @@ static bool add_match(App *app, StoredMatch *match, void *context) {
         json_print(&text, state_full(match));
     else
         summary_add(&text, app->style, match);
-    return agenda_add(&listing->agenda, match, &text, &app->error);
+    agenda_add(&listing->agenda, match, buffer_text(&text));
+    return true;
 }
 
 static bool add_all(App *app, Listing *listing, unsigned flags) {

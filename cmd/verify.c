@@ -24,7 +24,8 @@ static bool count_match(App *app, StoredMatch *match, void *ids) {
             return false; /* once is enough */
         app_complain(app);
     } else if (!names_contain(ids, match->copy.id.text)) {
-        return names_add(ids, match->copy.id.text, ID_SIZE - 1, &app->error);
+        names_add(ids, formatted("%.*s", (int)ID_SIZE - 1, match->copy.id.text));
+        return true;
     } else if (!check_only_copy(app, match)) {
         app_complain(app);
     }

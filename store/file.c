@@ -21,8 +21,9 @@ const char *path_parent(const char *path) {
 
 void error_from_errno(Error *error, const char *verb, const char *path) {
     int cause = errno;
-    error_set(error, cause == ENOMEM ? ERR_NO_MEMORY : ERR_IO, "cannot %s '%.700s': %s", verb, path,
-              strerror(cause));
+    if (cause == ENOMEM)
+        out_of_memory();
+    error_set(error, ERR_IO, "cannot %s '%.700s': %s", verb, path, strerror(cause));
     if (cause == ENOSPC || cause == EDQUOT)
         error_hint(error, "free some space, then run the command again");
     else if (cause == EACCES || cause == EROFS)
@@ -58,8 +59,8 @@ bool stream_read(int fd, const char *name, size_t limit, Buffer *out, Error *err
         if (length < 0)
             return FAIL_ERRNO(error, "read", name);
         buffer_add_bytes(out, chunk, (size_t)length);
-        if (length == 0 || out->failed)
-            return buffer_check(out, error);
+        if (length == 0)
+            return true;
         total += (size_t)length;
     }
     return FAIL(error, ERR_LIMIT, "'%.700s' is larger than the limit of %zu MB", name,
@@ -144,8 +145,6 @@ static bool write_new(const char *path, const Buffer *contents, mode_t mode,
 
 static bool replace(const char *path, const Buffer *contents, mode_t mode,
                     const struct stat *shared_in, Error *error) {
-    if (!buffer_check(contents, error))
-        return false;
     const char *temporary = formatted("%s/.%s.tmp", path_parent(path), base_name(path));
     if (write_new(temporary, contents, mode, shared_in) && rename(temporary, path) == 0)
         return sync_parent(path, error);
@@ -200,15 +199,15 @@ bool folder_make(const char *path, Error *error) {
 static bool read_folder(DIR *folder, const char *path, const char *suffix, Names *names,
                         Error *error) {
     for (;;) {
+        STRING_SCOPE;
         errno = 0;
         const struct dirent *item = readdir(folder);
         if (!item)
             return errno == 0 || FAIL_ERRNO(error, "list", path);
         size_t length = strlen(item->d_name), stem = length - strlen(suffix);
         if (item->d_name[0] != '.' && length > strlen(suffix) &&
-            strcmp(item->d_name + stem, suffix) == 0 &&
-            !names_add(names, item->d_name, stem, error))
-            return false;
+            strcmp(item->d_name + stem, suffix) == 0)
+            names_add(names, formatted("%.*s", (int)stem, item->d_name));
     }
 }
 

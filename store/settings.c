@@ -144,7 +144,7 @@ static void rewrite(char *rest, SettingKey key, const char *new_line, Buffer *ou
 bool settings_add_without(Buffer *out, const Buffer *file, SettingKey key, Error *error) {
     Buffer text = {0};
     buffer_add_bytes(&text, buffer_text(file), file->length);
-    bool ok = buffer_check(&text, error) && text_decode(&text, error);
+    bool ok = text_decode(&text, error);
     if (ok)
         rewrite(text.data, key, "", out);
     buffer_release(&text);
@@ -163,7 +163,7 @@ static bool write_line(Buffer *line, SettingKey key, const char *value, Error *e
                          "leave them out; or in a command, quote only the part that needs it");
     }
     buffer_add_char(line, '\n');
-    return buffer_check(line, error);
+    return true;
 }
 
 bool settings_change(const Store *store, SettingKey key, const char *value, Error *error) {
@@ -173,7 +173,7 @@ bool settings_change(const Store *store, SettingKey key, const char *value, Erro
         buffer_printf(&line, "%s\n", unset_line(key));
     bool ok = (!value || write_line(&line, key, value, error)) && read_text(path, &old, error);
     if (ok)
-        rewrite(old.data, key, buffer_borrow(&new, &line), &new);
+        rewrite(old.data, key, buffer_text(&line), &new);
     ok = ok && file_save(path, &new, error);
     buffer_release(&line);
     buffer_release(&old);

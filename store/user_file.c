@@ -50,9 +50,8 @@ bool output_write(const char *path, const Buffer *contents, mode_t mode, Error *
     char *real = strncmp(path, "/dev/", strlen("/dev/")) == 0 ? NULL : realpath(path, NULL);
     bool may_replace = real && stat(real, &status) == 0 && S_ISREG(status.st_mode) &&
                        access(real, W_OK) == 0 && access(path_parent(real), W_OK) == 0;
-    bool ok = may_replace
-                  ? file_replace(real, contents, status.st_mode & mode, error)
-                  : buffer_check(contents, error) && write_in_place(path, contents, mode, error);
+    bool ok = may_replace ? file_replace(real, contents, status.st_mode & mode, error)
+                          : write_in_place(path, contents, mode, error);
     free(real);
     return ok;
 }

@@ -101,13 +101,13 @@ bool acceptance_route_refusal(App *app, StoredMatch *match) {
 bool acceptance_add_sources(App *app, const StoredMatch *match, Names *specs) {
     Contact contact;
     Routes offered = {.count = 1};
-    if (route_from_spec(&offered.items[0], match->ledger.offered.text, IGNORED) &&
-        !routes_add_sources(specs, &offered, &app->error))
-        return false;
+    if (route_from_spec(&offered.items[0], match->ledger.offered.text, IGNORED))
+        routes_add_sources(specs, &offered);
     if (!person_name(match))
         return true;
     if (!contact_load(&app->store, person_name(match), &contact, &app->error))
         return false;
-    return !person_plays(&contact, match) ||
-           routes_add_sources(specs, &contact.routes, &app->error);
+    if (person_plays(&contact, match))
+        routes_add_sources(specs, &contact.routes);
+    return true;
 }

@@ -117,8 +117,7 @@ bool act_add(App *app, Txn *txn, StoredMatch *match, Entry entry) {
     text_add_tidy(&remark, text ? text : "");
     entry.text = remark.data;
     entry.time = txn ? txn->now : time_now();
-    bool ok = buffer_check(&remark, error) &&
-              (txn ? txn_add(txn, match, entry, error) : stored_add(match, entry, error));
+    bool ok = (txn ? txn_add(txn, match, entry, error) : stored_add(match, entry, error));
     buffer_release(&remark);
     if (!ok)
         add_next_step(app, match, entry.seat);

@@ -20,22 +20,10 @@ static AgendaItem item_of(const StoredMatch *match) {
     return item;
 }
 
-static bool add_item(Agenda *agenda, AgendaItem item, Error *error) {
-    AgendaItem *items = array_grow(agenda->items, agenda->count, &agenda->capacity, sizeof item);
-    if (!items)
-        return FAIL_MEMORY(error);
-    agenda->items = items;
-    items[agenda->count++] = item;
-    return true;
-}
-
-bool agenda_add(Agenda *agenda, const StoredMatch *match, Buffer *text, Error *error) {
+void agenda_add(Agenda *agenda, const StoredMatch *match, const char *text) {
     AgendaItem item = item_of(match);
-    item.text = text ? text->data : NULL;
-    bool ok = (!text || buffer_check(text, error)) && add_item(agenda, item, error);
-    if (!ok)
-        free(item.text);
-    return ok;
+    item.text = xstrdup(text);
+    ARRAY_APPEND(agenda, item);
 }
 
 static int compare_items(const void *first, const void *second) {
@@ -67,12 +55,18 @@ static bool describe_waiting(const App *app, const StoredMatch *match, Buffer *n
 static bool recall_waiting(App *app, const char *name, const char *note, void *agenda) {
     AgendaItem item = {.urgency = WAITS_FOR_US};
     copy_text(item.name, sizeof item.name, name);
-    return !scan_field(&note, INT64_MAX, " ", &item.deadline) ||
-           !scan_number(&note, INT64_MAX, &item.since) || add_item(agenda, item, &app->error);
+    (void)app;
+    if (scan_field(&note, INT64_MAX, " ", &item.deadline) &&
+        scan_number(&note, INT64_MAX, &item.since))
+        ARRAY_APPEND((Agenda *)agenda, item);
+    return true;
 }
 
 static bool add_if_waiting(App *app, StoredMatch *match, void *agenda) {
-    return !stored_awaits_us(match) || agenda_add(agenda, match, NULL, &app->error);
+    (void)app;
+    if (stored_awaits_us(match))
+        agenda_add(agenda, match, "");
+    return true;
 }
 
 bool agenda_add_waiting(App *app, unsigned flags, Agenda *agenda) {

@@ -21,8 +21,7 @@ typedef struct {
     size_t count, capacity;
 } Agenda;
 
-/* Takes over `text`, which may be NULL. */
-bool agenda_add(Agenda *agenda, const StoredMatch *match, Buffer *text, Error *error);
+void agenda_add(Agenda *agenda, const StoredMatch *match, const char *text);
 
 /* The nearest deadline comes first, then what has waited longest, and what ended last. */
 void agenda_sort(Agenda *agenda);

@@ -11,13 +11,12 @@
 #include "store/match/seat.h"
 #include "store/match/unread.h"
 
-bool announce_state(App *app, StoredMatch *match) {
+void announce_state(App *app, StoredMatch *match) {
     app_clear_screen(app);
     screen_add_match(&app->out, app->style, match);
     screen_add_delivery(&app->out, app->style, match);
     if (app->json)
         app_reply(app, state_full(match));
-    return true;
 }
 
 static void note_seen(App *app, StoredMatch *match, bool entries, bool fingerprint) {

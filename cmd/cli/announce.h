@@ -23,7 +23,7 @@ void announce_code(App *app, const StoredMatch *match);
 void announce_link(App *app, const StoredMatch *match);
 
 /* Shows the match as `status MATCH` does, as text and as the reply. It never fails. */
-bool announce_state(App *app, StoredMatch *match);
+void announce_state(App *app, StoredMatch *match);
 
 /* These print what is in `out`, which has all the match's entries or its screen, and note that the
  * user has seen that; under --json nobody has. They may load the match afresh, and never fail. */

@@ -25,7 +25,7 @@ static int columns_of(int fd) {
 static void print_aside(const char *text) {
     Buffer fitted = {0};
     style_add_fitted(&fitted, text, columns_of(STDERR_FILENO));
-    fputs(fitted.failed ? text : buffer_text(&fitted), stderr);
+    fputs(buffer_text(&fitted), stderr);
     buffer_release(&fitted);
 }
 
@@ -68,13 +68,9 @@ bool app_ask_below(App *app, const Buffer *question) {
     char line[64] = "";
     Buffer prompt = {0};
     app_flush(app);
-    buffer_printf(&prompt, "%s [y/N]", buffer_borrow(&prompt, question));
-    bool is_whole = buffer_check(&prompt, &app->error);
-    if (is_whole)
-        print_aside(buffer_text(&prompt));
+    buffer_printf(&prompt, "%s [y/N]", buffer_text(question));
+    print_aside(buffer_text(&prompt));
     buffer_release(&prompt);
-    if (!is_whole)
-        return false;
     fputc(' ', stderr);
     if (!input_line(line, sizeof line))
         fputc('\n', stderr);
@@ -123,7 +119,7 @@ static void print_message(const char *prefix, const char *text) {
     buffer_printf(&line, "%s: ", prefix);
     text_add_clean(&line, text);
     buffer_add_char(&line, '\n');
-    print_aside(line.failed ? "grasshopper: out of memory\n" : buffer_text(&line));
+    print_aside(buffer_text(&line));
     buffer_release(&line);
 }
 
@@ -131,19 +127,18 @@ void app_fit_output(App *app) {
     Buffer fitted = {0};
     if (app->style.columns == 0 || app->is_verbatim)
         return;
-    style_add_fitted(&fitted, buffer_borrow(&fitted, &app->out), app->style.columns);
+    style_add_fitted(&fitted, buffer_text(&app->out), app->style.columns);
     buffer_release(&app->out);
     app->out = fitted;
 }
 
 static void print_out(App *app) {
-    if (app->out.failed || !stream_write(STDOUT_FILENO, app->out.data, app->out.length)) {
-        if (app->out.failed || errno != EPIPE) { /* a reader that has had enough is no fault */
-            fprintf(stderr, "grasshopper: cannot write the output: %s; any change was saved\n",
-                    strerror(app->out.failed ? ENOMEM : errno));
-            app_raise(app, STATUS_STORE);
-        }
-    }
+    /* A reader that has had enough is no fault. */
+    if (stream_write(STDOUT_FILENO, app->out.data, app->out.length) || errno == EPIPE)
+        return;
+    fprintf(stderr, "grasshopper: cannot write the output: %s; any change was saved\n",
+            strerror(errno));
+    app_raise(app, STATUS_STORE);
 }
 
 void app_flush(App *app) {
@@ -219,13 +214,31 @@ static bool choose_style(App *app) {
     return choice >= 0 || FAIL(&app->error, ERR_USAGE, "--color takes always, never or auto");
 }
 
+/* The process that owes a reply under --json, which its workers do not; or 0. */
+static pid_t replying_process;
+
+/* It allocates nothing. What has not been printed yet is dropped, since it may be half made. */
+static void exit_for_lack_of_memory(void) {
+    static const char message[] =
+        "grasshopper: out of memory; any change was saved whole or not at all\n";
+    static const char reply[] =
+        "{\"error\":{\"code\":\"no-memory\",\"message\":\"out of memory\"}}\n";
+    (void)stream_write(STDERR_FILENO, message, strlen(message));
+    if (getpid() == replying_process)
+        (void)stream_write(STDOUT_FILENO, reply, strlen(reply));
+    _exit(STATUS_STORE);
+}
+
 bool app_start(App *app, char **argv, Caller caller) {
+    memory_set_handler(exit_for_lack_of_memory);
+    json_start();
     *app = (App){.at_prompt = caller != FROM_SHELL,
                  .clears = caller == FROM_PROMPT,
                  .seat = NOBODY,
                  .store.lock_fd = -1};
     bool ok = args_parse(&app->args, argv, &app->error);
     app->json = args_has(&app->args, OPT_JSON);
+    replying_process = app->json ? getpid() : 0;
     if (sodium_init() < 0)
         return FAIL(&app->error, ERR_IO, "libsodium cannot start");
     return ok && choose_style(app);

@@ -111,10 +111,11 @@ bool exercises_from_match(App *app, StoredMatch *match, Exercises *exercises) {
 
 /* Each is its end, at a fixed width, and then its name. */
 static bool list_if_own(App *app, StoredMatch *match, void *dated) {
-    return !match->role || !stored_has_result(match) || match->game.ply == 0 ||
-           names_include(dated,
-                         formatted("%s %s", timestamp_text(match->game.ended).text, match->name),
-                         &app->error);
+    (void)app;
+    if (match->role && stored_has_result(match) && match->game.ply != 0)
+        names_include(dated,
+                      formatted("%s %s", timestamp_text(match->game.ended).text, match->name));
+    return true;
 }
 
 static bool list_latest(App *app, Names *latest) {
@@ -122,7 +123,7 @@ static bool list_latest(App *app, Names *latest) {
     bool ok = pick_each(app, PICK_ALL | PICK_AS_STORED, list_if_own, &dated);
     names_sort(&dated);
     for (size_t i = dated.count; ok && i-- > 0 && latest->count < LATEST_GAMES;)
-        ok = names_include(latest, strchr(dated.items[i], ' ') + 1, &app->error);
+        names_include(latest, strchr(dated.items[i], ' ') + 1);
     names_release(&dated);
     return ok;
 }

@@ -92,9 +92,8 @@ bool fetch_run(App *app, const FetchPlan *plan) {
     if (!app->fetching->fetch(app, plan))
         return false;
     tell_of_missed(app, plan);
-    if (!names_include_all(&fetched->matches, &plan->matches, &app->error) ||
-        !names_include_all(&fetched->matches, &fetched->changed, &app->error))
-        return false;
+    names_include_all(&fetched->matches, &plan->matches);
+    names_include_all(&fetched->matches, &fetched->changed);
     if (plan->only_shows) {
         app->fetching->follow_up(app, plan->is_whole_store ? NULL : &fetched->matches);
         names_release(&fetched->matches);
@@ -108,10 +107,11 @@ void fetch_plan_release(FetchPlan *plan) {
     names_release(&plan->sources);
 }
 
-bool fetch_plan_match(App *app, FetchPlan *plan, const StoredMatch *match) {
-    return !fetch_has_source(app, match) ||
-           (names_include(&plan->matches, match->name, &app->error) &&
-            sources_add(&plan->sources, match, &app->settings, &app->error));
+void fetch_plan_match(App *app, FetchPlan *plan, const StoredMatch *match) {
+    if (fetch_has_source(app, match)) {
+        names_include(&plan->matches, match->name);
+        sources_add(&plan->sources, match, &app->settings);
+    }
 }
 
 bool fetch_for_store(App *app, bool only_shows) {

@@ -33,7 +33,7 @@ struct Fetching {
 };
 
 /* Adds the match, if it has a source. */
-bool fetch_plan_match(App *app, FetchPlan *plan, const StoredMatch *match);
+void fetch_plan_match(App *app, FetchPlan *plan, const StoredMatch *match);
 bool fetch_plan_is_empty(const FetchPlan *plan);
 void fetch_plan_release(FetchPlan *plan);
 

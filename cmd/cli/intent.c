@@ -100,8 +100,11 @@ static bool check_earlier_game_was_seen(App *app, const StoredMatch *match, Entr
 bool intent_refresh(App *app, StoredMatch *match, const Names *more, EntryKind intent) {
     EntryCounts known = match->game.taken;
     FetchPlan plan = {0};
-    bool ok = fetch_plan_match(app, &plan, match) &&
-              names_include_all(&plan.sources, more, &app->error) && fetch_run(app, &plan);
+    fetch_plan_match(app, &plan, match);
+    bool ok = true;
+    if (ok)
+        names_include_all(&plan.sources, more);
+    ok = ok && fetch_run(app, &plan);
     fetch_plan_release(&plan);
     return ok && store_reload(&app->store, match, &app->error) &&
            check_still_meant(app, match, known, intent);
@@ -139,24 +142,22 @@ static const KnownMatch *find_known(const Survey *survey, const char *name) {
     return NULL;
 }
 
-static bool add_known(App *app, Survey *survey, const StoredMatch *match) {
-    KnownMatch *matches =
-        array_grow(survey->matches, survey->count, &survey->capacity, sizeof *matches);
-    if (!matches)
-        return FAIL_MEMORY(&app->error);
-    survey->matches = matches;
-    KnownMatch *known = &matches[survey->count++];
+static void add_known(App *app, Survey *survey, const StoredMatch *match) {
+    survey->matches =
+        array_grow(survey->matches, survey->count, &survey->capacity, sizeof(KnownMatch));
+    KnownMatch *known = &survey->matches[survey->count++];
     *known = (KnownMatch){"", match->game.taken, stored_is_live(match), survey->filter(match)};
     copy_text(known->name, sizeof known->name, match->name);
-    return fetch_plan_match(app, &survey->plan, match);
+    fetch_plan_match(app, &survey->plan, match);
 }
 
 static bool survey_match(App *app, const StoredMatch *match, bool is_named, void *context) {
     Survey *survey = context;
     bool goes_on = stored_is_live(match) || stored_awaits_sequel(match);
     survey->has_any_source |= !match->archived && fetch_has_source(app, match);
-    return !is_named || !goes_on || stored_is_others_in_event(match) ||
-           add_known(app, survey, match);
+    if (is_named && goes_on && !stored_is_others_in_event(match))
+        add_known(app, survey, match);
+    return true;
 }
 
 /* Where nothing is being played that the user could mean, they may mean what is yet to come. */
@@ -178,8 +179,8 @@ static bool take_survey(App *app, Survey *survey, bool seeks_invitation, StoredM
         return false;
     if (names->count == 1 && !store_load_match(&app->store, names->items[0], match, &app->error))
         return false;
-    if (names->count == 1 && !find_known(survey, match->name) && !add_known(app, survey, match))
-        return false;
+    if (names->count == 1 && !find_known(survey, match->name))
+        add_known(app, survey, match);
     survey->plan.is_whole_store = needs_whole_store(app, survey, seeks_invitation);
     return true;
 }

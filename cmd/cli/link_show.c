@@ -53,8 +53,7 @@ static bool add_qr(App *app, const char *url) {
 bool link_print_url(App *app, const Buffer *url) {
     buffer_printf(&app->out, "\n%s\n", buffer_text(url));
     json_set_buffer(app->reply, "url", url);
-    return buffer_check(url, &app->error) &&
-           (!args_has(&app->args, OPT_QR) || add_qr(app, buffer_text(url)));
+    return (!args_has(&app->args, OPT_QR) || add_qr(app, buffer_text(url)));
 }
 
 bool link_show(App *app, const Link *link, const StoredMatch *match) {

@@ -27,7 +27,7 @@ static RouteText current_spec(const Addresses *own) {
 }
 
 /* A damaged file shows no change of address, so it counts as empty and is written anew. */
-static bool read_specs(Buffer *text, Names *specs, Error *error) {
+static void read_specs(Buffer *text, Names *specs) {
     bool is_sound =
         text_decode(text, IGNORED) && text->length > 0 && text->data[text->length - 1] == '\n';
     char *rest = text->data;
@@ -37,12 +37,10 @@ static bool read_specs(Buffer *text, Names *specs, Error *error) {
             continue;
         is_sound =
             route_from_spec(&route, line, IGNORED) && route_type(&route)->target == TARGET_ADDRESS;
-        if (!names_add(specs, line, strlen(line), error))
-            return false;
+        names_add(specs, line);
     }
     if (!is_sound)
         names_release(specs);
-    return true;
 }
 
 static bool load(App *app, Addresses *own) {
@@ -53,8 +51,9 @@ static bool load(App *app, Addresses *own) {
     if (!from)
         return true;
     bool ok = route_from_address(&own->current, from, &app->error) &&
-              (file_is_absent(path) || file_read(path, MEGABYTE, &text, &app->error)) &&
-              read_specs(&text, &own->specs, &app->error);
+              (file_is_absent(path) || file_read(path, MEGABYTE, &text, &app->error));
+    if (ok)
+        read_specs(&text, &own->specs);
     buffer_release(&text);
     size_t count = own->specs.count;
     own->is_known =

@@ -79,9 +79,7 @@ bool args_parse(Args *args, char **argv, Error *error) {
     for (; argv[room]; room++)
         text_size += strlen(argv[room]) + 1;
     size_t lists_size = room * (sizeof(Option) + sizeof(char *));
-    *args = (Args){.argv = argv, .memory = calloc(1, lists_size + text_size)};
-    if (!args->memory)
-        return FAIL_MEMORY(error);
+    *args = (Args){.argv = argv, .memory = xcalloc(1, lists_size + text_size)};
     args->options = args->memory;
     args->words = (const char **)(args->options + room);
     args->spare = (char *)args->memory + lists_size;

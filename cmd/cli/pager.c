@@ -16,8 +16,7 @@ static void let_pager_decide(int number) {
 
 void pager_show(App *app) {
     const char *command = getenv("PAGER");
-    if (app->json || app->out.failed || !app_has_screen() || !isatty(STDIN_FILENO) ||
-        (command && !command[0]))
+    if (app->json || !app_has_screen() || !isatty(STDIN_FILENO) || (command && !command[0]))
         return;
     if (setenv("LESS", "FRX", 0) != 0) /* show colours, and leave the text on the screen */
         return;

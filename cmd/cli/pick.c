@@ -27,21 +27,21 @@ typedef struct {
     Suggestion suggestion;
 } Candidates;
 
-static bool consider(Candidates *found, const char *name, int rank, Error *error) {
+static void consider(Candidates *found, const char *name, int rank) {
     if (rank > found->rank) {
         names_release(&found->names);
         found->rank = rank;
     }
-    return rank < found->rank || rank == UNRELATED ||
-           names_add(&found->names, name, strlen(name), error);
+    if (!(rank < found->rank) && rank != UNRELATED)
+        names_add(&found->names, name);
 }
 
 static bool is_prefix(const char *word, const char *name) {
     Buffer typed = {0}, whole = {0};
     text_add_folded(&typed, word);
     text_add_folded(&whole, name);
-    bool prefix = typed.length > 0 && !typed.failed &&
-                  strncmp(buffer_text(&typed), buffer_text(&whole), typed.length) == 0;
+    bool prefix =
+        typed.length > 0 && strncmp(buffer_text(&typed), buffer_text(&whole), typed.length) == 0;
     buffer_release(&typed);
     buffer_release(&whole);
     return prefix;
@@ -95,8 +95,8 @@ static bool search_in(App *app, MatchFolders folders, Candidates *found) {
         bool sound = reads && store_load_match(&app->store, name, &match, &app->error);
         suggestion_consider(&found->suggestion, name);
         int rank = reads ? rank_of(found, sound ? &match : NULL, name) : OVER;
-        ok = (!reads || sound || app->error.code != ERR_NO_MEMORY) &&
-             consider(found, name, rank, &app->error);
+        consider(found, name, rank);
+        ok = true;
         if (ok && sound && found->survey)
             ok = found->survey(app, &match, rank != UNRELATED, found->context);
     }
@@ -115,8 +115,10 @@ static bool search_loosely(App *app, Candidates *found) {
     Names names = {0};
     bool ok = store_list_matches(&app->store, ALL_MATCHES, &names, &app->error);
     for (size_t i = 0; ok && i < names.count; i++)
-        if (text_has_same_words(names.items[i], found->word))
-            ok = consider(found, names.items[i], FITS, &app->error);
+        if (text_has_same_words(names.items[i], found->word)) {
+            consider(found, names.items[i], FITS);
+            ok = true;
+        }
     names_release(&names);
     found->is_loose = true;
     return ok && (found->names.count > 0 || search_everywhere(app, found));
@@ -137,8 +139,11 @@ static bool fail_with_none(App *app, const char *word, const Suggestion *suggest
 bool pick_survey(App *app, const char *word, MatchFilter filter, PickSurvey *survey, void *context,
                  Names *names) {
     Candidates found = {word, filter, survey, context, .suggestion.typed = word ? word : ""};
-    bool ok = word && store_has_match(&app->store, word) ? consider(&found, word, FITS, &app->error)
-                                                         : search_everywhere(app, &found);
+    bool ok = true;
+    if (word && store_has_match(&app->store, word))
+        consider(&found, word, FITS);
+    else
+        ok = search_everywhere(app, &found);
     if (ok && found.names.count == 0 && word && name_is_possible(word))
         ok = search_loosely(app, &found);
     *names = found.names;
@@ -167,9 +172,10 @@ bool pick_knows(App *app, const char *word) {
 }
 
 static bool add_summary(App *app, StoredMatch *match, void *agenda) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     summary_add(&text, app->style, match);
-    return agenda_add(agenda, match, &text, &app->error);
+    agenda_add(agenda, match, buffer_text(&text));
+    return true;
 }
 
 /* So that the user has more than their names to choose by. */

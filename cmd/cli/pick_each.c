@@ -17,18 +17,19 @@ typedef struct {
 } Walk;
 
 /* Sets `*is_first` unless the match has been met under another name. */
-static bool note_id(Walk *walk, const char *name, const Id *id, bool *is_first) {
+static void note_id(Walk *walk, const char *name, const Id *id, bool *is_first) {
     App *app = walk->app;
     *is_first = (walk->flags & PICK_COPIES) || !names_contain(&walk->ids, id->text);
     if (!*is_first && !(walk->flags & PICK_QUIETLY))
         app_warn(app, "%s is a second file of one match; see 'grasshopper verify'", name);
-    return !*is_first || names_add(&walk->ids, id->text, strlen(id->text), &app->error);
+    if (!(!*is_first))
+        names_add(&walk->ids, id->text);
 }
 
 static bool is_same_at(Walk *walk, Time time, const Buffer *note) {
     Buffer later = {0};
     stored_update(&walk->match, time);
-    bool same = walk->shortcut->describe(walk->app, &walk->match, &later) && !later.failed &&
+    bool same = walk->shortcut->describe(walk->app, &walk->match, &later) &&
                 strcmp(buffer_text(&later), buffer_text(note)) == 0;
     buffer_release(&later);
     return same;
@@ -40,8 +41,7 @@ static void remember(Walk *walk) {
     StoredMatch *match = &walk->match;
     Time now = match->now, until = 0;
     Buffer note = {0};
-    bool has_note =
-        walk->index.fd >= 0 && walk->shortcut->describe(walk->app, match, &note) && !note.failed;
+    bool has_note = walk->index.fd >= 0 && walk->shortcut->describe(walk->app, match, &note);
     for (size_t i = 0; has_note && i < COUNT_OF(spans) && is_same_at(walk, now + spans[i], &note);
          i++)
         until = now + spans[i];
@@ -67,9 +67,11 @@ static bool load_and_visit(Walk *walk, const char *name) {
     App *app = walk->app;
     StoredMatch *match = &walk->match;
     bool is_first = true;
-    if (load(walk, name))
-        return (match->archived || note_id(walk, match->name, &match->copy.id, &is_first)) &&
-               (!is_first || walk->visit(app, match, walk->context));
+    if (load(walk, name)) {
+        if (!match->archived)
+            note_id(walk, match->name, &match->copy.id, &is_first);
+        return !is_first || walk->visit(app, match, walk->context);
+    }
     if (app->error.code == ERR_NO_MATCH)
         return true; /* removed since it was listed */
     if (walk->flags & PICK_QUIETLY)
@@ -84,11 +86,11 @@ static bool recall_or_visit(Walk *walk, const char *name) {
     Buffer note = {0};
     Id id;
     bool is_first, ok;
-    if (walk->shortcut && index_recall(&walk->index, name, &id, &note))
-        ok = note_id(walk, name, &id, &is_first) &&
-             (!is_first ||
+    if (walk->shortcut && index_recall(&walk->index, name, &id, &note)) {
+        note_id(walk, name, &id, &is_first);
+        ok = (!is_first ||
               walk->shortcut->recall(walk->app, name, buffer_text(&note), walk->context));
-    else
+    } else
         ok = load_and_visit(walk, name);
     buffer_release(&note);
     return ok;

@@ -44,7 +44,7 @@ static void write_page(Buffer *out, const Event *event, const Progress *progress
         if (replay)
             json_set(game, "replay", replay);
     }
-    out->failed |= !cJSON_IsObject(replays);
+
     page_write_event(out, event->roster.name, table);
 }
 
@@ -58,7 +58,7 @@ static bool render(App *app, const StoredEvent *stored, bool as_page, Buffer *ou
     else if (ok)
         event_add_csv(out, &stored->event, &progress.table);
     cJSON_Delete(replays);
-    return ok && buffer_check(out, &app->error);
+    return ok;
 }
 
 bool event_export(App *app, StoredEvent *stored) {

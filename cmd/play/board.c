@@ -25,9 +25,9 @@ void session_show_ply(Session *session, int64_t ply) {
 }
 
 static bool play_line(Game *game, const char *text, Error *error) {
-    MoveList *list = calloc(1, sizeof *list);
+    MoveList *list = xcalloc(1, sizeof *list);
     ParsedMoves parsed;
-    bool ok = list ? movelist_add(list, text, 1, error) : FAIL_MEMORY(error);
+    bool ok = movelist_add(list, text, 1, error);
     ok = ok && table_read_rows(&(Table){0}, list, error);
     if (ok && list->count == 0)
         ok = FAIL(error, ERR_UNREADABLE_MOVE, "name the moves, as in: try bar/3 bar/4");
@@ -75,7 +75,7 @@ static bool read_as_reply(const Session *session, const char *move, const char *
     ReplyContext context = {&game, {session->match.copy.log.header.players[game.host], ""}, ""};
     bool is_number = move[strspn(move, ASCII_DIGITS ". ")] == '\0' && !strchr(move, ' ');
     char *text = formatted("%s%s%s", move, is_number ? "," : ".\n", remark);
-    return guest_reply_read(reply, text, &context, &session->app->error);
+    return guest_reply_read(reply, text, &context);
 }
 
 static bool check_meant(const Session *session, const char *move, const char *remark) {

@@ -231,9 +231,7 @@ static void use_utf8(void) {
 }
 
 Editor *editor_open(Keys *keys, int width, Completer *complete, void *context) {
-    Editor *editor = malloc(sizeof *editor);
-    if (!editor)
-        return NULL;
+    Editor *editor = xmalloc(sizeof *editor);
     *editor = (Editor){.keys = keys, .width = width, .complete = complete, .context = context};
     use_utf8();
     bool ok = set_up(editor);
@@ -278,7 +276,7 @@ bool editor_read(Editor *editor, const char *prompt, Buffer *text, bool *is_past
     bool has_line = line && count > 0 && line[count - 1] == L'\n';
     *is_paste = editor->paste.length > 0;
     if (*is_paste)
-        buffer_add(text, buffer_borrow(text, &editor->paste));
+        buffer_add(text, buffer_text(&editor->paste));
     else if (has_line)
         add_wide(text, line, line + count);
     if (has_line && !*is_paste && count > 1)

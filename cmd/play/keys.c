@@ -53,7 +53,7 @@ static bool read_more(Keys *keys, int wait, char last_null) {
     if (length > 0)
         buffer_add_bytes(&keys->bytes, chunk, (size_t)length);
     keys->has_overflowed = keys->bytes.length - keys->used > MAX_INPUT_BYTES;
-    keys->has_ended = length <= 0 || keys->bytes.failed;
+    keys->has_ended = length <= 0;
     return !keys->has_ended;
 }
 

@@ -249,7 +249,7 @@ bool line_run(Session *session, char *text) {
 
 static void add_each(Names *words, const char *list) {
     for (char word[24]; list && scan_until(&list, " ", word, sizeof word); scan_text(&list, " "))
-        (void)names_include(words, word, IGNORED);
+        names_include(words, word);
 }
 
 static void add_moves(const Session *session, Names *words) {
@@ -258,7 +258,7 @@ static void add_moves(const Session *session, Names *words) {
                     ? position_moves(game_position(&session->match.game), moves)
                     : 0;
     for (int i = 0; i < count; i++)
-        (void)names_include(words, move_text(moves[i]).text, IGNORED);
+        names_include(words, move_text(moves[i]).text);
 }
 
 void line_complete(void *session, const char *before, Names *words) {

@@ -65,7 +65,7 @@ static Reading read_line(Reader *reader, const char *prompt, Buffer *text) {
 static bool join_rest(const Keys *keys, const Buffer *line, Buffer *all) {
     buffer_truncate(all, 0);
     buffer_printf(all, "%s\n%s", buffer_text(line), keys_text(keys));
-    return text_decode(all, IGNORED) && !all->failed;
+    return text_decode(all, IGNORED);
 }
 
 /* For a terminal that does not mark pastes, or did not while a command ran. */
@@ -131,7 +131,7 @@ Reading reader_next(Reader *reader, const char *prompt, Buffer *text) {
         trim(text);
     else if (reading == READ_PASTE && reader->is_terminal)
         (void)text_decode(text, IGNORED); /* for its line ends */
-    return text->failed ? READ_END : reading;
+    return reading;
 }
 
 bool reader_drop_typed(Reader *reader) {
@@ -154,6 +154,5 @@ bool reader_ask(Reader *reader, const char *question, Buffer *answer) {
     trim(answer);
     if (reader->is_terminal)
         keys_gather(&reader->keys, WAIT_A_MOMENT);
-    return is_line && !answer->failed &&
-           !(reader->is_terminal && paste_has_marks(keys_text(&reader->keys)));
+    return is_line && !(reader->is_terminal && paste_has_marks(keys_text(&reader->keys)));
 }

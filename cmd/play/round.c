@@ -37,12 +37,13 @@ static bool survey_match(App *app, StoredMatch *match, void *context) {
         return true; /* its board says it all */
     if (stored_awaits_us(match)) {
         news_add_demand(&line, match);
-        return agenda_add(&survey->waiting, match, &line, &app->error);
+        agenda_add(&survey->waiting, match, buffer_text(&line));
+        return true;
     }
     bool is_whole = news_add_unread(&line, app->style, match);
     survey->has_told |=
         line.length > 0 && (unread_count_remarks(match) > 0 || !stored_is_live(match));
-    buffer_add(&app->out, buffer_borrow(&app->out, &line));
+    buffer_add(&app->out, buffer_text(&line));
     buffer_release(&line);
     if (is_whole)
         announce_entries_seen(app, match);
@@ -140,9 +141,8 @@ bool round_has_next(Session *session) {
 }
 
 bool round_go_on(Session *session) {
-    if (session->name[0] && stored_awaits_us(&session->match) &&
-        !names_include(&session->passed, session->name, &session->app->error))
-        return false;
+    if (session->name[0] && stored_awaits_us(&session->match))
+        names_include(&session->passed, session->name);
     session->stays = false;
     session->name[0] = '\0';
     if (!session->reader.is_terminal || !session->has_sources || round_has_next(session))

@@ -101,7 +101,7 @@ bool session_receive(Session *session, const Buffer *text, Names *changed) {
     (void)process_finish(child, fd); /* it has said what went wrong */
     char *rest = report.data;
     for (const char *name; ok && (name = text_next_line(&rest));)
-        ok = names_include(changed, name, &app->error);
+        names_include(changed, name);
     buffer_release(&report);
     return ok;
 }

@@ -16,17 +16,16 @@ static void leave_only_reading(App *app, SyncPass *pass, bool spares_servers) {
     }
 }
 
-static bool keep_outcome(App *app, const SyncPass *pass) {
+static void keep_outcome(App *app, const SyncPass *pass) {
     Fetched *fetched = &app->fetched;
     for (const Host *host = pass->hosts; host < pass->hosts + pass->host_count; host++)
         for (size_t i = 0; i < host->sources.count; i++) {
             const char *spec = host->sources.items[i];
             Names *list = names_contain(&pass->read, spec) ? &fetched->read : &fetched->missed;
-            if (!names_include(list, spec, &app->error))
-                return false;
+            names_include(list, spec);
         }
-    return names_include_all(&fetched->changed, &pass->changed, &app->error) &&
-           names_include_all(&fetched->changed, &pass->answered, &app->error);
+    names_include_all(&fetched->changed, &pass->changed);
+    names_include_all(&fetched->changed, &pass->answered);
 }
 
 static bool run_fetch(App *app, const FetchPlan *plan, SyncPass *pass) {
@@ -38,7 +37,8 @@ static bool run_fetch(App *app, const FetchPlan *plan, SyncPass *pass) {
     if (plan->is_whole_store ? !sync_note_look(app, pass)
                              : !sync_note_read(app, pass, &plan->matches))
         app_complain(app);
-    return keep_outcome(app, pass);
+    keep_outcome(app, pass);
+    return true;
 }
 
 static bool fetch(App *app, const FetchPlan *plan) {
@@ -54,11 +54,15 @@ static bool fetch(App *app, const FetchPlan *plan) {
 static bool take_folder(App *app, const Route *folder, Names *matches, Error *why_none) {
     Inbox inbox = {app};
     Status status = app->status;
-    bool ok = inbox_take_folder(&inbox, folder) &&
-              names_include_all(matches, &inbox.changed, &app->error) &&
-              names_include_all(matches, &inbox.known, &app->error) &&
-              names_include_all(&app->fetched.changed, &inbox.changed, &app->error) &&
-              names_include_all(&app->fetched.matches, &inbox.changed, &app->error);
+    bool ok = inbox_take_folder(&inbox, folder);
+    if (ok)
+        names_include_all(matches, &inbox.changed);
+    if (ok)
+        names_include_all(matches, &inbox.known);
+    if (ok)
+        names_include_all(&app->fetched.changed, &inbox.changed);
+    if (ok)
+        names_include_all(&app->fetched.matches, &inbox.changed);
     inbox_explain_empty_folder(&inbox, folder, "invitation", why_none);
     inbox_release(&inbox);
     app->status = status;
@@ -69,7 +73,7 @@ static bool mark_hosts(App *app, SyncPass *pass, const Names *specs, bool are_do
     Route route;
     for (size_t i = 0; i < specs->count; i++) {
         Host *host = route_from_spec(&route, specs->items[i], &app->error)
-                         ? sync_pass_host(pass, &route, &app->error)
+                         ? sync_pass_host(pass, &route)
                          : NULL;
         if (!host)
             return false;
@@ -85,10 +89,12 @@ static void follow_up(App *app, const Names *matches) {
     pass.first_run = app->sent; /* what has failed in this command is not tried twice */
     app->settings.longest_wait = FETCH_SECONDS;
     bool ok = mark_hosts(app, &pass, &fetched->missed, true) &&
-              mark_hosts(app, &pass, &fetched->read, false) &&
-              names_include_all(&pass.read, &fetched->read, &app->error) &&
-              names_include_all(&pass.changed, &fetched->changed, &app->error) &&
-              sync_advance(app, &pass, matches);
+              mark_hosts(app, &pass, &fetched->read, false);
+    if (ok)
+        names_include_all(&pass.read, &fetched->read);
+    if (ok)
+        names_include_all(&pass.changed, &fetched->changed);
+    ok = ok && sync_advance(app, &pass, matches);
     if (!ok)
         app_complain(app);
     app->settings.longest_wait = 0;

@@ -44,7 +44,7 @@ void chat_add_mentions(Buffer *out, const WebhookStyle *style, const Pings *ping
 
 /* Adds `text`, and releases it. `escapes` may be NULL. */
 static void add_escaped(Buffer *out, const Escape *escapes, Buffer *text) {
-    for (const char *at = buffer_borrow(out, text); *at;) {
+    for (const char *at = buffer_text(text); *at;) {
         const Escape *escape = escapes;
         while (escape && escape->from && !scan_text(&at, escape->from))
             escape++;

@@ -9,7 +9,7 @@
 #include "core/text/decode.h"
 
 static cJSON *body_with(const WebhookStyle *style, const Buffer *text) {
-    cJSON *body = json_parse(style->body, IGNORED); /* printing it finds a lack of memory */
+    cJSON *body = json_parse(style->body, IGNORED); /* it is our own */
     json_set_buffer(body, style->text_key, text);
     return body;
 }
@@ -146,7 +146,7 @@ static void add_paragraphs(cJSON *blocks, char *message, const char *fence) {
             buffer_printf(&text, "%s%s", text.length > 0 ? "\n" : "", line);
             continue;
         }
-        if (text.length > 0 || text.failed)
+        if (text.length > 0)
             json_append(blocks, paragraph(&text, is_fixed));
         buffer_release(&text);
         is_fixed = !is_fixed;
@@ -193,7 +193,7 @@ bool teams_send(Post *post, const Route *route, const Notice *notice, Outcome *o
     json_set(attachment, "content", card_of(style, &pings, text.data));
     json_set(body, "attachments", list_of(attachment));
     request_json(&request, route->target, body);
-    ok = ok && buffer_check(&text, &outcome->error) && perform(post, route, &request, outcome);
+    ok = ok && perform(post, route, &request, outcome);
     request_release(&request);
     buffer_release(&text);
     buffer_release(&code);

@@ -66,7 +66,7 @@ static bool record(App *app, StoredEvent *stored, const OutletView *view, bool s
 static bool serve(App *app, SyncPass *pass, Sender *sender, StoredEvent *stored,
                   const OutletView *view) {
     Route route = outlet_route(view);
-    Host *host = sync_pass_host(pass, &route, &app->error);
+    Host *host = sync_pass_host(pass, &route);
     Outcome outcome = {0};
     if (!host || host->down || pass->shuns[route.kind] ||
         !sender_may_try(sender, &view->outlet->progress))

@@ -30,8 +30,7 @@ static bool fetch(App *app, SyncPass *pass, StoredEvent *stored) {
     if (!route)
         return true;
     pass->fetch = true;
-    if (!sync_pass_add_source(app, pass, route))
-        return false;
+    sync_pass_add_source(pass, route);
     sync_pass_run(app, pass);
     return stored_event_load(&app->store, id.text, stored, &app->error);
 }
@@ -88,10 +87,12 @@ static bool reconcile(Tending *tending) {
     if (ok)
         note_news(tending, txn.now, &news);
     ok = stored_event_close(&txn, stored, ok, &app->error);
-    buffer_add(&app->out, ok ? buffer_borrow(&app->out, &news) : "");
+    buffer_add(&app->out, ok ? buffer_text(&news) : "");
     buffer_release(&news);
-    return ok &&
-           names_include_all(&tending->pass->changed, &tending->reconciled.changed, &app->error);
+    if (!ok)
+        return false;
+    names_include_all(&tending->pass->changed, &tending->reconciled.changed);
+    return true;
 }
 
 /* Outside it */
@@ -211,9 +212,10 @@ bool events_add_sources(App *app, SyncPass *pass) {
     StoredEvent stored;
     Names ids = {0};
     bool ok = stored_event_list(&app->store, &ids, &app->error);
-    for (size_t next = 0; ok && next_active(app, &ids, &next, &stored, !pass->quiet);)
-        ok = !stored_event_route(&stored) ||
-             sync_pass_add_source(app, pass, stored_event_route(&stored));
+    for (size_t next = 0; ok && next_active(app, &ids, &next, &stored, !pass->quiet);) {
+        if (stored_event_route(&stored))
+            sync_pass_add_source(pass, stored_event_route(&stored));
+    }
     names_release(&ids);
     return ok;
 }

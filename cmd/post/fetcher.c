@@ -50,7 +50,7 @@ static bool read_from_cursor(Fetcher *fetcher, const Route *route, const char *s
     ok = ok && post_fetch(fetcher->post, route, fetch, outcome);
     bool has_taken_replies = inbox_take_replies(&fetcher->inbox);
     fetch->left_some |= !has_taken_replies;
-    if (has_taken_replies && fetch->cursor.data && !fetch->cursor.failed &&
+    if (has_taken_replies && fetch->cursor.data &&
         strcmp(fetch->cursor.data, fetch->old_cursor) != 0 &&
         !cursor_save(&app->store, source, &fetch->cursor, &app->error))
         app_complain(app);
@@ -98,9 +98,7 @@ static void report_failure(Fetcher *fetcher, const Route *route, const Outcome *
 }
 
 static void note_read(Fetcher *fetcher, const char *spec) {
-    App *app = fetcher->inbox.app;
-    if (!names_add(&fetcher->read, spec, strlen(spec), &app->error))
-        app_complain(app);
+    names_add(&fetcher->read, spec);
 }
 
 /* One topic that the relay refuses spoils the request for all, and is found by halving. */
@@ -167,8 +165,7 @@ void fetcher_read(Fetcher *fetcher, const Names *specs) {
         } else if (route_type(&route)->target != TARGET_TOPIC) {
             read_alone(fetcher, &route);
         } else {
-            if (!topics_each(specs, read_topics, fetcher, &app->error))
-                app_complain(app);
+            topics_each(specs, read_topics, fetcher);
             break;
         }
     }

@@ -21,25 +21,21 @@ static bool try_writing(const Route *route, const Notice *notice, Error *error) 
  * a sync tool is still writing it. They fail only for lack of memory, which says nothing of the
  * file. */
 
-static bool read_text(const char *path, Buffer *text, Error *error) {
+/* These two leave their result empty for a file that cannot be read or has no sound code, as while
+ * a sync tool is still writing it. */
+static void read_text(const char *path, Buffer *text) {
     struct stat status;
-    if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
-        file_read(path, MAX_MATCH_BYTES, text, error))
-        return true;
-    buffer_release(text);
-    return error->code != ERR_NO_MEMORY;
+    if (lstat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+        !file_read(path, MAX_MATCH_BYTES, text, IGNORED))
+        buffer_release(text);
 }
 
-static bool unwrap(const Buffer *text, Buffer *bytes, Error *error) {
-    Buffer letters = {0};
+static void unwrap(const Buffer *text, Buffer *bytes) {
+    AUTO(Buffer) letters = {0};
     code_sift(&letters, buffer_text(text), text->length);
     const char *cursor = buffer_text(&letters);
-    bool ok = buffer_check(&letters, error) &&
-              (!code_is_next(cursor) || code_unwrap(&cursor, bytes, error));
-    if (!ok)
+    if (code_is_next(cursor) && !code_unwrap(&cursor, bytes, IGNORED))
         buffer_release(bytes);
-    buffer_release(&letters);
-    return ok || error->code != ERR_NO_MEMORY;
 }
 
 static bool has_other_entry(const Tail *tail, const Chain *ours) {
@@ -49,23 +45,21 @@ static bool has_other_entry(const Tail *tail, const Chain *ours) {
     return false;
 }
 
-/* Sets `*differs` if the file has an entry of our seat that this copy lacks. */
-static bool compare_with_ours(const char *path, const StoredMatch *match, bool *differs,
-                              Error *error) {
-    Buffer text = {0};
-    Turn turn = {0};
-    *differs = false;
+/* Whether the file has an entry of our seat that this copy lacks. */
+static bool is_other_devices(const char *path, const StoredMatch *match) {
+    AUTO(Buffer) text = {0};
+    AUTO(Turn) turn = {0};
     if (!stored_is_remote(match) || !match->signs)
-        return true;
-    bool ok = read_text(path, &text, error) && unwrap(&text, &turn.bytes, error);
-    if (ok && turn.bytes.length > 0 && !turn_parse(&turn, error))
-        ok = error->code != ERR_NO_MEMORY;
-    for (Side seat = WHITE; ok && seat <= BLACK; seat++)
-        *differs |= role_plays(match->signs, seat) &&
-                    has_other_entry(&turn.tails[seat], &match->copy.log.chains[seat]);
-    turn_release(&turn);
-    buffer_release(&text);
-    return ok;
+        return false;
+    read_text(path, &text);
+    unwrap(&text, &turn.bytes);
+    if (turn.bytes.length > 0)
+        (void)turn_parse(&turn, IGNORED); /* what it has read by then still counts */
+    for (Side seat = WHITE; seat <= BLACK; seat++)
+        if (role_plays(match->signs, seat) &&
+            has_other_entry(&turn.tails[seat], &match->copy.log.chains[seat]))
+            return true;
+    return false;
 }
 
 /* Another device's file stays, and ours goes beside it. */
@@ -74,11 +68,8 @@ static bool choose_file(const StoredMatch *match, const Route *route, const char
     const char *first = delivery_folder_file(match, route);
     int stem = (int)(strlen(first) - strlen(".txt"));
     for (int number = 1; number <= MAX_DEVICES; number++) {
-        bool differs;
         *path = number == 1 ? first : formatted("%.*s-%d.txt", stem, first, number);
-        if (!compare_with_ours(*path, match, &differs, error))
-            return false;
-        if (!differs)
+        if (!is_other_devices(*path, match))
             return true;
     }
     return FAIL(error, ERR_IO, "the folder is full of other devices' turns; run sync first");
@@ -87,7 +78,7 @@ static bool choose_file(const StoredMatch *match, const Route *route, const char
 static bool write_letter(const Route *route, const Bulletin *bulletin, Error *error) {
     Buffer text = {0};
     buffer_printf(&text, "The event %s. For 'grasshopper sync' or 'grasshopper receive':\n\n%s",
-                  bulletin->stored->event.roster.name, buffer_borrow(&text, bulletin->letter));
+                  bulletin->stored->event.roster.name, buffer_text(bulletin->letter));
     bool ok = file_share(letters_folder_file(bulletin->stored, route), &text, error);
     buffer_release(&text);
     return ok;
@@ -118,18 +109,15 @@ bool folder_send(Post *post, const Route *route, const Notice *notice, Outcome *
 }
 
 /* The cursor lists a hash of each file that has been dealt with. */
-static bool read_file(const char *path, Fetch *fetch, Error *error) {
-    STRING_SCOPE;
-    Buffer text = {0}, bytes = {0};
-    bool ok = read_text(path, &text, error);
+static void read_file(const char *path, Fetch *fetch) {
+    AUTO(Buffer) text = {0}, bytes = {0};
+    read_text(path, &text);
     Id hash = id_of(buffer_text(&text));
     bool is_done = strstr(fetch->old_cursor, hash.text);
-    ok = ok && (is_done || unwrap(&text, &bytes, error));
+    if (!is_done)
+        unwrap(&text, &bytes);
     if (is_done || (bytes.length > 0 && fetch->take(fetch->context, text.data, text.length, 0)))
         buffer_printf(&fetch->cursor, "%s\n", hash.text);
-    buffer_release(&text);
-    buffer_release(&bytes);
-    return ok;
 }
 
 bool folder_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) {
@@ -140,8 +128,7 @@ bool folder_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome
         folder_list(route->target, "", &names, &outcome->error);
     for (size_t i = 0; ok && i < names.count; i++) /* conflict copies too: they may be newer */
         if (strncmp(names.items[i], FOLDER_FILE_PREFIX, strlen(FOLDER_FILE_PREFIX)) == 0)
-            ok = read_file(formatted("%s/%s", route->target, names.items[i]), fetch,
-                           &outcome->error);
+            read_file(formatted("%s/%s", route->target, names.items[i]), fetch);
     names_release(&names);
     return ok;
 }

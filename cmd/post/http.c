@@ -39,7 +39,7 @@ static bool set_headers(Post *post, HttpRequest *request, struct curl_slist **li
 
 static bool add_part(curl_mime *form, const FormPart *source) {
     curl_mimepart *part = curl_mime_addpart(form);
-    return part && !source->data->failed && curl_mime_name(part, source->field) == CURLE_OK &&
+    return part && curl_mime_name(part, source->field) == CURLE_OK &&
            curl_mime_filename(part, source->filename) == CURLE_OK &&
            curl_mime_type(part, source->type) == CURLE_OK &&
            curl_mime_data(part, buffer_text(source->data), source->data->length) == CURLE_OK;
@@ -149,11 +149,10 @@ bool http_perform(Post *post, HttpRequest *request, Outcome *outcome) {
     curl_mime *form = NULL;
     if (request->reply.limit == 0)
         request->reply.limit = SHORT_ANSWER;
-    if (request->url.failed || request->headers.failed || request->body.failed)
-        return FAIL_MEMORY(&outcome->error);
+
     bool ok = transfer_begin(post, request->url.data, "http,https", &request->reply, outcome);
     if (ok && !(set_headers(post, request, &headers) && set_body(post, request, &form)))
-        ok = FAIL_MEMORY(&outcome->error);
+        out_of_memory();
     if (ok)
         ok = read_outcome(post, request, curl_easy_perform(post->curl), outcome);
     curl_mime_free(form);

@@ -30,8 +30,8 @@ void inbox_release(Inbox *inbox) {
 }
 
 void inbox_stall(Inbox *inbox, const char *id) {
-    /* Without the memory for this, the later ones fail too. */
-    (void)names_include(&inbox->stalled, id, IGNORED);
+
+    names_include(&inbox->stalled, id);
 }
 
 bool inbox_refuse(Inbox *inbox) {
@@ -98,15 +98,14 @@ static bool tell_news(Inbox *inbox, const StoredMatch *match, EntryCounts before
     return inbox->polling && !created;
 }
 
-bool inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before, bool created) {
+void inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before, bool created) {
     App *app = inbox->app;
     /* `play` itself tells of all that is unread. */
-    if (!app->at_prompt && !inbox->is_brief && tell_news(inbox, match, before, created) &&
-        !names_include(&inbox->to_sum_up, match->name, &app->error))
-        return false;
+    if (!app->at_prompt && !inbox->is_brief && tell_news(inbox, match, before, created))
+        names_include(&inbox->to_sum_up, match->name);
     if (created)
         tell_other_name(inbox, match);
-    return names_include(&inbox->changed, match->name, &app->error);
+    names_include(&inbox->changed, match->name);
 }
 
 void inbox_sum_up(Inbox *inbox) {
@@ -156,17 +155,20 @@ static Intake new_intake(const Inbox *inbox) {
 /* Returns whether the refusal was no more than that. */
 static bool pass_over(Inbox *inbox, const Intake *intake) {
     Error *error = &inbox->app->error;
-    return intake->is_for_others && !inbox->polling &&
-           names_include(&inbox->passed_over, formatted("%s", error->message), error);
+    if (!intake->is_for_others || inbox->polling)
+        return false;
+    names_include(&inbox->passed_over, formatted("%s", error->message));
+    return true;
 }
 
-static bool note_taken(Inbox *inbox, const StoredMatch *match, const Intake *intake) {
-    if (intake->created || !counts_equal(intake->before, match_counts(&match->copy.log)))
-        return inbox_note_news(inbox, match, intake->before, intake->created);
-    return names_include(&inbox->known, match->name, &inbox->app->error);
+static void note_taken(Inbox *inbox, const StoredMatch *match, const Intake *intake) {
+    if (intake->created || !counts_equal(intake->before, match_counts(&match->copy.log))) {
+        inbox_note_news(inbox, match, intake->before, intake->created);
+        return;
+    }
+    names_include(&inbox->known, match->name);
 }
 
-/* Without the memory for this, only a hint is poorer. */
 static void note_others(Inbox *inbox, const Turn *turn) {
     const Header *header = &turn->header;
     if (header->host == NOBODY)
@@ -174,7 +176,7 @@ static void note_others(Inbox *inbox, const Turn *turn) {
     bool has_begun = turn->tails[opponent(header->host)].count > 0;
     const char *note = formatted(has_begun ? "%s" : "%s %s", turn->id.text,
                                  header->players[opponent(header->host)]);
-    (void)names_add(has_begun ? &inbox->begun : &inbox->invitations, note, strlen(note), IGNORED);
+    names_add(has_begun ? &inbox->begun : &inbox->invitations, note);
 }
 
 static bool take_turn(Inbox *inbox, const Turn *turn) {
@@ -182,8 +184,11 @@ static bool take_turn(Inbox *inbox, const Turn *turn) {
     Error *error = &inbox->app->error;
     Intake intake = new_intake(inbox);
     StoredMatch match = {0};
-    bool ok = intake_turn(&intake, turn, &match, error) ? note_taken(inbox, &match, &intake)
-                                                        : pass_over(inbox, &intake);
+    bool ok = intake_turn(&intake, turn, &match, error);
+    if (ok)
+        note_taken(inbox, &match, &intake);
+    else
+        ok = pass_over(inbox, &intake);
     if (intake.is_for_others && inbox->folder)
         note_others(inbox, turn);
     if (!ok && inbox->polling && intake.is_early) {
@@ -244,14 +249,15 @@ static bool take_letter(Inbox *inbox, const Buffer *bytes) {
         app_say(app, "%s: %s invites you to an event.", stored.name, stored.event.roster.organiser);
         event_screen_add_advice(&app->out, app->style, &stored);
     }
-    return names_include(&inbox->events, stored.event.id.text, &app->error) || inbox_refuse(inbox);
+    names_include(&inbox->events, stored.event.id.text);
+    return true;
 }
 
 static size_t read_turns(Inbox *inbox, const char *cursor, Turn **turns, bool *sound) {
     Error *error = &inbox->app->error;
-    size_t count = 0;
+    size_t count = 0, capacity = 0;
     for (unsigned seen = 0; *sound && code_is_next(cursor); seen++) {
-        Turn turn = {0}, *more = NULL;
+        Turn turn = {0};
         inbox->found++;
         if (seen == MAX_TURNS) {
             error_set(error, ERR_LIMIT, "there is a limit of %d turn codes at once", MAX_TURNS);
@@ -265,13 +271,8 @@ static size_t read_turns(Inbox *inbox, const char *cursor, Turn **turns, bool *s
             continue;
         }
         if (is_whole && turn_parse(&turn, error)) {
-            more = realloc(*turns, (count + 1) * sizeof *more);
-            if (!more)
-                (void)FAIL_MEMORY(error);
-        }
-        if (more) {
-            *turns = more;
-            more[count++] = turn;
+            *turns = array_grow(*turns, count, &capacity, sizeof turn);
+            (*turns)[count++] = turn;
         } else {
             *sound = inbox_refuse(inbox);
             turn_release(&turn);
@@ -284,7 +285,7 @@ bool inbox_take_codes(Inbox *inbox, const char *text, size_t length) {
     Buffer letters = {0};
     Turn *turns = NULL;
     code_sift(&letters, text, length);
-    bool sound = buffer_check(&letters, &inbox->app->error) || inbox_refuse(inbox);
+    bool sound = true;
     size_t count = read_turns(inbox, buffer_text(&letters), &turns, &sound);
     buffer_release(&letters);
     for (size_t i = 1; i < count; i++)
@@ -302,7 +303,10 @@ bool inbox_take_match_file(Inbox *inbox, const Buffer *text) {
     bool ok = text->length <= MAX_MATCH_BYTES
                   ? intake_match_file(&intake, text, &match, error)
                   : FAIL(error, ERR_LIMIT, "a match file has a limit of 8 MB");
-    ok = ok ? note_taken(inbox, &match, &intake) : pass_over(inbox, &intake);
+    if (ok)
+        note_taken(inbox, &match, &intake);
+    else
+        ok = pass_over(inbox, &intake);
     stored_release(&match);
     return ok || inbox_refuse(inbox);
 }

@@ -83,7 +83,7 @@ void inbox_stall(Inbox *inbox, const char *id);
 void inbox_tell(Inbox *inbox, const StoredMatch *match, const char *sentence);
 
 /* Notes a match that has changed, and tells of its entries after `before`. */
-bool inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before, bool created);
+void inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before, bool created);
 
 /* After polling: says how those matches stand now, however many turns each has had. */
 void inbox_sum_up(Inbox *inbox);

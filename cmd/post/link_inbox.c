@@ -71,9 +71,10 @@ static bool check_no_flood(Task *task) {
     size_t count = 0;
     for (size_t i = 0; i < heard->count; i++)
         count += strcmp(heard->items[i], name) == 0;
-    return count < MOST_TAPS
-               ? names_add(heard, name, strlen(name), task->error)
-               : FAIL(task->error, ERR_LIMIT, "there is a limit of %d taps at once", MOST_TAPS);
+    if (count >= MOST_TAPS)
+        return FAIL(task->error, ERR_LIMIT, "there is a limit of %d taps at once", MOST_TAPS);
+    names_add(heard, name);
+    return true;
 }
 
 /* The link may have been revoked since it was found, and the match may be another guest's. */
@@ -124,8 +125,10 @@ static const char *holder_of(const Task *task) {
 
 static bool answer(Task *task, const char *refusal, bool *answered) {
     *answered = linked_answer(&task->match, task->link.kind, task->play.tap, refusal);
-    return txn_save(&task->txn, &task->match, task->error) &&
-           names_include(&task->inbox->answered, task->match.name, task->error);
+    if (!txn_save(&task->txn, &task->match, task->error))
+        return false;
+    names_include(&task->inbox->answered, task->match.name);
+    return true;
 }
 
 static bool refuse(Task *task) {
@@ -133,8 +136,7 @@ static bool refuse(Task *task) {
     Buffer words = {0};
     bool answered = false;
     text_add_tidy(&words, refusal.message);
-    bool ok = buffer_check(&words, task->error) &&
-              txn_load(&task->txn, task->play.tap->match.text, &task->match, task->error) &&
+    bool ok = txn_load(&task->txn, task->play.tap->match.text, &task->match, task->error) &&
               answer(task, buffer_text(&words), &answered);
     const char *sentence =
         formatted("a tap from %s played nothing: %s", holder_of(task), buffer_text(&words));
@@ -146,20 +148,22 @@ static bool refuse(Task *task) {
     return true;
 }
 
-static bool tell(Task *task, EntryCounts before) {
+static void tell(Task *task, EntryCounts before) {
     Inbox *inbox = task->inbox;
     const StoredMatch *match = &task->match;
     const char *rematch = task->play.rematch;
     if (rematch[0]) {
         inbox_tell(inbox, match, formatted("a rematch from your phone is called %s.", rematch));
-        return names_include(&inbox->changed, rematch, task->error);
+        names_include(&inbox->changed, rematch);
+        return;
     }
-    if (counts_equal(before, match_counts(&match->copy.log)))
-        return names_include(&inbox->known, match->name, task->error);
-    bool ok = inbox_note_news(inbox, match, before, false);
+    if (counts_equal(before, match_counts(&match->copy.log))) {
+        names_include(&inbox->known, match->name);
+        return;
+    }
+    inbox_note_news(inbox, match, before, false);
     if (task->play.tap->wants_rematch && !inbox->app->at_prompt)
         inbox_tell(inbox, match, formatted("to agree: grasshopper rematch %s", match->name));
-    return ok;
 }
 
 /* A page that asks again once the state has expired has missed the answer. */
@@ -168,8 +172,10 @@ static bool take_repeat(Task *task) {
     Time expires = match->ledger.links[task->link.kind].progress.expires;
     if (expires && expires <= task->txn.now)
         linked_show_again(match, task->link.kind);
-    return txn_save(&task->txn, match, task->error) &&
-           names_include(&task->inbox->known, match->name, task->error);
+    if (!txn_save(&task->txn, match, task->error))
+        return false;
+    names_include(&task->inbox->known, match->name);
+    return true;
 }
 
 /* The answer is saved after the match, so that it never tells of an entry that was lost. */
@@ -190,7 +196,10 @@ static bool play(Task *task) {
     if ((is_risky && inbox->from_relay && !check_routes_were_read(task)) ||
         !tap_play(inbox->app, &task->txn, &task->match, &task->play))
         return !error_is_fault(task->error) && refuse(task);
-    return answer(task, NULL, &(bool){false}) && tell(task, before);
+    if (!answer(task, NULL, &(bool){false}))
+        return false;
+    tell(task, before);
+    return true;
 }
 
 static bool take_tap(Task *task) {

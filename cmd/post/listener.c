@@ -80,9 +80,9 @@ static void want(void *context, Topics topics) {
         start(listeners->app, listener, topics);
 }
 
-bool listeners_update(Listeners *listeners, const Names *specs) {
+void listeners_update(Listeners *listeners, const Names *specs) {
     STRING_SCOPE;
-    bool ok = topics_each(specs, want, listeners, &listeners->app->error);
+    topics_each(specs, want, listeners);
     for (Listener *listener = listeners->items; listener < listeners->items + MAX_LISTENERS;
          listener++) {
         if (!listener->wanted && listener->pid && kill(listener->pid, SIGKILL) == 0)
@@ -91,7 +91,6 @@ bool listeners_update(Listeners *listeners, const Names *specs) {
             *listener = (Listener){0};
         listener->wanted = false;
     }
-    return ok;
 }
 
 bool listeners_are_all_running(const Listeners *listeners) {

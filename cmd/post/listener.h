@@ -26,7 +26,7 @@ typedef struct {
 } Listeners;
 
 /* Starts and stops them, so that these routes are listened to as far as can be. */
-bool listeners_update(Listeners *listeners, const Names *specs);
+void listeners_update(Listeners *listeners, const Names *specs);
 
 bool listeners_are_all_running(const Listeners *listeners);
 

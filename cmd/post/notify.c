@@ -21,16 +21,15 @@ typedef struct {
 } Notifier;
 
 /* It begins with the match's name, and so never looks like an option. */
-static bool set_text_variable(const Notice *notice, Error *error) {
+static void set_text_variable(const Notice *notice) {
     Buffer lines = {0}, line = {0};
     buffer_printf(&lines, "%s: ", notice->match->name);
     notice_add_text(&lines, notice);
-    text_add_tidy(&line, buffer_borrow(&line, &lines));
-    bool ok = buffer_check(&line, error) &&
-              (setenv(TEXT_VARIABLE, buffer_text(&line), 1) == 0 || FAIL_MEMORY(error));
+    text_add_tidy(&line, buffer_text(&lines));
+    if (setenv(TEXT_VARIABLE, buffer_text(&line), 1) != 0)
+        out_of_memory();
     buffer_release(&lines);
     buffer_release(&line);
-    return ok;
 }
 
 static bool run_command(const Notifier *notifier, const Notice *notice, Outcome *outcome) {
@@ -40,8 +39,8 @@ static bool run_command(const Notifier *notifier, const Notice *notice, Outcome 
                     .seconds = settings_number(notifier->post.settings, SETTING_TIMEOUT)};
     json_print(&body, webhook_payload(notice, &(Buffer){0}));
     buffer_add_char(&body, '\n');
-    bool ran =
-        buffer_check(&body, error) && set_text_variable(notice, error) && shell_run(&job, error);
+    set_text_variable(notice);
+    bool ran = shell_run(&job, error);
     (void)unsetenv(TEXT_VARIABLE); /* it fails only for a bad name */
     outcome->host_down = !ran;
     if (ran && job.status != 0)

@@ -42,7 +42,7 @@ static void start_post(HttpRequest *request, const Route *route) {
 
 static void add_quietly(HttpRequest *request, const char *preface, const Buffer *text) {
     buffer_add(&request->headers, "Priority: 1\nFirebase: no\n");
-    buffer_printf(&request->body, "%s%s", preface, buffer_borrow(&request->body, text));
+    buffer_printf(&request->body, "%s%s", preface, buffer_text(text));
 }
 
 /* The relay keeps a delayed message until after it is due, and a poll can ask for it at once. The
@@ -65,7 +65,7 @@ static bool publish_now(Post *post, const Route *route, const Posting *posting, 
     HttpRequest request = {0};
     start_post(&request, route);
     if (posting->manner == RINGS)
-        buffer_add(&request.body, buffer_borrow(&request.body, posting->text));
+        buffer_add(&request.body, buffer_text(posting->text));
     else
         add_quietly(&request, "", posting->text);
     if (posting->click)
@@ -86,7 +86,7 @@ bool ntfy_publish(Post *post, const Route *route, const Posting *posting, Outcom
 
 static bool publish_in_parts(Post *post, const Route *route, const Buffer *code, Manner manner,
                              Outcome *outcome) {
-    bool ok = buffer_check(code, &outcome->error);
+    bool ok = true;
     for (unsigned number = 1; ok && number <= parts_count(code); number++) {
         Buffer part = {0};
         parts_add(&part, code, number);

@@ -26,11 +26,9 @@ NtfyId ntfy_cursor_since(Topics topics, const char *cursor) {
     return is_known ? since : (NtfyId){""};
 }
 
-static bool read_known(Names *known, const char *cursor, Error *error) {
+static void read_known(Names *known, const char *cursor) {
     while ((cursor = strchr(cursor, '\n')) && *++cursor)
-        if (!names_add(known, cursor, strcspn(cursor, "\n"), error))
-            return false;
-    return true;
+        names_add(known, formatted("%.*s", (int)strcspn(cursor, "\n"), cursor));
 }
 
 static int compare_ids(const void *id, const void *line) {
@@ -61,7 +59,7 @@ static cJSON *parse_message(const char *line, Error *error) {
 bool ntfy_answer_has_news(const char *cursor, char *answer) {
     Names known = {0};
     bool found = false;
-    (void)read_known(&known, cursor, IGNORED);
+    read_known(&known, cursor);
     for (const char *line; !found && (line = text_next_line(&answer));) {
         cJSON *message = parse_message(line, IGNORED);
         found = message && !find_known(&known, json_string(message, "id"));
@@ -95,8 +93,8 @@ typedef struct {
 static bool hand_over_part(Poll *poll, const char *part) {
     Buffer code = {0};
     bool is_whole = parts_join(&code, &poll->parts, part);
-    bool ok = !code.failed && (!is_whole || poll->fetch->take(poll->fetch->context,
-                                                              buffer_text(&code), code.length, 0));
+    bool ok =
+        (!is_whole || poll->fetch->take(poll->fetch->context, buffer_text(&code), code.length, 0));
     buffer_release(&code);
     return ok;
 }
@@ -124,37 +122,35 @@ static bool hand_over(Poll *poll, const cJSON *message) {
                               : fetch->take(fetch->context, text, strlen(text), 0);
 }
 
-static bool keep_if_part(Poll *poll, const cJSON *message, Error *error) {
+static void keep_if_part(Poll *poll, const cJSON *message) {
     const char *text = json_string(message, "message");
-    return !parts_is_one(text) || parts_keep(&poll->parts, text, error);
+    if (parts_is_one(text))
+        parts_keep(&poll->parts, text);
 }
 
-static bool take_new(Poll *poll, const cJSON *message, Error *error) {
+static void take_new(Poll *poll, const cJSON *message) {
     int64_t expires = poll->now + 4 * DAY;
     (void)json_number(message, "expires", TIME_MAX, &expires, IGNORED);
-    if (!keep_if_part(poll, message, error))
-        return false;
+    keep_if_part(poll, message);
     if (!hand_over(poll, message)) {
         poll->was_turned_away = true;
-        return true;
+        return;
     }
     const char *known = formatted("%s %lld", json_string(message, "id"), (long long)expires);
-    return names_add(&poll->taken, known, strlen(known), error);
+    names_add(&poll->taken, known);
 }
 
-static bool note_message(Poll *poll, const char *line, const cJSON *message, Error *error) {
+static void note_message(Poll *poll, const char *line, const cJSON *message) {
     const char *id = json_string(message, "id"), *known = find_known(&poll->known, id);
     if (!known || !poll->since.text[0])
         copy_text(poll->last.text, sizeof poll->last.text, id);
-    if (known)
-        return keep_if_part(poll, message, error) &&
-               names_add(&poll->taken, known, strlen(known), error);
-    NewMessage *news = array_grow(poll->news, poll->news_count, &poll->news_capacity, sizeof *news);
-    if (!news)
-        return FAIL_MEMORY(error);
-    poll->news = news;
-    news[poll->news_count++] = (NewMessage){line, time_arrived(message)};
-    return true;
+    if (known) {
+        keep_if_part(poll, message);
+        names_add(&poll->taken, known);
+        return;
+    }
+    poll->news = array_grow(poll->news, poll->news_count, &poll->news_capacity, sizeof(NewMessage));
+    poll->news[poll->news_count++] = (NewMessage){line, time_arrived(message)};
 }
 
 static int compare_arrivals(const void *first, const void *second) {
@@ -168,17 +164,16 @@ static int compare_arrivals(const void *first, const void *second) {
  * dated by the message that brings it, so they are taken in the order in which they arrived. */
 static void take_lines(Poll *poll, char *rest) {
     for (const char *line; (line = text_next_line(&rest));) {
-        Error error = {0};
-        cJSON *message = parse_message(line, &error);
-        poll->left_some |=
-            message ? !note_message(poll, line, message, &error) : error.code == ERR_NO_MEMORY;
+        cJSON *message = parse_message(line, IGNORED);
+        if (message)
+            note_message(poll, line, message);
         cJSON_Delete(message);
     }
     if (poll->news_count > 0)
         qsort(poll->news, poll->news_count, sizeof *poll->news, compare_arrivals);
     for (size_t i = 0; !poll->left_some && i < poll->news_count; i++) {
         cJSON *message = parse_message(poll->news[i].line, IGNORED);
-        poll->left_some |= !message || !take_new(poll, message, IGNORED);
+        take_new(poll, message);
         cJSON_Delete(message);
     }
 }
@@ -189,12 +184,12 @@ static bool may_come_again(const char *line, Time now) {
     return time && parse_number(time + 1, TIME_MAX, &expires) && now < expires + DAY;
 }
 
-static bool write_cursor(Poll *poll, Error *error) {
+static void write_cursor(Poll *poll) {
     Names *lines = &poll->taken;
     for (size_t i = 0; i < poll->known.count && lines->count < MAX_REMEMBERED; i++) {
         const char *line = poll->known.items[i];
-        if (may_come_again(line, poll->now) && !names_add(lines, line, strlen(line), error))
-            return false;
+        if (may_come_again(line, poll->now))
+            names_add(lines, line);
     }
     names_sort(lines);
     bool stays = poll->left_some || poll->was_turned_away || !poll->last.text[0];
@@ -203,19 +198,16 @@ static bool write_cursor(Poll *poll, Error *error) {
     for (size_t i = 0; i < lines->count; i++)
         if (i == 0 || strcmp(lines->items[i], lines->items[i - 1]) != 0)
             buffer_printf(&poll->fetch->cursor, "%s\n", lines->items[i]);
-    return true;
 }
 
-bool ntfy_answer_take(Fetch *fetch, char *answer, Time now, Error *error) {
+void ntfy_answer_take(Fetch *fetch, char *answer, Time now) {
     Poll poll = {fetch, ntfy_cursor_since(fetch->topics, fetch->old_cursor), .now = now};
-    bool ok = read_known(&poll.known, fetch->old_cursor, error);
-    if (ok)
-        take_lines(&poll, answer);
-    ok = ok && write_cursor(&poll, error);
+    read_known(&poll.known, fetch->old_cursor);
+    take_lines(&poll, answer);
+    write_cursor(&poll);
     fetch->left_some |= poll.left_some;
     free(poll.news);
     names_release(&poll.taken);
     names_release(&poll.parts);
     names_release(&poll.known);
-    return ok;
 }

@@ -18,8 +18,8 @@ typedef struct {
 NtfyId ntfy_cursor_since(Topics topics, const char *cursor);
 
 /* Hands `fetch` the new messages, the earliest first, and gives it the next cursor. Cuts up
- * `answer`, which may be NULL. It fails only for lack of memory. */
-bool ntfy_answer_take(Fetch *fetch, char *answer, Time now, Error *error);
+ * `answer`, which may be NULL. */
+void ntfy_answer_take(Fetch *fetch, char *answer, Time now);
 
 /* Whether it has a message that the cursor does not know. Cuts up `answer`. */
 bool ntfy_answer_has_news(const char *cursor, char *answer);

@@ -22,8 +22,9 @@ bool ntfy_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) 
     HttpRequest request = {.reply.limit = MAX_CACHE_BYTES};
     ask_for_news(&request, fetch->topics, fetch->old_cursor);
     request_add_query(&request, "poll=1");
-    bool ok = ntfy_perform(post, &request, outcome) &&
-              ntfy_answer_take(fetch, request.reply.data.data, time_now(), &outcome->error);
+    bool ok = ntfy_perform(post, &request, outcome);
+    if (ok)
+        ntfy_answer_take(fetch, request.reply.data.data, time_now());
     fetch->left_some |= request.reply.cut;
     request_release(&request);
     return ok;

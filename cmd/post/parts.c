@@ -22,7 +22,7 @@ unsigned parts_count(const Buffer *code) {
 }
 
 void parts_add(Buffer *out, const Buffer *code, unsigned number) {
-    const char *whole = buffer_borrow(out, code);
+    const char *whole = buffer_text(code);
     if (parts_count(code) > 1)
         buffer_printf(out, "part %.*s %u %u\n", NAME_DIGITS, id_of(whole).text, number,
                       parts_count(code));
@@ -52,10 +52,10 @@ static void drop(Names *waiting, size_t index) {
     array_remove(waiting->items, &waiting->count, index, sizeof *waiting->items);
 }
 
-bool parts_keep(Names *waiting, const char *part, Error *error) {
+void parts_keep(Names *waiting, const char *part) {
     if (waiting->count == MOST_WAITING)
         drop(waiting, 0);
-    return names_add(waiting, part, strlen(part), error);
+    names_add(waiting, part);
 }
 
 /* Sets the text of each that has come, by its number, and returns whether all have. */

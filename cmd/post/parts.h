@@ -15,7 +15,7 @@ void parts_add(Buffer *out, const Buffer *code, unsigned number);
 bool parts_is_one(const char *message);
 
 /* Adds a part to those `waiting`. Only the latest are kept, since anyone may post them. */
-bool parts_keep(Names *waiting, const char *part, Error *error);
+void parts_keep(Names *waiting, const char *part);
 
 /* Adds the code that `part` belongs to, if all its parts are waiting. They then wait no more. */
 bool parts_join(Buffer *out, Names *waiting, const char *part);

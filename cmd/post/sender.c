@@ -196,8 +196,10 @@ bool sender_take_job(Sender *sender, const char *job, bool *taken, Error *error)
     Store *store = sender->post.store;
     int patience = settings_number(sender->post.settings, SETTING_TIMEOUT) + 1;
     *taken = store_lock_job(store, job, sender->hurried ? 0 : patience, error);
-    if (!*taken) /* whoever is at it will find what we came to send */
-        return !error_is_fault(error) && names_include(&sender->left, sender->match.name, error);
+    if (!*taken) { /* whoever is at it will find what we came to send */
+        names_include(&sender->left, sender->match.name);
+        return !error_is_fault(error);
+    }
     Txn txn; /* without it, the ledger could be newer than the match */
     bool ok = txn_open(&txn, store, &sender->match, error);
     txn_end(&txn);

@@ -24,22 +24,15 @@ static bool redirect(posix_spawn_file_actions_t *actions, const ShellJob *job, i
 }
 
 static bool start(const ShellJob *job, int in, int out, pid_t *child, Error *error) {
-    Buffer script = {0};
     posix_spawn_file_actions_t actions;
-    if (posix_spawn_file_actions_init(&actions) != 0)
-        return FAIL_MEMORY(error);
-    buffer_printf(&script, "%s%s", job->command, job->argument ? " \"$@\"" : "");
-    char *argv[] = {(char *)"sh", (char *)"-c",          script.data,
-                    (char *)"sh", (char *)job->argument, NULL};
-    bool ok =
-        buffer_check(&script, error) && (redirect(&actions, job, in, out) || FAIL_MEMORY(error));
-    if (ok) {
-        errno = posix_spawn(child, "/bin/sh", &actions, NULL, argv, environ);
-        ok = errno == 0 || FAIL_ERRNO(error, "run", "/bin/sh");
-    }
+    char *script = formatted("%s%s", job->command, job->argument ? " \"$@\"" : "");
+    char *argv[] = {(char *)"sh", (char *)"-c", script, (char *)"sh", (char *)job->argument, NULL};
+    if (posix_spawn_file_actions_init(&actions) != 0 || !redirect(&actions, job, in, out))
+        out_of_memory();
+    int cause = posix_spawn(child, "/bin/sh", &actions, NULL, argv, environ);
     posix_spawn_file_actions_destroy(&actions);
-    buffer_release(&script);
-    return ok;
+    errno = cause;
+    return cause == 0 || FAIL_ERRNO(error, "run", "/bin/sh");
 }
 
 static void hang_up(int *fd) {
@@ -85,8 +78,7 @@ static bool attend(ShellJob *job, pid_t child, int *in, int *out, Error *error) 
     }
     collect(job, out);
     job->status = WEXITSTATUS(result);
-    return (WIFEXITED(result) || FAIL(error, ERR_IO, "it was killed")) &&
-           buffer_check(&job->output, error);
+    return (WIFEXITED(result) || FAIL(error, ERR_IO, "it was killed"));
 }
 
 /* `ends[THEIRS]` is the end that the command reads, or else writes. */

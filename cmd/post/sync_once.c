@@ -83,7 +83,8 @@ static bool play_what_is_due(App *app, StoredMatch *match, SyncPass *pass) {
              (claimed || !stored_is_others_in_event(match) || !stored_is_live(match)))
         tell_standing(app, match, false);
     tell_of_code(app, match);
-    return names_include(&pass->changed, match->name, &app->error);
+    names_include(&pass->changed, match->name);
+    return true;
 }
 
 static bool take_along(App *app, StoredMatch *next, void *context) {
@@ -92,7 +93,8 @@ static bool take_along(App *app, StoredMatch *next, void *context) {
         return false;
     app_say(app, "%s: %s", next->name, words_start(&next->copy.log.header));
     tell_of_code(app, next);
-    return names_include(&pass->changed, next->name, &app->error) && sync_pass_add(app, next, pass);
+    names_include(&pass->changed, next->name);
+    return sync_pass_add(app, next, pass);
 }
 
 static bool go_on_with_series(App *app, StoredMatch *match, SyncPass *pass) {
@@ -140,9 +142,8 @@ static bool tend(App *app, StoredMatch *match, void *context) {
     if (!play_what_is_due(app, match, pass) || !keep_up(app, match, pass) ||
         !secure_handled_mails(app, match))
         app_complain(app);
-    if (alert_is_due(match, &app->settings) &&
-        !names_include(&pass->alerting, match->name, &app->error))
-        return false;
+    if (alert_is_due(match, &app->settings))
+        names_include(&pass->alerting, match->name);
     if (!sync_pass_add(app, match, pass)) /* so that a result is sent before the next game */
         return false;
     if (!go_on_with_series(app, match, pass))
@@ -171,10 +172,11 @@ static bool recall_sources(App *app, const char *name, const char *note, void *c
     SyncPass *pass = context;
     Route route;
     for (RouteText spec; pass->fetch && scan_until(&note, "\t", spec.text, sizeof spec.text);
-         scan_text(&note, "\t"))
-        if (!route_from_spec(&route, spec.text, &app->error) ||
-            !sync_pass_add_source(app, pass, &route))
+         scan_text(&note, "\t")) {
+        if (!route_from_spec(&route, spec.text, &app->error))
             return false;
+        sync_pass_add_source(pass, &route);
+    }
     return true;
 }
 
@@ -259,8 +261,10 @@ static bool add_links(App *app, SyncPass *pass) {
     bool ok = true;
     if (!links_load(&app->store, &links, &app->error) && !pass->quiet)
         app_complain(app);
-    for (size_t i = 0; ok && i < links.count; i++)
-        ok = sync_pass_add_link(app, pass, &links.items[i]);
+    for (size_t i = 0; ok && i < links.count; i++) {
+        sync_pass_add_link(pass, &links.items[i]);
+        ok = true;
+    }
     free(links.items);
     return ok;
 }
@@ -269,13 +273,16 @@ bool sync_add_store(App *app, SyncPass *pass) {
     Routes routes;
     if (!visit_busy(app, pass->quiet ? PICK_QUIETLY : 0, sync_pass_add, pass))
         return false;
-    if (!default_routes_load(&app->store, &routes, &app->error) ||
-        !sync_pass_add_sources(app, pass, &routes) || !add_chosen_routes(app, pass))
+    if (!default_routes_load(&app->store, &routes, &app->error))
+        return false;
+    sync_pass_add_sources(pass, &routes);
+    if (!add_chosen_routes(app, pass))
         return false;
     if (!add_links(app, pass) || !events_add_sources(app, pass))
         return false;
     routes_of_mailboxes(&routes, &app->settings);
-    return sync_pass_add_sources(app, pass, &routes);
+    sync_pass_add_sources(pass, &routes);
+    return true;
 }
 
 static bool add_state(App *app, StoredMatch *match, void *states) {
@@ -336,8 +343,7 @@ bool sync_once(App *app, SyncPass *pass) {
         app_complain(app);
     if (!sync_advance(app, pass, NULL))
         return false;
-    if (!names_include_all(&pass->alerting, &pass->changed, &app->error)) /* some may be archived */
-        return false;
+    names_include_all(&pass->alerting, &pass->changed); /* some may be archived */
     notify_user(app, &pass->alerting, pass->is_partial);
     app_reply(app, cJSON_CreateArray());
     return pick_each_of(app, &pass->changed, again, add_state, app->reply) &&

@@ -32,71 +32,64 @@ enum {
 
 /* Planning */
 
-Host *sync_pass_host(SyncPass *pass, const Route *route, Error *error) {
+Host *sync_pass_host(SyncPass *pass, const Route *route) {
     RouteText name = route_host(route);
     for (size_t i = 0; i < pass->host_count; i++)
         if (strcmp(pass->hosts[i].name.text, name.text) == 0)
             return &pass->hosts[i];
-    Host *hosts = array_grow(pass->hosts, pass->host_count, &pass->host_capacity, sizeof *hosts);
-    if (!hosts) {
-        (void)FAIL_MEMORY(error);
-        return NULL;
-    }
-    pass->hosts = hosts;
-    hosts[pass->host_count] = (Host){name, route->kind};
-    return &hosts[pass->host_count++];
+    pass->hosts = array_grow(pass->hosts, pass->host_count, &pass->host_capacity, sizeof(Host));
+    pass->hosts[pass->host_count] = (Host){name, route->kind};
+    return &pass->hosts[pass->host_count++];
 }
 
-bool sync_pass_add_source(App *app, SyncPass *pass, const Route *route) {
+void sync_pass_add_source(SyncPass *pass, const Route *route) {
     if (!pass->fetch || !route_is_source(route))
-        return true;
-    Host *host = sync_pass_host(pass, route, &app->error);
-    if (host)
-        host->kind = route->kind;
-    return host && names_include(&host->sources, route_spec(route).text, &app->error);
+        return;
+    Host *host = sync_pass_host(pass, route);
+    host->kind = route->kind;
+    names_include(&host->sources, route_spec(route).text);
 }
 
-bool sync_pass_add_sources(App *app, SyncPass *pass, const Routes *routes) {
+void sync_pass_add_sources(SyncPass *pass, const Routes *routes) {
     for (size_t i = 0; i < routes->count; i++)
-        if (!sync_pass_add_source(app, pass, &routes->items[i]))
-            return false;
-    return true;
+        sync_pass_add_source(pass, &routes->items[i]);
 }
 
 bool sync_pass_add_specs(App *app, SyncPass *pass, const Names *specs) {
     Route route;
-    for (size_t i = 0; i < specs->count; i++)
-        if (!route_from_spec(&route, specs->items[i], &app->error) ||
-            !sync_pass_add_source(app, pass, &route))
+    for (size_t i = 0; i < specs->count; i++) {
+        if (!route_from_spec(&route, specs->items[i], &app->error))
             return false;
+        sync_pass_add_source(pass, &route);
+    }
     return true;
 }
 
-bool sync_pass_add_link(App *app, SyncPass *pass, const Link *link) {
+void sync_pass_add_link(SyncPass *pass, const Link *link) {
     if (!link_has_relay(link) || link->kind == LINK_WATCH)
-        return true;
+        return;
     Route requests = link_route(link, TOPIC_REQUESTS);
-    return sync_pass_add_source(app, pass, &requests);
+    sync_pass_add_source(pass, &requests);
 }
 
-static bool add_sending(App *app, SyncPass *pass, const char *match, const Route *route) {
-    Host *host = sync_pass_host(pass, route, &app->error);
-    return host && names_include(&host->matches, match, &app->error) &&
-           names_include(&pass->matches, match, &app->error);
+static void add_sending(SyncPass *pass, const char *match, const Route *route) {
+    Host *host = sync_pass_host(pass, route);
+    names_include(&host->matches, match);
+    names_include(&pass->matches, match);
 }
 
 bool sync_pass_add(App *app, StoredMatch *match, void *pass) {
+    (void)app;
     for (size_t i = 0; i < match->ledger.route_count; i++) {
         const RouteState *state = &match->ledger.routes[i];
-        if (delivery_is_due(match, state) && !add_sending(app, pass, match->name, &state->route))
-            return false;
-        if (stored_is_remote(match) && !sync_pass_add_source(app, pass, &state->route))
-            return false;
+        if (delivery_is_due(match, state))
+            add_sending(pass, match->name, &state->route);
+        if (stored_is_remote(match))
+            sync_pass_add_source(pass, &state->route);
     }
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
-        if (linked_is_due(match, kind) &&
-            !add_sending(app, pass, match->name, &match->ledger.links[kind].progress.route))
-            return false;
+        if (linked_is_due(match, kind))
+            add_sending(pass, match->name, &match->ledger.links[kind].progress.route);
     return true;
 }
 
@@ -220,27 +213,23 @@ static void work(App *app, const SyncPass *pass, const Host *host, Buffer *repor
     sender_release(&sender);
 }
 
-static void read_report(App *app, SyncPass *pass, Host *host, Buffer *report) {
+static void read_report(SyncPass *pass, Host *host, Buffer *report) {
     char *rest = report->data;
-    bool ok = buffer_check(report, &app->error);
-    for (const char *line; ok && (line = text_next_line(&rest));) {
+    for (const char *line; (line = text_next_line(&rest));) {
         host->down |= line[0] == DOWN;
         host->refused_login |= line[0] == LOGIN_REFUSED;
         pass->has_postponed |= line[0] == POSTPONED;
         if (line[0] == SPENT)
             (void)parse_number(line + 1, INT32_MAX, &host->spent);
-        else if (line[0] == READ)
-            ok = (pass->first_run && names_contain(&pass->read, line + 1)) ||
-                 names_add(&pass->read, line + 1, strlen(line + 1), &app->error);
+        else if (line[0] == READ && !(pass->first_run && names_contain(&pass->read, line + 1)))
+            names_add(&pass->read, line + 1);
         else if (line[0] == CHANGED)
-            ok = names_include(&pass->changed, line + 1, &app->error);
+            names_include(&pass->changed, line + 1);
         else if (line[0] == ANSWERED)
-            ok = names_include(&pass->answered, line + 1, &app->error);
+            names_include(&pass->answered, line + 1);
         else if (line[0] == LEFT)
-            ok = names_include(&pass->left, line + 1, &app->error);
+            names_include(&pass->left, line + 1);
     }
-    if (!ok)
-        app_complain(app);
     buffer_release(report);
 }
 
@@ -268,7 +257,7 @@ static bool start_worker(App *app, const SyncPass *pass, Host *host, Worker *wor
         Buffer report = {0};
         if (!pass->deadline || limit_worker(pass->deadline))
             work(app, pass, host, &report);
-        bool told = !report.failed && stream_write(fd, report.data, report.length);
+        bool told = stream_write(fd, report.data, report.length);
         _exit(told ? (int)app->status : STATUS_STORE);
     }
     return worker->pid > 0;
@@ -280,13 +269,13 @@ static void finish_worker(App *app, SyncPass *pass, const Worker *worker) {
         app_complain(app);
     int status = process_finish(worker->pid, worker->report_fd);
     app_raise(app, status >= 0 && status <= STATUS_STORE ? (Status)status : STATUS_UNDELIVERED);
-    read_report(app, pass, worker->host, &report);
+    read_report(pass, worker->host, &report);
 }
 
 static void work_here(App *app, SyncPass *pass, Host *host) {
     Buffer report = {0};
     work(app, pass, host, &report);
-    read_report(app, pass, host, &report);
+    read_report(pass, host, &report);
 }
 
 static Host *next_with_work(SyncPass *pass, size_t *next) {
@@ -329,9 +318,11 @@ bool sync_pass_fetch_for(App *app, SyncPass *pass, StoredMatch *match) {
     pass->fetch = true;
     if (match->copy.log.header.kind != MATCH_LOCAL)
         routes_of_mailboxes(&mailboxes, &app->settings);
-    bool ok = sources_add(&specs, match, &app->settings, &app->error) &&
-              routes_add_sources(&specs, &mailboxes, &app->error) &&
-              sync_pass_add_specs(app, pass, &specs);
+    sources_add(&specs, match, &app->settings);
+    bool ok = true;
+    if (ok)
+        routes_add_sources(&specs, &mailboxes);
+    ok = ok && sync_pass_add_specs(app, pass, &specs);
     names_release(&specs);
     if (!ok)
         return false;
@@ -343,8 +334,9 @@ bool sync_pass_look_for(App *app, StoredMatch *match, Names *changed, bool *may_
     SyncPass pass = {.thorough = true};
     bool ok = sync_pass_add(app, match, &pass) && sync_pass_fetch_for(app, &pass, match);
     *may_have_missed = sync_pass_may_have_missed(app, &pass, match);
-    ok = ok && names_include_all(changed, &pass.changed, &app->error) &&
-         sync_pass_add(app, match, &pass);
+    if (ok)
+        names_include_all(changed, &pass.changed);
+    ok = ok && sync_pass_add(app, match, &pass);
     if (ok)
         sync_pass_run(app, &pass); /* for what the look has made due, such as a guest's answer */
     sync_pass_release(&pass);

@@ -47,14 +47,14 @@ typedef struct {
  */
 bool sync_pass_add(App *app, StoredMatch *match, void *pass);
 
-/* NULL where memory has run out. Valid until another is added. */
-Host *sync_pass_host(SyncPass *pass, const Route *route, Error *error);
+/*  Valid until another is added. */
+Host *sync_pass_host(SyncPass *pass, const Route *route);
 
 /* Fetches from these routes too, where turns come in by them. */
-bool sync_pass_add_source(App *app, SyncPass *pass, const Route *route);
-bool sync_pass_add_sources(App *app, SyncPass *pass, const Routes *routes);
+void sync_pass_add_source(SyncPass *pass, const Route *route);
+void sync_pass_add_sources(SyncPass *pass, const Routes *routes);
 bool sync_pass_add_specs(App *app, SyncPass *pass, const Names *specs);
-bool sync_pass_add_link(App *app, SyncPass *pass, const Link *link);
+void sync_pass_add_link(SyncPass *pass, const Link *link);
 
 /* How the deliveries went is then in the ledgers. A further run sends for the matches that have
  * been added since, and fetches nothing. */

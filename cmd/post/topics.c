@@ -37,19 +37,16 @@ static size_t gather(char **specs, size_t count) {
     return gathered;
 }
 
-bool topics_each(const Names *specs, void (*visit)(void *context, Topics topics), void *context,
-                 Error *error) {
+void topics_each(const Names *specs, void (*visit)(void *context, Topics topics), void *context) {
     Names left = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < specs->count; i++)
-        ok = names_add(&left, specs->items[i], strlen(specs->items[i]), error);
+    for (size_t i = 0; i < specs->count; i++)
+        names_add(&left, specs->items[i]);
     names_sort(&left);
-    for (size_t done = 0, count; ok && done < left.count; done += count) {
+    for (size_t done = 0, count; done < left.count; done += count) {
         count = gather(left.items + done, left.count - done);
         visit(context, (Topics){left.items + done, count});
     }
     names_release(&left);
-    return ok;
 }
 
 const char *topics_relay(Topics topics) {

@@ -11,8 +11,7 @@ typedef struct {
 } Topics;
 
 /* Visits the routes, which all lead to topics, in as few groups as a URL has room for. */
-bool topics_each(const Names *specs, void (*visit)(void *context, Topics topics), void *context,
-                 Error *error);
+void topics_each(const Names *specs, void (*visit)(void *context, Topics topics), void *context);
 
 /* What the group's routes have in common. It may hold a login. */
 const char *topics_relay(Topics topics);

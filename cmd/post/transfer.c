@@ -13,7 +13,7 @@ static size_t collect(char *bytes, size_t size, size_t count, void *context) {
     size_t length = size * count, room = reply->limit - reply->data.length;
     reply->cut = length > room;
     buffer_add_bytes(&reply->data, bytes, reply->cut ? room : length);
-    return reply->cut || reply->data.failed ? 0 : length;
+    return reply->cut ? 0 : length;
 }
 
 static int report_progress(void *context, curl_off_t a, curl_off_t b, curl_off_t c, curl_off_t d) {
@@ -49,7 +49,7 @@ static bool set_trust(Post *post) {
         (void)file_read(system, MAX_TRUST_BYTES, all, IGNORED);
     }
     struct curl_blob blob = {all->data, all->length, CURL_BLOB_NOCOPY};
-    return (all->data && !all->failed && SET_OPTION(post, CURLOPT_CAINFO_BLOB, &blob)) ||
+    return (all->data && SET_OPTION(post, CURLOPT_CAINFO_BLOB, &blob)) ||
            SET_OPTION(post, CURLOPT_CAINFO, own);
 }
 

@@ -93,22 +93,18 @@ static size_t count_read(const SyncPass *pass, const Host *host) {
     return count;
 }
 
-static bool note_topics(Watch *watch, const SyncPass *pass, const Host *host) {
-    Error *error = &watch->app->error;
+static void note_topics(Watch *watch, const SyncPass *pass, const Host *host) {
     bool has_answered = !pass->skips[host->kind] && count_read(pass, host) > 0;
     for (size_t i = 0; i < host->sources.count; i++) {
         const char *spec = host->sources.items[i];
-        if (has_answered && !names_contain(&pass->read, spec) &&
-            !names_include(&watch->refused, spec, error))
-            return false;
-        if (!names_contain(&watch->refused, spec) &&
-            !names_add(&watch->topics, spec, strlen(spec), error))
-            return false;
+        if (has_answered && !names_contain(&pass->read, spec))
+            names_include(&watch->refused, spec);
+        if (!names_contain(&watch->refused, spec))
+            names_add(&watch->topics, spec);
     }
-    return true;
 }
 
-static bool note_host(Watch *watch, const SyncPass *pass, const Host *host, Time now) {
+static void note_host(Watch *watch, const SyncPass *pass, const Host *host, Time now) {
     if (host->refused_login) {
         watch->locked_out[host->kind] = (Timer){now, LOGIN_REST};
         app_warn(watch->app, "the login was refused, and is not tried for an hour or until a "
@@ -116,7 +112,8 @@ static bool note_host(Watch *watch, const SyncPass *pass, const Host *host, Time
     }
     if (!pass->skips[host->kind])
         watch->failing[host->kind] |= count_read(pass, host) < host->sources.count;
-    return route_types[host->kind].target != TARGET_TOPIC || note_topics(watch, pass, host);
+    if (route_types[host->kind].target == TARGET_TOPIC)
+        note_topics(watch, pass, host);
 }
 
 static bool note_pass(Watch *watch, const SyncPass *pass, Time now) {
@@ -129,8 +126,10 @@ static bool note_pass(Watch *watch, const SyncPass *pass, Time now) {
     names_release(&watch->topics);
     if (!pass->skips[ROUTE_NTFY])
         names_release(&watch->refused);
-    for (size_t i = 0; ok && i < pass->host_count; i++)
-        ok = note_host(watch, pass, &pass->hosts[i], now);
+    for (size_t i = 0; ok && i < pass->host_count; i++) {
+        note_host(watch, pass, &pass->hosts[i], now);
+        ok = true;
+    }
     watch->quiet = watch->app->status >= STATUS_UNDELIVERED;
     for (RouteKind kind = 0; kind < ROUTE_KIND_COUNT; kind++)
         watch->quiet |= watch->failing[kind];
@@ -167,8 +166,7 @@ static void sync_next(Watch *watch) {
 static void wait_for_cause(Watch *watch) {
     const struct timespec gathering = {.tv_nsec = 250000000}; /* so that a burst is one poll */
     while (is_running(watch->tick, time_now()) && !has_announced_message(watch, time_now())) {
-        if (!listeners_update(&watch->listeners, &watch->topics))
-            app_complain(watch->app);
+        listeners_update(&watch->listeners, &watch->topics);
         if (!listeners_wait(&watch->listeners))
             continue;
         nanosleep(&gathering, NULL);

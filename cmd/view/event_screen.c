@@ -212,8 +212,8 @@ static void add_remedies(Buffer *out, Style style, const StoredEvent *stored,
 static void add_notes(Buffer *out, Style style, const StoredEvent *stored,
                       const Progress *progress) {
     Names notes = {0};
-    out->failed |= !event_words_add_delays(&notes, &stored->event, progress, IGNORED) ||
-                   !event_words_add_decisions(&notes, &stored->event, progress, IGNORED);
+    event_words_add_delays(&notes, &stored->event, progress);
+    event_words_add_decisions(&notes, &stored->event, progress);
     for (size_t i = 0; i < notes.count; i++)
         screen_add_sentence(out, style, formatted("%s", notes.items[i]));
     names_release(&notes);
@@ -247,7 +247,7 @@ void event_screen_add(Buffer *out, Style style, const StoredEvent *stored,
     add_notes(&rest, style, stored, progress);
     add_remedies(&rest, style, stored, progress);
     event_screen_add_advice(&rest, style, stored);
-    buffer_printf(out, "%s%s", rest.length ? "\n" : "", buffer_borrow(out, &rest));
+    buffer_printf(out, "%s%s", rest.length ? "\n" : "", buffer_text(&rest));
     buffer_release(&rest);
 }
 
@@ -258,7 +258,7 @@ static bool begins_formula(const char *text) {
     Buffer plain = {0};
     plain_add(&plain, text);
     const char *start = buffer_text(&plain) + strspn(buffer_text(&plain), " \"");
-    bool begins = plain.failed || (*start && strchr("=+-@", *start));
+    bool begins = (*start && strchr("=+-@", *start));
     buffer_release(&plain);
     return begins;
 }

@@ -97,8 +97,8 @@ const char *event_words_basis(const Fixture *fixture) {
     return fixture->is_disputed ? "disputed" : "";
 }
 
-static bool add_note(Names *notes, const char *sentence, Error *error) {
-    return names_add(notes, sentence, strlen(sentence), error);
+static void add_note(Names *notes, const char *sentence) {
+    names_add(notes, sentence);
 }
 
 /* Who holds things up */
@@ -140,8 +140,7 @@ static const char *delay_words(const Event *event, Delay delay, Time now) {
                      delay.games > 1 ? others : "");
 }
 
-bool event_words_add_delays(Names *notes, const Event *event, const Progress *progress,
-                            Error *error) {
+bool event_words_add_delays(Names *notes, const Event *event, const Progress *progress) {
     Delay delays[MAX_ENTRANTS];
     size_t count = 0;
     bool ok = true;
@@ -150,30 +149,31 @@ bool event_words_add_delays(Names *notes, const Event *event, const Progress *pr
         count += delays[count].games > 0;
     }
     qsort(delays, count, sizeof *delays, compare_delays);
-    for (size_t i = 0; ok && i < count; i++)
-        ok = add_note(notes, delay_words(event, delays[i], time_now()), error);
+    for (size_t i = 0; ok && i < count; i++) {
+        add_note(notes, delay_words(event, delays[i], time_now()));
+        ok = true;
+    }
     return ok;
 }
 
-bool event_words_add_decisions(Names *notes, const Event *event, const Progress *progress,
-                               Error *error) {
+bool event_words_add_decisions(Names *notes, const Event *event, const Progress *progress) {
     bool ok = true;
     for (unsigned i = 0; ok && i < progress->table.game_count; i++) {
         const Fixture *fixture = &progress->table.games[i];
-        if (fixture->is_disputed && !fixture->decided)
-            ok = add_note(notes,
-                          formatted("%s is disputed, and waits for %s's ruling.",
-                                    progress->notes[i].name, event->roster.organiser),
-                          error);
+        if (fixture->is_disputed && !fixture->decided) {
+            add_note(notes, formatted("%s is disputed, and waits for %s's ruling.",
+                                      progress->notes[i].name, event->roster.organiser));
+            ok = true;
+        }
     }
     for (unsigned i = 0; ok && i < event->decision_count; i++) {
         const Decision *decision = &event->decisions[i];
         if (decision->kind == DECISION_RULE ||
-            decision == event_withdrawal(event, decision->subject))
-            ok = add_note(notes,
-                          formatted("%.10s: %s", words_local_time(decision->time).text,
-                                    event_words_decision(event, decision)),
-                          error);
+            decision == event_withdrawal(event, decision->subject)) {
+            add_note(notes, formatted("%.10s: %s", words_local_time(decision->time).text,
+                                      event_words_decision(event, decision)));
+            ok = true;
+        }
     }
     return ok;
 }

@@ -23,9 +23,7 @@ const char *event_words_basis(const Fixture *fixture);
 
 /* These add sentences: on the players who are waited for, the longest first; and on disputes,
  * withdrawals and rulings. */
-bool event_words_add_delays(Names *notes, const Event *event, const Progress *progress,
-                            Error *error);
-bool event_words_add_decisions(Names *notes, const Event *event, const Progress *progress,
-                               Error *error);
+bool event_words_add_delays(Names *notes, const Event *event, const Progress *progress);
+bool event_words_add_decisions(Names *notes, const Event *event, const Progress *progress);
 
 #endif

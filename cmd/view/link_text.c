@@ -26,10 +26,9 @@ static Signer signer_of(const Link *link) {
 
 static void add_base64(Buffer *out, const void *bytes, size_t length) {
     size_t size = sodium_base64_ENCODED_LEN(length, BASE64);
-    char *text = malloc(size);
+    char *text = xmalloc(size);
     if (text)
         buffer_add(out, sodium_bin2base64(text, size, bytes, length, BASE64));
-    out->failed |= !text;
     free(text);
 }
 
@@ -38,7 +37,7 @@ static void add_signed(Buffer *out, const Link *link, cJSON *state) {
     Buffer json = {0};
     json_print(&json, state);
     uLongf length = compressBound(json.length);
-    unsigned char *bytes = json.failed ? NULL : malloc(crypto_sign_BYTES + length);
+    unsigned char *bytes = xmalloc(crypto_sign_BYTES + length);
     bool packed = bytes && compress2(bytes + crypto_sign_BYTES, &length, (Bytef *)json.data,
                                      json.length, Z_BEST_COMPRESSION) == Z_OK;
     if (packed) {
@@ -46,7 +45,6 @@ static void add_signed(Buffer *out, const Link *link, cJSON *state) {
         crypto_sign_detached(bytes, NULL, bytes + crypto_sign_BYTES, length, signer.secret);
         add_base64(out, bytes, crypto_sign_BYTES + length);
     }
-    out->failed |= !packed;
     free(bytes);
     buffer_release(&json);
 }
@@ -106,10 +104,10 @@ void link_add_url_with(Buffer *out, const Link *link, const Buffer *state,
         buffer_add(&fields, "relay.");
         add_base64(&fields, relay.text, strlen(relay.text));
     } else {
-        buffer_printf(&fields, "state.%s", buffer_borrow(&fields, state));
+        buffer_printf(&fields, "state.%s", buffer_text(state));
     }
-    buffer_printf(out, "%s#%s.%s", settings_text(settings, SETTING_LINK_PAGE),
-                  buffer_borrow(out, &fields), short_id(id_of(buffer_text(&fields))).text);
+    buffer_printf(out, "%s#%s.%s", settings_text(settings, SETTING_LINK_PAGE), buffer_text(&fields),
+                  short_id(id_of(buffer_text(&fields))).text);
     buffer_release(&fields);
 }
 

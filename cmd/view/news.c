@@ -48,7 +48,7 @@ void news_add_latest(Buffer *out, Style style, const StoredMatch *match, bool is
         add_line(out, style, match, words_last_move(&match->copy.log.header, &match->game));
     } else if (!is_answered && stored_awaits_us(match)) {
         news_add_demand(&demand, match);
-        add_line(out, style, match, formatted("%s.", buffer_borrow(out, &demand)));
+        add_line(out, style, match, formatted("%s.", buffer_text(&demand)));
     } else if (!is_answered) {
         add_line(out, style, match, screen_standing(match));
     }

@@ -56,7 +56,7 @@ void page_write_replay(Buffer *out, const StoredMatch *match, const Review *revi
         Buffer game = {0};
         json_print(&game, page_data_game(match, review, detail));
         buffer_truncate(out, start);
-        fill_frame(out, title, buffer_borrow(out, &game));
+        fill_frame(out, title, buffer_text(&game));
         buffer_release(&game);
     } while (out->length - start > MAX_REPLAY_BYTES && detail_shrink(&detail));
 }
@@ -66,7 +66,7 @@ void page_write_event(Buffer *out, const char *name, cJSON *table) {
     Buffer data = {0};
     json_set(root, "table", table);
     json_print(&data, root);
-    fill_frame(out, formatted("Grasshopper: %s", name), buffer_borrow(out, &data));
+    fill_frame(out, formatted("Grasshopper: %s", name), buffer_text(&data));
     buffer_release(&data);
 }
 

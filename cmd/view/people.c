@@ -38,7 +38,7 @@ void people_add_details(Buffer *out, Style style, const Person *person, const Ke
     people_add_entry(out, style, person);
     for (size_t i = 0; i < person->matches.count; i++)
         buffer_printf(&names, "%s %s", i ? "," : "Being played:", person->matches.items[i]);
-    text_add_wrapped(out, "", buffer_borrow(out, &names), style_width(style));
+    text_add_wrapped(out, "", buffer_text(&names), style_width(style));
     buffer_release(&names);
     if (ours->text[0] && person->contact.key.text[0])
         add_fingerprints(out, ours, &person->contact.key);

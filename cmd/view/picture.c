@@ -231,14 +231,15 @@ void picture_draw(Buffer *out, PictureFormat format, const Header *header, const
     pango_layout_set_ellipsize(pen.layout, PANGO_ELLIPSIZE_END);
     pango_layout_set_auto_dir(pen.layout, false);
     draw(&pen, header, game);
-    out->failed |= cairo_status(pen.cairo) != CAIRO_STATUS_SUCCESS ||
-                   (format == PICTURE_PNG && cairo_surface_write_to_png_stream(
-                                                 surface, collect, out) != CAIRO_STATUS_SUCCESS);
+    bool has_failed = cairo_status(pen.cairo) != CAIRO_STATUS_SUCCESS ||
+                      (format == PICTURE_PNG && cairo_surface_write_to_png_stream(
+                                                    surface, collect, out) != CAIRO_STATUS_SUCCESS);
     g_object_unref(pen.layout);
     g_object_unref(context);
     g_object_unref(fonts);
     cairo_destroy(pen.cairo);
     cairo_surface_finish(surface);
-    out->failed |= cairo_surface_status(surface) != CAIRO_STATUS_SUCCESS;
+    if (has_failed || cairo_surface_status(surface) != CAIRO_STATUS_SUCCESS)
+        out_of_memory(); /* nothing else can go wrong in drawing to a buffer */
     cairo_surface_destroy(surface);
 }

@@ -6,7 +6,6 @@
 
 typedef enum { PICTURE_PNG, PICTURE_SVG } PictureFormat;
 
-/* Drawing fails only for lack of memory, which `out` then remembers. */
 void picture_draw(Buffer *out, PictureFormat format, const Header *header, const Game *game);
 
 #endif

@@ -17,16 +17,17 @@ static void add_two_rows(Buffer *out, Style style, const QRcode *code, int y) {
     Buffer line = {0};
     for (int x = -MARGIN; x < code->width + MARGIN; x++)
         buffer_add(&line, blocks[2 * is_light(code, x, y) + is_light(code, x, y + 1)]);
-    style_add(out, style, INK_WHITE_ON_BLACK, buffer_borrow(out, &line));
+    style_add(out, style, INK_WHITE_ON_BLACK, buffer_text(&line));
     buffer_add_char(out, '\n');
     buffer_release(&line);
 }
 
 bool qr_draw(Buffer *out, Style style, const char *text, int *columns, Error *error) {
     QRcode *code = QRcode_encodeString(text, 0, QR_ECLEVEL_L, QR_MODE_8, 1);
+    if (!code && errno == ERANGE)
+        return FAIL(error, ERR_LIMIT, "the link is too long for a QR code");
     if (!code)
-        return errno == ERANGE ? FAIL(error, ERR_LIMIT, "the link is too long for a QR code")
-                               : FAIL_MEMORY(error);
+        out_of_memory();
     *columns = code->width + 2 * MARGIN;
     for (int y = -MARGIN; y < code->width + MARGIN; y += 2)
         add_two_rows(out, style, code, y);

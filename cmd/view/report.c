@@ -146,7 +146,7 @@ void report_add(Buffer *out, Style style, const Header *header, const Game *game
     Buffer moments = {0}, others = {0};
     unsigned count = add_mistakes(&others, style, header, game, review, false);
     if (add_mistakes(&moments, style, header, game, review, true) > 0)
-        buffer_printf(out, "What mattered most:\n%s\n", buffer_borrow(out, &moments));
+        buffer_printf(out, "What mattered most:\n%s\n", buffer_text(&moments));
     else
         buffer_add(out, "The engine has found no mistake.\n\n");
     text_add_cut(out, header->players[side], NAME_COLUMNS);
@@ -154,7 +154,7 @@ void report_add(Buffer *out, Style style, const Header *header, const Game *game
     add_chart(out, style, game, review, side);
     buffer_add_char(out, '\n');
     if (count > 0 && whole)
-        buffer_printf(out, "The other mistakes:\n%s\n", buffer_borrow(out, &others));
+        buffer_printf(out, "The other mistakes:\n%s\n", buffer_text(&others));
     else if (count > 0)
         buffer_printf(out, "With --all, it lists %u more mistake%s.\n", count, plural(count));
     if (review->has_turning_point)

@@ -208,7 +208,7 @@ void screen_add_match(Buffer *out, Style style, const StoredMatch *match) {
         screen_add_sentence(out, style, words_start(&match->copy.log.header));
     screen_add_latest(out, style, match);
     screen_add_sentence(&folded, style, screen_standing(match));
-    style_add(out, style, INK_BOLD, buffer_borrow(out, &folded));
+    style_add(out, style, INK_BOLD, buffer_text(&folded));
     buffer_release(&folded);
     screen_add_sentence(out, style, screen_clock("", match));
     if (stored_awaits_move(match))
@@ -216,7 +216,7 @@ void screen_add_match(Buffer *out, Style style, const StoredMatch *match) {
     screen_add_advice(&folded, style, match);
     add_fingerprint(&folded, style, match);
     if (folded.length > 0)
-        buffer_printf(out, "\n%s", buffer_borrow(out, &folded));
+        buffer_printf(out, "\n%s", buffer_text(&folded));
     buffer_release(&folded);
 }
 

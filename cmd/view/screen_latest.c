@@ -96,12 +96,12 @@ static void add_remarks(Buffer *earlier, Buffer *recent, Style style, const Stor
 void screen_add_latest(Buffer *out, Style style, const StoredMatch *match) {
     Buffer earlier = {0}, recent = {0};
     add_remarks(&earlier, &recent, style, match);
-    if (earlier.length > 0 || earlier.failed)
-        buffer_printf(out, "Said earlier:\n%s", buffer_borrow(out, &earlier));
+    if (earlier.length > 0)
+        buffer_printf(out, "Said earlier:\n%s", buffer_text(&earlier));
     add_last_move(out, style, &match->copy.log.header, &match->game);
     add_void_moves(out, style, match);
     add_refusal(out, style, match);
-    buffer_add(out, buffer_borrow(out, &recent));
+    buffer_add(out, buffer_text(&recent));
     buffer_release(&earlier);
     buffer_release(&recent);
 }

@@ -208,7 +208,7 @@ cJSON *state_full(const StoredMatch *match) {
 cJSON *state_clean_text(const char *text) {
     Buffer clean = {0};
     text_add_clean(&clean, text);
-    cJSON *value = clean.failed ? NULL : json_text(buffer_text(&clean));
+    cJSON *value = json_text(buffer_text(&clean));
     buffer_release(&clean);
     return value;
 }

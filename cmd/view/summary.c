@@ -87,11 +87,10 @@ void summary_add(Buffer *out, Style style, const StoredMatch *match) {
     add_standing(&standing, match);
     const char *age = words_span(match->now - match_last_change(&match->copy.log));
     if (style_width(style) < PAGE_WIDTH) {
-        buffer_printf(out, "%s\n    ply %u, %s, %s ago", buffer_borrow(out, &standing),
-                      match->game.ply, score_text(match), age);
+        buffer_printf(out, "%s\n    ply %u, %s, %s ago", buffer_text(&standing), match->game.ply,
+                      score_text(match), age);
     } else {
-        text_add_column(out, buffer_borrow(out, &standing),
-                        PLAYER_COLUMNS + (int)strlen(" to move"));
+        text_add_column(out, buffer_text(&standing), PLAYER_COLUMNS + (int)strlen(" to move"));
         buffer_printf(out, " ply %-3u %-8s %s ago", match->game.ply, score_text(match), age);
     }
     if (stored_is_live(match))

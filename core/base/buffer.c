@@ -5,25 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool reserve(Buffer *buffer, size_t extra) {
-    if (buffer->failed)
-        return false;
+static void reserve(Buffer *buffer, size_t extra) {
     if (buffer->data && extra < buffer->capacity - buffer->length)
-        return true;
-    size_t capacity = buffer->length + extra + buffer->length / 2 + 128;
-    char *data = capacity > extra ? realloc(buffer->data, capacity) : NULL;
-    if (!data) {
-        buffer->failed = true;
-        return false;
-    }
-    buffer->data = data;
-    buffer->capacity = capacity;
-    return true;
+        return;
+    buffer->capacity = buffer->length + extra + buffer->length / 2 + 128;
+    buffer->data =
+        memory_check(buffer->capacity > extra ? realloc(buffer->data, buffer->capacity) : NULL);
 }
 
 void buffer_add_bytes(Buffer *buffer, const void *bytes, size_t length) {
-    if (!reserve(buffer, length))
-        return;
+    reserve(buffer, length);
     memcpy(buffer->data + buffer->length, bytes, length);
     buffer->length += length;
     buffer->data[buffer->length] = '\0';
@@ -47,19 +38,13 @@ void buffer_printf(Buffer *buffer, const char *format, ...) {
     va_start(args, format);
     int length = vsnprintf(NULL, 0, format, args);
     va_end(args);
-    if (length < 0 || !reserve(buffer, (size_t)length)) {
-        buffer->failed = true;
-        return;
-    }
+    if (length < 0) /* it would be longer than 2 GB */
+        out_of_memory();
+    reserve(buffer, (size_t)length);
     va_start(args, format);
     vsnprintf(buffer->data + buffer->length, (size_t)length + 1, format, args);
     va_end(args);
     buffer->length += (size_t)length;
-}
-
-const char *buffer_borrow(Buffer *buffer, const Buffer *other) {
-    buffer->failed |= other->failed;
-    return buffer_text(other);
 }
 
 const char *buffer_text(const Buffer *buffer) {
@@ -75,10 +60,6 @@ void buffer_truncate(Buffer *buffer, size_t length) {
         return;
     buffer->length = length;
     buffer->data[length] = '\0';
-}
-
-bool buffer_check(const Buffer *buffer, Error *error) {
-    return buffer->failed ? FAIL_MEMORY(error) : true;
 }
 
 void buffer_release(Buffer *buffer) {

@@ -1,7 +1,4 @@
-/* A growing string of bytes. Start from `Buffer buffer = {0}` and end with buffer_release.
- *
- * Running out of memory is remembered in `failed` and later additions do nothing, so a writer
- * checks once, with buffer_check, before it uses the result. */
+/* A growing string of bytes. Start from {0} and end with buffer_release. */
 #ifndef CORE_BASE_BUFFER_H
 #define CORE_BASE_BUFFER_H
 
@@ -14,7 +11,7 @@ typedef struct {
     char *data; /* NUL-terminated, or NULL while nothing has been added */
     size_t length;
     size_t capacity;
-    bool failed;
+
 } Buffer;
 
 void buffer_add_bytes(Buffer *buffer, const void *bytes, size_t length);
@@ -23,17 +20,14 @@ void buffer_add_char(Buffer *buffer, char letter);
 void buffer_repeat(Buffer *buffer, const char *text, int times);
 void buffer_printf(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* The contents of `other`, and its failure too, for code that builds text from other text. */
-const char *buffer_borrow(Buffer *buffer, const Buffer *other);
-
 /* Never NULL. Valid until the buffer next changes. */
 const char *buffer_text(const Buffer *buffer);
 
 bool buffer_equal(const Buffer *a, const Buffer *b);
 void buffer_truncate(Buffer *buffer, size_t length);
-bool buffer_check(const Buffer *buffer, Error *error);
 
 /* Leaves an empty buffer, ready for reuse. */
 void buffer_release(Buffer *buffer);
+#define RELEASE_Buffer buffer_release
 
 #endif

@@ -24,8 +24,7 @@ void error_hint(Error *error, const char *format, ...) {
 }
 
 void error_wrap(Error *error, ErrorCode code, const char *format, ...) {
-    if (error->code == ERR_NO_MEMORY)
-        return; /* the input is not to blame */
+
     Error cause = *error;
     va_list args;
     va_start(args, format);

@@ -96,6 +96,5 @@ bool error_is_fault(const Error *error);
 #define FAIL(...) (error_set(__VA_ARGS__), false)
 #define FAIL_HINT(...) (error_hint(__VA_ARGS__), false)
 #define FAIL_WRAP(...) (error_wrap(__VA_ARGS__), false)
-#define FAIL_MEMORY(error) FAIL(error, ERR_NO_MEMORY, "out of memory")
 
 #endif

@@ -3,16 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool names_add(Names *names, const char *name, size_t length, Error *error) {
-    char **items = array_grow(names->items, names->count, &names->capacity, sizeof *items);
-    if (!items)
-        return FAIL_MEMORY(error);
-    names->items = items;
-    char *copy = strndup(name, length);
-    if (!copy)
-        return FAIL_MEMORY(error);
-    names->items[names->count++] = copy;
-    return true;
+void names_add(Names *names, const char *name) {
+    ARRAY_APPEND(names, xstrdup(name));
 }
 
 bool names_contain(const Names *names, const char *name) {
@@ -22,15 +14,14 @@ bool names_contain(const Names *names, const char *name) {
     return false;
 }
 
-bool names_include(Names *names, const char *name, Error *error) {
-    return names_contain(names, name) || names_add(names, name, strlen(name), error);
+void names_include(Names *names, const char *name) {
+    if (!names_contain(names, name))
+        names_add(names, name);
 }
 
-bool names_include_all(Names *names, const Names *more, Error *error) {
+void names_include_all(Names *names, const Names *more) {
     for (size_t i = 0; i < more->count; i++)
-        if (!names_include(names, more->items[i], error))
-            return false;
-    return true;
+        names_include(names, more->items[i]);
 }
 
 void names_release(Names *names) {

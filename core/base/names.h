@@ -9,14 +9,15 @@ typedef struct {
     size_t count, capacity;
 } Names;
 
-bool names_add(Names *names, const char *name, size_t length, Error *error);
+void names_add(Names *names, const char *name);
 bool names_contain(const Names *names, const char *name);
 
 /* These add only what is not there yet. */
-bool names_include(Names *names, const char *name, Error *error);
-bool names_include_all(Names *names, const Names *more, Error *error);
+void names_include(Names *names, const char *name);
+void names_include_all(Names *names, const Names *more);
 
 void names_sort(Names *names);
 void names_release(Names *names);
+#define RELEASE_Names names_release
 
 #endif

@@ -29,7 +29,7 @@ static bool make_memos(Engine *engine, Error *error) {
     engine->memos_a_thread = bytes / sizeof(Memo);
     engine->memos = aligned_alloc(sizeof(Memo), bytes * threads);
     if (!engine->memos)
-        return FAIL_MEMORY(error);
+        return FAIL(error, ERR_NO_MEMORY, "out of memory");
     memset(engine->memos, 0, bytes * threads);
     return true;
 }

@@ -83,7 +83,7 @@ bool table_resize(Table *table, size_t bytes, Error *error) {
         return true;
     new.slots = aligned_alloc(new.bytes < HUGE_PAGE ? MIN_TABLE_BYTES : HUGE_PAGE, new.bytes);
     if (!new.slots)
-        return FAIL_MEMORY(error);
+        return FAIL(error, ERR_NO_MEMORY, "out of memory");
 #ifdef MADV_HUGEPAGE
     (void)madvise(new.slots, new.bytes, MADV_HUGEPAGE); /* it only saves time */
 #endif

@@ -189,7 +189,7 @@ bool event_identify(Event *event, Error *error) {
     Buffer text = {0};
     roster_format(&event->roster, &text);
     event->id = id_of(buffer_text(&text));
-    bool ok = buffer_check(&text, error) && roster_check(&event->roster, error);
+    bool ok = roster_check(&event->roster, error);
     buffer_release(&text);
     return ok;
 }

@@ -57,8 +57,7 @@ static bool fail_forged(Error *error, const char *problem) {
 
 static bool parse_event(const Letter *letter, Event *event, char *text, Error *error) {
     if (!event_parse(event, text, error))
-        return FAIL_WRAP(error, error->code == ERR_NO_MEMORY ? ERR_NO_MEMORY : ERR_BAD_CODE,
-                         "the code of an event is malformed");
+        return FAIL_WRAP(error, ERR_BAD_CODE, "the code of an event is malformed");
     if (strcmp(event->id.text, letter->event.text) != 0)
         return fail_forged(error, "its roster does not fit its id");
     return strcmp(event->roster.key.text, letter->key.text) == 0 ||
@@ -85,7 +84,7 @@ bool letter_parse(const Buffer *bytes, Letter *letter, Event *event, Error *erro
     if (bytes->length <= SIGNATURE_LENGTH)
         return FAIL(error, ERR_BAD_CODE, "the code of an event has no signature");
     buffer_add_bytes(&text, bytes->data, bytes->length - SIGNATURE_LENGTH);
-    bool ok = buffer_check(&text, error) && parse_text(bytes, &text, letter, event, error);
+    bool ok = parse_text(bytes, &text, letter, event, error);
     buffer_release(&text);
     return ok;
 }

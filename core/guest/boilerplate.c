@@ -66,22 +66,23 @@ static const char *skip_initials(const char *line) {
     return is_mark && !scan_word(&(const char *){line}, "bar") ? line + length : line;
 }
 
-static bool add_line(Names *lines, const char *line, size_t length, Error *error) {
+static void add_line(Names *lines, const char *line, size_t length) {
     while (length > 0 && line[length - 1] == ' ')
         length--;
     bool after_gap = lines->count == 0 || !lines->items[lines->count - 1][0];
-    return (length == 0 && after_gap) || names_add(lines, line, length, error);
+    if (!((length == 0 && after_gap)))
+        names_add(lines, formatted("%.*s", (int)length, line));
 }
 
-static bool add_unquoted(Names *lines, const char *line, Error *error) {
+static void add_unquoted(Names *lines, const char *line) {
     const char *rule = line_is_rule(line) ? NULL : strstr(line, RULE);
-    if (!add_line(lines, line, rule ? (size_t)(rule - line) : strlen(line), error))
-        return false;
+    add_line(lines, line, rule ? (size_t)(rule - line) : strlen(line));
     char *added = lines->count > 0 ? lines->items[lines->count - 1] : NULL;
     const char *advertisement = added && line[0] ? find_advertisement(added) : NULL;
     if (advertisement)
         added[advertisement - added] = '\0';
-    return !rule || add_line(lines, rule, strlen(rule), error);
+    if (rule)
+        add_line(lines, rule, strlen(rule));
 }
 
 static void tidy(Buffer *out, char *line) {
@@ -111,20 +112,21 @@ static bool is_above_text(const char *line, Place *place) {
     return *place != IN_TEXT || is_banner(line);
 }
 
-bool boilerplate_strip(char *text, Names *lines, Error *error) {
+bool boilerplate_strip(char *text, Names *lines) {
     Buffer tidied = {0};
     Place place = IN_TEXT;
     bool ok = true;
     for (char *raw; ok && (raw = text_next_line(&text));) {
         tidy(&tidied, raw);
         const char *line = skip_initials(buffer_text(&tidied));
-        ok = buffer_check(&tidied, error);
-        if (!ok)
-            break;
-        if (line_is_quoted(line))
-            ok = add_line(lines, line, strlen(line), error);
-        else if (lines->count > 0 || !is_above_text(line, &place))
-            ok = add_unquoted(lines, line, error);
+
+        if (line_is_quoted(line)) {
+            add_line(lines, line, strlen(line));
+            ok = true;
+        } else if (lines->count > 0 || !is_above_text(line, &place)) {
+            add_unquoted(lines, line);
+            ok = true;
+        }
     }
     buffer_release(&tidied);
     return ok;

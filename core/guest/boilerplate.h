@@ -7,7 +7,7 @@
 /* Adds the lines of `text`, tidied, with one empty line between paragraphs. Left out are a
  * gateway's banner, PGP's first lines, and "Sent from my phone". A quoted line begins with ">" or
  * "|", and a rule with its title has a line to itself. Cuts up `text`. */
-bool boilerplate_strip(char *text, Names *lines, Error *error);
+bool boilerplate_strip(char *text, Names *lines);
 
 bool line_is_quoted(const char *line);
 

@@ -109,23 +109,20 @@ static void find_signature(Lines *lines) {
     }
 }
 
-Lines *lines_read(const Names *own, const WordContext *context, Error *error) {
-    Lines *lines = calloc(1, sizeof *lines);
-    bool ok = lines || FAIL_MEMORY(error);
-    for (size_t i = 0; ok && i < own->count && lines->count < MAX_LINES; i++) {
+Lines *lines_read(const Names *own, const WordContext *context) {
+    Lines *lines = xcalloc(1, sizeof *lines);
+
+    for (size_t i = 0; i < own->count && lines->count < MAX_LINES; i++) {
         if (!own->items[i][0])
             continue;
         Line *line = &lines->items[lines->count++];
         line->text = own->items[i];
         line->after_gap = i > 0 && !own->items[i - 1][0];
         plain_add(&line->plain, line->text);
-        ok = buffer_check(&line->plain, error);
+
         read_words(line, context);
     }
-    if (!ok) {
-        lines_free(lines);
-        return NULL;
-    }
+
     find_signature(lines);
     return lines;
 }

@@ -27,7 +27,7 @@ typedef struct {
 } Lines;
 
 /* `own` is from quote_strip, and is borrowed. NULL on failure; end with lines_free. */
-Lines *lines_read(const Names *own, const WordContext *context, Error *error);
+Lines *lines_read(const Names *own, const WordContext *context);
 void lines_free(Lines *lines);
 
 #endif

@@ -251,32 +251,30 @@ static void hide_attributions(Body *body) {
     }
 }
 
-static bool collect(const Body *body, Names *own, Error *error) {
+static void collect(const Body *body, Names *own) {
     for (size_t i = 0; i < body->lines.count; i++) {
         if (!is_own(body, i))
             continue;
-        if (own->count > 0 && !own_line_above(body, i)[0] && !names_add(own, "", 0, error))
-            return false;
-        if (!names_add(own, line_at(body, i), strlen(line_at(body, i)), error))
-            return false;
+        if (own->count > 0 && !own_line_above(body, i)[0])
+            names_add(own, "");
+        names_add(own, line_at(body, i));
     }
-    return true;
 }
 
-static bool keep_own(Body *body, Names *own, Error *error) {
-    body->hidden = calloc(body->lines.count + 1, sizeof *body->hidden);
-    if (!body->hidden)
-        return FAIL_MEMORY(error);
+static void keep_own(Body *body, Names *own) {
+    body->hidden = xcalloc(body->lines.count + 1, sizeof *body->hidden);
     find_end(body);
     hide_tails(body);
     hide_unmarked_quotes(body);
     hide_attributions(body);
-    return collect(body, own, error);
+    collect(body, own);
 }
 
-bool quote_strip(char *text, const Original *original, Names *own, Error *error) {
+bool quote_strip(char *text, const Original *original, Names *own) {
     Body body = {.original = original};
-    bool ok = boilerplate_strip(text, &body.lines, error) && keep_own(&body, own, error);
+    bool ok = boilerplate_strip(text, &body.lines);
+    if (ok)
+        keep_own(&body, own);
     free(body.hidden);
     names_release(&body.lines);
     return ok;

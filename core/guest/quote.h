@@ -19,6 +19,6 @@ typedef struct {
 /* Adds the writer's own lines, tidied, with an empty one between paragraphs. Left out is all from
  * an opening to the end line, however it is marked or wrapped; any other quote; the lines that
  * introduce one; and what mail programs add by themselves. Cuts up `text`. */
-bool quote_strip(char *text, const Original *original, Names *own, Error *error);
+bool quote_strip(char *text, const Original *original, Names *own);
 
 #endif

@@ -37,15 +37,14 @@ static void add_clauses(Buffer *out, const Line *line) {
     }
 }
 
-static bool finish_remark(Buffer *remark, Error *error) {
+static void finish_remark(Buffer *remark) {
     if (remark->length > MAX_REMARK_BYTES) {
         buffer_truncate(remark, text_prefix(remark->data, MAX_REMARK_BYTES - strlen("...")));
         buffer_add(remark, "...");
     }
-    return buffer_check(remark, error);
 }
 
-static bool write_remark(Buffer *out, const Lines *lines, const Opening *opening, Error *error) {
+static void write_remark(Buffer *out, const Lines *lines, const Opening *opening) {
     for (size_t i = 0; i < lines->count; i++) {
         const Line *line = &lines->items[i];
         if (i >= opening->start && i < opening->end)
@@ -53,14 +52,14 @@ static bool write_remark(Buffer *out, const Lines *lines, const Opening *opening
         else if (!line->is_signature)
             add_part(out, line->text, strlen(line->text));
     }
-    return finish_remark(out, error);
+    finish_remark(out);
 }
 
 /* With a space for each sign, so that "ben.jones" is two names. One letter is none. */
 static void add_names(Buffer *out, const char *names) {
     Buffer plain = {0};
     plain_add(&plain, names);
-    for (const char *at = buffer_borrow(out, &plain); *at;) {
+    for (const char *at = buffer_text(&plain); *at;) {
         const char *start = at, *end = at;
         while (character_is_letter(text_next(&at)))
             end = at;
@@ -105,38 +104,40 @@ static void weigh_as_second(GuestReply *reply, const Lines *lines) {
     reply->is_courtesy = !(kinds & ~KINDS_BETWEEN(MARK, GUEST));
 }
 
-static bool read_lines(GuestReply *reply, Lines *lines, const ReplyContext *context, Error *error) {
+static void read_lines(GuestReply *reply, Lines *lines, const ReplyContext *context) {
     const Opening none = {0};
     Opening opening = opening_read(lines, context->shown);
     if (opening.certainty == REPLY_PROBABLE && context->answers_question && lines->count > 0)
         opening = read_answer(lines, context->shown);
     weigh_as_second(reply, lines);
-    if (!write_remark(&reply->text, lines, &none, error))
-        return false;
+    write_remark(&reply->text, lines, &none);
     /* Else a signature that we do not know would have us ask for ever. */
     bool is_answer = context->answers_question && request_is_yes_or_no(&opening.request);
     if (opening.certainty == REPLY_PROBABLE || context->is_doubtful ||
         (!is_answer && opening_runs_on(&opening, lines)) ||
         (context->host_has_asked && (opening.kinds & KIND(POINT)))) {
         reply->request = guess_request(lines, context->shown);
-        return is_just_a_move(lines) || write_remark(&reply->remark, lines, &none, error);
+        if (!is_just_a_move(lines))
+            write_remark(&reply->remark, lines, &none);
+        return;
     }
     reply->request = opening.request;
     reply->certainty = opening.certainty;
-    return write_remark(&reply->remark, lines, &opening, error);
+    write_remark(&reply->remark, lines, &opening);
 }
 
-bool guest_reply_read(GuestReply *reply, char *text, const ReplyContext *context, Error *error) {
+bool guest_reply_read(GuestReply *reply, char *text, const ReplyContext *context) {
     Buffer host = {0}, guest = {0};
     Names own = {0};
     Lines *lines = NULL;
     add_names(&host, context->original.name);
     add_names(&guest, context->guest_names);
     WordContext words = {game_position(context->shown), buffer_text(&host), buffer_text(&guest)};
-    if (buffer_check(&host, error) && buffer_check(&guest, error) &&
-        quote_strip(text, &context->original, &own, error))
-        lines = lines_read(&own, &words, error);
-    bool ok = lines && read_lines(reply, lines, context, error);
+    if (quote_strip(text, &context->original, &own))
+        lines = lines_read(&own, &words);
+    bool ok = lines;
+    if (ok)
+        read_lines(reply, lines, context);
     lines_free(lines);
     names_release(&own);
     buffer_release(&guest);

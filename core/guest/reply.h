@@ -29,7 +29,7 @@ typedef struct {
 } ReplyContext;
 
 /* Reads the plain text of a reply, and cuts it up. */
-bool guest_reply_read(GuestReply *reply, char *text, const ReplyContext *context, Error *error);
+bool guest_reply_read(GuestReply *reply, char *text, const ReplyContext *context);
 
 /* Whether a reply may correct `earlier`, a request of the same guest's that is not carried out yet.
  * One that would end the game is put in doubt by all but a courtesy or a repeat. */

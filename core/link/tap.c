@@ -88,20 +88,20 @@ static bool parse_fields(Tap *tap) {
 }
 
 /* Keyboards put in marks that no remark may hold. */
-static bool tidy_remark(Tap *tap, Error *error) {
+static void tidy_remark(Tap *tap) {
     Buffer tidy = {0};
     text_add_tidy(&tidy, tap->remark);
     text_copy_cut(tap->remark, sizeof tap->remark, buffer_text(&tidy));
     secret_blot_out(tap->remark); /* as it will be saved, so that a repeat is known */
-    bool ok = buffer_check(&tidy, error);
     buffer_release(&tidy);
-    return ok;
 }
 
 bool tap_parse(const char **cursor, Tap *tap, Error *error) {
     *tap = (Tap){0};
-    if (scan_start(cursor) && unwrap(cursor, tap->proven) && parse_fields(tap))
-        return tidy_remark(tap, error);
+    if (scan_start(cursor) && unwrap(cursor, tap->proven) && parse_fields(tap)) {
+        tidy_remark(tap);
+        return true;
+    }
     error_set(error, ERR_BAD_CODE, "the text from the link's page is cut short or damaged");
     return FAIL_HINT(error, "copy all of it, from [ to ]");
 }

@@ -61,15 +61,10 @@ bool match_append(Match *match, const Entry *entry, Error *error) {
                     side_title(copy.seat), copy.number, chain->length + 1);
     if (copy.number > MAX_ENTRIES)
         return FAIL(error, ERR_LIMIT, "a player has a limit of %d entries", MAX_ENTRIES);
-    Entry *entries = array_grow(chain->entries, chain->length, &chain->capacity, sizeof copy);
-    if (!entries)
-        return FAIL_MEMORY(error);
-    chain->entries = entries;
-    if (copy.text) {
-        copy.text = strdup(copy.text);
-        if (!copy.text)
-            return FAIL_MEMORY(error);
-    }
+    chain->entries = array_grow(chain->entries, chain->length, &chain->capacity, sizeof copy);
+
+    if (copy.text)
+        copy.text = xstrdup(copy.text);
     chain->entries[chain->length++] = copy;
     return true;
 }

@@ -20,14 +20,8 @@ void witness_set(Witness *witness, Side seat, unsigned number, Note note) {
         old.arrived == note.arrived)
         return;
     witness->changed = true;
-    while (notes->count < number) {
-        Note *items = array_grow(notes->items, notes->count, &notes->capacity, sizeof note);
-        witness->failed |= !items;
-        if (!items)
-            return;
-        notes->items = items;
-        notes->items[notes->count++] = (Note){0};
-    }
+    while (notes->count < number)
+        ARRAY_APPEND(notes, (Note){0});
     notes->items[number - 1] = note;
 }
 

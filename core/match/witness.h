@@ -21,7 +21,7 @@ typedef struct {
     size_t capacity;
 } Notes;
 
-/* Start from {0} and end with witness_release. Like a Buffer, it remembers running out of memory.
+/* Start from {0} and end with witness_release.
  */
 typedef struct {
     Notes notes[2];
@@ -30,7 +30,7 @@ typedef struct {
     EntryCounts known;    /* the most that a signed turn has shown its sender to have */
     unsigned early_claim; /* the number of a claim that was refused for being dated ahead */
 
-    bool changed, failed;
+    bool changed;
 } Witness;
 
 void witness_release(Witness *witness);

@@ -5,13 +5,11 @@
 #include "core/base/scan.h"
 #include "core/text/text.h"
 
-bool signed_id_of(const Header *header, Id *id, Error *error) {
+void signed_id_of(const Header *header, Id *id) {
     Buffer text = {0};
     header_add_text(header, "", &text);
-    bool ok = buffer_check(&text, error);
     *id = id_of(buffer_text(&text));
     buffer_release(&text);
-    return ok;
 }
 
 bool signed_start(SignedMatch *copy, Match log, Error *error) {
@@ -22,12 +20,12 @@ bool signed_start(SignedMatch *copy, Match log, Error *error) {
         return false;
     if (header->event[0] && !player_check(header->event_name, error))
         return false;
-    bool ok = signed_id_of(header, &copy->id, error);
+    signed_id_of(header, &copy->id);
     for (Side seat = WHITE; signed_is_remote(copy) && seat <= BLACK; seat++)
         copy_text(copy->signatures[seat].key.text, KEY_TEXT_SIZE,
                   seat == header->host ? header->host_key : header->invited_key);
     match_replay(&copy->log, match_counts(&copy->log), &copy->game);
-    return ok;
+    return true;
 }
 
 void signed_release(SignedMatch *copy) {

@@ -26,7 +26,7 @@ static inline Side role_seat(Role role) {
     return role == ROLE_WHITE ? WHITE : role == ROLE_BLACK ? BLACK : NOBODY;
 }
 
-bool signed_id_of(const Header *header, Id *id, Error *error);
+void signed_id_of(const Header *header, Id *id);
 
 /* Takes over `log`, even on failure, and checks its header. Any entries in it must be legal. */
 bool signed_start(SignedMatch *copy, Match log, Error *error);

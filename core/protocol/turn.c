@@ -78,10 +78,8 @@ static bool parse_entry(Tail *tail, Side seat, const char *line, Error *error) {
         return FAIL(error, ERR_BAD_CODE, "an entry cannot be read");
     if (entry.text && !remark_check(entry.text, error))
         return false;
-    Entry *entries = array_grow(tail->entries, tail->count, &tail->capacity, sizeof entry);
-    if (!entries)
-        return FAIL_MEMORY(error);
-    tail->entries = entries;
+    tail->entries = array_grow(tail->entries, tail->count, &tail->capacity, sizeof entry);
+
     tail->entries[tail->count++] = entry;
     return true;
 }
@@ -129,8 +127,7 @@ bool turn_parse(Turn *turn, Error *error) {
     if (turn->bytes.length <= SIGNATURE_LENGTH)
         return FAIL(error, ERR_BAD_CODE, "a turn code has no signature");
     buffer_add_bytes(&turn->lines, turn->bytes.data, turn->bytes.length - SIGNATURE_LENGTH);
-    return buffer_check(&turn->lines, error) &&
-           (parse_lines(turn, error) || FAIL_WRAP(error, ERR_BAD_CODE, "a turn is malformed"));
+    return (parse_lines(turn, error) || FAIL_WRAP(error, ERR_BAD_CODE, "a turn is malformed"));
 }
 
 /* Writing */
@@ -182,7 +179,7 @@ static bool write_contents(const SignedMatch *copy, const TurnAuthor *author,
     buffer_add(&text, key_sign(author->key, buffer_text(&text), text.length).text);
     code_wrap(code, &text);
     buffer_release(&text);
-    return ok && buffer_check(code, error);
+    return ok;
 }
 
 static bool write_news(const SignedMatch *copy, const TurnAuthor *author, TurnScope scope,

@@ -39,6 +39,7 @@ typedef struct {
 } Turn;
 
 void turn_release(Turn *turn);
+#define RELEASE_Turn turn_release
 
 /* Refuses the text of a code whose first line names no format that this program reads. */
 bool turn_check_version(const char *text, Error *error);

@@ -227,8 +227,7 @@ static bool play_moves(Import *import, Error *error) {
             text_add_tidy(&remark, parsed->words[i]->comment);
         entry.text = remark.data;
         entry.time = import->match->header.created;
-        ok = buffer_check(&remark, error) &&
-             (!entry.text || remark_check(entry.text, error) ||
+        ok = (!entry.text || remark_check(entry.text, error) ||
               FAIL_WRAP(error, error->code, "line %u", parsed->words[i]->line)) &&
              match_act(import->match, &import->game, entry, error);
         buffer_release(&remark);
@@ -393,9 +392,7 @@ static bool read_record(Import *import, char *text, Error *error) {
 }
 
 bool record_read(Match *match, char *text, Score *ruling, Error *error) {
-    Import *import = calloc(1, sizeof *import);
-    if (!import)
-        return FAIL_MEMORY(error);
+    Import *import = xcalloc(1, sizeof *import);
     import->match = match;
     bool ok = read_record(import, text, error);
     *ruling = import->ruling;

@@ -7,30 +7,24 @@
 #include "core/base/scan.h"
 #include "core/text/text.h"
 
-bool standings_add(Standings *standings, Result result, const Header *header, Error *error) {
-    Result *results =
-        array_grow(standings->results, standings->count, &standings->capacity, sizeof *results);
-    if (!results)
-        return FAIL_MEMORY(error);
-    standings->results = results;
+void standings_add(Standings *standings, Result result, const Header *header) {
+    standings->results =
+        array_grow(standings->results, standings->count, &standings->capacity, sizeof result);
+
     Buffer text = {0};
     for (Side seat = WHITE; seat <= BLACK; seat++) {
         buffer_printf(&text, "%s%c", header->players[seat], '\0');
         text_add_folded(&text, header->players[seat]);
         buffer_add_char(&text, '\0');
     }
-    if (!buffer_check(&text, error)) {
-        buffer_release(&text);
-        return false;
-    }
+
     const char *next = result.text = text.data;
     for (Side seat = WHITE; seat <= BLACK; seat++) {
         result.names[seat] = next;
         result.keys[seat] = strchr(next, '\0') + 1;
         next = strchr(result.keys[seat], '\0') + 1;
     }
-    results[standings->count++] = result;
-    return true;
+    standings->results[standings->count++] = result;
 }
 
 /* As a bare list of moves is imported. */
@@ -144,15 +138,13 @@ static void rate(Standings *standings, const Result *result) {
     players[BLACK]->rating -= RATING_STEP * (scored - expected);
 }
 
-bool standings_rank(Standings *standings, Error *error) {
+void standings_rank(Standings *standings) {
     if (standings->count == 0)
-        return true;
+        return;
     drop_copies(standings);
     size_t count = standings->count;
-    standings->players = calloc(2 * count, sizeof(Standing));
-    standings->rivalries = calloc(count, sizeof(Rivalry));
-    if (!standings->players || !standings->rivalries)
-        return FAIL_MEMORY(error);
+    standings->players = xcalloc(2 * count, sizeof(Standing));
+    standings->rivalries = xcalloc(count, sizeof(Rivalry));
     qsort(standings->results, count, sizeof(Result), by_end);
     for (size_t i = 0; i < count; i++) {
         const Result *result = &standings->results[i];
@@ -166,7 +158,6 @@ bool standings_rank(Standings *standings, Error *error) {
     for (size_t i = 0; i < count; i++)
         rate(standings, &standings->results[i]);
     qsort(standings->players, standings->player_count, sizeof(Standing), by_rating);
-    return true;
 }
 
 void standings_release(Standings *standings) {

@@ -54,11 +54,11 @@ typedef struct {
 } Standings;
 
 /* `result` lacks only its names. */
-bool standings_add(Standings *standings, Result result, const Header *header, Error *error);
+void standings_add(Standings *standings, Result result, const Header *header);
 
 /* Drops each imported copy of another result, and rates the rest in the order in which they ended.
  */
-bool standings_rank(Standings *standings, Error *error);
+void standings_rank(Standings *standings);
 void standings_release(Standings *standings);
 
 #endif

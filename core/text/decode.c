@@ -20,16 +20,15 @@ static bool convert_from_utf16(Buffer *text, Error *error) {
     if ((intptr_t)converter == -1)
         return FAIL(error, ERR_IO, "this system cannot convert UTF-16: %s", strerror(errno));
     size_t left = text->length, room = 2 * left; /* two bytes become three at most */
-    char *in = text->data, *utf8 = malloc(room), *out = utf8;
-    bool is_whole = utf8 && iconv(converter, &in, &left, &out, &room) != (size_t)-1;
+    AUTO_FREE char *utf8 = xmalloc(room);
+    char *in = text->data, *out = utf8;
+    bool is_whole = iconv(converter, &in, &left, &out, &room) != (size_t)-1;
     iconv_close(converter);
-    if (!utf8)
-        return FAIL_MEMORY(error);
+
     buffer_truncate(text, 0);
     buffer_add_bytes(text, utf8, (size_t)(out - utf8));
-    free(utf8);
-    return buffer_check(text, error) &&
-           (is_whole || FAIL(error, ERR_BAD_INPUT, "it is neither UTF-8 nor whole UTF-16"));
+
+    return (is_whole || FAIL(error, ERR_BAD_INPUT, "it is neither UTF-8 nor whole UTF-16"));
 }
 
 bool text_decode(Buffer *text, Error *error) {

@@ -1,6 +1,5 @@
 #include "core/text/json.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -14,6 +13,10 @@
 #define CUT_SHORT "ends before the JSON does"
 
 enum { MAX_VALUES = 1000000 }; /* cJSON spends 64 bytes on a value that the text spends two on */
+
+void json_start(void) {
+    cJSON_InitHooks(&(cJSON_Hooks){xmalloc, free});
+}
 
 static void *fail_at(Error *error, const char *text, const char *at, const char *problem) {
     unsigned line = 1;
@@ -58,9 +61,8 @@ static const char *find_fault(const char **cursor) {
 
 static bool check_own_keys(const cJSON *object, Error *error) {
     size_t count = 0;
-    char **keys = malloc(((size_t)cJSON_GetArraySize(object) + 1) * sizeof *keys);
-    if (!keys)
-        return FAIL_MEMORY(error);
+    char **keys = xmalloc(((size_t)cJSON_GetArraySize(object) + 1) * sizeof *keys);
+
     for (const cJSON *item = object->child; item; item = item->next)
         keys[count++] = item->string;
     names_sort(&(Names){keys, count});
@@ -85,12 +87,9 @@ cJSON *json_parse(const char *text, Error *error) {
     const char *at = text, *fault = find_fault(&at);
     if (fault)
         return fail_at(error, text, at, fault);
-    errno = 0;
+
     cJSON *root = cJSON_ParseWithOpts(text, &at, true);
-    if (!root && errno == ENOMEM) {
-        (void)FAIL_MEMORY(error);
-        return NULL;
-    }
+
     if (!root)
         return fail_at(error, text, at,
                        at[strspn(at, " \t\r\n")] ? "is not valid JSON" : CUT_SHORT);
@@ -147,24 +146,14 @@ bool json_check_keys(const cJSON *object, const char *const *known, Error *error
 
 /* Building */
 
-static bool is_sound(const cJSON *value) {
-    return value && !cJSON_IsInvalid(value);
-}
-
-static void spoil(cJSON *container, cJSON *value) {
-    cJSON_Delete(value);
-    if (container)
-        container->type = cJSON_Invalid;
-}
-
 void json_set(cJSON *object, const char *key, cJSON *value) {
-    if (!is_sound(object) || !is_sound(value) || !cJSON_AddItemToObject(object, key, value))
-        spoil(object, value);
+    if (!cJSON_AddItemToObject(object, key, value))
+        cJSON_Delete(value);
 }
 
 void json_append(cJSON *array, cJSON *value) {
-    if (!is_sound(array) || !is_sound(value) || !cJSON_AddItemToArray(array, value))
-        spoil(array, value);
+    if (!cJSON_AddItemToArray(array, value))
+        cJSON_Delete(value);
 }
 
 cJSON *json_text(const char *text) {
@@ -176,7 +165,7 @@ void json_set_text(cJSON *object, const char *key, const char *text) {
 }
 
 void json_set_buffer(cJSON *object, const char *key, const Buffer *text) {
-    json_set(object, key, text->failed ? NULL : json_text(buffer_text(text)));
+    json_set(object, key, json_text(buffer_text(text)));
 }
 
 void json_set_number(cJSON *object, const char *key, int64_t number) {
@@ -194,12 +183,8 @@ void json_set_bool(cJSON *object, const char *key, bool value) {
 }
 
 static void print(Buffer *out, cJSON *value, char *(*printer)(const cJSON *)) {
-    char *text = is_sound(value) ? printer(value) : NULL;
-    if (text)
-        buffer_add(out, text);
-    else
-        out->failed = true;
-    cJSON_free(text);
+    AUTO_FREE char *text = memory_check(printer(value));
+    buffer_add(out, text);
     cJSON_Delete(value);
 }
 

@@ -3,9 +3,7 @@
  * Reading refuses what cJSON lets through: text after the value, bytes that are not UTF-8, raw
  * control characters, \u0000 and broken escapes, duplicate keys, deep nesting, and numbers that
  * are not whole or not in range. Keys are matched in their exact case.
- *
- * Building needs no check at each step: a step that runs out of memory spoils its container, and
- * json_print then fails. */
+ */
 #ifndef CORE_TEXT_JSON_H
 #define CORE_TEXT_JSON_H
 
@@ -17,7 +15,17 @@
 
 enum { MAX_JSON_DEPTH = 32 };
 
-/* The caller frees the result with cJSON_Delete. NULL on failure. */
+/* Makes running out of memory as fatal in cJSON as anywhere else, so building needs no checks. */
+void json_start(void);
+
+/* A local `AUTO_JSON cJSON *value` is deleted at the end of its block. */
+#define AUTO_JSON __attribute__((cleanup(json_delete_local)))
+
+static inline void json_delete_local(cJSON **value) {
+    cJSON_Delete(*value);
+}
+
+/* The caller deletes the result. NULL on failure. */
 cJSON *json_parse(const char *text, Error *error);
 
 /* NULL where the key is missing or, for json_string, holds something else. */
@@ -33,7 +41,7 @@ bool json_check_format(const cJSON *root, int newest, Error *error);
 /* Refuses keys other than `known`, which ends with NULL: saving again would lose them. */
 bool json_check_keys(const cJSON *object, const char *const *known, Error *error);
 
-/* These take over `value`, which may be NULL. */
+/* These take over `value`. A container that is NULL drops it. */
 void json_set(cJSON *object, const char *key, cJSON *value);
 void json_append(cJSON *array, cJSON *value);
 

@@ -24,7 +24,8 @@ void plain_add(Buffer *out, const char *text) {
     utf8proc_uint8_t *normal = NULL;
     utf8proc_option_t form =
         UTF8PROC_NULLTERM | UTF8PROC_COMPAT | UTF8PROC_COMPOSE | UTF8PROC_IGNORE;
-    out->failed |= utf8proc_map((const utf8proc_uint8_t *)text, 0, &normal, form) < 0;
+    if (utf8proc_map((const utf8proc_uint8_t *)text, 0, &normal, form) == UTF8PROC_ERROR_NOMEM)
+        out_of_memory();
     for (const char *at = normal ? (const char *)normal : ""; *at;) {
         const char *start = at;
         int32_t character = text_next(&at);

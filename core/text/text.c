@@ -148,7 +148,8 @@ void text_add_folded(Buffer *out, const char *text) {
     utf8proc_ssize_t length =
         utf8proc_map((const utf8proc_uint8_t *)text, 0, &folded,
                      UTF8PROC_NULLTERM | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
-    out->failed |= length == UTF8PROC_ERROR_NOMEM;
+    if (length == UTF8PROC_ERROR_NOMEM)
+        out_of_memory();
     buffer_add(out, length < 0 ? text : (const char *)folded);
     free(folded);
 }
@@ -157,8 +158,7 @@ bool text_equal_folded(const char *a, const char *b) {
     Buffer left = {0}, right = {0};
     text_add_folded(&left, a);
     text_add_folded(&right, b);
-    bool equal = left.failed || right.failed ? strcmp(a, b) == 0
-                                             : strcmp(buffer_text(&left), buffer_text(&right)) == 0;
+    bool equal = strcmp(buffer_text(&left), buffer_text(&right)) == 0;
     buffer_release(&left);
     buffer_release(&right);
     return equal;
@@ -189,7 +189,8 @@ static void add_bare_words(Buffer *out, const char *text) {
     utf8proc_uint8_t *bare = NULL;
     utf8proc_option_t form =
         UTF8PROC_NULLTERM | UTF8PROC_COMPAT | UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD;
-    out->failed |= utf8proc_map((const utf8proc_uint8_t *)text, 0, &bare, form) < 0;
+    if (utf8proc_map((const utf8proc_uint8_t *)text, 0, &bare, form) == UTF8PROC_ERROR_NOMEM)
+        out_of_memory();
     end_word(out);
     for (const char *at = bare ? (const char *)bare : ""; *at;) {
         int32_t character = text_next(&at);
@@ -209,8 +210,7 @@ bool text_has_words(const char *name, const char *words) {
     Buffer whole = {0}, part = {0};
     add_bare_words(&whole, name);
     add_bare_words(&part, words);
-    bool has = !whole.failed && !part.failed && part.length > 1 &&
-               strstr(buffer_text(&whole), buffer_text(&part));
+    bool has = part.length > 1 && strstr(buffer_text(&whole), buffer_text(&part));
     buffer_release(&whole);
     buffer_release(&part);
     return has;

@@ -38,14 +38,9 @@ static BackupFile *add_file(Backup *backup, const char *name, Error *error) {
         error_set(error, ERR_DAMAGED, "'%.200s' is no file of a store", name);
         return NULL;
     }
-    BackupFile *files = array_grow(backup->files, backup->count, &backup->capacity, sizeof file);
-    if (!files) {
-        (void)FAIL_MEMORY(error);
-        return NULL;
-    }
-    backup->files = files;
-    files[backup->count] = file;
-    return &files[backup->count++];
+    backup->files = array_grow(backup->files, backup->count, &backup->capacity, sizeof file);
+    backup->files[backup->count] = file;
+    return &backup->files[backup->count++];
 }
 
 bool backup_gather(Backup *backup, const Txn *txn, Error *error) {
@@ -88,7 +83,7 @@ static bool is_text(const Buffer *bytes) {
 
 static cJSON *base64_json(const Buffer *bytes) {
     size_t size = sodium_base64_encoded_len(bytes->length, BASE64);
-    char *text = malloc(size);
+    char *text = xmalloc(size);
     cJSON *value = text
                        ? json_text(sodium_bin2base64(text, size, (const unsigned char *)bytes->data,
                                                      bytes->length, BASE64))
@@ -122,9 +117,8 @@ void backup_format(const Backup *backup, Buffer *out) {
 
 static bool add_base64(Buffer *out, const char *text, Error *error) {
     size_t length = 0;
-    unsigned char *bytes = malloc(strlen(text) + 1);
-    bool ok = (bytes || FAIL_MEMORY(error)) &&
-              (sodium_base642bin(bytes, strlen(text), text, strlen(text), NULL, &length, NULL,
+    unsigned char *bytes = xmalloc(strlen(text) + 1);
+    bool ok = (sodium_base642bin(bytes, strlen(text), text, strlen(text), NULL, &length, NULL,
                                  BASE64) == 0 ||
                FAIL(error, ERR_DAMAGED, "a file in it is not in base64"));
     if (ok)
@@ -145,7 +139,7 @@ static bool read_file(Backup *backup, const cJSON *item, Error *error) {
         return FAIL(error, ERR_DAMAGED, "'%s' is there twice, or out of its place", name);
     if (text)
         buffer_add(&file->bytes, text);
-    return (text || add_base64(&file->bytes, base64, error)) && buffer_check(&file->bytes, error);
+    return (text || add_base64(&file->bytes, base64, error));
 }
 
 static bool read_root(Backup *backup, const cJSON *root, Error *error) {
@@ -172,7 +166,7 @@ bool looks_like_backup(const char *text) {
 
 bool backup_parse(Backup *backup, const char *text, Error *error) {
     cJSON *root = json_parse(text, error);
-    if (!root && error->code != ERR_NO_MEMORY)
+    if (!root)
         return FAIL_WRAP(error, ERR_DAMAGED, "it is damaged, cut short or no backup");
     bool ok = root && read_root(backup, root, error);
     cJSON_Delete(root);

@@ -78,16 +78,18 @@ bool backup_file_identify(BackupFile *file, const char *name) {
 bool backup_list_kind(const Store *store, FileKind kind, Names *names, Error *error) {
     BackupFile only = {kind};
     Names stems = {0};
-    if (kinds[kind].stem == ONLY_ONE)
-        return file_is_absent(backup_file_path(store, &only)) ||
-               names_include(names, backup_file_name(&only), error);
+    if (kinds[kind].stem == ONLY_ONE) {
+        if (!file_is_absent(backup_file_path(store, &only)))
+            names_include(names, backup_file_name(&only));
+        return true;
+    }
     bool ok = folder_list(formatted("%s/%s", root_of(store, kind), kinds[kind].folder),
                           kinds[kind].suffix, &stems, error);
     for (size_t i = 0; ok && i < stems.count; i++) {
         const char *name =
             formatted("%s%s%s", kinds[kind].folder, stems.items[i], kinds[kind].suffix);
         if (is_stem(stems.items[i], kinds[kind].stem))
-            ok = names_add(names, name, strlen(name), error);
+            names_add(names, name);
     }
     names_release(&stems);
     return ok;
@@ -99,7 +101,7 @@ static bool decode(const BackupFile *file, size_t limit, Buffer *text, Error *er
     if (file->bytes.length > limit)
         return FAIL(error, ERR_LIMIT, "it is larger than the limit of %zu MB", limit / MEGABYTE);
     buffer_add_bytes(text, buffer_text(&file->bytes), file->bytes.length);
-    return buffer_check(text, error) && text_decode(text, error);
+    return text_decode(text, error);
 }
 
 static cJSON *parse_private(const BackupFile *file, int newest, Error *error) {

@@ -6,8 +6,8 @@
 #include "store/match/devices.h"
 #include "store/private_file.h"
 
-bool loading_note(const Loading *loading, const char *sentence) {
-    return names_include(&loading->outcome->notes, sentence, loading->error);
+void loading_note(const Loading *loading, const char *sentence) {
+    names_include(&loading->outcome->notes, sentence);
 }
 
 /* A key that cannot be read is what a backup is for. */
@@ -52,13 +52,15 @@ static bool take_settings(const Loading *loading, const Settings *ours, const Se
     for (SettingKey key = 0; ok && key < SETTING_COUNT; key++) {
         if (!theirs->values[key] || key == SETTING_KEY_SHARED)
             continue;
-        if (is_about_mail(key) && has_other_account)
-            ok = loading_note(loading,
-                              formatted("the mail settings differ, and this store keeps its own"));
-        else if (!agree(ours, theirs, key))
-            ok = loading_note(loading, formatted("%s differs, and this store keeps its own",
-                                                 setting_specs[key].name));
-        else if (!ours->values[key])
+        if (is_about_mail(key) && has_other_account) {
+            loading_note(loading,
+                         formatted("the mail settings differ, and this store keeps its own"));
+            ok = true;
+        } else if (!agree(ours, theirs, key)) {
+            loading_note(loading, formatted("%s differs, and this store keeps its own",
+                                            setting_specs[key].name));
+            ok = true;
+        } else if (!ours->values[key])
             ok = settings_change(loading->store, key, theirs->values[key], loading->error);
     }
     return ok;
@@ -74,21 +76,24 @@ static bool merge_settings(const Loading *loading, const BackupFile *file) {
     return ok;
 }
 
-bool loading_note_routes(const Loading *loading, const char *owner, const Routes *ours,
+void loading_note_routes(const Loading *loading, const char *owner, const Routes *ours,
                          const Routes *theirs) {
     for (const Route *route = theirs->items; route < theirs->items + theirs->count; route++)
-        if (routes_index(ours, route) == ours->count)
-            return loading_note(loading, formatted("%s has other routes there, such as %s; this "
-                                                   "store keeps its own",
-                                                   owner, route_label(route).text));
-    return true;
+        if (routes_index(ours, route) == ours->count) {
+            loading_note(loading, formatted("%s has other routes there, such as %s; this "
+                                            "store keeps its own",
+                                            owner, route_label(route).text));
+            return;
+        }
 }
 
 static bool compare_default_routes(const Loading *loading, const BackupFile *file) {
     Routes ours, theirs;
-    return default_routes_load(loading->store, &ours, loading->error) &&
-           backup_read_routes(file, &theirs, loading->error) &&
-           loading_note_routes(loading, "'route --default'", &ours, &theirs);
+    if (!default_routes_load(loading->store, &ours, loading->error) ||
+        !backup_read_routes(file, &theirs, loading->error))
+        return false;
+    loading_note_routes(loading, "'route --default'", &ours, &theirs);
+    return true;
 }
 
 /* A person's key is a fact, which the backup may add. Their routes are the user's choice. */
@@ -99,17 +104,20 @@ static bool merge_contact(const Loading *loading, const BackupFile *file) {
         return false;
     if (!theirs.is_stored)
         return true;
-    if (!ours.is_stored)
-        return loading_note(loading,
-                            formatted("%s has been forgotten here, and stays so", theirs.name));
-    if (ours.key.text[0] && theirs.key.text[0] && strcmp(ours.key.text, theirs.key.text) != 0)
-        return loading_note(
+    if (!ours.is_stored) {
+        loading_note(loading, formatted("%s has been forgotten here, and stays so", theirs.name));
+        return true;
+    }
+    if (ours.key.text[0] && theirs.key.text[0] && strcmp(ours.key.text, theirs.key.text) != 0) {
+        loading_note(
             loading,
             formatted("%s has another key there; this store keeps its own contact", ours.name));
+        return true;
+    }
     if (!ours.key.text[0])
         ours.key = theirs.key;
-    return loading_note_routes(loading, ours.name, &ours.routes, &theirs.routes) &&
-           contact_save(loading->store, &ours, loading->error);
+    loading_note_routes(loading, ours.name, &ours.routes, &theirs.routes);
+    return contact_save(loading->store, &ours, loading->error);
 }
 
 /* A store that has only been invited, and has not removed the event, takes the backup's part in it
@@ -122,9 +130,11 @@ static bool merge_event(const Loading *loading, const BackupFile *file) {
     bool keeps_ours = stored_event_takes_part(&ours) || ours.is_removed;
     StoredEvent *kept = keeps_ours ? &ours : &theirs;
     memcpy(theirs.name, ours.name, NAME_SIZE);
-    if (!stored_event_merge(kept, keeps_ours ? &theirs.event : &ours.event, loading->error))
-        return loading_note(
-            loading, formatted("%s has other pairings there; this store keeps its own", ours.name));
+    if (!stored_event_merge(kept, keeps_ours ? &theirs.event : &ours.event, loading->error)) {
+        loading_note(loading,
+                     formatted("%s has other pairings there; this store keeps its own", ours.name));
+        return true;
+    }
     return stored_event_save(loading->txn, kept, loading->error);
 }
 
@@ -186,9 +196,11 @@ static bool replace_damaged(const Loading *loading, const BackupFile *file, cons
                *aside = formatted("%s.damaged", path);
     for (int number = 2; !file_is_absent(aside) && number < 1000; number++)
         aside = formatted("%s.damaged-%d", path, number);
-    return file_save(aside, damaged, loading->error) && copy_file(loading, file) &&
-           loading_note(loading,
-                        formatted("a damaged file has been replaced, and is kept as '%s'", aside));
+    if (!file_save(aside, damaged, loading->error) || !copy_file(loading, file))
+        return false;
+    loading_note(loading,
+                 formatted("a damaged file has been replaced, and is kept as '%s'", aside));
+    return true;
 }
 
 static bool merge_file(const Loading *loading, const BackupFile *file) {

@@ -14,10 +14,10 @@ typedef struct {
 } Loading;
 
 /* Tells the user of something that the store keeps as it is. */
-bool loading_note(const Loading *loading, const char *sentence);
+void loading_note(const Loading *loading, const char *sentence);
 
 /* The same, if the backup gives `owner` a route that the store does not. */
-bool loading_note_routes(const Loading *loading, const char *owner, const Routes *ours,
+void loading_note_routes(const Loading *loading, const char *owner, const Routes *ours,
                          const Routes *theirs);
 
 /* In merge_match.c. Call store_map_ids and the first of these before the other two. */

@@ -74,8 +74,9 @@ static bool merge_ledger(const Loading *loading, StoredMatch *match, Difference 
     merge_ledgers(&match->ledger, &ledger, difference);
     ledger_routes(&match->ledger, &ours);
     ledger_routes(&ledger, &theirs);
-    return game_is_over(&match->copy.game) ||
-           loading_note_routes(loading, match->name, &ours, &theirs);
+    if (!game_is_over(&match->copy.game))
+        loading_note_routes(loading, match->name, &ours, &theirs);
+    return true;
 }
 
 static bool merge_witness(const Loading *loading, StoredMatch *match) {
@@ -92,8 +93,11 @@ static bool merge_witness(const Loading *loading, StoredMatch *match) {
 
 static bool keep_ours(const Loading *loading, const char *name) {
     const char *sentence = formatted("%s stays as it is here: %s", name, loading->error->message);
-    bool is_passing = loading->error->code == ERR_IO || loading->error->code == ERR_NO_MEMORY;
-    return !is_passing && loading_note(loading, sentence);
+    bool is_passing = loading->error->code == ERR_IO;
+    if (is_passing)
+        return false;
+    loading_note(loading, sentence);
+    return true;
 }
 
 static bool join(const Loading *loading, StoredMatch *match, const SignedMatch *theirs,
@@ -129,8 +133,12 @@ static bool clear_away_if_damaged(const Loading *loading, const char *name) {
     buffer_release(&ours.bytes);
     const char *sentence =
         formatted("the damaged file of %s has been put away, as by 'remove'", name);
-    return !is_damaged ||
-           (txn_remove(loading->txn, name, loading->error) && loading_note(loading, sentence));
+    if (!is_damaged)
+        return true;
+    if (!txn_remove(loading->txn, name, loading->error))
+        return false;
+    loading_note(loading, sentence);
+    return true;
 }
 
 static bool add(const Loading *loading, const BackupFile *file, char name[static NAME_SIZE]) {
@@ -145,9 +153,10 @@ static bool merge_match(const Loading *loading, const BackupFile *file, const Si
     store_find_mapped(loading->store, theirs->id.text, name);
     if (!name[0] && names_contain(&loading->removed, theirs->id.text)) {
         loading->outcome->known++;
-        return loading_note(loading, formatted("%s has been removed here, and stays so; "
-                                               "'grasshopper restore' undoes that",
-                                               file->stem));
+        loading_note(loading, formatted("%s has been removed here, and stays so; "
+                                        "'grasshopper restore' undoes that",
+                                        file->stem));
+        return true;
     }
     if (name[0] && !clear_away_if_damaged(loading, name))
         return false;
@@ -173,23 +182,24 @@ bool backup_merge_match(const Loading *loading, const BackupFile *file) {
 /* Removed matches */
 
 /* Leaves `id` empty for a damaged file. Removing that was no choice against the match itself. */
-static bool read_sound_id(const BackupFile *file, Id *id, Error *error) {
+static void read_sound_id(const BackupFile *file, Id *id) {
     SignedMatch copy = {0};
-    bool is_sound = backup_read_match(file, &copy, error);
+    bool is_sound = backup_read_match(file, &copy, IGNORED);
     *id = is_sound ? copy.id : (Id){""};
     signed_release(&copy);
-    return is_sound || error->code != ERR_NO_MEMORY;
 }
 
 static bool note_removed(Loading *loading, const char *name) {
     Error *error = loading->error;
     BackupFile file = {0};
     Id id;
-    bool ok = !backup_file_identify(&file, name) ||
-              (file_read(backup_file_path(loading->store, &file), MAX_PRIVATE_BYTES, &file.bytes,
-                         error) &&
-               read_sound_id(&file, &id, error) &&
-               (!id.text[0] || names_add(&loading->removed, id.text, strlen(id.text), error)));
+    if (!backup_file_identify(&file, name))
+        return true;
+    bool ok =
+        file_read(backup_file_path(loading->store, &file), MAX_PRIVATE_BYTES, &file.bytes, error);
+    read_sound_id(&file, &id);
+    if (id.text[0])
+        names_add(&loading->removed, id.text);
     buffer_release(&file.bytes);
     return ok;
 }
@@ -222,8 +232,7 @@ static bool add_removed(const Loading *loading, const BackupFile *file) {
 bool backup_merge_removed(const Loading *loading, const BackupFile *file) {
     char name[NAME_SIZE] = "";
     Id id;
-    if (!read_sound_id(file, &id, loading->error))
-        return false;
+    read_sound_id(file, &id);
     if (id.text[0])
         store_find_mapped(loading->store, id.text, name);
     return name[0] || names_contain(&loading->removed, id.text) || add_removed(loading, file);

@@ -65,7 +65,7 @@ static bool read_event(Event *event, const cJSON *root, Error *error) {
     cJSON_ArrayForEach(item, lines) {
         buffer_printf(&text, "%s\n", cJSON_IsString(item) ? item->valuestring : "");
     }
-    bool ok = buffer_check(&text, error) && event_parse(event, text.data, error);
+    bool ok = event_parse(event, text.data, error);
     buffer_release(&text);
     return ok &&
            ((id && strcmp(id, event->id.text) == 0) ||
@@ -101,7 +101,7 @@ bool stored_event_list(const Store *store, Names *ids, Error *error) {
     bool ok = folder_list(folder_path(store), ".event", &stems, error);
     for (size_t i = 0; ok && i < stems.count; i++)
         if (is_id(stems.items[i]))
-            ok = names_add(ids, stems.items[i], ID_SIZE - 1, error);
+            names_add(ids, formatted("%.*s", (int)ID_SIZE - 1, stems.items[i]));
     names_release(&stems);
     return ok;
 }
@@ -112,8 +112,7 @@ bool stored_event_load(const Store *store, const char *id, StoredEvent *stored, 
         return FAIL(error, ERR_NO_EVENT, "the code belongs to an event that is not in this store");
     cJSON *root = private_file_load(path, EVENT_FORMAT, error);
     bool ok = root && (stored_event_from_json(stored, root, error) ||
-                       FAIL_WRAP(error, error->code == ERR_NO_MEMORY ? ERR_NO_MEMORY : ERR_DAMAGED,
-                                 "cannot use '%s'", path));
+                       FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path));
     cJSON_Delete(root);
     if (!ok && error->code == ERR_DAMAGED)
         error_hint(error,
@@ -158,7 +157,7 @@ bool stored_event_choose_name(const Store *store, StoredEvent *stored, Error *er
 static cJSON *lines_json(const Event *event) {
     Buffer text = {0};
     event_format(event, &text);
-    cJSON *lines = text.failed ? NULL : cJSON_CreateArray();
+    cJSON *lines = cJSON_CreateArray();
     char *rest = text.data;
     for (const char *line; lines && (line = text_next_line(&rest));)
         json_append(lines, json_text(line));

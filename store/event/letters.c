@@ -31,7 +31,7 @@ bool letters_write(Store *store, const StoredEvent *stored, const Progress *prog
             letter.has[letter.has_count++] =
                 progress->notes[i].name[0] ? progress->notes[i].entries : 2 * MAX_ENTRIES;
     letter_write(&letter, &stored->event, &store->key, code);
-    return buffer_check(code, error);
+    return true;
 }
 
 /* The key is in a member's, so that two who ask for one seat do not write one file. */

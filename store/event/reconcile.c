@@ -160,9 +160,11 @@ static bool keep_game(void *context, unsigned game, StoredMatch *match, Error *e
         return false;
     bool is_busy = stored_owed_beginning(match) != NOBODY ||
                    (has_changed && delivery_is_pending(match)) || delivery_owes_whole(match);
-    return (!is_busy || names_include(&work->reconciled->busy, match->name, error)) &&
-           (!has_changed || !match->role ||
-            names_include(&work->reconciled->changed, match->name, error));
+    if (is_busy)
+        names_include(&work->reconciled->busy, match->name);
+    if (has_changed && match->role)
+        names_include(&work->reconciled->changed, match->name);
+    return true;
 }
 
 /* The whole */

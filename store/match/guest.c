@@ -121,25 +121,22 @@ static bool add_remark(Exchange *exchange, const Buffer *text) {
     if (error_is_fault(exchange->error))
         return false;
     buffer_add(&exchange->outcome->unsaved, text->data);
-    return buffer_check(&exchange->outcome->unsaved, exchange->error);
+    return true;
 }
 
-static bool explain(Exchange *exchange, const char *opening, const Error *refusal) {
+static void explain(Exchange *exchange, const char *opening, const Error *refusal) {
     Buffer text = {0};
     buffer_printf(&text, "%s ", opening);
     text_add_clean(&text, refusal->message);
     buffer_printf(&text, "%s%s.", refusal->hint[0] ? "; " : "", refusal->hint);
-    bool ok = buffer_check(&text, exchange->error);
-    if (ok)
-        owe_answer(exchange, text.data);
+    owe_answer(exchange, text.data);
     buffer_release(&text);
-    return ok;
 }
 
-static bool refuse(Exchange *exchange, const char *opening, const Error *refusal) {
+static void refuse(Exchange *exchange, const char *opening, const Error *refusal) {
     exchange->outcome->is_refused = true;
     exchange->outcome->refusal = *refusal;
-    return explain(exchange, opening, refusal);
+    explain(exchange, opening, refusal);
 }
 
 /* `fault` is that of a move which the words may hold, or NULL. */
@@ -151,13 +148,14 @@ static bool pass_on(Exchange *exchange, const Error *fault) {
         error_set(&refusal, ERR_UNREADABLE_MOVE, "no %s found in it",
                   to_move ? "move was" : "words were");
         error_hint(&refusal, "write above the quote, and leave the subject as it is");
-        return refuse(exchange, REFUSED, &refusal);
+        refuse(exchange, REFUSED, &refusal);
+        return true;
     }
     if (!fault)
         owe_answer(exchange, to_move ? PASSED_ON ", and no move was found in them."
                                      : PASSED_ON " as a remark.");
-    else if (!explain(exchange, PASSED_ON ". If you meant a move by them:", fault))
-        return false;
+    else
+        explain(exchange, PASSED_ON ". If you meant a move by them:", fault);
     return add_remark(exchange, &exchange->reply.text);
 }
 
@@ -239,8 +237,10 @@ static bool carry_out(Exchange *exchange, const GuestRequest *request, const Ste
         come_back(exchange->guest);
     if (!add_entries(exchange, steps))
         return false;
-    if (steps->is_refused)
-        return refuse(exchange, steps->count > 0 ? PARTLY_REFUSED : REFUSED, &steps->refusal);
+    if (steps->is_refused) {
+        refuse(exchange, steps->count > 0 ? PARTLY_REFUSED : REFUSED, &steps->refusal);
+        return true;
+    }
     if (request->wish == WISH_STOP) {
         stop_mail(exchange);
         const char *address = formatted("mail+%s", exchange->guest->address.text);
@@ -272,7 +272,7 @@ static bool look_for_correction(Exchange *exchange, const GuestRequest *request,
     bool ends_game = steps->is_final && request->wish != WISH_STOP;
     for (size_t i = 0; ok && !*found && i < later->count; i++) {
         GuestReply reply = {0};
-        ok = guest_reply_read(&reply, later->items[i], &exchange->context, exchange->error);
+        ok = guest_reply_read(&reply, later->items[i], &exchange->context);
         *found = ok && guest_reply_corrects(&reply, request, ends_game);
         guest_reply_release(&reply);
     }
@@ -309,7 +309,7 @@ static bool confirm(Exchange *exchange) {
     ReplyContext context = {&present, {"", ""}, ""};
     GuestReply asked = {0};
     Steps steps;
-    bool ok = guest_reply_read(&asked, question.words, &context, exchange->error);
+    bool ok = guest_reply_read(&asked, question.words, &context);
     guest_reply_release(&asked);
     if (!ok)
         return false;
@@ -330,7 +330,10 @@ static bool take_yes_or_no(Exchange *exchange) {
     if (!open[0]) {
         Error refusal;
         error_set(&refusal, ERR_NO_OFFER, "the question that it answers is no longer open");
-        return add_remark(exchange, &exchange->reply.remark) && refuse(exchange, REFUSED, &refusal);
+        if (!add_remark(exchange, &exchange->reply.remark))
+            return false;
+        refuse(exchange, REFUSED, &refusal);
+        return true;
     }
     if (!replies_to_open_question(exchange) || exchange->reply.certainty == REPLY_PROBABLE)
         return ask(exchange, open);
@@ -404,7 +407,7 @@ static bool is_for_question(const Exchange *exchange) {
 }
 
 /* Its words were meant for a board that we do not have. */
-static bool take_lost_reply(Exchange *exchange) {
+static void take_lost_reply(Exchange *exchange) {
     Error refusal;
     error_set(&refusal, ERR_BEHIND,
               "it answers a mail that the host's copy of the match has lost, as after restoring a "
@@ -412,16 +415,14 @@ static bool take_lost_reply(Exchange *exchange) {
     error_hint(&refusal, "the match goes on from the board below");
     observe_lost_history(exchange->match);
     buffer_add(&exchange->outcome->unsaved, buffer_text(&exchange->reply.text));
-    return buffer_check(&exchange->outcome->unsaved, exchange->error) &&
-           refuse(exchange, REFUSED, &refusal);
+    refuse(exchange, REFUSED, &refusal);
 }
 
 static bool read_reply(Exchange *exchange, GuestMail *mail) {
     const Header *header = &exchange->match->copy.log.header;
     const char *address = exchange->guest->address.text;
     for (size_t i = 0; i < COUNT_OF(answer_openings); i++)
-        if (!names_include(&mail->original.openings, answer_openings[i], exchange->error))
-            return false;
+        names_include(&mail->original.openings, answer_openings[i]);
     exchange->names = formatted("%s %.200s %.*s", header->players[exchange->seat],
                                 mail->sender_name, (int)strcspn(address, "@"), address);
     exchange->context = (ReplyContext){
@@ -432,7 +433,7 @@ static bool read_reply(Exchange *exchange, GuestMail *mail) {
         .host_has_asked = host_has_asked(exchange),
         .answers_question = replies_to_a_question(exchange),
     };
-    if (!guest_reply_read(&exchange->reply, mail->text, &exchange->context, exchange->error))
+    if (!guest_reply_read(&exchange->reply, mail->text, &exchange->context))
         return false;
     if (mail->is_correction && exchange->reply.request.wish == WISH_TAKEBACK)
         exchange->reply.request = (GuestRequest){0}; /* the move that it means was never played */
@@ -447,9 +448,10 @@ bool guest_take(Txn *txn, StoredMatch *match, GuestMail *mail, GuestOutcome *out
     exchange.news = match_last_entry(&match->copy.log, mail->shown->taken);
     catch_up(&exchange);
     bool ok = read_reply(&exchange, mail);
-    if (ok && mail->answers_lost_mail)
-        ok = take_lost_reply(&exchange);
-    else if (ok)
+    if (ok && mail->answers_lost_mail) {
+        take_lost_reply(&exchange);
+        ok = true;
+    } else if (ok)
         ok = is_for_question(&exchange) ? take_yes_or_no(&exchange) : take_request(&exchange);
     guest_reply_release(&exchange.reply);
     return ok;

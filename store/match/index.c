@@ -77,7 +77,7 @@ bool index_recall(Index *index, const char *name, Id *id, Buffer *note) {
     *id = line.id;
     buffer_add_bytes(note, line.note, strcspn(line.note, "\n"));
     index_line_add(&index->fresh, name, &line);
-    return !note->failed;
+    return true;
 }
 
 void index_remember(Index *index, const StoredMatch *match, const char *note, Time until) {
@@ -97,8 +97,7 @@ static bool write_new_file(const Index *index) {
 }
 
 void index_close(Index *index) {
-    bool changed =
-        !index->fresh.failed && strcmp(buffer_text(&index->fresh), old_lines(index)) != 0;
+    bool changed = strcmp(buffer_text(&index->fresh), old_lines(index)) != 0;
     if (changed)
         begin_new_file(index);
     if (index->fd >= 0 && !(changed && write_new_file(index)))

@@ -28,22 +28,20 @@ static void adopt_link(LinkState *state, const Link *link) {
         *state = (LinkState){.link = name, .unheard = unheard};
 }
 
-bool linked_load(const Store *store, StoredMatch *match, Error *error) {
+void linked_load(const Store *store, StoredMatch *match) {
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++) {
         const char *subject = linked_subject(match, kind);
         Link *link = &match->links[kind];
         LinkState *state = &match->ledger.links[kind];
         *link = (Link){kind};
-        if (subject && !link_load(store, kind, subject, link, error) &&
-            error->code == ERR_NO_MEMORY)
-            return false;
+        if (subject)
+            (void)link_load(store, kind, subject, link, IGNORED);
         if (!link_exists(link))
             continue;
         adopt_link(state, link);
         if (link_has_relay(link))
             state->progress.route = link_route(link, TOPIC_STATES);
     }
-    return true;
 }
 
 Side linked_seat(const StoredMatch *match, LinkKind kind, const Game *game) {

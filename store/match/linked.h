@@ -11,7 +11,7 @@ const char *linked_subject(const StoredMatch *match, LinkKind kind);
 
 /* Sets `links`. One that is damaged counts as none, and is left to `sync` and `verify` to report.
  */
-bool linked_load(const Store *store, StoredMatch *match, Error *error);
+void linked_load(const Store *store, StoredMatch *match);
 
 /* The seat that the link plays in `game`, which is the match's at some time; NOBODY for a watcher.
  * Where both seats are the user's, it is the one to move. */

@@ -8,10 +8,10 @@
 #include "core/text/decode.h"
 
 /* Empty where the file has none. Searching the text is far cheaper than parsing it, and works on a
- * damaged file too. Fails only for lack of memory. */
-static bool read_id(const char *path, Id *id, Error *error) {
+ * damaged file too. */
+static void read_id(const char *path, Id *id) {
     Buffer text = {0};
-    bool read = file_read(path, MAX_MATCH_BYTES, &text, error) && text_decode(&text, error);
+    bool read = file_read(path, MAX_MATCH_BYTES, &text, IGNORED) && text_decode(&text, IGNORED);
     *id = (Id){""};
     for (const char *at = buffer_text(&text);
          read && !id->text[0] && (at = strstr(at, "\"id\""));) {
@@ -20,7 +20,6 @@ static bool read_id(const char *path, Id *id, Error *error) {
         snprintf(id->text, sizeof id->text, "%.*s", (int)strspn(at, HEX_DIGITS), at);
     }
     buffer_release(&text);
-    return read || error->code != ERR_NO_MEMORY;
 }
 
 static bool begins_with(const char *text, const char *start) {
@@ -35,19 +34,20 @@ static const char *id_in(const char *line) {
 }
 
 /* `*next` is where to go on looking among the `old` lines. */
-static bool add_line(const char *path, const char *name, const Names *old, size_t *next,
-                     Names *lines, Error *error) {
+static void add_line(const char *path, const char *name, const Names *old, size_t *next,
+                     Names *lines) {
     STRING_SCOPE;
     const char *line = formatted("%s %s ", name, file_stamp(path).text);
     Id id;
     while (*next < old->count && strcmp(old->items[*next], line) < 0)
         ++*next;
-    if (*next < old->count && begins_with(old->items[*next], line) && id_in(old->items[*next])[0])
-        return names_add(lines, old->items[*next], strlen(old->items[*next]), error);
-    if (!read_id(path, &id, error))
-        return false;
+    if (*next < old->count && begins_with(old->items[*next], line) && id_in(old->items[*next])[0]) {
+        names_add(lines, old->items[*next]);
+        return;
+    }
+    read_id(path, &id);
     line = formatted("%s%s", line, id.text);
-    return names_add(lines, line, strlen(line), error);
+    names_add(lines, line);
 }
 
 static bool refresh(Store *store, bool archived, Error *error) {
@@ -56,7 +56,8 @@ static bool refresh(Store *store, bool archived, Error *error) {
     bool ok = store_list_matches(store, archived ? ARCHIVED_MATCHES : LIVE_MATCHES, &names, error);
     for (size_t i = 0; ok && i < names.count; i++) {
         const char *path = store_match_path(store, names.items[i], archived);
-        ok = add_line(path, names.items[i], &store->ids[archived], &next, &lines, error);
+        add_line(path, names.items[i], &store->ids[archived], &next, &lines);
+        ok = true;
     }
     names_release(&names);
     names_release(&store->ids[archived]);
@@ -124,30 +125,28 @@ static bool check_no_other(const char *path, const char *other, Error *error) {
 bool store_check_only_copy(Store *store, const char *path, const char *name, Error *error) {
     char other[NAME_SIZE] = "";
     Id id;
-    return read_id(path, &id, error) &&
-           (!id.text[0] || find_id(store, ALL_MATCHES, id.text, name, other, error)) &&
+    read_id(path, &id);
+    return (!id.text[0] || find_id(store, ALL_MATCHES, id.text, name, other, error)) &&
            check_no_other(path, other, error);
 }
 
-static bool find_archived_stem(const Store *store, const StoredMatch *match,
-                               char name[static NAME_SIZE], Error *error) {
+static void find_archived_stem(const Store *store, const StoredMatch *match,
+                               char name[static NAME_SIZE]) {
     for (int length = 1; !name[0] && match->name[length]; length++) {
         const char *stem = formatted("%.*s", length, match->name);
         Id id = {""};
-        if (strchr("-_.", match->name[length]) &&
-            !read_id(store_match_path(store, stem, true), &id, error))
-            return false;
+        if (strchr("-_.", match->name[length]))
+            read_id(store_match_path(store, stem, true), &id);
         if (strcmp(id.text, match->copy.id.text) == 0)
             copy_text(name, NAME_SIZE, stem);
     }
-    return true;
 }
 
 bool store_check_no_twin(Store *store, const StoredMatch *match, Error *error) {
     char other[NAME_SIZE];
-    if (!find_id(store, LIVE_MATCHES, match->copy.id.text, match->name, other, error) ||
-        !find_archived_stem(store, match, other, error))
+    if (!find_id(store, LIVE_MATCHES, match->copy.id.text, match->name, other, error))
         return false;
+    find_archived_stem(store, match, other);
     return check_no_other(store_match_path(store, match->name, match->archived), other, error) ||
            FAIL_WRAP(error, ERR_DAMAGED, "%s", match->name);
 }
@@ -158,7 +157,7 @@ bool store_was_removed(const Store *store, const char *id) {
     Id found = {""};
     (void)folder_list(folder, "", &names, IGNORED); /* what cannot be read is not found */
     for (size_t i = 0; strcmp(found.text, id) != 0 && i < names.count; i++)
-        (void)read_id(formatted("%s/%s", folder, names.items[i]), &found, IGNORED);
+        read_id(formatted("%s/%s", folder, names.items[i]), &found);
     names_release(&names);
     return strcmp(found.text, id) == 0;
 }

@@ -63,7 +63,7 @@ static bool read_match(const Store *store, const char *name, Buffer *text, bool 
 }
 
 static bool blame_file(const Store *store, const StoredMatch *match, Error *error) {
-    if (error->code == ERR_NO_MATCH || error->code == ERR_IO || error->code == ERR_NO_MEMORY)
+    if (error->code == ERR_NO_MATCH || error->code == ERR_IO)
         return false;
     const char *path = store_match_path(store, match->name, match->archived);
     if (error->code == ERR_NEWER_FORMAT)
@@ -92,7 +92,8 @@ static bool load_own_part(Store *store, StoredMatch *match, Error *error) {
     if (!ledger_load(store, &match->copy.id, &match->ledger, error) ||
         !stored_find_role(match, store, error))
         return false;
-    if (!linked_load(store, match, error) || !load_witness(store, match, error))
+    linked_load(store, match);
+    if (!load_witness(store, match, error))
         return false;
     plans_prune(&match->ledger.plans, &match->game);
     match->synced = sources_last_read(store, match);
@@ -142,9 +143,8 @@ bool store_check_no_key_is_missing(Store *store, Error *error) {
     StoredMatch match = {0};
     bool ok = store_list_matches(store, ALL_MATCHES, &names, error);
     for (size_t i = 0; ok && i < names.count; i++)
-        ok = store_load_match(store, names.items[i], &match, error)
-                 ? stored_check_key(&match, store, error)
-                 : error->code != ERR_NO_MEMORY;
+        ok = !store_load_match(store, names.items[i], &match, IGNORED) ||
+             stored_check_key(&match, store, error);
     stored_release(&match);
     names_release(&names);
     return ok;

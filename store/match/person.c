@@ -17,13 +17,15 @@ bool person_list_known(const Store *store, Names *names, Error *error) {
     Links links = {0};
     Contact contact;
     bool ok = contact_list_files(store, &paths, error);
-    for (size_t i = 0; ok && i < paths.count; i++)
-        ok = !contact_load_file(paths.items[i], &contact, IGNORED) || !contact.is_stored ||
-             names_include(names, contact.name, error);
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        if (contact_load_file(paths.items[i], &contact, IGNORED) && contact.is_stored)
+            names_include(names, contact.name);
+    }
     (void)links_load(store, &links, IGNORED);
-    for (size_t i = 0; ok && i < links.count; i++)
-        ok = links.items[i].kind != LINK_GUEST ||
-             names_include(names, links.items[i].subject, error);
+    for (size_t i = 0; ok && i < links.count; i++) {
+        if (links.items[i].kind == LINK_GUEST)
+            names_include(names, links.items[i].subject);
+    }
     names_release(&paths);
     free(links.items);
     return ok;

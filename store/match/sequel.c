@@ -92,8 +92,7 @@ static bool create(Txn *txn, StoredMatch *earlier, StoredMatch *next, Error *err
 bool sequel_start(Txn *txn, StoredMatch *earlier, StoredMatch *next, Error *error) {
     Header header = signed_sequel(&earlier->copy);
     Id *id = &earlier->ledger.sequel;
-    if (!signed_id_of(&header, id, error))
-        return false;
+    signed_id_of(&header, id);
     return txn_load(txn, id->text, next, error) ||
            (error->code == ERR_NO_MATCH && create(txn, earlier, next, error));
 }
@@ -104,8 +103,7 @@ bool sequel_adopt(Store *store, StoredMatch *earlier, StoredMatch *next, Error *
     if (!game_is_over(&earlier->game))
         return FAIL(error, ERR_MISSING_TURN,
                     "the turn begins the game after %s, which is not over here", earlier->name);
-    if (!signed_id_of(&header, &id, error))
-        return false;
+    signed_id_of(&header, &id);
     if (!game_has_sequel(&earlier->game) || strcmp(id.text, next->copy.id.text) != 0)
         return FAIL(error, ERR_FORGED,
                     "the turn begins a game that does not follow from the result of %s",

@@ -25,26 +25,26 @@ bool sources_exist(const StoredMatch *match, const Settings *settings) {
     return has_route_or_link(match) || (reads_mailboxes(match) && settings_name_mailbox(settings));
 }
 
-bool sources_add(Names *specs, const StoredMatch *match, const Settings *settings, Error *error) {
+void sources_add(Names *specs, const StoredMatch *match, const Settings *settings) {
     Routes routes = {.count = 0};
     if (stored_is_remote(match))
         ledger_routes(&match->ledger, &routes);
-    if (!routes_add_sources(specs, &routes, error))
-        return false;
+    routes_add_sources(specs, &routes);
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++) {
         if (kind == LINK_WATCH || !link_has_relay(&match->links[kind]))
             continue;
         Route taps = link_route(&match->links[kind], TOPIC_REQUESTS);
-        if (!names_include(specs, route_spec(&taps).text, error))
-            return false;
+        names_include(specs, route_spec(&taps).text);
     }
     routes_of_mailboxes(&routes, settings);
-    return !reads_mailboxes(match) || routes_add_sources(specs, &routes, error);
+    if (reads_mailboxes(match))
+        routes_add_sources(specs, &routes);
 }
 
 bool sources_were_read(const StoredMatch *match, const Settings *settings, const Names *read) {
     Names specs = {0};
-    bool all = sources_add(&specs, match, settings, IGNORED) && specs.count > 0;
+    sources_add(&specs, match, settings);
+    bool all = specs.count > 0;
     for (size_t i = 0; all && i < specs.count; i++)
         all = names_contain(read, specs.items[i]);
     names_release(&specs);

@@ -7,7 +7,7 @@
 #include "store/match/stored_match.h"
 
 /* A mailbox counts for a match that goes by mail, or that has no other source. */
-bool sources_add(Names *specs, const StoredMatch *match, const Settings *settings, Error *error);
+void sources_add(Names *specs, const StoredMatch *match, const Settings *settings);
 bool sources_exist(const StoredMatch *match, const Settings *settings);
 
 /* Whether the match has sources, and all of them are among `read`. */

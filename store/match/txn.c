@@ -177,8 +177,10 @@ bool txn_create(Txn *txn, StoredMatch *match, Error *error) {
     if (match->copy.log.header.kind == MATCH_LOCAL && match->ledger.route_count == 0 &&
         !match->ledger.is_observed && !match->ledger.ruling)
         note_ledger(match); /* it needs no ledger yet */
-    return check_free(txn->store, match->name, error) && linked_load(txn->store, match, error) &&
-           txn_save(txn, match, error);
+    if (!check_free(txn->store, match->name, error))
+        return false;
+    linked_load(txn->store, match);
+    return txn_save(txn, match, error);
 }
 
 bool txn_put(Txn *txn, const char *name, bool archived, const Buffer *text, Error *error) {
@@ -228,7 +230,7 @@ bool txn_restore(Txn *txn, const char *name, const char *new_name, Preparation *
     if (!check_restorable(store, name, new_name, &removed, error))
         return false;
     bool is_sound = store_load_removed(store, name, new_name, &match, error);
-    bool ok = is_sound || error->code != ERR_NO_MEMORY;
+    bool ok = true;
     if (is_sound && stored_is_live(&match)) {
         note_ledger(&match);
         ok = prepare(context, &match, error) && txn_save_ledger(txn, &match, error);

@@ -46,7 +46,7 @@ bool witness_from_json(Witness *witness, const cJSON *root, Error *error) {
     bool ok = json_read_fields(root, witness_fields, witness, error) &&
               read_notes(root, WHITE, witness, error) && read_notes(root, BLACK, witness, error);
     witness->changed = false;
-    return ok && (!witness->failed || FAIL_MEMORY(error));
+    return ok;
 }
 
 bool witness_load(const Store *store, const Id *id, Witness *witness, Error *error) {
@@ -54,7 +54,7 @@ bool witness_load(const Store *store, const Id *id, Witness *witness, Error *err
     witness_release(witness);
     cJSON *root = private_file_load(path, WITNESS_FORMAT, error);
     bool ok = root && witness_from_json(witness, root, error);
-    if (root && !ok && error->code != ERR_NO_MEMORY)
+    if (root && !ok)
         error_wrap(error, ERR_DAMAGED, "cannot use '%s'", path);
     cJSON_Delete(root);
     if (!ok && error->code == ERR_DAMAGED)
@@ -75,8 +75,7 @@ static cJSON *notes_json(const Notes *notes) {
 }
 
 bool witness_save(const Store *store, const Id *id, Witness *witness, Error *error) {
-    if (witness->failed)
-        return FAIL_MEMORY(error);
+
     if (!witness->changed)
         return true;
     cJSON *root = json_set_fields(cJSON_CreateObject(), witness_fields, witness);

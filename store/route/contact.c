@@ -18,13 +18,11 @@ static const JsonField contact_fields[] = {
 };
 
 /* Named by a hash, since the name is an opponent's text. */
-static bool contact_path(const Store *store, const char *player, const char **path, Error *error) {
+static void contact_path(const Store *store, const char *player, const char **path) {
     Buffer folded = {0};
     text_add_folded(&folded, player);
     *path = formatted("%s/private/%s.contact", store->data, id_of(buffer_text(&folded)).text);
-    bool ok = buffer_check(&folded, error);
     buffer_release(&folded);
-    return ok;
 }
 
 bool contact_from_json(Contact *contact, const cJSON *root, Error *error) {
@@ -44,7 +42,8 @@ bool contact_load_file(const char *path, Contact *contact, Error *error) {
 
 bool contact_load(const Store *store, const char *player, Contact *contact, Error *error) {
     const char *path;
-    if (!contact_path(store, player, &path, error) || !contact_load_file(path, contact, error))
+    contact_path(store, player, &path);
+    if (!contact_load_file(path, contact, error))
         return false;
     if (!contact->name[0])
         text_copy_cut(contact->name, sizeof contact->name, player);
@@ -53,8 +52,7 @@ bool contact_load(const Store *store, const char *player, Contact *contact, Erro
 
 bool contact_save(const Store *store, const Contact *contact, Error *error) {
     const char *path;
-    if (!contact_path(store, contact->name, &path, error))
-        return false;
+    contact_path(store, contact->name, &path);
     cJSON *root = json_set_fields(cJSON_CreateObject(), contact_fields, contact);
     json_set(root, "routes", routes_to_json(&contact->routes));
     return private_file_save(path, CONTACT_FORMAT, root, error);
@@ -64,7 +62,8 @@ bool contact_forget(const Store *store, const Contact *contact, Error *error) {
     Buffer nobody = {0};
     const char *path;
     buffer_printf(&nobody, "{\"format\": %d}\n", CONTACT_FORMAT);
-    bool ok = contact_path(store, contact->name, &path, error) && file_save(path, &nobody, error);
+    contact_path(store, contact->name, &path);
+    bool ok = file_save(path, &nobody, error);
     buffer_release(&nobody);
     return ok;
 }
@@ -76,7 +75,7 @@ bool contact_list_files(const Store *store, Names *paths, Error *error) {
     for (size_t i = 0; ok && i < stems.count; i++) {
         const char *path = formatted("%s/%s.contact", folder, stems.items[i]);
         if (is_id(stems.items[i]))
-            ok = names_add(paths, path, strlen(path), error);
+            names_add(paths, path);
     }
     names_release(&stems);
     return ok;
@@ -87,8 +86,10 @@ bool contacts_add_sources(Names *specs, const Store *store, Error *error) {
     Contact contact;
     bool ok = contact_list_files(store, &paths, error);
     for (size_t i = 0; ok && i < paths.count; i++)
-        if (contact_load_file(paths.items[i], &contact, IGNORED) && contact.is_chosen)
-            ok = routes_add_sources(specs, &contact.routes, error);
+        if (contact_load_file(paths.items[i], &contact, IGNORED) && contact.is_chosen) {
+            routes_add_sources(specs, &contact.routes);
+            ok = true;
+        }
     names_release(&paths);
     return ok;
 }

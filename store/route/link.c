@@ -84,7 +84,7 @@ static const char *folder_path(const Store *store) {
 }
 
 /* A guest's is named by a hash, since the name is the user's text. */
-static bool link_path(const Store *store, const Link *link, const char **path, Error *error) {
+static void link_path(const Store *store, const Link *link, const char **path) {
     Buffer stem = {0};
     if (link_is_for_guest(link->kind))
         text_add_folded(&stem, link->subject);
@@ -92,9 +92,7 @@ static bool link_path(const Store *store, const Link *link, const char **path, E
                       link_is_for_guest(link->kind) ? id_of(buffer_text(&stem)).text
                       : link->kind == LINK_OWN      ? link_kind_names[LINK_OWN]
                                                     : link->subject);
-    bool ok = buffer_check(&stem, error);
     buffer_release(&stem);
-    return ok;
 }
 
 bool link_from_json(Link *link, const cJSON *root, Error *error) {
@@ -128,16 +126,15 @@ bool link_load(const Store *store, LinkKind kind, const char *subject, Link *lin
     const char *path;
     *link = (Link){kind};
     copy_text(link->subject, sizeof link->subject, subject);
-    bool ok = link_path(store, link, &path, error) &&
-              (file_is_absent(path) || load_file(path, link, error));
+    link_path(store, link, &path);
+    bool ok = (file_is_absent(path) || load_file(path, link, error));
     link->kind = kind;
     return ok;
 }
 
 bool link_save(const Store *store, const Link *link, Error *error) {
     const char *path;
-    if (!link_path(store, link, &path, error))
-        return false;
+    link_path(store, link, &path);
     cJSON *root = json_set_fields(cJSON_CreateObject(), link_fields, link);
     json_set_text(root, "kind", link_kind_names[link->kind]);
     return private_file_save(path, LINK_FORMAT, root, error);
@@ -150,13 +147,11 @@ bool link_revoke(const Store *store, const Link *link, Error *error) {
 }
 
 static bool add_file(Links *links, const char *path, Error *error) {
-    Link *items = array_grow(links->items, links->count, &links->capacity, sizeof *items);
-    if (!items)
-        return FAIL_MEMORY(error);
-    links->items = items;
-    if (!load_file(path, &items[links->count], error))
+    Link link;
+    if (!load_file(path, &link, error))
         return false;
-    links->count += link_exists(&items[links->count]);
+    if (link_exists(&link))
+        ARRAY_APPEND(links, link);
     return true;
 }
 

@@ -75,7 +75,7 @@ bool routes_include_all(Routes *routes, const Routes *more, Error *error);
 void routes_remove(Routes *routes, const Route *route);
 
 /* Adds the specs of those that turns come in by. */
-bool routes_add_sources(Names *specs, const Routes *routes, Error *error);
+void routes_add_sources(Names *specs, const Routes *routes);
 
 /* The mailboxes that the settings name. */
 void routes_of_mailboxes(Routes *routes, const Settings *settings);

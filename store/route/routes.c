@@ -39,11 +39,10 @@ void routes_remove(Routes *routes, const Route *route) {
         array_remove(routes->items, &routes->count, index, sizeof *route);
 }
 
-bool routes_add_sources(Names *specs, const Routes *routes, Error *error) {
+void routes_add_sources(Names *specs, const Routes *routes) {
     for (const Route *route = routes->items; route < routes->items + routes->count; route++)
-        if (route_is_source(route) && !names_include(specs, route_spec(route).text, error))
-            return false;
-    return true;
+        if (route_is_source(route))
+            names_include(specs, route_spec(route).text);
 }
 
 void routes_of_mailboxes(Routes *routes, const Settings *settings) {

@@ -34,7 +34,7 @@ static bool rewrite(const char *cursor, Buffer *out) {
     ImapPlace place = {0};
     if (!imap_place_fits(cursor, &status))
         return false;
-    assert(imap_place_read(&place, cursor, &status, IGNORED));
+    imap_place_read(&place, cursor, &status);
     assert(place.settled <= place.ageing && place.ageing <= place.searched);
     assert(place.searched <= status.last_uid);
     imap_place_write(&place, &status, out);

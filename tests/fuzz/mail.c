@@ -7,7 +7,7 @@
 
 static bool check_mail(void *ids, Mail *mail) {
     Id match;
-    assert(!mail->all.failed && (mail->excess || is_id(mail->id.text)));
+    assert(mail->excess || is_id(mail->id.text));
     assert(text_is_clean(mail->sender_name) && mail->words.length <= mail->all.length);
     if (bounce_find_match(mail, &match))
         assert(match.text[0] && !match.text[strspn(match.text, HEX_DIGITS)]);

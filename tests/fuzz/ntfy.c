@@ -23,7 +23,8 @@ static unsigned poll_once(const char *answer, const char *old_cursor, Buffer *cu
     unsigned count = 0;
     Fetch fetch = {take, take_taps, &count, topics, .old_cursor = old_cursor};
     buffer_add(&copy, answer);
-    assert(ntfy_answer_take(&fetch, copy.data, DAY, IGNORED) && !fetch.left_some);
+    ntfy_answer_take(&fetch, copy.data, DAY);
+    assert(!fetch.left_some);
     *cursor = fetch.cursor;
     NtfyId since = ntfy_cursor_since(topics, cursor->data); /* it goes into a URL */
     assert(!since.text[strspn(since.text, ASCII_LETTERS ASCII_DIGITS)]);

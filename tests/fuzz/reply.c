@@ -26,7 +26,7 @@ static GuestRequest read_steps(char *text, Steps *steps) {
                             .answers_question = strlen(text) % 2};
     GuestReply reply = {0};
     Error error;
-    assert(guest_reply_read(&reply, text, &context, &error));
+    assert(guest_reply_read(&reply, text, &context));
     assert(reply.remark.length == 0 || remark_check(reply.remark.data, &error));
     assert(reply.text.length == 0 || remark_check(reply.text.data, &error));
     request_steps(

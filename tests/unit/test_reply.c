@@ -61,7 +61,7 @@ static Result read_in(const Game *game, const char *typed) {
     Result result = {"nothing"};
     GuestReply reply = {0};
     Steps steps;
-    assert_true(guest_reply_read(&reply, text, &context, IGNORED));
+    assert_true(guest_reply_read(&reply, text, &context));
     request_steps(
         &reply.request,
         &(Occasion){opponent(game->host), game, game, .date = reply.request.date[0] ? DAY : 0},

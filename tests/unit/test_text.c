@@ -47,17 +47,12 @@ static void json_numbers_are_whole_and_keys_exact(void **state) {
     cJSON_Delete(root);
 }
 
-static void json_prints_large_counts_exactly_and_never_half_a_value(void **state) {
+static void json_prints_large_counts_exactly(void **state) {
     Buffer out = {0};
-    cJSON *root = cJSON_CreateObject(), *inner = cJSON_CreateArray();
+    cJSON *root = cJSON_CreateObject();
     json_set_count(root, "n", 9007199254740993U);
     json_print(&out, root);
     assert_string_equal(out.data, "{\"n\":9007199254740993}");
-    root = cJSON_CreateObject();
-    json_append(inner, NULL); /* as when memory runs out */
-    json_set(root, "inner", inner);
-    json_print(&out, root);
-    assert_true(out.failed);
     buffer_release(&out);
 }
 
@@ -179,11 +174,9 @@ static void a_route_takes_its_style_from_the_host_and_hides_its_secrets(void **s
 static void a_player_keeps_the_spelling_of_their_first_game(void **state) {
     static const Header first = {.players = {"Bob", "Ann"}}, later = {.players = {"ANN", "BOB"}};
     Standings standings = {0};
-    Error error;
     for (Time end = 0; end < 50; end++)
-        assert_true(standings_add(&standings, (Result){.winner = WHITE, .ended = end},
-                                  end ? &later : &first, &error));
-    assert_true(standings_rank(&standings, &error));
+        standings_add(&standings, (Result){.winner = WHITE, .ended = end}, end ? &later : &first);
+    standings_rank(&standings);
     assert_string_equal(standings.players[0].name, "Ann");
     assert_string_equal(standings.players[1].name, "Bob");
     assert_string_equal(standings.rivalries[0].names[0], "Ann");
@@ -195,7 +188,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(json_refuses_what_cjson_lets_through),
         cmocka_unit_test(json_numbers_are_whole_and_keys_exact),
-        cmocka_unit_test(json_prints_large_counts_exactly_and_never_half_a_value),
+        cmocka_unit_test(json_prints_large_counts_exactly),
         cmocka_unit_test(utf16_is_read_in_both_orders_and_only_whole),
         cmocka_unit_test(a_url_is_split_into_its_parts),
         cmocka_unit_test(a_timestamp_is_read_only_as_it_is_written),

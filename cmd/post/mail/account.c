@@ -37,11 +37,12 @@ static bool set_login(Post *post, const char *command, Error *error) {
         return FAIL(error, ERR_BAD_SETTING, "there is no name to log in with; set mail.user");
     if (!post->password.data && !fetch_password(post, command, error))
         return false;
-    return (SET_OPTION(post, CURLOPT_USERNAME, user ? user : own.text) &&
-            (token ? SET_OPTION(post, CURLOPT_XOAUTH2_BEARER, post->password.data) &&
-                         SET_OPTION(post, CURLOPT_LOGIN_OPTIONS, "AUTH=XOAUTH2")
-                   : SET_OPTION(post, CURLOPT_PASSWORD, post->password.data))) ||
-           FAIL_MEMORY(error);
+    if (!(SET_OPTION(post, CURLOPT_USERNAME, user ? user : own.text) &&
+          (token ? SET_OPTION(post, CURLOPT_XOAUTH2_BEARER, post->password.data) &&
+                       SET_OPTION(post, CURLOPT_LOGIN_OPTIONS, "AUTH=XOAUTH2")
+                 : SET_OPTION(post, CURLOPT_PASSWORD, post->password.data))))
+        out_of_memory();
+    return true;
 }
 
 /* Only a server on this machine that gets no password may do without TLS. Its certificate is
@@ -83,7 +84,7 @@ bool account_begin(Post *post, const char *url, Dialogue *dialogue, Outcome *out
     bool ok = transfer_begin(post, url, "smtp,smtps,imap,imaps", &dialogue->reply, outcome);
     if (ok && !(SET_OPTION(post, CURLOPT_HEADERFUNCTION, dialogue_note_line) &&
                 SET_OPTION(post, CURLOPT_HEADERDATA, dialogue)))
-        ok = FAIL_MEMORY(&outcome->error);
+        out_of_memory();
     if (ok && !SET_OPTION(post, CURLOPT_USE_SSL, tls_level(post, url, command != NULL)))
         ok = FAIL(&outcome->error, ERR_IO, "this libcurl has no TLS");
     if (ok && command)

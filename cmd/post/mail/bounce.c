@@ -69,7 +69,7 @@ static size_t count_named(const Ledger *ledger, const char *text) {
     return count;
 }
 
-static bool note_bounce(MailTask *task, RouteState *state) {
+static void note_bounce(MailTask *task, RouteState *state) {
     const char *cause = strstr(buffer_text(&task->mail->report), CAUSE_FIELD);
     Buffer line = {0};
     buffer_add(&line, "a mail bounced");
@@ -87,7 +87,7 @@ static bool note_bounce(MailTask *task, RouteState *state) {
     inbox_tell(task->inbox, &task->match,
                formatted("%s: %s. Check the address; then: grasshopper send %s --again",
                          route_label(&state->route).text, state->problem, task->match.name));
-    return names_include(&task->inbox->changed, task->match.name, task->error);
+    names_include(&task->inbox->changed, task->match.name);
 }
 
 /* The text that says whose mail it was. A report on mail that was forwarded names another address,
@@ -112,8 +112,7 @@ bool bounce_take(MailTask *task) {
         return true;
     const char *recipients = find_recipients(task);
     for (RouteState *state = ledger->routes; state < ledger->routes + ledger->route_count; state++)
-        if (is_mailed(state) && names_address(recipients, state->route.target) &&
-            !note_bounce(task, state))
-            return false;
+        if (is_mailed(state) && names_address(recipients, state->route.target))
+            note_bounce(task, state);
     return mail_task_save(task);
 }

@@ -278,7 +278,7 @@ static void write_bulletin(Draft *draft, const Bulletin *bulletin) {
     add_rules(draft);
 }
 
-bool draft_write(Draft *draft, Error *error) {
+void draft_write(Draft *draft) {
     subject_add(&draft->subject, draft->notice, draft->token);
     buffer_add(&draft->html,
                "<!DOCTYPE html>\n<html><head><meta charset=\"utf-8\">\n"
@@ -292,8 +292,6 @@ bool draft_write(Draft *draft, Error *error) {
     else
         write_to_others(draft);
     buffer_add(&draft->html, "</div></body></html>\n");
-    return buffer_check(&draft->subject, error) && buffer_check(&draft->text, error) &&
-           buffer_check(&draft->html, error);
 }
 
 void draft_release(Draft *draft) {

@@ -29,7 +29,7 @@ typedef struct {
     Buffer subject, text, html;
 } Draft;
 
-bool draft_write(Draft *draft, Error *error);
+void draft_write(Draft *draft);
 void draft_release(Draft *draft);
 
 #endif

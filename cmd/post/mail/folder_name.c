@@ -9,9 +9,9 @@
 /* IMAP's modified UTF-7: UTF-16 in base64, between & and -. It empties `run`. */
 static void add_run(Buffer *out, Buffer *run) {
     gsize length = 0;
-    gchar *units = run->length ? g_convert(buffer_borrow(out, run), -1, "UTF-16BE", "UTF-8", NULL,
-                                           &length, NULL)
-                               : NULL;
+    gchar *units = run->length
+                       ? g_convert(buffer_text(run), -1, "UTF-16BE", "UTF-8", NULL, &length, NULL)
+                       : NULL;
     if (units) {
         gchar *letters = g_strdelimit(g_base64_encode((const guchar *)units, length), "/", ',');
         buffer_printf(out, "&%.*s-", (int)strcspn(letters, "="), letters);

@@ -49,11 +49,12 @@ static Time oldest_of_interest(Store *store) {
     return known ? time_max(oldest - 2 * DAY, 0) : 0; /* the server's day is in its own zone */
 }
 
-static bool read_place(Reading *reading, const char *cursor, Error *error) {
+static void read_place(Reading *reading, const char *cursor) {
     bool fits = imap_place_fits(cursor, &reading->imap.status);
     if (!fits)
         reading->place.since = oldest_of_interest(reading->imap.post->store);
-    return !fits || imap_place_read(&reading->place, cursor, &reading->imap.status, error);
+    if (fits)
+        imap_place_read(&reading->place, cursor, &reading->imap.status);
 }
 
 static void settle(ImapPlace *place, int64_t uid) {
@@ -88,9 +89,12 @@ static bool read_mail(Reading *reading, int64_t uid, Names *withheld) {
     buffer_release(&mail);
     if (ok && fetched == MAIL_WITHHELD) {
         reading->refusal = *error;
-        is_done = names_include(withheld, imap_uid_text(uid), error);
+        names_include(withheld, imap_uid_text(uid));
     }
-    return is_done && names_include(&reading->place.taken, imap_uid_text(uid), error) && ok;
+    if (!is_done)
+        return false;
+    names_include(&reading->place.taken, imap_uid_text(uid));
+    return ok;
 }
 
 static bool read_withheld(Reading *reading) {
@@ -173,8 +177,9 @@ static bool read_folder(Reading *reading) {
 bool imap_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) {
     Reading reading = {.fetch = fetch};
     imap_start(&reading.imap, post, route->target, outcome);
-    bool opened =
-        imap_open(&reading.imap) && read_place(&reading, fetch->old_cursor, &outcome->error);
+    bool opened = imap_open(&reading.imap);
+    if (opened)
+        read_place(&reading, fetch->old_cursor);
     bool ok = opened && read_folder(&reading);
     if (opened)
         imap_place_write(&reading.place, &reading.imap.status, &fetch->cursor);

@@ -14,13 +14,11 @@ static bool scan_next(const char **cursor, int64_t *number) {
     return scan_number(cursor, TIME_MAX, number);
 }
 
-static bool scan_uids(const char **cursor, const char *title, Names *uids, Error *error) {
+static void scan_uids(const char **cursor, const char *title, Names *uids) {
     *cursor += strspn(*cursor, " \n");
     bool has_title = scan_text(cursor, title);
     for (int64_t uid; has_title && scan_next(cursor, &uid);)
-        if (!names_include(uids, imap_uid_text(uid), error))
-            return false;
-    return true;
+        names_include(uids, imap_uid_text(uid));
 }
 
 static bool scan_first_line(const char **cursor, const ImapStatus *status, int64_t *settled) {
@@ -33,15 +31,15 @@ bool imap_place_fits(const char *cursor, const ImapStatus *status) {
     return scan_first_line(&cursor, status, &(int64_t){0});
 }
 
-bool imap_place_read(ImapPlace *place, const char *cursor, const ImapStatus *status, Error *error) {
+void imap_place_read(ImapPlace *place, const char *cursor, const ImapStatus *status) {
     if (!scan_first_line(&cursor, status, &place->settled) ||
         !scan_next(&cursor, &place->searched) || !scan_next(&cursor, &place->ageing) ||
         !scan_next(&cursor, &place->aged_from) || !scan_next(&cursor, &place->since) ||
         place->searched > status->last_uid || place->ageing > place->searched ||
         place->settled > place->ageing)
         *place = (ImapPlace){place->settled, place->settled, place->settled};
-    return scan_uids(&cursor, "taken", &place->taken, error) &&
-           scan_uids(&cursor, "withheld", &place->withheld, error);
+    scan_uids(&cursor, "taken", &place->taken);
+    scan_uids(&cursor, "withheld", &place->withheld);
 }
 
 static void add_uids(Buffer *out, const char *title, const Names *uids, int64_t above) {

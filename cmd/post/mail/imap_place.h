@@ -24,9 +24,8 @@ const char *imap_uid_text(int64_t uid);
 /* False where the cursor says nothing of the folder as it is now. */
 bool imap_place_fits(const char *cursor, const ImapStatus *status);
 
-/* For a cursor that fits. What makes no sense in it is left to be searched again, so it fails only
- * for lack of memory. */
-bool imap_place_read(ImapPlace *place, const char *cursor, const ImapStatus *status, Error *error);
+/* For a cursor that fits. What makes no sense in it is left to be searched again, so it */
+void imap_place_read(ImapPlace *place, const char *cursor, const ImapStatus *status);
 
 void imap_place_write(const ImapPlace *place, const ImapStatus *status, Buffer *out);
 void imap_place_release(ImapPlace *place);

@@ -52,8 +52,8 @@ static bool perform(Imap *imap, const char *url, const char *command, bool with_
 
 static const char *url_of(const Imap *imap, const Buffer *folder) {
     Buffer name = {0};
-    text_add_percent_encoded(&name, buffer_borrow(&name, folder), "");
-    const char *url = name.failed ? "" : formatted("%s/%s", imap->server, buffer_text(&name));
+    text_add_percent_encoded(&name, buffer_text(folder), "");
+    const char *url = formatted("%s/%s", imap->server, buffer_text(&name));
     buffer_release(&name);
     return url;
 }
@@ -69,11 +69,11 @@ static const char *answer(const Imap *imap) {
 /* libcurl decodes % escapes in a command too. */
 static const char *status_command(const Imap *imap) {
     Buffer quoted = {0}, escaped = {0};
-    for (const char *at = buffer_borrow(&quoted, &imap->folder); *at; at++)
+    for (const char *at = buffer_text(&imap->folder); *at; at++)
         buffer_printf(&quoted, "%s%c", strchr("\"\\", *at) ? "\\" : "", *at);
-    text_add_percent_encoded(&escaped, buffer_borrow(&escaped, &quoted), "");
-    const char *command = formatted("STATUS \"%s\" (UIDVALIDITY UIDNEXT MESSAGES)",
-                                    escaped.failed ? "" : buffer_text(&escaped));
+    text_add_percent_encoded(&escaped, buffer_text(&quoted), "");
+    const char *command =
+        formatted("STATUS \"%s\" (UIDVALIDITY UIDNEXT MESSAGES)", buffer_text(&escaped));
     buffer_release(&quoted);
     buffer_release(&escaped);
     return command;
@@ -98,8 +98,8 @@ bool imap_list_spares(Imap *imap, Names *urls) {
         Buffer name = {0};
         bool is_spare = folder_name_add_listed(&name, line) &&
                         strcmp(buffer_text(&name), buffer_text(&imap->folder)) != 0;
-        ok = buffer_check(&name, &imap->outcome->error) &&
-             (!is_spare || names_include(urls, url_of(imap, &name), &imap->outcome->error));
+        if (is_spare)
+            names_include(urls, url_of(imap, &name));
         buffer_release(&name);
     }
     return ok;

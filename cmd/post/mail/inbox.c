@@ -21,7 +21,9 @@ static bool begin(MailTask *task, const char *id) {
         !handled_has(task->txn.store, &task->match.copy.id, task->mail->id, &task->seen,
                      task->error))
         return false;
-    return !task->seen || names_include(&task->inbox->known, task->match.name, task->error);
+    if (task->seen)
+        names_include(&task->inbox->known, task->match.name);
+    return true;
 }
 
 /* Returns whether the store is sound. A guest's slip is news, not a failure of `sync`. */
@@ -65,20 +67,14 @@ static bool take_returned(Inbox *inbox, Mail *mail, bool *sound) {
     return true;
 }
 
-static bool hold_reply(Inbox *inbox, Mail *mail, const Token *token) {
-    HeldReply *replies =
-        array_grow(inbox->replies, inbox->reply_count, &inbox->reply_capacity, sizeof *replies);
-    if (!replies) {
-        (void)FAIL_MEMORY(&inbox->app->error);
-        return inbox_refuse(inbox);
-    }
+static void hold_reply(Inbox *inbox, Mail *mail, const Token *token) {
     buffer_release(&mail->all);
     buffer_truncate(&mail->words, text_prefix(buffer_text(&mail->words), MAX_REPLY_BYTES));
-    inbox->replies = replies;
-    replies[inbox->reply_count++] = (HeldReply){*mail, *token, inbox->arrived};
+    inbox->replies =
+        array_grow(inbox->replies, inbox->reply_count, &inbox->reply_capacity, sizeof(HeldReply));
+    inbox->replies[inbox->reply_count++] = (HeldReply){*mail, *token, inbox->arrived};
     inbox->found++;
     *mail = (Mail){0};
-    return true;
 }
 
 static bool take_reply(Inbox *inbox, HeldReply *held) {
@@ -117,8 +113,6 @@ static bool take_mail(void *context, Mail *mail) {
     Inbox *inbox = context;
     Token token;
     bool sound = true;
-    if (!buffer_check(&mail->all, &inbox->app->error))
-        return inbox_refuse(inbox);
     if (mail->excess) {
         error_set(&inbox->app->error, ERR_LIMIT, "a mail passes the limit of %s", mail->excess);
         inbox->found++;
@@ -131,8 +125,11 @@ static bool take_mail(void *context, Mail *mail) {
         return inbox_take_replies(inbox) &&
                inbox_take_taps(inbox, buffer_text(&mail->words),
                                mail->received ? mail->received : inbox->arrived);
-    if (is_reply)
-        return mail->automatic || hold_reply(inbox, mail, &token);
+    if (is_reply) {
+        if (!mail->automatic)
+            hold_reply(inbox, mail, &token);
+        return true;
+    }
     return inbox_take_codes(inbox, buffer_text(&mail->all), mail->all.length);
 }
 

@@ -4,17 +4,18 @@
 #include "cmd/view/words.h"
 
 /* Any of them may have waited, and gone in the same mail. */
-static bool add_remarks(Names *openings, const Match *log, const Game *shown, Error *error) {
+static void add_remarks(Names *openings, const Match *log, const Game *shown) {
     const Entry *last = match_last_entry(log, shown->taken);
     for (unsigned n = 1; n <= shown->taken.of[shown->host]; n++) {
         const Entry *entry = match_entry(log, shown->host, n);
-        if (entry->text && !names_include(openings, words_remark(&log->header, entry), error))
-            return false;
+        if (entry->text)
+            names_include(openings, words_remark(&log->header, entry));
     }
-    return !last || !last->text || names_include(openings, words_remark(&log->header, last), error);
+    if (last && last->text)
+        names_include(openings, words_remark(&log->header, last));
 }
 
-bool openings_add(Names *openings, const StoredMatch *match, const Game *shown, Error *error) {
+void openings_add(Names *openings, const StoredMatch *match, const Game *shown) {
     Notice notice;
     notice_of_news(&notice, match, match_last_entry(&match->copy.log, shown->taken));
     const char *news = notice_summary(&notice);
@@ -25,7 +26,6 @@ bool openings_add(Names *openings, const StoredMatch *match, const Game *shown, 
     const char *const sentences[] = {news,          waited,     reminder,   MOVES_TITLE,
                                      BUTTONS_TITLE, LINK_TITLE, LINK_BUTTON};
     for (size_t i = 0; i < COUNT_OF(sentences); i++)
-        if (!names_include(openings, sentences[i], error))
-            return false;
-    return add_remarks(openings, &match->copy.log, shown, error);
+        names_include(openings, sentences[i]);
+    add_remarks(openings, &match->copy.log, shown);
 }

@@ -6,6 +6,6 @@
 
 /* Adds the sentences with which news or a reminder that showed a guest this game, or a part of such
  * a mail, can begin. They hold for the mails of every release. */
-bool openings_add(Names *openings, const StoredMatch *match, const Game *shown, Error *error);
+void openings_add(Names *openings, const StoredMatch *match, const Game *shown);
 
 #endif

@@ -103,7 +103,7 @@ static void read_leaf(Mail *mail, GMimeObject *part, bool attached) {
     if (!is_report && !is_type(part, "text", "*"))
         return;
     add_text(&mail->all, part);
-    const char *text = buffer_text(&mail->all) + (mail->all.failed ? 0 : start);
+    const char *text = buffer_text(&mail->all) + start;
     if (is_report)
         buffer_printf(&mail->report, "\n%s", text);
     else if (!attached && !g_mime_part_is_attachment(GMIME_PART(part)))
@@ -203,8 +203,7 @@ static void read_message(Mail *mail, GMimeMessage *message) {
                   header_of(message, "Date"), buffer_text(&mail->thread));
     text_add_tidy(&identity, buffer_text(&mail->words));
     mail->id = id_of(buffer_text(&identity));
-    mail->all.failed |= identity.failed || mail->message_id.failed || mail->thread.failed ||
-                        mail->words.failed || mail->report.failed;
+
     buffer_release(&identity);
 }
 

@@ -8,7 +8,7 @@
 bool looks_like_mail(const char *text);
 
 /* Visits each mail in `bytes`, which has a NUL after it, until a visit returns false. What is no
- * mail is passed over. `all` has failed if any of the mail has; a visit may cut up `words`. */
+ * mail is passed over. A visit may cut up `words`. */
 bool mail_each(const char *bytes, size_t length, bool (*visit)(void *context, Mail *mail),
                void *context);
 

@@ -53,8 +53,8 @@ static bool tell_host(MailTask *task, const GuestOutcome *outcome, EntryCounts b
     Inbox *inbox = task->inbox;
     const StoredMatch *match = &task->match;
     bool grown = !counts_equal(before, match_counts(&match->copy.log));
-    if (grown && !inbox_note_news(inbox, match, before, false))
-        return false;
+    if (grown)
+        inbox_note_news(inbox, match, before, false);
     tell_outcome(task, outcome);
     if (outcome->is_refused && game_is_won_on_time(&match->game) &&
         role_plays(match->role, match->game.winner) && !stored_is_in_event(match) &&
@@ -63,9 +63,7 @@ static bool tell_host(MailTask *task, const GuestOutcome *outcome, EntryCounts b
                    formatted("%s's reply had reached your mailbox before your claim. To play on: "
                              "grasshopper rematch %s --continue",
                              guest_name(task), match->name));
-    if (!names_include(outcome->is_refused ? &inbox->answered : &inbox->changed, match->name,
-                       task->error))
-        return false;
+    names_include(outcome->is_refused ? &inbox->answered : &inbox->changed, match->name);
     return !outcome->is_refused ||
            FAIL(task->error, outcome->refusal.code, "%s's reply played nothing%s: %.500s",
                 guest_name(task), grown ? " more" : "", outcome->refusal.message);
@@ -103,7 +101,7 @@ static bool is_by_same_guest(const MailTask *task, const HeldReply *held) {
            token_replay(copy, task->guest, &guest->secret, &held->token, &(Game){0});
 }
 
-static bool find_later_replies(const MailTask *task, HeldReply *held, LaterReplies *later) {
+static void find_later_replies(const MailTask *task, HeldReply *held, LaterReplies *later) {
     const HeldReply *end = task->inbox->replies + task->inbox->reply_count;
     for (HeldReply *next = held + 1; next < end && later->texts.count < MOST_LATER_REPLIES;
          next++) {
@@ -112,10 +110,8 @@ static bool find_later_replies(const MailTask *task, HeldReply *held, LaterRepli
             strcmp(next->mail.id.text, held->mail.id.text) == 0 || !is_by_same_guest(task, next))
             continue;
         later->replies[later->texts.count] = next;
-        if (!names_add(&later->texts, buffer_text(words), words->length, task->error))
-            return false;
+        names_add(&later->texts, buffer_text(words));
     }
-    return true;
 }
 
 /* Taking a reply */
@@ -139,9 +135,11 @@ static bool take_words(MailTask *task, HeldReply *held, const Game *shown, bool 
                        .shown = shown,
                        .answers_lost_mail = is_lost,
                        .original = {header->players[shown->host], address.text}};
-    bool ok = openings_add(&reply.original.openings, match, shown, task->error) &&
-              find_later_replies(task, held, &later) &&
-              guest_take(&task->txn, match, &reply, &outcome, task->error);
+    openings_add(&reply.original.openings, match, shown);
+    bool ok = true;
+    if (ok)
+        find_later_replies(task, held, &later);
+    ok = ok && guest_take(&task->txn, match, &reply, &outcome, task->error);
     for (size_t i = 0; i < later.texts.count; i++)
         later.replies[i]->is_correction |= outcome.is_corrected;
     ok = ok && mail_task_save(task) && tell_host(task, &outcome, before, reply.sent);

@@ -107,8 +107,7 @@ static bool submit(Post *post, Draft *draft, const char *to, const Buffer *pictu
     g_free(text);
     g_mime_format_options_free(options);
     g_object_unref(message);
-    bool ok = buffer_check(&bytes, &outcome->error) &&
-              (by_command ? sendmail_submit(post, to, &bytes, outcome)
+    bool ok = (by_command ? sendmail_submit(post, to, &bytes, outcome)
                           : smtp_submit(post, draft->from, to, &bytes, outcome));
     buffer_release(&bytes);
     return ok;
@@ -146,15 +145,15 @@ bool mail_send(Post *post, const Route *route, const Notice *notice, Outcome *ou
         picture_draw(&picture, PICTURE_PNG, &notice->match->copy.log.header, &notice->game);
     if (to_guest)
         add_guest_link(&link, notice, post->settings);
-    bool ok = buffer_check(&picture, &outcome->error) && buffer_check(&link, &outcome->error) &&
-              notice_add_code(&code, notice, post->store, SIZE_MAX, &outcome->error);
+    bool ok = notice_add_code(&code, notice, post->store, SIZE_MAX, &outcome->error);
     Draft draft = {.notice = notice,
                    .from = from.text,
                    .token = to_guest ? token.text : NULL,
                    .code = buffer_text(&code),
                    .link = buffer_text(&link)};
-    ok = ok && draft_write(&draft, &outcome->error) &&
-         submit(post, &draft, route->target, &picture, outcome);
+    if (ok)
+        draft_write(&draft);
+    ok = ok && submit(post, &draft, route->target, &picture, outcome);
     draft_release(&draft);
     buffer_release(&code);
     buffer_release(&picture);

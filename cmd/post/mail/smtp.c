@@ -85,7 +85,7 @@ bool smtp_submit(Post *post, const char *from, const char *to, const Buffer *mes
     bool ok = account_begin(post, url, &session.dialogue, outcome);
     if (ok &&
         !(transfer_list_add(&recipients, to) && set_options(post, from, recipients, &session)))
-        ok = FAIL_MEMORY(&outcome->error);
+        out_of_memory();
     if (ok)
         ok = read_outcome(post, &session, curl_easy_perform(post->curl), outcome);
     transfer_end(post);
