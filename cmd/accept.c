@@ -32,8 +32,8 @@ static bool invites_us(const StoredMatch *match) {
 
 /* Adds the invitations in the folder, or fails if there is none at all. */
 static bool find_in_folder(App *app, const char *path, Names *invitations) {
-    Names matches = {0};
-    StoredMatch match = {0};
+    AUTO(Names) matches = {0};
+    AUTO(StoredMatch) match = {0};
     Route folder;
     Error why_none;
     if (!app->fetching)
@@ -47,33 +47,29 @@ static bool find_in_folder(App *app, const char *path, Names *invitations) {
         app->error = why_none;
         ok = false;
     }
-    stored_release(&match);
-    names_release(&matches);
     return ok;
 }
 
 /* Whoever names a folder means the invitation that lies there, before any other. */
 static bool pick_invitation(App *app, StoredMatch *match) {
     const char *word = args_shift(&app->args), *path = args_value(&app->args, OPT_FOLDER);
-    Names found = {0};
+    AUTO(Names) found = {0};
     bool ok =
         !path || (word && pick_finds(app, word, invites_us)) || find_in_folder(app, path, &found);
     if (!word && found.count == 1)
         word = found.items[0];
     ok = ok && act_pick(app, word, invites_us, ENTRY_ACCEPT, match);
-    names_release(&found);
     return ok;
 }
 
 /* Another device's acceptance would lie on the routes that this one is about to take up. */
 static bool look_for_other_device(App *app, StoredMatch *match) {
     bool takes_routes = !args_has(&app->args, OPT_NO_REPLY_ROUTE);
-    Names sources = {0};
+    AUTO(Names) sources = {0};
     bool ok = true;
     if (takes_routes && other_device_may_exist(app))
         ok = acceptance_add_sources(app, match, &sources) &&
              intent_refresh(app, match, &sources, ENTRY_ACCEPT);
-    names_release(&sources);
     return ok && other_device_check(app, match, takes_routes);
 }
 
@@ -99,9 +95,7 @@ static bool accept_invitation(App *app, StoredMatch *match) {
 }
 
 bool cmd_accept(App *app) {
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     app->store.key_is_lost = args_has(&app->args, OPT_NEW_KEY);
-    bool ok = accept_invitation(app, &match);
-    stored_release(&match);
-    return ok;
+    return accept_invitation(app, &match);
 }

@@ -71,10 +71,9 @@ static bool fail_unreadable(const char *path, Error *error) {
 
 static bool may_replace_text(App *app, const Backup *backup, const char *path, const char *text) {
     Error *error = &app->error;
-    Backup old = {0};
+    AUTO(Backup) old = {0};
     bool is_backup = backup_parse(&old, text, error);
     bool loses_nothing = is_backup && backup_check_replaces(backup, &old, &app->store, error);
-    backup_release(&old);
     if (loses_nothing)
         return true;
     if (is_backup && error->code == ERR_NAME_TAKEN)
@@ -87,7 +86,7 @@ static bool may_replace_text(App *app, const Backup *backup, const char *path, c
 /* A backup that is compressed or encrypted is no text, and so is kept too. */
 static bool may_replace(App *app, const Backup *backup, const char *path) {
     struct stat status;
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
         return true;
     if (!file_read(path, MAX_BACKUP_BYTES, &text, &app->error) ||
@@ -96,16 +95,14 @@ static bool may_replace(App *app, const Backup *backup, const char *path) {
         return fail_unreadable(path, &app->error);
     }
     bool is_in_store = lies_in(path, app->store.data) || lies_in(path, app->store.config);
-    bool ok = is_in_store && !looks_like_backup(buffer_text(&text))
-                  ? FAIL(&app->error, ERR_NAME_TAKEN,
-                         "'%.700s' is part of the store; choose another name", path)
-                  : may_replace_text(app, backup, path, buffer_text(&text));
-    buffer_release(&text);
-    return ok;
+    return is_in_store && !looks_like_backup(buffer_text(&text))
+               ? FAIL(&app->error, ERR_NAME_TAKEN,
+                      "'%.700s' is part of the store; choose another name", path)
+               : may_replace_text(app, backup, path, buffer_text(&text));
 }
 
 static bool write_out(App *app, const Backup *backup, const char *path) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     bool is_piped = strcmp(path, "-") == 0;
     app->is_verbatim = is_piped;
     backup_format(backup, is_piped ? &app->out : &text);
@@ -115,7 +112,6 @@ static bool write_out(App *app, const Backup *backup, const char *path) {
               (is_piped || output_write(path, &text, PRIVATE_FILE, &app->error));
     if (!ok)
         buffer_release(&app->out);
-    buffer_release(&text);
     return ok;
 }
 
@@ -169,14 +165,12 @@ static bool blame_file(const char *path, Error *error) {
 }
 
 static bool read_in(App *app, Backup *backup, const char *path) {
-    Buffer text = {0};
-    bool ok = input_read(path, MAX_BACKUP_BYTES, &text, &app->error) &&
-              ((text_decode(&text, &app->error) &&
-                backup_parse(backup, buffer_text(&text), &app->error) &&
-                backup_check(backup, &app->error)) ||
-               blame_file(path, &app->error));
-    buffer_release(&text);
-    return ok;
+    AUTO(Buffer) text = {0};
+    return input_read(path, MAX_BACKUP_BYTES, &text, &app->error) &&
+           ((text_decode(&text, &app->error) &&
+             backup_parse(backup, buffer_text(&text), &app->error) &&
+             backup_check(backup, &app->error)) ||
+            blame_file(path, &app->error));
 }
 
 /* What a new machine may lack, and what cannot be shared with the old one. */
@@ -262,10 +256,8 @@ static bool load(App *app, Backup *backup, const char *path) {
 
 bool cmd_backup(App *app) {
     const char *verb = app->args.words[0], *path = app->args.words[1];
-    Backup backup = {0};
+    AUTO(Backup) backup = {0};
     if (!is_among(verb, "save load"))
         return app_misused(app, "say save or load");
-    bool ok = (is_among(verb, "save") ? save : load)(app, &backup, path);
-    backup_release(&backup);
-    return ok;
+    return (is_among(verb, "save") ? save : load)(app, &backup, path);
 }

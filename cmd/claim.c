@@ -23,10 +23,9 @@ static bool advise(App *app, const StoredMatch *match) {
 }
 
 static bool fetch(App *app, StoredMatch *match) {
-    Names changed = {0};
+    AUTO(Names) changed = {0};
     bool may_have_missed = true;
     bool ok = sync_pass_look_for(app, match, &changed, &may_have_missed);
-    names_release(&changed);
     if (!ok || !may_have_missed)
         return ok;
     error_set(&app->error, ERR_UNREACHED,

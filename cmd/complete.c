@@ -44,47 +44,43 @@ static void offer_options(const Completion *completion) {
 static void offer_matches(const Completion *completion, unsigned args) {
     App *app = completion->app;
     MatchFolders folders = args & ARG_LIVE_MATCH ? LIVE_MATCHES : ALL_MATCHES;
-    Names names = {0};
+    AUTO(Names) names = {0};
     bool ok = args & ARG_REMOVED_MATCH
                   ? store_list_removed(&app->store, &names, &app->error)
                   : store_list_matches(&app->store, folders, &names, &app->error);
     for (size_t i = 0; ok && i < names.count; i++)
         if (name_is_valid(names.items[i]))
             offer(completion, names.items[i]);
-    names_release(&names);
 }
 
 /* A name that the shell would take apart, or run, is left to be typed. */
 static void offer_contacts(const Completion *completion) {
-    Names known = {0};
+    AUTO(Names) known = {0};
     (void)person_list_known(&completion->app->store, &known, IGNORED);
     for (size_t i = 0; i < known.count; i++)
         if (name_is_valid(known.items[i]))
             offer(completion, known.items[i]);
-    names_release(&known);
 }
 
 static void offer_events(const Completion *completion) {
     const Store *store = &completion->app->store;
-    Names ids = {0};
+    AUTO(Names) ids = {0};
     StoredEvent stored;
     (void)stored_event_list(store, &ids, IGNORED);
     for (size_t i = 0; i < ids.count; i++)
         if (stored_event_load(store, ids.items[i], &stored, IGNORED) && !stored.is_removed)
             offer(completion, stored.name);
-    names_release(&ids);
 }
 
 static void offer_moves(const Completion *completion, MatchFilter filter) {
     App *app = completion->app;
     Move moves[MAX_MOVES];
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     bool ok = pick_quietly(app, completion->count ? completion->words[0] : NULL, filter, &match) &&
               filter(&match);
     int count = ok ? position_moves(game_position(&match.game), moves) : 0;
     for (int i = 0; i < count; i++)
         offer(completion, move_text(moves[i]).text);
-    stored_release(&match);
 }
 
 static void offer_arguments(const Completion *completion) {

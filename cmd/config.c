@@ -129,7 +129,7 @@ static bool change(App *app, SettingKey key, const char *value) {
 
 /* A value such as "3 days" needs no quotes. A command does, or the shell would have changed it. */
 static bool set(App *app, SettingKey key) {
-    Buffer value = {0};
+    AUTO(Buffer) value = {0};
     bool ok = true;
     if (app->args.count > 1 && setting_specs[key].form == VALUE_COMMAND)
         return app_misused(app, "put the whole command in single quotes");
@@ -141,7 +141,6 @@ static bool set(App *app, SettingKey key) {
         buffer_truncate(&value, value.length - 1);
     const char *text = buffer_text(&value);
     ok = ok && change(app, key, text + strspn(text, " \t"));
-    buffer_release(&value);
     return ok;
 }
 

@@ -43,7 +43,7 @@ static int by_name(const void *first, const void *second) {
 }
 
 static bool load_people(App *app, People *people) {
-    Names paths = {0};
+    AUTO(Names) paths = {0};
     bool ok = contact_list_files(&app->store, &paths, &app->error);
     people->items = xcalloc(paths.count + 1, sizeof *people->items);
 
@@ -54,7 +54,6 @@ static bool load_people(App *app, People *people) {
         else if (contact->is_stored)
             people->count++;
     }
-    names_release(&paths);
     if (ok)
         qsort(people->items, people->count, sizeof *people->items, by_name);
     return ok;

@@ -23,9 +23,7 @@ static bool decline(App *app, StoredMatch *match) {
 }
 
 bool cmd_decline(App *app) {
-    StoredMatch match = {0};
-    bool ok = act_pick(app, args_shift(&app->args), is_invitation, ENTRY_DECLINE, &match) &&
-              decline(app, &match);
-    stored_release(&match);
-    return ok;
+    AUTO(StoredMatch) match = {0};
+    return act_pick(app, args_shift(&app->args), is_invitation, ENTRY_DECLINE, &match) &&
+           decline(app, &match);
 }

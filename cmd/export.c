@@ -65,7 +65,7 @@ static bool render(App *app, StoredMatch *match, Format format, Buffer *out) {
 }
 
 static bool export(App *app, StoredMatch *match, Format format, const char *path) {
-    Buffer contents = {0};
+    AUTO(Buffer) contents = {0};
     bool ok = render(app, match, format, &contents) &&
               (!path || output_write(path, &contents, SHARED_FILE, &app->error));
     if (ok) {
@@ -75,19 +75,16 @@ static bool export(App *app, StoredMatch *match, Format format, const char *path
         json_set_text(app->reply, "text", path ? NULL : contents.data);
         buffer_add_bytes(&app->out, contents.data, path ? 0 : contents.length);
     }
-    buffer_release(&contents);
     return ok;
 }
 
 bool cmd_export(App *app) {
     const char *path = args_value(&app->args, OPT_OUTPUT);
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     Format format;
     path = path && strcmp(path, "-") == 0 ? NULL : path;
     if (!choose_format(app, path, &format))
         return false;
-    bool ok = pick_match(app, args_shift(&app->args), stored_is_live, &match) &&
-              export(app, &match, format, path);
-    stored_release(&match);
-    return ok;
+    return pick_match(app, args_shift(&app->args), stored_is_live, &match) &&
+           export(app, &match, format, path);
 }

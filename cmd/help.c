@@ -118,11 +118,10 @@ static void add_everything(Buffer *out) {
 }
 
 static void help_overview(App *app) {
-    Buffer unused = {0};
+    AUTO(Buffer) unused = {0};
     app_reply(app, cJSON_CreateArray());
     for (size_t i = 0; i < command_count; i++)
         json_append(app->reply, describe(&unused, &commands[i]));
-    buffer_release(&unused);
     buffer_add(&app->out, "Grasshopper: backgammon without dice, played by correspondence.\n"
                           "Usage: grasshopper COMMAND [ARGUMENT...]\n");
     if (!args_has(&app->args, OPT_ALL)) {

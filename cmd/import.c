@@ -8,7 +8,7 @@
 
 static bool read_file(const char *path, StoredMatch *match, Error *error) {
     Score ruling = SCORE_NONE;
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     bool ok = input_read(path, MAX_RECORD_BYTES, &text, error);
     if (ok && looks_like_backup(buffer_text(&text))) {
         error_set(error, ERR_BAD_INPUT, "that is a backup, and no record of a game");
@@ -18,7 +18,6 @@ static bool read_file(const char *path, StoredMatch *match, Error *error) {
         !(text_decode(&text, error) && record_read(&match->copy.log, text.data, &ruling, error)))
         ok = FAIL_WRAP(error, error->code, "%.500s", strcmp(path, "-") ? path : "standard input");
     match->ledger.ruling = ruling;
-    buffer_release(&text);
     return ok;
 }
 

@@ -115,7 +115,7 @@ static bool tell_of_guest(App *app, const StoredMatch *match) {
 
 /* The person whose name is nearest to one that is not known; empty where there is none. */
 static bool find_similar(App *app, Suggestion *similar, bool *differs_in_accents) {
-    Names known = {0};
+    AUTO(Names) known = {0};
     bool ok = person_list_known(&app->store, &known, &app->error), is_known = false;
     for (size_t i = 0; i < known.count; i++) {
         const char *name = known.items[i];
@@ -129,7 +129,6 @@ static bool find_similar(App *app, Suggestion *similar, bool *differs_in_accents
     }
     if (is_known)
         similar->best[0] = '\0';
-    names_release(&known);
     return ok;
 }
 

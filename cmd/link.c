@@ -213,7 +213,7 @@ static bool print_page(App *app) {
 
 bool cmd_link(App *app) {
     bool mine = args_has(&app->args, OPT_MINE), watch = args_has(&app->args, OPT_WATCH);
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     app_reply(app, cJSON_CreateObject());
     if (args_has(&app->args, OPT_PAGE))
         return print_page(app);
@@ -221,7 +221,5 @@ bool cmd_link(App *app) {
         return app_misused(app, "give --mine or --watch, not both");
     if (args_has(&app->args, OPT_REVOKE) && args_has(&app->args, OPT_QR))
         return app_misused(app, "a revoked link has no QR code");
-    bool ok = run(app, mine ? LINK_OWN : watch ? LINK_WATCH : LINK_GUEST, &match);
-    stored_release(&match);
-    return ok;
+    return run(app, mine ? LINK_OWN : watch ? LINK_WATCH : LINK_GUEST, &match);
 }

@@ -33,12 +33,11 @@ static cJSON *line_json(const LogLine *line) {
 
 /* Puts the time and the ply in place of the first line's indent. */
 static void add_dated(App *app, Time time, unsigned ply, const char *sentence) {
-    Buffer lines = {0};
+    AUTO(Buffer) lines = {0};
     text_add_wrapped(&lines, INDENT, sentence, style_width(app->style));
     const char *text = buffer_text(&lines);
     buffer_printf(&app->out, "%s %4.0u%c %s", words_local_time(time).text, ply, ply ? '.' : ' ',
                   lines.length > sizeof INDENT ? text + sizeof INDENT - 1 : "\n");
-    buffer_release(&lines);
 }
 
 static cJSON *automatic_pass(const Game *game, Time time, bool taken_back) {

@@ -25,7 +25,7 @@ static bool has_remark(const char *text) {
 }
 
 static bool choose_move(App *app, const StoredMatch *match, Entry *entry) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     if (!check_ply(app, match) || !act_seat(app, match, entry))
         return false;
     if (!stored_awaits_move(match) || entry->seat != game_turn(&match->game))
@@ -36,7 +36,6 @@ static bool choose_move(App *app, const StoredMatch *match, Entry *entry) {
     if (!ok && app->error.code == ERR_UNREADABLE_MOVE && has_remark(buffer_text(&text)))
         error_hint(&app->error, app->at_prompt ? "a remark goes after a comma: 3/9, good luck"
                                                : "a remark goes in an option: --say 'good luck'");
-    buffer_release(&text);
     return ok;
 }
 
@@ -113,10 +112,8 @@ static bool shift_match(App *app, const char **word) {
 
 bool cmd_move(App *app) {
     const char *word = NULL;
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     if (!shift_match(app, &word))
         return false;
-    bool ok = intent_pick(app, word, is_ours_to_move, ENTRY_MOVE, &match) && play(app, &match);
-    stored_release(&match);
-    return ok;
+    return intent_pick(app, word, is_ours_to_move, ENTRY_MOVE, &match) && play(app, &match);
 }

@@ -2,10 +2,9 @@
 #include "cmd/view/board.h"
 
 bool cmd_moves(App *app) {
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     Position position;
     bool ok = pick_position(app, &match, &position), over = game_is_over(&match.game);
-    stored_release(&match);
     if (!ok)
         return false;
     over |= position_is_over(&position);

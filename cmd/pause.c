@@ -113,15 +113,13 @@ static bool change_all(App *app, Change change) {
 }
 
 static bool change_leave(App *app, Change change) {
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     if (args_has(&app->args, OPT_ALL))
         return change_all(app, change);
     bool saved = act_pick(app, args_shift(&app->args), change.filter, change.entry.kind, &match) &&
                  (change.entry.kind == ENTRY_RESUME || act_settle_seat(app, &match)) &&
                  other_device_check(app, &match, false) && save_entries(app, &match, change.entry);
-    bool ok = saved && announce_change(app, &match);
-    stored_release(&match);
-    return ok;
+    return saved && announce_change(app, &match);
 }
 
 bool cmd_pause(App *app) {

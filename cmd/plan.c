@@ -78,11 +78,10 @@ bool cmd_plan(App *app) {
     const char *word = begins_with_match(app) ? args_shift(args) : NULL;
     bool lists = args->count == 0 || (args->count == 1 && is_among(args->words[0], "list"));
     bool adds = !lists && !is_among(args->words[0], "clear");
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     bool ok = pick_match(app, word, adds ? awaits_opponent : has_plans, &match) &&
               (lists || change(app, &match, adds));
     if (ok)
         list(app, &match);
-    stored_release(&match);
     return ok;
 }

@@ -24,7 +24,7 @@
 
 /* Nobody should have to know Ctrl-D: a paste is over when its last marker has come. */
 static void read_paste(Buffer *input) {
-    Buffer letters = {0};
+    AUTO(Buffer) letters = {0};
     char line[4096];
     fputs("Paste the turn code, then press Enter:\n", stderr);
     while (input->length <= MAX_INPUT_BYTES && fgets(line, sizeof line, stdin)) {
@@ -37,7 +37,6 @@ static void read_paste(Buffer *input) {
             (strchr(line, ']') && tap_find(buffer_text(input))))
             break;
     }
-    buffer_release(&letters);
 }
 
 /* Pasted lines that we left unread would be run by the shell. */
@@ -73,7 +72,7 @@ static bool is_match_file(const Buffer *text) {
 
 /* Returns whether the store is sound. */
 static bool take_any(Inbox *inbox, const Buffer *input) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     bool sound;
     inbox->personal = looks_like_mail(buffer_text(input));
     if (inbox->personal)
@@ -92,7 +91,6 @@ static bool take_any(Inbox *inbox, const Buffer *input) {
                 inbox_take_codes(inbox, buffer_text(input), input->length);
     else
         sound = inbox_take_codes(inbox, buffer_text(input), input->length);
-    buffer_release(&text);
     return sound;
 }
 
@@ -144,7 +142,7 @@ static bool is_folder(const char *path) {
 }
 
 static void take_input(Inbox *inbox, const char *path) {
-    Buffer input = {0};
+    AUTO(Buffer) input = {0};
     if (is_folder(path))
         take_folder(inbox, path);
     else if (read_input(path, &input, &inbox->app->error))
@@ -152,7 +150,6 @@ static void take_input(Inbox *inbox, const char *path) {
                   formatted("'%.700s'", strcmp(path, "-") == 0 ? "standard input" : path));
     else
         inbox_refuse(inbox);
-    buffer_release(&input);
 }
 
 static void tell_passed_over(Inbox *inbox) {
@@ -190,13 +187,12 @@ static bool is_due(const StoredMatch *match) {
 
 /* Another device may have played the same plan. Clears `*due` if it has, or nobody can tell. */
 static bool look_before_plan(App *app, StoredMatch *match, bool *due) {
-    SyncPass pass = {0};
+    AUTO(SyncPass) pass = {0};
     if (!stored_is_remote(match) || !devices_load(&app->store, &app->settings).copied ||
         !ledger_has_two_way_route(&match->ledger))
         return true;
     bool ok = sync_pass_fetch_for(app, &pass, match);
     *due = ok && sync_pass_has_read_routes(&pass, match) && is_due(match);
-    sync_pass_release(&pass);
     return ok;
 }
 
@@ -273,11 +269,10 @@ static bool show(App *app, StoredMatch *match, void *context) {
 /* A pass of its own does for each event what its letter has made due. */
 static bool show_event(App *app, const char *id, cJSON *states) {
     StoredEvent stored;
-    SyncPass pass = {.hurried = true};
+    AUTO(SyncPass) pass = {.hurried = true};
     bool ok = stored_event_load(&app->store, id, &stored, &app->error) &&
               (!stored_event_takes_part(&stored) || event_tend(app, &pass, &stored)) &&
               event_show(app, &stored);
-    sync_pass_release(&pass);
     if (ok) {
         json_append(states, app->reply);
         app->reply = NULL;
@@ -289,12 +284,11 @@ static bool show_event(App *app, const char *id, cJSON *states) {
 static bool report(App *app, Receiving *receiving) {
     const Inbox *inbox = &receiving->inbox;
     cJSON *states = receiving->states = cJSON_CreateArray();
-    Names shown = {0};
+    AUTO(Names) shown = {0};
     names_include_all(&shown, &inbox->changed);
     names_include_all(&shown, &inbox->known);
     bool ok = true;
     ok = ok && pick_each_of(app, &shown, PICK_AS_STORED, show, receiving);
-    names_release(&shown);
     for (size_t i = 0; ok && i < inbox->events.count; i++)
         ok = show_event(app, inbox->events.items[i], states);
     app_reply(app, inbox->refused || cJSON_GetArraySize(states) == 0

@@ -68,13 +68,10 @@ static bool pick_earlier(App *app, const char *word, StoredMatch *earlier) {
 
 bool cmd_rematch(App *app) {
     const char *word = args_shift(&app->args);
-    StoredMatch earlier = {0}, next = {0};
+    AUTO(StoredMatch) earlier = {0}, next = {0};
     bool is_picked =
         intent_fetch(app, word) &&
         (args_has(&app->args, OPT_CONTINUE) ? pick_match(app, word, was_cut_short, &earlier)
                                             : pick_earlier(app, word, &earlier));
-    bool ok = is_picked && start(app, &earlier, &next);
-    stored_release(&earlier);
-    stored_release(&next);
-    return ok;
+    return is_picked && start(app, &earlier, &next);
 }

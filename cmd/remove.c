@@ -4,27 +4,25 @@
 
 /* Where the match had a second file, it goes on. */
 static bool is_gone(App *app, const StoredMatch *match) {
-    StoredMatch other = {0};
+    AUTO(StoredMatch) other = {0};
     Error error;
     bool is_found = store_load_by_id(&app->store, match->copy.id.text, &other, &error);
-    stored_release(&other);
     return !is_found && error.code == ERR_NO_MATCH;
 }
 
 /* Its page would go on asking for moves. */
 static void tell_link(App *app, const StoredMatch *match, LinkKind kind) {
-    Post post = {&app->store, &app->settings};
+    AUTO(Post) post = {&app->store, &app->settings};
     Outcome outcome = {0};
     bool has_settings = app_load_settings(app);
     if (!has_settings || !link_sender_tell_removal(&post, match, kind, &outcome))
         app_warn(app, "a link's page could not be told, and will show the last board: %s",
                  has_settings ? outcome_text(&outcome) : app->error.message);
-    post_release(&post);
 }
 
 bool cmd_remove(App *app) {
     char name[NAME_SIZE];
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     Txn txn;
     if (!pick_name(app, app->args.words[0], stored_is_live, name))
         return false;
@@ -39,6 +37,5 @@ bool cmd_remove(App *app) {
     for (LinkKind kind = 0; ok && was_live && kind < LINK_KIND_COUNT; kind++)
         if (linked_is_relayed(&match, kind) && is_gone(app, &match))
             tell_link(app, &match, kind);
-    stored_release(&match);
     return ok;
 }

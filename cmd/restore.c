@@ -5,7 +5,7 @@
 #include "store/match/linked.h"
 
 static bool list_removed(App *app) {
-    Names names = {0};
+    AUTO(Names) names = {0};
     bool ok = store_list_removed(&app->store, &names, &app->error);
     app_reply(app, cJSON_CreateArray());
     for (size_t i = 0; i < names.count; i++) {
@@ -16,7 +16,6 @@ static bool list_removed(App *app) {
     }
     if (ok && names.count == 0)
         buffer_add(&app->out, "No match has been removed.\n");
-    names_release(&names);
     return ok;
 }
 

@@ -202,12 +202,11 @@ static bool test(App *app, StoredMatch *match, const Routes *named) {
     if (!current_routes(app, match, &routes) || !choose(app, match, &routes, named, &chosen) ||
         !app_load_settings(app))
         return false;
-    Post post = {.store = &app->store, .settings = &app->settings};
+    AUTO(Post) post = {.store = &app->store, .settings = &app->settings};
     cJSON *results = cJSON_CreateArray();
     for (size_t i = 0; ok && i < chosen.count; i++)
         if (test_route(app, &post, &chosen.items[i], results) && match)
             ok = revive(app, match, &chosen.items[i]);
-    post_release(&post);
     app_reply(app, match ? state_full(match) : defaults_json(&routes));
     json_set(app->reply, "tested", results);
     return ok;
@@ -224,7 +223,7 @@ bool cmd_route(App *app) {
     const char *word = NULL;
     Routes named = {.count = 0};
     Route made = {0};
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     if (app->args.count > 0 && find_keyword(app->args.words[0], verbs, COUNT_OF(verbs)) < 0)
         word = args_shift(&app->args);
     int verb =
@@ -240,6 +239,5 @@ bool cmd_route(App *app) {
     ok = ok && run(app, is_default ? NULL : &match, (Verb)verb, &named);
     if (ok && verb == ADD)
         setup_tell_topic(app, &made);
-    stored_release(&match);
     return ok;
 }

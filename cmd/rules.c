@@ -68,7 +68,7 @@ static void add_side_by_side(Buffer *out, const char *words, const char *board) 
 }
 
 static bool add_lesson(App *app, const Lesson *lesson) {
-    Buffer words = {0}, board = {0};
+    AUTO(Buffer) words = {0}, board = {0};
     Style style = {app->style.colour, app->style.unicode, .narrow = true};
     bool has_room = style_width(app->style) == PAGE_WIDTH; /* for the two side by side */
     Position position;
@@ -87,8 +87,6 @@ static bool add_lesson(App *app, const Lesson *lesson) {
     else
         buffer_printf(&app->out, "%s\n%s", text + strspn(text, "\n"), picture);
     buffer_add_char(&app->out, '\n');
-    buffer_release(&words);
-    buffer_release(&board);
     return true;
 }
 

@@ -73,15 +73,13 @@ static bool send_one(App *app, StoredMatch *match, SyncPass *pass) {
 
 bool cmd_send(App *app) {
     bool one = app->args.count > 0 || args_has(&app->args, OPT_AGAIN);
-    StoredMatch match = {0};
-    SyncPass pass = {0};
+    AUTO(StoredMatch) match = {0};
+    AUTO(SyncPass) pass = {0};
     bool ok = app_load_settings(app) && (one ? send_one(app, &match, &pass) : send_all(app, &pass));
     if (ok && pass.matches.count == 0 && app->status != STATUS_UNDELIVERED &&
         !args_has(&app->args, OPT_QUIET))
         buffer_add(&app->out, one && !is_carried(&match)
                                   ? "This match has no route. Add one with 'grasshopper route'.\n"
                                   : "Nothing is waiting to be delivered.\n");
-    sync_pass_release(&pass);
-    stored_release(&match);
     return ok;
 }

@@ -61,14 +61,13 @@ static bool add_all(App *app, Listing *listing, unsigned flags) {
 }
 
 static bool fill_listing(App *app, Listing *listing) {
-    Agenda waiting = {0};
+    AUTO(Agenda) waiting = {0};
     if (args_has(&app->args, OPT_ALL) || !args_has(&app->args, OPT_WAITING))
         return add_all(app, listing, 0);
     bool ok = agenda_add_waiting(app, PICK_LIVE, app->json ? &waiting : &listing->agenda);
     for (size_t i = 0; ok && i < waiting.count; i++)
         ok = pick_each_of(app, &(Names){(char *[]){waiting.items[i].name}, 1}, PICK_LIVE, add_match,
                           listing);
-    agenda_release(&waiting);
     return ok;
 }
 
@@ -152,14 +151,12 @@ static bool show_match(App *app, const char *word, StoredMatch *match) {
 }
 
 bool cmd_status(App *app) {
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     if (args_has(&app->args, OPT_FETCH) && args_has(&app->args, OPT_OFFLINE))
         return app_misused(app, "give --fetch or --offline, not both");
     if (app->args.count == 0)
         return list_matches(app);
     if (args_has(&app->args, OPT_ALL) || args_has(&app->args, OPT_WAITING))
         return app_misused(app, "--all and --waiting list matches, so take no MATCH");
-    bool ok = show_match(app, args_shift(&app->args), &match);
-    stored_release(&match);
-    return ok;
+    return show_match(app, args_shift(&app->args), &match);
 }

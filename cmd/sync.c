@@ -4,8 +4,8 @@
 #include "cmd/post/watch.h"
 
 static bool fetch_one(App *app, StoredMatch *match) {
-    SyncPass pass = {.fetch = true};
-    Names to_come = {0};
+    AUTO(SyncPass) pass = {.fetch = true};
+    AUTO(Names) to_come = {0};
     bool ok =
         (!args_has(&app->args, OPT_OFFERED) || acceptance_add_sources(app, match, &to_come)) &&
         sync_pass_add_specs(app, &pass, &to_come) && sync_pass_fetch_for(app, &pass, match) &&
@@ -17,8 +17,6 @@ static bool fetch_one(App *app, StoredMatch *match) {
     if (app->status != STATUS_STORE) /* what was refused there may be nothing to do with it */
         app->status = has_read ? STATUS_DONE : STATUS_UNDELIVERED;
     app_reply(app, state_full(match));
-    names_release(&to_come);
-    sync_pass_release(&pass);
     return ok;
 }
 
@@ -47,8 +45,6 @@ bool cmd_sync(App *app) {
         return pick_and_run(app, stored_is_live, fetch_one);
     if (watching)
         watch_run(app, interval);
-    SyncPass pass = {.fetch = true, .patient = true};
-    bool ok = sync_once(app, &pass);
-    sync_pass_release(&pass);
-    return ok;
+    AUTO(SyncPass) pass = {.fetch = true, .patient = true};
+    return sync_once(app, &pass);
 }

@@ -33,12 +33,11 @@ static bool count_match(App *app, StoredMatch *match, void *ids) {
 }
 
 static bool check_contacts(App *app) {
-    Names paths = {0};
+    AUTO(Names) paths = {0};
     Contact contact;
     bool ok = contact_list_files(&app->store, &paths, &app->error);
     for (size_t i = 0; ok && i < paths.count; i++)
         ok = contact_load_file(paths.items[i], &contact, &app->error);
-    names_release(&paths);
     return ok;
 }
 
@@ -50,21 +49,19 @@ static bool check_links(App *app) {
 }
 
 static bool check_events(App *app) {
-    Names ids = {0};
+    AUTO(Names) ids = {0};
     StoredEvent stored;
     bool ok = stored_event_list(&app->store, &ids, &app->error);
     for (size_t i = 0; ok && i < ids.count; i++)
         ok = stored_event_load(&app->store, ids.items[i], &stored, &app->error);
-    names_release(&ids);
     return ok;
 }
 
 static bool verify_all(App *app) {
-    Names ids = {0};
+    AUTO(Names) ids = {0};
     Routes routes;
     bool ok = pick_each(app, PICK_ALL | PICK_COPIES, count_match, &ids);
     unsigned sound = (unsigned)ids.count;
-    names_release(&ids);
     if (!ok || !app_load_settings(app) || !check_contacts(app) || !check_links(app) ||
         !check_events(app) || !default_routes_load(&app->store, &routes, &app->error))
         return false;

@@ -169,12 +169,10 @@ bool file_save(const char *path, const Buffer *contents, Error *error) {
     if (lstat(path, &status) != 0 || !S_ISLNK(status.st_mode))
         return folder_make(path_parent(path), error) &&
                file_replace(path, contents, PRIVATE_FILE, error);
-    char *target = realpath(path, NULL);
+    AUTO_FREE char *target = realpath(path, NULL);
     if (!target)
         return FAIL_ERRNO(error, "follow the link", path);
-    bool ok = file_replace(target, contents, PRIVATE_FILE, error);
-    free(target);
-    return ok;
+    return file_replace(target, contents, PRIVATE_FILE, error);
 }
 
 bool file_move(const char *from, const char *to, Error *error) {

@@ -21,13 +21,12 @@ bool store_load_key(Store *store, Error *error) {
     const char *path = key_path(store);
     if (store->key.public.text[0] || file_is_absent(path))
         return true;
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     bool ok = file_read(path, MEGABYTE, &text, error);
     if (ok && !(text_decode(&text, error) && store_parse_key(&text, &store->key))) {
         error_set(error, ERR_DAMAGED, "the signing key '%.700s' is damaged", path);
         ok = FAIL_HINT(error, "restore it from a backup");
     }
-    buffer_release(&text);
     return ok;
 }
 
@@ -46,9 +45,7 @@ bool store_fail_no_key(const Store *store, const char *match, Error *error) {
 }
 
 bool store_make_key(Store *store, Error *error) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     buffer_printf(&text, KEY_PREFIX "%s\n", seed_random().text);
-    bool ok = file_save(key_path(store), &text, error) && store_load_key(store, error);
-    buffer_release(&text);
-    return ok;
+    return file_save(key_path(store), &text, error) && store_load_key(store, error);
 }

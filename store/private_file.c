@@ -4,14 +4,13 @@
 #include "store/file.h"
 
 cJSON *private_file_load(const char *path, int newest, Error *error) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     cJSON *root = NULL;
     bool absent = file_is_absent(path);
     if (absent)
         root = json_parse("{}", error);
     else if (file_read(path, MAX_PRIVATE_BYTES, &text, error) && text_decode(&text, error))
         root = json_parse(buffer_text(&text), error);
-    buffer_release(&text);
     if (root && (absent || json_check_format(root, newest, error)))
         return root;
     cJSON_Delete(root);
@@ -22,11 +21,9 @@ cJSON *private_file_load(const char *path, int newest, Error *error) {
 }
 
 bool private_file_save(const char *path, int format, cJSON *root, Error *error) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     json_set_number(root, "format", format);
     json_print_indented(&text, root);
     buffer_add_char(&text, '\n');
-    bool ok = file_save(path, &text, error);
-    buffer_release(&text);
-    return ok;
+    return file_save(path, &text, error);
 }

@@ -142,12 +142,11 @@ static void rewrite(char *rest, SettingKey key, const char *new_line, Buffer *ou
 }
 
 bool settings_add_without(Buffer *out, const Buffer *file, SettingKey key, Error *error) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     buffer_add_bytes(&text, buffer_text(file), file->length);
     bool ok = text_decode(&text, error);
     if (ok)
         rewrite(text.data, key, "", out);
-    buffer_release(&text);
     return ok;
 }
 
@@ -168,16 +167,13 @@ static bool write_line(Buffer *line, SettingKey key, const char *value, Error *e
 
 bool settings_change(const Store *store, SettingKey key, const char *value, Error *error) {
     const char *path = settings_path(store);
-    Buffer line = {0}, old = {0}, new = {0};
+    AUTO(Buffer) line = {0}, old = {0}, new = {0};
     if (!value)
         buffer_printf(&line, "%s\n", unset_line(key));
     bool ok = (!value || write_line(&line, key, value, error)) && read_text(path, &old, error);
     if (ok)
         rewrite(old.data, key, buffer_text(&line), &new);
     ok = ok && file_save(path, &new, error);
-    buffer_release(&line);
-    buffer_release(&old);
-    buffer_release(&new);
     return ok;
 }
 

@@ -19,6 +19,7 @@ typedef struct {
 bool settings_parse(Settings *settings, Error *error);
 bool settings_load(const Store *store, Settings *settings, Error *error);
 void settings_release(Settings *settings);
+#define RELEASE_Settings settings_release
 
 /* It differs wherever the settings do. */
 Id settings_hash(const Settings *settings);

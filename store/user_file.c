@@ -47,11 +47,10 @@ bool output_write(const char *path, const Buffer *contents, mode_t mode, Error *
     struct stat status;
     if (file_is_absent(path))
         return file_replace(path, contents, mode, error);
-    char *real = strncmp(path, "/dev/", strlen("/dev/")) == 0 ? NULL : realpath(path, NULL);
+    AUTO_FREE char *real =
+        strncmp(path, "/dev/", strlen("/dev/")) == 0 ? NULL : realpath(path, NULL);
     bool may_replace = real && stat(real, &status) == 0 && S_ISREG(status.st_mode) &&
                        access(real, W_OK) == 0 && access(path_parent(real), W_OK) == 0;
-    bool ok = may_replace ? file_replace(real, contents, status.st_mode & mode, error)
-                          : write_in_place(path, contents, mode, error);
-    free(real);
-    return ok;
+    return may_replace ? file_replace(real, contents, status.st_mode & mode, error)
+                       : write_in_place(path, contents, mode, error);
 }

@@ -35,7 +35,7 @@ static bool carry_over(App *app, const Contact *before, Ledger *ledger, Routes *
 /* A rematch keeps the routes of the match before it, if it comes from the same key. */
 static bool inherit(App *app, Txn *txn, StoredMatch *match, Routes *routes) {
     const Header *header = &match->copy.log.header;
-    StoredMatch earlier = {0};
+    AUTO(StoredMatch) earlier = {0};
     Contact before = {0};
     if (header->follows[0] && txn_load(txn, header->follows, &earlier, IGNORED) &&
         stored_is_against(&earlier, header->host_key)) {
@@ -44,7 +44,6 @@ static bool inherit(App *app, Txn *txn, StoredMatch *match, Routes *routes) {
         ledger_routes(&earlier.ledger, &before.routes);
         routes->count = 0;
     }
-    stored_release(&earlier);
     return carry_over(app, &before, &match->ledger, routes);
 }
 

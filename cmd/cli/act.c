@@ -112,13 +112,12 @@ static void add_next_step(App *app, const StoredMatch *match, Side seat) {
 /* Without a transaction, it is a preview. */
 bool act_add(App *app, Txn *txn, StoredMatch *match, Entry entry) {
     Error *error = &app->error;
-    Buffer remark = {0};
+    AUTO(Buffer) remark = {0};
     const char *text = entry.text ? entry.text : args_value(&app->args, OPT_SAY);
     text_add_tidy(&remark, text ? text : "");
     entry.text = remark.data;
     entry.time = txn ? txn->now : time_now();
     bool ok = (txn ? txn_add(txn, match, entry, error) : stored_add(match, entry, error));
-    buffer_release(&remark);
     if (!ok)
         add_next_step(app, match, entry.seat);
     return ok;
@@ -129,12 +128,11 @@ bool act_preview(App *app, StoredMatch *match, Act act) {
 }
 
 static bool confirm(App *app, StoredMatch *match, Act act) {
-    Buffer question = {0};
+    AUTO(Buffer) question = {0};
     if (!act_preview(app, match, act))
         return false;
     act.question(&question, app->style, match);
     bool confirmed = app_ask_below(app, &question);
-    buffer_release(&question);
     return confirmed || (app->seat != NOBODY && hint_at_seats(app, match));
 }
 
@@ -163,11 +161,9 @@ bool act_pick(App *app, const char *word, MatchFilter filter, EntryKind intent,
 }
 
 bool act_on(App *app, const char *word, MatchFilter filter, Act act) {
-    StoredMatch match = {0};
-    bool ok = act_pick(app, word, filter, act.entry.kind, &match) &&
-              settle_seat(app, &match, act.question) && act_play(app, &match, act);
-    stored_release(&match);
-    return ok;
+    AUTO(StoredMatch) match = {0};
+    return act_pick(app, word, filter, act.entry.kind, &match) &&
+           settle_seat(app, &match, act.question) && act_play(app, &match, act);
 }
 
 bool act_negotiate(App *app, OfferKind offer, const char *opening, MatchFilter is_open) {

@@ -34,5 +34,6 @@ bool agenda_add_waiting(App *app, unsigned flags, Agenda *agenda);
 void agenda_show(App *app, const Agenda *agenda);
 
 void agenda_release(Agenda *agenda);
+#define RELEASE_Agenda agenda_release
 
 #endif

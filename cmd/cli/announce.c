@@ -51,12 +51,11 @@ void announce_screen_printed(App *app, StoredMatch *match) {
 }
 
 void announce_by_name(App *app, const char *name) {
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     bool sound = store_load_match(&app->store, name, &match, IGNORED);
     app_reply(app, sound ? state_full(&match) : cJSON_CreateObject());
     if (!sound)
         json_set_text(app->reply, "match", name);
-    stored_release(&match);
 }
 
 void announce_owed(App *app, const StoredMatch *match) {
@@ -112,7 +111,7 @@ static bool has_no_working_route(const StoredMatch *match) {
 void announce_code(App *app, const StoredMatch *match) {
     if (seat_of_peer(match) == NOBODY)
         return;
-    Buffer code = {0};
+    AUTO(Buffer) code = {0};
     bool inviting = match->game.phase == PHASE_INVITED && !match->game.is_agreed;
     bool by_hand = inviting ? !invitation_is_carried(app, match) : has_no_working_route(match);
     if (!stored_write_turn(match, &app->store, TURN_LATEST, &code, &app->error)) {
@@ -127,7 +126,6 @@ void announce_code(App *app, const StoredMatch *match) {
         invitation_explain(app, match, by_hand);
     if (app->json)
         json_set_buffer(app->reply, "code", &code);
-    buffer_release(&code);
 }
 
 void announce_link(App *app, const StoredMatch *match) {

@@ -23,10 +23,9 @@ static int columns_of(int fd) {
 }
 
 static void print_aside(const char *text) {
-    Buffer fitted = {0};
+    AUTO(Buffer) fitted = {0};
     style_add_fitted(&fitted, text, columns_of(STDERR_FILENO));
     fputs(buffer_text(&fitted), stderr);
-    buffer_release(&fitted);
 }
 
 bool app_load_settings(App *app) {
@@ -66,11 +65,10 @@ static bool is_yes(const char *answer) {
 
 bool app_ask_below(App *app, const Buffer *question) {
     char line[64] = "";
-    Buffer prompt = {0};
+    AUTO(Buffer) prompt = {0};
     app_flush(app);
     buffer_printf(&prompt, "%s [y/N]", buffer_text(question));
     print_aside(buffer_text(&prompt));
-    buffer_release(&prompt);
     fputc(' ', stderr);
     if (!input_line(line, sizeof line))
         fputc('\n', stderr);
@@ -79,14 +77,12 @@ bool app_ask_below(App *app, const Buffer *question) {
 }
 
 bool app_ask(App *app, const char *format, ...) {
-    Buffer question = {0};
+    AUTO(Buffer) question = {0};
     va_list args;
     va_start(args, format);
     text_add_clean(&question, formatted_from(format, args));
     va_end(args);
-    bool agrees = app_ask_below(app, &question);
-    buffer_release(&question);
-    return agrees;
+    return app_ask_below(app, &question);
 }
 
 void app_join_words(const App *app, Buffer *out) {
@@ -115,12 +111,11 @@ void app_raise(App *app, Status status) {
 
 /* Messages quote what users and opponents wrote, so all of them are cleaned here. */
 static void print_message(const char *prefix, const char *text) {
-    Buffer line = {0};
+    AUTO(Buffer) line = {0};
     buffer_printf(&line, "%s: ", prefix);
     text_add_clean(&line, text);
     buffer_add_char(&line, '\n');
     print_aside(buffer_text(&line));
-    buffer_release(&line);
 }
 
 void app_fit_output(App *app) {

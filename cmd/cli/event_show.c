@@ -31,13 +31,12 @@ static bool add_line(App *app, const StoredEvent *stored) {
 }
 
 unsigned event_list_add(App *app) {
-    Names ids = {0};
+    AUTO(Names) ids = {0};
     StoredEvent stored;
     unsigned count = 0;
     (void)stored_event_list(&app->store, &ids, IGNORED);
     for (size_t i = 0; i < ids.count; i++)
         count += stored_event_load(&app->store, ids.items[i], &stored, IGNORED) &&
                  add_line(app, &stored);
-    names_release(&ids);
     return count;
 }

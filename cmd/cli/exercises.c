@@ -119,12 +119,11 @@ static bool list_if_own(App *app, StoredMatch *match, void *dated) {
 }
 
 static bool list_latest(App *app, Names *latest) {
-    Names dated = {0};
+    AUTO(Names) dated = {0};
     bool ok = pick_each(app, PICK_ALL | PICK_AS_STORED, list_if_own, &dated);
     names_sort(&dated);
     for (size_t i = dated.count; ok && i-- > 0 && latest->count < LATEST_GAMES;)
         names_include(latest, strchr(dated.items[i], ' ') + 1);
-    names_release(&dated);
     return ok;
 }
 
@@ -138,12 +137,11 @@ static bool gather_from(App *app, const Names *names, Gathering *gathering, Exer
 
 bool exercises_from_store(App *app, Exercises *exercises) {
     Gathering gathering = {QUICK_NODES};
-    Names latest = {0};
+    AUTO(Names) latest = {0};
     bool ok = list_latest(app, &latest) &&
               cursor_load(&app->store, SOLVED_CURSOR, &gathering.solved, &app->error) &&
               gather_from(app, &latest, &gathering, exercises);
     buffer_release(&gathering.solved);
-    names_release(&latest);
     return ok;
 }
 
@@ -173,7 +171,7 @@ bool exercise_try(App *app, Exercise *exercise, Move move, Line *line) {
 }
 
 bool exercise_note_solved(App *app, const Exercise *exercise) {
-    Buffer earlier = {0}, solved = {0};
+    AUTO(Buffer) earlier = {0}, solved = {0};
     Txn txn;
     bool ok = txn_begin(&txn, &app->store, &app->error) &&
               cursor_load(&app->store, SOLVED_CURSOR, &earlier, &app->error);
@@ -181,7 +179,5 @@ bool exercise_note_solved(App *app, const Exercise *exercise) {
                   MOST_SOLVED_BYTES, buffer_text(&earlier));
     ok = ok && cursor_save(&app->store, SOLVED_CURSOR, &solved, &app->error);
     txn_end(&txn);
-    buffer_release(&earlier);
-    buffer_release(&solved);
     return ok;
 }

@@ -24,16 +24,13 @@ static bool has_any_source(const Routes *routes) {
 
 /* What is damaged is left to `sync` and `verify`. */
 bool fetch_may_bring_matches(App *app) {
-    Names events = {0};
+    AUTO(Names) events = {0};
     Routes routes;
-    Names specs = {0};
-    bool found = settings_name_mailbox(app_settings_or_defaults(app)) ||
-                 (default_routes_load(&app->store, &routes, IGNORED) && has_any_source(&routes)) ||
-                 (contacts_add_sources(&specs, &app->store, IGNORED) && specs.count > 0) ||
-                 (stored_event_list(&app->store, &events, IGNORED) && events.count > 0);
-    names_release(&events);
-    names_release(&specs);
-    return found;
+    AUTO(Names) specs = {0};
+    return settings_name_mailbox(app_settings_or_defaults(app)) ||
+           (default_routes_load(&app->store, &routes, IGNORED) && has_any_source(&routes)) ||
+           (contacts_add_sources(&specs, &app->store, IGNORED) && specs.count > 0) ||
+           (stored_event_list(&app->store, &events, IGNORED) && events.count > 0);
 }
 
 /* Fetching */

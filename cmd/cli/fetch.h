@@ -36,6 +36,7 @@ struct Fetching {
 void fetch_plan_match(App *app, FetchPlan *plan, const StoredMatch *match);
 bool fetch_plan_is_empty(const FetchPlan *plan);
 void fetch_plan_release(FetchPlan *plan);
+#define RELEASE_FetchPlan fetch_plan_release
 
 /* What comes of it is no part of the command's exit status. If the command only shows, what has
  * become due is done at once. */

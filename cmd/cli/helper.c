@@ -28,7 +28,7 @@ static char *find_self(const char *name) {
 
 /* Beside us in a build folder, or in libexec once installed, wherever the prefix is. */
 static const char *find_helper(const App *app) {
-    char *self = realpath("/proc/self/exe", NULL);
+    AUTO_FREE char *self = realpath("/proc/self/exe", NULL);
     self = self ? self : find_self(app->args.argv[0]);
     if (!self)
         return formatted(HELPER);
@@ -36,7 +36,6 @@ static const char *find_helper(const App *app) {
     const char *path = formatted("%.*s/" HELPER, length, self);
     if (file_is_absent(path))
         path = formatted("%.*s/../libexec/grasshopper/" HELPER, length, self);
-    free(self);
     return path;
 }
 

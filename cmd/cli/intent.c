@@ -81,7 +81,7 @@ static bool check_still_meant(App *app, StoredMatch *match, EntryCounts known, E
 /* What a person types for one game of a series must not land in the next. */
 static bool check_earlier_game_was_seen(App *app, const StoredMatch *match, EntryKind intent) {
     const Header *header = &match->copy.log.header;
-    StoredMatch earlier = {0};
+    AUTO(StoredMatch) earlier = {0};
     if (intent == NO_INTENT || intent == ENTRY_REMARK || !match->game.is_agreed ||
         !header->follows[0] || match->game.ply > 1)
         return true;
@@ -93,19 +93,17 @@ static bool check_earlier_game_was_seen(App *app, const StoredMatch *match, Entr
         error_hint(&app->error, "the next game is %s", match->name);
         show_and_fail(app, &earlier);
     }
-    stored_release(&earlier);
     return !is_unseen;
 }
 
 bool intent_refresh(App *app, StoredMatch *match, const Names *more, EntryKind intent) {
     EntryCounts known = match->game.taken;
-    FetchPlan plan = {0};
+    AUTO(FetchPlan) plan = {0};
     fetch_plan_match(app, &plan, match);
     bool ok = true;
     if (ok)
         names_include_all(&plan.sources, more);
     ok = ok && fetch_run(app, &plan);
-    fetch_plan_release(&plan);
     return ok && store_reload(&app->store, match, &app->error) &&
            check_still_meant(app, match, known, intent);
 }
@@ -217,7 +215,7 @@ static bool pick_again(App *app, const Survey *survey, EntryKind intent, StoredM
 /* The command's own match is about to be shown, but without the move that it answers. */
 static void tell_news(App *app, const Survey *survey, const char *picked) {
     const Names *changed = &app->fetched.changed;
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     size_t start = app->out.length;
     for (size_t i = 0; !app->at_prompt && i < changed->count; i++) {
         const KnownMatch *known = find_known(survey, changed->items[i]);
@@ -229,7 +227,6 @@ static void tell_news(App *app, const Survey *survey, const char *picked) {
     }
     if (app->out.length > start)
         buffer_add_char(&app->out, '\n');
-    stored_release(&match);
 }
 
 static bool survey_and_pick(App *app, Survey *survey, EntryKind intent, StoredMatch *match) {
@@ -248,9 +245,8 @@ static bool survey_and_pick(App *app, Survey *survey, EntryKind intent, StoredMa
 
 bool intent_fetch(App *app, const char *word) {
     Survey survey = {word, stored_is_live};
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     bool ok = take_survey(app, &survey, false, &match) && fetch_run(app, &survey.plan);
-    stored_release(&match);
     survey_release(&survey);
     return ok;
 }

@@ -18,15 +18,13 @@ static bool shows_them_listening(StoredMatch *other, const char *person, const R
 }
 
 static bool is_listened_to(Store *store, const char *person, const Route *topic) {
-    Names names = {0};
-    StoredMatch other = {0};
+    AUTO(Names) names = {0};
+    AUTO(StoredMatch) other = {0};
     bool found = false;
     (void)store_list_matches(store, LIVE_MATCHES, &names, IGNORED); /* the code is then printed */
     for (size_t i = 0; !found && i < names.count; i++)
         found = store_load_match(store, names.items[i], &other, IGNORED) &&
                 shows_them_listening(&other, person, topic);
-    stored_release(&other);
-    names_release(&names);
     return found;
 }
 

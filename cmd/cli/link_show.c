@@ -57,7 +57,7 @@ bool link_print_url(App *app, const Buffer *url) {
 }
 
 bool link_show(App *app, const Link *link, const StoredMatch *match) {
-    Buffer url = {0};
+    AUTO(Buffer) url = {0};
     const char *bell = "";
     if (link_is_for_guest(link->kind) && link_has_relay(link))
         bell = formatted("%s/%s", link_public_relay(link).text,
@@ -67,6 +67,5 @@ bool link_show(App *app, const Link *link, const StoredMatch *match) {
     bool ok = link_print_url(app, &url);
     explain(app, link, bell[0] ? bell : NULL);
     json_set_text(app->reply, "ring", bell[0] ? bell : NULL);
-    buffer_release(&url);
     return ok;
 }

@@ -119,7 +119,7 @@ static bool tell(App *app, StoredMatch *match, void *context) {
 }
 
 static bool save(App *app, const Addresses *own) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     Txn txn;
     for (size_t i = 0; i < own->specs.count; i++)
         buffer_printf(&text, "%s\n", own->specs.items[i]);
@@ -127,7 +127,6 @@ static bool save(App *app, const Addresses *own) {
     bool ok = txn_begin(&txn, &app->store, &app->error) &&
               file_save(list_path(&app->store), &text, &app->error);
     txn_end(&txn);
-    buffer_release(&text);
     return ok;
 }
 

@@ -37,14 +37,10 @@ static void consider(Candidates *found, const char *name, int rank) {
 }
 
 static bool is_prefix(const char *word, const char *name) {
-    Buffer typed = {0}, whole = {0};
+    AUTO(Buffer) typed = {0}, whole = {0};
     text_add_folded(&typed, word);
     text_add_folded(&whole, name);
-    bool prefix =
-        typed.length > 0 && strncmp(buffer_text(&typed), buffer_text(&whole), typed.length) == 0;
-    buffer_release(&typed);
-    buffer_release(&whole);
-    return prefix;
+    return typed.length > 0 && strncmp(buffer_text(&typed), buffer_text(&whole), typed.length) == 0;
 }
 
 static bool names_opponent(Candidates *found, const StoredMatch *match) {
@@ -86,8 +82,8 @@ static int rank_of(Candidates *found, const StoredMatch *sound, const char *name
 }
 
 static bool search_in(App *app, MatchFolders folders, Candidates *found) {
-    Names names = {0};
-    StoredMatch match = {0};
+    AUTO(Names) names = {0};
+    AUTO(StoredMatch) match = {0};
     bool ok = store_list_matches(&app->store, folders, &names, &app->error);
     bool reads = found->word || folders == LIVE_MATCHES; /* else it is enough that they are over */
     for (size_t i = 0; ok && i < names.count; i++) {
@@ -100,8 +96,6 @@ static bool search_in(App *app, MatchFolders folders, Candidates *found) {
         if (ok && sound && found->survey)
             ok = found->survey(app, &match, rank != UNRELATED, found->context);
     }
-    stored_release(&match);
-    names_release(&names);
     return ok;
 }
 
@@ -155,19 +149,15 @@ static bool pick_candidates(App *app, const char *word, MatchFilter filter, Name
 }
 
 bool pick_finds(App *app, const char *word, MatchFilter filter) {
-    Names names = {0};
-    StoredMatch match = {0};
-    bool found = pick_candidates(app, word, filter, &names) &&
-                 store_load_match(&app->store, names.items[0], &match, IGNORED) && filter(&match);
-    stored_release(&match);
-    names_release(&names);
-    return found;
+    AUTO(Names) names = {0};
+    AUTO(StoredMatch) match = {0};
+    return pick_candidates(app, word, filter, &names) &&
+           store_load_match(&app->store, names.items[0], &match, IGNORED) && filter(&match);
 }
 
 bool pick_knows(App *app, const char *word) {
-    Names names = {0};
+    AUTO(Names) names = {0};
     bool is_known = pick_candidates(app, word, stored_is_live, &names);
-    names_release(&names);
     return is_known || app->error.code != ERR_NO_MATCH;
 }
 
@@ -180,12 +170,11 @@ static bool add_summary(App *app, StoredMatch *match, void *agenda) {
 
 /* So that the user has more than their names to choose by. */
 static void show_candidates(App *app, const Names *names) {
-    Agenda agenda = {0};
+    AUTO(Agenda) agenda = {0};
     if (pick_each_of(app, names, PICK_AS_STORED | PICK_QUIETLY, add_summary, &agenda)) {
         agenda_sort(&agenda);
         agenda_show(app, &agenda);
     }
-    agenda_release(&agenda);
 }
 
 static bool fail_with_many(App *app, const Names *names) {
@@ -206,13 +195,12 @@ bool pick_fail_with_many(App *app, const Names *names) {
 
 static bool pick_only(App *app, const char *word, MatchFilter filter, bool shows,
                       char name[static NAME_SIZE]) {
-    Names names = {0};
+    AUTO(Names) names = {0};
     bool ok = pick_candidates(app, word, filter, &names);
     if (ok && names.count == 1)
         ok = copy_text(name, NAME_SIZE, names.items[0]);
     else if (ok)
         ok = shows ? pick_fail_with_many(app, &names) : fail_with_many(app, &names);
-    names_release(&names);
     return ok;
 }
 
@@ -238,10 +226,8 @@ bool pick_match(App *app, const char *word, MatchFilter filter, StoredMatch *mat
 
 bool pick_and_run(App *app, MatchFilter filter, bool (*run)(App *app, StoredMatch *match)) {
     const char *word = args_shift(&app->args);
-    StoredMatch match = {0};
-    bool ok = pick_match(app, word, filter, &match) && run(app, &match);
-    stored_release(&match);
-    return ok;
+    AUTO(StoredMatch) match = {0};
+    return pick_match(app, word, filter, &match) && run(app, &match);
 }
 
 bool pick_position(App *app, StoredMatch *match, Position *position) {
@@ -257,11 +243,9 @@ bool pick_position(App *app, StoredMatch *match, Position *position) {
 }
 
 bool pick_engine_position(App *app, Position *position) {
-    StoredMatch match = {0};
-    bool ok = pick_position(app, &match, position) &&
-              (args_has(&app->args, OPT_POSITION) || think_check_allowed(app, &match));
-    stored_release(&match);
-    return ok;
+    AUTO(StoredMatch) match = {0};
+    return pick_position(app, &match, position) &&
+           (args_has(&app->args, OPT_POSITION) || think_check_allowed(app, &match));
 }
 
 bool pick_ply(App *app, StoredMatch *match) {

@@ -27,12 +27,10 @@ static void note_id(Walk *walk, const char *name, const Id *id, bool *is_first) 
 }
 
 static bool is_same_at(Walk *walk, Time time, const Buffer *note) {
-    Buffer later = {0};
+    AUTO(Buffer) later = {0};
     stored_update(&walk->match, time);
-    bool same = walk->shortcut->describe(walk->app, &walk->match, &later) &&
-                strcmp(buffer_text(&later), buffer_text(note)) == 0;
-    buffer_release(&later);
-    return same;
+    return walk->shortcut->describe(walk->app, &walk->match, &later) &&
+           strcmp(buffer_text(&later), buffer_text(note)) == 0;
 }
 
 /* How long a note holds is found by trying it ahead, so no rule about time is written twice. */
@@ -40,7 +38,7 @@ static void remember(Walk *walk) {
     static const Time spans[] = {10 * MINUTE, HOUR, 6 * HOUR, DAY};
     StoredMatch *match = &walk->match;
     Time now = match->now, until = 0;
-    Buffer note = {0};
+    AUTO(Buffer) note = {0};
     bool has_note = walk->index.fd >= 0 && walk->shortcut->describe(walk->app, match, &note);
     for (size_t i = 0; has_note && i < COUNT_OF(spans) && is_same_at(walk, now + spans[i], &note);
          i++)
@@ -48,7 +46,6 @@ static void remember(Walk *walk) {
     stored_update(match, now);
     if (until)
         index_remember(&walk->index, match, buffer_text(&note), until);
-    buffer_release(&note);
 }
 
 static bool load(Walk *walk, const char *name) {
@@ -83,7 +80,7 @@ static bool load_and_visit(Walk *walk, const char *name) {
 
 static bool recall_or_visit(Walk *walk, const char *name) {
     STRING_SCOPE;
-    Buffer note = {0};
+    AUTO(Buffer) note = {0};
     Id id;
     bool is_first, ok;
     if (walk->shortcut && index_recall(&walk->index, name, &id, &note)) {
@@ -92,7 +89,6 @@ static bool recall_or_visit(Walk *walk, const char *name) {
               walk->shortcut->recall(walk->app, name, buffer_text(&note), walk->context));
     } else
         ok = load_and_visit(walk, name);
-    buffer_release(&note);
     return ok;
 }
 
@@ -111,21 +107,18 @@ bool pick_each_of(App *app, const Names *names, unsigned flags, Visit visit, voi
 
 bool pick_each(App *app, unsigned flags, Visit visit, void *context) {
     MatchFolders folders = flags & PICK_ALL ? ALL_MATCHES : LIVE_MATCHES;
-    Names names = {0};
-    bool ok = store_list_matches(&app->store, folders, &names, &app->error) &&
-              pick_each_of(app, &names, flags, visit, context);
-    names_release(&names);
-    return ok;
+    AUTO(Names) names = {0};
+    return store_list_matches(&app->store, folders, &names, &app->error) &&
+           pick_each_of(app, &names, flags, visit, context);
 }
 
 bool pick_each_by_index(App *app, unsigned flags, const Shortcut *shortcut, Visit visit,
                         void *context) {
     Walk walk = {app, flags, visit, context, shortcut};
-    Names names = {0};
+    AUTO(Names) names = {0};
     index_open(&walk.index, &app->store, shortcut->subject, settings_hash(&app->settings).text);
     bool ok = store_list_matches(&app->store, LIVE_MATCHES, &names, &app->error) &&
               go_through(&walk, &names);
     index_close(&walk.index);
-    names_release(&names);
     return ok;
 }

@@ -51,10 +51,8 @@ bool setup_header(App *app, Header *header) {
 }
 
 bool setup_and_run(App *app, bool (*run)(App *app, StoredMatch *match)) {
-    StoredMatch match = {0};
-    bool ok = setup_header(app, &match.copy.log.header) && run(app, &match);
-    stored_release(&match);
-    return ok;
+    AUTO(StoredMatch) match = {0};
+    return setup_header(app, &match.copy.log.header) && run(app, &match);
 }
 
 /* "computer", "Computer:2", "computer2" or "computer 2": the digits of its level, which may be

@@ -37,7 +37,7 @@ static bool add_entries(App *app, Txn *txn, StoredMatch *match, const Tap *tap, 
 }
 
 static bool start_rematch(App *app, Txn *txn, StoredMatch *match, TapPlay *play) {
-    StoredMatch next = {0};
+    AUTO(StoredMatch) next = {0};
     char other[NAME_SIZE];
     if (!sequel_find_live(&app->store, match->copy.id.text, "", other, &app->error))
         return false;
@@ -49,7 +49,6 @@ static bool start_rematch(App *app, Txn *txn, StoredMatch *match, TapPlay *play)
         linked_show_again(&next, LINK_OWN);
         ok = txn_save(txn, &next, &app->error);
     }
-    stored_release(&next);
     return ok;
 }
 

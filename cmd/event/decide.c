@@ -28,7 +28,7 @@ static bool check_organiser(App *app, const StoredEvent *stored) {
 /* Somebody whose answer was refused may be let in by now. */
 static bool fetch(App *app, StoredEvent *stored) {
     const Route *route = stored_event_route(stored);
-    SyncPass pass = {0};
+    AUTO(SyncPass) pass = {0};
     Status status = app->status;
     Txn txn;
     bool ok = txn_begin(&txn, &app->store, &app->error) &&
@@ -36,7 +36,6 @@ static bool fetch(App *app, StoredEvent *stored) {
                source_read_again(&app->store, route, &app->error));
     txn_end(&txn);
     ok = ok && event_catch_up(app, &pass, stored);
-    sync_pass_release(&pass);
     if (app->status == STATUS_REFUSED) /* which was said of what others have sent */
         app->status = status;
     return ok;

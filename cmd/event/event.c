@@ -13,17 +13,16 @@
 /* What the parts share */
 
 bool event_announce(App *app, StoredEvent *stored) {
-    SyncPass pass = {0};
+    AUTO(SyncPass) pass = {0};
     bool ok =
         event_tend(app, &pass, stored) ||
         FAIL_WRAP(&app->error, app->error.code, "saved, but 'grasshopper sync' must do the rest");
-    sync_pass_release(&pass);
     return ok && event_show(app, stored);
 }
 
 bool event_give_code(App *app, const StoredEvent *stored, const char *reader) {
     Progress progress;
-    Buffer code = {0};
+    AUTO(Buffer) code = {0};
     bool ok = event_survey(app, stored, &progress) &&
               letters_write(&app->store, stored, &progress, &code, &app->error);
     if (ok && reader) {
@@ -32,7 +31,6 @@ bool event_give_code(App *app, const StoredEvent *stored, const char *reader) {
         buffer_printf(&app->out, "\n%s", code.data);
     }
     json_set_buffer(app->reply, "code", &code);
-    buffer_release(&code);
     return ok;
 }
 
@@ -72,7 +70,7 @@ static bool list_one(App *app, const StoredEvent *stored, cJSON *states) {
 
 /* The only one is shown whole. */
 static bool list(App *app, StoredEvent *stored) {
-    Names ids = {0};
+    AUTO(Names) ids = {0};
     const char *last = NULL;
     cJSON *states = cJSON_CreateArray();
     bool ok = stored_event_list(&app->store, &ids, &app->error);
@@ -90,7 +88,6 @@ static bool list(App *app, StoredEvent *stored) {
                    "There is no event. 'grasshopper event new' starts one, and "
                    "'receive' takes\nin an invitation; 'man grasshopper-events' has more.\n");
     app_reply(app, states);
-    names_release(&ids);
     return ok;
 }
 

@@ -49,7 +49,7 @@ static void write_page(Buffer *out, const Event *event, const Progress *progress
 }
 
 static bool render(App *app, const StoredEvent *stored, bool as_page, Buffer *out) {
-    cJSON *replays = cJSON_CreateObject();
+    AUTO_JSON cJSON *replays = cJSON_CreateObject();
     Progress progress;
     GameWalk walk = {&app->store, NULL, as_page ? keep_replay : NULL, replays};
     bool ok = games_survey(walk, stored, &progress, &app->error);
@@ -57,14 +57,13 @@ static bool render(App *app, const StoredEvent *stored, bool as_page, Buffer *ou
         write_page(out, &stored->event, &progress, replays);
     else if (ok)
         event_add_csv(out, &stored->event, &progress.table);
-    cJSON_Delete(replays);
     return ok;
 }
 
 bool event_export(App *app, StoredEvent *stored) {
     const char *path = args_value(&app->args, OPT_OUTPUT),
                *format = args_value(&app->args, OPT_FORMAT);
-    Buffer contents = {0};
+    AUTO(Buffer) contents = {0};
     path = path && strcmp(path, "-") == 0 ? NULL : path;
     format = format ? format : path && strrchr(path, '.') ? strrchr(path, '.') + 1 : "";
     if (!is_among(format, "html htm csv")) {
@@ -80,7 +79,6 @@ bool event_export(App *app, StoredEvent *stored) {
     json_set_text(app->reply, "text", path ? NULL : contents.data);
     app->is_verbatim = !path;
     buffer_add(&app->out, ok && !path ? contents.data : "");
-    buffer_release(&contents);
     return ok;
 }
 
@@ -88,7 +86,7 @@ bool event_export(App *app, StoredEvent *stored) {
 
 /* Even one that has been sent, since a relay may forget all when it restarts. */
 static bool publish(App *app, StoredEvent *stored) {
-    SyncPass pass = {0};
+    AUTO(SyncPass) pass = {0};
     Txn txn;
     bool ok = stored_event_open(&txn, &app->store, stored, &app->error);
     const Outlet *old = stored_event_outlet(stored, OUTLET_WATCH, 0);
@@ -96,13 +94,12 @@ static bool publish(App *app, StoredEvent *stored) {
     stored_event_set_outlet(stored, OUTLET_WATCH, 0, NULL);
     stored_event_outlet(stored, OUTLET_WATCH, 0)->serial = serial;
     ok = stored_event_close(&txn, stored, ok, &app->error) && event_tend(app, &pass, stored);
-    sync_pass_release(&pass);
     return ok;
 }
 
 static bool show_link(App *app, const StoredEvent *stored, const Link *link) {
     Progress progress;
-    Buffer state = {0}, url = {0};
+    AUTO(Buffer) state = {0}, url = {0};
     if (!event_survey(app, stored, &progress))
         return false;
     link_add_table(&state, link, &stored->event, &progress, time_now());
@@ -113,10 +110,7 @@ static bool show_link(App *app, const StoredEvent *stored, const Link *link) {
                 : "This holds the present table of %s. With link.relay set, one link stays "
                   "current:",
             stored->name);
-    bool ok = link_print_url(app, &url);
-    buffer_release(&state);
-    buffer_release(&url);
-    return ok;
+    return link_print_url(app, &url);
 }
 
 bool event_link(App *app, StoredEvent *stored) {

@@ -25,14 +25,13 @@ void session_show_ply(Session *session, int64_t ply) {
 }
 
 static bool play_line(Game *game, const char *text, Error *error) {
-    MoveList *list = xcalloc(1, sizeof *list);
+    AUTO_FREE MoveList *list = xcalloc(1, sizeof *list);
     ParsedMoves parsed;
     bool ok = movelist_add(list, text, 1, error);
     ok = ok && table_read_rows(&(Table){0}, list, error);
     if (ok && list->count == 0)
         ok = FAIL(error, ERR_UNREADABLE_MOVE, "name the moves, as in: try bar/3 bar/4");
     ok = ok && movelist_parse(&parsed, list, game_position(game), false, error);
-    free(list);
     game->auto_pass = false; /* the parser has added the passes */
     game->phase = PHASE_PLAYING;
     for (unsigned i = 0; ok && i < parsed.count; i++)

@@ -153,14 +153,12 @@ static size_t narrow_down(Names *words, const char *start) {
 }
 
 static void list_words(const Names *words, int width) {
-    Buffer all = {0}, lines = {0};
+    AUTO(Buffer) all = {0}, lines = {0};
     for (size_t i = 0; i < words->count; i++)
         buffer_printf(&all, "%s ", words->items[i]);
     buffer_add_char(&lines, '\n');
     text_add_wrapped(&lines, "  ", buffer_text(&all), width);
     (void)stream_write(STDOUT_FILENO, lines.data, lines.length); /* it is only a help */
-    buffer_release(&all);
-    buffer_release(&lines);
 }
 
 static unsigned char complete_word(EditLine *line, int key) {
@@ -168,8 +166,8 @@ static unsigned char complete_word(EditLine *line, int key) {
     Editor *editor = editor_of(line);
     const LineInfoW *info = el_wline(line);
     const wchar_t *start = info->cursor;
-    Buffer before = {0}, word = {0};
-    Names words = {0};
+    AUTO(Buffer) before = {0}, word = {0};
+    AUTO(Names) words = {0};
     while (start > info->buffer && start[-1] != L' ')
         start--;
     add_wide(&before, info->buffer, start);
@@ -184,9 +182,6 @@ static unsigned char complete_word(EditLine *line, int key) {
     else if (words.count > 1)
         list_words(&words, editor->width);
     result = words.count == 1 || common > word.length ? CC_REFRESH : result;
-    names_release(&words);
-    buffer_release(&before);
-    buffer_release(&word);
     return result;
 }
 

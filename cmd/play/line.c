@@ -151,11 +151,10 @@ static bool open_match(Session *session, const char *word) {
 
 static bool open_sequel(Session *session) {
     App *app = session->app;
-    StoredMatch next = {0};
+    AUTO(StoredMatch) next = {0};
     bool ok = store_load_by_id(&app->store, session->match.ledger.sequel.text, &next, &app->error);
     if (ok)
         session_open(session, next.name);
-    stored_release(&next);
     return ok;
 }
 

@@ -39,7 +39,7 @@ LineKind line_kind(const char *text) {
 }
 
 static bool has_code(const char *text, bool *is_unfinished) {
-    Buffer letters = {0};
+    AUTO(Buffer) letters = {0};
     code_sift(&letters, text, strlen(text));
     const char *rest = buffer_text(&letters);
     bool found = code_is_next(rest);
@@ -48,7 +48,6 @@ static bool has_code(const char *text, bool *is_unfinished) {
     const char *tap = tap_find(text);
     found |= tap != NULL;
     *is_unfinished = code_is_next(rest) || (tap && !strchr(tap, ']'));
-    buffer_release(&letters);
     return found;
 }
 

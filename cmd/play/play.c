@@ -77,7 +77,7 @@ static bool take_input(Session *session, Buffer *text) {
 /* A slip at the prompt is no failure of the session. */
 static bool take_inputs(Session *session) {
     App *app = session->app;
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     bool ok = true;
     while (ok && !session->is_over) {
         ok = !session->name[0] ||
@@ -89,7 +89,6 @@ static bool take_inputs(Session *session) {
             app->status = status;
         }
     }
-    buffer_release(&text);
     return ok;
 }
 

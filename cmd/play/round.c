@@ -30,7 +30,7 @@ typedef struct {
 
 static bool survey_match(App *app, StoredMatch *match, void *context) {
     Survey *survey = context;
-    Buffer line = {0};
+    AUTO(Buffer) line = {0};
     survey->live += stored_is_live(match);
     survey->session->has_sources |= stored_has_source(match);
     if (strcmp(match->name, survey->session->name) == 0)
@@ -44,7 +44,6 @@ static bool survey_match(App *app, StoredMatch *match, void *context) {
     survey->has_told |=
         line.length > 0 && (unread_count_remarks(match) > 0 || !stored_is_live(match));
     buffer_add(&app->out, buffer_text(&line));
-    buffer_release(&line);
     if (is_whole)
         announce_entries_seen(app, match);
     return true;
@@ -72,23 +71,21 @@ static bool tell_news(Survey *survey, const Names *names) {
 
 /* Leaves `name` empty where no match waits that has not been passed. */
 static bool find_next(Session *session, char name[static NAME_SIZE]) {
-    Agenda waiting = {0};
+    AUTO(Agenda) waiting = {0};
     bool ok = agenda_add_waiting(session->app, PICK_QUIETLY, &waiting);
     name[0] = '\0';
     for (size_t i = 0; ok && !name[0] && i < waiting.count; i++)
         if (!names_contain(&session->passed, waiting.items[i].name))
             memcpy(name, waiting.items[i].name, NAME_SIZE);
-    agenda_release(&waiting);
     return ok;
 }
 
 /* What was typed before its board was shown may have been meant for any other. */
 static void open_chosen(Session *session, const char *name) {
     App *app = session->app;
-    Names matches = {0};
+    AUTO(Names) matches = {0};
     bool is_only =
         store_list_matches(&app->store, LIVE_MATCHES, &matches, IGNORED) && matches.count <= 1;
-    names_release(&matches);
     bool has_dropped = !is_only && reader_drop_typed(&session->reader);
     session_open(session, name);
     if (has_dropped)
@@ -178,7 +175,7 @@ static bool is_held(const Session *session) {
 
 bool round_take_paste(Session *session, const Buffer *text) {
     Survey survey = {session};
-    Names changed = {0};
+    AUTO(Names) changed = {0};
     session->offers_game = false;
     session->keeps_screen = true;
     bool ok = session_receive(session, text, &changed);
@@ -190,6 +187,5 @@ bool round_take_paste(Session *session, const Buffer *text) {
     if (survey.waiting.count > 0)
         buffer_printf(&session->app->out, "You are still in %s; 'next' goes on.\n", session->name);
     agenda_release(&survey.waiting);
-    names_release(&changed);
     return ok;
 }

@@ -49,17 +49,16 @@ static void point_at(Session *session, const char *name) {
 
 /* A sync elsewhere may bring an invitation at the same moment. */
 static bool is_made_here(Store *store, const char *name, bool *is_local) {
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     bool is_ours = store_load_match(store, name, &match, IGNORED) &&
                    (!stored_is_remote(&match) || match.ledger.is_host);
     *is_local = match.copy.log.header.kind == MATCH_LOCAL;
-    stored_release(&match);
     return is_ours;
 }
 
 bool session_run_start(Session *session, const char *const *words) {
     App *app = session->app;
-    Names before = {0}, after = {0};
+    AUTO(Names) before = {0}, after = {0};
     bool is_local;
     bool ok = store_list_matches(&app->store, ALL_MATCHES, &before, &app->error) &&
               (!session_run(session, words) ||
@@ -70,8 +69,6 @@ bool session_run_start(Session *session, const char *const *words) {
             session->stays |= is_local && !session->name[0];
             point_at(session, after.items[i]);
         }
-    names_release(&before);
-    names_release(&after);
     return ok;
 }
 
@@ -89,7 +86,7 @@ _Noreturn static void receive_and_exit(App *app, const Buffer *text, int report)
 
 bool session_receive(Session *session, const Buffer *text, Names *changed) {
     App *app = session->app;
-    Buffer report = {0};
+    AUTO(Buffer) report = {0};
     int fd;
     app_flush(app);
     pid_t child = process_fork_with_pipe(&fd);
@@ -102,7 +99,6 @@ bool session_receive(Session *session, const Buffer *text, Names *changed) {
     char *rest = report.data;
     for (const char *name; ok && (name = text_next_line(&rest));)
         names_include(changed, name);
-    buffer_release(&report);
     return ok;
 }
 

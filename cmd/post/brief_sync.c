@@ -42,17 +42,16 @@ static bool run_fetch(App *app, const FetchPlan *plan, SyncPass *pass) {
 }
 
 static bool fetch(App *app, const FetchPlan *plan) {
-    SyncPass pass = {.fetch = true,
-                     .quiet = true,
-                     .is_brief = true,
-                     .deadline = time_milliseconds() + FETCH_SECONDS * INT64_C(1000)};
-    bool ok = run_fetch(app, plan, &pass);
-    sync_pass_release(&pass);
-    return ok;
+    AUTO(SyncPass)
+    pass = {.fetch = true,
+            .quiet = true,
+            .is_brief = true,
+            .deadline = time_milliseconds() + FETCH_SECONDS * INT64_C(1000)};
+    return run_fetch(app, plan, &pass);
 }
 
 static bool take_folder(App *app, const Route *folder, Names *matches, Error *why_none) {
-    Inbox inbox = {app};
+    AUTO(Inbox) inbox = {app};
     Status status = app->status;
     bool ok = inbox_take_folder(&inbox, folder);
     if (ok)
@@ -64,7 +63,6 @@ static bool take_folder(App *app, const Route *folder, Names *matches, Error *wh
     if (ok)
         names_include_all(&app->fetched.matches, &inbox.changed);
     inbox_explain_empty_folder(&inbox, folder, "invitation", why_none);
-    inbox_release(&inbox);
     app->status = status;
     return ok;
 }
@@ -85,7 +83,7 @@ static bool mark_hosts(App *app, SyncPass *pass, const Names *specs, bool are_do
 /* A host of which nothing could be read is not kept waiting for again, and no other for long. */
 static void follow_up(App *app, const Names *matches) {
     const Fetched *fetched = &app->fetched;
-    SyncPass pass = {.hurried = true, .patient = true, .quiet = true, .is_brief = true};
+    AUTO(SyncPass) pass = {.hurried = true, .patient = true, .quiet = true, .is_brief = true};
     pass.first_run = app->sent; /* what has failed in this command is not tried twice */
     app->settings.longest_wait = FETCH_SECONDS;
     bool ok = mark_hosts(app, &pass, &fetched->missed, true) &&
@@ -98,7 +96,6 @@ static void follow_up(App *app, const Names *matches) {
     if (!ok)
         app_complain(app);
     app->settings.longest_wait = 0;
-    sync_pass_release(&pass);
 }
 
 const Fetching brief_sync = {fetch, take_folder, follow_up};

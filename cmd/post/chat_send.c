@@ -30,7 +30,7 @@ static bool is_google_chat(const HttpRequest *request) {
 }
 
 static bool post_text(Post *post, const Route *route, const Buffer *text, Outcome *outcome) {
-    HttpRequest first = {0}, second = {0};
+    AUTO(HttpRequest) first = {0}, second = {0};
     request_json(&first, route->target, body_with(&route_type(route)->style, text));
     bool ok = perform(post, route, &first, outcome);
     if (route->kind == ROUTE_SLACK && is_google_chat(&first)) {
@@ -38,21 +38,17 @@ static bool post_text(Post *post, const Route *route, const Buffer *text, Outcom
         request_json(&second, route->target, body_with(&route_types[ROUTE_GCHAT].style, text));
         ok = perform(post, route, &second, outcome);
     }
-    request_release(&first);
-    request_release(&second);
     return ok;
 }
 
 bool chat_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
     const WebhookStyle *style = &route_type(route)->style;
     Pings pings = chat_pings(route, notice);
-    Buffer text = {0}, code = {0};
+    AUTO(Buffer) text = {0}, code = {0};
     bool ok = notice_add_code(&code, notice, post->store, CHAT_CODE_LIMIT, &outcome->error);
     chat_add_mentions(&text, style, &pings);
     chat_compose(&text, style, notice, buffer_text(&code));
     ok = ok && post_text(post, route, &text, outcome);
-    buffer_release(&text);
-    buffer_release(&code);
     return ok;
 }
 
@@ -81,8 +77,8 @@ static void attach(HttpRequest *request, const char *filename, const char *type,
 bool discord_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
     const WebhookStyle *style = &route_type(route)->style;
     Pings pings = chat_pings(route, notice);
-    Buffer text = {0}, code = {0}, picture = {0};
-    HttpRequest request = {0};
+    AUTO(Buffer) text = {0}, code = {0}, picture = {0};
+    AUTO(HttpRequest) request = {0};
     bool ok = notice_add_code(&code, notice, post->store, SIZE_MAX, &outcome->error);
     attach(&request, NULL, "application/json", &request.body);
     chat_add_mentions(&text, style, &pings);
@@ -106,10 +102,6 @@ bool discord_send(Post *post, const Route *route, const Notice *notice, Outcome 
     buffer_add(&request.headers, "User-Agent: DiscordBot (grasshopper, " VERSION ")\n");
     request_add_query(&request, "wait=true"); /* else a message that was not saved gives no error */
     ok = ok && perform(post, route, &request, outcome);
-    request_release(&request);
-    buffer_release(&text);
-    buffer_release(&code);
-    buffer_release(&picture);
     return ok;
 }
 
@@ -183,8 +175,8 @@ static cJSON *card_of(const WebhookStyle *style, const Pings *pings, char *messa
 bool teams_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
     const WebhookStyle *style = &route_type(route)->style;
     Pings pings = chat_pings(route, notice);
-    Buffer text = {0}, code = {0};
-    HttpRequest request = {0};
+    AUTO(Buffer) text = {0}, code = {0};
+    AUTO(HttpRequest) request = {0};
     cJSON *body = element("message"), *attachment = cJSON_CreateObject();
     bool ok = notice_add_code(&code, notice, post->store, CHAT_CODE_LIMIT, &outcome->error);
     chat_compose(&text, style, notice, buffer_text(&code));
@@ -194,8 +186,5 @@ bool teams_send(Post *post, const Route *route, const Notice *notice, Outcome *o
     json_set(body, "attachments", list_of(attachment));
     request_json(&request, route->target, body);
     ok = ok && perform(post, route, &request, outcome);
-    request_release(&request);
-    buffer_release(&text);
-    buffer_release(&code);
     return ok;
 }

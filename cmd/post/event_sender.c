@@ -16,33 +16,27 @@ static bool send_table(Post *post, const OutletView *view, Outcome *outcome) {
     Route route = outlet_route(view);
     bool is_news = strcmp(view->outlet->shown.text, outlet_digest(view).text) != 0;
     bool rings = view->outlet->kind == OUTLET_LINK && outlet_has_milestone(view);
-    Buffer state = {0}, words = {0};
+    AUTO(Buffer) state = {0}, words = {0};
     link_add_table(&state, &view->link, &view->stored->event, view->progress,
                    outlet_next_serial(view));
     buffer_add(&words, bulletin_summary(&bulletin));
-    bool ok = post_publish(post, &route, &(Posting){&state, is_news ? SHOWS_NOW_AND_LASTS : LASTS},
-                           outcome) &&
-              (!rings || link_sender_ring(post, &view->link, &words, outcome));
-    buffer_release(&state);
-    buffer_release(&words);
-    return ok;
+    return post_publish(post, &route, &(Posting){&state, is_news ? SHOWS_NOW_AND_LASTS : LASTS},
+                        outcome) &&
+           (!rings || link_sender_ring(post, &view->link, &words, outcome));
 }
 
 static bool send_bulletin(Post *post, const OutletView *view, Outcome *outcome) {
     const Outlet *outlet = view->outlet;
-    Buffer letter = {0};
+    AUTO(Buffer) letter = {0};
     Bulletin bulletin = {view->stored, view->progress, &letter, outlet->kind == OUTLET_MAIL,
                          outlet_is_a_leavers(view)};
     Notice notice = {NOTICE_BULLETIN, .time = view->now, .quiet = !outlet_is_owed(view),
                      .bulletin = &bulletin};
     notice.id = id_of(formatted("%s %s %s", view->stored->event.id.text, outlet_digest(view).text,
                                 outlet->progress.route.target));
-    bool ok =
-        (outlet->kind != OUTLET_SHARED ||
-         letters_write(post->store, view->stored, view->progress, &letter, &outcome->error)) &&
-        post_send(post, &outlet->progress.route, &notice, outcome);
-    buffer_release(&letter);
-    return ok;
+    return (outlet->kind != OUTLET_SHARED ||
+            letters_write(post->store, view->stored, view->progress, &letter, &outcome->error)) &&
+           post_send(post, &outlet->progress.route, &notice, outcome);
 }
 
 static bool record(App *app, StoredEvent *stored, const OutletView *view, bool sent,
@@ -91,7 +85,8 @@ static void report_owed(App *app, const SyncPass *pass, const OutletView *view) 
 
 static bool serve_all(App *app, SyncPass *pass, StoredEvent *stored, const Progress *progress,
                       bool *is_owing) {
-    Sender sender = {
+    AUTO(Sender)
+    sender = {
         {&app->store, &app->settings}, .patient = pass->patient, .failed_since = pass->first_run};
     bool ok = true;
     for (size_t i = 0; ok && i < stored->outlet_count; i++) {
@@ -99,7 +94,6 @@ static bool serve_all(App *app, SyncPass *pass, StoredEvent *stored, const Progr
         ok = !outlet_is_due(&view) || serve(app, pass, &sender, stored, &view);
         *is_owing |= outlet_is_due(&view);
     }
-    sender_release(&sender);
     return ok;
 }
 

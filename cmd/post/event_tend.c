@@ -76,7 +76,7 @@ static void note_news(Tending *tending, Time now, Buffer *news) {
 static bool reconcile(Tending *tending) {
     App *app = tending->app;
     StoredEvent *stored = tending->stored;
-    Buffer news = {0};
+    AUTO(Buffer) news = {0};
     Txn txn;
     bool ok = stored_event_open(&txn, &app->store, stored, &app->error) &&
               reconcile_event(&txn, stored, &tending->reconciled, &app->error);
@@ -88,7 +88,6 @@ static bool reconcile(Tending *tending) {
         note_news(tending, txn.now, &news);
     ok = stored_event_close(&txn, stored, ok, &app->error);
     buffer_add(&app->out, ok ? buffer_text(&news) : "");
-    buffer_release(&news);
     if (!ok)
         return false;
     names_include_all(&tending->pass->changed, &tending->reconciled.changed);
@@ -167,21 +166,18 @@ static const char *stamp_of(const App *app, const StoredEvent *stored) {
 }
 
 static bool is_idle(const App *app, const StoredEvent *stored, const char *stamp) {
-    Buffer old = {0};
-    bool same = cursor_load(&app->store, stored->event.id.text, &old, IGNORED) &&
-                strcmp(buffer_text(&old), stamp) == 0;
-    buffer_release(&old);
-    return same;
+    AUTO(Buffer) old = {0};
+    return cursor_load(&app->store, stored->event.id.text, &old, IGNORED) &&
+           strcmp(buffer_text(&old), stamp) == 0;
 }
 
 static bool note_idle(App *app, const StoredEvent *stored, const char *stamp) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     Txn txn;
     buffer_add(&text, stamp);
     bool ok = txn_begin(&txn, &app->store, &app->error) &&
               cursor_save(&app->store, stored->event.id.text, &text, &app->error);
     txn_end(&txn);
-    buffer_release(&text);
     return ok;
 }
 
@@ -210,23 +206,21 @@ static bool next_active(App *app, const Names *ids, size_t *next, StoredEvent *s
 
 bool events_add_sources(App *app, SyncPass *pass) {
     StoredEvent stored;
-    Names ids = {0};
+    AUTO(Names) ids = {0};
     bool ok = stored_event_list(&app->store, &ids, &app->error);
     for (size_t next = 0; ok && next_active(app, &ids, &next, &stored, !pass->quiet);) {
         if (stored_event_route(&stored))
             sync_pass_add_source(pass, stored_event_route(&stored));
     }
-    names_release(&ids);
     return ok;
 }
 
 bool events_tend(App *app, SyncPass *pass, bool reports) {
     StoredEvent stored;
-    Names ids = {0};
+    AUTO(Names) ids = {0};
     bool ok = stored_event_list(&app->store, &ids, &app->error);
     for (size_t next = 0; ok && next_active(app, &ids, &next, &stored, false);)
         if (!tend_unless_idle(app, pass, &stored, reports))
             app_complain(app);
-    names_release(&ids);
     return ok;
 }

@@ -40,7 +40,7 @@ static bool take_taps(void *context, const char *text, Time arrived) {
 static bool read_from_cursor(Fetcher *fetcher, const Route *route, const char *source, Fetch *fetch,
                              Outcome *outcome) {
     App *app = fetcher->inbox.app;
-    Buffer old = {0};
+    AUTO(Buffer) old = {0};
     int patience = fetcher->waits ? settings_number(&app->settings, SETTING_TIMEOUT) : 0;
     fetch->left_some = !store_lock_job(&app->store, source, patience, &outcome->error);
     if (fetch->left_some)
@@ -56,7 +56,6 @@ static bool read_from_cursor(Fetcher *fetcher, const Route *route, const char *s
         app_complain(app);
     store_unlock_job(&app->store, source);
     buffer_release(&fetch->cursor);
-    buffer_release(&old);
     return ok;
 }
 
@@ -134,7 +133,7 @@ static bool read_whole(Fetcher *fetcher, const Route *route) {
 
 /* What lies there may move a match on, but starts none. */
 static bool read_spares(Fetcher *fetcher, const Route *mailbox) {
-    Names targets = {0};
+    AUTO(Names) targets = {0};
     Outcome outcome = {0};
     bool whole = post_list_spares(fetcher->post, mailbox, &targets, &outcome);
     if (!whole)
@@ -146,7 +145,6 @@ static bool read_spares(Fetcher *fetcher, const Route *mailbox) {
                 read_whole(fetcher, &spare);
     }
     fetcher->inbox.known_only = false;
-    names_release(&targets);
     return whole;
 }
 

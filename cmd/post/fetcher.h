@@ -21,5 +21,6 @@ typedef struct {
 /* Reports what fails, and raises the exit status. */
 void fetcher_read(Fetcher *fetcher, const Names *specs);
 void fetcher_release(Fetcher *fetcher);
+#define RELEASE_Fetcher fetcher_release
 
 #endif

@@ -76,12 +76,10 @@ static bool choose_file(const StoredMatch *match, const Route *route, const char
 }
 
 static bool write_letter(const Route *route, const Bulletin *bulletin, Error *error) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     buffer_printf(&text, "The event %s. For 'grasshopper sync' or 'grasshopper receive':\n\n%s",
                   bulletin->stored->event.roster.name, buffer_text(bulletin->letter));
-    bool ok = file_share(letters_folder_file(bulletin->stored, route), &text, error);
-    buffer_release(&text);
-    return ok;
+    return file_share(letters_folder_file(bulletin->stored, route), &text, error);
 }
 
 bool folder_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
@@ -90,7 +88,7 @@ bool folder_send(Post *post, const Route *route, const Notice *notice, Outcome *
         return write_letter(route, notice->bulletin, &outcome->error);
     if (!match)
         return try_writing(route, notice, &outcome->error);
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     Notice present;
     const char *path;
     if (!choose_file(match, route, &path, &outcome->error))
@@ -100,12 +98,10 @@ bool folder_send(Post *post, const Route *route, const Notice *notice, Outcome *
     buffer_add_char(&text, '\n');
     notice_add_board(&text, &present);
     buffer_add_char(&text, '\n');
-    bool ok =
-        (!stored_is_remote(match) ||
-         stored_write_turn(match, post->store, (TurnScope){TURN_WHOLE}, &text, &outcome->error)) &&
-        file_share(path, &text, &outcome->error);
-    buffer_release(&text);
-    return ok;
+    return (!stored_is_remote(match) ||
+            stored_write_turn(match, post->store, (TurnScope){TURN_WHOLE}, &text,
+                              &outcome->error)) &&
+           file_share(path, &text, &outcome->error);
 }
 
 /* The cursor lists a hash of each file that has been dealt with. */
@@ -122,13 +118,12 @@ static void read_file(const char *path, Fetch *fetch) {
 
 bool folder_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) {
     (void)post;
-    Names names = {0};
+    AUTO(Names) names = {0};
     bool ok =
         (access(route->target, R_OK) == 0 || FAIL_ERRNO(&outcome->error, "read", route->target)) &&
         folder_list(route->target, "", &names, &outcome->error);
     for (size_t i = 0; ok && i < names.count; i++) /* conflict copies too: they may be newer */
         if (strncmp(names.items[i], FOLDER_FILE_PREFIX, strlen(FOLDER_FILE_PREFIX)) == 0)
             read_file(formatted("%s/%s", route->target, names.items[i]), fetch);
-    names_release(&names);
     return ok;
 }

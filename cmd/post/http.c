@@ -63,10 +63,9 @@ static Time requested_wait(const Post *post, const HttpRequest *request) {
     curl_off_t header = 0;
     if (curl_easy_getinfo(post->curl, CURLINFO_RETRY_AFTER, &header) != CURLE_OK || header < 0)
         header = 0;
-    cJSON *body = json_parse(buffer_text(&request->reply.data), IGNORED);
+    AUTO_JSON cJSON *body = json_parse(buffer_text(&request->reply.data), IGNORED);
     const cJSON *parameters = json_get(body, "parameters");
     double seconds = cJSON_GetNumberValue(json_get(parameters ? parameters : body, "retry_after"));
-    cJSON_Delete(body);
     if (seconds > (double)header && seconds < (double)DAY)
         return (Time)(seconds + 0.999);
     return header < DAY ? (Time)header : DAY;
@@ -117,14 +116,12 @@ static const char *string_at(const cJSON *answer, const char *path) {
 /* A server may be of another kind than its route says. Slack answers in plain words. */
 static const char *reason_of(const HttpRequest *request) {
     const char *body = buffer_text(&request->reply.data);
-    cJSON *answer = json_parse(body, IGNORED);
+    AUTO_JSON cJSON *answer = json_parse(body, IGNORED);
     const char *words = string_at(answer, request->reason);
     for (RouteKind kind = 0; !words && kind < ROUTE_KIND_COUNT; kind++)
         words = string_at(answer, route_types[kind].style.reason);
     words = words ? words : strpbrk(body, "<{") ? "" : body;
-    const char *reason = transfer_reason(holds_secret(request->url.data, words) ? "" : words);
-    cJSON_Delete(answer);
-    return reason;
+    return transfer_reason(holds_secret(request->url.data, words) ? "" : words);
 }
 
 static bool read_outcome(const Post *post, HttpRequest *request, CURLcode code, Outcome *outcome) {

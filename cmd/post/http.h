@@ -25,6 +25,7 @@ typedef struct {
 
 bool http_perform(Post *post, HttpRequest *request, Outcome *outcome);
 void request_release(HttpRequest *request);
+#define RELEASE_HttpRequest request_release
 
 /* Starts a request that posts `body`, which it deletes, to `url`. */
 void request_json(HttpRequest *request, const char *url, cJSON *body);

@@ -110,13 +110,12 @@ void inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before,
 
 void inbox_sum_up(Inbox *inbox) {
     App *app = inbox->app;
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     for (size_t i = 0; i < inbox->to_sum_up.count; i++)
         if (store_load_match(&app->store, inbox->to_sum_up.items[i], &match, IGNORED)) {
             inbox_tell(inbox, &match, screen_standing(&match));
             screen_add_advice(&app->out, app->style, &match);
         }
-    stored_release(&match);
     names_release(&inbox->to_sum_up);
     app_flush(app);
 }
@@ -183,7 +182,7 @@ static bool take_turn(Inbox *inbox, const Turn *turn) {
     STRING_SCOPE;
     Error *error = &inbox->app->error;
     Intake intake = new_intake(inbox);
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     bool ok = intake_turn(&intake, turn, &match, error);
     if (ok)
         note_taken(inbox, &match, &intake);
@@ -202,7 +201,6 @@ static bool take_turn(Inbox *inbox, const Turn *turn) {
         error->code = ERR_NO_MATCH; /* other people's match, in a folder that we share */
     if (!ok && match.name[0] && !intake.created && !error_is_fault(error))
         error_wrap(error, error->code, "%s", match.name);
-    stored_release(&match);
     return ok;
 }
 
@@ -282,12 +280,11 @@ static size_t read_turns(Inbox *inbox, const char *cursor, Turn **turns, bool *s
 }
 
 bool inbox_take_codes(Inbox *inbox, const char *text, size_t length) {
-    Buffer letters = {0};
+    AUTO(Buffer) letters = {0};
     Turn *turns = NULL;
     code_sift(&letters, text, length);
     bool sound = true;
     size_t count = read_turns(inbox, buffer_text(&letters), &turns, &sound);
-    buffer_release(&letters);
     for (size_t i = 1; i < count; i++)
         inbox->is_batch |= strcmp(turns[i].id.text, turns[0].id.text) != 0;
     sound &= take_turns(inbox, turns, count);
@@ -298,7 +295,7 @@ bool inbox_take_codes(Inbox *inbox, const char *text, size_t length) {
 bool inbox_take_match_file(Inbox *inbox, const Buffer *text) {
     Error *error = &inbox->app->error;
     Intake intake = new_intake(inbox);
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     inbox->found++;
     bool ok = text->length <= MAX_MATCH_BYTES
                   ? intake_match_file(&intake, text, &match, error)
@@ -307,6 +304,5 @@ bool inbox_take_match_file(Inbox *inbox, const Buffer *text) {
         note_taken(inbox, &match, &intake);
     else
         ok = pass_over(inbox, &intake);
-    stored_release(&match);
     return ok || inbox_refuse(inbox);
 }

@@ -89,5 +89,6 @@ void inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before,
 void inbox_sum_up(Inbox *inbox);
 
 void inbox_release(Inbox *inbox);
+#define RELEASE_Inbox inbox_release
 
 #endif

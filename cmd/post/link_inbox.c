@@ -133,14 +133,13 @@ static bool answer(Task *task, const char *refusal, bool *answered) {
 
 static bool refuse(Task *task) {
     Error refusal = *task->error;
-    Buffer words = {0};
+    AUTO(Buffer) words = {0};
     bool answered = false;
     text_add_tidy(&words, refusal.message);
     bool ok = txn_load(&task->txn, task->play.tap->match.text, &task->match, task->error) &&
               answer(task, buffer_text(&words), &answered);
     const char *sentence =
         formatted("a tap from %s played nothing: %s", holder_of(task), buffer_text(&words));
-    buffer_release(&words);
     if (!ok || !task->inbox->polling)
         return ok && FAIL(task->error, refusal.code, "%s: %.900s", task->match.name, sentence);
     if (answered)

@@ -4,12 +4,11 @@
 #include "cmd/post/link_sender.h"
 
 static void say_farewell(App *app, const Link *link) {
-    Post post = {&app->store, &app->settings};
+    AUTO(Post) post = {&app->store, &app->settings};
     Outcome outcome = {0};
     if (!link_sender_say_farewell(&post, link, &outcome))
         app_warn(app, "its page could not be told, and will show the last board: %s",
                  outcome_text(&outcome));
-    post_release(&post);
 }
 
 static bool restart_clocks(App *app, const Link *link) {

@@ -47,11 +47,9 @@ bool link_sender_ring(Post *post, const Link *link, const Buffer *text, Outcome 
 }
 
 static bool ring(Post *post, const StoredMatch *match, LinkKind kind, Outcome *outcome) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     add_bell_text(&text, match, linked_seat(match, kind, &match->game));
-    bool ok = link_sender_ring(post, &match->links[kind], &text, outcome);
-    buffer_release(&text);
-    return ok;
+    return link_sender_ring(post, &match->links[kind], &text, outcome);
 }
 
 /* The user's own link is for while sync runs, and so needs no copy of every state. */
@@ -65,7 +63,7 @@ static void attempt(Sender *sender, LinkKind kind, Attempt *result) {
     const StoredMatch *match = &sender->match;
     const LinkState *state = &match->ledger.links[kind];
     Outcome *outcome = &result->outcome;
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     *result = (Attempt){kind,
                         state->link,
                         linked_digest(match, kind),
@@ -80,7 +78,6 @@ static void attempt(Sender *sender, LinkKind kind, Attempt *result) {
                    (!linked_rings(match, kind) || ring(&sender->post, match, kind, outcome));
     if (!result->sent)
         sender->failure = *outcome;
-    buffer_release(&text);
 }
 
 /* Noting */

@@ -22,19 +22,17 @@ typedef struct {
 
 /* It begins with the match's name, and so never looks like an option. */
 static void set_text_variable(const Notice *notice) {
-    Buffer lines = {0}, line = {0};
+    AUTO(Buffer) lines = {0}, line = {0};
     buffer_printf(&lines, "%s: ", notice->match->name);
     notice_add_text(&lines, notice);
     text_add_tidy(&line, buffer_text(&lines));
     if (setenv(TEXT_VARIABLE, buffer_text(&line), 1) != 0)
         out_of_memory();
-    buffer_release(&lines);
-    buffer_release(&line);
 }
 
 static bool run_command(const Notifier *notifier, const Notice *notice, Outcome *outcome) {
     Error *error = &outcome->error;
-    Buffer body = {0};
+    AUTO(Buffer) body = {0};
     ShellJob job = {notifier->target, .input = &body, .wants_errors = true,
                     .seconds = settings_number(notifier->post.settings, SETTING_TIMEOUT)};
     json_print(&body, webhook_payload(notice, &(Buffer){0}));
@@ -47,7 +45,6 @@ static bool run_command(const Notifier *notifier, const Notice *notice, Outcome 
         error_set(error, ERR_IO, "it ended with status %d%s", job.status,
                   transfer_reason(buffer_text(&job.output)));
     buffer_release(&job.output);
-    buffer_release(&body);
     return ran && job.status == 0;
 }
 
@@ -84,11 +81,10 @@ static bool tell_all(Notifier *notifier, const char *name, StoredMatch *match) {
 
 static void serve(Notifier *notifier, const Names *matches, const char *job) {
     App *app = notifier->app;
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     for (size_t i = 0; i < matches->count && !notifier->failure.host_down; i++)
         if (!tell_all(notifier, matches->items[i], &match))
             app_complain(app);
-    stored_release(&match);
     if (!notifier->has_failed) {
         backoff_end(&app->store, job);
         return;

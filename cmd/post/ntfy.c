@@ -15,9 +15,8 @@ bool ntfy_perform(Post *post, HttpRequest *request, Outcome *outcome) {
     outcome->bad_topic = status == 400 || status == 403 || status == 404 || status == 414;
     if (status != 429)
         return false;
-    cJSON *answer = json_parse(buffer_text(&request->reply.data), IGNORED);
+    AUTO_JSON cJSON *answer = json_parse(buffer_text(&request->reply.data), IGNORED);
     bool is_quota = cJSON_GetNumberValue(json_get(answer, "code")) == DAILY_QUOTA;
-    cJSON_Delete(answer);
     outcome->limit = is_quota ? LIMIT_POSTS : LIMIT_REQUESTS;
     outcome->host_down = !is_quota;
     if (is_quota && outcome->wait == 0)
@@ -28,10 +27,9 @@ bool ntfy_perform(Post *post, HttpRequest *request, Outcome *outcome) {
 /* Spans, not times, so that the server's clock need not agree with ours. */
 static Time time_kept(const HttpRequest *request) {
     int64_t shown = 0, expires = 0;
-    cJSON *answer = json_parse(buffer_text(&request->reply.data), IGNORED);
+    AUTO_JSON cJSON *answer = json_parse(buffer_text(&request->reply.data), IGNORED);
     bool told = json_number(answer, "time", TIME_MAX, &shown, IGNORED) &&
                 json_number(answer, "expires", TIME_MAX, &expires, IGNORED) && expires > shown;
-    cJSON_Delete(answer);
     return told && expires - shown < 12 * HOUR ? expires - shown : 12 * HOUR;
 }
 
@@ -50,19 +48,18 @@ static void add_quietly(HttpRequest *request, const char *preface, const Buffer 
  * without ringing twice. A server that allows no such delay is no failure, and leaves `kept` 0. */
 static bool leave_copy(Post *post, const Route *route, const char *preface, const Buffer *text,
                        Outcome *outcome) {
-    HttpRequest request = {0};
+    AUTO(HttpRequest) request = {0};
     start_post(&request, route);
     add_quietly(&request, preface, text);
     buffer_printf(&request.headers, "Delay: %dd\n", (int)(RELAY_MEMORY / DAY));
     bool left = ntfy_perform(post, &request, outcome), ok = left || request.status == 400;
     if (ok)
         *outcome = (Outcome){.kept = left ? RELAY_MEMORY + time_kept(&request) : 0};
-    request_release(&request);
     return ok;
 }
 
 static bool publish_now(Post *post, const Route *route, const Posting *posting, Outcome *outcome) {
-    HttpRequest request = {0};
+    AUTO(HttpRequest) request = {0};
     start_post(&request, route);
     if (posting->manner == RINGS)
         buffer_add(&request.body, buffer_text(posting->text));
@@ -72,7 +69,6 @@ static bool publish_now(Post *post, const Route *route, const Posting *posting, 
         buffer_printf(&request.headers, "Click: %s\n", posting->click);
     bool ok = ntfy_perform(post, &request, outcome);
     outcome->kept = time_max(outcome->kept, time_kept(&request));
-    request_release(&request);
     return ok;
 }
 
@@ -88,10 +84,9 @@ static bool publish_in_parts(Post *post, const Route *route, const Buffer *code,
                              Outcome *outcome) {
     bool ok = true;
     for (unsigned number = 1; ok && number <= parts_count(code); number++) {
-        Buffer part = {0};
+        AUTO(Buffer) part = {0};
         parts_add(&part, code, number);
         ok = ntfy_publish(post, route, &(Posting){&part, manner}, outcome);
-        buffer_release(&part);
     }
     return ok;
 }
@@ -103,7 +98,7 @@ static bool needs_copy(const Notice *notice) {
 
 static bool send_message(Post *post, const Route *route, const Notice *notice, const Buffer *code,
                          Outcome *outcome) {
-    HttpRequest request = {0};
+    AUTO(HttpRequest) request = {0};
     start_post(&request, route);
     if (notice->quiet)
         add_quietly(&request, FOR_SYNC, code);
@@ -112,7 +107,6 @@ static bool send_message(Post *post, const Route *route, const Notice *notice, c
     bool ok = (!needs_copy(notice) || leave_copy(post, route, FOR_SYNC, code, outcome)) &&
               ntfy_perform(post, &request, outcome);
     outcome->kept = time_max(outcome->kept, time_kept(&request));
-    request_release(&request);
     return ok;
 }
 
@@ -120,12 +114,11 @@ bool ntfy_send(Post *post, const Route *route, const Notice *notice, Outcome *ou
     Manner manner = notice->quiet ? LASTS : SHOWS_NOW_AND_LASTS;
     if (notice->bulletin)
         return publish_in_parts(post, route, notice->bulletin->letter, manner, outcome);
-    Buffer code = {0};
+    AUTO(Buffer) code = {0};
     bool ok = notice_add_code(&code, notice, post->store, CHAT_CODE_LIMIT, &outcome->error);
     bool goes_in_parts =
         notice->is_whole || (parts_count(&code) > 1 && stored_is_in_event(notice->match));
     ok = ok && (goes_in_parts ? publish_in_parts(post, route, &code, manner, outcome)
                               : send_message(post, route, notice, &code, outcome));
-    buffer_release(&code);
     return ok;
 }

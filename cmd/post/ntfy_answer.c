@@ -57,7 +57,7 @@ static cJSON *parse_message(const char *line, Error *error) {
 
 /* Without memory it knows fewer messages, which at worst costs a poll. */
 bool ntfy_answer_has_news(const char *cursor, char *answer) {
-    Names known = {0};
+    AUTO(Names) known = {0};
     bool found = false;
     read_known(&known, cursor);
     for (const char *line; !found && (line = text_next_line(&answer));) {
@@ -65,7 +65,6 @@ bool ntfy_answer_has_news(const char *cursor, char *answer) {
         found = message && !find_known(&known, json_string(message, "id"));
         cJSON_Delete(message);
     }
-    names_release(&known);
     return found;
 }
 
@@ -91,12 +90,10 @@ typedef struct {
 
 /* The lasting copies of the other parts come in every answer, so the last to be sent finds them. */
 static bool hand_over_part(Poll *poll, const char *part) {
-    Buffer code = {0};
+    AUTO(Buffer) code = {0};
     bool is_whole = parts_join(&code, &poll->parts, part);
-    bool ok =
-        (!is_whole || poll->fetch->take(poll->fetch->context, buffer_text(&code), code.length, 0));
-    buffer_release(&code);
-    return ok;
+    return (!is_whole ||
+            poll->fetch->take(poll->fetch->context, buffer_text(&code), code.length, 0));
 }
 
 static bool is_tap(const cJSON *message) {

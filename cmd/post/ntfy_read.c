@@ -19,14 +19,13 @@ static void ask_for_news(HttpRequest *request, Topics topics, const char *cursor
 
 bool ntfy_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) {
     (void)route;
-    HttpRequest request = {.reply.limit = MAX_CACHE_BYTES};
+    AUTO(HttpRequest) request = {.reply.limit = MAX_CACHE_BYTES};
     ask_for_news(&request, fetch->topics, fetch->old_cursor);
     request_add_query(&request, "poll=1");
     bool ok = ntfy_perform(post, &request, outcome);
     if (ok)
         ntfy_answer_take(fetch, request.reply.data.data, time_now());
     fetch->left_some |= request.reply.cut;
-    request_release(&request);
     return ok;
 }
 
@@ -44,11 +43,9 @@ static void load_cursor(const Stream *stream, Buffer *cursor) {
 }
 
 static bool has_unknown_message(const Stream *stream, char *lines) {
-    Buffer cursor = {0};
+    AUTO(Buffer) cursor = {0};
     load_cursor(stream, &cursor);
-    bool found = ntfy_answer_has_news(buffer_text(&cursor), lines);
-    buffer_release(&cursor);
-    return found;
+    return ntfy_answer_has_news(buffer_text(&cursor), lines);
 }
 
 static bool follow(void *context, Buffer *data) {
@@ -69,14 +66,12 @@ static bool follow(void *context, Buffer *data) {
 
 bool ntfy_listen(Post *post, const Listening *listening, Outcome *outcome) {
     Stream stream = {post->store, listening, time_now()};
-    HttpRequest request = {
-        .reply = {.limit = MAX_CACHE_BYTES, .follow = follow, .context = &stream}};
-    Buffer cursor = {0};
+    AUTO(HttpRequest)
+    request = {.reply = {.limit = MAX_CACHE_BYTES, .follow = follow, .context = &stream}};
+    AUTO(Buffer) cursor = {0};
     load_cursor(&stream, &cursor);
     ask_for_news(&request, listening->topics, buffer_text(&cursor));
-    buffer_release(&cursor);
     bool ok = ntfy_perform(post, &request, outcome);
     (void)follow(&stream, &request.reply.data); /* what came just before the end */
-    request_release(&request);
     return ok;
 }

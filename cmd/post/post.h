@@ -86,6 +86,7 @@ ListenFunction post_listen;
 TestFunction post_test;
 PublishFunction post_publish;
 void post_release(Post *post);
+#define RELEASE_Post post_release
 
 /* Adds the targets of a mailbox's junk and archive folders, and of an inbox that it is not. */
 ListFunction post_list_spares;

@@ -130,12 +130,11 @@ static void attempt_next(Sender *sender, const RouteState *state, Attempt *attem
 }
 
 void sender_note_failure(RouteState *state, const Outcome *outcome, Time now) {
-    Buffer problem = {0};
+    AUTO(Buffer) problem = {0};
     text_add_tidy(&problem, outcome_text(outcome));
     if (outcome->gone)
         buffer_add(&problem, "; the route is off until 'route test' succeeds");
     text_copy_cut(state->problem, sizeof state->problem, buffer_text(&problem));
-    buffer_release(&problem);
     if (!outcome->postponed || state->failures == 0)
         state->failures++;
     state->tried = now;

@@ -22,6 +22,7 @@ typedef struct {
 /* False only where the store fails. */
 bool sender_serve(Sender *sender, const char *name, Error *error);
 void sender_release(Sender *sender);
+#define RELEASE_Sender sender_release
 
 /* What serving a link has in common with that */
 

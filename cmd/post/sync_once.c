@@ -249,11 +249,9 @@ bool sync_note_look(App *app, SyncPass *pass) {
 /* The whole */
 
 static bool add_chosen_routes(App *app, SyncPass *pass) {
-    Names specs = {0};
-    bool ok = contacts_add_sources(&specs, &app->store, &app->error) &&
-              sync_pass_add_specs(app, pass, &specs);
-    names_release(&specs);
-    return ok;
+    AUTO(Names) specs = {0};
+    return contacts_add_sources(&specs, &app->store, &app->error) &&
+           sync_pass_add_specs(app, pass, &specs);
 }
 
 static bool add_links(App *app, SyncPass *pass) {

@@ -180,18 +180,20 @@ static void report_each(Buffer *report, char mark, const Names *names) {
 static void work(App *app, const SyncPass *pass, const Host *host, Buffer *report) {
     int64_t start = time_milliseconds(), left = allowance(app) - host->spent;
     bool is_server = route_types[host->kind].target != TARGET_FOLDER;
-    Sender sender = {.post = {&app->store, &app->settings, is_server ? start + left : 0},
-                     .host = host->name.text,
-                     .patient = pass->patient,
-                     .hurried = pass->hurried,
-                     .failed_since = pass->first_run};
-    Fetcher fetcher = {{app, .polling = true, .is_brief = pass->is_brief,
-                        .read_before = pass->first_run ? &pass->read : NULL},
-                       &sender.post,
-                       &sender.failure,
-                       !pass->patient,
-                       pass->quiet,
-                       pass->thorough};
+    AUTO(Sender)
+    sender = {.post = {&app->store, &app->settings, is_server ? start + left : 0},
+              .host = host->name.text,
+              .patient = pass->patient,
+              .hurried = pass->hurried,
+              .failed_since = pass->first_run};
+    AUTO(Fetcher)
+    fetcher = {{app, .polling = true, .is_brief = pass->is_brief,
+                .read_before = pass->first_run ? &pass->read : NULL},
+               &sender.post,
+               &sender.failure,
+               !pass->patient,
+               pass->quiet,
+               pass->thorough};
     size_t next = serve(app, &sender, &host->matches, 0, start + left / 2);
     if (is_to_read(pass, host))
         fetcher_read(&fetcher, &host->sources);
@@ -209,8 +211,6 @@ static void work(App *app, const SyncPass *pass, const Host *host, Buffer *repor
         buffer_printf(report, "%c\n", DOWN);
     if (sender.failure.login_refused)
         buffer_printf(report, "%c\n", LOGIN_REFUSED);
-    fetcher_release(&fetcher);
-    sender_release(&sender);
 }
 
 static void read_report(SyncPass *pass, Host *host, Buffer *report) {
@@ -313,7 +313,7 @@ void sync_pass_run(App *app, SyncPass *pass) {
 }
 
 bool sync_pass_fetch_for(App *app, SyncPass *pass, StoredMatch *match) {
-    Names specs = {0};
+    AUTO(Names) specs = {0};
     Routes mailboxes = {.count = 0};
     pass->fetch = true;
     if (match->copy.log.header.kind != MATCH_LOCAL)
@@ -323,7 +323,6 @@ bool sync_pass_fetch_for(App *app, SyncPass *pass, StoredMatch *match) {
     if (ok)
         routes_add_sources(&specs, &mailboxes);
     ok = ok && sync_pass_add_specs(app, pass, &specs);
-    names_release(&specs);
     if (!ok)
         return false;
     sync_pass_run(app, pass);
@@ -331,7 +330,7 @@ bool sync_pass_fetch_for(App *app, SyncPass *pass, StoredMatch *match) {
 }
 
 bool sync_pass_look_for(App *app, StoredMatch *match, Names *changed, bool *may_have_missed) {
-    SyncPass pass = {.thorough = true};
+    AUTO(SyncPass) pass = {.thorough = true};
     bool ok = sync_pass_add(app, match, &pass) && sync_pass_fetch_for(app, &pass, match);
     *may_have_missed = sync_pass_may_have_missed(app, &pass, match);
     if (ok)
@@ -339,6 +338,5 @@ bool sync_pass_look_for(App *app, StoredMatch *match, Names *changed, bool *may_
     ok = ok && sync_pass_add(app, match, &pass);
     if (ok)
         sync_pass_run(app, &pass); /* for what the look has made due, such as a guest's answer */
-    sync_pass_release(&pass);
     return ok && store_reload(&app->store, match, &app->error);
 }

@@ -70,6 +70,7 @@ bool sync_pass_may_be_behind(const App *app, const SyncPass *pass, const StoredM
 bool sync_pass_may_have_missed(const App *app, const SyncPass *pass, const StoredMatch *match);
 
 void sync_pass_release(SyncPass *pass);
+#define RELEASE_SyncPass sync_pass_release
 
 /* Runs the pass with the match's sources added, mailboxes too, and reloads the match. */
 bool sync_pass_fetch_for(App *app, SyncPass *pass, StoredMatch *match);

@@ -38,7 +38,7 @@ static size_t gather(char **specs, size_t count) {
 }
 
 void topics_each(const Names *specs, void (*visit)(void *context, Topics topics), void *context) {
-    Names left = {0};
+    AUTO(Names) left = {0};
     for (size_t i = 0; i < specs->count; i++)
         names_add(&left, specs->items[i]);
     names_sort(&left);
@@ -46,7 +46,6 @@ void topics_each(const Names *specs, void (*visit)(void *context, Topics topics)
         count = gather(left.items + done, left.count - done);
         visit(context, (Topics){left.items + done, count});
     }
-    names_release(&left);
 }
 
 const char *topics_relay(Topics topics) {

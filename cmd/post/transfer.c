@@ -120,12 +120,10 @@ bool transfer_fail(const Post *post, CURLcode code, Outcome *outcome) {
 }
 
 const char *transfer_reason(const char *words) {
-    Buffer tidy = {0};
+    AUTO(Buffer) tidy = {0};
     text_add_tidy(&tidy, words);
     int length = (int)text_prefix(buffer_text(&tidy), REASON_BYTES);
-    const char *reason = length ? formatted(" (%.*s)", length, tidy.data) : "";
-    buffer_release(&tidy);
-    return reason;
+    return length ? formatted(" (%.*s)", length, tidy.data) : "";
 }
 
 bool transfer_list_add(struct curl_slist **list, const char *item) {

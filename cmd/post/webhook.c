@@ -16,7 +16,7 @@ cJSON *webhook_payload(const Notice *notice, const Buffer *code) {
                   : notice->bulletin
                       ? event_state(notice->bulletin->stored, notice->bulletin->progress)
                       : cJSON_CreateObject();
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     notice_add_text(&text, notice);
     json_set_buffer(data, "text", &text);
     buffer_release(&text);
@@ -31,7 +31,6 @@ cJSON *webhook_payload(const Notice *notice, const Buffer *code) {
     json_set(body, "data", data);
     chat_compose(&text, &route_types[ROUTE_JSON].style, notice, "");
     json_set_buffer(body, "text", &text);
-    buffer_release(&text);
     return body;
 }
 
@@ -58,16 +57,15 @@ static void suggest_style(const Route *route, Error *error) {
 
 bool webhook_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
     WebhookSecret secret;
-    Buffer code = {0};
+    AUTO(Buffer) code = {0};
     if (!settings_webhook_secret(post->settings, &secret, &outcome->error) ||
         !notice_add_code(&code, notice, post->store, CODE_LIMIT, &outcome->error)) {
         buffer_release(&code);
         return false;
     }
-    HttpRequest request = {0};
+    AUTO(HttpRequest) request = {0};
     long long now = time(NULL);
     request_json(&request, route->target, webhook_payload(notice, &code));
-    buffer_release(&code);
     buffer_printf(&request.headers, "webhook-id: msg_%s\nwebhook-timestamp: %lld\n",
                   notice->id.text, now);
     if (secret.length > 0)
@@ -75,6 +73,5 @@ bool webhook_send(Post *post, const Route *route, const Notice *notice, Outcome 
     bool ok = http_perform(post, &request, outcome);
     if (request.status == 400)
         suggest_style(route, &outcome->error);
-    request_release(&request);
     return ok;
 }

@@ -99,13 +99,12 @@ static cJSON *page_games(const Progress *progress, TableDetail detail) {
 }
 
 static cJSON *page_notes(const Event *event, const Progress *progress, TableDetail detail) {
-    Names notes = {0};
+    AUTO(Names) notes = {0};
     bool ok = (detail > TABLE_WITH_DELAYS || event_words_add_delays(&notes, event, progress)) &&
               (detail > TABLE_WHOLE || event_words_add_decisions(&notes, event, progress));
     cJSON *array = ok ? cJSON_CreateArray() : NULL;
     for (size_t i = 0; ok && i < notes.count; i++)
         json_append(array, json_text(notes.items[i]));
-    names_release(&notes);
     return array;
 }
 

@@ -211,12 +211,11 @@ static void add_remedies(Buffer *out, Style style, const StoredEvent *stored,
 
 static void add_notes(Buffer *out, Style style, const StoredEvent *stored,
                       const Progress *progress) {
-    Names notes = {0};
+    AUTO(Names) notes = {0};
     event_words_add_delays(&notes, &stored->event, progress);
     event_words_add_decisions(&notes, &stored->event, progress);
     for (size_t i = 0; i < notes.count; i++)
         screen_add_sentence(out, style, formatted("%s", notes.items[i]));
-    names_release(&notes);
     if (stored_event_takes_part(stored))
         add_lost_games(out, style, progress);
     for (const Outlet *outlet = stored->outlets; outlet < stored->outlets + stored->outlet_count;
@@ -233,7 +232,7 @@ static void add_notes(Buffer *out, Style style, const StoredEvent *stored,
 void event_screen_add(Buffer *out, Style style, const StoredEvent *stored,
                       const Progress *progress) {
     const Event *event = &stored->event;
-    Buffer rest = {0};
+    AUTO(Buffer) rest = {0};
     style_add(out, style, INK_BOLD, stored->name);
     buffer_add_char(out, '\n');
     screen_add_sentence(out, style, event_words_terms(event));
@@ -248,19 +247,16 @@ void event_screen_add(Buffer *out, Style style, const StoredEvent *stored,
     add_remedies(&rest, style, stored, progress);
     event_screen_add_advice(&rest, style, stored);
     buffer_printf(out, "%s%s", rest.length ? "\n" : "", buffer_text(&rest));
-    buffer_release(&rest);
 }
 
 /* CSV */
 
 /* In any script's form, and after any blanks. */
 static bool begins_formula(const char *text) {
-    Buffer plain = {0};
+    AUTO(Buffer) plain = {0};
     plain_add(&plain, text);
     const char *start = buffer_text(&plain) + strspn(buffer_text(&plain), " \"");
-    bool begins = (*start && strchr("=+-@", *start));
-    buffer_release(&plain);
-    return begins;
+    return (*start && strchr("=+-@", *start));
 }
 
 /* An apostrophe makes text of a cell. A spreadsheet that splits at semicolons finds more cells than

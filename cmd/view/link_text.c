@@ -26,18 +26,17 @@ static Signer signer_of(const Link *link) {
 
 static void add_base64(Buffer *out, const void *bytes, size_t length) {
     size_t size = sodium_base64_ENCODED_LEN(length, BASE64);
-    char *text = xmalloc(size);
+    AUTO_FREE char *text = xmalloc(size);
     if (text)
         buffer_add(out, sodium_bin2base64(text, size, bytes, length, BASE64));
-    free(text);
 }
 
 /* The signature, and then the compressed JSON that it is over. Deletes `state`. */
 static void add_signed(Buffer *out, const Link *link, cJSON *state) {
-    Buffer json = {0};
+    AUTO(Buffer) json = {0};
     json_print(&json, state);
     uLongf length = compressBound(json.length);
-    unsigned char *bytes = xmalloc(crypto_sign_BYTES + length);
+    AUTO_FREE unsigned char *bytes = xmalloc(crypto_sign_BYTES + length);
     bool packed = bytes && compress2(bytes + crypto_sign_BYTES, &length, (Bytef *)json.data,
                                      json.length, Z_BEST_COMPRESSION) == Z_OK;
     if (packed) {
@@ -45,8 +44,6 @@ static void add_signed(Buffer *out, const Link *link, cJSON *state) {
         crypto_sign_detached(bytes, NULL, bytes + crypto_sign_BYTES, length, signer.secret);
         add_base64(out, bytes, crypto_sign_BYTES + length);
     }
-    free(bytes);
-    buffer_release(&json);
 }
 
 void link_add_state(Buffer *out, const Link *link, const StoredMatch *match,
@@ -95,7 +92,7 @@ void link_add_url_with(Buffer *out, const Link *link, const Buffer *state,
                        const Settings *settings) {
     Signer signer = signer_of(link);
     RouteText relay = link_has_relay(link) ? link_public_relay(link) : (RouteText){""};
-    Buffer fields = {0};
+    AUTO(Buffer) fields = {0};
     buffer_printf(&fields, "%d.%s.%s.", PAGE_FORMAT, link_kind_names[link->kind],
                   link->secret.text);
     add_base64(&fields, signer.public, sizeof signer.public);
@@ -108,14 +105,12 @@ void link_add_url_with(Buffer *out, const Link *link, const Buffer *state,
     }
     buffer_printf(out, "%s#%s.%s", settings_text(settings, SETTING_LINK_PAGE), buffer_text(&fields),
                   short_id(id_of(buffer_text(&fields))).text);
-    buffer_release(&fields);
 }
 
 void link_add_url(Buffer *out, const Link *link, const StoredMatch *match,
                   const Settings *settings) {
-    Buffer state = {0};
+    AUTO(Buffer) state = {0};
     if (!link_has_relay(link))
         link_add_state(&state, link, match, settings);
     link_add_url_with(out, link, &state, settings);
-    buffer_release(&state);
 }

@@ -43,7 +43,7 @@ static void add_line(Buffer *out, Style style, const StoredMatch *match, const c
 }
 
 void news_add_latest(Buffer *out, Style style, const StoredMatch *match, bool is_answered) {
-    Buffer demand = {0};
+    AUTO(Buffer) demand = {0};
     if (is_answered && stored_awaits_move(match) && game_last_played(&match->game)) {
         add_line(out, style, match, words_last_move(&match->copy.log.header, &match->game));
     } else if (!is_answered && stored_awaits_us(match)) {
@@ -52,7 +52,6 @@ void news_add_latest(Buffer *out, Style style, const StoredMatch *match, bool is
     } else if (!is_answered) {
         add_line(out, style, match, screen_standing(match));
     }
-    buffer_release(&demand);
 }
 
 /* Returns whether it added any. What we have answered is no news, but for its remark. */

@@ -53,21 +53,19 @@ void page_write_replay(Buffer *out, const StoredMatch *match, const Review *revi
     Detail detail = {game_entries(&match->game), MAX_PLIES};
     size_t start = out->length;
     do {
-        Buffer game = {0};
+        AUTO(Buffer) game = {0};
         json_print(&game, page_data_game(match, review, detail));
         buffer_truncate(out, start);
         fill_frame(out, title, buffer_text(&game));
-        buffer_release(&game);
     } while (out->length - start > MAX_REPLAY_BYTES && detail_shrink(&detail));
 }
 
 void page_write_event(Buffer *out, const char *name, cJSON *table) {
     cJSON *root = cJSON_CreateObject();
-    Buffer data = {0};
+    AUTO(Buffer) data = {0};
     json_set(root, "table", table);
     json_print(&data, root);
     fill_frame(out, formatted("Grasshopper: %s", name), buffer_text(&data));
-    buffer_release(&data);
 }
 
 void page_write_for_links(Buffer *out) {

@@ -34,12 +34,11 @@ static void add_fingerprints(Buffer *out, const KeyText *ours, const KeyText *th
 }
 
 void people_add_details(Buffer *out, Style style, const Person *person, const KeyText *ours) {
-    Buffer names = {0};
+    AUTO(Buffer) names = {0};
     people_add_entry(out, style, person);
     for (size_t i = 0; i < person->matches.count; i++)
         buffer_printf(&names, "%s %s", i ? "," : "Being played:", person->matches.items[i]);
     text_add_wrapped(out, "", buffer_text(&names), style_width(style));
-    buffer_release(&names);
     if (ours->text[0] && person->contact.key.text[0])
         add_fingerprints(out, ours, &person->contact.key);
 }

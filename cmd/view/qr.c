@@ -14,12 +14,11 @@ static bool is_light(const QRcode *code, int x, int y) {
 
 static void add_two_rows(Buffer *out, Style style, const QRcode *code, int y) {
     static const char *const blocks[] = {" ", "\u2584", "\u2580", "\u2588"};
-    Buffer line = {0};
+    AUTO(Buffer) line = {0};
     for (int x = -MARGIN; x < code->width + MARGIN; x++)
         buffer_add(&line, blocks[2 * is_light(code, x, y) + is_light(code, x, y + 1)]);
     style_add(out, style, INK_WHITE_ON_BLACK, buffer_text(&line));
     buffer_add_char(out, '\n');
-    buffer_release(&line);
 }
 
 bool qr_draw(Buffer *out, Style style, const char *text, int *columns, Error *error) {

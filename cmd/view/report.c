@@ -143,7 +143,7 @@ static void add_proof(Buffer *out, const Game *game, const Review *review) {
 
 void report_add(Buffer *out, Style style, const Header *header, const Game *game,
                 const Review *review, Side side, bool whole) {
-    Buffer moments = {0}, others = {0};
+    AUTO(Buffer) moments = {0}, others = {0};
     unsigned count = add_mistakes(&others, style, header, game, review, false);
     if (add_mistakes(&moments, style, header, game, review, true) > 0)
         buffer_printf(out, "What mattered most:\n%s\n", buffer_text(&moments));
@@ -161,8 +161,6 @@ void report_add(Buffer *out, Style style, const Header *header, const Game *game
         buffer_printf(out, "The game turned at ply %u, with %s.\n", review->turning_point + 1,
                       move_text(game->plies[review->turning_point].move).text);
     add_proof(out, game, review);
-    buffer_release(&moments);
-    buffer_release(&others);
 }
 
 void report_set(cJSON *object, const Game *game, const Review *review) {

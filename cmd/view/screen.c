@@ -199,7 +199,7 @@ void screen_add_advice(Buffer *out, Style style, const StoredMatch *match) {
 
 void screen_add_match(Buffer *out, Style style, const StoredMatch *match) {
     const Game *game = &match->game;
-    Buffer folded = {0};
+    AUTO(Buffer) folded = {0};
     style_add(out, style, INK_BOLD, match->name);
     buffer_printf(out, ", ply %u\n\n", game->ply);
     screen_add_board(out, style, &match->copy.log.header, game);
@@ -217,7 +217,6 @@ void screen_add_match(Buffer *out, Style style, const StoredMatch *match) {
     add_fingerprint(&folded, style, match);
     if (folded.length > 0)
         buffer_printf(out, "\n%s", buffer_text(&folded));
-    buffer_release(&folded);
 }
 
 const char *screen_route(const StoredMatch *match, const RouteState *state) {

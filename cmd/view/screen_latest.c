@@ -94,7 +94,7 @@ static void add_remarks(Buffer *earlier, Buffer *recent, Style style, const Stor
 }
 
 void screen_add_latest(Buffer *out, Style style, const StoredMatch *match) {
-    Buffer earlier = {0}, recent = {0};
+    AUTO(Buffer) earlier = {0}, recent = {0};
     add_remarks(&earlier, &recent, style, match);
     if (earlier.length > 0)
         buffer_printf(out, "Said earlier:\n%s", buffer_text(&earlier));
@@ -102,6 +102,4 @@ void screen_add_latest(Buffer *out, Style style, const StoredMatch *match) {
     add_void_moves(out, style, match);
     add_refusal(out, style, match);
     buffer_add(out, buffer_text(&recent));
-    buffer_release(&earlier);
-    buffer_release(&recent);
 }

@@ -206,10 +206,9 @@ cJSON *state_full(const StoredMatch *match) {
 }
 
 cJSON *state_clean_text(const char *text) {
-    Buffer clean = {0};
+    AUTO(Buffer) clean = {0};
     text_add_clean(&clean, text);
     cJSON *value = json_text(buffer_text(&clean));
-    buffer_release(&clean);
     return value;
 }
 

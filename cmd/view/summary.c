@@ -83,7 +83,7 @@ static bool goes_unconfirmed_by_hand(const StoredMatch *match) {
 }
 
 void summary_add(Buffer *out, Style style, const StoredMatch *match) {
-    Buffer standing = {0};
+    AUTO(Buffer) standing = {0};
     add_standing(&standing, match);
     const char *age = words_span(match->now - match_last_change(&match->copy.log));
     if (style_width(style) < PAGE_WIDTH) {
@@ -111,5 +111,4 @@ void summary_add(Buffer *out, Style style, const StoredMatch *match) {
         (match->ledger.warning[0] || stored_lacks_key(match) || stored_is_behind(match) ||
          match->ledger.guest.stopped || delivery_has_bounced(match)))
         buffer_printf(out, "\n    there is a warning: grasshopper status %s", match->name);
-    buffer_release(&standing);
 }

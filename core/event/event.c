@@ -186,12 +186,10 @@ static bool include(Event *event, const Decision *decision, Error *error) {
 }
 
 bool event_identify(Event *event, Error *error) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     roster_format(&event->roster, &text);
     event->id = id_of(buffer_text(&text));
-    bool ok = roster_check(&event->roster, error);
-    buffer_release(&text);
-    return ok;
+    return roster_check(&event->roster, error);
 }
 
 void event_format(const Event *event, Buffer *out) {

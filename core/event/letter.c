@@ -11,7 +11,7 @@
 
 void letter_write(const Letter *letter, const Event *event, const Key *key, Buffer *code) {
     bool is_organisers = letter->sender == NO_ENTRANT;
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     buffer_printf(&text, "grasshopper %d %s\nevent %s %u %s %" PRId64 "\nhas", LETTER_FORMAT,
                   VERSION, event->id.text, is_organisers ? 0 : letter->sender + 1, key->public.text,
                   letter->time);
@@ -22,7 +22,6 @@ void letter_write(const Letter *letter, const Event *event, const Key *key, Buff
         event_format(event, &text);
     buffer_add(&text, key_sign(key, buffer_text(&text), text.length).text);
     code_wrap(code, &text);
-    buffer_release(&text);
 }
 
 bool letter_is_in(const Buffer *bytes) {
@@ -77,14 +76,12 @@ static bool parse_text(const Buffer *bytes, Buffer *text, Letter *letter, Event 
 }
 
 bool letter_parse(const Buffer *bytes, Letter *letter, Event *event, Error *error) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     *letter = (Letter){0};
     if (!turn_check_version(buffer_text(bytes), error))
         return false;
     if (bytes->length <= SIGNATURE_LENGTH)
         return FAIL(error, ERR_BAD_CODE, "the code of an event has no signature");
     buffer_add_bytes(&text, bytes->data, bytes->length - SIGNATURE_LENGTH);
-    bool ok = parse_text(bytes, &text, letter, event, error);
-    buffer_release(&text);
-    return ok;
+    return parse_text(bytes, &text, letter, event, error);
 }

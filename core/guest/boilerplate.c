@@ -113,7 +113,7 @@ static bool is_above_text(const char *line, Place *place) {
 }
 
 bool boilerplate_strip(char *text, Names *lines) {
-    Buffer tidied = {0};
+    AUTO(Buffer) tidied = {0};
     Place place = IN_TEXT;
     bool ok = true;
     for (char *raw; ok && (raw = text_next_line(&text));) {
@@ -128,6 +128,5 @@ bool boilerplate_strip(char *text, Names *lines) {
             ok = true;
         }
     }
-    buffer_release(&tidied);
     return ok;
 }

@@ -57,7 +57,7 @@ static void write_remark(Buffer *out, const Lines *lines, const Opening *opening
 
 /* With a space for each sign, so that "ben.jones" is two names. One letter is none. */
 static void add_names(Buffer *out, const char *names) {
-    Buffer plain = {0};
+    AUTO(Buffer) plain = {0};
     plain_add(&plain, names);
     for (const char *at = buffer_text(&plain); *at;) {
         const char *start = at, *end = at;
@@ -66,7 +66,6 @@ static void add_names(Buffer *out, const char *names) {
         if (end - start > 1)
             buffer_printf(out, "%.*s ", (int)(end - start), start);
     }
-    buffer_release(&plain);
 }
 
 /* A signature that casts doubt on a move would cast it on the "yes" too, for ever. So below that
@@ -127,8 +126,8 @@ static void read_lines(GuestReply *reply, Lines *lines, const ReplyContext *cont
 }
 
 bool guest_reply_read(GuestReply *reply, char *text, const ReplyContext *context) {
-    Buffer host = {0}, guest = {0};
-    Names own = {0};
+    AUTO(Buffer) host = {0}, guest = {0};
+    AUTO(Names) own = {0};
     Lines *lines = NULL;
     add_names(&host, context->original.name);
     add_names(&guest, context->guest_names);
@@ -139,9 +138,6 @@ bool guest_reply_read(GuestReply *reply, char *text, const ReplyContext *context
     if (ok)
         read_lines(reply, lines, context);
     lines_free(lines);
-    names_release(&own);
-    buffer_release(&guest);
-    buffer_release(&host);
     return ok;
 }
 

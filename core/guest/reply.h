@@ -36,5 +36,6 @@ bool guest_reply_read(GuestReply *reply, char *text, const ReplyContext *context
 bool guest_reply_corrects(const GuestReply *reply, const GuestRequest *earlier, bool ends_game);
 
 void guest_reply_release(GuestReply *reply);
+#define RELEASE_GuestReply guest_reply_release
 
 #endif

@@ -89,11 +89,10 @@ static bool parse_fields(Tap *tap) {
 
 /* Keyboards put in marks that no remark may hold. */
 static void tidy_remark(Tap *tap) {
-    Buffer tidy = {0};
+    AUTO(Buffer) tidy = {0};
     text_add_tidy(&tidy, tap->remark);
     text_copy_cut(tap->remark, sizeof tap->remark, buffer_text(&tidy));
     secret_blot_out(tap->remark); /* as it will be saved, so that a repeat is known */
-    buffer_release(&tidy);
 }
 
 bool tap_parse(const char **cursor, Tap *tap, Error *error) {

@@ -34,6 +34,7 @@ typedef struct {
 } Witness;
 
 void witness_release(Witness *witness);
+#define RELEASE_Witness witness_release
 
 Note witness_note(const Witness *witness, Side seat, unsigned number);
 void witness_set(Witness *witness, Side seat, unsigned number, Note note);

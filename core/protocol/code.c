@@ -35,16 +35,14 @@ static void add_lines(Buffer *out, const char *base64) {
 }
 
 void code_wrap(Buffer *out, const Buffer *bytes) {
-    Buffer checked = {0};
+    AUTO(Buffer) checked = {0};
     Hash hash = hash_of(buffer_text(bytes), bytes->length);
     buffer_add_bytes(&checked, buffer_text(bytes), bytes->length);
     buffer_add_bytes(&checked, hash.bytes, CHECKSUM_BYTES);
     size_t size = sodium_base64_encoded_len(checked.length, BASE64);
-    char *base64 = xmalloc(size);
+    AUTO_FREE char *base64 = xmalloc(size);
     add_lines(out, sodium_bin2base64(base64, size, (const unsigned char *)checked.data,
                                      checked.length, BASE64));
-    free(base64);
-    buffer_release(&checked);
 }
 
 static bool is_alphanumeric(char letter) {
@@ -109,10 +107,10 @@ static bool unescape(const char *letters, const char *end, Buffer *base64) {
 }
 
 static bool decode(const char *letters, const char *end, Buffer *bytes, Error *error) {
-    Buffer base64 = {0};
+    AUTO(Buffer) base64 = {0};
     size_t length = 0;
     bool sound = unescape(letters, end, &base64);
-    unsigned char *raw = xmalloc(base64.length + 1);
+    AUTO_FREE unsigned char *raw = xmalloc(base64.length + 1);
     sound = sound &&
             sodium_base642bin(raw, base64.length, buffer_text(&base64), base64.length, NULL,
                               &length, NULL, BASE64) == 0 &&
@@ -123,8 +121,6 @@ static bool decode(const char *letters, const char *end, Buffer *bytes, Error *e
         sound = memcmp(hash.bytes, raw + length, CHECKSUM_BYTES) == 0;
         buffer_add_bytes(bytes, raw, length);
     }
-    free(raw);
-    buffer_release(&base64);
     return (sound || fail_damaged(error, "is damaged: its checksum does not fit"));
 }
 

@@ -106,9 +106,8 @@ static bool read_match(SignedMatch *copy, const cJSON *root, Error *error) {
 }
 
 bool match_json_parse(SignedMatch *copy, const char *text, Error *error) {
-    cJSON *root = json_parse(text, error);
+    AUTO_JSON cJSON *root = json_parse(text, error);
     bool read = root && read_match(copy, root, error);
-    cJSON_Delete(root);
     return read && match_check(&copy->log, &copy->game, error);
 }
 

@@ -213,13 +213,12 @@ static bool rebuild(const Merge *merge, const Turn *turn, SignedMatch *theirs) {
 bool merge_turn(SignedMatch *copy, Role role, const KeyText *ours, const Turn *turn,
                 MergeResult *result, Error *error) {
     Merge merge = {copy, role, ours, result, error};
-    SignedMatch theirs = {.log.header = copy->log.header};
+    AUTO(SignedMatch) theirs = {.log.header = copy->log.header};
     Side receiver = opponent(turn->sender);
     *result = (MergeResult){.before = match_counts(&copy->log)};
     if (!signed_is_remote(copy))
         return FAIL(error, ERR_FORGED, "the turn is for a match that is played from here alone");
     bool ok = rebuild(&merge, turn, &theirs) && join(&merge, &theirs);
-    signed_release(&theirs);
     if (!ok || role_seat(role) != receiver)
         return ok;
     unsigned has = turn->has.of[receiver];

@@ -41,17 +41,15 @@ static bool hash_chains(const Match *match, const ChainSignature signatures[2], 
 
 static bool make_statements(const Match *match, const ChainSignature signatures[2],
                             EntryCounts counts, Statement statements[2], Error *error) {
-    Hash *all = xcalloc(counts.of[WHITE] + counts.of[BLACK] + 2, sizeof *all);
+    AUTO_FREE Hash *all = xcalloc(counts.of[WHITE] + counts.of[BLACK] + 2, sizeof *all);
     Hash *hashes[2] = {all, all + counts.of[WHITE] + 1};
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     bool ok = (hash_chains(match, signatures, counts, hashes, &text) ||
                FAIL(error, ERR_FORGED, "an entry follows another that is missing"));
     for (Side seat = WHITE; seat <= BLACK; seat++) {
         memcpy(statements[seat].context, CONTEXT, sizeof statements[seat].context);
         statements[seat].hash = hashes[seat][counts.of[seat]];
     }
-    buffer_release(&text);
-    free(all);
     return ok;
 }
 

@@ -6,10 +6,9 @@
 #include "core/text/text.h"
 
 void signed_id_of(const Header *header, Id *id) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     header_add_text(header, "", &text);
     *id = id_of(buffer_text(&text));
-    buffer_release(&text);
 }
 
 bool signed_start(SignedMatch *copy, Match log, Error *error) {

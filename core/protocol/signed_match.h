@@ -31,6 +31,7 @@ void signed_id_of(const Header *header, Id *id);
 /* Takes over `log`, even on failure, and checks its header. Any entries in it must be legal. */
 bool signed_start(SignedMatch *copy, Match log, Error *error);
 void signed_release(SignedMatch *copy);
+#define RELEASE_SignedMatch signed_release
 
 bool signed_is_remote(const SignedMatch *copy);
 

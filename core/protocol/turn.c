@@ -161,7 +161,7 @@ static bool write_contents(const SignedMatch *copy, const TurnAuthor *author,
                            const Contents *contents, Buffer *code, Error *error) {
     Side invited = opponent(copy->log.header.host);
     EntryCounts has = match_counts(&copy->log);
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     buffer_printf(&text, "grasshopper %d %s\nturn %s %s %u %u %s\n", TURN_FORMAT, VERSION,
                   copy->id.text, side_name(author->seat), has.of[WHITE], has.of[BLACK],
                   key_tag(&copy->signatures[invited].key).text);
@@ -178,7 +178,6 @@ static bool write_contents(const SignedMatch *copy, const TurnAuthor *author,
         ok = add_tail(copy, author->key, seat, contents, &text, error);
     buffer_add(&text, key_sign(author->key, buffer_text(&text), text.length).text);
     code_wrap(code, &text);
-    buffer_release(&text);
     return ok;
 }
 

@@ -222,7 +222,7 @@ static bool play_moves(Import *import, Error *error) {
     for (unsigned i = 0; ok && i < parsed->count; i++) {
         Entry entry = {
             .seat = game_turn(&import->game), .kind = ENTRY_MOVE, .move = parsed->moves[i]};
-        Buffer remark = {0};
+        AUTO(Buffer) remark = {0};
         if (parsed->words[i] && parsed->words[i]->comment)
             text_add_tidy(&remark, parsed->words[i]->comment);
         entry.text = remark.data;
@@ -230,7 +230,6 @@ static bool play_moves(Import *import, Error *error) {
         ok = (!entry.text || remark_check(entry.text, error) ||
               FAIL_WRAP(error, error->code, "line %u", parsed->words[i]->line)) &&
              match_act(import->match, &import->game, entry, error);
-        buffer_release(&remark);
     }
     return ok;
 }
@@ -392,11 +391,10 @@ static bool read_record(Import *import, char *text, Error *error) {
 }
 
 bool record_read(Match *match, char *text, Score *ruling, Error *error) {
-    Import *import = xcalloc(1, sizeof *import);
+    AUTO_FREE Import *import = xcalloc(1, sizeof *import);
     import->match = match;
     bool ok = read_record(import, text, error);
     *ruling = import->ruling;
-    free(import);
     return ok;
 }
 

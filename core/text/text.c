@@ -155,13 +155,10 @@ void text_add_folded(Buffer *out, const char *text) {
 }
 
 bool text_equal_folded(const char *a, const char *b) {
-    Buffer left = {0}, right = {0};
+    AUTO(Buffer) left = {0}, right = {0};
     text_add_folded(&left, a);
     text_add_folded(&right, b);
-    bool equal = strcmp(buffer_text(&left), buffer_text(&right)) == 0;
-    buffer_release(&left);
-    buffer_release(&right);
-    return equal;
+    return strcmp(buffer_text(&left), buffer_text(&right)) == 0;
 }
 
 /* Those of Latin, Greek and Cyrillic. In other scripts a mark is part of the spelling. */
@@ -207,13 +204,10 @@ static void add_bare_words(Buffer *out, const char *text) {
 }
 
 bool text_has_words(const char *name, const char *words) {
-    Buffer whole = {0}, part = {0};
+    AUTO(Buffer) whole = {0}, part = {0};
     add_bare_words(&whole, name);
     add_bare_words(&part, words);
-    bool has = part.length > 1 && strstr(buffer_text(&whole), buffer_text(&part));
-    buffer_release(&whole);
-    buffer_release(&part);
-    return has;
+    return part.length > 1 && strstr(buffer_text(&whole), buffer_text(&part));
 }
 
 bool text_has_same_words(const char *a, const char *b) {

@@ -83,12 +83,11 @@ static bool is_text(const Buffer *bytes) {
 
 static cJSON *base64_json(const Buffer *bytes) {
     size_t size = sodium_base64_encoded_len(bytes->length, BASE64);
-    char *text = xmalloc(size);
+    AUTO_FREE char *text = xmalloc(size);
     cJSON *value = text
                        ? json_text(sodium_bin2base64(text, size, (const unsigned char *)bytes->data,
                                                      bytes->length, BASE64))
                        : NULL;
-    free(text);
     return value;
 }
 
@@ -117,13 +116,12 @@ void backup_format(const Backup *backup, Buffer *out) {
 
 static bool add_base64(Buffer *out, const char *text, Error *error) {
     size_t length = 0;
-    unsigned char *bytes = xmalloc(strlen(text) + 1);
+    AUTO_FREE unsigned char *bytes = xmalloc(strlen(text) + 1);
     bool ok = (sodium_base642bin(bytes, strlen(text), text, strlen(text), NULL, &length, NULL,
                                  BASE64) == 0 ||
                FAIL(error, ERR_DAMAGED, "a file in it is not in base64"));
     if (ok)
         buffer_add_bytes(out, bytes, length);
-    free(bytes);
     return ok;
 }
 
@@ -165,12 +163,10 @@ bool looks_like_backup(const char *text) {
 }
 
 bool backup_parse(Backup *backup, const char *text, Error *error) {
-    cJSON *root = json_parse(text, error);
+    AUTO_JSON cJSON *root = json_parse(text, error);
     if (!root)
         return FAIL_WRAP(error, ERR_DAMAGED, "it is damaged, cut short or no backup");
-    bool ok = root && read_root(backup, root, error);
-    cJSON_Delete(root);
-    return ok;
+    return root && read_root(backup, root, error);
 }
 
 bool backup_check(const Backup *backup, Error *error) {

@@ -15,6 +15,7 @@ typedef struct {
 } Backup;
 
 void backup_release(Backup *backup);
+#define RELEASE_Backup backup_release
 
 /* NULL where it has no such file. */
 const BackupFile *backup_find(const Backup *backup, FileKind kind, const char *stem);

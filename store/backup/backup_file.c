@@ -77,7 +77,7 @@ bool backup_file_identify(BackupFile *file, const char *name) {
 
 bool backup_list_kind(const Store *store, FileKind kind, Names *names, Error *error) {
     BackupFile only = {kind};
-    Names stems = {0};
+    AUTO(Names) stems = {0};
     if (kinds[kind].stem == ONLY_ONE) {
         if (!file_is_absent(backup_file_path(store, &only)))
             names_include(names, backup_file_name(&only));
@@ -91,7 +91,6 @@ bool backup_list_kind(const Store *store, FileKind kind, Names *names, Error *er
         if (is_stem(stems.items[i], kinds[kind].stem))
             names_add(names, name);
     }
-    names_release(&stems);
     return ok;
 }
 
@@ -105,11 +104,10 @@ static bool decode(const BackupFile *file, size_t limit, Buffer *text, Error *er
 }
 
 static cJSON *parse_private(const BackupFile *file, int newest, Error *error) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     cJSON *root = decode(file, MAX_PRIVATE_BYTES, &text, error)
                       ? json_parse(buffer_text(&text), error)
                       : NULL;
-    buffer_release(&text);
     if (root && json_check_format(root, newest, error))
         return root;
     cJSON_Delete(root);
@@ -117,11 +115,9 @@ static cJSON *parse_private(const BackupFile *file, int newest, Error *error) {
 }
 
 bool backup_read_key(const BackupFile *file, Key *key, Error *error) {
-    Buffer text = {0};
-    bool ok = decode(file, MEGABYTE, &text, error) &&
-              (store_parse_key(&text, key) || FAIL(error, ERR_DAMAGED, "it holds no signing key"));
-    buffer_release(&text);
-    return ok;
+    AUTO(Buffer) text = {0};
+    return decode(file, MEGABYTE, &text, error) &&
+           (store_parse_key(&text, key) || FAIL(error, ERR_DAMAGED, "it holds no signing key"));
 }
 
 bool backup_read_settings(const BackupFile *file, Settings *settings, Error *error) {
@@ -129,55 +125,42 @@ bool backup_read_settings(const BackupFile *file, Settings *settings, Error *err
 }
 
 bool backup_read_routes(const BackupFile *file, Routes *routes, Error *error) {
-    cJSON *root = parse_private(file, DEFAULT_ROUTES_FORMAT, error);
+    AUTO_JSON cJSON *root = parse_private(file, DEFAULT_ROUTES_FORMAT, error);
     routes->count = 0;
-    bool ok = root && routes_from_json(routes, json_get(root, "routes"), error);
-    cJSON_Delete(root);
-    return ok;
+    return root && routes_from_json(routes, json_get(root, "routes"), error);
 }
 
 bool backup_read_contact(const BackupFile *file, Contact *contact, Error *error) {
-    cJSON *root = parse_private(file, CONTACT_FORMAT, error);
-    bool ok = root && contact_from_json(contact, root, error);
-    cJSON_Delete(root);
-    return ok;
+    AUTO_JSON cJSON *root = parse_private(file, CONTACT_FORMAT, error);
+    return root && contact_from_json(contact, root, error);
 }
 
 static bool is_sound_link(const BackupFile *file, Error *error) {
-    cJSON *root = parse_private(file, LINK_FORMAT, error);
-    bool ok = root && link_from_json(&(Link){0}, root, error);
-    cJSON_Delete(root);
-    return ok;
+    AUTO_JSON cJSON *root = parse_private(file, LINK_FORMAT, error);
+    return root && link_from_json(&(Link){0}, root, error);
 }
 
 bool backup_read_ledger(const BackupFile *file, Ledger *ledger, Error *error) {
-    cJSON *root = parse_private(file, LEDGER_FORMAT, error);
-    bool ok = root && ledger_from_json(ledger, root, error);
-    cJSON_Delete(root);
-    return ok;
+    AUTO_JSON cJSON *root = parse_private(file, LEDGER_FORMAT, error);
+    return root && ledger_from_json(ledger, root, error);
 }
 
 bool backup_read_witness(const BackupFile *file, Witness *witness, Error *error) {
-    cJSON *root = parse_private(file, WITNESS_FORMAT, error);
-    bool ok = root && witness_from_json(witness, root, error);
-    cJSON_Delete(root);
-    return ok;
+    AUTO_JSON cJSON *root = parse_private(file, WITNESS_FORMAT, error);
+    return root && witness_from_json(witness, root, error);
 }
 
 bool backup_read_event(const BackupFile *file, StoredEvent *stored, Error *error) {
-    cJSON *root = parse_private(file, EVENT_FORMAT, error);
+    AUTO_JSON cJSON *root = parse_private(file, EVENT_FORMAT, error);
     bool ok = root && stored_event_from_json(stored, root, error);
-    cJSON_Delete(root);
     return ok && (strcmp(stored->event.id.text, file->stem) == 0 ||
                   FAIL(error, ERR_DAMAGED, "it holds another event than its name says"));
 }
 
 bool backup_read_match(const BackupFile *file, SignedMatch *copy, Error *error) {
-    Buffer text = {0};
-    bool ok = decode(file, MAX_MATCH_BYTES, &text, error) &&
-              match_json_parse(copy, buffer_text(&text), error);
-    buffer_release(&text);
-    return ok;
+    AUTO(Buffer) text = {0};
+    return decode(file, MAX_MATCH_BYTES, &text, error) &&
+           match_json_parse(copy, buffer_text(&text), error);
 }
 
 static bool is_sound(const BackupFile *file, Settings *settings, Witness *witness,
@@ -209,13 +192,10 @@ static bool is_sound(const BackupFile *file, Settings *settings, Witness *witnes
 }
 
 bool backup_check_file(const BackupFile *file, Error *error) {
-    Settings settings = {0};
-    Witness witness = {0};
-    SignedMatch copy = {0};
+    AUTO(Settings) settings = {0};
+    AUTO(Witness) witness = {0};
+    AUTO(SignedMatch) copy = {0};
     bool ok = is_sound(file, &settings, &witness, &copy, error);
-    settings_release(&settings);
-    witness_release(&witness);
-    signed_release(&copy);
     return ok || FAIL_WRAP(error, error_is_fault(error) ? error->code : ERR_DAMAGED,
                            "'%s' cannot be used", backup_file_name(file));
 }

@@ -67,13 +67,10 @@ static bool take_settings(const Loading *loading, const Settings *ours, const Se
 }
 
 static bool merge_settings(const Loading *loading, const BackupFile *file) {
-    Settings ours = {0}, theirs = {0};
-    bool ok = settings_load(loading->store, &ours, loading->error) &&
-              backup_read_settings(file, &theirs, loading->error) &&
-              take_settings(loading, &ours, &theirs);
-    settings_release(&ours);
-    settings_release(&theirs);
-    return ok;
+    AUTO(Settings) ours = {0}, theirs = {0};
+    return settings_load(loading->store, &ours, loading->error) &&
+           backup_read_settings(file, &theirs, loading->error) &&
+           take_settings(loading, &ours, &theirs);
 }
 
 void loading_note_routes(const Loading *loading, const char *owner, const Routes *ours,
@@ -179,15 +176,13 @@ static bool merge_with(const Loading *loading, const BackupFile *file, Buffer *o
 /* key.shared is about one device, and after this there may be two. */
 static bool copy_file(const Loading *loading, const BackupFile *file) {
     const char *path = backup_file_path(loading->store, file);
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     if (file->kind == FILE_EVENT)
         return copy_event(loading, file);
     if (file->kind != FILE_SETTINGS)
         return file_save(path, &file->bytes, loading->error);
-    bool ok = settings_add_without(&text, &file->bytes, SETTING_KEY_SHARED, loading->error) &&
-              file_save(path, &text, loading->error);
-    buffer_release(&text);
-    return ok;
+    return settings_add_without(&text, &file->bytes, SETTING_KEY_SHARED, loading->error) &&
+           file_save(path, &text, loading->error);
 }
 
 /* The damaged bytes are copied aside, not moved, since the file may be a symbolic link. */

@@ -81,11 +81,10 @@ static bool merge_ledger(const Loading *loading, StoredMatch *match, Difference 
 
 static bool merge_witness(const Loading *loading, StoredMatch *match) {
     const BackupFile *file = backup_find(loading->backup, FILE_WITNESS, match->copy.id.text);
-    Witness witness = {0};
+    AUTO(Witness) witness = {0};
     bool ok = !file || backup_read_witness(file, &witness, loading->error);
     if (ok)
         witness_merge(&match->witness, &witness);
-    witness_release(&witness);
     return ok;
 }
 
@@ -163,30 +162,24 @@ static bool merge_match(const Loading *loading, const BackupFile *file, const Si
     bool is_new = !name[0] || !store_has_match(loading->store, name);
     if (is_new && !add(loading, file, name))
         return false;
-    StoredMatch match = {0};
-    bool ok = txn_load_named(loading->txn, name, &match, loading->error)
-                  ? join(loading, &match, theirs, is_new)
-                  : keep_ours(loading, name);
-    stored_release(&match);
-    return ok;
+    AUTO(StoredMatch) match = {0};
+    return txn_load_named(loading->txn, name, &match, loading->error)
+               ? join(loading, &match, theirs, is_new)
+               : keep_ours(loading, name);
 }
 
 bool backup_merge_match(const Loading *loading, const BackupFile *file) {
-    SignedMatch theirs = {0};
-    bool ok =
-        backup_read_match(file, &theirs, loading->error) && merge_match(loading, file, &theirs);
-    signed_release(&theirs);
-    return ok;
+    AUTO(SignedMatch) theirs = {0};
+    return backup_read_match(file, &theirs, loading->error) && merge_match(loading, file, &theirs);
 }
 
 /* Removed matches */
 
 /* Leaves `id` empty for a damaged file. Removing that was no choice against the match itself. */
 static void read_sound_id(const BackupFile *file, Id *id) {
-    SignedMatch copy = {0};
+    AUTO(SignedMatch) copy = {0};
     bool is_sound = backup_read_match(file, &copy, IGNORED);
     *id = is_sound ? copy.id : (Id){""};
-    signed_release(&copy);
 }
 
 static bool note_removed(Loading *loading, const char *name) {
@@ -205,11 +198,10 @@ static bool note_removed(Loading *loading, const char *name) {
 }
 
 bool loading_find_removed(Loading *loading) {
-    Names names = {0};
+    AUTO(Names) names = {0};
     bool ok = backup_list_kind(loading->store, FILE_REMOVED, &names, loading->error);
     for (size_t i = 0; ok && i < names.count; i++)
         ok = note_removed(loading, names.items[i]);
-    names_release(&names);
     return ok;
 }
 
@@ -218,11 +210,10 @@ static bool add_removed(const Loading *loading, const BackupFile *file) {
     unsigned count = store_count_removed(loading->store, name);
     bool ok = true, is_known = false;
     for (unsigned number = 1; ok && !is_known && number <= count; number++) {
-        Buffer ours = {0};
+        AUTO(Buffer) ours = {0};
         ok = file_read(store_removed_path(loading->store, name, number), MAX_PRIVATE_BYTES, &ours,
                        loading->error);
         is_known = buffer_equal(&ours, &file->bytes);
-        buffer_release(&ours);
     }
     return ok && (is_known || file_save(store_removed_path(loading->store, name, count + 1),
                                         &file->bytes, loading->error));

@@ -38,23 +38,21 @@ static const BackupFile *find_match(const Backup *backup, const char *name) {
 
 /* A file that was damaged when the user removed it may have lost its id, and is known by name. */
 static bool was_removed(Store *store, const char *name, const Id *id) {
-    StoredMatch removed = {0};
+    AUTO(StoredMatch) removed = {0};
     Error error;
     bool is_damaged = store_count_removed(store, name) > 0 &&
                       !store_load_removed(store, name, name, &removed, &error) &&
                       error.code == ERR_DAMAGED;
-    stored_release(&removed);
     return store_was_removed(store, id->text) || (is_damaged && !store_has_match(store, name));
 }
 
 /* Merging the old copy into the fresh one must add nothing. */
 static bool check_entries(const BackupFile *fresh_file, const SignedMatch *old, Error *error) {
-    SignedMatch fresh = {0};
+    AUTO(SignedMatch) fresh = {0};
     MergeResult result = {0};
     bool ok = backup_read_match(fresh_file, &fresh, error) &&
               merge_copy(&fresh, ROLE_OBSERVER, &(KeyText){""}, old, &result, error);
     EntryCounts joined = match_counts(&fresh.log);
-    signed_release(&fresh);
     if (!ok && !error_is_fault(error)) {
         error_set(error, ERR_NAME_TAKEN, "it holds another history of %s than this store",
                   fresh_file->stem);
@@ -86,11 +84,9 @@ static bool check_match(const Backup *fresh, Store *store, const BackupFile *fil
     const BackupFile *namesake = find_match(fresh, file->stem);
     if (namesake && buffer_equal(&namesake->bytes, &file->bytes))
         return true;
-    SignedMatch old = {0};
-    bool ok = backup_read_match(file, &old, error) &&
-              check_changed_match(fresh, store, file->stem, &old, error);
-    signed_release(&old);
-    return ok;
+    AUTO(SignedMatch) old = {0};
+    return backup_read_match(file, &old, error) &&
+           check_changed_match(fresh, store, file->stem, &old, error);
 }
 
 /* Other files */

@@ -97,12 +97,11 @@ static const char *event_path(const Store *store, const char *id) {
 }
 
 bool stored_event_list(const Store *store, Names *ids, Error *error) {
-    Names stems = {0};
+    AUTO(Names) stems = {0};
     bool ok = folder_list(folder_path(store), ".event", &stems, error);
     for (size_t i = 0; ok && i < stems.count; i++)
         if (is_id(stems.items[i]))
             names_add(ids, formatted("%.*s", (int)ID_SIZE - 1, stems.items[i]));
-    names_release(&stems);
     return ok;
 }
 
@@ -110,10 +109,9 @@ bool stored_event_load(const Store *store, const char *id, StoredEvent *stored, 
     const char *path = event_path(store, id);
     if (file_is_absent(path))
         return FAIL(error, ERR_NO_EVENT, "the code belongs to an event that is not in this store");
-    cJSON *root = private_file_load(path, EVENT_FORMAT, error);
+    AUTO_JSON cJSON *root = private_file_load(path, EVENT_FORMAT, error);
     bool ok = root && (stored_event_from_json(stored, root, error) ||
                        FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path));
-    cJSON_Delete(root);
     if (!ok && error->code == ERR_DAMAGED)
         error_hint(error,
                    "restore that file; or delete it, receive the event's code, and join again");
@@ -124,13 +122,12 @@ bool stored_event_load(const Store *store, const char *id, StoredEvent *stored, 
 
 /* An event that cannot be read might be the one, and is reported if no other is. */
 bool stored_event_find(const Store *store, const char *name, StoredEvent *stored, Error *error) {
-    Names ids = {0};
+    AUTO(Names) ids = {0};
     Error damage = {0};
     bool found = false, ok = stored_event_list(store, &ids, error);
     for (size_t i = 0; ok && !found && i < ids.count; i++)
         found = stored_event_load(store, ids.items[i], stored, &damage) && !stored->is_removed &&
                 text_equal_folded(stored->name, name);
-    names_release(&ids);
     if (!ok || found)
         return found;
     if (damage.message[0]) {
@@ -155,13 +152,12 @@ bool stored_event_choose_name(const Store *store, StoredEvent *stored, Error *er
 /* Writing */
 
 static cJSON *lines_json(const Event *event) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     event_format(event, &text);
     cJSON *lines = cJSON_CreateArray();
     char *rest = text.data;
     for (const char *line; lines && (line = text_next_line(&rest));)
         json_append(lines, json_text(line));
-    buffer_release(&text);
     return lines;
 }
 
@@ -191,12 +187,10 @@ static cJSON *stored_event_json(const StoredEvent *stored) {
 
 static bool is_saved(const Store *store, const StoredEvent *stored, const cJSON *root) {
     StoredEvent old;
-    cJSON *saved = stored_event_load(store, stored->event.id.text, &old, IGNORED)
-                       ? stored_event_json(&old)
-                       : NULL;
-    bool same = cJSON_Compare(root, saved, true);
-    cJSON_Delete(saved);
-    return same;
+    AUTO_JSON cJSON *saved = stored_event_load(store, stored->event.id.text, &old, IGNORED)
+                                 ? stored_event_json(&old)
+                                 : NULL;
+    return cJSON_Compare(root, saved, true);
 }
 
 bool stored_event_save(const Txn *txn, const StoredEvent *stored, Error *error) {

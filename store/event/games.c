@@ -40,7 +40,7 @@ static bool load_game(const GameWalk *walk, const Header *header, StoredMatch *m
 /* One damaged game does not hold up the others. */
 static bool survey_game(const GameWalk *walk, const Header *header, unsigned game,
                         Progress *progress, Error *error) {
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     bool is_sound = load_game(walk, header, &match, error);
     bool ok = is_sound ? !walk->visit || walk->visit(walk->context, game, &match, error)
                        : error->code == ERR_DAMAGED || error->code == ERR_NO_MATCH;
@@ -48,7 +48,6 @@ static bool survey_game(const GameWalk *walk, const Header *header, unsigned gam
         note_game(progress, game, &match);
     else
         progress->notes[game].is_lost = !progress->table.games[game].decided;
-    stored_release(&match);
     return ok;
 }
 

@@ -26,12 +26,10 @@ void arrival_hint_at_remedy(const Store *store, const StoredMatch *match, Error 
 /* In a form that can be received again. */
 static bool save_evidence(const Store *store, const Arrival *arrival, Error *error) {
     const char *path = formatted("%s/private/%s.evidence", store->data, arrival->id);
-    Buffer code = {0};
+    AUTO(Buffer) code = {0};
     if (arrival->turn)
         code_wrap(&code, arrival->bytes);
-    bool saved = file_save(path, arrival->turn ? &code : arrival->bytes, error);
-    buffer_release(&code);
-    return saved;
+    return file_save(path, arrival->turn ? &code : arrival->bytes, error);
 }
 
 static bool has_claim_by(const Arrival *arrival, Side seat) {

@@ -21,9 +21,8 @@ static const char *devices_path(const Store *store) {
 /* Gives `long_since` where the file cannot be used. */
 static bool load_notes(const Store *store, Devices *devices, Error *error) {
     *devices = (Devices){0};
-    cJSON *root = private_file_load(devices_path(store), DEVICES_FORMAT, error);
+    AUTO_JSON cJSON *root = private_file_load(devices_path(store), DEVICES_FORMAT, error);
     bool ok = root && json_read_fields(root, fields, devices, error);
-    cJSON_Delete(root);
     if (!ok)
         *devices = long_since;
     return ok;

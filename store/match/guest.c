@@ -125,12 +125,11 @@ static bool add_remark(Exchange *exchange, const Buffer *text) {
 }
 
 static void explain(Exchange *exchange, const char *opening, const Error *refusal) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     buffer_printf(&text, "%s ", opening);
     text_add_clean(&text, refusal->message);
     buffer_printf(&text, "%s%s.", refusal->hint[0] ? "; " : "", refusal->hint);
     owe_answer(exchange, text.data);
-    buffer_release(&text);
 }
 
 static void refuse(Exchange *exchange, const char *opening, const Error *refusal) {
@@ -271,10 +270,9 @@ static bool look_for_correction(Exchange *exchange, const GuestRequest *request,
     bool ok = true, *found = &exchange->outcome->is_corrected;
     bool ends_game = steps->is_final && request->wish != WISH_STOP;
     for (size_t i = 0; ok && !*found && i < later->count; i++) {
-        GuestReply reply = {0};
+        AUTO(GuestReply) reply = {0};
         ok = guest_reply_read(&reply, later->items[i], &exchange->context);
         *found = ok && guest_reply_corrects(&reply, request, ends_game);
-        guest_reply_release(&reply);
     }
     return ok;
 }

@@ -15,19 +15,17 @@ static bool load(const Store *store, const Id *match, Buffer *list, Error *error
 }
 
 static bool save_with(const Store *store, const Id *match, const char *line, Error *error) {
-    Buffer list = {0};
+    AUTO(Buffer) list = {0};
     bool ok = load(store, match, &list, error);
     buffer_add(&list, line);
     ok = ok && file_save(list_path(store, match), &list, error);
-    buffer_release(&list);
     return ok;
 }
 
 bool handled_has(const Store *store, const Id *match, Id mail, bool *listed, Error *error) {
-    Buffer list = {0};
+    AUTO(Buffer) list = {0};
     bool ok = load(store, match, &list, error);
     *listed = strstr(buffer_text(&list), mail.text) != NULL;
-    buffer_release(&list);
     return ok;
 }
 

@@ -33,17 +33,15 @@ static bool invites_us(const Intake *intake, const Header *header) {
 
 static bool is_for_us(const Intake *intake, const Arrival *arrival, Error *error) {
     const Header *header = arrival->header;
-    StoredMatch earlier = {0};
+    AUTO(StoredMatch) earlier = {0};
     if (!intake->only_for || intake->observes || (!arrival->turn && header->kind != MATCH_REMOTE))
         return true;
     if (header->host != NOBODY &&
         (has_our_key(arrival, &intake->store->key.public) || invites_us(intake, header)))
         return true;
-    bool follows_ours = header->follows[0] &&
-                        store_load_by_id(intake->store, header->follows, &earlier, error) &&
-                        (!earlier.ledger.is_observed || header_is_agreed(header));
-    stored_release(&earlier);
-    return follows_ours;
+    return header->follows[0] &&
+           store_load_by_id(intake->store, header->follows, &earlier, error) &&
+           (!earlier.ledger.is_observed || header_is_agreed(header));
 }
 
 static bool start_match(Intake *intake, const Arrival *arrival, StoredMatch *match, Error *error) {
@@ -229,7 +227,7 @@ static bool note_and_save(Intake *intake, Txn *txn, const Arrival *arrival, Stor
 
 static bool take_new(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *match,
                      Error *error) {
-    StoredMatch earlier = {0};
+    AUTO(StoredMatch) earlier = {0};
     MergeResult result;
     if (!start_match(intake, arrival, match, error))
         return false;
@@ -239,7 +237,6 @@ static bool take_new(Intake *intake, Txn *txn, const Arrival *arrival, StoredMat
         arrival_hint_at_remedy(txn->store, match, error);
     ok = ok && note_and_save(intake, txn, arrival, match, &result, error);
     ok = ok && (!earlier.name[0] || txn_save(txn, &earlier, error));
-    stored_release(&earlier);
     return ok;
 }
 

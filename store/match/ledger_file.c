@@ -160,12 +160,11 @@ static cJSON *plans_json(const Plans *plans) {
     cJSON *items = cJSON_CreateArray();
     for (size_t i = 0; i < plans->count; i++) {
         cJSON *item = cJSON_CreateObject();
-        Buffer moves = {0};
+        AUTO(Buffer) moves = {0};
         plan_format(&plans->items[i], 0, &moves);
         json_set_buffer(item, "moves", &moves);
         json_set_text(item, "start", position_text(&plans->items[i].start).text);
         json_append(items, json_set_fields(item, plan_fields, &plans->items[i]));
-        buffer_release(&moves);
     }
     return items;
 }
@@ -216,10 +215,9 @@ bool ledger_from_json(Ledger *ledger, const cJSON *root, Error *error) {
 bool ledger_load(const Store *store, const Id *id, Ledger *ledger, Error *error) {
     const char *path = ledger_path(store, id);
     *ledger = (Ledger){0};
-    cJSON *root = private_file_load(path, LEDGER_FORMAT, error);
+    AUTO_JSON cJSON *root = private_file_load(path, LEDGER_FORMAT, error);
     bool ok = root && (ledger_from_json(ledger, root, error) ||
                        FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path));
-    cJSON_Delete(root);
     if (!ok && error->code == ERR_DAMAGED)
         error_hint(error, "restore that file, or delete it and add the match's routes again");
     return ok;

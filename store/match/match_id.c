@@ -10,7 +10,7 @@
 /* Empty where the file has none. Searching the text is far cheaper than parsing it, and works on a
  * damaged file too. */
 static void read_id(const char *path, Id *id) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     bool read = file_read(path, MAX_MATCH_BYTES, &text, IGNORED) && text_decode(&text, IGNORED);
     *id = (Id){""};
     for (const char *at = buffer_text(&text);
@@ -19,7 +19,6 @@ static void read_id(const char *path, Id *id) {
         at += strspn(at, " \t\n:\"");
         snprintf(id->text, sizeof id->text, "%.*s", (int)strspn(at, HEX_DIGITS), at);
     }
-    buffer_release(&text);
 }
 
 static bool begins_with(const char *text, const char *start) {
@@ -152,12 +151,11 @@ bool store_check_no_twin(Store *store, const StoredMatch *match, Error *error) {
 }
 
 bool store_was_removed(const Store *store, const char *id) {
-    Names names = {0};
+    AUTO(Names) names = {0};
     const char *folder = store_removed_folder(store);
     Id found = {""};
     (void)folder_list(folder, "", &names, IGNORED); /* what cannot be read is not found */
     for (size_t i = 0; strcmp(found.text, id) != 0 && i < names.count; i++)
         read_id(formatted("%s/%s", folder, names.items[i]), &found);
-    names_release(&names);
     return strcmp(found.text, id) == 0;
 }

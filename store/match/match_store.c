@@ -112,12 +112,11 @@ bool store_load_match(Store *store, const char *name, StoredMatch *match, Error 
 }
 
 static bool is_current(const Store *store, const StoredMatch *match) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     bool archived;
     bool same = read_match(store, match->name, &text, &archived, IGNORED) &&
                 archived == match->archived &&
                 strcmp(buffer_text(&text), buffer_text(&match->saved_text)) == 0;
-    buffer_release(&text);
     return same && counts_equal(match->saved_counts, match_counts(&match->copy.log));
 }
 
@@ -139,14 +138,12 @@ bool store_reload(Store *store, StoredMatch *match, Error *error) {
 }
 
 bool store_check_no_key_is_missing(Store *store, Error *error) {
-    Names names = {0};
-    StoredMatch match = {0};
+    AUTO(Names) names = {0};
+    AUTO(StoredMatch) match = {0};
     bool ok = store_list_matches(store, ALL_MATCHES, &names, error);
     for (size_t i = 0; ok && i < names.count; i++)
         ok = !store_load_match(store, names.items[i], &match, IGNORED) ||
              stored_check_key(&match, store, error);
-    stored_release(&match);
-    names_release(&names);
     return ok;
 }
 

@@ -13,7 +13,7 @@ const char *person_name(const StoredMatch *match) {
 }
 
 bool person_list_known(const Store *store, Names *names, Error *error) {
-    Names paths = {0};
+    AUTO(Names) paths = {0};
     Links links = {0};
     Contact contact;
     bool ok = contact_list_files(store, &paths, error);
@@ -26,7 +26,6 @@ bool person_list_known(const Store *store, Names *names, Error *error) {
         if (links.items[i].kind == LINK_GUEST)
             names_include(names, links.items[i].subject);
     }
-    names_release(&paths);
     free(links.items);
     return ok;
 }

@@ -31,8 +31,8 @@ bool sequel_inherit(const Store *store, const StoredMatch *earlier, StoredMatch 
 
 bool sequel_find_live(Store *store, const char *id, const char *except, char name[static NAME_SIZE],
                       Error *error) {
-    Names names = {0};
-    StoredMatch match = {0};
+    AUTO(Names) names = {0};
+    AUTO(StoredMatch) match = {0};
     name[0] = '\0';
     if (!id[0])
         return true;
@@ -42,8 +42,6 @@ bool sequel_find_live(Store *store, const char *id, const char *except, char nam
             store_load_match(store, names.items[i], &match, IGNORED) && stored_is_live(&match) &&
             strcmp(match.copy.log.header.follows, id) == 0)
             memcpy(name, match.name, NAME_SIZE);
-    stored_release(&match);
-    names_release(&names);
     return ok;
 }
 

@@ -42,12 +42,11 @@ void sources_add(Names *specs, const StoredMatch *match, const Settings *setting
 }
 
 bool sources_were_read(const StoredMatch *match, const Settings *settings, const Names *read) {
-    Names specs = {0};
+    AUTO(Names) specs = {0};
     sources_add(&specs, match, settings);
     bool all = specs.count > 0;
     for (size_t i = 0; all && i < specs.count; i++)
         all = names_contain(read, specs.items[i]);
-    names_release(&specs);
     return all;
 }
 

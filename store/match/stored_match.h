@@ -32,6 +32,7 @@ typedef struct {
 
 /* Leaves it as {0}, ready for reuse. */
 void stored_release(StoredMatch *match);
+#define RELEASE_StoredMatch stored_release
 
 /* Works out `role` and `signs` from the store's key and the ledger. */
 bool stored_find_role(StoredMatch *match, Store *store, Error *error);

@@ -130,7 +130,7 @@ static bool replace_earlier(Txn *txn, const StoredMatch *match, Error *error) {
     const Header *header = &match->copy.log.header;
     Phase phase = match->game.phase;
     bool is_ours = role_plays(match->role, header->host);
-    StoredMatch earlier = {0};
+    AUTO(StoredMatch) earlier = {0};
     Game saved;
     if (!header->continues || !header->follows[0])
         return true;
@@ -146,7 +146,6 @@ static bool replace_earlier(Txn *txn, const StoredMatch *match, Error *error) {
             earlier.ledger.awaits_rematch = phase == PHASE_INVITED;
         ok = txn_save_ledger(txn, &earlier, error);
     }
-    stored_release(&earlier);
     return ok;
 }
 
@@ -225,7 +224,7 @@ static bool check_restorable(Store *store, const char *name, const char *new_nam
 bool txn_restore(Txn *txn, const char *name, const char *new_name, Preparation *prepare,
                  void *context, Error *error) {
     Store *store = txn->store;
-    StoredMatch match = {0};
+    AUTO(StoredMatch) match = {0};
     const char *removed;
     if (!check_restorable(store, name, new_name, &removed, error))
         return false;
@@ -238,6 +237,5 @@ bool txn_restore(Txn *txn, const char *name, const char *new_name, Preparation *
     ok = ok && file_move(removed, store_match_path(store, new_name, false), error);
     if (ok && is_sound && delivery_is_settled(&match, txn->now))
         (void)move_to(store, &match, true, IGNORED); /* failing costs only speed */
-    stored_release(&match);
     return ok;
 }

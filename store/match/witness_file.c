@@ -52,11 +52,10 @@ bool witness_from_json(Witness *witness, const cJSON *root, Error *error) {
 bool witness_load(const Store *store, const Id *id, Witness *witness, Error *error) {
     const char *path = witness_path(store, id);
     witness_release(witness);
-    cJSON *root = private_file_load(path, WITNESS_FORMAT, error);
+    AUTO_JSON cJSON *root = private_file_load(path, WITNESS_FORMAT, error);
     bool ok = root && witness_from_json(witness, root, error);
     if (root && !ok)
         error_wrap(error, ERR_DAMAGED, "cannot use '%s'", path);
-    cJSON_Delete(root);
     if (!ok && error->code == ERR_DAMAGED)
         error_hint(error, "restore that file; or delete it, and the dates in entries will count");
     return ok;
@@ -97,7 +96,7 @@ typedef struct {
 /* A file that is absent or makes no sense tells of no look. */
 static bool load_looks(const Store *store, Looks *looks, Error *error) {
     const char *path = look_path(store);
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     bool ok =
         file_is_absent(path) || file_read(path, MEGABYTE, &text, error) || error->code == ERR_LIMIT;
     const char *at = buffer_text(&text);
@@ -105,7 +104,6 @@ static bool load_looks(const Store *store, Looks *looks, Error *error) {
         *looks = (Looks){0};
     else if (!scan_number(&at, TIME_MAX, &looks->watched_since))
         looks->watched_since = looks->last;
-    buffer_release(&text);
     return ok;
 }
 
@@ -125,10 +123,8 @@ Time witness_watched_since(const Store *store, Time now) {
 }
 
 bool witness_save_look(const Store *store, Time time, Error *error) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     buffer_printf(&text, "%lld\n%lld\n", (long long)time,
                   (long long)witness_watched_since(store, time));
-    bool saved = file_save(look_path(store), &text, error);
-    buffer_release(&text);
-    return saved;
+    return file_save(look_path(store), &text, error);
 }

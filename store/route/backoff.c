@@ -15,13 +15,12 @@ static const char *source_of(const char *key) {
 }
 
 static Wait load(const Store *store, const char *key) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     Wait wait = {0};
     bool read = cursor_load(store, source_of(key), &text, IGNORED);
     const char *at = buffer_text(&text);
     read =
         read && scan_field(&at, TIME_MAX, " ", &wait.began) && scan_number(&at, DAY, &wait.length);
-    buffer_release(&text);
     return read ? wait : (Wait){0};
 }
 
@@ -34,13 +33,12 @@ Time backoff_left(const Store *store, const char *key) {
 
 static void save(Store *store, const char *key, Wait wait) {
     const char *source = source_of(key);
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     if (!store_lock_job(store, source, 1, IGNORED))
         return;
     buffer_printf(&text, "%lld %lld\n", (long long)wait.began, (long long)wait.length);
     (void)cursor_save(store, source, &text, IGNORED);
     store_unlock_job(store, source);
-    buffer_release(&text);
 }
 
 Time backoff_begin(Store *store, const char *key, Time asked) {

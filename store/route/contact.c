@@ -19,10 +19,9 @@ static const JsonField contact_fields[] = {
 
 /* Named by a hash, since the name is an opponent's text. */
 static void contact_path(const Store *store, const char *player, const char **path) {
-    Buffer folded = {0};
+    AUTO(Buffer) folded = {0};
     text_add_folded(&folded, player);
     *path = formatted("%s/private/%s.contact", store->data, id_of(buffer_text(&folded)).text);
-    buffer_release(&folded);
 }
 
 bool contact_from_json(Contact *contact, const cJSON *root, Error *error) {
@@ -33,11 +32,9 @@ bool contact_from_json(Contact *contact, const cJSON *root, Error *error) {
 }
 
 bool contact_load_file(const char *path, Contact *contact, Error *error) {
-    cJSON *root = private_file_load(path, CONTACT_FORMAT, error);
-    bool ok = root && (contact_from_json(contact, root, error) ||
-                       FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path));
-    cJSON_Delete(root);
-    return ok;
+    AUTO_JSON cJSON *root = private_file_load(path, CONTACT_FORMAT, error);
+    return root && (contact_from_json(contact, root, error) ||
+                    FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path));
 }
 
 bool contact_load(const Store *store, const char *player, Contact *contact, Error *error) {
@@ -59,30 +56,27 @@ bool contact_save(const Store *store, const Contact *contact, Error *error) {
 }
 
 bool contact_forget(const Store *store, const Contact *contact, Error *error) {
-    Buffer nobody = {0};
+    AUTO(Buffer) nobody = {0};
     const char *path;
     buffer_printf(&nobody, "{\"format\": %d}\n", CONTACT_FORMAT);
     contact_path(store, contact->name, &path);
-    bool ok = file_save(path, &nobody, error);
-    buffer_release(&nobody);
-    return ok;
+    return file_save(path, &nobody, error);
 }
 
 bool contact_list_files(const Store *store, Names *paths, Error *error) {
     const char *folder = formatted("%s/private", store->data);
-    Names stems = {0};
+    AUTO(Names) stems = {0};
     bool ok = folder_list(folder, ".contact", &stems, error);
     for (size_t i = 0; ok && i < stems.count; i++) {
         const char *path = formatted("%s/%s.contact", folder, stems.items[i]);
         if (is_id(stems.items[i]))
             names_add(paths, path);
     }
-    names_release(&stems);
     return ok;
 }
 
 bool contacts_add_sources(Names *specs, const Store *store, Error *error) {
-    Names paths = {0};
+    AUTO(Names) paths = {0};
     Contact contact;
     bool ok = contact_list_files(store, &paths, error);
     for (size_t i = 0; ok && i < paths.count; i++)
@@ -90,7 +84,6 @@ bool contacts_add_sources(Names *specs, const Store *store, Error *error) {
             routes_add_sources(specs, &contact.routes);
             ok = true;
         }
-    names_release(&paths);
     return ok;
 }
 
@@ -111,12 +104,10 @@ static const char *default_routes_path(const Store *store) {
 
 bool default_routes_load(const Store *store, Routes *routes, Error *error) {
     const char *path = default_routes_path(store);
-    cJSON *root = private_file_load(path, DEFAULT_ROUTES_FORMAT, error);
+    AUTO_JSON cJSON *root = private_file_load(path, DEFAULT_ROUTES_FORMAT, error);
     routes->count = 0;
-    bool ok = root && (routes_from_json(routes, json_get(root, "routes"), error) ||
-                       FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path));
-    cJSON_Delete(root);
-    return ok;
+    return root && (routes_from_json(routes, json_get(root, "routes"), error) ||
+                    FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path));
 }
 
 bool default_routes_save(const Store *store, const Routes *routes, Error *error) {

@@ -85,14 +85,13 @@ static const char *folder_path(const Store *store) {
 
 /* A guest's is named by a hash, since the name is the user's text. */
 static void link_path(const Store *store, const Link *link, const char **path) {
-    Buffer stem = {0};
+    AUTO(Buffer) stem = {0};
     if (link_is_for_guest(link->kind))
         text_add_folded(&stem, link->subject);
     *path = formatted("%s/%s.link", folder_path(store),
                       link_is_for_guest(link->kind) ? id_of(buffer_text(&stem)).text
                       : link->kind == LINK_OWN      ? link_kind_names[LINK_OWN]
                                                     : link->subject);
-    buffer_release(&stem);
 }
 
 bool link_from_json(Link *link, const cJSON *root, Error *error) {
@@ -111,10 +110,9 @@ bool link_from_json(Link *link, const cJSON *root, Error *error) {
 /* Leaves `link` alone on failure. */
 static bool load_file(const char *path, Link *link, Error *error) {
     Link loaded;
-    cJSON *root = private_file_load(path, LINK_FORMAT, error);
+    AUTO_JSON cJSON *root = private_file_load(path, LINK_FORMAT, error);
     bool ok = root && (link_from_json(&loaded, root, error) ||
                        FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path));
-    cJSON_Delete(root);
     if (ok)
         *link = loaded;
     else if (error->code == ERR_DAMAGED)
@@ -161,29 +159,25 @@ bool links_may_exist(const Store *store) {
 
 bool links_load(const Store *store, Links *links, Error *error) {
     const char *folder = folder_path(store);
-    Names stems = {0};
+    AUTO(Names) stems = {0};
     bool ok = folder_list(folder, ".link", &stems, error);
     for (size_t i = 0; i < stems.count; i++)
         ok &= add_file(links, formatted("%s/%s.link", folder, stems.items[i]), error);
-    names_release(&stems);
     return ok;
 }
 
 /* Looks */
 
 Time link_last_look(const Store *store, const Link *link) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     int64_t time = 0;
     if (cursor_load(store, secret_topic(&link->secret, TOPIC_REQUESTS), &text, IGNORED))
         (void)parse_number(buffer_text(&text), TIME_MAX, &time);
-    buffer_release(&text);
     return time ? time : link->relayed;
 }
 
 bool link_save_look(const Store *store, const Link *link, Time time, Error *error) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     buffer_printf(&text, "%lld", (long long)time);
-    bool ok = cursor_save(store, secret_topic(&link->secret, TOPIC_REQUESTS), &text, error);
-    buffer_release(&text);
-    return ok;
+    return cursor_save(store, secret_topic(&link->secret, TOPIC_REQUESTS), &text, error);
 }

@@ -167,7 +167,7 @@ bool route_take_topic(Route *route, const Route *other) {
 bool route_from_folder(Route *route, const char *path, Error *error) {
     *route = (Route){.kind = ROUTE_FOLDER};
     struct stat status;
-    char *absolute = realpath(path, NULL);
+    AUTO_FREE char *absolute = realpath(path, NULL);
     bool is_there = absolute && stat(absolute, &status) == 0 && access(absolute, R_OK) == 0;
     int cause = errno;
     bool ok = false, may_be_store = is_there ? store_is_at(absolute) : cause == EACCES;
@@ -183,7 +183,6 @@ bool route_from_folder(Route *route, const char *path, Error *error) {
                   "a folder's path must be UTF-8, without control characters");
     else
         ok = set_target(route, absolute, error);
-    free(absolute);
     return ok ||
            FAIL_HINT(error, may_be_store
                                 ? OWN_STORE_HINT

@@ -71,7 +71,7 @@ static size_t count_named(const Ledger *ledger, const char *text) {
 
 static void note_bounce(MailTask *task, RouteState *state) {
     const char *cause = strstr(buffer_text(&task->mail->report), CAUSE_FIELD);
-    Buffer line = {0};
+    AUTO(Buffer) line = {0};
     buffer_add(&line, "a mail bounced");
     if (cause) {
         cause += strlen(CAUSE_FIELD);
@@ -83,7 +83,6 @@ static void note_bounce(MailTask *task, RouteState *state) {
     for (Side seat = WHITE; seat <= BLACK; seat++)
         if (seat_is_told_by(&task->match, seat, &state->route))
             observe_bounce(&task->match, seat);
-    buffer_release(&line);
     inbox_tell(task->inbox, &task->match,
                formatted("%s: %s. Check the address; then: grasshopper send %s --again",
                          route_label(&state->route).text, state->problem, task->match.name));

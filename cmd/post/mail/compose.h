@@ -31,5 +31,6 @@ typedef struct {
 
 void draft_write(Draft *draft);
 void draft_release(Draft *draft);
+#define RELEASE_Draft draft_release
 
 #endif

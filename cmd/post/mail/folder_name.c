@@ -71,9 +71,8 @@ bool folder_name_add_listed(Buffer *out, const char *line) {
         return false;
     const char *rest = strstr(line, ") ");
     const char *uses = formatted("%.*s ", (int)(rest - line), line);
-    Buffer separator = {0};
+    AUTO(Buffer) separator = {0};
     rest = add_string(&separator, rest + 2);
-    buffer_release(&separator);
     if (!scan_text(&rest, " ") || *rest == '{' || text_find_any(uses, "\\Noselect |\\NonExistent "))
         return false;
     add_string(out, rest);

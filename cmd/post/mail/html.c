@@ -89,10 +89,9 @@ void html_add_text(Buffer *out, const char *html) {
 }
 
 bool html_has_struck_text(const char *html) {
-    Buffer text = {0};
+    AUTO(Buffer) text = {0};
     Writer writer = {.out = &text};
     if (text_find_any(html, "<s>|<s |<strike|<del|line-through"))
         convert(&writer, html);
-    buffer_release(&text);
     return writer.has_struck_text;
 }

@@ -38,14 +38,12 @@ typedef struct {
 
 static Time oldest_of_interest(Store *store) {
     Time oldest = time_now() - FIRST_READING;
-    Names names = {0};
-    StoredMatch match = {0};
+    AUTO(Names) names = {0};
+    AUTO(StoredMatch) match = {0};
     bool known = store_list_matches(store, LIVE_MATCHES, &names, IGNORED);
     for (size_t i = 0; known && i < names.count; i++)
         if ((known = store_load_match(store, names.items[i], &match, IGNORED)))
             oldest = time_min(oldest, match.copy.log.header.created);
-    stored_release(&match);
-    names_release(&names);
     return known ? time_max(oldest - 2 * DAY, 0) : 0; /* the server's day is in its own zone */
 }
 
@@ -80,13 +78,12 @@ static bool may_go_on(Reading *reading) {
 static bool read_mail(Reading *reading, int64_t uid, Names *withheld) {
     Fetch *fetch = reading->fetch;
     Error *error = &reading->imap.outcome->error;
-    Buffer mail = {0};
+    AUTO(Buffer) mail = {0};
     Fetched fetched = MAIL_WITHHELD;
     bool ok = may_go_on(reading) && imap_fetch_mail(&reading->imap, uid, &mail, &fetched);
     bool is_done = ok && fetched != MAIL_FETCHED;
     if (fetched == MAIL_FETCHED)
         is_done = fetch->take(fetch->context, buffer_text(&mail), mail.length, 0);
-    buffer_release(&mail);
     if (ok && fetched == MAIL_WITHHELD) {
         reading->refusal = *error;
         names_include(withheld, imap_uid_text(uid));
@@ -120,14 +117,13 @@ static const char *criteria_since(Time since, const char *criteria) {
 
 static bool read_range(Reading *reading, int64_t first, int64_t last, const char *criteria) {
     ImapPlace *place = &reading->place;
-    Buffer found = {0};
+    AUTO(Buffer) found = {0};
     bool ok = may_go_on(reading) && imap_search(&reading->imap, first, last,
                                                 criteria_since(place->since, criteria), &found);
     const char *at = buffer_text(&found);
     for (int64_t uid; ok && scan_text(&at, " ") && scan_number(&at, UINT32_MAX, &uid);)
         ok = names_contain(&place->taken, imap_uid_text(uid)) ||
              read_mail(reading, uid, &place->withheld);
-    buffer_release(&found);
     return ok;
 }
 

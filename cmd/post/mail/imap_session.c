@@ -51,11 +51,9 @@ static bool perform(Imap *imap, const char *url, const char *command, bool with_
 }
 
 static const char *url_of(const Imap *imap, const Buffer *folder) {
-    Buffer name = {0};
+    AUTO(Buffer) name = {0};
     text_add_percent_encoded(&name, buffer_text(folder), "");
-    const char *url = formatted("%s/%s", imap->server, buffer_text(&name));
-    buffer_release(&name);
-    return url;
+    return formatted("%s/%s", imap->server, buffer_text(&name));
 }
 
 static bool ask(Imap *imap, const char *command) {
@@ -68,15 +66,11 @@ static const char *answer(const Imap *imap) {
 
 /* libcurl decodes % escapes in a command too. */
 static const char *status_command(const Imap *imap) {
-    Buffer quoted = {0}, escaped = {0};
+    AUTO(Buffer) quoted = {0}, escaped = {0};
     for (const char *at = buffer_text(&imap->folder); *at; at++)
         buffer_printf(&quoted, "%s%c", strchr("\"\\", *at) ? "\\" : "", *at);
     text_add_percent_encoded(&escaped, buffer_text(&quoted), "");
-    const char *command =
-        formatted("STATUS \"%s\" (UIDVALIDITY UIDNEXT MESSAGES)", buffer_text(&escaped));
-    buffer_release(&quoted);
-    buffer_release(&escaped);
-    return command;
+    return formatted("STATUS \"%s\" (UIDVALIDITY UIDNEXT MESSAGES)", buffer_text(&escaped));
 }
 
 bool imap_open(Imap *imap) {
@@ -95,12 +89,11 @@ bool imap_list_spares(Imap *imap, Names *urls) {
     bool ok = perform(imap, imap->server, "LIST \"\" \"*\"", false);
     char *rest = imap->dialogue.reply.data.data;
     for (const char *line; ok && (line = text_next_line(&rest));) {
-        Buffer name = {0};
+        AUTO(Buffer) name = {0};
         bool is_spare = folder_name_add_listed(&name, line) &&
                         strcmp(buffer_text(&name), buffer_text(&imap->folder)) != 0;
         if (is_spare)
             names_include(urls, url_of(imap, &name));
-        buffer_release(&name);
     }
     return ok;
 }
@@ -112,10 +105,9 @@ bool imap_search(Imap *imap, int64_t first, int64_t last, const char *criteria, 
 }
 
 static bool has(Imap *imap, int64_t uid, const char *criteria, bool *found) {
-    Buffer uids = {0};
+    AUTO(Buffer) uids = {0};
     bool ok = imap_search(imap, uid, uid, criteria, &uids);
     *found = uids.length > 0;
-    buffer_release(&uids);
     return ok;
 }
 

@@ -29,7 +29,7 @@ static bool begin(MailTask *task, const char *id) {
 /* Returns whether the store is sound. A guest's slip is news, not a failure of `sync`. */
 static bool report_failure(MailTask *task) {
     const Error *error = task->error;
-    Buffer line = {0};
+    AUTO(Buffer) line = {0};
     if (task->inbox->polling && error->code == ERR_NO_MATCH)
         return true;
     if (!task->inbox->polling || error_is_fault(error))
@@ -37,7 +37,6 @@ static bool report_failure(MailTask *task) {
     text_add_clean(&line, error->message);
     inbox_tell(task->inbox, &task->match,
                formatted("%s%s%s", buffer_text(&line), error->hint[0] ? "; " : "", error->hint));
-    buffer_release(&line);
     return true;
 }
 

@@ -40,10 +40,8 @@ static bool describe(const char *path, Buffer *stamp, Error *error) {
 
 bool maildir_test(Post *post, const Route *route, Outcome *outcome) {
     (void)post;
-    Buffer stamp = {0};
-    bool ok = describe(route->target, &stamp, &outcome->error);
-    buffer_release(&stamp);
-    return ok;
+    AUTO(Buffer) stamp = {0};
+    return describe(route->target, &stamp, &outcome->error);
 }
 
 static int compare_lines(const void *a, const void *b) {
@@ -53,17 +51,15 @@ static int compare_lines(const void *a, const void *b) {
 /* Returns whether the mail need not be looked at again. */
 static bool read_mail(const char *maildir, const char *name, Fetch *fetch) {
     const char *path = formatted("%s/new/%s", maildir, name);
-    Buffer mail = {0};
+    AUTO(Buffer) mail = {0};
     Error error;
     if (file_is_absent(path))
         path = formatted("%s/cur/%s", maildir, name);
     struct stat status;
     Time arrived = stat(path, &status) == 0 ? status.st_mtim.tv_sec : 0;
-    bool done = file_read(path, MAX_MAIL_BYTES, &mail, &error)
-                    ? fetch->take(fetch->context, buffer_text(&mail), mail.length, arrived)
-                    : error.code == ERR_LIMIT;
-    buffer_release(&mail);
-    return done;
+    return file_read(path, MAX_MAIL_BYTES, &mail, &error)
+               ? fetch->take(fetch->context, buffer_text(&mail), mail.length, arrived)
+               : error.code == ERR_LIMIT;
 }
 
 /* Adds to `done` the line of each mail that is dealt with, and returns whether all are. */
@@ -87,8 +83,8 @@ static bool read_mails(const char *maildir, const Names *names, Fetch *fetch, Bu
 
 /* A name begins with its time of arrival, so one sorted list has read and unread mail in order. */
 static bool read_all(const char *path, const Buffer *stamp, Fetch *fetch, Error *error) {
-    Buffer done = {0};
-    Names names = {0};
+    AUTO(Buffer) done = {0};
+    AUTO(Names) names = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(folders); i++)
         ok = folder_list(formatted("%s/%s", path, folders[i]), "", &names, error);
@@ -98,18 +94,15 @@ static bool read_all(const char *path, const Buffer *stamp, Fetch *fetch, Error 
         qsort(done.data, done.length / LINE, LINE, compare_lines);
     if (ok)
         buffer_printf(&fetch->cursor, "%s\n%s", all ? buffer_text(stamp) : "", buffer_text(&done));
-    names_release(&names);
-    buffer_release(&done);
     return ok;
 }
 
 bool maildir_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) {
     (void)post;
-    Buffer stamp = {0};
+    AUTO(Buffer) stamp = {0};
     bool ok = describe(route->target, &stamp, &outcome->error);
     if (ok && (stamp.length == 0 || strncmp(fetch->old_cursor, stamp.data, stamp.length) != 0))
         ok = read_all(route->target, &stamp, fetch, &outcome->error);
-    buffer_release(&stamp);
     return ok;
 }
 

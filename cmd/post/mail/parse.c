@@ -187,7 +187,7 @@ static Time time_received(GMimeMessage *message) {
 
 static void read_message(Mail *mail, GMimeMessage *message) {
     const char *message_id = g_mime_message_get_message_id(message);
-    Buffer identity = {0};
+    AUTO(Buffer) identity = {0};
     GDateTime *date = g_mime_message_get_date(message);
     mail->date = date ? g_date_time_to_unix(date) : 0;
     read_sender(mail, message);
@@ -203,8 +203,6 @@ static void read_message(Mail *mail, GMimeMessage *message) {
                   header_of(message, "Date"), buffer_text(&mail->thread));
     text_add_tidy(&identity, buffer_text(&mail->words));
     mail->id = id_of(buffer_text(&identity));
-
-    buffer_release(&identity);
 }
 
 void mail_release(Mail *mail) {
@@ -251,12 +249,10 @@ static bool parse(Mail *mail, const char *bytes, size_t length) {
 
 static bool read_one(const char *bytes, size_t length, bool (*visit)(void *, Mail *),
                      void *context) {
-    Mail mail = {.excess = find_excess(bytes, bytes + length)};
+    AUTO(Mail) mail = {.excess = find_excess(bytes, bytes + length)};
     bool is_mail = mail.excess || parse(&mail, bytes, length);
     mail.is_game_mail = mail.excess && g_strstr_len(bytes, (gssize)length, SUBJECT_WORD);
-    bool ok = !is_mail || visit(context, &mail);
-    mail_release(&mail);
-    return ok;
+    return !is_mail || visit(context, &mail);
 }
 
 /* The start of the mbox's next mail after `at`, or `end`. GMime's own splitting gives up at the

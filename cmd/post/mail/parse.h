@@ -14,6 +14,7 @@ bool mail_each(const char *bytes, size_t length, bool (*visit)(void *context, Ma
 
 /* For a visit that has moved the mail elsewhere, and left {0} in its place. */
 void mail_release(Mail *mail);
+#define RELEASE_Mail mail_release
 
 /* Call before any other use of GMime. */
 void mail_start_library(void);

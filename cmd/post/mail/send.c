@@ -98,7 +98,7 @@ static bool submit(Post *post, Draft *draft, const char *to, const Buffer *pictu
     mail_start_library();
     GMimeMessage *message = new_message(draft, to);
     GMimeFormatOptions *options = g_mime_format_options_new();
-    Buffer bytes = {0};
+    AUTO(Buffer) bytes = {0};
     set_body(message, draft, picture);
     g_mime_format_options_set_newline_format(options, by_command ? GMIME_NEWLINE_FORMAT_UNIX
                                                                  : GMIME_NEWLINE_FORMAT_DOS);
@@ -107,10 +107,8 @@ static bool submit(Post *post, Draft *draft, const char *to, const Buffer *pictu
     g_free(text);
     g_mime_format_options_free(options);
     g_object_unref(message);
-    bool ok = (by_command ? sendmail_submit(post, to, &bytes, outcome)
-                          : smtp_submit(post, draft->from, to, &bytes, outcome));
-    buffer_release(&bytes);
-    return ok;
+    return (by_command ? sendmail_submit(post, to, &bytes, outcome)
+                       : smtp_submit(post, draft->from, to, &bytes, outcome));
 }
 
 static bool check_account(const Settings *settings, Address *from, Error *error) {
@@ -146,15 +144,15 @@ bool mail_send(Post *post, const Route *route, const Notice *notice, Outcome *ou
     if (to_guest)
         add_guest_link(&link, notice, post->settings);
     bool ok = notice_add_code(&code, notice, post->store, SIZE_MAX, &outcome->error);
-    Draft draft = {.notice = notice,
-                   .from = from.text,
-                   .token = to_guest ? token.text : NULL,
-                   .code = buffer_text(&code),
-                   .link = buffer_text(&link)};
+    AUTO(Draft)
+    draft = {.notice = notice,
+             .from = from.text,
+             .token = to_guest ? token.text : NULL,
+             .code = buffer_text(&code),
+             .link = buffer_text(&link)};
     if (ok)
         draft_write(&draft);
     ok = ok && submit(post, &draft, route->target, &picture, outcome);
-    draft_release(&draft);
     buffer_release(&code);
     buffer_release(&picture);
     buffer_release(&link);
