@@ -1,7 +1,5 @@
 #include "cmd/commands.h"
 
-#include <string.h>
-
 #include "cmd/post/brief_sync.h"
 #include "core/base/scan.h"
 #include "core/text/suggestion.h"

@@ -1,6 +1,5 @@
 /* Candidates for the shell's completion, from the tables of commands and options. The scripts in
  * cmd/completion only pass the words on. */
-#include <string.h>
 
 #include "cmd/commands.h"
 #include "core/base/scan.h"

@@ -1,4 +1,3 @@
-#include <string.h>
 
 #include "cmd/cli/new_address.h"
 #include "cmd/cli/provider.h"

@@ -1,7 +1,5 @@
 /* A change goes to a person's matches first and to their contact last, so that running the command
  * again finishes one that was interrupted. */
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 #include "cmd/commands.h"

@@ -2,7 +2,6 @@
 #include "cmd/cli/pager.h"
 #include "cmd/commands.h"
 #include "core/base/version.h"
-#include <string.h>
 
 /* Where an option means something else to one command than its row in options.h says. */
 static const struct {

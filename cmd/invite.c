@@ -1,5 +1,4 @@
 #include <sodium.h>
-#include <string.h>
 
 #include "cmd/cli/helper.h"
 #include "cmd/cli/link_setup.h"

@@ -1,4 +1,3 @@
-#include <string.h>
 
 #include "cmd/cli/next_match.h"
 #include "cmd/commands.h"

@@ -1,5 +1,4 @@
 /* A function here that is given no match works on the default routes. */
-#include <string.h>
 
 #include "cmd/commands.h"
 #include "cmd/post/post.h"

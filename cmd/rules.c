@@ -1,5 +1,4 @@
 /* The rules in two screens. Each board is a real position, after a move that the rules allow. */
-#include <string.h>
 
 #include "cmd/cli/pager.h"
 #include "cmd/commands.h"

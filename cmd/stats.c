@@ -1,5 +1,4 @@
 #include <math.h>
-#include <string.h>
 
 #include "cmd/commands.h"
 #include "cmd/view/words.h"

@@ -1,5 +1,4 @@
 /* Loading a match checks all of it, but for whether the store has it twice, and has its key. */
-#include <stdlib.h>
 
 #include "cmd/commands.h"
 #include "store/event/stored_event.h"

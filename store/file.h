@@ -2,7 +2,6 @@
 #ifndef STORE_FILE_H
 #define STORE_FILE_H
 
-#include <stdint.h>
 #include <sys/types.h>
 
 #include "core/base/names.h"

@@ -1,5 +1,4 @@
 /* The part of the store that keeps its signing key. */
-#include <string.h>
 
 #include "core/base/scan.h"
 #include "core/text/decode.h"

@@ -1,7 +1,6 @@
 #include "store/now.h"
 
 #include <sodium.h>
-#include <string.h>
 #include <time.h>
 
 Time time_now(void) {

@@ -1,7 +1,5 @@
 #include "store/setting_line.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "store/file.h"
 

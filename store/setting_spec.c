@@ -1,8 +1,6 @@
 #include "store/setting_spec.h"
 
 #include <sodium.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #include "core/base/duration.h"

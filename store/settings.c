@@ -1,7 +1,5 @@
 #include "store/settings.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #include "core/base/duration.h"

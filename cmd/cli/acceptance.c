@@ -1,7 +1,5 @@
 #include "cmd/cli/acceptance.h"
 
-#include <string.h>
-
 #include "cmd/cli/setup.h"
 #include "store/match/delivery.h"
 #include "store/match/reply_route.h"

@@ -1,8 +1,5 @@
 #include "cmd/cli/agenda.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "cmd/cli/pick_each.h"
 #include "cmd/cli/respond.h"
 #include "core/base/scan.h"

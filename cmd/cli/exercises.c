@@ -1,8 +1,6 @@
 #include "cmd/cli/exercises.h"
 
 #include <sodium.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "cmd/cli/pick_each.h"
 #include "cmd/cli/think.h"

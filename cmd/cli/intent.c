@@ -1,8 +1,5 @@
 #include "cmd/cli/intent.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "cmd/cli/announce.h"
 #include "cmd/view/news.h"
 #include "cmd/view/screen.h"

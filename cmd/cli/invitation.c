@@ -1,7 +1,5 @@
 #include "cmd/cli/invitation.h"
 
-#include <string.h>
-
 #include "cmd/view/words.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"

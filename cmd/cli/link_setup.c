@@ -1,7 +1,5 @@
 #include "cmd/cli/link_setup.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "store/match/txn.h"
 

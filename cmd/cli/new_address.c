@@ -1,7 +1,5 @@
 #include "cmd/cli/new_address.h"
 
-#include <string.h>
-
 #include "cmd/cli/act.h"
 #include "cmd/cli/pick_each.h"
 #include "core/text/decode.h"

@@ -1,8 +1,6 @@
 #include "cmd/cli/options.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "core/base/scan.h"
 #include "core/match/clock.h"

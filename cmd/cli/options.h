@@ -2,9 +2,6 @@
 #ifndef CMD_CLI_OPTIONS_H
 #define CMD_CLI_OPTIONS_H
 
-#include <stddef.h>
-#include <stdint.h>
-
 #include "core/base/duration.h"
 #include "core/base/error.h"
 

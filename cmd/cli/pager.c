@@ -1,8 +1,6 @@
 #include "cmd/cli/pager.h"
 
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 

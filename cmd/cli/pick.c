@@ -1,7 +1,5 @@
 #include "cmd/cli/pick.h"
 
-#include <string.h>
-
 #include "cmd/cli/agenda.h"
 #include "cmd/cli/pick_each.h"
 #include "cmd/cli/respond.h"

@@ -1,7 +1,5 @@
 #include "cmd/cli/pick_each.h"
 
-#include <string.h>
-
 #include "cmd/cli/respond.h"
 #include "store/match/index.h"
 

@@ -1,7 +1,5 @@
 #include "cmd/cli/provider.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/text/address.h"
 

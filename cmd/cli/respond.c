@@ -1,7 +1,5 @@
 #include "cmd/cli/respond.h"
 
-#include <string.h>
-
 #include "cmd/cli/think.h"
 #include "cmd/view/words.h"
 #include "store/match/sequel.h"

@@ -1,9 +1,6 @@
 #include "cmd/cli/setup.h"
 
 #include <pwd.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "cmd/cli/announce.h"

@@ -1,8 +1,6 @@
 /* The part of the set-up that reads the ROUTE options. */
 #include "cmd/cli/setup.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "store/match/seat.h"
 

@@ -2,8 +2,6 @@
  * rests on all that the members have sent. */
 #include "cmd/event/event.h"
 
-#include <string.h>
-
 #include "cmd/cli/pick.h"
 #include "cmd/commands.h"
 #include "cmd/post/event_tend.h"

@@ -1,7 +1,5 @@
 #include "cmd/event/event.h"
 
-#include <string.h>
-
 #include "cmd/commands.h"
 #include "cmd/post/event_tend.h"
 #include "cmd/view/event_data.h"

@@ -1,8 +1,6 @@
 /* event join. Run again, it gives the event another route here, or until the start another seat. */
 #include "cmd/event/event.h"
 
-#include <string.h>
-
 #include "cmd/cli/setup.h"
 #include "cmd/view/event_words.h"
 #include "store/event/letters.h"

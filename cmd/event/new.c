@@ -1,8 +1,6 @@
 /* event new */
 #include "cmd/event/event.h"
 
-#include <string.h>
-
 #include "cmd/cli/link_setup.h"
 #include "cmd/cli/setup.h"
 #include "cmd/view/event_words.h"

@@ -1,8 +1,6 @@
 /* event code, export and link: what is handed to others. */
 #include "cmd/event/event.h"
 
-#include <string.h>
-
 #include "cmd/cli/link_setup.h"
 #include "cmd/commands.h"
 #include "cmd/post/event_tend.h"

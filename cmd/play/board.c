@@ -1,8 +1,6 @@
 #include "cmd/play/board.h"
 
 #include <limits.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "cmd/view/board.h"
 #include "cmd/view/screen.h"

@@ -2,8 +2,6 @@
 
 #include <histedit.h>
 #include <locale.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 #include <utf8proc.h>
 

@@ -1,7 +1,5 @@
 #include "cmd/play/first_game.h"
 
-#include <stdlib.h>
-
 #include "cmd/cli/link_setup.h"
 #include "cmd/cli/think.h"
 #include "core/base/scan.h"

@@ -1,7 +1,6 @@
 #include "cmd/play/line.h"
 
 #include <histedit.h>
-#include <string.h>
 
 #include "cmd/cli/think.h"
 #include "cmd/play/board.h"

@@ -1,7 +1,5 @@
 #include "cmd/play/paste.h"
 
-#include <string.h>
-
 #include "cmd/commands.h"
 #include "cmd/post/mail/parse.h"
 #include "core/base/scan.h"

@@ -1,6 +1,5 @@
 #include "cmd/play/reader.h"
 
-#include <string.h>
 #include <unistd.h>
 
 #include "cmd/play/paste.h"

@@ -1,7 +1,5 @@
 #include "cmd/play/round.h"
 
-#include <string.h>
-
 #include "cmd/cli/agenda.h"
 #include "cmd/cli/event_show.h"
 #include "cmd/cli/pick_each.h"

@@ -1,7 +1,5 @@
 #include "cmd/post/chat.h"
 
-#include <string.h>
-
 #include "cmd/view/board.h"
 #include "cmd/view/words.h"
 #include "core/base/scan.h"

@@ -1,6 +1,5 @@
 /* Posting to a chat. Most services take the message under one key, beside what their row in
  * store/route/kind.c has. Discord takes files too, and Teams only a card. */
-#include <string.h>
 
 #include "cmd/post/chat.h"
 #include "cmd/post/http.h"

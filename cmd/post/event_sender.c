@@ -1,7 +1,5 @@
 #include "cmd/post/event_sender.h"
 
-#include <string.h>
-
 #include "cmd/post/bulletin.h"
 #include "cmd/post/link_sender.h"
 #include "cmd/view/event_words.h"

@@ -1,7 +1,5 @@
 #include "cmd/post/event_tend.h"
 
-#include <string.h>
-
 #include "cmd/cli/announce.h"
 #include "cmd/cli/pick_each.h"
 #include "cmd/cli/respond.h"

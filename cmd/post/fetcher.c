@@ -1,7 +1,5 @@
 #include "cmd/post/fetcher.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "store/route/cursor.h"
 

@@ -1,6 +1,5 @@
 /* A shared folder. Each player keeps one file a match there and writes no other, so a sync tool
  * has nothing to merge. The file holds the whole match, which makes any one copy of it enough. */
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

@@ -1,7 +1,5 @@
 #include "cmd/post/http.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/base/version.h"
 #include "core/link/secret.h"

@@ -1,8 +1,5 @@
 #include "cmd/post/inbox.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "cmd/cli/setup.h"
 #include "cmd/view/event_screen.h"
 #include "cmd/view/screen.h"

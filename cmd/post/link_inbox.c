@@ -1,9 +1,6 @@
 /* The part of the inbox that takes taps from the pages of links. */
 #include "cmd/post/inbox.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "cmd/cli/intent.h"
 #include "cmd/cli/lost_taps.h"
 #include "cmd/cli/other_device.h"

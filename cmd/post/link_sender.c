@@ -1,7 +1,5 @@
 #include "cmd/post/link_sender.h"
 
-#include <string.h>
-
 #include "cmd/view/link_text.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"

@@ -1,7 +1,5 @@
 #include "cmd/post/notice.h"
 
-#include <string.h>
-
 #include "cmd/view/board.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"

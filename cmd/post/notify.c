@@ -1,7 +1,5 @@
 #include "cmd/post/notify.h"
 
-#include <stdlib.h>
-
 #include "cmd/post/post.h"
 #include "cmd/post/shell.h"
 #include "cmd/post/transfer.h"

@@ -1,8 +1,5 @@
 #include "cmd/post/ntfy_answer.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "cmd/post/parts.h"
 #include "core/base/scan.h"
 #include "core/link/secret.h"

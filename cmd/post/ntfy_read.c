@@ -1,5 +1,4 @@
 /* Reading ntfy's topics, many in one request. */
-#include <string.h>
 
 #include "cmd/post/ntfy.h"
 #include "cmd/post/ntfy_answer.h"

@@ -1,8 +1,5 @@
 #include "cmd/post/parts.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "cmd/post/chat.h"
 #include "core/base/scan.h"
 

@@ -1,6 +1,5 @@
 #include "cmd/post/sender.h"
 
-#include <string.h>
 #include <unistd.h>
 
 #include "core/text/text.h"

@@ -1,7 +1,5 @@
 #include "cmd/post/sync_once.h"
 
-#include <stdlib.h>
-
 #include "cmd/cli/act.h"
 #include "cmd/cli/new_address.h"
 #include "cmd/cli/pick_each.h"

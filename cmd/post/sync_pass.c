@@ -1,8 +1,6 @@
 #include "cmd/post/sync_pass.h"
 
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/time.h>
 #include <unistd.h>
 

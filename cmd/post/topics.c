@@ -1,7 +1,5 @@
 #include "cmd/post/topics.h"
 
-#include <string.h>
-
 #include "core/text/url.h"
 
 enum { MAX_LIST_BYTES = 6500 }; /* a proxy commonly takes 8 kB of URL */

@@ -1,8 +1,5 @@
 #include "cmd/post/transfer.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/text/text.h"
 

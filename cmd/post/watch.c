@@ -1,7 +1,6 @@
 #include "cmd/post/watch.h"
 
 #include <signal.h>
-#include <string.h>
 #include <time.h>
 #include <unistd.h>
 

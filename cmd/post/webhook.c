@@ -1,6 +1,5 @@
 /* Plain JSON, by the Standard Webhooks specification. */
 #include <sodium.h>
-#include <string.h>
 #include <time.h>
 
 #include "cmd/post/chat.h"

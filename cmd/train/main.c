@@ -6,8 +6,6 @@
  * ones. Nothing depends on which thread plays which game, so a seed gives one result. */
 #include <math.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "cmd/train/print.h"

@@ -1,7 +1,5 @@
 #include "cmd/train/selfplay.h"
 
-#include <stdlib.h>
-
 #include "core/base/random.h"
 #include "core/engine/search.h"
 #include "core/engine/tactics.h"

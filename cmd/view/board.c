@@ -1,8 +1,5 @@
 #include "cmd/view/board.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "cmd/view/words.h"
 #include "core/text/columns.h"
 #include "core/text/text.h"

@@ -1,7 +1,5 @@
 #include "cmd/view/event_screen.h"
 
-#include <string.h>
-
 #include "cmd/view/event_words.h"
 #include "cmd/view/screen.h"
 #include "core/text/columns.h"

@@ -1,8 +1,5 @@
 #include "cmd/view/event_words.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "cmd/view/words.h"
 
 const char *event_player(const Event *event, unsigned player) {

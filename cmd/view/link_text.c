@@ -1,8 +1,6 @@
 #include "cmd/view/link_text.h"
 
 #include <sodium.h>
-#include <stdlib.h>
-#include <string.h>
 #include <zlib.h>
 
 #include "cmd/view/event_data.h"

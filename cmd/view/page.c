@@ -1,7 +1,6 @@
 #include "cmd/view/page.h"
 
 #include <sodium.h>
-#include <string.h>
 
 #include "cmd/view/page_data.h"
 #include "core/base/scan.h"

@@ -1,7 +1,6 @@
 #include "cmd/view/report.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "cmd/view/why_words.h"
 #include "cmd/view/words.h"

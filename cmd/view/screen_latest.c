@@ -1,8 +1,6 @@
 /* The part of a match's screen that tells what has happened last. */
 #include "cmd/view/screen.h"
 
-#include <string.h>
-
 #include "cmd/view/words.h"
 #include "core/rules/notation.h"
 #include "core/text/columns.h"

@@ -1,7 +1,5 @@
 #include "cmd/view/style.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/text/text.h"
 

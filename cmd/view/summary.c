@@ -1,7 +1,5 @@
 #include "cmd/view/summary.h"
 
-#include <string.h>
-
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "core/text/columns.h"

@@ -1,6 +1,5 @@
 #include "cmd/view/words.h"
 
-#include <string.h>
 #include <time.h>
 
 #include "core/base/scan.h"

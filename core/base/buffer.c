@@ -1,10 +1,5 @@
 #include "core/base/buffer.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 static void reserve(Buffer *buffer, size_t extra) {
     if (buffer->data && extra < buffer->capacity - buffer->length)
         return;

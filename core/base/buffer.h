@@ -2,9 +2,6 @@
 #ifndef CORE_BASE_BUFFER_H
 #define CORE_BASE_BUFFER_H
 
-#include <stdarg.h>
-#include <stddef.h>
-
 #include "core/base/error.h"
 
 typedef struct {

@@ -1,8 +1,5 @@
 #include "core/base/duration.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "core/base/error.h"
 #include "core/base/scan.h"
 

@@ -1,9 +1,5 @@
 #include "core/base/error.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
-
 #define AS_NAME(code, name) name,
 static const char *const names[] = {ERROR_CODES(AS_NAME)};
 

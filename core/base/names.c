@@ -1,8 +1,5 @@
 #include "core/base/names.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 void names_add(Names *names, const char *name) {
     ARRAY_APPEND(names, xstrdup(name));
 }

@@ -1,8 +1,6 @@
 #include "core/engine/engine.h"
 
 #include <pthread.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* A small table is cheap to make and stays in the cache, so it grows only once it is needed. */
 enum { GROWTH = 4, STACK_BYTES = 4 << 20, USUAL_MEMORY = 256 << 20, MOST_MEMO_BYTES = 1 << 20 };

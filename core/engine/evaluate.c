@@ -1,7 +1,5 @@
 #include "core/engine/evaluate.h"
 
-#include <stdlib.h>
-
 #include "core/engine/solver.h"
 
 enum {

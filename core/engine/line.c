@@ -1,7 +1,6 @@
 #include "core/engine/line.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/engine/tactics.h"
 

@@ -1,7 +1,5 @@
 #include "core/engine/review.h"
 
-#include <string.h>
-
 #include "core/engine/evaluate.h"
 
 enum { FIRST_NODES = NODES_A_POLL, DEEPENING = 8 };

@@ -1,8 +1,6 @@
 #include "core/engine/search.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "core/engine/tactics.h"
 

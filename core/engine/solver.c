@@ -2,8 +2,6 @@
  * ways (proof.h). The four take turns with ever more nodes, most for what the network expects. */
 #include "core/engine/solver.h"
 
-#include <stdlib.h>
-
 #include "core/engine/proof.h"
 
 enum { FIRST_BUDGET = 512, CLEAR_LEAD = UNIT, LONG_SHOT = 16 };

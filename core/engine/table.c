@@ -1,7 +1,5 @@
 #include "core/engine/table.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 
 #include "core/base/random.h"

@@ -7,7 +7,6 @@
 #define CORE_ENGINE_TABLE_H
 
 #include <stdatomic.h>
-#include <stddef.h>
 
 #include "core/base/error.h"
 #include "core/rules/rules.h"

@@ -1,7 +1,5 @@
 #include "core/event/crosstable.h"
 
-#include <stdlib.h>
-
 #include "core/match/fair.h"
 
 const char *score_name(Score score) {

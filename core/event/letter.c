@@ -1,7 +1,6 @@
 #include "core/event/letter.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "core/base/scan.h"
 #include "core/base/version.h"

@@ -1,7 +1,5 @@
 #include "core/guest/boilerplate.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/text/decode.h"
 #include "core/text/plain.h"

@@ -1,7 +1,5 @@
 #include "core/guest/line.h"
 
-#include <stdlib.h>
-
 #include "core/guest/boilerplate.h"
 #include "core/text/plain.h"
 #include "core/text/text.h"

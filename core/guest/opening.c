@@ -1,7 +1,5 @@
 #include "core/guest/opening.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/guest/boilerplate.h"
 #include "core/rules/move_check.h"

@@ -1,8 +1,5 @@
 #include "core/guest/quote.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/guest/boilerplate.h"
 #include "core/guest/token.h"

@@ -1,7 +1,5 @@
 #include "core/guest/reply.h"
 
-#include <string.h>
-
 #include "core/guest/opening.h"
 #include "core/text/plain.h"
 #include "core/text/text.h"

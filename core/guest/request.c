@@ -1,8 +1,5 @@
 #include "core/guest/request.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "core/rules/notation.h"
 
 static bool is_only_consent(const GuestRequest *request) {

@@ -1,8 +1,6 @@
 #include "core/guest/token.h"
 
 #include <sodium.h>
-#include <stdio.h>
-#include <string.h>
 
 #include "core/base/scan.h"
 #include "core/rules/notation.h"

@@ -1,7 +1,5 @@
 #include "core/guest/word.h"
 
-#include <string.h>
-
 #include "core/base/duration.h"
 #include "core/base/scan.h"
 #include "core/rules/move_check.h"

@@ -1,7 +1,6 @@
 #include "core/link/secret.h"
 
 #include <sodium.h>
-#include <string.h>
 
 #include "core/base/scan.h"
 

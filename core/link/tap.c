@@ -1,7 +1,6 @@
 #include "core/link/tap.h"
 
 #include <sodium.h>
-#include <string.h>
 
 #include "core/base/scan.h"
 #include "core/rules/notation.h"

@@ -1,7 +1,6 @@
 #include "core/match/entry.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "core/base/scan.h"
 #include "core/rules/notation.h"

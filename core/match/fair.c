@@ -1,5 +1,4 @@
 #include "core/match/fair.h"
-#include <string.h>
 
 /* The clocks */
 

@@ -1,7 +1,5 @@
 #include "core/match/game.h"
 
-#include <string.h>
-
 const char *phase_name(Phase phase) {
     static const char *const names[] = {"invited", "playing", "finished", "declined"};
     return names[phase];

@@ -1,8 +1,5 @@
 #include "core/match/header.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/rules/notation.h"
 

@@ -1,8 +1,5 @@
 #include "core/match/match.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "core/rules/notation.h"
 
 void match_release(Match *match) {

@@ -1,7 +1,5 @@
 #include "core/match/plan.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/rules/move_check.h"
 

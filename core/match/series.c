@@ -1,7 +1,5 @@
 #include "core/match/series.h"
 
-#include <stdio.h>
-
 #include "core/base/error.h"
 #include "core/base/scan.h"
 

@@ -1,7 +1,5 @@
 #include "core/match/witness.h"
 
-#include <stdlib.h>
-
 void witness_release(Witness *witness) {
     free(witness->notes[WHITE].items);
     free(witness->notes[BLACK].items);

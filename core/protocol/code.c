@@ -1,8 +1,6 @@
 #include "core/protocol/code.h"
 
 #include <sodium.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "core/base/scan.h"
 #include "core/protocol/crypto.h"

@@ -2,7 +2,6 @@
 #include "core/base/scan.h"
 
 #include <sodium.h>
-#include <string.h>
 
 #define BASE64 sodium_base64_VARIANT_ORIGINAL_NO_PADDING
 

@@ -1,8 +1,6 @@
 /* A match file's JSON. */
 #include "core/protocol/signed_match.h"
 
-#include <string.h>
-
 #include "core/base/version.h"
 #include "core/rules/notation.h"
 #include "core/text/json.h"

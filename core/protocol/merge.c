@@ -1,7 +1,5 @@
 #include "core/protocol/merge.h"
 
-#include <string.h>
-
 typedef struct {
     SignedMatch *copy;
     Role role;

@@ -1,9 +1,5 @@
 #include "core/protocol/signature.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "core/rules/notation.h"
 
 #define CONTEXT "grasshopper chain\n"

@@ -1,7 +1,5 @@
 #include "core/protocol/signed_match.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/text/text.h"
 

@@ -1,9 +1,5 @@
 #include "core/protocol/turn.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/base/version.h"
 #include "core/protocol/code.h"

@@ -1,8 +1,6 @@
 /* The sentences that are read here are written in cmd/view/words.c. */
 #include "core/record/history.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/base/sizes.h"
 #include "core/rules/rules.h"

@@ -1,8 +1,6 @@
 /* Reading a record: its tags and comments, and then its moves and its result. */
 #include "core/record/record.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
 #include "core/base/scan.h"

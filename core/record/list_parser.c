@@ -1,7 +1,5 @@
 #include "core/record/list_parser.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/rules/move_check.h"
 #include "core/rules/notation.h"

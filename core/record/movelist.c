@@ -1,7 +1,5 @@
 #include "core/record/movelist.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/rules/notation.h"
 #include "core/text/suggestion.h"

@@ -1,8 +1,6 @@
 /* Writing a record. */
 #include "core/record/record.h"
 
-#include <string.h>
-
 #include "core/rules/notation.h"
 
 static void add_enclosed(Buffer *out, char open, const char *text, char close) {

@@ -1,8 +1,6 @@
 #include "core/record/standings.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "core/base/scan.h"
 #include "core/text/text.h"

@@ -2,8 +2,6 @@
  * a missing one before it can swap the colours of the rest. */
 #include "core/record/movelist.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/rules/notation.h"
 #include "core/text/text.h"

@@ -1,8 +1,5 @@
 #include "core/rules/move_check.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "core/rules/notation.h"
 
 /* The points, and the bar, from which the side to move has a move. */

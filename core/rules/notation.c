@@ -1,8 +1,5 @@
 #include "core/rules/notation.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "core/base/scan.h"
 
 static const char *const side_names[] = {"white", "black"};

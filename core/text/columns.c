@@ -1,7 +1,5 @@
 #include "core/text/columns.h"
 
-#include <string.h>
-
 #include "core/text/text.h"
 
 enum { NARROWEST = 10 }; /* columns for text, however deep the indent */

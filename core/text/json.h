@@ -8,8 +8,6 @@
 #define CORE_TEXT_JSON_H
 
 #include <cJSON.h>
-#include <stddef.h>
-#include <stdint.h>
 
 #include "core/base/buffer.h"
 

@@ -2,8 +2,6 @@
 #ifndef CORE_TEXT_JSON_FIELDS_H
 #define CORE_TEXT_JSON_FIELDS_H
 
-#include <stddef.h>
-
 #include "core/text/json.h"
 
 /* A table that maps a struct's members to keys, both ways. Zero and empty values get no key. */

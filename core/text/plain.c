@@ -1,6 +1,5 @@
 #include "core/text/plain.h"
 
-#include <stdlib.h>
 #include <utf8proc.h>
 
 #include "core/text/text.h"

@@ -3,8 +3,6 @@
 #ifndef CORE_TEXT_PLAIN_H
 #define CORE_TEXT_PLAIN_H
 
-#include <stdint.h>
-
 #include "core/base/buffer.h"
 
 /* Adds clean `text` in its plain form: wide and ornate characters as ordinary ones, the digits of

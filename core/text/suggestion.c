@@ -1,7 +1,5 @@
 #include "core/text/suggestion.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/text/plain.h"
 

@@ -1,8 +1,5 @@
 #include "core/text/text.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 #include <utf8proc.h>
 

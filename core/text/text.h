@@ -5,8 +5,6 @@
 #ifndef CORE_TEXT_TEXT_H
 #define CORE_TEXT_TEXT_H
 
-#include <stdint.h>
-
 #include "core/base/buffer.h"
 
 /* Reads one character and moves past it: 0 at the end, -1 for a byte that is not UTF-8. */

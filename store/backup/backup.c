@@ -2,8 +2,6 @@
 #include "store/backup/backup.h"
 
 #include <sodium.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "core/base/scan.h"
 #include "core/base/version.h"

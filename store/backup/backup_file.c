@@ -1,8 +1,5 @@
 #include "store/backup/backup_file.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/text/decode.h"
 #include "store/match/witness_file.h"

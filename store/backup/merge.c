@@ -1,7 +1,5 @@
 #include "store/backup/merge.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "store/match/devices.h"
 #include "store/private_file.h"

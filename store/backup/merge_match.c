@@ -2,8 +2,6 @@
  * Routes, plans, a guest's address and a removal are choices, and the store's own stand. */
 #include "store/backup/merge.h"
 
-#include <string.h>
-
 #include "core/protocol/merge.h"
 #include "store/private_file.h"
 

@@ -2,8 +2,6 @@
  * the store has lost, so it goes only if the new one has all of that too. */
 #include "store/backup/backup.h"
 
-#include <string.h>
-
 #include "core/protocol/merge.h"
 
 #define LOAD_FIRST_HINT                                                                            \

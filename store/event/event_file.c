@@ -1,9 +1,6 @@
 /* The part of a stored event that is about its file. */
 #include "store/event/stored_event.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/base/version.h"
 #include "core/text/decode.h"

@@ -1,7 +1,5 @@
 #include "store/event/games.h"
 
-#include <string.h>
-
 #include "store/match/match_store.h"
 
 /* A guest's first move waits for their opponent; see stored_owed_beginning. */

@@ -1,6 +1,5 @@
 #include "store/event/letters.h"
 
-#include <string.h>
 #include <unistd.h>
 
 #include "core/event/letter.h"

@@ -1,7 +1,5 @@
 #include "store/event/outlet.h"
 
-#include <string.h>
-
 #include "store/event/letters.h"
 
 static bool is_link(const Outlet *outlet) {

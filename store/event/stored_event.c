@@ -1,7 +1,5 @@
 #include "store/event/stored_event.h"
 
-#include <string.h>
-
 bool stored_event_takes_part(const StoredEvent *stored) {
     return stored->key.text[0];
 }

@@ -1,7 +1,5 @@
 #include "store/match/delivery.h"
 
-#include <string.h>
-
 #include "store/match/linked.h"
 #include "store/match/reminder.h"
 #include "store/match/seat.h"

@@ -1,7 +1,5 @@
 #include "store/match/guest.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/text/text.h"
 #include "store/match/delivery.h"

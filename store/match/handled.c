@@ -1,7 +1,5 @@
 #include "store/match/handled.h"
 
-#include <string.h>
-
 #include "store/route/cursor.h"
 
 static const char *list_path(const Store *store, const Id *match) {

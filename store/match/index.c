@@ -2,8 +2,6 @@
 #include "store/match/index.h"
 
 #include <fcntl.h>
-#include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "core/base/version.h"

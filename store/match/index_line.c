@@ -1,7 +1,5 @@
 #include "store/match/index_line.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 
 bool index_line_find(const char **next, const char *name, IndexLine *line) {

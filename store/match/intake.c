@@ -1,7 +1,5 @@
 #include "store/match/intake.h"
 
-#include <string.h>
-
 #include "core/text/text.h"
 #include "store/match/arrival.h"
 #include "store/match/delivery.h"

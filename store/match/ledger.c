@@ -1,7 +1,5 @@
 #include "store/match/ledger.h"
 
-#include <string.h>
-
 void route_forget_failures(RouteState *state) {
     state->problem[0] = '\0';
     state->failures = 0;

@@ -1,7 +1,5 @@
 #include "store/match/linked.h"
 
-#include <string.h>
-
 #include "core/text/text.h"
 #include "store/match/observe.h"
 #include "store/match/reminder.h"

@@ -1,9 +1,6 @@
 /* The part of the match store that finds a file by its match's id. */
 #include "store/match/match_store.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/text/decode.h"
 

@@ -1,9 +1,5 @@
 #include "store/match/match_store.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"

@@ -1,7 +1,5 @@
 #include "store/match/name.h"
 
-#include <stdio.h>
-#include <string.h>
 #include <utf8proc.h>
 
 #include "core/base/scan.h"

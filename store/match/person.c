@@ -1,8 +1,5 @@
 #include "store/match/person.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "core/text/text.h"
 #include "store/match/delivery.h"
 #include "store/match/seat.h"

@@ -1,7 +1,5 @@
 #include "store/match/reminder.h"
 
-#include <string.h>
-
 #include "core/base/duration.h"
 #include "core/base/scan.h"
 #include "store/match/seat.h"

@@ -1,7 +1,5 @@
 #include "store/match/reply_route.h"
 
-#include <string.h>
-
 #include "store/match/delivery.h"
 
 /* The route that leads where the opponent was until now. If they never named one and have moved, it

@@ -1,7 +1,5 @@
 #include "store/match/sequel.h"
 
-#include <string.h>
-
 #include "core/text/text.h"
 #include "store/match/delivery.h"
 #include "store/match/person.h"

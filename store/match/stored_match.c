@@ -1,7 +1,5 @@
 #include "store/match/stored_match.h"
 
-#include <string.h>
-
 #include "core/protocol/merge.h"
 
 void stored_release(StoredMatch *match) {

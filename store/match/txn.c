@@ -1,7 +1,5 @@
 #include "store/match/txn.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "store/match/delivery.h"
 #include "store/match/linked.h"

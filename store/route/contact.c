@@ -1,7 +1,5 @@
 #include "store/route/contact.h"
 
-#include <string.h>
-
 #include "core/text/json_fields.h"
 #include "core/text/text.h"
 #include "store/private_file.h"

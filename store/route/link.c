@@ -1,7 +1,5 @@
 #include "store/route/link.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/text/json_fields.h"
 #include "core/text/text.h"

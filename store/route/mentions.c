@@ -1,7 +1,5 @@
 #include "store/route/mentions.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/text/text.h"
 

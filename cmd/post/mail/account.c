@@ -1,7 +1,6 @@
 #include "cmd/post/mail/account.h"
 
 #include <sodium.h>
-#include <string.h>
 
 #include "cmd/post/shell.h"
 #include "core/base/scan.h"

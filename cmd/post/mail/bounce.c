@@ -1,5 +1,4 @@
 /* A mail of ours that has come back. */
-#include <string.h>
 
 #include "cmd/post/mail/compose.h"
 #include "cmd/post/mail/task.h"

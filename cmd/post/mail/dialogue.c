@@ -1,7 +1,5 @@
 #include "cmd/post/mail/dialogue.h"
 
-#include <string.h>
-
 #include "core/base/scan.h"
 #include "core/text/text.h"
 

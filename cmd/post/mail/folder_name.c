@@ -1,7 +1,6 @@
 #include "cmd/post/mail/folder_name.h"
 
 #include <glib.h>
-#include <string.h>
 
 #include "core/base/scan.h"
 #include "core/text/text.h"

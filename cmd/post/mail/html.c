@@ -1,7 +1,6 @@
 #include "cmd/post/mail/html.h"
 
 #include <libxml/HTMLparser.h>
-#include <string.h>
 
 #include "core/base/scan.h"
 #include "core/text/text.h"

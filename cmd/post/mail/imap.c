@@ -1,6 +1,5 @@
 /* Reading game mail from someone's real inbox. A run with nothing new is one STATUS command,
  * however large the mailbox. */
-#include <string.h>
 #include <time.h>
 
 #include "cmd/post/mail/compose.h"

@@ -1,7 +1,6 @@
 #include "cmd/post/mail/imap_answer.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "cmd/post/mail/account.h"
 #include "core/base/scan.h"

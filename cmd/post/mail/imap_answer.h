@@ -2,8 +2,6 @@
 #ifndef CMD_POST_MAIL_IMAP_ANSWER_H
 #define CMD_POST_MAIL_IMAP_ANSWER_H
 
-#include <stdint.h>
-
 #include "core/base/buffer.h"
 
 typedef struct {

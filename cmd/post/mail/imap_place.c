@@ -1,7 +1,6 @@
 #include "cmd/post/mail/imap_place.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "core/base/scan.h"
 

@@ -1,7 +1,6 @@
 #include "cmd/post/mail/imap_session.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "cmd/post/mail/folder_name.h"
 #include "core/text/decode.h"

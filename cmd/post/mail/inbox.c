@@ -1,8 +1,6 @@
 /* The part of the inbox that takes mail: the turn codes in it, guests' replies, and bounces. */
 #include "cmd/post/inbox.h"
 
-#include <stdlib.h>
-
 #include "cmd/post/mail/account.h"
 #include "cmd/post/mail/task.h"
 #include "core/guest/reply.h"

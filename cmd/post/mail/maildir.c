@@ -4,8 +4,6 @@
  * lists neither. Below it is a sorted list: a hash of the name of each mail that is dealt with. */
 #include <dirent.h>
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>

@@ -1,7 +1,6 @@
 #include "cmd/post/mail/parse.h"
 
 #include <gmime/gmime.h>
-#include <string.h>
 #include <strings.h>
 
 #include "cmd/post/mail/compose.h"

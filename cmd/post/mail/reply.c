@@ -1,5 +1,4 @@
 /* A guest's reply: checking whose it is, and telling the host what came of it. */
-#include <string.h>
 
 #include "cmd/post/mail/openings.h"
 #include "cmd/post/mail/task.h"

@@ -1,7 +1,5 @@
 #include "cmd/post/mail/robot.h"
 
-#include <string.h>
-
 #include "cmd/post/mail/compose.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"

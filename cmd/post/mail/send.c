@@ -1,6 +1,5 @@
 /* A notice as one mail to one address, so that each address fails or succeeds by itself. */
 #include <gmime/gmime.h>
-#include <string.h>
 
 #include "cmd/post/mail/account.h"
 #include "cmd/post/mail/compose.h"

@@ -1,4 +1,3 @@
-#include <string.h>
 
 #include "cmd/post/mail/account.h"
 #include "cmd/post/shell.h"

@@ -1,7 +1,5 @@
 #include "cmd/post/mail/thread.h"
 
-#include <string.h>
-
 #include "cmd/post/mail/compose.h"
 
 TokenText thread_token(const Notice *notice) {
