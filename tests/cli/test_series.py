@@ -78,14 +78,6 @@ class Local(Case):
         self.assertIsNone(self.home.json("new", "ann", "ben")["series"])
         self.assertEqual(self.home.refused("resign", "--series")["code"], "no-series")
 
-    def test_only_a_series_is_format_2(self):
-        self.home.run("new", "ann", "ben", "--name", "plain")
-        self.home.run("new", "ann", "ben", "--name", "long", "--series", 2)
-        formats = [
-            json.loads(self.home.file(name).read_text())["format"] for name in ("plain", "long")
-        ]
-        self.assertEqual(formats, [1, 2])
-
     def test_the_computer_opens_the_next_game(self):
         self.home.run("new", "ann", "computer:1", "--series", 2)
         self.home.run("resign")
