@@ -2,7 +2,7 @@
 #include "cmd/cli/helper.h"
 #include "cmd/cli/next_match.h"
 #include "cmd/commands.h"
-#include "store/match/delivery.h"
+#include "store/delivery/delivery.h"
 
 static bool take_seat(App *app, Txn *txn, StoredMatch *match, Route *made) {
     Entry entry = {.kind = ENTRY_ACCEPT};

@@ -6,7 +6,7 @@
 #include "cmd/view/people.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
-#include "store/match/delivery.h"
+#include "store/delivery/delivery.h"
 #include "store/match/guest.h"
 #include "store/match/reply_route.h"
 #include "store/match/seat.h"

@@ -7,7 +7,7 @@
 #include "core/base/scan.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"
-#include "store/match/linked.h"
+#include "store/delivery/linked.h"
 #include "store/match/person.h"
 
 /* The invited player opens unless told otherwise, and so can play at once. */

@@ -7,7 +7,7 @@
 #include "cmd/view/page.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
-#include "store/match/linked.h"
+#include "store/delivery/linked.h"
 #include "store/match/seat.h"
 
 /* Choosing the match */

@@ -1,5 +1,5 @@
 #include "cmd/commands.h"
-#include "store/route/contact.h"
+#include "store/people/contact.h"
 
 static bool start(App *app, StoredMatch *match) {
     Header *header = &match->copy.log.header;

@@ -2,7 +2,7 @@
 #include "cmd/commands.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
-#include "store/match/delivery.h"
+#include "store/delivery/delivery.h"
 
 /* Leaves `*until` alone without --until. */
 static bool read_until(App *app, Time *until) {

@@ -16,7 +16,7 @@
 #include "core/text/decode.h"
 #include "core/text/text.h"
 #include "store/backup/backup.h"
-#include "store/match/delivery.h"
+#include "store/delivery/delivery.h"
 #include "store/match/devices.h"
 #include "store/user_file.h"
 

@@ -1,6 +1,6 @@
 #include "cmd/commands.h"
 #include "cmd/post/link_sender.h"
-#include "store/match/linked.h"
+#include "store/delivery/linked.h"
 
 /* Where the match had a second file, it goes on. */
 static bool is_gone(App *app, const StoredMatch *match) {

@@ -2,7 +2,7 @@
 #include "cmd/commands.h"
 #include "cmd/post/source.h"
 #include "store/backup/backup.h"
-#include "store/match/linked.h"
+#include "store/delivery/linked.h"
 
 static bool list_removed(App *app) {
     AUTO(Names) names = {0};

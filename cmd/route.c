@@ -5,7 +5,7 @@
 #include "cmd/post/source.h"
 #include "cmd/view/screen.h"
 #include "core/base/scan.h"
-#include "store/match/delivery.h"
+#include "store/delivery/delivery.h"
 #include "store/match/guest.h"
 #include "store/match/reply_route.h"
 

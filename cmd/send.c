@@ -1,8 +1,8 @@
 #include "cmd/cli/respond.h"
 #include "cmd/commands.h"
 #include "cmd/post/event_tend.h"
-#include "store/match/delivery.h"
-#include "store/match/linked.h"
+#include "store/delivery/delivery.h"
+#include "store/delivery/linked.h"
 
 static bool add_if_owed(App *app, StoredMatch *match, void *pass) {
     Txn txn;

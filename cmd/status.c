@@ -2,7 +2,7 @@
 #include "cmd/cli/event_show.h"
 #include "cmd/commands.h"
 #include "cmd/view/summary.h"
-#include "store/match/delivery.h"
+#include "store/delivery/delivery.h"
 #include "store/match/unread.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "cmd/commands.h"
 #include "store/event/stored_event.h"
-#include "store/route/contact.h"
+#include "store/people/contact.h"
 
 static bool check_only_copy(App *app, const StoredMatch *match) {
     const char *path = store_match_path(&app->store, match->name, match->archived);

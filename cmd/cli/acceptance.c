@@ -1,7 +1,7 @@
 #include "cmd/cli/acceptance.h"
 
 #include "cmd/cli/setup.h"
-#include "store/match/delivery.h"
+#include "store/delivery/delivery.h"
 #include "store/match/reply_route.h"
 
 /* Whether the invitation's reply route takes the place of a route from before. A new topic serves

@@ -6,8 +6,8 @@
 #include "cmd/cli/respond.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"
-#include "store/match/delivery.h"
-#include "store/match/linked.h"
+#include "store/delivery/delivery.h"
+#include "store/delivery/linked.h"
 #include "store/match/seat.h"
 #include "store/match/unread.h"
 

@@ -5,8 +5,8 @@
 #include "cmd/cli/pick_each.h"
 #include "cmd/cli/think.h"
 #include "core/base/scan.h"
+#include "store/cursor.h"
 #include "store/match/txn.h"
-#include "store/route/cursor.h"
 
 #define SOLVED_CURSOR "practice"
 

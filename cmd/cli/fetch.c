@@ -6,7 +6,7 @@
 #include "store/event/stored_event.h"
 #include "store/match/sources.h"
 #include "store/match/witness_file.h"
-#include "store/route/contact.h"
+#include "store/people/contact.h"
 
 /* Whether there is anything to fetch */
 

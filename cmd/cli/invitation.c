@@ -3,7 +3,7 @@
 #include "cmd/view/words.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
-#include "store/match/delivery.h"
+#include "store/delivery/delivery.h"
 #include "store/match/person.h"
 
 /* Their store polls a topic for a fortnight after a match there, and they may be away for half. */

@@ -3,7 +3,7 @@
 #define CMD_CLI_LINK_SETUP_H
 
 #include "cmd/cli/app.h"
-#include "store/route/link.h"
+#include "store/people/link.h"
 
 /* Fails without link.page, and says how to publish the page. */
 bool link_setup_check_page(App *app);

@@ -1,7 +1,7 @@
 #include "cmd/cli/lost_taps.h"
 
 #include "cmd/cli/pick_each.h"
-#include "store/match/linked.h"
+#include "store/delivery/linked.h"
 #include "store/match/seat.h"
 #include "store/match/txn.h"
 

@@ -4,7 +4,7 @@
 #define CMD_CLI_NEW_ADDRESS_H
 
 #include "cmd/cli/app.h"
-#include "store/route/route.h"
+#include "store/people/route.h"
 
 /* If the address in the App's settings is new, adds a remark and the new reply route to each live
  * match that is played by mail, and says so. Sends nothing. */

@@ -3,7 +3,7 @@
 #include "cmd/cli/acceptance.h"
 #include "cmd/cli/next_match.h"
 #include "core/base/scan.h"
-#include "store/match/linked.h"
+#include "store/delivery/linked.h"
 #include "store/match/sequel.h"
 #include "store/match/unread.h"
 

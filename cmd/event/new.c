@@ -6,7 +6,7 @@
 #include "cmd/view/event_words.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
-#include "store/route/contact.h"
+#include "store/people/contact.h"
 
 /* The players */
 

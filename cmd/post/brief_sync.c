@@ -1,7 +1,7 @@
 #include "cmd/post/brief_sync.h"
 
 #include "cmd/post/sync_once.h"
-#include "store/route/backoff.h"
+#include "store/delivery/backoff.h"
 
 static bool is_server(const Host *host) {
     return host->kind != ROUTE_FOLDER && host->kind != ROUTE_MAILDIR;

@@ -1,4 +1,4 @@
-/* A notice as one message in a webhook's style (store/route/kind.h): within the service's limit,
+/* A notice as one message in a webhook's style (store/people/kind.h): within the service's limit,
  * and with its markup defused. */
 #ifndef CMD_POST_CHAT_H
 #define CMD_POST_CHAT_H

@@ -8,9 +8,9 @@
 #include "cmd/view/event_screen.h"
 #include "cmd/view/event_words.h"
 #include "cmd/view/screen.h"
+#include "store/cursor.h"
 #include "store/event/letters.h"
 #include "store/event/reconcile.h"
-#include "store/route/cursor.h"
 
 /* One event being looked after. */
 typedef struct {

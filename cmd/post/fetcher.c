@@ -1,7 +1,7 @@
 #include "cmd/post/fetcher.h"
 
 #include "core/base/scan.h"
-#include "store/route/cursor.h"
+#include "store/cursor.h"
 
 typedef struct {
     Inbox *inbox;

@@ -5,8 +5,8 @@
 
 #include "cmd/post/post.h"
 #include "core/protocol/code.h"
+#include "store/delivery/delivery.h"
 #include "store/event/letters.h"
-#include "store/match/delivery.h"
 
 enum { MAX_DEVICES = 9 };
 

@@ -6,8 +6,8 @@
 #include "cmd/cli/other_device.h"
 #include "cmd/cli/tap_play.h"
 #include "core/text/text.h"
+#include "store/delivery/linked.h"
 #include "store/match/devices.h"
-#include "store/match/linked.h"
 #include "store/match/observe.h"
 
 /* From one link at one time. A page sends again what has had no answer. */

@@ -3,7 +3,7 @@
 #define CMD_POST_LINK_REVOKING_H
 
 #include "cmd/cli/app.h"
-#include "store/route/link.h"
+#include "store/people/link.h"
 
 /* Tells the link's page and the user, and adds to the reply. */
 bool link_revoke_and_tell(App *app, LinkKind kind, const char *subject);

@@ -3,7 +3,7 @@
 #include "cmd/view/link_text.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
-#include "store/match/linked.h"
+#include "store/delivery/linked.h"
 #include "store/match/observe.h"
 #include "store/match/seat.h"
 #include "store/match/txn.h"

@@ -5,8 +5,8 @@
 #define CMD_POST_NOTICE_H
 
 #include "cmd/post/bulletin.h"
-#include "store/match/alert.h"
-#include "store/match/delivery.h"
+#include "store/delivery/alert.h"
+#include "store/delivery/delivery.h"
 
 typedef enum {
     NOTICE_NEWS,       /* of an entry or the match's start, and of what waited before it */

@@ -4,8 +4,8 @@
 #include "cmd/post/shell.h"
 #include "cmd/post/transfer.h"
 #include "core/text/text.h"
+#include "store/delivery/backoff.h"
 #include "store/match/txn.h"
-#include "store/route/backoff.h"
 
 #define TEXT_VARIABLE "GRASSHOPPER_TEXT"
 

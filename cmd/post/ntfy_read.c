@@ -2,7 +2,7 @@
 
 #include "cmd/post/ntfy.h"
 #include "cmd/post/ntfy_answer.h"
-#include "store/route/cursor.h"
+#include "store/cursor.h"
 
 /* ntfy sends a line at least every 45 seconds, unless it is set otherwise. */
 #define LONGEST_SILENCE (6 * MINUTE)

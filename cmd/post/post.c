@@ -4,7 +4,7 @@
 #include <sodium.h>
 
 #include "cmd/view/words.h"
-#include "store/route/backoff.h"
+#include "store/delivery/backoff.h"
 
 /* A chat that has no row is sent to by chat_send. */
 static const struct {

@@ -46,7 +46,7 @@ typedef struct {
     void *context;
     Topics topics;          /* on a relay: all that are read, of which the route is the first */
     bool thorough;          /* a claim depends on it, so no cost is spared */
-    const char *old_cursor; /* how far the source has been read; see store/route/cursor.h */
+    const char *old_cursor; /* how far the source has been read; see store/cursor.h */
     Buffer cursor;          /* how far it is read now; left empty to keep the old one */
     bool left_some;         /* for another time */
 } Fetch;

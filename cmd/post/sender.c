@@ -3,10 +3,10 @@
 #include <unistd.h>
 
 #include "core/text/text.h"
-#include "store/match/delivery.h"
+#include "store/delivery/delivery.h"
+#include "store/delivery/reminder.h"
 #include "store/match/guest.h"
 #include "store/match/observe.h"
-#include "store/match/reminder.h"
 #include "store/match/seat.h"
 #include "store/match/txn.h"
 

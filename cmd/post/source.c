@@ -1,7 +1,7 @@
 #include "cmd/post/source.h"
 
 #include "cmd/post/topics.h"
-#include "store/route/cursor.h"
+#include "store/cursor.h"
 
 bool source_read_again(const Store *store, const Route *route, Error *error) {
     RouteText spec = route_spec(route);

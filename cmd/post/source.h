@@ -2,7 +2,7 @@
 #ifndef CMD_POST_SOURCE_H
 #define CMD_POST_SOURCE_H
 
-#include "store/route/route.h"
+#include "store/people/route.h"
 
 /* Has the next sync read the route from its start, for what an earlier one passed over as other
  * people's. Call it in a transaction. */

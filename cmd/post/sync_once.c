@@ -9,16 +9,16 @@
 #include "cmd/view/state.h"
 #include "cmd/view/words.h"
 #include "core/base/scan.h"
-#include "store/match/alert.h"
-#include "store/match/delivery.h"
+#include "store/delivery/alert.h"
+#include "store/delivery/delivery.h"
+#include "store/delivery/linked.h"
+#include "store/delivery/reminder.h"
 #include "store/match/handled.h"
-#include "store/match/linked.h"
 #include "store/match/observe.h"
-#include "store/match/reminder.h"
 #include "store/match/sources.h"
 #include "store/match/unread.h"
 #include "store/match/witness_file.h"
-#include "store/route/contact.h"
+#include "store/people/contact.h"
 
 /* What is done for each match between fetching and the last deliveries */
 

@@ -9,8 +9,8 @@
 #include "cmd/post/process.h"
 #include "core/base/scan.h"
 #include "core/text/decode.h"
+#include "store/delivery/linked.h"
 #include "store/match/devices.h"
-#include "store/match/linked.h"
 #include "store/match/match_store.h"
 #include "store/match/sources.h"
 

@@ -4,7 +4,7 @@
 #include "cmd/view/words.h"
 #include "core/base/version.h"
 #include "core/rules/move_check.h"
-#include "store/match/linked.h"
+#include "store/delivery/linked.h"
 
 /* How it stands */
 

@@ -4,7 +4,7 @@
 
 #include "cmd/view/style.h"
 #include "core/record/standings.h"
-#include "store/route/contact.h"
+#include "store/people/contact.h"
 
 /* Start from {0}, and release `matches`. */
 typedef struct {

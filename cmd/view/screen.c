@@ -4,8 +4,8 @@
 #include "cmd/view/words.h"
 #include "core/base/scan.h"
 #include "core/text/columns.h"
-#include "store/match/delivery.h"
-#include "store/match/linked.h"
+#include "store/delivery/delivery.h"
+#include "store/delivery/linked.h"
 #include "store/match/seat.h"
 
 enum { EARLY_PLIES = 1 };

@@ -2,8 +2,8 @@
 
 #include "cmd/view/screen.h"
 #include "core/text/text.h"
-#include "store/match/delivery.h"
-#include "store/match/linked.h"
+#include "store/delivery/delivery.h"
+#include "store/delivery/linked.h"
 #include "store/match/unread.h"
 
 cJSON *state_legal_moves(const Position *position) {

@@ -3,7 +3,7 @@
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "core/text/columns.h"
-#include "store/match/delivery.h"
+#include "store/delivery/delivery.h"
 #include "store/match/seat.h"
 #include "store/match/unread.h"
 

@@ -4,7 +4,7 @@
 
 #include "store/event/stored_event.h"
 #include "store/match/stored_match.h"
-#include "store/route/contact.h"
+#include "store/people/contact.h"
 
 /* In the order in which they are loaded, so that an interruption leaves a sound store: a match
  * comes after all that it needs, and how far a source has been read after the matches. */

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "core/event/letter.h"
-#include "store/match/delivery.h"
-#include "store/route/contact.h"
+#include "store/delivery/delivery.h"
+#include "store/people/contact.h"
 
 /* Writing */
 

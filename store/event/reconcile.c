@@ -1,12 +1,12 @@
 #include "store/event/reconcile.h"
 
 #include "core/text/text.h"
-#include "store/match/delivery.h"
+#include "store/delivery/delivery.h"
 #include "store/match/guest.h"
 #include "store/match/match_store.h"
 #include "store/match/seat.h"
 #include "store/match/unread.h"
-#include "store/route/contact.h"
+#include "store/people/contact.h"
 
 enum { NAME_STEM_BYTES = 16 };
 

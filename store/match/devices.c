@@ -1,7 +1,7 @@
 #include "store/match/devices.h"
 
 #include "core/text/json_fields.h"
-#include "store/match/delivery.h"
+#include "store/delivery/delivery.h"
 #include "store/match/witness_file.h"
 #include "store/private_file.h"
 

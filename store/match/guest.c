@@ -2,7 +2,7 @@
 
 #include "core/base/scan.h"
 #include "core/text/text.h"
-#include "store/match/delivery.h"
+#include "store/delivery/delivery.h"
 #include "store/match/observe.h"
 #include "store/match/person.h"
 #include "store/match/seat.h"

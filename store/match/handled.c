@@ -1,6 +1,6 @@
 #include "store/match/handled.h"
 
-#include "store/route/cursor.h"
+#include "store/cursor.h"
 
 static const char *list_path(const Store *store, const Id *match) {
     return formatted("%s/private/%s.handled", store->data, match->text);

@@ -1,8 +1,8 @@
 #include "store/match/intake.h"
 
 #include "core/text/text.h"
+#include "store/delivery/delivery.h"
 #include "store/match/arrival.h"
-#include "store/match/delivery.h"
 #include "store/match/devices.h"
 #include "store/match/observe.h"
 #include "store/match/person.h"

@@ -3,7 +3,7 @@
 #include "core/base/scan.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"
-#include "store/match/linked.h"
+#include "store/delivery/linked.h"
 #include "store/match/sources.h"
 #include "store/match/witness_file.h"
 

@@ -1,7 +1,7 @@
 #include "store/match/person.h"
 
 #include "core/text/text.h"
-#include "store/match/delivery.h"
+#include "store/delivery/delivery.h"
 #include "store/match/seat.h"
 
 const char *person_name(const StoredMatch *match) {

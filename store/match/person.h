@@ -7,7 +7,7 @@
 #define STORE_MATCH_PERSON_H
 
 #include "store/match/txn.h"
-#include "store/route/contact.h"
+#include "store/people/contact.h"
 
 /* NULL where both seats are played from here. */
 const char *person_name(const StoredMatch *match);

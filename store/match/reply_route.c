@@ -1,6 +1,6 @@
 #include "store/match/reply_route.h"
 
-#include "store/match/delivery.h"
+#include "store/delivery/delivery.h"
 
 /* The route that leads where the opponent was until now. If they never named one and have moved, it
  * is the address that we were given for them, provided that there is just one. */

@@ -1,7 +1,7 @@
 #include "store/match/sequel.h"
 
 #include "core/text/text.h"
-#include "store/match/delivery.h"
+#include "store/delivery/delivery.h"
 #include "store/match/person.h"
 
 /* Routes may have been chosen for the person since the match ended. */

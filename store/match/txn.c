@@ -1,8 +1,8 @@
 #include "store/match/txn.h"
 
 #include "core/base/scan.h"
-#include "store/match/delivery.h"
-#include "store/match/linked.h"
+#include "store/delivery/delivery.h"
+#include "store/delivery/linked.h"
 #include "store/match/unread.h"
 #include "store/match/witness_file.h"
 #include "store/private_file.h"

@@ -3,8 +3,8 @@
 #include "core/base/scan.h"
 #include "core/rules/notation.h"
 #include "core/text/json_fields.h"
+#include "store/people/kind.h"
 #include "store/private_file.h"
-#include "store/route/kind.h"
 
 static const JsonField note_fields[] = {
     JSON_FIELD(Note, "since", FIELD_TIME, since),

@@ -3,7 +3,7 @@
 
 #include "store/event/stored_event.h"
 #include "store/match/witness_file.h"
-#include "store/route/contact.h"
+#include "store/people/contact.h"
 
 /* As it would be saved and loaded again. */
 static cJSON *saved(cJSON *value) {

@@ -1,6 +1,6 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "store/route/route.h"
+#include "store/people/route.h"
 #include "store/settings.h"
 
 /* Also as a route, the other thing that a user's files spell out. */

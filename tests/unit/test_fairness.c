@@ -8,7 +8,7 @@
 
 #include "core/base/scan.h"
 #include "core/protocol/code.h"
-#include "store/match/delivery.h"
+#include "store/delivery/delivery.h"
 #include "store/match/observe.h"
 #include "tests/unit/player.h"
 

@@ -8,7 +8,7 @@
 #include "core/text/text.h"
 #include "core/text/url.h"
 #include "store/match/name.h"
-#include "store/route/route.h"
+#include "store/people/route.h"
 
 static void json_refuses_what_cjson_lets_through(void **state) {
     static const char *const cases[][2] = {

@@ -1,8 +1,8 @@
-#include "store/match/linked.h"
+#include "store/delivery/linked.h"
 
 #include "core/text/text.h"
+#include "store/delivery/reminder.h"
 #include "store/match/observe.h"
-#include "store/match/reminder.h"
 #include "store/match/seat.h"
 
 /* A state is sent again when this much of the relay's memory is left. */

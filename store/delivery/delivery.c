@@ -1,7 +1,7 @@
-#include "store/match/delivery.h"
+#include "store/delivery/delivery.h"
 
-#include "store/match/linked.h"
-#include "store/match/reminder.h"
+#include "store/delivery/linked.h"
+#include "store/delivery/reminder.h"
 #include "store/match/seat.h"
 #include "store/match/unread.h"
 

@@ -1,7 +1,7 @@
 /* A match and the links that show it: what a link's relay is owed, and what the store notes of it.
  * As with routes, what is owed is derived. Nothing here saves. */
-#ifndef STORE_MATCH_LINKED_H
-#define STORE_MATCH_LINKED_H
+#ifndef STORE_DELIVERY_LINKED_H
+#define STORE_DELIVERY_LINKED_H
 
 #include "core/link/tap.h"
 #include "store/match/stored_match.h"

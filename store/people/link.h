@@ -1,11 +1,11 @@
 /* A link: a secret with which a page shows matches, and perhaps plays a seat in them. There is one
  * for each guest, by their name; one for the user's own seats; and one for watching each match.
  * Save them only within a transaction. */
-#ifndef STORE_ROUTE_LINK_H
-#define STORE_ROUTE_LINK_H
+#ifndef STORE_PEOPLE_LINK_H
+#define STORE_PEOPLE_LINK_H
 
 #include "core/link/secret.h"
-#include "store/route/route.h"
+#include "store/people/route.h"
 
 /* LINK_SECOND_GUEST is a guest's link like any other, as a match between two guests holds it. */
 typedef enum { LINK_GUEST, LINK_OWN, LINK_WATCH, LINK_SECOND_GUEST, LINK_KIND_COUNT } LinkKind;

@@ -1,4 +1,4 @@
-#include "store/route/kind.h"
+#include "store/people/kind.h"
 
 #include "core/base/scan.h"
 

@@ -1,7 +1,7 @@
 /* An alert: one thing that newly waits for the user, and of which they have asked to be told. What
  * is due follows from the match and from how far the ledger says that a channel has got. */
-#ifndef STORE_MATCH_ALERT_H
-#define STORE_MATCH_ALERT_H
+#ifndef STORE_DELIVERY_ALERT_H
+#define STORE_DELIVERY_ALERT_H
 
 #include "store/match/stored_match.h"
 

@@ -2,8 +2,8 @@
  * affair. Losing a cursor costs little, since taking in a turn twice is harmless.
  *
  * Hold the source's job lock (store_lock_job), or a transaction, from loading to saving. */
-#ifndef STORE_ROUTE_CURSOR_H
-#define STORE_ROUTE_CURSOR_H
+#ifndef STORE_CURSOR_H
+#define STORE_CURSOR_H
 
 #include "store/store.h"
 

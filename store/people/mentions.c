@@ -1,4 +1,4 @@
-#include "store/route/mentions.h"
+#include "store/people/mentions.h"
 
 #include "core/base/scan.h"
 #include "core/text/text.h"

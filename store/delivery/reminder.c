@@ -1,4 +1,4 @@
-#include "store/match/reminder.h"
+#include "store/delivery/reminder.h"
 
 #include "core/base/duration.h"
 #include "core/base/scan.h"

@@ -1,9 +1,9 @@
-#include "store/route/backoff.h"
+#include "store/delivery/backoff.h"
 
 #include <unistd.h>
 
 #include "core/base/scan.h"
-#include "store/route/cursor.h"
+#include "store/cursor.h"
 
 typedef struct {
     Time began, length;

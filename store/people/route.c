@@ -1,4 +1,4 @@
-#include "store/route/route.h"
+#include "store/people/route.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* When the side to move is reminded: at each step before the deadline, at the deadline, and when a
  * win can be claimed; or once after a long silence, where there is no clock. */
-#ifndef STORE_MATCH_REMINDER_H
-#define STORE_MATCH_REMINDER_H
+#ifndef STORE_DELIVERY_REMINDER_H
+#define STORE_DELIVERY_REMINDER_H
 
 #include "store/match/stored_match.h"
 

@@ -1,11 +1,11 @@
 /* Whom a chat pings: a user for each player, when it is that player's turn, and one for every post.
  */
-#ifndef STORE_ROUTE_MENTIONS_H
-#define STORE_ROUTE_MENTIONS_H
+#ifndef STORE_PEOPLE_MENTIONS_H
+#define STORE_PEOPLE_MENTIONS_H
 
 #include "core/match/header.h"
 #include "core/text/json.h"
-#include "store/route/kind.h"
+#include "store/people/kind.h"
 
 typedef struct {
     char player[PLAYER_SIZE]; /* empty for every post */

@@ -1,7 +1,7 @@
 /* How long a server is to be left alone, by every match and every command. `key` names what the
  * server's limit applies to. Losing the note costs one request, so none of these fails. */
-#ifndef STORE_ROUTE_BACKOFF_H
-#define STORE_ROUTE_BACKOFF_H
+#ifndef STORE_DELIVERY_BACKOFF_H
+#define STORE_DELIVERY_BACKOFF_H
 
 #include "store/store.h"
 

@@ -1,4 +1,4 @@
-#include "store/route/cursor.h"
+#include "store/cursor.h"
 
 const char *cursor_path(const Store *store, const char *source) {
     return formatted("%s/private/%s.mark", store->data, id_of(source).text);

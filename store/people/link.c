@@ -1,11 +1,11 @@
-#include "store/route/link.h"
+#include "store/people/link.h"
 
 #include "core/base/scan.h"
 #include "core/text/json_fields.h"
 #include "core/text/text.h"
 #include "core/text/url.h"
+#include "store/cursor.h"
 #include "store/private_file.h"
-#include "store/route/cursor.h"
 
 const char *const link_kind_names[LINK_KIND_COUNT] = {"guest", "mine", "watch", "guest"};
 

@@ -1,7 +1,7 @@
 /* The part of route.h that is about a list of routes. */
 
 #include "core/base/scan.h"
-#include "store/route/route.h"
+#include "store/people/route.h"
 
 size_t routes_index(const Routes *routes, const Route *route) {
     size_t i = 0;

@@ -1,4 +1,4 @@
-#include "store/match/alert.h"
+#include "store/delivery/alert.h"
 
 #include "store/match/seat.h"
 #include "store/match/unread.h"

@@ -1,9 +1,9 @@
 /* What is known of an opponent, under their name; and the default routes, which every match starts
  * with. Save and remove them only within a transaction. */
-#ifndef STORE_ROUTE_CONTACT_H
-#define STORE_ROUTE_CONTACT_H
+#ifndef STORE_PEOPLE_CONTACT_H
+#define STORE_PEOPLE_CONTACT_H
 
-#include "store/route/route.h"
+#include "store/people/route.h"
 
 typedef struct {
     char name[PLAYER_SIZE];

@@ -4,8 +4,8 @@
  * webhook one by one, and a person all that is waiting at once. Entries that came from the
  * opponent's store were announced there. An observer announces both seats', and only reads the
  * routes by which turns come in. */
-#ifndef STORE_MATCH_DELIVERY_H
-#define STORE_MATCH_DELIVERY_H
+#ifndef STORE_DELIVERY_DELIVERY_H
+#define STORE_DELIVERY_DELIVERY_H
 
 #include "core/protocol/merge.h"
 #include "store/match/stored_match.h"

@@ -1,4 +1,4 @@
-#include "store/route/contact.h"
+#include "store/people/contact.h"
 
 #include "core/text/json_fields.h"
 #include "core/text/text.h"

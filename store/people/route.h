@@ -1,10 +1,10 @@
 /* A route: somewhere that a match's turns go. Its target may be a secret, so show only its label.*/
-#ifndef STORE_ROUTE_ROUTE_H
-#define STORE_ROUTE_ROUTE_H
+#ifndef STORE_PEOPLE_ROUTE_H
+#define STORE_PEOPLE_ROUTE_H
 
 #include "core/text/address.h"
 #include "core/text/json.h"
-#include "store/route/mentions.h"
+#include "store/people/mentions.h"
 
 enum { TARGET_SIZE = 1024, MAX_ROUTES = 12 };
 
