@@ -1,6 +1,6 @@
 #include "cmd/commands.h"
 
-#include "cmd/post/brief_sync.h"
+#include "cmd/sync/brief_sync.h"
 #include "core/base/scan.h"
 #include "core/text/suggestion.h"
 

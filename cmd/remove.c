@@ -1,5 +1,5 @@
 #include "cmd/commands.h"
-#include "cmd/post/link_sender.h"
+#include "cmd/sync/link_sender.h"
 #include "store/delivery/linked.h"
 
 /* Where the match had a second file, it goes on. */

@@ -1,6 +1,6 @@
 #include "cmd/cli/lost_taps.h"
 #include "cmd/commands.h"
-#include "cmd/post/source.h"
+#include "cmd/sync/source.h"
 #include "store/backup/backup.h"
 #include "store/delivery/linked.h"
 

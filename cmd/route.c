@@ -1,8 +1,8 @@
 /* A function here that is given no match works on the default routes. */
 
 #include "cmd/commands.h"
-#include "cmd/post/post.h"
-#include "cmd/post/source.h"
+#include "cmd/sync/source.h"
+#include "cmd/transport/post.h"
 #include "cmd/view/screen.h"
 #include "core/base/scan.h"
 #include "store/delivery/delivery.h"

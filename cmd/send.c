@@ -1,6 +1,6 @@
 #include "cmd/cli/respond.h"
 #include "cmd/commands.h"
-#include "cmd/post/event_tend.h"
+#include "cmd/sync/events.h"
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
 

@@ -1,7 +1,7 @@
 #include "cmd/cli/acceptance.h"
 #include "cmd/commands.h"
-#include "cmd/post/sync_once.h"
-#include "cmd/post/watch.h"
+#include "cmd/sync/sync_once.h"
+#include "cmd/sync/watch.h"
 
 static bool fetch_one(App *app, StoredMatch *match) {
     AUTO(SyncPass) pass = {.fetch = true};

@@ -82,7 +82,7 @@ bench: released $(BUILD)/tests/selfplay
 	@sh tests/interop/fetch.sh $(BUILD)/peers ntfy
 	@$(RUN) -m tests.bench
 
-C_FILES = $(wildcard $(addsuffix /*.[ch],core/* store store/* cmd cmd/* cmd/post/* tests/*))
+C_FILES = $(wildcard $(addsuffix /*.[ch],core/* store store/* cmd cmd/* cmd/transport/* tests/*))
 SCRIPTS = .ci/run $(wildcard tests/*.sh tests/*/*.sh cmd/*/*.sh cmd/*/*.bash)
 
 # Versions that run on Debian 12's Node.js.

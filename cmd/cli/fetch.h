@@ -21,7 +21,7 @@ typedef struct {
     bool only_shows; /* so a server that has just been asked many times is spared */
 } FetchPlan;
 
-/* The part that needs the network, in cmd/post/brief_sync.c. */
+/* The part that needs the network, in cmd/sync/brief_sync.c. */
 struct Fetching {
     /* Fills in the App's `fetched`. */
     bool (*fetch)(App *app, const FetchPlan *plan);

@@ -4,8 +4,8 @@
 
 #include "cmd/cli/pick.h"
 #include "cmd/commands.h"
-#include "cmd/post/event_tend.h"
-#include "cmd/post/source.h"
+#include "cmd/sync/events.h"
+#include "cmd/sync/source.h"
 #include "cmd/view/event_words.h"
 #include "core/base/scan.h"
 

@@ -1,7 +1,7 @@
 #include "cmd/event/event.h"
 
 #include "cmd/commands.h"
-#include "cmd/post/event_tend.h"
+#include "cmd/sync/events.h"
 #include "cmd/view/event_data.h"
 #include "cmd/view/event_words.h"
 #include "core/base/scan.h"

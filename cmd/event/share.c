@@ -3,8 +3,8 @@
 
 #include "cmd/cli/link_setup.h"
 #include "cmd/commands.h"
-#include "cmd/post/event_tend.h"
-#include "cmd/post/link_revoking.h"
+#include "cmd/sync/events.h"
+#include "cmd/sync/link_revoking.h"
 #include "cmd/view/event_data.h"
 #include "cmd/view/event_screen.h"
 #include "cmd/view/link_text.h"

@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "cmd/post/inbox.h"
+#include "cmd/sync/inbox.h"
 
 enum { CONTROL_D = 4 };
 

@@ -1,7 +1,7 @@
 #include "cmd/play/paste.h"
 
 #include "cmd/commands.h"
-#include "cmd/post/mail/parse.h"
+#include "cmd/transport/mail/parse.h"
 #include "core/base/scan.h"
 #include "core/link/tap.h"
 #include "core/protocol/code.h"

@@ -5,8 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cmd/post/inbox.h"
-#include "cmd/post/process.h"
+#include "cmd/sync/inbox.h"
+#include "cmd/sync/process.h"
 #include "core/base/scan.h"
 #include "core/text/decode.h"
 

@@ -1,6 +1,6 @@
 /* The kinds of route, and all that other code may ask about a kind, each chat service's ways
  * included. How each is sent and fetched needs libcurl, and so is a table of its own, in
- * cmd/post/post.c. */
+ * cmd/transport/post.c. */
 #ifndef STORE_PEOPLE_KIND_H
 #define STORE_PEOPLE_KIND_H
 

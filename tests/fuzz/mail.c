@@ -1,8 +1,8 @@
 /* Mail and mboxes, with their HTML and the signs of a machine or a bounce. */
 #include "tests/fuzz/fuzz.h"
 
-#include "cmd/post/mail/parse.h"
-#include "cmd/post/mail/task.h"
+#include "cmd/sync/task.h"
+#include "cmd/transport/mail/parse.h"
 #include "core/base/scan.h"
 
 static bool check_mail(void *ids, Mail *mail) {

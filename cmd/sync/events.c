@@ -1,0 +1,224 @@
+#include "cmd/sync/events.h"
+
+#include "cmd/cli/announce.h"
+#include "cmd/cli/pick_each.h"
+#include "cmd/cli/respond.h"
+#include "cmd/sync/event_sender.h"
+#include "cmd/sync/source.h"
+#include "cmd/view/event_screen.h"
+#include "cmd/view/event_words.h"
+#include "cmd/view/screen.h"
+#include "store/cursor.h"
+#include "store/event/letters.h"
+#include "store/event/reconcile.h"
+
+/* One event being looked after. */
+typedef struct {
+    App *app;
+    SyncPass *pass;
+    StoredEvent *stored;
+    Reconciled reconciled;
+    bool has_fetched_news, must_fetch, has_played;
+    bool is_unfinished; /* something is left for another time */
+} Tending;
+
+static bool fetch(App *app, SyncPass *pass, StoredEvent *stored) {
+    const Route *route = stored_event_route(stored);
+    Id id = stored->event.id;
+    if (!route)
+        return true;
+    pass->fetch = true;
+    sync_pass_add_source(pass, route);
+    sync_pass_run(app, pass);
+    return stored_event_load(&app->store, id.text, stored, &app->error);
+}
+
+/* In the store */
+
+static void tell(const Tending *tending, Buffer *news, const char *sentence) {
+    screen_add_sentence(news, tending->app->style,
+                        formatted("%s: %s", tending->stored->name, sentence));
+}
+
+static bool has_other_members(const StoredEvent *stored) {
+    for (unsigned player = 0; player < stored->event.roster.count; player++)
+        if (event_joining(&stored->event, player) && player != stored_event_own_player(stored))
+            return true;
+    return false;
+}
+
+/* Who else joins is news to the organiser alone. */
+static void note_news(Tending *tending, Time now, Buffer *news) {
+    StoredEvent *stored = tending->stored;
+    const Event *event = &stored->event;
+    const Progress *progress = &tending->reconciled.progress;
+    bool concerns_members = false;
+    for (; stored->announced < event->decision_count; stored->announced++) {
+        const Decision *decision = &event->decisions[stored->announced];
+        if (decision->kind != DECISION_JOIN || stored_event_is_ours(stored))
+            tell(tending, news, event_words_decision(event, decision));
+        concerns_members |= decision->kind != DECISION_JOIN;
+    }
+    if (concerns_members && stored_event_is_ours(stored) && !stored_event_route(stored) &&
+        has_other_members(stored))
+        buffer_printf(news, "First send the members this news: grasshopper event code %s\n",
+                      stored->name);
+    if (progress->phase == PHASE_FINISHED && !stored->ended)
+        tell(tending, news, event_words_standing(event, progress));
+    if (tending->has_fetched_news)
+        event_screen_add_rulings_due(news, tending->app->style, stored, progress);
+    tending->has_fetched_news = false;
+    stored->ended = progress->phase != PHASE_FINISHED ? 0 : stored->ended ? stored->ended : now;
+}
+
+static bool reconcile(Tending *tending) {
+    App *app = tending->app;
+    StoredEvent *stored = tending->stored;
+    AUTO(Buffer) news = {0};
+    Txn txn;
+    bool ok = stored_event_open(&txn, &app->store, stored, &app->error) &&
+              reconcile_event(&txn, stored, &tending->reconciled, &app->error);
+    const Route *route = stored_event_route(stored);
+    tending->must_fetch = stored->must_reread && route;
+    stored->must_reread = false;
+    ok = ok && (!tending->must_fetch || source_read_again(&app->store, route, &app->error));
+    if (ok)
+        note_news(tending, txn.now, &news);
+    ok = stored_event_close(&txn, stored, ok, &app->error);
+    buffer_add(&app->out, ok ? buffer_text(&news) : "");
+    if (!ok)
+        return false;
+    names_include_all(&tending->pass->changed, &tending->reconciled.changed);
+    return true;
+}
+
+/* Outside it */
+
+static bool begin_game(App *app, StoredMatch *match, void *context) {
+    Tending *tending = context;
+    if (sync_pass_may_be_behind(app, tending->pass, match))
+        tending->is_unfinished = true;
+    else if (!respond_if_due(app, match))
+        app_complain(app);
+    tending->has_played |= match->copy.game.ply > 0 && game_is_over(&match->copy.game);
+    if (!stored_event_route(tending->stored) && stored_is_live(match) &&
+        role_seat(match->signs) != NOBODY)
+        buffer_printf(&app->out, "Pass on its code: grasshopper code %s\n", match->name);
+    return sync_pass_add(app, match, tending->pass);
+}
+
+/* The letter and the bulletins go first, so that nobody gets a game of an event unknown to them. */
+static bool send_all(Tending *tending) {
+    App *app = tending->app;
+    Reconciled *reconciled = &tending->reconciled;
+    if (!event_sender_serve(app, tending->pass, tending->stored, &reconciled->progress,
+                            &tending->is_unfinished) ||
+        !pick_each_of(app, &reconciled->busy, PICK_AS_STORED, begin_game, tending))
+        return false;
+    sync_pass_run(app, tending->pass);
+    return true;
+}
+
+/* What is fetched may open more rounds, and so may a game between two computers. */
+static bool tend(Tending *tending) {
+    bool ok = true;
+    do {
+        tending->has_played = false;
+        reconciled_release(&tending->reconciled);
+        ok = reconcile(tending) &&
+             (tending->must_fetch ? fetch(tending->app, tending->pass, tending->stored)
+                                  : send_all(tending));
+    } while (ok && (tending->must_fetch || tending->has_played));
+    reconciled_release(&tending->reconciled);
+    return ok;
+}
+
+bool event_catch_up(App *app, SyncPass *pass, StoredEvent *stored) {
+    return fetch(app, pass, stored) && tend(&(Tending){app, pass, stored});
+}
+
+bool event_tend(App *app, SyncPass *pass, StoredEvent *stored) {
+    Tending tending = {app, pass, stored};
+    if (!tend(&tending))
+        return false;
+    event_sender_report(app, pass, stored, &tending.reconciled.progress);
+    bool ok = announce_owed_in(app, &pass->matches);
+    names_release(&pass->matches);
+    return ok;
+}
+
+/* For sync */
+
+/* It changes with any match, link or letter, and with the hour. Its cursor has the stamp at which
+ * the event was last found to need nothing, which spares an idle sync from loading its games. */
+static const char *stamp_of(const App *app, const StoredEvent *stored) {
+    static const char *const folders[] = {"matches", "archive", "links", "events"};
+    const Route *route = stored_event_route(stored);
+    const char *stamp = formatted("%lld", (long long)(time_now() / HOUR));
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        stamp = formatted("%s %s", stamp,
+                          file_stamp(formatted("%s/%s", app->store.data, folders[i])).text);
+    if (route && route_type(route)->target == TARGET_FOLDER)
+        stamp = formatted("%s %s", stamp, file_stamp(letters_folder_file(stored, route)).text);
+    return stamp;
+}
+
+static bool is_idle(const App *app, const StoredEvent *stored, const char *stamp) {
+    AUTO(Buffer) old = {0};
+    return cursor_load(&app->store, stored->event.id.text, &old, IGNORED) &&
+           strcmp(buffer_text(&old), stamp) == 0;
+}
+
+static bool note_idle(App *app, const StoredEvent *stored, const char *stamp) {
+    AUTO(Buffer) text = {0};
+    Txn txn;
+    buffer_add(&text, stamp);
+    bool ok = txn_begin(&txn, &app->store, &app->error) &&
+              cursor_save(&app->store, stored->event.id.text, &text, &app->error);
+    txn_end(&txn);
+    return ok;
+}
+
+static bool tend_unless_idle(App *app, SyncPass *pass, StoredEvent *stored, bool reports) {
+    Tending tending = {app, pass, stored, .has_fetched_news = reports && pass->changed.count > 0};
+    const char *stamp = stamp_of(app, stored);
+    if (pass->changed.count == 0 && is_idle(app, stored, stamp))
+        return true;
+    if (!tend(&tending))
+        return false;
+    if (reports)
+        event_sender_report(app, pass, stored, &tending.reconciled.progress);
+    return tending.is_unfinished || note_idle(app, stored, stamp);
+}
+
+/* Loads the next that is active, from `*next` on. */
+static bool next_active(App *app, const Names *ids, size_t *next, StoredEvent *stored,
+                        bool complains) {
+    while (*next < ids->count)
+        if (!stored_event_load(&app->store, ids->items[(*next)++], stored, &app->error))
+            complains ? app_complain(app) : app_raise(app, STATUS_STORE);
+        else if (stored_event_is_active(stored, time_now()))
+            return true;
+    return false;
+}
+
+bool events_add_sources(App *app, SyncPass *pass) {
+    StoredEvent stored;
+    AUTO(Names) ids = {0};
+    bool ok = stored_event_list(&app->store, &ids, &app->error);
+    for (size_t next = 0; ok && next_active(app, &ids, &next, &stored, !pass->quiet);) {
+        if (stored_event_route(&stored))
+            sync_pass_add_source(pass, stored_event_route(&stored));
+    }
+    return ok;
+}
+
+bool events_tend(App *app, SyncPass *pass, bool reports) {
+    StoredEvent stored;
+    AUTO(Names) ids = {0};
+    bool ok = stored_event_list(&app->store, &ids, &app->error);
+    for (size_t next = 0; ok && next_active(app, &ids, &next, &stored, false);)
+        if (!tend_unless_idle(app, pass, &stored, reports))
+            app_complain(app);
+    return ok;
+}

@@ -1,0 +1,187 @@
+#include "cmd/sync/watch.h"
+
+#include <signal.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cmd/sync/listener.h"
+#include "cmd/sync/sync_once.h"
+
+#define SHORTEST_PAUSE 2
+#define FULL_ROUND (10 * MINUTE) /* after which every source is read, streams or not */
+#define LOGIN_REST HOUR          /* providers lock an account that keeps failing to log in */
+
+enum { RETRIES = 3 };
+
+/* A wait that a clock which is set back cannot prolong. */
+typedef struct {
+    Time began, length;
+} Timer;
+
+static bool is_running(Timer timer, Time now) {
+    return now >= timer.began && now < timer.began + timer.length;
+}
+
+typedef struct {
+    App *app;
+    Time interval;
+    Timer tick, round;
+    Time last_read[ROUTE_KIND_COUNT];
+    Timer locked_out[ROUTE_KIND_COUNT];
+    bool failing[ROUTE_KIND_COUNT], quiet; /* what lasts is reported once */
+
+    Listeners listeners;
+    Names topics;  /* to listen to */
+    Names refused; /* topics that a relay would not show, and that would spoil a stream */
+    unsigned owed; /* how many more tries a message that was announced is worth */
+    Timer next_try;
+} Watch;
+
+/* The store is sound at every instant, so there is nothing to finish first. */
+static void stop(int number) {
+    (void)number;
+    _exit(STATUS_DONE);
+}
+
+/* A file that is being edited may be unsound for a moment, and the old settings then stay. */
+static void reload_settings(Watch *watch) {
+    App *app = watch->app;
+    Settings fresh = {0};
+    if (!settings_load(&app->store, &fresh, IGNORED) ||
+        strcmp(settings_hash(&fresh).text, settings_hash(&app->settings).text) == 0) {
+        settings_release(&fresh);
+        return;
+    }
+    fresh.longest_wait = app->settings.longest_wait;
+    settings_release(&app->settings);
+    app->settings = fresh;
+    memset(watch->locked_out, 0, sizeof watch->locked_out);
+    watch->round = (Timer){0};
+    watch->quiet = false;
+}
+
+static bool has_announced_message(const Watch *watch, Time now) {
+    return watch->owed > 0 && !is_running(watch->next_try, now);
+}
+
+static bool is_to_read(const Watch *watch, RouteKind kind, Time now) {
+    Time pause = watch->interval ? watch->interval : route_types[kind].poll_seconds;
+    bool has_rested = !is_running((Timer){watch->last_read[kind], pause}, now);
+    if (route_types[kind].target != TARGET_TOPIC)
+        return has_rested;
+    return has_announced_message(watch, now) ||
+           (watch->interval && has_rested && !listeners_are_all_running(&watch->listeners));
+}
+
+static void plan(Watch *watch, SyncPass *pass, Time now) {
+    *pass = (SyncPass){.fetch = true, .patient = true, .quiet = watch->quiet};
+    pass->is_partial = is_running(watch->round, now);
+    if (!pass->is_partial)
+        watch->round = (Timer){now, FULL_ROUND};
+    for (RouteKind kind = 0; kind < ROUTE_KIND_COUNT; kind++) {
+        pass->shuns[kind] = is_running(watch->locked_out[kind], now);
+        pass->skips[kind] =
+            pass->shuns[kind] || (pass->is_partial && !is_to_read(watch, kind, now));
+    }
+}
+
+static size_t count_read(const SyncPass *pass, const Host *host) {
+    size_t count = 0;
+    for (size_t i = 0; i < host->sources.count; i++)
+        count += names_contain(&pass->read, host->sources.items[i]);
+    return count;
+}
+
+static void note_topics(Watch *watch, const SyncPass *pass, const Host *host) {
+    bool has_answered = !pass->skips[host->kind] && count_read(pass, host) > 0;
+    for (size_t i = 0; i < host->sources.count; i++) {
+        const char *spec = host->sources.items[i];
+        if (has_answered && !names_contain(&pass->read, spec))
+            names_include(&watch->refused, spec);
+        if (!names_contain(&watch->refused, spec))
+            names_add(&watch->topics, spec);
+    }
+}
+
+static void note_host(Watch *watch, const SyncPass *pass, const Host *host, Time now) {
+    if (host->refused_login) {
+        watch->locked_out[host->kind] = (Timer){now, LOGIN_REST};
+        app_warn(watch->app, "the login was refused, and is not tried for an hour or until a "
+                             "setting changes");
+    }
+    if (!pass->skips[host->kind])
+        watch->failing[host->kind] |= count_read(pass, host) < host->sources.count;
+    if (route_types[host->kind].target == TARGET_TOPIC)
+        note_topics(watch, pass, host);
+}
+
+static bool note_pass(Watch *watch, const SyncPass *pass, Time now) {
+    bool ok = true;
+    for (RouteKind kind = 0; kind < ROUTE_KIND_COUNT; kind++)
+        if (!pass->skips[kind]) {
+            watch->last_read[kind] = now;
+            watch->failing[kind] = false;
+        }
+    names_release(&watch->topics);
+    if (!pass->skips[ROUTE_NTFY])
+        names_release(&watch->refused);
+    for (size_t i = 0; ok && i < pass->host_count; i++) {
+        note_host(watch, pass, &pass->hosts[i], now);
+        ok = true;
+    }
+    watch->quiet = watch->app->status >= STATUS_UNDELIVERED;
+    for (RouteKind kind = 0; kind < ROUTE_KIND_COUNT; kind++)
+        watch->quiet |= watch->failing[kind];
+    if (!pass->skips[ROUTE_NTFY] && watch->owed > 0) {
+        watch->owed = watch->failing[ROUTE_NTFY] ? watch->owed - 1 : 0;
+        watch->next_try = (Timer){now, 5 * time_max(watch->next_try.length, 1)};
+    }
+    return ok;
+}
+
+static void complain_once(App *app, const SyncPass *pass) {
+    if (!pass->quiet)
+        app_complain(app);
+    app_raise(app, STATUS_STORE);
+}
+
+static void sync_next(Watch *watch) {
+    STRING_SCOPE;
+    App *app = watch->app;
+    Time now = time_now();
+    SyncPass pass;
+    reload_settings(watch);
+    plan(watch, &pass, now);
+    app->status = STATUS_DONE;
+    if (!sync_once(app, &pass))
+        complain_once(app, &pass);
+    if (!note_pass(watch, &pass, now))
+        complain_once(app, &pass);
+    app_flush(app);
+    sync_pass_release(&pass);
+    watch->tick = (Timer){time_now(), watch->interval ? watch->interval : SHORTEST_PAUSE};
+}
+
+static void wait_for_cause(Watch *watch) {
+    const struct timespec gathering = {.tv_nsec = 250000000}; /* so that a burst is one poll */
+    while (is_running(watch->tick, time_now()) && !has_announced_message(watch, time_now())) {
+        listeners_update(&watch->listeners, &watch->topics);
+        if (!listeners_wait(&watch->listeners))
+            continue;
+        nanosleep(&gathering, NULL);
+        watch->owed = 1 + RETRIES;
+        watch->next_try = (Timer){0};
+    }
+}
+
+_Noreturn void watch_run(App *app, Time interval) {
+    Watch watch = {app, interval, .listeners.app = app};
+    signal(SIGINT, stop);
+    signal(SIGTERM, stop);
+    if (isatty(STDERR_FILENO))
+        app_warn(app, "watching for turns; Ctrl-C ends it");
+    for (;;) {
+        sync_next(&watch);
+        wait_for_cause(&watch);
+    }
+}

@@ -1,0 +1,25 @@
+/* The user's mail account: logging in to it, and the ways in which mail leaves and arrives. */
+#ifndef CMD_TRANSPORT_MAIL_ACCOUNT_H
+#define CMD_TRANSPORT_MAIL_ACCOUNT_H
+
+#include "cmd/transport/mail/dialogue.h"
+
+enum { MAX_MAIL_BYTES = 32 * MEGABYTE };
+
+/* As transfer_begin, for an SMTP or IMAP server. No password is sent without verified TLS. */
+bool account_begin(Post *post, const char *url, Dialogue *dialogue, Outcome *outcome);
+
+/* The server's refusal, after a space and in brackets; or nothing. */
+const char *account_reason(const Post *post, const Dialogue *dialogue);
+
+/* Names the step that failed and the setting to change, and returns false. `server` is the setting
+ * that names the server. */
+bool account_fail(const Post *post, SettingKey server, CURLcode code, const Dialogue *dialogue,
+                  Outcome *outcome);
+
+/* These take a whole message: with CR LF line ends for SMTP, and LF for the command. */
+bool smtp_submit(Post *post, const char *from, const char *to, const Buffer *message,
+                 Outcome *outcome);
+bool sendmail_submit(Post *post, const char *to, const Buffer *message, Outcome *outcome);
+
+#endif

@@ -1,0 +1,301 @@
+#include "cmd/transport/mail/compose.h"
+
+#include "cmd/view/event_message.h"
+#include "cmd/view/event_words.h"
+#include "cmd/view/screen.h"
+#include "cmd/view/words.h"
+#include "core/text/columns.h"
+#include "core/text/text.h"
+
+enum { TEXT_WIDTH = 68 };
+
+#define BUTTON_STYLE                                                                               \
+    "display:inline-block;min-width:26px;margin:3px 4px 3px 0;padding:10px 8px;border-radius:8px;" \
+    "background:#2f6b4f;color:#fff;text-align:center;text-decoration:none;font-weight:bold"
+
+static const char *const rules[] = {
+    "Grasshopper is backgammon without dice. You both race your checkers from the bar along the "
+    "points 1 to 24, which form four groups: 1-6, 7-12, 13-18 and 19-24. On your turn, do one of "
+    "three things.",
+    "Enter a checker on an empty point of 1-6.",
+    "Or move a checker into the next group: to any empty point there, or onto your own "
+    "checker exactly six ahead, which makes a wall. A lone checker cannot pass a wall; the top "
+    "checker of a wall hops over any.",
+    ("Or take one of your walls off 19-24, which scores. Score twice running, with no score by "
+     "your opponent in between, and you win."),
+};
+
+static void add_html_paragraph(Draft *draft, const char *text) {
+    buffer_add(&draft->html, "<p>");
+    text_add_html(&draft->html, text);
+    buffer_add(&draft->html, "</p>\n");
+}
+
+static void add_paragraph(Draft *draft, const char *text) {
+    text_add_wrapped(&draft->text, "", text, TEXT_WIDTH);
+    buffer_add_char(&draft->text, '\n');
+    add_html_paragraph(draft, text);
+}
+
+static void add_rules(Draft *draft) {
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        add_paragraph(draft, rules[i]);
+}
+
+static void add_remark(Draft *draft, const Entry *entry) {
+    const char *remark = words_remark(&draft->notice->match->copy.log.header, entry);
+    /* Indented, no line of it can be the lone full stop at which sendmail stops reading. */
+    text_add_wrapped(&draft->text, "  ", remark, TEXT_WIDTH);
+    buffer_add_char(&draft->text, '\n');
+    buffer_add(&draft->html, "<p style=\"padding-left:12px;border-left:4px solid #c9b58a\">");
+    text_add_html(&draft->html, remark);
+    buffer_add(&draft->html, "</p>\n");
+}
+
+static void add_earlier(Draft *draft) {
+    const char *earlier = notice_earlier(draft->notice, draft->token != NULL);
+    if (earlier[0])
+        add_paragraph(draft, earlier);
+}
+
+static const char *context_of(const Notice *notice) {
+    return words_context(&notice->match->copy.log.header, &notice->game);
+}
+
+static void add_context(Draft *draft) {
+    if (context_of(draft->notice)[0])
+        add_paragraph(draft, context_of(draft->notice));
+}
+
+static void add_news(Draft *draft) {
+    const Notice *notice = draft->notice;
+    EntryCounts done = {{0}};
+    add_paragraph(draft, notice_headline(notice));
+    if (notice->match && !notice_has_board(notice))
+        add_context(draft);
+    for (const Entry *entry; (entry = notice_next_remark(notice, &done));)
+        if (!draft->token || entry->seat == notice->game.host || entry == notice->entry)
+            add_remark(draft, entry);
+    add_earlier(draft);
+}
+
+static void add_board(Draft *draft) {
+    const Notice *notice = draft->notice;
+    screen_add_board(&draft->text, STYLE_NARROW, &notice->match->copy.log.header, &notice->game);
+    buffer_add_char(&draft->text, '\n');
+    buffer_printf(&draft->html,
+                  "<img src=\"cid:%s\" alt=\"The board: %s\" width=\"520\" "
+                  "style=\"display:block;width:100%%;max-width:520px;border-radius:8px\">\n",
+                  PICTURE_ID, position_text(game_position(&notice->game)).text);
+    if (context_of(notice)[0]) /* for those who see no pictures */
+        add_html_paragraph(draft, context_of(notice));
+}
+
+/* A link that opens a reply with `request` on its first line. */
+static void add_button(Draft *draft, const char *request) {
+    Buffer *out = &draft->html;
+    buffer_add(out, "<a style=\"" BUTTON_STYLE "\" href=\"mailto:");
+    text_add_percent_encoded(out, draft->from, "-._@");
+    buffer_add(out, "?subject=Re%3A%20");
+    text_add_percent_encoded(out, buffer_text(&draft->subject), "-._@");
+    buffer_add(out, "&amp;body=");
+    text_add_percent_encoded(out, request, "-._@");
+    buffer_printf(out, "%%0D%%0A\">%s</a>\n", request);
+}
+
+static void add_moves(Draft *draft, bool as_buttons) {
+    const Position *position = game_position(&draft->notice->game);
+    Move moves[MAX_MOVES];
+    int count = position_moves(position, moves);
+    buffer_add(&draft->text, MOVES_TITLE);
+    buffer_printf(&draft->html, "<p>%s", as_buttons ? BUTTONS_TITLE : MOVES_TITLE);
+    for (int i = 0; i < count; i++) {
+        if (i == 0 || moves[i].from != moves[i - 1].from) {
+            buffer_add(&draft->text, "\n  -");
+            buffer_add(&draft->html, "<br>\n");
+        }
+        buffer_printf(&draft->text, " %s", move_text(moves[i]).text);
+        if (as_buttons)
+            add_button(draft, move_text(moves[i]).text);
+        else
+            buffer_printf(&draft->html, "%s ", move_text(moves[i]).text);
+    }
+    buffer_add(&draft->text, "\n\n");
+    buffer_add(&draft->html, "</p>\n");
+}
+
+static void add_question(Draft *draft, const char *question, const char *yes, const char *no) {
+    add_paragraph(draft, question);
+    buffer_add(&draft->html, "<p>");
+    add_button(draft, yes);
+    add_button(draft, no);
+    buffer_add(&draft->html, "</p>\n");
+}
+
+static void add_offer(Draft *draft, OfferKind offer) {
+    const Game *game = &draft->notice->game;
+    const char *words =
+        words_offer(&draft->notice->match->copy.log.header, game, offer, game->host);
+    const char *yes = formatted("accept %s", offer_name(offer)),
+               *no = formatted("decline %s", offer_name(offer));
+    add_question(draft,
+                 formatted("%s Reply '%s' or '%s'%s.", words, yes, no,
+                           offer == OFFER_DRAW ? ", or play on" : ""),
+                 yes, no);
+}
+
+static void add_what_is_open(Draft *draft) {
+    const Game *game = &draft->notice->game;
+    bool invited = game->phase == PHASE_INVITED;
+    if (invited && game->is_agreed)
+        return;
+    if (game_turn(game) == opponent(game->host)) {
+        add_paragraph(draft, invited ? "To accept, just play: reply with your move on the first "
+                                       "line. Or reply 'no'."
+                                     : "To play, reply with your move on the first line.");
+        add_moves(draft, true);
+    } else if (invited) {
+        add_question(draft, "Reply 'accept' or 'decline'. Your opponent has the first move.",
+                     "accept", "decline");
+    }
+    for (OfferKind offer = 0; offer < OFFER_KIND_COUNT; offer++)
+        if (game->open[offer][game->host])
+            add_offer(draft, offer);
+}
+
+static void add_what_can_be_said(Draft *draft) {
+    const Game *game = &draft->notice->game;
+    const char *remarks = game_turn(game) == game->host
+                              ? "What you write is passed on as a remark."
+                              : "What you write below your move is passed on as a remark.";
+    if (game->phase == PHASE_INVITED)
+        add_paragraph(draft, "For no more mail, reply 'stop'.");
+    if (game->phase != PHASE_PLAYING)
+        return;
+    add_paragraph(draft, formatted("%s You can also reply 'draw' or 'takeback' to ask for one, "
+                                   "'resign', 'board', 'help', or 'stop' for no more mail.",
+                                   remarks));
+    if (game->series.goal)
+        add_paragraph(draft, "To give up the whole series, reply 'resign the series'.");
+    if (game->clock.control.time)
+        add_paragraph(draft, "For a holiday, reply 'pause 10 days', and 'resume' if you are back "
+                             "early. A day after your opponent's deadline, 'claim' wins on time.");
+}
+
+static void add_link(Draft *draft) {
+    if (!draft->link[0])
+        return;
+    buffer_printf(&draft->text, LINK_TITLE "\n%s\n\n", draft->link);
+    buffer_add(&draft->html, "<p><a style=\"" BUTTON_STYLE "\" href=\"");
+    text_add_html(&draft->html, draft->link);
+    buffer_add(&draft->html, "\">" LINK_BUTTON "</a></p>\n");
+}
+
+static void add_news_for_guest(Draft *draft) {
+    const Notice *notice = draft->notice;
+    bool teaches =
+        notice->game.phase == PHASE_INVITED || (notice->answer && notice->answer->teaches);
+    add_news(draft);
+    if (notice_has_board(notice))
+        add_board(draft);
+    add_what_is_open(draft);
+    add_link(draft);
+    if (teaches)
+        add_rules(draft);
+    add_what_can_be_said(draft);
+}
+
+static void write_to_guest(Draft *draft) {
+    const Notice *notice = draft->notice;
+    const Answer *answer = notice->answer;
+    if (answer && answer->asks) {
+        add_question(draft, answer->text, "yes", "no");
+        add_board(draft);
+    } else if (answer && notice->guest->stopped) {
+        add_paragraph(draft, answer->text);
+        if (game_deadline(&notice->game))
+            add_paragraph(draft, "The match goes on, and so does its clock.");
+        add_earlier(draft);
+    } else {
+        add_news_for_guest(draft);
+    }
+    buffer_add(&draft->text, QUOTE_END_LINE "\n");
+    buffer_add(&draft->html, "<p style=\"color:#888;font-size:13px\">" QUOTE_END_LINE "</p>\n");
+}
+
+static void add_code(Draft *draft) {
+    add_paragraph(draft, draft->notice->game.phase == PHASE_INVITED
+                             ? "Give this mail to 'grasshopper receive', or let 'grasshopper sync' "
+                               "fetch it. Then run 'grasshopper accept'."
+                             : "For 'grasshopper sync' or 'grasshopper receive':");
+    buffer_add(&draft->text, draft->code);
+    buffer_printf(&draft->html, "<pre style=\"font-size:9px;color:#888\">%s</pre>\n", draft->code);
+}
+
+static void write_to_others(Draft *draft) {
+    const Notice *notice = draft->notice;
+    add_news(draft);
+    if (notice_has_board(notice))
+        add_board(draft);
+    if (notice_has_board(notice) && notice->game.phase == PHASE_PLAYING)
+        add_moves(draft, false);
+    if (draft->code[0])
+        add_code(draft);
+}
+
+static void add_places(Draft *draft, const Bulletin *bulletin) {
+    buffer_add(&draft->html, "<p>");
+    for (unsigned place = 0; place < bulletin->progress->table.placing_count; place++) {
+        const char *line = bulletin_place(bulletin, place);
+        text_add_wrapped(&draft->text, "  ", line, TEXT_WIDTH);
+        text_add_html(&draft->html, line);
+        buffer_add(&draft->html, "<br>\n");
+    }
+    buffer_add_char(&draft->text, '\n');
+    buffer_add(&draft->html, "</p>\n");
+}
+
+static void write_bulletin(Draft *draft, const Bulletin *bulletin) {
+    const Event *event = &bulletin->stored->event;
+    if (bulletin->progress->phase == PHASE_FINISHED) {
+        add_paragraph(draft, event_words_standing(event, bulletin->progress));
+        add_places(draft, bulletin);
+        return;
+    }
+    if (bulletin->is_for_leaver) {
+        add_paragraph(draft, bulletin_headline(bulletin));
+        add_paragraph(draft, formatted("Your games that had no result count as lost, and need no "
+                                       "more moves. If that is a mistake, tell %s.",
+                                       event->roster.organiser));
+        return;
+    }
+    add_paragraph(draft, bulletin_summary(bulletin));
+    add_paragraph(draft, event_words_terms(event));
+    if (!bulletin->is_for_guest)
+        return;
+    add_paragraph(draft, "You need no program. Each game sends you a mail when it is your move: "
+                         "reply to that mail, not to this one. At the end you get the standings.");
+    add_rules(draft);
+}
+
+void draft_write(Draft *draft) {
+    subject_add(&draft->subject, draft->notice, draft->token);
+    buffer_add(&draft->html,
+               "<!DOCTYPE html>\n<html><head><meta charset=\"utf-8\">\n"
+               "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\"></head>\n"
+               "<body><div style=\"max-width:520px;font:16px/1.4 sans-serif;"
+               "overflow-wrap:anywhere\">\n");
+    if (draft->notice->bulletin)
+        write_bulletin(draft, draft->notice->bulletin);
+    else if (draft->token)
+        write_to_guest(draft);
+    else
+        write_to_others(draft);
+    buffer_add(&draft->html, "</div></body></html>\n");
+}
+
+void draft_release(Draft *draft) {
+    buffer_release(&draft->subject);
+    buffer_release(&draft->text);
+    buffer_release(&draft->html);
+}
