@@ -4,8 +4,8 @@
 #include "cmd/cli/pick_each.h"
 #include "cmd/view/words.h"
 #include "store/event/stored_event.h"
+#include "store/match/clock_notes_file.h"
 #include "store/match/sources.h"
-#include "store/match/witness_file.h"
 #include "store/people/contact.h"
 
 /* Whether there is anything to fetch */

@@ -4,7 +4,7 @@
 #include "cmd/cli/new_address.h"
 #include "cmd/cli/setup.h"
 #include "core/base/scan.h"
-#include "store/match/sequel.h"
+#include "store/match/next_game.h"
 
 /* A move that the claim made void counts again, as it does in a store that disputes the claim. */
 static void undo_claim(const Match *log, Game *game) {

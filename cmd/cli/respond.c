@@ -2,7 +2,7 @@
 
 #include "cmd/cli/think.h"
 #include "cmd/view/words.h"
-#include "store/match/sequel.h"
+#include "store/match/next_game.h"
 #include "store/match/unread.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include "cmd/cli/next_match.h"
 #include "core/base/scan.h"
 #include "store/delivery/linked.h"
-#include "store/match/sequel.h"
+#include "store/match/next_game.h"
 #include "store/match/unread.h"
 
 /* Only the host starts a match, so a guest asks for it. */

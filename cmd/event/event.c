@@ -5,8 +5,8 @@
 #include "cmd/view/event_data.h"
 #include "cmd/view/event_words.h"
 #include "core/base/scan.h"
-#include "store/event/letters.h"
-#include "store/match/witness_file.h"
+#include "store/event/codes.h"
+#include "store/match/clock_notes_file.h"
 
 /* What the parts share */
 

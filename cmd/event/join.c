@@ -3,7 +3,7 @@
 
 #include "cmd/cli/setup.h"
 #include "cmd/view/event_words.h"
-#include "store/event/letters.h"
+#include "store/event/codes.h"
 #include "store/event/reconcile.h"
 
 /* The route */

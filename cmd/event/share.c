@@ -11,7 +11,7 @@
 #include "cmd/view/page.h"
 #include "cmd/view/page_data.h"
 #include "core/base/scan.h"
-#include "store/event/letters.h"
+#include "store/event/codes.h"
 #include "store/user_file.h"
 
 bool event_code(App *app, StoredEvent *stored) {

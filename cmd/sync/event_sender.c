@@ -4,8 +4,8 @@
 #include "cmd/view/event_message.h"
 #include "cmd/view/event_words.h"
 #include "cmd/view/link_text.h"
-#include "store/event/letters.h"
-#include "store/event/outlet.h"
+#include "store/event/codes.h"
+#include "store/event/event_route.h"
 
 /* One outlet */
 

@@ -9,7 +9,7 @@
 #include "cmd/view/event_words.h"
 #include "cmd/view/screen.h"
 #include "store/cursor.h"
-#include "store/event/letters.h"
+#include "store/event/codes.h"
 #include "store/event/reconcile.h"
 
 /* One event being looked after. */

@@ -4,10 +4,10 @@
 #include "cmd/view/event_screen.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
-#include "core/event/letter.h"
+#include "core/event/event_code.h"
 #include "core/protocol/code.h"
 #include "core/text/text.h"
-#include "store/event/letters.h"
+#include "store/event/codes.h"
 #include "store/match/intake.h"
 
 enum { MAX_TURNS = 5000, MAX_REPORTS = 20 };

@@ -13,11 +13,11 @@
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
 #include "store/delivery/reminder.h"
+#include "store/match/clock_notes_file.h"
 #include "store/match/handled.h"
 #include "store/match/observe.h"
 #include "store/match/sources.h"
 #include "store/match/unread.h"
-#include "store/match/witness_file.h"
 #include "store/people/contact.h"
 
 /* What is done for each match between fetching and the last deliveries */

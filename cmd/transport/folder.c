@@ -6,7 +6,7 @@
 #include "cmd/transport/post.h"
 #include "core/protocol/code.h"
 #include "store/delivery/delivery.h"
-#include "store/event/letters.h"
+#include "store/event/codes.h"
 
 enum { MAX_DEVICES = 9 };
 

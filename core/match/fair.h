@@ -4,8 +4,8 @@
 #ifndef CORE_MATCH_FAIR_H
 #define CORE_MATCH_FAIR_H
 
+#include "core/match/clock_notes.h"
 #include "core/match/match.h"
-#include "core/match/witness.h"
 
 /* How long a turn may be on its way after its sender has seen it leave. */
 #define TRANSIT_TIME (6 * HOUR)

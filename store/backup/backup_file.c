@@ -2,7 +2,7 @@
 
 #include "core/base/scan.h"
 #include "core/text/decode.h"
-#include "store/match/witness_file.h"
+#include "store/match/clock_notes_file.h"
 #include "store/private_file.h"
 
 /* Names */

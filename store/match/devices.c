@@ -2,7 +2,7 @@
 
 #include "core/text/json_fields.h"
 #include "store/delivery/delivery.h"
-#include "store/match/witness_file.h"
+#include "store/match/clock_notes_file.h"
 #include "store/private_file.h"
 
 static const JsonField fields[] = {

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "core/base/version.h"
+#include "store/match/clock_notes_file.h"
 #include "store/match/index_line.h"
 #include "store/match/match_store.h"
-#include "store/match/witness_file.h"
 
 enum { MAX_INDEX_BYTES = 64 * MEGABYTE };
 

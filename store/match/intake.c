@@ -3,12 +3,12 @@
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"
 #include "store/match/arrival.h"
+#include "store/match/clock_notes_file.h"
 #include "store/match/devices.h"
+#include "store/match/next_game.h"
 #include "store/match/observe.h"
 #include "store/match/person.h"
 #include "store/match/reply_route.h"
-#include "store/match/sequel.h"
-#include "store/match/witness_file.h"
 
 static bool has_our_key(const Arrival *arrival, const KeyText *ours) {
     const Header *header = arrival->header;

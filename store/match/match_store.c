@@ -4,8 +4,8 @@
 #include "core/text/decode.h"
 #include "core/text/text.h"
 #include "store/delivery/linked.h"
+#include "store/match/clock_notes_file.h"
 #include "store/match/sources.h"
-#include "store/match/witness_file.h"
 
 static const char *folder_path(const Store *store, bool archived) {
     return formatted("%s/%s", store->data, archived ? "archive" : "matches");

@@ -1,7 +1,7 @@
 #include "store/match/sources.h"
 
 #include "core/base/scan.h"
-#include "store/match/witness_file.h"
+#include "store/match/clock_notes_file.h"
 
 static bool goes_by_mail(const StoredMatch *match) {
     const Ledger *ledger = &match->ledger;

@@ -3,8 +3,8 @@
 #include "core/base/scan.h"
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
+#include "store/match/clock_notes_file.h"
 #include "store/match/unread.h"
-#include "store/match/witness_file.h"
 #include "store/private_file.h"
 
 bool txn_begin(Txn *txn, Store *store, Error *error) {

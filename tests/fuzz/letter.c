@@ -1,7 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "core/event/crosstable.h"
-#include "core/event/letter.h"
+#include "core/event/event_code.h"
 
 static void check_games(const Event *event) {
     static Crosstable table;

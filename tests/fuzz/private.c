@@ -2,7 +2,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "store/event/stored_event.h"
-#include "store/match/witness_file.h"
+#include "store/match/clock_notes_file.h"
 #include "store/people/contact.h"
 
 /* As it would be saved and loaded again. */

@@ -1,4 +1,4 @@
-#include "core/match/witness.h"
+#include "core/match/clock_notes.h"
 
 void witness_release(Witness *witness) {
     free(witness->notes[WHITE].items);

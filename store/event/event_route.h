@@ -1,6 +1,6 @@
 /* What each of an event's outlets is owed. As with a match's routes, that is derived. */
-#ifndef STORE_EVENT_OUTLET_H
-#define STORE_EVENT_OUTLET_H
+#ifndef STORE_EVENT_EVENT_ROUTE_H
+#define STORE_EVENT_EVENT_ROUTE_H
 
 #include "store/event/games.h"
 

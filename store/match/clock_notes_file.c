@@ -1,4 +1,4 @@
-#include "store/match/witness_file.h"
+#include "store/match/clock_notes_file.h"
 
 #include "core/base/scan.h"
 #include "core/rules/notation.h"

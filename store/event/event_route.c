@@ -1,6 +1,6 @@
-#include "store/event/outlet.h"
+#include "store/event/event_route.h"
 
-#include "store/event/letters.h"
+#include "store/event/codes.h"
 
 static bool is_link(const Outlet *outlet) {
     return outlet->kind == OUTLET_LINK || outlet->kind == OUTLET_WATCH;

@@ -1,8 +1,8 @@
 /* A letter: what one store of an event signs for the others, in the armour of a turn code. The
  * organiser's holds the whole event, and a member's is their word that they join it. Both say how
  * much of each game their sender has. grasshopper(5) defines the text. */
-#ifndef CORE_EVENT_LETTER_H
-#define CORE_EVENT_LETTER_H
+#ifndef CORE_EVENT_EVENT_CODE_H
+#define CORE_EVENT_EVENT_CODE_H
 
 #include "core/event/event.h"
 

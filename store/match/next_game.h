@@ -1,6 +1,6 @@
 /* The next game of a series, and what any match takes over from the one that it follows. */
-#ifndef STORE_MATCH_SEQUEL_H
-#define STORE_MATCH_SEQUEL_H
+#ifndef STORE_MATCH_NEXT_GAME_H
+#define STORE_MATCH_NEXT_GAME_H
 
 #include "store/match/txn.h"
 

@@ -1,8 +1,8 @@
-#include "store/event/letters.h"
+#include "store/event/codes.h"
 
 #include <unistd.h>
 
-#include "core/event/letter.h"
+#include "core/event/event_code.h"
 #include "store/delivery/delivery.h"
 #include "store/people/contact.h"
 

@@ -1,4 +1,4 @@
-#include "store/match/sequel.h"
+#include "store/match/next_game.h"
 
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"

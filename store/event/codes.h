@@ -1,6 +1,6 @@
 /* Taking another store's letter in, and writing this one's. */
-#ifndef STORE_EVENT_LETTERS_H
-#define STORE_EVENT_LETTERS_H
+#ifndef STORE_EVENT_CODES_H
+#define STORE_EVENT_CODES_H
 
 #include "store/event/games.h"
 

@@ -1,4 +1,4 @@
-#include "core/event/letter.h"
+#include "core/event/event_code.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* What one store has seen for itself of a match. The dates in entries are their authors' word, and
  * these notes are the store's own. They are private, and fair.h says what follows from them. */
-#ifndef CORE_MATCH_WITNESS_H
-#define CORE_MATCH_WITNESS_H
+#ifndef CORE_MATCH_CLOCK_NOTES_H
+#define CORE_MATCH_CLOCK_NOTES_H
 
 #include "core/match/entry.h"
 

@@ -1,8 +1,8 @@
 /* The private file that holds a match's witness. */
-#ifndef STORE_MATCH_WITNESS_FILE_H
-#define STORE_MATCH_WITNESS_FILE_H
+#ifndef STORE_MATCH_CLOCK_NOTES_FILE_H
+#define STORE_MATCH_CLOCK_NOTES_FILE_H
 
-#include "core/match/witness.h"
+#include "core/match/clock_notes.h"
 #include "core/text/json.h"
 #include "store/store.h"
 
