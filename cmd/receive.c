@@ -180,7 +180,7 @@ typedef struct {
 } Receiving;
 
 static bool is_due(const StoredMatch *match) {
-    return respond_is_due(match) || stored_owes_sequel(match);
+    return respond_is_due(match) || stored_owes_next_game(match);
 }
 
 /* Another device may have played the same plan. Clears `*due` if it has, or nobody can tell. */
@@ -213,7 +213,7 @@ static bool respond(App *app, StoredMatch *match, void *context) {
     if (has_answer)
         names_include(&receiving->responded, match->name);
     return sync_pass_add(app, match, &receiving->pass) &&
-           (!due || respond_with_sequels(app, match, take_along, receiving));
+           (!due || respond_with_next_games(app, match, take_along, receiving));
 }
 
 /* Takes the guests' replies, plays plans, and sends the receipts and whatever else the matches now

@@ -30,9 +30,9 @@ static bool is_listed(const App *app, const StoredMatch *match) {
         return stored_awaits_us(match);
     if (stored_is_others_in_event(match) && !app->json && !args_has(&app->args, OPT_ALL))
         return delivery_needs_sending(match) || delivery_has_bounced(match);
-    return args_has(&app->args, OPT_ALL) || stored_is_live(match) || stored_awaits_sequel(match) ||
-           delivery_needs_sending(match) || unread_next_remark(match, NULL) ||
-           unread_has_result(match);
+    return args_has(&app->args, OPT_ALL) || stored_is_live(match) ||
+           stored_awaits_next_game(match) || delivery_needs_sending(match) ||
+           unread_next_remark(match, NULL) || unread_has_result(match);
 }
 
 static bool add_match(App *app, StoredMatch *match, void *context) {

@@ -175,7 +175,7 @@ static bool announce_game(App *app, StoredMatch *match) {
 }
 
 /* The reply stays the first game's state, and the prompt keeps its last board. */
-static bool announce_sequel(App *app, StoredMatch *next, void *context) {
+static bool announce_next_game(App *app, StoredMatch *next, void *context) {
     cJSON *reply = app->reply;
     (void)context;
     app->reply = NULL;
@@ -194,6 +194,6 @@ static bool announce_sequel(App *app, StoredMatch *next, void *context) {
 bool announce_change(App *app, StoredMatch *match) {
     if (!announce_game(app, match))
         return false;
-    return respond_with_sequels(app, match, announce_sequel, NULL) ||
+    return respond_with_next_games(app, match, announce_next_game, NULL) ||
            FAIL_WRAP(&app->error, app->error.code, "saved, but the series cannot go on");
 }

@@ -56,7 +56,7 @@ static Time oldest_knowledge(App *app, const FetchPlan *plan) {
         (void)pick_each(app, flags, note_if_older, &oldest); /* the command reports a failure */
     else
         (void)pick_each_of(app, &plan->matches, flags, note_if_older, &oldest);
-    if (oldest == TIME_MAX && !witness_load_look(&app->store, &oldest, IGNORED))
+    if (oldest == TIME_MAX && !store_load_last_fetch(&app->store, &oldest, IGNORED))
         oldest = 0;
     return oldest;
 }

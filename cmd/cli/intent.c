@@ -148,7 +148,7 @@ static void add_known(App *app, Survey *survey, const StoredMatch *match) {
 
 static bool survey_match(App *app, const StoredMatch *match, bool is_named, void *context) {
     Survey *survey = context;
-    bool goes_on = stored_is_live(match) || stored_awaits_sequel(match);
+    bool goes_on = stored_is_live(match) || stored_awaits_next_game(match);
     survey->has_any_source |= !match->archived && fetch_has_source(app, match);
     if (is_named && goes_on && !stored_is_others_in_event(match))
         add_known(app, survey, match);

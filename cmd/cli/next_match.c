@@ -44,8 +44,8 @@ static bool swap_colours(App *app, const StoredMatch *earlier, Header *header) {
 }
 
 /* Two games would follow the same one. */
-static bool check_no_sequel(App *app, const StoredMatch *earlier) {
-    if (!game_has_sequel(&earlier->game) || earlier->dispute.kind || earlier->ledger.forked)
+static bool check_no_next_game(App *app, const StoredMatch *earlier) {
+    if (!game_has_next_game(&earlier->game) || earlier->dispute.kind || earlier->ledger.forked)
         return true;
     error_set(&app->error, ERR_NOT_OVER,
               "%s is not the last game of its series, which goes on by itself until it is decided",
@@ -66,7 +66,7 @@ bool next_match_create(App *app, Txn *txn, StoredMatch *earlier, bool continuing
     }
     if (earlier->ledger.guest.stopped && !link_exists(&earlier->links[LINK_GUEST]))
         return FAIL(&app->error, ERR_BAD_ROUTE, "your guest has asked for no more mail");
-    if (!act_seat(app, earlier, &ours) || !check_no_sequel(app, earlier))
+    if (!act_seat(app, earlier, &ours) || !check_no_next_game(app, earlier))
         return false;
     *header = earlier->copy.log.header;
     header->host = header->kind == MATCH_LOCAL ? NOBODY : ours.seat;
@@ -76,7 +76,7 @@ bool next_match_create(App *app, Txn *txn, StoredMatch *earlier, bool continuing
     copy_text(header->follows, sizeof header->follows, earlier->copy.id.text);
     if (!(continuing ? continue_from : swap_colours)(app, earlier, header))
         return false;
-    if (!sequel_inherit(&app->store, earlier, next, &routes, &app->error) ||
+    if (!next_game_inherit(&app->store, earlier, next, &routes, &app->error) ||
         !new_address_apply(app, &next->ledger.shared))
         return false;
     ledger_start_routes(&next->ledger, &routes);
@@ -86,7 +86,7 @@ bool next_match_create(App *app, Txn *txn, StoredMatch *earlier, bool continuing
 
 bool next_match_check_only(App *app, const char *id, const char *except) {
     char other[NAME_SIZE];
-    if (!sequel_find_live(&app->store, id, except, other, &app->error))
+    if (!next_game_find_live(&app->store, id, except, other, &app->error))
         return false;
     if (other[0] && app_is_interactive(app))
         return app_ask(app, "There is a rematch already, %s. Start this one too?", other);

@@ -143,21 +143,21 @@ bool respond_if_due(App *app, StoredMatch *match) {
 }
 
 /* Leaves `next` as {0} where another command has been quicker. */
-static bool start_sequel(App *app, StoredMatch *match, StoredMatch *next) {
+static bool start_next_game(App *app, StoredMatch *match, StoredMatch *next) {
     Txn txn;
     bool ok = txn_open(&txn, &app->store, match, &app->error) &&
-              (!stored_owes_sequel(match) || sequel_start(&txn, match, next, &app->error));
+              (!stored_owes_next_game(match) || next_game_start(&txn, match, next, &app->error));
     return txn_close(&txn, match, ok, &app->error);
 }
 
-bool respond_with_sequels(App *app, StoredMatch *match,
-                          bool (*visit)(App *app, StoredMatch *next, void *context),
-                          void *context) {
+bool respond_with_next_games(App *app, StoredMatch *match,
+                             bool (*visit)(App *app, StoredMatch *next, void *context),
+                             void *context) {
     StoredMatch latest = {0};
     bool ok = true;
-    while (ok && stored_owes_sequel(match)) {
+    while (ok && stored_owes_next_game(match)) {
         StoredMatch next = {0};
-        ok = start_sequel(app, match, &next) && (!next.name[0] || visit(app, &next, context));
+        ok = start_next_game(app, match, &next) && (!next.name[0] || visit(app, &next, context));
         stored_release(&latest);
         latest = next;
         match = &latest;
@@ -168,10 +168,10 @@ bool respond_with_sequels(App *app, StoredMatch *match,
 
 bool respond_was_interrupted(const StoredMatch *match) {
     return !stored_is_remote(match) &&
-           (respond_awaits_computer(match) || stored_owes_sequel(match));
+           (respond_awaits_computer(match) || stored_owes_next_game(match));
 }
 
-static bool tell_of_late_sequel(App *app, StoredMatch *next, void *context) {
+static bool tell_of_late_next_game(App *app, StoredMatch *next, void *context) {
     (void)context;
     app_warn(app, "the series was interrupted, and goes on now in %s", next->name);
     return answer_all(app, next, 0);
@@ -187,7 +187,7 @@ bool respond_catch_up(App *app, StoredMatch *match) {
     }
     if (game_entries(&match->game) > before)
         app_warn(app, "%s: the computer was interrupted, and has answered now", match->name);
-    if (respond_with_sequels(app, match, tell_of_late_sequel, NULL))
+    if (respond_with_next_games(app, match, tell_of_late_next_game, NULL))
         return true;
     app_warn(app, "%s: the series cannot go on: %s", match->name, app->error.message);
     return store_reload(&app->store, match, &app->error);

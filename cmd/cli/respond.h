@@ -25,8 +25,9 @@ bool respond_if_due(App *app, StoredMatch *match);
 
 /* Starts the series' next game if that is owed, and visits it; and so on, for as long as the visit
  * plays that to its end. */
-bool respond_with_sequels(App *app, StoredMatch *match,
-                          bool (*visit)(App *app, StoredMatch *next, void *context), void *context);
+bool respond_with_next_games(App *app, StoredMatch *match,
+                             bool (*visit)(App *app, StoredMatch *next, void *context),
+                             void *context);
 
 /* Whether there is anything for respond_catch_up. */
 bool respond_was_interrupted(const StoredMatch *match);

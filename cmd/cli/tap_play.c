@@ -39,7 +39,7 @@ static bool add_entries(App *app, Txn *txn, StoredMatch *match, const Tap *tap, 
 static bool start_rematch(App *app, Txn *txn, StoredMatch *match, TapPlay *play) {
     AUTO(StoredMatch) next = {0};
     char other[NAME_SIZE];
-    if (!sequel_find_live(&app->store, match->copy.id.text, "", other, &app->error))
+    if (!next_game_find_live(&app->store, match->copy.id.text, "", other, &app->error))
         return false;
     if (other[0] || match->ledger.links[LINK_OWN].has_rematch)
         return true;

@@ -52,7 +52,7 @@ static bool show(App *app, StoredEvent *stored) {
         return false;
     Time synced = 0;
     if (stored_event_route(stored) && !stored->ended && !app->at_prompt &&
-        witness_load_look(&app->store, &synced, IGNORED))
+        store_load_last_fetch(&app->store, &synced, IGNORED))
         app_say(app, "This is %s. For what is new: grasshopper sync", fetch_age(synced));
     return true;
 }

@@ -18,7 +18,7 @@ static const char *advice_in_match(const Session *session) {
         return "Enter returns; hint, or computer to play on";
     if (session->shown != PRESENT)
         return "Enter returns to the match";
-    if (match->ledger.sequel.text[0])
+    if (match->ledger.next_game.text[0])
         return "Enter opens the next game";
     if (!stored_awaits_us(match) && !session->stays)
         return "Enter goes on";

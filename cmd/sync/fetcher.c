@@ -109,7 +109,7 @@ static void read_topics(void *context, Topics topics) {
     if (route_from_spec(&route, topics.specs[0], &outcome.error) &&
         read_source(fetcher, &route, topics, &whole, &outcome)) {
         for (size_t i = 0; whole && i < topics.count; i++)
-            if (inbox_note_look(&fetcher->inbox, topics.specs[i], began))
+            if (inbox_note_fetch(&fetcher->inbox, topics.specs[i], began))
                 note_read(fetcher, topics.specs[i]);
             else
                 app_complain(fetcher->inbox.app);

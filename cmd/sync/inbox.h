@@ -72,7 +72,7 @@ bool inbox_take_replies(Inbox *inbox);
 bool inbox_take_taps(Inbox *inbox, const char *text, Time arrived);
 
 /* The source, which may be a link's topic, was read to its end from that time on. */
-bool inbox_note_look(Inbox *inbox, const char *spec, Time time);
+bool inbox_note_fetch(Inbox *inbox, const char *spec, Time time);
 
 /* Reports the App's error as this inbox's. Returns whether the store is still sound. */
 bool inbox_refuse(Inbox *inbox);

@@ -203,7 +203,7 @@ static bool take_tap(Task *task) {
     if (!find_link(task) || !check_no_flood(task))
         return false;
     if (task->inbox->from_relay) /* it was not there before */
-        task->play.arrived = time_max(task->play.arrived, link_last_look(store, &task->link));
+        task->play.arrived = time_max(task->play.arrived, link_last_fetch(store, &task->link));
     if (names_contain(&task->inbox->stalled, task->play.tap->match.text)) {
         task->inbox->postponed++;
         return true;
@@ -239,22 +239,22 @@ bool inbox_take_taps(Inbox *inbox, const char *text, Time arrived) {
 /* Looks */
 
 static bool note_look(App *app, const Link *link, Time time) {
-    Time last = link_last_look(&app->store, link);
+    Time last = link_last_fetch(&app->store, link);
     LostTaps lost = {link->subject, last, time - (link->memory ? link->memory : 12 * HOUR),
                      "the relay may have forgotten a move while nothing was fetched",
                      .page_resends = true};
     Txn txn;
-    if (!observe_is_new_look(last, time))
+    if (!observe_is_new_fetch(last, time))
         return true;
     if (lost.from < lost.until && !lost_taps_note_in_all(app, lost))
         return false;
     bool ok = txn_begin(&txn, &app->store, &app->error) &&
-              link_save_look(&app->store, link, time, &app->error);
+              link_save_last_fetch(&app->store, link, time, &app->error);
     txn_end(&txn);
     return ok;
 }
 
-bool inbox_note_look(Inbox *inbox, const char *spec, Time time) {
+bool inbox_note_fetch(Inbox *inbox, const char *spec, Time time) {
     const Links *links = &inbox->links;
     if (!topic_is_for_requests(spec))
         return true;

@@ -12,7 +12,7 @@ static void say_farewell(App *app, const Link *link) {
 }
 
 static bool restart_clocks(App *app, const Link *link) {
-    LostTaps lost = {link->subject, link_last_look(&app->store, link), TIME_MAX,
+    LostTaps lost = {link->subject, link_last_fetch(&app->store, link), TIME_MAX,
                      "their link is revoked", .is_revoked = true};
     return !link_is_for_guest(link->kind) || lost_taps_note_in_all(app, lost);
 }

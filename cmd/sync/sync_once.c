@@ -96,8 +96,8 @@ static bool take_along(App *app, StoredMatch *next, void *context) {
 }
 
 static bool go_on_with_series(App *app, StoredMatch *match, SyncPass *pass) {
-    return !stored_owes_sequel(match) || sync_pass_may_be_behind(app, pass, match) ||
-           respond_with_sequels(app, match, take_along, pass);
+    return !stored_owes_next_game(match) || sync_pass_may_be_behind(app, pass, match) ||
+           respond_with_next_games(app, match, take_along, pass);
 }
 
 static bool needs_keeping_up(const App *app, const StoredMatch *match) {
@@ -159,7 +159,7 @@ static bool describe_idle(const App *app, const StoredMatch *match, Buffer *note
         if (stored_is_remote(match) && route_type(&state->route)->two_way)
             buffer_printf(note, "%s\t", route_spec(&state->route).text);
     }
-    return !linked_is_any_due(match) && !respond_is_due(match) && !stored_owes_sequel(match) &&
+    return !linked_is_any_due(match) && !respond_is_due(match) && !stored_owes_next_game(match) &&
            !wants_claim(app, match) && !needs_keeping_up(app, match) &&
            !alert_is_due(match, &app->settings) &&
            !handled_is_only_a_cursor(&app->store, &match->copy.id);
@@ -189,7 +189,7 @@ static bool visit_busy(App *app, unsigned flags, Visit visit, SyncPass *pass) {
  * now and then, unless a person's command can do so in a single file. */
 static bool is_worth_noting(const SyncPass *pass, Time last, bool is_one_file) {
     return pass->is_brief && is_one_file ? last != pass->first_run
-                                         : observe_is_new_look(last, pass->first_run);
+                                         : observe_is_new_fetch(last, pass->first_run);
 }
 
 /* Returns whether it has changed anything. */
@@ -200,7 +200,7 @@ static bool add_look(const App *app, const SyncPass *pass, StoredMatch *match, b
         match->synced = match->ledger.synced = pass->first_run;
     if (pass->is_brief ? !is_synced : sync_pass_may_have_missed(app, pass, match))
         return is_new;
-    return observe_look(match, pass->first_run) || is_new;
+    return observe_fetch(match, pass->first_run) || is_new;
 }
 
 static bool save_look(App *app, const SyncPass *pass, StoredMatch *match, bool is_alone) {
@@ -234,12 +234,12 @@ bool sync_note_look(App *app, SyncPass *pass) {
     Time last;
     if (pass->is_partial || file_is_absent(app->store.data))
         return true;
-    if (witness_load_look(&app->store, &last, IGNORED) && !is_worth_noting(pass, last, true))
+    if (store_load_last_fetch(&app->store, &last, IGNORED) && !is_worth_noting(pass, last, true))
         return true;
     if (app->status == STATUS_STORE || !sync_pass_has_read_all(pass))
         return pick_each(app, PICK_AS_STORED | PICK_QUIETLY, note_own_look, pass);
     bool ok = txn_begin(&txn, &app->store, &app->error) &&
-              witness_save_look(&app->store, pass->first_run, &app->error);
+              store_save_last_fetch(&app->store, pass->first_run, &app->error);
     txn_end(&txn);
     return ok;
 }

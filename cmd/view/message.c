@@ -31,7 +31,7 @@ void notice_of_batch(Notice *notice, const StoredMatch *match, Batch batch) {
     EntryCounts shown = entry ? entry_counts(entry) : (EntryCounts){{0}};
     if (entry && count_entries(&batch) > 1)
         shown = counts_max(shown, batch.upto);
-    Standpoint view = stored_standpoint(match);
+    SeatView view = stored_view(match);
     view.seat = seat_any_has_guest(match) ? view.seat : NOBODY; /* a store keeps its own time */
     fair_replay(&view, shown, &notice->game);
     game_rule(&notice->game, (Score)match->ledger.ruling, notice->time);

@@ -69,8 +69,8 @@ static cJSON *choices_json(const StoredMatch *match, LinkKind link, Side seat) {
     for (int kind = 0; kind < ENTRY_KIND_COUNT; kind++)
         if (is_allowed(match, seat, (EntryKind)kind))
             json_append(choices, json_text(entry_kind_name((EntryKind)kind)));
-    if (stored_has_result(match) && !game_has_sequel(&match->game) && !stored_is_in_event(match) &&
-        !match->ledger.links[link].has_rematch)
+    if (stored_has_result(match) && !game_has_next_game(&match->game) &&
+        !stored_is_in_event(match) && !match->ledger.links[link].has_rematch)
         json_append(choices, json_text("rematch"));
     return choices;
 }

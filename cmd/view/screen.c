@@ -86,7 +86,7 @@ static void add_open_questions(Buffer *out, Style style, const StoredMatch *matc
                       stored_can_vouch(match) ? "" : ", if they got your last turn",
                       screen_command(style, "claim", match));
     if (game_is_won_on_time(&match->game) && !match->ledger.superseded && match->role &&
-        !game_has_sequel(&match->game) && !stored_is_in_event(match) &&
+        !game_has_next_game(&match->game) && !stored_is_in_event(match) &&
         !match->ledger.awaits_rematch)
         buffer_printf(out, "To play on instead: %s --continue\n",
                       screen_command(style, "rematch", match));
@@ -179,7 +179,7 @@ void screen_add_advice(Buffer *out, Style style, const StoredMatch *match) {
         buffer_add(
             out,
             "You have offered to go on in a rematch. Until it is accepted, this match stands.\n");
-    if (stored_awaits_sequel(match) && stored_is_remote(match) && !stored_owes_sequel(match))
+    if (stored_awaits_next_game(match) && stored_is_remote(match) && !stored_owes_next_game(match))
         screen_add_sentence(
             out, style,
             formatted("The next game begins when %s has this result.",

@@ -56,11 +56,11 @@ static const char *series_text(const StoredMatch *match) {
     Side first = role_seat(match->role) == BLACK ? BLACK : WHITE;
     return formatted("game %u of a series that %s %g-%g%s",
                      series_games_played(match->game.series) + 1,
-                     series_is_over(series)         ? "ended"
-                     : match->ledger.sequel.text[0] ? "then stood"
-                                                    : "stands",
+                     series_is_over(series)            ? "ended"
+                     : match->ledger.next_game.text[0] ? "then stood"
+                                                       : "stands",
                      series_score(series, first), series_score(series, opponent(first)),
-                     stored_awaits_sequel(match) ? "; the next is to come" : "");
+                     stored_awaits_next_game(match) ? "; the next is to come" : "");
 }
 
 static void add_unread(Buffer *out, const StoredMatch *match) {

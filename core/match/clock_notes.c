@@ -1,54 +1,54 @@
 #include "core/match/clock_notes.h"
 
-void witness_release(Witness *witness) {
-    free(witness->notes[WHITE].items);
-    free(witness->notes[BLACK].items);
-    *witness = (Witness){0};
+void clock_notes_release(ClockNotes *clock_notes) {
+    free(clock_notes->notes[WHITE].items);
+    free(clock_notes->notes[BLACK].items);
+    *clock_notes = (ClockNotes){0};
 }
 
-Note witness_note(const Witness *witness, Side seat, unsigned number) {
-    const Notes *notes = &witness->notes[seat];
+Note clock_notes_get(const ClockNotes *clock_notes, Side seat, unsigned number) {
+    const Notes *notes = &clock_notes->notes[seat];
     return number <= notes->count ? notes->items[number - 1] : (Note){0};
 }
 
-void witness_set(Witness *witness, Side seat, unsigned number, Note note) {
-    Notes *notes = &witness->notes[seat];
-    Note old = witness_note(witness, seat, number);
+void clock_notes_set(ClockNotes *clock_notes, Side seat, unsigned number, Note note) {
+    Notes *notes = &clock_notes->notes[seat];
+    Note old = clock_notes_get(clock_notes, seat, number);
     if (old.since == note.since && old.until == note.until && old.earlier == note.earlier &&
         old.arrived == note.arrived)
         return;
-    witness->changed = true;
+    clock_notes->changed = true;
     while (notes->count < number)
         ARRAY_APPEND(notes, (Note){0});
     notes->items[number - 1] = note;
 }
 
-void witness_trim(Witness *witness, EntryCounts counts) {
+void clock_notes_trim(ClockNotes *clock_notes, EntryCounts counts) {
     for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (witness->notes[seat].count > counts.of[seat]) {
-            witness->notes[seat].count = counts.of[seat];
-            witness->changed = true;
+        if (clock_notes->notes[seat].count > counts.of[seat]) {
+            clock_notes->notes[seat].count = counts.of[seat];
+            clock_notes->changed = true;
         }
 }
 
-static void raise_to(Witness *witness, unsigned *count, unsigned least) {
-    witness->changed |= *count < least;
+static void raise_to(ClockNotes *clock_notes, unsigned *count, unsigned least) {
+    clock_notes->changed |= *count < least;
     *count = *count < least ? least : *count;
 }
 
-void witness_merge(Witness *witness, const Witness *other) {
+void clock_notes_merge(ClockNotes *clock_notes, const ClockNotes *other) {
     for (Side seat = WHITE; seat <= BLACK; seat++) {
         for (unsigned n = 1; n <= other->notes[seat].count; n++) {
-            Note ours = witness_note(witness, seat, n);
+            Note ours = clock_notes_get(clock_notes, seat, n);
             if (!ours.since && !ours.arrived)
-                witness_set(witness, seat, n, witness_note(other, seat, n));
+                clock_notes_set(clock_notes, seat, n, clock_notes_get(other, seat, n));
         }
-        raise_to(witness, &witness->known.of[seat], other->known.of[seat]);
+        raise_to(clock_notes, &clock_notes->known.of[seat], other->known.of[seat]);
     }
-    raise_to(witness, &witness->confirmed, other->confirmed);
-    raise_to(witness, &witness->early_claim, other->early_claim);
-    witness->changed |= witness->looked < other->looked;
-    witness->looked = time_max(witness->looked, other->looked);
+    raise_to(clock_notes, &clock_notes->confirmed, other->confirmed);
+    raise_to(clock_notes, &clock_notes->early_claim, other->early_claim);
+    clock_notes->changed |= clock_notes->last_fetch < other->last_fetch;
+    clock_notes->last_fetch = time_max(clock_notes->last_fetch, other->last_fetch);
 }
 
 bool note_has_lapsed(Note note, Time now) {

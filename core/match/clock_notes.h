@@ -21,29 +21,29 @@ typedef struct {
     size_t capacity;
 } Notes;
 
-/* Start from {0} and end with witness_release.
+/* Start from {0} and end with clock_notes_release.
  */
 typedef struct {
     Notes notes[2];
-    Time looked;          /* when all the match's sources were last read */
+    Time last_fetch;      /* when all the match's sources were last read */
     unsigned confirmed;   /* our entries that the opponent had before they could end the match */
     EntryCounts known;    /* the most that a signed turn has shown its sender to have */
     unsigned early_claim; /* the number of a claim that was refused for being dated ahead */
 
     bool changed;
-} Witness;
+} ClockNotes;
 
-void witness_release(Witness *witness);
-#define RELEASE_Witness witness_release
+void clock_notes_release(ClockNotes *clock_notes);
+#define RELEASE_ClockNotes clock_notes_release
 
-Note witness_note(const Witness *witness, Side seat, unsigned number);
-void witness_set(Witness *witness, Side seat, unsigned number, Note note);
+Note clock_notes_get(const ClockNotes *clock_notes, Side seat, unsigned number);
+void clock_notes_set(ClockNotes *clock_notes, Side seat, unsigned number, Note note);
 
 /* Forgets the notes on entries that a copy does not have, since others may get their numbers. */
-void witness_trim(Witness *witness, EntryCounts counts);
+void clock_notes_trim(ClockNotes *clock_notes, EntryCounts counts);
 
 /* Adds what the same player has seen on another device, and this one has not. */
-void witness_merge(Witness *witness, const Witness *other);
+void clock_notes_merge(ClockNotes *clock_notes, const ClockNotes *other);
 
 bool note_has_lapsed(Note note, Time now);
 

@@ -5,30 +5,30 @@
 /* When an opponent's entry is taken to have reached us. */
 typedef enum { AT_LAST_LOOK, AT_ARRIVAL } Reckoning;
 
-static Note note_on(const Standpoint *view, const Entry *entry) {
-    return witness_note(view->witness, entry->seat, entry->number);
+static Note note_on(const SeatView *view, const Entry *entry) {
+    return clock_notes_get(view->clock_notes, entry->seat, entry->number);
 }
 
-bool fair_cuts_known_pause(const Standpoint *view, const Entry *entry) {
+bool fair_cuts_known_pause(const SeatView *view, const Entry *entry) {
     const Entry *pause = entry;
     if (entry->kind != ENTRY_RESUME)
         return false;
     while (pause->kind != ENTRY_PAUSE)
         pause--;
     Time shown = note_on(view, pause).arrived;
-    return entry->seat == view->seat ? pause->number <= view->witness->confirmed
+    return entry->seat == view->seat ? pause->number <= view->clock_notes->confirmed
                                      : shown && shown < note_on(view, entry).arrived;
 }
 
 /* When the entry reached the other seat; 0 where there is only its date to go by. */
-static Time time_reached(const Standpoint *view, const Entry *entry, Reckoning reckoning) {
+static Time time_reached(const SeatView *view, const Entry *entry, Reckoning reckoning) {
     Note note = note_on(view, entry);
     if (entry->seat != view->seat)
         return reckoning == AT_ARRIVAL || fair_cuts_known_pause(view, entry) ? note.arrived
                                                                              : note.since;
     if (!view->has_route)
         return note.until ? 0 : note.since;
-    if (entry->number > view->witness->confirmed && fair_cuts_known_pause(view, entry))
+    if (entry->number > view->clock_notes->confirmed && fair_cuts_known_pause(view, entry))
         return TIME_MAX;
     if (note.since)
         return note_start(note, view->now);
@@ -36,7 +36,7 @@ static Time time_reached(const Standpoint *view, const Entry *entry, Reckoning r
 }
 
 /* As game_take. */
-static bool take(const Standpoint *view, Game *game, const Entry *entry, Reckoning reckoning) {
+static bool take(const SeatView *view, Game *game, const Entry *entry, Reckoning reckoning) {
     Time reached = time_reached(view, entry, reckoning);
     Time leave_end = clock_paused_until(&game->clock, entry->seat, entry->time);
     if (!game_take(game, entry))
@@ -51,7 +51,7 @@ static bool take(const Standpoint *view, Game *game, const Entry *entry, Reckoni
     return true;
 }
 
-void fair_replay(const Standpoint *view, EntryCounts limit, Game *game) {
+void fair_replay(const SeatView *view, EntryCounts limit, Game *game) {
     match_replay(view->log, limit, game);
     if (view->seat == NOBODY || !game_deadline(game))
         return;
@@ -63,27 +63,27 @@ void fair_replay(const Standpoint *view, EntryCounts limit, Game *game) {
 /* Claiming */
 
 /* Whether a signed turn has shown entries of ours that this copy lacks. */
-static bool is_behind(const Standpoint *view) {
+static bool is_behind(const SeatView *view) {
     return view->seat != NOBODY &&
-           view->witness->known.of[view->seat] > view->log->chains[view->seat].length;
+           view->clock_notes->known.of[view->seat] > view->log->chains[view->seat].length;
 }
 
 /* Only what the opponent wrote with all of ours in hand need be their answer. */
-static bool lacks_answer(const Standpoint *view) {
-    EntryCounts known = view->witness->known, here = match_counts(view->log);
+static bool lacks_answer(const SeatView *view) {
+    EntryCounts known = view->clock_notes->known, here = match_counts(view->log);
     Side other = opponent(view->seat);
     return known.of[other] > here.of[other] && known.of[view->seat] >= here.of[view->seat];
 }
 
-static bool clock_waits(const Standpoint *view, const Game *game) {
-    Standpoint later = *view;
+static bool clock_waits(const SeatView *view, const Game *game) {
+    SeatView later = *view;
     Game then;
     later.now++;
     fair_replay(&later, game->taken, &then);
     return game_deadline(&then) > game_deadline(game);
 }
 
-static bool check_time_counts(const Standpoint *view, const Game *game, Error *why) {
+static bool check_time_counts(const SeatView *view, const Game *game, Error *why) {
     if (game_turn(game) == view->seat)
         return FAIL(why, ERR_TOO_EARLY, "it is your own clock that is running");
     if (is_behind(view) || lacks_answer(view))
@@ -94,7 +94,7 @@ static bool check_time_counts(const Standpoint *view, const Game *game, Error *w
            FAIL(why, ERR_UNREACHED, "the clock waits until your last turn is sent again");
 }
 
-Time fair_claimable_at(const Standpoint *view, const Game *game, Error *why) {
+Time fair_claimable_at(const SeatView *view, const Game *game, Error *why) {
     bool counts = game_deadline(game) ? view->seat == NOBODY || check_time_counts(view, game, why)
                                       : FAIL(why, ERR_NO_CLOCK, "no clock is running");
     return counts ? game_deadline(game) + CLAIM_GRACE : 0;
@@ -115,7 +115,7 @@ static EntryCounts counts_without(const Match *log, const Entry *entry) {
     return counts;
 }
 
-static Turn claimed_turn(const Standpoint *view, const Entry *claim, Reckoning reckoning) {
+static Turn claimed_turn(const SeatView *view, const Entry *claim, Reckoning reckoning) {
     EntryCounts limit = counts_without(view->log, claim);
     Game game;
     game_start(&game, &view->log->header);
@@ -130,7 +130,7 @@ static Turn claimed_turn(const Standpoint *view, const Entry *claim, Reckoning r
 }
 
 /* A late move counts until it is claimed on, and an honest claim looks for it first. */
-static bool was_there_to_find(const Standpoint *view, const Entry *move, const Entry *claim) {
+static bool was_there_to_find(const SeatView *view, const Entry *move, const Entry *claim) {
     Note note = note_on(view, move);
     return note.since && note.since + TRANSIT_TIME < claim->time &&
            !note_has_lapsed(note, claim->time);
@@ -138,7 +138,7 @@ static bool was_there_to_find(const Standpoint *view, const Entry *move, const E
 
 /* Absence is no defence, so our time runs from our last look. But neither need we lose by a turn
  * that we answered, or could still answer, in the time that it gave us when it came. */
-static DisputeKind judge_claim(const Standpoint *view, const Entry *claim) {
+static DisputeKind judge_claim(const SeatView *view, const Entry *claim) {
     Turn turn = claimed_turn(view, claim, AT_LAST_LOOK);
     Time generous = claimed_turn(view, claim, AT_ARRIVAL).limit;
     Time arrived = note_on(view, claim).arrived;
@@ -155,9 +155,9 @@ static DisputeKind judge_claim(const Standpoint *view, const Entry *claim) {
                                                                         : DISPUTE_NONE;
 }
 
-static bool voids_confirmed_move(const Standpoint *view, const Entry *entry) {
+static bool voids_confirmed_move(const SeatView *view, const Entry *entry) {
     unsigned length = view->log->chains[view->seat].length;
-    for (unsigned n = entry->seen + 1; n <= view->witness->confirmed && n <= length; n++)
+    for (unsigned n = entry->seen + 1; n <= view->clock_notes->confirmed && n <= length; n++)
         if (entry_begins_turn(match_entry(view->log, view->seat, n)->kind))
             return true;
     return is_behind(view); /* what the opponent says they have, we could not add to */
@@ -171,7 +171,7 @@ static bool stands(const Match *log, const Entry *wanted) {
     return game_take(&game, wanted);
 }
 
-static DisputeKind judge(const Standpoint *view, const Entry *entry) {
+static DisputeKind judge(const SeatView *view, const Entry *entry) {
     Game without;
     if (!note_on(view, entry).arrived || !stands(view->log, entry))
         return DISPUTE_NONE;
@@ -210,16 +210,16 @@ bool fair_has_objection(const Match *log, Side seat) {
     return false;
 }
 
-static bool lacks_early_claim(const Standpoint *view) {
+static bool lacks_early_claim(const SeatView *view) {
     Side other = opponent(view->seat);
     Game game;
-    if (view->witness->early_claim <= view->log->chains[other].length)
+    if (view->clock_notes->early_claim <= view->log->chains[other].length)
         return false;
     match_replay(view->log, match_counts(view->log), &game);
     return game.winner != other;
 }
 
-Dispute fair_dispute(const Standpoint *view) {
+Dispute fair_dispute(const SeatView *view) {
     Dispute dispute = {0};
     if (view->seat == NOBODY)
         return dispute;
@@ -228,6 +228,6 @@ Dispute fair_dispute(const Standpoint *view) {
         if (dispute.kind)
             return dispute;
     }
-    return lacks_early_claim(view) ? (Dispute){DISPUTE_AHEAD, view->witness->early_claim}
+    return lacks_early_claim(view) ? (Dispute){DISPUTE_AHEAD, view->clock_notes->early_claim}
                                    : (Dispute){0};
 }

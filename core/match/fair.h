@@ -13,12 +13,12 @@
 /* All that the rule goes by. */
 typedef struct {
     const Match *log;
-    const Witness *witness;
+    const ClockNotes *clock_notes;
     Side seat;       /* ours; NOBODY where there is no other store, and dates are all there is */
     bool has_route;  /* without one, nobody knows when the opponent gets our entries */
     unsigned served; /* how many of them have been carried; one without a note, at its date */
     Time now;
-} Standpoint;
+} SeatView;
 
 typedef enum {
     DISPUTE_NONE,
@@ -34,7 +34,7 @@ typedef struct {
 } Dispute;
 
 /* An entry of ours that has seen the result has accepted it. */
-Dispute fair_dispute(const Standpoint *view);
+Dispute fair_dispute(const SeatView *view);
 
 /* Whether the opponent has an entry that could be disputed, and that we have not accepted. */
 bool fair_awaits_acceptance(const Match *log, Side seat);
@@ -44,14 +44,14 @@ bool fair_awaits_acceptance(const Match *log, Side seat);
 bool fair_has_objection(const Match *log, Side seat);
 
 /* As match_replay, with the clocks that this store would defend. */
-void fair_replay(const Standpoint *view, EntryCounts limit, Game *game);
+void fair_replay(const SeatView *view, EntryCounts limit, Game *game);
 
 /* Whether the entry ends a pause that the other player had been shown before. They may stay away
  * until its end, so the entry counts only from when they have seen it. */
-bool fair_cuts_known_pause(const Standpoint *view, const Entry *entry);
+bool fair_cuts_known_pause(const SeatView *view, const Entry *entry);
 
 /* When the side that waits can claim in `game`, which is from fair_replay. Where that cannot be
  * said yet it returns 0, and `why` has the reason. */
-Time fair_claimable_at(const Standpoint *view, const Game *game, Error *why);
+Time fair_claimable_at(const SeatView *view, const Game *game, Error *why);
 
 #endif

@@ -73,7 +73,7 @@ Series game_series(const Game *game) {
     return series;
 }
 
-bool game_has_sequel(const Game *game) {
+bool game_has_next_game(const Game *game) {
     return game->series.goal && game->phase == PHASE_FINISHED && !series_is_over(game_series(game));
 }
 

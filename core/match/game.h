@@ -108,7 +108,7 @@ const Ply *game_last_played(const Game *game);
 Series game_series(const Game *game);
 
 /* Whether it is finished, and its series is not. */
-bool game_has_sequel(const Game *game);
+bool game_has_next_game(const Game *game);
 
 /* For the side to move; 0 where no clock runs. */
 Time game_deadline(const Game *game);

@@ -49,7 +49,7 @@ Role signed_role(const SignedMatch *copy, const KeyText *ours) {
     return !bound[0] || strcmp(ours->text, bound) == 0 ? 1 << invited : ROLE_OBSERVER;
 }
 
-Header signed_sequel(const SignedMatch *copy) {
+Header signed_next_game(const SignedMatch *copy) {
     Header next = copy->log.header;
     Side invited = opponent(next.host);
     Series series = game_series(&copy->game);

@@ -40,7 +40,7 @@ Role signed_role(const SignedMatch *copy, const KeyText *ours);
 
 /* The header of the series' next game, for a game that has one. Every copy with the same result
  * derives the same, so no crash or second device can make two. */
-Header signed_sequel(const SignedMatch *copy);
+Header signed_next_game(const SignedMatch *copy);
 
 /* Adds an entry if the rules allow it. In a remote match, signed_sign must follow. */
 bool signed_add(SignedMatch *copy, Entry entry, Error *error);

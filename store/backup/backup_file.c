@@ -20,7 +20,7 @@ static const struct {
     [FILE_CONTACT] = {"private/", ".contact", BY_ID},
     [FILE_LINK] = {"links/", ".link", BY_ID},
     [FILE_LEDGER] = {"private/", ".ledger", BY_ID},
-    [FILE_WITNESS] = {"private/", ".witness", BY_ID},
+    [FILE_CLOCK_NOTES] = {"private/", ".witness", BY_ID},
     [FILE_HANDLED] = {"private/", ".handled", BY_ID},
     [FILE_EVIDENCE] = {"private/", ".evidence", BY_ID},
     [FILE_ADDRESSES] = {"private/", "addresses"},
@@ -29,7 +29,7 @@ static const struct {
     [FILE_REMOVED] = {"removed/", ".removed", BY_NAME_AND_NUMBER},
     [FILE_EVENT] = {"events/", ".event", BY_ID},
     [FILE_CURSOR] = {"private/", ".mark", BY_ID},
-    [FILE_LOOKED] = {"private/", "looked"},
+    [FILE_LAST_FETCH] = {"private/", "looked"},
 };
 
 const char *backup_file_name(const BackupFile *file) {
@@ -142,9 +142,9 @@ bool backup_read_ledger(const BackupFile *file, Ledger *ledger, Error *error) {
     return root && ledger_from_json(ledger, root, error);
 }
 
-bool backup_read_witness(const BackupFile *file, Witness *witness, Error *error) {
-    AUTO_JSON cJSON *root = parse_private(file, WITNESS_FORMAT, error);
-    return root && witness_from_json(witness, root, error);
+bool backup_read_clock_notes(const BackupFile *file, ClockNotes *clock_notes, Error *error) {
+    AUTO_JSON cJSON *root = parse_private(file, CLOCK_NOTES_FORMAT, error);
+    return root && clock_notes_from_json(clock_notes, root, error);
 }
 
 bool backup_read_event(const BackupFile *file, StoredEvent *stored, Error *error) {
@@ -160,7 +160,7 @@ bool backup_read_match(const BackupFile *file, SignedMatch *copy, Error *error) 
            match_json_parse(copy, buffer_text(&text), error);
 }
 
-static bool is_sound(const BackupFile *file, Settings *settings, Witness *witness,
+static bool is_sound(const BackupFile *file, Settings *settings, ClockNotes *clock_notes,
                      SignedMatch *copy, Error *error) {
     switch (file->kind) {
     case FILE_KEY:
@@ -177,8 +177,8 @@ static bool is_sound(const BackupFile *file, Settings *settings, Witness *witnes
         return backup_read_event(file, &(StoredEvent){0}, error);
     case FILE_LEDGER:
         return backup_read_ledger(file, &(Ledger){0}, error);
-    case FILE_WITNESS:
-        return backup_read_witness(file, witness, error);
+    case FILE_CLOCK_NOTES:
+        return backup_read_clock_notes(file, clock_notes, error);
     case FILE_MATCH:
     case FILE_ARCHIVED:
         return backup_read_match(file, copy, error);
@@ -190,9 +190,9 @@ static bool is_sound(const BackupFile *file, Settings *settings, Witness *witnes
 
 bool backup_check_file(const BackupFile *file, Error *error) {
     AUTO(Settings) settings = {0};
-    AUTO(Witness) witness = {0};
+    AUTO(ClockNotes) clock_notes = {0};
     AUTO(SignedMatch) copy = {0};
-    bool ok = is_sound(file, &settings, &witness, &copy, error);
+    bool ok = is_sound(file, &settings, &clock_notes, &copy, error);
     return ok || FAIL_WRAP(error, error_is_fault(error) ? error->code : ERR_DAMAGED,
                            "'%s' cannot be used", backup_file_name(file));
 }

@@ -15,7 +15,7 @@ typedef enum {
     FILE_CONTACT,
     FILE_LINK, /* but for the user's own: two devices that took its taps would fork the matches */
     FILE_LEDGER,
-    FILE_WITNESS,
+    FILE_CLOCK_NOTES,
     FILE_HANDLED,
     FILE_EVIDENCE,
     FILE_ADDRESSES,
@@ -24,7 +24,7 @@ typedef enum {
     FILE_REMOVED,
     FILE_EVENT, /* after its games, or sync would make them anew */
     FILE_CURSOR,
-    FILE_LOOKED,
+    FILE_LAST_FETCH,
     FILE_KIND_COUNT
 } FileKind;
 
@@ -58,7 +58,7 @@ bool backup_read_settings(const BackupFile *file, Settings *settings, Error *err
 bool backup_read_routes(const BackupFile *file, Routes *routes, Error *error);
 bool backup_read_contact(const BackupFile *file, Contact *contact, Error *error);
 bool backup_read_ledger(const BackupFile *file, Ledger *ledger, Error *error);
-bool backup_read_witness(const BackupFile *file, Witness *witness, Error *error);
+bool backup_read_clock_notes(const BackupFile *file, ClockNotes *clock_notes, Error *error);
 bool backup_read_event(const BackupFile *file, StoredEvent *stored, Error *error);
 bool backup_read_match(const BackupFile *file, SignedMatch *copy, Error *error);
 

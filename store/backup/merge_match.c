@@ -77,12 +77,12 @@ static bool merge_ledger(const Loading *loading, StoredMatch *match, Difference 
     return true;
 }
 
-static bool merge_witness(const Loading *loading, StoredMatch *match) {
-    const BackupFile *file = backup_find(loading->backup, FILE_WITNESS, match->copy.id.text);
-    AUTO(Witness) witness = {0};
-    bool ok = !file || backup_read_witness(file, &witness, loading->error);
+static bool merge_clock_notes(const Loading *loading, StoredMatch *match) {
+    const BackupFile *file = backup_find(loading->backup, FILE_CLOCK_NOTES, match->copy.id.text);
+    AUTO(ClockNotes) clock_notes = {0};
+    bool ok = !file || backup_read_clock_notes(file, &clock_notes, loading->error);
     if (ok)
-        witness_merge(&match->witness, &witness);
+        clock_notes_merge(&match->clock_notes, &clock_notes);
     return ok;
 }
 
@@ -111,7 +111,7 @@ static bool join(const Loading *loading, StoredMatch *match, const SignedMatch *
     EntryCounts joined = match_counts(&match->copy.log);
     difference.is_ahead = !counts_equal(joined, result.before);
     difference.is_behind = !counts_equal(joined, match_counts(&theirs->log));
-    if (!merge_ledger(loading, match, difference) || !merge_witness(loading, match) ||
+    if (!merge_ledger(loading, match, difference) || !merge_clock_notes(loading, match) ||
         !txn_save(loading->txn, match, loading->error))
         return false;
     ++*(is_new ? &outcome->added : difference.is_ahead ? &outcome->updated : &outcome->known);

@@ -92,7 +92,7 @@ static bool check_match(const Backup *fresh, Store *store, const BackupFile *fil
 /* A store loses any other file only by accident. Version 0.2.0 deleted a forgotten contact. */
 static bool may_be_deleted(FileKind kind) {
     return kind == FILE_CONTACT || kind == FILE_REMOVED || kind == FILE_CURSOR ||
-           kind == FILE_LOOKED;
+           kind == FILE_LAST_FETCH;
 }
 
 static bool check_other(const Backup *fresh, const Store *store, const BackupFile *file,

@@ -319,7 +319,7 @@ void delivery_renew(StoredMatch *match, Time now) {
 }
 
 bool delivery_is_settled(const StoredMatch *match, Time now) {
-    if (stored_is_live(match) || stored_awaits_sequel(match) || delivery_is_pending(match) ||
+    if (stored_is_live(match) || stored_awaits_next_game(match) || delivery_is_pending(match) ||
         delivery_owes_whole(match) || unread_next_remark(match, NULL) || unread_has_result(match))
         return false;
     if (stored_is_others_in_event(match) && !match->signs)

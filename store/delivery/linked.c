@@ -60,7 +60,7 @@ bool linked_is_relayed(const StoredMatch *match, LinkKind kind) {
 
 bool linked_turn_is_stuck(const StoredMatch *match) {
     const Ledger *ledger = &match->ledger;
-    Standpoint view = stored_standpoint(match);
+    SeatView view = stored_view(match);
     bool has_failed = false;
     for (size_t i = 0; i < ledger->route_count; i++)
         has_failed |= ledger->routes[i].problem[0] != '\0';

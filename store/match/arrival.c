@@ -63,8 +63,8 @@ void arrival_note_refusal(Txn *txn, const Arrival *arrival, StoredMatch *match,
 
 bool arrival_refuse_early_claim(Txn *txn, const Arrival *arrival, StoredMatch *match,
                                 Error *error) {
-    match->witness.early_claim = match->dispute.entry;
-    match->witness.changed = true;
+    match->clock_notes.early_claim = match->dispute.entry;
+    match->clock_notes.changed = true;
     if (!save_evidence(txn->store, arrival, error) || !txn_save_ledger(txn, match, error))
         return false;
     error_set(error, ERR_WRONG_TIME, "a win on time is claimed for %s, which is in the future",

@@ -14,20 +14,20 @@ static const JsonField note_fields[] = {
     {0},
 };
 
-static const JsonField witness_fields[] = {
-    JSON_FIELD(Witness, "looked", FIELD_TIME, looked),
-    JSON_FIELD(Witness, "confirmed", FIELD_UNSIGNED, confirmed),
-    JSON_FIELD(Witness, "known_white", FIELD_UNSIGNED, known.of[WHITE]),
-    JSON_FIELD(Witness, "known_black", FIELD_UNSIGNED, known.of[BLACK]),
-    JSON_FIELD(Witness, "early_claim", FIELD_UNSIGNED, early_claim),
+static const JsonField clock_notes_fields[] = {
+    JSON_FIELD(ClockNotes, "looked", FIELD_TIME, last_fetch),
+    JSON_FIELD(ClockNotes, "confirmed", FIELD_UNSIGNED, confirmed),
+    JSON_FIELD(ClockNotes, "known_white", FIELD_UNSIGNED, known.of[WHITE]),
+    JSON_FIELD(ClockNotes, "known_black", FIELD_UNSIGNED, known.of[BLACK]),
+    JSON_FIELD(ClockNotes, "early_claim", FIELD_UNSIGNED, early_claim),
     {0},
 };
 
-const char *witness_path(const Store *store, const Id *id) {
+const char *clock_notes_path(const Store *store, const Id *id) {
     return formatted("%s/private/%s.witness", store->data, id->text);
 }
 
-static bool read_notes(const cJSON *root, Side seat, Witness *witness, Error *error) {
+static bool read_notes(const cJSON *root, Side seat, ClockNotes *clock_notes, Error *error) {
     const cJSON *item, *notes = json_get(root, side_name(seat));
     cJSON_ArrayForEach(item, notes) {
         int64_t number;
@@ -37,23 +37,24 @@ static bool read_notes(const cJSON *root, Side seat, Witness *witness, Error *er
             return false;
         if (number == 0)
             return FAIL(error, ERR_DAMAGED, "there is no entry 0");
-        witness_set(witness, seat, (unsigned)number, note);
+        clock_notes_set(clock_notes, seat, (unsigned)number, note);
     }
     return true;
 }
 
-bool witness_from_json(Witness *witness, const cJSON *root, Error *error) {
-    bool ok = json_read_fields(root, witness_fields, witness, error) &&
-              read_notes(root, WHITE, witness, error) && read_notes(root, BLACK, witness, error);
-    witness->changed = false;
+bool clock_notes_from_json(ClockNotes *clock_notes, const cJSON *root, Error *error) {
+    bool ok = json_read_fields(root, clock_notes_fields, clock_notes, error) &&
+              read_notes(root, WHITE, clock_notes, error) &&
+              read_notes(root, BLACK, clock_notes, error);
+    clock_notes->changed = false;
     return ok;
 }
 
-bool witness_load(const Store *store, const Id *id, Witness *witness, Error *error) {
-    const char *path = witness_path(store, id);
-    witness_release(witness);
-    AUTO_JSON cJSON *root = private_file_load(path, WITNESS_FORMAT, error);
-    bool ok = root && witness_from_json(witness, root, error);
+bool clock_notes_load(const Store *store, const Id *id, ClockNotes *clock_notes, Error *error) {
+    const char *path = clock_notes_path(store, id);
+    clock_notes_release(clock_notes);
+    AUTO_JSON cJSON *root = private_file_load(path, CLOCK_NOTES_FORMAT, error);
+    bool ok = root && clock_notes_from_json(clock_notes, root, error);
     if (root && !ok)
         error_wrap(error, ERR_DAMAGED, "cannot use '%s'", path);
     if (!ok && error->code == ERR_DAMAGED)
@@ -73,58 +74,59 @@ static cJSON *notes_json(const Notes *notes) {
     return items;
 }
 
-bool witness_save(const Store *store, const Id *id, Witness *witness, Error *error) {
+bool clock_notes_save(const Store *store, const Id *id, ClockNotes *clock_notes, Error *error) {
 
-    if (!witness->changed)
+    if (!clock_notes->changed)
         return true;
-    cJSON *root = json_set_fields(cJSON_CreateObject(), witness_fields, witness);
+    cJSON *root = json_set_fields(cJSON_CreateObject(), clock_notes_fields, clock_notes);
     for (Side seat = WHITE; seat <= BLACK; seat++)
-        json_set(root, side_name(seat), notes_json(&witness->notes[seat]));
-    witness->changed = !private_file_save(witness_path(store, id), WITNESS_FORMAT, root, error);
-    return !witness->changed;
+        json_set(root, side_name(seat), notes_json(&clock_notes->notes[seat]));
+    clock_notes->changed =
+        !private_file_save(clock_notes_path(store, id), CLOCK_NOTES_FORMAT, root, error);
+    return !clock_notes->changed;
 }
 
-static const char *look_path(const Store *store) {
+static const char *last_fetch_path(const Store *store) {
     return formatted("%s/private/looked", store->data);
 }
 
 /* The file has a line for each. */
 typedef struct {
     Time last, watched_since;
-} Looks;
+} Fetches;
 
 /* A file that is absent or makes no sense tells of no look. */
-static bool load_looks(const Store *store, Looks *looks, Error *error) {
-    const char *path = look_path(store);
+static bool load_fetches(const Store *store, Fetches *fetches, Error *error) {
+    const char *path = last_fetch_path(store);
     AUTO(Buffer) text = {0};
     bool ok =
         file_is_absent(path) || file_read(path, MEGABYTE, &text, error) || error->code == ERR_LIMIT;
     const char *at = buffer_text(&text);
-    if (!ok || !scan_field(&at, TIME_MAX, "\n", &looks->last))
-        *looks = (Looks){0};
-    else if (!scan_number(&at, TIME_MAX, &looks->watched_since))
-        looks->watched_since = looks->last;
+    if (!ok || !scan_field(&at, TIME_MAX, "\n", &fetches->last))
+        *fetches = (Fetches){0};
+    else if (!scan_number(&at, TIME_MAX, &fetches->watched_since))
+        fetches->watched_since = fetches->last;
     return ok;
 }
 
-bool witness_load_look(const Store *store, Time *time, Error *error) {
-    Looks looks;
-    bool ok = load_looks(store, &looks, error);
-    *time = looks.last;
+bool store_load_last_fetch(const Store *store, Time *time, Error *error) {
+    Fetches fetches;
+    bool ok = load_fetches(store, &fetches, error);
+    *time = fetches.last;
     return ok;
 }
 
-Time witness_watched_since(const Store *store, Time now) {
-    Looks looks;
+Time store_fetched_without_gap_since(const Store *store, Time now) {
+    Fetches fetches;
     Time remembered = time_max(now - RELAY_MEMORY, 0);
     bool is_unbroken =
-        load_looks(store, &looks, IGNORED) && looks.last >= remembered && looks.last <= now;
-    return is_unbroken ? time_min(looks.watched_since, remembered) : remembered;
+        load_fetches(store, &fetches, IGNORED) && fetches.last >= remembered && fetches.last <= now;
+    return is_unbroken ? time_min(fetches.watched_since, remembered) : remembered;
 }
 
-bool witness_save_look(const Store *store, Time time, Error *error) {
+bool store_save_last_fetch(const Store *store, Time time, Error *error) {
     AUTO(Buffer) text = {0};
     buffer_printf(&text, "%lld\n%lld\n", (long long)time,
-                  (long long)witness_watched_since(store, time));
-    return file_save(look_path(store), &text, error);
+                  (long long)store_fetched_without_gap_since(store, time));
+    return file_save(last_fetch_path(store), &text, error);
 }

@@ -7,22 +7,22 @@
 #include "store/store.h"
 
 /* Replaces what `witness` held. A match without the file has an empty one. */
-bool witness_load(const Store *store, const Id *id, Witness *witness, Error *error);
+bool clock_notes_load(const Store *store, const Id *id, ClockNotes *clock_notes, Error *error);
 
 /* `witness` starts as {0}. */
-bool witness_from_json(Witness *witness, const cJSON *root, Error *error);
+bool clock_notes_from_json(ClockNotes *clock_notes, const cJSON *root, Error *error);
 
-const char *witness_path(const Store *store, const Id *id);
+const char *clock_notes_path(const Store *store, const Id *id);
 
 /* Writes it if it has changed. */
-bool witness_save(const Store *store, const Id *id, Witness *witness, Error *error);
+bool clock_notes_save(const Store *store, const Id *id, ClockNotes *clock_notes, Error *error);
 
 /* When every source of every match was last read; or 0. That is noted once for the whole store, so
  * that an idle sync writes no match's witness. Save it in a transaction. */
-bool witness_load_look(const Store *store, Time *time, Error *error);
-bool witness_save_look(const Store *store, Time time, Error *error);
+bool store_load_last_fetch(const Store *store, Time *time, Error *error);
+bool store_save_last_fetch(const Store *store, Time time, Error *error);
 
 /* From when on a look now would leave nothing unseen that a relay has carried. */
-Time witness_watched_since(const Store *store, Time now);
+Time store_fetched_without_gap_since(const Store *store, Time now);
 
 #endif

@@ -72,5 +72,5 @@ bool devices_are_in_view(const Store *store, Devices devices, const StoredMatch 
         return false;
     Time known =
         time_max(time_max(devices.copied, ledger->fetched), match_last_change(&match->copy.log));
-    return known >= witness_watched_since(store, match->now);
+    return known >= store_fetched_without_gap_since(store, match->now);
 }

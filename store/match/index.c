@@ -34,10 +34,11 @@ void index_open(Index *index, Store *store, const char *subject, const char *con
 static int64_t stamp_match(const Store *store, const char *name, IndexLine *line) {
     FileStamp log = file_stamp(store_match_path(store, name, false)),
               ledger = file_stamp(ledger_path(store, &line->id)),
-              witness = file_stamp(witness_path(store, &line->id));
+              clock_notes = file_stamp(clock_notes_path(store, &line->id));
     _Static_assert(sizeof line->stamps >= 3 * sizeof log.text, "three stamps fit");
-    snprintf(line->stamps, sizeof line->stamps, "%s,%s,%s", log.text, ledger.text, witness.text);
-    return time_max(log.changed, time_max(ledger.changed, witness.changed));
+    snprintf(line->stamps, sizeof line->stamps, "%s,%s,%s", log.text, ledger.text,
+             clock_notes.text);
+    return time_max(log.changed, time_max(ledger.changed, clock_notes.changed));
 }
 
 static const char *new_path(const Index *index) {

@@ -123,10 +123,11 @@ static bool recover_ledger(Store *store, StoredMatch *match, Error *error) {
 }
 
 /* What was seen of it then is still true. */
-static bool recover_witness(const Store *store, StoredMatch *match, Error *error) {
-    if (!witness_load(store, &match->copy.id, &match->witness, error) && error->code != ERR_DAMAGED)
+static bool recover_clock_notes(const Store *store, StoredMatch *match, Error *error) {
+    if (!clock_notes_load(store, &match->copy.id, &match->clock_notes, error) &&
+        error->code != ERR_DAMAGED)
         return false;
-    witness_trim(&match->witness, match_counts(&match->copy.log));
+    clock_notes_trim(&match->clock_notes, match_counts(&match->copy.log));
     return true;
 }
 
@@ -191,7 +192,7 @@ static bool check_agreed(Intake *intake, Txn *txn, StoredMatch *match, StoredMat
                                 "again; or look on with --observe");
     }
     if (header->follows[0] && txn_load(txn, header->follows, earlier, error)) {
-        bool follows = sequel_adopt(txn->store, earlier, match, error);
+        bool follows = next_game_adopt(txn->store, earlier, match, error);
         intake->is_early = !follows && error->code == ERR_MISSING_TURN;
         return follows;
     }
@@ -206,12 +207,12 @@ static bool check_agreed(Intake *intake, Txn *txn, StoredMatch *match, StoredMat
 /* Of a match that has been merged. */
 static bool note_and_save(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *match,
                           const MergeResult *result, Error *error) {
-    Time looked = 0;
+    Time last_fetch = 0;
     match->now = txn->now;
-    if (intake->created ? !recover_witness(txn->store, match, error)
-                        : !witness_load_look(txn->store, &looked, error))
+    if (intake->created ? !recover_clock_notes(txn->store, match, error)
+                        : !store_load_last_fetch(txn->store, &last_fetch, error))
         return false;
-    observe_store_look(match, looked);
+    observe_store_fetch(match, last_fetch);
     note_merge(intake, arrival->turn, match, result);
     if (is_bare_early_claim(intake, match))
         return arrival_refuse_early_claim(txn, arrival, match, error);

@@ -115,7 +115,7 @@ typedef struct {
     EntryCounts common;  /* once forked: the history that both copies share */
     bool superseded;     /* a rematch continues it */
     bool awaits_rematch; /* we have offered one that would, and have no answer yet */
-    Id sequel;           /* the series' next game, once it is in this store */
+    Id next_game;        /* the series' next game, once it is in this store */
     bool is_host;        /* this store made the invitation, as only its key could show otherwise */
     bool is_observed;    /* it is other people's match, and nothing is ever added to it here */
     bool new_key;        /* the opponent's name was known here with another key */

@@ -89,7 +89,7 @@ static const JsonField ledger_fields[] = {
     JSON_FIELD(Ledger, "common_black", FIELD_UNSIGNED, common.of[BLACK]),
     JSON_FIELD(Ledger, "superseded", FIELD_BOOL, superseded),
     JSON_FIELD(Ledger, "awaits_rematch", FIELD_BOOL, awaits_rematch),
-    JSON_FIELD(Ledger, "sequel", FIELD_TEXT, sequel.text),
+    JSON_FIELD(Ledger, "sequel", FIELD_TEXT, next_game.text),
     JSON_FIELD(Ledger, "is_host", FIELD_BOOL, is_host),
     JSON_FIELD(Ledger, "observed", FIELD_BOOL, is_observed),
     JSON_FIELD(Ledger, "new_key", FIELD_BOOL, new_key),

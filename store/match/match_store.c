@@ -69,17 +69,17 @@ static bool blame_file(const Store *store, const StoredMatch *match, Error *erro
                      match->name);
 }
 
-static bool load_witness(const Store *store, StoredMatch *match, Error *error) {
-    Witness *witness = &match->witness;
+static bool load_clock_notes(const Store *store, StoredMatch *match, Error *error) {
+    ClockNotes *clock_notes = &match->clock_notes;
     Side seat = role_seat(match->signs);
-    if (stored_standpoint(match).seat != NOBODY &&
-        !witness_load(store, &match->copy.id, witness, error))
+    if (stored_view(match).seat != NOBODY &&
+        !clock_notes_load(store, &match->copy.id, clock_notes, error))
         return false;
-    witness_trim(witness, match_counts(&match->copy.log));
+    clock_notes_trim(clock_notes, match_counts(&match->copy.log));
     /* Where only the match's own file has been put back, the ledger knows better. */
     if (seat != NOBODY && match->ledger.acknowledged > match->copy.log.chains[seat].length &&
-        match->ledger.acknowledged > witness->known.of[seat])
-        witness->known.of[seat] = match->ledger.acknowledged;
+        match->ledger.acknowledged > clock_notes->known.of[seat])
+        clock_notes->known.of[seat] = match->ledger.acknowledged;
     stored_update(match, time_now());
     return true;
 }
@@ -89,7 +89,7 @@ static bool load_own_part(Store *store, StoredMatch *match, Error *error) {
         !stored_find_role(match, store, error))
         return false;
     linked_load(store, match);
-    if (!load_witness(store, match, error))
+    if (!load_clock_notes(store, match, error))
         return false;
     plans_prune(&match->ledger.plans, &match->game);
     match->synced = sources_last_read(store, match);

@@ -15,8 +15,8 @@ static bool gather_routes(const Store *store, const StoredMatch *earlier, Routes
            routes_include_all(routes, &contact.routes, error);
 }
 
-bool sequel_inherit(const Store *store, const StoredMatch *earlier, StoredMatch *next,
-                    Routes *routes, Error *error) {
+bool next_game_inherit(const Store *store, const StoredMatch *earlier, StoredMatch *next,
+                       Routes *routes, Error *error) {
     const Guest *guest = &earlier->ledger.guest;
     next->ledger.shared = earlier->ledger.shared;
     next->ledger.asked = earlier->ledger.asked;
@@ -27,8 +27,8 @@ bool sequel_inherit(const Store *store, const StoredMatch *earlier, StoredMatch 
     return gather_routes(store, earlier, routes, error);
 }
 
-bool sequel_find_live(Store *store, const char *id, const char *except, char name[static NAME_SIZE],
-                      Error *error) {
+bool next_game_find_live(Store *store, const char *id, const char *except,
+                         char name[static NAME_SIZE], Error *error) {
     AUTO(Names) names = {0};
     AUTO(StoredMatch) match = {0};
     name[0] = '\0';
@@ -66,18 +66,18 @@ static bool set_up(Store *store, StoredMatch *earlier, StoredMatch *next, Error 
     next->ledger.is_observed = earlier->ledger.is_observed;
     next->ledger.known_key = true;
     if (!stored_find_role(next, store, error) ||
-        !sequel_inherit(store, earlier, next, &routes, error))
+        !next_game_inherit(store, earlier, next, &routes, error))
         return false;
     delivery_start_agreed(next, &routes);
     inherit_link(&earlier->ledger.links[LINK_GUEST], &next->ledger.links[LINK_GUEST]);
     inherit_link(&earlier->ledger.links[LINK_OWN], &next->ledger.links[LINK_OWN]);
     choose_name(store, earlier, next);
-    earlier->ledger.sequel = next->copy.id;
+    earlier->ledger.next_game = next->copy.id;
     return true;
 }
 
 static bool create(Txn *txn, StoredMatch *earlier, StoredMatch *next, Error *error) {
-    if (!signed_start(&next->copy, (Match){signed_sequel(&earlier->copy)}, error) ||
+    if (!signed_start(&next->copy, (Match){signed_next_game(&earlier->copy)}, error) ||
         !set_up(txn->store, earlier, next, error))
         return false;
     Entry beginning = {role_seat(next->role), .time = txn->now, .kind = ENTRY_ACCEPT};
@@ -85,22 +85,22 @@ static bool create(Txn *txn, StoredMatch *earlier, StoredMatch *next, Error *err
            txn_create(txn, next, error);
 }
 
-bool sequel_start(Txn *txn, StoredMatch *earlier, StoredMatch *next, Error *error) {
-    Header header = signed_sequel(&earlier->copy);
-    Id *id = &earlier->ledger.sequel;
+bool next_game_start(Txn *txn, StoredMatch *earlier, StoredMatch *next, Error *error) {
+    Header header = signed_next_game(&earlier->copy);
+    Id *id = &earlier->ledger.next_game;
     signed_id_of(&header, id);
     return txn_load(txn, id->text, next, error) ||
            (error->code == ERR_NO_MATCH && create(txn, earlier, next, error));
 }
 
-bool sequel_adopt(Store *store, StoredMatch *earlier, StoredMatch *next, Error *error) {
-    Header header = signed_sequel(&earlier->copy);
+bool next_game_adopt(Store *store, StoredMatch *earlier, StoredMatch *next, Error *error) {
+    Header header = signed_next_game(&earlier->copy);
     Id id;
     if (!game_is_over(&earlier->game))
         return FAIL(error, ERR_MISSING_TURN,
                     "the turn begins the game after %s, which is not over here", earlier->name);
     signed_id_of(&header, &id);
-    if (!game_has_sequel(&earlier->game) || strcmp(id.text, next->copy.id.text) != 0)
+    if (!game_has_next_game(&earlier->game) || strcmp(id.text, next->copy.id.text) != 0)
         return FAIL(error, ERR_FORGED,
                     "the turn begins a game that does not follow from the result of %s",
                     earlier->name);

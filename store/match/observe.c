@@ -2,29 +2,30 @@
 #include "store/match/seat.h"
 
 /* A look is noted no more often than this, so that an idle sync seldom writes. */
-#define LOOK_PRECISION (10 * MINUTE)
+#define FETCH_PRECISION (10 * MINUTE)
 
 /* Codes that are pasted this close together had come before the first was read. */
 #define PASTED_TOGETHER (10 * MINUTE)
 
 static bool is_timed(const StoredMatch *match) {
-    return match->copy.log.header.clock.time && stored_standpoint(match).seat != NOBODY;
+    return match->copy.log.header.clock.time && stored_view(match).seat != NOBODY;
 }
 
 /* Ours */
 
 void observe_sending(StoredMatch *match, Side reader, EntryCounts shown, Time kept) {
-    Standpoint view = seat_standpoint_towards(match, reader);
+    SeatView view = seat_view_towards(match, reader);
     if (!is_timed(match))
         return;
     for (unsigned n = 1; n <= shown.of[view.seat]; n++) {
-        Note note = witness_note(&match->witness, view.seat, n);
+        Note note = clock_notes_get(&match->clock_notes, view.seat, n);
         /* Nobody need have fetched what came and went during leave. */
         if (note_has_lapsed(note, view.now) &&
             clock_has_leave(&match->game.clock, note.since, note.until))
             note.until = note.since;
         if (note.since || n > view.served)
-            witness_set(&match->witness, view.seat, n, note_after_sending(note, view.now, kept));
+            clock_notes_set(&match->clock_notes, view.seat, n,
+                            note_after_sending(note, view.now, kept));
     }
     stored_update(match, view.now);
 }
@@ -40,24 +41,24 @@ static unsigned count_answered(const Match *log, Side seat) {
 
 /* It is not known which mail came back, so none counts that has not been answered. */
 void observe_bounce(StoredMatch *match, Side reader) {
-    Standpoint view = seat_standpoint_towards(match, reader);
+    SeatView view = seat_view_towards(match, reader);
     if (!is_timed(match))
         return;
     unsigned answered = count_answered(view.log, view.seat);
     for (unsigned n = view.log->chains[view.seat].length; n > answered && n > view.served; n--)
-        witness_set(&match->witness, view.seat, n, (Note){view.now, view.now});
+        clock_notes_set(&match->clock_notes, view.seat, n, (Note){view.now, view.now});
     stored_update(match, view.now);
 }
 
 void observe_waiting_guest(StoredMatch *match, Side guest, Time since) {
-    Standpoint view = seat_standpoint_towards(match, guest);
+    SeatView view = seat_view_towards(match, guest);
     if (!is_timed(match) || game_turn(&match->game) != opponent(view.seat))
         return;
     for (unsigned n = count_answered(view.log, view.seat) + 1; n <= view.served; n++) {
-        Note note = witness_note(&match->witness, view.seat, n);
+        Note note = clock_notes_get(&match->clock_notes, view.seat, n);
         note.since = note.since ? note.since : match_entry(view.log, view.seat, n)->time;
         note.until = note.until ? note.until : time_max(since, note.since);
-        witness_set(&match->witness, view.seat, n, note);
+        clock_notes_set(&match->clock_notes, view.seat, n, note);
     }
     stored_update(match, view.now);
 }
@@ -67,7 +68,7 @@ static void restart_turn(StoredMatch *match, Note note) {
     if (!is_timed(match) || !last)
         return;
     Side seat = match->game.line[last - match->game.plies].turn;
-    witness_set(&match->witness, seat, last->entry, note);
+    clock_notes_set(&match->clock_notes, seat, last->entry, note);
     stored_update(match, match->now);
 }
 
@@ -84,52 +85,53 @@ void observe_unheard_guest(StoredMatch *match, Side seat) {
 
 /* A confirmed entry counts from the start of the last stretch in which it could be fetched. */
 static void note_confirmed(StoredMatch *match, unsigned count) {
-    Standpoint view = seat_standpoint_towards(match, seat_of_peer(match));
-    Witness *witness = &match->witness;
-    for (unsigned n = witness->confirmed + 1;
+    SeatView view = seat_view_towards(match, seat_of_peer(match));
+    ClockNotes *clock_notes = &match->clock_notes;
+    for (unsigned n = clock_notes->confirmed + 1;
          is_timed(match) && n <= count && n <= view.log->chains[view.seat].length; n++) {
-        Note note = witness_note(witness, view.seat, n);
+        Note note = clock_notes_get(clock_notes, view.seat, n);
         bool was_unsent = note.since ? note.since == note.until : n > view.served;
         bool counts_from_now =
             was_unsent || fair_cuts_known_pause(&view, match_entry(view.log, view.seat, n));
         if (view.has_route)
-            witness_set(witness, view.seat, n, (Note){counts_from_now ? view.now : note.since});
+            clock_notes_set(clock_notes, view.seat, n,
+                            (Note){counts_from_now ? view.now : note.since});
     }
-    witness->changed |= count > witness->confirmed;
-    witness->confirmed = count > witness->confirmed ? count : witness->confirmed;
+    clock_notes->changed |= count > clock_notes->confirmed;
+    clock_notes->confirmed = count > clock_notes->confirmed ? count : clock_notes->confirmed;
 }
 
 /* Ours that come from a backup or another device have been sent, but it is not known since when. */
 static void note_returned(StoredMatch *match, EntryCounts before) {
-    Standpoint view = seat_standpoint_towards(match, seat_of_peer(match));
+    SeatView view = seat_view_towards(match, seat_of_peer(match));
     unsigned answered = count_answered(view.log, view.seat);
     for (unsigned n = view.log->chains[view.seat].length; n > answered && n > before.of[view.seat];
          n--)
-        if (view.has_route && !witness_note(&match->witness, view.seat, n).since)
-            witness_set(&match->witness, view.seat, n, (Note){view.now});
+        if (view.has_route && !clock_notes_get(&match->clock_notes, view.seat, n).since)
+            clock_notes_set(&match->clock_notes, view.seat, n, (Note){view.now});
 }
 
 /* The opponent's */
 
-bool observe_is_new_look(Time last, Time time) {
-    return time < last || time >= last + LOOK_PRECISION;
+bool observe_is_new_fetch(Time last, Time time) {
+    return time < last || time >= last + FETCH_PRECISION;
 }
 
-void observe_store_look(StoredMatch *match, Time time) {
-    Witness *witness = &match->witness;
+void observe_store_fetch(StoredMatch *match, Time time) {
+    ClockNotes *clock_notes = &match->clock_notes;
     /* A time from the future was noted under a wrong clock. */
     if (is_timed(match) && time <= match->now &&
-        (time > witness->looked || (time && witness->looked > match->now)))
-        witness->looked = time;
+        (time > clock_notes->last_fetch || (time && clock_notes->last_fetch > match->now)))
+        clock_notes->last_fetch = time;
 }
 
-bool observe_look(StoredMatch *match, Time time) {
-    Witness *witness = &match->witness;
+bool observe_fetch(StoredMatch *match, Time time) {
+    ClockNotes *clock_notes = &match->clock_notes;
     if (!stored_is_remote(match) || !match->role || !is_timed(match) || !stored_is_live(match) ||
-        !observe_is_new_look(witness->looked, time))
+        !observe_is_new_fetch(clock_notes->last_fetch, time))
         return false;
-    witness->looked = time;
-    witness->changed = true;
+    clock_notes->last_fetch = time;
+    clock_notes->changed = true;
     return true;
 }
 
@@ -143,21 +145,21 @@ static const Entry *claim_after(const Chain *chain, unsigned number) {
 /* What could have been fetched counts from our last look, and what comes by hand from now. But a
  * code that comes with the claim on it, or just ahead of that, has lain unread. */
 static void note_entries(StoredMatch *match, EntryCounts before, bool polled) {
-    Standpoint view = stored_standpoint(match);
+    SeatView view = stored_view(match);
     Side other = opponent(view.seat);
     const Chain *theirs = &view.log->chains[other];
     const Entry *claim = claim_after(theirs, before.of[other]);
     unsigned answered = match_count_seen(view.log, other);
     bool lay_waiting = polled || claim || ledger_has_two_way_route(&match->ledger);
-    Note note = {lay_waiting ? time_min(match->witness.looked, view.now) : view.now,
+    Note note = {lay_waiting ? time_min(match->clock_notes.last_fetch, view.now) : view.now,
                  .arrived = view.now};
     for (unsigned n = answered + 1; n <= theirs->length; n++) {
-        Note old = witness_note(&match->witness, other, n);
+        Note old = clock_notes_get(&match->clock_notes, other, n);
         if (n > before.of[other] && !old.arrived)
-            witness_set(&match->witness, other, n, note);
+            clock_notes_set(&match->clock_notes, other, n, note);
         else if (claim && old.arrived > time_max(claim->time, view.now - PASTED_TOGETHER))
-            witness_set(&match->witness, other, n,
-                        (Note){time_min(old.since, note.since), .arrived = old.arrived});
+            clock_notes_set(&match->clock_notes, other, n,
+                            (Note){time_min(old.since, note.since), .arrived = old.arrived});
     }
 }
 
@@ -180,13 +182,13 @@ void observe_arrival(StoredMatch *match, const MergeResult *result, bool polled)
 }
 
 void observe_known(StoredMatch *match, const MergeResult *result) {
-    Witness *witness = &match->witness;
+    ClockNotes *clock_notes = &match->clock_notes;
     EntryCounts here = match_counts(&match->copy.log);
     if (result->has.of[WHITE] <= here.of[WHITE] && result->has.of[BLACK] <= here.of[BLACK])
         return;
     for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (result->has.of[seat] > witness->known.of[seat]) {
-            witness->known.of[seat] = result->has.of[seat];
-            witness->changed = true;
+        if (result->has.of[seat] > clock_notes->known.of[seat]) {
+            clock_notes->known.of[seat] = result->has.of[seat];
+            clock_notes->changed = true;
         }
 }

@@ -24,11 +24,11 @@ void observe_unheard_guest(StoredMatch *match, Side seat);
 
 /* All the match's sources were read, if it has any, from that time on. Returns whether that was
  * worth a note. */
-bool observe_look(StoredMatch *match, Time time);
-bool observe_is_new_look(Time last, Time time);
+bool observe_fetch(StoredMatch *match, Time time);
+bool observe_is_new_fetch(Time last, Time time);
 
 /* Takes account of the whole store's last look. Call it before observe_arrival. */
-void observe_store_look(StoredMatch *match, Time time);
+void observe_store_fetch(StoredMatch *match, Time time);
 
 /* After a merge that succeeded, and before the ledger is told. Unless `polled`, it was handed to
  * us. */

@@ -70,15 +70,15 @@ bool seat_is_told_by_link(const StoredMatch *match, Side seat) {
            match->ledger.links[kind].is_used;
 }
 
-static void count_carried(Standpoint *view, const RouteState *state) {
+static void count_carried(SeatView *view, const RouteState *state) {
     if (!state->bounced && state->served.of[view->seat] > view->served)
         view->served = state->served.of[view->seat];
 }
 
-Standpoint seat_standpoint_towards(const StoredMatch *match, Side seat) {
+SeatView seat_view_towards(const StoredMatch *match, Side seat) {
     const Ledger *ledger = &match->ledger;
     bool has_stopped = seat_has_guest(match, seat) && seat_guest(match, seat)->stopped;
-    Standpoint view = {&match->copy.log, &match->witness, opponent(seat), .now = match->now};
+    SeatView view = {&match->copy.log, &match->clock_notes, opponent(seat), .now = match->now};
     view.served = seat == seat_of_peer(match) ? ledger->acknowledged : 0;
     for (size_t i = 0; i < ledger->route_count; i++)
         if (seat_is_told_by(match, seat, &ledger->routes[i].route)) {

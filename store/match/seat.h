@@ -37,6 +37,6 @@ bool seat_is_told_by(const StoredMatch *match, Side seat, const Route *route);
 bool seat_is_told_by_link(const StoredMatch *match, Side seat);
 
 /* What the store knows of that seat's time, which is what its opponent could claim by. */
-Standpoint seat_standpoint_towards(const StoredMatch *match, Side seat);
+SeatView seat_view_towards(const StoredMatch *match, Side seat);
 
 #endif

@@ -53,8 +53,8 @@ bool sources_were_read(const StoredMatch *match, const Settings *settings, const
 Time sources_last_read(const Store *store, const StoredMatch *match) {
     Time all = 0;
     if (has_route_or_link(match) || (reads_mailboxes(match) && goes_by_mail(match)))
-        (void)witness_load_look(store, &all,
-                                IGNORED); /* the match's own note is then all we know */
+        (void)store_load_last_fetch(store, &all,
+                                    IGNORED); /* the match's own note is then all we know */
     return all < match->copy.log.header.created ? match->ledger.synced
                                                 : time_max(all, match->ledger.synced);
 }

@@ -4,7 +4,7 @@
 
 void stored_release(StoredMatch *match) {
     signed_release(&match->copy);
-    witness_release(&match->witness);
+    clock_notes_release(&match->clock_notes);
     buffer_release(&match->saved_text);
     cJSON_Delete(match->saved_ledger);
     *match = (StoredMatch){0};
@@ -59,7 +59,7 @@ bool stored_is_deadlocked(const StoredMatch *match) {
 bool stored_is_behind(const StoredMatch *match) {
     for (Side seat = WHITE; seat <= BLACK; seat++)
         if (role_plays(match->signs, seat) &&
-            match->witness.known.of[seat] > match->copy.log.chains[seat].length)
+            match->clock_notes.known.of[seat] > match->copy.log.chains[seat].length)
             return !match->ledger.forked;
     return false;
 }
@@ -105,14 +105,14 @@ bool stored_is_in_play(const StoredMatch *match) {
     return match->game.phase == PHASE_PLAYING && !match->ledger.superseded;
 }
 
-bool stored_awaits_sequel(const StoredMatch *match) {
+bool stored_awaits_next_game(const StoredMatch *match) {
     bool guest_has_left = match->ledger.guest.stopped && !link_exists(&match->links[LINK_GUEST]);
-    return game_has_sequel(&match->game) && !match->ledger.sequel.text[0] &&
+    return game_has_next_game(&match->game) && !match->ledger.next_game.text[0] &&
            !match->ledger.superseded && !guest_has_left;
 }
 
-bool stored_owes_sequel(const StoredMatch *match) {
-    if (!stored_awaits_sequel(match) || match->ledger.is_observed)
+bool stored_owes_next_game(const StoredMatch *match) {
+    if (!stored_awaits_next_game(match) || match->ledger.is_observed)
         return false;
     return !stored_is_remote(match) ||
            (role_plays(match->role, opponent(match->game.ended_by)) && !match->dispute.kind &&

@@ -15,7 +15,7 @@ typedef struct {
     Role role;  /* the seats that the user plays */
     Role signs; /* those, and any that the store hosts in an event */
     Ledger ledger;
-    Witness witness;
+    ClockNotes clock_notes;
     Link links[LINK_KIND_COUNT];
     Time synced; /* as sources_last_read, when it was loaded */
 
@@ -51,7 +51,7 @@ bool stored_is_in_event(const StoredMatch *match);
 bool stored_is_others_in_event(const StoredMatch *match);
 
 /* The user's. Where the store only hosts, it is that of the side which waits. */
-Standpoint stored_standpoint(const StoredMatch *match);
+SeatView stored_view(const StoredMatch *match);
 
 /* Call it after any change to the log, the ledger's routes or the witness. */
 void stored_update(StoredMatch *match, Time now);
@@ -82,11 +82,11 @@ bool stored_has_result(const StoredMatch *match);
 bool stored_is_in_play(const StoredMatch *match);
 
 /* Whether its series goes on in a game that this store does not have yet. */
-bool stored_awaits_sequel(const StoredMatch *match);
+bool stored_awaits_next_game(const StoredMatch *match);
 
 /* Whether it is for this store to start that game. Of two, it is the one that did not end this
  * game: it has all its own entries and the last, so nothing in the post can change its result. */
-bool stored_owes_sequel(const StoredMatch *match);
+bool stored_owes_next_game(const StoredMatch *match);
 
 /* The seat for which the store is to begin a game of an event; or NOBODY. A guest's first move is
  * begun by their opponent, so that their clock waits for the news like any other. */

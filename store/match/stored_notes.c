@@ -5,17 +5,17 @@
 #include "core/protocol/merge.h"
 #include "store/match/seat.h"
 
-Standpoint stored_standpoint(const StoredMatch *match) {
+SeatView stored_view(const StoredMatch *match) {
     if (seat_of_user(match) != NOBODY)
-        return seat_standpoint_towards(match, opponent(seat_of_user(match)));
+        return seat_view_towards(match, opponent(seat_of_user(match)));
     if (stored_is_remote(match) && match->signs)
-        return seat_standpoint_towards(match, game_position(&match->copy.game)->turn);
-    return (Standpoint){&match->copy.log, &match->witness, NOBODY, .now = match->now};
+        return seat_view_towards(match, game_position(&match->copy.game)->turn);
+    return (SeatView){&match->copy.log, &match->clock_notes, NOBODY, .now = match->now};
 }
 
 void stored_update(StoredMatch *match, Time now) {
     match->now = now;
-    Standpoint view = stored_standpoint(match);
+    SeatView view = stored_view(match);
     EntryCounts applied = match_counts(view.log);
     match->dispute = match->role && !match->ledger.ruling ? fair_dispute(&view) : (Dispute){0};
     if (match->dispute.kind && match->dispute.entry <= applied.of[opponent(view.seat)])
@@ -67,7 +67,7 @@ static Time after_lost_taps(const StoredMatch *match, Time at) {
 
 /* From when the side to move could be claimed on, by this store's notes. */
 static Time time_runs_out(const StoredMatch *match, Error *why) {
-    Standpoint view = stored_standpoint(match);
+    SeatView view = stored_view(match);
     if (match->dispute.kind)
         return fail_disputed(match, why);
     if (match->ledger.superseded)
@@ -96,7 +96,7 @@ bool stored_may_claim(const StoredMatch *match) {
 }
 
 bool stored_can_vouch(const StoredMatch *match) {
-    Standpoint view = stored_standpoint(match);
+    SeatView view = stored_view(match);
     return view.seat == NOBODY || seat_is_told_by_link(match, opponent(view.seat)) ||
            (view.has_route && !match->ledger.warning[0] && !ledger_has_only_chats(&match->ledger));
 }

@@ -98,7 +98,7 @@ static bool move_to(const Store *store, StoredMatch *match, bool archived, Error
 bool txn_save_ledger(Txn *txn, StoredMatch *match, Error *error) {
     if (!delivery_is_settled(match, txn->now) && !move_to(txn->store, match, false, error))
         return false;
-    if (!witness_save(txn->store, &match->copy.id, &match->witness, error))
+    if (!clock_notes_save(txn->store, &match->copy.id, &match->clock_notes, error))
         return false;
     cJSON *ledger = ledger_to_json(&match->ledger);
     if (cJSON_Compare(ledger, match->saved_ledger, true)) {

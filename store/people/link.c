@@ -166,7 +166,7 @@ bool links_load(const Store *store, Links *links, Error *error) {
 
 /* Looks */
 
-Time link_last_look(const Store *store, const Link *link) {
+Time link_last_fetch(const Store *store, const Link *link) {
     AUTO(Buffer) text = {0};
     int64_t time = 0;
     if (cursor_load(store, secret_topic(&link->secret, TOPIC_REQUESTS), &text, IGNORED))
@@ -174,7 +174,7 @@ Time link_last_look(const Store *store, const Link *link) {
     return time ? time : link->relayed;
 }
 
-bool link_save_look(const Store *store, const Link *link, Time time, Error *error) {
+bool link_save_last_fetch(const Store *store, const Link *link, Time time, Error *error) {
     AUTO(Buffer) text = {0};
     buffer_printf(&text, "%lld", (long long)time);
     return cursor_save(store, secret_topic(&link->secret, TOPIC_REQUESTS), &text, error);

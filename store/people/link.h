@@ -46,8 +46,8 @@ Route link_route(const Link *link, LinkTopic topic);
 RouteText link_public_relay(const Link *link);
 
 /* When its requests were last read to their end, or else when it got its relay. */
-Time link_last_look(const Store *store, const Link *link);
-bool link_save_look(const Store *store, const Link *link, Time time, Error *error);
+Time link_last_fetch(const Store *store, const Link *link);
+bool link_save_last_fetch(const Store *store, const Link *link, Time time, Error *error);
 
 /* Start from {0}, and free `items`. */
 typedef struct {

@@ -28,17 +28,18 @@ static void check_ledger(const cJSON *root) {
 }
 
 /* As when a backup is loaded twice. */
-static void check_witness(const cJSON *root) {
-    Witness witness = {0}, merged = {0};
-    if (witness_from_json(&witness, root, IGNORED)) {
-        witness_merge(&merged, &witness);
-        assert(merged.notes[WHITE].count <= MAX_ENTRIES && merged.looked == witness.looked);
+static void check_clock_notes(const cJSON *root) {
+    ClockNotes clock_notes = {0}, merged = {0};
+    if (clock_notes_from_json(&clock_notes, root, IGNORED)) {
+        clock_notes_merge(&merged, &clock_notes);
+        assert(merged.notes[WHITE].count <= MAX_ENTRIES &&
+               merged.last_fetch == clock_notes.last_fetch);
         merged.changed = false;
-        witness_merge(&merged, &witness);
+        clock_notes_merge(&merged, &clock_notes);
         assert(!merged.changed);
     }
-    witness_release(&witness);
-    witness_release(&merged);
+    clock_notes_release(&clock_notes);
+    clock_notes_release(&merged);
 }
 
 static void check_contact(const cJSON *root) {
@@ -77,7 +78,7 @@ static void check(Buffer *text) {
     if (!root)
         return;
     check_ledger(root);
-    check_witness(root);
+    check_clock_notes(root);
     check_contact(root);
     check_link(root);
     check_event(root);

@@ -36,7 +36,7 @@ typedef struct {
 
     bool has_cron, lies, is_absent, was_restored, is_forked;
     Time habit; /* the longest that it stays away, as a rule */
-    Time next_visit, offline_until, looked, holds_back_until;
+    Time next_visit, offline_until, last_fetch, holds_back_until;
 
     /* The referee's figures for its turn */
     Time bank;      /* as that began */
@@ -114,8 +114,8 @@ static void fetch(World *world, Side side) {
                 take(world, seat, &message->code, world->channel != BY_HAND);
                 message->read = true;
             }
-    observe_look(&seat->match, world->now);
-    seat->looked = world->now;
+    observe_fetch(&seat->match, world->now);
+    seat->last_fetch = world->now;
 }
 
 /* A folder holds one file from each, with the whole match. */
@@ -189,13 +189,14 @@ static void copy_store(StoredMatch *to, const StoredMatch *from) {
                         .role = from->role,
                         .signs = from->signs,
                         .ledger = from->ledger,
-                        .witness = from->witness};
+                        .clock_notes = from->clock_notes};
     match_json_format(&from->copy, &text);
     assert_true(match_json_parse(&to->copy, text.data, IGNORED));
     for (Side side = WHITE; side <= BLACK; side++) {
-        to->witness.notes[side] = (Notes){0};
-        for (unsigned n = 1; n <= from->witness.notes[side].count; n++)
-            witness_set(&to->witness, side, n, witness_note(&from->witness, side, n));
+        to->clock_notes.notes[side] = (Notes){0};
+        for (unsigned n = 1; n <= from->clock_notes.notes[side].count; n++)
+            clock_notes_set(&to->clock_notes, side, n,
+                            clock_notes_get(&from->clock_notes, side, n));
     }
     buffer_release(&text);
 }
@@ -242,12 +243,12 @@ static void note_move(World *world, Side side) {
 
 /* Of a liar's turn, or one that a relay has dropped, a store can know no more than when it last
  * looked. */
-static void charge_from_last_look(World *world, Side side, unsigned ply_before, Time looked) {
+static void charge_from_last_look(World *world, Side side, unsigned ply_before, Time last_fetch) {
     Seat *seat = &world->seats[side];
     const Game *game = &seat->match.copy.game;
     bool was_dropped = world->channel == RELAY && game_is_won_on_time(game);
     if ((world->seats[opponent(side)].lies || was_dropped) && game->ply > ply_before)
-        seat->used = time_max(seat->used, world->now - looked);
+        seat->used = time_max(seat->used, world->now - last_fetch);
 }
 
 static void check_loss_is_deserved(const World *world, Side side) {
@@ -302,11 +303,11 @@ static void claim_if_allowed(World *world, Side side) {
 static void sync_store(World *world, Side side) {
     Seat *seat = &world->seats[side];
     unsigned ply = seat->match.copy.game.ply;
-    Time looked = seat->looked;
+    Time last_fetch = seat->last_fetch;
     if (world->now < seat->offline_until)
         return;
     fetch(world, side);
-    charge_from_last_look(world, side, ply, looked);
+    charge_from_last_look(world, side, ply, last_fetch);
     if (stored_is_behind(&seat->match) && !world->seats[opponent(side)].is_absent)
         hand_over_whole(world, &world->seats[opponent(side)], seat);
     check_loss_is_deserved(world, side);
@@ -362,8 +363,10 @@ static void take_seat(World *world, Side side, const Header *header) {
     Seat *seat = &world->seats[side];
     Routes routes = {.count = specs[world->channel] != NULL};
     Key key = seat->store.key;
-    *seat = (Seat){
-        .store.key = key, .match.name = "match", .bank = header->clock.time, .looked = world->now};
+    *seat = (Seat){.store.key = key,
+                   .match.name = "match",
+                   .bank = header->clock.time,
+                   .last_fetch = world->now};
     seat->last_bank = seat->bank;
     seat->has_cron = world->channel != BY_HAND && one_in(world, 3);
     seat->habit = one_in(world, 2) ? DAY : 2 * DAY;
@@ -428,7 +431,7 @@ static void finish_match(World *world) {
         Seat *seat = &world->seats[side];
         unsigned ply = seat->match.copy.game.ply;
         hand_over_whole(world, &world->seats[opponent(side)], seat);
-        charge_from_last_look(world, side, ply, seat->looked);
+        charge_from_last_look(world, side, ply, seat->last_fetch);
         check_loss_is_deserved(world, side);
     }
     bool is_forked = white->is_forked || black->is_forked;
