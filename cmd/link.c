@@ -153,11 +153,11 @@ static bool publish(App *app, Giving *giving, StoredMatch *named) {
         !pick_each(app, PICK_AS_STORED, show_if_shared, giving))
         return false;
     sync_pass_run(app, &giving->pass);
-    return announce_owed_in(app, &giving->pass.matches);
+    return announce_pending_in(app, &giving->pass.matches);
 }
 
 static void offer_one_board(App *app, Link link, const StoredMatch *match) {
-    if (!link_is_for_guest(link.kind) || !linked_is_owed(match, link.kind))
+    if (!link_is_for_guest(link.kind) || !linked_is_pending(match, link.kind))
         return;
     link.relay[0] = '\0';
     buffer_printf(&app->out,

@@ -252,7 +252,7 @@ static bool show(App *app, StoredMatch *match, void *context) {
                        "To play through the folder that it lay in, add --folder DIR to accept.\n");
         announce_screen_printed(app, match);
         if (!names_contain(&receiving->pass.left, match->name))
-            announce_owed(app, match);
+            announce_pending(app, match);
     }
     app_reply(app, state_full(match));
     if (names_contain(&receiving->responded, match->name))
@@ -267,9 +267,9 @@ static bool show(App *app, StoredMatch *match, void *context) {
 /* A pass of its own does for each event what its letter has made due. */
 static bool show_event(App *app, const char *id, cJSON *states) {
     StoredEvent stored;
-    AUTO(SyncPass) pass = {.hurried = true};
+    AUTO(SyncPass) pass = {.does_not_wait = true};
     bool ok = stored_event_load(&app->store, id, &stored, &app->error) &&
-              (!stored_event_takes_part(&stored) || event_tend(app, &pass, &stored)) &&
+              (!stored_event_takes_part(&stored) || event_advance(app, &pass, &stored)) &&
               event_show(app, &stored);
     if (ok) {
         json_append(states, app->reply);
@@ -319,7 +319,7 @@ bool receive_pasted(App *app, const Buffer *text, Names *changed) {
 
 bool cmd_receive(App *app) {
     /* A webhook's answer can come while the command that posted to it still waits for its own. */
-    Receiving receiving = {.inbox.app = app, .pass.hurried = true};
+    Receiving receiving = {.inbox.app = app, .pass.does_not_wait = true};
     if (!app_load_settings(app))
         return false;
     receiving.inbox.observes = args_has(&app->args, OPT_OBSERVE);

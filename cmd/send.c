@@ -4,7 +4,7 @@
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
 
-static bool add_if_owed(App *app, StoredMatch *match, void *pass) {
+static bool add_if_pending(App *app, StoredMatch *match, void *pass) {
     Txn txn;
     if (!delivery_is_pending(match) && !delivery_may_have_lapsed(match))
         return true;
@@ -38,17 +38,17 @@ static bool rewind_routes(App *app, StoredMatch *match) {
 static bool report(App *app, StoredMatch *match, void *states) {
     if (!delivery_is_pending(match) && !args_has(&app->args, OPT_QUIET))
         buffer_printf(&app->out, "%s: delivered.\n", match->name);
-    announce_owed(app, match);
+    announce_pending(app, match);
     json_append(states, state_full(match));
     return true;
 }
 
 static bool send_all(App *app, SyncPass *pass) {
     app_reply(app, cJSON_CreateArray());
-    if (!pick_each(app, PICK_LIVE, add_if_owed, pass))
+    if (!pick_each(app, PICK_LIVE, add_if_pending, pass))
         return false;
     sync_pass_run(app, pass);
-    return events_tend(app, pass, true) &&
+    return events_advance(app, pass, true) &&
            pick_each_of(app, &pass->matches, PICK_AS_STORED, report, app->reply);
 }
 
@@ -60,7 +60,7 @@ static bool send_one(App *app, StoredMatch *match, SyncPass *pass) {
         return false;
     if (args_has(&app->args, OPT_AGAIN) && !rewind_routes(app, match))
         return false;
-    if (!add_if_owed(app, match, pass))
+    if (!add_if_pending(app, match, pass))
         return false;
     sync_pass_run(app, pass);
     if (!store_reload(&app->store, match, &app->error))

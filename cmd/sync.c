@@ -45,6 +45,6 @@ bool cmd_sync(App *app) {
         return pick_and_run(app, stored_is_live, fetch_one);
     if (watching)
         watch_run(app, interval);
-    AUTO(SyncPass) pass = {.fetch = true, .patient = true};
+    AUTO(SyncPass) pass = {.fetch = true, .backs_off = true};
     return sync_once(app, &pass);
 }

@@ -58,25 +58,25 @@ void announce_by_name(App *app, const char *name) {
         json_set_text(app->reply, "match", name);
 }
 
-void announce_owed(App *app, const StoredMatch *match) {
+void announce_pending(App *app, const StoredMatch *match) {
     const RouteState *routes = match->ledger.routes;
     if (delivery_is_pending(match))
         app_raise(app, STATUS_UNDELIVERED);
     for (size_t i = 0; i < match->ledger.route_count; i++)
-        if (delivery_owed(match, &routes[i]) && !args_has(&app->args, OPT_QUIET))
+        if (delivery_count_pending(match, &routes[i]) && !args_has(&app->args, OPT_QUIET))
             app_warn(app, "%s: %s", match->name, screen_route(match, &routes[i]));
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
-        if (linked_is_owed(match, kind) && !args_has(&app->args, OPT_QUIET))
+        if (linked_is_pending(match, kind) && !args_has(&app->args, OPT_QUIET))
             app_warn(app, "%s: %s", match->name, screen_link(match, kind));
 }
 
 static bool visit_owed(App *app, StoredMatch *match, void *context) {
     (void)context;
-    announce_owed(app, match);
+    announce_pending(app, match);
     return true;
 }
 
-bool announce_owed_in(App *app, const Names *matches) {
+bool announce_pending_in(App *app, const Names *matches) {
     return pick_each_of(app, matches, PICK_AS_STORED, visit_owed, NULL);
 }
 
@@ -101,7 +101,7 @@ static void deliver(App *app, StoredMatch *match) {
 
 static bool has_no_working_route(const StoredMatch *match) {
     for (size_t i = 0; i < match->ledger.route_count; i++)
-        if (!delivery_owed(match, &match->ledger.routes[i]) &&
+        if (!delivery_count_pending(match, &match->ledger.routes[i]) &&
             delivery_carries_turns(match, &match->ledger.routes[i].route) &&
             !ledger_awaits_consent(&match->ledger, &match->ledger.routes[i].route))
             return false;
@@ -139,7 +139,7 @@ void announce_link(App *app, const StoredMatch *match) {
 
 static void tell_if_guest_is_unreached(App *app, const StoredMatch *match) {
     const Guest *guest = &match->ledger.guest;
-    if (linked_is_owed(match, LINK_GUEST) && !guest->address.text[0])
+    if (linked_is_pending(match, LINK_GUEST) && !guest->address.text[0])
         buffer_printf(&app->out, "\nTo pass this board on by hand: grasshopper link %s\n",
                       match->name);
     if (link_exists(&match->links[LINK_GUEST]))
@@ -152,7 +152,7 @@ static void tell_if_guest_is_unreached(App *app, const StoredMatch *match) {
 }
 
 void announce_sent(App *app, const StoredMatch *match) {
-    announce_owed(app, match);
+    announce_pending(app, match);
     if (delivery_is_pending(match))
         app_warn(app, "saved all the same; 'grasshopper send %s' tries again", match->name);
     tell_if_guest_is_unreached(app, match);

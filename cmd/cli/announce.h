@@ -38,7 +38,7 @@ void announce_screen_printed(App *app, StoredMatch *match);
 void announce_by_name(App *app, const char *name);
 
 /* Reports the routes that are still owed something, and raises the exit status. */
-void announce_owed(App *app, const StoredMatch *match);
-bool announce_owed_in(App *app, const Names *matches);
+void announce_pending(App *app, const StoredMatch *match);
+bool announce_pending_in(App *app, const Names *matches);
 
 #endif

@@ -90,11 +90,12 @@ static bool choose_start(App *app, const StoredEvent *stored, const Progress *pr
 static bool show_links(App *app, const StoredEvent *stored) {
     cJSON *state = app->reply, *urls = cJSON_CreateObject();
     bool ok = true;
-    for (const Outlet *outlet = stored->outlets;
-         ok && outlet < stored->outlets + stored->outlet_count; outlet++) {
-        const char *name = event_player(&stored->event, outlet->number);
+    for (const EventRoute *event_route = stored->routes;
+         ok && event_route < stored->routes + stored->route_count; event_route++) {
+        const char *name = event_player(&stored->event, event_route->number);
         Link link;
-        if (outlet->kind != OUTLET_LINK || event_withdrawal(&stored->event, outlet->number))
+        if (event_route->kind != EVENT_ROUTE_LINK ||
+            event_withdrawal(&stored->event, event_route->number))
             continue;
         app->reply = cJSON_CreateObject();
         buffer_add_char(&app->out, '\n');

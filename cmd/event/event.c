@@ -13,7 +13,7 @@
 bool event_announce(App *app, StoredEvent *stored) {
     AUTO(SyncPass) pass = {0};
     bool ok =
-        event_tend(app, &pass, stored) ||
+        event_advance(app, &pass, stored) ||
         FAIL_WRAP(&app->error, app->error.code, "saved, but 'grasshopper sync' must do the rest");
     return ok && event_show(app, stored);
 }

@@ -48,7 +48,7 @@ static bool set_route(Txn *txn, StoredEvent *stored, const Route *route, Error *
         return true;
     if (old && !reconcile_drop_route(txn, stored, old, error))
         return false;
-    stored_event_set_outlet(stored, OUTLET_SHARED, 0, route);
+    stored_event_set_route(stored, EVENT_ROUTE_SHARED, 0, route);
     stored->must_reread = true;
     return true;
 }

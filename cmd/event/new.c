@@ -15,16 +15,16 @@ static bool add_mail_guest(App *app, StoredEvent *stored, const char *name, cons
     Route route;
     if (!route_from_address(&route, address, &app->error))
         return FAIL_HINT(&app->error, "a guest is NAME=ADDRESS or NAME=link");
-    for (const Outlet *other = stored->outlets; other < stored->outlets + stored->outlet_count;
+    for (const EventRoute *other = stored->routes; other < stored->routes + stored->route_count;
          other++)
-        if (other->kind == OUTLET_MAIL && route_equal(&other->progress.route, &route)) {
+        if (other->kind == EVENT_ROUTE_MAIL && route_equal(&other->progress.route, &route)) {
             error_set(&app->error, ERR_BAD_ROUTE, "%s and %.200s have one address",
                       roster->entrants[other->number].name, name);
             return FAIL_HINT(&app->error, "give one of them another address, or a link: NAME=link");
         }
     if (!roster_add(roster, ENTRANT_BY_MAIL, name, &app->error))
         return false;
-    stored_event_set_outlet(stored, OUTLET_MAIL, roster->count - 1, &route);
+    stored_event_set_route(stored, EVENT_ROUTE_MAIL, roster->count - 1, &route);
     return true;
 }
 
@@ -57,12 +57,12 @@ static bool add_player(App *app, StoredEvent *stored, const char *word) {
         return add_mail_guest(app, stored, named.players[WHITE], means + 1);
     if (!roster_add(roster, ENTRANT_BY_LINK, named.players[WHITE], &app->error))
         return false;
-    stored_event_set_outlet(stored, OUTLET_LINK, roster->count - 1, NULL);
+    stored_event_set_route(stored, EVENT_ROUTE_LINK, roster->count - 1, NULL);
     return link_setup_check_page(app);
 }
 
 /* A guest's link opens all the matches under their name, and goes out with their mails. */
-static bool check_one_person(App *app, const StoredEvent *stored, const Outlet *mail) {
+static bool check_one_person(App *app, const StoredEvent *stored, const EventRoute *mail) {
     const char *name = event_player(&stored->event, mail->number);
     Contact contact;
     Address address;
@@ -83,7 +83,7 @@ static bool set_shared_route(App *app, StoredEvent *stored, const Route *shared)
     RouteText spec = route_shared_spec(shared);
     bool can_be_told = text_is_clean(spec.text) && spec.text[strlen(spec.text) - 1] != ' ' &&
                        copy_text(roster->route, sizeof roster->route, spec.text);
-    stored_event_set_outlet(stored, OUTLET_SHARED, 0, shared);
+    stored_event_set_route(stored, EVENT_ROUTE_SHARED, 0, shared);
     return can_be_told || route_type(shared)->target == TARGET_FOLDER ||
            FAIL(&app->error, ERR_LIMIT, "an event's topic has a limit of %d bytes",
                 MAX_EVENT_ROUTE);
@@ -97,7 +97,7 @@ static bool set_routes(App *app, StoredEvent *stored, Route *made) {
         return false;
     for (size_t i = 0; i < named.count; i++)
         if (!route_type(&named.items[i])->two_way)
-            stored_event_set_outlet(stored, OUTLET_CHANNEL, (unsigned)i, &named.items[i]);
+            stored_event_set_route(stored, EVENT_ROUTE_CHANNEL, (unsigned)i, &named.items[i]);
     for (size_t i = 0; !shared.target[0] && i < usual.count; i++)
         if (route_type(&usual.items[i])->target == TARGET_FOLDER)
             shared = usual.items[i];
@@ -125,18 +125,18 @@ static bool draw_up(App *app, StoredEvent *stored, Route *made) {
     bool ok = check_name_is_free(app, stored->name) && setup_header(app, &roster->terms);
     for (int i = 0; ok && i < app->args.count; i++)
         ok = add_player(app, stored, app->args.words[i]);
-    for (size_t i = 0; ok && i < stored->outlet_count; i++)
-        ok = stored->outlets[i].kind != OUTLET_MAIL ||
-             check_one_person(app, stored, &stored->outlets[i]);
+    for (size_t i = 0; ok && i < stored->route_count; i++)
+        ok = stored->routes[i].kind != EVENT_ROUTE_MAIL ||
+             check_one_person(app, stored, &stored->routes[i]);
     return ok && roster_check(roster, &app->error) && set_routes(app, stored, made);
 }
 
 static bool make_links(App *app, const StoredEvent *stored) {
     Link link;
-    for (const Outlet *outlet = stored->outlets; outlet < stored->outlets + stored->outlet_count;
-         outlet++)
-        if (outlet->kind == OUTLET_LINK &&
-            !link_setup(app, LINK_GUEST, event_player(&stored->event, outlet->number), &link))
+    for (const EventRoute *event_route = stored->routes;
+         event_route < stored->routes + stored->route_count; event_route++)
+        if (event_route->kind == EVENT_ROUTE_LINK &&
+            !link_setup(app, LINK_GUEST, event_player(&stored->event, event_route->number), &link))
             return false;
     return true;
 }
@@ -167,8 +167,8 @@ static void warn_of_gaps(App *app, const StoredEvent *stored) {
     if (!stored->event.roster.terms.clock.time)
         app_say(app,
                 "There is no --clock, so only you can end a game in which somebody is silent.");
-    for (size_t i = 0; i < stored->outlet_count; i++)
-        has_mail_guest |= stored->outlets[i].kind == OUTLET_MAIL;
+    for (size_t i = 0; i < stored->route_count; i++)
+        has_mail_guest |= stored->routes[i].kind == EVENT_ROUTE_MAIL;
     if (has_mail_guest && !(settings_text(&app->settings, SETTING_MAIL_FROM) &&
                             settings_name_mailbox(&app->settings)))
         app_warn(app,

@@ -87,11 +87,11 @@ static bool publish(App *app, StoredEvent *stored) {
     AUTO(SyncPass) pass = {0};
     Txn txn;
     bool ok = stored_event_open(&txn, &app->store, stored, &app->error);
-    const Outlet *old = stored_event_outlet(stored, OUTLET_WATCH, 0);
+    const EventRoute *old = stored_event_find_route(stored, EVENT_ROUTE_WATCH, 0);
     Time serial = old ? old->serial : 0;
-    stored_event_set_outlet(stored, OUTLET_WATCH, 0, NULL);
-    stored_event_outlet(stored, OUTLET_WATCH, 0)->serial = serial;
-    ok = stored_event_close(&txn, stored, ok, &app->error) && event_tend(app, &pass, stored);
+    stored_event_set_route(stored, EVENT_ROUTE_WATCH, 0, NULL);
+    stored_event_find_route(stored, EVENT_ROUTE_WATCH, 0)->serial = serial;
+    ok = stored_event_close(&txn, stored, ok, &app->error) && event_advance(app, &pass, stored);
     return ok;
 }
 

@@ -83,7 +83,8 @@ static bool mark_hosts(App *app, SyncPass *pass, const Names *specs, bool are_do
 /* A host of which nothing could be read is not kept waiting for again, and no other for long. */
 static void follow_up(App *app, const Names *matches) {
     const Fetched *fetched = &app->fetched;
-    AUTO(SyncPass) pass = {.hurried = true, .patient = true, .quiet = true, .is_brief = true};
+    AUTO(SyncPass)
+    pass = {.does_not_wait = true, .backs_off = true, .quiet = true, .is_brief = true};
     pass.first_run = app->sent; /* what has failed in this command is not tried twice */
     app->settings.longest_wait = FETCH_SECONDS;
     bool ok = mark_hosts(app, &pass, &fetched->missed, true) &&

@@ -9,59 +9,60 @@
 
 /* One outlet */
 
-static bool send_table(Post *post, const OutletView *view, Outcome *outcome) {
+static bool send_table(Post *post, const EventRouteView *view, Outcome *outcome) {
     Bulletin bulletin = {view->stored, view->progress};
-    Route route = outlet_route(view);
-    bool is_news = strcmp(view->outlet->shown.text, outlet_digest(view).text) != 0;
-    bool rings = view->outlet->kind == OUTLET_LINK && outlet_has_milestone(view);
+    Route route = event_route_target(view);
+    bool is_news = strcmp(view->event_route->shown.text, event_route_digest(view).text) != 0;
+    bool rings = view->event_route->kind == EVENT_ROUTE_LINK && event_route_has_milestone(view);
     AUTO(Buffer) state = {0}, words = {0};
     link_add_table(&state, &view->link, &view->stored->event, view->progress,
-                   outlet_next_serial(view));
+                   event_route_next_serial(view));
     buffer_add(&words, bulletin_summary(&bulletin));
     return post_publish(post, &route, &(Posting){&state, is_news ? SHOWS_NOW_AND_LASTS : LASTS},
                         outcome) &&
            (!rings || link_sender_ring(post, &view->link, &words, outcome));
 }
 
-static bool send_bulletin(Post *post, const OutletView *view, Outcome *outcome) {
-    const Outlet *outlet = view->outlet;
+static bool send_bulletin(Post *post, const EventRouteView *view, Outcome *outcome) {
+    const EventRoute *event_route = view->event_route;
     AUTO(Buffer) letter = {0};
-    Bulletin bulletin = {view->stored, view->progress, &letter, outlet->kind == OUTLET_MAIL,
-                         outlet_is_a_leavers(view)};
-    Notice notice = {NOTICE_BULLETIN, .time = view->now, .quiet = !outlet_is_owed(view),
+    Bulletin bulletin = {view->stored, view->progress, &letter,
+                         event_route->kind == EVENT_ROUTE_MAIL, event_route_is_a_leavers(view)};
+    Notice notice = {NOTICE_BULLETIN, .time = view->now, .quiet = !event_route_is_pending(view),
                      .bulletin = &bulletin};
-    notice.id = id_of(formatted("%s %s %s", view->stored->event.id.text, outlet_digest(view).text,
-                                outlet->progress.route.target));
-    return (outlet->kind != OUTLET_SHARED ||
+    notice.id = id_of(formatted("%s %s %s", view->stored->event.id.text,
+                                event_route_digest(view).text, event_route->progress.route.target));
+    return (event_route->kind != EVENT_ROUTE_SHARED ||
             letters_write(post->store, view->stored, view->progress, &letter, &outcome->error)) &&
-           post_send(post, &outlet->progress.route, &notice, outcome);
+           post_send(post, &event_route->progress.route, &notice, outcome);
 }
 
-static bool record(App *app, StoredEvent *stored, const OutletView *view, bool sent,
+static bool record(App *app, StoredEvent *stored, const EventRouteView *view, bool sent,
                    const Outcome *outcome) {
-    Outlet after = *view->outlet;
+    EventRoute after = *view->event_route;
     Txn txn;
     if (sent)
-        outlet_note_sent(&after, view, outcome->kept);
+        event_route_note_sent(&after, view, outcome->kept);
     else
         sender_note_failure(&after.progress, outcome, view->now);
     after.progress.disabled = false; /* nothing could switch it on again */
     bool ok = stored_event_open(&txn, &app->store, stored, &app->error);
-    Outlet *outlet = stored_event_outlet(stored, after.kind, after.number);
-    if (ok && outlet && strcmp(outlet->progress.route.target, after.progress.route.target) == 0) {
-        after.stopped = outlet->stopped;
-        *outlet = after;
+    EventRoute *event_route = stored_event_find_route(stored, after.kind, after.number);
+    if (ok && event_route &&
+        strcmp(event_route->progress.route.target, after.progress.route.target) == 0) {
+        after.stopped = event_route->stopped;
+        *event_route = after;
     }
     return stored_event_close(&txn, stored, ok, &app->error);
 }
 
 static bool serve(App *app, SyncPass *pass, Sender *sender, StoredEvent *stored,
-                  const OutletView *view) {
-    Route route = outlet_route(view);
+                  const EventRouteView *view) {
+    Route route = event_route_target(view);
     Host *host = sync_pass_host(pass, &route);
     Outcome outcome = {0};
     if (!host || host->down || pass->shuns[route.kind] ||
-        !sender_may_try(sender, &view->outlet->progress))
+        !sender_may_try(sender, &view->event_route->progress))
         return host != NULL;
     bool sent =
         (link_exists(&view->link) ? send_table : send_bulletin)(&sender->post, view, &outcome);
@@ -71,10 +72,10 @@ static bool serve(App *app, SyncPass *pass, Sender *sender, StoredEvent *stored,
 
 /* All of them */
 
-static void report_owed(App *app, const SyncPass *pass, const OutletView *view) {
-    const Outlet *outlet = view->outlet;
-    Route route = outlet_route(view);
-    const char *problem = outlet->progress.problem;
+static void report_owed(App *app, const SyncPass *pass, const EventRouteView *view) {
+    const EventRoute *event_route = view->event_route;
+    Route route = event_route_target(view);
+    const char *problem = event_route->progress.problem;
     app_raise(app, STATUS_UNDELIVERED);
     if (!pass->quiet && !args_has(&app->args, OPT_QUIET))
         app_warn(app, problem[0] ? "%s: %s: not delivered (%s)" : "%s: %s: not delivered%s",
@@ -84,13 +85,14 @@ static void report_owed(App *app, const SyncPass *pass, const OutletView *view) 
 static bool serve_all(App *app, SyncPass *pass, StoredEvent *stored, const Progress *progress,
                       bool *is_owing) {
     AUTO(Sender)
-    sender = {
-        {&app->store, &app->settings}, .patient = pass->patient, .failed_since = pass->first_run};
+    sender = {{&app->store, &app->settings},
+              .backs_off = pass->backs_off,
+              .failed_since = pass->first_run};
     bool ok = true;
-    for (size_t i = 0; ok && i < stored->outlet_count; i++) {
-        OutletView view = outlet_view(&app->store, stored, progress, &stored->outlets[i]);
-        ok = !outlet_is_due(&view) || serve(app, pass, &sender, stored, &view);
-        *is_owing |= outlet_is_due(&view);
+    for (size_t i = 0; ok && i < stored->route_count; i++) {
+        EventRouteView view = event_route_view(&app->store, stored, progress, &stored->routes[i]);
+        ok = !event_route_is_due(&view) || serve(app, pass, &sender, stored, &view);
+        *is_owing |= event_route_is_due(&view);
     }
     return ok;
 }
@@ -101,7 +103,7 @@ bool event_sender_serve(App *app, SyncPass *pass, StoredEvent *stored, const Pro
                         bool *is_owing) {
     Id id = stored->event.id;
     unsigned decisions = stored->event.decision_count;
-    int patience = pass->hurried ? 0 : settings_number(&app->settings, SETTING_TIMEOUT) + 1;
+    int patience = pass->does_not_wait ? 0 : settings_number(&app->settings, SETTING_TIMEOUT) + 1;
     *is_owing = !store_lock_job(&app->store, id.text, patience, &app->error);
     if (*is_owing)
         return !error_is_fault(&app->error);
@@ -114,9 +116,9 @@ bool event_sender_serve(App *app, SyncPass *pass, StoredEvent *stored, const Pro
 
 void event_sender_report(App *app, const SyncPass *pass, const StoredEvent *stored,
                          const Progress *progress) {
-    for (size_t i = 0; i < stored->outlet_count; i++) {
-        OutletView view = outlet_view(&app->store, stored, progress, &stored->outlets[i]);
-        if (outlet_is_owed(&view))
+    for (size_t i = 0; i < stored->route_count; i++) {
+        EventRouteView view = event_route_view(&app->store, stored, progress, &stored->routes[i]);
+        if (event_route_is_pending(&view))
             report_owed(app, pass, &view);
     }
 }

@@ -20,7 +20,7 @@ typedef struct {
     Reconciled reconciled;
     bool has_fetched_news, must_fetch, has_played;
     bool is_unfinished; /* something is left for another time */
-} Tending;
+} EventRun;
 
 static bool fetch(App *app, SyncPass *pass, StoredEvent *stored) {
     const Route *route = stored_event_route(stored);
@@ -35,9 +35,8 @@ static bool fetch(App *app, SyncPass *pass, StoredEvent *stored) {
 
 /* In the store */
 
-static void tell(const Tending *tending, Buffer *news, const char *sentence) {
-    screen_add_sentence(news, tending->app->style,
-                        formatted("%s: %s", tending->stored->name, sentence));
+static void tell(const EventRun *run, Buffer *news, const char *sentence) {
+    screen_add_sentence(news, run->app->style, formatted("%s: %s", run->stored->name, sentence));
 }
 
 static bool has_other_members(const StoredEvent *stored) {
@@ -48,15 +47,15 @@ static bool has_other_members(const StoredEvent *stored) {
 }
 
 /* Who else joins is news to the organiser alone. */
-static void note_news(Tending *tending, Time now, Buffer *news) {
-    StoredEvent *stored = tending->stored;
+static void note_news(EventRun *run, Time now, Buffer *news) {
+    StoredEvent *stored = run->stored;
     const Event *event = &stored->event;
-    const Progress *progress = &tending->reconciled.progress;
+    const Progress *progress = &run->reconciled.progress;
     bool concerns_members = false;
     for (; stored->announced < event->decision_count; stored->announced++) {
         const Decision *decision = &event->decisions[stored->announced];
         if (decision->kind != DECISION_JOIN || stored_event_is_ours(stored))
-            tell(tending, news, event_words_decision(event, decision));
+            tell(run, news, event_words_decision(event, decision));
         concerns_members |= decision->kind != DECISION_JOIN;
     }
     if (concerns_members && stored_event_is_ours(stored) && !stored_event_route(stored) &&
@@ -64,85 +63,84 @@ static void note_news(Tending *tending, Time now, Buffer *news) {
         buffer_printf(news, "First send the members this news: grasshopper event code %s\n",
                       stored->name);
     if (progress->phase == PHASE_FINISHED && !stored->ended)
-        tell(tending, news, event_words_standing(event, progress));
-    if (tending->has_fetched_news)
-        event_screen_add_rulings_due(news, tending->app->style, stored, progress);
-    tending->has_fetched_news = false;
+        tell(run, news, event_words_standing(event, progress));
+    if (run->has_fetched_news)
+        event_screen_add_rulings_due(news, run->app->style, stored, progress);
+    run->has_fetched_news = false;
     stored->ended = progress->phase != PHASE_FINISHED ? 0 : stored->ended ? stored->ended : now;
 }
 
-static bool reconcile(Tending *tending) {
-    App *app = tending->app;
-    StoredEvent *stored = tending->stored;
+static bool reconcile(EventRun *run) {
+    App *app = run->app;
+    StoredEvent *stored = run->stored;
     AUTO(Buffer) news = {0};
     Txn txn;
     bool ok = stored_event_open(&txn, &app->store, stored, &app->error) &&
-              reconcile_event(&txn, stored, &tending->reconciled, &app->error);
+              reconcile_event(&txn, stored, &run->reconciled, &app->error);
     const Route *route = stored_event_route(stored);
-    tending->must_fetch = stored->must_reread && route;
+    run->must_fetch = stored->must_reread && route;
     stored->must_reread = false;
-    ok = ok && (!tending->must_fetch || source_read_again(&app->store, route, &app->error));
+    ok = ok && (!run->must_fetch || source_read_again(&app->store, route, &app->error));
     if (ok)
-        note_news(tending, txn.now, &news);
+        note_news(run, txn.now, &news);
     ok = stored_event_close(&txn, stored, ok, &app->error);
     buffer_add(&app->out, ok ? buffer_text(&news) : "");
     if (!ok)
         return false;
-    names_include_all(&tending->pass->changed, &tending->reconciled.changed);
+    names_include_all(&run->pass->changed, &run->reconciled.changed);
     return true;
 }
 
 /* Outside it */
 
 static bool begin_game(App *app, StoredMatch *match, void *context) {
-    Tending *tending = context;
-    if (sync_pass_may_be_behind(app, tending->pass, match))
-        tending->is_unfinished = true;
+    EventRun *run = context;
+    if (sync_pass_may_be_behind(app, run->pass, match))
+        run->is_unfinished = true;
     else if (!respond_if_due(app, match))
         app_complain(app);
-    tending->has_played |= match->copy.game.ply > 0 && game_is_over(&match->copy.game);
-    if (!stored_event_route(tending->stored) && stored_is_live(match) &&
+    run->has_played |= match->copy.game.ply > 0 && game_is_over(&match->copy.game);
+    if (!stored_event_route(run->stored) && stored_is_live(match) &&
         role_seat(match->signs) != NOBODY)
         buffer_printf(&app->out, "Pass on its code: grasshopper code %s\n", match->name);
-    return sync_pass_add(app, match, tending->pass);
+    return sync_pass_add(app, match, run->pass);
 }
 
 /* The letter and the bulletins go first, so that nobody gets a game of an event unknown to them. */
-static bool send_all(Tending *tending) {
-    App *app = tending->app;
-    Reconciled *reconciled = &tending->reconciled;
-    if (!event_sender_serve(app, tending->pass, tending->stored, &reconciled->progress,
-                            &tending->is_unfinished) ||
-        !pick_each_of(app, &reconciled->busy, PICK_AS_STORED, begin_game, tending))
+static bool send_all(EventRun *run) {
+    App *app = run->app;
+    Reconciled *reconciled = &run->reconciled;
+    if (!event_sender_serve(app, run->pass, run->stored, &reconciled->progress,
+                            &run->is_unfinished) ||
+        !pick_each_of(app, &reconciled->busy, PICK_AS_STORED, begin_game, run))
         return false;
-    sync_pass_run(app, tending->pass);
+    sync_pass_run(app, run->pass);
     return true;
 }
 
 /* What is fetched may open more rounds, and so may a game between two computers. */
-static bool tend(Tending *tending) {
+static bool advance(EventRun *run) {
     bool ok = true;
     do {
-        tending->has_played = false;
-        reconciled_release(&tending->reconciled);
-        ok = reconcile(tending) &&
-             (tending->must_fetch ? fetch(tending->app, tending->pass, tending->stored)
-                                  : send_all(tending));
-    } while (ok && (tending->must_fetch || tending->has_played));
-    reconciled_release(&tending->reconciled);
+        run->has_played = false;
+        reconciled_release(&run->reconciled);
+        ok = reconcile(run) &&
+             (run->must_fetch ? fetch(run->app, run->pass, run->stored) : send_all(run));
+    } while (ok && (run->must_fetch || run->has_played));
+    reconciled_release(&run->reconciled);
     return ok;
 }
 
 bool event_catch_up(App *app, SyncPass *pass, StoredEvent *stored) {
-    return fetch(app, pass, stored) && tend(&(Tending){app, pass, stored});
+    return fetch(app, pass, stored) && advance(&(EventRun){app, pass, stored});
 }
 
-bool event_tend(App *app, SyncPass *pass, StoredEvent *stored) {
-    Tending tending = {app, pass, stored};
-    if (!tend(&tending))
+bool event_advance(App *app, SyncPass *pass, StoredEvent *stored) {
+    EventRun run = {app, pass, stored};
+    if (!advance(&run))
         return false;
-    event_sender_report(app, pass, stored, &tending.reconciled.progress);
-    bool ok = announce_owed_in(app, &pass->matches);
+    event_sender_report(app, pass, stored, &run.reconciled.progress);
+    bool ok = announce_pending_in(app, &pass->matches);
     names_release(&pass->matches);
     return ok;
 }
@@ -179,16 +177,16 @@ static bool note_idle(App *app, const StoredEvent *stored, const char *stamp) {
     return ok;
 }
 
-static bool tend_unless_idle(App *app, SyncPass *pass, StoredEvent *stored, bool reports) {
-    Tending tending = {app, pass, stored, .has_fetched_news = reports && pass->changed.count > 0};
+static bool advance_unless_idle(App *app, SyncPass *pass, StoredEvent *stored, bool reports) {
+    EventRun run = {app, pass, stored, .has_fetched_news = reports && pass->changed.count > 0};
     const char *stamp = stamp_of(app, stored);
     if (pass->changed.count == 0 && is_idle(app, stored, stamp))
         return true;
-    if (!tend(&tending))
+    if (!advance(&run))
         return false;
     if (reports)
-        event_sender_report(app, pass, stored, &tending.reconciled.progress);
-    return tending.is_unfinished || note_idle(app, stored, stamp);
+        event_sender_report(app, pass, stored, &run.reconciled.progress);
+    return run.is_unfinished || note_idle(app, stored, stamp);
 }
 
 /* Loads the next that is active, from `*next` on. */
@@ -213,12 +211,12 @@ bool events_add_sources(App *app, SyncPass *pass) {
     return ok;
 }
 
-bool events_tend(App *app, SyncPass *pass, bool reports) {
+bool events_advance(App *app, SyncPass *pass, bool reports) {
     StoredEvent stored;
     AUTO(Names) ids = {0};
     bool ok = stored_event_list(&app->store, &ids, &app->error);
     for (size_t next = 0; ok && next_active(app, &ids, &next, &stored, false);)
-        if (!tend_unless_idle(app, pass, &stored, reports))
+        if (!advance_unless_idle(app, pass, &stored, reports))
             app_complain(app);
     return ok;
 }

@@ -8,7 +8,7 @@
 #include "store/event/games.h"
 
 /* Does all that is due, and reports what could not be delivered. */
-bool event_tend(App *app, SyncPass *pass, StoredEvent *stored);
+bool event_advance(App *app, SyncPass *pass, StoredEvent *stored);
 
 /* The same after a fetch from the event's route, and without the report. */
 bool event_catch_up(App *app, SyncPass *pass, StoredEvent *stored);
@@ -16,6 +16,6 @@ bool event_catch_up(App *app, SyncPass *pass, StoredEvent *stored);
 /* For sync and send: these go through all the events that are active, and report one that fails.
  * The second passes over any for which nothing has changed. */
 bool events_add_sources(App *app, SyncPass *pass);
-bool events_tend(App *app, SyncPass *pass, bool reports);
+bool events_advance(App *app, SyncPass *pass, bool reports);
 
 #endif

@@ -51,8 +51,8 @@ static bool ring(Post *post, const StoredMatch *match, LinkKind kind, Outcome *o
 }
 
 /* The user's own link is for while sync runs, and so needs no copy of every state. */
-static Manner choose_manner(const StoredMatch *match, LinkKind kind) {
-    if (!linked_is_owed(match, kind))
+static Priority choose_priority(const StoredMatch *match, LinkKind kind) {
+    if (!linked_is_pending(match, kind))
         return LASTS;
     return kind == LINK_OWN ? SHOWS_NOW : SHOWS_NOW_AND_LASTS;
 }
@@ -72,7 +72,7 @@ static void attempt(Sender *sender, LinkKind kind, Attempt *result) {
         return;
     link_add_state(&text, &match->links[kind], match, sender->post.settings);
     result->sent = post_publish(&sender->post, &state->progress.route,
-                                &(Posting){&text, choose_manner(match, kind)}, outcome) &&
+                                &(Posting){&text, choose_priority(match, kind)}, outcome) &&
                    (!linked_rings(match, kind) || ring(&sender->post, match, kind, outcome));
     if (!result->sent)
         sender->failure = *outcome;
@@ -89,7 +89,7 @@ static bool note_success(Txn *txn, StoredMatch *match, const Attempt *result, Er
     if (is_for_guest && seat_is_told_by_link(match, seat))
         observe_sending(match, seat, result->shown, kept);
     state->shown = result->digest;
-    state->progress.served = result->shown;
+    state->progress.sent = result->shown;
     state->progress.told = txn->now;
     state->progress.expires = time_min(txn->now + kept, TIME_MAX);
     state->progress.reminded = result->reminder;
@@ -136,7 +136,7 @@ static bool serve_link(Sender *sender, LinkKind kind, Error *error) {
     Attempt result = {.sent = true};
     bool has_job = false, ok = sender_take_job(sender, job, &has_job, error);
     for (bool is_first = true; ok && has_job && result.sent && is_to_serve(sender, kind) &&
-                               (is_first || linked_is_owed(match, kind));
+                               (is_first || linked_is_pending(match, kind));
          is_first = false) {
         attempt(sender, kind, &result);
         ok = record(sender, &result, error);

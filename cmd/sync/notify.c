@@ -93,7 +93,7 @@ static void serve(Notifier *notifier, const Names *matches, const char *job) {
              outcome_text(&notifier->failure));
 }
 
-void notify_user(App *app, const Names *matches, bool patient) {
+void notify_user(App *app, const Names *matches, bool backs_off) {
     for (AlertChannel channel = 0; channel < ALERT_CHANNEL_COUNT; channel++) {
         Notifier notifier = {
             app, channel, alert_target(&app->settings, channel), {&app->store, &app->settings}};
@@ -102,7 +102,7 @@ void notify_user(App *app, const Names *matches, bool patient) {
         const char *job = formatted("notify %s", notifier.target);
         app_flush(app);
         /* Where another command is at it, what that leaves is still due for the next. */
-        if ((patient && backoff_left(&app->store, job)) ||
+        if ((backs_off && backoff_left(&app->store, job)) ||
             !store_lock_job(&app->store, job, 0, IGNORED))
             continue;
         serve(&notifier, matches, job);

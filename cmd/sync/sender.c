@@ -25,7 +25,7 @@ typedef struct {
     NoticeKind kind;
     Id id;
     bool has_news, is_quiet, is_whole;
-    EntryCounts served; /* by that news */
+    EntryCounts upto;   /* by that news */
     EntryCounts shown;  /* how much of the match it told */
     unsigned receipted; /* how many of the opponent's entries it confirmed */
     Time reminder;
@@ -39,7 +39,7 @@ bool sender_may_try(const Sender *sender, const RouteState *state) {
         return false;
     if (sender->failed_since && state->failures && state->tried >= sender->failed_since)
         return false;
-    if (!sender->patient || state->failures < FREE_FAILURES)
+    if (!sender->backs_off || state->failures < FREE_FAILURES)
         return true;
     unsigned doublings = state->failures - FREE_FAILURES;
     return now < state->tried || now >= state->tried + (doublings < 6 ? MINUTE << doublings : HOUR);
@@ -83,7 +83,7 @@ static Answer choose_answer(const Guest *guest, const RouteState *state) {
 static bool choose_notice(Notice *notice, Answer *answer, const StoredMatch *match,
                           const RouteState *state) {
     const Guest *guest = delivery_guest(match, &state->route);
-    bool has_news = delivery_news_owed(match, state) && !delivery_is_unwanted(match, state);
+    bool has_news = delivery_count_news(match, state) && !delivery_is_unwanted(match, state);
     bool has_answer = guest && guest->answer_count > 0;
     Batch batch = has_news ? delivery_next(match, state) : (Batch){0};
     if (has_answer)
@@ -95,11 +95,11 @@ static bool choose_notice(Notice *notice, Answer *answer, const StoredMatch *mat
     }
     if (has_news)
         notice_of_batch(notice, match, batch);
-    else if (delivery_owed(match, state))
+    else if (delivery_count_pending(match, state))
         notice_of_reminder(notice, match, time_now());
     else
         notice_of_receipt(notice, match);
-    notice->is_whole = notice->kind == NOTICE_RECEIPT && state->owes_whole;
+    notice->is_whole = notice->kind == NOTICE_RECEIPT && state->needs_whole;
     notice->again = has_news ? state->again : (Id){""};
     notice->quiet |= has_news && (batch.last ? batch.last->number : 0) < state->repeating;
     return !delivery_is_echo(match, state, batch.last);
@@ -120,7 +120,7 @@ static void attempt_next(Sender *sender, const RouteState *state, Attempt *attem
         .has_news = notice.batch.opens || notice.batch.last,
         .is_quiet = notice.quiet || !is_needed,
         .is_whole = notice.is_whole,
-        .served = notice.batch.upto,
+        .upto = notice.batch.upto,
         .shown = notice.kind == NOTICE_RECEIPT ? (EntryCounts){{0}} : notice.game.taken,
         .receipted = peer == NOBODY ? 0 : match->copy.log.chains[peer].length,
         .reminder = match->ledger.reminder,
@@ -159,15 +159,15 @@ static void note(StoredMatch *match, RouteState *state, const Attempt *attempt, 
     if (attempt->kind == NOTICE_REMINDER)
         state->reminded = attempt->reminder;
     if (attempt->has_news)
-        delivery_note(state, attempt->served);
+        delivery_note(state, attempt->upto);
     if (attempt->has_news && !attempt->is_quiet && route_type(&state->route)->batch_bytes)
         state->told = now;
     if (attempt->has_news && attempt->outcome.kept && !delivery_is_confirmed(match))
         note_expiry(state, &attempt->outcome, now);
-    if (!delivery_news_owed(match, state))
+    if (!delivery_count_news(match, state))
         state->again = (Id){""};
     state->receipted = attempt->receipted;
-    state->owes_whole &= !attempt->is_whole;
+    state->needs_whole &= !attempt->is_whole;
     route_forget_failures(state);
 }
 
@@ -193,7 +193,7 @@ static const RouteState *due_route(Sender *sender, const Route *route) {
 bool sender_take_job(Sender *sender, const char *job, bool *taken, Error *error) {
     Store *store = sender->post.store;
     int patience = settings_number(sender->post.settings, SETTING_TIMEOUT) + 1;
-    *taken = store_lock_job(store, job, sender->hurried ? 0 : patience, error);
+    *taken = store_lock_job(store, job, sender->does_not_wait ? 0 : patience, error);
     if (!*taken) { /* whoever is at it will find what we came to send */
         names_include(&sender->left, sender->match.name);
         return !error_is_fault(error);

@@ -8,9 +8,9 @@
 /* Start with `post`, `host` and perhaps the next three; end with sender_release. */
 typedef struct {
     Post post;
-    const char *host; /* as route_host gives it */
-    bool patient;     /* leave routes alone for a while after many failures, as suits cron */
-    bool hurried;     /* never wait for another command that is serving the same route */
+    const char *host;   /* as route_host gives it */
+    bool backs_off;     /* leave routes alone for a while after many failures, as suits cron */
+    bool does_not_wait; /* never wait for another command that is serving the same route */
 
     Time failed_since; /* routes that have failed from then on are left alone; or 0 */
 

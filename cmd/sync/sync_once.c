@@ -131,7 +131,7 @@ static bool secure_handled_mails(App *app, const StoredMatch *match) {
     return ok;
 }
 
-static bool tend(App *app, StoredMatch *match, void *context) {
+static bool advance(App *app, StoredMatch *match, void *context) {
     SyncPass *pass = context;
     /* A brief sync does not go by time alone, so it leaves a match that it has not read. */
     if (pass->is_brief && !names_contain(&pass->changed, match->name) &&
@@ -290,7 +290,7 @@ static bool add_state(App *app, StoredMatch *match, void *states) {
 static bool has_rested_route(const StoredMatch *match, const SyncPass *pass) {
     for (size_t i = 0; i < match->ledger.route_count; i++) {
         const RouteState *state = &match->ledger.routes[i];
-        if (delivery_owed(match, state) && state->failures && !state->disabled &&
+        if (delivery_count_pending(match, state) && state->failures && !state->disabled &&
             !state->not_before && state->tried < pass->first_run)
             return true;
     }
@@ -300,7 +300,7 @@ static bool has_rested_route(const StoredMatch *match, const SyncPass *pass) {
 static bool report_owed(App *app, StoredMatch *match, void *context) {
     const SyncPass *pass = context;
     if (!pass->quiet)
-        announce_owed(app, match);
+        announce_pending(app, match);
     else if (delivery_is_pending(match))
         app_raise(app, STATUS_UNDELIVERED);
     if (!pass->quiet && has_rested_route(match, pass))
@@ -319,13 +319,13 @@ void sync_fetch(App *app, SyncPass *pass) {
 bool sync_advance(App *app, SyncPass *pass, const Names *matches) {
     const unsigned flags = PICK_AS_STORED | PICK_QUIETLY; /* damage has been reported by now */
     names_release(&pass->matches);
-    if (!events_tend(app, pass, false))
+    if (!events_advance(app, pass, false))
         return false;
-    if (matches ? !pick_each_of(app, matches, flags, tend, pass)
-                : !visit_busy(app, flags, tend, pass))
+    if (matches ? !pick_each_of(app, matches, flags, advance, pass)
+                : !visit_busy(app, flags, advance, pass))
         return false;
     sync_pass_run(app, pass);
-    return events_tend(app, pass, !pass->is_brief); /* for the games that have only now ended */
+    return events_advance(app, pass, !pass->is_brief); /* for the games that have only now ended */
 }
 
 bool sync_once(App *app, SyncPass *pass) {

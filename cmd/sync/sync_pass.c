@@ -181,15 +181,15 @@ static void work(App *app, const SyncPass *pass, const Host *host, Buffer *repor
     AUTO(Sender)
     sender = {.post = {&app->store, &app->settings, is_server ? start + left : 0},
               .host = host->name.text,
-              .patient = pass->patient,
-              .hurried = pass->hurried,
+              .backs_off = pass->backs_off,
+              .does_not_wait = pass->does_not_wait,
               .failed_since = pass->first_run};
     AUTO(Fetcher)
     fetcher = {{app, .polling = true, .is_brief = pass->is_brief,
                 .read_before = pass->first_run ? &pass->read : NULL},
                &sender.post,
                &sender.failure,
-               !pass->patient,
+               !pass->backs_off,
                pass->quiet,
                pass->thorough};
     size_t next = serve(app, &sender, &host->matches, 0, start + left / 2);

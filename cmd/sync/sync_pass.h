@@ -20,8 +20,8 @@ typedef struct {
 /* Start from {0}, or with what comes before the gap, and end with sync_pass_release. */
 typedef struct {
     bool fetch;
-    bool hurried;                 /* see Sender */
-    bool patient;                 /* see Sender */
+    bool does_not_wait;           /* see Sender */
+    bool backs_off;               /* see Sender */
     bool quiet;                   /* a source that cannot be reached is not reported again */
     bool thorough;                /* see Fetcher */
     bool skips[ROUTE_KIND_COUNT]; /* sources that are listed, but not read */

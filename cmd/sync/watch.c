@@ -74,7 +74,7 @@ static bool is_to_read(const Watch *watch, RouteKind kind, Time now) {
 }
 
 static void plan(Watch *watch, SyncPass *pass, Time now) {
-    *pass = (SyncPass){.fetch = true, .patient = true, .quiet = watch->quiet};
+    *pass = (SyncPass){.fetch = true, .backs_off = true, .quiet = watch->quiet};
     pass->is_partial = is_running(watch->round, now);
     if (!pass->is_partial)
         watch->round = (Timer){now, FULL_ROUND};

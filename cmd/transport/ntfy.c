@@ -61,7 +61,7 @@ static bool leave_copy(Post *post, const Route *route, const char *preface, cons
 static bool publish_now(Post *post, const Route *route, const Posting *posting, Outcome *outcome) {
     AUTO(HttpRequest) request = {0};
     start_post(&request, route);
-    if (posting->manner == RINGS)
+    if (posting->priority == RINGS)
         buffer_add(&request.body, buffer_text(posting->text));
     else
         add_quietly(&request, "", posting->text);
@@ -73,20 +73,20 @@ static bool publish_now(Post *post, const Route *route, const Posting *posting, 
 }
 
 bool ntfy_publish(Post *post, const Route *route, const Posting *posting, Outcome *outcome) {
-    bool lasts = posting->manner == LASTS || posting->manner == SHOWS_NOW_AND_LASTS;
+    bool lasts = posting->priority == LASTS || posting->priority == SHOWS_NOW_AND_LASTS;
     if (lasts && !leave_copy(post, route, "", posting->text, outcome))
         return false;
-    return (posting->manner == LASTS && outcome->kept) ||
+    return (posting->priority == LASTS && outcome->kept) ||
            publish_now(post, route, posting, outcome);
 }
 
-static bool publish_in_parts(Post *post, const Route *route, const Buffer *code, Manner manner,
+static bool publish_in_parts(Post *post, const Route *route, const Buffer *code, Priority priority,
                              Outcome *outcome) {
     bool ok = true;
     for (unsigned number = 1; ok && number <= parts_count(code); number++) {
         AUTO(Buffer) part = {0};
         parts_add(&part, code, number);
-        ok = ntfy_publish(post, route, &(Posting){&part, manner}, outcome);
+        ok = ntfy_publish(post, route, &(Posting){&part, priority}, outcome);
     }
     return ok;
 }
@@ -111,14 +111,14 @@ static bool send_message(Post *post, const Route *route, const Notice *notice, c
 }
 
 bool ntfy_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
-    Manner manner = notice->quiet ? LASTS : SHOWS_NOW_AND_LASTS;
+    Priority priority = notice->quiet ? LASTS : SHOWS_NOW_AND_LASTS;
     if (notice->bulletin)
-        return publish_in_parts(post, route, notice->bulletin->letter, manner, outcome);
+        return publish_in_parts(post, route, notice->bulletin->letter, priority, outcome);
     AUTO(Buffer) code = {0};
     bool ok = notice_add_code(&code, notice, post->store, CHAT_CODE_LIMIT, &outcome->error);
     bool goes_in_parts =
         notice->is_whole || (parts_count(&code) > 1 && stored_is_in_event(notice->match));
-    ok = ok && (goes_in_parts ? publish_in_parts(post, route, &code, manner, outcome)
+    ok = ok && (goes_in_parts ? publish_in_parts(post, route, &code, priority, outcome)
                               : send_message(post, route, notice, &code, outcome));
     return ok;
 }

@@ -62,11 +62,11 @@ typedef struct {
 
 /* A link's message on a relay. One that lasts is kept for RELAY_MEMORY where the relay allows it.
  */
-typedef enum { SHOWS_NOW, LASTS, SHOWS_NOW_AND_LASTS, RINGS } Manner;
+typedef enum { SHOWS_NOW, LASTS, SHOWS_NOW_AND_LASTS, RINGS } Priority;
 
 typedef struct {
     const Buffer *text;
-    Manner manner;
+    Priority priority;
     const char *click; /* the address that one which rings leads to; or NULL */
 } Posting;
 

@@ -216,15 +216,15 @@ static void add_notes(Buffer *out, Style style, const StoredEvent *stored,
         screen_add_sentence(out, style, formatted("%s", notes.items[i]));
     if (stored_event_takes_part(stored))
         add_lost_games(out, style, progress);
-    for (const Outlet *outlet = stored->outlets; outlet < stored->outlets + stored->outlet_count;
-         outlet++)
-        if (outlet->stopped)
+    for (const EventRoute *event_route = stored->routes;
+         event_route < stored->routes + stored->route_count; event_route++)
+        if (event_route->stopped)
             screen_add_sentence(out, style,
                                 formatted("%s has asked for no more mail.",
-                                          event_player(&stored->event, outlet->number)));
-        else if (outlet->progress.problem[0])
+                                          event_player(&stored->event, event_route->number)));
+        else if (event_route->progress.problem[0])
             screen_add_sentence(out, style,
-                                formatted("Not delivered: %s", outlet->progress.problem));
+                                formatted("Not delivered: %s", event_route->progress.problem));
 }
 
 void event_screen_add(Buffer *out, Style style, const StoredEvent *stored,

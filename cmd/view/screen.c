@@ -220,7 +220,7 @@ void screen_add_match(Buffer *out, Style style, const StoredMatch *match) {
 }
 
 const char *screen_route(const StoredMatch *match, const RouteState *state) {
-    unsigned owed = delivery_owed(match, state);
+    unsigned owed = delivery_count_pending(match, state);
     bool has_problem = state->problem[0] && (owed || state->disabled || state->bounced);
     const char *standing = formatted("%u notice%s not delivered", owed, plural(owed));
     if (delivery_is_unwanted(match, state))
@@ -242,7 +242,7 @@ const char *screen_link(const StoredMatch *match, LinkKind kind) {
     static const char *const labels[] = {"guest's link", "your link", "watchers' link",
                                          "other guest's link"};
     const char *problem = match->ledger.links[kind].progress.problem;
-    if (!linked_is_owed(match, kind))
+    if (!linked_is_pending(match, kind))
         return formatted("%s: delivered", labels[kind]);
     return formatted(problem[0] ? "%s: not delivered (%s)" : "%s: not delivered", labels[kind],
                      problem);
@@ -264,10 +264,10 @@ const char *screen_delivery(const StoredMatch *match) {
 void screen_add_routes(Buffer *out, Style style, const StoredMatch *match, bool owed_too) {
     const RouteState *routes = match->ledger.routes;
     for (size_t i = 0; i < match->ledger.route_count; i++)
-        if (owed_too || !delivery_owed(match, &routes[i]))
+        if (owed_too || !delivery_count_pending(match, &routes[i]))
             screen_add_sentence(out, style, screen_route(match, &routes[i]));
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
-        if (linked_is_relayed(match, kind) && (owed_too || !linked_is_owed(match, kind)))
+        if (linked_is_relayed(match, kind) && (owed_too || !linked_is_pending(match, kind)))
             screen_add_sentence(out, style, screen_link(match, kind));
 }
 

@@ -162,7 +162,8 @@ static cJSON *routes_json(const StoredMatch *match) {
     const RouteState *routes = match->ledger.routes;
     cJSON *array = cJSON_CreateArray();
     for (size_t i = 0; i < match->ledger.route_count; i++) {
-        unsigned owed = delivery_owed(match, &routes[i]) + delivery_has_lapsed(match, &routes[i]);
+        unsigned owed =
+            delivery_count_pending(match, &routes[i]) + delivery_has_lapsed(match, &routes[i]);
         json_append(array, state_route(&routes[i], owed));
     }
     return array;
@@ -176,7 +177,7 @@ static cJSON *links_json(const StoredMatch *match) {
             continue;
         cJSON *link = cJSON_CreateObject();
         json_set_text(link, "kind", link_kind_names[kind]);
-        json_set_number(link, "undelivered", linked_is_owed(match, kind));
+        json_set_number(link, "undelivered", linked_is_pending(match, kind));
         json_set_text(link, "problem", problem[0] ? problem : NULL);
         json_append(array, link);
     }

@@ -32,7 +32,7 @@ static Time time_reached(const SeatView *view, const Entry *entry, Reckoning rec
         return TIME_MAX;
     if (note.since)
         return note_start(note, view->now);
-    return entry->number > view->served ? view->now : 0;
+    return entry->number > view->sent ? view->now : 0;
 }
 
 /* As game_take. */
@@ -88,7 +88,7 @@ static bool check_time_counts(const SeatView *view, const Game *game, Error *why
         return FAIL(why, ERR_TOO_EARLY, "it is your own clock that is running");
     if (is_behind(view) || lacks_answer(view))
         return FAIL(why, ERR_MISSING_TURN, "your opponent has made a turn that has not arrived");
-    if (view->has_route && view->served < view->log->chains[view->seat].length)
+    if (view->has_route && view->sent < view->log->chains[view->seat].length)
         return FAIL(why, ERR_UNREACHED, "your opponent has not been told of your last turn");
     return game_deadline(game) + CLAIM_GRACE <= view->now || !clock_waits(view, game) ||
            FAIL(why, ERR_UNREACHED, "the clock waits until your last turn is sent again");

@@ -14,9 +14,9 @@
 typedef struct {
     const Match *log;
     const ClockNotes *clock_notes;
-    Side seat;       /* ours; NOBODY where there is no other store, and dates are all there is */
-    bool has_route;  /* without one, nobody knows when the opponent gets our entries */
-    unsigned served; /* how many of them have been carried; one without a note, at its date */
+    Side seat;      /* ours; NOBODY where there is no other store, and dates are all there is */
+    bool has_route; /* without one, nobody knows when the opponent gets our entries */
+    unsigned sent;  /* how many of them have been carried; one without a note, at its date */
     Time now;
 } SeatView;
 

@@ -29,13 +29,13 @@ static EntryCounts announced(const StoredMatch *match, const Route *route) {
     return counts;
 }
 
-static unsigned owed_of(const StoredMatch *match, const RouteState *state, Side seat) {
-    unsigned all = announced(match, &state->route).of[seat], served = state->served.of[seat];
-    return all > served ? all - served : 0;
+static unsigned count_unsent(const StoredMatch *match, const RouteState *state, Side seat) {
+    unsigned all = announced(match, &state->route).of[seat], sent = state->sent.of[seat];
+    return all > sent ? all - sent : 0;
 }
 
-unsigned delivery_news_owed(const StoredMatch *match, const RouteState *state) {
-    return !state->opened + owed_of(match, state, WHITE) + owed_of(match, state, BLACK);
+unsigned delivery_count_news(const StoredMatch *match, const RouteState *state) {
+    return !state->opened + count_unsent(match, state, WHITE) + count_unsent(match, state, BLACK);
 }
 
 Guest *delivery_guest(const StoredMatch *match, const Route *route) {
@@ -48,12 +48,13 @@ bool delivery_is_unwanted(const StoredMatch *match, const RouteState *state) {
     return guest && guest->stopped;
 }
 
-unsigned delivery_owed(const StoredMatch *match, const RouteState *state) {
+unsigned delivery_count_pending(const StoredMatch *match, const RouteState *state) {
     const Guest *guest = delivery_guest(match, &state->route);
     size_t answers = guest ? guest->answer_count : 0;
     if (delivery_is_unwanted(match, state))
         return (unsigned)answers;
-    return delivery_news_owed(match, state) + (unsigned)answers + reminder_is_owed(match, state);
+    return delivery_count_news(match, state) + (unsigned)answers +
+           reminder_is_pending(match, state);
 }
 
 bool delivery_has_bounced(const StoredMatch *match) {
@@ -65,20 +66,20 @@ bool delivery_has_bounced(const StoredMatch *match) {
 
 bool delivery_is_pending(const StoredMatch *match) {
     for (size_t i = 0; i < match->ledger.route_count; i++)
-        if (delivery_owed(match, &match->ledger.routes[i]))
+        if (delivery_count_pending(match, &match->ledger.routes[i]))
             return true;
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
-        if (linked_is_owed(match, kind))
+        if (linked_is_pending(match, kind))
             return true;
     return false;
 }
 
-static const Entry *entry_after(const StoredMatch *match, EntryCounts served, EntryCounts all) {
+static const Entry *entry_after(const StoredMatch *match, EntryCounts sent, EntryCounts all) {
     const Entry *next = NULL;
     for (Side seat = WHITE; seat <= BLACK; seat++) {
-        if (served.of[seat] >= all.of[seat])
+        if (sent.of[seat] >= all.of[seat])
             continue;
-        const Entry *entry = match_entry(&match->copy.log, seat, served.of[seat] + 1);
+        const Entry *entry = match_entry(&match->copy.log, seat, sent.of[seat] + 1);
         if (!next || next->seen >= entry->number)
             next = entry;
     }
@@ -100,9 +101,9 @@ bool delivery_is_echo(const StoredMatch *match, const RouteState *state, const E
 }
 
 Batch delivery_next(const StoredMatch *match, const RouteState *state) {
-    Batch batch = {!state->opened, state->served, state->served};
+    Batch batch = {!state->opened, state->sent, state->sent};
     size_t bytes = batch.opens ? START_BYTES : 0;
-    EntryCounts done = state->served, all = announced(match, &state->route);
+    EntryCounts done = state->sent, all = announced(match, &state->route);
     for (const Entry *entry; (entry = entry_after(match, done, all));) {
         bool is_empty = !batch.opens && !batch.last;
         bytes += bytes_of(match, entry);
@@ -119,7 +120,7 @@ Batch delivery_next(const StoredMatch *match, const RouteState *state) {
 
 void delivery_note(RouteState *state, EntryCounts upto) {
     state->opened = true;
-    state->served = counts_max(state->served, upto);
+    state->sent = counts_max(state->sent, upto);
 }
 
 void delivery_note_all(StoredMatch *match) {
@@ -171,8 +172,8 @@ void delivery_note_merge(StoredMatch *match, const MergeResult *result) {
             state->expires = 0;
         /* Our own entries that come back, from a backup or another device, were sent there. */
         for (Side seat = WHITE; seat <= BLACK; seat++)
-            if (role_plays(match->signs, seat) && state->served.of[seat] == result->before.of[seat])
-                state->served.of[seat] = after.of[seat];
+            if (role_plays(match->signs, seat) && state->sent.of[seat] == result->before.of[seat])
+                state->sent.of[seat] = after.of[seat];
     }
 }
 
@@ -186,17 +187,17 @@ void delivery_note_repeat(Ledger *ledger) {
 static void start_route(const StoredMatch *match, RouteState *state) {
     Side seat = role_seat(match->signs);
     state->opened = !invitation_is_unanswered(match);
-    state->served = announced(match, &state->route);
+    state->sent = announced(match, &state->route);
     if (serves_two_stores(match, &state->route) && seat != NOBODY &&
-        match->ledger.acknowledged < state->served.of[seat])
-        state->served.of[seat] = match->ledger.acknowledged;
+        match->ledger.acknowledged < state->sent.of[seat])
+        state->sent.of[seat] = match->ledger.acknowledged;
 }
 
 static void take_over(RouteState *state, const RouteState *other) {
     state->opened &= other->opened;
     for (Side seat = WHITE; seat <= BLACK; seat++)
-        if (other->served.of[seat] < state->served.of[seat])
-            state->served.of[seat] = other->served.of[seat];
+        if (other->sent.of[seat] < state->sent.of[seat])
+            state->sent.of[seat] = other->sent.of[seat];
 }
 
 void delivery_rewind(const StoredMatch *match, RouteState *state) {
@@ -205,14 +206,14 @@ void delivery_rewind(const StoredMatch *match, RouteState *state) {
     take_over(state, &start);
     state->expires = 0;
     state->repeating = 0;
-    if (delivery_owed(match, state))
+    if (delivery_count_pending(match, state))
         return;
     EntryCounts all = announced(match, &state->route);
     bool black_is_last = all.of[BLACK] > 0 &&
                          match_entry(&match->copy.log, BLACK, all.of[BLACK])->seen >= all.of[WHITE];
     Side last = black_is_last ? BLACK : WHITE;
     if (all.of[last] > 0)
-        state->served.of[last] = all.of[last] - 1;
+        state->sent.of[last] = all.of[last] - 1;
     else
         state->opened = stored_is_remote(match);
 }
@@ -248,22 +249,23 @@ const char *delivery_folder_file(const StoredMatch *match, const Route *route) {
                      seat == NOBODY ? "both" : side_name(seat));
 }
 
-bool delivery_owes_receipt(const StoredMatch *match, const RouteState *state) {
+bool delivery_needs_receipt(const StoredMatch *match, const RouteState *state) {
     Side seat = role_seat(match->signs);
     return stored_is_remote(match) && seat != NOBODY && match->copy.signatures[seat].key.text[0] &&
            route_type(&state->route)->two_way &&
            state->receipted < match->copy.log.chains[opponent(seat)].length;
 }
 
-bool delivery_owes_whole(const StoredMatch *match) {
+bool delivery_needs_whole(const StoredMatch *match) {
     for (size_t i = 0; i < match->ledger.route_count; i++)
-        if (match->ledger.routes[i].owes_whole)
+        if (match->ledger.routes[i].needs_whole)
             return true;
     return false;
 }
 
 bool delivery_is_due(const StoredMatch *match, const RouteState *state) {
-    return delivery_owed(match, state) || delivery_owes_receipt(match, state) || state->owes_whole;
+    return delivery_count_pending(match, state) || delivery_needs_receipt(match, state) ||
+           state->needs_whole;
 }
 
 static Time end_of_patience(const StoredMatch *match) {
@@ -275,7 +277,7 @@ static Time end_of_patience(const StoredMatch *match) {
 static bool has_expired(const StoredMatch *match, const RouteState *state, Time now) {
     return state->expires && now >= state->expires && seat_of_peer(match) != NOBODY &&
            !delivery_is_confirmed(match) && !match->ledger.superseded &&
-           !delivery_owed(match, state);
+           !delivery_count_pending(match, state);
 }
 
 static bool had_lapsed_by(const StoredMatch *match, const RouteState *state, Time time) {
@@ -320,7 +322,7 @@ void delivery_renew(StoredMatch *match, Time now) {
 
 bool delivery_is_settled(const StoredMatch *match, Time now) {
     if (stored_is_live(match) || stored_awaits_next_game(match) || delivery_is_pending(match) ||
-        delivery_owes_whole(match) || unread_next_remark(match, NULL) || unread_has_result(match))
+        delivery_needs_whole(match) || unread_next_remark(match, NULL) || unread_has_result(match))
         return false;
     if (stored_is_others_in_event(match) && !match->signs)
         return true; /* the event has its route read */

@@ -20,8 +20,8 @@
 bool delivery_carries_turns(const StoredMatch *match, const Route *route);
 
 /* How many notices the route is owed: news, then any answers to a guest, then a reminder. */
-unsigned delivery_owed(const StoredMatch *match, const RouteState *state);
-unsigned delivery_news_owed(const StoredMatch *match, const RouteState *state);
+unsigned delivery_count_pending(const StoredMatch *match, const RouteState *state);
+unsigned delivery_count_news(const StoredMatch *match, const RouteState *state);
 bool delivery_is_pending(const StoredMatch *match);
 bool delivery_has_bounced(const StoredMatch *match);
 
@@ -75,10 +75,10 @@ bool delivery_add_routes(StoredMatch *match, const Routes *routes, Error *error)
 const char *delivery_folder_file(const StoredMatch *match, const Route *route);
 
 /* Whether the opponent's entries should be confirmed on this route. That is never "undelivered". */
-bool delivery_owes_receipt(const StoredMatch *match, const RouteState *state);
+bool delivery_needs_receipt(const StoredMatch *match, const RouteState *state);
 
 /* Whether a route is to get all of the match, quietly. Neither is that. */
-bool delivery_owes_whole(const StoredMatch *match);
+bool delivery_needs_whole(const StoredMatch *match);
 
 /* Whether there is anything to send on the route, if only a receipt. */
 bool delivery_is_due(const StoredMatch *match, const RouteState *state);

@@ -65,7 +65,7 @@ bool linked_turn_is_stuck(const StoredMatch *match) {
     for (size_t i = 0; i < ledger->route_count; i++)
         has_failed |= ledger->routes[i].problem[0] != '\0';
     return view.seat != NOBODY && (has_failed || !view.has_route) &&
-           view.served < view.log->chains[view.seat].length &&
+           view.sent < view.log->chains[view.seat].length &&
            !link_has_relay(&match->links[LINK_GUEST]);
 }
 
@@ -87,7 +87,7 @@ static bool owes_reminder(const StoredMatch *match, LinkKind kind) {
            reminder_is_new_to(match, &match->ledger.links[kind].progress);
 }
 
-bool linked_is_owed(const StoredMatch *match, LinkKind kind) {
+bool linked_is_pending(const StoredMatch *match, LinkKind kind) {
     return linked_is_relayed(match, kind) &&
            (strcmp(match->ledger.links[kind].shown.text, linked_digest(match, kind).text) != 0 ||
             owes_reminder(match, kind));
@@ -105,7 +105,7 @@ static bool is_fading(const StoredMatch *match, LinkKind kind) {
 }
 
 bool linked_is_due(const StoredMatch *match, LinkKind kind) {
-    return linked_is_owed(match, kind) || is_fading(match, kind);
+    return linked_is_pending(match, kind) || is_fading(match, kind);
 }
 
 bool linked_is_any_due(const StoredMatch *match) {
@@ -120,7 +120,7 @@ bool linked_rings(const StoredMatch *match, LinkKind kind) {
     const Game *game = &match->game;
     Side seat = linked_seat(match, kind, game), other = opponent(seat);
     return link_is_for_guest(kind) &&
-           (progress->served.of[other] < game->taken.of[other] ||
+           (progress->sent.of[other] < game->taken.of[other] ||
             (!progress->expires && game_awaits(game, seat)) || owes_reminder(match, kind));
 }
 

@@ -22,7 +22,7 @@ Side linked_seat(const StoredMatch *match, LinkKind kind, const Game *game);
 bool linked_is_relayed(const StoredMatch *match, LinkKind kind);
 
 /* Whether the relay has not had the match as it stands. */
-bool linked_is_owed(const StoredMatch *match, LinkKind kind);
+bool linked_is_pending(const StoredMatch *match, LinkKind kind);
 
 /* Whether that is so, or the relay is about to forget the match: for one link, or any. */
 bool linked_is_due(const StoredMatch *match, LinkKind kind);

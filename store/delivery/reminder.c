@@ -59,7 +59,7 @@ bool reminder_is_new_to(const StoredMatch *match, const RouteState *state) {
 }
 
 /* Routes lead to the opponent, so they do not remind us; and nobody reads a folder. */
-bool reminder_is_owed(const StoredMatch *match, const RouteState *state) {
+bool reminder_is_pending(const StoredMatch *match, const RouteState *state) {
     Side turn = game_turn(&match->game);
     bool is_for_mover = stored_is_in_event(match) ? seat_is_told_by(match, turn, &state->route)
                                                   : turn != role_seat(match->role);

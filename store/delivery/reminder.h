@@ -14,6 +14,6 @@ bool reminder_is_due(const StoredMatch *match, const Settings *settings, Time no
 bool reminder_is_new_to(const StoredMatch *match, const RouteState *state);
 
 /* The same, if the route is one that reminds the side to move. */
-bool reminder_is_owed(const StoredMatch *match, const RouteState *state);
+bool reminder_is_pending(const StoredMatch *match, const RouteState *state);
 
 #endif

@@ -129,7 +129,7 @@ static bool offer_if_lacking(void *context, unsigned game, StoredMatch *match, E
     if (!state || !match->signs || game >= letter->has_count ||
         count_older(&match->copy.log, letter->time) <= letter->has[game])
         return true;
-    state->owes_whole = true;
+    state->needs_whole = true;
     return txn_save(comparison->txn, match, error);
 }
 

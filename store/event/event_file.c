@@ -19,40 +19,40 @@ static const JsonField event_fields[] = {
     {0},
 };
 
-static const JsonField outlet_fields[] = {
-    JSON_FIELD(Outlet, "shown", FIELD_TEXT, shown.text),
-    JSON_FIELD(Outlet, "serial", FIELD_TIME, serial),
-    JSON_FIELD(Outlet, "has_had_end", FIELD_BOOL, has_had_end),
-    JSON_FIELD(Outlet, "stopped", FIELD_BOOL, stopped),
+static const JsonField event_route_fields[] = {
+    JSON_FIELD(EventRoute, "shown", FIELD_TEXT, shown.text),
+    JSON_FIELD(EventRoute, "serial", FIELD_TIME, serial),
+    JSON_FIELD(EventRoute, "has_had_end", FIELD_BOOL, has_had_end),
+    JSON_FIELD(EventRoute, "stopped", FIELD_BOOL, stopped),
     {0},
 };
 
-static const char *const outlet_names[OUTLET_KIND_COUNT] = {"shared", "channel", "mail", "link",
-                                                            "watch"};
+static const char *const event_route_names[EVENT_ROUTE_KIND_COUNT] = {"shared", "channel", "mail",
+                                                                      "link", "watch"};
 
-static bool has_route(OutletKind kind) {
-    return kind != OUTLET_LINK && kind != OUTLET_WATCH;
+static bool has_route(EventRouteKind kind) {
+    return kind != EVENT_ROUTE_LINK && kind != EVENT_ROUTE_WATCH;
 }
 
 /* Reading */
 
 /* Its key is its kind and number, as in "mail 3". */
-static bool read_outlet(StoredEvent *stored, const cJSON *item, Error *error) {
+static bool read_event_route(StoredEvent *stored, const cJSON *item, Error *error) {
     const char *key = item->string ? item->string : "";
     char name[12] = "";
     int64_t number;
     (void)scan_until(&key, " ", name, sizeof name);
-    int kind = find_word(name, outlet_names, OUTLET_KIND_COUNT);
-    int64_t limit = kind == OUTLET_CHANNEL ? MAX_ROUTES : stored->event.roster.count;
+    int kind = find_word(name, event_route_names, EVENT_ROUTE_KIND_COUNT);
+    int64_t limit = kind == EVENT_ROUTE_CHANNEL ? MAX_ROUTES : stored->event.roster.count;
     if (kind < 0 || !scan_text(&key, " ") || !parse_number(key, limit - 1, &number) ||
-        stored->outlet_count == COUNT_OF(stored->outlets))
+        stored->route_count == COUNT_OF(stored->routes))
         return FAIL(error, ERR_DAMAGED, "an outlet cannot be read");
-    Outlet *outlet = &stored->outlets[stored->outlet_count++];
-    *outlet = (Outlet){(OutletKind)kind, (unsigned)number};
-    return (!has_route(outlet->kind) ||
-            route_from_json(&outlet->progress.route, json_get(item, "route"), error)) &&
-           json_read_fields(item, route_state_fields, &outlet->progress, error) &&
-           json_read_fields(item, outlet_fields, outlet, error);
+    EventRoute *event_route = &stored->routes[stored->route_count++];
+    *event_route = (EventRoute){(EventRouteKind)kind, (unsigned)number};
+    return (!has_route(event_route->kind) ||
+            route_from_json(&event_route->progress.route, json_get(item, "route"), error)) &&
+           json_read_fields(item, route_state_fields, &event_route->progress, error) &&
+           json_read_fields(item, event_route_fields, event_route, error);
 }
 
 static bool read_event(Event *event, const cJSON *root, Error *error) {
@@ -70,13 +70,13 @@ static bool read_event(Event *event, const cJSON *root, Error *error) {
 }
 
 bool stored_event_from_json(StoredEvent *stored, const cJSON *root, Error *error) {
-    const cJSON *item, *outlets = json_get(root, "outlets"), *heard = json_get(root, "heard");
+    const cJSON *item, *routes = json_get(root, "outlets"), *heard = json_get(root, "heard");
     memset(stored, 0, sizeof *stored);
     if (!read_event(&stored->event, root, error) ||
         !json_read_fields(root, event_fields, stored, error) || !name_check(stored->name, error))
         return false;
-    cJSON_ArrayForEach(item, outlets) {
-        if (!read_outlet(stored, item, error))
+    cJSON_ArrayForEach(item, routes) {
+        if (!read_event_route(stored, item, error))
             return false;
     }
     for (size_t i = 0; i < COUNT_OF(stored->heard); i++) /* losing one costs a message */
@@ -158,26 +158,27 @@ static cJSON *lines_json(const Event *event) {
     return lines;
 }
 
-static cJSON *outlet_json(const Outlet *outlet) {
-    cJSON *item = json_set_fields(cJSON_CreateObject(), outlet_fields, outlet);
-    if (has_route(outlet->kind))
-        json_set(item, "route", route_to_json(&outlet->progress.route));
-    return json_set_fields(item, route_state_fields, &outlet->progress);
+static cJSON *event_route_json(const EventRoute *event_route) {
+    cJSON *item = json_set_fields(cJSON_CreateObject(), event_route_fields, event_route);
+    if (has_route(event_route->kind))
+        json_set(item, "route", route_to_json(&event_route->progress.route));
+    return json_set_fields(item, route_state_fields, &event_route->progress);
 }
 
 static cJSON *stored_event_json(const StoredEvent *stored) {
     cJSON *root = json_set_fields(cJSON_CreateObject(), event_fields, stored);
-    cJSON *outlets = cJSON_CreateObject(), *heard = cJSON_CreateObject();
-    for (const Outlet *outlet = stored->outlets; outlet < stored->outlets + stored->outlet_count;
-         outlet++)
-        json_set(outlets, formatted("%s %u", outlet_names[outlet->kind], outlet->number),
-                 outlet_json(outlet));
+    cJSON *routes = cJSON_CreateObject(), *heard = cJSON_CreateObject();
+    for (const EventRoute *event_route = stored->routes;
+         event_route < stored->routes + stored->route_count; event_route++)
+        json_set(routes,
+                 formatted("%s %u", event_route_names[event_route->kind], event_route->number),
+                 event_route_json(event_route));
     for (size_t i = 0; i < COUNT_OF(stored->heard); i++)
         if (stored->heard[i])
             json_set_number(heard, formatted("%zu", i), stored->heard[i]);
     json_set_text(root, "id", stored->event.id.text);
     json_set(root, "lines", lines_json(&stored->event));
-    json_set(root, "outlets", outlets);
+    json_set(root, "outlets", routes);
     json_set(root, "heard", heard);
     return root;
 }

@@ -2,26 +2,26 @@
 
 #include "store/event/codes.h"
 
-static bool is_link(const Outlet *outlet) {
-    return outlet->kind == OUTLET_LINK || outlet->kind == OUTLET_WATCH;
+static bool is_link(const EventRoute *event_route) {
+    return event_route->kind == EVENT_ROUTE_LINK || event_route->kind == EVENT_ROUTE_WATCH;
 }
 
 /* A link that is damaged counts as none, and is left to `sync` and `verify` to report. */
-OutletView outlet_view(const Store *store, const StoredEvent *stored, const Progress *progress,
-                       const Outlet *outlet) {
-    OutletView view = {stored, progress, outlet, .now = time_now()};
+EventRouteView event_route_view(const Store *store, const StoredEvent *stored,
+                                const Progress *progress, const EventRoute *event_route) {
+    EventRouteView view = {stored, progress, event_route, .now = time_now()};
     const Event *event = &stored->event;
-    if (outlet->kind == OUTLET_LINK)
-        (void)link_load(store, LINK_GUEST, event->roster.entrants[outlet->number].name, &view.link,
-                        IGNORED);
-    if (outlet->kind == OUTLET_WATCH)
+    if (event_route->kind == EVENT_ROUTE_LINK)
+        (void)link_load(store, LINK_GUEST, event->roster.entrants[event_route->number].name,
+                        &view.link, IGNORED);
+    if (event_route->kind == EVENT_ROUTE_WATCH)
         (void)link_load(store, LINK_WATCH, event->id.text, &view.link, IGNORED);
     return view;
 }
 
-Route outlet_route(const OutletView *view) {
-    return is_link(view->outlet) ? link_route(&view->link, TOPIC_STATES)
-                                 : view->outlet->progress.route;
+Route event_route_target(const EventRouteView *view) {
+    return is_link(view->event_route) ? link_route(&view->link, TOPIC_STATES)
+                                      : view->event_route->progress.route;
 }
 
 static const char *scores_text(const Crosstable *table) {
@@ -33,64 +33,65 @@ static const char *scores_text(const Crosstable *table) {
     return formatted("%s", scores);
 }
 
-bool outlet_is_a_leavers(const OutletView *view) {
-    return view->outlet->kind == OUTLET_MAIL &&
-           event_withdrawal(&view->stored->event, view->outlet->number);
+bool event_route_is_a_leavers(const EventRouteView *view) {
+    return view->event_route->kind == EVENT_ROUTE_MAIL &&
+           event_withdrawal(&view->stored->event, view->event_route->number);
 }
 
-Id outlet_digest(const OutletView *view) {
+Id event_route_digest(const EventRouteView *view) {
     const StoredEvent *stored = view->stored;
     const char *scores = scores_text(&view->progress->table);
     unsigned decisions = stored->event.decision_count;
-    if (view->outlet->kind == OUTLET_SHARED)
+    if (view->event_route->kind == EVENT_ROUTE_SHARED)
         return id_of(formatted("%s %u", stored->key.text,
                                stored_event_is_ours(stored) ? decisions : stored->seat));
-    if (is_link(view->outlet))
+    if (is_link(view->event_route))
         return id_of(formatted("%s %u %s", view->link.secret.text, decisions, scores));
     if (view->progress->phase == PHASE_FINISHED)
         return id_of(scores);
-    return id_of(outlet_is_a_leavers(view) ? "withdrawn" : "");
+    return id_of(event_route_is_a_leavers(view) ? "withdrawn" : "");
 }
 
-static bool has_other_digest(const OutletView *view) {
-    return strcmp(view->outlet->shown.text, outlet_digest(view).text) != 0;
+static bool has_other_digest(const EventRouteView *view) {
+    return strcmp(view->event_route->shown.text, event_route_digest(view).text) != 0;
 }
 
 /* An end that a ruling has changed is told again. */
-bool outlet_has_milestone(const OutletView *view) {
+bool event_route_has_milestone(const EventRouteView *view) {
     if (view->progress->phase == PHASE_FINISHED)
-        return !view->outlet->has_had_end || has_other_digest(view);
+        return !view->event_route->has_had_end || has_other_digest(view);
     return view->progress->phase == PHASE_PLAYING &&
-           (!view->outlet->progress.opened ||
-            (outlet_is_a_leavers(view) && has_other_digest(view)));
+           (!view->event_route->progress.opened ||
+            (event_route_is_a_leavers(view) && has_other_digest(view)));
 }
 
-static bool is_in_use(const OutletView *view) {
-    const Outlet *outlet = view->outlet;
-    bool is_guests = outlet->kind == OUTLET_MAIL || outlet->kind == OUTLET_LINK;
-    if (is_guests && (outlet->stopped || view->progress->phase == PHASE_INVITED ||
-                      !event_pairs(&view->stored->event, outlet->number)))
+static bool is_in_use(const EventRouteView *view) {
+    const EventRoute *event_route = view->event_route;
+    bool is_guests = event_route->kind == EVENT_ROUTE_MAIL || event_route->kind == EVENT_ROUTE_LINK;
+    if (is_guests && (event_route->stopped || view->progress->phase == PHASE_INVITED ||
+                      !event_pairs(&view->stored->event, event_route->number)))
         return false;
-    return outlet->kind == OUTLET_SHARED ? !stored_event_has_lost_seat(view->stored)
-                                         : !is_link(outlet) || link_has_relay(&view->link);
+    return event_route->kind == EVENT_ROUTE_SHARED
+               ? !stored_event_has_lost_seat(view->stored)
+               : !is_link(event_route) || link_has_relay(&view->link);
 }
 
-bool outlet_is_owed(const OutletView *view) {
-    OutletKind kind = view->outlet->kind;
-    return is_in_use(view) &&
-           (kind == OUTLET_SHARED || kind == OUTLET_WATCH ? has_other_digest(view)
-                                                          : outlet_has_milestone(view));
+bool event_route_is_pending(const EventRouteView *view) {
+    EventRouteKind kind = view->event_route->kind;
+    return is_in_use(view) && (kind == EVENT_ROUTE_SHARED || kind == EVENT_ROUTE_WATCH
+                                   ? has_other_digest(view)
+                                   : event_route_has_milestone(view));
 }
 
 /* A time from the future was noted under a wrong clock. */
-static bool was_told_before(const OutletView *view, Time span) {
-    Time told = view->outlet->progress.told;
+static bool was_told_before(const EventRouteView *view, Time span) {
+    Time told = view->event_route->progress.told;
     return view->now >= told + span || view->now < told;
 }
 
 /* A member who has the final table has nothing more to ask for. */
-static bool letter_is_stale(const OutletView *view) {
-    const Route *route = &view->outlet->progress.route;
+static bool letter_is_stale(const EventRouteView *view) {
+    const Route *route = &view->event_route->progress.route;
     if (view->progress->phase == PHASE_FINISHED && !stored_event_is_ours(view->stored))
         return false;
     return was_told_before(view, LETTER_INTERVAL) ||
@@ -99,29 +100,30 @@ static bool letter_is_stale(const OutletView *view) {
 }
 
 /* A guest's link gets a new table once a day, to spare the relay. */
-static bool link_is_stale(const OutletView *view) {
-    const RouteState *progress = &view->outlet->progress;
+static bool link_is_stale(const EventRouteView *view) {
+    const RouteState *progress = &view->event_route->progress;
     return was_told_before(view, (progress->expires - progress->told) * 5 / 6) ||
            (has_other_digest(view) && was_told_before(view, DAY));
 }
 
-bool outlet_is_due(const OutletView *view) {
-    if (!is_in_use(view) || outlet_is_owed(view))
+bool event_route_is_due(const EventRouteView *view) {
+    if (!is_in_use(view) || event_route_is_pending(view))
         return is_in_use(view);
-    return view->outlet->kind == OUTLET_SHARED ? letter_is_stale(view)
-                                               : is_link(view->outlet) && link_is_stale(view);
+    return view->event_route->kind == EVENT_ROUTE_SHARED
+               ? letter_is_stale(view)
+               : is_link(view->event_route) && link_is_stale(view);
 }
 
-Time outlet_next_serial(const OutletView *view) {
-    return time_max(view->now, view->outlet->serial + 1);
+Time event_route_next_serial(const EventRouteView *view) {
+    return time_max(view->now, view->event_route->serial + 1);
 }
 
-void outlet_note_sent(Outlet *outlet, const OutletView *view, Time kept) {
-    outlet->serial = outlet_next_serial(view);
-    outlet->shown = outlet_digest(view);
-    outlet->has_had_end = view->progress->phase == PHASE_FINISHED;
-    outlet->progress.opened = view->progress->phase != PHASE_INVITED;
-    outlet->progress.told = view->now;
-    outlet->progress.expires = kept ? time_min(view->now + kept, TIME_MAX) : 0;
-    route_forget_failures(&outlet->progress);
+void event_route_note_sent(EventRoute *event_route, const EventRouteView *view, Time kept) {
+    event_route->serial = event_route_next_serial(view);
+    event_route->shown = event_route_digest(view);
+    event_route->has_had_end = view->progress->phase == PHASE_FINISHED;
+    event_route->progress.opened = view->progress->phase != PHASE_INVITED;
+    event_route->progress.told = view->now;
+    event_route->progress.expires = kept ? time_min(view->now + kept, TIME_MAX) : 0;
+    route_forget_failures(&event_route->progress);
 }

@@ -11,34 +11,34 @@
 typedef struct {
     const StoredEvent *stored;
     const Progress *progress;
-    const Outlet *outlet;
+    const EventRoute *event_route;
     Link link; /* of an outlet that is one */
     Time now;
-} OutletView;
+} EventRouteView;
 
-OutletView outlet_view(const Store *store, const StoredEvent *stored, const Progress *progress,
-                       const Outlet *outlet);
+EventRouteView event_route_view(const Store *store, const StoredEvent *stored,
+                                const Progress *progress, const EventRoute *event_route);
 
 /* Where it leads. For a link, that must have a relay. */
-Route outlet_route(const OutletView *view);
+Route event_route_target(const EventRouteView *view);
 
 /* Whether it leads to the mailbox of a guest who has been withdrawn. */
-bool outlet_is_a_leavers(const OutletView *view);
+bool event_route_is_a_leavers(const EventRouteView *view);
 
 /* It differs wherever what the outlet is to get does. */
-Id outlet_digest(const OutletView *view);
+Id event_route_digest(const EventRouteView *view);
 
 /* Whether it has yet to be told of the start, of the end, or of its guest's withdrawal. */
-bool outlet_has_milestone(const OutletView *view);
+bool event_route_has_milestone(const EventRouteView *view);
 
 /* Whether it has news to get; and whether that, or else a repeat of what it has had. */
-bool outlet_is_owed(const OutletView *view);
-bool outlet_is_due(const OutletView *view);
+bool event_route_is_pending(const EventRouteView *view);
+bool event_route_is_due(const EventRouteView *view);
 
 /* Of the next table that a link gets. */
-Time outlet_next_serial(const OutletView *view);
+Time event_route_next_serial(const EventRouteView *view);
 
 /* Notes in `outlet` that it has got what the view shows. `kept` is 0 unless it forgets. */
-void outlet_note_sent(Outlet *outlet, const OutletView *view, Time kept);
+void event_route_note_sent(EventRoute *event_route, const EventRouteView *view, Time kept);
 
 #endif

@@ -14,7 +14,7 @@ typedef struct {
     Txn *txn;
     StoredEvent *stored;
     Reconciled *reconciled;
-    Outlet guests[MAX_ENTRANTS]; /* as a game has newly shown them; {0} for the others */
+    EventRoute guests[MAX_ENTRANTS]; /* as a game has newly shown them; {0} for the others */
     bool has_guest_news, spreads_guest_news;
 } Work;
 
@@ -23,9 +23,9 @@ static const Fixture *fixture_of(const Work *work, unsigned game) {
 }
 
 /* NULL unless this store mails a guest in that seat. */
-static const Outlet *mail_outlet(const Work *work, unsigned game, Side seat) {
-    return stored_event_outlet(work->stored, OUTLET_MAIL,
-                               fixture_of(work, game)->pairing.players[seat]);
+static const EventRoute *mail_event_route(const Work *work, unsigned game, Side seat) {
+    return stored_event_find_route(work->stored, EVENT_ROUTE_MAIL,
+                                   fixture_of(work, game)->pairing.players[seat]);
 }
 
 /* Making a game */
@@ -49,7 +49,7 @@ static void choose_name(const Work *work, StoredMatch *match) {
 static bool seat_guests(const Work *work, unsigned game, StoredMatch *match, Routes *routes,
                         Error *error) {
     for (Side seat = WHITE; seat <= BLACK; seat++) {
-        const Outlet *mail = mail_outlet(work, game, seat);
+        const EventRoute *mail = mail_event_route(work, game, seat);
         Guest *guest = seat_guest(match, seat);
         if (!seat_has_guest(match, seat))
             continue;
@@ -81,15 +81,16 @@ static bool set_up(const Work *work, unsigned game, StoredMatch *match, Error *e
 /* A guest has one address for the whole event, and one wish about mail. Where a game shows another
  * than the event has, that is news for all the others. */
 
-static bool has_same_guest(const StoredMatch *match, Side seat, const Outlet *mail) {
+static bool has_same_guest(const StoredMatch *match, Side seat, const EventRoute *mail) {
     const Guest *guest = seat_guest(match, seat);
     return guest->stopped == mail->stopped &&
            route_leads_to(&mail->progress.route, &guest->address);
 }
 
-static void find_guest_news(Work *work, const StoredMatch *match, Side seat, const Outlet *mail) {
+static void find_guest_news(Work *work, const StoredMatch *match, Side seat,
+                            const EventRoute *mail) {
     const Guest *guest = seat_guest(match, seat);
-    Outlet news = *mail;
+    EventRoute news = *mail;
     news.stopped = guest->stopped;
     if (has_same_guest(match, seat, mail) ||
         !route_from_address(&news.progress.route, guest->address.text, IGNORED))
@@ -99,9 +100,9 @@ static void find_guest_news(Work *work, const StoredMatch *match, Side seat, con
     work->has_guest_news = true;
 }
 
-static bool spread_guest_news(StoredMatch *match, Side seat, const Outlet *news, Error *error) {
+static bool spread_guest_news(StoredMatch *match, Side seat, const EventRoute *news, Error *error) {
     Guest *guest = seat_guest(match, seat);
-    if (news->kind != OUTLET_MAIL || has_same_guest(match, seat, news))
+    if (news->kind != EVENT_ROUTE_MAIL || has_same_guest(match, seat, news))
         return true;
     if (!route_leads_to(&news->progress.route, &guest->address) &&
         !guest_move_to(match, seat, &news->progress.route, error))
@@ -114,7 +115,8 @@ static bool spread_guest_news(StoredMatch *match, Side seat, const Outlet *news,
 
 static bool fit_guests(Work *work, unsigned game, StoredMatch *match, Error *error) {
     for (Side seat = WHITE; seat <= BLACK; seat++) {
-        const Outlet *mail = seat_has_guest(match, seat) ? mail_outlet(work, game, seat) : NULL;
+        const EventRoute *mail =
+            seat_has_guest(match, seat) ? mail_event_route(work, game, seat) : NULL;
         if (mail && !work->spreads_guest_news)
             find_guest_news(work, match, seat, mail);
         else if (mail && !spread_guest_news(match, seat, &work->guests[mail->number], error))
@@ -157,7 +159,7 @@ static bool keep_game(void *context, unsigned game, StoredMatch *match, Error *e
         !(is_new ? txn_create : txn_save)(work->txn, match, error))
         return false;
     bool is_busy = stored_owed_beginning(match) != NOBODY ||
-                   (has_changed && delivery_is_pending(match)) || delivery_owes_whole(match);
+                   (has_changed && delivery_is_pending(match)) || delivery_needs_whole(match);
     if (is_busy)
         names_include(&work->reconciled->busy, match->name);
     if (has_changed && match->role)
@@ -178,8 +180,8 @@ static bool keep_guests(Work *work, Error *error) {
     if (work->has_guest_news && !keep_games(work, error))
         return false;
     for (unsigned player = 0; player < MAX_ENTRANTS; player++)
-        if (work->guests[player].kind == OUTLET_MAIL)
-            *stored_event_outlet(work->stored, OUTLET_MAIL, player) = work->guests[player];
+        if (work->guests[player].kind == EVENT_ROUTE_MAIL)
+            *stored_event_find_route(work->stored, EVENT_ROUTE_MAIL, player) = work->guests[player];
     return true;
 }
 

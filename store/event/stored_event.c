@@ -23,32 +23,33 @@ bool stored_event_is_active(const StoredEvent *stored, Time now) {
            (!stored->ended || now <= stored->ended + RELAY_PATIENCE);
 }
 
-Outlet *stored_event_outlet(const StoredEvent *stored, OutletKind kind, unsigned number) {
-    for (size_t i = 0; i < stored->outlet_count; i++)
-        if (stored->outlets[i].kind == kind && stored->outlets[i].number == number)
-            return (Outlet *)&stored->outlets[i];
+EventRoute *stored_event_find_route(const StoredEvent *stored, EventRouteKind kind,
+                                    unsigned number) {
+    for (size_t i = 0; i < stored->route_count; i++)
+        if (stored->routes[i].kind == kind && stored->routes[i].number == number)
+            return (EventRoute *)&stored->routes[i];
     return NULL;
 }
 
-void stored_event_set_outlet(StoredEvent *stored, OutletKind kind, unsigned number,
-                             const Route *route) {
-    Outlet *outlet = stored_event_outlet(stored, kind, number);
-    if (!outlet && stored->outlet_count == COUNT_OF(stored->outlets))
+void stored_event_set_route(StoredEvent *stored, EventRouteKind kind, unsigned number,
+                            const Route *route) {
+    EventRoute *event_route = stored_event_find_route(stored, kind, number);
+    if (!event_route && stored->route_count == COUNT_OF(stored->routes))
         return; /* there is room for one of each that an event can have */
-    outlet = outlet ? outlet : &stored->outlets[stored->outlet_count++];
-    *outlet = (Outlet){kind, number};
+    event_route = event_route ? event_route : &stored->routes[stored->route_count++];
+    *event_route = (EventRoute){kind, number};
     if (route)
-        outlet->progress.route = *route;
+        event_route->progress.route = *route;
 }
 
 const Route *stored_event_route(const StoredEvent *stored) {
-    const Outlet *shared = stored_event_outlet(stored, OUTLET_SHARED, 0);
+    const EventRoute *shared = stored_event_find_route(stored, EVENT_ROUTE_SHARED, 0);
     return shared ? &shared->progress.route : NULL;
 }
 
 /* The store is then only invited, and asks for a seat again only if it is told to. */
 static void forget_joining(StoredEvent *stored) {
-    Outlet *shared = stored_event_outlet(stored, OUTLET_SHARED, 0);
+    EventRoute *shared = stored_event_find_route(stored, EVENT_ROUTE_SHARED, 0);
     stored->seat = 0;
     stored->key = (KeyText){""};
     if (shared)

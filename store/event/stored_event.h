@@ -7,32 +7,32 @@
 #include "store/match/txn.h"
 
 typedef enum {
-    OUTLET_SHARED,  /* the members' folder or topic, which gets our letters */
-    OUTLET_CHANNEL, /* any other route: it is told of the start and the end */
-    OUTLET_MAIL,    /* to a guest, who is told the same */
-    OUTLET_LINK,    /* of a guest, which shows the table */
-    OUTLET_WATCH,   /* the event's own link */
-    OUTLET_KIND_COUNT
-} OutletKind;
+    EVENT_ROUTE_SHARED,  /* the members' folder or topic, which gets our letters */
+    EVENT_ROUTE_CHANNEL, /* any other route: it is told of the start and the end */
+    EVENT_ROUTE_MAIL,    /* to a guest, who is told the same */
+    EVENT_ROUTE_LINK,    /* of a guest, which shows the table */
+    EVENT_ROUTE_WATCH,   /* the event's own link */
+    EVENT_ROUTE_KIND_COUNT
+} EventRouteKind;
 
 /* Somewhere that word of the event goes. outlet.h says what each is owed. */
 typedef struct {
-    OutletKind kind;
+    EventRouteKind kind;
     unsigned number;     /* the guest, or which channel it is */
     RouteState progress; /* `opened` once it has been told of the start. A link's has no route */
     Id shown;            /* the digest of what it last got */
     Time serial;         /* of a link's last table */
     bool has_had_end;
     bool stopped; /* the guest wants no more mail */
-} Outlet;
+} EventRoute;
 
 typedef struct {
     Event event;
     char name[NAME_SIZE];
     KeyText key;   /* with which this store takes part; empty while it is only invited */
     unsigned seat; /* the member that it has asked to be, from 1; or 0 */
-    Outlet outlets[MAX_ENTRANTS + MAX_ROUTES + 2];
-    size_t outlet_count;
+    EventRoute routes[MAX_ENTRANTS + MAX_ROUTES + 2];
+    size_t route_count;
     Time heard[MAX_ENTRANTS + 1]; /* the date of each sender's latest letter */
     unsigned announced;           /* how many decisions the user has been told of */
     Time ended;                   /* when this store found the table final; or 0 */
@@ -56,11 +56,12 @@ bool stored_event_has_lost_seat(const StoredEvent *stored);
 bool stored_event_is_active(const StoredEvent *stored, Time now);
 
 /* NULL where it has none such. Like strchr, it leaves constness to the caller. */
-Outlet *stored_event_outlet(const StoredEvent *stored, OutletKind kind, unsigned number);
+EventRoute *stored_event_find_route(const StoredEvent *stored, EventRouteKind kind,
+                                    unsigned number);
 
 /* In place of any that it has. `route` may be NULL. */
-void stored_event_set_outlet(StoredEvent *stored, OutletKind kind, unsigned number,
-                             const Route *route);
+void stored_event_set_route(StoredEvent *stored, EventRouteKind kind, unsigned number,
+                            const Route *route);
 
 /* NULL without one. */
 const Route *stored_event_route(const StoredEvent *stored);

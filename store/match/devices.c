@@ -50,7 +50,7 @@ bool devices_note(const Store *store, Devices news, Error *error) {
 
 /* One that lacks what we have put there may be a drive that is not mounted. */
 static bool is_filled_folder(const StoredMatch *match, const RouteState *state) {
-    bool has_written = state->served.of[role_seat(match->signs)] > 0 || state->receipted > 0;
+    bool has_written = state->sent.of[role_seat(match->signs)] > 0 || state->receipted > 0;
     return route_type(&state->route)->target == TARGET_FOLDER &&
            (!has_written || !file_is_absent(delivery_folder_file(match, &state->route)));
 }

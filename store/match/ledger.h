@@ -19,9 +19,9 @@ enum { PROBLEM_SIZE = 320, MAX_ANSWERS = 8, MAX_TAP_ANSWERS = 12 };
 typedef struct {
     Route route;
     bool opened;        /* the match's start has been announced */
-    EntryCounts served; /* and these entries too */
+    EntryCounts sent;   /* and these entries too */
     unsigned receipted; /* how many of the opponent's entries we have confirmed here */
-    bool owes_whole;    /* somebody in the event lacks part of the match */
+    bool needs_whole;   /* somebody in the event lacks part of the match */
     Time expires;       /* when the oldest turn without a receipt is due at a relay again */
     Time lapses;        /* when the relay forgets that turn; only while `expires` is set */
     unsigned repeating; /* our entries below this number have rung a phone before */

@@ -6,10 +6,10 @@
 
 const JsonField route_state_fields[] = {
     JSON_FIELD(RouteState, "opened", FIELD_BOOL, opened),
-    JSON_FIELD(RouteState, "served_white", FIELD_UNSIGNED, served.of[WHITE]),
-    JSON_FIELD(RouteState, "served_black", FIELD_UNSIGNED, served.of[BLACK]),
+    JSON_FIELD(RouteState, "served_white", FIELD_UNSIGNED, sent.of[WHITE]),
+    JSON_FIELD(RouteState, "served_black", FIELD_UNSIGNED, sent.of[BLACK]),
     JSON_FIELD(RouteState, "receipted", FIELD_UNSIGNED, receipted),
-    JSON_FIELD(RouteState, "owes_whole", FIELD_BOOL, owes_whole),
+    JSON_FIELD(RouteState, "owes_whole", FIELD_BOOL, needs_whole),
     JSON_FIELD(RouteState, "expires", FIELD_TIME, expires),
     JSON_FIELD(RouteState, "lapses", FIELD_TIME, lapses),
     JSON_FIELD(RouteState, "repeating", FIELD_UNSIGNED, repeating),

@@ -23,7 +23,7 @@ void observe_sending(StoredMatch *match, Side reader, EntryCounts shown, Time ke
         if (note_has_lapsed(note, view.now) &&
             clock_has_leave(&match->game.clock, note.since, note.until))
             note.until = note.since;
-        if (note.since || n > view.served)
+        if (note.since || n > view.sent)
             clock_notes_set(&match->clock_notes, view.seat, n,
                             note_after_sending(note, view.now, kept));
     }
@@ -45,7 +45,7 @@ void observe_bounce(StoredMatch *match, Side reader) {
     if (!is_timed(match))
         return;
     unsigned answered = count_answered(view.log, view.seat);
-    for (unsigned n = view.log->chains[view.seat].length; n > answered && n > view.served; n--)
+    for (unsigned n = view.log->chains[view.seat].length; n > answered && n > view.sent; n--)
         clock_notes_set(&match->clock_notes, view.seat, n, (Note){view.now, view.now});
     stored_update(match, view.now);
 }
@@ -54,7 +54,7 @@ void observe_waiting_guest(StoredMatch *match, Side guest, Time since) {
     SeatView view = seat_view_towards(match, guest);
     if (!is_timed(match) || game_turn(&match->game) != opponent(view.seat))
         return;
-    for (unsigned n = count_answered(view.log, view.seat) + 1; n <= view.served; n++) {
+    for (unsigned n = count_answered(view.log, view.seat) + 1; n <= view.sent; n++) {
         Note note = clock_notes_get(&match->clock_notes, view.seat, n);
         note.since = note.since ? note.since : match_entry(view.log, view.seat, n)->time;
         note.until = note.until ? note.until : time_max(since, note.since);
@@ -90,7 +90,7 @@ static void note_confirmed(StoredMatch *match, unsigned count) {
     for (unsigned n = clock_notes->confirmed + 1;
          is_timed(match) && n <= count && n <= view.log->chains[view.seat].length; n++) {
         Note note = clock_notes_get(clock_notes, view.seat, n);
-        bool was_unsent = note.since ? note.since == note.until : n > view.served;
+        bool was_unsent = note.since ? note.since == note.until : n > view.sent;
         bool counts_from_now =
             was_unsent || fair_cuts_known_pause(&view, match_entry(view.log, view.seat, n));
         if (view.has_route)

@@ -71,15 +71,15 @@ bool seat_is_told_by_link(const StoredMatch *match, Side seat) {
 }
 
 static void count_carried(SeatView *view, const RouteState *state) {
-    if (!state->bounced && state->served.of[view->seat] > view->served)
-        view->served = state->served.of[view->seat];
+    if (!state->bounced && state->sent.of[view->seat] > view->sent)
+        view->sent = state->sent.of[view->seat];
 }
 
 SeatView seat_view_towards(const StoredMatch *match, Side seat) {
     const Ledger *ledger = &match->ledger;
     bool has_stopped = seat_has_guest(match, seat) && seat_guest(match, seat)->stopped;
     SeatView view = {&match->copy.log, &match->clock_notes, opponent(seat), .now = match->now};
-    view.served = seat == seat_of_peer(match) ? ledger->acknowledged : 0;
+    view.sent = seat == seat_of_peer(match) ? ledger->acknowledged : 0;
     for (size_t i = 0; i < ledger->route_count; i++)
         if (seat_is_told_by(match, seat, &ledger->routes[i].route)) {
             view.has_route = !has_stopped;

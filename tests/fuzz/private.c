@@ -68,9 +68,9 @@ static void check_event(const cJSON *root) {
     if (!stored_event_from_json(&stored, root, IGNORED))
         return;
     assert(name_is_valid(stored.name) && stored.seat <= stored.event.roster.count);
-    for (const Outlet *outlet = stored.outlets; outlet < stored.outlets + stored.outlet_count;
-         outlet++)
-        assert(stored_event_outlet(&stored, outlet->kind, outlet->number));
+    for (const EventRoute *event_route = stored.routes;
+         event_route < stored.routes + stored.route_count; event_route++)
+        assert(stored_event_find_route(&stored, event_route->kind, event_route->number));
 }
 
 static void check(Buffer *text) {

@@ -147,15 +147,15 @@ static void send(World *world, Seat *seat) {
     }
     if (delivery_needs_renewal(match, world->now))
         delivery_renew(match, world->now);
-    if (delivery_news_owed(match, state)) {
+    if (delivery_count_news(match, state)) {
         post(world, seat, TURN_LATEST);
         if (ledger_leads_to_opponent(&match->ledger, &state->route))
             observe_sending(match, opponent(role_seat(match->role)), match_counts(&match->copy.log),
                             kept);
-        while (delivery_news_owed(match, state))
+        while (delivery_count_news(match, state))
             delivery_note(state, delivery_next(match, state).upto);
         state->expires = kept && !state->expires ? world->now + RELAY_KEEPS : state->expires;
-    } else if (delivery_owes_receipt(match, state)) {
+    } else if (delivery_needs_receipt(match, state)) {
         post(world, seat, (TurnScope){TURN_RECEIPT});
     }
     state->receipted = match->copy.game.taken.of[opponent(side)];
