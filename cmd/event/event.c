@@ -22,7 +22,7 @@ bool event_give_code(App *app, const StoredEvent *stored, const char *reader) {
     Progress progress;
     AUTO(Buffer) code = {0};
     bool ok = event_survey(app, stored, &progress) &&
-              letters_write(&app->store, stored, &progress, &code, &app->error);
+              event_codes_write(&app->store, stored, &progress, &code, &app->error);
     if (ok && reader) {
         buffer_add_char(&app->out, '\n');
         app_say(app, "Send this to %s, by any messenger, for 'grasshopper receive':", reader);

@@ -13,7 +13,7 @@ static bool take_offered_route(App *app, const StoredEvent *stored, Route *route
     const char *spec = stored->event.roster.route;
     bool is_known = route_from_spec(route, spec, IGNORED) && route_type(route)->two_way;
     if (!spec[0] ||
-        (is_known && (route_type(route)->shareable || letters_are_in_folder(stored, route))))
+        (is_known && (route_type(route)->shareable || event_codes_are_in_folder(stored, route))))
         return true;
     error_set(&app->error, ERR_BAD_ROUTE,
               "the event is played through a shared folder, which %s has as '%.600s'",
@@ -80,7 +80,7 @@ static bool choose_seat(App *app, const StoredEvent *stored, unsigned *player) {
         *player = (named ? roster_find_typed : roster_find)(&event->roster, name);
     if (*player == NO_ENTRANT || event->roster.entrants[*player].kind != ENTRANT_MEMBER)
         return fail_stranger(app, stored, name);
-    return letters_check_seat(event, *player, key, &app->error) ||
+    return event_codes_check_seat(event, *player, key, &app->error) ||
            FAIL_HINT(&app->error,
                      "if that was you, restore your key from a backup; or else ask the organiser "
                      "to 'event reopen' it, and receive their new 'event code'");
@@ -109,11 +109,11 @@ bool event_join(App *app, StoredEvent *stored) {
         return false;
     bool is_unconfirmed =
         stored_event_own_player(stored) + 1 != stored->seat && !stored_event_is_ours(stored);
-    if (route_type(&route)->target == TARGET_FOLDER && !letters_are_in_folder(stored, &route))
+    if (route_type(&route)->target == TARGET_FOLDER && !event_codes_are_in_folder(stored, &route))
         app_warn(app, "the organiser's file is not in that folder yet; if it never comes, join "
                       "again with the right one");
     if (stored_event_has_lost_seat(stored))
-        return letters_check_seat(&stored->event, stored->seat - 1, &stored->key, &app->error);
+        return event_codes_check_seat(&stored->event, stored->seat - 1, &stored->key, &app->error);
     return event_give_code(
         app, stored,
         is_unconfirmed && !stored_event_route(stored) ? stored->event.roster.organiser : NULL);

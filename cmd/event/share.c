@@ -17,7 +17,7 @@
 bool event_code(App *app, StoredEvent *stored) {
     Progress progress;
     if (!event_survey(app, stored, &progress) ||
-        !letters_write(&app->store, stored, &progress, &app->out, &app->error))
+        !event_codes_write(&app->store, stored, &progress, &app->out, &app->error))
         return false;
     app_reply(app, event_state(stored, &progress));
     json_set_buffer(app->reply, "code", &app->out);

@@ -10,31 +10,34 @@
 /* One outlet */
 
 static bool send_table(Post *post, const EventRouteView *view, Outcome *outcome) {
-    Bulletin bulletin = {view->stored, view->progress};
+    EventMessage event_message = {view->stored, view->progress};
     Route route = event_route_target(view);
     bool is_news = strcmp(view->event_route->shown.text, event_route_digest(view).text) != 0;
     bool rings = view->event_route->kind == EVENT_ROUTE_LINK && event_route_has_milestone(view);
     AUTO(Buffer) state = {0}, words = {0};
     link_add_table(&state, &view->link, &view->stored->event, view->progress,
                    event_route_next_serial(view));
-    buffer_add(&words, bulletin_summary(&bulletin));
+    buffer_add(&words, event_message_summary(&event_message));
     return post_publish(post, &route, &(Posting){&state, is_news ? SHOWS_NOW_AND_LASTS : LASTS},
                         outcome) &&
            (!rings || link_sender_ring(post, &view->link, &words, outcome));
 }
 
-static bool send_bulletin(Post *post, const EventRouteView *view, Outcome *outcome) {
+static bool send_event_message(Post *post, const EventRouteView *view, Outcome *outcome) {
     const EventRoute *event_route = view->event_route;
     AUTO(Buffer) letter = {0};
-    Bulletin bulletin = {view->stored, view->progress, &letter,
-                         event_route->kind == EVENT_ROUTE_MAIL, event_route_is_a_leavers(view)};
-    Notice notice = {NOTICE_BULLETIN, .time = view->now, .quiet = !event_route_is_pending(view),
-                     .bulletin = &bulletin};
-    notice.id = id_of(formatted("%s %s %s", view->stored->event.id.text,
-                                event_route_digest(view).text, event_route->progress.route.target));
+    EventMessage event_message = {view->stored, view->progress, &letter,
+                                  event_route->kind == EVENT_ROUTE_MAIL,
+                                  event_route_is_a_leavers(view)};
+    Message message = {MESSAGE_EVENT, .time = view->now, .quiet = !event_route_is_pending(view),
+                       .event_message = &event_message};
+    message.id =
+        id_of(formatted("%s %s %s", view->stored->event.id.text, event_route_digest(view).text,
+                        event_route->progress.route.target));
     return (event_route->kind != EVENT_ROUTE_SHARED ||
-            letters_write(post->store, view->stored, view->progress, &letter, &outcome->error)) &&
-           post_send(post, &event_route->progress.route, &notice, outcome);
+            event_codes_write(post->store, view->stored, view->progress, &letter,
+                              &outcome->error)) &&
+           post_send(post, &event_route->progress.route, &message, outcome);
 }
 
 static bool record(App *app, StoredEvent *stored, const EventRouteView *view, bool sent,
@@ -65,7 +68,7 @@ static bool serve(App *app, SyncPass *pass, Sender *sender, StoredEvent *stored,
         !sender_may_try(sender, &view->event_route->progress))
         return host != NULL;
     bool sent =
-        (link_exists(&view->link) ? send_table : send_bulletin)(&sender->post, view, &outcome);
+        (link_exists(&view->link) ? send_table : send_event_message)(&sender->post, view, &outcome);
     host->down = outcome.host_down;
     return record(app, stored, view, sent, &outcome);
 }

@@ -157,7 +157,7 @@ static const char *stamp_of(const App *app, const StoredEvent *stored) {
         stamp = formatted("%s %s", stamp,
                           file_stamp(formatted("%s/%s", app->store.data, folders[i])).text);
     if (route && route_type(route)->target == TARGET_FOLDER)
-        stamp = formatted("%s %s", stamp, file_stamp(letters_folder_file(stored, route)).text);
+        stamp = formatted("%s %s", stamp, file_stamp(event_codes_folder_file(stored, route)).text);
     return stamp;
 }
 

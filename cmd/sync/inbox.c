@@ -232,13 +232,13 @@ static bool take_turns(Inbox *inbox, Turn *turns, size_t count) {
 }
 
 /* Returns whether the store is sound. A relay brings the same letter again and again. */
-static bool take_letter(Inbox *inbox, const Buffer *bytes) {
+static bool take_event_code(Inbox *inbox, const Buffer *bytes) {
     App *app = inbox->app;
-    LetterIntake intake = {&app->store, inbox->polling ? setup_own_name(app) : NULL};
+    EventIntake intake = {&app->store, inbox->polling ? setup_own_name(app) : NULL};
     StoredEvent stored;
     if (inbox->known_only)
         return true;
-    if (!letters_take(&intake, bytes, &stored, &app->error))
+    if (!event_codes_take(&intake, bytes, &stored, &app->error))
         return (inbox->polling && app->error.code == ERR_NO_EVENT) || inbox_refuse(inbox);
     if (intake.is_new && inbox->polling) {
         app_say(app, "%s: %s invites you to an event.", stored.name, stored.event.roster.organiser);
@@ -260,8 +260,8 @@ static size_t read_turns(Inbox *inbox, const char *cursor, Turn **turns, bool *s
             break;
         }
         bool is_whole = code_unwrap(&cursor, &turn.bytes, error);
-        if (is_whole && letter_is_in(&turn.bytes)) {
-            *sound = take_letter(inbox, &turn.bytes);
+        if (is_whole && event_code_is_in(&turn.bytes)) {
+            *sound = take_event_code(inbox, &turn.bytes);
             turn_release(&turn);
             continue;
         }

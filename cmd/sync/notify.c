@@ -19,23 +19,23 @@ typedef struct {
 } Notifier;
 
 /* It begins with the match's name, and so never looks like an option. */
-static void set_text_variable(const Notice *notice) {
+static void set_text_variable(const Message *message) {
     AUTO(Buffer) lines = {0}, line = {0};
-    buffer_printf(&lines, "%s: ", notice->match->name);
-    notice_add_text(&lines, notice);
+    buffer_printf(&lines, "%s: ", message->match->name);
+    message_add_text(&lines, message);
     text_add_tidy(&line, buffer_text(&lines));
     if (setenv(TEXT_VARIABLE, buffer_text(&line), 1) != 0)
         out_of_memory();
 }
 
-static bool run_command(const Notifier *notifier, const Notice *notice, Outcome *outcome) {
+static bool run_command(const Notifier *notifier, const Message *message, Outcome *outcome) {
     Error *error = &outcome->error;
     AUTO(Buffer) body = {0};
     ShellJob job = {notifier->target, .input = &body, .wants_errors = true,
                     .seconds = settings_number(notifier->post.settings, SETTING_TIMEOUT)};
-    json_print(&body, webhook_payload(notice, &(Buffer){0}));
+    json_print(&body, webhook_payload(message, &(Buffer){0}));
     buffer_add_char(&body, '\n');
-    set_text_variable(notice);
+    set_text_variable(message);
     bool ran = shell_run(&job, error);
     (void)unsetenv(TEXT_VARIABLE); /* it fails only for a bad name */
     outcome->host_down = !ran;
@@ -48,13 +48,13 @@ static bool run_command(const Notifier *notifier, const Notice *notice, Outcome 
 
 static bool tell(Notifier *notifier, const StoredMatch *match, const Alert *alert) {
     Outcome outcome = {0};
-    Notice notice;
+    Message message;
     Route route;
-    notice_of_alert(&notice, match, alert);
+    message_of_alert(&message, match, alert);
     bool told = notifier->channel == BY_COMMAND
-                    ? run_command(notifier, &notice, &outcome)
+                    ? run_command(notifier, &message, &outcome)
                     : route_from_whole_url(&route, notifier->target, &outcome.error) &&
-                          post_send(&notifier->post, &route, &notice, &outcome);
+                          post_send(&notifier->post, &route, &message, &outcome);
     if (!told)
         notifier->failure = outcome;
     notifier->has_failed |= !told;

@@ -16,13 +16,13 @@ static void add_remarks(Names *openings, const Match *log, const Game *shown) {
 }
 
 void openings_add(Names *openings, const StoredMatch *match, const Game *shown) {
-    Notice notice;
-    notice_of_news(&notice, match, match_last_entry(&match->copy.log, shown->taken));
-    const char *news = notice_summary(&notice);
-    notice.batch = (Batch){.upto = shown->taken};
-    const char *waited = notice_summary(&notice);
-    notice = (Notice){NOTICE_REMINDER, match, .game = *shown};
-    const char *reminder = notice_summary(&notice);
+    Message message;
+    message_of_news(&message, match, match_last_entry(&match->copy.log, shown->taken));
+    const char *news = message_summary(&message);
+    message.batch = (Batch){.upto = shown->taken};
+    const char *waited = message_summary(&message);
+    message = (Message){MESSAGE_REMINDER, match, .game = *shown};
+    const char *reminder = message_summary(&message);
     const char *const sentences[] = {news,          waited,     reminder,   MOVES_TITLE,
                                      BUTTONS_TITLE, LINK_TITLE, LINK_BUTTON};
     for (size_t i = 0; i < COUNT_OF(sentences); i++)

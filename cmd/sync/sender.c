@@ -22,7 +22,7 @@ enum {
 /* What a send has settled, kept apart from the match, which is loaded afresh to note it. */
 typedef struct {
     bool sent;
-    NoticeKind kind;
+    MessageKind kind;
     Id id;
     bool has_news, is_quiet, is_whole;
     EntryCounts upto;   /* by that news */
@@ -53,16 +53,16 @@ bool sender_may_begin(const Sender *sender, Outcome *outcome) {
     return false;
 }
 
-static bool send_notice(Sender *sender, const Route *route, const Notice *notice,
-                        Outcome *outcome) {
+static bool send_message(Sender *sender, const Route *route, const Message *message,
+                         Outcome *outcome) {
     if (!sender_may_begin(sender, outcome))
         return false;
-    if (post_send(&sender->post, route, notice, outcome))
+    if (post_send(&sender->post, route, message, outcome))
         return true;
     if (outcome->wait > 0 && outcome->wait <= SHORT_WAIT) {
         sleep((unsigned)outcome->wait);
         *outcome = (Outcome){0};
-        if (post_send(&sender->post, route, notice, outcome))
+        if (post_send(&sender->post, route, message, outcome))
             return true;
     }
     sender->failure = *outcome;
@@ -80,8 +80,8 @@ static Answer choose_answer(const Guest *guest, const RouteState *state) {
 
 /* An answer shows how the match stands, and so takes any news along. A question must stand alone.
  * Returns false where the notice can be passed over. */
-static bool choose_notice(Notice *notice, Answer *answer, const StoredMatch *match,
-                          const RouteState *state) {
+static bool choose_message(Message *message, Answer *answer, const StoredMatch *match,
+                           const RouteState *state) {
     const Guest *guest = delivery_guest(match, &state->route);
     bool has_news = delivery_count_news(match, state) && !delivery_is_unwanted(match, state);
     bool has_answer = guest && guest->answer_count > 0;
@@ -89,43 +89,43 @@ static bool choose_notice(Notice *notice, Answer *answer, const StoredMatch *mat
     if (has_answer)
         *answer = choose_answer(guest, state);
     if (has_answer && !(has_news && answer->asks)) {
-        notice_of_answer(notice, match, answer, time_now());
-        notice->batch = batch;
+        message_of_answer(message, match, answer, time_now());
+        message->batch = batch;
         return !guest_answer_is_outdated(match, seat_of_guest_at(match, &state->route), answer);
     }
     if (has_news)
-        notice_of_batch(notice, match, batch);
+        message_of_batch(message, match, batch);
     else if (delivery_count_pending(match, state))
-        notice_of_reminder(notice, match, time_now());
+        message_of_reminder(message, match, time_now());
     else
-        notice_of_receipt(notice, match);
-    notice->is_whole = notice->kind == NOTICE_RECEIPT && state->needs_whole;
-    notice->again = has_news ? state->again : (Id){""};
-    notice->quiet |= has_news && (batch.last ? batch.last->number : 0) < state->repeating;
+        message_of_receipt(message, match);
+    message->is_whole = message->kind == MESSAGE_RECEIPT && state->needs_whole;
+    message->again = has_news ? state->again : (Id){""};
+    message->quiet |= has_news && (batch.last ? batch.last->number : 0) < state->repeating;
     return !delivery_is_echo(match, state, batch.last);
 }
 
 static void attempt_next(Sender *sender, const RouteState *state, Attempt *attempt) {
     const StoredMatch *match = &sender->match;
     Side peer = seat_of_peer(match), guest = seat_of_guest_at(match, &state->route);
-    Notice notice;
+    Message message;
     Answer answer;
-    bool is_needed = choose_notice(&notice, &answer, match, state);
-    notice.is_for_onlookers = !delivery_carries_turns(match, &state->route);
+    bool is_needed = choose_message(&message, &answer, match, state);
+    message.is_for_onlookers = !delivery_carries_turns(match, &state->route);
     if (guest != NOBODY)
-        notice_for_guest(&notice, guest);
+        message_for_guest(&message, guest);
     *attempt = (Attempt){
-        .kind = notice.kind,
-        .id = notice.id,
-        .has_news = notice.batch.opens || notice.batch.last,
-        .is_quiet = notice.quiet || !is_needed,
-        .is_whole = notice.is_whole,
-        .upto = notice.batch.upto,
-        .shown = notice.kind == NOTICE_RECEIPT ? (EntryCounts){{0}} : notice.game.taken,
+        .kind = message.kind,
+        .id = message.id,
+        .has_news = message.batch.opens || message.batch.last,
+        .is_quiet = message.quiet || !is_needed,
+        .is_whole = message.is_whole,
+        .upto = message.batch.upto,
+        .shown = message.kind == MESSAGE_RECEIPT ? (EntryCounts){{0}} : message.game.taken,
         .receipted = peer == NOBODY ? 0 : match->copy.log.chains[peer].length,
         .reminder = match->ledger.reminder,
     };
-    attempt->sent = !is_needed || send_notice(sender, &state->route, &notice, &attempt->outcome);
+    attempt->sent = !is_needed || send_message(sender, &state->route, &message, &attempt->outcome);
 }
 
 void sender_note_failure(RouteState *state, const Outcome *outcome, Time now) {
@@ -154,9 +154,9 @@ static void note(StoredMatch *match, RouteState *state, const Attempt *attempt, 
         return;
     }
     Guest *guest = delivery_guest(match, &state->route);
-    if (attempt->kind == NOTICE_ANSWER && guest)
+    if (attempt->kind == MESSAGE_ANSWER && guest)
         delivery_note_answer(guest, &attempt->id, now);
-    if (attempt->kind == NOTICE_REMINDER)
+    if (attempt->kind == MESSAGE_REMINDER)
         state->reminded = attempt->reminder;
     if (attempt->has_news)
         delivery_note(state, attempt->upto);

@@ -40,13 +40,13 @@ static bool post_text(Post *post, const Route *route, const Buffer *text, Outcom
     return ok;
 }
 
-bool chat_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
+bool chat_send(Post *post, const Route *route, const Message *message, Outcome *outcome) {
     const WebhookStyle *style = &route_type(route)->style;
-    Pings pings = chat_pings(route, notice);
+    Pings pings = chat_pings(route, message);
     AUTO(Buffer) text = {0}, code = {0};
-    bool ok = notice_add_code(&code, notice, post->store, CHAT_CODE_LIMIT, &outcome->error);
+    bool ok = message_add_code(&code, message, post->store, CHAT_CODE_LIMIT, &outcome->error);
     chat_add_mentions(&text, style, &pings);
-    chat_compose(&text, style, notice, buffer_text(&code));
+    chat_compose(&text, style, message, buffer_text(&code));
     ok = ok && post_text(post, route, &text, outcome);
     return ok;
 }
@@ -73,22 +73,22 @@ static void attach(HttpRequest *request, const char *filename, const char *type,
     request->part_count++;
 }
 
-bool discord_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
+bool discord_send(Post *post, const Route *route, const Message *message, Outcome *outcome) {
     const WebhookStyle *style = &route_type(route)->style;
-    Pings pings = chat_pings(route, notice);
+    Pings pings = chat_pings(route, message);
     AUTO(Buffer) text = {0}, code = {0}, picture = {0};
     AUTO(HttpRequest) request = {0};
-    bool ok = notice_add_code(&code, notice, post->store, SIZE_MAX, &outcome->error);
+    bool ok = message_add_code(&code, message, post->store, SIZE_MAX, &outcome->error);
     attach(&request, NULL, "application/json", &request.body);
     chat_add_mentions(&text, style, &pings);
     size_t start = text.length;
-    if (!chat_compose(&text, style, notice, buffer_text(&code)) && code.length > 0) {
+    if (!chat_compose(&text, style, message, buffer_text(&code)) && code.length > 0) {
         buffer_truncate(&text, start);
-        chat_compose(&text, style, notice, "");
+        chat_compose(&text, style, message, "");
         attach(&request, "turn.txt", "text/plain", &code);
     }
-    if (notice_has_board(notice)) {
-        picture_draw(&picture, PICTURE_PNG, &notice->match->copy.log.header, &notice->game);
+    if (message_has_board(message)) {
+        picture_draw(&picture, PICTURE_PNG, &message->match->copy.log.header, &message->game);
         attach(&request, "board.png", "image/png", &picture);
     }
     cJSON *body = body_with(style, &text);
@@ -128,11 +128,11 @@ static cJSON *paragraph(const Buffer *text, bool is_fixed) {
 }
 
 /* Cuts up `message`, in which fences part the words from what needs a fixed width. */
-static void add_paragraphs(cJSON *blocks, char *message, const char *fence) {
+static void add_paragraphs(cJSON *blocks, char *wording, const char *fence) {
     Buffer text = {0};
     bool is_fixed = false;
     for (const char *line = ""; line;) {
-        line = text_next_line(&message);
+        line = text_next_line(&wording);
         if (line && strcmp(line, fence) != 0) {
             buffer_printf(&text, "%s%s", text.length > 0 ? "\n" : "", line);
             continue;
@@ -156,12 +156,12 @@ static void add_mention(cJSON *blocks, cJSON *entities, const char *tag, const c
     json_append(entities, entity);
 }
 
-static cJSON *card_of(const WebhookStyle *style, const Pings *pings, char *message) {
+static cJSON *card_of(const WebhookStyle *style, const Pings *pings, char *wording) {
     cJSON *card = element("AdaptiveCard"), *extras = cJSON_CreateObject();
     cJSON *blocks = cJSON_CreateArray(), *entities = cJSON_CreateArray();
     for (const Mention *mention = pings->items; mention < pings->items + pings->count; mention++)
         add_mention(blocks, entities, chat_mention(style, mention), mention->id);
-    add_paragraphs(blocks, message, style->markup->open);
+    add_paragraphs(blocks, wording, style->markup->open);
     json_set_text(extras, "width", "Full");
     json_set(extras, "entities", entities);
     json_set_text(card, "$schema", "http://adaptivecards.io/schemas/adaptive-card.json");
@@ -171,14 +171,14 @@ static cJSON *card_of(const WebhookStyle *style, const Pings *pings, char *messa
     return card;
 }
 
-bool teams_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
+bool teams_send(Post *post, const Route *route, const Message *message, Outcome *outcome) {
     const WebhookStyle *style = &route_type(route)->style;
-    Pings pings = chat_pings(route, notice);
+    Pings pings = chat_pings(route, message);
     AUTO(Buffer) text = {0}, code = {0};
     AUTO(HttpRequest) request = {0};
     cJSON *body = element("message"), *attachment = cJSON_CreateObject();
-    bool ok = notice_add_code(&code, notice, post->store, CHAT_CODE_LIMIT, &outcome->error);
-    chat_compose(&text, style, notice, buffer_text(&code));
+    bool ok = message_add_code(&code, message, post->store, CHAT_CODE_LIMIT, &outcome->error);
+    chat_compose(&text, style, message, buffer_text(&code));
     json_set_text(attachment, "contentType", "application/vnd.microsoft.card.adaptive");
     json_set_text(attachment, "contentUrl", NULL);
     json_set(attachment, "content", card_of(style, &pings, text.data));

@@ -10,8 +10,8 @@
 
 enum { MAX_DEVICES = 9 };
 
-static bool try_writing(const Route *route, const Notice *notice, Error *error) {
-    const char *path = formatted("%s/.trial-%s", route->target, notice->id.text);
+static bool try_writing(const Route *route, const Message *message, Error *error) {
+    const char *path = formatted("%s/.trial-%s", route->target, message->id.text);
     return file_share(path, &(Buffer){0}, error) &&
            (unlink(path) == 0 || FAIL_ERRNO(error, "remove", path));
 }
@@ -74,28 +74,28 @@ static bool choose_file(const StoredMatch *match, const Route *route, const char
     return FAIL(error, ERR_IO, "the folder is full of other devices' turns; run sync first");
 }
 
-static bool write_letter(const Route *route, const Bulletin *bulletin, Error *error) {
+static bool write_event_code(const Route *route, const EventMessage *event_message, Error *error) {
     AUTO(Buffer) text = {0};
     buffer_printf(&text, "The event %s. For 'grasshopper sync' or 'grasshopper receive':\n\n%s",
-                  bulletin->stored->event.roster.name, buffer_text(bulletin->letter));
-    return file_share(letters_folder_file(bulletin->stored, route), &text, error);
+                  event_message->stored->event.roster.name, buffer_text(event_message->letter));
+    return file_share(event_codes_folder_file(event_message->stored, route), &text, error);
 }
 
-bool folder_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
-    const StoredMatch *match = notice->match;
-    if (notice->bulletin)
-        return write_letter(route, notice->bulletin, &outcome->error);
+bool folder_send(Post *post, const Route *route, const Message *message, Outcome *outcome) {
+    const StoredMatch *match = message->match;
+    if (message->event_message)
+        return write_event_code(route, message->event_message, &outcome->error);
     if (!match)
-        return try_writing(route, notice, &outcome->error);
+        return try_writing(route, message, &outcome->error);
     AUTO(Buffer) text = {0};
-    Notice present;
+    Message present;
     const char *path;
     if (!choose_file(match, route, &path, &outcome->error))
         return false;
-    notice_of_receipt(&present, match);
-    notice_add_text(&text, &present);
+    message_of_receipt(&present, match);
+    message_add_text(&text, &present);
     buffer_add_char(&text, '\n');
-    notice_add_board(&text, &present);
+    message_add_board(&text, &present);
     buffer_add_char(&text, '\n');
     return (!stored_is_remote(match) ||
             stored_write_turn(match, post->store, (TurnScope){TURN_WHOLE}, &text,

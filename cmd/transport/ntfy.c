@@ -91,34 +91,34 @@ static bool publish_in_parts(Post *post, const Route *route, const Buffer *code,
     return ok;
 }
 
-static bool needs_copy(const Notice *notice) {
-    return notice->kind == NOTICE_NEWS && stored_is_remote(notice->match) &&
-           !delivery_is_confirmed(notice->match);
+static bool needs_copy(const Message *message) {
+    return message->kind == MESSAGE_NEWS && stored_is_remote(message->match) &&
+           !delivery_is_confirmed(message->match);
 }
 
-static bool send_message(Post *post, const Route *route, const Notice *notice, const Buffer *code,
+static bool send_message(Post *post, const Route *route, const Message *message, const Buffer *code,
                          Outcome *outcome) {
     AUTO(HttpRequest) request = {0};
     start_post(&request, route);
-    if (notice->quiet)
+    if (message->quiet)
         add_quietly(&request, FOR_SYNC, code);
     else
-        chat_compose(&request.body, &route_type(route)->style, notice, buffer_text(code));
-    bool ok = (!needs_copy(notice) || leave_copy(post, route, FOR_SYNC, code, outcome)) &&
+        chat_compose(&request.body, &route_type(route)->style, message, buffer_text(code));
+    bool ok = (!needs_copy(message) || leave_copy(post, route, FOR_SYNC, code, outcome)) &&
               ntfy_perform(post, &request, outcome);
     outcome->kept = time_max(outcome->kept, time_kept(&request));
     return ok;
 }
 
-bool ntfy_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
-    Priority priority = notice->quiet ? LASTS : SHOWS_NOW_AND_LASTS;
-    if (notice->bulletin)
-        return publish_in_parts(post, route, notice->bulletin->letter, priority, outcome);
+bool ntfy_send(Post *post, const Route *route, const Message *message, Outcome *outcome) {
+    Priority priority = message->quiet ? LASTS : SHOWS_NOW_AND_LASTS;
+    if (message->event_message)
+        return publish_in_parts(post, route, message->event_message->letter, priority, outcome);
     AUTO(Buffer) code = {0};
-    bool ok = notice_add_code(&code, notice, post->store, CHAT_CODE_LIMIT, &outcome->error);
+    bool ok = message_add_code(&code, message, post->store, CHAT_CODE_LIMIT, &outcome->error);
     bool goes_in_parts =
-        notice->is_whole || (parts_count(&code) > 1 && stored_is_in_event(notice->match));
+        message->is_whole || (parts_count(&code) > 1 && stored_is_in_event(message->match));
     ok = ok && (goes_in_parts ? publish_in_parts(post, route, &code, priority, outcome)
-                              : send_message(post, route, notice, &code, outcome));
+                              : send_message(post, route, message, &code, outcome));
     return ok;
 }

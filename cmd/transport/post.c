@@ -87,18 +87,18 @@ static bool may_post(const Post *post, const Route *route, Outcome *outcome) {
            is_welcome(post, route, LIMIT_POSTS, outcome);
 }
 
-static bool send_now(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
+static bool send_now(Post *post, const Route *route, const Message *message, Outcome *outcome) {
     SendFunction *send = carriers[route->kind].send;
     assert(!post->store->locked);
     if (!send && route_type(route)->is_chat)
         send = chat_send;
     if (!send)
         return FAIL(&outcome->error, ERR_BAD_ROUTE, "turns only come in by a mailbox");
-    return note_post(post, route, send(post, route, notice, outcome), outcome);
+    return note_post(post, route, send(post, route, message, outcome), outcome);
 }
 
-bool post_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
-    return may_post(post, route, outcome) && send_now(post, route, notice, outcome);
+bool post_send(Post *post, const Route *route, const Message *message, Outcome *outcome) {
+    return may_post(post, route, outcome) && send_now(post, route, message, outcome);
 }
 
 bool post_publish(Post *post, const Route *route, const Posting *posting, Outcome *outcome) {
@@ -116,12 +116,12 @@ const char *outcome_text(const Outcome *outcome) {
 }
 
 bool post_test(Post *post, const Route *route, Outcome *outcome) {
-    Notice notice;
+    Message message;
     Routes mailboxes = {.count = 0};
-    notice_of_route_test(&notice, time_now());
+    message_of_route_test(&message, time_now());
     if (route_type(route)->target == TARGET_ADDRESS)
         routes_of_mailboxes(&mailboxes, post->settings);
-    bool ok = send_now(post, route, &notice, outcome);
+    bool ok = send_now(post, route, &message, outcome);
     for (size_t i = 0; ok && i < mailboxes.count; i++)
         ok = carriers[mailboxes.items[i].kind].test(post, &mailboxes.items[i], outcome);
     return ok;

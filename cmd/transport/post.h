@@ -73,7 +73,7 @@ typedef struct {
 typedef bool PublishFunction(Post *post, const Route *route, const Posting *posting,
                              Outcome *outcome);
 typedef bool ListenFunction(Post *post, const Listening *listening, Outcome *outcome);
-typedef bool SendFunction(Post *post, const Route *route, const Notice *notice, Outcome *outcome);
+typedef bool SendFunction(Post *post, const Route *route, const Message *message, Outcome *outcome);
 typedef bool FetchFunction(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
 typedef bool ListFunction(Post *post, const Route *route, Names *targets, Outcome *outcome);
 typedef bool TestFunction(Post *post, const Route *route, Outcome *outcome);
@@ -95,7 +95,7 @@ ListFunction post_list_spares;
 bool post_has_time(const Post *post, Outcome *outcome);
 
 /* The body that a plain webhook gets. The caller owns it. */
-cJSON *webhook_payload(const Notice *notice, const Buffer *code);
+cJSON *webhook_payload(const Message *message, const Buffer *code);
 
 /* For each kind, by way of the table in post.c. */
 SendFunction webhook_send, chat_send, discord_send, teams_send, ntfy_send, folder_send, mail_send;

@@ -9,26 +9,26 @@
 
 enum { CODE_LIMIT = 13000 }; /* the specification advises bodies under 20 kB */
 
-cJSON *webhook_payload(const Notice *notice, const Buffer *code) {
+cJSON *webhook_payload(const Message *message, const Buffer *code) {
     cJSON *body = cJSON_CreateObject();
-    cJSON *data = notice->match ? state_public(notice->match, &notice->game, notice->time)
-                  : notice->bulletin
-                      ? event_state(notice->bulletin->stored, notice->bulletin->progress)
-                      : cJSON_CreateObject();
+    cJSON *data = message->match ? state_public(message->match, &message->game, message->time)
+                  : message->event_message ? event_state(message->event_message->stored,
+                                                         message->event_message->progress)
+                                           : cJSON_CreateObject();
     AUTO(Buffer) text = {0};
-    notice_add_text(&text, notice);
+    message_add_text(&text, message);
     json_set_buffer(data, "text", &text);
     buffer_release(&text);
-    if (notice->entry && notice->entry->text)
-        json_set_text(data, "remark", notice->entry->text);
-    if (notice->kind == NOTICE_ALERT)
-        json_set_text(data, "waiting_for", alert_name(notice->alert));
+    if (message->entry && message->entry->text)
+        json_set_text(data, "remark", message->entry->text);
+    if (message->kind == MESSAGE_ALERT)
+        json_set_text(data, "waiting_for", alert_name(message->alert));
     if (code->length > 0)
         json_set_buffer(data, "code", code);
-    json_set_text(body, "type", notice_type(notice));
-    json_set_text(body, "timestamp", timestamp_text(notice->time).text);
+    json_set_text(body, "type", message_type(message));
+    json_set_text(body, "timestamp", timestamp_text(message->time).text);
     json_set(body, "data", data);
-    chat_compose(&text, &route_types[ROUTE_JSON].style, notice, "");
+    chat_compose(&text, &route_types[ROUTE_JSON].style, message, "");
     json_set_buffer(body, "text", &text);
     return body;
 }
@@ -54,21 +54,21 @@ static void suggest_style(const Route *route, Error *error) {
               likely ? "" : ", such as slack+URL");
 }
 
-bool webhook_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
+bool webhook_send(Post *post, const Route *route, const Message *message, Outcome *outcome) {
     WebhookSecret secret;
     AUTO(Buffer) code = {0};
     if (!settings_webhook_secret(post->settings, &secret, &outcome->error) ||
-        !notice_add_code(&code, notice, post->store, CODE_LIMIT, &outcome->error)) {
+        !message_add_code(&code, message, post->store, CODE_LIMIT, &outcome->error)) {
         buffer_release(&code);
         return false;
     }
     AUTO(HttpRequest) request = {0};
     long long now = time(NULL);
-    request_json(&request, route->target, webhook_payload(notice, &code));
+    request_json(&request, route->target, webhook_payload(message, &code));
     buffer_printf(&request.headers, "webhook-id: msg_%s\nwebhook-timestamp: %lld\n",
-                  notice->id.text, now);
+                  message->id.text, now);
     if (secret.length > 0)
-        add_signature(&request, &secret, formatted("msg_%s.%lld.", notice->id.text, now));
+        add_signature(&request, &secret, formatted("msg_%s.%lld.", message->id.text, now));
     bool ok = http_perform(post, &request, outcome);
     if (request.status == 400)
         suggest_style(route, &outcome->error);

@@ -15,7 +15,7 @@ typedef struct {
     size_t count;
 } Pings;
 
-Pings chat_pings(const Route *route, const Notice *notice);
+Pings chat_pings(const Route *route, const Message *message);
 
 /* In the style's own form. The second puts a space after each. */
 const char *chat_mention(const WebhookStyle *style, const Mention *mention);
@@ -24,6 +24,6 @@ void chat_add_mentions(Buffer *out, const WebhookStyle *style, const Pings *ping
 /* Adds the message to what `out` holds, and ends it with `code` unless that is empty. To fit, it
  * gives up first the board, then earlier moves, then the ends of remarks, and never any of the
  * code. Returns whether all of it fitted. */
-bool chat_compose(Buffer *out, const WebhookStyle *style, const Notice *notice, const char *code);
+bool chat_compose(Buffer *out, const WebhookStyle *style, const Message *message, const char *code);
 
 #endif

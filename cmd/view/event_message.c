@@ -5,26 +5,27 @@
 
 enum { NAME_BYTES = 32 };
 
-const char *bulletin_headline(const Bulletin *bulletin) {
-    if (bulletin->is_for_leaver && bulletin->progress->phase != PHASE_FINISHED)
+const char *event_message_headline(const EventMessage *event_message) {
+    if (event_message->is_for_leaver && event_message->progress->phase != PHASE_FINISHED)
         return formatted("You have been withdrawn from the event %s.",
-                         bulletin->stored->event.roster.name);
-    return formatted("The event %s %s.", bulletin->stored->event.roster.name,
-                     bulletin->progress->phase == PHASE_FINISHED ? "is over" : "has begun");
+                         event_message->stored->event.roster.name);
+    return formatted("The event %s %s.", event_message->stored->event.roster.name,
+                     event_message->progress->phase == PHASE_FINISHED ? "is over" : "has begun");
 }
 
-const char *bulletin_place(const Bulletin *bulletin, unsigned place) {
-    const Placing *row = &bulletin->progress->table.placings[place];
+const char *event_message_place(const EventMessage *event_message, unsigned place) {
+    const Placing *row = &event_message->progress->table.placings[place];
     return formatted("%u. %s, %g point%s (tiebreak %g)%s", row->rank,
-                     event_player(&bulletin->stored->event, row->player), row->points,
+                     event_player(&event_message->stored->event, row->player), row->points,
                      row->points > 0.75 && row->points < 1.25 ? "" : "s", row->tiebreak,
-                     event_withdrawal(&bulletin->stored->event, row->player) ? ", withdrawn" : "");
+                     event_withdrawal(&event_message->stored->event, row->player) ? ", withdrawn"
+                                                                                  : "");
 }
 
-const char *bulletin_summary(const Bulletin *bulletin) {
-    const Crosstable *table = &bulletin->progress->table;
-    const Event *event = &bulletin->stored->event;
-    bool is_over = bulletin->progress->phase == PHASE_FINISHED;
+const char *event_message_summary(const EventMessage *event_message) {
+    const Crosstable *table = &event_message->progress->table;
+    const Event *event = &event_message->stored->event;
+    bool is_over = event_message->progress->phase == PHASE_FINISHED;
     const char *list = "";
     for (const Placing *row = table->placings; row < table->placings + table->placing_count;
          row++) {
@@ -34,6 +35,6 @@ const char *bulletin_summary(const Bulletin *bulletin) {
         list = formatted("%s%s%s", list, list[0] ? ", " : "",
                          is_over ? formatted("%u. %s (%g)", row->rank, cut, row->points) : cut);
     }
-    return formatted("%s %s: %s.", bulletin_headline(bulletin),
+    return formatted("%s %s: %s.", event_message_headline(event_message),
                      is_over ? "Final standings" : "Players", list);
 }

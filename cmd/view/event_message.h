@@ -10,15 +10,15 @@ typedef struct {
     const Progress *progress;
     const Buffer *letter; /* its code; or NULL */
     bool is_for_guest, is_for_leaver;
-} Bulletin;
+} EventMessage;
 
 /* One paragraph, with the players or their final places; short enough for any chat service. */
-const char *bulletin_summary(const Bulletin *bulletin);
+const char *event_message_summary(const EventMessage *event_message);
 
 /* Its first sentence: "The event cup has begun." */
-const char *bulletin_headline(const Bulletin *bulletin);
+const char *event_message_headline(const EventMessage *event_message);
 
 /* "1. amy, 2.5 points", for each place from 0. */
-const char *bulletin_place(const Bulletin *bulletin, unsigned place);
+const char *event_message_place(const EventMessage *event_message, unsigned place);
 
 #endif

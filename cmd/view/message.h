@@ -9,17 +9,17 @@
 #include "store/delivery/delivery.h"
 
 typedef enum {
-    NOTICE_NEWS,       /* of an entry or the match's start, and of what waited before it */
-    NOTICE_RECEIPT,    /* of the match as it stands, to confirm the opponent's entries */
-    NOTICE_ANSWER,     /* of the match as it stands, to a guest whose reply changed nothing */
-    NOTICE_REMINDER,   /* of the match as it stands, to the side to move */
-    NOTICE_ALERT,      /* of what waits for the user, to the user; it has no board and no code */
-    NOTICE_BULLETIN,   /* of an event; it is about no match */
-    NOTICE_ROUTE_TEST, /* from `route test`; it is about no match */
-} NoticeKind;
+    MESSAGE_NEWS,       /* of an entry or the match's start, and of what waited before it */
+    MESSAGE_RECEIPT,    /* of the match as it stands, to confirm the opponent's entries */
+    MESSAGE_ANSWER,     /* of the match as it stands, to a guest whose reply changed nothing */
+    MESSAGE_REMINDER,   /* of the match as it stands, to the side to move */
+    MESSAGE_ALERT,      /* of what waits for the user, to the user; it has no board and no code */
+    MESSAGE_EVENT,      /* of an event; it is about no match */
+    MESSAGE_ROUTE_TEST, /* from `route test`; it is about no match */
+} MessageKind;
 
 typedef struct {
-    NoticeKind kind;
+    MessageKind kind;
     const StoredMatch *match; /* NULL in a bulletin or a route test */
     const Entry *entry;       /* NULL for the start */
     const Answer *answer;
@@ -31,52 +31,52 @@ typedef struct {
     bool is_for_onlookers; /* so it has no turn code */
     bool is_whole;         /* a receipt that carries all of the match */
     const Guest *guest;    /* to whom it goes; or NULL */
-    Batch batch;           /* all the news in it; empty in most notices that are not NOTICE_NEWS */
+    Batch batch;           /* all the news in it; empty in most notices that are not MESSAGE_NEWS */
     AlertKind alert;
-    const Bulletin *bulletin;
-} Notice;
+    const EventMessage *event_message;
+} Message;
 
 /* The notice borrows the match and the entry. */
-void notice_of_news(Notice *notice, const StoredMatch *match, const Entry *entry);
-void notice_of_batch(Notice *notice, const StoredMatch *match, Batch batch);
-void notice_of_receipt(Notice *notice, const StoredMatch *match);
-void notice_of_answer(Notice *notice, const StoredMatch *match, const Answer *answer, Time now);
-void notice_of_reminder(Notice *notice, const StoredMatch *match, Time now);
-void notice_of_alert(Notice *notice, const StoredMatch *match, const Alert *alert);
-void notice_of_route_test(Notice *notice, Time now);
+void message_of_news(Message *message, const StoredMatch *match, const Entry *entry);
+void message_of_batch(Message *message, const StoredMatch *match, Batch batch);
+void message_of_receipt(Message *message, const StoredMatch *match);
+void message_of_answer(Message *message, const StoredMatch *match, const Answer *answer, Time now);
+void message_of_reminder(Message *message, const StoredMatch *match, Time now);
+void message_of_alert(Message *message, const StoredMatch *match, const Alert *alert);
+void message_of_route_test(Message *message, Time now);
 
 /* Makes it a notice for the guest in that seat. */
-void notice_for_guest(Notice *notice, Side seat);
+void message_for_guest(Message *message, Side seat);
 
 /* "match.moved" and its like. */
-const char *notice_type(const Notice *notice);
+const char *message_type(const Message *message);
 
 /* Plain text without a line end; empty where there is nothing to say. The headline is the summary
  * and the clock. */
-const char *notice_summary(const Notice *notice);
-const char *notice_headline(const Notice *notice);
+const char *message_summary(const Message *message);
+const char *message_headline(const Message *message);
 
 /* "Before that: ...", for the rest of the batch. To a guest, it also confirms what they have done
  * since the host last wrote. */
-const char *notice_earlier(const Notice *notice, bool to_guest);
+const char *message_earlier(const Message *message, bool to_guest);
 
 /* The batch's entries that have a remark, one a call, and then NULL. `done` starts as {0}. */
-const Entry *notice_next_remark(const Notice *notice, EntryCounts *done);
+const Entry *message_next_remark(const Message *message, EntryCounts *done);
 
 /* The player whom the notice leaves to move or to answer; or NULL. */
-const char *notice_awaited_player(const Notice *notice);
+const char *message_awaited_player(const Message *message);
 
 /* Whether the board is worth showing: not for a mere remark. */
-bool notice_has_board(const Notice *notice);
+bool message_has_board(const Message *message);
 
 /* The board, the score and the legal moves in ASCII, narrow enough for a phone. */
-void notice_add_board(Buffer *out, const Notice *notice);
+void message_add_board(Buffer *out, const Message *message);
 
 /* Headline, remark and board, for any reader of plain text. */
-void notice_add_text(Buffer *out, const Notice *notice);
+void message_add_text(Buffer *out, const Message *message);
 
 /* The turn code, in a match between two stores; see TurnScope for `limit`. */
-bool notice_add_code(Buffer *out, const Notice *notice, const Store *store, size_t limit,
-                     Error *error);
+bool message_add_code(Buffer *out, const Message *message, const Store *store, size_t limit,
+                      Error *error);
 
 #endif

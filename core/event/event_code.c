@@ -8,10 +8,10 @@
 #include "core/protocol/turn.h"
 #include "core/text/decode.h"
 
-void letter_write(const Letter *letter, const Event *event, const Key *key, Buffer *code) {
+void event_code_write(const EventCode *letter, const Event *event, const Key *key, Buffer *code) {
     bool is_organisers = letter->sender == NO_ENTRANT;
     AUTO(Buffer) text = {0};
-    buffer_printf(&text, "grasshopper %d %s\nevent %s %u %s %" PRId64 "\nhas", LETTER_FORMAT,
+    buffer_printf(&text, "grasshopper %d %s\nevent %s %u %s %" PRId64 "\nhas", EVENT_CODE_FORMAT,
                   VERSION, event->id.text, is_organisers ? 0 : letter->sender + 1, key->public.text,
                   letter->time);
     for (unsigned i = 0; i < letter->has_count; i++)
@@ -23,12 +23,12 @@ void letter_write(const Letter *letter, const Event *event, const Key *key, Buff
     code_wrap(code, &text);
 }
 
-bool letter_is_in(const Buffer *bytes) {
+bool event_code_is_in(const Buffer *bytes) {
     const char *line = strchr(buffer_text(bytes), '\n');
     return line && scan_text(&line, "\nevent ");
 }
 
-static bool parse_envelope(Letter *letter, const char *line) {
+static bool parse_envelope(EventCode *letter, const char *line) {
     int64_t sender = 0;
     bool ok = line && scan_text(&line, "event ") && scan_hex(&line, letter->event.text, ID_SIZE) &&
               scan_text(&line, " ") && scan_field(&line, MAX_ENTRANTS, " ", &sender) &&
@@ -38,7 +38,7 @@ static bool parse_envelope(Letter *letter, const char *line) {
     return ok;
 }
 
-static bool parse_has(Letter *letter, const char *line) {
+static bool parse_has(EventCode *letter, const char *line) {
     int64_t count;
     if (!line || !scan_text(&line, "has"))
         return false;
@@ -53,7 +53,7 @@ static bool fail_forged(Error *error, const char *problem) {
     return FAIL_HINT(error, "ask its sender for the output of 'grasshopper event code'");
 }
 
-static bool parse_event(const Letter *letter, Event *event, char *text, Error *error) {
+static bool parse_event(const EventCode *letter, Event *event, char *text, Error *error) {
     if (!event_parse(event, text, error))
         return FAIL_WRAP(error, ERR_BAD_CODE, "the code of an event is malformed");
     if (strcmp(event->id.text, letter->event.text) != 0)
@@ -63,7 +63,7 @@ static bool parse_event(const Letter *letter, Event *event, char *text, Error *e
 }
 
 /* `text` is all but the signature, and is cut up. */
-static bool parse_text(const Buffer *bytes, Buffer *text, Letter *letter, Event *event,
+static bool parse_text(const Buffer *bytes, Buffer *text, EventCode *letter, Event *event,
                        Error *error) {
     char *rest = text->data;
     if (strlen(buffer_text(text)) != text->length || !text_next_line(&rest) ||
@@ -74,9 +74,9 @@ static bool parse_text(const Buffer *bytes, Buffer *text, Letter *letter, Event 
     return letter->sender != NO_ENTRANT || parse_event(letter, event, rest, error);
 }
 
-bool letter_parse(const Buffer *bytes, Letter *letter, Event *event, Error *error) {
+bool event_code_parse(const Buffer *bytes, EventCode *letter, Event *event, Error *error) {
     AUTO(Buffer) text = {0};
-    *letter = (Letter){0};
+    *letter = (EventCode){0};
     if (!turn_check_version(buffer_text(bytes), error))
         return false;
     if (bytes->length <= SIGNATURE_LENGTH)

@@ -13,16 +13,16 @@ typedef struct {
     Time time;
     unsigned has[MAX_GAMES]; /* entries, by game */
     unsigned has_count;
-} Letter;
+} EventCode;
 
 /* Whether the bytes of a code are a letter, and no turn. */
-bool letter_is_in(const Buffer *bytes);
+bool event_code_is_in(const Buffer *bytes);
 
 /* Checks their form, and that the letter's own key has signed them. It is for the caller to know
  * whose key that is. From the organiser's letter it fills in `event` too. */
-bool letter_parse(const Buffer *bytes, Letter *letter, Event *event, Error *error);
+bool event_code_parse(const Buffer *bytes, EventCode *letter, Event *event, Error *error);
 
 /* Adds its code. */
-void letter_write(const Letter *letter, const Event *event, const Key *key, Buffer *code);
+void event_code_write(const EventCode *letter, const Event *event, const Key *key, Buffer *code);
 
 #endif

@@ -9,16 +9,16 @@
 /* Writing */
 
 /* Whatever our clock says, a letter must not look older than the loss of our seat. */
-static Time letter_time(const StoredEvent *stored) {
+static Time event_code_time(const StoredEvent *stored) {
     const Decision *unseating = stored_event_unseating(stored);
     return time_max(time_now(), unseating ? unseating->time + 1 : 0);
 }
 
-bool letters_write(Store *store, const StoredEvent *stored, const Progress *progress, Buffer *code,
-                   Error *error) {
+bool event_codes_write(Store *store, const StoredEvent *stored, const Progress *progress,
+                       Buffer *code, Error *error) {
     bool is_organisers = stored_event_is_ours(stored);
-    Letter letter = {.sender = is_organisers ? NO_ENTRANT : stored->seat - 1,
-                     .time = letter_time(stored)};
+    EventCode letter = {.sender = is_organisers ? NO_ENTRANT : stored->seat - 1,
+                        .time = event_code_time(stored)};
     if (!is_organisers && !stored->seat) {
         error_set(error, ERR_NOT_JOINED, "you have not joined %s", stored->name);
         return FAIL_HINT(error, "to play in it: grasshopper event join %s", stored->name);
@@ -29,7 +29,7 @@ bool letters_write(Store *store, const StoredEvent *stored, const Progress *prog
         if (progress->table.games[i].pairing.round <= progress->open_rounds)
             letter.has[letter.has_count++] =
                 progress->notes[i].name[0] ? progress->notes[i].entries : 2 * MAX_ENTRIES;
-    letter_write(&letter, &stored->event, &store->key, code);
+    event_code_write(&letter, &stored->event, &store->key, code);
     return true;
 }
 
@@ -40,11 +40,11 @@ static const char *folder_file(const StoredEvent *stored, const Route *folder, b
                      is_organisers ? "organiser" : id_of(stored->key.text).text);
 }
 
-const char *letters_folder_file(const StoredEvent *stored, const Route *folder) {
+const char *event_codes_folder_file(const StoredEvent *stored, const Route *folder) {
     return folder_file(stored, folder, stored_event_is_ours(stored));
 }
 
-bool letters_are_in_folder(const StoredEvent *stored, const Route *folder) {
+bool event_codes_are_in_folder(const StoredEvent *stored, const Route *folder) {
     return access(folder_file(stored, folder, true), R_OK) == 0;
 }
 
@@ -52,7 +52,7 @@ bool letters_are_in_folder(const StoredEvent *stored, const Route *folder) {
 
 enum { MAX_JOININGS = 5 * MAX_ENTRANTS }; /* so that changes of seat leave room for decisions */
 
-bool letters_check_seat(const Event *event, unsigned player, const KeyText *key, Error *error) {
+bool event_codes_check_seat(const Event *event, unsigned player, const KeyText *key, Error *error) {
     if (player >= event->roster.count || event->roster.entrants[player].kind != ENTRANT_MEMBER)
         return FAIL(error, ERR_NOT_YOUR_SEAT, "that seat is for no member of the event");
     const char *name = event->roster.entrants[player].name;
@@ -85,7 +85,7 @@ static bool check_known_key(const Store *store, const char *name, const KeyText 
 
 /* Routes bring old letters again: from before their writer changed or lost a seat, or from before
  * the start. */
-static bool is_outdated(const Event *event, const Letter *letter, bool is_polled) {
+static bool is_outdated(const Event *event, const EventCode *letter, bool is_polled) {
     unsigned player = event_member_with(event, &letter->key);
     const Decision *unseating = event_unseating(event, letter->sender, &letter->key);
     return (is_polled && event_open_rounds(event)) ||
@@ -93,10 +93,10 @@ static bool is_outdated(const Event *event, const Letter *letter, bool is_polled
            (player != NO_ENTRANT && letter->time < event_joining(event, player)->time);
 }
 
-static bool let_join(Txn *txn, StoredEvent *stored, const Letter *letter, Error *error) {
+static bool let_join(Txn *txn, StoredEvent *stored, const EventCode *letter, Error *error) {
     Event *event = &stored->event;
     Decision joining = {DECISION_JOIN, letter->sender, .key = letter->key, .time = letter->time};
-    if (!letters_check_seat(event, letter->sender, &letter->key, error))
+    if (!event_codes_check_seat(event, letter->sender, &letter->key, error))
         return error->code == ERR_SEAT_TAKEN && !event_open_rounds(event) &&
                FAIL_HINT(error,
                          "ask who it was; if the first was wrong, 'event reopen' frees the seat");
@@ -110,7 +110,7 @@ static bool let_join(Txn *txn, StoredEvent *stored, const Letter *letter, Error 
 
 typedef struct {
     Txn *txn;
-    const Letter *letter;
+    const EventCode *letter;
     const Route *route;
 } Comparison;
 
@@ -124,7 +124,7 @@ static unsigned count_older(const Match *log, Time time) {
 
 static bool offer_if_lacking(void *context, unsigned game, StoredMatch *match, Error *error) {
     const Comparison *comparison = context;
-    const Letter *letter = comparison->letter;
+    const EventCode *letter = comparison->letter;
     RouteState *state = ledger_find(&match->ledger, comparison->route);
     if (!state || !match->signs || game >= letter->has_count ||
         count_older(&match->copy.log, letter->time) <= letter->has[game])
@@ -133,7 +133,7 @@ static bool offer_if_lacking(void *context, unsigned game, StoredMatch *match, E
     return txn_save(comparison->txn, match, error);
 }
 
-static bool compare_games(Txn *txn, StoredEvent *stored, const Letter *letter, Error *error) {
+static bool compare_games(Txn *txn, StoredEvent *stored, const EventCode *letter, Error *error) {
     Comparison comparison = {txn, letter, stored_event_route(stored)};
     Time *heard = &stored->heard[letter->sender];
     Progress progress;
@@ -176,13 +176,13 @@ static bool put_away_replaced(const Txn *txn, const Event *sent, Error *error) {
 }
 
 /* What a route brings unasked must be new, and for us. */
-static bool is_wanted(const LetterIntake *intake, const Event *sent, bool is_known) {
+static bool is_wanted(const EventIntake *intake, const Event *sent, bool is_known) {
     return !intake->only_for ||
            (!is_known && invites(sent, intake->only_for) && !is_replaced(intake->store, sent));
 }
 
 /* `sent` is NULL for a member's letter. */
-static bool find_event(LetterIntake *intake, const Txn *txn, const Letter *letter,
+static bool find_event(EventIntake *intake, const Txn *txn, const EventCode *letter,
                        const Event *sent, StoredEvent *stored, Error *error) {
     bool is_known = stored_event_load(intake->store, letter->event.text, stored, error);
     if (is_known ? !stored->is_removed : error->code != ERR_NO_EVENT)
@@ -200,7 +200,7 @@ static bool find_event(LetterIntake *intake, const Txn *txn, const Letter *lette
            stored_event_choose_name(intake->store, stored, error);
 }
 
-static bool take(LetterIntake *intake, Txn *txn, const Letter *letter, const Event *sent,
+static bool take(EventIntake *intake, Txn *txn, const EventCode *letter, const Event *sent,
                  StoredEvent *stored, Error *error) {
     const Event *event = &stored->event;
     if (!find_event(intake, txn, letter, sent, stored, error))
@@ -215,11 +215,11 @@ static bool take(LetterIntake *intake, Txn *txn, const Letter *letter, const Eve
     return !is_from_player || compare_games(txn, stored, letter, error);
 }
 
-bool letters_take(LetterIntake *intake, const Buffer *bytes, StoredEvent *stored, Error *error) {
-    Letter letter;
+bool event_codes_take(EventIntake *intake, const Buffer *bytes, StoredEvent *stored, Error *error) {
+    EventCode letter;
     Event sent;
     Txn txn;
-    if (!letter_parse(bytes, &letter, &sent, error))
+    if (!event_code_parse(bytes, &letter, &sent, error))
         return false;
     bool ok =
         txn_begin(&txn, intake->store, error) &&

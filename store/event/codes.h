@@ -12,23 +12,23 @@ typedef struct {
     const char *only_for;
 
     bool is_new; /* the event is, to this store */
-} LetterIntake;
+} EventIntake;
 
 /* Takes the bytes of a code, in a transaction of its own, and leaves the event in `stored`. Fails
  * with ERR_NO_EVENT for one that is not ours. */
-bool letters_take(LetterIntake *intake, const Buffer *bytes, StoredEvent *stored, Error *error);
+bool event_codes_take(EventIntake *intake, const Buffer *bytes, StoredEvent *stored, Error *error);
 
 /* Adds the code of our letter: the organiser's, or else that with which we join. */
-bool letters_write(Store *store, const StoredEvent *stored, const Progress *progress, Buffer *code,
-                   Error *error);
+bool event_codes_write(Store *store, const StoredEvent *stored, const Progress *progress,
+                       Buffer *code, Error *error);
 
 /* Where it lies in a shared folder. */
-const char *letters_folder_file(const StoredEvent *stored, const Route *folder);
+const char *event_codes_folder_file(const StoredEvent *stored, const Route *folder);
 
 /* Whether the organiser's lies there, which shows that it is the event's folder. */
-bool letters_are_in_folder(const StoredEvent *stored, const Route *folder);
+bool event_codes_are_in_folder(const StoredEvent *stored, const Route *folder);
 
 /* Refuses a member who cannot have that seat with that key. */
-bool letters_check_seat(const Event *event, unsigned player, const KeyText *key, Error *error);
+bool event_codes_check_seat(const Event *event, unsigned player, const KeyText *key, Error *error);
 
 #endif

@@ -90,13 +90,13 @@ static bool was_told_before(const EventRouteView *view, Time span) {
 }
 
 /* A member who has the final table has nothing more to ask for. */
-static bool letter_is_stale(const EventRouteView *view) {
+static bool event_code_is_stale(const EventRouteView *view) {
     const Route *route = &view->event_route->progress.route;
     if (view->progress->phase == PHASE_FINISHED && !stored_event_is_ours(view->stored))
         return false;
-    return was_told_before(view, LETTER_INTERVAL) ||
+    return was_told_before(view, EVENT_CODE_INTERVAL) ||
            (route_type(route)->target == TARGET_FOLDER &&
-            file_is_absent(letters_folder_file(view->stored, route)));
+            file_is_absent(event_codes_folder_file(view->stored, route)));
 }
 
 /* A guest's link gets a new table once a day, to spare the relay. */
@@ -110,7 +110,7 @@ bool event_route_is_due(const EventRouteView *view) {
     if (!is_in_use(view) || event_route_is_pending(view))
         return is_in_use(view);
     return view->event_route->kind == EVENT_ROUTE_SHARED
-               ? letter_is_stale(view)
+               ? event_code_is_stale(view)
                : is_link(view->event_route) && link_is_stale(view);
 }
 

@@ -5,7 +5,7 @@
 #include "store/event/games.h"
 
 /* How often a letter goes again, unchanged: within a relay's memory. */
-#define LETTER_INTERVAL (2 * DAY)
+#define EVENT_CODE_INTERVAL (2 * DAY)
 
 /* All that decides it. */
 typedef struct {

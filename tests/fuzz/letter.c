@@ -28,9 +28,9 @@ static void check_round_trip(const Event *event) {
 /* As a letter; and as the event in one, since no fuzzer gets past the signature. */
 static void check(Buffer *text) {
     static Event event;
-    Letter letter;
+    EventCode letter;
     Error error;
-    (void)letter_parse(text, &letter, &event, &error);
+    (void)event_code_parse(text, &letter, &event, &error);
     if (!event_parse(&event, text->data, &error))
         return;
     check_games(&event);

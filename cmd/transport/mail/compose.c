@@ -43,7 +43,7 @@ static void add_rules(Draft *draft) {
 }
 
 static void add_remark(Draft *draft, const Entry *entry) {
-    const char *remark = words_remark(&draft->notice->match->copy.log.header, entry);
+    const char *remark = words_remark(&draft->message->match->copy.log.header, entry);
     /* Indented, no line of it can be the lone full stop at which sendmail stops reading. */
     text_add_wrapped(&draft->text, "  ", remark, TEXT_WIDTH);
     buffer_add_char(&draft->text, '\n');
@@ -53,42 +53,42 @@ static void add_remark(Draft *draft, const Entry *entry) {
 }
 
 static void add_earlier(Draft *draft) {
-    const char *earlier = notice_earlier(draft->notice, draft->token != NULL);
+    const char *earlier = message_earlier(draft->message, draft->token != NULL);
     if (earlier[0])
         add_paragraph(draft, earlier);
 }
 
-static const char *context_of(const Notice *notice) {
-    return words_context(&notice->match->copy.log.header, &notice->game);
+static const char *context_of(const Message *message) {
+    return words_context(&message->match->copy.log.header, &message->game);
 }
 
 static void add_context(Draft *draft) {
-    if (context_of(draft->notice)[0])
-        add_paragraph(draft, context_of(draft->notice));
+    if (context_of(draft->message)[0])
+        add_paragraph(draft, context_of(draft->message));
 }
 
 static void add_news(Draft *draft) {
-    const Notice *notice = draft->notice;
+    const Message *message = draft->message;
     EntryCounts done = {{0}};
-    add_paragraph(draft, notice_headline(notice));
-    if (notice->match && !notice_has_board(notice))
+    add_paragraph(draft, message_headline(message));
+    if (message->match && !message_has_board(message))
         add_context(draft);
-    for (const Entry *entry; (entry = notice_next_remark(notice, &done));)
-        if (!draft->token || entry->seat == notice->game.host || entry == notice->entry)
+    for (const Entry *entry; (entry = message_next_remark(message, &done));)
+        if (!draft->token || entry->seat == message->game.host || entry == message->entry)
             add_remark(draft, entry);
     add_earlier(draft);
 }
 
 static void add_board(Draft *draft) {
-    const Notice *notice = draft->notice;
-    screen_add_board(&draft->text, STYLE_NARROW, &notice->match->copy.log.header, &notice->game);
+    const Message *message = draft->message;
+    screen_add_board(&draft->text, STYLE_NARROW, &message->match->copy.log.header, &message->game);
     buffer_add_char(&draft->text, '\n');
     buffer_printf(&draft->html,
                   "<img src=\"cid:%s\" alt=\"The board: %s\" width=\"520\" "
                   "style=\"display:block;width:100%%;max-width:520px;border-radius:8px\">\n",
-                  PICTURE_ID, position_text(game_position(&notice->game)).text);
-    if (context_of(notice)[0]) /* for those who see no pictures */
-        add_html_paragraph(draft, context_of(notice));
+                  PICTURE_ID, position_text(game_position(&message->game)).text);
+    if (context_of(message)[0]) /* for those who see no pictures */
+        add_html_paragraph(draft, context_of(message));
 }
 
 /* A link that opens a reply with `request` on its first line. */
@@ -104,7 +104,7 @@ static void add_button(Draft *draft, const char *request) {
 }
 
 static void add_moves(Draft *draft, bool as_buttons) {
-    const Position *position = game_position(&draft->notice->game);
+    const Position *position = game_position(&draft->message->game);
     Move moves[MAX_MOVES];
     int count = position_moves(position, moves);
     buffer_add(&draft->text, MOVES_TITLE);
@@ -133,9 +133,9 @@ static void add_question(Draft *draft, const char *question, const char *yes, co
 }
 
 static void add_offer(Draft *draft, OfferKind offer) {
-    const Game *game = &draft->notice->game;
+    const Game *game = &draft->message->game;
     const char *words =
-        words_offer(&draft->notice->match->copy.log.header, game, offer, game->host);
+        words_offer(&draft->message->match->copy.log.header, game, offer, game->host);
     const char *yes = formatted("accept %s", offer_name(offer)),
                *no = formatted("decline %s", offer_name(offer));
     add_question(draft,
@@ -145,7 +145,7 @@ static void add_offer(Draft *draft, OfferKind offer) {
 }
 
 static void add_what_is_open(Draft *draft) {
-    const Game *game = &draft->notice->game;
+    const Game *game = &draft->message->game;
     bool invited = game->phase == PHASE_INVITED;
     if (invited && game->is_agreed)
         return;
@@ -164,7 +164,7 @@ static void add_what_is_open(Draft *draft) {
 }
 
 static void add_what_can_be_said(Draft *draft) {
-    const Game *game = &draft->notice->game;
+    const Game *game = &draft->message->game;
     const char *remarks = game_turn(game) == game->host
                               ? "What you write is passed on as a remark."
                               : "What you write below your move is passed on as a remark.";
@@ -192,11 +192,11 @@ static void add_link(Draft *draft) {
 }
 
 static void add_news_for_guest(Draft *draft) {
-    const Notice *notice = draft->notice;
+    const Message *message = draft->message;
     bool teaches =
-        notice->game.phase == PHASE_INVITED || (notice->answer && notice->answer->teaches);
+        message->game.phase == PHASE_INVITED || (message->answer && message->answer->teaches);
     add_news(draft);
-    if (notice_has_board(notice))
+    if (message_has_board(message))
         add_board(draft);
     add_what_is_open(draft);
     add_link(draft);
@@ -206,14 +206,14 @@ static void add_news_for_guest(Draft *draft) {
 }
 
 static void write_to_guest(Draft *draft) {
-    const Notice *notice = draft->notice;
-    const Answer *answer = notice->answer;
+    const Message *message = draft->message;
+    const Answer *answer = message->answer;
     if (answer && answer->asks) {
         add_question(draft, answer->text, "yes", "no");
         add_board(draft);
-    } else if (answer && notice->guest->stopped) {
+    } else if (answer && message->guest->stopped) {
         add_paragraph(draft, answer->text);
-        if (game_deadline(&notice->game))
+        if (game_deadline(&message->game))
             add_paragraph(draft, "The match goes on, and so does its clock.");
         add_earlier(draft);
     } else {
@@ -224,7 +224,7 @@ static void write_to_guest(Draft *draft) {
 }
 
 static void add_code(Draft *draft) {
-    add_paragraph(draft, draft->notice->game.phase == PHASE_INVITED
+    add_paragraph(draft, draft->message->game.phase == PHASE_INVITED
                              ? "Give this mail to 'grasshopper receive', or let 'grasshopper sync' "
                                "fetch it. Then run 'grasshopper accept'."
                              : "For 'grasshopper sync' or 'grasshopper receive':");
@@ -233,20 +233,20 @@ static void add_code(Draft *draft) {
 }
 
 static void write_to_others(Draft *draft) {
-    const Notice *notice = draft->notice;
+    const Message *message = draft->message;
     add_news(draft);
-    if (notice_has_board(notice))
+    if (message_has_board(message))
         add_board(draft);
-    if (notice_has_board(notice) && notice->game.phase == PHASE_PLAYING)
+    if (message_has_board(message) && message->game.phase == PHASE_PLAYING)
         add_moves(draft, false);
     if (draft->code[0])
         add_code(draft);
 }
 
-static void add_places(Draft *draft, const Bulletin *bulletin) {
+static void add_places(Draft *draft, const EventMessage *event_message) {
     buffer_add(&draft->html, "<p>");
-    for (unsigned place = 0; place < bulletin->progress->table.placing_count; place++) {
-        const char *line = bulletin_place(bulletin, place);
+    for (unsigned place = 0; place < event_message->progress->table.placing_count; place++) {
+        const char *line = event_message_place(event_message, place);
         text_add_wrapped(&draft->text, "  ", line, TEXT_WIDTH);
         text_add_html(&draft->html, line);
         buffer_add(&draft->html, "<br>\n");
@@ -255,23 +255,23 @@ static void add_places(Draft *draft, const Bulletin *bulletin) {
     buffer_add(&draft->html, "</p>\n");
 }
 
-static void write_bulletin(Draft *draft, const Bulletin *bulletin) {
-    const Event *event = &bulletin->stored->event;
-    if (bulletin->progress->phase == PHASE_FINISHED) {
-        add_paragraph(draft, event_words_standing(event, bulletin->progress));
-        add_places(draft, bulletin);
+static void write_event_message(Draft *draft, const EventMessage *event_message) {
+    const Event *event = &event_message->stored->event;
+    if (event_message->progress->phase == PHASE_FINISHED) {
+        add_paragraph(draft, event_words_standing(event, event_message->progress));
+        add_places(draft, event_message);
         return;
     }
-    if (bulletin->is_for_leaver) {
-        add_paragraph(draft, bulletin_headline(bulletin));
+    if (event_message->is_for_leaver) {
+        add_paragraph(draft, event_message_headline(event_message));
         add_paragraph(draft, formatted("Your games that had no result count as lost, and need no "
                                        "more moves. If that is a mistake, tell %s.",
                                        event->roster.organiser));
         return;
     }
-    add_paragraph(draft, bulletin_summary(bulletin));
+    add_paragraph(draft, event_message_summary(event_message));
     add_paragraph(draft, event_words_terms(event));
-    if (!bulletin->is_for_guest)
+    if (!event_message->is_for_guest)
         return;
     add_paragraph(draft, "You need no program. Each game sends you a mail when it is your move: "
                          "reply to that mail, not to this one. At the end you get the standings.");
@@ -279,14 +279,14 @@ static void write_bulletin(Draft *draft, const Bulletin *bulletin) {
 }
 
 void draft_write(Draft *draft) {
-    subject_add(&draft->subject, draft->notice, draft->token);
+    subject_add(&draft->subject, draft->message, draft->token);
     buffer_add(&draft->html,
                "<!DOCTYPE html>\n<html><head><meta charset=\"utf-8\">\n"
                "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\"></head>\n"
                "<body><div style=\"max-width:520px;font:16px/1.4 sans-serif;"
                "overflow-wrap:anywhere\">\n");
-    if (draft->notice->bulletin)
-        write_bulletin(draft, draft->notice->bulletin);
+    if (draft->message->event_message)
+        write_event_message(draft, draft->message->event_message);
     else if (draft->token)
         write_to_guest(draft);
     else

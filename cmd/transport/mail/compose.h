@@ -20,7 +20,7 @@
 
 /* Set what comes before the gap; end with draft_release. */
 typedef struct {
-    const Notice *notice;
+    const Message *message;
     const char *from;  /* the address that a guest's links lead to */
     const char *token; /* NULL unless the mail goes to the guest */
     const char *code;  /* may be empty */

@@ -9,16 +9,16 @@
 #include "cmd/view/picture.h"
 #include "store/match/seat.h"
 
-static void set_header(GMimeMessage *message, const char *name, const char *value) {
-    g_mime_object_set_header(GMIME_OBJECT(message), name, value, "utf-8");
+static void set_header(GMimeMessage *mime, const char *name, const char *value) {
+    g_mime_object_set_header(GMIME_OBJECT(mime), name, value, "utf-8");
 }
 
-static void set_thread(GMimeMessage *message, const Notice *notice) {
-    if (!notice->match || notice->batch.opens)
+static void set_thread(GMimeMessage *mime, const Message *message) {
+    if (!message->match || message->batch.opens)
         return;
-    Thread thread = thread_of(notice);
-    set_header(message, "In-Reply-To", thread.parent);
-    set_header(message, "References", thread.references);
+    Thread thread = thread_of(message);
+    set_header(mime, "In-Reply-To", thread.parent);
+    set_header(mime, "References", thread.references);
 }
 
 static GMimeObject *new_part(const char *type, const char *subtype, const Buffer *content) {
@@ -47,7 +47,7 @@ static GMimeObject *new_pair(const char *subtype, GMimeObject *first, GMimeObjec
     return GMIME_OBJECT(pair);
 }
 
-static void set_body(GMimeMessage *message, const Draft *draft, const Buffer *picture) {
+static void set_body(GMimeMessage *mime, const Draft *draft, const Buffer *picture) {
     GMimeObject *page = new_part("text", "html", &draft->html);
     if (picture->length > 0) {
         GMimeObject *image = new_part("image", "png", picture);
@@ -58,7 +58,7 @@ static void set_body(GMimeMessage *message, const Draft *draft, const Buffer *pi
         g_mime_object_set_content_type_parameter(page, "type", "text/html");
     }
     GMimeObject *body = new_pair("alternative", new_part("text", "plain", &draft->text), page);
-    g_mime_message_set_mime_part(message, body);
+    g_mime_message_set_mime_part(mime, body);
     g_object_unref(body);
 }
 
@@ -69,43 +69,43 @@ static void defuse_encoded_words(char *text) {
 }
 
 static GMimeMessage *new_message(Draft *draft, const char *to) {
-    const Notice *notice = draft->notice;
-    GMimeMessage *message = g_mime_message_new(true);
+    const Message *message = draft->message;
+    GMimeMessage *mime = g_mime_message_new(true);
     GDateTime *now = g_date_time_new_now_local();
-    Side seat = notice->match ? role_seat(notice->match->role) : NOBODY;
+    Side seat = message->match ? role_seat(message->match->role) : NOBODY;
     char *name = formatted("%s", seat == NOBODY ? "Grasshopper"
-                                                : notice->match->copy.log.header.players[seat]);
+                                                : message->match->copy.log.header.players[seat]);
     defuse_encoded_words(name);
     defuse_encoded_words(draft->subject.data);
-    g_mime_message_add_mailbox(message, GMIME_ADDRESS_TYPE_FROM, name, draft->from);
-    g_mime_message_add_mailbox(message, GMIME_ADDRESS_TYPE_TO, NULL, to);
-    g_mime_message_set_subject(message, draft->subject.data, "utf-8");
-    g_mime_message_set_message_id(message, thread_message_id(notice));
+    g_mime_message_add_mailbox(mime, GMIME_ADDRESS_TYPE_FROM, name, draft->from);
+    g_mime_message_add_mailbox(mime, GMIME_ADDRESS_TYPE_TO, NULL, to);
+    g_mime_message_set_subject(mime, draft->subject.data, "utf-8");
+    g_mime_message_set_message_id(mime, thread_message_id(message));
     if (now) {
-        g_mime_message_set_date(message, now);
+        g_mime_message_set_date(mime, now);
         g_date_time_unref(now);
     }
-    set_thread(message, notice);
-    set_header(message, "Auto-Submitted", notice->answer ? "auto-replied" : "auto-generated");
-    set_header(message, "X-Auto-Response-Suppress", "OOF, AutoReply");
-    return message;
+    set_thread(mime, message);
+    set_header(mime, "Auto-Submitted", message->answer ? "auto-replied" : "auto-generated");
+    set_header(mime, "X-Auto-Response-Suppress", "OOF, AutoReply");
+    return mime;
 }
 
 static bool submit(Post *post, Draft *draft, const char *to, const Buffer *picture,
                    Outcome *outcome) {
     bool by_command = settings_text(post->settings, SETTING_MAIL_SENDMAIL) != NULL;
     mail_start_library();
-    GMimeMessage *message = new_message(draft, to);
+    GMimeMessage *mime = new_message(draft, to);
     GMimeFormatOptions *options = g_mime_format_options_new();
     AUTO(Buffer) bytes = {0};
-    set_body(message, draft, picture);
+    set_body(mime, draft, picture);
     g_mime_format_options_set_newline_format(options, by_command ? GMIME_NEWLINE_FORMAT_UNIX
                                                                  : GMIME_NEWLINE_FORMAT_DOS);
-    char *text = g_mime_object_to_string(GMIME_OBJECT(message), options);
+    char *text = g_mime_object_to_string(GMIME_OBJECT(mime), options);
     buffer_add(&bytes, text);
     g_free(text);
     g_mime_format_options_free(options);
-    g_object_unref(message);
+    g_object_unref(mime);
     return (by_command ? sendmail_submit(post, to, &bytes, outcome)
                        : smtp_submit(post, draft->from, to, &bytes, outcome));
 }
@@ -124,27 +124,27 @@ static bool check_account(const Settings *settings, Address *from, Error *error)
     return address_parse(own, from, error);
 }
 
-static void add_guest_link(Buffer *out, const Notice *notice, const Settings *settings) {
-    const StoredMatch *match = notice->match;
-    const Link *link = &match->links[seat_link(match, opponent(notice->game.host))];
+static void add_guest_link(Buffer *out, const Message *message, const Settings *settings) {
+    const StoredMatch *match = message->match;
+    const Link *link = &match->links[seat_link(match, opponent(message->game.host))];
     if (link_exists(link) && settings_text(settings, SETTING_LINK_PAGE))
         link_add_url(out, link, match, settings);
 }
 
-bool mail_send(Post *post, const Route *route, const Notice *notice, Outcome *outcome) {
-    bool to_guest = notice->guest != NULL;
-    TokenText token = thread_token(notice);
+bool mail_send(Post *post, const Route *route, const Message *message, Outcome *outcome) {
+    bool to_guest = message->guest != NULL;
+    TokenText token = thread_token(message);
     Buffer code = {0}, picture = {0}, link = {0};
     Address from;
     if (!check_account(post->settings, &from, &outcome->error))
         return false;
-    if (notice_has_board(notice))
-        picture_draw(&picture, PICTURE_PNG, &notice->match->copy.log.header, &notice->game);
+    if (message_has_board(message))
+        picture_draw(&picture, PICTURE_PNG, &message->match->copy.log.header, &message->game);
     if (to_guest)
-        add_guest_link(&link, notice, post->settings);
-    bool ok = notice_add_code(&code, notice, post->store, SIZE_MAX, &outcome->error);
+        add_guest_link(&link, message, post->settings);
+    bool ok = message_add_code(&code, message, post->store, SIZE_MAX, &outcome->error);
     AUTO(Draft)
-    draft = {.notice = notice,
+    draft = {.message = message,
              .from = from.text,
              .token = to_guest ? token.text : NULL,
              .code = buffer_text(&code),

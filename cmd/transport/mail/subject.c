@@ -32,8 +32,8 @@ static const char *standing(const Header *header, const Game *game) {
 }
 
 /* What stands before the sender's name. It is never a name, which could read as "Auto:" does. */
-static const char *news_for(const Notice *notice, Side reader) {
-    const Game *game = &notice->game;
+static const char *news_for(const Message *message, Side reader) {
+    const Game *game = &message->game;
     Side sender = opponent(reader);
     if (game->phase == PHASE_FINISHED)
         return game->winner == NOBODY   ? "You drew with"
@@ -47,29 +47,30 @@ static const char *news_for(const Notice *notice, Side reader) {
         return "A draw is offered by";
     if (game->open[OFFER_TAKEBACK][sender])
         return "A takeback is asked for by";
-    bool has_moved = notice->entry && notice->entry->kind == ENTRY_MOVE;
-    if (game_paused_until(game, notice->time) && !has_moved)
+    bool has_moved = message->entry && message->entry->kind == ENTRY_MOVE;
+    if (game_paused_until(game, message->time) && !has_moved)
         return "Paused against";
     return game_turn(game) == reader ? "Your move against" : "Waiting for";
 }
 
-static const char *opening_for(const Notice *notice, Side reader) {
-    const Guest *guest = notice->guest;
-    const char *sender = name_of(&notice->match->copy.log.header, opponent(reader));
-    if (guest && notice->answer && notice->answer->asks)
+static const char *opening_for(const Message *message, Side reader) {
+    const Guest *guest = message->guest;
+    const char *sender = name_of(&message->match->copy.log.header, opponent(reader));
+    if (guest && message->answer && message->answer->asks)
         return formatted(QUESTION_SUBJECT, guest->question.words);
-    if (guest && notice->answer && guest->stopped)
+    if (guest && message->answer && guest->stopped)
         return formatted("No more mail about your game with %s.", sender);
-    return formatted("%s %s.", news_for(notice, reader), sender);
+    return formatted("%s %s.", news_for(message, reader), sender);
 }
 
-void subject_add(Buffer *out, const Notice *notice, const char *token) {
-    const StoredMatch *match = notice->match;
-    if (notice->bulletin) {
+void subject_add(Buffer *out, const Message *message, const char *token) {
+    const StoredMatch *match = message->match;
+    if (message->event_message) {
         buffer_printf(out, "%s " SUBJECT_WORD " %s",
-                      without_brackets(bulletin_headline(notice->bulletin)),
-                      notice->bulletin->progress->phase == PHASE_FINISHED ? "the final standings"
-                                                                          : "how to play");
+                      without_brackets(event_message_headline(message->event_message)),
+                      message->event_message->progress->phase == PHASE_FINISHED
+                          ? "the final standings"
+                          : "how to play");
         return;
     }
     if (!match) {
@@ -77,13 +78,13 @@ void subject_add(Buffer *out, const Notice *notice, const char *token) {
         return;
     }
     const Header *header = &match->copy.log.header;
-    Side sender = token ? notice->game.host : role_seat(match->role);
+    Side sender = token ? message->game.host : role_seat(match->role);
     bool to_player = token || (seat_of_peer(match) != NOBODY && sender != NOBODY);
     const char *event =
         header->event[0] ? formatted(" %s,", without_brackets(header->event_name)) : "";
     buffer_printf(out, "%s " SUBJECT_WORD "%s %s v %s",
-                  to_player ? opening_for(notice, opponent(sender))
-                            : standing(header, &notice->game),
+                  to_player ? opening_for(message, opponent(sender))
+                            : standing(header, &message->game),
                   event, name_of(header, WHITE), name_of(header, BLACK));
     if (token)
         buffer_printf(out, " " SUBJECT_TAG "%s]", token);

@@ -8,6 +8,6 @@
 #define SUBJECT_TAG "[#"
 
 /* `token` is NULL unless the mail goes to the guest. */
-void subject_add(Buffer *out, const Notice *notice, const char *token);
+void subject_add(Buffer *out, const Message *message, const char *token);
 
 #endif

@@ -6,17 +6,17 @@
 #include "core/guest/token.h"
 
 /* Empty unless the mail goes to a guest. */
-TokenText thread_token(const Notice *notice);
+TokenText thread_token(const Message *message);
 
 /* Without its angle brackets. A bounce names the match by it, and a guest's reply brings back the
  * token in it. */
-const char *thread_message_id(const Notice *notice);
+const char *thread_message_id(const Message *message);
 
 typedef struct {
     const char *parent, *references; /* the values of In-Reply-To and References */
 } Thread;
 
 /* For any mail about a match but the first. */
-Thread thread_of(const Notice *notice);
+Thread thread_of(const Message *message);
 
 #endif
