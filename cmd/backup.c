@@ -181,8 +181,8 @@ static bool survey_match(App *app, StoredMatch *match, void *context) {
     (void)app;
     Survey *survey = context;
     survey->has_guest |= stored_is_live(match) && seat_any_has_guest(match);
-    for (size_t i = 0; stored_is_live(match) && i < match->ledger.route_count; i++) {
-        const Route *route = &match->ledger.routes[i].route;
+    for (size_t i = 0; stored_is_live(match) && i < match->ledger.routes.count; i++) {
+        const Route *route = &match->ledger.routes.items[i].route;
         if (route_type(route)->target == TARGET_FOLDER && file_is_absent(route->target))
             names_include(&survey->folders, route->target);
     }

@@ -125,8 +125,8 @@ static bool apply_to_match(const Change *change, StoredMatch *match, Error *erro
     for (size_t i = 0; i < change->removed.count; i++) {
         const Route *route = &change->removed.items[i];
         ledger_remove(ledger, route);
-        if (strcmp(ledger->shared.text, route_shared_spec(route).text) == 0)
-            ledger->shared = (RouteText){""}; /* nobody would look there */
+        if (strcmp(ledger->reply.shared.text, route_shared_spec(route).text) == 0)
+            ledger->reply.shared = (RouteText){""}; /* nobody would look there */
     }
     if (!move_guest(change, match, error))
         return false;

@@ -16,7 +16,7 @@ static bool read_file(const char *path, StoredMatch *match, Error *error) {
     if (ok &&
         !(text_decode(&text, error) && record_read(&match->copy.log, text.data, &ruling, error)))
         ok = FAIL_WRAP(error, error->code, "%.500s", strcmp(path, "-") ? path : "standard input");
-    match->ledger.ruling = ruling;
+    match->ledger.event.ruling = ruling;
     return ok;
 }
 

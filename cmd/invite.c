@@ -92,10 +92,10 @@ static bool choose_routes(App *app, StoredMatch *match, const Link *link, Route 
         !link_setup_check_one_person(app, link->subject, &known, &ledger->guest.address))
         return false;
     ledger_start_routes(ledger, &routes);
-    ledger->shared = contact.shared;
-    ledger->asked = contact.asked;
-    return new_address_apply(app, &ledger->shared) &&
-           (ledger->guest.secret.text[0] || setup_reply_route(app, made, &ledger->shared));
+    ledger->reply.shared = contact.shared;
+    ledger->reply.asked = contact.asked;
+    return new_address_apply(app, &ledger->reply.shared) &&
+           (ledger->guest.secret.text[0] || setup_reply_route(app, made, &ledger->reply.shared));
 }
 
 static bool tell_of_guest(App *app, const StoredMatch *match) {

@@ -83,7 +83,7 @@ static bool change_one_of_all(App *app, StoredMatch *match, void *context) {
 }
 
 static bool report_one_of_all(App *app, StoredMatch *match, void *states) {
-    if (match->ledger.route_count > 0 && !delivery_is_pending(match) &&
+    if (match->ledger.routes.count > 0 && !delivery_is_pending(match) &&
         !match->ledger.guest.stopped)
         buffer_printf(&app->out, "%s: delivered.\n", match->name);
     announce_sent(app, match);

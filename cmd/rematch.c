@@ -19,7 +19,8 @@ static bool start(App *app, StoredMatch *earlier, StoredMatch *next) {
 }
 
 static bool was_cut_short(const StoredMatch *match) {
-    return match->ledger.forked || match->dispute.kind || game_is_won_on_time(&match->game);
+    return match->ledger.conflict.is_fork || match->dispute.kind ||
+           game_is_won_on_time(&match->game);
 }
 
 static bool is_over(const StoredMatch *match) {

@@ -26,8 +26,9 @@ static bool read_sources_again(App *app, const StoredMatch *match) {
     routes_of_mailboxes(&mailboxes, &app->settings);
     for (size_t i = 0; match->copy.log.header.kind != MATCH_LOCAL && i < mailboxes.count; i++)
         ok = ok && source_read_again(&app->store, &mailboxes.items[i], &app->error);
-    for (size_t i = 0; stored_is_remote(match) && i < match->ledger.route_count; i++)
-        ok = ok && source_read_again(&app->store, &match->ledger.routes[i].route, &app->error);
+    for (size_t i = 0; stored_is_remote(match) && i < match->ledger.routes.count; i++)
+        ok =
+            ok && source_read_again(&app->store, &match->ledger.routes.items[i].route, &app->error);
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++) {
         if (!linked_is_relayed(match, kind))
             continue;

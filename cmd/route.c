@@ -36,7 +36,7 @@ static bool list(App *app, const StoredMatch *match) {
         buffer_add(&app->out, "New matches start with:\n");
     for (size_t i = 0; i < routes.count; i++)
         buffer_printf(&app->out, "%zu. %s\n", i + 1,
-                      match ? screen_route(match, &match->ledger.routes[i])
+                      match ? screen_route(match, &match->ledger.routes.items[i])
                             : route_label(&routes.items[i]).text);
     app_reply(app, match ? state_full(match) : defaults_json(&routes));
     return true;
@@ -70,14 +70,14 @@ static bool change_guest(App *app, Txn *txn, StoredMatch *match) {
 }
 
 static bool adopt_offered(App *app, Txn *txn, StoredMatch *match) {
-    RouteText from = match->ledger.outdated, to = match->ledger.offered;
+    RouteText from = match->ledger.reply.outdated, to = match->ledger.reply.offered;
     return reply_route_adopt(match, &app->error) &&
            person_note_move(txn, match, from.text, to.text, &app->error);
 }
 
 static bool add(App *app, Txn *txn, StoredMatch *match, Routes *routes, const Routes *named) {
     bool offered = args_has(&app->args, OPT_OFFERED);
-    if (offered && !(match && match->ledger.offered.text[0]))
+    if (offered && !(match && match->ledger.reply.offered.text[0]))
         return FAIL(&app->error, ERR_BAD_ROUTE, "the opponent has offered no reply route");
     if ((named->count == 0 && !offered) || app->args.count > 0)
         return app_misused(app, "name the route with an option, such as --webhook URL");
@@ -118,10 +118,10 @@ static bool adopt_same_offer(App *app, StoredMatch *match, void *context) {
     const Offer *offer = context;
     Txn txn;
     if (!stored_is_in_play(match) || !stored_is_against(match, offer->key.text) ||
-        strcmp(match->ledger.offered.text, offer->route.text) != 0)
+        strcmp(match->ledger.reply.offered.text, offer->route.text) != 0)
         return true;
     bool ok = txn_open(&txn, &app->store, match, &app->error) &&
-              (strcmp(match->ledger.offered.text, offer->route.text) != 0 ||
+              (strcmp(match->ledger.reply.offered.text, offer->route.text) != 0 ||
                reply_route_adopt(match, &app->error));
     if (!txn_close(&txn, match, ok, &app->error))
         return false;
@@ -148,7 +148,7 @@ static bool change(App *app, StoredMatch *match, Verb verb, const Routes *named)
     Offer offer = {0};
     if (is_offer)
         offer = (Offer){match->copy.signatures[opponent(role_seat(match->role))].key,
-                        match->ledger.offered};
+                        match->ledger.reply.offered};
     if (!save_change(app, match, verb, named) || !list(app, match))
         return false;
     if (is_offer && !pick_each(app, PICK_AS_STORED, adopt_same_offer, &offer))

@@ -3,7 +3,7 @@
 
 /* The last word on a game that has just ended must not go to another opponent. */
 static bool may_be_meant(const StoredMatch *match) {
-    return stored_is_live(match) || (unread_has_result(match) && !match->ledger.next_game.text[0]);
+    return stored_is_live(match) || (unread_has_result(match) && !match->ledger.next.game.text[0]);
 }
 
 bool cmd_say(App *app) {

@@ -14,7 +14,7 @@ static bool add_if_pending(App *app, StoredMatch *match, void *pass) {
 }
 
 static bool is_carried(const StoredMatch *match) {
-    return match->ledger.route_count > 0 || linked_is_relayed(match, LINK_GUEST);
+    return match->ledger.routes.count > 0 || linked_is_relayed(match, LINK_GUEST);
 }
 
 static bool has_routes(const StoredMatch *match) {
@@ -24,9 +24,9 @@ static bool has_routes(const StoredMatch *match) {
 static bool rewind_routes(App *app, StoredMatch *match) {
     Txn txn;
     bool opened = txn_open(&txn, &app->store, match, &app->error);
-    for (size_t i = 0; i < match->ledger.route_count; i++) {
-        delivery_rewind(match, &match->ledger.routes[i]);
-        match->ledger.routes[i].again = id_random();
+    for (size_t i = 0; i < match->ledger.routes.count; i++) {
+        delivery_rewind(match, &match->ledger.routes.items[i]);
+        match->ledger.routes.items[i].again = id_random();
     }
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
         if (linked_is_relayed(match, kind))

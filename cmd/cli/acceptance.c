@@ -19,14 +19,14 @@ static bool is_replaced(const Route *route, const Contact *before, const Route *
 
 static bool carry_over(App *app, const Contact *before, Ledger *ledger, Routes *routes) {
     Route offered;
-    bool has_offer = route_from_spec(&offered, ledger->offered.text, IGNORED);
+    bool has_offer = route_from_spec(&offered, ledger->reply.offered.text, IGNORED);
     for (const Route *route = before->routes.items;
          route < before->routes.items + before->routes.count; route++)
         if (!(has_offer && is_replaced(route, before, &offered)) &&
             !routes_add(routes, route, &app->error))
             return false;
-    if (!ledger->asked.text[0])
-        ledger->asked = before->asked;
+    if (!ledger->reply.asked.text[0])
+        ledger->reply.asked = before->asked;
     return true;
 }
 
@@ -37,7 +37,7 @@ static bool inherit(App *app, Txn *txn, StoredMatch *match, Routes *routes) {
     Contact before = {0};
     if (header->follows[0] && txn_load(txn, header->follows, &earlier, IGNORED) &&
         stored_is_against(&earlier, header->host_key)) {
-        before = (Contact){.shared = earlier.ledger.shared,
+        before = (Contact){.shared = earlier.ledger.reply.shared,
                            .asked = ledger_route_to_them(&earlier.ledger)};
         ledger_routes(&earlier.ledger, &before.routes);
         routes->count = 0;
@@ -73,13 +73,13 @@ static bool adopt_routes(App *app, Txn *txn, StoredMatch *match, Route *made) {
     Contact contact;
     Routes routes;
     if (args_has(&app->args, OPT_NO_REPLY_ROUTE))
-        match->ledger.offered.text[0] = '\0';
+        match->ledger.reply.offered.text[0] = '\0';
     if (!default_routes_load(&app->store, &routes, &app->error))
         return false;
     if (!inherit(app, txn, match, &routes) || !recall_inviter(app, match, &contact, &routes))
         return false;
     if (!setup_routes_for(app, &contact, &routes, made) ||
-        !setup_reply_route(app, made, &match->ledger.shared))
+        !setup_reply_route(app, made, &match->ledger.reply.shared))
         return false;
     return delivery_add_routes(match, &routes, &app->error) &&
            reply_route_adopt(match, &app->error);
@@ -98,7 +98,7 @@ bool acceptance_route_refusal(App *app, StoredMatch *match) {
 bool acceptance_add_sources(App *app, const StoredMatch *match, Names *specs) {
     Contact contact;
     Routes offered = {.count = 1};
-    if (route_from_spec(&offered.items[0], match->ledger.offered.text, IGNORED))
+    if (route_from_spec(&offered.items[0], match->ledger.reply.offered.text, IGNORED))
         routes_add_sources(specs, &offered);
     if (!person_name(match))
         return true;

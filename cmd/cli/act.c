@@ -96,7 +96,7 @@ static void add_next_step(App *app, const StoredMatch *match, Side seat) {
     Error *error = &app->error;
     if ((error->code == ERR_NO_OFFER || error->code == ERR_NO_MOVE) && match->role == ROLE_BOTH)
         error_hint(error, "to act for the other seat, add --as %s", side_name(opponent(seat)));
-    else if (error->code == ERR_MATCH_OVER && match->ledger.next_game.text[0])
+    else if (error->code == ERR_MATCH_OVER && match->ledger.next.game.text[0])
         error_hint(
             error,
             "its series has a later game, which 'grasshopper status' lists while it is played");

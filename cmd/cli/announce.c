@@ -32,7 +32,7 @@ static void note_seen(App *app, StoredMatch *match, bool entries, bool fingerpri
     bool opened = txn_open(&txn, &app->store, match, IGNORED);
     if (opened && entries)
         unread_note_shown(match, shown);
-    match->ledger.known_key |= fingerprint;
+    match->ledger.keys.is_known |= fingerprint;
     if (!txn_close(&txn, match, opened, IGNORED)) /* it is then shown again */
         match->ledger = before;
 }
@@ -59,10 +59,10 @@ void announce_by_name(App *app, const char *name) {
 }
 
 void announce_pending(App *app, const StoredMatch *match) {
-    const RouteState *routes = match->ledger.routes;
+    const RouteState *routes = match->ledger.routes.items;
     if (delivery_is_pending(match))
         app_raise(app, STATUS_UNDELIVERED);
-    for (size_t i = 0; i < match->ledger.route_count; i++)
+    for (size_t i = 0; i < match->ledger.routes.count; i++)
         if (delivery_count_pending(match, &routes[i]) && !args_has(&app->args, OPT_QUIET))
             app_warn(app, "%s: %s", match->name, screen_route(match, &routes[i]));
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
@@ -100,10 +100,10 @@ static void deliver(App *app, StoredMatch *match) {
 }
 
 static bool has_no_working_route(const StoredMatch *match) {
-    for (size_t i = 0; i < match->ledger.route_count; i++)
-        if (!delivery_count_pending(match, &match->ledger.routes[i]) &&
-            delivery_carries_turns(match, &match->ledger.routes[i].route) &&
-            !ledger_awaits_consent(&match->ledger, &match->ledger.routes[i].route))
+    for (size_t i = 0; i < match->ledger.routes.count; i++)
+        if (!delivery_count_pending(match, &match->ledger.routes.items[i]) &&
+            delivery_carries_turns(match, &match->ledger.routes.items[i].route) &&
+            !ledger_awaits_consent(&match->ledger, &match->ledger.routes.items[i].route))
             return false;
     return true;
 }

@@ -28,24 +28,24 @@ static bool is_listened_to(Store *store, const char *person, const Route *topic)
 
 static bool reaches_them(App *app, const StoredMatch *match, const Route *route) {
     RouteText spec = route_shared_spec(route);
-    bool is_theirs = strcmp(spec.text, match->ledger.asked.text) == 0;
+    bool is_theirs = strcmp(spec.text, match->ledger.reply.asked.text) == 0;
     if (route_type(route)->target == TARGET_TOPIC)
-        return (is_theirs || strcmp(spec.text, match->ledger.shared.text) == 0) &&
+        return (is_theirs || strcmp(spec.text, match->ledger.reply.shared.text) == 0) &&
                is_listened_to(&app->store, person_name(match), route);
     return route_type(route)->target == TARGET_FOLDER || route_type(route)->is_chat || is_theirs;
 }
 
 static bool is_mailed(const StoredMatch *match) {
-    for (size_t i = 0; i < match->ledger.route_count; i++)
-        if (route_type(&match->ledger.routes[i].route)->target == TARGET_ADDRESS &&
-            match->ledger.routes[i].opened)
+    for (size_t i = 0; i < match->ledger.routes.count; i++)
+        if (route_type(&match->ledger.routes.items[i].route)->target == TARGET_ADDRESS &&
+            match->ledger.routes.items[i].opened)
             return true;
     return false;
 }
 
 bool invitation_is_carried(App *app, const StoredMatch *match) {
-    const RouteState *routes = match->ledger.routes;
-    for (size_t i = 0; i < match->ledger.route_count; i++)
+    const RouteState *routes = match->ledger.routes.items;
+    for (size_t i = 0; i < match->ledger.routes.count; i++)
         if (routes[i].opened && reaches_them(app, match, &routes[i].route))
             return true;
     return is_mailed(match);
@@ -54,15 +54,15 @@ bool invitation_is_carried(App *app, const StoredMatch *match) {
 /* A mailbox holds the answer only if they have been given its address. */
 static bool answer_is_fetched(App *app, const StoredMatch *match) {
     bool knows_address =
-        scan_text(&(const char *){match->ledger.shared.text}, "mail+") || is_mailed(match);
+        scan_text(&(const char *){match->ledger.reply.shared.text}, "mail+") || is_mailed(match);
     return ledger_has_two_way_route(&match->ledger) ||
            (knows_address && settings_name_mailbox(&app->settings));
 }
 
 void invitation_explain(App *app, const StoredMatch *match, bool by_hand) {
     bool is_fetched = answer_is_fetched(app, match);
-    for (size_t i = 0; i < match->ledger.route_count; i++) {
-        const RouteState *state = &match->ledger.routes[i];
+    for (size_t i = 0; i < match->ledger.routes.count; i++) {
+        const RouteState *state = &match->ledger.routes.items[i];
         if (route_type(&state->route)->target == TARGET_FOLDER && state->opened)
             buffer_printf(&app->out,
                           "The invitation is in the folder. To take it up, %s runs\n"
@@ -84,8 +84,8 @@ void invitation_explain(App *app, const StoredMatch *match, bool by_hand) {
     else
         buffer_add(&app->out,
                    "You take in their answer with 'grasshopper receive', or in 'play'.\n");
-    if (match->ledger.route_count > 0 && ledger_has_only_chats(&match->ledger) &&
-        !match->ledger.shared.text[0])
+    if (match->ledger.routes.count > 0 && ledger_has_only_chats(&match->ledger) &&
+        !match->ledger.reply.shared.text[0])
         buffer_add(&app->out,
                    "To avoid pasting turns, add --folder DIR or --webhook ntfy+https://ntfy.sh\n");
 }

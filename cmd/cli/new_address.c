@@ -69,8 +69,8 @@ static bool is_former(const Addresses *own, const RouteText *spec) {
 /* Whoever invited us by mail has typed our address in, and was given no reply route. */
 static bool goes_by_mail_alone(const Ledger *ledger) {
     bool is_mailed = false;
-    for (size_t i = 0; i < ledger->route_count; i++) {
-        const RouteType *type = route_type(&ledger->routes[i].route);
+    for (size_t i = 0; i < ledger->routes.count; i++) {
+        const RouteType *type = route_type(&ledger->routes.items[i].route);
         if (type->two_way)
             return false;
         is_mailed |= type->target == TARGET_ADDRESS;
@@ -84,9 +84,10 @@ static bool is_to_tell(const Addresses *own, const StoredMatch *match) {
         return false;
     if (match->game.has_guest)
         return ledger->guest.address.text[0] && !ledger->guest.stopped &&
-               strcmp(ledger->shared.text, current_spec(own).text) != 0;
+               strcmp(ledger->reply.shared.text, current_spec(own).text) != 0;
     return stored_is_remote(match) && !stored_is_in_event(match) &&
-           (ledger->shared.text[0] ? is_former(own, &ledger->shared) : goes_by_mail_alone(ledger));
+           (ledger->reply.shared.text[0] ? is_former(own, &ledger->reply.shared)
+                                         : goes_by_mail_alone(ledger));
 }
 
 /* A reply route is taken only from a turn that brings a new entry, so that an old turn cannot undo
@@ -94,8 +95,8 @@ static bool is_to_tell(const Addresses *own, const StoredMatch *match) {
 static bool add_news(App *app, Txn *txn, StoredMatch *match, const Addresses *own) {
     Entry entry = {role_seat(match->role), .kind = ENTRY_REMARK,
                    .text = match->game.has_guest ? TO_GUEST : TO_OPPONENT};
-    match->ledger.shared = current_spec(own);
-    match->ledger.shared_from = match->copy.log.chains[entry.seat].length + 1;
+    match->ledger.reply.shared = current_spec(own);
+    match->ledger.reply.shared_from = match->copy.log.chains[entry.seat].length + 1;
     return act_add(app, txn, match, entry);
 }
 

@@ -21,8 +21,8 @@ static void undo_claim(const Match *log, Game *game) {
 
 static bool continue_from(App *app, const StoredMatch *earlier, Header *header) {
     Game game = earlier->game;
-    if (earlier->ledger.forked)
-        match_replay(&earlier->copy.log, earlier->ledger.common, &game);
+    if (earlier->ledger.conflict.is_fork)
+        match_replay(&earlier->copy.log, earlier->ledger.conflict.common, &game);
     else if (game_is_won_on_time(&game))
         undo_claim(&earlier->copy.log, &game);
     header->start = *game_position(&game);
@@ -45,7 +45,8 @@ static bool swap_colours(App *app, const StoredMatch *earlier, Header *header) {
 
 /* Two games would follow the same one. */
 static bool check_no_next_game(App *app, const StoredMatch *earlier) {
-    if (!game_has_next_game(&earlier->game) || earlier->dispute.kind || earlier->ledger.forked)
+    if (!game_has_next_game(&earlier->game) || earlier->dispute.kind ||
+        earlier->ledger.conflict.is_fork)
         return true;
     error_set(&app->error, ERR_NOT_OVER,
               "%s is not the last game of its series, which goes on by itself until it is decided",
@@ -77,10 +78,11 @@ bool next_match_create(App *app, Txn *txn, StoredMatch *earlier, bool continuing
     if (!(continuing ? continue_from : swap_colours)(app, earlier, header))
         return false;
     if (!next_game_inherit(&app->store, earlier, next, &routes, &app->error) ||
-        !new_address_apply(app, &next->ledger.shared))
+        !new_address_apply(app, &next->ledger.reply.shared))
         return false;
     ledger_start_routes(&next->ledger, &routes);
-    earlier->ledger.superseded |= continuing && header->kind == MATCH_LOCAL; /* or once accepted */
+    earlier->ledger.next.superseded |=
+        continuing && header->kind == MATCH_LOCAL; /* or once accepted */
     return setup_create(app, txn, next);
 }
 

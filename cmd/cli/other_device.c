@@ -27,8 +27,8 @@ static bool has_signed_since(const StoredMatch *match, Time time) {
 }
 
 static bool has_missed_route(const App *app, const Ledger *ledger) {
-    for (size_t i = 0; i < ledger->route_count; i++)
-        if (names_contain(&app->fetched.missed, route_spec(&ledger->routes[i].route).text))
+    for (size_t i = 0; i < ledger->routes.count; i++)
+        if (names_contain(&app->fetched.missed, route_spec(&ledger->routes.items[i].route).text))
             return true;
     return false;
 }

@@ -69,8 +69,8 @@ static int rank_of(Candidates *found, const StoredMatch *sound, const char *name
         return UNRELATED;
     if (sound && (sound->ledger.is_observed || stored_is_others_in_event(sound)))
         return stored_is_live(sound) ? OTHERS_LIVE : OTHERS_OVER;
-    if (sound && !word && !sound->ledger.superseded && found->filter(sound))
-        return sound->ledger.awaits_rematch ? FITS_UNTIL_REMATCH : FITS;
+    if (sound && !word && !sound->ledger.next.superseded && found->filter(sound))
+        return sound->ledger.next.awaits_rematch ? FITS_UNTIL_REMATCH : FITS;
     if (sound && !stored_is_live(sound))
         return OVER;
     /* Among games that have begun, the user chooses: whose turn it is may have changed unseen. */

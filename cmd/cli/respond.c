@@ -11,13 +11,14 @@ enum {
 };
 
 static bool has_planned_move(const StoredMatch *match, Move *move) {
-    return stored_is_live(match) && !match->ledger.warning[0] && !stored_is_behind(match) &&
-           stored_awaits_move(match) && plans_choose(&match->ledger.plans, &match->game, move);
+    return stored_is_live(match) && !match->ledger.conflict.warning[0] &&
+           !stored_is_behind(match) && stored_awaits_move(match) &&
+           plans_choose(&match->ledger.plans, &match->game, move);
 }
 
 static bool owes_objection(const StoredMatch *match) {
     Side seat = role_seat(match->role);
-    if (!stored_is_deadlocked(match) || match->ledger.superseded || stored_is_behind(match) ||
+    if (!stored_is_deadlocked(match) || match->ledger.next.superseded || stored_is_behind(match) ||
         match->game.remarks[seat] >= MAX_REMARKS)
         return false;
     return !fair_has_objection(&match->copy.log, seat);

@@ -93,7 +93,7 @@ bool setup_create(App *app, Txn *txn, StoredMatch *match) {
         if (!txn_need_key(txn, &app->error))
             return false;
         copy_text(header->host_key, sizeof header->host_key, app->store.key.public.text);
-        match->ledger.is_host = true;
+        match->ledger.keys.is_host = true;
     }
     if (!signed_start(&match->copy, match->copy.log, &app->error) ||
         (name && !name_check(name, &app->error)))

@@ -67,7 +67,8 @@ void think_end(Thinker *thinker) {
 bool think_is_allowed(const StoredMatch *match) {
     const Header *header = &match->copy.log.header;
     /* A match that a rematch continues has that one's position. */
-    return (game_is_over(&match->game) && !match->ledger.superseded) || header->engine_allowed ||
+    return (game_is_over(&match->game) && !match->ledger.next.superseded) ||
+           header->engine_allowed ||
            (header_has_computer(header) && header->kind == MATCH_LOCAL &&
             !match->ledger.is_observed);
 }

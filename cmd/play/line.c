@@ -152,7 +152,7 @@ static bool open_next_game(Session *session) {
     App *app = session->app;
     AUTO(StoredMatch) next = {0};
     bool ok =
-        store_load_by_id(&app->store, session->match.ledger.next_game.text, &next, &app->error);
+        store_load_by_id(&app->store, session->match.ledger.next.game.text, &next, &app->error);
     if (ok)
         session_open(session, next.name);
     return ok;
@@ -163,7 +163,7 @@ static bool take_enter(Session *session) {
         return first_game_with_computer(session, "");
     if (!session->name[0])
         return round_resume(session);
-    if (session->shown == PRESENT && session->match.ledger.next_game.text[0])
+    if (session->shown == PRESENT && session->match.ledger.next.game.text[0])
         return open_next_game(session);
     if (!session->stays && session->shown == PRESENT && !stored_awaits_us(&session->match))
         return round_go_on(session);

@@ -18,7 +18,7 @@ static const char *advice_in_match(const Session *session) {
         return "Enter returns; hint, or computer to play on";
     if (session->shown != PRESENT)
         return "Enter returns to the match";
-    if (match->ledger.next_game.text[0])
+    if (match->ledger.next.game.text[0])
         return "Enter opens the next game";
     if (!stored_awaits_us(match) && !session->stays)
         return "Enter goes on";
@@ -33,7 +33,7 @@ static const char *advice_in_match(const Session *session) {
     if (stored_awaits_us(match))
         return "accept, decline or next";
     return stored_has_source(match) || ledger_has_two_way_route(&match->ledger) ||
-                   (match->ledger.route_count > 0 && session->has_sources)
+                   (match->ledger.routes.count > 0 && session->has_sources)
                ? "sync, help or quit"
                : "paste their turn, help or quit";
 }

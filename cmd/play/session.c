@@ -49,7 +49,7 @@ static void point_at(Session *session, const char *name) {
 static bool is_made_here(Store *store, const char *name, bool *is_local) {
     AUTO(StoredMatch) match = {0};
     bool is_ours = store_load_match(store, name, &match, IGNORED) &&
-                   (!stored_is_remote(&match) || match.ledger.is_host);
+                   (!stored_is_remote(&match) || match.ledger.keys.is_host);
     *is_local = match.copy.log.header.kind == MATCH_LOCAL;
     return is_ours;
 }

@@ -45,9 +45,9 @@ static bool is_mailed(const RouteState *state) {
 
 bool bounce_is_from_player(const MailTask *task) {
     const Ledger *ledger = &task->match.ledger;
-    for (size_t i = 0; i < ledger->route_count; i++)
-        if (is_mailed(&ledger->routes[i]) &&
-            address_equal(ledger->routes[i].route.target, task->mail->from.text))
+    for (size_t i = 0; i < ledger->routes.count; i++)
+        if (is_mailed(&ledger->routes.items[i]) &&
+            address_equal(ledger->routes.items[i].route.target, task->mail->from.text))
             return true;
     return false;
 }
@@ -62,8 +62,8 @@ static bool names_address(const char *text, const char *address) {
 
 static size_t count_named(const Ledger *ledger, const char *text) {
     size_t count = 0;
-    for (const RouteState *state = ledger->routes; state < ledger->routes + ledger->route_count;
-         state++)
+    for (const RouteState *state = ledger->routes.items;
+         state < ledger->routes.items + ledger->routes.count; state++)
         count += is_mailed(state) && names_address(text, state->route.target);
     return count;
 }
@@ -109,7 +109,8 @@ bool bounce_take(MailTask *task) {
     if (task->seen || task->mail->is_no_failure)
         return true;
     const char *recipients = find_recipients(task);
-    for (RouteState *state = ledger->routes; state < ledger->routes + ledger->route_count; state++)
+    for (RouteState *state = ledger->routes.items;
+         state < ledger->routes.items + ledger->routes.count; state++)
         if (is_mailed(state) && names_address(recipients, state->route.target))
             note_bounce(task, state);
     return mail_task_save(task);

@@ -97,8 +97,8 @@ static bool may_fork(const Task *task) {
 
 static bool check_routes_were_read(const Task *task) {
     const Ledger *ledger = &task->match.ledger;
-    for (const RouteState *state = ledger->routes; state < ledger->routes + ledger->route_count;
-         state++)
+    for (const RouteState *state = ledger->routes.items;
+         state < ledger->routes.items + ledger->routes.count; state++)
         if (route_type(&state->route)->two_way &&
             !names_contain(task->inbox->read_before, route_spec(&state->route).text))
             return FAIL(task->error, ERR_UNREACHED,

@@ -67,7 +67,7 @@ static void attempt(Sender *sender, LinkKind kind, Attempt *result) {
                         linked_digest(match, kind),
                         match->game.taken,
                         linked_next_serial(match, kind),
-                        match->ledger.reminder};
+                        match->ledger.reminder.time};
     if (!sender_may_begin(sender, outcome))
         return;
     link_add_state(&text, &match->links[kind], match, sender->post.settings);

@@ -164,9 +164,9 @@ bool guest_reply_take(MailTask *task, HeldReply *held) {
     if (task->guest == NOBODY)
         return FAIL(task->error, ERR_NO_MATCH, "the mail's token belongs to no match here");
     const Id *secret = &seat_guest(match, task->guest)->secret;
-    bool is_lost =
-        !token_replay(&match->copy, task->guest, secret, token, &shown) && !match->ledger.ruling;
-    if (is_lost || match->ledger.ruling)
+    bool is_lost = !token_replay(&match->copy, task->guest, secret, token, &shown) &&
+                   !match->ledger.event.ruling;
+    if (is_lost || match->ledger.event.ruling)
         shown = match->game;
     shown.host = opponent(task->guest);
     return task->seen || (check_sender(task) && take_words(task, held, &shown, is_lost));

@@ -123,7 +123,7 @@ static void attempt_next(Sender *sender, const RouteState *state, Attempt *attem
         .upto = message.batch.upto,
         .shown = message.kind == MESSAGE_RECEIPT ? (EntryCounts){{0}} : message.game.taken,
         .receipted = peer == NOBODY ? 0 : match->copy.log.chains[peer].length,
-        .reminder = match->ledger.reminder,
+        .reminder = match->ledger.reminder.time,
     };
     attempt->sent = !is_needed || send_message(sender, &state->route, &message, &attempt->outcome);
 }
@@ -225,8 +225,8 @@ bool sender_serve(Sender *sender, const char *name, Error *error) {
     STRING_SCOPE;
     const Ledger *ledger = &sender->match.ledger;
     bool ok = store_load_match(sender->post.store, name, &sender->match, error);
-    for (size_t i = 0; ok && i < ledger->route_count; i++) {
-        Route route = ledger->routes[i].route;
+    for (size_t i = 0; ok && i < ledger->routes.count; i++) {
+        Route route = ledger->routes.items[i].route;
         if (strcmp(route_host(&route).text, sender->host) == 0 && due_route(sender, &route))
             ok = serve_route(sender, &route, error);
     }

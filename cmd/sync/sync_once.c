@@ -60,7 +60,7 @@ static bool claim_if_due(App *app, StoredMatch *match, SyncPass *pass, bool *cla
 }
 
 static void tell_of_code(App *app, const StoredMatch *match) {
-    if (match->ledger.route_count == 0 && stored_is_remote(match))
+    if (match->ledger.routes.count == 0 && stored_is_remote(match))
         buffer_printf(&app->out, "Pass on its code: grasshopper code %s\n", match->name);
 }
 
@@ -152,8 +152,8 @@ static bool advance(App *app, StoredMatch *match, void *context) {
 /* A match that needs none of that, and owes nothing, is not loaded. Its note lists its sources. */
 
 static bool describe_idle(const App *app, const StoredMatch *match, Buffer *note) {
-    for (size_t i = 0; i < match->ledger.route_count; i++) {
-        const RouteState *state = &match->ledger.routes[i];
+    for (size_t i = 0; i < match->ledger.routes.count; i++) {
+        const RouteState *state = &match->ledger.routes.items[i];
         if (delivery_is_due(match, state))
             return false;
         if (stored_is_remote(match) && route_type(&state->route)->two_way)
@@ -197,7 +197,7 @@ static bool add_look(const App *app, const SyncPass *pass, StoredMatch *match, b
     bool is_synced = sources_were_read(match, &app->settings, &pass->read);
     bool is_new = is_synced && is_worth_noting(pass, match->synced, is_alone);
     if (is_new)
-        match->synced = match->ledger.synced = pass->first_run;
+        match->synced = match->ledger.routes.last_fetch = pass->first_run;
     if (pass->is_brief ? !is_synced : sync_pass_may_have_missed(app, pass, match))
         return is_new;
     return observe_fetch(match, pass->first_run) || is_new;
@@ -288,8 +288,8 @@ static bool add_state(App *app, StoredMatch *match, void *states) {
 }
 
 static bool has_rested_route(const StoredMatch *match, const SyncPass *pass) {
-    for (size_t i = 0; i < match->ledger.route_count; i++) {
-        const RouteState *state = &match->ledger.routes[i];
+    for (size_t i = 0; i < match->ledger.routes.count; i++) {
+        const RouteState *state = &match->ledger.routes.items[i];
         if (delivery_count_pending(match, state) && state->failures && !state->disabled &&
             !state->not_before && state->tried < pass->first_run)
             return true;

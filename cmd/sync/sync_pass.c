@@ -78,8 +78,8 @@ static void add_sending(SyncPass *pass, const char *match, const Route *route) {
 
 bool sync_pass_add(App *app, StoredMatch *match, void *pass) {
     (void)app;
-    for (size_t i = 0; i < match->ledger.route_count; i++) {
-        const RouteState *state = &match->ledger.routes[i];
+    for (size_t i = 0; i < match->ledger.routes.count; i++) {
+        const RouteState *state = &match->ledger.routes.items[i];
         if (delivery_is_due(match, state))
             add_sending(pass, match->name, &state->route);
         if (stored_is_remote(match))
@@ -127,8 +127,8 @@ bool sync_pass_has_read_routes(const SyncPass *pass, const StoredMatch *match) {
     if (!has_read_link(pass, &match->links[LINK_GUEST]) ||
         !has_read_link(pass, &match->links[LINK_SECOND_GUEST]))
         return false;
-    for (size_t i = 0; stored_is_remote(match) && i < match->ledger.route_count; i++) {
-        const Route *route = &match->ledger.routes[i].route;
+    for (size_t i = 0; stored_is_remote(match) && i < match->ledger.routes.count; i++) {
+        const Route *route = &match->ledger.routes.items[i].route;
         if (route_type(route)->two_way && !has_read(pass, route))
             return false;
     }

@@ -34,7 +34,7 @@ void message_of_batch(Message *message, const StoredMatch *match, Batch batch) {
     SeatView view = stored_view(match);
     view.seat = seat_any_has_guest(match) ? view.seat : NOBODY; /* a store keeps its own time */
     fair_replay(&view, shown, &message->game);
-    game_rule(&message->game, (Score)match->ledger.ruling, message->time);
+    game_rule(&message->game, (Score)match->ledger.event.ruling, message->time);
 }
 
 static Batch batch_of(const Entry *entry) {
@@ -63,7 +63,7 @@ void message_of_receipt(Message *message, const StoredMatch *match) {
 void message_of_reminder(Message *message, const StoredMatch *match, Time now) {
     *message = (Message){MESSAGE_REMINDER, match, .game = match->game, .time = now};
     message->id = id_of(
-        formatted("%s reminder %lld", match->copy.id.text, (long long)match->ledger.reminder));
+        formatted("%s reminder %lld", match->copy.id.text, (long long)match->ledger.reminder.time));
 }
 
 void message_of_alert(Message *message, const StoredMatch *match, const Alert *alert) {
@@ -73,7 +73,7 @@ void message_of_alert(Message *message, const StoredMatch *match, const Alert *a
                          .alert = alert->kind};
     Time mark = alert->entry                    ? alert->entry->number
                 : alert->kind == ALERT_DEADLINE ? alert->then.reminder
-                : alert->kind == ALERT_RESULT   ? match->ledger.ruling
+                : alert->kind == ALERT_RESULT   ? match->ledger.event.ruling
                                                 : alert->then.dispute;
     message->id = id_of(formatted("%s %d %s %lld", match->copy.id.text, match->role,
                                   alert_name(alert->kind), (long long)mark));

@@ -56,7 +56,7 @@ static bool is_allowed(const StoredMatch *match, Side seat, EntryKind kind) {
     if (kind == ENTRY_MOVE || kind == ENTRY_CLAIM || kind == ENTRY_OVERDUE ||
         (kind == ENTRY_PAUSE && !game_deadline(game)))
         return false;
-    if (kind != ENTRY_REMARK && (match->dispute.kind || match->ledger.superseded))
+    if (kind != ENTRY_REMARK && (match->dispute.kind || match->ledger.next.superseded))
         return false;
     if (entry_is_offer(kind) && game->open[entry_offer(kind)][opponent(seat)])
         return false; /* it is to be answered instead */
@@ -135,16 +135,16 @@ static void add_own_warnings(cJSON *warnings, const StoredMatch *match) {
     const Ledger *ledger = &match->ledger;
     bool invited = match->game.phase == PHASE_INVITED && stored_awaits_us(match);
     Route offered;
-    if (match->dispute.kind || ledger->warning[0] || stored_is_behind(match))
+    if (match->dispute.kind || ledger->conflict.warning[0] || stored_is_behind(match))
         json_append(warnings, json_text("Your opponent's copy differs. Look at this match with "
                                         "'grasshopper status' before you play on."));
     if (linked_turn_is_stuck(match))
         json_append(warnings, json_text("Your last turn is saved, but your opponent has not been "
                                         "told. 'grasshopper status' says why."));
-    if (invited && ledger->new_key)
+    if (invited && ledger->keys.is_new)
         json_append(warnings, json_text("This invitation has a new key. That is a new machine, or "
                                         "someone else; ask before you accept."));
-    if (invited && route_from_spec(&offered, ledger->offered.text, IGNORED))
+    if (invited && route_from_spec(&offered, ledger->reply.offered.text, IGNORED))
         json_append(warnings,
                     json_text(formatted("If you accept, your turns will be sent to %.200s",
                                         route_label(&offered).text)));
@@ -162,7 +162,7 @@ cJSON *page_data_state(const StoredMatch *match, LinkKind kind, const Settings *
         set_seat(root, match, kind, seat);
     bool reads_mail = seat != NOBODY && settings_name_mailbox(settings);
     json_set_text(root, "mail", reads_mail ? settings_own_address(settings).text : "");
-    if (match->ledger.superseded)
+    if (match->ledger.next.superseded)
         json_append(warnings, json_text("This match goes on in a rematch."));
     if (kind == LINK_OWN)
         add_own_warnings(warnings, match);

@@ -56,7 +56,7 @@ static void add_dispute(Buffer *out, Style style, const StoredMatch *match) {
                   stored_is_deadlocked(match) ? "" : " Your clock still runs, so move in time."));
     if (stored_is_in_event(match))
         buffer_add(out, "The organiser decides it; until then it counts for nobody.\n");
-    else if (!game_is_over(&match->game) && !match->ledger.awaits_rematch)
+    else if (!game_is_over(&match->game) && !match->ledger.next.awaits_rematch)
         buffer_printf(out, "To play on: %s --continue\n", screen_command(style, "rematch", match));
     buffer_printf(out, "To accept their result: %s\n", screen_command(style, "resign", match));
 }
@@ -78,16 +78,16 @@ static void add_open_questions(Buffer *out, Style style, const StoredMatch *matc
         for (Side seat = WHITE; seat <= BLACK; seat++)
             if (match->game.open[offer][seat])
                 add_offer(out, style, match, offer, seat);
-    if (match->dispute.kind && !match->ledger.superseded)
+    if (match->dispute.kind && !match->ledger.next.superseded)
         add_dispute(out, style, match);
     add_earlier_deadline(out, style, match);
     if (stored_may_claim(match))
         buffer_printf(out, "To win on time%s: %s\n",
                       stored_can_vouch(match) ? "" : ", if they got your last turn",
                       screen_command(style, "claim", match));
-    if (game_is_won_on_time(&match->game) && !match->ledger.superseded && match->role &&
+    if (game_is_won_on_time(&match->game) && !match->ledger.next.superseded && match->role &&
         !game_has_next_game(&match->game) && !stored_is_in_event(match) &&
-        !match->ledger.awaits_rematch)
+        !match->ledger.next.awaits_rematch)
         buffer_printf(out, "To play on instead: %s --continue\n",
                       screen_command(style, "rematch", match));
     if (stored_is_live(match) && match_last_change(&match->copy.log) > now + CLOCK_TOLERANCE)
@@ -97,7 +97,7 @@ static void add_open_questions(Buffer *out, Style style, const StoredMatch *matc
 
 bool screen_has_fingerprint(const StoredMatch *match) {
     return stored_is_remote(match) && role_seat(match->role) != NOBODY &&
-           !match->ledger.known_key && match->game.phase == PHASE_PLAYING;
+           !match->ledger.keys.is_known && match->game.phase == PHASE_PLAYING;
 }
 
 static void add_fingerprint(Buffer *out, Style style, const StoredMatch *match) {
@@ -115,28 +115,28 @@ static void add_warnings(Buffer *out, Style style, const StoredMatch *match, con
         formatted("Warning: %s has a NEW KEY since your last match. That is a new "
                   "machine, or someone else; ask, in some other way than this one.",
                   other);
-    if (stored_is_behind(match) && !match->ledger.superseded) {
+    if (stored_is_behind(match) && !match->ledger.next.superseded) {
         screen_add_sentence(
             out, style,
             formatted("Warning: " BEHIND_MESSAGE
                       ". To catch up, ask %s for the output of this, and receive it:",
                       other));
         buffer_add(out, "  grasshopper code --all\n");
-    } else if (match->ledger.warning[0] && !match->ledger.superseded) {
-        screen_add_sentence(out, style, formatted("Warning: %s", match->ledger.warning));
+    } else if (match->ledger.conflict.warning[0] && !match->ledger.next.superseded) {
+        screen_add_sentence(out, style, formatted("Warning: %s", match->ledger.conflict.warning));
     }
-    if (match->ledger.fork_has_claim && !match->ledger.superseded)
+    if (match->ledger.conflict.has_claim && !match->ledger.next.superseded)
         screen_add_sentence(out, style,
                             formatted("Disputed: in the other history, %s claims a win on time. "
                                       "That is not applied here.",
                                       other));
-    if (is_early && match->ledger.new_key)
+    if (is_early && match->ledger.keys.is_new)
         screen_add_sentence(out, style, new_key);
 }
 
 static void add_observer_advice(Buffer *out, Style style, const StoredMatch *match) {
-    if (match->ledger.warning[0])
-        screen_add_sentence(out, style, formatted("Warning: %s", match->ledger.warning));
+    if (match->ledger.conflict.warning[0])
+        screen_add_sentence(out, style, formatted("Warning: %s", match->ledger.conflict.warning));
     if (!stored_is_remote(match))
         buffer_add(out, "You observe this match. Nobody has signed it.\n");
     else if (!stored_is_live(match) || stored_has_source(match))
@@ -149,11 +149,11 @@ static void add_observer_advice(Buffer *out, Style style, const StoredMatch *mat
 }
 
 static void add_invitation(Buffer *out, Style style, const StoredMatch *match) {
-    const char *offered = match->ledger.offered.text;
+    const char *offered = match->ledger.reply.offered.text;
     bool invited = match->game.phase == PHASE_INVITED && stored_awaits_us(match);
     const char *instead = "";
     Route outdated;
-    if (route_from_spec(&outdated, match->ledger.outdated.text, IGNORED))
+    if (route_from_spec(&outdated, match->ledger.reply.outdated.text, IGNORED))
         instead = formatted("in place of\n  %s\n", route_label(&outdated).text);
     scan_text(&offered, "mail+"); /* which would look like part of the address */
     if (invited && offered[0])
@@ -173,9 +173,9 @@ static void add_invitation(Buffer *out, Style style, const StoredMatch *match) {
 void screen_add_advice(Buffer *out, Style style, const StoredMatch *match) {
     Side seat = role_seat(match->role);
     add_open_questions(out, style, match);
-    if (match->ledger.superseded)
+    if (match->ledger.next.superseded)
         buffer_add(out, "This match goes on in a rematch.\n");
-    else if (match->ledger.awaits_rematch)
+    else if (match->ledger.next.awaits_rematch)
         buffer_add(
             out,
             "You have offered to go on in a rematch. Until it is accepted, this match stands.\n");
@@ -255,15 +255,15 @@ const char *screen_delivery(const StoredMatch *match) {
         return NULL;
     if (delivery_is_confirmed(match))
         return "the opponent has it";
-    if (match->ledger.route_count == 0 && !linked_is_relayed(match, LINK_GUEST))
+    if (match->ledger.routes.count == 0 && !linked_is_relayed(match, LINK_GUEST))
         return remote ? "not delivered" : NULL;
     return delivery_needs_sending(match) || delivery_has_bounced(match) ? "not delivered"
                                                                         : "delivered";
 }
 
 void screen_add_routes(Buffer *out, Style style, const StoredMatch *match, bool owed_too) {
-    const RouteState *routes = match->ledger.routes;
-    for (size_t i = 0; i < match->ledger.route_count; i++)
+    const RouteState *routes = match->ledger.routes.items;
+    for (size_t i = 0; i < match->ledger.routes.count; i++)
         if (owed_too || !delivery_count_pending(match, &routes[i]))
             screen_add_sentence(out, style, screen_route(match, &routes[i]));
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
@@ -292,7 +292,7 @@ void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match) {
         return;
     if (delivery_is_confirmed(match))
         buffer_add(out, "Your last turn: the opponent has it.\n");
-    else if (match->ledger.route_count == 0)
+    else if (match->ledger.routes.count == 0)
         buffer_printf(out,
                       "Your last turn: not delivered, unless you have passed on its code.\n"
                       "  %s\n",

@@ -123,9 +123,9 @@ cJSON *state_public(const StoredMatch *match, const Game *game, Time now) {
     json_set_bool(state, "engine_allowed", header->engine_allowed);
     json_set(state, "series", series_json(header, game));
     json_set_text(state, "event",
-                  match->ledger.event[0] ? match->ledger.event
-                  : header->event[0]     ? header->event_name
-                                         : NULL);
+                  match->ledger.event.name[0] ? match->ledger.event.name
+                  : header->event[0]          ? header->event_name
+                                              : NULL);
     return state;
 }
 
@@ -159,9 +159,9 @@ cJSON *state_routes(const Routes *routes) {
 }
 
 static cJSON *routes_json(const StoredMatch *match) {
-    const RouteState *routes = match->ledger.routes;
+    const RouteState *routes = match->ledger.routes.items;
     cJSON *array = cJSON_CreateArray();
-    for (size_t i = 0; i < match->ledger.route_count; i++) {
+    for (size_t i = 0; i < match->ledger.routes.count; i++) {
         unsigned owed =
             delivery_count_pending(match, &routes[i]) + delivery_has_lapsed(match, &routes[i]);
         json_append(array, state_route(&routes[i], owed));
@@ -190,7 +190,7 @@ cJSON *state_full(const StoredMatch *match) {
     json_set_text(state, "updated", timestamp_text(match_last_change(&match->copy.log)).text);
     set_time(state, "synced", match->synced);
     set_time(state, "claimable_at", stored_claimable_at(match, IGNORED));
-    json_set_bool(state, "disputed", match->dispute.kind || match->ledger.fork_has_claim);
+    json_set_bool(state, "disputed", match->dispute.kind || match->ledger.conflict.has_claim);
     json_set_number(state, "unread", unread_count_remarks(match));
     json_set_text(state, "delivery", screen_delivery(match));
     json_set(state, "routes", routes_json(match));
@@ -200,9 +200,10 @@ cJSON *state_full(const StoredMatch *match) {
     const Ledger *ledger = &match->ledger;
     bool bound = match->copy.log.chains[opponent(match->game.host)].length > 0;
     json_set_text(state, "fingerprint", bound ? fingerprint_of(match->copy.signatures).text : NULL);
-    json_set_bool(state, "new_key", ledger->new_key);
-    json_set_text(state, "warning", ledger->warning[0] ? ledger->warning : NULL);
-    json_set_text(state, "offered_route", ledger->offered.text[0] ? ledger->offered.text : NULL);
+    json_set_bool(state, "new_key", ledger->keys.is_new);
+    json_set_text(state, "warning", ledger->conflict.warning[0] ? ledger->conflict.warning : NULL);
+    json_set_text(state, "offered_route",
+                  ledger->reply.offered.text[0] ? ledger->reply.offered.text : NULL);
     return state;
 }
 

@@ -13,7 +13,7 @@ static void add_standing(Buffer *out, const StoredMatch *match) {
     const Game *game = &match->game;
     bool finished = game->phase == PHASE_FINISHED, ours = stored_awaits_us(match);
     Side side = finished ? game->winner : game_turn(game);
-    if (match->ledger.superseded)
+    if (match->ledger.next.superseded)
         buffer_add(out, "continued in a rematch");
     else if (match->dispute.kind && !finished)
         buffer_add(out, "disputed");
@@ -57,7 +57,7 @@ static const char *series_text(const StoredMatch *match) {
     return formatted("game %u of a series that %s %g-%g%s",
                      series_games_played(match->game.series) + 1,
                      series_is_over(series)            ? "ended"
-                     : match->ledger.next_game.text[0] ? "then stood"
+                     : match->ledger.next.game.text[0] ? "then stood"
                                                        : "stands",
                      series_score(series, first), series_score(series, opponent(first)),
                      stored_awaits_next_game(match) ? "; the next is to come" : "");
@@ -76,7 +76,7 @@ static void add_unread(Buffer *out, const StoredMatch *match) {
 /* An answer confirms a pasted turn, so that is given a day. */
 static bool goes_unconfirmed_by_hand(const StoredMatch *match) {
     return stored_is_live(match) && seat_of_peer(match) != NOBODY &&
-           match->ledger.route_count == 0 && !stored_awaits_us(match) &&
+           match->ledger.routes.count == 0 && !stored_awaits_us(match) &&
            !delivery_is_confirmed(match) && match->now > match_last_change(&match->copy.log) + DAY;
 }
 
@@ -98,7 +98,7 @@ void summary_add(Buffer *out, Style style, const StoredMatch *match) {
     add_unread(out, match);
     if (unread_has_result(match))
         buffer_printf(out, "\n    to see how it ended: grasshopper status %s", match->name);
-    if (match->dispute.kind && !match->ledger.superseded)
+    if (match->dispute.kind && !match->ledger.next.superseded)
         buffer_printf(out, "\n    their copy has another result: grasshopper status %s",
                       match->name);
     if (goes_unconfirmed_by_hand(match))
@@ -106,7 +106,7 @@ void summary_add(Buffer *out, Style style, const StoredMatch *match) {
     if (delivery_needs_sending(match))
         buffer_printf(out, "\n    not delivered: grasshopper send %s", match->name);
     if (stored_is_live(match) &&
-        (match->ledger.warning[0] || stored_lacks_key(match) || stored_is_behind(match) ||
+        (match->ledger.conflict.warning[0] || stored_lacks_key(match) || stored_is_behind(match) ||
          match->ledger.guest.stopped || delivery_has_bounced(match)))
         buffer_printf(out, "\n    there is a warning: grasshopper status %s", match->name);
 }

@@ -18,16 +18,12 @@ typedef struct {
 /* Gives the ledger of a copy that is further on the routes and the guests that `own` has. */
 static void keep_choices(Ledger *later, const Ledger *own) {
     Ledger progress = *later;
-    later->route_count = own->route_count;
-    for (size_t i = 0; i < own->route_count; i++) {
-        const RouteState *state = ledger_find(&progress, &own->routes[i].route);
-        later->routes[i] = state ? *state : own->routes[i];
+    later->routes.count = own->routes.count;
+    for (size_t i = 0; i < own->routes.count; i++) {
+        const RouteState *state = ledger_find(&progress, &own->routes.items[i].route);
+        later->routes.items[i] = state ? *state : own->routes.items[i];
     }
-    later->shared = own->shared;
-    later->shared_from = own->shared_from;
-    later->asked = own->asked;
-    later->offered = own->offered;
-    later->outdated = own->outdated;
+    later->reply = own->reply;
     if (own->guest.stopped || strcmp(own->guest.secret.text, later->guest.secret.text) != 0)
         later->guest = own->guest;
     if (own->second_guest.stopped ||
@@ -56,9 +52,10 @@ static void merge_ledgers(Ledger *ours, const Ledger *theirs, Difference differe
         ours->guest = theirs->guest;
     if (!ours->second_guest.secret.text[0])
         ours->second_guest = theirs->second_guest;
-    ours->acknowledged =
-        before.acknowledged > theirs->acknowledged ? before.acknowledged : theirs->acknowledged;
-    ours->is_host = before.is_host || theirs->is_host;
+    ours->routes.acknowledged = before.routes.acknowledged > theirs->routes.acknowledged
+                                    ? before.routes.acknowledged
+                                    : theirs->routes.acknowledged;
+    ours->keys.is_host = before.keys.is_host || theirs->keys.is_host;
 }
 
 static bool merge_ledger(const Loading *loading, StoredMatch *match, Difference difference) {

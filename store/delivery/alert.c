@@ -83,8 +83,8 @@ static bool find_beginning(const StoredMatch *match, Side other, Alert *alert) {
 }
 
 static bool find_dispute(const StoredMatch *match, Alert *alert) {
-    unsigned disputed = match->ledger.forked ? MAX_ENTRIES : match->dispute.entry;
-    if (!disputed || disputed == alert->then.dispute || match->ledger.superseded)
+    unsigned disputed = match->ledger.conflict.is_fork ? MAX_ENTRIES : match->dispute.entry;
+    if (!disputed || disputed == alert->then.dispute || match->ledger.next.superseded)
         return false;
     alert->kind = ALERT_DISPUTE;
     alert->then.dispute = disputed;
@@ -94,12 +94,12 @@ static bool find_dispute(const StoredMatch *match, Alert *alert) {
 /* Ours draws near or has passed, or theirs lets us claim. */
 static bool find_deadline(const StoredMatch *match, Alert *alert) {
     const Ledger *ledger = &match->ledger;
-    if (ledger->reminder == alert->then.reminder || !game_deadline(&match->game) ||
-        ledger->reminder_entries != game_entries(&match->game) || !stored_is_in_play(match) ||
+    if (ledger->reminder.time == alert->then.reminder || !game_deadline(&match->game) ||
+        ledger->reminder.entries != game_entries(&match->game) || !stored_is_in_play(match) ||
         !(stored_awaits_move(match) || stored_may_claim(match)))
         return false;
     alert->kind = ALERT_DEADLINE;
-    alert->then.reminder = ledger->reminder;
+    alert->then.reminder = ledger->reminder.time;
     return true;
 }
 

@@ -58,15 +58,15 @@ unsigned delivery_count_pending(const StoredMatch *match, const RouteState *stat
 }
 
 bool delivery_has_bounced(const StoredMatch *match) {
-    for (size_t i = 0; i < match->ledger.route_count; i++)
-        if (match->ledger.routes[i].bounced)
+    for (size_t i = 0; i < match->ledger.routes.count; i++)
+        if (match->ledger.routes.items[i].bounced)
             return true;
     return false;
 }
 
 bool delivery_is_pending(const StoredMatch *match) {
-    for (size_t i = 0; i < match->ledger.route_count; i++)
-        if (delivery_count_pending(match, &match->ledger.routes[i]))
+    for (size_t i = 0; i < match->ledger.routes.count; i++)
+        if (delivery_count_pending(match, &match->ledger.routes.items[i]))
             return true;
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
         if (linked_is_pending(match, kind))
@@ -124,15 +124,15 @@ void delivery_note(RouteState *state, EntryCounts upto) {
 }
 
 void delivery_note_all(StoredMatch *match) {
-    RouteState *routes = match->ledger.routes;
-    for (size_t i = 0; i < match->ledger.route_count; i++)
+    RouteState *routes = match->ledger.routes.items;
+    for (size_t i = 0; i < match->ledger.routes.count; i++)
         delivery_note(&routes[i], announced(match, &routes[i].route));
 }
 
 void delivery_start_agreed(StoredMatch *match, const Routes *routes) {
     ledger_start_routes(&match->ledger, routes);
     for (size_t i = 0; i < routes->count; i++)
-        match->ledger.routes[i].opened =
+        match->ledger.routes.items[i].opened =
             serves_two_stores(match, &routes->items[i]) || stored_is_in_event(match);
 }
 
@@ -156,18 +156,18 @@ static bool invitation_is_unanswered(const StoredMatch *match) {
 bool delivery_is_confirmed(const StoredMatch *match) {
     Side seat = role_seat(match->signs);
     return stored_is_remote(match) && seat != NOBODY && !invitation_is_unanswered(match) &&
-           match->ledger.acknowledged >= match->copy.log.chains[seat].length;
+           match->ledger.routes.acknowledged >= match->copy.log.chains[seat].length;
 }
 
 void delivery_note_merge(StoredMatch *match, const MergeResult *result) {
     Ledger *ledger = &match->ledger;
     EntryCounts after = match_counts(&match->copy.log);
-    if (!ledger->forked && !counts_equal(result->before, after))
-        ledger->warning[0] = '\0';
-    if (result->confirmed > ledger->acknowledged)
-        ledger->acknowledged = result->confirmed;
-    for (RouteState *state = ledger->routes; state < ledger->routes + ledger->route_count;
-         state++) {
+    if (!ledger->conflict.is_fork && !counts_equal(result->before, after))
+        ledger->conflict.warning[0] = '\0';
+    if (result->confirmed > ledger->routes.acknowledged)
+        ledger->routes.acknowledged = result->confirmed;
+    for (RouteState *state = ledger->routes.items;
+         state < ledger->routes.items + ledger->routes.count; state++) {
         if (delivery_is_confirmed(match))
             state->expires = 0;
         /* Our own entries that come back, from a backup or another device, were sent there. */
@@ -178,9 +178,9 @@ void delivery_note_merge(StoredMatch *match, const MergeResult *result) {
 }
 
 void delivery_note_repeat(Ledger *ledger) {
-    for (size_t i = 0; i < ledger->route_count; i++)
-        if (route_type(&ledger->routes[i].route)->target == TARGET_TOPIC)
-            ledger->routes[i].receipted = 0;
+    for (size_t i = 0; i < ledger->routes.count; i++)
+        if (route_type(&ledger->routes.items[i].route)->target == TARGET_TOPIC)
+            ledger->routes.items[i].receipted = 0;
 }
 
 /* Serves the route up to what the opponent has confirmed; in a local match, up to date. */
@@ -189,8 +189,8 @@ static void start_route(const StoredMatch *match, RouteState *state) {
     state->opened = !invitation_is_unanswered(match);
     state->sent = announced(match, &state->route);
     if (serves_two_stores(match, &state->route) && seat != NOBODY &&
-        match->ledger.acknowledged < state->sent.of[seat])
-        state->sent.of[seat] = match->ledger.acknowledged;
+        match->ledger.routes.acknowledged < state->sent.of[seat])
+        state->sent.of[seat] = match->ledger.routes.acknowledged;
 }
 
 static void take_over(RouteState *state, const RouteState *other) {
@@ -221,7 +221,7 @@ void delivery_rewind(const StoredMatch *match, RouteState *state) {
 bool delivery_add_route(StoredMatch *match, const Route *route, Error *error) {
     Ledger *ledger = &match->ledger;
     RouteState *known = ledger_find(ledger, route), state = {.route = *route};
-    if (!known && ledger->route_count == MAX_ROUTES)
+    if (!known && ledger->routes.count == MAX_ROUTES)
         return FAIL(error, ERR_LIMIT, "a match has a limit of %d routes", MAX_ROUTES);
     if (known) {
         known->route = *route;
@@ -229,10 +229,11 @@ bool delivery_add_route(StoredMatch *match, const Route *route, Error *error) {
         return true;
     }
     start_route(match, &state);
-    for (size_t i = 0; i < ledger->route_count; i++)
-        if (serves_two_stores(match, route) == serves_two_stores(match, &ledger->routes[i].route))
-            take_over(&state, &ledger->routes[i]);
-    ledger->routes[ledger->route_count++] = state;
+    for (size_t i = 0; i < ledger->routes.count; i++)
+        if (serves_two_stores(match, route) ==
+            serves_two_stores(match, &ledger->routes.items[i].route))
+            take_over(&state, &ledger->routes.items[i]);
+    ledger->routes.items[ledger->routes.count++] = state;
     return true;
 }
 
@@ -257,8 +258,8 @@ bool delivery_needs_receipt(const StoredMatch *match, const RouteState *state) {
 }
 
 bool delivery_needs_whole(const StoredMatch *match) {
-    for (size_t i = 0; i < match->ledger.route_count; i++)
-        if (match->ledger.routes[i].needs_whole)
+    for (size_t i = 0; i < match->ledger.routes.count; i++)
+        if (match->ledger.routes.items[i].needs_whole)
             return true;
     return false;
 }
@@ -276,7 +277,7 @@ static Time end_of_patience(const StoredMatch *match) {
 
 static bool has_expired(const StoredMatch *match, const RouteState *state, Time now) {
     return state->expires && now >= state->expires && seat_of_peer(match) != NOBODY &&
-           !delivery_is_confirmed(match) && !match->ledger.superseded &&
+           !delivery_is_confirmed(match) && !match->ledger.next.superseded &&
            !delivery_count_pending(match, state);
 }
 
@@ -285,8 +286,8 @@ static bool had_lapsed_by(const StoredMatch *match, const RouteState *state, Tim
 }
 
 static bool any_had_lapsed_by(const StoredMatch *match, Time time) {
-    for (size_t i = 0; i < match->ledger.route_count; i++)
-        if (had_lapsed_by(match, &match->ledger.routes[i], time))
+    for (size_t i = 0; i < match->ledger.routes.count; i++)
+        if (had_lapsed_by(match, &match->ledger.routes.items[i], time))
             return true;
     return false;
 }
@@ -304,15 +305,15 @@ bool delivery_may_have_lapsed(const StoredMatch *match) {
 }
 
 bool delivery_needs_renewal(const StoredMatch *match, Time now) {
-    for (size_t i = 0; i < match->ledger.route_count; i++)
-        if (has_expired(match, &match->ledger.routes[i], now))
+    for (size_t i = 0; i < match->ledger.routes.count; i++)
+        if (has_expired(match, &match->ledger.routes.items[i], now))
             return now <= end_of_patience(match);
     return false;
 }
 
 void delivery_renew(StoredMatch *match, Time now) {
-    for (size_t i = 0; i < match->ledger.route_count; i++) {
-        RouteState *state = &match->ledger.routes[i];
+    for (size_t i = 0; i < match->ledger.routes.count; i++) {
+        RouteState *state = &match->ledger.routes.items[i];
         if (!has_expired(match, state, now))
             continue;
         delivery_rewind(match, state);
@@ -328,8 +329,8 @@ bool delivery_is_settled(const StoredMatch *match, Time now) {
         return true; /* the event has its route read */
     if (linked_is_relayed(match, LINK_GUEST) || linked_is_relayed(match, LINK_SECOND_GUEST))
         return now > end_of_patience(match); /* the page is to tell how it ended */
-    for (size_t i = 0; stored_is_remote(match) && i < match->ledger.route_count; i++)
-        if (route_type(&match->ledger.routes[i].route)->two_way)
+    for (size_t i = 0; stored_is_remote(match) && i < match->ledger.routes.count; i++)
+        if (route_type(&match->ledger.routes.items[i].route)->two_way)
             return now > end_of_patience(match);
     return true;
 }

@@ -62,8 +62,8 @@ bool linked_turn_is_stuck(const StoredMatch *match) {
     const Ledger *ledger = &match->ledger;
     SeatView view = stored_view(match);
     bool has_failed = false;
-    for (size_t i = 0; i < ledger->route_count; i++)
-        has_failed |= ledger->routes[i].problem[0] != '\0';
+    for (size_t i = 0; i < ledger->routes.count; i++)
+        has_failed |= ledger->routes.items[i].problem[0] != '\0';
     return view.seat != NOBODY && (has_failed || !view.has_route) &&
            view.sent < view.log->chains[view.seat].length &&
            !link_has_relay(&match->links[LINK_GUEST]);
@@ -75,10 +75,10 @@ Id linked_digest(const StoredMatch *match, LinkKind kind) {
     const Game *game = &match->game;
     return id_of(
         formatted("%s %s %d %d %s %d %s%.0u", match->name, tap_moment(game),
-                  (int)match->dispute.kind, ledger->superseded,
+                  (int)match->dispute.kind, ledger->next.superseded,
                   state->answer_count ? state->answers[state->answer_count - 1].tap.text : "",
                   kind == LINK_OWN && linked_turn_is_stuck(match),
-                  kind == LINK_OWN ? ledger->warning : "", ledger->ruling));
+                  kind == LINK_OWN ? ledger->conflict.warning : "", ledger->event.ruling));
 }
 
 static bool owes_reminder(const StoredMatch *match, LinkKind kind) {

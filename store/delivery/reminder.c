@@ -26,9 +26,9 @@ static Time last_due(const StoredMatch *match, const Settings *settings, Time no
 static Time last_given(const StoredMatch *match) {
     const Ledger *ledger = &match->ledger;
     bool is_same_turn =
-        ledger->reminder_deadline && ledger->reminder_entries == game_entries(&match->game);
-    return ledger->reminder +
-           (is_same_turn ? game_deadline(&match->game) - ledger->reminder_deadline : 0);
+        ledger->reminder.deadline && ledger->reminder.entries == game_entries(&match->game);
+    return ledger->reminder.time +
+           (is_same_turn ? game_deadline(&match->game) - ledger->reminder.deadline : 0);
 }
 
 bool reminder_is_due(const StoredMatch *match, const Settings *settings, Time now) {
@@ -45,17 +45,17 @@ bool reminder_raise(StoredMatch *match, const Settings *settings, Time now) {
     Ledger *ledger = &match->ledger;
     if (!reminder_is_due(match, settings, now))
         return false;
-    ledger->reminder = last_due(match, settings, now);
-    ledger->reminder_deadline = game_deadline(&match->game);
-    ledger->reminder_entries = game_entries(&match->game);
+    ledger->reminder.time = last_due(match, settings, now);
+    ledger->reminder.deadline = game_deadline(&match->game);
+    ledger->reminder.entries = game_entries(&match->game);
     return true;
 }
 
 bool reminder_is_new_to(const StoredMatch *match, const RouteState *state) {
     const Ledger *ledger = &match->ledger;
-    bool is_needless = state->told >= ledger->reminder && state->told <= match->now;
-    return ledger->reminder && state->reminded != ledger->reminder && !is_needless &&
-           ledger->reminder_entries == game_entries(&match->game) && stored_is_live(match);
+    bool is_needless = state->told >= ledger->reminder.time && state->told <= match->now;
+    return ledger->reminder.time && state->reminded != ledger->reminder.time && !is_needless &&
+           ledger->reminder.entries == game_entries(&match->game) && stored_is_live(match);
 }
 
 /* Routes lead to the opponent, so they do not remind us; and nobody reads a folder. */

@@ -13,7 +13,7 @@ static Side find_awaited(const StoredMatch *match) {
 static void note_game(Progress *progress, unsigned game, const StoredMatch *match) {
     Fixture *fixture = &progress->table.games[game];
     GameNote *note = &progress->notes[game];
-    fixture_note(fixture, &match->copy, match->ledger.forked);
+    fixture_note(fixture, &match->copy, match->ledger.conflict.is_fork);
     memcpy(note->name, match->name, NAME_SIZE);
     note->entries = game_entries(&match->copy.game);
     note->has_begun = note->entries > 0;

@@ -66,7 +66,7 @@ static bool set_up(const Work *work, unsigned game, StoredMatch *match, Error *e
     const Route *shared = stored_event_route(work->stored);
     Routes routes = {.count = 0};
     match->ledger.is_observed = signed_role(&match->copy, &work->stored->key) == ROLE_OBSERVER;
-    match->ledger.known_key = true; /* the organiser vouches for it */
+    match->ledger.keys.is_known = true; /* the organiser vouches for it */
     if (!stored_find_role(match, store, error) ||
         (match->role && !default_routes_load(store, &routes, error)))
         return false;
@@ -129,7 +129,7 @@ static bool fit_guests(Work *work, unsigned game, StoredMatch *match, Error *err
 
 static void apply_decision(const Work *work, unsigned game, StoredMatch *match) {
     const Fixture *fixture = fixture_of(work, game);
-    match->ledger.ruling = fixture->decided;
+    match->ledger.event.ruling = fixture->decided;
     unread_note_own_result(match);
     for (AlertChannel channel = 0; channel < ALERT_CHANNEL_COUNT; channel++)
         match->ledger.alerted[channel].result = false; /* it has another now */
@@ -141,8 +141,8 @@ static void apply_decision(const Work *work, unsigned game, StoredMatch *match) 
 
 static bool fit(Work *work, unsigned game, StoredMatch *match, Error *error) {
     const Route *shared = stored_event_route(work->stored);
-    memcpy(match->ledger.event, work->stored->name, NAME_SIZE);
-    if (match->ledger.ruling != fixture_of(work, game)->decided)
+    memcpy(match->ledger.event.name, work->stored->name, NAME_SIZE);
+    if (match->ledger.event.ruling != fixture_of(work, game)->decided)
         apply_decision(work, game, match);
     return (!shared || ledger_find(&match->ledger, shared) ||
             delivery_add_route(match, shared, error)) &&
@@ -152,7 +152,7 @@ static bool fit(Work *work, unsigned game, StoredMatch *match, Error *error) {
 static bool keep_game(void *context, unsigned game, StoredMatch *match, Error *error) {
     Work *work = context;
     Score decided = fixture_of(work, game)->decided;
-    bool is_new = !match->name[0], has_changed = is_new || match->ledger.ruling != decided;
+    bool is_new = !match->name[0], has_changed = is_new || match->ledger.event.ruling != decided;
     if (is_new && (decided || store_was_removed(work->txn->store, match->copy.id.text)))
         return true;
     if ((is_new && !set_up(work, game, match, error)) || !fit(work, game, match, error) ||

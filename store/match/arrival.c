@@ -45,19 +45,19 @@ static bool has_claim_by(const Arrival *arrival, Side seat) {
 void arrival_note_refusal(Txn *txn, const Arrival *arrival, StoredMatch *match,
                           const MergeResult *result, Error *error) {
     Ledger *ledger = &match->ledger;
-    if (ledger->forked)
+    if (ledger->conflict.is_fork)
         return;
     if (error->code == ERR_BEHIND || error->code == ERR_MISSING_TURN)
         observe_known(match, result);
     if (result->lasting) {
-        text_copy_cut(ledger->warning, sizeof ledger->warning,
+        text_copy_cut(ledger->conflict.warning, sizeof ledger->conflict.warning,
                       formatted("%s%s%s", error->message, error->hint[0] ? "; " : "", error->hint));
-        ledger->forked = error->code == ERR_FORKED;
-        ledger->fork_has_claim = ledger->forked && match->role &&
-                                 has_claim_by(arrival, opponent(role_seat(match->signs)));
-        ledger->common = result->common;
+        ledger->conflict.is_fork = error->code == ERR_FORKED;
+        ledger->conflict.has_claim = ledger->conflict.is_fork && match->role &&
+                                     has_claim_by(arrival, opponent(role_seat(match->signs)));
+        ledger->conflict.common = result->common;
     }
-    if (!ledger->forked || save_evidence(txn->store, arrival, error))
+    if (!ledger->conflict.is_fork || save_evidence(txn->store, arrival, error))
         (void)txn_save_ledger(txn, match, error);
 }
 

@@ -56,8 +56,8 @@ static bool is_filled_folder(const StoredMatch *match, const RouteState *state) 
 }
 
 static bool has_topic(const Ledger *ledger) {
-    for (size_t i = 0; i < ledger->route_count; i++)
-        if (route_type(&ledger->routes[i].route)->target == TARGET_TOPIC)
+    for (size_t i = 0; i < ledger->routes.count; i++)
+        if (route_type(&ledger->routes.items[i].route)->target == TARGET_TOPIC)
             return true;
     return false;
 }
@@ -65,12 +65,12 @@ static bool has_topic(const Ledger *ledger) {
 /* A turn that came by a relay had not been confirmed by then, and so had not been answered. */
 bool devices_are_in_view(const Store *store, Devices devices, const StoredMatch *match) {
     const Ledger *ledger = &match->ledger;
-    for (size_t i = 0; i < ledger->route_count; i++)
-        if (is_filled_folder(match, &ledger->routes[i]))
+    for (size_t i = 0; i < ledger->routes.count; i++)
+        if (is_filled_folder(match, &ledger->routes.items[i]))
             return true;
     if (!has_topic(ledger))
         return false;
-    Time known =
-        time_max(time_max(devices.copied, ledger->fetched), match_last_change(&match->copy.log));
+    Time known = time_max(time_max(devices.copied, ledger->routes.last_arrival),
+                          match_last_change(&match->copy.log));
     return known >= store_fetched_without_gap_since(store, match->now);
 }

@@ -359,7 +359,7 @@ static bool may_answer_something_else(const Exchange *exchange, const GuestReque
     bool is_yes = request->consent == CONSENT_YES;
     if (!request_is_yes_or_no(request) || (is_yes && shown->phase == PHASE_INVITED))
         return false;
-    bool reminded = ledger->reminder && ledger->reminder_entries == game_entries(shown);
+    bool reminded = ledger->reminder.time && ledger->reminder.entries == game_entries(shown);
     return (news && news->text && !entry_is_offer(news->kind)) || host_has_asked(exchange) ||
            (is_yes && (reminded || exchange->guest->answered > 0));
 }

@@ -137,11 +137,11 @@ static void note_merge(Intake *intake, const Turn *turn, StoredMatch *match,
     bool grown = !counts_equal(result->before, match_counts(&match->copy.log));
     intake->before = result->before;
     if (grown && intake->polled)
-        match->ledger.fetched = match->now;
+        match->ledger.routes.last_arrival = match->now;
     /* A turn that is known already still shows that the opponent uses the folder or the topic. */
-    if (!match->ledger.fetched && intake->polled && intake->only_for && turn &&
+    if (!match->ledger.routes.last_arrival && intake->polled && intake->only_for && turn &&
         !role_plays(match->signs, turn->sender))
-        match->ledger.fetched = match_last_change(&match->copy.log);
+        match->ledger.routes.last_arrival = match_last_change(&match->copy.log);
     observe_arrival(match, result, intake->polled);
     delivery_note_merge(match, result);
     reply_route_note(match, result);

@@ -17,47 +17,47 @@ bool guest_is_current(const Guest *guest, const Game *game, Side seat) {
 }
 
 void ledger_routes(const Ledger *ledger, Routes *routes) {
-    routes->count = ledger->route_count;
+    routes->count = ledger->routes.count;
     for (size_t i = 0; i < routes->count; i++)
-        routes->items[i] = ledger->routes[i].route;
+        routes->items[i] = ledger->routes.items[i].route;
 }
 
 void ledger_start_routes(Ledger *ledger, const Routes *routes) {
     for (size_t i = 0; i < routes->count; i++)
-        ledger->routes[i] = (RouteState){.route = routes->items[i]};
-    ledger->route_count = routes->count;
+        ledger->routes.items[i] = (RouteState){.route = routes->items[i]};
+    ledger->routes.count = routes->count;
 }
 
 RouteState *ledger_find(Ledger *ledger, const Route *route) {
-    for (size_t i = 0; i < ledger->route_count; i++)
-        if (route_equal(&ledger->routes[i].route, route))
-            return &ledger->routes[i];
+    for (size_t i = 0; i < ledger->routes.count; i++)
+        if (route_equal(&ledger->routes.items[i].route, route))
+            return &ledger->routes.items[i];
     return NULL;
 }
 
 void ledger_remove(Ledger *ledger, const Route *route) {
     const RouteState *state = ledger_find(ledger, route);
     if (state)
-        array_remove(ledger->routes, &ledger->route_count, (size_t)(state - ledger->routes),
-                     sizeof *state);
+        array_remove(ledger->routes.items, &ledger->routes.count,
+                     (size_t)(state - ledger->routes.items), sizeof *state);
 }
 
 bool ledger_has_two_way_route(const Ledger *ledger) {
-    for (size_t i = 0; i < ledger->route_count; i++)
-        if (route_type(&ledger->routes[i].route)->two_way)
+    for (size_t i = 0; i < ledger->routes.count; i++)
+        if (route_type(&ledger->routes.items[i].route)->two_way)
             return true;
     return false;
 }
 
 bool ledger_has_only_chats(const Ledger *ledger) {
-    for (size_t i = 0; i < ledger->route_count; i++)
-        if (!route_type(&ledger->routes[i].route)->is_chat)
+    for (size_t i = 0; i < ledger->routes.count; i++)
+        if (!route_type(&ledger->routes.items[i].route)->is_chat)
             return false;
     return true;
 }
 
 RouteText ledger_route_to_them(const Ledger *ledger) {
-    return ledger->outdated.text[0] ? ledger->outdated : ledger->asked;
+    return ledger->reply.outdated.text[0] ? ledger->reply.outdated : ledger->reply.asked;
 }
 
 static bool is_direct(const Route *route) {
@@ -65,21 +65,22 @@ static bool is_direct(const Route *route) {
 }
 
 bool ledger_awaits_consent(const Ledger *ledger, const Route *route) {
-    return ledger->shared_from && !ledger->fetched && route_type(route)->target == TARGET_TOPIC &&
-           strcmp(route_shared_spec(route).text, ledger->shared.text) == 0;
+    return ledger->reply.shared_from && !ledger->routes.last_arrival &&
+           route_type(route)->target == TARGET_TOPIC &&
+           strcmp(route_shared_spec(route).text, ledger->reply.shared.text) == 0;
 }
 
 /* A folder, topic or address may be the user's own, until a turn of theirs has been fetched. */
 static bool reaches_their_store(const Ledger *ledger, const Route *route) {
     if (route_type(route)->is_chat || ledger_awaits_consent(ledger, route))
         return false;
-    return (is_direct(route) && ledger->fetched) ||
-           strcmp(route_shared_spec(route).text, ledger->asked.text) == 0;
+    return (is_direct(route) && ledger->routes.last_arrival) ||
+           strcmp(route_shared_spec(route).text, ledger->reply.asked.text) == 0;
 }
 
 bool ledger_is_for_reading(const Ledger *ledger, const Route *route) {
-    for (size_t i = 0; route_type(route)->is_chat && i < ledger->route_count; i++)
-        if (reaches_their_store(ledger, &ledger->routes[i].route))
+    for (size_t i = 0; route_type(route)->is_chat && i < ledger->routes.count; i++)
+        if (reaches_their_store(ledger, &ledger->routes.items[i].route))
             return true;
     return false;
 }
@@ -87,9 +88,9 @@ bool ledger_is_for_reading(const Ledger *ledger, const Route *route) {
 bool ledger_leads_to_opponent(const Ledger *ledger, const Route *route) {
     if (ledger_awaits_consent(ledger, route) || ledger_is_for_reading(ledger, route))
         return false;
-    for (size_t i = 0; i < ledger->route_count; i++)
-        if (is_direct(&ledger->routes[i].route) &&
-            !ledger_awaits_consent(ledger, &ledger->routes[i].route))
+    for (size_t i = 0; i < ledger->routes.count; i++)
+        if (is_direct(&ledger->routes.items[i].route) &&
+            !ledger_awaits_consent(ledger, &ledger->routes.items[i].route))
             return is_direct(route);
     return true;
 }

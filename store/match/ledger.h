@@ -99,40 +99,77 @@ typedef struct {
     Time reminder;
 } Alerted;
 
+/* A match's routes, and what has come and gone by them; see delivery.h. */
 typedef struct {
-    RouteState routes[MAX_ROUTES];
-    size_t route_count;
+    RouteState items[MAX_ROUTES];
+    size_t count;
     unsigned acknowledged; /* how many of our entries the opponent is known to have */
-    RouteText shared;      /* the reply route that our invitation or acceptance carries */
-    unsigned shared_from;  /* our entry with which it changed, and which carries it too; or 0 */
-    RouteText asked;       /* the reply route that the opponent last asked for */
-    RouteText offered;     /* the same, until we agree to use it */
-    RouteText outdated;    /* our route whose place that would take; or empty */
+    Time last_fetch;       /* when its sources were last read for this match alone; see sources.h */
+    Time last_arrival;     /* when a route last brought an entry, or first showed the opponent's */
+} RouteStates;
 
-    char warning[PROBLEM_SIZE]; /* a lasting warning about the opponent's copy, or empty */
-    bool forked;
-    bool fork_has_claim; /* the other history ends in the opponent's win on time */
-    EntryCounts common;  /* once forked: the history that both copies share */
+/* Where each player has asked the other to send turns; see routing.h. */
+typedef struct {
+    RouteText shared;     /* ours, which our invitation or acceptance carries */
+    unsigned shared_from; /* our entry with which it changed, and which carries it too; or 0 */
+    RouteText asked;      /* the one that the opponent last asked for */
+    RouteText offered;    /* the same, until the user agrees to use it */
+    RouteText outdated;   /* our route whose place that would take; or empty */
+} ReplyRoutes;
+
+/* What a refused turn has shown about the opponent's copy; see intake.h. */
+typedef struct {
+    char warning[PROBLEM_SIZE]; /* for `status`; or empty */
+    bool is_fork;
+    bool has_claim;     /* the other history ends in the opponent's win on time */
+    EntryCounts common; /* of a fork: the history that both copies share */
+} Conflict;
+
+/* What comes after the match; see next_game.h. */
+typedef struct {
     bool superseded;     /* a rematch continues it */
     bool awaits_rematch; /* we have offered one that would, and have no answer yet */
-    Id next_game;        /* the series' next game, once it is in this store */
-    bool is_host;        /* this store made the invitation, as only its key could show otherwise */
-    bool is_observed;    /* it is other people's match, and nothing is ever added to it here */
-    bool new_key;        /* the opponent's name was known here with another key */
-    bool known_key;      /* or with this one, or the fingerprint has been shown */
+    Id game;             /* the series' next game, once it is in this store */
+} Successor;
 
-    Time synced;            /* when its sources were last read for its own sake; see sources.h */
-    Time fetched;           /* when a route last brought an entry, or first showed theirs */
-    unsigned first_unread;  /* of the opponent's entries, or 0; see unread.h */
-    bool has_unseen_result; /* that no entry of theirs has brought */
+/* What is known of the players' keys; see person.h. */
+typedef struct {
+    bool is_host;  /* this store made the invitation, as only its key could show otherwise */
+    bool is_new;   /* the opponent's name was known here with another key */
+    bool is_known; /* it was known with this one, or the user has been shown the fingerprint */
+} KeyNotes;
+
+/* What the user has not been shown; see unread.h. */
+typedef struct {
+    unsigned first;  /* of the opponent's entries, or 0 */
+    bool has_result; /* one that no entry of the opponent's has brought */
+} Unread;
+
+/* The last reminder that fell due; see reminder.h. */
+typedef struct {
+    Time time;
+    unsigned entries; /* how many the match had then */
+    Time deadline;    /* the match's then, which moves on while a turn cannot be fetched */
+} Reminder;
+
+/* The match as a game of an event; see store/event/reconcile.h. */
+typedef struct {
+    char name[NAME_SIZE]; /* what the event is called here, if the store has it */
+    unsigned ruling;      /* a Score: the organiser's decision */
+} EventNotes;
+
+/* Only store/ changes it. */
+typedef struct {
+    bool is_observed; /* it is other people's match, and nothing is ever added to it here */
+    RouteStates routes;
+    ReplyRoutes reply;
+    Conflict conflict;
+    Successor next;
+    KeyNotes keys;
+    Unread unread;
     Alerted alerted[ALERT_CHANNEL_COUNT];
-
-    Time reminder;             /* when the last reminder fell due; see reminder.h */
-    unsigned reminder_entries; /* how many entries the match had then */
-    Time reminder_deadline;    /* and its deadline, which moves on while a turn cannot be fetched */
-
-    char event[NAME_SIZE]; /* what its event is called here, if the store has that */
-    unsigned ruling;       /* a Score: the organiser's decision */
+    Reminder reminder;
+    EventNotes event;
     Plans plans;
     Guest guest;        /* who sits opposite the host; see seat.h */
     Guest second_guest; /* in the host's seat, between two guests of an event */

@@ -76,28 +76,28 @@ static const JsonField guest_fields[] = {
 };
 
 static const JsonField ledger_fields[] = {
-    JSON_FIELD(Ledger, "acknowledged", FIELD_UNSIGNED, acknowledged),
-    JSON_FIELD(Ledger, "shared", FIELD_TEXT, shared.text),
-    JSON_FIELD(Ledger, "shared_from", FIELD_UNSIGNED, shared_from),
-    JSON_FIELD(Ledger, "asked", FIELD_TEXT, asked.text),
-    JSON_FIELD(Ledger, "offered", FIELD_TEXT, offered.text),
-    JSON_FIELD(Ledger, "outdated", FIELD_TEXT, outdated.text),
-    JSON_FIELD(Ledger, "trouble", FIELD_TEXT, warning),
-    JSON_FIELD(Ledger, "forked", FIELD_BOOL, forked),
-    JSON_FIELD(Ledger, "fork_has_claim", FIELD_BOOL, fork_has_claim),
-    JSON_FIELD(Ledger, "common_white", FIELD_UNSIGNED, common.of[WHITE]),
-    JSON_FIELD(Ledger, "common_black", FIELD_UNSIGNED, common.of[BLACK]),
-    JSON_FIELD(Ledger, "superseded", FIELD_BOOL, superseded),
-    JSON_FIELD(Ledger, "awaits_rematch", FIELD_BOOL, awaits_rematch),
-    JSON_FIELD(Ledger, "sequel", FIELD_TEXT, next_game.text),
-    JSON_FIELD(Ledger, "is_host", FIELD_BOOL, is_host),
+    JSON_FIELD(Ledger, "acknowledged", FIELD_UNSIGNED, routes.acknowledged),
+    JSON_FIELD(Ledger, "shared", FIELD_TEXT, reply.shared.text),
+    JSON_FIELD(Ledger, "shared_from", FIELD_UNSIGNED, reply.shared_from),
+    JSON_FIELD(Ledger, "asked", FIELD_TEXT, reply.asked.text),
+    JSON_FIELD(Ledger, "offered", FIELD_TEXT, reply.offered.text),
+    JSON_FIELD(Ledger, "outdated", FIELD_TEXT, reply.outdated.text),
+    JSON_FIELD(Ledger, "trouble", FIELD_TEXT, conflict.warning),
+    JSON_FIELD(Ledger, "forked", FIELD_BOOL, conflict.is_fork),
+    JSON_FIELD(Ledger, "fork_has_claim", FIELD_BOOL, conflict.has_claim),
+    JSON_FIELD(Ledger, "common_white", FIELD_UNSIGNED, conflict.common.of[WHITE]),
+    JSON_FIELD(Ledger, "common_black", FIELD_UNSIGNED, conflict.common.of[BLACK]),
+    JSON_FIELD(Ledger, "superseded", FIELD_BOOL, next.superseded),
+    JSON_FIELD(Ledger, "awaits_rematch", FIELD_BOOL, next.awaits_rematch),
+    JSON_FIELD(Ledger, "sequel", FIELD_TEXT, next.game.text),
+    JSON_FIELD(Ledger, "is_host", FIELD_BOOL, keys.is_host),
     JSON_FIELD(Ledger, "observed", FIELD_BOOL, is_observed),
-    JSON_FIELD(Ledger, "new_key", FIELD_BOOL, new_key),
-    JSON_FIELD(Ledger, "known_key", FIELD_BOOL, known_key),
-    JSON_FIELD(Ledger, "synced", FIELD_TIME, synced),
-    JSON_FIELD(Ledger, "fetched", FIELD_TIME, fetched),
-    JSON_FIELD(Ledger, "first_unread", FIELD_UNSIGNED, first_unread),
-    JSON_FIELD(Ledger, "unseen_result", FIELD_BOOL, has_unseen_result),
+    JSON_FIELD(Ledger, "new_key", FIELD_BOOL, keys.is_new),
+    JSON_FIELD(Ledger, "known_key", FIELD_BOOL, keys.is_known),
+    JSON_FIELD(Ledger, "synced", FIELD_TIME, routes.last_fetch),
+    JSON_FIELD(Ledger, "fetched", FIELD_TIME, routes.last_arrival),
+    JSON_FIELD(Ledger, "first_unread", FIELD_UNSIGNED, unread.first),
+    JSON_FIELD(Ledger, "unseen_result", FIELD_BOOL, unread.has_result),
     JSON_FIELD(Ledger, "command_result", FIELD_BOOL, alerted[BY_COMMAND].result),
     JSON_FIELD(Ledger, "command_invitation", FIELD_BOOL, alerted[BY_COMMAND].invitation),
     JSON_FIELD(Ledger, "command_entries", FIELD_UNSIGNED, alerted[BY_COMMAND].entries),
@@ -108,11 +108,11 @@ static const JsonField ledger_fields[] = {
     JSON_FIELD(Ledger, "webhook_entries", FIELD_UNSIGNED, alerted[BY_WEBHOOK].entries),
     JSON_FIELD(Ledger, "webhook_dispute", FIELD_UNSIGNED, alerted[BY_WEBHOOK].dispute),
     JSON_FIELD(Ledger, "webhook_reminder", FIELD_TIME, alerted[BY_WEBHOOK].reminder),
-    JSON_FIELD(Ledger, "reminder", FIELD_TIME, reminder),
-    JSON_FIELD(Ledger, "reminder_entries", FIELD_UNSIGNED, reminder_entries),
-    JSON_FIELD(Ledger, "reminder_deadline", FIELD_TIME, reminder_deadline),
-    JSON_FIELD(Ledger, "event", FIELD_TEXT, event),
-    JSON_FIELD(Ledger, "ruling", FIELD_UNSIGNED, ruling),
+    JSON_FIELD(Ledger, "reminder", FIELD_TIME, reminder.time),
+    JSON_FIELD(Ledger, "reminder_entries", FIELD_UNSIGNED, reminder.entries),
+    JSON_FIELD(Ledger, "reminder_deadline", FIELD_TIME, reminder.deadline),
+    JSON_FIELD(Ledger, "event", FIELD_TEXT, event.name),
+    JSON_FIELD(Ledger, "ruling", FIELD_UNSIGNED, event.ruling),
     {0},
 };
 
@@ -195,9 +195,9 @@ bool ledger_from_json(Ledger *ledger, const cJSON *root, Error *error) {
     const cJSON *item, *routes = json_get(root, "routes");
     *ledger = (Ledger){0};
     cJSON_ArrayForEach(item, routes) {
-        if (ledger->route_count == MAX_ROUTES)
+        if (ledger->routes.count == MAX_ROUTES)
             return FAIL(error, ERR_LIMIT, "it has more than %d routes", MAX_ROUTES);
-        RouteState *state = &ledger->routes[ledger->route_count++];
+        RouteState *state = &ledger->routes.items[ledger->routes.count++];
         if (!route_from_json(&state->route, item, error) ||
             !json_read_fields(item, route_state_fields, state, error))
             return false;
@@ -209,7 +209,8 @@ bool ledger_from_json(Ledger *ledger, const cJSON *root, Error *error) {
            read_plans(json_get(root, "plans"), &ledger->plans, error) &&
            read_guest(root, &ledger->guest, error) &&
            read_guest(json_get(root, "second_guest"), &ledger->second_guest, error) &&
-           (ledger->ruling < SCORE_COUNT || FAIL(error, ERR_DAMAGED, "its ruling is unknown"));
+           (ledger->event.ruling < SCORE_COUNT ||
+            FAIL(error, ERR_DAMAGED, "its ruling is unknown"));
 }
 
 bool ledger_load(const Store *store, const Id *id, Ledger *ledger, Error *error) {
@@ -227,8 +228,8 @@ cJSON *ledger_to_json(const Ledger *ledger) {
     const Guest *second = &ledger->second_guest;
     cJSON *root = json_set_fields(cJSON_CreateObject(), ledger_fields, ledger);
     cJSON *routes = cJSON_CreateArray();
-    for (const RouteState *state = ledger->routes; state < ledger->routes + ledger->route_count;
-         state++)
+    for (const RouteState *state = ledger->routes.items;
+         state < ledger->routes.items + ledger->routes.count; state++)
         json_append(routes,
                     json_set_fields(route_to_json(&state->route), route_state_fields, state));
     json_set(root, "routes", routes);

@@ -77,9 +77,9 @@ static bool load_clock_notes(const Store *store, StoredMatch *match, Error *erro
         return false;
     clock_notes_trim(clock_notes, match_counts(&match->copy.log));
     /* Where only the match's own file has been put back, the ledger knows better. */
-    if (seat != NOBODY && match->ledger.acknowledged > match->copy.log.chains[seat].length &&
-        match->ledger.acknowledged > clock_notes->known.of[seat])
-        clock_notes->known.of[seat] = match->ledger.acknowledged;
+    if (seat != NOBODY && match->ledger.routes.acknowledged > match->copy.log.chains[seat].length &&
+        match->ledger.routes.acknowledged > clock_notes->known.of[seat])
+        clock_notes->known.of[seat] = match->ledger.routes.acknowledged;
     stored_update(match, time_now());
     return true;
 }

@@ -18,10 +18,10 @@ static bool gather_routes(const Store *store, const StoredMatch *earlier, Routes
 bool next_game_inherit(const Store *store, const StoredMatch *earlier, StoredMatch *next,
                        Routes *routes, Error *error) {
     const Guest *guest = &earlier->ledger.guest;
-    next->ledger.shared = earlier->ledger.shared;
-    next->ledger.asked = earlier->ledger.asked;
-    next->ledger.offered = earlier->ledger.offered;
-    next->ledger.outdated = earlier->ledger.outdated;
+    next->ledger.reply.shared = earlier->ledger.reply.shared;
+    next->ledger.reply.asked = earlier->ledger.reply.asked;
+    next->ledger.reply.offered = earlier->ledger.reply.offered;
+    next->ledger.reply.outdated = earlier->ledger.reply.outdated;
     if (earlier->game.has_guest && !earlier->ledger.is_observed)
         next->ledger.guest = (Guest){guest->address, id_random(), guest->stopped};
     return gather_routes(store, earlier, routes, error);
@@ -64,7 +64,7 @@ static void inherit_link(const LinkState *earlier, LinkState *next) {
 static bool set_up(Store *store, StoredMatch *earlier, StoredMatch *next, Error *error) {
     Routes routes;
     next->ledger.is_observed = earlier->ledger.is_observed;
-    next->ledger.known_key = true;
+    next->ledger.keys.is_known = true;
     if (!stored_find_role(next, store, error) ||
         !next_game_inherit(store, earlier, next, &routes, error))
         return false;
@@ -72,7 +72,7 @@ static bool set_up(Store *store, StoredMatch *earlier, StoredMatch *next, Error 
     inherit_link(&earlier->ledger.links[LINK_GUEST], &next->ledger.links[LINK_GUEST]);
     inherit_link(&earlier->ledger.links[LINK_OWN], &next->ledger.links[LINK_OWN]);
     choose_name(store, earlier, next);
-    earlier->ledger.next_game = next->copy.id;
+    earlier->ledger.next.game = next->copy.id;
     return true;
 }
 
@@ -87,7 +87,7 @@ static bool create(Txn *txn, StoredMatch *earlier, StoredMatch *next, Error *err
 
 bool next_game_start(Txn *txn, StoredMatch *earlier, StoredMatch *next, Error *error) {
     Header header = signed_next_game(&earlier->copy);
-    Id *id = &earlier->ledger.next_game;
+    Id *id = &earlier->ledger.next.game;
     signed_id_of(&header, id);
     return txn_load(txn, id->text, next, error) ||
            (error->code == ERR_NO_MATCH && create(txn, earlier, next, error));

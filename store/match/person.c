@@ -46,8 +46,8 @@ static bool load_and_compare(const Store *store, StoredMatch *match, Contact *co
     if (!contact_load(store, person_name(match), contact, error))
         return false;
     if (key_of(match)->text[0] && contact->key.text[0]) {
-        match->ledger.new_key = has_other_key(contact, match);
-        match->ledger.known_key = !match->ledger.new_key;
+        match->ledger.keys.is_new = has_other_key(contact, match);
+        match->ledger.keys.is_known = !match->ledger.keys.is_new;
     }
     return true;
 }
@@ -66,9 +66,9 @@ bool person_give_routes(const Store *store, StoredMatch *match, Error *error) {
     if (!has_other_key(&contact, match) && !routes_add_all(&routes, &contact.routes, error))
         return false;
     Route offered;
-    if (route_from_spec(&offered, match->ledger.offered.text, IGNORED) &&
+    if (route_from_spec(&offered, match->ledger.reply.offered.text, IGNORED) &&
         routes_index(&routes, &offered) < routes.count)
-        match->ledger.offered = (RouteText){""};
+        match->ledger.reply.offered = (RouteText){""};
     if (!delivery_add_routes(match, &routes, error))
         return false;
     delivery_note_all(match);
@@ -84,7 +84,7 @@ static bool take_routes(const Store *store, Contact *contact, const Ledger *ledg
     for (const Route *route = defaults.items; route < defaults.items + defaults.count; route++)
         if (!route_leads_to(route, &ledger->guest.address))
             routes_remove(&contact->routes, route);
-    contact->shared = ledger->shared;
+    contact->shared = ledger->reply.shared;
     contact->asked = ledger_route_to_them(ledger);
     contact->guest = ledger->guest.address;
     return true;
@@ -113,10 +113,11 @@ static bool take_reply_routes(Contact *contact, const Ledger *ledger, Error *err
             return false;
         contact->guest = ledger->guest.address;
     }
-    if (!route_from_spec(&shared, ledger->shared.text, IGNORED))
+    if (!route_from_spec(&shared, ledger->reply.shared.text, IGNORED))
         return true;
-    contact->shared = ledger->shared;
-    return !route_type(&shared)->two_way || replace_route(contact, "", ledger->shared.text, error);
+    contact->shared = ledger->reply.shared;
+    return !route_type(&shared)->two_way ||
+           replace_route(contact, "", ledger->reply.shared.text, error);
 }
 
 bool person_note_start(Txn *txn, StoredMatch *match, Error *error) {

@@ -7,12 +7,12 @@
 static RouteText find_outdated(const Ledger *ledger, bool has_moved) {
     RouteText found = {""};
     size_t addresses = 0;
-    if (ledger->offered.text[0] && ledger->outdated.text[0])
-        return ledger->outdated;
-    for (const RouteState *state = ledger->routes; state < ledger->routes + ledger->route_count;
-         state++) {
-        if (strcmp(route_shared_spec(&state->route).text, ledger->asked.text) == 0)
-            return ledger->asked;
+    if (ledger->reply.offered.text[0] && ledger->reply.outdated.text[0])
+        return ledger->reply.outdated;
+    for (const RouteState *state = ledger->routes.items;
+         state < ledger->routes.items + ledger->routes.count; state++) {
+        if (strcmp(route_shared_spec(&state->route).text, ledger->reply.asked.text) == 0)
+            return ledger->reply.asked;
         if (route_type(&state->route)->target == TARGET_ADDRESS && addresses++ == 0)
             found = route_spec(&state->route);
     }
@@ -26,15 +26,15 @@ void reply_route_note(StoredMatch *match, const MergeResult *result) {
     Route route;
     if (!spec || strlen(spec) > MAX_REPLY_ROUTE || !route_from_spec(&route, spec, IGNORED) ||
         !route_type(&route)->shareable ||
-        strcmp(route_shared_spec(&route).text, ledger->asked.text) == 0)
+        strcmp(route_shared_spec(&route).text, ledger->reply.asked.text) == 0)
         return;
     Side other = opponent(role_seat(match->signs));
     bool is_change = other == match->game.host || result->before.of[other] > 0;
     bool is_new = !ledger_find(ledger, &route);
     bool has_moved = is_change && route_type(&route)->target == TARGET_ADDRESS;
-    ledger->outdated = is_new ? find_outdated(ledger, has_moved) : (RouteText){""};
-    ledger->offered = is_new ? route_spec(&route) : (RouteText){""};
-    ledger->asked = route_shared_spec(&route);
+    ledger->reply.outdated = is_new ? find_outdated(ledger, has_moved) : (RouteText){""};
+    ledger->reply.offered = is_new ? route_spec(&route) : (RouteText){""};
+    ledger->reply.asked = route_shared_spec(&route);
 }
 
 void reply_route_offer_topic(StoredMatch *match, const Route *topic) {
@@ -43,16 +43,16 @@ void reply_route_offer_topic(StoredMatch *match, const Route *topic) {
     if (!topic->target[0] || !stored_is_remote(match) || seat == NOBODY ||
         ledger_has_two_way_route(ledger))
         return;
-    ledger->shared = route_shared_spec(topic);
-    ledger->shared_from = match->copy.log.chains[seat].length + 1;
-    ledger->fetched = 0;
+    ledger->reply.shared = route_shared_spec(topic);
+    ledger->reply.shared_from = match->copy.log.chains[seat].length + 1;
+    ledger->routes.last_arrival = 0;
 }
 
 bool reply_route_adopt(StoredMatch *match, Error *error) {
     Ledger *ledger = &match->ledger;
-    RouteText offered = ledger->offered, outdated = ledger->outdated;
+    RouteText offered = ledger->reply.offered, outdated = ledger->reply.outdated;
     Route route;
-    ledger->offered = ledger->outdated = (RouteText){""};
+    ledger->reply.offered = ledger->reply.outdated = (RouteText){""};
     if (!offered.text[0] || !route_from_spec(&route, offered.text, error))
         return !offered.text[0];
     if (!ledger_find(ledger, &route) && !delivery_add_route(match, &route, error))

@@ -79,11 +79,11 @@ SeatView seat_view_towards(const StoredMatch *match, Side seat) {
     const Ledger *ledger = &match->ledger;
     bool has_stopped = seat_has_guest(match, seat) && seat_guest(match, seat)->stopped;
     SeatView view = {&match->copy.log, &match->clock_notes, opponent(seat), .now = match->now};
-    view.sent = seat == seat_of_peer(match) ? ledger->acknowledged : 0;
-    for (size_t i = 0; i < ledger->route_count; i++)
-        if (seat_is_told_by(match, seat, &ledger->routes[i].route)) {
+    view.sent = seat == seat_of_peer(match) ? ledger->routes.acknowledged : 0;
+    for (size_t i = 0; i < ledger->routes.count; i++)
+        if (seat_is_told_by(match, seat, &ledger->routes.items[i].route)) {
             view.has_route = !has_stopped;
-            count_carried(&view, &ledger->routes[i]);
+            count_carried(&view, &ledger->routes.items[i]);
         }
     if (seat_is_told_by_link(match, seat)) {
         view.has_route = true;

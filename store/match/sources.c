@@ -5,9 +5,9 @@
 
 static bool goes_by_mail(const StoredMatch *match) {
     const Ledger *ledger = &match->ledger;
-    const char *reply_route = ledger->shared.text;
-    for (size_t i = 0; i < ledger->route_count; i++)
-        if (route_type(&ledger->routes[i].route)->target == TARGET_ADDRESS)
+    const char *reply_route = ledger->reply.shared.text;
+    for (size_t i = 0; i < ledger->routes.count; i++)
+        if (route_type(&ledger->routes.items[i].route)->target == TARGET_ADDRESS)
             return true;
     return scan_text(&reply_route, "mail+");
 }
@@ -55,6 +55,6 @@ Time sources_last_read(const Store *store, const StoredMatch *match) {
     if (has_route_or_link(match) || (reads_mailboxes(match) && goes_by_mail(match)))
         (void)store_load_last_fetch(store, &all,
                                     IGNORED); /* the match's own note is then all we know */
-    return all < match->copy.log.header.created ? match->ledger.synced
-                                                : time_max(all, match->ledger.synced);
+    return all < match->copy.log.header.created ? match->ledger.routes.last_fetch
+                                                : time_max(all, match->ledger.routes.last_fetch);
 }

@@ -16,7 +16,7 @@ bool stored_find_role(StoredMatch *match, Store *store, Error *error) {
     const Header *header = &match->copy.log.header;
     match->signs = signed_role(&match->copy, &store->key.public);
     if (match->ledger.is_observed ||
-        (match->ledger.is_host && !role_plays(match->signs, header->host)))
+        (match->ledger.keys.is_host && !role_plays(match->signs, header->host)))
         match->signs = ROLE_OBSERVER;
     Role hosted =
         (header->hosted[WHITE] ? ROLE_WHITE : 0) | (header->hosted[BLACK] ? ROLE_BLACK : 0);
@@ -49,7 +49,7 @@ bool stored_is_in_event(const StoredMatch *match) {
 }
 
 bool stored_is_others_in_event(const StoredMatch *match) {
-    return match->ledger.event[0] && !match->role && !stored_lacks_key(match);
+    return match->ledger.event.name[0] && !match->role && !stored_lacks_key(match);
 }
 
 bool stored_is_deadlocked(const StoredMatch *match) {
@@ -60,7 +60,7 @@ bool stored_is_behind(const StoredMatch *match) {
     for (Side seat = WHITE; seat <= BLACK; seat++)
         if (role_plays(match->signs, seat) &&
             match->clock_notes.known.of[seat] > match->copy.log.chains[seat].length)
-            return !match->ledger.forked;
+            return !match->ledger.conflict.is_fork;
     return false;
 }
 
@@ -68,10 +68,10 @@ bool stored_write_turn(const StoredMatch *match, const Store *store, TurnScope s
                        Error *error) {
     TurnAuthor author = {match->signs == ROLE_BLACK ? BLACK : WHITE,
                          &store->key,
-                         match->ledger.acknowledged,
+                         match->ledger.routes.acknowledged,
                          match->name,
-                         match->ledger.shared.text,
-                         match->ledger.shared_from > match->ledger.acknowledged};
+                         match->ledger.reply.shared.text,
+                         match->ledger.reply.shared_from > match->ledger.routes.acknowledged};
     if (!stored_is_remote(match))
         return FAIL(error, ERR_NO_TURN,
                     "%s is played from this store alone, so it has no turn code", match->name);
@@ -94,21 +94,21 @@ bool stored_is_against(const StoredMatch *match, const char *key) {
 }
 
 bool stored_is_live(const StoredMatch *match) {
-    return !game_is_over(&match->game) && !match->ledger.superseded;
+    return !game_is_over(&match->game) && !match->ledger.next.superseded;
 }
 
 bool stored_has_result(const StoredMatch *match) {
-    return match->game.phase == PHASE_FINISHED && !match->ledger.superseded;
+    return match->game.phase == PHASE_FINISHED && !match->ledger.next.superseded;
 }
 
 bool stored_is_in_play(const StoredMatch *match) {
-    return match->game.phase == PHASE_PLAYING && !match->ledger.superseded;
+    return match->game.phase == PHASE_PLAYING && !match->ledger.next.superseded;
 }
 
 bool stored_awaits_next_game(const StoredMatch *match) {
     bool guest_has_left = match->ledger.guest.stopped && !link_exists(&match->links[LINK_GUEST]);
-    return game_has_next_game(&match->game) && !match->ledger.next_game.text[0] &&
-           !match->ledger.superseded && !guest_has_left;
+    return game_has_next_game(&match->game) && !match->ledger.next.game.text[0] &&
+           !match->ledger.next.superseded && !guest_has_left;
 }
 
 bool stored_owes_next_game(const StoredMatch *match) {
@@ -116,7 +116,7 @@ bool stored_owes_next_game(const StoredMatch *match) {
         return false;
     return !stored_is_remote(match) ||
            (role_plays(match->role, opponent(match->game.ended_by)) && !match->dispute.kind &&
-            !match->ledger.warning[0] && !stored_is_behind(match));
+            !match->ledger.conflict.warning[0] && !stored_is_behind(match));
 }
 
 bool stored_awaits_us(const StoredMatch *match) {

@@ -17,7 +17,8 @@ void stored_update(StoredMatch *match, Time now) {
     match->now = now;
     SeatView view = stored_view(match);
     EntryCounts applied = match_counts(view.log);
-    match->dispute = match->role && !match->ledger.ruling ? fair_dispute(&view) : (Dispute){0};
+    match->dispute =
+        match->role && !match->ledger.event.ruling ? fair_dispute(&view) : (Dispute){0};
     if (match->dispute.kind && match->dispute.entry <= applied.of[opponent(view.seat)])
         applied.of[opponent(view.seat)] = match->dispute.entry - 1;
     if (match->dispute.kind || game_deadline(&match->copy.game))
@@ -26,7 +27,7 @@ void stored_update(StoredMatch *match, Time now) {
         match->game = match->copy.game; /* the same, and faster */
     if (stored_is_deadlocked(match))
         match->game.clock.control.time = 0;
-    game_rule(&match->game, (Score)match->ledger.ruling, match_last_change(view.log));
+    game_rule(&match->game, (Score)match->ledger.event.ruling, match_last_change(view.log));
 }
 
 Side stored_owed_beginning(const StoredMatch *match) {
@@ -70,7 +71,7 @@ static Time time_runs_out(const StoredMatch *match, Error *why) {
     SeatView view = stored_view(match);
     if (match->dispute.kind)
         return fail_disputed(match, why);
-    if (match->ledger.superseded)
+    if (match->ledger.next.superseded)
         return FAIL(why, ERR_MATCH_OVER, "%s goes on in a rematch", match->name);
     Time at = fair_claimable_at(&view, &match->game, why);
     return after_question(match, after_lost_taps(match, at), why);
@@ -98,7 +99,8 @@ bool stored_may_claim(const StoredMatch *match) {
 bool stored_can_vouch(const StoredMatch *match) {
     SeatView view = stored_view(match);
     return view.seat == NOBODY || seat_is_told_by_link(match, opponent(view.seat)) ||
-           (view.has_route && !match->ledger.warning[0] && !ledger_has_only_chats(&match->ledger));
+           (view.has_route && !match->ledger.conflict.warning[0] &&
+            !ledger_has_only_chats(&match->ledger));
 }
 
 /* Adding an entry */
@@ -117,9 +119,9 @@ static bool check_own_claim(const StoredMatch *match, Error *error) {
 }
 
 bool stored_allows(const StoredMatch *match, const Entry *entry, Error *error) {
-    if (match->ledger.ruling && entry->kind != ENTRY_REMARK)
+    if (match->ledger.event.ruling && entry->kind != ENTRY_REMARK)
         return entry_check(&match->game, entry, error); /* which says so */
-    if (match->ledger.superseded && entry->kind == ENTRY_MOVE)
+    if (match->ledger.next.superseded && entry->kind == ENTRY_MOVE)
         return FAIL(error, ERR_MATCH_OVER, "%s goes on in a rematch", match->name);
     if (stored_is_behind(match)) {
         error_set(error, ERR_BEHIND, BEHIND_MESSAGE);

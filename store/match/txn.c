@@ -138,10 +138,11 @@ static bool replace_earlier(Txn *txn, const StoredMatch *match, Error *error) {
     bool found = txn_load(txn, header->follows, &earlier, error);
     bool ok = found || error->code == ERR_NO_MATCH || error->code == ERR_DAMAGED;
     if (found && (is_ours || stored_is_against(&earlier, header->host_key))) {
-        earlier.ledger.superseded |= phase == PHASE_PLAYING || phase == PHASE_FINISHED;
-        earlier.ledger.superseded &= !(phase == PHASE_DECLINED && saved.phase != PHASE_INVITED);
+        earlier.ledger.next.superseded |= phase == PHASE_PLAYING || phase == PHASE_FINISHED;
+        earlier.ledger.next.superseded &=
+            !(phase == PHASE_DECLINED && saved.phase != PHASE_INVITED);
         if (is_ours)
-            earlier.ledger.awaits_rematch = phase == PHASE_INVITED;
+            earlier.ledger.next.awaits_rematch = phase == PHASE_INVITED;
         ok = txn_save_ledger(txn, &earlier, error);
     }
     return ok;
@@ -171,8 +172,8 @@ static bool check_free(const Store *store, const char *name, Error *error) {
 }
 
 bool txn_create(Txn *txn, StoredMatch *match, Error *error) {
-    if (match->copy.log.header.kind == MATCH_LOCAL && match->ledger.route_count == 0 &&
-        !match->ledger.is_observed && !match->ledger.ruling)
+    if (match->copy.log.header.kind == MATCH_LOCAL && match->ledger.routes.count == 0 &&
+        !match->ledger.is_observed && !match->ledger.event.ruling)
         note_ledger(match); /* it needs no ledger yet */
     if (!check_free(txn->store, match->name, error))
         return false;

@@ -17,40 +17,40 @@ void unread_note_new(StoredMatch *match) {
     unsigned saved = match->saved_counts.of[other];
     unsigned answered = match_count_seen(&match->copy.log, other);
     unsigned read = saved > answered ? saved : answered;
-    match->ledger.first_unread = read < theirs->length ? read + 1 : 0;
+    match->ledger.unread.first = read < theirs->length ? read + 1 : 0;
 }
 
 void unread_note_own_result(StoredMatch *match) {
-    match->ledger.has_unseen_result =
-        seat_of_user(match) != NOBODY && (game_is_over(&match->game) || match->ledger.ruling);
+    match->ledger.unread.has_result =
+        seat_of_user(match) != NOBODY && (game_is_over(&match->game) || match->ledger.event.ruling);
 }
 
 void unread_note_shown(StoredMatch *match, EntryCounts shown) {
     const Chain *theirs = their_chain(match);
     if (counts_equal(shown, match_counts(&match->copy.log)))
-        match->ledger.has_unseen_result = false;
+        match->ledger.unread.has_result = false;
     if (!unread_has_any(match))
         return;
     unsigned read = shown.of[theirs->entries[0].seat];
-    if (read >= match->ledger.first_unread)
-        match->ledger.first_unread = read < theirs->length ? read + 1 : 0;
+    if (read >= match->ledger.unread.first)
+        match->ledger.unread.first = read < theirs->length ? read + 1 : 0;
 }
 
 bool unread_has_any(const StoredMatch *match) {
-    unsigned first = match->ledger.first_unread;
+    unsigned first = match->ledger.unread.first;
     return first > 0 && first <= their_chain(match)->length;
 }
 
 bool unread_has(const StoredMatch *match, const Entry *entry) {
     return unread_has_any(match) && !role_plays(match->role, entry->seat) &&
-           entry->number >= match->ledger.first_unread;
+           entry->number >= match->ledger.unread.first;
 }
 
 EntryCounts unread_limit(const StoredMatch *match, EntryCounts counts) {
     if (!unread_has_any(match))
         return counts;
     Side other = their_chain(match)->entries[0].seat;
-    unsigned read = match->ledger.first_unread - 1;
+    unsigned read = match->ledger.unread.first - 1;
     unsigned answered = match_count_seen(&match->copy.log, other);
     unsigned seen = read > answered ? read : answered;
     if (seen < counts.of[other])
@@ -61,27 +61,27 @@ EntryCounts unread_limit(const StoredMatch *match, EntryCounts counts) {
 const Entry *unread_ending(const StoredMatch *match) {
     const Game *game = &match->game;
     const Chain *theirs = their_chain(match);
-    if (!game_is_over(game) || !unread_has_any(match) || match->ledger.ruling)
+    if (!game_is_over(game) || !unread_has_any(match) || match->ledger.event.ruling)
         return NULL;
     Side other = theirs->entries[0].seat;
     if (game->phase == PHASE_DECLINED ? other == game->host : other != game->ended_by)
         return NULL;
-    for (unsigned n = game->taken.of[other]; n >= match->ledger.first_unread; n--)
+    for (unsigned n = game->taken.of[other]; n >= match->ledger.unread.first; n--)
         if (theirs->entries[n - 1].kind != ENTRY_REMARK)
             return &theirs->entries[n - 1];
     return NULL;
 }
 
 bool unread_has_result(const StoredMatch *match) {
-    return game_is_over(&match->game) && !match->ledger.superseded &&
-           (match->ledger.has_unseen_result || unread_ending(match));
+    return game_is_over(&match->game) && !match->ledger.next.superseded &&
+           (match->ledger.unread.has_result || unread_ending(match));
 }
 
 const Entry *unread_next_remark(const StoredMatch *match, const Entry *after) {
     if (!unread_has_any(match))
         return NULL;
     const Chain *theirs = their_chain(match);
-    for (unsigned i = after ? after->number : match->ledger.first_unread - 1; i < theirs->length;
+    for (unsigned i = after ? after->number : match->ledger.unread.first - 1; i < theirs->length;
          i++)
         if (theirs->entries[i].text)
             return &theirs->entries[i];

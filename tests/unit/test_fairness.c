@@ -70,7 +70,7 @@ static Time hours_up_to(World *world, Time span) {
 }
 
 static RouteState *route_of(Seat *seat) {
-    return seat->match.ledger.route_count ? &seat->match.ledger.routes[0] : NULL;
+    return seat->match.ledger.routes.count ? &seat->match.ledger.routes.items[0] : NULL;
 }
 
 /* What a store does */
