@@ -42,7 +42,7 @@ static void pose(App *app, const Exercise *exercise, unsigned number, unsigned c
     Header header = header_blank();
     Game game;
     header.start = exercise->puzzle.position;
-    for (Side side = WHITE; side <= BLACK; side++)
+    FOR_EACH_SIDE (side)
         copy_text(header.players[side], PLAYER_SIZE, side_title(side));
     game_start(&game, &header);
     buffer_add_char(&app->out, '\n');

@@ -9,7 +9,7 @@
 /* Surprises */
 
 static bool has_acted_elsewhere(const StoredMatch *match, const Game *before) {
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         if (role_plays(match->role, seat) && match->game.taken.of[seat] > before->taken.of[seat])
             return true;
     return false;

@@ -43,7 +43,7 @@ static bool is_prefix(const char *word, const char *name) {
 
 static bool names_opponent(Candidates *found, const StoredMatch *match) {
     const Header *header = &match->copy.log.header;
-    for (Side seat = WHITE; seat <= BLACK; seat++) {
+    FOR_EACH_SIDE (seat) {
         if (role_seat(match->role) == seat)
             continue;
         if (found->is_loose ? text_has_words(header->players[seat], found->word)

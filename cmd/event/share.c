@@ -37,7 +37,7 @@ static bool keep_replay(void *replays, unsigned game, StoredMatch *match, Error 
 static void write_page(Buffer *out, const Event *event, const Progress *progress, cJSON *replays) {
     cJSON *table = event_page_table(event, progress, TABLE_WITH_DELAYS), *game;
     unsigned number = 0;
-    cJSON_ArrayForEach(game, cJSON_GetObjectItemCaseSensitive(table, "games")) {
+    cJSON_ArrayForEach (game, cJSON_GetObjectItemCaseSensitive(table, "games")) {
         cJSON *replay = cJSON_DetachItemFromObjectCaseSensitive(replays, formatted("%u", number++));
         if (replay)
             json_set(game, "replay", replay);

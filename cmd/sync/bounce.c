@@ -79,7 +79,7 @@ static void note_bounce(MailTask *task, RouteState *state) {
     }
     text_copy_cut(state->problem, sizeof state->problem, buffer_text(&line));
     state->bounced = true;
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         if (seat_is_told_by(&task->match, seat, &state->route))
             observe_bounce(&task->match, seat);
     inbox_tell(task->inbox, &task->match,

@@ -149,7 +149,7 @@ static bool take_words(MailTask *task, HeldReply *held, const Game *shown, bool 
 }
 
 static Side find_writer(const StoredMatch *match, const Token *token) {
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         if (seat_has_guest(match, seat) &&
             token_is_genuine(&match->copy, &seat_guest(match, seat)->secret, token))
             return seat;

@@ -54,7 +54,7 @@ static bool is_other_devices(const char *path, const StoredMatch *match) {
     unwrap(&text, &turn.bytes);
     if (turn.bytes.length > 0)
         (void)turn_parse(&turn, IGNORED); /* what it has read by then still counts */
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         if (role_plays(match->signs, seat) &&
             has_other_entry(&turn.tails[seat], &match->copy.log.chains[seat]))
             return true;

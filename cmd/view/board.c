@@ -166,7 +166,7 @@ void board_add_scores(Buffer *out, Style style, const Header *header, const Game
     int white = text_width(header->players[WHITE]), black = text_width(header->players[BLACK]);
     int width = white > black ? white : black;
     int limit = style.narrow ? NARROW_NAME_COLUMNS : NAME_COLUMNS;
-    for (Side side = WHITE; side <= BLACK; side++) {
+    FOR_EACH_SIDE (side) {
         buffer_add(out, "  ");
         style_add(out, style, checker_inks[side], checkers[side][false]);
         buffer_add_char(out, ' ');

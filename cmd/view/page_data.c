@@ -22,7 +22,7 @@ static const char *latest_news(const StoredMatch *match) {
 static cJSON *offers_json(const StoredMatch *match) {
     cJSON *offers = cJSON_CreateArray();
     for (OfferKind kind = 0; kind < OFFER_KIND_COUNT; kind++)
-        for (Side seat = WHITE; seat <= BLACK; seat++) {
+        FOR_EACH_SIDE (seat) {
             if (!match->game.open[kind][seat])
                 continue;
             cJSON *offer = cJSON_CreateObject();

@@ -46,7 +46,7 @@ static void set_steps(cJSON *root, const Game *game, const Review *review, unsig
 
 static unsigned count_remarks(const StoredMatch *match) {
     unsigned count = 0;
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         for (unsigned n = 1; n <= match->game.taken.of[seat]; n++)
             count += match_entry(&match->copy.log, seat, n)->text != NULL;
     return count;

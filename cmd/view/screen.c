@@ -75,7 +75,7 @@ static void add_earlier_deadline(Buffer *out, Style style, const StoredMatch *ma
 static void add_open_questions(Buffer *out, Style style, const StoredMatch *match) {
     Time now = time_now();
     for (OfferKind offer = 0; offer < OFFER_KIND_COUNT && !stored_is_deadlocked(match); offer++)
-        for (Side seat = WHITE; seat <= BLACK; seat++)
+        FOR_EACH_SIDE (seat)
             if (match->game.open[offer][seat])
                 add_offer(out, style, match, offer, seat);
     if (match->dispute.kind && !match->ledger.next.superseded)

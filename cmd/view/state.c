@@ -31,7 +31,7 @@ static cJSON *counts_json(const uint8_t counts[2]) {
 
 static cJSON *seats_json(const StoredMatch *match) {
     cJSON *array = cJSON_CreateArray();
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         if (role_plays(match->role, seat))
             json_append(array, side_json(seat));
     return array;
@@ -40,7 +40,7 @@ static cJSON *seats_json(const StoredMatch *match) {
 static cJSON *offers_json(const Game *game) {
     cJSON *array = cJSON_CreateArray();
     for (OfferKind kind = 0; kind < OFFER_KIND_COUNT; kind++)
-        for (Side seat = WHITE; seat <= BLACK; seat++) {
+        FOR_EACH_SIDE (seat) {
             if (!game->open[kind][seat])
                 continue;
             cJSON *offer = cJSON_CreateObject();
@@ -88,7 +88,7 @@ static cJSON *series_json(const Header *header, const Game *game) {
         return cJSON_CreateNull();
     cJSON *object = cJSON_CreateObject(), *score = cJSON_CreateObject();
     Side winner = series_winner(series);
-    for (Side side = WHITE; side <= BLACK; side++)
+    FOR_EACH_SIDE (side)
         json_set(score, header->players[side], cJSON_CreateNumber(series_score(series, side)));
     json_set_number(object, "game", series_games_played(header->series) + 1);
     json_set(object, "score", score);

@@ -63,6 +63,11 @@ void *array_grow(void *items, size_t count, size_t *capacity, size_t item_size)
         (array)->items[(array)->count++] = __VA_ARGS__;                                            \
     } while (0)
 
+/* Points `item` at each item of such a struct in turn. The loop must not add or remove any. */
+#define FOR_EACH(item, array)                                                                      \
+    for (__typeof__(&(array)->items[0]) item = (array)->items;                                     \
+         item && item < (array)->items + (array)->count; item++)
+
 /* Closes the gap, and lowers `*count`. */
 void array_remove(void *items, size_t *count, size_t index, size_t item_size);
 

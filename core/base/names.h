@@ -9,6 +9,13 @@ typedef struct {
     size_t count, capacity;
 } Names;
 
+/* Sets `name` to each in turn. The loop must not add any. */
+#define FOR_EACH_NAME(name, names)                                                                 \
+    for (const char *name, *const *name##_at = (const char *const *)(names)->items;                \
+         name##_at && name##_at < (const char *const *)(names)->items + (names)->count &&          \
+         (name = *name##_at);                                                                      \
+         name##_at++)
+
 void names_add(Names *names, const char *name);
 bool names_contain(const Names *names, const char *name);
 

@@ -19,7 +19,7 @@ typedef struct {
 /* How many moves both sides could make at most before all their checkers are home. */
 static int steps_left(const Position *position) {
     int steps = 0;
-    for (Side side = WHITE; side <= BLACK; side++) {
+    FOR_EACH_SIDE (side) {
         steps += position->bar[side] * (HOME_QUADRANT + 1);
         for (int quadrant = 0; quadrant < HOME_QUADRANT; quadrant++)
             steps += count_checkers(position, side, quadrant_points(quadrant)) *

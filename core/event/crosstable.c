@@ -69,7 +69,7 @@ int64_t crosstable_rounds_played(const Crosstable *table, unsigned player) {
 /* Only the players' stores have notes to judge by, so all that counts here is their signed word. */
 void fixture_note(Fixture *fixture, const SignedMatch *copy, bool is_forked) {
     fixture->is_disputed = is_forked;
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         fixture->is_disputed |= game_is_over(&copy->game) && fair_has_objection(&copy->log, seat) &&
                                 fair_awaits_acceptance(&copy->log, seat);
     fixture->played = fixture->is_disputed ? SCORE_NONE : game_score(&copy->game);
@@ -87,13 +87,13 @@ unsigned crosstable_count_open(const Crosstable *table, unsigned round) {
 static void add_up(const Crosstable *table, Placing by_player[static MAX_ENTRANTS]) {
     const Fixture *end = table->games + table->game_count;
     for (const Fixture *game = table->games; game < end; game++)
-        for (Side seat = WHITE; seat <= BLACK; seat++) {
+        FOR_EACH_SIDE (seat) {
             Placing *own = &by_player[game->pairing.players[seat]];
             own->played += fixture_score(game) != SCORE_NONE;
             own->points += score_points(fixture_score(game), seat);
         }
     for (const Fixture *game = table->games; game < end; game++)
-        for (Side seat = WHITE; seat <= BLACK; seat++)
+        FOR_EACH_SIDE (seat)
             by_player[game->pairing.players[seat]].tiebreak +=
                 score_points(fixture_score(game), seat) *
                 by_player[game->pairing.players[opponent(seat)]].points;

@@ -92,7 +92,7 @@ unsigned event_pairings(const Event *event, Pairing pairings[static MAX_GAMES]) 
             field[size++] = player;
     unsigned count = berger_pairings(size, event->roster.is_double, pairings);
     for (unsigned i = 0; i < count; i++)
-        for (Side seat = WHITE; seat <= BLACK; seat++)
+        FOR_EACH_SIDE (seat)
             pairings[i].players[seat] = field[pairings[i].players[seat]];
     return count;
 }
@@ -118,7 +118,7 @@ bool event_game_header(const Event *event, Pairing pairing, Header *header) {
     header->event_round = pairing.round;
     /* A guest sits opposite the host, as in any match. */
     header->host = entrant_is_guest(&entrants[pairing.players[WHITE]]) ? BLACK : WHITE;
-    for (Side seat = WHITE; seat <= BLACK; seat++) {
+    FOR_EACH_SIDE (seat) {
         const Entrant *entrant = &entrants[pairing.players[seat]];
         const KeyText *key = event_key(event, pairing.players[seat]);
         if (!key)

@@ -24,7 +24,7 @@ void clock_notes_set(ClockNotes *clock_notes, Side seat, unsigned number, Note n
 }
 
 void clock_notes_trim(ClockNotes *clock_notes, EntryCounts counts) {
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         if (clock_notes->notes[seat].count > counts.of[seat]) {
             clock_notes->notes[seat].count = counts.of[seat];
             clock_notes->changed = true;
@@ -37,7 +37,7 @@ static void raise_to(ClockNotes *clock_notes, unsigned *count, unsigned least) {
 }
 
 void clock_notes_merge(ClockNotes *clock_notes, const ClockNotes *other) {
-    for (Side seat = WHITE; seat <= BLACK; seat++) {
+    FOR_EACH_SIDE (seat) {
         for (unsigned n = 1; n <= other->notes[seat].count; n++) {
             Note ours = clock_notes_get(clock_notes, seat, n);
             if (!ours.since && !ours.arrived)

@@ -115,7 +115,7 @@ void game_start(Game *game, const Header *header) {
         .line = {header->start},
     };
     bool has_two_stores = strcmp(header->host_key, header->invited_key) != 0;
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         game->needs_overdue[seat] =
             header->hosted[seat] && (has_two_stores || header_level(header, seat));
     pass_if_forced(game);

@@ -154,7 +154,7 @@ bool header_set(Header *header, const char *name, const char *value, Error *erro
 
 void header_swap_colours(Header *header) {
     Header old = *header;
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         memcpy(header->players[seat], old.players[opponent(seat)], PLAYER_SIZE);
     if (old.host != NOBODY)
         header->host = opponent(old.host);

@@ -3,7 +3,7 @@
 #include "core/rules/notation.h"
 
 void match_release(Match *match) {
-    for (Side seat = WHITE; seat <= BLACK; seat++) {
+    FOR_EACH_SIDE (seat) {
         Chain *chain = &match->chains[seat];
         for (unsigned i = 0; i < chain->length; i++)
             free((char *)chain->entries[i].text);
@@ -17,7 +17,7 @@ bool counts_equal(EntryCounts a, EntryCounts b) {
 }
 
 EntryCounts counts_max(EntryCounts a, EntryCounts b) {
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         if (b.of[seat] > a.of[seat])
             a.of[seat] = b.of[seat];
     return a;
@@ -44,7 +44,7 @@ unsigned match_count_seen(const Match *match, Side seat) {
 
 Time match_last_change(const Match *match) {
     Time last = match->header.created;
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         if (match->chains[seat].length > 0)
             last = time_max(last, match_entry(match, seat, match->chains[seat].length)->time);
     return last;

@@ -15,7 +15,7 @@ static bool read_header(SignedMatch *copy, const cJSON *root, Error *error) {
     const char *id = json_string(root, "id");
     if (!cJSON_IsObject(fields) || !id)
         return FAIL(error, ERR_DAMAGED, "it has no header and id, so it is not a match");
-    cJSON_ArrayForEach(field, fields) {
+    cJSON_ArrayForEach (field, fields) {
         if (!cJSON_IsString(field))
             return FAIL(error, ERR_DAMAGED, "the header's '%.40s' is not text", field->string);
         if (!header_set(&header, field->string, field->valuestring, error))
@@ -68,7 +68,7 @@ static bool read_entries(SignedMatch *copy, const cJSON *entries, Error *error) 
     unsigned place = 0;
     if (!cJSON_IsArray(entries))
         return FAIL(error, ERR_DAMAGED, "the list of entries is missing");
-    cJSON_ArrayForEach(item, entries) {
+    cJSON_ArrayForEach (item, entries) {
         Entry entry = {0};
         place++;
         if (!read_entry(item, &entry, error) || !match_append(&copy->log, &entry, error))
@@ -86,7 +86,7 @@ static const JsonField signature_fields[] = {
 static bool read_signatures(SignedMatch *copy, const cJSON *signatures, Error *error) {
     if (!signed_is_remote(copy))
         return true;
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         if (!json_read_fields(json_get(signatures, side_name(seat)), signature_fields,
                               &copy->signatures[seat], error))
             return FAIL_WRAP(error, ERR_DAMAGED, "%s's signature", side_title(seat));

@@ -39,7 +39,7 @@ static bool fail_seat_taken(const Merge *merge, bool from_latecomer) {
 static EntryCounts close_counts(const Match *log, EntryCounts counts) {
     for (bool dropped = true; dropped;) {
         dropped = false;
-        for (Side seat = WHITE; seat <= BLACK; seat++)
+        FOR_EACH_SIDE (seat)
             if (counts.of[seat] > 0 &&
                 match_entry(log, seat, counts.of[seat])->seen > counts.of[opponent(seat)]) {
                 counts.of[seat]--;
@@ -62,7 +62,7 @@ static bool fail_forked(const Merge *merge, EntryCounts common) {
 /* As much of our log as `theirs` does not contradict. */
 static EntryCounts agreed_counts(const Match *ours, const Match *theirs) {
     EntryCounts agreed = match_counts(ours);
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         for (unsigned n = 1; n <= agreed.of[seat] && n <= theirs->chains[seat].length; n++)
             if (!entry_equal(match_entry(ours, seat, n), match_entry(theirs, seat, n)))
                 agreed.of[seat] = n - 1;
@@ -79,7 +79,7 @@ static bool append_all(Match *log, const Entry *entries, unsigned count, Error *
 /* Gives `joined` the longer of each chain, and checks what comes of that. */
 static bool combine(const Merge *merge, const SignedMatch *theirs, SignedMatch *joined) {
     const SignedMatch *ours = merge->copy;
-    for (Side seat = WHITE; seat <= BLACK; seat++) {
+    FOR_EACH_SIDE (seat) {
         bool grows = theirs->log.chains[seat].length > ours->log.chains[seat].length;
         const SignedMatch *longer = grows ? theirs : ours;
         const Chain *chain = &longer->log.chains[seat];
@@ -128,7 +128,7 @@ bool merge_copy(SignedMatch *copy, Role role, const KeyText *ours, const SignedM
 
 /* The keys that the turn is to be checked with: ours, unless it brings the invited seat's. */
 static void gather_signatures(const SignedMatch *copy, const Turn *turn, SignedMatch *theirs) {
-    for (Side seat = WHITE; seat <= BLACK; seat++) {
+    FOR_EACH_SIDE (seat) {
         const Tail *tail = &turn->tails[seat];
         theirs->signatures[seat] = copy->signatures[seat];
         if (tail->count > 0)
@@ -202,7 +202,7 @@ static bool rebuild(const Merge *merge, const Turn *turn, SignedMatch *theirs) {
     if (role_plays(merge->role, receiver) && turn->tails[receiver].count == 0 &&
         turn->has.of[receiver] > merge->result->before.of[receiver])
         return fail_behind(merge);
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         if (!rebuild_chain(merge, &turn->tails[seat], seat, &theirs->log))
             return false;
     return verify_tail(merge, turn, theirs, WHITE) && verify_tail(merge, turn, theirs, BLACK);

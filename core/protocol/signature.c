@@ -19,7 +19,7 @@ static Hash hash_and_clear(Buffer *text) {
 /* Fills hashes[seat][0 .. counts], and returns whether every entry could be reached. */
 static bool hash_chains(const Match *match, const ChainSignature signatures[2], EntryCounts counts,
                         Hash *hashes[2], Buffer *text) {
-    for (Side seat = WHITE; seat <= BLACK; seat++) {
+    FOR_EACH_SIDE (seat) {
         header_add_text(&match->header, "", text);
         buffer_printf(text, "seat %s %s\n", side_name(seat), signatures[seat].key.text);
         hashes[seat][0] = hash_and_clear(text);
@@ -42,7 +42,7 @@ static bool make_statements(const Match *match, const ChainSignature signatures[
     AUTO(Buffer) text = {0};
     bool ok = (hash_chains(match, signatures, counts, hashes, &text) ||
                FAIL(error, ERR_FORGED, "an entry follows another that is missing"));
-    for (Side seat = WHITE; seat <= BLACK; seat++) {
+    FOR_EACH_SIDE (seat) {
         memcpy(statements[seat].context, CONTEXT, sizeof statements[seat].context);
         statements[seat].hash = hashes[seat][counts.of[seat]];
     }
@@ -76,7 +76,7 @@ bool chain_verify(const Match *match, const ChainSignature signatures[2], Side o
     Statement statements[2];
     if (!make_statements(match, signatures, counts, statements, error))
         return false;
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         if ((only == NOBODY || seat == only) &&
             !check_seat(&match->header, &signatures[seat], seat, counts.of[seat], &statements[seat],
                         error))

@@ -10,14 +10,14 @@ void standings_add(Standings *standings, Result result, const Header *header) {
         array_grow(standings->results, standings->count, &standings->capacity, sizeof result);
 
     Buffer text = {0};
-    for (Side seat = WHITE; seat <= BLACK; seat++) {
+    FOR_EACH_SIDE (seat) {
         buffer_printf(&text, "%s%c", header->players[seat], '\0');
         text_add_folded(&text, header->players[seat]);
         buffer_add_char(&text, '\0');
     }
 
     const char *next = result.text = text.data;
-    for (Side seat = WHITE; seat <= BLACK; seat++) {
+    FOR_EACH_SIDE (seat) {
         result.names[seat] = next;
         result.keys[seat] = strchr(next, '\0') + 1;
         next = strchr(result.keys[seat], '\0') + 1;
@@ -117,7 +117,7 @@ static void rate(Standings *standings, const Result *result) {
     Rivalry wanted = rivalry_of(result);
     Rivalry *rivalry =
         bsearch(&wanted, standings->rivalries, standings->rivalry_count, sizeof wanted, by_keys);
-    for (Side seat = WHITE; seat <= BLACK; seat++) {
+    FOR_EACH_SIDE (seat) {
         players[seat] = bsearch(&(Standing){result->keys[seat]}, standings->players,
                                 standings->player_count, sizeof(Standing), by_key);
         name_once(&players[seat]->name, result->names[seat]);
@@ -147,7 +147,7 @@ void standings_rank(Standings *standings) {
     for (size_t i = 0; i < count; i++) {
         const Result *result = &standings->results[i];
         standings->rivalries[i] = rivalry_of(result);
-        for (Side seat = WHITE; seat <= BLACK; seat++)
+        FOR_EACH_SIDE (seat)
             standings->players[2 * i + seat] =
                 (Standing){result->keys[seat], .rating = FIRST_RATING};
     }

@@ -13,6 +13,8 @@
 #include <stdint.h>
 
 typedef enum { WHITE, BLACK, NOBODY } Side;
+
+#define FOR_EACH_SIDE(side) for (Side side = WHITE; side <= BLACK; side++)
 typedef uint32_t Points;
 
 enum {

@@ -147,7 +147,7 @@ static bool read_root(Backup *backup, const cJSON *root, Error *error) {
         return false;
     if (!created || !timestamp_parse(created, &backup->created) || !sum || !cJSON_IsArray(files))
         return FAIL(error, ERR_DAMAGED, "it is damaged: it lacks its date, checksum or files");
-    cJSON_ArrayForEach(item, files) {
+    cJSON_ArrayForEach (item, files) {
         if (!read_file(backup, item, error))
             return false;
     }

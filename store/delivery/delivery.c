@@ -23,7 +23,7 @@ bool delivery_carries_turns(const StoredMatch *match, const Route *route) {
 /* The entries that this store announces on the route. */
 static EntryCounts announced(const StoredMatch *match, const Route *route) {
     EntryCounts counts = match_counts(&match->copy.log);
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         if (serves_two_stores(match, route) && !role_plays(match->signs, seat))
             counts.of[seat] = 0;
     return counts;
@@ -76,7 +76,7 @@ bool delivery_is_pending(const StoredMatch *match) {
 
 static const Entry *entry_after(const StoredMatch *match, EntryCounts sent, EntryCounts all) {
     const Entry *next = NULL;
-    for (Side seat = WHITE; seat <= BLACK; seat++) {
+    FOR_EACH_SIDE (seat) {
         if (sent.of[seat] >= all.of[seat])
             continue;
         const Entry *entry = match_entry(&match->copy.log, seat, sent.of[seat] + 1);
@@ -171,7 +171,7 @@ void delivery_note_merge(StoredMatch *match, const MergeResult *result) {
         if (delivery_is_confirmed(match))
             state->expires = 0;
         /* Our own entries that come back, from a backup or another device, were sent there. */
-        for (Side seat = WHITE; seat <= BLACK; seat++)
+        FOR_EACH_SIDE (seat)
             if (role_plays(match->signs, seat) && state->sent.of[seat] == result->before.of[seat])
                 state->sent.of[seat] = after.of[seat];
     }
@@ -195,7 +195,7 @@ static void start_route(const StoredMatch *match, RouteState *state) {
 
 static void take_over(RouteState *state, const RouteState *other) {
     state->opened &= other->opened;
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         if (other->sent.of[seat] < state->sent.of[seat])
             state->sent.of[seat] = other->sent.of[seat];
 }

@@ -116,7 +116,7 @@ typedef struct {
 
 static unsigned count_older(const Match *log, Time time) {
     unsigned count = 0;
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         for (unsigned n = 1; n <= log->chains[seat].length; n++)
             count += match_entry(log, seat, n)->time < time - CLOCK_TOLERANCE;
     return count;

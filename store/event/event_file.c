@@ -59,7 +59,7 @@ static bool read_event(Event *event, const cJSON *root, Error *error) {
     const cJSON *item, *lines = json_get(root, "lines");
     const char *id = json_string(root, "id");
     Buffer text = {0};
-    cJSON_ArrayForEach(item, lines) {
+    cJSON_ArrayForEach (item, lines) {
         buffer_printf(&text, "%s\n", cJSON_IsString(item) ? item->valuestring : "");
     }
     bool ok = event_parse(event, text.data, error);
@@ -75,7 +75,7 @@ bool stored_event_from_json(StoredEvent *stored, const cJSON *root, Error *error
     if (!read_event(&stored->event, root, error) ||
         !json_read_fields(root, event_fields, stored, error) || !name_check(stored->name, error))
         return false;
-    cJSON_ArrayForEach(item, routes) {
+    cJSON_ArrayForEach (item, routes) {
         if (!read_event_route(stored, item, error))
             return false;
     }

@@ -48,7 +48,7 @@ static void choose_name(const Work *work, StoredMatch *match) {
 
 static bool seat_guests(const Work *work, unsigned game, StoredMatch *match, Routes *routes,
                         Error *error) {
-    for (Side seat = WHITE; seat <= BLACK; seat++) {
+    FOR_EACH_SIDE (seat) {
         const EventRoute *mail = mail_event_route(work, game, seat);
         Guest *guest = seat_guest(match, seat);
         if (!seat_has_guest(match, seat))
@@ -114,7 +114,7 @@ static bool spread_guest_news(StoredMatch *match, Side seat, const EventRoute *n
 }
 
 static bool fit_guests(Work *work, unsigned game, StoredMatch *match, Error *error) {
-    for (Side seat = WHITE; seat <= BLACK; seat++) {
+    FOR_EACH_SIDE (seat) {
         const EventRoute *mail =
             seat_has_guest(match, seat) ? mail_event_route(work, game, seat) : NULL;
         if (mail && !work->spreads_guest_news)
@@ -133,7 +133,7 @@ static void apply_decision(const Work *work, unsigned game, StoredMatch *match) 
     unread_note_own_result(match);
     for (AlertChannel channel = 0; channel < ALERT_CHANNEL_COUNT; channel++)
         match->ledger.alerted[channel].result = false; /* it has another now */
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         if (seat_has_guest(match, seat) && game_entries(&match->copy.game) > 0 &&
             !event_withdrawal(&work->stored->event, fixture->pairing.players[seat]))
             guest_tell_standing(seat_guest(match, seat));

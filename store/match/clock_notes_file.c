@@ -29,7 +29,7 @@ const char *clock_notes_path(const Store *store, const Id *id) {
 
 static bool read_notes(const cJSON *root, Side seat, ClockNotes *clock_notes, Error *error) {
     const cJSON *item, *notes = json_get(root, side_name(seat));
-    cJSON_ArrayForEach(item, notes) {
+    cJSON_ArrayForEach (item, notes) {
         int64_t number;
         Note note = {0};
         if (!json_number(item, "entry", MAX_ENTRIES, &number, error) ||
@@ -79,7 +79,7 @@ bool clock_notes_save(const Store *store, const Id *id, ClockNotes *clock_notes,
     if (!clock_notes->changed)
         return true;
     cJSON *root = json_set_fields(cJSON_CreateObject(), clock_notes_fields, clock_notes);
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         json_set(root, side_name(seat), notes_json(&clock_notes->notes[seat]));
     clock_notes->changed =
         !private_file_save(clock_notes_path(store, id), CLOCK_NOTES_FORMAT, root, error);

@@ -123,7 +123,7 @@ const char *ledger_path(const Store *store, const Id *id) {
 /* `object` may be NULL. */
 static bool read_guest(const cJSON *object, Guest *guest, Error *error) {
     const cJSON *item, *answers = json_get(object, "answers");
-    cJSON_ArrayForEach(item, answers) {
+    cJSON_ArrayForEach (item, answers) {
         if (guest->answer_count == MAX_ANSWERS)
             return FAIL(error, ERR_LIMIT, "it has more than %d answers", MAX_ANSWERS);
         if (!json_read_fields(item, answer_fields, &guest->answers[guest->answer_count++], error))
@@ -143,7 +143,7 @@ static cJSON *set_guest(cJSON *object, const Guest *guest) {
 
 static bool read_plans(const cJSON *items, Plans *plans, Error *error) {
     const cJSON *item;
-    cJSON_ArrayForEach(item, items) {
+    cJSON_ArrayForEach (item, items) {
         const char *start = json_string(item, "start"), *moves = json_string(item, "moves");
         Plan plan = {0};
         if (plans->count == MAX_PLANS || !start || !moves || !plan_parse_exact(&plan, moves))
@@ -172,7 +172,7 @@ static cJSON *plans_json(const Plans *plans) {
 /* `object` may be NULL. */
 static bool read_link(const cJSON *object, LinkState *state, Error *error) {
     const cJSON *item, *answers = json_get(object, "answers");
-    cJSON_ArrayForEach(item, answers) {
+    cJSON_ArrayForEach (item, answers) {
         if (state->answer_count == MAX_TAP_ANSWERS)
             return FAIL(error, ERR_LIMIT, "a link has more than %d answers", MAX_TAP_ANSWERS);
         if (!json_read_fields(item, tap_fields, &state->answers[state->answer_count++], error))
@@ -194,7 +194,7 @@ static cJSON *link_json(const LinkState *state) {
 bool ledger_from_json(Ledger *ledger, const cJSON *root, Error *error) {
     const cJSON *item, *routes = json_get(root, "routes");
     *ledger = (Ledger){0};
-    cJSON_ArrayForEach(item, routes) {
+    cJSON_ArrayForEach (item, routes) {
         if (ledger->routes.count == MAX_ROUTES)
             return FAIL(error, ERR_LIMIT, "it has more than %d routes", MAX_ROUTES);
         RouteState *state = &ledger->routes.items[ledger->routes.count++];

@@ -186,7 +186,7 @@ void observe_known(StoredMatch *match, const MergeResult *result) {
     EntryCounts here = match_counts(&match->copy.log);
     if (result->has.of[WHITE] <= here.of[WHITE] && result->has.of[BLACK] <= here.of[BLACK])
         return;
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         if (result->has.of[seat] > clock_notes->known.of[seat]) {
             clock_notes->known.of[seat] = result->has.of[seat];
             clock_notes->changed = true;

@@ -12,7 +12,7 @@ Side seat_of_peer(const StoredMatch *match) {
 }
 
 Side seat_named(const Header *header, const char *name) {
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         if (text_equal_folded(name, header->players[seat]))
             return seat;
     return NOBODY;
@@ -39,14 +39,14 @@ LinkKind seat_link(const StoredMatch *match, Side seat) {
 }
 
 Side seat_of_guest_at(const StoredMatch *match, const Route *route) {
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         if (seat_has_guest(match, seat) && route_leads_to(route, &seat_guest(match, seat)->address))
             return seat;
     return NOBODY;
 }
 
 Side seat_of_guest_named(const StoredMatch *match, const char *name) {
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         if (seat_has_guest(match, seat) &&
             text_equal_folded(name, match->copy.log.header.players[seat]))
             return seat;

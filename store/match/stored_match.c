@@ -57,7 +57,7 @@ bool stored_is_deadlocked(const StoredMatch *match) {
 }
 
 bool stored_is_behind(const StoredMatch *match) {
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         if (role_plays(match->signs, seat) &&
             match->clock_notes.known.of[seat] > match->copy.log.chains[seat].length)
             return !match->ledger.conflict.is_fork;

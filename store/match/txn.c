@@ -9,12 +9,14 @@
 
 bool txn_begin(Txn *txn, Store *store, Error *error) {
     bool locked = store_lock(store, error);
-    *txn = (Txn){store, time_now()};
+    *txn = (Txn){store, time_now(), .is_open = locked};
     return locked;
 }
 
 void txn_end(Txn *txn) {
-    store_unlock(txn->store);
+    if (txn->is_open)
+        store_unlock(txn->store);
+    txn->is_open = false;
 }
 
 static void note_ledger(StoredMatch *match) {

@@ -11,11 +11,14 @@
 typedef struct {
     Store *store;
     Time now; /* read once the lock was taken */
+    bool is_open;
 } Txn;
 
-/* Call txn_end, or txn_close, even after a failure. */
+/* Call txn_end, or txn_close, even after a failure; or make it `AUTO(Txn) txn = {0}`, if the
+ * function does nothing afterwards that prints or waits. */
 bool txn_begin(Txn *txn, Store *store, Error *error);
 void txn_end(Txn *txn);
+#define RELEASE_Txn txn_end
 
 /* The usual pair, for one match: begin and load it afresh; then save it if `ok`, and end. */
 bool txn_open(Txn *txn, Store *store, StoredMatch *match, Error *error);

@@ -68,7 +68,7 @@ bool mentions_from_json(Mentions *mentions, const RouteType *chat, const cJSON *
                         Error *error) {
     const char *always = json_string(object, "mention");
     const cJSON *item, *by_player = json_get(object, "mentions");
-    cJSON_ArrayForEach(item, by_player) {
+    cJSON_ArrayForEach (item, by_player) {
         if (!add_text(mentions, chat, cJSON_GetStringValue(item), error))
             return false;
     }

@@ -66,7 +66,7 @@ cJSON *routes_to_json(const Routes *routes) {
 bool routes_from_json(Routes *routes, const cJSON *array, Error *error) {
     const cJSON *item;
     Route route;
-    cJSON_ArrayForEach(item, array) {
+    cJSON_ArrayForEach (item, array) {
         if (!route_from_json(&route, item, error) || !routes_add(routes, &route, error))
             return false;
     }

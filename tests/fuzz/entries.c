@@ -25,7 +25,7 @@ static void start(Player players[2], unsigned terms) {
         keys[BLACK] = key_of('B');
     }
     copy_text(header.host_key, KEY_TEXT_SIZE, keys[header.host].public.text);
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         assert(player_start(&players[seat], keys[seat], &header, &error));
 }
 

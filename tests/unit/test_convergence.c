@@ -47,7 +47,7 @@ static void start_match(Simulation *sim) {
         put_in_event(&header);
     if (header.series.goal == 2 || header.event[0])
         copy_text(header.invited_key, KEY_TEXT_SIZE, sim->keys[opponent(header.host)].public.text);
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         assert_true(player_start(&sim->players[seat], sim->keys[seat], &header, &error));
 }
 
@@ -122,7 +122,7 @@ static void count_entries(Simulation *sim, const Match *match) {
 /* One last message each way must be enough, whatever was lost before. */
 static void finish_match(Simulation *sim) {
     Buffer copies[2] = {{0}};
-    for (Side seat = WHITE; seat <= BLACK; seat++) {
+    FOR_EACH_SIDE (seat) {
         const Buffer *code = send(sim, seat);
         if (code->data)
             take(&sim->players[opponent(seat)], code);
@@ -135,7 +135,7 @@ static void finish_match(Simulation *sim) {
     assert_string_equal(position_text(game_position(white)).text,
                         position_text(game_position(black)).text);
     count_entries(sim, &sim->players[WHITE].copy.log);
-    for (Side seat = WHITE; seat <= BLACK; seat++) {
+    FOR_EACH_SIDE (seat) {
         match_json_format(&sim->players[seat].copy, &copies[seat]);
         signed_release(&sim->players[seat].copy);
         for (int i = 0; i < POST_SIZE; i++)

@@ -107,7 +107,7 @@ static bool can_fetch(const Message *message, Time now) {
 
 static void fetch(World *world, Side side) {
     Seat *seat = &world->seats[side];
-    for (Side sender = WHITE; sender <= BLACK; sender++)
+    FOR_EACH_SIDE (sender)
         for (Message *message = world->seats[sender].post;
              message < world->seats[sender].post + POST_SIZE; message++)
             if (sender != side && !message->read && can_fetch(message, world->now)) {
@@ -192,7 +192,7 @@ static void copy_store(StoredMatch *to, const StoredMatch *from) {
                         .clock_notes = from->clock_notes};
     match_json_format(&from->copy, &text);
     assert_true(match_json_parse(&to->copy, text.data, IGNORED));
-    for (Side side = WHITE; side <= BLACK; side++) {
+    FOR_EACH_SIDE (side) {
         to->clock_notes.notes[side] = (Notes){0};
         for (unsigned n = 1; n <= from->clock_notes.notes[side].count; n++)
             clock_notes_set(&to->clock_notes, side, n,
@@ -427,7 +427,7 @@ static void play_match(World *world) {
 static void finish_match(World *world) {
     Seat *white = &world->seats[WHITE], *black = &world->seats[BLACK];
     Counts *counts = white->lies || black->lies ? &world->lying : &world->honest[world->channel];
-    for (Side side = WHITE; side <= BLACK; side++) {
+    FOR_EACH_SIDE (side) {
         Seat *seat = &world->seats[side];
         unsigned ply = seat->match.copy.game.ply;
         hand_over_whole(world, &world->seats[opponent(side)], seat);

@@ -15,7 +15,7 @@ static void check_position_case(const cJSON *item) {
     const cJSON *move, *expected = json_get(item, "legal_moves");
     Move moves[MAX_MOVES];
     assert_int_equal(position_moves(&position, moves), cJSON_GetArraySize(expected));
-    cJSON_ArrayForEach(move, expected) {
+    cJSON_ArrayForEach (move, expected) {
         assert_true(is_listed(&position, move_of(move->valuestring)));
     }
 }
@@ -28,7 +28,7 @@ static void check_game_case(const cJSON *item) {
     Position position = position_start(json_get(item, "checkers")->valueint);
     const cJSON *move, *moves = json_get(item, "moves");
     Error error;
-    cJSON_ArrayForEach(move, moves) {
+    cJSON_ArrayForEach (move, moves) {
         assert_true(move_check(&position, move_of(move->valuestring), &error));
         position = position_after(&position, move_of(move->valuestring));
     }

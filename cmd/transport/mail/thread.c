@@ -31,7 +31,7 @@ static const char *earlier_id(const Message *present, const Entry *entry) {
 static const Entry *entry_before(const Message *message) {
     const Batch *batch = &message->batch;
     EntryCounts before = message->game.taken;
-    for (Side seat = WHITE; seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         before.of[seat] -= batch->upto.of[seat] - batch->after.of[seat];
     return match_last_entry(&message->match->copy.log, before);
 }
