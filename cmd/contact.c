@@ -8,7 +8,7 @@
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"
 #include "store/match/guest.h"
-#include "store/match/reply_route.h"
+#include "store/match/routing.h"
 #include "store/match/seat.h"
 
 /* Showing */

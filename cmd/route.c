@@ -7,7 +7,7 @@
 #include "core/base/scan.h"
 #include "store/delivery/delivery.h"
 #include "store/match/guest.h"
-#include "store/match/reply_route.h"
+#include "store/match/routing.h"
 
 typedef enum { LIST, ADD, REMOVE, TEST } Verb;
 

@@ -2,7 +2,7 @@
 
 #include "cmd/cli/setup.h"
 #include "store/delivery/delivery.h"
-#include "store/match/reply_route.h"
+#include "store/match/routing.h"
 
 /* Whether the invitation's reply route takes the place of a route from before. A new topic serves
  * both ways, so ours goes too. The first release did not note which routes a person had asked for,

@@ -4,11 +4,11 @@
 #include "cmd/cli/intent.h"
 #include "cmd/cli/lost_taps.h"
 #include "cmd/cli/other_device.h"
-#include "cmd/cli/tap_play.h"
 #include "core/text/text.h"
 #include "store/delivery/linked.h"
 #include "store/match/devices.h"
 #include "store/match/observe.h"
+#include "store/match/tap_play.h"
 
 /* From one link at one time. A page sends again what has had no answer. */
 enum { MOST_TAPS = 200 };

@@ -8,7 +8,7 @@
 #include "store/match/next_game.h"
 #include "store/match/observe.h"
 #include "store/match/person.h"
-#include "store/match/reply_route.h"
+#include "store/match/routing.h"
 
 static bool has_our_key(const Arrival *arrival, const KeyText *ours) {
     const Header *header = arrival->header;

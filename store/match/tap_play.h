@@ -1,6 +1,6 @@
 /* What a tap on a link's page does to a match. The page is told by the answer in its next state. */
-#ifndef CMD_CLI_TAP_PLAY_H
-#define CMD_CLI_TAP_PLAY_H
+#ifndef STORE_MATCH_TAP_PLAY_H
+#define STORE_MATCH_TAP_PLAY_H
 
 #include "cmd/cli/app.h"
 #include "core/link/tap.h"

@@ -1,7 +1,7 @@
 /* A reply route: where one player asks the other to send turns. The opponent's is only an offer
  * until the user agrees. Nothing here saves. */
-#ifndef STORE_MATCH_REPLY_ROUTE_H
-#define STORE_MATCH_REPLY_ROUTE_H
+#ifndef STORE_MATCH_ROUTING_H
+#define STORE_MATCH_ROUTING_H
 
 #include "core/protocol/merge.h"
 #include "store/match/stored_match.h"

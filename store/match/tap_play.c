@@ -1,4 +1,4 @@
-#include "cmd/cli/tap_play.h"
+#include "store/match/tap_play.h"
 
 #include "cmd/cli/acceptance.h"
 #include "cmd/cli/next_match.h"

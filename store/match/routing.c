@@ -1,4 +1,4 @@
-#include "store/match/reply_route.h"
+#include "store/match/routing.h"
 
 #include "store/delivery/delivery.h"
 
