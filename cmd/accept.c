@@ -1,14 +1,12 @@
-#include "cmd/cli/acceptance.h"
 #include "cmd/cli/helper.h"
-#include "cmd/cli/next_match.h"
 #include "cmd/commands.h"
 #include "store/delivery/delivery.h"
 
-static bool take_seat(App *app, Txn *txn, StoredMatch *match, Route *made) {
+static bool take_seat(App *app, Txn *txn, StoredMatch *match, RouteWishes *wishes) {
     Entry entry = {.kind = ENTRY_ACCEPT};
     if (!act_seat(app, match, &entry) || !act_add(app, txn, match, entry))
         return false;
-    return !person_name(match) || acceptance_set_up(app, txn, match, made);
+    return !person_name(match) || routing_accept(txn, match, wishes, &app->error);
 }
 
 /* Another device has accepted already, and this one is to go on by the same routes. Returns false,
@@ -18,8 +16,9 @@ static bool follow_other_device(App *app, StoredMatch *match) {
     Txn txn;
     if (behind.code != ERR_BEHIND || match->game.phase != PHASE_PLAYING)
         return false;
-    bool ok = txn_open(&txn, &app->store, match, &app->error) &&
-              acceptance_set_up(app, &txn, match, &(Route){0});
+    RouteWishes wishes;
+    bool ok = txn_open(&txn, &app->store, match, &app->error) && setup_wishes(app, &wishes) &&
+              routing_accept(&txn, match, &wishes, &app->error);
     delivery_note_all(match);
     if (txn_close(&txn, match, ok, &app->error))
         app->error = behind;
@@ -68,29 +67,30 @@ static bool look_for_other_device(App *app, StoredMatch *match) {
     AUTO(Names) sources = {0};
     bool ok = true;
     if (takes_routes && other_device_may_exist(app))
-        ok = acceptance_add_sources(app, match, &sources) &&
+        ok = routing_add_sources_to_come(&sources, &app->store, match, &app->error) &&
              intent_refresh(app, match, &sources, ENTRY_ACCEPT);
     return ok && other_device_check(app, match, takes_routes);
 }
 
 static bool accept_invitation(App *app, StoredMatch *match) {
-    Route made = {0};
+    RouteWishes wishes;
     Txn txn;
     if (!pick_invitation(app, match) || !look_for_other_device(app, match))
         return follow_other_device(app, match);
-    if (!app_load_settings(app) || !setup_check_mentions(app, &match->copy.log.header))
+    if (!app_load_settings(app) || !setup_wishes(app, &wishes) ||
+        !setup_check_mentions(app, &match->copy.log.header))
         return false;
     if (invites_us(match) &&
-        !next_match_check_only(app, match->copy.log.header.follows, match->name))
+        !setup_check_only_rematch(app, match->copy.log.header.follows, match->name))
         return FAIL_HINT(&app->error,
                          "'grasshopper decline' turns down this one, or withdraws yours");
     bool seated =
-        txn_open(&txn, &app->store, match, &app->error) && take_seat(app, &txn, match, &made);
+        txn_open(&txn, &app->store, match, &app->error) && take_seat(app, &txn, match, &wishes);
     if (!respond_and_close(app, &txn, match, seated))
         return false;
     if (!announce_change(app, match))
         return false;
-    setup_tell_topic(app, &made);
+    setup_tell_topic(app, &wishes.made);
     return true;
 }
 

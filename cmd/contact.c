@@ -89,51 +89,9 @@ static bool show(App *app, const Contact *contact) {
 
 typedef struct {
     Contact contact;
-    Routes added, removed;
-    Route guest; /* their new address; or without a target */
-    Route made;  /* a topic that was made up; or the same */
-    RouteText shared;
-    bool owes; /* one of their matches has something to deliver */
+    ContactChange routes;
+    bool has_pending; /* one of their matches has something to deliver */
 } Change;
-
-/* A match that has ended gains no route, which would be sent its end once more. */
-static bool is_to_serve(const StoredMatch *match) {
-    bool awaits_our_answer =
-        match->game.phase == PHASE_INVITED && !role_plays(match->role, match->game.host);
-    return (stored_is_live(match) && !awaits_our_answer) || delivery_is_pending(match);
-}
-
-static bool move_guest(const Change *change, StoredMatch *match, Error *error) {
-    Side seat = seat_of_guest_named(match, change->contact.name);
-    Guest *guest = seat_guest(match, seat);
-    bool is_served = is_to_serve(match);
-    if (!change->guest.target[0] || seat == NOBODY || guest->stopped ||
-        seat_of_guest_at(match, &change->guest) != NOBODY)
-        return true;
-    if (!guest_move_to(match, seat, &change->guest, error))
-        return false;
-    if (!is_served)
-        guest->answer_count = 0; /* the address is only for a rematch */
-    return true;
-}
-
-static bool apply_to_match(const Change *change, StoredMatch *match, Error *error) {
-    Ledger *ledger = &match->ledger;
-    bool is_served = is_to_serve(match);
-    if (stored_is_in_event(match)) /* whose routes are the event's */
-        return move_guest(change, match, error);
-    for (size_t i = 0; i < change->removed.count; i++) {
-        const Route *route = &change->removed.items[i];
-        ledger_remove(ledger, route);
-        if (strcmp(ledger->reply.shared.text, route_shared_spec(route).text) == 0)
-            ledger->reply.shared = (RouteText){""}; /* nobody would look there */
-    }
-    if (!move_guest(change, match, error))
-        return false;
-    if (is_served)
-        reply_route_offer_topic(match, &change->made);
-    return !is_served || delivery_add_routes(match, &change->added, error);
-}
 
 static bool change_match(App *app, StoredMatch *match, void *context) {
     Change *change = context;
@@ -142,25 +100,11 @@ static bool change_match(App *app, StoredMatch *match, void *context) {
         seat_of_guest_named(match, change->contact.name) == NOBODY)
         return true;
     bool ok = txn_open(&txn, &app->store, match, &app->error) &&
-              apply_to_match(change, match, &app->error);
+              routing_change_match(match, change->contact.name, &change->routes, &app->error);
     if (!txn_close(&txn, match, ok, &app->error))
         return FAIL_WRAP(&app->error, app->error.code, "%s", match->name);
-    change->owes |= delivery_is_pending(match);
+    change->has_pending |= delivery_is_pending(match);
     return true;
-}
-
-static bool apply_to_contact(const Change *change, Contact *contact, Error *error) {
-    Route old;
-    contact->is_chosen = true;
-    for (size_t i = 0; i < change->removed.count; i++)
-        contact_drop_route(contact, &change->removed.items[i]);
-    if (change->guest.target[0] && route_from_address(&old, contact->guest.text, IGNORED))
-        contact_drop_route(contact, &old);
-    if (change->guest.target[0] && !address_parse(change->guest.target, &contact->guest, error))
-        return false;
-    if (change->shared.text[0])
-        contact->shared = change->shared;
-    return routes_add_all(&contact->routes, &change->added, error);
 }
 
 static bool save_contact(App *app, Change *change) {
@@ -168,7 +112,7 @@ static bool save_contact(App *app, Change *change) {
     Txn txn;
     bool ok = txn_begin(&txn, &app->store, &app->error) &&
               contact_load(&app->store, change->contact.name, &contact, &app->error) &&
-              apply_to_contact(change, &contact, &app->error) &&
+              routing_change_contact(&contact, &change->routes, &app->error) &&
               contact_save(&app->store, &contact, &app->error);
     txn_end(&txn);
     if (ok)
@@ -178,35 +122,36 @@ static bool save_contact(App *app, Change *change) {
 
 static bool carry_out(App *app, Change *change) {
     Contact preview = change->contact;
-    if (!apply_to_contact(change, &preview, &app->error) ||
+    if (!routing_change_contact(&preview, &change->routes, &app->error) ||
         !pick_each(app, PICK_ALL | PICK_AS_STORED, change_match, change) ||
         !save_contact(app, change) || !show(app, &change->contact))
         return false;
-    if (change->owes)
+    if (change->has_pending)
         buffer_add(&app->out, "Deliver what is owed with: grasshopper send\n");
     return true;
 }
 
 static bool add(App *app, Change *change) {
+    RouteWishes *added = &change->routes.added;
     bool is_guest = args_has(&app->args, OPT_GUEST);
     if (!player_check(change->contact.name, &app->error) || !app_load_settings(app) ||
-        !setup_routes_for(app, &change->contact, &change->added, &change->made))
+        !setup_wishes(app, added))
         return false;
-    if (change->added.count == 0 || app->args.count > 0)
+    routing_reuse_topic(added, &change->contact);
+    if (added->named.count == 0 || app->args.count > 0)
         return app_misused(app, "name the route with an option, such as --webhook URL");
-    if (is_guest ? !setup_guest_route(app, &change->guest)
-                 : !setup_reply_route(app, &change->made, &change->shared))
+    if (is_guest && !setup_guest_route(app, &change->routes.guest))
         return false;
     if (!carry_out(app, change))
         return false;
     if (!is_guest && change->contact.guest.text[0] && args_has(&app->args, OPT_MAIL))
         buffer_add(&app->out,
                    "That address only watches. With --guest it replaces the guest's own.\n");
-    if (change->made.target[0])
+    if (added->made.target[0])
         buffer_add(
             &app->out,
             "Your next turn asks them to use that topic; pass turns on as before until they do.\n");
-    setup_tell_topic(app, &change->made);
+    setup_tell_topic(app, &added->made);
     return true;
 }
 
@@ -229,7 +174,8 @@ static bool drop(App *app, Change *change) {
         return false;
     if (named.count == 0 && app->args.count == 0)
         return forget(app, &change->contact);
-    return setup_choose_routes(app, &change->contact.routes, &named, "contact", &change->removed) &&
+    return setup_choose_routes(app, &change->contact.routes, &named, "contact",
+                               &change->routes.removed) &&
            carry_out(app, change);
 }
 

@@ -1,4 +1,3 @@
-#include "cmd/cli/acceptance.h"
 #include "cmd/commands.h"
 #include "store/match/person.h"
 
@@ -11,7 +10,7 @@ static bool add_refusal(App *app, Txn *txn, StoredMatch *match) {
     if (!act_seat(app, match, &entry) || !act_add(app, txn, match, entry))
         return false;
     bool is_withdrawal = entry.seat == match->copy.log.header.host;
-    return is_withdrawal || !person_name(match) || acceptance_route_refusal(app, match);
+    return is_withdrawal || !person_name(match) || routing_decline(&app->store, match, &app->error);
 }
 
 static bool decline(App *app, StoredMatch *match) {

@@ -2,13 +2,14 @@
 
 #include "cmd/cli/helper.h"
 #include "cmd/cli/link_setup.h"
-#include "cmd/cli/new_address.h"
 #include "cmd/commands.h"
 #include "core/base/scan.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"
 #include "store/delivery/linked.h"
+#include "store/match/own_address.h"
 #include "store/match/person.h"
+#include "store/match/seat.h"
 
 /* The invited player opens unless told otherwise, and so can play at once. */
 static bool choose_colour(App *app, Side *seat) {
@@ -42,60 +43,62 @@ static const Route *find_only_address(const Routes *routes) {
     return count == 1 ? found : NULL;
 }
 
-/* Whoever has played as a guest stays one, unless the command names another address. */
-static bool choose_guest(App *app, Contact *contact, bool by_link, Guest *guest) {
+/* Whoever has played as a guest stays one, unless the command names another address. Sets
+ * `*is_guest`, and the guest's address unless they play by link alone. */
+static bool choose_guest(App *app, Contact *contact, bool by_link, bool *is_guest,
+                         Address *address) {
     bool is_named = args_has(&app->args, OPT_MAIL);
     const Route *known = find_only_address(&contact->routes);
     Route route;
     if (!is_named && contact->guest.text[0]) {
-        *guest = (Guest){.address = contact->guest, .secret = id_random()};
+        *is_guest = true;
+        *address = contact->guest;
         return true;
     }
     if (route_from_address(&route, contact->guest.text, IGNORED))
         contact_drop_route(contact, &route);
-    if (!by_link && !args_has(&app->args, OPT_GUEST))
+    *is_guest = by_link || args_has(&app->args, OPT_GUEST);
+    if (!*is_guest || (by_link && !is_named && !known))
         return true;
-    *guest = (Guest){.secret = id_random()};
     if (!is_named && known)
         route = *known;
-    else if (!is_named && by_link)
-        return true;
     else if (!setup_guest_route(app, &route))
         return !is_named && FAIL_HINT(&app->error, "or add --link, for a guest with a phone");
-    return address_parse(route.target, &guest->address, &app->error);
+    return address_parse(route.target, address, &app->error);
 }
 
-/* So does whoever has a link and no key, unless the command names a way to a store. */
-static bool plays_by_link(const App *app, const Contact *contact, const Link *link) {
+/* Whoever has a link and no key goes on by link, unless the command names a way to a store. */
+static bool plays_by_link(const App *app, const RouteFacts *facts, const Link *link) {
+    bool has_no_store = !facts->person.key.text[0] && !routing_names_carrier(&facts->wishes);
     return args_has(&app->args, OPT_LINK) ||
-           (link_exists(link) && (args_has(&app->args, OPT_GUEST) ||
-                                  (!contact->key.text[0] && !setup_names_carrier(app))));
+           (link_exists(link) && (args_has(&app->args, OPT_GUEST) || has_no_store));
 }
 
+/* Settles whether the opponent is a guest, and gives the match its routes. */
 static bool choose_routes(App *app, StoredMatch *match, const Link *link, Route *made) {
-    const Header *header = &match->copy.log.header;
-    Ledger *ledger = &match->ledger;
-    Contact contact;
-    Routes routes;
-    if (!contact_load(&app->store, header->players[opponent(header->host)], &contact,
-                      &app->error) ||
-        !default_routes_load(&app->store, &routes, &app->error) ||
-        !setup_routes_for(app, &contact, &routes, made))
+    RouteFacts facts = {FOR_NEW_MATCH};
+    Address address = {""};
+    bool is_guest;
+    if (!routing_load(&facts, &app->store, link->subject, &app->error) ||
+        !setup_wishes(app, &facts.wishes))
         return false;
-    bool by_link = plays_by_link(app, &contact, link);
-    Address known = contact.guest;
-    setup_drop_replaced(app, &contact);
-    if (!choose_guest(app, &contact, by_link, &ledger->guest) ||
-        !routes_include_all(&routes, &contact.routes, &app->error))
+    routing_reuse_topic(&facts.wishes, &facts.person);
+    *made = facts.wishes.made;
+    bool by_link = plays_by_link(app, &facts, link);
+    Address known = facts.person.guest;
+    routing_drop_replaced(&facts.wishes, &facts.person);
+    if (!choose_guest(app, &facts.person, by_link, &is_guest, &address))
         return false;
     if ((by_link || link_exists(link)) &&
-        !link_setup_check_one_person(app, link->subject, &known, &ledger->guest.address))
+        !link_setup_check_one_person(app, link->subject, &known, &address))
         return false;
-    ledger_start_routes(ledger, &routes);
-    ledger->reply.shared = contact.shared;
-    ledger->reply.asked = contact.asked;
-    return new_address_apply(app, &ledger->reply.shared) &&
-           (ledger->guest.secret.text[0] || setup_reply_route(app, made, &ledger->reply.shared));
+    match->copy.log.header.kind = is_guest ? MATCH_GUEST : MATCH_REMOTE;
+    if (is_guest) {
+        seat_add_guest(match, &address);
+        facts.wishes.reply = (RouteText){""}; /* a guest has no store to ask */
+    }
+    return own_address_update(&facts.person.shared, &app->store, &app->settings, &app->error) &&
+           routing_apply(&facts, match, &app->error);
 }
 
 static bool tell_of_guest(App *app, const StoredMatch *match) {
@@ -162,7 +165,7 @@ static bool invite(App *app, StoredMatch *match) {
     bool has_link = link_exists(&link) || args_has(&app->args, OPT_LINK);
     if (!choose_routes(app, match, &link, &made))
         return false;
-    header->kind = match->ledger.guest.secret.text[0] ? MATCH_GUEST : MATCH_REMOTE;
+
     if (header->kind == MATCH_GUEST && has_link &&
         !(link_setup_check_page(app) && link_setup(app, LINK_GUEST, invited, &link)))
         return false;

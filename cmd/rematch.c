@@ -1,18 +1,24 @@
 
-#include "cmd/cli/next_match.h"
 #include "cmd/commands.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
+#include "store/match/next_game.h"
 #include "store/match/person.h"
 
 static bool start(App *app, StoredMatch *earlier, StoredMatch *next) {
     Txn txn;
-    if (!next_match_check_only(app, earlier->copy.id.text, ""))
+    if (!setup_check_only_rematch(app, earlier->copy.id.text, ""))
         return false;
     if (person_name(earlier) && !app_load_settings(app))
         return false;
+    Entry ours = {0};
     bool created = txn_open(&txn, &app->store, earlier, &app->error) &&
-                   next_match_create(app, &txn, earlier, args_has(&app->args, OPT_CONTINUE), next);
+                   rematch_check(earlier, &app->error) && act_seat(app, earlier, &ours);
+    Rematch rematch = {.seat = ours.seat,
+                       .continues = args_has(&app->args, OPT_CONTINUE),
+                       .name = args_value(&app->args, OPT_NAME),
+                       .settings = &app->settings};
+    created = created && rematch_start(&txn, earlier, rematch, next, &app->error);
     if (!txn_close(&txn, earlier, created, &app->error))
         return false;
     return announce_change(app, next);

@@ -1,4 +1,3 @@
-#include "cmd/cli/acceptance.h"
 #include "cmd/commands.h"
 #include "cmd/sync/sync_once.h"
 #include "cmd/sync/watch.h"
@@ -6,11 +5,11 @@
 static bool fetch_one(App *app, StoredMatch *match) {
     AUTO(SyncPass) pass = {.fetch = true};
     AUTO(Names) to_come = {0};
-    bool ok =
-        (!args_has(&app->args, OPT_OFFERED) || acceptance_add_sources(app, match, &to_come)) &&
-        sync_pass_add_specs(app, &pass, &to_come) && sync_pass_fetch_for(app, &pass, match) &&
-        sync_note_read(app, &pass, &(Names){(char *[]){match->name}, 1}) &&
-        store_reload(&app->store, match, &app->error);
+    bool ok = (!args_has(&app->args, OPT_OFFERED) ||
+               routing_add_sources_to_come(&to_come, &app->store, match, &app->error)) &&
+              sync_pass_add_specs(app, &pass, &to_come) && sync_pass_fetch_for(app, &pass, match) &&
+              sync_note_read(app, &pass, &(Names){(char *[]){match->name}, 1}) &&
+              store_reload(&app->store, match, &app->error);
     bool has_read = ledger_has_two_way_route(&match->ledger)
                         ? sync_pass_has_read_routes(&pass, match)
                         : sync_pass_has_read_all(&pass);

@@ -10,7 +10,4 @@
  * match that is played by mail, and says so. Sends nothing. */
 bool new_address_tell(App *app);
 
-/* Brings a remembered reply route up to date, if it is one of our former addresses. */
-bool new_address_apply(App *app, RouteText *shared);
-
 #endif

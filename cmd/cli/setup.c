@@ -7,6 +7,7 @@
 #include "core/base/scan.h"
 #include "core/engine/level.h"
 #include "core/text/text.h"
+#include "store/match/next_game.h"
 
 bool setup_position(App *app, Position *position) {
     const char *text = args_value(&app->args, OPT_POSITION);
@@ -85,35 +86,26 @@ const char *setup_own_name(const App *app) {
     return name ? name : account ? account->pw_name : "";
 }
 
-bool setup_create(App *app, Txn *txn, StoredMatch *match) {
-    Header *header = &match->copy.log.header;
-    const char *name = args_value(&app->args, OPT_NAME);
-    char usual[NAME_SIZE];
-    if (header->kind == MATCH_REMOTE) {
-        if (!txn_need_key(txn, &app->error))
-            return false;
-        copy_text(header->host_key, sizeof header->host_key, app->store.key.public.text);
-        match->ledger.keys.is_host = true;
-    }
-    if (!signed_start(&match->copy, match->copy.log, &app->error) ||
-        (name && !name_check(name, &app->error)))
-        return false;
-    name_from_header(usual, header);
-    if (name)
-        copy_text(match->name, sizeof match->name, name);
-    else
-        store_choose_name(&app->store, usual, match->name);
-    return stored_find_role(match, &app->store, &app->error) && txn_create(txn, match, &app->error);
-}
-
 bool setup_start(App *app, StoredMatch *match) {
     Txn txn;
     if (!setup_check_mentions(app, &match->copy.log.header))
         return false;
-    bool created = txn_begin(&txn, &app->store, &app->error) && setup_create(app, &txn, match);
+    bool created = txn_begin(&txn, &app->store, &app->error) &&
+                   txn_start(&txn, match, args_value(&app->args, OPT_NAME), &app->error);
     bool forgotten = created && !person_note_start(&txn, match, &app->error);
     txn_end(&txn);
     if (forgotten)
         app_warn(app, "saved, but the routes are not remembered: %s", app->error.message);
     return created && announce_change(app, match);
+}
+
+bool setup_check_only_rematch(App *app, const char *id, const char *except) {
+    char other[NAME_SIZE];
+    if (!next_game_find_live(&app->store, id, except, other, &app->error))
+        return false;
+    if (other[0] && app_is_interactive(app))
+        return app_ask(app, "There is a rematch already, %s. Start this one too?", other);
+    if (other[0])
+        app_warn(app, "there is another rematch of the same game: %s", other);
+    return true;
 }

@@ -4,6 +4,7 @@
 
 #include "cmd/cli/app.h"
 #include "store/match/person.h"
+#include "store/match/routing.h"
 
 /* Leaves `*position` alone without --position. */
 bool setup_position(App *app, Position *position);
@@ -24,15 +25,9 @@ const char *setup_own_name(const App *app);
  * copied to `made`. */
 bool setup_routes(App *app, Routes *routes, Route *made);
 
-/* The same, for a match with that person. A topic that is shared with them is used again. */
-bool setup_routes_for(App *app, const Contact *contact, Routes *routes, Route *made);
-
-/* Whether the options name a way for turns to travel, and not only a chat or a webhook to tell. */
-bool setup_names_carrier(const App *app);
-
-/* Drops those of a person's remembered routes whose place the named ones take. A new way for turns
- * to travel replaces all, a plain webhook any other, and a chat none. */
-void setup_drop_replaced(const App *app, Contact *contact);
+/* The same with our reply route. That is what --reply-to names; or else a topic that was made up;
+ * or else, for a match by mail, the address that the opponent will see anyway. */
+bool setup_wishes(App *app, RouteWishes *wishes);
 
 /* Refuses a --mention for somebody who does not play that match, and so would never be pinged. */
 bool setup_check_mentions(App *app, const Header *header);
@@ -45,13 +40,11 @@ bool setup_choose_routes(App *app, const Routes *routes, const Routes *named, co
 /* The first --mail, which --guest is about. */
 bool setup_guest_route(App *app, Route *route);
 
-/* What --reply-to names; or else a topic that was made up for this match; or else, for a match by
- * mail, the address that the opponent will see anyway. Without any, `shared` is left alone. */
-bool setup_reply_route(App *app, const Route *made, RouteText *shared);
+/* Where a live match other than `except` follows the one with that id, a person is asked whether
+ * they want another, and a script is warned. */
+bool setup_check_only_rematch(App *app, const char *id, const char *except);
 
-/* Saves a new match, under --name or else its players'. `match` has its ledger, and its log but
- * for the host's key. setup_start does so in a transaction of its own, and announces it. */
-bool setup_create(App *app, Txn *txn, StoredMatch *match);
+/* Saves a new match as txn_start does, under --name, and announces it. */
 bool setup_start(App *app, StoredMatch *match);
 
 /* A topic that we made up is shown this once, since nobody could subscribe to it otherwise. */

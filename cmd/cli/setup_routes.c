@@ -54,36 +54,6 @@ bool setup_routes(App *app, Routes *routes, Route *made) {
         "if the URL is a chat's, put its style before it, as in rocketchat+https://...");
 }
 
-/* As bits. A URL that cannot be read is refused where the routes are added. */
-static unsigned named_webhook_kinds(const App *app) {
-    unsigned kinds = 0;
-    Route route;
-    for (int i = 0; i < app->args.option_count; i++) {
-        const Option *option = &app->args.options[i];
-        if (option->id == OPT_WEBHOOK && parse_route(option, &route, &(bool){false}, IGNORED))
-            kinds |= 1U << route.kind;
-    }
-    return kinds;
-}
-
-bool setup_names_carrier(const App *app) {
-    return (app->args.given & (OPTION(MAIL) | OPTION(FOLDER) | OPTION(REPLY_TO))) ||
-           (named_webhook_kinds(app) & 1U << ROUTE_NTFY);
-}
-
-void setup_drop_replaced(const App *app, Contact *contact) {
-    bool names_plain = named_webhook_kinds(app) & 1U << ROUTE_JSON;
-    if (contact->is_chosen)
-        return;
-    if (setup_names_carrier(app))
-        *contact = (Contact){0};
-    for (size_t i = contact->routes.count; names_plain && i-- > 0;) {
-        Route route = contact->routes.items[i];
-        if (route.kind == ROUTE_JSON && strcmp(route_spec(&route).text, contact->asked.text) != 0)
-            contact_drop_route(contact, &route);
-    }
-}
-
 bool setup_check_mentions(App *app, const Header *header) {
     Mention mention;
     for (int i = 0; i < app->args.option_count; i++) {
@@ -95,21 +65,6 @@ bool setup_check_mentions(App *app, const Header *header) {
                         header->players[WHITE], header->players[BLACK]);
     }
     return true;
-}
-
-bool setup_routes_for(App *app, const Contact *contact, Routes *routes, Route *made) {
-    Routes named = {.count = 0};
-    Route known;
-    if (!setup_routes(app, &named, made))
-        return false;
-    size_t index = made->target[0] ? routes_index(&named, made) : named.count;
-    const char *const specs[] = {contact->shared.text, contact->asked.text};
-    for (size_t i = 0; index < named.count && i < COUNT_OF(specs); i++)
-        if (route_from_spec(&known, specs[i], IGNORED) &&
-            routes_index(&contact->routes, &known) < contact->routes.count &&
-            route_take_topic(made, &known))
-            named.items[index] = *made;
-    return routes_add_all(routes, &named, &app->error);
 }
 
 bool setup_choose_routes(App *app, const Routes *routes, const Routes *named, const char *lister,
@@ -140,20 +95,24 @@ bool setup_guest_route(App *app, Route *route) {
                : FAIL(&app->error, ERR_USAGE, "--guest needs the guest's address: --mail ADDRESS");
 }
 
-bool setup_reply_route(App *app, const Route *made, RouteText *shared) {
-    const char *named = args_value(&app->args, OPT_REPLY_TO);
-    Route route = *made;
-    bool made_topic = false;
-    if (!named && !made->target[0] && args_has(&app->args, OPT_MAIL))
-        named = settings_text(&app->settings, SETTING_MAIL_FROM);
-    Option option = {named && strstr(named, "://") ? OPT_WEBHOOK : OPT_MAIL, named};
-    if (named && !parse_route(&option, &route, &made_topic, &app->error))
+bool setup_wishes(App *app, RouteWishes *wishes) {
+    const char *reply = args_value(&app->args, OPT_REPLY_TO);
+    *wishes = (RouteWishes){.names_reply = reply,
+                            .refuses_offer = args_has(&app->args, OPT_NO_REPLY_ROUTE)};
+    if (!setup_routes(app, &wishes->named, &wishes->made))
         return false;
-    if (made_topic)
+    if (!reply && !wishes->made.target[0] && args_has(&app->args, OPT_MAIL))
+        reply = settings_text(&app->settings, SETTING_MAIL_FROM);
+    Option option = {reply && strstr(reply, "://") ? OPT_WEBHOOK : OPT_MAIL, reply};
+    Route route = wishes->made;
+    bool lacks_topic = false;
+    if (reply && !parse_route(&option, &route, &lacks_topic, &app->error))
+        return false;
+    if (lacks_topic)
         return FAIL(&app->error, ERR_BAD_ROUTE, "--reply-to needs the topic in an ntfy URL");
     if (route.target[0])
-        *shared = route_shared_spec(&route);
-    return strlen(shared->text) <= MAX_REPLY_ROUTE ||
+        wishes->reply = route_shared_spec(&route);
+    return strlen(wishes->reply.text) <= MAX_REPLY_ROUTE ||
            FAIL(&app->error, ERR_LIMIT, "a reply route has a limit of %d bytes", MAX_REPLY_ROUTE);
 }
 

@@ -190,7 +190,7 @@ static bool play(Task *task) {
         return false;
     EntryCounts before = match_counts(&task->match.copy.log);
     if ((is_risky && inbox->from_relay && !check_routes_were_read(task)) ||
-        !tap_play(inbox->app, &task->txn, &task->match, &task->play))
+        !tap_play(&task->txn, &task->match, &task->play, task->error))
         return !error_is_fault(task->error) && refuse(task);
     if (!answer(task, NULL, &(bool){false}))
         return false;
@@ -225,7 +225,8 @@ bool inbox_take_taps(Inbox *inbox, const char *text, Time arrived) {
     bool sound = true;
     for (unsigned count = 0; sound && count <= MAX_TAPS_READ && (text = tap_find(text)); count++) {
         Tap tap = {0};
-        Task task = {inbox, .play = {&tap, .arrived = arrived}, .error = error};
+        Task task = {inbox, .play = {&tap, .arrived = arrived, .settings = &inbox->app->settings},
+                     .error = error};
         bool ok = check_count(count, error) && tap_parse(&text, &tap, error) && take_tap(&task);
         inbox->found++;
         if (!ok && error_is_fault(error))

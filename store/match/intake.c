@@ -171,9 +171,13 @@ static bool meet_ourselves(const Intake *intake, Txn *txn, StoredMatch *match, E
     if (!is_our_invitation && intake->before.of[seat] == match->copy.log.chains[seat].length)
         return true;
     bool began_there = seat == match->game.host ? intake->created : intake->before.of[seat] == 0;
-    return devices_note(txn->store, (Devices){txn->now, txn->now}, error) &&
-           (!began_there || is_agreed || !intake->polled ||
-            person_give_routes(txn->store, match, error));
+    if (!devices_note(txn->store, (Devices){txn->now, txn->now}, error))
+        return false;
+    if (!began_there || is_agreed || !intake->polled)
+        return true;
+    RouteFacts facts = {FOR_OTHER_DEVICE};
+    return routing_load_for(&facts, txn->store, match, error) &&
+           routing_apply(&facts, match, error);
 }
 
 /* A match that says that it is agreed is taken only if this store can see so for itself: by the

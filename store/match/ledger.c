@@ -42,6 +42,13 @@ void ledger_remove(Ledger *ledger, const Route *route) {
                      (size_t)(state - ledger->routes.items), sizeof *state);
 }
 
+bool ledger_has_route_to(const Ledger *ledger, TargetForm target) {
+    FOR_EACH (state, &ledger->routes)
+        if (route_type(&state->route)->target == target)
+            return true;
+    return false;
+}
+
 bool ledger_has_two_way_route(const Ledger *ledger) {
     for (size_t i = 0; i < ledger->routes.count; i++)
         if (route_type(&ledger->routes.items[i].route)->two_way)

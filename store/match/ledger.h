@@ -200,6 +200,8 @@ void ledger_routes(const Ledger *ledger, Routes *routes);
 /* For a new match, of whose start each route is still to be told. */
 void ledger_start_routes(Ledger *ledger, const Routes *routes);
 
+bool ledger_has_route_to(const Ledger *ledger, TargetForm target);
+
 /* Whether turns come in by one of its routes. */
 bool ledger_has_two_way_route(const Ledger *ledger);
 

@@ -1,30 +1,20 @@
 #include "store/match/next_game.h"
 
+#include "core/base/scan.h"
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"
+#include "store/match/own_address.h"
 #include "store/match/person.h"
+#include "store/match/routing.h"
 
-/* Routes may have been chosen for the person since the match ended. */
-static bool gather_routes(const Store *store, const StoredMatch *earlier, Routes *routes,
-                          Error *error) {
-    Contact contact = {0};
-    ledger_routes(&earlier->ledger, routes);
-    if (person_name(earlier) && !contact_load(store, person_name(earlier), &contact, error))
-        return false;
-    return !contact.is_chosen || !person_plays(&contact, earlier) ||
-           routes_include_all(routes, &contact.routes, error);
-}
-
-bool next_game_inherit(const Store *store, const StoredMatch *earlier, StoredMatch *next,
-                       Routes *routes, Error *error) {
+/* Gives a new match the earlier one's routes and guest. */
+static bool inherit(const Store *store, const StoredMatch *earlier, StoredMatch *next,
+                    Error *error) {
     const Guest *guest = &earlier->ledger.guest;
-    next->ledger.reply.shared = earlier->ledger.reply.shared;
-    next->ledger.reply.asked = earlier->ledger.reply.asked;
-    next->ledger.reply.offered = earlier->ledger.reply.offered;
-    next->ledger.reply.outdated = earlier->ledger.reply.outdated;
+    RouteFacts facts = {FOR_NEXT_MATCH, .earlier = &earlier->ledger};
     if (earlier->game.has_guest && !earlier->ledger.is_observed)
         next->ledger.guest = (Guest){guest->address, id_random(), guest->stopped};
-    return gather_routes(store, earlier, routes, error);
+    return routing_load_for(&facts, store, earlier, error) && routing_apply(&facts, next, error);
 }
 
 bool next_game_find_live(Store *store, const char *id, const char *except,
@@ -65,9 +55,9 @@ static bool set_up(Store *store, StoredMatch *earlier, StoredMatch *next, Error 
     Routes routes;
     next->ledger.is_observed = earlier->ledger.is_observed;
     next->ledger.keys.is_known = true;
-    if (!stored_find_role(next, store, error) ||
-        !next_game_inherit(store, earlier, next, &routes, error))
+    if (!stored_find_role(next, store, error) || !inherit(store, earlier, next, error))
         return false;
+    ledger_routes(&next->ledger, &routes);
     delivery_start_agreed(next, &routes);
     inherit_link(&earlier->ledger.links[LINK_GUEST], &next->ledger.links[LINK_GUEST]);
     inherit_link(&earlier->ledger.links[LINK_OWN], &next->ledger.links[LINK_OWN]);
@@ -105,4 +95,80 @@ bool next_game_adopt(Store *store, StoredMatch *earlier, StoredMatch *next, Erro
                     "the turn begins a game that does not follow from the result of %s",
                     earlier->name);
     return set_up(store, earlier, next, error);
+}
+
+/* Rematches */
+
+/* A move that the claim made void counts again, as it does in a store that disputes the claim. */
+static void undo_claim(const Match *log, Game *game) {
+    EntryCounts counts = game->taken;
+    unsigned claim = counts.of[game->winner];
+    Game without;
+    while (match_entry(log, game->winner, claim)->kind != ENTRY_CLAIM)
+        claim--;
+    counts.of[game->winner] = claim - 1;
+    match_replay(log, counts, &without);
+    if (!game_is_over(&without))
+        *game = without;
+}
+
+static bool continue_from(const StoredMatch *earlier, Header *header, Error *error) {
+    Game game = earlier->game;
+    if (earlier->ledger.conflict.is_fork)
+        match_replay(&earlier->copy.log, earlier->ledger.conflict.common, &game);
+    else if (game_is_won_on_time(&game))
+        undo_claim(&earlier->copy.log, &game);
+    header->start = *game_position(&game);
+    header->continues = true;
+    if (!position_is_over(&header->start))
+        return true;
+    error_set(error, ERR_MATCH_OVER, "%s was played to its end", earlier->name);
+    return FAIL_HINT(error, "leave out --continue to start afresh");
+}
+
+static bool swap_colours(const StoredMatch *earlier, Header *header, Error *error) {
+    if (stored_is_live(earlier)) {
+        error_set(error, ERR_NOT_OVER, "%s is not over yet", earlier->name);
+        return FAIL_HINT(error, "finish it first, or start another with 'new' or 'invite'");
+    }
+    header_swap_colours(header);
+    header->series = (Series){header->series.goal, header->series.kind};
+    return true;
+}
+
+bool rematch_check(const StoredMatch *earlier, Error *error) {
+    if (stored_is_in_event(earlier)) {
+        error_set(error, ERR_NOT_OVER, "%s is a game of an event, and has no rematch",
+                  earlier->name);
+        return FAIL_HINT(error, "the organiser settles disputes; for a friendly game, 'invite'");
+    }
+    if (earlier->ledger.guest.stopped && !link_exists(&earlier->links[LINK_GUEST]))
+        return FAIL(error, ERR_BAD_ROUTE, "your guest has asked for no more mail");
+    if (!game_has_next_game(&earlier->game) || earlier->dispute.kind ||
+        earlier->ledger.conflict.is_fork)
+        return true;
+    error_set(error, ERR_NOT_OVER,
+              "%s is not the last game of its series, which goes on by itself until it is decided",
+              earlier->name);
+    return FAIL_HINT(error, "'grasshopper status --all' lists the games");
+}
+
+bool rematch_start(Txn *txn, StoredMatch *earlier, Rematch rematch, StoredMatch *next,
+                   Error *error) {
+    Header *header = &next->copy.log.header;
+    *header = earlier->copy.log.header;
+    header->host = header->kind == MATCH_LOCAL ? NOBODY : rematch.seat;
+    header->invited_key[0] = '\0';
+    header->created = txn->now;
+    copy_text(header->nonce, sizeof header->nonce, id_random().text);
+    copy_text(header->follows, sizeof header->follows, earlier->copy.id.text);
+    if (!(rematch.continues ? continue_from : swap_colours)(earlier, header, error))
+        return false;
+    if (!inherit(txn->store, earlier, next, error) ||
+        !own_address_update(&next->ledger.reply.shared, txn->store, rematch.settings, error))
+        return false;
+    /* Against somebody else, the earlier match stands until they have accepted. */
+    if (rematch.continues && header->kind == MATCH_LOCAL)
+        earlier->ledger.next.superseded = true;
+    return txn_start(txn, next, rematch.name, error);
 }

@@ -1,13 +1,10 @@
-/* The next game of a series, and what any match takes over from the one that it follows. */
+/* The match that follows another, on its terms and by its routes: the next game of a series, which
+ * starts by itself, or a rematch, which a player offers. */
 #ifndef STORE_MATCH_NEXT_GAME_H
 #define STORE_MATCH_NEXT_GAME_H
 
 #include "store/match/txn.h"
-
-/* Gives a new match the earlier one's reply routes and guest, and sets the routes that go with it.
- */
-bool next_game_inherit(const Store *store, const StoredMatch *earlier, StoredMatch *next,
-                       Routes *routes, Error *error);
+#include "store/settings.h"
 
 /* Finds a live match other than `except` that follows the one with that id, or leaves `name` empty.
  */
@@ -21,5 +18,20 @@ bool next_game_start(Txn *txn, StoredMatch *earlier, StoredMatch *next, Error *e
 /* For a new match that has come from elsewhere as the sequel of `earlier`. Fails with ERR_FORGED if
  * it is not, and with ERR_MISSING_TURN while that cannot be told. Saves nothing. */
 bool next_game_adopt(Store *store, StoredMatch *earlier, StoredMatch *next, Error *error);
+
+typedef struct {
+    Side seat;        /* the user's in the earlier match */
+    bool continues;   /* from where that was cut short, rather than afresh with colours swapped */
+    const char *name; /* or NULL for the usual one */
+    const Settings *settings;
+} Rematch;
+
+/* Refuses a match that can have none. */
+bool rematch_check(const StoredMatch *earlier, Error *error);
+
+/* For a match that has passed that check. Saves `next`, which starts as {0}, and leaves saving
+ * `earlier` to the caller. */
+bool rematch_start(Txn *txn, StoredMatch *earlier, Rematch rematch, StoredMatch *next,
+                   Error *error);
 
 #endif

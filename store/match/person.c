@@ -57,24 +57,6 @@ bool person_compare_key(const Store *store, StoredMatch *match, Error *error) {
     return load_and_compare(store, match, &contact, error);
 }
 
-bool person_give_routes(const Store *store, StoredMatch *match, Error *error) {
-    Contact contact;
-    Routes routes;
-    if (!contact_load(store, person_name(match), &contact, error) ||
-        !default_routes_load(store, &routes, error))
-        return false;
-    if (!has_other_key(&contact, match) && !routes_add_all(&routes, &contact.routes, error))
-        return false;
-    Route offered;
-    if (route_from_spec(&offered, match->ledger.reply.offered.text, IGNORED) &&
-        routes_index(&routes, &offered) < routes.count)
-        match->ledger.reply.offered = (RouteText){""};
-    if (!delivery_add_routes(match, &routes, error))
-        return false;
-    delivery_note_all(match);
-    return true;
-}
-
 /* The default routes are the user's own, and no person's. */
 static bool take_routes(const Store *store, Contact *contact, const Ledger *ledger, Error *error) {
     Routes defaults;

@@ -21,9 +21,6 @@ bool person_plays(const Contact *contact, const StoredMatch *match);
 /* Notes in the ledger whether the opponent's key is the one known under their name. */
 bool person_compare_key(const Store *store, StoredMatch *match, Error *error);
 
-/* Gives a match that another device began the default routes and the person's. */
-bool person_give_routes(const Store *store, StoredMatch *match, Error *error);
-
 /* We have invited them, or accepted their invitation. */
 bool person_note_start(Txn *txn, StoredMatch *match, Error *error);
 

@@ -1,63 +1,318 @@
 #include "store/match/routing.h"
 
+#include "core/text/text.h"
 #include "store/delivery/delivery.h"
+#include "store/match/guest.h"
+#include "store/match/person.h"
+#include "store/match/seat.h"
 
-/* The route that leads where the opponent was until now. If they never named one and have moved, it
- * is the address that we were given for them, provided that there is just one. */
+/* What the user names */
+
+static bool names_kind(const RouteWishes *wishes, RouteKind kind) {
+    FOR_EACH (route, &wishes->named)
+        if (route->kind == kind)
+            return true;
+    return false;
+}
+
+bool routing_names_carrier(const RouteWishes *wishes) {
+    return wishes->names_reply || names_kind(wishes, ROUTE_MAIL) ||
+           names_kind(wishes, ROUTE_FOLDER) || names_kind(wishes, ROUTE_NTFY);
+}
+
+void routing_drop_replaced(const RouteWishes *wishes, Contact *person) {
+    if (person->is_chosen)
+        return;
+    if (routing_names_carrier(wishes))
+        *person = (Contact){0};
+    for (size_t i = person->routes.count; names_kind(wishes, ROUTE_JSON) && i-- > 0;) {
+        Route route = person->routes.items[i];
+        if (route.kind == ROUTE_JSON && strcmp(route_spec(&route).text, person->asked.text) != 0)
+            contact_drop_route(person, &route);
+    }
+}
+
+static bool has_spec(const Routes *routes, const RouteText *spec, Route *route) {
+    return route_from_spec(route, spec->text, IGNORED) &&
+           routes_index(routes, route) < routes->count;
+}
+
+void routing_reuse_topic(RouteWishes *wishes, const Contact *person) {
+    Route known;
+    if (!wishes->made.target[0])
+        return;
+    Route *named = &wishes->named.items[routes_index(&wishes->named, &wishes->made)];
+    if (has_spec(&person->routes, &person->shared, &known))
+        route_take_topic(named, &known);
+    if (has_spec(&person->routes, &person->asked, &known))
+        route_take_topic(named, &known);
+    wishes->made = *named;
+    if (!wishes->names_reply)
+        wishes->reply = route_shared_spec(named);
+}
+
+/* The rule */
+
+/* The part of what is remembered of the opponent that counts on this occasion. */
+static Contact usable_contact(const RouteFacts *facts) {
+    Contact person = facts->person;
+    Route asked;
+    /* Anybody can invite us under any name, so a name alone earns an inviter no routes. */
+    bool is_unproven = !person.key.text[0] &&
+                       (facts->occasion == FOR_ACCEPTING || facts->occasion == FOR_DECLINING);
+    if (!person.is_chosen &&
+        (is_unproven || facts->occasion == FOR_NEXT_MATCH || facts->wishes.refuses_offer))
+        return (Contact){0};
+    routing_drop_replaced(&facts->wishes, &person);
+    if (facts->wishes.refuses_offer && route_from_spec(&asked, person.asked.text, IGNORED))
+        contact_drop_route(&person, &asked);
+    return person;
+}
+
+/* Whether the route that an invitation offers takes the place of one from before. It replaces the
+ * one that they last asked for. A new topic serves both ways, so it replaces our topic too.
+ * Contacts in format 1 do not say who asked for a topic, and there any that was made up is
+ * replaced. */
+static bool is_replaced(const Route *route, const Contact *before, const Route *offered) {
+    RouteText spec = route_shared_spec(route);
+    if (route_equal(route, offered))
+        return false;
+    if (strcmp(spec.text, before->asked.text) == 0)
+        return true;
+    return route_type(offered)->target == TARGET_TOPIC && route_has_made_topic(route) &&
+           (!before->asked.text[0] || strcmp(spec.text, before->shared.text) == 0);
+}
+
+/* `offer` is the spec of the route that is about to be adopted, or empty. */
+static bool carry_over(Routes *routes, const Contact *before, const char *offer, Error *error) {
+    Routes kept = before->routes;
+    Route offered;
+    if (route_from_spec(&offered, offer, IGNORED))
+        FOR_EACH (route, &before->routes)
+            if (is_replaced(route, before, &offered))
+                routes_remove(&kept, route);
+    return routes_include_all(routes, &kept, error);
+}
+
+bool routing_choose(const RouteFacts *facts, Routes *routes, ReplyRoutes *reply, Error *error) {
+    Contact person = usable_contact(facts), earlier = {0};
+    if (facts->earlier) {
+        earlier.shared = facts->earlier->reply.shared;
+        earlier.asked = ledger_route_to_them(facts->earlier);
+        ledger_routes(facts->earlier, &earlier.routes);
+    }
+    if (facts->occasion == FOR_NEW_MATCH)
+        *reply = (ReplyRoutes){.shared = person.shared, .asked = person.asked};
+    if (facts->occasion == FOR_NEXT_MATCH && facts->earlier) {
+        *reply = facts->earlier->reply;
+        reply->shared_from = 0;
+    }
+    if (facts->occasion == FOR_ACCEPTING && !reply->asked.text[0])
+        reply->asked = earlier.asked.text[0] ? earlier.asked : person.asked;
+    if (facts->wishes.refuses_offer)
+        reply->offered = (RouteText){""};
+    if (facts->wishes.reply.text[0])
+        reply->shared = facts->wishes.reply;
+
+    const char *offer = facts->occasion == FOR_ACCEPTING ? reply->offered.text : "";
+    *routes = facts->defaults;
+    if (!carry_over(routes, &earlier, offer, error) || !carry_over(routes, &person, offer, error) ||
+        !routes_add_all(routes, &facts->wishes.named, error))
+        return false;
+    if (facts->occasion == FOR_OTHER_DEVICE && has_spec(routes, &reply->offered, &(Route){0}))
+        reply->offered = (RouteText){""}; /* the user has agreed to it before */
+    return true;
+}
+
+/* Applying it */
+
+bool routing_load(RouteFacts *facts, const Store *store, const char *opponent, Error *error) {
+    bool takes_defaults = !facts->earlier && facts->occasion != FOR_DECLINING;
+    if (takes_defaults && !default_routes_load(store, &facts->defaults, error))
+        return false;
+    return !opponent || contact_load(store, opponent, &facts->person, error);
+}
+
+bool routing_load_for(RouteFacts *facts, const Store *store, const StoredMatch *match,
+                      Error *error) {
+    if (!routing_load(facts, store, person_name(match), error))
+        return false;
+    if (!person_plays(&facts->person, match))
+        facts->person = (Contact){0};
+    return true;
+}
+
+bool routing_apply(const RouteFacts *facts, StoredMatch *match, Error *error) {
+    Routes routes;
+    if (!routing_choose(facts, &routes, &match->ledger.reply, error))
+        return false;
+    if (facts->occasion == FOR_NEW_MATCH || facts->occasion == FOR_NEXT_MATCH) {
+        ledger_start_routes(&match->ledger, &routes);
+        return true;
+    }
+    if (!delivery_add_routes(match, &routes, error))
+        return false;
+    if (facts->occasion == FOR_OTHER_DEVICE)
+        delivery_note_all(match);
+    return true;
+}
+
+bool routing_accept(Txn *txn, StoredMatch *match, RouteWishes *wishes, Error *error) {
+    const Header *header = &match->copy.log.header;
+    RouteFacts facts = {FOR_ACCEPTING};
+    AUTO(StoredMatch) earlier = {0};
+    /* Anybody can say that their invitation is a rematch, so the key must be the same. */
+    if (header->follows[0] && txn_load(txn, header->follows, &earlier, IGNORED) &&
+        stored_is_against(&earlier, header->host_key))
+        facts.earlier = &earlier.ledger;
+    if (!routing_load_for(&facts, txn->store, match, error))
+        return false;
+    if (facts.person.key.text[0] || facts.person.is_chosen)
+        routing_reuse_topic(wishes, &facts.person);
+    facts.wishes = *wishes;
+    return routing_apply(&facts, match, error) && reply_route_adopt(match, error) &&
+           person_note_start(txn, match, error);
+}
+
+bool routing_decline(const Store *store, StoredMatch *match, Error *error) {
+    RouteFacts facts = {FOR_DECLINING};
+    return routing_load_for(&facts, store, match, error) && routing_apply(&facts, match, error);
+}
+
+bool routing_add_sources_to_come(Names *specs, const Store *store, const StoredMatch *match,
+                                 Error *error) {
+    RouteFacts facts = {FOR_DECLINING}; /* which loads the contact alone */
+    Route offered;
+    if (!routing_load_for(&facts, store, match, error))
+        return false;
+    routes_add_sources(specs, &facts.person.routes);
+    if (route_from_spec(&offered, match->ledger.reply.offered.text, IGNORED) &&
+        route_is_source(&offered))
+        names_include(specs, route_spec(&offered).text);
+    return true;
+}
+
+/* Reply routes */
+
+/* The route that leads to where the opponent was until now. If they never named one and have moved,
+ * it is the address that we were given for them, provided that there is just one. */
 static RouteText find_outdated(const Ledger *ledger, bool has_moved) {
+    const ReplyRoutes *reply = &ledger->reply;
     RouteText found = {""};
     size_t addresses = 0;
-    if (ledger->reply.offered.text[0] && ledger->reply.outdated.text[0])
-        return ledger->reply.outdated;
-    for (const RouteState *state = ledger->routes.items;
-         state < ledger->routes.items + ledger->routes.count; state++) {
-        if (strcmp(route_shared_spec(&state->route).text, ledger->reply.asked.text) == 0)
-            return ledger->reply.asked;
-        if (route_type(&state->route)->target == TARGET_ADDRESS && addresses++ == 0)
+    if (reply->offered.text[0] && reply->outdated.text[0])
+        return reply->outdated;
+    FOR_EACH (state, &ledger->routes) {
+        if (strcmp(route_shared_spec(&state->route).text, reply->asked.text) == 0)
+            return reply->asked;
+        if (route_type(&state->route)->target == TARGET_ADDRESS) {
             found = route_spec(&state->route);
+            addresses++;
+        }
     }
     return addresses == 1 && has_moved ? found : (RouteText){""};
 }
 
-/* A reply route is never a path or a command. */
 void reply_route_note(StoredMatch *match, const MergeResult *result) {
     Ledger *ledger = &match->ledger;
+    ReplyRoutes *reply = &ledger->reply;
     const char *spec = result->reply;
     Route route;
+    /* Only a shareable kind will do: an opponent must never get us to use a path or a command. */
     if (!spec || strlen(spec) > MAX_REPLY_ROUTE || !route_from_spec(&route, spec, IGNORED) ||
         !route_type(&route)->shareable ||
-        strcmp(route_shared_spec(&route).text, ledger->reply.asked.text) == 0)
+        strcmp(route_shared_spec(&route).text, reply->asked.text) == 0)
         return;
     Side other = opponent(role_seat(match->signs));
     bool is_change = other == match->game.host || result->before.of[other] > 0;
-    bool is_new = !ledger_find(ledger, &route);
     bool has_moved = is_change && route_type(&route)->target == TARGET_ADDRESS;
-    ledger->reply.outdated = is_new ? find_outdated(ledger, has_moved) : (RouteText){""};
-    ledger->reply.offered = is_new ? route_spec(&route) : (RouteText){""};
-    ledger->reply.asked = route_shared_spec(&route);
-}
-
-void reply_route_offer_topic(StoredMatch *match, const Route *topic) {
-    Ledger *ledger = &match->ledger;
-    Side seat = role_seat(match->signs);
-    if (!topic->target[0] || !stored_is_remote(match) || seat == NOBODY ||
-        ledger_has_two_way_route(ledger))
-        return;
-    ledger->reply.shared = route_shared_spec(topic);
-    ledger->reply.shared_from = match->copy.log.chains[seat].length + 1;
-    ledger->routes.last_arrival = 0;
+    bool is_new = !ledger_find(ledger, &route);
+    reply->outdated = is_new ? find_outdated(ledger, has_moved) : (RouteText){""};
+    reply->offered = is_new ? route_spec(&route) : (RouteText){""};
+    reply->asked = route_shared_spec(&route);
 }
 
 bool reply_route_adopt(StoredMatch *match, Error *error) {
     Ledger *ledger = &match->ledger;
-    RouteText offered = ledger->reply.offered, outdated = ledger->reply.outdated;
+    ReplyRoutes before = ledger->reply;
     Route route;
     ledger->reply.offered = ledger->reply.outdated = (RouteText){""};
-    if (!offered.text[0] || !route_from_spec(&route, offered.text, error))
-        return !offered.text[0];
+    if (!before.offered.text[0])
+        return true;
+    if (!route_from_spec(&route, before.offered.text, error))
+        return false;
     if (!ledger_find(ledger, &route) && !delivery_add_route(match, &route, error))
         return false;
-    if (route_from_spec(&route, outdated.text, IGNORED))
+    if (route_from_spec(&route, before.outdated.text, IGNORED))
         ledger_remove(ledger, &route);
     return true;
+}
+
+void reply_route_change(StoredMatch *match, RouteText shared) {
+    match->ledger.reply.shared = shared;
+    match->ledger.reply.shared_from = match->copy.log.chains[role_seat(match->signs)].length + 1;
+}
+
+/* Changing a person's routes */
+
+bool routing_change_contact(Contact *contact, const ContactChange *change, Error *error) {
+    Route old;
+    contact->is_chosen = true;
+    FOR_EACH (route, &change->removed)
+        contact_drop_route(contact, route);
+    if (change->guest.target[0]) {
+        if (route_from_address(&old, contact->guest.text, IGNORED))
+            contact_drop_route(contact, &old);
+        if (!address_parse(change->guest.target, &contact->guest, error))
+            return false;
+    } else if (change->added.reply.text[0]) {
+        contact->shared = change->added.reply;
+    }
+    return routes_add_all(&contact->routes, &change->added.named, error);
+}
+
+/* A match that has ended gains no route, since that would be told of the end once more. Nor does an
+ * invitation that we have yet to answer. */
+static bool takes_new_routes(const StoredMatch *match) {
+    bool awaits_our_answer =
+        match->game.phase == PHASE_INVITED && !role_plays(match->role, match->game.host);
+    return (stored_is_live(match) && !awaits_our_answer) || delivery_is_pending(match);
+}
+
+static bool move_guest(StoredMatch *match, const char *person, const Route *address, bool tells,
+                       Error *error) {
+    Side seat = seat_of_guest_named(match, person);
+    Guest *guest = seat_guest(match, seat);
+    if (!address->target[0] || seat == NOBODY || guest->stopped ||
+        seat_of_guest_at(match, address) != NOBODY)
+        return true;
+    if (!guest_move_to(match, seat, address, error))
+        return false;
+    if (!tells)
+        guest->answer_count = 0; /* the address is only for a rematch */
+    return true;
+}
+
+bool routing_change_match(StoredMatch *match, const char *person, const ContactChange *change,
+                          Error *error) {
+    Ledger *ledger = &match->ledger;
+    bool takes_routes = takes_new_routes(match);
+    if (stored_is_in_event(match)) /* its other routes are the event's */
+        return move_guest(match, person, &change->guest, takes_routes, error);
+    FOR_EACH (route, &change->removed) {
+        ledger_remove(ledger, route);
+        if (strcmp(ledger->reply.shared.text, route_shared_spec(route).text) == 0)
+            ledger->reply.shared = (RouteText){""}; /* nobody would look there */
+    }
+    if (!move_guest(match, person, &change->guest, takes_routes, error))
+        return false;
+    if (!takes_routes)
+        return true;
+    /* The opponent cannot know a topic that was made up, so our next turn tells them. */
+    if (change->added.made.target[0] && seat_of_peer(match) != NOBODY &&
+        !ledger_has_two_way_route(ledger)) {
+        reply_route_change(match, route_shared_spec(&change->added.made));
+        ledger->routes.last_arrival = 0;
+    }
+    return delivery_add_routes(match, &change->added.named, error);
 }

@@ -1,6 +1,7 @@
 #include "store/match/seat.h"
 
 #include "core/text/text.h"
+#include "store/now.h"
 
 Side seat_of_user(const StoredMatch *match) {
     return match->copy.log.header.kind == MATCH_LOCAL ? NOBODY : role_seat(match->role);
@@ -27,6 +28,10 @@ bool seat_has_guest(const StoredMatch *match, Side seat) {
 
 bool seat_any_has_guest(const StoredMatch *match) {
     return seat_has_guest(match, WHITE) || seat_has_guest(match, BLACK);
+}
+
+void seat_add_guest(StoredMatch *match, const Address *address) {
+    match->ledger.guest = (Guest){.address = *address, .secret = id_random()};
 }
 
 Guest *seat_guest(const StoredMatch *match, Side seat) {

@@ -26,6 +26,10 @@ Side seat_of_guest_at(const StoredMatch *match, const Route *route);
 Side seat_named(const Header *header, const char *name);
 Side seat_of_guest_named(const StoredMatch *match, const char *name);
 
+/* Seats a guest opposite the host of a new match. The address is empty for one who plays by link.
+ */
+void seat_add_guest(StoredMatch *match, const Address *address);
+
 /* What is kept of the guest in that seat. Like strchr, it leaves constness to the caller. */
 Guest *seat_guest(const StoredMatch *match, Side seat);
 LinkKind seat_link(const StoredMatch *match, Side seat);

@@ -1,10 +1,9 @@
 #include "store/match/tap_play.h"
 
-#include "cmd/cli/acceptance.h"
-#include "cmd/cli/next_match.h"
 #include "core/base/scan.h"
 #include "store/delivery/linked.h"
 #include "store/match/next_game.h"
+#include "store/match/routing.h"
 #include "store/match/unread.h"
 
 /* Only the host starts a match, so a guest asks for it. */
@@ -21,68 +20,70 @@ static Time time_of(const Txn *txn, const StoredMatch *match, const TapPlay *pla
     return time_min(time_max(play->arrived, news ? news->time : log->header.created), txn->now);
 }
 
-static bool add_entries(App *app, Txn *txn, StoredMatch *match, const Tap *tap, Occasion occasion) {
+static bool add_entries(Txn *txn, StoredMatch *match, const Tap *tap, Occasion occasion,
+                        Error *error) {
     bool was_invited = match->game.phase == PHASE_INVITED;
     Steps steps;
     if (tap_is_done(tap, &match->copy.log, occasion.seat))
         return true;
-    if (!tap_steps(tap, &occasion, &steps, &app->error))
+    if (!tap_steps(tap, &occasion, &steps, error))
         return false;
     for (size_t i = 0; i < steps.count; i++)
-        if (!txn_add(txn, match, steps.entries[i], &app->error))
+        if (!txn_add(txn, match, steps.entries[i], error))
             return false;
     bool has_accepted = was_invited && match->game.phase != PHASE_DECLINED &&
                         stored_is_remote(match) && !match->game.is_agreed;
-    return !has_accepted || acceptance_set_up(app, txn, match, &(Route){0});
+    return !has_accepted || routing_accept(txn, match, &(RouteWishes){0}, error);
 }
 
-static bool start_rematch(App *app, Txn *txn, StoredMatch *match, TapPlay *play) {
+static bool start_rematch(Txn *txn, StoredMatch *match, TapPlay *play, Error *error) {
     AUTO(StoredMatch) next = {0};
     char other[NAME_SIZE];
-    if (!next_game_find_live(&app->store, match->copy.id.text, "", other, &app->error))
+    if (!next_game_find_live(txn->store, match->copy.id.text, "", other, error))
         return false;
     if (other[0] || match->ledger.links[LINK_OWN].has_rematch)
         return true;
-    bool ok = next_match_create(app, txn, match, false, &next);
-    if (ok) {
-        copy_text(play->rematch, sizeof play->rematch, next.name);
-        linked_show_again(&next, LINK_OWN);
-        ok = txn_save(txn, &next, &app->error);
-    }
-    return ok;
+    Rematch rematch = {linked_seat(match, LINK_OWN, &match->game), .settings = play->settings};
+    if (!rematch_check(match, error) || !rematch_start(txn, match, rematch, &next, error))
+        return false;
+    copy_text(play->rematch, sizeof play->rematch, next.name);
+    linked_show_again(&next, LINK_OWN);
+    return txn_save(txn, &next, error);
 }
 
-static bool ask_for_rematch(App *app, Txn *txn, StoredMatch *match, Tap tap, Occasion occasion) {
+static bool ask_for_rematch(Txn *txn, StoredMatch *match, Tap tap, Occasion occasion,
+                            Error *error) {
     if (stored_is_in_event(match))
-        return FAIL(&app->error, ERR_NOT_OVER, "a game of an event has no rematch");
+        return FAIL(error, ERR_NOT_OVER, "a game of an event has no rematch");
     if (stored_is_live(match))
-        return FAIL(&app->error, ERR_NOT_OVER, "the match is not over yet");
+        return FAIL(error, ERR_NOT_OVER, "the match is not over yet");
     tap.kind = ENTRY_REMARK;
     copy_text(tap.remark, sizeof tap.remark, REMATCH_WISH);
-    return add_entries(app, txn, match, &tap, occasion);
+    return add_entries(txn, match, &tap, occasion, error);
 }
 
-static bool carry_out(App *app, Txn *txn, StoredMatch *match, TapPlay *play, const Game *shown) {
+static bool carry_out(Txn *txn, StoredMatch *match, TapPlay *play, const Game *shown,
+                      Error *error) {
     const Tap *tap = play->tap;
     Occasion occasion = {linked_seat(match, play->kind, shown), &match->game, shown,
                          time_of(txn, match, play, shown)};
     if (play->kind == LINK_OWN && !tap->wants_rematch && tap->kind == ENTRY_CLAIM)
-        return FAIL(&app->error, ERR_NOT_YOUR_SEAT, "a claim needs a last look, by 'claim'");
+        return FAIL(error, ERR_NOT_YOUR_SEAT, "a claim needs a last look, by 'claim'");
     if (!tap->wants_rematch)
-        return add_entries(app, txn, match, tap, occasion);
-    return play->kind == LINK_OWN ? start_rematch(app, txn, match, play)
-                                  : ask_for_rematch(app, txn, match, *tap, occasion);
+        return add_entries(txn, match, tap, occasion, error);
+    return play->kind == LINK_OWN ? start_rematch(txn, match, play, error)
+                                  : ask_for_rematch(txn, match, *tap, occasion, error);
 }
 
-bool tap_play(App *app, Txn *txn, StoredMatch *match, TapPlay *play) {
+bool tap_play(Txn *txn, StoredMatch *match, TapPlay *play, Error *error) {
     LinkState *state = &match->ledger.links[play->kind];
     Game shown;
-    if (!tap_replay(play->tap, &match->copy.log, &shown, &app->error) ||
-        !carry_out(app, txn, match, play, &shown))
+    if (!tap_replay(play->tap, &match->copy.log, &shown, error) ||
+        !carry_out(txn, match, play, &shown, error))
         return false;
     state->is_used = state->progress.opened = true;
     state->has_rematch |= play->tap->wants_rematch;
     if (play->kind == LINK_OWN)
         unread_note_shown(match, shown.taken);
-    return txn_save(txn, match, &app->error);
+    return txn_save(txn, match, error);
 }

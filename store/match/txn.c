@@ -183,6 +183,25 @@ bool txn_create(Txn *txn, StoredMatch *match, Error *error) {
     return txn_save(txn, match, error);
 }
 
+bool txn_start(Txn *txn, StoredMatch *match, const char *name, Error *error) {
+    Header *header = &match->copy.log.header;
+    char usual[NAME_SIZE];
+    if (header->kind == MATCH_REMOTE) {
+        if (!txn_need_key(txn, error))
+            return false;
+        copy_text(header->host_key, sizeof header->host_key, txn->store->key.public.text);
+        match->ledger.keys.is_host = true;
+    }
+    if (!signed_start(&match->copy, match->copy.log, error) || (name && !name_check(name, error)))
+        return false;
+    name_from_header(usual, header);
+    if (name)
+        copy_text(match->name, sizeof match->name, name);
+    else
+        store_choose_name(txn->store, usual, match->name);
+    return stored_find_role(match, txn->store, error) && txn_create(txn, match, error);
+}
+
 bool txn_put(Txn *txn, const char *name, bool archived, const Buffer *text, Error *error) {
     return check_free(txn->store, name, error) &&
            file_save(store_match_path(txn->store, name, archived), text, error);

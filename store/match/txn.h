@@ -46,7 +46,11 @@ bool txn_save_ledger(Txn *txn, StoredMatch *match, Error *error);
 /* Saves a new match with its ledger, and refuses a name that is taken. */
 bool txn_create(Txn *txn, StoredMatch *match, Error *error);
 
-/* The same for the text of a match file that has been checked, which is saved as it is. */
+/* As txn_create, for a match that the user starts. It has its ledger, and its log but for the
+ * host's key. Without a `name` it is named after its players. */
+bool txn_start(Txn *txn, StoredMatch *match, const char *name, Error *error);
+
+/* As txn_create, for the text of a match file that has been checked, which is saved as it is. */
 bool txn_put(Txn *txn, const char *name, bool archived, const Buffer *text, Error *error);
 
 /* These work on damaged matches too. */
