@@ -1,10 +1,11 @@
-/* Whole files and folders, changed so that a crash leaves the old state or the new one. */
 #ifndef STORE_FILE_H
 #define STORE_FILE_H
 
 #include <sys/types.h>
 
 #include "core/base/names.h"
+
+/* Whole files and folders, changed so that a crash leaves the old state or the new one. */
 
 #ifdef __APPLE__ /* which keeps its names from before POSIX chose others */
 #define st_mtim st_mtimespec
@@ -59,5 +60,20 @@ bool folder_make(const char *path, Error *error);
 /* Adds the names that end in `suffix`, without it, and sorts. Hidden files are left out, and a
  * missing folder is empty. */
 bool folder_list(const char *path, const char *suffix, Names *names, Error *error);
+
+/* Reading and writing what a user has named, which may be a pipe or a device. */
+
+/* Reads what a user named, which may be a pipe, or "-" for standard input. Since the store is not
+ * at fault, a failure is ERR_BAD_INPUT. */
+bool input_read(const char *path, size_t limit, Buffer *out, Error *error);
+
+/* Reads a line from standard input, and no further, without the blanks around it. What does not fit
+ * is dropped. False at the end of the input, or where a signal has broken off the wait. */
+bool input_line(char *line, size_t size);
+
+/* Writes where a user said. A failure leaves what was there, unless that is a pipe, a device or in
+ * a folder that takes no new file. `mode` is for a new file, and is the most that an old one keeps.
+ */
+bool output_write(const char *path, const Buffer *contents, mode_t mode, Error *error);
 
 #endif

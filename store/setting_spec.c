@@ -1,4 +1,4 @@
-#include "store/setting_spec.h"
+#include "store/settings.h"
 
 #include <sodium.h>
 #include <sys/stat.h>

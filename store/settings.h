@@ -1,10 +1,83 @@
-/* The user's settings: a file of "key = value" lines, which may also be edited by hand. */
 #ifndef STORE_SETTINGS_H
 #define STORE_SETTINGS_H
 
+#include "core/base/buffer.h"
 #include "core/text/address.h"
-#include "store/setting_spec.h"
 #include "store/store.h"
+
+/* The form of a line in the settings file: "key = value  # comment". */
+
+/* What a value is decides which "#" and which odd space can be part of it. */
+typedef enum {
+    VALUE_PLAIN,
+    VALUE_NAME,    /* "Ann #1" */
+    VALUE_PATH,    /* the same, and any that exists is taken as it stands */
+    VALUE_COMMAND, /* whatever is in quotes; and a "#" at its end, which hides what is added to it
+                    */
+} ValueForm;
+
+/* Cuts the line up. Gives its key, which is empty where the line has none; and returns the text
+ * after its "=", or NULL. */
+char *setting_line_split(char *line, const char **key);
+
+/* Cuts that text down to its value: no comment, no outer quotes, plain spaces for no-break ones. */
+char *setting_line_value(char *text, ValueForm form);
+
+/* Adds the text from which setting_line_value gets `value` again. False where there is none. */
+bool setting_line_add_value(Buffer *out, const char *value, ValueForm form);
+
+/* The settings that there are, and the values that each can have. */
+
+typedef enum {
+    SETTING_NAME,
+    SETTING_CONFIRM_MOVES,
+    SETTING_REMIND_BEFORE,
+    SETTING_REMIND_SILENCE,
+    SETTING_AUTO_CLAIM,
+    SETTING_KEY_SHARED,
+    SETTING_NOTIFY_COMMAND,
+    SETTING_NOTIFY_WEBHOOK,
+    SETTING_LINK_PAGE,
+    SETTING_LINK_RELAY,
+    SETTING_TIMEOUT,
+    SETTING_WEBHOOK_SECRET,
+    SETTING_CA_FILE,
+    SETTING_MAIL_FROM,
+    SETTING_MAIL_SMTP,
+    SETTING_MAIL_SENDMAIL,
+    SETTING_MAIL_IMAP,
+    SETTING_MAIL_MAILDIR,
+    SETTING_MAIL_USER,
+    SETTING_MAIL_PASSWORD_COMMAND,
+    SETTING_MAIL_AUTH,
+    SETTING_COUNT,
+} SettingKey;
+
+typedef struct {
+    const char *name;
+    const char *fallback; /* the default, or NULL */
+    bool (*check)(const char *value, Error *error);
+    bool secret;
+    ValueForm form;
+    const char *summary;
+} SettingSpec;
+
+extern const SettingSpec setting_specs[SETTING_COUNT];
+
+/* Fails with a suggestion where there is no such setting. */
+bool setting_find(const char *name, SettingKey *key, Error *error);
+
+typedef struct {
+    unsigned char bytes[64];
+    size_t length; /* 0 where no secret is set */
+} WebhookSecret;
+
+/* For a value of a setting that is yes or no. */
+bool setting_means_yes(const char *value);
+
+bool webhook_secret_decode(const char *text, WebhookSecret *secret, Error *error);
+
+/* The user's settings: a file of "key = value" lines, which may also be edited by hand. */
 
 /* Start from {0} and end with settings_release. */
 typedef struct {

@@ -10,6 +10,78 @@
 #include "core/text/text.h"
 #include "core/text/url.h"
 
+bool mention_parse(Mention *mention, const char *text, Error *error) {
+    const char *equals = strrchr(text, '='), *id = equals ? equals + 1 : text;
+    const char *player = formatted("%.*s", equals ? (int)(equals - text) : 0, text);
+    scan_text(&id, "@"); /* as the chat shows it */
+    if ((!equals || player[0]) && text_is_clean(text) &&
+        copy_text(mention->player, sizeof mention->player, player) &&
+        copy_text(mention->id, sizeof mention->id, id))
+        return true;
+    error_set(error, ERR_BAD_ROUTE, "'%.40s' is not a user ID to mention", text);
+    return FAIL_HINT(error,
+                     "give a player and their ID in the chat, as in --mention bob=U012AB3CD");
+}
+
+/* Moves `*lines` past the one that it reads. */
+static bool read_next(const char **lines, Mention *mention) {
+    *mention = (Mention){""};
+    (void)scan_until(lines, "\t", mention->player, sizeof mention->player); /* it may be empty */
+    return scan_text(lines, "\t") && scan_until(lines, "\n", mention->id, sizeof mention->id) &&
+           scan_text(lines, "\n");
+}
+
+bool mentions_find(const Mentions *mentions, const char *player, Mention *found) {
+    for (const char *lines = mentions->lines; read_next(&lines, found);)
+        if (text_equal_folded(found->player, player))
+            return true;
+    return false;
+}
+
+bool mentions_add(Mentions *mentions, const RouteType *chat, const Mention *mention, Error *error) {
+    const char *letters = chat->style.id_letters, *id = mention->id;
+    if (!letters || !id[0] || id[strspn(id, letters)] != '\0') {
+        error_set(error, ERR_BAD_ROUTE, "'%.40s' is not a user ID to mention in %s", id,
+                  chat->label);
+        return FAIL_HINT(error, "'man grasshopper' says under Chats what each service takes");
+    }
+    if (mentions_find(mentions, mention->player, &(Mention){""}))
+        return FAIL(error, ERR_BAD_ROUTE, "--mention is given twice for %s",
+                    mention->player[0] ? mention->player : "every post; write each as PLAYER=ID");
+    const char *lines = formatted("%s%s\t%s\n", mentions->lines, mention->player, id);
+    return copy_text(mentions->lines, sizeof mentions->lines, lines) ||
+           FAIL(error, ERR_LIMIT, "a chat's mentions have a limit of %zu bytes",
+                sizeof mentions->lines - 1);
+}
+
+void mentions_to_json(const Mentions *mentions, cJSON *object) {
+    Mention mention;
+    cJSON *by_player = cJSON_CreateArray();
+    for (const char *lines = mentions->lines; read_next(&lines, &mention);)
+        if (mention.player[0])
+            json_append(by_player, json_text(formatted("%s=%s", mention.player, mention.id)));
+    if (mentions_find(mentions, "", &mention))
+        json_set_text(object, "mention", mention.id);
+    json_set(object, "mentions", by_player);
+}
+
+static bool add_text(Mentions *mentions, const RouteType *chat, const char *text, Error *error) {
+    Mention mention;
+    return mention_parse(&mention, text ? text : "", error) &&
+           mentions_add(mentions, chat, &mention, error);
+}
+
+bool mentions_from_json(Mentions *mentions, const RouteType *chat, const cJSON *object,
+                        Error *error) {
+    const char *always = json_string(object, "mention");
+    const cJSON *item, *by_player = json_get(object, "mentions");
+    cJSON_ArrayForEach (item, by_player) {
+        if (!add_text(mentions, chat, cJSON_GetStringValue(item), error))
+            return false;
+    }
+    return !always || add_text(mentions, chat, always, error);
+}
+
 #define MADE_TOPIC "grasshopper-"
 
 const RouteType *route_type(const Route *route) {
@@ -266,4 +338,76 @@ bool route_from_json(Route *route, const cJSON *object, Error *error) {
     const char *spec = json_string(object, "route");
     return route_from_spec(route, spec ? spec : "", error) &&
            mentions_from_json(&route->mentions, route_type(route), object, error);
+}
+
+/* The part of route.h that is about a list of routes. */
+
+size_t routes_index(const Routes *routes, const Route *route) {
+    size_t i = 0;
+    while (i < routes->count && !route_equal(&routes->items[i], route))
+        i++;
+    return i;
+}
+
+bool routes_add(Routes *routes, const Route *route, Error *error) {
+    size_t i = routes_index(routes, route);
+    if (i == MAX_ROUTES)
+        return FAIL(error, ERR_LIMIT, "there is a limit of %d routes", MAX_ROUTES);
+    routes->items[i] = *route;
+    routes->count += i == routes->count;
+    return true;
+}
+
+bool routes_add_all(Routes *routes, const Routes *more, Error *error) {
+    for (size_t i = 0; i < more->count; i++)
+        if (!routes_add(routes, &more->items[i], error))
+            return false;
+    return true;
+}
+
+bool routes_include_all(Routes *routes, const Routes *more, Error *error) {
+    for (const Route *route = more->items; route < more->items + more->count; route++)
+        if (routes_index(routes, route) == routes->count && !routes_add(routes, route, error))
+            return false;
+    return true;
+}
+
+void routes_remove(Routes *routes, const Route *route) {
+    size_t index = routes_index(routes, route);
+    if (index < routes->count)
+        array_remove(routes->items, &routes->count, index, sizeof *route);
+}
+
+void routes_add_sources(Names *specs, const Routes *routes) {
+    for (const Route *route = routes->items; route < routes->items + routes->count; route++)
+        if (route_is_source(route))
+            names_include(specs, route_spec(route).text);
+}
+
+void routes_of_mailboxes(Routes *routes, const Settings *settings) {
+    routes->count = 0;
+    for (RouteKind kind = 0; kind < ROUTE_KIND_COUNT; kind++) {
+        const char *target = settings_text(settings, route_types[kind].setting);
+        Route route = {kind};
+        if (route_types[kind].target == TARGET_MAILBOX && target &&
+            copy_text(route.target, sizeof route.target, target))
+            routes->items[routes->count++] = route;
+    }
+}
+
+cJSON *routes_to_json(const Routes *routes) {
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; i < routes->count; i++)
+        json_append(array, route_to_json(&routes->items[i]));
+    return array;
+}
+
+bool routes_from_json(Routes *routes, const cJSON *array, Error *error) {
+    const cJSON *item;
+    Route route;
+    cJSON_ArrayForEach (item, array) {
+        if (!route_from_json(&route, item, error) || !routes_add(routes, &route, error))
+            return false;
+    }
+    return true;
 }
