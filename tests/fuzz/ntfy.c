@@ -1,7 +1,7 @@
 /* A relay's answer, the parts in it, and the cursor. */
 #include "tests/fuzz/fuzz.h"
 
-#include "cmd/transport/ntfy_answer.h"
+#include "cmd/transport/ntfy.h"
 #include "core/base/scan.h"
 
 static char spec[] = "ntfy+https://relay.test/topic", *const specs[] = {spec};
