@@ -1,8 +1,29 @@
-/* The user's mail account: logging in to it, and the ways in which mail leaves and arrives. */
 #ifndef CMD_TRANSPORT_MAIL_ACCOUNT_H
 #define CMD_TRANSPORT_MAIL_ACCOUNT_H
 
-#include "cmd/transport/mail/dialogue.h"
+#include "cmd/transport/transfer.h"
+
+/* What a mail server says during one request. libcurl keeps none of it. */
+
+/* Set the first two; end with dialogue_release. */
+typedef struct {
+    Reply reply;
+    bool keeps_transcript;
+
+    Buffer transcript; /* all its lines */
+    Buffer refusal;    /* its last answer that was no success, in one line */
+    bool continues;    /* that has more lines to come */
+} Dialogue;
+
+void dialogue_release(Dialogue *dialogue);
+
+/* For CURLOPT_HEADERFUNCTION, with a Dialogue as its context. */
+size_t dialogue_note_line(char *bytes, size_t size, size_t count, void *context);
+
+/* Whether the refusal is only for now. */
+bool dialogue_says_later(const Dialogue *dialogue);
+
+/* The user's mail account: logging in to it, and the ways in which mail leaves and arrives. */
 
 enum { MAX_MAIL_BYTES = 32 * MEGABYTE };
 

@@ -1,9 +1,18 @@
-/* The words of a mail: its subject, and its body as plain text and as HTML. */
 #ifndef CMD_TRANSPORT_MAIL_COMPOSE_H
 #define CMD_TRANSPORT_MAIL_COMPOSE_H
 
-#include "cmd/transport/mail/subject.h"
+#include "cmd/view/message.h"
 #include "core/guest/quote.h"
+
+/* A mail's subject. To a player it opens with what a phone's list of mails should show, and ends
+ * with a tag that names the match, which for a guest is the token. */
+
+#define SUBJECT_TAG "[#"
+
+/* `token` is NULL unless the mail goes to the guest. */
+void subject_add(Buffer *out, const Message *message, const char *token);
+
+/* The words of a mail: its subject, and its body as plain text and as HTML. */
 
 /* Game mail is found in a mailbox by this, or by SUBJECT_WORD. Both stores make the same Message-ID
  * for an entry, so its domain is nobody's. */
