@@ -1,13 +1,251 @@
 #include "cmd/transport/mail/parse.h"
-
-#include <gmime/gmime.h>
-#include <strings.h>
-
 #include "cmd/transport/mail/compose.h"
-#include "cmd/transport/mail/html.h"
-#include "cmd/transport/mail/robot.h"
+#include "cmd/transport/mail/parse.h"
+#include "core/base/buffer.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
+#include <gmime/gmime.h>
+#include <libxml/HTMLparser.h>
+#include <strings.h>
+
+/* A mail that has only HTML, as the plain text that its sender's program could have written. */
+
+enum { MAX_HTML_BYTES = 1 << 20 };
+
+/* `html` is UTF-8; only its first MAX_HTML_BYTES are read. Quoted lines begin with "> ". */
+void html_add_text(Buffer *out, const char *html);
+
+/* Whether its writer has put a line through any of their own words. */
+bool html_has_struck_text(const char *html);
+
+/* Telling mail that a machine sent from mail that a person wrote. Few machines say so in the
+ * standard way, so each kind is known by several signs. */
+
+/* Sets `automatic`, `returned` and `is_no_failure`, once the rest of the mail has been read. */
+void robot_recognise(Mail *mail, GMimeMessage *message);
+
+/* Never NULL. */
+const char *header_of(GMimeMessage *message, const char *name);
+
+typedef struct {
+    Buffer *out;
+    int quoted, preformatted; /* how many such elements we are in */
+    bool has_struck_text;
+} Writer;
+
+static void add_words(const Writer *writer, const char *text) {
+    Buffer *out = writer->out;
+    for (; *text; text++) {
+        if (writer->quoted && (out->length == 0 || out->data[out->length - 1] == '\n'))
+            buffer_add(out, "> ");
+        bool breaks = *text == '\n' || *text == '\r';
+        buffer_add_char(out, (char)(breaks && !writer->preformatted ? ' ' : *text));
+    }
+}
+
+static bool is_at_line_start(const Buffer *out) {
+    size_t end = out->length;
+    while (end > 0 && out->data[end - 1] == ' ')
+        end--;
+    return end == 0 || out->data[end - 1] == '\n';
+}
+
+static bool is_struck(const xmlNode *node) {
+    for (const xmlAttr *attribute = node->properties; attribute; attribute = attribute->next)
+        if (attribute->children && attribute->children->content &&
+            text_find((const char *)attribute->children->content, "line-through"))
+            return true;
+    return is_among((const char *)node->name, "del s strike");
+}
+
+/* `step` is 1 on the way into an element and -1 on the way out. */
+static void cross(Writer *writer, const xmlNode *node, int step) {
+    const char *name = (const char *)node->name;
+    if (node->type != XML_ELEMENT_NODE)
+        return;
+    if (is_among(name, "blockquote h1 h2 h3 hr p pre table") ||
+        (step > 0 && is_among(name, "br")) ||
+        (is_among(name, "div li tr") && !is_at_line_start(writer->out)))
+        buffer_add_char(writer->out, '\n');
+    if (step > 0 && is_among(name, "hr"))
+        add_words(writer, "________________________________");
+    writer->quoted += step * is_among(name, "blockquote");
+    writer->preformatted += step * is_among(name, "pre");
+    writer->has_struck_text |= !writer->quoted && node->children && is_struck(node);
+}
+
+/* A loop, since the sender chooses how deep the tree is. */
+static void walk(Writer *writer, const xmlNode *root) {
+    for (const xmlNode *node = root; node;) {
+        if (node->type == XML_TEXT_NODE && node->content)
+            add_words(writer, (const char *)node->content);
+        cross(writer, node, 1);
+        if (node->type == XML_ELEMENT_NODE && node->children &&
+            !is_among((const char *)node->name, "head script style title")) {
+            node = node->children;
+            continue;
+        }
+        cross(writer, node, -1);
+        while (!node->next && node->parent && node->parent->type == XML_ELEMENT_NODE) {
+            node = node->parent;
+            cross(writer, node, -1);
+        }
+        node = node->next;
+    }
+}
+
+static void convert(Writer *writer, const char *html) {
+    int options = HTML_PARSE_RECOVER | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING |
+                  HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC;
+    htmlDocPtr document =
+        htmlReadMemory(html, (int)strnlen(html, MAX_HTML_BYTES), NULL, "UTF-8", options);
+    if (document)
+        walk(writer, document->children);
+    xmlFreeDoc(document);
+}
+
+void html_add_text(Buffer *out, const char *html) {
+    convert(&(Writer){.out = out}, html);
+    buffer_add_char(out, '\n');
+}
+
+bool html_has_struck_text(const char *html) {
+    AUTO(Buffer) text = {0};
+    Writer writer = {.out = &text};
+    if (text_find_any(html, "<s>|<s |<strike|<del|line-through"))
+        convert(&writer, html);
+    return writer.has_struck_text;
+}
+
+const char *header_of(GMimeMessage *message, const char *name) {
+    const char *value = g_mime_object_get_header(GMIME_OBJECT(message), name);
+    return value ? value : "";
+}
+
+/* What stands before a colon at the start of the subject, as "Re" does; or all of one without. */
+static const char *subject_label(GMimeMessage *message) {
+    const char *subject = header_of(message, "Subject");
+    const char *end = text_find_any(subject, ":|：");
+    const char *label = formatted("%.*s", end ? (int)(end - subject) + 1 : 200, subject);
+    return strstr(label, SUBJECT_WORD) ? "" : label; /* it is our own */
+}
+
+/* The "report-type" of a multipart/report, which may be empty; NULL for any other mail. */
+static const char *report_type(GMimeMessage *message) {
+    GMimeObject *body = g_mime_message_get_mime_part(message);
+    if (!body ||
+        !g_mime_content_type_is_type(g_mime_object_get_content_type(body), "multipart", "report"))
+        return NULL;
+    const char *type = g_mime_object_get_content_type_parameter(body, "report-type");
+    return type ? type : "";
+}
+
+/* Automatic replies */
+
+static bool has_automatic_header(const Mail *mail, GMimeMessage *message) {
+    static const char *const signs[][2] = {
+        {"X-Autoreply", ""},
+        {"X-Autorespond", ""},
+        {"X-Autoreply-From", ""},
+        {"X-Mail-Autoreply", ""},
+        {"X-Autogenerated", "reply"},
+        {"X-Apple-Action", "vacation"},
+        {"Delivered-To", "autoresponder"},
+        {"Precedence", "bulk|junk|list|auto_reply"},
+        {"X-Precedence", "auto_reply"},
+        {"Return-Path", "<>"},
+    };
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        const char *value = header_of(message, signs[i][0]);
+        if (value[0] && (!signs[i][1][0] || text_find_any(value, signs[i][1])))
+            return true;
+    }
+    /* Exchange also marks what a rule in the host's own mailbox has forwarded. */
+    const char *rule_owner = header_of(message, "X-MS-Exchange-Inbox-Rules-Loop");
+    const char *submitted = header_of(message, "Auto-Submitted");
+    return (submitted[0] && !scan_word(&submitted, "no")) ||
+           (is_among(header_of(message, "X-Auto-Response-Suppress"), "all") &&
+            (!rule_owner[0] || text_find(rule_owner, mail->from.text)));
+}
+
+/* A guest may call a mail "Back from vacation", so words like that count only in a label. */
+static bool has_automatic_subject(GMimeMessage *message) {
+    const char *label = subject_label(message);
+    bool has_colon = text_find_any(label, ":|：");
+    return text_find_any(label, "auto:|autoreply|auto reply|auto-reply|autoresponse|"
+                                "auto response|auto-response|automatic reply|out of office|"
+                                "out of the office|automatische antwort|abwesenheitsnotiz|"
+                                "réponse automatique") ||
+           (has_colon && text_find_any(label, "automat|automát|automaat|autosvar|otomatik|"
+                                              "втоматич|втоответ|υτόματ|自動|自动|자동|vacation|"
+                                              "abwesen|absen|afwezig|fuera de la oficina"));
+}
+
+/* Returned mail */
+
+static Returned judge_returned(const Mail *mail, GMimeMessage *message) {
+    static const char *const daemons[] = {"mailer-daemon", "postmaster@"};
+    const char *type = report_type(message), *sender = header_of(message, "From");
+    if (type && type[0] && !text_find(type, "delivery-status"))
+        return RETURNED_NO; /* a receipt or a complaint */
+    if (type || mail->report.length > 0 || header_of(message, "X-Failed-Recipients")[0] ||
+        starts_with_any(sender, daemons, COUNT_OF(daemons)) ||
+        starts_with_any(mail->from.text, daemons, COUNT_OF(daemons)))
+        return RETURNED_YES;
+    if (strstr(buffer_text(&mail->message_id), MESSAGE_ID_DOMAIN) || has_automatic_subject(message))
+        return RETURNED_NO;
+    bool has_signs =
+        !mail->from.text[0] || strcmp(header_of(message, "Return-Path"), "<>") == 0 ||
+        text_find_any(sender, "no-reply|noreply|no_reply|daemon|mailer|postmaster|post_master|"
+                              "bounce|mail delivery|mail administrator|system administrator") ||
+        text_find_any(subject_label(message),
+                      "undeliver|not deliver|delivery|returned|failure|failed|mail error|"
+                      "unzustellbar|non remis|no se puede entregar|onbestelbaar|配信不能");
+    return has_signs ? RETURNED_PERHAPS : RETURNED_NO;
+}
+
+/* A report has one such field for each recipient. */
+#define ACTION_FIELD "\nAction:"
+
+static bool actions_leave_hope(const char *report) {
+    static const char *const hopeful[] = {"delayed", "delivered", "relayed", "expanded"};
+    for (const char *at = report; (at = text_find(at, ACTION_FIELD));) {
+        at += strlen(ACTION_FIELD);
+        at += strspn(at, " \t");
+        if (!starts_with_any(at, hopeful, COUNT_OF(hopeful)))
+            return false;
+    }
+    return true;
+}
+
+/* The returned mail, in which the host may have written anything, is left out. */
+static bool text_leaves_hope(const char *text) {
+    const char *end = text_find_any(text, "Received:|Message-ID:|" SUBJECT_WORD);
+    const char *hope = text_find_any(
+        text, "keep trying|continue to try|continue trying|will retry|be retried|being retried|"
+              "will try again|attempts will continue|warning only|warning message only|"
+              "only a warning|is delayed|been delayed|not yet been delivered|need to resend");
+    const char *despair =
+        text_find_any(text, "permanent error|permanent fail|given up|giving up|gave up|"
+                            "not going to try|not be retried|no further attempts");
+    return hope && (!end || hope < end) && !(despair && (!end || despair < end));
+}
+
+static bool is_no_failure(const Mail *mail, GMimeMessage *message) {
+    const char *all = buffer_text(&mail->all);
+    const char *report = mail->report.length > 0 ? buffer_text(&mail->report) : all;
+    if (text_find(report, ACTION_FIELD))
+        return actions_leave_hope(report);
+    return text_find_any(subject_label(message), "delay|warning|deferred|successful|verzöger") ||
+           text_leaves_hope(all);
+}
+
+void robot_recognise(Mail *mail, GMimeMessage *message) {
+    mail->returned = judge_returned(mail, message);
+    mail->is_no_failure = mail->returned != RETURNED_NO && is_no_failure(mail, message);
+    mail->automatic = mail->returned == RETURNED_YES || report_type(message) ||
+                      has_automatic_header(mail, message) || has_automatic_subject(message);
+}
 
 enum { MAX_MAIL_DEPTH = 32, MAX_HEADER_LINES = 10000, MAX_HEADER_BYTES = 1 << 20 };
 
