@@ -1,8 +1,7 @@
 /* Each input is tried as every answer of an IMAP server, as a folder's name, and as a cursor. */
 #include "tests/fuzz/fuzz.h"
 
-#include "cmd/transport/mail/folder_name.h"
-#include "cmd/transport/mail/imap_place.h"
+#include "cmd/transport/mail/imap.h"
 #include "core/base/scan.h"
 
 static void check_answers(const Buffer *text) {

@@ -1,13 +1,380 @@
-/* Reading game mail from someone's real inbox. A run with nothing new is one STATUS command,
- * however large the mailbox. */
+#include "cmd/transport/mail/imap.h"
+#include "cmd/transport/mail/account.h"
+#include "cmd/transport/mail/compose.h"
+#include "cmd/transport/mail/imap.h"
+#include "core/base/scan.h"
+#include "core/text/decode.h"
+#include "core/text/text.h"
+#include "core/text/url.h"
+#include "store/match/match_store.h"
+#include <glib.h>
+#include <inttypes.h>
 #include <time.h>
 
-#include "cmd/transport/mail/compose.h"
-#include "cmd/transport/mail/imap_place.h"
-#include "cmd/transport/mail/imap_session.h"
-#include "core/base/scan.h"
-#include "core/text/text.h"
-#include "store/match/match_store.h"
+/* The few IMAP commands that we need, on one folder and over one connection. */
+
+/* Start with imap_start, and end with imap_end. What fails says why in `outcome`. */
+typedef struct {
+    Post *post;
+    Outcome *outcome;
+    const char *server; /* the URL without a folder */
+    Buffer folder;      /* the server's name for it */
+    Dialogue dialogue;
+    CURLcode code;     /* of the last request */
+    ImapStatus status; /* once it is open */
+} Imap;
+
+void imap_start(Imap *imap, Post *post, const char *url, Outcome *outcome);
+void imap_end(Imap *imap);
+
+/* Logs in, and asks how the folder stands. */
+bool imap_open(Imap *imap);
+
+/* Adds the URLs of the other folders in which a reply may lie. */
+bool imap_list_spares(Imap *imap, Names *urls);
+
+/* Adds the UIDs in the range that fit, each after a space. */
+bool imap_search(Imap *imap, int64_t first, int64_t last, const char *criteria, Buffer *uids);
+
+typedef enum { MAIL_FETCHED, MAIL_GONE, MAIL_WITHHELD } Fetched;
+
+/* A mail past the limit is fetched as far as that. For one that is withheld, `outcome` has the
+ * server's reason. Even on failure, `*fetched` tells whether `mail` is whole. */
+bool imap_fetch_mail(Imap *imap, int64_t uid, Buffer *mail, Fetched *fetched);
+
+/* IMAP's modified UTF-7: UTF-16 in base64, between & and -. It empties `run`. */
+static void add_run(Buffer *out, Buffer *run) {
+    gsize length = 0;
+    gchar *units = run->length
+                       ? g_convert(buffer_text(run), -1, "UTF-16BE", "UTF-8", NULL, &length, NULL)
+                       : NULL;
+    if (units) {
+        gchar *letters = g_strdelimit(g_base64_encode((const guchar *)units, length), "/", ',');
+        buffer_printf(out, "&%.*s-", (int)strcspn(letters, "="), letters);
+        g_free(letters);
+    }
+    g_free(units);
+    buffer_release(run);
+}
+
+void folder_name_add_encoded(Buffer *out, const char *written) {
+    Buffer run = {0};
+    for (const char *at = written; *at; at++) {
+        bool is_escape = at[0] == '%' && g_ascii_isxdigit(at[1]) && g_ascii_isxdigit(at[2]);
+        int byte = is_escape ? g_ascii_xdigit_value(at[1]) * 16 + g_ascii_xdigit_value(at[2])
+                             : (unsigned char)*at;
+        at += is_escape ? 2 : 0;
+        if (byte < ' ' || byte > '~') {
+            buffer_add_char(&run, (char)byte);
+            continue;
+        }
+        add_run(out, &run);
+        buffer_printf(out, "%c%s", byte, byte == '&' && !is_escape ? "-" : "");
+    }
+    add_run(out, &run);
+}
+
+/* Any part of it may say so, as in "INBOX.Spam", "Junk E-mail" or "Archives/2026". */
+bool folder_name_is_spare(const char *name) {
+    if (text_equal_folded(name, "INBOX") || text_find(name, "All Mail"))
+        return true;
+    for (char word[16]; *name; name += strcspn(name, "./ ")) {
+        name += strspn(name, "./ ");
+        const char *at = name;
+        if (scan_until(&at, "./ ", word, sizeof word) &&
+            is_among(word, "junk spam bulk archive archives"))
+            return true;
+    }
+    return false;
+}
+
+/* A word, or a text in quotes. Returns what follows. */
+static const char *add_string(Buffer *out, const char *at) {
+    if (*at != '"') {
+        buffer_add_bytes(out, at, strcspn(at, " "));
+        return at + strcspn(at, " ");
+    }
+    for (at++; *at && *at != '"'; at++) {
+        at += at[0] == '\\' && at[1];
+        buffer_add_char(out, *at);
+    }
+    return at + (*at == '"');
+}
+
+/* As in: * LIST (\HasNoChildren \Junk) "/" "[Gmail]/Spam" */
+bool folder_name_add_listed(Buffer *out, const char *line) {
+    if (!scan_word(&line, "* list (") || !strstr(line, ") "))
+        return false;
+    const char *rest = strstr(line, ") ");
+    const char *uses = formatted("%.*s ", (int)(rest - line), line);
+    AUTO(Buffer) separator = {0};
+    rest = add_string(&separator, rest + 2);
+    if (!scan_text(&rest, " ") || *rest == '{' || text_find_any(uses, "\\Noselect |\\NonExistent "))
+        return false;
+    add_string(out, rest);
+    return text_find_any(uses, "\\Junk |\\Archive |\\All ") ||
+           folder_name_is_spare(buffer_text(out));
+}
+
+/* The folder's name comes before the list, and might hold the same words. */
+static bool find_number(const char *answer, const char *name, int64_t *number) {
+    const char *list = strrchr(answer, '('), *at = list ? strstr(list, name) : NULL;
+    return at && scan_text(&at, name) && scan_number(&at, UINT32_MAX, number);
+}
+
+bool imap_answer_status(const char *answer, ImapStatus *status) {
+    int64_t next_uid = 1, count = 1;
+    if (!find_number(answer, "UIDVALIDITY ", &status->validity) ||
+        !find_number(answer, "UIDNEXT ", &next_uid))
+        return false;
+    status->last_uid = time_max(next_uid - 1, 0);
+    status->is_empty = find_number(answer, "MESSAGES ", &count) && count == 0;
+    return true;
+}
+
+bool imap_answer_uids(const char *answer, int64_t first, int64_t last, Buffer *uids, Error *error) {
+    const char *line = strstr(answer, "* SEARCH");
+    if (line && !strchr(line, '\n'))
+        return FAIL(error, ERR_IO, "searching: the server's answer was cut");
+    int64_t uid;
+    for (bool more = line && scan_text(&line, "* SEARCH");
+         more && scan_text(&line, " ") && scan_number(&line, UINT32_MAX, &uid);)
+        if (uid >= first && uid <= last)
+            buffer_printf(uids, " %" PRId64, uid);
+    return true;
+}
+
+bool imap_answer_mail(const Buffer *answer, Buffer *mail) {
+    const char *start = buffer_text(answer), *at = strstr(start, "BODY[] {");
+    int64_t length;
+    if (!at || !scan_text(&at, "BODY[] {") || !scan_field(&at, MAX_MAIL_BYTES, "}\r\n", &length) ||
+        (size_t)(at - start + length) > answer->length || !strchr(") ", at[length]))
+        return false;
+    buffer_add_bytes(mail, at, (size_t)length);
+    return true;
+}
+
+/* libcurl 7 cuts a long SEARCH reply and still reports success. So we use its largest buffer, and
+ * check that the reply's line is whole. */
+enum { BUFFER_BYTES = 512 * 1024, TIMEOUTS_A_MAIL = 12 };
+
+void imap_start(Imap *imap, Post *post, const char *url, Outcome *outcome) {
+    const char *path = url_split(url).path.start;
+    *imap = (Imap){post, outcome, formatted("%.*s", (int)(path - url), url)};
+    folder_name_add_encoded(&imap->folder, path[0] && path[1] ? path + 1 : "INBOX");
+}
+
+void imap_end(Imap *imap) {
+    dialogue_release(&imap->dialogue);
+    buffer_release(&imap->folder);
+}
+
+/* A large mail may take long, so long as it keeps coming. */
+static bool allow_for_size(Post *post) {
+    long timeout = settings_number(post->settings, SETTING_TIMEOUT);
+    return SET_OPTION(post, CURLOPT_TIMEOUT, timeout * TIMEOUTS_A_MAIL) &&
+           SET_OPTION(post, CURLOPT_LOW_SPEED_LIMIT, 1000L) &&
+           SET_OPTION(post, CURLOPT_LOW_SPEED_TIME, timeout);
+}
+
+/* Without a command, it fetches what the URL names. After a transcript the connection is closed,
+ * since libcurl may have taken a line of the mail for the server's. */
+static bool perform(Imap *imap, const char *url, const char *command, bool with_transcript) {
+    Post *post = imap->post;
+    dialogue_release(&imap->dialogue);
+    imap->dialogue = (Dialogue){{.limit = MAX_MAIL_BYTES + 1}, with_transcript};
+    imap->code = CURLE_FAILED_INIT;
+    if (!account_begin(post, url, &imap->dialogue, imap->outcome))
+        return false;
+    if (SET_OPTION(post, CURLOPT_CUSTOMREQUEST, command) &&
+        SET_OPTION(post, CURLOPT_BUFFERSIZE, (long)BUFFER_BYTES) &&
+        SET_OPTION(post, CURLOPT_FORBID_REUSE, (long)with_transcript) &&
+        (command || allow_for_size(post)))
+        imap->code = curl_easy_perform(post->curl);
+    transfer_end(post);
+    return imap->code == CURLE_OK ||
+           account_fail(post, SETTING_MAIL_IMAP, imap->code, &imap->dialogue, imap->outcome);
+}
+
+static const char *url_of(const Imap *imap, const Buffer *folder) {
+    AUTO(Buffer) name = {0};
+    text_add_percent_encoded(&name, buffer_text(folder), "");
+    return formatted("%s/%s", imap->server, buffer_text(&name));
+}
+
+static bool ask(Imap *imap, const char *command) {
+    return perform(imap, url_of(imap, &imap->folder), command, false);
+}
+
+static const char *answer(const Imap *imap) {
+    return buffer_text(&imap->dialogue.reply.data);
+}
+
+/* libcurl decodes % escapes in a command too. */
+static const char *status_command(const Imap *imap) {
+    AUTO(Buffer) quoted = {0}, escaped = {0};
+    for (const char *at = buffer_text(&imap->folder); *at; at++)
+        buffer_printf(&quoted, "%s%c", strchr("\"\\", *at) ? "\\" : "", *at);
+    text_add_percent_encoded(&escaped, buffer_text(&quoted), "");
+    return formatted("STATUS \"%s\" (UIDVALIDITY UIDNEXT MESSAGES)", buffer_text(&escaped));
+}
+
+bool imap_open(Imap *imap) {
+    bool asked = perform(imap, imap->server, status_command(imap), false);
+    if (!asked && imap->code != CURLE_QUOTE_ERROR)
+        return false;
+    if (!asked || !imap_answer_status(answer(imap), &imap->status))
+        return FAIL(&imap->outcome->error, ERR_IO,
+                    "opening the folder %.100s: the server refuses%s; "
+                    "check mail.imap and mail.password-command",
+                    buffer_text(&imap->folder), account_reason(imap->post, &imap->dialogue));
+    return true;
+}
+
+bool imap_list_spares(Imap *imap, Names *urls) {
+    bool ok = perform(imap, imap->server, "LIST \"\" \"*\"", false);
+    char *rest = imap->dialogue.reply.data.data;
+    for (const char *line; ok && (line = text_next_line(&rest));) {
+        AUTO(Buffer) name = {0};
+        bool is_spare = folder_name_add_listed(&name, line) &&
+                        strcmp(buffer_text(&name), buffer_text(&imap->folder)) != 0;
+        if (is_spare)
+            names_include(urls, url_of(imap, &name));
+    }
+    return ok;
+}
+
+bool imap_search(Imap *imap, int64_t first, int64_t last, const char *criteria, Buffer *uids) {
+    return ask(imap,
+               formatted("UID SEARCH UID %" PRId64 ":%" PRId64 " %s", first, last, criteria)) &&
+           imap_answer_uids(answer(imap), first, last, uids, &imap->outcome->error);
+}
+
+static bool has(Imap *imap, int64_t uid, const char *criteria, bool *found) {
+    AUTO(Buffer) uids = {0};
+    bool ok = imap_search(imap, uid, uid, criteria, &uids);
+    *found = uids.length > 0;
+    return ok;
+}
+
+static bool download(Imap *imap, int64_t uid, Buffer *mail) {
+    const char *url = formatted("%s;UID=%" PRId64, url_of(imap, &imap->folder), uid);
+    if (!perform(imap, url, NULL, false) && !imap->dialogue.reply.cut)
+        return false;
+    *mail = imap->dialogue.reply.data;
+    imap->dialogue.reply.data = (Buffer){0};
+    return true;
+}
+
+/* libcurl gives up when news of a flag comes ahead of the mail. By a command of our own it passes
+ * on all the lines, though not those of a large mail; but by then, the flag is no longer news. */
+static bool download_past_flags(Imap *imap, int64_t uid, Buffer *mail) {
+    const char *command = formatted("UID FETCH %" PRId64 " BODY.PEEK[]", uid);
+    if (perform(imap, url_of(imap, &imap->folder), command, true) &&
+        (imap_answer_mail(&imap->dialogue.transcript, mail) ||
+         imap_answer_mail(&imap->dialogue.reply.data, mail)))
+        return true;
+    buffer_release(mail);
+    return download(imap, uid, mail);
+}
+
+/* libcurl has one code for a mail that is gone and one that the server will not give just now. */
+static bool ask_why_missing(Imap *imap, int64_t uid, Fetched *fetched) {
+    const char *reason = account_reason(imap->post, &imap->dialogue);
+    bool is_there = true;
+    if ((imap->code != CURLE_REMOTE_FILE_NOT_FOUND && imap->code != CURLE_WEIRD_SERVER_REPLY) ||
+        !has(imap, uid, "ALL", &is_there))
+        return false;
+    *fetched = is_there ? MAIL_WITHHELD : MAIL_GONE;
+    error_set(&imap->outcome->error, ERR_IO,
+              "the server withholds a game mail%s, which will be asked for again; if that lasts, "
+              "save the mail, give it to 'grasshopper receive', and delete it",
+              reason);
+    return true;
+}
+
+/* libcurl cannot fetch without marking a mail as read, so an unread one is marked unread again. */
+bool imap_fetch_mail(Imap *imap, int64_t uid, Buffer *mail, Fetched *fetched) {
+    bool is_unread = false;
+    *fetched = MAIL_WITHHELD;
+    if (!has(imap, uid, "UNSEEN", &is_unread))
+        return false;
+    if (download(imap, uid, mail) ||
+        (imap->code == CURLE_WEIRD_SERVER_REPLY && download_past_flags(imap, uid, mail)))
+        *fetched = MAIL_FETCHED;
+    else if (!ask_why_missing(imap, uid, fetched))
+        return false;
+    Outcome kept = *imap->outcome;
+    if (is_unread && *fetched != MAIL_GONE &&
+        !ask(imap, formatted("UID STORE %" PRId64 " -FLAGS.SILENT (\\Seen)", uid)) &&
+        imap->code != CURLE_QUOTE_ERROR) /* a folder that is read-only */
+        return false;
+    *imap->outcome = (Outcome){kept.error};
+    return true;
+}
+
+const char *imap_uid_text(int64_t uid) {
+    return formatted("%" PRId64, uid);
+}
+
+static bool scan_next(const char **cursor, int64_t *number) {
+    *cursor += strspn(*cursor, " \n");
+    return scan_number(cursor, TIME_MAX, number);
+}
+
+static void scan_uids(const char **cursor, const char *title, Names *uids) {
+    *cursor += strspn(*cursor, " \n");
+    bool has_title = scan_text(cursor, title);
+    for (int64_t uid; has_title && scan_next(cursor, &uid);)
+        names_include(uids, imap_uid_text(uid));
+}
+
+static bool scan_first_line(const char **cursor, const ImapStatus *status, int64_t *settled) {
+    int64_t validity;
+    return scan_next(cursor, &validity) && validity == status->validity &&
+           scan_next(cursor, settled) && *settled <= status->last_uid;
+}
+
+bool imap_place_fits(const char *cursor, const ImapStatus *status) {
+    return scan_first_line(&cursor, status, &(int64_t){0});
+}
+
+void imap_place_read(ImapPlace *place, const char *cursor, const ImapStatus *status) {
+    if (!scan_first_line(&cursor, status, &place->settled) ||
+        !scan_next(&cursor, &place->searched) || !scan_next(&cursor, &place->ageing) ||
+        !scan_next(&cursor, &place->aged_from) || !scan_next(&cursor, &place->since) ||
+        place->searched > status->last_uid || place->ageing > place->searched ||
+        place->settled > place->ageing)
+        *place = (ImapPlace){place->settled, place->settled, place->settled};
+    scan_uids(&cursor, "taken", &place->taken);
+    scan_uids(&cursor, "withheld", &place->withheld);
+}
+
+static void add_uids(Buffer *out, const char *title, const Names *uids, int64_t above) {
+    int64_t uid;
+    buffer_printf(out, "\n%s", title);
+    for (size_t i = 0; i < uids->count; i++)
+        if (parse_number(uids->items[i], TIME_MAX, &uid) && uid > above)
+            buffer_printf(out, " %" PRId64, uid);
+}
+
+void imap_place_write(const ImapPlace *place, const ImapStatus *status, Buffer *out) {
+    buffer_printf(out, "%" PRId64 " %" PRId64, status->validity, place->settled);
+    if (place->settled == status->last_uid && place->withheld.count == 0)
+        return;
+    buffer_printf(out, "\n%" PRId64 " %" PRId64 " %" PRId64 " %" PRId64, place->searched,
+                  place->ageing, place->aged_from, place->since);
+    add_uids(out, "taken", &place->taken, place->settled);
+    add_uids(out, "withheld", &place->withheld, 0);
+}
+
+void imap_place_release(ImapPlace *place) {
+    names_release(&place->taken);
+    names_release(&place->withheld);
+}
+
+/* Reading game mail from someone's real inbox. A run with nothing new is one STATUS command,
+ * however large the mailbox. */
 
 /* Our own mails, replies and bounces hold the domain; a tapped link has only the subject, and
  * some bounces only mention that. */

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "cmd/transport/mail/account.h"
-#include "cmd/transport/mail/folder_name.h"
+#include "cmd/transport/mail/imap.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
 
