@@ -1,3 +1,5 @@
+/* Decoding mail that has arrived, in any of the forms that MIME allows, to the few things that we
+ * look at. That includes telling whether a person or a machine wrote it. */
 #ifndef CMD_TRANSPORT_MAIL_PARSE_H
 #define CMD_TRANSPORT_MAIL_PARSE_H
 
@@ -5,34 +7,32 @@
 #include "core/protocol/crypto.h"
 #include "core/text/address.h"
 
-/* A mail that has arrived, decoded to the few things that we look at. All text is UTF-8. */
-
-/* Whether it is a mail system's word on another mail. With PERHAPS, it is if no player wrote it. */
+/* Whether a mail is a mail system's report on another mail. With RETURNED_PERHAPS, it is one unless
+ * a player has written it. */
 typedef enum { RETURNED_NO, RETURNED_PERHAPS, RETURNED_YES } Returned;
 
+/* All its text is UTF-8. */
 typedef struct {
     Id id;        /* the same for every copy of the mail, and in every release */
-    Address from; /* empty where it has not exactly one sender */
+    Address from; /* empty unless it has exactly one sender */
     char sender_name[PLAYER_SIZE];
-    Time date;     /* its sender's word; 0 where it has none */
-    Time received; /* that of the last server that it passed; or 0 */
+    Time date;     /* as its sender gives it; or 0 */
+    Time received; /* as the last server that it passed gives it; or 0 */
     Buffer message_id;
     Buffer thread;  /* the subject and the reply headers, where a guest's token is */
     bool automatic; /* no person wrote it */
 
-    Buffer words; /* its own body as plain text, without what is attached */
-    bool has_struck_text;
-    Buffer all; /* the text of all its parts, attached mail included */
+    Buffer words;         /* its own body as plain text, without what is attached */
+    bool has_struck_text; /* its writer has put a line through some of their own words */
+    Buffer all;           /* the text of all its parts, attached mail included */
 
     const char *excess; /* the limit that it passes, so that it was not read in full; or NULL */
     bool is_game_mail;  /* in that case: whether it seems meant for us */
 
     Returned returned;
-    bool is_no_failure; /* it only warns of a delay, or tells of success */
-    Buffer report;      /* its words for machines, if it has any */
+    bool is_no_failure; /* the report only warns of a delay, or tells of success */
+    Buffer report;      /* the report's part for machines, if it has one */
 } Mail;
-
-/* Decoding mail, in any of the forms that MIME allows. */
 
 /* Whether the text begins as a mail or an mbox does. */
 bool looks_like_mail(const char *text);
@@ -42,7 +42,7 @@ bool looks_like_mail(const char *text);
 bool mail_each(const char *bytes, size_t length, bool (*visit)(void *context, Mail *mail),
                void *context);
 
-/* For a visit that has moved the mail elsewhere, and left {0} in its place. */
+/* For a visit that has kept the mail, by moving it elsewhere and leaving {0} in its place. */
 void mail_release(Mail *mail);
 #define RELEASE_Mail mail_release
 
