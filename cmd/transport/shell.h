@@ -4,15 +4,15 @@
 
 #include "core/base/buffer.h"
 
-/* Set what comes before the gap, and release `output` afterwards. */
+/* Set the members before the gap, and release `output` afterwards. */
 typedef struct {
     const char *command;  /* for sh */
     const char *argument; /* given to it as one word, which the shell does not read; or NULL */
     const Buffer *input;  /* or NULL */
     bool wants_errors;    /* collect standard error, not standard output; the other is dropped */
-    int seconds;          /* then it is killed */
+    int seconds;          /* after which it is killed */
 
-    Buffer output; /* its first few kilobytes */
+    Buffer output; /* the first few kilobytes */
     int status;
 } ShellJob;
 
