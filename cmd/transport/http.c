@@ -3,76 +3,45 @@
 #include "core/base/scan.h"
 #include "core/base/version.h"
 #include "core/link/secret.h"
-#include "core/text/decode.h"
 #include "core/text/url.h"
 
 enum { SHORT_ANSWER = 64 * 1024 };
 
-void request_json(HttpRequest *request, const char *url, cJSON *body) {
-    buffer_add(&request->url, url);
-    buffer_add(&request->headers, "Content-Type: application/json\n");
-    json_print(&request->body, body);
+void request_add_header(HttpRequest *request, const char *line) {
+    request->headers = memory_check(curl_slist_append(request->headers, line));
 }
 
 void request_add_query(HttpRequest *request, const char *pair) {
-    buffer_truncate(&request->url, strcspn(buffer_text(&request->url), "#"));
-    buffer_printf(&request->url, "%c%s", strchr(buffer_text(&request->url), '?') ? '&' : '?', pair);
+    const char *url = formatted("%.*s", (int)strcspn(request->url, "#"), request->url);
+    request->url = formatted("%s%c%s", url, strchr(url, '?') ? '&' : '?', pair);
 }
 
 void request_release(HttpRequest *request) {
-    buffer_release(&request->url);
-    buffer_release(&request->headers);
+    curl_slist_free_all(request->headers);
     buffer_release(&request->body);
     buffer_release(&request->reply.data);
 }
 
-static bool set_headers(Post *post, HttpRequest *request, struct curl_slist **list) {
-    char *rest = request->headers.data;
-    for (const char *line; (line = text_next_line(&rest));)
-        if (!transfer_list_add(list, line))
-            return false;
-    return transfer_list_add(list, "Expect:") && SET_OPTION(post, CURLOPT_HTTPHEADER, *list) &&
-           SET_OPTION(post, CURLOPT_USERAGENT, "grasshopper/" VERSION);
-}
+/* Explaining a refusal */
 
-static bool add_part(curl_mime *form, const FormPart *source) {
-    curl_mimepart *part = curl_mime_addpart(form);
-    return part && curl_mime_name(part, source->field) == CURLE_OK &&
-           curl_mime_filename(part, source->filename) == CURLE_OK &&
-           curl_mime_type(part, source->type) == CURLE_OK &&
-           curl_mime_data(part, buffer_text(source->data), source->data->length) == CURLE_OK;
-}
-
-static bool set_body(Post *post, const HttpRequest *request, curl_mime **form) {
-    if (request->part_count == 0)
-        return !request->body.data ||
-               (SET_OPTION(post, CURLOPT_POSTFIELDSIZE, (long)request->body.length) &&
-                SET_OPTION(post, CURLOPT_POSTFIELDS, request->body.data));
-    *form = curl_mime_init(post->curl);
-    for (size_t i = 0; *form && i < request->part_count; i++)
-        if (!add_part(*form, &request->parts[i]))
-            return false;
-    return *form && SET_OPTION(post, CURLOPT_MIMEPOST, *form);
-}
-
-/* From the Retry-After header; or from the body, where Discord has the fraction too and Telegram
- * has it under "parameters". */
-static Time requested_wait(const Post *post, const HttpRequest *request) {
+/* How long the server asks us to wait. That is in the Retry-After header, or in the body, where
+ * Discord gives fractions of a second too and Telegram has it under "parameters". */
+static Time requested_wait(const Post *post, const cJSON *answer) {
     curl_off_t header = 0;
     if (curl_easy_getinfo(post->curl, CURLINFO_RETRY_AFTER, &header) != CURLE_OK || header < 0)
         header = 0;
-    AUTO_JSON cJSON *body = json_parse(buffer_text(&request->reply.data), IGNORED);
-    const cJSON *parameters = json_get(body, "parameters");
-    double seconds = cJSON_GetNumberValue(json_get(parameters ? parameters : body, "retry_after"));
+    const cJSON *parameters = json_get(answer, "parameters");
+    double seconds =
+        cJSON_GetNumberValue(json_get(parameters ? parameters : answer, "retry_after"));
     if (seconds > (double)header && seconds < (double)DAY)
         return (Time)(seconds + 0.999);
-    return header < DAY ? (Time)header : DAY;
+    return time_min(header, DAY);
 }
 
 static const char *advice(const HttpRequest *request) {
     long status = request->status;
-    bool has_moved = status >= 300 && status < 400, is_missing = status == 404 || status == 410;
-    if ((has_moved || is_missing) && topic_is_of_link(request->url.data))
+    bool has_moved = status / 100 == 3, is_missing = status == 404 || status == 410;
+    if ((has_moved || is_missing) && topic_is_of_link(request->url))
         return "no ntfy server answers at the link's relay";
     if (has_moved)
         return "the address has moved; add the new one as a route, then remove this one";
@@ -85,22 +54,22 @@ static const char *advice(const HttpRequest *request) {
     return status >= 500 ? "the server has a fault" : "the server refuses the request";
 }
 
-/* Some servers quote the address that they were asked for. The host is no secret, nor a name in the
- * query, nor a word as short as "hooks". */
+/* Whether `text` quotes a secret piece of the URL, as some servers' errors do. The host is no
+ * secret, nor is a name in the query, nor a word as short as "hooks" in the middle of the path. */
 static bool holds_secret(const char *url, const char *text) {
     Url parts = url_split(url);
     const char *at = parts.login.length > 0 ? parts.login.start : parts.path.start;
     for (; *at; at += *at != '\0') {
-        const char *part = formatted("%.*s", (int)strcspn(at, "/?&=#,:@"), at);
-        at += strlen(part);
+        const char *piece = formatted("%.*s", (int)strcspn(at, "/?&=#,:@"), at);
+        at += strlen(piece);
         bool is_last = !at[0] || strchr("?#@", at[0]);
-        if (strlen(part) >= (is_last ? 3U : 9U) && *at != '=' && strstr(text, part))
+        if (strlen(piece) >= (is_last ? 3U : 9U) && *at != '=' && strstr(text, piece))
             return true;
     }
     return false;
 }
 
-/* `path` is as WebhookStyle's `reason`. */
+/* The string at "KEY" or "KEY.KEY"; NULL where there is none, or `path` is NULL. */
 static const char *string_at(const cJSON *answer, const char *path) {
     char key[32];
     while (path && scan_until(&path, ".", key, sizeof key)) {
@@ -111,46 +80,65 @@ static const char *string_at(const cJSON *answer, const char *path) {
     return NULL;
 }
 
-/* A server may be of another kind than its route says. Slack answers in plain words. */
-static const char *reason_of(const HttpRequest *request) {
+/* The server's own explanation. It may be another service than its route says, so every service's
+ * key is tried. Slack answers in plain words. */
+static const char *reason_of(const HttpRequest *request, const cJSON *answer) {
     const char *body = buffer_text(&request->reply.data);
-    AUTO_JSON cJSON *answer = json_parse(body, IGNORED);
-    const char *words = string_at(answer, request->reason);
+    const char *words = string_at(answer, request->reason_key);
     for (RouteKind kind = 0; !words && kind < ROUTE_KIND_COUNT; kind++)
         words = string_at(answer, route_types[kind].style.reason);
-    words = words ? words : strpbrk(body, "<{") ? "" : body;
-    return transfer_reason(holds_secret(request->url.data, words) ? "" : words);
+    if (!words)
+        words = strpbrk(body, "<{") ? "" : body;
+    return holds_secret(request->url, words) ? "" : transfer_reason(words);
 }
 
-static bool read_outcome(const Post *post, HttpRequest *request, CURLcode code, Outcome *outcome) {
-    bool posted = request->body.data || request->part_count > 0;
-    if (curl_easy_getinfo(post->curl, CURLINFO_RESPONSE_CODE, &request->status) != CURLE_OK)
-        request->status = 0;
-    bool accepted = request->status >= 200 && request->status < 300;
-    /* A post is taken once its status says so, however the rest of the answer goes. */
-    if (accepted && (posted || code == CURLE_OK || request->reply.cut))
-        return true;
-    if (accepted || request->status < 200)
-        return transfer_fail(post, code, outcome);
-    outcome->gone = request->status == 410;
-    outcome->host_down = code == CURLE_OPERATION_TIMEDOUT;
-    outcome->wait = requested_wait(post, request);
-    return FAIL(&outcome->error, ERR_IO, "HTTP %ld%s: %s", request->status, reason_of(request),
-                advice(request));
+/* The request */
+
+static curl_mime *new_form(const Post *post, const HttpRequest *request) {
+    curl_mime *form = memory_check(curl_mime_init(post->curl));
+    for (size_t i = 0; i < request->part_count; i++) {
+        FormPart source = request->parts[i];
+        curl_mimepart *part = memory_check(curl_mime_addpart(form));
+        if (curl_mime_name(part, source.field) || curl_mime_filename(part, source.filename) ||
+            curl_mime_type(part, source.type) ||
+            curl_mime_data(part, buffer_text(source.data), source.data->length))
+            out_of_memory();
+    }
+    return form;
 }
 
 bool http_perform(Post *post, HttpRequest *request, Outcome *outcome) {
-    struct curl_slist *headers = NULL;
+    const Buffer *body = &request->body;
     curl_mime *form = NULL;
     if (request->reply.limit == 0)
         request->reply.limit = SHORT_ANSWER;
-
-    bool ok = transfer_begin(post, request->url.data, "http,https", &request->reply, outcome);
-    if (ok && !(set_headers(post, request, &headers) && set_body(post, request, &form)))
-        out_of_memory();
-    if (ok)
-        ok = read_outcome(post, request, curl_easy_perform(post->curl), outcome);
+    transfer_begin(post, request->url, "http,https", &request->reply);
+    request_add_header(request, "Expect:"); /* else libcurl waits for leave to send a long body */
+    SET_OPTION(post, CURLOPT_HTTPHEADER, request->headers);
+    SET_OPTION(post, CURLOPT_USERAGENT, "grasshopper/" VERSION);
+    if (request->part_count > 0) {
+        form = new_form(post, request);
+        SET_OPTION(post, CURLOPT_MIMEPOST, form);
+    } else if (body->data) {
+        SET_OPTION(post, CURLOPT_POSTFIELDSIZE, (long)body->length);
+        SET_OPTION(post, CURLOPT_POSTFIELDS, body->data);
+    }
+    bool is_post = form || body->data;
+    CURLcode code = transfer_perform(post);
     curl_mime_free(form);
-    curl_slist_free_all(headers);
-    return ok;
+
+    long status = 0;
+    (void)curl_easy_getinfo(post->curl, CURLINFO_RESPONSE_CODE, &status); /* 0 is a failure too */
+    request->status = status;
+    /* A post has been taken once its status says so, however the rest of the answer goes. */
+    if (status / 100 == 2 && (is_post || code == CURLE_OK || request->reply.cut))
+        return true;
+    if (status < 300)
+        return transfer_fail(post, code, outcome);
+    AUTO_JSON cJSON *answer = json_parse(buffer_text(&request->reply.data), IGNORED);
+    outcome->gone = status == 410;
+    outcome->host_down = code == CURLE_OPERATION_TIMEDOUT;
+    outcome->wait = requested_wait(post, answer);
+    return FAIL(&outcome->error, ERR_IO, "HTTP %ld%s: %s", status, reason_of(request, answer),
+                advice(request));
 }

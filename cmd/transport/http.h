@@ -10,27 +10,28 @@ typedef struct {
     const Buffer *data;
 } FormPart;
 
-/* With neither a body nor parts, it is a GET. Start from {0}, and end with request_release. */
+/* With parts, it posts a form; else with a body, it posts that; else it is a GET. */
 typedef struct {
-    Buffer url;
-    Buffer headers; /* lines; no player's text may stand in them unencoded */
+    const char *url;
+    struct curl_slist *headers;
     Buffer body;
     FormPart parts[3];
     size_t part_count;
+    const char *reason_key; /* where an error's JSON has its cause, as in WebhookStyle; or NULL */
 
-    const char *reason; /* as in WebhookStyle; or NULL */
-    Reply reply;        /* a limit of 0 means a short answer */
+    Reply reply; /* a limit of 0 means that a short answer is expected */
     long status;
 } HttpRequest;
 
-bool http_perform(Post *post, HttpRequest *request, Outcome *outcome);
-void request_release(HttpRequest *request);
-#define RELEASE_HttpRequest request_release
-
-/* Starts a request that posts `body`, which it deletes, to `url`. */
-void request_json(HttpRequest *request, const char *url, cJSON *body);
+/* Adds one line, as in "Name: value". No player's text may stand in it unencoded. */
+void request_add_header(HttpRequest *request, const char *line);
 
 /* Adds "name=value" to the URL's query, dropping any fragment. */
 void request_add_query(HttpRequest *request, const char *pair);
+
+bool http_perform(Post *post, HttpRequest *request, Outcome *outcome);
+
+void request_release(HttpRequest *request);
+#define RELEASE_HttpRequest request_release
 
 #endif

@@ -1,34 +1,23 @@
+/* Reading what an ntfy server has answered, which is one message to a line. These parts of ntfy.c
+ * touch no file and no network, so they can be fuzzed.
+ *
+ * One cursor serves a whole relay. Its first line has a hash of the topics that were last read, and
+ * the id of the message up to which they have been dealt with. Below that is a sorted list of the
+ * messages dealt with, as "ID EXPIRES". The list is needed because a delayed message comes in every
+ * answer until it is due, and because all messages come again when the topics change. */
 #ifndef CMD_TRANSPORT_NTFY_H
 #define CMD_TRANSPORT_NTFY_H
 
-#include "cmd/transport/http.h"
 #include "cmd/transport/post.h"
 
-/* What writing to ntfy and reading from it share. */
-
-/* As http_perform, and knows what ntfy's refusals mean. */
-bool ntfy_perform(Post *post, HttpRequest *request, Outcome *outcome);
-
-/* What an ntfy server has answered, a message to a line, and the cursor that tells which are new.
- * Nothing here touches a file or the network.
- *
- * The cursor serves the whole relay. Its first line is a hash of the topics last asked about, and
- * the id of a message up to which those have been dealt with. Below it is a sorted list of the
- * messages dealt with, each with the time at which the relay forgets it: those that are still to be
- * shown come in every answer, and all come again when the topics change. */
-
-typedef struct {
-    char text[40];
-} NtfyId;
-
-/* The message after which to ask; empty for all. It has only letters and digits. */
-NtfyId ntfy_cursor_since(Topics topics, const char *cursor);
+/* The id of the message after which to ask, or "" for all. It has only letters and digits. */
+const char *ntfy_cursor_since(Topics topics, const char *cursor);
 
 /* Hands `fetch` the new messages, the earliest first, and gives it the next cursor. Cuts up
  * `answer`, which may be NULL. */
 void ntfy_answer_take(Fetch *fetch, char *answer, Time now);
 
-/* Whether it has a message that the cursor does not know. Cuts up `answer`. */
+/* Whether the answer has a message that the cursor does not know. Cuts up `answer`. */
 bool ntfy_answer_has_news(const char *cursor, char *answer);
 
 #endif

@@ -6,47 +6,72 @@
 #include "cmd/view/words.h"
 #include "store/delivery/backoff.h"
 
-/* A chat that has no row is sent to by chat_send. */
+/* What carries each kind of route. A chat needs no row if chat_send can serve it. */
 static const struct {
     SendFunction *send;
     FetchFunction *fetch;
-    TestFunction *test; /* of a mailbox */
+    TestFunction *test_mailbox;
     ListFunction *list_spares;
 } carriers[ROUTE_KIND_COUNT] = {
-    [ROUTE_JSON] = {webhook_send, NULL},
-    [ROUTE_DISCORD] = {discord_send, NULL},
-    [ROUTE_TEAMS] = {teams_send, NULL},
+    [ROUTE_JSON] = {webhook_send},
+    [ROUTE_DISCORD] = {discord_send},
+    [ROUTE_TEAMS] = {teams_send},
     [ROUTE_NTFY] = {ntfy_send, ntfy_fetch},
     [ROUTE_FOLDER] = {folder_send, folder_fetch},
-    [ROUTE_MAIL] = {mail_send, NULL},
-    [ROUTE_IMAP] = {NULL, imap_fetch, imap_test, imap_list},
-    [ROUTE_MAILDIR] = {NULL, maildir_fetch, maildir_test, maildir_list},
+    [ROUTE_MAIL] = {mail_send},
+    [ROUTE_IMAP] = {.fetch = imap_fetch, .test_mailbox = imap_test, .list_spares = imap_list},
+    [ROUTE_MAILDIR] = {.fetch = maildir_fetch,
+                       .test_mailbox = maildir_test,
+                       .list_spares = maildir_list},
 };
 
-bool post_has_time(const Post *post, Outcome *outcome) {
-    outcome->postponed = post->deadline && time_milliseconds() > post->deadline;
-    return !outcome->postponed ||
-           FAIL(&outcome->error, ERR_IO, "the server is slow, and the rest was left for later");
+void post_release(Post *post) {
+    curl_easy_cleanup(post->curl);
+    post->curl = NULL;
+    if (post->password.data)
+        sodium_memzero(post->password.data, post->password.capacity);
+    buffer_release(&post->password);
+    buffer_release(&post->trusted);
 }
 
-/* A relay counts all that comes from one machine, and a chat service what goes to one channel. */
+const char *outcome_text(const Outcome *outcome) {
+    Time wait = outcome->wait;
+    if (wait == 0)
+        return formatted("%s", outcome->error.message);
+    return formatted("%s; it is left alone for %s", outcome->error.message,
+                     wait < 2 * MINUTE ? formatted("%d s", (int)wait) : words_span(wait));
+}
+
+/* Backing off */
+
+static bool is_relay(const Route *route) {
+    return route_type(route)->target == TARGET_TOPIC;
+}
+
+/* Names what a server's limit applies to. A relay counts all that comes from one machine, and a
+ * chat service counts what goes to one channel. */
 static const char *limit_key(const Route *route, Limit limit) {
-    if (route_type(route)->target != TARGET_TOPIC)
+    if (!is_relay(route))
         return formatted("%s", route_spec(route).text);
     return formatted("%s %s", route_host(route).text, limit == LIMIT_POSTS ? "posts" : "requests");
 }
 
-static bool is_welcome(const Post *post, const Route *route, Limit limit, Outcome *outcome) {
+/* Fails while the server is to be left alone because of this limit. */
+static bool check_limit(const Post *post, const Route *route, Limit limit, Outcome *outcome) {
     outcome->wait = backoff_left(post->store, limit_key(route, limit));
     outcome->postponed = outcome->wait > 0;
-    return !outcome->postponed ||
-           FAIL(&outcome->error, ERR_IO, "the server has asked for fewer %s",
-                limit == LIMIT_POSTS && route_type(route)->target == TARGET_TOPIC ? "messages"
-                                                                                  : "requests");
+    return !outcome->postponed || FAIL(&outcome->error, ERR_IO, "the server has asked for fewer %s",
+                                       limit == LIMIT_POSTS ? "messages" : "requests");
 }
 
-/* Returns `ok`. */
-static bool note_limit(Post *post, const Route *route, bool ok, Outcome *outcome) {
+/* Only a relay has a second limit, on the messages that it takes in a day. */
+static bool may_post(const Post *post, const Route *route, Outcome *outcome) {
+    return check_limit(post, route, LIMIT_REQUESTS, outcome) &&
+           (!is_relay(route) || check_limit(post, route, LIMIT_POSTS, outcome));
+}
+
+/* Ends the back-off after a success, or begins one if the server has asked for it. Returns `ok`. */
+static bool note_request(Post *post, const Route *route, bool ok, Outcome *outcome) {
     const char *key = limit_key(route, outcome->limit);
     if (ok)
         backoff_end(post->store, key);
@@ -55,41 +80,17 @@ static bool note_limit(Post *post, const Route *route, bool ok, Outcome *outcome
     return ok;
 }
 
-bool post_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) {
-    FetchFunction *read = carriers[route->kind].fetch;
-    if (route_type(route)->target != TARGET_TOPIC)
-        return !read || read(post, route, fetch, outcome);
-    return is_welcome(post, route, LIMIT_REQUESTS, outcome) &&
-           note_limit(post, route, read(post, route, fetch, outcome), outcome);
-}
-
-bool post_list_spares(Post *post, const Route *route, Names *targets, Outcome *outcome) {
-    ListFunction *list = carriers[route->kind].list_spares;
-    return !list || list(post, route, targets, outcome);
-}
-
-bool post_listen(Post *post, const Listening *listening, Outcome *outcome) {
-    Route route;
-    if (!route_from_spec(&route, listening->topics.specs[0], &outcome->error) ||
-        !is_welcome(post, &route, LIMIT_REQUESTS, outcome))
-        return false;
-    return ntfy_listen(post, listening, outcome) || note_limit(post, &route, false, outcome);
-}
-
 static bool note_post(Post *post, const Route *route, bool sent, Outcome *outcome) {
     if (sent)
         backoff_end(post->store, limit_key(route, LIMIT_POSTS));
-    return note_limit(post, route, sent, outcome);
+    return note_request(post, route, sent, outcome);
 }
 
-static bool may_post(const Post *post, const Route *route, Outcome *outcome) {
-    return is_welcome(post, route, LIMIT_REQUESTS, outcome) &&
-           is_welcome(post, route, LIMIT_POSTS, outcome);
-}
+/* Sending */
 
 static bool send_now(Post *post, const Route *route, const Message *message, Outcome *outcome) {
-    SendFunction *send = carriers[route->kind].send;
     assert(!post->store->locked);
+    SendFunction *send = carriers[route->kind].send;
     if (!send && route_type(route)->is_chat)
         send = chat_send;
     if (!send)
@@ -107,31 +108,42 @@ bool post_publish(Post *post, const Route *route, const Posting *posting, Outcom
            note_post(post, route, ntfy_publish(post, route, posting, outcome), outcome);
 }
 
-const char *outcome_text(const Outcome *outcome) {
-    if (outcome->wait == 0)
-        return formatted("%s", outcome->error.message);
-    return formatted("%s; it is left alone for %s", outcome->error.message,
-                     outcome->wait < 2 * MINUTE ? formatted("%lld s", (long long)outcome->wait)
-                                                : words_span(outcome->wait));
-}
-
 bool post_test(Post *post, const Route *route, Outcome *outcome) {
     Message message;
-    Routes mailboxes = {.count = 0};
     message_of_route_test(&message, time_now());
+    if (!send_now(post, route, &message, outcome))
+        return false;
+    Routes mailboxes = {0};
     if (route_type(route)->target == TARGET_ADDRESS)
         routes_of_mailboxes(&mailboxes, post->settings);
-    bool ok = send_now(post, route, &message, outcome);
-    for (size_t i = 0; ok && i < mailboxes.count; i++)
-        ok = carriers[mailboxes.items[i].kind].test(post, &mailboxes.items[i], outcome);
-    return ok;
+    FOR_EACH (mailbox, &mailboxes)
+        if (!carriers[mailbox->kind].test_mailbox(post, mailbox, outcome))
+            return false;
+    return true;
 }
 
-void post_release(Post *post) {
-    curl_easy_cleanup(post->curl);
-    post->curl = NULL;
-    if (post->password.data)
-        sodium_memzero(post->password.data, post->password.capacity);
-    buffer_release(&post->password);
-    buffer_release(&post->trusted);
+/* Fetching */
+
+bool post_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) {
+    FetchFunction *read = carriers[route->kind].fetch;
+    if (!is_relay(route))
+        return !read || read(post, route, fetch, outcome);
+    return check_limit(post, route, LIMIT_REQUESTS, outcome) &&
+           note_request(post, route, read(post, route, fetch, outcome), outcome);
+}
+
+bool post_list_spares(Post *post, const Route *route, Names *targets, Outcome *outcome) {
+    ListFunction *list = carriers[route->kind].list_spares;
+    return !list || list(post, route, targets, outcome);
+}
+
+bool post_listen(Post *post, const Listening *listening, Outcome *outcome) {
+    Route route;
+    if (!route_from_spec(&route, listening->topics.specs[0], &outcome->error) ||
+        !check_limit(post, &route, LIMIT_REQUESTS, outcome))
+        return false;
+    /* A wait that ends well may have begun hours ago, so it does not end a back-off. */
+    if (ntfy_listen(post, listening, outcome))
+        return true;
+    return note_request(post, &route, false, outcome);
 }

@@ -1,4 +1,5 @@
-/* The interface between the sender and the kinds of route, each of which has a file of its own. */
+/* Sending to a route and fetching from one, whatever its kind. The post_ functions are for callers.
+ * Each kind of route has a file of its own, and a row in the table in post.c. */
 #ifndef CMD_TRANSPORT_POST_H
 #define CMD_TRANSPORT_POST_H
 
@@ -7,16 +8,20 @@
 #include "cmd/transport/topics.h"
 #include "cmd/view/message.h"
 
-/* One process's means of reaching the outside. Start with the first three members; end with
- * post_release. */
+/* One process's connections and credentials. Set the first three members; end with post_release. */
 typedef struct {
     Store *store;
     const Settings *settings;
-    int64_t deadline; /* by time_milliseconds, for beginning anything more; or 0 */
-    CURL *curl;       /* made on first need, and kept for its open connections */
-    Buffer password;  /* fetched on first need */
-    Buffer trusted;   /* certificates; read on first need */
+    int64_t deadline; /* by time_milliseconds; nothing new is begun after it. 0 for none */
+
+    CURL *curl;          /* made on first need, and kept for its open connections */
+    bool option_refused; /* libcurl has refused an option of the current transfer */
+    Buffer password;     /* of the mail account; fetched on first need */
+    Buffer trusted;      /* TLS certificates; read on first need */
 } Post;
+
+void post_release(Post *post);
+#define RELEASE_Post post_release
 
 /* Which of a relay's limits has been reached. */
 typedef enum { LIMIT_NONE, LIMIT_REQUESTS, LIMIT_POSTS } Limit;
@@ -28,81 +33,88 @@ typedef struct {
     bool gone;      /* the address will never work again */
     bool login_refused;
     bool bad_topic; /* a relay refuses one of the topics that it was asked about */
-    bool postponed; /* nothing was tried, so it says nothing of the route */
+    bool postponed; /* nothing was tried, so the route may well be sound */
     Limit limit;
     Time wait; /* how long the server is to be left alone */
     Time kept; /* on success: how long a relay keeps the message or its lasting copy, or 0 */
 } Outcome;
 
-/* Why it failed, and for how long the server is left alone. */
+/* Says why the attempt failed, and for how long the server is left alone. */
 const char *outcome_text(const Outcome *outcome);
 
-/* One reading of a source of turns. */
+/* One reading of a source. The caller sets all but the last two members, and releases `cursor`. */
 typedef struct {
-    /* Is given each message, with the time at which it reached the source, or 0. False means that
-     * it must be offered again another time. */
+    /* Is given each new message, with the time at which it reached the source, or 0. If it returns
+     * false, a later fetch offers the message again. */
     bool (*take)(void *context, const char *text, size_t length, Time arrived);
     bool (*take_taps)(void *context, const char *text, Time arrived); /* from a link's topic */
     void *context;
     Topics topics;          /* on a relay: all that are read, of which the route is the first */
-    bool thorough;          /* a claim depends on it, so no cost is spared */
+    bool thorough;          /* nothing may be missed, so use even the slow searches */
     const char *old_cursor; /* how far the source has been read; see store/cursor.h */
-    Buffer cursor;          /* how far it is read now; left empty to keep the old one */
-    bool left_some;         /* for another time */
+
+    Buffer cursor;  /* how far it is read now; left empty to keep the old one */
+    bool left_some; /* some messages remain for a later fetch */
 } Fetch;
 
-/* One wait for messages on a relay, which lasts as long as the relay lets it. */
+/* One wait for messages on a relay, which lasts as long as the relay keeps the connection. */
 typedef struct {
     Topics topics;
-    /* Is called about once a second, and at once for a message that no fetch has dealt with. False
-     * ends the wait. */
+    /* Is called about once a second, and at once for a message that no fetch has dealt with. If it
+     * returns false, the wait ends. */
     bool (*tell)(void *context, bool has_news);
     void *context;
 } Listening;
 
-/* A link's message on a relay. One that lasts is kept for RELAY_MEMORY where the relay allows it.
- */
+/* How a text is posted on a relay. One that lasts is kept for RELAY_MEMORY, where the relay allows
+ * that. Only one that rings makes a phone sound. */
 typedef enum { SHOWS_NOW, LASTS, SHOWS_NOW_AND_LASTS, RINGS } Priority;
 
 typedef struct {
     const Buffer *text;
     Priority priority;
-    const char *click; /* the address that one which rings leads to; or NULL */
+    const char *click; /* the address that a phone opens from a posting that rings; or NULL */
 } Posting;
 
-typedef bool PublishFunction(Post *post, const Route *route, const Posting *posting,
-                             Outcome *outcome);
-typedef bool ListenFunction(Post *post, const Listening *listening, Outcome *outcome);
+/* Each of these returns false with the reason in `outcome`. Call none inside a transaction. */
 typedef bool SendFunction(Post *post, const Route *route, const Message *message, Outcome *outcome);
 typedef bool FetchFunction(Post *post, const Route *route, Fetch *fetch, Outcome *outcome);
 typedef bool ListFunction(Post *post, const Route *route, Names *targets, Outcome *outcome);
 typedef bool TestFunction(Post *post, const Route *route, Outcome *outcome);
+typedef bool ListenFunction(Post *post, const Listening *listening, Outcome *outcome);
+typedef bool PublishFunction(Post *post, const Route *route, const Posting *posting,
+                             Outcome *outcome);
 
-/* For any route. They leave a server alone for as long as it has asked, except for a test. That
- * sends a message; for mail, it also logs in to each mailbox. */
+/* These four leave a server alone for as long as it has asked. The last two are for relays only. */
 SendFunction post_send;
 FetchFunction post_fetch;
 ListenFunction post_listen;
-TestFunction post_test;
 PublishFunction post_publish;
-void post_release(Post *post);
-#define RELEASE_Post post_release
 
-/* Adds the targets of a mailbox's junk and archive folders, and of an inbox that it is not. */
+/* Sends a test message, even to a server that has asked to be left alone. For an address, it also
+ * logs in to each of the user's mailboxes. */
+TestFunction post_test;
+
+/* Adds the targets of a mailbox's other folders in which a reply may lie: junk, archives and the
+ * inbox. Other kinds of route have none. */
 ListFunction post_list_spares;
 
 /* False, with the reason in `outcome`, once the deadline has passed. */
-bool post_has_time(const Post *post, Outcome *outcome);
+static inline bool post_has_time(const Post *post, Outcome *outcome) {
+    outcome->postponed = post->deadline && time_milliseconds() > post->deadline;
+    return !outcome->postponed ||
+           FAIL(&outcome->error, ERR_IO, "the server is slow, and the rest was left for later");
+}
 
-/* The body that a plain webhook gets. The caller owns it. */
+/* The body that a plain webhook gets. `code` may be empty. The caller deletes the result. */
 cJSON *webhook_payload(const Message *message, const Buffer *code);
 
-/* For each kind, by way of the table in post.c. */
+/* What the file of each kind provides for post.c. */
 SendFunction webhook_send, chat_send, discord_send, teams_send, ntfy_send, folder_send, mail_send;
 FetchFunction ntfy_fetch, folder_fetch, imap_fetch, maildir_fetch;
-ListenFunction ntfy_listen;
-PublishFunction ntfy_publish;
 ListFunction imap_list, maildir_list;
 TestFunction imap_test, maildir_test;
+ListenFunction ntfy_listen;
+PublishFunction ntfy_publish;
 
 #endif

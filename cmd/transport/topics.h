@@ -1,4 +1,4 @@
-/* Topics of one relay, which a single request can ask about. */
+/* Groups of topics on one relay. A single request can read a whole group. This needs no libcurl. */
 #ifndef CMD_TRANSPORT_TOPICS_H
 #define CMD_TRANSPORT_TOPICS_H
 
@@ -13,12 +13,13 @@ typedef struct {
 /* Visits the routes, which all lead to topics, in as few groups as a URL has room for. */
 void topics_each(const Names *specs, void (*visit)(void *context, Topics topics), void *context);
 
-/* What the group's routes have in common. It may hold a login. */
+/* The URL of the group's routes without the topic. It may hold a login. */
 const char *topics_relay(Topics topics);
 
+/* Differs for each list of topics. */
 Id topics_hash(Topics topics);
 
-/* Adds the URL at which the group is read. */
-void topics_add_url(Buffer *url, Topics topics);
+/* The URL at which the group is read. */
+const char *topics_url(Topics topics);
 
 #endif

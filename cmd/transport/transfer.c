@@ -19,41 +19,32 @@ static int report_progress(void *context, curl_off_t a, curl_off_t b, curl_off_t
     return !reply->follow(reply->context, &reply->data);
 }
 
-static bool set_time_limit(Post *post, Reply *reply) {
-    long seconds = settings_number(post->settings, SETTING_TIMEOUT);
-    if (!reply->follow)
-        return SET_OPTION(post, CURLOPT_TIMEOUT, seconds);
-    return SET_OPTION(post, CURLOPT_CONNECTTIMEOUT, seconds) &&
-           SET_OPTION(post, CURLOPT_TCP_KEEPALIVE, 1L) &&
-           SET_OPTION(post, CURLOPT_NOPROGRESS, 0L) &&
-           SET_OPTION(post, CURLOPT_XFERINFOFUNCTION, report_progress) &&
-           SET_OPTION(post, CURLOPT_XFERINFODATA, reply);
-}
-
 /* libcurl takes one list of certificates, so the user's are joined to the system's. Where that
- * cannot be done, theirs take the list's place, and a system's folder of them still counts. */
-static bool set_trust(Post *post) {
+ * cannot be done, the user's replace the list, and a system's folder of certificates still counts.
+ */
+static void set_trust(Post *post) {
     const char *own = settings_text(post->settings, SETTING_CA_FILE);
     const char *system = getenv("SSL_CERT_FILE");
     Buffer *all = &post->trusted;
     if (!system || !system[0])
         system = curl_version_info(CURLVERSION_NOW)->cainfo;
-    if (!own)
-        return !system || SET_OPTION(post, CURLOPT_CAINFO, system);
-    if (!all->data && file_read(own, MAX_TRUST_BYTES, all, IGNORED) && system &&
+    if (own && !all->data && file_read(own, MAX_TRUST_BYTES, all, IGNORED) && system &&
         strstr(buffer_text(all), "CERTIFICATE-----")) {
         buffer_add_char(all, '\n');
         (void)file_read(system, MAX_TRUST_BYTES, all, IGNORED);
     }
     struct curl_blob blob = {all->data, all->length, CURL_BLOB_NOCOPY};
-    return (all->data && SET_OPTION(post, CURLOPT_CAINFO_BLOB, &blob)) ||
-           SET_OPTION(post, CURLOPT_CAINFO, own);
+    if (all->data && curl_easy_setopt(post->curl, CURLOPT_CAINFO_BLOB, &blob) == CURLE_OK)
+        return;
+    if (own || system)
+        SET_OPTION(post, CURLOPT_CAINFO, own ? own : system);
 }
 
+/* It asks libcurl's parser, since what counts is the host that libcurl will connect to. */
 bool transfer_is_loopback(const char *url) {
-    CURLU *parts = curl_url();
+    CURLU *parts = memory_check(curl_url());
     char *host = NULL;
-    bool loopback = parts && curl_url_set(parts, CURLUPART_URL, url, 0) == CURLUE_OK &&
+    bool loopback = curl_url_set(parts, CURLUPART_URL, url, 0) == CURLUE_OK &&
                     curl_url_get(parts, CURLUPART_HOST, &host, 0) == CURLUE_OK &&
                     (strcmp(host, "localhost") == 0 || strcmp(host, "[::1]") == 0 ||
                      (strncmp(host, "127.", 4) == 0 && !host[strspn(host, ASCII_DIGITS ".")]));
@@ -62,30 +53,42 @@ bool transfer_is_loopback(const char *url) {
     return loopback;
 }
 
-bool transfer_begin(Post *post, const char *url, const char *protocols, Reply *reply,
-                    Outcome *outcome) {
+void transfer_begin(Post *post, const char *url, const char *protocols, Reply *reply) {
+    long seconds = settings_number(post->settings, SETTING_TIMEOUT);
     if (post->curl)
         curl_easy_reset(post->curl);
     else
         post->curl = curl_easy_init();
-    return (post->curl && SET_OPTION(post, CURLOPT_URL, url) &&
-            SET_OPTION(post, CURLOPT_PROTOCOLS_STR, protocols) && set_time_limit(post, reply) &&
-            SET_OPTION(post, CURLOPT_NOSIGNAL, 1L) &&
-            SET_OPTION(post, CURLOPT_QUICK_EXIT, 1L) && /* do not outwait a hung name lookup */
-            SET_OPTION(post, CURLOPT_WRITEFUNCTION, collect) &&
-            SET_OPTION(post, CURLOPT_WRITEDATA, reply) && set_trust(post) &&
-            /* libcurl would hand even loopback to a proxy named in the environment. */
-            (!transfer_is_loopback(url) || SET_OPTION(post, CURLOPT_PROXY, ""))) ||
-           FAIL(&outcome->error, ERR_IO, "libcurl cannot be set up");
+    post->option_refused = !post->curl;
+    SET_OPTION(post, CURLOPT_URL, url);
+    SET_OPTION(post, CURLOPT_PROTOCOLS_STR, protocols);
+    SET_OPTION(post, CURLOPT_NOSIGNAL, 1L);
+    SET_OPTION(post, CURLOPT_QUICK_EXIT, 1L); /* do not wait for a name lookup that hangs */
+    SET_OPTION(post, CURLOPT_WRITEFUNCTION, collect);
+    SET_OPTION(post, CURLOPT_WRITEDATA, reply);
+    if (reply->follow) {
+        SET_OPTION(post, CURLOPT_CONNECTTIMEOUT, seconds);
+        SET_OPTION(post, CURLOPT_TCP_KEEPALIVE, 1L);
+        SET_OPTION(post, CURLOPT_NOPROGRESS, 0L);
+        SET_OPTION(post, CURLOPT_XFERINFOFUNCTION, report_progress);
+        SET_OPTION(post, CURLOPT_XFERINFODATA, reply);
+    } else {
+        SET_OPTION(post, CURLOPT_TIMEOUT, seconds);
+    }
+    set_trust(post);
+    /* libcurl would hand even loopback to a proxy named in the environment. */
+    if (transfer_is_loopback(url))
+        SET_OPTION(post, CURLOPT_PROXY, "");
 }
 
-void transfer_end(Post *post) {
-    if (post->curl)
-        curl_easy_reset(post->curl);
+CURLcode transfer_perform(const Post *post) {
+    return post->option_refused ? CURLE_FAILED_INIT : curl_easy_perform(post->curl);
 }
 
 static const char *explain(CURLcode code) {
     switch (code) {
+    case CURLE_FAILED_INIT:
+        return "libcurl cannot be set up";
     case CURLE_COULDNT_RESOLVE_HOST:
         return "the host's name was not found";
     case CURLE_COULDNT_CONNECT:
@@ -121,11 +124,4 @@ const char *transfer_reason(const char *words) {
     text_add_tidy(&tidy, words);
     int length = (int)text_prefix(buffer_text(&tidy), REASON_BYTES);
     return length ? formatted(" (%.*s)", length, tidy.data) : "";
-}
-
-bool transfer_list_add(struct curl_slist **list, const char *item) {
-    struct curl_slist *longer = curl_slist_append(*list, item);
-    if (longer)
-        *list = longer;
-    return longer != NULL;
 }

@@ -1,3 +1,9 @@
+/* Posting JSON to a webhook: the plain kind, which is for programs, and the chat services. Most
+ * chats need no code of their own, since their row in store/people/kind.c says what to post.
+ * Discord also takes files, and Teams takes only a card. */
+#include <sodium.h>
+#include <time.h>
+
 #include "cmd/transport/http.h"
 #include "cmd/view/chat.h"
 #include "cmd/view/event_data.h"
@@ -5,23 +11,36 @@
 #include "cmd/view/state.h"
 #include "core/base/version.h"
 #include "core/text/decode.h"
-#include <sodium.h>
-#include <time.h>
 
-/* Plain JSON, by the Standard Webhooks specification. */
+/* Posts a request that has its URL and its JSON. */
+static bool post_json(Post *post, const Route *route, HttpRequest *request, Outcome *outcome) {
+    const WebhookStyle *style = &route_type(route)->style;
+    if (request->part_count == 0)
+        request_add_header(request, "Content-Type: application/json");
+    request->reason_key = style->reason;
+    bool ok = http_perform(post, request, outcome);
+    if (style->ends_with_404 && request->status == 404)
+        outcome->gone = true;
+    return ok;
+}
+
+/* Plain webhooks, which follow the Standard Webhooks specification */
 
 enum { CODE_LIMIT = 13000 }; /* the specification advises bodies under 20 kB */
 
+static cJSON *state_of(const Message *message) {
+    const EventMessage *event = message->event_message;
+    if (message->match)
+        return state_public(message->match, &message->game, message->time);
+    return event ? event_state(event->stored, event->progress) : cJSON_CreateObject();
+}
+
 cJSON *webhook_payload(const Message *message, const Buffer *code) {
-    cJSON *body = cJSON_CreateObject();
-    cJSON *data = message->match ? state_public(message->match, &message->game, message->time)
-                  : message->event_message ? event_state(message->event_message->stored,
-                                                         message->event_message->progress)
-                                           : cJSON_CreateObject();
-    AUTO(Buffer) text = {0};
-    message_add_text(&text, message);
-    json_set_buffer(data, "text", &text);
-    buffer_release(&text);
+    cJSON *body = cJSON_CreateObject(), *data = state_of(message);
+    AUTO(Buffer) plain = {0}, markdown = {0};
+    message_add_text(&plain, message);
+    chat_compose(&markdown, &route_types[ROUTE_JSON].style, message, "");
+    json_set_buffer(data, "text", &plain);
     if (message->entry && message->entry->text)
         json_set_text(data, "remark", message->entry->text);
     if (message->kind == MESSAGE_ALERT)
@@ -31,132 +50,121 @@ cJSON *webhook_payload(const Message *message, const Buffer *code) {
     json_set_text(body, "type", message_type(message));
     json_set_text(body, "timestamp", timestamp_text(message->time).text);
     json_set(body, "data", data);
-    chat_compose(&text, &route_types[ROUTE_JSON].style, message, "");
-    json_set_buffer(body, "text", &text);
+    json_set_buffer(body, "text", &markdown);
     return body;
 }
 
-static void add_signature(HttpRequest *request, const WebhookSecret *secret, const char *prefix) {
+/* The HMAC-SHA256 of `text`, in base64. */
+static const char *signature_of(const char *text, const WebhookSecret *secret) {
     crypto_auth_hmacsha256_state state;
     unsigned char mac[crypto_auth_hmacsha256_BYTES];
-    char text[sodium_base64_ENCODED_LEN(sizeof mac, sodium_base64_VARIANT_ORIGINAL)];
+    char letters[2 * sizeof mac];
     crypto_auth_hmacsha256_init(&state, secret->bytes, secret->length);
-    crypto_auth_hmacsha256_update(&state, (const unsigned char *)prefix, strlen(prefix));
-    crypto_auth_hmacsha256_update(&state, (const unsigned char *)buffer_text(&request->body),
-                                  request->body.length);
+    crypto_auth_hmacsha256_update(&state, (const unsigned char *)text, strlen(text));
     crypto_auth_hmacsha256_final(&state, mac);
-    sodium_bin2base64(text, sizeof text, mac, sizeof mac, sodium_base64_VARIANT_ORIGINAL);
-    buffer_printf(&request->headers, "webhook-signature: v1,%s\n", text);
+    sodium_bin2base64(letters, sizeof letters, mac, sizeof mac, sodium_base64_VARIANT_ORIGINAL);
+    return formatted("%s", letters);
 }
 
+/* A chat that was added as a plain webhook refuses our JSON. */
 static void suggest_style(const Route *route, Error *error) {
     const RouteType *likely = route_likely_type(route);
-    Error refusal = *error;
-    error_set(error, refusal.code, "%s; if it is %s, add it again as %s+URL%s", refusal.message,
-              likely ? likely->label : "a chat", likely ? likely->name : "STYLE",
-              likely ? "" : ", such as slack+URL");
+    const char *refusal = formatted("%s", error->message);
+    if (likely)
+        error_set(error, ERR_IO, "%s; if it is %s, add it again as %s+URL", refusal, likely->label,
+                  likely->name);
+    else
+        error_set(error, ERR_IO,
+                  "%s; if it is a chat, add it again as STYLE+URL, such as slack+URL", refusal);
 }
 
 bool webhook_send(Post *post, const Route *route, const Message *message, Outcome *outcome) {
     WebhookSecret secret;
     AUTO(Buffer) code = {0};
     if (!settings_webhook_secret(post->settings, &secret, &outcome->error) ||
-        !message_add_code(&code, message, post->store, CODE_LIMIT, &outcome->error)) {
-        buffer_release(&code);
+        !message_add_code(&code, message, post->store, CODE_LIMIT, &outcome->error))
         return false;
-    }
-    AUTO(HttpRequest) request = {0};
+    AUTO(HttpRequest) request = {route->target};
     long long now = time(NULL);
-    request_json(&request, route->target, webhook_payload(message, &code));
-    buffer_printf(&request.headers, "webhook-id: msg_%s\nwebhook-timestamp: %lld\n",
-                  message->id.text, now);
-    if (secret.length > 0)
-        add_signature(&request, &secret, formatted("msg_%s.%lld.", message->id.text, now));
-    bool ok = http_perform(post, &request, outcome);
+    json_print(&request.body, webhook_payload(message, &code));
+    request_add_header(&request, formatted("webhook-id: msg_%s", message->id.text));
+    request_add_header(&request, formatted("webhook-timestamp: %lld", now));
+    if (secret.length > 0) {
+        const char *text = formatted("msg_%s.%lld.%s", message->id.text, now, request.body.data);
+        request_add_header(&request,
+                           formatted("webhook-signature: v1,%s", signature_of(text, &secret)));
+    }
+    bool ok = post_json(post, route, &request, outcome);
     if (request.status == 400)
         suggest_style(route, &outcome->error);
     return ok;
 }
 
-/* Posting to a chat. Most services take the message under one key, beside what their row in
- * store/people/kind.c has. Discord takes files too, and Teams only a card. */
+/* Most chats */
 
-static cJSON *body_with(const WebhookStyle *style, const Buffer *text) {
+/* The JSON that every post in this style has, with `text` in it. */
+static cJSON *chat_body(const WebhookStyle *style, const Buffer *text) {
     cJSON *body = json_parse(style->body, IGNORED); /* it is our own */
     json_set_buffer(body, style->text_key, text);
     return body;
-}
-
-static bool perform(Post *post, const Route *route, HttpRequest *request, Outcome *outcome) {
-    const WebhookStyle *style = &route_type(route)->style;
-    request->reason = style->reason;
-    bool ok = http_perform(post, request, outcome);
-    outcome->gone |= style->ends_with_404 && request->status == 404;
-    return ok;
-}
-
-/* Most services */
-
-/* Google Chat can be added as slack+, and then names the key that it does not know. */
-static bool is_google_chat(const HttpRequest *request) {
-    return request->status == 400 && strstr(buffer_text(&request->reply.data), "unfurl_links");
-}
-
-static bool post_text(Post *post, const Route *route, const Buffer *text, Outcome *outcome) {
-    AUTO(HttpRequest) first = {0}, second = {0};
-    request_json(&first, route->target, body_with(&route_type(route)->style, text));
-    bool ok = perform(post, route, &first, outcome);
-    if (route->kind == ROUTE_SLACK && is_google_chat(&first)) {
-        *outcome = (Outcome){0};
-        request_json(&second, route->target, body_with(&route_types[ROUTE_GCHAT].style, text));
-        ok = perform(post, route, &second, outcome);
-    }
-    return ok;
 }
 
 bool chat_send(Post *post, const Route *route, const Message *message, Outcome *outcome) {
     const WebhookStyle *style = &route_type(route)->style;
     Pings pings = chat_pings(route, message);
     AUTO(Buffer) text = {0}, code = {0};
-    bool ok = message_add_code(&code, message, post->store, CHAT_CODE_LIMIT, &outcome->error);
+    if (!message_add_code(&code, message, post->store, CHAT_CODE_LIMIT, &outcome->error))
+        return false;
     chat_add_mentions(&text, style, &pings);
     chat_compose(&text, style, message, buffer_text(&code));
-    ok = ok && post_text(post, route, &text, outcome);
-    return ok;
+    AUTO(HttpRequest) request = {route->target}, retry = {route->target};
+    json_print(&request.body, chat_body(style, &text));
+    if (post_json(post, route, &request, outcome))
+        return true;
+
+    /* Google Chat can be added as slack+URL. It then names the key of Slack's that it refuses. */
+    if (route->kind != ROUTE_SLACK || request.status != 400 ||
+        !strstr(buffer_text(&request.reply.data), "unfurl_links"))
+        return false;
+    *outcome = (Outcome){0};
+    json_print(&retry.body, chat_body(&route_types[ROUTE_GCHAT].style, &text));
+    return post_json(post, route, &retry, outcome);
 }
 
 /* Discord */
 
-static cJSON *allowed_mentions(const Pings *pings) {
-    cJSON *allowed = cJSON_CreateObject();
-    json_set(allowed, "parse", cJSON_CreateArray());
+/* Lets a message ping these users and nobody else, whatever its text holds. */
+static void allow_mentions(cJSON *body, const Pings *pings) {
+    cJSON *allowed = cJSON_AddObjectToObject(body, "allowed_mentions");
+    cJSON_AddArrayToObject(allowed, "parse");
     if (pings->count == 0)
-        return allowed;
-    cJSON *users = cJSON_CreateArray();
-    for (size_t i = 0; i < pings->count; i++)
-        json_append(users, json_text(pings->items[i].id));
-    json_set(allowed, "users", users);
-    return allowed;
+        return;
+    cJSON *users = cJSON_AddArrayToObject(allowed, "users");
+    FOR_EACH (mention, pings)
+        json_append(users, json_text(mention->id));
 }
 
+/* The first file turns the request into a form, whose first part is the JSON. */
 static void attach(HttpRequest *request, const char *filename, const char *type,
                    const Buffer *data) {
-    static const char *const fields[] = {"payload_json", "files[0]", "files[1]"};
-    request->parts[request->part_count] =
-        (FormPart){fields[request->part_count], filename, type, data};
-    request->part_count++;
+    if (request->part_count == 0)
+        request->parts[request->part_count++] =
+            (FormPart){"payload_json", .type = "application/json", .data = &request->body};
+    const char *field = formatted("files[%zu]", request->part_count - 1);
+    request->parts[request->part_count++] = (FormPart){field, filename, type, .data = data};
 }
 
 bool discord_send(Post *post, const Route *route, const Message *message, Outcome *outcome) {
     const WebhookStyle *style = &route_type(route)->style;
     Pings pings = chat_pings(route, message);
     AUTO(Buffer) text = {0}, code = {0}, picture = {0};
-    AUTO(HttpRequest) request = {0};
-    bool ok = message_add_code(&code, message, post->store, SIZE_MAX, &outcome->error);
-    attach(&request, NULL, "application/json", &request.body);
+    if (!message_add_code(&code, message, post->store, SIZE_MAX, &outcome->error))
+        return false;
+    AUTO(HttpRequest) request = {route->target};
     chat_add_mentions(&text, style, &pings);
     size_t start = text.length;
-    if (!chat_compose(&text, style, message, buffer_text(&code)) && code.length > 0) {
+    bool fits = chat_compose(&text, style, message, buffer_text(&code));
+    if (!fits && code.length > 0) {
         buffer_truncate(&text, start);
         chat_compose(&text, style, message, "");
         attach(&request, "turn.txt", "text/plain", &code);
@@ -165,99 +173,72 @@ bool discord_send(Post *post, const Route *route, const Message *message, Outcom
         picture_draw(&picture, PICTURE_PNG, &message->match->copy.log.header, &message->game);
         attach(&request, "board.png", "image/png", &picture);
     }
-    cJSON *body = body_with(style, &text);
-    json_set(body, "allowed_mentions", allowed_mentions(&pings));
-    request_json(&request, route->target, body);
-    if (request.part_count == 1)
-        request.part_count = 0; /* with no file, the JSON needs no form around it */
-    else
-        buffer_truncate(&request.headers, 0);
-    buffer_add(&request.headers, "User-Agent: DiscordBot (grasshopper, " VERSION ")\n");
+    cJSON *body = chat_body(style, &text);
+    allow_mentions(body, &pings);
+    json_print(&request.body, body);
+    request_add_header(&request, "User-Agent: DiscordBot (grasshopper, " VERSION ")");
     request_add_query(&request, "wait=true"); /* else a message that was not saved gives no error */
-    ok = ok && perform(post, route, &request, outcome);
-    return ok;
+    return post_json(post, route, &request, outcome);
 }
 
 /* Teams */
 
-static cJSON *element(const char *type) {
-    cJSON *object = cJSON_CreateObject();
-    json_set_text(object, "type", type);
-    return object;
-}
-
-static cJSON *list_of(cJSON *item) {
-    cJSON *list = cJSON_CreateArray();
-    json_append(list, item);
-    return list;
-}
-
-/* A TextBlock would read Markdown in the players' words, and a TextRun does not. */
-static cJSON *paragraph(const Buffer *text, bool is_fixed) {
-    cJSON *block = element("RichTextBlock"), *run = element("TextRun");
-    json_set_buffer(run, "text", text);
-    json_set_text(run, "fontType", is_fixed ? "Monospace" : "Default");
-    json_set(block, "inlines", list_of(run));
-    return block;
-}
-
-/* Cuts up `message`, in which fences part the words from what needs a fixed width. */
-static void add_paragraphs(cJSON *blocks, char *wording, const char *fence) {
-    Buffer text = {0};
-    bool is_fixed = false;
-    for (const char *line = ""; line;) {
-        line = text_next_line(&wording);
-        if (line && strcmp(line, fence) != 0) {
-            buffer_printf(&text, "%s%s", text.length > 0 ? "\n" : "", line);
-            continue;
-        }
-        if (text.length > 0)
-            json_append(blocks, paragraph(&text, is_fixed));
-        buffer_release(&text);
-        is_fixed = !is_fixed;
-    }
+/* Appends an object of this type to `list`, and returns it. */
+static cJSON *add_element(cJSON *list, const char *type) {
+    cJSON *element = cJSON_CreateObject();
+    json_set_text(element, "type", type);
+    json_append(list, element);
+    return element;
 }
 
 /* A mention is a tag in a TextBlock, and an entity that says who is meant. */
 static void add_mention(cJSON *blocks, cJSON *entities, const char *tag, const char *id) {
-    cJSON *block = element("TextBlock"), *entity = element("mention"), *user = cJSON_CreateObject();
-    json_set_text(block, "text", tag);
-    json_append(blocks, block);
+    json_set_text(add_element(blocks, "TextBlock"), "text", tag);
+    cJSON *entity = add_element(entities, "mention");
+    json_set_text(entity, "text", tag);
+    cJSON *user = cJSON_AddObjectToObject(entity, "mentioned");
     json_set_text(user, "id", id);
     json_set_text(user, "name", id);
-    json_set_text(entity, "text", tag);
-    json_set(entity, "mentioned", user);
-    json_append(entities, entity);
 }
 
-static cJSON *card_of(const WebhookStyle *style, const Pings *pings, char *wording) {
-    cJSON *card = element("AdaptiveCard"), *extras = cJSON_CreateObject();
-    cJSON *blocks = cJSON_CreateArray(), *entities = cJSON_CreateArray();
-    for (const Mention *mention = pings->items; mention < pings->items + pings->count; mention++)
-        add_mention(blocks, entities, chat_mention(style, mention), mention->id);
-    add_paragraphs(blocks, wording, style->markup->open);
-    json_set_text(extras, "width", "Full");
-    json_set(extras, "entities", entities);
-    json_set_text(card, "$schema", "http://adaptivecards.io/schemas/adaptive-card.json");
-    json_set_text(card, "version", "1.4");
-    json_set(card, "body", blocks);
-    json_set(card, "msteams", extras);
-    return card;
+/* Cuts up `text` at each line that is a fence. Every second piece needs a fixed width. The pieces
+ * go into TextRuns, because a TextBlock would read Markdown in the players' words. */
+static void add_paragraphs(cJSON *blocks, char *text, const char *fence) {
+    for (bool is_fixed = false; text && *text; is_fixed = !is_fixed) {
+        AUTO(Buffer) piece = {0};
+        for (const char *line; (line = text_next_line(&text)) && strcmp(line, fence) != 0;)
+            buffer_printf(&piece, "%s%s", piece.length > 0 ? "\n" : "", line);
+        if (piece.length == 0)
+            continue;
+        cJSON *block = add_element(blocks, "RichTextBlock");
+        cJSON *run = add_element(cJSON_AddArrayToObject(block, "inlines"), "TextRun");
+        json_set_buffer(run, "text", &piece);
+        json_set_text(run, "fontType", is_fixed ? "Monospace" : "Default");
+    }
 }
 
 bool teams_send(Post *post, const Route *route, const Message *message, Outcome *outcome) {
     const WebhookStyle *style = &route_type(route)->style;
     Pings pings = chat_pings(route, message);
     AUTO(Buffer) text = {0}, code = {0};
-    AUTO(HttpRequest) request = {0};
-    cJSON *body = element("message"), *attachment = cJSON_CreateObject();
-    bool ok = message_add_code(&code, message, post->store, CHAT_CODE_LIMIT, &outcome->error);
+    if (!message_add_code(&code, message, post->store, CHAT_CODE_LIMIT, &outcome->error))
+        return false;
     chat_compose(&text, style, message, buffer_text(&code));
-    json_set_text(attachment, "contentType", "application/vnd.microsoft.card.adaptive");
-    json_set_text(attachment, "contentUrl", NULL);
-    json_set(attachment, "content", card_of(style, &pings, text.data));
-    json_set(body, "attachments", list_of(attachment));
-    request_json(&request, route->target, body);
-    ok = ok && perform(post, route, &request, outcome);
-    return ok;
+    cJSON *blocks = cJSON_CreateArray(), *entities = cJSON_CreateArray();
+    FOR_EACH (mention, &pings)
+        add_mention(blocks, entities, chat_mention(style, mention), mention->id);
+    add_paragraphs(blocks, text.data, style->markup->open);
+
+    AUTO(HttpRequest) request = {route->target};
+    Buffer *body = &request.body;
+    buffer_add(body, "{\"type\":\"message\",\"attachments\":[{"
+                     "\"contentType\":\"application/vnd.microsoft.card.adaptive\","
+                     "\"contentUrl\":null,\"content\":{\"type\":\"AdaptiveCard\","
+                     "\"$schema\":\"http://adaptivecards.io/schemas/adaptive-card.json\","
+                     "\"version\":\"1.4\",\"body\":");
+    json_print(body, blocks);
+    buffer_add(body, ",\"msteams\":{\"width\":\"Full\",\"entities\":");
+    json_print(body, entities);
+    buffer_add(body, "}}}]}");
+    return post_json(post, route, &request, outcome);
 }

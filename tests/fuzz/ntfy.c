@@ -26,8 +26,8 @@ static unsigned poll_once(const char *answer, const char *old_cursor, Buffer *cu
     ntfy_answer_take(&fetch, copy.data, DAY);
     assert(!fetch.left_some);
     *cursor = fetch.cursor;
-    NtfyId since = ntfy_cursor_since(topics, cursor->data); /* it goes into a URL */
-    assert(!since.text[strspn(since.text, ASCII_LETTERS ASCII_DIGITS)]);
+    const char *since = ntfy_cursor_since(topics, cursor->data); /* it goes into a URL */
+    assert(!since[strspn(since, ASCII_LETTERS ASCII_DIGITS)]);
     buffer_release(&copy);
     return count;
 }

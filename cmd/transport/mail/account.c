@@ -83,10 +83,10 @@ static bool set_login(Post *post, const char *command, Error *error) {
         return FAIL(error, ERR_BAD_SETTING, "there is no name to log in with; set mail.user");
     if (!post->password.data && !fetch_password(post, command, error))
         return false;
-    if (!(SET_OPTION(post, CURLOPT_USERNAME, user ? user : own.text) &&
-          (token ? SET_OPTION(post, CURLOPT_XOAUTH2_BEARER, post->password.data) &&
-                       SET_OPTION(post, CURLOPT_LOGIN_OPTIONS, "AUTH=XOAUTH2")
-                 : SET_OPTION(post, CURLOPT_PASSWORD, post->password.data))))
+    if (!(TRY_OPTION(post, CURLOPT_USERNAME, user ? user : own.text) &&
+          (token ? TRY_OPTION(post, CURLOPT_XOAUTH2_BEARER, post->password.data) &&
+                       TRY_OPTION(post, CURLOPT_LOGIN_OPTIONS, "AUTH=XOAUTH2")
+                 : TRY_OPTION(post, CURLOPT_PASSWORD, post->password.data))))
         out_of_memory();
     return true;
 }
@@ -127,11 +127,12 @@ const char *account_reason(const Post *post, const Dialogue *dialogue) {
 
 bool account_begin(Post *post, const char *url, Dialogue *dialogue, Outcome *outcome) {
     const char *command = settings_text(post->settings, SETTING_MAIL_PASSWORD_COMMAND);
-    bool ok = transfer_begin(post, url, "smtp,smtps,imap,imaps", &dialogue->reply, outcome);
-    if (ok && !(SET_OPTION(post, CURLOPT_HEADERFUNCTION, dialogue_note_line) &&
-                SET_OPTION(post, CURLOPT_HEADERDATA, dialogue)))
+    transfer_begin(post, url, "smtp,smtps,imap,imaps", &dialogue->reply);
+    bool ok = !post->option_refused || FAIL(&outcome->error, ERR_IO, "libcurl cannot be set up");
+    if (ok && !(TRY_OPTION(post, CURLOPT_HEADERFUNCTION, dialogue_note_line) &&
+                TRY_OPTION(post, CURLOPT_HEADERDATA, dialogue)))
         out_of_memory();
-    if (ok && !SET_OPTION(post, CURLOPT_USE_SSL, tls_level(post, url, command != NULL)))
+    if (ok && !TRY_OPTION(post, CURLOPT_USE_SSL, tls_level(post, url, command != NULL)))
         ok = FAIL(&outcome->error, ERR_IO, "this libcurl has no TLS");
     if (ok && command)
         ok = set_login(post, command, &outcome->error);

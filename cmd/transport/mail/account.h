@@ -43,4 +43,16 @@ bool smtp_submit(Post *post, const char *from, const char *to, const Buffer *mes
                  Outcome *outcome);
 bool sendmail_submit(Post *post, const char *to, const Buffer *message, Outcome *outcome);
 
+#define TRY_OPTION(post, option, value) (curl_easy_setopt((post)->curl, option, value) == CURLE_OK)
+
+static inline void transfer_end(Post *post) {
+    if (post->curl)
+        curl_easy_reset(post->curl);
+}
+
+static inline bool transfer_list_add(struct curl_slist **list, const char *item) {
+    *list = memory_check(curl_slist_append(*list, item));
+    return true;
+}
+
 #endif

@@ -172,9 +172,9 @@ void imap_end(Imap *imap) {
 /* A large mail may take long, so long as it keeps coming. */
 static bool allow_for_size(Post *post) {
     long timeout = settings_number(post->settings, SETTING_TIMEOUT);
-    return SET_OPTION(post, CURLOPT_TIMEOUT, timeout * TIMEOUTS_A_MAIL) &&
-           SET_OPTION(post, CURLOPT_LOW_SPEED_LIMIT, 1000L) &&
-           SET_OPTION(post, CURLOPT_LOW_SPEED_TIME, timeout);
+    return TRY_OPTION(post, CURLOPT_TIMEOUT, timeout * TIMEOUTS_A_MAIL) &&
+           TRY_OPTION(post, CURLOPT_LOW_SPEED_LIMIT, 1000L) &&
+           TRY_OPTION(post, CURLOPT_LOW_SPEED_TIME, timeout);
 }
 
 /* Without a command, it fetches what the URL names. After a transcript the connection is closed,
@@ -186,9 +186,9 @@ static bool perform(Imap *imap, const char *url, const char *command, bool with_
     imap->code = CURLE_FAILED_INIT;
     if (!account_begin(post, url, &imap->dialogue, imap->outcome))
         return false;
-    if (SET_OPTION(post, CURLOPT_CUSTOMREQUEST, command) &&
-        SET_OPTION(post, CURLOPT_BUFFERSIZE, (long)BUFFER_BYTES) &&
-        SET_OPTION(post, CURLOPT_FORBID_REUSE, (long)with_transcript) &&
+    if (TRY_OPTION(post, CURLOPT_CUSTOMREQUEST, command) &&
+        TRY_OPTION(post, CURLOPT_BUFFERSIZE, (long)BUFFER_BYTES) &&
+        TRY_OPTION(post, CURLOPT_FORBID_REUSE, (long)with_transcript) &&
         (command || allow_for_size(post)))
         imap->code = curl_easy_perform(post->curl);
     transfer_end(post);

@@ -137,10 +137,10 @@ static bool read_outcome(const Post *post, const Session *session, CURLcode code
 }
 
 static bool set_options(Post *post, const char *from, struct curl_slist *to, Session *session) {
-    return SET_OPTION(post, CURLOPT_MAIL_FROM, from) && SET_OPTION(post, CURLOPT_MAIL_RCPT, to) &&
-           SET_OPTION(post, CURLOPT_UPLOAD, 1L) && SET_OPTION(post, CURLOPT_READFUNCTION, supply) &&
-           SET_OPTION(post, CURLOPT_READDATA, session) &&
-           SET_OPTION(post, CURLOPT_ERRORBUFFER, session->detail);
+    return TRY_OPTION(post, CURLOPT_MAIL_FROM, from) && TRY_OPTION(post, CURLOPT_MAIL_RCPT, to) &&
+           TRY_OPTION(post, CURLOPT_UPLOAD, 1L) && TRY_OPTION(post, CURLOPT_READFUNCTION, supply) &&
+           TRY_OPTION(post, CURLOPT_READDATA, session) &&
+           TRY_OPTION(post, CURLOPT_ERRORBUFFER, session->detail);
 }
 
 bool smtp_submit(Post *post, const char *from, const char *to, const Buffer *message,
