@@ -5,35 +5,33 @@
 #include "core/base/scan.h"
 
 static void check_answers(const Buffer *text) {
-    Buffer uids = {0}, mail = {0};
+    Names uids = {0};
+    Buffer mail = {0};
     ImapStatus status;
     if (imap_answer_status(text->data, &status))
         assert(status.last_uid >= 0 && status.last_uid < UINT32_MAX);
     if (imap_answer_uids(text->data, 10, 99, &uids, IGNORED))
-        for (const char *at = buffer_text(&uids); *at;)
-            assert(scan_form(&at, " 00"));
+        FOR_EACH_NAME (uid, &uids)
+            assert(scan_form(&uid, "00") && !*uid);
     assert(imap_answer_mail(text, &mail) ? mail.length < text->length : mail.length == 0);
-    buffer_release(&uids);
+    names_release(&uids);
     buffer_release(&mail);
 }
 
 /* A name goes into a URL and a command, where it must end neither. */
 static void check_folder(const char *text) {
-    Buffer name = {0}, escaped = {0};
-    if (!folder_name_add_listed(&name, text))
-        folder_name_add_encoded(&name, text);
-    text_add_percent_encoded(&escaped, buffer_text(&name), "");
+    Buffer escaped = {0};
+    const char *name = imap_answer_spare(text);
+    text_add_percent_encoded(&escaped, name ? name : imap_folder_name(text), "");
     assert(strspn(buffer_text(&escaped), ASCII_LETTERS ASCII_DIGITS "%") == escaped.length);
-    buffer_release(&name);
     buffer_release(&escaped);
 }
 
 static bool rewrite(const char *cursor, Buffer *out) {
     static const ImapStatus status = {7, 500};
     ImapPlace place = {0};
-    if (!imap_place_fits(cursor, &status))
+    if (!imap_place_read(&place, cursor, &status))
         return false;
-    imap_place_read(&place, cursor, &status);
     assert(place.settled <= place.ageing && place.ageing <= place.searched);
     assert(place.searched <= status.last_uid);
     imap_place_write(&place, &status, out);

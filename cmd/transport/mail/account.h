@@ -1,36 +1,33 @@
+/* The user's mail account: what SMTP and IMAP share in logging in and in explaining a refusal. */
 #ifndef CMD_TRANSPORT_MAIL_ACCOUNT_H
 #define CMD_TRANSPORT_MAIL_ACCOUNT_H
 
 #include "cmd/transport/transfer.h"
 
-/* What a mail server says during one request. libcurl keeps none of it. */
+enum { MAX_MAIL_BYTES = 32 * MEGABYTE };
 
-/* Set the first two; end with dialogue_release. */
+/* What a mail server says during one request, since libcurl keeps none of it. Set the first two
+ * members. */
 typedef struct {
     Reply reply;
     bool keeps_transcript;
 
-    Buffer transcript; /* all its lines */
+    Buffer transcript; /* all the server's lines */
     Buffer refusal;    /* its last answer that was no success, in one line */
-    bool continues;    /* that has more lines to come */
+    bool continues;    /* that answer has more lines to come */
 } Dialogue;
 
 void dialogue_release(Dialogue *dialogue);
+#define RELEASE_Dialogue dialogue_release
 
-/* For CURLOPT_HEADERFUNCTION, with a Dialogue as its context. */
-size_t dialogue_note_line(char *bytes, size_t size, size_t count, void *context);
-
-/* Whether the refusal is only for now. */
-bool dialogue_says_later(const Dialogue *dialogue);
-
-/* The user's mail account: logging in to it, and the ways in which mail leaves and arrives. */
-
-enum { MAX_MAIL_BYTES = 32 * MEGABYTE };
-
-/* As transfer_begin, for an SMTP or IMAP server. No password is sent without verified TLS. */
+/* As transfer_begin, for an SMTP or IMAP server. It fails where there is no login to be had. No
+ * password is ever sent without verified TLS. */
 bool account_begin(Post *post, const char *url, Dialogue *dialogue, Outcome *outcome);
 
-/* The server's refusal, after a space and in brackets; or nothing. */
+/* As transfer_perform. The dialogue may be released afterwards. */
+CURLcode account_perform(Post *post);
+
+/* The server's refusal as " (WORDS)"; empty if there is none, or if it quotes the password. */
 const char *account_reason(const Post *post, const Dialogue *dialogue);
 
 /* Names the step that failed and the setting to change, and returns false. `server` is the setting
@@ -38,10 +35,8 @@ const char *account_reason(const Post *post, const Dialogue *dialogue);
 bool account_fail(const Post *post, SettingKey server, CURLcode code, const Dialogue *dialogue,
                   Outcome *outcome);
 
-/* These take a whole message: with CR LF line ends for SMTP, and LF for the command. */
-bool smtp_submit(Post *post, const char *from, const char *to, const Buffer *message,
-                 Outcome *outcome);
-bool sendmail_submit(Post *post, const char *to, const Buffer *message, Outcome *outcome);
+/* Whether a folder's name says that it is the inbox, or holds junk or an archive. */
+bool folder_name_is_spare(const char *name);
 
 #define TRY_OPTION(post, option, value) (curl_easy_setopt((post)->curl, option, value) == CURLE_OK)
 

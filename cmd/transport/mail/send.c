@@ -143,8 +143,8 @@ static bool set_options(Post *post, const char *from, struct curl_slist *to, Ses
            TRY_OPTION(post, CURLOPT_ERRORBUFFER, session->detail);
 }
 
-bool smtp_submit(Post *post, const char *from, const char *to, const Buffer *message,
-                 Outcome *outcome) {
+static bool smtp_submit(Post *post, const char *from, const char *to, const Buffer *message,
+                        Outcome *outcome) {
     Session session = {.message = message, .dialogue.reply.limit = MAX_DIALOGUE};
     struct curl_slist *recipients = NULL;
     const char *url = settings_text(post->settings, SETTING_MAIL_SMTP);
@@ -162,7 +162,7 @@ bool smtp_submit(Post *post, const char *from, const char *to, const Buffer *mes
 
 enum { NO_SUCH_USER = 67 }; /* EX_NOUSER, the one exit code that blames the address for good */
 
-bool sendmail_submit(Post *post, const char *to, const Buffer *message, Outcome *outcome) {
+static bool sendmail_submit(Post *post, const char *to, const Buffer *message, Outcome *outcome) {
     ShellJob job = {
         .command = settings_text(post->settings, SETTING_MAIL_SENDMAIL),
         .argument = to,
