@@ -38,16 +38,4 @@ bool account_fail(const Post *post, SettingKey server, CURLcode code, const Dial
 /* Whether a folder's name says that it is the inbox, or holds junk or an archive. */
 bool folder_name_is_spare(const char *name);
 
-#define TRY_OPTION(post, option, value) (curl_easy_setopt((post)->curl, option, value) == CURLE_OK)
-
-static inline void transfer_end(Post *post) {
-    if (post->curl)
-        curl_easy_reset(post->curl);
-}
-
-static inline bool transfer_list_add(struct curl_slist **list, const char *item) {
-    *list = memory_check(curl_slist_append(*list, item));
-    return true;
-}
-
 #endif
