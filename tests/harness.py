@@ -42,6 +42,13 @@ START = "....../....../....../......:w:14-14:0-0:-"
 ABOUT_TO_WIN = "....../....../b...../W.....:w:0-3:1-0:w"
 
 
+def sweep(test):
+    """Marks a test, or a class of them, that tries so many variations that `make test` leaves it
+    to `make sweeps`."""
+    test.is_sweep = True
+    return test
+
+
 def check_no_sanitizer_spoke(text):
     assert "Sanitizer" not in text and "runtime error" not in text, text
 

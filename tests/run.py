@@ -1,9 +1,9 @@
-"""Runs folders of Python tests and cmocka programs, and prints one total.
+"""Runs a folder of Python tests and any cmocka programs, and prints one total.
 
-    run.py SUITE... [PROGRAM...]
+    run.py SUITE [PROGRAM...]
 
-A suite is the name of a folder in tests/, and a program is a path with a slash.
 ONLY=text runs just the tests whose names hold that text, or one of its words.
+SWEEPS=skip leaves out the tests that are marked as sweeps, and SWEEPS=only all the others.
 """
 
 import os
@@ -72,7 +72,14 @@ def flatten(suite):
         yield from flatten(item) if isinstance(item, unittest.TestSuite) else [item]
 
 
-def is_wanted(name):
+def is_sweep(case):
+    method = getattr(case, case._testMethodName)
+    return hasattr(case, "is_sweep") or hasattr(method, "is_sweep")
+
+
+def is_wanted(name, sweep=False):
+    if os.environ.get("SWEEPS") == ("skip" if sweep else "only"):
+        return False
     return any(word in name for word in os.environ.get("ONLY", "").split() or [""])
 
 
@@ -90,14 +97,13 @@ def collect(jobs, progress):
     return totals
 
 
-def main(*arguments):
+def main(suite, *programs):
     os.chdir(ROOT)
-    programs = [path for path in arguments if "/" in path]
-    folders = [f"tests/{suite}" for suite in arguments if suite not in programs]
-    found = [unittest.defaultTestLoader.discover(path, top_level_dir=".") for path in folders]
+    found = unittest.defaultTestLoader.discover(f"tests/{suite}", top_level_dir=".")
+    cases = [case for case in flatten(found) if is_wanted(case.id(), is_sweep(case))]
     with ThreadPoolExecutor(2 * (os.cpu_count() or 1)) as pool:
         jobs = [pool.submit(run_program, path) for path in programs if is_wanted(path)]
-        jobs += [pool.submit(run_case, case) for case in flatten(found) if is_wanted(case.id())]
+        jobs += [pool.submit(run_case, case) for case in cases]
         progress = Progress(len(jobs))
         passed, failed, skipped = collect(jobs, progress)
     progress.say(f"{passed} passed, {failed} failed" + (f", {skipped} skipped" if skipped else ""))

@@ -1,6 +1,6 @@
 # Tests, benchmarks and linters. Included by the Makefile.
 
-.PHONY: test check faults sanitize simulate torture fuzz coverage released interop bench
+.PHONY: test check sweeps sanitize simulate torture fuzz coverage released interop bench
 .PHONY: lint lint-page format
 
 UNIT_SOURCES = $(wildcard tests/unit/test_*.c)
@@ -19,26 +19,26 @@ $(BUILD)/tests/faults.so: tests/cli/faults.c | libraries
 	@mkdir -p $(@D)
 	@$(CC) -std=c11 -O1 -fno-omit-frame-pointer -shared -fPIC -o $@ $< -ldl
 
-# The sweeps of faults are slow, so `test` runs only those that ONLY names.
-SUITES = cli $(if $(ONLY),faults)
+# The sweeps are slow, so `test` runs only those that ONLY names.
+SWEEPS = $(if $(ONLY),include,skip)
 
 test check: all $(UNIT_TESTS) $(BUILD)/tests/faults.so
-	@$(RUN) tests/run.py $(SUITES) $(UNIT_TESTS)
+	@SWEEPS=$(SWEEPS) $(RUN) tests/run.py cli $(UNIT_TESTS)
 
-faults: all $(BUILD)/tests/faults.so
-	@$(RUN) tests/run.py faults
+sweeps: all $(BUILD)/tests/faults.so
+	@SWEEPS=only $(RUN) tests/run.py cli
 
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 sanitize: libraries
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS="-O1 -g $(SANITIZERS)" \
-		SUITES="cli faults" test
+		SWEEPS=include test
 
 simulate: $(BUILD)/tests/test_convergence $(BUILD)/tests/test_fairness
 	$(foreach program,$^,MATCHES=10000 $(program) &&) true
 
 torture:
-	@$(MAKE) --no-print-directory THOROUGH=1 faults
+	@$(MAKE) --no-print-directory THOROUGH=1 ONLY=test_faults test
 
 FUZZERS = $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
 FUZZ_SECONDS = 10
@@ -59,7 +59,7 @@ $(BUILD)/fuzzers/%: $(call objects,tests/fuzz/%.c tests/unit/player.c) $(BUILD)/
 $(BUILD)/fuzzers/paste: $(call objects,cmd/commands.c) $(PAGE_PARTS)
 
 coverage: libraries
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/coverage CFLAGS="-O1 --coverage" SUITES="cli faults" test
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/coverage CFLAGS="-O1 --coverage" SWEEPS=include test
 	@for folder in core store cmd; do \
 		gcovr --filter $$folder/ --gcov-ignore-parse-errors $(BUILD)/coverage; done
 

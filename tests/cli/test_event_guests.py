@@ -3,7 +3,7 @@
 import random
 
 from tests.club import ClubCase, rows_of, standings
-from tests.harness import GAMES, THOROUGH
+from tests.harness import GAMES, THOROUGH, sweep
 from tests.linking import Holder, LinkCase
 from tests.mailing import MailCase, body, reply, sentences
 
@@ -186,6 +186,7 @@ class ByLink(GuestsCase):
         self.assertLess(max(map(len, watcher.fetch("show"))), 4096)
 
 
+@sweep
 class Whole(GuestsCase):
     """Each member has a folder of their own, and a bad sync tool carries files between them. The
     guests' mails and taps are lost, repeated and late too."""

@@ -4,7 +4,7 @@ import json
 import shutil
 
 from tests.club import ClubCase
-from tests.harness import ABOUT_TO_WIN
+from tests.harness import ABOUT_TO_WIN, sweep
 
 # As FIDE's handbook prints them, White first.
 BERGER = {
@@ -195,6 +195,7 @@ class Members(ClubCase):
         self.sync_all()
         self.check_tables({("amy", "ben"): "draw"})
 
+    @sweep
     def test_a_kill_at_any_step_of_starting_neither_loses_nor_doubles_a_game(self):
         self.announce("alice", "amy", "computer:1", "--checkers", 4)
         self.join("amy")

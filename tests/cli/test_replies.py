@@ -9,7 +9,7 @@ import textwrap
 from email.message import EmailMessage
 from email.utils import make_msgid
 
-from tests.harness import PROGRAM, ROOT, Case, Home
+from tests.harness import PROGRAM, ROOT, Case, Home, sweep
 from tests.mailing import body, parse
 
 REMARK = "That was a close thing, I must say. One more slip and I resign!"
@@ -142,6 +142,7 @@ class Cases(HostCase):
     def test_each_kind_of_fault(self):
         self.check(cases("kinds"))
 
+    @sweep
     def test_typed_replies(self):
         self.check(cases("typed"))
 
@@ -158,9 +159,11 @@ class Cases(HostCase):
                     self.attempt({**form, "state": "remark", "reply": typed})[:2], expected
                 )
 
+    @sweep
     def test_a_move_is_found_in_each_mail_programs_form(self):
         self.check_forms("3/9", ("3/9", []))
 
+    @sweep
     def test_chat_is_passed_on_without_anything_of_ours(self):
         self.check_forms(CHAT, ("nothing", [CHAT]))
 
@@ -182,6 +185,7 @@ def mangle(text, chance):
     return "\n".join(lines) + "\n"
 
 
+@sweep
 class OurOwnText(HostCase):
     REMARKS = [REMARK, "resign", "yes", "3/9", "stop . accept . draw . 2/7", "-- 5 > I resign"]
     ABOVE = ["", "", "Thanks!\n\n", "Hi Ann,\n", "Ann wrote:\n", "____\nDe : Ann\nÀ : Ben\n\n"]

@@ -5,7 +5,7 @@ import json
 import shutil
 
 from tests import peer
-from tests.harness import ABOUT_TO_WIN, Case, PairCase
+from tests.harness import ABOUT_TO_WIN, Case, PairCase, sweep
 from tests.linking import LinkCase
 from tests.mailing import GuestCase, body, sentences
 from tests.relay import start_relay
@@ -132,6 +132,7 @@ class Remote(PairCase):
         self.assertEqual(last["series"], dict(game=2, score=dict(alice=1, bob=0), winner=None))
         self.assertFalse((self.alice.path / "private/devices").exists())
 
+    @sweep
     def test_however_the_last_turns_cross_there_is_one_next_game_with_the_true_score(self):
         alices = "move off", "resign", "draw accept", "resign --series"
         bobs = "resign", "say hi", "resign --series"

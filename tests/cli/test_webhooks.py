@@ -7,7 +7,7 @@ import socket
 import struct
 import time
 
-from tests.harness import ABOUT_TO_WIN, SHORT_GAME, Case, wait_until
+from tests.harness import ABOUT_TO_WIN, SHORT_GAME, Case, sweep, wait_until
 
 KEY = bytes(range(24))
 SECRET = "whsec_" + base64.b64encode(KEY).decode()
@@ -243,6 +243,7 @@ class Failing(HookCase):
             racer.communicate()
         self.assertEqual(self.plies(), [1, 2, 3, 4, 5, 6])
 
+    @sweep
     def test_a_fault_at_any_step_leaves_the_notice_owed_or_sent(self):
         for fault in "KILL", "ENOSPC":
             for env in self.each_fault(fault):

@@ -6,7 +6,7 @@ import resource
 import shutil
 
 from tests.cli.test_backup import Moved, with_checksum
-from tests.harness import BUILD, GAMES, THOROUGH, Case, PairCase
+from tests.harness import BUILD, GAMES, THOROUGH, Case, PairCase, sweep
 from tests.linking import LinkCase
 from tests.mailing import GuestCase, body, reply
 
@@ -45,6 +45,7 @@ class TwoStores(Faulty, PairCase):
         self.assertEqual([state["ply"] for state in self.bob.json("sync")], [ply])
         self.agreed()
 
+    @sweep
     def test_move(self):
         for done in self.each_failure(self.alice, "move", "3", "--say", "hello"):
             if self.alice.json("status", "alice-bob")["ply"] == 0:
@@ -58,6 +59,7 @@ class TwoStores(Faulty, PairCase):
         self.alice.run("plan", "4", "3/9")
         return self.bob.json("move", "4")["code"]
 
+    @sweep
     def test_receive(self):
         code = self.plan_an_answer()
         for done in self.each_failure(self.alice, "receive", input=code):
@@ -65,6 +67,7 @@ class TwoStores(Faulty, PairCase):
                 self.assertEqual(self.alice.json("status", "alice-bob")["ply"], 3)
             self.check_catching_up(3)
 
+    @sweep
     def test_sync(self):
         self.plan_an_answer()
         for _ in self.each_failure(self.alice, "sync"):
@@ -114,6 +117,7 @@ class Disputed(Faulty, PairCase):
         saved.rename(looked)
         self.assertTrue(self.alice.json("sync")[0]["disputed"])
 
+    @sweep
     def test_a_claim_is_never_applied_without_the_notes_that_contradict_it(self):
         for _ in self.each_failure(self.alice, "sync"):
             self.alice.run("sync")
@@ -122,6 +126,7 @@ class Disputed(Faulty, PairCase):
             self.assertEqual([entry["kind"] for entry in state["log"]].count("remark"), 1)
 
 
+@sweep
 class Guest(Faulty, GuestCase):
     def test_a_reply_is_played_once_and_confirmed(self):
         self.drop(reply(self.invite(), "3\nhello"))
@@ -146,6 +151,7 @@ class Guest(Faulty, GuestCase):
             self.assertEqual(self.home.json("status", "alice-bob")["ply"], 1)
 
 
+@sweep
 class Links(Faulty, LinkCase):
     def each_failure(self, *command):
         """The relay, too, starts from the same messages."""
@@ -207,6 +213,7 @@ class Surroundings(Case):
         )
 
 
+@sweep
 class Backups(Moved, Faulty, PairCase):
     def test_loading_again_finishes_it(self):
         self.begin("--clock", "3d", "--webhook", self.receiver().url)

@@ -12,9 +12,9 @@ import time
 import zlib
 from pathlib import Path
 
+from tests.cli.test_faults import FAULTS
 from tests.cli.test_practice import TWO_WAYS
-from tests.faults.test_faults import FAULTS
-from tests.harness import ABOUT_TO_WIN, THOROUGH, PairCase
+from tests.harness import ABOUT_TO_WIN, THOROUGH, PairCase, sweep
 from tests.linking import PAGE, Holder, LinkCase, hash_of, unb64url
 
 # Saving a file is four steps, so a quick run still kills each save. `make torture` tries each
@@ -153,6 +153,7 @@ def last_line(script):
     return script.split(" => ")[0].split("; ")[-1]
 
 
+@sweep
 class Scripted(LinkCase, PairCase):
     def setUp(self):
         super().setUp()
