@@ -4,6 +4,7 @@ import base64
 import email
 import email.policy
 import email.utils
+import functools
 import html
 import re
 import socketserver
@@ -16,8 +17,14 @@ from tests.harness import Case, tls_context
 PASSWORD = "pass word:with/odd@letters"
 
 
+class CachingPolicy(email.policy.EmailPolicy):
+    """The default policy parses a header anew at each use, which is most of the cost of a mail."""
+
+    header_fetch_parse = staticmethod(functools.cache(email.policy.default.header_fetch_parse))
+
+
 def parse(raw):
-    return email.message_from_bytes(raw, policy=email.policy.default)
+    return email.message_from_bytes(raw, policy=CachingPolicy())
 
 
 def body(mail, kind="plain"):

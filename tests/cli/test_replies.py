@@ -1,5 +1,6 @@
 """Guests' replies, as people type them and mail programs wrap them. See tests/cases/replies."""
 
+import functools
 import html
 import json
 import random
@@ -38,12 +39,20 @@ def page_of(mail):
     return re.search(r"(?s)<body>(.*)</body>", body(mail, "html"))[1]
 
 
-def fill(template, mail, typed):
-    lines = body(mail).splitlines()
+@functools.cache
+def parts_of(mail):
+    """The lines to quote, and what stands for each placeholder."""
     parts = {"HTML": page_of(mail), "SUBJECT": mail["Subject"], "ID": mail["Message-ID"].strip()}
+    return body(mail).splitlines(), parts
+
+
+def fill(template, mail, typed):
+    lines, parts = parts_of(mail)
     for key, value in {**parts, "REPLY": typed}.items():
         template = template.replace("{{" + key + "}}", value)
-    return re.sub(r"(.*){{QUOTE}}", lambda m: "\n".join(m[1] + line for line in lines), template)
+    return re.sub(
+        r"(?m)^(.*){{QUOTE}}", lambda m: "\n".join(m[1] + line for line in lines), template
+    )
 
 
 def compose(case, mail):
