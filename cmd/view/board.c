@@ -1,26 +1,45 @@
 #include "cmd/view/board.h"
 
-#include "cmd/view/words.h"
-#include "core/text/columns.h"
-#include "core/text/text.h"
-
 /* In colour the board brings its own background, so it looks the same on any terminal. */
 #define FELT "48;5;65"
 static const char *const point_inks[2] = {"38;5;108;" FELT, "38;5;22;" FELT};
 static const char *const checker_inks[2] = {"1;38;5;16;48;5;231", "1;38;5;231;48;5;16"};
-static const char *const checkers[2][2] = {{"(w)", "[W]"}, {"(b)", "[B]"}}; /* by side, wall */
 
-enum { HALF = 12, POINT_ROWS = 3, NAME_COLUMNS = 22, NARROW_NAME_COLUMNS = 12 };
+/* By side, and then single or wall. */
+static const char *const checkers[2][2] = {{"(w)", "[W]"}, {"(b)", "[B]"}};
 
-typedef struct {
-    const char *top[3], *bottom[3]; /* left, middle, right */
-    const char *across, *down, *left, *up, *right;
-} Frame;
+enum {
+    HALF = 12,
+    POINT_ROWS = 3,
+    NAME_COLUMNS = 22,
+    NARROW_NAME_COLUMNS = 12,
+    GROUP_COLUMNS = 26 /* for one checker's moves */
+};
 
-static const Frame ascii_frame = {{"+", "+", "+"}, {"+", "+", "+"}, "-", "|", "<-", "^", "->"};
-static const Frame unicode_frame = {{"╭", "┬", "╮"}, {"╰", "┴", "╯"}, "─", "│", "←", "↑", "→"};
+/* The lines above and below the points: wide or narrow, and then in ASCII or Unicode. */
+static const struct {
+    const char *top, *bottom;
+} frames[2][2] = {
+    {{"    13  14  15  16  17  18     19  20  21  22  23  24\n"
+      "  +-------------------------++-------------------------+\n",
+      "  +-------------------------++-------------------------+\n"
+      "    12  11  10   9   8   7      6   5   4   3   2   1\n"},
+     {"    13  14  15  16  17  18     19  20  21  22  23  24\n"
+      "  ╭─────────────────────────┬┬─────────────────────────╮\n",
+      "  ╰─────────────────────────┴┴─────────────────────────╯\n"
+      "    12  11  10   9   8   7      6   5   4   3   2   1\n"}},
+    {{"   13 14 15 16 17 18   19 20 21 22 23 24\n"
+      "  +------------------++------------------+\n",
+      "  +------------------++------------------+\n"
+      "   12 11 10  9  8  7    6  5  4  3  2  1\n"},
+     {"   13 14 15 16 17 18   19 20 21 22 23 24\n"
+      "  ╭──────────────────┬┬──────────────────╮\n",
+      "  ╰──────────────────┴┴──────────────────╯\n"
+      "   12 11 10  9  8  7    6  5  4  3  2  1\n"}},
+};
 
-/* By half (top first), by parity of the point, by row from the edge. */
+/* The rows of a point from its base, for the top half and then the bottom. Those made of lines
+ * alternate, since they have no colour to tell neighbours apart. */
 static const char *const line_points[2][2][POINT_ROWS] = {
     {{"\\./", " . ", " . "}, {"\\:/", " : ", " : "}},
     {{"/.\\", " . ", " . "}, {"/:\\", " : ", " : "}},
@@ -28,119 +47,95 @@ static const char *const line_points[2][2][POINT_ROWS] = {
 static const char *const solid_points[2][POINT_ROWS] = {{"▜█▛", "▝█▘", " ┃ "},
                                                         {"▟█▙", "▗█▖", " ┃ "}};
 
-typedef struct {
-    Buffer *out;
-    Style style;
-    const Frame *frame;
-    const Position *position;
-    Move last;
-} Canvas;
-
-static int point_at(bool top, int column) {
-    return top ? HALF + 1 + column : HALF - column;
-}
-
-static void add_gap(const Canvas *canvas) {
-    if (!canvas->style.narrow)
-        style_add(canvas->out, canvas->style, FELT, " ");
-}
-
-static void add_cell(const Canvas *canvas, int point, int row) {
-    Side owner = position_owner(canvas->position, point);
-    bool wall = canvas->position->walls & point_bit(point), bottom = point <= HALF;
-    bool solid = canvas->style.colour && canvas->style.unicode;
-    int height = owner == NOBODY ? 0 : 1 + wall;
-    const char *ink = point_inks[point % 2];
-    const char *text = solid ? solid_points[bottom][row] : line_points[bottom][point % 2][row];
-    if (row < height) {
-        ink = checker_inks[owner];
-        text = checkers[owner][wall];
-    } else if (row == height && (point == canvas->last.from || point == canvas->last.to)) {
-        ink = "1;38;5;226;" FELT;
-        text = point == canvas->last.from ? " * " : bottom ? "vvv" : "^^^";
-    }
-    style_add(canvas->out, canvas->style, ink, text);
-}
-
-/* A row of POINT_ROWS is the empty middle of the board. */
-static void add_row(const Canvas *canvas, bool top, int row) {
-    buffer_printf(canvas->out, "%s ", row == POINT_ROWS ? canvas->frame->up : " ");
-    for (int column = 0; column < HALF; column++) {
-        if (column % QUADRANT_SIZE == 0) {
-            buffer_repeat(canvas->out, canvas->frame->down, column ? 2 : 1);
-            add_gap(canvas);
-        }
-        if (row == POINT_ROWS)
-            style_add(canvas->out, canvas->style, FELT, "   ");
-        else
-            add_cell(canvas, point_at(top, column), row);
-        add_gap(canvas);
-    }
-    buffer_add(canvas->out, canvas->frame->down);
-    if (row == 0 && !canvas->style.narrow)
-        buffer_printf(canvas->out, top ? " %s off" : " %s bar",
-                      top ? canvas->frame->right : canvas->frame->left);
-    buffer_add_char(canvas->out, '\n');
-}
-
-static void add_edge(const Canvas *canvas, const char *const corners[3]) {
-    int width = canvas->style.narrow ? 3 * QUADRANT_SIZE : 4 * QUADRANT_SIZE + 1;
-    buffer_printf(canvas->out, "  %s", corners[0]);
-    buffer_repeat(canvas->out, canvas->frame->across, width);
-    buffer_repeat(canvas->out, corners[1], 2);
-    buffer_repeat(canvas->out, canvas->frame->across, width);
-    buffer_printf(canvas->out, "%s\n", corners[2]);
-}
-
-static void add_numbers(const Canvas *canvas, bool top) {
-    int gap = !canvas->style.narrow;
-    for (int column = 0; column < HALF; column++) {
-        int before = column == 0 ? 3 + gap : column == QUADRANT_SIZE ? 3 + 2 * gap : 1 + gap;
-        buffer_printf(canvas->out, "%*s%2d", before, "", point_at(top, column));
-    }
-    buffer_add_char(canvas->out, '\n');
-}
-
 Move board_last_move(const Game *game) {
     const Ply *last = game_last_played(game);
     return last ? last->move : MOVE_PASS;
 }
 
+int board_height(const Position *position, int point) {
+    if (position->walls & point_bit(point))
+        return 2;
+    return position_owner(position, point) != NOBODY;
+}
+
+static void add_checker(Buffer *out, Style style, Side side, int height) {
+    style_add(out, style, checker_inks[side], checkers[side][height - 1]);
+}
+
+/* Rows count from the point's base. Row POINT_ROWS is the empty middle of the board. */
+static void add_cell(Buffer *out, Style style, const Position *position, Move last, int point,
+                     int row) {
+    int height = board_height(position, point);
+    bool bottom = point <= HALF;
+    if (row < height)
+        add_checker(out, style, position_owner(position, point), height);
+    else if (row == POINT_ROWS)
+        style_add(out, style, FELT, "   ");
+    else if (row == height && (point == last.from || point == last.to))
+        style_add(out, style, "1;38;5;226;" FELT,
+                  point == last.from ? " * "
+                  : bottom           ? "vvv"
+                                     : "^^^");
+    else
+        style_add(out, style, point_inks[point % 2],
+                  style.colour && style.unicode ? solid_points[bottom][row]
+                                                : line_points[bottom][point % 2][row]);
+}
+
+static void add_row(Buffer *out, Style style, const Position *position, Move last, bool top,
+                    int row) {
+    const char *rim = style.unicode ? "│" : "|", *up = style.unicode ? "↑ " : "^ ";
+    buffer_add(out, row == POINT_ROWS ? up : "  ");
+    for (int column = 0; column < HALF; column++) {
+        if (column % QUADRANT_SIZE == 0)
+            buffer_add(out, rim);
+        if (!style.narrow)
+            style_add(out, style, FELT, " ");
+        add_cell(out, style, position, last, top ? HALF + 1 + column : HALF - column, row);
+        if (column % QUADRANT_SIZE == QUADRANT_SIZE - 1) {
+            if (!style.narrow)
+                style_add(out, style, FELT, " ");
+            buffer_add(out, rim);
+        }
+    }
+    const char *off = style.unicode ? " → off" : " -> off";
+    const char *bar = style.unicode ? " ← bar" : " <- bar";
+    if (row == 0 && !style.narrow)
+        buffer_add(out, top ? off : bar);
+    buffer_add_char(out, '\n');
+}
+
 void board_draw(Buffer *out, Style style, const Position *position, Move last) {
-    const Canvas canvas = {out, style, style.unicode ? &unicode_frame : &ascii_frame, position,
-                           last};
-    add_numbers(&canvas, true);
-    add_edge(&canvas, canvas.frame->top);
+    STRING_SCOPE;
+    buffer_add(out, frames[style.narrow][style.unicode].top);
     for (int row = 0; row <= POINT_ROWS; row++)
-        add_row(&canvas, true, row);
+        add_row(out, style, position, last, true, row);
     for (int row = POINT_ROWS - 1; row >= 0; row--)
-        add_row(&canvas, false, row);
-    add_edge(&canvas, canvas.frame->bottom);
-    add_numbers(&canvas, false);
+        add_row(out, style, position, last, false, row);
+    buffer_add(out, frames[style.narrow][style.unicode].bottom);
 }
 
 void board_draw_row(Buffer *out, Style style, const Position *position) {
-    const char *bar = (style.unicode ? unicode_frame : ascii_frame).down;
+    const char *rim = style.unicode ? "│" : "|";
     for (int point = 1; point <= POINT_COUNT; point++) {
-        Side owner = position_owner(position, point);
-        bool wall = position->walls & point_bit(point);
+        int height = board_height(position, point);
         if (point == HALF + 1 && style_width(style) < PAGE_WIDTH)
-            buffer_printf(out, "%s\n", bar);
+            buffer_printf(out, "%s\n", rim);
         if (point % QUADRANT_SIZE == 1)
-            buffer_add(out, bar);
-        if (owner == NOBODY)
-            buffer_printf(out, "%2d ", point);
+            buffer_add(out, rim);
+        if (height > 0)
+            add_checker(out, style, position_owner(position, point), height);
         else
-            style_add(out, style, checker_inks[owner], checkers[owner][wall]);
+            buffer_printf(out, "%2d ", point);
     }
-    buffer_printf(out, "%s\n", bar);
+    buffer_printf(out, "%s\n", rim);
 }
 
 void board_draw_emoji(Buffer *out, const Position *position) {
-    static const char *const shapes[2][3] = {{"⚪", "⚫", "➖"}, {"⬜", "⬛", "➖"}};
+    /* By height, and then by side */
+    static const char *const shapes[3][3] = {{[NOBODY] = "➖"}, {"⚪", "⚫"}, {"⬜", "⬛"}};
     for (int point = 1; point <= POINT_COUNT; point++) {
-        bool wall = position->walls & point_bit(point);
-        buffer_add(out, shapes[wall][position_owner(position, point)]);
+        buffer_add(out, shapes[board_height(position, point)][position_owner(position, point)]);
         if (point % QUADRANT_SIZE == 0)
             buffer_printf(out, " %d-%d\n", point - QUADRANT_SIZE + 1, point);
     }
@@ -148,71 +143,66 @@ void board_draw_emoji(Buffer *out, const Position *position) {
         buffer_add(out, "A square is a wall.\n");
 }
 
-static void add_score(Buffer *out, Style style, const Game *game, Side side) {
-    const Position *position = game_position(game);
-    buffer_printf(out, "  bar %2d  score ", position->bar[side]);
-    if (position->last_scorer != side) {
-        buffer_printf(out, " %d\n", position->score[side]);
-        return;
-    }
-    style_add(out, style, INK_HIGHLIGHT, formatted("[%d]", position->score[side]));
-    if (!game_is_over(game))
-        buffer_add(out,
-                   style.narrow ? "\n      wins with the next point" : " wins with the next point");
-    buffer_add_char(out, '\n');
-}
-
 void board_add_scores(Buffer *out, Style style, const Header *header, const Game *game) {
+    const Position *position = game_position(game);
     int white = text_width(header->players[WHITE]), black = text_width(header->players[BLACK]);
     int width = white > black ? white : black;
     int limit = style.narrow ? NARROW_NAME_COLUMNS : NAME_COLUMNS;
     FOR_EACH_SIDE (side) {
+        bool scored_last = position->last_scorer == side;
         buffer_add(out, "  ");
-        style_add(out, style, checker_inks[side], checkers[side][false]);
+        add_checker(out, style, side, 1);
         buffer_add_char(out, ' ');
         text_add_column(out, header->players[side], width < limit ? width : limit);
-        add_score(out, style, game, side);
+        buffer_printf(out, "  bar %2d  score ", position->bar[side]);
+        if (scored_last)
+            style_add(out, style, INK_HIGHLIGHT, formatted("[%d]", position->score[side]));
+        else
+            buffer_printf(out, " %d", position->score[side]);
+        if (scored_last && !game_is_over(game))
+            buffer_printf(out, "%s wins with the next point", style.narrow ? "\n     " : "");
+        buffer_add_char(out, '\n');
     }
     text_add_wrapped(out, "  ", words_context(header, game), style_width(style));
 }
 
-typedef struct {
-    char text[40];
-} Group;
+void board_add_game(Buffer *out, Style style, const Header *header, const Game *game) {
+    board_draw(out, style, game_position(game), board_last_move(game));
+    buffer_add_char(out, '\n');
+    board_add_scores(out, style, header, game);
+}
 
-/* "  3/  7 8 [9] 10", where the brackets mark a move that builds a wall. */
-static Group group_text(const Position *position, int from, Points targets) {
-    Group group = {"bar/"};
-    if (from != BAR)
-        snprintf(group.text, sizeof group.text, "%3d/", from);
+/* "  3/ 7 8 [9] 10", where the brackets mark a move that builds a wall. */
+static const char *group_text(const Position *position, int from, Points targets) {
+    const char *text = from == BAR ? "bar/" : formatted("%3d/", from);
     for (; targets; targets &= targets - 1) {
         int to = first_point(targets);
-        size_t used = strlen(group.text), room = sizeof group.text - used;
         if (to == OFF)
-            snprintf(group.text + used, room, " off");
-        else
-            snprintf(group.text + used, room,
-                     position_owner(position, to) == NOBODY ? " %d" : " [%d]", to);
+            return formatted("%s off", text);
+        text = formatted(board_height(position, to) ? "%s [%d]" : "%s %d", text, to);
     }
-    return group;
+    return text;
 }
 
 void board_add_moves(Buffer *out, Style style, const Position *position) {
-    enum { GROUP_WIDTH = 26 };
-    int columns = style_width(style) < 2 * GROUP_WIDTH ? 1 : style_width(style) / GROUP_WIDTH;
+    int per_line = style_width(style) < 2 * GROUP_COLUMNS ? 1 : style_width(style) / GROUP_COLUMNS;
     int count = 0, padding = 0;
-    bool builds = false;
+    Points all_targets = 0;
     for (int from = BAR; from <= POINT_COUNT; from++) {
         Points targets = position_targets(position, position->turn, from);
         if (!targets)
             continue;
-        Group group = group_text(position, from, targets);
-        buffer_repeat(out, " ", count % columns ? padding : 2);
-        buffer_printf(out, "%s%s", group.text, ++count % columns ? "" : "\n");
-        padding = GROUP_WIDTH - (int)strlen(group.text);
-        builds |= (targets & position->held[position->turn]) != 0;
+        const char *group = group_text(position, from, targets);
+        if (count % per_line == 0)
+            buffer_add(out, count > 0 ? "\n  " : "  ");
+        else
+            buffer_repeat(out, " ", padding);
+        buffer_add(out, group);
+        padding = GROUP_COLUMNS - (int)strlen(group);
+        all_targets |= targets;
+        count++;
     }
-    buffer_add(out, count == 0 ? "  pass\n" : count % columns ? "\n" : "");
-    if (builds)
+    buffer_add(out, count > 0 ? "\n" : "  pass\n");
+    if (all_targets & position->held[position->turn])
         buffer_add(out, "  [ ] builds a wall\n");
 }

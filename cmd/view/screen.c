@@ -1,48 +1,50 @@
 #include "cmd/view/screen.h"
 
-#include "cmd/view/board.h"
-#include "cmd/view/words.h"
 #include "core/base/scan.h"
-#include "core/rules/notation.h"
-#include "core/text/columns.h"
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
 #include "store/match/seat.h"
 #include "store/match/unread.h"
 
-enum { EARLY_PLIES = 1 };
-
-void screen_add_board(Buffer *out, Style style, const Header *header, const Game *game) {
-    board_draw(out, style, game_position(game), board_last_move(game));
-    buffer_add_char(out, '\n');
-    board_add_scores(out, style, header, game);
-}
-
-void screen_add_sentence(Buffer *out, Style style, const char *sentence) {
-    text_add_wrapped(out, "", sentence, style_width(style));
-}
+enum { EARLY_PLIES = 1, RECENT_REMARKS = 3, UNREAD_BYTES = 6000 };
 
 const char *screen_command(Style style, const char *command, const StoredMatch *match) {
-    return style.at_prompt ? formatted("%s", command)
-                           : formatted("grasshopper %s %s", command, match->name);
+    return style.at_prompt ? command : formatted("grasshopper %s %s", command, match->name);
 }
 
 const char *screen_standing(const StoredMatch *match) {
-    return stored_is_deadlocked(match) && !game_is_over(&match->game)
-               ? formatted("The match is disputed.")
-               : words_standing(&match->copy.log.header, &match->game);
+    if (stored_is_deadlocked(match) && !game_is_over(&match->game))
+        return "The match is disputed.";
+    return words_standing(stored_header(match), &match->game);
 }
 
-static void add_offer(Buffer *out, Style style, const StoredMatch *match, OfferKind offer,
-                      Side seat) {
-    Side other = opponent(seat);
-    screen_add_sentence(out, style,
-                        words_offer(&match->copy.log.header, &match->game, offer, seat));
-    if (role_plays(match->role, other))
-        buffer_printf(out, "  %s accept|decline%s%s\n",
-                      screen_command(style, offer_name(offer), match),
-                      role_plays(match->role, seat) ? " --as " : "",
-                      role_plays(match->role, seat) ? side_name(other) : "");
+const char *screen_clock(const char *joint, const StoredMatch *match) {
+    const Game *game = &match->game;
+    Time now = match->now, deadline = game_deadline(game), claimable = deadline + CLAIM_GRACE;
+    bool is_overdue = deadline && deadline <= now;
+    if (is_overdue && seat_of_user(match) == game_turn(game) && !game_paused_until(game, now))
+        return formatted("%sOverdue: move now. Your opponent can claim %s %s.", joint,
+                         now < claimable ? "from" : "since", words_deadline(claimable));
+    if (is_overdue && role_seat(match->role) == opponent(game_turn(game)))
+        claimable = stored_claimable_at(match, IGNORED);
+    return words_clock_with_claim(joint, game, now, claimable);
+}
+
+/* Advice */
+
+static void add_offers(Buffer *out, Style style, const StoredMatch *match) {
+    for (OfferKind offer = 0; offer < OFFER_KIND_COUNT; offer++)
+        FOR_EACH_SIDE (seat) {
+            if (!match->game.open[offer][seat])
+                continue;
+            const char *as = formatted(" --as %s", side_name(opponent(seat)));
+            style_add_sentence(out, style, "%s",
+                               words_offer(stored_header(match), &match->game, offer, seat));
+            if (role_plays(match->role, opponent(seat)))
+                buffer_printf(out, "  %s accept|decline%s\n",
+                              screen_command(style, offer_name(offer), match),
+                              match->role == ROLE_BOTH ? as : "");
+        }
 }
 
 static void add_dispute(Buffer *out, Style style, const StoredMatch *match) {
@@ -50,12 +52,10 @@ static void add_dispute(Buffer *out, Style style, const StoredMatch *match) {
     Entry entry = {opponent(role_seat(match->role)), .kind = ENTRY_CLAIM};
     if (match->dispute.entry <= log->chains[entry.seat].length)
         entry = *match_entry(log, entry.seat, match->dispute.entry);
-    screen_add_sentence(
-        out, style,
-        formatted("Disputed: %s That is not applied here, since %s.%s",
-                  words_entry(&log->header, &match->game, &entry),
-                  words_dispute(match->dispute.kind),
-                  stored_is_deadlocked(match) ? "" : " Your clock still runs, so move in time."));
+    style_add_sentence(
+        out, style, "Disputed: %s That is not applied here, since %s.%s",
+        words_entry(&log->header, &match->game, &entry), words_dispute(match->dispute.kind),
+        stored_is_deadlocked(match) ? "" : " Your clock still runs, so move in time.");
     if (stored_is_in_event(match))
         buffer_add(out, "The organiser decides it; until then it counts for nobody.\n");
     else if (!game_is_over(&match->game) && !match->ledger.next.awaits_rematch)
@@ -63,82 +63,37 @@ static void add_dispute(Buffer *out, Style style, const StoredMatch *match) {
     buffer_printf(out, "To accept their result: %s\n", screen_command(style, "resign", match));
 }
 
-/* An opponent's store may know less than ours, and then goes by the dates alone. */
-static void add_earlier_deadline(Buffer *out, Style style, const StoredMatch *match) {
-    Time by_dates = game_deadline(&match->copy.game);
+static void add_clock_advice(Buffer *out, Style style, const StoredMatch *match) {
+    const Game *game = &match->game;
+    Time by_dates = game_deadline(&match->copy.game), changed = match_last_change(&match->copy.log);
+    /* The opponent's store may know less than ours, and then it goes by the dates alone. */
     if (seat_of_peer(match) != NOBODY && stored_awaits_move(match) && by_dates &&
-        by_dates + CLAIM_GRACE < game_deadline(&match->game))
-        screen_add_sentence(out, style,
-                            formatted("By the dates in the turns alone, your deadline is %s. Your "
-                                      "opponent may go by that, so move soon.",
-                                      words_zoned_time(by_dates).text));
-}
-
-static void add_open_questions(Buffer *out, Style style, const StoredMatch *match) {
-    Time now = time_now();
-    for (OfferKind offer = 0; offer < OFFER_KIND_COUNT && !stored_is_deadlocked(match); offer++)
-        FOR_EACH_SIDE (seat)
-            if (match->game.open[offer][seat])
-                add_offer(out, style, match, offer, seat);
-    if (match->dispute.kind && !match->ledger.next.superseded)
-        add_dispute(out, style, match);
-    add_earlier_deadline(out, style, match);
+        by_dates + CLAIM_GRACE < game_deadline(game))
+        style_add_sentence(out, style,
+                           "By the dates in the turns alone, your deadline is %s. Your opponent "
+                           "may go by that, so move soon.",
+                           words_deadline(by_dates));
     if (stored_may_claim(match))
         buffer_printf(out, "To win on time%s: %s\n",
                       stored_can_vouch(match) ? "" : ", if they got your last turn",
                       screen_command(style, "claim", match));
-    if (game_is_won_on_time(&match->game) && !match->ledger.next.superseded && match->role &&
-        !game_has_next_game(&match->game) && !stored_is_in_event(match) &&
+    if (game_is_won_on_time(game) && stored_has_result(match) && match->role &&
+        !game_has_next_game(game) && !stored_is_in_event(match) &&
         !match->ledger.next.awaits_rematch)
         buffer_printf(out, "To play on instead: %s --continue\n",
                       screen_command(style, "rematch", match));
-    if (stored_is_live(match) && match_last_change(&match->copy.log) > now + CLOCK_TOLERANCE)
+    if (stored_is_live(match) && changed > time_now() + CLOCK_TOLERANCE)
         buffer_printf(out, "Warning: the last entry is dated %s, so a clock is wrong.\n",
-                      words_zoned_time(match_last_change(&match->copy.log)).text);
+                      words_deadline(changed));
 }
 
-bool screen_has_fingerprint(const StoredMatch *match) {
-    return stored_is_remote(match) && role_seat(match->role) != NOBODY &&
-           !match->ledger.keys.is_known && match->game.phase == PHASE_PLAYING;
-}
-
-static void add_fingerprint(Buffer *out, Style style, const StoredMatch *match) {
-    if (screen_has_fingerprint(match))
-        screen_add_sentence(
-            out, style,
-            formatted("Fingerprint %s: %s should see the same. 'contact show' has it too.",
-                      fingerprint_of(match->copy.signatures).text,
-                      match->copy.log.header.players[opponent(role_seat(match->role))]));
-}
-
-static void add_warnings(Buffer *out, Style style, const StoredMatch *match, const char *other) {
-    bool is_early = match->game.ply <= EARLY_PLIES || screen_has_fingerprint(match);
-    const char *new_key =
-        formatted("Warning: %s has a NEW KEY since your last match. That is a new "
-                  "machine, or someone else; ask, in some other way than this one.",
-                  other);
-    if (stored_is_behind(match) && !match->ledger.next.superseded) {
-        screen_add_sentence(
-            out, style,
-            formatted("Warning: " BEHIND_MESSAGE
-                      ". To catch up, ask %s for the output of this, and receive it:",
-                      other));
-        buffer_add(out, "  grasshopper code --all\n");
-    } else if (match->ledger.conflict.warning[0] && !match->ledger.next.superseded) {
-        screen_add_sentence(out, style, formatted("Warning: %s", match->ledger.conflict.warning));
-    }
-    if (match->ledger.conflict.has_claim && !match->ledger.next.superseded)
-        screen_add_sentence(out, style,
-                            formatted("Disputed: in the other history, %s claims a win on time. "
-                                      "That is not applied here.",
-                                      other));
-    if (is_early && match->ledger.keys.is_new)
-        screen_add_sentence(out, style, new_key);
+static void add_conflict(Buffer *out, Style style, const Ledger *ledger) {
+    if (ledger->conflict.warning[0])
+        style_add_sentence(out, style, "Warning: %s", ledger->conflict.warning);
 }
 
 static void add_observer_advice(Buffer *out, Style style, const StoredMatch *match) {
-    if (match->ledger.conflict.warning[0])
-        screen_add_sentence(out, style, formatted("Warning: %s", match->ledger.conflict.warning));
+    add_conflict(out, style, &match->ledger);
     if (!stored_is_remote(match))
         buffer_add(out, "You observe this match. Nobody has signed it.\n");
     else if (!stored_is_live(match) || stored_has_source(match))
@@ -150,92 +105,225 @@ static void add_observer_advice(Buffer *out, Style style, const StoredMatch *mat
                       screen_command(style, "route", match));
 }
 
-static void add_invitation(Buffer *out, Style style, const StoredMatch *match) {
+bool screen_has_fingerprint(const StoredMatch *match) {
+    return stored_is_remote(match) && role_seat(match->role) != NOBODY &&
+           !match->ledger.keys.is_known && match->game.phase == PHASE_PLAYING;
+}
+
+static const char *opponent_name(const StoredMatch *match) {
+    return stored_header(match)->players[opponent(role_seat(match->role))];
+}
+
+/* What is wrong with the opponent's copy of the match, or with their key. */
+static void add_opponent_warnings(Buffer *out, Style style, const StoredMatch *match) {
+    const Ledger *ledger = &match->ledger;
+    if (!ledger->next.superseded) {
+        if (stored_is_behind(match)) {
+            style_add_sentence(out, style,
+                               "Warning: " BEHIND_MESSAGE
+                               ". To catch up, ask %s for the output of this, and receive it:",
+                               opponent_name(match));
+            buffer_add(out, "  grasshopper code --all\n");
+        } else {
+            add_conflict(out, style, ledger);
+        }
+        if (ledger->conflict.has_claim)
+            style_add_sentence(out, style,
+                               "Disputed: in the other history, %s claims a win on time. That is "
+                               "not applied here.",
+                               opponent_name(match));
+    }
+    if (ledger->keys.is_new && (match->game.ply <= EARLY_PLIES || screen_has_fingerprint(match)))
+        style_add_sentence(out, style,
+                           "Warning: %s has a NEW KEY since your last match. That is a new "
+                           "machine, or someone else; ask, in some other way than this one.",
+                           opponent_name(match));
+}
+
+/* What the opponent has asked for: that we accept their invitation, or use their route. */
+static void add_requests(Buffer *out, Style style, const StoredMatch *match) {
     const char *offered = match->ledger.reply.offered.text;
-    bool invited = match->game.phase == PHASE_INVITED && stored_awaits_us(match);
-    const char *instead = "";
-    Route outdated;
-    if (route_from_spec(&outdated, match->ledger.reply.outdated.text, IGNORED))
-        instead = formatted("in place of\n  %s\n", route_label(&outdated).text);
     scan_text(&offered, "mail+"); /* which would look like part of the address */
-    if (invited && offered[0])
-        buffer_printf(out, "If you accept, your turns will be sent to\n  %s\n", offered);
-    else if (offered[0] && stored_is_live(match))
-        buffer_printf(out,
-                      "Your opponent asks for your turns to be sent to\n  %s\n%s"
-                      "To agree: %s add --offered\n",
-                      offered, instead, screen_command(style, "route", match));
-    if (invited)
+    if (match->game.phase == PHASE_INVITED && stored_awaits_us(match)) {
+        if (offered[0])
+            buffer_printf(out, "If you accept, your turns will be sent to\n  %s\n", offered);
         buffer_printf(out, "To play as %s: %s\nTo refuse: %s\n",
-                      match->copy.log.header.players[role_seat(match->role)],
+                      stored_header(match)->players[role_seat(match->role)],
                       screen_command(style, "accept", match),
                       screen_command(style, "decline", match));
+    } else if (offered[0] && stored_is_live(match)) {
+        Route outdated;
+        buffer_printf(out, "Your opponent asks for your turns to be sent to\n  %s\n", offered);
+        if (route_from_spec(&outdated, match->ledger.reply.outdated.text, IGNORED))
+            buffer_printf(out, "in place of\n  %s\n", route_label(&outdated).text);
+        buffer_printf(out, "To agree: %s add --offered\n", screen_command(style, "route", match));
+    }
 }
 
 void screen_add_advice(Buffer *out, Style style, const StoredMatch *match) {
-    Side seat = role_seat(match->role);
-    add_open_questions(out, style, match);
-    if (match->ledger.next.superseded)
+    const Ledger *ledger = &match->ledger;
+    bool is_remote = stored_is_remote(match);
+    if (!stored_is_deadlocked(match))
+        add_offers(out, style, match);
+    if (match->dispute.kind && !ledger->next.superseded)
+        add_dispute(out, style, match);
+    add_clock_advice(out, style, match);
+    if (ledger->next.superseded)
         buffer_add(out, "This match goes on in a rematch.\n");
-    else if (match->ledger.next.awaits_rematch)
+    else if (ledger->next.awaits_rematch)
         buffer_add(
             out,
             "You have offered to go on in a rematch. Until it is accepted, this match stands.\n");
-    if (stored_awaits_next_game(match) && stored_is_remote(match) && !stored_owes_next_game(match))
-        screen_add_sentence(
-            out, style,
-            formatted("The next game begins when %s has this result.",
-                      match->copy.log.header.players[opponent(match->game.ended_by)]));
+    if (is_remote && stored_awaits_next_game(match) && !stored_owes_next_game(match))
+        style_add_sentence(out, style, "The next game begins when %s has this result.",
+                           stored_header(match)->players[opponent(match->game.ended_by)]);
     if (stored_lacks_key(match))
         buffer_add(out, "Warning: the signing key of this match is missing, so no turn is taken "
                         "in,\nand your clock may be running. Restore the key to play.\n");
-    if (match->signs && !match->role && stored_is_remote(match))
+    if (is_remote && match->signs && !match->role)
         buffer_add(out, "This store hosts the game for the event; you have no seat in it.\n");
-    if (match->ledger.is_observed)
+    if (ledger->is_observed)
         add_observer_advice(out, style, match);
-    if (!stored_is_remote(match) || seat == NOBODY)
+    if (is_remote && role_seat(match->role) != NOBODY) {
+        add_opponent_warnings(out, style, match);
+        add_requests(out, style, match);
+    }
+}
+
+/* The latest news */
+
+bool screen_has_room_for_unread(const StoredMatch *match) {
+    size_t bytes = 0;
+    for (const Entry *entry = NULL; (entry = unread_next_remark(match, entry));)
+        bytes += strlen(entry->text) + PAGE_WIDTH / 2;
+    return bytes <= UNREAD_BYTES;
+}
+
+/* Whether the entry came with the last move, or after it. */
+static bool is_recent(const Game *game, const Entry *entry) {
+    const Ply *last = game_last_played(game);
+    if (!last)
+        return true;
+    Side mover = game->line[last - game->plies].turn;
+    return (entry->seat == mover ? entry->number : entry->seen) >= last->entry;
+}
+
+/* The next entry after `done` whose remark is recent or unread; or NULL. */
+static const Entry *next_remark(const StoredMatch *match, EntryCounts *done) {
+    const Match *log = &match->copy.log;
+    for (const Entry *entry; (entry = match_next(log, *done, match_counts(log)));) {
+        done->of[entry->seat]++;
+        bool is_applied = entry->number <= match->game.taken.of[entry->seat];
+        if (entry->text &&
+            (unread_has(match, entry) || (is_applied && is_recent(&match->game, entry))))
+            return entry;
+    }
+    return NULL;
+}
+
+/* Adds the last few remarks, and all unread ones unless they are a flood. Those from before the
+ * last move go to `earlier`, so that nobody takes them for a comment on that move. */
+static void add_remarks(Buffer *earlier, Buffer *recent, Style style, const StoredMatch *match) {
+    unsigned left = 0, hidden = 0;
+    bool has_room = screen_has_room_for_unread(match);
+    EntryCounts counted = {0}, done = {0};
+    while (next_remark(match, &counted))
+        left++;
+    for (const Entry *entry; (entry = next_remark(match, &done)); left--)
+        if (left > RECENT_REMARKS && !(has_room && unread_has(match, entry)))
+            hidden++;
+        else
+            text_add_wrapped(is_recent(&match->game, entry) ? recent : earlier, "  ",
+                             words_remark(stored_header(match), entry), style_width(style));
+    if (hidden > 0)
+        buffer_printf(recent, "  (%u more in the log)\n", hidden);
+}
+
+/* Tells of the user's moves that the opponent had not seen when they granted a takeback. */
+static void add_void_moves(Buffer *out, Style style, const StoredMatch *match) {
+    const Match *log = &match->copy.log;
+    Side seat = role_seat(match->role);
+    unsigned granted = match->game.rewound[opponent(seat)];
+    if (!stored_is_remote(match) || seat == NOBODY || !granted)
         return;
-    add_warnings(out, style, match, match->copy.log.header.players[opponent(seat)]);
-    add_invitation(out, style, match);
+    const Entry *grant = match_entry(log, opponent(seat), granted);
+    for (unsigned n = grant->seen + 1; n <= log->chains[seat].length; n++) {
+        const Entry *entry = match_entry(log, seat, n);
+        if (entry->kind == ENTRY_MOVE && entry->seen < granted && match->game.rewound[seat] < n)
+            style_add_sentence(out, style, "Your %s crossed it in the post, and is void.",
+                               move_text(entry->move).text);
+    }
+}
+
+/* Tells of a declined offer, if only remarks have followed it. */
+static void add_refusal(Buffer *out, Style style, const StoredMatch *match) {
+    const Entry *last = NULL;
+    EntryCounts done = {0};
+    for (const Entry *entry; (entry = match_next(&match->copy.log, done, match->game.taken));) {
+        done.of[entry->seat]++;
+        if (entry->kind != ENTRY_REMARK)
+            last = entry;
+    }
+    if (last && (last->kind == ENTRY_DRAW_DECLINE || last->kind == ENTRY_TAKEBACK_DECLINE))
+        style_add_sentence(out, style, "%s", words_entry(stored_header(match), &match->game, last));
 }
 
 void screen_add_match(Buffer *out, Style style, const StoredMatch *match) {
+    const Header *header = stored_header(match);
     const Game *game = &match->game;
-    AUTO(Buffer) folded = {0};
+    AUTO(Buffer) earlier = {0}, recent = {0}, standing = {0}, advice = {0};
     style_add(out, style, INK_BOLD, match->name);
     buffer_printf(out, ", ply %u\n\n", game->ply);
-    screen_add_board(out, style, &match->copy.log.header, game);
+    board_add_game(out, style, header, game);
     buffer_add_char(out, '\n');
     if (game->phase == PHASE_INVITED)
-        screen_add_sentence(out, style, words_start(&match->copy.log.header));
-    screen_add_latest(out, style, match);
-    screen_add_sentence(&folded, style, screen_standing(match));
-    style_add(out, style, INK_BOLD, buffer_text(&folded));
-    buffer_release(&folded);
-    screen_add_sentence(out, style, screen_clock("", match));
+        style_add_sentence(out, style, "%s", words_start(header));
+
+    add_remarks(&earlier, &recent, style, match);
+    if (earlier.length > 0)
+        buffer_printf(out, "Said earlier:\n%s", earlier.data);
+    if (game->just_rewound) {
+        buffer_add(out, "A takeback has been granted.\n");
+        add_void_moves(out, style, match);
+    } else {
+        style_add_sentence(out, style, "%s", words_last_move(header, game));
+    }
+    add_refusal(out, style, match);
+    buffer_add(out, buffer_text(&recent));
+
+    style_add_sentence(&standing, style, "%s", screen_standing(match));
+    style_add(out, style, INK_BOLD, standing.data);
+    style_add_sentence(out, style, "%s", screen_clock("", match));
     if (stored_awaits_move(match))
         board_add_moves(out, style, game_position(game));
-    screen_add_advice(&folded, style, match);
-    add_fingerprint(&folded, style, match);
-    if (folded.length > 0)
-        buffer_printf(out, "\n%s", buffer_text(&folded));
+
+    screen_add_advice(&advice, style, match);
+    if (screen_has_fingerprint(match))
+        style_add_sentence(&advice, style,
+                           "Fingerprint %s: %s should see the same. 'contact show' has it too.",
+                           fingerprint_of(match->copy.signatures).text, opponent_name(match));
+    if (advice.length > 0)
+        buffer_printf(out, "\n%s", advice.data);
 }
 
+/* Deliveries */
+
 const char *screen_route(const StoredMatch *match, const RouteState *state) {
-    unsigned owed = delivery_count_pending(match, state);
-    bool has_problem = state->problem[0] && (owed || state->disabled || state->bounced);
-    const char *standing = formatted("%u notice%s not delivered", owed, plural(owed));
+    unsigned pending = delivery_count_pending(match, state);
+    const char *standing = "delivered";
     if (delivery_is_unwanted(match, state))
-        standing = formatted("your guest has asked for no more mail");
+        standing = "your guest has asked for no more mail";
     else if (match->ledger.is_observed && route_type(&state->route)->two_way)
-        standing = formatted("only read");
+        standing = "only read";
     else if (delivery_has_lapsed(match, state))
-        standing =
-            formatted("not delivered (the server has forgotten it, and no receipt has come)");
-    else if (!owed)
-        standing = formatted(state->bounced    ? "not delivered"
-                             : state->disabled ? "switched off"
-                                               : "delivered");
+        standing = "not delivered (the server has forgotten it, and no receipt has come)";
+    else if (pending)
+        standing = formatted("%u notice%s not delivered", pending, plural(pending));
+    else if (state->bounced)
+        standing = "not delivered";
+    else if (state->disabled)
+        standing = "switched off";
+    bool has_problem = state->problem[0] && (pending || state->disabled || state->bounced);
     return formatted(has_problem ? "%s: %s (%s)" : "%s: %s", route_label(&state->route).text,
                      standing, state->problem);
 }
@@ -250,30 +338,30 @@ const char *screen_link(const StoredMatch *match, LinkKind kind) {
                      problem);
 }
 
+void screen_add_routes(Buffer *out, Style style, const StoredMatch *match, bool pending_too) {
+    FOR_EACH (route, &match->ledger.routes)
+        if (pending_too || !delivery_count_pending(match, route))
+            style_add_sentence(out, style, "%s", screen_route(match, route));
+    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
+        if (linked_is_relayed(match, kind) && (pending_too || !linked_is_pending(match, kind)))
+            style_add_sentence(out, style, "%s", screen_link(match, kind));
+}
+
 const char *screen_delivery(const StoredMatch *match) {
     Side seat = role_seat(match->role);
-    bool remote = stored_is_remote(match);
-    if (remote && (seat == NOBODY || !match->copy.signatures[seat].key.text[0]))
+    bool is_remote = stored_is_remote(match);
+    if (is_remote && (seat == NOBODY || !match->copy.signatures[seat].key.text[0]))
         return NULL;
     if (delivery_is_confirmed(match))
         return "the opponent has it";
     if (match->ledger.routes.count == 0 && !linked_is_relayed(match, LINK_GUEST))
-        return remote ? "not delivered" : NULL;
+        return is_remote ? "not delivered" : NULL;
     return delivery_needs_sending(match) || delivery_has_bounced(match) ? "not delivered"
                                                                         : "delivered";
 }
 
-void screen_add_routes(Buffer *out, Style style, const StoredMatch *match, bool owed_too) {
-    const RouteState *routes = match->ledger.routes.items;
-    for (size_t i = 0; i < match->ledger.routes.count; i++)
-        if (owed_too || !delivery_count_pending(match, &routes[i]))
-            screen_add_sentence(out, style, screen_route(match, &routes[i]));
-    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
-        if (linked_is_relayed(match, kind) && (owed_too || !linked_is_pending(match, kind)))
-            screen_add_sentence(out, style, screen_link(match, kind));
-}
-
 void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match) {
+    const Game *game = &match->game;
     const char *delivery = screen_delivery(match);
     Error why = {0};
     if (delivery)
@@ -282,14 +370,13 @@ void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match) {
     if (delivery_needs_sending(match))
         buffer_printf(out, "Try again with: %s\n", screen_command(style, "send", match));
     if (!stored_claimable_at(match, &why) && why.code == ERR_UNREACHED)
-        screen_add_sentence(out, style,
-                            formatted("No win on time can be claimed, since %s.", why.message));
-    if (game_awaits_overdue(&match->game) && why.code == ERR_TOO_EARLY &&
-        role_plays(match->role, opponent(game_turn(&match->game))) &&
-        match->now >= game_deadline(&match->game) + CLAIM_GRACE)
-        screen_add_sentence(out, style,
-                            formatted("No win on time can be claimed, since " OVERDUE_MESSAGE
-                                      ". If that lasts, ask for a ruling."));
+        style_add_sentence(out, style, "No win on time can be claimed, since %s.", why.message);
+    if (game_awaits_overdue(game) && why.code == ERR_TOO_EARLY &&
+        role_plays(match->role, opponent(game_turn(game))) &&
+        match->now >= game_deadline(game) + CLAIM_GRACE)
+        style_add_sentence(out, style,
+                           "No win on time can be claimed, since " OVERDUE_MESSAGE
+                           ". If that lasts, ask for a ruling.");
     if (!delivery || seat_of_peer(match) == NOBODY)
         return;
     if (delivery_is_confirmed(match))
@@ -299,116 +386,4 @@ void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match) {
                       "Your last turn: not delivered, unless you have passed on its code.\n"
                       "  %s\n",
                       screen_command(style, "code", match));
-}
-
-const char *screen_clock(const char *joint, const StoredMatch *match) {
-    const Game *game = &match->game;
-    bool is_overdue = game_deadline(game) && game_deadline(game) <= match->now;
-    Time claimable = game_deadline(game) + CLAIM_GRACE;
-    if (is_overdue && seat_of_user(match) == game_turn(game) &&
-        !game_paused_until(game, match->now))
-        return formatted("%sOverdue: move now. Your opponent can claim %s %s.", joint,
-                         match->now < claimable ? "from" : "since",
-                         words_zoned_time(claimable).text);
-    if (!is_overdue || role_seat(match->role) != opponent(game_turn(game)))
-        return words_clock(joint, game, match->now);
-    return words_clock_with_claim(joint, game, match->now, stored_claimable_at(match, IGNORED));
-}
-
-/* The part of a match's screen that tells what has happened last. */
-
-enum { RECENT_REMARKS = 3, UNREAD_BYTES = 6000 };
-
-/* Whether the entry came with the last move, or after it. */
-static bool is_recent(const Game *game, const Entry *entry) {
-    const Ply *last = game_last_played(game);
-    if (!last)
-        return true;
-    Side mover = game->line[last - game->plies].turn;
-    return (entry->seat == mover ? entry->number : entry->seen) >= last->entry;
-}
-
-static void add_last_move(Buffer *out, Style style, const Header *header, const Game *game) {
-    if (game->just_rewound)
-        buffer_add(out, "A takeback has been granted.\n");
-    else
-        screen_add_sentence(out, style, words_last_move(header, game));
-}
-
-/* Our moves that the takeback had not seen. */
-static void add_void_moves(Buffer *out, Style style, const StoredMatch *match) {
-    Side seat = role_seat(match->role);
-    const Match *log = &match->copy.log;
-    if (!stored_is_remote(match) || seat == NOBODY || !match->game.just_rewound)
-        return;
-    unsigned granted = match->game.rewound[opponent(seat)];
-    const Entry *grant = granted ? match_entry(log, opponent(seat), granted) : NULL;
-    for (unsigned n = grant ? grant->seen + 1 : MAX_ENTRIES; n <= log->chains[seat].length; n++) {
-        const Entry *entry = match_entry(log, seat, n);
-        if (entry->kind == ENTRY_MOVE && entry->seen < granted && match->game.rewound[seat] < n)
-            screen_add_sentence(out, style,
-                                formatted("Your %s crossed it in the post, and is void.",
-                                          move_text(entry->move).text));
-    }
-}
-
-static void add_refusal(Buffer *out, Style style, const StoredMatch *match) {
-    const Entry *last = NULL;
-    EntryCounts done = {{0}};
-    for (const Entry *entry; (entry = match_next(&match->copy.log, done, match->game.taken));
-         done.of[entry->seat]++)
-        last = entry->kind == ENTRY_REMARK ? last : entry;
-    if (last && (last->kind == ENTRY_DRAW_DECLINE || last->kind == ENTRY_TAKEBACK_DECLINE))
-        screen_add_sentence(out, style, words_entry(&match->copy.log.header, &match->game, last));
-}
-
-bool screen_has_room_for_unread(const StoredMatch *match) {
-    size_t bytes = 0;
-    for (const Entry *entry = NULL; (entry = unread_next_remark(match, entry));)
-        bytes += strlen(entry->text) + PAGE_WIDTH / 2;
-    return bytes <= UNREAD_BYTES;
-}
-
-/* The next entry whose remark is recent or unread; or NULL. */
-static const Entry *next_remark(const StoredMatch *match, EntryCounts *done) {
-    const Match *log = &match->copy.log;
-    for (const Entry *entry; (entry = match_next(log, *done, match_counts(log)));) {
-        bool is_applied = ++done->of[entry->seat] <= match->game.taken.of[entry->seat];
-        if (entry->text &&
-            (unread_has(match, entry) || (is_applied && is_recent(&match->game, entry))))
-            return entry;
-    }
-    return NULL;
-}
-
-/* The last few, and all that are unread unless they are a flood. Those from before the last move
- * go to `earlier`, lest they be taken for a comment on it. */
-static void add_remarks(Buffer *earlier, Buffer *recent, Style style, const StoredMatch *match) {
-    unsigned left = 0, hidden = 0;
-    bool has_room = screen_has_room_for_unread(match);
-    for (EntryCounts done = {{0}}; next_remark(match, &done);)
-        left++;
-    EntryCounts done = {{0}};
-    for (const Entry *entry; (entry = next_remark(match, &done)); left--) {
-        const char *remark = words_remark(&match->copy.log.header, entry);
-        if (left > RECENT_REMARKS && !(has_room && unread_has(match, entry)))
-            hidden++;
-        else if (is_recent(&match->game, entry))
-            text_add_wrapped(recent, "  ", remark, style_width(style));
-        else
-            text_add_wrapped(earlier, "  ", remark, style_width(style));
-    }
-    if (hidden > 0)
-        buffer_printf(recent, "  (%u more in the log)\n", hidden);
-}
-
-void screen_add_latest(Buffer *out, Style style, const StoredMatch *match) {
-    AUTO(Buffer) earlier = {0}, recent = {0};
-    add_remarks(&earlier, &recent, style, match);
-    if (earlier.length > 0)
-        buffer_printf(out, "Said earlier:\n%s", buffer_text(&earlier));
-    add_last_move(out, style, &match->copy.log.header, &match->game);
-    add_void_moves(out, style, match);
-    add_refusal(out, style, match);
-    buffer_add(out, buffer_text(&recent));
 }

@@ -1,13 +1,11 @@
 #include "cmd/view/style.h"
 
 #include "core/base/scan.h"
+#include "core/text/columns.h"
 #include "core/text/text.h"
 
 void style_add(Buffer *out, Style style, const char *ink, const char *text) {
-    if (style.colour)
-        buffer_printf(out, "\033[%sm%s\033[0m", ink, text);
-    else
-        buffer_add(out, text);
+    buffer_add(out, style.colour ? formatted("\033[%sm%s\033[0m", ink, text) : text);
 }
 
 int style_width(Style style) {
@@ -16,85 +14,80 @@ int style_width(Style style) {
     return style.narrow ? NARROW_WIDTH : PAGE_WIDTH;
 }
 
+void style_add_sentence(Buffer *out, Style style, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    text_add_wrapped(out, "", formatted_from(format, args), style_width(style));
+    va_end(args);
+}
+
 /* Fitting lines to a terminal */
 
-typedef struct {
-    const char *start, *end;
-} Span;
-
-static int width_of(Span span) {
+/* The columns that the text up to `end` takes. Colour sequences take none. */
+static int width_of(const char *text, const char *end) {
     int width = 0;
-    for (const char *at = span.start; at < span.end;)
-        if (scan_text(&at, "\033["))
-            at += strspn(at, ASCII_DIGITS ";") + 1;
+    while (text < end)
+        if (scan_text(&text, "\033["))
+            text += strspn(text, ASCII_DIGITS ";") + 1;
         else
-            width += text_next_width(&at);
+            width += text_next_width(&text);
     return width;
 }
 
-static const char *find_in(Span span, const char *text) {
-    size_t length = strlen(text);
-    for (const char *at = span.start; at + length <= span.end; at++)
-        if (memcmp(at, text, length) == 0)
-            return at;
-    return NULL;
+/* The end of the next word, past any spaces before it. A command's word may have quoted spaces. */
+static const char *end_of_word(const char *text, bool is_command) {
+    text += strspn(text, " ");
+    for (bool is_quoted = false; *text && (is_quoted || *text != ' '); text++)
+        if (is_command && *text == '\'')
+            is_quoted = !is_quoted;
+    return text;
 }
 
-/* The next word, with the spaces before it. In a command, a quoted one may hold spaces. */
-static Span next_word(Span rest, bool is_command) {
-    const char *at = rest.start + strspn(rest.start, " ");
-    for (bool is_quoted = false; at < rest.end && (is_quoted || *at != ' '); at++)
-        is_quoted ^= is_command && *at == '\'';
-    return (Span){rest.start, at};
-}
-
-static void add_folded(Buffer *out, Span line, int used, int indent, int columns, bool is_command) {
+/* Each new line gets the indent. A command's lines are continued with a backslash. */
+static void add_folded(Buffer *out, const char *line, int indent, int columns, bool is_command) {
     const char *joint = is_command ? " \\" : "";
-    for (bool is_first = true; line.start < line.end; is_first = false) {
-        Span word = next_word(line, is_command);
-        int room = columns - used - (word.end < line.end ? (int)strlen(joint) : 0);
-        if (!is_first && width_of(word) > room) {
+    int used = 0;
+    for (const char *word = line, *end; *word; word = end) {
+        end = end_of_word(word, is_command);
+        int room = columns - used - (*end ? (int)strlen(joint) : 0);
+        if (word > line && width_of(word, end) > room) {
             buffer_printf(out, "%s\n%*s", joint, indent, "");
-            word.start += strspn(word.start, " ");
+            word += strspn(word, " ");
             used = indent;
         }
-        buffer_add_bytes(out, word.start, (size_t)(word.end - word.start));
-        used += width_of(word);
-        line.start = word.end;
+        buffer_add_bytes(out, word, (size_t)(end - word));
+        used += width_of(word, end);
     }
 }
 
-/* Where a line ends in a command, after a colon or by itself; or NULL. */
-static const char *find_command(Span words) {
-    const char *command = find_in(words, ": grasshopper ");
-    if (command)
-        return command + strlen(": ");
-    return find_in(words, "grasshopper ") == words.start ? words.start : NULL;
-}
-
-static void add_fitted_line(Buffer *out, Span line, int columns) {
-    int margin = (int)strspn(line.start, " ");
-    Span words = {line.start + margin, line.end};
-    const char *gap = find_in(words, "  "), *command = gap ? NULL : find_command(words);
-    int second_column = gap ? width_of((Span){line.start, gap + strspn(gap, " ")}) : columns;
-    int indent = second_column <= columns / 2 ? second_column : gap ? margin + 4 : margin;
-    if (command && command > words.start) {
-        add_folded(out, (Span){line.start, command - 1}, 0, margin, columns, false);
-        buffer_printf(out, "\n%*s", margin + 2, "");
-        add_folded(out, (Span){command, line.end}, margin + 2, margin + 4, columns, true);
+/* Folds a table's row under its second column, and gives a command a line of its own. */
+static void add_long_line(Buffer *out, const char *line, int columns) {
+    int margin = (int)strspn(line, " ");
+    const char *words = line + margin;
+    const char *gap = strstr(words, "  "), *colon = strstr(words, ": grasshopper ");
+    if (gap) {
+        int second_column = width_of(line, gap + strspn(gap, " "));
+        add_folded(out, line, second_column <= columns / 2 ? second_column : margin + 4, columns,
+                   false);
+    } else if (colon) {
+        add_folded(out, formatted("%.*s:", (int)(colon - line), line), margin, columns, false);
+        buffer_add_char(out, '\n');
+        add_folded(out, formatted("%*s%s", margin + 2, "", colon + 2), margin + 4, columns, true);
     } else {
-        add_folded(out, line, 0, command ? margin + 2 : indent, columns, command);
+        bool is_command = scan_text(&words, "grasshopper ");
+        add_folded(out, line, is_command ? margin + 2 : margin, columns, is_command);
     }
 }
 
 void style_add_fitted(Buffer *out, const char *text, int columns) {
     while (*text) {
-        Span line = {text, text + strcspn(text, "\n")};
-        if (columns > 0 && width_of(line) > columns)
-            add_fitted_line(out, line, columns);
+        STRING_SCOPE;
+        size_t length = strcspn(text, "\n");
+        if (columns > 0 && width_of(text, text + length) > columns)
+            add_long_line(out, formatted("%.*s", (int)length, text), columns);
         else
-            buffer_add_bytes(out, text, (size_t)(line.end - text));
-        text = line.end;
+            buffer_add_bytes(out, text, length);
+        text += length;
         if (scan_text(&text, "\n"))
             buffer_add_char(out, '\n');
     }
