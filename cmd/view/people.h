@@ -2,7 +2,7 @@
 #ifndef CMD_VIEW_PEOPLE_H
 #define CMD_VIEW_PEOPLE_H
 
-#include "cmd/view/style.h"
+#include "cmd/view/words.h"
 #include "core/record/standings.h"
 #include "store/people/contact.h"
 
@@ -13,10 +13,10 @@ typedef struct {
     Names matches; /* the live ones */
 } Person;
 
-/* A few lines, for a list. */
+/* A few lines for a list: the user's record against them, their key and their routes. */
 void people_add_entry(Buffer *out, Style style, const Person *person);
 
-/* That, with their matches and the fingerprints. `ours` may be empty. */
+/* That entry, their matches and the fingerprints. `ours` may be empty. */
 void people_add_details(Buffer *out, Style style, const Person *person, const KeyText *ours);
 
 /* The caller owns the result. */
