@@ -1,29 +1,27 @@
-/* An event as the terminal shows it, and as a spreadsheet takes it. */
+/* An event's table: on the terminal, in a spreadsheet, and as JSON for scripts and for the page. */
 #ifndef CMD_VIEW_EVENT_TABLE_H
 #define CMD_VIEW_EVENT_TABLE_H
 
-#include "cmd/view/style.h"
-#include "store/event/games.h"
+#include "cmd/view/event_words.h"
 
-/* Terms, standings, cross-table, who holds things up, and what the user can do next. */
+/* The terms, the standings, the cross-table, who holds things up, and the advice. */
 void event_screen_add(Buffer *out, Style style, const StoredEvent *stored,
                       const Progress *progress);
 
-/* Only the last of those. */
+/* Only the advice: what the user can do to join or start the event. */
 void event_screen_add_advice(Buffer *out, Style style, const StoredEvent *stored);
 
 /* For the organiser, the command for each game whose result needs a ruling. */
 void event_screen_add_rulings_due(Buffer *out, Style style, const StoredEvent *stored,
                                   const Progress *progress);
 
-/* Whether the user has been invited to it, and has not answered. */
+/* Whether the user has been invited to the event, and has not answered. */
 bool event_awaits_answer(const StoredEvent *stored);
 
+/* The standings, with a column for the points against each player. */
 void event_add_csv(Buffer *out, const Event *event, const Crosstable *table);
 
-/* An event as JSON: for scripts, whose keys are a promise as in state.h; and for the page, as
- * cmd/page/types.js describes it. The caller owns each result. */
-
+/* For scripts, to which the keys are a promise as in state.h. The caller owns the result. */
 cJSON *event_state(const StoredEvent *stored, const Progress *progress);
 
 /* How much the page is told. A relay's message has no room for all of a large event. */
@@ -35,7 +33,8 @@ typedef enum {
     TABLE_OF_STANDINGS
 } TableDetail;
 
-/* In the first three, its games are in the order of the cross-table's. */
+/* For the page, as cmd/page/types.js describes it. Before TABLE_OF_RESULTS, it has every game in
+ * the order of the cross-table. The caller owns the result. */
 cJSON *event_page_table(const Event *event, const Progress *progress, TableDetail detail);
 
 #endif

@@ -1,14 +1,14 @@
 #include "cmd/view/event_words.h"
 
-#include "cmd/view/words.h"
-#include "core/text/text.h"
+enum { NAME_BYTES = 32 };
 
 const char *event_player(const Event *event, unsigned player) {
     return event->roster.entrants[player].name;
 }
 
-static const char *with_name(const char *list, const char *name) {
-    return formatted("%s%s%s", list, list[0] ? ", " : "", name);
+/* The list with one more item, after a comma. */
+static const char *list_with(const char *list, const char *item) {
+    return list[0] ? formatted("%s, %s", list, item) : item;
 }
 
 const char *event_words_terms(const Event *event) {
@@ -28,44 +28,39 @@ const char *event_words_absent(const Event *event) {
     const char *absent = "";
     for (unsigned player = 0; player < event->roster.count; player++)
         if (!event_key(event, player) && !event_withdrawal(event, player))
-            absent = with_name(absent, event_player(event, player));
-    return absent;
-}
-
-static const char *outcome(const Event *event, const Crosstable *table) {
-    const char *winners = "";
-    unsigned count = 0;
-    for (; count < table->placing_count && table->placings[count].rank == 1; count++)
-        winners = with_name(winners, event_player(event, table->placings[count].player));
-    return formatted(count == 1 ? "The event is over, and %s has won."
-                                : "The event is over, and first place is shared by %s.",
-                     winners);
+            absent = list_with(absent, event_player(event, player));
+    return formatted("%s", absent);
 }
 
 const char *event_words_standing(const Event *event, const Progress *progress) {
     const Crosstable *table = &progress->table;
-    const char *absent = event_words_absent(event);
-    if (progress->phase == PHASE_FINISHED)
-        return outcome(event, table);
-    if (progress->phase == PHASE_INVITED)
+    if (progress->phase == PHASE_INVITED) {
+        const char *absent = event_words_absent(event);
         return absent[0] ? formatted("Not started. Yet to join: %s.", absent)
-                         : formatted("Not started. Everybody has joined.");
-    unsigned done = table->game_count - crosstable_count_open(table, MAX_ROUNDS);
+                         : "Not started. Everybody has joined.";
+    }
+    if (progress->phase == PHASE_FINISHED) {
+        const char *winners = "";
+        unsigned count = 0;
+        for (; count < table->placing_count && table->placings[count].rank == 1; count++)
+            winners = list_with(winners, event_player(event, table->placings[count].player));
+        return formatted(count == 1 ? "The event is over, and %s has won."
+                                    : "The event is over, and first place is shared by %s.",
+                         winners);
+    }
     const char *round = formatted("Round %u of %u. ", progress->open_rounds, table->rounds);
-    return formatted("%sGames with a result: %u of %u.", event->roster.by_rounds ? round : "", done,
+    return formatted("%sGames with a result: %u of %u.", event->roster.by_rounds ? round : "",
+                     table->game_count - crosstable_count_open(table, MAX_ROUNDS),
                      table->game_count);
-}
-
-static const char *game_words(const Event *event, Pairing pairing) {
-    return formatted("%s v %s (round %u)", event_player(event, pairing.players[WHITE]),
-                     event_player(event, pairing.players[BLACK]), pairing.round);
 }
 
 static const char *ruling_words(const Event *event, const Decision *decision) {
     Pairing pairings[MAX_GAMES];
     if (decision->subject >= event_pairings(event, pairings))
-        return formatted("A ruling names no game.");
-    const char *game = game_words(event, pairings[decision->subject]);
+        return "A ruling names no game.";
+    Pairing pairing = pairings[decision->subject];
+    const char *game = formatted("%s v %s (round %u)", event_player(event, pairing.players[WHITE]),
+                                 event_player(event, pairing.players[BLACK]), pairing.round);
     if (decision->value == SCORE_NONE)
         return formatted("The ruling on %s is lifted.", game);
     return formatted("%s has ruled on %s: %s.", event->roster.organiser, game,
@@ -77,7 +72,7 @@ const char *event_words_decision(const Event *event, const Decision *decision) {
         return ruling_words(event, decision);
     if (decision->kind == DECISION_OPEN)
         return event->roster.by_rounds ? formatted("Round %u has begun.", decision->subject + 1)
-                                       : formatted("The games have begun.");
+                                       : "The games have begun.";
     const char *player = event_player(event, decision->subject);
     if (decision->kind == DECISION_JOIN)
         return formatted("%s has joined.", player);
@@ -89,125 +84,100 @@ const char *event_words_decision(const Event *event, const Decision *decision) {
                      player);
 }
 
-const char *event_words_basis(const Fixture *fixture) {
-    if (fixture->decided)
-        return fixture->is_forfeit ? "forfeit" : "ruling";
-    return fixture->is_disputed ? "disputed" : "";
-}
+/* Notes */
 
-static void add_note(Names *notes, const char *sentence) {
-    names_add(notes, sentence);
-}
-
-/* Who holds things up */
-
+/* The games in which one player is waited for. */
 typedef struct {
     unsigned player, games;
+    Time since; /* in the oldest of them */
     const GameNote *oldest;
 } Delay;
 
 static int compare_delays(const void *first, const void *second) {
     const Delay *a = first, *b = second;
-    if (a->oldest->since != b->oldest->since)
-        return a->oldest->since < b->oldest->since ? -1 : 1;
-    return (int)a->player - (int)b->player;
+    if (a->since != b->since)
+        return a->since < b->since ? -1 : 1;
+    return a->player < b->player ? -1 : a->player > b->player;
 }
 
-static Delay find_delay(const Progress *progress, unsigned player) {
-    Delay delay = {player};
+static void add_delays(Names *notes, const Event *event, const Progress *progress) {
+    Delay delays[MAX_ENTRANTS] = {0};
+    Time now = time_now();
     for (unsigned i = 0; i < progress->table.game_count; i++) {
         const GameNote *note = &progress->notes[i];
-        if (note->awaited == NOBODY ||
-            progress->table.games[i].pairing.players[note->awaited] != player)
+        if (note->awaited == NOBODY)
             continue;
-        delay.games++;
-        if (!delay.oldest || note->since < delay.oldest->since)
-            delay.oldest = note;
+        unsigned player = progress->table.games[i].pairing.players[note->awaited];
+        Delay *delay = &delays[player];
+        if (!delay->games || note->since < delay->since)
+            *delay = (Delay){player, delay->games, .since = note->since, .oldest = note};
+        delay->games++;
     }
-    return delay;
+    qsort(delays, MAX_ENTRANTS, sizeof *delays, compare_delays);
+    for (const Delay *delay = delays; delay < delays + MAX_ENTRANTS; delay++) {
+        const GameNote *note = delay->oldest;
+        if (!note)
+            continue;
+        const char *overdue = note->deadline && note->deadline < now ? " (overdue)" : "";
+        names_add(
+            notes,
+            formatted("Waiting for %s: for %s in %s%s%s.", event_player(event, delay->player),
+                      words_span(now - note->since), note->name,
+                      note->has_begun ? overdue : " (not begun)",
+                      delay->games > 1 ? formatted(", and in %u more", delay->games - 1) : ""));
+    }
 }
 
-static const char *delay_words(const Event *event, Delay delay, Time now) {
-    const GameNote *note = delay.oldest;
-    const char *state = !note->has_begun                         ? " (not begun)"
-                        : note->deadline && note->deadline < now ? " (overdue)"
-                                                                 : "";
-    const char *others = formatted(", and in %u more", delay.games - 1);
-    return formatted("Waiting for %s: for %s in %s%s%s.", event_player(event, delay.player),
-                     words_span(now - note->since), note->name, state,
-                     delay.games > 1 ? others : "");
-}
-
-bool event_words_add_delays(Names *notes, const Event *event, const Progress *progress) {
-    Delay delays[MAX_ENTRANTS];
-    size_t count = 0;
-    bool ok = true;
-    for (unsigned player = 0; player < event->roster.count; player++) {
-        delays[count] = find_delay(progress, player);
-        count += delays[count].games > 0;
-    }
-    qsort(delays, count, sizeof *delays, compare_delays);
-    for (size_t i = 0; ok && i < count; i++) {
-        add_note(notes, delay_words(event, delays[i], time_now()));
-        ok = true;
-    }
-    return ok;
-}
-
-bool event_words_add_decisions(Names *notes, const Event *event, const Progress *progress) {
-    bool ok = true;
-    for (unsigned i = 0; ok && i < progress->table.game_count; i++) {
-        const Fixture *fixture = &progress->table.games[i];
-        if (fixture->is_disputed && !fixture->decided) {
-            add_note(notes, formatted("%s is disputed, and waits for %s's ruling.",
-                                      progress->notes[i].name, event->roster.organiser));
-            ok = true;
-        }
-    }
-    for (unsigned i = 0; ok && i < event->decision_count; i++) {
+Names event_words_notes(const Event *event, const Progress *progress, bool with_delays) {
+    const Crosstable *table = &progress->table;
+    Names notes = {0};
+    if (with_delays)
+        add_delays(&notes, event, progress);
+    for (unsigned i = 0; i < table->game_count; i++)
+        if (table->games[i].is_disputed && !table->games[i].decided)
+            names_add(&notes, formatted("%s is disputed, and waits for %s's ruling.",
+                                        progress->notes[i].name, event->roster.organiser));
+    for (unsigned i = 0; i < event->decision_count; i++) {
         const Decision *decision = &event->decisions[i];
         if (decision->kind == DECISION_RULE ||
-            decision == event_withdrawal(event, decision->subject)) {
-            add_note(notes, formatted("%.10s: %s", words_local_time(decision->time).text,
-                                      event_words_decision(event, decision)));
-            ok = true;
-        }
+            decision == event_withdrawal(event, decision->subject))
+            names_add(&notes, formatted("%.10s: %s", words_time(decision->time),
+                                        event_words_decision(event, decision)));
     }
-    return ok;
+    return notes;
 }
 
-enum { NAME_BYTES = 32 };
+/* Messages */
 
-const char *event_message_headline(const EventMessage *event_message) {
-    if (event_message->is_for_leaver && event_message->progress->phase != PHASE_FINISHED)
-        return formatted("You have been withdrawn from the event %s.",
-                         event_message->stored->event.roster.name);
-    return formatted("The event %s %s.", event_message->stored->event.roster.name,
-                     event_message->progress->phase == PHASE_FINISHED ? "is over" : "has begun");
+const char *event_message_headline(const EventMessage *message) {
+    const char *name = message->stored->event.roster.name;
+    if (message->progress->phase == PHASE_FINISHED)
+        return formatted("The event %s is over.", name);
+    return formatted(message->is_for_leaver ? "You have been withdrawn from the event %s."
+                                            : "The event %s has begun.",
+                     name);
 }
 
-const char *event_message_place(const EventMessage *event_message, unsigned place) {
-    const Placing *row = &event_message->progress->table.placings[place];
-    return formatted("%u. %s, %g point%s (tiebreak %g)%s", row->rank,
-                     event_player(&event_message->stored->event, row->player), row->points,
-                     row->points > 0.75 && row->points < 1.25 ? "" : "s", row->tiebreak,
-                     event_withdrawal(&event_message->stored->event, row->player) ? ", withdrawn"
-                                                                                  : "");
-}
-
-const char *event_message_summary(const EventMessage *event_message) {
-    const Crosstable *table = &event_message->progress->table;
-    const Event *event = &event_message->stored->event;
-    bool is_over = event_message->progress->phase == PHASE_FINISHED;
+const char *event_message_summary(const EventMessage *message) {
+    const Crosstable *table = &message->progress->table;
+    bool is_over = message->progress->phase == PHASE_FINISHED;
     const char *list = "";
-    for (const Placing *row = table->placings; row < table->placings + table->placing_count;
-         row++) {
-        const char *name = event_player(event, row->player);
-        int shown = (int)text_prefix(name, NAME_BYTES);
-        const char *cut = formatted("%.*s%s", shown, name, name[shown] ? "..." : "");
-        list = formatted("%s%s%s", list, list[0] ? ", " : "",
-                         is_over ? formatted("%u. %s (%g)", row->rank, cut, row->points) : cut);
+    for (unsigned i = 0; i < table->placing_count; i++) {
+        Placing row = table->placings[i];
+        const char *name =
+            words_shortened(event_player(&message->stored->event, row.player), NAME_BYTES);
+        list =
+            list_with(list, is_over ? formatted("%u. %s (%g)", row.rank, name, row.points) : name);
     }
-    return formatted("%s %s: %s.", event_message_headline(event_message),
+    return formatted("%s %s: %s.", event_message_headline(message),
                      is_over ? "Final standings" : "Players", list);
+}
+
+const char *event_message_place(const EventMessage *message, unsigned place) {
+    const Event *event = &message->stored->event;
+    Placing row = message->progress->table.placings[place];
+    return formatted("%u. %s, %g point%s (tiebreak %g)%s", row.rank,
+                     event_player(event, row.player), row.points,
+                     row.points > 0.75 && row.points < 1.25 ? "" : "s", row.tiebreak,
+                     event_withdrawal(event, row.player) ? ", withdrawn" : "");
 }

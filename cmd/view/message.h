@@ -1,6 +1,7 @@
-/* One message about a match. It shows the match as its entry's author saw it, so a notice that is
- * sent late, or twice, says the same and has the same id. Only a guest's deadline follows the
- * sending. */
+/* One message for a route: what it is about, and its wording as plain text or for a chat.
+ *
+ * A message shows the match as its entry's author saw it, so one that is sent late, or twice, says
+ * the same and has the same id. Only a guest's deadline depends on when it is sent. */
 #ifndef CMD_VIEW_MESSAGE_H
 #define CMD_VIEW_MESSAGE_H
 
@@ -9,7 +10,7 @@
 #include "store/delivery/delivery.h"
 
 typedef enum {
-    MESSAGE_NEWS,       /* of an entry or the match's start, and of what waited before it */
+    MESSAGE_NEWS,       /* of an entry or the match's start, and of what was pending before it */
     MESSAGE_RECEIPT,    /* of the match as it stands, to confirm the opponent's entries */
     MESSAGE_ANSWER,     /* of the match as it stands, to a guest whose reply changed nothing */
     MESSAGE_REMINDER,   /* of the match as it stands, to the side to move */
@@ -20,7 +21,7 @@ typedef enum {
 
 typedef struct {
     MessageKind kind;
-    const StoredMatch *match; /* NULL in a bulletin or a route test */
+    const StoredMatch *match; /* NULL for an event or a route test */
     const Entry *entry;       /* NULL for the start */
     const Answer *answer;
     Game game;
@@ -31,12 +32,12 @@ typedef struct {
     bool is_for_onlookers; /* so it has no turn code */
     bool is_whole;         /* a receipt that carries all of the match */
     const Guest *guest;    /* to whom it goes; or NULL */
-    Batch batch;           /* all the news in it; empty in most notices that are not MESSAGE_NEWS */
+    Batch batch;           /* all the entries that it tells of; only news and alerts have any */
     AlertKind alert;
     const EventMessage *event_message;
 } Message;
 
-/* The notice borrows the match and the entry. */
+/* Each of these fills in a message of one kind, which borrows the match and the entry. */
 void message_of_news(Message *message, const StoredMatch *match, const Entry *entry);
 void message_of_batch(Message *message, const StoredMatch *match, Batch batch);
 void message_of_receipt(Message *message, const StoredMatch *match);
@@ -45,26 +46,24 @@ void message_of_reminder(Message *message, const StoredMatch *match, Time now);
 void message_of_alert(Message *message, const StoredMatch *match, const Alert *alert);
 void message_of_route_test(Message *message, Time now);
 
-/* Makes it a notice for the guest in that seat. */
+/* Addresses the message to the guest in that seat. */
 void message_for_guest(Message *message, Side seat);
 
-/* "match.moved" and its like. */
+/* "match.moved" and its like, as a webhook's receiver sees it. */
 const char *message_type(const Message *message);
 
-/* Plain text without a line end; empty where there is nothing to say. The headline is the summary
- * and the clock. */
+/* Plain text */
+
+/* What has happened and how the match stands, without a line end. The headline adds the clock. */
 const char *message_summary(const Message *message);
 const char *message_headline(const Message *message);
 
-/* "Before that: ...", for the rest of the batch. To a guest, it also confirms what they have done
- * since the host last wrote. */
+/* "Before that: ...", for the rest of the batch; or empty. To a guest, it also confirms what they
+ * have done since the host last wrote. */
 const char *message_earlier(const Message *message, bool to_guest);
 
 /* The batch's entries that have a remark, one a call, and then NULL. `done` starts as {0}. */
 const Entry *message_next_remark(const Message *message, EntryCounts *done);
-
-/* The player whom the notice leaves to move or to answer; or NULL. */
-const char *message_awaited_player(const Message *message);
 
 /* Whether the board is worth showing: not for a mere remark. */
 bool message_has_board(const Message *message);
@@ -72,21 +71,20 @@ bool message_has_board(const Message *message);
 /* The board, the score and the legal moves in ASCII, narrow enough for a phone. */
 void message_add_board(Buffer *out, const Message *message);
 
-/* Headline, remark and board, for any reader of plain text. */
+/* The headline, the remarks and the board. */
 void message_add_text(Buffer *out, const Message *message);
 
-/* The turn code, in a match between two stores; see TurnScope for `limit`. */
+/* Adds the turn code, in a match between two stores; see TurnScope for `limit`. */
 bool message_add_code(Buffer *out, const Message *message, const Store *store, size_t limit,
                       Error *error);
 
-/* A notice as one message in a webhook's style (store/people/kind.h): within the service's limit,
- * and with its markup defused. */
+/* Chats, each in its webhook's style (store/people/kind.h) */
 
 /* A turn code of this length, which one entry never passes, fits a message in any style but
  * Discord's. */
 enum { CHAT_CODE_LIMIT = 3600 };
 
-/* The users whom a message pings. */
+/* The users whom a message pings: one who follows every turn, and the player who is to act. */
 typedef struct {
     Mention items[2];
     size_t count;
@@ -94,13 +92,13 @@ typedef struct {
 
 Pings chat_pings(const Route *route, const Message *message);
 
-/* In the style's own form. The second puts a space after each. */
+/* Mentions in the style's own form. The second puts a space after each. */
 const char *chat_mention(const WebhookStyle *style, const Mention *mention);
 void chat_add_mentions(Buffer *out, const WebhookStyle *style, const Pings *pings);
 
-/* Adds the message to what `out` holds, and ends it with `code` unless that is empty. To fit, it
- * gives up first the board, then earlier moves, then the ends of remarks, and never any of the
- * code. Returns whether all of it fitted. */
+/* Adds the message to what `out` holds, with players' text escaped, and ends it with `code` unless
+ * that is empty. To fit the service's limit, it gives up first the board, then earlier moves, then
+ * the ends of remarks, and never any of the code. Returns whether all of it fitted. */
 bool chat_compose(Buffer *out, const WebhookStyle *style, const Message *message, const char *code);
 
 #endif
