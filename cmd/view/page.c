@@ -3,85 +3,30 @@
 #include <sodium.h>
 #include <zlib.h>
 
-#include "cmd/view/event_table.h"
 #include "cmd/view/report.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"
-#include "cmd/view/words.h"
 #include "core/base/scan.h"
 #include "core/base/version.h"
 #include "core/rules/move_check.h"
-#include "core/text/text.h"
 #include "store/delivery/linked.h"
 
-enum { MAX_REPLAY_BYTES = 199000 };
+#define URL_SAFE sodium_base64_VARIANT_URLSAFE_NO_PADDING
 
-extern const char page_frame[], page_style[], page_script[]; /* by way of the Makefile */
+enum { MAX_REPLAY_BYTES = 199000, MAX_RELAYED_BYTES = 4000, MOST_RELAYED_REMARKS = 80 };
 
-static void add_source_hash(Buffer *out, const char *source) {
-    Hash hash = hash_of(source, strlen(source));
-    char text[sodium_base64_ENCODED_LEN(sizeof hash.bytes, sodium_base64_VARIANT_ORIGINAL)];
-    buffer_printf(out, "'sha256-%s'",
-                  sodium_bin2base64(text, sizeof text, hash.bytes, sizeof hash.bytes,
-                                    sodium_base64_VARIANT_ORIGINAL));
+extern const char page_frame[], page_style[], page_script[]; /* made by the Makefile */
+
+static const char *base64(const void *bytes, size_t length, int variant) {
+    size_t size = sodium_base64_encoded_len(length, variant);
+    AUTO_FREE char *text = xmalloc(size);
+    return formatted("%s", sodium_bin2base64(text, size, bytes, length, variant));
 }
 
-/* The page is published before its relay is known, so that may be any server. */
-static void add_policy(Buffer *out, bool connects) {
-    buffer_add(out, "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; "
-                    "require-trusted-types-for 'script'; style-src ");
-    add_source_hash(out, page_style);
-    buffer_add(out, "; script-src ");
-    add_source_hash(out, page_script);
-    buffer_add(out, connects ? "; connect-src https: http:" : "");
-}
+/* The game and its history */
 
-static void fill_frame(Buffer *out, const char *title, const char *game) {
-    for (const char *at = page_frame; *at;) {
-        if (scan_text(&at, "@POLICY@"))
-            add_policy(out, !game[0]);
-        else if (scan_text(&at, "@TITLE@"))
-            text_add_html(out, title);
-        else if (scan_text(&at, "@STYLE@"))
-            buffer_add(out, page_style);
-        else if (scan_text(&at, "@SCRIPT@"))
-            buffer_add(out, page_script);
-        else if (scan_text(&at, "@GAME@"))
-            text_add_html(out, game);
-        else
-            buffer_add_char(out, *at++);
-    }
-}
-
-void page_write_replay(Buffer *out, const StoredMatch *match, const Review *review) {
-    const Header *header = &match->copy.log.header;
-    const char *title =
-        formatted("Grasshopper: %s v %s", header->players[WHITE], header->players[BLACK]);
-    Detail detail = {game_entries(&match->game), MAX_PLIES};
-    size_t start = out->length;
-    do {
-        AUTO(Buffer) game = {0};
-        json_print(&game, page_data_game(match, review, detail));
-        buffer_truncate(out, start);
-        fill_frame(out, title, buffer_text(&game));
-    } while (out->length - start > MAX_REPLAY_BYTES && detail_shrink(&detail));
-}
-
-void page_write_event(Buffer *out, const char *name, cJSON *table) {
-    cJSON *root = cJSON_CreateObject();
-    AUTO(Buffer) data = {0};
-    json_set(root, "table", table);
-    json_print(&data, root);
-    fill_frame(out, formatted("Grasshopper: %s", name), buffer_text(&data));
-}
-
-void page_write_for_links(Buffer *out) {
-    fill_frame(out, "Grasshopper", "");
-}
-
-/* The part of the page's data that a replay has too: the game and its history. */
-
-bool detail_shrink(Detail *detail) {
+/* Gives up old remarks, then old plies, and then the last remark. False where nothing is left. */
+static bool shrink(Detail *detail) {
     if (detail->remarks > 1)
         detail->remarks = detail->remarks * 7 / 8;
     else if (detail->plies > 1)
@@ -98,76 +43,126 @@ static cJSON *step_json(const Game *game, const Review *review, unsigned ply) {
     json_set_text(step, "position", position_text(&game->line[ply]).text);
     if (ply > 0)
         json_set_text(step, "move", move_text(game->plies[ply - 1].move).text);
-    if (review)
-        json_set(step, "chance", report_fraction(review_chance(review, game, ply)));
-    if (review && review->best[ply].choice.is_draw)
+    if (!review)
+        return step;
+    json_set(step, "chance", report_fraction(review_chance(review, game, ply)));
+    if (review->best[ply].choice.is_draw)
         json_set_bool(step, "is_draw", true);
-    if (review && ply > 0 && review_loss(review, game, ply - 1) > 0) {
+    if (ply > 0 && review_loss(review, game, ply - 1) > 0) {
         bool turned = review->has_turning_point && review->turning_point == ply - 1;
-        const char *note = formatted("%s%s", report_mistake(review, game, ply - 1),
-                                     turned ? " The game turned here." : "");
-        json_set_text(step, "mistake", note);
+        json_set_text(step, "mistake",
+                      formatted("%s%s", report_mistake(review, game, ply - 1),
+                                turned ? " The game turned here." : ""));
     }
     return step;
 }
 
-static void set_steps(cJSON *root, const Game *game, const Review *review, unsigned plies) {
-    unsigned first = game->ply > plies ? game->ply - plies : 0;
-    cJSON *steps = cJSON_CreateArray();
-    for (unsigned ply = first; ply <= game->ply; ply++)
-        json_append(steps, step_json(game, review, ply));
-    json_set_number(root, "first", first);
-    json_set(root, "steps", steps);
-}
-
-static unsigned count_remarks(const StoredMatch *match) {
-    unsigned count = 0;
-    FOR_EACH_SIDE (seat)
-        for (unsigned n = 1; n <= match->game.taken.of[seat]; n++)
-            count += match_entry(&match->copy.log, seat, n)->text != NULL;
-    return count;
-}
-
-static cJSON *remark_json(const Entry *entry, unsigned ply) {
-    cJSON *remark = cJSON_CreateObject();
-    json_set_text(remark, "by", side_name(entry->seat));
-    json_set_number(remark, "number", entry->number);
-    json_set_number(remark, "ply", ply);
-    json_set_text(remark, "text", entry->text);
-    return remark;
-}
-
+/* Sets the last remarks that there is room for, and how many are left out. */
 static void set_remarks(cJSON *root, const StoredMatch *match, unsigned room) {
     const Match *log = &match->copy.log;
-    unsigned all = count_remarks(match), omitted = all > room ? all - room : 0, seen = 0;
     cJSON *remarks = cJSON_CreateArray();
+    unsigned count = 0;
     Game game;
     game_start(&game, &log->header);
     for (const Entry *entry; (entry = match_next(log, game.taken, match->game.taken));) {
         unsigned before = game.ply;
         bool played = game_take(&game, entry) && entry->kind == ENTRY_MOVE;
-        if (entry->text && ++seen > omitted)
-            json_append(remarks, remark_json(entry, played ? before + 1 : game.ply));
+        if (!entry->text)
+            continue;
+        cJSON *remark = cJSON_CreateObject();
+        json_set_text(remark, "by", side_name(entry->seat));
+        json_set_number(remark, "number", entry->number);
+        json_set_number(remark, "ply", played ? before + 1 : game.ply);
+        json_set_text(remark, "text", entry->text);
+        json_append(remarks, remark);
+        if (++count > room)
+            cJSON_DeleteItemFromArray(remarks, 0);
     }
-    json_set_number(root, "omitted", omitted);
+    json_set_number(root, "omitted", count > room ? count - room : 0);
     json_set(root, "remarks", remarks);
 }
 
 cJSON *page_data_game(const StoredMatch *match, const Review *review, Detail detail) {
-    const Header *header = &match->copy.log.header;
+    const Header *header = stored_header(match);
+    const Game *game = &match->game;
+    unsigned first = game->ply > detail.plies ? game->ply - detail.plies : 0;
     cJSON *root = cJSON_CreateObject();
     json_set_text(root, "white", header->players[WHITE]);
     json_set_text(root, "black", header->players[BLACK]);
     json_set_text(root, "standing", screen_standing(match));
-    json_set_text(root, "context", words_context(header, &match->game));
+    json_set_text(root, "context", words_context(header, game));
     json_set_bool(root, "over", !stored_is_live(match));
-    set_steps(root, &match->game, review, detail.plies);
+    json_set_number(root, "first", first);
+    cJSON *steps = cJSON_AddArrayToObject(root, "steps");
+    for (unsigned ply = first; ply <= game->ply; ply++)
+        json_append(steps, step_json(game, review, ply));
     set_remarks(root, match, detail.remarks);
     return root;
 }
 
-/* How it stands */
+/* The page as one file */
 
+static const char *source_hash(const char *source) {
+    Hash hash = hash_of(source, strlen(source));
+    return base64(hash.bytes, sizeof hash.bytes, sodium_base64_VARIANT_ORIGINAL);
+}
+
+/* `data` is JSON, or empty in the page for links. That one is published before its relay is known,
+ * so it may connect to any server. */
+static void fill_frame(Buffer *out, const char *title, const char *data) {
+    for (const char *at = page_frame; *at;) {
+        if (scan_text(&at, "@POLICY@"))
+            buffer_printf(out,
+                          "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; "
+                          "require-trusted-types-for 'script'; style-src 'sha256-%s'; "
+                          "script-src 'sha256-%s'%s",
+                          source_hash(page_style), source_hash(page_script),
+                          data[0] ? "" : "; connect-src https: http:");
+        else if (scan_text(&at, "@TITLE@"))
+            text_add_html(out, title);
+        else if (scan_text(&at, "@STYLE@"))
+            buffer_add(out, page_style);
+        else if (scan_text(&at, "@SCRIPT@"))
+            buffer_add(out, page_script);
+        else if (scan_text(&at, "@GAME@"))
+            text_add_html(out, data);
+        else
+            buffer_add_char(out, *at++);
+    }
+}
+
+/* Deletes `value`. */
+static const char *printed(cJSON *value) {
+    AUTO(Buffer) text = {0};
+    json_print(&text, value);
+    return formatted("%s", text.data);
+}
+
+void page_write_replay(Buffer *out, const StoredMatch *match, const Review *review) {
+    const Header *header = stored_header(match);
+    Detail detail = {game_entries(&match->game), MAX_PLIES};
+    size_t start = out->length;
+    do {
+        STRING_SCOPE;
+        buffer_truncate(out, start);
+        fill_frame(
+            out, formatted("Grasshopper: %s v %s", header->players[WHITE], header->players[BLACK]),
+            printed(page_data_game(match, review, detail)));
+    } while (out->length - start > MAX_REPLAY_BYTES && shrink(&detail));
+}
+
+void page_write_event(Buffer *out, const char *name, cJSON *table) {
+    fill_frame(out, formatted("Grasshopper: %s", name),
+               formatted("{\"table\":%s}", printed(table)));
+}
+
+void page_write_for_links(Buffer *out) {
+    fill_frame(out, "Grasshopper", "");
+}
+
+/* What a link's holder may know and do */
+
+/* The last entry that stands, apart from remarks and offers, which the page shows by themselves. */
 static const char *latest_news(const StoredMatch *match) {
     const Match *log = &match->copy.log;
     const char *news = "";
@@ -179,122 +174,77 @@ static const char *latest_news(const StoredMatch *match) {
     return news;
 }
 
-static cJSON *offers_json(const StoredMatch *match) {
-    cJSON *offers = cJSON_CreateArray();
-    for (OfferKind kind = 0; kind < OFFER_KIND_COUNT; kind++)
-        FOR_EACH_SIDE (seat) {
-            if (!match->game.open[kind][seat])
-                continue;
-            cJSON *offer = cJSON_CreateObject();
-            json_set_text(offer, "kind", offer_name(kind));
-            json_set_text(offer, "by", side_name(seat));
-            json_set_text(offer, "text",
-                          words_offer(&match->copy.log.header, &match->game, kind, seat));
-            json_append(offers, offer);
-        }
-    return offers;
-}
-
-static void set_standing(cJSON *root, const StoredMatch *match) {
-    const Header *header = &match->copy.log.header;
+/* Whether the page is to have a button for that kind of entry. */
+static bool is_on_offer(const StoredMatch *match, Side seat, EntryKind kind) {
     const Game *game = &match->game;
-    json_set_text(root, "id", short_id(match->copy.id).text);
-    json_set_text(root, "name", match->name);
-    json_set_text(root, "follows", formatted("%.*s", SHORT_ID_DIGITS, header->follows));
-    json_set_text(root, "terms", game->phase == PHASE_INVITED ? words_start(header) : "");
-    json_set_text(root, "news", latest_news(match));
-    json_set(root, "offers", offers_json(match));
-    json_set_number(root, "deadline", game_deadline(game));
-    json_set_number(root, "paused", game_paused_until(game, match->now));
-}
-
-/* What a seat can do */
-
-static bool is_allowed(const StoredMatch *match, Side seat, EntryKind kind) {
-    const Game *game = &match->game;
-    Entry entry = {seat, game->taken.of[seat] + 1, .time = match->now, .kind = kind, .text = ""};
     if (kind == ENTRY_MOVE || kind == ENTRY_CLAIM || kind == ENTRY_OVERDUE ||
         (kind == ENTRY_PAUSE && !game_deadline(game)))
         return false;
     if (kind != ENTRY_REMARK && (match->dispute.kind || match->ledger.next.superseded))
         return false;
     if (entry_is_offer(kind) && game->open[entry_offer(kind)][opponent(seat)])
-        return false; /* it is to be answered instead */
+        return false; /* the opponent's offer is to be answered instead */
+    Entry entry = {seat, game->taken.of[seat] + 1, .time = match->now, .kind = kind, .text = ""};
     entry_complete(game, &entry);
     return entry_check(game, &entry, IGNORED);
 }
 
-static cJSON *choices_json(const StoredMatch *match, LinkKind link, Side seat) {
-    cJSON *choices = cJSON_CreateArray();
-    for (int kind = 0; kind < ENTRY_KIND_COUNT; kind++)
-        if (is_allowed(match, seat, (EntryKind)kind))
-            json_append(choices, json_text(entry_kind_name((EntryKind)kind)));
-    if (stored_has_result(match) && !game_has_next_game(&match->game) &&
-        !stored_is_in_event(match) && !match->ledger.links[link].has_rematch)
-        json_append(choices, json_text("rematch"));
-    return choices;
-}
-
-/* Whoever is invited accepts by playing. */
-static bool may_move(const StoredMatch *match, Side seat) {
-    const Game *game = &match->game;
-    return stored_is_live(match) && !stored_is_deadlocked(match) && game_turn(game) == seat &&
-           (game_may_move(game, seat) || seat != game->host);
-}
-
 /* The moves that only a wall forbids, so that the page can tell a beginner why. */
-static cJSON *blocked_json(const Position *position) {
+static cJSON *blocked_moves(const Position *position) {
     cJSON *blocked = cJSON_CreateArray();
     Error why;
-    for (int from = 1; from <= POINT_COUNT; from++)
-        for (int to = from + 1; to <= POINT_COUNT; to++) {
-            Move move = {(uint8_t)from, (uint8_t)to};
+    for (Move move = {1}; move.from <= POINT_COUNT; move.from++)
+        for (move.to = move.from + 1; move.to <= POINT_COUNT; move.to++)
             if (!move_check(position, move, &why) && why.code == ERR_BLOCKED_BY_WALL)
                 json_append(blocked, json_text(move_text(move).text));
-        }
     return blocked;
 }
 
-static cJSON *answers_json(const LinkState *state) {
-    cJSON *answers = cJSON_CreateObject();
-    for (size_t i = 0; i < state->answer_count; i++)
-        json_set_text(answers, state->answers[i].tap.text, state->answers[i].refusal);
-    return answers;
-}
-
-/* Whoever has both seats neither wins nor loses. */
-static const char *result_for(const StoredMatch *match, LinkKind kind, Side seat) {
-    Side winner = match->game.winner;
-    if (!stored_has_result(match) || (kind == LINK_OWN && role_plays(match->role, opponent(seat))))
-        return "";
-    return winner == NOBODY ? "Drawn" : winner == seat ? "Won" : "Lost";
-}
-
-static void set_seat(cJSON *root, const StoredMatch *match, LinkKind kind, Side seat) {
+static cJSON *seat_json(const StoredMatch *match, LinkKind kind, Side seat) {
     const Game *game = &match->game;
-    bool may_claim = link_is_for_guest(kind) && game_deadline(game) && !game_awaits_overdue(game) &&
-                     game_turn(game) != seat;
-    bool is_to_move = may_move(match, seat);
+    const LinkState *link = &match->ledger.links[kind];
+    bool is_live = stored_is_live(match), has_turn = game_turn(game) == seat;
+    /* A player who is invited accepts by moving. */
+    bool may_move = is_live && has_turn && !stored_is_deadlocked(match) &&
+                    (game_may_move(game, seat) || seat != game->host);
+    bool may_claim =
+        link_is_for_guest(kind) && !has_turn && game_deadline(game) && !game_awaits_overdue(game);
+    /* A user who has both seats neither wins nor loses. */
+    bool has_result =
+        stored_has_result(match) && !(kind == LINK_OWN && role_plays(match->role, opponent(seat)));
+    const char *result = game->winner == NOBODY ? "Drawn" : game->winner == seat ? "Won" : "Lost";
     cJSON *own = cJSON_CreateObject();
     json_set_text(own, "side", side_name(seat));
     json_set_text(own, "moment", tap_moment(game));
-    json_set_bool(own, "waits", stored_is_live(match) && game_awaits(game, seat));
-    json_set(own, "moves",
-             is_to_move ? state_legal_moves(game_position(game)) : cJSON_CreateArray());
-    json_set(own, "blocked", is_to_move ? blocked_json(game_position(game)) : cJSON_CreateArray());
-    json_set(own, "can", choices_json(match, kind, seat));
+    json_set_bool(own, "waits", is_live && game_awaits(game, seat));
+    json_set(own, "moves", may_move ? state_legal_moves(game_position(game)) : cJSON_CreateArray());
+    json_set(own, "blocked", may_move ? blocked_moves(game_position(game)) : cJSON_CreateArray());
+    cJSON *choices = cJSON_AddArrayToObject(own, "can");
+    for (EntryKind choice = 0; choice <= ENTRY_OVERDUE; choice++)
+        if (is_on_offer(match, seat, choice))
+            json_append(choices, json_text(entry_kind_name(choice)));
+    if (stored_has_result(match) && !game_has_next_game(game) && !stored_is_in_event(match) &&
+        !link->has_rematch)
+        json_append(choices, json_text("rematch"));
     json_set_number(own, "leave", game->clock.allowance[seat] / DAY);
     json_set_number(own, "claim", may_claim ? game_deadline(game) + CLAIM_GRACE : 0);
-    json_set_text(own, "result", result_for(match, kind, seat));
-    json_set(own, "answers", answers_json(&match->ledger.links[kind]));
-    json_set(root, "seat", own);
+    json_set_text(own, "result", has_result ? result : "");
+    cJSON *answers = cJSON_AddObjectToObject(own, "answers");
+    for (size_t i = 0; i < link->answer_count; i++)
+        json_set_text(answers, link->answers[i].tap.text, link->answers[i].refusal);
+    return own;
 }
 
-/* What the user would be told at the terminal. */
-static void add_own_warnings(cJSON *warnings, const StoredMatch *match) {
+/* The user's own link has the warnings that they would get at the terminal. */
+static cJSON *warnings_json(const StoredMatch *match, LinkKind kind) {
     const Ledger *ledger = &match->ledger;
     bool invited = match->game.phase == PHASE_INVITED && stored_awaits_us(match);
+    cJSON *warnings = cJSON_CreateArray();
     Route offered;
+    if (ledger->next.superseded)
+        json_append(warnings, json_text("This match goes on in a rematch."));
+    if (kind != LINK_OWN)
+        return warnings;
     if (match->dispute.kind || ledger->conflict.warning[0] || stored_is_behind(match))
         json_append(warnings, json_text("Your opponent's copy differs. Look at this match with "
                                         "'grasshopper status' before you play on."));
@@ -308,49 +258,40 @@ static void add_own_warnings(cJSON *warnings, const StoredMatch *match) {
         json_append(warnings,
                     json_text(formatted("If you accept, your turns will be sent to %.200s",
                                         route_label(&offered).text)));
+    return warnings;
 }
 
-cJSON *page_data_state(const StoredMatch *match, LinkKind kind, const Settings *settings,
-                       Detail detail) {
-    Side seat = linked_seat(match, kind, &match->game);
-    cJSON *root = page_data_game(match, NULL, detail), *warnings = cJSON_CreateArray();
-    json_set_number(root, "format", PAGE_FORMAT);
-    json_set_number(root, "serial", linked_next_serial(match, kind));
-    json_set_number(root, "time", match->now);
-    set_standing(root, match);
+/* Sets the keys that every state of a match or an event has. */
+static void set_stamp(cJSON *state, Time serial, Time time, Id id) {
+    json_set_number(state, "format", PAGE_FORMAT);
+    json_set_number(state, "serial", serial);
+    json_set_number(state, "time", time);
+    json_set_text(state, "id", short_id(id).text);
+}
+
+static cJSON *match_state(const StoredMatch *match, LinkKind kind, const Settings *settings,
+                          Detail detail) {
+    const Header *header = stored_header(match);
+    const Game *game = &match->game;
+    Side seat = linked_seat(match, kind, game);
+    cJSON *state = page_data_game(match, NULL, detail);
+    set_stamp(state, linked_next_serial(match, kind), match->now, match->copy.id);
+    json_set_text(state, "name", match->name);
+    json_set_text(state, "follows", formatted("%.*s", SHORT_ID_DIGITS, header->follows));
+    json_set_text(state, "terms", game->phase == PHASE_INVITED ? words_start(header) : "");
+    json_set_text(state, "news", latest_news(match));
+    json_set(state, "offers", state_offers(game, header));
+    json_set_number(state, "deadline", game_deadline(game));
+    json_set_number(state, "paused", game_paused_until(game, match->now));
     if (seat != NOBODY)
-        set_seat(root, match, kind, seat);
+        json_set(state, "seat", seat_json(match, kind, seat));
     bool reads_mail = seat != NOBODY && settings_name_mailbox(settings);
-    json_set_text(root, "mail", reads_mail ? settings_own_address(settings).text : "");
-    if (match->ledger.next.superseded)
-        json_append(warnings, json_text("This match goes on in a rematch."));
-    if (kind == LINK_OWN)
-        add_own_warnings(warnings, match);
-    json_set(root, "warnings", warnings);
-    return root;
+    json_set_text(state, "mail", reads_mail ? settings_own_address(settings).text : "");
+    json_set(state, "warnings", warnings_json(match, kind));
+    return state;
 }
 
-static void replace(cJSON *root, const char *key, cJSON *value) {
-    cJSON_DeleteItemFromObjectCaseSensitive(root, key);
-    json_set(root, key, value);
-}
-
-cJSON *page_data_removal(const StoredMatch *match, LinkKind kind, const Settings *settings) {
-    cJSON *root = page_data_state(match, kind, settings, (Detail){.plies = 1});
-    cJSON_DeleteItemFromObjectCaseSensitive(root, "seat");
-    replace(root, "standing", json_text("The host has put this match away."));
-    json_set_bool(root, "removed", true);
-    replace(root, "over", cJSON_CreateTrue());
-    replace(root, "terms", json_text(""));
-    replace(root, "offers", cJSON_CreateArray());
-    replace(root, "deadline", cJSON_CreateNumber(0));
-    replace(root, "paused", cJSON_CreateNumber(0));
-    return root;
-}
-
-#define BASE64 sodium_base64_VARIANT_URLSAFE_NO_PADDING
-
-enum { MAX_RELAYED_BYTES = 4000, MOST_RELAYED_REMARKS = 80 };
+/* Signed states, and links */
 
 typedef struct {
     unsigned char public[crypto_sign_PUBLICKEYBYTES], secret[crypto_sign_SECRETKEYBYTES];
@@ -363,87 +304,83 @@ static Signer signer_of(const Link *link) {
     return signer;
 }
 
-static void add_base64(Buffer *out, const void *bytes, size_t length) {
-    size_t size = sodium_base64_ENCODED_LEN(length, BASE64);
-    AUTO_FREE char *text = xmalloc(size);
-    if (text)
-        buffer_add(out, sodium_bin2base64(text, size, bytes, length, BASE64));
-}
-
-/* The signature, and then the compressed JSON that it is over. Deletes `state`. */
-static void add_signed(Buffer *out, const Link *link, cJSON *state) {
-    AUTO(Buffer) json = {0};
-    json_print(&json, state);
-    uLongf length = compressBound(json.length);
+/* A signature, and then the compressed JSON that it is over, in base64. Deletes `state`. */
+static const char *signed_text(const Link *link, cJSON *state) {
+    const char *json = printed(state);
+    uLongf length = compressBound(strlen(json));
     AUTO_FREE unsigned char *bytes = xmalloc(crypto_sign_BYTES + length);
-    bool packed = bytes && compress2(bytes + crypto_sign_BYTES, &length, (Bytef *)json.data,
-                                     json.length, Z_BEST_COMPRESSION) == Z_OK;
-    if (packed) {
-        Signer signer = signer_of(link);
-        crypto_sign_detached(bytes, NULL, bytes + crypto_sign_BYTES, length, signer.secret);
-        add_base64(out, bytes, crypto_sign_BYTES + length);
-    }
+    unsigned char *packed = bytes + crypto_sign_BYTES;
+    if (compress2(packed, &length, (const Bytef *)json, strlen(json), Z_BEST_COMPRESSION) != Z_OK)
+        out_of_memory();
+    crypto_sign_detached(bytes, NULL, packed, length, signer_of(link).secret);
+    return base64(bytes, crypto_sign_BYTES + length, URL_SAFE);
 }
 
 void link_add_state(Buffer *out, const Link *link, const StoredMatch *match,
                     const Settings *settings) {
-    /* A link that holds the state must go through a messenger. */
+    STRING_SCOPE;
+    /* Without a relay the state is part of the link, which must go through a messenger. */
     Detail detail =
         link_has_relay(link) ? (Detail){MOST_RELAYED_REMARKS, MAX_PLIES} : (Detail){3, 2};
-    size_t start = out->length;
-    do {
-        buffer_truncate(out, start);
-        add_signed(out, link, page_data_state(match, link->kind, settings, detail));
-    } while (out->length - start > MAX_RELAYED_BYTES && detail_shrink(&detail));
+    const char *text;
+    do
+        text = signed_text(link, match_state(match, link->kind, settings, detail));
+    while (strlen(text) > MAX_RELAYED_BYTES && shrink(&detail));
+    buffer_add(out, text);
 }
 
 void link_add_table(Buffer *out, const Link *link, const Event *event, const Progress *progress,
                     Time serial) {
-    size_t start = out->length;
-    TableDetail detail = TABLE_WHOLE;
-    do {
+    const char *text = "";
+    for (TableDetail detail = TABLE_WHOLE; detail <= TABLE_OF_STANDINGS; detail++) {
         cJSON *state = cJSON_CreateObject();
-        json_set_number(state, "format", PAGE_FORMAT);
-        json_set_number(state, "serial", serial);
-        json_set_number(state, "time", time_now());
-        json_set_text(state, "id", short_id(event->id).text);
+        set_stamp(state, serial, time_now(), event->id);
         json_set(state, "table", event_page_table(event, progress, detail));
-        buffer_truncate(out, start);
-        add_signed(out, link, state);
-    } while (out->length - start > MAX_RELAYED_BYTES && detail++ < TABLE_OF_STANDINGS);
+        text = signed_text(link, state);
+        if (strlen(text) <= MAX_RELAYED_BYTES)
+            break;
+    }
+    buffer_add(out, text);
 }
 
 void link_add_removal(Buffer *out, const StoredMatch *match, LinkKind kind,
                       const Settings *settings) {
-    add_signed(out, &match->links[kind], page_data_removal(match, kind, settings));
+    static const char *const outdated[] = {"seat",   "standing", "over",  "terms",
+                                           "offers", "deadline", "paused"};
+    cJSON *state = match_state(match, kind, settings, (Detail){.plies = 1});
+    for (size_t i = 0; i < COUNT_OF(outdated); i++)
+        cJSON_DeleteItemFromObjectCaseSensitive(state, outdated[i]);
+    json_set_text(state, "standing", "The host has put this match away.");
+    json_set_bool(state, "removed", true);
+    json_set_bool(state, "over", true);
+    json_set_text(state, "terms", "");
+    cJSON_AddArrayToObject(state, "offers");
+    json_set_number(state, "deadline", 0);
+    json_set_number(state, "paused", 0);
+    buffer_add(out, signed_text(&match->links[kind], state));
 }
 
 void link_add_farewell(Buffer *out, const Link *link) {
     cJSON *state = cJSON_CreateObject();
     json_set_number(state, "format", PAGE_FORMAT);
     json_set_bool(state, "revoked", true);
-    add_signed(out, link, state);
+    buffer_add(out, signed_text(link, state));
 }
 
-/* It ends in a checksum, so that a cut is noticed and no messenger takes its end for punctuation.
- */
 void link_add_url_with(Buffer *out, const Link *link, const Buffer *state,
                        const Settings *settings) {
-    Signer signer = signer_of(link);
-    RouteText relay = link_has_relay(link) ? link_public_relay(link) : (RouteText){""};
-    AUTO(Buffer) fields = {0};
-    buffer_printf(&fields, "%d.%s.%s.", PAGE_FORMAT, link_kind_names[link->kind],
-                  link->secret.text);
-    add_base64(&fields, signer.public, sizeof signer.public);
-    buffer_add_char(&fields, '.');
+    const char *source = formatted("state.%s", buffer_text(state));
     if (link_has_relay(link)) {
-        buffer_add(&fields, "relay.");
-        add_base64(&fields, relay.text, strlen(relay.text));
-    } else {
-        buffer_printf(&fields, "state.%s", buffer_text(state));
+        RouteText relay = link_public_relay(link);
+        source = formatted("relay.%s", base64(relay.text, strlen(relay.text), URL_SAFE));
     }
-    buffer_printf(out, "%s#%s.%s", settings_text(settings, SETTING_LINK_PAGE), buffer_text(&fields),
-                  short_id(id_of(buffer_text(&fields))).text);
+    const char *fields =
+        formatted("%d.%s.%s.%s.%s", PAGE_FORMAT, link_kind_names[link->kind], link->secret.text,
+                  base64(signer_of(link).public, crypto_sign_PUBLICKEYBYTES, URL_SAFE), source);
+    /* The link ends in a checksum, so that the page notices if it has been cut, and so that no
+     * messenger takes its last character for punctuation. */
+    buffer_printf(out, "%s#%s.%s", settings_text(settings, SETTING_LINK_PAGE), fields,
+                  short_id(id_of(fields)).text);
 }
 
 void link_add_url(Buffer *out, const Link *link, const StoredMatch *match,
