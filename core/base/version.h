@@ -19,4 +19,8 @@ enum {
     DEFAULT_ROUTES_FORMAT = 1
 };
 
+/* The limits on what players write, which both a match and the checks of its text need. */
+
+enum { PLAYER_SIZE = 128 + 1, MAX_REMARK_BYTES = 1000 };
+
 #endif
