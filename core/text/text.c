@@ -4,7 +4,7 @@
 #include <utf8proc.h>
 
 #include "core/base/scan.h"
-#include "core/base/sizes.h"
+#include "core/base/version.h"
 
 int32_t text_next(const char **cursor) {
     const utf8proc_uint8_t *bytes = (const utf8proc_uint8_t *)*cursor;
@@ -220,4 +220,147 @@ size_t text_prefix(const char *text, size_t bytes) {
 
 void text_copy_cut(char *out, size_t size, const char *text) {
     snprintf(out, size, "%.*s", (int)text_prefix(text, size - 1), text);
+}
+
+enum { NARROWEST = 10 }; /* columns for text, however deep the indent */
+
+/* The end of the longest start of `text` that fits in `*room` columns, which it uses up. */
+static const char *fit(const char *text, int *room) {
+    for (const char *next = text; *next; text = next) {
+        int width = text_next_width(&next);
+        if (width > *room)
+            break;
+        *room -= width;
+    }
+    return text;
+}
+
+void text_add_column(Buffer *out, const char *text, int width) {
+    const char *mark = text_width(text) > width ? ".." : "";
+    int room = width - (int)strlen(mark);
+    buffer_add_bytes(out, text, (size_t)(fit(text, &room) - text));
+    buffer_add(out, mark);
+    buffer_repeat(out, " ", room);
+}
+
+/* As fit, but back to the end of a word where there is one. */
+static const char *fit_words(const char *text, int room) {
+    const char *end = fit(text, &room), *space = end;
+    while (*end && space > text && *space != ' ')
+        space--;
+    return space > text ? space : end;
+}
+
+void text_add_opening(Buffer *out, const char *text, int width) {
+    if (text_width(text) <= width)
+        buffer_add(out, text);
+    else
+        buffer_printf(out, "%.*s..", (int)(fit_words(text, width - 2) - text), text);
+}
+
+void text_add_wrapped(Buffer *out, const char *indent, const char *text, int width) {
+    int room = width - text_width(indent);
+    while (*text) {
+        const char *end = fit_words(text, room < NARROWEST ? NARROWEST : room);
+        buffer_printf(out, "%s%.*s\n", indent, (int)(end - text), text);
+        text = end + strspn(end, " ");
+    }
+}
+
+void text_add_cut(Buffer *out, const char *text, int width) {
+    text_add_column(out, text, text_width(text) < width ? text_width(text) : width);
+}
+
+enum { NON_JOINER = 0x200C, JOINER = 0x200D, KEYCAP = 0x20E3, FIRST_TAG = 0xE0000 };
+enum { LIGHTEST_SKIN = 0x1F3FB, DARKEST_SKIN = 0x1F3FF, CURLY_APOSTROPHE = 0x2019 };
+
+static utf8proc_category_t category_of(int32_t character) {
+    return character > 0 ? utf8proc_category(character) : UTF8PROC_CATEGORY_CN;
+}
+
+/* Unicode keeps each script's ten digits together, in order. */
+static char ascii_digit(int32_t digit) {
+    int32_t zero = digit;
+    while (category_of(zero - 1) == UTF8PROC_CATEGORY_ND)
+        zero--;
+    return (char)('0' + (digit - zero) % 10);
+}
+
+void plain_add(Buffer *out, const char *text) {
+    utf8proc_uint8_t *normal = NULL;
+    utf8proc_option_t form =
+        UTF8PROC_NULLTERM | UTF8PROC_COMPAT | UTF8PROC_COMPOSE | UTF8PROC_IGNORE;
+    if (utf8proc_map((const utf8proc_uint8_t *)text, 0, &normal, form) == UTF8PROC_ERROR_NOMEM)
+        out_of_memory();
+    for (const char *at = normal ? (const char *)normal : ""; *at;) {
+        const char *start = at;
+        int32_t character = text_next(&at);
+        if (category_of(character) == UTF8PROC_CATEGORY_ND)
+            buffer_add_char(out, ascii_digit(character));
+        else if (character == CURLY_APOSTROPHE)
+            buffer_add_char(out, '\'');
+        else if (character != KEYCAP && (character < LIGHTEST_SKIN || character > DARKEST_SKIN))
+            buffer_add_bytes(out, start, (size_t)(at - start));
+    }
+    free(normal);
+}
+
+bool character_is_invisible(int32_t character) {
+    return category_of(character) == UTF8PROC_CATEGORY_CF && character != JOINER &&
+           character != NON_JOINER && character < FIRST_TAG;
+}
+
+bool character_is_letter(int32_t character) {
+    utf8proc_category_t category = category_of(character);
+    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ME;
+}
+
+bool character_is_lower_case(int32_t character) {
+    return category_of(character) == UTF8PROC_CATEGORY_LL;
+}
+
+bool scan_caseless(const char **cursor, const char *text, size_t length) {
+    const char *at = *cursor, *end = text + length;
+    while (text < end) {
+        int32_t wanted = text_next(&text), found = text_next(&at);
+        if (found <= 0 || wanted <= 0 || utf8proc_tolower(found) != utf8proc_tolower(wanted))
+            return false;
+    }
+    *cursor = at;
+    return true;
+}
+
+static size_t smallest(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+enum { LONGEST_WORD = 79 };
+
+/* Edits that turn one word into the other; swapping two neighbours counts as one. */
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
+    unsigned char cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
+    for (size_t i = 0; i <= a_length; i++)
+        for (size_t j = 0; j <= b_length; j++) {
+            size_t best = i + j;
+            if (i > 0 && j > 0)
+                best = smallest(smallest(cost[i - 1][j], cost[i][j - 1]) + 1,
+                                cost[i - 1][j - 1] + (size_t)((a[i - 1] | 32) != (b[j - 1] | 32)));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                best = smallest(best, cost[i - 2][j - 2] + 1U);
+            cost[i][j] = (unsigned char)best;
+        }
+    return cost[a_length][b_length];
+}
+
+void suggestion_consider(Suggestion *suggestion, const char *candidate) {
+    size_t typed = strlen(suggestion->typed), length = strlen(candidate);
+    if (typed > LONGEST_WORD || length > LONGEST_WORD)
+        return;
+    size_t distance = edit_distance(suggestion->typed, typed, candidate, length);
+    if (typed >= 3 && scan_caseless(&(const char *){candidate}, suggestion->typed, typed))
+        distance = smallest(distance, 1);
+    if (distance > 1 + typed / 4 || (suggestion->best[0] && distance >= suggestion->distance))
+        return;
+    copy_text(suggestion->best, sizeof suggestion->best, candidate);
+    suggestion->distance = distance;
 }

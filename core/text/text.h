@@ -5,7 +5,10 @@
 #ifndef CORE_TEXT_TEXT_H
 #define CORE_TEXT_TEXT_H
 
+#include <stddef.h>
+
 #include "core/base/buffer.h"
+#include "core/base/version.h"
 
 /* Reads one character and moves past it: 0 at the end, -1 for a byte that is not UTF-8. */
 int32_t text_next(const char **cursor);
@@ -52,5 +55,48 @@ size_t text_prefix(const char *text, size_t bytes);
 
 /* Copies as many whole characters as fit in `size`. */
 void text_copy_cut(char *out, size_t size, const char *text);
+
+/* Fitting clean text (text.h) into a terminal's columns. */
+
+/* Adds clean `text` in lines of at most `width` columns, each after `indent`. */
+void text_add_wrapped(Buffer *out, const char *indent, const char *text, int width);
+
+/* Adds clean `text` in exactly `width` columns: padded, or cut and marked with dots. */
+void text_add_column(Buffer *out, const char *text, int width);
+
+/* As text_add_column, without the padding. */
+void text_add_cut(Buffer *out, const char *text, int width);
+
+/* As text_add_cut, but after a whole word where there is one. */
+void text_add_opening(Buffer *out, const char *text, int width);
+
+/* Reading what people type, on any keyboard and in any script. A character is as text_next gives
+ * it, and nothing here depends on the locale. */
+
+/* Adds clean `text` in its plain form: wide and ornate characters as ordinary ones, the digits of
+ * every script as 0 to 9, and nothing that only joins or colours its neighbour. */
+void plain_add(Buffer *out, const char *text);
+
+/* Whether it only steers the layout, as a direction mark does. Joiners are not counted, since some
+ * scripts and emoji need them. */
+bool character_is_invisible(int32_t character);
+
+/* Of any script, the marks on letters included. */
+bool character_is_letter(int32_t character);
+bool character_is_lower_case(int32_t character);
+
+/* As scan_text (scan.h), for the first `length` bytes of `text` in any letter case. */
+bool scan_caseless(const char **cursor, const char *text, size_t length);
+
+/* Finds the candidate nearest to a mistyped word. */
+
+/* Start with only `typed` set. */
+typedef struct {
+    const char *typed;
+    char best[PLAYER_SIZE]; /* empty while no candidate is near enough */
+    size_t distance;
+} Suggestion;
+
+void suggestion_consider(Suggestion *suggestion, const char *candidate);
 
 #endif
