@@ -53,4 +53,9 @@ PositionText position_text(const Position *position);
 /* Refuses, with the reason, a position that no unfinished game could reach by count or score. */
 bool position_parse(const char *text, Position *position, Error *error);
 
+/* Says why a move is illegal, and what can be played instead. */
+
+/* True for exactly the moves that position_moves lists. `move` is any that can be parsed. */
+bool move_check(const Position *position, Move move, Error *error);
+
 #endif
