@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/base/duration.h"
 #include "core/base/scan.h"
+#include "core/base/timestamp.h"
 
 bool control_parse(const char *text, TimeControl *control) {
     *control = (TimeControl){0};

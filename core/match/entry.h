@@ -3,8 +3,8 @@
 #define CORE_MATCH_ENTRY_H
 
 #include "core/base/buffer.h"
-#include "core/base/sizes.h"
 #include "core/base/timestamp.h"
+#include "core/base/version.h"
 #include "core/rules/rules.h"
 
 enum { MAX_ENTRIES = 10000 }; /* in one chain; the caps in game.h keep every chain far below it */

@@ -1,7 +1,7 @@
 #include "core/match/plan.h"
 
 #include "core/base/scan.h"
-#include "core/rules/move_check.h"
+#include "core/rules/notation.h"
 
 /* A line of many "any" has too many cases to try. Past this many it is refused. */
 enum { MAX_TRIES = 50000 };
