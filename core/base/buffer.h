@@ -8,7 +8,6 @@ typedef struct {
     char *data; /* NUL-terminated, or NULL while nothing has been added */
     size_t length;
     size_t capacity;
-
 } Buffer;
 
 void buffer_add_bytes(Buffer *buffer, const void *bytes, size_t length);

@@ -20,15 +20,12 @@ void error_hint(Error *error, const char *format, ...) {
 }
 
 void error_wrap(Error *error, ErrorCode code, const char *format, ...) {
-
-    Error cause = *error;
+    STRING_SCOPE;
     va_list args;
     va_start(args, format);
-    vsnprintf(error->message, sizeof error->message, format, args);
+    const char *whole = formatted("%s: %s", formatted_from(format, args), error->message);
     va_end(args);
-    size_t used = strlen(error->message);
-    int room = (int)(sizeof error->message - used);
-    snprintf(error->message + used, (size_t)room, ": %.*s", room, cause.message); /* cut to fit */
+    snprintf(error->message, sizeof error->message, "%s", whole);
     error->code = code;
 }
 

@@ -47,9 +47,9 @@ void array_remove(void *items, size_t *count, size_t index, size_t item_size) {
     memmove(item, item + item_size, (*count - index) * item_size);
 }
 
-/* const char *strings */
+/* Formatted strings */
 
-/* All that have not been freed yet, the newest last. */
+/* The formatted strings that have not been freed yet, the newest last. */
 static struct {
     char **items;
     size_t count, capacity;

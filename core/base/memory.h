@@ -19,10 +19,10 @@
 
 enum { MEGABYTE = 1 << 20 };
 
-/* The program's way of saying so and exiting. Without one, out_of_memory traps. */
+/* Sets the function that reports a lack of memory and exits. Without one, out_of_memory traps. */
 void memory_set_handler(void (*handler)(void));
 
-/* Call it also where a library reports that it has run out. */
+/* Ends the program. Call it also where a library reports that it has run out of memory. */
 _Noreturn void out_of_memory(void);
 
 /* Returns `allocated`, unless it is NULL. It is for what a library has allocated. */
@@ -68,10 +68,10 @@ void *array_grow(void *items, size_t count, size_t *capacity, size_t item_size)
     for (__typeof__(&(array)->items[0]) item = (array)->items;                                     \
          item && item < (array)->items + (array)->count; item++)
 
-/* Closes the gap, and lowers `*count`. */
+/* Removes one item, closes the gap, and lowers `*count`. */
 void array_remove(void *items, size_t *count, size_t index, size_t item_size);
 
-/* const char *strings. Most are put together only to be passed on, as a path or a sentence, so
+/* Formatted strings. Most are put together only to be passed on, as a path or a sentence, so
  * nobody frees them one by one. Each lasts until the end of the innermost block that has a
  * STRING_SCOPE, whichever function that is in. A command has one, and so must the body of any loop
  * that runs for long or once for each match, file or message. Copy a string that is to outlast its

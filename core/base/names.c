@@ -5,8 +5,8 @@ void names_add(Names *names, const char *name) {
 }
 
 bool names_contain(const Names *names, const char *name) {
-    for (size_t i = 0; i < names->count; i++)
-        if (strcmp(names->items[i], name) == 0)
+    FOR_EACH_NAME (each, names)
+        if (strcmp(each, name) == 0)
             return true;
     return false;
 }
@@ -17,13 +17,13 @@ void names_include(Names *names, const char *name) {
 }
 
 void names_include_all(Names *names, const Names *more) {
-    for (size_t i = 0; i < more->count; i++)
-        names_include(names, more->items[i]);
+    FOR_EACH_NAME (name, more)
+        names_include(names, name);
 }
 
 void names_release(Names *names) {
-    for (size_t i = 0; i < names->count; i++)
-        free(names->items[i]);
+    FOR_EACH (name, names)
+        free(*name);
     free(names->items);
     *names = (Names){0};
 }

@@ -1,6 +1,5 @@
 #include "core/base/scan.h"
 
-#include <string.h>
 #include <strings.h>
 
 bool is_digit(char letter) {
@@ -13,7 +12,7 @@ bool is_letter(char letter) {
 
 bool word_goes_on(const char *text) {
     unsigned char first = (unsigned char)text[0];
-    bool is_latin = first >= 0xC3 && first <= 0xCD; /* in UTF-8, with its accents */
+    bool is_latin = first >= 0xC3 && first <= 0xCD; /* accented letters and accents, in UTF-8 */
     return is_letter(text[0]) || is_latin || (text[0] == '\'' && is_letter(text[1]));
 }
 
@@ -66,7 +65,7 @@ bool scan_spelled_number(const char **cursor, int64_t *number) {
                                         "seven",     "eight",    "nine",     "ten",     "eleven",
                                         "twelve",    "thirteen", "fourteen", "fifteen", "sixteen",
                                         "seventeen", "eighteen", "nineteen", "twenty"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
         const char *end = *cursor;
         if (scan_word(&end, names[i]) && !word_goes_on(end)) {
             *number = (int64_t)i + 2;
@@ -85,6 +84,14 @@ bool scan_field(const char **cursor, int64_t max, const char *end, int64_t *numb
     return true;
 }
 
+bool scan_unsigned(const char **cursor, unsigned max, const char *end, unsigned *number) {
+    int64_t value;
+    if (!scan_field(cursor, max, end, &value))
+        return false;
+    *number = (unsigned)value;
+    return true;
+}
+
 bool scan_form(const char **cursor, const char *form) {
     const char *at = *cursor;
     for (; *form; form++, at++)
@@ -94,24 +101,24 @@ bool scan_form(const char **cursor, const char *form) {
     return true;
 }
 
-bool scan_hex(const char **cursor, char *out, size_t size) {
-    size_t digits = size - 1;
-    if (strspn(*cursor, HEX_DIGITS) != digits)
-        return false;
-    memcpy(out, *cursor, digits);
-    out[digits] = '\0';
-    *cursor += digits;
-    return true;
-}
-
-bool scan_until(const char **cursor, const char *stops, char *out, size_t size) {
-    size_t length = strcspn(*cursor, stops);
-    if (length == 0 || length >= size)
-        return false;
+static bool scan_bytes(const char **cursor, size_t length, char *out) {
     memcpy(out, *cursor, length);
     out[length] = '\0';
     *cursor += length;
     return true;
+}
+
+bool scan_hex(const char **cursor, char *out, size_t size) {
+    return strspn(*cursor, HEX_DIGITS) == size - 1 && scan_bytes(cursor, size - 1, out);
+}
+
+bool scan_until(const char **cursor, const char *stops, char *out, size_t size) {
+    size_t length = strcspn(*cursor, stops);
+    return length > 0 && length < size && scan_bytes(cursor, length, out);
+}
+
+bool scan_spaced_word(const char **cursor, char *out, size_t size) {
+    return strchr(*cursor, ' ') && scan_until(cursor, " ", out, size) && scan_text(cursor, " ");
 }
 
 bool parse_number(const char *text, int64_t max, int64_t *number) {

@@ -3,9 +3,7 @@
 #ifndef CORE_BASE_SCAN_H
 #define CORE_BASE_SCAN_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "core/base/buffer.h"
 
 #define ASCII_DIGITS "0123456789"
 #define HEX_DIGITS ASCII_DIGITS "abcdef"
@@ -14,13 +12,14 @@
 bool is_digit(char letter);
 bool is_letter(char letter);
 
-/* Whether the word before `text` goes on there: in a letter, an accented one, or as in "d'accord".
- */
+/* Whether a word that has reached `text` goes on there: with a letter, an accented letter, or an
+ * apostrophe and a letter, as in "d'accord". */
 bool word_goes_on(const char *text);
 
 bool scan_text(const char **cursor, const char *text);
 
-/* As scan_text, in any letter case. `word` is in lower case. */
+/* As scan_text, in any letter case, for one word or the first of several that fits. The words are
+ * given in lower case. */
 bool scan_word(const char **cursor, const char *word);
 bool scan_any(const char **cursor, const char *const *words, size_t count);
 
@@ -35,6 +34,7 @@ bool scan_spelled_number(const char **cursor, int64_t *number);
 
 /* As scan_number, and then `end`, which may be empty. */
 bool scan_field(const char **cursor, int64_t max, const char *end, int64_t *number);
+bool scan_unsigned(const char **cursor, unsigned max, const char *end, unsigned *number);
 
 /* Text like `form`, in which each 0 stands for any digit. */
 bool scan_form(const char **cursor, const char *form);
@@ -44,6 +44,9 @@ bool scan_hex(const char **cursor, char *out, size_t size);
 
 /* Copies a non-empty run that holds none of `stops` and fits in `size`. */
 bool scan_until(const char **cursor, const char *stops, char *out, size_t size);
+
+/* Copies a word that fits in `size`, and moves past the space that must follow it. */
+bool scan_spaced_word(const char **cursor, char *out, size_t size);
 
 /* The whole of `text` as a number from 0 to `max`. */
 bool parse_number(const char *text, int64_t max, int64_t *number);

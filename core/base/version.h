@@ -1,3 +1,4 @@
+/* The program's version, and the versions and limits of its formats. */
 #ifndef CORE_BASE_VERSION_H
 #define CORE_BASE_VERSION_H
 
@@ -19,8 +20,7 @@ enum {
     DEFAULT_ROUTES_FORMAT = 1
 };
 
-/* The limits on what players write, which both a match and the checks of its text need. */
-
+/* The limits on what players write. Both copies of a match must agree on them. */
 enum { PLAYER_SIZE = 128 + 1, MAX_REMARK_BYTES = 1000 };
 
 #endif

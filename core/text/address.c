@@ -1,9 +1,6 @@
 #include "core/text/address.h"
 
-#include <string.h>
 #include <strings.h>
-
-#include "core/base/scan.h"
 
 static bool is_plain(const char *address) {
     size_t local = strspn(address, ASCII_LETTERS ASCII_DIGITS "._+-='");
@@ -31,13 +28,11 @@ static UrlPart between(const char *start, const char *end) {
     return (UrlPart){start, (int)(end - start)};
 }
 
-static UrlPart leaf_of(const char *path, const char *end) {
-    while (end > path && end[-1] == '/')
+/* Steps back from `end` to just after the nearest `mark`, or else to `start`. */
+static const char *after_last(char mark, const char *start, const char *end) {
+    while (end > start && end[-1] != mark)
         end--;
-    const char *start = end;
-    while (start > path && start[-1] != '/')
-        start--;
-    return between(start, end);
+    return end;
 }
 
 Url url_split(const char *text) {
@@ -45,14 +40,14 @@ Url url_split(const char *text) {
     const char *login = separator ? separator + strlen("://") : text;
     const char *path = login + strcspn(login, "/?#");
     const char *query = path + strcspn(path, "?#");
-    const char *host = path;
-    while (host > login && host[-1] != '@')
-        host--;
+    const char *host = after_last('@', login, path), *leaf_end = query;
+    while (leaf_end > path && leaf_end[-1] == '/')
+        leaf_end--;
     return (Url){.scheme = between(text, login),
                  .login = between(login, host),
                  .host = between(host, path),
                  .path = between(path, query),
-                 .leaf = leaf_of(path, query),
+                 .leaf = between(after_last('/', path, leaf_end), leaf_end),
                  .query = query};
 }
 

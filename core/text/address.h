@@ -1,11 +1,10 @@
-/* Mail addresses, in a form narrow enough to be safe in a header, in SMTP and as an argument. */
+/* Mail addresses and URLs. */
 #ifndef CORE_TEXT_ADDRESS_H
 #define CORE_TEXT_ADDRESS_H
 
-#include <stdbool.h>
+#include "core/base/scan.h"
 
-#include "core/base/error.h"
-
+/* A mail address, in a form narrow enough to be safe in a header, in SMTP and as an argument. */
 typedef struct {
     char text[254 + 1];
 } Address;
@@ -13,7 +12,7 @@ typedef struct {
 /* Takes "bob@example.org", also after "mailto:" or as "Bob <bob@example.org>". */
 bool address_parse(const char *text, Address *address, Error *error);
 
-/* In any letter case. */
+/* Compares two mail addresses in any letter case. */
 bool address_equal(const char *a, const char *b);
 
 /* The parts of a URL. libcurl could name them, but the light program does not link it. */

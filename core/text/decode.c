@@ -3,15 +3,6 @@
 #include <errno.h>
 #include <iconv.h>
 
-#include "core/base/scan.h"
-
-#define SAVE_HINT "unpack the file if it is compressed, or else save it as UTF-8"
-
-/* Whether the text begins with the byte order mark of UTF-16, in either order. */
-static bool is_marked_utf16(const char *text) {
-    return scan_text(&text, "\xFF\xFE") || scan_text(&text, "\xFE\xFF");
-}
-
 static bool convert_from_utf16(Buffer *text, Error *error) {
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
     if ((intptr_t)converter == -1)
@@ -21,21 +12,24 @@ static bool convert_from_utf16(Buffer *text, Error *error) {
     char *in = text->data, *out = utf8;
     bool is_whole = iconv(converter, &in, &left, &out, &room) != (size_t)-1;
     iconv_close(converter);
-
     buffer_truncate(text, 0);
     buffer_add_bytes(text, utf8, (size_t)(out - utf8));
+    return is_whole || FAIL(error, ERR_BAD_INPUT, "it is neither UTF-8 nor whole UTF-16");
+}
 
-    return (is_whole || FAIL(error, ERR_BAD_INPUT, "it is neither UTF-8 nor whole UTF-16"));
+static bool convert_to_utf8(Buffer *text, Error *error) {
+    const char *start = buffer_text(text);
+    bool is_utf16 = scan_text(&start, "\xFF\xFE") || scan_text(&start, "\xFE\xFF");
+    if (is_utf16 && !convert_from_utf16(text, error))
+        return false;
+    return strlen(buffer_text(text)) == text->length ||
+           FAIL(error, ERR_BAD_INPUT, "it holds a NUL byte, so it is not text in UTF-8");
 }
 
 bool text_decode(Buffer *text, Error *error) {
-    if (is_marked_utf16(buffer_text(text)) && !convert_from_utf16(text, error))
-        return FAIL_HINT(error, SAVE_HINT);
+    if (!convert_to_utf8(text, error))
+        return FAIL_HINT(error, "unpack the file if it is compressed, or else save it as UTF-8");
     const char *in = buffer_text(text);
-    if (strlen(in) != text->length) {
-        error_set(error, ERR_BAD_INPUT, "it holds a NUL byte, so it is not text in UTF-8");
-        return FAIL_HINT(error, SAVE_HINT);
-    }
     scan_text(&in, "\uFEFF");
     size_t length = 0;
     for (; *in; in++)

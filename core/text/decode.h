@@ -2,7 +2,7 @@
 #ifndef CORE_TEXT_DECODE_H
 #define CORE_TEXT_DECODE_H
 
-#include "core/base/buffer.h"
+#include "core/base/scan.h"
 
 /* Converts UTF-16 that has a byte order mark, takes the mark off, makes CRLF and CR into LF, and
  * refuses a NUL. Other bytes that are not UTF-8 are left alone. */
