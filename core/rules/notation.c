@@ -1,7 +1,5 @@
 #include "core/rules/notation.h"
 
-#include "core/base/scan.h"
-
 static const char *const side_names[] = {"white", "black"};
 
 const char *side_name(Side side) {
@@ -21,21 +19,6 @@ bool side_parse(const char *text, Side *side) {
 
 bool side_parse_exact(const char *text, Side *side) {
     return side_parse(text, side) && strcmp(text, side_name(*side)) == 0;
-}
-
-PointsText points_text(Points points) {
-    PointsText out = {""};
-    size_t used = 0;
-    for (Points rest = points; rest; rest &= rest - 1) {
-        const char *joint = rest == points ? "" : rest & (rest - 1) ? ", " : " or ";
-        size_t room = sizeof out.text - used;
-        if (first_point(rest) == BAR)
-            snprintf(out.text + used, room, "the bar");
-        else
-            snprintf(out.text + used, room, "%s%d", joint, first_point(rest));
-        used = strlen(out.text);
-    }
-    return out;
 }
 
 /* Moves */
@@ -58,7 +41,7 @@ static void skip_spaces(const char **cursor) {
         continue;
 }
 
-/* Returns whether it was more than spaces. */
+/* Skips what stands between the two places of a move. Returns whether it was more than spaces. */
 static bool skip_joint(const char **cursor) {
     /* Longer joints come before their prefixes. Phones and word processors supply the dashes. */
     static const char *const joints[] = {
@@ -73,91 +56,77 @@ static bool skip_joint(const char **cursor) {
     return found;
 }
 
-static bool scan_end(const char *cursor) {
-    skip_spaces(&cursor);
-    scan_text(&cursor, ".");
-    skip_spaces(&cursor);
-    return *cursor == '\0';
-}
+/* The read_ functions are like scan_ functions, but may move the cursor even when they fail. */
 
-/* A point, "bar" or "off". */
-static bool scan_place(const char **cursor, uint8_t *place) {
+static bool read_point(const char **cursor, uint8_t *place) {
     int64_t point = 0;
-    if (scan_word(cursor, "off"))
-        point = OFF;
-    else if (!scan_word(cursor, "bar") && !(scan_number(cursor, POINT_COUNT, &point) && point))
-        return false;
+    scan_number(cursor, POINT_COUNT, &point);
     *place = (uint8_t)point;
-    return true;
+    return point > 0;
 }
 
-/* What follows a move's first place. */
-static bool scan_second_place(const char **cursor, uint8_t first, Move *move) {
-    const char *at = *cursor;
-    uint8_t second;
-    skip_joint(&at);
-    if (!scan_place(&at, &second) || second == BAR)
-        return false;
-    Move whole = first == OFF ? (Move){second, OFF} : (Move){first, second};
-    if (whole.from == OFF || move_equal(whole, MOVE_BARE_OFF))
-        return false;
-    *move = whole;
-    *cursor = at;
-    return true;
+/* Reads a point, "bar" or "off". */
+static bool read_place(const char **cursor, uint8_t *place) {
+    *place = BAR;
+    if (scan_word(cursor, "bar"))
+        return true;
+    *place = OFF;
+    return scan_word(cursor, "off") || read_point(cursor, place);
 }
 
-/* "3/9", "off 20", or one place alone: "3" or "off". */
-static bool scan_places(const char **cursor, Move *move) {
-    const char *at = *cursor;
-    uint8_t first;
-    if (!scan_place(&at, &first))
+/* Reads "3/9", "off 20", or one place alone: "3" or "off". */
+static bool read_places(const char **cursor, Move *move) {
+    uint8_t first, second;
+    if (!read_place(cursor, &first))
         return false;
-    *move = (Move){BAR, first};
-    if (!scan_second_place(&at, first, move) && first == BAR)
-        return false;
-    *cursor = at;
-    return true;
-}
-
-/* "b/3" or "b3". With only a space, the letter could be a match or a colour. */
-static bool scan_short_entry(const char **cursor, Move *move) {
-    const char *at = *cursor;
-    int64_t point;
-    if (!scan_word(&at, "b") || !(is_digit(*at) || skip_joint(&at)) ||
-        !scan_number(&at, POINT_COUNT, &point) || point == 0)
-        return false;
-    *move = (Move){BAR, (uint8_t)point};
-    *cursor = at;
-    return true;
-}
-
-/* "enter 3", "bear off 20" or "from 3 to 9", where the words fit the move. */
-static bool scan_sentence(const char **cursor, Move *move) {
-    static const char *const entering[] = {"enter on ", "enter at ", "enter "};
-    const char *at = *cursor;
-    bool fits = false;
-    if (scan_any(&at, entering, COUNT_OF(entering)))
-        fits = scan_places(&at, move) && move->from == BAR && move->to != OFF;
-    else if (scan_word(&at, "bear "))
-        fits = scan_places(&at, move) && move->to == OFF;
-    else if (scan_word(&at, "from ")) {
-        bool names_bar = scan_word(&(const char *){at}, "bar");
-        fits = scan_places(&at, move) && (move->from != BAR || names_bar);
+    const char *after = *cursor;
+    skip_joint(&after);
+    if (read_place(&after, &second) && second != BAR) {
+        *move = first == OFF ? (Move){second, OFF} : (Move){first, second};
+        if (move->from != OFF && !move_equal(*move, MOVE_BARE_OFF)) {
+            *cursor = after;
+            return true;
+        }
     }
-    if (fits)
-        *cursor = at;
-    return fits;
+    *move = (Move){BAR, first};
+    return first != BAR;
+}
+
+/* Reads a move in any form. Words such as "enter" must fit the places that follow them. */
+static bool read_move(const char **cursor, Move *move) {
+    static const char *const entering[] = {"enter on ", "enter at ", "enter "};
+    const char *start = *cursor;
+    *move = MOVE_PASS;
+    if (scan_word(cursor, "pass"))
+        return true;
+    if (scan_any(cursor, entering, COUNT_OF(entering)))
+        return read_places(cursor, move) && move->from == BAR && move->to != OFF;
+    if (scan_word(cursor, "bear "))
+        return read_places(cursor, move) && move->to == OFF;
+    if (scan_word(cursor, "from "))
+        return read_places(cursor, move) && (move->from != BAR || scan_word(&start, "from bar"));
+    /* "b/3" and "b3" are entries. In "b 3", the letter could name a match or a colour. */
+    if (!scan_word(&start, "bar") && scan_word(cursor, "b"))
+        return (is_digit(**cursor) || skip_joint(cursor)) && read_point(cursor, &move->to);
+    return read_places(cursor, move);
 }
 
 bool scan_move(const char **cursor, Move *move) {
-    *move = MOVE_PASS;
-    return scan_word(cursor, "pass") || scan_places(cursor, move) || scan_sentence(cursor, move) ||
-           scan_short_entry(cursor, move);
+    const char *at = *cursor;
+    if (!read_move(&at, move))
+        return false;
+    *cursor = at;
+    return true;
 }
 
 static bool is_one_move(const char *text, Move *move) {
     skip_spaces(&text);
-    return scan_move(&text, move) && scan_end(text);
+    if (!read_move(&text, move))
+        return false;
+    skip_spaces(&text);
+    scan_text(&text, ".");
+    skip_spaces(&text);
+    return *text == '\0';
 }
 
 bool looks_like_move(const char *text) {
@@ -180,13 +149,10 @@ bool move_complete(const Position *position, Move *move, Error *error) {
     move->from = (uint8_t)first_point(walls);
     if (count_points(walls) == 1)
         return true;
-    char candidates[QUADRANT_SIZE * sizeof " or 24/off"] = "";
-    for (Points rest = walls; rest; rest &= rest - 1) {
-        size_t used = strlen(candidates);
-        snprintf(candidates + used, sizeof candidates - used, "%s%d/off", used ? " or " : "",
-                 first_point(rest));
-    }
-    return FAIL(error, ERR_AMBIGUOUS_MOVE, "'off' could mean %s; say which", candidates);
+    AUTO(Buffer) choices = {0};
+    for (Points rest = walls; rest; rest &= rest - 1)
+        buffer_printf(&choices, "%s%d/off", rest == walls ? "" : " or ", first_point(rest));
+    return FAIL(error, ERR_AMBIGUOUS_MOVE, "'off' could mean %s; say which", choices.data);
 }
 
 bool move_parse(const char *text, const Position *position, Move *move, Error *error) {
@@ -216,32 +182,30 @@ PositionText position_text(const Position *position) {
     return out;
 }
 
-static bool scan_board(const char **cursor, Position *position) {
+static bool read_board(const char **cursor, Position *position) {
     for (int point = 1; point <= POINT_COUNT; point++) {
-        char letter = **cursor;
+        char letter = *(*cursor)++;
         if (letter == '\0' || !strchr(".wbWB", letter))
             return false;
         if (letter != '.')
-            position->held[letter == 'w' || letter == 'W' ? WHITE : BLACK] |= point_bit(point);
-        if (letter == 'W' || letter == 'B')
+            position->held[strchr("wW", letter) ? WHITE : BLACK] |= point_bit(point);
+        if (strchr("WB", letter))
             position->walls |= point_bit(point);
-        ++*cursor;
         if (point % QUADRANT_SIZE == 0 && !scan_text(cursor, point < POINT_COUNT ? "/" : ":"))
             return false;
     }
     return true;
 }
 
-static bool scan_side(const char **cursor, Side last, uint8_t *side) {
-    for (*side = WHITE; *side <= last; ++*side)
-        if (**cursor == side_letters[*side]) {
-            ++*cursor;
-            return true;
-        }
-    return false;
+static bool read_side(const char **cursor, uint8_t *side) {
+    const char *found = strchr(side_letters, *(*cursor)++);
+    if (!found || !*found)
+        return false;
+    *side = (uint8_t)(found - side_letters);
+    return true;
 }
 
-static bool scan_pair(const char **cursor, uint8_t pair[2]) {
+static bool read_pair(const char **cursor, uint8_t pair[2]) {
     int64_t white, black;
     if (!scan_field(cursor, 99, "-", &white) || !scan_field(cursor, 99, ":", &black))
         return false;
@@ -250,17 +214,17 @@ static bool scan_pair(const char **cursor, uint8_t pair[2]) {
     return true;
 }
 
-/* Returns the first field that cannot be read, or NULL. */
-static const char *scan_position(const char *cursor, Position *position) {
-    if (!scan_board(&cursor, position))
+/* Returns what is wrong with the first field that cannot be read, or NULL. */
+static const char *read_position(const char *text, Position *position) {
+    if (!read_board(&text, position))
         return "BOARD must be four groups of six of . w b W B, joined by /";
-    if (!scan_side(&cursor, BLACK, &position->turn) || !scan_text(&cursor, ":"))
+    if (!read_side(&text, &position->turn) || position->turn == NOBODY || !scan_text(&text, ":"))
         return "TURN must be w or b";
-    if (!scan_pair(&cursor, position->bar))
+    if (!read_pair(&text, position->bar))
         return "BAR must be two counts, such as 14-14";
-    if (!scan_pair(&cursor, position->score))
+    if (!read_pair(&text, position->score))
         return "SCORE must be two counts, such as 0-0";
-    if (!scan_side(&cursor, NOBODY, &position->last_scorer) || *cursor)
+    if (!read_side(&text, &position->last_scorer) || *text)
         return "LAST must be w, b or -";
     return NULL;
 }
@@ -274,7 +238,15 @@ static bool score_is_possible(const Position *position) {
     return position->score[last] > 0 && (lead == 0 || lead == 1);
 }
 
-static bool check_position(const Position *position, Error *error) {
+bool position_parse(const char *text, Position *position, Error *error) {
+    *position = (Position){0};
+    const char *problem = read_position(text, position);
+    if (problem) {
+        Position start = position_start(MAX_CHECKERS);
+        error_set(error, ERR_BAD_POSITION, "cannot read the position '%.60s': %s", text, problem);
+        return FAIL_HINT(error, "the form is BOARD:TURN:BAR:SCORE:LAST, as in %s",
+                         position_text(&start).text);
+    }
     int white = position_checkers(position, WHITE), black = position_checkers(position, BLACK);
     if (position->walls & quadrant_points(0))
         return FAIL(error, ERR_BAD_POSITION, "there is a wall on %d, but none can stand in 1-6",
@@ -293,15 +265,16 @@ static bool check_position(const Position *position, Error *error) {
     return true;
 }
 
-bool position_parse(const char *text, Position *position, Error *error) {
-    *position = (Position){0};
-    const char *problem = scan_position(text, position);
-    if (!problem)
-        return check_position(position, error);
-    Position start = position_start(MAX_CHECKERS);
-    error_set(error, ERR_BAD_POSITION, "cannot read the position '%.60s': %s", text, problem);
-    return FAIL_HINT(error, "the form is BOARD:TURN:BAR:SCORE:LAST, as in %s",
-                     position_text(&start).text);
+/* Illegal moves */
+
+/* "7, 8 or 11", with "the bar" for the bit BAR. */
+static const char *points_text(Points points) {
+    Points rest = points & (points - 1);
+    int first = first_point(points);
+    const char *name = first == BAR ? "the bar" : formatted("%d", first);
+    if (!rest)
+        return name;
+    return formatted("%s%s%s", name, count_points(rest) > 1 ? ", " : " or ", points_text(rest));
 }
 
 /* The points, and the bar, from which the side to move has a move. */
@@ -313,34 +286,32 @@ static Points movable(const Position *position) {
     return starts;
 }
 
-static void explain_entry(const Position *position, int to, Error *error) {
-    if (position->bar[position->turn] == 0)
-        error_set(error, ERR_BAR_EMPTY, "%s has no checker left on the bar",
-                  side_title(position->turn));
-    else if (quadrant_of(to) != 0)
+/* Sets the error to the rule that an illegal move breaks. */
+static void explain(const Position *position, int from, int to, Error *error) {
+    Side side = position->turn, occupant = position_owner(position, to);
+    int next = quadrant_of(from) + 1;
+    if (to == BAR)
+        error_set(error, ERR_CANNOT_PASS, "a player passes only when there is no move");
+    else if (from == BAR && position->bar[side] == 0)
+        error_set(error, ERR_BAR_EMPTY, "%s has no checker left on the bar", side_title(side));
+    else if (from == BAR && quadrant_of(to) != 0)
         error_set(error, ERR_WRONG_QUADRANT, "a checker enters on 1-6, not on %d", to);
-    else
+    else if (from == BAR)
         error_set(error, ERR_POINT_TAKEN,
                   "%d is taken, and a checker enters only on an empty point", to);
-}
-
-static void explain_bearing_off(int from, Error *error) {
-    if (quadrant_of(from) == HOME_QUADRANT)
+    else if (position_owner(position, from) != side)
+        error_set(error, ERR_NO_CHECKER, "%s has no checker on %d", side_title(side), from);
+    else if (to == OFF && next > HOME_QUADRANT)
         error_set(error, ERR_CANNOT_BEAR_OFF, "only a wall is borne off, and %d holds a single",
                   from);
-    else
+    else if (to == OFF)
         error_set(error, ERR_CANNOT_BEAR_OFF, "walls are borne off from 19-24, not from %d", from);
-}
-
-static void explain_advance(const Position *position, int from, int to, Error *error) {
-    int next = quadrant_of(from) + 1;
-    Side occupant = position_owner(position, to);
-    if (next > HOME_QUADRANT)
+    else if (next > HOME_QUADRANT)
         error_set(error, ERR_WRONG_QUADRANT, "a checker in 19-24 only leaves, as half of a wall");
     else if (quadrant_of(to) != next)
         error_set(error, ERR_WRONG_QUADRANT, "a checker on %d goes to the next quadrant, %d-%d",
                   from, next * QUADRANT_SIZE + 1, (next + 1) * QUADRANT_SIZE);
-    else if (occupant == opponent(position->turn))
+    else if (occupant == opponent(side))
         error_set(error, ERR_POINT_TAKEN, "%s holds %d, and nothing is ever hit",
                   side_title(occupant), to);
     else if (position->walls & point_bit(to))
@@ -352,49 +323,32 @@ static void explain_advance(const Position *position, int from, int to, Error *e
                   first_point(position->walls >> from << from));
 }
 
-static void explain(const Position *position, Move move, Error *error) {
+/* Says what can be played instead of an illegal move, whose checker can go to `targets`. */
+static const char *advise(const Position *position, Move move, Points targets) {
     const char *player = side_title(position->turn);
-    if (move_is_pass(move))
-        error_set(error, ERR_CANNOT_PASS, "a player passes only when there is no move");
-    else if (move.from == BAR)
-        explain_entry(position, move.to, error);
-    else if (position_owner(position, move.from) != position->turn)
-        error_set(error, ERR_NO_CHECKER, "%s has no checker on %d", player, move.from);
-    else if (move.to == OFF)
-        explain_bearing_off(move.from, error);
-    else
-        explain_advance(position, move.from, move.to, error);
-}
-
-static void add_way_forward(const Position *position, Move move, Error *error) {
-    char *end = error->message + strlen(error->message);
-    size_t room = sizeof error->message - strlen(error->message);
-    const char *player = side_title(position->turn);
-    Points targets = move_is_pass(move) ? 0 : position_targets(position, position->turn, move.from);
     Points sources = move.from == BAR ? position_sources(position, move.to) : 0;
     if (sources)
-        snprintf(end, room, "; to get there from %s, write both points, as in %d/%d",
-                 points_text(sources).text, first_point(sources), move.to);
-    else if (targets == point_bit(OFF))
-        snprintf(end, room, "; play %d/off", move.from);
-    else if (targets && move.from == BAR)
-        snprintf(end, room, "; %s can enter on %s", player, points_text(targets).text);
-    else if (targets)
-        snprintf(end, room, "; %d can go to %s", move.from, points_text(targets).text);
-    else if (movable(position))
-        snprintf(end, room, "; %s can move from %s", player, points_text(movable(position)).text);
-    else
-        snprintf(end, room, "; %s has no move and must pass", player);
+        return formatted("to get there from %s, write both points, as in %d/%d",
+                         points_text(sources), first_point(sources), move.to);
+    if (targets == point_bit(OFF))
+        return formatted("play %d/off", move.from);
+    if (targets && move.from == BAR)
+        return formatted("%s can enter on %s", player, points_text(targets));
+    if (targets)
+        return formatted("%d can go to %s", move.from, points_text(targets));
+    if (movable(position))
+        return formatted("%s can move from %s", player, points_text(movable(position)));
+    return formatted("%s has no move and must pass", player);
 }
 
 bool move_check(const Position *position, Move move, Error *error) {
     if (position_is_over(position))
         return FAIL(error, ERR_MATCH_OVER, "the game is over");
-    if (move_is_pass(move)
-            ? !movable(position)
-            : (position_targets(position, position->turn, move.from) & point_bit(move.to)) != 0)
+    Points targets = move_is_pass(move) ? 0 : position_targets(position, position->turn, move.from);
+    if (targets & point_bit(move.to) || (move_is_pass(move) && position_must_pass(position)))
         return true;
-    explain(position, move, error);
-    add_way_forward(position, move, error);
-    return false;
+    STRING_SCOPE;
+    Error rule;
+    explain(position, move.from, move.to, &rule);
+    return FAIL(error, rule.code, "%s; %s", rule.message, advise(position, move, targets));
 }

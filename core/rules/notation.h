@@ -1,9 +1,9 @@
-/* Sides, moves and positions as text. The formatters return small strings by value, so that
- * `move_text(move).text` can stand in an argument list with nothing to free. */
+/* Sides, moves and positions as text, and the reasons why a move is illegal. The formatters return
+ * small strings by value, so `move_text(move).text` can be an argument, in any thread. */
 #ifndef CORE_RULES_NOTATION_H
 #define CORE_RULES_NOTATION_H
 
-#include "core/base/error.h"
+#include "core/base/scan.h"
 #include "core/rules/rules.h"
 
 typedef struct {
@@ -13,10 +13,6 @@ typedef struct {
 typedef struct {
     char text[56];
 } PositionText;
-
-typedef struct {
-    char text[128];
-} PointsText;
 
 const char *side_name(Side side);  /* "white" */
 const char *side_title(Side side); /* "White" */
@@ -44,18 +40,14 @@ bool move_complete(const Position *position, Move *move, Error *error);
 /* Whether `text` has the form of a typed move, in any position. */
 bool looks_like_move(const char *text);
 
-/* "7, 8 or 11", with "the bar" for the bit BAR. */
-PointsText points_text(Points points);
-
 /* BOARD:TURN:BAR:SCORE:LAST. */
 PositionText position_text(const Position *position);
 
 /* Refuses, with the reason, a position that no unfinished game could reach by count or score. */
 bool position_parse(const char *text, Position *position, Error *error);
 
-/* Says why a move is illegal, and what can be played instead. */
-
-/* True for exactly the moves that position_moves lists. `move` is any that can be parsed. */
+/* True for exactly the moves that position_moves lists. For any other move that can be parsed, the
+ * error says why it is illegal and what can be played instead. */
 bool move_check(const Position *position, Move move, Error *error);
 
 #endif

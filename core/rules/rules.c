@@ -25,11 +25,12 @@ static inline Points empty_points(const Position *position) {
     return ~(position->held[WHITE] | position->held[BLACK]);
 }
 
+/* The points on which `side` could enter from the bar. */
 static inline Points entries(const Position *position, Side side) {
     return position->bar[side] ? quadrant_points(0) & empty_points(position) : 0;
 }
 
-/* `from` is a point of 1-18 that `side` holds. */
+/* The points to which `side` could advance from `from`, a point of 1-18 that it holds. */
 static inline Points advances(const Position *position, Side side, int from) {
     Points singles = position->held[side] & ~position->walls;
     Points targets = (quadrant_points(quadrant_of(from) + 1) & empty_points(position)) |
@@ -41,6 +42,7 @@ static inline Points advances(const Position *position, Side side, int from) {
     return targets & before_first_wall;
 }
 
+/* The points of 1-18 that `side` holds. */
 static inline Points travellers(const Position *position, Side side) {
     return position->held[side] & ~quadrant_points(HOME_QUADRANT);
 }
@@ -119,7 +121,7 @@ static inline int add_moves(Move *moves, int count, int from, Points targets) {
     return count;
 }
 
-static ALWAYS_INLINE int list_moves(const Position *position, Move *moves) {
+int position_moves(const Position *position, Move moves[static MAX_MOVES]) {
     if (position->won)
         return 0;
     Side side = position->turn;
@@ -135,15 +137,12 @@ static ALWAYS_INLINE int list_moves(const Position *position, Move *moves) {
     return count;
 }
 
-int position_moves(const Position *position, Move moves[static MAX_MOVES]) {
-    return list_moves(position, moves);
-}
-
 bool position_must_pass(const Position *position) {
     return !mobility(position, position->turn) && !position_is_over(position);
 }
 
-/* Without branches or arrays indexed by side, either of which would double its cost. */
+/* Makes a move. It avoids branches and arrays indexed by side, since either would double its cost.
+ */
 static ALWAYS_INLINE Position play(const Position *position, Move move) {
     bool white = position->turn == WHITE, scores = move.to == OFF,
          enters = move.from == BAR && move.to != BAR;
@@ -173,8 +172,9 @@ static ALWAYS_INLINE unsigned count_replies_to(const Position *position, Move mo
     return next.won ? 0 : (unsigned)(replies ? replies : mobility(&next, position->turn) > 0);
 }
 
-/* The replies to all of one checker's moves to empty points. Each such move only takes away the
- * replies that would land there, so two counts give the sum. 0 where a move might force a pass. */
+/* Counts the replies to all of one checker's moves to empty points. Each such move only takes away
+ * the replies that would land on its point, so two counts give the sum. Returns 0 where a move
+ * might force a pass, and the caller then counts move by move. */
 static ALWAYS_INLINE unsigned count_replies_at_once(const Position *position, int from,
                                                     Points targets) {
     Position next = play(position, (Move){(uint8_t)from, (uint8_t)first_point(targets)});
@@ -186,7 +186,7 @@ static ALWAYS_INLINE unsigned count_replies_at_once(const Position *position, in
                : 0;
 }
 
-/* It leaves out a pass, and so gives 0 where that is the only move. */
+/* Perft at depth 2. It does not try a pass, and so returns 0 where that is the only move. */
 FOR_EACH_CPU static uint64_t count_last_two_plies(const Position *position) {
     uint64_t leaves = 0;
     for (Points rest = position->held[position->turn] | point_bit(BAR); rest; rest &= rest - 1) {

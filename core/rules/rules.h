@@ -15,6 +15,7 @@
 typedef enum { WHITE, BLACK, NOBODY } Side;
 
 #define FOR_EACH_SIDE(side) for (Side side = WHITE; side <= BLACK; side++)
+
 typedef uint32_t Points;
 
 enum {
@@ -83,7 +84,7 @@ static inline int count_checkers(const Position *position, Side side, Points poi
     return count_points(held) + count_points(held & position->walls);
 }
 
-/* Those that the side can bear off. */
+/* The side's walls in 19-24, which it can bear off. */
 static inline Points home_walls(const Position *position, Side side) {
     return position->held[side] & position->walls & quadrant_points(HOME_QUADRANT);
 }
