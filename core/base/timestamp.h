@@ -1,9 +1,9 @@
-/* Moments in time, and their RFC 3339 form. The core is told the time and never asks for it. */
+/* Moments and lengths of time, and their text forms. The core is told the time and never asks the
+ * system for it. */
 #ifndef CORE_BASE_TIMESTAMP_H
 #define CORE_BASE_TIMESTAMP_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "core/base/scan.h"
 
 /* Seconds since 1970 in UTC, from 0 to TIME_MAX; or a span of seconds. */
 typedef int64_t Time;
@@ -45,16 +45,13 @@ typedef enum {
 /* All of `text` as a whole number of that unit, from 0 to `max`. A bare number counts that unit. */
 bool parse_duration(const char *text, DurationUnit unit, int64_t max, int64_t *count);
 
-/* A span is whole hours, of at most a year. So "1m" is none, whether it meant a minute or a month.
- * Its parts may stand apart, as in "1 week and 2 days". */
+/* A span is a whole number of hours, up to a year. So "1m" is refused, whether it meant a minute or
+ * a month. The parts of a span may stand apart, as in "1 week and 2 days". */
 bool scan_span(const char **cursor, Time *span);
 bool parse_span(const char *text, Time *span);
 
-/* For a list of spans, in which "1d 6h" is two and "1d6h" is one. Moves past what parts it from the
- * next. */
+/* Reads one span of a list, and the separator after it. There "1d 6h" is two spans, and "1d6h" is
+ * one. */
 bool scan_listed_span(const char **cursor, Time *span);
-
-/* "3d" or "36h". */
-TimeText span_text(Time span);
 
 #endif

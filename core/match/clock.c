@@ -1,11 +1,5 @@
 #include "core/match/clock.h"
 
-#include <stdio.h>
-#include <string.h>
-
-#include "core/base/scan.h"
-#include "core/base/timestamp.h"
-
 bool control_parse(const char *text, TimeControl *control) {
     *control = (TimeControl){0};
     text += strspn(text, " ");
@@ -16,23 +10,15 @@ bool control_parse(const char *text, TimeControl *control) {
     return control->banked ? parse_span(text, &control->increment) : *text == '\0';
 }
 
-TimeText control_text(TimeControl control) {
-    TimeText out = {""};
-    if (control.time)
-        snprintf(out.text, sizeof out.text, "%.8s%s%.8s", span_text(control.time).text,
-                 control.banked ? "+" : "",
-                 control.banked ? span_text(control.increment).text : "");
-    return out;
+static const char *span_text(Time span) {
+    return span % DAY ? formatted("%dh", (int)(span / HOUR)) : formatted("%dd", (int)(span / DAY));
 }
 
-Clock clock_new(TimeControl control, Time allowance, Time created) {
-    return (Clock){
-        .control = control,
-        .bank = {control.time, control.time},
-        .started = created,
-        .floor = created,
-        .allowance = {allowance, allowance},
-    };
+const char *control_format(TimeControl control) {
+    if (!control.time)
+        return "";
+    const char *time = span_text(control.time);
+    return control.banked ? formatted("%s+%s", time, span_text(control.increment)) : time;
 }
 
 void clock_restart(Clock *clock, Time now) {
@@ -50,60 +36,59 @@ void clock_press(Clock *clock, Side seat, Time now) {
 
 Time clock_deadline(const Clock *clock, Side seat) {
     Time at = clock->started, left = clock->bank[seat];
-    for (unsigned i = 0; i < clock->leave_count && clock->leaves[i].from < at + left; i++) {
-        left -= time_max(clock->leaves[i].from - at, 0);
-        at = time_max(at, clock->leaves[i].until);
-    }
+    FOR_EACH (leave, &clock->leaves)
+        if (leave->from < at + left) {
+            left -= time_max(leave->from - at, 0);
+            at = time_max(at, leave->until);
+        }
     return time_min(at + left, TIME_MAX);
 }
 
 Time clock_left(const Clock *clock, Side seat, Time now) {
-    Time at = clock->started, used = 0;
-    for (unsigned i = 0; i < clock->leave_count && clock->leaves[i].from < now; i++) {
-        used += time_max(clock->leaves[i].from - at, 0);
-        at = time_max(at, clock->leaves[i].until);
-    }
-    return time_max(clock->bank[seat] - used - time_max(now - at, 0), 0);
+    Time at = clock->started, left = clock->bank[seat];
+    FOR_EACH (leave, &clock->leaves)
+        if (leave->from < now) {
+            left -= time_max(leave->from - at, 0);
+            at = time_max(at, leave->until);
+        }
+    return time_max(left - time_max(now - at, 0), 0);
 }
 
 Time clock_paused_until(const Clock *clock, Side seat, Time now) {
     Time until = now;
-    for (unsigned i = 0; i < clock->leave_count; i++) {
-        const Leave *leave = &clock->leaves[i];
-        if (leave->seat != NOBODY &&
-            (seat == NOBODY ? leave->from <= until + CLOCK_TOLERANCE : leave->seat == seat))
-            until = time_max(until, leave->until > leave->from ? leave->until : 0);
+    FOR_EACH (leave, &clock->leaves) {
+        bool counts = seat == NOBODY ? leave->from <= until + CLOCK_TOLERANCE : leave->seat == seat;
+        if (counts && leave->seat != NOBODY && leave->until > leave->from)
+            until = time_max(until, leave->until);
     }
     return until > now ? until : 0;
 }
 
 bool clock_has_leave(const Clock *clock, Time from, Time until) {
-    for (unsigned i = 0; i < clock->leave_count; i++)
-        if (clock->leaves[i].seat != NOBODY && clock->leaves[i].from < until &&
-            clock->leaves[i].until > from)
+    FOR_EACH (leave, &clock->leaves)
+        if (leave->seat != NOBODY && leave->from < until && leave->until > from)
             return true;
     return false;
 }
 
 unsigned clock_pause_count(const Clock *clock, Side seat) {
     unsigned count = 0;
-    for (unsigned i = 0; i < clock->leave_count; i++)
-        count += clock->leaves[i].seat == seat;
+    FOR_EACH (leave, &clock->leaves)
+        count += leave->seat == seat;
     return count;
 }
 
 void clock_pause(Clock *clock, Leave leave) {
-    unsigned place = clock->leave_count++;
-    for (; place > 0 && clock->leaves[place - 1].from > leave.from; place--)
-        clock->leaves[place] = clock->leaves[place - 1];
-    clock->leaves[place] = leave;
+    Leave *first = clock->leaves.items, *place = first + clock->leaves.count++;
+    for (; place > first && place[-1].from > leave.from; place--)
+        *place = place[-1];
+    *place = leave;
     if (leave.seat != NOBODY)
         clock->allowance[leave.seat] -= leave.until - leave.from;
 }
 
 void clock_resume(Clock *clock, Side seat, Time now) {
-    for (unsigned i = 0; i < clock->leave_count; i++) {
-        Leave *leave = &clock->leaves[i];
+    FOR_EACH (leave, &clock->leaves) {
         Time end = time_max(now, leave->from);
         if (leave->seat == seat && leave->until > end) {
             clock->allowance[seat] += leave->until - end;

@@ -1,5 +1,5 @@
-/* A match's clocks, and the leave that stops them. All is in seconds since 1970, so no time zone
- * enters into it. Every time that a player gives is their own word, and may be wrong. */
+/* A match's clocks, and the leave that stops them. Times are seconds since 1970, so time zones do
+ * not matter. The times come from the players' own machines, and may be wrong. */
 #ifndef CORE_MATCH_CLOCK_H
 #define CORE_MATCH_CLOCK_H
 
@@ -20,13 +20,18 @@ typedef struct {
     Time increment;
 } TimeControl;
 
-/* "3d" or "10d+1d"; empty for no clock. */
+/* The text form is "3d" or "10d+1d", and empty for no clock. */
 bool control_parse(const char *text, TimeControl *control);
-TimeText control_text(TimeControl control);
+const char *control_format(TimeControl control);
+static inline TimeText control_text(TimeControl control) { /* FORWARD */
+    TimeText out;
+    return copy_text(out.text, sizeof out.text, control_format(control)) ? out : (TimeText){""};
+}
 
+/* A time in which the clocks stand still. */
 typedef struct {
     Time from, until;
-    Side seat; /* NOBODY for the time that word of a resumption took to arrive */
+    Side seat; /* who booked it; NOBODY for the time that a resumption spent in the post */
 } Leave;
 
 typedef struct {
@@ -35,12 +40,12 @@ typedef struct {
     Time started; /* when this turn began */
     Time floor;   /* no turn begins before this, whatever its move is dated */
 
-    Time allowance[2];            /* leave not yet booked */
-    Leave leaves[4 * MAX_PAUSES]; /* by their start; two seats' may overlap */
-    unsigned leave_count;
+    Time allowance[2]; /* leave not yet booked */
+    struct {
+        Leave items[4 * MAX_PAUSES]; /* by their start; two seats' may overlap */
+        unsigned count;
+    } leaves;
 } Clock;
-
-Clock clock_new(TimeControl control, Time allowance, Time created);
 
 /* Begins a turn afresh, charging nobody. */
 void clock_restart(Clock *clock, Time now);
@@ -48,18 +53,21 @@ void clock_restart(Clock *clock, Time now);
 /* Ends the seat's turn and begins the next. A late move leaves the bank empty, not in debt. */
 void clock_press(Clock *clock, Side seat, Time now);
 
-/* These two are for the seat whose turn it is. What is left is never below 0. */
+/* When the time of the seat to move runs out, and how much it has left, which is never below 0. */
 Time clock_deadline(const Clock *clock, Side seat);
 Time clock_left(const Clock *clock, Side seat, Time now);
 
 /* When the seat's leave ends, or with NOBODY all leave; 0 where none is running. */
 Time clock_paused_until(const Clock *clock, Side seat, Time now);
 
+/* Whether a player's leave overlaps that time. */
 bool clock_has_leave(const Clock *clock, Time from, Time until);
 unsigned clock_pause_count(const Clock *clock, Side seat);
 
-/* The caller has checked the allowance and the count. Resuming gives back what was not used. */
+/* Books leave. The caller has checked the allowance and the number of pauses. */
 void clock_pause(Clock *clock, Leave leave);
+
+/* Ends the seat's leave, and gives back what it has not used. */
 void clock_resume(Clock *clock, Side seat, Time now);
 
 #endif

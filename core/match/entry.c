@@ -2,12 +2,12 @@
 
 #include <inttypes.h>
 
-#include "core/base/scan.h"
 #include "core/rules/notation.h"
 
-/* The order of crossing entries, which settles every crossing; grasshopper(5) lists the results.
- * What changes nothing on the board goes first, so that it never holds back a weightier entry
- * behind it in the same chain. Moves go last, so that they cannot undo what the opponent did. */
+/* When two entries cross in the post, replay takes the one of lower rank first; grasshopper(5)
+ * lists the results. Entries that change nothing on the board go first, so that they never hold
+ * back a more important entry behind them. Moves go last, so that they cannot undo what the
+ * opponent did. */
 typedef enum { TALK, FINAL, LEAVE, ENDING, REWIND, PLAY } Rank;
 
 static const struct {
@@ -15,22 +15,22 @@ static const struct {
     Rank rank;
     const char *value_name;
 } kinds[] = {
-    [ENTRY_ACCEPT] = {"accept", PLAY, NULL},
-    [ENTRY_DECLINE] = {"decline", FINAL, NULL},
-    [ENTRY_MOVE] = {"move", PLAY, NULL},
-    [ENTRY_REMARK] = {"remark", TALK, NULL},
-    [ENTRY_RESIGN] = {"resign", ENDING, NULL},
-    [ENTRY_DRAW_OFFER] = {"draw-offer", TALK, NULL},
+    [ENTRY_ACCEPT] = {"accept", PLAY},
+    [ENTRY_DECLINE] = {"decline", FINAL},
+    [ENTRY_MOVE] = {"move", PLAY},
+    [ENTRY_REMARK] = {"remark", TALK},
+    [ENTRY_RESIGN] = {"resign", ENDING},
+    [ENTRY_DRAW_OFFER] = {"draw-offer", TALK},
     [ENTRY_DRAW_ACCEPT] = {"draw-accept", ENDING, "offer"},
     [ENTRY_DRAW_DECLINE] = {"draw-decline", TALK, "offer"},
     [ENTRY_TAKEBACK_ASK] = {"takeback-ask", TALK, "ply"},
     [ENTRY_TAKEBACK_ACCEPT] = {"takeback-accept", REWIND, "offer"},
     [ENTRY_TAKEBACK_DECLINE] = {"takeback-decline", TALK, "offer"},
     [ENTRY_PAUSE] = {"pause", LEAVE, "until"},
-    [ENTRY_RESUME] = {"resume", TALK, NULL},
-    [ENTRY_CLAIM] = {"claim", FINAL, NULL},
-    [ENTRY_GIVE_UP] = {"give-up", ENDING, NULL},
-    [ENTRY_OVERDUE] = {"overdue", TALK, NULL},
+    [ENTRY_RESUME] = {"resume", TALK},
+    [ENTRY_CLAIM] = {"claim", FINAL},
+    [ENTRY_GIVE_UP] = {"give-up", ENDING},
+    [ENTRY_OVERDUE] = {"overdue", TALK},
 };
 
 bool entry_is_offer(EntryKind kind) {
@@ -50,13 +50,8 @@ const char *offer_name(OfferKind offer) {
 }
 
 bool scan_counts(const char **cursor, const char *end, EntryCounts *counts) {
-    const char *at = *cursor;
-    int64_t white, black;
-    if (!scan_field(&at, MAX_ENTRIES, end, &white) || !scan_field(&at, MAX_ENTRIES, end, &black))
-        return false;
-    *counts = (EntryCounts){{(unsigned)white, (unsigned)black}};
-    *cursor = at;
-    return true;
+    return scan_unsigned(cursor, MAX_ENTRIES, end, &counts->of[WHITE]) &&
+           scan_unsigned(cursor, MAX_ENTRIES, end, &counts->of[BLACK]);
 }
 
 const char *entry_kind_name(EntryKind kind) {
@@ -64,11 +59,9 @@ const char *entry_kind_name(EntryKind kind) {
 }
 
 bool entry_kind_parse(const char *name, EntryKind *kind) {
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (strcmp(name, kinds[i].name) == 0) {
-            *kind = (EntryKind)i;
+    for (*kind = 0; *kind < COUNT_OF(kinds); ++*kind)
+        if (strcmp(name, kinds[*kind].name) == 0)
             return true;
-        }
     return false;
 }
 
@@ -77,8 +70,9 @@ const char *entry_value_name(EntryKind kind) {
 }
 
 bool entry_goes_first(const Entry *a, const Entry *b) {
-    if (kinds[a->kind].rank != kinds[b->kind].rank)
-        return kinds[a->kind].rank < kinds[b->kind].rank;
+    Rank first = kinds[a->kind].rank, second = kinds[b->kind].rank;
+    if (first != second)
+        return first < second;
     return a->time != b->time ? a->time < b->time : a->seat == WHITE;
 }
 
@@ -100,29 +94,23 @@ void entry_format(const Entry *entry, Buffer *out) {
     buffer_add_char(out, '\n');
 }
 
-static bool scan_argument(const char **cursor, Entry *entry) {
-    MoveText move;
-    if (entry->kind == ENTRY_MOVE)
-        return scan_text(cursor, " ") && scan_until(cursor, " ", move.text, sizeof move.text) &&
-               move_parse_exact(move.text, &entry->move);
-    return !entry_value_name(entry->kind) ||
-           (scan_text(cursor, " ") && scan_number(cursor, TIME_MAX, &entry->value));
-}
-
 bool entry_parse(const char *line, Side seat, Entry *entry) {
-    int64_t number, seen;
-    char kind[24];
+    char kind[24], move[8];
     *entry = (Entry){.seat = seat};
-    if (!scan_field(&line, MAX_ENTRIES, " ", &number) ||
-        !scan_field(&line, MAX_ENTRIES, " ", &seen) ||
+    if (!scan_unsigned(&line, MAX_ENTRIES, " ", &entry->number) ||
+        !scan_unsigned(&line, MAX_ENTRIES, " ", &entry->seen) ||
         !scan_field(&line, TIME_MAX, " ", &entry->time) ||
-        !scan_until(&line, " ", kind, sizeof kind) || !entry_kind_parse(kind, &entry->kind) ||
-        !scan_argument(&line, entry))
+        !scan_until(&line, " ", kind, sizeof kind) || !entry_kind_parse(kind, &entry->kind))
         return false;
-    entry->number = (unsigned)number;
-    entry->seen = (unsigned)seen;
-    if (*line == '\0')
-        return true;
-    entry->text = line + 1;
-    return line[0] == ' ' && line[1] != '\0';
+    if (entry->kind == ENTRY_MOVE &&
+        !(scan_text(&line, " ") && scan_until(&line, " ", move, sizeof move) &&
+          move_parse_exact(move, &entry->move)))
+        return false;
+    if (entry_value_name(entry->kind) &&
+        !(scan_text(&line, " ") && scan_number(&line, TIME_MAX, &entry->value)))
+        return false;
+    if (!scan_text(&line, " "))
+        return *line == '\0';
+    entry->text = line;
+    return *line != '\0';
 }

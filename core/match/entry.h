@@ -2,7 +2,6 @@
 #ifndef CORE_MATCH_ENTRY_H
 #define CORE_MATCH_ENTRY_H
 
-#include "core/base/buffer.h"
 #include "core/base/timestamp.h"
 #include "core/base/version.h"
 #include "core/rules/rules.h"
@@ -25,7 +24,7 @@ typedef enum {
     ENTRY_RESUME,
     ENTRY_CLAIM,   /* of a win on time */
     ENTRY_GIVE_UP, /* the game, and the series with it */
-    ENTRY_OVERDUE, /* the word of the store that hosts the seat, that its time has run out */
+    ENTRY_OVERDUE, /* the store that hosts the seat confirms that its time has run out */
 } EntryKind;
 
 enum { ENTRY_KIND_COUNT = ENTRY_OVERDUE + 1 };
@@ -38,7 +37,7 @@ static inline EntryKind offer_entry(OfferKind offer, OfferStep step) {
     return (EntryKind)(ENTRY_DRAW_OFFER + STEP_COUNT * (int)offer + (int)step);
 }
 
-/* `kind` is one that offer_entry gives. */
+/* The offer that an entry makes or answers. `kind` is one that offer_entry gives. */
 static inline OfferKind entry_offer(EntryKind kind) {
     return (OfferKind)((kind - ENTRY_DRAW_OFFER) / STEP_COUNT);
 }
@@ -53,7 +52,7 @@ typedef struct {
     Side seat;
     unsigned number; /* in the seat's chain, from 1 */
     unsigned seen;   /* how many of the other seat's entries the author had */
-    Time time;       /* the author's own word */
+    Time time;       /* by the author's own clock, which may be wrong */
     EntryKind kind;
     Move move;        /* of ENTRY_MOVE */
     int64_t value;    /* of the kinds that entry_value_name knows */
@@ -65,7 +64,7 @@ typedef struct {
     unsigned of[2];
 } EntryCounts;
 
-/* White's and Black's, each with `end` after it; see scan.h. */
+/* Reads White's count and Black's, each followed by `end`. A failure may move the cursor. */
 bool scan_counts(const char **cursor, const char *end, EntryCounts *counts);
 
 const char *entry_kind_name(EntryKind kind);
@@ -82,7 +81,7 @@ bool entry_equal(const Entry *a, const Entry *b);
 /* "NUMBER SEEN TIME KIND [MOVE|VALUE] [TEXT]": the line that is hashed and sent. */
 void entry_format(const Entry *entry, Buffer *out);
 
-/* `entry->text` will point into `line`. */
+/* Reads such a line. `entry->text` will point into `line`. */
 bool entry_parse(const char *line, Side seat, Entry *entry);
 
 #endif

@@ -1,54 +1,59 @@
 #include "core/match/fair.h"
 
-void clock_notes_release(ClockNotes *clock_notes) {
-    free(clock_notes->notes[WHITE].items);
-    free(clock_notes->notes[BLACK].items);
-    *clock_notes = (ClockNotes){0};
+/* Clock notes */
+
+void clock_notes_release(ClockNotes *all) {
+    FOR_EACH_SIDE (seat)
+        free(all->notes[seat].items);
+    *all = (ClockNotes){0};
 }
 
-Note clock_notes_get(const ClockNotes *clock_notes, Side seat, unsigned number) {
-    const Notes *notes = &clock_notes->notes[seat];
+Note clock_notes_get(const ClockNotes *all, Side seat, unsigned number) {
+    const Notes *notes = &all->notes[seat];
     return number <= notes->count ? notes->items[number - 1] : (Note){0};
 }
 
-void clock_notes_set(ClockNotes *clock_notes, Side seat, unsigned number, Note note) {
-    Notes *notes = &clock_notes->notes[seat];
-    Note old = clock_notes_get(clock_notes, seat, number);
-    if (old.since == note.since && old.until == note.until && old.earlier == note.earlier &&
-        old.arrived == note.arrived)
+void clock_notes_set(ClockNotes *all, Side seat, unsigned number, Note note) {
+    Notes *notes = &all->notes[seat];
+    Note old = clock_notes_get(all, seat, number);
+    if (memcmp(&old, &note, sizeof note) == 0)
         return;
-    clock_notes->changed = true;
+    all->changed = true;
     while (notes->count < number)
         ARRAY_APPEND(notes, (Note){0});
     notes->items[number - 1] = note;
 }
 
-void clock_notes_trim(ClockNotes *clock_notes, EntryCounts counts) {
+void clock_notes_trim(ClockNotes *all, EntryCounts counts) {
     FOR_EACH_SIDE (seat)
-        if (clock_notes->notes[seat].count > counts.of[seat]) {
-            clock_notes->notes[seat].count = counts.of[seat];
-            clock_notes->changed = true;
+        if (all->notes[seat].count > counts.of[seat]) {
+            all->notes[seat].count = counts.of[seat];
+            all->changed = true;
         }
 }
 
-static void raise_to(ClockNotes *clock_notes, unsigned *count, unsigned least) {
-    clock_notes->changed |= *count < least;
-    *count = *count < least ? least : *count;
+static void raise_to(ClockNotes *all, unsigned *count, unsigned least) {
+    if (*count < least) {
+        *count = least;
+        all->changed = true;
+    }
 }
 
-void clock_notes_merge(ClockNotes *clock_notes, const ClockNotes *other) {
+void clock_notes_merge(ClockNotes *all, const ClockNotes *other) {
     FOR_EACH_SIDE (seat) {
         for (unsigned n = 1; n <= other->notes[seat].count; n++) {
-            Note ours = clock_notes_get(clock_notes, seat, n);
+            Note ours = clock_notes_get(all, seat, n);
             if (!ours.since && !ours.arrived)
-                clock_notes_set(clock_notes, seat, n, clock_notes_get(other, seat, n));
+                clock_notes_set(all, seat, n, clock_notes_get(other, seat, n));
         }
-        raise_to(clock_notes, &clock_notes->known.of[seat], other->known.of[seat]);
+        raise_to(all, &all->known.of[seat], other->known.of[seat]);
     }
-    raise_to(clock_notes, &clock_notes->confirmed, other->confirmed);
-    raise_to(clock_notes, &clock_notes->early_claim, other->early_claim);
-    clock_notes->changed |= clock_notes->last_fetch < other->last_fetch;
-    clock_notes->last_fetch = time_max(clock_notes->last_fetch, other->last_fetch);
+    raise_to(all, &all->confirmed, other->confirmed);
+    raise_to(all, &all->early_claim, other->early_claim);
+    if (all->last_fetch < other->last_fetch) {
+        all->last_fetch = other->last_fetch;
+        all->changed = true;
+    }
 }
 
 bool note_has_lapsed(Note note, Time now) {
@@ -63,14 +68,11 @@ Note note_after_sending(Note note, Time now, Time kept) {
     return note;
 }
 
-Time note_start(Note note, Time now) {
-    return note.since - note.earlier + (note_has_lapsed(note, now) ? now - note.until : 0);
-}
-
 /* The clocks */
 
-/* When an opponent's entry is taken to have reached us. */
-typedef enum { AT_LAST_LOOK, AT_ARRIVAL } Reckoning;
+/* When an opponent's entry is taken to have reached us: at our last fetch before it came, or when
+ * it came. */
+typedef enum { AT_LAST_FETCH, AT_ARRIVAL } Reckoning;
 
 static Note note_on(const SeatView *view, const Entry *entry) {
     return clock_notes_get(view->clock_notes, entry->seat, entry->number);
@@ -97,12 +99,14 @@ static Time time_reached(const SeatView *view, const Entry *entry, Reckoning rec
         return note.until ? 0 : note.since;
     if (entry->number > view->clock_notes->confirmed && fair_cuts_known_pause(view, entry))
         return TIME_MAX;
-    if (note.since)
-        return note_start(note, view->now);
-    return entry->number > view->sent ? view->now : 0;
+    if (!note.since)
+        return entry->number > view->sent ? view->now : 0;
+    /* The opponent is charged only for the time in which our entry could be fetched. */
+    Time gone_for = note_has_lapsed(note, view->now) ? view->now - note.until : 0;
+    return note.since - note.earlier + gone_for;
 }
 
-/* As game_take. */
+/* As game_take, but the other player's clock runs only from when the entry reached them. */
 static bool take(const SeatView *view, Game *game, const Entry *entry, Reckoning reckoning) {
     Time reached = time_reached(view, entry, reckoning);
     Time leave_end = clock_paused_until(&game->clock, entry->seat, entry->time);
@@ -124,24 +128,25 @@ void fair_replay(const SeatView *view, EntryCounts limit, Game *game) {
         return;
     game_start(game, &view->log->header);
     for (const Entry *entry; (entry = match_next(view->log, game->taken, limit));)
-        take(view, game, entry, AT_LAST_LOOK);
+        take(view, game, entry, AT_LAST_FETCH);
 }
 
 /* Claiming */
 
 /* Whether a signed turn has shown entries of ours that this copy lacks. */
 static bool is_behind(const SeatView *view) {
-    return view->seat != NOBODY &&
-           view->clock_notes->known.of[view->seat] > view->log->chains[view->seat].length;
+    return view->clock_notes->known.of[view->seat] > view->log->chains[view->seat].length;
 }
 
-/* Only what the opponent wrote with all of ours in hand need be their answer. */
+/* Whether the opponent is known to have entries that we lack. Those can be their answer only if
+ * they had all of ours. */
 static bool lacks_answer(const SeatView *view) {
     EntryCounts known = view->clock_notes->known, here = match_counts(view->log);
     Side other = opponent(view->seat);
     return known.of[other] > here.of[other] && known.of[view->seat] >= here.of[view->seat];
 }
 
+/* Whether the deadline moves on as time passes, as it does while our turn cannot be fetched. */
 static bool clock_waits(const SeatView *view, const Game *game) {
     SeatView later = *view;
     Game then;
@@ -150,7 +155,11 @@ static bool clock_waits(const SeatView *view, const Game *game) {
     return game_deadline(&then) > game_deadline(game);
 }
 
-static bool check_time_counts(const SeatView *view, const Game *game, Error *why) {
+static bool check_clock_runs(const SeatView *view, const Game *game, Error *why) {
+    if (!game_deadline(game))
+        return FAIL(why, ERR_NO_CLOCK, "no clock is running");
+    if (view->seat == NOBODY)
+        return true;
     if (game_turn(game) == view->seat)
         return FAIL(why, ERR_TOO_EARLY, "it is your own clock that is running");
     if (is_behind(view) || lacks_answer(view))
@@ -162,9 +171,7 @@ static bool check_time_counts(const SeatView *view, const Game *game, Error *why
 }
 
 Time fair_claimable_at(const SeatView *view, const Game *game, Error *why) {
-    bool counts = game_deadline(game) ? view->seat == NOBODY || check_time_counts(view, game, why)
-                                      : FAIL(why, ERR_NO_CLOCK, "no clock is running");
-    return counts ? game_deadline(game) + CLAIM_GRACE : 0;
+    return check_clock_runs(view, game, why) ? game_deadline(game) + CLAIM_GRACE : 0;
 }
 
 /* Being claimed on */
@@ -172,8 +179,8 @@ Time fair_claimable_at(const SeatView *view, const Game *game, Error *why) {
 /* Our turn that a claim is about. */
 typedef struct {
     Time limit;          /* from when we could be claimed on */
-    const Entry *answer; /* with which we ended it, unknown to the claim; or NULL */
-} Turn;
+    const Entry *answer; /* our entry that ended the turn, which the claim had not seen; or NULL */
+} ClaimedTurn;
 
 /* All that we have, but for the opponent's entry and what follows it. */
 static EntryCounts counts_without(const Match *log, const Entry *entry) {
@@ -182,41 +189,37 @@ static EntryCounts counts_without(const Match *log, const Entry *entry) {
     return counts;
 }
 
-static Turn claimed_turn(const SeatView *view, const Entry *claim, Reckoning reckoning) {
+static ClaimedTurn claimed_turn(const SeatView *view, const Entry *claim, Reckoning reckoning) {
     EntryCounts limit = counts_without(view->log, claim);
     Game game;
     game_start(&game, &view->log->header);
     for (const Entry *entry; (entry = match_next(view->log, game.taken, limit));) {
-        Turn turn = {game_deadline(&game) + CLAIM_GRACE, entry};
+        ClaimedTurn turn = {game_deadline(&game) + CLAIM_GRACE, entry};
         bool stands = take(view, &game, entry, reckoning);
         if (stands && entry->seat == view->seat && entry->number > claim->seen &&
             (entry_begins_turn(entry->kind) || entry->kind == ENTRY_DRAW_ACCEPT))
             return turn;
     }
-    return (Turn){game_deadline(&game) + CLAIM_GRACE, NULL};
+    return (ClaimedTurn){game_deadline(&game) + CLAIM_GRACE, NULL};
 }
 
-/* A late move counts until it is claimed on, and an honest claim looks for it first. */
-static bool was_there_to_find(const SeatView *view, const Entry *move, const Entry *claim) {
-    Note note = note_on(view, move);
-    return note.since && note.since + TRANSIT_TIME < claim->time &&
-           !note_has_lapsed(note, claim->time);
-}
-
-/* Absence is no defence, so our time runs from our last look. But neither need we lose by a turn
- * that we answered, or could still answer, in the time that it gave us when it came. */
+/* Staying away is no defence, so our time runs from our last fetch. But we do not lose a turn that
+ * we answered, or could still answer, within the time counted from its arrival. */
 static DisputeKind judge_claim(const SeatView *view, const Entry *claim) {
-    Turn turn = claimed_turn(view, claim, AT_LAST_LOOK);
+    ClaimedTurn turn = claimed_turn(view, claim, AT_LAST_FETCH);
     Time generous = claimed_turn(view, claim, AT_ARRIVAL).limit;
     Time arrived = note_on(view, claim).arrived;
     const Entry *answer = turn.answer;
-    if (answer && answer->time < turn.limit)
-        return DISPUTE_IN_TIME;
-    if (answer && answer->time < claim->time &&
-        (answer->time < generous || arrived + CLOCK_TOLERANCE < claim->time ||
-         was_there_to_find(view, answer, claim)))
-        return DISPUTE_IN_TIME;
-    if (!answer && claim->time + TRANSIT_TIME < turn.limit && arrived < generous)
+    if (answer) {
+        /* A late move counts until it is claimed on, and an honest claimant fetches first. */
+        Note note = note_on(view, answer);
+        bool was_there_to_find = note.since && note.since + TRANSIT_TIME < claim->time &&
+                                 !note_has_lapsed(note, claim->time);
+        bool is_excused =
+            answer->time < generous || arrived + CLOCK_TOLERANCE < claim->time || was_there_to_find;
+        if (answer->time < turn.limit || (answer->time < claim->time && is_excused))
+            return DISPUTE_IN_TIME;
+    } else if (claim->time + TRANSIT_TIME < turn.limit && arrived < generous)
         return DISPUTE_TOO_EARLY;
     return claim->time > time_max(view->now, arrived) + CLOCK_TOLERANCE ? DISPUTE_AHEAD
                                                                         : DISPUTE_NONE;
@@ -227,9 +230,11 @@ static bool voids_confirmed_move(const SeatView *view, const Entry *entry) {
     for (unsigned n = entry->seen + 1; n <= view->clock_notes->confirmed && n <= length; n++)
         if (entry_begins_turn(match_entry(view->log, view->seat, n)->kind))
             return true;
-    return is_behind(view); /* what the opponent says they have, we could not add to */
+    /* The opponent has entries of ours that this copy lacks, so we could not have moved. */
+    return is_behind(view);
 }
 
+/* Whether replay applies the entry, which it does unless a crossing made it void. */
 static bool stands(const Match *log, const Entry *wanted) {
     Game game;
     game_start(&game, &log->header);
@@ -252,7 +257,7 @@ static DisputeKind judge(const SeatView *view, const Entry *entry) {
 }
 
 /* The opponent's first entry after `number` that can change a result to our cost; or NULL. */
-static const Entry *next_weighty(const Match *log, Side seat, unsigned number) {
+static const Entry *next_disputable(const Match *log, Side seat, unsigned number) {
     const Chain *theirs = &log->chains[opponent(seat)];
     unsigned accepted = match_count_seen(log, opponent(seat));
     for (number = number > accepted ? number : accepted; number < theirs->length; number++) {
@@ -265,36 +270,36 @@ static const Entry *next_weighty(const Match *log, Side seat, unsigned number) {
 }
 
 bool fair_awaits_acceptance(const Match *log, Side seat) {
-    return next_weighty(log, seat, 0) != NULL;
+    return next_disputable(log, seat, 0) != NULL;
 }
 
 bool fair_has_objection(const Match *log, Side seat) {
-    const Chain *chain = &log->chains[seat];
-    for (unsigned i = 0; i < chain->length; i++)
-        if (chain->entries[i].text &&
-            strncmp(chain->entries[i].text, OBJECTION, strlen(OBJECTION)) == 0)
+    for (unsigned n = 1; n <= log->chains[seat].length; n++) {
+        const char *text = match_entry(log, seat, n)->text;
+        if (text && scan_text(&text, OBJECTION))
             return true;
+    }
     return false;
 }
 
-static bool lacks_early_claim(const SeatView *view) {
-    Side other = opponent(view->seat);
-    Game game;
-    if (view->clock_notes->early_claim <= view->log->chains[other].length)
-        return false;
-    match_replay(view->log, match_counts(view->log), &game);
-    return game.winner != other;
-}
-
 Dispute fair_dispute(const SeatView *view) {
+    const Match *log = view->log;
     Dispute dispute = {0};
     if (view->seat == NOBODY)
         return dispute;
-    for (const Entry *entry; (entry = next_weighty(view->log, view->seat, dispute.entry));) {
+    for (const Entry *entry; (entry = next_disputable(log, view->seat, dispute.entry));) {
         dispute = (Dispute){judge(view, entry), entry->number};
         if (dispute.kind)
             return dispute;
     }
-    return lacks_early_claim(view) ? (Dispute){DISPUTE_AHEAD, view->clock_notes->early_claim}
-                                   : (Dispute){0};
+    /* A claim that was refused for its date is not in the log, but is in dispute all the same. */
+    Side other = opponent(view->seat);
+    unsigned refused = view->clock_notes->early_claim;
+    if (refused > log->chains[other].length) {
+        Game game;
+        match_replay(log, match_counts(log), &game);
+        if (game.winner != other)
+            return (Dispute){DISPUTE_AHEAD, refused};
+    }
+    return (Dispute){0};
 }

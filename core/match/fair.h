@@ -1,23 +1,22 @@
-/* The rule for time and results, as one store applies it. A clock starts when the turn reaches its
- * player, as far as the store's own notes can tell, and a result stands unless they contradict it.
- * The log and its replay are the same in every store; this only ever gives a player more time. */
+/* Fair clocks and results, as one store judges them. The dates in entries come from their authors,
+ * so a store also keeps private clock notes on when it saw each entry go or come. A player's clock
+ * starts when the turn reached them, as far as those notes can tell, and a result stands unless the
+ * notes contradict it. The log and its replay are the same in every store; this rule only ever
+ * gives a player more time. */
 #ifndef CORE_MATCH_FAIR_H
 #define CORE_MATCH_FAIR_H
 
-#include "core/match/entry.h"
 #include "core/match/match.h"
 
-/* What one store has seen for itself of a match. The dates in entries are their authors' word, and
- * these notes are the store's own. They are private, and fair.h says what follows from them. */
+/* Clock notes */
 
-/* About one entry. {0} where nothing was seen. */
+/* What the store has seen of one entry. {0} where it has seen nothing. */
 typedef struct {
-    Time since; /* ours could be fetched from then on; the opponent's could not before then */
-
-    Time until;   /* ours can no longer be fetched from then on, as on a relay; or 0 */
-    Time earlier; /* for how long it could be, in all, before `since` */
-
-    Time arrived; /* when the opponent's was taken in */
+    /* Our entry could be fetched from this time on. The opponent's could not be before it. */
+    Time since;
+    Time until;   /* when our entry expires, as it does on a relay; or 0 */
+    Time earlier; /* for how long, in all, our entry could be fetched before `since` */
+    Time arrived; /* when the opponent's entry was taken in */
 } Note;
 
 typedef struct {
@@ -26,52 +25,52 @@ typedef struct {
     size_t capacity;
 } Notes;
 
-/* Start from {0} and end with clock_notes_release.
- */
+/* Start from {0} and end with clock_notes_release. */
 typedef struct {
     Notes notes[2];
     Time last_fetch;      /* when all the match's sources were last read */
     unsigned confirmed;   /* our entries that the opponent had before they could end the match */
     EntryCounts known;    /* the most that a signed turn has shown its sender to have */
     unsigned early_claim; /* the number of a claim that was refused for being dated ahead */
-
-    bool changed;
+    bool changed;         /* the notes need saving */
 } ClockNotes;
 
-void clock_notes_release(ClockNotes *clock_notes);
+void clock_notes_release(ClockNotes *all);
 #define RELEASE_ClockNotes clock_notes_release
 
-Note clock_notes_get(const ClockNotes *clock_notes, Side seat, unsigned number);
-void clock_notes_set(ClockNotes *clock_notes, Side seat, unsigned number, Note note);
+Note clock_notes_get(const ClockNotes *all, Side seat, unsigned number);
+void clock_notes_set(ClockNotes *all, Side seat, unsigned number, Note note);
 
-/* Forgets the notes on entries that a copy does not have, since others may get their numbers. */
-void clock_notes_trim(ClockNotes *clock_notes, EntryCounts counts);
+/* Forgets the notes on entries past `counts`, since other entries may get their numbers. */
+void clock_notes_trim(ClockNotes *all, EntryCounts counts);
 
 /* Adds what the same player has seen on another device, and this one has not. */
-void clock_notes_merge(ClockNotes *clock_notes, const ClockNotes *other);
+void clock_notes_merge(ClockNotes *all, const ClockNotes *other);
 
+/* Whether our entry can no longer be fetched. */
 bool note_has_lapsed(Note note, Time now);
 
-/* The note after the entry has been sent, perhaps again. `kept` is 0 unless that route forgets. */
+/* The note after our entry has been sent, perhaps again. `kept` is how long that route keeps a
+ * message, or 0 for ever. */
 Note note_after_sending(Note note, Time now, Time kept);
 
-/* When an entry that could be fetched without a break would have been sent, to have given the
- * opponent as much time. */
-Time note_start(Note note, Time now);
+/* The rule */
 
 /* How long a turn may be on its way after its sender has seen it leave. */
 #define TRANSIT_TIME (6 * HOUR)
 
-/* All that the rule goes by. */
+/* A match as one store sees it. */
 typedef struct {
     const Match *log;
     const ClockNotes *clock_notes;
-    Side seat;      /* ours; NOBODY where there is no other store, and dates are all there is */
+    Side seat;      /* ours; NOBODY where there is no other store, so that the dates decide */
     bool has_route; /* without one, nobody knows when the opponent gets our entries */
-    unsigned sent;  /* how many of them have been carried; one without a note, at its date */
+    unsigned sent;  /* how many of our entries have been sent; one without a note counts as sent at
+                       its date */
     Time now;
 } SeatView;
 
+/* Why we dispute an entry of the opponent's. */
 typedef enum {
     DISPUTE_NONE,
     DISPUTE_CONFIRMED, /* it voids a move that the opponent had confirmed */
@@ -85,10 +84,11 @@ typedef struct {
     unsigned entry; /* the opponent's. Neither it nor their later ones are applied */
 } Dispute;
 
-/* An entry of ours that has seen the result has accepted it. */
+/* The first entry that we dispute, or {0}. Once we have written an entry that has seen a result, we
+ * have accepted that result. */
 Dispute fair_dispute(const SeatView *view);
 
-/* Whether the opponent has an entry that could be disputed, and that we have not accepted. */
+/* Whether the opponent has an entry that could be disputed, and that `seat` has not accepted. */
 bool fair_awaits_acceptance(const Match *log, Side seat);
 
 /* A store that disputes a result says so in a remark that begins with these words. */
@@ -98,12 +98,12 @@ bool fair_has_objection(const Match *log, Side seat);
 /* As match_replay, with the clocks that this store would defend. */
 void fair_replay(const SeatView *view, EntryCounts limit, Game *game);
 
-/* Whether the entry ends a pause that the other player had been shown before. They may stay away
- * until its end, so the entry counts only from when they have seen it. */
+/* Whether the entry cuts short a pause that the other player had already been shown. They may stay
+ * away until the pause was to end, so the entry counts only from when they have seen it. */
 bool fair_cuts_known_pause(const SeatView *view, const Entry *entry);
 
-/* When the side that waits can claim in `game`, which is from fair_replay. Where that cannot be
- * said yet it returns 0, and `why` has the reason. */
+/* When the side that waits can claim in `game`, which is from fair_replay. If that is not known yet
+ * it returns 0, and `why` has the reason. */
 Time fair_claimable_at(const SeatView *view, const Game *game, Error *why);
 
 #endif

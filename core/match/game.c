@@ -2,171 +2,7 @@
 
 #include "core/rules/notation.h"
 
-/* The part of a game that says whether an entry is legal. */
-
-static bool check_not_over(const Game *game, Error *error) {
-    if (!game_is_over(game))
-        return true;
-    if (game->reason == REASON_RULING)
-        return FAIL(error, ERR_MATCH_OVER, "the organiser has decided the game");
-    return FAIL(error, ERR_MATCH_OVER,
-                game->phase == PHASE_DECLINED ? "the invitation was declined or withdrawn"
-                                              : "the match is over");
-}
-
-static bool check_started(const Game *game, Error *error) {
-    if (game->phase == PHASE_INVITED)
-        return FAIL(error, ERR_NOT_STARTED,
-                    game->is_agreed ? "the game has not begun yet"
-                                    : "the invitation has not been accepted yet");
-    return check_not_over(game, error);
-}
-
-static bool allows_reply(const Game *game, const Entry *entry, Error *error) {
-    if (!check_not_over(game, error))
-        return false;
-    if (game->phase != PHASE_INVITED)
-        return FAIL(error, ERR_NOT_INVITED, "the match has begun, so no invitation is open");
-    if (game->is_agreed)
-        return entry->kind == ENTRY_ACCEPT ||
-               FAIL(error, ERR_NOT_INVITED, "the match has been agreed, so no invitation is open");
-    if (entry->kind == ENTRY_ACCEPT && entry->seat == game->host)
-        return FAIL(error, ERR_NOT_INVITED, "only the invited player can accept");
-    return true;
-}
-
-static bool allows_move(const Game *game, const Entry *entry, Error *error) {
-    if (game_may_move(game, entry->seat))
-        return move_check(game_position(game), entry->move, error);
-    return check_started(game, error) &&
-           FAIL(error, ERR_NOT_YOUR_TURN, "it is %s's turn", side_title(game_turn(game)));
-}
-
-static bool allows_remark(const Game *game, const Entry *entry, Error *error) {
-    if (!entry->text)
-        return FAIL(error, ERR_BAD_TEXT, "the remark is empty");
-    /* The invited seat belongs to nobody until its first entry answers the invitation. */
-    if (entry->number == 1 && entry->seat != game->host && game->host != NOBODY && !game->is_agreed)
-        return FAIL(error, ERR_NOT_STARTED, "the invitation has not been accepted yet");
-    if (game->remarks[entry->seat] >= MAX_REMARKS)
-        return FAIL(error, ERR_LIMIT,
-                    "the limit of %d remarks a player is reached; a move can still carry one",
-                    MAX_REMARKS);
-    return true;
-}
-
-static bool allows_offer(const Game *game, const Entry *entry, Error *error) {
-    OfferKind offer = entry_offer(entry->kind);
-    unsigned ply;
-    if (game->open[offer][entry->seat])
-        return FAIL(error, ERR_OFFER_OPEN, "%s's %s offer is still open", side_title(entry->seat),
-                    offer_name(offer));
-    if (game->offers[entry->seat] >= MAX_OFFERS)
-        return FAIL(error, ERR_LIMIT, "the limit of %d offers a player is reached", MAX_OFFERS);
-    if (offer == OFFER_TAKEBACK &&
-        !(game_takeback_ply(game, entry->seat, &ply) && ply == entry->value))
-        return FAIL(error, ERR_NO_MOVE, "%s has no move to take back", side_title(entry->seat));
-    return true;
-}
-
-static bool allows_answer(const Game *game, const Entry *entry, Error *error) {
-    OfferKind offer = entry_offer(entry->kind);
-    Side other = opponent(entry->seat);
-    if (!game->open[offer][other] && game->open[offer][entry->seat])
-        return FAIL(error, ERR_NO_OFFER, "%s cannot answer its own %s offer",
-                    side_title(entry->seat), offer_name(offer));
-    if (!game->open[offer][other] || entry->value != game->open[offer][other])
-        return FAIL(error, ERR_NO_OFFER, "%s has no %s offer open", side_title(other),
-                    offer_name(offer));
-    return true;
-}
-
-static bool allows_pause(const Game *game, const Entry *entry, Error *error) {
-    const char *player = side_title(entry->seat);
-    Time allowance = game->clock.allowance[entry->seat];
-    if (clock_paused_until(&game->clock, entry->seat, entry->time))
-        return FAIL(error, ERR_PAUSED, "%s is on leave already", player);
-    if (allowance == 0 || entry->value - entry->time > allowance)
-        return FAIL(error, ERR_NO_LEAVE, "%s has %d days and %d hours of leave left", player,
-                    (int)(allowance / DAY), (int)(allowance % DAY / HOUR));
-    if (entry->value <= entry->time)
-        return FAIL(error, ERR_WRONG_TIME, "the leave would end before it begins");
-    if (clock_pause_count(&game->clock, entry->seat) >= MAX_PAUSES)
-        return FAIL(error, ERR_LIMIT, "the limit of %d pauses a player is reached", MAX_PAUSES);
-    return true;
-}
-
-static bool allows_resume(const Game *game, const Entry *entry, Error *error) {
-    return clock_paused_until(&game->clock, entry->seat, entry->time) ||
-           FAIL(error, ERR_NOT_PAUSED, "%s is not on leave", side_title(entry->seat));
-}
-
-static bool check_time_is_up(const Game *game, Side seat, Time time, Error *error) {
-    Time deadline = game_deadline(game);
-    if (!deadline)
-        return FAIL(error, ERR_NO_CLOCK, "the match has no clock");
-    if (game_turn(game) != seat)
-        return FAIL(error, ERR_TOO_EARLY, "it is %s's own clock that is running",
-                    side_title(opponent(seat)));
-    if (time < deadline + CLAIM_GRACE)
-        return FAIL(error, ERR_TOO_EARLY, "a win on time needs a day to pass after the deadline");
-    return true;
-}
-
-static bool allows_claim(const Game *game, const Entry *entry, Error *error) {
-    return check_time_is_up(game, opponent(entry->seat), entry->time, error) &&
-           (!game_awaits_overdue(game) || FAIL(error, ERR_TOO_EARLY, OVERDUE_MESSAGE));
-}
-
-static bool allows_overdue(const Game *game, const Entry *entry, Error *error) {
-    return check_time_is_up(game, entry->seat, entry->time, error) &&
-           (game_awaits_overdue(game) ||
-            FAIL(error, ERR_ILLEGAL_ENTRY, "no claim waits for word of the time"));
-}
-
-bool entry_check(const Game *game, const Entry *entry, Error *error) {
-    switch (entry->kind) {
-    case ENTRY_ACCEPT:
-    case ENTRY_DECLINE:
-        return allows_reply(game, entry, error);
-    case ENTRY_MOVE:
-        return allows_move(game, entry, error);
-    case ENTRY_REMARK:
-        return allows_remark(game, entry, error);
-    case ENTRY_RESIGN:
-        return check_started(game, error);
-    case ENTRY_GIVE_UP:
-        return check_started(game, error) &&
-               (game->series.goal || FAIL(error, ERR_NO_SERIES, "the match is part of no series"));
-    case ENTRY_DRAW_OFFER:
-    case ENTRY_TAKEBACK_ASK:
-        return check_started(game, error) && allows_offer(game, entry, error);
-    case ENTRY_DRAW_ACCEPT:
-    case ENTRY_DRAW_DECLINE:
-    case ENTRY_TAKEBACK_ACCEPT:
-    case ENTRY_TAKEBACK_DECLINE:
-        return check_started(game, error) && allows_answer(game, entry, error);
-    case ENTRY_PAUSE:
-        return check_started(game, error) && allows_pause(game, entry, error);
-    case ENTRY_RESUME:
-        return check_started(game, error) && allows_resume(game, entry, error);
-    case ENTRY_CLAIM:
-        return check_started(game, error) && allows_claim(game, entry, error);
-    case ENTRY_OVERDUE:
-        return check_started(game, error) && allows_overdue(game, entry, error);
-    }
-    return FAIL(error, ERR_ILLEGAL_ENTRY, "unknown kind of entry");
-}
-
-void entry_complete(const Game *game, Entry *entry) {
-    unsigned ply;
-    if (entry->kind == ENTRY_PAUSE && entry->value == 0)
-        entry->value = time_min(entry->time + game->clock.allowance[entry->seat], TIME_MAX);
-    else if (entry->kind == ENTRY_TAKEBACK_ASK && game_takeback_ply(game, entry->seat, &ply))
-        entry->value = ply;
-    else if (entry_is_answer(entry->kind))
-        entry->value = game->open[entry_offer(entry->kind)][opponent(entry->seat)];
-}
+/* How the game stands */
 
 const char *phase_name(Phase phase) {
     static const char *const names[] = {"invited", "playing", "finished", "declined"};
@@ -259,6 +95,143 @@ bool game_awaits_overdue(const Game *game) {
     return game_deadline(game) && game->needs_overdue[game_turn(game)] && !game->is_overdue;
 }
 
+/* Whether an entry is legal */
+
+static bool check_not_over(const Game *game, Error *error) {
+    if (!game_is_over(game))
+        return true;
+    if (game->reason == REASON_RULING)
+        return FAIL(error, ERR_MATCH_OVER, "the organiser has decided the game");
+    return FAIL(error, ERR_MATCH_OVER,
+                game->phase == PHASE_DECLINED ? "the invitation was declined or withdrawn"
+                                              : "the match is over");
+}
+
+/* Checks an entry that accepts or declines the invitation. */
+static bool check_reply(const Game *game, const Entry *entry, Error *error) {
+    bool accepts = entry->kind == ENTRY_ACCEPT;
+    if (game->phase != PHASE_INVITED)
+        return FAIL(error, ERR_NOT_INVITED, "the match has begun, so no invitation is open");
+    if (game->is_agreed)
+        return accepts ||
+               FAIL(error, ERR_NOT_INVITED, "the match has been agreed, so no invitation is open");
+    return !accepts || entry->seat != game->host ||
+           FAIL(error, ERR_NOT_INVITED, "only the invited player can accept");
+}
+
+static bool check_remark(const Game *game, const Entry *entry, Error *error) {
+    if (!entry->text)
+        return FAIL(error, ERR_BAD_TEXT, "the remark is empty");
+    /* The invited seat belongs to nobody until its first entry answers the invitation. */
+    if (entry->number == 1 && opponent(entry->seat) == game->host && !game->is_agreed)
+        return FAIL(error, ERR_NOT_STARTED, "the invitation has not been accepted yet");
+    return game->remarks[entry->seat] < MAX_REMARKS ||
+           FAIL(error, ERR_LIMIT,
+                "the limit of %d remarks a player is reached; a move can still carry one",
+                MAX_REMARKS);
+}
+
+/* Checks an entry that makes an offer or answers one. */
+static bool check_offer(const Game *game, const Entry *entry, Error *error) {
+    Side seat = entry->seat;
+    OfferKind offer = entry_offer(entry->kind);
+    const char *player = side_title(seat), *name = offer_name(offer);
+    unsigned own = game->open[offer][seat], theirs = game->open[offer][opponent(seat)], ply;
+    if (entry_is_answer(entry->kind)) {
+        if (own && !theirs)
+            return FAIL(error, ERR_NO_OFFER, "%s cannot answer its own %s offer", player, name);
+        return (theirs && entry->value == theirs) ||
+               FAIL(error, ERR_NO_OFFER, "%s has no %s offer open", side_title(opponent(seat)),
+                    name);
+    }
+    if (own)
+        return FAIL(error, ERR_OFFER_OPEN, "%s's %s offer is still open", player, name);
+    if (game->offers[seat] >= MAX_OFFERS)
+        return FAIL(error, ERR_LIMIT, "the limit of %d offers a player is reached", MAX_OFFERS);
+    return offer == OFFER_DRAW || (game_takeback_ply(game, seat, &ply) && ply == entry->value) ||
+           FAIL(error, ERR_NO_MOVE, "%s has no move to take back", player);
+}
+
+/* Checks a pause or a resumption. */
+static bool check_leave(const Clock *clock, const Entry *entry, Error *error) {
+    const char *player = side_title(entry->seat);
+    Time allowance = clock->allowance[entry->seat], length = entry->value - entry->time;
+    bool is_away = clock_paused_until(clock, entry->seat, entry->time);
+    if (entry->kind == ENTRY_RESUME)
+        return is_away || FAIL(error, ERR_NOT_PAUSED, "%s is not on leave", player);
+    if (is_away)
+        return FAIL(error, ERR_PAUSED, "%s is on leave already", player);
+    if (allowance == 0 || length > allowance)
+        return FAIL(error, ERR_NO_LEAVE, "%s has %d days and %d hours of leave left", player,
+                    (int)(allowance / DAY), (int)(allowance % DAY / HOUR));
+    if (length <= 0)
+        return FAIL(error, ERR_WRONG_TIME, "the leave would end before it begins");
+    return clock_pause_count(clock, entry->seat) < MAX_PAUSES ||
+           FAIL(error, ERR_LIMIT, "the limit of %d pauses a player is reached", MAX_PAUSES);
+}
+
+/* Checks a claim on the opponent's time, or a host's confirmation that the seat's own has run out.
+ */
+static bool check_timeout(const Game *game, const Entry *entry, Error *error) {
+    bool claims = entry->kind == ENTRY_CLAIM;
+    Side late = claims ? opponent(entry->seat) : entry->seat;
+    Time deadline = game_deadline(game);
+    if (!deadline)
+        return FAIL(error, ERR_NO_CLOCK, "the match has no clock");
+    if (game_turn(game) != late)
+        return FAIL(error, ERR_TOO_EARLY, "it is %s's own clock that is running",
+                    side_title(opponent(late)));
+    if (entry->time < deadline + CLAIM_GRACE)
+        return FAIL(error, ERR_TOO_EARLY, "a win on time needs a day to pass after the deadline");
+    if (game_awaits_overdue(game))
+        return !claims || FAIL(error, ERR_TOO_EARLY, OVERDUE_MESSAGE);
+    return claims || FAIL(error, ERR_ILLEGAL_ENTRY, "no claim waits for word of the time");
+}
+
+bool entry_check(const Game *game, const Entry *entry, Error *error) {
+    EntryKind kind = entry->kind;
+    if (kind == ENTRY_REMARK)
+        return check_remark(game, entry, error);
+    if (!check_not_over(game, error))
+        return false;
+    if (kind == ENTRY_ACCEPT || kind == ENTRY_DECLINE)
+        return check_reply(game, entry, error);
+    if (kind == ENTRY_MOVE && game_may_move(game, entry->seat))
+        return move_check(game_position(game), entry->move, error);
+    if (game->phase == PHASE_INVITED)
+        return FAIL(error, ERR_NOT_STARTED,
+                    game->is_agreed ? "the game has not begun yet"
+                                    : "the invitation has not been accepted yet");
+    switch (kind) {
+    case ENTRY_MOVE:
+        return FAIL(error, ERR_NOT_YOUR_TURN, "it is %s's turn", side_title(game_turn(game)));
+    case ENTRY_RESIGN:
+        return true;
+    case ENTRY_GIVE_UP:
+        return game->series.goal || FAIL(error, ERR_NO_SERIES, "the match is part of no series");
+    case ENTRY_PAUSE:
+    case ENTRY_RESUME:
+        return check_leave(&game->clock, entry, error);
+    case ENTRY_CLAIM:
+    case ENTRY_OVERDUE:
+        return check_timeout(game, entry, error);
+    default:
+        return check_offer(game, entry, error);
+    }
+}
+
+void entry_complete(const Game *game, Entry *entry) {
+    unsigned ply;
+    if (entry->kind == ENTRY_PAUSE && entry->value == 0)
+        entry->value = time_min(entry->time + game->clock.allowance[entry->seat], TIME_MAX);
+    else if (entry->kind == ENTRY_TAKEBACK_ASK && game_takeback_ply(game, entry->seat, &ply))
+        entry->value = ply;
+    else if (entry_is_answer(entry->kind))
+        entry->value = game->open[entry_offer(entry->kind)][opponent(entry->seat)];
+}
+
+/* What an entry does */
+
 static void add_ply(Game *game, Move move, unsigned entry) {
     const Position *position = game_position(game);
     game->plies[game->ply++] = (Ply){move, entry, game->clock.bank[position->turn]};
@@ -279,13 +252,16 @@ void game_start(Game *game, const Header *header) {
         .has_guest = header->kind == MATCH_GUEST,
         .is_agreed = header_is_agreed(header),
         .auto_pass = header->auto_pass,
-        .clock = clock_new(header->clock, header->leave_days * DAY, header->created),
+        .clock = {.control = header->clock, .started = header->created, .floor = header->created},
         .line = {header->start},
     };
     bool has_two_stores = strcmp(header->host_key, header->invited_key) != 0;
-    FOR_EACH_SIDE (seat)
+    FOR_EACH_SIDE (seat) {
+        game->clock.bank[seat] = header->clock.time;
+        game->clock.allowance[seat] = header->leave_days * DAY;
         game->needs_overdue[seat] =
             header->hosted[seat] && (has_two_stores || header_level(header, seat));
+    }
     pass_if_forced(game);
 }
 
@@ -316,9 +292,9 @@ void game_rule(Game *game, Score score, Time time) {
 Score game_score(const Game *game) {
     static const Score scores[] = {
         [WHITE] = SCORE_WHITE, [BLACK] = SCORE_BLACK, [NOBODY] = SCORE_DRAW};
-    if (!game_is_over(game))
-        return SCORE_NONE;
-    return game->phase == PHASE_FINISHED ? scores[game->winner] : SCORE_NEITHER;
+    if (game->phase == PHASE_FINISHED)
+        return scores[game->winner];
+    return game->phase == PHASE_DECLINED ? SCORE_NEITHER : SCORE_NONE;
 }
 
 static void play(Game *game, const Entry *entry) {
@@ -328,10 +304,13 @@ static void play(Game *game, const Entry *entry) {
     if (game->phase == PHASE_PLAYING)
         clock_press(&game->clock, seat, entry->time);
 
-    /* Playing on declines a draw, even unknowingly, and a takeback that the mover knows of. */
-    game->open[OFFER_DRAW][other] = game->open[OFFER_TAKEBACK][seat] = 0;
-    if (entry->seen >= game->open[OFFER_TAKEBACK][other])
-        game->open[OFFER_TAKEBACK][other] = 0;
+    /* A move declines the opponent's offer of a draw, even one that the mover has not seen. It
+     * withdraws the mover's request for a takeback, and declines the opponent's if they saw it. */
+    unsigned *asked = game->open[OFFER_TAKEBACK];
+    game->open[OFFER_DRAW][other] = 0;
+    asked[seat] = 0;
+    if (entry->seen >= asked[other])
+        asked[other] = 0;
 
     if (game_position(game)->won)
         finish(game, entry, seat, REASON_TWO_IN_A_ROW);
@@ -354,18 +333,9 @@ void game_rewind(Game *game, unsigned ply) {
     close_offers(game);
 }
 
-static void take_back(Game *game, const Entry *entry) {
-    unsigned ply;
-    if (game_takeback_ply(game, opponent(entry->seat), &ply))
-        game_rewind(game, ply);
-    clock_restart(&game->clock, entry->time);
-    game->rewound[entry->seat] = entry->number;
-    game->takebacks++;
-    game->just_rewound = true;
-}
-
 static void apply(Game *game, const Entry *entry) {
     Side seat = entry->seat;
+    unsigned ply;
     if (entry_begins_turn(entry->kind) || entry->kind == ENTRY_PAUSE)
         game->is_overdue = false;
     switch (entry->kind) {
@@ -394,7 +364,12 @@ static void apply(Game *game, const Entry *entry) {
         finish(game, entry, NOBODY, REASON_AGREEMENT);
         break;
     case ENTRY_TAKEBACK_ACCEPT:
-        take_back(game, entry);
+        if (game_takeback_ply(game, opponent(seat), &ply))
+            game_rewind(game, ply);
+        clock_restart(&game->clock, entry->time);
+        game->rewound[seat] = entry->number;
+        game->takebacks++;
+        game->just_rewound = true;
         break;
     case ENTRY_DRAW_DECLINE:
     case ENTRY_TAKEBACK_DECLINE:
@@ -415,7 +390,8 @@ static void apply(Game *game, const Entry *entry) {
     }
 }
 
-/* It was meant for a board that has been taken back, even if it happens to fit this one. */
+/* Whether the entry was meant for a board that has since been taken back. It is void then, even if
+ * it happens to fit the present board. */
 static bool is_outdated(const Game *game, const Entry *entry) {
     return entry->seen < game->rewound[opponent(entry->seat)] &&
            (entry->kind == ENTRY_MOVE || entry->kind == ENTRY_CLAIM ||

@@ -6,7 +6,7 @@
 #include "core/match/entry.h"
 #include "core/match/header.h"
 
-/* For each seat. Moves never count against them, so there is always room to finish the game. */
+/* Limits for each seat. Moves do not count against them, so the game can always be finished. */
 enum { MAX_REMARKS = 500, MAX_OFFERS = 100 };
 
 typedef enum { PHASE_INVITED, PHASE_PLAYING, PHASE_FINISHED, PHASE_DECLINED } Phase;
@@ -25,7 +25,7 @@ typedef enum { SCORE_NONE, SCORE_WHITE, SCORE_BLACK, SCORE_DRAW, SCORE_NEITHER, 
 typedef struct {
     Move move;
     unsigned entry; /* its number in the mover's chain; 0 for an automatic pass */
-    Time bank;      /* the mover's, as the turn began */
+    Time bank;      /* the mover's time as the turn began, which a takeback restores */
 } Ply;
 
 typedef struct {
@@ -35,12 +35,12 @@ typedef struct {
     Time ended;    /* once finished */
     Side ended_by; /* once finished: whose entry it was */
     Series series; /* without this game's result; see game_series */
-    Side host;     /* as a guest is shown the game, it is their opponent */
+    Side host;     /* who invited; in the game that a guest is shown, their opponent */
     bool has_guest;
-    bool is_agreed;
+    bool is_agreed; /* see header_is_agreed */
     bool auto_pass;
-    bool needs_overdue[2]; /* only its host can know that this seat's time has run out */
-    bool is_overdue;       /* and has said so of this turn */
+    bool needs_overdue[2]; /* a claim on this seat needs an ENTRY_OVERDUE from its host */
+    bool is_overdue;       /* there has been such an entry in this turn */
     Clock clock;
 
     unsigned ply; /* plies[i] leads from line[i] to line[i + 1] */
@@ -104,23 +104,23 @@ bool game_takeback_ply(const Game *game, Side seat, unsigned *ply);
 /* The last ply that a player chose; NULL where there is none. */
 const Ply *game_last_played(const Game *game);
 
-/* With this game's result, once it has one. */
+/* The series, with this game's result once it has one. */
 Series game_series(const Game *game);
 
-/* Whether it is finished, and its series is not. */
+/* Whether the game is finished, and its series is not. */
 bool game_has_next_game(const Game *game);
 
-/* For the side to move; 0 where no clock runs. */
+/* When the time of the side to move runs out; 0 where no clock runs. */
 Time game_deadline(const Game *game);
 
-/* Whether no claim on the side to move counts before an ENTRY_OVERDUE. */
+/* Whether a claim on the side to move must wait for an ENTRY_OVERDUE. */
 bool game_awaits_overdue(const Game *game);
 #define OVERDUE_MESSAGE "the organiser's store has not confirmed that the time has run out"
 
 /* When the leave that is running ends; 0 where the game is not paused. */
 Time game_paused_until(const Game *game, Time now);
 
-/* As scripts see it, which includes "paused". */
+/* The names that scripts see. Only the first can be "paused". */
 const char *game_phase_name(const Game *game, Time now);
 const char *phase_name(Phase phase);
 const char *reason_name(Reason reason);

@@ -37,32 +37,38 @@ const Entry *match_entry(const Match *match, Side seat, unsigned number) {
     return &match->chains[seat].entries[number - 1];
 }
 
+static const Entry *last_of(const Chain *chain) {
+    static const Entry none;
+    return chain->length ? &chain->entries[chain->length - 1] : &none;
+}
+
 unsigned match_count_seen(const Match *match, Side seat) {
-    unsigned length = match->chains[opponent(seat)].length;
-    return length ? match_entry(match, opponent(seat), length)->seen : 0;
+    return last_of(&match->chains[opponent(seat)])->seen;
 }
 
 Time match_last_change(const Match *match) {
     Time last = match->header.created;
     FOR_EACH_SIDE (seat)
-        if (match->chains[seat].length > 0)
-            last = time_max(last, match_entry(match, seat, match->chains[seat].length)->time);
+        last = time_max(last, last_of(&match->chains[seat])->time);
     return last;
 }
 
-bool match_append(Match *match, const Entry *entry, Error *error) {
-    Chain *chain = &match->chains[entry->seat];
-    Entry copy = *entry;
-    if (copy.number != chain->length + 1)
-        return FAIL(error, ERR_ILLEGAL_ENTRY, "%s's entry %u stands where entry %u belongs",
-                    side_title(copy.seat), copy.number, chain->length + 1);
-    if (copy.number > MAX_ENTRIES)
-        return FAIL(error, ERR_LIMIT, "a player has a limit of %d entries", MAX_ENTRIES);
-    chain->entries = array_grow(chain->entries, chain->length, &chain->capacity, sizeof copy);
+void match_add(Match *match, Entry entry) {
+    Chain *chain = &match->chains[entry.seat];
+    if (entry.text)
+        entry.text = xstrdup(entry.text);
+    chain->entries = array_grow(chain->entries, chain->length, &chain->capacity, sizeof entry);
+    chain->entries[chain->length++] = entry;
+}
 
-    if (copy.text)
-        copy.text = xstrdup(copy.text);
-    chain->entries[chain->length++] = copy;
+bool match_append(Match *match, const Entry *entry, Error *error) {
+    unsigned next = match->chains[entry->seat].length + 1;
+    if (entry->number != next)
+        return FAIL(error, ERR_ILLEGAL_ENTRY, "%s's entry %u stands where entry %u belongs",
+                    side_title(entry->seat), entry->number, next);
+    if (next > MAX_ENTRIES)
+        return FAIL(error, ERR_LIMIT, "a player has a limit of %d entries", MAX_ENTRIES);
+    match_add(match, *entry);
     return true;
 }
 
@@ -107,15 +113,16 @@ void match_replay(const Match *match, EntryCounts limit, Game *game) {
         game_take(game, entry);
 }
 
-/* `game` is the replay up to this entry. */
+/* Checks an entry against the game that its author had seen. `game` is the replay up to the entry.
+ */
 static bool check_entry(const Match *match, const Game *game, const Entry *entry, Error *error) {
-    Side other = opponent(entry->seat);
-    if (entry->number > 1 && entry->seen < match_entry(match, entry->seat, entry->number - 1)->seen)
+    bool has_seen_all = entry->seen == game->taken.of[opponent(entry->seat)];
+    if (entry->number > 1 && entry->seen < entry[-1].seen)
         return FAIL(error, ERR_ILLEGAL_ENTRY, "it has seen less than the entry before it");
-    if (match->header.kind != MATCH_REMOTE && entry->seen != game->taken.of[other])
+    if (match->header.kind != MATCH_REMOTE && !has_seen_all)
         return FAIL(error, ERR_ILLEGAL_ENTRY, "it is out of order");
     /* A remark depends on its own chain alone, so a flood of them costs no extra replays. */
-    if (entry->seen == game->taken.of[other] || entry->kind == ENTRY_REMARK)
+    if (has_seen_all || entry->kind == ENTRY_REMARK)
         return entry_check(game, entry, error);
     Game seen;
     EntryCounts before = entry_counts(entry);
@@ -135,7 +142,6 @@ bool match_check(const Match *match, Game *game, Error *error) {
                                                        : entry_kind_name(entry->kind));
         game_take(game, entry);
     }
-    if (!counts_equal(game->taken, all))
-        return FAIL(error, ERR_ILLEGAL_ENTRY, "an entry follows another that is missing");
-    return true;
+    return counts_equal(game->taken, all) ||
+           FAIL(error, ERR_ILLEGAL_ENTRY, "an entry follows another that is missing");
 }

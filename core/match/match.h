@@ -28,7 +28,7 @@ EntryCounts match_counts(const Match *match);
 /* The entry together with all that its author had seen. */
 EntryCounts entry_counts(const Entry *entry);
 
-/* `number` is from 1 to the chain's length. Valid until the chain next grows. */
+/* A seat's entry. `number` is from 1 to the chain's length. Valid until the chain next grows. */
 const Entry *match_entry(const Match *match, Side seat, unsigned number);
 
 /* How many of the seat's entries the other seat had seen when it last wrote. */
@@ -37,11 +37,13 @@ unsigned match_count_seen(const Match *match, Side seat);
 /* The time of the last entry, or of the start. */
 Time match_last_change(const Match *match);
 
-/* Copies an entry to the end of its seat's chain, checking only its number. */
+/* Copies an entry to the end of its seat's chain. The first checks only the entry's number, and the
+ * second nothing. */
 bool match_append(Match *match, const Entry *entry, Error *error);
+void match_add(Match *match, Entry entry);
 
-/* Writes a new entry after everything in `game`, if it is legal, and updates that. It must have all
- * of the seat's own chain. Fills in the entry's number, what it has seen and its value. */
+/* Adds a new entry after everything in `game`, if it is legal, and updates `game`, which must
+ * include the seat's whole chain. Fills in the entry's number, what it has seen and its value. */
 bool match_act(Match *match, Game *game, Entry entry, Error *error);
 
 /* The entry that replay takes after `done`, within `limit`; NULL at the end. */

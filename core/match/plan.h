@@ -32,14 +32,15 @@ bool plan_parse(Plan *plan, const Game *game, const char *const *words, unsigned
 /* As move_text, or "any". */
 MoveText plan_move_text(Move move);
 
-/* The moves from index `first` on, joined by spaces; and all of them back. */
+/* Adds the moves from index `first` on, joined by spaces. The second reads a whole plan's back. */
 void plan_format(const Plan *plan, unsigned first, Buffer *out);
 bool plan_parse_exact(Plan *plan, const char *text);
 
 /* Drops the plans that the game has left, finished or made illegal. */
 void plans_prune(Plans *plans, const Game *game);
 
-/* Refuses a plan that answers the same moves differently than another. The others are pruned. */
+/* Adds a plan to those of a match, which have been pruned. Refuses one that gives another answer to
+ * the same moves. */
 bool plans_add(Plans *plans, const Plan *plan, Error *error);
 
 /* The legal move that is planned for the side to move, if there is one. A named move goes before
