@@ -2,25 +2,23 @@
 
 #include <inttypes.h>
 
-#include "core/base/scan.h"
-#include "core/base/version.h"
 #include "core/protocol/code.h"
 #include "core/protocol/turn.h"
 #include "core/text/decode.h"
 
-void event_code_write(const EventCode *letter, const Event *event, const Key *key, Buffer *code) {
-    bool is_organisers = letter->sender == NO_ENTRANT;
+void event_code_write(const EventCode *code, const Event *event, const Key *key, Buffer *out) {
+    bool is_organisers = code->sender == NO_ENTRANT;
     AUTO(Buffer) text = {0};
     buffer_printf(&text, "grasshopper %d %s\nevent %s %u %s %" PRId64 "\nhas", EVENT_CODE_FORMAT,
-                  VERSION, event->id.text, is_organisers ? 0 : letter->sender + 1, key->public.text,
-                  letter->time);
-    for (unsigned i = 0; i < letter->has_count; i++)
-        buffer_printf(&text, " %u", letter->has[i]);
+                  VERSION, event->id.text, is_organisers ? 0 : code->sender + 1, key->public.text,
+                  code->time);
+    for (unsigned i = 0; i < code->has_count; i++)
+        buffer_printf(&text, " %u", code->has[i]);
     buffer_add_char(&text, '\n');
     if (is_organisers)
         event_format(event, &text);
-    buffer_add(&text, key_sign(key, buffer_text(&text), text.length).text);
-    code_wrap(code, &text);
+    buffer_add(&text, key_sign(key, text.data, text.length).text);
+    code_wrap(out, &text);
 }
 
 bool event_code_is_in(const Buffer *bytes) {
@@ -28,23 +26,24 @@ bool event_code_is_in(const Buffer *bytes) {
     return line && scan_text(&line, "\nevent ");
 }
 
-static bool parse_envelope(EventCode *letter, const char *line) {
-    int64_t sender = 0;
-    bool ok = line && scan_text(&line, "event ") && scan_hex(&line, letter->event.text, ID_SIZE) &&
-              scan_text(&line, " ") && scan_field(&line, MAX_ENTRANTS, " ", &sender) &&
-              scan_key(&line, &letter->key) && scan_text(&line, " ") &&
-              parse_number(line, TIME_MAX, &letter->time);
-    letter->sender = sender ? (unsigned)sender - 1 : NO_ENTRANT;
-    return ok;
+/* "event ID SENDER KEY TIME", where sender 0 is the organiser. */
+static bool parse_envelope(EventCode *code, const char *line) {
+    unsigned sender;
+    if (!line || !scan_text(&line, "event ") || !scan_hex(&line, code->event.text, ID_SIZE) ||
+        !scan_text(&line, " ") || !scan_unsigned(&line, MAX_ENTRANTS, " ", &sender))
+        return false;
+    code->sender = sender ? sender - 1 : NO_ENTRANT;
+    return scan_key(&line, &code->key) && scan_text(&line, " ") &&
+           parse_number(line, TIME_MAX, &code->time);
 }
 
-static bool parse_has(EventCode *letter, const char *line) {
-    int64_t count;
+/* "has COUNT...", with a count for each game. */
+static bool parse_has(EventCode *code, const char *line) {
     if (!line || !scan_text(&line, "has"))
         return false;
-    while (letter->has_count < MAX_GAMES && scan_text(&line, " ") &&
-           scan_number(&line, (int64_t)2 * MAX_ENTRIES, &count))
-        letter->has[letter->has_count++] = (unsigned)count;
+    while (code->has_count < MAX_GAMES && scan_text(&line, " ") &&
+           scan_unsigned(&line, 2 * MAX_ENTRIES, "", &code->has[code->has_count]))
+        code->has_count++;
     return !*line;
 }
 
@@ -53,34 +52,26 @@ static bool fail_forged(Error *error, const char *problem) {
     return FAIL_HINT(error, "ask its sender for the output of 'grasshopper event code'");
 }
 
-static bool parse_event(const EventCode *letter, Event *event, char *text, Error *error) {
-    if (!event_parse(event, text, error))
-        return FAIL_WRAP(error, ERR_BAD_CODE, "the code of an event is malformed");
-    if (strcmp(event->id.text, letter->event.text) != 0)
-        return fail_forged(error, "its roster does not fit its id");
-    return strcmp(event->roster.key.text, letter->key.text) == 0 ||
-           fail_forged(error, "it is not signed by the organiser");
-}
-
-/* `text` is all but the signature, and is cut up. */
-static bool parse_text(const Buffer *bytes, Buffer *text, EventCode *letter, Event *event,
-                       Error *error) {
-    char *rest = text->data;
-    if (strlen(buffer_text(text)) != text->length || !text_next_line(&rest) ||
-        !parse_envelope(letter, text_next_line(&rest)) || !parse_has(letter, text_next_line(&rest)))
-        return FAIL(error, ERR_BAD_CODE, "the code of an event is malformed");
-    if (!key_verify(letter->key.text, bytes->data + text->length, bytes->data, text->length))
-        return fail_forged(error, "its signature does not fit");
-    return letter->sender != NO_ENTRANT || parse_event(letter, event, rest, error);
-}
-
-bool event_code_parse(const Buffer *bytes, EventCode *letter, Event *event, Error *error) {
-    AUTO(Buffer) text = {0};
-    *letter = (EventCode){0};
+bool event_code_parse(const Buffer *bytes, EventCode *code, Event *event, Error *error) {
+    *code = (EventCode){0};
     if (!turn_check_version(buffer_text(bytes), error))
         return false;
     if (bytes->length <= SIGNATURE_LENGTH)
         return FAIL(error, ERR_BAD_CODE, "the code of an event has no signature");
+    AUTO(Buffer) text = {0};
     buffer_add_bytes(&text, bytes->data, bytes->length - SIGNATURE_LENGTH);
-    return parse_text(bytes, &text, letter, event, error);
+    char *rest = text.data;
+    if (strlen(rest) != text.length || !text_next_line(&rest) ||
+        !parse_envelope(code, text_next_line(&rest)) || !parse_has(code, text_next_line(&rest)))
+        return FAIL(error, ERR_BAD_CODE, "the code of an event is malformed");
+    if (!code_is_signed_by(bytes, &code->key))
+        return fail_forged(error, "its signature does not fit");
+    if (code->sender != NO_ENTRANT)
+        return true;
+    if (!event_parse(event, rest, error))
+        return FAIL_WRAP(error, ERR_BAD_CODE, "the code of an event is malformed");
+    if (strcmp(event->id.text, code->event.text) != 0)
+        return fail_forged(error, "its roster does not fit its id");
+    return strcmp(event->roster.key.text, code->key.text) == 0 ||
+           fail_forged(error, "it is not signed by the organiser");
 }

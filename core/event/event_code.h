@@ -1,6 +1,6 @@
-/* A letter: what one store of an event signs for the others, in the armour of a turn code. The
- * organiser's holds the whole event, and a member's is their word that they join it. Both say how
- * much of each game their sender has. grasshopper(5) defines the text. */
+/* An event code: what one store of an event signs for the others, wrapped like a turn code. The
+ * organiser's holds the whole event, and a member's says that they join it. Both say how much of
+ * each game their sender has. grasshopper(5) defines the text. */
 #ifndef CORE_EVENT_EVENT_CODE_H
 #define CORE_EVENT_EVENT_CODE_H
 
@@ -15,14 +15,14 @@ typedef struct {
     unsigned has_count;
 } EventCode;
 
-/* Whether the bytes of a code are a letter, and no turn. */
+/* Whether the bytes of a code are an event code, and not a turn. */
 bool event_code_is_in(const Buffer *bytes);
 
-/* Checks their form, and that the letter's own key has signed them. It is for the caller to know
- * whose key that is. From the organiser's letter it fills in `event` too. */
-bool event_code_parse(const Buffer *bytes, EventCode *letter, Event *event, Error *error);
+/* Checks their form, and that the key named in them has signed them. The caller must check whose
+ * key that is. From the organiser's code it fills in `event` too. */
+bool event_code_parse(const Buffer *bytes, EventCode *code, Event *event, Error *error);
 
-/* Adds its code. */
-void event_code_write(const EventCode *letter, const Event *event, const Key *key, Buffer *code);
+/* Adds the code, signed with `key`. */
+void event_code_write(const EventCode *code, const Event *event, const Key *key, Buffer *out);
 
 #endif

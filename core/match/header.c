@@ -1,51 +1,24 @@
 #include "core/match/header.h"
 
-#include "core/base/error.h"
-#include "core/base/scan.h"
 #include "core/rules/notation.h"
+
+/* Series */
 
 static const char *const units[] = {
     [SERIES_OF_WINS] = "win", [SERIES_OF_GAMES] = "game", [SERIES_OF_POINTS] = "point"};
 
 bool series_parse_goal(const char *text, Series *series) {
-    int64_t goal;
-    if (!scan_number(&text, MAX_SERIES_GOAL, &goal) || goal == 0)
+    if (!scan_unsigned(&text, MAX_SERIES_GOAL, "", &series->goal) || series->goal == 0)
         return false;
     scan_text(&text, " ");
-    series->goal = (unsigned)goal;
     series->kind = SERIES_OF_WINS;
-    for (size_t kind = 0; kind < COUNT_OF(units); kind++)
+    for (SeriesKind kind = 0; kind < COUNT_OF(units); kind++)
         if (scan_word(&text, units[kind])) {
-            series->kind = (SeriesKind)kind;
+            series->kind = kind;
             scan_word(&text, "s");
             break;
         }
     return *text == '\0';
-}
-
-SeriesText series_goal_text(Series series) {
-    SeriesText out = {""};
-    if (series.goal)
-        snprintf(out.text, sizeof out.text, "%u%ss", series.goal, units[series.kind]);
-    return out;
-}
-
-bool series_parse_results(const char *text, Series *series) {
-    for (size_t side = 0; side < COUNT_OF(series->won); side++) {
-        int64_t count;
-        if ((side > 0 && !scan_text(&text, "-")) || !scan_number(&text, MAX_SERIES_GAMES, &count))
-            return false;
-        series->won[side] = (unsigned)count;
-    }
-    return *text == '\0';
-}
-
-SeriesText series_results_text(Series series) {
-    SeriesText out = {""};
-    if (series_games_played(series) > 0)
-        snprintf(out.text, sizeof out.text, "%u-%u-%u", series.won[WHITE], series.won[BLACK],
-                 series.won[NOBODY]);
-    return out;
 }
 
 unsigned series_games_played(Series series) {
@@ -77,6 +50,8 @@ Side series_winner(Series series) {
     return series_is_over(series) ? leader(series) : NOBODY;
 }
 
+/* Fields */
+
 typedef enum {
     RULES,
     KIND,
@@ -100,8 +75,8 @@ typedef struct {
     size_t offset;
 } Field;
 
-/* A new field goes at the end and is left out by default, so that no identity changes. Signed text
- * cannot pass over a field, so it also needs a new MATCH_FORMAT and TURN_FORMAT. */
+/* A new field goes at the end and is left out by default, so that no match's id changes. A reader
+ * of signed text cannot skip a field, so it also needs a new MATCH_FORMAT and TURN_FORMAT. */
 static const Field fields[] = {
     {"rules", RULES, 0},
     {"kind", KIND, offsetof(Header, kind)},
@@ -135,59 +110,64 @@ bool is_id(const char *text) {
     return strspn(text, HEX_DIGITS) == ID_SIZE - 1 && !text[ID_SIZE - 1];
 }
 
-static bool write_value(FieldType type, const void *member, char *out, size_t size) {
-    switch (type) {
+/* A field's value as text; empty where the header leaves the field out. */
+static const char *value_text(const Header *header, const Field *field) {
+    const void *member = (const char *)header + field->offset;
+    Series series = header->series;
+    switch (field->type) {
     case RULES:
-        return snprintf(out, size, "%d", RULES_VERSION) > 0;
+        return formatted("%d", RULES_VERSION);
     case KIND:
-        return copy_text(out, size, kind_names[*(const MatchKind *)member]);
+        return kind_names[header->kind];
     case POSITION:
-        return copy_text(out, size, position_text(member).text);
+        return formatted("%s", position_text(member).text);
     case TIME:
-        return copy_text(out, size, timestamp_text(*(const Time *)member).text);
+        return formatted("%s", timestamp_text(header->created).text);
     case SIDE:
-        return *(const Side *)member == NOBODY ||
-               copy_text(out, size, side_name(*(const Side *)member));
+        return header->host == NOBODY ? "" : side_name(header->host);
     case SWITCH:
-        return !*(const bool *)member || copy_text(out, size, "yes");
+        return *(const bool *)member ? "yes" : "";
     case CLOCK:
-        return copy_text(out, size, control_text(*(const TimeControl *)member).text);
+        return control_format(header->clock);
     case LEAVE:
-        return *(const int64_t *)member == USUAL_LEAVE_DAYS ||
-               snprintf(out, size, "%d", (int)*(const int64_t *)member) > 0;
+        return header->leave_days == USUAL_LEAVE_DAYS ? ""
+                                                      : formatted("%d", (int)header->leave_days);
     case GOAL:
-        return copy_text(out, size, series_goal_text(*(const Series *)member).text);
+        return series.goal ? formatted("%u%ss", series.goal, units[series.kind]) : "";
     case RESULTS:
-        return copy_text(out, size, series_results_text(*(const Series *)member).text);
+        return series_games_played(series)
+                   ? formatted("%u-%u-%u", series.won[WHITE], series.won[BLACK], series.won[NOBODY])
+                   : "";
     case ROUND:
-        return *(const int64_t *)member == 0 ||
-               snprintf(out, size, "%d", (int)*(const int64_t *)member) > 0;
+        return header->event_round ? formatted("%d", (int)header->event_round) : "";
     default:
-        return copy_text(out, size, member);
+        return member;
     }
 }
 
-bool header_field(const Header *header, unsigned index, HeaderField *out) {
-    if (index >= COUNT_OF(fields))
-        return false;
-    const Field *field = &fields[index];
-    *out = (HeaderField){field->name};
-    return write_value(field->type, (const char *)header + field->offset, out->value,
-                       sizeof out->value);
+void header_add_text(const Header *header, const char *prefix, Buffer *out) {
+    STRING_SCOPE;
+    for (const Field *field = fields; field < fields + COUNT_OF(fields); field++) {
+        const char *value = value_text(header, field);
+        if (value[0])
+            buffer_printf(out, "%s%s %s\n", prefix, field->name, value);
+    }
 }
 
 Header header_blank(void) {
     return (Header){.host = NOBODY, .leave_days = USUAL_LEAVE_DAYS};
 }
 
-static bool read_value(FieldType type, void *member, const char *value) {
+static bool read_value(Header *header, const Field *field, const char *value) {
+    void *member = (char *)header + field->offset;
+    unsigned *won = header->series.won;
     int kind = find_word(value, kind_names, COUNT_OF(kind_names));
     int64_t version;
-    switch (type) {
+    switch (field->type) {
     case RULES:
         return parse_number(value, RULES_VERSION, &version) && version == RULES_VERSION;
     case KIND:
-        *(MatchKind *)member = kind < 0 ? MATCH_LOCAL : (MatchKind)kind;
+        header->kind = kind < 0 ? MATCH_LOCAL : (MatchKind)kind;
         return kind >= 0;
     case PLAYER:
         return copy_text(member, PLAYER_SIZE, value);
@@ -210,7 +190,9 @@ static bool read_value(FieldType type, void *member, const char *value) {
     case GOAL:
         return series_parse_goal(value, member);
     case RESULTS:
-        return series_parse_results(value, member);
+        return scan_unsigned(&value, MAX_SERIES_GAMES, "-", &won[WHITE]) &&
+               scan_unsigned(&value, MAX_SERIES_GAMES, "-", &won[BLACK]) &&
+               scan_unsigned(&value, MAX_SERIES_GAMES, "", &won[NOBODY]) && *value == '\0';
     case ROUND:
         return parse_number(value, MAX_ROUNDS, member);
     default:
@@ -221,7 +203,7 @@ static bool read_value(FieldType type, void *member, const char *value) {
 bool header_set(Header *header, const char *name, const char *value, Error *error) {
     for (const Field *field = fields; field < fields + COUNT_OF(fields); field++)
         if (strcmp(name, field->name) == 0)
-            return read_value(field->type, (char *)header + field->offset, value) ||
+            return read_value(header, field, value) ||
                    FAIL(error, ERR_DAMAGED, "the header's %s cannot be '%.60s'", name, value);
     return FAIL(error, ERR_DAMAGED, "the header has an unknown field '%.40s'", name);
 }
@@ -243,42 +225,40 @@ bool header_is_agreed(const Header *header) {
                : series_games_played(header->series) > 0 && !header->continues;
 }
 
-static bool check_series(const Header *header, Error *error) {
-    Series series = header->series;
-    if (series_games_played(series) > 0 &&
-        (!series.goal || series_is_over(series) || !header->follows[0]))
-        return FAIL(error, ERR_DAMAGED, "the header's results fit no series that goes on");
-    return !series.goal || strcmp(header->players[WHITE], header->players[BLACK]) != 0 ||
-           FAIL(error, ERR_BAD_NAME, "a series keeps its score by name, so the names must differ");
-}
-
-static bool check_event(const Header *header, Error *error) {
-    bool fits = header->event[0]
-                    ? header->event_name[0] && header->event_round && header->invited_key[0] &&
-                          !header->series.goal && !header->follows[0]
-                    : !header->event_name[0] && !header->event_round && !header->hosted[WHITE] &&
-                          !header->hosted[BLACK];
-    return fits || FAIL(error, ERR_DAMAGED, "the header fits no game of an event");
+static bool fits_event(const Header *header) {
+    if (header->event[0])
+        return header->event_name[0] && header->event_round && header->invited_key[0] &&
+               !header->series.goal && !header->follows[0];
+    return !header->event_name[0] && !header->event_round && !header->hosted[WHITE] &&
+           !header->hosted[BLACK];
 }
 
 bool header_check(const Header *header, Error *error) {
+    Series series = header->series;
+    bool is_remote = header->kind == MATCH_REMOTE, has_key = header->host_key[0];
     if (!header->nonce[0] || position_checkers(&header->start, WHITE) == 0 ||
-        (header->kind == MATCH_LOCAL) != (header->host == NOBODY) ||
-        (header->kind == MATCH_REMOTE) != (header->host_key[0] != '\0') ||
-        (header->kind != MATCH_REMOTE && header->invited_key[0]))
+        (header->kind == MATCH_LOCAL) != (header->host == NOBODY) || is_remote != has_key ||
+        (!is_remote && header->invited_key[0]))
         return FAIL(error, ERR_DAMAGED, "the header is incomplete");
     if (position_is_over(&header->start))
         return FAIL(error, ERR_BAD_POSITION, "neither side can move in the starting position");
-    return check_series(header, error) && check_event(header, error);
+    if (series_games_played(series) > 0 &&
+        (!series.goal || series_is_over(series) || !header->follows[0]))
+        return FAIL(error, ERR_DAMAGED, "the header's results fit no series that goes on");
+    if (series.goal && strcmp(header->players[WHITE], header->players[BLACK]) == 0)
+        return FAIL(error, ERR_BAD_NAME,
+                    "a series keeps its score by name, so the names must differ");
+    return fits_event(header) || FAIL(error, ERR_DAMAGED, "the header fits no game of an event");
+}
+
+int computer_level(const char *name) {
+    int64_t level;
+    return scan_text(&name, "computer:") && parse_number(name, MAX_LEVEL, &level) ? (int)level : 0;
 }
 
 int header_level(const Header *header, Side seat) {
-    const char *name = header->players[seat];
-    int64_t level;
-    return (header->kind == MATCH_LOCAL || header->hosted[seat]) && scan_text(&name, "computer:") &&
-                   parse_number(name, MAX_LEVEL, &level)
-               ? (int)level
-               : 0;
+    bool may_be_engine = header->kind == MATCH_LOCAL || header->hosted[seat];
+    return may_be_engine ? computer_level(header->players[seat]) : 0;
 }
 
 bool header_has_computer(const Header *header) {
@@ -288,11 +268,4 @@ bool header_has_computer(const Header *header) {
 bool header_has_guest_at(const Header *header, Side seat) {
     return header->kind == MATCH_GUEST ? seat != header->host
                                        : header->hosted[seat] && !header_level(header, seat);
-}
-
-void header_add_text(const Header *header, const char *prefix, Buffer *out) {
-    HeaderField field;
-    for (unsigned i = 0; header_field(header, i, &field); i++)
-        if (field.value[0])
-            buffer_printf(out, "%s%s %s\n", prefix, field.name, field.value);
 }

@@ -1,21 +1,20 @@
-/* The part of a match that never changes. Files and turn codes both hold it as named text fields,
- * and the hash of those lines (header_add_text, with no prefix) is the match's identity. */
+/* The header: a match's players and terms, which never change. Files and turn codes both hold it as
+ * named text fields, and the hash of those lines (header_add_text, with no prefix) is the match's
+ * id. */
 #ifndef CORE_MATCH_HEADER_H
 #define CORE_MATCH_HEADER_H
 
-#include "core/base/buffer.h"
 #include "core/base/version.h"
 #include "core/match/clock.h"
-#include "core/rules/rules.h"
 
-/* A series: games between two players, one after another, until a goal is reached. */
+/* A series is games between two players, one after another, until a goal is reached. */
 
-/* Whoever leads after the last game has won, so that draws cannot go on for ever. */
+/* After MAX_SERIES_GAMES the leader has won, so that draws cannot go on for ever. */
 enum { MAX_SERIES_GOAL = 50, MAX_SERIES_GAMES = 200 };
 
 typedef enum { SERIES_OF_WINS, SERIES_OF_GAMES, SERIES_OF_POINTS } SeriesKind;
 
-/* Its sides are those of one of its games. */
+/* Colours swap from game to game, so the sides here are those of one particular game. */
 typedef struct {
     unsigned goal; /* 0 where there is no series */
     SeriesKind kind;
@@ -23,17 +22,8 @@ typedef struct {
     bool given_up[2];
 } Series;
 
-typedef struct {
-    char text[40];
-} SeriesText;
-
-/* "3wins" or "3", "4games", "3points"; empty for no series. */
+/* Reads "3wins" or "3", "4games" or "3points". */
 bool series_parse_goal(const char *text, Series *series);
-SeriesText series_goal_text(Series series);
-
-/* "WHITE-BLACK-DRAWN"; empty before the first result. */
-bool series_parse_results(const char *text, Series *series);
-SeriesText series_results_text(Series series);
 
 unsigned series_games_played(Series series);
 
@@ -42,8 +32,10 @@ double series_score(Series series, Side side);
 
 bool series_is_over(Series series);
 
-/* NOBODY while it goes on, and where it is drawn. */
+/* NOBODY while the series goes on, and if it is drawn. */
 Side series_winner(Series series);
+
+/* The header */
 
 enum {
     RULES_VERSION = 1,
@@ -88,35 +80,31 @@ typedef struct {
     bool hosted[2];      /* the organiser's key signs for this seat: a guest's, or the computer's */
 } Header;
 
-typedef struct {
-    const char *name;
-    char value[PLAYER_SIZE]; /* empty for a field that this header leaves out */
-} HeaderField;
-
-/* Gives the fields in their fixed order: call with 0, 1, ... until it returns false. */
-bool header_field(const Header *header, unsigned index, HeaderField *field);
-
 /* To read a header: start from header_blank, set each field, then call header_check. */
 Header header_blank(void);
 bool header_set(Header *header, const char *name, const char *value, Error *error);
 bool header_check(const Header *header, Error *error);
 
-/* For the game after this one. The host stays the same person, and a match that went on from
- * another is followed by one from the start. */
+/* Swaps the players, for the next game. The host stays the same person, and a match that went on
+ * from another is followed by one from the start. */
 void header_swap_colours(Header *header);
 
 /* Whether both players have agreed to the match beforehand, as to a series' later games. Nobody is
  * invited to it, so either seat may begin it and neither can decline. */
 bool header_is_agreed(const Header *header);
 
-/* The engine sits in a local match, or a hosted seat, as "computer:LEVEL". 0 for a person. */
+/* The level in the engine's name, "computer:LEVEL"; 0 for any other name. */
+int computer_level(const char *name);
+
+/* The level of the engine in that seat, or 0 for a person. The engine plays only in a local match
+ * or a hosted seat. */
 int header_level(const Header *header, Side seat);
 bool header_has_computer(const Header *header);
 
 /* Whether the seat's player has no program, and plays by mail or link. */
 bool header_has_guest_at(const Header *header, Side seat);
 
-/* A line "name value", after `prefix`, for each field that is present. */
+/* Adds a line "name value", after `prefix`, for each field that is present. */
 void header_add_text(const Header *header, const char *prefix, Buffer *out);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <sodium.h>
 
-#include "core/base/scan.h"
 #include "core/protocol/crypto.h"
 
 #define BASE64 sodium_base64_VARIANT_ORIGINAL_NO_PADDING
@@ -13,34 +12,23 @@ enum { LINE_LENGTH = 60, CHECKSUM_BYTES = 4 };
 /* Base64 has two signs that are neither letter nor digit. They, and Z, become Z and a digit. */
 static const char escaped[] = "Z+/";
 
-static void add_letter(Buffer *out, char letter, size_t *count) {
-    if (*count > 0 && *count % LINE_LENGTH == 0)
-        buffer_add_char(out, '\n');
-    buffer_add_char(out, letter);
-    ++*count;
-}
-
-static void add_lines(Buffer *out, const char *base64) {
-    size_t count = 0;
-    buffer_add(out, "BEGIN GRASSHOPPER TURN\n");
-    for (; *base64; base64++) {
-        const char *special = strchr(escaped, *base64);
-        if (special)
-            add_letter(out, 'Z', &count);
-        add_letter(out, (char)(special ? '0' + (special - escaped) : *base64), &count);
-    }
-    buffer_add(out, "\nEND GRASSHOPPER TURN\n");
-}
-
 void code_wrap(Buffer *out, const Buffer *bytes) {
-    AUTO(Buffer) checked = {0};
-    Hash hash = hash_of(buffer_text(bytes), bytes->length);
+    AUTO(Buffer) checked = {0}, letters = {0};
     buffer_add_bytes(&checked, buffer_text(bytes), bytes->length);
+    Hash hash = hash_of(checked.data, checked.length);
     buffer_add_bytes(&checked, hash.bytes, CHECKSUM_BYTES);
     size_t size = sodium_base64_encoded_len(checked.length, BASE64);
-    AUTO_FREE char *base64 = xmalloc(size);
-    add_lines(out, sodium_bin2base64(base64, size, (const unsigned char *)checked.data,
-                                     checked.length, BASE64));
+    AUTO_FREE char *base64 =
+        sodium_bin2base64(xmalloc(size), size, (uint8_t *)checked.data, checked.length, BASE64);
+    for (const char *at = base64; *at; at++)
+        if (strchr(escaped, *at))
+            buffer_printf(&letters, "Z%td", strchr(escaped, *at) - escaped);
+        else
+            buffer_add_char(&letters, *at);
+    buffer_add(out, "BEGIN GRASSHOPPER TURN\n");
+    for (size_t at = 0; at < letters.length; at += LINE_LENGTH)
+        buffer_printf(out, "%.*s\n", LINE_LENGTH, letters.data + at);
+    buffer_add(out, "END GRASSHOPPER TURN\n");
 }
 
 static bool is_alphanumeric(char letter) {
@@ -92,34 +80,28 @@ static bool fail_damaged(Error *error, const char *problem) {
     return FAIL_HINT(error, "copy all of it again, or ask your opponent for 'grasshopper code'");
 }
 
-static bool unescape(const char *letters, const char *end, Buffer *base64) {
-    for (; letters < end; letters++) {
+/* Adds the bytes that a code's letters stand for, if their checksum fits. */
+static bool decode(const char *letters, const char *end, Buffer *bytes) {
+    AUTO(Buffer) base64 = {0};
+    for (; letters < end; letters++)
         if (*letters != 'Z')
-            buffer_add_char(base64, *letters);
+            buffer_add_char(&base64, *letters);
         else if (++letters < end && *letters >= '0' && *letters <= '2')
-            buffer_add_char(base64, escaped[*letters - '0']);
+            buffer_add_char(&base64, escaped[*letters - '0']);
         else
             return false;
-    }
+    size_t length = base64.length;
+    AUTO_FREE uint8_t *raw = xmalloc(length);
+    if (sodium_base642bin(raw, length, buffer_text(&base64), length, NULL, &length, NULL, BASE64) !=
+            0 ||
+        length <= CHECKSUM_BYTES)
+        return false;
+    length -= CHECKSUM_BYTES;
+    Hash hash = hash_of(raw, length);
+    if (memcmp(hash.bytes, raw + length, CHECKSUM_BYTES) != 0)
+        return false;
+    buffer_add_bytes(bytes, raw, length);
     return true;
-}
-
-static bool decode(const char *letters, const char *end, Buffer *bytes, Error *error) {
-    AUTO(Buffer) base64 = {0};
-    size_t length = 0;
-    bool sound = unescape(letters, end, &base64);
-    AUTO_FREE unsigned char *raw = xmalloc(base64.length + 1);
-    sound = sound &&
-            sodium_base642bin(raw, base64.length, buffer_text(&base64), base64.length, NULL,
-                              &length, NULL, BASE64) == 0 &&
-            length > CHECKSUM_BYTES;
-    if (sound) {
-        length -= CHECKSUM_BYTES;
-        Hash hash = hash_of(raw, length);
-        sound = memcmp(hash.bytes, raw + length, CHECKSUM_BYTES) == 0;
-        buffer_add_bytes(bytes, raw, length);
-    }
-    return (sound || fail_damaged(error, "is damaged: its checksum does not fit"));
 }
 
 bool code_unwrap(const char **cursor, Buffer *bytes, Error *error) {
@@ -132,5 +114,6 @@ bool code_unwrap(const char **cursor, Buffer *bytes, Error *error) {
         return fail_damaged(error, "is cut: its last line is missing");
     if (end - letters > MAX_CODE_LETTERS)
         return FAIL(error, ERR_LIMIT, "a turn code is larger than the limit of 4 MB");
-    return decode(letters, end, bytes, error);
+    return decode(letters, end, bytes) ||
+           fail_damaged(error, "is damaged: its checksum does not fit");
 }

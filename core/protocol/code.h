@@ -1,5 +1,5 @@
-/* The armour that lets bytes survive mail programs and messengers: lines of letters and digits
- * between two markers, with a checksum. */
+/* Turn codes: bytes in a form that survives mail programs and messengers. A code is lines of
+ * letters and digits between two markers, with a checksum. */
 #ifndef CORE_PROTOCOL_CODE_H
 #define CORE_PROTOCOL_CODE_H
 
@@ -9,6 +9,7 @@
 
 enum { MAX_CODE_LETTERS = 4 << 20 };
 
+/* Adds the code for `bytes`. */
 void code_wrap(Buffer *out, const Buffer *bytes);
 
 /* Adds only the ASCII letters and digits of `text`, which is all that a code is made of. Quote

@@ -1,5 +1,4 @@
 #include "core/protocol/crypto.h"
-#include "core/base/scan.h"
 
 #include <sodium.h>
 
@@ -20,7 +19,7 @@ Id id_of(const char *text) {
     return id;
 }
 
-static bool base64_exact(const char *text, unsigned char *bytes, size_t length) {
+static bool base64_exact(const char *text, uint8_t *bytes, size_t length) {
     size_t decoded;
     return sodium_base642bin(bytes, length, text, strlen(text), NULL, &decoded, NULL, BASE64) ==
                0 &&
@@ -33,7 +32,7 @@ bool scan_key(const char **cursor, KeyText *key) {
 }
 
 bool key_from_seed(Key *key, const char *seed) {
-    unsigned char bytes[crypto_sign_SEEDBYTES], public[crypto_sign_PUBLICKEYBYTES];
+    uint8_t bytes[crypto_sign_SEEDBYTES], public[crypto_sign_PUBLICKEYBYTES];
     if (!base64_exact(seed, bytes, sizeof bytes) ||
         crypto_sign_seed_keypair(public, key->secret, bytes) != 0)
         return false;
@@ -43,14 +42,14 @@ bool key_from_seed(Key *key, const char *seed) {
 
 Signature key_sign(const Key *key, const void *bytes, size_t length) {
     Signature text;
-    unsigned char signature[crypto_sign_BYTES];
+    uint8_t signature[crypto_sign_BYTES];
     crypto_sign_detached(signature, NULL, bytes, length, key->secret);
     sodium_bin2base64(text.text, sizeof text.text, signature, sizeof signature, BASE64);
     return text;
 }
 
 bool key_verify(const char *public_key, const char *signature, const void *bytes, size_t length) {
-    unsigned char public[crypto_sign_PUBLICKEYBYTES], raw[crypto_sign_BYTES];
+    uint8_t public[crypto_sign_PUBLICKEYBYTES], raw[crypto_sign_BYTES];
     return base64_exact(public_key, public, sizeof public) &&
            base64_exact(signature, raw, sizeof raw) &&
            crypto_sign_verify_detached(raw, bytes, length, public) == 0;

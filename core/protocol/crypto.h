@@ -6,7 +6,7 @@
 #include "core/match/header.h"
 
 typedef struct {
-    unsigned char bytes[32];
+    uint8_t bytes[32];
 } Hash;
 
 typedef struct {
@@ -25,7 +25,7 @@ enum { SIGNATURE_LENGTH = sizeof(Signature) - 1 };
 
 typedef struct {
     KeyText public;
-    unsigned char secret[64];
+    uint8_t secret[64];
 } Key;
 
 Hash hash_of(const void *bytes, size_t length); /* SHA-256 */
@@ -33,10 +33,10 @@ Hash hash_of(const void *bytes, size_t length); /* SHA-256 */
 /* The first 16 bytes of the text's hash, in hexadecimal. */
 Id id_of(const char *text);
 
-/* A public key; see scan.h. */
+/* Reads a public key; see scan.h. */
 bool scan_key(const char **cursor, KeyText *key);
 
-/* `seed` is 32 bytes in base64. */
+/* Derives a key pair. `seed` is 32 bytes in base64. */
 bool key_from_seed(Key *key, const char *seed);
 
 /* Ed25519 */

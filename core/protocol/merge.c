@@ -8,51 +8,31 @@ typedef struct {
     Error *error;
 } Merge;
 
-static Side invited_seat(const SignedMatch *copy) {
-    return opponent(copy->log.header.host);
-}
-
 /* Failures */
 
-static bool fail_missing(const Merge *merge) {
-    Side other = role_plays(merge->role, WHITE) ? BLACK : WHITE; /* to an observer, either */
-    error_set(merge->error, ERR_MISSING_TURN,
+static bool fail_missing(Merge merge) {
+    Side other = role_plays(merge.role, WHITE) ? BLACK : WHITE; /* an observer may ask either */
+    error_set(merge.error, ERR_MISSING_TURN,
               "the turn follows an earlier one that has not arrived");
-    return FAIL_HINT(merge->error, "ask %s for the output of 'grasshopper code --all'",
-                     merge->copy->log.header.players[other]);
+    return FAIL_HINT(merge.error, "ask %s for the output of 'grasshopper code --all'",
+                     merge.copy->log.header.players[other]);
 }
 
-static bool fail_behind(const Merge *merge) {
-    merge->result->lasting = true;
-    error_set(merge->error, ERR_BEHIND, BEHIND_MESSAGE);
-    return FAIL_HINT(merge->error, CATCH_UP_HINT);
+/* The conflict lasts only where we thought that the invited seat was ours. Anyone who has the
+ * invitation can sign an acceptance, so a latecomer's turn proves nothing. */
+static bool fail_seat_taken(Merge merge, bool from_latecomer) {
+    bool we_invited = role_plays(merge.role, merge.copy->log.header.host);
+    merge.result->lasting = merge.role != ROLE_OBSERVER && !we_invited && !from_latecomer;
+    return FAIL(merge.error, ERR_SEAT_TAKEN, SEAT_TAKEN_MESSAGE);
 }
 
-/* Anyone who has the invitation can sign an acceptance, so a latecomer's word does not last. */
-static bool fail_seat_taken(const Merge *merge, bool from_latecomer) {
-    bool we_invited = role_plays(merge->role, merge->copy->log.header.host);
-    merge->result->lasting = merge->role != ROLE_OBSERVER && !we_invited && !from_latecomer;
-    return FAIL(merge->error, ERR_SEAT_TAKEN, SEAT_TAKEN_MESSAGE);
-}
-
-/* Drops entries until none that is left has seen one that is not. */
-static EntryCounts close_counts(const Match *log, EntryCounts counts) {
-    for (bool dropped = true; dropped;) {
-        dropped = false;
-        FOR_EACH_SIDE (seat)
-            if (counts.of[seat] > 0 &&
-                match_entry(log, seat, counts.of[seat])->seen > counts.of[opponent(seat)]) {
-                counts.of[seat]--;
-                dropped = true;
-            }
-    }
-    return counts;
-}
-
-static bool fail_forked(const Merge *merge, EntryCounts common) {
-    merge->result->lasting = signed_is_remote(merge->copy);
-    merge->result->common = close_counts(&merge->copy->log, common);
-    return FAIL(merge->error, ERR_FORKED,
+/* The two copies agree on no more than `common`. */
+static bool fail_forked(Merge merge, EntryCounts common) {
+    Game shared; /* replay stops at any entry that has seen more than that */
+    match_replay(&merge.copy->log, common, &shared);
+    merge.result->common = shared.taken;
+    merge.result->lasting = signed_is_remote(merge.copy);
+    return FAIL(merge.error, ERR_FORKED,
                 "the two copies have different histories: one was rewritten, or played on from an "
                 "old backup");
 }
@@ -69,110 +49,97 @@ static EntryCounts agreed_counts(const Match *ours, const Match *theirs) {
     return agreed;
 }
 
-static bool append_all(Match *log, const Entry *entries, unsigned count, Error *error) {
+static void add_all(Match *log, const Entry *entries, unsigned count) {
     for (unsigned i = 0; i < count; i++)
-        if (!match_append(log, &entries[i], error))
-            return false;
-    return true;
+        match_add(log, entries[i]);
 }
 
-/* Gives `joined` the longer of each chain, and checks what comes of that. */
-static bool combine(const Merge *merge, const SignedMatch *theirs, SignedMatch *joined) {
-    const SignedMatch *ours = merge->copy;
-    FOR_EACH_SIDE (seat) {
-        bool grows = theirs->log.chains[seat].length > ours->log.chains[seat].length;
-        const SignedMatch *longer = grows ? theirs : ours;
-        const Chain *chain = &longer->log.chains[seat];
-        joined->signatures[seat] = longer->signatures[seat];
-        if (!append_all(&joined->log, chain->entries, chain->length, merge->error))
-            return false;
-    }
-    if (!match_check(&joined->log, &joined->game, merge->error))
-        return false;
-    return merge->role == ROLE_OBSERVER || signed_role(joined, merge->ours) == merge->role ||
-           fail_seat_taken(merge, false);
-}
-
-/* `theirs` has been verified wherever it is longer than ours. */
-static bool join(const Merge *merge, const SignedMatch *theirs) {
-    SignedMatch *copy = merge->copy, joined = {.id = copy->id, .log.header = copy->log.header};
+/* Gives our copy the longer of each chain. The signatures of `theirs` have been verified wherever
+ * it is the longer. */
+static bool join(Merge merge, const SignedMatch *theirs) {
+    SignedMatch *copy = merge.copy;
     EntryCounts agreed = agreed_counts(&copy->log, &theirs->log);
-    if (!counts_equal(agreed, match_counts(&copy->log)))
+    if (!counts_equal(agreed, merge.result->before))
         return fail_forked(merge, agreed);
-    if (!combine(merge, theirs, &joined)) {
-        signed_release(&joined);
-        return false;
+
+    AUTO(SignedMatch) joined = {.id = copy->id, .log.header = copy->log.header};
+    FOR_EACH_SIDE (seat) {
+        const SignedMatch *longer =
+            theirs->log.chains[seat].length > agreed.of[seat] ? theirs : copy;
+        Chain chain = longer->log.chains[seat];
+        joined.signatures[seat] = longer->signatures[seat];
+        add_all(&joined.log, chain.entries, chain.length);
     }
-    signed_release(copy);
+    if (!match_check(&joined.log, &joined.game, merge.error))
+        return false;
+    if (merge.role != ROLE_OBSERVER && signed_role(&joined, merge.ours) != merge.role)
+        return fail_seat_taken(merge, false);
+
+    SignedMatch old = *copy;
     *copy = joined;
-    if (signed_is_remote(copy) && role_seat(merge->role) != NOBODY)
-        merge->result->confirmed = match_count_seen(&copy->log, role_seat(merge->role));
+    joined = old; /* which is then released */
+    Side seat = role_seat(merge.role);
+    if (signed_is_remote(copy) && seat != NOBODY)
+        merge.result->confirmed = match_count_seen(&copy->log, seat);
     return true;
 }
 
-static bool are_rival_keys(const KeyText *a, const KeyText *b) {
-    return a->text[0] && b->text[0] && strcmp(a->text, b->text) != 0;
+/* Whether the two copies have given the invited seat to different keys. */
+static bool has_rival(const SignedMatch *copy, const SignedMatch *theirs) {
+    Side invited = opponent(copy->log.header.host);
+    const char *a = copy->signatures[invited].key.text, *b = theirs->signatures[invited].key.text;
+    return a[0] && b[0] && strcmp(a, b) != 0;
 }
 
 bool merge_copy(SignedMatch *copy, Role role, const KeyText *ours, const SignedMatch *other,
                 MergeResult *result, Error *error) {
-    Merge merge = {copy, role, ours, result, error};
-    Side invited = invited_seat(copy);
+    Merge merge = {.copy = copy, .role = role, .ours = ours, .result = result, .error = error};
     *result = (MergeResult){.before = match_counts(&copy->log)};
-    if (are_rival_keys(&copy->signatures[invited].key, &other->signatures[invited].key))
-        return fail_seat_taken(&merge, false);
-    return join(&merge, other);
+    if (has_rival(copy, other))
+        return fail_seat_taken(merge, false);
+    return join(merge, other);
 }
 
 /* Turns. `theirs` is the sender's copy, as far as the turn lets us rebuild it. */
 
-/* The keys that the turn is to be checked with: ours, unless it brings the invited seat's. */
-static void gather_signatures(const SignedMatch *copy, const Turn *turn, SignedMatch *theirs) {
+/* Gives `theirs` its keys and signatures, and checks that the turn comes from the seat's holder.
+ * The keys are those of our copy, unless the turn brings that of the invited seat. */
+static bool check_sender(Merge merge, const Turn *turn, SignedMatch *theirs) {
+    STRING_SCOPE;
+    Side sender = turn->sender, invited = opponent(theirs->log.header.host);
     FOR_EACH_SIDE (seat) {
         const Tail *tail = &turn->tails[seat];
-        theirs->signatures[seat] = copy->signatures[seat];
+        ChainSignature *chain = &theirs->signatures[seat];
+        *chain = merge.copy->signatures[seat];
         if (tail->count > 0)
-            theirs->signatures[seat].signature = tail->signed_by.signature;
-        if (tail->count > 0 && tail->signed_by.key.text[0] && seat == invited_seat(copy))
-            theirs->signatures[seat].key = tail->signed_by.key;
+            chain->signature = tail->signed_by.signature;
+        if (tail->count > 0 && tail->signed_by.key.text[0] && seat == invited)
+            chain->key = tail->signed_by.key;
     }
-}
-
-static bool check_sender(const Merge *merge, const Turn *turn, const SignedMatch *theirs) {
-    Side invited = invited_seat(theirs);
-    bool we_are_invited = role_plays(merge->role, invited);
-    const KeyText *bound = &merge->copy->signatures[invited].key;
-    const KeyText *expected = bound->text[0] || !we_are_invited ? bound : merge->ours;
-    bool tag_differs = strcmp(turn->invited.text, "-") != 0 &&
-                       strcmp(turn->invited.text, key_tag(expected).text) != 0;
-    if (!theirs->signatures[turn->sender].key.text[0])
+    bool we_are_invited = role_plays(merge.role, invited);
+    const KeyText *key = &theirs->signatures[sender].key,
+                  *expected = &merge.copy->signatures[invited].key;
+    if (we_are_invited && !expected->text[0])
+        expected = merge.ours;
+    bool names_other =
+        strcmp(turn->invited, "-") != 0 && strcmp(turn->invited, key_tag(expected)) != 0;
+    if (!key->text[0])
         return fail_missing(merge);
-    if (!turn_is_signed_by(turn, &theirs->signatures[turn->sender].key)) {
-        if (turn->sender == invited && tag_differs && role_plays(merge->role, opponent(invited)))
+    if (!code_is_signed_by(&turn->bytes, key)) {
+        if (sender == invited && names_other && role_plays(merge.role, opponent(invited)))
             return fail_seat_taken(merge, true);
-        error_set(merge->error, ERR_FORGED, "the turn is not signed by %s's key: forged or altered",
-                  theirs->log.header.players[turn->sender]);
-        return FAIL_HINT(merge->error, "ask your opponent for the output of 'grasshopper code'");
+        error_set(merge.error, ERR_FORGED, "the turn is not signed by %s's key: forged or altered",
+                  theirs->log.header.players[sender]);
+        return FAIL_HINT(merge.error, "ask your opponent for the output of 'grasshopper code'");
     }
-    if (are_rival_keys(bound, &theirs->signatures[invited].key) || (tag_differs && we_are_invited))
-        return fail_seat_taken(merge, turn->sender == invited);
+    if (has_rival(merge.copy, theirs) || (names_other && we_are_invited))
+        return fail_seat_taken(merge, sender == invited);
     return true;
 }
 
-/* The sender's chain: ours as far as the turn leaves it out, then what the turn carries. */
-static bool rebuild_chain(const Merge *merge, const Tail *tail, Side seat, Match *theirs) {
-    const Chain *ours = &merge->copy->log.chains[seat];
-    unsigned kept = tail->count ? tail->entries[0].number - 1 : ours->length;
-    if (kept > ours->length)
-        return fail_missing(merge);
-    if (!append_all(theirs, ours->entries, kept, merge->error))
-        return false;
-    return append_all(theirs, tail->entries, tail->count, merge->error);
-}
-
-static bool verify_tail(const Merge *merge, const Turn *turn, const SignedMatch *theirs,
-                        Side seat) {
-    const Match *ours = &merge->copy->log;
+/* Checks the signature on the entries that the turn carries for one seat. */
+static bool verify_tail(Merge merge, const Turn *turn, const SignedMatch *theirs, Side seat) {
+    const Match *ours = &merge.copy->log;
     const Tail *tail = &turn->tails[seat];
     if (tail->count == 0)
         return true;
@@ -180,52 +147,63 @@ static bool verify_tail(const Merge *merge, const Turn *turn, const SignedMatch 
     EntryCounts counts = entry_counts(&tail->entries[tail->count - 1]);
     if (counts.of[other] > theirs->log.chains[other].length)
         return fail_missing(merge);
-    if (chain_verify(&theirs->log, theirs->signatures, seat, counts, merge->error))
+    if (chain_verify(theirs, seat, counts, merge.error))
         return true;
     bool builds_on_ours =
         tail->entries[0].number > 1 || (counts.of[other] > 0 && turn->tails[other].count == 0);
-    if (merge->error->code != ERR_FORGED || seat != turn->sender || !builds_on_ours)
+    if (seat != turn->sender || !builds_on_ours)
         return false;
-    /* The sender has signed this message, so its chain must grow from entries other than ours. */
+    /* The sender has signed this message, so their chain must grow from entries other than ours. */
     EntryCounts common = agreed_counts(ours, &theirs->log);
-    if (match_count_seen(ours, other) < common.of[other])
-        common.of[other] = match_count_seen(ours, other);
+    unsigned seen = match_count_seen(ours, other);
+    if (seen < common.of[other])
+        common.of[other] = seen;
     return fail_forked(merge, common);
-}
-
-static bool rebuild(const Merge *merge, const Turn *turn, SignedMatch *theirs) {
-    Side receiver = opponent(turn->sender);
-    gather_signatures(merge->copy, turn, theirs);
-    if (!check_sender(merge, turn, theirs))
-        return false;
-    merge->result->has = turn->has;
-    if (role_plays(merge->role, receiver) && turn->tails[receiver].count == 0 &&
-        turn->has.of[receiver] > merge->result->before.of[receiver])
-        return fail_behind(merge);
-    FOR_EACH_SIDE (seat)
-        if (!rebuild_chain(merge, &turn->tails[seat], seat, &theirs->log))
-            return false;
-    return verify_tail(merge, turn, theirs, WHITE) && verify_tail(merge, turn, theirs, BLACK);
 }
 
 bool merge_turn(SignedMatch *copy, Role role, const KeyText *ours, const Turn *turn,
                 MergeResult *result, Error *error) {
-    Merge merge = {copy, role, ours, result, error};
+    Merge merge = {.copy = copy, .role = role, .ours = ours, .result = result, .error = error};
     AUTO(SignedMatch) theirs = {.log.header = copy->log.header};
-    Side receiver = opponent(turn->sender);
-    *result = (MergeResult){.before = match_counts(&copy->log)};
+    Side sender = turn->sender, receiver = opponent(sender);
+    EntryCounts before = match_counts(&copy->log);
+    unsigned confirmed = turn->has.of[receiver];
+    *result = (MergeResult){.before = before};
     if (!signed_is_remote(copy))
         return FAIL(error, ERR_FORGED, "the turn is for a match that is played from here alone");
-    bool ok = rebuild(&merge, turn, &theirs) && join(&merge, &theirs);
-    if (!ok || role_seat(role) != receiver)
-        return ok;
-    unsigned has = turn->has.of[receiver];
-    if (has > result->confirmed && has <= copy->log.chains[receiver].length)
-        result->confirmed = has;
-    /* Only with news, so that an old turn which comes again cannot bring an old route back. */
-    unsigned before = result->before.of[turn->sender];
-    if (copy->log.chains[turn->sender].length > before ||
-        (before == 0 && (receiver == copy->log.header.host || copy->game.phase == PHASE_INVITED)))
+    if (!check_sender(merge, turn, &theirs))
+        return false;
+    result->has = turn->has;
+    if (role_plays(role, receiver) && turn->tails[receiver].count == 0 &&
+        confirmed > before.of[receiver]) {
+        result->lasting = true;
+        error_set(error, ERR_BEHIND, BEHIND_MESSAGE);
+        return FAIL_HINT(error, CATCH_UP_HINT);
+    }
+
+    /* Each of the sender's chains is ours as far as the turn leaves it out, and then the turn's. */
+    FOR_EACH_SIDE (seat) {
+        const Tail *tail = &turn->tails[seat];
+        unsigned kept = tail->count ? tail->entries[0].number - 1 : before.of[seat];
+        if (kept > before.of[seat])
+            return fail_missing(merge);
+        add_all(&theirs.log, copy->log.chains[seat].entries, kept);
+        add_all(&theirs.log, tail->entries, tail->count);
+    }
+    if (!verify_tail(merge, turn, &theirs, WHITE) || !verify_tail(merge, turn, &theirs, BLACK) ||
+        !join(merge, &theirs))
+        return false;
+    if (role_seat(role) != receiver)
+        return true;
+
+    EntryCounts after = match_counts(&copy->log);
+    if (confirmed > result->confirmed && confirmed <= after.of[receiver])
+        result->confirmed = confirmed;
+    /* Take a reply route only with news or at the start, so that an old turn which comes again
+     * cannot bring an old route back. */
+    bool is_start = before.of[sender] == 0 &&
+                    (receiver == copy->log.header.host || copy->game.phase == PHASE_INVITED);
+    if (after.of[sender] > before.of[sender] || is_start)
         result->reply = turn->reply;
     return true;
 }

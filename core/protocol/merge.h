@@ -1,5 +1,5 @@
-/* Joining another copy's entries to ours. All is verified: signatures, history, rules. After a
- * failure our copy is as it was.
+/* Joining another copy's entries to ours. Their signatures, their history and the rules are all
+ * checked. After a failure our copy is as it was.
  *
  * A player's role must survive the merge, or it fails with ERR_SEAT_TAKEN. An observer follows
  * whoever took the seats. `ours` is the key that goes with the role, and may be empty. */
@@ -15,21 +15,21 @@
 #define SEAT_TAKEN_MESSAGE "the seat is taken: another key accepted this match first"
 
 typedef struct {
-    EntryCounts before; /* our copy has grown where it now has more */
+    EntryCounts before; /* our entries before the merge */
     unsigned confirmed; /* how many of our entries the opponent is now known to have, at least */
     const char *reply;  /* the reply route that the opponent's turn newly asks for, or NULL */
-    EntryCounts has;    /* the sender's copy; also after a failure, if the turn is truly theirs */
+    EntryCounts has; /* the sender's entries; set even after a failure, if they signed the turn */
 
     /* After a failure */
-    bool lasting;       /* it is the copies that are at odds, and the player must act on it */
+    bool lasting;       /* the two copies conflict, and will until the player acts */
     EntryCounts common; /* with ERR_FORKED: the history that both copies share */
 } MergeResult;
 
-/* `result->reply` points into the turn. */
+/* Merges a parsed turn. `result->reply` points into the turn. */
 bool merge_turn(SignedMatch *copy, Role role, const KeyText *ours, const Turn *turn,
                 MergeResult *result, Error *error);
 
-/* `other` has the same id, and match_json_parse has checked it. */
+/* Merges a whole copy with the same id, which match_json_parse has checked. */
 bool merge_copy(SignedMatch *copy, Role role, const KeyText *ours, const SignedMatch *other,
                 MergeResult *result, Error *error);
 

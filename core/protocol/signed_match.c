@@ -1,121 +1,34 @@
 #include "core/protocol/signed_match.h"
 
-#include "core/base/scan.h"
-#include "core/base/version.h"
+#include <inttypes.h>
+
 #include "core/rules/notation.h"
-#include "core/text/json.h"
+#include "core/text/decode.h"
 #include "core/text/json_fields.h"
 #include "core/text/text.h"
 
-#define CONTEXT "grasshopper chain\n"
-
-/* What is signed. The context keeps it apart from a turn code, which the same key signs. */
-typedef struct {
-    char context[sizeof CONTEXT - 1];
-    Hash hash;
-} Statement;
-
-static Hash hash_and_clear(Buffer *text) {
-    Hash hash = hash_of(buffer_text(text), text->length);
-    buffer_truncate(text, 0);
-    return hash;
-}
-
-/* Fills hashes[seat][0 .. counts], and returns whether every entry could be reached. */
-static bool hash_chains(const Match *match, const ChainSignature signatures[2], EntryCounts counts,
-                        Hash *hashes[2], Buffer *text) {
-    FOR_EACH_SIDE (seat) {
-        header_add_text(&match->header, "", text);
-        buffer_printf(text, "seat %s %s\n", side_name(seat), signatures[seat].key.text);
-        hashes[seat][0] = hash_and_clear(text);
-    }
-    EntryCounts done = {{0}};
-    for (const Entry *entry; (entry = match_next(match, done, counts)); done.of[entry->seat]++) {
-        buffer_add_bytes(text, &hashes[entry->seat][entry->number - 1], sizeof(Hash));
-        if (entry->seen > 0)
-            buffer_add_bytes(text, &hashes[opponent(entry->seat)][entry->seen], sizeof(Hash));
-        entry_format(entry, text);
-        hashes[entry->seat][entry->number] = hash_and_clear(text);
-    }
-    return counts_equal(done, counts);
-}
-
-static bool make_statements(const Match *match, const ChainSignature signatures[2],
-                            EntryCounts counts, Statement statements[2], Error *error) {
-    AUTO_FREE Hash *all = xcalloc(counts.of[WHITE] + counts.of[BLACK] + 2, sizeof *all);
-    Hash *hashes[2] = {all, all + counts.of[WHITE] + 1};
-    AUTO(Buffer) text = {0};
-    bool ok = (hash_chains(match, signatures, counts, hashes, &text) ||
-               FAIL(error, ERR_FORGED, "an entry follows another that is missing"));
-    FOR_EACH_SIDE (seat) {
-        memcpy(statements[seat].context, CONTEXT, sizeof statements[seat].context);
-        statements[seat].hash = hashes[seat][counts.of[seat]];
-    }
-    return ok;
-}
-
-bool chain_sign(const Match *match, const ChainSignature signatures[2], Side seat,
-                EntryCounts counts, const Key *key, Signature *signature, Error *error) {
-    Statement statements[2];
-    if (!make_statements(match, signatures, counts, statements, error))
-        return false;
-    *signature = key_sign(key, &statements[seat], sizeof(Statement));
-    return true;
-}
-
-static bool check_seat(const Header *header, const ChainSignature *chain, Side seat,
-                       unsigned length, const Statement *statement, Error *error) {
-    const char *named = seat == header->host ? header->host_key : header->invited_key;
-    bool key_fits = named[0] ? strcmp(chain->key.text, named) == 0
-                             : (chain->key.text[0] != '\0') == (length > 0);
-    if (key_fits && (length == 0 ? !chain->signature.text[0]
-                                 : key_verify(chain->key.text, chain->signature.text, statement,
-                                              sizeof *statement)))
-        return true;
-    return FAIL(error, ERR_FORGED, "%s's entries do not fit their signature: forged or altered",
-                side_title(seat));
-}
-
-bool chain_verify(const Match *match, const ChainSignature signatures[2], Side only,
-                  EntryCounts counts, Error *error) {
-    Statement statements[2];
-    if (!make_statements(match, signatures, counts, statements, error))
-        return false;
-    FOR_EACH_SIDE (seat)
-        if ((only == NOBODY || seat == only) &&
-            !check_seat(&match->header, &signatures[seat], seat, counts.of[seat], &statements[seat],
-                        error))
-            return false;
-    return true;
-}
-
-Fingerprint fingerprint_of(const ChainSignature signatures[2]) {
-    Fingerprint print;
-    Id id = id_of(formatted("%s %s", signatures[WHITE].key.text, signatures[BLACK].key.text));
-    snprintf(print.text, sizeof print.text, "%.4s %.4s %.4s %.4s %.4s", id.text, id.text + 4,
-             id.text + 8, id.text + 12, id.text + 16);
-    return print;
-}
-
-void signed_id_of(const Header *header, Id *id) {
+Id header_id(const Header *header) {
     AUTO(Buffer) text = {0};
     header_add_text(header, "", &text);
-    *id = id_of(buffer_text(&text));
+    return id_of(text.data);
+}
+
+/* The key that the header names for the seat; empty for an open invitation. */
+static const char *named_key(const Header *header, Side seat) {
+    return seat == header->host ? header->host_key : header->invited_key;
 }
 
 bool signed_start(SignedMatch *copy, Match log, Error *error) {
-    const Header *header = &copy->log.header;
+    const Header *header = &log.header;
     copy->log = log;
     if (!header_check(header, error) || !player_check(header->players[WHITE], error) ||
-        !player_check(header->players[BLACK], error))
+        !player_check(header->players[BLACK], error) ||
+        (header->event[0] && !player_check(header->event_name, error)))
         return false;
-    if (header->event[0] && !player_check(header->event_name, error))
-        return false;
-    signed_id_of(header, &copy->id);
-    for (Side seat = WHITE; signed_is_remote(copy) && seat <= BLACK; seat++)
-        copy_text(copy->signatures[seat].key.text, KEY_TEXT_SIZE,
-                  seat == header->host ? header->host_key : header->invited_key);
-    match_replay(&copy->log, match_counts(&copy->log), &copy->game);
+    copy->id = header_id(header);
+    FOR_EACH_SIDE (seat)
+        copy_text(copy->signatures[seat].key.text, KEY_TEXT_SIZE, named_key(header, seat));
+    match_replay(&log, match_counts(&log), &copy->game);
     return true;
 }
 
@@ -130,15 +43,15 @@ bool signed_is_remote(const SignedMatch *copy) {
 
 Role signed_role(const SignedMatch *copy, const KeyText *ours) {
     const Header *header = &copy->log.header;
-    Side host = header->host, invited = opponent(host);
+    Side invited = opponent(header->host);
     if (header->kind == MATCH_LOCAL)
         return (header_level(header, WHITE) ? 0 : ROLE_WHITE) |
                (header_level(header, BLACK) ? 0 : ROLE_BLACK);
-    if (strcmp(ours->text, header->host_key) == 0 && strcmp(ours->text, header->invited_key) == 0 &&
-        header->event[0])
+    bool is_host = strcmp(ours->text, header->host_key) == 0;
+    if (is_host && header->event[0] && strcmp(ours->text, header->invited_key) == 0)
         return ROLE_BOTH;
-    if (header->kind == MATCH_GUEST || strcmp(ours->text, header->host_key) == 0)
-        return 1 << host;
+    if (is_host || header->kind == MATCH_GUEST)
+        return 1 << header->host;
     const char *bound = copy->signatures[invited].key.text;
     return !bound[0] || strcmp(ours->text, bound) == 0 ? 1 << invited : ROLE_OBSERVER;
 }
@@ -152,7 +65,8 @@ Header signed_next_game(const SignedMatch *copy) {
     next.series.won[BLACK] = series.won[WHITE];
     next.series.won[NOBODY] = series.won[NOBODY];
     memcpy(next.follows, copy->id.text, ID_SIZE);
-    if (signed_is_remote(copy)) /* whose date stays, since no clock runs before the first entry */
+    /* A remote game keeps the series' date, since no clock runs before its first entry. */
+    if (signed_is_remote(copy))
         memcpy(next.invited_key, copy->signatures[invited].key.text, KEY_TEXT_SIZE);
     else
         next.created = copy->game.ended;
@@ -160,11 +74,12 @@ Header signed_next_game(const SignedMatch *copy) {
 }
 
 bool signed_add(SignedMatch *copy, Entry entry, Error *error) {
-    if (entry.time < copy->log.header.created - DAY) {
+    Time created = copy->log.header.created;
+    if (entry.time < created - DAY) {
         error_set(error, ERR_WRONG_TIME, "this machine's clock says %s, before the match began",
                   timestamp_text(entry.time).text);
         return FAIL_HINT(error, "set the clock, or check with whoever started it at %s",
-                         timestamp_text(copy->log.header.created).text);
+                         timestamp_text(created).text);
     }
     if (entry.text && !remark_check(entry.text, error))
         return false;
@@ -180,15 +95,104 @@ bool signed_add_crossing(SignedMatch *copy, Entry entry, unsigned seen, Error *e
     return added;
 }
 
-bool signed_sign(SignedMatch *copy, Side seat, const Key *key, Error *error) {
-    copy->signatures[seat].key = key->public;
-    return chain_sign(&copy->log, copy->signatures, seat, match_counts(&copy->log), key,
-                      &copy->signatures[seat].signature, error);
+/* Signatures */
+
+#define CONTEXT "grasshopper chain\n"
+
+/* What is signed. The context keeps it apart from a turn code, which the same key signs. */
+typedef struct {
+    char context[sizeof CONTEXT - 1];
+    Hash hash;
+} Statement;
+
+static Hash hash_and_clear(Buffer *text) {
+    Hash hash = hash_of(text->data, text->length);
+    buffer_truncate(text, 0);
+    return hash;
 }
 
-/* A match file's JSON. */
+/* Makes each seat's statement at `counts`. Returns false if an entry has seen one that is missing.
+ */
+static bool make_statements(const SignedMatch *copy, EntryCounts counts, Statement statements[2]) {
+    /* hashes[number][seat], where number 0 is the start of the chain */
+    AUTO_FREE Hash(*hashes)[2] = xcalloc(counts.of[WHITE] + counts.of[BLACK] + 1, sizeof *hashes);
+    AUTO(Buffer) text = {0};
+    FOR_EACH_SIDE (seat) {
+        header_add_text(&copy->log.header, "", &text);
+        buffer_printf(&text, "seat %s %s\n", side_name(seat), copy->signatures[seat].key.text);
+        hashes[0][seat] = hash_and_clear(&text);
+    }
+    EntryCounts done = {0};
+    for (const Entry *entry; (entry = match_next(&copy->log, done, counts));) {
+        Side seat = entry->seat;
+        buffer_add_bytes(&text, &hashes[done.of[seat]][seat], sizeof(Hash));
+        if (entry->seen > 0)
+            buffer_add_bytes(&text, &hashes[entry->seen][opponent(seat)], sizeof(Hash));
+        entry_format(entry, &text);
+        done.of[seat]++;
+        hashes[done.of[seat]][seat] = hash_and_clear(&text);
+    }
+    FOR_EACH_SIDE (seat) {
+        memcpy(statements[seat].context, CONTEXT, sizeof statements->context);
+        statements[seat].hash = hashes[counts.of[seat]][seat];
+    }
+    return counts_equal(done, counts);
+}
 
-/* Reading */
+Signature chain_sign(const SignedMatch *copy, Side seat, EntryCounts counts, const Key *key) {
+    Statement statements[2];
+    make_statements(copy, counts,
+                    statements); /* our own copy has been checked, and lacks nothing */
+    return key_sign(key, &statements[seat], sizeof(Statement));
+}
+
+void signed_sign_chain(SignedMatch *copy, Side seat, const Key *key) {
+    copy->signatures[seat].key = key->public;
+    copy->signatures[seat].signature = chain_sign(copy, seat, match_counts(&copy->log), key);
+}
+
+bool chain_verify(const SignedMatch *copy, Side only, EntryCounts counts, Error *error) {
+    Statement statements[2];
+    if (!make_statements(copy, counts, statements))
+        return FAIL(error, ERR_FORGED, "an entry follows another that is missing");
+    FOR_EACH_SIDE (seat) {
+        if (only != NOBODY && seat != only)
+            continue;
+        const char *key = copy->signatures[seat].key.text,
+                   *signature = copy->signatures[seat].signature.text,
+                   *named = named_key(&copy->log.header, seat);
+        bool is_empty = counts.of[seat] == 0;
+        /* The seat of an open invitation gets its key with its first entry. */
+        bool key_fits = named[0] ? strcmp(key, named) == 0 : is_empty == !key[0];
+        bool signature_fits =
+            is_empty ? !signature[0]
+                     : key_verify(key, signature, &statements[seat], sizeof(Statement));
+        if (!key_fits || !signature_fits)
+            return FAIL(error, ERR_FORGED,
+                        "%s's entries do not fit their signature: forged or altered",
+                        side_title(seat));
+    }
+    return true;
+}
+
+Fingerprint fingerprint_of(const ChainSignature signatures[2]) {
+    Fingerprint print;
+    Id id = id_of(formatted("%s %s", signatures[WHITE].key.text, signatures[BLACK].key.text));
+    snprintf(print.text, sizeof print.text, "%.4s %.4s %.4s %.4s %.4s", id.text, id.text + 4,
+             id.text + 8, id.text + 12, id.text + 16);
+    return print;
+}
+
+/* Reading a match file */
+
+/* Refuses an unknown key, which would be lost when the match is next saved. */
+static bool check_keys(const cJSON *object, const char *const *known, size_t count, Error *error) {
+    const cJSON *item;
+    cJSON_ArrayForEach (item, object)
+        if (find_word(item->string, known, count) < 0)
+            return FAIL(error, ERR_DAMAGED, "the key '%.40s' is unknown", item->string);
+    return true;
+}
 
 static bool read_header(SignedMatch *copy, const cJSON *root, Error *error) {
     Header header = header_blank();
@@ -213,49 +217,35 @@ static const char *text_or_empty(const cJSON *object, const char *key) {
     return text ? text : "";
 }
 
-static bool read_argument(const cJSON *item, Entry *entry, Error *error) {
-    const char *value_name = entry_value_name(entry->kind), *move = text_or_empty(item, "move");
-    const char *argument = entry->kind == ENTRY_MOVE ? "move" : value_name;
-    const char *const keys[] = {"seat", "n", "seen", "time", "kind", "text", argument, NULL};
-    if (entry->kind == ENTRY_MOVE && !move_parse_exact(move, &entry->move))
-        return FAIL(error, ERR_DAMAGED, "'%.20s' is not a move", move);
-    if (json_get(item, "text")) {
-        entry->text = text_or_empty(item, "text");
-        if (!remark_check(entry->text, error))
-            return false;
-    }
-    return json_check_keys(item, keys, error) &&
-           (!value_name || json_number(item, value_name, TIME_MAX, &entry->value, error));
-}
-
-static bool read_entry(const cJSON *item, Entry *entry, Error *error) {
+static bool read_entry(const cJSON *item, Match *log, Error *error) {
+    Entry entry = {0};
     int64_t number, seen;
-    if (!side_parse_exact(text_or_empty(item, "seat"), &entry->seat))
+    const char *kind = text_or_empty(item, "kind"), *move = text_or_empty(item, "move");
+    if (!side_parse_exact(text_or_empty(item, "seat"), &entry.seat))
         return FAIL(error, ERR_DAMAGED, "'seat' must be white or black");
-    if (!entry_kind_parse(text_or_empty(item, "kind"), &entry->kind))
-        return FAIL(error, ERR_DAMAGED, "the kind '%.20s' is unknown", text_or_empty(item, "kind"));
-    if (!timestamp_parse(text_or_empty(item, "time"), &entry->time))
+    if (!entry_kind_parse(kind, &entry.kind))
+        return FAIL(error, ERR_DAMAGED, "the kind '%.20s' is unknown", kind);
+    if (!timestamp_parse(text_or_empty(item, "time"), &entry.time))
         return FAIL(error, ERR_DAMAGED, "'time' must look like 2026-03-01T09:30:00Z");
     if (!json_number(item, "n", MAX_ENTRIES, &number, error) ||
         !json_number(item, "seen", MAX_ENTRIES, &seen, error))
         return false;
-    entry->number = (unsigned)number;
-    entry->seen = (unsigned)seen;
-    return read_argument(item, entry, error);
-}
-
-static bool read_entries(SignedMatch *copy, const cJSON *entries, Error *error) {
-    const cJSON *item;
-    unsigned place = 0;
-    if (!cJSON_IsArray(entries))
-        return FAIL(error, ERR_DAMAGED, "the list of entries is missing");
-    cJSON_ArrayForEach (item, entries) {
-        Entry entry = {0};
-        place++;
-        if (!read_entry(item, &entry, error) || !match_append(&copy->log, &entry, error))
-            return FAIL_WRAP(error, ERR_DAMAGED, "item %u of the entries", place);
+    entry.number = (unsigned)number;
+    entry.seen = (unsigned)seen;
+    if (entry.kind == ENTRY_MOVE && !move_parse_exact(move, &entry.move))
+        return FAIL(error, ERR_DAMAGED, "'%.20s' is not a move", move);
+    if (json_get(item, "text")) {
+        entry.text = text_or_empty(item, "text");
+        if (!remark_check(entry.text, error))
+            return false;
     }
-    return true;
+    const char *value_name = entry_value_name(entry.kind);
+    const char *argument = entry.kind == ENTRY_MOVE ? "move" : value_name;
+    const char *keys[] = {"seat", "n", "seen", "time", "kind", "text", argument};
+    if (!check_keys(item, keys, COUNT_OF(keys) - (argument ? 0 : 1), error) ||
+        (value_name && !json_number(item, value_name, TIME_MAX, &entry.value, error)))
+        return false;
+    return match_append(log, &entry, error);
 }
 
 static const JsonField signature_fields[] = {
@@ -264,89 +254,86 @@ static const JsonField signature_fields[] = {
     {0},
 };
 
-static bool read_signatures(SignedMatch *copy, const cJSON *signatures, Error *error) {
-    if (!signed_is_remote(copy))
-        return true;
-    FOR_EACH_SIDE (seat)
-        if (!json_read_fields(json_get(signatures, side_name(seat)), signature_fields,
-                              &copy->signatures[seat], error))
-            return FAIL_WRAP(error, ERR_DAMAGED, "%s's signature", side_title(seat));
-    return chain_verify(&copy->log, copy->signatures, NOBODY, match_counts(&copy->log), error);
-}
-
-static bool read_match(SignedMatch *copy, const cJSON *root, Error *error) {
-    static const char *const keys[] = {"format",  "written_by", "id", "header",
-                                       "entries", "seals",      NULL};
-    if (!json_check_format(root, MATCH_FORMAT, error) || !json_check_keys(root, keys, error))
-        return false;
-    if (!read_header(copy, root, error) || !read_entries(copy, json_get(root, "entries"), error))
-        return false;
-    return read_signatures(copy, json_get(root, "seals"), error);
-}
-
 bool match_json_parse(SignedMatch *copy, const char *text, Error *error) {
+    static const char *const keys[] = {"format", "written_by", "id", "header", "entries", "seals"};
     AUTO_JSON cJSON *root = json_parse(text, error);
-    bool read = root && read_match(copy, root, error);
-    return read && match_check(&copy->log, &copy->game, error);
+    if (!root || !json_check_format(root, MATCH_FORMAT, error) ||
+        !check_keys(root, keys, COUNT_OF(keys), error) || !read_header(copy, root, error))
+        return false;
+
+    const cJSON *item, *entries = json_get(root, "entries");
+    unsigned place = 0;
+    if (!cJSON_IsArray(entries))
+        return FAIL(error, ERR_DAMAGED, "the list of entries is missing");
+    cJSON_ArrayForEach (item, entries) {
+        place++;
+        if (!read_entry(item, &copy->log, error))
+            return FAIL_WRAP(error, ERR_DAMAGED, "item %u of the entries", place);
+    }
+
+    if (signed_is_remote(copy)) {
+        FOR_EACH_SIDE (seat)
+            if (!json_read_fields(json_get(json_get(root, "seals"), side_name(seat)),
+                                  signature_fields, &copy->signatures[seat], error))
+                return FAIL_WRAP(error, ERR_DAMAGED, "%s's signature", side_title(seat));
+        if (!chain_verify(copy, NOBODY, match_counts(&copy->log), error))
+            return false;
+    }
+    return match_check(&copy->log, &copy->game, error);
 }
 
-/* Writing. cJSON prints the values; the layout is ours, so that an entry is one line. */
+/* Writing a match file. The layout is ours, so that each entry is one line. cJSON escapes the texts
+ * that come from players. */
 
 static void format_header(const Header *header, Buffer *out) {
-    HeaderField field;
-    buffer_add(out, "  \"header\": {");
-    for (unsigned i = 0; header_field(header, i, &field); i++) {
-        if (!field.value[0])
-            continue;
-        buffer_printf(out, "%s\n    \"%s\": ", i ? "," : "", field.name);
-        json_print(out, json_text(field.value));
+    AUTO(Buffer) fields = {0};
+    header_add_text(header, "", &fields);
+    char *rest = fields.data, name[24];
+    for (const char *line, *joint = ""; (line = text_next_line(&rest)); joint = ",") {
+        scan_spaced_word(&line, name, sizeof name);
+        buffer_printf(out, "%s\n    \"%s\": ", joint, name);
+        json_print(out, json_text(line));
     }
-    buffer_add(out, "\n  },\n");
 }
 
-static cJSON *entry_json(const Entry *entry) {
-    cJSON *item = cJSON_CreateObject();
-    json_set_text(item, "seat", side_name(entry->seat));
-    json_set_count(item, "n", entry->number);
-    json_set_count(item, "seen", entry->seen);
-    json_set_text(item, "time", timestamp_text(entry->time).text);
-    json_set_text(item, "kind", entry_kind_name(entry->kind));
+static void format_entry(const Entry *entry, Buffer *out) {
+    const char *value_name = entry_value_name(entry->kind);
+    buffer_printf(out, "{\"seat\":\"%s\",\"n\":%u,\"seen\":%u,\"time\":\"%s\",\"kind\":\"%s\"",
+                  side_name(entry->seat), entry->number, entry->seen,
+                  timestamp_text(entry->time).text, entry_kind_name(entry->kind));
     if (entry->kind == ENTRY_MOVE)
-        json_set_text(item, "move", move_text(entry->move).text);
-    if (entry_value_name(entry->kind))
-        json_set_number(item, entry_value_name(entry->kind), entry->value);
-    if (entry->text)
-        json_set_text(item, "text", entry->text);
-    return item;
-}
-
-static cJSON *signature_json(const ChainSignature *chain) {
-    return json_set_fields(cJSON_CreateObject(), signature_fields, chain);
-}
-
-static void format_entries(const Match *match, Buffer *out) {
-    EntryCounts done = {{0}};
-    const char *joint = "\n    ";
-    buffer_add(out, "  \"entries\": [");
-    for (const Entry *entry; (entry = match_next(match, done, match_counts(match)));) {
-        buffer_add(out, joint);
-        json_print(out, entry_json(entry));
-        done.of[entry->seat]++;
-        joint = ",\n    ";
+        buffer_printf(out, ",\"move\":\"%s\"", move_text(entry->move).text);
+    if (value_name)
+        buffer_printf(out, ",\"%s\":%" PRId64, value_name, entry->value);
+    if (entry->text) {
+        buffer_add(out, ",\"text\":");
+        json_print(out, json_text(entry->text));
     }
-    buffer_add(out, "\n  ]");
+    buffer_add(out, "}");
 }
 
 void match_json_format(const SignedMatch *copy, Buffer *out) {
-    buffer_printf(out, "{\n  \"format\": %d,\n  \"written_by\": \"%s\",\n  \"id\": \"%s\",\n",
-                  MATCH_FORMAT, VERSION, copy->id.text);
-    format_header(&copy->log.header, out);
-    format_entries(&copy->log, out);
+    const Match *log = &copy->log;
+    buffer_printf(
+        out, "{\n  \"format\": %d,\n  \"written_by\": \"%s\",\n  \"id\": \"%s\",\n  \"header\": {",
+        MATCH_FORMAT, VERSION, copy->id.text);
+    format_header(&log->header, out);
+    buffer_add(out, "\n  },\n  \"entries\": [");
+    EntryCounts done = {0};
+    const char *joint = "";
+    for (const Entry *entry; (entry = match_next(log, done, match_counts(log))); joint = ",") {
+        buffer_printf(out, "%s\n    ", joint);
+        format_entry(entry, out);
+        done.of[entry->seat]++;
+    }
+    buffer_add(out, "\n  ]");
     if (signed_is_remote(copy)) {
-        buffer_add(out, ",\n  \"seals\": {\n    \"white\": ");
-        json_print(out, signature_json(&copy->signatures[WHITE]));
-        buffer_add(out, ",\n    \"black\": ");
-        json_print(out, signature_json(&copy->signatures[BLACK]));
+        FOR_EACH_SIDE (seat) {
+            buffer_add(out,
+                       seat == WHITE ? ",\n  \"seals\": {\n    \"white\": " : ",\n    \"black\": ");
+            json_print(out, json_set_fields(cJSON_CreateObject(), signature_fields,
+                                            &copy->signatures[seat]));
+        }
         buffer_add(out, "\n  }");
     }
     buffer_add(out, "\n}\n");

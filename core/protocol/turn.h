@@ -7,12 +7,9 @@
 
 enum { MAX_REPLY_ROUTE = 300 };
 
-/* The start of the invited player's key: enough to tell a second acceptor from a forgery. */
-typedef struct {
-    char text[8 + 1];
-} KeyTag;
-
-KeyTag key_tag(const KeyText *key);
+/* The start of the invited player's key, or "-" while that seat is free. It is enough to tell a
+ * second acceptor from a forgery. */
+const char *key_tag(const KeyText *key);
 
 /* The end of one seat's chain. */
 typedef struct {
@@ -29,10 +26,10 @@ typedef struct {
 
     Id id;
     Side sender;
-    EntryCounts has; /* the sender's copy */
-    KeyTag invited;
-    const char *name;  /* the sender's name for the match, or NULL */
-    const char *reply; /* a route to answer by, or NULL */
+    EntryCounts has;     /* the entries in the sender's copy */
+    char invited[8 + 1]; /* see key_tag */
+    const char *name;    /* the sender's name for the match, or NULL */
+    const char *reply;   /* a route to answer by, or NULL */
     bool has_header;
     Header header;
     Tail tails[2];
@@ -47,17 +44,21 @@ bool turn_check_version(const char *text, Error *error);
 /* Reads `turn->bytes`, and checks their form but no signature. */
 bool turn_parse(Turn *turn, Error *error);
 
-bool turn_is_signed_by(const Turn *turn, const KeyText *key);
+/* Whether the bytes of a code, which are longer than a signature, end with one by `key` on the
+ * rest. */
+bool code_is_signed_by(const Buffer *bytes, const KeyText *key);
 
+/* Who writes a turn. */
 typedef struct {
     Side seat;
     const Key *key;
     unsigned confirmed; /* how many of the seat's entries the opponent is known to have */
-    const char *name;   /* for the match */
+    const char *name;   /* the author's name for the match */
     const char *reply;  /* the route to be answered by, or empty */
     bool reply_is_new;  /* it has changed since the match began */
 } TurnAuthor;
 
+/* Which entries a turn carries. */
 typedef struct {
     enum {
         TURN_NEWS,    /* the unconfirmed entries up to `last`, and that one in any case */
@@ -66,7 +67,7 @@ typedef struct {
     } kind;
     unsigned last;     /* an entry of the author's; or any higher number, for the latest */
     size_t limit;      /* past this many characters, the oldest news is left to earlier messages */
-    unsigned unsent;   /* but not this many entries before `last`, which no message has had */
+    unsigned unsent;   /* how many entries before `last` were never sent, and so are always kept */
     EntryCounts after; /* what TURN_WHOLE leaves out, since earlier messages have had it */
 } TurnScope;
 

@@ -4,12 +4,12 @@
 #include <limits.h>
 
 #include "core/base/names.h"
-#include "core/base/version.h"
 #include "core/text/text.h"
 
 #define CUT_SHORT "ends before the JSON does"
 
-enum { MAX_VALUES = 1000000 }; /* cJSON spends 64 bytes on a value that the text spends two on */
+/* cJSON spends 64 bytes on a value that takes two in the text, so their number needs a limit. */
+enum { MAX_VALUES = 1000000, MAX_DEPTH = 32 };
 
 void json_start(void) {
     cJSON_InitHooks(&(cJSON_Hooks){xmalloc, free});
@@ -23,13 +23,6 @@ static void *fail_at(Error *error, const char *text, const char *at, const char 
     return NULL;
 }
 
-static bool is_bad_escape(const char *after_u) {
-    for (int i = 0; i < 4; i++)
-        if (!after_u[i] || !strchr("0123456789abcdefABCDEF", after_u[i]))
-            return true;
-    return strncmp(after_u, "0000", 4) == 0;
-}
-
 /* Returns the first fault that cJSON would overlook, with `*cursor` on it; or NULL. */
 static const char *find_fault(const char **cursor) {
     bool quoted = false, escaped = false;
@@ -40,58 +33,52 @@ static const char *find_fault(const char **cursor) {
             return "is not UTF-8";
         if (c < ' ' && (quoted || !strchr("\t\n\r", c)))
             return "holds a control character or an unclosed string";
-        if (escaped && c == 'u' && is_bad_escape(next))
+        if (escaped && c == 'u' &&
+            (strspn(next, HEX_DIGITS "ABCDEF") < 4 || strncmp(next, "0000", 4) == 0))
             return "holds a bad \\u escape";
         if (!quoted) {
             depth += (c == '[' || c == '{') - (c == ']' || c == '}');
             values += c == ',' || c == '[' || c == '{';
         }
-        if (depth > MAX_JSON_DEPTH)
+        if (depth > MAX_DEPTH)
             return "is nested deeper than the limit of 32 levels";
         if (values > MAX_VALUES)
             return "passes the limit of a million values";
-        quoted ^= c == '"' && !escaped;
+        if (c == '"' && !escaped)
+            quoted = !quoted;
         escaped = quoted && c == '\\' && !escaped;
     }
     return depth > 0 ? CUT_SHORT : NULL;
 }
 
-static bool check_own_keys(const cJSON *object, Error *error) {
-    size_t count = 0;
-    char **keys = xmalloc(((size_t)cJSON_GetArraySize(object) + 1) * sizeof *keys);
-
-    for (const cJSON *item = object->child; item; item = item->next)
-        keys[count++] = item->string;
-    names_sort(&(Names){keys, count});
-    bool ok = true;
-    for (size_t i = 1; ok && i < count; i++)
-        if (strcmp(keys[i - 1], keys[i]) == 0)
-            ok = FAIL(error, ERR_DAMAGED, "the key '%.40s' appears twice", keys[i]);
-    free(keys);
-    return ok;
-}
-
-static bool check_unique_keys(const cJSON *value, Error *error) {
-    if (cJSON_IsObject(value) && !check_own_keys(value, error))
-        return false;
-    for (const cJSON *item = value->child; item; item = item->next)
-        if (!check_unique_keys(item, error))
-            return false;
-    return true;
+/* Returns a key that some object in `value` has twice, or NULL. */
+static const char *find_repeated_key(const cJSON *value) {
+    Names keys = {0}; /* it only borrows them, which keeps the loading of matches fast */
+    const char *repeated = NULL;
+    for (const cJSON *item = value->child; item && item->string; item = item->next)
+        ARRAY_APPEND(&keys, item->string);
+    names_sort(&keys);
+    for (size_t i = 1; !repeated && i < keys.count; i++)
+        if (strcmp(keys.items[i - 1], keys.items[i]) == 0)
+            repeated = keys.items[i];
+    free(keys.items);
+    for (const cJSON *item = value->child; !repeated && item; item = item->next)
+        repeated = find_repeated_key(item);
+    return repeated;
 }
 
 cJSON *json_parse(const char *text, Error *error) {
     const char *at = text, *fault = find_fault(&at);
     if (fault)
         return fail_at(error, text, at, fault);
-
     cJSON *root = cJSON_ParseWithOpts(text, &at, true);
-
     if (!root)
         return fail_at(error, text, at,
                        at[strspn(at, " \t\r\n")] ? "is not valid JSON" : CUT_SHORT);
-    if (check_unique_keys(root, error))
+    const char *repeated = find_repeated_key(root);
+    if (!repeated)
         return root;
+    error_set(error, ERR_DAMAGED, "the key '%.40s' appears twice", repeated);
     cJSON_Delete(root);
     return NULL;
 }
@@ -101,8 +88,7 @@ const cJSON *json_get(const cJSON *object, const char *key) {
 }
 
 const char *json_string(const cJSON *object, const char *key) {
-    const cJSON *value = json_get(object, key);
-    return value && cJSON_IsString(value) ? value->valuestring : NULL;
+    return cJSON_GetStringValue(json_get(object, key));
 }
 
 bool json_number(const cJSON *object, const char *key, int64_t max, int64_t *number, Error *error) {
@@ -128,19 +114,6 @@ bool json_check_format(const cJSON *root, int newest, Error *error) {
     return FAIL_HINT(error, "upgrade grasshopper; the file is untouched");
 }
 
-bool json_check_keys(const cJSON *object, const char *const *known, Error *error) {
-    if (!object || !cJSON_IsObject(object))
-        return FAIL(error, ERR_DAMAGED, "an object with the key '%s' is missing", known[0]);
-    for (const cJSON *item = object->child; item; item = item->next) {
-        const char *const *key = known;
-        while (*key && strcmp(*key, item->string) != 0)
-            key++;
-        if (!*key)
-            return FAIL(error, ERR_DAMAGED, "the key '%.40s' is unknown", item->string);
-    }
-    return true;
-}
-
 /* Building */
 
 void json_set(cJSON *object, const char *key, cJSON *value) {
@@ -162,7 +135,7 @@ void json_set_text(cJSON *object, const char *key, const char *text) {
 }
 
 void json_set_buffer(cJSON *object, const char *key, const Buffer *text) {
-    json_set(object, key, json_text(buffer_text(text)));
+    json_set_text(object, key, buffer_text(text));
 }
 
 void json_set_number(cJSON *object, const char *key, int64_t number) {
@@ -170,9 +143,8 @@ void json_set_number(cJSON *object, const char *key, int64_t number) {
 }
 
 void json_set_count(cJSON *object, const char *key, uint64_t count) {
-    char digits[24];
-    snprintf(digits, sizeof digits, "%" PRIu64, count);
-    json_set(object, key, cJSON_CreateRaw(digits));
+    STRING_SCOPE;
+    json_set(object, key, cJSON_CreateRaw(formatted("%" PRIu64, count)));
 }
 
 void json_set_bool(cJSON *object, const char *key, bool value) {

@@ -1,4 +1,4 @@
-/* The one door to cJSON, with its traps closed.
+/* Reading and building JSON. All use of cJSON goes through here, because cJSON is too lenient.
  *
  * Reading refuses what cJSON lets through: text after the value, bytes that are not UTF-8, raw
  * control characters, \u0000 and broken escapes, duplicate keys, deep nesting, and numbers that
@@ -10,8 +10,6 @@
 #include <cJSON.h>
 
 #include "core/base/buffer.h"
-
-enum { MAX_JSON_DEPTH = 32 };
 
 /* Makes running out of memory as fatal in cJSON as anywhere else, so building needs no checks. */
 void json_start(void);
@@ -35,9 +33,6 @@ bool json_number(const cJSON *object, const char *key, int64_t max, int64_t *num
 
 /* Refuses a "format" that is missing or past `newest`, naming the version that wrote it. */
 bool json_check_format(const cJSON *root, int newest, Error *error);
-
-/* Refuses keys other than `known`, which ends with NULL: saving again would lose them. */
-bool json_check_keys(const cJSON *object, const char *const *known, Error *error);
 
 /* These take over `value`. A container that is NULL drops it. */
 void json_set(cJSON *object, const char *key, cJSON *value);

@@ -54,7 +54,7 @@ static void forge(Player *black, const uint8_t *step) {
     entry.number = has.of[BLACK] + 1;
     entry.seen = has.of[WHITE] > hidden ? has.of[WHITE] - hidden : 0;
     assert(match_append(&copy->log, &entry, &error));
-    (void)signed_sign(copy, BLACK, &black->key, &error);
+    signed_sign_chain(copy, BLACK, &black->key);
     match_replay(&copy->log, match_counts(&copy->log), &copy->game);
 }
 

@@ -24,8 +24,10 @@ bool player_start(Player *player, Key key, const Header *header, Error *error) {
 
 bool player_act(Player *player, Entry entry, Error *error) {
     entry.seat = role_seat(player->role);
-    return signed_add(&player->copy, entry, error) &&
-           signed_sign(&player->copy, entry.seat, &player->key, error);
+    if (!signed_add(&player->copy, entry, error))
+        return false;
+    signed_sign_chain(&player->copy, entry.seat, &player->key);
+    return true;
 }
 
 bool player_write(const Player *player, TurnScope scope, Buffer *code, Error *error) {

@@ -169,7 +169,7 @@ static bool act(World *world, Seat *seat, Entry entry) {
     if (!(seat->lies ? signed_add(&match->copy, entry, IGNORED)
                      : stored_add(match, entry, IGNORED)))
         return false;
-    assert_true(signed_sign(&match->copy, entry.seat, &seat->store.key, IGNORED));
+    signed_sign_chain(&match->copy, entry.seat, &seat->store.key);
     stored_update(match, world->now);
     return true;
 }

@@ -91,8 +91,7 @@ static void an_observer_follows_both_players(void **state) {
     assert_int_equal(carol.copy.game.ply, 2);
     assert_int_equal(carol.confirmed, 0);
     assert_null(carol.result.reply);
-    assert_true(chain_verify(&carol.copy.log, carol.copy.signatures, NOBODY,
-                             match_counts(&bob.copy.log), &error));
+    assert_true(chain_verify(&carol.copy, NOBODY, match_counts(&bob.copy.log), &error));
 }
 
 static void an_observer_takes_no_forgery(void **state) {
@@ -117,7 +116,7 @@ static void an_illegal_entry_is_refused_although_it_is_signed(void **state) {
     Entry entry = {BLACK, 2, .kind = ENTRY_MOVE, .move = move_of("bar/3")};
     act(&bob, ENTRY_ACCEPT, NULL);
     assert_true(match_append(&bob.copy.log, &entry, &error));
-    assert_true(signed_sign(&bob.copy, BLACK, &bob.key, &error));
+    signed_sign_chain(&bob.copy, BLACK, &bob.key);
     assert_refused(&bob, TURN_LATEST, &alice, ERR_ILLEGAL_ENTRY, false);
 }
 
