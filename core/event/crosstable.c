@@ -26,15 +26,17 @@ static int64_t round_bit(Pairing pairing) {
     return INT64_C(1) << (pairing.round - 1);
 }
 
-static bool forfeits(const Event *event, Pairing pairing, Side seat) {
-    const Decision *leaving = event_withdrawal(event, pairing.players[seat]);
-    return leaving && !(leaving->value & round_bit(pairing));
-}
-
-static Score score_of_forfeit(bool by_white, bool by_black) {
-    if (by_white)
-        return by_black ? SCORE_NEITHER : SCORE_BLACK;
-    return by_black ? SCORE_WHITE : SCORE_NONE;
+/* The score of a game that players forfeit by having left, or SCORE_NONE. A game that was played
+ * out before they left stands, unless it is disputed. */
+static Score forfeit_score(const Event *event, Pairing pairing, bool is_disputed) {
+    bool forfeits[2];
+    FOR_EACH_SIDE (seat) {
+        const Decision *leaving = event_withdrawal(event, pairing.players[seat]);
+        forfeits[seat] = leaving && (is_disputed || !(leaving->value & round_bit(pairing)));
+    }
+    if (forfeits[WHITE])
+        return forfeits[BLACK] ? SCORE_NEITHER : SCORE_BLACK;
+    return forfeits[BLACK] ? SCORE_WHITE : SCORE_NONE;
 }
 
 static Score find_ruling(const Event *event, unsigned game) {
@@ -49,9 +51,7 @@ void crosstable_start(Crosstable *table, const Event *event) {
     table->game_count = event_pairings(event, pairings);
     table->rounds = table->game_count ? pairings[table->game_count - 1].round : 0;
     for (unsigned i = 0; i < table->game_count; i++) {
-        Score ruling = find_ruling(event, i);
-        Score forfeit = score_of_forfeit(forfeits(event, pairings[i], WHITE),
-                                         forfeits(event, pairings[i], BLACK));
+        Score ruling = find_ruling(event, i), forfeit = forfeit_score(event, pairings[i], false);
         table->games[i] = (Fixture){pairings[i], ruling ? ruling : forfeit, forfeit && !ruling};
     }
 }
@@ -66,12 +66,14 @@ int64_t crosstable_rounds_played(const Crosstable *table, unsigned player) {
 
 /* Results */
 
-/* Only the players' stores have notes to judge by, so all that counts here is their signed word. */
+/* Only the players' own stores have the clock notes to judge a result by. So here a game is
+ * disputed if a player has signed an objection, and has not accepted the result since. */
 void fixture_note(Fixture *fixture, const SignedMatch *copy, bool is_forked) {
     fixture->is_disputed = is_forked;
     FOR_EACH_SIDE (seat)
-        fixture->is_disputed |= game_is_over(&copy->game) && fair_has_objection(&copy->log, seat) &&
-                                fair_awaits_acceptance(&copy->log, seat);
+        if (game_is_over(&copy->game) && fair_has_objection(&copy->log, seat) &&
+            fair_awaits_acceptance(&copy->log, seat))
+            fixture->is_disputed = true;
     fixture->played = fixture->is_disputed ? SCORE_NONE : game_score(&copy->game);
 }
 
@@ -84,21 +86,6 @@ unsigned crosstable_count_open(const Crosstable *table, unsigned round) {
 
 /* Standings. Points are halves and tiebreaks quarters, so their sums are exact. */
 
-static void add_up(const Crosstable *table, Placing by_player[static MAX_ENTRANTS]) {
-    const Fixture *end = table->games + table->game_count;
-    for (const Fixture *game = table->games; game < end; game++)
-        FOR_EACH_SIDE (seat) {
-            Placing *own = &by_player[game->pairing.players[seat]];
-            own->played += fixture_score(game) != SCORE_NONE;
-            own->points += score_points(fixture_score(game), seat);
-        }
-    for (const Fixture *game = table->games; game < end; game++)
-        FOR_EACH_SIDE (seat)
-            by_player[game->pairing.players[seat]].tiebreak +=
-                score_points(fixture_score(game), seat) *
-                by_player[game->pairing.players[opponent(seat)]].points;
-}
-
 static bool is_ahead(const Placing *a, const Placing *b) {
     return a->points > b->points || (a->points >= b->points && a->tiebreak > b->tiebreak);
 }
@@ -108,21 +95,26 @@ static int compare_placings(const void *first, const void *second) {
     return is_ahead(a, b) ? -1 : is_ahead(b, a) ? 1 : (int)a->player - (int)b->player;
 }
 
-/* A game that is disputed has no result, so whoever has left forfeits it too. */
-static void forfeit_disputes(Crosstable *table, const Event *event) {
-    for (Fixture *game = table->games; game < table->games + table->game_count; game++)
+void crosstable_count(Crosstable *table, const Event *event) {
+    Placing by_player[MAX_ENTRANTS] = {0}, *placings = table->placings;
+    Fixture *end = table->games + table->game_count;
+    for (Fixture *game = table->games; game < end; game++) {
         if (game->is_disputed && !game->decided) {
-            const unsigned *players = game->pairing.players;
-            game->decided = score_of_forfeit(event_withdrawal(event, players[WHITE]),
-                                             event_withdrawal(event, players[BLACK]));
+            game->decided = forfeit_score(event, game->pairing, true);
             game->is_forfeit = game->decided;
         }
-}
+        FOR_EACH_SIDE (seat) {
+            Placing *own = &by_player[game->pairing.players[seat]];
+            own->played += fixture_score(game) != SCORE_NONE;
+            own->points += score_points(fixture_score(game), seat);
+        }
+    }
+    for (const Fixture *game = table->games; game < end; game++)
+        FOR_EACH_SIDE (seat)
+            by_player[game->pairing.players[seat]].tiebreak +=
+                score_points(fixture_score(game), seat) *
+                by_player[game->pairing.players[opponent(seat)]].points;
 
-void crosstable_count(Crosstable *table, const Event *event) {
-    Placing by_player[MAX_ENTRANTS] = {{0}}, *placings = table->placings;
-    forfeit_disputes(table, event);
-    add_up(table, by_player);
     table->placing_count = 0;
     for (unsigned player = 0; player < event->roster.count; player++) {
         by_player[player].player = player;

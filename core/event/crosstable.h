@@ -5,10 +5,11 @@
 #include "core/event/event.h"
 #include "core/protocol/signed_match.h"
 
+/* One game of the event. */
 typedef struct {
     Pairing pairing;
-    Score decided;   /* by a ruling, or else by a withdrawal; it goes before the next */
-    bool is_forfeit; /* it is the latter */
+    Score decided;   /* by a ruling, or else by a withdrawal; it overrides `played` */
+    bool is_forfeit; /* a withdrawal decided it */
     Score played;    /* SCORE_NONE while the game goes on, or is disputed */
     bool is_disputed;
 } Fixture;
@@ -27,7 +28,7 @@ typedef struct {
     unsigned placing_count;
 } Crosstable;
 
-/* To make one: start it, note each game that there is a copy of, and then count. */
+/* To make a table: start it, note each game that there is a copy of, and then count. */
 void crosstable_start(Crosstable *table, const Event *event);
 void fixture_note(Fixture *fixture, const SignedMatch *copy, bool is_forked);
 void crosstable_count(Crosstable *table, const Event *event);
@@ -45,7 +46,8 @@ const char *score_name(Score score);
 /* How many games of the rounds up to that one have no score yet. */
 unsigned crosstable_count_open(const Crosstable *table, unsigned round);
 
-/* The value of the decision by which the player would leave now. */
+/* A bit for each round in which the player's game has been played out. That is the value of a
+ * DECISION_WITHDRAW made now. */
 int64_t crosstable_rounds_played(const Crosstable *table, unsigned player);
 
 #endif

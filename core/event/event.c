@@ -2,30 +2,10 @@
 
 #include <inttypes.h>
 
-#include "core/base/scan.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"
 
-/* The last of `places` stays put, and the others sit in a ring that turns by half each round. */
-static Pairing pair_board(unsigned places, unsigned round, unsigned board) {
-    unsigned ring = places - 1, top = round * places / 2 % ring;
-    if (board > 0)
-        return (Pairing){round + 1, {(top + board) % ring, (top + ring - board) % ring}};
-    return round % 2 ? (Pairing){round + 1, {ring, top}} : (Pairing){round + 1, {top, ring}};
-}
-
-unsigned berger_pairings(unsigned players, bool is_double, Pairing pairings[static MAX_GAMES]) {
-    unsigned places = players + players % 2, count = 0;
-    for (unsigned round = 0; round + 1 < places; round++)
-        for (unsigned board = players % 2; board < places / 2; board++)
-            pairings[count++] = pair_board(places, round, board);
-    for (unsigned i = 0; is_double && i < count; i++) {
-        Pairing first = pairings[i];
-        pairings[count + i] =
-            (Pairing){first.round + places - 1, {first.players[1], first.players[0]}};
-    }
-    return is_double ? 2 * count : count;
-}
+/* The roster */
 
 const char *const entrant_kind_names[ENTRANT_KIND_COUNT] = {"member", "mail", "link", "computer"};
 
@@ -39,25 +19,17 @@ unsigned roster_find(const Roster *roster, const char *name) {
 unsigned roster_find_typed(const Roster *roster, const char *typed) {
     unsigned exact = roster_find(roster, typed), loose = NO_ENTRANT, count = 0;
     for (unsigned i = 0; i < roster->count; i++)
-        if (text_has_words(roster->entrants[i].name, typed) && count++ == 0)
+        if (text_has_words(roster->entrants[i].name, typed)) {
             loose = i;
+            count++;
+        }
     return exact == NO_ENTRANT && count == 1 ? loose : exact;
-}
-
-bool entrant_is_guest(const Entrant *entrant) {
-    return entrant->kind == ENTRANT_BY_MAIL || entrant->kind == ENTRANT_BY_LINK;
-}
-
-static bool names_computer(const char *name) {
-    Header header = header_blank();
-    copy_text(header.players[WHITE], PLAYER_SIZE, name);
-    return header_level(&header, WHITE) > 0;
 }
 
 bool roster_add(Roster *roster, EntrantKind kind, const char *name, Error *error) {
     if (!player_check(name, error))
         return false;
-    if (names_computer(name) != (kind == ENTRANT_COMPUTER))
+    if ((computer_level(name) > 0) != (kind == ENTRANT_COMPUTER))
         return FAIL(error, ERR_BAD_NAME, "only the engine plays as 'computer', and not by post");
     if (roster_find(roster, name) != NO_ENTRANT) {
         error_set(error, ERR_BAD_NAME, "two players are called %s", name);
@@ -72,56 +44,6 @@ bool roster_add(Roster *roster, EntrantKind kind, const char *name, Error *error
     return copy_text(entrant->name, sizeof entrant->name, name);
 }
 
-void roster_format(const Roster *roster, Buffer *out) {
-    buffer_printf(out, "name %s\norganiser %s %s\n", roster->name, roster->key.text,
-                  roster->organiser);
-    buffer_add(out, roster->is_double ? "double\n" : "");
-    buffer_add(out, roster->by_rounds ? "rounds\n" : "");
-    if (roster->route[0])
-        buffer_printf(out, "route %s\n", roster->route);
-    header_add_text(&roster->terms, "header ", out);
-    for (const Entrant *entrant = roster->entrants; entrant < roster->entrants + roster->count;
-         entrant++)
-        buffer_printf(out, "player %s %s\n", entrant_kind_names[entrant->kind], entrant->name);
-}
-
-static bool fail_unreadable(Error *error) {
-    return FAIL(error, ERR_DAMAGED, "a line of the roster cannot be read");
-}
-
-static bool read_named_line(Roster *roster, bool is_player, const char *line, Error *error) {
-    char word[24];
-    if (!scan_until(&line, " ", word, sizeof word) || !scan_text(&line, " "))
-        return fail_unreadable(error);
-    if (!is_player)
-        return header_set(&roster->terms, word, line, error);
-    int kind = find_word(word, entrant_kind_names, ENTRANT_KIND_COUNT);
-    return kind < 0 ? fail_unreadable(error) : roster_add(roster, (EntrantKind)kind, line, error);
-}
-
-static bool read_plain_line(Roster *roster, const char *line) {
-    if (scan_text(&line, "name "))
-        return copy_text(roster->name, sizeof roster->name, line);
-    if (scan_text(&line, "organiser "))
-        return scan_key(&line, &roster->key) && scan_text(&line, " ") &&
-               copy_text(roster->organiser, sizeof roster->organiser, line);
-    if (scan_text(&line, "route "))
-        return text_is_clean(line) && copy_text(roster->route, sizeof roster->route, line);
-    bool *flag = strcmp(line, "double") == 0   ? &roster->is_double
-                 : strcmp(line, "rounds") == 0 ? &roster->by_rounds
-                                               : NULL;
-    if (flag)
-        *flag = true;
-    return flag != NULL;
-}
-
-bool roster_read_line(Roster *roster, const char *line, Error *error) {
-    bool is_player = scan_text(&line, "player ");
-    if (is_player || scan_text(&line, "header "))
-        return read_named_line(roster, is_player, line, error);
-    return read_plain_line(roster, line) || fail_unreadable(error);
-}
-
 bool roster_check(const Roster *roster, Error *error) {
     if (roster->count < MIN_ENTRANTS)
         return FAIL(error, ERR_LIMIT, "an event needs at least %d players", MIN_ENTRANTS);
@@ -131,22 +53,33 @@ bool roster_check(const Roster *roster, Error *error) {
 
 /* What has been decided */
 
-/* The next decision to reopen the seat that `decision` is about; or NULL. */
-static const Decision *find_reopening(const Event *event, const Decision *decision) {
-    for (const Decision *later = decision + 1; later < event->decisions + event->decision_count;
-         later++)
-        if (later->kind == DECISION_REOPEN && later->subject == decision->subject)
-            return later;
+/* The first decision of that kind about that subject that follows `after`, or with NULL the first
+ * of all. NULL if there is none. */
+static const Decision *find_next(const Event *event, const Decision *after, DecisionKind kind,
+                                 unsigned subject) {
+    for (const Decision *each = after ? after + 1 : event->decisions;
+         each < event->decisions + event->decision_count; each++)
+        if (each->kind == kind && each->subject == subject)
+            return each;
     return NULL;
 }
 
+/* As find_next, but it passes over what a reopening of the player's seat has undone. */
+static const Decision *find_standing(const Event *event, const Decision *after, DecisionKind kind,
+                                     unsigned player) {
+    do
+        after = find_next(event, after, kind, player);
+    while (after && find_next(event, after, DECISION_REOPEN, player));
+    return after;
+}
+
 const Decision *event_unseating(const Event *event, unsigned player, const KeyText *key) {
-    const Decision *last = NULL;
-    for (const Decision *each = event->decisions; each < event->decisions + event->decision_count;
-         each++)
-        if (each->kind == DECISION_JOIN && each->subject == player &&
-            strcmp(each->key.text, key->text) == 0 && find_reopening(event, each))
-            last = find_reopening(event, each);
+    const Decision *joining = NULL, *last = NULL;
+    while ((joining = find_next(event, joining, DECISION_JOIN, player))) {
+        const Decision *reopening = find_next(event, joining, DECISION_REOPEN, player);
+        if (reopening && strcmp(joining->key.text, key->text) == 0)
+            last = reopening;
+    }
     return last;
 }
 
@@ -159,12 +92,11 @@ static bool has_joined_again(const Event *event, const Decision *joining) {
 }
 
 const Decision *event_joining(const Event *event, unsigned player) {
-    for (const Decision *each = event->decisions; each < event->decisions + event->decision_count;
-         each++)
-        if (each->kind == DECISION_JOIN && each->subject == player &&
-            !has_joined_again(event, each) && !find_reopening(event, each))
-            return each;
-    return NULL;
+    const Decision *joining = NULL;
+    do
+        joining = find_standing(event, joining, DECISION_JOIN, player);
+    while (joining && has_joined_again(event, joining));
+    return joining;
 }
 
 const KeyText *event_key(const Event *event, unsigned player) {
@@ -192,11 +124,7 @@ unsigned event_open_rounds(const Event *event) {
 }
 
 const Decision *event_withdrawal(const Event *event, unsigned player) {
-    for (unsigned i = 0; i < event->decision_count; i++)
-        if (event->decisions[i].kind == DECISION_WITHDRAW &&
-            event->decisions[i].subject == player && !find_reopening(event, &event->decisions[i]))
-            return &event->decisions[i];
-    return NULL;
+    return find_standing(event, NULL, DECISION_WITHDRAW, player);
 }
 
 bool event_pairs(const Event *event, unsigned player) {
@@ -210,40 +138,56 @@ bool event_pairs(const Event *event, unsigned player) {
 /* The games */
 
 unsigned event_pairings(const Event *event, Pairing pairings[static MAX_GAMES]) {
-    unsigned field[MAX_ENTRANTS] = {0}, size = 0;
+    unsigned field[MAX_ENTRANTS] = {0}, size = 0, count = 0;
     for (unsigned player = 0; player < event->roster.count; player++)
         if (event_pairs(event, player))
             field[size++] = player;
-    unsigned count = berger_pairings(size, event->roster.is_double, pairings);
-    for (unsigned i = 0; i < count; i++)
-        FOR_EACH_SIDE (seat)
-            pairings[i].players[seat] = field[pairings[i].players[seat]];
-    return count;
-}
+    if (size < MIN_ENTRANTS)
+        return 0;
 
-static Header header_from_terms(const Event *event) {
-    const Header *terms = &event->roster.terms;
-    Header header = {.kind = MATCH_REMOTE,
-                     .start = terms->start,
-                     .created = terms->created,
-                     .clock = terms->clock,
-                     .leave_days = terms->leave_days,
-                     .auto_pass = terms->auto_pass,
-                     .engine_allowed = terms->engine_allowed};
-    memcpy(header.nonce, event->id.text, ID_SIZE);
-    memcpy(header.event, event->id.text, ID_SIZE);
-    memcpy(header.event_name, event->roster.name, PLAYER_SIZE);
-    return header;
+    /* The last place stays put, and the others sit in a ring that turns by half each round. With an
+     * odd number of players the last place is empty, so the first board is not played. */
+    unsigned places = size + size % 2, ring = places - 1;
+    for (unsigned round = 0; round < ring; round++) {
+        unsigned top = round * places / 2 % ring;
+        if (size == places)
+            pairings[count++] = round % 2 ? (Pairing){round + 1, {field[ring], field[top]}}
+                                          : (Pairing){round + 1, {field[top], field[ring]}};
+        for (unsigned board = 1; board < places / 2; board++)
+            pairings[count++] = (Pairing){
+                round + 1, {field[(top + board) % ring], field[(top + ring - board) % ring]}};
+    }
+    if (!event->roster.is_double)
+        return count;
+    for (unsigned i = 0; i < count; i++) {
+        Pairing first = pairings[i];
+        pairings[count + i] =
+            (Pairing){first.round + ring, {first.players[BLACK], first.players[WHITE]}};
+    }
+    return 2 * count;
 }
 
 bool event_game_header(const Event *event, Pairing pairing, Header *header) {
-    const Entrant *entrants = event->roster.entrants;
-    *header = header_from_terms(event);
-    header->event_round = pairing.round;
-    /* A guest sits opposite the host, as in any match. */
-    header->host = entrant_is_guest(&entrants[pairing.players[WHITE]]) ? BLACK : WHITE;
+    const Roster *roster = &event->roster;
+    const Header *terms = &roster->terms;
+    EntrantKind white = roster->entrants[pairing.players[WHITE]].kind;
+    *header = (Header){
+        .kind = MATCH_REMOTE,
+        .start = terms->start,
+        .created = terms->created,
+        /* A guest sits opposite the host, as in any match. */
+        .host = white == ENTRANT_BY_MAIL || white == ENTRANT_BY_LINK ? BLACK : WHITE,
+        .clock = terms->clock,
+        .leave_days = terms->leave_days,
+        .auto_pass = terms->auto_pass,
+        .engine_allowed = terms->engine_allowed,
+        .event_round = pairing.round,
+    };
+    memcpy(header->nonce, event->id.text, ID_SIZE);
+    memcpy(header->event, event->id.text, ID_SIZE);
+    memcpy(header->event_name, roster->name, PLAYER_SIZE);
     FOR_EACH_SIDE (seat) {
-        const Entrant *entrant = &entrants[pairing.players[seat]];
+        const Entrant *entrant = &roster->entrants[pairing.players[seat]];
         const KeyText *key = event_key(event, pairing.players[seat]);
         if (!key)
             return false;
@@ -254,7 +198,7 @@ bool event_game_header(const Event *event, Pairing pairing, Header *header) {
     return pairing.round <= event_open_rounds(event);
 }
 
-/* Text */
+/* Writing */
 
 static const char *const decision_names[DECISION_KIND_COUNT] = {"join", "open", "withdraw", "rule",
                                                                 "reopen"};
@@ -267,79 +211,58 @@ static const char *decision_text(const Decision *decision) {
                                                      : formatted("%" PRId64, decision->value));
 }
 
-static bool parse_decision(const Roster *roster, const char *line, Decision *decision) {
-    const int64_t subjects[] = {roster->count, MAX_ROUNDS, roster->count, MAX_GAMES, roster->count};
-    const int64_t values[] = {0, 0, (INT64_C(1) << MAX_ROUNDS) - 1, SCORE_COUNT - 1, 0};
-    int64_t number, subject;
-    char name[12];
-    *decision = (Decision){0};
-    if (!scan_field(&line, MAX_DECISIONS, " ", &number) ||
-        !scan_field(&line, TIME_MAX, " ", &decision->time) ||
-        !scan_until(&line, " ", name, sizeof name) || !scan_text(&line, " "))
-        return false;
-    int kind = find_word(name, decision_names, DECISION_KIND_COUNT);
-    if (kind < 0 || !scan_field(&line, subjects[kind], " ", &subject) || subject == 0)
-        return false;
-    decision->kind = (DecisionKind)kind;
-    decision->number = (unsigned)number;
-    decision->subject = (unsigned)subject - 1;
-    return kind == DECISION_JOIN ? scan_key(&line, &decision->key) && !*line
-                                 : parse_number(line, values[kind], &decision->value);
+static void format_roster(const Roster *roster, Buffer *out) {
+    buffer_printf(out, "name %s\norganiser %s %s\n%s%s", roster->name, roster->key.text,
+                  roster->organiser, roster->is_double ? "double\n" : "",
+                  roster->by_rounds ? "rounds\n" : "");
+    if (roster->route[0])
+        buffer_printf(out, "route %s\n", roster->route);
+    header_add_text(&roster->terms, "header ", out);
+    for (unsigned i = 0; i < roster->count; i++)
+        buffer_printf(out, "player %s %s\n", entrant_kind_names[roster->entrants[i].kind],
+                      roster->entrants[i].name);
 }
 
+bool event_identify(Event *event, Error *error) {
+    AUTO(Buffer) text = {0};
+    format_roster(&event->roster, &text);
+    event->id = id_of(text.data);
+    return roster_check(&event->roster, error);
+}
+
+void event_format(const Event *event, Buffer *out) {
+    STRING_SCOPE;
+    format_roster(&event->roster, out);
+    for (unsigned i = 0; i < event->decision_count; i++)
+        buffer_printf(out, "%s\n", decision_text(&event->decisions[i]));
+}
+
+/* Adding decisions */
+
 static int compare_decisions(const Decision *a, const Decision *b) {
+    STRING_SCOPE;
     if (a->number != b->number)
         return a->number < b->number ? -1 : 1;
     return strcmp(decision_text(a), decision_text(b));
 }
 
-/* In its place, unless it is there already. */
+/* Puts a decision in its place, unless the event has it already. */
 static bool include(Event *event, const Decision *decision, Error *error) {
-    unsigned at = event->decision_count;
-    while (at > 0 && compare_decisions(&event->decisions[at - 1], decision) > 0)
-        at--;
-    if (at > 0 && compare_decisions(&event->decisions[at - 1], decision) == 0)
-        return true;
+    Decision *end = event->decisions + event->decision_count, *at = end;
+    for (; at > event->decisions; at--) {
+        int order = compare_decisions(at - 1, decision);
+        if (order == 0)
+            return true;
+        if (order < 0)
+            break;
+    }
     if (event->decision_count == MAX_DECISIONS || decision->number > MAX_DECISIONS)
         return FAIL(error, ERR_LIMIT, "an event has a limit of %d decisions", MAX_DECISIONS);
-    memmove(&event->decisions[at + 1], &event->decisions[at],
-            (event->decision_count++ - at) * sizeof *decision);
-    event->decisions[at] = *decision;
+    memmove(at + 1, at, (size_t)(end - at) * sizeof *at);
+    *at = *decision;
+    event->decision_count++;
     return true;
 }
-
-bool event_identify(Event *event, Error *error) {
-    AUTO(Buffer) text = {0};
-    roster_format(&event->roster, &text);
-    event->id = id_of(buffer_text(&text));
-    return roster_check(&event->roster, error);
-}
-
-void event_format(const Event *event, Buffer *out) {
-    roster_format(&event->roster, out);
-    for (unsigned i = 0; i < event->decision_count; i++)
-        buffer_printf(out, "%s\n", decision_text(&event->decisions[i]));
-}
-
-static bool read_line(Event *event, const char *line, Error *error) {
-    Decision decision;
-    if (!is_digit(line[0]))
-        return roster_read_line(&event->roster, line, error);
-    return parse_decision(&event->roster, line, &decision)
-               ? include(event, &decision, error)
-               : FAIL(error, ERR_DAMAGED, "a decision cannot be read");
-}
-
-bool event_parse(Event *event, char *text, Error *error) {
-    event->roster = (Roster){.terms = header_blank()};
-    event->decision_count = 0;
-    for (const char *line; (line = text_next_line(&text));)
-        if (!read_line(event, line, error))
-            return false;
-    return event_identify(event, error);
-}
-
-/* Changing */
 
 bool event_decide(Event *event, Decision decision, Error *error) {
     unsigned count = event->decision_count;
@@ -347,6 +270,7 @@ bool event_decide(Event *event, Decision decision, Error *error) {
     return include(event, &decision, error);
 }
 
+/* Whether the keys and the pairings are the same, so that no game changes. */
 static bool keeps_games(const Event *before, const Event *after) {
     for (unsigned player = 0; player < before->roster.count; player++) {
         const KeyText *key = event_key(before, player), *new_key = event_key(after, player);
@@ -367,4 +291,75 @@ bool event_merge(Event *event, const Event *other, Error *error) {
                     "the organiser's word contradicts the start that this store has had from them");
     *event = merged;
     return true;
+}
+
+/* Reading */
+
+static bool parse_decision(const Roster *roster, const char *line, Decision *decision) {
+    /* The highest subject and value, by kind. */
+    const unsigned subjects[] = {roster->count, MAX_ROUNDS, roster->count, MAX_GAMES,
+                                 roster->count};
+    const int64_t values[] = {0, 0, (INT64_C(1) << MAX_ROUNDS) - 1, SCORE_COUNT - 1, 0};
+    char name[12];
+    if (!scan_unsigned(&line, MAX_DECISIONS, " ", &decision->number) ||
+        !scan_field(&line, TIME_MAX, " ", &decision->time) ||
+        !scan_spaced_word(&line, name, sizeof name))
+        return false;
+    int kind = find_word(name, decision_names, DECISION_KIND_COUNT);
+    unsigned subject;
+    if (kind < 0 || !scan_unsigned(&line, subjects[kind], " ", &subject) || subject == 0)
+        return false;
+    decision->kind = (DecisionKind)kind;
+    decision->subject = subject - 1;
+    return kind == DECISION_JOIN ? scan_key(&line, &decision->key) && !*line
+                                 : parse_number(line, values[kind], &decision->value);
+}
+
+/* Reads a line of the roster other than a player or a field of its terms. */
+static bool parse_setting(Roster *roster, const char *line) {
+    if (scan_text(&line, "name "))
+        return copy_text(roster->name, PLAYER_SIZE, line);
+    if (scan_text(&line, "organiser "))
+        return scan_key(&line, &roster->key) && scan_text(&line, " ") &&
+               copy_text(roster->organiser, PLAYER_SIZE, line);
+    if (scan_text(&line, "route "))
+        return text_is_clean(line) && copy_text(roster->route, sizeof roster->route, line);
+    if (strcmp(line, "double") == 0)
+        roster->is_double = true;
+    else if (strcmp(line, "rounds") == 0)
+        roster->by_rounds = true;
+    else
+        return false;
+    return true;
+}
+
+static bool parse_line(Event *event, const char *line, Error *error) {
+    Roster *roster = &event->roster;
+    char word[24];
+    if (is_digit(line[0])) {
+        Decision decision = {0};
+        if (!parse_decision(roster, line, &decision))
+            return FAIL(error, ERR_DAMAGED, "a decision cannot be read");
+        return include(event, &decision, error);
+    }
+    if (scan_text(&line, "header ")) {
+        if (scan_spaced_word(&line, word, sizeof word))
+            return header_set(&roster->terms, word, line, error);
+    } else if (scan_text(&line, "player ")) {
+        for (EntrantKind kind = 0; kind < ENTRANT_KIND_COUNT; kind++)
+            if (scan_text(&line, formatted("%s ", entrant_kind_names[kind])))
+                return roster_add(roster, kind, line, error);
+    } else if (parse_setting(roster, line))
+        return true;
+    return FAIL(error, ERR_DAMAGED, "a line of the roster cannot be read");
+}
+
+bool event_parse(Event *event, char *text, Error *error) {
+    STRING_SCOPE;
+    event->roster = (Roster){.terms = header_blank()};
+    event->decision_count = 0;
+    for (const char *line; (line = text_next_line(&text));)
+        if (!parse_line(event, line, error))
+            return false;
+    return event_identify(event, error);
 }

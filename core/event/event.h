@@ -3,30 +3,22 @@
 #ifndef CORE_EVENT_EVENT_H
 #define CORE_EVENT_EVENT_H
 
-#include <stdbool.h>
-
 #include "core/match/game.h"
 #include "core/protocol/crypto.h"
 
-/* The pairings of a round robin, by the Berger tables. */
+enum {
+    MIN_ENTRANTS = 2,
+    MAX_ENTRANTS = 20,
+    NO_ENTRANT = MAX_ENTRANTS,
+    MAX_GAMES = MAX_ENTRANTS * (MAX_ENTRANTS - 1),
+    MAX_EVENT_ROUTE = 600,
+    MAX_DECISIONS = 600,
+};
 
-enum { MIN_ENTRANTS = 2, MAX_ENTRANTS = 20, MAX_GAMES = MAX_ENTRANTS * (MAX_ENTRANTS - 1) };
-
-typedef struct {
-    unsigned round;      /* from 1 */
-    unsigned players[2]; /* from 0, White first */
-} Pairing;
-
-/* Fills them in round by round, and returns how many they are. Of an odd number of players, one
- * rests in each round. A double round robin goes through the table again with colours swapped. */
-unsigned berger_pairings(unsigned players, bool is_double, Pairing pairings[static MAX_GAMES]);
-
-/* The part of an event that never changes. The hash of its text is the event's identity. */
-
-enum { NO_ENTRANT = MAX_ENTRANTS, MAX_EVENT_ROUTE = 600 };
+/* The roster is the part of an event that never changes. The hash of its text is the event's id. */
 
 typedef enum {
-    ENTRANT_MEMBER, /* who has the program, as a playing organiser does */
+    ENTRANT_MEMBER, /* a player who has the program, which may be the organiser */
     ENTRANT_BY_MAIL,
     ENTRANT_BY_LINK,
     ENTRANT_COMPUTER,
@@ -50,25 +42,19 @@ typedef struct {
     unsigned count;
 } Roster;
 
-/* Refuses a name that is there already, in any letter case, and one player too many. */
+/* Adds a player. Refuses a name that is there already, in any letter case, and one player too many.
+ */
 bool roster_add(Roster *roster, EntrantKind kind, const char *name, Error *error);
 
-/* By name, in any letter case; NO_ENTRANT for a stranger. */
+/* Finds a player by name, in any letter case; NO_ENTRANT for a stranger. */
 unsigned roster_find(const Roster *roster, const char *name);
 
 /* The same for what a person has typed, which may be whole words of just one name. */
 unsigned roster_find_typed(const Roster *roster, const char *typed);
 
-bool entrant_is_guest(const Entrant *entrant);
-
-void roster_format(const Roster *roster, Buffer *out);
-
-/* To read a roster: start with header_blank as its terms, take each line, then call roster_check.
- */
-bool roster_read_line(Roster *roster, const char *line, Error *error);
 bool roster_check(const Roster *roster, Error *error);
 
-enum { MAX_DECISIONS = 600 };
+/* Decisions */
 
 typedef enum {
     DECISION_JOIN,     /* a member has that key, which gives up any other seat */
@@ -121,19 +107,26 @@ const KeyText *event_key(const Event *event, unsigned player);
 /* The member who has joined with that key; or NO_ENTRANT. */
 unsigned event_member_with(const Event *event, const KeyText *key);
 
-/* 0 until it has started. */
+/* How many rounds have been opened; 0 until the event starts. */
 unsigned event_open_rounds(const Event *event);
 
-/* NULL while the player is in the event. */
+/* The decision by which the player left; NULL while they are in the event. */
 const Decision *event_withdrawal(const Event *event, unsigned player);
 
-/* False for those who left before the start. */
+/* Whether the player has games, as all do but those who left before the start. */
 bool event_pairs(const Event *event, unsigned player);
 
-/* Its games, whose players are numbered as in the roster. They are final from the start on. */
+typedef struct {
+    unsigned round;      /* from 1 */
+    unsigned players[2]; /* their places in the roster, White first */
+} Pairing;
+
+/* Fills in the games round by round, by the Berger tables, and returns how many they are. Of an odd
+ * number of players, one rests in each round. A double round robin goes through the table again
+ * with colours swapped. The pairings are final once the event has started. */
 unsigned event_pairings(const Event *event, Pairing pairings[static MAX_GAMES]);
 
-/* False while the game's round has not been opened. */
+/* Makes a game's header. False while a player has not joined, or its round has not been opened. */
 bool event_game_header(const Event *event, Pairing pairing, Header *header);
 
 #endif

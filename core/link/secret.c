@@ -2,8 +2,6 @@
 
 #include <sodium.h>
 
-#include "core/base/scan.h"
-
 static const char *const topic_prefixes[] = {
     [TOPIC_STATES] = "grasshopper-show-",
     [TOPIC_REQUESTS] = "grasshopper-ask-",
@@ -37,21 +35,20 @@ bool topic_is_of_link(const char *topic) {
 }
 
 void secret_blot_out(char *text) {
-    static const char *const before[] = {".guest.", ".mine."};
     for (char *dot = text; (dot = strchr(dot, '.')); dot++) {
         const char *secret = dot;
-        if (scan_any(&secret, before, COUNT_OF(before)) &&
+        if ((scan_word(&secret, ".guest.") || scan_word(&secret, ".mine.")) &&
             strspn(secret, HEX_DIGITS) == ID_SIZE - 1)
-            memset(dot + (secret - dot), 'x', ID_SIZE - 1);
+            memset((char *)secret, 'x', ID_SIZE - 1);
     }
 }
 
 Proof secret_prove(const Id *secret, const char *text) {
-    unsigned char mac[crypto_auth_hmacsha256_BYTES];
+    uint8_t mac[crypto_auth_hmacsha256_BYTES];
     crypto_auth_hmacsha256_state state;
     Proof proof;
-    crypto_auth_hmacsha256_init(&state, (const unsigned char *)secret->text, strlen(secret->text));
-    crypto_auth_hmacsha256_update(&state, (const unsigned char *)text, strlen(text));
+    crypto_auth_hmacsha256_init(&state, (const uint8_t *)secret->text, strlen(secret->text));
+    crypto_auth_hmacsha256_update(&state, (const uint8_t *)text, strlen(text));
     crypto_auth_hmacsha256_final(&state, mac);
     sodium_bin2hex(proof.text, sizeof proof.text, mac, PROOF_DIGITS / 2);
     return proof;

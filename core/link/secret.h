@@ -15,18 +15,18 @@ typedef struct {
     char text[PROOF_DIGITS + 1];
 } Proof;
 
-/* The store posts to the first and the last, and reads only the second. */
+/* A link's topics on the relay. The store posts to the first and the last, and reads the second. */
 typedef enum { TOPIC_STATES, TOPIC_REQUESTS, TOPIC_BELL } LinkTopic;
 
 /* The start of an id. */
 ShortId short_id(Id id);
 
-/* By which a request says which link it was made with. */
+/* The public name by which a request says which link it was made with. */
 ShortId secret_name(const Id *secret);
 
 const char *secret_topic(const Id *secret, LinkTopic topic);
 
-/* Takes a topic, or the URL of one. */
+/* These two take a topic, or the URL of one. */
 bool topic_is_for_requests(const char *topic);
 bool topic_is_of_link(const char *topic);
 

@@ -2,40 +2,41 @@
 
 #include <sodium.h>
 
-#include "core/base/scan.h"
 #include "core/rules/notation.h"
 #include "core/text/text.h"
 
 /* Reading */
 
-/* What wrapping and quoting put in. A tap is ASCII, so that takes in every other kind of space. */
+/* Whether line wrapping or quoting may have put the byte in. A tap is ASCII, so every other byte
+ * counts as filler, which covers the spaces of Unicode. */
 static bool is_filler(char byte) {
     return byte && (strchr(" \t\r\n>", byte) || (unsigned char)byte > 0x7F);
 }
 
-static bool scan_start(const char **cursor) {
-    const char *at = *cursor;
+/* Returns the text after TAP_START, if it begins with that; or NULL. */
+static const char *skip_start(const char *text) {
     for (const char *wanted = TAP_START; *wanted; wanted++) {
-        while (is_filler(*at))
-            at++;
-        if (*at++ != *wanted)
-            return false;
+        while (is_filler(*text))
+            text++;
+        if (*text++ != *wanted)
+            return NULL;
     }
-    *cursor = at;
-    return true;
+    return text;
 }
 
 const char *tap_find(const char *text) {
-    while ((text = strchr(text, TAP_START[0])) && !scan_start(&(const char *){text}))
+    while ((text = strchr(text, TAP_START[0])) && !skip_start(text))
         text++;
     return text;
 }
 
-/* Copies as far as the closing bracket. */
+/* Copies a tap's fields without filler, as far as the closing bracket. `fields` is all zeros. */
 static bool unwrap(const char **cursor, char fields[static MAX_TAP_BYTES]) {
+    const char *start = skip_start(*cursor);
+    if (!start)
+        return false;
     size_t length = 0;
-    for (; **cursor && **cursor != '[' && length + 1 < MAX_TAP_BYTES; ++*cursor) {
-        fields[length] = '\0';
+    for (*cursor = start; **cursor && **cursor != '[' && length + 1 < MAX_TAP_BYTES; ++*cursor) {
         if (**cursor == ']')
             return true;
         if (!is_filler(**cursor))
@@ -48,29 +49,36 @@ static bool scan_id(const char **cursor, ShortId *id) {
     return scan_hex(cursor, id->text, sizeof id->text) && scan_text(cursor, ",");
 }
 
-static bool parse_remark(const char *hex, char remark[static MAX_REMARK_BYTES + 1]) {
-    size_t length = 0;
-    return sodium_hex2bin((unsigned char *)remark, MAX_REMARK_BYTES, hex, strlen(hex), NULL,
-                          &length, NULL) == 0 &&
-           length == strlen(remark);
+static bool parse_remark(Tap *tap, const char *hex) {
+    size_t length;
+    if (sodium_hex2bin((uint8_t *)tap->remark, MAX_REMARK_BYTES, hex, strlen(hex), NULL, &length,
+                       NULL) != 0 ||
+        length != strlen(tap->remark))
+        return false;
+    /* Keyboards put in marks that no remark may hold. The remark is given the form in which it will
+     * be saved, so that a repeat can be recognised. */
+    AUTO(Buffer) tidy = {0};
+    text_add_tidy(&tidy, tap->remark);
+    text_copy_cut(tap->remark, sizeof tap->remark, buffer_text(&tidy));
+    secret_blot_out(tap->remark);
+    return true;
 }
 
 static bool parse_action(Tap *tap, const char *kind, const char *value) {
-    int64_t days = 0;
     tap->wants_rematch = strcmp(kind, "rematch") == 0;
-    if (tap->wants_rematch)
-        return !value[0];
-    if (!entry_kind_parse(kind, &tap->kind))
+    if (!tap->wants_rematch && !entry_kind_parse(kind, &tap->kind))
         return false;
     if (tap->kind == ENTRY_MOVE)
         return move_parse_exact(value, &tap->move);
     if (tap->kind == ENTRY_REMARK)
-        return parse_remark(value, tap->remark);
+        return parse_remark(tap, value);
     if (tap->kind != ENTRY_PAUSE)
         return !value[0];
-    bool ok = parse_number(value, MAX_LEAVE_DAYS, &days) && days > 0;
+    int64_t days;
+    if (!parse_number(value, MAX_LEAVE_DAYS, &days))
+        return false;
     tap->span = days * DAY;
-    return ok;
+    return days > 0;
 }
 
 static bool parse_fields(Tap *tap) {
@@ -86,20 +94,10 @@ static bool parse_fields(Tap *tap) {
            scan_text(&rest, ",") && parse_action(tap, kind, rest);
 }
 
-/* Keyboards put in marks that no remark may hold. */
-static void tidy_remark(Tap *tap) {
-    AUTO(Buffer) tidy = {0};
-    text_add_tidy(&tidy, tap->remark);
-    text_copy_cut(tap->remark, sizeof tap->remark, buffer_text(&tidy));
-    secret_blot_out(tap->remark); /* as it will be saved, so that a repeat is known */
-}
-
 bool tap_parse(const char **cursor, Tap *tap, Error *error) {
     *tap = (Tap){0};
-    if (scan_start(cursor) && unwrap(cursor, tap->proven) && parse_fields(tap)) {
-        tidy_remark(tap);
+    if (unwrap(cursor, tap->proven) && parse_fields(tap))
         return true;
-    }
     error_set(error, ERR_BAD_CODE, "the text from the link's page is cut short or damaged");
     return FAIL_HINT(error, "copy all of it, from [ to ]");
 }
@@ -109,7 +107,7 @@ bool tap_is_genuine(const Tap *tap, const Id *secret) {
                                             PROOF_DIGITS) == 0;
 }
 
-/* What it was made on */
+/* The game that the page showed */
 
 static ShortId board_of(const Game *game) {
     return short_id(id_of(position_text(game_position(game)).text));
@@ -130,7 +128,7 @@ bool tap_replay(const Tap *tap, const Match *log, Game *shown, Error *error) {
     return FAIL(error, ERR_WRONG_PLY, "it was made on a board that the host's copy does not have");
 }
 
-static bool comes_to(const Tap *tap, const Entry *entry) {
+static bool asks_for(const Tap *tap, const Entry *entry) {
     if (entry->kind != tap->kind)
         return false;
     if (tap->kind == ENTRY_MOVE)
@@ -143,7 +141,7 @@ static bool comes_to(const Tap *tap, const Entry *entry) {
 bool tap_is_done(const Tap *tap, const Match *log, Side seat) {
     const Chain *chain = &log->chains[seat];
     for (unsigned i = tap->shown.of[seat]; i < chain->length; i++) {
-        if (comes_to(tap, &chain->entries[i]))
+        if (asks_for(tap, &chain->entries[i]))
             return true;
         if (tap->kind == ENTRY_MOVE && chain->entries[i].kind == ENTRY_MOVE)
             return false; /* the same move on a later board is another */
@@ -151,8 +149,9 @@ bool tap_is_done(const Tap *tap, const Match *log, Side seat) {
     return false;
 }
 
-/* What it comes to */
+/* From a tap to entries */
 
+/* What a guest would write for each kind of entry. */
 static const struct {
     Consent consent;
     Wish wish;
@@ -187,10 +186,10 @@ bool tap_steps(const Tap *tap, const Occasion *occasion, Steps *steps, Error *er
                             .span = tap->span};
     request_steps(&request, occasion, steps);
     ErrorCode code = steps->refusal.code;
-    /* These two refusals speak of mail. */
+    /* The messages of these two refusals speak of mail, so a tap gets the one below. */
     if (steps->is_refused && code != ERR_WRONG_PLY && code != ERR_NO_OFFER)
         return FAIL(error, code, "%s", steps->refusal.message);
-    /* Words may come to another entry than they name, but a tap must not. */
+    /* A written request may become another kind of entry than it names, but a tap must not. */
     if (steps->is_refused || steps->is_unclear || steps->count == 0 ||
         steps->entries[steps->count - 1].kind != tap->kind)
         return FAIL(error, ERR_WRONG_PLY, "the match had moved on since the page showed it");

@@ -19,7 +19,7 @@ typedef struct {
     EntryCounts shown; /* the match as the page showed it */
     ShortId board;     /* and a hash of its position */
 
-    bool wants_rematch; /* or else an entry: */
+    bool wants_rematch; /* if not, the next four describe an entry */
     EntryKind kind;
     Move move;
     Time span; /* of a pause */
@@ -32,9 +32,10 @@ typedef struct {
 /* Where the next tap in a text starts; or NULL. */
 const char *tap_find(const char *text);
 
-/* `*cursor` is from tap_find, and moves on even after a failure. */
+/* Reads one tap. `*cursor` is from tap_find, and moves on even after a failure. */
 bool tap_parse(const char **cursor, Tap *tap, Error *error);
 
+/* Whether its proof was made with that secret. */
 bool tap_is_genuine(const Tap *tap, const Id *secret);
 
 /* "WHITE,BLACK,BOARD", which the page is given and repeats. */
@@ -47,7 +48,7 @@ bool tap_replay(const Tap *tap, const Match *log, Game *shown, Error *error);
  * The tap has passed tap_replay. */
 bool tap_is_done(const Tap *tap, const Match *log, Side seat);
 
-/* The entries that it comes to, all or none. They borrow its remark. */
+/* Turns the tap into entries, all or none. They borrow its remark. */
 bool tap_steps(const Tap *tap, const Occasion *occasion, Steps *steps, Error *error);
 
 #endif
