@@ -10,36 +10,166 @@
 
 #include "core/base/scan.h"
 #include "core/text/decode.h"
+#include "core/text/text.h"
+
+#define KEY_PREFIX "grasshopper-secret-key "
 
 enum { LOCK_SECONDS = 30, ROOM_FOR_NAMES = 256 };
 
-static bool find_folder(const char *variable, const char *under_home, const char **path,
-                        Error *error) {
-    const char *all = getenv("GRASSHOPPER_HOME"), *base = getenv(variable), *home = getenv("HOME");
-    if (all && all[0])
-        *path = formatted("%s", all);
-    else if (base && base[0] == '/')
-        *path = formatted("%s/grasshopper", base);
-    else if (home && home[0])
-        *path = formatted("%s/%s/grasshopper", home, under_home);
-    else {
-        error_set(error, ERR_IO, "there is nowhere to keep matches, since HOME is not set");
-        return FAIL_HINT(error, "set HOME, or GRASSHOPPER_HOME to a folder of your choice");
+const FileSpec file_specs[FILE_KIND_COUNT] = {
+    [FILE_KEY] = {"", "key", .is_small = true},
+    [FILE_SETTINGS] = {"", "config", .is_setting = true, .is_small = true},
+    [FILE_DEFAULT_ROUTES] = {"", "default.routes", .is_setting = true,
+                             .format = DEFAULT_ROUTES_FORMAT},
+    [FILE_CONTACT] = {"private/", ".contact", BY_ID, .format = CONTACT_FORMAT},
+    [FILE_LINK] = {"links/", ".link", BY_ID_OR_MINE, .format = LINK_FORMAT,
+                   .hint = "restore that file, or delete it and hand out a new link"},
+    [FILE_LEDGER] = {"private/", ".ledger", BY_ID, .format = LEDGER_FORMAT,
+                     .hint = "restore that file, or delete it and add the match's routes again"},
+    [FILE_CLOCK_NOTES] = {"private/", ".witness", BY_ID, .format = CLOCK_NOTES_FORMAT,
+                          .hint = "restore that file; or delete it, and the dates in entries will "
+                                  "count"},
+    [FILE_HANDLED] = {"private/", ".handled", BY_ID},
+    [FILE_EVIDENCE] = {"private/", ".evidence", BY_ID},
+    [FILE_ADDRESSES] = {"private/", "addresses", .is_small = true},
+    [FILE_MATCH] = {"matches/", ".json", BY_NAME},
+    [FILE_ARCHIVED] = {"archive/", ".json", BY_NAME},
+    [FILE_REMOVED] = {"removed/", ".removed", BY_NAME_AND_NUMBER},
+    [FILE_EVENT] = {"events/", ".event", BY_ID, .format = EVENT_FORMAT,
+                    .hint = "restore that file; or delete it, receive the event's code, and join "
+                            "again"},
+    [FILE_MARK] = {"private/", ".mark", BY_ID},
+    [FILE_LAST_FETCH] = {"private/", "looked", .is_small = true},
+    [FILE_DEVICES] = {"private/", "devices", .format = DEVICES_FORMAT},
+    [FILE_INDEX] = {"private/", ".index", BY_NAME},
+    [FILE_LOCK] = {"", "lock"},
+    [FILE_CURSOR] = {.mark_prefix = ""},
+    [FILE_BACKOFF] = {.mark_prefix = "wait "},
+    [FILE_LINK_FETCH] = {.mark_prefix = ""},
+    [FILE_EVENT_IDLE] = {.mark_prefix = ""},
+    [FILE_SOLVED_PUZZLES] = {.mark_prefix = "practice"},
+    [FILE_OLD_HANDLED] = {.mark_prefix = ""},
+};
+
+/* Files */
+
+const char *store_file_name(FileKind kind, const char *stem) {
+    const FileSpec *spec = &file_specs[kind];
+    if (spec->mark_prefix)
+        return store_file_name(FILE_MARK, id_of(formatted("%s%s", spec->mark_prefix, stem)).text);
+    return formatted("%s%s%s", spec->folder, stem, spec->suffix);
+}
+
+const char *store_path(const Store *store, FileKind kind, const char *stem) {
+    return formatted("%s/%s", file_specs[kind].is_setting ? store->config : store->data,
+                     store_file_name(kind, stem));
+}
+
+const char *store_folder(const Store *store, FileKind kind) {
+    return path_parent(store_path(store, kind, ""));
+}
+
+const char *store_player_stem(const char *player) {
+    AUTO(Buffer) folded = {0};
+    text_add_folded(&folded, player);
+    return formatted("%s", id_of(buffer_text(&folded)).text);
+}
+
+bool store_has(const Store *store, FileKind kind, const char *stem) {
+    return !file_is_absent(store_path(store, kind, stem));
+}
+
+bool store_list(const Store *store, FileKind kind, Names *stems, Error *error) {
+    const FileSpec *spec = &file_specs[kind];
+    AUTO(Names) found = {0};
+    if (spec->stem == ONLY_ONE) {
+        if (store_has(store, kind, ""))
+            names_add(stems, "");
+        return true;
     }
-    if (strlen(*path) > PATH_MAX - ROOM_FOR_NAMES)
-        return FAIL(error, ERR_IO, "the path of the store is too long");
+    if (!folder_list(store_folder(store, kind), spec->suffix, &found, error))
+        return false;
+    FOR_EACH_NAME (stem, &found)
+        if (spec->stem != BY_ID || is_id(stem))
+            names_add(stems, stem);
     return true;
 }
 
-bool store_is_at(const char *path) {
-    return access(formatted("%s/lock", path), F_OK) == 0 &&
-           access(formatted("%s/matches", path), F_OK) == 0;
+bool store_read(const Store *store, FileKind kind, const char *stem, Buffer *out, Error *error) {
+    const char *path = store_path(store, kind, stem);
+    return file_is_absent(path) ||
+           file_read(path, file_specs[kind].is_small ? MEGABYTE : MAX_PRIVATE_BYTES, out, error);
 }
 
-/* A file system without owners gives all its files to root. */
+bool store_write(const Store *store, FileKind kind, const char *stem, const char *text,
+                 Error *error) {
+    AUTO(Buffer) contents = {0};
+    buffer_add(&contents, text);
+    return file_save(store_path(store, kind, stem), &contents, error);
+}
+
+/* Records */
+
+bool record_parse(const char *text, const RecordType *type, void *record, Error *error) {
+    AUTO_JSON cJSON *root = json_parse(text, error);
+    if (!root || !json_check_format(root, file_specs[type->kind].format, error))
+        return false;
+    memset(record, 0, type->size);
+    return json_read_fields(root, type->fields, record, error);
+}
+
+bool record_load_path(const char *path, const RecordType *type, void *record, Error *error) {
+    const char *hint = file_specs[type->kind].hint;
+    AUTO(Buffer) text = {0};
+    if (file_is_absent(path)) {
+        memset(record, 0, type->size);
+        return true;
+    }
+    if (file_read(path, MAX_PRIVATE_BYTES, &text, error) && text_decode(&text, error) &&
+        record_parse(buffer_text(&text), type, record, error))
+        return true;
+    if (error->code != ERR_IO)
+        error_wrap(error, error_is_fault(error) ? error->code : ERR_DAMAGED, "cannot use '%s'",
+                   path);
+    if (hint && error->code == ERR_DAMAGED)
+        error_hint(error, "%s", hint);
+    return false;
+}
+
+bool record_load(const Store *store, const RecordType *type, const char *stem, void *record,
+                 Error *error) {
+    return record_load_path(store_path(store, type->kind, stem), type, record, error);
+}
+
+bool record_save(const Store *store, const RecordType *type, const char *stem, const void *record,
+                 Error *error) {
+    const char *path = store_path(store, type->kind, stem);
+    AUTO(Buffer) text = {0}, old = {0};
+    cJSON *root = json_set_fields(cJSON_CreateObject(), type->fields, record);
+    json_set_number(root, "format", file_specs[type->kind].format);
+    json_print_indented(&text, root);
+    buffer_add_char(&text, '\n');
+    if (file_read(path, text.length, &old, IGNORED) && buffer_equal(&old, &text))
+        return true;
+    return file_save(path, &text, error);
+}
+
+/* Opening */
+
+/* NULL where the environment names no folder. */
+static const char *find_folder(const char *variable, const char *under_home) {
+    const char *all = getenv("GRASSHOPPER_HOME"), *base = getenv(variable), *home = getenv("HOME");
+    if (all && all[0])
+        return all;
+    if (base && base[0] == '/')
+        return formatted("%s/grasshopper", base);
+    return home && home[0] ? formatted("%s/%s/grasshopper", home, under_home) : NULL;
+}
+
+/* Root passes too, since a file system without owners gives all its files to root. */
 static bool check_owner(const Store *store, Error *error) {
     struct stat lock;
-    if (stat(formatted("%s/lock", store->data), &lock) == 0) {
+    if (stat(store_path(store, FILE_LOCK, ""), &lock) == 0) {
         if (lock.st_uid == geteuid() || lock.st_uid == 0)
             return true;
         error_set(error, ERR_IO, "'%.700s' is another user's store", store->data);
@@ -52,10 +182,16 @@ static bool check_owner(const Store *store, Error *error) {
 }
 
 bool store_open(Store *store, Error *error) {
-    *store = (Store){.lock_fd = -1};
-    return find_folder("XDG_DATA_HOME", ".local/share", &store->data, error) &&
-           find_folder("XDG_CONFIG_HOME", ".config", &store->config, error) &&
-           check_owner(store, error);
+    *store = (Store){find_folder("XDG_DATA_HOME", ".local/share"),
+                     find_folder("XDG_CONFIG_HOME", ".config"), .lock_fd = -1};
+    if (!store->data || !store->config) {
+        error_set(error, ERR_IO, "there is nowhere to keep matches, since HOME is not set");
+        return FAIL_HINT(error, "set HOME, or GRASSHOPPER_HOME to a folder of your choice");
+    }
+    if (strlen(store->data) > PATH_MAX - ROOM_FOR_NAMES ||
+        strlen(store->config) > PATH_MAX - ROOM_FOR_NAMES)
+        return FAIL(error, ERR_IO, "the path of the store is too long");
+    return check_owner(store, error);
 }
 
 void store_close(Store *store) {
@@ -67,6 +203,53 @@ void store_close(Store *store) {
     sodium_memzero(&store->key, sizeof store->key);
 }
 
+bool store_is_at(const char *path) {
+    Store other = {path};
+    return access(store_path(&other, FILE_LOCK, ""), F_OK) == 0 &&
+           access(store_folder(&other, FILE_MATCH), F_OK) == 0;
+}
+
+/* The signing key */
+
+bool store_parse_key(Buffer *text, Key *key) {
+    char *rest = text->data ? text->data + strspn(text->data, " \t\n") : NULL;
+    const char *line = text_next_line(&rest);
+    return line && scan_text(&line, KEY_PREFIX) && key_from_seed(key, line);
+}
+
+bool store_load_key(Store *store, Error *error) {
+    AUTO(Buffer) text = {0};
+    if (store->key.public.text[0] || !store_has(store, FILE_KEY, ""))
+        return true;
+    if (!store_read(store, FILE_KEY, "", &text, error))
+        return false;
+    if (text_decode(&text, error) && store_parse_key(&text, &store->key))
+        return true;
+    error_set(error, ERR_DAMAGED, "the signing key '%.700s' is damaged",
+              store_path(store, FILE_KEY, ""));
+    return FAIL_HINT(error, "restore it from a backup");
+}
+
+bool store_make_key(Store *store, Error *error) {
+    return store_write(store, FILE_KEY, "", formatted(KEY_PREFIX "%s\n", seed_random().text),
+                       error) &&
+           store_load_key(store, error);
+}
+
+bool store_fail_no_key(const Store *store, const char *match, Error *error) {
+    const char *path = store_path(store, FILE_KEY, "");
+    if (store->key.public.text[0]) {
+        error_set(error, ERR_NO_KEY, "%s was not played with the signing key '%.700s'", match,
+                  path);
+        return FAIL_HINT(
+            error, "restore its key from a backup; or if that is lost, 'grasshopper remove %s'",
+            match);
+    }
+    error_set(error, ERR_NO_KEY, "the signing key '%.700s' is missing", path);
+    return FAIL_HINT(error, "restore it from a backup; or if it is lost, and with it your matches "
+                            "elsewhere, give --new-key to the next 'invite' or 'accept'");
+}
+
 /* Locks. All are bytes of one file: the first for the store, and one picked by hash for a job. */
 
 static bool set_lock(const Store *store, off_t byte, short type) {
@@ -75,13 +258,14 @@ static bool set_lock(const Store *store, off_t byte, short type) {
 }
 
 static bool take_lock(Store *store, off_t byte, int seconds, Error *error) {
-    const char *path = formatted("%s/lock", store->data);
-    if (store->lock_fd < 0 && !folder_make(store->data, error))
-        return false;
-    if (store->lock_fd < 0)
+    const char *path = store_path(store, FILE_LOCK, "");
+    if (store->lock_fd < 0) {
+        if (!folder_make(store->data, error))
+            return false;
         store->lock_fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, PRIVATE_FILE);
-    if (store->lock_fd < 0)
-        return FAIL_ERRNO(error, "write", path);
+        if (store->lock_fd < 0)
+            return FAIL_ERRNO(error, "write", path);
+    }
     const struct timespec pause = {.tv_nsec = 2000000};
     for (int tries = seconds * 500; !set_lock(store, byte, F_WRLCK); tries--) {
         if (errno != EACCES && errno != EAGAIN)
@@ -117,51 +301,4 @@ bool store_lock_job(Store *store, const char *job, int seconds, Error *error) {
 
 void store_unlock_job(Store *store, const char *job) {
     (void)set_lock(store, job_byte(job), F_UNLCK);
-}
-
-/* The part of the store that keeps its signing key. */
-
-#define KEY_PREFIX "grasshopper-secret-key "
-
-static const char *key_path(const Store *store) {
-    return formatted("%s/key", store->data);
-}
-
-bool store_parse_key(Buffer *text, Key *key) {
-    char *rest = text->data ? text->data + strspn(text->data, " \t\n") : NULL;
-    const char *line = text_next_line(&rest);
-    return line && scan_text(&line, KEY_PREFIX) && key_from_seed(key, line);
-}
-
-bool store_load_key(Store *store, Error *error) {
-    const char *path = key_path(store);
-    if (store->key.public.text[0] || file_is_absent(path))
-        return true;
-    AUTO(Buffer) text = {0};
-    bool ok = file_read(path, MEGABYTE, &text, error);
-    if (ok && !(text_decode(&text, error) && store_parse_key(&text, &store->key))) {
-        error_set(error, ERR_DAMAGED, "the signing key '%.700s' is damaged", path);
-        ok = FAIL_HINT(error, "restore it from a backup");
-    }
-    return ok;
-}
-
-bool store_fail_no_key(const Store *store, const char *match, Error *error) {
-    const char *path = key_path(store);
-    if (store->key.public.text[0]) {
-        error_set(error, ERR_NO_KEY, "%s was not played with the signing key '%.700s'", match,
-                  path);
-        return FAIL_HINT(
-            error, "restore its key from a backup; or if that is lost, 'grasshopper remove %s'",
-            match);
-    }
-    error_set(error, ERR_NO_KEY, "the signing key '%.700s' is missing", path);
-    return FAIL_HINT(error, "restore it from a backup; or if it is lost, and with it your matches "
-                            "elsewhere, give --new-key to the next 'invite' or 'accept'");
-}
-
-bool store_make_key(Store *store, Error *error) {
-    AUTO(Buffer) text = {0};
-    buffer_printf(&text, KEY_PREFIX "%s\n", seed_random().text);
-    return file_save(key_path(store), &text, error) && store_load_key(store, error);
 }

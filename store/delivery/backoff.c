@@ -3,47 +3,40 @@
 #include <unistd.h>
 
 #include "core/base/scan.h"
-#include "store/cursor.h"
 
 typedef struct {
     Time began, length;
 } Wait;
 
-/* The note is kept as a cursor, since it is as private and as safe to lose. */
-static const char *source_of(const char *key) {
-    return formatted("wait %s", key);
-}
-
 static Wait load(const Store *store, const char *key) {
     AUTO(Buffer) text = {0};
-    Wait wait = {0};
-    bool read = cursor_load(store, source_of(key), &text, IGNORED);
+    Wait wait;
+    (void)store_read(store, FILE_BACKOFF, key, &text, IGNORED);
     const char *at = buffer_text(&text);
-    read =
-        read && scan_field(&at, TIME_MAX, " ", &wait.began) && scan_number(&at, DAY, &wait.length);
-    return read ? wait : (Wait){0};
+    bool is_sound =
+        scan_field(&at, TIME_MAX, " ", &wait.began) && scan_number(&at, DAY, &wait.length);
+    return is_sound ? wait : (Wait){0};
 }
 
 Time backoff_left(const Store *store, const char *key) {
     Wait wait = load(store, key);
     Time now = time_now();
-    /* One from the future was noted under a wrong clock. */
+    /* A wait that begins in the future was noted under a wrong clock. */
     return now < wait.began ? 0 : time_max(wait.began + wait.length - now, 0);
 }
 
-static void save(Store *store, const char *key, Wait wait) {
-    const char *source = source_of(key);
-    AUTO(Buffer) text = {0};
-    if (!store_lock_job(store, source, 1, IGNORED))
+static void start_wait(Store *store, const char *key, Time length) {
+    const char *job = formatted("wait %s", key);
+    if (!store_lock_job(store, job, 1, IGNORED))
         return;
-    buffer_printf(&text, "%lld %lld\n", (long long)wait.began, (long long)wait.length);
-    (void)cursor_save(store, source, &text, IGNORED);
-    store_unlock_job(store, source);
+    (void)store_write(store, FILE_BACKOFF, key,
+                      formatted("%lld %lld\n", (long long)time_now(), (long long)length), IGNORED);
+    store_unlock_job(store, job);
 }
 
 Time backoff_begin(Store *store, const char *key, Time asked) {
     Time length = asked ? asked : time_min(time_max(2 * load(store, key).length, MINUTE), HOUR);
-    save(store, key, (Wait){time_now(), length});
+    start_wait(store, key, length);
     return length;
 }
 
@@ -54,12 +47,11 @@ bool backoff_allows_poll(Store *store, const char *host) {
     Time debt = backoff_left(store, key) + SECONDS_A_POLL;
     if (debt > (Time)POLLS_AT_ONCE * SECONDS_A_POLL)
         return false;
-    save(store, key, (Wait){time_now(), debt});
+    start_wait(store, key, debt);
     return true;
 }
 
 void backoff_end(const Store *store, const char *key) {
-    const char *path = cursor_path(store, source_of(key));
-    if (!file_is_absent(path))
-        (void)unlink(path);
+    if (store_has(store, FILE_BACKOFF, key))
+        (void)unlink(store_path(store, FILE_BACKOFF, key));
 }

@@ -16,7 +16,7 @@ Time backoff_begin(Store *store, const char *key, Time asked);
  * one allowance, so such commands get ten requests at once, and then four a minute. */
 bool backoff_allows_poll(Store *store, const char *host);
 
-/* A request has gone through. */
+/* Ends the wait, once a request has gone through. */
 void backoff_end(const Store *store, const char *key);
 
 #endif

@@ -1,41 +1,39 @@
+/* The private files that go with matches: a match's ledger, clock notes and handled mails, each
+ * named by its id, and the store's note of its last fetch. Save them only in a transaction. */
 #ifndef STORE_MATCH_MATCH_FILES_H
 #define STORE_MATCH_MATCH_FILES_H
 
 #include "core/match/clock_notes.h"
-#include "core/text/json.h"
-#include "store/store.h"
+#include "store/match/ledger.h"
 
-/* The private file that holds a match's witness. */
+extern const RecordType ledger_record, clock_notes_record;
 
-/* Replaces what `witness` held. A match without the file has an empty one. */
-bool clock_notes_load(const Store *store, const Id *id, ClockNotes *clock_notes, Error *error);
+/* Replaces what `notes` held. A match without the file has none. */
+bool clock_notes_load(const Store *store, const Id *id, ClockNotes *notes, Error *error);
 
-/* `witness` starts as {0}. */
-bool clock_notes_from_json(ClockNotes *clock_notes, const cJSON *root, Error *error);
+/* Writes them if they have changed. */
+bool clock_notes_save(const Store *store, const Id *id, ClockNotes *notes, Error *error);
 
-const char *clock_notes_path(const Store *store, const Id *id);
-
-/* Writes it if it has changed. */
-bool clock_notes_save(const Store *store, const Id *id, ClockNotes *clock_notes, Error *error);
-
-/* When every source of every match was last read; or 0. That is noted once for the whole store, so
- * that an idle sync writes no match's witness. Save it in a transaction. */
-bool store_load_last_fetch(const Store *store, Time *time, Error *error);
-bool store_save_last_fetch(const Store *store, Time time, Error *error);
-
-/* From when on a look now would leave nothing unseen that a relay has carried. */
-Time store_fetched_without_gap_since(const Store *store, Time now);
+#define clock_notes_path(store, id) store_path(store, FILE_CLOCK_NOTES, (id)->text) /* FORWARD */
 
 /* The guests' replies and the bounces that a match has dealt with. A mailbox offers them again
- * whenever its cursor is lost, and an old remark or "stop" must not be applied twice.
- *
- * Call these in a transaction. */
-
+ * whenever its cursor is lost, and an old remark or "stop" must not be applied twice. */
 bool handled_has(const Store *store, const Id *match, Id mail, bool *listed, Error *error);
 bool handled_add(const Store *store, const Id *match, Id mail, Error *error);
 
-/* The first release kept the list among its cursors. The first of these needs no transaction. */
+/* Format 1 kept that list among the marks, which the user may delete. The first of these tells
+ * whether it is still only there, and needs no transaction. The second copies it to its own file.
+ */
 bool handled_is_only_a_cursor(const Store *store, const Id *match);
 bool handled_copy_from_cursor(const Store *store, const Id *match, Error *error);
+
+/* When every source of every match was last read; or 0. That is noted once for the whole store, so
+ * that an idle sync writes no match's clock notes. */
+bool store_load_last_fetch(const Store *store, Time *time, Error *error);
+bool store_save_last_fetch(const Store *store, Time time, Error *error);
+
+/* Relays expire messages. After a fetch at `now`, the store has seen all that they have carried
+ * since the time that this returns. */
+Time store_fetched_without_gap_since(const Store *store, Time now);
 
 #endif

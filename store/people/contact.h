@@ -1,5 +1,5 @@
 /* What is known of an opponent, under their name; and the default routes, which every match starts
- * with. Save and remove them only within a transaction. */
+ * with. Save and forget them only within a transaction. */
 #ifndef STORE_PEOPLE_CONTACT_H
 #define STORE_PEOPLE_CONTACT_H
 
@@ -17,10 +17,11 @@ typedef struct {
     Address guest;    /* where they play as a guest */
 } Contact;
 
-/* A stranger has only the name. */
+extern const RecordType contact_record, default_routes_record;
+
+/* For someone who is not stored, it sets only the name. */
 bool contact_load(const Store *store, const char *player, Contact *contact, Error *error);
 bool contact_save(const Store *store, const Contact *contact, Error *error);
-bool contact_from_json(Contact *contact, const cJSON *root, Error *error);
 
 /* Leaves a file with nobody in it, so that loading a backup does not bring the person back. */
 bool contact_forget(const Store *store, const Contact *contact, Error *error);
@@ -33,7 +34,7 @@ bool contact_load_file(const char *path, Contact *contact, Error *error);
  * come while no match is being played. A damaged contact is left to `verify`. */
 bool contacts_add_sources(Names *specs, const Store *store, Error *error);
 
-/* Takes the route away, and whatever else names it. */
+/* Takes the route away, and clears the reply routes and the guest's address if they name it. */
 void contact_drop_route(Contact *contact, const Route *route);
 
 bool default_routes_load(const Store *store, Routes *routes, Error *error);

@@ -1,23 +1,9 @@
 #include "store/people/link.h"
 
 #include "core/base/scan.h"
-#include "core/text/json_fields.h"
-#include "core/text/text.h"
 #include "core/text/url.h"
-#include "store/cursor.h"
-#include "store/private_file.h"
 
 const char *const link_kind_names[LINK_KIND_COUNT] = {"guest", "mine", "watch", "guest"};
-
-static const JsonField link_fields[] = {
-    JSON_FIELD(Link, "subject", FIELD_TEXT, subject),
-    JSON_FIELD(Link, "secret", FIELD_TEXT, secret.text),
-    JSON_FIELD(Link, "signer", FIELD_TEXT, signer.text),
-    JSON_FIELD(Link, "relay", FIELD_TEXT, relay),
-    JSON_FIELD(Link, "relayed", FIELD_TIME, relayed),
-    JSON_FIELD(Link, "memory", FIELD_UNSIGNED, memory),
-    {0},
-};
 
 bool link_exists(const Link *link) {
     return link->secret.text[0];
@@ -77,63 +63,59 @@ bool link_prepare(Link *link, const char *relay, Time now, Error *error) {
 
 /* Files */
 
-static const char *folder_path(const Store *store) {
-    return formatted("%s/links", store->data);
-}
-
-/* A guest's is named by a hash, since the name is the user's text. */
-static void link_path(const Store *store, const Link *link, const char **path) {
-    AUTO(Buffer) stem = {0};
-    if (link_is_for_guest(link->kind))
-        text_add_folded(&stem, link->subject);
-    *path = formatted("%s/%s.link", folder_path(store),
-                      link_is_for_guest(link->kind) ? id_of(buffer_text(&stem)).text
-                      : link->kind == LINK_OWN      ? link_kind_names[LINK_OWN]
-                                                    : link->subject);
-}
-
-bool link_from_json(Link *link, const cJSON *root, Error *error) {
-    const char *name = json_string(root, "kind");
+static bool read_kind(const cJSON *object, void *record, Error *error) {
+    Link *link = record;
+    const char *name = json_string(object, "kind");
     int kind = find_word(name ? name : "", link_kind_names, LINK_KIND_COUNT);
-    *link = (Link){(LinkKind)kind};
-    if (kind < 0)
-        return FAIL(error, ERR_DAMAGED, "it is of no known kind");
-    if (!json_read_fields(root, link_fields, link, error))
-        return false;
+    link->kind = (LinkKind)kind;
+    return kind >= 0 || FAIL(error, ERR_DAMAGED, "it is of no known kind");
+}
+
+static void write_kind(cJSON *object, const void *record) {
+    const Link *link = record;
+    json_set_text(object, "kind", link_kind_names[link->kind]);
+}
+
+static bool check_secret_and_relay(const cJSON *object, void *record, Error *error) {
+    const Link *link = record;
+    (void)object;
     if (link_exists(link) && !(is_id(link->secret.text) && is_id(link->signer.text)))
         return FAIL(error, ERR_DAMAGED, "its secret is not whole");
     return !link_has_relay(link) || check_relay(link, error);
 }
 
-/* Leaves `link` alone on failure. */
-static bool load_file(const char *path, Link *link, Error *error) {
-    Link loaded;
-    AUTO_JSON cJSON *root = private_file_load(path, LINK_FORMAT, error);
-    bool ok = root && (link_from_json(&loaded, root, error) ||
-                       FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path));
-    if (ok)
-        *link = loaded;
-    else if (error->code == ERR_DAMAGED)
-        error_hint(error, "restore that file, or delete it and hand out a new link");
-    return ok;
+static const JsonField link_fields[] = {
+    JSON_CUSTOM(read_kind, write_kind),
+    JSON_VALUE(Link, "subject", subject),
+    JSON_VALUE(Link, "secret", secret.text),
+    JSON_VALUE(Link, "signer", signer.text),
+    JSON_VALUE(Link, "relay", relay),
+    JSON_VALUE(Link, "relayed", relayed),
+    JSON_VALUE(Link, "memory", memory),
+    JSON_CUSTOM(check_secret_and_relay, NULL),
+    {0},
+};
+
+const RecordType link_record = {FILE_LINK, link_fields, sizeof(Link)};
+
+static const char *stem_of(LinkKind kind, const char *subject) {
+    if (link_is_for_guest(kind))
+        return store_player_stem(subject);
+    return kind == LINK_OWN ? link_kind_names[LINK_OWN] : subject;
 }
 
 bool link_load(const Store *store, LinkKind kind, const char *subject, Link *link, Error *error) {
-    const char *path;
-    *link = (Link){kind};
-    copy_text(link->subject, sizeof link->subject, subject);
-    link_path(store, link, &path);
-    bool ok = (file_is_absent(path) || load_file(path, link, error));
+    bool ok = record_load(store, &link_record, stem_of(kind, subject), link, error);
+    if (!ok)
+        *link = (Link){0};
+    if (!link->subject[0])
+        copy_text(link->subject, sizeof link->subject, subject);
     link->kind = kind;
     return ok;
 }
 
 bool link_save(const Store *store, const Link *link, Error *error) {
-    const char *path;
-    link_path(store, link, &path);
-    cJSON *root = json_set_fields(cJSON_CreateObject(), link_fields, link);
-    json_set_text(root, "kind", link_kind_names[link->kind]);
-    return private_file_save(path, LINK_FORMAT, root, error);
+    return record_save(store, &link_record, stem_of(link->kind, link->subject), link, error);
 }
 
 bool link_revoke(const Store *store, const Link *link, Error *error) {
@@ -142,40 +124,34 @@ bool link_revoke(const Store *store, const Link *link, Error *error) {
     return link_save(store, &revoked, error);
 }
 
-static bool add_file(Links *links, const char *path, Error *error) {
-    Link link;
-    if (!load_file(path, &link, error))
-        return false;
-    if (link_exists(&link))
-        ARRAY_APPEND(links, link);
-    return true;
-}
-
 bool links_may_exist(const Store *store) {
-    return !file_is_absent(folder_path(store));
+    return !file_is_absent(store_folder(store, FILE_LINK));
 }
 
 bool links_load(const Store *store, Links *links, Error *error) {
-    const char *folder = folder_path(store);
     AUTO(Names) stems = {0};
-    bool ok = folder_list(folder, ".link", &stems, error);
-    for (size_t i = 0; i < stems.count; i++)
-        ok &= add_file(links, formatted("%s/%s.link", folder, stems.items[i]), error);
+    bool ok = store_list(store, FILE_LINK, &stems, error);
+    FOR_EACH_NAME (stem, &stems) {
+        STRING_SCOPE;
+        Link link;
+        if (!record_load(store, &link_record, stem, &link, error))
+            ok = false;
+        else if (link_exists(&link))
+            ARRAY_APPEND(links, link);
+    }
     return ok;
 }
 
-/* Looks */
-
 Time link_last_fetch(const Store *store, const Link *link) {
     AUTO(Buffer) text = {0};
-    int64_t time = 0;
-    if (cursor_load(store, secret_topic(&link->secret, TOPIC_REQUESTS), &text, IGNORED))
+    Time time = 0;
+    if (store_read(store, FILE_LINK_FETCH, secret_topic(&link->secret, TOPIC_REQUESTS), &text,
+                   IGNORED))
         (void)parse_number(buffer_text(&text), TIME_MAX, &time);
     return time ? time : link->relayed;
 }
 
 bool link_save_last_fetch(const Store *store, const Link *link, Time time, Error *error) {
-    AUTO(Buffer) text = {0};
-    buffer_printf(&text, "%lld", (long long)time);
-    return cursor_save(store, secret_topic(&link->secret, TOPIC_REQUESTS), &text, error);
+    return store_write(store, FILE_LINK_FETCH, secret_topic(&link->secret, TOPIC_REQUESTS),
+                       formatted("%lld", (long long)time), error);
 }

@@ -22,17 +22,18 @@ typedef struct {
     Id secret;                 /* empty where there is no link, or it has been revoked */
     Id signer;                 /* what states are signed with; it never leaves the store */
     char relay[TARGET_SIZE];   /* the server's URL, perhaps with a login; or empty */
-    Time relayed;              /* since when it has had that */
+    Time relayed;              /* since when it has had the relay */
     unsigned memory;           /* for how many seconds the relay last kept a state; or 0 */
 } Link;
+
+extern const RecordType link_record;
 
 bool link_exists(const Link *link);
 bool link_has_relay(const Link *link);
 
-/* Where there is none, it has only the kind and the subject, even after a failure. */
+/* Where there is no such link, or loading fails, `link` has only the kind and the subject. */
 bool link_load(const Store *store, LinkKind kind, const char *subject, Link *link, Error *error);
 bool link_save(const Store *store, const Link *link, Error *error);
-bool link_from_json(Link *link, const cJSON *root, Error *error);
 
 /* Gives it a secret if it has none, and the relay if it has none or only the login differs.
  * `relay` may be NULL. */
@@ -41,11 +42,11 @@ bool link_prepare(Link *link, const char *relay, Time now, Error *error);
 /* The file stays, without its secrets, so that no backup brings them back. */
 bool link_revoke(const Store *store, const Link *link, Error *error);
 
-/* These are for a link that has a relay. The second has no login, and is what a page is told. */
+/* These need a link that has a relay. The public relay has no login, and is what a page is told. */
 Route link_route(const Link *link, LinkTopic topic);
 RouteText link_public_relay(const Link *link);
 
-/* When its requests were last read to their end, or else when it got its relay. */
+/* When the link's taps were last read to their end, or else when it got its relay. */
 Time link_last_fetch(const Store *store, const Link *link);
 bool link_save_last_fetch(const Store *store, const Link *link, Time time, Error *error);
 
@@ -55,10 +56,10 @@ typedef struct {
     size_t count, capacity;
 } Links;
 
-/* False only where the store has never had one. */
+/* False only where the store has never had a link. */
 bool links_may_exist(const Store *store);
 
-/* All that exist. It fails for one that is damaged, but only after it has loaded the others. */
+/* Adds all links but the revoked. A damaged one makes it fail, after it has loaded the others. */
 bool links_load(const Store *store, Links *links, Error *error);
 
 #endif

@@ -54,34 +54,6 @@ bool mentions_add(Mentions *mentions, const RouteType *chat, const Mention *ment
                 sizeof mentions->lines - 1);
 }
 
-void mentions_to_json(const Mentions *mentions, cJSON *object) {
-    Mention mention;
-    cJSON *by_player = cJSON_CreateArray();
-    for (const char *lines = mentions->lines; read_next(&lines, &mention);)
-        if (mention.player[0])
-            json_append(by_player, json_text(formatted("%s=%s", mention.player, mention.id)));
-    if (mentions_find(mentions, "", &mention))
-        json_set_text(object, "mention", mention.id);
-    json_set(object, "mentions", by_player);
-}
-
-static bool add_text(Mentions *mentions, const RouteType *chat, const char *text, Error *error) {
-    Mention mention;
-    return mention_parse(&mention, text ? text : "", error) &&
-           mentions_add(mentions, chat, &mention, error);
-}
-
-bool mentions_from_json(Mentions *mentions, const RouteType *chat, const cJSON *object,
-                        Error *error) {
-    const char *always = json_string(object, "mention");
-    const cJSON *item, *by_player = json_get(object, "mentions");
-    cJSON_ArrayForEach (item, by_player) {
-        if (!add_text(mentions, chat, cJSON_GetStringValue(item), error))
-            return false;
-    }
-    return !always || add_text(mentions, chat, always, error);
-}
-
 #define MADE_TOPIC "grasshopper-"
 
 const RouteType *route_type(const Route *route) {
@@ -327,18 +299,40 @@ bool route_leads_to(const Route *route, const Address *address) {
            address_equal(route->target, address->text);
 }
 
-cJSON *route_to_json(const Route *route) {
-    cJSON *object = cJSON_CreateObject();
-    json_set_text(object, "route", route_spec(route).text);
-    mentions_to_json(&route->mentions, object);
-    return object;
+/* In files */
+
+static bool read_mention(Route *route, const char *text, Error *error) {
+    Mention mention;
+    return mention_parse(&mention, text ? text : "", error) &&
+           mentions_add(&route->mentions, route_type(route), &mention, error);
 }
 
-bool route_from_json(Route *route, const cJSON *object, Error *error) {
-    const char *spec = json_string(object, "route");
-    return route_from_spec(route, spec ? spec : "", error) &&
-           mentions_from_json(&route->mentions, route_type(route), object, error);
+/* "mentions" lists those of players as PLAYER=ID, and "mention" is the one for every post. */
+static bool read_route(const cJSON *object, void *route, Error *error) {
+    const char *spec = json_string(object, "route"), *always = json_string(object, "mention");
+    const cJSON *item, *by_player = json_get(object, "mentions");
+    if (!route_from_spec(route, spec ? spec : "", error))
+        return false;
+    cJSON_ArrayForEach (item, by_player) {
+        if (!read_mention(route, cJSON_GetStringValue(item), error))
+            return false;
+    }
+    return !always || read_mention(route, always, error);
 }
+
+static void write_route(cJSON *object, const void *record) {
+    const Route *route = record;
+    Mention mention;
+    json_set_text(object, "route", route_spec(route).text);
+    cJSON *by_player = cJSON_AddArrayToObject(object, "mentions");
+    for (const char *lines = route->mentions.lines; read_next(&lines, &mention);)
+        if (mention.player[0])
+            json_append(by_player, json_text(formatted("%s=%s", mention.player, mention.id)));
+        else
+            json_set_text(object, "mention", mention.id);
+}
+
+const JsonField route_fields[] = {JSON_CUSTOM(read_route, write_route), {0}};
 
 /* The part of route.h that is about a list of routes. */
 
@@ -393,21 +387,4 @@ void routes_of_mailboxes(Routes *routes, const Settings *settings) {
             copy_text(route.target, sizeof route.target, target))
             routes->items[routes->count++] = route;
     }
-}
-
-cJSON *routes_to_json(const Routes *routes) {
-    cJSON *array = cJSON_CreateArray();
-    for (size_t i = 0; i < routes->count; i++)
-        json_append(array, route_to_json(&routes->items[i]));
-    return array;
-}
-
-bool routes_from_json(Routes *routes, const cJSON *array, Error *error) {
-    const cJSON *item;
-    Route route;
-    cJSON_ArrayForEach (item, array) {
-        if (!route_from_json(&route, item, error) || !routes_add(routes, &route, error))
-            return false;
-    }
-    return true;
 }

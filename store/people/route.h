@@ -28,11 +28,6 @@ bool mentions_add(Mentions *mentions, const RouteType *chat, const Mention *ment
 /* `player` is empty for the one of every post. False where there is none. */
 bool mentions_find(const Mentions *mentions, const char *player, Mention *found);
 
-/* As keys of a route's object. */
-void mentions_to_json(const Mentions *mentions, cJSON *object);
-bool mentions_from_json(Mentions *mentions, const RouteType *chat, const cJSON *object,
-                        Error *error);
-
 /* A route: somewhere that a match's turns go. Its target may be a secret, so show only its label.*/
 
 enum { TARGET_SIZE = 1024, MAX_ROUTES = 12 };
@@ -83,8 +78,8 @@ RouteText route_host(const Route *route);
 bool route_equal(const Route *a, const Route *b);
 bool route_leads_to(const Route *route, const Address *address);
 
-cJSON *route_to_json(const Route *route);
-bool route_from_json(Route *route, const cJSON *object, Error *error);
+/* A route in a file, with its mentions. */
+extern const JsonField route_fields[];
 
 typedef struct {
     Route items[MAX_ROUTES];
@@ -108,9 +103,5 @@ void routes_add_sources(Names *specs, const Routes *routes);
 
 /* The mailboxes that the settings name. */
 void routes_of_mailboxes(Routes *routes, const Settings *settings);
-
-/* As an array, which may be missing. */
-cJSON *routes_to_json(const Routes *routes);
-bool routes_from_json(Routes *routes, const cJSON *array, Error *error);
 
 #endif

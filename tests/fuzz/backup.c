@@ -14,8 +14,8 @@ static void check(Buffer *text) {
         assert(backup_parse(&again, written.data, &error) && again.count == backup.count);
     }
     if (backup_file_identify(&file, text->data))
-        assert(strcmp(backup_file_name(&file), text->data) == 0 && !strstr(text->data, "..") &&
-               !strchr(file.stem, '/'));
+        assert(strcmp(store_file_name(file.kind, file.stem), text->data) == 0 &&
+               !strstr(text->data, "..") && !strchr(file.stem, '/'));
     for (FileKind kind = 0; kind < FILE_MATCH; kind++)
         assert(backup_check_file(&(BackupFile){kind, .bytes = *text}, &error) || error.message[0]);
     backup_release(&backup);

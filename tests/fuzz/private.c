@@ -1,9 +1,14 @@
 /* The private files in JSON. Each input is tried as every kind. */
 #include "tests/fuzz/fuzz.h"
 
-#include "store/event/stored_event.h"
-#include "store/match/clock_notes_file.h"
-#include "store/people/contact.h"
+#include "store/backup/backup.h"
+
+extern const RecordType event_record; /* FORWARD */
+
+static bool read_as(const RecordType *type, const cJSON *root, void *record) {
+    memset(record, 0, type->size);
+    return json_read_fields(root, type->fields, record, IGNORED);
+}
 
 /* As it would be saved and loaded again. */
 static cJSON *saved(cJSON *value) {
@@ -17,10 +22,10 @@ static cJSON *saved(cJSON *value) {
 
 static void check_ledger(const cJSON *root) {
     static Ledger ledger;
-    if (!ledger_from_json(&ledger, root, IGNORED))
+    if (!read_as(&ledger_record, root, &ledger))
         return;
     cJSON *first = saved(ledger_to_json(&ledger));
-    assert(ledger_from_json(&ledger, first, IGNORED));
+    assert(read_as(&ledger_record, first, &ledger));
     cJSON *second = saved(ledger_to_json(&ledger));
     assert(cJSON_Compare(first, second, true));
     cJSON_Delete(first);
@@ -30,7 +35,7 @@ static void check_ledger(const cJSON *root) {
 /* As when a backup is loaded twice. */
 static void check_clock_notes(const cJSON *root) {
     ClockNotes clock_notes = {0}, merged = {0};
-    if (clock_notes_from_json(&clock_notes, root, IGNORED)) {
+    if (read_as(&clock_notes_record, root, &clock_notes)) {
         clock_notes_merge(&merged, &clock_notes);
         assert(merged.notes[WHITE].count <= MAX_ENTRIES &&
                merged.last_fetch == clock_notes.last_fetch);
@@ -45,18 +50,17 @@ static void check_clock_notes(const cJSON *root) {
 static void check_contact(const cJSON *root) {
     static Contact contact;
     static Routes again;
-    if (!contact_from_json(&contact, root, IGNORED))
+    if (!read_as(&contact_record, root, &contact))
         return;
-    cJSON *routes = saved(routes_to_json(&contact.routes));
-    again.count = 0;
-    assert(routes_from_json(&again, routes, IGNORED) && again.count == contact.routes.count);
+    cJSON *routes = saved(json_set_fields(cJSON_CreateObject(), contact_record.fields, &contact));
+    assert(read_as(&default_routes_record, routes, &again) && again.count == contact.routes.count);
     assert(text_is_clean(contact.name));
     cJSON_Delete(routes);
 }
 
 static void check_link(const cJSON *root) {
     Link link;
-    if (!link_from_json(&link, root, IGNORED) || !link_has_relay(&link))
+    if (!read_as(&link_record, root, &link) || !link_has_relay(&link))
         return;
     Route requests = link_route(&link, TOPIC_REQUESTS);
     assert(topic_is_for_requests(requests.target));
@@ -65,7 +69,7 @@ static void check_link(const cJSON *root) {
 
 static void check_event(const cJSON *root) {
     static StoredEvent stored;
-    if (!stored_event_from_json(&stored, root, IGNORED))
+    if (!read_as(&event_record, root, &stored))
         return;
     assert(name_is_valid(stored.name) && stored.seat <= stored.event.roster.count);
     for (const EventRoute *event_route = stored.routes;
