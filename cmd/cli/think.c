@@ -5,7 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/engine/level.h"
+#include "core/engine/evaluate.h"
 
 enum { QUIET_MS = 700, PROGRESS_MS = 200 };
 enum { MAX_MEGABYTES = sizeof(size_t) > 4 ? 1 << 20 : 1 << 10 }; /* lest sums of sizes wrap */

@@ -1,11 +1,28 @@
-/* The engine's review of a game, as text and as JSON. */
 #ifndef CMD_VIEW_REPORT_H
 #define CMD_VIEW_REPORT_H
 
 #include "cmd/view/style.h"
+#include "core/base/buffer.h"
 #include "core/engine/review.h"
 #include "core/engine/tactics.h"
+#include "core/engine/why.h"
 #include "core/text/json.h"
+
+/* The engine's reasons, each as one sentence. */
+
+/* What speaks for the line's first move: "It builds a wall at home, on 20." */
+const char *why_words_good(const Position *position, const Line *line);
+
+/* What speaks against it. This does not give the better move away. */
+const char *why_words_bad(const Position *position, const Line *line, const Line *better);
+
+/* The same, but where nothing speaks against it, what the better move would have done. */
+const char *why_words_mistake(const Position *position, const Line *line, const Line *better);
+
+/* "3/9 bar/4 9/15": its moves from the one at `first`, and at most `most` of them. */
+const char *why_words_moves(const Line *line, int first, int most);
+
+/* The engine's review of a game, as text and as JSON. */
 
 /* "62%". Only certainty is 0% or 100%. */
 const char *report_percent(double chance);

@@ -1,12 +1,45 @@
+#ifndef CORE_ENGINE_ENGINE_H
+#define CORE_ENGINE_ENGINE_H
+
+#include "core/engine/network.h"
+#include "core/engine/table.h"
+
+/* The network's opinion of a position, as the search wants it. Over half the positions that a
+ * search visits are ones that it has just seen, so each thread keeps its latest opinions. */
+
+enum { KEPT_MOVES = 17 }; /* so that a Memo is one line of the cache */
+
+typedef struct {
+    _Alignas(64) uint64_t key;
+    int16_t score;
+    bool has_score;
+    uint8_t count; /* of `moves`, which are all or none */
+    RankedMove moves[KEPT_MOVES];
+} Memo;
+
+/* It holds until its memo is given to another position. */
+typedef struct {
+    const Network *network;
+    const Position *position;
+    Memo *memo;
+
+    bool has_looked;
+    Accumulator accumulator;
+} Opinion;
+
+void opinion_begin(Opinion *opinion, const Network *network, const Position *position, uint64_t key,
+                   Memo *memo);
+
+/* For the side to move. */
+int opinion_score(Opinion *opinion);
+
+/* As tactics_moves, with the likeliest first. */
+int opinion_moves(Opinion *opinion, RankedMove ranked[static MAX_MOVES]);
+
 /* What the search and the solver share: their limits, their table, and their threads.
  *
  * All threads walk the same tree. One that finds another at work on a position puts that move off
  * until its other moves are done, by when the answer is usually in the table. */
-#ifndef CORE_ENGINE_ENGINE_H
-#define CORE_ENGINE_ENGINE_H
-
-#include "core/engine/opinion.h"
-#include "core/engine/table.h"
 
 enum { MAX_THREADS = 64, BUSY_SLOTS = 1024, NODES_A_POLL = 256 };
 

@@ -1,6 +1,6 @@
 #include "core/engine/kernel.h"
 
-static void add_rows(const Row *rows, const uint16_t *picks, int count, Row *units) {
+static void add_plain_rows(const Row *rows, const uint16_t *picks, int count, Row *units) {
     Row sums = {{0}};
     for (int i = 0; i < count; i++)
         for (int lane = 0; lane < WIDE; lane++)
@@ -11,8 +11,8 @@ static void add_rows(const Row *rows, const uint16_t *picks, int count, Row *uni
     }
 }
 
-static void multiply(const Row *rows, const uint16_t *picks, int count, const Row *units,
-                     int32_t *products) {
+static void multiply_plain(const Row *rows, const uint16_t *picks, int count, const Row *units,
+                           int32_t *products) {
     for (int i = 0; i < count; i++) {
         int32_t product = 0;
         for (int lane = 0; lane < WIDE; lane++)
@@ -21,10 +21,148 @@ static void multiply(const Row *rows, const uint16_t *picks, int count, const Ro
     }
 }
 
-const Kernel plain_kernel = {"plain", add_rows, multiply};
+const Kernel plain_kernel = {"plain", add_plain_rows, multiply_plain};
 
 #if !defined(__x86_64__) && !defined(__aarch64__)
 const Kernel *kernel_best(void) {
     return &plain_kernel;
+}
+#endif
+
+/* The kernel for aarch64, where every processor has NEON. */
+
+#ifdef __aarch64__
+#include <arm_neon.h>
+
+enum { LANES = 8, IN_REGISTERS = 16 };
+
+static void add_rows(const Row *rows, const uint16_t *picks, int count, Row *units) {
+    int16x8_t zero = vdupq_n_s16(0), ceiling = vdupq_n_s16(CEILING * UNIT);
+    for (int first = 0; first < WIDE; first += IN_REGISTERS * LANES) {
+        int16x8_t sums[IN_REGISTERS] = {0};
+        for (int i = 0; i < count; i++)
+#pragma GCC unroll 16
+            for (int v = 0; v < IN_REGISTERS; v++)
+                sums[v] = vaddq_s16(sums[v], vld1q_s16(&rows[picks[i]].lanes[first + v * LANES]));
+#pragma GCC unroll 16
+        for (int v = 0; v < IN_REGISTERS; v++)
+            vst1q_s16(&units->lanes[first + v * LANES],
+                      vminq_s16(vmaxq_s16(sums[v], zero), ceiling));
+    }
+}
+
+static void multiply(const Row *rows, const uint16_t *picks, int count, const Row *units,
+                     int32_t *products) {
+    for (int first = 0; first < count; first += ROWS_AT_ONCE) {
+        int32x4_t sums[ROWS_AT_ONCE] = {0};
+        for (int lane = 0; lane < WIDE; lane += LANES) {
+            int16x8_t some = vld1q_s16(&units->lanes[lane]);
+#pragma GCC unroll 4
+            for (int i = 0; i < ROWS_AT_ONCE; i++) {
+                int16x8_t weights = vld1q_s16(&rows[picks[first + i]].lanes[lane]);
+                sums[i] = vmlal_s16(sums[i], vget_low_s16(weights), vget_low_s16(some));
+                sums[i] = vmlal_high_s16(sums[i], weights, some);
+            }
+        }
+        vst1q_s32(&products[first],
+                  vpaddq_s32(vpaddq_s32(sums[0], sums[1]), vpaddq_s32(sums[2], sums[3])));
+    }
+}
+
+const Kernel *kernel_best(void) {
+    static const Kernel neon = {"NEON", add_rows, multiply, &plain_kernel};
+    return &neon;
+}
+#endif
+
+/* The kernels for x86-64. Not every such processor has AVX2 or AVX-512, so it is asked. */
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define AVX2 __attribute__((target("avx2")))
+
+enum { VECTORS = sizeof(Row) / sizeof(__m256i), IN_REGISTERS = 8 };
+
+AVX2 static void add_rows(const Row *rows, const uint16_t *picks, int count, Row *units) {
+    __m256i zero = _mm256_setzero_si256(), ceiling = _mm256_set1_epi16(CEILING * UNIT);
+    for (int first = 0; first < VECTORS; first += IN_REGISTERS) {
+        __m256i sums[IN_REGISTERS] = {0};
+        for (int i = 0; i < count; i++) {
+#pragma GCC unroll 8
+            for (int v = 0; v < IN_REGISTERS; v++)
+                sums[v] = _mm256_add_epi16(sums[v], ((const __m256i *)&rows[picks[i]])[first + v]);
+        }
+#pragma GCC unroll 8
+        for (int v = 0; v < IN_REGISTERS; v++)
+            ((__m256i *)units)[first + v] =
+                _mm256_min_epi16(_mm256_max_epi16(sums[v], zero), ceiling);
+    }
+}
+
+AVX2 static inline void store_totals(const __m256i sums[static ROWS_AT_ONCE], int32_t *totals) {
+    __m256i halves =
+        _mm256_hadd_epi32(_mm256_hadd_epi32(sums[0], sums[1]), _mm256_hadd_epi32(sums[2], sums[3]));
+    _mm_storeu_si128((__m128i *)totals, _mm_add_epi32(_mm256_castsi256_si128(halves),
+                                                      _mm256_extracti128_si256(halves, 1)));
+}
+
+AVX2 static void multiply(const Row *rows, const uint16_t *picks, int count, const Row *units,
+                          int32_t *products) {
+    for (int first = 0; first < count; first += ROWS_AT_ONCE) {
+        __m256i sums[ROWS_AT_ONCE] = {0};
+#pragma GCC unroll 16
+        for (int v = 0; v < VECTORS; v++)
+#pragma GCC unroll 4
+            for (int i = 0; i < ROWS_AT_ONCE; i++)
+                sums[i] = _mm256_add_epi32(
+                    sums[i], _mm256_madd_epi16(((const __m256i *)&rows[picks[first + i]])[v],
+                                               ((const __m256i *)units)[v]));
+        store_totals(sums, &products[first]);
+    }
+}
+
+#define AVX512 __attribute__((target("avx512bw")))
+
+enum { LONG_VECTORS = sizeof(Row) / sizeof(__m512i) };
+
+AVX512 static void add_long_rows(const Row *rows, const uint16_t *picks, int count, Row *units) {
+    __m512i zero = _mm512_setzero_si512(), ceiling = _mm512_set1_epi16(CEILING * UNIT);
+    __m512i sums[LONG_VECTORS] = {0};
+    for (int i = 0; i < count; i++) {
+#pragma GCC unroll 8
+        for (int v = 0; v < LONG_VECTORS; v++)
+            sums[v] = _mm512_add_epi16(sums[v], ((const __m512i *)&rows[picks[i]])[v]);
+    }
+#pragma GCC unroll 8
+    for (int v = 0; v < LONG_VECTORS; v++)
+        ((__m512i *)units)[v] = _mm512_min_epi16(_mm512_max_epi16(sums[v], zero), ceiling);
+}
+
+AVX512 static void multiply_long(const Row *rows, const uint16_t *picks, int count,
+                                 const Row *units, int32_t *products) {
+    for (int first = 0; first < count; first += ROWS_AT_ONCE) {
+        __m256i sums[ROWS_AT_ONCE];
+#pragma GCC unroll 4
+        for (int i = 0; i < ROWS_AT_ONCE; i++) {
+            __m512i sum = _mm512_setzero_si512();
+#pragma GCC unroll 8
+            for (int v = 0; v < LONG_VECTORS; v++)
+                sum = _mm512_add_epi32(
+                    sum, _mm512_madd_epi16(((const __m512i *)&rows[picks[first + i]])[v],
+                                           ((const __m512i *)units)[v]));
+            sums[i] =
+                _mm256_add_epi32(_mm512_castsi512_si256(sum), _mm512_extracti64x4_epi64(sum, 1));
+        }
+        store_totals(sums, &products[first]);
+    }
+}
+
+const Kernel *kernel_best(void) {
+    static const Kernel avx2 = {"AVX2", add_rows, multiply, &plain_kernel};
+    static const Kernel avx512 = {"AVX-512", add_long_rows, multiply_long, &avx2};
+    return __builtin_cpu_supports("avx512bw") ? &avx512
+           : __builtin_cpu_supports("avx2")   ? &avx2
+                                              : &plain_kernel;
 }
 #endif

@@ -5,7 +5,7 @@
 #ifndef CORE_ENGINE_WHY_H
 #define CORE_ENGINE_WHY_H
 
-#include "core/engine/line.h"
+#include "core/engine/evaluate.h"
 
 typedef enum {
     WHY_LINE, /* nothing is established */

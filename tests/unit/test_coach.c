@@ -4,8 +4,7 @@
 #include <stdlib.h>
 
 #include "core/engine/evaluate.h"
-#include "core/engine/level.h"
-#include "core/engine/puzzle.h"
+#include "core/engine/review.h"
 #include "core/engine/solver.h"
 #include "core/engine/why.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/engine/level.h"
+#include "core/engine/evaluate.h"
 #include "core/engine/solver.h"
 
 /* Every line to its end, with nothing but the rules. False where that takes too long. */
