@@ -10,6 +10,7 @@
 typedef enum {
     WHY_LINE, /* nothing is established */
 
+    /* Faults of a move, the weightiest first */
     WHY_LETS_WIN,    /* the opponent wins by force, as the line shows to its end */
     WHY_OPENS_WALL,  /* on `point`, which held `count` of the opponent's singles */
     WHY_ALLOWS_HOME, /* the reply, `move`, builds a wall at home */
@@ -27,6 +28,7 @@ typedef enum {
                        */
     WHY_LETS_IN,      /* the opponent, who was shut out, enters on `point` in reply */
 
+    /* Merits, the weightiest first */
     WHY_WINS, /* by force, as the line shows to its end */
     WHY_ONLY_MOVE,
     WHY_STOPS_WIN, /* it scores, or else the opponent could win at once */
@@ -46,14 +48,15 @@ typedef enum {
     WHY_KIND_COUNT
 } WhyKind;
 
+/* Each kind says above which of the other members it sets. */
 typedef struct {
     WhyKind kind;
     int point, count;
-    int plies; /* of the line, that show it */
+    int plies; /* how many moves of the line it takes to show the fact */
     Move move;
 } Why;
 
-/* Those short of home that have no move. */
+/* The side's singles that are short of home and have no move. */
 Points why_stuck_singles(const Position *position, Side side);
 
 /* What speaks for the line's first move, and not for that of a worse line, if one is given. */
