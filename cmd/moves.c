@@ -1,3 +1,4 @@
+/* The commands that list and count legal moves: moves and perft. */
 #include "cmd/commands.h"
 #include "cmd/view/board.h"
 #include "core/base/scan.h"
@@ -6,10 +7,9 @@
 bool cmd_moves(App *app) {
     AUTO(StoredMatch) match = {0};
     Position position;
-    bool ok = pick_position(app, &match, &position), over = game_is_over(&match.game);
-    if (!ok)
+    if (!pick_position(app, &match, &position))
         return false;
-    over |= position_is_over(&position);
+    bool over = game_is_over(&match.game) || position_is_over(&position);
     if (over) {
         buffer_add(&app->out, "The game is over, so there are no moves.\n");
     } else {

@@ -1,17 +1,44 @@
+/* `rules` teaches the rules in two screens, and the principles of good play in one. Each board is a
+ * real position, and each example a move that the rules allow. */
 #include "cmd/cli/pager.h"
 #include "cmd/commands.h"
 #include "cmd/view/board.h"
-#include "cmd/view/style.h"
-#include "core/base/error.h"
 #include "core/base/scan.h"
 #include "core/rules/move_check.h"
-#include "core/rules/notation.h"
 #include "core/text/columns.h"
 
-/* The principles of good play, on one screen. tests/bench/selfplay.c measures each. */
+enum { WORDS_WIDTH = 34 };
 
-bool strategy_add(Buffer *out, Style style, Error *error);
+typedef struct {
+    const char *position, *move;
+    const char *paragraphs[2];
+} Lesson;
 
+static const Lesson lessons[] = {
+    {"..wb../....../....../......:w:13-13:0-0:-",
+     "3/11",
+     {"ENTER a checker from the bar on an empty point of 1-6. Black has played bar/4.",
+      "Or ADVANCE one into the next group, to any empty point there: from 3, to any of 7-12. White "
+      "has just played 3/11. Nothing is ever hit."}},
+    {".bwb../..w.../....../......:w:12-12:0-0:-",
+     "3/9",
+     {"BUILD A WALL by landing on your own checker exactly six points ahead, as White has with "
+      "3/9.",
+      "A single is BLOCKED by a wall of either colour. Black's 2 and 4 can now reach only 7 and "
+      "8."}},
+    {"b...../..W.../.B..../......:w:12-11:0-0:-",
+     "9/16",
+     {"The top checker of a wall HOPS over any walls into the next group, and leaves a single "
+      "behind.",
+      "White had a wall on 9, and with 9/16 has hopped over Black's wall on 14."}},
+    {"b...../..b.../...w../.W.w..:w:10-12:0-0:-",
+     "20/off",
+     {"BEAR OFF a wall from 19-24 to score, as White has with 20/off.",
+      "Score twice with no score by your opponent in between, and you WIN. White will, by 16/22 "
+      "and 22/off, unless Black scores first."}},
+};
+
+/* tests/bench/selfplay.c measures what each principle is worth. */
 static const struct {
     const char *words, *position;
 } principles[] = {
@@ -32,102 +59,43 @@ static const struct {
      "www.bb/b...../...b../b.W...:w:9-9:0-0:-"},
 };
 
-bool strategy_add(Buffer *out, Style style, Error *error) {
-    text_add_wrapped(out, "",
-                     "Five principles, from the engine's games against itself. Below each is a "
-                     "board, from point 1 to 24, with White (w) to move and no score yet.",
-                     style_width(style));
-    for (size_t i = 0; i < COUNT_OF(principles); i++) {
-        Position position;
-        if (!position_parse(principles[i].position, &position, error))
-            return false;
-        buffer_add_char(out, '\n');
-        text_add_wrapped(out, "", principles[i].words, style_width(style));
-        board_draw_row(out, style, &position);
-    }
-    return true;
-}
-
-/* The rules in two screens. Each board is a real position, after a move that the rules allow. */
-
-enum { WORDS_WIDTH = 34 };
-
-typedef struct {
-    const char *position, *move;
-    const char *paragraphs[2];
-} Lesson;
-
-static const Lesson lessons[] = {
-    {"..wb../....../....../......:w:13-13:0-0:-",
-     "3/11",
-     {"ENTER a checker from the bar on an empty point of 1-6. Black has played bar/4.",
-      "Or ADVANCE one into the next group, to any empty point there: from 3, to any of 7-12. White "
-      "has just played 3/11. Nothing is ever hit."}},
-    {".bwb../..w.../....../......:w:12-12:0-0:-",
-     "3/9",
-     {"BUILD A WALL by landing on your own checker exactly six points ahead, as White has with "
-      "3/9.",
-      "A single is BLOCKED by a wall of either colour. Black's 2 and 4 can now reach only 7 "
-      "and "
-      "8."}},
-    {"b...../..W.../.B..../......:w:12-11:0-0:-",
-     "9/16",
-     {"The top checker of a wall HOPS over any walls into the next group, and leaves a single "
-      "behind.",
-      "White had a wall on 9, and with 9/16 has hopped over Black's wall on 14."}},
-    {"b...../..b.../...w../.W.w..:w:10-12:0-0:-",
-     "20/off",
-     {"BEAR OFF a wall from 19-24 to score, as White has with 20/off.",
-      "Score twice with no score by your opponent in between, and you WIN. White will, by 16/22 "
-      "and 22/off, unless Black scores first."}},
-};
-
-static bool play_example(const Lesson *lesson, Position *position, Move *move, Error *error) {
-    if (!position_parse(lesson->position, position, error) ||
-        !move_parse(lesson->move, position, move, error) || !move_check(position, *move, error))
-        return false;
-    *position = position_after(position, *move);
-    return true;
-}
-
-/* Moves `*text` past its first line. */
-static void add_line(Buffer *out, const char **text) {
-    size_t length = strcspn(*text, "\n");
-    buffer_add_bytes(out, *text, length);
-    *text += length + ((*text)[length] == '\n');
-}
-
-/* The words are ASCII, and go on the left, where their width is known. */
-static void add_side_by_side(Buffer *out, const char *words, const char *board) {
-    while (*board) {
-        int padding = WORDS_WIDTH + 2 - (int)strcspn(words, "\n");
-        add_line(out, &words);
-        buffer_repeat(out, " ", padding);
-        add_line(out, &board);
-        buffer_add_char(out, '\n');
-    }
+/* Adds the first line of `*text`, padded to `width` bytes, and moves past it. */
+static void take_line(Buffer *out, const char **text, int width) {
+    int length = (int)strcspn(*text, "\n");
+    buffer_printf(out, "%-*.*s", width, length, *text);
+    *text += length;
+    scan_text(text, "\n");
 }
 
 static bool add_lesson(App *app, const Lesson *lesson) {
     AUTO(Buffer) words = {0}, board = {0};
-    Style style = {app->style.colour, app->style.unicode, .narrow = true};
-    bool has_room = style_width(app->style) == PAGE_WIDTH; /* for the two side by side */
+    Buffer *out = &app->out;
+    Style narrow = {app->style.colour, app->style.unicode, .narrow = true};
+    int width = style_width(app->style);
+    bool side_by_side = width == PAGE_WIDTH;
     Position position;
     Move move;
-    if (!play_example(lesson, &position, &move, &app->error))
+    if (!position_parse(lesson->position, &position, &app->error) ||
+        !move_parse(lesson->move, &position, &move, &app->error) ||
+        !move_check(&position, move, &app->error))
         return false;
+    position = position_after(&position, move);
+    board_draw(&board, narrow, &position, move);
     for (size_t i = 0; i < COUNT_OF(lesson->paragraphs); i++) {
         buffer_add_char(&words, '\n');
-        text_add_wrapped(&words, "", lesson->paragraphs[i],
-                         has_room ? WORDS_WIDTH : style_width(app->style));
+        text_add_wrapped(&words, "", lesson->paragraphs[i], side_by_side ? WORDS_WIDTH : width);
     }
-    board_draw(&board, style, &position, move);
-    const char *text = buffer_text(&words), *picture = buffer_text(&board);
-    if (has_room)
-        add_side_by_side(&app->out, text, picture);
-    else
-        buffer_printf(&app->out, "%s\n%s", text + strspn(text, "\n"), picture);
-    buffer_add_char(&app->out, '\n');
+
+    /* The words go on the left, since they are ASCII and so can be padded by their length. */
+    const char *text = words.data, *picture = board.data;
+    if (!side_by_side)
+        buffer_printf(out, "%s\n%s", text + 1, picture);
+    while (side_by_side && *picture) {
+        take_line(out, &text, WORDS_WIDTH + 2);
+        take_line(out, &picture, 0);
+        buffer_add_char(out, '\n');
+    }
+    buffer_add_char(out, '\n');
     return true;
 }
 
@@ -149,11 +117,25 @@ static bool add_rules(App *app) {
     return true;
 }
 
+static bool add_strategy(App *app) {
+    app_say(app, "Five principles, from the engine's games against itself. Below each is a "
+                 "board, from point 1 to 24, with White (w) to move and no score yet.");
+    for (size_t i = 0; i < COUNT_OF(principles); i++) {
+        Position position;
+        if (!position_parse(principles[i].position, &position, &app->error))
+            return false;
+        buffer_add_char(&app->out, '\n');
+        app_say(app, "%s", principles[i].words);
+        board_draw_row(&app->out, app->style, &position);
+    }
+    return true;
+}
+
 bool cmd_rules(App *app) {
     const char *topic = args_shift(&app->args);
     if (topic && !is_among(topic, "strategy"))
         return app_misused(app, "rules has one other topic, which is strategy");
-    if (!(topic ? strategy_add(&app->out, app->style, &app->error) : add_rules(app)))
+    if (!(topic ? add_strategy(app) : add_rules(app)))
         return false;
     app_reply(app, cJSON_CreateObject());
     json_set_buffer(app->reply, "text", &app->out);
