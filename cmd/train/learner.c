@@ -2,12 +2,11 @@
 
 #include <math.h>
 
-#include "core/base/error.h"
 #include "core/base/random.h"
 
 enum { BATCH = 2048 };
 
-/* What these losses count for, beside the score's */
+/* How much the errors in the priors and in the odds of a draw count, where the score's counts 1. */
 #define PRIOR_WEIGHT 0.1F
 #define DRAW_WEIGHT 0.2F
 
@@ -22,7 +21,7 @@ static void randomise(float *weights, size_t count, float spread, uint64_t *seed
 void learner_start(Learner *learner, uint64_t seed) {
     learner->seed = seed;
     randomise(learner->weights.all, COUNT_OF(learner->weights.all), 0.1F, &learner->seed);
-    for (int i = 0; i < FEATURE_COUNT; i++) /* a rare one is to start near nothing */
+    for (int i = 0; i < FEATURE_COUNT; i++) /* so a rare feature adds little noise */
         randomise(learner->weights.layers.wide[i], WIDE, 0.03F, &learner->seed);
 }
 
@@ -53,7 +52,8 @@ static float logistic(float odds) {
     return 1 / (1 + expf(-odds));
 }
 
-/* Each of these adds to the gradient of its weights, and to `deltas`, that of its input. */
+/* Each learn_ function runs one layer and those after it on a sample. It adds to the gradient of
+ * the layer's weights, and adds the gradient of the layer's input to `deltas`. */
 
 static void learn_outputs(Learner *learner, const Sample *sample, const float *last,
                           float *deltas) {

@@ -2,8 +2,7 @@
 #ifndef CMD_TRAIN_LEARNER_H
 #define CMD_TRAIN_LEARNER_H
 
-#include <stddef.h>
-
+#include "core/base/memory.h"
 #include "core/engine/network.h"
 
 typedef struct {
@@ -32,12 +31,13 @@ typedef struct {
     double squared_error, best_moves_found; /* means over the last call of learner_train */
 } Learner;
 
-/* `learner` is all zero. */
+/* Gives random weights to a learner that is all zeros. */
 void learner_start(Learner *learner, uint64_t seed);
 
 /* Learns from `picks` samples picked at random. */
 void learner_train(Learner *learner, const Sample *samples, size_t count, size_t picks, float rate);
 
+/* Rounds the weights to the engine's integers. */
 void learner_export(const Learner *learner, Network *network);
 
 #endif

@@ -1,14 +1,14 @@
 #include "core/engine/kernel.h"
 
+/* Plain C, which every processor can run */
+
 static void add_plain_rows(const Row *rows, const uint16_t *picks, int count, Row *units) {
     Row sums = {{0}};
     for (int i = 0; i < count; i++)
         for (int lane = 0; lane < WIDE; lane++)
             sums.lanes[lane] = (int16_t)(sums.lanes[lane] + rows[picks[i]].lanes[lane]);
-    for (int lane = 0; lane < WIDE; lane++) {
-        int sum = sums.lanes[lane];
-        units->lanes[lane] = (int16_t)(sum < 0 ? 0 : sum > CEILING * UNIT ? CEILING * UNIT : sum);
-    }
+    for (int lane = 0; lane < WIDE; lane++)
+        units->lanes[lane] = (int16_t)clamp(sums.lanes[lane], 0, CEILING * UNIT);
 }
 
 static void multiply_plain(const Row *rows, const uint16_t *picks, int count, const Row *units,
@@ -21,17 +21,12 @@ static void multiply_plain(const Row *rows, const uint16_t *picks, int count, co
     }
 }
 
-const Kernel plain_kernel = {"plain", add_plain_rows, multiply_plain};
+const Kernel plain_kernel = {add_plain_rows, multiply_plain};
 
-#if !defined(__x86_64__) && !defined(__aarch64__)
-const Kernel *kernel_best(void) {
-    return &plain_kernel;
-}
-#endif
+#if defined(__aarch64__)
 
-/* The kernel for aarch64, where every processor has NEON. */
+/* NEON, which every aarch64 processor has */
 
-#ifdef __aarch64__
 #include <arm_neon.h>
 
 enum { LANES = 8, IN_REGISTERS = 16 };
@@ -70,14 +65,14 @@ static void multiply(const Row *rows, const uint16_t *picks, int count, const Ro
 }
 
 const Kernel *kernel_best(void) {
-    static const Kernel neon = {"NEON", add_rows, multiply, &plain_kernel};
+    static const Kernel neon = {add_rows, multiply, &plain_kernel};
     return &neon;
 }
-#endif
 
-/* The kernels for x86-64. Not every such processor has AVX2 or AVX-512, so it is asked. */
+#elif defined(__x86_64__)
 
-#ifdef __x86_64__
+/* AVX2 and AVX-512. An x86-64 processor may lack either, so kernel_best asks it. */
+
 #include <immintrin.h>
 
 #define AVX2 __attribute__((target("avx2")))
@@ -159,10 +154,17 @@ AVX512 static void multiply_long(const Row *rows, const uint16_t *picks, int cou
 }
 
 const Kernel *kernel_best(void) {
-    static const Kernel avx2 = {"AVX2", add_rows, multiply, &plain_kernel};
-    static const Kernel avx512 = {"AVX-512", add_long_rows, multiply_long, &avx2};
-    return __builtin_cpu_supports("avx512bw") ? &avx512
-           : __builtin_cpu_supports("avx2")   ? &avx2
-                                              : &plain_kernel;
+    static const Kernel avx2 = {add_rows, multiply, &plain_kernel};
+    static const Kernel avx512 = {add_long_rows, multiply_long, &avx2};
+    if (__builtin_cpu_supports("avx512bw"))
+        return &avx512;
+    return __builtin_cpu_supports("avx2") ? &avx2 : &plain_kernel;
 }
+
+#else
+
+const Kernel *kernel_best(void) {
+    return &plain_kernel;
+}
+
 #endif

@@ -6,10 +6,10 @@
 #include <stdint.h>
 
 enum {
-    WIDE = 256,
-    UNIT = 256,     /* what stands for 1 */
-    CEILING = 4,    /* of a unit */
-    MAX_WEIGHT = 3, /* so that no sum overflows */
+    WIDE = 256,     /* units in the network's first layer */
+    UNIT = 256,     /* the integer that stands for 1 */
+    CEILING = 4,    /* the largest value that a unit can take, in UNITs */
+    MAX_WEIGHT = 3, /* in UNITs; it is small enough that no sum overflows */
     ROWS_AT_ONCE = 4,
 };
 
@@ -18,8 +18,6 @@ typedef struct {
 } Row;
 
 typedef struct Kernel {
-    const char *name;
-
     /* Adds up the picked rows, and brings each sum within 0 and the ceiling. */
     void (*add_rows)(const Row *rows, const uint16_t *picks, int count, Row *units);
 
@@ -27,12 +25,17 @@ typedef struct Kernel {
     void (*multiply)(const Row *rows, const uint16_t *picks, int count, const Row *units,
                      int32_t *products);
 
-    const struct Kernel *slower; /* that runs wherever this one does; NULL for the plain one */
+    const struct Kernel
+        *slower; /* one that runs wherever this one does; NULL after the plain one */
 } Kernel;
 
 extern const Kernel plain_kernel;
 
-/* The fastest that this processor can run. */
+/* The fastest kernel that this processor can run. */
 const Kernel *kernel_best(void);
+
+static inline int clamp(int number, int least, int most) {
+    return number < least ? least : number > most ? most : number;
+}
 
 #endif

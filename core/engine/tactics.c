@@ -34,7 +34,8 @@ static ALWAYS_INLINE bool is_jammed(const Position *position) {
     return private == quadrant_points(HOME_QUADRANT);
 }
 
-/* At least this many, even on an empty road. Beyond 3 the number is of no use. */
+/* The fewest moves in which the side could score, even on an empty road. It counts only up to 3,
+ * since moves_to_win finds no longer win to compare it with. */
 static ALWAYS_INLINE int moves_to_score(const Position *position, Side side) {
     return home_walls(position, side) ? 1 : partners(position, side) ? 2 : 3;
 }
@@ -78,7 +79,8 @@ Bounds tactics_bounds(const Position *position) {
     return find_bounds(position);
 }
 
-/* Each score is a move, and takes two checkers that have come home, the nearest first. */
+/* Each score takes one move, and two checkers at home. The checkers that are missing there are
+ * brought from the nearest quadrants, at one move for each quadrant that they cross. */
 FOR_EACH_CPU static int count_moves_needed(const Position *position, Side side) {
     int moves = scores_to_win(position, side);
     int walls = moves - count_points(home_walls(position, side));
@@ -97,6 +99,7 @@ int tactics_moves_needed(const Position *position, Side side) {
     return count_moves_needed(position, side);
 }
 
+/* Where the opponent is about to score again and win, only a score of our own stops that. */
 int tactics_moves(const Position *position, Move moves[static MAX_MOVES]) {
     Side them = opponent(position->turn);
     Points ours = home_walls(position, position->turn);

@@ -12,6 +12,7 @@ typedef struct {
     int plies; /* within which the game is won, where both are WIN or both are LOSS */
 } Bounds;
 
+/* The worst and the best that the position can come to with best play. */
 Bounds tactics_bounds(const Position *position);
 
 /* The fewest moves in which the side could win, even on an empty road. */
