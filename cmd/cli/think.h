@@ -10,23 +10,28 @@
 
 enum { REVIEW_NODES = 1 << 17 }; /* for each position, unless a time is given */
 
-/* It points into itself, so it stays where think_begin put it. */
+/* Declare it as `AUTO(Thinker) thinker = {0}`. It points into itself, so it must not be copied. */
 typedef struct {
     Engine engine;
-    int64_t limit; /* in milliseconds from the beginning; or 0 */
-    int64_t began, shown;
-    bool shows_progress, has_room;
+    int64_t limit;        /* in milliseconds since it began; or 0 for none */
+    int64_t began, shown; /* `shown` is the elapsed time on the line of progress; or 0 */
+    Style style;
+    bool shows_progress, catches_ctrl_c;
     struct sigaction before;
 } Thinker;
 
-/* Reads --time, --threads and --memory from `limits`. `usual_ms` may be 0 for no limit. After
- * success, Ctrl-C stops the engine and not the program, until think_end. */
+/* Starts the engine, with --time, --threads and --memory from `limits`. `usual_ms` is the time
+ * where none is given, or 0 for no limit. Until think_end, Ctrl-C stops the engine and not the
+ * program. */
 bool think_begin(App *app, const Args *limits, Thinker *thinker, int64_t usual_ms);
 void think_end(Thinker *thinker);
+#define RELEASE_Thinker think_end
 
+/* In milliseconds. */
 int64_t think_elapsed(const Thinker *thinker);
 
-/* Not in a live match against a person, unless it allows the engine. */
+/* The engine gives no help in a live match against a person, unless the match allows it. The second
+ * function fails with that reason. */
 bool think_is_allowed(const StoredMatch *match);
 bool think_check_allowed(App *app, const StoredMatch *match);
 
@@ -34,6 +39,7 @@ bool think_check_allowed(App *app, const StoredMatch *match);
 bool think_as_level(App *app, const Args *limits, int level, const Position *position,
                     Choice *choice);
 
+/* Reviews the game for as long as --time says, or else with REVIEW_NODES. */
 bool think_review(App *app, const Game *game, Review *review);
 
 #endif

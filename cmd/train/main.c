@@ -1,35 +1,53 @@
-#include "cmd/train/learner.h"
-#include "core/base/random.h"
-#include "core/base/scan.h"
-#include "core/engine/engine.h"
-#include "core/engine/network.h"
-#include "core/engine/search.h"
-#include "core/engine/tactics.h"
+/* Trains the engine's network from nothing, by self-play, and prints it as core/engine/weights.inc.
+ *
+ *     train SEED ROUNDS
+ *
+ * In each round the last round's network plays GAMES games while the learner trains on the earlier
+ * ones. Nothing depends on which thread plays which game, so a seed gives one result. */
 #include <inttypes.h>
 #include <math.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <unistd.h>
 
-/* One game of the engine against itself, as samples to learn from. */
+#include "cmd/train/learner.h"
+#include "core/base/random.h"
+#include "core/base/scan.h"
+#include "core/engine/search.h"
+#include "core/engine/tactics.h"
+
+/* How far a position is judged by what came of it: the lambda of temporal-difference learning. */
+#define SCORE_LAMBDA 0.7F
+#define DRAW_LAMBDA 0.85F
+
+enum {
+    GAMES = 4000,    /* in each round */
+    PICKS = 1500000, /* the samples that each round learns from */
+    KEPT_SAMPLES = 8000000,
+    FIRST_NODES = 200, /* for each move, in the first round */
+    LAST_NODES = 700,
+
+    EXPLORE_ONE_IN = 10, /* plies, so that the network also learns what is bad */
+    LIKELY_MOVES = 4,
+    HOPELESS = 9 * UNIT / 2,
+};
 
 typedef struct {
     Sample samples[MAX_PLIES];
     size_t count;
 } TrainingGame;
 
-/* The game depends only on the seed, and on the engine's network and limits. */
-bool selfplay(TrainingGame *game, Engine *engine, uint64_t seed, Error *error);
+typedef struct {
+    Learner learner;
+    Network network;
+    TrainingGame games[GAMES];
+    Sample samples[KEPT_SAMPLES]; /* a ring of the latest */
+    size_t sample_count;
+    double progress; /* from 0 to 1 */
+    uint64_t round_seed;
+    atomic_int next_game;
+} Trainer;
 
-/* How far a position is judged by what came of it: TD's lambda. */
-#define SCORE_LAMBDA 0.7F
-#define DRAW_LAMBDA 0.85F
-
-enum {
-    EXPLORE_ONE_IN = 10, /* plies, so that the network also learns what is bad */
-    LIKELY_MOVES = 4,
-    HOPELESS = 9 * UNIT / 2,
-};
+/* Self-play */
 
 static Move random_move(const Position *position, uint64_t *seed) {
     Move moves[MAX_MOVES];
@@ -41,7 +59,8 @@ static bool is_decided(const Position *position) {
     return bounds.least == bounds.most || position_is_over(position);
 }
 
-/* Mostly the full game after a few random plies, but also the short games and odd middles. */
+/* Most games begin with all the checkers and a few random plies. Some have fewer checkers, and some
+ * many random plies, so that the network also learns the short games and odd positions. */
 static Position opening(uint64_t *seed) {
     int fewer = random_below(seed, 4) ? 0 : 2 + 2 * (int)random_below(seed, 5);
     Position position = position_start(MAX_CHECKERS - fewer);
@@ -65,21 +84,27 @@ static float draw_chance_after(const Network *network, const Position *position,
     return bounds.least <= DRAW && bounds.most >= DRAW ? 1 : 0;
 }
 
-/* Half of them are any move at all, and half are moves that the network thinks well of. */
+/* Half of the exploring moves are any move at all, and half are ones that the search likes. */
 static Move exploring_move(const Search *search, uint64_t *seed) {
     int among =
         random_below(seed, 2) || search->count < LIKELY_MOVES ? search->count : LIKELY_MOVES;
     return search->choices[random_below(seed, (unsigned)among)].move;
 }
 
-/* A game that is as good as over teaches little, so most are given up there. */
-static bool play(TrainingGame *game, Engine *engine, uint64_t seed, bool *explored, Error *error) {
+static void blend_with_next(Sample *sample, const Sample *next) {
+    float *chance = &sample->targets[OUTPUT_SCORE], *draw = &sample->targets[OUTPUT_DRAW];
+    *chance += SCORE_LAMBDA * (1 - next->targets[OUTPUT_SCORE] - *chance);
+    *draw += DRAW_LAMBDA * (next->targets[OUTPUT_DRAW] - *draw);
+}
+
+/* A game that is as good as over teaches little, so most are given up at that point. */
+static void play(TrainingGame *game, Engine *engine, int64_t nodes, uint64_t seed) {
     Position position = opening(&seed);
     int hopeless = random_below(&seed, 3) ? HOPELESS : WON, score = 0;
+    bool explored[MAX_PLIES];
     for (game->count = 0; !is_decided(&position) && abs(score) < hopeless; game->count++) {
         Search search = {.wanted = 1};
-        if (!search_run(&search, engine, &position, error))
-            return false;
+        search_run(&search, engine, &position, nodes);
         Move best = search.choices[0].move;
         Move move = random_below(&seed, EXPLORE_ONE_IN) ? best : exploring_move(&search, &seed);
         score = search.choices[0].score;
@@ -90,108 +115,70 @@ static bool play(TrainingGame *game, Engine *engine, uint64_t seed, bool *explor
         explored[game->count] = !move_equal(move, best);
         position = position_after(&position, move);
     }
-    return true;
-}
 
-static void blend_with_next(Sample *sample, const Sample *next) {
-    float *chance = &sample->targets[OUTPUT_SCORE], *draw = &sample->targets[OUTPUT_DRAW];
-    *chance += SCORE_LAMBDA * (1 - next->targets[OUTPUT_SCORE] - *chance);
-    *draw += DRAW_LAMBDA * (next->targets[OUTPUT_DRAW] - *draw);
-}
-
-bool selfplay(TrainingGame *game, Engine *engine, uint64_t seed, Error *error) {
-    bool explored[MAX_PLIES];
-    if (!table_resize(&engine->table, MIN_TABLE_BYTES, error))
-        return false;
-    table_clear(&engine->table);
-    if (!play(game, engine, seed, explored, error))
-        return false;
-
+    /* What follows an exploring move says nothing about the position before it. */
     for (size_t i = game->count; i-- > 1;)
         if (!explored[i - 1])
             blend_with_next(&game->samples[i - 1], &game->samples[i]);
-    return true;
 }
 
-/* A network as the initialiser that core/engine/weights.c includes. */
+static void check_memory(bool is_allocated) {
+    if (!is_allocated) {
+        fputs("train: out of memory\n", stderr);
+        exit(1);
+    }
+}
 
-/* To standard output, after a comment on where it came from. Returns whether all was written. */
-bool print_network(const Network *network, int64_t seed, int64_t rounds);
+/* Plays games until the round has none left. Each begins with an empty table, so that it depends
+ * only on its seed and the network. */
+static void *play_games(void *context) {
+    Trainer *trainer = context;
+    Engine engine;
+    int64_t nodes = (int64_t)(FIRST_NODES + (LAST_NODES - FIRST_NODES) * trainer->progress);
+    check_memory(engine_start(&engine, 1, 4 << 20));
+    engine.network = &trainer->network;
+    for (int game = trainer->next_game++; game < GAMES; game = trainer->next_game++) {
+        table_release(&engine.scores);
+        check_memory(table_resize(&engine.scores, MIN_TABLE_BYTES));
+        play(&trainer->games[game], &engine, nodes, scramble(trainer->round_seed + (unsigned)game));
+    }
+    engine_release(&engine);
+    return NULL;
+}
 
-static void print_list(const int16_t *numbers, int count) {
+/* Printing the network, as the initialiser that core/engine/weights.c includes */
+
+static void print_list(const char *before, const int16_t *numbers, int count, const char *after) {
+    fputs(before, stdout);
     for (int i = 0; i < count; i++)
         printf("%c%d", i ? ',' : '{', numbers[i]);
-    putchar('}');
+    printf("}%s,\n", after);
 }
 
 static void print_rows(const char *name, const Row *rows, int count) {
     printf(".%s = {\n", name);
-    for (int i = 0; i < count; i++) {
-        putchar('{');
-        print_list(rows[i].lanes, WIDE);
-        puts("},");
-    }
+    for (int i = 0; i < count; i++)
+        print_list("{", rows[i].lanes, WIDE, "}");
     puts("},");
 }
 
-static void print_member(const char *name, const int16_t *numbers, int count) {
-    printf(".%s = ", name);
-    print_list(numbers, count);
-    puts(",");
-}
-
-bool print_network(const Network *network, int64_t seed, int64_t rounds) {
-    printf("/* Written by `make train SEED=%" PRId64 " ROUNDS=%" PRId64 "`. */\n", seed, rounds);
+static void print_network(const Network *network) {
     print_rows("wide", network->wide, FEATURE_COUNT);
     print_rows("narrow", network->narrow, NARROW);
     print_rows("prior", network->prior, MOVE_SLOTS);
-    print_member("narrow_bias", network->narrow_bias, NARROW);
+    print_list(".narrow_bias = ", network->narrow_bias, NARROW, "");
     for (int i = 0; i < NARROW; i++) {
         printf(".last[%d] = ", i);
         for (int unit = 0; unit < LAST; unit++)
             printf("%c%" PRId32, unit ? ',' : '{', network->last[i][unit]);
         puts("},");
     }
-    print_member("last_bias", network->last_bias, LAST);
-    print_member("outputs[OUTPUT_SCORE]", network->outputs[OUTPUT_SCORE], LAST);
-    print_member("outputs[OUTPUT_DRAW]", network->outputs[OUTPUT_DRAW], LAST);
-    return fflush(stdout) == 0 && !ferror(stdout);
+    print_list(".last_bias = ", network->last_bias, LAST, "");
+    print_list(".outputs[OUTPUT_SCORE] = ", network->outputs[OUTPUT_SCORE], LAST, "");
+    print_list(".outputs[OUTPUT_DRAW] = ", network->outputs[OUTPUT_DRAW], LAST, "");
 }
 
-/* Trains the engine's network from nothing, by self-play, and prints it as core/engine/weights.inc.
- *
- *     train SEED ROUNDS
- *
- * In each round the last round's network plays GAMES games while the learner trains on the earlier
- * ones. Nothing depends on which thread plays which game, so a seed gives one result. */
-
-enum { GAMES = 4000, KEPT_SAMPLES = 8000000, PICKS = 1500000, FIRST_NODES = 200, LAST_NODES = 700 };
-
-typedef struct {
-    Learner learner;
-    Network network;
-    TrainingGame games[GAMES];
-    Sample samples[KEPT_SAMPLES]; /* a ring of the latest */
-    size_t sample_count;
-    double progress; /* from 0 to 1 */
-    uint64_t round_seed;
-    atomic_int next_game;
-} Trainer;
-
-static void *play_games(void *context) {
-    Trainer *trainer = context;
-    Engine engine = {.network = &trainer->network, .threads = 1, .memory = 4 << 20};
-    Error error;
-    engine.max_nodes = (uint64_t)(FIRST_NODES + (LAST_NODES - FIRST_NODES) * trainer->progress);
-    for (int game; (game = trainer->next_game++) < GAMES;)
-        if (!selfplay(&trainer->games[game], &engine,
-                      scramble(trainer->round_seed + (unsigned)game), &error)) {
-            fprintf(stderr, "train: %s\n", error.message);
-            exit(1);
-        }
-    engine_release(&engine);
-    return NULL;
-}
+/* Rounds */
 
 static void train(Trainer *trainer) {
     /* Early games are poor, so only the later half of all so far is used. */
@@ -237,5 +224,7 @@ int main(int argc, char **argv) {
                 trainer.learner.best_moves_found);
     }
     learner_export(&trainer.learner, &trainer.network);
-    return print_network(&trainer.network, seed, rounds) ? 0 : 1;
+    printf("/* Written by `make train SEED=%" PRId64 " ROUNDS=%" PRId64 "`. */\n", seed, rounds);
+    print_network(&trainer.network);
+    return fflush(stdout) == 0 && !ferror(stdout) ? 0 : 1;
 }

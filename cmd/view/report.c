@@ -1,165 +1,32 @@
 #include "cmd/view/report.h"
-#include "cmd/view/words.h"
-#include "core/rules/notation.h"
-#include "core/text/columns.h"
+
 #include <math.h>
 
-enum { SHOWN_PLIES = 6 };
+#include "cmd/view/words.h"
+#include "core/engine/why.h"
+#include "core/rules/notation.h"
+#include "core/text/columns.h"
 
-const char *why_words_moves(const Line *line, int first, int most) {
-    const char *moves = "";
-    for (int i = first; i < line->length && i < first + most; i++)
-        moves = formatted("%s%s%s", moves, i > first ? " " : "", move_text(line->moves[i]).text);
-    return moves;
-}
-
-/* "two of Black's singles" */
-static const char *singles(int count, Side side) {
-    static const char *const numbers[] = {"none", "one", "two", "three", "four", "five", "six"};
-    return formatted("%s of %s's singles",
-                     count < (int)COUNT_OF(numbers) ? numbers[count] : formatted("%d", count),
-                     side_title(side));
-}
-
-static const char *winning(const Position *position, Side side) {
-    return position->last_scorer == side ? "again" : "twice running";
-}
-
-/* These give what follows "It". */
-
-static const char *runs_out(const Position *position, const Line *line, Why why) {
-    Position then = line_position(line, position, why.plies);
-    return formatted("uses up a spare move: after %s, %s must %s",
-                     why_words_moves(line, 0, why.plies), side_title(position->turn),
-                     position_must_pass(&then) ? "pass" : "open a wall");
-}
-
-static const char *fault(const Position *position, const Line *line, Why why) {
-    Side us = position->turn, them = opponent(us);
-    Position after = line_position(line, position, 1);
-    const char *other = side_title(them);
-    MoveText move = move_text(why.move);
-    int partner = why.point - QUADRANT_SIZE;
-    switch (why.kind) {
-    case WHY_LETS_WIN:
-        return formatted("lets %s score %s and win, as in %s", other, winning(&after, them),
-                         why_words_moves(line, 0, MAX_LINE));
-    case WHY_OPENS_WALL:
-        return formatted("opens the wall on %d, which held %s", why.point,
-                         singles(why.count, them));
-    case WHY_ALLOWS_HOME:
-        return formatted("lets %s build a wall at home with %s, ready to score", other, move.text);
-    case WHY_ALLOWS_HOLD:
-        return formatted("lets %s build a wall with %s, which holds %s", other, move.text,
-                         singles(why.count, us));
-    case WHY_DESERTS:
-        return formatted(
-            "takes the partner away from the single on %d, which only a checker from %d can join",
-            why.point, partner);
-    case WHY_STRANDS:
-        return formatted("leaves the single on %d with no partner, since %s %s %d", why.point,
-                         other, position_owner(&after, partner) == them ? "has" : "takes", partner);
-    case WHY_HOLDS_OWN:
-        return formatted("builds a wall on %d that holds %s", why.point, singles(why.count, us));
-    case WHY_SCORES_EARLY:
-        return formatted(
-            "scores too soon: %s answers, and is then one point from winning, as in %s", other,
-            why_words_moves(line, 0, why.plies));
-    case WHY_SKIPS_ENTRY:
-        return formatted("passes up the chance to enter, and %s enters on %d", other, why.point);
-    case WHY_GOES_HOME:
-        return formatted("sends a single home to %d, where it has no move until another joins it",
-                         why.point);
-    case WHY_RUNS_OUT:
-        return runs_out(position, line, why);
-    case WHY_BREAKS_PAIR:
-        return formatted("gives up the chance to build a wall with %s", move.text);
-    case WHY_MEETS_WALL:
-        return formatted("lets %s build a wall on %d that holds %s, as in %s", other, why.point,
-                         singles(why.count, us), why_words_moves(line, 0, why.plies));
-    case WHY_LETS_IN:
-        return formatted("lets %s, who was shut out, enter on %d", other, why.point);
-    default:
-        return formatted("gives up a tempo: %s scores first, as in %s", other,
-                         why_words_moves(line, 0, why.plies));
-    }
-}
-
-static const char *merit(const Position *position, const Line *line, Why why) {
-    Side us = position->turn, them = opponent(us);
-    const char *other = side_title(them);
-    MoveText move = move_text(why.move);
-    switch (why.kind) {
-    case WHY_ONLY_MOVE:
-        return formatted("is the only move");
-    case WHY_WINS:
-        return line->length == 1
-                   ? formatted("scores again, and wins")
-                   : formatted("wins by force, as in %s", why_words_moves(line, 0, MAX_LINE));
-    case WHY_STOPS_WIN:
-        return formatted("scores before %s can score again and win", other);
-    case WHY_SCORES:
-        return formatted("scores, so that one more point wins unless %s scores first", other);
-    case WHY_BUILDS_HOME:
-        return formatted("builds a wall at home on %d, ready to score", why.point);
-    case WHY_HOLDS:
-        return formatted("builds a wall on %d that holds %s", why.point, singles(why.count, them));
-    case WHY_CUTS_OFF:
-        return formatted("takes %d, the one point from which %s's single on %d could be joined",
-                         why.point - QUADRANT_SIZE, other, why.point);
-    case WHY_PARTNERS:
-        return formatted("gives the single on %d a partner, six points behind it", why.point);
-    case WHY_FREES:
-        return formatted("opens the wall on %d, which held %s", why.point, singles(why.count, us));
-    case WHY_PREVENTS:
-        return formatted("keeps %s from building a wall with %s", other, move.text);
-    case WHY_PREPARES:
-        return formatted("prepares a wall, to be built with %s%s",
-                         move_equal(why.move, line->moves[0]) ? "a second " : "", move.text);
-    case WHY_LEADS_TO_WALL:
-        return formatted("leads to a wall on %d that holds %s, as in %s", why.point,
-                         singles(why.count, them), why_words_moves(line, 0, why.plies));
-    case WHY_SHUTS_OUT:
-        return formatted("takes %d, the last point on which %s could enter", why.point, other);
-    case WHY_ENTERS:
-        return formatted("enters while there is room, and saves the other moves for later");
-    case WHY_FROM_BACK:
-        return formatted("moves from the back, and saves the moves further on for later");
-    default:
-        return formatted("keeps the wall on %d, which holds %s", why.point,
-                         singles(why.count, them));
-    }
-}
-
-static const char *bare_line(const Line *line) {
-    return formatted("The engine's line is %s.", why_words_moves(line, 0, SHOWN_PLIES));
-}
-
-const char *why_words_good(const Position *position, const Line *line) {
-    Why why = why_good(position, line, NULL);
-    return why.kind ? formatted("It %s.", merit(position, line, why)) : bare_line(line);
-}
-
-const char *why_words_bad(const Position *position, const Line *line, const Line *better) {
-    Why why = why_bad(position, line, better);
-    return why.kind ? formatted("It %s.", fault(position, line, why)) : bare_line(line);
-}
-
-const char *why_words_mistake(const Position *position, const Line *line, const Line *better) {
-    Why missed = why_good(position, better, line);
-    if (!missed.kind || (missed.kind != WHY_WINS && why_bad(position, line, better).kind))
-        return why_words_bad(position, line, better);
-    return formatted("It misses %s, which %s.", move_text(better->moves[0]).text,
-                     merit(position, better, missed));
-}
-
-enum { CHART_ROWS = 6, CHART_MARGIN = 9, EIGHTHS = 8, NAME_COLUMNS = 12, MOMENTS = 3 };
+enum {
+    SHOWN_PLIES = 6, /* of a line that is given in place of a reason */
+    CHART_ROWS = 6,
+    CHART_MARGIN = 9,
+    EIGHTHS = 8,
+    NAME_COLUMNS = 12,
+    KEY_MISTAKES = 3,
+};
 
 #define INDENT "       "
 
+/* What a move is worth */
+
 const char *report_percent(double chance) {
-    double percent = chance > 0 && chance < 1 ? fmin(fmax(100 * chance, 1), 99) : 100 * chance;
-    return formatted("%d%%", (int)lround(percent));
+    int percent = (int)lround(100 * chance);
+    return formatted("%d%%", chance > 0 && chance < 1 ? clamp(percent, 1, 99) : percent);
+}
+
+cJSON *report_fraction(double chance) {
+    return cJSON_CreateNumber(round(1000 * chance) / 1000);
 }
 
 const char *report_value(Value value) {
@@ -167,37 +34,152 @@ const char *report_value(Value value) {
 }
 
 const char *report_proven(Choice choice) {
-    return !choice_is_proven(choice) ? NULL
-                                     : report_value(choice.is_draw     ? DRAW
-                                                    : choice.score > 0 ? WIN
-                                                                       : LOSS);
+    return choice_is_proven(choice) ? report_value(clamp(choice.score, LOSS, WIN)) : NULL;
 }
 
 const char *report_worth(Choice choice) {
-    return report_proven(choice) ? formatted("a proven %s", report_proven(choice))
-                                 : report_percent(score_chance(choice.score));
+    return choice_is_proven(choice) ? formatted("a proven %s", report_proven(choice))
+                                    : report_percent(score_chance(choice.score));
 }
 
-cJSON *report_fraction(double chance) {
-    return cJSON_CreateNumber(round(1000 * chance) / 1000);
+const char *report_fall(const Moment *moment) {
+    return formatted("%s fell to %s", report_worth(moment->best.choice),
+                     report_worth(moment->played.choice));
 }
 
-static void add_chart(Buffer *out, Style style, const Game *game, const Review *review, Side side) {
+/* Reasons */
+
+const char *report_moves(const Line *line, int first, int end) {
+    const char *moves = "";
+    for (int i = first; i < line->length && i < end; i++)
+        moves = formatted("%s%s%s", moves, i > first ? " " : "", move_text(line->moves[i]).text);
+    return moves;
+}
+
+/* What a move does, to follow "It". `phrase` fills in the blanks. */
+static const char *const phrases[WHY_KIND_COUNT] = {
+    [WHY_LETS_WIN] = "lets {them} score {again} and win, as in {line}",
+    [WHY_OPENS_WALL] = "opens the wall on {point}, which held {count} of {them}'s singles",
+    [WHY_ALLOWS_HOME] = "lets {them} build a wall at home with {move}, ready to score",
+    [WHY_ALLOWS_HOLD] =
+        "lets {them} build a wall with {move}, which holds {count} of {us}'s singles",
+    [WHY_DESERTS] = "takes the partner away from the single on {point}, which only a checker from "
+                    "{partner} can join",
+    [WHY_STRANDS] = "leaves the single on {point} with no partner, since {them} {has} {partner}",
+    [WHY_HOLDS_OWN] = "builds a wall on {point} that holds {count} of {us}'s singles",
+    [WHY_SCORES_EARLY] =
+        "scores too soon: {them} answers, and is then one point from winning, as in {plies}",
+    [WHY_SKIPS_ENTRY] = "passes up the chance to enter, and {them} enters on {point}",
+    [WHY_GOES_HOME] = "sends a single home to {point}, where it has no move until another joins it",
+    [WHY_RUNS_OUT] = "uses up a spare move: after {plies}, {us} must {pass}",
+    [WHY_LOSES_TEMPO] = "gives up a tempo: {them} scores first, as in {plies}",
+    [WHY_BREAKS_PAIR] = "gives up the chance to build a wall with {move}",
+    [WHY_MEETS_WALL] =
+        "lets {them} build a wall on {point} that holds {count} of {us}'s singles, as in {plies}",
+    [WHY_LETS_IN] = "lets {them}, who was shut out, enter on {point}",
+
+    [WHY_WINS] = "wins by force, as in {line}",
+    [WHY_ONLY_MOVE] = "is the only move",
+    [WHY_STOPS_WIN] = "scores before {them} can score again and win",
+    [WHY_SCORES] = "scores, so that one more point wins unless {them} scores first",
+    [WHY_BUILDS_HOME] = "builds a wall at home on {point}, ready to score",
+    [WHY_HOLDS] = "builds a wall on {point} that holds {count} of {them}'s singles",
+    [WHY_CUTS_OFF] =
+        "takes {partner}, the one point from which {them}'s single on {point} could be joined",
+    [WHY_PARTNERS] = "gives the single on {point} a partner, six points behind it",
+    [WHY_FREES] = "opens the wall on {point}, which held {count} of {us}'s singles",
+    [WHY_PREVENTS] = "keeps {them} from building a wall with {move}",
+    [WHY_PREPARES] = "prepares a wall, to be built with {a second }{move}",
+    [WHY_LEADS_TO_WALL] =
+        "leads to a wall on {point} that holds {count} of {them}'s singles, as in {plies}",
+    [WHY_SHUTS_OUT] = "takes {point}, the last point on which {them} could enter",
+    [WHY_WAITS] = "keeps the wall on {point}, which holds {count} of {them}'s singles",
+    [WHY_ENTERS] = "enters while there is room, and saves the other moves for later",
+    [WHY_FROM_BACK] = "moves from the back, and saves the moves further on for later",
+};
+
+static const char *phrase(const Position *position, const Line *line, Why why) {
+    static const char *const numbers[] = {"none", "one", "two", "three", "four", "five", "six"};
+    if (why.kind == WHY_WINS && line->length == 1)
+        return "scores again, and wins";
+    Position after = line_position(line, position, 1);
+    Position then = line_position(line, position, why.plies);
+    Side them = after.turn;
+    MoveText move = move_text(why.move);
+    int partner = why.point - QUADRANT_SIZE;
+    const char *blanks[][2] = {
+        {"{us}", side_title(position->turn)},
+        {"{them}", side_title(them)},
+        {"{point}", formatted("%d", why.point)},
+        {"{partner}", formatted("%d", partner)},
+        {"{count}",
+         why.count < (int)COUNT_OF(numbers) ? numbers[why.count] : formatted("%d", why.count)},
+        {"{move}", move.text},
+        {"{line}", report_moves(line, 0, MAX_LINE)},
+        {"{plies}", report_moves(line, 0, why.plies)},
+        {"{again}", after.last_scorer == them ? "again" : "twice running"},
+        {"{has}", partner > 0 && position_owner(&after, partner) == them ? "has" : "takes"},
+        {"{pass}", position_must_pass(&then) ? "pass" : "open a wall"},
+        {"{a second }", move_equal(why.move, line->moves[0]) ? "a second " : ""},
+    };
+    const char *text = phrases[why.kind];
+    for (size_t i = 0; i < COUNT_OF(blanks); i++)
+        for (const char *at = strstr(text, blanks[i][0]); at; at = strstr(text, blanks[i][0]))
+            text = formatted("%.*s%s%s", (int)(at - text), text, blanks[i][1],
+                             at + strlen(blanks[i][0]));
+    return text;
+}
+
+static const char *sentence(const Position *position, const Line *line, Why why) {
+    if (why.kind == WHY_LINE)
+        return formatted("The engine's line is %s.", report_moves(line, 0, SHOWN_PLIES));
+    return formatted("It %s.", phrase(position, line, why));
+}
+
+const char *report_merit(const Position *position, const Line *line) {
+    return sentence(position, line, why_good(position, line, NULL));
+}
+
+const char *report_fault(const Position *position, const Line *line, const Line *better) {
+    return sentence(position, line, why_bad(position, line, better));
+}
+
+/* A fault of the played move, or else a merit of the best one. A missed win comes before both. */
+static const char *reason_for(const Moment *moment) {
+    const Position *position = &moment->position;
+    const Line *best = &moment->best, *played = &moment->played;
+    Why fault = why_bad(position, played, best), missed = why_good(position, best, played);
+    if (!missed.kind || (fault.kind && missed.kind != WHY_WINS))
+        return sentence(position, played, fault);
+    return formatted("It misses %s, which %s.", move_text(best->choice.move).text,
+                     phrase(position, best, missed));
+}
+
+static const char *verdict_on(const Moment *moment) {
+    return formatted("%s was better: %s.", move_text(moment->best.choice.move).text,
+                     report_fall(moment));
+}
+
+const char *report_explanation(const Moment *moment) {
+    return formatted("%s %s", reason_for(moment), verdict_on(moment));
+}
+
+/* A review */
+
+/* A long game shows only every `step`th ply, and its end. */
+static void add_chart(Buffer *out, Style style, const Review *review, Side side) {
     static const char *const blocks[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     static const char *const letters[] = {" ", " ", ".", ".", ":", ":", ":", "#", "#"};
-    unsigned step = game->ply / (unsigned)(style_width(style) - CHART_MARGIN) + 1,
-             columns = game->ply / step + 1;
+    static const char *const labels[CHART_ROWS] = {"", "", "50%", "", "", "100%"};
+    unsigned step = review->plies / (unsigned)(style_width(style) - CHART_MARGIN) + 1;
+    unsigned columns = review->plies / step + 1;
     for (int row = CHART_ROWS - 1; row >= 0; row--) {
-        buffer_printf(out, "%5s |",
-                      row == CHART_ROWS - 1       ? "100%"
-                      : row == CHART_ROWS / 2 - 1 ? "50%"
-                                                  : "");
+        buffer_printf(out, "%5s |", labels[row]);
         for (unsigned column = 0; column < columns; column++) {
-            double whites =
-                review_chance(review, game, column + 1 < columns ? column * step : game->ply);
-            double chance = side == WHITE ? whites : 1 - whites;
-            long height = lround(fmin(fmax(chance * CHART_ROWS - row, 0), 1) * EIGHTHS);
-            buffer_add(out, (style.unicode ? blocks : letters)[height]);
+            unsigned ply = column + 1 < columns ? column * step : review->plies;
+            double height = moment_chance(&review->moments[ply], side) * CHART_ROWS - row;
+            int eighths = clamp((int)lround(height * EIGHTHS), 0, EIGHTHS);
+            buffer_add(out, (style.unicode ? blocks : letters)[eighths]);
         }
         buffer_add_char(out, '\n');
     }
@@ -207,127 +189,109 @@ static void add_chart(Buffer *out, Style style, const Game *game, const Review *
     buffer_add_char(out, '\n');
 }
 
-const char *report_fall(Choice best, Choice played) {
-    return formatted("%s fell to %s", report_worth(best), report_worth(played));
-}
-
-static const char *reason_for(const Review *review, const Game *game, unsigned index) {
-    Line played = review_played(review, game, index);
-    return why_words_mistake(&game->line[index], &played, &review->best[index]);
-}
-
-static const char *verdict_on(const Review *review, const Game *game, unsigned index) {
-    Choice best = review->best[index].choice;
-    return formatted("%s was better: %s.", move_text(best.move).text,
-                     report_fall(best, review_played(review, game, index).choice));
-}
-
-const char *report_mistake(const Review *review, const Game *game, unsigned index) {
-    return formatted("%s %s", reason_for(review, game, index), verdict_on(review, game, index));
-}
-
-/* The turning point matters most, and the computer's mistakes least. */
-static double weight_of(const Header *header, const Game *game, const Review *review,
-                        unsigned index) {
-    double loss = review_loss(review, game, index);
+/* How much the move at that index matters to the reader: the turning point most, then a person's
+ * mistakes, and the computer's least. A sound move has 0. */
+static double weight_of(const Header *header, const Review *review, unsigned index) {
+    const Moment *moment = &review->moments[index];
+    if (!moment_is_mistake(moment))
+        return 0;
     if (review->has_turning_point && index == review->turning_point)
         return 3;
-    return loss == 0 || header_level(header, game->line[index].turn) ? loss : 1 + loss;
+    return moment_loss(moment) + (header_level(header, moment->position.turn) ? 0 : 1);
 }
 
-static bool is_moment(const Header *header, const Game *game, const Review *review,
-                      unsigned index) {
-    double weight = weight_of(header, game, review, index);
+static bool is_key_mistake(const Header *header, const Review *review, unsigned index) {
+    double weight = weight_of(header, review, index);
     unsigned weightier = 0;
-    for (unsigned i = 0; i < game->ply; i++) {
-        double other = weight_of(header, game, review, i);
+    for (unsigned i = 0; i < review->plies; i++) {
+        double other = weight_of(header, review, i);
         weightier += other > weight || (other == weight && i < index);
     }
-    return weight > 0 && weightier < MOMENTS;
+    return weightier < KEY_MISTAKES;
 }
 
-/* Lists those that are moments, or else the others. Returns how many. */
-static unsigned add_mistakes(Buffer *out, Style style, const Header *header, const Game *game,
-                             const Review *review, bool moments) {
-    unsigned count = 0;
-    for (unsigned i = 0; i < game->ply; i++) {
-        if (review_loss(review, game, i) == 0 || is_moment(header, game, review, i) != moments)
-            continue;
-        buffer_printf(out, "%5u. ", i + 1);
-        text_add_cut(out, header->players[game->line[i].turn], NAME_COLUMNS);
-        buffer_printf(out, " played %s.\n", move_text(game->plies[i].move).text);
-        text_add_wrapped(out, INDENT, reason_for(review, game, i), style_width(style));
-        text_add_wrapped(out, INDENT, verdict_on(review, game, i), style_width(style));
-        count++;
-    }
-    return count;
-}
-
-static const char *proven_result(const Review *review, const Game *game, unsigned ply) {
-    if (!choice_is_proven(review->best[ply].choice))
+/* "white", "black" or "draw"; or NULL where nothing is proven. */
+static const char *proven_result(const Moment *moment) {
+    if (!choice_is_proven(moment->best.choice))
         return NULL;
-    return review->best[ply].choice.is_draw
-               ? "draw"
-               : side_name(review_chance(review, game, ply) > 0 ? WHITE : BLACK);
+    if (moment->best.choice.is_draw)
+        return "draw";
+    return side_name(moment_chance(moment, WHITE) > 0 ? WHITE : BLACK);
 }
 
-static void add_proof(Buffer *out, const Game *game, const Review *review) {
-    const char *result = proven_result(review, game, game->ply);
-    unsigned ply = game->ply;
-    while (result && ply > 0 && proven_result(review, game, ply - 1) &&
-           strcmp(result, proven_result(review, game, ply - 1)) == 0)
-        ply--;
-    if (!result || (ply == game->ply && position_is_over(game_position(game))))
+/* Says since when the result has been certain, unless that is only the game's last position. */
+static void add_proof(Buffer *out, const Review *review) {
+    const Moment *moments = review->moments, *last = &moments[review->plies];
+    double chance = moment_chance(last, WHITE);
+    unsigned ply = review->plies;
+    if (!proven_result(last))
         return;
-    if (review->best[ply].choice.is_draw)
+    while (ply > 0 && proven_result(&moments[ply - 1]) &&
+           moment_chance(&moments[ply - 1], WHITE) == chance)
+        ply--;
+    if (position_is_over(&moments[ply].position))
+        return;
+    if (last->best.choice.is_draw)
         buffer_printf(out, "From ply %u on, it is a proven draw.\n", ply);
     else
         buffer_printf(out, "From ply %u on, it is a proven win for %s.\n", ply,
-                      side_title(review_chance(review, game, ply) > 0 ? WHITE : BLACK));
+                      side_title(chance > 0 ? WHITE : BLACK));
 }
 
-void report_add(Buffer *out, Style style, const Header *header, const Game *game,
-                const Review *review, Side side, bool whole) {
-    AUTO(Buffer) moments = {0}, others = {0};
-    unsigned count = add_mistakes(&others, style, header, game, review, false);
-    if (add_mistakes(&moments, style, header, game, review, true) > 0)
-        buffer_printf(out, "What mattered most:\n%s\n", buffer_text(&moments));
+void report_add(Buffer *out, Style style, const Header *header, const Review *review, Side side,
+                bool whole) {
+    AUTO(Buffer) key_mistakes = {0}, others = {0};
+    unsigned other_count = 0;
+    for (unsigned i = 0; i < review->plies; i++) {
+        const Moment *moment = &review->moments[i];
+        if (!moment_is_mistake(moment))
+            continue;
+        Buffer *list = is_key_mistake(header, review, i) ? &key_mistakes : &others;
+        other_count += list == &others;
+        buffer_printf(list, "%5u. ", i + 1);
+        text_add_cut(list, header->players[moment->position.turn], NAME_COLUMNS);
+        buffer_printf(list, " played %s.\n", move_text(moment->played.choice.move).text);
+        text_add_wrapped(list, INDENT, reason_for(moment), style_width(style));
+        text_add_wrapped(list, INDENT, verdict_on(moment), style_width(style));
+    }
+    if (key_mistakes.length > 0)
+        buffer_printf(out, "What mattered most:\n%s\n", key_mistakes.data);
     else
         buffer_add(out, "The engine has found no mistake.\n\n");
     text_add_cut(out, header->players[side], NAME_COLUMNS);
     buffer_printf(out, "'s chances as %s, a draw counting half:\n\n", side_title(side));
-    add_chart(out, style, game, review, side);
+    add_chart(out, style, review, side);
     buffer_add_char(out, '\n');
-    if (count > 0 && whole)
-        buffer_printf(out, "The other mistakes:\n%s\n", buffer_text(&others));
-    else if (count > 0)
-        buffer_printf(out, "With --all, it lists %u more mistake%s.\n", count, plural(count));
+    if (other_count > 0 && whole)
+        buffer_printf(out, "The other mistakes:\n%s\n", others.data);
+    else if (other_count > 0)
+        buffer_printf(out, "With --all, it lists %u more mistake%s.\n", other_count,
+                      plural(other_count));
     if (review->has_turning_point)
         buffer_printf(out, "The game turned at ply %u, with %s.\n", review->turning_point + 1,
-                      move_text(game->plies[review->turning_point].move).text);
-    add_proof(out, game, review);
+                      move_text(review->moments[review->turning_point].played.choice.move).text);
+    add_proof(out, review);
 }
 
-void report_set(cJSON *object, const Game *game, const Review *review) {
-    cJSON *chances = cJSON_CreateArray(), *proven = cJSON_CreateArray(),
-          *mistakes = cJSON_CreateArray();
-    for (unsigned i = 0; i <= game->ply; i++) {
-        json_append(chances, report_fraction(review_chance(review, game, i)));
-        json_append(proven, json_text(proven_result(review, game, i)));
-        if (i == game->ply || review_loss(review, game, i) == 0)
+void report_set(cJSON *object, const Review *review) {
+    cJSON *chances = cJSON_AddArrayToObject(object, "chances");
+    cJSON *proven = cJSON_AddArrayToObject(object, "proven");
+    cJSON *mistakes = cJSON_AddArrayToObject(object, "mistakes");
+    for (unsigned i = 0; i <= review->plies; i++) {
+        const Moment *moment = &review->moments[i];
+        json_append(chances, report_fraction(moment_chance(moment, WHITE)));
+        json_append(proven, json_text(proven_result(moment)));
+        if (!moment_is_mistake(moment))
             continue;
         cJSON *mistake = cJSON_CreateObject();
         json_set_number(mistake, "ply", i + 1);
-        json_set_text(mistake, "seat", side_name(game->line[i].turn));
-        json_set_text(mistake, "move", move_text(game->plies[i].move).text);
-        json_set_text(mistake, "better", move_text(review->best[i].choice.move).text);
-        json_set(mistake, "loss", report_fraction(review_loss(review, game, i)));
-        json_set_text(mistake, "why", reason_for(review, game, i));
+        json_set_text(mistake, "seat", side_name(moment->position.turn));
+        json_set_text(mistake, "move", move_text(moment->played.choice.move).text);
+        json_set_text(mistake, "better", move_text(moment->best.choice.move).text);
+        json_set(mistake, "loss", report_fraction(moment_loss(moment)));
+        json_set_text(mistake, "why", reason_for(moment));
         json_append(mistakes, mistake);
     }
-    json_set(object, "chances", chances);
-    json_set(object, "proven", proven);
-    json_set(object, "mistakes", mistakes);
     json_set(object, "turning_point",
              review->has_turning_point ? cJSON_CreateNumber(review->turning_point + 1)
                                        : cJSON_CreateNull());

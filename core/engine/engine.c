@@ -3,122 +3,120 @@
 #include <pthread.h>
 
 /* A small table is cheap to make and stays in the cache, so it grows only once it is needed. */
-enum { GROWTH = 4, STACK_BYTES = 4 << 20, USUAL_MEMORY = 256 << 20, MOST_MEMO_BYTES = 1 << 20 };
+enum { FIRST_TABLE_BYTES = MEGABYTE / 4, GROWTH = 4, STACK_BYTES = 4 * MEGABYTE };
 
-Engine engine_new(void) {
-    return (Engine){.network = &trained_network, .threads = 1, .memory = USUAL_MEMORY};
+bool engine_start(Engine *engine, int threads, size_t memory) {
+    size_t bytes = MEGABYTE * (size_t)threads; /* of all the memos */
+    while (bytes > MIN_TABLE_BYTES * (size_t)threads && bytes > memory / 8)
+        bytes /= 2;
+    *engine = (Engine){
+        .network = &trained_network,
+        .threads = threads,
+        .memory = memory,
+        .memos = aligned_alloc(sizeof(Memo), bytes),
+        .memos_a_thread = bytes / sizeof(Memo) / (size_t)threads,
+    };
+    if (!engine->memos)
+        return false;
+    memset(engine->memos, 0, bytes);
+    return table_resize(&engine->scores, FIRST_TABLE_BYTES) &&
+           table_resize(&engine->proofs, FIRST_TABLE_BYTES);
 }
 
 void engine_release(Engine *engine) {
-    table_release(&engine->table);
+    table_release(&engine->scores);
     table_release(&engine->proofs);
     free(engine->memos);
-    engine->memos = NULL;
 }
 
 bool engine_is_interrupted(const Engine *engine) {
-    return engine->should_stop && engine->should_stop(engine->context, engine->nodes);
+    return engine->should_stop && engine->should_stop(engine->context);
 }
 
-static bool make_memos(Engine *engine, Error *error) {
-    size_t threads = (size_t)engine->threads, bytes = MOST_MEMO_BYTES;
-    while (bytes > MIN_TABLE_BYTES && bytes * threads > engine->memory / 8)
-        bytes /= 2;
-    engine->memos_a_thread = bytes / sizeof(Memo);
-    engine->memos = aligned_alloc(sizeof(Memo), bytes * threads);
-    if (!engine->memos)
-        return FAIL(error, ERR_NO_MEMORY, "out of memory");
-    memset(engine->memos, 0, bytes * threads);
-    return true;
-}
-
-bool engine_begin(Engine *engine, unsigned entries_a_slot, Error *error) {
-    engine->entries_a_slot = entries_a_slot;
-    engine->nodes = engine->entries = 0;
-    engine->stopped = false;
-    return (engine->memos || make_memos(engine, error)) &&
-           (engine->table.slots ||
-            table_resize(&engine->table, (size_t)4 * MIN_TABLE_BYTES, error));
-}
-
-/* The old table and the new one must fit the limit together, beside the one that is idle. */
+/* The size that the task's table may grow to, which is its present size at the limit. While it is
+ * copied, the new table must fit beside both old ones. The first size of the idle table is not
+ * counted, so that a table which is never used does not halve the other. */
 static size_t next_size(const Engine *engine) {
-    size_t bytes = engine->table.bytes, next = bytes * GROWTH;
-    while (next > bytes && bytes + next + engine->proofs.bytes > engine->memory)
+    size_t held = engine->scores.bytes + engine->proofs.bytes - FIRST_TABLE_BYTES;
+    size_t bytes = engine->task.table->bytes, next = bytes * GROWTH;
+    while (next > bytes && held + next > engine->memory)
         next /= 2;
     return next;
 }
 
-static bool is_crowded(const Engine *engine) {
-    return engine->entries > engine->entries_a_slot * (engine->table.bytes / sizeof(Slot)) &&
-           next_size(engine) > engine->table.bytes;
+static bool should_grow(const Engine *engine) {
+    size_t bytes = engine->task.table->bytes;
+    return engine->entries > engine->task.entries_a_slot * (bytes / sizeof(Slot)) &&
+           next_size(engine) > bytes;
 }
 
 void worker_report(Worker *worker) {
     Engine *engine = worker->engine;
-    uint64_t nodes = atomic_fetch_add(&engine->nodes, NODES_A_POLL) + NODES_A_POLL;
+    engine->nodes += NODES_A_POLL;
     engine->entries += worker->entries;
     worker->entries = 0;
     if (!worker->leads || engine->halt)
         return;
-    engine->stopped = (engine->max_nodes && nodes >= engine->max_nodes) ||
-                      (engine->should_stop && engine->should_stop(engine->context, nodes));
-    if (engine->stopped || is_crowded(engine))
+    engine->stopped = engine->nodes >= engine->last_node || engine_is_interrupted(engine);
+    if (engine->stopped || should_grow(engine))
         engine->halt = true;
 }
 
-typedef struct {
-    Engine *engine;
-    void (*work)(Worker *worker, void *job);
-    void *job;
-    atomic_size_t helpers; /* that have begun */
-} Task;
+/* Does one thread's part of the task. The leader has the number 0. Returns its count of nodes. */
+static int64_t work_as(Engine *engine, size_t number) {
+    Worker worker = {
+        .engine = engine,
+        .table = engine->task.table,
+        .memos = engine->memos + number * engine->memos_a_thread,
+        .leads = number == 0,
+    };
+    engine->task.work(&worker, engine->task.job);
+    return worker.nodes;
+}
 
 static void *help(void *context) {
-    Task *task = context;
-    Engine *engine = task->engine;
-    task->work(&(Worker){engine, .memos = engine->memos + ++task->helpers * engine->memos_a_thread},
-               task->job);
+    Engine *engine = context;
+    work_as(engine, ++engine->helpers);
     return NULL;
 }
 
-/* Makes do with fewer threads where the system has no more. */
-static int start_helpers(Task *task, pthread_t helpers[static MAX_THREADS]) {
+/* Returns how many threads have started, which is fewer than asked where the system has no more. */
+static int start_helpers(Engine *engine, pthread_t *helpers) {
     pthread_attr_t attributes;
     int count = 0;
-    if (task->engine->threads == 1 || pthread_attr_init(&attributes) != 0)
+    if (engine->threads == 1 || pthread_attr_init(&attributes) != 0)
         return 0;
     if (pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0)
-        while (count + 1 < task->engine->threads &&
-               pthread_create(&helpers[count], &attributes, help, task) == 0)
+        while (count + 1 < engine->threads &&
+               pthread_create(&helpers[count], &attributes, help, engine) == 0)
             count++;
     pthread_attr_destroy(&attributes);
     return count;
 }
 
-/* Returns whether the leader's work came to its end. */
-static bool run_once(Task *task) {
-    Engine *engine = task->engine;
+/* Returns whether the leader's work came to its end without a halt. */
+static bool run_once(Engine *engine) {
     pthread_t helpers[MAX_THREADS];
-    Worker leader = {.engine = engine, .leads = true, .memos = engine->memos};
-    task->helpers = 0;
+    engine->helpers = 0;
     engine->halt = false;
-    int count = start_helpers(task, helpers);
-    task->work(&leader, task->job);
+    int count = start_helpers(engine, helpers);
+    int64_t unreported = work_as(engine, 0) % NODES_A_POLL;
     bool finished = !atomic_exchange(&engine->halt, true);
     while (count > 0)
         pthread_join(helpers[--count], NULL);
-    engine->nodes += leader.nodes % NODES_A_POLL;
+    engine->nodes += unreported;
     return finished;
 }
 
-bool engine_run(Engine *engine, void (*work)(Worker *worker, void *job), void *job) {
-    Task task = {engine, work, job};
-    while (!run_once(&task)) {
+bool engine_run(Engine *engine, int64_t nodes, Task task) {
+    engine->task = task;
+    engine->last_node = engine->nodes + nodes;
+    engine->entries = 0;
+    while (!run_once(engine)) {
         if (engine->stopped)
             return false;
-        if (!table_resize(&engine->table, next_size(engine), IGNORED))
-            engine->memory = engine->table.bytes; /* the system has set the limit for us */
+        if (!table_resize(task.table, next_size(engine)))
+            engine->memory = task.table->bytes; /* the system has no more, so stop asking */
     }
     return true;
 }

@@ -3,7 +3,9 @@
 #include "core/engine/network.h"
 #include <math.h>
 
-enum { BUILDS = 5 }; /* after the five things that a point can hold */
+/* Features */
+
+enum { BUILDS = 5 }; /* a prospect, numbered after the five values of `content` */
 
 typedef struct {
     Points held, theirs, walls, builders, runners;
@@ -17,7 +19,7 @@ static ALWAYS_INLINE int at_most(int number, int limit) {
     return number < limit ? number : limit;
 }
 
-/* 0 for nothing, then our single, theirs, our wall and theirs. */
+/* What stands on a point: 0 nothing, 1 our single, 2 their single, 3 our wall, 4 their wall. */
 static ALWAYS_INLINE int content(const Sets *sets, int point) {
     return has(sets->held, point) + has(sets->theirs, point) + 2 * has(sets->walls, point);
 }
@@ -46,9 +48,13 @@ static ALWAYS_INLINE int count_movers(const Position *position, const Sets *sets
 
 FOR_EACH_CPU static int list(const Position *position, uint16_t *features) {
     Side us = position->turn, them = opponent(us);
-    Sets sets = {position->held[us] | position->held[them], position->held[them], position->walls,
-                 position_builders(position, us) | position_builders(position, them),
-                 position_runners(position)};
+    Sets sets = {
+        .held = position->held[us] | position->held[them],
+        .theirs = position->held[them],
+        .walls = position->walls,
+        .builders = position_builders(position, us) | position_builders(position, them),
+        .runners = position_runners(position),
+    };
     Points home = quadrant_points(HOME_QUADRANT);
     uint16_t *next = features;
     for (Points rest = sets.held & ~home; rest; rest &= rest - 1)
@@ -72,6 +78,8 @@ int features_list(const Position *position, uint16_t features[static MAX_ACTIVE]
     return list(position, features);
 }
 
+/* The layers */
+
 _Static_assert(MAX_ACTIVE *MAX_WEIGHT *UNIT <= INT16_MAX, "the wide sums fit their lanes");
 
 int network_slot(Move move) {
@@ -80,18 +88,17 @@ int network_slot(Move move) {
     return move.from * QUADRANT_SIZE + (move.to - 1) % QUADRANT_SIZE;
 }
 
-void network_accumulate(const Network *network, const Position *position,
-                        Accumulator *accumulator) {
+void network_wide_units(const Network *network, const Position *position, Row *units) {
     uint16_t features[MAX_ACTIVE];
-    int count = features_list(position, features);
-    kernel_best()->add_rows(network->wide, features, count, accumulator);
+    int count = list(position, features);
+    kernel_best()->add_rows(network->wide, features, count, units);
 }
 
 static ALWAYS_INLINE int32_t to_unit(int32_t product, int bias) {
-    int32_t sum = product / FINE_UNIT + bias;
-    return sum < 0 ? 0 : sum > CEILING * UNIT ? CEILING * UNIT : sum;
+    return clamp(product / FINE_UNIT + bias, 0, CEILING * UNIT);
 }
 
+/* Runs the small layers, from the narrow layer's dot products to one output. */
 FOR_EACH_CPU static int finish(const Network *network, const int32_t *products, Output output) {
     int32_t narrow[NARROW], sums[LAST], total = 0;
     for (int i = 0; i < NARROW; i++)
@@ -108,21 +115,28 @@ FOR_EACH_CPU static int finish(const Network *network, const int32_t *products, 
     return total / FINE_UNIT;
 }
 
-int network_output(const Network *network, const Accumulator *accumulator, Output output) {
+int network_output_from(const Network *network, const Row *units, Output output) {
     static const uint16_t every_row[NARROW] = {0, 1, 2,  3,  4,  5,  6,  7,
                                                8, 9, 10, 11, 12, 13, 14, 15};
     int32_t products[NARROW];
-    kernel_best()->multiply(network->narrow, every_row, NARROW, accumulator, products);
+    kernel_best()->multiply(network->narrow, every_row, NARROW, units, products);
     return finish(network, products, output);
 }
 
-double network_draw_chance(const Network *network, const Position *position) {
-    Accumulator accumulator;
-    network_accumulate(network, position, &accumulator);
-    return 1 / (1 + exp(-(double)network_output(network, &accumulator, OUTPUT_DRAW) / UNIT));
+int network_output(const Network *network, const Position *position, Output output) {
+    Row units;
+    network_wide_units(network, position, &units);
+    return network_output_from(network, &units, output);
 }
 
-/* Each move's place is the number of moves that beat it, which needs no branch to find. */
+double network_draw_chance(const Network *network, const Position *position) {
+    return 1 / (1 + exp(-(double)network_output(network, position, OUTPUT_DRAW) / UNIT));
+}
+
+/* Ranking moves */
+
+/* A move's place is the number of moves that beat it. Counting them needs no branch, and the keys
+ * are padded to whole vectors, so this is faster than a sort that compares and swaps. */
 FOR_EACH_CPU static void sort(const Move *moves, const int32_t *products, int count,
                               RankedMove *ranked) {
     enum { LANES = 8, TIE_BREAKS = 128 };
@@ -138,12 +152,12 @@ FOR_EACH_CPU static void sort(const Move *moves, const int32_t *products, int co
         for (int j = 0; j < (count + LANES - 1) / LANES * LANES; j++)
             place += keys[j] > keys[i];
         int doubt = (best - products[i]) / (UNIT * UNIT / DOUBT_UNIT);
-        ranked[place] = (RankedMove){moves[i], (uint8_t)(doubt < UINT8_MAX ? doubt : UINT8_MAX)};
+        ranked[place] = (RankedMove){moves[i], (uint8_t)at_most(doubt, UINT8_MAX)};
     }
 }
 
-void network_rank(const Network *network, const Accumulator *accumulator, const Move *moves,
-                  int count, RankedMove *ranked) {
+void network_rank_from(const Network *network, const Row *units, const Move *moves, int count,
+                       RankedMove *ranked) {
     uint16_t slots[MAX_MOVES + ROWS_AT_ONCE];
     int32_t products[MAX_MOVES + ROWS_AT_ONCE];
     for (int i = 0; i < count; i++)
@@ -151,7 +165,18 @@ void network_rank(const Network *network, const Accumulator *accumulator, const 
     for (int i = 0; i < ROWS_AT_ONCE; i++)
         slots[count + i] = 0;
     kernel_best()->multiply(network->prior, slots,
-                            (count + ROWS_AT_ONCE - 1) / ROWS_AT_ONCE * ROWS_AT_ONCE, accumulator,
+                            (count + ROWS_AT_ONCE - 1) / ROWS_AT_ONCE * ROWS_AT_ONCE, units,
                             products);
     sort(moves, products, count, ranked);
+}
+
+void network_rank(const Network *network, const Position *position, const Move *moves, int count,
+                  RankedMove *ranked) {
+    Row units;
+    if (count == 1) { /* it may be a pass */
+        ranked[0] = (RankedMove){moves[0]};
+        return;
+    }
+    network_wide_units(network, position, &units);
+    network_rank_from(network, &units, moves, count, ranked);
 }

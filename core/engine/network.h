@@ -1,21 +1,27 @@
+/* The engine's judgement: a small network, trained by self-play (cmd/train), that says how good a
+ * position is and which moves are worth searching.
+ *
+ *     features --> WIDE units --> NARROW units --> LAST units --> the score, and the odds of a draw
+ *                       `--> a prior for each move
+ *
+ * It works in integers, so every machine gets the same answers. A position has few features, and
+ * adding them up afresh costs no more than keeping a sum for each side up to date would. */
 #ifndef CORE_ENGINE_NETWORK_H
 #define CORE_ENGINE_NETWORK_H
 
 #include "core/engine/kernel.h"
 #include "core/rules/rules.h"
 
-/* What the network is told of a position: a short list of numbered facts, from the side to move.
- *
- * Beside where the checkers stand, they say what the network is slow to work out for itself: which
- * can move or build, what stands six points ahead of each, and how many each quadrant holds. */
-
+/* Features are numbered facts about a position, as the side to move sees it. Beside where the
+ * checkers stand, they say what the network is slow to work out for itself: which can move or
+ * build, what stands six points ahead of each, and how many each quadrant holds. */
 enum {
-    ROAD_POINTS = HOME_QUADRANT * QUADRANT_SIZE,
+    ROAD_POINTS = HOME_QUADRANT * QUADRANT_SIZE, /* the points before home */
     PROSPECTS = 6 * 2, /* what a checker has six points ahead, and whether it can run */
-    CROWDS = 7,        /* a side's checkers in a quadrant; more count as the most */
-    MOVERS = 10,       /* the places that a side can move from, likewise */
+    CROWDS = 7,        /* a side's checkers in a quadrant are counted up to one less than this */
+    MOVERS = 10,       /* and so are the places that a side can move from */
 
-    /* Where each kind begins. No wall stands in the first quadrant. */
+    /* The first number of each kind of feature. No wall stands in the first quadrant. */
     SINGLE_FEATURES = 0,
     WALL_FEATURES = SINGLE_FEATURES + 2 * ROAD_POINTS * PROSPECTS,
     HOME_FEATURES = WALL_FEATURES + 2 * (ROAD_POINTS - QUADRANT_SIZE) * PROSPECTS,
@@ -25,20 +31,11 @@ enum {
     SCORER_FEATURES = MOVER_FEATURES + 2 * MOVERS,
     FEATURE_COUNT = SCORER_FEATURES + 3,
 
-    MAX_ACTIVE = POINT_COUNT + 4 + 2 + 2 + 1,
+    MAX_ACTIVE = POINT_COUNT + 4 + 2 + 2 + 1, /* the most features that one position has */
 };
 
-/* Returns how many. */
+/* Lists the position's features, and returns how many. */
 int features_list(const Position *position, uint16_t features[static MAX_ACTIVE]);
-
-/* The engine's judgement: a small network, trained by self-play (cmd/train), that says how good a
- * position is and which moves are worth a look.
- *
- *     features --> WIDE units --> NARROW units --> LAST units --> the score, and the odds of a draw
- *                       `--> a prior for each move
- *
- * It works in integers, so every machine gets the same answers. A position has few features, and
- * adding them up afresh costs no more than keeping a sum for each side up to date would. */
 
 enum {
     /* Six targets from the bar and from each of 1-18, and six walls to take off. */
@@ -47,10 +44,10 @@ enum {
     LAST = 32,
     DOUBT_UNIT = 16,
     MAX_ESTIMATE = 16 * UNIT,
-    FINE_UNIT = 1024, /* what stands for 1 in `narrow`, `last` and `outputs` */
+    FINE_UNIT = 1024, /* the integer that stands for 1 in `narrow`, `last` and `outputs` */
 };
 
-/* Each is in UNITs of log odds. */
+/* Each output is for the side to move, in UNITs of log odds. */
 typedef enum { OUTPUT_SCORE, OUTPUT_DRAW, OUTPUT_COUNT } Output;
 
 typedef struct {
@@ -63,27 +60,28 @@ typedef struct {
 
 extern const Network trained_network;
 
-/* What the network sees in one position: its wide units. */
-typedef Row Accumulator;
-
-/* `move` is no pass. */
-int network_slot(Move move);
-
-void network_accumulate(const Network *network, const Position *position, Accumulator *accumulator);
-
-/* For the side to move. */
-int network_output(const Network *network, const Accumulator *accumulator, Output output);
-
-/* How likely the game is to be drawn, from 0 to 1. */
-double network_draw_chance(const Network *network, const Position *position);
-
 typedef struct {
     Move move;
     uint8_t doubt; /* how much less likely it is than the likeliest, in DOUBT_UNITs of log odds */
 } RankedMove;
 
-/* Ranks moves that are no passes, the likeliest first. */
-void network_rank(const Network *network, const Accumulator *accumulator, const Move *moves,
-                  int count, RankedMove *ranked);
+/* The move's row in `prior`. A pass has none. */
+int network_slot(Move move);
+
+int network_output(const Network *network, const Position *position, Output output);
+
+/* How likely the game is to be drawn, from 0 to 1. */
+double network_draw_chance(const Network *network, const Position *position);
+
+/* Ranks some of the position's legal moves, the likeliest first. */
+void network_rank(const Network *network, const Position *position, const Move *moves, int count,
+                  RankedMove *ranked);
+
+/* The same in two steps, for the search, which asks both questions about one position: compute the
+ * wide units once, and answer from them. network_rank_from takes no pass. */
+void network_wide_units(const Network *network, const Position *position, Row *units);
+int network_output_from(const Network *network, const Row *units, Output output);
+void network_rank_from(const Network *network, const Row *units, const Move *moves, int count,
+                       RankedMove *ranked);
 
 #endif

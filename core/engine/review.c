@@ -1,167 +1,156 @@
 #include "core/engine/review.h"
+
 #include "core/base/random.h"
-#include "core/engine/evaluate.h"
-#include "core/engine/review.h"
 
-enum { FIRST_NODES = NODES_A_POLL, DEEPENING = 8 };
-
-double review_chance(const Review *review, const Game *game, unsigned ply) {
-    double chance = score_chance(review->best[ply].choice.score);
-    return game->line[ply].turn == WHITE ? chance : 1 - chance;
-}
-
-Line review_played(const Review *review, const Game *game, unsigned index) {
-    return line_before(game->plies[index].move, &review->best[index + 1]);
-}
-
-double review_loss(const Review *review, const Game *game, unsigned index) {
-    Choice best = review->best[index].choice, played = review_played(review, game, index).choice;
-    double loss = score_chance(best.score) - score_chance(played.score);
-    return loss >= MISTAKE && !move_equal(best.move, played.move) ? loss : 0;
-}
-
-/* The move that was played has been looked at a ply further. But that it loses or draws proves
- * nothing of the position, unless it was the only move. */
-static Line with_hindsight(const Position *position, const Line *best, Line played) {
-    Move moves[MAX_MOVES];
-    Choice *choice = &played.choice;
-    if (choice_is_proven(best->choice))
-        return *best;
-    if (choice->score >= PROVEN || position_moves(position, moves) == 1)
-        return played;
-    if (!move_equal(choice->move, best->choice.move) && choice->score <= best->choice.score)
-        return *best;
-    *choice = (Choice){choice->move, choice->score < -MAX_ESTIMATE ? -MAX_ESTIMATE : choice->score};
-    return played;
-}
-
-/* From the end backwards, so that each search knows what the game came to. */
-static bool go_over(Review *review, Engine *engine, const Game *game, bool first, Error *error) {
-    for (unsigned ply = game->ply + 1; ply-- > 0;) {
-        Line best = review->best[ply];
-        if (!choice_is_proven(best.choice) &&
-            !evaluate_position(&best, engine, &game->line[ply], error))
-            return false;
-        if (!first && engine_is_interrupted(engine))
-            break;
-        review->best[ply] = ply < game->ply ? with_hindsight(&game->line[ply], &best,
-                                                             review_played(review, game, ply))
-                                            : best;
-    }
-    return true;
-}
-
-bool review_run(Review *review, Engine *engine, const Game *game, uint64_t nodes, Error *error) {
-    double worst = 0;
-    memset(review, 0, sizeof *review);
-    engine->max_nodes = FIRST_NODES;
-    do {
-        if (!go_over(review, engine, game, engine->max_nodes == FIRST_NODES, error))
-            return false;
-        engine->max_nodes *= DEEPENING;
-    } while (engine->max_nodes <= nodes && !engine_is_interrupted(engine));
-    for (unsigned i = 0; i < game->ply; i++)
-        if (review_loss(review, game, i) > worst && game->line[i].turn != game->winner) {
-            worst = review_loss(review, game, i);
-            review->turning_point = i;
-        }
-    review->has_turning_point = worst > 0;
-    return true;
-}
-
-#define AS_GOOD 0.04 /* of a point */
+/* As shares of the point: a move that gives away the first is a mistake, and one that gives away no
+ * more than the second solves a puzzle. */
+#define MISTAKE 0.1
+#define AS_GOOD 0.04
 
 enum {
-    NODES = 1 << 19,
+    FIRST_NODES = NODES_A_POLL, /* for each position, in a review's first pass */
+    DEEPENING = 8,              /* how many times more each further pass gets */
+    PUZZLE_NODES = 1 << 19,
 
-    /* For a found puzzle */
+    /* For finding a puzzle */
     PLAYERS_LEVEL = 2,
     GLANCE_NODES = 1 << 9,
     SURVEY_NODES = 1 << 15,
-    LEAST_PLIES = 7, /* of the win */
-    MOVES_A_WINNER = 5,
+    LEAST_PLIES = 7,    /* of the win */
+    MOVES_A_WINNER = 5, /* at most one move in this many may keep a score of WINNING */
     WINNING = UNIT,
 };
 
-bool puzzle_make(Puzzle *puzzle, Engine *engine, const Position *position, Error *error) {
-    puzzle->position = *position;
-    engine->max_nodes = NODES;
-    return evaluate_position(&puzzle->best, engine, position, error);
+double moment_loss(const Moment *moment) {
+    return score_chance(moment->best.choice.score) - score_chance(moment->played.choice.score);
 }
 
-bool puzzle_try(Puzzle *puzzle, Engine *engine, Move move, Line *line, Error *error) {
+bool moment_is_mistake(const Moment *moment) {
+    return moment_loss(moment) >= MISTAKE &&
+           !move_equal(moment->best.choice.move, moment->played.choice.move);
+}
+
+double moment_chance(const Moment *moment, Side side) {
+    double chance = score_chance(moment->best.choice.score);
+    return moment->position.turn == side ? chance : 1 - chance;
+}
+
+/* Reviews */
+
+/* The move that was played has been searched a ply further than the engine's own, so it may become
+ * the best line. But that it loses or draws proves nothing about the position, unless it was the
+ * only move. */
+static Line best_with_hindsight(const Moment *moment) {
+    Move moves[MAX_MOVES];
+    Choice best = moment->best.choice, played = moment->played.choice;
+    Line line = moment->played;
+    if (choice_is_proven(best))
+        return moment->best;
+    if (played.score >= PROVEN || position_moves(&moment->position, moves) == 1)
+        return line;
+    if (!move_equal(played.move, best.move) && played.score <= best.score)
+        return moment->best;
+    line.choice = (Choice){played.move, clamp(played.score, -MAX_ESTIMATE, WON)};
+    return line;
+}
+
+/* One pass, from the end backwards, so that each search knows what the game came to. Only the first
+ * pass, which is quick, takes estimates from an engine that has been interrupted. */
+static void go_over(Review *review, Engine *engine, const Game *game, int64_t nodes) {
+    bool is_stopped = false;
+    for (unsigned ply = game->ply + 1; ply-- > 0;) {
+        Moment *moment = &review->moments[ply];
+        Line best = moment->best;
+        moment->position = game->line[ply];
+        if (ply < game->ply)
+            moment->played = line_before(game->plies[ply].move, &moment[1].best);
+        if (!is_stopped && !choice_is_proven(best.choice))
+            best = evaluate_position(engine, &moment->position, nodes);
+        is_stopped = nodes > FIRST_NODES && engine_is_interrupted(engine);
+        if (is_stopped)
+            continue;
+        moment->best = best;
+        if (ply < game->ply)
+            moment->best = best_with_hindsight(moment);
+        else
+            moment->played = best;
+    }
+}
+
+void review_run(Review *review, Engine *engine, const Game *game, int64_t nodes) {
+    int64_t budget = FIRST_NODES;
+    double worst = 0;
+    *review = (Review){.plies = game->ply};
+    do {
+        go_over(review, engine, game, budget);
+        budget *= DEEPENING;
+    } while (budget <= nodes && !engine_is_interrupted(engine));
+    for (unsigned i = 0; i < game->ply; i++) {
+        const Moment *moment = &review->moments[i];
+        if (moment_is_mistake(moment) && moment_loss(moment) > worst &&
+            moment->position.turn != game->winner) {
+            worst = moment_loss(moment);
+            review->turning_point = i;
+        }
+    }
+    review->has_turning_point = worst > 0;
+    for (unsigned i = 0; i <= game->ply; i++)      /* FORWARD */
+        review->best[i] = review->moments[i].best; /* FORWARD */
+}
+
+/* Puzzles */
+
+Moment puzzle_make(Engine *engine, const Position *position) {
+    return (Moment){*position, evaluate_position(engine, position, PUZZLE_NODES)};
+}
+
+void puzzle_try(Moment *puzzle, Engine *engine, Move move) {
+    Choice best = puzzle->best.choice;
+    if (move_equal(move, best.move)) {
+        puzzle->played = puzzle->best;
+        return;
+    }
     Position next = position_after(&puzzle->position, move);
-    Line reply;
-    *line = puzzle->best;
-    if (move_equal(move, line->choice.move))
-        return true;
-    engine->max_nodes = NODES;
-    if (!evaluate_position(&reply, engine, &next, error))
-        return false;
-    *line = line_before(move, &reply);
-    if (!choice_is_proven(puzzle->best.choice) && line->choice.score > puzzle->best.choice.score)
-        puzzle->best = *line;
-    return true;
+    Line reply = evaluate_position(engine, &next, PUZZLE_NODES);
+    puzzle->played = line_before(move, &reply);
+    if (!choice_is_proven(best) && puzzle->played.choice.score > best.score)
+        puzzle->best = puzzle->played;
 }
 
-double puzzle_loss(const Puzzle *puzzle, const Line *line) {
-    return score_chance(puzzle->best.choice.score) - score_chance(line->choice.score);
-}
-
-bool puzzle_is_solved_by(const Puzzle *puzzle, const Line *line) {
-    return puzzle_loss(puzzle, line) <= AS_GOOD;
-}
-
-/* Finding one */
-
-static bool look(Search *search, Engine *engine, const Position *position, uint64_t nodes,
-                 Error *error) {
-    engine->max_nodes = nodes;
-    return search_run(search, engine, position, error);
+bool puzzle_is_solved(const Moment *puzzle) {
+    return moment_loss(puzzle) <= AS_GOOD;
 }
 
 static bool is_short_win(Choice choice) {
     return choice.score >= WON - MAX_LINE && choice.score <= WON - LEAST_PLIES;
 }
 
-/* Leaves the puzzle's line empty where the position will not do. */
-static bool consider(Puzzle *puzzle, Engine *engine, const Position *position, Error *error) {
-    Search best = {.wanted = 1}, all = {.wanted = MAX_MOVES};
+/* Whether the position makes a good puzzle. If so, this sets its best line. */
+static bool is_good_puzzle(Moment *puzzle, Engine *engine) {
+    const Position *position = &puzzle->position;
+    Search glance = {.wanted = 1}, survey = {.wanted = MAX_MOVES};
     int winners = 0;
-    if (!look(&best, engine, position, GLANCE_NODES, error))
+    search_run(&glance, engine, position, GLANCE_NODES);
+    if (!is_short_win(glance.choices[0]))
         return false;
-    if (!is_short_win(best.choices[0]))
-        return true;
-    if (!look(&all, engine, position, SURVEY_NODES, error))
-        return false;
-    for (int i = 0; i < all.count; i++)
-        winners += all.choices[i].score >= WINNING;
-    Line line = line_expect(engine, position, all.choices[0]);
-    if (winners * MOVES_A_WINNER <= all.count && is_short_win(line.choice) &&
-        line_position(&line, position, MAX_LINE).won)
-        *puzzle = (Puzzle){*position, line};
-    return true;
+    search_run(&survey, engine, position, SURVEY_NODES);
+    for (int i = 0; i < survey.count; i++)
+        winners += survey.choices[i].score >= WINNING;
+    puzzle->best = line_expect(engine, position, survey.choices[0]);
+    return winners * MOVES_A_WINNER <= survey.count && is_short_win(puzzle->best.choice) &&
+           line_position(&puzzle->best, position, MAX_LINE).won;
 }
 
-static bool search_game(Puzzle *puzzle, Engine *engine, uint64_t *seed, Error *error) {
-    Position position = position_start(MAX_CHECKERS);
-    while (!position_is_over(&position) && puzzle->best.length == 0) {
-        Choice choice;
-        if (!consider(puzzle, engine, &position, error) ||
-            !level_choose(&choice, engine, PLAYERS_LEVEL, &position, random_next(seed), error))
-            return false;
-        position = position_after(&position, choice.move);
+bool puzzle_find(Moment *puzzle, Engine *engine, uint64_t *seed) {
+    Position *position = &puzzle->position;
+    while (!engine_is_interrupted(engine)) {
+        *puzzle = (Moment){position_start(MAX_CHECKERS)};
+        while (!position_is_over(position)) {
+            if (is_good_puzzle(puzzle, engine))
+                return true;
+            Choice choice = level_choose(engine, PLAYERS_LEVEL, position, random_next(seed));
+            *position = position_after(position, choice.move);
+        }
     }
-    return true;
-}
-
-bool puzzle_find(Puzzle *puzzle, Engine *engine, uint64_t *seed, Error *error) {
-    *puzzle = (Puzzle){0};
-    while (puzzle->best.length == 0) {
-        if (engine_is_interrupted(engine))
-            return FAIL(error, ERR_CANCELLED, "it was stopped before it had found a puzzle");
-        if (!search_game(puzzle, engine, seed, error))
-            return false;
-    }
-    return true;
+    return false;
 }

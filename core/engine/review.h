@@ -1,53 +1,64 @@
+/* Judging a player's moves: the review of a whole game, and puzzles. */
 #ifndef CORE_ENGINE_REVIEW_H
 #define CORE_ENGINE_REVIEW_H
 
 #include "core/engine/evaluate.h"
 #include "core/match/game.h"
 
-/* The engine's opinion of a whole game. */
+/* A position, with the engine's move in it and a player's. */
+typedef struct {
+    Position position;
+    Line best, played;
+} Moment;
 
-#define MISTAKE 0.1 /* of a point, given away by one move */
+/* What the played move gives away, as a share of the point. */
+double moment_loss(const Moment *moment);
+
+/* Whether it gives away enough for a review to mention it. */
+bool moment_is_mistake(const Moment *moment);
+
+/* That side's share of the point to expect, with best play. */
+double moment_chance(const Moment *moment, Side side);
+
+/* Reviews */
 
 typedef struct {
-    Line best[MAX_PLIES + 1]; /* in each position of the game's line */
-    unsigned turning_point;   /* the index of the costliest mistake by a side that did not win */
+    /* One for each position of the game's line. In the last, `played` is the best move. */
+    Moment moments[MAX_PLIES + 1];
+    unsigned plies;
+    unsigned turning_point; /* the index of the worst mistake by a side that did not win */
     bool has_turning_point;
+    Line best[MAX_PLIES + 1]; /* FORWARD */
 } Review;
 
 /* Goes over the game again and again, ever more deeply, up to `nodes` for each position. However
- * soon the engine is stopped, the review is whole. */
-bool review_run(Review *review, Engine *engine, const Game *game, uint64_t nodes, Error *error);
+ * soon the engine is interrupted, the review is whole. */
+void review_run(Review *review, Engine *engine, const Game *game, int64_t nodes);
 
-/* White's share of the point to expect after that many plies. */
-double review_chance(const Review *review, const Game *game, unsigned ply);
+static inline double review_chance(const Review *review, const Game *game,
+                                   unsigned ply) { /* FORWARD */
+    return (void)game, moment_chance(&review->moments[ply], WHITE);
+}
 
-/* The move at that index, with the best play after it. */
-Line review_played(const Review *review, const Game *game, unsigned index);
+static inline double review_loss(const Review *review, const Game *game,
+                                 unsigned ply) { /* FORWARD */
+    return (void)game,
+           moment_is_mistake(&review->moments[ply]) * moment_loss(&review->moments[ply]);
+}
 
-/* What that move gave away, where that makes it a mistake; and otherwise 0. */
-double review_loss(const Review *review, const Game *game, unsigned index);
+/* A puzzle is a moment in which the user is to find the best move. */
 
-/* A position to find the best move in, and how good an answer is. */
+/* Nothing is played in it yet. The game must not be over. */
+Moment puzzle_make(Engine *engine, const Position *position);
 
-typedef struct {
-    Position position;
-    Line best;
-} Puzzle;
+/* Plays games until it meets a short, proven win that few moves keep. It is false where the engine
+ * was interrupted first. */
+bool puzzle_find(Moment *puzzle, Engine *engine, uint64_t *seed);
 
-/* These three set the engine's limit of nodes. The game is not over. */
-bool puzzle_make(Puzzle *puzzle, Engine *engine, const Position *position, Error *error);
+/* Sets `played` to the line of a legal move. If that proves better than `best`, it replaces it. */
+void puzzle_try(Moment *puzzle, Engine *engine, Move move);
 
-/* Gives the line that a legal move leads to. One that proves better becomes the puzzle's best. */
-bool puzzle_try(Puzzle *puzzle, Engine *engine, Move move, Line *line, Error *error);
-
-/* Plays games until it meets a short, proven win that few moves keep. It fails as cancelled if the
- * engine is interrupted. */
-bool puzzle_find(Puzzle *puzzle, Engine *engine, uint64_t *seed, Error *error);
-
-/* What the line gives away, as a share of the point. */
-double puzzle_loss(const Puzzle *puzzle, const Line *line);
-
-/* Whether that is too little for the engine to be sure of. */
-bool puzzle_is_solved_by(const Puzzle *puzzle, const Line *line);
+/* Whether the played move gives away too little for the engine to be sure of. */
+bool puzzle_is_solved(const Moment *puzzle);
 
 #endif

@@ -17,27 +17,29 @@ enum {
 typedef struct {
     Move move;
     int score;
-    bool is_draw; /* by proof, which only evaluate.h gives */
+    bool is_draw; /* the solver has proven a draw; only evaluate.h sets it */
 } Choice;
 
 static inline bool choice_is_proven(Choice choice) {
-    return choice.is_draw || choice.score >= PROVEN || choice.score <= -PROVEN;
+    return choice.is_draw || abs(choice.score) >= PROVEN;
 }
 
-/* Set the first two. */
+/* The caller sets the first two members, and leaves the rest zero. */
 typedef struct {
     int wanted;    /* how many of the best moves need a score of their own */
-    int max_depth; /* or 0 */
+    int max_depth; /* or 0 for no limit */
 
-    Choice
-        choices[MAX_MOVES]; /* all legal moves, best first; past `wanted`, in no reliable order */
+    /* All legal moves. The first `wanted` are the best, in order; the rest are in no useful order.
+     */
+    Choice choices[MAX_MOVES];
     int count;
     int depth; /* the last that was finished */
 } Search;
 
-/* The game is not over. However soon it is stopped, there is a choice. Run again, it goes on
- * from the depth that it has reached. */
-bool search_run(Search *search, Engine *engine, const Position *position, Error *error);
+/* Searches a position in which the game is not over, for up to `nodes`. It is false where a limit
+ * has cut it short, but even then there is a choice. Run again, it goes on from the depth that it
+ * has reached. */
+bool search_run(Search *search, Engine *engine, const Position *position, int64_t nodes);
 
 /* The share of the point to expect, from 0 to 1; a draw is a half. */
 double score_chance(int score);

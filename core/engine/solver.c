@@ -1,32 +1,30 @@
-#include "core/engine/solver.h"
-#include "core/engine/engine.h"
-#include "core/engine/tactics.h"
-
-/* One question for the solver: can the attacker force a win?
+/* The value of a position follows from two questions, one for each side: can it force a win?
  *
- * It is asked with an allowance of the attacker's moves, which finds a short win quickly, or
- * without one, which alone can show that there is none. The table keeps what each attempt has
- * proven. */
+ * Each is asked in two ways. With an allowance of the attacker's moves, a short win is found
+ * quickly. Only without one can it be shown that there is no win. These four attempts take turns
+ * with ever more nodes, most for the answer that the network expects. */
+#include "core/engine/solver.h"
 
-enum { UNLIMITED = INT8_MAX };
+enum {
+    UNLIMITED = INT8_MAX, /* as an allowance */
+    HISTORY_RANGE = 4096,
+    HISTORY_MEMORY = 64,
+    FIRST_BUDGET = 512,
+    CLEAR_LEAD = UNIT,
+    LONG_SHOT = 16, /* an attempt that is unlikely to succeed gets one part in this many */
+};
 
-/* For the side to move, which succeeds by winning if it attacks, or else by not losing. */
+/* For the side to move, which succeeds by winning if it attacks, or else by not losing. It is
+ * undecided where the allowance or the time has run out. */
 typedef enum { FAILS, UNDECIDED, SUCCEEDS } Verdict;
 
-/* Start with the first three. It can be used again, and orders moves better each time. */
+/* One thread's work on the question for one side. */
 typedef struct {
     Worker *worker;
     Side attacker;
-    uint64_t last_node; /* at which count of the worker's it gives up */
-    int history[2][MOVE_SLOTS];
+    int64_t last_node;          /* the worker's count of nodes at which it gives up */
+    int history[2][MOVE_SLOTS]; /* how well each move has worked, in defence and in attack */
 } Attempt;
-
-/* Sets `*move` where it succeeds. It is undecided where the allowance or the time has run out. */
-Verdict proof_attempt(Attempt *attempt, const Position *position, int allowance, Move *move);
-
-bool proof_is_out_of_time(const Attempt *attempt);
-
-enum { HISTORY_RANGE = 4096, HISTORY_MEMORY = 64 };
 
 typedef struct {
     Position position;
@@ -35,7 +33,7 @@ typedef struct {
     Bounds bounds;
     int allowance;
     int tried; /* the largest allowance that has left it undecided */
-    int rank;
+    int rank;  /* the highest is searched first */
 } Node;
 
 /* A node's moves, and the best that has come of them so far. */
@@ -48,7 +46,9 @@ typedef struct {
     Move best;
 } Family;
 
-bool proof_is_out_of_time(const Attempt *attempt) {
+/* One question */
+
+static bool is_out_of_time(const Attempt *attempt) {
     return attempt->worker->nodes > attempt->last_node || worker_is_halted(attempt->worker);
 }
 
@@ -65,20 +65,27 @@ static bool is_worth_a_search(const Attempt *attempt, const Node *node) {
     return known_verdict(attempt, node) == UNDECIDED && node->allowance > node->tried;
 }
 
-/* In an entry, `tried` is negative where the side to move was defending. */
+/* Adds what the table knows to the node. In an entry, `tried` is negative where the side to move
+ * was defending. */
 static void recall(const Attempt *attempt, Node *node) {
     TableEntry entry;
-    if (!table_find(&attempt->worker->engine->table, node->key, &entry))
+    if (!table_find(attempt->worker->table, node->key, &entry))
         return;
     int tried = is_attacking(attempt, node) ? entry.tried : -entry.tried;
     node->bounds = (Bounds){entry.least, entry.most};
-    node->tried = tried > node->tried ? tried : node->tried;
+    if (tried > node->tried)
+        node->tried = tried;
 }
 
+/* An entry's worth is the logarithm of the nodes that it cost. */
 static void remember(const Attempt *attempt, const Node *node, const Family *family,
-                     uint64_t nodes) {
-    TableEntry entry = {(int16_t)node->bounds.least, (int16_t)node->bounds.most, family->best,
-                        (uint8_t)(64 - __builtin_clzll(nodes))};
+                     int64_t nodes) {
+    TableEntry entry = {
+        .least = (int16_t)node->bounds.least,
+        .most = (int16_t)node->bounds.most,
+        .move = family->best,
+        .worth = (uint8_t)(64 - __builtin_clzll((uint64_t)nodes)),
+    };
     if (family->verdict == SUCCEEDS)
         entry.least = family->attacking ? WIN : DRAW;
     else if (family->verdict == FAILS)
@@ -88,6 +95,7 @@ static void remember(const Attempt *attempt, const Node *node, const Family *fam
     worker_keep(attempt->worker, node->key, entry);
 }
 
+/* Takes in the result of one move. `reply` is the opponent's verdict after it. */
 static void weigh(Family *family, const Node *child, Verdict reply) {
     Verdict verdict = SUCCEEDS - reply;
     if (verdict > family->verdict) {
@@ -96,7 +104,8 @@ static void weigh(Family *family, const Node *child, Verdict reply) {
     }
 }
 
-/* One defence that holds for now is enough, since a larger allowance will come back to it. */
+/* Whether the other moves can be left alone. One defence that holds for now is enough, since a
+ * larger allowance will come back to it. */
 static bool is_closed(const Family *family) {
     return family->verdict == SUCCEEDS || (family->verdict == UNDECIDED && !family->attacking);
 }
@@ -113,7 +122,8 @@ static void make_child(const Attempt *attempt, const Node *node, Move move, Node
     }
 }
 
-/* Asks tactics and then the table about every move before any is searched. */
+/* Asks tactics and then the table about every move, and queues those that need a search. The two
+ * passes give the table's buckets time to arrive in the cache. */
 static void gather(const Attempt *attempt, const Node *node, Family *family) {
     Move moves[MAX_MOVES];
     Node *end = family->children;
@@ -126,7 +136,8 @@ static void gather(const Attempt *attempt, const Node *node, Family *family) {
         make_child(attempt, node, moves[i], end);
         if (is_worth_a_search(attempt, end)) {
             end->key = position_key(&end->position);
-            __builtin_prefetch(table_bucket(&attempt->worker->engine->table, end++->key));
+            __builtin_prefetch(table_bucket(attempt->worker->table, end->key));
+            end++;
         } else {
             weigh(family, end, known_verdict(attempt, end));
         }
@@ -140,17 +151,15 @@ static void gather(const Attempt *attempt, const Node *node, Family *family) {
     }
 }
 
-/* What the network likes, what has worked elsewhere, and what has held out longest here. */
+/* Prefers the moves that the network likes, that have worked elsewhere, and that have held out
+ * longest here. */
 static void rank_by_promise(const Attempt *attempt, const Node *node, Family *family) {
-    const Network *network = attempt->worker->engine->network;
     Move moves[MAX_MOVES];
     RankedMove ranked[MAX_MOVES];
     int priors[MOVE_SLOTS];
-    Accumulator accumulator;
     for (int i = 0; i < family->count; i++)
         moves[i] = family->queue[i]->move;
-    network_accumulate(network, &node->position, &accumulator);
-    network_rank(network, &accumulator, moves, family->count, ranked);
+    network_rank(attempt->worker->engine->network, &node->position, moves, family->count, ranked);
     for (int i = 0; i < family->count; i++)
         priors[network_slot(ranked[i].move)] = -ranked[i].doubt * (UNIT / DOUBT_UNIT);
     for (int i = 0; i < family->count; i++) {
@@ -163,22 +172,20 @@ static void rank_by_promise(const Attempt *attempt, const Node *node, Family *fa
 
 /* Without an allowance, a dull habit beats good play: run the front checker, by its shortest hop,
  * and build no wall. The same few positions then recur, and the table knows them. */
-static void rank_by_habit(Family *family) {
-    for (int i = 0; i < family->count; i++) {
-        Node *child = family->queue[i];
-        bool builds = child->position.walls & point_bit(child->move.to);
-        child->rank = 8 * (child->move.from - builds) - child->move.to;
-    }
+static int rank_by_habit(const Node *child) {
+    bool builds = child->position.walls & point_bit(child->move.to);
+    return 8 * (child->move.from - builds) - child->move.to;
 }
 
+/* Sorts the queue by rank. */
 static void order(const Attempt *attempt, const Node *node, Family *family) {
     if (node->allowance < UNLIMITED)
         rank_by_promise(attempt, node, family);
-    else
-        rank_by_habit(family);
-    for (int i = 1; i < family->count; i++) {
+    for (int i = 0; i < family->count; i++) {
         Node *child = family->queue[i];
         int place = i;
+        if (node->allowance >= UNLIMITED)
+            child->rank = rank_by_habit(child);
         for (; place > 0 && family->queue[place - 1]->rank < child->rank; place--)
             family->queue[place] = family->queue[place - 1];
         family->queue[place] = child;
@@ -207,9 +214,10 @@ static void search_child(Attempt *attempt, Family *family, Node *child) {
     }
 }
 
+/* Sets `*best` where it succeeds. */
 static Verdict prove(Attempt *attempt, const Node *node, Move *best) {
     Engine *engine = attempt->worker->engine;
-    uint64_t first_node = attempt->worker->nodes;
+    int64_t first_node = attempt->worker->nodes;
     Family family;
     worker_count_node(attempt->worker);
     gather(attempt, node, &family);
@@ -221,7 +229,7 @@ static Verdict prove(Attempt *attempt, const Node *node, Move *best) {
             family.queue[end++] = family.queue[i];
         else
             search_child(attempt, &family, family.queue[i]);
-        if (proof_is_out_of_time(attempt))
+        if (is_out_of_time(attempt))
             return UNDECIDED;
     }
     remember(attempt, node, &family, attempt->worker->nodes - first_node);
@@ -229,112 +237,84 @@ static Verdict prove(Attempt *attempt, const Node *node, Move *best) {
     return family.verdict;
 }
 
-Verdict proof_attempt(Attempt *attempt, const Position *position, int allowance, Move *move) {
-    Node root = {*position, MOVE_PASS, position_key(position), {LOSS, WIN}, allowance};
-    return prove(attempt, &root, move);
-}
-
-/* The value follows from two questions, one for each side as the attacker, and each is asked in two
- * ways (proof.h). The four take turns with ever more nodes, most for what the network expects. */
-
-enum { FIRST_BUDGET = 512, CLEAR_LEAD = UNIT, LONG_SHOT = 16 };
+/* Both questions, by turns */
 
 typedef struct {
-    const Position *position;
-    int lead; /* the network's score */
+    Node root;
+    int lead; /* the network's score for the side to move */
     Solution solution;
-    uint64_t budget;
+    int64_t budget; /* in nodes, for each attempt of the present round */
 } Inquiry;
 
 typedef struct {
-    Inquiry leaders, start;
+    Inquiry leaders; /* which only the leader changes */
+    Inquiry start;   /* for the helpers to copy */
 } Job;
 
-static bool is_open(const Inquiry *inquiry, Side attacker) {
+/* Whether the attempt's question is still open, and it has nodes left to work on it. */
+static bool can_go_on(const Inquiry *inquiry, const Attempt *attempt) {
     const Solution *solution = &inquiry->solution;
-    return solution->least != solution->most &&
-           (attacker == inquiry->position->turn ? solution->most == WIN : solution->least == LOSS);
+    bool may_win =
+        is_attacking(attempt, &inquiry->root) ? solution->most == WIN : solution->least == LOSS;
+    return may_win && solution->least != solution->most && !is_out_of_time(attempt);
 }
 
 static void ask(Inquiry *inquiry, Attempt *attempt, int allowance) {
     Solution *solution = &inquiry->solution;
-    bool attacking = attempt->attacker == inquiry->position->turn;
+    bool attacking = is_attacking(attempt, &inquiry->root);
     Move move;
-    Verdict verdict = proof_attempt(attempt, inquiry->position, allowance, &move);
+    inquiry->root.allowance = allowance;
+    Verdict verdict = prove(attempt, &inquiry->root, &move);
     if (verdict == SUCCEEDS) {
         solution->least = attacking ? WIN : DRAW;
         solution->move = move;
     } else if (verdict == FAILS) {
         solution->most = attacking ? DRAW : LOSS;
-    } else if (!proof_is_out_of_time(attempt)) {
+    } else if (!is_out_of_time(attempt)) {
         solution->no_win_within[attempt->attacker] = allowance;
     }
 }
 
+/* Asks with ever larger allowances, which suits a side that leads. Then asks without one, which
+ * suits an even position. */
 static void take_turn(Inquiry *inquiry, Attempt *attempt) {
-    Side attacker = attempt->attacker;
-    int lead = attacker == inquiry->position->turn ? inquiry->lead : -inquiry->lead;
+    int lead = is_attacking(attempt, &inquiry->root) ? inquiry->lead : -inquiry->lead;
     attempt->last_node =
         attempt->worker->nodes + inquiry->budget / (lead > CLEAR_LEAD ? 1 : LONG_SHOT);
-    while (is_open(inquiry, attacker) && !proof_is_out_of_time(attempt))
-        ask(inquiry, attempt, inquiry->solution.no_win_within[attacker] + 1);
+    while (can_go_on(inquiry, attempt))
+        ask(inquiry, attempt, inquiry->solution.no_win_within[attempt->attacker] + 1);
     attempt->last_node =
         attempt->worker->nodes + inquiry->budget / (abs(lead) > CLEAR_LEAD ? LONG_SHOT : 1);
-    if (is_open(inquiry, attacker) && !proof_is_out_of_time(attempt))
+    if (can_go_on(inquiry, attempt))
         ask(inquiry, attempt, UNLIMITED);
 }
 
 static void work(Worker *worker, void *context) {
     Job *job = context;
     Inquiry own = job->start, *inquiry = worker->leads ? &job->leaders : &own;
-    Side favourite =
-        inquiry->lead >= 0 ? inquiry->position->turn : opponent(inquiry->position->turn);
-    Attempt attempts[] = {{worker, favourite}, {worker, opponent(favourite)}};
-    while (inquiry->solution.least != inquiry->solution.most && !worker_is_halted(worker)) {
-        take_turn(inquiry, &attempts[0]);
-        take_turn(inquiry, &attempts[1]);
-        inquiry->budget *= worker_is_halted(worker) ? 1 : 2;
+    Side us = inquiry->root.position.turn, favourite = inquiry->lead >= 0 ? us : opponent(us);
+    Attempt first = {worker, favourite}, second = {worker, opponent(favourite)};
+    while (inquiry->solution.least != inquiry->solution.most) {
+        take_turn(inquiry, &first);
+        take_turn(inquiry, &second);
+        if (worker_is_halted(worker))
+            return;
+        inquiry->budget *= 2;
     }
 }
 
-static Move likeliest_move(const Network *network, const Position *position,
-                           const Accumulator *accumulator) {
-    Move moves[MAX_MOVES] = {MOVE_PASS};
-    RankedMove ranked[MAX_MOVES];
+Solution solver_run(Engine *engine, const Position *position, int64_t nodes) {
+    Move moves[MAX_MOVES];
+    RankedMove ranked[MAX_MOVES] = {0}; /* so a finished game has a pass as its move */
     int count = tactics_moves(position, moves);
-    if (count <= 1)
-        return moves[0];
-    network_rank(network, accumulator, moves, count, ranked);
-    return ranked[0].move;
-}
-
-static bool solve(Solution *solution, Engine *engine, const Position *position, Error *error) {
-    Accumulator accumulator;
-    if (!engine_begin(engine, 1, error))
-        return false;
-    network_accumulate(engine->network, position, &accumulator);
+    network_rank(engine->network, position, moves, count, ranked);
     Inquiry inquiry = {
-        .position = position,
-        .lead = network_output(engine->network, &accumulator, OUTPUT_SCORE),
-        .solution = {LOSS, position->won ? LOSS : WIN,
-                     likeliest_move(engine->network, position, &accumulator)},
+        .root = {*position, .key = position_key(position), .bounds = {LOSS, WIN}},
+        .lead = network_output(engine->network, position, OUTPUT_SCORE),
+        .solution = {LOSS, position->won ? LOSS : WIN, ranked[0].move},
         .budget = FIRST_BUDGET,
     };
     Job job = {inquiry, inquiry};
-    engine_run(engine, work, &job);
-    *solution = job.leaders.solution;
-    return true;
-}
-
-static void swap_tables(Engine *engine) {
-    Table table = engine->table;
-    engine->table = engine->proofs;
-    engine->proofs = table;
-}
-
-bool solver_run(Solution *solution, Engine *engine, const Position *position, Error *error) {
-    swap_tables(engine);
-    bool ok = solve(solution, engine, position, error);
-    swap_tables(engine);
-    return ok;
+    engine_run(engine, nodes, (Task){work, &job, .table = &engine->proofs, .entries_a_slot = 1});
+    return job.leaders.solution;
 }

@@ -11,7 +11,8 @@ typedef struct {
     int no_win_within[2]; /* by side: it is proven that it cannot force a win in this many moves */
 } Solution;
 
-/* What it has proven stays with the engine, so a further run goes on from there. */
-bool solver_run(Solution *solution, Engine *engine, const Position *position, Error *error);
+/* Works for up to `nodes`. What it has proven stays with the engine, so a further run goes on from
+ * there. */
+Solution solver_run(Engine *engine, const Position *position, int64_t nodes);
 
 #endif

@@ -12,7 +12,9 @@ enum {
 
 _Static_assert(sizeof(TableEntry) == sizeof(uint64_t), "an entry is stored in one word");
 
-/* Six bits, read as the digits of a number in another base. */
+/* Each table maps six bits, one for each point of a quadrant, to the number that has those digits
+ * in another base. A point has three states in the first quadrant, which has no walls, and five
+ * elsewhere, so a whole position fits in 64 bits. */
 #define TWO(base, n) n, (n) + 1, (n) + (base), (n) + (base) + 1
 #define FOUR(base, n, step)                                                                        \
     TWO(base, n), TWO(base, (n) + (step)), TWO(base, (n) + (step) * (base)),                       \
@@ -69,23 +71,14 @@ void table_keep(Table *table, uint64_t key, TableEntry entry) {
     atomic_store_explicit(&victim->entry, bits, memory_order_relaxed);
 }
 
-void table_clear(Table *table) {
-    memset((void *)table->slots, 0, table->bytes);
-}
-
-bool table_resize(Table *table, size_t bytes, Error *error) {
-    Table new = {.bytes = MIN_TABLE_BYTES};
-    while (new.bytes <= bytes / 2)
-        new.bytes *= 2;
-    if (new.bytes == table->bytes)
-        return true;
-    new.slots = aligned_alloc(new.bytes < HUGE_PAGE ? MIN_TABLE_BYTES : HUGE_PAGE, new.bytes);
+bool table_resize(Table *table, size_t bytes) {
+    Table new = {aligned_alloc(bytes < HUGE_PAGE ? MIN_TABLE_BYTES : HUGE_PAGE, bytes), bytes};
     if (!new.slots)
-        return FAIL(error, ERR_NO_MEMORY, "out of memory");
+        return false;
 #ifdef MADV_HUGEPAGE
-    (void)madvise(new.slots, new.bytes, MADV_HUGEPAGE); /* it only saves time */
+    (void)madvise(new.slots, bytes, MADV_HUGEPAGE); /* it only saves time */
 #endif
-    table_clear(&new);
+    memset((void *)new.slots, 0, bytes);
     for (size_t i = 0; i < table->bytes / sizeof(Slot); i++) {
         TableEntry entry;
         uint64_t key = read_slot(&table->slots[i], &entry);

@@ -8,10 +8,11 @@
 
 #include <stdatomic.h>
 
-#include "core/base/error.h"
+#include "core/base/memory.h"
 #include "core/rules/rules.h"
 
-/* The meaning is the user's, except that of a bucket's entries the least `worth` goes first. */
+/* The search and the solver each give the members their own meaning. The table looks only at
+ * `worth`: a full bucket drops the entry that has the least. */
 typedef struct {
     int16_t least, most;
     Move move;
@@ -31,12 +32,14 @@ typedef struct {
     size_t bytes;
 } Table;
 
-/* From the side to move, and without the score, which does not bear on the result. */
+/* The position as the side to move sees it. The score is left out, since it does not bear on the
+ * result. */
 uint64_t position_key(const Position *position);
 
-/* Takes the largest power of two within `bytes`, and keeps the entries. No thread may use it. */
-bool table_resize(Table *table, size_t bytes, Error *error);
-void table_clear(Table *table);
+/* Changes the size to `bytes`, a power of two from MIN_TABLE_BYTES up, and keeps the entries that
+ * fit. No thread may be using the table. Where there is no memory, it is false and changes nothing.
+ */
+bool table_resize(Table *table, size_t bytes);
 void table_release(Table *table);
 
 static inline Slot *table_bucket(const Table *table, uint64_t key) {

@@ -1,25 +1,14 @@
 /* Measures, by the engine's games against itself, how well its chances match results, and what the
  * principles in grasshopper(6) are worth. The seed is fixed, and so are the figures. */
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "core/base/random.h"
-#include "core/engine/evaluate.h"
 #include "core/engine/why.h"
 
 enum { RANDOM_PLIES = 4 };
 
 static Engine engine;
 static uint64_t seed = 2;
-
-static Line think(const Position *position, uint64_t nodes) {
-    Line line;
-    engine.max_nodes = nodes;
-    if (!evaluate_position(&line, &engine, position, IGNORED))
-        exit(1);
-    return line;
-}
 
 static Position opening(void) {
     Position position = position_start(MAX_CHECKERS);
@@ -54,7 +43,8 @@ static void play_and_note(Tally *bands) {
     Position position = opening();
     Line line;
     int count = 0;
-    for (; !choice_is_proven((line = think(&position, NODES)).choice); count++) {
+    for (; !choice_is_proven((line = evaluate_position(&engine, &position, NODES)).choice);
+         count++) {
         chances[count] = score_chance(line.choice.score);
         draws[count] = line_draw_chance(&line, engine.network, &position);
         position = position_after(&position, line.choice.move);
@@ -136,7 +126,7 @@ static Conduct move_from_back(const Position *position, Move move) {
 
 static Conduct wait_to_score(const Position *position, Move move) {
     Side side = position->turn;
-    Points ready = position->held[side] & position->walls & quadrant_points(HOME_QUADRANT);
+    Points ready = home_walls(position, side);
     Points coming = position_builders(position, side) & quadrant_points(HOME_QUADRANT - 1);
     if (position->last_scorer == side || count_points(ready | coming) != 1)
         return NEITHER;
@@ -159,7 +149,7 @@ typedef struct {
 static double play_out(Position position) {
     Side side = opponent(position.turn);
     Line line;
-    while (!choice_is_proven((line = think(&position, PLAYOUT_NODES)).choice))
+    while (!choice_is_proven((line = evaluate_position(&engine, &position, PLAYOUT_NODES)).choice))
         position = position_after(&position, line.choice.move);
     return score_chance(position.turn == side ? line.choice.score : -line.choice.score);
 }
@@ -191,7 +181,8 @@ static void measure_principles(void) {
     Contrast contrasts[COUNT_OF(principles)] = {{0}};
     for (int count = 0; count < POSITIONS;) {
         Position position = opening();
-        for (Line line; !choice_is_proven((line = think(&position, PLAYOUT_NODES)).choice);
+        for (Line line; !choice_is_proven(
+                 (line = evaluate_position(&engine, &position, PLAYOUT_NODES)).choice);
              position = position_after(&position, line.choice.move))
             if (random_below(&seed, 7) == 0) {
                 contrast(&position, contrasts);
@@ -209,7 +200,8 @@ static void measure_principles(void) {
 }
 
 int main(void) {
-    engine = engine_new();
+    if (!engine_start(&engine, 1, USUAL_MEMORY))
+        return 1;
     measure_chances();
     measure_principles();
     engine_release(&engine);

@@ -17,9 +17,10 @@ static void check(Buffer *text) {
         replies += position_perft(&next, 1);
     }
     assert(position_perft(&position, 2) == replies);
-    Engine engine = engine_new();
+    Engine engine;
+    assert(engine_start(&engine, 1, USUAL_MEMORY));
     assert(position_is_over(&position) ||
-           search_run(&(Search){.wanted = 2, .max_depth = 2}, &engine, &position, &error));
+           search_run(&(Search){.wanted = 2, .max_depth = 2}, &engine, &position, NO_LIMIT));
     engine_release(&engine);
 }
 

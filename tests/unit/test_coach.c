@@ -43,9 +43,9 @@ static void check_holds(const Position *position, Side owner, Side side, Why why
 }
 
 static Value value_of(const Position *position) {
-    Engine engine = engine_new();
-    Solution solution;
-    assert_true(solver_run(&solution, &engine, position, IGNORED));
+    Engine engine;
+    assert_true(engine_start(&engine, 1, USUAL_MEMORY));
+    Solution solution = solver_run(&engine, position, NO_LIMIT);
     engine_release(&engine);
     return solution.least;
 }
@@ -242,10 +242,7 @@ static void check_merit(const Replay *played, Why why) {
 }
 
 static Line evaluated(Engine *engine, const Position *position) {
-    Line line;
-    engine->max_nodes = 512;
-    assert_true(evaluate_position(&line, engine, position, IGNORED));
-    return line;
+    return evaluate_position(engine, position, 512);
 }
 
 static void check_reasons(Engine *engine, const Position *position, Move move, int *seen) {
@@ -263,14 +260,14 @@ static void check_reasons(Engine *engine, const Position *position, Move move, i
 }
 
 static void every_kind_of_reason_is_true_wherever_it_is_given(void **state) {
-    Engine engine = engine_new();
+    Engine engine;
+    assert_true(engine_start(&engine, 1, USUAL_MEMORY));
     uint64_t seed = 1;
     int seen[WHY_KIND_COUNT] = {0};
     for (int game = 0; game < 100; game++)
         for (Position at = position_start(MAX_CHECKERS); !position_is_over(&at);) {
-            Choice choice;
             check_reasons(&engine, &at, draw_move(&seed, &at), seen);
-            assert_true(level_choose(&choice, &engine, 1 + game % 3, &at, seed, IGNORED));
+            Choice choice = level_choose(&engine, 1 + game % 3, &at, seed);
             at = position_after(&at, choice.move);
         }
     for (WhyKind kind = 0; kind < WHY_KIND_COUNT; kind++)
@@ -284,9 +281,9 @@ static void every_kind_of_reason_is_true_wherever_it_is_given(void **state) {
 static void check_evaluated_case(const cJSON *item) {
     Position position = position_of(json_string(item, "position"));
     const char *value = json_string(item, "value");
-    Engine engine = engine_new();
-    Line line;
-    assert_true(evaluate_position(&line, &engine, &position, IGNORED));
+    Engine engine;
+    assert_true(engine_start(&engine, 1, USUAL_MEMORY));
+    Line line = evaluate_position(&engine, &position, NO_LIMIT);
     assert_true(choice_is_proven(line.choice));
     assert_string_equal(line.choice.is_draw     ? "draw"
                         : line.choice.score > 0 ? "win"
@@ -304,21 +301,22 @@ static void known_values_are_found_with_a_move_that_keeps_them(void **state) {
 }
 
 static void a_found_puzzle_is_a_win_and_takes_just_the_moves_that_win(void **state) {
-    Engine engine = engine_new();
+    Engine engine;
+    assert_true(engine_start(&engine, 1, USUAL_MEMORY));
     uint64_t seed = 1;
-    Puzzle puzzle;
+    Moment puzzle;
     Move moves[MAX_MOVES];
     int taken = 0, proven = 0;
-    assert_true(puzzle_find(&puzzle, &engine, &seed, IGNORED));
+    assert_true(puzzle_find(&puzzle, &engine, &seed));
     int count = position_moves(&puzzle.position, moves);
     for (int i = 0; i < count; i++) {
         Position next = position_after(&puzzle.position, moves[i]);
-        Line line;
-        assert_true(puzzle_try(&puzzle, &engine, moves[i], &line, IGNORED));
-        taken += puzzle_is_solved_by(&puzzle, &line);
+        puzzle_try(&puzzle, &engine, moves[i]);
+        Line line = puzzle.played;
+        taken += puzzle_is_solved(&puzzle);
         proven += choice_is_proven(line.choice);
         if (choice_is_proven(line.choice))
-            assert_int_equal(puzzle_is_solved_by(&puzzle, &line), value_of(&next) == LOSS);
+            assert_int_equal(puzzle_is_solved(&puzzle), value_of(&next) == LOSS);
     }
     assert_in_range(taken, 1, count / 2);
     assert_true(proven > taken);

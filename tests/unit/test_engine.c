@@ -20,23 +20,19 @@ static bool unpruned(const Position *position, long *budget, int *value) {
 }
 
 static Solution solved(const Position *position, int threads, size_t memory) {
-    Engine engine = engine_new();
-    Solution solution;
-    Error error;
-    engine.threads = threads;
-    engine.memory = memory;
-    assert_true(solver_run(&solution, &engine, position, &error));
+    Engine engine;
+    assert_true(engine_start(&engine, threads, memory));
+    Solution solution = solver_run(&engine, position, NO_LIMIT);
     assert_int_equal(solution.least, solution.most);
     engine_release(&engine);
     return solution;
 }
 
 static Search searched(const Position *position, int depth, int threads) {
-    Engine engine = engine_new();
+    Engine engine;
     Search search = {.wanted = 2, .max_depth = depth};
-    Error error;
-    engine.threads = threads;
-    assert_true(search_run(&search, &engine, position, &error));
+    assert_true(engine_start(&engine, threads, USUAL_MEMORY));
+    assert_true(search_run(&search, &engine, position, NO_LIMIT));
     engine_release(&engine);
     return search;
 }
@@ -96,13 +92,10 @@ static void known_values_are_proven(void **state) {
 }
 
 static void a_stopped_solver_claims_nothing(void **state) {
-    Engine engine = engine_new();
+    Engine engine;
     Position start = position_start(MAX_CHECKERS);
-    Solution solution;
-    Error error;
-    engine.max_nodes = 150000;
-    engine.memory = 3 << 20;
-    assert_true(solver_run(&solution, &engine, &start, &error));
+    assert_true(engine_start(&engine, 1, 3 << 20));
+    Solution solution = solver_run(&engine, &start, 150000);
     assert_true(solution.least == LOSS && solution.most == WIN);
     assert_int_equal(engine.proofs.bytes, 2 << 20);
     engine_release(&engine);
@@ -174,13 +167,14 @@ static void runners_and_builders_are_those_with_such_a_move(void **state) {
 
 /* The points of the first level, out of 2. Level 0 plays at random. */
 static int play_game(int first, int second, uint64_t seed, Side seat) {
-    Engine engine = engine_new();
+    Engine engine;
     Position at = position_start(MAX_CHECKERS);
-    Error error;
+    assert_true(engine_start(&engine, 1, USUAL_MEMORY));
     while (!position_is_over(&at)) {
         Choice choice = {draw_move(&seed, &at)};
         int level = at.turn == seat ? first : second;
-        assert_true(level == 0 || level_choose(&choice, &engine, level, &at, seed, &error));
+        if (level > 0)
+            choice = level_choose(&engine, level, &at, seed);
         at = position_after(&at, choice.move);
     }
     engine_release(&engine);
