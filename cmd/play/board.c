@@ -1,4 +1,4 @@
-#include "cmd/play/board.h"
+#include "cmd/play/session.h"
 
 #include <limits.h>
 

@@ -1,4 +1,4 @@
-#include "cmd/play/first_game.h"
+#include "cmd/play/session.h"
 
 #include "cmd/cli/link_setup.h"
 #include "cmd/cli/think.h"

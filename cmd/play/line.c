@@ -1,12 +1,10 @@
-#include "cmd/play/line.h"
+#include "cmd/play/session.h"
 
 #include <histedit.h>
 
 #include "cmd/cli/think.h"
-#include "cmd/play/board.h"
-#include "cmd/play/first_game.h"
 #include "cmd/play/paste.h"
-#include "cmd/play/round.h"
+#include "cmd/play/session.h"
 #include "core/base/scan.h"
 
 static const char help[] =

@@ -1,8 +1,7 @@
 /* A prompt at which all of a day's play is done. Its lines are run as the commands that they stand
  * for. */
 #include "cmd/cli/think.h"
-#include "cmd/play/line.h"
-#include "cmd/play/round.h"
+#include "cmd/play/session.h"
 #include "core/text/text.h"
 
 static const char *advice_between_matches(Session *session) {
