@@ -1,12 +1,12 @@
+/* An event's games in this store: reading how the event stands by them, and making them agree with
+ * it. All of that is derived, so whatever an interruption leaves undone, the next call does. */
 #ifndef STORE_EVENT_GAMES_H
 #define STORE_EVENT_GAMES_H
 
 #include "core/event/crosstable.h"
 #include "store/event/stored_event.h"
 
-/* An event's games in this store, and how it stands by them. */
-
-/* What a match says beside its result. */
+/* What a game's match says beside its result. */
 typedef struct {
     char name[NAME_SIZE]; /* empty where the store has no such match */
     bool is_lost;         /* it should have one, which is damaged or has been removed */
@@ -16,42 +16,40 @@ typedef struct {
     Time since, deadline;
 } GameNote;
 
+/* How an event stands. */
 typedef struct {
     Crosstable table;
-    GameNote notes[MAX_GAMES]; /* as the table's games */
+    GameNote notes[MAX_GAMES]; /* in the order of the table's games */
     Phase phase;               /* invited, playing or finished */
     unsigned open_rounds;
 } Progress;
 
-/* Is given each game whose round is open, by its place in the table. One that is not in the store
- * has no name yet, and only its header. */
-typedef bool (*GameVisit)(void *context, unsigned game, StoredMatch *match, Error *error);
-
-/* Loads each game, visits it, and then notes it. With `txn` the visit may save it. Both that and
- * `visit` may be NULL. */
+/* Where games_survey finds the games, and what else it does with them. */
 typedef struct {
     Store *store;
-    Txn *txn;
-    GameVisit visit;
+    Txn *txn; /* lets the visit save a game; or NULL */
+    /* Is given each game whose round is open, with its place in the table. A game that is not in
+     * the store has no name yet, and only its header. It may be NULL. */
+    bool (*visit)(void *context, unsigned game, StoredMatch *match, Error *error);
     void *context;
 } GameWalk;
 
+/* Loads and visits each game, and fills in `progress`. A damaged game is noted as lost, and does
+ * not hold up the others. */
 bool games_survey(GameWalk walk, const StoredEvent *stored, Progress *progress, Error *error);
-
-/* Making a store's matches agree with an event. All of it is derived, so whatever an interruption
- * leaves undone, the next call does. */
 
 /* Start from {0}, and end with reconciled_release. */
 typedef struct {
     Progress progress;
-    Names busy;    /* the games that this store is to begin, or owes a message for */
-    Names changed; /* the user's own that have been made, or ruled on */
+    Names busy;    /* the games that this store is to begin, or has a message pending for */
+    Names changed; /* the user's own games that have been made, or ruled on */
 } Reconciled;
 
 /* Makes the games that are due, gives them the event's route and the organiser's decisions, and for
  * the organiser opens the next round once the last is over. The event has been opened in `txn`. */
 bool reconcile_event(Txn *txn, StoredEvent *stored, Reconciled *reconciled, Error *error);
 void reconciled_release(Reconciled *reconciled);
+#define RELEASE_Reconciled reconciled_release
 
 /* Takes a route that the event no longer has off its games. */
 bool reconcile_drop_route(Txn *txn, const StoredEvent *stored, const Route *route, Error *error);

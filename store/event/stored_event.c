@@ -33,27 +33,19 @@ EventRoute *stored_event_find_route(const StoredEvent *stored, EventRouteKind ki
 
 void stored_event_set_route(StoredEvent *stored, EventRouteKind kind, unsigned number,
                             const Route *route) {
-    EventRoute *event_route = stored_event_find_route(stored, kind, number);
-    if (!event_route && stored->route_count == COUNT_OF(stored->routes))
-        return; /* there is room for one of each that an event can have */
-    event_route = event_route ? event_route : &stored->routes[stored->route_count++];
-    *event_route = (EventRoute){kind, number};
+    EventRoute *slot = stored_event_find_route(stored, kind, number);
+    if (!slot && stored->route_count == COUNT_OF(stored->routes))
+        return; /* there is room for every route that an event can have */
+    if (!slot)
+        slot = &stored->routes[stored->route_count++];
+    *slot = (EventRoute){kind, number};
     if (route)
-        event_route->progress.route = *route;
+        slot->progress.route = *route;
 }
 
 const Route *stored_event_route(const StoredEvent *stored) {
     const EventRoute *shared = stored_event_find_route(stored, EVENT_ROUTE_SHARED, 0);
     return shared ? &shared->progress.route : NULL;
-}
-
-/* The store is then only invited, and asks for a seat again only if it is told to. */
-static void forget_joining(StoredEvent *stored) {
-    EventRoute *shared = stored_event_find_route(stored, EVENT_ROUTE_SHARED, 0);
-    stored->seat = 0;
-    stored->key = (KeyText){""};
-    if (shared)
-        shared->shown = (Id){""};
 }
 
 const Decision *stored_event_unseating(const StoredEvent *stored) {
@@ -66,21 +58,32 @@ static unsigned last_unseating(const StoredEvent *stored) {
 }
 
 bool stored_event_merge(StoredEvent *stored, const Event *other, Error *error) {
-    unsigned open = event_open_rounds(&stored->event), count = stored->event.decision_count;
+    Event *event = &stored->event;
+    unsigned rounds = event_open_rounds(event), decisions = event->decision_count;
     unsigned unseating = last_unseating(stored);
-    if (!event_merge(&stored->event, other, error))
+    if (!event_merge(event, other, error))
         return false;
-    if (last_unseating(stored) != unseating && stored_event_own_player(stored) == NO_ENTRANT)
-        forget_joining(stored);
-    stored->must_reread |= event_open_rounds(&stored->event) > open;
-    if (stored->event.decision_count > count)
+    unsigned player = stored_event_own_player(stored);
+    if (player == NO_ENTRANT && last_unseating(stored) != unseating) {
+        /* The store is only invited again, and asks for a seat only if the user joins anew. */
+        EventRoute *shared = stored_event_find_route(stored, EVENT_ROUTE_SHARED, 0);
+        stored->seat = 0;
+        stored->key = (KeyText){""};
+        if (shared)
+            shared->shown = (Id){""};
+    }
+    if (player != NO_ENTRANT && event_open_rounds(event))
+        stored->seat = player + 1; /* a request to change seats may have come after the start */
+    if (event_open_rounds(event) > rounds)
+        stored->must_reread = true;
+    if (event->decision_count > decisions)
         stored->ended = 0;
-    if (event_open_rounds(&stored->event) && stored_event_own_player(stored) != NO_ENTRANT)
-        stored->seat = stored_event_own_player(stored) + 1; /* a change may have come too late */
     return true;
 }
 
 bool stored_event_check_key(Store *store, const StoredEvent *stored, Error *error) {
-    return store_load_key(store, error) && (strcmp(store->key.public.text, stored->key.text) == 0 ||
-                                            store_fail_no_key(store, stored->name, error));
+    if (!store_load_key(store, error))
+        return false;
+    return strcmp(store->key.public.text, stored->key.text) == 0 ||
+           store_fail_no_key(store, stored->name, error);
 }

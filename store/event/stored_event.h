@@ -1,5 +1,6 @@
-/* An event as one store has it: what all share, and whom this store tells of it. It is one private
- * file, named by its id. Its games are ordinary matches; see games.h. */
+/* An event as one store has it: the roster and decisions that all members share, and the routes on
+ * which this store tells of it. It is one private file, named by its id. Its games are ordinary
+ * matches; see games.h. */
 #ifndef STORE_EVENT_STORED_EVENT_H
 #define STORE_EVENT_STORED_EVENT_H
 
@@ -7,7 +8,7 @@
 #include "store/match/txn.h"
 
 typedef enum {
-    EVENT_ROUTE_SHARED,  /* the members' folder or topic, which gets our letters */
+    EVENT_ROUTE_SHARED,  /* the members' folder or topic, which gets our event codes */
     EVENT_ROUTE_CHANNEL, /* any other route: it is told of the start and the end */
     EVENT_ROUTE_MAIL,    /* to a guest, who is told the same */
     EVENT_ROUTE_LINK,    /* of a guest, which shows the table */
@@ -15,7 +16,7 @@ typedef enum {
     EVENT_ROUTE_KIND_COUNT
 } EventRouteKind;
 
-/* Somewhere that word of the event goes. outlet.h says what each is owed. */
+/* Somewhere that messages about the event go. exchange.h says what is pending on each. */
 typedef struct {
     EventRouteKind kind;
     unsigned number;     /* the guest, or which channel it is */
@@ -33,15 +34,16 @@ typedef struct {
     unsigned seat; /* the member that it has asked to be, from 1; or 0 */
     EventRoute routes[MAX_ENTRANTS + MAX_ROUTES + 2];
     size_t route_count;
-    Time heard[MAX_ENTRANTS + 1]; /* the date of each sender's latest letter */
+    Time heard[MAX_ENTRANTS + 1]; /* the date of each sender's latest event code */
     unsigned announced;           /* how many decisions the user has been told of */
     Time ended;                   /* when this store found the table final; or 0 */
     bool must_reread;             /* its route may hold turns that came before their games did */
     bool is_removed;
 } StoredEvent;
 
+/* Whether this store has joined or organises the event; and whether it organises it. */
 bool stored_event_takes_part(const StoredEvent *stored);
-bool stored_event_is_ours(const StoredEvent *stored); /* as its organiser */
+bool stored_event_is_ours(const StoredEvent *stored);
 
 /* The member whom this store plays, as the organiser has confirmed; or NO_ENTRANT. */
 unsigned stored_event_own_player(const StoredEvent *stored);
@@ -52,18 +54,18 @@ const Decision *stored_event_unseating(const StoredEvent *stored);
 /* Whether the organiser has given the seat that we asked for to another key, or to none. */
 bool stored_event_has_lost_seat(const StoredEvent *stored);
 
-/* Whether sync is to look after it: the store takes part, and it has not been over for long. */
+/* Whether sync is to advance it: the store takes part, and it has not been over for long. */
 bool stored_event_is_active(const StoredEvent *stored, Time now);
 
-/* NULL where it has none such. Like strchr, it leaves constness to the caller. */
+/* NULL where the event has no such route. Like strchr, it leaves constness to the caller. */
 EventRoute *stored_event_find_route(const StoredEvent *stored, EventRouteKind kind,
                                     unsigned number);
 
-/* In place of any that it has. `route` may be NULL. */
+/* Replaces any route of that kind and number. `route` is NULL for a link. */
 void stored_event_set_route(StoredEvent *stored, EventRouteKind kind, unsigned number,
                             const Route *route);
 
-/* NULL without one. */
+/* The route that the members share; or NULL. */
 const Route *stored_event_route(const StoredEvent *stored);
 
 /* Files */
