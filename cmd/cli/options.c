@@ -11,90 +11,88 @@ const OptionSpec option_specs[OPTION_COUNT] = {OPTIONS(AS_SPEC)};
 
 /* "-" and "->" are words, since moves are typed with them. */
 static bool is_option(const char *word) {
-    return word[0] == '-' && (word[1] == '-' ? is_letter(word[2]) : is_letter(word[1]));
+    return word[0] == '-' && is_letter(word[word[1] == '-' ? 2 : 1]);
 }
 
-static bool find_option(const char *word, OptionId *id, Error *error) {
-    char name[32] = "";
-    const char *cursor = word + strspn(word, "-");
-    scan_until(&cursor, "=", name, sizeof name);
-    Suggestion suggestion = {.typed = name};
-    for (*id = 0; *id < OPTION_COUNT; ++*id) {
-        const OptionSpec *spec = &option_specs[*id];
-        if (word[1] == '-' ? is_among(name, spec->name) : word[1] == spec->letter && !word[2])
-            return true;
+const OptionSpec *option_find(const char *word, Error *error) {
+    const char *typed = formatted("%.*s", (int)strcspn(word, "="), word);
+    Suggestion suggestion = {.typed = typed + strspn(typed, "-")};
+    for (const OptionSpec *spec = option_specs; spec < option_specs + OPTION_COUNT; spec++) {
+        if (word[1] == '-' ? is_among(suggestion.typed, spec->name)
+                           : spec->letter && word[1] == spec->letter && !word[2])
+            return spec;
         suggestion_consider(&suggestion, spec->name);
     }
-    error_set(error, ERR_USAGE, "unknown option '%.*s'", (int)strcspn(word, "="), word);
-    return suggestion.best[0] ? FAIL_HINT(error, "did you mean '--%s'?", suggestion.best) : false;
+    error_set(error, ERR_USAGE, "unknown option '%s'", typed);
+    if (*suggestion.best)
+        error_hint(error, "did you mean '--%s'?", suggestion.best);
+    return NULL;
 }
 
 /* Joins to `value` as many of the arguments after `*cursor` as make it a longer length of time, and
  * moves past them. A single letter is more likely a player than a unit. */
-static const char *join_duration(Args *args, const char *value, char ***cursor) {
+static const char *join_duration(const char *value, char ***cursor) {
     enum { MOST_WORDS = 8 };
-    char *joined = args->spare, *end = stpcpy(joined, value), *best = end, **words = *cursor + 1;
+    const char *joined = value;
+    char **words = *cursor + 1;
     for (int i = 0; i < MOST_WORDS && words[i] && !(is_letter(words[i][0]) && !words[i][1]); i++) {
-        end = stpcpy(stpcpy(end, " "), words[i]);
+        joined = formatted("%s %s", joined, words[i]);
         if (control_parse(joined, &(TimeControl){0}) ||
             parse_duration(joined, IN_MILLISECONDS, INT64_MAX, &(int64_t){0})) {
-            best = end;
+            value = joined;
             *cursor = words + i;
         }
     }
-    *best = '\0';
-    args->spare = best + 1;
-    return joined;
+    return value;
 }
 
-/* Moves `*cursor` on where the option's value is the next argument. */
+/* Reads the option at `*cursor`, and moves that on over any arguments that are its value. */
 static bool parse_option(Args *args, char ***cursor, Error *error) {
-    Option option;
-    if (!find_option(**cursor, &option.id, error))
+    const OptionSpec *spec = option_find(**cursor, error);
+    if (!spec)
         return false;
-    const OptionSpec *spec = &option_specs[option.id];
-    const char *equals = strchr(**cursor, '=');
-    OptionSet bit = (OptionSet)1 << option.id;
-    if (equals && !spec->value)
-        return FAIL(error, ERR_USAGE, "--%s takes no value", spec->name);
-    const char *next = (*cursor)[1];
-    bool takes_next =
-        !equals && spec->value && (spec->value[0] != '[' || (next && is_digit(next[0])));
-    if (takes_next && !next)
-        return FAIL(error, ERR_USAGE, "--%s needs a value: %s", spec->name, spec->value);
-    option.value = equals ? equals + 1 : takes_next ? *++*cursor : "";
+    OptionId id = (OptionId)(spec - option_specs);
+    OptionSet bit = (OptionSet)1 << id;
+    const char *equals = strchr(**cursor, '='), *next = (*cursor)[1], *value = "";
+    if (equals) {
+        if (!spec->value)
+            return FAIL(error, ERR_USAGE, "--%s takes no value", spec->name);
+        value = equals + 1;
+    } else if (spec->value && (*spec->value != '[' || (next && is_digit(*next)))) {
+        if (!next)
+            return FAIL(error, ERR_USAGE, "--%s needs a value: %s", spec->name, spec->value);
+        value = next;
+        ++*cursor;
+    }
     if (bit & DURATION_OPTIONS)
-        option.value = join_duration(args, option.value, cursor);
+        value = join_duration(value, cursor);
     if (spec->value && (args->given & bit & ~ROUTE_OPTIONS))
         return FAIL(error, ERR_USAGE, "--%s is given twice", spec->name);
     args->given |= bit;
-    args->options[args->option_count++] = option;
+    args->options[args->option_count++] = (Option){id, value};
     return true;
 }
 
 bool args_parse(Args *args, char **argv, Error *error) {
-    size_t room = 1, text_size = 0;
-    for (; argv[room]; room++)
-        text_size += strlen(argv[room]) + 1;
-    size_t lists_size = room * (sizeof(Option) + sizeof(char *));
-    *args = (Args){.argv = argv, .memory = xcalloc(1, lists_size + text_size)};
-    args->options = args->memory;
-    args->words = (const char **)(args->options + room);
-    args->spare = (char *)args->memory + lists_size;
+    size_t room = 1;
+    while (argv[room])
+        room++;
+    const char **words = xcalloc(room, sizeof *words);
+    *args = (Args){argv, words, .options = xcalloc(room, sizeof(Option)), .memory = words};
     bool ok = true, only_words = false;
     for (char **cursor = argv + 1; *cursor; cursor++)
         if (!only_words && strcmp(*cursor, "--") == 0)
             only_words = true;
         else if (only_words || !is_option(*cursor))
-            args->words[args->count++] = *cursor;
+            words[args->count++] = *cursor;
         else if (!parse_option(args, &cursor, ok ? error : IGNORED))
-            ok = false;
+            ok = false; /* go on, since a later --json says how to report the first mistake */
     return ok;
 }
 
 void args_release(Args *args) {
     free(args->memory);
-    *args = (Args){0};
+    free(args->options);
 }
 
 bool args_has(const Args *args, OptionId id) {

@@ -5,72 +5,70 @@
 #include "core/base/duration.h"
 #include "core/base/error.h"
 
-/* Each option's constant, and then its OptionSpec. */
+/* Each option's constant, and then its OptionSpec: the name, the summary, and what its value is
+ * called if it takes one. */
 #define OPTIONS(X)                                                                                 \
-    X(OPT_NAME, "name", 0, "MATCH", "what to call the match here")                                 \
-    X(OPT_CHECKERS, "checkers", 0, "N", "checkers a side: an even number from 4 to 14")            \
-    X(OPT_POSITION, "position", 0, "POS", "a position, as BOARD:TURN:BAR:SCORE:LAST")              \
-    X(OPT_CLOCK, "clock", 0, "SPEC", "3d a move, or a bank and an increment: 10d+1d")              \
-    X(OPT_LEAVE, "leave", 0, "DAYS", "how long each player may pause in all (21)")                 \
-    X(OPT_AUTO_PASS, "auto-pass", 0, NULL, "record forced passes without waiting for them")        \
-    X(OPT_ENGINE_ALLOWED, "engine-allowed", 0, NULL,                                               \
-      "let both players ask the engine while they play")                                           \
-    X(OPT_SERIES, "series", 0, "[N]", "first to N wins, or 4games, 3points")                       \
-    X(OPT_DOUBLE, "double", 0, NULL, "everybody plays everybody twice, once with each colour")     \
-    X(OPT_ROUNDS, "rounds", 0, NULL, "one round after another, not all games at once")             \
-    X(OPT_WEBHOOK, "webhook", 0, "URL", "post turns to a team chat, to ntfy+URL, or as JSON")      \
-    X(OPT_MAIL, "mail", 0, "ADDRESS", "mail turns there")                                          \
-    X(OPT_FOLDER, "folder", 0, "DIR", "exchange turns through a shared folder")                    \
-    X(OPT_GUEST, "guest", 0, NULL, "the opponent has no program: the first --mail, or --link")     \
-    X(OPT_LINK, "link", 0, NULL, "give the guest a link to play by")                               \
-    X(OPT_QR, "qr", 0, NULL, "draw the link as a QR code too")                                     \
-    X(OPT_MINE, "mine", 0, NULL, "the link that plays your own seats")                             \
-    X(OPT_REVOKE, "revoke", 0, NULL, "make the link worthless")                                    \
-    X(OPT_PAGE, "page", 0, NULL, "print the page that links open")                                 \
-    X(OPT_MENTION, "mention", 0, "NAME=ID", "ping that user of the chat on that player's turn")    \
-    X(OPT_REPLY_TO, "reply-to", 0, "URL",                                                          \
-      "ask the opponent to send turns there, or to an address")                                    \
-    X(OPT_NO_REPLY_ROUTE, "no-reply-route", 0, NULL,                                               \
-      "do not use the route that the inviter asks for")                                            \
-    X(OPT_NEW_KEY, "new-key", 0, NULL, "make a signing key in place of one that is lost")          \
-    X(OPT_OBSERVE, "observe", 0, NULL, "keep a read-only copy of other people's match")            \
-    X(OPT_OFFERED, "offered", 0, NULL, "the reply route that the opponent asks for")               \
-    X(OPT_DEFAULT, "default", 0, NULL, "the routes that every new match starts with")              \
-    X(OPT_AS, "as", 0, "COLOUR", "who acts, if both seats are played here", "white black")         \
-    X(OPT_PLY, "ply", 0, "N", "refuse unless exactly N plies have been played")                    \
-    X(OPT_DRY_RUN, "dry-run", 'n', NULL, "show what would come of it, and save nothing")           \
-    X(OPT_SAY, "say", 0, "TEXT", "add a remark")                                                   \
-    X(OPT_ALL, "all", 'a', NULL, "everything, not only what is current")                           \
-    X(OPT_WAITING, "waiting", 0, NULL, "only the names of the matches that wait for you")          \
-    X(OPT_FETCH, "fetch", 0, NULL, "fetch first, even with --json or --waiting")                   \
-    X(OPT_OFFLINE, "offline", 0, NULL, "show what is known, and contact nobody")                   \
-    X(OPT_AT, "at", 0, "PLY", "the board after that many plies")                                   \
-    X(OPT_SINCE, "since", 0, "DATE", "only what ended from then on; 30d means 30 days ago")        \
-    X(OPT_UNTIL, "until", 0, "DATE", "2027-01-10, '2027-01-10 18:00', or a span such as 10d")      \
-    X(OPT_AGAIN, "again", 0, NULL, "send once more what may have been lost")                       \
-    X(OPT_CONTINUE, "continue", 0, NULL, "go on from the last position that both copies share")    \
-    X(OPT_WATCH, "watch", 0, NULL, "keep running, and fetch whatever comes")                       \
-    X(OPT_INTERVAL, "interval", 0, "SECONDS", "the pause between the rounds of --watch")           \
-    X(OPT_TIMEOUT, "timeout", 0, "SECONDS",                                                        \
-      "wait no longer for a server, whatever net.timeout says")                                    \
-    X(OPT_TIME, "time", 0, "MS", "how long to think, in milliseconds")                             \
-    X(OPT_THREADS, "threads", 0, "N", "how many threads to think with (1)")                        \
-    X(OPT_MEMORY, "memory", 0, "MB", "the most memory to think in (256)")                          \
-    X(OPT_DEPTH, "depth", 0, "PLIES", "think that far ahead, however long it takes")               \
-    X(OPT_LEVEL, "level", 0, "N", "only the move that computer:N would play")                      \
-    X(OPT_FORMAT, "format", 0, "FORMAT", "record, svg, png or html", "record svg png html")        \
-    X(OPT_OUTPUT, "output", 'o', "FILE", "write there; its name can stand for --format")           \
-    X(OPT_REVIEW, "review", 0, NULL, "add the engine's review to the page")                        \
-    X(OPT_QUIET, "quiet", 'q', NULL, "let the exit code tell how it went")                         \
-    X(OPT_JSON, "json", 0, NULL, "print one JSON value")                                           \
-    X(OPT_COLOR, "color", 0, "WHEN", "always, never or auto", "always never auto")                 \
-    X(OPT_YES, "yes", 'y', NULL, "ask no questions")                                               \
-    X(OPT_HELP, "help", 'h', NULL, "explain the command")                                          \
-    X(OPT_VERSION, "version", 0, NULL, "print the version")
+    X(OPT_NAME, "name", "what to call the match here", "MATCH")                                    \
+    X(OPT_CHECKERS, "checkers", "checkers a side: an even number from 4 to 14", "N")               \
+    X(OPT_POSITION, "position", "a position, as BOARD:TURN:BAR:SCORE:LAST", "POS")                 \
+    X(OPT_CLOCK, "clock", "3d a move, or a bank and an increment: 10d+1d", "SPEC")                 \
+    X(OPT_LEAVE, "leave", "how long each player may pause in all (21)", "DAYS")                    \
+    X(OPT_AUTO_PASS, "auto-pass", "record forced passes without waiting for them")                 \
+    X(OPT_ENGINE_ALLOWED, "engine-allowed", "let both players ask the engine while they play")     \
+    X(OPT_SERIES, "series", "first to N wins, or 4games, 3points", "[N]")                          \
+    X(OPT_DOUBLE, "double", "everybody plays everybody twice, once with each colour")              \
+    X(OPT_ROUNDS, "rounds", "one round after another, not all games at once")                      \
+    X(OPT_WEBHOOK, "webhook", "post turns to a team chat, to ntfy+URL, or as JSON", "URL")         \
+    X(OPT_MAIL, "mail", "mail turns there", "ADDRESS")                                             \
+    X(OPT_FOLDER, "folder", "exchange turns through a shared folder", "DIR")                       \
+    X(OPT_GUEST, "guest", "the opponent has no program: the first --mail, or --link")              \
+    X(OPT_LINK, "link", "give the guest a link to play by")                                        \
+    X(OPT_QR, "qr", "draw the link as a QR code too")                                              \
+    X(OPT_MINE, "mine", "the link that plays your own seats")                                      \
+    X(OPT_REVOKE, "revoke", "make the link worthless")                                             \
+    X(OPT_PAGE, "page", "print the page that links open")                                          \
+    X(OPT_MENTION, "mention", "ping that user of the chat on that player's turn", "NAME=ID")       \
+    X(OPT_REPLY_TO, "reply-to", "ask the opponent to send turns there, or to an address", "URL")   \
+    X(OPT_NO_REPLY_ROUTE, "no-reply-route", "do not use the route that the inviter asks for")      \
+    X(OPT_NEW_KEY, "new-key", "make a signing key in place of one that is lost")                   \
+    X(OPT_OBSERVE, "observe", "keep a read-only copy of other people's match")                     \
+    X(OPT_OFFERED, "offered", "the reply route that the opponent asks for")                        \
+    X(OPT_DEFAULT, "default", "the routes that every new match starts with")                       \
+    X(OPT_AS, "as", "who acts, if both seats are played here", "COLOUR", .choices = "white black") \
+    X(OPT_PLY, "ply", "refuse unless exactly N plies have been played", "N")                       \
+    X(OPT_DRY_RUN, "dry-run", "show what would come of it, and save nothing", .letter = 'n')       \
+    X(OPT_SAY, "say", "add a remark", "TEXT")                                                      \
+    X(OPT_ALL, "all", "everything, not only what is current", .letter = 'a')                       \
+    X(OPT_WAITING, "waiting", "only the names of the matches that wait for you")                   \
+    X(OPT_FETCH, "fetch", "fetch first, even with --json or --waiting")                            \
+    X(OPT_OFFLINE, "offline", "show what is known, and contact nobody")                            \
+    X(OPT_AT, "at", "the board after that many plies", "PLY")                                      \
+    X(OPT_SINCE, "since", "only what ended from then on; 30d means 30 days ago", "DATE")           \
+    X(OPT_UNTIL, "until", "2027-01-10, '2027-01-10 18:00', or a span such as 10d", "DATE")         \
+    X(OPT_AGAIN, "again", "send once more what may have been lost")                                \
+    X(OPT_CONTINUE, "continue", "go on from the last position that both copies share")             \
+    X(OPT_WATCH, "watch", "keep running, and fetch whatever comes")                                \
+    X(OPT_INTERVAL, "interval", "the pause between the rounds of --watch", "SECONDS")              \
+    X(OPT_TIMEOUT, "timeout", "wait no longer for a server, whatever net.timeout says", "SECONDS") \
+    X(OPT_TIME, "time", "how long to think, in milliseconds", "MS")                                \
+    X(OPT_THREADS, "threads", "how many threads to think with (1)", "N")                           \
+    X(OPT_MEMORY, "memory", "the most memory to think in (256)", "MB")                             \
+    X(OPT_DEPTH, "depth", "think that far ahead, however long it takes", "PLIES")                  \
+    X(OPT_LEVEL, "level", "only the move that computer:N would play", "N")                         \
+    X(OPT_FORMAT, "format", "record, svg, png or html", "FORMAT",                                  \
+      .choices = "record svg png html")                                                            \
+    X(OPT_OUTPUT, "output", "write there; its name can stand for --format", "FILE", .letter = 'o') \
+    X(OPT_REVIEW, "review", "add the engine's review to the page")                                 \
+    X(OPT_QUIET, "quiet", "let the exit code tell how it went", .letter = 'q')                     \
+    X(OPT_JSON, "json", "print one JSON value")                                                    \
+    X(OPT_COLOR, "color", "always, never or auto", "WHEN", .choices = "always never auto")         \
+    X(OPT_YES, "yes", "ask no questions", .letter = 'y')                                           \
+    X(OPT_HELP, "help", "explain the command", .letter = 'h')                                      \
+    X(OPT_VERSION, "version", "print the version")
 
 typedef enum { OPTIONS(AS_CONSTANT) OPTION_COUNT } OptionId;
 
-typedef uint64_t OptionSet;
+typedef uint64_t OptionSet; /* a bit for each OptionId */
 
 #define OPTION(id) ((OptionSet)1 << OPT_##id)
 #define COMMON_OPTIONS (OPTION(JSON) | OPTION(COLOR) | OPTION(YES) | OPTION(HELP) | OPTION(VERSION))
@@ -86,20 +84,25 @@ typedef uint64_t OptionSet;
 
 typedef struct {
     const char *name;
-    char letter;       /* its short form, or 0 */
-    const char *value; /* what its value is called, or NULL for a switch; see args_parse */
     const char *summary;
-    const char *choices; /* for completion: its usual values, or NULL */
+    const char *value;   /* what its value is called, or NULL for a switch; see args_parse */
+    const char *choices; /* its usual values, for completion; or NULL */
+    char letter;         /* its short form, or 0 */
 } OptionSpec;
 
 extern const OptionSpec option_specs[OPTION_COUNT];
+
+/* `word` is such as "--format", "--format=svg" or "-o". Returns NULL for an unknown option, with a
+ * suggestion in the error. */
+const OptionSpec *option_find(const char *word, Error *error);
 
 typedef struct {
     OptionId id;
     const char *value;
 } Option;
 
-/* The strings stay the caller's. End with args_release, even after a failure. */
+/* A command line, taken apart. Its strings are those of `argv`, or formatted() by args_parse. End
+ * with args_release, even after a failure. */
 typedef struct {
     char **argv; /* as given */
     const char **words;
@@ -107,8 +110,7 @@ typedef struct {
     Option *options;
     int option_count;
     OptionSet given;
-    char *spare; /* room for values that are joined from several arguments */
-    void *memory;
+    void *memory; /* of `words`, which args_shift moves on */
 } Args;
 
 /* Options may stand anywhere before "--". A value in brackets may be left out, and else begins with
