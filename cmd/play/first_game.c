@@ -63,11 +63,11 @@ static bool fail_cancelled(Session *session) {
 
 /* An empty answer is `usual`; without that, it gives up. */
 static bool ask(Session *session, const char *question, const char *usual, const char **answer) {
-    AUTO(Buffer) typed = {0}, prompt = {0};
+    AUTO(Buffer) prompt = {0};
     text_add_clean(&prompt, formatted(usual[0] ? "%s [%.200s] " : "%s ", question, usual));
-    bool answered = reader_ask(&session->reader, buffer_text(&prompt), &typed);
-    *answer = formatted("%s", typed.length > 0 ? typed.data : usual);
-    return (answered && (*answer)[0] && !is_among(*answer, "q quit")) || fail_cancelled(session);
+    const char *typed = reader_ask(buffer_text(&prompt));
+    *answer = typed && typed[0] ? typed : usual;
+    return (typed && (*answer)[0] && !is_among(*answer, "q quit")) || fail_cancelled(session);
 }
 
 static bool set(Session *session, SettingKey key, const char *value) {

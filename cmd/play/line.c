@@ -171,7 +171,7 @@ static bool take_enter(Session *session) {
 
 /* A script that named its match gets no other. */
 static bool take_next(Session *session) {
-    session->is_over = session->offers_game || (session->stays && !session->reader.is_terminal);
+    session->is_over = session->offers_game || (session->stays && !session->is_terminal);
     return session->is_over || round_go_on(session);
 }
 

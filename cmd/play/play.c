@@ -60,7 +60,8 @@ static const char *prompt_of(Session *session) {
 
 static bool take_input(Session *session, Buffer *text) {
     App *app = session->app;
-    Reading reading = reader_next(&session->reader, prompt_of(session), text);
+    buffer_release(text);
+    Reading reading = reader_next(prompt_of(session), text);
     session->keeps_screen = false;
     session->is_over = reading == READ_END || reading == READ_TOO_MUCH;
     if (reading == READ_TOO_MUCH)
@@ -113,11 +114,11 @@ bool cmd_play(App *app) {
     if (app->json)
         return app_misused(app, "play is for a person, and has no --json");
     app->at_prompt = app->clears = app->style.at_prompt = true;
-    reader_open(&session.reader, app, line_complete, &session);
+    session.is_terminal = reader_open(app, line_complete, &session);
     if (!word)
         round_fetch(&session);
     bool ok = (word ? open_named(&session, word) : round_begin(&session)) && take_inputs(&session);
-    reader_close(&session.reader);
+    reader_close();
     stored_release(&session.match);
     names_release(&session.passed);
     return ok;

@@ -1,12 +1,15 @@
+/* There are three layers here: `keys` holds the bytes that have come, the editor feeds them to
+ * libedit and takes out what the terminal has marked as a paste, and reader_next finds the pastes
+ * that nothing has marked. */
 #include "cmd/play/reader.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <histedit.h>
 #include <locale.h>
 #include <poll.h>
 #include <signal.h>
 #include <unistd.h>
-#include <utf8proc.h>
 
 #include "cmd/play/paste.h"
 #include "cmd/sync/inbox.h"
@@ -14,9 +17,48 @@
 #include "core/text/columns.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"
-#include "store/file.h"
 
-enum { CONTROL_D = 4 };
+/* A terminal's "bracketed paste" mode. */
+#define MARK_PASTES "\033[?2004h"
+#define STOP_MARKING "\033[?2004l"
+#define PASTE_START "\033[200~"
+#define PASTE_END "\033[201~"
+
+enum { HISTORY_LINES = 200, LONGEST_KEY = 3 /* bytes */, CONTROL_D = 4 };
+
+/* In milliseconds. */
+enum {
+    WAIT_FOREVER = -1,
+    WAIT_A_MOMENT = 50,
+    WAIT_FOR_LINE = 200, /* nobody types the next line this soon */
+    WAIT_FOR_REST = 1000,
+};
+
+static App *app;
+
+/* The bytes that have come on standard input. */
+static struct {
+    Buffer bytes;
+    const char *next; /* the first that has not been used yet */
+    bool is_terminal;
+    bool has_begun;      /* a line or paste has been taken from the pipe */
+    bool has_no_paste;   /* those in hand have been searched for one */
+    bool has_ended;      /* the input */
+    bool has_overflowed; /* more has come at once than can be held, so it is cut somewhere */
+    bool is_interrupted; /* by Ctrl-C; nothing is read until this is cleared */
+} keys = {.next = ""};
+
+static struct {
+    EditLine *line; /* NULL where lines are read without editing */
+    HistoryW *history;
+    Completer *complete;
+    void *context;
+    const char *prompt;
+    Buffer paste;
+    bool is_abandoned; /* Ctrl-C has ended a line that was begun */
+} editor;
+
+/* Reading bytes */
 
 static volatile sig_atomic_t was_interrupted;
 
@@ -25,236 +67,214 @@ static void note_interrupt(int number) {
         was_interrupted = 1;
 }
 
-void keys_catch_interrupt(void) {
+/* SIGCONT is caught so that coming back from Ctrl-Z ends a wait too, and the line is redrawn. */
+void reader_catch_interrupt(void) {
+    struct sigaction action = {.sa_handler = note_interrupt};
     was_interrupted = 0;
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt}, NULL);
-    sigaction(SIGCONT, &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESTART},
-              NULL);
+    sigaction(SIGINT, &action, NULL);
+    action.sa_flags = SA_RESTART;
+    sigaction(SIGCONT, &action, NULL);
 }
 
-const char *keys_text(const Keys *keys) {
-    return buffer_text(&keys->bytes) + keys->used;
+static bool more_may_come(void) {
+    return !keys.has_ended && !keys.is_interrupted && !keys.has_overflowed;
 }
 
-bool keys_are_open(const Keys *keys) {
-    return !keys->has_ended && !keys->is_interrupted && !keys->has_overflowed;
-}
-
-/* `last_null` stands for a null byte that ends what is read. */
-static bool read_more(Keys *keys, int wait, char last_null) {
+/* Waits that long for more bytes, and returns whether any came. A null byte would hide all that
+ * follows it, so it becomes a question mark, or `last_null` where it is the last byte. */
+static bool read_chunk(int wait, char last_null) {
     char chunk[16384];
-    if (keys->used == keys->bytes.length) {
-        buffer_truncate(&keys->bytes, 0);
-        keys->used = 0;
-    }
-    if (!keys_are_open(keys))
+    if (!more_may_come())
         return false;
     int ready = was_interrupted ? 0 : poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, wait);
-    keys->is_interrupted = was_interrupted;
-    if (keys->is_interrupted || ready == 0 || (ready < 0 && errno == EINTR))
+    keys.is_interrupted = was_interrupted;
+    if (keys.is_interrupted || ready == 0 || (ready < 0 && errno == EINTR))
         return false;
     ssize_t length = read(STDIN_FILENO, chunk, sizeof chunk);
-    if (length > 0 && chunk[length - 1] == '\0')
-        chunk[length - 1] = last_null;
+    keys.has_ended = length <= 0;
+    if (keys.has_ended)
+        return false;
     for (ssize_t i = 0; i < length; i++)
-        if (chunk[i] == '\0') /* which would hide all after it */
-            chunk[i] = '?';
-    if (length > 0)
-        buffer_add_bytes(&keys->bytes, chunk, (size_t)length);
-    keys->has_overflowed = keys->bytes.length - keys->used > MAX_INPUT_BYTES;
-    keys->has_ended = length <= 0;
-    return !keys->has_ended;
+        if (!chunk[i])
+            chunk[i] = (char)(i == length - 1 ? last_null : '?');
+
+    size_t used = 0;
+    if (*keys.next)
+        used = (size_t)(keys.next - keys.bytes.data);
+    else
+        buffer_release(&keys.bytes);
+    buffer_add_bytes(&keys.bytes, chunk, (size_t)length);
+    keys.next = keys.bytes.data + used;
+    keys.has_overflowed = keys.bytes.length - used > MAX_INPUT_BYTES;
+    keys.has_no_paste = false;
+    return true;
 }
 
-bool keys_read(Keys *keys, int wait) {
-    return read_more(keys, wait, '?');
-}
-
-void keys_read_typed_ahead(Keys *keys) {
-    if (read_more(keys, 0, CONTROL_D))
-        keys_gather(keys, WAIT_A_MOMENT);
-}
-
-void keys_gather(Keys *keys, int wait) {
-    while (keys_read(keys, wait))
+/* Reads on until nothing more comes for that long. */
+static void gather(int wait) {
+    while (read_chunk(wait, '?'))
         continue;
 }
 
-#define MARK_PASTES "\033[?2004h"
-#define STOP_MARKING "\033[?2004l"
-#define PASTE_START "\033[200~"
-#define PASTE_END "\033[201~"
-
-enum { HISTORY_LINES = 200, LONGEST_KEY = 3 /* bytes */ };
-
-struct Editor {
-    EditLine *line;
-    HistoryW *history;
-    Keys *keys;
-    Completer *complete;
-    void *context;
-    const char *prompt;
-    int width; /* to which a list of words is folded */
-    Buffer paste;
-    bool is_abandoned; /* Ctrl-C has ended a line that was begun */
-};
-
-static Editor *editor_of(EditLine *line) {
-    void *editor = NULL;
-    el_wget(line, EL_CLIENTDATA, &editor);
-    return editor;
+/* Waits that long for more bytes, and then reads all that follow them closely. */
+static bool read_burst(int wait) {
+    if (!read_chunk(wait, '?'))
+        return false;
+    gather(WAIT_A_MOMENT);
+    return true;
 }
 
-static char *give_prompt(EditLine *line) {
-    return (char *)editor_of(line)->prompt;
+static void take(size_t length, Buffer *text) {
+    buffer_add_bytes(text, keys.next, length);
+    keys.next += length;
 }
 
-static void add_wide(Buffer *out, const wchar_t *text, const wchar_t *end) {
-    for (utf8proc_uint8_t bytes[4]; text < end && *text != L'\n'; text++)
-        buffer_add_bytes(out, bytes, (size_t)utf8proc_encode_char((utf8proc_int32_t)*text, bytes));
+static void take_line(Buffer *text) {
+    take(strcspn(keys.next, "\n"), text);
+    scan_text(&keys.next, "\n");
 }
 
-/* Pastes */
+/* Giving keys to libedit */
 
-/* A short line goes in as if typed, so it can be read before Enter plays it. */
-static void take_marked_paste(Editor *editor) {
-    Keys *keys = editor->keys;
-    Buffer *paste = &editor->paste;
-    keys->used += strlen(PASTE_START);
-    while (!strstr(keys_text(keys), PASTE_END) && keys_read(keys, 5 * WAIT_FOR_REST))
-        keys_gather(keys, WAIT_A_MOMENT);
-    const char *text = keys_text(keys), *end = strstr(text, PASTE_END);
-    buffer_add_bytes(paste, text, end ? (size_t)(end - text) : strlen(text));
-    keys->used += end ? (size_t)(end - text) + strlen(PASTE_END) : strlen(text);
-    text = buffer_text(paste) + strspn(buffer_text(paste), " \r\n");
+/* If the terminal cannot be written to, the next output of a command will say so. */
+static void write_to_terminal(const char *text) {
+    (void)stream_write(STDOUT_FILENO, text, strlen(text));
+}
+
+/* A paste of one short line goes in as if typed, so that it can be read before Enter plays it. */
+static void take_marked_paste(void) {
+    while (!strstr(keys.next, PASTE_END) && read_burst(5 * WAIT_FOR_REST))
+        continue;
+    const char *end = strstr(keys.next, PASTE_END);
+    take(end ? (size_t)(end - keys.next) : strlen(keys.next), &editor.paste);
+    scan_text(&keys.next, PASTE_END);
+    const char *text = editor.paste.data + strspn(editor.paste.data, " \r\n");
     end = text + strcspn(text, "\r\n");
-    if (end[strspn(end, " \r\n")] || paste->length > MAX_LINE_BYTES || paste_has_marks(text)) {
-        keys->used += strspn(keys_text(keys), "\r\n");
+    if (end[strspn(end, " \r\n")] || editor.paste.length > MAX_LINE_BYTES ||
+        paste_has_marks(text)) {
+        keys.next += strspn(keys.next, "\r\n");
         return;
     }
     Buffer typed = {0};
     text_add_tidy(&typed, text);
-    buffer_add(&typed, keys_text(keys));
-    buffer_release(&keys->bytes);
-    buffer_release(paste);
-    keys->bytes = typed;
-    keys->used = 0;
-}
-
-/* After Ctrl-Z, the shell has had the terminal. */
-static void take_terminal_back(EditLine *line) {
-    el_set(line, EL_PREP_TERM, 0);
-    el_set(line, EL_PREP_TERM, 1);
-    (void)stream_write(STDOUT_FILENO, "\r" MARK_PASTES, strlen("\r" MARK_PASTES));
-    el_set(line, EL_REFRESH);
+    buffer_add(&typed, keys.next);
+    buffer_release(&editor.paste);
+    buffer_release(&keys.bytes);
+    keys.bytes = typed;
+    keys.next = typed.data;
 }
 
 /* All of a paste is read here, while the terminal is raw: later it would cut long lines. */
-static bool wait_for_key(Editor *editor) {
-    Keys *keys = editor->keys;
-    if (keys_text(keys)[0])
+static bool wait_for_key(void) {
+    if (*keys.next)
         return true;
-    while (!keys_read(keys, WAIT_FOREVER)) {
-        if (!keys_are_open(keys))
+    while (!read_chunk(WAIT_FOREVER, '?')) {
+        if (!more_may_come())
             return false;
-        take_terminal_back(editor->line);
+        /* We are back from Ctrl-Z, so the shell has had the terminal. */
+        el_set(editor.line, EL_PREP_TERM, 0);
+        el_set(editor.line, EL_PREP_TERM, 1);
+        write_to_terminal("\r" MARK_PASTES);
+        el_set(editor.line, EL_REFRESH);
     }
-    const char *text = keys_text(keys);
+    const char *text = keys.next;
     bool is_one_key = strlen(text) <= LONGEST_KEY && !strpbrk(text + 1, "\r\n") &&
-                      (text[0] != '\033' || strpbrk(text, "ABCD")) && text_next(&text) > 0;
+                      (*text != '\033' || strpbrk(text, "ABCD")) && text_next(&text) > 0;
     if (!is_one_key)
-        keys_gather(keys, WAIT_A_MOMENT);
+        gather(WAIT_A_MOMENT);
     return true;
 }
 
-/* libedit would put the end of a key that it does not know into the line. Returns whether it was
- * one. */
-static bool skip_unknown_key(Keys *keys) {
-    const char *text = keys_text(keys);
-    if (!scan_text(&text, "\033["))
+/* libedit would put the end of an escape sequence that it does not know into the line. Returns
+ * whether one has been skipped. */
+static bool skip_unknown_key(void) {
+    const char *key = keys.next;
+    if (!scan_text(&key, "\033["))
         return false;
-    size_t length = strspn(text, ASCII_DIGITS ";");
-    length += text[length] != '\0';
-    const char *key = formatted("%.*s", (int)length, text);
-    bool is_known = is_among(key, "a b c d h f 1~ 3~ 4~ 1;5c 1;5d");
-    keys->used += is_known ? 0 : strlen("\033[") + length;
-    return !is_known;
+    size_t length = strspn(key, ASCII_DIGITS ";");
+    if (key[length])
+        length++;
+    if (is_among(formatted("%.*s", (int)length, key), "a b c d h f 1~ 3~ 4~ 1;5c 1;5d"))
+        return false;
+    keys.next = key + length;
+    return true;
 }
 
+/* A marked paste ends the line, as Enter would. Returns 0 where there is no more input. */
 static int give_key(EditLine *line, wchar_t *key) {
-    Editor *editor = editor_of(line);
-    Keys *keys = editor->keys;
-    while (editor->paste.length == 0 && wait_for_key(editor)) {
-        const char *text = keys_text(keys), *rest = text;
-        if (strncmp(text, PASTE_START, strlen(PASTE_START)) == 0) {
-            take_marked_paste(editor);
-            continue;
+    while (!editor.paste.length && wait_for_key()) {
+        if (scan_text(&keys.next, PASTE_START)) {
+            take_marked_paste();
+        } else if (!skip_unknown_key()) {
+            int32_t character = text_next(&keys.next);
+            *key = character < 0 ? 0xFFFD : character;
+            return 1;
         }
-        if (skip_unknown_key(keys))
-            continue;
-        int32_t character = text_next(&rest);
-        keys->used += (size_t)(rest - text);
-        *key = character < 0 ? 0xFFFD : (wchar_t)character;
-        return 1;
     }
-    editor->is_abandoned =
-        keys->is_interrupted && el_wline(line)->lastchar > el_wline(line)->buffer;
-    *key = L'\n';
-    return editor->paste.length > 0;
+    editor.is_abandoned = keys.is_interrupted && el_wline(line)->lastchar > el_wline(line)->buffer;
+    *key = '\n';
+    return editor.paste.length > 0;
 }
 
-/* Completion */
-
-/* Keeps the words that begin with `start`, and returns how many bytes they have in common. */
-static size_t narrow_down(Names *words, const char *start) {
-    size_t common = 0;
-    for (size_t i = words->count; i-- > 0;)
-        if (strncmp(words->items[i], start, strlen(start)) != 0) {
-            free(words->items[i]);
-            array_remove(words->items, &words->count, i, sizeof *words->items);
-        }
-    for (bool same = words->count > 0; same; common += same)
-        for (size_t i = 0; same && i < words->count; i++)
-            same = words->items[i][common] && words->items[i][common] == words->items[0][common];
-    return words->count > 0 ? text_prefix(words->items[0], common) : 0;
+static char *give_prompt(EditLine *line) {
+    (void)line;
+    return (char *)editor.prompt;
 }
 
-static void list_words(const Names *words, int width) {
-    AUTO(Buffer) all = {0}, lines = {0};
-    for (size_t i = 0; i < words->count; i++)
-        buffer_printf(&all, "%s ", words->items[i]);
-    buffer_add_char(&lines, '\n');
-    text_add_wrapped(&lines, "  ", buffer_text(&all), width);
-    (void)stream_write(STDOUT_FILENO, lines.data, lines.length); /* it is only a help */
+/* Adds libedit's wide characters as UTF-8, up to `end` or the end of the line. */
+static void add_wide(Buffer *out, const wchar_t *text, const wchar_t *end) {
+    for (char bytes[6]; text < end && *text != '\n'; text++)
+        buffer_add_bytes(out, bytes, (size_t)g_unichar_to_utf8((gunichar)*text, bytes));
 }
 
+/* Tab adds what all the words that fit have in common, and lists them where that is nothing. */
 static unsigned char complete_word(EditLine *line, int key) {
     (void)key;
-    Editor *editor = editor_of(line);
-    const LineInfoW *info = el_wline(line);
-    const wchar_t *start = info->cursor;
-    AUTO(Buffer) before = {0}, word = {0};
+    AUTO(Buffer) typed = {0}, list = {0}, folded = {0};
     AUTO(Names) words = {0};
-    while (start > info->buffer && start[-1] != L' ')
-        start--;
-    add_wide(&before, info->buffer, start);
-    add_wide(&word, start, info->cursor);
-    if (!keys_text(editor->keys)[0]) /* else the tab is part of a paste */
-        editor->complete(editor->context, buffer_text(&before), &words);
-    size_t common = narrow_down(&words, buffer_text(&word));
-    unsigned char result = words.count > 0 ? CC_REDISPLAY : CC_ERROR;
-    if (words.count == 1 || common > word.length)
-        el_insertstr(line, formatted("%.*s%s", (int)(common - word.length),
-                                     words.items[0] + word.length, words.count == 1 ? " " : ""));
-    else if (words.count > 1)
-        list_words(&words, editor->width);
-    result = words.count == 1 || common > word.length ? CC_REFRESH : result;
-    return result;
+    if (*keys.next) /* the tab is part of a paste */
+        return CC_ERROR;
+    add_wide(&typed, el_wline(line)->buffer, el_wline(line)->cursor);
+    const char *text = buffer_text(&typed), *space = strrchr(text, ' ');
+    const char *start = space ? space + 1 : text, *first = NULL;
+    editor.complete(editor.context, formatted("%.*s", (int)(start - text), text), &words);
+
+    size_t count = 0, common = 0, known = strlen(start);
+    FOR_EACH_NAME (word, &words) {
+        if (strncmp(word, start, known) != 0)
+            continue;
+        if (++count == 1) {
+            first = word;
+            common = strlen(word);
+        }
+        while (strncmp(word, first, common) != 0)
+            common--;
+        buffer_printf(&list, "%s ", word);
+    }
+    if (!first)
+        return CC_ERROR;
+    common = text_prefix(first, common);
+    if (count == 1 || common > known) {
+        el_insertstr(
+            line, formatted("%.*s%s", (int)(common - known), first + known, count == 1 ? " " : ""));
+        return CC_REFRESH;
+    }
+    buffer_add(&folded, "\n");
+    text_add_wrapped(&folded, "  ", list.data, style_width(app->style));
+    write_to_terminal(folded.data);
+    return CC_REDISPLAY;
 }
 
 /* The editor */
 
-static bool bind_keys(EditLine *line) {
+/* libedit drops what its locale has no letter for. All else runs in the locale "C". */
+static void use_utf8(void) {
+    if (!setlocale(LC_CTYPE, "C.UTF-8"))
+        setlocale(LC_CTYPE, "");
+}
+
+/* A setting that libedit refuses costs only that convenience, so the results are not checked. */
+static void open_editor(void) {
     static const char *const bindings[][2] = {
         {"^I", "complete"},
         {"^W", "ed-delete-prev-word"},
@@ -265,235 +285,191 @@ static bool bind_keys(EditLine *line) {
         {"\\e[1;5D", "ed-prev-word"},
         {"\\ex", "ed-unassigned"},
     };
-    for (size_t i = 0; i < COUNT_OF(bindings); i++)
-        if (el_set(line, EL_BIND, bindings[i][0], bindings[i][1], NULL) != 0)
-            return false;
-    return true;
-}
-
-static bool set_up(Editor *editor) {
-    HistEventW event;
-    EditLine *line = editor->line = el_init("grasshopper", stdin, stdout, stderr);
-    editor->history = history_winit();
-    if (!line || !editor->history)
-        return false;
-    return history_w(editor->history, &event, H_SETSIZE, HISTORY_LINES) >= 0 &&
-           el_wset(line, EL_CLIENTDATA, editor) == 0 && el_set(line, EL_EDITOR, "emacs") == 0 &&
-           el_wset(line, EL_HIST, history_w, editor->history) == 0 &&
-           el_set(line, EL_PROMPT, give_prompt) == 0 && el_set(line, EL_SIGNAL, 1) == 0 &&
-           el_wset(line, EL_GETCFN, give_key) == 0 &&
-           el_wset(line, EL_ADDFN, L"complete", L"Complete a word", complete_word) == 0 &&
-           bind_keys(line);
-}
-
-/* libedit drops what its locale has no letter for. All else runs in the locale "C". */
-static void use_utf8(void) {
-    if (!setlocale(LC_CTYPE, "C.UTF-8"))
-        setlocale(LC_CTYPE, "");
-}
-
-Editor *editor_open(Keys *keys, int width, Completer *complete, void *context) {
-    Editor *editor = xmalloc(sizeof *editor);
-    *editor = (Editor){.keys = keys, .width = width, .complete = complete, .context = context};
     use_utf8();
-    bool ok = set_up(editor);
+    EditLine *line = editor.line = memory_check(el_init("grasshopper", stdin, stdout, stderr));
+    editor.history = memory_check(history_winit());
+    history_w(editor.history, &(HistEventW){0}, H_SETSIZE, HISTORY_LINES);
+    el_set(line, EL_EDITOR, "emacs");
+    el_wset(line, EL_HIST, history_w, editor.history);
+    el_set(line, EL_PROMPT, give_prompt);
+    el_set(line, EL_SIGNAL, 1);
+    el_wset(line, EL_GETCFN, give_key);
+    el_wset(line, EL_ADDFN, L"complete", L"Complete a word", complete_word);
+    for (size_t i = 0; i < COUNT_OF(bindings); i++)
+        el_set(line, EL_BIND, bindings[i][0], bindings[i][1], NULL);
     setlocale(LC_CTYPE, "C");
-    if (!ok)
-        editor_close(editor);
-    return ok ? editor : NULL;
-}
-
-void editor_close(Editor *editor) {
-    if (editor && editor->line)
-        el_end(editor->line);
-    if (editor && editor->history)
-        history_wend(editor->history);
-    free(editor);
 }
 
 /* Ctrl-C gives up a line that has been begun, and asks again. */
-static const wchar_t *get_line(Editor *editor, int *count) {
+static const wchar_t *get_wide_line(int *count) {
     for (;;) {
-        editor->is_abandoned = false;
-        el_set(editor->line, EL_PREP_TERM, 1); /* before the prompt invites a key */
-        keys_read_typed_ahead(editor->keys);
-        const wchar_t *line = el_wgets(editor->line, count);
-        if (!editor->is_abandoned)
+        editor.is_abandoned = false;
+        el_set(editor.line, EL_PREP_TERM, 1); /* raw before the prompt invites a key */
+        /* A Ctrl-D that was typed before the terminal was raw has become a null byte. */
+        if (read_chunk(0, CONTROL_D))
+            gather(WAIT_A_MOMENT);
+        const wchar_t *line = el_wgets(editor.line, count);
+        if (!editor.is_abandoned)
             return line;
-        (void)stream_write(STDOUT_FILENO, "\n", 1);
-        editor->keys->is_interrupted = false;
-        keys_catch_interrupt();
+        write_to_terminal("\n");
+        keys.is_interrupted = false;
+        reader_catch_interrupt();
     }
 }
 
-bool editor_read(Editor *editor, const char *prompt, Buffer *text, bool *is_paste) {
-    HistEventW event;
+static Reading edit_line(const char *prompt, Buffer *text) {
     int count = 0;
+    Reading reading = READ_LINE;
+    app_flush(app);
     use_utf8();
-    editor->prompt = prompt;
-    el_resize(editor->line);
-    (void)stream_write(STDOUT_FILENO, MARK_PASTES, strlen(MARK_PASTES));
-    const wchar_t *line = get_line(editor, &count);
-    (void)stream_write(STDOUT_FILENO, STOP_MARKING, strlen(STOP_MARKING));
-    bool has_line = line && count > 0 && line[count - 1] == L'\n';
-    *is_paste = editor->paste.length > 0;
-    if (*is_paste)
-        buffer_add(text, buffer_text(&editor->paste));
-    else if (has_line)
-        add_wide(text, line, line + count);
-    if (has_line && !*is_paste && count > 1)
-        history_w(editor->history, &event, H_ENTER, line);
-    buffer_release(&editor->paste);
-    setlocale(LC_CTYPE, "C");
-    return has_line;
-}
-
-/* Nobody types the next line this soon. */
-enum { WAIT_FOR_LINE = 200 };
-
-void reader_open(Reader *reader, App *app, Completer *complete, void *context) {
-    *reader = (Reader){app, .is_terminal = isatty(STDIN_FILENO), .is_at_start = true};
-    if (reader->is_terminal && app_has_screen())
-        reader->editor = editor_open(&reader->keys, style_width(app->style), complete, context);
-}
-
-void reader_close(Reader *reader) {
-    editor_close(reader->editor);
-    buffer_release(&reader->keys.bytes);
-}
-
-static void take(Keys *keys, size_t length, Buffer *text) {
-    buffer_add_bytes(text, keys_text(keys), length);
-    keys->used += length;
-}
-
-static void take_line(Keys *keys, Buffer *text) {
-    take(keys, strcspn(keys_text(keys), "\n"), text);
-    keys->used += keys_text(keys)[0] == '\n';
-}
-
-/* False where there is no more. */
-static bool wait_for_line(Reader *reader, const char *prompt) {
-    Keys *keys = &reader->keys;
-    buffer_add(&reader->app->out, prompt);
-    app_flush(reader->app);
-    for (size_t seen = 0; !strchr(keys_text(keys) + seen, '\n') && keys_are_open(keys);) {
-        seen = keys->bytes.length - keys->used;
-        if (keys_read(keys, WAIT_FOREVER))
-            reader->searched = 0;
-    }
-    if (!reader->is_terminal || !keys_text(keys)[0])
-        buffer_add_char(&reader->app->out, '\n');
-    return keys_text(keys)[0] && !keys->is_interrupted;
-}
-
-static Reading read_line(Reader *reader, const char *prompt, Buffer *text) {
-    bool is_paste = false;
-    if (!reader->editor) {
-        bool has_line = wait_for_line(reader, prompt);
-        take_line(&reader->keys, text);
-        return has_line ? READ_LINE : READ_END;
-    }
-    app_flush(reader->app);
-    if (editor_read(reader->editor, prompt, text, &is_paste))
-        return is_paste ? READ_PASTE : READ_LINE;
-    buffer_add_char(&reader->app->out, '\n');
-    return READ_END;
-}
-
-/* The line that has been read, and all that has come after it, with a terminal's line ends made
- * plain. */
-static bool join_rest(const Keys *keys, const Buffer *line, Buffer *all) {
-    buffer_truncate(all, 0);
-    buffer_printf(all, "%s\n%s", buffer_text(line), keys_text(keys));
-    return text_decode(all, IGNORED);
-}
-
-/* For a terminal that does not mark pastes, or did not while a command ran. */
-static bool take_unmarked_paste(Keys *keys, Buffer *text) {
-    Buffer all = {0};
-    keys_gather(keys, line_kind(buffer_text(text)) == LINE_TEXT ? WAIT_FOR_LINE : 0);
-    while (join_rest(keys, text, &all) && paste_is_unfinished(all.data) &&
-           keys_read(keys, WAIT_FOR_REST))
-        keys_gather(keys, WAIT_FOR_LINE);
-    bool is_paste = paste_length_on_terminal(buffer_text(&all)) > 0;
-    buffer_release(is_paste ? text : &all);
-    if (is_paste) {
-        *text = all;
-        keys->used = keys->bytes.length;
-    }
-    return is_paste;
-}
-
-static Reading read_from_pipe(Reader *reader, const char *prompt, Buffer *text) {
-    Keys *keys = &reader->keys;
-    if (!wait_for_line(reader, prompt))
-        return READ_END;
-    if (reader->searched < keys->bytes.length) {
-        keys_gather(keys, WAIT_A_MOMENT);
-        while (paste_goes_on_in_pipe(keys_text(keys)) && keys_read(keys, WAIT_FOREVER))
-            keys_gather(keys, WAIT_A_MOMENT);
-        reader->searched = paste_has_marks(keys_text(keys)) ? 0 : keys->bytes.length;
-    }
-    if (keys->has_overflowed)
-        return READ_TOO_MUCH;
-    size_t blanks = strspn(keys_text(keys), " \r\n");
-    if (reader->is_at_start && !reader->searched &&
-        line_kind(keys_text(keys) + blanks) == LINE_TEXT)
-        keys->used += blanks; /* which would start a game against the computer */
-    reader->is_at_start = false;
-    size_t length = reader->searched ? 0 : paste_length_in_pipe(keys_text(keys));
-    if (length > 0)
-        take(keys, length, text);
-    else
-        take_line(keys, text);
-    return length > 0 ? READ_PASTE : READ_LINE;
-}
-
-static void trim(Buffer *text) {
-    size_t start = strspn(buffer_text(text), " \t");
-    if (start > 0)
-        memmove(text->data, text->data + start, text->length - start);
-    size_t length = text->length - start;
-    while (length > 0 && strchr(" \t\r", text->data[length - 1]))
-        length--;
-    buffer_truncate(text, length);
-}
-
-Reading reader_next(Reader *reader, const char *prompt, Buffer *text) {
-    buffer_release(text);
-    keys_catch_interrupt();
-    Reading reading = (reader->is_terminal ? read_line : read_from_pipe)(reader, prompt, text);
-    if (reading == READ_LINE && reader->is_terminal && take_unmarked_paste(&reader->keys, text))
+    editor.prompt = prompt;
+    el_resize(editor.line);
+    write_to_terminal(MARK_PASTES);
+    const wchar_t *line = get_wide_line(&count);
+    write_to_terminal(STOP_MARKING);
+    editor.prompt = ""; /* the caller's string may not last */
+    if (!line || count <= 0 || line[count - 1] != '\n') {
+        buffer_add(&app->out, "\n");
+        reading = READ_END;
+    } else if (editor.paste.length) {
+        buffer_add(text, editor.paste.data);
         reading = READ_PASTE;
-    if (reader->keys.has_overflowed)
-        return READ_TOO_MUCH;
-    if (reading == READ_LINE)
-        trim(text);
-    else if (reading == READ_PASTE && reader->is_terminal)
-        (void)text_decode(text, IGNORED); /* for its line ends */
+    } else if (count > 1) {
+        add_wide(text, line, line + count);
+        history_w(editor.history, &(HistEventW){0}, H_ENTER, line);
+    }
+    buffer_release(&editor.paste);
+    setlocale(LC_CTYPE, "C");
     return reading;
 }
 
-bool reader_drop_typed(Reader *reader) {
-    Keys *keys = &reader->keys;
-    if (!reader->is_terminal)
-        return false;
-    keys_catch_interrupt();
-    keys_gather(keys, 0);
-    const char *text = keys_text(keys) + strspn(keys_text(keys), " \r\n");
-    if (!text[0] || paste_has_marks(text) || scan_text(&text, "quit"))
-        return false;
-    keys->used = keys->bytes.length;
-    return true;
+/* Lines and pastes */
+
+bool reader_open(App *owner, Completer *complete, void *context) {
+    app = owner;
+    editor.complete = complete;
+    editor.context = context;
+    keys.is_terminal = isatty(STDIN_FILENO);
+    if (keys.is_terminal && app_has_screen())
+        open_editor();
+    return keys.is_terminal;
 }
 
-bool reader_ask(Reader *reader, const char *question, Buffer *answer) {
-    buffer_release(answer);
-    keys_catch_interrupt();
-    bool is_line = read_line(reader, question, answer) == READ_LINE;
-    trim(answer);
-    if (reader->is_terminal)
-        keys_gather(&reader->keys, WAIT_A_MOMENT);
-    return is_line && !(reader->is_terminal && paste_has_marks(keys_text(&reader->keys)));
+void reader_close(void) {
+    if (editor.line) {
+        el_end(editor.line);
+        history_wend(editor.history);
+    }
+    buffer_release(&keys.bytes);
+}
+
+/* Prompts without the editor. Returns false where there is no more input. */
+static bool wait_for_line(const char *prompt) {
+    buffer_add(&app->out, prompt);
+    app_flush(app);
+    for (size_t seen = 0; !strchr(keys.next + seen, '\n') && more_may_come();) {
+        seen += strlen(keys.next + seen);
+        read_chunk(WAIT_FOREVER, '?');
+    }
+    if (!keys.is_terminal || !*keys.next) /* no Enter has been echoed */
+        buffer_add(&app->out, "\n");
+    return *keys.next && !keys.is_interrupted;
+}
+
+static Reading read_line(const char *prompt, Buffer *text) {
+    if (editor.line)
+        return edit_line(prompt, text);
+    bool has_line = wait_for_line(prompt);
+    take_line(text);
+    return has_line ? READ_LINE : READ_END;
+}
+
+/* Some terminals do not mark pastes, and none does while a command runs. So a line is the start of
+ * a paste if it looks like one together with what follows it at once. */
+static Reading read_from_terminal(const char *prompt, Buffer *text) {
+    AUTO(Buffer) all = {0};
+    Reading reading = read_line(prompt, text);
+    if (reading == READ_PASTE)
+        (void)text_decode(text, IGNORED); /* a terminal ends lines with CR */
+    if (reading != READ_LINE)
+        return reading;
+    int wait = line_kind(buffer_text(text)) == LINE_TEXT ? WAIT_FOR_LINE : 0;
+    do {
+        gather(wait);
+        wait = WAIT_FOR_LINE;
+        buffer_release(&all);
+        buffer_printf(&all, "%s\n%s", buffer_text(text), keys.next);
+    } while (text_decode(&all, IGNORED) && paste_is_unfinished(all.data) &&
+             read_chunk(WAIT_FOR_REST, '?'));
+    if (!paste_length_on_terminal(buffer_text(&all)))
+        return READ_LINE;
+    buffer_release(text);
+    buffer_add(text, all.data);
+    keys.next = "";
+    return READ_PASTE;
+}
+
+static Reading read_from_pipe(const char *prompt, Buffer *text) {
+    if (!wait_for_line(prompt))
+        return READ_END;
+    if (!keys.has_no_paste) {
+        gather(WAIT_A_MOMENT);
+        while (paste_goes_on_in_pipe(keys.next) && read_burst(WAIT_FOREVER))
+            continue;
+        keys.has_no_paste = !paste_has_marks(keys.next);
+    }
+    if (keys.has_overflowed)
+        return READ_TOO_MUCH;
+    /* An empty line above the first paste would start a game against the computer. */
+    const char *start = keys.next + strspn(keys.next, " \r\n");
+    if (!keys.has_begun && !keys.has_no_paste && line_kind(start) == LINE_TEXT)
+        keys.next = start;
+    keys.has_begun = true;
+    size_t length = keys.has_no_paste ? 0 : paste_length_in_pipe(keys.next);
+    if (length) {
+        take(length, text);
+        return READ_PASTE;
+    }
+    take_line(text);
+    return READ_LINE;
+}
+
+/* Returns the text, which is never NULL afterwards. */
+static char *trim(Buffer *text) {
+    buffer_add(text, "");
+    buffer_truncate(text, strlen(g_strstrip(text->data)));
+    return text->data;
+}
+
+Reading reader_next(const char *prompt, Buffer *text) {
+    reader_catch_interrupt();
+    Reading reading =
+        keys.is_terminal ? read_from_terminal(prompt, text) : read_from_pipe(prompt, text);
+    if (reading == READ_LINE)
+        trim(text);
+    return keys.has_overflowed ? READ_TOO_MUCH : reading;
+}
+
+const char *reader_ask(const char *question) {
+    AUTO(Buffer) answer = {0};
+    reader_catch_interrupt();
+    Reading reading = read_line(question, &answer);
+    if (keys.is_terminal) {
+        gather(WAIT_A_MOMENT);
+        if (paste_has_marks(keys.next))
+            return NULL;
+    }
+    return reading == READ_LINE ? formatted("%s", trim(&answer)) : NULL;
+}
+
+bool reader_drop_typed(void) {
+    if (!keys.is_terminal)
+        return false;
+    reader_catch_interrupt();
+    gather(0);
+    const char *text = keys.next + strspn(keys.next, " \r\n");
+    if (!*text || paste_has_marks(text) || scan_text(&text, "quit"))
+        return false;
+    keys.next = "";
+    return true;
 }

@@ -27,7 +27,7 @@ bool session_run(Session *session, const char *const *words) {
     for (; *words; words++)
         argv[count++] = (char *)*words;
     app_flush(app);
-    keys_catch_interrupt();
+    reader_catch_interrupt();
     pid_t child = fork();
     if (child == 0) {
         signal(SIGINT, SIG_DFL);
@@ -120,7 +120,7 @@ void session_open(Session *session, const char *name) {
 void round_fetch(Session *session) {
     App *app = session->app;
     session->has_sources |= app_load_settings(app) && settings_name_mailbox(&app->settings);
-    if (session->reader.is_terminal && !file_is_absent(app->store.data))
+    if (session->is_terminal && !file_is_absent(app->store.data))
         buffer_add(&app->out, "Looking for new turns; Ctrl-C skips that.\n");
     session_run(session, (const char *[]){"sync", "--timeout", BRIEF_SECONDS, NULL});
 }
@@ -192,7 +192,7 @@ static void open_chosen(Session *session, const char *name) {
     AUTO(Names) matches = {0};
     bool is_only =
         store_list_matches(&app->store, LIVE_MATCHES, &matches, IGNORED) && matches.count <= 1;
-    bool has_dropped = !is_only && reader_drop_typed(&session->reader);
+    bool has_dropped = !is_only && reader_drop_typed();
     session_open(session, name);
     if (has_dropped)
         buffer_add(&app->out, "What you typed before this board was shown has been dropped.\n");
@@ -214,7 +214,7 @@ static bool begin(Session *session, bool is_first) {
     Survey survey = {session};
     bool ok = tell_news(&survey, NULL), has_waiting = survey.waiting.count > 0;
     agenda_release(&survey.waiting);
-    if (!ok || (has_waiting && survey.has_told && session->reader.is_terminal))
+    if (!ok || (has_waiting && survey.has_told && session->is_terminal))
         return ok;
     session->keeps_screen = true;
     if (has_waiting) {
@@ -224,7 +224,7 @@ static bool begin(Session *session, bool is_first) {
     unsigned events = event_list_add(app);
     session->has_sources |= events > 0;
     /* A script has always been offered the computer where nothing waited. */
-    session->offers_game = is_first && (survey.live + events == 0 || !session->reader.is_terminal);
+    session->offers_game = is_first && (survey.live + events == 0 || !session->is_terminal);
     if (session->offers_game)
         first_game_offer(session);
     else
@@ -248,7 +248,7 @@ bool round_go_on(Session *session) {
         names_include(&session->passed, session->name);
     session->stays = false;
     session->name[0] = '\0';
-    if (!session->reader.is_terminal || !session->has_sources || round_has_next(session))
+    if (!session->is_terminal || !session->has_sources || round_has_next(session))
         return open_next(session);
     round_fetch(session); /* an answer may have come in the meantime */
     return begin(session, false);
@@ -263,7 +263,7 @@ bool round_resume(Session *session) {
 
 bool round_refresh(Session *session) {
     Survey survey = {session};
-    if (!session->name[0] && session->reader.is_terminal)
+    if (!session->name[0] && session->is_terminal)
         names_release(&session->passed);
     if (!session->name[0])
         return begin(session, false);

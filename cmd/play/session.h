@@ -13,7 +13,7 @@ enum { PRESENT = -1, A_PREVIEW = -2 };
 
 typedef struct {
     App *app;
-    Reader reader;
+    bool is_terminal;
     char name[NAME_SIZE]; /* empty between matches */
     StoredMatch match;    /* as it stood when the prompt was shown */
     int shown;
