@@ -9,33 +9,32 @@
 #include "cmd/cli/setup.h"
 #include "cmd/view/state.h"
 
+/* The flags of a command. */
 enum {
-    PLAIN = 0,
-    DAILY = 1 << 0,       /* the overview explains it, and only names the others */
-    NO_STORE = 1 << 1,    /* it may run without a home, and opens the store itself if it needs it */
-    AT_PROMPT = 1 << 2,   /* `play` takes it, and names the match if it takes one */
-    FETCHES = 1 << 3,     /* so `play` shows the board again */
-    STARTS_NEXT = 1 << 4, /* so `play` goes on to the match that it has made */
-    VERBATIM = 1 << 5,    /* it prints data, which is not folded to a terminal */
+    DAILY = 1 << 0,      /* the overview explains it, and only names the others */
+    NO_STORE = 1 << 1,   /* it may run without a home, and opens the store itself if it needs it */
+    SHELL_ONLY = 1 << 2, /* the prompt of `play` does not take it */
+    STARTS_MATCH = 1 << 3, /* `play` goes on to the match that it has made */
+    VERBATIM = 1 << 4,     /* it prints data, which is not folded to a terminal */
 };
 
-/* What a command's words are, for completion and `play`. A match comes first. */
-enum {
-    NO_ARGS = 0,
-    ARG_MATCH = 1 << 0,
-    ARG_LIVE_MATCH = 1 << 1,
-    ARG_REMOVED_MATCH = 1 << 2,
-    ARG_MOVE = 1 << 3,     /* of the side to move */
-    ARG_OWN_MOVE = 1 << 4, /* only if that side is ours */
-    ARG_PLAYERS = 1 << 5,
-    ARG_COMMAND = 1 << 6,
-    ARG_SETTING = 1 << 7, /* after a verb */
-    ARG_TEXT = 1 << 8,    /* all the rest, as it was typed */
-    ARG_CONTACT = 1 << 9, /* after a verb */
-    ARG_EVENT = 1 << 10,  /* after a verb */
-    ARG_OTHER = 1 << 11,
-    ARG_ANY_MATCH = ARG_MATCH | ARG_LIVE_MATCH | ARG_REMOVED_MATCH,
-};
+/* What a command's words are, for completion and `play`. */
+typedef enum {
+    /* These begin with a match, and `play` supplies the open one. */
+    ARG_MATCH,
+    ARG_MATCH_AND_MOVE, /* a live match, and a move of ours */
+    ARG_MATCH_AND_PLAN, /* moves, beginning with the side to move */
+    ARG_MATCH_AND_TEXT, /* all the rest, as it was typed */
+    ARG_REMOVED_MATCH,
+
+    /* These take no match. */
+    ARG_OTHER,
+    ARG_PLAYERS,
+    ARG_COMMAND,
+    ARG_SETTING, /* after a verb, like the next two */
+    ARG_CONTACT,
+    ARG_EVENT,
+} ArgKind;
 
 enum { ANY_NUMBER = 1 << 30 };
 
@@ -45,11 +44,12 @@ typedef struct {
     const char *name;
     CommandFunction *run; /* NULL in the light program, if it needs the heavy libraries */
     const char *usage, *summary, *example; /* for people: no code reads them */
-    unsigned flags, args;
-    int min_words, max_words;
-    OptionSet options; /* beside the common ones */
-    const char *verbs; /* with spaces between them; or NULL */
-    const char *group; /* the title of the group that it opens in the overview; or NULL */
+    unsigned flags;
+    ArgKind args;
+    int min_words, max_words; /* of the arguments that are not options */
+    OptionSet options;        /* beside the common ones */
+    const char *verbs;        /* with spaces between them; or NULL */
+    const char *group;        /* the title of the group that it opens in the overview; or NULL */
 } Command;
 
 extern const Command commands[];

@@ -1,4 +1,4 @@
-/* help and --version */
+/* `help` and --version. The help is made from the tables of commands, options and settings. */
 #include "cmd/cli/pager.h"
 #include "cmd/commands.h"
 #include "core/base/version.h"
@@ -31,6 +31,7 @@ static const char *summary_of(OptionId id, const char *command) {
     return option_specs[id].summary;
 }
 
+/* Adds a line for each option to `out`, and its name to `list`, which may be NULL. */
 static void add_options(Buffer *out, cJSON *list, const char *command, OptionSet options) {
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
         const OptionSpec *spec = &option_specs[id];
@@ -54,7 +55,7 @@ static void add_settings(Buffer *out) {
     buffer_add(out, "\nA VALUE of - is read from standard input, which suits secrets.\n");
 }
 
-/* Many verbs that each have words of their own get a line each. */
+/* A usage that is too long for one line is cut at its bars, which gives each verb a line. */
 static void add_usage(Buffer *out, const Command *command) {
     const char *rest = command->usage;
     bool splits = command->verbs && strlen(rest) > PAGE_WIDTH;
@@ -63,12 +64,13 @@ static void add_usage(Buffer *out, const Command *command) {
     buffer_printf(out, "grasshopper %s %s\n", command->name, rest);
 }
 
+/* Adds the help of a command to `out`, and returns the same as JSON. */
 static cJSON *describe(Buffer *out, const Command *command) {
     cJSON *object = cJSON_CreateObject(), *options = cJSON_CreateArray();
     add_usage(out, command);
     buffer_printf(out, "  %s\n\nOptions:\n", command->summary);
     add_options(out, options, command->name, command->options | OPTION(JSON));
-    if (command->args & ARG_SETTING)
+    if (command->args == ARG_SETTING)
         add_settings(out);
     buffer_printf(out, "\nExample:\n  grasshopper %s\n", command->example);
     json_set_text(object, "command", command->name);
@@ -116,31 +118,26 @@ static void add_everything(Buffer *out) {
     buffer_add(out, "'grasshopper help COMMAND' has a command's form, options and an example.\n");
 }
 
-static void help_overview(App *app) {
-    AUTO(Buffer) unused = {0};
+bool cmd_help(App *app) {
+    const char *name = args_shift(&app->args);
+    if (name) {
+        const Command *command = command_find(name, &app->error);
+        if (command)
+            help_command(app, command);
+        return command != NULL;
+    }
+    AUTO(Buffer) unused = {0}; /* only the JSON describes every command in full */
     app_reply(app, cJSON_CreateArray());
     for (size_t i = 0; i < command_count; i++)
         json_append(app->reply, describe(&unused, &commands[i]));
     buffer_add(&app->out, "Grasshopper: backgammon without dice, played by correspondence.\n"
                           "Usage: grasshopper COMMAND [ARGUMENT...]\n");
-    if (!args_has(&app->args, OPT_ALL)) {
+    if (args_has(&app->args, OPT_ALL)) {
+        add_everything(&app->out);
+        pager_show(app);
+    } else {
         add_overview(&app->out);
-        return;
     }
-    add_everything(&app->out);
-    pager_show(app);
-}
-
-bool cmd_help(App *app) {
-    const char *name = args_shift(&app->args);
-    if (!name) {
-        help_overview(app);
-        return true;
-    }
-    const Command *command = command_find(name, &app->error);
-    if (!command)
-        return false;
-    help_command(app, command);
     return true;
 }
 

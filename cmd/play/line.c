@@ -41,7 +41,7 @@ static void open_if_named(Session *session, const Command *command, char **rest)
     char name[NAME_SIZE];
     const char *after = *rest;
     bool may_name =
-        (command->args & ARG_ANY_MATCH) && (!(command->args & ARG_TEXT) || !session->name[0]);
+        command->args < ARG_OTHER && (command->args != ARG_MATCH_AND_TEXT || !session->name[0]);
     if (!may_name || !scan_until(&after, " ", name, sizeof name) ||
         !store_has_match(&session->app->store, name))
         return;
@@ -69,10 +69,10 @@ static bool run_words(Session *session, const Command *command, const char **wor
         return ask_of_board(session, words);
     if (is_off_present(session))
         session_show(session); /* which is what the command is about */
-    if (command->flags & STARTS_NEXT)
+    if (command->flags & STARTS_MATCH)
         return session_run_start(session, words);
     session_run(session, words);
-    return !(command->flags & FETCHES) || round_refresh(session);
+    return command->run != cmd_sync || round_refresh(session);
 }
 
 static bool run_command(Session *session, const Command *command, char *rest) {
@@ -80,10 +80,10 @@ static bool run_command(Session *session, const Command *command, char *rest) {
     size_t count = 1;
     if (command->run == cmd_receive)
         return FAIL(&session->app->error, ERR_USAGE, "paste it straight at this prompt");
-    if (!(command->flags & AT_PROMPT))
+    if (command->flags & SHELL_ONLY)
         return FAIL(&session->app->error, ERR_USAGE,
                     "'%s' is a command for the shell; 'quit' goes there", command->name);
-    if (!(command->args & ARG_TEXT) && (strstr(rest, " > ") || strstr(rest, " | ")))
+    if (command->args != ARG_MATCH_AND_TEXT && (strstr(rest, " > ") || strstr(rest, " | ")))
         return FAIL(&session->app->error, ERR_USAGE,
                     "that line is for the shell; 'quit' goes there");
     open_if_named(session, command, &rest);
@@ -91,10 +91,10 @@ static bool run_command(Session *session, const Command *command, char *rest) {
         return FAIL(&session->app->error, ERR_USAGE, "after '%s' comes one of: %s", command->name,
                     command->verbs);
     bool is_for_all = strcmp(rest, "--all") == 0 && command->run != cmd_code;
-    if ((command->args & ARG_ANY_MATCH) && session->name[0] && !is_for_all)
+    if (command->args < ARG_OTHER && session->name[0] && !is_for_all)
         words[count++] = session->name;
     Tokenizer *tokenizer = tok_init(NULL);
-    if (command->args & ARG_TEXT) {
+    if (command->args == ARG_MATCH_AND_TEXT) {
         words[count++] = "--";
         words[count] = rest;
     } else {
@@ -270,7 +270,7 @@ void line_complete(void *session, const char *before, Names *words) {
     if (!word[0])
         add_each(words, PROMPT_WORDS " play");
     for (size_t i = 0; !word[0] && i < command_count; i++)
-        if (commands[i].flags & AT_PROMPT)
+        if (!(commands[i].flags & SHELL_ONLY))
             add_each(words, commands[i].name);
     if (is_among(word, "play"))
         (void)store_list_matches(&app->store, LIVE_MATCHES, words, IGNORED);
