@@ -1,3 +1,4 @@
+/* What is typed about the open match's board: a move, a line to try, a step through its history. */
 #include "cmd/play/session.h"
 
 #include <limits.h>
@@ -9,103 +10,106 @@
 #include "core/guest/reply.h"
 #include "core/record/list_parser.h"
 
-void session_show_ply(Session *session, int64_t ply) {
-    if (ply >= session->match.game.ply) {
+void board_show_ply(Session *session, int64_t ply) {
+    const Game *game = &session->match.game;
+    if (ply >= game->ply) {
         session_show(session);
-        if (ply > session->match.game.ply)
+        if (ply > game->ply)
             app_say(session->app, "The game has gone no further.");
         return;
     }
     session->shown = ply < 0 ? 0 : (int)ply;
-    session->board = session->match.game.line[session->shown];
-    session_run(session, (const char *[]){"log", session->name, "--at",
-                                          formatted("%d", session->shown), NULL});
+    session->board = game->line[session->shown];
+    session_run(session,
+                (Words){"log", session->name, "--at", formatted("%d", session->shown), NULL});
 }
 
-static bool play_line(Game *game, const char *text, Error *error) {
+/* Reads moves as `import` reads a list, which adds the forced passes. */
+static bool parse_line(ParsedMoves *parsed, const char *text, const Position *start, Error *error) {
     AUTO_FREE MoveList *list = xcalloc(1, sizeof *list);
-    ParsedMoves parsed;
-    bool ok = movelist_add(list, text, 1, error);
-    ok = ok && table_read_rows(&(Table){0}, list, error);
-    if (ok && list->count == 0)
-        ok = FAIL(error, ERR_UNREADABLE_MOVE, "name the moves, as in: try bar/3 bar/4");
-    ok = ok && movelist_parse(&parsed, list, game_position(game), false, error);
-    game->auto_pass = false; /* the parser has added the passes */
-    game->phase = PHASE_PLAYING;
-    for (unsigned i = 0; ok && i < parsed.count; i++)
-        game_take(game, &(Entry){game_turn(game), 1, UINT_MAX, .kind = ENTRY_MOVE,
-                                 .move = parsed.moves[i]});
-    return ok;
+    if (!movelist_add(list, text, 1, error) || !table_read_rows(&(Table){0}, list, error))
+        return false;
+    if (list->count == 0)
+        return FAIL(error, ERR_UNREADABLE_MOVE, "name the moves, as in: try bar/3 bar/4");
+    return movelist_parse(parsed, list, start, false, error);
 }
 
-bool session_preview(Session *session, const char *text) {
+bool board_preview(Session *session, const char *text) {
     App *app = session->app;
     Game game = session->match.game;
     const Header *header = &session->match.copy.log.header;
-    const char *line = "Not played; the board would stand like this after";
+    AUTO(Buffer) moves = {0};
+    ParsedMoves parsed;
     if (session->shown >= 0)
         game_rewind(&game, (unsigned)session->shown);
-    unsigned start = game.ply;
-    if (!play_line(&game, text, &app->error))
+    if (!parse_line(&parsed, text, game_position(&game), &app->error))
         return false;
+    unsigned start = game.ply;
+    game.auto_pass = false; /* the parser has added the passes */
+    game.phase = PHASE_PLAYING;
+    for (unsigned i = 0; i < parsed.count; i++)
+        game_take(&game, &(Entry){.seat = game_turn(&game),
+                                  .number = 1,
+                                  .seen = UINT_MAX,
+                                  .kind = ENTRY_MOVE,
+                                  .move = parsed.moves[i]});
     for (unsigned i = start; i < game.ply; i++)
-        line = formatted("%s %s", line, move_text(game.plies[i].move).text);
+        buffer_printf(&moves, " %s", move_text(game.plies[i].move).text);
+    session->board = *game_position(&game);
+    if (session->shown == PRESENT)
+        session->shown = A_PREVIEW;
+
     app_clear_screen(app);
-    app_say(app, "%s:", line);
-    buffer_add_char(&app->out, '\n');
+    app_say(app, "Not played; the board would stand like this after%s:", buffer_text(&moves));
+    buffer_add(&app->out, "\n");
     screen_add_board(&app->out, app->style, header, &game);
-    buffer_add_char(&app->out, '\n');
+    buffer_add(&app->out, "\n");
     app_say(app, "Then: %s", words_standing(header, &game));
     if (!game_is_over(&game))
-        board_add_moves(&app->out, app->style, game_position(&game));
-    session->shown = session->shown >= 0 ? session->shown : A_PREVIEW;
-    session->board = *game_position(&game);
+        board_add_moves(&app->out, app->style, &session->board);
     return true;
 }
 
-/* The rule for a guest's reply holds here too. The comma marks a remark as a new sentence does
- * there, but not after a lone number, which begins too many other things: "6, Orchard Way". */
-static bool read_as_reply(const Session *session, const char *move, const char *remark,
-                          GuestReply *reply) {
+/* A remark may take its move back, as in "3/9, or rather not". So the line is read like a guest's
+ * reply, and the user is asked where a guest would be. There a new sentence marks a remark, so the
+ * comma becomes one; but not after a lone number, which begins much else: "6, Orchard Way". */
+static bool check_move_is_meant(const Session *session, const char *move, const char *remark) {
+    App *app = session->app;
+    AUTO(GuestReply) reply = {0};
     Game game = session->match.game;
     game.host = opponent(game_position(&game)->turn);
     ReplyContext context = {&game, {session->match.copy.log.header.players[game.host], ""}, ""};
-    bool is_number = move[strspn(move, ASCII_DIGITS ". ")] == '\0' && !strchr(move, ' ');
-    char *text = formatted("%s%s%s", move, is_number ? "," : ".\n", remark);
-    return guest_reply_read(reply, text, &context);
+    bool is_number = !move[strspn(move, ASCII_DIGITS ".")];
+    if (!guest_reply_read(&reply, formatted("%s%s%s", move, is_number ? "," : ".\n", remark),
+                          &context))
+        return false;
+    if (reply.certainty != REPLY_PROBABLE || args_has(&app->args, OPT_YES))
+        return true;
+    if (app_is_interactive(app))
+        return app_ask(app, "Play %s, and say \"%s\"?", move, remark + strspn(remark, " "));
+    error_set(&app->error, ERR_AMBIGUOUS_MOVE, "'%.60s,%.200s' may not be meant as a move", move,
+              remark);
+    return FAIL_HINT(&app->error, "type the move alone, and then 'say' and the remark");
 }
 
-static bool check_meant(const Session *session, const char *move, const char *remark) {
-    App *app = session->app;
-    GuestReply reply = {0};
-    bool ok = read_as_reply(session, move, remark, &reply);
-    guest_reply_release(&reply);
-    if (!ok || reply.certainty != REPLY_PROBABLE || args_has(&app->args, OPT_YES))
-        return ok;
-    if (!app_is_interactive(app)) {
-        error_set(&app->error, ERR_AMBIGUOUS_MOVE, "'%.60s,%.200s' may not be meant as a move",
-                  move, remark);
-        return FAIL_HINT(&app->error, "type the move alone, and then 'say' and the remark");
-    }
-    return app_ask(app, "Play %s, and say \"%s\"?", move, remark + strspn(remark, " "));
-}
-
-bool session_move(Session *session, char *text) {
-    App *app = session->app;
-    char *remark = strchr(text, ',');
+bool board_move(Session *session, const char *text) {
+    Error *error = &session->app->error;
     if (session->shown >= 0) {
-        error_set(&app->error, ERR_WRONG_PLY, "this is an earlier board");
-        return FAIL_HINT(&app->error,
+        error_set(error, ERR_WRONG_PLY, "this is an earlier board");
+        return FAIL_HINT(error,
                          "Enter returns to the match, and 'try' shows what a move would have done");
     }
-    if (remark)
+    char *move = formatted("%s", text), *remark = strchr(move, ',');
+    if (remark) {
         *remark++ = '\0';
-    if (remark && looks_like_move(text) && stored_awaits_move(&session->match) &&
-        !check_meant(session, text, remark))
-        return false;
-    const char *ply = formatted("--ply=%u", session->match.game.ply),
-               *say = formatted("--say=%s", remark ? remark : "");
-    if (session_run(session, (const char *[]){"move", ply, say, "--", session->name, text, NULL}))
+        if (looks_like_move(move) && stored_awaits_move(&session->match) &&
+            !check_move_is_meant(session, move, remark))
+            return false;
+    }
+    /* With --ply, the move is refused if the match has changed since its board was shown. */
+    if (session_run(session, (Words){"move", formatted("--ply=%u", session->match.game.ply),
+                                     formatted("--say=%s", remark ? remark : ""), "--",
+                                     session->name, move, NULL}))
         session->shown = PRESENT;
     return true;
 }

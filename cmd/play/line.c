@@ -1,10 +1,10 @@
+/* What a line that is typed at the prompt means: one of the prompt's own words, or a command. */
 #include "cmd/play/session.h"
 
 #include <histedit.h>
 
 #include "cmd/cli/think.h"
 #include "cmd/play/paste.h"
-#include "cmd/play/session.h"
 #include "core/base/scan.h"
 
 static const char help[] =
@@ -20,259 +20,205 @@ static const char help[] =
     "  Enter, next, quit      the board, or go on; the next match; leave\n"
     "Paste a turn code, chat post or mail at any time. Tab completes a move.\n";
 
+/* Returns the first word of `*text`, and moves past it and the spaces that follow. */
+static const char *take_word(const char **text) {
+    size_t length = strcspn(*text, " ");
+    const char *word = formatted("%.*s", (int)length, *text);
+    *text += length + strspn(*text + length, " ");
+    return word;
+}
+
 /* Commands */
 
-/* As a shell would, but that a lone quote, as in "it's", is a letter. The words are the
- * tokenizer's, or point into `text`. */
-static size_t split(Tokenizer *tokenizer, char *text, const char **words, size_t room) {
+/* Splits as a shell would. Where a quote is not closed, as in "it's", quotes are letters. */
+static void add_arguments(Names *words, const char *text) {
+    Tokenizer *tokenizer = memory_check(tok_init(NULL));
     const char **quoted;
-    int count = 0;
-    size_t found = 0;
-    bool is_balanced = tokenizer && tok_str(tokenizer, text, &count, &quoted) == 0;
-    for (; is_balanced && found < room && found < (size_t)count; found++)
-        words[found] = quoted[found];
-    while (!is_balanced && found < room && (words[found] = strtok_r(text, " ", &text)))
-        found++;
-    return found;
+    int count;
+    if (tok_str(tokenizer, text, &count, &quoted) != 0)
+        names_add_words(words, text);
+    else
+        for (int i = 0; i < count; i++)
+            names_add(words, quoted[i]);
+    tok_end(tokenizer);
 }
 
-/* A command that names a match opens it, so that the board on the screen is the prompt's. */
-static void open_if_named(Session *session, const Command *command, char **rest) {
-    char name[NAME_SIZE];
-    const char *after = *rest;
-    bool may_name =
-        command->args < ARG_OTHER && (command->args != ARG_MATCH_AND_TEXT || !session->name[0]);
-    if (!may_name || !scan_until(&after, " ", name, sizeof name) ||
+/* A command that names a match opens it, so that the board on the screen is the prompt's. Returns
+ * the words after that name. Inside a match, the first word of a remark is never a name. */
+static const char *open_if_named(Session *session, const Command *command, const char *text) {
+    const char *rest = text, *name = take_word(&rest);
+    if (command->args >= ARG_OTHER || (command->args == ARG_MATCH_AND_TEXT && *session->name) ||
         !store_has_match(&session->app->store, name))
-        return;
-    *rest += after - *rest + (ptrdiff_t)strspn(after, " ");
+        return text;
     if (strcmp(name, session->name) != 0)
         session_open(session, name);
+    return rest;
 }
 
-static bool is_off_present(const Session *session) {
-    return session->name[0] && session->shown != PRESENT;
-}
+static bool run_command(Session *session, const Command *command, const char *rest) {
+    Error *error = &session->app->error;
+    AUTO(Names) words = {0};
+    bool takes_text = command->args == ARG_MATCH_AND_TEXT;
+    if (command->run == cmd_receive)
+        return FAIL(error, ERR_USAGE, "paste it straight at this prompt");
+    if (command->flags & SHELL_ONLY)
+        return FAIL(error, ERR_USAGE, "'%s' is a command for the shell; 'quit' goes there",
+                    command->name);
+    if (!takes_text && (strstr(rest, " > ") || strstr(rest, " | ")))
+        return FAIL(error, ERR_USAGE, "that line is for the shell; 'quit' goes there");
+    rest = open_if_named(session, command, rest);
+    if (!*rest && command->verbs && command->min_words > 0)
+        return FAIL(error, ERR_USAGE, "after '%s' comes one of: %s", command->name, command->verbs);
 
-/* The engine is asked about the board on the screen, which stays there. */
-static bool ask_of_board(Session *session, const char **words) {
-    const char *option = formatted("--position=%s", position_text(&session->board).text);
-    if (!think_check_allowed(session->app, &session->match))
-        return false;
-    words[1] = option; /* in place of the match */
-    session_run(session, words);
-    return true;
-}
+    names_add(&words, command->name);
+    if (session->shown != PRESENT && (command->run == cmd_hint || command->run == cmd_solve)) {
+        /* The engine is asked about the board on the screen, which stays there. */
+        if (!think_check_allowed(session->app, &session->match))
+            return false;
+        names_add(&words, formatted("--position=%s", position_text(&session->board).text));
+    } else if (*session->name) {
+        /* Any other command is about the present board. --all means all matches, but to `code`. */
+        if (session->shown != PRESENT)
+            session_show(session);
+        if (command->args < ARG_OTHER && (strcmp(rest, "--all") != 0 || command->run == cmd_code))
+            names_add(&words, session->name);
+    }
+    if (takes_text) {
+        names_add(&words, "--");
+        names_add(&words, rest);
+    } else {
+        add_arguments(&words, rest);
+    }
+    ARRAY_APPEND(&words, NULL);
 
-static bool run_words(Session *session, const Command *command, const char **words) {
-    if (is_off_present(session) && (command->run == cmd_hint || command->run == cmd_solve))
-        return ask_of_board(session, words);
-    if (is_off_present(session))
-        session_show(session); /* which is what the command is about */
     if (command->flags & STARTS_MATCH)
-        return session_run_start(session, words);
-    session_run(session, words);
+        return session_run_start(session, (const char **)words.items);
+    session_run(session, (const char **)words.items);
     return command->run != cmd_sync || round_refresh(session);
 }
 
-static bool run_command(Session *session, const Command *command, char *rest) {
-    const char *words[MAX_WORDS + 1] = {command->name};
-    size_t count = 1;
-    if (command->run == cmd_receive)
-        return FAIL(&session->app->error, ERR_USAGE, "paste it straight at this prompt");
-    if (command->flags & SHELL_ONLY)
-        return FAIL(&session->app->error, ERR_USAGE,
-                    "'%s' is a command for the shell; 'quit' goes there", command->name);
-    if (command->args != ARG_MATCH_AND_TEXT && (strstr(rest, " > ") || strstr(rest, " | ")))
-        return FAIL(&session->app->error, ERR_USAGE,
-                    "that line is for the shell; 'quit' goes there");
-    open_if_named(session, command, &rest);
-    if (!rest[0] && command->verbs && command->min_words > 0)
-        return FAIL(&session->app->error, ERR_USAGE, "after '%s' comes one of: %s", command->name,
-                    command->verbs);
-    bool is_for_all = strcmp(rest, "--all") == 0 && command->run != cmd_code;
-    if (command->args < ARG_OTHER && session->name[0] && !is_for_all)
-        words[count++] = session->name;
-    Tokenizer *tokenizer = tok_init(NULL);
-    if (command->args == ARG_MATCH_AND_TEXT) {
-        words[count++] = "--";
-        words[count] = rest;
-    } else {
-        split(tokenizer, rest, words + count, MAX_WORDS - count);
+static bool run_named(Session *session, const char *word, const char *rest) {
+    Error *error = &session->app->error;
+    if (is_among(word, "undo")) {
+        if (*rest)
+            return FAIL(error, ERR_USAGE, "'undo' takes back one move, and stands alone");
+        return run_command(session, command_named("takeback"), "ask");
     }
-    bool ok = run_words(session, command, words);
-    if (tokenizer)
-        tok_end(tokenizer);
-    return ok;
-}
-
-/* The command that "accept" and "decline" stand for in a match that has begun; or NULL. */
-static const char *find_only_offer(const Session *session) {
-    bool draw = session->name[0] && stored_has_offer(&session->match, OFFER_DRAW);
-    bool takeback = session->name[0] && stored_has_offer(&session->match, OFFER_TAKEBACK);
-    return draw == takeback ? NULL : offer_name(draw ? OFFER_DRAW : OFFER_TAKEBACK);
-}
-
-static bool run_named(Session *session, char *word, char *rest) {
-    App *app = session->app;
-    char undo[] = "ask";
-    if (is_among(word, "undo") && rest[0])
-        return FAIL(&app->error, ERR_USAGE, "'undo' takes back one move, and stands alone");
-    if (is_among(word, "undo"))
-        return run_command(session, command_find("takeback", &app->error), undo);
-    if (is_among(word, "accept decline") && !rest[0] && find_only_offer(session))
-        return run_command(session, command_find(find_only_offer(session), &app->error), word);
-    const Command *command = command_find(word, &app->error);
+    /* In a match that has begun, these two answer the offer, if there is only one. */
+    bool has_draw = stored_has_offer(&session->match, OFFER_DRAW);
+    if (is_among(word, "accept decline") && !*rest &&
+        has_draw != stored_has_offer(&session->match, OFFER_TAKEBACK))
+        return run_command(session, command_named(has_draw ? "draw" : "takeback"), word);
+    const Command *command = command_find(word, error);
     if (command)
         return run_command(session, command, rest);
-    if (is_among(word, "yes y ok sure no") && session->name[0] &&
-        stored_awaits_us(&session->match) && !rest[0])
-        return FAIL_HINT(&app->error,
-                         "to answer an invitation or an offer, type accept or decline");
-    if (session->name[0] && rest[0])
-        return FAIL_HINT(&app->error, "'say' and the words makes a remark; 'help' lists the rest");
-    if (command_suggest(word))
-        return false;
-    return FAIL_HINT(&app->error, "'help' lists what can be typed here");
+
+    if (is_among(word, "yes y ok sure no") && !*rest && stored_awaits_us(&session->match))
+        error_hint(error, "to answer an invitation or an offer, type accept or decline");
+    else if (*session->name && *rest)
+        error_hint(error, "'say' and the words makes a remark; 'help' lists the rest");
+    else if (!command_suggest(word))
+        error_hint(error, "'help' lists what can be typed here");
+    return false;
 }
 
 /* The prompt's own words */
 
 static bool open_match(Session *session, const char *word) {
     char name[NAME_SIZE];
-    if (!pick_name(session->app, word[0] ? word : NULL, stored_awaits_us, name))
+    if (!pick_name(session->app, *word ? word : NULL, stored_awaits_us, name))
         return false;
     session_open(session, name);
     return true;
 }
 
-static bool open_next_game(Session *session) {
-    App *app = session->app;
-    AUTO(StoredMatch) next = {0};
-    bool ok =
-        store_load_by_id(&app->store, session->match.ledger.next.game.text, &next, &app->error);
-    if (ok)
-        session_open(session, next.name);
-    return ok;
-}
-
+/* play.c words the prompt by the same cases, to say what Enter will do. */
 static bool take_enter(Session *session) {
+    App *app = session->app;
+    const char *next_id = session->match.ledger.next.game.text;
     if (session->offers_game)
         return first_game_with_computer(session, "");
-    if (!session->name[0])
-        return round_resume(session);
-    if (session->shown == PRESENT && session->match.ledger.next.game.text[0])
-        return open_next_game(session);
-    if (!session->stays && session->shown == PRESENT && !stored_awaits_us(&session->match))
+    if (!*session->name) {
+        if (round_has_next(session))
+            return round_go_on(session);
+        round_fetch(session);
+        return round_refresh(session);
+    }
+    if (session->shown == PRESENT && *next_id) {
+        AUTO(StoredMatch) next = {0};
+        if (!store_load_by_id(&app->store, next_id, &next, &app->error))
+            return false;
+        session_open(session, next.name);
+        return true;
+    }
+    if (session->shown == PRESENT && !session->stays && !stored_awaits_us(&session->match))
         return round_go_on(session);
     session_show(session);
     return true;
 }
 
-/* A script that named its match gets no other. */
+/* Declining the first game ends the session. So does "next" in a script that named its match, which
+ * must not be given another. */
 static bool take_next(Session *session) {
     session->is_over = session->offers_game || (session->stays && !session->is_terminal);
     return session->is_over || round_go_on(session);
 }
 
-static bool is_move(const char *text) {
-    return line_kind(text) == LINE_MOVE || is_digit(text[0]);
-}
-
-static bool is_about_board(const char *text, const char *word) {
-    return is_move(text) || is_among(word, "board back b < forward f > at try");
-}
-
-static bool run_at_board(Session *session, char *text, const char *word, const char *rest) {
-    App *app = session->app;
-    int64_t ply = session->shown >= 0 ? session->shown : (int64_t)session->match.game.ply,
-            steps = 1;
-    if (!session->name[0]) {
-        error_set(&app->error, ERR_NO_MATCH, "no match is open");
-        return FAIL_HINT(&app->error, "Enter opens the next that waits, and 'play MATCH' any");
-    }
-    if (is_move(text))
-        return session_move(session, text);
-    if (is_among(word, "try"))
-        return session_preview(session, rest);
-    scan_number(&(const char *){rest}, MAX_PLIES, &steps);
-    if (is_among(word, "board"))
+/* Takes "board", "at N", or a step back or forward with perhaps a number of plies. */
+static bool step_through_history(Session *session, const char *word, const char *rest) {
+    int64_t ply = session->shown >= 0 ? session->shown : (int)session->match.game.ply, steps = 1;
+    if (is_among(word, "board")) {
         session_show(session);
-    else if (!is_among(word, "at"))
-        session_show_ply(session, ply + (is_among(word, "back b <") ? -steps : steps));
-    else if (parse_number(rest, INT32_MAX, &ply))
-        session_show_ply(session, ply);
-    else
-        return FAIL(&app->error, ERR_USAGE, "name the ply, as in: at 12");
+        return true;
+    }
+    if (!is_among(word, "at")) {
+        scan_number(&rest, MAX_PLIES, &steps);
+        ply += is_among(word, "back b <") ? -steps : steps;
+    } else if (!parse_number(rest, INT32_MAX, &ply)) {
+        return FAIL(&session->app->error, ERR_USAGE, "name the ply, as in: at 12");
+    }
+    board_show_ply(session, ply);
     return true;
 }
 
-bool line_run(Session *session, char *text) {
+bool line_run(Session *session, const char *text) {
     App *app = session->app;
-    char word[NAME_SIZE] = "";
-    if (strncmp(text, "grasshopper ", strlen("grasshopper ")) == 0) /* copied from a hint */
-        text += strlen("grasshopper ");
-    const char *after = text;
-    scan_until(&after, " ", word, sizeof word);
-    char *rest = text + (after - text) + strspn(after, " ");
-    if (!text[0] || (session->offers_game && is_among(text, "y yes")))
+    scan_text(&text, "grasshopper "); /* as when the line is copied from a hint */
+    const char *rest = text, *word = take_word(&rest);
+    if (!*text || (session->offers_game && is_among(text, "y yes")))
         return take_enter(session);
-    if (session->offers_game && is_digit(text[0]))
+    if (session->offers_game && is_digit(*text))
         return first_game_with_computer(session, text);
-    if (is_about_board(text, word))
-        return run_at_board(session, text, word, rest);
+    bool is_move = line_kind(text) == LINE_MOVE || is_digit(*text);
+    if (is_move || is_among(word, "board back b < forward f > at try")) {
+        if (!*session->name) {
+            error_set(&app->error, ERR_NO_MATCH, "no match is open");
+            return FAIL_HINT(&app->error, "Enter opens the next that waits, and 'play MATCH' any");
+        }
+        if (is_move)
+            return board_move(session, text);
+        if (is_among(word, "try"))
+            return board_preview(session, rest);
+        return step_through_history(session, word, rest);
+    }
     if (is_among(word, "next n") || (session->offers_game && is_among(text, "no")))
         return take_next(session);
     if (is_among(word, "computer"))
-        return is_off_present(session) ? first_game_from_board(session, rest)
-                                       : first_game_with_computer(session, rest);
+        return session->shown == PRESENT ? first_game_with_computer(session, rest)
+                                         : first_game_from_board(session, rest);
     if (is_among(text, "friend invite"))
         return first_game_with_friend(session);
-    if (is_among(word, "play") ||
-        (!rest[0] && !command_named(word) && store_has_match(&app->store, word)))
-        return open_match(session, is_among(word, "play") ? rest : word);
+    if (is_among(word, "play"))
+        return open_match(session, rest);
+    if (!*rest && !command_named(word) && store_has_match(&app->store, word))
+        return open_match(session, word);
     if (is_among(word, "quit q exit"))
         session->is_over = true;
     else if (is_among(word, "list"))
-        session_run(session, (const char *[]){"status", NULL});
+        session_run(session, (Words){"status", NULL});
     else if (is_among(word, "help ?") && !command_named(rest))
         buffer_add(&app->out, help);
     else
         return run_named(session, word, rest);
     return true;
-}
-
-/* Completion. It is only a help, so it makes do with what memory there is. */
-
-static void add_each(Names *words, const char *list) {
-    for (char word[24]; list && scan_until(&list, " ", word, sizeof word); scan_text(&list, " "))
-        names_include(words, word);
-}
-
-static void add_moves(const Session *session, Names *words) {
-    Move moves[MAX_MOVES];
-    int count = session->name[0] && stored_awaits_move(&session->match)
-                    ? position_moves(game_position(&session->match.game), moves)
-                    : 0;
-    for (int i = 0; i < count; i++)
-        names_include(words, move_text(moves[i]).text);
-}
-
-void line_complete(void *session, const char *before, Names *words) {
-    App *app = ((Session *)session)->app;
-    char word[24] = "";
-    scan_until(&before, " ", word, sizeof word);
-    const Command *command = command_named(word);
-    if (before[strspn(before, " ")])
-        return;
-    if (!word[0] || is_among(word, "try move"))
-        add_moves(session, words);
-    if (!word[0])
-        add_each(words, PROMPT_WORDS " play");
-    for (size_t i = 0; !word[0] && i < command_count; i++)
-        if (!(commands[i].flags & SHELL_ONLY))
-            add_each(words, commands[i].name);
-    if (is_among(word, "play"))
-        (void)store_list_matches(&app->store, LIVE_MATCHES, words, IGNORED);
-    add_each(words, command ? command->verbs : NULL);
 }

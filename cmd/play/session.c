@@ -7,107 +7,80 @@
 
 #include "cmd/cli/agenda.h"
 #include "cmd/cli/event_show.h"
-#include "cmd/cli/pick_each.h"
+#include "cmd/play/reader.h"
 #include "cmd/sync/inbox.h"
 #include "cmd/sync/process.h"
 #include "cmd/view/news.h"
 #include "core/base/scan.h"
-#include "core/text/decode.h"
 #include "store/match/unread.h"
 
-bool session_run(Session *session, const char *const *words) {
+/* Running commands */
+
+bool session_run(Session *session, const Words words) {
     App *app = session->app;
-    char *argv[MAX_WORDS + 8] = {app->args.argv[0]};
-    size_t count = 1;
+    AUTO(Names) argv = {0};
     int result = 0;
+    names_add(&argv, *app->args.argv);
     if (args_has(&app->args, OPT_YES))
-        argv[count++] = (char *)"--yes";
+        names_add(&argv, "--yes");
     if (args_has(&app->args, OPT_COLOR))
-        argv[count++] = (char *)(app->style.colour ? "--color=always" : "--color=never");
+        names_add(&argv, app->style.colour ? "--color=always" : "--color=never");
     for (; *words; words++)
-        argv[count++] = (char *)*words;
+        names_add(&argv, *words);
+    ARRAY_APPEND(&argv, NULL);
     app_flush(app);
     reader_catch_interrupt();
     pid_t child = fork();
+    if (child < 0) {
+        app_warn(app, "cannot run the command: %s", strerror(errno));
+        return false;
+    }
     if (child == 0) {
         signal(SIGINT, SIG_DFL);
-        exit((int)command_line_run(argv, session->keeps_screen ? FROM_PROMPT_BELOW : FROM_PROMPT));
+        exit((int)command_line_run(argv.items,
+                                   session->keeps_screen ? FROM_PROMPT_BELOW : FROM_PROMPT));
     }
-    if (child < 0)
-        app_warn(app, "cannot run the command: %s", strerror(errno));
-    while (child > 0 && waitpid(child, &result, 0) < 0 && errno == EINTR)
+    while (waitpid(child, &result, 0) < 0 && errno == EINTR)
         continue;
-    if (WIFSIGNALED(result))
-        buffer_add(&app->out,
-                   "\nInterrupted. Anything that is still to be sent goes with the next fetch.\n");
-    return child > 0 && WIFEXITED(result) &&
-           (WEXITSTATUS(result) == STATUS_DONE || WEXITSTATUS(result) == STATUS_UNDELIVERED);
+    if (WIFEXITED(result))
+        return WEXITSTATUS(result) == STATUS_DONE || WEXITSTATUS(result) == STATUS_UNDELIVERED;
+    buffer_add(&app->out,
+               "\nInterrupted. Anything that is still to be sent goes with the next fetch.\n");
+    return false;
 }
 
 static void point_at(Session *session, const char *name) {
-    copy_text(session->name, sizeof session->name, name);
+    copy_text(session->name, NAME_SIZE, name);
     session->shown = PRESENT;
     session->offers_game = false;
 }
 
-/* A sync elsewhere may bring an invitation at the same moment. */
-static bool is_made_here(Store *store, const char *name, bool *is_local) {
-    AUTO(StoredMatch) match = {0};
-    bool is_ours = store_load_match(store, name, &match, IGNORED) &&
-                   (!stored_is_remote(&match) || match.ledger.keys.is_host);
-    *is_local = match.copy.log.header.kind == MATCH_LOCAL;
-    return is_ours;
-}
-
-bool session_run_start(Session *session, const char *const *words) {
+bool session_run_start(Session *session, const Words words) {
     App *app = session->app;
     AUTO(Names) before = {0}, after = {0};
-    bool is_local;
-    bool ok = store_list_matches(&app->store, ALL_MATCHES, &before, &app->error) &&
-              (!session_run(session, words) ||
-               store_list_matches(&app->store, ALL_MATCHES, &after, &app->error));
-    for (size_t i = 0; ok && i < after.count; i++)
-        if (!names_contain(&before, after.items[i]) &&
-            is_made_here(&app->store, after.items[i], &is_local)) {
-            session->stays |= is_local && !session->name[0];
-            point_at(session, after.items[i]);
-        }
-    return ok;
-}
-
-_Noreturn static void receive_and_exit(App *app, const Buffer *text, int report) {
-    Names changed = {0};
-    Buffer lines = {0};
-    signal(SIGINT, SIG_DFL);
-    if (!receive_pasted(app, text, &changed))
-        app_complain(app);
-    app_flush(app);
-    for (size_t i = 0; i < changed.count; i++)
-        buffer_printf(&lines, "%s\n", changed.items[i]);
-    _exit(stream_write(report, lines.data, lines.length) ? STATUS_DONE : STATUS_STORE);
-}
-
-bool session_receive(Session *session, const Buffer *text, Names *changed) {
-    App *app = session->app;
-    AUTO(Buffer) report = {0};
-    int fd;
-    app_flush(app);
-    pid_t child = process_fork_with_pipe(&fd);
-    if (child == 0)
-        receive_and_exit(app, text, fd);
-    if (child < 0)
-        return FAIL(&app->error, ERR_IO, "cannot take in what was pasted: %s", strerror(errno));
-    bool ok = stream_read(fd, "a report", MAX_INPUT_BYTES, &report, &app->error);
-    (void)process_finish(child, fd); /* it has said what went wrong */
-    char *rest = report.data;
-    for (const char *name; ok && (name = text_next_line(&rest));)
-        names_include(changed, name);
-    return ok;
+    if (!store_list_matches(&app->store, ALL_MATCHES, &before, &app->error))
+        return false;
+    if (!session_run(session, words))
+        return true;
+    if (!store_list_matches(&app->store, ALL_MATCHES, &after, &app->error))
+        return false;
+    FOR_EACH_NAME (name, &after) {
+        AUTO(StoredMatch) match = {0};
+        if (names_contain(&before, name) || !store_load_match(&app->store, name, &match, IGNORED))
+            continue;
+        /* A sync in another process may have brought an invitation at the same moment. */
+        if (stored_is_remote(&match) && !match.ledger.keys.is_host)
+            continue;
+        if (match.copy.log.header.kind == MATCH_LOCAL && !*session->name)
+            session->stays = true;
+        point_at(session, name);
+    }
+    return true;
 }
 
 void session_show(Session *session) {
     session->shown = PRESENT;
-    session_run(session, (const char *[]){"status", session->name, NULL});
+    session_run(session, (Words){"status", session->name, NULL});
 }
 
 void session_open(Session *session, const char *name) {
@@ -115,78 +88,84 @@ void session_open(Session *session, const char *name) {
     session_show(session);
 }
 
-#define BRIEF_SECONDS "3"
-
-void round_fetch(Session *session) {
-    App *app = session->app;
-    session->has_sources |= app_load_settings(app) && settings_name_mailbox(&app->settings);
-    if (session->is_terminal && !file_is_absent(app->store.data))
-        buffer_add(&app->out, "Looking for new turns; Ctrl-C skips that.\n");
-    session_run(session, (const char *[]){"sync", "--timeout", BRIEF_SECONDS, NULL});
-}
-
-/* The news */
+/* Telling the news */
 
 typedef struct {
     Session *session;
-    Agenda waiting;
-    unsigned live;
-    bool has_told; /* a remark or a result, which no board will show */
-} Survey;
+    Agenda agenda;        /* only while tell_news runs */
+    bool has_waiting;     /* a match other than the open one waits for the user */
+    bool has_live;        /* any match goes on */
+    bool has_told_remark; /* or a result: something that no board will show */
+} News;
 
-static bool survey_match(App *app, StoredMatch *match, void *context) {
-    Survey *survey = context;
+static bool note_match(App *app, StoredMatch *match, void *context) {
+    News *news = context;
     AUTO(Buffer) line = {0};
-    survey->live += stored_is_live(match);
-    survey->session->has_sources |= stored_has_source(match);
-    if (strcmp(match->name, survey->session->name) == 0)
+    news->has_live |= stored_is_live(match);
+    news->session->has_sources |= stored_has_source(match);
+    if (strcmp(match->name, news->session->name) == 0)
         return true; /* its board says it all */
     if (stored_awaits_us(match)) {
         news_add_demand(&line, match);
-        agenda_add(&survey->waiting, match, buffer_text(&line));
+        agenda_add(&news->agenda, match, buffer_text(&line));
+        news->has_waiting = true;
         return true;
     }
     bool is_whole = news_add_unread(&line, app->style, match);
-    survey->has_told |=
-        line.length > 0 && (unread_count_remarks(match) > 0 || !stored_is_live(match));
+    if (line.length && (unread_count_remarks(match) || !stored_is_live(match)))
+        news->has_told_remark = true;
     buffer_add(&app->out, buffer_text(&line));
     if (is_whole)
         announce_entries_seen(app, match);
     return true;
 }
 
-static void add_waiting(App *app, Agenda *waiting) {
-    agenda_sort(waiting);
-    if (waiting->count > 0)
+/* Tells what is unread in the named matches, or with NULL in all live ones, and then lists those
+ * that wait for the user. */
+static bool tell_news(News *news, const Names *names) {
+    App *app = news->session->app;
+    bool ok = names ? pick_each_of(app, names, PICK_QUIETLY, note_match, news)
+                    : pick_each(app, PICK_QUIETLY, note_match, news);
+    if (ok && news->has_waiting) {
+        agenda_sort(&news->agenda);
         buffer_add(&app->out, "Waiting for you:\n");
-    for (const AgendaItem *item = waiting->items; item < waiting->items + waiting->count; item++)
-        buffer_printf(&app->out, "  %s: %s\n", item->name, item->text);
-}
-
-/* With NULL, of all the live matches. The caller releases `survey->waiting`. */
-static bool tell_news(Survey *survey, const Names *names) {
-    App *app = survey->session->app;
-    bool ok = names ? pick_each_of(app, names, PICK_QUIETLY, survey_match, survey)
-                    : pick_each(app, PICK_QUIETLY, survey_match, survey);
-    if (ok)
-        add_waiting(app, &survey->waiting);
+        FOR_EACH (item, &news->agenda)
+            buffer_printf(&app->out, "  %s: %s\n", item->name, item->text);
+    }
+    agenda_release(&news->agenda);
     return ok;
 }
 
-/* Going on */
+/* The round */
 
-/* Leaves `name` empty where no match waits that has not been passed. */
-static bool find_next(Session *session, char name[static NAME_SIZE]) {
+void round_fetch(Session *session) {
+    App *app = session->app;
+    if (app_load_settings(app) && settings_name_mailbox(&app->settings))
+        session->has_sources = true;
+    if (session->is_terminal && !file_is_absent(app->store.data))
+        buffer_add(&app->out, "Looking for new turns; Ctrl-C skips that.\n");
+    session_run(session, (Words){"sync", "--timeout", "3", NULL});
+}
+
+/* Returns the name of the most urgent match that waits and has not been passed over, an empty
+ * string where there is none, or NULL on failure. */
+static const char *find_next(Session *session) {
     AUTO(Agenda) waiting = {0};
-    bool ok = agenda_add_waiting(session->app, PICK_QUIETLY, &waiting);
-    name[0] = '\0';
-    for (size_t i = 0; ok && !name[0] && i < waiting.count; i++)
-        if (!names_contain(&session->passed, waiting.items[i].name))
-            memcpy(name, waiting.items[i].name, NAME_SIZE);
-    return ok;
+    if (!agenda_add_waiting(session->app, PICK_QUIETLY, &waiting))
+        return NULL;
+    FOR_EACH (item, &waiting)
+        if (!names_contain(&session->passed, item->name))
+            return formatted("%s", item->name);
+    return "";
 }
 
-/* What was typed before its board was shown may have been meant for any other. */
+bool round_has_next(Session *session) {
+    const char *next = find_next(session);
+    return next && *next;
+}
+
+/* Opens a match that the user has not named. What they typed before its board was shown may have
+ * been meant for another match, so it is dropped unless there is no other. */
 static void open_chosen(Session *session, const char *name) {
     App *app = session->app;
     AUTO(Names) matches = {0};
@@ -199,99 +178,116 @@ static void open_chosen(Session *session, const char *name) {
 }
 
 static bool open_next(Session *session) {
-    char next[NAME_SIZE];
-    if (!find_next(session, next))
+    const char *next = find_next(session);
+    if (!next)
         return false;
-    if (next[0])
+    if (*next)
         open_chosen(session, next);
     else
         buffer_add(&session->app->out, "That was the last match that waited for you.\n");
     return true;
 }
 
-static bool begin(Session *session, bool is_first) {
+bool round_begin(Session *session, bool is_first) {
     App *app = session->app;
-    Survey survey = {session};
-    bool ok = tell_news(&survey, NULL), has_waiting = survey.waiting.count > 0;
-    agenda_release(&survey.waiting);
-    if (!ok || (has_waiting && survey.has_told && session->is_terminal))
-        return ok;
+    News news = {session};
+    if (!tell_news(&news, NULL))
+        return false;
+    if (news.has_waiting && news.has_told_remark && session->is_terminal)
+        return true; /* a board would push the news off the screen */
     session->keeps_screen = true;
-    if (has_waiting) {
-        buffer_add_char(&app->out, '\n');
+    if (news.has_waiting) {
+        buffer_add(&app->out, "\n");
         return open_next(session);
     }
-    unsigned events = event_list_add(app);
-    session->has_sources |= events > 0;
-    /* A script has always been offered the computer where nothing waited. */
-    session->offers_game = is_first && (survey.live + events == 0 || !session->is_terminal);
+    bool has_events = event_list_add(app);
+    session->has_sources |= has_events;
+    /* A person is offered the computer only if nothing goes on; a script, whenever nothing waits.
+     */
+    session->offers_game = is_first && !(session->is_terminal && (news.has_live || has_events));
     if (session->offers_game)
-        first_game_offer(session);
+        buffer_add(&app->out, "No match waits for you.\n\n"
+                              "  rules              learn the game, in two screens\n"
+                              "  Enter, or 1 to 6   play the computer; level 1 is the easiest\n"
+                              "  friend             invite a friend\n\n"
+                              "If a friend has sent you an invitation, paste it here.\n");
     else
         buffer_printf(&app->out, "Nothing waits for you. %s\n",
-                      survey.live ? "'list' shows your matches."
-                                  : "'computer' or 'friend' starts a game.");
+                      news.has_live ? "'list' shows your matches."
+                                    : "'computer' or 'friend' starts a game.");
     return true;
 }
 
-bool round_begin(Session *session) {
-    return begin(session, true);
-}
-
-bool round_has_next(Session *session) {
-    char next[NAME_SIZE];
-    return find_next(session, next) && next[0];
-}
-
 bool round_go_on(Session *session) {
-    if (session->name[0] && stored_awaits_us(&session->match))
+    if (stored_awaits_us(&session->match))
         names_include(&session->passed, session->name);
+    stored_release(&session->match);
+    point_at(session, "");
     session->stays = false;
-    session->name[0] = '\0';
     if (!session->is_terminal || !session->has_sources || round_has_next(session))
         return open_next(session);
     round_fetch(session); /* an answer may have come in the meantime */
-    return begin(session, false);
-}
-
-bool round_resume(Session *session) {
-    if (round_has_next(session))
-        return round_go_on(session);
-    round_fetch(session);
-    return round_refresh(session);
+    return round_begin(session, false);
 }
 
 bool round_refresh(Session *session) {
-    Survey survey = {session};
-    if (!session->name[0] && session->is_terminal)
+    if (*session->name) {
+        session->keeps_screen = true;
+        session_show(session);
+        return tell_news(&(News){session}, NULL);
+    }
+    if (session->is_terminal)
         names_release(&session->passed);
-    if (!session->name[0])
-        return begin(session, false);
-    session->keeps_screen = true;
-    session_show(session);
-    bool ok = tell_news(&survey, NULL);
-    agenda_release(&survey.waiting);
-    return ok;
+    return round_begin(session, false);
 }
 
-/* The next line typed may be a move that was meant for the open match. */
-static bool is_held(const Session *session) {
-    return session->name[0] && (session->stays || stored_awaits_us(&session->match));
+/* Pastes */
+
+/* The child writes the names of the changed matches to `fd`, with spaces between them. */
+_Noreturn static void receive_and_exit(App *app, const Buffer *text, int fd) {
+    Names changed = {0};
+    signal(SIGINT, SIG_DFL);
+    if (!receive_pasted(app, text, &changed))
+        app_complain(app);
+    app_flush(app);
+    FOR_EACH_NAME (name, &changed)
+        if (dprintf(fd, "%s ", name) < 0)
+            _exit(STATUS_STORE);
+    _exit(STATUS_DONE);
+}
+
+/* Like a command, `receive` gets a process of its own. Adds the matches that it has changed. */
+static bool receive(App *app, const Buffer *text, Names *changed) {
+    AUTO(Buffer) report = {0};
+    int fd;
+    app_flush(app);
+    pid_t child = process_fork_with_pipe(&fd);
+    if (child < 0)
+        return FAIL(&app->error, ERR_IO, "cannot take in what was pasted: %s", strerror(errno));
+    if (child == 0)
+        receive_and_exit(app, text, fd);
+    bool ok = stream_read(fd, "a report", MAX_INPUT_BYTES, &report, &app->error);
+    (void)process_finish(child, fd); /* the child has said what went wrong */
+    names_add_words(changed, buffer_text(&report));
+    return ok;
 }
 
 bool round_take_paste(Session *session, const Buffer *text) {
-    Survey survey = {session};
+    News news = {session};
     AUTO(Names) changed = {0};
     session->offers_game = false;
     session->keeps_screen = true;
-    bool ok = session_receive(session, text, &changed);
+    if (!receive(session->app, text, &changed))
+        return false;
+    /* The next line may be a move for the open match, so that is left only if it needs none. */
+    bool is_held = *session->name && (session->stays || stored_awaits_us(&session->match));
     if (names_contain(&changed, session->name))
         session_show(session);
-    else if (changed.count > 0 && !is_held(session))
-        open_chosen(session, changed.items[0]);
-    ok = ok && tell_news(&survey, &changed);
-    if (survey.waiting.count > 0)
+    else if (changed.count && !is_held)
+        open_chosen(session, *changed.items);
+    if (!tell_news(&news, &changed))
+        return false;
+    if (news.has_waiting)
         buffer_printf(&session->app->out, "You are still in %s; 'next' goes on.\n", session->name);
-    agenda_release(&survey.waiting);
-    return ok;
+    return true;
 }
