@@ -90,10 +90,9 @@ static bool show_earlier_board(App *app, StoredMatch *match) {
     unsigned played = game->ply;
     if (!pick_ply(app, match))
         return false;
-    const char *after =
-        game->ply ? formatted(", after %s", move_text(game->plies[game->ply - 1].move).text) : "";
     app_clear_screen(app);
-    buffer_printf(&app->out, "%s, at ply %u of %u%s\n\n", match->name, game->ply, played, after);
+    buffer_printf(&app->out, "%s, at ply %u of %u%s\n\n", match->name, game->ply, played,
+                  words_after(game));
     board_add_game(&app->out, app->style, stored_header(match), game);
     buffer_printf(&app->out, "\n%s\n", position_text(game_position(game)).text);
     app_reply(app, state_public(match, game, time_now()));

@@ -2,6 +2,7 @@
 
 /* In colour the board brings its own background, so it looks the same on any terminal. */
 #define FELT "48;5;65"
+#define MARK "1;38;5;226;" FELT /* for the last move */
 static const char *const point_inks[2] = {"38;5;108;" FELT, "38;5;22;" FELT};
 static const char *const checker_inks[2] = {"1;38;5;16;48;5;231", "1;38;5;231;48;5;16"};
 
@@ -58,51 +59,41 @@ int board_height(const Position *position, int point) {
     return position_owner(position, point) != NOBODY;
 }
 
-static void add_checker(Buffer *out, Style style, Side side, int height) {
-    style_add(out, style, checker_inks[side], checkers[side][height - 1]);
+static const char *checker_text(Style style, Side side, int height) {
+    return style_inked(style, checker_inks[side], checkers[side][height - 1]);
 }
 
 /* Rows count from the point's base. Row POINT_ROWS is the empty middle of the board. */
-static void add_cell(Buffer *out, Style style, const Position *position, Move last, int point,
-                     int row) {
+static const char *cell_text(Style style, const Position *position, Move last, int point, int row) {
     int height = board_height(position, point);
     bool bottom = point <= HALF;
     if (row < height)
-        add_checker(out, style, position_owner(position, point), height);
-    else if (row == POINT_ROWS)
-        style_add(out, style, FELT, "   ");
-    else if (row == height && (point == last.from || point == last.to))
-        style_add(out, style, "1;38;5;226;" FELT,
-                  point == last.from ? " * "
-                  : bottom           ? "vvv"
-                                     : "^^^");
-    else
-        style_add(out, style, point_inks[point % 2],
-                  style.colour && style.unicode ? solid_points[bottom][row]
-                                                : line_points[bottom][point % 2][row]);
+        return checker_text(style, position_owner(position, point), height);
+    if (row == POINT_ROWS)
+        return style_inked(style, FELT, "   ");
+    if (row == height && point == last.from)
+        return style_inked(style, MARK, " * ");
+    if (row == height && point == last.to)
+        return style_inked(style, MARK, bottom ? "vvv" : "^^^");
+    return style_inked(style, point_inks[point % 2],
+                       style.colour && style.unicode ? solid_points[bottom][row]
+                                                     : line_points[bottom][point % 2][row]);
 }
 
 static void add_row(Buffer *out, Style style, const Position *position, Move last, bool top,
                     int row) {
+    /* In ASCII and in Unicode, and then for the bottom and the top */
+    static const char *const exits[2][2] = {{" <- bar", " -> off"}, {" ← bar", " → off"}};
     const char *rim = style.unicode ? "│" : "|", *up = style.unicode ? "↑ " : "^ ";
+    const char *gap = style.narrow ? "" : style_inked(style, FELT, " ");
     buffer_add(out, row == POINT_ROWS ? up : "  ");
     for (int column = 0; column < HALF; column++) {
         if (column % QUADRANT_SIZE == 0)
-            buffer_add(out, rim);
-        if (!style.narrow)
-            style_add(out, style, FELT, " ");
-        add_cell(out, style, position, last, top ? HALF + 1 + column : HALF - column, row);
-        if (column % QUADRANT_SIZE == QUADRANT_SIZE - 1) {
-            if (!style.narrow)
-                style_add(out, style, FELT, " ");
-            buffer_add(out, rim);
-        }
+            buffer_printf(out, "%s%s%s", column ? rim : "", rim, gap);
+        int point = top ? HALF + 1 + column : HALF - column;
+        buffer_printf(out, "%s%s", cell_text(style, position, last, point, row), gap);
     }
-    const char *off = style.unicode ? " → off" : " -> off";
-    const char *bar = style.unicode ? " ← bar" : " <- bar";
-    if (row == 0 && !style.narrow)
-        buffer_add(out, top ? off : bar);
-    buffer_add_char(out, '\n');
+    buffer_printf(out, "%s%s\n", rim, row == 0 && !style.narrow ? exits[style.unicode][top] : "");
 }
 
 void board_draw(Buffer *out, Style style, const Position *position, Move last) {
@@ -123,10 +114,8 @@ void board_draw_row(Buffer *out, Style style, const Position *position) {
             buffer_printf(out, "%s\n", rim);
         if (point % QUADRANT_SIZE == 1)
             buffer_add(out, rim);
-        if (height > 0)
-            add_checker(out, style, position_owner(position, point), height);
-        else
-            buffer_printf(out, "%2d ", point);
+        buffer_add(out, height > 0 ? checker_text(style, position_owner(position, point), height)
+                                   : formatted("%2d ", point));
     }
     buffer_printf(out, "%s\n", rim);
 }
@@ -149,19 +138,16 @@ void board_add_scores(Buffer *out, Style style, const Header *header, const Game
     int width = white > black ? white : black;
     int limit = style.narrow ? NARROW_NAME_COLUMNS : NAME_COLUMNS;
     FOR_EACH_SIDE (side) {
-        bool scored_last = position->last_scorer == side;
-        buffer_add(out, "  ");
-        add_checker(out, style, side, 1);
-        buffer_add_char(out, ' ');
+        const char *score = formatted(" %d", position->score[side]), *threat = "";
+        if (position->last_scorer == side) {
+            score = style_inked(style, INK_HIGHLIGHT, formatted("[%d]", position->score[side]));
+            if (!game_is_over(game))
+                threat =
+                    style.narrow ? "\n      wins with the next point" : " wins with the next point";
+        }
+        buffer_printf(out, "  %s ", checker_text(style, side, 1));
         text_add_column(out, header->players[side], width < limit ? width : limit);
-        buffer_printf(out, "  bar %2d  score ", position->bar[side]);
-        if (scored_last)
-            style_add(out, style, INK_HIGHLIGHT, formatted("[%d]", position->score[side]));
-        else
-            buffer_printf(out, " %d", position->score[side]);
-        if (scored_last && !game_is_over(game))
-            buffer_printf(out, "%s wins with the next point", style.narrow ? "\n     " : "");
-        buffer_add_char(out, '\n');
+        buffer_printf(out, "  bar %2d  score %s%s\n", position->bar[side], score, threat);
     }
     text_add_wrapped(out, "  ", words_context(header, game), style_width(style));
 }

@@ -189,8 +189,7 @@ void event_screen_add(Buffer *out, Style style, const StoredEvent *stored,
     const Event *event = &stored->event;
     AUTO(Names) notes = event_words_notes(event, progress, true);
     AUTO(Buffer) below = {0};
-    style_add(out, style, INK_BOLD, stored->name);
-    buffer_add_char(out, '\n');
+    buffer_printf(out, "%s\n", style_inked(style, INK_BOLD, stored->name));
     style_add_sentence(out, style, "%s", event_words_terms(event));
     if (progress->phase == PHASE_INVITED || !stored_event_takes_part(stored)) {
         buffer_add_char(out, '\n');

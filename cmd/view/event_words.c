@@ -86,45 +86,39 @@ const char *event_words_decision(const Event *event, const Decision *decision) {
 
 /* Notes */
 
-/* The games in which one player is waited for. */
-typedef struct {
-    unsigned player, games;
-    Time since; /* in the oldest of them */
-    const GameNote *oldest;
-} Delay;
-
-static int compare_delays(const void *first, const void *second) {
-    const Delay *a = first, *b = second;
-    if (a->since != b->since)
-        return a->since < b->since ? -1 : 1;
-    return a->player < b->player ? -1 : a->player > b->player;
+static const char *delay_words(const char *player, const GameNote *oldest, unsigned games) {
+    Time now = time_now();
+    const char *overdue = oldest->deadline && oldest->deadline < now ? " (overdue)" : "";
+    return formatted("Waiting for %s: for %s in %s%s%s.", player, words_span(now - oldest->since),
+                     oldest->name, oldest->has_begun ? overdue : " (not begun)",
+                     games > 1 ? formatted(", and in %u more", games - 1) : "");
 }
 
 static void add_delays(Names *notes, const Event *event, const Progress *progress) {
-    Delay delays[MAX_ENTRANTS] = {0};
-    Time now = time_now();
+    /* For each player: how many games wait for them, and which of those has waited longest */
+    unsigned games[MAX_ENTRANTS] = {0};
+    const GameNote *oldest[MAX_ENTRANTS] = {0};
     for (unsigned i = 0; i < progress->table.game_count; i++) {
         const GameNote *note = &progress->notes[i];
         if (note->awaited == NOBODY)
             continue;
         unsigned player = progress->table.games[i].pairing.players[note->awaited];
-        Delay *delay = &delays[player];
-        if (!delay->games || note->since < delay->since)
-            *delay = (Delay){player, delay->games, .since = note->since, .oldest = note};
-        delay->games++;
+        games[player]++;
+        if (!oldest[player] || note->since < oldest[player]->since)
+            oldest[player] = note;
     }
-    qsort(delays, MAX_ENTRANTS, sizeof *delays, compare_delays);
-    for (const Delay *delay = delays; delay < delays + MAX_ENTRANTS; delay++) {
-        const GameNote *note = delay->oldest;
-        if (!note)
-            continue;
-        const char *overdue = note->deadline && note->deadline < now ? " (overdue)" : "";
-        names_add(
-            notes,
-            formatted("Waiting for %s: for %s in %s%s%s.", event_player(event, delay->player),
-                      words_span(now - note->since), note->name,
-                      note->has_begun ? overdue : " (not begun)",
-                      delay->games > 1 ? formatted(", and in %u more", delay->games - 1) : ""));
+    /* Each round takes out the slowest player who is left. */
+    for (;;) {
+        unsigned slowest = 0;
+        for (unsigned player = 1; player < MAX_ENTRANTS; player++)
+            if (oldest[player] &&
+                (!oldest[slowest] || oldest[player]->since < oldest[slowest]->since))
+                slowest = player;
+        if (!oldest[slowest])
+            return;
+        names_add(notes,
+                  delay_words(event_player(event, slowest), oldest[slowest], games[slowest]));
+        oldest[slowest] = NULL;
     }
 }
 

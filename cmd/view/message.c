@@ -17,7 +17,7 @@ static unsigned count_entries(Batch batch) {
     return count_of_seat(batch, WHITE) + count_of_seat(batch, BLACK);
 }
 
-/* `entry` may be NULL. */
+/* The batch that has only that entry; for NULL, an empty one. */
 static Batch batch_of(const Entry *entry) {
     Batch batch = {.last = entry};
     if (entry) {
@@ -243,8 +243,8 @@ const char *message_earlier(const Message *message, bool to_guest) {
     game_start(&game, &log->header);
     for (const Entry *entry; (entry = match_next(log, game.taken, message->game.taken));) {
         bool stands = game_take(&game, entry);
+        /* A list that has grown long starts again, since the board tells the rest. */
         if (stands && entry != lead && is_earlier_news(message, entry, to_guest))
-            /* A long list starts again, since the board tells the rest. */
             deeds = formatted("%s %s", strlen(deeds) > EARLIER_BYTES ? " ..." : deeds,
                               words_entry(&log->header, &game, entry));
     }
@@ -253,13 +253,24 @@ const char *message_earlier(const Message *message, bool to_guest) {
     return deeds[0] ? formatted("Before that:%s", deeds) : "";
 }
 
-void message_add_board(Buffer *out, const Message *message) {
+/* Where there is no fixed-width font, only emoji keep their columns. */
+static void add_board(Buffer *out, const Message *message, bool has_fixed_width) {
+    const Header *header = stored_header(message->match);
     const Game *game = &message->game;
-    board_add_game(out, STYLE_NARROW, stored_header(message->match), game);
+    if (has_fixed_width) {
+        board_add_game(out, STYLE_NARROW, header, game);
+    } else {
+        board_draw_emoji(out, game_position(game));
+        board_add_scores(out, STYLE_NARROW, header, game);
+    }
     if (game->phase == PHASE_PLAYING) {
-        buffer_add(out, "\nLegal moves:\n");
+        buffer_add(out, has_fixed_width ? "\nLegal moves:\n" : "");
         board_add_moves(out, STYLE_NARROW, game_position(game));
     }
+}
+
+void message_add_board(Buffer *out, const Message *message) {
+    add_board(out, message, true);
 }
 
 static void add_remarks(Buffer *out, const Message *message, const char *prefix, size_t bytes) {
@@ -368,15 +379,6 @@ static void add_chat_words(Buffer *out, Markup markup, const Message *message, C
     add_escaped(out, markup.in_words, text.data);
 }
 
-/* A chat without markup has no fixed-width font, so only emoji keep their columns there. */
-static void add_emoji_board(Buffer *out, const Message *message) {
-    const Game *game = &message->game;
-    board_draw_emoji(out, game_position(game));
-    board_add_scores(out, STYLE_NARROW, stored_header(message->match), game);
-    if (game->phase == PHASE_PLAYING)
-        board_add_moves(out, STYLE_NARROW, game_position(game));
-}
-
 bool chat_compose(Buffer *out, const WebhookStyle *style, const Message *message,
                   const char *code) {
     Markup markup = style->markup ? *style->markup : (Markup){"", ""};
@@ -386,10 +388,7 @@ bool chat_compose(Buffer *out, const WebhookStyle *style, const Message *message
         add_chat_words(out, markup, message, detail);
         if (detail == EVERYTHING && message_has_board(message)) {
             AUTO(Buffer) board = {0};
-            if (style->markup)
-                message_add_board(&board, message);
-            else
-                add_emoji_board(&board, message);
+            add_board(&board, message, style->markup);
             buffer_printf(out, "%s\n", markup.open);
             add_escaped(out, markup.in_block, board.data);
             buffer_printf(out, "%s\n", markup.close);

@@ -175,7 +175,7 @@ static const char *latest_news(const StoredMatch *match) {
 }
 
 /* Whether the page is to have a button for that kind of entry. */
-static bool is_on_offer(const StoredMatch *match, Side seat, EntryKind kind) {
+static bool has_button(const StoredMatch *match, Side seat, EntryKind kind) {
     const Game *game = &match->game;
     if (kind == ENTRY_MOVE || kind == ENTRY_CLAIM || kind == ENTRY_OVERDUE ||
         (kind == ENTRY_PAUSE && !game_deadline(game)))
@@ -221,7 +221,7 @@ static cJSON *seat_json(const StoredMatch *match, LinkKind kind, Side seat) {
     json_set(own, "blocked", may_move ? blocked_moves(game_position(game)) : cJSON_CreateArray());
     cJSON *choices = cJSON_AddArrayToObject(own, "can");
     for (EntryKind choice = 0; choice <= ENTRY_OVERDUE; choice++)
-        if (is_on_offer(match, seat, choice))
+        if (has_button(match, seat, choice))
             json_append(choices, json_text(entry_kind_name(choice)));
     if (stored_has_result(match) && !game_has_next_game(game) && !stored_is_in_event(match) &&
         !link->has_rematch)
@@ -331,6 +331,7 @@ void link_add_state(Buffer *out, const Link *link, const StoredMatch *match,
 
 void link_add_table(Buffer *out, const Link *link, const Event *event, const Progress *progress,
                     Time serial) {
+    STRING_SCOPE;
     const char *text = "";
     for (TableDetail detail = TABLE_WHOLE; detail <= TABLE_OF_STANDINGS; detail++) {
         cJSON *state = cJSON_CreateObject();

@@ -5,10 +5,9 @@
 void people_add_entry(Buffer *out, Style style, const Person *person) {
     const Contact *contact = &person->contact;
     unsigned count = 0;
-    style_add(out, style, INK_BOLD, contact->name);
-    buffer_printf(out, ": you have won %u, lost %u and drawn %u; %zu being played\n",
-                  person->record.won, person->record.lost, person->record.drawn,
-                  person->matches.count);
+    buffer_printf(out, "%s: you have won %u, lost %u and drawn %u; %zu being played\n",
+                  style_inked(style, INK_BOLD, contact->name), person->record.won,
+                  person->record.lost, person->record.drawn, person->matches.count);
     if (contact->key.text[0]) {
         buffer_add(out, "  key ");
         text_add_clean(out, contact->key.text);

@@ -238,6 +238,8 @@ void picture_draw(Buffer *out, PictureFormat format, const Header *header, const
 
 /* QR codes */
 
+#define INK_WHITE_ON_BLACK "38;5;231;48;5;16"
+
 enum { MARGIN = 4 }; /* light modules around the code, as the standard asks */
 
 static bool is_light(const QRcode *code, int x, int y) {
@@ -259,8 +261,7 @@ bool qr_draw(Buffer *out, Style style, const char *text, int *columns, Error *er
         AUTO(Buffer) row = {0};
         for (int x = -MARGIN; x < end; x++)
             buffer_add(&row, blocks[is_light(code, x, y)][is_light(code, x, y + 1)]);
-        style_add(out, style, "38;5;231;48;5;16", row.data); /* white on black */
-        buffer_add_char(out, '\n');
+        buffer_printf(out, "%s\n", style_inked(style, INK_WHITE_ON_BLACK, row.data));
     }
     QRcode_free(code);
     return true;

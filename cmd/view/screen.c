@@ -272,8 +272,7 @@ void screen_add_match(Buffer *out, Style style, const StoredMatch *match) {
     const Header *header = stored_header(match);
     const Game *game = &match->game;
     AUTO(Buffer) earlier = {0}, recent = {0}, standing = {0}, advice = {0};
-    style_add(out, style, INK_BOLD, match->name);
-    buffer_printf(out, ", ply %u\n\n", game->ply);
+    buffer_printf(out, "%s, ply %u\n\n", style_inked(style, INK_BOLD, match->name), game->ply);
     board_add_game(out, style, header, game);
     buffer_add_char(out, '\n');
     if (game->phase == PHASE_INVITED)
@@ -292,7 +291,7 @@ void screen_add_match(Buffer *out, Style style, const StoredMatch *match) {
     buffer_add(out, buffer_text(&recent));
 
     style_add_sentence(&standing, style, "%s", screen_standing(match));
-    style_add(out, style, INK_BOLD, standing.data);
+    buffer_add(out, style_inked(style, INK_BOLD, standing.data));
     style_add_sentence(out, style, "%s", screen_clock("", match));
     if (stored_awaits_move(match))
         board_add_moves(out, style, game_position(game));

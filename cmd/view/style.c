@@ -4,8 +4,8 @@
 #include "core/text/columns.h"
 #include "core/text/text.h"
 
-void style_add(Buffer *out, Style style, const char *ink, const char *text) {
-    buffer_add(out, style.colour ? formatted("\033[%sm%s\033[0m", ink, text) : text);
+const char *style_inked(Style style, const char *ink, const char *text) {
+    return style.colour ? formatted("\033[%sm%s\033[0m", ink, text) : text;
 }
 
 int style_width(Style style) {

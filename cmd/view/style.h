@@ -21,8 +21,9 @@ enum { PAGE_WIDTH = 79, NARROW_WIDTH = 44, FULL_BOARD_WIDTH = 64 };
 #define INK_BOLD "1"
 #define INK_HIGHLIGHT "1;38;5;16;48;5;220"
 
-/* Adds the text, in that ink if the style has colour. */
-void style_add(Buffer *out, Style style, const char *ink, const char *text);
+/* The text in that ink, or the text itself where the style has no colour. */
+const char *style_inked(Style style, const char *ink, const char *text);
+#define style_add(o, s, ink, text) buffer_add(o, style_inked(s, ink, text)) /* FORWARD */
 
 /* The width to which sentences are folded. */
 int style_width(Style style);

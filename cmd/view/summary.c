@@ -121,34 +121,32 @@ static const char *demand_of(const StoredMatch *match) {
     return has_draw ? "an offer of a draw" : "your move";
 }
 
-void news_add_demand(Buffer *out, const StoredMatch *match) {
+const char *news_demand(const StoredMatch *match) {
     const Game *game = &match->game;
-    bool is_to_move = stored_awaits_move(match);
     unsigned remarks = unread_count_remarks(match);
     Time left = game_deadline(game) - match->now;
-    buffer_add(out, demand_of(match));
-    if (!is_to_move && game->phase == PHASE_INVITED && person_name(match))
-        buffer_printf(out, " from %s", short_name(person_name(match)));
-    if (is_to_move && game->ply > 0)
-        buffer_printf(out, ", after %s", move_text(game->plies[game->ply - 1].move).text);
-    if (remarks > 0)
-        buffer_printf(out, "; %u remark%s", remarks, plural(remarks));
-    if (is_to_move && game_deadline(game))
-        buffer_add(out, left > 0 ? formatted("; %s left", words_span(left)) : "; overdue");
+    const char *detail = "", *clock = "";
+    if (stored_awaits_move(match)) {
+        detail = words_after(game);
+        if (game_deadline(game))
+            clock = left > 0 ? formatted("; %s left", words_span(left)) : "; overdue";
+    } else if (game->phase == PHASE_INVITED && person_name(match)) {
+        detail = formatted(" from %s", short_name(person_name(match)));
+    }
+    return formatted("%s%s%s%s", demand_of(match), detail,
+                     remarks ? formatted("; %u remark%s", remarks, plural(remarks)) : "", clock);
 }
 
 void news_add_latest(Buffer *out, Style style, const StoredMatch *match, bool is_answered) {
-    AUTO(Buffer) demand = {0};
-    if (is_answered) {
-        if (stored_awaits_move(match) && game_last_played(&match->game))
-            style_add_sentence(out, style, "%s: %s", match->name,
-                               words_last_move(stored_header(match), &match->game));
-    } else if (stored_awaits_us(match)) {
-        news_add_demand(&demand, match);
-        style_add_sentence(out, style, "%s: %s.", match->name, demand.data);
-    } else {
-        style_add_sentence(out, style, "%s: %s", match->name, screen_standing(match));
-    }
+    const char *news;
+    if (!is_answered)
+        news =
+            stored_awaits_us(match) ? formatted("%s.", news_demand(match)) : screen_standing(match);
+    else if (stored_awaits_move(match) && game_last_played(&match->game))
+        news = words_last_move(stored_header(match), &match->game);
+    else
+        return;
+    style_add_sentence(out, style, "%s: %s", match->name, news);
 }
 
 /* An entry that we have already answered is no news, unless it has a remark. */

@@ -62,6 +62,11 @@ const char *words_last_move(const Header *header, const Game *game) {
     return ply ? move_words(header, game, game->line[ply - game->plies].turn, ply->move) : "";
 }
 
+const char *words_after(const Game *game) {
+    return game->ply ? formatted(", after %s", move_text(game->plies[game->ply - 1].move).text)
+                     : "";
+}
+
 const char *words_remark(const Header *header, const Entry *entry) {
     return formatted("%s: \"%s\"", header->players[entry->seat], entry->text);
 }

@@ -27,6 +27,9 @@ const char *words_full_entry(const Header *header, const Game *game, const Entry
 /* The last move that a player chose, worded as an entry; empty where there is none. */
 const char *words_last_move(const Header *header, const Game *game);
 
+/* ", after 3/9", for the last ply even if that was an automatic pass; empty at the start. */
+const char *words_after(const Game *game);
+
 /* alice: "good luck" */
 const char *words_remark(const Header *header, const Entry *entry);
 
