@@ -1,6 +1,6 @@
 /* A win on time is final, so it is claimed only after a last look for the opponent's move. */
 #include "cmd/commands.h"
-#include "cmd/sync/sync_pass.h"
+#include "cmd/sync/sync.h"
 #include "cmd/view/words.h"
 #include "core/protocol/merge.h"
 

@@ -5,8 +5,8 @@
 
 #include "cmd/cli/act.h"
 #include "cmd/cli/link_show.h"
-#include "cmd/cli/pick_each.h"
 #include "cmd/cli/setup.h"
+#include "cmd/sync/visit.h"
 #include "cmd/view/state.h"
 
 /* The flags of a command. */

@@ -2,7 +2,7 @@
 #include "cmd/cli/link_setup.h"
 #include "cmd/commands.h"
 #include "cmd/sync/link_revoking.h"
-#include "cmd/sync/sync_pass.h"
+#include "cmd/sync/sync.h"
 #include "cmd/view/link_text.h"
 #include "cmd/view/page.h"
 #include "core/base/scan.h"

@@ -7,7 +7,7 @@
 #include "cmd/commands.h"
 #include "cmd/sync/events.h"
 #include "cmd/sync/notify.h"
-#include "cmd/sync/sync_pass.h"
+#include "cmd/sync/sync.h"
 #include "cmd/transport/mail/parse.h"
 #include "cmd/view/words.h"
 #include "core/base/scan.h"

@@ -1,5 +1,5 @@
-#include "cmd/cli/lost_taps.h"
 #include "cmd/commands.h"
+#include "cmd/sync/lost_taps.h"
 #include "cmd/sync/source.h"
 #include "store/backup/backup.h"
 #include "store/delivery/linked.h"

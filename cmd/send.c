@@ -1,5 +1,5 @@
-#include "cmd/cli/respond.h"
 #include "cmd/commands.h"
+#include "cmd/sync/advance.h"
 #include "cmd/sync/events.h"
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"

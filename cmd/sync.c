@@ -1,5 +1,5 @@
 #include "cmd/commands.h"
-#include "cmd/sync/sync_once.h"
+#include "cmd/sync/loop.h"
 #include "cmd/sync/watch.h"
 
 static bool fetch_one(App *app, StoredMatch *match) {

@@ -2,10 +2,10 @@
 #ifndef CMD_CLI_ACT_H
 #define CMD_CLI_ACT_H
 
-#include "cmd/cli/announce.h"
-#include "cmd/cli/intent.h"
 #include "cmd/cli/other_device.h"
-#include "cmd/cli/respond.h"
+#include "cmd/sync/advance.h"
+#include "cmd/sync/announce.h"
+#include "cmd/sync/intent.h"
 
 typedef struct {
     Entry entry;

@@ -1,7 +1,7 @@
 #include "cmd/cli/agenda.h"
 
-#include "cmd/cli/pick_each.h"
-#include "cmd/cli/respond.h"
+#include "cmd/sync/advance.h"
+#include "cmd/sync/visit.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
 

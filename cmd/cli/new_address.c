@@ -1,6 +1,6 @@
 #include "cmd/cli/new_address.h"
 
-#include "cmd/cli/pick_each.h"
+#include "cmd/sync/visit.h"
 #include "store/match/own_address.h"
 
 typedef struct {

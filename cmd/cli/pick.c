@@ -1,9 +1,9 @@
 #include "cmd/cli/pick.h"
 
 #include "cmd/cli/agenda.h"
-#include "cmd/cli/pick_each.h"
-#include "cmd/cli/respond.h"
 #include "cmd/cli/think.h"
+#include "cmd/sync/advance.h"
+#include "cmd/sync/visit.h"
 #include "cmd/view/summary.h"
 #include "core/base/scan.h"
 #include "core/text/suggestion.h"

@@ -3,7 +3,7 @@
 #include <pwd.h>
 #include <unistd.h>
 
-#include "cmd/cli/announce.h"
+#include "cmd/sync/announce.h"
 #include "core/base/scan.h"
 #include "core/engine/level.h"
 #include "core/text/text.h"

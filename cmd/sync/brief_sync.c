@@ -1,6 +1,6 @@
 #include "cmd/sync/brief_sync.h"
 
-#include "cmd/sync/sync_once.h"
+#include "cmd/sync/loop.h"
 #include "store/delivery/backoff.h"
 
 static bool is_server(const Host *host) {

@@ -2,7 +2,7 @@
 #ifndef CMD_SYNC_EVENT_SENDER_H
 #define CMD_SYNC_EVENT_SENDER_H
 
-#include "cmd/sync/sync_pass.h"
+#include "cmd/sync/sync.h"
 #include "store/event/games.h"
 
 /* Keeps to the manners of the pass, and marks the hosts there that do not answer. Sets `*is_owing`

@@ -1,10 +1,10 @@
 #include "cmd/sync/events.h"
 
-#include "cmd/cli/announce.h"
-#include "cmd/cli/pick_each.h"
-#include "cmd/cli/respond.h"
+#include "cmd/sync/advance.h"
+#include "cmd/sync/announce.h"
 #include "cmd/sync/event_sender.h"
 #include "cmd/sync/source.h"
+#include "cmd/sync/visit.h"
 #include "cmd/view/event_screen.h"
 #include "cmd/view/event_words.h"
 #include "cmd/view/screen.h"

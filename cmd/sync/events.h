@@ -4,7 +4,7 @@
 #ifndef CMD_SYNC_EVENTS_H
 #define CMD_SYNC_EVENTS_H
 
-#include "cmd/sync/sync_pass.h"
+#include "cmd/sync/sync.h"
 #include "store/event/games.h"
 
 /* Does all that is due, and reports what could not be delivered. */

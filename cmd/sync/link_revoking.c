@@ -1,7 +1,7 @@
 #include "cmd/sync/link_revoking.h"
 
-#include "cmd/cli/lost_taps.h"
 #include "cmd/sync/link_sender.h"
+#include "cmd/sync/lost_taps.h"
 
 static void say_farewell(App *app, const Link *link) {
     AUTO(Post) post = {&app->store, &app->settings};

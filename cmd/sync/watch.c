@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "cmd/sync/listener.h"
-#include "cmd/sync/sync_once.h"
+#include "cmd/sync/loop.h"
 
 #define SHORTEST_PAUSE 2
 #define FULL_ROUND (10 * MINUTE) /* after which every source is read, streams or not */

@@ -1,9 +1,9 @@
-#include "cmd/cli/announce.h"
+#include "cmd/sync/announce.h"
 
 #include "cmd/cli/helper.h"
 #include "cmd/cli/invitation.h"
-#include "cmd/cli/pick_each.h"
-#include "cmd/cli/respond.h"
+#include "cmd/sync/advance.h"
+#include "cmd/sync/visit.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"
 #include "store/delivery/delivery.h"

@@ -1,4 +1,4 @@
-#include "cmd/sync/sync_pass.h"
+#include "cmd/sync/sync.h"
 
 #include <signal.h>
 #include <sys/time.h>

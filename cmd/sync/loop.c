@@ -1,10 +1,10 @@
-#include "cmd/sync/sync_once.h"
+#include "cmd/sync/loop.h"
 
 #include "cmd/cli/act.h"
 #include "cmd/cli/new_address.h"
-#include "cmd/cli/pick_each.h"
 #include "cmd/sync/events.h"
 #include "cmd/sync/notify.h"
+#include "cmd/sync/visit.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"
 #include "cmd/view/words.h"

@@ -4,11 +4,11 @@
  * `intent` is the kind of entry that the command is to add. If anything has come that the user
  * cannot have known of, the match is shown and these fail. The move that they were waiting for is
  * no such thing: they may have read of it elsewhere. */
-#ifndef CMD_CLI_INTENT_H
-#define CMD_CLI_INTENT_H
+#ifndef CMD_SYNC_INTENT_H
+#define CMD_SYNC_INTENT_H
 
-#include "cmd/cli/fetch.h"
 #include "cmd/cli/pick.h"
+#include "cmd/sync/fetch.h"
 
 /* For a command that no news can make mean something else. */
 #define NO_INTENT ((EntryKind)ENTRY_KIND_COUNT)

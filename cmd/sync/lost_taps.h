@@ -1,6 +1,6 @@
 /* Where a guest's tap may have been lost through no fault of theirs, their turn begins anew. */
-#ifndef CMD_CLI_LOST_TAPS_H
-#define CMD_CLI_LOST_TAPS_H
+#ifndef CMD_SYNC_LOST_TAPS_H
+#define CMD_SYNC_LOST_TAPS_H
 
 #include "cmd/cli/pick.h"
 

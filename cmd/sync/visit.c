@@ -1,6 +1,6 @@
-#include "cmd/cli/pick_each.h"
+#include "cmd/sync/visit.h"
 
-#include "cmd/cli/respond.h"
+#include "cmd/sync/advance.h"
 #include "store/match/index.h"
 
 typedef struct {

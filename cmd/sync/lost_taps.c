@@ -1,6 +1,6 @@
-#include "cmd/cli/lost_taps.h"
+#include "cmd/sync/lost_taps.h"
 
-#include "cmd/cli/pick_each.h"
+#include "cmd/sync/visit.h"
 #include "store/delivery/linked.h"
 #include "store/match/seat.h"
 #include "store/match/txn.h"

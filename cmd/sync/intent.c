@@ -1,6 +1,6 @@
-#include "cmd/cli/intent.h"
+#include "cmd/sync/intent.h"
 
-#include "cmd/cli/announce.h"
+#include "cmd/sync/announce.h"
 #include "cmd/view/news.h"
 #include "cmd/view/screen.h"
 #include "core/base/scan.h"

@@ -2,8 +2,8 @@
  * to a disputed result. All are derived from the match, so nothing is lost if they are interrupted.
  * `receive` and `sync` make up for a plan, and any command that looks at the match for the
  * computer. */
-#ifndef CMD_CLI_RESPOND_H
-#define CMD_CLI_RESPOND_H
+#ifndef CMD_SYNC_ADVANCE_H
+#define CMD_SYNC_ADVANCE_H
 
 #include "cmd/cli/app.h"
 #include "store/match/txn.h"

@@ -1,7 +1,7 @@
-#include "cmd/cli/fetch.h"
+#include "cmd/sync/fetch.h"
 
 #include "cmd/cli/helper.h"
-#include "cmd/cli/pick_each.h"
+#include "cmd/sync/visit.h"
 #include "cmd/view/words.h"
 #include "store/event/stored_event.h"
 #include "store/match/clock_notes_file.h"

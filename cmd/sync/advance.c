@@ -1,4 +1,4 @@
-#include "cmd/cli/respond.h"
+#include "cmd/sync/advance.h"
 
 #include "cmd/cli/think.h"
 #include "cmd/view/words.h"

@@ -5,8 +5,8 @@
  * Where there is anything to read, the light program hands the whole command line to the helper,
  * which starts it afresh. So call these before a command has changed, asked or printed anything.
  * They fail only where the command cannot go on, never for a source. */
-#ifndef CMD_CLI_FETCH_H
-#define CMD_CLI_FETCH_H
+#ifndef CMD_SYNC_FETCH_H
+#define CMD_SYNC_FETCH_H
 
 #include "cmd/cli/app.h"
 #include "store/match/stored_match.h"

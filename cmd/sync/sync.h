@@ -1,8 +1,8 @@
 /* One pass over the routes: deliver what is owed, and then fetch from the two-way routes if asked.
  * Each host gets a process of its own, so a dead one costs one time-out and holds up no other, and
  * a slow one gets about three in all. */
-#ifndef CMD_SYNC_SYNC_PASS_H
-#define CMD_SYNC_SYNC_PASS_H
+#ifndef CMD_SYNC_SYNC_H
+#define CMD_SYNC_SYNC_H
 
 #include "cmd/sync/inbox.h"
 

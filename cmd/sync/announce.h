@@ -1,7 +1,7 @@
 /* Telling the user and the opponent of a match that is saved. Saving comes first, so a turn is
  * never lost to a route. */
-#ifndef CMD_CLI_ANNOUNCE_H
-#define CMD_CLI_ANNOUNCE_H
+#ifndef CMD_SYNC_ANNOUNCE_H
+#define CMD_SYNC_ANNOUNCE_H
 
 #include "cmd/cli/app.h"
 #include "store/match/stored_match.h"

@@ -1,8 +1,8 @@
 /* One sync: it sends and fetches, does what the news or the time has made due, and sends that. */
-#ifndef CMD_SYNC_SYNC_ONCE_H
-#define CMD_SYNC_SYNC_ONCE_H
+#ifndef CMD_SYNC_LOOP_H
+#define CMD_SYNC_LOOP_H
 
-#include "cmd/sync/sync_pass.h"
+#include "cmd/sync/sync.h"
 
 /* The reply is the states of the matches that have changed. */
 bool sync_once(App *app, SyncPass *pass);

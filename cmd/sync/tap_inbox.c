@@ -1,9 +1,9 @@
 /* The part of the inbox that takes taps from the pages of links. */
 #include "cmd/sync/inbox.h"
 
-#include "cmd/cli/intent.h"
-#include "cmd/cli/lost_taps.h"
 #include "cmd/cli/other_device.h"
+#include "cmd/sync/intent.h"
+#include "cmd/sync/lost_taps.h"
 #include "core/text/text.h"
 #include "store/delivery/linked.h"
 #include "store/match/devices.h"
