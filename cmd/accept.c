@@ -1,29 +1,10 @@
-#include "cmd/cli/helper.h"
+/* accept and decline */
 #include "cmd/commands.h"
+
+#include "cmd/cli/helper.h"
 #include "store/delivery/delivery.h"
-
-static bool take_seat(App *app, Txn *txn, StoredMatch *match, RouteWishes *wishes) {
-    Entry entry = {.kind = ENTRY_ACCEPT};
-    if (!act_seat(app, match, &entry) || !act_add(app, txn, match, entry))
-        return false;
-    return !person_name(match) || routing_accept(txn, match, wishes, &app->error);
-}
-
-/* Another device has accepted already, and this one is to go on by the same routes. Returns false,
- * with the error that says so. */
-static bool follow_other_device(App *app, StoredMatch *match) {
-    Error behind = app->error;
-    Txn txn;
-    if (behind.code != ERR_BEHIND || match->game.phase != PHASE_PLAYING)
-        return false;
-    RouteWishes wishes;
-    bool ok = txn_open(&txn, &app->store, match, &app->error) && setup_wishes(app, &wishes) &&
-              routing_accept(&txn, match, &wishes, &app->error);
-    delivery_note_all(match);
-    if (txn_close(&txn, match, ok, &app->error))
-        app->error = behind;
-    return false;
-}
+#include "store/match/devices.h"
+#include "store/match/person.h"
 
 static bool invites_us(const StoredMatch *match) {
     return match->game.phase == PHASE_INVITED && stored_awaits_us(match);
@@ -35,67 +16,102 @@ static bool find_in_folder(App *app, const char *path, Names *invitations) {
     AUTO(StoredMatch) match = {0};
     Route folder;
     Error why_none;
-    if (!app->fetching)
+    if (!app->network)
         return helper_take_over(app);
-    bool ok = app_load_settings(app) && route_from_folder(&folder, path, &app->error) &&
-              app->fetching->take_folder(app, &folder, &matches, &why_none);
-    for (size_t i = 0; ok && i < matches.count; i++)
-        if (store_load_match(&app->store, matches.items[i], &match, IGNORED) && invites_us(&match))
-            names_include(invitations, match.name);
-    if (ok && invitations->count == 0 && !pick_finds(app, NULL, invites_us)) {
-        app->error = why_none;
-        ok = false;
-    }
-    return ok;
+    if (!app_load_settings(app) || !route_from_folder(&folder, path, &app->error) ||
+        !app->network->find_invitations(app->sync, &folder, &matches, &why_none))
+        return false;
+    FOR_EACH_NAME (name, &matches)
+        if (store_load_match(&app->store, name, &match, IGNORED) && invites_us(&match))
+            names_add(invitations, name);
+    if (invitations->count > 0 || pick_finds(app, NULL, invites_us))
+        return true;
+    app->error = why_none;
+    return false;
 }
 
 /* Whoever names a folder means the invitation that lies there, before any other. */
 static bool pick_invitation(App *app, StoredMatch *match) {
     const char *word = args_shift(&app->args), *path = args_value(&app->args, OPT_FOLDER);
     AUTO(Names) found = {0};
-    bool ok =
-        !path || (word && pick_finds(app, word, invites_us)) || find_in_folder(app, path, &found);
+    if (path && !(word && pick_finds(app, word, invites_us)) && !find_in_folder(app, path, &found))
+        return false;
     if (!word && found.count == 1)
         word = found.items[0];
-    ok = ok && act_pick(app, word, invites_us, ENTRY_ACCEPT, match);
-    return ok;
+    return loop_pick(app, word, invites_us, ENTRY_ACCEPT, match);
 }
 
 /* Another device's acceptance would lie on the routes that this one is about to take up. */
-static bool look_for_other_device(App *app, StoredMatch *match) {
-    bool takes_routes = !args_has(&app->args, OPT_NO_REPLY_ROUTE);
+static bool check_devices(App *app, StoredMatch *match) {
     AUTO(Names) sources = {0};
-    bool ok = true;
-    if (takes_routes && other_device_may_exist(app))
-        ok = routing_add_sources_to_come(&sources, &app->store, match, &app->error) &&
-             intent_refresh(app, match, &sources, ENTRY_ACCEPT);
-    return ok && other_device_check(app, match, takes_routes);
+    if (args_has(&app->args, OPT_NO_REPLY_ROUTE) || !stored_is_remote(match) ||
+        !devices_load(&app->store, app_settings_or_defaults(app)).copied)
+        return act_check_devices(app, match, &app->sync->read);
+    if (!routing_add_sources_to_come(&sources, &app->store, match, &app->error))
+        return false;
+    sync_add_specs(app->sync, &sources);
+    if (!intent_refresh(app, match, ENTRY_ACCEPT))
+        return false;
+    return sync_has_read_all(app->sync) ||
+           act_take_risk(app, match->name, "its latest turns could not be fetched", true);
 }
 
-static bool accept_invitation(App *app, StoredMatch *match) {
+/* If the App's error says that another device has accepted already, this one is to go on by the
+ * same routes. The error stays, unless that fails. */
+static void follow_other_device(App *app, StoredMatch *match) {
+    Error behind = app->error;
     RouteWishes wishes;
-    Txn txn;
-    if (!pick_invitation(app, match) || !look_for_other_device(app, match))
-        return follow_other_device(app, match);
-    if (!app_load_settings(app) || !setup_wishes(app, &wishes) ||
-        !setup_check_mentions(app, &match->copy.log.header))
+    AUTO(Txn) txn = {0};
+    if (behind.code != ERR_BEHIND || match->game.phase != PHASE_PLAYING)
+        return;
+    if (!setup_wishes(app, &wishes) || !txn_open(&txn, &app->store, match, &app->error) ||
+        !routing_accept(&txn, match, &wishes, &app->error))
+        return;
+    delivery_note_all(match);
+    if (txn_save(&txn, match, &app->error))
+        app->error = behind;
+}
+
+static bool add_acceptance(App *app, Txn *txn, StoredMatch *match, const Act *act) {
+    return act_add(app, txn, match, act->entry) &&
+           (!person_name(match) || routing_accept(txn, match, act->context, &app->error));
+}
+
+bool cmd_accept(App *app) {
+    AUTO(StoredMatch) match = {0};
+    const Header *header = &match.copy.log.header;
+    RouteWishes wishes;
+    Act act = {{.kind = ENTRY_ACCEPT}, act_seat, .add = add_acceptance, .context = &wishes};
+    app->store.key_is_lost = args_has(&app->args, OPT_NEW_KEY);
+    if (!pick_invitation(app, &match) || !check_devices(app, &match)) {
+        follow_other_device(app, &match);
         return false;
-    if (invites_us(match) &&
-        !setup_check_only_rematch(app, match->copy.log.header.follows, match->name))
+    }
+    if (!app_load_settings(app) || !setup_wishes(app, &wishes) ||
+        !setup_check_mentions(app, header))
+        return false;
+    if (invites_us(&match) && !setup_check_only_rematch(app, header->follows, match.name))
         return FAIL_HINT(&app->error,
                          "'grasshopper decline' turns down this one, or withdraws yours");
-    bool seated =
-        txn_open(&txn, &app->store, match, &app->error) && take_seat(app, &txn, match, &wishes);
-    if (!respond_and_close(app, &txn, match, seated))
-        return false;
-    if (!announce_change(app, match))
+    if (!act_save(app, &match, act) || !loop_announce(app, &match))
         return false;
     setup_tell_topic(app, &wishes.made);
     return true;
 }
 
-bool cmd_accept(App *app) {
+static bool is_invitation(const StoredMatch *match) {
+    return match->game.phase == PHASE_INVITED;
+}
+
+static bool add_refusal(App *app, Txn *txn, StoredMatch *match, const Act *act) {
+    bool is_withdrawal = act->entry.seat == match->copy.log.header.host;
+    return act_add(app, txn, match, act->entry) &&
+           (is_withdrawal || !person_name(match) ||
+            routing_decline(&app->store, match, &app->error));
+}
+
+bool cmd_decline(App *app) {
     AUTO(StoredMatch) match = {0};
-    app->store.key_is_lost = args_has(&app->args, OPT_NEW_KEY);
-    return accept_invitation(app, &match);
+    return loop_pick(app, args_shift(&app->args), is_invitation, ENTRY_DECLINE, &match) &&
+           loop_change(app, &match, (Act){{.kind = ENTRY_DECLINE}, act_seat, .add = add_refusal});
 }

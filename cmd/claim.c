@@ -23,11 +23,11 @@ static bool advise(App *app, const StoredMatch *match) {
 }
 
 static bool fetch(App *app, StoredMatch *match) {
-    AUTO(Names) changed = {0};
-    bool may_have_missed = true;
-    bool ok = sync_pass_look_for(app, match, &changed, &may_have_missed);
-    if (!ok || !may_have_missed)
-        return ok;
+    bool is_complete;
+    if (!fetch_before_claim(app->sync, match, &is_complete))
+        return false;
+    if (is_complete)
+        return true;
     error_set(&app->error, ERR_UNREACHED,
               "the opponent's move may be waiting where it could not be fetched");
     return FAIL_HINT(&app->error, "try again later, or remove a route or mailbox that is gone");
@@ -51,7 +51,7 @@ static bool claim(App *app, StoredMatch *match) {
         return advise(app, match);
     bool fetched = fetch(app, match);
     act.question = stored_can_vouch(match) ? NULL : ask;
-    return fetched && (act_play(app, match, act) || advise(app, match));
+    return fetched && (loop_change(app, match, act) || advise(app, match));
 }
 
 bool cmd_claim(App *app) {

@@ -3,10 +3,9 @@
 #ifndef CMD_COMMANDS_H
 #define CMD_COMMANDS_H
 
-#include "cmd/cli/act.h"
 #include "cmd/cli/link_show.h"
 #include "cmd/cli/setup.h"
-#include "cmd/sync/visit.h"
+#include "cmd/sync/loop.h"
 #include "cmd/view/state.h"
 
 /* The flags of a command. */
@@ -80,9 +79,7 @@ extern LinkShower *const link_shower;
 /* For the App; NULL in the light program. */
 extern const Fetching *const fetching;
 
-/* Each is in the file of its name, but resume is with pause, version with help, and event and play
- * have folders.
- */
+/* Each is in the file of its name, or of a command that it goes with: decline is with accept. */
 CommandFunction cmd_accept, cmd_analyze, cmd_backup, cmd_claim, cmd_code, cmd_complete, cmd_config,
     cmd_contact, cmd_decline, cmd_draw, cmd_event, cmd_export, cmd_help, cmd_hint, cmd_import,
     cmd_invite, cmd_link, cmd_log, cmd_move, cmd_moves, cmd_new, cmd_pause, cmd_perft, cmd_plan,

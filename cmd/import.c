@@ -16,7 +16,7 @@ static bool read_file(const char *path, StoredMatch *match, Error *error) {
     if (ok &&
         !(text_decode(&text, error) && record_read(&match->copy.log, text.data, &ruling, error)))
         ok = FAIL_WRAP(error, error->code, "%.500s", strcmp(path, "-") ? path : "standard input");
-    match->ledger.event.ruling = ruling;
+    stored_set_ruling(match, ruling);
     return ok;
 }
 
@@ -32,7 +32,7 @@ static bool import(App *app, StoredMatch *match) {
         strcmp(asked_for.text, position_text(&header->start).text) != 0)
         return FAIL(&app->error, ERR_BAD_INPUT,
                     "the record names another start than the option; leave the option out");
-    return setup_start(app, match);
+    return setup_save(app, match) && loop_announce(app, match);
 }
 
 bool cmd_import(App *app) {

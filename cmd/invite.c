@@ -170,7 +170,8 @@ static bool invite(App *app, StoredMatch *match) {
         !(link_setup_check_page(app) && link_setup(app, LINK_GUEST, invited, &link)))
         return false;
     app->shows_link = true;
-    if (!setup_start(app, match) || (header->kind == MATCH_GUEST && !tell_of_guest(app, match)))
+    if (!setup_save(app, match) || !loop_announce(app, match) ||
+        (header->kind == MATCH_GUEST && !tell_of_guest(app, match)))
         return false;
     setup_tell_topic(app, &made);
     return true;

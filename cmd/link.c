@@ -1,7 +1,7 @@
 
 #include "cmd/cli/link_setup.h"
 #include "cmd/commands.h"
-#include "cmd/sync/link_revoking.h"
+#include "cmd/sync/lost_taps.h"
 #include "cmd/sync/sync.h"
 #include "cmd/view/link_text.h"
 #include "cmd/view/page.h"
@@ -108,7 +108,7 @@ static bool pick(App *app, LinkKind *kind, StoredMatch *match) {
 typedef struct {
     Link link;
     const StoredMatch *named; /* {0} where none is */
-    SyncPass pass;
+    Sync sync;
 } Giving;
 
 static LinkKind kind_in(const StoredMatch *match, const Link *link) {
@@ -138,7 +138,8 @@ static bool show_by_link(App *app, StoredMatch *match, Giving *giving) {
     Txn txn;
     bool opened = txn_open(&txn, &app->store, match, &app->error);
     linked_show_again(match, kind_in(match, &giving->link));
-    return txn_close(&txn, match, opened, &app->error) && sync_pass_add(app, match, &giving->pass);
+    sync_add_sending(&giving->sync, match);
+    return txn_close(&txn, match, opened, &app->error);
 }
 
 /* Even those that have been sent, since a relay may forget all when it restarts. */
@@ -152,8 +153,8 @@ static bool publish(App *app, Giving *giving, StoredMatch *named) {
     if ((named->name[0] && !show_by_link(app, named, giving)) ||
         !pick_each(app, PICK_AS_STORED, show_if_shared, giving))
         return false;
-    sync_pass_run(app, &giving->pass);
-    return announce_pending_in(app, &giving->pass.matches);
+    sync_send(&giving->sync);
+    return announce_pending_in(app, &giving->sync.sending);
 }
 
 static void offer_one_board(App *app, Link link, const StoredMatch *match) {
@@ -168,7 +169,7 @@ static void offer_one_board(App *app, Link link, const StoredMatch *match) {
 }
 
 static bool give(App *app, LinkKind kind, const char *subject, StoredMatch *match) {
-    Giving giving = {match->links[kind], match};
+    Giving giving = {match->links[kind], match, {app}};
     if (link_is_for_guest(kind) && !link_exists(&giving.link) &&
         !pick_each(app, PICK_AS_STORED | PICK_QUIETLY, compare_guests, &giving))
         return false;
@@ -176,7 +177,7 @@ static bool give(App *app, LinkKind kind, const char *subject, StoredMatch *matc
         return false;
     bool ok = (!link_has_relay(&giving.link) || publish(app, &giving, match)) &&
               (!match->name[0] || store_reload(&app->store, match, &app->error));
-    sync_pass_release(&giving.pass);
+    sync_release(&giving.sync);
     if (!ok || !link_show(app, &giving.link, match))
         return false;
     offer_one_board(app, giving.link, match);

@@ -42,9 +42,12 @@ static bool dispatch(App *app) {
         return helper_take_over(app);
     if (!(command->flags & NO_STORE) && !store_open(&app->store, &app->error))
         return false;
-    app->fetching = fetching;
+    AUTO(Sync) sync = {app, .is_brief = true, .quiet = true};
+    app->sync = &sync;
+    app->network = fetching;
+    app->run_line = command_line_run;
     bool ok = command->run(app);
-    fetch_follow_up(app);
+    loop_follow_up(app);
     return ok;
 }
 

@@ -72,9 +72,9 @@ static bool show_dry_run(App *app, StoredMatch *match, Act act) {
 }
 
 static bool play(App *app, StoredMatch *match) {
-    bool unseen_board = respond_awaits_computer(match) && !args_has(&app->args, OPT_PLY);
+    bool unseen_board = (match_awaited_computer(match) != NOBODY) && !args_has(&app->args, OPT_PLY);
     Act act = {{.kind = ENTRY_MOVE}, unseen_board ? choose_other_move : choose_move};
-    if (!respond_catch_up(app, match))
+    if (!advance_if_interrupted(app, match))
         return false;
     if (args_has(&app->args, OPT_DRY_RUN))
         return show_dry_run(app, match, act);
@@ -82,12 +82,12 @@ static bool play(App *app, StoredMatch *match) {
         return false;
     if (unseen_board || settings_is_on(&app->settings, SETTING_CONFIRM_MOVES))
         act.question = ask;
-    return act_play(app, match, act);
+    return loop_change(app, match, act);
 }
 
 static bool is_ours_to_move(const StoredMatch *match) {
     return stored_awaits_move(match) ||
-           (respond_awaits_computer(match) && match->role != ROLE_OBSERVER);
+           ((match_awaited_computer(match) != NOBODY) && match->role != ROLE_OBSERVER);
 }
 
 /* A move may be several words, and "enter 3" may also be a match and a move. */

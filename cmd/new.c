@@ -12,7 +12,7 @@ static bool start(App *app, StoredMatch *match) {
         !setup_routes(app, &facts.wishes.named, &facts.wishes.made) ||
         !routing_apply(&facts, match, &app->error))
         return false;
-    if (!setup_start(app, match))
+    if (!setup_save(app, match) || !loop_announce(app, match))
         return false;
     if (!app->at_prompt && stored_awaits_move(match) &&
         position_moves(game_position(&match->game), moves) > 0)

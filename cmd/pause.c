@@ -3,6 +3,7 @@
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "store/delivery/delivery.h"
+#include "store/match/devices.h"
 
 /* Leaves `*until` alone without --until. */
 static bool read_until(App *app, Time *until) {
@@ -30,34 +31,30 @@ static bool may_pause(const StoredMatch *match) {
            (stored_is_in_event(match) || !header_has_computer(&match->copy.log.header));
 }
 
-static bool add_entries(App *app, Txn *txn, StoredMatch *match, Entry entry) {
-    if (!act_seat(app, match, &entry))
+static bool choose_seat(App *app, const StoredMatch *match, Entry *entry) {
+    if (!act_seat(app, match, entry))
         return false;
-    if (entry.kind == ENTRY_RESUME && !args_has(&app->args, OPT_AS) &&
-        is_on_leave(match, opponent(entry.seat)))
-        entry.seat = opponent(entry.seat);
-    /* A new pause replaces the one that is running. */
-    Entry resume = {.seat = entry.seat, .kind = ENTRY_RESUME, .text = ""};
-    if (entry.kind == ENTRY_PAUSE && is_on_leave(match, entry.seat) &&
-        !act_add(app, txn, match, resume))
+    if (entry->kind == ENTRY_RESUME && !args_has(&app->args, OPT_AS) &&
+        is_on_leave(match, opponent(entry->seat)))
+        entry->seat = opponent(entry->seat);
+    return true;
+}
+
+/* A new pause replaces the one that is running. */
+static bool add_pause(App *app, Txn *txn, StoredMatch *match, const Act *act) {
+    Entry resume = {.seat = act->entry.seat, .kind = ENTRY_RESUME, .text = ""};
+    if (is_on_leave(match, resume.seat) && !act_add(app, txn, match, resume))
         return false;
-    if (act_add(app, txn, match, entry))
+    if (act_add(app, txn, match, act->entry))
         return true;
-    if (app->error.code == ERR_NO_LEAVE && entry.value)
+    if (app->error.code == ERR_NO_LEAVE && act->entry.value)
         error_hint(&app->error, "choose an earlier date, or leave out --until to use all of it");
     return false;
 }
 
-static bool save_entries(App *app, StoredMatch *match, Entry entry) {
-    Txn txn;
-    bool added =
-        txn_open(&txn, &app->store, match, &app->error) && add_entries(app, &txn, match, entry);
-    return respond_and_close(app, &txn, match, added);
-}
-
 typedef struct {
     MatchFilter filter;
-    Entry entry;
+    Act act;
     Names saved; /* with --all */
     bool owes;   /* one of those has a route to serve */
 } Change;
@@ -68,13 +65,13 @@ static bool change_one_of_all(App *app, StoredMatch *match, void *context) {
     if (!change->filter(match))
         return true;
     app->seat = act_own_seat(app, match); /* a holiday from all matches is the user's own */
-    if (!save_entries(app, match, change->entry)) {
+    if (!act_save(app, match, change->act)) {
         error_wrap(&app->error, app->error.code, "%s", match->name);
         app_complain(app);
         return true;
     }
     const char *line =
-        formatted("%s:%s%s", match->name, change->entry.kind == ENTRY_RESUME ? " Resumed." : "",
+        formatted("%s:%s%s", match->name, change->act.entry.kind == ENTRY_RESUME ? " Resumed." : "",
                   screen_clock(" ", match));
     screen_add_sentence(&app->out, app->style, line);
     change->owes |= delivery_is_pending(match);
@@ -98,7 +95,10 @@ static bool report_one_of_all(App *app, StoredMatch *match, void *states) {
 static bool change_all(App *app, Change change) {
     if (app->args.count > 0)
         return app_misused(app, "give a match or --all, not both");
-    if (!fetch_for_store(app, false) || !other_device_check_all(app))
+    if (!fetch_briefly(app, (FetchScope){.is_whole_store = true}))
+        return false;
+    if (devices_load(&app->store, &app->settings).copied && !sync_has_read_all(app->sync) &&
+        !act_take_risk(app, "in some matches", "the latest turns may not have been fetched", true))
         return false;
     cJSON *states = cJSON_CreateArray();
     bool ok = pick_each(app, PICK_LIVE, change_one_of_all, &change);
@@ -114,19 +114,19 @@ static bool change_all(App *app, Change change) {
 
 static bool change_leave(App *app, Change change) {
     AUTO(StoredMatch) match = {0};
+    EntryKind kind = change.act.entry.kind;
     if (args_has(&app->args, OPT_ALL))
         return change_all(app, change);
-    bool saved = act_pick(app, args_shift(&app->args), change.filter, change.entry.kind, &match) &&
-                 (change.entry.kind == ENTRY_RESUME || act_settle_seat(app, &match)) &&
-                 other_device_check(app, &match, false) && save_entries(app, &match, change.entry);
-    return saved && announce_change(app, &match);
+    return loop_pick(app, args_shift(&app->args), change.filter, kind, &match) &&
+           (kind == ENTRY_RESUME || act_settle_seat(app, &match, false)) &&
+           loop_change(app, &match, change.act);
 }
 
 bool cmd_pause(App *app) {
-    Change change = {may_pause, {.kind = ENTRY_PAUSE}};
-    return read_until(app, &change.entry.value) && change_leave(app, change);
+    Change change = {may_pause, {{.kind = ENTRY_PAUSE}, choose_seat, .add = add_pause}};
+    return read_until(app, &change.act.entry.value) && change_leave(app, change);
 }
 
 bool cmd_resume(App *app) {
-    return change_leave(app, (Change){may_resume, {.kind = ENTRY_RESUME}});
+    return change_leave(app, (Change){may_resume, {{.kind = ENTRY_RESUME}, choose_seat}});
 }

@@ -28,16 +28,15 @@ static void list(App *app, const StoredMatch *match) {
     json_set(app->reply, "plans", state_plans(match));
 }
 
-static bool clear(App *app, Plans *plans) {
-    int64_t number;
+static bool clear(App *app, StoredMatch *match) {
+    int64_t number = 0;
     args_shift(&app->args);
-    if (app->args.count == 0)
-        plans->count = 0;
-    else if (app->args.count == 1 &&
-             parse_number(app->args.words[0], (int64_t)plans->count, &number) && number > 0)
-        array_remove(plans->items, &plans->count, (size_t)number - 1, sizeof(Plan));
-    else
+    if (app->args.count > 1 ||
+        (app->args.count == 1 &&
+         !(parse_number(app->args.words[0], (int64_t)match->ledger.plans.count, &number) &&
+           number > 0)))
         return FAIL(&app->error, ERR_BAD_PLAN, "there is no plan '%.20s'", app->args.words[0]);
+    stored_drop_plan(match, (size_t)number);
     return true;
 }
 
@@ -57,14 +56,14 @@ static bool add(App *app, StoredMatch *match) {
     }
     if (!plan_parse(&plan, game, app->args.words, (unsigned)app->args.count, &app->error))
         return false;
-    return plans_add(&match->ledger.plans, &plan, &app->error) ||
+    return stored_add_plan(match, &plan, &app->error) ||
            FAIL_HINT(&app->error, "drop one: grasshopper plan %s clear N", match->name);
 }
 
 static bool change(App *app, StoredMatch *match, bool adds) {
     Txn txn;
     bool changed = txn_open(&txn, &app->store, match, &app->error) &&
-                   (adds ? add(app, match) : clear(app, &match->ledger.plans));
+                   (adds ? add(app, match) : clear(app, match));
     return txn_close(&txn, match, changed, &app->error);
 }
 

@@ -6,6 +6,8 @@
 #include "cmd/cli/event_show.h"
 #include "cmd/commands.h"
 #include "cmd/sync/events.h"
+#include "cmd/sync/fetcher.h"
+#include "cmd/sync/inbox.h"
 #include "cmd/sync/notify.h"
 #include "cmd/sync/sync.h"
 #include "cmd/transport/mail/parse.h"
@@ -122,7 +124,7 @@ static void take_folder(Inbox *inbox, const char *path) {
     App *app = inbox->app;
     size_t changed = inbox->changed.count, events = inbox->events.count;
     Route folder;
-    if (!route_from_folder(&folder, path, &app->error) || !inbox_take_folder(inbox, &folder)) {
+    if (!route_from_folder(&folder, path, &app->error) || !fetcher_read_folder(inbox, &folder)) {
         inbox_refuse(inbox);
     } else if (inbox->changed.count > changed) {
         names_release(&inbox->known);
@@ -174,58 +176,45 @@ static void take_inputs(Inbox *inbox) {
 
 typedef struct {
     Inbox inbox;
-    SyncPass pass;
-    Names responded; /* matches in which a plan has been played, or that have been started */
+    Sync sync; /* its changed matches are those in which this store has gone on by itself */
     cJSON *states;
 } Receiving;
 
-static bool is_due(const StoredMatch *match) {
-    return respond_is_due(match) || stored_owes_next_game(match);
+/* Before a plan is played, the routes are read on which another device may have played it. */
+static bool add_sources_if_in_doubt(App *app, StoredMatch *match, void *sync) {
+    if (stored_is_remote(match) && match_due(match, &app->settings, DUE_PLAY) &&
+        sync_may_be_behind(sync, match))
+        sync_add_sources_of(sync, match, SOURCES_OF_TURNS);
+    return true;
 }
 
-/* Another device may have played the same plan. Clears `*due` if it has, or nobody can tell. */
-static bool look_before_plan(App *app, StoredMatch *match, bool *due) {
-    AUTO(SyncPass) pass = {0};
-    if (!stored_is_remote(match) || !devices_load(&app->store, &app->settings).copied ||
-        !ledger_has_two_way_route(&match->ledger))
-        return true;
-    bool ok = sync_pass_fetch_for(app, &pass, match);
-    *due = ok && sync_pass_has_read_routes(&pass, match) && is_due(match);
-    return ok;
+static void note_advance(App *app, StoredMatch *match, Advanced advanced, Sync *sync) {
+    (void)app;
+    if (advanced.done || advanced.is_new)
+        names_include(&sync->changed, match->name);
 }
 
-static bool take_along(App *app, StoredMatch *next, void *context) {
-    Receiving *receiving = context;
-    if (!respond_if_due(app, next))
-        return false;
-    names_include(&receiving->responded, next->name);
-    return sync_pass_add(app, next, &receiving->pass);
+static bool advance(App *app, StoredMatch *match, void *sync) {
+    return advance_match(app, match, (Advance){DUE_PLAY, sync, note_advance});
 }
 
-static bool respond(App *app, StoredMatch *match, void *context) {
-    Receiving *receiving = context;
-    bool due = is_due(match);
-    if (due && !look_before_plan(app, match, &due))
-        return false;
-    bool has_answer = due && respond_is_due(match);
-    if (has_answer && !respond_if_due(app, match))
-        return false;
-    if (has_answer)
-        names_include(&receiving->responded, match->name);
-    return sync_pass_add(app, match, &receiving->pass) &&
-           (!due || respond_with_next_games(app, match, take_along, receiving));
-}
-
-/* Takes the guests' replies, plays plans, and sends the receipts and whatever else the matches now
- * owe. */
-static bool answer(App *app, Receiving *receiving) {
+/* The rest of the loop: plans are played, and receipts and answers are sent. */
+static bool advance_and_send(App *app, Receiving *receiving) {
     Inbox *inbox = &receiving->inbox;
+    Sync *sync = &receiving->sync;
     (void)inbox_take_replies(inbox); /* it has reported any failure */
     names_include_all(&inbox->answered, &inbox->changed);
-    if (!pick_each_of(app, &inbox->answered, PICK_AS_STORED, respond, receiving))
+    if (devices_load(&app->store, &app->settings).copied &&
+        !pick_each_of(app, &inbox->answered, PICK_AS_STORED | PICK_QUIETLY, add_sources_if_in_doubt,
+                      sync))
         return false;
-    names_include_all(&inbox->changed, &receiving->responded);
-    sync_pass_run(app, &receiving->pass);
+    if (sync->hosts.count > 0)
+        sync_send_and_fetch(sync);
+    names_release(&sync->changed);
+    if (!pick_each_of(app, &inbox->answered, PICK_AS_STORED, advance, sync))
+        return false;
+    names_include_all(&inbox->changed, &sync->changed);
+    sync_send(sync);
     return true;
 }
 
@@ -251,11 +240,11 @@ static bool show(App *app, StoredMatch *match, void *context) {
             buffer_add(&app->out,
                        "To play through the folder that it lay in, add --folder DIR to accept.\n");
         announce_screen_printed(app, match);
-        if (!names_contain(&receiving->pass.left, match->name))
+        if (!names_contain(&receiving->sync.left, match->name))
             announce_pending(app, match);
     }
     app_reply(app, state_full(match));
-    if (names_contain(&receiving->responded, match->name))
+    if (names_contain(&receiving->sync.changed, match->name))
         announce_code(app, match);
     if (names_contain(&receiving->inbox.changed, match->name) && !stored_awaits_us(match))
         announce_link(app, match);
@@ -267,9 +256,9 @@ static bool show(App *app, StoredMatch *match, void *context) {
 /* A pass of its own does for each event what its letter has made due. */
 static bool show_event(App *app, const char *id, cJSON *states) {
     StoredEvent stored;
-    AUTO(SyncPass) pass = {.does_not_wait = true};
+    AUTO(Sync) sync = {app, .does_not_wait = true};
     bool ok = stored_event_load(&app->store, id, &stored, &app->error) &&
-              (!stored_event_takes_part(&stored) || event_advance(app, &pass, &stored)) &&
+              (!stored_event_takes_part(&stored) || event_advance(&sync, &stored)) &&
               event_show(app, &stored);
     if (ok) {
         json_append(states, app->reply);
@@ -300,17 +289,16 @@ static bool report(App *app, Receiving *receiving) {
 
 static void receiving_release(Receiving *receiving) {
     inbox_release(&receiving->inbox);
-    sync_pass_release(&receiving->pass);
-    names_release(&receiving->responded);
+    sync_release(&receiving->sync);
 }
 
 bool receive_pasted(App *app, const Buffer *text, Names *changed) {
-    Receiving receiving = {.inbox.app = app};
+    Receiving receiving = {{app}, {app}};
     if (!app_load_settings(app))
         return false;
     take_text(&receiving.inbox, text, "what was pasted, and none of it was played");
     tell_passed_over(&receiving.inbox);
-    bool ok = answer(app, &receiving) && report(app, &receiving);
+    bool ok = advance_and_send(app, &receiving) && report(app, &receiving);
     if (ok)
         names_include_all(changed, &receiving.inbox.changed);
     receiving_release(&receiving);
@@ -319,12 +307,12 @@ bool receive_pasted(App *app, const Buffer *text, Names *changed) {
 
 bool cmd_receive(App *app) {
     /* A webhook's answer can come while the command that posted to it still waits for its own. */
-    Receiving receiving = {.inbox.app = app, .pass.does_not_wait = true};
+    Receiving receiving = {{app}, {app, .does_not_wait = true}};
     if (!app_load_settings(app))
         return false;
     receiving.inbox.observes = args_has(&app->args, OPT_OBSERVE);
     take_inputs(&receiving.inbox);
-    bool ok = answer(app, &receiving) && report(app, &receiving);
+    bool ok = advance_and_send(app, &receiving) && report(app, &receiving);
     notify_user(app, &receiving.inbox.changed, false);
     receiving_release(&receiving);
     return ok;

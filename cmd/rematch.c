@@ -21,7 +21,7 @@ static bool start(App *app, StoredMatch *earlier, StoredMatch *next) {
     created = created && rematch_start(&txn, earlier, rematch, next, &app->error);
     if (!txn_close(&txn, earlier, created, &app->error))
         return false;
-    return announce_change(app, next);
+    return loop_announce(app, next);
 }
 
 static bool was_cut_short(const StoredMatch *match) {

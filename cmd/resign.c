@@ -23,5 +23,5 @@ bool cmd_resign(App *app) {
     Act act = {{.kind = series ? ENTRY_GIVE_UP : ENTRY_RESIGN}, act_seat, ask};
     if (series && series[0])
         return app_misused(app, "--series takes no number here");
-    return act_on(app, args_shift(&app->args), may_resign, act);
+    return loop_act(app, args_shift(&app->args), may_resign, act);
 }

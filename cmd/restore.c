@@ -1,6 +1,5 @@
 #include "cmd/commands.h"
 #include "cmd/sync/lost_taps.h"
-#include "cmd/sync/source.h"
 #include "store/backup/backup.h"
 #include "store/delivery/linked.h"
 
@@ -21,24 +20,15 @@ static bool list_removed(App *app) {
 
 /* `sync` has passed over what came for the match meanwhile. */
 static bool read_sources_again(App *app, const StoredMatch *match) {
-    Routes mailboxes;
-    bool ok = true;
-    routes_of_mailboxes(&mailboxes, &app->settings);
-    for (size_t i = 0; match->copy.log.header.kind != MATCH_LOCAL && i < mailboxes.count; i++)
-        ok = ok && source_read_again(&app->store, &mailboxes.items[i], &app->error);
-    for (size_t i = 0; stored_is_remote(match) && i < match->ledger.routes.count; i++)
-        ok =
-            ok && source_read_again(&app->store, &match->ledger.routes.items[i].route, &app->error);
-    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++) {
-        if (!linked_is_relayed(match, kind))
-            continue;
-        Route requests = link_route(&match->links[kind], TOPIC_REQUESTS);
-        ok = ok && source_read_again(&app->store, &requests, &app->error);
-    }
-    return ok;
+    AUTO(Names) specs = {0};
+    Route route;
+    sources_add(&specs, match, &app->settings, SOURCES_USUAL | SOURCE_MAILBOXES);
+    FOR_EACH_NAME (spec, &specs)
+        if (!route_from_spec(&route, spec, &app->error) ||
+            !source_read_again(&app->store, &route, &app->error))
+            return false;
+    return true;
 }
-
-static const LostTaps lost = {.until = TIME_MAX, .cause = "the match was put away"};
 
 typedef struct {
     App *app;
@@ -49,7 +39,7 @@ static bool take_up_again(void *context, StoredMatch *match, Error *error) {
     Return *back = context;
     (void)error; /* it is the app's */
     linked_note_return(match);
-    back->begins_anew = lost_taps_note(match, &lost);
+    back->begins_anew = linked_note_lost_taps(match, &(LostTaps){.until = TIME_MAX});
     back->is_due = linked_is_any_due(match);
     return read_sources_again(back->app, match);
 }
@@ -80,7 +70,7 @@ bool cmd_restore(App *app) {
         return false;
     buffer_printf(&app->out, "Restored %s.\n", new_name);
     if (back.begins_anew)
-        lost_taps_tell(app, new_name, &lost);
+        app_say(app, CLOCK_STARTS_ANEW, new_name, "the match was put away");
     if (back.is_due)
         announce_send(app, new_name);
     announce_by_name(app, new_name);

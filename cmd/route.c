@@ -1,7 +1,6 @@
 /* A function here that is given no match works on the default routes. */
 
 #include "cmd/commands.h"
-#include "cmd/sync/source.h"
 #include "cmd/transport/post.h"
 #include "cmd/view/screen.h"
 #include "core/base/scan.h"
@@ -102,7 +101,7 @@ static bool drop(App *app, StoredMatch *match, Routes *routes, const Routes *nam
         return false;
     for (const Route *route = chosen.items; route < chosen.items + chosen.count; route++)
         if (match)
-            ledger_remove(&match->ledger, route);
+            delivery_remove_route(match, route);
         else
             routes_remove(routes, route);
     return true;
@@ -166,14 +165,12 @@ static bool change(App *app, StoredMatch *match, Verb verb, const Routes *named)
 
 /* A route that passes the test gets a fresh start, even one that was switched off. */
 static bool revive(App *app, StoredMatch *match, const Route *route) {
-    RouteState *state = ledger_find(&match->ledger, route);
+    const RouteState *state = ledger_find(&match->ledger, route);
     Txn txn;
     if (!state || !state->problem[0])
         return true;
     bool opened = txn_open(&txn, &app->store, match, &app->error);
-    state = ledger_find(&match->ledger, route);
-    if (state)
-        route_forget_failures(state);
+    delivery_revive_route(match, route);
     return txn_close(&txn, match, opened, &app->error);
 }
 

@@ -13,7 +13,7 @@ bool cmd_say(App *app) {
     Buffer text = {0};
     app_join_words(app, &text);
     Act act = {{.kind = ENTRY_REMARK, .text = buffer_text(&text)}, act_seat};
-    bool ok = act_on(app, word, may_be_meant, act);
+    bool ok = loop_act(app, word, may_be_meant, act);
     if (!ok && word && app->error.code == ERR_NO_MATCH)
         error_hint(&app->error, "name the match first, or put the whole remark in quotes");
     buffer_release(&text);

@@ -4,13 +4,16 @@
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
 
-static bool add_if_pending(App *app, StoredMatch *match, void *pass) {
-    Txn txn;
+/* The user is asking, so a relay is fed again even after sync has given up on it. */
+static bool add_if_pending(App *app, StoredMatch *match, void *sync) {
+    AUTO(Txn) txn = {0};
     if (!delivery_is_pending(match) && !delivery_may_have_lapsed(match))
         return true;
-    bool opened = txn_open(&txn, &app->store, match, &app->error);
+    if (!txn_open(&txn, &app->store, match, &app->error))
+        return false;
     delivery_renew(match, txn.now);
-    return txn_close(&txn, match, opened, &app->error) && sync_pass_add(app, match, pass);
+    sync_add_sending(sync, match);
+    return txn_save(&txn, match, &app->error);
 }
 
 static bool is_carried(const StoredMatch *match) {
@@ -24,13 +27,7 @@ static bool has_routes(const StoredMatch *match) {
 static bool rewind_routes(App *app, StoredMatch *match) {
     Txn txn;
     bool opened = txn_open(&txn, &app->store, match, &app->error);
-    for (size_t i = 0; i < match->ledger.routes.count; i++) {
-        delivery_rewind(match, &match->ledger.routes.items[i]);
-        match->ledger.routes.items[i].again = id_random();
-    }
-    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
-        if (linked_is_relayed(match, kind))
-            linked_show_again(match, kind);
+    delivery_send_again(match);
     return txn_close(&txn, match, opened, &app->error);
 }
 
@@ -43,29 +40,29 @@ static bool report(App *app, StoredMatch *match, void *states) {
     return true;
 }
 
-static bool send_all(App *app, SyncPass *pass) {
+static bool send_all(App *app, Sync *sync) {
     app_reply(app, cJSON_CreateArray());
-    if (!pick_each(app, PICK_LIVE, add_if_pending, pass))
+    if (!pick_each(app, PICK_LIVE, add_if_pending, sync))
         return false;
-    sync_pass_run(app, pass);
-    return events_advance(app, pass, true) &&
-           pick_each_of(app, &pass->matches, PICK_AS_STORED, report, app->reply);
+    sync_send(sync);
+    return events_advance(sync, true) &&
+           pick_each_of(app, &sync->sending, PICK_AS_STORED, report, app->reply);
 }
 
-static bool send_one(App *app, StoredMatch *match, SyncPass *pass) {
+static bool send_one(App *app, StoredMatch *match, Sync *sync) {
     if (!pick_as_stored(app, args_shift(&app->args), has_routes, match))
         return false;
     /* A command that is still at work on the match runs this quietly, and was not interrupted. */
-    if (!args_has(&app->args, OPT_QUIET) && !respond_catch_up(app, match))
+    if (!args_has(&app->args, OPT_QUIET) && !advance_if_interrupted(app, match))
         return false;
     if (args_has(&app->args, OPT_AGAIN) && !rewind_routes(app, match))
         return false;
-    if (!add_if_pending(app, match, pass))
+    if (!add_if_pending(app, match, sync))
         return false;
-    sync_pass_run(app, pass);
+    sync_send(sync);
     if (!store_reload(&app->store, match, &app->error))
         return false;
-    if (pass->matches.count > 0)
+    if (sync->sending.count > 0)
         report(app, match, NULL);
     app_reply(app, state_full(match));
     return true;
@@ -74,9 +71,9 @@ static bool send_one(App *app, StoredMatch *match, SyncPass *pass) {
 bool cmd_send(App *app) {
     bool one = app->args.count > 0 || args_has(&app->args, OPT_AGAIN);
     AUTO(StoredMatch) match = {0};
-    AUTO(SyncPass) pass = {0};
-    bool ok = app_load_settings(app) && (one ? send_one(app, &match, &pass) : send_all(app, &pass));
-    if (ok && pass.matches.count == 0 && app->status != STATUS_UNDELIVERED &&
+    AUTO(Sync) sync = {app};
+    bool ok = app_load_settings(app) && (one ? send_one(app, &match, &sync) : send_all(app, &sync));
+    if (ok && sync.sending.count == 0 && app->status != STATUS_UNDELIVERED &&
         !args_has(&app->args, OPT_QUIET))
         buffer_add(&app->out, one && !is_carried(&match)
                                   ? "This match has no route. Add one with 'grasshopper route'.\n"

@@ -119,8 +119,10 @@ static bool fetch_and_fill(App *app, Listing *listing) {
         agenda_release(&listing->agenda);
         *listing = (Listing){0};
     }
-    if (has_source && !fetch_for_store(app, true))
+    if (has_source && !fetch_briefly(app, (FetchScope){.is_whole_store = true, .only_shows = true}))
         return false;
+    if (has_source)
+        loop_follow_up_all(app);
     if (args_has(&app->args, OPT_WAITING))
         buffer_release(&app->out); /* its output is names alone */
     return fill_listing(app, listing);
@@ -139,9 +141,9 @@ static bool list_matches(App *app) {
 }
 
 static bool show_match(App *app, const char *word, StoredMatch *match) {
-    bool is_picked = wants_fetch(app) ? intent_pick_to_show(app, word, match)
+    bool is_picked = wants_fetch(app) ? intent_pick_to_show(app, word, loop_follow_up, match)
                                       : pick_as_stored(app, word, stored_is_live, match);
-    if (!is_picked || !respond_catch_up(app, match))
+    if (!is_picked || !advance_if_interrupted(app, match))
         return false;
     announce_state(app, match);
     if (fetch_has_source(app, match))

@@ -2,21 +2,25 @@
 #include "cmd/sync/loop.h"
 #include "cmd/sync/watch.h"
 
+/* It only fetches, and its exit status says whether the match's own routes could be read. */
 static bool fetch_one(App *app, StoredMatch *match) {
-    AUTO(SyncPass) pass = {.fetch = true};
-    AUTO(Names) to_come = {0};
-    bool ok = (!args_has(&app->args, OPT_OFFERED) ||
-               routing_add_sources_to_come(&to_come, &app->store, match, &app->error)) &&
-              sync_pass_add_specs(app, &pass, &to_come) && sync_pass_fetch_for(app, &pass, match) &&
-              sync_note_read(app, &pass, &(Names){(char *[]){match->name}, 1}) &&
-              store_reload(&app->store, match, &app->error);
+    AUTO(Sync) sync = {app};
+    AUTO(Names) to_come = {0}, name = {0};
+    if (args_has(&app->args, OPT_OFFERED) &&
+        !routing_add_sources_to_come(&to_come, &app->store, match, &app->error))
+        return false;
+    sync_add_specs(&sync, &to_come);
+    names_add(&name, match->name);
+    if (!fetch_match(&sync, match) || !fetch_note_read(&sync, &name) ||
+        !store_reload(&app->store, match, &app->error))
+        return false;
     bool has_read = ledger_has_two_way_route(&match->ledger)
-                        ? sync_pass_has_read_routes(&pass, match)
-                        : sync_pass_has_read_all(&pass);
-    if (app->status != STATUS_STORE) /* what was refused there may be nothing to do with it */
+                        ? sync_has_read(&sync, match, SOURCES_OF_TURNS)
+                        : sync_has_read_all(&sync);
+    if (app->status != STATUS_STORE) /* what was refused there may have nothing to do with it */
         app->status = has_read ? STATUS_DONE : STATUS_UNDELIVERED;
     app_reply(app, state_full(match));
-    return ok;
+    return true;
 }
 
 static bool shorten_timeout(App *app) {
@@ -44,6 +48,6 @@ bool cmd_sync(App *app) {
         return pick_and_run(app, stored_is_live, fetch_one);
     if (watching)
         watch_run(app, interval);
-    AUTO(SyncPass) pass = {.fetch = true, .backs_off = true};
-    return sync_once(app, &pass);
+    AUTO(Sync) sync = {app, .backs_off = true};
+    return loop_sync(&sync);
 }

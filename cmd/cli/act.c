@@ -2,10 +2,13 @@
 
 #include "cmd/cli/setup.h"
 #include "cmd/view/screen.h"
-#include "core/base/scan.h"
 #include "core/text/text.h"
+#include "store/match/devices.h"
 #include "store/match/person.h"
 #include "store/match/seat.h"
+#include "store/now.h"
+
+/* Seats */
 
 Side act_own_seat(App *app, const StoredMatch *match) {
     if (match->role != ROLE_BOTH)
@@ -21,9 +24,8 @@ static bool hint_at_seats(App *app, const StoredMatch *match) {
                      header->players[app->seat], side_name(other), header->players[other]);
 }
 
-/* Two players at one keyboard take turns, but the user may as well be typing out of turn. An act
- * that `asks_later` names the seat in its own question. */
-static bool settle_seat(App *app, const StoredMatch *match, bool asks_later) {
+/* Two players at one keyboard take turns, but the user may as well be typing out of turn. */
+bool act_settle_seat(App *app, const StoredMatch *match, bool asks_later) {
     const Header *header = &match->copy.log.header;
     Side turn = game_position(&match->game)->turn, waiting = opponent(turn);
     if (match->role != ROLE_BOTH || args_has(&app->args, OPT_AS) ||
@@ -41,10 +43,6 @@ static bool settle_seat(App *app, const StoredMatch *match, bool asks_later) {
            app_ask(app, "It is %s's turn. Is this for %s (%s)?", header->players[turn],
                    header->players[waiting], side_title(waiting)) ||
            hint_at_seats(app, match);
-}
-
-bool act_settle_seat(App *app, const StoredMatch *match) {
-    return settle_seat(app, match, false);
 }
 
 static bool choose_seat(App *app, const StoredMatch *match, Side usual, Side *seat) {
@@ -76,6 +74,32 @@ bool act_waiting_seat(App *app, const StoredMatch *match, Entry *entry) {
     return choose_seat(app, match, opponent(game_position(&match->game)->turn), &entry->seat);
 }
 
+/* Other devices */
+
+bool act_take_risk(App *app, const char *subject, const char *cause, bool asks) {
+    app_warn(app,
+             "%s: %s. If you have played on another device since, acting here too forks the "
+             "match, and it must then go on in a rematch",
+             subject, cause);
+    app_warn(app, "if you play only here: grasshopper config set key.shared no");
+    return !asks || !app_is_interactive(app) || app_ask(app, "Go on?");
+}
+
+bool act_check_devices(App *app, const StoredMatch *match, const Names *read) {
+    static const char *const causes[] = {
+        [DOUBT_NOT_FETCHED] = "its latest turns could not be fetched",
+        [DOUBT_NO_ROUTE] = "no route here shows your own turns",
+        [DOUBT_FORGOTTEN] = "its route may have forgotten turns while you were away"};
+    /* A copy that is known to be behind signs nothing anyway. */
+    if (!stored_is_remote(match) || role_seat(match->role) == NOBODY || stored_is_behind(match))
+        return true;
+    Doubt doubt = devices_doubt(&app->store, app_settings_or_defaults(app), match, read);
+    bool asks = doubt != DOUBT_NO_ROUTE || match->game.phase == PHASE_INVITED;
+    return doubt == DOUBT_NONE || act_take_risk(app, match->name, causes[doubt], asks);
+}
+
+/* Adding the entry */
+
 static void hint_at_offers(App *app, const StoredMatch *match) {
     const char *commands = "";
     for (OfferKind offer = 0; offer < OFFER_KIND_COUNT; offer++)
@@ -84,11 +108,6 @@ static void hint_at_offers(App *app, const StoredMatch *match) {
                                  screen_command(app->style, offer_name(offer), match));
     if (commands[0])
         error_hint(&app->error, "to answer an offer: %.400s", commands);
-}
-
-static void hint_at_opponent(App *app, const StoredMatch *match) {
-    if (person_name(match) && !stored_awaits_us(match))
-        error_hint(&app->error, "%s waits for %s", match->name, person_name(match));
 }
 
 /* The rules know seats, and nothing of matches' names, people or commands. */
@@ -105,8 +124,9 @@ static void add_next_step(App *app, const StoredMatch *match, Side seat) {
                    match->name);
     else if (error->code == ERR_NOT_INVITED)
         hint_at_offers(app, match);
-    else if (error->code == ERR_NOT_YOUR_TURN || error->code == ERR_NOT_STARTED)
-        hint_at_opponent(app, match);
+    else if ((error->code == ERR_NOT_YOUR_TURN || error->code == ERR_NOT_STARTED) &&
+             person_name(match) && !stored_awaits_us(match))
+        error_hint(error, "%s waits for %s", match->name, person_name(match));
 }
 
 /* Without a transaction, it is a preview. */
@@ -132,49 +152,38 @@ static bool confirm(App *app, StoredMatch *match, Act act) {
     if (!act_preview(app, match, act))
         return false;
     act.question(&question, app->style, match);
-    bool confirmed = app_ask_below(app, &question);
-    return confirmed || (app->seat != NOBODY && hint_at_seats(app, match));
+    if (app_ask_below(app, &question))
+        return true;
+    return app->seat != NOBODY && hint_at_seats(app, match);
 }
 
-bool act_play(App *app, StoredMatch *match, Act act) {
+bool act_save(App *app, StoredMatch *match, Act act) {
     bool asks = act.question && app_is_interactive(app);
-    Txn txn;
-    if (!respond_as_computer(app, match) || !other_device_check(app, match, false))
-        return false;
     EntryCounts seen = match_counts(&match->copy.log);
+    AUTO(Txn) txn = {0};
     if (asks && !confirm(app, match, act))
         return false;
-    bool ok = txn_open(&txn, &app->store, match, &app->error);
-    if (ok && asks && !counts_equal(seen, match_counts(&match->copy.log)))
-        ok = FAIL(&app->error, ERR_WRONG_PLY, "%s changed while you were asked; look again",
-                  match->name);
-    if (ok)
-        ok = act.choose(app, match, &act.entry) && act_add(app, &txn, match, act.entry);
-    if (!respond_and_close(app, &txn, match, ok))
+    if (!txn_open(&txn, &app->store, match, &app->error))
         return false;
-    return announce_change(app, match);
+    if (asks && !counts_equal(seen, match_counts(&match->copy.log)))
+        return FAIL(&app->error, ERR_WRONG_PLY, "%s changed while you were asked; look again",
+                    match->name);
+    if (!act.choose(app, match, &act.entry))
+        return false;
+    bool added = act.add ? act.add(app, &txn, match, &act) : act_add(app, &txn, match, act.entry);
+    return act_close(app, &txn, match, added, DUE_ENTRIES, &(Due){0});
 }
 
-bool act_pick(App *app, const char *word, MatchFilter filter, EntryKind intent,
-              StoredMatch *match) {
-    return intent_pick(app, word, filter, intent, match) && respond_catch_up(app, match);
-}
-
-bool act_on(App *app, const char *word, MatchFilter filter, Act act) {
-    AUTO(StoredMatch) match = {0};
-    return act_pick(app, word, filter, act.entry.kind, &match) &&
-           settle_seat(app, &match, act.question) && act_play(app, &match, act);
-}
-
-bool act_negotiate(App *app, OfferKind offer, const char *opening, MatchFilter is_open) {
-    const char *const verbs[STEP_COUNT] = {opening, "accept", "decline"};
-    const char *const *words = app->args.words;
-    int last = app->args.count - 1,
-        at = find_keyword(words[last], verbs, STEP_COUNT) < 0 ? 0 : last;
-    int step = find_keyword(words[at], verbs, STEP_COUNT);
-    const char *word = last > 0 ? words[last - at] : NULL; /* before the verb, or after it */
-    if (step < 0)
-        return app_misused(app, "say what to do");
-    Act act = {{.kind = offer_entry(offer, (OfferStep)step)}, act_seat};
-    return act_on(app, word, step == STEP_OFFER ? stored_is_in_play : is_open, act);
+bool act_close(App *app, Txn *txn, StoredMatch *match, bool ok, Due allowed, Due *done) {
+    const Game *game = &match->game;
+    unsigned first = game->ply;
+    ok = ok && match_advance(txn, match, &app->settings, allowed, done, &app->error);
+    if (!txn_close(txn, match, ok, &app->error))
+        return false;
+    for (unsigned ply = first; (*done & DUE_PLANNED_MOVE) && ply < game->ply; ply++)
+        if (game->plies[ply].entry) /* a forced pass has none */
+            buffer_printf(&app->out, "%s: after %s, %s follows by plan.\n", match->name,
+                          move_text(game->plies[ply - 1].move).text,
+                          move_text(game->plies[ply].move).text);
+    return true;
 }

@@ -1,26 +1,27 @@
 #include "cmd/cli/agenda.h"
 
-#include "cmd/sync/advance.h"
-#include "cmd/sync/visit.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
 
 enum { NAME_COLUMNS = 24 };
 
-static AgendaItem item_of(const StoredMatch *match) {
-    AgendaItem item = {.since = match_last_change(&match->copy.log)};
-    item.deadline = game_deadline(&match->game) ? game_deadline(&match->game) : TIME_MAX;
-    item.urgency = stored_awaits_us(match) ? WAITS_FOR_US
-                   : stored_is_live(match) ? WAITS_FOR_THEM
-                                           : IS_OVER;
-    copy_text(item.name, sizeof item.name, match->name);
+AgendaItem *agenda_add_name(Agenda *agenda, const char *name, Urgency urgency, Time deadline,
+                            Time since) {
+    ARRAY_APPEND(agenda, (AgendaItem){.urgency = urgency,
+                                      .deadline = deadline ? deadline : TIME_MAX,
+                                      .since = since});
+    AgendaItem *item = &agenda->items[agenda->count - 1];
+    copy_text(item->name, sizeof item->name, name);
     return item;
 }
 
 void agenda_add(Agenda *agenda, const StoredMatch *match, const char *text) {
-    AgendaItem item = item_of(match);
-    item.text = xstrdup(text);
-    ARRAY_APPEND(agenda, item);
+    Urgency urgency = stored_awaits_us(match) ? WAITS_FOR_US
+                      : stored_is_live(match) ? WAITS_FOR_THEM
+                                              : IS_OVER;
+    AgendaItem *item = agenda_add_name(agenda, match->name, urgency, game_deadline(&match->game),
+                                       match_last_change(&match->copy.log));
+    item->text = xstrdup(text);
 }
 
 static int compare_items(const void *first, const void *second) {
@@ -40,38 +41,6 @@ void agenda_sort(Agenda *agenda) {
 }
 
 /* The note in the index is an item's two times, or empty if nothing waits. */
-
-static bool describe_waiting(const App *app, const StoredMatch *match, Buffer *note) {
-    (void)app;
-    AgendaItem item = item_of(match);
-    if (item.urgency == WAITS_FOR_US)
-        buffer_printf(note, "%lld %lld", (long long)item.deadline, (long long)item.since);
-    return !respond_was_interrupted(match);
-}
-
-static bool recall_waiting(App *app, const char *name, const char *note, void *agenda) {
-    AgendaItem item = {.urgency = WAITS_FOR_US};
-    copy_text(item.name, sizeof item.name, name);
-    (void)app;
-    if (scan_field(&note, INT64_MAX, " ", &item.deadline) &&
-        scan_number(&note, INT64_MAX, &item.since))
-        ARRAY_APPEND((Agenda *)agenda, item);
-    return true;
-}
-
-static bool add_if_waiting(App *app, StoredMatch *match, void *agenda) {
-    (void)app;
-    if (stored_awaits_us(match))
-        agenda_add(agenda, match, "");
-    return true;
-}
-
-bool agenda_add_waiting(App *app, unsigned flags, Agenda *agenda) {
-    static const Shortcut waiting = {"waiting", describe_waiting, recall_waiting};
-    bool ok = pick_each_by_index(app, flags, &waiting, add_if_waiting, agenda);
-    agenda_sort(agenda);
-    return ok;
-}
 
 void agenda_show(App *app, const Agenda *agenda) {
     int width = 0;

@@ -23,12 +23,12 @@ typedef struct {
 
 void agenda_add(Agenda *agenda, const StoredMatch *match, const char *text);
 
+/* For a match that has not been loaded, and so has no text. `deadline` may be 0. */
+AgendaItem *agenda_add_name(Agenda *agenda, const char *name, Urgency urgency, Time deadline,
+                            Time since);
+
 /* The nearest deadline comes first, then what has waited longest, and what ended last. */
 void agenda_sort(Agenda *agenda);
-
-/* Adds the matches that wait for the user, and sorts. It is fast enough for a shell's prompt.
- * `flags` are those of pick_each. */
-bool agenda_add_waiting(App *app, unsigned flags, Agenda *agenda);
 
 /* Adds a table of the names and their texts, with a star at those that wait for the user. */
 void agenda_show(App *app, const Agenda *agenda);

@@ -250,10 +250,6 @@ Status app_finish(App *app, bool ok) {
     }
     cJSON_Delete(app->reply);
     buffer_release(&app->out);
-    names_release(&app->fetched.read);
-    names_release(&app->fetched.missed);
-    names_release(&app->fetched.matches);
-    names_release(&app->fetched.changed);
     settings_release(&app->settings);
     store_close(&app->store);
     args_release(&app->args);

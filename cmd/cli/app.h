@@ -25,15 +25,9 @@ typedef enum {
     FROM_PROMPT_BELOW, /* the same, but what is on the screen is still to be read */
 } Caller;
 
-/* What a command has fetched before its own work; see fetch.h. */
-typedef struct {
-    Names read, missed; /* the specs of sources */
-    bool has_spared;    /* some were missed because their server had just been asked many times */
-    Names matches;      /* that are still to be followed up */
-    Names changed;      /* the matches that have news, or owe a guest an answer */
-} Fetched;
-
-typedef struct Fetching Fetching; /* see fetch.h */
+/* These two are in cmd/sync/sync.h. */
+typedef struct Sync Sync;
+typedef struct NetworkCalls NetworkCalls;
 
 typedef struct {
     Args args; /* without the command's own name */
@@ -50,9 +44,9 @@ typedef struct {
     Store store;
     Settings settings; /* empty until app_load_settings */
 
-    const Fetching *fetching; /* NULL in the light program */
-    Fetched fetched;
-    Time sent; /* when the command first tried its routes; or 0 */
+    const NetworkCalls *network; /* NULL in the light program */
+    Sync *sync; /* what the command fetches before its own work, and follows up after it */
+    Status (*run_line)(char **argv, Caller caller); /* command_line_run, for helper_run */
 
     Buffer out;   /* text for standard output; dropped under --json and --quiet */
     cJSON *reply; /* the one value for --json */

@@ -1,13 +1,10 @@
 #include "cmd/cli/helper.h"
 
 #include <errno.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define HELPER "grasshopper-post"
-
-extern char **environ;
 
 /* For systems without /proc: where the shell found us. */
 static char *find_self(const char *name) {
@@ -44,21 +41,15 @@ bool helper_take_over(App *app) {
     return FAIL_HINT(&app->error, "the installation is incomplete; run 'make install' again");
 }
 
-bool helper_run(App *app, const char *const *words, Status *status, Error *error) {
-    const char *helper = find_helper(app);
-    char *argv[8] = {app->args.argv[0]};
-    pid_t child;
-    int result;
-    for (size_t i = 0; words[i] && i + 2 < COUNT_OF(argv); i++)
-        argv[i + 1] = (char *)words[i];
+void helper_run(App *app, const char *command, const char *option, const char *word) {
+    char *argv[] = {app->args.argv[0], (char *)command, (char *)(option ? option : "--"),
+                    (char *)word, NULL};
     app_flush(app);
-    errno = posix_spawn(&child, helper, NULL, NULL, argv, environ);
-    if (errno != 0)
-        return FAIL_ERRNO(error, "run", helper);
-    while (waitpid(child, &result, 0) < 0)
-        if (errno != EINTR)
-            return FAIL_ERRNO(error, "wait for", helper);
-    *status = WIFEXITED(result) && WEXITSTATUS(result) <= STATUS_STORE ? (Status)WEXITSTATUS(result)
-                                                                       : STATUS_STORE;
-    return true;
+    pid_t child = fork();
+    if (child == 0)
+        exit((int)app->run_line(argv, FROM_SHELL));
+    if (child < 0)
+        app_warn(app, "cannot run '%s': %s", command, strerror(errno));
+    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+        continue;
 }

@@ -10,7 +10,8 @@
 /* Runs this whole command line in the helper instead. Returns only on failure. */
 bool helper_take_over(App *app);
 
-/* Runs a few words, which end with NULL, as a command in the helper, and waits for it. */
-bool helper_run(App *app, const char *const *words, Status *status, Error *error);
+/* Runs another command in a process of its own, and waits for it. That process hands over to the
+ * helper if need be, and reports its own failures. `option` and `word` may be NULL. */
+void helper_run(App *app, const char *command, const char *option, const char *word);
 
 #endif

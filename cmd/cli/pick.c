@@ -1,9 +1,6 @@
 #include "cmd/cli/pick.h"
 
 #include "cmd/cli/agenda.h"
-#include "cmd/cli/think.h"
-#include "cmd/sync/advance.h"
-#include "cmd/sync/visit.h"
 #include "cmd/view/summary.h"
 #include "core/base/scan.h"
 #include "core/text/suggestion.h"
@@ -159,20 +156,19 @@ bool pick_knows(App *app, const char *word) {
     return is_known || app->error.code != ERR_NO_MATCH;
 }
 
-static bool add_summary(App *app, StoredMatch *match, void *agenda) {
-    AUTO(Buffer) text = {0};
-    summary_add(&text, app->style, match);
-    agenda_add(agenda, match, buffer_text(&text));
-    return true;
-}
-
-/* So that the user has more than their names to choose by. */
+/* Shows how each stands, so that the user has more than their names to choose by. */
 static void show_candidates(App *app, const Names *names) {
     AUTO(Agenda) agenda = {0};
-    if (pick_each_of(app, names, PICK_AS_STORED | PICK_QUIETLY, add_summary, &agenda)) {
-        agenda_sort(&agenda);
-        agenda_show(app, &agenda);
+    AUTO(StoredMatch) match = {0};
+    FOR_EACH_NAME (name, names) {
+        AUTO(Buffer) text = {0};
+        if (!store_load_match(&app->store, name, &match, IGNORED))
+            continue;
+        summary_add(&text, app->style, &match);
+        agenda_add(&agenda, &match, buffer_text(&text));
     }
+    agenda_sort(&agenda);
+    agenda_show(app, &agenda);
 }
 
 static bool fail_with_many(App *app, const Names *names) {
@@ -216,34 +212,6 @@ bool pick_as_stored(App *app, const char *word, MatchFilter filter, StoredMatch 
     char name[NAME_SIZE];
     return pick_name(app, word, filter, name) &&
            store_load_match(&app->store, name, match, &app->error);
-}
-
-bool pick_match(App *app, const char *word, MatchFilter filter, StoredMatch *match) {
-    return pick_as_stored(app, word, filter, match) && respond_catch_up(app, match);
-}
-
-bool pick_and_run(App *app, MatchFilter filter, bool (*run)(App *app, StoredMatch *match)) {
-    const char *word = args_shift(&app->args);
-    AUTO(StoredMatch) match = {0};
-    return pick_match(app, word, filter, &match) && run(app, &match);
-}
-
-bool pick_position(App *app, StoredMatch *match, Position *position) {
-    const char *word = args_shift(&app->args), *text = args_value(&app->args, OPT_POSITION);
-    if (text && word)
-        return app_misused(app, "give a match or a position, not both");
-    if (text)
-        return position_parse(text, position, &app->error);
-    if (!store_open(&app->store, &app->error) || !pick_match(app, word, stored_is_live, match))
-        return false;
-    *position = *game_position(&match->game);
-    return true;
-}
-
-bool pick_engine_position(App *app, Position *position) {
-    AUTO(StoredMatch) match = {0};
-    return pick_position(app, &match, position) &&
-           (args_has(&app->args, OPT_POSITION) || think_check_allowed(app, &match));
 }
 
 bool pick_ply(App *app, StoredMatch *match) {

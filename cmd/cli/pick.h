@@ -16,12 +16,6 @@ bool pick_as_stored(App *app, const char *word, MatchFilter filter, StoredMatch 
 /* The same without showing any, for a caller that can go on after a failure. */
 bool pick_quietly(App *app, const char *word, MatchFilter filter, StoredMatch *match);
 
-/* As pick_as_stored, and lets a computer that was interrupted move first. */
-bool pick_match(App *app, const char *word, MatchFilter filter, StoredMatch *match);
-
-/* As pick_match for the next word, and then runs a command that needs no more than that match. */
-bool pick_and_run(App *app, MatchFilter filter, bool (*run)(App *app, StoredMatch *match));
-
 /* Only the name, so the match may be damaged. */
 bool pick_name(App *app, const char *word, MatchFilter filter, char name[static NAME_SIZE]);
 
@@ -41,12 +35,6 @@ bool pick_finds(App *app, const char *word, MatchFilter filter);
 /* For a word that could also be a move: whether it names any match. It is true too where the store
  * cannot be read, so that picking the match then reports why. */
 bool pick_knows(App *app, const char *word);
-
-/* The position of --position, or else of the match in the next word. Opens the store for that. */
-bool pick_position(App *app, StoredMatch *match, Position *position);
-
-/* The same, for a position that the engine may be asked about. */
-bool pick_engine_position(App *app, Position *position);
 
 /* Winds the match back to the ply of --at, if that is given. */
 bool pick_ply(App *app, StoredMatch *match);

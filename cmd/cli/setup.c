@@ -3,7 +3,6 @@
 #include <pwd.h>
 #include <unistd.h>
 
-#include "cmd/sync/announce.h"
 #include "core/base/scan.h"
 #include "core/engine/level.h"
 #include "core/text/text.h"
@@ -86,7 +85,7 @@ const char *setup_own_name(const App *app) {
     return name ? name : account ? account->pw_name : "";
 }
 
-bool setup_start(App *app, StoredMatch *match) {
+bool setup_save(App *app, StoredMatch *match) {
     Txn txn;
     if (!setup_check_mentions(app, &match->copy.log.header))
         return false;
@@ -96,7 +95,7 @@ bool setup_start(App *app, StoredMatch *match) {
     txn_end(&txn);
     if (forgotten)
         app_warn(app, "saved, but the routes are not remembered: %s", app->error.message);
-    return created && announce_change(app, match);
+    return created;
 }
 
 bool setup_check_only_rematch(App *app, const char *id, const char *except) {

@@ -44,8 +44,8 @@ bool setup_guest_route(App *app, Route *route);
  * they want another, and a script is warned. */
 bool setup_check_only_rematch(App *app, const char *id, const char *except);
 
-/* Saves a new match as txn_start does, under --name, and announces it. */
-bool setup_start(App *app, StoredMatch *match);
+/* Saves a new match as txn_start does, under --name, and remembers its routes for the opponent. */
+bool setup_save(App *app, StoredMatch *match);
 
 /* A topic that we made up is shown this once, since nobody could subscribe to it otherwise. */
 void setup_tell_topic(App *app, const Route *made);

@@ -5,7 +5,6 @@
 #include "cmd/cli/pick.h"
 #include "cmd/commands.h"
 #include "cmd/sync/events.h"
-#include "cmd/sync/source.h"
 #include "cmd/view/event_words.h"
 #include "core/base/scan.h"
 
@@ -26,14 +25,14 @@ static bool check_organiser(App *app, const StoredEvent *stored) {
 /* Somebody whose answer was refused may be let in by now. */
 static bool fetch(App *app, StoredEvent *stored) {
     const Route *route = stored_event_route(stored);
-    AUTO(SyncPass) pass = {0};
+    AUTO(Sync) sync = {app};
     Status status = app->status;
     Txn txn;
     bool ok = txn_begin(&txn, &app->store, &app->error) &&
               (!route || !event_words_absent(&stored->event)[0] ||
                source_read_again(&app->store, route, &app->error));
     txn_end(&txn);
-    ok = ok && event_catch_up(app, &pass, stored);
+    ok = ok && event_catch_up(&sync, stored);
     if (app->status == STATUS_REFUSED) /* which was said of what others have sent */
         app->status = status;
     return ok;

@@ -11,9 +11,9 @@
 /* What the parts share */
 
 bool event_announce(App *app, StoredEvent *stored) {
-    AUTO(SyncPass) pass = {0};
+    AUTO(Sync) sync = {app};
     bool ok =
-        event_advance(app, &pass, stored) ||
+        event_advance(&sync, stored) ||
         FAIL_WRAP(&app->error, app->error.code, "saved, but 'grasshopper sync' must do the rest");
     return ok && event_show(app, stored);
 }

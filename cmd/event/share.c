@@ -4,7 +4,7 @@
 #include "cmd/cli/link_setup.h"
 #include "cmd/commands.h"
 #include "cmd/sync/events.h"
-#include "cmd/sync/link_revoking.h"
+#include "cmd/sync/lost_taps.h"
 #include "cmd/view/event_data.h"
 #include "cmd/view/event_screen.h"
 #include "cmd/view/link_text.h"
@@ -84,14 +84,14 @@ bool event_export(App *app, StoredEvent *stored) {
 
 /* Even one that has been sent, since a relay may forget all when it restarts. */
 static bool publish(App *app, StoredEvent *stored) {
-    AUTO(SyncPass) pass = {0};
+    AUTO(Sync) sync = {app};
     Txn txn;
     bool ok = stored_event_open(&txn, &app->store, stored, &app->error);
     const EventRoute *old = stored_event_find_route(stored, EVENT_ROUTE_WATCH, 0);
     Time serial = old ? old->serial : 0;
     stored_event_set_route(stored, EVENT_ROUTE_WATCH, 0, NULL);
     stored_event_find_route(stored, EVENT_ROUTE_WATCH, 0)->serial = serial;
-    ok = stored_event_close(&txn, stored, ok, &app->error) && event_advance(app, &pass, stored);
+    ok = stored_event_close(&txn, stored, ok, &app->error) && event_advance(&sync, stored);
     return ok;
 }
 

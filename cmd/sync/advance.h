@@ -1,39 +1,39 @@
-/* What follows by itself when a match has changed: planned moves, the computer's, and an objection
- * to a disputed result. All are derived from the match, so nothing is lost if they are interrupted.
- * `receive` and `sync` make up for a plan, and any command that looks at the match for the
- * computer. */
+/* The loop's third step: doing what is due in a match (store/match/due.h). Every command advances a
+ * match through here, and they differ only in what they allow and how they tell of it. Call these
+ * outside any transaction. */
 #ifndef CMD_SYNC_ADVANCE_H
 #define CMD_SYNC_ADVANCE_H
 
-#include "cmd/cli/app.h"
-#include "store/match/txn.h"
+#include "cmd/sync/sync.h"
+#include "store/match/advance.h"
 
-bool respond_awaits_computer(const StoredMatch *match);
-bool respond_is_due(const StoredMatch *match);
+/* What has been done in one game. */
+typedef struct {
+    Due done;
+    bool is_new; /* it is the next game of a series, and has just been started */
+} Advanced;
 
-/* As txn_close, after adding what is due: the beginning of an event's game, planned moves or an
- * objection. It tells of the moves. */
-bool respond_and_close(App *app, Txn *txn, StoredMatch *match, bool ok);
+typedef struct {
+    Due allowed;
+    /* The run that is to send the result; or NULL. With one, nothing is signed while it cannot tell
+     * what another device has done. */
+    Sync *sync;
+    /* Is given each game once it has been advanced. May be NULL. */
+    void (*tell)(App *app, StoredMatch *match, Advanced advanced, Sync *sync);
+    /* The user's own change has just been saved. So the computer's answer is waited for, even if
+     * another command is thinking of it. */
+    bool follows_change;
+} Advance;
 
-/* The rest are called outside any transaction, and bring `match` up to date if a move was due. */
+/* Advances the match, and then each next game of its series that this starts. */
+bool advance_match(App *app, StoredMatch *match, Advance how);
 
-/* Lets the computer move, or waits for the command in which it is thinking already. */
-bool respond_as_computer(App *app, StoredMatch *match);
+/* Only lets the computer act, or waits for the command in which it is thinking already. */
+bool advance_computer(App *app, StoredMatch *match);
 
-/* Plays plans and lets the computer move, unless it is thinking already. */
-bool respond_if_due(App *app, StoredMatch *match);
-
-/* Starts the series' next game if that is owed, and visits it; and so on, for as long as the visit
- * plays that to its end. */
-bool respond_with_next_games(App *app, StoredMatch *match,
-                             bool (*visit)(App *app, StoredMatch *next, void *context),
-                             void *context);
-
-/* Whether there is anything for respond_catch_up. */
-bool respond_was_interrupted(const StoredMatch *match);
-
-/* Lets a computer that was interrupted move, or starts the next game of a series that is played
- * from here alone, and says so on standard error. */
-bool respond_catch_up(App *app, StoredMatch *match);
+/* A match that is played from here alone has nobody else to advance it. So any command that looks
+ * at one lets an interrupted computer answer, or its series go on, and says so on standard error.
+ */
+bool advance_if_interrupted(App *app, StoredMatch *match);
 
 #endif

@@ -1,15 +1,21 @@
 #include "cmd/sync/announce.h"
 
 #include "cmd/cli/helper.h"
-#include "cmd/cli/invitation.h"
-#include "cmd/sync/advance.h"
 #include "cmd/sync/visit.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"
+#include "cmd/view/words.h"
+#include "core/base/scan.h"
+#include "core/text/text.h"
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
+#include "store/match/own_address.h"
+#include "store/match/person.h"
 #include "store/match/seat.h"
 #include "store/match/unread.h"
+#include "store/now.h"
+
+/* A match as it stands */
 
 void announce_state(App *app, StoredMatch *match) {
     app_clear_screen(app);
@@ -19,22 +25,28 @@ void announce_state(App *app, StoredMatch *match) {
         app_reply(app, state_full(match));
 }
 
+void announce_by_name(App *app, const char *name) {
+    AUTO(StoredMatch) match = {0};
+    bool sound = store_load_match(&app->store, name, &match, IGNORED);
+    app_reply(app, sound ? state_full(&match) : cJSON_CreateObject());
+    if (!sound)
+        json_set_text(app->reply, "match", name);
+}
+
 static void note_seen(App *app, StoredMatch *match, bool entries, bool fingerprint) {
     EntryCounts shown = match_counts(&match->copy.log);
-    entries &= unread_has_any(match) || unread_has_result(match);
-    if (app->json || !(entries || fingerprint))
+    bool has_news = entries && (unread_has_any(match) || unread_has_result(match));
+    AUTO(Txn) txn = {0};
+    if (app->json || !(has_news || fingerprint))
         return;
     app_flush(app);
-    if (app->status == STATUS_STORE)
+    if (app->status == STATUS_STORE || !txn_open(&txn, &app->store, match, IGNORED))
         return;
-    Ledger before = match->ledger;
-    Txn txn;
-    bool opened = txn_open(&txn, &app->store, match, IGNORED);
-    if (opened && entries)
+    if (has_news)
         unread_note_shown(match, shown);
-    match->ledger.keys.is_known |= fingerprint;
-    if (!txn_close(&txn, match, opened, IGNORED)) /* it is then shown again */
-        match->ledger = before;
+    if (fingerprint)
+        person_note_fingerprint_shown(match);
+    (void)txn_save(&txn, match, IGNORED); /* the news is then shown again */
 }
 
 void announce_entries_seen(App *app, StoredMatch *match) {
@@ -50,62 +62,130 @@ void announce_screen_printed(App *app, StoredMatch *match) {
               screen_has_fingerprint(match));
 }
 
-void announce_by_name(App *app, const char *name) {
-    AUTO(StoredMatch) match = {0};
-    bool sound = store_load_match(&app->store, name, &match, IGNORED);
-    app_reply(app, sound ? state_full(&match) : cJSON_CreateObject());
-    if (!sound)
-        json_set_text(app->reply, "match", name);
+/* How an invitation gets to the other player, and their answer back */
+
+/* Their store polls a topic for a fortnight after a match there, and they may be away for half. */
+static bool shows_them_listening(StoredMatch *other, const char *person, const Route *topic) {
+    return person_name(other) && text_equal_folded(person_name(other), person) &&
+           ledger_find(&other->ledger, topic) && other->game.phase != PHASE_INVITED &&
+           other->game.phase != PHASE_DECLINED &&
+           (stored_is_live(other) ||
+            other->now < match_last_change(&other->copy.log) + RELAY_PATIENCE / 2);
 }
 
-void announce_pending(App *app, const StoredMatch *match) {
+static bool is_listened_to(Store *store, const char *person, const Route *topic) {
+    AUTO(Names) names = {0};
+    AUTO(StoredMatch) other = {0};
+    bool found = false;
+    (void)store_list_matches(store, LIVE_MATCHES, &names, IGNORED); /* the code is then printed */
+    for (size_t i = 0; !found && i < names.count; i++)
+        found = store_load_match(store, names.items[i], &other, IGNORED) &&
+                shows_them_listening(&other, person, topic);
+    return found;
+}
+
+static bool reaches_them(App *app, const StoredMatch *match, const Route *route) {
+    RouteText spec = route_shared_spec(route);
+    bool is_theirs = strcmp(spec.text, match->ledger.reply.asked.text) == 0;
+    if (route_type(route)->target == TARGET_TOPIC)
+        return (is_theirs || strcmp(spec.text, match->ledger.reply.shared.text) == 0) &&
+               is_listened_to(&app->store, person_name(match), route);
+    return route_type(route)->target == TARGET_FOLDER || route_type(route)->is_chat || is_theirs;
+}
+
+static bool is_mailed(const StoredMatch *match) {
+    for (size_t i = 0; i < match->ledger.routes.count; i++)
+        if (route_type(&match->ledger.routes.items[i].route)->target == TARGET_ADDRESS &&
+            match->ledger.routes.items[i].opened)
+            return true;
+    return false;
+}
+
+static bool invitation_is_carried(App *app, const StoredMatch *match) {
     const RouteState *routes = match->ledger.routes.items;
+    for (size_t i = 0; i < match->ledger.routes.count; i++)
+        if (routes[i].opened && reaches_them(app, match, &routes[i].route))
+            return true;
+    return is_mailed(match);
+}
+
+/* A mailbox holds the answer only if they have been given its address. */
+static bool answer_is_fetched(App *app, const StoredMatch *match) {
+    bool knows_address =
+        scan_text(&(const char *){match->ledger.reply.shared.text}, "mail+") || is_mailed(match);
+    return ledger_has_two_way_route(&match->ledger) ||
+           (knows_address && settings_name_mailbox(&app->settings));
+}
+
+static void invitation_explain(App *app, const StoredMatch *match, bool by_hand) {
+    bool is_fetched = answer_is_fetched(app, match);
+    for (size_t i = 0; i < match->ledger.routes.count; i++) {
+        const RouteState *state = &match->ledger.routes.items[i];
+        if (route_type(&state->route)->target == TARGET_FOLDER && state->opened)
+            buffer_printf(&app->out,
+                          "The invitation is in the folder. To take it up, %s runs\n"
+                          "  grasshopper accept --folder %s\n",
+                          person_name(match), words_for_shell(state->route.target));
+    }
+    if (by_hand)
+        buffer_add(&app->out, "They paste it into 'grasshopper play' or 'grasshopper receive', "
+                              "and accept.\n");
+    else
+        buffer_printf(&app->out,
+                      "Should it not reach them, give them the code: grasshopper code %s\n",
+                      match->name);
+    if (app->at_prompt)
+        buffer_add(&app->out, is_fetched ? "'play' fetches their answer.\n"
+                                         : "Paste their answer at this prompt.\n");
+    else if (is_fetched)
+        buffer_add(&app->out, "'grasshopper status' and 'grasshopper move' fetch their answer.\n");
+    else
+        buffer_add(&app->out,
+                   "You take in their answer with 'grasshopper receive', or in 'play'.\n");
+    if (match->ledger.routes.count > 0 && ledger_has_only_chats(&match->ledger) &&
+        !match->ledger.reply.shared.text[0])
+        buffer_add(&app->out,
+                   "To avoid pasting turns, add --folder DIR or --webhook ntfy+https://ntfy.sh\n");
+}
+
+/* Sending */
+
+void announce_pending(App *app, const StoredMatch *match) {
     if (delivery_is_pending(match))
         app_raise(app, STATUS_UNDELIVERED);
-    for (size_t i = 0; i < match->ledger.routes.count; i++)
-        if (delivery_count_pending(match, &routes[i]) && !args_has(&app->args, OPT_QUIET))
-            app_warn(app, "%s: %s", match->name, screen_route(match, &routes[i]));
+    if (args_has(&app->args, OPT_QUIET))
+        return;
+    FOR_EACH (state, &match->ledger.routes)
+        if (delivery_count_pending(match, state))
+            app_warn(app, "%s: %s", match->name, screen_route(match, state));
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
-        if (linked_is_pending(match, kind) && !args_has(&app->args, OPT_QUIET))
+        if (linked_is_pending(match, kind))
             app_warn(app, "%s: %s", match->name, screen_link(match, kind));
 }
 
-static bool visit_owed(App *app, StoredMatch *match, void *context) {
+static bool visit_pending(App *app, StoredMatch *match, void *context) {
     (void)context;
     announce_pending(app, match);
     return true;
 }
 
 bool announce_pending_in(App *app, const Names *matches) {
-    return pick_each_of(app, matches, PICK_AS_STORED, visit_owed, NULL);
+    return pick_each_of(app, matches, PICK_AS_STORED, visit_pending, NULL);
 }
 
-/* The change is saved, so nothing that goes wrong here may look like a refusal. */
+/* The ledgers then say how it went. */
 void announce_send(App *app, const char *name) {
-    Status status; /* the ledgers tell more */
-    app->sent = app->sent ? app->sent : time_now();
-    if (!helper_run(app, (const char *[]){"send", "--quiet", name, NULL}, &status, &app->error))
-        app_warn(app, "%s", app->error.message);
+    if (!app->sync->failed_since)
+        app->sync->failed_since = time_now();
+    helper_run(app, "send", "--quiet", name);
 }
 
-static void deliver(App *app, StoredMatch *match) {
-    buffer_add_char(&app->out, '\n');
-    announce_send(app, match->name);
-    Ledger before = match->ledger;
-    if (!store_reload(&app->store, match, &app->error)) {
-        app_warn(app, "%s", app->error.message);
-        match->ledger = before; /* an empty one would pass for "all delivered" */
-    }
-    screen_add_routes(&app->out, app->style, match, false);
-}
-
-static bool has_no_working_route(const StoredMatch *match) {
-    for (size_t i = 0; i < match->ledger.routes.count; i++)
-        if (!delivery_count_pending(match, &match->ledger.routes.items[i]) &&
-            delivery_carries_turns(match, &match->ledger.routes.items[i].route) &&
-            !ledger_awaits_consent(&match->ledger, &match->ledger.routes.items[i].route))
-            return false;
-    return true;
+static bool has_working_route(const StoredMatch *match) {
+    FOR_EACH (state, &match->ledger.routes)
+        if (!delivery_count_pending(match, state) && delivery_carries_turns(match, &state->route) &&
+            !ledger_awaits_consent(&match->ledger, &state->route))
+            return true;
+    return false;
 }
 
 void announce_code(App *app, const StoredMatch *match) {
@@ -113,7 +193,7 @@ void announce_code(App *app, const StoredMatch *match) {
         return;
     AUTO(Buffer) code = {0};
     bool inviting = match->game.phase == PHASE_INVITED && !match->game.is_agreed;
-    bool by_hand = inviting ? !invitation_is_carried(app, match) : has_no_working_route(match);
+    bool by_hand = inviting ? !invitation_is_carried(app, match) : !has_working_route(match);
     if (!stored_write_turn(match, &app->store, TURN_LATEST, &code, &app->error)) {
         app_warn(app, "saved, but there is no turn code: %s", app->error.message);
     } else if (by_hand) {
@@ -129,12 +209,10 @@ void announce_code(App *app, const StoredMatch *match) {
 }
 
 void announce_link(App *app, const StoredMatch *match) {
-    Status status; /* it has said what is wrong */
     if (!linked_goes_by_hand(match) || app->json || app->shows_link)
         return;
     buffer_add_char(&app->out, '\n');
-    if (!helper_run(app, (const char *[]){"link", match->name, NULL}, &status, &app->error))
-        app_warn(app, "%s", app->error.message);
+    helper_run(app, "link", NULL, match->name);
 }
 
 static void tell_if_guest_is_unreached(App *app, const StoredMatch *match) {
@@ -162,38 +240,104 @@ void announce_sent(App *app, const StoredMatch *match) {
     announce_link(app, match);
 }
 
-static bool announce_game(App *app, StoredMatch *match) {
-    if (!respond_as_computer(app, match))
-        return FAIL_WRAP(&app->error, app->error.code, "saved, but the computer cannot answer");
-    app_clear_screen(app);
-    screen_add_match(&app->out, app->style, match);
-    announce_screen_printed(app, match);
-    if (delivery_is_pending(match))
-        deliver(app, match);
-    announce_sent(app, match);
+/* A new mail address */
+
+typedef struct {
+    OwnAddresses addresses;
+    unsigned count; /* of the matches that have been told */
+} AddressNews;
+
+static bool tell_of_address(App *app, StoredMatch *match, void *context) {
+    AddressNews *news = context;
+    Txn txn;
+    if (!own_address_is_news_to(&news->addresses, match))
+        return true;
+    bool ok = txn_open(&txn, &app->store, match, &app->error);
+    if (ok && own_address_is_news_to(&news->addresses, match))
+        ok = own_address_tell(&txn, match, &news->addresses, &app->error);
+    if (txn_close(&txn, match, ok, &app->error))
+        news->count++;
+    else if (error_is_fault(&app->error))
+        return false;
+    else
+        app_warn(app, "%s: your opponent cannot be told of your new address: %s", match->name,
+                 app->error.message);
     return true;
 }
 
-/* The reply stays the first game's state, and the prompt keeps its last board. */
-static bool announce_next_game(App *app, StoredMatch *next, void *context) {
-    cJSON *reply = app->reply;
-    (void)context;
-    app->reply = NULL;
-    buffer_add_char(&app->out, '\n');
-    bool ok = app->at_prompt ? respond_as_computer(app, next) : announce_game(app, next);
-    if (ok && app->at_prompt) {
-        buffer_printf(&app->out, "The next game is %s.\n", next->name);
-        if (delivery_is_pending(next))
-            deliver(app, next);
-        announce_sent(app, next);
-    }
-    app_reply(app, reply);
-    return ok;
+bool new_address_tell(App *app) {
+    AUTO(OwnAddresses) own = {0};
+    AUTO(Txn) txn = {0};
+    if (!own_addresses_load(&own, &app->store, &app->settings, &app->error))
+        return false;
+    if (!own_address_is_new(&own))
+        return true;
+    AddressNews news = {own};
+    bool has_told_all =
+        own.known.count == 0 || pick_each(app, PICK_AS_STORED, tell_of_address, &news);
+    if (news.count > 0)
+        buffer_printf(&app->out, "A remark tells of your new address in %u match%s.\n", news.count,
+                      news.count == 1 ? "" : "es");
+    return has_told_all && txn_begin(&txn, &app->store, &app->error) &&
+           own_addresses_save(&txn, &own, &app->error);
 }
 
-bool announce_change(App *app, StoredMatch *match) {
-    if (!announce_game(app, match))
-        return false;
-    return respond_with_next_games(app, match, announce_next_game, NULL) ||
-           FAIL_WRAP(&app->error, app->error.code, "saved, but the series cannot go on");
+/* What has been advanced */
+
+void announce_change(App *app, StoredMatch *match, Advanced advanced, Sync *sync) {
+    cJSON *first_reply = app->reply;
+    (void)sync;
+    if (advanced.is_new) {
+        app->reply = NULL;
+        buffer_add_char(&app->out, '\n');
+    }
+    if (advanced.is_new && app->at_prompt) { /* which keeps the last board of the game before */
+        buffer_printf(&app->out, "The next game is %s.\n", match->name);
+    } else {
+        app_clear_screen(app);
+        screen_add_match(&app->out, app->style, match);
+        announce_screen_printed(app, match);
+    }
+    if (delivery_is_pending(match)) {
+        buffer_add_char(&app->out, '\n');
+        announce_send(app, match->name);
+        if (!store_reload(&app->store, match, &app->error))
+            app_warn(app, "%s", app->error.message);
+        screen_add_routes(&app->out, app->style, match, false);
+    }
+    announce_sent(app, match);
+    if (advanced.is_new) /* the command's reply is the state of the game that it changed */
+        app_reply(app, first_reply);
+}
+
+static void tell_standing(App *app, const StoredMatch *match, bool is_reminder) {
+    const Game *game = &match->game;
+    const char *line =
+        formatted("%s: %s%s", match->name, words_standing(&match->copy.log.header, game),
+                  screen_clock(" ", match));
+    if (is_reminder && !game_deadline(game))
+        line = formatted("%s Nothing has happened for %s.", line,
+                         words_span(time_now() - match_last_change(&match->copy.log)));
+    screen_add_sentence(&app->out, app->style, line);
+    screen_add_advice(&app->out, app->style, match);
+}
+
+void announce_progress(App *app, StoredMatch *match, Advanced advanced, Sync *sync) {
+    /* An event's other games may be hundreds, so only their ends are news. */
+    bool is_others = stored_is_others_in_event(match);
+    if (advanced.is_new || (advanced.done & (DUE_PLAY | DUE_CLAIM))) {
+        if (advanced.is_new)
+            app_say(app, "%s: %s", match->name, words_start(&match->copy.log.header));
+        else if (stored_is_deadlocked(match))
+            buffer_printf(&app->out, "%s: a remark tells your opponent of the dispute.\n",
+                          match->name);
+        else if (!sync->is_brief &&
+                 ((advanced.done & DUE_CLAIM) || !is_others || !stored_is_live(match)))
+            tell_standing(app, match, false);
+        if (match->ledger.routes.count == 0 && stored_is_remote(match))
+            buffer_printf(&app->out, "Pass on its code: grasshopper code %s\n", match->name);
+        names_include(&sync->changed, match->name);
+    }
+    if ((advanced.done & DUE_REMINDER) && !app->at_prompt && !sync->is_brief && !is_others)
+        tell_standing(app, match, true);
 }

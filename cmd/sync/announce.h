@@ -1,32 +1,20 @@
-/* Telling the user and the opponent of a match that is saved. Saving comes first, so a turn is
- * never lost to a route. */
+/* Telling the user, and through their routes the opponent, of what has been saved. Saving comes
+ * first, so a turn is never lost to a route, and nothing here fails for one. */
 #ifndef CMD_SYNC_ANNOUNCE_H
 #define CMD_SYNC_ANNOUNCE_H
 
-#include "cmd/cli/app.h"
-#include "store/match/stored_match.h"
+#include "cmd/sync/advance.h"
 
-/* All that follows a change: the computer answers, the board is shown, and what is owed is sent. So
- * it goes on in the next game of a series. */
-bool announce_change(App *app, StoredMatch *match);
+/* A match as it stands */
 
-/* Only the sending: for the named match, or with NULL for all. */
-void announce_send(App *app, const char *name);
-
-/* Tells how that went, for a match that has been loaded since. Its state becomes the reply. */
-void announce_sent(App *app, const StoredMatch *match);
-
-/* In a remote match, adds the turn code to the reply, and prints it unless a route took it. */
-void announce_code(App *app, const StoredMatch *match);
-
-/* Prints the guest's link, where only a new one can tell them of the match. */
-void announce_link(App *app, const StoredMatch *match);
-
-/* Shows the match as `status MATCH` does, as text and as the reply. It never fails. */
+/* Shows the match as `status MATCH` does, as text and as the reply. */
 void announce_state(App *app, StoredMatch *match);
 
+/* Only the reply, for a match that may be damaged and so have a name but no state. */
+void announce_by_name(App *app, const char *name);
+
 /* These print what is in `out`, which has all the match's entries or its screen, and note that the
- * user has seen that; under --json nobody has. They may load the match afresh, and never fail. */
+ * user has seen that; under --json nobody has. They may load the match afresh. */
 void announce_entries_seen(App *app, StoredMatch *match);
 void announce_screen_seen(App *app, StoredMatch *match);
 
@@ -34,11 +22,34 @@ void announce_screen_seen(App *app, StoredMatch *match);
  * news stays unread. */
 void announce_screen_printed(App *app, StoredMatch *match);
 
-/* Only the reply, for a match that may be damaged and so have a name but no state. */
-void announce_by_name(App *app, const char *name);
+/* Sending */
 
-/* Reports the routes that are still owed something, and raises the exit status. */
+/* Sends what is pending in the named match, or with NULL in all. */
+void announce_send(App *app, const char *name);
+
+/* Tells how that went, for a match that has been loaded since. Its state becomes the reply. */
+void announce_sent(App *app, const StoredMatch *match);
+
+/* Reports the routes on which something is still pending, and raises the exit status. */
 void announce_pending(App *app, const StoredMatch *match);
 bool announce_pending_in(App *app, const Names *matches);
+
+/* In a remote match, adds the turn code to the reply, and prints it unless a route took it. */
+void announce_code(App *app, const StoredMatch *match);
+
+/* Prints the guest's link, where only a new one can tell them of the match. */
+void announce_link(App *app, const StoredMatch *match);
+
+/* If mail.from is new, adds a remark with the new reply route to each live match that is played by
+ * mail, and says so. Sends nothing. */
+bool new_address_tell(App *app);
+
+/* For Advance */
+
+/* After the user's change: shows the board, sends what is pending, and tells how that went. */
+void announce_change(App *app, StoredMatch *match, Advanced advanced, Sync *sync);
+
+/* In a sync: says in a line what has been done, and notes the match as changed. */
+void announce_progress(App *app, StoredMatch *match, Advanced advanced, Sync *sync);
 
 #endif

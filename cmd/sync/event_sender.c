@@ -44,10 +44,11 @@ static bool record(App *app, StoredEvent *stored, const EventRouteView *view, bo
                    const Outcome *outcome) {
     EventRoute after = *view->event_route;
     Txn txn;
+    SendResult result = sender_result(sent, outcome);
     if (sent)
         event_route_note_sent(&after, view, outcome->kept);
     else
-        sender_note_failure(&after.progress, outcome, view->now);
+        route_note_failure(&after.progress, &result, view->now);
     after.progress.disabled = false; /* nothing could switch it on again */
     bool ok = stored_event_open(&txn, &app->store, stored, &app->error);
     EventRoute *event_route = stored_event_find_route(stored, after.kind, after.number);
@@ -59,14 +60,14 @@ static bool record(App *app, StoredEvent *stored, const EventRouteView *view, bo
     return stored_event_close(&txn, stored, ok, &app->error);
 }
 
-static bool serve(App *app, SyncPass *pass, Sender *sender, StoredEvent *stored,
+static bool serve(App *app, Sync *sync, Sender *sender, StoredEvent *stored,
                   const EventRouteView *view) {
     Route route = event_route_target(view);
-    Host *host = sync_pass_host(pass, &route);
+    Host *host = sync_host(sync, &route);
     Outcome outcome = {0};
-    if (!host || host->down || pass->shuns[route.kind] ||
+    if (host->down || sync->skips_hosts[route.kind] ||
         !sender_may_try(sender, &view->event_route->progress))
-        return host != NULL;
+        return true;
     bool sent =
         (link_exists(&view->link) ? send_table : send_event_message)(&sender->post, view, &outcome);
     host->down = outcome.host_down;
@@ -75,26 +76,24 @@ static bool serve(App *app, SyncPass *pass, Sender *sender, StoredEvent *stored,
 
 /* All of them */
 
-static void report_owed(App *app, const SyncPass *pass, const EventRouteView *view) {
+static void report_pending(App *app, const Sync *sync, const EventRouteView *view) {
     const EventRoute *event_route = view->event_route;
     Route route = event_route_target(view);
     const char *problem = event_route->progress.problem;
     app_raise(app, STATUS_UNDELIVERED);
-    if (!pass->quiet && !args_has(&app->args, OPT_QUIET))
+    if (!sync->quiet && !args_has(&app->args, OPT_QUIET))
         app_warn(app, problem[0] ? "%s: %s: not delivered (%s)" : "%s: %s: not delivered%s",
                  view->stored->name, route_label(&route).text, problem);
 }
 
-static bool serve_all(App *app, SyncPass *pass, StoredEvent *stored, const Progress *progress,
+static bool serve_all(App *app, Sync *sync, StoredEvent *stored, const Progress *progress,
                       bool *is_owing) {
     AUTO(Sender)
-    sender = {{&app->store, &app->settings},
-              .backs_off = pass->backs_off,
-              .failed_since = pass->first_run};
+    sender = {{&app->store, &app->settings}, sync};
     bool ok = true;
     for (size_t i = 0; ok && i < stored->route_count; i++) {
         EventRouteView view = event_route_view(&app->store, stored, progress, &stored->routes[i]);
-        ok = !event_route_is_due(&view) || serve(app, pass, &sender, stored, &view);
+        ok = !event_route_is_due(&view) || serve(app, sync, &sender, stored, &view);
         *is_owing |= event_route_is_due(&view);
     }
     return ok;
@@ -102,26 +101,26 @@ static bool serve_all(App *app, SyncPass *pass, StoredEvent *stored, const Progr
 
 /* One process at a time does it, so that nobody is told twice. What `progress` shows holds only for
  * the decisions that it was made with; whoever has added one will send for it. */
-bool event_sender_serve(App *app, SyncPass *pass, StoredEvent *stored, const Progress *progress,
-                        bool *is_owing) {
+bool event_sender_serve(Sync *sync, StoredEvent *stored, const Progress *progress, bool *is_owing) {
+    App *app = sync->app;
     Id id = stored->event.id;
     unsigned decisions = stored->event.decision_count;
-    int patience = pass->does_not_wait ? 0 : settings_number(&app->settings, SETTING_TIMEOUT) + 1;
+    int patience = sync->does_not_wait ? 0 : settings_number(&app->settings, SETTING_TIMEOUT) + 1;
     *is_owing = !store_lock_job(&app->store, id.text, patience, &app->error);
     if (*is_owing)
         return !error_is_fault(&app->error);
     bool ok = stored_event_load(&app->store, id.text, stored, &app->error);
     *is_owing = stored->event.decision_count != decisions;
-    ok = ok && (*is_owing || serve_all(app, pass, stored, progress, is_owing));
+    ok = ok && (*is_owing || serve_all(app, sync, stored, progress, is_owing));
     store_unlock_job(&app->store, id.text);
     return ok;
 }
 
-void event_sender_report(App *app, const SyncPass *pass, const StoredEvent *stored,
-                         const Progress *progress) {
+void event_sender_report(const Sync *sync, const StoredEvent *stored, const Progress *progress) {
     for (size_t i = 0; i < stored->route_count; i++) {
-        EventRouteView view = event_route_view(&app->store, stored, progress, &stored->routes[i]);
+        EventRouteView view =
+            event_route_view(&sync->app->store, stored, progress, &stored->routes[i]);
         if (event_route_is_pending(&view))
-            report_owed(app, pass, &view);
+            report_pending(sync->app, sync, &view);
     }
 }

@@ -7,11 +7,9 @@
 
 /* Keeps to the manners of the pass, and marks the hosts there that do not answer. Sets `*is_owing`
  * if anything is left. False only where the store fails. */
-bool event_sender_serve(App *app, SyncPass *pass, StoredEvent *stored, const Progress *progress,
-                        bool *is_owing);
+bool event_sender_serve(Sync *sync, StoredEvent *stored, const Progress *progress, bool *is_owing);
 
 /* Tells of what is still owed, and raises the exit status. */
-void event_sender_report(App *app, const SyncPass *pass, const StoredEvent *stored,
-                         const Progress *progress);
+void event_sender_report(const Sync *sync, const StoredEvent *stored, const Progress *progress);
 
 #endif

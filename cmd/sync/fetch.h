@@ -1,57 +1,48 @@
-/* Looking before acting. A command that adds to a match, and a person's `status`, first reads the
- * match's sources. It waits three seconds at most, and then goes on with what it knows, and says
- * so.
- *
- * Where there is anything to read, the light program hands the whole command line to the helper,
- * which starts it afresh. So call these before a command has changed, asked or printed anything.
- * They fail only where the command cannot go on, never for a source. */
+/* The loop's first step: reading the sources of news, and noting when they were read. A source that
+ * cannot be read makes none of these fail. */
 #ifndef CMD_SYNC_FETCH_H
 #define CMD_SYNC_FETCH_H
 
-#include "cmd/cli/app.h"
-#include "store/match/stored_match.h"
+#include "cmd/sync/sync.h"
 
+/* For `sync`: sends what is pending, and reads every source of the store. */
+bool fetch_store(Sync *sync);
+
+/* Reads the match's sources and the mailboxes, beside any that have been added, and reloads it. */
+bool fetch_match(Sync *sync, StoredMatch *match);
+
+/* Notes, in each of these matches whose sources have all been read, when that was. */
+bool fetch_note_read(Sync *sync, const Names *matches);
+
+/* A win on time is final, so a claim needs a fetch of its own, which reads the junk and archive
+ * folders too. It adds what it has read and changed to `outer`, and reloads the match.
+ * `*is_complete` says whether it has read everywhere that a move could be. */
+bool fetch_before_claim(Sync *outer, StoredMatch *match, bool *is_complete);
+
+/* A person's command fetches briefly, into the App's Sync. It waits this long at most, and then
+ * goes on with what it knows, and says so. */
 enum { FETCH_SECONDS = 3 };
 
-/* Start from {0}, and end with fetch_plan_release. */
 typedef struct {
-    bool is_whole_store; /* all that `sync` reads, in place of the two lists */
-    Names matches;
-    Names sources;   /* theirs, and perhaps more */
-    bool only_shows; /* so a server that has just been asked many times is spared */
-} FetchPlan;
+    bool is_whole_store; /* all that `sync` reads, and not only what has been added */
+    bool only_shows;     /* so a server that has just been asked many times is spared */
+} FetchScope;
 
-/* The part that needs the network, in cmd/sync/brief_sync.c. */
-struct Fetching {
-    /* Fills in the App's `fetched`. */
-    bool (*fetch)(App *app, const FetchPlan *plan);
-    /* Takes all that is for us in a folder, and adds the names of its matches. `why_none` is what
-     * to say if none of them is an invitation. */
-    bool (*take_folder)(App *app, const Route *folder, Names *matches, Error *why_none);
-    /* Plays and sends what has become due in these matches, or with NULL in all that were read. */
-    void (*follow_up)(App *app, const Names *matches);
-};
+/* Has the next brief fetch read the match's sources, if it has any. */
+void fetch_add_match(App *app, const StoredMatch *match);
 
-/* Adds the match, if it has a source. */
-void fetch_plan_match(App *app, FetchPlan *plan, const StoredMatch *match);
-bool fetch_plan_is_empty(const FetchPlan *plan);
-void fetch_plan_release(FetchPlan *plan);
-#define RELEASE_FetchPlan fetch_plan_release
+/* Whether that fetch has anything to read. */
+bool fetch_is_needed(const App *app, FetchScope scope);
 
-/* What comes of it is no part of the command's exit status. If the command only shows, what has
- * become due is done at once. */
-bool fetch_run(App *app, const FetchPlan *plan);
-bool fetch_for_store(App *app, bool only_shows);
+/* If it has, the light program hands the whole command line to the helper, which starts it afresh.
+ * So call this before the command has changed, asked or printed anything. */
+bool fetch_briefly(App *app, FetchScope scope);
 
 /* Whether a fetch could bring news of the match; and whether one could bring a new match. */
 bool fetch_has_source(App *app, const StoredMatch *match);
 bool fetch_may_bring_matches(App *app);
 
-/* Ends every command: does what is due in the matches that it has fetched for, such as a plan, a
- * receipt or a turn that could not be delivered before. */
-void fetch_follow_up(App *app);
-
 /* "as of ...", for what was last fetched at that time, or with 0 never. */
-const char *fetch_age(Time synced);
+const char *fetch_age(Time fetched);
 
 #endif

@@ -1,101 +1,132 @@
 #include "cmd/sync/fetcher.h"
 
+#include "cmd/sync/lost_taps.h"
 #include "core/base/scan.h"
 #include "store/cursor.h"
+#include "store/now.h"
+
+/* One source */
 
 typedef struct {
     Inbox *inbox;
     Fetch fetch;
 } Reading;
 
-/* What is postponed is offered again, but is no turn that could have been missed. */
-static bool take(void *context, const char *text, size_t length, Time arrived) {
+/* Returns whether the message has been dealt with. One that is postponed is offered again, but does
+ * not count as a turn that could have been missed. */
+static bool take_message(Reading *reading, const char *text, size_t length, Time arrived,
+                         bool is_taps) {
     STRING_SCOPE;
-    Reading *reading = context;
     Inbox *inbox = reading->inbox;
     unsigned postponed = inbox->postponed;
+    bool sound;
     inbox->arrived = arrived;
-    bool sound = (inbox->personal ? inbox_take_mail : inbox_take_codes)(inbox, text, length);
+    inbox->from_relay = is_taps;
+    if (is_taps)
+        sound = inbox_take_taps(inbox, text, arrived);
+    else if (inbox->personal)
+        sound = inbox_take_mail(inbox, text, length);
+    else
+        sound = inbox_take_codes(inbox, text, length);
     app_flush(inbox->app);
     reading->fetch.left_some |= !sound;
     return sound && inbox->postponed == postponed;
 }
 
-static bool take_taps(void *context, const char *text, Time arrived) {
-    STRING_SCOPE;
-    Reading *reading = context;
-    Inbox *inbox = reading->inbox;
-    unsigned postponed = inbox->postponed;
-    inbox->from_relay = true;
-    bool sound = inbox_take_taps(inbox, text, arrived);
-    inbox->from_relay = false;
-    app_flush(inbox->app);
-    reading->fetch.left_some |= !sound;
-    return sound && inbox->postponed == postponed;
+static bool take(void *reading, const char *text, size_t length, Time arrived) {
+    return take_message(reading, text, length, arrived, false);
+}
+
+static bool take_taps(void *reading, const char *text, Time arrived) {
+    return take_message(reading, text, 0, arrived, true);
 }
 
 /* The cursor moves only past what has been dealt with, so a failure here loses no turn. */
 static bool read_from_cursor(Fetcher *fetcher, const Route *route, const char *source, Fetch *fetch,
                              Outcome *outcome) {
-    App *app = fetcher->inbox.app;
+    App *app = fetcher->inbox->app;
     AUTO(Buffer) old = {0};
-    int patience = fetcher->waits ? settings_number(&app->settings, SETTING_TIMEOUT) : 0;
+    int patience =
+        fetcher->sender->sync->backs_off ? 0 : settings_number(&app->settings, SETTING_TIMEOUT);
     fetch->left_some = !store_lock_job(&app->store, source, patience, &outcome->error);
     if (fetch->left_some)
-        return !error_is_fault(&outcome->error); /* another sync is reading it */
+        return !error_is_fault(&outcome->error); /* another command is reading it */
     bool ok = cursor_load(&app->store, source, &old, &outcome->error);
     fetch->old_cursor = buffer_text(&old);
-    ok = ok && post_fetch(fetcher->post, route, fetch, outcome);
-    bool has_taken_replies = inbox_take_replies(&fetcher->inbox);
-    fetch->left_some |= !has_taken_replies;
-    if (has_taken_replies && fetch->cursor.data &&
-        strcmp(fetch->cursor.data, fetch->old_cursor) != 0 &&
-        !cursor_save(&app->store, source, &fetch->cursor, &app->error))
+    ok = ok && post_fetch(&fetcher->sender->post, route, fetch, outcome);
+    if (!inbox_take_replies(fetcher->inbox))
+        fetch->left_some = true;
+    else if (fetch->cursor.data && !buffer_equal(&fetch->cursor, &old) &&
+             !cursor_save(&app->store, source, &fetch->cursor, &app->error))
         app_complain(app);
     store_unlock_job(&app->store, source);
     buffer_release(&fetch->cursor);
     return ok;
 }
 
-/* However long the sending took, one source gets its turn. */
-static bool may_try(Fetcher *fetcher, Outcome *outcome) {
-    if (fetcher->failure->host_down)
-        *outcome = *fetcher->failure;
-    return !outcome->host_down && (fetcher->tries++ == 0 || post_has_time(fetcher->post, outcome));
-}
-
-/* `topics` is empty unless the route is the first of them. */
-static bool read_source(Fetcher *fetcher, const Route *route, Topics topics, bool *whole,
+/* Sets `*is_whole` if it has been read to its end. `topics` is empty unless the route is the first
+ * of them. */
+static bool read_source(Fetcher *fetcher, const Route *route, Topics topics, bool *is_whole,
                         Outcome *outcome) {
-    Reading reading = {&fetcher->inbox, {take, take_taps, &reading, topics, fetcher->thorough}};
-    const char *source =
-        topics.count ? topics_relay(topics) : formatted("%s", route_spec(route).text);
-    fetcher->inbox.personal = route_type(route)->target == TARGET_MAILBOX;
-    fetcher->inbox.folder = route_type(route)->target == TARGET_FOLDER ? route : NULL;
-    bool ok = may_try(fetcher, outcome) &&
-              read_from_cursor(fetcher, route, source, &reading.fetch, outcome);
-    fetcher->inbox.folder = NULL;
-    *whole = ok && !reading.fetch.left_some;
+    Sender *sender = fetcher->sender;
+    Inbox *inbox = fetcher->inbox;
+    Reading reading = {inbox,
+                       {.take = take,
+                        .take_taps = take_taps,
+                        .context = &reading,
+                        .topics = topics,
+                        .thorough = sender->sync->thorough}};
+    *is_whole = false;
+    if (sender->failure.host_down) {
+        *outcome = sender->failure;
+        return false;
+    }
+    /* However long the sending took, one source is tried. */
+    if (fetcher->tries++ > 0 && !post_has_time(&sender->post, outcome))
+        return false;
+    inbox->personal = route_type(route)->target == TARGET_MAILBOX;
+    inbox->folder = route_type(route)->target == TARGET_FOLDER ? route : NULL;
+    bool ok = read_from_cursor(fetcher, route,
+                               topics.count ? topics_relay(topics) : route_spec(route).text,
+                               &reading.fetch, outcome);
+    inbox->folder = NULL;
+    *is_whole = ok && !reading.fetch.left_some;
     return ok;
 }
 
 static void report_failure(Fetcher *fetcher, const Route *route, const Outcome *outcome) {
-    App *app = fetcher->inbox.app;
-    if (!fetcher->quiet)
-        app_warn(app, "cannot fetch from %s: %s", route_label(route).text, outcome_text(outcome));
-    if (!fetcher->quiet && topic_is_of_link(route->target))
+    App *app = fetcher->inbox->app;
+    fetcher->sender->failure = *outcome;
+    app_raise(app, STATUS_UNDELIVERED);
+    if (fetcher->sender->sync->quiet)
+        return;
+    app_warn(app, "cannot fetch from %s: %s", route_label(route).text, outcome_text(outcome));
+    if (topic_is_of_link(route->target))
         app_warn(app, "a link has that relay; if it is gone for good, set link.relay to another, "
                       "and replace the link with 'grasshopper link --revoke'");
-    if (!fetcher->quiet && route_type(route)->target == TARGET_FOLDER &&
-        file_is_absent(route->target))
+    if (route_type(route)->target == TARGET_FOLDER && file_is_absent(route->target))
         app_warn(app, "if it has moved: 'grasshopper contact' shows whose it is, 'contact add NAME "
                       "--folder DIR' adds the new one, and 'contact remove NAME N' drops the old");
-    app_raise(app, STATUS_UNDELIVERED);
-    *fetcher->failure = *outcome;
 }
 
-static void note_read(Fetcher *fetcher, const char *spec) {
-    names_add(&fetcher->read, spec);
+/* Topics */
+
+/* If the topic is where a guest's link sends its taps, their clock depends on when it is read. */
+static bool note_topic_read(Inbox *inbox, const char *spec, Time time) {
+    App *app = inbox->app;
+    if (!topic_is_for_requests(spec))
+        return true;
+    if (inbox->links.count == 0 && !links_load(&app->store, &inbox->links, &app->error) &&
+        app->error.code != ERR_DAMAGED)
+        return false;
+    FOR_EACH (link, &inbox->links) {
+        if (link->kind != LINK_GUEST || !link_has_relay(link))
+            continue;
+        Route taps = link_route(link, TOPIC_REQUESTS);
+        if (strcmp(route_spec(&taps).text, spec) == 0)
+            return link_note_fetch(app, link, time);
+    }
+    return true;
 }
 
 /* One topic that the relay refuses spoils the request for all, and is found by halving. */
@@ -103,16 +134,16 @@ static void read_topics(void *context, Topics topics) {
     Fetcher *fetcher = context;
     Outcome outcome = {0};
     Route route;
-    bool whole = false;
+    bool is_whole;
     size_t half = topics.count / 2;
     Time began = time_now();
     if (route_from_spec(&route, topics.specs[0], &outcome.error) &&
-        read_source(fetcher, &route, topics, &whole, &outcome)) {
-        for (size_t i = 0; whole && i < topics.count; i++)
-            if (inbox_note_fetch(&fetcher->inbox, topics.specs[i], began))
-                note_read(fetcher, topics.specs[i]);
+        read_source(fetcher, &route, topics, &is_whole, &outcome)) {
+        for (size_t i = 0; is_whole && i < topics.count; i++)
+            if (note_topic_read(fetcher->inbox, topics.specs[i], began))
+                names_add(fetcher->read, topics.specs[i]);
             else
-                app_complain(fetcher->inbox.app);
+                app_complain(fetcher->inbox->app);
     } else if (outcome.bad_topic && half > 0) {
         read_topics(fetcher, (Topics){topics.specs, half});
         read_topics(fetcher, (Topics){topics.specs + half, topics.count - half});
@@ -121,54 +152,54 @@ static void read_topics(void *context, Topics topics) {
     }
 }
 
+/* Folders and mailboxes. These return whether all has been read. */
+
 static bool read_whole(Fetcher *fetcher, const Route *route) {
     Outcome outcome = {0};
-    bool whole = false;
-    if (!read_source(fetcher, route, (Topics){0}, &whole, &outcome))
+    bool is_whole;
+    if (!read_source(fetcher, route, (Topics){0}, &is_whole, &outcome))
         report_failure(fetcher, route, &outcome);
-    return whole;
+    return is_whole;
 }
 
-/* What lies there may move a match on, but starts none. */
-static bool read_spares(Fetcher *fetcher, const Route *mailbox) {
+/* What lies in a mailbox's junk or archive folder may move a match on, but starts none. */
+static bool read_spare_folders(Fetcher *fetcher, const Route *mailbox) {
     AUTO(Names) targets = {0};
     Outcome outcome = {0};
-    bool whole = post_list_spares(fetcher->post, mailbox, &targets, &outcome);
-    if (!whole)
+    bool is_whole = post_list_spares(&fetcher->sender->post, mailbox, &targets, &outcome);
+    if (!is_whole)
         report_failure(fetcher, mailbox, &outcome);
-    fetcher->inbox.known_only = true;
-    for (size_t i = 0; whole && i < targets.count; i++) {
+    fetcher->inbox->known_only = true;
+    FOR_EACH_NAME (target, &targets) {
         Route spare = {mailbox->kind};
-        whole = copy_text(spare.target, sizeof spare.target, targets.items[i]) &&
-                read_whole(fetcher, &spare);
+        is_whole = is_whole && copy_text(spare.target, sizeof spare.target, target) &&
+                   read_whole(fetcher, &spare);
     }
-    fetcher->inbox.known_only = false;
-    return whole;
-}
-
-static void read_alone(Fetcher *fetcher, const Route *route) {
-    if (read_whole(fetcher, route) && (!fetcher->thorough || read_spares(fetcher, route)))
-        note_read(fetcher, route_spec(route).text);
+    fetcher->inbox->known_only = false;
+    return is_whole;
 }
 
 /* A host's sources are all of one kind. */
 void fetcher_read(Fetcher *fetcher, const Names *specs) {
-    App *app = fetcher->inbox.app;
+    App *app = fetcher->inbox->app;
     Route route;
-    for (size_t i = 0; i < specs->count; i++) {
-        if (!route_from_spec(&route, specs->items[i], &app->error)) {
+    FOR_EACH_NAME (spec, specs) {
+        if (!route_from_spec(&route, spec, &app->error)) {
             app_complain(app);
-        } else if (route_type(&route)->target != TARGET_TOPIC) {
-            read_alone(fetcher, &route);
-        } else {
+        } else if (route_type(&route)->target == TARGET_TOPIC) {
             topics_each(specs, read_topics, fetcher);
             break;
+        } else if (read_whole(fetcher, &route) &&
+                   (!fetcher->sender->sync->thorough || read_spare_folders(fetcher, &route))) {
+            names_add(fetcher->read, spec);
         }
     }
-    inbox_sum_up(&fetcher->inbox);
+    inbox_sum_up(fetcher->inbox);
 }
 
-bool inbox_take_folder(Inbox *inbox, const Route *folder) {
+/* A folder that the user names */
+
+bool fetcher_read_folder(Inbox *inbox, const Route *folder) {
     Reading reading = {inbox, {take, take_taps, &reading, .old_cursor = ""}};
     Outcome outcome = {0};
     inbox->polling = inbox->is_brief = true;
@@ -183,7 +214,14 @@ bool inbox_take_folder(Inbox *inbox, const Route *folder) {
     return ok;
 }
 
-void fetcher_release(Fetcher *fetcher) {
-    inbox_release(&fetcher->inbox);
-    names_release(&fetcher->read);
+bool fetcher_find_invitations(Sync *sync, const Route *folder, Names *matches, Error *why_none) {
+    AUTO(Inbox) inbox = {sync->app};
+    Status status = sync->app->status;
+    bool ok = fetcher_read_folder(&inbox, folder);
+    sync->app->status = status; /* what is refused there is not what the user is after */
+    names_include_all(matches, &inbox.changed);
+    names_include_all(matches, &inbox.known);
+    names_include_all(&sync->changed, &inbox.changed);
+    inbox_explain_empty_folder(&inbox, folder, "invitation", why_none);
+    return ok;
 }

@@ -3,24 +3,24 @@
 #define CMD_SYNC_FETCHER_H
 
 #include "cmd/sync/inbox.h"
-#include "cmd/transport/post.h"
+#include "cmd/sync/sender.h"
 
-/* Set what comes before the gap; end with fetcher_release. */
 typedef struct {
-    Inbox inbox;
-    Post *post;
-    Outcome *failure; /* the host's last; once its host_down is set, nothing more is tried */
-    bool waits;       /* for another command that is reading the same source */
-    bool quiet;       /* a source that cannot be reached is not reported */
-    bool thorough;    /* a mailbox's junk and archive folders are read too */
-
-    Names read; /* the specs of the sources that were read to their end */
+    Sender *sender; /* the host's, whose connection and last failure count for fetching too */
+    Inbox *inbox;
+    Names *read; /* gains the specs of the sources that are read to their end */
     unsigned tries;
 } Fetcher;
 
 /* Reports what fails, and raises the exit status. */
 void fetcher_read(Fetcher *fetcher, const Names *specs);
-void fetcher_release(Fetcher *fetcher);
-#define RELEASE_Fetcher fetcher_release
+
+/* Takes all that is for us in a folder that the user has named, whatever has been read of it
+ * before. It tells no news. False where the folder cannot be read, with the App's error. */
+bool fetcher_read_folder(Inbox *inbox, const Route *folder);
+
+/* The same for `accept --folder`. Adds the names of our matches there. `why_none` is what to say if
+ * none of them is an invitation. */
+bool fetcher_find_invitations(Sync *sync, const Route *folder, Names *matches, Error *why_none);
 
 #endif

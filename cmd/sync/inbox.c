@@ -13,23 +13,16 @@
 enum { MAX_TURNS = 5000, MAX_REPORTS = 20 };
 
 void inbox_release(Inbox *inbox) {
-    names_release(&inbox->changed);
-    names_release(&inbox->known);
-    names_release(&inbox->to_sum_up);
-    names_release(&inbox->passed_over);
-    names_release(&inbox->invitations);
-    names_release(&inbox->begun);
-    names_release(&inbox->answered);
-    names_release(&inbox->events);
-    names_release(&inbox->heard);
-    names_release(&inbox->stalled);
+    Names *const lists[] = {&inbox->changed,     &inbox->known,  &inbox->answered,
+                            &inbox->to_sum_up,   &inbox->events, &inbox->passed_over,
+                            &inbox->invitations, &inbox->begun,  &inbox->stalled,
+                            &inbox->heard};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        names_release(lists[i]);
     free(inbox->links.items);
 }
 
-void inbox_stall(Inbox *inbox, const char *id) {
-
-    names_include(&inbox->stalled, id);
-}
+/* Telling */
 
 bool inbox_refuse(Inbox *inbox) {
     App *app = inbox->app;
@@ -41,76 +34,86 @@ bool inbox_refuse(Inbox *inbox) {
     return !fault;
 }
 
-void inbox_tell(Inbox *inbox, const StoredMatch *match, const char *sentence) {
-    App *app = inbox->app;
-    app_say(app, "%s: %s", match->name, sentence);
+void inbox_tell(const Incoming *incoming, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    app_say(incoming->inbox->app, "%s: %s", incoming->match.name, formatted_from(format, args));
+    va_end(args);
 }
 
-/* `receive` goes on to show the board, with the moves and remarks. */
-static void tell_entries(Inbox *inbox, const StoredMatch *match, EntryCounts before) {
-    const Match *log = &match->copy.log;
+static void tell_entries(const Incoming *incoming) {
+    const Match *log = &incoming->match.copy.log;
     Game game;
     game_start(&game, &log->header);
     for (const Entry *entry; (entry = match_next(log, game.taken, match_counts(log)));) {
         bool stands = game_take(&game, entry);
-        bool on_screen = stands && (entry->kind == ENTRY_MOVE || entry->kind == ENTRY_REMARK);
-        bool is_plain = entry->kind == ENTRY_ACCEPT && stored_is_in_event(match);
-        if (entry->number > before.of[entry->seat] && !is_plain && (inbox->polling || !on_screen))
-            inbox_tell(inbox, match, words_full_entry(&log->header, &game, entry, stands));
+        /* `receive` goes on to show the board, with the moves and remarks. */
+        bool is_shown_later = !incoming->inbox->polling && stands &&
+                              (entry->kind == ENTRY_MOVE || entry->kind == ENTRY_REMARK);
+        bool is_formality = entry->kind == ENTRY_ACCEPT && stored_is_in_event(&incoming->match);
+        if (entry->number > incoming->before.of[entry->seat] && !is_formality && !is_shown_later)
+            inbox_tell(incoming, "%s", words_full_entry(&log->header, &game, entry, stands));
     }
 }
 
-static void tell_other_name(Inbox *inbox, const StoredMatch *match) {
+static void tell_of_new_match(const Incoming *incoming) {
+    const StoredMatch *match = &incoming->match;
+    App *app = incoming->inbox->app;
+    bool polling = incoming->inbox->polling;
+    if (match->ledger.is_observed)
+        inbox_tell(incoming, "you now observe this match.");
+    else if (!match->game.is_agreed && match->game.phase != PHASE_INVITED)
+        inbox_tell(incoming, "the whole match has been taken in.");
+    else if (match->game.is_agreed || polling)
+        inbox_tell(incoming, "%s", words_start(&match->copy.log.header));
+    if (polling)
+        screen_add_advice(&app->out, app->style, match);
+}
+
+/* An event's other games may be hundreds, so only their ends are told. */
+static void tell_if_ended(const Incoming *incoming) {
+    const StoredMatch *match = &incoming->match;
+    Game was;
+    match_replay(&match->copy.log, incoming->before, &was);
+    if (game_is_over(&match->copy.game) && !game_is_over(&was))
+        inbox_tell(incoming, "%s", screen_standing(match));
+}
+
+static void tell_if_for_other_name(const Incoming *incoming) {
+    const StoredMatch *match = &incoming->match;
     const Header *header = &match->copy.log.header;
     if (!stored_is_remote(match) || match->game.phase != PHASE_INVITED || !stored_awaits_us(match))
         return;
-    const char *own = setup_own_name(inbox->app),
+    const char *own = setup_own_name(incoming->inbox->app),
                *invited = header->players[opponent(header->host)];
     if (player_check(own, IGNORED) && !text_equal_folded(own, invited))
-        inbox_tell(inbox, match,
-                   formatted("this invitation is addressed to %s, and your name here is %s.",
-                             invited, own));
+        inbox_tell(incoming, "this invitation is addressed to %s, and your name here is %s.",
+                   invited, own);
 }
 
-/* Returns whether how the match stands is still to be told. */
-static bool tell_news(Inbox *inbox, const StoredMatch *match, EntryCounts before, bool created) {
-    App *app = inbox->app;
-    if (inbox->polling && stored_is_others_in_event(match)) { /* they may be hundreds */
-        Game was;
-        match_replay(&match->copy.log, before, &was);
-        if (game_is_over(&match->copy.game) && !game_is_over(&was))
-            inbox_tell(inbox, match, screen_standing(match));
-        return false;
+static void tell_news(const Incoming *incoming) {
+    Inbox *inbox = incoming->inbox;
+    if (inbox->app->at_prompt || inbox->is_brief) {
+        /* The command tells of all that is unread. */
+    } else if (inbox->polling && stored_is_others_in_event(&incoming->match)) {
+        tell_if_ended(incoming);
+    } else if (incoming->is_new_match) {
+        tell_of_new_match(incoming);
+    } else {
+        tell_entries(incoming);
+        if (inbox->polling)
+            names_include(&inbox->to_sum_up, incoming->match.name);
     }
-    if (!created)
-        tell_entries(inbox, match, before);
-    else if (match->ledger.is_observed)
-        inbox_tell(inbox, match, formatted("you now observe this match."));
-    else if (!match->game.is_agreed && match->game.phase != PHASE_INVITED)
-        inbox_tell(inbox, match, formatted("the whole match has been taken in."));
-    else if (match->game.is_agreed || inbox->polling)
-        inbox_tell(inbox, match, words_start(&match->copy.log.header));
-    if (created && inbox->polling)
-        screen_add_advice(&app->out, app->style, match);
-    return inbox->polling && !created;
-}
-
-void inbox_note_news(Inbox *inbox, const StoredMatch *match, EntryCounts before, bool created) {
-    App *app = inbox->app;
-    /* `play` itself tells of all that is unread. */
-    if (!app->at_prompt && !inbox->is_brief && tell_news(inbox, match, before, created))
-        names_include(&inbox->to_sum_up, match->name);
-    if (created)
-        tell_other_name(inbox, match);
-    names_include(&inbox->changed, match->name);
+    if (incoming->is_new_match)
+        tell_if_for_other_name(incoming);
 }
 
 void inbox_sum_up(Inbox *inbox) {
     App *app = inbox->app;
     AUTO(StoredMatch) match = {0};
-    for (size_t i = 0; i < inbox->to_sum_up.count; i++)
-        if (store_load_match(&app->store, inbox->to_sum_up.items[i], &match, IGNORED)) {
-            inbox_tell(inbox, &match, screen_standing(&match));
+    FOR_EACH_NAME (name, &inbox->to_sum_up)
+        if (store_load_match(&app->store, name, &match, IGNORED)) {
+            app_say(app, "%s: %s", name, screen_standing(&match));
             screen_add_advice(&app->out, app->style, &match);
         }
     names_release(&inbox->to_sum_up);
@@ -142,97 +145,167 @@ void inbox_explain_empty_folder(const Inbox *inbox, const Route *folder, const c
                    "your opponent puts one there with 'grasshopper invite NAME --folder DIR'");
 }
 
-static Intake new_intake(const Inbox *inbox) {
-    bool shared = (inbox->polling || inbox->is_batch) && !inbox->personal;
-    return (Intake){&inbox->app->store, inbox->polling,  shared ? setup_own_name(inbox->app) : NULL,
-                    inbox->known_only,  inbox->observes, inbox->folder};
+/* Taking anything in */
+
+static bool apply_and_tell(Incoming *incoming, const InboxKind *kind, const char *id, void *item) {
+    Inbox *inbox = incoming->inbox;
+    StoredMatch *match = &incoming->match;
+    Error *error = incoming->error;
+    if (!txn_begin(&incoming->txn, &inbox->app->store, error))
+        return false;
+    if (!txn_load(&incoming->txn, id, match, error) &&
+        !(kind->takes_unknown_match && error->code == ERR_NO_MATCH))
+        return false;
+    incoming->before = match_counts(&match->copy.log);
+    if (!kind->apply(incoming, item))
+        return false;
+    if (incoming->is_dismissed)
+        return true;
+    if (incoming->is_new_match || !counts_equal(incoming->before, match_counts(&match->copy.log))) {
+        tell_news(incoming);
+        names_include(&inbox->changed, match->name);
+    } else if (incoming->is_repeat) {
+        names_include(&inbox->known, match->name);
+        return true;
+    }
+    return !kind->tell || kind->tell(incoming, item);
 }
 
-/* Returns whether the refusal was no more than that. */
-static bool pass_over(Inbox *inbox, const Intake *intake) {
-    Error *error = &inbox->app->error;
-    if (!intake->is_for_others || inbox->polling)
-        return false;
-    names_include(&inbox->passed_over, formatted("%s", error->message));
+static bool report_refusal(const Incoming *incoming, PolledRefusal rule) {
+    const Error *error = incoming->error;
+    AUTO(Buffer) message = {0};
+    if (!incoming->inbox->polling || error_is_fault(error))
+        return inbox_refuse(incoming->inbox);
+    if (error->code == ERR_NO_MATCH || rule == REFUSAL_IS_PASSED_OVER)
+        return true;
+    if (rule == REFUSAL_IS_ERROR)
+        return inbox_refuse(incoming->inbox);
+    text_add_clean(&message, error->message);
+    inbox_tell(incoming, "%s%s%s", buffer_text(&message), error->hint[0] ? "; " : "", error->hint);
     return true;
 }
 
-static void note_taken(Inbox *inbox, const StoredMatch *match, const Intake *intake) {
-    if (intake->created || !counts_equal(intake->before, match_counts(&match->copy.log))) {
-        inbox_note_news(inbox, match, intake->before, intake->created);
-        return;
-    }
-    names_include(&inbox->known, match->name);
-}
-
-static void note_others(Inbox *inbox, const Turn *turn) {
-    const Header *header = &turn->header;
-    if (header->host == NOBODY)
-        return;
-    bool has_begun = turn->tails[opponent(header->host)].count > 0;
-    const char *note = formatted(has_begun ? "%s" : "%s %s", turn->id.text,
-                                 header->players[opponent(header->host)]);
-    names_add(has_begun ? &inbox->begun : &inbox->invitations, note);
-}
-
-static bool take_turn(Inbox *inbox, const Turn *turn) {
+bool inbox_take(Inbox *inbox, const InboxKind *kind, const char *id, void *item) {
     STRING_SCOPE;
-    Error *error = &inbox->app->error;
-    Intake intake = new_intake(inbox);
-    AUTO(StoredMatch) match = {0};
-    bool ok = intake_turn(&intake, turn, &match, error);
-    if (ok)
-        note_taken(inbox, &match, &intake);
-    else
-        ok = pass_over(inbox, &intake);
-    if (intake.is_for_others && inbox->folder)
-        note_others(inbox, turn);
-    if (!ok && inbox->polling && intake.is_early) {
-        inbox->postponed++;
-        ok = true;
-    }
-    if (!ok && inbox->polling && stored_is_others_in_event(&match) && !match.signs &&
-        error->code == ERR_MISSING_TURN)
-        error->code = ERR_NO_MATCH; /* our next letter asks for the rest */
-    if (!ok && inbox->polling && intake.created && error->code == ERR_SEAT_TAKEN)
-        error->code = ERR_NO_MATCH; /* other people's match, in a folder that we share */
-    if (!ok && match.name[0] && !intake.created && !error_is_fault(error))
-        error_wrap(error, error->code, "%s", match.name);
-    return ok;
-}
-
-static bool may_fit_later(const Error *error) {
-    return error->code == ERR_NO_MATCH || error->code == ERR_MISSING_TURN ||
-           error->code == ERR_BEHIND;
-}
-
-/* A reply quotes older turns below the newest, so a turn may need one that comes after it. Passes
- * go forwards and backwards until none helps, and a last one reports what is left. */
-static bool take_turns(Inbox *inbox, Turn *turns, size_t count) {
-    App *app = inbox->app;
-    bool sound = true, backwards = false;
-    for (bool last = count == 1, done = false; !done; backwards = !backwards) {
-        bool helped = false;
-        for (size_t i = 0; i < count; i++) {
-            Turn *turn = &turns[backwards ? count - 1 - i : i];
-            if (!turn->id.text[0])
-                continue;
-            bool taken = take_turn(inbox, turn);
-            if (!taken && !last && may_fit_later(&app->error))
-                continue;
-            if (!taken && !(inbox->polling && app->error.code == ERR_NO_MATCH))
-                sound &= inbox_refuse(inbox);
-            helped |= taken;
-            turn_release(turn);
-        }
-        done = last;
-        last = !helped;
-    }
+    Incoming incoming = {inbox, &inbox->app->error};
+    if (names_contain(&inbox->stalled, id))
+        return false;
+    bool ok = apply_and_tell(&incoming, kind, id, item);
+    txn_end(&incoming.txn);
+    bool sound = ok || report_refusal(&incoming, kind->polled_refusal);
+    if (!sound)
+        names_include(&inbox->stalled, id);
+    stored_release(&incoming.match);
     return sound;
 }
 
-/* Returns whether the store is sound. A relay brings the same letter again and again. */
+/* Turns and match files */
+
+typedef struct {
+    Arrival arrival;
+    bool may_wait; /* for another turn in the same text */
+    bool waits;
+} Copy;
+
+/* A folder's invitations to other names make the hint for a user who finds none there. */
+static void note_others_turn(Inbox *inbox, const Turn *turn) {
+    Side invited = opponent(turn->header.host);
+    if (turn->header.host == NOBODY)
+        return;
+    if (turn->tails[invited].count > 0)
+        names_add(&inbox->begun, turn->id.text);
+    else
+        names_add(&inbox->invitations,
+                  formatted("%s %s", turn->id.text, turn->header.players[invited]));
+}
+
+/* Returns whether the refusal of a turn or a match file is nothing to report. */
+static bool dismiss(Incoming *incoming, const Intake *intake, Copy *copy) {
+    Inbox *inbox = incoming->inbox;
+    const StoredMatch *match = &incoming->match;
+    ErrorCode code = incoming->error->code;
+    if (intake->is_for_others && inbox->folder && copy->arrival.turn)
+        note_others_turn(inbox, copy->arrival.turn);
+    if (intake->is_for_others && !inbox->polling) {
+        names_include(&inbox->passed_over, incoming->error->message);
+        return true;
+    }
+    if (inbox->polling && intake->is_early) {
+        inbox->postponed++;
+        return true;
+    }
+    copy->waits =
+        copy->may_wait && (code == ERR_NO_MATCH || code == ERR_MISSING_TURN || code == ERR_BEHIND);
+    /* In an event, our next code asks for the turns that we lack of other people's games. */
+    bool will_be_asked_for =
+        code == ERR_MISSING_TURN && stored_is_others_in_event(match) && !match->signs;
+    bool is_others_in_our_folder = code == ERR_SEAT_TAKEN && intake->created;
+    return copy->waits || (inbox->polling && (will_be_asked_for || is_others_in_our_folder));
+}
+
+static bool apply_copy(Incoming *incoming, void *item) {
+    Inbox *inbox = incoming->inbox;
+    Error *error = incoming->error;
+    Copy *copy = item;
+    bool is_shared = (inbox->polling || inbox->is_batch) && !inbox->personal;
+    Intake intake = {.polled = inbox->polling,
+                     .only_for = is_shared ? setup_own_name(inbox->app) : NULL,
+                     .known_only = inbox->known_only,
+                     .observes = inbox->observes,
+                     .folder = inbox->folder};
+    if (intake_take(&intake, &incoming->txn, &copy->arrival, &incoming->match, error)) {
+        incoming->is_new_match = intake.created;
+        incoming->is_repeat = true; /* unless it has brought entries */
+        return true;
+    }
+    incoming->is_dismissed = dismiss(incoming, &intake, copy);
+    if (copy->arrival.turn && incoming->match.name[0] && !intake.created && !error_is_fault(error))
+        error_wrap(error, error->code, "%s", incoming->match.name);
+    return incoming->is_dismissed;
+}
+
+static const InboxKind copies = {REFUSAL_IS_ERROR, .takes_unknown_match = true,
+                                 .apply = apply_copy};
+
+bool inbox_take_match_file(Inbox *inbox, const Buffer *text) {
+    AUTO(SignedMatch) file = {0};
+    Copy copy = {0};
+    inbox->found++;
+    if (!arrival_of_file(&copy.arrival, text, &file, &inbox->app->error))
+        return inbox_refuse(inbox);
+    return inbox_take(inbox, &copies, file.id.text, &copy);
+}
+
+/* Codes */
+
+typedef struct {
+    Turn *items; /* one that has been dealt with is released, and so has no id */
+    size_t count, capacity;
+    bool sound;
+} Turns;
+
+/* Returns whether it has dealt with any. With `may_wait`, a turn that needs another is kept. */
+static bool apply_turns(Inbox *inbox, Turns *turns, bool backwards, bool may_wait) {
+    bool has_progressed = false;
+    for (size_t i = 0; i < turns->count; i++) {
+        Turn *turn = &turns->items[backwards ? turns->count - 1 - i : i];
+        Copy copy = {arrival_of_turn(turn), may_wait};
+        if (!turn->id.text[0])
+            continue;
+        if (!inbox_take(inbox, &copies, turn->id.text, &copy))
+            turns->sound = false;
+        if (copy.waits)
+            continue;
+        has_progressed = true;
+        turn_release(turn);
+    }
+    return has_progressed;
+}
+
+/* A relay brings the same code again and again, and one of an event that is not ours is no error.
+ */
 static bool take_event_code(Inbox *inbox, const Buffer *bytes) {
+    STRING_SCOPE;
     App *app = inbox->app;
     EventIntake intake = {&app->store, inbox->polling ? setup_own_name(app) : NULL};
     StoredEvent stored;
@@ -248,11 +321,14 @@ static bool take_event_code(Inbox *inbox, const Buffer *bytes) {
     return true;
 }
 
-static size_t read_turns(Inbox *inbox, const char *cursor, Turn **turns, bool *sound) {
+/* Takes the events' codes at once, and collects the turns. */
+static void read_codes(Inbox *inbox, const char *text, size_t length, Turns *turns) {
     Error *error = &inbox->app->error;
-    size_t count = 0, capacity = 0;
-    for (unsigned seen = 0; *sound && code_is_next(cursor); seen++) {
-        Turn turn = {0};
+    AUTO(Buffer) letters = {0};
+    code_sift(&letters, text, length);
+    const char *cursor = buffer_text(&letters);
+    for (unsigned seen = 0; turns->sound && code_is_next(cursor); seen++) {
+        AUTO(Turn) turn = {0};
         inbox->found++;
         if (seen == MAX_TURNS) {
             error_set(error, ERR_LIMIT, "there is a limit of %d turn codes at once", MAX_TURNS);
@@ -261,45 +337,26 @@ static size_t read_turns(Inbox *inbox, const char *cursor, Turn **turns, bool *s
         }
         bool is_whole = code_unwrap(&cursor, &turn.bytes, error);
         if (is_whole && event_code_is_in(&turn.bytes)) {
-            *sound = take_event_code(inbox, &turn.bytes);
-            turn_release(&turn);
-            continue;
-        }
-        if (is_whole && turn_parse(&turn, error)) {
-            *turns = array_grow(*turns, count, &capacity, sizeof turn);
-            (*turns)[count++] = turn;
+            turns->sound = take_event_code(inbox, &turn.bytes);
+        } else if (is_whole && turn_parse(&turn, error)) {
+            ARRAY_APPEND(turns, turn);
+            turn = (Turn){0};
         } else {
-            *sound = inbox_refuse(inbox);
-            turn_release(&turn);
+            turns->sound = inbox_refuse(inbox);
         }
     }
-    return count;
 }
 
 bool inbox_take_codes(Inbox *inbox, const char *text, size_t length) {
-    AUTO(Buffer) letters = {0};
-    Turn *turns = NULL;
-    code_sift(&letters, text, length);
-    bool sound = true;
-    size_t count = read_turns(inbox, buffer_text(&letters), &turns, &sound);
-    for (size_t i = 1; i < count; i++)
-        inbox->is_batch |= strcmp(turns[i].id.text, turns[0].id.text) != 0;
-    sound &= take_turns(inbox, turns, count);
-    free(turns);
-    return sound;
-}
-
-bool inbox_take_match_file(Inbox *inbox, const Buffer *text) {
-    Error *error = &inbox->app->error;
-    Intake intake = new_intake(inbox);
-    AUTO(StoredMatch) match = {0};
-    inbox->found++;
-    bool ok = text->length <= MAX_MATCH_BYTES
-                  ? intake_match_file(&intake, text, &match, error)
-                  : FAIL(error, ERR_LIMIT, "a match file has a limit of 8 MB");
-    if (ok)
-        note_taken(inbox, &match, &intake);
-    else
-        ok = pass_over(inbox, &intake);
-    return ok || inbox_refuse(inbox);
+    Turns turns = {.sound = true};
+    read_codes(inbox, text, length, &turns);
+    FOR_EACH (turn, &turns)
+        inbox->is_batch |= strcmp(turn->id.text, turns.items[0].id.text) != 0;
+    /* A reply quotes older turns below the newest, so a turn may need one that comes after it. */
+    bool backwards = false;
+    while (turns.count > 1 && apply_turns(inbox, &turns, backwards, true))
+        backwards = !backwards;
+    apply_turns(inbox, &turns, false, false); /* which reports those that fit nowhere */
+    free(turns.items);
+    return turns.sound;
 }

@@ -93,15 +93,10 @@ static bool check_earlier_game_was_seen(App *app, const StoredMatch *match, Entr
     return !is_unseen;
 }
 
-bool intent_refresh(App *app, StoredMatch *match, const Names *more, EntryKind intent) {
+bool intent_refresh(App *app, StoredMatch *match, EntryKind intent) {
     EntryCounts known = match->game.taken;
-    AUTO(FetchPlan) plan = {0};
-    fetch_plan_match(app, &plan, match);
-    bool ok = true;
-    if (ok)
-        names_include_all(&plan.sources, more);
-    ok = ok && fetch_run(app, &plan);
-    return ok && store_reload(&app->store, match, &app->error) &&
+    fetch_add_match(app, match);
+    return fetch_briefly(app, (FetchScope){0}) && store_reload(&app->store, match, &app->error) &&
            check_still_meant(app, match, known, intent);
 }
 
@@ -118,32 +113,32 @@ typedef struct {
     const char *word;
     MatchFilter filter;
     Names candidates;
-    KnownMatch *matches; /* all that the user may mean afterwards */
+    KnownMatch *items; /* all that the user may mean afterwards */
     size_t count, capacity;
     bool has_any_source; /* even in a match that cannot be meant */
-    FetchPlan plan;
+    FetchScope scope;
 } Survey;
 
 static void survey_release(Survey *survey) {
     names_release(&survey->candidates);
-    free(survey->matches);
-    fetch_plan_release(&survey->plan);
+    free(survey->items);
 }
+#define RELEASE_Survey survey_release
 
 static const KnownMatch *find_known(const Survey *survey, const char *name) {
-    for (size_t i = 0; i < survey->count; i++)
-        if (strcmp(survey->matches[i].name, name) == 0)
-            return &survey->matches[i];
+    FOR_EACH (known, survey)
+        if (strcmp(known->name, name) == 0)
+            return known;
     return NULL;
 }
 
 static void add_known(App *app, Survey *survey, const StoredMatch *match) {
-    survey->matches =
-        array_grow(survey->matches, survey->count, &survey->capacity, sizeof(KnownMatch));
-    KnownMatch *known = &survey->matches[survey->count++];
-    *known = (KnownMatch){"", match->game.taken, stored_is_live(match), survey->filter(match)};
-    copy_text(known->name, sizeof known->name, match->name);
-    fetch_plan_match(app, &survey->plan, match);
+    KnownMatch known = {.entries = match->game.taken,
+                        .is_live = stored_is_live(match),
+                        .fits = survey->filter(match)};
+    copy_text(known.name, sizeof known.name, match->name);
+    ARRAY_APPEND(survey, known);
+    fetch_add_match(app, match);
 }
 
 static bool survey_match(App *app, const StoredMatch *match, bool is_named, void *context) {
@@ -159,14 +154,15 @@ static bool survey_match(App *app, const StoredMatch *match, bool is_named, void
 static bool needs_whole_store(App *app, const Survey *survey, bool seeks_invitation) {
     if (survey->word && store_has_match(&app->store, survey->word))
         return false;
-    for (size_t i = 0; i < survey->count; i++)
-        if (survey->matches[i].fits || (survey->matches[i].is_live && !seeks_invitation))
+    FOR_EACH (known, survey)
+        if (known->fits || (known->is_live && !seeks_invitation))
             return false;
     return survey->has_any_source || fetch_may_bring_matches(app);
 }
 
-/* Leaves the match loaded where there is just one candidate. */
-static bool take_survey(App *app, Survey *survey, bool seeks_invitation, StoredMatch *match) {
+/* Notes how the matches stand that the user could mean, and fetches for them. Where there is just
+ * one candidate, it is left in `match` as it was before the fetch. */
+static bool survey_and_fetch(App *app, Survey *survey, bool seeks_invitation, StoredMatch *match) {
     const Names *names = &survey->candidates;
     if (!pick_survey(app, survey->word, survey->filter, survey_match, survey,
                      &survey->candidates) &&
@@ -176,8 +172,8 @@ static bool take_survey(App *app, Survey *survey, bool seeks_invitation, StoredM
         return false;
     if (names->count == 1 && !find_known(survey, match->name))
         add_known(app, survey, match);
-    survey->plan.is_whole_store = needs_whole_store(app, survey, seeks_invitation);
-    return true;
+    survey->scope.is_whole_store = needs_whole_store(app, survey, seeks_invitation);
+    return fetch_briefly(app, survey->scope);
 }
 
 static bool pick_as_before(App *app, const Survey *survey, StoredMatch *match) {
@@ -211,7 +207,7 @@ static bool pick_again(App *app, const Survey *survey, EntryKind intent, StoredM
 
 /* The command's own match is about to be shown, but without the move that it answers. */
 static void tell_news(App *app, const Survey *survey, const char *picked) {
-    const Names *changed = &app->fetched.changed;
+    const Names *changed = &app->sync->changed;
     AUTO(StoredMatch) match = {0};
     size_t start = app->out.length;
     for (size_t i = 0; !app->at_prompt && i < changed->count; i++) {
@@ -219,41 +215,40 @@ static void tell_news(App *app, const Survey *survey, const char *picked) {
         bool is_picked = strcmp(changed->items[i], picked) == 0;
         if (store_load_match(&app->store, changed->items[i], &match, IGNORED) && match.role &&
             !(known && counts_equal(known->entries, match.game.taken)) &&
-            !(is_picked && survey->plan.only_shows))
+            !(is_picked && survey->scope.only_shows))
             news_add_latest(&app->out, app->style, &match, is_picked);
     }
     if (app->out.length > start)
         buffer_add_char(&app->out, '\n');
 }
 
-static bool survey_and_pick(App *app, Survey *survey, EntryKind intent, StoredMatch *match) {
-    bool ok =
-        take_survey(app, survey, intent == ENTRY_ACCEPT, match) && fetch_run(app, &survey->plan);
-    if (ok && fetch_plan_is_empty(&survey->plan)) {
-        ok = pick_as_before(app, survey, match);
-    } else if (ok) {
-        ok = pick_again(app, survey, intent, match);
-        if (ok)
-            tell_news(app, survey, match->name);
-    }
-    survey_release(survey);
-    return ok;
+static bool pick_after_fetch(App *app, const Survey *survey, EntryKind intent, StoredMatch *match) {
+    if (!fetch_is_needed(app, survey->scope))
+        return pick_as_before(app, survey, match);
+    if (!pick_again(app, survey, intent, match))
+        return false;
+    tell_news(app, survey, match->name);
+    return true;
 }
 
 bool intent_fetch(App *app, const char *word) {
-    Survey survey = {word, stored_is_live};
+    AUTO(Survey) survey = {word, stored_is_live};
     AUTO(StoredMatch) match = {0};
-    bool ok = take_survey(app, &survey, false, &match) && fetch_run(app, &survey.plan);
-    survey_release(&survey);
-    return ok;
+    return survey_and_fetch(app, &survey, false, &match);
 }
 
 bool intent_pick(App *app, const char *word, MatchFilter filter, EntryKind intent,
                  StoredMatch *match) {
-    return survey_and_pick(app, &(Survey){word, filter}, intent, match);
+    AUTO(Survey) survey = {word, filter};
+    return survey_and_fetch(app, &survey, intent == ENTRY_ACCEPT, match) &&
+           pick_after_fetch(app, &survey, intent, match);
 }
 
-bool intent_pick_to_show(App *app, const char *word, StoredMatch *match) {
-    Survey survey = {word, stored_is_live, .plan.only_shows = true};
-    return survey_and_pick(app, &survey, NO_INTENT, match);
+bool intent_pick_to_show(App *app, const char *word, void (*after_fetch)(App *app),
+                         StoredMatch *match) {
+    AUTO(Survey) survey = {word, stored_is_live, .scope.only_shows = true};
+    if (!survey_and_fetch(app, &survey, false, match))
+        return false;
+    after_fetch(app);
+    return pick_after_fetch(app, &survey, NO_INTENT, match);
 }

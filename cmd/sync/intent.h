@@ -17,13 +17,15 @@
 bool intent_pick(App *app, const char *word, MatchFilter filter, EntryKind intent,
                  StoredMatch *match);
 
-/* The same for a command that only shows the match. */
-bool intent_pick_to_show(App *app, const char *word, StoredMatch *match);
+/* The same for a command that only shows the match. `after_fetch` may change the store some more.
+ */
+bool intent_pick_to_show(App *app, const char *word, void (*after_fetch)(App *app),
+                         StoredMatch *match);
 
 /* Only the fetch, for a command that picks in its own way. */
 bool intent_fetch(App *app, const char *word);
 
-/* Fetches for a match that has been picked, and from `more` sources too, and loads it afresh. */
-bool intent_refresh(App *app, StoredMatch *match, const Names *more, EntryKind intent);
+/* Fetches for a match that has been picked, and loads it afresh. */
+bool intent_refresh(App *app, StoredMatch *match, EntryKind intent);
 
 #endif

@@ -8,17 +8,6 @@
 #include "store/match/seat.h"
 #include "store/match/txn.h"
 
-/* What a try has settled, kept apart from the match, which is loaded afresh to note it. */
-typedef struct {
-    LinkKind kind;
-    ShortId link;
-    Id digest;
-    EntryCounts shown;
-    Time serial, reminder;
-    bool sent;
-    Outcome outcome;
-} Attempt;
-
 /* Sending */
 
 static void add_bell_text(Buffer *out, const StoredMatch *match, Side reader) {
@@ -57,68 +46,29 @@ static Priority choose_priority(const StoredMatch *match, LinkKind kind) {
     return kind == LINK_OWN ? SHOWS_NOW : SHOWS_NOW_AND_LASTS;
 }
 
-static void attempt(Sender *sender, LinkKind kind, Attempt *result) {
+static bool post_state(Sender *sender, LinkKind kind, Outcome *outcome) {
     const StoredMatch *match = &sender->match;
-    const LinkState *state = &match->ledger.links[kind];
-    Outcome *outcome = &result->outcome;
     AUTO(Buffer) text = {0};
-    *result = (Attempt){kind,
-                        state->link,
-                        linked_digest(match, kind),
-                        match->game.taken,
-                        linked_next_serial(match, kind),
-                        match->ledger.reminder.time};
     if (!sender_may_begin(sender, outcome))
-        return;
+        return false;
     link_add_state(&text, &match->links[kind], match, sender->post.settings);
-    result->sent = post_publish(&sender->post, &state->progress.route,
-                                &(Posting){&text, choose_priority(match, kind)}, outcome) &&
-                   (!linked_rings(match, kind) || ring(&sender->post, match, kind, outcome));
-    if (!result->sent)
-        sender->failure = *outcome;
-}
-
-/* Noting */
-
-static bool note_success(Txn *txn, StoredMatch *match, const Attempt *result, Error *error) {
-    Link *link = &match->links[result->kind];
-    LinkState *state = &match->ledger.links[result->kind];
-    Time kept = result->outcome.kept;
-    bool is_for_guest = link_is_for_guest(result->kind);
-    Side seat = linked_seat(match, result->kind, &match->game);
-    if (is_for_guest && seat_is_told_by_link(match, seat))
-        observe_sending(match, seat, result->shown, kept);
-    state->shown = result->digest;
-    state->progress.sent = result->shown;
-    state->progress.told = txn->now;
-    state->progress.expires = time_min(txn->now + kept, TIME_MAX);
-    state->progress.reminded = result->reminder;
-    route_forget_failures(&state->progress);
-    if (!is_for_guest || link->memory == kept)
+    Posting posting = {&text, choose_priority(match, kind)};
+    if (post_publish(&sender->post, &match->ledger.links[kind].progress.route, &posting, outcome) &&
+        (!linked_rings(match, kind) || ring(&sender->post, match, kind, outcome)))
         return true;
-    link->memory = (unsigned)kept;
-    return link_save(txn->store, link, error);
+    sender->failure = *outcome;
+    return false;
 }
 
-static bool note(Txn *txn, StoredMatch *match, const Attempt *result, Error *error) {
-    LinkState *state = &match->ledger.links[result->kind];
-    if (!link_exists(&match->links[result->kind]) ||
-        strcmp(state->link.text, result->link.text) != 0)
-        return true; /* revoked meanwhile */
-    state->progress.opened = true;
-    state->serial = result->serial;
-    if (result->sent)
-        return note_success(txn, match, result, error);
-    sender_note_failure(&state->progress, &result->outcome, txn->now);
-    state->progress.disabled = false; /* nothing could switch it on again */
-    return true;
-}
-
-static bool record(Sender *sender, const Attempt *result, Error *error) {
-    Txn txn;
-    bool ok = txn_open(&txn, sender->post.store, &sender->match, error) &&
-              note(&txn, &sender->match, result, error);
-    return txn_close(&txn, &sender->match, ok, error);
+static bool post_and_note(Sender *sender, LinkKind kind, bool *is_sent, Error *error) {
+    LinkAttempt attempt = linked_attempt(&sender->match, kind);
+    Outcome outcome = {0};
+    AUTO(Txn) txn = {0};
+    *is_sent = post_state(sender, kind, &outcome);
+    attempt.result = sender_result(*is_sent, &outcome);
+    return txn_open(&txn, sender->post.store, &sender->match, error) &&
+           linked_note_attempt(txn.store, &sender->match, &attempt, error) &&
+           txn_save(&txn, &sender->match, error);
 }
 
 /* Serving */
@@ -129,17 +79,15 @@ static bool is_to_serve(const Sender *sender, LinkKind kind) {
            strcmp(route_host(&progress->route).text, sender->host) == 0;
 }
 
-/* A state that has been sent is not due again at once, unless the match has changed. */
 static bool serve_link(Sender *sender, LinkKind kind, Error *error) {
-    StoredMatch *match = &sender->match;
-    const char *job = formatted("%s link %d", match->copy.id.text, (int)kind);
-    Attempt result = {.sent = true};
+    const char *job = formatted("%s link %d", sender->match.copy.id.text, (int)kind);
     bool has_job = false, ok = sender_take_job(sender, job, &has_job, error);
-    for (bool is_first = true; ok && has_job && result.sent && is_to_serve(sender, kind) &&
-                               (is_first || linked_is_pending(match, kind));
-         is_first = false) {
-        attempt(sender, kind, &result);
-        ok = record(sender, &result, error);
+    bool goes_on = ok && has_job;
+    /* A state that has been sent is not sent again at once, unless the match has changed. */
+    while (goes_on && is_to_serve(sender, kind)) {
+        bool is_sent;
+        ok = post_and_note(sender, kind, &is_sent, error);
+        goes_on = ok && is_sent && linked_is_pending(&sender->match, kind);
     }
     if (has_job)
         store_unlock_job(sender->post.store, job);

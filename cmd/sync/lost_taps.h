@@ -1,23 +1,17 @@
-/* Where a guest's tap may have been lost through no fault of theirs, their turn begins anew. */
+/* The two ways in which a guest's taps can be lost: a relay forgets them while nothing is fetched,
+ * or their link is revoked. Either way the guest's clock starts anew, and the user is told. */
 #ifndef CMD_SYNC_LOST_TAPS_H
 #define CMD_SYNC_LOST_TAPS_H
 
-#include "cmd/cli/pick.h"
+#include "cmd/cli/app.h"
+#include "store/people/link.h"
 
-typedef struct {
-    const char *guest; /* NULL for any whose link shows the match */
-    Time from, until;  /* when the taps were made */
-    const char *cause; /* the end of a sentence, after "since" */
-    bool page_resends; /* what was lost comes again once the guest opens their link */
-    bool is_revoked;   /* the guest's link is about to be */
-} LostTaps;
+#define CLOCK_STARTS_ANEW "%s: your guest's clock starts anew, since %s."
 
-/* For a match that is open in a transaction, and whose guest is known to be the one. Returns
- * whether a clock has started anew, which the second tells the user. */
-bool lost_taps_note(StoredMatch *match, const LostTaps *lost);
-void lost_taps_tell(App *app, const char *match, const LostTaps *lost);
+/* Notes that the taps of a guest's link were read to their end, from that time on. */
+bool link_note_fetch(App *app, const Link *link, Time time);
 
-/* Both, for all of that guest's matches. */
-bool lost_taps_note_in_all(App *app, LostTaps lost);
+/* Revokes the link, tells its page and the user, and adds to the reply. */
+bool link_revoke_and_tell(App *app, LinkKind kind, const char *subject);
 
 #endif

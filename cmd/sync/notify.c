@@ -70,7 +70,7 @@ static bool tell_all(Notifier *notifier, const char *name, StoredMatch *match) {
         return true;
     while (alert_next(match, notifier->channel, &alert) && tell(notifier, match, &alert)) {
         bool opened = txn_open(&txn, &app->store, match, &app->error);
-        match->ledger.alerted[notifier->channel] = alert.then;
+        alert_note_told(match, notifier->channel, &alert);
         if (!txn_close(&txn, match, opened, &app->error))
             return app->error.code == ERR_NO_MATCH; /* the command has removed it */
     }

@@ -10,36 +10,19 @@
 #include "store/match/seat.h"
 #include "store/match/txn.h"
 
-/* A relay may lose its messages when it restarts, so a turn without a receipt is posted this often.
- */
-#define REPEAT_INTERVAL (12 * HOUR)
-
 enum {
     SHORT_WAIT = 2, /* seconds; a rate limit this short is sat out, once a notice */
     FREE_FAILURES = 5,
 };
-
-/* What a send has settled, kept apart from the match, which is loaded afresh to note it. */
-typedef struct {
-    bool sent;
-    MessageKind kind;
-    Id id;
-    bool has_news, is_quiet, is_whole;
-    EntryCounts upto;   /* by that news */
-    EntryCounts shown;  /* how much of the match it told */
-    unsigned receipted; /* how many of the opponent's entries it confirmed */
-    Time reminder;
-    Outcome outcome;
-} Attempt;
 
 bool sender_may_try(const Sender *sender, const RouteState *state) {
     Time now = time_now();
     /* A time too far ahead to be true was noted under a wrong clock. */
     if (state->disabled || (now < state->not_before && state->not_before <= now + DAY))
         return false;
-    if (sender->failed_since && state->failures && state->tried >= sender->failed_since)
+    if (sender->sync->failed_since && state->failures && state->tried >= sender->sync->failed_since)
         return false;
-    if (!sender->backs_off || state->failures < FREE_FAILURES)
+    if (!sender->sync->backs_off || state->failures < FREE_FAILURES)
         return true;
     unsigned doublings = state->failures - FREE_FAILURES;
     return now < state->tried || now >= state->tried + (doublings < 6 ? MINUTE << doublings : HOUR);
@@ -105,6 +88,15 @@ static bool choose_message(Message *message, Answer *answer, const StoredMatch *
     return !delivery_is_echo(match, state, batch.last);
 }
 
+SendResult sender_result(bool is_sent, const Outcome *outcome) {
+    return (SendResult){.is_sent = is_sent,
+                        .kept = outcome->kept,
+                        .problem = outcome_text(outcome),
+                        .wait = outcome->wait,
+                        .is_gone = outcome->gone,
+                        .was_not_tried = outcome->postponed};
+}
+
 static void attempt_next(Sender *sender, const RouteState *state, Attempt *attempt) {
     const StoredMatch *match = &sender->match;
     Side peer = seat_of_peer(match), guest = seat_of_guest_at(match, &state->route);
@@ -115,73 +107,26 @@ static void attempt_next(Sender *sender, const RouteState *state, Attempt *attem
     if (guest != NOBODY)
         message_for_guest(&message, guest);
     *attempt = (Attempt){
-        .kind = message.kind,
-        .id = message.id,
+        .answer = message.kind == MESSAGE_ANSWER ? message.id : (Id){""},
         .has_news = message.batch.opens || message.batch.last,
         .is_quiet = message.quiet || !is_needed,
         .is_whole = message.is_whole,
         .upto = message.batch.upto,
         .shown = message.kind == MESSAGE_RECEIPT ? (EntryCounts){{0}} : message.game.taken,
         .receipted = peer == NOBODY ? 0 : match->copy.log.chains[peer].length,
-        .reminder = match->ledger.reminder.time,
+        .reminder = message.kind == MESSAGE_REMINDER ? match->ledger.reminder.time : 0,
     };
-    attempt->sent = !is_needed || send_message(sender, &state->route, &message, &attempt->outcome);
-}
-
-void sender_note_failure(RouteState *state, const Outcome *outcome, Time now) {
-    AUTO(Buffer) problem = {0};
-    text_add_tidy(&problem, outcome_text(outcome));
-    if (outcome->gone)
-        buffer_add(&problem, "; the route is off until 'route test' succeeds");
-    text_copy_cut(state->problem, sizeof state->problem, buffer_text(&problem));
-    if (!outcome->postponed || state->failures == 0)
-        state->failures++;
-    state->tried = now;
-    state->not_before = outcome->wait > 0 ? now + outcome->wait : 0;
-    state->disabled = outcome->gone;
-}
-
-/* The oldest turn without a receipt is the first to be forgotten. */
-static void note_expiry(RouteState *state, const Outcome *outcome, Time now) {
-    Time lapses = now + outcome->kept;
-    state->lapses = state->expires ? time_min(state->lapses, lapses) : lapses;
-    state->expires = state->expires ? state->expires : time_min(lapses, now + REPEAT_INTERVAL);
-}
-
-static void note(StoredMatch *match, RouteState *state, const Attempt *attempt, Time now) {
-    if (!attempt->sent) {
-        sender_note_failure(state, &attempt->outcome, now);
-        return;
-    }
-    Guest *guest = delivery_guest(match, &state->route);
-    if (attempt->kind == MESSAGE_ANSWER && guest)
-        delivery_note_answer(guest, &attempt->id, now);
-    if (attempt->kind == MESSAGE_REMINDER)
-        state->reminded = attempt->reminder;
-    if (attempt->has_news)
-        delivery_note(state, attempt->upto);
-    if (attempt->has_news && !attempt->is_quiet && route_type(&state->route)->batch_bytes)
-        state->told = now;
-    if (attempt->has_news && attempt->outcome.kept && !delivery_is_confirmed(match))
-        note_expiry(state, &attempt->outcome, now);
-    if (!delivery_count_news(match, state))
-        state->again = (Id){""};
-    state->receipted = attempt->receipted;
-    state->needs_whole &= !attempt->is_whole;
-    route_forget_failures(state);
+    Outcome outcome = {0};
+    bool is_sent = !is_needed || send_message(sender, &state->route, &message, &outcome);
+    attempt->result = sender_result(is_sent, &outcome);
 }
 
 static bool record(Sender *sender, const Route *route, const Attempt *attempt, Error *error) {
-    StoredMatch *match = &sender->match;
-    Txn txn;
-    bool ok = txn_open(&txn, sender->post.store, match, error);
-    RouteState *state = ledger_find(&match->ledger, route);
-    for (Side seat = WHITE; ok && state && attempt->sent && seat <= BLACK; seat++)
-        if (seat_is_told_by(match, seat, route))
-            observe_sending(match, seat, attempt->shown, attempt->outcome.kept);
-    if (ok && state)
-        note(match, state, attempt, txn.now);
-    return txn_close(&txn, match, ok, error);
+    AUTO(Txn) txn = {0};
+    if (!txn_open(&txn, sender->post.store, &sender->match, error))
+        return false;
+    delivery_note_attempt(&sender->match, route, attempt);
+    return txn_save(&txn, &sender->match, error);
 }
 
 static const RouteState *due_route(Sender *sender, const Route *route) {
@@ -193,7 +138,7 @@ static const RouteState *due_route(Sender *sender, const Route *route) {
 bool sender_take_job(Sender *sender, const char *job, bool *taken, Error *error) {
     Store *store = sender->post.store;
     int patience = settings_number(sender->post.settings, SETTING_TIMEOUT) + 1;
-    *taken = store_lock_job(store, job, sender->does_not_wait ? 0 : patience, error);
+    *taken = store_lock_job(store, job, sender->sync->does_not_wait ? 0 : patience, error);
     if (!*taken) { /* whoever is at it will find what we came to send */
         names_include(&sender->left, sender->match.name);
         return !error_is_fault(error);
@@ -210,8 +155,9 @@ static bool serve_route(Sender *sender, const Route *route, Error *error) {
     bool has_job = false, ok = sender_take_job(sender, job, &has_job, error);
     if (!has_job)
         return ok;
-    Attempt attempt = {.sent = true};
-    for (const RouteState *state; ok && attempt.sent && (state = due_route(sender, route));) {
+    Attempt attempt = {.result.is_sent = true};
+    for (const RouteState *state;
+         ok && attempt.result.is_sent && (state = due_route(sender, route));) {
         if (state->tried > tried)
             break; /* it failed for another command while we waited: one time-out is enough */
         attempt_next(sender, state, &attempt);

@@ -3,16 +3,15 @@
 #ifndef CMD_SYNC_SENDER_H
 #define CMD_SYNC_SENDER_H
 
+#include "cmd/sync/sync.h"
 #include "cmd/transport/post.h"
+#include "store/delivery/delivery.h"
 
-/* Start with `post`, `host` and perhaps the next three; end with sender_release. */
+/* Set what comes before the gap, and end with sender_release. */
 typedef struct {
     Post post;
-    const char *host;   /* as route_host gives it */
-    bool backs_off;     /* leave routes alone for a while after many failures, as suits cron */
-    bool does_not_wait; /* never wait for another command that is serving the same route */
-
-    Time failed_since; /* routes that have failed from then on are left alone; or 0 */
+    const Sync *sync;
+    const char *host; /* as route_host gives it */
 
     Outcome failure; /* once its host_down is set, nothing more is tried */
     Names left;      /* the matches of which a route was left to such a command */
@@ -34,6 +33,7 @@ bool sender_take_job(Sender *sender, const char *job, bool *taken, Error *error)
 bool sender_may_try(const Sender *sender, const RouteState *state);
 bool sender_may_begin(const Sender *sender, Outcome *outcome);
 
-void sender_note_failure(RouteState *state, const Outcome *outcome, Time now);
+/* The outcome as a ledger notes it. Its problem is a formatted string. */
+SendResult sender_result(bool is_sent, const Outcome *outcome);
 
 #endif

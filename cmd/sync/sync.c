@@ -1,12 +1,101 @@
-#include "cmd/sync/source.h"
+#include "cmd/sync/sync.h"
 
 #include "cmd/transport/topics.h"
 #include "store/cursor.h"
+#include "store/delivery/delivery.h"
+#include "store/delivery/linked.h"
+#include "store/match/devices.h"
+
+void sync_release(Sync *sync) {
+    FOR_EACH (host, &sync->hosts) {
+        names_release(&host->matches);
+        names_release(&host->sources);
+    }
+    free(sync->hosts.items);
+    names_release(&sync->read);
+    names_release(&sync->changed);
+    names_release(&sync->sending);
+    names_release(&sync->left);
+    names_release(&sync->to_advance);
+    names_release(&sync->alerting);
+}
+
+/* What is to be done */
+
+Host *sync_host(Sync *sync, const Route *route) {
+    RouteText name = route_host(route);
+    FOR_EACH (host, &sync->hosts)
+        if (strcmp(host->name.text, name.text) == 0)
+            return host;
+    ARRAY_APPEND(&sync->hosts, (Host){name, route->kind});
+    return &sync->hosts.items[sync->hosts.count - 1];
+}
+
+void sync_add_source(Sync *sync, const Route *route) {
+    if (!route_is_source(route))
+        return;
+    Host *host = sync_host(sync, route);
+    host->kind = route->kind;
+    names_include(&host->sources, route_spec(route).text);
+}
+
+void sync_add_specs(Sync *sync, const Names *specs) {
+    Route route;
+    FOR_EACH_NAME (spec, specs)
+        if (route_from_spec(&route, spec, &sync->app->error))
+            sync_add_source(sync, &route);
+        else
+            app_complain(sync->app);
+}
+
+void sync_add_sources_of(Sync *sync, const StoredMatch *match, SourceSet set) {
+    AUTO(Names) specs = {0};
+    sources_add(&specs, match, &sync->app->settings, set);
+    sync_add_specs(sync, &specs);
+}
+
+static void add_sending(Sync *sync, const char *match, const Route *route) {
+    names_include(&sync_host(sync, route)->matches, match);
+    names_include(&sync->sending, match);
+}
+
+void sync_add_sending(Sync *sync, const StoredMatch *match) {
+    FOR_EACH (state, &match->ledger.routes)
+        if (delivery_is_due(match, state))
+            add_sending(sync, match->name, &state->route);
+    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
+        if (linked_is_due(match, kind))
+            add_sending(sync, match->name, &match->ledger.links[kind].progress.route);
+}
 
 bool source_read_again(const Store *store, const Route *route, Error *error) {
     RouteText spec = route_spec(route);
     char *specs[] = {spec.text};
-    const char *name = route_type(route)->target == TARGET_TOPIC ? topics_relay((Topics){specs, 1})
-                                                                 : formatted("%s", spec.text);
-    return cursor_forget(store, name, error);
+    bool is_topic = route_type(route)->target == TARGET_TOPIC; /* a relay has one cursor for all */
+    return cursor_forget(store, is_topic ? topics_relay((Topics){specs, 1}) : spec.text, error);
+}
+
+/* What came of it */
+
+size_t sync_count_read(const Sync *sync, const Host *host) {
+    size_t count = 0;
+    FOR_EACH_NAME (spec, &host->sources)
+        count += names_contain(&sync->read, spec);
+    return count;
+}
+
+bool sync_has_read_all(const Sync *sync) {
+    size_t sources = 0;
+    FOR_EACH (host, &sync->hosts)
+        sources += host->sources.count;
+    return sync->read.count >= sources;
+}
+
+bool sync_has_read(const Sync *sync, const StoredMatch *match, SourceSet set) {
+    return sources_were_read(match, &sync->app->settings, set, &sync->read);
+}
+
+bool sync_may_be_behind(const Sync *sync, const StoredMatch *match) {
+    const App *app = sync->app;
+    return devices_doubt(&app->store, &app->settings, match, &sync->read) == DOUBT_NOT_FETCHED;
 }

@@ -1,82 +1,100 @@
-/* One pass over the routes: deliver what is owed, and then fetch from the two-way routes if asked.
- * Each host gets a process of its own, so a dead one costs one time-out and holds up no other, and
- * a slow one gets about three in all. */
+/* One run of the loop (loop.h) as the network sees it: which hosts to contact, what to send to each
+ * and read from it, and what came of that. */
 #ifndef CMD_SYNC_SYNC_H
 #define CMD_SYNC_SYNC_H
 
-#include "cmd/sync/inbox.h"
+#include "cmd/cli/app.h"
+#include "store/match/sources.h"
 
+/* A server, or all the folders together. */
 typedef struct {
     RouteText name; /* as route_host gives it */
     RouteKind kind; /* of its sources, or else of its first route */
-    Names matches;  /* that owe it something */
+    Names matches;  /* that have something to send to it */
     Names sources;  /* the specs of the routes to fetch from */
-
-    int64_t spent; /* the milliseconds that it has had */
-    bool down;     /* it did not answer, and is left out of a further run */
+    int64_t spent;  /* the milliseconds that it has had */
+    bool down;      /* it did not answer, and is not contacted again */
     bool refused_login;
 } Host;
 
-/* Start from {0}, or with what comes before the gap, and end with sync_pass_release. */
-typedef struct {
-    bool fetch;
-    bool does_not_wait;           /* see Sender */
-    bool backs_off;               /* see Sender */
-    bool quiet;                   /* a source that cannot be reached is not reported again */
-    bool thorough;                /* see Fetcher */
-    bool skips[ROUTE_KIND_COUNT]; /* sources that are listed, but not read */
-    bool shuns[ROUTE_KIND_COUNT]; /* hosts that are not contacted at all */
-    bool is_brief;                /* see brief_sync.h */
+/* Set `app` and perhaps more of what comes before the gap. End with sync_release. */
+struct Sync {
+    App *app;
+    /* It goes with a person's command, which has a job of its own. So it sends nothing before it
+     * has fetched, tells little news, raises no alert and claims no win. */
+    bool is_brief;
+    bool backs_off;     /* routes that keep failing are left alone for a while, as suits cron */
+    bool does_not_wait; /* for another command that is sending on the same route */
+    bool quiet;         /* what cannot be reached is not reported */
+    bool thorough;      /* a mailbox's junk and archive folders are read too */
+    bool is_partial;    /* it leaves some sources out, and so does not count as a fetch of all */
+    bool skips_reading[ROUTE_KIND_COUNT];
+    bool skips_hosts[ROUTE_KIND_COUNT]; /* for sending too */
     int64_t deadline; /* by time_milliseconds, at which every host's work is cut off; or 0 */
-    bool is_partial;  /* so that it counts as no look */
 
-    Host *hosts;
-    size_t host_count, host_capacity;
-    Names matches; /* all that have owed something */
+    struct {
+        Host *items;
+        size_t count, capacity;
+    } hosts;
+    Names read;         /* the specs of the sources that were read to their end */
+    Names changed;      /* the matches that have news */
+    Names sending;      /* the matches that have had something to send */
+    Names left;         /* those of which a route was left to another command */
+    Names to_advance;   /* the matches that a brief fetch was for, or has changed */
+    Names alerting;     /* those in which the user is to be told of something */
+    Time started;       /* when the first run began; or 0 */
+    Time failed_since;  /* a route that has failed from then on is not tried again; or 0 */
+    bool has_postponed; /* a turn or a tap must wait until more has been read */
+};
 
-    Names alerting;     /* the matches in which the user is to be told of something */
-    Names changed;      /* the matches that fetching has changed */
-    Names answered;     /* and those in which it has left a guest to be answered */
-    Names left;         /* see Sender */
-    Time first_run;     /* when it began; what failed since is left out of a further run */
-    Names read;         /* the sources that were read to their end */
-    bool has_postponed; /* a tap or a turn, which a further run takes if `fetch` is set again */
-} SyncPass;
+void sync_release(Sync *sync);
+#define RELEASE_Sync sync_release
 
-/* Takes along what the match owes, and its sources. `pass` is untyped so that this can be a Visit.
- */
-bool sync_pass_add(App *app, StoredMatch *match, void *pass);
+/* The host that the route leads to. The pointer is valid until another is added. */
+Host *sync_host(Sync *sync, const Route *route);
 
-/*  Valid until another is added. */
-Host *sync_pass_host(SyncPass *pass, const Route *route);
+/* Has the next fetch read these. A route by which no turns come in is passed over. */
+void sync_add_source(Sync *sync, const Route *route);
+void sync_add_specs(Sync *sync, const Names *specs);
+void sync_add_sources_of(Sync *sync, const StoredMatch *match, SourceSet set);
 
-/* Fetches from these routes too, where turns come in by them. */
-void sync_pass_add_source(SyncPass *pass, const Route *route);
-void sync_pass_add_sources(SyncPass *pass, const Routes *routes);
-bool sync_pass_add_specs(App *app, SyncPass *pass, const Names *specs);
-void sync_pass_add_link(SyncPass *pass, const Link *link);
+/* Has the next run send whatever is due on the match's routes and links. */
+void sync_add_sending(Sync *sync, const StoredMatch *match);
 
-/* How the deliveries went is then in the ledgers. A further run sends for the matches that have
- * been added since, and fetches nothing. */
-void sync_pass_run(App *app, SyncPass *pass);
+/* How many of the host's sources were read; and whether all of every host's were. */
+size_t sync_count_read(const Sync *sync, const Host *host);
+bool sync_has_read_all(const Sync *sync);
 
-bool sync_pass_has_read_all(const SyncPass *pass);
-bool sync_pass_has_read_routes(const SyncPass *pass, const StoredMatch *match);
+/* Whether all of that set of the match's sources were. */
+bool sync_has_read(const Sync *sync, const StoredMatch *match, SourceSet set);
 
-/* Whether another device may have signed, in this match, what the pass has not been able to see. */
-bool sync_pass_may_be_behind(const App *app, const SyncPass *pass, const StoredMatch *match);
+/* Whether another device may have signed something in the match where the run could not look. */
+bool sync_may_be_behind(const Sync *sync, const StoredMatch *match);
 
-/* Whether a turn of the match may be waiting where the pass could not fetch it. */
-bool sync_pass_may_have_missed(const App *app, const SyncPass *pass, const StoredMatch *match);
+/* Has the next fetch read the route from its start, for turns that an earlier one passed over as
+ * other people's. Call it in a transaction. */
+bool source_read_again(const Store *store, const Route *route, Error *error);
 
-void sync_pass_release(SyncPass *pass);
-#define RELEASE_SyncPass sync_pass_release
+/* The rest needs the network's libraries, and is in hosts.c. */
 
-/* Runs the pass with the match's sources added, mailboxes too, and reloads the match. */
-bool sync_pass_fetch_for(App *app, SyncPass *pass, StoredMatch *match);
+/* These run the hosts' work, each in a process of its own. So a dead host costs one time-out and
+ * holds up no other, and a slow one gets about three time-outs in all. Both send for the matches
+ * that have been added since the last run, and the ledgers then say how that went. */
+void sync_send(Sync *sync);
+void sync_send_and_fetch(Sync *sync);
 
-/* A pass of its own, for the last look before a claim: it reads the junk and archive folders too.
- * Reloads the match, and adds the names of all that have changed. */
-bool sync_pass_look_for(App *app, StoredMatch *match, Names *changed, bool *may_have_missed);
+/* How code that is in both programs (cmd/cli/helper.h) gets to what is only in the heavy one. */
+struct NetworkCalls {
+    void (*send)(Sync *sync);
+    void (*send_and_fetch)(Sync *sync);
+    bool (*add_event_sources)(Sync *sync);
+    bool (*advance_events)(Sync *sync, bool reports);
+    void (*notify_user)(App *app, const Names *matches, bool backs_off);
+    bool (*find_invitations)(Sync *sync, const Route *folder, Names *matches, Error *why_none);
+};
+
+extern const NetworkCalls real_network;
+#define Fetching NetworkCalls   /* FORWARD */
+#define brief_sync real_network /* FORWARD */
 
 #endif

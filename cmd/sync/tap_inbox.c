@@ -1,272 +1,191 @@
-/* The part of the inbox that takes taps from the pages of links. */
+/* Takes taps from the pages of links into the inbox. */
 #include "cmd/sync/inbox.h"
 
-#include "cmd/cli/other_device.h"
-#include "cmd/sync/intent.h"
-#include "cmd/sync/lost_taps.h"
+#include "cmd/cli/act.h"
+#include "cmd/sync/sync.h"
 #include "core/text/text.h"
 #include "store/delivery/linked.h"
 #include "store/match/devices.h"
-#include "store/match/observe.h"
 #include "store/match/tap_play.h"
 
-/* From one link at one time. A page sends again what has had no answer. */
-enum { MOST_TAPS = 200 };
+enum {
+    MOST_TAPS = 200,      /* from one link at one time; a page sends again what has had no answer */
+    MAX_TAPS_READ = 5000, /* good or bad, in one text */
+};
 
-/* Good or bad, in one text. */
-enum { MAX_TAPS_READ = 5000 };
-
-/* One tap being dealt with. */
 typedef struct {
-    Inbox *inbox;
     Link link;
     TapPlay play;
-    StoredMatch match;
-    Txn txn;
-    Error *error;
-} Task;
+    bool is_refused, is_answered;
+    Error refusal;
+} TakenTap;
 
-static bool need_links(Inbox *inbox) {
-    Error *error = &inbox->app->error;
-    if (inbox->links.count > 0)
-        return true;
-    return links_load(&inbox->app->store, &inbox->links, error) || error->code == ERR_DAMAGED;
-}
+/* Whose it is */
 
 static bool fail_unknown(Error *error) {
     error_set(error, ERR_FORGED, "the text was not made by a link that can play in this store");
     return FAIL_HINT(error, "it may be damaged, or its link revoked; 'grasshopper link' gives one");
 }
 
-/* An unknown tap may be of a link whose file is damaged. `sync` reports those by itself. */
-static bool check_link_files(Task *task) {
-    Links links = {0};
-    bool ok = task->inbox->polling || links_load(&task->inbox->app->store, &links, task->error);
-    free(links.items);
-    return ok;
-}
-
-static bool find_link(Task *task) {
-    const Links *links = &task->inbox->links;
-    const Tap *tap = task->play.tap;
-    if (!need_links(task->inbox))
+static bool find_link(Inbox *inbox, const Tap *tap, Link *found, Error *error) {
+    const Store *store = &inbox->app->store;
+    if (inbox->links.count == 0 && !links_load(store, &inbox->links, error) &&
+        error->code != ERR_DAMAGED)
         return false;
-    for (const Link *link = links->items; link < links->items + links->count; link++)
+    FOR_EACH (link, &inbox->links)
         if (link->kind != LINK_WATCH &&
             strcmp(secret_name(&link->secret).text, tap->link.text) == 0 &&
             tap_is_genuine(tap, &link->secret)) {
-            task->link = *link;
-            task->play.kind = link->kind;
+            *found = *link;
             return true;
         }
-    return check_link_files(task) && fail_unknown(task->error);
+    /* The tap may be of a link whose file is damaged. `sync` reports those by itself. */
+    Links all = {0};
+    bool is_whole = inbox->polling || links_load(store, &all, error);
+    free(all.items);
+    return is_whole && fail_unknown(error);
 }
 
-static bool check_no_flood(Task *task) {
-    Names *heard = &task->inbox->heard;
-    const char *name = task->play.tap->link.text;
+static bool check_no_flood(Inbox *inbox, const Tap *tap, Error *error) {
     size_t count = 0;
-    for (size_t i = 0; i < heard->count; i++)
-        count += strcmp(heard->items[i], name) == 0;
+    FOR_EACH_NAME (link, &inbox->heard)
+        count += strcmp(link, tap->link.text) == 0;
     if (count >= MOST_TAPS)
-        return FAIL(task->error, ERR_LIMIT, "there is a limit of %d taps at once", MOST_TAPS);
-    names_add(heard, name);
+        return FAIL(error, ERR_LIMIT, "there is a limit of %d taps at once", MOST_TAPS);
+    names_add(&inbox->heard, tap->link.text);
     return true;
 }
 
-/* The link may have been revoked since it was found, and the match may be another guest's. */
-static bool open_match(Task *task) {
-    if (!txn_begin(&task->txn, &task->inbox->app->store, task->error) ||
-        !txn_load(&task->txn, task->play.tap->match.text, &task->match, task->error))
-        return false;
-    if (task->link.kind == LINK_GUEST &&
-        strcmp(task->match.links[LINK_SECOND_GUEST].secret.text, task->link.secret.text) == 0)
-        task->link.kind = task->play.kind = LINK_SECOND_GUEST;
-    return strcmp(task->match.links[task->link.kind].secret.text, task->link.secret.text) == 0 ||
-           fail_unknown(task->error);
+/* Other devices. A tap by the user's own link is signed, so it needs the same check as a command.
+ */
+
+static bool lacks_fetch(const App *app, const StoredMatch *match, const Names *read) {
+    return stored_is_remote(match) &&
+           devices_doubt(&app->store, &app->settings, match, read) == DOUBT_NOT_FETCHED;
 }
 
-/* Other devices. A store whose key another may have looks for that one's turns before it signs. */
-
-static bool may_fork(const Task *task) {
-    const App *app = task->inbox->app;
-    return task->link.kind == LINK_OWN && stored_is_remote(&task->match) &&
-           ledger_has_two_way_route(&task->match.ledger) &&
-           devices_load(&app->store, &app->settings).copied;
-}
-
-static bool check_routes_were_read(const Task *task) {
-    const Ledger *ledger = &task->match.ledger;
-    for (const RouteState *state = ledger->routes.items;
-         state < ledger->routes.items + ledger->routes.count; state++)
-        if (route_type(&state->route)->two_way &&
-            !names_contain(task->inbox->read_before, route_spec(&state->route).text))
-            return FAIL(task->error, ERR_UNREACHED,
-                        "your other device's turns could not be fetched, so nothing was signed");
-    return true;
-}
-
-static bool look_for_other_device(Task *task) {
-    App *app = task->inbox->app;
-    txn_end(&task->txn);
-    /* The tap names the board that it was made on, so no news can make it mean something else. */
-    return intent_refresh(app, &task->match, &(Names){0}, NO_INTENT) &&
-           other_device_check(app, &task->match, false) && open_match(task);
+/* For a tap that has not come by a relay. It names the board that it was made on, so no news can
+ * make it mean something else. */
+static bool fetch_and_check_devices(App *app, const Tap *tap) {
+    AUTO(StoredMatch) match = {0};
+    AUTO(Sync) sync = {app, .is_brief = true, .quiet = true};
+    Status status = app->status;
+    if (!store_load_by_id(&app->store, tap->match.text, &match, IGNORED) ||
+        linked_find_answer(&match, LINK_OWN, tap) || !lacks_fetch(app, &match, &sync.read))
+        return true;
+    sync_add_sources_of(&sync, &match, SOURCES_OF_TURNS);
+    app->network->send_and_fetch(&sync);
+    app->status = status;
+    return store_reload(&app->store, &match, &app->error) &&
+           act_check_devices(app, &match, &sync.read);
 }
 
 /* Playing and answering */
 
-static const char *holder_of(const Task *task) {
-    return task->link.kind == LINK_OWN ? "your phone" : task->link.subject;
+static bool play(Incoming *incoming, TakenTap *taken, bool is_in_doubt) {
+    Error *error = incoming->error;
+    if (is_in_doubt)
+        return FAIL(error, ERR_UNREACHED,
+                    "your other device's turns could not be fetched, so nothing was signed");
+    return tap_play(&incoming->txn, &incoming->match, &taken->play, error);
 }
 
-static bool answer(Task *task, const char *refusal, bool *answered) {
-    *answered = linked_answer(&task->match, task->link.kind, task->play.tap, refusal);
-    if (!txn_save(&task->txn, &task->match, task->error))
-        return false;
-    names_include(&task->inbox->answered, task->match.name);
-    return true;
-}
-
-static bool refuse(Task *task) {
-    Error refusal = *task->error;
-    AUTO(Buffer) words = {0};
-    bool answered = false;
-    text_add_tidy(&words, refusal.message);
-    bool ok = txn_load(&task->txn, task->play.tap->match.text, &task->match, task->error) &&
-              answer(task, buffer_text(&words), &answered);
-    const char *sentence =
-        formatted("a tap from %s played nothing: %s", holder_of(task), buffer_text(&words));
-    if (!ok || !task->inbox->polling)
-        return ok && FAIL(task->error, refusal.code, "%s: %.900s", task->match.name, sentence);
-    if (answered)
-        inbox_tell(task->inbox, &task->match, formatted("%s.", sentence));
-    return true;
-}
-
-static void tell(Task *task, EntryCounts before) {
-    Inbox *inbox = task->inbox;
-    const StoredMatch *match = &task->match;
-    const char *rematch = task->play.rematch;
-    if (rematch[0]) {
-        inbox_tell(inbox, match, formatted("a rematch from your phone is called %s.", rematch));
-        names_include(&inbox->changed, rematch);
-        return;
+static bool apply_tap(Incoming *incoming, void *item) {
+    Inbox *inbox = incoming->inbox;
+    StoredMatch *match = &incoming->match;
+    Error *error = incoming->error;
+    TakenTap *taken = item;
+    const Tap *tap = taken->play.tap;
+    AUTO(Buffer) reason = {0};
+    /* The link may have been revoked since it was found, and the match may be another guest's. */
+    LinkKind kind = taken->play.kind = linked_kind_of(match, &taken->link);
+    if (kind == LINK_KIND_COUNT)
+        return fail_unknown(error);
+    incoming->is_repeat = linked_find_answer(match, kind, tap);
+    if (incoming->is_repeat) {
+        linked_note_repeat(match, kind);
+        return txn_save(&incoming->txn, match, error);
     }
-    if (counts_equal(before, match_counts(&match->copy.log))) {
-        names_include(&inbox->known, match->name);
-        return;
-    }
-    inbox_note_news(inbox, match, before, false);
-    if (task->play.tap->wants_rematch && !inbox->app->at_prompt)
-        inbox_tell(inbox, match, formatted("to agree: grasshopper rematch %s", match->name));
-}
-
-/* A page that asks again once the state has expired has missed the answer. */
-static bool take_repeat(Task *task) {
-    StoredMatch *match = &task->match;
-    Time expires = match->ledger.links[task->link.kind].progress.expires;
-    if (expires && expires <= task->txn.now)
-        linked_show_again(match, task->link.kind);
-    if (!txn_save(&task->txn, match, task->error))
-        return false;
-    names_include(&task->inbox->known, match->name);
-    return true;
-}
-
-/* The answer is saved after the match, so that it never tells of an entry that was lost. */
-static bool play(Task *task) {
-    Inbox *inbox = task->inbox;
-    if (linked_find_answer(&task->match, task->link.kind, task->play.tap))
-        return take_repeat(task);
-    bool is_risky = may_fork(task);
-    /* A fetch for another match has not tried this one's routes, so the tap waits for the next. */
-    if (is_risky && inbox->from_relay &&
-        (!inbox->read_before || (inbox->is_brief && !check_routes_were_read(task)))) {
+    bool is_in_doubt =
+        kind == LINK_OWN && inbox->from_relay &&
+        lacks_fetch(inbox->app, match, inbox->read_before ? inbox->read_before : &(Names){0});
+    /* The match's routes have not been tried yet in the first run, or in a fetch for another match.
+     */
+    if (is_in_doubt && (!inbox->read_before || inbox->is_brief)) {
         inbox->postponed++;
+        incoming->is_dismissed = true;
         return true;
     }
-    if (is_risky && !inbox->from_relay && !look_for_other_device(task))
-        return false;
-    EntryCounts before = match_counts(&task->match.copy.log);
-    if ((is_risky && inbox->from_relay && !check_routes_were_read(task)) ||
-        !tap_play(&task->txn, &task->match, &task->play, task->error))
-        return !error_is_fault(task->error) && refuse(task);
-    if (!answer(task, NULL, &(bool){false}))
-        return false;
-    tell(task, before);
+    taken->is_refused = !play(incoming, taken, is_in_doubt);
+    if (taken->is_refused) {
+        text_add_tidy(&reason, error->message);
+        error_set(&taken->refusal, error->code, "%s", buffer_text(&reason));
+        if (error_is_fault(error) || !txn_load(&incoming->txn, tap->match.text, match, error))
+            return false;
+    }
+    /* The answer is saved after the match, so that it never tells of an entry that was lost. */
+    taken->is_answered =
+        linked_answer(match, kind, tap, taken->is_refused ? taken->refusal.message : NULL);
+    incoming->is_repeat = !taken->is_refused && !taken->play.rematch[0];
+    names_include(&inbox->answered, match->name);
+    return txn_save(&incoming->txn, match, error);
+}
+
+static bool tell_of_tap(Incoming *incoming, void *item) {
+    Inbox *inbox = incoming->inbox;
+    const TakenTap *taken = item;
+    const char *name = incoming->match.name;
+    if (taken->is_refused) {
+        const char *sentence =
+            formatted("a tap from %s played nothing: %s",
+                      taken->link.kind == LINK_OWN ? "your phone" : taken->link.subject,
+                      taken->refusal.message);
+        if (!inbox->polling)
+            return FAIL(incoming->error, taken->refusal.code, "%s: %.900s", name, sentence);
+        if (taken->is_answered)
+            inbox_tell(incoming, "%s.", sentence);
+    } else if (taken->play.rematch[0]) {
+        inbox_tell(incoming, "a rematch from your phone is called %s.", taken->play.rematch);
+        names_include(&inbox->changed, taken->play.rematch);
+    } else if (taken->play.tap->wants_rematch && !inbox->app->at_prompt) {
+        inbox_tell(incoming, "to agree: grasshopper rematch %s", name);
+    }
     return true;
-}
-
-static bool take_tap(Task *task) {
-    const Store *store = &task->inbox->app->store;
-    if (!find_link(task) || !check_no_flood(task))
-        return false;
-    if (task->inbox->from_relay) /* it was not there before */
-        task->play.arrived = time_max(task->play.arrived, link_last_fetch(store, &task->link));
-    if (names_contain(&task->inbox->stalled, task->play.tap->match.text)) {
-        task->inbox->postponed++;
-        return true;
-    }
-    bool ok = open_match(task) && play(task);
-    txn_end(&task->txn);
-    stored_release(&task->match);
-    return ok;
-}
-
-static bool check_count(unsigned count, Error *error) {
-    return count < MAX_TAPS_READ ||
-           FAIL(error, ERR_LIMIT, "one input has a limit of %d taps", MAX_TAPS_READ);
 }
 
 /* Anyone who knows a topic or an address can send nonsense, which is not worth a word. */
+static const InboxKind taps = {REFUSAL_IS_PASSED_OVER, .apply = apply_tap, .tell = tell_of_tap};
+
+/* Reads the next tap, and checks all that needs no transaction. */
+static bool read_tap(Inbox *inbox, const char **text, Tap *tap, TakenTap *taken) {
+    App *app = inbox->app;
+    if (!tap_parse(text, tap, &app->error) || !find_link(inbox, tap, &taken->link, &app->error) ||
+        !check_no_flood(inbox, tap, &app->error))
+        return false;
+    if (!inbox->from_relay)
+        return taken->link.kind != LINK_OWN || fetch_and_check_devices(app, tap);
+    /* Whatever the relay says, the tap was not there at the last fetch. */
+    taken->play.arrived = time_max(taken->play.arrived, link_last_fetch(&app->store, &taken->link));
+    return true;
+}
+
 bool inbox_take_taps(Inbox *inbox, const char *text, Time arrived) {
     Error *error = &inbox->app->error;
     bool sound = true;
-    for (unsigned count = 0; sound && count <= MAX_TAPS_READ && (text = tap_find(text)); count++) {
+    for (unsigned count = 0; sound && (text = tap_find(text)); count++) {
+        STRING_SCOPE;
         Tap tap = {0};
-        Task task = {inbox, .play = {&tap, .arrived = arrived, .settings = &inbox->app->settings},
-                     .error = error};
-        bool ok = check_count(count, error) && tap_parse(&text, &tap, error) && take_tap(&task);
+        TakenTap taken = {
+            .play = {.tap = &tap, .arrived = arrived, .settings = &inbox->app->settings}};
         inbox->found++;
-        if (!ok && error_is_fault(error))
-            inbox_stall(inbox, tap.match.text);
-        if (!ok && (!inbox->polling || error_is_fault(error)))
+        if (count == MAX_TAPS_READ) {
+            error_set(error, ERR_LIMIT, "one input has a limit of %d taps", MAX_TAPS_READ);
+            return inbox->polling || inbox_refuse(inbox);
+        }
+        if (read_tap(inbox, &text, &tap, &taken))
+            sound = inbox_take(inbox, &taps, tap.match.text, &taken);
+        else if (!inbox->polling || error_is_fault(error))
             sound = inbox_refuse(inbox);
     }
     return sound;
-}
-
-/* Looks */
-
-static bool note_look(App *app, const Link *link, Time time) {
-    Time last = link_last_fetch(&app->store, link);
-    LostTaps lost = {link->subject, last, time - (link->memory ? link->memory : 12 * HOUR),
-                     "the relay may have forgotten a move while nothing was fetched",
-                     .page_resends = true};
-    Txn txn;
-    if (!observe_is_new_fetch(last, time))
-        return true;
-    if (lost.from < lost.until && !lost_taps_note_in_all(app, lost))
-        return false;
-    bool ok = txn_begin(&txn, &app->store, &app->error) &&
-              link_save_last_fetch(&app->store, link, time, &app->error);
-    txn_end(&txn);
-    return ok;
-}
-
-bool inbox_note_fetch(Inbox *inbox, const char *spec, Time time) {
-    const Links *links = &inbox->links;
-    if (!topic_is_for_requests(spec))
-        return true;
-    if (!need_links(inbox))
-        return false;
-    for (const Link *link = links->items; link < links->items + links->count; link++) {
-        if (link->kind != LINK_GUEST || !link_has_relay(link))
-            continue;
-        Route requests = link_route(link, TOPIC_REQUESTS);
-        if (strcmp(route_spec(&requests).text, spec) == 0)
-            return note_look(inbox->app, link, time);
-    }
-    return true;
 }

@@ -1,122 +1,145 @@
 #include "cmd/sync/visit.h"
 
+#include "cmd/cli/think.h"
 #include "cmd/sync/advance.h"
-#include "store/match/index.h"
+
+/* One match */
+
+bool pick_match(App *app, const char *word, MatchFilter filter, StoredMatch *match) {
+    return pick_as_stored(app, word, filter, match) && advance_if_interrupted(app, match);
+}
+
+bool pick_and_run(App *app, MatchFilter filter, bool (*run)(App *app, StoredMatch *match)) {
+    const char *word = args_shift(&app->args);
+    AUTO(StoredMatch) match = {0};
+    return pick_match(app, word, filter, &match) && run(app, &match);
+}
+
+bool pick_position(App *app, StoredMatch *match, Position *position) {
+    const char *word = args_shift(&app->args), *text = args_value(&app->args, OPT_POSITION);
+    if (text && word)
+        return app_misused(app, "give a match or a position, not both");
+    if (text)
+        return position_parse(text, position, &app->error);
+    if (!store_open(&app->store, &app->error) || !pick_match(app, word, stored_is_live, match))
+        return false;
+    *position = *game_position(&match->game);
+    return true;
+}
+
+bool pick_engine_position(App *app, Position *position) {
+    AUTO(StoredMatch) match = {0};
+    return pick_position(app, &match, position) &&
+           (args_has(&app->args, OPT_POSITION) || think_check_allowed(app, &match));
+}
+
+/* Many matches */
 
 typedef struct {
     App *app;
     unsigned flags;
     Visit visit;
     void *context;
-    const Shortcut *shortcut; /* or NULL */
-    Index index;              /* with that */
-    StoredMatch match;
-    Names ids; /* of the live matches so far. The archive is left out, to keep a long list fast */
+    Recall recall; /* with the index; or both NULL */
+    Index *index;
 } Walk;
 
-/* Sets `*is_first` unless the match has been met under another name. */
-static void note_id(Walk *walk, const char *name, const Id *id, bool *is_first) {
-    App *app = walk->app;
-    *is_first = (walk->flags & PICK_COPIES) || !names_contain(&walk->ids, id->text);
-    if (!*is_first && !(walk->flags & PICK_QUIETLY))
-        app_warn(app, "%s is a second file of one match; see 'grasshopper verify'", name);
-    if (!(!*is_first))
-        names_add(&walk->ids, id->text);
-}
-
-static bool is_same_at(Walk *walk, Time time, const Buffer *note) {
-    AUTO(Buffer) later = {0};
-    stored_update(&walk->match, time);
-    return walk->shortcut->describe(walk->app, &walk->match, &later) &&
-           strcmp(buffer_text(&later), buffer_text(note)) == 0;
-}
-
-/* How long a note holds is found by trying it ahead, so no rule about time is written twice. */
-static void remember(Walk *walk) {
-    static const Time spans[] = {10 * MINUTE, HOUR, 6 * HOUR, DAY};
-    StoredMatch *match = &walk->match;
-    Time now = match->now, until = 0;
-    AUTO(Buffer) note = {0};
-    bool has_note = walk->index.fd >= 0 && walk->shortcut->describe(walk->app, match, &note);
-    for (size_t i = 0; has_note && i < COUNT_OF(spans) && is_same_at(walk, now + spans[i], &note);
-         i++)
-        until = now + spans[i];
-    stored_update(match, now);
-    if (until)
-        index_remember(&walk->index, match, buffer_text(&note), until);
-}
-
-static bool load(Walk *walk, const char *name) {
-    App *app = walk->app;
-    StoredMatch *match = &walk->match;
-    if (!store_load_match(&app->store, name, match, &app->error))
-        return false;
-    if (walk->shortcut)
-        remember(walk);
-    /* A game between two computers keeps nobody waiting, and might hold up a list for minutes. */
-    return (walk->flags & PICK_AS_STORED) || match->role == ROLE_OBSERVER ||
-           respond_catch_up(app, match);
-}
-
-static bool load_and_visit(Walk *walk, const char *name) {
-    App *app = walk->app;
-    StoredMatch *match = &walk->match;
-    bool is_first = true;
-    if (load(walk, name)) {
-        if (!match->archived)
-            note_id(walk, match->name, &match->copy.id, &is_first);
-        return !is_first || walk->visit(app, match, walk->context);
+/* Whether the match has not been met under another name. `ids` are those that have been. */
+static bool is_first_file(const Walk *walk, Names *ids, const char *name, const Id *id) {
+    if ((walk->flags & PICK_COPIES) || !names_contain(ids, id->text)) {
+        names_add(ids, id->text);
+        return true;
     }
+    if (!(walk->flags & PICK_QUIETLY))
+        app_warn(walk->app, "%s is a second file of one match; see 'grasshopper verify'", name);
+    return false;
+}
+
+static void report_unloaded(const Walk *walk) {
+    App *app = walk->app;
     if (app->error.code == ERR_NO_MATCH)
-        return true; /* removed since it was listed */
+        return; /* it has been removed since it was listed */
     if (walk->flags & PICK_QUIETLY)
         app_raise(app, STATUS_STORE);
     else
         app_complain(app);
+}
+
+static bool go_through(const Walk *walk, const Names *names) {
+    App *app = walk->app;
+    AUTO(StoredMatch) match = {0};
+    AUTO(Names) ids = {0}; /* of the live matches alone, which keeps a long archive fast */
+    for (size_t i = 0; i < names->count; i++) {
+        STRING_SCOPE;
+        const char *name = names->items[i];
+        MatchSummary summary;
+        bool is_indexed = walk->index && index_recall(walk->index, i, &summary);
+        if (is_indexed && (!is_first_file(walk, &ids, name, &summary.id) ||
+                           walk->recall(name, &summary, walk->context)))
+            continue;
+        bool ok = store_load_match(&app->store, name, &match, &app->error);
+        if (ok && walk->index && !is_indexed)
+            index_remember(walk->index, i, &match);
+        /* A game between two computers keeps nobody waiting, and might hold up a list for minutes.
+         */
+        if (ok && !(walk->flags & PICK_AS_STORED) && match.role != ROLE_OBSERVER)
+            ok = advance_if_interrupted(app, &match);
+        if (!ok) {
+            report_unloaded(walk);
+            continue;
+        }
+        bool is_first =
+            is_indexed || match.archived || is_first_file(walk, &ids, name, &match.copy.id);
+        if (is_first && !walk->visit(app, &match, walk->context))
+            return false;
+    }
     return true;
 }
 
-static bool recall_or_visit(Walk *walk, const char *name) {
-    STRING_SCOPE;
-    AUTO(Buffer) note = {0};
-    Id id;
-    bool is_first, ok;
-    if (walk->shortcut && index_recall(&walk->index, name, &id, &note)) {
-        note_id(walk, name, &id, &is_first);
-        ok = (!is_first ||
-              walk->shortcut->recall(walk->app, name, buffer_text(&note), walk->context));
-    } else
-        ok = load_and_visit(walk, name);
-    return ok;
-}
-
-static bool go_through(Walk *walk, const Names *names) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < names->count; i++)
-        ok = recall_or_visit(walk, names->items[i]);
-    names_release(&walk->ids);
-    stored_release(&walk->match);
-    return ok;
-}
-
 bool pick_each_of(App *app, const Names *names, unsigned flags, Visit visit, void *context) {
-    return go_through(&(Walk){app, flags, visit, context}, names);
+    return go_through(&(Walk){.app = app, .flags = flags, .visit = visit, .context = context},
+                      names);
 }
 
 bool pick_each(App *app, unsigned flags, Visit visit, void *context) {
-    MatchFolders folders = flags & PICK_ALL ? ALL_MATCHES : LIVE_MATCHES;
     AUTO(Names) names = {0};
-    return store_list_matches(&app->store, folders, &names, &app->error) &&
+    return store_list_matches(&app->store, flags & PICK_ALL ? ALL_MATCHES : LIVE_MATCHES, &names,
+                              &app->error) &&
            pick_each_of(app, &names, flags, visit, context);
 }
 
-bool pick_each_by_index(App *app, unsigned flags, const Shortcut *shortcut, Visit visit,
-                        void *context) {
-    Walk walk = {app, flags, visit, context, shortcut};
+bool pick_each_by_index(App *app, unsigned flags, Recall recall, Visit visit, void *context) {
     AUTO(Names) names = {0};
-    index_open(&walk.index, &app->store, shortcut->subject, settings_hash(&app->settings).text);
-    bool ok = store_list_matches(&app->store, LIVE_MATCHES, &names, &app->error) &&
-              go_through(&walk, &names);
-    index_close(&walk.index);
+    AUTO(Index) index = {0};
+    Walk walk = {.app = app,
+                 .flags = flags,
+                 .visit = visit,
+                 .context = context,
+                 .recall = recall,
+                 .index = &index};
+    index_open(&index, &app->store, app_settings_or_defaults(app));
+    return index_list(&index, &names, &app->error) && go_through(&walk, &names);
+}
+
+/* The matches that wait for the user */
+
+static bool recall_waiting(const char *name, const MatchSummary *summary, void *agenda) {
+    if (summary->due & (DUE_COMPUTER | DUE_NEXT_GAME))
+        return false; /* it may have been interrupted */
+    if (summary->awaits_us)
+        agenda_add_name(agenda, name, WAITS_FOR_US, summary->deadline, summary->last_change);
+    return true;
+}
+
+static bool add_if_waiting(App *app, StoredMatch *match, void *agenda) {
+    (void)app;
+    if (stored_awaits_us(match))
+        agenda_add(agenda, match, "");
+    return true;
+}
+
+bool agenda_add_waiting(App *app, unsigned flags, Agenda *agenda) {
+    bool ok = pick_each_by_index(app, flags, recall_waiting, add_if_waiting, agenda);
+    agenda_sort(agenda);
     return ok;
 }

@@ -73,74 +73,67 @@ static bool is_to_read(const Watch *watch, RouteKind kind, Time now) {
            (watch->interval && has_rested && !listeners_are_all_running(&watch->listeners));
 }
 
-static void plan(Watch *watch, SyncPass *pass, Time now) {
-    *pass = (SyncPass){.fetch = true, .backs_off = true, .quiet = watch->quiet};
-    pass->is_partial = is_running(watch->round, now);
-    if (!pass->is_partial)
+static void plan(Watch *watch, Sync *sync, Time now) {
+    *sync = (Sync){watch->app, .backs_off = true, .quiet = watch->quiet};
+    sync->is_partial = is_running(watch->round, now);
+    if (!sync->is_partial)
         watch->round = (Timer){now, FULL_ROUND};
     for (RouteKind kind = 0; kind < ROUTE_KIND_COUNT; kind++) {
-        pass->shuns[kind] = is_running(watch->locked_out[kind], now);
-        pass->skips[kind] =
-            pass->shuns[kind] || (pass->is_partial && !is_to_read(watch, kind, now));
+        sync->skips_hosts[kind] = is_running(watch->locked_out[kind], now);
+        sync->skips_reading[kind] =
+            sync->skips_hosts[kind] || (sync->is_partial && !is_to_read(watch, kind, now));
     }
 }
 
-static size_t count_read(const SyncPass *pass, const Host *host) {
-    size_t count = 0;
-    for (size_t i = 0; i < host->sources.count; i++)
-        count += names_contain(&pass->read, host->sources.items[i]);
-    return count;
-}
-
-static void note_topics(Watch *watch, const SyncPass *pass, const Host *host) {
-    bool has_answered = !pass->skips[host->kind] && count_read(pass, host) > 0;
+static void note_topics(Watch *watch, const Sync *sync, const Host *host) {
+    bool has_answered = !sync->skips_reading[host->kind] && sync_count_read(sync, host) > 0;
     for (size_t i = 0; i < host->sources.count; i++) {
         const char *spec = host->sources.items[i];
-        if (has_answered && !names_contain(&pass->read, spec))
+        if (has_answered && !names_contain(&sync->read, spec))
             names_include(&watch->refused, spec);
         if (!names_contain(&watch->refused, spec))
             names_add(&watch->topics, spec);
     }
 }
 
-static void note_host(Watch *watch, const SyncPass *pass, const Host *host, Time now) {
+static void note_host(Watch *watch, const Sync *sync, const Host *host, Time now) {
     if (host->refused_login) {
         watch->locked_out[host->kind] = (Timer){now, LOGIN_REST};
         app_warn(watch->app, "the login was refused, and is not tried for an hour or until a "
                              "setting changes");
     }
-    if (!pass->skips[host->kind])
-        watch->failing[host->kind] |= count_read(pass, host) < host->sources.count;
+    if (!sync->skips_reading[host->kind])
+        watch->failing[host->kind] |= sync_count_read(sync, host) < host->sources.count;
     if (route_types[host->kind].target == TARGET_TOPIC)
-        note_topics(watch, pass, host);
+        note_topics(watch, sync, host);
 }
 
-static bool note_pass(Watch *watch, const SyncPass *pass, Time now) {
+static bool note_pass(Watch *watch, const Sync *sync, Time now) {
     bool ok = true;
     for (RouteKind kind = 0; kind < ROUTE_KIND_COUNT; kind++)
-        if (!pass->skips[kind]) {
+        if (!sync->skips_reading[kind]) {
             watch->last_read[kind] = now;
             watch->failing[kind] = false;
         }
     names_release(&watch->topics);
-    if (!pass->skips[ROUTE_NTFY])
+    if (!sync->skips_reading[ROUTE_NTFY])
         names_release(&watch->refused);
-    for (size_t i = 0; ok && i < pass->host_count; i++) {
-        note_host(watch, pass, &pass->hosts[i], now);
+    for (size_t i = 0; ok && i < sync->hosts.count; i++) {
+        note_host(watch, sync, &sync->hosts.items[i], now);
         ok = true;
     }
     watch->quiet = watch->app->status >= STATUS_UNDELIVERED;
     for (RouteKind kind = 0; kind < ROUTE_KIND_COUNT; kind++)
         watch->quiet |= watch->failing[kind];
-    if (!pass->skips[ROUTE_NTFY] && watch->owed > 0) {
+    if (!sync->skips_reading[ROUTE_NTFY] && watch->owed > 0) {
         watch->owed = watch->failing[ROUTE_NTFY] ? watch->owed - 1 : 0;
         watch->next_try = (Timer){now, 5 * time_max(watch->next_try.length, 1)};
     }
     return ok;
 }
 
-static void complain_once(App *app, const SyncPass *pass) {
-    if (!pass->quiet)
+static void complain_once(App *app, const Sync *sync) {
+    if (!sync->quiet)
         app_complain(app);
     app_raise(app, STATUS_STORE);
 }
@@ -149,16 +142,16 @@ static void sync_next(Watch *watch) {
     STRING_SCOPE;
     App *app = watch->app;
     Time now = time_now();
-    SyncPass pass;
+    Sync sync;
     reload_settings(watch);
-    plan(watch, &pass, now);
+    plan(watch, &sync, now);
     app->status = STATUS_DONE;
-    if (!sync_once(app, &pass))
-        complain_once(app, &pass);
-    if (!note_pass(watch, &pass, now))
-        complain_once(app, &pass);
+    if (!loop_sync(&sync))
+        complain_once(app, &sync);
+    if (!note_pass(watch, &sync, now))
+        complain_once(app, &sync);
     app_flush(app);
-    sync_pass_release(&pass);
+    sync_release(&sync);
     watch->tick = (Timer){time_now(), watch->interval ? watch->interval : SHORTEST_PAUSE};
 }
 

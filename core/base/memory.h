@@ -65,7 +65,7 @@ void *array_grow(void *items, size_t count, size_t *capacity, size_t item_size)
 
 /* Points `item` at each item of such a struct in turn. The loop must not add or remove any. */
 #define FOR_EACH(item, array)                                                                      \
-    for (__typeof__(&(array)->items[0]) item = (array)->items;                                     \
+    for (__typeof__((array)->items[0]) *item = (array)->items;                                     \
          item && item < (array)->items + (array)->count; item++)
 
 /* Removes one item, closes the gap, and lowers `*count`. */

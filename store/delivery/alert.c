@@ -112,6 +112,10 @@ bool alert_next(const StoredMatch *match, AlertChannel channel, Alert *alert) {
             find_dispute(match, alert) || find_deadline(match, alert));
 }
 
+void alert_note_told(StoredMatch *match, AlertChannel channel, const Alert *alert) {
+    match->ledger.alerted[channel] = alert->then;
+}
+
 bool alert_is_due(const StoredMatch *match, const Settings *settings) {
     Alert alert;
     for (AlertChannel channel = 0; channel < ALERT_CHANNEL_COUNT; channel++)

@@ -30,6 +30,9 @@ const char *alert_target(const Settings *settings, AlertChannel channel);
 /* False where nothing is due. */
 bool alert_next(const StoredMatch *match, AlertChannel channel, Alert *alert);
 
+/* Saves nothing. */
+void alert_note_told(StoredMatch *match, AlertChannel channel, const Alert *alert);
+
 /* On any channel that is set up. */
 bool alert_is_due(const StoredMatch *match, const Settings *settings);
 

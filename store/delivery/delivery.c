@@ -1,7 +1,9 @@
 #include "store/delivery/delivery.h"
 
+#include "core/text/text.h"
 #include "store/delivery/linked.h"
 #include "store/delivery/reminder.h"
+#include "store/match/observe.h"
 #include "store/match/seat.h"
 #include "store/match/unread.h"
 
@@ -136,7 +138,8 @@ void delivery_start_agreed(StoredMatch *match, const Routes *routes) {
             serves_two_stores(match, &routes->items[i]) || stored_is_in_event(match);
 }
 
-void delivery_note_answer(Guest *guest, const Id *answer, Time now) {
+/* The answer has reached the guest, and stands for any before it. */
+static void note_answer(Guest *guest, const Id *answer, Time now) {
     size_t last = guest->answer_count;
     if (strcmp(guest->question.id.text, answer->text) == 0)
         guest->question.sent = now;
@@ -333,4 +336,105 @@ bool delivery_is_settled(const StoredMatch *match, Time now) {
         if (route_type(&match->ledger.routes.items[i].route)->two_way)
             return now > end_of_patience(match);
     return true;
+}
+
+bool delivery_is_backing_off(const StoredMatch *match, Time since) {
+    FOR_EACH (state, &match->ledger.routes)
+        if (delivery_count_pending(match, state) && state->failures && !state->disabled &&
+            !state->not_before && state->tried < since)
+            return true;
+    return false;
+}
+
+/* Noting what has been tried */
+
+/* A relay may lose its messages when it restarts, so a turn without a receipt is posted this often.
+ */
+#define REPEAT_INTERVAL (12 * HOUR)
+
+static void set_problem(RouteState *state, const char *problem) {
+    AUTO(Buffer) tidy = {0};
+    text_add_tidy(&tidy, problem);
+    text_copy_cut(state->problem, sizeof state->problem, buffer_text(&tidy));
+}
+
+void route_note_failure(RouteState *state, const SendResult *result, Time now) {
+    set_problem(state,
+                formatted("%s%s", result->problem,
+                          result->is_gone ? "; the route is off until 'route test' succeeds" : ""));
+    if (!result->was_not_tried || state->failures == 0)
+        state->failures++;
+    state->tried = now;
+    state->not_before = result->wait > 0 ? now + result->wait : 0;
+    state->disabled = result->is_gone;
+}
+
+/* The oldest turn without a receipt is the first that the relay forgets. */
+static void note_expiry(RouteState *state, Time kept, Time now) {
+    state->lapses = state->expires ? time_min(state->lapses, now + kept) : now + kept;
+    if (!state->expires)
+        state->expires = now + time_min(kept, REPEAT_INTERVAL);
+}
+
+void delivery_note_attempt(StoredMatch *match, const Route *route, const Attempt *attempt) {
+    RouteState *state = ledger_find(&match->ledger, route);
+    Guest *guest = delivery_guest(match, route);
+    Time now = match->now, kept = attempt->result.kept;
+    if (!state)
+        return; /* removed meanwhile */
+    if (!attempt->result.is_sent) {
+        route_note_failure(state, &attempt->result, now);
+        return;
+    }
+    FOR_EACH_SIDE (seat)
+        if (seat_is_told_by(match, seat, route))
+            observe_sending(match, seat, attempt->shown, kept);
+    if (attempt->answer.text[0] && guest)
+        note_answer(guest, &attempt->answer, now);
+    if (attempt->reminder)
+        state->reminded = attempt->reminder;
+    if (attempt->has_news) {
+        delivery_note(state, attempt->upto);
+        if (!attempt->is_quiet && route_type(route)->batch_bytes)
+            state->told = now;
+        if (kept && !delivery_is_confirmed(match))
+            note_expiry(state, kept, now);
+    }
+    if (!delivery_count_news(match, state))
+        state->again = (Id){""};
+    if (attempt->is_whole)
+        state->needs_whole = false;
+    state->receipted = attempt->receipted;
+    route_forget_failures(state);
+}
+
+void delivery_note_bounce(StoredMatch *match, const Route *route, const char *problem) {
+    RouteState *state = ledger_find(&match->ledger, route);
+    set_problem(state, problem);
+    state->bounced = true;
+    FOR_EACH_SIDE (seat)
+        if (seat_is_told_by(match, seat, route))
+            observe_bounce(match, seat);
+}
+
+/* The user's changes */
+
+void delivery_send_again(StoredMatch *match) {
+    FOR_EACH (state, &match->ledger.routes) {
+        delivery_rewind(match, state);
+        state->again = id_random();
+    }
+    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
+        if (linked_is_relayed(match, kind))
+            linked_show_again(match, kind);
+}
+
+void delivery_revive_route(StoredMatch *match, const Route *route) {
+    RouteState *state = ledger_find(&match->ledger, route);
+    if (state)
+        route_forget_failures(state);
+}
+
+void delivery_remove_route(StoredMatch *match, const Route *route) {
+    ledger_remove(&match->ledger, route);
 }

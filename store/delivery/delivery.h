@@ -61,9 +61,6 @@ void delivery_note_merge(StoredMatch *match, const MergeResult *result);
 /* Notes that a turn has come again, which on a relay shows that our receipt did not get through. */
 void delivery_note_repeat(Ledger *ledger);
 
-/* Notes that the answer has reached the guest, and stands for any before it. */
-void delivery_note_answer(Guest *guest, const Id *answer, Time now);
-
 /* Makes the route owed again all that the opponent has not confirmed, or else its last notice. */
 void delivery_rewind(const StoredMatch *match, RouteState *state);
 
@@ -103,5 +100,49 @@ bool delivery_is_confirmed(const StoredMatch *match);
 
 /* Over, with nothing left to send, show or wait for: daily commands need not read it any more. */
 bool delivery_is_settled(const StoredMatch *match, Time now);
+
+/* Whether something is pending on a route that has failed, and that has not been tried since then.
+ */
+bool delivery_is_backing_off(const StoredMatch *match, Time since);
+
+/* Noting what has been tried */
+
+/* How one try at a route went. */
+typedef struct {
+    bool is_sent;
+    Time kept;           /* on success: how long a relay keeps the message, or 0 */
+    const char *problem; /* the rest is for a failure */
+    Time wait;           /* how long the server is to be left alone */
+    bool is_gone;        /* the address will never work again */
+    bool was_not_tried;  /* so it says nothing new about the route */
+} SendResult;
+
+/* One message for a route. It is kept apart from the match, which is loaded afresh to note it. */
+typedef struct {
+    SendResult result;
+    Id answer;     /* that it gave a guest; or empty */
+    Time reminder; /* that it gave; or 0 */
+    bool has_news, is_quiet;
+    bool is_whole;      /* it has all of the match */
+    EntryCounts upto;   /* the entries that its news reaches to */
+    EntryCounts shown;  /* how much of the match it told */
+    unsigned receipted; /* how many of the opponent's entries it confirmed */
+} Attempt;
+
+void delivery_note_attempt(StoredMatch *match, const Route *route, const Attempt *attempt);
+void route_note_failure(RouteState *state, const SendResult *result, Time now);
+
+/* A mail that the server took has come back. */
+void delivery_note_bounce(StoredMatch *match, const Route *route, const char *problem);
+
+/* The user's changes */
+
+/* Has every route and link sent again what may have been lost. */
+void delivery_send_again(StoredMatch *match);
+
+/* Gives a route that has passed a test a fresh start, even one that was switched off. */
+void delivery_revive_route(StoredMatch *match, const Route *route);
+
+void delivery_remove_route(StoredMatch *match, const Route *route);
 
 #endif

@@ -141,6 +141,46 @@ void linked_show_again(StoredMatch *match, LinkKind kind) {
     state->shown = (Id){""};
 }
 
+LinkAttempt linked_attempt(const StoredMatch *match, LinkKind kind) {
+    return (LinkAttempt){.kind = kind,
+                         .link = match->ledger.links[kind].link,
+                         .digest = linked_digest(match, kind),
+                         .shown = match->game.taken,
+                         .serial = linked_next_serial(match, kind),
+                         .reminder = match->ledger.reminder.time};
+}
+
+bool linked_note_attempt(const Store *store, StoredMatch *match, const LinkAttempt *attempt,
+                         Error *error) {
+    Link *link = &match->links[attempt->kind];
+    LinkState *state = &match->ledger.links[attempt->kind];
+    RouteState *progress = &state->progress;
+    Side seat = linked_seat(match, attempt->kind, &match->game);
+    bool is_for_guest = link_is_for_guest(attempt->kind);
+    Time kept = attempt->result.kept;
+    if (!link_exists(link) || strcmp(state->link.text, attempt->link.text) != 0)
+        return true; /* revoked meanwhile */
+    progress->opened = true;
+    state->serial = attempt->serial;
+    if (!attempt->result.is_sent) {
+        route_note_failure(progress, &attempt->result, match->now);
+        progress->disabled = false; /* nothing could switch it on again */
+        return true;
+    }
+    if (is_for_guest && seat_is_told_by_link(match, seat))
+        observe_sending(match, seat, attempt->shown, kept);
+    state->shown = attempt->digest;
+    progress->sent = attempt->shown;
+    progress->told = match->now;
+    progress->expires = time_min(match->now + kept, TIME_MAX);
+    progress->reminded = attempt->reminder;
+    route_forget_failures(progress);
+    if (!is_for_guest || link->memory == kept)
+        return true;
+    link->memory = (unsigned)kept;
+    return link_save(store, link, error);
+}
+
 void linked_note_return(StoredMatch *match) {
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++) {
         if (!linked_is_relayed(match, kind))
@@ -151,6 +191,19 @@ void linked_note_return(StoredMatch *match) {
 }
 
 /* Taps */
+
+LinkKind linked_kind_of(const StoredMatch *match, const Link *link) {
+    LinkKind kind = 0;
+    while (kind < LINK_KIND_COUNT && strcmp(match->links[kind].secret.text, link->secret.text) != 0)
+        kind++;
+    return kind;
+}
+
+void linked_note_repeat(StoredMatch *match, LinkKind kind) {
+    Time expires = match->ledger.links[kind].progress.expires;
+    if (expires && expires <= match->now)
+        linked_show_again(match, kind);
+}
 
 const TapAnswer *linked_find_answer(const StoredMatch *match, LinkKind kind, const Tap *tap) {
     const LinkState *state = &match->ledger.links[kind];
@@ -178,16 +231,27 @@ bool linked_answer(StoredMatch *match, LinkKind kind, const Tap *tap, const char
     return true;
 }
 
-bool linked_note_gap(StoredMatch *match, Side seat, Time from, Time until) {
-    LinkState *state = &match->ledger.links[seat_link(match, seat)];
-    const Game *game = &match->game;
-    if (!game_deadline(game) || game_turn(game) != seat)
+bool linked_is_turn_of(const StoredMatch *match, const LostTaps *lost) {
+    Side seat = game_turn(&match->game);
+    if (lost->guest)
+        return seat == seat_of_guest_named(match, lost->guest);
+    return seat_has_guest(match, seat) && linked_is_relayed(match, seat_link(match, seat));
+}
+
+bool linked_note_lost_taps(StoredMatch *match, const LostTaps *lost) {
+    Time deadline = game_deadline(&match->game);
+    Side seat = game_turn(&match->game);
+    LinkKind kind = seat_link(match, seat);
+    if (!linked_is_turn_of(match, lost))
         return false;
-    if (match->copy.game.clock.started >= until || game_deadline(game) + CLAIM_GRACE <= from)
+    if (lost->is_revoked)
+        match->links[kind].secret = (Id){""};
+    if (!deadline || match->copy.game.clock.started >= lost->until ||
+        deadline + CLAIM_GRACE <= lost->from)
         return false;
-    state->unheard = match->now;
-    state->progress.expires = 0;
-    linked_show_again(match, seat_link(match, seat));
+    match->ledger.links[kind].unheard = match->now;
+    match->ledger.links[kind].progress.expires = 0;
+    linked_show_again(match, kind);
     observe_unheard_guest(match, seat);
     return true;
 }

@@ -4,6 +4,7 @@
 #define STORE_DELIVERY_LINKED_H
 
 #include "core/link/tap.h"
+#include "store/delivery/delivery.h"
 #include "store/match/stored_match.h"
 
 /* The subject of the match's link of that kind; NULL where it can have none. */
@@ -46,8 +47,31 @@ Time linked_next_serial(const StoredMatch *match, LinkKind kind);
 /* Owes the link the match, even if that is over or has been sent. */
 void linked_show_again(StoredMatch *match, LinkKind kind);
 
+/* One state for a link. It is kept apart from the match, which is loaded afresh to note it. */
+typedef struct {
+    LinkKind kind;
+    ShortId link;
+    Id digest;
+    EntryCounts shown;
+    Time serial, reminder;
+    SendResult result;
+} LinkAttempt;
+
+/* For the match as it stands, and without a result yet. */
+LinkAttempt linked_attempt(const StoredMatch *match, LinkKind kind);
+
+/* It saves the link, where the relay has turned out to keep states for another time than before. */
+bool linked_note_attempt(const Store *store, StoredMatch *match, const LinkAttempt *attempt,
+                         Error *error);
+
 /* For a match that had been removed, as its links were told. */
 void linked_note_return(StoredMatch *match);
+
+/* The kind as which the match has that link; LINK_KIND_COUNT where it does not have it. */
+LinkKind linked_kind_of(const StoredMatch *match, const Link *link);
+
+/* A tap has come again. If the state has expired meanwhile, its page has missed the answer. */
+void linked_note_repeat(StoredMatch *match, LinkKind kind);
 
 /* NULL where the tap is not among the last that were answered. */
 const TapAnswer *linked_find_answer(const StoredMatch *match, LinkKind kind, const Tap *tap);
@@ -56,8 +80,17 @@ const TapAnswer *linked_find_answer(const StoredMatch *match, LinkKind kind, con
  * not changed the match: each answer costs the relay's messages. */
 bool linked_answer(StoredMatch *match, LinkKind kind, const Tap *tap, const char *refusal);
 
-/* The guest's taps from between those times may have been lost. If it was their turn, that
- * begins anew. Returns whether it does. */
-bool linked_note_gap(StoredMatch *match, Side seat, Time from, Time until);
+/* A time in which a guest's taps may have been lost, through no fault of theirs. */
+typedef struct {
+    const char *guest; /* NULL for any whose link shows the match */
+    Time from, until;  /* when the taps were made */
+    bool is_revoked;   /* the guest's link is about to be */
+} LostTaps;
+
+/* Whether it is that guest's turn. */
+bool linked_is_turn_of(const StoredMatch *match, const LostTaps *lost);
+
+/* If it was their turn then, that begins anew. Returns whether it does. */
+bool linked_note_lost_taps(StoredMatch *match, const LostTaps *lost);
 
 #endif

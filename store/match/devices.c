@@ -3,6 +3,7 @@
 #include "core/text/json_fields.h"
 #include "store/delivery/delivery.h"
 #include "store/match/clock_notes_file.h"
+#include "store/match/sources.h"
 #include "store/private_file.h"
 
 static const JsonField fields[] = {
@@ -48,29 +49,42 @@ bool devices_note(const Store *store, Devices news, Error *error) {
                              json_set_fields(cJSON_CreateObject(), fields, &all), error);
 }
 
-/* One that lacks what we have put there may be a drive that is not mounted. */
-static bool is_filled_folder(const StoredMatch *match, const RouteState *state) {
-    bool has_written = state->sent.of[role_seat(match->signs)] > 0 || state->receipted > 0;
-    return route_type(&state->route)->target == TARGET_FOLDER &&
-           (!has_written || !file_is_absent(delivery_folder_file(match, &state->route)));
-}
-
-static bool has_topic(const Ledger *ledger) {
-    for (size_t i = 0; i < ledger->routes.count; i++)
-        if (route_type(&ledger->routes.items[i].route)->target == TARGET_TOPIC)
+/* A folder keeps every turn. But one that lacks what we have put there may be a drive that is not
+ * mounted. */
+static bool has_working_folder(const StoredMatch *match) {
+    FOR_EACH (state, &match->ledger.routes) {
+        bool has_written = state->sent.of[role_seat(match->signs)] > 0 || state->receipted > 0;
+        if (route_type(&state->route)->target == TARGET_FOLDER &&
+            (!has_written || !file_is_absent(delivery_folder_file(match, &state->route))))
             return true;
+    }
     return false;
 }
 
-/* A turn that came by a relay had not been confirmed by then, and so had not been answered. */
-bool devices_are_in_view(const Store *store, Devices devices, const StoredMatch *match) {
-    const Ledger *ledger = &match->ledger;
-    for (size_t i = 0; i < ledger->routes.count; i++)
-        if (is_filled_folder(match, &ledger->routes.items[i]))
-            return true;
-    if (!has_topic(ledger))
-        return false;
-    Time known = time_max(time_max(devices.copied, ledger->routes.last_arrival),
-                          match_last_change(&match->copy.log));
-    return known >= store_fetched_without_gap_since(store, match->now);
+/* Relays expire messages. Trust one only if we have polled it without a gap since the match last
+ * changed, or since there has been another device. */
+static bool has_watched_relay(const Store *store, Devices devices, const StoredMatch *match) {
+    Time changed = time_max(match->ledger.routes.last_arrival, match_last_change(&match->copy.log));
+    return ledger_has_route_to(&match->ledger, TARGET_TOPIC) &&
+           time_max(devices.copied, changed) >= store_fetched_without_gap_since(store, match->now);
+}
+
+static bool has_signed_since(const StoredMatch *match, Time time) {
+    const Chain *ours = &match->copy.log.chains[role_seat(match->role)];
+    return ours->length > 0 && ours->entries[ours->length - 1].time > time;
+}
+
+Doubt devices_doubt(const Store *store, const Settings *settings, const StoredMatch *match,
+                    const Names *read) {
+    Devices devices = devices_load(store, settings);
+    if (!devices.copied)
+        return DOUBT_NONE;
+    if (!sources_were_read(match, settings, SOURCES_OF_TURNS, read))
+        return DOUBT_NOT_FETCHED;
+    if (!stored_is_remote(match) || role_seat(match->role) == NOBODY)
+        return DOUBT_NONE;
+    if (!ledger_has_two_way_route(&match->ledger))
+        return !devices.met || has_signed_since(match, devices.met) ? DOUBT_NONE : DOUBT_NO_ROUTE;
+    return has_working_folder(match) || has_watched_relay(store, devices, match) ? DOUBT_NONE
+                                                                                 : DOUBT_FORGOTTEN;
 }

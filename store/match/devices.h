@@ -16,9 +16,16 @@ Devices devices_load(const Store *store, const Settings *settings);
 /* Keeps the earliest `copied` and the latest `met`. */
 bool devices_note(const Store *store, Devices news, Error *error);
 
-/* Whether a fetch from the match's routes, now, leaves no entry of another device unseen. A folder
- * keeps them all, but a relay may have had one and forgotten it while this store was not looking.
- */
-bool devices_are_in_view(const Store *store, Devices devices, const StoredMatch *match);
+/* Why another device may have signed something in a match that this store has not seen. */
+typedef enum {
+    DOUBT_NONE,
+    DOUBT_NOT_FETCHED, /* a source could not be read; nothing is signed unasked until it is */
+    DOUBT_NO_ROUTE,    /* no route of the match would show that device's turns */
+    DOUBT_FORGOTTEN,   /* a relay may have had one, and forgotten it while we did not fetch */
+} Doubt;
+
+/* The one check that comes before signing. `read` has the specs of the sources just fetched. */
+Doubt devices_doubt(const Store *store, const Settings *settings, const StoredMatch *match,
+                    const Names *read);
 
 #endif

@@ -1,110 +1,292 @@
-/* The file has a checksum, and then a line for each match; see index_line.h. */
 #include "store/match/index.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "core/base/scan.h"
 #include "core/base/version.h"
 #include "store/match/clock_notes_file.h"
-#include "store/match/index_line.h"
-#include "store/match/match_store.h"
+#include "store/match/handled.h"
+#include "store/match/sources.h"
+#include "store/now.h"
+
+/* The file has a checksum, and then these lines. Those of matches are sorted.
+ *
+ *     NAME STAMP ID STAMPS FROM UNTIL DUE AWAITS DEADLINE CHANGED SOURCES
+ *     ~EVENT STAMP
+ *
+ * In memory, a match's line may end after its id, or after its stamp. */
+#define EVENT_MARK "~"
 
 enum { MAX_INDEX_BYTES = 64 * MEGABYTE };
 
-static Id checksum(const Index *index, const char *lines) {
-    return id_of(formatted("%s %s", index->context.text, id_of(lines).text));
+bool index_entry_parse(IndexEntry *entry, const char *text) {
+    MatchSummary *summary = &entry->summary;
+    int64_t due, awaits;
+    if (!scan_hex(&text, summary->id.text, ID_SIZE) || !scan_text(&text, " ") ||
+        !scan_until(&text, " ", entry->stamps, sizeof entry->stamps) || !scan_text(&text, " ") ||
+        !scan_field(&text, TIME_MAX, " ", &entry->from) ||
+        !scan_field(&text, TIME_MAX, " ", &entry->until) ||
+        !scan_field(&text, DUE_ANYTHING, " ", &due) || !scan_field(&text, 1, " ", &awaits) ||
+        !scan_field(&text, INT64_MAX, " ", &summary->deadline) ||
+        !scan_field(&text, INT64_MAX, " ", &summary->last_change))
+        return false;
+    summary->due = (Due)due;
+    summary->awaits_us = awaits;
+    summary->sources = text;
+    return true;
 }
 
-static const char *old_lines(const Index *index) {
-    return index->old.length < ID_SIZE ? "" : index->old.data + ID_SIZE;
+const char *index_entry_text(const IndexEntry *entry) {
+    const MatchSummary *summary = &entry->summary;
+    return formatted("%s %s %lld %lld %u %d %lld %lld %s", summary->id.text, entry->stamps,
+                     (long long)entry->from, (long long)entry->until, summary->due,
+                     summary->awaits_us, (long long)summary->deadline,
+                     (long long)summary->last_change, summary->sources);
 }
 
-void index_open(Index *index, Store *store, const char *subject, const char *context) {
-    *index = (Index){store, formatted("%s/private/%s.index", store->data, subject),
-                     .now = time_now(), .fd = -1};
-    (void)store_load_key(store, IGNORED); /* loading a match will say what is wrong with it */
-    index->context = id_of(formatted(VERSION " %s %s", store->key.public.text, context));
-    if (!file_read(index->path, MAX_INDEX_BYTES, &index->old, IGNORED) ||
-        strncmp(buffer_text(&index->old), checksum(index, old_lines(index)).text, ID_SIZE - 1) != 0)
-        buffer_release(&index->old);
-    index->next = old_lines(index);
+/* The lines */
+
+static bool begins_with(const char *text, const char *start) {
+    return scan_text(&text, start);
 }
 
-/* Sets the line's stamps by its id, and returns when the last of the files changed. */
-static int64_t stamp_match(const Store *store, const char *name, IndexLine *line) {
-    FileStamp log = file_stamp(store_match_path(store, name, false)),
-              ledger = file_stamp(ledger_path(store, &line->id)),
-              clock_notes = file_stamp(clock_notes_path(store, &line->id));
-    _Static_assert(sizeof line->stamps >= 3 * sizeof log.text, "three stamps fit");
-    snprintf(line->stamps, sizeof line->stamps, "%s,%s,%s", log.text, ledger.text,
-             clock_notes.text);
-    return time_max(log.changed, time_max(ledger.changed, clock_notes.changed));
+/* What follows the name and the stamp. It begins with the id, where that is known. */
+static char *entry_in(const char *line) {
+    for (int field = 0; field < 2; field++) {
+        line += strcspn(line, " ");
+        line += *line == ' ';
+    }
+    return (char *)line;
+}
+
+static void replace_line(char **line, const char *text) {
+    free(*line);
+    *line = xstrdup(text);
+}
+
+/* Makes `lines` one for each of `names`. A file that has not changed keeps the line that it had. */
+static void follow_files(const Store *store, bool archived, const Names *names, Names *lines) {
+    AUTO(Names) old = *lines;
+    size_t next = 0;
+    *lines = (Names){0};
+    FOR_EACH_NAME (name, names) {
+        STRING_SCOPE;
+        const char *start =
+            formatted("%s %s ", name, file_stamp(store_match_path(store, name, archived)).text);
+        while (next < old.count && strcmp(old.items[next], start) < 0)
+            next++;
+        names_add(lines, next < old.count && begins_with(old.items[next], start) ? old.items[next]
+                                                                                 : start);
+    }
+}
+
+/* The file */
+
+static const char *index_path(const Store *store) {
+    return formatted("%s/private/matches.index", store->data);
 }
 
 static const char *new_path(const Index *index) {
-    return formatted("%s.tmp", index->path);
+    return formatted("%s.tmp", index_path(index->store));
 }
 
-/* It is made before a match is loaded, so that its time tells which files may have changed since,
- * or could still do so within one tick of the file system's clock. Those get no note. */
-static void begin_new_file(Index *index) {
-    if (index->tried)
+static void read_file(const Store *store, Buffer *text, Names *matches, Names *events) {
+    if (!file_read(index_path(store), MAX_INDEX_BYTES, text, IGNORED) || text->length < ID_SIZE ||
+        !begins_with(text->data, id_of(text->data + ID_SIZE).text)) {
+        buffer_release(text);
         return;
-    index->tried = true;
+    }
+    for (const char *line = text->data + ID_SIZE, *end; (end = strchr(line, '\n'));
+         line = end + 1) {
+        STRING_SCOPE;
+        names_add(begins_with(line, EVENT_MARK) ? events : matches,
+                  formatted("%.*s", (int)(end - line), line));
+    }
+}
+
+void index_open(Index *index, Store *store, const Settings *settings) {
+    *index = (Index){store, settings, .fd = -1};
+    (void)store_load_key(store, IGNORED); /* loading a match will say what is wrong with the key */
+    index->context =
+        id_of(formatted(VERSION " %s %s", store->key.public.text, settings_hash(settings).text));
+    read_file(store, &index->saved, &index->matches, &index->events);
+}
+
+/* The new file is made before any match is loaded. Its time then tells which files may have changed
+ * since, or could still do so unseen within one tick of the file system's clock. Those get no line.
+ */
+static void begin_new_file(Index *index) {
+    if (index->has_tried)
+        return;
+    index->has_tried = true;
     const char *path = new_path(index);
     if (!store_lock_job(index->store, path, 0, IGNORED))
         return;
     (void)unlink(path);
-    if (folder_make(formatted("%s/private", index->store->data), IGNORED))
+    if (folder_make(path_parent(path), IGNORED))
         index->fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_FILE);
     index->begun = file_stamp(path).changed;
 }
 
-static bool holds(const Index *index, const char *name, const IndexLine *line) {
-    IndexLine present = {line->id};
-    stamp_match(index->store, name, &present);
-    return strcmp(present.stamps, line->stamps) == 0 && line->from <= index->now &&
-           index->now <= line->until;
-}
-
-bool index_recall(Index *index, const char *name, Id *id, Buffer *note) {
-    IndexLine line;
-    if (!index_line_find(&index->next, name, &line) || !holds(index, name, &line)) {
-        begin_new_file(index);
+/* The file is not synced to disk, since its checksum shows what a crash has left unfinished. */
+static bool save_if_changed(Index *index) {
+    AUTO(Buffer) lines = {0};
+    FOR_EACH_NAME (line, &index->matches)
+        if (entry_in(line)[0]) {
+            buffer_add(&lines, line);
+            buffer_add_char(&lines, '\n');
+        }
+    FOR_EACH_NAME (line, &index->events)
+        buffer_printf(&lines, "%s\n", line);
+    if (strcmp(buffer_text(&lines), index->saved.data ? index->saved.data + ID_SIZE : "") == 0)
         return false;
+    if (!index->saved.data) { /* stores of format 2 had these, which hold the routes' secrets too */
+        (void)unlink(formatted("%s/private/sync.index", index->store->data));
+        (void)unlink(formatted("%s/private/waiting.index", index->store->data));
     }
-    *id = line.id;
-    buffer_add_bytes(note, line.note, strcspn(line.note, "\n"));
-    index_line_add(&index->fresh, name, &line);
-    return true;
-}
-
-void index_remember(Index *index, const StoredMatch *match, const char *note, Time until) {
-    IndexLine line = {match->copy.id, .from = match->now, .until = until, .note = note};
-    if (index->fd >= 0 && !match->archived &&
-        stamp_match(index->store, match->name, &line) < index->begun)
-        index_line_add(&index->fresh, match->name, &line);
-}
-
-/* It is not synced: the checksum shows what a crash has left unfinished. */
-static bool write_new_file(const Index *index) {
-    const Buffer *lines = &index->fresh;
-    const char *head = formatted("%s\n", checksum(index, buffer_text(lines)).text);
-    return stream_write(index->fd, head, ID_SIZE) &&
-           stream_write(index->fd, lines->data, lines->length) &&
-           rename(new_path(index), index->path) == 0;
+    begin_new_file(index);
+    return index->fd >= 0 &&
+           stream_write(index->fd, formatted("%s\n", id_of(buffer_text(&lines)).text), ID_SIZE) &&
+           stream_write(index->fd, lines.data, lines.length) &&
+           rename(new_path(index), index_path(index->store)) == 0;
 }
 
 void index_close(Index *index) {
-    bool changed = strcmp(buffer_text(&index->fresh), old_lines(index)) != 0;
-    if (changed)
-        begin_new_file(index);
-    if (index->fd >= 0 && !(changed && write_new_file(index)))
+    if (!index->store)
+        return;
+    if (!save_if_changed(index) && index->fd >= 0)
         (void)unlink(new_path(index));
     if (index->fd >= 0)
         close(index->fd);
-    if (index->tried)
+    if (index->has_tried)
         store_unlock_job(index->store, new_path(index));
-    buffer_release(&index->old);
-    buffer_release(&index->fresh);
+    buffer_release(&index->saved);
+    names_release(&index->matches);
+    names_release(&index->events);
+    *index = (Index){0};
+}
+
+/* Matches */
+
+bool index_list(Index *index, Names *names, Error *error) {
+    if (!store_list_matches(index->store, LIVE_MATCHES, names, error))
+        return false;
+    follow_files(index->store, false, names, &index->matches);
+    return true;
+}
+
+/* Sets the entry's stamps by its id, and returns when the last of those files changed. */
+static int64_t stamp_entry(const Index *index, IndexEntry *entry) {
+    FileStamp ledger = file_stamp(ledger_path(index->store, &entry->summary.id)),
+              notes = file_stamp(clock_notes_path(index->store, &entry->summary.id));
+    snprintf(entry->stamps, sizeof entry->stamps, "%.12s,%s,%s", index->context.text, ledger.text,
+             notes.text);
+    return time_max(ledger.changed, notes.changed);
+}
+
+bool index_recall(Index *index, size_t place, MatchSummary *summary) {
+    char *text = entry_in(index->matches.items[place]);
+    Time now = time_now();
+    IndexEntry entry;
+    if (index_entry_parse(&entry, text) && entry.from <= now && now <= entry.until) {
+        IndexEntry present = entry;
+        stamp_entry(index, &present);
+        *summary = entry.summary;
+        if (strcmp(present.stamps, entry.stamps) == 0)
+            return true;
+    }
+    *text = '\0';
+    begin_new_file(index);
+    return false;
+}
+
+void index_remember(Index *index, size_t place, StoredMatch *match) {
+    AUTO(Names) specs = {0};
+    AUTO(Buffer) sources = {0};
+    if (index->fd < 0 || match->archived || handled_is_only_a_cursor(index->store, &match->copy.id))
+        return;
+    sources_add(&specs, match, index->settings, SOURCE_ROUTES);
+    FOR_EACH_NAME (spec, &specs)
+        buffer_printf(&sources, "%s\t", spec);
+    IndexEntry entry = {.from = match->now};
+    entry.summary = (MatchSummary){.id = match->copy.id,
+                                   .due = match_due_until(match, index->settings, &entry.until),
+                                   .awaits_us = stored_awaits_us(match),
+                                   .deadline = game_deadline(&match->game),
+                                   .last_change = match_last_change(&match->copy.log),
+                                   .sources = buffer_text(&sources)};
+    FileStamp file = file_stamp(store_match_path(index->store, match->name, false));
+    if (entry.until && time_max(file.changed, stamp_entry(index, &entry)) < index->begun)
+        replace_line(&index->matches.items[place],
+                     formatted("%s %s %s", match->name, file.text, index_entry_text(&entry)));
+}
+
+/* Events */
+
+bool index_event_is_idle(const Index *index, const Id *event, const char *stamp) {
+    return names_contain(&index->events, formatted(EVENT_MARK "%s %s", event->text, stamp));
+}
+
+void index_note_idle_event(Index *index, const Id *event, const char *stamp) {
+    const char *start = formatted(EVENT_MARK "%s ", event->text),
+               *text = formatted("%s%s", start, stamp);
+    FOR_EACH (line, &index->events)
+        if (begins_with(*line, start)) {
+            replace_line(line, text);
+            return;
+        }
+    names_add(&index->events, text);
+}
+
+/* Ids */
+
+/* Brings the store's lines for that folder up to date, with an id in each that has one. */
+static bool map_folder(Store *store, bool archived, Error *error) {
+    Names *lines = &store->ids[archived];
+    AUTO(Names) names = {0}, events = {0};
+    AUTO(Buffer) text = {0};
+    if (!store_list_matches(store, archived ? ARCHIVED_MATCHES : LIVE_MATCHES, &names, error))
+        return false;
+    if (!archived && lines->count == 0 && names.count > 1)
+        read_file(store, &text, lines, &events);
+    follow_files(store, archived, &names, lines);
+    for (size_t i = 0; i < names.count; i++) {
+        STRING_SCOPE;
+        if (entry_in(lines->items[i])[0])
+            continue;
+        Id id = match_file_id(store_match_path(store, names.items[i], archived));
+        replace_line(&lines->items[i], formatted("%s%s", lines->items[i], id.text));
+    }
+    return true;
+}
+
+/* Leaves `name` alone where it has one already, or there is none. */
+static void look_up(const Names *lines, const char *id, const char *except,
+                    char name[static NAME_SIZE]) {
+    char found[NAME_SIZE];
+    FOR_EACH_NAME (line, lines)
+        if (!name[0] && begins_with(entry_in(line), id) &&
+            scan_until(&line, " ", found, sizeof found) && strcmp(found, except) != 0)
+            copy_text(name, NAME_SIZE, found);
+}
+
+bool store_find_id(Store *store, MatchFolders folders, const char *id, const char *except,
+                   char name[static NAME_SIZE], Error *error) {
+    name[0] = '\0';
+    for (int archived = 0; !name[0] && archived <= (folders != LIVE_MATCHES); archived++) {
+        if (!map_folder(store, archived, error))
+            return false;
+        look_up(&store->ids[archived], id, except, name);
+    }
+    return true;
+}
+
+bool store_map_ids(Store *store, Error *error) {
+    return map_folder(store, false, error) && map_folder(store, true, error);
+}
+
+void store_find_mapped(const Store *store, const char *id, char name[static NAME_SIZE]) {
+    look_up(&store->ids[false], id, "", name);
+    look_up(&store->ids[true], id, "", name);
 }

@@ -1,35 +1,74 @@
-/* An index: a short note on each live match, which spares a command from loading it.
+/* The index: a line for each live match, which spares a command from loading it. `status --waiting`
+ * and an idle `sync` go by it, and it tells which match has an id.
  *
- * A note holds only for a stretch of time, and while the match's files are as they were. An index
- * that is missing, damaged or cannot be written merely knows nothing, so none of these fails.
- * Nothing is ever saved on a note's word. */
+ * A line holds only while the match's files, the settings and the key are as they were, and only
+ * until something falls due. An index that is missing, damaged or cannot be written merely knows
+ * nothing. Nothing is ever saved on its word. */
 #ifndef STORE_MATCH_INDEX_H
 #define STORE_MATCH_INDEX_H
 
-#include "store/match/stored_match.h"
+#include "store/match/due.h"
+#include "store/match/match_folders.h"
 
+/* What a line says of its match. */
+typedef struct {
+    Id id;
+    Due due;
+    bool awaits_us;
+    Time deadline, last_change; /* of a match that awaits us; the first may be 0 */
+    const char *sources;        /* borrowed: the specs of SOURCE_ROUTES, each followed by a tab */
+} MatchSummary;
+
+/* A line after the match's name and the stamp of its file. */
+typedef struct {
+    MatchSummary summary;
+    char stamps[192]; /* of all else that the summary depends on */
+    Time from, until;
+} IndexEntry;
+
+bool index_entry_parse(IndexEntry *entry, const char *text);
+const char *index_entry_text(const IndexEntry *entry);
+
+/* Start with index_open, and end with index_close. */
 typedef struct {
     Store *store;
-    const char *path;
-    Id context;
-    Time now;
-    Buffer old, fresh;
-    const char *next; /* in `old` */
-    int fd;           /* of the new file; or -1 */
-    bool tried;       /* to make that */
-    int64_t begun;    /* when, by the file system's clock */
+    const Settings *settings;
+    Id context; /* a hash of the program's version, the key and the settings */
+    Buffer saved;
+    Names matches, events; /* the lines */
+    int fd;                /* of the new file; or -1 */
+    bool has_tried;        /* to make that */
+    int64_t begun;         /* when, by the file system's clock */
 } Index;
 
-/* `context` is all that the notes depend on besides the match, the key and the time. */
-void index_open(Index *index, Store *store, const char *subject, const char *context);
+void index_open(Index *index, Store *store, const Settings *settings);
 
-/* Ask in the order of the names. Adds the note and sets `*id`, or returns false. */
-bool index_recall(Index *index, const char *name, Id *id, Buffer *note);
-
-/* For a match that has been loaded since index_recall returned false. The note has no line end. */
-void index_remember(Index *index, const StoredMatch *match, const char *note, Time until);
-
-/* Keeps just the notes that have been recalled or remembered. */
+/* Saves it, if it has changed. */
 void index_close(Index *index);
+#define RELEASE_Index index_close
+
+/* Adds the names of the live matches to `names`, which starts empty. The next two take a match by
+ * its place among them. */
+bool index_list(Index *index, Names *names, Error *error);
+
+/* False where the match must be loaded. After that, give it to index_remember. */
+bool index_recall(Index *index, size_t place, MatchSummary *summary);
+void index_remember(Index *index, size_t place, StoredMatch *match);
+
+/* An event's line has the stamp of its files at the time when it last needed nothing. */
+bool index_event_is_idle(const Index *index, const Id *event, const char *stamp);
+void index_note_idle_event(Index *index, const Id *event, const char *stamp);
+
+/* Looking up ids. The store keeps what it learns while the command runs, the archive's ids too, so
+ * many searches cost little more than one. */
+
+/* Finds a match other than `except` whose id begins with `id`, or leaves `name` empty. */
+bool store_find_id(Store *store, MatchFolders folders, const char *id, const char *except,
+                   char name[static NAME_SIZE], Error *error);
+
+/* For asking about many ids: the second tells which match had one when the first was called, or
+ * later, and leaves `name` alone where none had. */
+bool store_map_ids(Store *store, Error *error);
+void store_find_mapped(const Store *store, const char *id, char name[static NAME_SIZE]);
 
 #endif

@@ -1,14 +1,91 @@
 #include "store/match/intake.h"
 
+#include "core/protocol/code.h"
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"
-#include "store/match/arrival.h"
 #include "store/match/clock_notes_file.h"
 #include "store/match/devices.h"
 #include "store/match/next_game.h"
 #include "store/match/observe.h"
 #include "store/match/person.h"
 #include "store/match/routing.h"
+
+/* Refusals */
+
+/* Adds the next step to the error of a merge that has failed. */
+static void hint_at_remedy(const Store *store, const StoredMatch *match, Error *error) {
+    if (match->ledger.is_observed)
+        return;
+    if (error->code == ERR_SEAT_TAKEN && !store->key.public.text[0])
+        error_set(error, ERR_SEAT_TAKEN,
+                  "the match has been accepted already, and this store has no signing key");
+    if (error->code == ERR_FORKED)
+        error_hint(
+            error,
+            "go on from the last position that both share: grasshopper rematch %s --continue",
+            match->name);
+    else if (error->code == ERR_SEAT_TAKEN && role_plays(match->signs, match->copy.log.header.host))
+        error_hint(error, "the output of 'grasshopper code %s' tells the latecomer so",
+                   match->name);
+    else if (error->code == ERR_SEAT_TAKEN)
+        error_hint(error, "if that was you, restore your key; if not, ask for a new invitation, "
+                          "or look on with 'grasshopper receive --observe'");
+}
+
+/* In a form that can be received again. */
+static bool save_evidence(const Store *store, const Arrival *arrival, Error *error) {
+    const char *path = formatted("%s/private/%s.evidence", store->data, arrival->id);
+    AUTO(Buffer) code = {0};
+    if (arrival->turn)
+        code_wrap(&code, arrival->bytes);
+    return file_save(path, arrival->turn ? &code : arrival->bytes, error);
+}
+
+static bool has_claim_by(const Arrival *arrival, Side seat) {
+    if (!arrival->turn)
+        return game_is_won_on_time(&arrival->copy->game) && arrival->copy->game.winner == seat;
+    const Tail *tail = &arrival->turn->tails[seat];
+    for (unsigned i = 0; i < tail->count; i++)
+        if (tail->entries[i].kind == ENTRY_CLAIM)
+            return true;
+    return false;
+}
+
+/* Keeps what a refused turn has shown: that this copy lacks entries; for `status`, any lasting
+ * error; and of a fork, the other side's signed word. Should that fail, the fault takes the error's
+ * place. */
+static void note_refusal(Txn *txn, const Arrival *arrival, StoredMatch *match,
+                         const MergeResult *result, Error *error) {
+    Ledger *ledger = &match->ledger;
+    if (ledger->conflict.is_fork)
+        return;
+    if (error->code == ERR_BEHIND || error->code == ERR_MISSING_TURN)
+        observe_known(match, result);
+    if (result->lasting) {
+        text_copy_cut(ledger->conflict.warning, sizeof ledger->conflict.warning,
+                      formatted("%s%s%s", error->message, error->hint[0] ? "; " : "", error->hint));
+        ledger->conflict.is_fork = error->code == ERR_FORKED;
+        ledger->conflict.has_claim = ledger->conflict.is_fork && match->role &&
+                                     has_claim_by(arrival, opponent(role_seat(match->signs)));
+        ledger->conflict.common = result->common;
+    }
+    if (!ledger->conflict.is_fork || save_evidence(txn->store, arrival, error))
+        (void)txn_save_ledger(txn, match, error);
+}
+
+/* For a claim that is dated ahead. Returns false. */
+static bool refuse_early_claim(Txn *txn, const Arrival *arrival, StoredMatch *match, Error *error) {
+    match->clock_notes.early_claim = match->dispute.entry;
+    match->clock_notes.changed = true;
+    if (!save_evidence(txn->store, arrival, error) || !txn_save_ledger(txn, match, error))
+        return false;
+    error_set(error, ERR_WRONG_TIME, "a win on time is claimed for %s, which is in the future",
+              timestamp_text(match->copy.game.ended).text);
+    return FAIL_HINT(error, "if it is your opponent's clock that is wrong, they can go on with "
+                            "'grasshopper rematch --continue'");
+}
+
+/* Matches that are new to the store */
 
 static bool has_our_key(const Arrival *arrival, const KeyText *ours) {
     const Header *header = arrival->header;
@@ -219,7 +296,7 @@ static bool note_and_save(Intake *intake, Txn *txn, const Arrival *arrival, Stor
     observe_store_fetch(match, last_fetch);
     note_merge(intake, arrival->turn, match, result);
     if (is_bare_early_claim(intake, match))
-        return arrival_refuse_early_claim(txn, arrival, match, error);
+        return refuse_early_claim(txn, arrival, match, error);
     if (!adopt_folder(intake, match, error) || !meet_ourselves(intake, txn, match, error) ||
         !meet_opponent(intake, txn, match, error))
         return false;
@@ -237,51 +314,46 @@ static bool take_new(Intake *intake, Txn *txn, const Arrival *arrival, StoredMat
     bool ok = merge(arrival, &intake->store->key.public, match, &result, error) &&
               check_agreed(intake, txn, match, &earlier, error) && check_seat(match, error);
     if (!ok)
-        arrival_hint_at_remedy(txn->store, match, error);
+        hint_at_remedy(txn->store, match, error);
     ok = ok && note_and_save(intake, txn, arrival, match, &result, error);
     ok = ok && (!earlier.name[0] || txn_save(txn, &earlier, error));
     return ok;
 }
 
-static bool take(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *match,
+bool intake_take(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *match,
                  Error *error) {
     MergeResult result;
-    if (!txn_load(txn, arrival->id, match, error))
-        return error->code == ERR_NO_MATCH && take_new(intake, txn, arrival, match, error);
+    intake->store = txn->store;
+    if (!match->name[0])
+        return take_new(intake, txn, arrival, match, error);
     if (!stored_check_key(match, txn->store, error))
         return false;
-    if (merge(arrival, &intake->store->key.public, match, &result, error))
+    if (merge(arrival, &txn->store->key.public, match, &result, error))
         return note_and_save(intake, txn, arrival, match, &result, error);
-    arrival_hint_at_remedy(txn->store, match, error);
+    hint_at_remedy(txn->store, match, error);
     if (!error_is_fault(error))
-        arrival_note_refusal(txn, arrival, match, &result, error);
+        note_refusal(txn, arrival, match, &result, error);
     return false;
 }
 
-static bool take_in_txn(Intake *intake, Arrival arrival, StoredMatch *match, Error *error) {
-    Txn txn;
-    bool ok = txn_begin(&txn, intake->store, error) && take(intake, &txn, &arrival, match, error);
-    txn_end(&txn);
-    return ok;
+Arrival arrival_of_turn(const Turn *turn) {
+    return (Arrival){.bytes = &turn->bytes,
+                     .id = turn->id.text,
+                     .header = turn->has_header ? &turn->header : NULL,
+                     .turn = turn};
 }
 
-bool intake_turn(Intake *intake, const Turn *turn, StoredMatch *match, Error *error) {
-    Arrival arrival = {&turn->bytes, turn->id.text, turn->has_header ? &turn->header : NULL, turn};
-    return take_in_txn(intake, arrival, match, error);
-}
-
-bool intake_match_file(Intake *intake, const Buffer *text, StoredMatch *match, Error *error) {
-    SignedMatch copy = {0};
-    Arrival arrival = {text, copy.id.text, &copy.log.header, .copy = &copy};
-    bool ok = match_json_parse(&copy, buffer_text(text), error);
-    if (ok)
-        ok = take_in_txn(intake, arrival, match, error);
-    else /* the fault is the sender's, not our store's */
-        error_wrap(error,
-                   error->code == ERR_NEWER_FORMAT ? ERR_NEWER_CODE
-                   : error->code == ERR_DAMAGED    ? ERR_BAD_INPUT
-                                                   : error->code,
-                   "the match file is refused");
-    signed_release(&copy);
-    return ok;
+bool arrival_of_file(Arrival *arrival, const Buffer *text, SignedMatch *copy, Error *error) {
+    *arrival =
+        (Arrival){.bytes = text, .id = copy->id.text, .header = &copy->log.header, .copy = copy};
+    if (text->length > MAX_MATCH_BYTES)
+        return FAIL(error, ERR_LIMIT, "a match file has a limit of 8 MB");
+    if (match_json_parse(copy, buffer_text(text), error))
+        return true;
+    /* The fault is the sender's, and not our store's. */
+    if (error->code == ERR_NEWER_FORMAT)
+        error->code = ERR_NEWER_CODE;
+    else if (error->code == ERR_DAMAGED)
+        error->code = ERR_BAD_INPUT;
+    return FAIL_WRAP(error, error->code, "the match file is refused");
 }

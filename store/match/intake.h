@@ -1,12 +1,26 @@
-/* Taking what has arrived into the store, in one transaction: find the match, merge, save. */
+/* Merging a turn or a match file that has arrived into the store, and noting all that it shows. */
 #ifndef STORE_MATCH_INTAKE_H
 #define STORE_MATCH_INTAKE_H
 
 #include "store/match/stored_match.h"
+#include "store/match/txn.h"
+
+/* Exactly one of the last two is set. All of it is borrowed. */
+typedef struct {
+    const Buffer *bytes; /* the turn's, or the file's text */
+    const char *id;
+    const Header *header; /* NULL where it brings none */
+    const Turn *turn;
+    const SignedMatch *copy;
+} Arrival;
+
+Arrival arrival_of_turn(const Turn *turn);
+
+/* Parses the text into `copy`, which starts as {0}. */
+bool arrival_of_file(Arrival *arrival, const Buffer *text, SignedMatch *copy, Error *error);
 
 /* Set what comes before the gap; the rest tell what happened. */
 typedef struct {
-    Store *store;
     bool polled; /* nobody handed it to us, so a match that has been removed stays away */
     /* For a channel that others use too: our name. A match that is new to us is then taken only
      * if it invites that name or the one that its host knows us by, has our key or follows a match
@@ -20,10 +34,12 @@ typedef struct {
     bool is_early;      /* so it was refused, and will fit once more has been read */
     bool created;       /* the match is new to this store */
     EntryCounts before;
+    Store *store;
 } Intake;
 
-/* Both leave the match in `match`. They fail with ERR_NO_MATCH for one that is not ours. */
-bool intake_turn(Intake *intake, const Turn *turn, StoredMatch *match, Error *error);
-bool intake_match_file(Intake *intake, const Buffer *text, StoredMatch *match, Error *error);
+/* `match` is the one with the arrival's id, loaded in `txn`; or empty where the store has none.
+ * Saves it. Fails with ERR_NO_MATCH for one that is not ours. */
+bool intake_take(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *match,
+                 Error *error);
 
 #endif

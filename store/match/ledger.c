@@ -28,10 +28,10 @@ void ledger_start_routes(Ledger *ledger, const Routes *routes) {
     ledger->routes.count = routes->count;
 }
 
-RouteState *ledger_find(Ledger *ledger, const Route *route) {
-    for (size_t i = 0; i < ledger->routes.count; i++)
-        if (route_equal(&ledger->routes.items[i].route, route))
-            return &ledger->routes.items[i];
+RouteState *ledger_find(const Ledger *ledger, const Route *route) {
+    FOR_EACH (state, &ledger->routes)
+        if (route_equal(&state->route, route))
+            return (RouteState *)state;
     return NULL;
 }
 

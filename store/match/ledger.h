@@ -192,8 +192,8 @@ const char *ledger_path(const Store *store, const Id *id);
 cJSON *ledger_to_json(const Ledger *ledger);
 bool ledger_from_json(Ledger *ledger, const cJSON *root, Error *error);
 
-/* NULL where the match has no such route. */
-RouteState *ledger_find(Ledger *ledger, const Route *route);
+/* NULL where the match has no such route. Like strchr, it leaves constness to the caller. */
+RouteState *ledger_find(const Ledger *ledger, const Route *route);
 void ledger_remove(Ledger *ledger, const Route *route);
 void ledger_routes(const Ledger *ledger, Routes *routes);
 

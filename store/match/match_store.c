@@ -2,46 +2,10 @@
 
 #include "core/base/scan.h"
 #include "core/text/decode.h"
-#include "core/text/text.h"
 #include "store/delivery/linked.h"
 #include "store/match/clock_notes_file.h"
 #include "store/match/sources.h"
-
-static const char *folder_path(const Store *store, bool archived) {
-    return formatted("%s/%s", store->data, archived ? "archive" : "matches");
-}
-
-const char *store_match_path(const Store *store, const char *name, bool archived) {
-    return formatted("%s/%s.json", folder_path(store, archived), name);
-}
-
-static bool is_in(const Store *store, const char *name, bool archived) {
-    return !file_is_absent(store_match_path(store, name, archived));
-}
-
-bool store_has_match(const Store *store, const char *name) {
-    return name_is_valid(name) && (is_in(store, name, false) || is_in(store, name, true));
-}
-
-bool store_list_matches(const Store *store, MatchFolders folders, Names *names, Error *error) {
-    bool ok = true;
-    if (folders & LIVE_MATCHES)
-        ok = folder_list(folder_path(store, false), ".json", names, error);
-    if (ok && (folders & ARCHIVED_MATCHES))
-        ok = folder_list(folder_path(store, true), ".json", names, error);
-    /* Editors and sync tools leave copies such as "alice-bob (1).json", which are no matches. */
-    size_t kept = 0;
-    for (size_t i = 0; i < names->count; i++)
-        if (name_is_valid(names->items[i]) &&
-            (kept == 0 || strcmp(names->items[kept - 1], names->items[i]) != 0))
-            names->items[kept++] = names->items[i];
-        else
-            free(names->items[i]);
-    names->count = kept;
-    return ok;
-}
-
-/* Loading */
+#include "store/now.h"
 
 /* A reader holds no lock, so the file may change folders under it; it then looks again. */
 static bool read_match(const Store *store, const char *name, Buffer *text, bool *archived,
@@ -69,28 +33,27 @@ static bool blame_file(const Store *store, const StoredMatch *match, Error *erro
                      match->name);
 }
 
-static bool load_clock_notes(const Store *store, StoredMatch *match, Error *error) {
-    ClockNotes *clock_notes = &match->clock_notes;
-    Side seat = role_seat(match->signs);
-    if (stored_view(match).seat != NOBODY &&
-        !clock_notes_load(store, &match->copy.id, clock_notes, error))
-        return false;
-    clock_notes_trim(clock_notes, match_counts(&match->copy.log));
-    /* Where only the match's own file has been put back, the ledger knows better. */
-    if (seat != NOBODY && match->ledger.routes.acknowledged > match->copy.log.chains[seat].length &&
-        match->ledger.routes.acknowledged > clock_notes->known.of[seat])
-        clock_notes->known.of[seat] = match->ledger.routes.acknowledged;
-    stored_update(match, time_now());
-    return true;
-}
-
+/* Loads all that the store keeps to itself about the match. */
 static bool load_own_part(Store *store, StoredMatch *match, Error *error) {
-    if (!ledger_load(store, &match->copy.id, &match->ledger, error) ||
-        !stored_find_role(match, store, error))
+    ClockNotes *notes = &match->clock_notes;
+    Ledger ledger;
+    if (!ledger_load(store, &match->copy.id, &ledger, error))
+        return false;
+    match->ledger = ledger;
+    if (!stored_find_role(match, store, error))
         return false;
     linked_load(store, match);
-    if (!load_clock_notes(store, match, error))
+    if (stored_view(match).seat != NOBODY &&
+        !clock_notes_load(store, &match->copy.id, notes, error))
         return false;
+    clock_notes_trim(notes, match_counts(&match->copy.log));
+    /* The opponent has entries of ours that the match lacks, if only its own file was put back. */
+    Side seat = role_seat(match->signs);
+    unsigned acknowledged = ledger.routes.acknowledged;
+    if (seat != NOBODY && acknowledged > match->copy.log.chains[seat].length &&
+        acknowledged > notes->known.of[seat])
+        notes->known.of[seat] = acknowledged;
+    stored_update(match, time_now());
     plans_prune(&match->ledger.plans, &match->game);
     match->synced = sources_last_read(store, match);
     return true;
@@ -107,66 +70,6 @@ bool store_load_match(Store *store, const char *name, StoredMatch *match, Error 
     return load_own_part(store, match, error);
 }
 
-static bool is_current(const Store *store, const StoredMatch *match) {
-    AUTO(Buffer) text = {0};
-    bool archived;
-    bool same = read_match(store, match->name, &text, &archived, IGNORED) &&
-                archived == match->archived &&
-                strcmp(buffer_text(&text), buffer_text(&match->saved_text)) == 0;
-    return same && counts_equal(match->saved_counts, match_counts(&match->copy.log));
-}
-
-static bool load_afresh(Store *store, StoredMatch *match, Error *error) {
-    StoredMatch fresh = {0};
-    const char *id = match->copy.id.text;
-    bool ok = store_load_match(store, match->name, &fresh, error);
-    if (ok ? strcmp(fresh.copy.id.text, id) != 0 : error->code == ERR_NO_MATCH)
-        ok = store_load_by_id(store, id, &fresh, error);
-    stored_release(ok ? match : &fresh);
-    if (ok)
-        *match = fresh;
-    return ok;
-}
-
-bool store_reload(Store *store, StoredMatch *match, Error *error) {
-    return is_current(store, match) ? load_own_part(store, match, error)
-                                    : load_afresh(store, match, error);
-}
-
-bool store_check_no_key_is_missing(Store *store, Error *error) {
-    AUTO(Names) names = {0};
-    AUTO(StoredMatch) match = {0};
-    bool ok = store_list_matches(store, ALL_MATCHES, &names, error);
-    for (size_t i = 0; ok && i < names.count; i++)
-        ok = !store_load_match(store, names.items[i], &match, IGNORED) ||
-             stored_check_key(&match, store, error);
-    return ok;
-}
-
-void store_choose_name(const Store *store, const char *wanted, char name[static NAME_SIZE]) {
-    int stem = (int)text_prefix(wanted, NAME_SIZE - sizeof "-999999");
-    copy_text(name, NAME_SIZE, wanted);
-    for (unsigned number = 2; store_has_match(store, name) && number <= 999999; number++)
-        snprintf(name, NAME_SIZE, "%.*s-%u", stem, wanted, number);
-}
-
-/* Removed matches */
-
-const char *store_removed_folder(const Store *store) {
-    return formatted("%s/removed", store->data);
-}
-
-const char *store_removed_path(const Store *store, const char *name, unsigned number) {
-    return formatted("%s/%s.%u.removed", store_removed_folder(store), name, number);
-}
-
-unsigned store_count_removed(const Store *store, const char *name) {
-    unsigned count = 0;
-    while (count < 999999 && !file_is_absent(store_removed_path(store, name, count + 1)))
-        count++;
-    return count;
-}
-
 bool store_load_removed(Store *store, const char *name, const char *new_name, StoredMatch *match,
                         Error *error) {
     const char *path = store_removed_path(store, name, store_count_removed(store, name));
@@ -180,6 +83,90 @@ bool store_load_removed(Store *store, const char *name, const char *new_name, St
     return load_own_part(store, match, error);
 }
 
-bool store_list_removed(const Store *store, Names *names, Error *error) {
-    return folder_list(store_removed_folder(store), ".1.removed", names, error);
+bool store_load_by_id(Store *store, const char *id, StoredMatch *match, Error *error) {
+    char name[NAME_SIZE] = "";
+    store_find_mapped(store, id, name);
+    if (name[0] && store_load_match(store, name, match, error) &&
+        strncmp(match->copy.id.text, id, strlen(id)) == 0)
+        return true;
+    if (!store_find_id(store, ALL_MATCHES, id, "", name, error))
+        return false;
+    if (name[0])
+        return store_load_match(store, name, match, error);
+    stored_release(match);
+    return FAIL(error, ERR_NO_MATCH, "no match here has the id %.8s", id);
+}
+
+/* Whether the match's own file says what is in memory, so that it need not be parsed again. */
+static bool is_current(const Store *store, const StoredMatch *match) {
+    AUTO(Buffer) text = {0};
+    bool archived;
+    return counts_equal(match->saved_counts, match_counts(&match->copy.log)) &&
+           read_match(store, match->name, &text, &archived, IGNORED) &&
+           archived == match->archived && buffer_equal(&text, &match->saved_text);
+}
+
+bool store_reload(Store *store, StoredMatch *match, Error *error) {
+    STRING_SCOPE;
+    const char *id = match->copy.id.text;
+    if (is_current(store, match))
+        return load_own_part(store, match, error);
+    StoredMatch fresh = {0};
+    bool ok = store_load_match(store, match->name, &fresh, error);
+    bool is_renamed = ok ? strcmp(fresh.copy.id.text, id) != 0 : error->code == ERR_NO_MATCH;
+    if (is_renamed)
+        ok = store_load_by_id(store, id, &fresh, error);
+    stored_release(ok ? match : &fresh);
+    if (ok)
+        *match = fresh;
+    return ok;
+}
+
+/* Checks across the store */
+
+static bool check_no_other(const char *path, const char *other, Error *error) {
+    if (!other[0])
+        return true;
+    error_set(error, ERR_NAME_TAKEN,
+              "'%.700s' is the same match as %s, and playing in two copies would fork it", path,
+              other);
+    return FAIL_HINT(error, "keep one: 'grasshopper remove' puts a copy away, and 'grasshopper "
+                            "receive FILE' adds its turns to the other");
+}
+
+bool store_check_only_copy(Store *store, const char *path, const char *name, Error *error) {
+    char other[NAME_SIZE];
+    Id id = match_file_id(path);
+    if (!id.text[0])
+        return true;
+    return store_find_id(store, ALL_MATCHES, id.text, name, other, error) &&
+           check_no_other(path, other, error);
+}
+
+bool store_check_no_twin(Store *store, const StoredMatch *match, Error *error) {
+    const char *id = match->copy.id.text;
+    char other[NAME_SIZE];
+    if (!store_find_id(store, LIVE_MATCHES, id, match->name, other, error))
+        return false;
+    for (int length = 1; !other[0] && match->name[length]; length++) {
+        if (!strchr("-_.", match->name[length]))
+            continue;
+        const char *stem = formatted("%.*s", length, match->name);
+        if (strcmp(match_file_id(store_match_path(store, stem, true)).text, id) == 0)
+            copy_text(other, NAME_SIZE, stem);
+    }
+    return check_no_other(store_match_path(store, match->name, match->archived), other, error) ||
+           FAIL_WRAP(error, ERR_DAMAGED, "%s", match->name);
+}
+
+bool store_check_no_key_is_missing(Store *store, Error *error) {
+    AUTO(Names) names = {0};
+    AUTO(StoredMatch) match = {0};
+    if (!store_list_matches(store, ALL_MATCHES, &names, error))
+        return false;
+    FOR_EACH_NAME (name, &names)
+        if (store_load_match(store, name, &match, IGNORED) &&
+            !stored_check_key(&match, store, error))
+            return false;
+    return true;
 }

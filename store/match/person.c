@@ -162,3 +162,7 @@ bool person_note_move(Txn *txn, const StoredMatch *match, const char *from, cons
         contact.asked = ledger_route_to_them(&match->ledger);
     return contact_save(txn->store, &contact, error);
 }
+
+void person_note_fingerprint_shown(StoredMatch *match) {
+    match->ledger.keys.is_known = true;
+}

@@ -34,4 +34,7 @@ bool person_note_routes(Txn *txn, const StoredMatch *match, const Routes *added,
 bool person_note_move(Txn *txn, const StoredMatch *match, const char *from, const char *to,
                       Error *error);
 
+/* The user has been shown the fingerprint of their key, and need not see it again. */
+void person_note_fingerprint_shown(StoredMatch *match);
+
 #endif

@@ -5,15 +5,36 @@
 #define STORE_MATCH_SOURCES_H
 
 #include "store/match/stored_match.h"
+#include "store/settings.h"
 
-/* A mailbox counts for a match that goes by mail, or that has no other source. */
-void sources_add(Names *specs, const StoredMatch *match, const Settings *settings);
+typedef enum {
+    SOURCE_ROUTES = 1 << 0, /* folders and topics */
+    SOURCE_GUEST_LINKS = 1 << 1,
+    SOURCE_OWN_LINK = 1 << 2,
+    SOURCE_MAILBOXES = 1 << 3,
+    SOURCE_MAILBOXES_IN_USE = 1 << 4, /* if the match goes by mail, or has no other source */
+
+    /* Where the opponent, or another device of ours, is known to put turns. */
+    SOURCES_OF_TURNS = SOURCE_ROUTES | SOURCE_GUEST_LINKS,
+    /* What a command on the match reads first. */
+    SOURCES_USUAL = SOURCES_OF_TURNS | SOURCE_OWN_LINK | SOURCE_MAILBOXES_IN_USE,
+    /* Everywhere that the opponent's move could be, which is what a claim must rule out. */
+    SOURCES_FOR_CLAIM = SOURCES_OF_TURNS | SOURCE_MAILBOXES,
+} SourceSet;
+
+void sources_add(Names *specs, const StoredMatch *match, const Settings *settings, SourceSet set);
+
+/* Whether it has any of the usual ones. */
 bool sources_exist(const StoredMatch *match, const Settings *settings);
 
-/* Whether the match has sources, and all of them are among `read`. */
-bool sources_were_read(const StoredMatch *match, const Settings *settings, const Names *read);
+/* Whether all of that set are among `read`. That is so where it has none. */
+bool sources_were_read(const StoredMatch *match, const Settings *settings, SourceSet set,
+                       const Names *read);
 
-/* When they were all last read, for this match or for the whole store; or 0. */
+/* When the usual ones were all last read, for this match or for the whole store; or 0. */
 Time sources_last_read(const Store *store, const StoredMatch *match);
+
+/* Notes in the ledger that they were read at that time. Saves nothing. */
+void sources_note_read(StoredMatch *match, Time time);
 
 #endif

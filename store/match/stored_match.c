@@ -138,3 +138,30 @@ bool stored_has_offer(const StoredMatch *match, OfferKind offer) {
     return (role_plays(match->role, WHITE) && open[BLACK]) ||
            (role_plays(match->role, BLACK) && open[WHITE]);
 }
+
+const char *dispute_reason(DisputeKind kind) {
+    static const char *const reasons[] = {
+        [DISPUTE_CONFIRMED] = "it undoes a move that had been confirmed",
+        [DISPUTE_IN_TIME] = "the move was made in time",
+        [DISPUTE_TOO_EARLY] =
+            "the time had not run out, counted from when the turn could be fetched",
+        [DISPUTE_AHEAD] = "it is dated ahead",
+    };
+    return reasons[kind];
+}
+
+void stored_set_ruling(StoredMatch *match, Score ruling) {
+    match->ledger.event.ruling = ruling;
+}
+
+bool stored_add_plan(StoredMatch *match, const Plan *plan, Error *error) {
+    return plans_add(&match->ledger.plans, plan, error);
+}
+
+void stored_drop_plan(StoredMatch *match, size_t number) {
+    Plans *plans = &match->ledger.plans;
+    if (number == 0)
+        plans->count = 0;
+    else
+        array_remove(plans->items, &plans->count, number - 1, sizeof(Plan));
+}

@@ -117,4 +117,14 @@ bool stored_is_deadlocked(const StoredMatch *match);
 /* Whether the opponent is known to have entries of ours that this copy lacks. */
 bool stored_is_behind(const StoredMatch *match);
 
+/* Why this store disputes a result, as the end of a sentence. */
+const char *dispute_reason(DisputeKind kind);
+
+/* For a match that is imported with the result that an organiser gave it. */
+void stored_set_ruling(StoredMatch *match, Score ruling);
+
+/* These save nothing. Plans are numbered from 1, and 0 drops all. */
+bool stored_add_plan(StoredMatch *match, const Plan *plan, Error *error);
+void stored_drop_plan(StoredMatch *match, size_t number);
+
 #endif

@@ -142,7 +142,7 @@ class Guests(GuestCase):
             if as_released:
                 name = hashlib.sha256(handled.stem.encode()).hexdigest()[:32]
                 handled.rename(handled.with_name(f"{name}.mark"))
-                handled.with_name("sync.index").unlink()
+                handled.with_name("matches.index").unlink()
                 self.home.run("sync")
             cursors = list(self.home.path.rglob("*.mark"))
             self.assertTrue(cursors)

@@ -1,4 +1,4 @@
-"""The indexes only save time: whatever happens to them or the matches, the answers stay."""
+"""The index only saves time: whatever happens to it or the matches, the answers stay."""
 
 import os
 import shutil
@@ -19,7 +19,7 @@ class Index(PairCase):
         """Runs the command once the files are a tick old, and returns the names with a note."""
         time.sleep(0.03)
         home.run(*command, **options)
-        path = home.path / "private" / ("sync.index" if command == ("sync",) else "waiting.index")
+        path = home.path / "private" / "matches.index"
         return [line.split()[0] for line in path.read_text().splitlines()[1:]]
 
     def waiting(self, **options):
@@ -61,7 +61,7 @@ class Index(PairCase):
         self.assertIn("second file", self.alice.run("status", "--waiting").err)
 
     def test_a_damaged_or_unwritable_index_changes_nothing(self):
-        expected, path = self.waiting(), self.alice.path / "private/waiting.index"
+        expected, path = self.waiting(), self.alice.path / "private/matches.index"
         self.assertEqual(expected, ["alice-bob", "a-b"])
         text = path.read_text()
         for damage in "", text[:-30], text.rsplit(" ", 2)[0] + " \n", "\0" * 99:

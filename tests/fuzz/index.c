@@ -1,30 +1,16 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "store/match/index_line.h"
+#include "store/match/index.h"
 
-static void check_round_trip(const char *name, const IndexLine *line) {
-    Buffer first = {0}, second = {0};
-    IndexLine again;
-    index_line_add(&first, name, line);
-    assert(strchr(first.data, '\n') == first.data + first.length - 1);
-    assert(index_line_find(&(const char *){first.data}, name, &again));
-    index_line_add(&second, name, &again);
-    assert(strcmp(first.data, second.data) == 0);
-    buffer_release(&first);
-    buffer_release(&second);
-}
-
-/* As the lines below the checksum. The id goes into paths. */
+/* As the end of a line of the index. The id goes into paths. */
 static void check(Buffer *text) {
-    static const char *const names[] = {"a", "a-b", "cup-alice-bob", "live", "remote"};
-    const char *next = text->data;
-    IndexLine line;
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (!index_line_find(&next, names[i], &line))
-            continue;
-        assert(is_id(line.id.text) && line.note <= next + strcspn(next, "\n"));
-        check_round_trip(names[i], &line);
-    }
+    IndexEntry entry, again;
+    if (!index_entry_parse(&entry, text->data))
+        return;
+    assert(is_id(entry.summary.id.text) && entry.summary.sources <= text->data + text->length);
+    const char *written = index_entry_text(&entry);
+    assert(index_entry_parse(&again, written));
+    assert(strcmp(written, index_entry_text(&again)) == 0);
 }
 
 FUZZ_TEXT(check)

@@ -1,0 +1,14 @@
+/* Only the heavy program refers to this, and so takes in all that it leads to. */
+#include "cmd/sync/events.h"
+
+#include "cmd/sync/fetcher.h"
+#include "cmd/sync/notify.h"
+
+const NetworkCalls real_network = {
+    .send = sync_send,
+    .send_and_fetch = sync_send_and_fetch,
+    .add_event_sources = events_add_sources,
+    .advance_events = events_advance,
+    .notify_user = notify_user,
+    .find_invitations = fetcher_find_invitations,
+};

@@ -1,0 +1,100 @@
+#include "store/match/advance.h"
+
+#include "core/engine/level.h"
+#include "store/delivery/delivery.h"
+#include "store/delivery/reminder.h"
+#include "store/match/unread.h"
+
+static bool play_plans(Txn *txn, StoredMatch *match, Error *error) {
+    for (Move move; match_planned_move(match, &move);) {
+        Entry entry = {game_turn(&match->game), .time = txn->now, .kind = ENTRY_MOVE, .move = move};
+        if (!txn_add(txn, match, entry, error))
+            return false;
+        unread_note_own_result(match);
+    }
+    return true;
+}
+
+static bool object(Txn *txn, StoredMatch *match, Error *error) {
+    bool can_play_on = !game_is_over(&match->game) && !stored_is_in_event(match);
+    Entry remark = {role_seat(match->role), .time = txn->now, .kind = ENTRY_REMARK};
+    remark.text = formatted(
+        OBJECTION ", since by my store's notes %s.%s", dispute_reason(match->dispute.kind),
+        can_play_on ? " Either of us can offer to play on, with 'grasshopper rematch --continue'."
+                    : "");
+    return txn_add(txn, match, remark, error);
+}
+
+static bool claim(Txn *txn, StoredMatch *match, Error *error) {
+    Side late = game_turn(&match->game);
+    Entry entry = {opponent(late), .time = txn->now, .kind = ENTRY_CLAIM};
+    if (stored_owes_overdue(match))
+        entry = (Entry){late, .time = txn->now, .kind = ENTRY_OVERDUE};
+    if (!txn_add(txn, match, entry, error))
+        return false;
+    unread_note_own_result(match);
+    return true;
+}
+
+static bool do_one(Txn *txn, StoredMatch *match, const Settings *settings, DueKind kind,
+                   Error *error) {
+    switch (kind) {
+    case DUE_BEGINNING:
+        return txn_add(
+            txn, match,
+            (Entry){stored_owed_beginning(match), .time = txn->now, .kind = ENTRY_ACCEPT}, error);
+    case DUE_PLANNED_MOVE:
+        return play_plans(txn, match, error);
+    case DUE_OBJECTION:
+        return object(txn, match, error);
+    case DUE_CLAIM:
+        return claim(txn, match, error);
+    case DUE_REMINDER:
+        reminder_raise(match, settings, match->now);
+        return true;
+    case DUE_RENEWAL:
+        delivery_renew(match, match->now);
+        return true;
+    default:
+        return true; /* saving a settled match archives it */
+    }
+}
+
+bool match_advance(Txn *txn, StoredMatch *match, const Settings *settings, Due allowed, Due *done,
+                   Error *error) {
+    allowed &= DUE_ENTRIES | DUE_CLAIM | DUE_UPKEEP;
+    for (Due kind = 1; kind <= allowed; kind <<= 1) {
+        if (!match_due(match, settings, allowed & kind))
+            continue;
+        if (!do_one(txn, match, settings, (DueKind)kind, error))
+            return false;
+        *done |= kind;
+    }
+    return true;
+}
+
+/* The computer */
+
+static bool is_offered(const StoredMatch *match, OfferKind offer) {
+    return match->game.open[offer][opponent(match_awaited_computer(match))];
+}
+
+int computer_thinking_level(const StoredMatch *match) {
+    if (is_offered(match, OFFER_TAKEBACK))
+        return 0;
+    if (is_offered(match, OFFER_DRAW))
+        return MAX_LEVEL - 1; /* whatever its own level, it weighs a draw soberly */
+    return header_level(&match->copy.log.header, match_awaited_computer(match));
+}
+
+Entry computer_entry(const StoredMatch *match, Move move, int score) {
+    Entry entry = {match_awaited_computer(match), .kind = ENTRY_MOVE};
+    bool stands_better = (game_turn(&match->game) == entry.seat ? score : -score) > 0;
+    if (is_offered(match, OFFER_TAKEBACK))
+        entry.kind = stored_is_in_event(match) ? ENTRY_TAKEBACK_DECLINE : ENTRY_TAKEBACK_ACCEPT;
+    else if (is_offered(match, OFFER_DRAW))
+        entry.kind = stands_better ? ENTRY_DRAW_DECLINE : ENTRY_DRAW_ACCEPT;
+    else
+        entry.move = move;
+    return entry;
+}

@@ -1,0 +1,49 @@
+/* What is due in a match without anybody asking for it.
+ *
+ * Nothing is queued. All of it follows from the match, its ledger, the settings and `match->now`,
+ * so whatever an interruption leaves undone is still due for the next command. advance.h does it,
+ * and index.h remembers the answer for as long as it holds. Anything new that time or a turn can
+ * make due needs only a row in due.c. */
+#ifndef STORE_MATCH_DUE_H
+#define STORE_MATCH_DUE_H
+
+#include "store/match/stored_match.h"
+#include "store/settings.h"
+
+typedef enum {
+    DUE_BEGINNING = 1 << 0, /* of an event's game */
+    DUE_PLANNED_MOVE = 1 << 1,
+    DUE_OBJECTION = 1 << 2, /* to a result that this store disputes */
+    DUE_COMPUTER = 1 << 3,  /* its move, or its answer to an offer */
+    DUE_CLAIM = 1 << 4, /* of a win on time; or, for a guest of an event, word that they are late */
+    DUE_NEXT_GAME = 1 << 5, /* of a series */
+    DUE_REMINDER = 1 << 6,
+    DUE_RENEWAL = 1 << 7, /* of a turn that a relay is about to forget */
+    DUE_ARCHIVING = 1 << 8,
+    DUE_SENDING = 1 << 9,
+    DUE_ALERT = 1 << 10,
+
+    DUE_ENTRIES = DUE_BEGINNING | DUE_PLANNED_MOVE | DUE_OBJECTION, /* that need no thought */
+    DUE_PLAY = DUE_ENTRIES | DUE_COMPUTER | DUE_NEXT_GAME,
+    DUE_UPKEEP = DUE_REMINDER | DUE_RENEWAL | DUE_ARCHIVING,
+    DUE_ANYTHING = DUE_PLAY | DUE_CLAIM | DUE_UPKEEP | DUE_SENDING | DUE_ALERT,
+} DueKind;
+
+/* A set of those. */
+typedef unsigned Due;
+
+/* Which of `among` are due. It is pure. */
+Due match_due(const StoredMatch *match, const Settings *settings, Due among);
+
+/* The same for anything. `*until` is set to a time, at most a day ahead, until which the answer
+ * stays as it is, and so do whether the match waits for the user and the user's deadline; or to 0
+ * where it changes within minutes. The match is left as it was. */
+Due match_due_until(StoredMatch *match, const Settings *settings, Time *until);
+
+/* False where no plan has an answer to the present position. */
+bool match_planned_move(const StoredMatch *match, Move *move);
+
+/* The seat in which the computer is to act; or NOBODY. */
+Side match_awaited_computer(const StoredMatch *match);
+
+#endif

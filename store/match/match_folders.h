@@ -1,0 +1,36 @@
+/* Where a store's matches lie: one file each, in three folders. `matches` has those that go on.
+ * `archive` has those that are settled, so that daily commands never read them. `removed` has those
+ * that the user has put away. */
+#ifndef STORE_MATCH_MATCH_FOLDERS_H
+#define STORE_MATCH_MATCH_FOLDERS_H
+
+#include "core/protocol/crypto.h"
+#include "store/match/name.h"
+#include "store/store.h"
+
+typedef enum { LIVE_MATCHES = 1, ARCHIVED_MATCHES = 2, ALL_MATCHES = 3 } MatchFolders;
+
+/* Adds the names of the matches there, sorted. */
+bool store_list_matches(const Store *store, MatchFolders folders, Names *names, Error *error);
+
+bool store_has_match(const Store *store, const char *name);
+const char *store_match_path(const Store *store, const char *name, bool archived);
+
+/* Gives a new match the name `wanted`, or else that name with a number after it. */
+void store_choose_name(const Store *store, const char *wanted, char name[static NAME_SIZE]);
+
+/* The id in a match's file; empty where it has none, or cannot be read. It searches the text, which
+ * is far cheaper than parsing it and works on a damaged file too. */
+Id match_file_id(const char *path);
+
+/* Those removed under one name are numbered from 1, the newest last. */
+unsigned store_count_removed(const Store *store, const char *name);
+const char *store_removed_path(const Store *store, const char *name, unsigned number);
+
+/* Adds the names that txn_restore would take. */
+bool store_list_removed(const Store *store, Names *names, Error *error);
+
+/* Whether a match with the id has been removed and not restored. */
+bool store_was_removed(const Store *store, const char *id);
+
+#endif
