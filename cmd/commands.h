@@ -54,7 +54,9 @@ typedef struct {
 extern const Command commands[];
 extern const size_t command_count;
 
-/* The command that a wrong word may stand for; or NULL. */
+/* command_lookup.c */
+
+/* The name of the command that a wrong word may stand for; or NULL. */
 const char *command_suggest(const char *name);
 
 /* NULL where there is no such command. The letter case counts, so that the first word of a pasted
@@ -64,10 +66,30 @@ const Command *command_named(const char *name);
 /* In any letter case. Fails with a suggestion where there is no such command. */
 const Command *command_find(const char *name, Error *error);
 
+/* help.c */
+
+/* Adds the command's usage, options and example to the output and the reply. */
+void help_command(App *app, const Command *command);
+
+/* On a terminal, shows what is in the App's `out` through the user's pager, and empties it.
+ * Elsewhere, or where no pager runs, it is left to be printed as usual. */
+void pager_show(App *app);
+
+/* complete.c: the words that the shell's completion and the prompt of `play` share */
+
+/* Adds each of `words`, which have spaces between them. NULL is none. */
+void names_add_words(Names *names, const char *words);
+
+/* Adds the names of the commands that have none of `without_flags`. */
+void complete_add_commands(Names *words, unsigned without_flags);
+
+/* Adds the legal moves of the side to move. */
+void complete_add_moves(Names *words, const StoredMatch *match);
+
+/* The commands */
+
 /* Runs a whole command line, prints its result, and returns its exit status. */
 Status command_line_run(char **argv, Caller caller);
-
-void help_command(App *app, const Command *command);
 
 /* All that `receive` does with an input, but for showing the boards. Adds the names of the matches
  * that have changed. */

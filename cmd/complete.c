@@ -1,7 +1,5 @@
 /* Candidates for the shell's completion, from the tables of commands and options. The scripts in
  * cmd/completion only pass the words on. */
-#include "cmd/complete.h"
-
 #include "cmd/commands.h"
 #include "store/event/stored_event.h"
 #include "store/match/person.h"

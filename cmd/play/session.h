@@ -5,7 +5,6 @@
 #define CMD_PLAY_SESSION_H
 
 #include "cmd/commands.h"
-#include "cmd/complete.h"
 
 /* What is on the screen, where that is not the ply of an earlier board. */
 enum { PRESENT = -1, A_PREVIEW = -2 };
