@@ -102,12 +102,10 @@ bool advance_match(App *app, StoredMatch *match, Advance how) {
             how.tell(app, match, advanced, how.sync);
         if (!match_due(match, &app->settings, how.allowed & DUE_NEXT_GAME))
             break;
-        StoredMatch next = {0};
-        ok = start_next_game(app, match, &next);
-        stored_release(&latest);
-        latest = next;
-        if (!ok)
+        AUTO(StoredMatch) next = {0};
+        if (!start_next_game(app, match, &next))
             return fail_in(app, how, "the series cannot go on");
+        stored_move(&latest, &next);
         match = &latest;
         advanced = (Advanced){.is_new = true};
     }

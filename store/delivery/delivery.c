@@ -352,23 +352,6 @@ bool delivery_is_backing_off(const StoredMatch *match, Time since) {
  */
 #define REPEAT_INTERVAL (12 * HOUR)
 
-static void set_problem(RouteState *state, const char *problem) {
-    AUTO(Buffer) tidy = {0};
-    text_add_tidy(&tidy, problem);
-    text_copy_cut(state->problem, sizeof state->problem, buffer_text(&tidy));
-}
-
-void route_note_failure(RouteState *state, const SendResult *result, Time now) {
-    set_problem(state,
-                formatted("%s%s", result->problem,
-                          result->is_gone ? "; the route is off until 'route test' succeeds" : ""));
-    if (!result->was_not_tried || state->failures == 0)
-        state->failures++;
-    state->tried = now;
-    state->not_before = result->wait > 0 ? now + result->wait : 0;
-    state->disabled = result->is_gone;
-}
-
 /* The oldest turn without a receipt is the first that the relay forgets. */
 static void note_expiry(RouteState *state, Time kept, Time now) {
     state->lapses = state->expires ? time_min(state->lapses, now + kept) : now + kept;
@@ -409,9 +392,7 @@ void delivery_note_attempt(StoredMatch *match, const Route *route, const Attempt
 }
 
 void delivery_note_bounce(StoredMatch *match, const Route *route, const char *problem) {
-    RouteState *state = ledger_find(&match->ledger, route);
-    set_problem(state, problem);
-    state->bounced = true;
+    route_note_bounce(ledger_find(&match->ledger, route), problem);
     FOR_EACH_SIDE (seat)
         if (seat_is_told_by(match, seat, route))
             observe_bounce(match, seat);

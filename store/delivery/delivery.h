@@ -107,16 +107,6 @@ bool delivery_is_backing_off(const StoredMatch *match, Time since);
 
 /* Noting what has been tried */
 
-/* How one try at a route went. */
-typedef struct {
-    bool is_sent;
-    Time kept;           /* on success: how long a relay keeps the message, or 0 */
-    const char *problem; /* the rest is for a failure */
-    Time wait;           /* how long the server is to be left alone */
-    bool is_gone;        /* the address will never work again */
-    bool was_not_tried;  /* so it says nothing new about the route */
-} SendResult;
-
 /* One message for a route. It is kept apart from the match, which is loaded afresh to note it. */
 typedef struct {
     SendResult result;
@@ -130,7 +120,6 @@ typedef struct {
 } Attempt;
 
 void delivery_note_attempt(StoredMatch *match, const Route *route, const Attempt *attempt);
-void route_note_failure(RouteState *state, const SendResult *result, Time now);
 
 /* A mail that the server took has come back. */
 void delivery_note_bounce(StoredMatch *match, const Route *route, const char *problem);

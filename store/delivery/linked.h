@@ -4,7 +4,6 @@
 #define STORE_DELIVERY_LINKED_H
 
 #include "core/link/tap.h"
-#include "store/delivery/delivery.h"
 #include "store/match/stored_match.h"
 
 /* The subject of the match's link of that kind; NULL where it can have none. */

@@ -1,5 +1,29 @@
 #include "store/match/ledger.h"
 
+#include "core/text/text.h"
+
+static void set_problem(RouteState *state, const char *problem) {
+    AUTO(Buffer) tidy = {0};
+    text_add_tidy(&tidy, problem);
+    text_copy_cut(state->problem, sizeof state->problem, buffer_text(&tidy));
+}
+
+void route_note_failure(RouteState *state, const SendResult *result, Time now) {
+    set_problem(state,
+                formatted("%s%s", result->problem,
+                          result->is_gone ? "; the route is off until 'route test' succeeds" : ""));
+    if (!result->was_not_tried || state->failures == 0)
+        state->failures++;
+    state->tried = now;
+    state->not_before = result->wait > 0 ? now + result->wait : 0;
+    state->disabled = result->is_gone;
+}
+
+void route_note_bounce(RouteState *state, const char *problem) {
+    set_problem(state, problem);
+    state->bounced = true;
+}
+
 void route_forget_failures(RouteState *state) {
     state->problem[0] = '\0';
     state->failures = 0;

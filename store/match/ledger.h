@@ -176,6 +176,18 @@ typedef struct {
     LinkState links[LINK_KIND_COUNT];
 } Ledger;
 
+/* How one try at a route went. */
+typedef struct {
+    bool is_sent;
+    Time kept;           /* on success: how long a relay keeps the message, or 0 */
+    const char *problem; /* the rest is for a failure */
+    Time wait;           /* how long the server is to be left alone */
+    bool is_gone;        /* the address will never work again */
+    bool was_not_tried;  /* so it says nothing new about the route */
+} SendResult;
+
+void route_note_failure(RouteState *state, const SendResult *result, Time now);
+void route_note_bounce(RouteState *state, const char *problem);
 void route_forget_failures(RouteState *state);
 
 /* How many entries the guest has made, but for remarks. */

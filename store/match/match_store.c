@@ -111,14 +111,13 @@ bool store_reload(Store *store, StoredMatch *match, Error *error) {
     const char *id = match->copy.id.text;
     if (is_current(store, match))
         return load_own_part(store, match, error);
-    StoredMatch fresh = {0};
+    AUTO(StoredMatch) fresh = {0};
     bool ok = store_load_match(store, match->name, &fresh, error);
     bool is_renamed = ok ? strcmp(fresh.copy.id.text, id) != 0 : error->code == ERR_NO_MATCH;
     if (is_renamed)
         ok = store_load_by_id(store, id, &fresh, error);
-    stored_release(ok ? match : &fresh);
     if (ok)
-        *match = fresh;
+        stored_move(match, &fresh);
     return ok;
 }
 

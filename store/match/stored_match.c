@@ -10,6 +10,12 @@ void stored_release(StoredMatch *match) {
     *match = (StoredMatch){0};
 }
 
+void stored_move(StoredMatch *to, StoredMatch *from) {
+    stored_release(to);
+    *to = *from;
+    *from = (StoredMatch){0};
+}
+
 bool stored_find_role(StoredMatch *match, Store *store, Error *error) {
     if (stored_is_remote(match) && !store_load_key(store, error))
         return false;

@@ -34,6 +34,9 @@ typedef struct {
 void stored_release(StoredMatch *match);
 #define RELEASE_StoredMatch stored_release
 
+/* Releases `to`, gives it all that `from` has, and leaves that as {0}. */
+void stored_move(StoredMatch *to, StoredMatch *from);
+
 /* Works out `role` and `signs` from the store's key and the ledger. */
 bool stored_find_role(StoredMatch *match, Store *store, Error *error);
 
