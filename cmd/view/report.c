@@ -63,8 +63,8 @@ static const char *const phrases[WHY_KIND_COUNT] = {
     [WHY_ALLOWS_HOME] = "lets {them} build a wall at home with {move}, ready to score",
     [WHY_ALLOWS_HOLD] =
         "lets {them} build a wall with {move}, which holds {count} of {us}'s singles",
-    [WHY_DESERTS] = "takes the partner away from the single on {point}, which only a checker from "
-                    "{partner} can join",
+    [WHY_DESERTS] = ("takes the partner away from the single on {point}, which only a checker from "
+                     "{partner} can join"),
     [WHY_STRANDS] = "leaves the single on {point} with no partner, since {them} {has} {partner}",
     [WHY_HOLDS_OWN] = "builds a wall on {point} that holds {count} of {us}'s singles",
     [WHY_SCORES_EARLY] =
