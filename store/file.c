@@ -13,7 +13,7 @@ static const char *base_name(const char *path) {
 
 const char *path_parent(const char *path) {
     int length = (int)(base_name(path) - path);
-    return length == 0 ? formatted(".") : formatted("%.*s", length > 1 ? length - 1 : 1, path);
+    return length == 0 ? "." : formatted("%.*s", length > 1 ? length - 1 : 1, path);
 }
 
 void error_from_errno(Error *error, const char *verb, const char *path) {
@@ -65,14 +65,17 @@ bool stream_read(int fd, const char *name, size_t limit, Buffer *out, Error *err
 }
 
 bool file_read(const char *path, size_t limit, Buffer *out, Error *error) {
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (fd < 0)
-        return FAIL_ERRNO(error, "read", path);
     struct stat status;
-    bool ok = (fstat(fd, &status) == 0 || FAIL_ERRNO(error, "read", path)) &&
-              (S_ISREG(status.st_mode) || FAIL(error, ERR_IO, "'%.700s' is not a file", path)) &&
-              stream_read(fd, path, limit, out, error);
-    close(fd);
+    bool ok = false;
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0 || fstat(fd, &status) != 0)
+        error_from_errno(error, "read", path);
+    else if (!S_ISREG(status.st_mode))
+        error_set(error, ERR_IO, "'%.700s' is not a file", path);
+    else
+        ok = stream_read(fd, path, limit, out, error);
+    if (fd >= 0)
+        close(fd);
     return ok;
 }
 
@@ -105,14 +108,16 @@ static bool sync_parent(const char *path, Error *error) {
     const char *parent = path_parent(path);
     int fd = open(parent, O_RDONLY | O_CLOEXEC | O_DIRECTORY);
     /* Some network file systems cannot sync a folder, and say so with EINVAL. */
-    bool ok =
-        (fd >= 0 && (sync_to_disk(fd) || errno == EINVAL)) || FAIL_ERRNO(error, "sync", parent);
+    bool ok = fd >= 0 && (sync_to_disk(fd) || errno == EINVAL);
+    if (!ok)
+        error_from_errno(error, "sync", parent);
     if (fd >= 0)
         close(fd);
     return ok || FAIL_HINT(error, "the change was made, but may not survive a power cut");
 }
 
-/* Some file systems have no owners or modes, and need none to share a file. */
+/* Lets those who may write to the folder read the file. Failures are ignored, since some file
+ * systems have no owners or modes, and need none to share a file. */
 static void let_writers_read(int fd, const struct stat *folder) {
     struct stat file;
     mode_t readers = folder->st_mode & S_IWOTH ? S_IRGRP | S_IROTH : 0;
@@ -150,10 +155,6 @@ static bool replace(const char *path, const Buffer *contents, mode_t mode,
     return false;
 }
 
-bool file_replace(const char *path, const Buffer *contents, mode_t mode, Error *error) {
-    return replace(path, contents, mode, NULL, error);
-}
-
 bool file_share(const char *path, const Buffer *contents, Error *error) {
     struct stat folder;
     if (stat(path_parent(path), &folder) != 0)
@@ -163,13 +164,12 @@ bool file_share(const char *path, const Buffer *contents, Error *error) {
 
 bool file_save(const char *path, const Buffer *contents, Error *error) {
     struct stat status;
-    if (lstat(path, &status) != 0 || !S_ISLNK(status.st_mode))
-        return folder_make(path_parent(path), error) &&
-               file_replace(path, contents, PRIVATE_FILE, error);
-    AUTO_FREE char *target = realpath(path, NULL);
+    bool is_link = lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+    AUTO_FREE char *target = is_link ? realpath(path, NULL) : xstrdup(path);
     if (!target)
         return FAIL_ERRNO(error, "follow the link", path);
-    return file_replace(target, contents, PRIVATE_FILE, error);
+    return folder_make(path_parent(target), error) &&
+           replace(target, contents, PRIVATE_FILE, NULL, error);
 }
 
 bool file_move(const char *from, const char *to, Error *error) {
@@ -191,30 +191,24 @@ bool folder_make(const char *path, Error *error) {
     return sync_parent(path, error);
 }
 
-static bool read_folder(DIR *folder, const char *path, const char *suffix, Names *names,
-                        Error *error) {
-    for (;;) {
-        STRING_SCOPE;
-        errno = 0;
-        const struct dirent *item = readdir(folder);
-        if (!item)
-            return errno == 0 || FAIL_ERRNO(error, "list", path);
-        size_t length = strlen(item->d_name), stem = length - strlen(suffix);
-        if (item->d_name[0] != '.' && length > strlen(suffix) &&
-            strcmp(item->d_name + stem, suffix) == 0)
-            names_add(names, formatted("%.*s", (int)stem, item->d_name));
-    }
-}
-
 bool folder_list(const char *path, const char *suffix, Names *names, Error *error) {
     DIR *folder = opendir(path);
     if (!folder)
         return errno == ENOENT || FAIL_ERRNO(error, "list", path);
-    bool ok = read_folder(folder, path, suffix, names, error);
+    errno = 0; /* only this tells a failure of readdir from the end */
+    for (const struct dirent *item; (item = readdir(folder)); errno = 0) {
+        STRING_SCOPE;
+        int stem = (int)strlen(item->d_name) - (int)strlen(suffix);
+        if (item->d_name[0] != '.' && stem > 0 && strcmp(item->d_name + stem, suffix) == 0)
+            names_add(names, formatted("%.*s", stem, item->d_name));
+    }
+    bool ok = errno == 0 || FAIL_ERRNO(error, "list", path);
     closedir(folder);
     names_sort(names);
     return ok;
 }
+
+/* Files that a user has named */
 
 bool input_read(const char *path, size_t limit, Buffer *out, Error *error) {
     bool standard = strcmp(path, "-") == 0;
@@ -247,20 +241,24 @@ static bool write_in_place(const char *path, const Buffer *contents, mode_t mode
         return FAIL_ERRNO(error, "write", path);
     bool is_too_open = fstat(fd, &status) == 0 && S_ISREG(status.st_mode) &&
                        (status.st_mode & SHARED_FILE & ~mode);
-    bool ok = ((!is_too_open || fchmod(fd, mode) == 0) &&
-               stream_write(fd, contents->data, contents->length)) ||
-              FAIL_ERRNO(error, "write", path);
-    return close(fd) == 0 ? ok : FAIL_ERRNO(error, "write", path);
+    if ((is_too_open && fchmod(fd, mode) != 0) ||
+        !stream_write(fd, contents->data, contents->length)) {
+        error_from_errno(error, "write", path);
+        close(fd);
+        return false;
+    }
+    return close(fd) == 0 || FAIL_ERRNO(error, "write", path);
 }
 
 bool output_write(const char *path, const Buffer *contents, mode_t mode, Error *error) {
     struct stat status;
     if (file_is_absent(path))
-        return file_replace(path, contents, mode, error);
-    AUTO_FREE char *real =
-        strncmp(path, "/dev/", strlen("/dev/")) == 0 ? NULL : realpath(path, NULL);
-    bool may_replace = real && stat(real, &status) == 0 && S_ISREG(status.st_mode) &&
-                       access(real, W_OK) == 0 && access(path_parent(real), W_OK) == 0;
-    return may_replace ? file_replace(real, contents, status.st_mode & mode, error)
-                       : write_in_place(path, contents, mode, error);
+        return replace(path, contents, mode, NULL, error);
+    /* /dev/stdout may lead to a regular file that the shell has open, which must not be replaced.
+     */
+    AUTO_FREE char *real = strstr(path, "/dev/") == path ? NULL : realpath(path, NULL);
+    if (real && stat(real, &status) == 0 && S_ISREG(status.st_mode) && access(real, W_OK) == 0 &&
+        access(path_parent(real), W_OK) == 0)
+        return replace(real, contents, status.st_mode & mode, NULL, error);
+    return write_in_place(path, contents, mode, error);
 }

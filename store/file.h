@@ -1,11 +1,11 @@
+/* Reading and writing whole files and folders. A change is made so that a crash leaves either the
+ * old state or the new one. */
 #ifndef STORE_FILE_H
 #define STORE_FILE_H
 
 #include <sys/types.h>
 
 #include "core/base/names.h"
-
-/* Whole files and folders, changed so that a crash leaves the old state or the new one. */
 
 #ifdef __APPLE__ /* which keeps its names from before POSIX chose others */
 #define st_mtim st_mtimespec
@@ -14,7 +14,7 @@
 
 enum { PRIVATE_FILE = 0600, SHARED_FILE = 0666 };
 
-/* The folder that it lies in. */
+/* The folder that the path lies in. */
 const char *path_parent(const char *path);
 
 /* Fails with "cannot VERB 'PATH': " and the reason in errno. */
@@ -24,7 +24,7 @@ void error_from_errno(Error *error, const char *verb, const char *path);
 /* True only where the path surely names nothing; one that cannot be examined may exist. */
 bool file_is_absent(const char *path);
 
-/* What changes whenever a file does, however that is done. */
+/* A summary of a file's inode, which changes whenever the file does. */
 typedef struct {
     char text[64];   /* one word */
     int64_t changed; /* in nanoseconds; 0 for a file that is absent, and INT64_MAX where unknown */
@@ -32,24 +32,24 @@ typedef struct {
 
 FileStamp file_stamp(const char *path);
 
-/* Add to `out`, and fail past `limit` bytes. file_read takes only a regular file and never waits.*/
+/* These add to `out`, and fail past `limit` bytes. file_read takes only a regular file, and so
+ * never waits. */
 bool file_read(const char *path, size_t limit, Buffer *out, Error *error);
 bool stream_read(int fd, const char *name, size_t limit, Buffer *out, Error *error);
 
 /* Writes all of it, or returns false with errno set. */
 bool stream_write(int fd, const void *bytes, size_t length);
 
-/* Durably replaces or creates a file in a folder that exists. The caller keeps other writers of
- * the same path away, since the temporary file has a fixed name. */
-bool file_replace(const char *path, const Buffer *contents, mode_t mode, Error *error);
-
-/* As file_replace, in a folder that players share: whoever may write there can read the file,
+/* These two durably replace or create a file. The caller keeps other writers of the same path away,
+ * since the temporary file has a fixed name.
+ *
+ * file_save is for the store's own files, which are private, and makes the folder if need be. A
+ * symbolic link stays and its target is replaced, since people keep settings in repositories.
+ *
+ * file_share is for a folder that players share. Whoever may write there can read the file,
  * whatever the umask and the user's own group. */
-bool file_share(const char *path, const Buffer *contents, Error *error);
-
-/* As file_replace, for the store's own files: private, in a folder that is made if need be.
- * A symbolic link stays and its target is replaced, since people keep settings in repositories. */
 bool file_save(const char *path, const Buffer *contents, Error *error);
+bool file_share(const char *path, const Buffer *contents, Error *error);
 
 /* Durably renames, making the new folder if need be. The caller knows that `to` is free. */
 bool file_move(const char *from, const char *to, Error *error);
@@ -61,10 +61,9 @@ bool folder_make(const char *path, Error *error);
  * missing folder is empty. */
 bool folder_list(const char *path, const char *suffix, Names *names, Error *error);
 
-/* Reading and writing what a user has named, which may be a pipe or a device. */
+/* Files that a user has named, which may be pipes or devices */
 
-/* Reads what a user named, which may be a pipe, or "-" for standard input. Since the store is not
- * at fault, a failure is ERR_BAD_INPUT. */
+/* "-" is standard input. Since the store is not at fault, a failure is ERR_BAD_INPUT. */
 bool input_read(const char *path, size_t limit, Buffer *out, Error *error);
 
 /* Reads a line from standard input, and no further, without the blanks around it. What does not fit

@@ -1,4 +1,4 @@
-/* What the core is told, and never asks for: the time, and random ids. */
+/* The clock and randomness. The core has neither, so its callers get them here and pass them in. */
 #ifndef STORE_NOW_H
 #define STORE_NOW_H
 
