@@ -1,49 +1,49 @@
-#include "cmd/commands.h"
-
 #include "cmd/cli/new_address.h"
+#include "cmd/commands.h"
 #include "core/base/scan.h"
-#include "core/text/address.h"
 #include "core/text/decode.h"
-#include "store/file.h"
 
-/* What the large mail providers ask of a mail program. */
-
+/* What a large mail provider asks of a mail program. */
 typedef struct {
-    const char *name;
-    const char *smtp, *imap;
-    bool takes_only_tokens;
+    const char *name, *smtp, *imap;
     const char *password; /* a sentence on the kind that it needs */
     const char *domains;  /* with spaces between them */
+    bool takes_only_tokens;
 } Provider;
 
-/* NULL for an address elsewhere. */
-const Provider *provider_of(const char *address);
-
 static const Provider providers[] = {
-    {"Gmail", "smtps://smtp.gmail.com", "imaps://imap.gmail.com", false,
-     "It needs an app password, not your own. Turn on 2-Step Verification in your Google account, "
-     "and make one there.",
-     "gmail.com googlemail.com"},
-    {"iCloud", "smtp://smtp.mail.me.com:587", "imaps://imap.mail.me.com", false,
-     "It needs an app-specific password, not your own. Make one in your Apple Account, under "
-     "Sign-In and Security.",
-     "icloud.com me.com mac.com"},
-    {"Fastmail", "smtps://smtp.fastmail.com", "imaps://imap.fastmail.com", false,
-     "It needs an app password, not your own. Make one in its settings, under Privacy & Security.",
-     "fastmail.com fastmail.fm fastmail.net fastmail.org fastmail.co.uk fastmail.com.au "
-     "fastmail.de"},
-    {"Yahoo", "smtps://smtp.mail.yahoo.com", "imaps://imap.mail.yahoo.com", false,
-     "It needs an app password, not your own. Make one on your account's security page.",
-     "yahoo.com ymail.com rocketmail.com yahoo.ca yahoo.co.in yahoo.co.uk yahoo.com.au "
-     "yahoo.com.br yahoo.de yahoo.es yahoo.fr yahoo.it"},
-    {"Outlook", "smtp://smtp-mail.outlook.com:587", "imaps://outlook.office365.com", true,
-     "It takes no password, only an OAuth token. The programs oama and mutt_oauth2.py can get one.",
-     "outlook.com hotmail.com live.com msn.com outlook.de outlook.es outlook.fr outlook.it "
-     "hotmail.co.uk hotmail.de hotmail.es hotmail.fr hotmail.it live.co.uk live.de live.fr "
-     "live.nl"},
+    {"Gmail", "smtps://smtp.gmail.com", "imaps://imap.gmail.com",
+     .password = "It needs an app password, not your own. Turn on 2-Step Verification in your "
+                 "Google account, "
+                 "and make one there.",
+     .domains = "gmail.com googlemail.com"},
+    {"iCloud", "smtp://smtp.mail.me.com:587", "imaps://imap.mail.me.com",
+     .password =
+         "It needs an app-specific password, not your own. Make one in your Apple Account, under "
+         "Sign-In and Security.",
+     .domains = "icloud.com me.com mac.com"},
+    {"Fastmail", "smtps://smtp.fastmail.com", "imaps://imap.fastmail.com",
+     .password = "It needs an app password, not your own. Make one in its settings, under Privacy "
+                 "& Security.",
+     .domains = "fastmail.com fastmail.fm fastmail.net fastmail.org fastmail.co.uk fastmail.com.au "
+                "fastmail.de"},
+    {"Yahoo", "smtps://smtp.mail.yahoo.com", "imaps://imap.mail.yahoo.com",
+     .password =
+         "It needs an app password, not your own. Make one on your account's security page.",
+     .domains = "yahoo.com ymail.com rocketmail.com yahoo.ca yahoo.co.in yahoo.co.uk yahoo.com.au "
+                "yahoo.com.br yahoo.de yahoo.es yahoo.fr yahoo.it"},
+    {"Outlook", "smtp://smtp-mail.outlook.com:587", "imaps://outlook.office365.com",
+     .password = "It takes no password, only an OAuth token. The programs oama and mutt_oauth2.py "
+                 "can get one.",
+     .domains =
+         "outlook.com hotmail.com live.com msn.com outlook.de outlook.es outlook.fr outlook.it "
+         "hotmail.co.uk hotmail.de hotmail.es hotmail.fr hotmail.it live.co.uk live.de live.fr "
+         "live.nl",
+     .takes_only_tokens = true},
 };
 
-const Provider *provider_of(const char *text) {
+/* NULL for an address elsewhere. */
+static const Provider *provider_of(const char *text) {
     Address address;
     if (!address_parse(text, &address, IGNORED))
         return NULL;
@@ -90,11 +90,9 @@ static bool get(App *app, SettingKey key) {
 }
 
 static bool save(App *app, SettingKey key, const char *value) {
-    Txn txn;
-    bool changed = txn_begin(&txn, &app->store, &app->error) &&
-                   settings_change(&app->store, key, value, &app->error);
-    txn_end(&txn);
-    if (!changed)
+    AUTO(Txn) txn = {0};
+    if (!txn_begin(&txn, &app->store, &app->error) ||
+        !settings_change(&app->store, key, value, &app->error))
         return false;
     if (value)
         buffer_printf(&app->out, "%s = %s\n", setting_specs[key].name, shown_value(key, value));
@@ -110,12 +108,13 @@ typedef struct {
     const char *value;
 } Advice;
 
+/* Only the start is compared, since a folder may follow the name of a server. */
 static bool is_followed(const App *app, Advice advice) {
     const char *value = settings_text(&app->settings, advice.key);
-    return value &&
-           strncmp(value, advice.value, strlen(advice.value)) == 0; /* a folder may follow */
+    return value && scan_text(&value, advice.value);
 }
 
+/* Shows the provider's settings, and offers to set those that differ. */
 static bool advise(App *app, const Provider *provider) {
     const Advice advice[] = {
         {SETTING_MAIL_SMTP, provider->smtp},
@@ -141,9 +140,8 @@ static bool advise(App *app, const Provider *provider) {
     return true;
 }
 
-/* Settings that cannot be loaded may be what the user is mending, and `sync` then makes up for
- * this.
- */
+/* The settings may fail to load because the user is still mending them. `sync` then tells the
+ * opponents later. */
 static void tell_opponents(App *app) {
     if (app_load_settings(app) && !new_address_tell(app))
         app_warn(app, "%s; 'grasshopper sync' will tell your opponents of a new address",
@@ -176,18 +174,16 @@ static bool change(App *app, SettingKey key, const char *value) {
 /* A value such as "3 days" needs no quotes. A command does, or the shell would have changed it. */
 static bool set(App *app, SettingKey key) {
     AUTO(Buffer) value = {0};
-    bool ok = true;
     if (app->args.count > 1 && setting_specs[key].form == VALUE_COMMAND)
         return app_misused(app, "put the whole command in single quotes");
-    if (app->args.count == 1 && strcmp(app->args.words[0], "-") == 0)
-        ok = input_read("-", MEGABYTE, &value, &app->error) && text_decode(&value, &app->error);
-    else
+    if (app->args.count > 1 || strcmp(app->args.words[0], "-") != 0)
         app_join_words(app, &value);
+    else if (!input_read("-", MEGABYTE, &value, &app->error) || !text_decode(&value, &app->error))
+        return false;
     while (value.length > 0 && strchr(" \t\n", value.data[value.length - 1]))
         buffer_truncate(&value, value.length - 1);
     const char *text = buffer_text(&value);
-    ok = ok && change(app, key, text + strspn(text, " \t"));
-    return ok;
+    return change(app, key, text + strspn(text, " \t"));
 }
 
 bool cmd_config(App *app) {
@@ -204,5 +200,9 @@ bool cmd_config(App *app) {
         return list(app);
     if (!setting_find(args_shift(&app->args), &key, &app->error))
         return false;
-    return verb == GET ? get(app, key) : verb == SET ? set(app, key) : change(app, key, NULL);
+    if (verb == GET)
+        return get(app, key);
+    if (verb == SET)
+        return set(app, key);
+    return change(app, key, NULL);
 }

@@ -1,12 +1,10 @@
+/* The table of settings, with a check of the value for each. */
 #include "store/settings.h"
 
 #include <sodium.h>
-#include <sys/stat.h>
 
 #include "core/base/duration.h"
 #include "core/base/scan.h"
-#include "core/text/address.h"
-#include "core/text/decode.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"
 #include "core/text/url.h"
@@ -24,16 +22,16 @@ static bool check_seconds(const char *value, Error *error) {
            FAIL(error, ERR_BAD_SETTING, "give whole seconds, from 1 to %d", MAX_SECONDS);
 }
 
-/* The first half means yes. */
-static const char *const switch_words[] = {"yes", "on", "true", "no", "off", "false"};
-
-bool setting_means_yes(const char *value) {
-    return find_keyword(value, switch_words, COUNT_OF(switch_words) / 2) >= 0;
-}
+#define YES_WORDS "yes on true"
 
 static bool check_switch(const char *value, Error *error) {
-    return find_keyword(value, switch_words, COUNT_OF(switch_words)) >= 0 ||
+    return is_among(value, YES_WORDS " no off false") ||
            FAIL(error, ERR_BAD_SETTING, "give yes or no");
+}
+
+bool settings_is_on(const Settings *settings, SettingKey key) {
+    const char *value = settings->values[key];
+    return value && is_among(value, YES_WORDS);
 }
 
 static bool check_span(const char *value, Error *error) {
@@ -55,8 +53,7 @@ static bool check_path(const char *value, Error *error) {
 }
 
 static bool check_address(const char *value, Error *error) {
-    Address address;
-    return address_parse(value, &address, error);
+    return address_parse(value, &(Address){0}, error);
 }
 
 static bool check_server(const char *value, const char *scheme, Error *error) {
@@ -82,13 +79,13 @@ static bool check_imap(const char *value, Error *error) {
     return check_server(value, "imap", error);
 }
 
-/* The rest is checked where it is used, as any route is. */
+/* `config set` and the sender check the whole URL, as a route. */
 static bool check_webhook(const char *value, Error *error) {
     return text_find_any(value, "https://|http://") ||
            FAIL(error, ERR_BAD_SETTING, "give a URL, such as ntfy+https://ntfy.sh/YOUR-TOPIC");
 }
 
-/* It is printed and mailed as it is, with the link's secret after it. */
+/* The page's address is printed and mailed unescaped, with the link's secret after it. */
 static bool check_page(const char *value, Error *error) {
     static const char *const schemes[] = {"https://", "http://", "file:///"};
     const char *allowed = ASCII_LETTERS ASCII_DIGITS "-._~:/?[]@!$&()*+,;=%";
@@ -98,12 +95,11 @@ static bool check_page(const char *value, Error *error) {
     return FAIL_HINT(error, "leave out any #, and write spaces and accents with %% escapes");
 }
 
-/* The rest is checked where a link is made. */
+/* The whole URL is checked when a link is made. */
 static bool check_relay(const char *value, Error *error) {
-    static const char *const schemes[] = {"https://", "http://"};
     scan_word(&value, "ntfy+");
     Url url = url_split(value);
-    if (!scan_any(&value, schemes, COUNT_OF(schemes)) || !value[0])
+    if (!(scan_word(&value, "https://") || scan_word(&value, "http://")) || !value[0])
         return FAIL(error, ERR_BAD_SETTING, "give an ntfy server, such as https://ntfy.sh");
     return (url.leaf.length == 0 && url.query[0] != '#') ||
            FAIL(error, ERR_BAD_SETTING, "give the ntfy server alone; each link has its own topics");
@@ -125,60 +121,53 @@ bool webhook_secret_decode(const char *text, WebhookSecret *secret, Error *error
 }
 
 static bool check_secret(const char *value, Error *error) {
-    WebhookSecret secret;
-    return webhook_secret_decode(value, &secret, error);
+    return webhook_secret_decode(value, &(WebhookSecret){0}, error);
 }
 
 const SettingSpec setting_specs[SETTING_COUNT] = {
-    [SETTING_NAME] = {"name", NULL, player_check, false, VALUE_NAME,
-                      "your name in invitations; else $USER"},
-    [SETTING_CONFIRM_MOVES] = {"confirm.moves", "no", check_switch, false, VALUE_PLAIN,
-                               "show each move's board and ask first"},
-    [SETTING_REMIND_BEFORE] = {"remind.before", "1d,6h", check_spans, false, VALUE_PLAIN,
-                               "when to remind before a deadline, or off"},
-    [SETTING_REMIND_SILENCE] = {"remind.silence", "7d", check_span, false, VALUE_PLAIN,
-                                "when to nudge without a clock, or off"},
-    [SETTING_AUTO_CLAIM] = {"claim.auto", "no", check_switch, false, VALUE_PLAIN,
-                            "let sync claim wins on time"},
-    [SETTING_KEY_SHARED] = {"key.shared", NULL, check_switch, false, VALUE_PLAIN,
-                            "whether you play on another device too"},
-    [SETTING_NOTIFY_COMMAND] = {"notify.command", NULL, NULL, false, VALUE_COMMAND,
-                                "a command to run when something waits for you"},
-    [SETTING_NOTIFY_WEBHOOK] = {"notify.webhook", NULL, check_webhook, true, VALUE_PLAIN,
-                                "a URL to post that to, as for --webhook"},
-    [SETTING_LINK_PAGE] = {"link.page", LINK_PAGE, check_page, false, VALUE_PLAIN,
-                           "where you have published the page that links open"},
-    [SETTING_LINK_RELAY] = {"link.relay", NULL, check_relay, true, VALUE_PLAIN,
-                            "the ntfy server that carries links' turns"},
-    [SETTING_TIMEOUT] = {"net.timeout", "10", check_seconds, false, VALUE_PLAIN,
-                         "seconds to wait for a server"},
-    [SETTING_WEBHOOK_SECRET] = {"webhook.secret", NULL, check_secret, true, VALUE_PLAIN,
-                                "whsec_... to sign plain webhooks with"},
-    [SETTING_CA_FILE] = {"tls.ca-file", NULL, check_path, false, VALUE_PATH,
-                         "certificates to trust beside the system's"},
-    [SETTING_MAIL_FROM] = {"mail.from", NULL, check_address, false, VALUE_PLAIN,
-                           "your mail address"},
-    [SETTING_MAIL_SMTP] = {"mail.smtp", NULL, check_smtp, false, VALUE_PLAIN,
-                           "the server to send by: smtps://HOST"},
-    [SETTING_MAIL_SENDMAIL] = {"mail.sendmail", NULL, NULL, false, VALUE_COMMAND,
-                               "a command to send by instead, such as msmtp"},
-    [SETTING_MAIL_IMAP] = {"mail.imap", NULL, check_imap, false, VALUE_PLAIN,
-                           "the mailbox to read: imaps://HOST[/FOLDER]"},
-    [SETTING_MAIL_MAILDIR] = {"mail.maildir", NULL, check_path, false, VALUE_PATH,
-                              "a Maildir to read"},
-    [SETTING_MAIL_USER] = {"mail.user", NULL, NULL, false, VALUE_PLAIN,
-                           "your login; else mail.from"},
-    [SETTING_MAIL_PASSWORD_COMMAND] = {"mail.password-command", NULL, NULL, true, VALUE_COMMAND,
-                                       "a command that prints your password or token"},
-    [SETTING_MAIL_AUTH] = {"mail.auth", "password", check_auth, false, VALUE_PLAIN,
-                           "password, or xoauth2 for a token"},
+    [SETTING_NAME] = {"name", "your name in invitations; else $USER", player_check,
+                      .form = VALUE_NAME},
+    [SETTING_CONFIRM_MOVES] = {"confirm.moves", "show each move's board and ask first",
+                               check_switch, .fallback = "no"},
+    [SETTING_REMIND_BEFORE] = {"remind.before", "when to remind before a deadline, or off",
+                               check_spans, .fallback = "1d,6h"},
+    [SETTING_REMIND_SILENCE] = {"remind.silence", "when to nudge without a clock, or off",
+                                check_span, .fallback = "7d"},
+    [SETTING_AUTO_CLAIM] = {"claim.auto", "let sync claim wins on time", check_switch,
+                            .fallback = "no"},
+    [SETTING_KEY_SHARED] = {"key.shared", "whether you play on another device too", check_switch},
+    [SETTING_NOTIFY_COMMAND] = {"notify.command", "a command to run when something waits for you",
+                                .form = VALUE_COMMAND},
+    [SETTING_NOTIFY_WEBHOOK] = {"notify.webhook", "a URL to post that to, as for --webhook",
+                                check_webhook, .secret = true},
+    [SETTING_LINK_PAGE] = {"link.page", "where you have published the page that links open",
+                           check_page, .fallback = LINK_PAGE},
+    [SETTING_LINK_RELAY] = {"link.relay", "the ntfy server that carries links' turns", check_relay,
+                            .secret = true},
+    [SETTING_TIMEOUT] = {"net.timeout", "seconds to wait for a server", check_seconds,
+                         .fallback = "10"},
+    [SETTING_WEBHOOK_SECRET] = {"webhook.secret", "whsec_... to sign plain webhooks with",
+                                check_secret, .secret = true},
+    [SETTING_CA_FILE] = {"tls.ca-file", "certificates to trust beside the system's", check_path,
+                         .form = VALUE_PATH},
+    [SETTING_MAIL_FROM] = {"mail.from", "your mail address", check_address},
+    [SETTING_MAIL_SMTP] = {"mail.smtp", "the server to send by: smtps://HOST", check_smtp},
+    [SETTING_MAIL_SENDMAIL] = {"mail.sendmail", "a command to send by instead, such as msmtp",
+                               .form = VALUE_COMMAND},
+    [SETTING_MAIL_IMAP] = {"mail.imap", "the mailbox to read: imaps://HOST[/FOLDER]", check_imap},
+    [SETTING_MAIL_MAILDIR] = {"mail.maildir", "a Maildir to read", check_path, .form = VALUE_PATH},
+    [SETTING_MAIL_USER] = {"mail.user", "your login; else mail.from"},
+    [SETTING_MAIL_PASSWORD_COMMAND] = {"mail.password-command",
+                                       "a command that prints your password or token",
+                                       .secret = true, .form = VALUE_COMMAND},
+    [SETTING_MAIL_AUTH] = {"mail.auth", "password, or xoauth2 for a token", check_auth,
+                           .fallback = "password"},
 };
 
 bool setting_find(const char *name, SettingKey *key, Error *error) {
     Suggestion suggestion = {.typed = name};
     for (*key = 0; *key < SETTING_COUNT; ++*key) {
-        const char *rest = name;
-        if (scan_word(&rest, setting_specs[*key].name) && *rest == '\0')
+        if (is_among(name, setting_specs[*key].name))
             return true;
         suggestion_consider(&suggestion, setting_specs[*key].name);
     }

@@ -6,9 +6,12 @@
 #include "core/base/scan.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"
-#include "store/file.h"
 
 #define BLANKS " \t"
+
+enum { MAX_VALUE_BYTES = 1000 };
+
+/* One line. People paste settings from web pages, which brings no-break spaces and quotes. */
 
 static bool scan_no_break_space(const char **cursor) {
     return scan_text(cursor, "\u00A0") || scan_text(cursor, "\u202F") ||
@@ -27,8 +30,8 @@ static void trim_end(char *text) {
         text[--end] = '\0';
 }
 
-/* The quote that is open after `character`. In other values than a command, an apostrophe is none.
- */
+/* The quote that is open after `character`, given the one that was open before it; or '\0'. Except
+ * in a command, only the value's first character can open one, so that "O'Brien" is a name. */
 static char quote_after(char open, const char *character, const char *start, ValueForm form) {
     if (open)
         return (char)(*character == open ? '\0' : open);
@@ -37,6 +40,7 @@ static char quote_after(char open, const char *character, const char *start, Val
     return (char)(opens ? *character : '\0');
 }
 
+/* Makes no-break spaces plain, except inside the quotes of a command. */
 static void mend_spaces(char *text, ValueForm form) {
     char *kept = text, quote = '\0';
     for (const char *at = text; *at;) {
@@ -49,7 +53,7 @@ static void mend_spaces(char *text, ValueForm form) {
     *kept = '\0';
 }
 
-/* `mark` is a "#" after a space. */
+/* `mark` is a "#" after a space, which would otherwise begin a comment. */
 static bool is_part_of_value(const char *text, const char *mark, ValueForm form) {
     bool is_tag = mark - text >= 2 && mark[-1] == ' ' && !strchr(BLANKS, mark[-2]) && mark[1] &&
                   !strpbrk(mark, BLANKS);
@@ -77,7 +81,9 @@ static char *unquote(char *value) {
     return value + 1;
 }
 
-char *setting_line_split(char *line, const char **key) {
+/* Cuts the line up. Sets `*key`, which is empty where the line has none, and returns the text after
+ * its "=", or NULL. */
+static char *split_line(char *line, const char **key) {
     line = skip_spaces(line);
     if (line[0] == '#')
         line[0] = '\0';
@@ -94,7 +100,8 @@ static bool is_existing_path(const char *text, ValueForm form) {
     return form == VALUE_PATH && text[0] == '/' && !file_is_absent(text);
 }
 
-char *setting_line_value(char *text, ValueForm form) {
+/* Cuts the text after "=" down to its value, without a comment or outer quotes. */
+static char *cut_value(char *text, ValueForm form) {
     if (is_existing_path(text, form))
         return text;
     mend_spaces(text, form);
@@ -104,27 +111,21 @@ char *setting_line_value(char *text, ValueForm form) {
     return unquote(text);
 }
 
-bool setting_line_add_value(Buffer *out, const char *value, ValueForm form) {
+/* The text from which cut_value gets `value` again; or NULL where there is none. */
+static const char *quote_value(const char *value, ValueForm form) {
     static const char *const quotes[] = {"", "\"", "'"};
     char *wanted = formatted("%s", value);
     if (!is_existing_path(value, form))
         mend_spaces(wanted, form);
     for (size_t i = 0; i < COUNT_OF(quotes); i++) {
         const char *text = formatted("%s%s%s", quotes[i], wanted, quotes[i]);
-        char *read = formatted("%s", text);
-        if (strcmp(setting_line_value(skip_spaces(read), form), wanted) == 0) {
-            buffer_add(out, text);
-            return true;
-        }
+        if (strcmp(cut_value(skip_spaces(formatted("%s", text)), form), wanted) == 0)
+            return text;
     }
-    return false;
+    return NULL;
 }
 
-enum { MAX_VALUE_BYTES = 1000 };
-
-static const char *settings_path(const Store *store) {
-    return formatted("%s/config", store->config);
-}
+/* Loading */
 
 static bool check_value(SettingKey key, const char *value, Error *error) {
     const SettingSpec *spec = &setting_specs[key];
@@ -138,11 +139,11 @@ static bool check_value(SettingKey key, const char *value, Error *error) {
     return FAIL_WRAP(error, ERR_BAD_SETTING, "bad value for %s", spec->name);
 }
 
-/* The key that a line sets; or, after its "#", would set. */
+/* Finds the key that a line sets, or would set if it were not commented out. */
 static bool find_key(const char *line, SettingKey *key) {
     char *copy = formatted("%s", line + strspn(line, "#"));
     const char *name;
-    return setting_line_split(copy, &name) && setting_find(name, key, IGNORED);
+    return split_line(copy, &name) && setting_find(name, key, IGNORED);
 }
 
 static bool parse_line(Settings *settings, char *line, Error *error) {
@@ -150,14 +151,14 @@ static bool parse_line(Settings *settings, char *line, Error *error) {
     const char *name;
     if (line[0] == '#' && find_key(line, &key))
         settings->is_commented_out[key] = true;
-    char *text = setting_line_split(line, &name);
+    char *text = split_line(line, &name);
     if (!text)
         return !name[0] || FAIL(error, ERR_BAD_SETTING, "expected 'key = value'");
     if (!setting_find(name, &key, error))
         return false;
     if (settings->values[key])
         return FAIL(error, ERR_BAD_SETTING, "%s is set twice", name);
-    settings->values[key] = setting_line_value(text, setting_specs[key].form);
+    settings->values[key] = cut_value(text, setting_specs[key].form);
     return check_value(key, settings->values[key], error);
 }
 
@@ -169,28 +170,32 @@ bool settings_parse(Settings *settings, Error *error) {
     return true;
 }
 
-static bool blame_file(const char *path, Error *error) {
-    return error->code != ERR_IO && FAIL_WRAP(error, ERR_DAMAGED, "cannot use '%s'", path);
+/* Names the file in the error, unless the system has done so. Returns false. */
+static bool blame_file(const Store *store, Error *error) {
+    if (error->code != ERR_IO)
+        error_wrap(error, ERR_DAMAGED, "cannot use '%s'", store_path(store, FILE_SETTINGS, ""));
+    return false;
 }
 
-static bool read_text(const char *path, Buffer *text, Error *error) {
-    return file_is_absent(path) ||
-           (file_read(path, MEGABYTE, text, error) && text_decode(text, error)) ||
-           blame_file(path, error);
+static bool read_text(const Store *store, Buffer *text, Error *error) {
+    return store_read(store, FILE_SETTINGS, "", text, error) && text_decode(text, error);
 }
 
 bool settings_load(const Store *store, Settings *settings, Error *error) {
-    const char *path = settings_path(store);
     struct stat status;
-    settings->exposed = stat(path, &status) == 0 && (status.st_mode & (S_IRGRP | S_IROTH));
-    return read_text(path, &settings->text, error) &&
-           (settings_parse(settings, error) || blame_file(path, error));
+    settings->exposed = stat(store_path(store, FILE_SETTINGS, ""), &status) == 0 &&
+                        (status.st_mode & (S_IRGRP | S_IROTH));
+    if (!read_text(store, &settings->text, error) || !settings_parse(settings, error))
+        return blame_file(store, error);
+    return true;
 }
 
 void settings_release(Settings *settings) {
     buffer_release(&settings->text);
     *settings = (Settings){0};
 }
+
+/* Values */
 
 Id settings_hash(const Settings *settings) {
     Id hash = {""};
@@ -206,15 +211,11 @@ const char *settings_text(const Settings *settings, SettingKey key) {
 
 int settings_number(const Settings *settings, SettingKey key) {
     int64_t number = 0;
-    /* It was checked on loading. */
+    /* The value was checked on loading. */
     (void)parse_duration(settings_text(settings, key), IN_SECONDS, INT32_MAX, &number);
     bool is_cut =
         key == SETTING_TIMEOUT && settings->longest_wait && number > settings->longest_wait;
     return is_cut ? settings->longest_wait : (int)number;
-}
-
-bool settings_is_on(const Settings *settings, SettingKey key) {
-    return setting_means_yes(settings_text(settings, key));
 }
 
 bool settings_name_mailbox(const Settings *settings) {
@@ -227,11 +228,26 @@ Address settings_own_address(const Settings *settings) {
     return from && address_parse(from, &own, IGNORED) ? own : (Address){""};
 }
 
+bool settings_webhook_secret(const Settings *settings, WebhookSecret *secret, Error *error) {
+    const char *text = getenv("GRASSHOPPER_WEBHOOK_SECRET");
+    secret->length = 0;
+    if (text && text[0])
+        return webhook_secret_decode(text, secret, error) ||
+               FAIL_WRAP(error, ERR_BAD_SETTING, "GRASSHOPPER_WEBHOOK_SECRET");
+    text = settings->values[SETTING_WEBHOOK_SECRET];
+    if (text && settings->exposed)
+        return FAIL(error, ERR_BAD_SETTING,
+                    "others can read the settings file, which holds webhook.secret; chmod 600 it");
+    return !text || webhook_secret_decode(text, secret, error);
+}
+
+/* Changing */
+
 static const char *unset_line(SettingKey key) {
     return formatted("# %s =", setting_specs[key].name);
 }
 
-/* The user's own comments are no key's line. */
+/* Of comments, only the one that `config unset` leaves counts, so the user's own are kept. */
 static bool is_line_of(const char *line, SettingKey wanted) {
     SettingKey key;
     if (line[0] == '#')
@@ -239,7 +255,7 @@ static bool is_line_of(const char *line, SettingKey wanted) {
     return find_key(line, &key) && key == wanted;
 }
 
-/* `new_line` is empty to take the key out. */
+/* Adds the lines of `rest`, with `new_line` in place of the key's line, or else at the end. */
 static void rewrite(char *rest, SettingKey key, const char *new_line, Buffer *out) {
     for (const char *line; (line = text_next_line(&rest));) {
         if (is_line_of(line, key)) {
@@ -255,48 +271,30 @@ static void rewrite(char *rest, SettingKey key, const char *new_line, Buffer *ou
 bool settings_add_without(Buffer *out, const Buffer *file, SettingKey key, Error *error) {
     AUTO(Buffer) text = {0};
     buffer_add_bytes(&text, buffer_text(file), file->length);
-    bool ok = text_decode(&text, error);
-    if (ok)
-        rewrite(text.data, key, "", out);
-    return ok;
-}
-
-static bool write_line(Buffer *line, SettingKey key, const char *value, Error *error) {
-    if (!check_value(key, value, error))
+    if (!text_decode(&text, error))
         return false;
-    buffer_printf(line, "%s = ", setting_specs[key].name);
-    if (!setting_line_add_value(line, value, setting_specs[key].form)) {
-        error_set(error, ERR_BAD_SETTING,
-                  "the settings file cannot keep the outer quotes or the comment of a value that "
-                  "has both ' and \"");
-        return FAIL_HINT(error,
-                         "leave them out; or in a command, quote only the part that needs it");
-    }
-    buffer_add_char(line, '\n');
+    rewrite(text.data, key, "", out);
     return true;
 }
 
 bool settings_change(const Store *store, SettingKey key, const char *value, Error *error) {
-    const char *path = settings_path(store);
-    AUTO(Buffer) line = {0}, old = {0}, new = {0};
-    if (!value)
-        buffer_printf(&line, "%s\n", unset_line(key));
-    bool ok = (!value || write_line(&line, key, value, error)) && read_text(path, &old, error);
-    if (ok)
-        rewrite(old.data, key, buffer_text(&line), &new);
-    ok = ok && file_save(path, &new, error);
-    return ok;
-}
-
-bool settings_webhook_secret(const Settings *settings, WebhookSecret *secret, Error *error) {
-    const char *text = getenv("GRASSHOPPER_WEBHOOK_SECRET");
-    secret->length = 0;
-    if (text && text[0])
-        return webhook_secret_decode(text, secret, error) ||
-               FAIL_WRAP(error, ERR_BAD_SETTING, "GRASSHOPPER_WEBHOOK_SECRET");
-    text = settings->values[SETTING_WEBHOOK_SECRET];
-    if (text && settings->exposed)
-        return FAIL(error, ERR_BAD_SETTING,
-                    "others can read the settings file, which holds webhook.secret; chmod 600 it");
-    return !text || webhook_secret_decode(text, secret, error);
+    const char *line = unset_line(key);
+    AUTO(Buffer) old = {0}, new = {0};
+    if (value) {
+        if (!check_value(key, value, error))
+            return false;
+        const char *quoted = quote_value(value, setting_specs[key].form);
+        if (!quoted) {
+            error_set(error, ERR_BAD_SETTING,
+                      "the settings file cannot keep the outer quotes or the comment of a value "
+                      "that has both ' and \"");
+            return FAIL_HINT(error,
+                             "leave them out; or in a command, quote only the part that needs it");
+        }
+        line = formatted("%s = %s", setting_specs[key].name, quoted);
+    }
+    if (!read_text(store, &old, error))
+        return blame_file(store, error);
+    rewrite(old.data, key, formatted("%s\n", line), &new);
+    return store_write(store, FILE_SETTINGS, "", buffer_text(&new), error);
 }

@@ -1,32 +1,11 @@
+/* The user's settings: a file of "key = value  # comment" lines, which may also be edited by hand.
+ * setting_spec.c has the settings that there are, and the values that each can have. */
 #ifndef STORE_SETTINGS_H
 #define STORE_SETTINGS_H
 
 #include "core/base/buffer.h"
 #include "core/text/address.h"
 #include "store/store.h"
-
-/* The form of a line in the settings file: "key = value  # comment". */
-
-/* What a value is decides which "#" and which odd space can be part of it. */
-typedef enum {
-    VALUE_PLAIN,
-    VALUE_NAME,    /* "Ann #1" */
-    VALUE_PATH,    /* the same, and any that exists is taken as it stands */
-    VALUE_COMMAND, /* whatever is in quotes; and a "#" at its end, which hides what is added to it
-                    */
-} ValueForm;
-
-/* Cuts the line up. Gives its key, which is empty where the line has none; and returns the text
- * after its "=", or NULL. */
-char *setting_line_split(char *line, const char **key);
-
-/* Cuts that text down to its value: no comment, no outer quotes, plain spaces for no-break ones. */
-char *setting_line_value(char *text, ValueForm form);
-
-/* Adds the text from which setting_line_value gets `value` again. False where there is none. */
-bool setting_line_add_value(Buffer *out, const char *value, ValueForm form);
-
-/* The settings that there are, and the values that each can have. */
 
 typedef enum {
     SETTING_NAME,
@@ -53,13 +32,20 @@ typedef enum {
     SETTING_COUNT,
 } SettingKey;
 
+/* The form of a value decides whether a "#" or a no-break space in it is part of it. */
+typedef enum {
+    VALUE_PLAIN,
+    VALUE_NAME,    /* a "#" may begin its last word, as in "Ann #1" */
+    VALUE_PATH,    /* the same; and a path that exists is taken as it stands */
+    VALUE_COMMAND, /* it keeps all that is in quotes, and a bare "#" at its end */
+} ValueForm;
+
 typedef struct {
-    const char *name;
-    const char *fallback; /* the default, or NULL */
-    bool (*check)(const char *value, Error *error);
+    const char *name, *summary;
+    bool (*check)(const char *value, Error *error); /* NULL where any text will do */
+    const char *fallback;                           /* the default, or NULL */
     bool secret;
     ValueForm form;
-    const char *summary;
 } SettingSpec;
 
 extern const SettingSpec setting_specs[SETTING_COUNT];
@@ -72,12 +58,8 @@ typedef struct {
     size_t length; /* 0 where no secret is set */
 } WebhookSecret;
 
-/* For a value of a setting that is yes or no. */
-bool setting_means_yes(const char *value);
-
+/* From "whsec_" and base64. */
 bool webhook_secret_decode(const char *text, WebhookSecret *secret, Error *error);
-
-/* The user's settings: a file of "key = value" lines, which may also be edited by hand. */
 
 /* Start from {0} and end with settings_release. */
 typedef struct {
@@ -94,14 +76,16 @@ bool settings_load(const Store *store, Settings *settings, Error *error);
 void settings_release(Settings *settings);
 #define RELEASE_Settings settings_release
 
-/* It differs wherever the settings do. */
+/* A hash of all values, for noticing a change. */
 Id settings_hash(const Settings *settings);
 
 /* The value or its default; NULL where there is neither. */
 const char *settings_text(const Settings *settings, SettingKey key);
 int settings_number(const Settings *settings, SettingKey key);
+/* For a setting that is yes or no. All of those are off until they are set. */
 bool settings_is_on(const Settings *settings, SettingKey key);
 
+/* Whether there is a mailbox to read. */
 bool settings_name_mailbox(const Settings *settings);
 
 /* The bare address of mail.from; empty where that is not set. */
@@ -111,7 +95,7 @@ Address settings_own_address(const Settings *settings);
  * that loading a backup does not set it again. Call it in a transaction. */
 bool settings_change(const Store *store, SettingKey key, const char *value, Error *error);
 
-/* Adds the text of a settings file, but for that setting. */
+/* Adds the text of a settings file, without the line of that setting. */
 bool settings_add_without(Buffer *out, const Buffer *file, SettingKey key, Error *error);
 
 /* From GRASSHOPPER_WEBHOOK_SECRET, or else the setting. */
