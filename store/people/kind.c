@@ -2,7 +2,7 @@
 
 #include "core/base/scan.h"
 
-/* What a chat message has room for, once as words and once more in a turn code. */
+/* The bytes of news that fit in a chat message, which has them both as words and as a turn code. */
 enum { CHAT_BATCH = 1200 };
 
 /* Markup. An invisible break spoils a mention, a link or a tag without showing. */
@@ -92,7 +92,7 @@ const RouteType route_types[ROUTE_KIND_COUNT] = {
                              .mention = {"<@", ">"},
                              .ends_with_404 = true,
                          }},
-    /* The flag suppresses the previews of links. */
+    /* Discord's flag 4 suppresses the previews of links. */
     [ROUTE_DISCORD] = {"discord", "discord", CHAT,
                        .style =
                            {
@@ -146,7 +146,7 @@ const RouteType route_types[ROUTE_KIND_COUNT] = {
                              .mention = {"<users/", ">"},
                              .reason = "error.message",
                          }},
-    /* It doubles the stars of a mention, as of all that is bold in Slack. */
+    /* Zulip turns Slack's *bold* into **bold**, so a mention is written with single stars. */
     [ROUTE_ZULIP] = {"zulip", "zulip", CHAT,
                      .style =
                          {

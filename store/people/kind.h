@@ -1,6 +1,5 @@
-/* The kinds of route, and all that other code may ask about a kind, each chat service's ways
- * included. How each is sent and fetched needs libcurl, and so is a table of its own, in
- * cmd/transport/post.c. */
+/* The table of the kinds of route, with what each chat service expects of a message. How each kind
+ * is sent and fetched needs libcurl, and so is a table of its own, in cmd/transport/post.c. */
 #ifndef STORE_PEOPLE_KIND_H
 #define STORE_PEOPLE_KIND_H
 
@@ -9,7 +8,7 @@
 /* How long a turn is left on a relay. */
 #define RELAY_MEMORY (3 * DAY)
 
-/* How long a relay is fed again while no receipt comes, and polled after the match has ended. */
+/* For how long a turn without a receipt is posted again, and a relay is polled after a match. */
 #define RELAY_PATIENCE (14 * DAY)
 
 typedef enum {
@@ -40,7 +39,7 @@ typedef enum {
     TARGET_MAILBOX, /* from the settings. It serves all matches, and turns only come in by it */
 } TargetForm;
 
-/* What stands for a piece of a player's text. A list of them ends with {0}. */
+/* A replacement to make in a player's text. A list of them ends with {0}. */
 typedef struct {
     const char *from, *to;
 } Escape;
@@ -71,7 +70,7 @@ typedef struct {
     MentionForm mention, by_number; /* the second, if it is set, for an ID of digits */
 
     const char *reason; /* the key, or KEY.KEY, of the cause in an error's JSON; or NULL */
-    bool ends_with_404; /* asking again is then useless, or gets our address restricted */
+    bool ends_with_404; /* a 404 is final: asking again is useless, or gets our address blocked */
 } WebhookStyle;
 
 typedef struct {
@@ -80,7 +79,7 @@ typedef struct {
     bool two_way;       /* turns also come in by it, so sync polls it and answers with receipts */
     bool shareable;     /* an opponent may ask us to use it */
     bool is_chat;       /* only people read it, so a turn gets no further unless one pastes it */
-    bool reminds;       /* somebody reads it */
+    bool reminds;       /* a person reads it, so it gets reminders */
     size_t batch_bytes; /* how much waiting news may go in one message; 0 for one entry */
     unsigned poll_seconds; /* how long `sync --watch` leaves such a source alone */
     SettingKey setting;    /* that names a mailbox */

@@ -10,6 +10,10 @@
 #include "core/text/text.h"
 #include "core/text/url.h"
 
+#define MADE_TOPIC "grasshopper-"
+
+/* Mentions */
+
 bool mention_parse(Mention *mention, const char *text, Error *error) {
     const char *equals = strrchr(text, '='), *id = equals ? equals + 1 : text;
     const char *player = formatted("%.*s", equals ? (int)(equals - text) : 0, text);
@@ -23,8 +27,8 @@ bool mention_parse(Mention *mention, const char *text, Error *error) {
                      "give a player and their ID in the chat, as in --mention bob=U012AB3CD");
 }
 
-/* Moves `*lines` past the one that it reads. */
-static bool read_next(const char **lines, Mention *mention) {
+/* Reads one line of a Mentions, and moves past it. */
+static bool scan_mention(const char **lines, Mention *mention) {
     *mention = (Mention){""};
     (void)scan_until(lines, "\t", mention->player, sizeof mention->player); /* it may be empty */
     return scan_text(lines, "\t") && scan_until(lines, "\n", mention->id, sizeof mention->id) &&
@@ -32,7 +36,7 @@ static bool read_next(const char **lines, Mention *mention) {
 }
 
 bool mentions_find(const Mentions *mentions, const char *player, Mention *found) {
-    for (const char *lines = mentions->lines; read_next(&lines, found);)
+    for (const char *lines = mentions->lines; scan_mention(&lines, found);)
         if (text_equal_folded(found->player, player))
             return true;
     return false;
@@ -54,7 +58,7 @@ bool mentions_add(Mentions *mentions, const RouteType *chat, const Mention *ment
                 sizeof mentions->lines - 1);
 }
 
-#define MADE_TOPIC "grasshopper-"
+/* Making a route */
 
 const RouteType *route_type(const Route *route) {
     return &route_types[route->kind];
@@ -64,20 +68,16 @@ bool route_is_source(const Route *route) {
     return route_type(route)->two_way || route_type(route)->target == TARGET_MAILBOX;
 }
 
-static bool takes_url(const RouteType *type) {
-    return type->target == TARGET_URL || type->target == TARGET_TOPIC;
-}
-
-static bool is_web(const Route *route) {
-    return takes_url(route_type(route));
+static bool is_web(RouteKind kind) {
+    return route_types[kind].target == TARGET_URL || route_types[kind].target == TARGET_TOPIC;
 }
 
 static bool fail_with_styles(const char *url, Error *error) {
     const char *styles = "";
     size_t length = strspn(url, ASCII_LETTERS ASCII_DIGITS ".-_");
-    for (const RouteType *type = route_types; type < route_types + ROUTE_KIND_COUNT; type++)
-        if (takes_url(type))
-            styles = formatted("%s %s+", styles, type->name);
+    for (RouteKind kind = 0; kind < ROUTE_KIND_COUNT; kind++)
+        if (is_web(kind))
+            styles = formatted("%s %s+", styles, route_types[kind].name);
     if (url[length] == '+' && length <= 20)
         error_set(error, ERR_BAD_ROUTE, "there is no style '%.*s'; the styles are%s", (int)length,
                   url, styles);
@@ -113,6 +113,7 @@ static const char *address_of(const char *url) {
     return address;
 }
 
+/* `patterns` are as in a WebhookStyle, and may be NULL. */
 static bool fits_any(const char *address, const char *patterns) {
     char pattern[256];
     for (; patterns && scan_until(&patterns, " ", pattern, sizeof pattern);
@@ -156,38 +157,38 @@ static bool scan_kind(const char **spec, RouteKind *kind) {
     return false;
 }
 
+/* Checks the topic of an ntfy URL, or makes one up where it has none. */
 static bool settle_topic(Route *route, bool *made_topic, Error *error) {
-    const char *url = route->target;
-    Url parts = url_split(url);
-    UrlPart topic = parts.leaf;
-    const char *end = topic.start + topic.length;
-    *made_topic = topic.length == 0;
+    Url url = url_split(route->target);
+    UrlPart topic = url.leaf;
     if (topic.length > 64 ||
-        topic.start + strspn(topic.start, ASCII_LETTERS ASCII_DIGITS "_-") < end)
+        (int)strspn(topic.start, ASCII_LETTERS ASCII_DIGITS "_-") < topic.length)
         return FAIL(error, ERR_BAD_ROUTE, "an ntfy topic is 1 to 64 letters, digits, - or _");
-    const char *whole =
-        formatted("%.*s%s%s%s", (int)(end - url), url, *made_topic ? "/" MADE_TOPIC : "",
-                  *made_topic ? id_random().text : "", parts.query);
-    return set_target(route, whole, error);
+    *made_topic = topic.length == 0;
+    const char *added = *made_topic ? formatted("/" MADE_TOPIC "%s", id_random().text) : "";
+    int length = (int)(topic.start - route->target) + topic.length;
+    return set_target(route, formatted("%.*s%s%s", length, route->target, added, url.query), error);
 }
 
 bool route_from_webhook(Route *route, const char *url, bool *made_topic, Error *error) {
     const char *rest = url;
     *route = (Route){0};
     *made_topic = false;
-    bool styled = scan_kind(&rest, &route->kind) && is_web(route);
-    url = styled ? rest : url;
+    bool has_style = scan_kind(&rest, &route->kind) && is_web(route->kind);
+    if (has_style)
+        url = rest;
     if (!set_target(route, url, error) || !check_url(url, error))
         return false;
-    if (!styled)
+    if (!has_style)
         route->kind = kind_of_url(url);
     return route_type(route)->target != TARGET_TOPIC || settle_topic(route, made_topic, error);
 }
 
 bool route_from_whole_url(Route *route, const char *url, Error *error) {
-    bool made_topic = false;
-    return route_from_webhook(route, url, &made_topic, error) &&
-           (!made_topic || FAIL(error, ERR_BAD_ROUTE, "the ntfy URL needs a topic at its end"));
+    bool made_topic;
+    if (!route_from_webhook(route, url, &made_topic, error))
+        return false;
+    return !made_topic || FAIL(error, ERR_BAD_ROUTE, "the ntfy URL needs a topic at its end");
 }
 
 bool route_has_made_topic(const Route *route) {
@@ -206,40 +207,33 @@ bool route_take_topic(Route *route, const Route *other) {
 }
 
 bool route_from_folder(Route *route, const char *path, Error *error) {
-    *route = (Route){.kind = ROUTE_FOLDER};
+    const char *hint = "name a folder that exists and that both players can reach";
     struct stat status;
     AUTO_FREE char *absolute = realpath(path, NULL);
-    bool is_there = absolute && stat(absolute, &status) == 0 && access(absolute, R_OK) == 0;
-    int cause = errno;
-    bool ok = false, may_be_store = is_there ? store_is_at(absolute) : cause == EACCES;
-    if (!is_there)
+    *route = (Route){.kind = ROUTE_FOLDER};
+    if (!absolute || stat(absolute, &status) != 0 || access(absolute, R_OK) != 0) {
+        if (errno == EACCES) /* it may well be the other player's store */
+            hint = OWN_STORE_HINT;
         error_set(error, ERR_BAD_ROUTE, "cannot use the folder '%.700s': %s", path,
-                  strerror(cause));
-    else if (may_be_store)
+                  strerror(errno));
+    } else if (store_is_at(absolute)) {
+        hint = OWN_STORE_HINT;
         error_set(error, ERR_BAD_ROUTE, "'%.700s' is a player's store, and no shared folder", path);
-    else if (!S_ISDIR(status.st_mode))
+    } else if (!S_ISDIR(status.st_mode)) {
         error_set(error, ERR_BAD_ROUTE, "'%.700s' is not a folder", path);
-    else if (!text_is_clean(absolute))
+    } else if (!text_is_clean(absolute)) {
         error_set(error, ERR_BAD_ROUTE,
                   "a folder's path must be UTF-8, without control characters");
-    else
-        ok = set_target(route, absolute, error);
-    return ok ||
-           FAIL_HINT(error, may_be_store
-                                ? OWN_STORE_HINT
-                                : "name a folder that exists and that both players can reach");
+    } else if (set_target(route, absolute, error)) {
+        return true;
+    }
+    return FAIL_HINT(error, "%s", hint);
 }
 
 bool route_from_address(Route *route, const char *text, Error *error) {
     Address address;
     *route = (Route){.kind = ROUTE_MAIL};
     return address_parse(text, &address, error) && set_target(route, address.text, error);
-}
-
-RouteText route_spec(const Route *route) {
-    RouteText spec;
-    snprintf(spec.text, sizeof spec.text, "%s+%s", route_type(route)->name, route->target);
-    return spec;
 }
 
 bool route_from_spec(Route *route, const char *spec, Error *error) {
@@ -249,9 +243,17 @@ bool route_from_spec(Route *route, const char *spec, Error *error) {
         return FAIL(error, ERR_BAD_ROUTE, "the route is of no known kind");
     if (route_type(route)->target == TARGET_ADDRESS)
         return route_from_address(route, target, error);
-    if (!is_web(route))
+    if (!is_web(route->kind))
         return set_target(route, target, error);
     return route_from_whole_url(route, spec, error);
+}
+
+/* Naming and comparing routes */
+
+RouteText route_spec(const Route *route) {
+    RouteText spec;
+    snprintf(spec.text, sizeof spec.text, "%s+%s", route_type(route)->name, route->target);
+    return spec;
 }
 
 RouteText route_shared_spec(const Route *route) {
@@ -269,7 +271,7 @@ RouteText route_host(const Route *route) {
         return (RouteText){"mail"};
     if (route_type(route)->target == TARGET_FOLDER)
         return (RouteText){"folders"};
-    if (!is_web(route))
+    if (!is_web(route->kind))
         return route_spec(route);
     RouteText host;
     Url url = url_split(route->target);
@@ -281,7 +283,7 @@ RouteText route_host(const Route *route) {
 RouteText route_label(const Route *route) {
     RouteText label;
     const char *kind = route_type(route)->label;
-    if (is_web(route))
+    if (is_web(route->kind))
         snprintf(label.text, sizeof label.text, "%s %.300s/...", kind, route_host(route).text);
     else
         snprintf(label.text, sizeof label.text, "%s %s", kind, route->target);
@@ -325,7 +327,7 @@ static void write_route(cJSON *object, const void *record) {
     Mention mention;
     json_set_text(object, "route", route_spec(route).text);
     cJSON *by_player = cJSON_AddArrayToObject(object, "mentions");
-    for (const char *lines = route->mentions.lines; read_next(&lines, &mention);)
+    for (const char *lines = route->mentions.lines; scan_mention(&lines, &mention);)
         if (mention.player[0])
             json_append(by_player, json_text(formatted("%s=%s", mention.player, mention.id)));
         else
@@ -334,7 +336,7 @@ static void write_route(cJSON *object, const void *record) {
 
 const JsonField route_fields[] = {JSON_CUSTOM(read_route, write_route), {0}};
 
-/* The part of route.h that is about a list of routes. */
+/* Lists of routes */
 
 size_t routes_index(const Routes *routes, const Route *route) {
     size_t i = 0;
@@ -348,19 +350,20 @@ bool routes_add(Routes *routes, const Route *route, Error *error) {
     if (i == MAX_ROUTES)
         return FAIL(error, ERR_LIMIT, "there is a limit of %d routes", MAX_ROUTES);
     routes->items[i] = *route;
-    routes->count += i == routes->count;
+    if (i == routes->count)
+        routes->count++;
     return true;
 }
 
 bool routes_add_all(Routes *routes, const Routes *more, Error *error) {
-    for (size_t i = 0; i < more->count; i++)
-        if (!routes_add(routes, &more->items[i], error))
+    FOR_EACH (route, more)
+        if (!routes_add(routes, route, error))
             return false;
     return true;
 }
 
 bool routes_include_all(Routes *routes, const Routes *more, Error *error) {
-    for (const Route *route = more->items; route < more->items + more->count; route++)
+    FOR_EACH (route, more)
         if (routes_index(routes, route) == routes->count && !routes_add(routes, route, error))
             return false;
     return true;
@@ -373,7 +376,7 @@ void routes_remove(Routes *routes, const Route *route) {
 }
 
 void routes_add_sources(Names *specs, const Routes *routes) {
-    for (const Route *route = routes->items; route < routes->items + routes->count; route++)
+    FOR_EACH (route, routes)
         if (route_is_source(route))
             names_include(specs, route_spec(route).text);
 }

@@ -1,14 +1,13 @@
+/* A route is somewhere that a match's turns go or come from. Its target may be a secret, so show
+ * only its label. kind.h has the kinds of route. */
 #ifndef STORE_PEOPLE_ROUTE_H
 #define STORE_PEOPLE_ROUTE_H
 
 #include "core/match/header.h"
-#include "core/text/address.h"
-#include "core/text/json.h"
 #include "store/people/kind.h"
 
 /* Whom a chat pings: a user for each player, when it is that player's turn, and one for every post.
  */
-
 typedef struct {
     char player[PLAYER_SIZE]; /* empty for every post */
     char id[96];
@@ -27,8 +26,6 @@ bool mentions_add(Mentions *mentions, const RouteType *chat, const Mention *ment
 
 /* `player` is empty for the one of every post. False where there is none. */
 bool mentions_find(const Mentions *mentions, const char *player, Mention *found);
-
-/* A route: somewhere that a match's turns go. Its target may be a secret, so show only its label.*/
 
 enum { TARGET_SIZE = 1024, MAX_ROUTES = 12 };
 
@@ -50,10 +47,14 @@ bool route_is_source(const Route *route);
 /* From what a user gave to --webhook. An ntfy server without a topic gets a random one, which
  * sets `*made_topic`. */
 bool route_from_webhook(Route *route, const char *url, bool *made_topic, Error *error);
-bool route_from_whole_url(Route *route, const char *url, Error *error); /* which makes none up */
+
+/* The same, but an ntfy server without a topic is refused. */
+bool route_from_whole_url(Route *route, const char *url, Error *error);
+
+/* Whether its topic is a random one that this program has made up. */
 bool route_has_made_topic(const Route *route);
 
-/* The kind that a URL looks like, for one that refuses plain JSON; or NULL. */
+/* The chat that the URL looks like, to suggest when its server refuses plain JSON; or NULL. */
 const RouteType *route_likely_type(const Route *route);
 
 /* Gives the route the other's topic, if both were made up and are on one server. */
@@ -72,7 +73,8 @@ RouteText route_shared_spec(const Route *route);
 /* Safe to show: "slack https://hooks.slack.com/..." */
 RouteText route_label(const Route *route);
 
-/* What routes have in common that are served together: their server. All folders count as one. */
+/* The server of a route. Those with one server are sent by one process. All folders count as one.
+ */
 RouteText route_host(const Route *route);
 
 bool route_equal(const Route *a, const Route *b);
