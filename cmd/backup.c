@@ -12,7 +12,7 @@
 
 static unsigned count_files(const Backup *backup, FileKind kind) {
     unsigned count = 0;
-    for (const BackupFile *file = backup->items; file < backup->items + backup->count; file++)
+    FOR_EACH (file, backup)
         count += file->kind == kind;
     return count;
 }

@@ -7,7 +7,6 @@
 #include "core/base/scan.h"
 #include "core/text/suggestion.h"
 #include "core/text/text.h"
-#include "core/text/url.h"
 
 /* A packager may build one in: make LINK_PAGE=URL */
 #ifndef LINK_PAGE

@@ -115,7 +115,7 @@ bool backup_check_file(const BackupFile *file, Error *error) {
 }
 
 bool backup_check(const Backup *backup, Error *error) {
-    for (const BackupFile *file = backup->items; file < backup->items + backup->count; file++)
+    FOR_EACH (file, backup)
         if (!backup_check_file(file, error))
             return false;
     return true;
@@ -198,7 +198,7 @@ bool backup_gather(Backup *backup, const Store *store, FileKind kind, Error *err
 /* The checksum covers the date, paths and contents, so the layout of the JSON may change. */
 static Id checksum(const Backup *backup) {
     Id sum = id_of(timestamp_text(backup->created).text);
-    for (const BackupFile *file = backup->items; file < backup->items + backup->count; file++) {
+    FOR_EACH (file, backup) {
         STRING_SCOPE;
         Hash hash = hash_of(buffer_text(&file->bytes), file->bytes.length);
         char digits[2 * sizeof hash.bytes + 1];
@@ -236,7 +236,7 @@ void backup_format(const Backup *backup, Buffer *out) {
     json_set_text(root, "created", timestamp_text(backup->created).text);
     json_set_text(root, "checksum", checksum(backup).text);
     cJSON *files = cJSON_AddArrayToObject(root, "files");
-    for (const BackupFile *file = backup->items; file < backup->items + backup->count; file++) {
+    FOR_EACH (file, backup) {
         STRING_SCOPE;
         cJSON *item = cJSON_CreateObject();
         json_set_text(item, "path", store_file_name(file->kind, file->stem));

@@ -412,7 +412,7 @@ bool backup_merge(const Backup *backup, Txn *txn, BackupOutcome *outcome, Error 
         return false;
     if (key && !devices_note(store, (Devices){time_max(backup->created, 1), txn->now}, error))
         return false;
-    for (const BackupFile *file = backup->items; file < backup->items + backup->count; file++)
+    FOR_EACH (file, backup)
         if (!merge_file(&loading, file, error))
             return false;
     return true;

@@ -88,10 +88,10 @@ bool backup_check_replaces(const Backup *fresh, const Backup *old, Store *store,
     const BackupFile *key = backup_find(old, FILE_KEY, "");
     if ((key && !check_key(fresh, key, error)) || !store_map_ids(store, error))
         return false;
-    for (const BackupFile *file = old->items; file < old->items + old->count; file++)
+    FOR_EACH (file, old)
         if (is_match(file->kind) && !check_match(fresh, store, file, error))
             return false;
-    for (const BackupFile *file = old->items; file < old->items + old->count; file++) {
+    FOR_EACH (file, old) {
         if (is_match(file->kind) || backup_find(fresh, file->kind, file->stem))
             continue;
         if (!may_be_deleted(file->kind) || store_has(store, file->kind, file->stem))

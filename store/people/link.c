@@ -1,7 +1,6 @@
 #include "store/people/link.h"
 
 #include "core/base/scan.h"
-#include "core/text/url.h"
 
 const char *const link_kind_names[LINK_KIND_COUNT] = {"guest", "mine", "watch", "guest"};
 

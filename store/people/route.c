@@ -8,7 +8,6 @@
 
 #include "core/base/scan.h"
 #include "core/text/text.h"
-#include "core/text/url.h"
 
 #define MADE_TOPIC "grasshopper-"
 
