@@ -5,6 +5,7 @@
 
 #include <stddef.h>
 
+#include "core/base/names.h"
 #include "core/base/timestamp.h"
 #include "core/rules/rules.h"
 
@@ -101,5 +102,32 @@ typedef struct {
 
 /* Ends with a row that has no phrases. The longest phrase wins, and then the first. */
 extern const Meaning vocabulary[];
+
+/* The writer's own lines, cut into words, and each with its place in the reply. */
+
+/* What lies further down, or further along, could neither act nor fit in a remark. */
+enum { MAX_LINES = 40, MAX_LINE_WORDS = 100 };
+
+typedef struct {
+    const char *text; /* as typed */
+    Buffer plain;     /* which the words point into */
+    Word words[MAX_LINE_WORDS];
+    size_t count;
+    Kinds kinds;     /* of its words */
+    bool understood; /* every word is harmless or a request */
+    bool after_gap;
+    bool says_more;    /* than a signature would: it may be more than names and small print */
+    bool is_signature; /* from "regards", a name or a rule to the paragraph's end; or small print */
+    bool signed_off;   /* it is the signature, or comes after it and is no postscript */
+} Line;
+
+typedef struct {
+    Line items[MAX_LINES];
+    size_t count;
+} Lines;
+
+/* `own` is from quote_strip, and is borrowed. NULL on failure; end with lines_free. */
+Lines *lines_read(const Names *own, const WordContext *context);
+void lines_free(Lines *lines);
 
 #endif
