@@ -1,4 +1,4 @@
-#include "core/record/list_parser.h"
+#include "core/record/movelist.h"
 
 #include "core/base/scan.h"
 #include "core/rules/move_check.h"

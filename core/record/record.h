@@ -7,6 +7,9 @@
 
 enum { MAX_RECORD_BYTES = MEGABYTE };
 
+/* Opens the sentence that gives an unusual start. */
+#define HISTORY_START "It starts from "
+
 /* Of the match as it stands in `game`. */
 void record_write(Buffer *out, const Match *match, const Game *game);
 
