@@ -1,6 +1,7 @@
 #include "core/guest/request.h"
 
 #include "core/rules/notation.h"
+#include "core/text/text.h"
 
 static bool is_only_consent(const GuestRequest *request) {
     return !request->has_move && !request->wish && !request->wants_board && !request->wants_help;
@@ -27,40 +28,50 @@ bool consent_is_given(Consent consent) {
 typedef struct {
     GuestRequest rest; /* its parts that are still to come */
     const Occasion *occasion;
-    Side seat;
     Game game;
     Steps *steps;
-    Error *error;
-} Rehearsal;
+    size_t described; /* how many of the steps' entries their words account for */
+} Trial;
 
-static bool take(Rehearsal *rehearsal, Entry entry) {
-    Game *game = &rehearsal->game;
-    entry.seat = rehearsal->seat;
-    entry.time = rehearsal->occasion->sent;
-    entry.number = game->taken.of[rehearsal->seat] + 1;
-    entry.seen = game->taken.of[opponent(rehearsal->seat)];
+static bool is_invited(const Trial *trial) {
+    return trial->game.phase == PHASE_INVITED;
+}
+
+/* Adds the entry to the steps, if it is legal. If not, an entry that only prepared for it goes. */
+static bool take(Trial *trial, Entry entry) {
+    Game *game = &trial->game;
+    Steps *steps = trial->steps;
+    Side seat = trial->occasion->seat;
+    entry.seat = seat;
+    entry.time = trial->occasion->sent;
+    entry.number = game->taken.of[seat] + 1;
+    entry.seen = game->taken.of[opponent(seat)];
     entry_complete(game, &entry);
-    if (!entry_check(game, &entry, rehearsal->error))
+    if (!entry_check(game, &entry, &steps->refusal)) {
+        steps->count = trial->described;
         return false;
+    }
     game_take(game, &entry);
-    rehearsal->steps->entries[rehearsal->steps->count++] = entry;
+    steps->entries[steps->count++] = entry;
     return true;
 }
 
-static void add_words(Steps *steps, const char *words) {
-    size_t used = strlen(steps->words);
-    snprintf(steps->words + used, sizeof steps->words - used, "%s%s", used ? " and " : "", words);
+static void describe(Trial *trial, const char *words) {
+    char *all = trial->steps->words;
+    text_copy_cut(all, QUESTION_SIZE, formatted("%s%s%s", all, *all ? " and " : "", words));
+    trial->described = trial->steps->count;
 }
 
-static bool take_as(Rehearsal *rehearsal, EntryKind kind, const char *words) {
-    if (!take(rehearsal, (Entry){.kind = kind}))
+static bool take_as(Trial *trial, EntryKind kind, const char *words) {
+    if (!take(trial, (Entry){.kind = kind}))
         return false;
-    add_words(rehearsal->steps, words);
+    describe(trial, words);
     return true;
 }
 
 /* What has happened since the mail that is answered */
 
+/* Whether the board has moved on by at most so many plies, and has not been wound back. */
 static bool is_within(const Occasion *occasion, unsigned plies) {
     return occasion->game->takebacks == occasion->shown->takebacks &&
            occasion->game->ply <= occasion->shown->ply + plies;
@@ -74,192 +85,184 @@ static bool opponent_has_moved(const Occasion *occasion) {
     return !is_within(occasion, MAX_PLIES);
 }
 
-/* For a second move, where the guest may regret the first. Returns false. */
-static bool suggest_takeback(const Rehearsal *rehearsal) {
-    const Game *game = &rehearsal->game;
+/* Adds a hint to the refusal of a second move, since the guest may regret the first. */
+static void suggest_takeback(const Trial *trial) {
+    Side seat = trial->occasion->seat;
+    Error *refusal = &trial->steps->refusal;
     unsigned ply;
-    if (game->open[OFFER_TAKEBACK][rehearsal->seat])
-        return FAIL_HINT(rehearsal->error, "send it again once your takeback is granted");
-    return game_takeback_ply(game, rehearsal->seat, &ply) &&
-           FAIL_HINT(rehearsal->error, "to ask for your move back, reply 'takeback'");
+    if (trial->game.open[OFFER_TAKEBACK][seat])
+        error_hint(refusal, "send it again once your takeback is granted");
+    else if (game_takeback_ply(&trial->game, seat, &ply))
+        error_hint(refusal, "to ask for your move back, reply 'takeback'");
 }
 
-static bool check_within(const Rehearsal *rehearsal, unsigned plies) {
-    if (is_within(rehearsal->occasion, plies) || game_is_over(&rehearsal->game))
+static bool check_within(const Trial *trial, unsigned plies) {
+    Error *refusal = &trial->steps->refusal;
+    if (is_within(trial->occasion, plies) || game_is_over(&trial->game))
         return true;
-    error_set(rehearsal->error, ERR_WRONG_PLY,
-              "it answers an older mail, and the board has changed since");
-    return opponent_has_moved(rehearsal->occasion)
-               ? FAIL_HINT(rehearsal->error, "reply to this mail instead")
-               : suggest_takeback(rehearsal);
+    error_set(refusal, ERR_WRONG_PLY, "it answers an older mail, and the board has changed since");
+    if (opponent_has_moved(trial->occasion))
+        return FAIL_HINT(refusal, "reply to this mail instead");
+    suggest_takeback(trial);
+    return false;
 }
 
-/* Only an offer that the guest has been shown can be answered. */
-static bool sees_offer(const Rehearsal *rehearsal, OfferKind offer) {
-    unsigned open = rehearsal->game.open[offer][opponent(rehearsal->seat)];
-    return open && open == rehearsal->occasion->shown->open[offer][opponent(rehearsal->seat)];
+/* The number of the opponent's offer that the guest has been shown as open, or 0. */
+static unsigned shown_offer(const Occasion *occasion, OfferKind offer) {
+    return occasion->shown->open[offer][opponent(occasion->seat)];
+}
+
+/* Only an offer that the guest has been shown, and that is still open, can be answered. */
+static bool can_answer(const Trial *trial, OfferKind offer) {
+    unsigned open = trial->game.open[offer][opponent(trial->occasion->seat)];
+    return open && open == shown_offer(trial->occasion, offer);
 }
 
 /* The consent */
 
-static bool answer_invitation(Rehearsal *rehearsal, bool yes) {
-    return take_as(rehearsal, yes ? ENTRY_ACCEPT : ENTRY_DECLINE,
+static bool answer_invitation(Trial *trial, bool yes) {
+    return take_as(trial, yes ? ENTRY_ACCEPT : ENTRY_DECLINE,
                    yes ? "accept the invitation" : "decline the invitation");
 }
 
-static bool answer_offer(Rehearsal *rehearsal, OfferKind offer, bool yes) {
-    return check_within(rehearsal, 0) &&
-           take_as(rehearsal, offer_entry(offer, yes ? STEP_ACCEPT : STEP_DECLINE),
+static bool answer_offer(Trial *trial, OfferKind offer, bool yes) {
+    return check_within(trial, 0) &&
+           take_as(trial, offer_entry(offer, yes ? STEP_ACCEPT : STEP_DECLINE),
                    formatted("%s the %s", yes ? "accept" : "decline", offer_name(offer)));
 }
 
-/* The offer that the request names, or else the one that is open; OFFER_KIND_COUNT for none. */
-static bool choose_offer(const Rehearsal *rehearsal, OfferKind *offer) {
-    Wish wish = rehearsal->rest.wish;
-    bool draw = sees_offer(rehearsal, OFFER_DRAW) && wish != WISH_TAKEBACK;
-    bool takeback = sees_offer(rehearsal, OFFER_TAKEBACK) && wish != WISH_DRAW;
-    *offer = draw ? OFFER_DRAW : takeback ? OFFER_TAKEBACK : OFFER_KIND_COUNT;
-    return !(draw && takeback) || FAIL(rehearsal->error, ERR_AMBIGUOUS_MOVE,
-                                       "it does not say whether to the draw or the takeback");
-}
-
-/* With nothing to answer, a yes is harmless and a no casts doubt on what follows. */
-static bool answer_nothing(Rehearsal *rehearsal, Consent consent) {
-    GuestRequest *rest = &rehearsal->rest;
-    bool yes = consent_is_given(consent);
-    rehearsal->steps->is_unclear |= !yes && !is_only_consent(rest);
+/* Where there is nothing to answer, a yes is harmless and a no casts doubt on what follows. */
+static bool answer_nothing(GuestRequest *rest, Steps *steps) {
+    bool yes = consent_is_given(rest->consent);
+    steps->is_unclear |= !yes && !is_only_consent(rest);
     if (!yes && rest->has_move && request_names_offer(rest))
         rest->wish = WISH_NONE;
-    bool is_talk = consent == CONSENT_YES || (consent == CONSENT_NO && !request_names_offer(rest));
-    return is_talk || (rest->has_move && !request_names_offer(rest)) ||
-           FAIL(rehearsal->error, ERR_NO_OFFER, "that mail held no offer that is still open");
+    if (rest->consent == CONSENT_YES ||
+        (!request_names_offer(rest) && (rest->consent == CONSENT_NO || rest->has_move)))
+        return true;
+    return FAIL(&steps->refusal, ERR_NO_OFFER, "that mail held no offer that is still open");
 }
 
-static bool take_consent(Rehearsal *rehearsal) {
-    GuestRequest *rest = &rehearsal->rest;
-    Consent consent = rest->consent;
-    bool invited = rehearsal->game.phase == PHASE_INVITED, yes = consent_is_given(consent);
-    OfferKind offer;
-    if (!consent)
+/* A consent answers the invitation, the offer that the request names, or the one that is open. */
+static bool take_consent(Trial *trial) {
+    GuestRequest *rest = &trial->rest;
+    Steps *steps = trial->steps;
+    bool invited = is_invited(trial), yes = consent_is_given(rest->consent);
+    bool draw = can_answer(trial, OFFER_DRAW) && rest->wish != WISH_TAKEBACK;
+    bool takeback = can_answer(trial, OFFER_TAKEBACK) && rest->wish != WISH_DRAW;
+    if (!rest->consent)
         return true;
-    if (!choose_offer(rehearsal, &offer))
-        return false;
-    if (!invited && offer == OFFER_KIND_COUNT)
-        return answer_nothing(rehearsal, consent);
+    if (draw && takeback)
+        return FAIL(&steps->refusal, ERR_AMBIGUOUS_MOVE,
+                    "it does not say whether to the draw or the takeback");
+    if (!invited && !draw && !takeback)
+        return answer_nothing(rest, steps);
     if (!invited && request_names_offer(rest))
         rest->wish = WISH_NONE;
-    /* Nothing can follow an answer that ends the game or winds it back. */
+    /* Nothing can follow an answer that ends the game or winds it back, so that answer is left out.
+     * Only "no, stop" to an invitation is clear even so. */
     if (invited != yes && (rest->has_move || rest->wish)) {
-        rehearsal->steps->is_unclear |= rest->wish != WISH_STOP || !invited;
+        steps->is_unclear |= rest->wish != WISH_STOP || !invited;
         return true;
     }
-    return invited ? answer_invitation(rehearsal, yes) : answer_offer(rehearsal, offer, yes);
+    if (invited)
+        return answer_invitation(trial, yes);
+    return answer_offer(trial, draw ? OFFER_DRAW : OFFER_TAKEBACK, yes);
 }
 
 /* The move and the wish */
 
-static bool take_move(Rehearsal *rehearsal) {
-    Entry entry = {.kind = ENTRY_MOVE, .move = rehearsal->rest.move};
-    size_t before = rehearsal->steps->count;
-    if (!rehearsal->rest.has_move)
+static bool take_move(Trial *trial) {
+    const Game *game = &trial->game;
+    Side seat = trial->occasion->seat;
+    Error *refusal = &trial->steps->refusal;
+    Move move = trial->rest.move;
+    if (!trial->rest.has_move)
         return true;
-    if (!check_within(rehearsal, 0))
+    if (!check_within(trial, 0) ||
+        (game_turn(game) == seat && !move_complete(game_position(game), &move, refusal)))
         return false;
-    if (game_turn(&rehearsal->game) == rehearsal->seat &&
-        !move_complete(game_position(&rehearsal->game), &entry.move, rehearsal->error))
+    /* A first move accepts the invitation. */
+    if (is_invited(trial) && seat != game->host && !take(trial, (Entry){.kind = ENTRY_ACCEPT}))
         return false;
-    /* A first move accepts the invitation, unless it is refused. */
-    bool is_invited =
-        rehearsal->game.phase == PHASE_INVITED && rehearsal->seat != rehearsal->game.host;
-    if (is_invited && !take(rehearsal, (Entry){.kind = ENTRY_ACCEPT}))
+    if (!take(trial, (Entry){.kind = ENTRY_MOVE, .move = move})) {
+        if (refusal->code == ERR_NOT_YOUR_TURN)
+            suggest_takeback(trial);
         return false;
-    if (!take(rehearsal, entry)) {
-        rehearsal->steps->count = before;
-        return rehearsal->error->code == ERR_NOT_YOUR_TURN && suggest_takeback(rehearsal);
     }
-    add_words(rehearsal->steps, formatted("play %s", move_text(entry.move).text));
+    describe(trial, formatted("play %s", move_text(move).text));
     return true;
 }
 
-static const char *pause_words(const GuestRequest *request) {
-    if (request->span % DAY)
-        return formatted("pause for %d hours", (int)(request->span / HOUR));
-    if (request->span)
-        return formatted("pause for %d days", (int)(request->span / DAY));
-    return formatted("pause until %s", request->date[0] ? request->date : "further notice");
-}
-
-static bool take_pause(Rehearsal *rehearsal) {
-    const GuestRequest *request = &rehearsal->rest;
-    const Occasion *occasion = rehearsal->occasion;
-    Time until = request->span ? occasion->sent + request->span : occasion->date;
-    size_t before = rehearsal->steps->count;
-    if (request->date[0] && !occasion->date)
-        return FAIL(rehearsal->error, ERR_WRONG_TIME, "there is no day %s", request->date);
+static bool take_pause(Trial *trial) {
+    const Occasion *occasion = trial->occasion;
+    const char *date = trial->rest.date;
+    Time span = trial->rest.span, until = span ? occasion->sent + span : occasion->date;
+    if (*date && !occasion->date)
+        return FAIL(&trial->steps->refusal, ERR_WRONG_TIME, "there is no day %s", date);
     /* A pause with an end replaces the one that is running. */
-    bool replaces =
-        until && clock_paused_until(&rehearsal->game.clock, rehearsal->seat, occasion->sent);
-    if (replaces && !take(rehearsal, (Entry){.kind = ENTRY_RESUME}))
+    if (until && clock_paused_until(&trial->game.clock, occasion->seat, occasion->sent) &&
+        !take(trial, (Entry){.kind = ENTRY_RESUME}))
         return false;
-    if (!take(rehearsal, (Entry){.kind = ENTRY_PAUSE, .value = until})) {
-        rehearsal->steps->count = before;
+    if (!take(trial, (Entry){.kind = ENTRY_PAUSE, .value = until}))
         return false;
-    }
-    add_words(rehearsal->steps, pause_words(request));
+    if (span % DAY)
+        describe(trial, formatted("pause for %d hours", (int)(span / HOUR)));
+    else if (span)
+        describe(trial, formatted("pause for %d days", (int)(span / DAY)));
+    else
+        describe(trial, formatted("pause until %s", *date ? date : "further notice"));
     return true;
 }
 
-/* The seat's own move leaves these two as they were meant. The opponent's may not. */
-static bool take_ending(Rehearsal *rehearsal, EntryKind kind, const char *words) {
-    rehearsal->steps->is_unclear |= opponent_has_moved(rehearsal->occasion);
-    return take_as(rehearsal, kind, words);
+/* A resignation or an offer of a draw may no longer be meant once the opponent has moved. */
+static bool take_ending(Trial *trial, EntryKind kind, const char *words) {
+    if (is_invited(trial) && kind != ENTRY_DRAW_OFFER)
+        return answer_invitation(trial, false);
+    trial->steps->is_unclear |= opponent_has_moved(trial->occasion);
+    return take_as(trial, kind, words);
 }
 
-static bool take_wish(Rehearsal *rehearsal) {
-    bool invited = rehearsal->game.phase == PHASE_INVITED;
-    switch (rehearsal->rest.wish) {
+static bool take_wish(Trial *trial) {
+    switch (trial->rest.wish) {
     case WISH_NONE:
         break;
-    case WISH_DRAW:
-        rehearsal->steps->is_unclear |=
-            rehearsal->rest.has_move &&
-            rehearsal->occasion->shown->open[OFFER_DRAW][opponent(rehearsal->seat)];
-        return sees_offer(rehearsal, OFFER_DRAW)
-                   ? answer_offer(rehearsal, OFFER_DRAW, true)
-                   : take_ending(rehearsal, ENTRY_DRAW_OFFER, "offer a draw");
+    case WISH_DRAW: /* after a move, it may have been meant to accept the offer that was shown */
+        trial->steps->is_unclear |=
+            trial->rest.has_move && shown_offer(trial->occasion, OFFER_DRAW);
+        if (can_answer(trial, OFFER_DRAW))
+            return answer_offer(trial, OFFER_DRAW, true);
+        return take_ending(trial, ENTRY_DRAW_OFFER, "offer a draw");
     case WISH_TAKEBACK:
-        if (!sees_offer(rehearsal, OFFER_TAKEBACK))
-            return check_within(rehearsal, 2) &&
-                   take_as(rehearsal, ENTRY_TAKEBACK_ASK, "ask for a takeback");
-        rehearsal->steps->is_unclear = true; /* it could grant the host's, or ask for another */
-        return answer_offer(rehearsal, OFFER_TAKEBACK, true);
+        if (!can_answer(trial, OFFER_TAKEBACK))
+            return check_within(trial, 2) &&
+                   take_as(trial, ENTRY_TAKEBACK_ASK, "ask for a takeback");
+        trial->steps->is_unclear = true; /* it could grant the host's, or ask for another */
+        return answer_offer(trial, OFFER_TAKEBACK, true);
     case WISH_RESIGN:
-        return invited ? answer_invitation(rehearsal, false)
-                       : take_ending(rehearsal, ENTRY_RESIGN, "resign");
+        return take_ending(trial, ENTRY_RESIGN, "resign");
     case WISH_GIVE_UP:
-        return invited ? answer_invitation(rehearsal, false)
-                       : take_ending(rehearsal, ENTRY_GIVE_UP, "resign the series");
+        return take_ending(trial, ENTRY_GIVE_UP, "resign the series");
     case WISH_PAUSE:
-        return take_pause(rehearsal);
+        return take_pause(trial);
     case WISH_RESUME:
-        return take_as(rehearsal, ENTRY_RESUME, "resume");
+        return take_as(trial, ENTRY_RESUME, "resume");
     case WISH_CLAIM:
-        return take_as(rehearsal, ENTRY_CLAIM, "claim a win on time");
+        return take_as(trial, ENTRY_CLAIM, "claim a win on time");
     case WISH_STOP:
-        add_words(rehearsal->steps, "stop these mails");
-        return !invited || take(rehearsal, (Entry){.kind = ENTRY_DECLINE});
+        describe(trial, "stop these mails");
+        if (is_invited(trial))
+            return take(trial, (Entry){.kind = ENTRY_DECLINE});
     }
     return true;
 }
 
 void request_steps(const GuestRequest *request, const Occasion *occasion, Steps *steps) {
-    const Game *game = occasion->game;
-    Rehearsal rehearsal = {*request, occasion, occasion->seat, *game, steps, &steps->refusal};
+    Trial trial = {*request, occasion, *occasion->game, .steps = steps};
     *steps = (Steps){0};
-    steps->is_refused =
-        !take_consent(&rehearsal) || !take_move(&rehearsal) || !take_wish(&rehearsal);
-    steps->is_final = request->wish == WISH_STOP ||
-                      (!request->has_move && game_is_over(&rehearsal.game) && !game_is_over(game));
+    steps->is_refused = !take_consent(&trial) || !take_move(&trial) || !take_wish(&trial);
+    bool ends_game = game_is_over(&trial.game) && !game_is_over(occasion->game);
+    steps->is_final = request->wish == WISH_STOP || (ends_game && !request->has_move);
 }
 
 bool certainty_allows(Certainty certainty, const Steps *steps) {

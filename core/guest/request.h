@@ -4,7 +4,8 @@
 
 #include "core/match/game.h"
 
-/* To an invitation, an offer or our question. Only "yes" and "no" can also be mere talk. */
+/* An answer to an invitation, an offer or our question.
+ * Only "yes" and "no" can also be mere talk. */
 typedef enum { CONSENT_NONE, CONSENT_YES, CONSENT_NO, CONSENT_ACCEPT, CONSENT_DECLINE } Consent;
 
 typedef enum {
@@ -19,7 +20,7 @@ typedef enum {
     WISH_STOP,
 } Wish;
 
-/* Its parts are carried out in this order. {0} asks for nothing. */
+/* The parts of a request are carried out in this order. {0} asks for nothing. */
 typedef struct {
     Consent consent;
     bool has_move;
@@ -38,6 +39,7 @@ bool request_is_yes_or_no(const GuestRequest *request);
 /* Whether its wish is a draw or a takeback. */
 bool request_names_offer(const GuestRequest *request);
 
+/* Whether it is "yes" or "accept". */
 bool consent_is_given(Consent consent);
 
 /* For which seat a request was made, when, and in what knowledge. */
@@ -59,10 +61,11 @@ typedef struct {
     Error refusal;
     bool is_final;   /* it ends the game or stops the mail */
     bool is_unclear; /* it may mean something else on this board, so that these are only a guess */
-    char words[QUESTION_SIZE]; /* "play 3/9 and offer a draw", which reads as the same request again
-                                */
+    /* Such as "play 3/9 and offer a draw". Read as a reply, they give the same request again. */
+    char words[QUESTION_SIZE];
 } Steps;
 
+/* Tries the request on a copy of the game, and fills in all of `steps`. */
 void request_steps(const GuestRequest *request, const Occasion *occasion, Steps *steps);
 
 /* How sure we are that a reply means a request. */

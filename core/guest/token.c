@@ -7,6 +7,7 @@
 
 enum { PROOF_DIGITS = 16, BOARD_DIGITS = 4 };
 
+/* The token before its last digits are replaced by those of the board. */
 static TokenText without_board(const SignedMatch *copy, const Id *secret, unsigned entries) {
     Id proof = id_of(formatted("%s %s %u", secret->text, copy->id.text, entries));
     TokenText token;
@@ -24,31 +25,25 @@ TokenText token_make(const SignedMatch *copy, const Id *secret, const Game *show
     return token;
 }
 
-static bool skip_hex(const char **cursor, size_t digits) {
-    for (size_t i = 0; i < digits; i++)
-        if (!(*cursor)[i] || !strchr(HEX_DIGITS, (*cursor)[i]))
-            return false;
-    *cursor += digits;
-    return true;
-}
-
+/* Scans the token that begins at `start`, if there is one. */
 static bool scan_token(const char *start, Token *token) {
-    const char *end = start;
+    const char *proof = start;
     int64_t entries;
-    if (!skip_hex(&end, TOKEN_MATCH_DIGITS) || !scan_text(&end, "-") ||
-        !scan_field(&end, (int64_t)2 * MAX_ENTRIES, "-", &entries) ||
-        !skip_hex(&end, PROOF_DIGITS) || (size_t)(end - start) >= sizeof token->whole.text)
+    if (!scan_hex(&proof, token->match, sizeof token->match) || !scan_text(&proof, "-") ||
+        !scan_field(&proof, 2L * MAX_ENTRIES, "-", &entries) ||
+        strspn(proof, HEX_DIGITS) < PROOF_DIGITS)
         return false;
-    *token = (Token){.entries = (unsigned)entries};
-    memcpy(token->match, start, TOKEN_MATCH_DIGITS);
-    memcpy(token->whole.text, start, (size_t)(end - start));
-    return true;
+    token->entries = (unsigned)entries;
+    return copy_text(token->whole.text, sizeof token->whole.text,
+                     formatted("%.*s", (int)(proof - start) + PROOF_DIGITS, start));
 }
 
 bool token_find(const char *text, Token *token) {
     bool found = false;
-    for (Token next; *text; text++)
-        if (scan_token(text, &next) && (!found || next.entries > token->entries)) {
+    Token next;
+    for (const char *dash = text; (dash = strchr(dash, '-')); dash++)
+        if (dash - text >= TOKEN_MATCH_DIGITS && scan_token(dash - TOKEN_MATCH_DIGITS, &next) &&
+            (!found || next.entries > token->entries)) {
             *token = next;
             found = true;
         }

@@ -12,7 +12,7 @@
 enum { TOKEN_MATCH_DIGITS = 8 };
 
 typedef struct {
-    char text[TOKEN_MATCH_DIGITS + 1 + 5 + 1 + 16 + 1];
+    char text[TOKEN_MATCH_DIGITS + sizeof "-99999-0123456789abcdef"];
 } TokenText;
 
 typedef struct {
@@ -21,12 +21,13 @@ typedef struct {
     TokenText whole;
 } Token;
 
-/* For a mail that shows that game, which has a guest. */
+/* The token for a mail that shows `shown` to the guest with that secret. */
 TokenText token_make(const SignedMatch *copy, const Id *secret, const Game *shown);
 
 /* Finds the token of the latest mail among any that `text` holds. */
 bool token_find(const char *text, Token *token);
 
+/* Whether the token was made with that secret. Its board is not checked. */
 bool token_is_genuine(const SignedMatch *copy, const Id *secret, const Token *token);
 
 /* Replays the match as the mail with that genuine token showed it. False where this copy has never
