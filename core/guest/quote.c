@@ -8,147 +8,130 @@
 
 #define RULE "----"
 
-bool line_is_quoted(const char *line) {
+typedef struct {
+    char *text;
+    bool is_hidden; /* it has no quote mark, but has been found not to be the writer's */
+} MailLine;
+
+/* The lines of a mail. An empty one comes first, so that every real line has one above it. */
+typedef struct {
+    MailLine *items;
+    size_t count, capacity;
+    const Original *original;
+    MailLine *our_end;  /* the line on which QUOTE_END_LINE ends; the first if that is missing */
+    bool end_is_marked; /* QUOTE_END_LINE has a quote mark before it */
+} Body;
+
+static bool is_quoted(const char *line) {
     return line[0] == '>' || line[0] == '|';
 }
 
-bool line_is_rule(const char *line) {
+bool text_is_rule(const char *line) {
     return strspn(line, "-_=") >= strlen(RULE);
 }
 
-bool line_is_signature_mark(const char *line) {
-    return strcmp(line, "--") == 0 || strcmp(line, "- --") == 0 ||
-           strcmp(line, "-----BEGIN PGP SIGNATURE-----") == 0;
+static bool is_own(const MailLine *line) {
+    return line->text[0] && !line->is_hidden && !is_quoted(line->text);
 }
 
-static bool is_tag(const char *line) {
+static const char *own_text(const MailLine *line) {
+    return is_own(line) ? line->text : "";
+}
+
+/* Ends a line before `rest`, which is not its start, and drops the space between the two. */
+static void cut_before(char *rest) {
+    rest[rest[-1] == ' ' ? -1 : 0] = '\0';
+}
+
+/* Cutting a mail into lines, without what programs and gateways add */
+
+static bool is_bracketed(const char *line) {
     return line[0] == '[' && line[strlen(line) - 1] == ']';
 }
 
-/* Each of these two is known by a word from both of its lists, in any of many languages. */
-
+/* A gateway's warning about outside senders is known by a word from each of two lists. */
 static bool is_banner(const char *line) {
-    return text_find_any(line, "aka.ms/LearnAboutSender") ||
+    return text_find(line, "aka.ms/LearnAboutSender") ||
            (text_find_any(line, "extern|estern|from outside|outside of|outside the|outside your|"
                                 "außerhalb|extérieur|外部|社外|нешн") &&
-            (is_tag(line) ||
+            (is_bracketed(line) ||
              text_find_any(line, "mail|message|sender|caution|warning|achtung|nachricht|"
                                  "courriel|correo|メール|邮件|исьмо")) &&
             !strpbrk(line, ASCII_DIGITS));
 }
 
-/* Where "Sent from my phone" begins, or NULL. Some programs put it on the writer's last line. */
-static const char *find_advertisement(const char *line) {
+/* Cuts off "Sent from my phone". Some programs put it on the writer's last line. */
+static void cut_advertisement(char *line) {
     enum { LONGEST = 100 };
     const char *verb = text_find_any(
-        line, "sent from|sent via|sent with|sent using|get outlook|aka.ms/|von "
-              "meinem|gesendet|provenance|envoyé|"
-              "enviad|inviat|verzonden|verstuurd|skickat|sendt|wysłan|odesl|lähetetty|gönderildi|"
-              "тправлено|送信|发自|发送|傳送|보냄");
+        line, "sent from|sent via|sent with|sent using|get outlook|aka.ms/|von meinem|gesendet|"
+              "provenance|envoyé|enviad|inviat|verzonden|verstuurd|skickat|sendt|wysłan|odesl|"
+              "lähetetty|gönderildi|тправлено|送信|发自|发送|傳送|보냄");
     const char *make = text_find_any(
         line, "iphone|ipad|android|galaxy|samsung|blackberry|huawei|xperia|smartphone|windows|"
               "outlook|yahoo|gmail|proton|gmx|web.de|mail.ru|mobil|from my phone");
-    if (!verb || strcspn(line, "<") > LONGEST)
-        return NULL;
-    if (!make)
-        return strncmp(line, "Sent from ", strlen("Sent from ")) == 0 ? line : NULL;
-    bool follows_a_number = line + strcspn(line, ASCII_DIGITS) < (make < verb ? make : verb);
-    bool begins_a_sentence = verb < make && *verb >= 'A' && *verb <= 'Z';
-    return follows_a_number || begins_a_sentence ? verb : line;
+    if (!verb || strcspn(line, "<") > LONGEST || (!make && strstr(line, "Sent from ") != line))
+        return;
+    const char *digit = line + strcspn(line, ASCII_DIGITS);
+    bool follows_own_words =
+        make && ((digit < make && digit < verb) || (verb < make && *verb >= 'A' && *verb <= 'Z'));
+    line[follows_own_words ? verb - line : 0] = '\0';
 }
 
-/* Some programs mark a quote with its author's initials, as in "AB> ". */
-static const char *skip_initials(const char *line) {
-    enum { LONGEST = 10 };
-    size_t length = strspn(line, ASCII_LETTERS);
-    bool is_mark = length <= LONGEST && line[length] == '>' && strchr(" >", line[length + 1]);
-    return is_mark && !scan_word(&(const char *){line}, "bar") ? line + length : line;
-}
-
-static void add_line(Names *lines, const char *line, size_t length) {
-    while (length > 0 && line[length - 1] == ' ')
-        length--;
-    bool after_gap = lines->count == 0 || !lines->items[lines->count - 1][0];
-    if (!((length == 0 && after_gap)))
-        names_add(lines, formatted("%.*s", (int)length, line));
-}
-
-static void add_unquoted(Names *lines, const char *line) {
-    const char *rule = line_is_rule(line) ? NULL : strstr(line, RULE);
-    add_line(lines, line, rule ? (size_t)(rule - line) : strlen(line));
-    char *added = lines->count > 0 ? lines->items[lines->count - 1] : NULL;
-    const char *advertisement = added && line[0] ? find_advertisement(added) : NULL;
-    if (advertisement)
-        added[advertisement - added] = '\0';
-    if (rule)
-        add_line(lines, rule, strlen(rule));
-}
-
-static void tidy(Buffer *out, char *line) {
-    char *kept = line;
-    for (const char *at = line; *at;) {
-        const char *start = at;
-        if (character_is_invisible(text_next(&at)))
-            continue;
-        memmove(kept, start, (size_t)(at - start));
-        kept += at - start;
-    }
-    *kept = '\0';
-    buffer_truncate(out, 0);
-    text_add_tidy(out, line);
+/* Returns the line without invisible characters and spare spaces. The initials with which some
+ * programs mark a quote go too, so that "AB> " becomes "> ". */
+static char *tidied(const char *raw) {
+    enum { MOST_INITIALS = 10 };
+    AUTO(Buffer) visible = {0}, tidy = {0};
+    for (const char *start = raw; *raw; start = raw)
+        if (!character_is_invisible(text_next(&raw)))
+            buffer_add_bytes(&visible, start, (size_t)(raw - start));
+    text_add_tidy(&tidy, buffer_text(&visible));
+    char *line = formatted("%s", buffer_text(&tidy));
+    char *mark = line + strspn(line, ASCII_LETTERS);
+    bool has_initials = mark - line <= MOST_INITIALS && *mark == '>' && strchr(" >", mark[1]);
+    return has_initials && text_find(line, "bar") != line ? mark : line;
 }
 
 typedef enum { IN_TEXT, IN_BANNER, IN_ARMOUR } Place;
 
-/* Whether the line stands above the writer's text. What does so lasts for its paragraph. */
-static bool is_above_text(const char *line, Place *place) {
+/* Whether a line at the top of a mail is part of a banner or of PGP's armour. Both last to the end
+ * of their paragraph, but a number, which may be a move, ends a banner too. */
+static bool is_preamble(const char *line, Place *place) {
     if (strcmp(line, "-----BEGIN PGP SIGNED MESSAGE-----") == 0)
         *place = IN_ARMOUR;
     else if (is_banner(line))
-        *place = is_tag(line) ? IN_TEXT : IN_BANNER;
+        *place = is_bracketed(line) ? IN_TEXT : IN_BANNER;
     else if (!line[0] || (*place == IN_BANNER && strpbrk(line, ASCII_DIGITS)))
         *place = IN_TEXT;
-    return *place != IN_TEXT || is_banner(line);
+    return *place != IN_TEXT || is_banner(line) || !line[0];
 }
 
-bool boilerplate_strip(char *text, Names *lines) {
-    AUTO(Buffer) tidied = {0};
-    Place place = IN_TEXT;
-    bool ok = true;
-    for (char *raw; ok && (raw = text_next_line(&text));) {
-        tidy(&tidied, raw);
-        const char *line = skip_initials(buffer_text(&tidied));
+static void add_line(Body *body, char *text) {
+    ARRAY_APPEND(body, (MailLine){text});
+}
 
-        if (line_is_quoted(line)) {
-            add_line(lines, line, strlen(line));
-            ok = true;
-        } else if (lines->count > 0 || !is_above_text(line, &place)) {
-            add_unquoted(lines, line);
-            ok = true;
-        }
+/* A rule that follows the writer's words on their line gets a line to itself. */
+static void add_unquoted(Body *body, char *line) {
+    char *rule = text_is_rule(line) ? NULL : strstr(line, RULE);
+    add_line(body, line);
+    if (rule) {
+        add_line(body, formatted("%s", rule));
+        cut_before(rule);
     }
-    return ok;
+    cut_advertisement(line);
 }
 
-typedef struct {
-    Names lines;
-    bool *hidden; /* for each line: it has no quote mark, and is not the writer's even so */
-    const Original *original;
-    size_t end;         /* the line after our end line; 0 where that is missing */
-    bool end_is_marked; /* as a quote */
-} Body;
-
-static char *line_at(const Body *body, size_t index) {
-    return body->lines.items[index];
-}
-
-static bool is_own(const Body *body, size_t index) {
-    return line_at(body, index)[0] && !body->hidden[index] && !line_is_quoted(line_at(body, index));
-}
-
-static void hide(Body *body, size_t start, size_t end) {
-    for (size_t i = start; i < end; i++)
-        body->hidden[i] = true;
+static void add_lines(Body *body, char *text) {
+    Place place = IN_TEXT;
+    add_line(body, tidied(""));
+    for (char *raw; (raw = text_next_line(&text));) {
+        char *line = tidied(raw);
+        if (is_quoted(line))
+            add_line(body, line);
+        else if (body->count > 1 || !is_preamble(line, &place))
+            add_unquoted(body, line);
+    }
 }
 
 /* Finding our own text. Only its letters, digits and quotation marks are compared, since all else
@@ -160,60 +143,65 @@ static const char *skip_layout(const char *text) {
     return text;
 }
 
-/* Where the start of `sentence` stands at `at`, returns the line after it; or else 0. */
-static size_t match_at(const Body *body, size_t index, const char *at, const char *sentence) {
-    enum { TELLING = 6, ENOUGH = 32 };
+/* If the start of `sentence` stands at `at` in the line, returns the line on which that start
+ * ends; or else NULL. */
+static MailLine *match_at(const Body *body, MailLine *line, const char *at, const char *sentence) {
+    enum { FEWEST_LETTERS = 6, MOST_LETTERS = 32 };
     size_t count = 0;
-    for (; count < ENOUGH && *(sentence = skip_layout(sentence)); count++) {
-        while (!*(at = skip_layout(at)) && index + 1 < body->lines.count)
-            at = line_at(body, ++index);
+    for (; count < MOST_LETTERS && *(sentence = skip_layout(sentence)); count++) {
+        while (!*(at = skip_layout(at)) && line + 1 < body->items + body->count)
+            at = (++line)->text;
         if (*at++ != *sentence++)
-            return 0;
+            return NULL;
     }
-    return count >= TELLING ? index + 1 : 0;
+    return count >= FEWEST_LETTERS ? line : NULL;
 }
 
 /* As match_at, for a sentence that begins anywhere in the line. */
-static size_t match_in(const Body *body, size_t index, const char *sentence) {
+static MailLine *match_in(const Body *body, MailLine *line, const char *sentence) {
     char first = *skip_layout(sentence);
-    size_t end = 0;
-    for (const char *at = line_at(body, index); first && !end && (at = strchr(at, first)); at++)
-        end = match_at(body, index, at, sentence);
+    MailLine *end = NULL;
+    for (const char *at = line->text; *at && !end; at++)
+        if (*at == first)
+            end = match_at(body, line, at, sentence);
     return end;
 }
 
-static void find_end(Body *body) {
-    for (size_t i = body->lines.count; i > 0 && !body->end; i--) {
-        body->end = match_in(body, i - 1, QUOTE_END_LINE);
-        body->end_is_marked = line_is_quoted(line_at(body, i - 1));
+static void find_our_end(Body *body) {
+    body->our_end = body->items;
+    FOR_EACH (line, body) {
+        MailLine *end = match_in(body, line, QUOTE_END_LINE);
+        if (end) {
+            body->our_end = end;
+            body->end_is_marked = is_quoted(line->text);
+        }
     }
 }
 
-static bool has_opening(const Body *body, size_t index) {
-    const Names *openings = &body->original->openings;
-    for (size_t i = 0; i < openings->count; i++)
-        if (match_in(body, index, openings->items[i]))
+static bool has_our_opening(const Body *body, MailLine *line) {
+    FOR_EACH_NAME (opening, &body->original->openings)
+        if (match_in(body, line, opening))
             return true;
     return false;
 }
 
-/* The lines that introduce a quote, in any language */
+/* The lines that introduce a quote, in any language: a header of several fields, or an attribution
+ * such as "On 4 May 2026 at 10:00, Ann <ann@example.org> wrote:" */
 
 static bool ends_with_colon(const char *line) {
     size_t length = strlen(line), wide = strlen("：");
     return line[length - 1] == ':' || (length > wide && strcmp(line + length - wide, "：") == 0);
 }
 
-/* "From: ..." or "Envoyé le : ...". */
+/* Whether the line is a field of a header, such as "From: ..." or "Envoyé le : ...". */
 static bool is_field(const char *line) {
     enum { LONGEST_NAME = 32 };
     const char *colon = text_find_any(line, ":|：");
     return colon && colon > line && colon - line <= LONGEST_NAME &&
-           !memchr(line, '@', (size_t)(colon - line)) &&
-           colon < line + strcspn(line, ASCII_DIGITS ",!?");
+           colon < line + strcspn(line, ASCII_DIGITS "@,!?");
 }
 
-/* How many of a time of day and a year it has. */
+/* Counts one for a time of day, and one for a year. */
 static int count_date_signs(const char *line) {
     bool has_time = false, has_year = false;
     for (const char *at = line; (at = strpbrk(at, ASCII_DIGITS));) {
@@ -225,8 +213,7 @@ static int count_date_signs(const char *line) {
     return has_time + has_year;
 }
 
-/* "On 4 May 2026 at 10:00, Ann <ann@example.org> wrote:" has six signs of an attribution, and with
- * this many a line is taken for one. */
+/* A line with this many signs is taken for an attribution. The example above has all six. */
 enum { ATTRIBUTION_SIGNS = 3 };
 
 static int count_signs(const Body *body, const char *line) {
@@ -236,168 +223,125 @@ static int count_signs(const Body *body, const char *line) {
 }
 
 /* Hides an introduction, but not what the writer typed before it on the same line. */
-static void hide_introduction(Body *body, size_t index) {
+static void hide_introduction(MailLine *line) {
     static const char *const starts[] = {"On ", "Am ", "Le ", "El ", "Il ", "Em ", "Op ", "Den "};
-    char *line = line_at(body, index);
-    for (size_t i = 0; !line_is_rule(line) && i < COUNT_OF(starts); i++) {
-        char *start = strstr(line, starts[i]);
-        if (!start || start == line || is_letter(start[-1]) || count_date_signs(start) == 0 ||
-            count_date_signs(start) < count_date_signs(line))
-            continue;
-        start[start[-1] == ' ' ? -1 : 0] = '\0';
-        return;
+    char *text = line->text;
+    int signs = text_is_rule(text) ? 0 : count_date_signs(text);
+    for (size_t i = 0; signs && i < COUNT_OF(starts); i++) {
+        char *start = strstr(text, starts[i]);
+        if (start && start > text && !is_letter(start[-1]) && count_date_signs(start) == signs) {
+            cut_before(start);
+            return;
+        }
     }
-    body->hidden[index] = true;
+    line->is_hidden = true;
 }
 
-static size_t skip_gap_above(const Body *body, size_t index) {
-    while (index > 0 && !line_at(body, index - 1)[0])
-        index--;
-    return index;
+/* The nearest line above that is not empty, or else the body's first. */
+static MailLine *line_above(const Body *body, MailLine *line) {
+    do
+        line--;
+    while (line > body->items && !line->text[0]);
+    return line;
 }
 
-/* The line above `index` if it is the writer's so far; or else an empty one. */
-static const char *own_line_above(const Body *body, size_t index) {
-    return index > 0 && is_own(body, index - 1) ? line_at(body, index - 1) : "";
-}
-
-/* These two return the first line of what ends just above `end`, or `end` itself. */
-
-static size_t find_header(const Body *body, size_t end, size_t fewest_fields) {
-    size_t start = end;
-    while (is_field(own_line_above(body, start)))
-        start--;
-    return end - start >= fewest_fields ? start : end;
-}
-
-static size_t find_attribution(const Body *body, size_t end) {
+/* How many lines the attribution has that ends with `last`; 0 if there is none. */
+static int count_attribution_lines(const Body *body, const MailLine *last) {
     enum { MOST_LINES = 3 };
-    const char *last = own_line_above(body, end);
-    if (!last[0])
-        return end;
-    /* A long one is wrapped, with its date above and "wrote:" below. */
-    bool may_be_wrapped = count_signs(body, last) > 0 && count_date_signs(last) < 2;
-    for (size_t start = end - 1; may_be_wrapped && end - start < MOST_LINES; start--) {
-        const char *line = own_line_above(body, start);
-        if (!line[0])
-            break;
-        if (line[strlen(line) - 1] == '<' ||
-            (count_date_signs(line) > 0 && count_signs(body, line) >= 2))
-            return start - 1;
+    if (!is_own(last))
+        return 0;
+    int signs = count_signs(body, last->text);
+    /* A long attribution is wrapped, with its date above and "wrote:" below. */
+    bool may_be_wrapped = signs > 0 && count_date_signs(last->text) < 2;
+    for (int up = 1; may_be_wrapped && up < MOST_LINES && is_own(last - up); up++) {
+        const char *text = last[-up].text;
+        if (text[strlen(text) - 1] == '<' ||
+            (count_date_signs(text) > 0 && count_signs(body, text) >= 2))
+            return up + 1;
     }
-    /* A colon weighs double, and on a line that stands apart it is enough. */
-    int colon_weight = !ends_with_colon(last) ? 0 : own_line_above(body, end - 1)[0] ? 1 : 2;
-    return count_signs(body, last) + colon_weight >= ATTRIBUTION_SIGNS ? end - 1 : end;
+    /* A colon counts double, and on a line that stands apart it is enough. */
+    if (ends_with_colon(last->text))
+        signs += is_own(last - 1) ? 1 : 2;
+    return signs >= ATTRIBUTION_SIGNS;
 }
 
-/* Hides the header or the attribution above the quote that starts at `index`, and a rule. */
-static void hide_above(Body *body, size_t index, bool in_header) {
-    size_t end = in_header ? index : skip_gap_above(body, index);
-    size_t start = find_header(body, end, in_header ? 0 : 3);
-    if (start == end)
-        start = find_attribution(body, end);
-    for (size_t i = start; i < end; i++)
-        hide_introduction(body, i);
-    start = skip_gap_above(body, start);
-    if (line_is_rule(own_line_above(body, start)))
-        body->hidden[start - 1] = true;
+/* Hides the header or the attribution above a quote, and a rule above that. With `in_header`, the
+ * quote's first line is a field itself, so any fields right above it belong to it. */
+static void hide_above(Body *body, MailLine *quote, bool in_header) {
+    enum { FEWEST_FIELDS = 3 };
+    MailLine *last = in_header ? quote - 1 : line_above(body, quote);
+    int count = 0;
+    while (is_field(own_text(last - count)))
+        count++;
+    if (count < (in_header ? 1 : FEWEST_FIELDS))
+        count = count_attribution_lines(body, last);
+    for (int up = 0; up < count; up++)
+        hide_introduction(last - up);
+    MailLine *above = line_above(body, last + 1 - count);
+    if (text_is_rule(above->text))
+        above->is_hidden = true;
 }
 
 /* Quotes */
 
 /* Where a quoted line is wrapped again, its tail may get no mark. Within a whole mail of ours every
- * such line is taken for a tail; in a part of one, only below a line that was full. */
+ * such line is taken for a tail; in a part of one, only a line below one that was full. */
 static void hide_tails(Body *body) {
     enum { FULL = 64 };
-    for (size_t i = 1; i < body->lines.count; i++) {
-        const char *above = line_at(body, i - 1);
-        if (is_own(body, i) && (line_is_quoted(above) || body->hidden[i - 1]))
-            body->hidden[i] =
-                body->end ? i < body->end : strlen(above) + strcspn(line_at(body, i), " ") >= FULL;
-    }
+    FOR_EACH (line, body)
+        if (is_own(line) && (is_quoted(line[-1].text) || line[-1].is_hidden))
+            line->is_hidden = body->our_end > body->items
+                                  ? line <= body->our_end
+                                  : strlen(line[-1].text) + strcspn(line->text, " ") >= FULL;
 }
 
-static bool is_our_header(const Body *body, const char *line) {
-    return is_field(line) &&
-           (strstr(line, SUBJECT_WORD) || text_find(line, body->original->address));
+/* If one of our mails begins at `start` with no quote marks, hides it and its introduction. It goes
+ * on to our end line; or, where that has a mark or is missing, until marks begin. Returns the line
+ * after what has been dealt with. */
+static MailLine *hide_unmarked_quote(Body *body, MailLine *start) {
+    const char *text = own_text(start);
+    bool reaches_our_end = start <= body->our_end && !body->end_is_marked;
+    bool has_address = text_find(text, body->original->address);
+    bool has_opening = (text[0] || reaches_our_end) && has_our_opening(body, start);
+    bool in_header = is_field(start->text) && (strstr(start->text, SUBJECT_WORD) ||
+                                               text_find(start->text, body->original->address));
+    MailLine *end = start + 1;
+    if (!has_opening && !(text[0] && in_header) && !(has_address && reaches_our_end) &&
+        !token_find(text, &(Token){0}))
+        return end;
+    if (!in_header && !has_opening)
+        hide_above(body, end, false); /* `start` may be the last line of an attribution */
+    while (reaches_our_end ? end <= body->our_end
+                           : end < body->items + body->count && end->text[0] != '>')
+        end++->is_hidden = true;
+    hide_introduction(start);
+    if (start->is_hidden)
+        hide_above(body, start, in_header);
+    return end;
 }
 
-static bool is_above_unmarked_end(const Body *body, size_t index) {
-    return index < body->end && !body->end_is_marked;
-}
-
-static bool begins_unmarked_quote(const Body *body, size_t index) {
-    const char *line = line_at(body, index);
-    Token token;
-    if (!is_own(body, index))
-        return is_above_unmarked_end(body, index) && has_opening(body, index);
-    return has_opening(body, index) || is_our_header(body, line) || token_find(line, &token) ||
-           (is_above_unmarked_end(body, index) && text_find(line, body->original->address));
-}
-
-/* It goes on to our end line; or, where that has a mark or is missing, until marks begin. */
-static size_t find_unmarked_end(const Body *body, size_t start) {
-    if (is_above_unmarked_end(body, start))
-        return body->end;
-    while (start < body->lines.count && line_at(body, start)[0] != '>')
-        start++;
-    return start;
-}
-
-static void hide_unmarked_quotes(Body *body) {
-    for (size_t start = 0, end; start < body->lines.count; start = end) {
-        end = start + 1;
-        if (!begins_unmarked_quote(body, start))
-            continue;
-        bool in_header = is_our_header(body, line_at(body, start));
-        end = find_unmarked_end(body, start);
-        if (!in_header && !has_opening(body, start))
-            hide_above(body, start + 1, false); /* it may be the end of an attribution */
-        hide(body, start + 1, end);
-        hide_introduction(body, start);
-        if (body->hidden[start])
-            hide_above(body, start, in_header);
-    }
-    if (body->end && is_own(body, body->end - 1))
-        hide(body, 0, body->end); /* a quote that shows only where it ends may begin anywhere */
-}
-
+/* A quoted attribution belongs to an older quote, and has none above it. */
 static void hide_attributions(Body *body) {
-    for (size_t i = 0; i < body->lines.count; i++) {
-        const char *line = line_at(body, i);
-        if (!line_is_quoted(line) || !own_line_above(body, skip_gap_above(body, i))[0])
-            continue;
-        bool has_its_own = ends_with_colon(line) && count_signs(body, line) >= ATTRIBUTION_SIGNS;
-        if (!has_its_own)
-            hide_above(body, i, false);
-    }
+    FOR_EACH (line, body)
+        if (is_quoted(line->text) && is_own(line_above(body, line)) &&
+            (!ends_with_colon(line->text) || count_signs(body, line->text) < ATTRIBUTION_SIGNS))
+            hide_above(body, line, false);
 }
 
-static void collect(const Body *body, Names *own) {
-    for (size_t i = 0; i < body->lines.count; i++) {
-        if (!is_own(body, i))
-            continue;
-        if (own->count > 0 && !own_line_above(body, i)[0])
-            names_add(own, "");
-        names_add(own, line_at(body, i));
-    }
-}
-
-static void keep_own(Body *body, Names *own) {
-    body->hidden = xcalloc(body->lines.count + 1, sizeof *body->hidden);
-    find_end(body);
-    hide_tails(body);
-    hide_unmarked_quotes(body);
-    hide_attributions(body);
-    collect(body, own);
-}
-
-bool quote_strip(char *text, const Original *original, Names *own) {
+void quote_strip(const char *text, const Original *original, Names *own) {
+    STRING_SCOPE;
     Body body = {.original = original};
-    bool ok = boilerplate_strip(text, &body.lines);
-    if (ok)
-        keep_own(&body, own);
-    free(body.hidden);
-    names_release(&body.lines);
-    return ok;
+    add_lines(&body, formatted("%s", text));
+    find_our_end(&body);
+    hide_tails(&body);
+    for (MailLine *line = body.items; line < body.items + body.count;)
+        line = hide_unmarked_quote(&body, line);
+    /* A quote that shows only where it ends may begin anywhere. */
+    if (is_own(body.our_end))
+        for (MailLine *line = body.items; line <= body.our_end; line++)
+            line->is_hidden = true;
+    hide_attributions(&body);
+    FOR_EACH (line, &body)
+        names_add(own, own_text(line));
+    free(body.items);
 }

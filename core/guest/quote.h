@@ -16,24 +16,13 @@ typedef struct {
     Names openings;             /* sentences with which it, or a part of it, can begin */
 } Original;
 
-/* Adds the writer's own lines, tidied, with an empty one between paragraphs. Left out is all from
- * an opening to the end line, however it is marked or wrapped; any other quote; the lines that
- * introduce one; and what mail programs add by themselves. Cuts up `text`. */
-bool quote_strip(char *text, const Original *original, Names *own);
+/* Adds the lines of `text` to `own`, tidied, and with an empty line in place of each that the
+ * writer did not type. Those are: all from an opening to our end line, however it is marked or
+ * wrapped; any other quote; the lines that introduce a quote; a gateway's banner; PGP's first
+ * lines; and "Sent from my phone". */
+void quote_strip(const char *text, const Original *original, Names *own);
 
-/* The lines that mail programs and gateways add to what a person wrote. */
-
-/* Adds the lines of `text`, tidied, with one empty line between paragraphs. Left out are a
- * gateway's banner, PGP's first lines, and "Sent from my phone". A quoted line begins with ">" or
- * "|", and a rule with its title has a line to itself. Cuts up `text`. */
-bool boilerplate_strip(char *text, Names *lines);
-
-bool line_is_quoted(const char *line);
-
-/* "________", or "---- Original message ----". */
-bool line_is_rule(const char *line);
-
-/* "-- " above a signature, or the start of PGP's. */
-bool line_is_signature_mark(const char *line);
+/* Whether the line is a horizontal rule: "________", or "---- Original message ----". */
+bool text_is_rule(const char *line);
 
 #endif

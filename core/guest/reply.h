@@ -8,34 +8,35 @@
 
 enum { MAX_REPLY_BYTES = 1 << 20 };
 
-/* Start from {0} and end with guest_reply_release. Both texts are fit for an entry, or empty. */
+/* Both texts are fit for a remark, or empty, and last for the STRING_SCOPE. */
 typedef struct {
     GuestRequest request;
     Certainty certainty;
-    Buffer
-        remark;  /* what the guest says beside the request; where that is a guess, all or nothing */
-    Buffer text; /* all that they wrote */
-    bool retracts;    /* its words may take back an earlier mail: "wait", "no", "not 3/9" */
-    bool is_courtesy; /* and nothing more */
+    const char *text;   /* all that the guest wrote */
+    const char *remark; /* what they say beside the request; beside a guess, all or nothing */
+    bool retracts;      /* its words may take back an earlier mail: "wait", "no", "not 3/9" */
+    bool is_courtesy;   /* it holds nothing but greetings, thanks and the like */
 } GuestReply;
 
 typedef struct {
     const Game *shown; /* by the mail that is answered */
     Original original;
-    const char *guest_names; /* whatever they might sign with */
-    bool is_doubtful;        /* for a reason outside the text */
+    const char *guest_names; /* whatever the guest might sign with */
+    bool is_doubtful;        /* for a reason outside the text, so that it gives a guess at most */
     bool host_has_asked;     /* something in a remark, to which a lone number may be the answer */
-    bool answers_question;   /* of ours */
+    bool answers_question;   /* the mail that is answered asked "Did you mean to ...?" */
 } ReplyContext;
 
-/* Reads the plain text of a reply, and cuts it up. */
-bool guest_reply_read(GuestReply *reply, char *text, const ReplyContext *context);
+/* Reads the plain text of a reply. */
+GuestReply reply_read(const char *text, const ReplyContext *context);
 
 /* Whether a reply may correct `earlier`, a request of the same guest's that is not carried out yet.
- * One that would end the game is put in doubt by all but a courtesy or a repeat. */
-bool guest_reply_corrects(const GuestReply *reply, const GuestRequest *earlier, bool ends_game);
+ * A request that would end the game is put in doubt by all but a courtesy or a repeat. */
+bool reply_corrects(const GuestReply *reply, const GuestRequest *earlier, bool ends_game);
 
-void guest_reply_release(GuestReply *reply);
-#define RELEASE_GuestReply guest_reply_release
+/* clang-format off */
+static inline bool guest_reply_read(GuestReply *reply, char *text, const ReplyContext *context) { *reply = reply_read(text, context); return true; } /* FORWARD */
+static inline void RELEASE_GuestReply(GuestReply *reply) { (void)reply; } /* FORWARD */
+/* clang-format on */
 
 #endif

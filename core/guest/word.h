@@ -1,133 +1,110 @@
-/* The words of a reply, each with what it means to us. A phrase, a move, a number and a sign each
- * count as one word. */
+/* The lines of a guest's reply, cut into words, each with what it means to us. A phrase, a move, a
+ * number and a punctuation mark each count as one word. */
 #ifndef CORE_GUEST_WORD_H
 #define CORE_GUEST_WORD_H
 
-#include <stddef.h>
+#include "core/guest/quote.h"
+#include "core/guest/request.h"
 
-#include "core/base/names.h"
-#include "core/base/timestamp.h"
-#include "core/rules/rules.h"
-
-typedef enum {
-    /* Harmless */
-    WORD_MARK,     /* a bracket, a star, a bullet */
-    WORD_BREAK,    /* a comma or the like, which ends a clause */
-    WORD_EXCLAIM,  /* the same, with feeling */
-    WORD_FILLER,   /* "then" */
-    WORD_PLEASE,   /* which would make an order of "resign" */
-    WORD_GREETING, /* with the name that follows it */
-    WORD_COURTESY, /* "well played" */
-    WORD_SIGN_OFF, /* "kind regards" */
-    WORD_CASUAL,   /* "lol": harmless, but the writer may be joking or quoting */
-    WORD_HOST,     /* a part of that player's name */
-    WORD_GUEST,
-
-    /* Harmless beside the request that they belong to */
-    WORD_OF_MOVE, /* "I choose" */
-    WORD_OF_WISH, /* "I would like a" */
-    WORD_OF_DRAW, /* "I offer you", which beside any other wish is an offer to the host */
-    WORD_OF_STOP, /* "sending me these" */
-
-    /* Requests */
-    WORD_MOVE,    /* with both its places, or "off" or "pass" */
-    WORD_POINT,   /* a lone number from 1 to 24 */
-    WORD_OK,      /* yes, unless it leads in to something else */
-    WORD_JOIN,    /* "I'm in": yes, but only to an invitation */
-    WORD_PLAY_ON, /* no, but only to a draw */
-    WORD_YES,
-    WORD_NO,
-    WORD_ACCEPT,
-    WORD_DECLINE,
-    WORD_DRAW,
-    WORD_TAKEBACK,
-    WORD_RESIGN, /* which could be an order to the host */
-    WORD_I_RESIGN,
-    WORD_GIVE_UP, /* the series */
-    WORD_PAUSE,
-    WORD_SPAN, /* "10 days" */
-    WORD_DATE, /* "2027-01-10" */
-    WORD_RESUME,
-    WORD_CLAIM,
-    WORD_STOP,
-    WORD_BOARD,
-    WORD_HELP,
-
-    /* Not harmless */
-    WORD_QUESTION,   /* the mark */
-    WORD_NOT,        /* a negation */
-    WORD_DOUBT,      /* "until", "allowed": what stands beside it may be no move */
-    WORD_SPELLED,    /* a point in letters */
-    WORD_CORRECTION, /* "oops", "instead" */
-    WORD_POSTSCRIPT,
-    WORD_SMALL_PRINT, /* "confidential" */
-    WORD_FIGURE, /* a time, a year, an address, a make of phone: numbers beside it are no points */
-    WORD_UNKNOWN,
-} WordKind;
-
-/* A set of kinds, as in KIND(YES) | KIND(NO). */
+/* Each kind of word is one bit, so that a set of kinds is written WORD_YES | WORD_NO. There are too
+ * many for an enum. Their order matters to KINDS_BETWEEN, which includes both its ends. */
 typedef uint64_t Kinds;
-#define KIND_BIT(kind) ((Kinds)1 << (kind))
-#define KIND(name) KIND_BIT(WORD_##name)
-#define KINDS_BETWEEN(first, last) (2 * KIND(last) - KIND(first))
+#define KIND_BIT(index) ((Kinds)1 << (index))
+#define KINDS_BETWEEN(first, last) (2 * (last) - (first))
 
-#define HARMLESS_KINDS KINDS_BETWEEN(MARK, OF_STOP)
-#define COURTESIES (KIND(COURTESY) | KIND(SIGN_OFF))
-#define MOVE_KINDS (KIND(MOVE) | KIND(POINT))
-#define REQUEST_KINDS KINDS_BETWEEN(MOVE, HELP)
+/* Harmless */
+#define WORD_MARK KIND_BIT(0)     /* a bracket, a star, a bullet */
+#define WORD_BREAK KIND_BIT(1)    /* a comma or the like, which ends a clause */
+#define WORD_EXCLAIM KIND_BIT(2)  /* an exclamation mark */
+#define WORD_FILLER KIND_BIT(3)   /* "then" */
+#define WORD_PLEASE KIND_BIT(4)   /* which would make an order of "resign" */
+#define WORD_GREETING KIND_BIT(5) /* with the name that follows it */
+#define WORD_COURTESY KIND_BIT(6) /* "well played" */
+#define WORD_SIGN_OFF KIND_BIT(7) /* "kind regards" */
+#define WORD_CASUAL KIND_BIT(8)   /* "lol": the writer may be joking or quoting */
+#define WORD_HOST KIND_BIT(9)     /* a part of the host's name */
+#define WORD_GUEST KIND_BIT(10)   /* a part of the guest's name */
+
+/* Harmless beside the request that they belong to */
+#define WORD_OF_MOVE KIND_BIT(11) /* "I choose" */
+#define WORD_OF_WISH KIND_BIT(12) /* "I would like a" */
+#define WORD_OF_DRAW KIND_BIT(13) /* "I offer you" */
+#define WORD_OF_STOP KIND_BIT(14) /* "sending me these" */
+
+/* Requests */
+#define WORD_MOVE KIND_BIT(15)    /* with both its places, or "off" or "pass" */
+#define WORD_POINT KIND_BIT(16)   /* a lone number from 1 to 24 */
+#define WORD_OK KIND_BIT(17)      /* yes, unless it leads in to something else */
+#define WORD_JOIN KIND_BIT(18)    /* "I'm in": yes, but only to an invitation */
+#define WORD_PLAY_ON KIND_BIT(19) /* no, but only to a draw */
+#define WORD_YES KIND_BIT(20)
+#define WORD_NO KIND_BIT(21)
+#define WORD_ACCEPT KIND_BIT(22)
+#define WORD_DECLINE KIND_BIT(23)
+#define WORD_DRAW KIND_BIT(24)
+#define WORD_TAKEBACK KIND_BIT(25)
+#define WORD_RESIGN KIND_BIT(26) /* which could be an order to the host */
+#define WORD_I_RESIGN KIND_BIT(27)
+#define WORD_GIVE_UP KIND_BIT(28) /* "resign the series" */
+#define WORD_PAUSE KIND_BIT(29)
+#define WORD_RESUME KIND_BIT(30)
+#define WORD_CLAIM KIND_BIT(31)
+#define WORD_STOP KIND_BIT(32)
+#define WORD_BOARD KIND_BIT(33)
+#define WORD_HELP KIND_BIT(34)
+#define WORD_SPAN KIND_BIT(35) /* "10 days" */
+#define WORD_DATE KIND_BIT(36) /* "2027-01-10" */
+
+/* Not harmless */
+#define WORD_QUESTION KIND_BIT(37)   /* a question mark */
+#define WORD_NOT KIND_BIT(38)        /* a negation */
+#define WORD_DOUBT KIND_BIT(39)      /* "maybe", "if": what stands beside it may be no move */
+#define WORD_SPELLED KIND_BIT(40)    /* a point in letters */
+#define WORD_CORRECTION KIND_BIT(41) /* "oops", "instead" */
+#define WORD_POSTSCRIPT KIND_BIT(42)
+#define WORD_SMALL_PRINT KIND_BIT(43) /* "confidential" */
+#define WORD_FIGURE KIND_BIT(44)      /* a time, a year, an address, a make of phone */
+#define WORD_UNKNOWN KIND_BIT(45)
+
+#define HARMLESS_KINDS KINDS_BETWEEN(WORD_MARK, WORD_OF_STOP)
+#define REQUEST_KINDS KINDS_BETWEEN(WORD_MOVE, WORD_DATE)
+#define MOVE_KINDS (WORD_MOVE | WORD_POINT)
 
 typedef struct {
-    WordKind kind;
-    bool vague; /* it only hints at its kind, as "I give up" and "5th" do */
-    const char *start, *end;
-    Move move; /* of a move; and of a point, as the move that enters there */
-    Time span;
+    const char *start, *end; /* in the plain form (plain.h) of its line */
+    Kinds kind;              /* exactly one */
+    bool is_vague;           /* it only hints at its kind, as "I give up" and "5th" do */
+    bool is_prose;           /* it is unknown, and in lower case, so it is no name */
+    Wish wish;               /* that it names, if any */
+    Move move;               /* of a move; and of a point, the move that enters there */
+    Time span;               /* of WORD_SPAN */
 } Word;
-
-/* What a word can depend on. Names are in plain form, with spaces between their parts. */
-typedef struct {
-    const Position *position;
-    const char *host, *guest;
-} WordContext;
-
-/* Reads the word at `*cursor`, in a line that is in plain form (plain.h). False at its end. */
-bool word_next(const char *line, const char **cursor, const WordContext *context, Word *word);
-
-/* A row of the vocabulary: phrases in lower case, with "|" between them. */
-typedef struct {
-    WordKind kind;
-    bool vague;
-    const char *phrases;
-} Meaning;
-
-/* Ends with a row that has no phrases. The longest phrase wins, and then the first. */
-extern const Meaning vocabulary[];
-
-/* The writer's own lines, cut into words, and each with its place in the reply. */
 
 /* What lies further down, or further along, could neither act nor fit in a remark. */
 enum { MAX_LINES = 40, MAX_LINE_WORDS = 100 };
 
+/* A line that the guest typed. It has at least one byte of text, but may have no word. */
 typedef struct {
     const char *text; /* as typed */
-    Buffer plain;     /* which the words point into */
-    Word words[MAX_LINE_WORDS];
-    size_t count;
-    Kinds kinds;     /* of its words */
-    bool understood; /* every word is harmless or a request */
-    bool after_gap;
-    bool says_more;    /* than a signature would: it may be more than names and small print */
+    Word items[MAX_LINE_WORDS];
+    size_t count, unknown_count, prose_count;
+    Kinds kinds;        /* of its words */
+    bool is_understood; /* every word is harmless or a request */
+    bool after_gap;     /* it begins a paragraph, other than the first */
     bool is_signature; /* from "regards", a name or a rule to the paragraph's end; or small print */
-    bool signed_off;   /* it is the signature, or comes after it and is no postscript */
+    bool says_more;    /* it may hold more than the names and small print of a signature */
+    bool signed_off;   /* it is in the signature, or comes after that and is no postscript */
+    bool in_opening;   /* set by reply.c, for the lines that make a certain request */
 } Line;
 
+/* All the lines of a reply, or a run of them. */
 typedef struct {
-    Line items[MAX_LINES];
+    Line *items;
     size_t count;
 } Lines;
 
-/* `own` is from quote_strip, and is borrowed. NULL on failure; end with lines_free. */
-Lines *lines_read(const Names *own, const WordContext *context);
-void lines_free(Lines *lines);
+/* Reads the lines that quote_strip has left in `own`, which is borrowed. `host` and `guest` hold
+ * the names that each may go by. The words last for the STRING_SCOPE. Free `items`. */
+Lines lines_read(const Names *own, const Position *position, const char *host, const char *guest);
 
 #endif

@@ -13,10 +13,10 @@
 
 /* A reply that is known to come from the guest. */
 typedef struct {
-    char *text; /* is cut up */
+    const char *text;
     bool has_struck_text;
     const Names *later; /* the texts of the guest's next replies, which were fetched with it */
-    bool is_correction; /* it follows one of which `is_corrected` was said */
+    bool is_correction; /* an earlier reply's outcome had `is_corrected` */
     const char *thread; /* its subject and reply headers */
     const char *message_id;
     const char *sender_name;
@@ -32,18 +32,19 @@ typedef struct {
     char guess[QUESTION_SIZE]; /* what the reply may have meant, or empty */
     bool unanswered;           /* an answer was due, but the guest gets no more */
     Buffer unsaved;            /* their words, where the rules have no room for a remark */
-    bool is_corrected;         /* perhaps, by a later reply; so the guest is asked about that too */
+    bool is_corrected;         /* a later reply may correct it, so the guest is asked */
     bool is_refused;
     Error refusal;
 } GuestOutcome;
 
-/* Fails only where nothing may be saved. */
+/* Acts on the reply, asks about it or passes it on. A refused request is an outcome, not a failure.
+ * After a failure the match must not be saved. */
 bool guest_take(Txn *txn, StoredMatch *match, GuestMail *mail, GuestOutcome *outcome, Error *error);
 
-/* Gives the guest that address and a new secret, and owes them the match as it stands. */
+/* Gives the guest that address and a new secret, and queues a mail with the match as it stands. */
 bool guest_move_to(StoredMatch *match, Side seat, const Route *route, Error *error);
 
-/* Owes them a mail with the match as it stands, if they get mail. */
+/* Queues a mail with the match as it stands, if the guest gets mail. */
 void guest_tell_standing(Guest *guest);
 
 /* Whether the answer is a question that has been dealt with or overtaken, and is not to be sent. */

@@ -16,24 +16,21 @@ static Game guests_turn(void) {
     return guest_game(entries, COUNT_OF(entries));
 }
 
-/* Cuts up `text`. */
-static GuestRequest read_steps(char *text, Steps *steps) {
+static GuestRequest read_steps(const char *text, Steps *steps) {
     char opening[] = OPENING, *openings[] = {opening};
     Game game = guests_turn();
     ReplyContext context = {&game,
                             {"ann", "ann@game.test", {openings, 1}},
                             "ben",
                             .answers_question = strlen(text) % 2};
-    GuestReply reply = {0};
+    GuestReply reply = reply_read(text, &context);
     Error error;
-    assert(guest_reply_read(&reply, text, &context));
-    assert(reply.remark.length == 0 || remark_check(reply.remark.data, &error));
-    assert(reply.text.length == 0 || remark_check(reply.text.data, &error));
+    assert(!reply.remark[0] || remark_check(reply.remark, &error));
+    assert(!reply.text[0] || remark_check(reply.text, &error));
     request_steps(
         &reply.request,
         &(Occasion){opponent(game.host), &game, &game, .date = reply.request.date[0] ? DAY : 0},
         steps);
-    guest_reply_release(&reply);
     return reply.request;
 }
 
@@ -58,8 +55,7 @@ static void check(Buffer *text) {
     check_quoted(text->data, "> ");
     check_quoted(text->data, "");
     read_steps(text->data, &steps);
-    char *words = formatted("%s", steps.words);
-    read_steps(words, &again);
+    read_steps(steps.words, &again);
     assert(strcmp(steps.words, again.words) == 0);
 }
 

@@ -57,11 +57,9 @@ static void list_acts(Result *result, const GuestRequest *request, const Steps *
 
 static Result read_in(const Game *game, const char *typed) {
     ReplyContext context = {game, {"Ann", "ann@game.test"}, "ben"};
-    char *text = formatted("%s", typed);
     Result result = {"nothing"};
-    GuestReply reply = {0};
+    GuestReply reply = reply_read(typed, &context);
     Steps steps;
-    assert_true(guest_reply_read(&reply, text, &context));
     request_steps(
         &reply.request,
         &(Occasion){opponent(game->host), game, game, .date = reply.request.date[0] ? DAY : 0},
@@ -71,8 +69,7 @@ static Result read_in(const Game *game, const char *typed) {
     else if (!steps.is_refused)
         copy_text(result.question, QUESTION_SIZE, steps.words);
     copy_text(result.words, QUESTION_SIZE, steps.words);
-    assert_true(copy_text(result.remark, sizeof result.remark, buffer_text(&reply.remark)));
-    guest_reply_release(&reply);
+    assert_true(copy_text(result.remark, sizeof result.remark, reply.remark));
     return result;
 }
 
