@@ -6,17 +6,17 @@
 #include "core/record/record.h"
 #include "core/record/standings.h"
 #include "core/text/columns.h"
-#include "core/text/text.h"
 #include "store/match/seat.h"
 
-enum { PEOPLE, COMPUTER, NAME_COLUMNS = 20 };
+enum { NAME_COLUMNS = 20 };
 
 typedef struct {
     const char *player; /* or NULL */
     Time since, until;
-    Standings tables[2];
+    Standings *people, *computer;
 } Count;
 
+/* Two matches with the same hash are the same game, whoever played it. */
 static Id hash_game(const Game *game) {
     char moves[2 * MAX_PLIES + 1], *end = moves;
     for (const Ply *ply = game->plies; ply < game->plies + game->ply; ply++) {
@@ -27,31 +27,26 @@ static Id hash_game(const Game *game) {
     return id_of(formatted("%s %d%s", position_text(&game->line[0]).text, game->winner, moves));
 }
 
-static bool is_chosen(const Count *count, const StoredMatch *match) {
-    const Header *header = &match->copy.log.header;
-    return match->game.ended >= count->since &&
-           (!count->player || seat_named(header, count->player) != NOBODY);
-}
-
 static bool count_match(App *app, StoredMatch *match, void *context) {
     (void)app;
-    const Match *log = &match->copy.log;
+    const Header *header = &match->copy.log.header;
     const Game *game = &match->game;
-    Count *count = context;
+    const Count *count = context;
     if (!stored_has_result(match) || game->ended > count->until)
         return true;
     Result result = {.winner = game->winner,
                      .ended = game->ended,
-                     .is_imported = record_is_imported(log),
-                     .is_chosen = is_chosen(count, match)};
-    copy_text(result.id, sizeof result.id, match->copy.id.text);
-    copy_text(result.game, sizeof result.game, hash_game(game).text);
-    standings_add(&count->tables[header_has_computer(&log->header) ? COMPUTER : PEOPLE], result,
-                  &log->header);
+                     .is_imported = record_is_imported(&match->copy.log),
+                     .is_chosen = game->ended >= count->since &&
+                                  (!count->player || seat_named(header, count->player) != NOBODY)};
+    copy_text(result.id, ID_SIZE, match->copy.id.text);
+    copy_text(result.game, ID_SIZE, hash_game(game).text);
+    standings_add(header_has_computer(header) ? count->computer : count->people, result, header);
     return true;
 }
 
-/* Leaves `*time` alone without the option. A day without a time is taken from `into_day` on. */
+/* Reads an option as a time, or as a length of time back from now. Leaves `*time` alone without the
+ * option. A day without a time of day stands for the moment `into_day` after its start. */
 static bool read_date(App *app, OptionId option, Time into_day, Time *time) {
     const char *text = args_value(&app->args, option);
     if (!text || timestamp_parse(text, time))
@@ -60,11 +55,15 @@ static bool read_date(App *app, OptionId option, Time into_day, Time *time) {
         *time = time_now() - *time;
         return true;
     }
-    bool ok = time_parse_local(text, time);
+    if (!time_parse_local(text, time))
+        return FAIL(&app->error, ERR_USAGE, "--%s takes %s; not '%.40s'", option_specs[option].name,
+                    option_specs[OPT_UNTIL].summary, text);
     *time += strchr(text, ':') ? 0 : into_day;
-    return ok || FAIL(&app->error, ERR_USAGE, "--%s takes %s; not '%.40s'",
-                      option_specs[option].name, option_specs[OPT_UNTIL].summary, text);
+    return true;
 }
+
+/* Each of the next three functions adds a part of the report to the text, and returns it as JSON.
+ */
 
 static cJSON *add_share(Buffer *out, const Standings *standings, Side winner, const char *title) {
     unsigned count = standings->wins[winner];
@@ -76,60 +75,43 @@ static cJSON *add_share(Buffer *out, const Standings *standings, Side winner, co
     return share;
 }
 
-static cJSON *add_record(Buffer *out, Record record) {
-    cJSON *object = cJSON_CreateObject();
-    buffer_printf(out, " %6u %6u %6u", record.won, record.lost, record.drawn);
-    json_set_number(object, "won", record.won);
-    json_set_number(object, "lost", record.lost);
-    json_set_number(object, "drawn", record.drawn);
-    return object;
-}
-
-static cJSON *add_players(Buffer *out, const Standings *standings) {
-    cJSON *players = cJSON_CreateArray();
-    buffer_printf(out, "\n  %-*s %6s %6s %6s %6s\n", NAME_COLUMNS, "Player", "Won", "Lost", "Drawn",
-                  "Elo");
-    for (size_t i = 0; i < standings->player_count; i++) {
-        const Standing *player = &standings->players[i];
-        if (record_games(player->record) == 0)
+/* A table of players with their ratings, or of pairs. Those without a chosen game are left out. */
+static cJSON *add_table(Buffer *out, StandingList list, bool has_ratings) {
+    cJSON *rows = cJSON_CreateArray();
+    buffer_printf(out, "\n  %-*s    Won   Lost  Drawn%s\n", NAME_COLUMNS,
+                  has_ratings ? "Player" : "Head to head", has_ratings ? "    Elo" : "");
+    FOR_EACH (standing, &list) {
+        Record record = standing->record;
+        if (record.won + record.lost + record.drawn == 0)
             continue;
+        cJSON *row = cJSON_CreateObject();
         buffer_add(out, "  ");
-        text_add_column(out, player->name, NAME_COLUMNS);
-        cJSON *object = add_record(out, player->record);
-        buffer_printf(out, " %6ld\n", lround(player->rating));
-        json_set_text(object, "name", player->name);
-        json_set_number(object, "elo", lround(player->rating));
-        json_append(players, object);
-    }
-    return players;
-}
-
-static cJSON *add_rivalries(Buffer *out, const Standings *standings) {
-    cJSON *rivalries = cJSON_CreateArray();
-    buffer_printf(out, "\n  %-*s %6s %6s %6s\n", NAME_COLUMNS, "Head to head", "Won", "Lost",
-                  "Drawn");
-    for (size_t i = 0; i < standings->rivalry_count; i++) {
-        const Rivalry *rivalry = &standings->rivalries[i];
-        if (record_games(rivalry->record) == 0)
-            continue;
-        buffer_add(out, "  ");
-        text_add_column(out, rivalry->names[0], NAME_COLUMNS);
-        cJSON *object = add_record(out, rivalry->record);
-        buffer_add(out, "  against ");
-        text_add_cut(out, rivalry->names[1], NAME_COLUMNS);
+        text_add_column(out, standing->player.name, NAME_COLUMNS);
+        buffer_printf(out, " %6u %6u %6u", record.won, record.lost, record.drawn);
+        json_set_number(row, "won", record.won);
+        json_set_number(row, "lost", record.lost);
+        json_set_number(row, "drawn", record.drawn);
+        json_set_text(row, "name", standing->player.name);
+        if (has_ratings) {
+            buffer_printf(out, " %6ld", lround(standing->rating));
+            json_set_number(row, "elo", lround(standing->rating));
+        } else {
+            buffer_add(out, "  against ");
+            text_add_cut(out, standing->rival.name, NAME_COLUMNS);
+            json_set_text(row, "against", standing->rival.name);
+        }
         buffer_add_char(out, '\n');
-        json_set_text(object, "name", rivalry->names[0]);
-        json_set_text(object, "against", rivalry->names[1]);
-        json_append(rivalries, object);
+        json_append(rows, row);
     }
-    return rivalries;
+    return rows;
 }
 
-/* Standings without games have all their keys, and no text. */
-static cJSON *add_standings(App *app, const Standings *standings, const char *title) {
+/* Standings without games have all their keys in JSON, and no text. */
+static cJSON *add_standings(App *app, Standings *standings, const char *title) {
     Buffer *out = &app->out;
     size_t start = out->length;
     cJSON *object = cJSON_CreateObject();
+    standings_rank(standings);
     buffer_add(out, start ? "\n" : "");
     style_add(out, app->style, INK_BOLD, title);
     buffer_printf(out, ": %u game%s\n\n", standings->games, plural(standings->games));
@@ -137,36 +119,28 @@ static cJSON *add_standings(App *app, const Standings *standings, const char *ti
     json_set(object, "white", add_share(out, standings, WHITE, "Won by White"));
     json_set(object, "black", add_share(out, standings, BLACK, "Won by Black"));
     json_set(object, "draw", add_share(out, standings, NOBODY, "Drawn"));
-    json_set(object, "players", add_players(out, standings));
-    json_set(object, "head_to_head", add_rivalries(out, standings));
+    json_set(object, "players", add_table(out, standings->players, true));
+    json_set(object, "head_to_head", add_table(out, standings->rivalries, false));
     if (standings->games == 0)
         buffer_truncate(out, start);
     return object;
 }
 
 bool cmd_stats(App *app) {
-    Count count = {args_shift(&app->args), .until = TIME_MAX};
-    Standings *tables = count.tables;
+    AUTO(Standings) people = {0}, computer = {0};
+    Count count = {args_shift(&app->args), .until = TIME_MAX, .people = &people,
+                   .computer = &computer};
     bool is_narrowed = count.player || (app->args.given & (OPTION(SINCE) | OPTION(UNTIL)));
     if (!read_date(app, OPT_SINCE, 0, &count.since) ||
         !read_date(app, OPT_UNTIL, DAY - 1, &count.until))
         return false;
     if (count.since > count.until)
         return app_misused(app, "--since is later than --until");
-    bool ok = pick_each(app, PICK_ALL, count_match, &count);
-    for (int kind = PEOPLE; ok && kind <= COMPUTER; kind++) {
-        standings_rank(&tables[kind]);
-        ok = true;
-    }
-    if (ok) {
-        app_reply(app, add_standings(app, &tables[PEOPLE], "Between people"));
-        json_set(app->reply, "computer",
-                 add_standings(app, &tables[COMPUTER], "Against the computer"));
-        if (app->out.length == 0)
-            buffer_printf(&app->out, "No %smatch has been finished yet.\n",
-                          is_narrowed ? "such " : "");
-    }
-    standings_release(&tables[PEOPLE]);
-    standings_release(&tables[COMPUTER]);
-    return ok;
+    if (!pick_each(app, PICK_ALL, count_match, &count))
+        return false;
+    app_reply(app, add_standings(app, &people, "Between people"));
+    json_set(app->reply, "computer", add_standings(app, &computer, "Against the computer"));
+    if (app->out.length == 0)
+        buffer_printf(&app->out, "No %smatch has been finished yet.\n", is_narrowed ? "such " : "");
+    return true;
 }

@@ -1,33 +1,41 @@
 #include "core/record/standings.h"
 
 #include <math.h>
+#include <search.h>
 
-#include "core/base/scan.h"
 #include "core/text/text.h"
 
-void standings_add(Standings *standings, Result result, const Header *header) {
-    standings->results =
-        array_grow(standings->results, standings->count, &standings->capacity, sizeof result);
-
-    Buffer text = {0};
-    FOR_EACH_SIDE (seat) {
-        buffer_printf(&text, "%s%c", header->players[seat], '\0');
-        text_add_folded(&text, header->players[seat]);
-        buffer_add_char(&text, '\0');
-    }
-
-    const char *next = result.text = text.data;
-    FOR_EACH_SIDE (seat) {
-        result.names[seat] = next;
-        result.keys[seat] = strchr(next, '\0') + 1;
-        next = strchr(result.keys[seat], '\0') + 1;
-    }
-    standings->results[standings->count++] = result;
+void record_note(Record *record, Side seat, Side winner) {
+    record->won += winner == seat;
+    record->lost += winner == opponent(seat);
+    record->drawn += winner == NOBODY;
 }
 
-/* As a bare list of moves is imported. */
+static const char *keep(Names *strings, const char *text) {
+    names_add(strings, text);
+    return strings->items[strings->count - 1];
+}
+
+void standings_add(Standings *standings, Result result, const Header *header) {
+    FOR_EACH_SIDE (seat) {
+        AUTO(Buffer) key = {0};
+        text_add_folded(&key, header->players[seat]);
+        result.players[seat] = (PlayerName){keep(&standings->strings, buffer_text(&key)),
+                                            keep(&standings->strings, header->players[seat])};
+    }
+    ARRAY_APPEND(standings, result);
+}
+
+/* Copies of a game */
+
+static bool has_players(const Result *result, const char *white, const char *black) {
+    return strcmp(result->players[WHITE].key, white) == 0 &&
+           strcmp(result->players[BLACK].key, black) == 0;
+}
+
+/* A bare list of moves is imported with the colours for names. */
 static bool is_nameless(const Result *result) {
-    return strcmp(result->keys[WHITE], "white") == 0 && strcmp(result->keys[BLACK], "black") == 0;
+    return has_players(result, "white", "black");
 }
 
 /* Of the results of one game, those that say most about it come first. */
@@ -39,130 +47,95 @@ static int by_game(const void *first, const void *second) {
     return order ? order : strcmp(a->id, b->id);
 }
 
+/* Whether the result is an import of a game that is among the first `count` of `kept`. */
 static bool is_copy(const Result *result, const Result *kept, size_t count) {
     while (result->is_imported && count > 0 && strcmp(kept[--count].game, result->game) == 0)
-        if (is_nameless(result) || (strcmp(kept[count].keys[WHITE], result->keys[WHITE]) == 0 &&
-                                    strcmp(kept[count].keys[BLACK], result->keys[BLACK]) == 0))
+        if (is_nameless(result) ||
+            has_players(&kept[count], result->players[WHITE].key, result->players[BLACK].key))
             return true;
     return false;
 }
 
 static void drop_copies(Standings *standings) {
-    Result *results = standings->results;
     size_t kept = 0;
-    qsort(results, standings->count, sizeof *results, by_game);
-    for (size_t i = 0; i < standings->count; i++)
-        if (is_copy(&results[i], results, kept))
-            free(results[i].text);
-        else
-            results[kept++] = results[i];
+    qsort(standings->items, standings->count, sizeof(Result), by_game);
+    FOR_EACH (result, standings)
+        if (!is_copy(result, standings->items, kept))
+            standings->items[kept++] = *result;
     standings->count = kept;
 }
+
+/* Rating */
 
 static int by_end(const void *first, const void *second) {
     const Result *a = first, *b = second;
     return a->ended != b->ended ? (a->ended < b->ended ? -1 : 1) : strcmp(a->id, b->id);
 }
 
-static int by_key(const void *first, const void *second) {
-    return strcmp(((const Standing *)first)->key, ((const Standing *)second)->key);
+static int by_keys(const void *first, const void *second) {
+    const Standing *a = first, *b = second;
+    int order = strcmp(a->player.key, b->player.key);
+    return order ? order : strcmp(a->rival.key, b->rival.key);
 }
 
 static int by_rating(const void *first, const void *second) {
     const Standing *a = first, *b = second;
-    return a->rating > b->rating ? -1 : a->rating < b->rating ? 1 : by_key(a, b);
+    return a->rating != b->rating ? (a->rating > b->rating ? -1 : 1) : by_keys(a, b);
 }
 
-static int by_keys(const void *first, const void *second) {
-    const Rivalry *a = first, *b = second;
-    int order = strcmp(a->keys[0], b->keys[0]);
-    return order ? order : strcmp(a->keys[1], b->keys[1]);
+/* The list must have room for one more. */
+static Standing *find_or_add(StandingList *list, PlayerName player, PlayerName rival) {
+    Standing *next = &list->items[list->count];
+    *next = (Standing){player, rival, .rating = FIRST_RATING};
+    Standing **found = memory_check(tsearch(next, &list->index, by_keys));
+    if (*found == next)
+        list->count++;
+    return *found;
 }
 
-void record_note(Record *record, Side seat, Side winner) {
-    record->won += winner == seat;
-    record->lost += winner == opponent(seat);
-    record->drawn += winner == NOBODY;
-}
-
-/* Sorts, keeps one of each run of equals, and returns how many are left. */
-static size_t sort_unique(void *items, size_t count, size_t size,
-                          int (*compare)(const void *, const void *)) {
-    char *bytes = items;
-    size_t kept = 0;
-    qsort(items, count, size, compare);
-    for (size_t i = 0; i < count; i++)
-        if (kept == 0 || compare(bytes + (kept - 1) * size, bytes + i * size) != 0)
-            memmove(bytes + kept++ * size, bytes + i * size, size);
-    return kept;
-}
-
-/* The seat that comes first in the result's rivalry. */
-static Side first_seat(const Result *result) {
-    return strcmp(result->keys[WHITE], result->keys[BLACK]) <= 0 ? WHITE : BLACK;
-}
-
-static Rivalry rivalry_of(const Result *result) {
-    Side a = first_seat(result), b = opponent(a);
-    return (Rivalry){{result->keys[a], result->keys[b]}};
-}
-
-/* The first spelling stays. It is not left to the sorting, since not every qsort is stable. */
-static void name_once(const char **name, const char *spelling) {
-    *name = *name ? *name : spelling;
+/* Sorting moves the items, so the index goes first. */
+static void sort_list(StandingList *list) {
+    FOR_EACH (standing, list)
+        tdelete(standing, &list->index, by_keys);
+    qsort(list->items, list->count, sizeof(Standing), by_rating);
 }
 
 static void rate(Standings *standings, const Result *result) {
-    Standing *players[2];
-    Rivalry wanted = rivalry_of(result);
-    Rivalry *rivalry =
-        bsearch(&wanted, standings->rivalries, standings->rivalry_count, sizeof wanted, by_keys);
-    FOR_EACH_SIDE (seat) {
-        players[seat] = bsearch(&(Standing){result->keys[seat]}, standings->players,
-                                standings->player_count, sizeof(Standing), by_key);
-        name_once(&players[seat]->name, result->names[seat]);
-        name_once(&rivalry->names[seat != first_seat(result)], result->names[seat]);
-    }
+    const PlayerName *players = result->players, everyone = {"", ""};
+    Side winner = result->winner;
+    Side first = strcmp(players[WHITE].key, players[BLACK].key) <= 0 ? WHITE : BLACK;
+    Standing *white = find_or_add(&standings->players, players[WHITE], everyone);
+    Standing *black = find_or_add(&standings->players, players[BLACK], everyone);
+    Standing *pair = find_or_add(&standings->rivalries, players[first], players[opponent(first)]);
     if (result->is_chosen) {
         standings->games++;
-        standings->wins[result->winner]++;
-        record_note(&rivalry->record, first_seat(result), result->winner);
-        record_note(&players[WHITE]->record, WHITE, result->winner);
-        record_note(&players[BLACK]->record, BLACK, result->winner);
+        standings->wins[winner]++;
+        record_note(&white->record, WHITE, winner);
+        record_note(&black->record, BLACK, winner);
+        record_note(&pair->record, first, winner);
     }
-    double expected = 1 / (1 + pow(10, (players[BLACK]->rating - players[WHITE]->rating) / 400));
-    double scored = result->winner == NOBODY ? 0.5 : result->winner == WHITE;
-    players[WHITE]->rating += RATING_STEP * (scored - expected);
-    players[BLACK]->rating -= RATING_STEP * (scored - expected);
+    double expected = 1 / (1 + pow(10, (black->rating - white->rating) / 400));
+    double scored = winner == NOBODY ? 0.5 : winner == WHITE;
+    white->rating += RATING_STEP * (scored - expected);
+    black->rating -= RATING_STEP * (scored - expected);
 }
 
 void standings_rank(Standings *standings) {
     if (standings->count == 0)
         return;
     drop_copies(standings);
-    size_t count = standings->count;
-    standings->players = xcalloc(2 * count, sizeof(Standing));
-    standings->rivalries = xcalloc(count, sizeof(Rivalry));
-    qsort(standings->results, count, sizeof(Result), by_end);
-    for (size_t i = 0; i < count; i++) {
-        const Result *result = &standings->results[i];
-        standings->rivalries[i] = rivalry_of(result);
-        FOR_EACH_SIDE (seat)
-            standings->players[2 * i + seat] =
-                (Standing){result->keys[seat], .rating = FIRST_RATING};
-    }
-    standings->player_count = sort_unique(standings->players, 2 * count, sizeof(Standing), by_key);
-    standings->rivalry_count = sort_unique(standings->rivalries, count, sizeof(Rivalry), by_keys);
-    for (size_t i = 0; i < count; i++)
-        rate(standings, &standings->results[i]);
-    qsort(standings->players, standings->player_count, sizeof(Standing), by_rating);
+    qsort(standings->items, standings->count, sizeof(Result), by_end);
+    standings->players.items = xcalloc(2 * standings->count, sizeof(Standing));
+    standings->rivalries.items = xcalloc(standings->count, sizeof(Standing));
+    FOR_EACH (result, standings)
+        rate(standings, result);
+    sort_list(&standings->players);
+    sort_list(&standings->rivalries); /* which all have the first rating, and so go by key */
 }
 
 void standings_release(Standings *standings) {
-    for (size_t i = 0; i < standings->count; i++)
-        free(standings->results[i].text);
-    free(standings->results);
-    free(standings->players);
-    free(standings->rivalries);
-    *standings = (Standings){0};
+    names_release(&standings->strings);
+    free(standings->items);
+    free(standings->players.items);
+    free(standings->rivalries.items);
 }

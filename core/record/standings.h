@@ -3,6 +3,7 @@
 #ifndef CORE_RECORD_STANDINGS_H
 #define CORE_RECORD_STANDINGS_H
 
+#include "core/base/names.h"
 #include "core/match/game.h"
 
 enum { FIRST_RATING = 1500, RATING_STEP = 32 }; /* Elo's K */
@@ -11,26 +12,31 @@ typedef struct {
     unsigned won, lost, drawn;
 } Record;
 
+/* Counts one game for the player in `seat`. */
 void record_note(Record *record, Side seat, Side winner);
 
-static inline unsigned record_games(Record record) {
-    return record.won + record.lost + record.drawn;
-}
-
 typedef struct {
-    const char *key, *name;
+    const char *key;  /* the name in one letter case and normal form */
+    const char *name; /* as it is spelt */
+} PlayerName;
+
+/* A player's record against all others, or against one. */
+typedef struct {
+    PlayerName player; /* as in the first of these games */
+    PlayerName rival;  /* both strings are empty for all others */
     Record record;
     double rating;
 } Standing;
 
 typedef struct {
-    const char *keys[2], *names[2];
-    Record record; /* of the first against the second */
-} Rivalry;
+    Standing *items;
+    size_t count;
+    void *index; /* a tsearch tree of the items, while standings_rank runs */
+} StandingList;
 
+/* One finished match. */
 typedef struct {
-    char *text; /* owns the four below */
-    const char *keys[2], *names[2];
+    PlayerName players[2];
     Side winner;
     Time ended;
     char id[ID_SIZE];
@@ -41,24 +47,25 @@ typedef struct {
 
 /* Start from {0} and end with standings_release. */
 typedef struct {
-    Result *results;
+    Result *items;
     size_t count, capacity;
+    Names strings; /* owns the players' keys and names */
 
     /* After standings_rank, of the chosen results */
     unsigned games;
-    unsigned wins[3];  /* by side; NOBODY's are the draws */
-    Standing *players; /* the highest rated first */
-    size_t player_count;
-    Rivalry *rivalries;
-    size_t rivalry_count;
+    unsigned wins[3];       /* by side; NOBODY's are the draws */
+    StandingList players;   /* the highest rated first */
+    StandingList rivalries; /* each pair once, in the order of their keys */
 } Standings;
 
-/* `result` lacks only its names. */
+/* The result's players are taken from the header. */
 void standings_add(Standings *standings, Result result, const Header *header);
 
-/* Drops each imported copy of another result, and rates the rest in the order in which they ended.
- */
+/* Leaves out each imported copy of another result, and rates the rest in the order in which they
+ * ended. Call it once, after the last standings_add. */
 void standings_rank(Standings *standings);
+
 void standings_release(Standings *standings);
+#define RELEASE_Standings standings_release
 
 #endif

@@ -177,10 +177,10 @@ static void a_player_keeps_the_spelling_of_their_first_game(void **state) {
     for (Time end = 0; end < 50; end++)
         standings_add(&standings, (Result){.winner = WHITE, .ended = end}, end ? &later : &first);
     standings_rank(&standings);
-    assert_string_equal(standings.players[0].name, "Ann");
-    assert_string_equal(standings.players[1].name, "Bob");
-    assert_string_equal(standings.rivalries[0].names[0], "Ann");
-    assert_string_equal(standings.rivalries[0].names[1], "Bob");
+    assert_string_equal(standings.players.items[0].player.name, "Ann");
+    assert_string_equal(standings.players.items[1].player.name, "Bob");
+    assert_string_equal(standings.rivalries.items[0].player.name, "Ann");
+    assert_string_equal(standings.rivalries.items[0].rival.name, "Bob");
     standings_release(&standings);
 }
 
