@@ -1,223 +1,43 @@
+/* Reading a record, or the history that `log` prints. Either comes to tags and a list of words,
+ * from which the moves and the result are then played. */
 #include "core/record/record.h"
 
 #include <time.h>
 
-#include "core/base/buffer.h"
 #include "core/base/scan.h"
-#include "core/base/sizes.h"
 #include "core/record/movelist.h"
 #include "core/rules/notation.h"
-#include "core/rules/rules.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"
 
-/* Reading the dated history that `log` prints. */
-
-/* As a record's tags have them. Start from {0}. */
-typedef struct {
-    const char *players[2], *date;
-    const char *position, *result, *reason; /* or NULL */
-} History;
-
-bool looks_like_history(const char *text);
-
-/* Adds the moves that stand to `list`. `text` is cut up, and their remarks point into it. */
-bool history_read(History *history, MoveList *list, char *text, Error *error);
-
-/* The sentences that are read here are written in cmd/view/words.c. */
-
-#define STAMP "0000-00-00 00:00 "
-
-static bool scan_stamp(const char **cursor) {
-    const char *at = *cursor + strspn(*cursor, " ");
-    if (!scan_form(&at, STAMP))
-        return false;
-    *cursor = at + strspn(at, " ");
-    return true;
-}
-
-static bool is_dated(const char *line) {
-    return scan_stamp(&line);
-}
-
-/* Joins, in place, the lines that one sentence was folded into. Under a date, they are indented. */
-static char *next_sentence(char **cursor, unsigned *line) {
-    char *sentence = *cursor, *end = sentence, *at = sentence;
-    size_t indent = is_dated(at) ? strlen(STAMP) : 0;
-    do {
-        at += strspn(at, " ");
-        size_t length = strcspn(at, "\n");
-        if (end > sentence)
-            *end++ = ' ';
-        memmove(end, at, length);
-        end += length;
-        at += length + (at[length] == '\n');
-        ++*line;
-    } while (*at && (indent ? strspn(at, " ") >= indent : !is_dated(at)));
-    while (end > sentence && end[-1] == ' ')
-        end--;
-    *end = '\0';
-    *cursor = at;
-    return sentence;
-}
-
-static bool ends_with(const char *text, const char *end) {
-    return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
-}
-
-/* Takes what stands before `mark`, and moves past that. */
-static bool scan_up_to(const char **cursor, const char *mark, const char **before) {
-    const char *end = strstr(*cursor, mark);
-    if (!end)
-        return false;
-    *before = formatted("%.*s", (int)(end - *cursor), *cursor);
-    *cursor = end + strlen(mark);
-    return true;
-}
-
-static bool read_opening(History *history, const char *at) {
-    const char *host, *invited;
-    history->date = formatted("%.10s", at);
-    if (!scan_stamp(&at))
-        return false;
-    if (scan_text(&at, "A new match: "))
-        return scan_up_to(&at, " (White) v ", &history->players[WHITE]) &&
-               scan_up_to(&at, " (Black).", &history->players[BLACK]);
-    if (!scan_up_to(&at, " invites ", &host) ||
-        !scan_up_to(&at, " to play Grasshopper as ", &invited))
-        return false;
-    Side seat = scan_text(&at, "White") ? WHITE : BLACK;
-    history->players[seat] = invited;
-    history->players[opponent(seat)] = host;
-    return true;
-}
-
-/* The shell's prompt may have been copied with it. */
-static bool read_start(History *history, char **cursor, unsigned *line) {
-    if (!is_dated(*cursor))
-        next_sentence(cursor, line);
-    return read_opening(history, next_sentence(cursor, line));
-}
-
-bool looks_like_history(const char *text) {
-    char *start = formatted("%.2000s", text);
-    return read_start(&(History){0}, &start, &(unsigned){0});
-}
-
-/* Folding may have added or dropped spaces. */
-static bool scan_name(const char **cursor, const char *name) {
-    for (; *name; name++) {
-        *cursor += strspn(*cursor, " ");
-        if (*name != ' ' && !scan_text(cursor, (char[]){*name, '\0'}))
-            return false;
-    }
-    return true;
-}
-
-static bool scan_played(const char **cursor, const char *player, ListWord *word) {
-    const char *at = *cursor;
-    if (!scan_name(&at, player))
-        return false;
-    bool found =
-        scan_text(&at, " passed")
-            ? copy_text(word->text, sizeof word->text, "pass")
-            : scan_text(&at, " played ") && scan_until(&at, " ,;.", word->text, sizeof word->text);
-    *cursor = found ? at : *cursor;
-    return found;
-}
-
-static const char *cut_remark(char *rest) {
-    char *remark = strstr(rest, ". \"");
-    if (!remark || !ends_with(remark + strlen(". \""), "\""))
-        return NULL;
-    remark += strlen(". \"");
-    remark[strlen(remark) - 1] = '\0';
-    remark[text_prefix(remark, MAX_REMARK_BYTES)] = '\0';
-    return remark;
-}
-
-static bool read_dated(History *history, MoveList *list, char *sentence, unsigned line,
-                       Error *error) {
-    ListWord word = {.line = line, .begins_cell = true};
-    const char *at = sentence;
-    int64_t ply;
-    scan_stamp(&at);
-    if (list->count == 0 && scan_text(&at, HISTORY_START) && !strchr(at, ' '))
-        history->position = formatted("%s", at);
-    if (!scan_field(&at, MAX_PLIES, ". ", &ply) ||
-        at - sentence > (long)strlen(STAMP "0000. ") || /* a name can begin so too */
-        ends_with(at, "(Taken back.)"))
-        return true;
-    const char *white = history->players[WHITE], *black = history->players[BLACK];
-    Side side = scan_played(&at, white, &word)   ? WHITE
-                : scan_played(&at, black, &word) ? BLACK
-                                                 : NOBODY;
-    if (side == NOBODY)
-        return FAIL(error, ERR_BAD_INPUT, "line %u holds no move by either player", line);
-    word.side = strcmp(white, black) == 0 ? NOBODY : side;
-    word.comment = cut_remark(sentence + (at - sentence));
-    return movelist_add_word(list, word, error);
-}
-
-static void read_standing(History *history, const char *sentence) {
-    if (strstr(sentence, ") to move."))
-        return;
-    if (strstr(sentence, " (White) wins "))
-        history->result = "1-0";
-    else if (strstr(sentence, " (Black) wins "))
-        history->result = "0-1";
-    else if (scan_text(&sentence, "Drawn "))
-        history->result = "1/2-1/2";
-    if (strstr(sentence, ") wins on time."))
-        history->reason = "timeout";
-    else if (history->result && strstr(sentence, "by the organiser's decision"))
-        history->reason = "ruling";
-}
-
-bool history_read(History *history, MoveList *list, char *text, Error *error) {
-    unsigned lines = 0;
-    bool ok = read_start(history, &text, &lines) ||
-              FAIL(error, ERR_BAD_INPUT, "the history does not open with its players");
-    while (ok && *text) {
-        unsigned line = lines + 1;
-        char *sentence = next_sentence(&text, &lines);
-        if (is_dated(sentence))
-            ok = read_dated(history, list, sentence, line, error);
-        else
-            read_standing(history, sentence);
-    }
-    return ok;
-}
-
-/* Reading a record: its tags and comments, and then its moves and its result. */
-
 enum {
+    TAG_DATE,
     TAG_WHITE,
     TAG_BLACK,
     TAG_CHECKERS,
     TAG_POSITION,
     TAG_RESULT,
     TAG_REASON,
-    TAG_DATE,
     TAG_COUNT
 };
 
-static const char *const tag_names[TAG_COUNT] = {"White",  "Black",  "Checkers", "Position",
-                                                 "Result", "Reason", "Date"};
+static const char *const tag_names[] = {"Date",     "White",  "Black", "Checkers",
+                                        "Position", "Result", "Reason"};
 
 typedef struct {
     Match *match;
+    Header *header; /* the match's */
     Game game;
-    History history;
-    MoveList list, written;
+    MoveList list;
+    MoveList written; /* the list in its own order, while another is tried */
+    Row results;      /* the words that followed the list's moves */
     Table table;
     ParsedMoves parsed;
-    const char *tags[TAG_COUNT]; /* NULL for those that it lacks */
-    unsigned result_count;       /* of the words that follow the list's moves */
-    unsigned doubtful_line;      /* of the last title, if that may be an entry in words; or 0 */
-    Score ruling;
+    const char *tags[TAG_COUNT]; /* NULL for those that the text lacks */
     bool has_tags, in_comment;
 } Import;
+
+/* Tags */
 
 /* Unescapes in place up to `close`, and ends the text there. Returns what follows, or NULL where it
  * does not close. */
@@ -232,7 +52,7 @@ static char *cut_enclosed(char *text, char close) {
     return rest;
 }
 
-/* A date that is partly unknown, or in the future, is passed over. */
+/* Dates the match. A date that is partly unknown, or in the future, is passed over. */
 static bool set_date(Header *header, const char *value, Error *error) {
     static const char *const forms[] = {"%Y-%m-%d", "%Y.%m.%d", "%Y/%m/%d", "%d.%m.%Y",
                                         "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y",
@@ -254,62 +74,66 @@ static bool set_date(Header *header, const char *value, Error *error) {
                 value);
 }
 
-static bool set_checkers(Header *header, const char *value, Error *error) {
-    int64_t checkers;
-    if (!parse_number(value, MAX_CHECKERS, &checkers) || checkers < MIN_CHECKERS || checkers % 2)
-        return FAIL(error, ERR_BAD_POSITION, "the checkers are an even number from 4 to 14");
-    header->start = position_start((int)checkers);
-    return true;
-}
-
+/* Notes a tag, and amends the match's header by it. */
 static bool set_tag(Import *import, int tag, const char *value, Error *error) {
-    Header *header = &import->match->header;
+    Header *header = import->header;
+    const char **tags = import->tags;
+    int64_t checkers;
     if (tag == TAG_RESULT && movelist_result(value))
         value = movelist_result(value);
-    if (import->tags[tag] && strcmp(import->tags[tag], value) != 0)
+    if (tags[tag] && strcmp(tags[tag], value) != 0)
         return FAIL(error, ERR_BAD_INPUT, "%s is given twice, as '%.60s' and as '%.60s'",
-                    tag_names[tag], import->tags[tag], value);
-    import->tags[tag] = value;
-    if (import->tags[TAG_CHECKERS] && import->tags[TAG_POSITION])
+                    tag_names[tag], tags[tag], value);
+    tags[tag] = value;
+    if (tags[TAG_CHECKERS] && tags[TAG_POSITION])
         return FAIL(error, ERR_BAD_INPUT,
                     "a position has its own number of checkers; drop Checkers");
-    if (tag == TAG_WHITE || tag == TAG_BLACK)
-        return player_check(value, error) &&
-               copy_text(header->players[tag == TAG_WHITE ? WHITE : BLACK], PLAYER_SIZE, value);
-    if (tag == TAG_POSITION)
+    switch (tag) {
+    case TAG_DATE:
+        return set_date(header, value, error);
+    case TAG_WHITE:
+    case TAG_BLACK:
+        copy_text(header->players[tag - TAG_WHITE], PLAYER_SIZE, value);
+        return player_check(value, error);
+    case TAG_POSITION:
         return position_parse(value, &header->start, error);
-    if (tag == TAG_CHECKERS)
-        return set_checkers(header, value, error);
-    return tag != TAG_DATE || set_date(header, value, error);
+    case TAG_CHECKERS:
+        if (!parse_number(value, MAX_CHECKERS, &checkers) || checkers < MIN_CHECKERS ||
+            checkers % 2)
+            return FAIL(error, ERR_BAD_POSITION, "the checkers are an even number from 4 to 14");
+        header->start = position_start((int)checkers);
+    }
+    return true;
 }
 
 /* The tag whose name begins `text`, or -1. */
 static int find_tag(const char *text) {
+    STRING_SCOPE;
     int letters = (int)strspn(text, ASCII_LETTERS);
     return find_keyword(formatted("%.*s", letters, text), tag_names, TAG_COUNT);
 }
 
 static bool is_tag(const char *line) {
-    return line[0] == '[' &&
-           (strchr(line, '"') || strstr(line, "\u201C") || find_tag(line + 1) >= 0);
+    return line[0] == '[' && (text_find_any(line, "\"|\u201C") || find_tag(line + 1) >= 0);
 }
 
-/* Moves `*line` past the tag. */
+/* Reads a tag in brackets, and moves `*line` past it. One that we do not know is skipped. */
 static bool read_tag(Import *import, char **line, Error *error) {
     char *name = *line + 1, *end = name + strspn(name, ASCII_LETTERS ASCII_DIGITS "_");
-    char *value = end + strspn(end, " \t");
+    char *quote = end + strspn(end, " \t");
     int tag = is_digit(name[strspn(name, ASCII_LETTERS)]) ? -1 : find_tag(name);
     if (import->list.count > 0)
         return FAIL(error, ERR_BAD_INPUT, "a tag follows the moves; a file holds one game");
-    if (end == name || end == value || *value != '"' || !(*line = cut_enclosed(++value, '"')))
+    char *rest = end > name && quote > end && *quote == '"' ? cut_enclosed(quote + 1, '"') : NULL;
+    if (!rest)
         return FAIL(error, ERR_BAD_INPUT, "a tag looks like [White \"alice\"]");
-    *line += strspn(*line, "] \t");
+    *line = rest + strspn(rest, "] \t");
     import->has_tags = true;
-    return tag < 0 || set_tag(import, tag, value, error);
+    return tag < 0 || set_tag(import, tag, quote + 1, error);
 }
 
-/* "White: alice" is a tag as people type one, and "White: bar/3" a move. Gives its value, or NULL.
- * A typed date is left as a title, since it may be in any words. */
+/* The value of a tag as people type one, such as "White: alice"; or NULL. "White: bar/3" is a move,
+ * and a typed date is left as a title, since it may be in any words. */
 static char *find_typed_tag(char *line) {
     int tag = find_tag(line);
     char *value = line + strspn(line, ASCII_LETTERS);
@@ -321,7 +145,10 @@ static char *find_typed_tag(char *line) {
     return is_name || (tag != TAG_WHITE && tag != TAG_BLACK) ? value : NULL;
 }
 
-/* Not a numbered row such as "#1 bar/3", nor what a spreadsheet shows for an error: "#N/A". */
+/* The lines of a record */
+
+/* A remark line begins with "#", but so do a numbered row such as "#1 bar/3" and what a spreadsheet
+ * shows for an error, such as "#N/A". */
 static bool is_remark_line(const char *line) {
     const char *rest = line + strspn(line, "#");
     size_t capitals = strspn(rest, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
@@ -330,7 +157,8 @@ static bool is_remark_line(const char *line) {
     return line[0] == '#' && !is_digit(rest[0]) && !is_cell;
 }
 
-/* Only the first line of a comment is kept, as the remark on the move before it. */
+/* Adds the words of a line to the list. Of a comment in braces only the first line is kept, as the
+ * remark on the move before it. */
 static bool add_words(Import *import, char *line, unsigned number, Error *error) {
     MoveList *list = &import->list;
     if (import->in_comment)
@@ -344,98 +172,295 @@ static bool add_words(Import *import, char *line, unsigned number, Error *error)
         if (!comment)
             break;
         if (list->count > 0)
-            list->words[list->count - 1].comment = comment;
+            list->items[list->count - 1].comment = comment;
         line = cut_enclosed(comment, '}');
     }
     import->in_comment = !line;
     return true;
 }
 
-/* Below a heading every line is a row. */
-static bool read_above_moves(Import *import, char *line, unsigned number, Error *error) {
+static bool read_line(Import *import, char *line, unsigned number, Error *error) {
     MoveList *list = &import->list;
-    Table table = {0};
-    bool is_remark = !import->in_comment && is_remark_line(line);
+    char *text = line + strspn(line, " \t");
+    if (!import->in_comment) {
+        for (; is_tag(text); line = text)
+            if (!read_tag(import, &text, error))
+                return false;
+        char *value = list->count == 0 ? find_typed_tag(text) : NULL;
+        if (value)
+            return set_tag(import, find_tag(text), *value ? text_next_line(&value) : "", error);
+    }
+    bool is_row = list->count > 0 || import->table.moves; /* as all are below a move or a heading */
+    bool is_remark = !import->in_comment && is_remark_line(is_row ? text : line);
+    if (is_row && is_remark)
+        return true;
+    if (is_row)
+        return add_words(import, line, number, error);
     list->separator = '\0';
     if (!add_words(import, line, number, error))
         return false;
-    if (list->count == 1 && list->words[0].result) {
+    if (list->count == 1 && list->items->result) {
         list->count = 0;
-        return set_tag(import, TAG_RESULT, list->words[0].result, error);
+        return set_tag(import, TAG_RESULT, list->items->result, error);
     }
-    bool is_title = movelist_is_title(list);
-    bool is_heading = (is_title || is_remark) && table_read_heading(&table, list);
-    if (is_heading || (is_title && list->count > 0 && !is_remark)) {
-        import->table = table;
-        import->doubtful_line = movelist_ends_in_entry(list) ? number : 0;
-    }
-    if (is_title || is_remark)
-        list->count = 0;
+    table_read_title(&import->table, list, is_remark);
     return true;
 }
 
-static bool read_line(Import *import, char *line, unsigned number, Error *error) {
-    char *text = line + strspn(line, " \t");
-    bool is_above = import->list.count == 0;
-    while (!import->in_comment && is_tag(text)) {
-        if (!read_tag(import, &text, error))
-            return false;
-        line = text;
-    }
-    char *value = is_above && !import->in_comment ? find_typed_tag(text) : NULL;
-    if (value)
-        return set_tag(import, find_tag(text), value[0] ? text_next_line(&value) : "", error);
-    if (is_above && !table_has_heading(&import->table))
-        return read_above_moves(import, line, number, error);
-    return (!import->in_comment && is_remark_line(text)) || add_words(import, line, number, error);
+/* A tab at either end of a line is an empty cell, so the lines are not trimmed. */
+static bool read_lines(Import *import, char *text, Error *error) {
+    MoveList *list = &import->list;
+    for (unsigned number = 1; text; number++)
+        if (!read_line(import, strsep(&text, "\n"), number, error))
+            return FAIL_WRAP(error, error->code, "line %u", number);
+    if (import->in_comment)
+        return FAIL(error, ERR_BAD_INPUT, "a comment is opened with { and never closed");
+    unsigned doubtful_line = import->table.doubtful_line;
+    if (!table_read_rows(&import->table, list, error))
+        return false;
+    /* A number such as "1.", or an entry such as "bar/3", shows where the moves begin. */
+    if (!doubtful_line || list->items->marked || (list->count > 0 && !list->items->number))
+        return true;
+    error_set(error, ERR_AMBIGUOUS_MOVE, "line %u may be a title or a move", doubtful_line);
+    return FAIL_HINT(error, "put # before a title, and write a move by itself");
 }
 
-static bool add(Import *import, Side seat, EntryKind kind, Time time, Error *error) {
-    return match_act(import->match, &import->game,
-                     (Entry){.seat = seat, .kind = kind, .time = time}, error);
+/* The history that `log` prints. Its sentences are written in cmd/view/words.c. */
+
+#define STAMP "0000-00-00 00:00 "
+
+typedef struct {
+    char *rest;     /* of the text */
+    unsigned lines; /* that have been read */
+    const char *tags[TAG_COUNT];
+} History;
+
+/* What follows the date and time that begin the line; NULL where it has none. */
+static const char *after_stamp(const char *line) {
+    line += strspn(line, " ");
+    return scan_form(&line, STAMP) ? line + strspn(line, " ") : NULL;
+}
+
+/* Joins, in place, the lines that one sentence was folded into. Under a date, they are indented. */
+static char *next_sentence(History *history) {
+    char *sentence = history->rest, *end = sentence, *at = sentence;
+    bool is_dated = after_stamp(at);
+    do {
+        at += strspn(at, " ");
+        if (end > sentence)
+            *end++ = ' ';
+        while (*at && *at != '\n')
+            *end++ = *at++;
+        at += *at == '\n';
+        history->lines++;
+    } while (*at && (is_dated ? strspn(at, " ") >= strlen(STAMP) : !after_stamp(at)));
+    while (end > sentence && end[-1] == ' ')
+        end--;
+    *end = '\0';
+    history->rest = at;
+    return sentence;
+}
+
+static bool ends_with(const char *text, const char *end) {
+    return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
+}
+
+/* Returns what stands before `mark`, and moves past that; or NULL where there is no such mark. */
+static const char *take_up_to(const char **cursor, const char *mark) {
+    const char *start = *cursor, *end = strstr(start, mark);
+    if (!end)
+        return NULL;
+    *cursor = end + strlen(mark);
+    return formatted("%.*s", (int)(end - start), start);
+}
+
+/* Reads the date and the players from the first sentence. False where the text is no history. */
+static bool read_first_sentence(History *history) {
+    const char **players = history->tags + TAG_WHITE;
+    if (!after_stamp(history->rest)) /* the shell's prompt may have been copied with it */
+        next_sentence(history);
+    const char *sentence = next_sentence(history), *at = after_stamp(sentence);
+    if (!at)
+        return false;
+    history->tags[TAG_DATE] = formatted("%.10s", sentence);
+    if (scan_text(&at, "A new match: ")) {
+        players[WHITE] = take_up_to(&at, " (White) v ");
+        players[BLACK] = take_up_to(&at, " (Black).");
+    } else {
+        const char *host = take_up_to(&at, " invites ");
+        const char *invited = take_up_to(&at, " to play Grasshopper as ");
+        Side seat = scan_text(&at, "White") ? WHITE : BLACK;
+        players[seat] = invited;
+        players[opponent(seat)] = host;
+    }
+    return players[WHITE] && players[BLACK];
+}
+
+/* If the text says that this player moved, copies the move into the word and returns what follows
+ * it; or else NULL. Folding may have added spaces to the name, or dropped them. */
+static const char *read_played(const char *at, const char *player, ListWord *word) {
+    for (; *player; player++) {
+        at += strspn(at, " ");
+        if (*player != ' ' && *at++ != *player)
+            return NULL;
+    }
+    if (scan_text(&at, " passed"))
+        copy_text(word->text, sizeof word->text, "pass");
+    else if (!scan_text(&at, " played ") || !scan_until(&at, " ,;.", word->text, sizeof word->text))
+        return NULL;
+    return at;
+}
+
+/* The remark in quotes that ends the sentence, or NULL. */
+static const char *find_remark(const char *at) {
+    if (!take_up_to(&at, ". \"") || !ends_with(at, "\""))
+        return NULL;
+    char *remark = formatted("%.*s", (int)strlen(at) - 1, at);
+    remark[text_prefix(remark, MAX_REMARK_BYTES)] = '\0';
+    return remark;
+}
+
+/* Reads the sentence at the foot of a history, which says how the match stands. */
+static void read_standing(const char **tags, const char *sentence) {
+    if (strstr(sentence, ") to move."))
+        return;
+    if (strstr(sentence, " (White) wins "))
+        tags[TAG_RESULT] = "1-0";
+    else if (strstr(sentence, " (Black) wins "))
+        tags[TAG_RESULT] = "0-1";
+    else if (scan_text(&sentence, "Drawn "))
+        tags[TAG_RESULT] = "1/2-1/2";
+    if (strstr(sentence, ") wins on time."))
+        tags[TAG_REASON] = "timeout";
+    else if (tags[TAG_RESULT] && strstr(sentence, "by the organiser's decision"))
+        tags[TAG_REASON] = "ruling";
+}
+
+/* Adds the next sentence's move to the list, if it has one that was not taken back. */
+static bool read_sentence(History *history, MoveList *list, Error *error) {
+    ListWord word = {.line = history->lines + 1, .begins_cell = true, .side = WHITE};
+    const char **tags = history->tags;
+    const char *sentence = next_sentence(history), *at = after_stamp(sentence);
+    int64_t ply;
+    if (!at) {
+        read_standing(tags, sentence);
+        return true;
+    }
+    if (list->count == 0 && scan_text(&at, HISTORY_START) && !strchr(at, ' '))
+        tags[TAG_POSITION] = at;
+    if (!scan_field(&at, MAX_PLIES, ". ", &ply) ||
+        at > sentence + strlen(STAMP "0000. ") || /* a name can begin with a number too */
+        ends_with(at, "(Taken back.)"))
+        return true;
+    const char *rest = read_played(at, tags[TAG_WHITE], &word);
+    if (!rest) {
+        rest = read_played(at, tags[TAG_BLACK], &word);
+        word.side = BLACK;
+    }
+    if (!rest)
+        return FAIL(error, ERR_BAD_INPUT, "line %u holds no move by either player", word.line);
+    if (strcmp(tags[TAG_WHITE], tags[TAG_BLACK]) == 0)
+        word.side = NOBODY;
+    word.comment = find_remark(rest);
+    return movelist_add_word(list, word, error);
+}
+
+/* Reads the tags and the words of the text, as a history if it opens like one. */
+static bool read_text(Import *import, char *text, Error *error) {
+    if (!read_first_sentence(&(History){formatted("%.2000s", text)}))
+        return read_lines(import, text, error);
+    History history = {text};
+    import->has_tags = read_first_sentence(&history);
+    while (*history.rest)
+        if (!read_sentence(&history, &import->list, error))
+            return false;
+    for (int tag = 0; tag < TAG_COUNT; tag++)
+        if (history.tags[tag] && !set_tag(import, tag, history.tags[tag], error))
+            return false;
+    return true;
+}
+
+/* The moves */
+
+/* Takes the results off the end of the list, and finds the game in the rest. */
+static bool parse_list(Import *import, Error *error) {
+    MoveList *list = &import->list;
+    unsigned all = list->count;
+    while (list->count > 0 && list->items[list->count - 1].result)
+        list->count--;
+    import->results = (Row){list->items + list->count, all - list->count};
+    FOR_EACH (word, list)
+        if (word->result && !word[1].result)
+            return FAIL(error, ERR_BAD_INPUT,
+                        "line %u: '%s' follows the result; a file holds one game", word[1].line,
+                        word[1].text);
+    return movelist_parse(&import->parsed, list, &import->header->start, true, error);
+}
+
+/* A table with Black's column first has White's move and the answer to it in each row. Where only
+ * the order in which it is written is legal, whoever has the first cell opened the game. */
+static bool parse_moves(Import *import, Error *error) {
+    Position *start = &import->header->start;
+    MoveList *list = &import->list;
+    if (!table_is_black_first(&import->table) || start->turn == BLACK)
+        return parse_list(import, error);
+    import->written = *list;
+    table_put_white_first(list);
+    if (parse_list(import, error))
+        return true;
+    *list = import->written;
+    start->turn = list->items->side == BLACK ? BLACK : WHITE;
+    return error->code != ERR_AMBIGUOUS_MOVE && parse_list(import, IGNORED);
+}
+
+/* Adds an entry to the match. Unless it has a time, it is dated at the match's start. */
+static bool add(Import *import, Entry entry, Error *error) {
+    entry.time = time_max(entry.time, import->header->created);
+    return match_act(import->match, &import->game, entry, error);
 }
 
 static bool play_moves(Import *import, Error *error) {
-    const ParsedMoves *parsed = &import->parsed;
-    bool ok = true;
-    for (unsigned i = 0; ok && i < parsed->count; i++) {
-        Entry entry = {
-            .seat = game_turn(&import->game), .kind = ENTRY_MOVE, .move = parsed->moves[i]};
+    game_start(&import->game, import->header);
+    for (unsigned i = 0; i < import->parsed.count; i++) {
+        const ListWord *word = import->parsed.words[i];
         AUTO(Buffer) remark = {0};
-        if (parsed->words[i] && parsed->words[i]->comment)
-            text_add_tidy(&remark, parsed->words[i]->comment);
-        entry.text = remark.data;
-        entry.time = import->match->header.created;
-        ok = (!entry.text || remark_check(entry.text, error) ||
-              FAIL_WRAP(error, error->code, "line %u", parsed->words[i]->line)) &&
-             match_act(import->match, &import->game, entry, error);
-    }
-    return ok;
-}
-
-/* Results */
-
-/* "resigns" is said of the side whose column it is in, or else of the side to move. */
-static const char *settle_result(const Import *import, const char *result, Side side) {
-    if (strcmp(result, "resigns") != 0)
-        return result;
-    return (side == NOBODY ? game_turn(&import->game) : side) == WHITE ? "0-1" : "1-0";
-}
-
-/* The result that the tag and the words after the moves all give; or "*". */
-static bool find_result(const Import *import, const char **result, Error *error) {
-    const char *tag = import->tags[TAG_RESULT];
-    *result = settle_result(import, tag && tag[0] ? tag : "*", NOBODY);
-    for (unsigned i = 0; i < import->result_count; i++) {
-        const ListWord *word = &import->list.words[import->list.count + i];
-        const char *stated = settle_result(import, word->result, word->side);
-        if (strcmp(*result, "*") != 0 && strcmp(*result, stated) != 0)
-            return FAIL(error, ERR_BAD_INPUT,
-                        "line %u: the result is given as %s here, and as %.20s above", word->line,
-                        stated, *result);
-        *result = stated;
+        if (word && word->comment) {
+            text_add_tidy(&remark, word->comment);
+            if (remark.data && !remark_check(remark.data, error))
+                return FAIL_WRAP(error, error->code, "line %u", word->line);
+        }
+        Entry entry = {game_turn(&import->game), .kind = ENTRY_MOVE,
+                       .move = import->parsed.moves[i], .text = remark.data};
+        if (!add(import, entry, error))
+            return false;
     }
     return true;
+}
+
+/* The result */
+
+/* "resigns" is said of the side whose column it is in, or else of the side to move. */
+static const char *settle_result(const Game *game, const char *result, Side side) {
+    if (strcmp(result, "resigns") != 0)
+        return result;
+    return (side == NOBODY ? game_turn(game) : side) == WHITE ? "0-1" : "1-0";
+}
+
+/* The result that the tag and the words after the moves all give, or "*". NULL on failure. */
+static const char *find_result(Import *import, Error *error) {
+    const char *tag = import->tags[TAG_RESULT];
+    const char *result = settle_result(&import->game, tag && *tag ? tag : "*", NOBODY);
+    FOR_EACH (word, &import->results) {
+        const char *stated = settle_result(&import->game, word->result, word->side);
+        if (strcmp(result, "*") != 0 && strcmp(result, stated) != 0) {
+            error_set(error, ERR_BAD_INPUT,
+                      "line %u: the result is given as %s here, and as %.20s above", word->line,
+                      stated, result);
+            return NULL;
+        }
+        result = stated;
+    }
+    return result;
 }
 
 static bool has_reason(const Import *import, Reason reason) {
@@ -443,19 +468,21 @@ static bool has_reason(const Import *import, Reason reason) {
 }
 
 /* A game that the moves do not finish was ended by the players, or by an organiser. */
-static bool play_ending(Import *import, const char *result, Error *error) {
+static bool play_ending(Import *import, Score *ruling, Error *error) {
     static const char *const scores[] = {
         [SCORE_NONE] = "*", [SCORE_WHITE] = "1-0", [SCORE_BLACK] = "0-1", [SCORE_DRAW] = "1/2-1/2"};
     Game *game = &import->game;
-    Time time = import->match->header.created;
+    const char *result = find_result(import, error);
+    if (!result)
+        return false;
     int score = find_word(result, scores, COUNT_OF(scores));
     Side loser = score == SCORE_WHITE ? BLACK : WHITE;
     if (score < 0)
         return FAIL(error, ERR_BAD_INPUT, "a result is 1-0, 0-1, 1/2-1/2 or *, not '%.20s'",
                     result);
     if (has_reason(import, REASON_RULING)) {
-        import->ruling = (Score)score;
-        game_rule(game, import->ruling, time);
+        *ruling = (Score)score;
+        game_rule(game, *ruling, import->header->created);
     }
     if (score == SCORE_NONE || (Score)score == game_score(game))
         return true;
@@ -463,95 +490,23 @@ static bool play_ending(Import *import, const char *result, Error *error) {
         return FAIL(error, ERR_BAD_INPUT, "the result is given as '%.20s', but the moves end in %s",
                     result, record_result(game));
     if (score == SCORE_DRAW)
-        return add(import, WHITE, ENTRY_DRAW_OFFER, time, error) &&
-               add(import, BLACK, ENTRY_DRAW_ACCEPT, time, error);
+        return add(import, (Entry){WHITE, .kind = ENTRY_DRAW_OFFER}, error) &&
+               add(import, (Entry){BLACK, .kind = ENTRY_DRAW_ACCEPT}, error);
+    Entry ending = {loser, .kind = ENTRY_RESIGN};
     if (game_deadline(game) && loser == game_turn(game))
-        return add(import, opponent(loser), ENTRY_CLAIM, game_deadline(game) + CLAIM_GRACE, error);
-    return add(import, loser, ENTRY_RESIGN, time, error);
+        ending = (Entry){opponent(loser), .time = game_deadline(game) + CLAIM_GRACE,
+                         .kind = ENTRY_CLAIM};
+    return add(import, ending, error);
 }
 
-static bool check_reason(const Import *import, Error *error) {
-    const char *reason = import->tags[TAG_REASON];
-    if (!reason || !reason[0] ||
-        (game_is_over(&import->game) && has_reason(import, import->game.reason)))
-        return true;
-    error_set(error, ERR_BAD_INPUT, "the moves and the result do not fit the reason '%.40s'",
-              reason);
-    return FAIL_HINT(error, "look for missing moves; the reasons are two-in-a-row, blocked, "
-                            "resignation, agreement, timeout and ruling");
-}
-
-/* The whole text */
-
-/* Leaves the results in the list's words, behind its count. */
-static bool cut_results(Import *import, Error *error) {
-    MoveList *list = &import->list;
-    for (; list->count > 0 && list->words[list->count - 1].result; list->count--)
-        import->result_count++;
-    for (const ListWord *word = list->words + 1; word < list->words + list->count; word++)
-        if (word[-1].result && !word->result)
-            return FAIL(error, ERR_BAD_INPUT,
-                        "line %u: '%s' follows the result; a file holds one game", word->line,
-                        word->text);
-    return true;
-}
-
-/* A heading, numbers or entries such as "bar/3" would show that the list begins below the title. */
-static bool check_last_title(const Import *import, Error *error) {
-    const ListWord *first = import->list.words;
-    if (!import->doubtful_line || first->marked || (import->list.count > 0 && !first->number))
-        return true;
-    error_set(error, ERR_AMBIGUOUS_MOVE, "line %u may be a title or a move", import->doubtful_line);
-    return FAIL_HINT(error, "put # before a title, and write a move by itself");
-}
-
-/* A tab at either end of a line is an empty cell, so the lines are not trimmed. */
-static bool read_lines(Import *import, char *text, Error *error) {
-    for (unsigned number = 1; text; number++)
-        if (!read_line(import, strsep(&text, "\n"), number, error))
-            return FAIL_WRAP(error, error->code, "line %u", number);
-    if (import->in_comment)
-        return FAIL(error, ERR_BAD_INPUT, "a comment is opened with { and never closed");
-    return table_read_rows(&import->table, &import->list, error) && check_last_title(import, error);
-}
-
-static bool read_history(Import *import, char *text, Error *error) {
-    History *history = &import->history;
-    if (!history_read(history, &import->list, text, error))
-        return false;
-    import->has_tags = true;
-    import->tags[TAG_RESULT] = history->result;
-    import->tags[TAG_REASON] = history->reason;
-    return set_tag(import, TAG_DATE, history->date, error) &&
-           set_tag(import, TAG_WHITE, history->players[WHITE], error) &&
-           set_tag(import, TAG_BLACK, history->players[BLACK], error) &&
-           (!history->position || set_tag(import, TAG_POSITION, history->position, error));
-}
-
-/* A table with Black's column first has White's move and the answer to it in each row. Where only
- * the order in which it is written is legal, whoever has the first cell opened the game. */
-static bool parse_moves(Import *import, Error *error) {
-    Position *start = &import->match->header.start;
-    MoveList *list = &import->list;
-    if (!table_is_black_first(&import->table) || start->turn == BLACK)
-        return cut_results(import, error) &&
-               movelist_parse(&import->parsed, list, start, true, error);
-    import->written = *list;
-    table_put_white_first(list);
-    if (cut_results(import, error) && movelist_parse(&import->parsed, list, start, true, error))
-        return true;
-    *list = import->written;
-    import->result_count = 0;
-    start->turn = list->words[0].side == BLACK ? BLACK : WHITE;
-    return error->code != ERR_AMBIGUOUS_MOVE && cut_results(import, IGNORED) &&
-           movelist_parse(&import->parsed, list, start, true, IGNORED);
-}
-
-static bool read_record(Import *import, char *text, Error *error) {
-    Header *header = &import->match->header;
+bool record_read(Match *match, char *text, Score *ruling, Error *error) {
+    AUTO_FREE Import *import = xcalloc(1, sizeof *import);
+    Header *header = &match->header;
     Time now = header->created;
-    const char *result;
-    if (text && !(looks_like_history(text) ? read_history : read_lines)(import, text, error))
+    import->match = match;
+    import->header = header;
+    *ruling = SCORE_NONE;
+    if (text && !read_text(import, text, error))
         return false;
     if (import->list.count == 0 && !import->has_tags) {
         error_set(error, ERR_BAD_INPUT, "no moves were found");
@@ -562,26 +517,25 @@ static bool read_record(Import *import, char *text, Error *error) {
         header->clock = (TimeControl){DAY};
         header->created = time_max(time_min(header->created, now - DAY - CLAIM_GRACE), 0);
     }
-    if (!header_check(header, error) || !parse_moves(import, error))
+    if (!header_check(header, error) || !parse_moves(import, error) || !play_moves(import, error) ||
+        !play_ending(import, ruling, error))
         return false;
-    game_start(&import->game, header);
-    return play_moves(import, error) && find_result(import, &result, error) &&
-           play_ending(import, result, error) && check_reason(import, error);
-}
-
-bool record_read(Match *match, char *text, Score *ruling, Error *error) {
-    AUTO_FREE Import *import = xcalloc(1, sizeof *import);
-    import->match = match;
-    bool ok = read_record(import, text, error);
-    *ruling = import->ruling;
-    return ok;
+    const char *reason = import->tags[TAG_REASON];
+    if (!reason || !*reason ||
+        (game_is_over(&import->game) && has_reason(import, import->game.reason)))
+        return true;
+    error_set(error, ERR_BAD_INPUT, "the moves and the result do not fit the reason '%.40s'",
+              reason);
+    return FAIL_HINT(error, "look for missing moves; the reasons are two-in-a-row, blocked, "
+                            "resignation, agreement, timeout and ruling");
 }
 
 bool record_is_imported(const Match *match) {
-    for (const Chain *chain = match->chains; chain < match->chains + 2; chain++)
-        for (unsigned i = 0; i < chain->length; i++)
-            if (chain->entries[i].kind == ENTRY_MOVE &&
-                chain->entries[i].time != match->header.created)
+    FOR_EACH_SIDE (seat)
+        for (unsigned number = 1; number <= match->chains[seat].length; number++) {
+            const Entry *entry = match_entry(match, seat, number);
+            if (entry->kind == ENTRY_MOVE && entry->time != match->header.created)
                 return false;
+        }
     return match->header.kind == MATCH_LOCAL && match->header.engine_allowed;
 }

@@ -7,16 +7,17 @@
 
 enum { MAX_RECORD_BYTES = MEGABYTE };
 
-/* Opens the sentence that gives an unusual start. */
+/* In the history that `log` prints, this opens the sentence that gives an unusual start. */
 #define HISTORY_START "It starts from "
 
-/* Of the match as it stands in `game`. */
+/* Adds the record of the match as it stands in `game`. */
 void record_write(Buffer *out, const Match *match, const Game *game);
 
 /* "1-0", "0-1", "1/2-1/2" or "*". */
 const char *record_result(const Game *game);
 
-/* `match` is a local one without entries. The record's tags amend its header, and the moves become
+/* Reads a record, a list of moves, or the history that `log` prints.
+ * `match` is a local one without entries. The record's tags amend its header, and the moves become
  * its entries. `text` has been through text_decode, and is cut up. Errors name the line.
  * No entry can hold a result that an organiser has decided, so that goes to `ruling`. */
 bool record_read(Match *match, char *text, Score *ruling, Error *error);
