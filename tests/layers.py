@@ -70,28 +70,47 @@ def check_includes(path, headers):
             yield f"{path}: {folder} may not include {header}"
 
 
-def check_calls(path, text):
-    code = re.sub(r'/\*.*?\*/|"(\\.|[^"\\\n])*"', "", text, flags=re.S)
+def check_calls(path, code):
     for names, places, reason in CALLS:
         call = re.search(rf"\b({names})\(", code)
         if call and not str(path).startswith(places):
             yield f"{path}: calls {call[1]}, but {reason}"
 
 
+def check_no_circle(graph, verb):
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as cycle:
+        yield f"these {verb} each other: " + ", ".join(map(str, cycle.args[1][1:]))
+
+
+def call_graph(codes):
+    """For each source file, the others of which it names a function."""
+    definition = re.compile(r"^(?!static)\w[^(;{}=\n]*?\b(\w+)\([^;{]*\{$", re.M)
+    homes = {name: path for path, code in codes.items() for name in definition.findall(code)}
+    graph = {}
+    for path, code in codes.items():
+        own = set(re.findall(r"^static [^(;=]*?(\w+)\(", code, re.M))
+        names = set(re.findall(r"(?<![.>\w])\w+", code)) - own
+        graph[path] = {homes[name] for name in names & homes.keys()} - {path}
+    return graph
+
+
 def problems(root):
-    uses = {}  # a source file and its header count as one
+    uses, codes = {}, {}  # in the first, a source file and its header count as one
     for top in "cmd", "core", "store":
         for source in sorted((root / top).rglob("*.[ch]")):
             path, text = source.relative_to(root), source.read_text()
+            code = re.sub(r'/\*.*?\*/|"(\\.|[^"\\\n])*"|\'(\\.|[^\\])\'', "", text, flags=re.S)
             headers = [Path(name) for name in re.findall(r'^#\s*include "(.*)"', text, re.M)]
             module = path.with_suffix("")
             uses.setdefault(module, set()).update({h.with_suffix("") for h in headers} - {module})
+            if path.suffix == ".c" and not str(path).startswith("cmd/train"):
+                codes[path] = code
             yield from check_includes(path, headers)
-            yield from check_calls(path, text)
-    try:
-        graphlib.TopologicalSorter(uses).prepare()
-    except graphlib.CycleError as cycle:
-        yield "these include each other: " + ", ".join(map(str, cycle.args[1][1:]))
+            yield from check_calls(path, code)
+    yield from check_no_circle(uses, "include")
+    yield from check_no_circle(call_graph(codes), "call")
 
 
 if __name__ == "__main__":

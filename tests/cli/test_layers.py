@@ -16,6 +16,7 @@ class Layers(Case):
             ("core/text/text.c", '#include "core/rules/rules.h"', "may not include"),
             ("cmd/view/style.c", '#include "../cli/app.h"', "may not include"),
             ("core/match/game.c", '#include "core/match/match.h"', "include each other"),
+            ("store/match/due.c", "txn_add(txn, match, entry, error);", "call each other"),
             ("cmd/move.c", "store_lock(store, error);", "only a transaction locks"),
             ("cmd/move.c", "match_json_format(copy, out);", "only a transaction saves"),
             ("core/match/clock.c", "time(NULL);", "no files, clock or randomness"),
