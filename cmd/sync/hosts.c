@@ -41,8 +41,8 @@ static size_t send_until(App *app, Sender *sender, const Names *matches, size_t 
                          int64_t until) {
     for (; next < matches->count && time_milliseconds() < until; next++) {
         STRING_SCOPE;
-        if (!sender_serve(sender, matches->items[next], &app->error) ||
-            !link_sender_serve(sender, &app->error))
+        if (!sender_send(sender, matches->items[next], &app->error) ||
+            !link_sender_send(sender, &app->error))
             app_complain(app);
     }
     return next;

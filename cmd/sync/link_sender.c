@@ -71,20 +71,20 @@ static bool post_and_note(Sender *sender, LinkKind kind, bool *is_sent, Error *e
            txn_save(&txn, &sender->match, error);
 }
 
-/* Serving */
+/* Each link in turn */
 
-static bool is_to_serve(const Sender *sender, LinkKind kind) {
+static bool is_to_send(const Sender *sender, LinkKind kind) {
     const RouteState *progress = &sender->match.ledger.links[kind].progress;
     return linked_is_due(&sender->match, kind) && sender_may_try(sender, progress) &&
            strcmp(route_host(&progress->route).text, sender->host) == 0;
 }
 
-static bool serve_link(Sender *sender, LinkKind kind, Error *error) {
+static bool send_on_link(Sender *sender, LinkKind kind, Error *error) {
     const char *job = formatted("%s link %d", sender->match.copy.id.text, (int)kind);
     bool has_job = false, ok = sender_take_job(sender, job, &has_job, error);
     bool goes_on = ok && has_job;
     /* A state that has been sent is not sent again at once, unless the match has changed. */
-    while (goes_on && is_to_serve(sender, kind)) {
+    while (goes_on && is_to_send(sender, kind)) {
         bool is_sent;
         ok = post_and_note(sender, kind, &is_sent, error);
         goes_on = ok && is_sent && linked_is_pending(&sender->match, kind);
@@ -94,9 +94,9 @@ static bool serve_link(Sender *sender, LinkKind kind, Error *error) {
     return ok;
 }
 
-bool link_sender_serve(Sender *sender, Error *error) {
+bool link_sender_send(Sender *sender, Error *error) {
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
-        if (is_to_serve(sender, kind) && !serve_link(sender, kind, error))
+        if (is_to_send(sender, kind) && !send_on_link(sender, kind, error))
             return error->code == ERR_NO_MATCH; /* removed meanwhile */
     return true;
 }

@@ -4,9 +4,9 @@
 
 #include "cmd/sync/sender.h"
 
-/* For the links on the sender's host, once sender_serve has loaded the match. False only where the
+/* For the links on the sender's host, once sender_send has loaded the match. False only where the
  * store fails. */
-bool link_sender_serve(Sender *sender, Error *error);
+bool link_sender_send(Sender *sender, Error *error);
 
 /* Rings the phone of a guest whose link has a relay. Leaves `outcome` alone on success. */
 bool link_sender_ring(Post *post, const Link *link, const Buffer *text, Outcome *outcome);

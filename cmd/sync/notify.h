@@ -5,7 +5,7 @@
 #include "cmd/cli/app.h"
 
 /* Sends the alerts that are due in these matches, unless the user is at `play`. One that
- * fails is reported and stays due, and no exit status changes for it. With `patient`, a channel
+ * fails is reported and stays due, and no exit status changes for it. With `backs_off`, a channel
  * that has lately failed is left alone. */
 void notify_user(App *app, const Names *matches, bool backs_off);
 

@@ -149,7 +149,7 @@ bool sender_take_job(Sender *sender, const char *job, bool *taken, Error *error)
     return ok;
 }
 
-static bool serve_route(Sender *sender, const Route *route, Error *error) {
+static bool send_on_route(Sender *sender, const Route *route, Error *error) {
     const char *job = formatted("%s%s", sender->match.copy.id.text, route_shared_spec(route).text);
     Time tried = ledger_find(&sender->match.ledger, route)->tried;
     bool has_job = false, ok = sender_take_job(sender, job, &has_job, error);
@@ -167,14 +167,14 @@ static bool serve_route(Sender *sender, const Route *route, Error *error) {
     return ok;
 }
 
-bool sender_serve(Sender *sender, const char *name, Error *error) {
+bool sender_send(Sender *sender, const char *name, Error *error) {
     STRING_SCOPE;
     const Ledger *ledger = &sender->match.ledger;
     bool ok = store_load_match(sender->post.store, name, &sender->match, error);
     for (size_t i = 0; ok && i < ledger->routes.count; i++) {
         Route route = ledger->routes.items[i].route;
         if (strcmp(route_host(&route).text, sender->host) == 0 && due_route(sender, &route))
-            ok = serve_route(sender, &route, error);
+            ok = send_on_route(sender, &route, error);
     }
     return ok || error->code == ERR_NO_MATCH; /* removed meanwhile */
 }

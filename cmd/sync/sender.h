@@ -1,5 +1,5 @@
-/* Serves the routes that lead to one host: sends what each is owed, in order, and notes each
- * success or failure in the match's ledger. The store is never locked while it sends. */
+/* Sends what is pending on the routes that lead to one host, in order, and has each success or
+ * failure noted in the match's ledger. The store is never locked while it sends. */
 #ifndef CMD_SYNC_SENDER_H
 #define CMD_SYNC_SENDER_H
 
@@ -19,17 +19,18 @@ typedef struct {
 } Sender;
 
 /* False only where the store fails. */
-bool sender_serve(Sender *sender, const char *name, Error *error);
+bool sender_send(Sender *sender, const char *name, Error *error);
 void sender_release(Sender *sender);
 #define RELEASE_Sender sender_release
 
-/* What serving a link has in common with that */
+/* What the senders for links and events share with that */
 
 /* Only one process at a time does such a job, so that messages go once and in order. Where it is
  * `taken`, even with a failure, end it with store_unlock_job; the match has been loaded afresh. */
 bool sender_take_job(Sender *sender, const char *job, bool *taken, Error *error);
 
-/* Whether the route has rested enough; and whether the host has neither failed nor had its time. */
+/* The first says whether the route has been left alone for long enough since it failed. The second
+ * says whether the host is up and has time left, and otherwise puts the reason in `outcome`. */
 bool sender_may_try(const Sender *sender, const RouteState *state);
 bool sender_may_begin(const Sender *sender, Outcome *outcome);
 
