@@ -2,6 +2,7 @@
 
 import datetime
 import os
+import shutil
 import time
 
 from tests.harness import wait_until
@@ -60,6 +61,19 @@ class Imap(GuestCase):
         self.imap.heard.clear()
         self.home.run("sync", env=self.at("+4h"))
         self.assertEqual((self.imap.count("STATUS"), self.imap.count("UID")), (1, 0))
+
+    def test_a_turn_that_must_wait_for_another_holds_up_no_later_mail(self):
+        bob, carol = self.new_home("bob"), self.new_home("carol")
+        bob.run("receive", input=self.home.json("invite", "ben", "--series", "2")["code"])
+        self.home.run("receive", input=bob.json("accept")["code"])
+        before = self.scratch / "before"
+        shutil.copytree(self.home.path, before)
+        bob.run("receive", input=self.home.json("resign", "alice-ben")["code"])
+        shutil.rmtree(self.home.path)
+        before.rename(self.home.path)  # as from a backup, in which the first game still goes on
+        self.imap.add(letter(bob.run("code", "alice-ben-2").out))
+        self.imap.add(letter(carol.json("invite", "alice")["code"]))
+        self.assertIn("carol invites", self.home.run("sync").out)
 
     def test_the_first_reading_searches_no_mail_from_long_before_the_oldest_match(self):
         self.imap.old = {self.imap.add(b"Subject: old\n\nx\n") for _ in range(5000)}

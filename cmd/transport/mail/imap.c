@@ -385,8 +385,11 @@ static bool read_mail(Imap *imap, const char *uid, Names *withheld) {
         ok = mark_unread(imap, uid);
     if (ok)
         *imap->outcome = (Outcome){0}; /* the failures on the way have been overcome */
+    /* A mail that only has to wait for another stays untaken, so the search that is repeated for an
+     * hour offers it again. It must not hold up the mails after it, which may bring what it waits
+     * for. */
     if (has_mail && !fetch->take(fetch->context, buffer_text(&mail), mail.length, 0))
-        return false;
+        return ok && !fetch->left_some;
     if (!has_mail && !ok)
         return false;
     if (is_withheld)
