@@ -256,7 +256,8 @@ static DisputeKind judge(const SeatView *view, const Entry *entry) {
     return entry->kind == ENTRY_CLAIM ? judge_claim(view, entry) : DISPUTE_NONE;
 }
 
-/* The opponent's first entry after `number` that can change a result to our cost; or NULL. */
+/* The opponent's first entry after `number` that we have not accepted, and that can change a
+ * result to our cost; or NULL. */
 static const Entry *next_disputable(const Match *log, Side seat, unsigned number) {
     const Chain *theirs = &log->chains[opponent(seat)];
     unsigned accepted = match_count_seen(log, opponent(seat));

@@ -72,33 +72,33 @@ typedef enum {
 typedef struct {
     const char *name;
     FieldType type;
-    size_t offset;
+    size_t offset; /* of its member, for the types that several fields have */
 } Field;
 
 /* A new field goes at the end and is left out by default, so that no match's id changes. A reader
  * of signed text cannot skip a field, so it also needs a new MATCH_FORMAT and TURN_FORMAT. */
 static const Field fields[] = {
-    {"rules", RULES, 0},
-    {"kind", KIND, offsetof(Header, kind)},
+    {"rules", RULES},
+    {"kind", KIND},
     {"white", PLAYER, offsetof(Header, players[WHITE])},
     {"black", PLAYER, offsetof(Header, players[BLACK])},
-    {"start", POSITION, offsetof(Header, start)},
-    {"created", TIME, offsetof(Header, created)},
+    {"start", POSITION},
+    {"created", TIME},
     {"nonce", ID, offsetof(Header, nonce)},
-    {"host", SIDE, offsetof(Header, host)},
+    {"host", SIDE},
     {"host-key", KEY, offsetof(Header, host_key)},
     {"follows", ID, offsetof(Header, follows)},
     {"continues", SWITCH, offsetof(Header, continues)},
-    {"clock", CLOCK, offsetof(Header, clock)},
-    {"leave", LEAVE, offsetof(Header, leave_days)},
+    {"clock", CLOCK},
+    {"leave", LEAVE},
     {"auto-pass", SWITCH, offsetof(Header, auto_pass)},
     {"engine-allowed", SWITCH, offsetof(Header, engine_allowed)},
     {"invited-key", KEY, offsetof(Header, invited_key)},
-    {"series", GOAL, offsetof(Header, series)},
-    {"series-results", RESULTS, offsetof(Header, series)},
+    {"series", GOAL},
+    {"series-results", RESULTS},
     {"event", ID, offsetof(Header, event)},
     {"event-name", PLAYER, offsetof(Header, event_name)},
-    {"event-round", ROUND, offsetof(Header, event_round)},
+    {"event-round", ROUND},
     {"white-hosted", SWITCH, offsetof(Header, hosted[WHITE])},
     {"black-hosted", SWITCH, offsetof(Header, hosted[BLACK])},
 };
@@ -120,7 +120,7 @@ static const char *value_text(const Header *header, const Field *field) {
     case KIND:
         return kind_names[header->kind];
     case POSITION:
-        return formatted("%s", position_text(member).text);
+        return formatted("%s", position_text(&header->start).text);
     case TIME:
         return formatted("%s", timestamp_text(header->created).text);
     case SIDE:
@@ -172,13 +172,13 @@ static bool read_value(Header *header, const Field *field, const char *value) {
     case PLAYER:
         return copy_text(member, PLAYER_SIZE, value);
     case POSITION:
-        return position_parse(value, member, IGNORED);
+        return position_parse(value, &header->start, IGNORED);
     case TIME:
-        return timestamp_parse(value, member);
+        return timestamp_parse(value, &header->created);
     case ID:
         return is_id(value) && copy_text(member, ID_SIZE, value);
     case SIDE:
-        return side_parse_exact(value, member);
+        return side_parse_exact(value, &header->host);
     case KEY:
         return strspn(value, ASCII_LETTERS ASCII_DIGITS "+/") == KEY_TEXT_SIZE - 1 &&
                copy_text(member, KEY_TEXT_SIZE, value);
@@ -186,17 +186,17 @@ static bool read_value(Header *header, const Field *field, const char *value) {
         *(bool *)member = true;
         return strcmp(value, "yes") == 0;
     case CLOCK:
-        return control_parse(value, member);
+        return control_parse(value, &header->clock);
     case GOAL:
-        return series_parse_goal(value, member);
+        return series_parse_goal(value, &header->series);
     case RESULTS:
         return scan_unsigned(&value, MAX_SERIES_GAMES, "-", &won[WHITE]) &&
                scan_unsigned(&value, MAX_SERIES_GAMES, "-", &won[BLACK]) &&
                scan_unsigned(&value, MAX_SERIES_GAMES, "", &won[NOBODY]) && *value == '\0';
     case ROUND:
-        return parse_number(value, MAX_ROUNDS, member);
+        return parse_number(value, MAX_ROUNDS, &header->event_round);
     default:
-        return parse_number(value, MAX_LEAVE_DAYS, member);
+        return parse_number(value, MAX_LEAVE_DAYS, &header->leave_days);
     }
 }
 

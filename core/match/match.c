@@ -101,7 +101,7 @@ const Entry *match_next(const Match *match, EntryCounts done, EntryCounts limit)
 
 const Entry *match_last_entry(const Match *match, EntryCounts limit) {
     const Entry *last = NULL;
-    EntryCounts done = {{0}};
+    EntryCounts done = {0};
     for (const Entry *entry; (entry = match_next(match, done, limit)); last = entry)
         done.of[entry->seat]++;
     return last;
