@@ -54,17 +54,13 @@ static bool fail_forged(Error *error, const char *problem) {
 
 bool event_code_parse(const Buffer *bytes, EventCode *code, Event *event, Error *error) {
     *code = (EventCode){0};
-    if (!turn_check_version(buffer_text(bytes), error))
+    AUTO(Buffer) lines = {0};
+    char *rest = frame_open(bytes, "the code of an event", &lines, error);
+    if (!rest)
         return false;
-    if (bytes->length <= SIGNATURE_LENGTH)
-        return FAIL(error, ERR_BAD_CODE, "the code of an event has no signature");
-    AUTO(Buffer) text = {0};
-    buffer_add_bytes(&text, bytes->data, bytes->length - SIGNATURE_LENGTH);
-    char *rest = text.data;
-    if (strlen(rest) != text.length || !text_next_line(&rest) ||
-        !parse_envelope(code, text_next_line(&rest)) || !parse_has(code, text_next_line(&rest)))
+    if (!parse_envelope(code, text_next_line(&rest)) || !parse_has(code, text_next_line(&rest)))
         return FAIL(error, ERR_BAD_CODE, "the code of an event is malformed");
-    if (!code_is_signed_by(bytes, &code->key))
+    if (!frame_is_signed_by(bytes, &code->key))
         return fail_forged(error, "its signature does not fit");
     if (code->sender != NO_ENTRANT)
         return true;

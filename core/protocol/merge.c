@@ -125,7 +125,7 @@ static bool check_sender(Merge merge, const Turn *turn, SignedMatch *theirs) {
         strcmp(turn->invited, "-") != 0 && strcmp(turn->invited, key_tag(expected)) != 0;
     if (!key->text[0])
         return fail_missing(merge);
-    if (!code_is_signed_by(&turn->bytes, key)) {
+    if (!frame_is_signed_by(&turn->bytes, key)) {
         if (sender == invited && names_other && role_plays(merge.role, opponent(invited)))
             return fail_seat_taken(merge, true);
         error_set(merge.error, ERR_FORGED, "the turn is not signed by %s's key: forged or altered",

@@ -19,13 +19,13 @@ void turn_release(Turn *turn) {
 
 /* Reading */
 
-bool code_is_signed_by(const Buffer *bytes, const KeyText *key) {
+bool frame_is_signed_by(const Buffer *bytes, const KeyText *key) {
     size_t length = bytes->length - SIGNATURE_LENGTH;
     return key_verify(key->text, bytes->data + length, bytes->data, length);
 }
 
 /* The first line keeps its form in every format, so that any version can name a newer one. */
-bool turn_check_version(const char *text, Error *error) {
+static bool check_version(const char *text, Error *error) {
     unsigned format;
     char version[24];
     if (!scan_text(&text, "grasshopper ") || !scan_unsigned(&text, INT32_MAX, " ", &format) ||
@@ -38,6 +38,22 @@ bool turn_check_version(const char *text, Error *error) {
               "reads format %d",
               version, format, VERSION, TURN_FORMAT);
     return FAIL_HINT(error, "upgrade grasshopper, then receive the same turn again");
+}
+
+char *frame_open(const Buffer *bytes, const char *subject, Buffer *lines, Error *error) {
+    if (!check_version(buffer_text(bytes), error))
+        return NULL;
+    if (bytes->length <= SIGNATURE_LENGTH) {
+        error_set(error, ERR_BAD_CODE, "%s has no signature", subject);
+        return NULL;
+    }
+    buffer_add_bytes(lines, bytes->data, bytes->length - SIGNATURE_LENGTH);
+    /* A NUL would hide the text after it. Such a text is given no lines, and so fails to parse. */
+    if (strlen(lines->data) != lines->length)
+        buffer_truncate(lines, 0);
+    char *rest = lines->data;
+    text_next_line(&rest);
+    return rest;
 }
 
 static bool scan_seat(const char **cursor, Side *seat) {
@@ -94,14 +110,10 @@ static bool parse_line(Turn *turn, const char *line, Side *seat, Error *error) {
 }
 
 bool turn_parse(Turn *turn, Error *error) {
-    if (!turn_check_version(buffer_text(&turn->bytes), error))
+    char *rest = frame_open(&turn->bytes, "a turn code", &turn->lines, error);
+    if (!rest)
         return false;
-    if (turn->bytes.length <= SIGNATURE_LENGTH)
-        return FAIL(error, ERR_BAD_CODE, "a turn code has no signature");
-    buffer_add_bytes(&turn->lines, turn->bytes.data, turn->bytes.length - SIGNATURE_LENGTH);
-    char *rest = turn->lines.data;
-    if (strlen(rest) != turn->lines.length || !text_next_line(&rest) ||
-        !parse_envelope(turn, text_next_line(&rest)))
+    if (!parse_envelope(turn, text_next_line(&rest)))
         return FAIL(error, ERR_BAD_CODE, "a turn is malformed: its second line cannot be read");
     Side seat = NOBODY;
     for (const char *line; (line = text_next_line(&rest));)

@@ -38,15 +38,18 @@ typedef struct {
 void turn_release(Turn *turn);
 #define RELEASE_Turn turn_release
 
-/* Refuses the text of a code whose first line names no format that this program reads. */
-bool turn_check_version(const char *text, Error *error);
-
 /* Reads `turn->bytes`, and checks their form but no signature. */
 bool turn_parse(Turn *turn, Error *error);
 
-/* Whether the bytes of a code, which are longer than a signature, end with one by `key` on the
- * rest. */
-bool code_is_signed_by(const Buffer *bytes, const KeyText *key);
+/* Turns and event codes share a frame: a line with their format, more lines, and a signature. */
+
+/* Checks the frame of `bytes`, which messages call `subject`, but not the signature. Copies the
+ * text into `lines`, and returns its second line onwards, for text_next_line; or NULL on failure.
+ */
+char *frame_open(const Buffer *bytes, const char *subject, Buffer *lines, Error *error);
+
+/* Whether `key` has signed `bytes`, which have passed frame_open. */
+bool frame_is_signed_by(const Buffer *bytes, const KeyText *key);
 
 /* Who writes a turn. */
 typedef struct {
