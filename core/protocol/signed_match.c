@@ -249,8 +249,8 @@ static bool read_entry(const cJSON *item, Match *log, Error *error) {
 }
 
 static const JsonField signature_fields[] = {
-    JSON_FIELD(ChainSignature, "key", FIELD_TEXT, key.text),
-    JSON_FIELD(ChainSignature, "signature", FIELD_TEXT, signature.text),
+    JSON_VALUE(ChainSignature, "key", key.text),
+    JSON_VALUE(ChainSignature, "signature", signature.text),
     {0},
 };
 
