@@ -299,15 +299,14 @@ static void hide_tails(Body *body) {
  * on to our end line; or, where that has a mark or is missing, until marks begin. Returns the line
  * after what has been dealt with. */
 static MailLine *hide_unmarked_quote(Body *body, MailLine *start) {
-    const char *text = own_text(start);
+    const char *text = start->text;
     bool reaches_our_end = start <= body->our_end && !body->end_is_marked;
     bool has_address = text_find(text, body->original->address);
-    bool has_opening = (text[0] || reaches_our_end) && has_our_opening(body, start);
-    bool in_header = is_field(start->text) && (strstr(start->text, SUBJECT_WORD) ||
-                                               text_find(start->text, body->original->address));
+    bool has_opening = (is_own(start) || reaches_our_end) && has_our_opening(body, start);
+    bool in_header = is_field(text) && (has_address || strstr(text, SUBJECT_WORD));
+    bool is_ours = in_header || (has_address && reaches_our_end) || token_find(text, &(Token){0});
     MailLine *end = start + 1;
-    if (!has_opening && !(text[0] && in_header) && !(has_address && reaches_our_end) &&
-        !token_find(text, &(Token){0}))
+    if (!has_opening && !(is_own(start) && is_ours))
         return end;
     if (!in_header && !has_opening)
         hide_above(body, end, false); /* `start` may be the last line of an attribution */
