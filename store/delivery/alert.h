@@ -36,4 +36,18 @@ void alert_note_told(StoredMatch *match, AlertChannel channel, const Alert *aler
 /* On any channel that is set up. */
 bool alert_is_due(const StoredMatch *match, const Settings *settings);
 
+/* When the side to move is reminded: at each step before the deadline, at the deadline, and when a
+ * win can be claimed; or once after a long silence, where there is no clock. */
+
+/* Notes in the ledger a reminder that has newly fallen due, and returns whether there was one. Of
+ * several that were missed, only the last counts. Saves nothing. */
+bool reminder_raise(StoredMatch *match, const Settings *settings, Time now);
+bool reminder_is_due(const StoredMatch *match, const Settings *settings, Time now);
+
+/* Whether the route has yet to carry the last reminder, which nothing has overtaken. */
+bool reminder_is_new_to(const StoredMatch *match, const RouteState *state);
+
+/* The same, if the route is one that reminds the side to move. */
+bool reminder_is_pending(const StoredMatch *match, const RouteState *state);
+
 #endif

@@ -1,10 +1,10 @@
 #include "store/delivery/delivery.h"
 
 #include "core/text/text.h"
+#include "store/delivery/alert.h"
 #include "store/delivery/linked.h"
-#include "store/delivery/reminder.h"
 #include "store/match/observe.h"
-#include "store/match/seat.h"
+#include "store/match/stored_match.h"
 #include "store/match/unread.h"
 
 /* Roughly what a turn code needs for an entry without its remark, and for the header. */

@@ -1,9 +1,9 @@
 #include "store/delivery/linked.h"
 
 #include "core/text/text.h"
-#include "store/delivery/reminder.h"
+#include "store/delivery/alert.h"
 #include "store/match/observe.h"
-#include "store/match/seat.h"
+#include "store/match/stored_match.h"
 
 /* A state is sent again when this much of the relay's memory is left. */
 enum { FADING_SHARE = 12 };

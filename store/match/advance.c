@@ -1,8 +1,8 @@
 #include "store/match/advance.h"
 
 #include "core/engine/level.h"
+#include "store/delivery/alert.h"
 #include "store/delivery/delivery.h"
-#include "store/delivery/reminder.h"
 #include "store/match/unread.h"
 
 static bool play_plans(Txn *txn, StoredMatch *match, Error *error) {

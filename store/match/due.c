@@ -3,7 +3,6 @@
 #include "store/delivery/alert.h"
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
-#include "store/delivery/reminder.h"
 
 bool match_planned_move(const StoredMatch *match, Move *move) {
     return stored_is_live(match) && !match->ledger.conflict.warning[0] &&

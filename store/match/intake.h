@@ -2,8 +2,10 @@
 #ifndef STORE_MATCH_INTAKE_H
 #define STORE_MATCH_INTAKE_H
 
+#include "core/link/tap.h"
 #include "store/match/stored_match.h"
 #include "store/match/txn.h"
+#include "store/settings.h"
 
 /* Exactly one of the last two is set. All of it is borrowed. */
 typedef struct {
@@ -41,5 +43,20 @@ typedef struct {
  * Saves it. Fails with ERR_NO_MATCH for one that is not ours. */
 bool intake_take(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *match,
                  Error *error);
+
+/* What a tap on a link's page does to a match. The page learns of it from its next state. */
+
+/* Set what comes before the gap. */
+typedef struct {
+    const Tap *tap; /* known to be genuine */
+    LinkKind kind;  /* of its link, which plays a seat */
+    Time arrived;   /* when it reached the relay or the mailbox; or 0 */
+    const Settings *settings;
+
+    char rematch[NAME_SIZE]; /* the match that it has started, or empty */
+} TapPlay;
+
+/* Saves the match. A repeat does nothing, and succeeds. After a refusal, load the match again. */
+bool tap_play(Txn *txn, StoredMatch *match, TapPlay *play, Error *error);
 
 #endif

@@ -10,7 +10,7 @@
 #include "core/text/address.h"
 #include "core/text/json.h"
 #include "core/text/json_fields.h"
-#include "store/match/name.h"
+#include "store/match/match_folders.h"
 #include "store/people/link.h"
 
 enum { PROBLEM_SIZE = 320, MAX_ANSWERS = 8, MAX_TAP_ANSWERS = 12 };

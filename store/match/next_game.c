@@ -3,7 +3,6 @@
 #include "core/base/scan.h"
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"
-#include "store/match/own_address.h"
 #include "store/match/person.h"
 #include "store/match/routing.h"
 

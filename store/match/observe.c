@@ -1,5 +1,6 @@
 #include "store/match/observe.h"
-#include "store/match/seat.h"
+
+#include "store/match/stored_match.h"
 
 /* A look is noted no more often than this, so that an idle sync seldom writes. */
 #define FETCH_PRECISION (10 * MINUTE)

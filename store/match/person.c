@@ -2,7 +2,7 @@
 
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"
-#include "store/match/seat.h"
+#include "store/match/stored_match.h"
 
 const char *person_name(const StoredMatch *match) {
     Side seat = seat_of_user(match);

@@ -1,7 +1,10 @@
 #include "store/match/sources.h"
 
 #include "core/base/scan.h"
+#include "core/text/json_fields.h"
+#include "store/delivery/delivery.h"
 #include "store/match/clock_notes_file.h"
+#include "store/private_file.h"
 
 static bool goes_by_mail(const StoredMatch *match) {
     const char *reply_route = match->ledger.reply.shared.text;
@@ -63,4 +66,89 @@ Time sources_last_read(const Store *store, const StoredMatch *match) {
 void sources_note_read(StoredMatch *match, Time time) {
     match->ledger.routes.last_fetch = time;
     match->synced = time;
+}
+
+/* Other devices */
+
+static const JsonField fields[] = {
+    JSON_FIELD(Devices, "copied", FIELD_TIME, copied),
+    JSON_FIELD(Devices, "met", FIELD_TIME, met),
+    {0},
+};
+
+/* What is assumed where nothing more exact is known. */
+static const Devices long_since = {1, 1};
+
+static const char *devices_path(const Store *store) {
+    return formatted("%s/private/devices", store->data);
+}
+
+/* Gives `long_since` where the file cannot be used. */
+static bool load_notes(const Store *store, Devices *devices, Error *error) {
+    *devices = (Devices){0};
+    AUTO_JSON cJSON *root = private_file_load(devices_path(store), DEVICES_FORMAT, error);
+    bool ok = root && json_read_fields(root, fields, devices, error);
+    if (!ok)
+        *devices = long_since;
+    return ok;
+}
+
+Devices devices_load(const Store *store, const Settings *settings) {
+    bool is_set = settings_text(settings, SETTING_KEY_SHARED);
+    if (is_set && !settings_is_on(settings, SETTING_KEY_SHARED))
+        return (Devices){0};
+    Devices devices;
+    (void)load_notes(store, &devices, IGNORED);
+    return is_set && !devices.met ? long_since : devices;
+}
+
+bool devices_note(const Store *store, Devices news, Error *error) {
+    Devices old;
+    if (!load_notes(store, &old, error) && error->code != ERR_DAMAGED)
+        return false;
+    Devices all = {old.copied ? time_min(old.copied, news.copied) : news.copied,
+                   time_max(old.met, news.met)};
+    return (all.copied == old.copied && all.met == old.met) ||
+           private_file_save(devices_path(store), DEVICES_FORMAT,
+                             json_set_fields(cJSON_CreateObject(), fields, &all), error);
+}
+
+/* A folder keeps every turn. But one that lacks what we have put there may be a drive that is not
+ * mounted. */
+static bool has_working_folder(const StoredMatch *match) {
+    FOR_EACH (state, &match->ledger.routes) {
+        bool has_written = state->sent.of[role_seat(match->signs)] > 0 || state->receipted > 0;
+        if (route_type(&state->route)->target == TARGET_FOLDER &&
+            (!has_written || !file_is_absent(delivery_folder_file(match, &state->route))))
+            return true;
+    }
+    return false;
+}
+
+/* Relays expire messages. Trust one only if we have polled it without a gap since the match last
+ * changed, or since there has been another device. */
+static bool has_watched_relay(const Store *store, Devices devices, const StoredMatch *match) {
+    Time changed = time_max(match->ledger.routes.last_arrival, match_last_change(&match->copy.log));
+    return ledger_has_route_to(&match->ledger, TARGET_TOPIC) &&
+           time_max(devices.copied, changed) >= store_fetched_without_gap_since(store, match->now);
+}
+
+static bool has_signed_since(const StoredMatch *match, Time time) {
+    const Chain *ours = &match->copy.log.chains[role_seat(match->role)];
+    return ours->length > 0 && ours->entries[ours->length - 1].time > time;
+}
+
+Doubt devices_doubt(const Store *store, const Settings *settings, const StoredMatch *match,
+                    const Names *read) {
+    Devices devices = devices_load(store, settings);
+    if (!devices.copied)
+        return DOUBT_NONE;
+    if (!sources_were_read(match, settings, SOURCES_OF_TURNS, read))
+        return DOUBT_NOT_FETCHED;
+    if (!stored_is_remote(match) || role_seat(match->role) == NOBODY)
+        return DOUBT_NONE;
+    if (!ledger_has_two_way_route(&match->ledger))
+        return !devices.met || has_signed_since(match, devices.met) ? DOUBT_NONE : DOUBT_NO_ROUTE;
+    return has_working_folder(match) || has_watched_relay(store, devices, match) ? DOUBT_NONE
+                                                                                 : DOUBT_FORGOTTEN;
 }

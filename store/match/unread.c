@@ -1,5 +1,6 @@
 #include "store/match/unread.h"
-#include "store/match/seat.h"
+
+#include "store/match/stored_match.h"
 
 /* It is empty where both seats are played from here. */
 static const Chain *their_chain(const StoredMatch *match) {
