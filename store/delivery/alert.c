@@ -67,7 +67,7 @@ static bool find_result(const StoredMatch *match, Alert *alert) {
 
 static bool find_invitation(const StoredMatch *match, Alert *alert) {
     if (alert->then.invitation || match->game.phase != PHASE_INVITED || match->game.is_agreed ||
-        role_plays(match->role, match->game.host))
+        stored_plays(match, match->game.host))
         return false;
     alert->kind = ALERT_INVITATION;
     alert->then.invitation = true;
@@ -96,7 +96,7 @@ static bool find_dispute(const StoredMatch *match, Alert *alert) {
 /* Ours draws near or has passed, or theirs lets us claim. */
 static bool find_deadline(const StoredMatch *match, Alert *alert) {
     const Ledger *ledger = &match->ledger;
-    if (ledger->reminder.time == alert->then.reminder || !game_deadline(&match->game) ||
+    if (ledger->reminder.time == alert->then.reminder || !stored_deadline(match) ||
         ledger->reminder.entries != game_entries(&match->game) || !stored_is_in_play(match) ||
         !(stored_awaits_move(match) || stored_may_claim(match)))
         return false;
@@ -140,8 +140,8 @@ static Time last_step(const Game *game, const char *steps, Time now) {
 
 static Time last_due(const StoredMatch *match, const Settings *settings, Time now) {
     const char *text = settings_text(settings, SETTING_REMIND_SILENCE);
-    Time silence, since = match_last_change(&match->copy.log);
-    if (game_deadline(&match->game))
+    Time silence, since = stored_last_change(match);
+    if (stored_deadline(match))
         return last_step(&match->game, settings_text(settings, SETTING_REMIND_BEFORE), now);
     return parse_span(text, &silence) && now >= since + silence ? since + silence : 0;
 }
@@ -152,13 +152,13 @@ static Time last_given(const StoredMatch *match) {
     bool is_same_turn =
         ledger->reminder.deadline && ledger->reminder.entries == game_entries(&match->game);
     return ledger->reminder.time +
-           (is_same_turn ? game_deadline(&match->game) - ledger->reminder.deadline : 0);
+           (is_same_turn ? stored_deadline(match) - ledger->reminder.deadline : 0);
 }
 
 bool reminder_is_due(const StoredMatch *match, const Settings *settings, Time now) {
     if (!stored_is_in_play(match) || stored_is_deadlocked(match) || match->ledger.is_observed ||
         game_paused_until(&match->game, now) ||
-        (header_has_computer(&match->copy.log.header) && !stored_is_in_event(match)))
+        (header_has_computer(stored_match_header(match)) && !stored_is_in_event(match)))
         return false;
     /* One from the future was noted under a wrong clock, and must not silence all before it. */
     Time due = last_due(match, settings, now);
@@ -170,7 +170,7 @@ bool reminder_raise(StoredMatch *match, const Settings *settings, Time now) {
     if (!reminder_is_due(match, settings, now))
         return false;
     ledger->reminder.time = last_due(match, settings, now);
-    ledger->reminder.deadline = game_deadline(&match->game);
+    ledger->reminder.deadline = stored_deadline(match);
     ledger->reminder.entries = game_entries(&match->game);
     return true;
 }
@@ -184,8 +184,8 @@ bool reminder_is_new_to(const StoredMatch *match, const RouteState *state) {
 
 /* Routes lead to the opponent, so they do not remind us; and nobody reads a folder. */
 bool reminder_is_pending(const StoredMatch *match, const RouteState *state) {
-    Side turn = game_turn(&match->game);
+    Side turn = stored_turn(match);
     bool is_for_mover = stored_is_in_event(match) ? seat_is_told_by(match, turn, &state->route)
-                                                  : turn != role_seat(match->role);
+                                                  : turn != stored_seat(match);
     return reminder_is_new_to(match, state) && is_for_mover && route_type(&state->route)->reminds;
 }

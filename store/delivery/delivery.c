@@ -24,9 +24,9 @@ bool delivery_carries_turns(const StoredMatch *match, const Route *route) {
 
 /* The entries that this store announces on the route. */
 static EntryCounts announced(const StoredMatch *match, const Route *route) {
-    EntryCounts counts = match_counts(&match->copy.log);
+    EntryCounts counts = stored_counts(match);
     FOR_EACH_SIDE (seat)
-        if (serves_two_stores(match, route) && !role_plays(match->signs, seat))
+        if (serves_two_stores(match, route) && !stored_signs_for(match, seat))
             counts.of[seat] = 0;
     return counts;
 }
@@ -81,7 +81,7 @@ static const Entry *entry_after(const StoredMatch *match, EntryCounts sent, Entr
     FOR_EACH_SIDE (seat) {
         if (sent.of[seat] >= all.of[seat])
             continue;
-        const Entry *entry = match_entry(&match->copy.log, seat, sent.of[seat] + 1);
+        const Entry *entry = stored_entry(match, seat, sent.of[seat] + 1);
         if (!next || next->seen >= entry->number)
             next = entry;
     }
@@ -89,7 +89,7 @@ static const Entry *entry_after(const StoredMatch *match, EntryCounts sent, Entr
 }
 
 static size_t bytes_of(const StoredMatch *match, const Entry *entry) {
-    size_t name = strlen(match->copy.log.header.players[entry->seat]);
+    size_t name = strlen(stored_player(match, entry->seat));
     return (stored_is_remote(match) ? ENTRY_BYTES : 1) +
            (entry->text ? name + strlen(entry->text) : 0);
 }
@@ -151,20 +151,20 @@ static void note_answer(Guest *guest, const Id *answer, Time now) {
 }
 
 static bool invitation_is_unanswered(const StoredMatch *match) {
-    Side host = match->copy.log.header.host;
-    return stored_is_remote(match) && !match->game.is_agreed && role_plays(match->signs, host) &&
-           match->copy.log.chains[opponent(host)].length == 0;
+    Side host = stored_match_header(match)->host;
+    return stored_is_remote(match) && !match->game.is_agreed && stored_signs_for(match, host) &&
+           stored_chain_length(match, opponent(host)) == 0;
 }
 
 bool delivery_is_confirmed(const StoredMatch *match) {
-    Side seat = role_seat(match->signs);
+    Side seat = stored_signing_seat(match);
     return stored_is_remote(match) && seat != NOBODY && !invitation_is_unanswered(match) &&
-           match->ledger.routes.acknowledged >= match->copy.log.chains[seat].length;
+           match->ledger.routes.acknowledged >= stored_chain_length(match, seat);
 }
 
 void delivery_note_merge(StoredMatch *match, const MergeResult *result) {
     Ledger *ledger = &match->ledger;
-    EntryCounts after = match_counts(&match->copy.log);
+    EntryCounts after = stored_counts(match);
     if (!ledger->conflict.is_fork && !counts_equal(result->before, after))
         ledger->conflict.warning[0] = '\0';
     if (result->confirmed > ledger->routes.acknowledged)
@@ -175,7 +175,7 @@ void delivery_note_merge(StoredMatch *match, const MergeResult *result) {
             state->expires = 0;
         /* Our own entries that come back, from a backup or another device, were sent there. */
         FOR_EACH_SIDE (seat)
-            if (role_plays(match->signs, seat) && state->sent.of[seat] == result->before.of[seat])
+            if (stored_signs_for(match, seat) && state->sent.of[seat] == result->before.of[seat])
                 state->sent.of[seat] = after.of[seat];
     }
 }
@@ -188,7 +188,7 @@ void delivery_note_repeat(Ledger *ledger) {
 
 /* Serves the route up to what the opponent has confirmed; in a local match, up to date. */
 static void start_route(const StoredMatch *match, RouteState *state) {
-    Side seat = role_seat(match->signs);
+    Side seat = stored_signing_seat(match);
     state->opened = !invitation_is_unanswered(match);
     state->sent = announced(match, &state->route);
     if (serves_two_stores(match, &state->route) && seat != NOBODY &&
@@ -212,8 +212,8 @@ void delivery_rewind(const StoredMatch *match, RouteState *state) {
     if (delivery_count_pending(match, state))
         return;
     EntryCounts all = announced(match, &state->route);
-    bool black_is_last = all.of[BLACK] > 0 &&
-                         match_entry(&match->copy.log, BLACK, all.of[BLACK])->seen >= all.of[WHITE];
+    bool black_is_last =
+        all.of[BLACK] > 0 && stored_entry(match, BLACK, all.of[BLACK])->seen >= all.of[WHITE];
     Side last = black_is_last ? BLACK : WHITE;
     if (all.of[last] > 0)
         state->sent.of[last] = all.of[last] - 1;
@@ -248,16 +248,16 @@ bool delivery_add_routes(StoredMatch *match, const Routes *routes, Error *error)
 }
 
 const char *delivery_folder_file(const StoredMatch *match, const Route *route) {
-    Side seat = role_seat(match->signs);
+    Side seat = stored_signing_seat(match);
     return formatted("%s/" FOLDER_FILE_PREFIX "%.16s-%s.txt", route->target, match->copy.id.text,
                      seat == NOBODY ? "both" : side_name(seat));
 }
 
 bool delivery_needs_receipt(const StoredMatch *match, const RouteState *state) {
-    Side seat = role_seat(match->signs);
+    Side seat = stored_signing_seat(match);
     return stored_is_remote(match) && seat != NOBODY && match->copy.signatures[seat].key.text[0] &&
            route_type(&state->route)->two_way &&
-           state->receipted < match->copy.log.chains[opponent(seat)].length;
+           state->receipted < stored_chain_length(match, opponent(seat));
 }
 
 bool delivery_needs_whole(const StoredMatch *match) {
@@ -274,7 +274,7 @@ bool delivery_is_due(const StoredMatch *match, const RouteState *state) {
 
 static Time end_of_patience(const StoredMatch *match) {
     bool is_untold_win = game_is_won_on_time(&match->game) && !delivery_is_confirmed(match);
-    return time_max(match_last_change(&match->copy.log), game_deadline(&match->game)) +
+    return time_max(stored_last_change(match), stored_deadline(match)) +
            (is_untold_win ? CLAIM_PATIENCE : RELAY_PATIENCE);
 }
 
@@ -320,7 +320,7 @@ void delivery_renew(StoredMatch *match, Time now) {
         if (!has_expired(match, state, now))
             continue;
         delivery_rewind(match, state);
-        state->repeating = announced(match, &state->route).of[role_seat(match->signs)] + 1;
+        state->repeating = announced(match, &state->route).of[stored_signing_seat(match)] + 1;
     }
 }
 

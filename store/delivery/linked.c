@@ -9,7 +9,7 @@
 enum { FADING_SHARE = 12 };
 
 const char *linked_subject(const StoredMatch *match, LinkKind kind) {
-    const Header *header = &match->copy.log.header;
+    const Header *header = stored_match_header(match);
     Side seat = linked_seat(match, kind, &match->copy.game);
     if (link_is_for_guest(kind))
         return seat_has_guest(match, seat) ? header->players[seat] : NULL;
@@ -44,15 +44,15 @@ void linked_load(const Store *store, StoredMatch *match) {
 
 Side linked_seat(const StoredMatch *match, LinkKind kind, const Game *game) {
     if (kind == LINK_OWN)
-        return match->role == ROLE_BOTH ? game_position(game)->turn : role_seat(match->role);
-    Side host = match->copy.log.header.host;
+        return match->role == ROLE_BOTH ? game_position(game)->turn : stored_seat(match);
+    Side host = stored_match_header(match)->host;
     return kind == LINK_GUEST ? opponent(host) : kind == LINK_SECOND_GUEST ? host : NOBODY;
 }
 
 /* What is owed */
 
 bool linked_is_relayed(const StoredMatch *match, LinkKind kind) {
-    bool joins = stored_is_live(match) && match->copy.log.header.kind != MATCH_LOCAL &&
+    bool joins = stored_is_live(match) && !stored_is_local(match) &&
                  !(match->game.is_agreed && match->game.phase == PHASE_INVITED);
     return link_has_relay(&match->links[kind]) &&
            (joins || match->ledger.links[kind].progress.opened);
@@ -83,7 +83,7 @@ Id linked_digest(const StoredMatch *match, LinkKind kind) {
 
 static bool owes_reminder(const StoredMatch *match, LinkKind kind) {
     return link_is_for_guest(kind) &&
-           game_turn(&match->game) == linked_seat(match, kind, &match->game) &&
+           stored_turn(match) == linked_seat(match, kind, &match->game) &&
            reminder_is_new_to(match, &match->ledger.links[kind].progress);
 }
 
@@ -97,9 +97,9 @@ bool linked_is_pending(const StoredMatch *match, LinkKind kind) {
 static bool is_fading(const StoredMatch *match, LinkKind kind) {
     const LinkState *state = &match->ledger.links[kind];
     Time kept = state->progress.expires - state->progress.told;
-    bool is_wanted = stored_is_live(match) ||
-                     (link_is_for_guest(kind) &&
-                      match->now <= match_last_change(&match->copy.log) + RELAY_PATIENCE);
+    bool is_wanted =
+        stored_is_live(match) ||
+        (link_is_for_guest(kind) && match->now <= stored_last_change(match) + RELAY_PATIENCE);
     return is_wanted && linked_is_relayed(match, kind) && state->progress.expires &&
            match->now >= state->progress.expires - kept / FADING_SHARE;
 }
@@ -232,15 +232,15 @@ bool linked_answer(StoredMatch *match, LinkKind kind, const Tap *tap, const char
 }
 
 bool linked_is_turn_of(const StoredMatch *match, const LostTaps *lost) {
-    Side seat = game_turn(&match->game);
+    Side seat = stored_turn(match);
     if (lost->guest)
         return seat == seat_of_guest_named(match, lost->guest);
     return seat_has_guest(match, seat) && linked_is_relayed(match, seat_link(match, seat));
 }
 
 bool linked_note_lost_taps(StoredMatch *match, const LostTaps *lost) {
-    Time deadline = game_deadline(&match->game);
-    Side seat = game_turn(&match->game);
+    Time deadline = stored_deadline(match);
+    Side seat = stored_turn(match);
     LinkKind kind = seat_link(match, seat);
     if (!linked_is_turn_of(match, lost))
         return false;

@@ -7,7 +7,7 @@
 
 static bool play_plans(Txn *txn, StoredMatch *match, Error *error) {
     for (Move move; match_planned_move(match, &move);) {
-        Entry entry = {game_turn(&match->game), .time = txn->now, .kind = ENTRY_MOVE, .move = move};
+        Entry entry = {stored_turn(match), .time = txn->now, .kind = ENTRY_MOVE, .move = move};
         if (!txn_add(txn, match, entry, error))
             return false;
         unread_note_own_result(match);
@@ -17,7 +17,7 @@ static bool play_plans(Txn *txn, StoredMatch *match, Error *error) {
 
 static bool object(Txn *txn, StoredMatch *match, Error *error) {
     bool can_play_on = !game_is_over(&match->game) && !stored_is_in_event(match);
-    Entry remark = {role_seat(match->role), .time = txn->now, .kind = ENTRY_REMARK};
+    Entry remark = {stored_seat(match), .time = txn->now, .kind = ENTRY_REMARK};
     remark.text = formatted(
         OBJECTION ", since by my store's notes %s.%s", dispute_reason(match->dispute.kind),
         can_play_on ? " Either of us can offer to play on, with 'grasshopper rematch --continue'."
@@ -26,7 +26,7 @@ static bool object(Txn *txn, StoredMatch *match, Error *error) {
 }
 
 static bool claim(Txn *txn, StoredMatch *match, Error *error) {
-    Side late = game_turn(&match->game);
+    Side late = stored_turn(match);
     Entry entry = {opponent(late), .time = txn->now, .kind = ENTRY_CLAIM};
     if (stored_owes_overdue(match))
         entry = (Entry){late, .time = txn->now, .kind = ENTRY_OVERDUE};
@@ -84,12 +84,12 @@ int computer_thinking_level(const StoredMatch *match) {
         return 0;
     if (is_offered(match, OFFER_DRAW))
         return MAX_LEVEL - 1; /* whatever its own level, it weighs a draw soberly */
-    return header_level(&match->copy.log.header, match_awaited_computer(match));
+    return header_level(stored_match_header(match), match_awaited_computer(match));
 }
 
 Entry computer_entry(const StoredMatch *match, Move move, int score) {
     Entry entry = {match_awaited_computer(match), .kind = ENTRY_MOVE};
-    bool stands_better = (game_turn(&match->game) == entry.seat ? score : -score) > 0;
+    bool stands_better = (stored_turn(match) == entry.seat ? score : -score) > 0;
     if (is_offered(match, OFFER_TAKEBACK))
         entry.kind = stored_is_in_event(match) ? ENTRY_TAKEBACK_DECLINE : ENTRY_TAKEBACK_ACCEPT;
     else if (is_offered(match, OFFER_DRAW))

@@ -14,14 +14,14 @@ Side match_awaited_computer(const StoredMatch *match) {
     if (match->ledger.is_observed || stored_is_behind(match) || !stored_is_live(match))
         return NOBODY;
     FOR_EACH_SIDE (seat)
-        if (header_level(&match->copy.log.header, seat) && game_awaits(&match->game, seat) &&
-            (!stored_is_remote(match) || role_plays(match->signs, seat)))
+        if (header_level(stored_match_header(match), seat) && game_awaits(&match->game, seat) &&
+            (!stored_is_remote(match) || stored_signs_for(match, seat)))
             return seat;
     return NOBODY;
 }
 
 static bool needs_objection(const StoredMatch *match) {
-    Side seat = role_seat(match->role);
+    Side seat = stored_seat(match);
     return stored_is_deadlocked(match) && !match->ledger.next.superseded &&
            !stored_is_behind(match) && match->game.remarks[seat] < MAX_REMARKS &&
            !fair_has_objection(&match->copy.log, seat);
@@ -80,7 +80,7 @@ Due match_due(const StoredMatch *match, const Settings *settings, Due among) {
  * because what time has made due stays due. */
 Due match_due_until(StoredMatch *match, const Settings *settings, Time *until) {
     static const Time spans[] = {10 * MINUTE, HOUR, 6 * HOUR, DAY};
-    Time now = match->now, deadline = game_deadline(&match->game);
+    Time now = match->now, deadline = stored_deadline(match);
     bool awaits_us = stored_awaits_us(match);
     Due due = match_due(match, settings, DUE_ANYTHING);
     *until = 0;
@@ -88,7 +88,7 @@ Due match_due_until(StoredMatch *match, const Settings *settings, Time *until) {
         stored_update(match, now + spans[i]);
         if (match_due(match, settings, DUE_ANYTHING) != due ||
             stored_awaits_us(match) != awaits_us ||
-            (awaits_us && game_deadline(&match->game) != deadline))
+            (awaits_us && stored_deadline(match) != deadline))
             break;
         *until = match->now;
     }

@@ -213,8 +213,8 @@ void index_remember(Index *index, size_t place, StoredMatch *match) {
     entry.summary = (MatchSummary){.id = match->copy.id,
                                    .due = match_due_until(match, index->settings, &entry.until),
                                    .awaits_us = stored_awaits_us(match),
-                                   .deadline = game_deadline(&match->game),
-                                   .last_change = match_last_change(&match->copy.log),
+                                   .deadline = stored_deadline(match),
+                                   .last_change = stored_last_change(match),
                                    .sources = buffer_text(&sources)};
     FileStamp file = file_stamp(store_match_path(index->store, match->name, false));
     if (entry.until && time_max(file.changed, stamp_entry(index, &entry)) < index->begun)

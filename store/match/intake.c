@@ -27,7 +27,8 @@ static void hint_at_remedy(const Store *store, const StoredMatch *match, Error *
             error,
             "go on from the last position that both share: grasshopper rematch %s --continue",
             match->name);
-    else if (error->code == ERR_SEAT_TAKEN && role_plays(match->signs, match->copy.log.header.host))
+    else if (error->code == ERR_SEAT_TAKEN &&
+             stored_signs_for(match, stored_match_header(match)->host))
         error_hint(error, "the output of 'grasshopper code %s' tells the latecomer so",
                    match->name);
     else if (error->code == ERR_SEAT_TAKEN)
@@ -69,7 +70,7 @@ static void note_refusal(Txn *txn, const Arrival *arrival, StoredMatch *match,
                       formatted("%s%s%s", error->message, error->hint[0] ? "; " : "", error->hint));
         ledger->conflict.is_fork = error->code == ERR_FORKED;
         ledger->conflict.has_claim = ledger->conflict.is_fork && match->role &&
-                                     has_claim_by(arrival, opponent(role_seat(match->signs)));
+                                     has_claim_by(arrival, opponent(stored_signing_seat(match)));
         ledger->conflict.common = result->common;
     }
     if (!ledger->conflict.is_fork || save_evidence(txn->store, arrival, error))
@@ -167,17 +168,17 @@ static bool check_seat(const StoredMatch *match, Error *error) {
 /* A claim that is dated ahead is refused where that loses nothing: it brings no other news, and
  * whoever handed it over has it still. */
 static bool is_bare_early_claim(const Intake *intake, const StoredMatch *match) {
-    Side other = opponent(role_seat(match->signs));
+    Side other = opponent(stored_signing_seat(match));
     return match->dispute.kind == DISPUTE_AHEAD && !intake->polled && !intake->created &&
            match->dispute.entry == intake->before.of[other] + 1 &&
-           match->dispute.entry == match->copy.log.chains[other].length &&
+           match->dispute.entry == stored_chain_length(match, other) &&
            game_entries(&match->game) == intake->before.of[WHITE] + intake->before.of[BLACK];
 }
 
 /* Notes the opponent's key, if this is the first that the match shows of it. */
 static bool meet_opponent(const Intake *intake, Txn *txn, StoredMatch *match, Error *error) {
     const SignedMatch *copy = &match->copy;
-    Side seat = opponent(role_seat(match->signs));
+    Side seat = opponent(stored_signing_seat(match));
     bool answered =
         seat != copy->game.host && intake->before.of[seat] == 0 && copy->game.taken.of[seat] > 0;
     if (!stored_is_remote(match) || match->ledger.is_observed || copy->game.is_agreed ||
@@ -207,32 +208,32 @@ static bool recover_clock_notes(const Store *store, StoredMatch *match, Error *e
     if (!clock_notes_load(store, &match->copy.id, &match->clock_notes, error) &&
         error->code != ERR_DAMAGED)
         return false;
-    clock_notes_trim(&match->clock_notes, match_counts(&match->copy.log));
+    clock_notes_trim(&match->clock_notes, stored_counts(match));
     return true;
 }
 
 /* Notes all that the merge has shown, but for who the opponent is. */
 static void note_merge(Intake *intake, const Turn *turn, StoredMatch *match,
                        const MergeResult *result) {
-    bool grown = !counts_equal(result->before, match_counts(&match->copy.log));
+    bool grown = !counts_equal(result->before, stored_counts(match));
     intake->before = result->before;
     if (grown && intake->polled)
         match->ledger.routes.last_arrival = match->now;
     /* A turn that is known already still shows that the opponent uses the folder or the topic. */
     if (!match->ledger.routes.last_arrival && intake->polled && intake->only_for && turn &&
-        !role_plays(match->signs, turn->sender))
-        match->ledger.routes.last_arrival = match_last_change(&match->copy.log);
+        !stored_signs_for(match, turn->sender))
+        match->ledger.routes.last_arrival = stored_last_change(match);
     observe_arrival(match, result, intake->polled);
     delivery_note_merge(match, result);
     reply_route_note(match, result);
     if (turn && !grown && !turn->has_header && turn->tails[turn->sender].count > 0 &&
-        !role_plays(match->signs, turn->sender))
+        !stored_signs_for(match, turn->sender))
         delivery_note_repeat(&match->ledger);
     stored_update(match, match->now);
 }
 
 static bool adopt_folder(const Intake *intake, StoredMatch *match, Error *error) {
-    Side seat = role_seat(match->role);
+    Side seat = stored_seat(match);
     bool was_invited = stored_is_remote(match) && seat != NOBODY && seat != match->game.host &&
                        !match->game.is_agreed && intake->before.of[seat] == 0;
     if (!intake->folder || !was_invited || ledger_find(&match->ledger, intake->folder))
@@ -243,12 +244,12 @@ static bool adopt_folder(const Intake *intake, StoredMatch *match, Error *error)
 /* Our own entries, or our own invitation, have come from elsewhere. A match that the other device
  * began has its routes there, so here it gets the person's. */
 static bool meet_ourselves(const Intake *intake, Txn *txn, StoredMatch *match, Error *error) {
-    Side seat = role_seat(match->signs);
+    Side seat = stored_signing_seat(match);
     if (!stored_is_remote(match) || seat == NOBODY)
         return true;
     bool is_agreed = match->game.is_agreed;
     bool is_our_invitation = intake->created && seat == match->game.host && !is_agreed;
-    if (!is_our_invitation && intake->before.of[seat] == match->copy.log.chains[seat].length)
+    if (!is_our_invitation && intake->before.of[seat] == stored_chain_length(match, seat))
         return true;
     bool began_there = seat == match->game.host ? intake->created : intake->before.of[seat] == 0;
     if (!devices_note(txn->store, (Devices){txn->now, txn->now}, error))
@@ -264,8 +265,8 @@ static bool meet_ourselves(const Intake *intake, Txn *txn, StoredMatch *match, E
  * game before it, which is then left in `earlier`, or by entries of our own in it. */
 static bool check_agreed(Intake *intake, Txn *txn, StoredMatch *match, StoredMatch *earlier,
                          Error *error) {
-    const Header *header = &match->copy.log.header;
-    Side seat = role_seat(match->signs);
+    const Header *header = stored_match_header(match);
+    Side seat = stored_signing_seat(match);
     if (!stored_is_remote(match) || !match->copy.game.is_agreed)
         return true;
     if (header->event[0] && !match->ledger.is_observed) {
@@ -282,7 +283,7 @@ static bool check_agreed(Intake *intake, Txn *txn, StoredMatch *match, StoredMat
     }
     if (header->follows[0] && error->code != ERR_NO_MATCH)
         return false;
-    if (seat == NOBODY || match->copy.log.chains[seat].length > 0)
+    if (seat == NOBODY || stored_chain_length(match, seat) > 0)
         return true;
     error_set(error, ERR_NO_MATCH, "the turn goes on with a series that is not in this store");
     return FAIL_HINT(error, "'grasshopper restore' may have the game before it");

@@ -46,11 +46,11 @@ static bool load_own_part(Store *store, StoredMatch *match, Error *error) {
     if (stored_view(match).seat != NOBODY &&
         !clock_notes_load(store, &match->copy.id, notes, error))
         return false;
-    clock_notes_trim(notes, match_counts(&match->copy.log));
+    clock_notes_trim(notes, stored_counts(match));
     /* The opponent has entries of ours that the match lacks, if only its own file was put back. */
-    Side seat = role_seat(match->signs);
+    Side seat = stored_signing_seat(match);
     unsigned acknowledged = ledger.routes.acknowledged;
-    if (seat != NOBODY && acknowledged > match->copy.log.chains[seat].length &&
+    if (seat != NOBODY && acknowledged > stored_chain_length(match, seat) &&
         acknowledged > notes->known.of[seat])
         notes->known.of[seat] = acknowledged;
     stored_update(match, time_now());
@@ -66,7 +66,7 @@ bool store_load_match(Store *store, const char *name, StoredMatch *match, Error 
     if (!read_match(store, name, &match->saved_text, &match->archived, error) ||
         !match_json_parse(&match->copy, buffer_text(&match->saved_text), error))
         return blame_file(store, match, error);
-    match->saved_counts = match_counts(&match->copy.log);
+    match->saved_counts = stored_counts(match);
     return load_own_part(store, match, error);
 }
 
@@ -79,7 +79,7 @@ bool store_load_removed(Store *store, const char *name, const char *new_name, St
     if (!file_read(path, MAX_MATCH_BYTES, text, error) || !text_decode(text, error) ||
         !match_json_parse(&match->copy, buffer_text(text), error))
         return false;
-    match->saved_counts = match_counts(&match->copy.log);
+    match->saved_counts = stored_counts(match);
     return load_own_part(store, match, error);
 }
 
@@ -101,7 +101,7 @@ bool store_load_by_id(Store *store, const char *id, StoredMatch *match, Error *e
 static bool is_current(const Store *store, const StoredMatch *match) {
     AUTO(Buffer) text = {0};
     bool archived;
-    return counts_equal(match->saved_counts, match_counts(&match->copy.log)) &&
+    return counts_equal(match->saved_counts, stored_counts(match)) &&
            read_match(store, match->name, &text, &archived, IGNORED) &&
            archived == match->archived && buffer_equal(&text, &match->saved_text);
 }

@@ -34,7 +34,7 @@ bool next_game_find_live(Store *store, const char *id, const char *except,
 
 /* "final" is followed by "final-2", and that by "final-3". */
 static void choose_name(const Store *store, const StoredMatch *earlier, StoredMatch *next) {
-    unsigned number = series_games_played(next->copy.log.header.series) + 1;
+    unsigned number = series_games_played(stored_match_header(next)->series) + 1;
     const char *name = earlier->name, *dash = strrchr(name, '-');
     bool is_numbered = number > 2 && dash && strcmp(dash, formatted("-%u", number - 1)) == 0;
     size_t length = text_prefix(name, NAME_SIZE - sizeof "-200");
@@ -69,7 +69,7 @@ static bool create(Txn *txn, StoredMatch *earlier, StoredMatch *next, Error *err
     if (!signed_start(&next->copy, (Match){signed_next_game(&earlier->copy)}, error) ||
         !set_up(txn->store, earlier, next, error))
         return false;
-    Entry beginning = {role_seat(next->role), .time = txn->now, .kind = ENTRY_ACCEPT};
+    Entry beginning = {stored_seat(next), .time = txn->now, .kind = ENTRY_ACCEPT};
     return (next->copy.game.phase != PHASE_INVITED || txn_add(txn, next, beginning, error)) &&
            txn_create(txn, next, error);
 }

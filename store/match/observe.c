@@ -9,7 +9,7 @@
 #define PASTED_TOGETHER (10 * MINUTE)
 
 static bool is_timed(const StoredMatch *match) {
-    return match->copy.log.header.clock.time && stored_view(match).seat != NOBODY;
+    return stored_match_header(match)->clock.time && stored_view(match).seat != NOBODY;
 }
 
 /* Ours */
@@ -53,7 +53,7 @@ void observe_bounce(StoredMatch *match, Side reader) {
 
 void observe_waiting_guest(StoredMatch *match, Side guest, Time since) {
     SeatView view = seat_view_towards(match, guest);
-    if (!is_timed(match) || game_turn(&match->game) != opponent(view.seat))
+    if (!is_timed(match) || stored_turn(match) != opponent(view.seat))
         return;
     for (unsigned n = count_answered(view.log, view.seat) + 1; n <= view.sent; n++) {
         Note note = clock_notes_get(&match->clock_notes, view.seat, n);
@@ -166,7 +166,7 @@ static void note_entries(StoredMatch *match, EntryCounts before, bool polled) {
 
 void observe_arrival(StoredMatch *match, const MergeResult *result, bool polled) {
     const Match *log = &match->copy.log;
-    Side seat = role_seat(match->signs);
+    Side seat = stored_signing_seat(match);
     if (seat_of_peer(match) == NOBODY)
         return;
     observe_known(match, result);
@@ -184,7 +184,7 @@ void observe_arrival(StoredMatch *match, const MergeResult *result, bool polled)
 
 void observe_known(StoredMatch *match, const MergeResult *result) {
     ClockNotes *clock_notes = &match->clock_notes;
-    EntryCounts here = match_counts(&match->copy.log);
+    EntryCounts here = stored_counts(match);
     if (result->has.of[WHITE] <= here.of[WHITE] && result->has.of[BLACK] <= here.of[BLACK])
         return;
     FOR_EACH_SIDE (seat)

@@ -6,7 +6,7 @@
 
 const char *person_name(const StoredMatch *match) {
     Side seat = seat_of_user(match);
-    return seat == NOBODY ? NULL : match->copy.log.header.players[opponent(seat)];
+    return seat == NOBODY ? NULL : stored_player(match, opponent(seat));
 }
 
 bool person_list_known(const Store *store, Names *names, Error *error) {
@@ -28,7 +28,7 @@ bool person_list_known(const Store *store, Names *names, Error *error) {
 }
 
 static const KeyText *key_of(const StoredMatch *match) {
-    return &match->copy.signatures[opponent(role_seat(match->role))].key;
+    return &match->copy.signatures[opponent(stored_seat(match))].key;
 }
 
 static bool has_other_key(const Contact *contact, const StoredMatch *match) {
@@ -114,8 +114,7 @@ bool person_note_start(Txn *txn, StoredMatch *match, Error *error) {
         return false;
     if (key_of(match)->text[0]) {
         contact.key = *key_of(match);
-        memcpy(contact.our_name, match->copy.log.header.players[role_seat(match->role)],
-               PLAYER_SIZE);
+        memcpy(contact.our_name, stored_player(match, stored_seat(match)), PLAYER_SIZE);
     }
     bool says_nothing = !contact.is_stored && !contact.key.text[0] && contact.routes.count == 0;
     return says_nothing || contact_save(txn->store, &contact, error);

@@ -159,7 +159,7 @@ bool routing_apply(const RouteFacts *facts, StoredMatch *match, Error *error) {
 }
 
 bool routing_accept(Txn *txn, StoredMatch *match, RouteWishes *wishes, Error *error) {
-    const Header *header = &match->copy.log.header;
+    const Header *header = stored_match_header(match);
     RouteFacts facts = {FOR_ACCEPTING};
     AUTO(StoredMatch) earlier = {0};
     /* Anybody can say that their invitation is a rematch, so the key must be the same. */
@@ -224,7 +224,7 @@ void reply_route_note(StoredMatch *match, const MergeResult *result) {
         !route_type(&route)->shareable ||
         strcmp(route_shared_spec(&route).text, reply->asked.text) == 0)
         return;
-    Side other = opponent(role_seat(match->signs));
+    Side other = opponent(stored_signing_seat(match));
     bool is_change = other == match->game.host || result->before.of[other] > 0;
     bool has_moved = is_change && route_type(&route)->target == TARGET_ADDRESS;
     bool is_new = !ledger_find(ledger, &route);
@@ -251,7 +251,7 @@ bool reply_route_adopt(StoredMatch *match, Error *error) {
 
 void reply_route_change(StoredMatch *match, RouteText shared) {
     match->ledger.reply.shared = shared;
-    match->ledger.reply.shared_from = match->copy.log.chains[role_seat(match->signs)].length + 1;
+    match->ledger.reply.shared_from = stored_chain_length(match, stored_signing_seat(match)) + 1;
 }
 
 /* Changing a person's routes */
@@ -276,7 +276,7 @@ bool routing_change_contact(Contact *contact, const ContactChange *change, Error
  * invitation that we have yet to answer. */
 static bool takes_new_routes(const StoredMatch *match) {
     bool awaits_our_answer =
-        match->game.phase == PHASE_INVITED && !role_plays(match->role, match->game.host);
+        match->game.phase == PHASE_INVITED && !stored_plays(match, match->game.host);
     return (stored_is_live(match) && !awaits_our_answer) || delivery_is_pending(match);
 }
 
@@ -387,7 +387,7 @@ static bool is_former(const OwnAddresses *own, const RouteText *spec) {
 bool own_address_is_news_to(const OwnAddresses *own, const StoredMatch *match) {
     const Ledger *ledger = &match->ledger;
     const RouteText *shared = &ledger->reply.shared;
-    if (own->known.count == 0 || !stored_is_live(match) || role_seat(match->role) == NOBODY)
+    if (own->known.count == 0 || !stored_is_live(match) || stored_seat(match) == NOBODY)
         return false;
     if (match->game.has_guest)
         return ledger->guest.address.text[0] && !ledger->guest.stopped &&
@@ -403,7 +403,7 @@ bool own_address_is_news_to(const OwnAddresses *own, const StoredMatch *match) {
 /* A reply route is taken only from a turn that brings a new entry, so that an old turn cannot undo
  * a change. The remark is that entry. */
 bool own_address_tell(Txn *txn, StoredMatch *match, const OwnAddresses *own, Error *error) {
-    Entry remark = {role_seat(match->role), .time = txn->now, .kind = ENTRY_REMARK,
+    Entry remark = {stored_seat(match), .time = txn->now, .kind = ENTRY_REMARK,
                     .text = match->game.has_guest ? TO_GUEST : TO_OPPONENT};
     reply_route_change(match, own->current);
     return txn_add(txn, match, remark, error);

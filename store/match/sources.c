@@ -12,8 +12,7 @@ static bool goes_by_mail(const StoredMatch *match) {
 }
 
 static bool uses_mailboxes(const StoredMatch *match) {
-    return match->copy.log.header.kind != MATCH_LOCAL &&
-           (goes_by_mail(match) || !stored_has_source(match));
+    return !stored_is_local(match) && (goes_by_mail(match) || !stored_has_source(match));
 }
 
 static bool has_route_or_link(const StoredMatch *match) {
@@ -37,7 +36,7 @@ void sources_add(Names *specs, const StoredMatch *match, const Settings *setting
         Route taps = link_route(&match->links[kind], TOPIC_REQUESTS);
         names_include(specs, route_spec(&taps).text);
     }
-    if (((set & SOURCE_MAILBOXES) && match->copy.log.header.kind != MATCH_LOCAL) ||
+    if (((set & SOURCE_MAILBOXES) && !stored_is_local(match)) ||
         ((set & SOURCE_MAILBOXES_IN_USE) && uses_mailboxes(match))) {
         Routes mailboxes;
         routes_of_mailboxes(&mailboxes, settings);
@@ -60,7 +59,7 @@ Time sources_last_read(const Store *store, const StoredMatch *match) {
     /* Where the store's note cannot be read, the match's own is all that we know. */
     if (has_route_or_link(match) || (uses_mailboxes(match) && goes_by_mail(match)))
         (void)store_load_last_fetch(store, &all, IGNORED);
-    return all < match->copy.log.header.created ? own : time_max(all, own);
+    return all < stored_match_header(match)->created ? own : time_max(all, own);
 }
 
 void sources_note_read(StoredMatch *match, Time time) {
@@ -117,7 +116,7 @@ bool devices_note(const Store *store, Devices news, Error *error) {
  * mounted. */
 static bool has_working_folder(const StoredMatch *match) {
     FOR_EACH (state, &match->ledger.routes) {
-        bool has_written = state->sent.of[role_seat(match->signs)] > 0 || state->receipted > 0;
+        bool has_written = state->sent.of[stored_signing_seat(match)] > 0 || state->receipted > 0;
         if (route_type(&state->route)->target == TARGET_FOLDER &&
             (!has_written || !file_is_absent(delivery_folder_file(match, &state->route))))
             return true;
@@ -128,13 +127,13 @@ static bool has_working_folder(const StoredMatch *match) {
 /* Relays expire messages. Trust one only if we have polled it without a gap since the match last
  * changed, or since there has been another device. */
 static bool has_watched_relay(const Store *store, Devices devices, const StoredMatch *match) {
-    Time changed = time_max(match->ledger.routes.last_arrival, match_last_change(&match->copy.log));
+    Time changed = time_max(match->ledger.routes.last_arrival, stored_last_change(match));
     return ledger_has_route_to(&match->ledger, TARGET_TOPIC) &&
            time_max(devices.copied, changed) >= store_fetched_without_gap_since(store, match->now);
 }
 
 static bool has_signed_since(const StoredMatch *match, Time time) {
-    const Chain *ours = &match->copy.log.chains[role_seat(match->role)];
+    const Chain *ours = &match->copy.log.chains[stored_seat(match)];
     return ours->length > 0 && ours->entries[ours->length - 1].time > time;
 }
 
@@ -145,7 +144,7 @@ Doubt devices_doubt(const Store *store, const Settings *settings, const StoredMa
         return DOUBT_NONE;
     if (!sources_were_read(match, settings, SOURCES_OF_TURNS, read))
         return DOUBT_NOT_FETCHED;
-    if (!stored_is_remote(match) || role_seat(match->role) == NOBODY)
+    if (!stored_is_remote(match) || stored_seat(match) == NOBODY)
         return DOUBT_NONE;
     if (!ledger_has_two_way_route(&match->ledger))
         return !devices.met || has_signed_since(match, devices.met) ? DOUBT_NONE : DOUBT_NO_ROUTE;

@@ -21,10 +21,10 @@ void stored_move(StoredMatch *to, StoredMatch *from) {
 bool stored_find_role(StoredMatch *match, Store *store, Error *error) {
     if (stored_is_remote(match) && !store_load_key(store, error))
         return false;
-    const Header *header = &match->copy.log.header;
+    const Header *header = stored_match_header(match);
     match->signs = signed_role(&match->copy, &store->key.public);
     if (match->ledger.is_observed ||
-        (match->ledger.keys.is_host && !role_plays(match->signs, header->host)))
+        (match->ledger.keys.is_host && !stored_signs_for(match, header->host)))
         match->signs = ROLE_OBSERVER;
     Role hosted =
         (header->hosted[WHITE] ? ROLE_WHITE : 0) | (header->hosted[BLACK] ? ROLE_BLACK : 0);
@@ -53,7 +53,7 @@ bool stored_has_source(const StoredMatch *match) {
 }
 
 bool stored_is_in_event(const StoredMatch *match) {
-    return match->copy.log.header.event[0];
+    return stored_match_header(match)->event[0];
 }
 
 bool stored_is_others_in_event(const StoredMatch *match) {
@@ -66,8 +66,8 @@ bool stored_is_deadlocked(const StoredMatch *match) {
 
 bool stored_is_behind(const StoredMatch *match) {
     FOR_EACH_SIDE (seat)
-        if (role_plays(match->signs, seat) &&
-            match->clock_notes.known.of[seat] > match->copy.log.chains[seat].length)
+        if (stored_signs_for(match, seat) &&
+            match->clock_notes.known.of[seat] > stored_chain_length(match, seat))
             return !match->ledger.conflict.is_fork;
     return false;
 }
@@ -97,7 +97,7 @@ bool stored_is_remote(const StoredMatch *match) {
 }
 
 bool stored_is_against(const StoredMatch *match, const char *key) {
-    Side seat = role_seat(match->role);
+    Side seat = stored_seat(match);
     return seat != NOBODY && strcmp(match->copy.signatures[opponent(seat)].key.text, key) == 0;
 }
 
@@ -123,28 +123,28 @@ bool stored_owes_next_game(const StoredMatch *match) {
     if (!stored_awaits_next_game(match) || match->ledger.is_observed)
         return false;
     return !stored_is_remote(match) ||
-           (role_plays(match->role, opponent(match->game.ended_by)) && !match->dispute.kind &&
+           (stored_plays(match, opponent(match->game.ended_by)) && !match->dispute.kind &&
             !match->ledger.conflict.warning[0] && !stored_is_behind(match));
 }
 
 bool stored_awaits_us(const StoredMatch *match) {
     for (Side seat = WHITE; stored_is_live(match) && seat <= BLACK; seat++)
-        if (role_plays(match->role, seat) &&
+        if (stored_plays(match, seat) &&
             (game_awaits(&match->game, seat) || stored_is_deadlocked(match)))
             return true;
     return false;
 }
 
 bool stored_awaits_move(const StoredMatch *match) {
-    Side turn = game_turn(&match->game);
-    return role_plays(match->role, turn) && game_may_move(&match->game, turn) &&
+    Side turn = stored_turn(match);
+    return stored_plays(match, turn) && game_may_move(&match->game, turn) &&
            !stored_is_deadlocked(match);
 }
 
 bool stored_has_offer(const StoredMatch *match, OfferKind offer) {
     const unsigned *open = match->game.open[offer];
-    return (role_plays(match->role, WHITE) && open[BLACK]) ||
-           (role_plays(match->role, BLACK) && open[WHITE]);
+    return (stored_plays(match, WHITE) && open[BLACK]) ||
+           (stored_plays(match, BLACK) && open[WHITE]);
 }
 
 const char *dispute_reason(DisputeKind kind) {
@@ -177,11 +177,11 @@ void stored_drop_plan(StoredMatch *match, size_t number) {
 /* Seats */
 
 Side seat_of_user(const StoredMatch *match) {
-    return match->copy.log.header.kind == MATCH_LOCAL ? NOBODY : role_seat(match->role);
+    return stored_is_local(match) ? NOBODY : stored_seat(match);
 }
 
 Side seat_of_peer(const StoredMatch *match) {
-    Side ours = role_seat(match->signs);
+    Side ours = stored_signing_seat(match);
     return stored_is_remote(match) && ours != NOBODY ? opponent(ours) : NOBODY;
 }
 
@@ -195,8 +195,8 @@ Side seat_named(const Header *header, const char *name) {
 /* Guests */
 
 bool seat_has_guest(const StoredMatch *match, Side seat) {
-    return seat != NOBODY && header_has_guest_at(&match->copy.log.header, seat) &&
-           (stored_is_remote(match) ? role_plays(match->signs, seat) : !match->ledger.is_observed);
+    return seat != NOBODY && header_has_guest_at(stored_match_header(match), seat) &&
+           (stored_is_remote(match) ? stored_signs_for(match, seat) : !match->ledger.is_observed);
 }
 
 bool seat_any_has_guest(const StoredMatch *match) {
@@ -209,11 +209,12 @@ void seat_add_guest(StoredMatch *match, const Address *address) {
 
 Guest *seat_guest(const StoredMatch *match, Side seat) {
     const Ledger *ledger = &match->ledger;
-    return (Guest *)(seat == match->copy.log.header.host ? &ledger->second_guest : &ledger->guest);
+    return (Guest *)(seat == stored_match_header(match)->host ? &ledger->second_guest
+                                                              : &ledger->guest);
 }
 
 LinkKind seat_link(const StoredMatch *match, Side seat) {
-    return seat == match->copy.log.header.host ? LINK_SECOND_GUEST : LINK_GUEST;
+    return seat == stored_match_header(match)->host ? LINK_SECOND_GUEST : LINK_GUEST;
 }
 
 Side seat_of_guest_at(const StoredMatch *match, const Route *route) {
@@ -225,8 +226,7 @@ Side seat_of_guest_at(const StoredMatch *match, const Route *route) {
 
 Side seat_of_guest_named(const StoredMatch *match, const char *name) {
     FOR_EACH_SIDE (seat)
-        if (seat_has_guest(match, seat) &&
-            text_equal_folded(name, match->copy.log.header.players[seat]))
+        if (seat_has_guest(match, seat) && text_equal_folded(name, stored_player(match, seat)))
             return seat;
     return NOBODY;
 }
@@ -298,12 +298,12 @@ void stored_update(StoredMatch *match, Time now) {
 }
 
 Side stored_owed_beginning(const StoredMatch *match) {
-    Side first = game_turn(&match->game);
+    Side first = stored_turn(match);
     if (!stored_is_in_event(match) || match->game.phase != PHASE_INVITED || stored_is_behind(match))
         return NOBODY;
-    if (role_plays(match->signs, opponent(first)))
+    if (stored_signs_for(match, opponent(first)))
         return opponent(first);
-    return role_plays(match->signs, first) && !seat_has_guest(match, first) ? first : NOBODY;
+    return stored_signs_for(match, first) && !seat_has_guest(match, first) ? first : NOBODY;
 }
 
 /* Claiming */
@@ -316,7 +316,7 @@ static bool fail_disputed(const StoredMatch *match, Error *error) {
 
 /* What a guest is being asked about may be a move, so they get the day of grace to say so. */
 static Time after_question(const StoredMatch *match, Time at, Error *why) {
-    Side seat = game_turn(&match->game);
+    Side seat = stored_turn(match);
     const Guest *guest = seat_guest(match, seat);
     if (!at || !guest->question.words[0] || !guest_is_current(guest, &match->game, seat))
         return at;
@@ -346,13 +346,13 @@ static Time time_runs_out(const StoredMatch *match, Error *why) {
 
 Time stored_claimable_at(const StoredMatch *match, Error *why) {
     Time at = time_runs_out(match, why);
-    if (at && !role_plays(match->role, opponent(game_turn(&match->game))))
+    if (at && !stored_plays(match, opponent(stored_turn(match))))
         return FAIL(why, ERR_NOT_YOUR_SEAT, "the seat that waits is not played from this store");
     return at && game_awaits_overdue(&match->game) ? FAIL(why, ERR_TOO_EARLY, OVERDUE_MESSAGE) : at;
 }
 
 bool stored_owes_overdue(const StoredMatch *match) {
-    if (!game_awaits_overdue(&match->game) || !seat_has_guest(match, game_turn(&match->game)))
+    if (!game_awaits_overdue(&match->game) || !seat_has_guest(match, stored_turn(match)))
         return false;
     Time at = time_runs_out(match, IGNORED);
     return at && at <= match->now && stored_can_vouch(match);
@@ -374,8 +374,7 @@ bool stored_can_vouch(const StoredMatch *match) {
 
 /* A guest has only the dates to go by against the user, whose store this is. */
 static bool is_to_vouch_for(const StoredMatch *match, Side claimant) {
-    return role_plays(match->role, claimant) ||
-           (!match->role && role_plays(match->signs, claimant));
+    return stored_plays(match, claimant) || (!match->role && stored_signs_for(match, claimant));
 }
 
 static bool check_own_claim(const StoredMatch *match, Error *error) {
@@ -403,7 +402,7 @@ bool stored_allows(const StoredMatch *match, const Entry *entry, Error *error) {
 /* While a result is disputed, our entries cross it. One that has seen it accepts it. */
 static bool add_to_log(StoredMatch *match, Entry entry, Error *error) {
     unsigned applied = match->game.taken.of[opponent(entry.seat)];
-    if (applied == match->copy.log.chains[opponent(entry.seat)].length)
+    if (applied == stored_chain_length(match, opponent(entry.seat)))
         return signed_add(&match->copy, entry, error);
     if (entry.kind != ENTRY_RESIGN)
         return signed_add_crossing(&match->copy, entry, applied, error);

@@ -30,6 +30,64 @@ typedef struct {
     cJSON *saved_ledger; /* noted by a transaction */
 } StoredMatch;
 
+/* Short ways to ask about the log. They count disputed entries too. */
+
+static inline const Header *stored_match_header(const StoredMatch *match) {
+    return &match->copy.log.header;
+}
+
+static inline const char *stored_player(const StoredMatch *match, Side seat) {
+    return stored_match_header(match)->players[seat];
+}
+
+static inline bool stored_is_local(const StoredMatch *match) {
+    return stored_match_header(match)->kind == MATCH_LOCAL;
+}
+
+static inline EntryCounts stored_counts(const StoredMatch *match) {
+    return match_counts(&match->copy.log);
+}
+
+static inline unsigned stored_chain_length(const StoredMatch *match, Side seat) {
+    return match->copy.log.chains[seat].length;
+}
+
+static inline const Entry *stored_entry(const StoredMatch *match, Side seat, unsigned number) {
+    return match_entry(&match->copy.log, seat, number);
+}
+
+static inline Time stored_last_change(const StoredMatch *match) {
+    return match_last_change(&match->copy.log);
+}
+
+/* Short ways to ask about the game, as this store judges it */
+
+static inline Side stored_turn(const StoredMatch *match) {
+    return game_turn(&match->game);
+}
+
+static inline Time stored_deadline(const StoredMatch *match) {
+    return game_deadline(&match->game);
+}
+
+/* The user's seat; NOBODY where they play both or neither. */
+static inline Side stored_seat(const StoredMatch *match) {
+    return role_seat(match->role);
+}
+
+/* The seat that the store signs for; NOBODY where it signs for both or neither. */
+static inline Side stored_signing_seat(const StoredMatch *match) {
+    return role_seat(match->signs);
+}
+
+static inline bool stored_plays(const StoredMatch *match, Side seat) {
+    return role_plays(match->role, seat);
+}
+
+static inline bool stored_signs_for(const StoredMatch *match, Side seat) {
+    return role_plays(match->signs, seat);
+}
+
 /* Leaves it as {0}, ready for reuse. */
 void stored_release(StoredMatch *match);
 #define RELEASE_StoredMatch stored_release

@@ -72,7 +72,7 @@ static bool add_without_secrets(StoredMatch *match, Entry entry, Error *error) {
 }
 
 bool txn_add(Txn *txn, StoredMatch *match, Entry entry, Error *error) {
-    bool is_first = counts_equal(match->saved_counts, match_counts(&match->copy.log));
+    bool is_first = counts_equal(match->saved_counts, stored_counts(match));
     if ((is_first && !store_check_no_twin(txn->store, match, error)) ||
         !add_without_secrets(match, entry, error))
         return false;
@@ -120,16 +120,16 @@ static bool save_log(const Store *store, StoredMatch *match, Error *error) {
     if (!file_save(store_match_path(store, match->name, match->archived), &match->saved_text,
                    error))
         return false;
-    match->saved_counts = match_counts(&match->copy.log);
+    match->saved_counts = stored_counts(match);
     return true;
 }
 
 /* A match that continues another replaces it once both players have agreed, and for as long as that
  * stands: a withdrawal can cross the acceptance. */
 static bool replace_earlier(Txn *txn, const StoredMatch *match, Error *error) {
-    const Header *header = &match->copy.log.header;
+    const Header *header = stored_match_header(match);
     Phase phase = match->game.phase;
-    bool is_ours = role_plays(match->role, header->host);
+    bool is_ours = stored_plays(match, header->host);
     AUTO(StoredMatch) earlier = {0};
     Game saved;
     if (!header->continues || !header->follows[0])
@@ -156,7 +156,7 @@ bool txn_save(Txn *txn, StoredMatch *match, Error *error) {
     unread_note_new(match);
     if (!replace_earlier(txn, match, error) || !txn_save_ledger(txn, match, error))
         return false;
-    if ((is_new || !counts_equal(match->saved_counts, match_counts(&match->copy.log))) &&
+    if ((is_new || !counts_equal(match->saved_counts, stored_counts(match))) &&
         !save_log(txn->store, match, error))
         return false;
     if (delivery_is_settled(match, txn->now))
@@ -174,8 +174,8 @@ static bool check_free(const Store *store, const char *name, Error *error) {
 }
 
 bool txn_create(Txn *txn, StoredMatch *match, Error *error) {
-    if (match->copy.log.header.kind == MATCH_LOCAL && match->ledger.routes.count == 0 &&
-        !match->ledger.is_observed && !match->ledger.event.ruling)
+    if (stored_is_local(match) && match->ledger.routes.count == 0 && !match->ledger.is_observed &&
+        !match->ledger.event.ruling)
         note_ledger(match); /* it needs no ledger yet */
     if (!check_free(txn->store, match->name, error))
         return false;

@@ -28,7 +28,7 @@ void unread_note_own_result(StoredMatch *match) {
 
 void unread_note_shown(StoredMatch *match, EntryCounts shown) {
     const Chain *theirs = their_chain(match);
-    if (counts_equal(shown, match_counts(&match->copy.log)))
+    if (counts_equal(shown, stored_counts(match)))
         match->ledger.unread.has_result = false;
     if (!unread_has_any(match))
         return;
@@ -43,7 +43,7 @@ bool unread_has_any(const StoredMatch *match) {
 }
 
 bool unread_has(const StoredMatch *match, const Entry *entry) {
-    return unread_has_any(match) && !role_plays(match->role, entry->seat) &&
+    return unread_has_any(match) && !stored_plays(match, entry->seat) &&
            entry->number >= match->ledger.unread.first;
 }
 
