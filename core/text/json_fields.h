@@ -44,26 +44,26 @@ typedef struct JsonField {
 
 /* A struct as a nested object. It is written only while its key `needed_key` has a value. */
 #define JSON_OBJECT(Struct, key, member, its_fields, needed_key)                                   \
-    { FIELD_OBJECT, key, offsetof(Struct, member), .fields = its_fields, .needs = needed_key }
+    { FIELD_OBJECT, key, offsetof(Struct, member), .fields = (its_fields), .needs = (needed_key) }
 
 /* A struct whose keys go straight into the object around it. */
 #define JSON_INLINE(Struct, member, its_fields)                                                    \
-    { FIELD_INLINE, .offset = offsetof(Struct, member), .fields = its_fields }
+    { FIELD_INLINE, .offset = offsetof(Struct, member), .fields = (its_fields) }
 
 /* A fixed array of structs, and the size_t that counts them. `refusal` is the message for a list
  * that has too many. */
 #define JSON_LIST(Struct, key, array, count, item_fields, refusal)                                 \
     {                                                                                              \
         FIELD_LIST, key, offsetof(Struct, array),                                                  \
-            .size = sizeof MEMBER_OF(Struct, array), .fields = item_fields,                        \
+            .size = sizeof MEMBER_OF(Struct, array), .fields = (item_fields),                      \
             .item_size = sizeof MEMBER_OF(Struct, array[0]),                                       \
-            .count_offset = offsetof(Struct, count), .too_long = refusal                           \
+            .count_offset = offsetof(Struct, count), .too_long = (refusal)                         \
     }
 
 /* Keys that have a form of their own, such as a route. Both functions get the whole object and the
  * whole struct. With no writer, this is a check of what the rows above it have read. */
 #define JSON_CUSTOM(reader, writer)                                                                \
-    { FIELD_CUSTOM, .read = reader, .write = writer }
+    { FIELD_CUSTOM, .read = (reader), .write = (writer) }
 
 #define JSON_FIELD(Struct, key, type, member) JSON_VALUE(Struct, key, member) /* FORWARD */
 
