@@ -56,7 +56,7 @@ typedef struct JsonField {
     {                                                                                              \
         FIELD_LIST, key, offsetof(Struct, array),                                                  \
             .size = sizeof MEMBER_OF(Struct, array), .fields = (item_fields),                      \
-            .item_size = sizeof MEMBER_OF(Struct, array[0]),                                       \
+            .item_size = sizeof *MEMBER_OF(Struct, array),                                         \
             .count_offset = offsetof(Struct, count), .too_long = (refusal)                         \
     }
 
