@@ -7,8 +7,8 @@
 #include "core/text/decode.h"
 #include "core/text/text.h"
 #include "store/backup/backup.h"
-#include "store/match/devices.h"
-#include "store/match/seat.h"
+#include "store/match/sources.h"
+#include "store/match/stored_match.h"
 
 static unsigned count_files(const Backup *backup, FileKind kind) {
     unsigned count = 0;
@@ -198,7 +198,7 @@ static void report(App *app, const Backup *backup, const BackupOutcome *outcome)
     buffer_printf(
         &app->out,
         "Loaded the backup of %s.\n%u %s added, %u brought up to date, %u here already.\n",
-        words_local_time(backup->created).text, outcome->added, plural_of_match(outcome->added),
+        words_time(backup->created), outcome->added, plural_of_match(outcome->added),
         outcome->updated, outcome->known);
     cJSON *notes = cJSON_CreateArray();
     FOR_EACH_NAME (note, &outcome->notes) {

@@ -1,6 +1,6 @@
 #include "cmd/commands.h"
 
-#include "cmd/sync/brief_sync.h"
+#include "cmd/sync/sync.h"
 
 /* This file is compiled once for each of the two programs; see cli/helper.h. */
 #ifdef LIGHT_PROGRAM
@@ -161,6 +161,6 @@ const Command commands[] = {
 };
 
 LinkShower *const link_shower = HEAVY(link_show);
-const Fetching *const fetching = HEAVY(&brief_sync);
+const NetworkCalls *const fetching = HEAVY(&real_network);
 
 const size_t command_count = COUNT_OF(commands);

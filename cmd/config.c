@@ -1,5 +1,5 @@
-#include "cmd/cli/new_address.h"
 #include "cmd/commands.h"
+#include "cmd/sync/announce.h"
 #include "core/base/scan.h"
 #include "core/text/decode.h"
 

@@ -7,7 +7,7 @@
 #include "cmd/view/picture.h"
 #include "core/base/scan.h"
 #include "core/record/record.h"
-#include "store/user_file.h"
+#include "store/file.h"
 
 enum { RECORD, SVG, PNG, HTML };
 static const char *const format_names[] = {"record", "svg", "png", "html"};

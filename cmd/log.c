@@ -1,7 +1,7 @@
 /* log: a match's history, or its board at an earlier ply. */
 #include "cmd/commands.h"
 #include "cmd/view/screen.h"
-#include "core/record/history.h"
+#include "core/record/record.h"
 
 #define INDENT "                       " /* as wide as the time and the ply */
 

@@ -7,14 +7,13 @@
 #include "cmd/view/board.h"
 #include "cmd/view/report.h"
 #include "core/base/scan.h"
-#include "core/rules/move_check.h"
+#include "core/rules/notation.h"
 #include "store/cursor.h"
+#include "store/file.h"
 #include "store/match/txn.h"
-#include "store/user_file.h"
 
 /* The positions of solved mistakes are kept as a cursor is, a line each and the latest first, since
  * losing them only brings puzzles back. */
-#define SOLVED_CURSOR "practice"
 
 enum {
     MOST_PUZZLES = 5,
@@ -142,7 +141,7 @@ static bool choose_from_store(App *app, Exercises *exercises) {
     AUTO(Thinker) thinker = {0};
     uint64_t seed;
     if (!pick_each(app, PICK_ALL | PICK_AS_STORED, list_if_own, &dated) ||
-        !cursor_load(&app->store, SOLVED_CURSOR, &solved, &app->error) ||
+        !store_read(&app->store, FILE_SOLVED_PUZZLES, "", &solved, &app->error) ||
         !think_begin(app, &app->args, &thinker, 0))
         return false;
     names_sort(&dated);
@@ -272,11 +271,11 @@ static bool save_as_solved(App *app, const Position *position) {
     AUTO(Buffer) earlier = {0}, solved = {0};
     AUTO(Txn) txn = {0};
     if (!txn_begin(&txn, &app->store, &app->error) ||
-        !cursor_load(&app->store, SOLVED_CURSOR, &earlier, &app->error))
+        !store_read(&app->store, FILE_SOLVED_PUZZLES, "", &earlier, &app->error))
         return false;
     buffer_printf(&solved, "%s\n%.*s", position_text(position).text, MOST_SOLVED_BYTES,
                   buffer_text(&earlier));
-    return cursor_save(&app->store, SOLVED_CURSOR, &solved, &app->error);
+    return store_write(&app->store, FILE_SOLVED_PUZZLES, "", buffer_text(&solved), &app->error);
 }
 
 /* Takes answers until the user solves the puzzle, gives up or quits. A mistake that is solved at

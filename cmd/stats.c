@@ -5,8 +5,8 @@
 #include "core/base/scan.h"
 #include "core/record/record.h"
 #include "core/record/standings.h"
-#include "core/text/columns.h"
-#include "store/match/seat.h"
+#include "core/text/text.h"
+#include "store/match/stored_match.h"
 
 enum { NAME_COLUMNS = 20 };
 
@@ -113,7 +113,7 @@ static cJSON *add_standings(App *app, Standings *standings, const char *title) {
     cJSON *object = cJSON_CreateObject();
     standings_rank(standings);
     buffer_add(out, start ? "\n" : "");
-    style_add(out, app->style, INK_BOLD, title);
+    buffer_add(out, style_inked(app->style, INK_BOLD, title));
     buffer_printf(out, ": %u game%s\n\n", standings->games, plural(standings->games));
     json_set_count(object, "games", standings->games);
     json_set(object, "white", add_share(out, standings, WHITE, "Won by White"));

@@ -3,9 +3,8 @@
 
 #include <sodium.h>
 
-#include "core/base/duration.h"
 #include "core/base/scan.h"
-#include "core/text/suggestion.h"
+#include "core/base/timestamp.h"
 #include "core/text/text.h"
 
 /* A packager may build one in: make LINK_PAGE=URL */

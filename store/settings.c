@@ -2,8 +2,8 @@
 
 #include <sys/stat.h>
 
-#include "core/base/duration.h"
 #include "core/base/scan.h"
+#include "core/base/timestamp.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"
 

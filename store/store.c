@@ -46,7 +46,6 @@ const FileSpec file_specs[FILE_KIND_COUNT] = {
     [FILE_CURSOR] = {.mark_prefix = ""},
     [FILE_BACKOFF] = {.mark_prefix = "wait "},
     [FILE_LINK_FETCH] = {.mark_prefix = ""},
-    [FILE_EVENT_IDLE] = {.mark_prefix = ""},
     [FILE_SOLVED_PUZZLES] = {.mark_prefix = "practice"},
     [FILE_OLD_HANDLED] = {.mark_prefix = ""},
 };

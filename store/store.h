@@ -69,7 +69,6 @@ typedef enum {
     FILE_CURSOR,         /* how far sync has read a source, by the source's name */
     FILE_BACKOFF,        /* how long a server is left alone, by what its limit applies to */
     FILE_LINK_FETCH,     /* when a link's taps were last read, by their topic */
-    FILE_EVENT_IDLE,     /* the state in which an event had nothing to do, by its id */
     FILE_SOLVED_PUZZLES, /* there is only one */
     FILE_OLD_HANDLED,    /* FILE_HANDLED as a store of format 1 has it */
     FILE_KIND_COUNT

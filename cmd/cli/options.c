@@ -4,7 +4,7 @@
 
 #include "core/base/scan.h"
 #include "core/match/clock.h"
-#include "core/text/suggestion.h"
+#include "core/text/text.h"
 
 #define AS_SPEC(id, ...) {__VA_ARGS__},
 const OptionSpec option_specs[OPTION_COUNT] = {OPTIONS(AS_SPEC)};

@@ -1,4 +1,4 @@
-/* What cmd/view/page_data.h tells the page, and what the page notes itself. Times are in seconds
+/* What cmd/view/page.h tells the page, and what the page notes itself. Times are in seconds
  * since 1970, and 0 means none. */
 
 /** @typedef {"white" | "black"} Side */

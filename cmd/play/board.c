@@ -8,7 +8,7 @@
 #include "cmd/view/words.h"
 #include "core/base/scan.h"
 #include "core/guest/reply.h"
-#include "core/record/list_parser.h"
+#include "core/record/movelist.h"
 
 void board_show_ply(Session *session, int64_t ply) {
     const Game *game = &session->match.game;
@@ -62,7 +62,7 @@ bool board_preview(Session *session, const char *text) {
     app_clear_screen(app);
     app_say(app, "Not played; the board would stand like this after%s:", buffer_text(&moves));
     buffer_add(&app->out, "\n");
-    screen_add_board(&app->out, app->style, header, &game);
+    board_add_game(&app->out, app->style, header, &game);
     buffer_add(&app->out, "\n");
     app_say(app, "Then: %s", words_standing(header, &game));
     if (!game_is_over(&game))
@@ -75,14 +75,13 @@ bool board_preview(Session *session, const char *text) {
  * comma becomes one; but not after a lone number, which begins much else: "6, Orchard Way". */
 static bool check_move_is_meant(const Session *session, const char *move, const char *remark) {
     App *app = session->app;
-    AUTO(GuestReply) reply = {0};
+
     Game game = session->match.game;
     game.host = opponent(game_position(&game)->turn);
     ReplyContext context = {&game, {session->match.copy.log.header.players[game.host], ""}, ""};
     bool is_number = !move[strspn(move, ASCII_DIGITS ".")];
-    if (!guest_reply_read(&reply, formatted("%s%s%s", move, is_number ? "," : ".\n", remark),
-                          &context))
-        return false;
+    GuestReply reply =
+        reply_read(formatted("%s%s%s", move, is_number ? "," : ".\n", remark), &context);
     if (reply.certainty != REPLY_PROBABLE || args_has(&app->args, OPT_YES))
         return true;
     if (app_is_interactive(app))

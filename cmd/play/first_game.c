@@ -5,7 +5,7 @@
 #include "cmd/cli/think.h"
 #include "cmd/play/reader.h"
 #include "core/base/scan.h"
-#include "core/engine/level.h"
+#include "core/engine/evaluate.h"
 #include "core/text/text.h"
 
 #define PUBLIC_RELAY "https://ntfy.sh"

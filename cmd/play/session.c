@@ -10,7 +10,7 @@
 #include "cmd/play/reader.h"
 #include "cmd/sync/inbox.h"
 #include "cmd/sync/process.h"
-#include "cmd/view/news.h"
+#include "cmd/view/summary.h"
 #include "core/base/scan.h"
 #include "store/match/unread.h"
 
@@ -106,7 +106,7 @@ static bool note_match(App *app, StoredMatch *match, void *context) {
     if (strcmp(match->name, news->session->name) == 0)
         return true; /* its board says it all */
     if (stored_awaits_us(match)) {
-        news_add_demand(&line, match);
+        buffer_add(&line, news_demand(match));
         agenda_add(&news->agenda, match, buffer_text(&line));
         news->has_waiting = true;
         return true;

@@ -9,9 +9,9 @@
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
-#include "store/match/own_address.h"
 #include "store/match/person.h"
-#include "store/match/seat.h"
+#include "store/match/routing.h"
+#include "store/match/stored_match.h"
 #include "store/match/unread.h"
 #include "store/now.h"
 
@@ -318,7 +318,7 @@ static void tell_standing(App *app, const StoredMatch *match, bool is_reminder) 
     if (is_reminder && !game_deadline(game))
         line = formatted("%s Nothing has happened for %s.", line,
                          words_span(time_now() - match_last_change(&match->copy.log)));
-    screen_add_sentence(&app->out, app->style, line);
+    style_add_sentence(&app->out, app->style, "%s", line);
     screen_add_advice(&app->out, app->style, match);
 }
 

@@ -3,15 +3,12 @@
 #include "cmd/sync/announce.h"
 #include "cmd/sync/link_sender.h"
 #include "cmd/sync/visit.h"
-#include "cmd/view/event_message.h"
-#include "cmd/view/event_screen.h"
+#include "cmd/view/event_table.h"
 #include "cmd/view/event_words.h"
-#include "cmd/view/link_text.h"
+#include "cmd/view/page.h"
 #include "cmd/view/screen.h"
-#include "store/event/codes.h"
-#include "store/event/event_route.h"
+#include "store/event/exchange.h"
 #include "store/event/games.h"
-#include "store/event/reconcile.h"
 #include "store/now.h"
 
 /* Sending an event's own messages */
@@ -151,8 +148,7 @@ static bool fetch(Sync *sync, StoredEvent *stored) {
 /* In the store */
 
 static void tell(const EventRun *run, Buffer *news, const char *sentence) {
-    screen_add_sentence(news, run->sync->app->style,
-                        formatted("%s: %s", run->stored->name, sentence));
+    style_add_sentence(news, run->sync->app->style, "%s: %s", run->stored->name, sentence);
 }
 
 static bool has_other_members(const StoredEvent *stored) {
@@ -261,12 +257,11 @@ bool event_advance(Sync *sync, StoredEvent *stored) {
 /* It changes with any match, link or event, with our file in its folder, and with the hour. While
  * it stays the same, an idle sync need not load the event's games. */
 static const char *stamp_of(const Store *store, const StoredEvent *stored) {
-    static const char *const folders[] = {"matches", "archive", "links", "events"};
+    static const FileKind folders[] = {FILE_MATCH, FILE_ARCHIVED, FILE_LINK, FILE_EVENT};
     const Route *route = stored_event_route(stored);
     const char *stamp = formatted("%lld", (long long)(time_now() / HOUR));
     for (size_t i = 0; i < COUNT_OF(folders); i++)
-        stamp =
-            formatted("%s %s", stamp, file_stamp(formatted("%s/%s", store->data, folders[i])).text);
+        stamp = formatted("%s %s", stamp, file_stamp(store_folder(store, folders[i])).text);
     if (route && route_type(route)->target == TARGET_FOLDER)
         stamp = formatted("%s %s", stamp, file_stamp(event_codes_folder_file(stored, route)).text);
     return stamp;

@@ -6,7 +6,7 @@
 #include "core/base/scan.h"
 #include "store/delivery/backoff.h"
 #include "store/event/stored_event.h"
-#include "store/match/clock_notes_file.h"
+#include "store/match/match_files.h"
 #include "store/match/observe.h"
 #include "store/match/txn.h"
 #include "store/now.h"
@@ -134,7 +134,7 @@ static bool note_whole_store(Sync *sync) {
            store_save_last_fetch(&app->store, sync->started, &app->error);
 }
 
-/* Fetching */
+/* NetworkCalls */
 
 /* A second run takes what had to wait until the rest was read. */
 static void read_sources(Sync *sync) {
@@ -173,7 +173,7 @@ bool fetch_before_claim(Sync *outer, StoredMatch *match, bool *is_complete) {
     return store_reload(&app->store, match, &app->error);
 }
 
-/* Fetching briefly */
+/* NetworkCalls briefly */
 
 bool fetch_has_source(App *app, const StoredMatch *match) {
     bool is_local = match->copy.log.header.kind == MATCH_LOCAL; /* so no setting matters */

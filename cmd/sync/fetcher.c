@@ -51,13 +51,13 @@ static bool read_from_cursor(Fetcher *fetcher, const Route *route, const char *s
     fetch->left_some = !store_lock_job(&app->store, source, patience, &outcome->error);
     if (fetch->left_some)
         return !error_is_fault(&outcome->error); /* another command is reading it */
-    bool ok = cursor_load(&app->store, source, &old, &outcome->error);
+    bool ok = store_read(&app->store, FILE_CURSOR, source, &old, &outcome->error);
     fetch->old_cursor = buffer_text(&old);
     ok = ok && post_fetch(&fetcher->sender->post, route, fetch, outcome);
     if (!inbox_take_replies(fetcher->inbox))
         fetch->left_some = true;
     else if (fetch->cursor.data && !buffer_equal(&fetch->cursor, &old) &&
-             !cursor_save(&app->store, source, &fetch->cursor, &app->error))
+             !store_write(&app->store, FILE_CURSOR, source, fetch->cursor.data, &app->error))
         app_complain(app);
     store_unlock_job(&app->store, source);
     buffer_release(&fetch->cursor);

@@ -1,13 +1,13 @@
 #include "cmd/sync/inbox.h"
 
 #include "cmd/cli/setup.h"
-#include "cmd/view/event_screen.h"
+#include "cmd/view/event_table.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "core/event/event_code.h"
 #include "core/protocol/code.h"
 #include "core/text/text.h"
-#include "store/event/codes.h"
+#include "store/event/exchange.h"
 #include "store/match/intake.h"
 
 enum { MAX_TURNS = 5000, MAX_REPORTS = 20 };

@@ -1,8 +1,8 @@
 #include "cmd/sync/intent.h"
 
 #include "cmd/sync/announce.h"
-#include "cmd/view/news.h"
 #include "cmd/view/screen.h"
+#include "cmd/view/summary.h"
 #include "core/base/scan.h"
 #include "store/match/unread.h"
 

@@ -1,11 +1,11 @@
 #include "cmd/sync/link_sender.h"
 
-#include "cmd/view/link_text.h"
+#include "cmd/view/page.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "store/delivery/linked.h"
 #include "store/match/observe.h"
-#include "store/match/seat.h"
+#include "store/match/stored_match.h"
 #include "store/match/txn.h"
 
 /* Sending */

@@ -2,7 +2,7 @@
 
 #include "cmd/view/state.h"
 #include "store/delivery/delivery.h"
-#include "store/match/handled.h"
+#include "store/match/match_files.h"
 
 /* One match */
 

@@ -4,7 +4,7 @@
 #include "cmd/sync/visit.h"
 #include "store/delivery/linked.h"
 #include "store/match/observe.h"
-#include "store/match/seat.h"
+#include "store/match/stored_match.h"
 #include "store/match/txn.h"
 
 static bool restart_clock(App *app, StoredMatch *match, void *context) {

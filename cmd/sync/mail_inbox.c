@@ -1,4 +1,5 @@
-#include "cmd/sync/mail_inbox.h"
+/* Takes mail into the inbox: the turn codes and taps in it, guests' replies, and bounces. */
+#include "cmd/transport/mail/parse.h"
 
 #include "cmd/sync/inbox.h"
 #include "cmd/transport/mail/account.h"
@@ -10,9 +11,9 @@
 #include "core/link/tap.h"
 #include "core/text/text.h"
 #include "store/match/guest.h"
-#include "store/match/handled.h"
+#include "store/match/match_files.h"
 #include "store/match/observe.h"
-#include "store/match/seat.h"
+#include "store/match/stored_match.h"
 
 enum { MOST_LATER_REPLIES = 8 }; /* so that many replies cost no more each than a few */
 
@@ -36,36 +37,6 @@ static bool save_as_handled(Incoming *incoming, const Mail *mail) {
 }
 
 /* Bounces */
-
-/* Our Message-IDs end with the match's id and the domain. */
-static bool find_in_message_id(const char *text, Id *id) {
-    for (const char *at = text; (at = strstr(at, "@" MESSAGE_ID_DOMAIN)); at++) {
-        *id = (Id){""};
-        if (at - text >= ID_SIZE - 1)
-            memcpy(id->text, at - (ID_SIZE - 1), ID_SIZE - 1);
-        if (strspn(id->text, HEX_DIGITS) == ID_SIZE - 1)
-            return true;
-    }
-    return false;
-}
-
-static bool find_in_subject(const char *text, Id *id) {
-    for (const char *at = text; (at = strstr(at, SUBJECT_TAG));) {
-        at += strlen(SUBJECT_TAG);
-        if (strspn(at, HEX_DIGITS) != TOKEN_MATCH_DIGITS)
-            continue;
-        *id = (Id){""};
-        memcpy(id->text, at, TOKEN_MATCH_DIGITS);
-        return true;
-    }
-    return false;
-}
-
-bool bounce_find_match(const Mail *mail, Id *id) {
-    const char *thread = buffer_text(&mail->thread), *all = buffer_text(&mail->all);
-    return find_in_message_id(thread, id) || find_in_message_id(all, id) ||
-           find_in_subject(thread, id) || find_in_subject(all, id);
-}
 
 /* As a whole address: reuben@ is not ben@. */
 static bool names_recipient(const char *text, const Route *route) {

@@ -3,11 +3,11 @@
 #include <unistd.h>
 
 #include "core/text/text.h"
+#include "store/delivery/alert.h"
 #include "store/delivery/delivery.h"
-#include "store/delivery/reminder.h"
 #include "store/match/guest.h"
 #include "store/match/observe.h"
-#include "store/match/seat.h"
+#include "store/match/stored_match.h"
 #include "store/match/txn.h"
 
 enum {

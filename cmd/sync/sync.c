@@ -4,7 +4,7 @@
 #include "store/cursor.h"
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
-#include "store/match/devices.h"
+#include "store/match/sources.h"
 
 void sync_release(Sync *sync) {
     FOR_EACH (host, &sync->hosts) {
@@ -72,7 +72,9 @@ bool source_read_again(const Store *store, const Route *route, Error *error) {
     RouteText spec = route_spec(route);
     char *specs[] = {spec.text};
     bool is_topic = route_type(route)->target == TARGET_TOPIC; /* a relay has one cursor for all */
-    return cursor_forget(store, is_topic ? topics_relay((Topics){specs, 1}) : spec.text, error);
+    const char *source = is_topic ? topics_relay((Topics){specs, 1}) : spec.text;
+    return !store_has(store, FILE_CURSOR, source) ||
+           store_write(store, FILE_CURSOR, source, "", error);
 }
 
 /* What came of it */

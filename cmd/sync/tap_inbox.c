@@ -5,8 +5,8 @@
 #include "cmd/sync/sync.h"
 #include "core/text/text.h"
 #include "store/delivery/linked.h"
-#include "store/match/devices.h"
-#include "store/match/tap_play.h"
+#include "store/match/intake.h"
+#include "store/match/sources.h"
 
 enum {
     MOST_TAPS = 200,      /* from one link at one time; a page sends again what has had no answer */

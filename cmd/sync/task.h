@@ -1,1 +1,1 @@
-#include "cmd/sync/mail_inbox.h" /* FORWARD */
+#include "cmd/transport/mail/parse.h" /* FORWARD */

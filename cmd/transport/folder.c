@@ -5,7 +5,7 @@
 
 #include "cmd/transport/post.h"
 #include "core/protocol/code.h"
-#include "store/event/codes.h"
+#include "store/event/exchange.h"
 
 enum { MAX_DEVICES = 9 };
 
@@ -94,7 +94,7 @@ bool folder_send(Post *post, const Route *route, const Message *message, Outcome
     return file_share(path, &text, error);
 }
 
-/* Fetching. The cursor lists a hash of each file that has been dealt with. */
+/* NetworkCalls. The cursor lists a hash of each file that has been dealt with. */
 
 static void read_file(const char *path, Fetch *fetch) {
     AUTO(Buffer) text = {0}, bytes = {0};

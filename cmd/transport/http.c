@@ -3,7 +3,7 @@
 #include "core/base/scan.h"
 #include "core/base/version.h"
 #include "core/link/secret.h"
-#include "core/text/url.h"
+#include "core/text/address.h"
 
 enum { SHORT_ANSWER = 64 * 1024 };
 

@@ -8,7 +8,7 @@
 #include "cmd/transport/ntfy.h"
 
 #include "cmd/transport/http.h"
-#include "cmd/view/chat.h"
+#include "cmd/view/message.h"
 #include "core/base/scan.h"
 #include "core/link/secret.h"
 #include "core/text/decode.h"
@@ -370,7 +370,7 @@ void ntfy_answer_take(Fetch *fetch, char *answer, Time now) {
     names_release(&poll.parts);
 }
 
-/* Fetching and listening */
+/* NetworkCalls and listening */
 
 /* A request for the messages after the cursor's, the delayed ones included. */
 static HttpRequest request_for_news(Topics topics, const char *cursor) {
@@ -400,7 +400,8 @@ typedef struct {
 /* A cursor that cannot be read knows no message, which at worst costs a fetch. */
 static const char *load_cursor(const Stream *stream) {
     AUTO(Buffer) cursor = {0};
-    (void)cursor_load(stream->store, topics_relay(stream->listening->topics), &cursor, IGNORED);
+    (void)store_read(stream->store, FILE_CURSOR, topics_relay(stream->listening->topics), &cursor,
+                     IGNORED);
     return formatted("%s", buffer_text(&cursor));
 }
 

@@ -122,7 +122,7 @@ bool post_test(Post *post, const Route *route, Outcome *outcome) {
     return true;
 }
 
-/* Fetching */
+/* NetworkCalls */
 
 bool post_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) {
     FetchFunction *read = carriers[route->kind].fetch;

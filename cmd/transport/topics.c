@@ -1,6 +1,6 @@
 #include "cmd/transport/topics.h"
 
-#include "core/text/url.h"
+#include "core/text/address.h"
 
 enum { MAX_LIST_BYTES = 6500 }; /* a proxy commonly takes 8 kB of URL */
 

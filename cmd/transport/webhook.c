@@ -5,8 +5,8 @@
 #include <time.h>
 
 #include "cmd/transport/http.h"
-#include "cmd/view/chat.h"
-#include "cmd/view/event_data.h"
+#include "cmd/view/event_table.h"
+#include "cmd/view/message.h"
 #include "cmd/view/picture.h"
 #include "cmd/view/state.h"
 #include "core/base/version.h"

@@ -90,7 +90,7 @@ static const char *delay_words(const char *player, const GameNote *oldest, unsig
     Time now = time_now();
     const char *overdue = oldest->deadline && oldest->deadline < now ? " (overdue)" : "";
     return formatted("Waiting for %s: for %s in %s%s%s.", player, words_span(now - oldest->since),
-                     oldest->name, oldest->has_begun ? overdue : " (not begun)",
+                     oldest->name, oldest->entries > 0 ? overdue : " (not begun)",
                      games > 1 ? formatted(", and in %u more", games - 1) : "");
 }
 

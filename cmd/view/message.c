@@ -2,7 +2,7 @@
 
 #include "cmd/view/board.h"
 #include "core/base/scan.h"
-#include "store/match/seat.h"
+#include "store/match/stored_match.h"
 
 enum { EARLIER_BYTES = 500, SHORT_REMARK_BYTES = 120 };
 

@@ -8,7 +8,7 @@
 #include "cmd/view/state.h"
 #include "core/base/scan.h"
 #include "core/base/version.h"
-#include "core/rules/move_check.h"
+#include "core/rules/notation.h"
 #include "store/delivery/linked.h"
 
 #define URL_SAFE sodium_base64_VARIANT_URLSAFE_NO_PADDING
@@ -45,13 +45,13 @@ static cJSON *step_json(const Game *game, const Review *review, unsigned ply) {
         json_set_text(step, "move", move_text(game->plies[ply - 1].move).text);
     if (!review)
         return step;
-    json_set(step, "chance", report_fraction(review_chance(review, game, ply)));
-    if (review->best[ply].choice.is_draw)
+    json_set(step, "chance", report_fraction(moment_chance(&review->moments[ply], WHITE)));
+    if (review->moments[ply].best.choice.is_draw)
         json_set_bool(step, "is_draw", true);
-    if (ply > 0 && review_loss(review, game, ply - 1) > 0) {
+    if (ply > 0 && moment_is_mistake(&review->moments[ply - 1])) {
         bool turned = review->has_turning_point && review->turning_point == ply - 1;
         json_set_text(step, "mistake",
-                      formatted("%s%s", report_mistake(review, game, ply - 1),
+                      formatted("%s%s", report_explanation(&review->moments[ply - 1]),
                                 turned ? " The game turned here." : ""));
     }
     return step;

@@ -5,7 +5,7 @@
 #include "cmd/view/words.h"
 #include "core/engine/why.h"
 #include "core/rules/notation.h"
-#include "core/text/columns.h"
+#include "core/text/text.h"
 
 enum {
     SHOWN_PLIES = 6, /* of a line that is given in place of a reason */

@@ -38,11 +38,6 @@ const char *report_fault(const Position *position, const Line *line, const Line 
 /* Why the played move was a mistake, and what was better. */
 const char *report_explanation(const Moment *moment);
 
-static inline const char *report_mistake(const Review *review, const Game *game,
-                                         unsigned ply) { /* FORWARD */
-    return (void)game, report_explanation(&review->moments[ply]);
-}
-
 /* The three mistakes that mattered most, a chart of that side's chances, and where the game turned.
  * With `whole`, it lists the other mistakes too. */
 void report_add(Buffer *out, Style style, const Header *header, const Review *review, Side side,

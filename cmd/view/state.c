@@ -56,7 +56,7 @@ static void set_clock(cJSON *state, const Game *game, Time now) {
     const Clock *clock = &game->clock;
     set_time(state, "deadline", game_deadline(game));
     set_time(state, "paused_until", game_paused_until(game, now));
-    state_set_optional(state, "clock", control_text(clock->control).text);
+    state_set_optional(state, "clock", control_format(clock->control));
     if (clock->control.time)
         set_by_side(state, "time_left", time_left(game, WHITE, now), time_left(game, BLACK, now));
     else

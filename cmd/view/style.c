@@ -1,7 +1,6 @@
 #include "cmd/view/style.h"
 
 #include "core/base/scan.h"
-#include "core/text/columns.h"
 #include "core/text/text.h"
 
 const char *style_inked(Style style, const char *ink, const char *text) {

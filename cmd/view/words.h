@@ -7,7 +7,6 @@
 #define CMD_VIEW_WORDS_H
 
 #include "cmd/view/style.h"
-#include "core/text/columns.h"
 #include "core/text/text.h"
 #include "store/match/stored_match.h"
 

@@ -1,6 +1,5 @@
 #include "core/engine/network.h"
 #include "core/base/cpu.h"
-#include "core/engine/network.h"
 #include <math.h>
 
 /* Features */

@@ -94,8 +94,6 @@ void review_run(Review *review, Engine *engine, const Game *game, int64_t nodes)
         }
     }
     review->has_turning_point = worst > 0;
-    for (unsigned i = 0; i <= game->ply; i++)      /* FORWARD */
-        review->best[i] = review->moments[i].best; /* FORWARD */
 }
 
 /* Puzzles */

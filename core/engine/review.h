@@ -28,23 +28,11 @@ typedef struct {
     unsigned plies;
     unsigned turning_point; /* the index of the worst mistake by a side that did not win */
     bool has_turning_point;
-    Line best[MAX_PLIES + 1]; /* FORWARD */
 } Review;
 
 /* Goes over the game again and again, ever more deeply, up to `nodes` for each position. However
  * soon the engine is interrupted, the review is whole. */
 void review_run(Review *review, Engine *engine, const Game *game, int64_t nodes);
-
-static inline double review_chance(const Review *review, const Game *game,
-                                   unsigned ply) { /* FORWARD */
-    return (void)game, moment_chance(&review->moments[ply], WHITE);
-}
-
-static inline double review_loss(const Review *review, const Game *game,
-                                 unsigned ply) { /* FORWARD */
-    return (void)game,
-           moment_is_mistake(&review->moments[ply]) * moment_loss(&review->moments[ply]);
-}
 
 /* A puzzle is a moment in which the user is to find the best move. */
 

@@ -3,7 +3,6 @@
 #include "core/base/scan.h"
 #include "core/guest/token.h"
 #include "core/text/decode.h"
-#include "core/text/plain.h"
 #include "core/text/text.h"
 
 #define RULE "----"

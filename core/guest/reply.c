@@ -5,7 +5,6 @@
 
 #include "core/base/scan.h"
 #include "core/guest/word.h"
-#include "core/rules/move_check.h"
 #include "core/rules/notation.h"
 #include "core/text/text.h"
 

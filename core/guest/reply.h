@@ -34,9 +34,4 @@ GuestReply reply_read(const char *text, const ReplyContext *context);
  * A request that would end the game is put in doubt by all but a courtesy or a repeat. */
 bool reply_corrects(const GuestReply *reply, const GuestRequest *earlier, bool ends_game);
 
-/* clang-format off */
-static inline bool guest_reply_read(GuestReply *reply, char *text, const ReplyContext *context) { *reply = reply_read(text, context); return true; } /* FORWARD */
-static inline void RELEASE_GuestReply(GuestReply *reply) { (void)reply; } /* FORWARD */
-/* clang-format on */
-
 #endif

@@ -1,10 +1,8 @@
 #include "core/guest/word.h"
 
-#include "core/base/duration.h"
 #include "core/base/scan.h"
-#include "core/rules/move_check.h"
+#include "core/base/timestamp.h"
 #include "core/rules/notation.h"
-#include "core/text/plain.h"
 #include "core/text/text.h"
 
 typedef struct {

@@ -23,11 +23,6 @@ typedef struct {
 /* The text form is "3d" or "10d+1d", and empty for no clock. */
 bool control_parse(const char *text, TimeControl *control);
 const char *control_format(TimeControl control);
-static inline TimeText control_text(TimeControl control) { /* FORWARD */
-    TimeText out;
-    return copy_text(out.text, sizeof out.text, control_format(control)) ? out : (TimeText){""};
-}
-
 /* A time in which the clocks stand still. */
 typedef struct {
     Time from, until;

@@ -2,7 +2,6 @@
 
 #include "core/base/scan.h"
 #include "core/rules/notation.h"
-#include "core/text/suggestion.h"
 #include "core/text/text.h"
 
 #define CELL_BREAKS "\t,;|"

@@ -8,8 +8,6 @@
 
 #define BASE64 sodium_base64_VARIANT_ORIGINAL
 
-extern const RecordType event_record; /* FORWARD: it belongs in stored_event.h */
-
 /* The kinds that are records. This is the lowest layer that knows all of their structs. */
 static const RecordType *const record_types[BACKED_UP_KINDS] = {
     [FILE_DEFAULT_ROUTES] = &default_routes_record,

@@ -5,7 +5,7 @@
 
 #include "core/base/scan.h"
 #include "core/protocol/merge.h"
-#include "store/match/devices.h"
+#include "store/match/sources.h"
 
 typedef struct {
     const Backup *backup;

@@ -3,7 +3,7 @@
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"
 #include "store/match/guest.h"
-#include "store/match/seat.h"
+#include "store/match/stored_match.h"
 #include "store/match/unread.h"
 #include "store/people/contact.h"
 
@@ -16,7 +16,6 @@ static void note_game(GameNote *note, Fixture *fixture, const StoredMatch *match
     fixture_note(fixture, &match->copy, match->ledger.conflict.is_fork);
     memcpy(note->name, match->name, NAME_SIZE);
     note->entries = game_entries(&match->copy.game);
-    note->has_begun = note->entries > 0;
     note->since = game->clock.started;
     note->deadline = game_deadline(game);
     if (fixture_score(fixture) || fixture->is_disputed)

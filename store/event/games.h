@@ -12,7 +12,6 @@ typedef struct {
     bool is_lost;         /* it should have one, which is damaged or has been removed */
     unsigned entries;
     Side awaited; /* who holds it up; NOBODY where it does not go on */
-    bool has_begun;
     Time since, deadline;
 } GameNote;
 

@@ -1,5 +1,9 @@
 #include "store/event/stored_event.h"
 
+#include "core/base/scan.h"
+#include "core/text/decode.h"
+#include "core/text/text.h"
+
 bool stored_event_takes_part(const StoredEvent *stored) {
     return stored->key.text[0];
 }
@@ -86,4 +90,188 @@ bool stored_event_check_key(Store *store, const StoredEvent *stored, Error *erro
         return false;
     return strcmp(store->key.public.text, stored->key.text) == 0 ||
            store_fail_no_key(store, stored->name, error);
+}
+
+/* Its file */
+
+/* The roster and the decisions are kept as the lines that were signed. */
+static bool read_event(const cJSON *object, void *record, Error *error) {
+    Event *event = &((StoredEvent *)record)->event;
+    const cJSON *item, *lines = json_get(object, "lines");
+    const char *id = json_string(object, "id");
+    AUTO(Buffer) text = {0};
+    cJSON_ArrayForEach (item, lines) {
+        buffer_printf(&text, "%s\n", cJSON_IsString(item) ? item->valuestring : "");
+    }
+    if (!event_parse(event, text.data, error))
+        return false;
+    return (id && strcmp(id, event->id.text) == 0) ||
+           FAIL(error, ERR_DAMAGED, "the roster has been changed: it no longer fits the id");
+}
+
+static void write_event(cJSON *object, const void *record) {
+    const StoredEvent *stored = record;
+    AUTO(Buffer) text = {0};
+    event_format(&stored->event, &text);
+    json_set_text(object, "id", stored->event.id.text);
+    cJSON *lines = cJSON_AddArrayToObject(object, "lines");
+    char *rest = text.data;
+    for (const char *line; (line = text_next_line(&rest));)
+        json_append(lines, json_text(line));
+}
+
+/* The routes are in an object, each under its kind and number, as in "mail 3". */
+
+static const char *const route_kind_names[EVENT_ROUTE_KIND_COUNT] = {"shared", "channel", "mail",
+                                                                     "link", "watch"};
+
+static const JsonField event_route_fields[] = {
+    JSON_VALUE(EventRoute, "shown", shown.text),
+    JSON_VALUE(EventRoute, "serial", serial),
+    JSON_VALUE(EventRoute, "has_had_end", has_had_end),
+    JSON_VALUE(EventRoute, "stopped", stopped),
+    JSON_INLINE(EventRoute, progress, route_state_fields),
+    {0},
+};
+
+/* A link's relay is in the link's own file. */
+static bool has_target(const EventRoute *route) {
+    return route->kind != EVENT_ROUTE_LINK && route->kind != EVENT_ROUTE_WATCH;
+}
+
+static bool read_routes(const cJSON *object, void *record, Error *error) {
+    StoredEvent *stored = record;
+    const cJSON *item, *routes = json_get(object, "outlets");
+    cJSON_ArrayForEach (item, routes) {
+        const char *key = item->string ? item->string : "";
+        char name[12] = "";
+        int64_t number;
+        (void)scan_until(&key, " ", name, sizeof name);
+        int kind = find_word(name, route_kind_names, EVENT_ROUTE_KIND_COUNT);
+        int64_t limit = kind == EVENT_ROUTE_CHANNEL ? MAX_ROUTES : stored->event.roster.count;
+        if (kind < 0 || !scan_text(&key, " ") || !parse_number(key, limit - 1, &number) ||
+            stored->route_count == COUNT_OF(stored->routes))
+            return FAIL(error, ERR_DAMAGED, "an outlet cannot be read");
+        EventRoute *route = &stored->routes[stored->route_count++];
+        *route = (EventRoute){(EventRouteKind)kind, (unsigned)number};
+        if (has_target(route) &&
+            !json_read_fields(json_get(item, "route"), route_fields, &route->progress.route, error))
+            return false;
+        if (!json_read_fields(item, event_route_fields, route, error))
+            return false;
+    }
+    return true;
+}
+
+static void write_routes(cJSON *object, const void *record) {
+    const StoredEvent *stored = record;
+    cJSON *routes = cJSON_AddObjectToObject(object, "outlets");
+    for (size_t i = 0; i < stored->route_count; i++) {
+        const EventRoute *route = &stored->routes[i];
+        cJSON *item = cJSON_AddObjectToObject(
+            routes, formatted("%s %u", route_kind_names[route->kind], route->number));
+        json_set_fields(item, event_route_fields, route);
+        if (has_target(route))
+            json_set_fields(cJSON_AddObjectToObject(item, "route"), route_fields,
+                            &route->progress.route);
+    }
+}
+
+/* The date of each sender's latest code is under the sender's number. One that cannot be read is
+ * no damage, since losing it costs only a message. */
+static bool read_heard(const cJSON *object, void *record, Error *error) {
+    StoredEvent *stored = record;
+    for (size_t i = 0; i < COUNT_OF(stored->heard); i++)
+        (void)json_number(json_get(object, "heard"), formatted("%zu", i), TIME_MAX,
+                          &stored->heard[i], IGNORED);
+    (void)error;
+    return true;
+}
+
+static void write_heard(cJSON *object, const void *record) {
+    const StoredEvent *stored = record;
+    cJSON *heard = cJSON_AddObjectToObject(object, "heard");
+    for (size_t i = 0; i < COUNT_OF(stored->heard); i++)
+        if (stored->heard[i])
+            json_set_number(heard, formatted("%zu", i), stored->heard[i]);
+}
+
+static bool check_name_and_seat(const cJSON *object, void *record, Error *error) {
+    const StoredEvent *stored = record;
+    (void)object;
+    if (stored->seat > stored->event.roster.count)
+        return FAIL(error, ERR_DAMAGED, "its seat is not in the roster");
+    return name_check(stored->name, error);
+}
+
+static const JsonField event_fields[] = {
+    JSON_CUSTOM(read_event, write_event),
+    JSON_VALUE(StoredEvent, "name", name),
+    JSON_VALUE(StoredEvent, "key", key.text),
+    JSON_VALUE(StoredEvent, "seat", seat),
+    JSON_VALUE(StoredEvent, "announced", announced),
+    JSON_VALUE(StoredEvent, "ended", ended),
+    JSON_VALUE(StoredEvent, "must_reread", must_reread),
+    JSON_VALUE(StoredEvent, "removed", is_removed),
+    JSON_CUSTOM(check_name_and_seat, NULL),
+    JSON_CUSTOM(read_routes, write_routes),
+    JSON_CUSTOM(read_heard, write_heard),
+    {0},
+};
+
+const RecordType event_record = {FILE_EVENT, event_fields, sizeof(StoredEvent)};
+
+bool stored_event_list(const Store *store, Names *ids, Error *error) {
+    return store_list(store, FILE_EVENT, ids, error);
+}
+
+bool stored_event_load(const Store *store, const char *id, StoredEvent *stored, Error *error) {
+    if (!store_has(store, FILE_EVENT, id))
+        return FAIL(error, ERR_NO_EVENT, "the code belongs to an event that is not in this store");
+    return record_load(store, &event_record, id, stored, error);
+}
+
+bool stored_event_save(const Txn *txn, const StoredEvent *stored, Error *error) {
+    return record_save(txn->store, &event_record, stored->event.id.text, stored, error);
+}
+
+bool stored_event_open(Txn *txn, Store *store, StoredEvent *stored, Error *error) {
+    Id id = stored->event.id;
+    return txn_begin(txn, store, error) && stored_event_load(store, id.text, stored, error);
+}
+
+bool stored_event_close(Txn *txn, const StoredEvent *stored, bool ok, Error *error) {
+    bool saved = ok && stored_event_save(txn, stored, error);
+    txn_end(txn);
+    return saved;
+}
+
+/* Names */
+
+bool stored_event_find(const Store *store, const char *name, StoredEvent *stored, Error *error) {
+    AUTO(Names) ids = {0};
+    Error damage = {0};
+    if (!stored_event_list(store, &ids, error))
+        return false;
+    FOR_EACH_NAME (id, &ids)
+        if (stored_event_load(store, id, stored, &damage) && !stored->is_removed &&
+            text_equal_folded(stored->name, name))
+            return true;
+    if (damage.message[0]) { /* the event that cannot be read might be the one */
+        *error = damage;
+        return false;
+    }
+    error_set(error, ERR_NO_EVENT, "there is no event '%.80s'", name);
+    return FAIL_HINT(error, "'grasshopper event status' lists them, and 'receive' takes one in");
+}
+
+bool stored_event_choose_name(const Store *store, StoredEvent *stored, Error *error) {
+    const char *own = stored->name[0] ? stored->name : stored->event.roster.name;
+    const char *wanted = formatted("%s", name_is_valid(own) ? own : "event");
+    int stem = (int)text_prefix(wanted, NAME_SIZE - sizeof "-999999");
+    StoredEvent other;
+    copy_text(stored->name, NAME_SIZE, wanted);
+    for (unsigned number = 2; stored_event_find(store, stored->name, &other, error); number++)
+        snprintf(stored->name, NAME_SIZE, "%.*s-%u", stem, wanted, number % 1000000);
+    return error->code == ERR_NO_EVENT || error->code == ERR_DAMAGED;
 }

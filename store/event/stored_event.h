@@ -75,7 +75,7 @@ bool stored_event_list(const Store *store, Names *ids, Error *error);
 
 /* Fails with ERR_NO_EVENT where the store has none with the id. */
 bool stored_event_load(const Store *store, const char *id, StoredEvent *stored, Error *error);
-bool stored_event_from_json(StoredEvent *stored, const cJSON *root, Error *error);
+extern const RecordType event_record;
 
 /* By its name here, in any letter case. One that is removed has none. */
 bool stored_event_find(const Store *store, const char *name, StoredEvent *stored, Error *error);

@@ -3,7 +3,7 @@
 #ifndef STORE_MATCH_MATCH_FILES_H
 #define STORE_MATCH_MATCH_FILES_H
 
-#include "core/match/clock_notes.h"
+#include "core/match/fair.h"
 #include "store/match/ledger.h"
 
 extern const RecordType ledger_record, clock_notes_record;

@@ -204,7 +204,7 @@ class Format2(EveryFixture, StageCase):
 
 def kind_of_file(path):
     """Such as "private/*.ledger" for every ledger. A file in a store's root is its own kind."""
-    return re.sub(r"/.*\.(?!index)", "/*.", str(path))
+    return re.sub(r"/.*\.", "/*.", str(path))
 
 
 def kinds_in(fixture):

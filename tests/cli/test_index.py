@@ -71,6 +71,14 @@ class Index(PairCase):
         path.mkdir()
         self.assertEqual(self.alice.run("status", "--waiting").out.split(), expected)
 
+    def test_the_indexes_of_format_2_go_since_they_hold_secrets(self):
+        old = [self.alice.path / "private" / name for name in ("sync.index", "waiting.index")]
+        (self.alice.path / "private/matches.index").unlink(missing_ok=True)
+        for path in old:
+            path.write_text("ntfy+https://ntfy.sh/secret\n")
+        self.waiting()
+        self.assertEqual([path for path in old if path.exists()], [])
+
     def test_sync_does_what_time_or_a_setting_makes_due(self):
         self.alice.run("move", "bob", "3")
         self.alice.configure({"remind.before": "off", "remind.silence": "off"})

@@ -1,7 +1,6 @@
 /* Mail and mboxes, with their HTML and the signs of a machine or a bounce. */
 #include "tests/fuzz/fuzz.h"
 
-#include "cmd/sync/task.h"
 #include "cmd/transport/mail/parse.h"
 #include "core/base/scan.h"
 

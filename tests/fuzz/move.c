@@ -1,6 +1,6 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "core/rules/move_check.h"
+#include "core/rules/notation.h"
 
 static void check(Buffer *text) {
     Position position;

@@ -3,8 +3,6 @@
 
 #include "store/backup/backup.h"
 
-extern const RecordType event_record; /* FORWARD */
-
 static bool read_as(const RecordType *type, const cJSON *root, void *record) {
     memset(record, 0, type->size);
     return json_read_fields(root, type->fields, record, IGNORED);

@@ -1,6 +1,6 @@
 #include "tests/unit/support.h"
 
-#include "core/rules/move_check.h"
+#include "core/rules/notation.h"
 
 static bool is_listed(const Position *position, Move move) {
     Move moves[MAX_MOVES];

@@ -3,11 +3,10 @@
 
 #include "core/base/timestamp.h"
 #include "core/record/standings.h"
-#include "core/text/columns.h"
+#include "core/text/address.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"
-#include "core/text/url.h"
-#include "store/match/name.h"
+#include "store/match/match_folders.h"
 #include "store/people/route.h"
 
 static void json_refuses_what_cjson_lets_through(void **state) {

@@ -5,10 +5,9 @@
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "core/guest/token.h"
-#include "core/text/columns.h"
 #include "core/text/text.h"
 #include "store/match/guest.h"
-#include "store/match/seat.h"
+#include "store/match/stored_match.h"
 
 enum { TEXT_WIDTH = 68 };
 
@@ -161,7 +160,7 @@ static void add_remark(Draft *draft, const char *remark) {
 
 static void add_board(Draft *draft) {
     const char *context = words_context(draft->header, draft->game);
-    screen_add_board(&draft->text, STYLE_NARROW, draft->header, draft->game);
+    board_add_game(&draft->text, STYLE_NARROW, draft->header, draft->game);
     add_both(draft, "\n",
              formatted("<img src=\"cid:" PICTURE_ID "\" alt=\"The board: %s\" width=\"520\" "
                        "style=\"display:block;width:100%%;max-width:520px;border-radius:8px\">\n",

@@ -1,5 +1,6 @@
-/* Fetching game mail from someone's real inbox by IMAP. The server searches, so no other mail is
- * downloaded, and a fetch that finds nothing new is one STATUS command however large the mailbox.
+/* NetworkCalls game mail from someone's real inbox by IMAP. The server searches, so no other mail
+ * is downloaded, and a fetch that finds nothing new is one STATUS command however large the
+ * mailbox.
  */
 #include "cmd/transport/mail/imap.h"
 
@@ -10,9 +11,9 @@
 #include "cmd/transport/mail/account.h"
 #include "cmd/transport/mail/compose.h"
 #include "core/base/scan.h"
+#include "core/text/address.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"
-#include "core/text/url.h"
 #include "store/match/match_store.h"
 
 /* Our own mails, replies and bounces hold the domain. A mail from a tapped button has only the

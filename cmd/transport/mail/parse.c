@@ -5,6 +5,7 @@
 
 #include "cmd/transport/mail/compose.h"
 #include "core/base/scan.h"
+#include "core/guest/token.h"
 #include "core/text/text.h"
 
 enum {
@@ -503,4 +504,36 @@ bool mail_each(const char *bytes, size_t length, bool (*visit)(void *context, Ma
         bytes = next;
     }
     return true;
+}
+
+/* Bounces */
+
+/* Our Message-IDs end with the match's id and the domain. */
+static bool find_in_message_id(const char *text, Id *id) {
+    for (const char *at = text; (at = strstr(at, "@" MESSAGE_ID_DOMAIN)); at++) {
+        *id = (Id){""};
+        if (at - text >= ID_SIZE - 1)
+            memcpy(id->text, at - (ID_SIZE - 1), ID_SIZE - 1);
+        if (strspn(id->text, HEX_DIGITS) == ID_SIZE - 1)
+            return true;
+    }
+    return false;
+}
+
+static bool find_in_subject(const char *text, Id *id) {
+    for (const char *at = text; (at = strstr(at, SUBJECT_TAG));) {
+        at += strlen(SUBJECT_TAG);
+        if (strspn(at, HEX_DIGITS) != TOKEN_MATCH_DIGITS)
+            continue;
+        *id = (Id){""};
+        memcpy(id->text, at, TOKEN_MATCH_DIGITS);
+        return true;
+    }
+    return false;
+}
+
+bool bounce_find_match(const Mail *mail, Id *id) {
+    const char *thread = buffer_text(&mail->thread), *all = buffer_text(&mail->all);
+    return find_in_message_id(thread, id) || find_in_message_id(all, id) ||
+           find_in_subject(thread, id) || find_in_subject(all, id);
 }

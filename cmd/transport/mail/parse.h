@@ -3,7 +3,7 @@
 #ifndef CMD_TRANSPORT_MAIL_PARSE_H
 #define CMD_TRANSPORT_MAIL_PARSE_H
 
-#include "core/base/sizes.h"
+#include "core/base/version.h"
 #include "core/protocol/crypto.h"
 #include "core/text/address.h"
 
@@ -48,5 +48,8 @@ void mail_release(Mail *mail);
 
 /* Call before any other use of GMime. */
 void mail_start_library(void);
+
+/* The id, or its start, of the match whose mail has come back. */
+bool bounce_find_match(const Mail *mail, Id *id);
 
 #endif

@@ -6,11 +6,11 @@
 #include "cmd/transport/mail/compose.h"
 #include "cmd/transport/mail/parse.h"
 #include "cmd/transport/shell.h"
-#include "cmd/view/link_text.h"
+#include "cmd/view/page.h"
 #include "core/base/scan.h"
 #include "core/guest/token.h"
 #include "core/text/text.h"
-#include "store/match/seat.h"
+#include "store/match/stored_match.h"
 
 enum {
     MAX_SMTP_REPLY = 64 * 1024,
