@@ -20,7 +20,7 @@ $(BUILD)/tests/faults.so: tests/cli/faults.c | libraries
 	@$(CC) -std=c11 -O1 -fno-omit-frame-pointer -shared -fPIC -o $@ $< -ldl
 
 # The sweeps are slow, so `test` runs only those that ONLY names.
-SWEEPS = $(if $(ONLY),include,skip)
+SWEEPS ?= $(if $(ONLY),include,skip)
 
 test check: all $(UNIT_TESTS) $(BUILD)/tests/faults.so
 	@SWEEPS=$(SWEEPS) $(RUN) tests/run.py cli $(UNIT_TESTS)
