@@ -1,7 +1,6 @@
 /* accept and decline */
 #include "cmd/commands.h"
 
-#include "cmd/cli/helper.h"
 #include "store/delivery/delivery.h"
 #include "store/match/devices.h"
 #include "store/match/person.h"

@@ -3,7 +3,6 @@
 #ifndef CMD_COMMANDS_H
 #define CMD_COMMANDS_H
 
-#include "cmd/cli/link_show.h"
 #include "cmd/cli/setup.h"
 #include "cmd/sync/loop.h"
 #include "cmd/view/state.h"
@@ -94,6 +93,13 @@ Status command_line_run(char **argv, Caller caller);
 /* All that `receive` does with an input, but for showing the boards. Adds the names of the matches
  * that have changed. */
 bool receive_pasted(App *app, const Buffer *text, Names *changed);
+
+/* These two are in link.c, and add the link to the reply too. The first prints it with what its
+ * holder needs to know; `match` is as in link_add_url. The second prints only the address, and with
+ * --qr its code. */
+typedef bool LinkShower(App *app, const Link *link, const StoredMatch *match);
+LinkShower link_show;
+bool link_print_url(App *app, const Buffer *url);
 
 /* link_show, for `invite`; NULL in the light program. */
 extern LinkShower *const link_shower;

@@ -1,7 +1,5 @@
 #include <sodium.h>
 
-#include "cmd/cli/helper.h"
-#include "cmd/cli/link_setup.h"
 #include "cmd/commands.h"
 #include "core/base/scan.h"
 #include "core/text/suggestion.h"

@@ -2,7 +2,6 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "cmd/cli/helper.h"
 #include "cmd/commands.h"
 
 static bool check_args(App *app, const Command *command) {

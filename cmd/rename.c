@@ -1,4 +1,12 @@
+/* rename and restore: moving a match to another name, or back from among those removed. Both work
+ * on damaged matches too. `remove` needs the network, and so has a file of its own. */
 #include "cmd/commands.h"
+
+#include "cmd/sync/lost_taps.h"
+#include "store/backup/backup.h"
+#include "store/delivery/linked.h"
+
+/* rename */
 
 bool cmd_rename(App *app) {
     const char *new_name = app->args.words[1];
@@ -12,6 +20,82 @@ bool cmd_rename(App *app) {
     if (!renamed)
         return false;
     buffer_printf(&app->out, "%s is now called %s.\n", name, new_name);
+    announce_by_name(app, new_name);
+    return true;
+}
+
+/* restore */
+
+static bool list_removed(App *app) {
+    AUTO(Names) names = {0};
+    bool ok = store_list_removed(&app->store, &names, &app->error);
+    app_reply(app, cJSON_CreateArray());
+    for (size_t i = 0; i < names.count; i++) {
+        if (!name_is_valid(names.items[i]))
+            continue;
+        buffer_printf(&app->out, "%s\n", names.items[i]);
+        json_append(app->reply, json_text(names.items[i]));
+    }
+    if (ok && names.count == 0)
+        buffer_add(&app->out, "No match has been removed.\n");
+    return ok;
+}
+
+/* `sync` has passed over what came for the match meanwhile. */
+static bool read_sources_again(App *app, const StoredMatch *match) {
+    AUTO(Names) specs = {0};
+    Route route;
+    sources_add(&specs, match, &app->settings, SOURCES_USUAL | SOURCE_MAILBOXES);
+    FOR_EACH_NAME (spec, &specs)
+        if (!route_from_spec(&route, spec, &app->error) ||
+            !source_read_again(&app->store, &route, &app->error))
+            return false;
+    return true;
+}
+
+typedef struct {
+    App *app;
+    bool begins_anew, is_due; /* a guest's clock; a link's state */
+} Return;
+
+static bool take_up_again(void *context, StoredMatch *match, Error *error) {
+    Return *back = context;
+    (void)error; /* it is the app's */
+    linked_note_return(match);
+    back->begins_anew = linked_note_lost_taps(match, &(LostTaps){.until = TIME_MAX});
+    back->is_due = linked_is_any_due(match);
+    return read_sources_again(back->app, match);
+}
+
+/* A mistake in the settings hides the mailbox, but must not keep the match away. */
+static void load_settings(App *app) {
+    if (app_load_settings(app))
+        return;
+    settings_release(&app->settings);
+    app_warn(app, "a turn that came meanwhile may have to be sent again: %s", app->error.message);
+}
+
+bool cmd_restore(App *app) {
+    const char *name = args_shift(&app->args), *new_name = args_value(&app->args, OPT_NAME);
+    Return back = {app};
+    Txn txn;
+    if (!name)
+        return list_removed(app);
+    load_settings(app);
+    new_name = new_name ? new_name : name;
+    bool restored = txn_begin(&txn, &app->store, &app->error) &&
+                    txn_restore(&txn, name, new_name, take_up_again, &back, &app->error);
+    txn_end(&txn);
+    if (!restored && app->error.code == ERR_NO_MATCH && !name_is_valid(name) &&
+        !file_is_absent(name))
+        return FAIL_HINT(&app->error, BACKUP_HINT);
+    if (!restored)
+        return false;
+    buffer_printf(&app->out, "Restored %s.\n", new_name);
+    if (back.begins_anew)
+        app_say(app, CLOCK_STARTS_ANEW, new_name, "the match was put away");
+    if (back.is_due)
+        announce_send(app, new_name);
     announce_by_name(app, new_name);
     return true;
 }

@@ -1,5 +1,11 @@
+/* say, draw, takeback and resign: what a player tells the opponent between moves. */
 #include "cmd/commands.h"
+
+#include "cmd/view/words.h"
+#include "core/base/scan.h"
 #include "store/match/unread.h"
+
+/* say */
 
 /* The last word on a game that has just ended must not go to another opponent. */
 static bool may_be_meant(const StoredMatch *match) {
@@ -18,4 +24,63 @@ bool cmd_say(App *app) {
         error_hint(&app->error, "name the match first, or put the whole remark in quotes");
     buffer_release(&text);
     return ok;
+}
+
+/* draw and takeback */
+
+/* `opening` is the verb that makes the offer. The match may stand before the verb, or after it. */
+static bool negotiate(App *app, OfferKind offer, const char *opening, MatchFilter is_open) {
+    const char *const verbs[STEP_COUNT] = {opening, "accept", "decline"};
+    const char *const *words = app->args.words;
+    int last = app->args.count - 1;
+    int at = find_keyword(words[last], verbs, STEP_COUNT) < 0 ? 0 : last;
+    int step = find_keyword(words[at], verbs, STEP_COUNT);
+    if (step < 0)
+        return app_misused(app, "say what to do");
+    Act act = {{.kind = offer_entry(offer, (OfferStep)step)}, act_seat};
+    return loop_act(app, last > 0 ? words[last - at] : NULL,
+                    step == STEP_OFFER ? stored_is_in_play : is_open, act);
+}
+
+static bool has_draw_offer(const StoredMatch *match) {
+    return stored_has_offer(match, OFFER_DRAW);
+}
+
+bool cmd_draw(App *app) {
+    return negotiate(app, OFFER_DRAW, "offer", has_draw_offer);
+}
+
+static bool has_takeback_offer(const StoredMatch *match) {
+    return stored_has_offer(match, OFFER_TAKEBACK);
+}
+
+bool cmd_takeback(App *app) {
+    return negotiate(app, OFFER_TAKEBACK, "ask", has_takeback_offer);
+}
+
+/* resign */
+
+static void ask_to_resign(Buffer *out, Style style, const StoredMatch *after) {
+    (void)style;
+    Side loser = opponent(after->game.winner);
+    if (after->game.reason != REASON_RESIGNATION || after->game.phase != PHASE_FINISHED) {
+        buffer_printf(out, "%s Accept that for %s?",
+                      words_standing(&after->copy.log.header, &after->game), after->name);
+        return;
+    }
+    buffer_printf(out, "Resign %s%s as %s (%s)?", after->name,
+                  after->game.series.given_up[loser] ? ", and its whole series," : "",
+                  after->copy.log.header.players[loser], side_title(loser));
+}
+
+static bool may_resign(const StoredMatch *match) {
+    return stored_is_in_play(match) || match->dispute.kind;
+}
+
+bool cmd_resign(App *app) {
+    const char *series = args_value(&app->args, OPT_SERIES);
+    Act act = {{.kind = series ? ENTRY_GIVE_UP : ENTRY_RESIGN}, act_seat, ask_to_resign};
+    if (series && series[0])
+        return app_misused(app, "--series takes no number here");
+    return loop_act(app, args_shift(&app->args), may_resign, act);
 }

@@ -1,6 +1,14 @@
+/* sync and send: running the loop (cmd/sync/loop.h), or only its last step, with no change. */
 #include "cmd/commands.h"
+
+#include "cmd/sync/advance.h"
+#include "cmd/sync/events.h"
 #include "cmd/sync/loop.h"
 #include "cmd/sync/watch.h"
+#include "store/delivery/delivery.h"
+#include "store/delivery/linked.h"
+
+/* sync */
 
 /* It only fetches, and its exit status says whether the match's own routes could be read. */
 static bool fetch_one(App *app, StoredMatch *match) {
@@ -50,4 +58,83 @@ bool cmd_sync(App *app) {
         watch_run(app, interval);
     AUTO(Sync) sync = {app, .backs_off = true};
     return loop_sync(&sync);
+}
+
+/* send */
+
+/* The user is asking, so a relay is fed again even after sync has given up on it. */
+static bool add_if_pending(App *app, StoredMatch *match, void *sync) {
+    AUTO(Txn) txn = {0};
+    if (!delivery_is_pending(match) && !delivery_may_have_lapsed(match))
+        return true;
+    if (!txn_open(&txn, &app->store, match, &app->error))
+        return false;
+    delivery_renew(match, txn.now);
+    sync_add_sending(sync, match);
+    return txn_save(&txn, match, &app->error);
+}
+
+static bool is_carried(const StoredMatch *match) {
+    return match->ledger.routes.count > 0 || linked_is_relayed(match, LINK_GUEST);
+}
+
+static bool has_routes(const StoredMatch *match) {
+    return stored_is_live(match) && is_carried(match);
+}
+
+static bool rewind_routes(App *app, StoredMatch *match) {
+    Txn txn;
+    bool opened = txn_open(&txn, &app->store, match, &app->error);
+    delivery_send_again(match);
+    return txn_close(&txn, match, opened, &app->error);
+}
+
+/* `states` may be NULL. */
+static bool report(App *app, StoredMatch *match, void *states) {
+    if (!delivery_is_pending(match) && !args_has(&app->args, OPT_QUIET))
+        buffer_printf(&app->out, "%s: delivered.\n", match->name);
+    announce_pending(app, match);
+    json_append(states, state_full(match));
+    return true;
+}
+
+static bool send_all(App *app, Sync *sync) {
+    app_reply(app, cJSON_CreateArray());
+    if (!pick_each(app, PICK_LIVE, add_if_pending, sync))
+        return false;
+    sync_send(sync);
+    return events_advance(sync, true) &&
+           pick_each_of(app, &sync->sending, PICK_AS_STORED, report, app->reply);
+}
+
+static bool send_one(App *app, StoredMatch *match, Sync *sync) {
+    if (!pick_as_stored(app, args_shift(&app->args), has_routes, match))
+        return false;
+    /* A command that is still at work on the match runs this quietly, and was not interrupted. */
+    if (!args_has(&app->args, OPT_QUIET) && !advance_if_interrupted(app, match))
+        return false;
+    if (args_has(&app->args, OPT_AGAIN) && !rewind_routes(app, match))
+        return false;
+    if (!add_if_pending(app, match, sync))
+        return false;
+    sync_send(sync);
+    if (!store_reload(&app->store, match, &app->error))
+        return false;
+    if (sync->sending.count > 0)
+        report(app, match, NULL);
+    app_reply(app, state_full(match));
+    return true;
+}
+
+bool cmd_send(App *app) {
+    bool one = app->args.count > 0 || args_has(&app->args, OPT_AGAIN);
+    AUTO(StoredMatch) match = {0};
+    AUTO(Sync) sync = {app};
+    bool ok = app_load_settings(app) && (one ? send_one(app, &match, &sync) : send_all(app, &sync));
+    if (ok && sync.sending.count == 0 && app->status != STATUS_UNDELIVERED &&
+        !args_has(&app->args, OPT_QUIET))
+        buffer_add(&app->out, one && !is_carried(&match)
+                                  ? "This match has no route. Add one with 'grasshopper route'.\n"
+                                  : "Nothing is waiting to be delivered.\n");
+    return ok;
 }

@@ -108,4 +108,16 @@ void app_join_words(const App *app, Buffer *out);
 bool app_ask_below(App *app, const Buffer *question);
 bool app_ask(App *app, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* The two programs. Loading the network's libraries takes several times as long as a whole move.
+ * So the same code is linked twice: `grasshopper` without them, and the helper, `grasshopper-post`,
+ * with them. The first hands over to the second for the commands that the table marks as HEAVY.
+ * Users see one command. */
+
+/* Runs this whole command line in the helper instead. Returns only on failure. */
+bool helper_take_over(App *app);
+
+/* Runs another command in a process of its own, and waits for it. That process hands over to the
+ * helper if need be, and reports its own failures. `option` and `word` may be NULL. */
+void helper_run(App *app, const char *command, const char *option, const char *word);
+
 #endif

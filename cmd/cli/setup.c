@@ -7,6 +7,10 @@
 #include "core/engine/level.h"
 #include "core/text/text.h"
 #include "store/match/next_game.h"
+#include "store/match/seat.h"
+#include "store/match/txn.h"
+
+/* The match */
 
 bool setup_position(App *app, Position *position) {
     const char *text = args_value(&app->args, OPT_POSITION);
@@ -107,4 +111,196 @@ bool setup_check_only_rematch(App *app, const char *id, const char *except) {
     if (other[0])
         app_warn(app, "there is another rematch of the same game: %s", other);
     return true;
+}
+
+/* Routes */
+
+static bool parse_route(const Option *option, Route *route, bool *made_topic, Error *error) {
+    if (option->id == OPT_WEBHOOK)
+        return route_from_webhook(route, option->value, made_topic, error);
+    if (option->id == OPT_MAIL)
+        return route_from_address(route, option->value, error);
+    return route_from_folder(route, option->value, error);
+}
+
+static bool add_mentions(App *app, Route *route) {
+    Mention mention;
+    for (int i = 0; i < app->args.option_count; i++) {
+        const Option *option = &app->args.options[i];
+        if (option->id == OPT_MENTION &&
+            !(mention_parse(&mention, option->value, &app->error) &&
+              mentions_add(&route->mentions, route_type(route), &mention, &app->error)))
+            return false;
+    }
+    return true;
+}
+
+static bool add_route(App *app, const Option *option, Routes *routes, Route *made,
+                      bool *mentioned) {
+    Route route;
+    bool made_topic = false;
+    if (!parse_route(option, &route, &made_topic, &app->error))
+        return false;
+    if (made_topic)
+        *made = route;
+    bool pings = route_type(&route)->style.id_letters;
+    *mentioned |= pings;
+    return (!pings || add_mentions(app, &route)) && routes_add(routes, &route, &app->error);
+}
+
+bool setup_routes(App *app, Routes *routes, Route *made) {
+    bool mentioned = false;
+    for (int i = 0; i < app->args.option_count; i++) {
+        const Option *option = &app->args.options[i];
+        if ((TARGET_OPTIONS >> option->id & 1) && !add_route(app, option, routes, made, &mentioned))
+            return false;
+    }
+    if (mentioned || !args_has(&app->args, OPT_MENTION))
+        return true;
+    error_set(
+        &app->error, ERR_USAGE,
+        "--mention goes with the --webhook of a chat; Gotify, ntfy and plain JSON ping nobody");
+    return FAIL_HINT(
+        &app->error,
+        "if the URL is a chat's, put its style before it, as in rocketchat+https://...");
+}
+
+bool setup_check_mentions(App *app, const Header *header) {
+    Mention mention;
+    for (int i = 0; i < app->args.option_count; i++) {
+        const Option *option = &app->args.options[i];
+        if (option->id == OPT_MENTION && mention_parse(&mention, option->value, IGNORED) &&
+            mention.player[0] && seat_named(header, mention.player) == NOBODY)
+            return FAIL(&app->error, ERR_BAD_ROUTE,
+                        "--mention names %s, but the players are %s and %s", mention.player,
+                        header->players[WHITE], header->players[BLACK]);
+    }
+    return true;
+}
+
+bool setup_choose_routes(App *app, const Routes *routes, const Routes *named, const char *lister,
+                         Routes *chosen) {
+    bool known = routes->count > 0;
+    *chosen = *routes;
+    if (named->count > 0 || app->args.count > 0)
+        chosen->count = 0;
+    for (size_t i = 0; known && i < named->count; i++) {
+        size_t index = routes_index(routes, &named->items[i]);
+        known = index < routes->count && routes_add(chosen, &routes->items[index], &app->error);
+    }
+    for (int i = 0; known && i < app->args.count; i++) {
+        int64_t number;
+        known = parse_number(app->args.words[i], (int64_t)routes->count, &number) && number > 0 &&
+                routes_add(chosen, &routes->items[number - 1], &app->error);
+    }
+    if (known)
+        return true;
+    error_set(&app->error, ERR_BAD_ROUTE, "there is no such route");
+    return FAIL_HINT(&app->error, "'grasshopper %s' shows the routes and their numbers", lister);
+}
+
+bool setup_guest_route(App *app, Route *route) {
+    const char *address = args_value(&app->args, OPT_MAIL);
+    return address
+               ? route_from_address(route, address, &app->error)
+               : FAIL(&app->error, ERR_USAGE, "--guest needs the guest's address: --mail ADDRESS");
+}
+
+bool setup_wishes(App *app, RouteWishes *wishes) {
+    const char *reply = args_value(&app->args, OPT_REPLY_TO);
+    *wishes = (RouteWishes){.names_reply = reply,
+                            .refuses_offer = args_has(&app->args, OPT_NO_REPLY_ROUTE)};
+    if (!setup_routes(app, &wishes->named, &wishes->made))
+        return false;
+    if (!reply && !wishes->made.target[0] && args_has(&app->args, OPT_MAIL))
+        reply = settings_text(&app->settings, SETTING_MAIL_FROM);
+    Option option = {reply && strstr(reply, "://") ? OPT_WEBHOOK : OPT_MAIL, reply};
+    Route route = wishes->made;
+    bool lacks_topic = false;
+    if (reply && !parse_route(&option, &route, &lacks_topic, &app->error))
+        return false;
+    if (lacks_topic)
+        return FAIL(&app->error, ERR_BAD_ROUTE, "--reply-to needs the topic in an ntfy URL");
+    if (route.target[0])
+        wishes->reply = route_shared_spec(&route);
+    return strlen(wishes->reply.text) <= MAX_REPLY_ROUTE ||
+           FAIL(&app->error, ERR_LIMIT, "a reply route has a limit of %d bytes", MAX_REPLY_ROUTE);
+}
+
+void setup_tell_topic(App *app, const Route *made) {
+    if (made->target[0])
+        buffer_printf(&app->out, "\nTo have your phone ring, subscribe in the ntfy app to\n  %s\n",
+                      strchr(route_shared_spec(made).text, '+') + 1);
+}
+
+/* Links */
+
+bool link_setup_check_page(App *app) {
+    if (settings_text(&app->settings, SETTING_LINK_PAGE))
+        return true;
+    buffer_add(&app->out,
+               "A link opens a page that you publish once. It holds no secret, and no match.\n"
+               "From a shell:\n\n"
+               "  1. grasshopper link --page > play.html\n"
+               "  2. Put that file on any static host with https, and see that it opens there.\n"
+               "     'man grasshopper-link' has the steps for GitHub Pages.\n"
+               "  3. grasshopper config set link.page https://YOUR-HOST/play.html\n"
+               "  4. grasshopper config set link.relay https://ntfy.sh\n\n"
+               "The last lets one link last; without it, you pass on a link for each move.\n");
+    error_set(&app->error, ERR_BAD_SETTING, "link.page is not set");
+    return FAIL_HINT(&app->error,
+                     "publish what 'grasshopper link --page' prints, and set its address");
+}
+
+bool link_setup_check_one_person(App *app, const char *name, const Address *one,
+                                 const Address *other) {
+    if (!one->text[0] || !other->text[0] || address_equal(one->text, other->text) ||
+        args_has(&app->args, OPT_YES))
+        return true;
+    const char *doubt = formatted("the link of %s would open the matches of both %s and %s", name,
+                                  one->text, other->text);
+    if (!app_is_interactive(app)) {
+        error_set(&app->error, ERR_BAD_NAME, "%.900s", doubt);
+        return FAIL_HINT(&app->error, "add --yes if that is one person, or use two names");
+    }
+    return app_ask(app, "Careful: %s. Is that one person?", doubt);
+}
+
+static bool prepare_and_save(App *app, const Txn *txn, Link *link) {
+    Link before = *link;
+    if (!link_prepare(link, settings_text(&app->settings, SETTING_LINK_RELAY), txn->now,
+                      &app->error))
+        return false;
+    return (link_exists(&before) && strcmp(before.relay, link->relay) == 0) ||
+           link_save(txn->store, link, &app->error);
+}
+
+static bool is_secure(const char *url) {
+    static const char *const starts[] = {"https://", "http://127.0.0.1:", "http://localhost:"};
+    return scan_any(&url, starts, COUNT_OF(starts));
+}
+
+/* Browsers check signatures only on a secure page, and such a page may call only secure servers. */
+static void warn_if_insecure(App *app, const Link *link) {
+    const char *page = settings_text(&app->settings, SETTING_LINK_PAGE);
+    if (!is_secure(page))
+        app_warn(app, "link.page is no https address, so a phone will not open this link");
+    if (link_has_relay(link) && !is_secure(link_public_relay(link).text))
+        app_warn(app, "the link's relay is no https address, so browsers will refuse it");
+}
+
+bool link_setup(App *app, LinkKind kind, const char *subject, Link *link) {
+    const char *relay = settings_text(&app->settings, SETTING_LINK_RELAY);
+    Txn txn;
+    bool ok = txn_begin(&txn, &app->store, &app->error) &&
+              link_load(&app->store, kind, subject, link, &app->error) &&
+              prepare_and_save(app, &txn, link);
+    txn_end(&txn);
+    if (ok && relay && link_has_relay(link) && !strstr(relay, link->relay))
+        app_warn(app,
+                 "this link stays with %s; to move it to link.relay, sync, and then --revoke it",
+                 link_public_relay(link).text);
+    if (ok)
+        warn_if_insecure(app, link);
+    return ok;
 }

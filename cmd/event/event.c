@@ -8,43 +8,6 @@
 #include "store/event/codes.h"
 #include "store/match/clock_notes_file.h"
 
-/* What the parts share */
-
-bool event_announce(App *app, StoredEvent *stored) {
-    AUTO(Sync) sync = {app};
-    bool ok =
-        event_advance(&sync, stored) ||
-        FAIL_WRAP(&app->error, app->error.code, "saved, but 'grasshopper sync' must do the rest");
-    return ok && event_show(app, stored);
-}
-
-bool event_give_code(App *app, const StoredEvent *stored, const char *reader) {
-    Progress progress;
-    AUTO(Buffer) code = {0};
-    bool ok = event_survey(app, stored, &progress) &&
-              event_codes_write(&app->store, stored, &progress, &code, &app->error);
-    if (ok && reader) {
-        buffer_add_char(&app->out, '\n');
-        app_say(app, "Send this to %s, by any messenger, for 'grasshopper receive':", reader);
-        buffer_printf(&app->out, "\n%s", code.data);
-    }
-    json_set_buffer(app->reply, "code", &code);
-    return ok;
-}
-
-bool event_choose_shared_route(App *app, const Routes *routes, Route *shared) {
-    *shared = (Route){0};
-    for (const Route *route = routes->items; route < routes->items + routes->count; route++) {
-        if (!route_type(route)->two_way)
-            continue;
-        if (shared->target[0])
-            return FAIL(&app->error, ERR_BAD_ROUTE,
-                        "an event has one shared folder or ntfy topic, not two");
-        *shared = *route;
-    }
-    return true;
-}
-
 /* Showing and removing */
 
 static bool show(App *app, StoredEvent *stored) {

@@ -7,7 +7,7 @@
 
 typedef bool EventFunction(App *app, StoredEvent *stored);
 
-/* In new.c, which fills the event in; and join.c */
+/* In enter.c. event_new is given only a name, and fills in the rest. */
 EventFunction event_new, event_join;
 
 /* The organiser's, in decide.c */
@@ -21,8 +21,5 @@ EventFunction event_announce;
 
 /* Adds the code of our letter to the reply. With a `reader`, it is printed for them too. */
 bool event_give_code(App *app, const StoredEvent *stored, const char *reader);
-
-/* Of the ROUTE options, the one by which turns go both ways; without one, it has no target. */
-bool event_choose_shared_route(App *app, const Routes *routes, Route *shared);
 
 #endif

@@ -1,7 +1,6 @@
 /* event code, export and link: what is handed to others. */
 #include "cmd/event/event.h"
 
-#include "cmd/cli/link_setup.h"
 #include "cmd/commands.h"
 #include "cmd/sync/events.h"
 #include "cmd/sync/lost_taps.h"
@@ -13,6 +12,28 @@
 #include "core/base/scan.h"
 #include "store/event/codes.h"
 #include "store/user_file.h"
+
+bool event_announce(App *app, StoredEvent *stored) {
+    AUTO(Sync) sync = {app};
+    bool ok =
+        event_advance(&sync, stored) ||
+        FAIL_WRAP(&app->error, app->error.code, "saved, but 'grasshopper sync' must do the rest");
+    return ok && event_show(app, stored);
+}
+
+bool event_give_code(App *app, const StoredEvent *stored, const char *reader) {
+    Progress progress;
+    AUTO(Buffer) code = {0};
+    bool ok = event_survey(app, stored, &progress) &&
+              event_codes_write(&app->store, stored, &progress, &code, &app->error);
+    if (ok && reader) {
+        buffer_add_char(&app->out, '\n');
+        app_say(app, "Send this to %s, by any messenger, for 'grasshopper receive':", reader);
+        buffer_printf(&app->out, "\n%s", code.data);
+    }
+    json_set_buffer(app->reply, "code", &code);
+    return ok;
+}
 
 bool event_code(App *app, StoredEvent *stored) {
     Progress progress;
