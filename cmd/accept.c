@@ -1,9 +1,8 @@
-/* accept and decline */
+/* accept and decline: answering an invitation, or withdrawing our own. */
 #include "cmd/commands.h"
 
 #include "store/delivery/delivery.h"
 #include "store/match/devices.h"
-#include "store/match/person.h"
 
 static bool invites_us(const StoredMatch *match) {
     return match->game.phase == PHASE_INVITED && stored_awaits_us(match);

@@ -1,6 +1,5 @@
-/* A win on time is final, so it is claimed only after a last look for the opponent's move. */
+/* claim: winning on time. That is final, so a last fetch checks for the opponent's move first. */
 #include "cmd/commands.h"
-#include "cmd/sync/sync.h"
 #include "cmd/view/words.h"
 #include "core/protocol/merge.h"
 
@@ -22,23 +21,11 @@ static bool advise(App *app, const StoredMatch *match) {
     return false;
 }
 
-static bool fetch(App *app, StoredMatch *match) {
-    bool is_complete;
-    if (!fetch_before_claim(app->sync, match, &is_complete))
-        return false;
-    if (is_complete)
-        return true;
-    error_set(&app->error, ERR_UNREACHED,
-              "the opponent's move may be waiting where it could not be fetched");
-    return FAIL_HINT(&app->error, "try again later, or remove a route or mailbox that is gone");
-}
-
-static void ask(Buffer *out, Style style, const StoredMatch *after) {
-    (void)style;
-    buffer_printf(out,
-                  "This store cannot know when %s got your last turn, or whether they have "
-                  "answered. Have they had all their time?",
-                  after->copy.log.header.players[opponent(after->game.winner)]);
+static bool ask(App *app, const StoredMatch *after) {
+    return app_ask(app,
+                   "This store cannot know when %s got your last turn, or whether they have "
+                   "answered. Have they had all their time?",
+                   after->copy.log.header.players[opponent(after->game.winner)]);
 }
 
 static bool claim(App *app, StoredMatch *match) {
@@ -46,12 +33,19 @@ static bool claim(App *app, StoredMatch *match) {
     if (!app_load_settings(app) || !act_waiting_seat(app, match, &act.entry))
         return false;
     Game game = match->copy.game;
-    game.is_overdue = true; /* the organiser's word of that may come with the look */
+    game.is_overdue = true; /* the fetch may bring the organiser's notice of that */
     if (!match->dispute.kind && !entry_check(&game, &act.entry, &app->error))
         return advise(app, match);
-    bool fetched = fetch(app, match);
+    bool is_complete;
+    if (!fetch_before_claim(app->sync, match, &is_complete))
+        return false;
+    if (!is_complete) {
+        error_set(&app->error, ERR_UNREACHED,
+                  "the opponent's move may be waiting where it could not be fetched");
+        return FAIL_HINT(&app->error, "try again later, or remove a route or mailbox that is gone");
+    }
     act.question = stored_can_vouch(match) ? NULL : ask;
-    return fetched && (loop_change(app, match, act) || advise(app, match));
+    return loop_change(app, match, act) || advise(app, match);
 }
 
 bool cmd_claim(App *app) {

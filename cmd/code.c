@@ -1,3 +1,4 @@
+/* code: printing a match's turn code, for the user to pass on by hand. */
 #include "cmd/commands.h"
 
 static bool has_code(const StoredMatch *match) {

@@ -94,12 +94,12 @@ Status command_line_run(char **argv, Caller caller);
  * that have changed. */
 bool receive_pasted(App *app, const Buffer *text, Names *changed);
 
-/* These two are in link.c, and add the link to the reply too. The first prints it with what its
+/* These two are in link.c, and add the link to `reply` too. The first prints it with what its
  * holder needs to know; `match` is as in link_add_url. The second prints only the address, and with
  * --qr its code. */
-typedef bool LinkShower(App *app, const Link *link, const StoredMatch *match);
+typedef bool LinkShower(App *app, const Link *link, const StoredMatch *match, cJSON *reply);
 LinkShower link_show;
-bool link_print_url(App *app, const Buffer *url);
+bool link_print_url(App *app, const Buffer *url, cJSON *reply);
 
 /* link_show, for `invite`; NULL in the light program. */
 extern LinkShower *const link_shower;

@@ -1,4 +1,6 @@
-/* A change goes to a person's matches first and to their contact last, so that running the command
+/* contact: the people whom the user plays, and their routes.
+ *
+ * A change goes to a person's matches first and to their contact last, so that running the command
  * again finishes one that was interrupted. */
 #include <strings.h>
 
@@ -8,29 +10,35 @@
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"
 #include "store/match/guest.h"
-#include "store/match/routing.h"
 #include "store/match/seat.h"
 
 /* Showing */
 
 typedef struct {
     Person *items;
-    size_t count;
+    size_t count, capacity;
 } People;
+
+static void people_release(People *people) {
+    FOR_EACH (person, people)
+        names_release(&person->matches);
+    free(people->items);
+}
+#define RELEASE_People people_release
 
 /* The record goes by name, as in `stats`, and so outlasts a change of key. */
 static bool count_match(App *app, StoredMatch *match, void *context) {
     (void)app;
     const People *people = context;
     const char *name = person_name(match);
-    for (Person *person = people->items; name && person < people->items + people->count; person++) {
-        if (!text_equal_folded(name, person->contact.name))
+    FOR_EACH (person, people) {
+        if (!name || !text_equal_folded(name, person->contact.name))
             continue;
         if (stored_has_result(match))
             record_note(&person->record, role_seat(match->role), match->game.winner);
         if (stored_is_live(match))
             names_include(&person->matches, match->name);
-        return true;
+        break;
     }
     return true;
 }
@@ -40,49 +48,41 @@ static int by_name(const void *first, const void *second) {
                       ((const Person *)second)->contact.name);
 }
 
-static bool load_people(App *app, People *people) {
-    AUTO(Names) paths = {0};
-    bool ok = contact_list_files(&app->store, &paths, &app->error);
-    people->items = xcalloc(paths.count + 1, sizeof *people->items);
-
-    for (size_t i = 0; ok && i < paths.count; i++) {
-        Contact *contact = &people->items[people->count].contact;
-        if (!contact_load_file(paths.items[i], contact, &app->error))
-            app_complain(app);
-        else if (contact->is_stored)
-            people->count++;
-    }
-    if (ok)
-        qsort(people->items, people->count, sizeof *people->items, by_name);
-    return ok;
-}
-
 static bool list(App *app) {
-    People people = {0};
-    bool ok = load_people(app, &people) &&
-              pick_each(app, PICK_ALL | PICK_AS_STORED, count_match, &people);
-    app_reply(app, cJSON_CreateArray());
-    for (Person *person = people.items; person < people.items + people.count; person++) {
-        if (ok)
-            people_add_entry(&app->out, app->style, person);
-        json_append(app->reply, people_json(person));
-        names_release(&person->matches);
+    AUTO(Names) paths = {0};
+    AUTO(People) people = {0};
+    if (!contact_list_files(&app->store, &paths, &app->error))
+        return false;
+    FOR_EACH_NAME (path, &paths) {
+        Person person = {0};
+        if (!contact_load_file(path, &person.contact, &app->error))
+            app_complain(app);
+        else if (person.contact.is_stored)
+            ARRAY_APPEND(&people, person);
     }
-    if (ok && people.count == 0)
+    if (!pick_each(app, PICK_ALL | PICK_AS_STORED, count_match, &people))
+        return false;
+    if (people.count == 0)
         buffer_add(&app->out, "Nobody yet. Whoever plays a match with you is listed here.\n");
-    free(people.items);
-    return ok;
+    else
+        qsort(people.items, people.count, sizeof *people.items, by_name);
+    app_reply(app, cJSON_CreateArray());
+    FOR_EACH (person, &people) {
+        people_add_entry(&app->out, app->style, person);
+        json_append(app->reply, people_json(person));
+    }
+    return true;
 }
 
 static bool show(App *app, const Contact *contact) {
-    Person person = {*contact};
-    bool ok = store_load_key(&app->store, &app->error) &&
-              pick_each(app, PICK_ALL | PICK_AS_STORED, count_match, &(People){&person, 1});
-    if (ok)
-        people_add_details(&app->out, app->style, &person, &app->store.key.public);
-    app_reply(app, people_json(&person));
-    names_release(&person.matches);
-    return ok;
+    AUTO(People) people = {0};
+    ARRAY_APPEND(&people, (Person){*contact});
+    if (!store_load_key(&app->store, &app->error) ||
+        !pick_each(app, PICK_ALL | PICK_AS_STORED, count_match, &people))
+        return false;
+    people_add_details(&app->out, app->style, people.items, &app->store.key.public);
+    app_reply(app, people_json(people.items));
+    return true;
 }
 
 /* Changing */
@@ -107,24 +107,21 @@ static bool change_match(App *app, StoredMatch *match, void *context) {
     return true;
 }
 
-static bool save_contact(App *app, Change *change) {
-    Contact contact;
-    Txn txn;
-    bool ok = txn_begin(&txn, &app->store, &app->error) &&
-              contact_load(&app->store, change->contact.name, &contact, &app->error) &&
-              routing_change_contact(&contact, &change->routes, &app->error) &&
-              contact_save(&app->store, &contact, &app->error);
-    txn_end(&txn);
-    if (ok)
-        change->contact = contact;
-    return ok;
-}
-
 static bool carry_out(App *app, Change *change) {
-    Contact preview = change->contact;
-    if (!routing_change_contact(&preview, &change->routes, &app->error) ||
-        !pick_each(app, PICK_ALL | PICK_AS_STORED, change_match, change) ||
-        !save_contact(app, change) || !show(app, &change->contact))
+    Contact contact = change->contact;
+    AUTO(Txn) txn = {0};
+    /* The change is tried on a copy first, so that a refusal leaves the matches alone. */
+    if (!routing_change_contact(&contact, &change->routes, &app->error) ||
+        !pick_each(app, PICK_ALL | PICK_AS_STORED, change_match, change))
+        return false;
+    if (!txn_begin(&txn, &app->store, &app->error) ||
+        !contact_load(&app->store, change->contact.name, &contact, &app->error) ||
+        !routing_change_contact(&contact, &change->routes, &app->error) ||
+        !contact_save(&app->store, &contact, &app->error))
+        return false;
+    txn_end(&txn);
+    change->contact = contact;
+    if (!show(app, &contact))
         return false;
     if (change->has_pending)
         buffer_add(&app->out, "Deliver what is owed with: grasshopper send\n");
@@ -156,25 +153,24 @@ static bool add(App *app, Change *change) {
 }
 
 static bool forget(App *app, const Contact *contact) {
-    Txn txn;
-    bool ok = txn_begin(&txn, &app->store, &app->error) &&
-              contact_forget(&app->store, contact, &app->error);
-    txn_end(&txn);
-    if (ok)
-        buffer_printf(&app->out, "%s is forgotten. Matches with them keep their routes.\n",
-                      contact->name);
+    AUTO(Txn) txn = {0};
+    if (!txn_begin(&txn, &app->store, &app->error) ||
+        !contact_forget(&app->store, contact, &app->error))
+        return false;
+    buffer_printf(&app->out, "%s is forgotten. Matches with them keep their routes.\n",
+                  contact->name);
     app_reply(app, cJSON_CreateObject());
     json_set_text(app->reply, "name", contact->name);
-    return ok;
+    return true;
 }
 
 static bool drop(App *app, Change *change) {
-    Routes named = {.count = 0};
-    if (!setup_routes(app, &named, &(Route){0}))
+    RouteWishes wishes;
+    if (!setup_routes(app, &wishes))
         return false;
-    if (named.count == 0 && app->args.count == 0)
+    if (wishes.named.count == 0 && app->args.count == 0)
         return forget(app, &change->contact);
-    return setup_choose_routes(app, &change->contact.routes, &named, "contact",
+    return setup_choose_routes(app, &change->contact.routes, &wishes.named, "contact",
                                &change->routes.removed) &&
            carry_out(app, change);
 }

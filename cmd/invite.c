@@ -1,44 +1,40 @@
+/* invite: starting a match with another store, or with a guest. */
 #include <sodium.h>
 
 #include "cmd/commands.h"
 #include "core/base/scan.h"
-#include "core/text/suggestion.h"
 #include "core/text/text.h"
 #include "store/delivery/linked.h"
 #include "store/match/own_address.h"
-#include "store/match/person.h"
 #include "store/match/seat.h"
 
-/* The invited player opens unless told otherwise, and so can play at once. */
-static bool choose_colour(App *app, Side *seat) {
-    const char *colour = args_value(&app->args, OPT_AS);
-    *seat = BLACK;
-    if (colour && is_among(colour, "random"))
-        *seat = (Side)randombytes_uniform(2);
-    else if (colour && !side_parse(colour, seat))
-        return FAIL(&app->error, ERR_USAGE, "--as takes white, black or random, not '%.40s'",
-                    colour);
-    return true;
-}
-
 static bool seat_players(App *app, Header *header, const char *invited) {
-    const char *own = setup_own_name(app);
+    const char *own = setup_own_name(app), *colour = args_value(&app->args, OPT_AS);
     if (!own[0]) {
         error_set(&app->error, ERR_BAD_NAME, "an invitation needs your name, and USER is not set");
         return FAIL_HINT(&app->error, "set it once: grasshopper config set name YOURS");
     }
-    return choose_colour(app, &header->host) && setup_player(app, header, header->host, own) &&
+    header->host = BLACK; /* so the invited player opens, and can play at once */
+    if (colour && is_among(colour, "random"))
+        header->host = (Side)randombytes_uniform(2);
+    else if (colour && !side_parse(colour, &header->host))
+        return FAIL(&app->error, ERR_USAGE, "--as takes white, black or random, not '%.40s'",
+                    colour);
+    return setup_player(app, header, header->host, own) &&
            setup_player(app, header, opponent(header->host), invited);
 }
 
 /* The one mail address that a person has; or NULL. */
 static const Route *find_only_address(const Routes *routes) {
     const Route *found = NULL;
-    size_t count = 0;
-    for (const Route *route = routes->items; route < routes->items + routes->count; route++)
-        if (route_type(route)->target == TARGET_ADDRESS && count++ == 0)
-            found = route;
-    return count == 1 ? found : NULL;
+    FOR_EACH (route, routes) {
+        if (route_type(route)->target != TARGET_ADDRESS)
+            continue;
+        if (found)
+            return NULL;
+        found = route;
+    }
+    return found;
 }
 
 /* Whoever has played as a guest stays one, unless the command names another address. Sets
@@ -103,7 +99,7 @@ static bool tell_of_guest(App *app, const StoredMatch *match) {
     const Link *link = &match->links[LINK_GUEST];
     if (link_has_relay(link) || linked_goes_by_hand(match) || args_has(&app->args, OPT_LINK)) {
         buffer_add_char(&app->out, '\n');
-        return link_shower(app, link, match);
+        return link_shower(app, link, match, app->reply);
     }
     buffer_add(&app->out,
                app->at_prompt
@@ -113,71 +109,60 @@ static bool tell_of_guest(App *app, const StoredMatch *match) {
     return true;
 }
 
-/* The person whose name is nearest to one that is not known; empty where there is none. */
-static bool find_similar(App *app, Suggestion *similar, bool *differs_in_accents) {
+/* Routes, link and record go by the name, so another spelling makes another person. If the typed
+ * name is new but close to a known one, this asks which is meant, or warns. */
+static bool settle_name(App *app, const char **invited) {
     AUTO(Names) known = {0};
-    bool ok = person_list_known(&app->store, &known, &app->error), is_known = false;
-    for (size_t i = 0; i < known.count; i++) {
-        const char *name = known.items[i];
-        is_known |= text_equal_folded(name, similar->typed);
-        if (text_has_same_words(name, similar->typed))
-            *differs_in_accents = copy_text(similar->best, sizeof similar->best, name);
-        else if (!*differs_in_accents && text_has_words(name, similar->typed))
-            copy_text(similar->best, sizeof similar->best, name);
-        else if (!*differs_in_accents)
-            suggestion_consider(similar, name);
-    }
-    if (is_known)
-        similar->best[0] = '\0';
-    return ok;
-}
-
-/* Routes, link and record go by the name, so another spelling is another person. */
-static bool settle_name(App *app, Suggestion *name) {
+    Suggestion similar = {.typed = *invited};
     bool differs_in_accents = false;
-    if (!find_similar(app, name, &differs_in_accents))
+    if (!person_list_known(&app->store, &known, &app->error))
         return false;
-    if (name->best[0] && app_is_interactive(app)) {
-        if (app_ask(app, "You have played %s, and no %.130s. Do you mean %s?", name->best,
-                    name->typed, name->best))
-            name->typed = name->best;
-    } else if (name->best[0] && differs_in_accents) {
-        app_warn(app, "'%.130s' is taken for another person than %s", name->typed, name->best);
+    FOR_EACH_NAME (name, &known) {
+        if (text_equal_folded(name, *invited))
+            return true;
+        if (text_has_same_words(name, *invited))
+            differs_in_accents = copy_text(similar.best, sizeof similar.best, name);
+        else if (!differs_in_accents && text_has_words(name, *invited))
+            copy_text(similar.best, sizeof similar.best, name);
+        else if (!differs_in_accents)
+            suggestion_consider(&similar, name);
     }
-    return true;
-}
-
-static bool invite(App *app, StoredMatch *match) {
-    Header *header = &match->copy.log.header;
-    Suggestion name = {.typed = app->args.words[0]};
-    Route made = {0};
-    Link link;
-    if (!link_shower && (args_has(&app->args, OPT_LINK) || links_may_exist(&app->store)))
-        return helper_take_over(app);
-    if (!settle_name(app, &name))
-        return false;
-    const char *invited = name.typed;
-    if (!seat_players(app, header, invited) ||
-        !link_load(&app->store, LINK_GUEST, invited, &link, &app->error))
-        return false;
-    bool has_link = link_exists(&link) || args_has(&app->args, OPT_LINK);
-    if (!choose_routes(app, match, &link, &made))
-        return false;
-
-    if (header->kind == MATCH_GUEST && has_link &&
-        !(link_setup_check_page(app) && link_setup(app, LINK_GUEST, invited, &link)))
-        return false;
-    app->shows_link = true;
-    if (!setup_save(app, match) || !loop_announce(app, match) ||
-        (header->kind == MATCH_GUEST && !tell_of_guest(app, match)))
-        return false;
-    setup_tell_topic(app, &made);
+    if (similar.best[0] && app_is_interactive(app)) {
+        if (app_ask(app, "You have played %s, and no %.130s. Do you mean %s?", similar.best,
+                    *invited, similar.best))
+            *invited = formatted("%s", similar.best);
+    } else if (differs_in_accents) {
+        app_warn(app, "'%.130s' is taken for another person than %s", *invited, similar.best);
+    }
     return true;
 }
 
 bool cmd_invite(App *app) {
-    if (args_has(&app->args, OPT_QR) && !args_has(&app->args, OPT_LINK))
+    AUTO(StoredMatch) match = {0};
+    Header *header = &match.copy.log.header;
+    const char *invited = app->args.words[0];
+    bool wants_link = args_has(&app->args, OPT_LINK);
+    Route made;
+    Link link;
+    if (args_has(&app->args, OPT_QR) && !wants_link)
         return app_misused(app, "--qr goes with --link");
     app->store.key_is_lost = args_has(&app->args, OPT_NEW_KEY);
-    return app_load_settings(app) && setup_and_run(app, invite);
+    if (!app_load_settings(app) || !setup_header(app, header))
+        return false;
+    if (!link_shower && (wants_link || links_may_exist(&app->store)))
+        return helper_take_over(app);
+    if (!settle_name(app, &invited) || !seat_players(app, header, invited) ||
+        !link_load(&app->store, LINK_GUEST, invited, &link, &app->error) ||
+        !choose_routes(app, &match, &link, &made))
+        return false;
+    bool is_guest = header->kind == MATCH_GUEST;
+    if (is_guest && (wants_link || link_exists(&link)) &&
+        !(link_setup_check_page(app) && link_setup(app, LINK_GUEST, invited, &link)))
+        return false;
+    app->shows_link = true;
+    if (!setup_save(app, &match) || !loop_announce(app, &match) ||
+        (is_guest && !tell_of_guest(app, &match)))
+        return false;
+    setup_tell_topic(app, &made);
+    return true;
 }

@@ -1,14 +1,9 @@
 /* link: handing out, publishing and revoking the links that open the web page. */
 #include "cmd/commands.h"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include "cmd/sync/lost_taps.h"
-#include "cmd/sync/sync.h"
-#include "cmd/view/link_text.h"
 #include "cmd/view/page.h"
-#include "cmd/view/qr.h"
+#include "cmd/view/picture.h"
 #include "cmd/view/screen.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
@@ -22,8 +17,7 @@ static const char *introduction(const Link *link, const StoredMatch *match) {
         return formatted("Whoever has this can %s %s, remarks included, but not play:",
                          link_has_relay(link) ? "follow" : "see the present board of", match->name);
     if (link->kind == LINK_OWN)
-        return formatted("Open this on your phone, and keep it to yourself. Whoever has it plays "
-                         "your seats:");
+        return "Open this on your phone, and keep it to yourself. Whoever has it plays your seats:";
     if (!link_has_relay(link))
         return formatted("Send this to %s, by any messenger:", link->subject);
     return formatted("Send this to %s, once. It opens all your matches with them, and whoever has "
@@ -31,53 +25,44 @@ static const char *introduction(const Link *link, const StoredMatch *match) {
                      link->subject);
 }
 
-static void explain(App *app, const Link *link, const char *bell) {
-    if (link->kind == LINK_WATCH)
-        return;
-    if (!link_has_relay(link))
-        buffer_printf(&app->out,
-                      "\nIts page gives a short text to send back: %s.\n"
-                      "With link.relay set, one link lasts and no text is needed.\n",
-                      app->at_prompt ? "paste that here" : "give that to 'grasshopper receive'");
-    else
-        buffer_add(&app->out, "\nMoves come in when this machine syncs; with 'grasshopper sync "
-                              "--watch', at once.\n");
-    if (bell)
-        buffer_printf(&app->out,
-                      "To have their phone ring, the page tells them to subscribe in the ntfy app "
-                      "to\n  %s\n",
-                      bell);
-}
-
-static bool add_qr(App *app, const char *url) {
-    struct winsize window = {0};
+bool link_print_url(App *app, const Buffer *url, cJSON *reply) {
     int columns = 0;
+    buffer_printf(&app->out, "\n%s\n", buffer_text(url));
+    json_set_buffer(reply, "url", url);
+    if (!args_has(&app->args, OPT_QR))
+        return true;
     buffer_add_char(&app->out, '\n');
-    if (!qr_draw(&app->out, app->style, url, &columns, &app->error))
+    if (!qr_draw(&app->out, app->style, buffer_text(url), &columns, &app->error))
         return false;
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col && window.ws_col < columns)
+    if (app->style.columns && app->style.columns < columns)
         app_warn(app, "the code needs a window of %d columns", columns);
     return true;
 }
 
-bool link_print_url(App *app, const Buffer *url) {
-    buffer_printf(&app->out, "\n%s\n", buffer_text(url));
-    json_set_buffer(app->reply, "url", url);
-    return (!args_has(&app->args, OPT_QR) || add_qr(app, buffer_text(url)));
-}
-
-bool link_show(App *app, const Link *link, const StoredMatch *match) {
+bool link_show(App *app, const Link *link, const StoredMatch *match, cJSON *reply) {
     AUTO(Buffer) url = {0};
-    const char *bell = "";
-    if (link_is_for_guest(link->kind) && link_has_relay(link))
-        bell = formatted("%s/%s", link_public_relay(link).text,
-                         secret_topic(&link->secret, TOPIC_BELL));
+    const char *bell = NULL;
     link_add_url(&url, link, match, &app->settings);
     screen_add_sentence(&app->out, app->style, introduction(link, match));
-    bool ok = link_print_url(app, &url);
-    explain(app, link, bell[0] ? bell : NULL);
-    json_set_text(app->reply, "ring", bell[0] ? bell : NULL);
-    return ok;
+    bool is_printed = link_print_url(app, &url, reply);
+    if (link->kind != LINK_WATCH && link_has_relay(link))
+        buffer_add(&app->out, "\nMoves come in when this machine syncs; with 'grasshopper sync "
+                              "--watch', at once.\n");
+    else if (link->kind != LINK_WATCH)
+        buffer_printf(&app->out,
+                      "\nIts page gives a short text to send back: %s.\n"
+                      "With link.relay set, one link lasts and no text is needed.\n",
+                      app->at_prompt ? "paste that here" : "give that to 'grasshopper receive'");
+    if (link_is_for_guest(link->kind) && link_has_relay(link)) {
+        bell = formatted("%s/%s", link_public_relay(link).text,
+                         secret_topic(&link->secret, TOPIC_BELL));
+        buffer_printf(&app->out,
+                      "To have their phone ring, the page tells them to subscribe in the ntfy app "
+                      "to\n  %s\n",
+                      bell);
+    }
+    json_set_text(reply, "ring", bell);
+    return is_printed;
 }
 
 /* Choosing the match */
@@ -100,11 +85,12 @@ static Side choose_guest(const StoredMatch *match, const char *word) {
     if (!seat_has_guest(match, match->game.host))
         return opponent(match->game.host);
     bool white_has_mail = seat_guest(match, WHITE)->address.text[0];
-    if (white_has_mail == (seat_guest(match, BLACK)->address.text[0] != '\0'))
-        return link_has_relay(&match->links[LINK_GUEST]) || white_has_mail
-                   ? NOBODY
-                   : game_turn(&match->game);
-    return white_has_mail ? BLACK : WHITE;
+    bool black_has_mail = seat_guest(match, BLACK)->address.text[0];
+    if (white_has_mail != black_has_mail)
+        return white_has_mail ? BLACK : WHITE;
+    /* A link without a relay holds one board, which only the side to move needs. */
+    return white_has_mail || link_has_relay(&match->links[LINK_GUEST]) ? NOBODY
+                                                                       : game_turn(&match->game);
 }
 
 static bool consider(App *app, StoredMatch *match, void *context) {
@@ -177,7 +163,7 @@ static bool pick(App *app, LinkKind *kind, StoredMatch *match) {
 
 typedef struct {
     Link link;
-    const StoredMatch *named; /* {0} where none is */
+    const StoredMatch *named; /* the match that the user has named; or an empty one */
     Sync sync;
 } Giving;
 
@@ -191,14 +177,17 @@ static const Address *address_in(const StoredMatch *match, const Link *link) {
     return &seat_guest(match, seat_of_guest_named(match, link->subject))->address;
 }
 
+/* Whether the match is live, and the link opens it. */
 static bool shares_link(const Link *link, const StoredMatch *match) {
+    if (!stored_is_live(match))
+        return false;
     const char *subject = linked_subject(match, kind_in(match, link));
     return subject && text_equal_folded(subject, link->subject);
 }
 
 static bool compare_guests(App *app, StoredMatch *match, void *context) {
     const Giving *giving = context;
-    return !stored_is_live(match) || !shares_link(&giving->link, match) ||
+    return !shares_link(&giving->link, match) ||
            link_setup_check_one_person(app, giving->link.subject,
                                        address_in(giving->named, &giving->link),
                                        address_in(match, &giving->link));
@@ -212,11 +201,10 @@ static bool show_by_link(App *app, StoredMatch *match, Giving *giving) {
     return txn_close(&txn, match, opened, &app->error);
 }
 
-/* Even those that have been sent, since a relay may forget all when it restarts. */
+/* Sends a match even if it has been sent before, since a relay may forget all when it restarts. */
 static bool show_if_shared(App *app, StoredMatch *match, void *context) {
     Giving *giving = context;
-    return !stored_is_live(match) || !shares_link(&giving->link, match) ||
-           show_by_link(app, match, giving);
+    return !shares_link(&giving->link, match) || show_by_link(app, match, giving);
 }
 
 static bool publish(App *app, Giving *giving, StoredMatch *named) {
@@ -248,29 +236,17 @@ static bool give(App *app, LinkKind kind, const char *subject, StoredMatch *matc
     bool ok = (!link_has_relay(&giving.link) || publish(app, &giving, match)) &&
               (!match->name[0] || store_reload(&app->store, match, &app->error));
     sync_release(&giving.sync);
-    if (!ok || !link_show(app, &giving.link, match))
+    if (!ok || !link_show(app, &giving.link, match, app->reply))
         return false;
     offer_one_board(app, giving.link, match);
     return true;
 }
 
-/* A guest's link outlasts their matches. */
+/* Whether the word names a guest who has no match left, but whose link can still be revoked. */
 static bool names_idle_link(App *app, LinkKind kind, const char *word) {
     Link link;
     return kind == LINK_GUEST && word && app->error.code == ERR_NO_MATCH &&
            link_load(&app->store, kind, word, &link, IGNORED) && link_exists(&link);
-}
-
-static bool run(App *app, LinkKind kind, StoredMatch *match) {
-    bool revokes = args_has(&app->args, OPT_REVOKE);
-    if (!app_load_settings(app) || (!revokes && !link_setup_check_page(app)))
-        return false;
-    const char *word = app->args.count > 0 ? app->args.words[0] : NULL;
-    json_set_text(app->reply, "kind", link_kind_names[kind]);
-    if (needs_match(app, kind) && !pick(app, &kind, match))
-        return revokes && names_idle_link(app, kind, word) && link_revoke_and_tell(app, kind, word);
-    const char *subject = formatted("%s", kind == LINK_OWN ? "" : linked_subject(match, kind));
-    return revokes ? link_revoke_and_tell(app, kind, subject) : give(app, kind, subject, match);
 }
 
 static bool print_page(App *app) {
@@ -290,7 +266,17 @@ bool cmd_link(App *app) {
         return print_page(app);
     if (mine && watch)
         return app_misused(app, "give --mine or --watch, not both");
-    if (args_has(&app->args, OPT_REVOKE) && args_has(&app->args, OPT_QR))
+    bool revokes = args_has(&app->args, OPT_REVOKE);
+    if (revokes && args_has(&app->args, OPT_QR))
         return app_misused(app, "a revoked link has no QR code");
-    return run(app, mine ? LINK_OWN : watch ? LINK_WATCH : LINK_GUEST, &match);
+    if (!app_load_settings(app) || (!revokes && !link_setup_check_page(app)))
+        return false;
+    const char *word = app->args.count > 0 ? app->args.words[0] : NULL;
+    LinkKind kind = mine ? LINK_OWN : watch ? LINK_WATCH : LINK_GUEST;
+    json_set_text(app->reply, "kind", link_kind_names[kind]);
+    if (needs_match(app, kind) && !pick(app, &kind, &match))
+        return revokes && names_idle_link(app, kind, word) && link_revoke_and_tell(app, kind, word);
+    /* The subject is copied, since giving the link reloads the match. */
+    const char *subject = formatted("%s", kind == LINK_OWN ? "" : linked_subject(&match, kind));
+    return revokes ? link_revoke_and_tell(app, kind, subject) : give(app, kind, subject, &match);
 }

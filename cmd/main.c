@@ -1,3 +1,4 @@
+/* The entry point: checks a command line against the table of commands, and runs it. */
 #include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-
+/* move: playing a move, or with --dry-run showing what it would lead to. */
 #include "cmd/commands.h"
 #include "cmd/view/screen.h"
 #include "core/text/plain.h"
@@ -24,21 +24,21 @@ static bool has_remark(const char *text) {
 }
 
 static bool choose_move(App *app, const StoredMatch *match, Entry *entry) {
-    AUTO(Buffer) text = {0};
+    const char *text = app_words(app);
     if (!check_ply(app, match) || !act_seat(app, match, entry))
         return false;
     if (!stored_awaits_move(match) || entry->seat != game_turn(&match->game))
         return true; /* out of turn, any move will do to let the rules say so */
-    app_join_words(app, &text);
-    bool ok =
-        move_parse(buffer_text(&text), game_position(&match->game), &entry->move, &app->error);
-    if (!ok && app->error.code == ERR_UNREADABLE_MOVE && has_remark(buffer_text(&text)))
+    if (move_parse(text, game_position(&match->game), &entry->move, &app->error))
+        return true;
+    if (app->error.code == ERR_UNREADABLE_MOVE && has_remark(text))
         error_hint(&app->error, app->at_prompt ? "a remark goes after a comma: 3/9, good luck"
                                                : "a remark goes in an option: --say 'good luck'");
-    return ok;
+    return false;
 }
 
-/* An interrupted move may be thought lost, and a move from a wall can be legal twice running. */
+/* After an interruption the user may think their move lost, and type it again. A move from a wall
+ * can be legal twice running, so this refuses a repeat. */
 static bool choose_other_move(App *app, const StoredMatch *match, Entry *entry) {
     const Game *game = &match->game;
     unsigned ply;
@@ -52,11 +52,12 @@ static bool choose_other_move(App *app, const StoredMatch *match, Entry *entry) 
     return FAIL_HINT(&app->error, "see the answer: grasshopper status %s", match->name);
 }
 
-static void ask(Buffer *out, Style style, const StoredMatch *after) {
+static bool ask(App *app, const StoredMatch *after) {
+    AUTO(Buffer) board = {0};
     MoveText move = move_text(game_last_played(&after->game)->move);
-    buffer_printf(out, "%s would stand like this after %s:\n\n", after->name, move.text);
-    screen_add_board(out, style, &after->copy.log.header, &after->game);
-    buffer_printf(out, "\nPlay %s?", move.text);
+    screen_add_board(&board, app->style, &after->copy.log.header, &after->game);
+    return app_ask_below(app, formatted("%s would stand like this after %s:\n\n%s\nPlay %s?",
+                                        after->name, move.text, board.data, move.text));
 }
 
 static bool show_dry_run(App *app, StoredMatch *match, Act act) {
@@ -72,7 +73,7 @@ static bool show_dry_run(App *app, StoredMatch *match, Act act) {
 }
 
 static bool play(App *app, StoredMatch *match) {
-    bool unseen_board = (match_awaited_computer(match) != NOBODY) && !args_has(&app->args, OPT_PLY);
+    bool unseen_board = match_awaited_computer(match) != NOBODY && !args_has(&app->args, OPT_PLY);
     Act act = {{.kind = ENTRY_MOVE}, unseen_board ? choose_other_move : choose_move};
     if (!advance_if_interrupted(app, match))
         return false;
@@ -87,7 +88,7 @@ static bool play(App *app, StoredMatch *match) {
 
 static bool is_ours_to_move(const StoredMatch *match) {
     return stored_awaits_move(match) ||
-           ((match_awaited_computer(match) != NOBODY) && match->role != ROLE_OBSERVER);
+           (match_awaited_computer(match) != NOBODY && match->role != ROLE_OBSERVER);
 }
 
 /* A move may be several words, and "enter 3" may also be a match and a move. */
@@ -99,20 +100,13 @@ static bool begins_with_match(App *app, const char *all) {
            (looks_like_move(all + strlen(first)) && pick_knows(app, first));
 }
 
-static bool shift_match(App *app, const char **word) {
-    AUTO(Buffer) text = {0};
-    app_join_words(app, &text);
-    if (begins_with_match(app, text.data))
-        *word = args_shift(&app->args);
-    else if (store_has_match(&app->store, buffer_text(&text)))
-        return app_misused(app, "the move is missing");
-    return true;
-}
-
 bool cmd_move(App *app) {
     const char *word = NULL;
     AUTO(StoredMatch) match = {0};
-    if (!shift_match(app, &word))
-        return false;
+    const char *text = app_words(app);
+    if (begins_with_match(app, text))
+        word = args_shift(&app->args);
+    else if (store_has_match(&app->store, text))
+        return app_misused(app, "the move is missing");
     return intent_pick(app, word, is_ours_to_move, ENTRY_MOVE, &match) && play(app, &match);
 }

@@ -1,4 +1,4 @@
-/* pause and resume */
+/* pause and resume: stopping and restarting the clocks of one match, or of all. */
 #include "cmd/commands.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
@@ -55,11 +55,11 @@ static bool add_pause(App *app, Txn *txn, StoredMatch *match, const Act *act) {
 typedef struct {
     MatchFilter filter;
     Act act;
-    Names saved; /* with --all */
-    bool owes;   /* one of those has a route to serve */
+    Names saved;      /* with --all */
+    bool has_pending; /* one of those has something to send */
 } Change;
 
-/* One match that refuses does not keep the others running. */
+/* A refusal in one match is reported, and must not leave the clocks of the others running. */
 static bool change_one_of_all(App *app, StoredMatch *match, void *context) {
     Change *change = context;
     if (!change->filter(match))
@@ -74,7 +74,7 @@ static bool change_one_of_all(App *app, StoredMatch *match, void *context) {
         formatted("%s:%s%s", match->name, change->act.entry.kind == ENTRY_RESUME ? " Resumed." : "",
                   screen_clock(" ", match));
     screen_add_sentence(&app->out, app->style, line);
-    change->owes |= delivery_is_pending(match);
+    change->has_pending |= delivery_is_pending(match);
     names_include(&change->saved, match->name);
     return true;
 }
@@ -102,7 +102,7 @@ static bool change_all(App *app, Change change) {
         return false;
     cJSON *states = cJSON_CreateArray();
     bool ok = pick_each(app, PICK_LIVE, change_one_of_all, &change);
-    if (change.owes)
+    if (change.has_pending)
         announce_send(app, NULL);
     ok = ok && pick_each_of(app, &change.saved, PICK_AS_STORED, report_one_of_all, states);
     if (change.saved.count == 0 && app->status == STATUS_DONE)

@@ -1,3 +1,4 @@
+/* plan: listing, adding and clearing the answers to the opponent's next moves. */
 #include "cmd/commands.h"
 #include "core/base/scan.h"
 
@@ -9,12 +10,15 @@ static bool has_plans(const StoredMatch *match) {
     return match->ledger.plans.count > 0;
 }
 
+/* A plan alternates between the opponent's moves and ours. Those before `first` have been played.
+ */
 static void add_line(Buffer *out, const Plan *plan, unsigned first) {
-    for (unsigned i = first; i < plan->length; i++)
-        buffer_printf(out, i % 2 ? " play %s%s" : " if %s%s", plan_move_text(plan->moves[i]).text,
-                      i + 1 == plan->length ? "\n"
-                      : i % 2               ? ";"
-                                            : ",");
+    for (unsigned i = first; i < plan->length; i++) {
+        if (i > first)
+            buffer_add(out, i % 2 ? "," : ";");
+        buffer_printf(out, i % 2 ? " play %s" : " if %s", plan_move_text(plan->moves[i]).text);
+    }
+    buffer_add_char(out, '\n');
 }
 
 static void list(App *app, const StoredMatch *match) {
@@ -78,9 +82,9 @@ bool cmd_plan(App *app) {
     bool lists = args->count == 0 || (args->count == 1 && is_among(args->words[0], "list"));
     bool adds = !lists && !is_among(args->words[0], "clear");
     AUTO(StoredMatch) match = {0};
-    bool ok = pick_match(app, word, adds ? awaits_opponent : has_plans, &match) &&
-              (lists || change(app, &match, adds));
-    if (ok)
-        list(app, &match);
-    return ok;
+    if (!pick_match(app, word, adds ? awaits_opponent : has_plans, &match) ||
+        (!lists && !change(app, &match, adds)))
+        return false;
+    list(app, &match);
+    return true;
 }

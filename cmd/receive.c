@@ -1,3 +1,4 @@
+/* receive: taking in what the user hands over, as files, folders or a paste, and answering it. */
 #include <poll.h>
 #include <sys/stat.h>
 #include <termios.h>
@@ -7,9 +8,7 @@
 #include "cmd/commands.h"
 #include "cmd/sync/events.h"
 #include "cmd/sync/fetcher.h"
-#include "cmd/sync/inbox.h"
 #include "cmd/sync/notify.h"
-#include "cmd/sync/sync.h"
 #include "cmd/transport/mail/parse.h"
 #include "cmd/view/words.h"
 #include "core/base/scan.h"
@@ -37,28 +36,15 @@ static void read_paste(Buffer *input) {
             (strchr(line, ']') && tap_find(buffer_text(input))))
             break;
     }
-}
-
-/* Pasted lines that we left unread would be run by the shell. */
-static void read_rest_of_paste(Buffer *input) {
+    /* Pasted lines that were left unread would be run by the shell. */
     struct pollfd keyboard = {.fd = STDIN_FILENO, .events = POLLIN};
-    char line[4096];
     while (input->length <= MAX_INPUT_BYTES && poll(&keyboard, 1, 100) > 0 &&
            fgets(line, sizeof line, stdin))
         buffer_add(input, line);
     tcflush(STDIN_FILENO, TCIFLUSH);
 }
 
-static bool read_input(const char *path, Buffer *input, Error *error) {
-    if (strcmp(path, "-") == 0 && isatty(STDIN_FILENO)) {
-        read_paste(input);
-        read_rest_of_paste(input);
-        return true;
-    }
-    return input_read(path, MAX_INPUT_BYTES, input, error);
-}
-
-/* It holds no turn, but a webhook daemon must answer it with success. */
+/* What `route test` posts holds no turn, but a webhook daemon must answer it with success. */
 static bool is_route_test(const Buffer *input) {
     const char *text = buffer_text(input);
     return scan_text(&text, "{\"type\":\"route.tested\"");
@@ -73,7 +59,6 @@ static bool is_match_file(const Buffer *text) {
 /* Returns whether the store is sound. */
 static bool take_any(Inbox *inbox, const Buffer *input) {
     AUTO(Buffer) text = {0};
-    bool sound;
     inbox->personal = looks_like_mail(buffer_text(input));
     if (inbox->personal)
         return inbox_take_mail(inbox, input->data, input->length);
@@ -83,15 +68,12 @@ static bool take_any(Inbox *inbox, const Buffer *input) {
     const char *start = buffer_text(&text) + strspn(buffer_text(&text), "\n");
     inbox->personal = is_text && looks_like_mail(start);
     if (inbox->personal)
-        sound = inbox_take_mail(inbox, start, strlen(start));
-    else if (is_text && is_match_file(&text))
-        sound = inbox_take_match_file(inbox, &text);
-    else if (tap_find(buffer_text(&text)))
-        sound = inbox_take_taps(inbox, buffer_text(&text), 0) &&
-                inbox_take_codes(inbox, buffer_text(input), input->length);
-    else
-        sound = inbox_take_codes(inbox, buffer_text(input), input->length);
-    return sound;
+        return inbox_take_mail(inbox, start, strlen(start));
+    if (is_text && is_match_file(&text))
+        return inbox_take_match_file(inbox, &text);
+    if (tap_find(buffer_text(&text)) && !inbox_take_taps(inbox, buffer_text(&text), 0))
+        return false;
+    return inbox_take_codes(inbox, buffer_text(input), input->length);
 }
 
 static void take_text(Inbox *inbox, const Buffer *input, const char *source) {
@@ -136,27 +118,28 @@ static void take_folder(Inbox *inbox, const char *path) {
     }
 }
 
-static bool is_folder(const char *path) {
-    struct stat status;
-    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 static void take_input(Inbox *inbox, const char *path) {
     AUTO(Buffer) input = {0};
-    if (is_folder(path))
+    struct stat status;
+    bool is_stdin = strcmp(path, "-") == 0;
+    if (!is_stdin && stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
         take_folder(inbox, path);
-    else if (read_input(path, &input, &inbox->app->error))
-        take_text(inbox, &input,
-                  formatted("'%.700s'", strcmp(path, "-") == 0 ? "standard input" : path));
-    else
+        return;
+    }
+    if (is_stdin && isatty(STDIN_FILENO)) {
+        read_paste(&input);
+    } else if (!input_read(path, MAX_INPUT_BYTES, &input, &inbox->app->error)) {
         inbox_refuse(inbox);
+        return;
+    }
+    take_text(inbox, &input, formatted("'%.700s'", is_stdin ? "standard input" : path));
 }
 
 static void tell_passed_over(Inbox *inbox) {
     App *app = inbox->app;
-    for (size_t i = 0; i < inbox->passed_over.count; i++) {
+    FOR_EACH_NAME (players, &inbox->passed_over) {
         buffer_add(&app->out, "Passed over, as other people's: ");
-        text_add_clean(&app->out, inbox->passed_over.items[i]);
+        text_add_clean(&app->out, players);
         buffer_add_char(&app->out, '\n');
     }
     if (inbox->passed_over.count > 0)
@@ -164,21 +147,17 @@ static void tell_passed_over(Inbox *inbox) {
                    "If one is meant for you, receive it by itself; --observe keeps them all.\n");
 }
 
-static void take_inputs(Inbox *inbox) {
-    const Args *args = &inbox->app->args;
-    inbox->is_batch = args->count > 1;
-    if (args->count == 0)
-        take_input(inbox, "-");
-    for (int i = 0; i < args->count; i++)
-        take_input(inbox, args->words[i]);
-    tell_passed_over(inbox);
-}
-
 typedef struct {
     Inbox inbox;
     Sync sync; /* its changed matches are those in which this store has gone on by itself */
     cJSON *states;
 } Receiving;
+
+static void receiving_release(Receiving *receiving) {
+    inbox_release(&receiving->inbox);
+    sync_release(&receiving->sync);
+}
+#define RELEASE_Receiving receiving_release
 
 /* Before a plan is played, the routes are read on which another device may have played it. */
 static bool add_sources_if_in_doubt(App *app, StoredMatch *match, void *sync) {
@@ -253,67 +232,65 @@ static bool show(App *app, StoredMatch *match, void *context) {
     return true;
 }
 
-/* A pass of its own does for each event what its letter has made due. */
+/* Does what the event's new code has made due, and shows the event. */
 static bool show_event(App *app, const char *id, cJSON *states) {
     StoredEvent stored;
     AUTO(Sync) sync = {app, .does_not_wait = true};
-    bool ok = stored_event_load(&app->store, id, &stored, &app->error) &&
-              (!stored_event_takes_part(&stored) || event_advance(&sync, &stored)) &&
-              event_show(app, &stored);
-    if (ok) {
-        json_append(states, app->reply);
-        app->reply = NULL;
-    }
-    return ok;
+    if (!stored_event_load(&app->store, id, &stored, &app->error) ||
+        (stored_event_takes_part(&stored) && !event_advance(&sync, &stored)) ||
+        !event_show(app, &stored))
+        return false;
+    json_append(states, app->reply);
+    app->reply = NULL;
+    return true;
 }
 
-/* The reply is the first match's state, with any others, and then any events, under "also". */
-static bool report(App *app, Receiving *receiving) {
-    const Inbox *inbox = &receiving->inbox;
-    cJSON *states = receiving->states = cJSON_CreateArray();
+/* Answers and shows all that has been taken in. The reply is the first match's state, with any
+ * others, and then any events, under "also". */
+static bool finish(App *app, Receiving *receiving) {
+    Inbox *inbox = &receiving->inbox;
     AUTO(Names) shown = {0};
+    tell_passed_over(inbox);
+    if (!advance_and_send(app, receiving))
+        return false;
+    cJSON *states = receiving->states = cJSON_CreateArray();
     names_include_all(&shown, &inbox->changed);
     names_include_all(&shown, &inbox->known);
-    bool ok = true;
-    ok = ok && pick_each_of(app, &shown, PICK_AS_STORED, show, receiving);
+    bool ok = pick_each_of(app, &shown, PICK_AS_STORED, show, receiving);
     for (size_t i = 0; ok && i < inbox->events.count; i++)
         ok = show_event(app, inbox->events.items[i], states);
-    app_reply(app, inbox->refused || cJSON_GetArraySize(states) == 0
-                       ? cJSON_CreateObject()
-                       : cJSON_DetachItemFromArray(states, 0));
+    app_reply(app, inbox->refused || !states->child ? cJSON_CreateObject()
+                                                    : cJSON_DetachItemFromArray(states, 0));
     if (inbox->refused)
         json_set(app->reply, "error", state_error(&inbox->first_refusal));
     json_set(app->reply, "also", states);
     return ok;
 }
 
-static void receiving_release(Receiving *receiving) {
-    inbox_release(&receiving->inbox);
-    sync_release(&receiving->sync);
-}
-
 bool receive_pasted(App *app, const Buffer *text, Names *changed) {
-    Receiving receiving = {{app}, {app}};
+    AUTO(Receiving) receiving = {{app}, {app}};
     if (!app_load_settings(app))
         return false;
     take_text(&receiving.inbox, text, "what was pasted, and none of it was played");
-    tell_passed_over(&receiving.inbox);
-    bool ok = advance_and_send(app, &receiving) && report(app, &receiving);
-    if (ok)
-        names_include_all(changed, &receiving.inbox.changed);
-    receiving_release(&receiving);
-    return ok;
+    if (!finish(app, &receiving))
+        return false;
+    names_include_all(changed, &receiving.inbox.changed);
+    return true;
 }
 
 bool cmd_receive(App *app) {
+    const Args *args = &app->args;
     /* A webhook's answer can come while the command that posted to it still waits for its own. */
-    Receiving receiving = {{app}, {app, .does_not_wait = true}};
+    AUTO(Receiving)
+    receiving = {{app, .observes = args_has(args, OPT_OBSERVE), .is_batch = args->count > 1},
+                 {app, .does_not_wait = true}};
     if (!app_load_settings(app))
         return false;
-    receiving.inbox.observes = args_has(&app->args, OPT_OBSERVE);
-    take_inputs(&receiving.inbox);
-    bool ok = advance_and_send(app, &receiving) && report(app, &receiving);
+    if (args->count == 0)
+        take_input(&receiving.inbox, "-");
+    for (int i = 0; i < args->count; i++)
+        take_input(&receiving.inbox, args->words[i]);
+    bool ok = finish(app, &receiving);
     notify_user(app, &receiving.inbox.changed, false);
-    receiving_release(&receiving);
     return ok;
 }

@@ -1,27 +1,26 @@
-
+/* rematch: playing again with colours swapped, or with --continue going on after a fork. */
 #include "cmd/commands.h"
 #include "core/base/scan.h"
 #include "core/text/text.h"
 #include "store/match/next_game.h"
-#include "store/match/person.h"
 
-static bool start(App *app, StoredMatch *earlier, StoredMatch *next) {
-    Txn txn;
+static bool start(App *app, StoredMatch *earlier) {
+    AUTO(Txn) txn = {0};
+    AUTO(StoredMatch) next = {0};
     if (!setup_check_only_rematch(app, earlier->copy.id.text, ""))
         return false;
     if (person_name(earlier) && !app_load_settings(app))
         return false;
-    Entry ours = {0};
-    bool created = txn_open(&txn, &app->store, earlier, &app->error) &&
-                   rematch_check(earlier, &app->error) && act_seat(app, earlier, &ours);
+    Entry ours;
+    if (!txn_open(&txn, &app->store, earlier, &app->error) ||
+        !rematch_check(earlier, &app->error) || !act_seat(app, earlier, &ours))
+        return false;
     Rematch rematch = {.seat = ours.seat,
                        .continues = args_has(&app->args, OPT_CONTINUE),
                        .name = args_value(&app->args, OPT_NAME),
                        .settings = &app->settings};
-    created = created && rematch_start(&txn, earlier, rematch, next, &app->error);
-    if (!txn_close(&txn, earlier, created, &app->error))
-        return false;
-    return loop_announce(app, next);
+    bool created = rematch_start(&txn, earlier, rematch, &next, &app->error);
+    return txn_close(&txn, earlier, created, &app->error) && loop_announce(app, &next);
 }
 
 static bool was_cut_short(const StoredMatch *match) {
@@ -33,7 +32,7 @@ static bool is_over(const StoredMatch *match) {
     return !stored_is_live(match);
 }
 
-/* Of the finished matches that a word fits. */
+/* The match that ended last, among those against a person whom the word fits. */
 typedef struct {
     const char *word; /* or NULL */
     char name[NAME_SIZE], person[PLAYER_SIZE];
@@ -74,10 +73,11 @@ static bool pick_earlier(App *app, const char *word, StoredMatch *earlier) {
 
 bool cmd_rematch(App *app) {
     const char *word = args_shift(&app->args);
-    AUTO(StoredMatch) earlier = {0}, next = {0};
-    bool is_picked =
-        intent_fetch(app, word) &&
-        (args_has(&app->args, OPT_CONTINUE) ? pick_match(app, word, was_cut_short, &earlier)
-                                            : pick_earlier(app, word, &earlier));
-    return is_picked && start(app, &earlier, &next);
+    AUTO(StoredMatch) earlier = {0};
+    if (!intent_fetch(app, word))
+        return false;
+    bool is_picked = args_has(&app->args, OPT_CONTINUE)
+                         ? pick_match(app, word, was_cut_short, &earlier)
+                         : pick_earlier(app, word, &earlier);
+    return is_picked && start(app, &earlier);
 }

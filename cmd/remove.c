@@ -1,16 +1,17 @@
+/* remove: putting a match away, so that `restore` can bring it back. */
 #include "cmd/commands.h"
 #include "cmd/sync/link_sender.h"
 #include "store/delivery/linked.h"
 
-/* Where the match had a second file, it goes on. */
+/* A match that had a second file is still there after one is removed. */
 static bool is_gone(App *app, const StoredMatch *match) {
     AUTO(StoredMatch) other = {0};
     Error error;
-    bool is_found = store_load_by_id(&app->store, match->copy.id.text, &other, &error);
-    return !is_found && error.code == ERR_NO_MATCH;
+    return !store_load_by_id(&app->store, match->copy.id.text, &other, &error) &&
+           error.code == ERR_NO_MATCH;
 }
 
-/* Its page would go on asking for moves. */
+/* Tells a link's page of the removal, or it would go on asking for moves. */
 static void tell_link(App *app, const StoredMatch *match, LinkKind kind) {
     AUTO(Post) post = {&app->store, &app->settings};
     Outcome outcome = {0};
@@ -21,21 +22,22 @@ static void tell_link(App *app, const StoredMatch *match, LinkKind kind) {
 }
 
 bool cmd_remove(App *app) {
-    char name[NAME_SIZE];
+    const char *name = pick_match_name(app, app->args.words[0], stored_is_live);
     AUTO(StoredMatch) match = {0};
-    Txn txn;
-    if (!pick_name(app, app->args.words[0], stored_is_live, name))
+    AUTO(Txn) txn = {0};
+    if (!name)
         return false;
     announce_by_name(app, name);
     json_set_bool(app->reply, "removed", true);
-    bool ok = txn_begin(&txn, &app->store, &app->error);
-    bool was_live = ok && txn_load_named(&txn, name, &match, IGNORED) && stored_is_live(&match);
-    ok = ok && txn_remove(&txn, name, &app->error);
+    if (!txn_begin(&txn, &app->store, &app->error))
+        return false;
+    bool was_live = txn_load_named(&txn, name, &match, IGNORED) && stored_is_live(&match);
+    if (!txn_remove(&txn, name, &app->error))
+        return false;
     txn_end(&txn);
-    if (ok)
-        buffer_printf(&app->out, "Removed %s. To undo: grasshopper restore %s\n", name, name);
-    for (LinkKind kind = 0; ok && was_live && kind < LINK_KIND_COUNT; kind++)
+    buffer_printf(&app->out, "Removed %s. To undo: grasshopper restore %s\n", name, name);
+    for (LinkKind kind = 0; was_live && kind < LINK_KIND_COUNT; kind++)
         if (linked_is_relayed(&match, kind) && is_gone(app, &match))
             tell_link(app, &match, kind);
-    return ok;
+    return true;
 }

@@ -10,15 +10,12 @@
 
 bool cmd_rename(App *app) {
     const char *new_name = app->args.words[1];
-    char name[NAME_SIZE];
-    Txn txn;
-    if (!pick_name(app, app->args.words[0], stored_is_live, name))
+    const char *name = pick_match_name(app, app->args.words[0], stored_is_live);
+    AUTO(Txn) txn = {0};
+    if (!name || !txn_begin(&txn, &app->store, &app->error) ||
+        !txn_rename(&txn, name, new_name, &app->error))
         return false;
-    bool renamed =
-        txn_begin(&txn, &app->store, &app->error) && txn_rename(&txn, name, new_name, &app->error);
     txn_end(&txn);
-    if (!renamed)
-        return false;
     buffer_printf(&app->out, "%s is now called %s.\n", name, new_name);
     announce_by_name(app, new_name);
     return true;
@@ -28,51 +25,40 @@ bool cmd_rename(App *app) {
 
 static bool list_removed(App *app) {
     AUTO(Names) names = {0};
-    bool ok = store_list_removed(&app->store, &names, &app->error);
+    if (!store_list_removed(&app->store, &names, &app->error))
+        return false;
     app_reply(app, cJSON_CreateArray());
-    for (size_t i = 0; i < names.count; i++) {
-        if (!name_is_valid(names.items[i]))
+    FOR_EACH_NAME (name, &names) {
+        if (!name_is_valid(name))
             continue;
-        buffer_printf(&app->out, "%s\n", names.items[i]);
-        json_append(app->reply, json_text(names.items[i]));
+        buffer_printf(&app->out, "%s\n", name);
+        json_append(app->reply, json_text(name));
     }
-    if (ok && names.count == 0)
+    if (names.count == 0)
         buffer_add(&app->out, "No match has been removed.\n");
-    return ok;
-}
-
-/* `sync` has passed over what came for the match meanwhile. */
-static bool read_sources_again(App *app, const StoredMatch *match) {
-    AUTO(Names) specs = {0};
-    Route route;
-    sources_add(&specs, match, &app->settings, SOURCES_USUAL | SOURCE_MAILBOXES);
-    FOR_EACH_NAME (spec, &specs)
-        if (!route_from_spec(&route, spec, &app->error) ||
-            !source_read_again(&app->store, &route, &app->error))
-            return false;
     return true;
 }
 
 typedef struct {
     App *app;
-    bool begins_anew, is_due; /* a guest's clock; a link's state */
+    bool begins_anew; /* a guest's clock does */
+    bool is_due;      /* a link is to be sent the match again */
 } Return;
 
 static bool take_up_again(void *context, StoredMatch *match, Error *error) {
     Return *back = context;
-    (void)error; /* it is the app's */
+    AUTO(Names) specs = {0};
+    Route route;
     linked_note_return(match);
     back->begins_anew = linked_note_lost_taps(match, &(LostTaps){.until = TIME_MAX});
     back->is_due = linked_is_any_due(match);
-    return read_sources_again(back->app, match);
-}
-
-/* A mistake in the settings hides the mailbox, but must not keep the match away. */
-static void load_settings(App *app) {
-    if (app_load_settings(app))
-        return;
-    settings_release(&app->settings);
-    app_warn(app, "a turn that came meanwhile may have to be sent again: %s", app->error.message);
+    /* Its sources are read again, since `sync` has passed over what came for it meanwhile. */
+    sources_add(&specs, match, &back->app->settings, SOURCES_USUAL | SOURCE_MAILBOXES);
+    FOR_EACH_NAME (spec, &specs)
+        if (!route_from_spec(&route, spec, error) ||
+            !source_read_again(&back->app->store, &route, error))
+            return false;
+    return true;
 }
 
 bool cmd_restore(App *app) {
@@ -81,7 +67,12 @@ bool cmd_restore(App *app) {
     Txn txn;
     if (!name)
         return list_removed(app);
-    load_settings(app);
+    /* A mistake in the settings hides the mailbox, but must not keep the match away. */
+    if (!app_load_settings(app)) {
+        settings_release(&app->settings);
+        app_warn(app, "a turn that came meanwhile may have to be sent again: %s",
+                 app->error.message);
+    }
     new_name = new_name ? new_name : name;
     bool restored = txn_begin(&txn, &app->store, &app->error) &&
                     txn_restore(&txn, name, new_name, take_up_again, &back, &app->error);

@@ -1,4 +1,6 @@
-/* A function here that is given no match works on the default routes. */
+/* route: listing, adding, removing and testing the routes of a match.
+ *
+ * A function here that is given no match works on the default routes. */
 
 #include "cmd/commands.h"
 #include "cmd/transport/post.h"
@@ -6,7 +8,6 @@
 #include "core/base/scan.h"
 #include "store/delivery/delivery.h"
 #include "store/match/guest.h"
-#include "store/match/routing.h"
 
 typedef enum { LIST, ADD, REMOVE, TEST } Verb;
 
@@ -18,10 +19,10 @@ static bool current_routes(App *app, const StoredMatch *match, Routes *routes) {
     return match || default_routes_load(&app->store, routes, &app->error);
 }
 
-static cJSON *defaults_json(const Routes *routes) {
-    cJSON *object = cJSON_CreateObject();
-    json_set(object, "routes", state_routes(routes));
-    return object;
+static void reply_with(App *app, const StoredMatch *match, const Routes *routes) {
+    app_reply(app, match ? state_full(match) : cJSON_CreateObject());
+    if (!match)
+        json_set(app->reply, "routes", state_routes(routes));
 }
 
 static bool list(App *app, const StoredMatch *match) {
@@ -37,7 +38,7 @@ static bool list(App *app, const StoredMatch *match) {
         buffer_printf(&app->out, "%zu. %s\n", i + 1,
                       match ? screen_route(match, &match->ledger.routes.items[i])
                             : route_label(&routes.items[i]).text);
-    app_reply(app, match ? state_full(match) : defaults_json(&routes));
+    reply_with(app, match, &routes);
     return true;
 }
 
@@ -99,7 +100,7 @@ static bool drop(App *app, StoredMatch *match, Routes *routes, const Routes *nam
         return app_misused(app, "say which route to remove, by its number in the list");
     if (!choose(app, match, routes, named, &chosen))
         return false;
-    for (const Route *route = chosen.items; route < chosen.items + chosen.count; route++)
+    FOR_EACH (route, &chosen)
         if (match)
             delivery_remove_route(match, route);
         else
@@ -130,16 +131,15 @@ static bool adopt_same_offer(App *app, StoredMatch *match, void *context) {
 
 static bool save_change(App *app, StoredMatch *match, Verb verb, const Routes *named) {
     Routes routes;
-    Txn txn;
-    bool ok = match ? txn_open(&txn, &app->store, match, &app->error)
-                    : txn_begin(&txn, &app->store, &app->error);
-    ok = ok && current_routes(app, match, &routes);
-    ok = ok &&
-         (verb == ADD ? add(app, &txn, match, &routes, named) : drop(app, match, &routes, named));
-    ok = ok && (match ? txn_save(&txn, match, &app->error)
-                      : default_routes_save(&app->store, &routes, &app->error));
-    txn_end(&txn);
-    return ok;
+    AUTO(Txn) txn = {0};
+    bool opened = match ? txn_open(&txn, &app->store, match, &app->error)
+                        : txn_begin(&txn, &app->store, &app->error);
+    if (!opened || !current_routes(app, match, &routes))
+        return false;
+    if (verb == ADD ? !add(app, &txn, match, &routes, named) : !drop(app, match, &routes, named))
+        return false;
+    return match ? txn_save(&txn, match, &app->error)
+                 : default_routes_save(&app->store, &routes, &app->error);
 }
 
 static bool change(App *app, StoredMatch *match, Verb verb, const Routes *named) {
@@ -194,46 +194,46 @@ static bool test_route(App *app, Post *post, const Route *route, cJSON *results)
 
 static bool test(App *app, StoredMatch *match, const Routes *named) {
     Routes routes, chosen;
-    bool ok = true;
     if (!current_routes(app, match, &routes) || !choose(app, match, &routes, named, &chosen) ||
         !app_load_settings(app))
         return false;
     AUTO(Post) post = {.store = &app->store, .settings = &app->settings};
     cJSON *results = cJSON_CreateArray();
-    for (size_t i = 0; ok && i < chosen.count; i++)
-        if (test_route(app, &post, &chosen.items[i], results) && match)
-            ok = revive(app, match, &chosen.items[i]);
-    app_reply(app, match ? state_full(match) : defaults_json(&routes));
+    bool ok = true;
+    FOR_EACH (route, &chosen)
+        if (ok && test_route(app, &post, route, results) && match)
+            ok = revive(app, match, route);
+    reply_with(app, match, &routes);
     json_set(app->reply, "tested", results);
     return ok;
 }
 
-static bool run(App *app, StoredMatch *match, Verb verb, const Routes *named) {
-    if (verb == LIST)
-        return list(app, match);
-    return verb == TEST ? test(app, match, named) : change(app, match, verb, named);
-}
-
 bool cmd_route(App *app) {
-    bool is_default = args_has(&app->args, OPT_DEFAULT);
+
     const char *word = NULL;
-    Routes named = {.count = 0};
-    Route made = {0};
-    AUTO(StoredMatch) match = {0};
+    RouteWishes wishes;
+    AUTO(StoredMatch) picked = {0};
+    StoredMatch *match = args_has(&app->args, OPT_DEFAULT) ? NULL : &picked;
     if (app->args.count > 0 && find_keyword(app->args.words[0], verbs, COUNT_OF(verbs)) < 0)
         word = args_shift(&app->args);
     int verb =
         app->args.count ? find_keyword(args_shift(&app->args), verbs, COUNT_OF(verbs)) : LIST;
     if (verb < 0 || (verb == LIST && (app->args.count > 0 || (app->args.given & ROUTE_OPTIONS))))
         return app_misused(app, "say list, add, remove or test");
-    if (word && is_default)
+    if (word && !match)
         return app_misused(app, "give a match or --default, not both");
-    if (!setup_routes(app, &named, &made))
+    if (!setup_routes(app, &wishes))
         return false;
-    bool ok = is_default || (pick_match(app, word, stored_is_live, &match) &&
-                             setup_check_mentions(app, &match.copy.log.header));
-    ok = ok && run(app, is_default ? NULL : &match, (Verb)verb, &named);
-    if (ok && verb == ADD)
-        setup_tell_topic(app, &made);
-    return ok;
+    if (match && !(pick_match(app, word, stored_is_live, match) &&
+                   setup_check_mentions(app, &match->copy.log.header)))
+        return false;
+    if (verb == LIST)
+        return list(app, match);
+    if (verb == TEST)
+        return test(app, match, &wishes.named);
+    if (!change(app, match, (Verb)verb, &wishes.named))
+        return false;
+    if (verb == ADD)
+        setup_tell_topic(app, &wishes.made);
+    return true;
 }

@@ -16,14 +16,12 @@ bool cmd_say(App *app) {
     const char *word = app->args.count > 1 ? args_shift(&app->args) : NULL;
     if (!word && store_has_match(&app->store, app->args.words[0]))
         return app_misused(app, "the remark is missing");
-    Buffer text = {0};
-    app_join_words(app, &text);
-    Act act = {{.kind = ENTRY_REMARK, .text = buffer_text(&text)}, act_seat};
-    bool ok = loop_act(app, word, may_be_meant, act);
-    if (!ok && word && app->error.code == ERR_NO_MATCH)
+    Act act = {{.kind = ENTRY_REMARK, .text = app_words(app)}, act_seat};
+    if (loop_act(app, word, may_be_meant, act))
+        return true;
+    if (word && app->error.code == ERR_NO_MATCH)
         error_hint(&app->error, "name the match first, or put the whole remark in quotes");
-    buffer_release(&text);
-    return ok;
+    return false;
 }
 
 /* draw and takeback */
@@ -60,17 +58,15 @@ bool cmd_takeback(App *app) {
 
 /* resign */
 
-static void ask_to_resign(Buffer *out, Style style, const StoredMatch *after) {
-    (void)style;
-    Side loser = opponent(after->game.winner);
-    if (after->game.reason != REASON_RESIGNATION || after->game.phase != PHASE_FINISHED) {
-        buffer_printf(out, "%s Accept that for %s?",
-                      words_standing(&after->copy.log.header, &after->game), after->name);
-        return;
-    }
-    buffer_printf(out, "Resign %s%s as %s (%s)?", after->name,
-                  after->game.series.given_up[loser] ? ", and its whole series," : "",
-                  after->copy.log.header.players[loser], side_title(loser));
+static bool ask_to_resign(App *app, const StoredMatch *after) {
+    const Header *header = &after->copy.log.header;
+    const Game *game = &after->game;
+    Side loser = opponent(game->winner);
+    if (game->reason != REASON_RESIGNATION || game->phase != PHASE_FINISHED)
+        return app_ask(app, "%s Accept that for %s?", words_standing(header, game), after->name);
+    return app_ask(app, "Resign %s%s as %s (%s)?", after->name,
+                   game->series.given_up[loser] ? ", and its whole series," : "",
+                   header->players[loser], side_title(loser));
 }
 
 static bool may_resign(const StoredMatch *match) {

@@ -1,4 +1,4 @@
-#include "cmd/cli/agenda.h"
+/* status: showing one match's board, or listing the matches in the order in which they wait. */
 #include "cmd/cli/event_show.h"
 #include "cmd/commands.h"
 #include "cmd/view/summary.h"
@@ -9,7 +9,7 @@ typedef struct {
     Agenda agenda;
     bool awaits_fetch; /* so the first match with a source ends the listing */
     bool has_source;
-    Time synced; /* the oldest of the matches with one */
+    Time synced; /* the oldest fetch among the matches that have a source */
 } Listing;
 
 /* Prompts and scripts contact nobody unasked, and `play` has just fetched. */
@@ -64,11 +64,12 @@ static bool fill_listing(App *app, Listing *listing) {
     AUTO(Agenda) waiting = {0};
     if (args_has(&app->args, OPT_ALL) || !args_has(&app->args, OPT_WAITING))
         return add_all(app, listing, 0);
-    bool ok = agenda_add_waiting(app, PICK_LIVE, app->json ? &waiting : &listing->agenda);
-    for (size_t i = 0; ok && i < waiting.count; i++)
-        ok = pick_each_of(app, &(Names){(char *[]){waiting.items[i].name}, 1}, PICK_LIVE, add_match,
-                          listing);
-    return ok;
+    if (!agenda_add_waiting(app, PICK_LIVE, app->json ? &waiting : &listing->agenda))
+        return false;
+    AUTO(Names) names = {0}; /* only --json needs these matches loaded */
+    FOR_EACH (item, &waiting)
+        names_add(&names, item->name);
+    return pick_each_of(app, &names, PICK_LIVE, add_match, listing);
 }
 
 static void add_key(App *app, const Agenda *agenda) {
@@ -92,11 +93,11 @@ static void print_welcome(App *app) {
 static void print_rows(App *app, const Agenda *agenda) {
     if (app->json) {
         app_reply(app, cJSON_CreateArray());
-        for (size_t i = 0; i < agenda->count; i++)
-            json_append(app->reply, cJSON_CreateRaw(agenda->items[i].text));
+        FOR_EACH (item, agenda)
+            json_append(app->reply, cJSON_CreateRaw(item->text));
     } else if (args_has(&app->args, OPT_WAITING)) {
-        for (size_t i = 0; i < agenda->count; i++)
-            buffer_printf(&app->out, "%s\n", agenda->items[i].name);
+        FOR_EACH (item, agenda)
+            buffer_printf(&app->out, "%s\n", item->name);
     } else if (agenda->count > 0) {
         agenda_show(app, agenda);
         add_key(app, agenda);
@@ -119,10 +120,11 @@ static bool fetch_and_fill(App *app, Listing *listing) {
         agenda_release(&listing->agenda);
         *listing = (Listing){0};
     }
-    if (has_source && !fetch_briefly(app, (FetchScope){.is_whole_store = true, .only_shows = true}))
-        return false;
-    if (has_source)
+    if (has_source) {
+        if (!fetch_briefly(app, (FetchScope){.is_whole_store = true, .only_shows = true}))
+            return false;
         loop_follow_up_all(app);
+    }
     if (args_has(&app->args, OPT_WAITING))
         buffer_release(&app->out); /* its output is names alone */
     return fill_listing(app, listing);
@@ -140,25 +142,25 @@ static bool list_matches(App *app) {
     return ok;
 }
 
-static bool show_match(App *app, const char *word, StoredMatch *match) {
-    bool is_picked = wants_fetch(app) ? intent_pick_to_show(app, word, loop_follow_up, match)
-                                      : pick_as_stored(app, word, stored_is_live, match);
-    if (!is_picked || !advance_if_interrupted(app, match))
+static bool show_match(App *app, const char *word) {
+    AUTO(StoredMatch) match = {0};
+    bool is_picked = wants_fetch(app) ? intent_pick_to_show(app, word, loop_follow_up, &match)
+                                      : pick_as_stored(app, word, stored_is_live, &match);
+    if (!is_picked || !advance_if_interrupted(app, &match))
         return false;
-    announce_state(app, match);
-    if (fetch_has_source(app, match))
-        tell_age(app, match->synced);
-    announce_screen_seen(app, match);
+    announce_state(app, &match);
+    if (fetch_has_source(app, &match))
+        tell_age(app, match.synced);
+    announce_screen_seen(app, &match);
     return true;
 }
 
 bool cmd_status(App *app) {
-    AUTO(StoredMatch) match = {0};
     if (args_has(&app->args, OPT_FETCH) && args_has(&app->args, OPT_OFFLINE))
         return app_misused(app, "give --fetch or --offline, not both");
     if (app->args.count == 0)
         return list_matches(app);
     if (args_has(&app->args, OPT_ALL) || args_has(&app->args, OPT_WAITING))
         return app_misused(app, "--all and --waiting list matches, so take no MATCH");
-    return show_match(app, args_shift(&app->args), &match);
+    return show_match(app, args_shift(&app->args));
 }

@@ -1,16 +1,15 @@
 /* sync and send: running the loop (cmd/sync/loop.h), or only its last step, with no change. */
 #include "cmd/commands.h"
 
-#include "cmd/sync/advance.h"
 #include "cmd/sync/events.h"
-#include "cmd/sync/loop.h"
 #include "cmd/sync/watch.h"
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
 
 /* sync */
 
-/* It only fetches, and its exit status says whether the match's own routes could be read. */
+/* `sync MATCH` only fetches, and its exit status says whether the match's own routes could be read.
+ */
 static bool fetch_one(App *app, StoredMatch *match) {
     AUTO(Sync) sync = {app};
     AUTO(Names) to_come = {0}, name = {0};
@@ -31,16 +30,8 @@ static bool fetch_one(App *app, StoredMatch *match) {
     return true;
 }
 
-static bool shorten_timeout(App *app) {
-    int64_t seconds = 0;
-    if (!args_duration(&app->args, OPT_TIMEOUT, IN_SECONDS, 1, DAY, &seconds, &app->error))
-        return false;
-    app->settings.longest_wait = (int)seconds;
-    return true;
-}
-
 bool cmd_sync(App *app) {
-    int64_t interval = 0;
+    int64_t interval = 0, timeout = 0;
     bool watching = args_has(&app->args, OPT_WATCH), has_match = app->args.count > 0;
     if (!args_duration(&app->args, OPT_INTERVAL, IN_SECONDS, 1, DAY, &interval, &app->error))
         return false;
@@ -50,8 +41,10 @@ bool cmd_sync(App *app) {
         return app_misused(app, "--watch never ends, so it has no --json");
     if (has_match ? watching : args_has(&app->args, OPT_OFFERED))
         return app_misused(app, "--offered goes with a match, and --watch with none");
-    if (!app_load_settings(app) || !shorten_timeout(app))
+    if (!app_load_settings(app) ||
+        !args_duration(&app->args, OPT_TIMEOUT, IN_SECONDS, 1, DAY, &timeout, &app->error))
         return false;
+    app->settings.longest_wait = (int)timeout;
     if (has_match)
         return pick_and_run(app, stored_is_live, fetch_one);
     if (watching)
@@ -91,7 +84,7 @@ static bool rewind_routes(App *app, StoredMatch *match) {
 
 /* `states` may be NULL. */
 static bool report(App *app, StoredMatch *match, void *states) {
-    if (!delivery_is_pending(match) && !args_has(&app->args, OPT_QUIET))
+    if (!delivery_is_pending(match))
         buffer_printf(&app->out, "%s: delivered.\n", match->name);
     announce_pending(app, match);
     json_append(states, state_full(match));
@@ -131,8 +124,7 @@ bool cmd_send(App *app) {
     AUTO(StoredMatch) match = {0};
     AUTO(Sync) sync = {app};
     bool ok = app_load_settings(app) && (one ? send_one(app, &match, &sync) : send_all(app, &sync));
-    if (ok && sync.sending.count == 0 && app->status != STATUS_UNDELIVERED &&
-        !args_has(&app->args, OPT_QUIET))
+    if (ok && sync.sending.count == 0 && app->status != STATUS_UNDELIVERED)
         buffer_add(&app->out, one && !is_carried(&match)
                                   ? "This match has no route. Add one with 'grasshopper route'.\n"
                                   : "Nothing is waiting to be delivered.\n");

@@ -24,7 +24,8 @@ static bool hint_at_seats(App *app, const StoredMatch *match) {
                      header->players[app->seat], side_name(other), header->players[other]);
 }
 
-/* Two players at one keyboard take turns, but the user may as well be typing out of turn. */
+/* With two players at one keyboard, a command usually comes from the side to move. But the store's
+ * owner may be typing out of turn, so that case is not guessed. */
 bool act_settle_seat(App *app, const StoredMatch *match, bool asks_later) {
     const Header *header = &match->copy.log.header;
     Side turn = game_position(&match->game)->turn, waiting = opponent(turn);
@@ -39,39 +40,42 @@ bool act_settle_seat(App *app, const StoredMatch *match, bool asks_later) {
                   match->name, header->players[waiting], header->players[turn]);
         return hint_at_seats(app, match);
     }
-    return asks_later ||
-           app_ask(app, "It is %s's turn. Is this for %s (%s)?", header->players[turn],
-                   header->players[waiting], side_title(waiting)) ||
-           hint_at_seats(app, match);
+    if (asks_later || app_ask(app, "It is %s's turn. Is this for %s (%s)?", header->players[turn],
+                              header->players[waiting], side_title(waiting)))
+        return true;
+    return hint_at_seats(app, match);
 }
 
-static bool choose_seat(App *app, const StoredMatch *match, Side usual, Side *seat) {
+/* `usual` is the seat to take where nothing else decides. */
+static bool choose_seat(App *app, const StoredMatch *match, Side usual, Entry *entry) {
+    const Header *header = &match->copy.log.header;
     const char *named = args_value(&app->args, OPT_AS);
-    *seat = role_seat(match->role) != NOBODY ? role_seat(match->role)
-            : app->seat != NOBODY            ? app->seat
-                                             : usual;
-    if (named && !side_parse(named, seat))
-        *seat = seat_named(&match->copy.log.header, named);
-    if (*seat == NOBODY)
+    Side seat = role_seat(match->role);
+    if (seat == NOBODY)
+        seat = app->seat != NOBODY ? app->seat : usual;
+    if (named && !side_parse(named, &seat))
+        seat = seat_named(header, named);
+    if (seat == NOBODY)
         return FAIL(&app->error, ERR_USAGE,
                     "--as takes white, black or a player's name, not '%.40s'", named);
-    if (role_plays(match->role, *seat))
+    entry->seat = seat;
+    if (role_plays(match->role, seat))
         return true;
     if (stored_check_not_observed(match, &app->error) &&
         stored_check_key(match, &app->store, &app->error))
-        error_set(&app->error, ERR_NOT_YOUR_SEAT,
-                  "%s is %s's seat, and is not played from this store", side_title(*seat),
-                  match->copy.log.header.players[*seat]);
+        return FAIL(&app->error, ERR_NOT_YOUR_SEAT,
+                    "%s is %s's seat, and is not played from this store", side_title(seat),
+                    header->players[seat]);
     app->error.code = ERR_NOT_YOUR_SEAT;
     return false;
 }
 
 bool act_seat(App *app, const StoredMatch *match, Entry *entry) {
-    return choose_seat(app, match, game_position(&match->game)->turn, &entry->seat);
+    return choose_seat(app, match, game_position(&match->game)->turn, entry);
 }
 
 bool act_waiting_seat(App *app, const StoredMatch *match, Entry *entry) {
-    return choose_seat(app, match, opponent(game_position(&match->game)->turn), &entry->seat);
+    return choose_seat(app, match, opponent(game_position(&match->game)->turn), entry);
 }
 
 /* Other devices */
@@ -110,7 +114,7 @@ static void hint_at_offers(App *app, const StoredMatch *match) {
         error_hint(&app->error, "to answer an offer: %.400s", commands);
 }
 
-/* The rules know seats, and nothing of matches' names, people or commands. */
+/* Adds a hint to a refusal by the rules, which know nothing of match names, people or commands. */
 static void add_next_step(App *app, const StoredMatch *match, Side seat) {
     Error *error = &app->error;
     if ((error->code == ERR_NO_OFFER || error->code == ERR_NO_MOVE) && match->role == ROLE_BOTH)
@@ -129,18 +133,16 @@ static void add_next_step(App *app, const StoredMatch *match, Side seat) {
         error_hint(error, "%s waits for %s", match->name, person_name(match));
 }
 
-/* Without a transaction, it is a preview. */
 bool act_add(App *app, Txn *txn, StoredMatch *match, Entry entry) {
-    Error *error = &app->error;
     AUTO(Buffer) remark = {0};
     const char *text = entry.text ? entry.text : args_value(&app->args, OPT_SAY);
     text_add_tidy(&remark, text ? text : "");
     entry.text = remark.data;
     entry.time = txn ? txn->now : time_now();
-    bool ok = (txn ? txn_add(txn, match, entry, error) : stored_add(match, entry, error));
-    if (!ok)
-        add_next_step(app, match, entry.seat);
-    return ok;
+    if (txn ? txn_add(txn, match, entry, &app->error) : stored_add(match, entry, &app->error))
+        return true;
+    add_next_step(app, match, entry.seat);
+    return false;
 }
 
 bool act_preview(App *app, StoredMatch *match, Act act) {
@@ -148,11 +150,9 @@ bool act_preview(App *app, StoredMatch *match, Act act) {
 }
 
 static bool confirm(App *app, StoredMatch *match, Act act) {
-    AUTO(Buffer) question = {0};
     if (!act_preview(app, match, act))
         return false;
-    act.question(&question, app->style, match);
-    if (app_ask_below(app, &question))
+    if (act.question(app, match))
         return true;
     return app->seat != NOBODY && hint_at_seats(app, match);
 }

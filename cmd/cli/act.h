@@ -10,11 +10,12 @@ typedef struct Act {
     Entry entry;
     /* Completes the entry, at least with its seat, for the match as it stands; or refuses. */
     bool (*choose)(App *app, const StoredMatch *match, Entry *entry);
-    /* Words what is asked first on a terminal, given the match as it would stand. May be NULL. */
-    void (*question)(Buffer *out, Style style, const StoredMatch *after);
+    /* On a terminal, asks first whether to go on, given the match as it would stand. May be NULL.
+     */
+    bool (*question)(App *app, const StoredMatch *after);
     /* Adds the entry, and whatever goes with it. NULL stands for act_add. */
     bool (*add)(App *app, Txn *txn, StoredMatch *match, const struct Act *act);
-    void *context; /* for that */
+    void *context; /* for `add` */
 } Act;
 
 /* Asks the question, and then adds the entry in a transaction that act_close ends. */
@@ -24,7 +25,7 @@ bool act_save(App *app, StoredMatch *match, Act act);
 bool act_preview(App *app, StoredMatch *match, Act act);
 
 /* As txn_add, at the transaction's time, and with the remark of --say unless the entry has its own.
- * A refusal gets the next step as its hint. */
+ * A refusal gets the next step as its hint. Without `txn` it is a preview, in memory alone. */
 bool act_add(App *app, Txn *txn, StoredMatch *match, Entry entry);
 
 /* As txn_close, after doing those of `allowed` that are due, as match_advance does. So a planned

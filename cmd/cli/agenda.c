@@ -16,12 +16,12 @@ AgendaItem *agenda_add_name(Agenda *agenda, const char *name, Urgency urgency, T
 }
 
 void agenda_add(Agenda *agenda, const StoredMatch *match, const char *text) {
-    Urgency urgency = stored_awaits_us(match) ? WAITS_FOR_US
-                      : stored_is_live(match) ? WAITS_FOR_THEM
-                                              : IS_OVER;
-    AgendaItem *item = agenda_add_name(agenda, match->name, urgency, game_deadline(&match->game),
-                                       match_last_change(&match->copy.log));
-    item->text = xstrdup(text);
+    Urgency urgency = stored_is_live(match) ? WAITS_FOR_THEM : IS_OVER;
+    if (stored_awaits_us(match))
+        urgency = WAITS_FOR_US;
+    agenda_add_name(agenda, match->name, urgency, game_deadline(&match->game),
+                    match_last_change(&match->copy.log))
+        ->text = xstrdup(text);
 }
 
 static int compare_items(const void *first, const void *second) {
@@ -40,28 +40,29 @@ void agenda_sort(Agenda *agenda) {
         qsort(agenda->items, agenda->count, sizeof *agenda->items, compare_items);
 }
 
-/* The note in the index is an item's two times, or empty if nothing waits. */
-
 void agenda_show(App *app, const Agenda *agenda) {
     int width = 0;
-    for (size_t i = 0; i < agenda->count; i++) {
-        int own = text_width(agenda->items[i].name);
-        width = own > width && own <= NAME_COLUMNS ? own : width;
+    FOR_EACH (row, agenda) {
+        int own = text_width(row->name);
+        if (own > width && own <= NAME_COLUMNS)
+            width = own;
     }
-    for (size_t i = 0; i < agenda->count; i++) {
-        const AgendaItem *row = &agenda->items[i];
+    FOR_EACH (row, agenda) {
         int padding = width - text_width(row->name);
-        buffer_add(&app->out, row->urgency == WAITS_FOR_US ? "* " : "  ");
-        style_add(&app->out, app->style, row->urgency == WAITS_FOR_US ? INK_BOLD : "0", row->name);
-        if (padding < 0) /* a name is typed back, so it is never cut */
-            buffer_printf(&app->out, "\n%*s", 2 + width, "");
-        buffer_printf(&app->out, "%*s  %s\n", padding < 0 ? 0 : padding, "", row->text);
+        bool waits = row->urgency == WAITS_FOR_US;
+        buffer_add(&app->out, waits ? "* " : "  ");
+        style_add(&app->out, app->style, waits ? INK_BOLD : "0", row->name);
+        if (padding < 0) { /* users type names back, so a long one gets a line and is not cut */
+            buffer_add(&app->out, "\n  ");
+            padding = width;
+        }
+        buffer_printf(&app->out, "%*s  %s\n", padding, "", row->text);
     }
 }
 
 void agenda_release(Agenda *agenda) {
-    for (size_t i = 0; i < agenda->count; i++)
-        free(agenda->items[i].text);
+    FOR_EACH (item, agenda)
+        free(item->text);
     free(agenda->items);
     *agenda = (Agenda){0};
 }

@@ -13,7 +13,7 @@
 #include "core/text/text.h"
 #include "store/user_file.h"
 
-/* 0 where it is no terminal, or one that does not say. Nothing could be shown in fewer than 20. */
+/* The width of a terminal; or 0 if it is unknown, or under 20, in which nothing could be shown. */
 static int columns_of(int fd) {
     struct winsize size;
     return ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col >= 20 ? size.ws_col : 0;
@@ -51,7 +51,7 @@ bool app_is_watched(const App *app) {
     return app->at_prompt || isatty(STDOUT_FILENO);
 }
 
-/* "Yes, but not now" is none. */
+/* Only a plain yes counts, and not "yes, but not now". */
 static bool is_yes(const char *answer) {
     if (!scan_word(&answer, "yes") && !scan_word(&answer, "y"))
         return false;
@@ -60,12 +60,10 @@ static bool is_yes(const char *answer) {
     return answer[strspn(answer, ".!")] == '\0';
 }
 
-bool app_ask_below(App *app, const Buffer *question) {
+bool app_ask_below(App *app, const char *question) {
     char line[64] = "";
-    AUTO(Buffer) prompt = {0};
     app_flush(app);
-    buffer_printf(&prompt, "%s [y/N]", buffer_text(question));
-    print_aside(buffer_text(&prompt));
+    print_aside(formatted("%s [y/N]", question));
     fputc(' ', stderr);
     if (!input_line(line, sizeof line))
         fputc('\n', stderr);
@@ -79,23 +77,25 @@ bool app_ask(App *app, const char *format, ...) {
     va_start(args, format);
     text_add_clean(&question, formatted_from(format, args));
     va_end(args);
-    return app_ask_below(app, &question);
+    return app_ask_below(app, buffer_text(&question));
 }
 
-void app_join_words(const App *app, Buffer *out) {
+const char *app_words(const App *app) {
+    AUTO(Buffer) text = {0};
     for (int i = 0; i < app->args.count; i++)
-        buffer_printf(out, "%s%s", i ? " " : "", app->args.words[i]);
+        buffer_printf(&text, i ? " %s" : "%s", app->args.words[i]);
+    return formatted("%s", buffer_text(&text));
 }
 
 /* Output */
 
-static const char *setting_of(const char *variable) {
+static const char *variable_value(const char *variable) {
     const char *value = getenv(variable);
     return value && value[0] ? value : NULL;
 }
 
 bool app_has_screen(void) {
-    const char *term = setting_of("TERM");
+    const char *term = variable_value("TERM");
     return isatty(STDOUT_FILENO) && !(term && strcmp(term, "dumb") == 0);
 }
 
@@ -178,7 +178,7 @@ void app_warn(App *app, const char *format, ...) {
     vsnprintf(text, sizeof text, format, args);
     va_end(args);
     app_flush(app);
-    app->clears = false; /* or nobody could read it */
+    app->clears = false; /* clearing the screen would hide the warning */
     print_message("grasshopper", text);
 }
 
@@ -186,9 +186,9 @@ void app_warn(App *app, const char *format, ...) {
 
 /* The environment answers this without the cost of loading a locale. */
 static bool locale_is_utf8(void) {
-    const char *locale = setting_of("LC_ALL");
-    locale = locale ? locale : setting_of("LC_CTYPE");
-    locale = locale ? locale : setting_of("LANG");
+    const char *locale = variable_value("LC_ALL");
+    locale = locale ? locale : variable_value("LC_CTYPE");
+    locale = locale ? locale : variable_value("LANG");
     const char *charset = locale && strchr(locale, '.') ? strchr(locale, '.') + 1 : locale;
     return charset && (scan_word(&charset, "utf-8") || scan_word(&charset, "utf8"));
 }
@@ -198,7 +198,7 @@ static bool choose_style(App *app) {
     const char *when = args_value(&app->args, OPT_COLOR);
     bool terminal = app_has_screen();
     int choice = find_keyword(when ? when : "auto", whens, COUNT_OF(whens));
-    app->style.colour = choice == 1 || (choice == 0 && terminal && !setting_of("NO_COLOR"));
+    app->style.colour = choice == 1 || (choice == 0 && terminal && !variable_value("NO_COLOR"));
     app->style.at_prompt = app->at_prompt;
     app->style.columns = columns_of(STDOUT_FILENO);
     app->style.narrow = app->style.columns > 0 && app->style.columns < FULL_BOARD_WIDTH;
@@ -206,7 +206,7 @@ static bool choose_style(App *app) {
     return choice >= 0 || FAIL(&app->error, ERR_USAGE, "--color takes always, never or auto");
 }
 
-/* The process that owes a reply under --json, which its workers do not; or 0. */
+/* The process that must print a reply under --json; or 0. Its forked workers must not. */
 static pid_t replying_process;
 
 /* It allocates nothing. What has not been printed yet is dropped, since it may be half made. */
@@ -228,12 +228,12 @@ bool app_start(App *app, char **argv, Caller caller) {
                  .clears = caller == FROM_PROMPT,
                  .seat = NOBODY,
                  .store.lock_fd = -1};
-    bool ok = args_parse(&app->args, argv, &app->error);
+    bool is_parsed = args_parse(&app->args, argv, &app->error);
     app->json = args_has(&app->args, OPT_JSON);
     replying_process = app->json ? getpid() : 0;
     if (sodium_init() < 0)
         return FAIL(&app->error, ERR_IO, "libsodium cannot start");
-    return ok && choose_style(app);
+    return is_parsed && choose_style(app);
 }
 
 Status app_finish(App *app, bool ok) {
@@ -261,7 +261,7 @@ Status app_finish(App *app, bool ok) {
 
 #define HELPER "grasshopper-post"
 
-/* For systems without /proc: where the shell found us. */
+/* Finds this program as the shell did, for systems without /proc. The caller frees the path. */
 static char *find_self(const char *name) {
     const char *folders = getenv("PATH");
     if (strchr(name, '/') || !folders)
@@ -276,12 +276,12 @@ static char *find_self(const char *name) {
     return NULL;
 }
 
-/* Beside us in a build folder, or in libexec once installed, wherever the prefix is. */
+/* The helper is beside this program in a build folder, and in libexec once installed. */
 static const char *find_helper(const App *app) {
     AUTO_FREE char *self = realpath("/proc/self/exe", NULL);
     self = self ? self : find_self(app->args.argv[0]);
     if (!self)
-        return formatted(HELPER);
+        return HELPER;
     int length = (int)(strrchr(self, '/') - self);
     const char *path = formatted("%.*s/" HELPER, length, self);
     if (file_is_absent(path))

@@ -101,11 +101,15 @@ bool app_is_interactive(const App *app);
 /* Whether a person reads the output, as far as can be told: on a terminal, or in `play`. */
 bool app_is_watched(const App *app);
 
-/* The words that are left, joined by spaces. */
-void app_join_words(const App *app, Buffer *out);
+/* The words that are left, joined by spaces, as a formatted string. */
+const char *app_words(const App *app);
+static inline void app_join_words(const App *app, Buffer *out) { /* FORWARD */
+    buffer_add(out, app_words(app));
+}
 
-/* These print a question, and are true for a yes. The first may have a board above it. */
-bool app_ask_below(App *app, const Buffer *question);
+/* These print a question, and fail unless the answer is yes. The first prints its text uncleaned,
+ * so that may begin with a board. */
+bool app_ask_below(App *app, const char *question);
 bool app_ask(App *app, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* The two programs. Loading the network's libraries takes several times as long as a whole move.

@@ -1,7 +1,6 @@
 #include "cmd/cli/event_show.h"
 
-#include "cmd/view/event_data.h"
-#include "cmd/view/event_screen.h"
+#include "cmd/view/event_table.h"
 
 bool event_survey(App *app, const StoredEvent *stored, Progress *progress) {
     return games_survey((GameWalk){&app->store}, stored, progress, &app->error);
@@ -17,26 +16,24 @@ bool event_show(App *app, StoredEvent *stored) {
     return true;
 }
 
-static bool add_line(App *app, const StoredEvent *stored) {
-    const char *command = app->at_prompt ? "event" : "grasshopper event";
-    bool is_invited = event_awaits_answer(stored);
-    if (!is_invited && (!stored_event_is_active(stored, time_now()) || stored->ended))
-        return false;
-    buffer_printf(&app->out, "%s: %s status %s\n",
-                  is_invited                          ? "You are invited to an event"
-                  : event_open_rounds(&stored->event) ? "An event is being played"
-                                                      : "An event has yet to start",
-                  command, stored->name);
-    return true;
-}
-
 unsigned event_list_add(App *app) {
     AUTO(Names) ids = {0};
     StoredEvent stored;
     unsigned count = 0;
     (void)stored_event_list(&app->store, &ids, IGNORED);
-    for (size_t i = 0; i < ids.count; i++)
-        count += stored_event_load(&app->store, ids.items[i], &stored, IGNORED) &&
-                 add_line(app, &stored);
+    FOR_EACH_NAME (id, &ids) {
+        const char *news = "You are invited to an event";
+        if (!stored_event_load(&app->store, id, &stored, IGNORED))
+            continue;
+        if (!event_awaits_answer(&stored)) {
+            if (!stored_event_is_active(&stored, time_now()) || stored.ended)
+                continue;
+            news = event_open_rounds(&stored.event) ? "An event is being played"
+                                                    : "An event has yet to start";
+        }
+        buffer_printf(&app->out, "%s: %sevent status %s\n", news,
+                      app->at_prompt ? "" : "grasshopper ", stored.name);
+        count++;
+    }
     return count;
 }

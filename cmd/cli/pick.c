@@ -2,12 +2,11 @@
 
 #include "cmd/cli/agenda.h"
 #include "cmd/view/summary.h"
-#include "core/base/scan.h"
-#include "core/text/suggestion.h"
 #include "core/text/text.h"
 
 enum { LISTED = 8, MOST_SHOWN = 40 };
 
+/* How well a match fits what the user has typed, from worst to best. */
 enum { UNRELATED, OTHERS_OVER, OVER, OTHERS_LIVE, NOT_BEGUN, LIVE, FITS_UNTIL_REMATCH, FITS };
 
 /* The best matches found so far. A higher rank pushes out all lower ones. */
@@ -27,7 +26,7 @@ static void consider(Candidates *found, const char *name, int rank) {
         names_release(&found->names);
         found->rank = rank;
     }
-    if (!(rank < found->rank) && rank != UNRELATED)
+    if (rank == found->rank && rank != UNRELATED)
         names_add(&found->names, name);
 }
 
@@ -79,38 +78,39 @@ static int rank_of(Candidates *found, const StoredMatch *sound, const char *name
 static bool search_in(App *app, MatchFolders folders, Candidates *found) {
     AUTO(Names) names = {0};
     AUTO(StoredMatch) match = {0};
-    bool ok = store_list_matches(&app->store, folders, &names, &app->error);
-    bool reads = found->word || folders == LIVE_MATCHES; /* else it is enough that they are over */
-    for (size_t i = 0; ok && i < names.count; i++) {
-        const char *name = names.items[i];
-        bool sound = reads && store_load_match(&app->store, name, &match, &app->error);
+    /* Without a word to compare, it is enough to know that archived matches are over. */
+    bool loads = found->word || folders == LIVE_MATCHES;
+    if (!store_list_matches(&app->store, folders, &names, &app->error))
+        return false;
+    FOR_EACH_NAME (name, &names) {
+        STRING_SCOPE;
+        bool sound = loads && store_load_match(&app->store, name, &match, &app->error);
         suggestion_consider(&found->suggestion, name);
-        int rank = reads ? rank_of(found, sound ? &match : NULL, name) : OVER;
+        int rank = loads ? rank_of(found, sound ? &match : NULL, name) : OVER;
         consider(found, name, rank);
-        ok = true;
-        if (ok && sound && found->survey)
-            ok = found->survey(app, &match, rank != UNRELATED, found->context);
+        if (sound && found->survey &&
+            !found->survey(app, &match, rank != UNRELATED, found->context))
+            return false;
     }
-    return ok;
+    return true;
 }
 
 static bool search_everywhere(App *app, Candidates *found) {
-    return search_in(app, LIVE_MATCHES, found) &&
-           (found->rank > OVER || search_in(app, ARCHIVED_MATCHES, found));
+    if (!search_in(app, LIVE_MATCHES, found))
+        return false;
+    return found->rank > OVER || search_in(app, ARCHIVED_MATCHES, found);
 }
 
-/* As ever, a whole name wins, even that of a match which is over. */
+/* Compares word by word. A whole name still wins, even that of a match which is over. */
 static bool search_loosely(App *app, Candidates *found) {
-    Names names = {0};
-    bool ok = store_list_matches(&app->store, ALL_MATCHES, &names, &app->error);
-    for (size_t i = 0; ok && i < names.count; i++)
-        if (text_has_same_words(names.items[i], found->word)) {
-            consider(found, names.items[i], FITS);
-            ok = true;
-        }
-    names_release(&names);
+    AUTO(Names) names = {0};
+    if (!store_list_matches(&app->store, ALL_MATCHES, &names, &app->error))
+        return false;
+    FOR_EACH_NAME (name, &names)
+        if (text_has_same_words(name, found->word))
+            consider(found, name, FITS);
     found->is_loose = true;
-    return ok && (found->names.count > 0 || search_everywhere(app, found));
+    return found->names.count > 0 || search_everywhere(app, found);
 }
 
 static bool fail_with_none(App *app, const char *word, const Suggestion *suggestion) {
@@ -139,21 +139,17 @@ bool pick_survey(App *app, const char *word, MatchFilter filter, PickSurvey *sur
     return ok && (names->count > 0 || fail_with_none(app, word, &found.suggestion));
 }
 
-static bool pick_candidates(App *app, const char *word, MatchFilter filter, Names *names) {
-    return pick_survey(app, word, filter, NULL, NULL, names);
-}
-
 bool pick_finds(App *app, const char *word, MatchFilter filter) {
     AUTO(Names) names = {0};
     AUTO(StoredMatch) match = {0};
-    return pick_candidates(app, word, filter, &names) &&
+    return pick_survey(app, word, filter, NULL, NULL, &names) &&
            store_load_match(&app->store, names.items[0], &match, IGNORED) && filter(&match);
 }
 
 bool pick_knows(App *app, const char *word) {
     AUTO(Names) names = {0};
-    bool is_known = pick_candidates(app, word, stored_is_live, &names);
-    return is_known || app->error.code != ERR_NO_MATCH;
+    return pick_survey(app, word, stored_is_live, NULL, NULL, &names) ||
+           app->error.code != ERR_NO_MATCH;
 }
 
 /* Shows how each stands, so that the user has more than their names to choose by. */
@@ -187,31 +183,28 @@ bool pick_fail_with_many(App *app, const Names *names) {
     return fail_with_many(app, names);
 }
 
-static bool pick_only(App *app, const char *word, MatchFilter filter, bool shows,
-                      char name[static NAME_SIZE]) {
+const char *pick_match_name(App *app, const char *word, MatchFilter filter) {
     AUTO(Names) names = {0};
-    bool ok = pick_candidates(app, word, filter, &names);
-    if (ok && names.count == 1)
-        ok = copy_text(name, NAME_SIZE, names.items[0]);
-    else if (ok)
-        ok = shows ? pick_fail_with_many(app, &names) : fail_with_many(app, &names);
-    return ok;
-}
-
-bool pick_name(App *app, const char *word, MatchFilter filter, char name[static NAME_SIZE]) {
-    return pick_only(app, word, filter, true, name);
-}
-
-bool pick_quietly(App *app, const char *word, MatchFilter filter, StoredMatch *match) {
-    char name[NAME_SIZE];
-    return pick_only(app, word, filter, false, name) &&
-           store_load_match(&app->store, name, match, &app->error);
+    if (!pick_survey(app, word, filter, NULL, NULL, &names))
+        return NULL;
+    if (names.count == 1)
+        return formatted("%s", names.items[0]);
+    pick_fail_with_many(app, &names);
+    return NULL;
 }
 
 bool pick_as_stored(App *app, const char *word, MatchFilter filter, StoredMatch *match) {
-    char name[NAME_SIZE];
-    return pick_name(app, word, filter, name) &&
-           store_load_match(&app->store, name, match, &app->error);
+    const char *name = pick_match_name(app, word, filter);
+    return name && store_load_match(&app->store, name, match, &app->error);
+}
+
+bool pick_quietly(App *app, const char *word, MatchFilter filter, StoredMatch *match) {
+    AUTO(Names) names = {0};
+    if (!pick_survey(app, word, filter, NULL, NULL, &names))
+        return false;
+    if (names.count > 1)
+        return fail_with_many(app, &names);
+    return store_load_match(&app->store, names.items[0], match, &app->error);
 }
 
 bool pick_ply(App *app, StoredMatch *match) {

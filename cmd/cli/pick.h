@@ -16,8 +16,13 @@ bool pick_as_stored(App *app, const char *word, MatchFilter filter, StoredMatch 
 /* The same without showing any, for a caller that can go on after a failure. */
 bool pick_quietly(App *app, const char *word, MatchFilter filter, StoredMatch *match);
 
-/* Only the name, so the match may be damaged. */
-bool pick_name(App *app, const char *word, MatchFilter filter, char name[static NAME_SIZE]);
+/* Finds only the name, so the match may be damaged. Returns a formatted string, or NULL. */
+const char *pick_match_name(App *app, const char *word, MatchFilter filter);
+static inline bool pick_name(App *app, const char *word, MatchFilter filter,
+                             char *name) { /* FORWARD */
+    const char *found = pick_match_name(app, word, filter);
+    return found && snprintf(name, NAME_SIZE, "%s", found);
+}
 
 /* Finds all that fit equally well, and at least one. The caller releases `names`, even after a
  * failure. `survey`, unless it is NULL, is shown each sound match that is loaded on the way, with

@@ -8,7 +8,6 @@
 #include "core/text/text.h"
 #include "store/match/next_game.h"
 #include "store/match/seat.h"
-#include "store/match/txn.h"
 
 /* The match */
 
@@ -51,11 +50,6 @@ bool setup_header(App *app, Header *header) {
     return set_terms(app, header) && setup_position(app, &header->start);
 }
 
-bool setup_and_run(App *app, bool (*run)(App *app, StoredMatch *match)) {
-    AUTO(StoredMatch) match = {0};
-    return setup_header(app, &match.copy.log.header) && run(app, &match);
-}
-
 /* "computer", "Computer:2", "computer2" or "computer 2": the digits of its level, which may be
  * none. NULL for a person's name. */
 static const char *find_level(const char *name) {
@@ -85,21 +79,23 @@ const char *setup_own_name(const App *app) {
     const char *name = settings_text(&app->settings, SETTING_NAME);
     name = name ? name : getenv("USER");
     name = name ? name : getenv("LOGNAME");
-    const struct passwd *account = name ? NULL : getpwuid(getuid());
-    return name ? name : account ? account->pw_name : "";
+    if (name)
+        return name;
+    const struct passwd *account = getpwuid(getuid());
+    return account ? account->pw_name : "";
 }
 
 bool setup_save(App *app, StoredMatch *match) {
-    Txn txn;
-    if (!setup_check_mentions(app, &match->copy.log.header))
+    AUTO(Txn) txn = {0};
+    if (!setup_check_mentions(app, &match->copy.log.header) ||
+        !txn_begin(&txn, &app->store, &app->error) ||
+        !txn_start(&txn, match, args_value(&app->args, OPT_NAME), &app->error))
         return false;
-    bool created = txn_begin(&txn, &app->store, &app->error) &&
-                   txn_start(&txn, match, args_value(&app->args, OPT_NAME), &app->error);
-    bool forgotten = created && !person_note_start(&txn, match, &app->error);
-    txn_end(&txn);
-    if (forgotten)
+    if (!person_note_start(&txn, match, &app->error)) {
+        txn_end(&txn);
         app_warn(app, "saved, but the routes are not remembered: %s", app->error.message);
-    return created;
+    }
+    return true;
 }
 
 bool setup_check_only_rematch(App *app, const char *id, const char *except) {
@@ -135,27 +131,28 @@ static bool add_mentions(App *app, Route *route) {
     return true;
 }
 
-static bool add_route(App *app, const Option *option, Routes *routes, Route *made,
-                      bool *mentioned) {
-    Route route;
-    bool made_topic = false;
-    if (!parse_route(option, &route, &made_topic, &app->error))
-        return false;
-    if (made_topic)
-        *made = route;
-    bool pings = route_type(&route)->style.id_letters;
-    *mentioned |= pings;
-    return (!pings || add_mentions(app, &route)) && routes_add(routes, &route, &app->error);
-}
-
-bool setup_routes(App *app, Routes *routes, Route *made) {
-    bool mentioned = false;
+bool setup_routes(App *app, RouteWishes *wishes) {
+    bool has_chat = false;
+    *wishes = (RouteWishes){0};
     for (int i = 0; i < app->args.option_count; i++) {
         const Option *option = &app->args.options[i];
-        if ((TARGET_OPTIONS >> option->id & 1) && !add_route(app, option, routes, made, &mentioned))
+        Route route;
+        bool made_topic = false;
+        if (!(TARGET_OPTIONS >> option->id & 1))
+            continue;
+        if (!parse_route(option, &route, &made_topic, &app->error))
+            return false;
+        if (made_topic)
+            wishes->made = route;
+        if (route_type(&route)->style.id_letters) {
+            has_chat = true;
+            if (!add_mentions(app, &route))
+                return false;
+        }
+        if (!routes_add(&wishes->named, &route, &app->error))
             return false;
     }
-    if (mentioned || !args_has(&app->args, OPT_MENTION))
+    if (has_chat || !args_has(&app->args, OPT_MENTION))
         return true;
     error_set(
         &app->error, ERR_USAGE,
@@ -201,17 +198,17 @@ bool setup_choose_routes(App *app, const Routes *routes, const Routes *named, co
 
 bool setup_guest_route(App *app, Route *route) {
     const char *address = args_value(&app->args, OPT_MAIL);
-    return address
-               ? route_from_address(route, address, &app->error)
-               : FAIL(&app->error, ERR_USAGE, "--guest needs the guest's address: --mail ADDRESS");
+    if (!address)
+        return FAIL(&app->error, ERR_USAGE, "--guest needs the guest's address: --mail ADDRESS");
+    return route_from_address(route, address, &app->error);
 }
 
 bool setup_wishes(App *app, RouteWishes *wishes) {
     const char *reply = args_value(&app->args, OPT_REPLY_TO);
-    *wishes = (RouteWishes){.names_reply = reply,
-                            .refuses_offer = args_has(&app->args, OPT_NO_REPLY_ROUTE)};
-    if (!setup_routes(app, &wishes->named, &wishes->made))
+    if (!setup_routes(app, wishes))
         return false;
+    wishes->names_reply = reply;
+    wishes->refuses_offer = args_has(&app->args, OPT_NO_REPLY_ROUTE);
     if (!reply && !wishes->made.target[0] && args_has(&app->args, OPT_MAIL))
         reply = settings_text(&app->settings, SETTING_MAIL_FROM);
     Option option = {reply && strstr(reply, "://") ? OPT_WEBHOOK : OPT_MAIL, reply};
@@ -266,41 +263,32 @@ bool link_setup_check_one_person(App *app, const char *name, const Address *one,
     return app_ask(app, "Careful: %s. Is that one person?", doubt);
 }
 
-static bool prepare_and_save(App *app, const Txn *txn, Link *link) {
-    Link before = *link;
-    if (!link_prepare(link, settings_text(&app->settings, SETTING_LINK_RELAY), txn->now,
-                      &app->error))
-        return false;
-    return (link_exists(&before) && strcmp(before.relay, link->relay) == 0) ||
-           link_save(txn->store, link, &app->error);
-}
-
+/* Browsers check signatures only on a secure page, and such a page may call only secure servers. */
 static bool is_secure(const char *url) {
     static const char *const starts[] = {"https://", "http://127.0.0.1:", "http://localhost:"};
     return scan_any(&url, starts, COUNT_OF(starts));
 }
 
-/* Browsers check signatures only on a secure page, and such a page may call only secure servers. */
-static void warn_if_insecure(App *app, const Link *link) {
-    const char *page = settings_text(&app->settings, SETTING_LINK_PAGE);
-    if (!is_secure(page))
-        app_warn(app, "link.page is no https address, so a phone will not open this link");
-    if (link_has_relay(link) && !is_secure(link_public_relay(link).text))
-        app_warn(app, "the link's relay is no https address, so browsers will refuse it");
-}
-
 bool link_setup(App *app, LinkKind kind, const char *subject, Link *link) {
     const char *relay = settings_text(&app->settings, SETTING_LINK_RELAY);
-    Txn txn;
-    bool ok = txn_begin(&txn, &app->store, &app->error) &&
-              link_load(&app->store, kind, subject, link, &app->error) &&
-              prepare_and_save(app, &txn, link);
+    AUTO(Txn) txn = {0};
+    if (!txn_begin(&txn, &app->store, &app->error) ||
+        !link_load(&app->store, kind, subject, link, &app->error))
+        return false;
+    Link before = *link;
+    if (!link_prepare(link, relay, txn.now, &app->error))
+        return false;
+    bool has_changed = !link_exists(&before) || strcmp(before.relay, link->relay) != 0;
+    if (has_changed && !link_save(&app->store, link, &app->error))
+        return false;
     txn_end(&txn);
-    if (ok && relay && link_has_relay(link) && !strstr(relay, link->relay))
+    if (relay && link_has_relay(link) && !strstr(relay, link->relay))
         app_warn(app,
                  "this link stays with %s; to move it to link.relay, sync, and then --revoke it",
                  link_public_relay(link).text);
-    if (ok)
-        warn_if_insecure(app, link);
-    return ok;
+    if (!is_secure(settings_text(&app->settings, SETTING_LINK_PAGE)))
+        app_warn(app, "link.page is no https address, so a phone will not open this link");
+    if (link_has_relay(link) && !is_secure(link_public_relay(link).text))
+        app_warn(app, "the link's relay is no https address, so browsers will refuse it");
+    return true;
 }

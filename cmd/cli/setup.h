@@ -1,4 +1,5 @@
-/* The SETUP and ROUTE options, which several commands share. */
+/* Setting up a match from the command line: the SETUP and ROUTE options, which several commands
+ * share, and making a link. */
 #ifndef CMD_CLI_SETUP_H
 #define CMD_CLI_SETUP_H
 
@@ -12,18 +13,15 @@ bool setup_position(App *app, Position *position);
 /* A header with the set-up of the options, but no players yet. */
 bool setup_header(App *app, Header *header);
 
-/* Runs a command on a new match that has such a header. */
-bool setup_and_run(App *app, bool (*run)(App *app, StoredMatch *match));
-
 /* In a local match, "computer" or "computer:LEVEL" seats the engine. */
 bool setup_player(App *app, Header *header, Side seat, const char *name);
 
 /* The setting `name`, else the login name, else empty. Settings must have been loaded. */
 const char *setup_own_name(const App *app);
 
-/* Adds the routes that the options name. Where an ntfy topic had to be made up, that route is also
- * copied to `made`. */
-bool setup_routes(App *app, Routes *routes, Route *made);
+/* Sets `wishes` to the routes that the options name, making up an ntfy topic where a URL has none.
+ */
+bool setup_routes(App *app, RouteWishes *wishes);
 
 /* The same with our reply route. That is what --reply-to names; or else a topic that was made up;
  * or else, for a match by mail, the address that the opponent will see anyway. */
@@ -55,8 +53,8 @@ void setup_tell_topic(App *app, const Route *made);
 /* Fails without link.page, and says how to publish the page. */
 bool link_setup_check_page(App *app);
 
-/* A link goes by its guest's name, so two addresses under one name need the user's word: on a
- * terminal, or by --yes. */
+/* A link opens all the matches under its guest's name. So if one name has two addresses, the user
+ * must confirm that they are one person, on a terminal or by --yes. */
 bool link_setup_check_one_person(App *app, const char *name, const Address *one,
                                  const Address *other);
 

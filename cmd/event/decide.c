@@ -2,69 +2,44 @@
  * rests on all that the members have sent. */
 #include "cmd/event/event.h"
 
-#include "cmd/cli/pick.h"
-#include "cmd/commands.h"
-#include "cmd/sync/events.h"
-#include "cmd/view/event_words.h"
-#include "core/base/scan.h"
+/* Fills in a decision for the event as it stands; or refuses. */
+typedef bool Choice(App *app, const StoredEvent *stored, const Progress *progress,
+                    Decision *decision);
 
-typedef struct {
-    /* Fills in the decision for the event as it stands; or refuses. */
-    bool (*choose)(App *app, const StoredEvent *stored, const Progress *progress,
-                   Decision *decision);
-    bool asks; /* on a terminal */
-} Deciding;
-
-static bool check_organiser(App *app, const StoredEvent *stored) {
-    if (stored_event_is_ours(stored))
-        return stored_event_check_key(&app->store, stored, &app->error);
-    return FAIL(&app->error, ERR_NOT_ORGANISER, "only %s, who organises %s, can decide that",
-                stored->event.roster.organiser, stored->name);
-}
-
-/* Somebody whose answer was refused may be let in by now. */
-static bool fetch(App *app, StoredEvent *stored) {
+/* Checks that this store may decide, and fetches. While anybody has yet to join, the route is read
+ * from its start, since an answer that was refused earlier may be acceptable now. */
+static bool prepare(App *app, StoredEvent *stored) {
     const Route *route = stored_event_route(stored);
     AUTO(Sync) sync = {app};
+    AUTO(Txn) txn = {0};
     Status status = app->status;
-    Txn txn;
-    bool ok = txn_begin(&txn, &app->store, &app->error) &&
-              (!route || !event_words_absent(&stored->event)[0] ||
-               source_read_again(&app->store, route, &app->error));
+    if (!stored_event_is_ours(stored))
+        return FAIL(&app->error, ERR_NOT_ORGANISER, "only %s, who organises %s, can decide that",
+                    stored->event.roster.organiser, stored->name);
+    if (!stored_event_check_key(&app->store, stored, &app->error) ||
+        !txn_begin(&txn, &app->store, &app->error))
+        return false;
+    if (route && event_words_absent(&stored->event)[0] &&
+        !source_read_again(&app->store, route, &app->error))
+        return false;
     txn_end(&txn);
-    ok = ok && event_catch_up(&sync, stored);
-    if (app->status == STATUS_REFUSED) /* which was said of what others have sent */
+    bool is_current = event_catch_up(&sync, stored);
+    if (app->status == STATUS_REFUSED) /* what others have sent was refused, not this command */
         app->status = status;
-    return ok;
+    return is_current;
 }
 
-static bool choose(App *app, const StoredEvent *stored, Deciding deciding, Decision *decision) {
+static bool decide(App *app, StoredEvent *stored, Choice *choose) {
     Progress progress;
-    return event_survey(app, stored, &progress) &&
-           deciding.choose(app, stored, &progress, decision);
-}
-
-static bool confirm(App *app, const StoredEvent *stored, Deciding deciding) {
-    Decision decision = {0};
-    if (!choose(app, stored, deciding, &decision))
+    Decision decision;
+    AUTO(Txn) txn = {0};
+    if (!stored_event_open(&txn, &app->store, stored, &app->error) ||
+        !event_survey(app, stored, &progress) || !choose(app, stored, &progress, &decision))
         return false;
-    return app_ask(app, "Withdraw %s%s?", event_player(&stored->event, decision.subject),
-                   event_open_rounds(&stored->event)
-                       ? " for good, so that they lose each game whose result has not come here"
-                       : "");
-}
-
-static bool decide(App *app, StoredEvent *stored, Deciding deciding) {
-    Decision decision = {0};
-    Txn txn;
-    if (deciding.asks && app_is_interactive(app) && !confirm(app, stored, deciding))
-        return false;
-    bool ok = stored_event_open(&txn, &app->store, stored, &app->error) &&
-              choose(app, stored, deciding, &decision);
     decision.time = time_max(decision.time, txn.now);
     stored->ended = 0;
-    ok = ok && event_decide(&stored->event, decision, &app->error);
-    return stored_event_close(&txn, stored, ok, &app->error) && event_announce(app, stored);
+    bool is_decided = event_decide(&stored->event, decision, &app->error);
+    return stored_event_close(&txn, stored, is_decided, &app->error) && event_announce(app, stored);
 }
 
 /* start */
@@ -85,40 +60,39 @@ static bool choose_start(App *app, const StoredEvent *stored, const Progress *pr
     return true;
 }
 
-/* A link without a relay holds one board, and `link` gives that. */
+/* Shows each guest's link, and adds it to the reply. A link without a relay holds just one board,
+ * so the user is sent to `link` for that. */
 static bool show_links(App *app, const StoredEvent *stored) {
-    cJSON *state = app->reply, *urls = cJSON_CreateObject();
-    bool ok = true;
-    for (const EventRoute *event_route = stored->routes;
-         ok && event_route < stored->routes + stored->route_count; event_route++) {
-        const char *name = event_player(&stored->event, event_route->number);
+    cJSON *urls = cJSON_CreateObject();
+    json_set(app->reply, "links", urls);
+    for (size_t i = 0; i < stored->route_count; i++) {
+        unsigned guest = stored->routes[i].number;
         Link link;
-        if (event_route->kind != EVENT_ROUTE_LINK ||
-            event_withdrawal(&stored->event, event_route->number))
+        if (stored->routes[i].kind != EVENT_ROUTE_LINK || event_withdrawal(&stored->event, guest))
             continue;
-        app->reply = cJSON_CreateObject();
+        const char *name = event_player(&stored->event, guest);
+        AUTO_JSON cJSON *shown = cJSON_CreateObject();
         buffer_add_char(&app->out, '\n');
-        ok = link_load(&app->store, LINK_GUEST, name, &link, &app->error) &&
-             (!link_has_relay(&link) || link_show(app, &link, NULL));
-        if (ok && !link_has_relay(&link))
+        if (!link_load(&app->store, LINK_GUEST, name, &link, &app->error))
+            return false;
+        if (!link_has_relay(&link))
             buffer_printf(&app->out,
                           "For each move of %s, pass on what 'grasshopper link MATCH' prints.\n",
                           name);
-        json_set_text(urls, name, json_string(app->reply, "url"));
-        cJSON_Delete(app->reply);
+        else if (!link_show(app, &link, NULL, shown))
+            return false;
+        json_set_text(urls, name, json_string(shown, "url"));
     }
-    app->reply = state;
-    json_set(state, "links", urls);
-    return ok;
+    return true;
 }
 
 /* Run again, it finishes a start that was cut short. */
 bool event_start(App *app, StoredEvent *stored) {
-    if (!check_organiser(app, stored) || !fetch(app, stored))
+    if (!prepare(app, stored))
         return false;
-    bool ok = event_open_rounds(&stored->event) ? event_announce(app, stored)
-                                                : decide(app, stored, (Deciding){choose_start});
-    return ok && show_links(app, stored);
+    if (event_open_rounds(&stored->event))
+        return event_announce(app, stored) && show_links(app, stored);
+    return decide(app, stored, choose_start) && show_links(app, stored);
 }
 
 /* withdraw and reopen */
@@ -138,16 +112,16 @@ static bool choose_reopening(App *app, const StoredEvent *stored, const Progress
     unsigned player;
     if (!find_player(app, stored, &player))
         return false;
+    const Decision *joining = event_joining(event, player);
     if (progress->open_rounds > 0)
         return FAIL(&app->error, ERR_SEAT_TAKEN, "%s has started, so its seats are final",
                     stored->name);
-    if (!event_withdrawal(event, player) &&
-        (!event_joining(event, player) || player == stored_event_own_player(stored)))
+    if (!event_withdrawal(event, player) && (!joining || player == stored_event_own_player(stored)))
         return FAIL(&app->error, ERR_NOT_JOINED,
                     "nobody else has joined as %s, who has not been withdrawn either",
                     event_player(event, player));
-    /* Its date voids the letters before it, so it is not before the one that joined. */
-    const Decision *joining = event_joining(event, player);
+    /* A reopening voids the event codes before its date, which must include the one that joined. */
+
     *decision = (Decision){DECISION_REOPEN, player, .time = joining ? joining->time : 0};
     return true;
 }
@@ -168,6 +142,28 @@ static bool choose_withdrawal(App *app, const StoredEvent *stored, const Progres
     return true;
 }
 
+static bool confirm_withdrawal(App *app, const StoredEvent *stored) {
+    Progress progress;
+    Decision decision;
+    if (!event_survey(app, stored, &progress) ||
+        !choose_withdrawal(app, stored, &progress, &decision))
+        return false;
+    return app_ask(app, "Withdraw %s%s?", event_player(&stored->event, decision.subject),
+                   event_open_rounds(&stored->event)
+                       ? " for good, so that they lose each game whose result has not come here"
+                       : "");
+}
+
+bool event_withdraw(App *app, StoredEvent *stored) {
+    if (!prepare(app, stored) || (app_is_interactive(app) && !confirm_withdrawal(app, stored)))
+        return false;
+    return decide(app, stored, choose_withdrawal);
+}
+
+bool event_reopen(App *app, StoredEvent *stored) {
+    return prepare(app, stored) && decide(app, stored, choose_reopening);
+}
+
 /* rule */
 
 static bool parse_score(const Event *event, Pairing pairing, const char *word, Score *score) {
@@ -185,10 +181,10 @@ static bool parse_score(const Event *event, Pairing pairing, const char *word, S
 static bool choose_ruling(App *app, const StoredEvent *stored, const Progress *progress,
                           Decision *decision) {
     const Crosstable *table = &progress->table;
-    char name[NAME_SIZE];
+    const char *name = pick_match_name(app, app->args.words[0], stored_is_live);
     unsigned game = 0;
     Score score;
-    if (!pick_name(app, app->args.words[0], stored_is_live, name))
+    if (!name)
         return false;
     while (game < table->game_count && strcmp(progress->notes[game].name, name) != 0)
         game++;
@@ -203,17 +199,6 @@ static bool choose_ruling(App *app, const StoredEvent *stored, const Progress *p
     return true;
 }
 
-bool event_withdraw(App *app, StoredEvent *stored) {
-    return check_organiser(app, stored) && fetch(app, stored) &&
-           decide(app, stored, (Deciding){choose_withdrawal, .asks = true});
-}
-
-bool event_reopen(App *app, StoredEvent *stored) {
-    return check_organiser(app, stored) && fetch(app, stored) &&
-           decide(app, stored, (Deciding){choose_reopening});
-}
-
 bool event_rule(App *app, StoredEvent *stored) {
-    return check_organiser(app, stored) && fetch(app, stored) &&
-           decide(app, stored, (Deciding){choose_ruling});
+    return prepare(app, stored) && decide(app, stored, choose_ruling);
 }

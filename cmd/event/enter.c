@@ -1,15 +1,11 @@
 /* event new and event join: the two ways in which a store comes to take part in an event. */
 #include "cmd/event/event.h"
 
-#include "cmd/cli/setup.h"
-#include "cmd/view/event_words.h"
-#include "core/base/scan.h"
 #include "core/text/text.h"
-#include "store/event/codes.h"
 #include "store/event/reconcile.h"
 #include "store/people/contact.h"
 
-/* The players */
+/* The players of a new event */
 
 static bool add_mail_guest(App *app, StoredEvent *stored, const char *name, const char *address) {
     Roster *roster = &stored->event.roster;
@@ -32,16 +28,17 @@ static bool add_mail_guest(App *app, StoredEvent *stored, const char *name, cons
 /* A roster never changes, so what looks like a slip is not taken for a name. */
 static bool check_no_slip(App *app, const char *name) {
     Address address;
-    bool ends_in_comma = name[0] && name[strlen(name) - 1] == ',';
-    const char *colon = strrchr(name, ':');
-    bool has_stray_level =
-        colon && is_digit(colon[1]) && !scan_word(&(const char *){name}, "computer:");
-    if (!ends_in_comma && !has_stray_level && !address_parse(name, &address, IGNORED))
+    const char *colon = strrchr(name, ':'), *advice;
+    if (name[0] && name[strlen(name) - 1] == ',')
+        advice = "put only spaces between the players";
+    else if (colon && is_digit(colon[1]) && !scan_word(&(const char *){name}, "computer:"))
+        advice = "the computer plays as computer:LEVEL";
+    else if (address_parse(name, &address, IGNORED))
+        advice = "a guest by mail is NAME=ADDRESS";
+    else
         return true;
     error_set(&app->error, ERR_BAD_NAME, "'%.130s' does not look like a player's name", name);
-    return FAIL_HINT(&app->error, ends_in_comma     ? "put only spaces between the players"
-                                  : has_stray_level ? "the computer plays as computer:LEVEL"
-                                                    : "a guest by mail is NAME=ADDRESS");
+    return FAIL_HINT(&app->error, "%s", advice);
 }
 
 static bool add_player(App *app, StoredEvent *stored, const char *word) {
@@ -79,9 +76,9 @@ static bool check_one_person(App *app, const StoredEvent *stored, const EventRou
 /* The routes of a new event */
 
 /* Finds the one route by which turns go both ways. Without one, `shared` has no target. */
-static bool event_choose_shared_route(App *app, const Routes *routes, Route *shared) {
+static bool find_shared_route(App *app, const Routes *routes, Route *shared) {
     *shared = (Route){0};
-    for (const Route *route = routes->items; route < routes->items + routes->count; route++) {
+    FOR_EACH (route, routes) {
         if (!route_type(route)->two_way)
             continue;
         if (shared->target[0])
@@ -104,22 +101,24 @@ static bool set_shared_route(App *app, StoredEvent *stored, const Route *shared)
                 MAX_EVENT_ROUTE);
 }
 
-static bool set_routes(App *app, StoredEvent *stored, Route *made) {
-    Routes named = {.count = 0}, usual;
+static bool set_routes(App *app, StoredEvent *stored) {
+    RouteWishes wishes;
+    const Routes *named = &wishes.named;
+    Routes defaults;
     Route shared;
-    if (!setup_routes(app, &named, made) || !event_choose_shared_route(app, &named, &shared) ||
-        !default_routes_load(&app->store, &usual, &app->error))
+    if (!setup_routes(app, &wishes) || !find_shared_route(app, named, &shared) ||
+        !default_routes_load(&app->store, &defaults, &app->error))
         return false;
-    for (size_t i = 0; i < named.count; i++)
-        if (!route_type(&named.items[i])->two_way)
-            stored_event_set_route(stored, EVENT_ROUTE_CHANNEL, (unsigned)i, &named.items[i]);
-    for (size_t i = 0; !shared.target[0] && i < usual.count; i++)
-        if (route_type(&usual.items[i])->target == TARGET_FOLDER)
-            shared = usual.items[i];
+    for (unsigned i = 0; i < named->count; i++)
+        if (!route_type(&named->items[i])->two_way)
+            stored_event_set_route(stored, EVENT_ROUTE_CHANNEL, i, &named->items[i]);
+    FOR_EACH (route, &defaults)
+        if (!shared.target[0] && route_type(route)->target == TARGET_FOLDER)
+            shared = *route;
     return !shared.target[0] || set_shared_route(app, stored, &shared);
 }
 
-/* The whole */
+/* event new */
 
 static bool check_name_is_free(App *app, const char *name) {
     StoredEvent other;
@@ -129,7 +128,7 @@ static bool check_name_is_free(App *app, const char *name) {
     return FAIL_HINT(&app->error, "choose another name, or put that away with 'event remove'");
 }
 
-static bool draw_up(App *app, StoredEvent *stored, Route *made) {
+static bool draw_up(App *app, StoredEvent *stored) {
     Roster *roster = &stored->event.roster;
     roster->is_double = args_has(&app->args, OPT_DOUBLE);
     roster->by_rounds = args_has(&app->args, OPT_ROUNDS);
@@ -137,13 +136,16 @@ static bool draw_up(App *app, StoredEvent *stored, Route *made) {
     if (!player_check(setup_own_name(app), &app->error))
         return FAIL_HINT(&app->error, "set your own: grasshopper config set name NAME");
     copy_text(roster->organiser, sizeof roster->organiser, setup_own_name(app));
-    bool ok = check_name_is_free(app, stored->name) && setup_header(app, &roster->terms);
-    for (int i = 0; ok && i < app->args.count; i++)
-        ok = add_player(app, stored, app->args.words[i]);
-    for (size_t i = 0; ok && i < stored->route_count; i++)
-        ok = stored->routes[i].kind != EVENT_ROUTE_MAIL ||
-             check_one_person(app, stored, &stored->routes[i]);
-    return ok && roster_check(roster, &app->error) && set_routes(app, stored, made);
+    if (!check_name_is_free(app, stored->name) || !setup_header(app, &roster->terms))
+        return false;
+    while (app->args.count > 0)
+        if (!add_player(app, stored, args_shift(&app->args)))
+            return false;
+    for (size_t i = 0; i < stored->route_count; i++)
+        if (stored->routes[i].kind == EVENT_ROUTE_MAIL &&
+            !check_one_person(app, stored, &stored->routes[i]))
+            return false;
+    return roster_check(roster, &app->error) && set_routes(app, stored);
 }
 
 static bool make_links(App *app, const StoredEvent *stored) {
@@ -156,25 +158,26 @@ static bool make_links(App *app, const StoredEvent *stored) {
     return true;
 }
 
-static bool sign_up(Txn *txn, StoredEvent *stored, Error *error) {
+/* Saves the event under our key. An organiser who is among its members joins at once. */
+static bool create(App *app, StoredEvent *stored) {
     Event *event = &stored->event;
     unsigned own = roster_find(&event->roster, event->roster.organiser);
-    stored->key = event->roster.key = txn->store->key.public;
-    if (!event_identify(event, error))
+    AUTO(Txn) txn = {0};
+    if (!txn_begin(&txn, &app->store, &app->error) || !check_name_is_free(app, stored->name) ||
+        !txn_need_key(&txn, &app->error))
         return false;
-    if (own == NO_ENTRANT || event->roster.entrants[own].kind != ENTRANT_MEMBER)
-        return true;
-    stored->seat = own + 1;
-    stored->announced = 1;
-    return event_decide(event, (Decision){DECISION_JOIN, own, .key = stored->key, .time = txn->now},
-                        error);
-}
-
-static bool create(App *app, StoredEvent *stored) {
-    Txn txn;
-    bool ok = txn_begin(&txn, &app->store, &app->error) && check_name_is_free(app, stored->name) &&
-              txn_need_key(&txn, &app->error) && sign_up(&txn, stored, &app->error);
-    return stored_event_close(&txn, stored, ok, &app->error);
+    stored->key = event->roster.key = app->store.key.public;
+    if (!event_identify(event, &app->error))
+        return false;
+    if (own != NO_ENTRANT && event->roster.entrants[own].kind == ENTRANT_MEMBER) {
+        stored->seat = own + 1;
+        stored->announced = 1;
+        if (!event_decide(event,
+                          (Decision){DECISION_JOIN, own, .key = stored->key, .time = txn.now},
+                          &app->error))
+            return false;
+    }
+    return stored_event_save(&txn, stored, &app->error);
 }
 
 static void warn_of_gaps(App *app, const StoredEvent *stored) {
@@ -195,8 +198,7 @@ static void warn_of_gaps(App *app, const StoredEvent *stored) {
 }
 
 bool event_new(App *app, StoredEvent *stored) {
-    Route made = {0};
-    if (!draw_up(app, stored, &made) || !make_links(app, stored) || !create(app, stored) ||
+    if (!draw_up(app, stored) || !make_links(app, stored) || !create(app, stored) ||
         !event_announce(app, stored))
         return false;
     const char *absent = event_words_absent(&stored->event);
@@ -209,14 +211,14 @@ bool event_new(App *app, StoredEvent *stored) {
     return event_give_code(app, stored, absent[0] ? absent : NULL);
 }
 
-/* The route */
+/* A member's route */
 
-/* A path in somebody else's word is used only if their letter lies there. */
+/* Takes the route that the roster names. A folder's path is the organiser's, so it is used here
+ * only if their event code lies in it. */
 static bool take_offered_route(App *app, const StoredEvent *stored, Route *route) {
     const char *spec = stored->event.roster.route;
     bool is_known = route_from_spec(route, spec, IGNORED) && route_type(route)->two_way;
-    if (!spec[0] ||
-        (is_known && (route_type(route)->shareable || event_codes_are_in_folder(stored, route))))
+    if (is_known && (route_type(route)->shareable || event_codes_are_in_folder(stored, route)))
         return true;
     error_set(&app->error, ERR_BAD_ROUTE,
               "the event is played through a shared folder, which %s has as '%.600s'",
@@ -227,36 +229,22 @@ static bool take_offered_route(App *app, const StoredEvent *stored, Route *route
 
 /* Leaves it without a target where there is none, or the event is to keep its own. */
 static bool choose_route(App *app, const StoredEvent *stored, Route *route) {
-    Routes named = {.count = 0};
-    Route made = {0}, offered;
-    if (!setup_routes(app, &named, &made) || !event_choose_shared_route(app, &named, route))
+    RouteWishes wishes;
+    Route offered;
+    if (!setup_routes(app, &wishes) || !find_shared_route(app, &wishes.named, route))
         return false;
-    if (named.count > (route->target[0] ? 1 : 0))
+    if (wishes.named.count > (route->target[0] ? 1 : 0))
         return FAIL(&app->error, ERR_BAD_ROUTE,
                     "an event's members share a folder or an ntfy topic, and no other route");
-    if (made.target[0] && !(route_from_spec(&offered, stored->event.roster.route, IGNORED) &&
-                            route_take_topic(route, &offered)))
+    if (wishes.made.target[0] && !(route_from_spec(&offered, stored->event.roster.route, IGNORED) &&
+                                   route_take_topic(route, &offered)))
         return FAIL(&app->error, ERR_BAD_ROUTE, "the URL needs the event's topic at its end");
-    if (route->target[0] || stored_event_route(stored))
+    if (route->target[0] || stored_event_route(stored) || !stored->event.roster.route[0])
         return true;
-    bool ok = take_offered_route(app, stored, route);
-    if (!stored->event.roster.route[0])
-        *route = (Route){0};
-    return ok;
+    return take_offered_route(app, stored, route);
 }
 
-static bool set_route(Txn *txn, StoredEvent *stored, const Route *route, Error *error) {
-    const Route *old = stored_event_route(stored);
-    if (!route->target[0])
-        return true;
-    if (old && !reconcile_drop_route(txn, stored, old, error))
-        return false;
-    stored_event_set_route(stored, EVENT_ROUTE_SHARED, 0, route);
-    stored->must_reread = true;
-    return true;
-}
-
-/* The seat */
+/* event join. Run again, it gives the event another route here, or until the start another seat. */
 
 static bool fail_stranger(App *app, const StoredEvent *stored, const char *name) {
     const char *absent = event_words_absent(&stored->event);
@@ -289,26 +277,34 @@ static bool choose_seat(App *app, const StoredEvent *stored, unsigned *player) {
                      "to 'event reopen' it, and receive their new 'event code'");
 }
 
-static bool take_seat(App *app, Txn *txn, StoredEvent *stored) {
+/* Saves our seat, and our route if choose_route finds one. */
+static bool join(App *app, StoredEvent *stored, Route *route) {
+    AUTO(Txn) txn = {0};
     unsigned player;
-    if (!store_load_key(&app->store, &app->error) || !choose_seat(app, stored, &player) ||
-        !txn_need_key(txn, &app->error))
+    if (!stored_event_open(&txn, &app->store, stored, &app->error) ||
+        !store_load_key(&app->store, &app->error) || !choose_seat(app, stored, &player) ||
+        !choose_route(app, stored, route) || !txn_need_key(&txn, &app->error))
         return false;
     stored->key = app->store.key.public;
     stored->seat = player == NO_ENTRANT ? 0 : player + 1;
-    Decision joining = {DECISION_JOIN, player, .key = stored->key, .time = txn->now};
-    return !stored->seat || !stored_event_is_ours(stored) || event_key(&stored->event, player) ||
-           event_decide(&stored->event, joining, &app->error);
+    Decision joining = {DECISION_JOIN, player, .key = stored->key, .time = txn.now};
+    bool admits_self =
+        stored->seat && stored_event_is_ours(stored) && !event_key(&stored->event, player);
+    if (admits_self && !event_decide(&stored->event, joining, &app->error))
+        return false;
+    if (route->target[0]) {
+        const Route *old = stored_event_route(stored);
+        if (old && !reconcile_drop_route(&txn, stored, old, &app->error))
+            return false;
+        stored_event_set_route(stored, EVENT_ROUTE_SHARED, 0, route);
+        stored->must_reread = true;
+    }
+    return stored_event_save(&txn, stored, &app->error);
 }
 
 bool event_join(App *app, StoredEvent *stored) {
     Route route;
-    Txn txn;
-    bool ok = stored_event_open(&txn, &app->store, stored, &app->error) &&
-              store_load_key(&app->store, &app->error) &&
-              choose_seat(app, stored, &(unsigned){0}) && choose_route(app, stored, &route) &&
-              take_seat(app, &txn, stored) && set_route(&txn, stored, &route, &app->error);
-    if (!stored_event_close(&txn, stored, ok, &app->error) || !event_announce(app, stored))
+    if (!join(app, stored, &route) || !event_announce(app, stored))
         return false;
     bool is_unconfirmed =
         stored_event_own_player(stored) + 1 != stored->seat && !stored_event_is_ours(stored);

@@ -1,11 +1,6 @@
+/* event: finds the verb and the event that are meant. Showing and removing one are here too. */
 #include "cmd/event/event.h"
 
-#include "cmd/commands.h"
-#include "cmd/sync/events.h"
-#include "cmd/view/event_data.h"
-#include "cmd/view/event_words.h"
-#include "core/base/scan.h"
-#include "store/event/codes.h"
 #include "store/match/clock_notes_file.h"
 
 /* Showing and removing */
@@ -20,36 +15,38 @@ static bool show(App *app, StoredEvent *stored) {
     return true;
 }
 
-static bool list_one(App *app, const StoredEvent *stored, cJSON *states) {
-    Progress progress;
-    if (!event_survey(app, stored, &progress))
-        return false;
-    app_say(app, "%s: %s", stored->name, event_words_standing(&stored->event, &progress));
-    json_append(states, event_state(stored, &progress));
-    return true;
-}
-
-/* The only one is shown whole. */
-static bool list(App *app, StoredEvent *stored) {
+/* Gives each event a line; or shows it whole, if there is only one. */
+static bool list(App *app) {
     AUTO(Names) ids = {0};
+    StoredEvent stored;
+    Progress progress;
     const char *last = NULL;
-    cJSON *states = cJSON_CreateArray();
-    bool ok = stored_event_list(&app->store, &ids, &app->error);
-    for (size_t i = 0; ok && i < ids.count; i++)
-        if (!stored_event_load(&app->store, ids.items[i], stored, &app->error))
+    AUTO_JSON cJSON *states = cJSON_CreateArray();
+    if (!stored_event_list(&app->store, &ids, &app->error))
+        return false;
+    FOR_EACH_NAME (id, &ids) {
+        if (!stored_event_load(&app->store, id, &stored, &app->error)) {
             app_complain(app);
-        else if (!stored->is_removed && (ok = list_one(app, stored, states)))
-            last = ids.items[i];
-    if (ok && cJSON_GetArraySize(states) == 1) {
-        buffer_truncate(&app->out, 0);
-        ok = stored_event_load(&app->store, last, stored, &app->error) && show(app, stored);
+        } else if (!stored.is_removed) {
+            if (!event_survey(app, &stored, &progress))
+                return false;
+            app_say(app, "%s: %s", stored.name, event_words_standing(&stored.event, &progress));
+            json_append(states, event_state(&stored, &progress));
+            last = id;
+        }
     }
-    if (ok && !last)
+    if (cJSON_GetArraySize(states) == 1) {
+        buffer_release(&app->out);
+        if (!stored_event_load(&app->store, last, &stored, &app->error) || !show(app, &stored))
+            return false;
+    }
+    if (!last)
         buffer_add(&app->out,
                    "There is no event. 'grasshopper event new' starts one, and "
                    "'receive' takes\nin an invitation; 'man grasshopper-events' has more.\n");
     app_reply(app, states);
-    return ok;
+    states = NULL;
+    return true;
 }
 
 static bool remove_event(App *app, StoredEvent *stored) {
@@ -74,40 +71,40 @@ static bool remove_event(App *app, StoredEvent *stored) {
 
 /* The verbs */
 
-static const struct {
+typedef struct {
     const char *name;
     EventFunction *run;
-    const char *words; /* after the event's name */
-    int min_words, max_words;
+    const char *usage; /* of the words after the event's name */
+    int words;         /* how many of those there are, or ANY_NUMBER */
     OptionSet options;
-} verbs[] = {
-    {"status", show, "", 0, 0},
-    {"new", event_new, " PLAYER PLAYER...", 0, ANY_NUMBER,
-     SETUP_OPTIONS | ROUTE_OPTIONS | OPTION(DOUBLE) | OPTION(ROUNDS) | OPTION(NEW_KEY)},
-    {"code", event_code, "", 0, 0},
-    {"join", event_join, "", 0, 0, TARGET_OPTIONS | OPTION(AS) | OPTION(NEW_KEY)},
-    {"start", event_start, "", 0, 0},
-    {"export", event_export, " -o FILE", 0, 0, OPTION(OUTPUT) | OPTION(FORMAT)},
-    {"link", event_link, "", 0, 0, OPTION(QR) | OPTION(REVOKE)},
-    {"withdraw", event_withdraw, " PLAYER", 1, 1},
-    {"reopen", event_reopen, " PLAYER", 1, 1},
-    {"rule", event_rule, " MATCH RESULT", 2, 2},
-    {"remove", remove_event, "", 0, 0},
+} Verb;
+
+static const Verb verbs[] = {
+    {"status", show, ""},
+    {"new", event_new, " PLAYER PLAYER...", .words = ANY_NUMBER,
+     .options = SETUP_OPTIONS | ROUTE_OPTIONS | OPTION(DOUBLE) | OPTION(ROUNDS) | OPTION(NEW_KEY)},
+    {"code", event_code, ""},
+    {"join", event_join, "", .options = TARGET_OPTIONS | OPTION(AS) | OPTION(NEW_KEY)},
+    {"start", event_start, ""},
+    {"export", event_export, " -o FILE", .options = OPTION(OUTPUT) | OPTION(FORMAT)},
+    {"link", event_link, "", .options = OPTION(QR) | OPTION(REVOKE)},
+    {"withdraw", event_withdraw, " PLAYER", .words = 1},
+    {"reopen", event_reopen, " PLAYER", .words = 1},
+    {"rule", event_rule, " MATCH RESULT", .words = 2},
+    {"remove", remove_event, ""},
 };
 
-static bool check_form(App *app, size_t verb, const char *name) {
-    OptionSet strays = app->args.given & ~(COMMON_OPTIONS | verbs[verb].options);
-    for (OptionId id = 0; id < OPTION_COUNT; id++)
-        if (strays >> id & 1)
-            return FAIL(&app->error, ERR_USAGE, "event %s takes no --%s", verbs[verb].name,
-                        option_specs[id].name);
-    if ((name || verbs[verb].run == show) && app->args.count >= verbs[verb].min_words &&
-        app->args.count <= verbs[verb].max_words)
+static bool check_form(App *app, const Verb *verb, const char *name) {
+    OptionSet strays = app->args.given & ~(COMMON_OPTIONS | verb->options);
+    int count = app->args.count;
+    if (strays)
+        return FAIL(&app->error, ERR_USAGE, "event %s takes no --%s", verb->name,
+                    option_specs[__builtin_ctzll(strays)].name);
+    if ((name || verb->run == show) && (verb->words == ANY_NUMBER || count == verb->words))
         return true;
-    error_set(&app->error, ERR_USAGE, "event %s is given too %s words", verbs[verb].name,
-              app->args.count > verbs[verb].max_words ? "many" : "few");
-    return FAIL_HINT(&app->error, "grasshopper event %s NAME%s", verbs[verb].name,
-                     verbs[verb].words);
+    error_set(&app->error, ERR_USAGE, "event %s is given too %s words", verb->name,
+              count > verb->words ? "many" : "few");
+    return FAIL_HINT(&app->error, "grasshopper event %s NAME%s", verb->name, verb->usage);
 }
 
 static bool take_name(App *app, const char *name, StoredEvent *stored) {
@@ -132,18 +129,19 @@ static bool fail_without_verb(App *app, const char *word) {
 bool cmd_event(App *app) {
     const char *word = args_shift(&app->args), *name = args_shift(&app->args);
     StoredEvent stored = {0};
-    size_t verb = 0;
-    while (word && verb < COUNT_OF(verbs) && !is_among(word, verbs[verb].name))
+    const Verb *verb = verbs;
+    while (word && !is_among(word, verb->name)) {
         verb++;
-    if (verb == COUNT_OF(verbs))
-        return fail_without_verb(app, word);
+        if (verb == verbs + COUNT_OF(verbs))
+            return fail_without_verb(app, word);
+    }
     if (!check_form(app, verb, name) || !app_load_settings(app))
         return false;
     if (!name)
-        return list(app, &stored);
+        return list(app);
     app->store.key_is_lost = args_has(&app->args, OPT_NEW_KEY);
-    bool is_named = verbs[verb].run == event_new
+    bool is_named = verb->run == event_new
                         ? take_name(app, name, &stored)
                         : stored_event_find(&app->store, name, &stored, &app->error);
-    return is_named && verbs[verb].run(app, &stored);
+    return is_named && verb->run(app, &stored);
 }

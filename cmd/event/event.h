@@ -1,9 +1,15 @@
-/* The parts of `event`. Each is given the event that the command names, as it has been loaded; the
- * words that are left are its own. Settings have been loaded. */
+/* The verbs of `event`, and what they all need. Each is given the event that the command names, as
+ * it has been loaded; the words that are left are its own. Settings have been loaded. */
 #ifndef CMD_EVENT_EVENT_H
 #define CMD_EVENT_EVENT_H
 
 #include "cmd/cli/event_show.h"
+#include "cmd/commands.h"
+#include "cmd/sync/events.h"
+#include "cmd/view/event_table.h"
+#include "cmd/view/event_words.h"
+#include "core/base/scan.h"
+#include "store/event/codes.h"
 
 typedef bool EventFunction(App *app, StoredEvent *stored);
 
@@ -16,10 +22,10 @@ EventFunction event_start, event_withdraw, event_reopen, event_rule;
 /* In share.c */
 EventFunction event_code, event_export, event_link;
 
-/* All that follows a change: what is due is done and sent, and the event is shown. */
+/* Follows every change: does and sends what is due, and shows the event. */
 EventFunction event_announce;
 
-/* Adds the code of our letter to the reply. With a `reader`, it is printed for them too. */
+/* Adds our event code to the reply. With a `reader`, it is printed for them too. */
 bool event_give_code(App *app, const StoredEvent *stored, const char *reader);
 
 #endif

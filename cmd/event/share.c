@@ -1,38 +1,31 @@
-/* event code, export and link: what is handed to others. */
+/* Telling others of an event: announcing a change, and the verbs code, export and link. */
 #include "cmd/event/event.h"
 
-#include "cmd/commands.h"
-#include "cmd/sync/events.h"
 #include "cmd/sync/lost_taps.h"
-#include "cmd/view/event_data.h"
-#include "cmd/view/event_screen.h"
-#include "cmd/view/link_text.h"
 #include "cmd/view/page.h"
-#include "cmd/view/page_data.h"
-#include "core/base/scan.h"
-#include "store/event/codes.h"
 #include "store/user_file.h"
 
 bool event_announce(App *app, StoredEvent *stored) {
     AUTO(Sync) sync = {app};
-    bool ok =
-        event_advance(&sync, stored) ||
-        FAIL_WRAP(&app->error, app->error.code, "saved, but 'grasshopper sync' must do the rest");
-    return ok && event_show(app, stored);
+    if (!event_advance(&sync, stored))
+        return FAIL_WRAP(&app->error, app->error.code,
+                         "saved, but 'grasshopper sync' must do the rest");
+    return event_show(app, stored);
 }
 
 bool event_give_code(App *app, const StoredEvent *stored, const char *reader) {
     Progress progress;
     AUTO(Buffer) code = {0};
-    bool ok = event_survey(app, stored, &progress) &&
-              event_codes_write(&app->store, stored, &progress, &code, &app->error);
-    if (ok && reader) {
+    if (!event_survey(app, stored, &progress) ||
+        !event_codes_write(&app->store, stored, &progress, &code, &app->error))
+        return false;
+    if (reader) {
         buffer_add_char(&app->out, '\n');
         app_say(app, "Send this to %s, by any messenger, for 'grasshopper receive':", reader);
         buffer_printf(&app->out, "\n%s", code.data);
     }
     json_set_buffer(app->reply, "code", &code);
-    return ok;
+    return true;
 }
 
 bool event_code(App *app, StoredEvent *stored) {
@@ -55,65 +48,69 @@ static bool keep_replay(void *replays, unsigned game, StoredMatch *match, Error 
     return true;
 }
 
-static void write_page(Buffer *out, const Event *event, const Progress *progress, cJSON *replays) {
-    cJSON *table = event_page_table(event, progress, TABLE_WITH_DELAYS), *game;
+static bool write_page(App *app, const StoredEvent *stored, Buffer *out) {
+    AUTO_JSON cJSON *replays = cJSON_CreateObject();
+    Progress progress;
+    if (!games_survey((GameWalk){&app->store, NULL, keep_replay, replays}, stored, &progress,
+                      &app->error))
+        return false;
+    cJSON *table = event_page_table(&stored->event, &progress, TABLE_WITH_DELAYS), *game;
     unsigned number = 0;
-    cJSON_ArrayForEach (game, cJSON_GetObjectItemCaseSensitive(table, "games")) {
+    cJSON_ArrayForEach (game, json_get(table, "games")) {
         cJSON *replay = cJSON_DetachItemFromObjectCaseSensitive(replays, formatted("%u", number++));
         if (replay)
             json_set(game, "replay", replay);
     }
-
-    page_write_event(out, event->roster.name, table);
+    page_write_event(out, stored->event.roster.name, table);
+    return true;
 }
 
-static bool render(App *app, const StoredEvent *stored, bool as_page, Buffer *out) {
-    AUTO_JSON cJSON *replays = cJSON_CreateObject();
+static bool write_csv(App *app, const StoredEvent *stored, Buffer *out) {
     Progress progress;
-    GameWalk walk = {&app->store, NULL, as_page ? keep_replay : NULL, replays};
-    bool ok = games_survey(walk, stored, &progress, &app->error);
-    if (ok && as_page)
-        write_page(out, &stored->event, &progress, replays);
-    else if (ok)
-        event_add_csv(out, &stored->event, &progress.table);
-    return ok;
+    if (!event_survey(app, stored, &progress))
+        return false;
+    event_add_csv(out, &stored->event, &progress.table);
+    return true;
 }
 
 bool event_export(App *app, StoredEvent *stored) {
     const char *path = args_value(&app->args, OPT_OUTPUT),
                *format = args_value(&app->args, OPT_FORMAT);
-    AUTO(Buffer) contents = {0};
-    path = path && strcmp(path, "-") == 0 ? NULL : path;
-    format = format ? format : path && strrchr(path, '.') ? strrchr(path, '.') + 1 : "";
+    AUTO(Buffer) file = {0};
+    if (path && strcmp(path, "-") == 0)
+        path = NULL;
+    if (!format)
+        format = path && strrchr(path, '.') ? strrchr(path, '.') + 1 : "";
     if (!is_among(format, "html htm csv")) {
         error_set(&app->error, ERR_USAGE, "an event is written as a page or as a spreadsheet");
         return FAIL_HINT(&app->error, "give -o FILE.html or -o FILE.csv; or --format html or csv");
     }
     bool as_page = !is_among(format, "csv");
-    bool ok = render(app, stored, as_page, &contents) &&
-              (!path || output_write(path, &contents, SHARED_FILE, &app->error));
+    Buffer *out = path ? &file : &app->out;
+    if (!(as_page ? write_page : write_csv)(app, stored, out) ||
+        (path && !output_write(path, out, SHARED_FILE, &app->error)))
+        return false;
     app_reply(app, cJSON_CreateObject());
     json_set_text(app->reply, "event", stored->name);
     json_set_text(app->reply, "format", as_page ? "html" : "csv");
-    json_set_text(app->reply, "text", path ? NULL : contents.data);
+    json_set_text(app->reply, "text", app->out.data);
     app->is_verbatim = !path;
-    buffer_add(&app->out, ok && !path ? contents.data : "");
-    return ok;
+    return true;
 }
 
 /* link */
 
-/* Even one that has been sent, since a relay may forget all when it restarts. */
+/* Sends the table even if it has been sent before, since a relay may forget all when it restarts.
+ */
 static bool publish(App *app, StoredEvent *stored) {
     AUTO(Sync) sync = {app};
     Txn txn;
-    bool ok = stored_event_open(&txn, &app->store, stored, &app->error);
+    bool opened = stored_event_open(&txn, &app->store, stored, &app->error);
     const EventRoute *old = stored_event_find_route(stored, EVENT_ROUTE_WATCH, 0);
     Time serial = old ? old->serial : 0;
     stored_event_set_route(stored, EVENT_ROUTE_WATCH, 0, NULL);
     stored_event_find_route(stored, EVENT_ROUTE_WATCH, 0)->serial = serial;
-    ok = stored_event_close(&txn, stored, ok, &app->error) && event_advance(&sync, stored);
-    return ok;
+    return stored_event_close(&txn, stored, opened, &app->error) && event_advance(&sync, stored);
 }
 
 static bool show_link(App *app, const StoredEvent *stored, const Link *link) {
@@ -129,7 +126,7 @@ static bool show_link(App *app, const StoredEvent *stored, const Link *link) {
                 : "This holds the present table of %s. With link.relay set, one link stays "
                   "current:",
             stored->name);
-    return link_print_url(app, &url);
+    return link_print_url(app, &url, app->reply);
 }
 
 bool event_link(App *app, StoredEvent *stored) {
