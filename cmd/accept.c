@@ -1,7 +1,6 @@
 /* accept and decline: answering an invitation, or withdrawing our own. */
 #include "cmd/commands.h"
 
-#include "store/delivery/delivery.h"
 #include "store/match/devices.h"
 
 static bool invites_us(const StoredMatch *match) {

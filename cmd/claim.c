@@ -1,7 +1,5 @@
 /* claim: winning on time. That is final, so a last fetch checks for the opponent's move first. */
 #include "cmd/commands.h"
-#include "cmd/view/words.h"
-#include "core/protocol/merge.h"
 
 /* Adds the next step to the reason why there is no claim yet. Returns false. */
 static bool advise(App *app, const StoredMatch *match) {

@@ -5,7 +5,12 @@
 
 #include "cmd/cli/setup.h"
 #include "cmd/sync/loop.h"
+#include "cmd/view/screen.h"
 #include "cmd/view/state.h"
+#include "cmd/view/words.h"
+#include "core/text/text.h"
+#include "store/delivery/delivery.h"
+#include "store/match/seat.h"
 
 /* The flags of a command. */
 enum {
@@ -107,7 +112,10 @@ extern LinkShower *const link_shower;
 /* For the App; NULL in the light program. */
 extern const Fetching *const fetching;
 
-/* Each is in the file of its name, or of a command that it goes with: decline is with accept. */
+/* Each is in the file of its name, or of a command that it goes with: decline is with accept,
+ * resume with pause, import with new, send with sync, restore with rename, and draw, takeback and
+ * resign with say. A command that is not HEAVY must not share a file with one that is, since the
+ * linker takes whole files. */
 CommandFunction cmd_accept, cmd_analyze, cmd_backup, cmd_claim, cmd_code, cmd_complete, cmd_config,
     cmd_contact, cmd_decline, cmd_draw, cmd_event, cmd_export, cmd_help, cmd_hint, cmd_import,
     cmd_invite, cmd_link, cmd_log, cmd_move, cmd_moves, cmd_new, cmd_pause, cmd_perft, cmd_plan,

@@ -6,11 +6,7 @@
 
 #include "cmd/commands.h"
 #include "cmd/view/people.h"
-#include "core/base/scan.h"
-#include "core/text/text.h"
-#include "store/delivery/delivery.h"
 #include "store/match/guest.h"
-#include "store/match/seat.h"
 
 /* Showing */
 

@@ -2,11 +2,8 @@
 #include <sodium.h>
 
 #include "cmd/commands.h"
-#include "core/base/scan.h"
-#include "core/text/text.h"
 #include "store/delivery/linked.h"
 #include "store/match/own_address.h"
-#include "store/match/seat.h"
 
 static bool seat_players(App *app, Header *header, const char *invited) {
     const char *own = setup_own_name(app), *colour = args_value(&app->args, OPT_AS);

@@ -4,11 +4,7 @@
 #include "cmd/sync/lost_taps.h"
 #include "cmd/view/page.h"
 #include "cmd/view/picture.h"
-#include "cmd/view/screen.h"
-#include "core/base/scan.h"
-#include "core/text/text.h"
 #include "store/delivery/linked.h"
-#include "store/match/seat.h"
 
 /* Showing a link */
 
@@ -71,13 +67,14 @@ static bool has_live_guest(const StoredMatch *match) {
     return seat_any_has_guest(match) && stored_is_live(match);
 }
 
+/* Looks through the live matches for a guest's. */
 typedef struct {
-    const char *guest; /* who is meant; or NULL */
+    const char *guest; /* who is meant; or NULL for any */
     char first[NAME_SIZE], first_guest[PLAYER_SIZE];
-    bool has_several;
+    bool has_several; /* different guests were found */
 } GuestSearch;
 
-/* Of a match's two guests it is the one who is named, or else the only one without mail. */
+/* Whose link is meant. Of two guests, it is the one who is named, or else the one without mail. */
 static Side choose_guest(const StoredMatch *match, const char *word) {
     Side named = word ? seat_of_guest_named(match, word) : NOBODY;
     if (named != NOBODY || !seat_any_has_guest(match))
@@ -164,9 +161,10 @@ static bool pick(App *app, LinkKind *kind, StoredMatch *match) {
 typedef struct {
     Link link;
     const StoredMatch *named; /* the match that the user has named; or an empty one */
-    Sync sync;
+    Sync *sync;
 } Giving;
 
+/* A guest's link has another kind in each seat. */
 static LinkKind kind_in(const StoredMatch *match, const Link *link) {
     return link_is_for_guest(link->kind)
                ? seat_link(match, seat_of_guest_named(match, link->subject))
@@ -179,10 +177,8 @@ static const Address *address_in(const StoredMatch *match, const Link *link) {
 
 /* Whether the match is live, and the link opens it. */
 static bool shares_link(const Link *link, const StoredMatch *match) {
-    if (!stored_is_live(match))
-        return false;
     const char *subject = linked_subject(match, kind_in(match, link));
-    return subject && text_equal_folded(subject, link->subject);
+    return stored_is_live(match) && subject && text_equal_folded(subject, link->subject);
 }
 
 static bool compare_guests(App *app, StoredMatch *match, void *context) {
@@ -197,7 +193,7 @@ static bool show_by_link(App *app, StoredMatch *match, Giving *giving) {
     Txn txn;
     bool opened = txn_open(&txn, &app->store, match, &app->error);
     linked_show_again(match, kind_in(match, &giving->link));
-    sync_add_sending(&giving->sync, match);
+    sync_add_sending(giving->sync, match);
     return txn_close(&txn, match, opened, &app->error);
 }
 
@@ -207,38 +203,34 @@ static bool show_if_shared(App *app, StoredMatch *match, void *context) {
     return !shares_link(&giving->link, match) || show_by_link(app, match, giving);
 }
 
-static bool publish(App *app, Giving *giving, StoredMatch *named) {
-    if ((named->name[0] && !show_by_link(app, named, giving)) ||
-        !pick_each(app, PICK_AS_STORED, show_if_shared, giving))
-        return false;
-    sync_send(&giving->sync);
-    return announce_pending_in(app, &giving->sync.sending);
-}
-
-static void offer_one_board(App *app, Link link, const StoredMatch *match) {
-    if (!link_is_for_guest(link.kind) || !linked_is_pending(match, link.kind))
-        return;
-    link.relay[0] = '\0';
-    buffer_printf(&app->out,
-                  "\nUntil the relay takes it, this link holds the present board of %s:\n\n",
-                  match->name);
-    link_add_url(&app->out, &link, match, &app->settings);
-    buffer_add_char(&app->out, '\n');
-}
-
 static bool give(App *app, LinkKind kind, const char *subject, StoredMatch *match) {
-    Giving giving = {match->links[kind], match, {app}};
-    if (link_is_for_guest(kind) && !link_exists(&giving.link) &&
+    AUTO(Sync) sync = {app};
+    Giving giving = {match->links[kind], match, &sync};
+    Link *link = &giving.link;
+    if (link_is_for_guest(kind) && !link_exists(link) &&
         !pick_each(app, PICK_AS_STORED | PICK_QUIETLY, compare_guests, &giving))
         return false;
-    if (!link_setup(app, kind, subject, &giving.link))
+    if (!link_setup(app, kind, subject, link))
         return false;
-    bool ok = (!link_has_relay(&giving.link) || publish(app, &giving, match)) &&
-              (!match->name[0] || store_reload(&app->store, match, &app->error));
-    sync_release(&giving.sync);
-    if (!ok || !link_show(app, &giving.link, match, app->reply))
+    if (link_has_relay(link)) {
+        if ((match->name[0] && !show_by_link(app, match, &giving)) ||
+            !pick_each(app, PICK_AS_STORED, show_if_shared, &giving))
+            return false;
+        sync_send(&sync);
+        if (!announce_pending_in(app, &sync.sending))
+            return false;
+    }
+    if ((match->name[0] && !store_reload(&app->store, match, &app->error)) ||
+        !link_show(app, link, match, app->reply))
         return false;
-    offer_one_board(app, giving.link, match);
+    if (link_is_for_guest(link->kind) && linked_is_pending(match, link->kind)) {
+        link->relay[0] = '\0';
+        buffer_printf(&app->out,
+                      "\nUntil the relay takes it, this link holds the present board of %s:\n\n",
+                      match->name);
+        link_add_url(&app->out, link, match, &app->settings);
+        buffer_add_char(&app->out, '\n');
+    }
     return true;
 }
 

@@ -1,8 +1,6 @@
 /* move: playing a move, or with --dry-run showing what it would lead to. */
 #include "cmd/commands.h"
-#include "cmd/view/screen.h"
 #include "core/text/plain.h"
-#include "core/text/text.h"
 
 static bool check_ply(App *app, const StoredMatch *match) {
     unsigned played = match->game.ply;
@@ -72,20 +70,6 @@ static bool show_dry_run(App *app, StoredMatch *match, Act act) {
     return true;
 }
 
-static bool play(App *app, StoredMatch *match) {
-    bool unseen_board = match_awaited_computer(match) != NOBODY && !args_has(&app->args, OPT_PLY);
-    Act act = {{.kind = ENTRY_MOVE}, unseen_board ? choose_other_move : choose_move};
-    if (!advance_if_interrupted(app, match))
-        return false;
-    if (args_has(&app->args, OPT_DRY_RUN))
-        return show_dry_run(app, match, act);
-    if (app_is_interactive(app) && !app_load_settings(app))
-        return false;
-    if (unseen_board || settings_is_on(&app->settings, SETTING_CONFIRM_MOVES))
-        act.question = ask;
-    return loop_change(app, match, act);
-}
-
 static bool is_ours_to_move(const StoredMatch *match) {
     return stored_awaits_move(match) ||
            (match_awaited_computer(match) != NOBODY && match->role != ROLE_OBSERVER);
@@ -108,5 +92,18 @@ bool cmd_move(App *app) {
         word = args_shift(&app->args);
     else if (store_has_match(&app->store, text))
         return app_misused(app, "the move is missing");
-    return intent_pick(app, word, is_ours_to_move, ENTRY_MOVE, &match) && play(app, &match);
+    if (!intent_pick(app, word, is_ours_to_move, ENTRY_MOVE, &match))
+        return false;
+    /* An interrupted computer is about to answer, and the user has not seen that board. */
+    bool unseen_board = match_awaited_computer(&match) != NOBODY && !args_has(&app->args, OPT_PLY);
+    Act act = {{.kind = ENTRY_MOVE}, unseen_board ? choose_other_move : choose_move};
+    if (!advance_if_interrupted(app, &match))
+        return false;
+    if (args_has(&app->args, OPT_DRY_RUN))
+        return show_dry_run(app, &match, act);
+    if (app_is_interactive(app) && !app_load_settings(app))
+        return false;
+    if (unseen_board || settings_is_on(&app->settings, SETTING_CONFIRM_MOVES))
+        act.question = ask;
+    return loop_change(app, &match, act);
 }

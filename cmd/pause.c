@@ -1,8 +1,5 @@
 /* pause and resume: stopping and restarting the clocks of one match, or of all. */
 #include "cmd/commands.h"
-#include "cmd/view/screen.h"
-#include "cmd/view/words.h"
-#include "store/delivery/delivery.h"
 #include "store/match/devices.h"
 
 /* Leaves `*until` alone without --until. */
@@ -70,10 +67,10 @@ static bool change_one_of_all(App *app, StoredMatch *match, void *context) {
         app_complain(app);
         return true;
     }
-    const char *line =
-        formatted("%s:%s%s", match->name, change->act.entry.kind == ENTRY_RESUME ? " Resumed." : "",
-                  screen_clock(" ", match));
-    screen_add_sentence(&app->out, app->style, line);
+    screen_add_sentence(&app->out, app->style,
+                        formatted("%s:%s%s", match->name,
+                                  change->act.entry.kind == ENTRY_RESUME ? " Resumed." : "",
+                                  screen_clock(" ", match)));
     change->has_pending |= delivery_is_pending(match);
     names_include(&change->saved, match->name);
     return true;

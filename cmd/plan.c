@@ -1,6 +1,5 @@
 /* plan: listing, adding and clearing the answers to the opponent's next moves. */
 #include "cmd/commands.h"
-#include "core/base/scan.h"
 
 static bool awaits_opponent(const StoredMatch *match) {
     return stored_is_live(match) && role_plays(match->role, opponent(game_turn(&match->game)));
@@ -35,11 +34,10 @@ static void list(App *app, const StoredMatch *match) {
 static bool clear(App *app, StoredMatch *match) {
     int64_t number = 0;
     args_shift(&app->args);
-    if (app->args.count > 1 ||
-        (app->args.count == 1 &&
-         !(parse_number(app->args.words[0], (int64_t)match->ledger.plans.count, &number) &&
-           number > 0)))
-        return FAIL(&app->error, ERR_BAD_PLAN, "there is no plan '%.20s'", app->args.words[0]);
+    const char *word = args_shift(&app->args);
+    if (word && (app->args.count > 0 ||
+                 !parse_number(word, (int64_t)match->ledger.plans.count, &number) || number == 0))
+        return FAIL(&app->error, ERR_BAD_PLAN, "there is no plan '%.20s'", word);
     stored_drop_plan(match, (size_t)number);
     return true;
 }
@@ -64,27 +62,24 @@ static bool add(App *app, StoredMatch *match) {
            FAIL_HINT(&app->error, "drop one: grasshopper plan %s clear N", match->name);
 }
 
-static bool change(App *app, StoredMatch *match, bool adds) {
-    Txn txn;
-    bool changed = txn_open(&txn, &app->store, match, &app->error) &&
-                   (adds ? add(app, match) : clear(app, match));
-    return txn_close(&txn, match, changed, &app->error);
-}
-
-static bool begins_with_match(App *app) {
-    const char *first = app->args.count > 0 ? app->args.words[0] : NULL;
-    return first && name_is_possible(first) && (!looks_like_move(first) || pick_knows(app, first));
-}
-
 bool cmd_plan(App *app) {
     Args *args = &app->args;
-    const char *word = begins_with_match(app) ? args_shift(args) : NULL;
+    const char *first = args->count > 0 ? args->words[0] : NULL;
+    bool names_match =
+        first && name_is_possible(first) && (!looks_like_move(first) || pick_knows(app, first));
+    const char *word = names_match ? args_shift(args) : NULL;
     bool lists = args->count == 0 || (args->count == 1 && is_among(args->words[0], "list"));
     bool adds = !lists && !is_among(args->words[0], "clear");
     AUTO(StoredMatch) match = {0};
-    if (!pick_match(app, word, adds ? awaits_opponent : has_plans, &match) ||
-        (!lists && !change(app, &match, adds)))
+    if (!pick_match(app, word, adds ? awaits_opponent : has_plans, &match))
         return false;
+    if (!lists) {
+        Txn txn;
+        bool changed = txn_open(&txn, &app->store, &match, &app->error) &&
+                       (adds ? add(app, &match) : clear(app, &match));
+        if (!txn_close(&txn, &match, changed, &app->error))
+            return false;
+    }
     list(app, &match);
     return true;
 }

@@ -10,14 +10,10 @@
 #include "cmd/sync/fetcher.h"
 #include "cmd/sync/notify.h"
 #include "cmd/transport/mail/parse.h"
-#include "cmd/view/words.h"
-#include "core/base/scan.h"
 #include "core/link/tap.h"
 #include "core/protocol/code.h"
 #include "core/text/decode.h"
-#include "core/text/text.h"
 #include "store/backup/backup.h"
-#include "store/delivery/delivery.h"
 #include "store/match/devices.h"
 #include "store/user_file.h"
 
@@ -27,12 +23,13 @@ static void read_paste(Buffer *input) {
     char line[4096];
     fputs("Paste the turn code, then press Enter:\n", stderr);
     while (input->length <= MAX_INPUT_BYTES && fgets(line, sizeof line, stdin)) {
+        /* The marker may have begun on an earlier line. */
         size_t recent = letters.length > strlen(CODE_END_LETTERS)
-                            ? letters.length - strlen(CODE_END_LETTERS)
+                            ? letters.length - strlen(CODE_END_LETTERS) + 1
                             : 0;
         buffer_add(input, line);
         code_sift(&letters, line, strlen(line));
-        if (strstr(buffer_text(&letters) + recent + (recent > 0), CODE_END_LETTERS) ||
+        if (strstr(buffer_text(&letters) + recent, CODE_END_LETTERS) ||
             (strchr(line, ']') && tap_find(buffer_text(input))))
             break;
     }
@@ -92,7 +89,7 @@ static void take_text(Inbox *inbox, const Buffer *input, const char *source) {
     }
 }
 
-/* A folder that has been renamed brings turns of matches that still look for the old one. */
+/* After a shared folder has been renamed, its matches still have routes to the old name. */
 static bool advise_route(App *app, StoredMatch *match, void *folder) {
     const Route *route = folder;
     if (stored_is_in_play(match) && match->role && !ledger_find(&match->ledger, route))
@@ -209,7 +206,8 @@ static bool has_read_shared_file(const Args *args) {
 
 static bool show(App *app, StoredMatch *match, void *context) {
     Receiving *receiving = context;
-    if (!names_contain(&receiving->inbox.changed, match->name)) {
+    bool has_news = names_contain(&receiving->inbox.changed, match->name);
+    if (!has_news) {
         buffer_printf(&app->out, "%s: nothing new; that turn was already known.\n", match->name);
     } else if (!app->at_prompt) {
         buffer_add(&app->out, app->out.length ? "\n" : "");
@@ -225,7 +223,7 @@ static bool show(App *app, StoredMatch *match, void *context) {
     app_reply(app, state_full(match));
     if (names_contain(&receiving->sync.changed, match->name))
         announce_code(app, match);
-    if (names_contain(&receiving->inbox.changed, match->name) && !stored_awaits_us(match))
+    if (has_news && !stored_awaits_us(match))
         announce_link(app, match);
     json_append(receiving->states, app->reply);
     app->reply = NULL;

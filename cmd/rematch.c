@@ -1,7 +1,5 @@
 /* rematch: playing again with colours swapped, or with --continue going on after a fork. */
 #include "cmd/commands.h"
-#include "core/base/scan.h"
-#include "core/text/text.h"
 #include "store/match/next_game.h"
 
 static bool start(App *app, StoredMatch *earlier) {

@@ -4,9 +4,6 @@
 
 #include "cmd/commands.h"
 #include "cmd/transport/post.h"
-#include "cmd/view/screen.h"
-#include "core/base/scan.h"
-#include "store/delivery/delivery.h"
 #include "store/match/guest.h"
 
 typedef enum { LIST, ADD, REMOVE, TEST } Verb;
@@ -14,9 +11,10 @@ typedef enum { LIST, ADD, REMOVE, TEST } Verb;
 static const char *const verbs[] = {"list", "add", "remove", "test"};
 
 static bool current_routes(App *app, const StoredMatch *match, Routes *routes) {
-    if (match)
-        ledger_routes(&match->ledger, routes);
-    return match || default_routes_load(&app->store, routes, &app->error);
+    if (!match)
+        return default_routes_load(&app->store, routes, &app->error);
+    ledger_routes(&match->ledger, routes);
+    return true;
 }
 
 static void reply_with(App *app, const StoredMatch *match, const Routes *routes) {
@@ -58,21 +56,16 @@ static bool change_guest(App *app, Txn *txn, StoredMatch *match) {
     }
     if (!match || match->copy.log.header.kind != MATCH_GUEST)
         return FAIL(&app->error, ERR_BAD_ROUTE, "--guest is for a match that was started with it");
-    const char *old = formatted("mail+%s", match->ledger.guest.address.text);
-    if (match->ledger.guest.address.text[0] && link_exists(&match->links[LINK_GUEST]))
+    Address old = match->ledger.guest.address;
+    if (old.text[0] && link_exists(&match->links[LINK_GUEST]))
         buffer_printf(&app->out,
                       "Their link went to the old address too. If that was someone else's:\n"
                       "  grasshopper link %s --revoke\n",
                       match->name);
     return setup_guest_route(app, &route) &&
            guest_move_to(match, opponent(match->game.host), &route, &app->error) &&
-           person_note_move(txn, match, old, route_spec(&route).text, &app->error);
-}
-
-static bool adopt_offered(App *app, Txn *txn, StoredMatch *match) {
-    RouteText from = match->ledger.reply.outdated, to = match->ledger.reply.offered;
-    return reply_route_adopt(match, &app->error) &&
-           person_note_move(txn, match, from.text, to.text, &app->error);
+           person_note_move(txn, match, formatted("mail+%s", old.text), route_spec(&route).text,
+                            &app->error);
 }
 
 static bool add(App *app, Txn *txn, StoredMatch *match, Routes *routes, const Routes *named) {
@@ -85,13 +78,17 @@ static bool add(App *app, Txn *txn, StoredMatch *match, Routes *routes, const Ro
         return false;
     if (!match)
         return routes_add_all(routes, named, &app->error);
-    for (size_t i = 0; match->ledger.is_observed && i < named->count; i++)
-        if (!source_read_again(&app->store, &named->items[i], &app->error))
+    FOR_EACH (route, named)
+        if (match->ledger.is_observed && !source_read_again(&app->store, route, &app->error))
             return false;
     if (!delivery_add_routes(match, named, &app->error) ||
         !person_note_routes(txn, match, named, &app->error))
         return false;
-    return !offered || adopt_offered(app, txn, match);
+    if (!offered)
+        return true;
+    ReplyRoutes before = match->ledger.reply;
+    return reply_route_adopt(match, &app->error) &&
+           person_note_move(txn, match, before.outdated.text, before.offered.text, &app->error);
 }
 
 static bool drop(App *app, StoredMatch *match, Routes *routes, const Routes *named) {
@@ -113,7 +110,7 @@ typedef struct {
     RouteText route;
 } Offer;
 
-/* A person who has moved says so in each match, and one yes answers all. */
+/* An opponent with a new reply route offers it in each match, so agreeing once agrees in all. */
 static bool adopt_same_offer(App *app, StoredMatch *match, void *context) {
     const Offer *offer = context;
     Txn txn;

@@ -1,8 +1,6 @@
 /* say, draw, takeback and resign: what a player tells the opponent between moves. */
 #include "cmd/commands.h"
 
-#include "cmd/view/words.h"
-#include "core/base/scan.h"
 #include "store/match/unread.h"
 
 /* say */

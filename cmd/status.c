@@ -2,7 +2,6 @@
 #include "cmd/cli/event_show.h"
 #include "cmd/commands.h"
 #include "cmd/view/summary.h"
-#include "store/delivery/delivery.h"
 #include "store/match/unread.h"
 
 typedef struct {
@@ -72,13 +71,6 @@ static bool fill_listing(App *app, Listing *listing) {
     return pick_each_of(app, &names, PICK_LIVE, add_match, listing);
 }
 
-static void add_key(App *app, const Agenda *agenda) {
-    buffer_printf(&app->out, "\n%s'%s %s' shows the board.\n",
-                  agenda->items[0].urgency == WAITS_FOR_US ? "* waits for you. " : "",
-                  app->at_prompt ? "play" : "grasshopper status",
-                  agenda->count == 1 ? agenda->items[0].name : "MATCH");
-}
-
 static void print_welcome(App *app) {
     buffer_add(&app->out, "No match is being played. To begin:\n\n"
                           "  grasshopper rules            learn the game\n"
@@ -100,7 +92,10 @@ static void print_rows(App *app, const Agenda *agenda) {
             buffer_printf(&app->out, "%s\n", item->name);
     } else if (agenda->count > 0) {
         agenda_show(app, agenda);
-        add_key(app, agenda);
+        buffer_printf(&app->out, "\n%s'%s %s' shows the board.\n",
+                      agenda->items[0].urgency == WAITS_FOR_US ? "* waits for you. " : "",
+                      app->at_prompt ? "play" : "grasshopper status",
+                      agenda->count == 1 ? agenda->items[0].name : "MATCH");
         event_list_add(app);
     } else if (event_list_add(app) == 0 && app->status == STATUS_DONE) {
         print_welcome(app);
@@ -134,10 +129,11 @@ static bool list_matches(App *app) {
     Listing listing = {0};
     bool ok = wants_fetch(app) ? fetch_and_fill(app, &listing) : fill_listing(app, &listing);
     agenda_sort(&listing.agenda);
-    if (ok)
+    if (ok) {
         print_rows(app, &listing.agenda);
-    if (ok && listing.has_source)
-        tell_age(app, listing.synced);
+        if (listing.has_source)
+            tell_age(app, listing.synced);
+    }
     agenda_release(&listing.agenda);
     return ok;
 }

@@ -3,7 +3,6 @@
 
 #include "cmd/sync/events.h"
 #include "cmd/sync/watch.h"
-#include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
 
 /* sync */
@@ -75,13 +74,6 @@ static bool has_routes(const StoredMatch *match) {
     return stored_is_live(match) && is_carried(match);
 }
 
-static bool rewind_routes(App *app, StoredMatch *match) {
-    Txn txn;
-    bool opened = txn_open(&txn, &app->store, match, &app->error);
-    delivery_send_again(match);
-    return txn_close(&txn, match, opened, &app->error);
-}
-
 /* `states` may be NULL. */
 static bool report(App *app, StoredMatch *match, void *states) {
     if (!delivery_is_pending(match))
@@ -106,8 +98,13 @@ static bool send_one(App *app, StoredMatch *match, Sync *sync) {
     /* A command that is still at work on the match runs this quietly, and was not interrupted. */
     if (!args_has(&app->args, OPT_QUIET) && !advance_if_interrupted(app, match))
         return false;
-    if (args_has(&app->args, OPT_AGAIN) && !rewind_routes(app, match))
-        return false;
+    if (args_has(&app->args, OPT_AGAIN)) {
+        Txn txn;
+        bool opened = txn_open(&txn, &app->store, match, &app->error);
+        delivery_send_again(match);
+        if (!txn_close(&txn, match, opened, &app->error))
+            return false;
+    }
     if (!add_if_pending(app, match, sync))
         return false;
     sync_send(sync);
@@ -123,10 +120,11 @@ bool cmd_send(App *app) {
     bool one = app->args.count > 0 || args_has(&app->args, OPT_AGAIN);
     AUTO(StoredMatch) match = {0};
     AUTO(Sync) sync = {app};
-    bool ok = app_load_settings(app) && (one ? send_one(app, &match, &sync) : send_all(app, &sync));
-    if (ok && sync.sending.count == 0 && app->status != STATUS_UNDELIVERED)
+    if (!app_load_settings(app) || !(one ? send_one(app, &match, &sync) : send_all(app, &sync)))
+        return false;
+    if (sync.sending.count == 0 && app->status != STATUS_UNDELIVERED)
         buffer_add(&app->out, one && !is_carried(&match)
                                   ? "This match has no route. Add one with 'grasshopper route'.\n"
                                   : "Nothing is waiting to be delivered.\n");
-    return ok;
+    return true;
 }

@@ -6,7 +6,6 @@
 #include "store/match/devices.h"
 #include "store/match/person.h"
 #include "store/match/seat.h"
-#include "store/now.h"
 
 /* Seats */
 

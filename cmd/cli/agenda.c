@@ -1,6 +1,5 @@
 #include "cmd/cli/agenda.h"
 
-#include "core/base/scan.h"
 #include "core/text/text.h"
 
 enum { NAME_COLUMNS = 24 };

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "cmd/view/state.h"
-#include "core/base/scan.h"
 #include "core/text/columns.h"
 #include "core/text/text.h"
 #include "store/user_file.h"
@@ -194,15 +193,18 @@ static bool locale_is_utf8(void) {
 }
 
 static bool choose_style(App *app) {
+    enum { COLOR_AUTO, COLOR_ALWAYS };
     static const char *const whens[] = {"auto", "always", "never"};
     const char *when = args_value(&app->args, OPT_COLOR);
+    Style *style = &app->style;
     bool terminal = app_has_screen();
     int choice = find_keyword(when ? when : "auto", whens, COUNT_OF(whens));
-    app->style.colour = choice == 1 || (choice == 0 && terminal && !variable_value("NO_COLOR"));
-    app->style.at_prompt = app->at_prompt;
-    app->style.columns = columns_of(STDOUT_FILENO);
-    app->style.narrow = app->style.columns > 0 && app->style.columns < FULL_BOARD_WIDTH;
-    app->style.unicode = (terminal || choice == 1) && locale_is_utf8();
+    style->colour =
+        choice == COLOR_ALWAYS || (choice == COLOR_AUTO && terminal && !variable_value("NO_COLOR"));
+    style->at_prompt = app->at_prompt;
+    style->columns = columns_of(STDOUT_FILENO);
+    style->narrow = style->columns > 0 && style->columns < FULL_BOARD_WIDTH;
+    style->unicode = (terminal || choice == COLOR_ALWAYS) && locale_is_utf8();
     return choice >= 0 || FAIL(&app->error, ERR_USAGE, "--color takes always, never or auto");
 }
 

@@ -3,7 +3,6 @@
 #include <pwd.h>
 #include <unistd.h>
 
-#include "core/base/scan.h"
 #include "core/engine/level.h"
 #include "core/text/text.h"
 #include "store/match/next_game.h"

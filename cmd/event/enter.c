@@ -1,9 +1,7 @@
 /* event new and event join: the two ways in which a store comes to take part in an event. */
 #include "cmd/event/event.h"
 
-#include "core/text/text.h"
 #include "store/event/reconcile.h"
-#include "store/people/contact.h"
 
 /* The players of a new event */
 
@@ -89,7 +87,8 @@ static bool find_shared_route(App *app, const Routes *routes, Route *shared) {
     return true;
 }
 
-/* Members are told of a folder by its path here, which is theirs too where they share a machine. */
+/* The roster names a folder by its path here, which members on the same machine can use as it is.
+ */
 static bool set_shared_route(App *app, StoredEvent *stored, const Route *shared) {
     Roster *roster = &stored->event.roster;
     RouteText spec = route_shared_spec(shared);
@@ -150,10 +149,10 @@ static bool draw_up(App *app, StoredEvent *stored) {
 
 static bool make_links(App *app, const StoredEvent *stored) {
     Link link;
-    for (const EventRoute *event_route = stored->routes;
-         event_route < stored->routes + stored->route_count; event_route++)
-        if (event_route->kind == EVENT_ROUTE_LINK &&
-            !link_setup(app, LINK_GUEST, event_player(&stored->event, event_route->number), &link))
+    for (size_t i = 0; i < stored->route_count; i++)
+        if (stored->routes[i].kind == EVENT_ROUTE_LINK &&
+            !link_setup(app, LINK_GUEST, event_player(&stored->event, stored->routes[i].number),
+                        &link))
             return false;
     return true;
 }

@@ -8,7 +8,6 @@
 #include "cmd/sync/events.h"
 #include "cmd/view/event_table.h"
 #include "cmd/view/event_words.h"
-#include "core/base/scan.h"
 #include "store/event/codes.h"
 
 typedef bool EventFunction(App *app, StoredEvent *stored);
