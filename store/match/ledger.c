@@ -41,15 +41,15 @@ bool guest_is_current(const Guest *guest, const Game *game, Side seat) {
 }
 
 void ledger_routes(const Ledger *ledger, Routes *routes) {
-    routes->count = ledger->routes.count;
-    for (size_t i = 0; i < routes->count; i++)
-        routes->items[i] = ledger->routes.items[i].route;
+    routes->count = 0;
+    FOR_EACH (state, &ledger->routes)
+        routes->items[routes->count++] = state->route;
 }
 
 void ledger_start_routes(Ledger *ledger, const Routes *routes) {
-    for (size_t i = 0; i < routes->count; i++)
-        ledger->routes.items[i] = (RouteState){.route = routes->items[i]};
-    ledger->routes.count = routes->count;
+    ledger->routes.count = 0;
+    FOR_EACH (route, routes)
+        ledger->routes.items[ledger->routes.count++] = (RouteState){*route};
 }
 
 RouteState *ledger_find(const Ledger *ledger, const Route *route) {
@@ -74,15 +74,15 @@ bool ledger_has_route_to(const Ledger *ledger, TargetForm target) {
 }
 
 bool ledger_has_two_way_route(const Ledger *ledger) {
-    for (size_t i = 0; i < ledger->routes.count; i++)
-        if (route_type(&ledger->routes.items[i].route)->two_way)
+    FOR_EACH (state, &ledger->routes)
+        if (route_type(&state->route)->two_way)
             return true;
     return false;
 }
 
 bool ledger_has_only_chats(const Ledger *ledger) {
-    for (size_t i = 0; i < ledger->routes.count; i++)
-        if (!route_type(&ledger->routes.items[i].route)->is_chat)
+    FOR_EACH (state, &ledger->routes)
+        if (!route_type(&state->route)->is_chat)
             return false;
     return true;
 }
@@ -91,6 +91,11 @@ RouteText ledger_route_to_them(const Ledger *ledger) {
     return ledger->reply.outdated.text[0] ? ledger->reply.outdated : ledger->reply.asked;
 }
 
+bool route_is_shared_as(const Route *route, RouteText spec) {
+    return strcmp(route_shared_spec(route).text, spec.text) == 0;
+}
+
+/* A folder, a topic or an address, rather than a webhook. */
 static bool is_direct(const Route *route) {
     return route_type(route)->target != TARGET_URL;
 }
@@ -98,20 +103,21 @@ static bool is_direct(const Route *route) {
 bool ledger_awaits_consent(const Ledger *ledger, const Route *route) {
     return ledger->reply.shared_from && !ledger->routes.last_arrival &&
            route_type(route)->target == TARGET_TOPIC &&
-           strcmp(route_shared_spec(route).text, ledger->reply.shared.text) == 0;
+           route_is_shared_as(route, ledger->reply.shared);
 }
 
-/* A folder, topic or address may be the user's own, until a turn of theirs has been fetched. */
+/* A folder, topic or address that the opponent has not asked for may be the user's own. It counts
+ * as theirs only once a turn of theirs has been fetched. */
 static bool reaches_their_store(const Ledger *ledger, const Route *route) {
     if (route_type(route)->is_chat || ledger_awaits_consent(ledger, route))
         return false;
     return (is_direct(route) && ledger->routes.last_arrival) ||
-           strcmp(route_shared_spec(route).text, ledger->reply.asked.text) == 0;
+           route_is_shared_as(route, ledger->reply.asked);
 }
 
 bool ledger_is_for_reading(const Ledger *ledger, const Route *route) {
-    for (size_t i = 0; route_type(route)->is_chat && i < ledger->routes.count; i++)
-        if (reaches_their_store(ledger, &ledger->routes.items[i].route))
+    FOR_EACH (other, &ledger->routes)
+        if (route_type(route)->is_chat && reaches_their_store(ledger, &other->route))
             return true;
     return false;
 }
@@ -119,9 +125,8 @@ bool ledger_is_for_reading(const Ledger *ledger, const Route *route) {
 bool ledger_leads_to_opponent(const Ledger *ledger, const Route *route) {
     if (ledger_awaits_consent(ledger, route) || ledger_is_for_reading(ledger, route))
         return false;
-    for (size_t i = 0; i < ledger->routes.count; i++)
-        if (is_direct(&ledger->routes.items[i].route) &&
-            !ledger_awaits_consent(ledger, &ledger->routes.items[i].route))
+    FOR_EACH (other, &ledger->routes)
+        if (is_direct(&other->route) && !ledger_awaits_consent(ledger, &other->route))
             return is_direct(route);
     return true;
 }

@@ -1,18 +1,16 @@
 #include "store/match/observe.h"
 
-#include "store/match/stored_match.h"
-
-/* A look is noted no more often than this, so that an idle sync seldom writes. */
+/* A fetch is noted no more often than this, so that an idle sync seldom writes. */
 #define FETCH_PRECISION (10 * MINUTE)
 
-/* Codes that are pasted this close together had come before the first was read. */
+/* Codes that are pasted within this time of each other are taken to have been waiting together. */
 #define PASTED_TOGETHER (10 * MINUTE)
 
 static bool is_timed(const StoredMatch *match) {
     return stored_match_header(match)->clock.time && stored_view(match).seat != NOBODY;
 }
 
-/* Ours */
+/* Our entries */
 
 void observe_sending(StoredMatch *match, Side reader, EntryCounts shown, Time kept) {
     SeatView view = seat_view_towards(match, reader);
@@ -20,7 +18,8 @@ void observe_sending(StoredMatch *match, Side reader, EntryCounts shown, Time ke
         return;
     for (unsigned n = 1; n <= shown.of[view.seat]; n++) {
         Note note = clock_notes_get(&match->clock_notes, view.seat, n);
-        /* Nobody need have fetched what came and went during leave. */
+        /* A player on leave need not fetch, so a stay on the relay during leave counts for nothing.
+         */
         if (note_has_lapsed(note, view.now) &&
             clock_has_leave(&match->game.clock, note.since, note.until))
             note.until = note.since;
@@ -40,30 +39,34 @@ static unsigned count_answered(const Match *log, Side seat) {
     return 0;
 }
 
-/* It is not known which mail came back, so none counts that has not been answered. */
+/* We do not know which mail came back, so every entry that is neither answered nor sent another way
+ * counts as not received. */
 void observe_bounce(StoredMatch *match, Side reader) {
     SeatView view = seat_view_towards(match, reader);
     if (!is_timed(match))
         return;
     unsigned answered = count_answered(view.log, view.seat);
-    for (unsigned n = view.log->chains[view.seat].length; n > answered && n > view.sent; n--)
+    for (unsigned n = stored_chain_length(match, view.seat); n > answered && n > view.sent; n--)
         clock_notes_set(&match->clock_notes, view.seat, n, (Note){view.now, view.now});
     stored_update(match, view.now);
 }
 
 void observe_waiting_guest(StoredMatch *match, Side guest, Time since) {
     SeatView view = seat_view_towards(match, guest);
-    if (!is_timed(match) || stored_turn(match) != opponent(view.seat))
+    if (!is_timed(match) || stored_turn(match) != guest)
         return;
     for (unsigned n = count_answered(view.log, view.seat) + 1; n <= view.sent; n++) {
         Note note = clock_notes_get(&match->clock_notes, view.seat, n);
-        note.since = note.since ? note.since : match_entry(view.log, view.seat, n)->time;
-        note.until = note.until ? note.until : time_max(since, note.since);
+        if (!note.since)
+            note.since = stored_entry(match, view.seat, n)->time;
+        if (!note.until)
+            note.until = time_max(since, note.since);
         clock_notes_set(&match->clock_notes, view.seat, n, note);
     }
     stored_update(match, view.now);
 }
 
+/* Replaces the note on the move that began this turn. */
 static void restart_turn(StoredMatch *match, Note note) {
     const Ply *last = game_last_played(&match->game);
     if (!is_timed(match) || !last)
@@ -84,55 +87,55 @@ void observe_unheard_guest(StoredMatch *match, Side seat) {
     restart_turn(match, (Note){match->now, waits_for_relay ? match->now : 0});
 }
 
-/* A confirmed entry counts from the start of the last stretch in which it could be fetched. */
-static void note_confirmed(StoredMatch *match, unsigned count) {
-    SeatView view = seat_view_towards(match, seat_of_peer(match));
-    ClockNotes *clock_notes = &match->clock_notes;
-    for (unsigned n = clock_notes->confirmed + 1;
-         is_timed(match) && n <= count && n <= view.log->chains[view.seat].length; n++) {
-        Note note = clock_notes_get(clock_notes, view.seat, n);
+/* Notes that the opponent has our first `count` entries, so those no longer expire. An entry counts
+ * from when it was last posted, or from now if we never saw it leave. */
+static void note_confirmed(StoredMatch *match, SeatView view, unsigned count) {
+    ClockNotes *notes = &match->clock_notes;
+    if (count <= notes->confirmed)
+        return;
+    bool has_clock = is_timed(match) && view.has_route;
+    for (unsigned n = notes->confirmed + 1;
+         has_clock && n <= count && n <= stored_chain_length(match, view.seat); n++) {
+        Note note = clock_notes_get(notes, view.seat, n);
         bool was_unsent = note.since ? note.since == note.until : n > view.sent;
         bool counts_from_now =
-            was_unsent || fair_cuts_known_pause(&view, match_entry(view.log, view.seat, n));
-        if (view.has_route)
-            clock_notes_set(clock_notes, view.seat, n,
-                            (Note){counts_from_now ? view.now : note.since});
+            was_unsent || fair_cuts_known_pause(&view, stored_entry(match, view.seat, n));
+        clock_notes_set(notes, view.seat, n, (Note){counts_from_now ? view.now : note.since});
     }
-    clock_notes->changed |= count > clock_notes->confirmed;
-    clock_notes->confirmed = count > clock_notes->confirmed ? count : clock_notes->confirmed;
+    notes->confirmed = count;
+    notes->changed = true;
 }
 
-/* Ours that come from a backup or another device have been sent, but it is not known since when. */
-static void note_returned(StoredMatch *match, EntryCounts before) {
-    SeatView view = seat_view_towards(match, seat_of_peer(match));
+/* Entries of ours that come from a backup or another device have been sent, but we do not know
+ * when. They count from now. */
+static void note_returned(StoredMatch *match, SeatView view, EntryCounts before) {
     unsigned answered = count_answered(view.log, view.seat);
-    for (unsigned n = view.log->chains[view.seat].length; n > answered && n > before.of[view.seat];
-         n--)
-        if (view.has_route && !clock_notes_get(&match->clock_notes, view.seat, n).since)
+    for (unsigned n = stored_chain_length(match, view.seat);
+         n > answered && n > before.of[view.seat]; n--)
+        if (!clock_notes_get(&match->clock_notes, view.seat, n).since)
             clock_notes_set(&match->clock_notes, view.seat, n, (Note){view.now});
 }
 
-/* The opponent's */
+/* The opponent's entries */
 
 bool observe_is_new_fetch(Time last, Time time) {
     return time < last || time >= last + FETCH_PRECISION;
 }
 
 void observe_store_fetch(StoredMatch *match, Time time) {
-    ClockNotes *clock_notes = &match->clock_notes;
-    /* A time from the future was noted under a wrong clock. */
-    if (is_timed(match) && time <= match->now &&
-        (time > clock_notes->last_fetch || (time && clock_notes->last_fetch > match->now)))
-        clock_notes->last_fetch = time;
+    Time *noted = &match->clock_notes.last_fetch;
+    /* A time in the future was noted under a wrong clock, so it is ignored or replaced. */
+    if (is_timed(match) && time <= match->now && (time > *noted || (time && *noted > match->now)))
+        *noted = time;
 }
 
 bool observe_fetch(StoredMatch *match, Time time) {
-    ClockNotes *clock_notes = &match->clock_notes;
+    ClockNotes *notes = &match->clock_notes;
     if (!stored_is_remote(match) || !match->role || !is_timed(match) || !stored_is_live(match) ||
-        !observe_is_new_fetch(clock_notes->last_fetch, time))
+        !observe_is_new_fetch(notes->last_fetch, time))
         return false;
-    clock_notes->last_fetch = time;
-    clock_notes->changed = true;
+    notes->last_fetch = time;
+    notes->changed = true;
     return true;
 }
 
@@ -143,8 +146,10 @@ static const Entry *claim_after(const Chain *chain, unsigned number) {
     return NULL;
 }
 
-/* What could have been fetched counts from our last look, and what comes by hand from now. But a
- * code that comes with the claim on it, or just ahead of that, has lain unread. */
+/* Notes from when we could have had the opponent's new entries. One that could be fetched may have
+ * waited since our last fetch, and one that is pasted counts from now. But a code that is pasted
+ * together with a claim, or just before it, has been waiting unread, so it counts from the last
+ * fetch too. */
 static void note_entries(StoredMatch *match, EntryCounts before, bool polled) {
     SeatView view = stored_view(match);
     Side other = opponent(view.seat);
@@ -165,31 +170,32 @@ static void note_entries(StoredMatch *match, EntryCounts before, bool polled) {
 }
 
 void observe_arrival(StoredMatch *match, const MergeResult *result, bool polled) {
-    const Match *log = &match->copy.log;
-    Side seat = stored_signing_seat(match);
-    if (seat_of_peer(match) == NOBODY)
+    Side peer = seat_of_peer(match);
+    if (peer == NOBODY)
         return;
+    SeatView view = seat_view_towards(match, peer);
     observe_known(match, result);
-    bool is_weighty = fair_awaits_acceptance(log, seat);
-    /* Where we only host, the notes on the peer's entries say when they reached the guest. */
-    if (match->role && (is_weighty || is_timed(match)))
+    bool may_be_disputed = fair_awaits_acceptance(view.log, view.seat);
+    /* Where we only host, the notes on the peer's entries say when they reached our guest. */
+    if (match->role && (may_be_disputed || is_timed(match)))
         note_entries(match, result->before, polled);
-    if (is_timed(match))
-        note_returned(match, result->before);
-    /* What the opponent got after ending the match, they could not have known. */
-    if (!is_weighty && result->has.of[opponent(seat)] <= log->chains[opponent(seat)].length)
-        note_confirmed(match, result->confirmed);
+    if (is_timed(match) && view.has_route)
+        note_returned(match, view, result->before);
+    /* The opponent may have got our entries only after ending the match. So a receipt counts only
+     * if we have all their entries, and none of those could be disputed. */
+    if (!may_be_disputed && result->has.of[peer] <= stored_chain_length(match, peer))
+        note_confirmed(match, view, result->confirmed);
     stored_update(match, match->now);
 }
 
 void observe_known(StoredMatch *match, const MergeResult *result) {
-    ClockNotes *clock_notes = &match->clock_notes;
+    ClockNotes *notes = &match->clock_notes;
     EntryCounts here = stored_counts(match);
     if (result->has.of[WHITE] <= here.of[WHITE] && result->has.of[BLACK] <= here.of[BLACK])
         return;
     FOR_EACH_SIDE (seat)
-        if (result->has.of[seat] > clock_notes->known.of[seat]) {
-            clock_notes->known.of[seat] = result->has.of[seat];
-            clock_notes->changed = true;
+        if (result->has.of[seat] > notes->known.of[seat]) {
+            notes->known.of[seat] = result->has.of[seat];
+            notes->changed = true;
         }
 }

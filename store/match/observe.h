@@ -1,40 +1,44 @@
-/* Noting in a match's witness what the store sees happen. Nothing here saves. */
+/* Writing a match's clock notes: when the store saw each entry go or come. core/match/fair.h
+ * derives the clocks from them. Nothing here saves. */
 #ifndef STORE_MATCH_OBSERVE_H
 #define STORE_MATCH_OBSERVE_H
 
 #include "core/protocol/merge.h"
 #include "store/match/stored_match.h"
 
-/* That seat can fetch the match as far as `shown`, for that long, or with 0 for good. Call it
- * before the ledger is told. */
+/* Notes that `reader` can now fetch the match up to `shown`. The route keeps it for `kept` seconds,
+ * or for ever with 0. Call it before the ledger counts those entries as sent. */
 void observe_sending(StoredMatch *match, Side reader, EntryCounts shown, Time kept);
 
-/* Call it once the route is marked as bounced. */
+/* Stops the reader's clock after a mail to them has come back. Mark the route as bounced first. */
 void observe_bounce(StoredMatch *match, Side reader);
 
-/* From then on the guest waits for our answer to their reply, and their clock with them. */
+/* Stops the guest's clock from `since` on, because they are waiting for our answer to their
+ * reply. */
 void observe_waiting_guest(StoredMatch *match, Side guest, Time since);
 
-/* A guest's reply has shown that the match had gone further than this copy. The turn begins anew.
- */
+/* Starts the turn afresh, because a guest's reply has shown that the match had gone further than
+ * this copy. */
 void observe_lost_history(StoredMatch *match);
 
-/* The guest's answer may have been lost. Their turn begins anew, once they have been told again. */
+/* Starts the guest's turn afresh, because their move may have been lost. Their clock runs once they
+ * have been told again. */
 void observe_unheard_guest(StoredMatch *match, Side seat);
 
-/* All the match's sources were read, if it has any, from that time on. Returns whether that was
- * worth a note. */
+/* Notes that all the match's sources were read in a fetch that began at `time`. Returns whether the
+ * notes have changed. */
 bool observe_fetch(StoredMatch *match, Time time);
+/* Whether a fetch at `time` is worth noting, after one at `last`. */
 bool observe_is_new_fetch(Time last, Time time);
 
-/* Takes account of the whole store's last look. Call it before observe_arrival. */
+/* Takes account of the last fetch for the whole store. Call it before observe_arrival. */
 void observe_store_fetch(StoredMatch *match, Time time);
 
-/* After a merge that succeeded, and before the ledger is told. Unless `polled`, it was handed to
- * us. */
+/* Notes what a merge has brought. Call it before delivery_note_merge. `polled` is false for a turn
+ * that the user handed over. */
 void observe_arrival(StoredMatch *match, const MergeResult *result, bool polled);
 
-/* After one that failed for lack of earlier entries. */
+/* Notes how many entries the sender has, after a merge that failed for lack of earlier ones. */
 void observe_known(StoredMatch *match, const MergeResult *result);
 
 #endif

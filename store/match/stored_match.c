@@ -2,7 +2,6 @@
 
 #include "core/protocol/merge.h"
 #include "core/text/text.h"
-#include "store/now.h"
 
 void stored_release(StoredMatch *match) {
     signed_release(&match->copy);
@@ -23,6 +22,7 @@ bool stored_find_role(StoredMatch *match, Store *store, Error *error) {
         return false;
     const Header *header = stored_match_header(match);
     match->signs = signed_role(&match->copy, &store->key.public);
+    /* A host whose key is lost must not be taken for the player who was invited. */
     if (match->ledger.is_observed ||
         (match->ledger.keys.is_host && !stored_signs_for(match, header->host)))
         match->signs = ROLE_OBSERVER;
@@ -74,12 +74,14 @@ bool stored_is_behind(const StoredMatch *match) {
 
 bool stored_write_turn(const StoredMatch *match, const Store *store, TurnScope scope, Buffer *code,
                        Error *error) {
-    TurnAuthor author = {match->signs == ROLE_BLACK ? BLACK : WHITE,
-                         &store->key,
-                         match->ledger.routes.acknowledged,
-                         match->name,
-                         match->ledger.reply.shared.text,
-                         match->ledger.reply.shared_from > match->ledger.routes.acknowledged};
+    const ReplyRoutes *reply = &match->ledger.reply;
+    unsigned acknowledged = match->ledger.routes.acknowledged;
+    TurnAuthor author = {.seat = match->signs == ROLE_BLACK ? BLACK : WHITE,
+                         .key = &store->key,
+                         .confirmed = acknowledged,
+                         .name = match->name,
+                         .reply = reply->shared.text,
+                         .reply_is_new = reply->shared_from > acknowledged};
     if (!stored_is_remote(match))
         return FAIL(error, ERR_NO_TURN,
                     "%s is played from this store alone, so it has no turn code", match->name);
@@ -128,10 +130,10 @@ bool stored_owes_next_game(const StoredMatch *match) {
 }
 
 bool stored_awaits_us(const StoredMatch *match) {
-    for (Side seat = WHITE; stored_is_live(match) && seat <= BLACK; seat++)
+    FOR_EACH_SIDE (seat)
         if (stored_plays(match, seat) &&
             (game_awaits(&match->game, seat) || stored_is_deadlocked(match)))
-            return true;
+            return stored_is_live(match);
     return false;
 }
 
@@ -192,8 +194,6 @@ Side seat_named(const Header *header, const char *name) {
     return NOBODY;
 }
 
-/* Guests */
-
 bool seat_has_guest(const StoredMatch *match, Side seat) {
     return seat != NOBODY && header_has_guest_at(stored_match_header(match), seat) &&
            (stored_is_remote(match) ? stored_signs_for(match, seat) : !match->ledger.is_observed);
@@ -231,7 +231,7 @@ Side seat_of_guest_named(const StoredMatch *match, const char *name) {
     return NOBODY;
 }
 
-/* Telling */
+/* How a player is told of the match */
 
 bool seat_is_told_by(const StoredMatch *match, Side seat, const Route *route) {
     if (seat_has_guest(match, seat))
@@ -248,6 +248,8 @@ bool seat_is_told_by_link(const StoredMatch *match, Side seat) {
            match->ledger.links[kind].is_used;
 }
 
+/* Raises the view's count of sent entries to what this route has carried, unless its mail
+ * bounced. */
 static void count_carried(SeatView *view, const RouteState *state) {
     if (!state->bounced && state->sent.of[view->seat] > view->sent)
         view->sent = state->sent.of[view->seat];
@@ -257,11 +259,12 @@ SeatView seat_view_towards(const StoredMatch *match, Side seat) {
     const Ledger *ledger = &match->ledger;
     bool has_stopped = seat_has_guest(match, seat) && seat_guest(match, seat)->stopped;
     SeatView view = {&match->copy.log, &match->clock_notes, opponent(seat), .now = match->now};
-    view.sent = seat == seat_of_peer(match) ? ledger->routes.acknowledged : 0;
-    for (size_t i = 0; i < ledger->routes.count; i++)
-        if (seat_is_told_by(match, seat, &ledger->routes.items[i].route)) {
+    if (seat == seat_of_peer(match))
+        view.sent = ledger->routes.acknowledged;
+    FOR_EACH (state, &ledger->routes)
+        if (seat_is_told_by(match, seat, &state->route)) {
             view.has_route = !has_stopped;
-            count_carried(&view, &ledger->routes.items[i]);
+            count_carried(&view, state);
         }
     if (seat_is_told_by_link(match, seat)) {
         view.has_route = true;
@@ -283,7 +286,7 @@ SeatView stored_view(const StoredMatch *match) {
 void stored_update(StoredMatch *match, Time now) {
     match->now = now;
     SeatView view = stored_view(match);
-    EntryCounts applied = match_counts(view.log);
+    EntryCounts applied = stored_counts(match);
     match->dispute =
         match->role && !match->ledger.event.ruling ? fair_dispute(&view) : (Dispute){0};
     if (match->dispute.kind && match->dispute.entry <= applied.of[opponent(view.seat)])
@@ -291,10 +294,10 @@ void stored_update(StoredMatch *match, Time now) {
     if (match->dispute.kind || game_deadline(&match->copy.game))
         fair_replay(&view, applied, &match->game);
     else
-        match->game = match->copy.game; /* the same, and faster */
+        match->game = match->copy.game; /* a replay would give the same */
     if (stored_is_deadlocked(match))
-        match->game.clock.control.time = 0;
-    game_rule(&match->game, (Score)match->ledger.event.ruling, match_last_change(view.log));
+        match->game.clock.control.time = 0; /* no clock runs in a game that cannot go on */
+    game_rule(&match->game, (Score)match->ledger.event.ruling, stored_last_change(match));
 }
 
 Side stored_owed_beginning(const StoredMatch *match) {
@@ -314,41 +317,41 @@ static bool fail_disputed(const StoredMatch *match, Error *error) {
     return FAIL_HINT(error, "'grasshopper status %s' says what can be done", match->name);
 }
 
-/* What a guest is being asked about may be a move, so they get the day of grace to say so. */
-static Time after_question(const StoredMatch *match, Time at, Error *why) {
+/* When the side to move could be claimed on, by this store's notes. Otherwise it returns 0, and
+ * `why` has the reason. */
+static Time time_runs_out(const StoredMatch *match, Error *why) {
+    SeatView view = stored_view(match);
     Side seat = stored_turn(match);
+    if (match->dispute.kind)
+        return fail_disputed(match, why);
+    if (match->ledger.next.superseded)
+        return FAIL(why, ERR_MATCH_OVER, "%s goes on in a rematch", match->name);
+    Time at = fair_claimable_at(&view, &match->game, why);
+    if (!at)
+        return 0;
+
+    /* A guest whose tap may have been lost gets their whole time again. The clock notes cannot give
+     * it where no move of ours began the turn, as at the start of the game. */
+    Time unheard = match->ledger.links[seat_link(match, seat)].unheard;
+    if (unheard)
+        at = time_max(at, unheard + match->game.clock.bank[seat] + CLAIM_GRACE);
+
+    /* An unclear reply may have been a move, so the guest gets a day to answer our question. */
     const Guest *guest = seat_guest(match, seat);
-    if (!at || !guest->question.words[0] || !guest_is_current(guest, &match->game, seat))
+    if (!guest->question.words[0] || !guest_is_current(guest, &match->game, seat))
         return at;
     if (!guest->question.sent && guest->answer_count > 0)
         return FAIL(why, ERR_UNREACHED, "your guest has not been asked yet what they meant");
     return time_max(at, guest->question.sent + CLAIM_GRACE);
 }
 
-/* A turn that no move of ours began has no note by which the witness could begin it anew. */
-static Time after_lost_taps(const StoredMatch *match, Time at) {
-    const Game *game = &match->game;
-    Time unheard = match->ledger.links[seat_link(match, game_turn(game))].unheard;
-    return at && unheard ? time_max(at, unheard + game->clock.bank[game_turn(game)] + CLAIM_GRACE)
-                         : at;
-}
-
-/* From when the side to move could be claimed on, by this store's notes. */
-static Time time_runs_out(const StoredMatch *match, Error *why) {
-    SeatView view = stored_view(match);
-    if (match->dispute.kind)
-        return fail_disputed(match, why);
-    if (match->ledger.next.superseded)
-        return FAIL(why, ERR_MATCH_OVER, "%s goes on in a rematch", match->name);
-    Time at = fair_claimable_at(&view, &match->game, why);
-    return after_question(match, after_lost_taps(match, at), why);
-}
-
 Time stored_claimable_at(const StoredMatch *match, Error *why) {
     Time at = time_runs_out(match, why);
     if (at && !stored_plays(match, opponent(stored_turn(match))))
         return FAIL(why, ERR_NOT_YOUR_SEAT, "the seat that waits is not played from this store");
-    return at && game_awaits_overdue(&match->game) ? FAIL(why, ERR_TOO_EARLY, OVERDUE_MESSAGE) : at;
+    if (at && game_awaits_overdue(&match->game))
+        return FAIL(why, ERR_TOO_EARLY, OVERDUE_MESSAGE);
+    return at;
 }
 
 bool stored_owes_overdue(const StoredMatch *match) {
@@ -372,21 +375,24 @@ bool stored_can_vouch(const StoredMatch *match) {
 
 /* Adding an entry */
 
-/* A guest has only the dates to go by against the user, whose store this is. */
-static bool is_to_vouch_for(const StoredMatch *match, Side claimant) {
-    return stored_plays(match, claimant) || (!match->role && stored_signs_for(match, claimant));
-}
-
-static bool check_own_claim(const StoredMatch *match, Error *error) {
+/* Our clock notes must bear out a claim by the user, or by a hosted seat where the user has none. A
+ * guest who claims against the user has only the dates in the entries to go by. */
+static bool check_claim(const StoredMatch *match, const Entry *claim, Error *error) {
+    if (!role_plays(match->role ? match->role : match->signs, claim->seat))
+        return true;
+    if (!entry_check(&match->copy.game, claim, IGNORED))
+        return true; /* the rules will refuse it, with their own reason */
     Time at = time_runs_out(match, error);
-    return at && (at <= match->now || FAIL(error, ERR_TOO_EARLY,
-                                           "your opponent has not had all their time, and a day "
-                                           "more, since the turn reached them"));
+    if (at && at > match->now)
+        return FAIL(error, ERR_TOO_EARLY,
+                    "your opponent has not had all their time, and a day more, since the turn "
+                    "reached them");
+    return at != 0;
 }
 
 bool stored_allows(const StoredMatch *match, const Entry *entry, Error *error) {
     if (match->ledger.event.ruling && entry->kind != ENTRY_REMARK)
-        return entry_check(&match->game, entry, error); /* which says so */
+        return entry_check(&match->game, entry, error); /* the ruling has ended the game */
     if (match->ledger.next.superseded && entry->kind == ENTRY_MOVE)
         return FAIL(error, ERR_MATCH_OVER, "%s goes on in a rematch", match->name);
     if (stored_is_behind(match)) {
@@ -395,11 +401,11 @@ bool stored_allows(const StoredMatch *match, const Entry *entry, Error *error) {
     }
     if (stored_is_deadlocked(match) && entry->kind != ENTRY_REMARK && entry->kind != ENTRY_RESIGN)
         return fail_disputed(match, error);
-    return entry->kind != ENTRY_CLAIM || !is_to_vouch_for(match, entry->seat) ||
-           !entry_check(&match->copy.game, entry, IGNORED) || check_own_claim(match, error);
+    return entry->kind != ENTRY_CLAIM || check_claim(match, entry, error);
 }
 
-/* While a result is disputed, our entries cross it. One that has seen it accepts it. */
+/* While we dispute a result, our entries are written as if we had not seen it, since an entry that
+ * has seen a result accepts it. So to resign, we add a remark that has seen it. */
 static bool add_to_log(StoredMatch *match, Entry entry, Error *error) {
     unsigned applied = match->game.taken.of[opponent(entry.seat)];
     if (applied == stored_chain_length(match, opponent(entry.seat)))

@@ -1,11 +1,12 @@
-/* A match as one store has it: a copy of what all share, and what is this store's own. */
+/* A match as one store has it: the copy that all stores share, and what is this store's own. This
+ * says how the match stands for the user, who sits in its seats, and when a win on time can be
+ * claimed. Nothing here reads or writes the match's files. */
 #ifndef STORE_MATCH_STORED_MATCH_H
 #define STORE_MATCH_STORED_MATCH_H
 
 #include "core/match/fair.h"
 #include "core/protocol/turn.h"
 #include "store/match/ledger.h"
-#include "store/match/match_folders.h"
 
 /* Start from {0} and end with stored_release, whatever happened in between. */
 typedef struct {
@@ -13,11 +14,11 @@ typedef struct {
     char name[NAME_SIZE];
     bool archived;
     Role role;  /* the seats that the user plays */
-    Role signs; /* those, and any that the store hosts in an event */
+    Role signs; /* the seats that the store signs for: the user's, and any that it hosts */
     Ledger ledger;
     ClockNotes clock_notes;
     Link links[LINK_KIND_COUNT];
-    Time synced; /* as sources_last_read, when it was loaded */
+    Time synced; /* when its sources had last been read, as of loading it */
 
     /* How the match stands in this store, as stored_update last found */
     Time now;
@@ -27,7 +28,7 @@ typedef struct {
     /* What is on disk, so that only what has changed is parsed again, or written */
     Buffer saved_text;
     EntryCounts saved_counts;
-    cJSON *saved_ledger; /* noted by a transaction */
+    cJSON *saved_ledger; /* set only when a transaction loads the match */
 } StoredMatch;
 
 /* Short ways to ask about the log. They count disputed entries too. */
@@ -88,7 +89,7 @@ static inline bool stored_signs_for(const StoredMatch *match, Side seat) {
     return role_plays(match->signs, seat);
 }
 
-/* Leaves it as {0}, ready for reuse. */
+/* Leaves the match as {0}, ready for reuse. */
 void stored_release(StoredMatch *match);
 #define RELEASE_StoredMatch stored_release
 
@@ -98,23 +99,27 @@ void stored_move(StoredMatch *to, StoredMatch *from);
 /* Works out `role` and `signs` from the store's key and the ledger. */
 bool stored_find_role(StoredMatch *match, Store *store, Error *error);
 
-/* A match that has no role, and is not observed, has lost its key. */
+/* A remote match that the store neither signs for nor observes has lost its key. The check then
+ * fails with ERR_NO_KEY. */
 bool stored_lacks_key(const StoredMatch *match);
 bool stored_check_key(const StoredMatch *match, const Store *store, Error *error);
 
+/* Refuses other people's match. */
 bool stored_check_not_observed(const StoredMatch *match, Error *error);
 
 /* Whether the opponent's turns come in by a route or a link that sync reads. */
 bool stored_has_source(const StoredMatch *match);
 
-/* Whether it is a game of an event; and one in which the user has no seat. */
+/* Whether it is a game of an event; and whether it is such a game in which the user has no seat. */
 bool stored_is_in_event(const StoredMatch *match);
 bool stored_is_others_in_event(const StoredMatch *match);
 
-/* The user's. Where the store only hosts, it is that of the side which waits. */
+/* The match as the user's seat sees it. Where the store only hosts, it is the view of the side that
+ * waits. */
 SeatView stored_view(const StoredMatch *match);
 
-/* Call it after any change to the log, the ledger's routes or the witness. */
+/* Works out `game` and `dispute`. Call it after any change to the log, the ledger's routes or the
+ * clock notes. */
 void stored_update(StoredMatch *match, Time now);
 
 /* Whether this store's own notes allow an entry. The rules are not asked. */
@@ -124,7 +129,8 @@ bool stored_allows(const StoredMatch *match, const Entry *entry, Error *error);
  * By itself it only previews the entry; txn_add makes one that can be saved. */
 bool stored_add(StoredMatch *match, Entry entry, Error *error);
 
-/* Adds a turn code from our seat. Refuses a match that is not played between two stores. */
+/* Adds a turn code from our seat to `code`. Refuses a match that is not played between two
+ * stores. */
 bool stored_write_turn(const StoredMatch *match, const Store *store, TurnScope scope, Buffer *code,
                        Error *error);
 
@@ -145,12 +151,14 @@ bool stored_is_in_play(const StoredMatch *match);
 /* Whether its series goes on in a game that this store does not have yet. */
 bool stored_awaits_next_game(const StoredMatch *match);
 
-/* Whether it is for this store to start that game. Of two, it is the one that did not end this
- * game: it has all its own entries and the last, so nothing in the post can change its result. */
+/* Whether this store is to start that game. Between two stores, it is the one that did not end this
+ * game. That one has all its own entries and the last, so no turn on its way can change the
+ * result. */
 bool stored_owes_next_game(const StoredMatch *match);
 
-/* The seat for which the store is to begin a game of an event; or NOBODY. A guest's first move is
- * begun by their opponent, so that their clock waits for the news like any other. */
+/* The seat for which the store is to begin a game of an event; or NOBODY. Where a guest moves
+ * first, the opponent's seat begins, so that the guest's clock starts only once they have been
+ * told. */
 Side stored_owed_beginning(const StoredMatch *match);
 
 /* Whether the match waits for a seat that is played from here. */
@@ -162,17 +170,19 @@ bool stored_awaits_move(const StoredMatch *match);
 /* Whether a seat that is played from here has been made such an offer. */
 bool stored_has_offer(const StoredMatch *match, OfferKind offer);
 
-/* When a seat that is played from here can claim a win on time. Or 0, and `why` has the reason. */
+/* When the user can claim a win on time. If they cannot, it returns 0 and `why` has the reason. The
+ * second tells whether that time has come. */
 Time stored_claimable_at(const StoredMatch *match, Error *why);
 bool stored_may_claim(const StoredMatch *match);
 
 /* Whether the store is to say that the time of a guest whom it hosts has run out. */
 bool stored_owes_overdue(const StoredMatch *match);
 
-/* Whether a claim would rest on the store's own notes, and so needs nobody to vouch for it. */
+/* Whether the store knows for itself that the opponent was told, and that an answer would have
+ * arrived. Otherwise the user must vouch for a claim. */
 bool stored_can_vouch(const StoredMatch *match);
 
-/* Disputed for good: the opponent's copy is over, and this one goes no further. */
+/* Whether a dispute will not lapse: the opponent's copy is over, and this one goes no further. */
 bool stored_is_deadlocked(const StoredMatch *match);
 
 /* Whether the opponent is known to have entries of ours that this copy lacks. */
@@ -201,32 +211,34 @@ Side seat_of_user(const StoredMatch *match);
 /* The seat that another store plays against this one; or NOBODY. */
 Side seat_of_peer(const StoredMatch *match);
 
-/* Whether this store takes the requests of a guest in that seat, which may be NOBODY; or in any. */
+/* Whether this store takes the requests of a guest in that seat, which may be NOBODY. The second
+ * asks about both seats. */
 bool seat_has_guest(const StoredMatch *match, Side seat);
 bool seat_any_has_guest(const StoredMatch *match);
 
 /* The guest to whom the route leads, so that it may carry their tokens; or NOBODY. */
 Side seat_of_guest_at(const StoredMatch *match, const Route *route);
 
-/* NOBODY where no player has that name; and where no guest has. */
+/* The seat of the player, or of the guest, with that name; or NOBODY. */
 Side seat_named(const Header *header, const char *name);
 Side seat_of_guest_named(const StoredMatch *match, const char *name);
 
-/* Seats a guest opposite the host of a new match. The address is empty for one who plays by link.
- */
+/* Seats a guest opposite the host of a new match. A guest who plays by link has an empty
+ * address. */
 void seat_add_guest(StoredMatch *match, const Address *address);
 
-/* What is kept of the guest in that seat. Like strchr, it leaves constness to the caller. */
+/* The ledger's record of the guest in that seat, and the kind of their link. Like strchr, the first
+ * leaves constness to the caller. */
 Guest *seat_guest(const StoredMatch *match, Side seat);
 LinkKind seat_link(const StoredMatch *match, Side seat);
 
-/* Whether what the route carries counts as told to the seat's player. */
+/* Whether sending on the route counts as telling the seat's player, and so starts their clock. */
 bool seat_is_told_by(const StoredMatch *match, Side seat, const Route *route);
 
-/* The same for a guest's link: it has a relay, and they have used it. */
+/* The same for a guest's link. It counts if it has a relay and the guest has used it. */
 bool seat_is_told_by_link(const StoredMatch *match, Side seat);
 
-/* What the store knows of that seat's time, which is what its opponent could claim by. */
+/* The match as that seat's opponent sees it, which decides when that seat's time runs out. */
 SeatView seat_view_towards(const StoredMatch *match, Side seat);
 
 #endif

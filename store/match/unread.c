@@ -1,24 +1,27 @@
 #include "store/match/unread.h"
 
-#include "store/match/stored_match.h"
-
-/* It is empty where both seats are played from here. */
-static const Chain *their_chain(const StoredMatch *match) {
-    static const Chain none;
-    Side seat = seat_of_user(match);
-    return seat == NOBODY ? &none : &match->copy.log.chains[opponent(seat)];
+static Side their_seat(const StoredMatch *match) {
+    return opponent(seat_of_user(match));
 }
 
-/* What we have answered, on another device, has been read there. */
+/* How many entries the opponent has made; 0 where the user has no opponent. */
+static unsigned count_theirs(const StoredMatch *match) {
+    return seat_of_user(match) == NOBODY ? 0 : stored_chain_length(match, their_seat(match));
+}
+
+/* Raises `read` to the entries that we have answered, since those were read on another device. */
+static unsigned with_answered(const StoredMatch *match, unsigned read) {
+    unsigned answered = match_count_seen(&match->copy.log, their_seat(match));
+    return read > answered ? read : answered;
+}
+
+static void note_read(StoredMatch *match, unsigned read) {
+    match->ledger.unread.first = read < count_theirs(match) ? read + 1 : 0;
+}
+
 void unread_note_new(StoredMatch *match) {
-    const Chain *theirs = their_chain(match);
-    if (theirs->length == 0 || unread_has_any(match))
-        return;
-    Side other = theirs->entries[0].seat;
-    unsigned saved = match->saved_counts.of[other];
-    unsigned answered = match_count_seen(&match->copy.log, other);
-    unsigned read = saved > answered ? saved : answered;
-    match->ledger.unread.first = read < theirs->length ? read + 1 : 0;
+    if (count_theirs(match) > 0 && !unread_has_any(match))
+        note_read(match, with_answered(match, match->saved_counts.of[their_seat(match)]));
 }
 
 void unread_note_own_result(StoredMatch *match) {
@@ -27,19 +30,15 @@ void unread_note_own_result(StoredMatch *match) {
 }
 
 void unread_note_shown(StoredMatch *match, EntryCounts shown) {
-    const Chain *theirs = their_chain(match);
     if (counts_equal(shown, stored_counts(match)))
         match->ledger.unread.has_result = false;
-    if (!unread_has_any(match))
-        return;
-    unsigned read = shown.of[theirs->entries[0].seat];
-    if (read >= match->ledger.unread.first)
-        match->ledger.unread.first = read < theirs->length ? read + 1 : 0;
+    if (unread_has_any(match) && shown.of[their_seat(match)] >= match->ledger.unread.first)
+        note_read(match, shown.of[their_seat(match)]);
 }
 
 bool unread_has_any(const StoredMatch *match) {
     unsigned first = match->ledger.unread.first;
-    return first > 0 && first <= their_chain(match)->length;
+    return first > 0 && first <= count_theirs(match);
 }
 
 bool unread_has(const StoredMatch *match, const Entry *entry) {
@@ -50,26 +49,22 @@ bool unread_has(const StoredMatch *match, const Entry *entry) {
 EntryCounts unread_limit(const StoredMatch *match, EntryCounts counts) {
     if (!unread_has_any(match))
         return counts;
-    Side other = their_chain(match)->entries[0].seat;
-    unsigned read = match->ledger.unread.first - 1;
-    unsigned answered = match_count_seen(&match->copy.log, other);
-    unsigned seen = read > answered ? read : answered;
-    if (seen < counts.of[other])
-        counts.of[other] = seen;
+    unsigned read = with_answered(match, match->ledger.unread.first - 1);
+    if (read < counts.of[their_seat(match)])
+        counts.of[their_seat(match)] = read;
     return counts;
 }
 
 const Entry *unread_ending(const StoredMatch *match) {
     const Game *game = &match->game;
-    const Chain *theirs = their_chain(match);
     if (!game_is_over(game) || !unread_has_any(match) || match->ledger.event.ruling)
         return NULL;
-    Side other = theirs->entries[0].seat;
+    Side other = their_seat(match);
     if (game->phase == PHASE_DECLINED ? other == game->host : other != game->ended_by)
         return NULL;
     for (unsigned n = game->taken.of[other]; n >= match->ledger.unread.first; n--)
-        if (theirs->entries[n - 1].kind != ENTRY_REMARK)
-            return &theirs->entries[n - 1];
+        if (stored_entry(match, other, n)->kind != ENTRY_REMARK)
+            return stored_entry(match, other, n);
     return NULL;
 }
 
@@ -81,11 +76,12 @@ bool unread_has_result(const StoredMatch *match) {
 const Entry *unread_next_remark(const StoredMatch *match, const Entry *after) {
     if (!unread_has_any(match))
         return NULL;
-    const Chain *theirs = their_chain(match);
-    for (unsigned i = after ? after->number : match->ledger.unread.first - 1; i < theirs->length;
-         i++)
-        if (theirs->entries[i].text)
-            return &theirs->entries[i];
+    for (unsigned n = after ? after->number + 1 : match->ledger.unread.first;
+         n <= count_theirs(match); n++) {
+        const Entry *entry = stored_entry(match, their_seat(match), n);
+        if (entry->text)
+            return entry;
+    }
     return NULL;
 }
 
