@@ -1,5 +1,9 @@
-/* An alert: one thing that newly waits for the user, and of which they have asked to be told. What
- * is due follows from the match and from how far the ledger says that a channel has got. */
+/* Alerts and reminders.
+ *
+ * An alert tells the user of one thing that newly waits for them, by notify.command or
+ * notify.webhook. What is due follows from the match, and from how far the ledger says that each of
+ * those channels has got. A reminder tells the side to move that time is passing. Nothing here
+ * saves. */
 #ifndef STORE_DELIVERY_ALERT_H
 #define STORE_DELIVERY_ALERT_H
 
@@ -17,37 +21,38 @@ typedef enum {
 
 typedef struct {
     AlertKind kind;
-    const Entry *entry; /* the opponent's, with any remark; or NULL. It is in the match */
-    Alerted then;       /* how far the channel has got once it has told this */
+    const Entry *entry; /* the opponent's entry that it is about, within the match; or NULL */
+    Alerted then;       /* how far the channel will have got once it has sent this */
 } Alert;
 
-/* As scripts see it. */
+/* The name that scripts see. */
 const char *alert_name(AlertKind kind);
 
-/* NULL where the user has not set that channel up. */
+/* The channel's command or URL; NULL where the user has not set it up. */
 const char *alert_target(const Settings *settings, AlertChannel channel);
 
-/* False where nothing is due. */
+/* Finds the channel's next alert. False where none is due. */
 bool alert_next(const StoredMatch *match, AlertChannel channel, Alert *alert);
 
-/* Saves nothing. */
+/* Notes that the alert has been sent. */
 void alert_note_told(StoredMatch *match, AlertChannel channel, const Alert *alert);
 
-/* On any channel that is set up. */
+/* Whether any channel that is set up has an alert to send. */
 bool alert_is_due(const StoredMatch *match, const Settings *settings);
 
 /* When the side to move is reminded: at each step before the deadline, at the deadline, and when a
  * win can be claimed; or once after a long silence, where there is no clock. */
 
-/* Notes in the ledger a reminder that has newly fallen due, and returns whether there was one. Of
- * several that were missed, only the last counts. Saves nothing. */
-bool reminder_raise(StoredMatch *match, const Settings *settings, Time now);
-bool reminder_is_due(const StoredMatch *match, const Settings *settings, Time now);
+/* Whether a reminder has newly fallen due. The second then notes it in the ledger, for the routes
+ * to send. Of several that were missed, only the last counts. */
+bool reminder_is_due(const StoredMatch *match, const Settings *settings);
+void reminder_raise(StoredMatch *match, const Settings *settings);
 
-/* Whether the route has yet to carry the last reminder, which nothing has overtaken. */
+/* Whether the route has not sent the last reminder, and no entry or message has made it
+ * needless. */
 bool reminder_is_new_to(const StoredMatch *match, const RouteState *state);
 
-/* The same, if the route is one that reminds the side to move. */
+/* The same, but only for a route that reminds the side to move. */
 bool reminder_is_pending(const StoredMatch *match, const RouteState *state);
 
 #endif

@@ -5,25 +5,16 @@
 #include "store/match/observe.h"
 #include "store/match/stored_match.h"
 
-/* A state is sent again when this much of the relay's memory is left. */
+/* A state is posted again when a twelfth of the time for which the relay keeps it is left. */
 enum { FADING_SHARE = 12 };
 
 const char *linked_subject(const StoredMatch *match, LinkKind kind) {
-    const Header *header = stored_match_header(match);
     Side seat = linked_seat(match, kind, &match->copy.game);
     if (link_is_for_guest(kind))
-        return seat_has_guest(match, seat) ? header->players[seat] : NULL;
+        return seat_has_guest(match, seat) ? stored_player(match, seat) : NULL;
     if (kind == LINK_OWN)
         return match->role == ROLE_OBSERVER ? NULL : "";
     return match->copy.id.text;
-}
-
-/* Between a revoked link and the next, its holder could not tap. */
-static void adopt_link(LinkState *state, const Link *link) {
-    ShortId name = secret_name(&link->secret);
-    Time unheard = state->link.text[0] ? time_max(state->unheard, link->relayed) : 0;
-    if (strcmp(state->link.text, name.text) != 0)
-        *state = (LinkState){.link = name, .unheard = unheard};
 }
 
 void linked_load(const Store *store, StoredMatch *match) {
@@ -36,7 +27,11 @@ void linked_load(const Store *store, StoredMatch *match) {
             (void)link_load(store, kind, subject, link, IGNORED);
         if (!link_exists(link))
             continue;
-        adopt_link(state, link);
+        /* A link that replaces a revoked one starts afresh. Its holder could not tap in between. */
+        ShortId name = secret_name(&link->secret);
+        Time unheard = state->link.text[0] ? time_max(state->unheard, link->relayed) : 0;
+        if (strcmp(state->link.text, name.text) != 0)
+            *state = (LinkState){.link = name, .unheard = unheard};
         if (link_has_relay(link))
             state->progress.route = link_route(link, TOPIC_STATES);
     }
@@ -46,10 +41,12 @@ Side linked_seat(const StoredMatch *match, LinkKind kind, const Game *game) {
     if (kind == LINK_OWN)
         return match->role == ROLE_BOTH ? game_position(game)->turn : stored_seat(match);
     Side host = stored_match_header(match)->host;
-    return kind == LINK_GUEST ? opponent(host) : kind == LINK_SECOND_GUEST ? host : NOBODY;
+    if (kind == LINK_GUEST)
+        return opponent(host);
+    return kind == LINK_SECOND_GUEST ? host : NOBODY;
 }
 
-/* What is owed */
+/* Posting states */
 
 bool linked_is_relayed(const StoredMatch *match, LinkKind kind) {
     bool joins = stored_is_live(match) && !stored_is_local(match) &&
@@ -59,29 +56,29 @@ bool linked_is_relayed(const StoredMatch *match, LinkKind kind) {
 }
 
 bool linked_turn_is_stuck(const StoredMatch *match) {
-    const Ledger *ledger = &match->ledger;
     SeatView view = stored_view(match);
-    bool has_failed = false;
-    for (size_t i = 0; i < ledger->routes.count; i++)
-        has_failed |= ledger->routes.items[i].problem[0] != '\0';
-    return view.seat != NOBODY && (has_failed || !view.has_route) &&
-           view.sent < view.log->chains[view.seat].length &&
-           !link_has_relay(&match->links[LINK_GUEST]);
+    if (view.seat == NOBODY || view.sent >= stored_chain_length(match, view.seat) ||
+        link_has_relay(&match->links[LINK_GUEST]))
+        return false;
+    FOR_EACH (state, &match->ledger.routes)
+        if (state->problem[0])
+            return true;
+    return !view.has_route;
 }
 
-Id linked_digest(const StoredMatch *match, LinkKind kind) {
+/* A hash that changes whenever what the page shows does. Ledgers keep it, so its form is fixed. */
+static Id state_digest(const StoredMatch *match, LinkKind kind) {
     const Ledger *ledger = &match->ledger;
     const LinkState *state = &ledger->links[kind];
-    const Game *game = &match->game;
     return id_of(
-        formatted("%s %s %d %d %s %d %s%.0u", match->name, tap_moment(game),
+        formatted("%s %s %d %d %s %d %s%.0u", match->name, tap_moment(&match->game),
                   (int)match->dispute.kind, ledger->next.superseded,
                   state->answer_count ? state->answers[state->answer_count - 1].tap.text : "",
                   kind == LINK_OWN && linked_turn_is_stuck(match),
                   kind == LINK_OWN ? ledger->conflict.warning : "", ledger->event.ruling));
 }
 
-static bool owes_reminder(const StoredMatch *match, LinkKind kind) {
+static bool has_new_reminder(const StoredMatch *match, LinkKind kind) {
     return link_is_for_guest(kind) &&
            stored_turn(match) == linked_seat(match, kind, &match->game) &&
            reminder_is_new_to(match, &match->ledger.links[kind].progress);
@@ -89,19 +86,20 @@ static bool owes_reminder(const StoredMatch *match, LinkKind kind) {
 
 bool linked_is_pending(const StoredMatch *match, LinkKind kind) {
     return linked_is_relayed(match, kind) &&
-           (strcmp(match->ledger.links[kind].shown.text, linked_digest(match, kind).text) != 0 ||
-            owes_reminder(match, kind));
+           (strcmp(match->ledger.links[kind].shown.text, state_digest(match, kind).text) != 0 ||
+            has_new_reminder(match, kind));
 }
 
-/* A guest may look only weeks later how the match has ended. */
+/* Whether the relay is about to forget a state that is still wanted. A guest's is wanted even after
+ * the end, since they may look weeks later. */
 static bool is_fading(const StoredMatch *match, LinkKind kind) {
-    const LinkState *state = &match->ledger.links[kind];
-    Time kept = state->progress.expires - state->progress.told;
+    const RouteState *progress = &match->ledger.links[kind].progress;
+    Time kept = progress->expires - progress->told;
     bool is_wanted =
         stored_is_live(match) ||
         (link_is_for_guest(kind) && match->now <= stored_last_change(match) + RELAY_PATIENCE);
-    return is_wanted && linked_is_relayed(match, kind) && state->progress.expires &&
-           match->now >= state->progress.expires - kept / FADING_SHARE;
+    return is_wanted && linked_is_relayed(match, kind) && progress->expires &&
+           match->now >= progress->expires - kept / FADING_SHARE;
 }
 
 bool linked_is_due(const StoredMatch *match, LinkKind kind) {
@@ -121,7 +119,7 @@ bool linked_rings(const StoredMatch *match, LinkKind kind) {
     Side seat = linked_seat(match, kind, game), other = opponent(seat);
     return link_is_for_guest(kind) &&
            (progress->sent.of[other] < game->taken.of[other] ||
-            (!progress->expires && game_awaits(game, seat)) || owes_reminder(match, kind));
+            (!progress->expires && game_awaits(game, seat)) || has_new_reminder(match, kind));
 }
 
 bool linked_goes_by_hand(const StoredMatch *match) {
@@ -144,7 +142,7 @@ void linked_show_again(StoredMatch *match, LinkKind kind) {
 LinkAttempt linked_attempt(const StoredMatch *match, LinkKind kind) {
     return (LinkAttempt){.kind = kind,
                          .link = match->ledger.links[kind].link,
-                         .digest = linked_digest(match, kind),
+                         .digest = state_digest(match, kind),
                          .shown = match->game.taken,
                          .serial = linked_next_serial(match, kind),
                          .reminder = match->ledger.reminder.time};
@@ -159,12 +157,12 @@ bool linked_note_attempt(const Store *store, StoredMatch *match, const LinkAttem
     bool is_for_guest = link_is_for_guest(attempt->kind);
     Time kept = attempt->result.kept;
     if (!link_exists(link) || strcmp(state->link.text, attempt->link.text) != 0)
-        return true; /* revoked meanwhile */
+        return true; /* the link was revoked while we were posting */
     progress->opened = true;
     state->serial = attempt->serial;
     if (!attempt->result.is_sent) {
         route_note_failure(progress, &attempt->result, match->now);
-        progress->disabled = false; /* nothing could switch it on again */
+        progress->disabled = false; /* 'route test' could never switch a link on again */
         return true;
     }
     if (is_for_guest && seat_is_told_by_link(match, seat))
@@ -185,7 +183,8 @@ void linked_note_return(StoredMatch *match) {
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++) {
         if (!linked_is_relayed(match, kind))
             continue;
-        match->ledger.links[kind].serial = linked_next_serial(match, kind); /* the removal's */
+        /* The message about the removal has used up a serial number. */
+        match->ledger.links[kind].serial = linked_next_serial(match, kind);
         linked_show_again(match, kind);
     }
 }

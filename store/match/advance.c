@@ -1,17 +1,24 @@
 #include "store/match/advance.h"
 
-#include "core/engine/level.h"
+#include "core/engine/evaluate.h"
 #include "store/delivery/alert.h"
 #include "store/delivery/delivery.h"
 #include "store/match/unread.h"
 
+/* Adds an entry that the user has not asked for, so a result that it brings is news to them. */
+static bool add_unasked(Txn *txn, StoredMatch *match, Entry entry, Error *error) {
+    entry.time = txn->now;
+    if (!txn_add(txn, match, entry, error))
+        return false;
+    unread_note_own_result(match);
+    return true;
+}
+
 static bool play_plans(Txn *txn, StoredMatch *match, Error *error) {
-    for (Move move; match_planned_move(match, &move);) {
-        Entry entry = {stored_turn(match), .time = txn->now, .kind = ENTRY_MOVE, .move = move};
-        if (!txn_add(txn, match, entry, error))
+    for (Move move; match_planned_move(match, &move);)
+        if (!add_unasked(txn, match, (Entry){stored_turn(match), .kind = ENTRY_MOVE, .move = move},
+                         error))
             return false;
-        unread_note_own_result(match);
-    }
     return true;
 }
 
@@ -25,15 +32,10 @@ static bool object(Txn *txn, StoredMatch *match, Error *error) {
     return txn_add(txn, match, remark, error);
 }
 
-static bool claim(Txn *txn, StoredMatch *match, Error *error) {
-    Side late = stored_turn(match);
-    Entry entry = {opponent(late), .time = txn->now, .kind = ENTRY_CLAIM};
+static Entry claim(const StoredMatch *match) {
     if (stored_owes_overdue(match))
-        entry = (Entry){late, .time = txn->now, .kind = ENTRY_OVERDUE};
-    if (!txn_add(txn, match, entry, error))
-        return false;
-    unread_note_own_result(match);
-    return true;
+        return (Entry){stored_turn(match), .kind = ENTRY_OVERDUE};
+    return (Entry){opponent(stored_turn(match)), .kind = ENTRY_CLAIM};
 }
 
 static bool do_one(Txn *txn, StoredMatch *match, const Settings *settings, DueKind kind,
@@ -48,9 +50,9 @@ static bool do_one(Txn *txn, StoredMatch *match, const Settings *settings, DueKi
     case DUE_OBJECTION:
         return object(txn, match, error);
     case DUE_CLAIM:
-        return claim(txn, match, error);
+        return add_unasked(txn, match, claim(match), error);
     case DUE_REMINDER:
-        reminder_raise(match, settings, match->now);
+        reminder_raise(match, settings);
         return true;
     case DUE_RENEWAL:
         delivery_renew(match, match->now);

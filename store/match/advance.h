@@ -6,14 +6,12 @@
 #include "store/match/due.h"
 #include "store/match/txn.h"
 
-/* Does those of `allowed` that are due, among DUE_ENTRIES, DUE_CLAIM and DUE_UPKEEP, and adds them
- * to
- * `*done`. Allow a claim only after a fetch from all of SOURCES_FOR_CLAIM. */
+/* Does what is both allowed and due, among DUE_ENTRIES, DUE_CLAIM and DUE_UPKEEP. It adds what it
+ * has done to `*done`. Allow a claim only after a fetch from all of SOURCES_FOR_CLAIM. */
 bool match_advance(Txn *txn, StoredMatch *match, const Settings *settings, Due allowed, Due *done,
                    Error *error);
 
-/* For a match that awaits the computer: the level at which it must think first, or 0 for no need.
- */
+/* For a match that awaits the computer: the level at which it must think; 0 where it need not. */
 int computer_thinking_level(const StoredMatch *match);
 
 /* What the computer then does, given the move that it has found and its score for the side to move.

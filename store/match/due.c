@@ -54,7 +54,7 @@ static bool is_due(const StoredMatch *match, const Settings *settings, DueKind k
     case DUE_NEXT_GAME:
         return stored_owes_next_game(match);
     case DUE_REMINDER:
-        return reminder_is_due(match, settings, match->now);
+        return reminder_is_due(match, settings);
     case DUE_RENEWAL:
         return delivery_needs_renewal(match, match->now);
     case DUE_ARCHIVING:
@@ -76,8 +76,8 @@ Due match_due(const StoredMatch *match, const Settings *settings, Due among) {
     return due;
 }
 
-/* The answer is tried at later times, so that no rule about time is written twice. That is sound
- * because what time has made due stays due. */
+/* This asks again at a few later times, so that no rule about time is written twice. It relies on
+ * something that has fallen due staying due until the next of those times. */
 Due match_due_until(StoredMatch *match, const Settings *settings, Time *until) {
     static const Time spans[] = {10 * MINUTE, HOUR, 6 * HOUR, DAY};
     Time now = match->now, deadline = stored_deadline(match);

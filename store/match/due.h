@@ -3,7 +3,7 @@
  * Nothing is queued. All of it follows from the match, its ledger, the settings and `match->now`,
  * so whatever an interruption leaves undone is still due for the next command. advance.h does it,
  * and index.h remembers the answer for as long as it holds. Anything new that time or a turn can
- * make due needs only a row in due.c. */
+ * make due needs only a kind here, and its test in due.c. */
 #ifndef STORE_MATCH_DUE_H
 #define STORE_MATCH_DUE_H
 
@@ -35,9 +35,9 @@ typedef unsigned Due;
 /* Which of `among` are due. It is pure. */
 Due match_due(const StoredMatch *match, const Settings *settings, Due among);
 
-/* The same for anything. `*until` is set to a time, at most a day ahead, until which the answer
- * stays as it is, and so do whether the match waits for the user and the user's deadline; or to 0
- * where it changes within minutes. The match is left as it was. */
+/* Returns all that is due, and sets `*until` to a time, at most a day ahead, up to which that stays
+ * true. Whether the match waits for the user, and their deadline, stay the same until then too. It
+ * is 0 where something changes within minutes. The match is left as it was. */
 Due match_due_until(StoredMatch *match, const Settings *settings, Time *until);
 
 /* False where no plan has an answer to the present position. */
