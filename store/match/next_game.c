@@ -23,13 +23,14 @@ bool next_game_find_live(Store *store, const char *id, const char *except,
     name[0] = '\0';
     if (!id[0])
         return true;
-    bool ok = store_list_matches(store, LIVE_MATCHES, &names, error);
-    for (size_t i = 0; ok && !name[0] && i < names.count; i++)
-        if (strcmp(names.items[i], except) != 0 &&
-            store_load_match(store, names.items[i], &match, IGNORED) && stored_is_live(&match) &&
+    if (!store_list_matches(store, LIVE_MATCHES, &names, error))
+        return false;
+    FOR_EACH_NAME (other, &names)
+        if (!name[0] && strcmp(other, except) != 0 &&
+            store_load_match(store, other, &match, IGNORED) && stored_is_live(&match) &&
             strcmp(match.copy.log.header.follows, id) == 0)
-            memcpy(name, match.name, NAME_SIZE);
-    return ok;
+            copy_text(name, NAME_SIZE, other);
+    return true;
 }
 
 /* "final" is followed by "final-2", and that by "final-3". */
@@ -43,11 +44,11 @@ static void choose_name(const Store *store, const StoredMatch *earlier, StoredMa
     store_choose_name(store, formatted("%.*s-%u", (int)length, name, number), next->name);
 }
 
-/* Whoever followed the earlier game by a link for all their matches is shown this one too. */
-static void inherit_link(const LinkState *earlier, LinkState *next) {
-    *next = (LinkState){.link = earlier->link,
-                        .progress.opened = earlier->progress.opened,
-                        .is_used = earlier->is_used};
+/* A link for all of somebody's matches that showed the earlier game shows the next one too. */
+static LinkState inherit_link(const LinkState *earlier) {
+    return (LinkState){.link = earlier->link,
+                       .progress.opened = earlier->progress.opened,
+                       .is_used = earlier->is_used};
 }
 
 static bool set_up(Store *store, StoredMatch *earlier, StoredMatch *next, Error *error) {
@@ -58,38 +59,35 @@ static bool set_up(Store *store, StoredMatch *earlier, StoredMatch *next, Error 
         return false;
     ledger_routes(&next->ledger, &routes);
     delivery_start_agreed(next, &routes);
-    inherit_link(&earlier->ledger.links[LINK_GUEST], &next->ledger.links[LINK_GUEST]);
-    inherit_link(&earlier->ledger.links[LINK_OWN], &next->ledger.links[LINK_OWN]);
+    next->ledger.links[LINK_GUEST] = inherit_link(&earlier->ledger.links[LINK_GUEST]);
+    next->ledger.links[LINK_OWN] = inherit_link(&earlier->ledger.links[LINK_OWN]);
     choose_name(store, earlier, next);
     earlier->ledger.next.game = next->copy.id;
     return true;
 }
 
-static bool create(Txn *txn, StoredMatch *earlier, StoredMatch *next, Error *error) {
-    if (!signed_start(&next->copy, (Match){signed_next_game(&earlier->copy)}, error) ||
+bool next_game_start(Txn *txn, StoredMatch *earlier, StoredMatch *next, Error *error) {
+    Header header = signed_next_game(&earlier->copy);
+    earlier->ledger.next.game = header_id(&header);
+    if (txn_load(txn, earlier->ledger.next.game.text, next, error))
+        return true;
+    if (error->code != ERR_NO_MATCH || !signed_start(&next->copy, (Match){header}, error) ||
         !set_up(txn->store, earlier, next, error))
         return false;
     Entry beginning = {stored_seat(next), .time = txn->now, .kind = ENTRY_ACCEPT};
-    return (next->copy.game.phase != PHASE_INVITED || txn_add(txn, next, beginning, error)) &&
-           txn_create(txn, next, error);
-}
-
-bool next_game_start(Txn *txn, StoredMatch *earlier, StoredMatch *next, Error *error) {
-    Header header = signed_next_game(&earlier->copy);
-    Id *id = &earlier->ledger.next.game;
-    signed_id_of(&header, id);
-    return txn_load(txn, id->text, next, error) ||
-           (error->code == ERR_NO_MATCH && create(txn, earlier, next, error));
+    if (next->copy.game.phase == PHASE_INVITED && !txn_add(txn, next, beginning, error))
+        return false;
+    return txn_create(txn, next, error);
 }
 
 bool next_game_adopt(Store *store, StoredMatch *earlier, StoredMatch *next, Error *error) {
     Header header = signed_next_game(&earlier->copy);
-    Id id;
     if (!game_is_over(&earlier->game))
         return FAIL(error, ERR_MISSING_TURN,
                     "the turn begins the game after %s, which is not over here", earlier->name);
-    signed_id_of(&header, &id);
-    if (!game_has_next_game(&earlier->game) || strcmp(id.text, next->copy.id.text) != 0)
+
+    if (!game_has_next_game(&earlier->game) ||
+        strcmp(header_id(&header).text, next->copy.id.text) != 0)
         return FAIL(error, ERR_FORGED,
                     "the turn begins a game that does not follow from the result of %s",
                     earlier->name);
@@ -98,7 +96,8 @@ bool next_game_adopt(Store *store, StoredMatch *earlier, StoredMatch *next, Erro
 
 /* Rematches */
 
-/* A move that the claim made void counts again, as it does in a store that disputes the claim. */
+/* Takes the game back to before the claim that won it. A move that the claim made void then counts
+ * again, as it does in a store that disputes the claim. */
 static void undo_claim(const Match *log, Game *game) {
     EntryCounts counts = game->taken;
     unsigned claim = counts.of[game->winner];
@@ -161,9 +160,9 @@ bool rematch_start(Txn *txn, StoredMatch *earlier, Rematch rematch, StoredMatch 
     header->created = txn->now;
     copy_text(header->nonce, sizeof header->nonce, id_random().text);
     copy_text(header->follows, sizeof header->follows, earlier->copy.id.text);
-    if (!(rematch.continues ? continue_from : swap_colours)(earlier, header, error))
-        return false;
-    if (!inherit(txn->store, earlier, next, error) ||
+    bool has_terms = rematch.continues ? continue_from(earlier, header, error)
+                                       : swap_colours(earlier, header, error);
+    if (!has_terms || !inherit(txn->store, earlier, next, error) ||
         !own_address_update(&next->ledger.reply.shared, txn->store, rematch.settings, error))
         return false;
     /* Against somebody else, the earlier match stands until they have accepted. */

@@ -4,19 +4,19 @@
 #define STORE_MATCH_NEXT_GAME_H
 
 #include "store/match/txn.h"
-#include "store/settings.h"
 
-/* Finds a live match other than `except` that follows the one with that id, or leaves `name` empty.
- */
+/* Finds a live match, other than `except`, that follows the match with that id. Where there is none
+ * it leaves `name` empty. */
 bool next_game_find_live(Store *store, const char *id, const char *except,
                          char name[static NAME_SIZE], Error *error);
 
-/* For a match that owes one (stored_owes_next_game). Saves `next`, which starts as {0}, and leaves
- * saving `earlier` to the caller. Should that fail, a second try finds the same game. */
+/* Starts the series' next game, where stored_owes_next_game says so. It saves `next`, which starts
+ * as {0}, and leaves saving `earlier` to the caller. If that fails, a second try finds the same
+ * game. */
 bool next_game_start(Txn *txn, StoredMatch *earlier, StoredMatch *next, Error *error);
 
-/* For a new match that has come from elsewhere as the sequel of `earlier`. Fails with ERR_FORGED if
- * it is not, and with ERR_MISSING_TURN while that cannot be told. Saves nothing. */
+/* Sets up a new match that has arrived as the game after `earlier`. Fails with ERR_FORGED if it is
+ * not that game, and with ERR_MISSING_TURN while `earlier` is not over here. Saves nothing. */
 bool next_game_adopt(Store *store, StoredMatch *earlier, StoredMatch *next, Error *error);
 
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
     const Settings *settings;
 } Rematch;
 
-/* Refuses a match that can have none. */
+/* Refuses a match that can have no rematch. */
 bool rematch_check(const StoredMatch *earlier, Error *error);
 
 /* For a match that has passed that check. Saves `next`, which starts as {0}, and leaves saving

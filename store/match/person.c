@@ -1,8 +1,6 @@
 #include "store/match/person.h"
 
 #include "core/text/text.h"
-#include "store/delivery/delivery.h"
-#include "store/match/stored_match.h"
 
 const char *person_name(const StoredMatch *match) {
     Side seat = seat_of_user(match);
@@ -13,18 +11,17 @@ bool person_list_known(const Store *store, Names *names, Error *error) {
     AUTO(Names) paths = {0};
     Links links = {0};
     Contact contact;
-    bool ok = contact_list_files(store, &paths, error);
-    for (size_t i = 0; ok && i < paths.count; i++) {
-        if (contact_load_file(paths.items[i], &contact, IGNORED) && contact.is_stored)
+    if (!contact_list_files(store, &paths, error))
+        return false;
+    FOR_EACH_NAME (path, &paths)
+        if (contact_load_file(path, &contact, IGNORED) && contact.is_stored)
             names_include(names, contact.name);
-    }
     (void)links_load(store, &links, IGNORED);
-    for (size_t i = 0; ok && i < links.count; i++) {
-        if (links.items[i].kind == LINK_GUEST)
-            names_include(names, links.items[i].subject);
-    }
+    FOR_EACH (link, &links)
+        if (link->kind == LINK_GUEST)
+            names_include(names, link->subject);
     free(links.items);
-    return ok;
+    return true;
 }
 
 static const KeyText *key_of(const StoredMatch *match) {
@@ -57,13 +54,13 @@ bool person_compare_key(const Store *store, StoredMatch *match, Error *error) {
     return load_and_compare(store, match, &contact, error);
 }
 
-/* The default routes are the user's own, and no person's. */
+/* Gives the contact the match's routes, apart from the default ones, which are the user's own. */
 static bool take_routes(const Store *store, Contact *contact, const Ledger *ledger, Error *error) {
     Routes defaults;
     if (!default_routes_load(store, &defaults, error))
         return false;
     ledger_routes(ledger, &contact->routes);
-    for (const Route *route = defaults.items; route < defaults.items + defaults.count; route++)
+    FOR_EACH (route, &defaults)
         if (!route_leads_to(route, &ledger->guest.address))
             routes_remove(&contact->routes, route);
     contact->shared = ledger->reply.shared;
@@ -72,23 +69,27 @@ static bool take_routes(const Store *store, Contact *contact, const Ledger *ledg
     return true;
 }
 
-/* Where the new route cannot be read, there is none. */
+/* Takes specs. One that is empty or cannot be read stands for no route. */
 static bool replace_route(Contact *contact, const char *from, const char *to, Error *error) {
     Route route;
     if (route_from_spec(&route, from, IGNORED))
         contact_drop_route(contact, &route);
-    return !route_from_spec(&route, to, IGNORED) ||
-           routes_index(&contact->routes, &route) < contact->routes.count ||
-           routes_add(&contact->routes, &route, error);
+    if (!route_from_spec(&route, to, IGNORED) ||
+        routes_index(&contact->routes, &route) < contact->routes.count)
+        return true;
+    return routes_add(&contact->routes, &route, error);
 }
 
-/* What the user has chosen stays, but where the person is reached follows the latest word. */
+/* For a contact whose routes the user has chosen. Those stay, but the reply routes and the guest's
+ * address follow the latest match. */
 static bool take_reply_routes(Contact *contact, const Ledger *ledger, Error *error) {
     RouteText asked = ledger_route_to_them(ledger);
     Route shared;
-    if (asked.text[0] && !replace_route(contact, contact->asked.text, asked.text, error))
-        return false;
-    contact->asked = asked.text[0] ? asked : contact->asked;
+    if (asked.text[0]) {
+        if (!replace_route(contact, contact->asked.text, asked.text, error))
+            return false;
+        contact->asked = asked;
+    }
     if (ledger->guest.address.text[0]) {
         if (!replace_route(contact, formatted("mail+%s", contact->guest.text),
                            formatted("mail+%s", ledger->guest.address.text), error))
@@ -108,16 +109,19 @@ bool person_note_start(Txn *txn, StoredMatch *match, Error *error) {
         return true;
     if (!load_and_compare(txn->store, match, &contact, error))
         return false;
-    contact.is_chosen &= !has_other_key(&contact, match); /* they were for someone else */
-    if (!(contact.is_chosen ? take_reply_routes(&contact, &match->ledger, error)
-                            : take_routes(txn->store, &contact, &match->ledger, error)))
+    if (has_other_key(&contact, match))
+        contact.is_chosen = false; /* the routes were chosen for somebody else of that name */
+    bool taken = contact.is_chosen ? take_reply_routes(&contact, &match->ledger, error)
+                                   : take_routes(txn->store, &contact, &match->ledger, error);
+    if (!taken)
         return false;
     if (key_of(match)->text[0]) {
         contact.key = *key_of(match);
         memcpy(contact.our_name, stored_player(match, stored_seat(match)), PLAYER_SIZE);
     }
-    bool says_nothing = !contact.is_stored && !contact.key.text[0] && contact.routes.count == 0;
-    return says_nothing || contact_save(txn->store, &contact, error);
+    if (!contact.is_stored && !contact.key.text[0] && contact.routes.count == 0)
+        return true; /* there is nothing to remember */
+    return contact_save(txn->store, &contact, error);
 }
 
 bool person_note_answer(Txn *txn, StoredMatch *match, Error *error) {
@@ -139,9 +143,9 @@ bool person_note_routes(Txn *txn, const StoredMatch *match, const Routes *added,
         return false;
     if (contact.is_chosen || has_other_key(&contact, match))
         return true;
-    /* A person who has all the routes that they can keeps those. */
-    return !routes_add_all(&contact.routes, added, IGNORED) ||
-           contact_save(txn->store, &contact, error);
+    if (!routes_add_all(&contact.routes, added, IGNORED))
+        return true; /* the contact is full, and stays as it was */
+    return contact_save(txn->store, &contact, error);
 }
 
 bool person_note_move(Txn *txn, const StoredMatch *match, const char *from, const char *to,
@@ -155,10 +159,10 @@ bool person_note_move(Txn *txn, const StoredMatch *match, const char *from, cons
         return true;
     if (!replace_route(&contact, from, to, error))
         return false;
-    if (match->game.has_guest)
-        contact.guest = to[0] ? match->ledger.guest.address : contact.guest;
-    else
+    if (!match->game.has_guest)
         contact.asked = ledger_route_to_them(&match->ledger);
+    else if (to[0])
+        contact.guest = match->ledger.guest.address;
     return contact_save(txn->store, &contact, error);
 }
 

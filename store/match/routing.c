@@ -33,6 +33,7 @@ void routing_drop_replaced(const RouteWishes *wishes, Contact *person) {
     }
 }
 
+/* Parses the spec into `route`, and tells whether that is among `routes`. */
 static bool has_spec(const Routes *routes, const RouteText *spec, Route *route) {
     return route_from_spec(route, spec->text, IGNORED) &&
            routes_index(routes, route) < routes->count;
@@ -75,16 +76,16 @@ static Contact usable_contact(const RouteFacts *facts) {
  * Contacts in format 1 do not say who asked for a topic, and there any that was made up is
  * replaced. */
 static bool is_replaced(const Route *route, const Contact *before, const Route *offered) {
-    RouteText spec = route_shared_spec(route);
     if (route_equal(route, offered))
         return false;
-    if (strcmp(spec.text, before->asked.text) == 0)
+    if (route_is_shared_as(route, before->asked))
         return true;
     return route_type(offered)->target == TARGET_TOPIC && route_has_made_topic(route) &&
-           (!before->asked.text[0] || strcmp(spec.text, before->shared.text) == 0);
+           (!before->asked.text[0] || route_is_shared_as(route, before->shared));
 }
 
-/* `offer` is the spec of the route that is about to be adopted, or empty. */
+/* Adds the routes from `before` that the offer does not replace. `offer` is the spec of the reply
+ * route that is about to be adopted, or empty. */
 static bool carry_over(Routes *routes, const Contact *before, const char *offer, Error *error) {
     Routes kept = before->routes;
     Route offered;
@@ -95,7 +96,9 @@ static bool carry_over(Routes *routes, const Contact *before, const char *offer,
     return routes_include_all(routes, &kept, error);
 }
 
-bool routing_choose(const RouteFacts *facts, Routes *routes, ReplyRoutes *reply, Error *error) {
+/* The rule that routing.h describes. `reply` comes with what the opponent has asked for so far. */
+static bool choose_routes(const RouteFacts *facts, Routes *routes, ReplyRoutes *reply,
+                          Error *error) {
     Contact person = usable_contact(facts), earlier = {0};
     if (facts->earlier) {
         earlier.shared = facts->earlier->reply.shared;
@@ -145,7 +148,7 @@ bool routing_load_for(RouteFacts *facts, const Store *store, const StoredMatch *
 
 bool routing_apply(const RouteFacts *facts, StoredMatch *match, Error *error) {
     Routes routes;
-    if (!routing_choose(facts, &routes, &match->ledger.reply, error))
+    if (!choose_routes(facts, &routes, &match->ledger.reply, error))
         return false;
     if (facts->occasion == FOR_NEW_MATCH || facts->occasion == FOR_NEXT_MATCH) {
         ledger_start_routes(&match->ledger, &routes);
@@ -182,7 +185,7 @@ bool routing_decline(const Store *store, StoredMatch *match, Error *error) {
 
 bool routing_add_sources_to_come(Names *specs, const Store *store, const StoredMatch *match,
                                  Error *error) {
-    RouteFacts facts = {FOR_DECLINING}; /* which loads the contact alone */
+    RouteFacts facts = {FOR_DECLINING}; /* that occasion loads only the contact */
     Route offered;
     if (!routing_load_for(&facts, store, match, error))
         return false;
@@ -204,7 +207,7 @@ static RouteText find_outdated(const Ledger *ledger, bool has_moved) {
     if (reply->offered.text[0] && reply->outdated.text[0])
         return reply->outdated;
     FOR_EACH (state, &ledger->routes) {
-        if (strcmp(route_shared_spec(&state->route).text, reply->asked.text) == 0)
+        if (route_is_shared_as(&state->route, reply->asked))
             return reply->asked;
         if (route_type(&state->route)->target == TARGET_ADDRESS) {
             found = route_spec(&state->route);
@@ -221,15 +224,18 @@ void reply_route_note(StoredMatch *match, const MergeResult *result) {
     Route route;
     /* Only a shareable kind will do: an opponent must never get us to use a path or a command. */
     if (!spec || strlen(spec) > MAX_REPLY_ROUTE || !route_from_spec(&route, spec, IGNORED) ||
-        !route_type(&route)->shareable ||
-        strcmp(route_shared_spec(&route).text, reply->asked.text) == 0)
+        !route_type(&route)->shareable || route_is_shared_as(&route, reply->asked))
         return;
     Side other = opponent(stored_signing_seat(match));
     bool is_change = other == match->game.host || result->before.of[other] > 0;
     bool has_moved = is_change && route_type(&route)->target == TARGET_ADDRESS;
-    bool is_new = !ledger_find(ledger, &route);
-    reply->outdated = is_new ? find_outdated(ledger, has_moved) : (RouteText){""};
-    reply->offered = is_new ? route_spec(&route) : (RouteText){""};
+
+    if (ledger_find(ledger, &route)) {
+        reply->offered = reply->outdated = (RouteText){""};
+    } else {
+        reply->outdated = find_outdated(ledger, has_moved);
+        reply->offered = route_spec(&route);
+    }
     reply->asked = route_shared_spec(&route);
 }
 
@@ -249,7 +255,8 @@ bool reply_route_adopt(StoredMatch *match, Error *error) {
     return true;
 }
 
-void reply_route_change(StoredMatch *match, RouteText shared) {
+/* Has our next entry carry this reply route. */
+static void reply_route_change(StoredMatch *match, RouteText shared) {
     match->ledger.reply.shared = shared;
     match->ledger.reply.shared_from = stored_chain_length(match, stored_signing_seat(match)) + 1;
 }
@@ -272,14 +279,16 @@ bool routing_change_contact(Contact *contact, const ContactChange *change, Error
     return routes_add_all(&contact->routes, &change->added.named, error);
 }
 
-/* A match that has ended gains no route, since that would be told of the end once more. Nor does an
- * invitation that we have yet to answer. */
+/* A match that has ended gains no route, since that route would announce the end once more. Nor
+ * does an invitation that we have yet to answer. */
 static bool takes_new_routes(const StoredMatch *match) {
     bool awaits_our_answer =
         match->game.phase == PHASE_INVITED && !stored_plays(match, match->game.host);
     return (stored_is_live(match) && !awaits_our_answer) || delivery_is_pending(match);
 }
 
+/* Gives the guest named `person` a new address, if there is one. They get a mail there only if
+ * `tells`. */
 static bool move_guest(StoredMatch *match, const char *person, const Route *address, bool tells,
                        Error *error) {
     Side seat = seat_of_guest_named(match, person);
@@ -290,7 +299,7 @@ static bool move_guest(StoredMatch *match, const char *person, const Route *addr
     if (!guest_move_to(match, seat, address, error))
         return false;
     if (!tells)
-        guest->answer_count = 0; /* the address is only for a rematch */
+        guest->answer_count = 0; /* the match is over, and the address is kept for a rematch */
     return true;
 }
 
@@ -302,8 +311,8 @@ bool routing_change_match(StoredMatch *match, const char *person, const ContactC
         return move_guest(match, person, &change->guest, takes_routes, error);
     FOR_EACH (route, &change->removed) {
         ledger_remove(ledger, route);
-        if (strcmp(ledger->reply.shared.text, route_shared_spec(route).text) == 0)
-            ledger->reply.shared = (RouteText){""}; /* nobody would look there */
+        if (route_is_shared_as(route, ledger->reply.shared))
+            ledger->reply.shared = (RouteText){""}; /* we would no longer fetch from it */
     }
     if (!move_guest(match, person, &change->guest, takes_routes, error))
         return false;
@@ -323,10 +332,6 @@ bool routing_change_match(StoredMatch *match, const char *person, const ContactC
 #define TO_OPPONENT "I have a new mail address."
 #define TO_GUEST "I have a new mail address. Please reply to this mail, not to an earlier one."
 
-static const char *list_path(const Store *store) {
-    return formatted("%s/private/addresses", store->data);
-}
-
 /* The file has the spec of a route on each line. */
 static bool parse_list(Buffer *text, Names *specs) {
     Route route;
@@ -345,7 +350,7 @@ static bool parse_list(Buffer *text, Names *specs) {
 
 bool own_addresses_load(OwnAddresses *own, const Store *store, const Settings *settings,
                         Error *error) {
-    const char *from = settings_text(settings, SETTING_MAIL_FROM), *path = list_path(store);
+    const char *from = settings_text(settings, SETTING_MAIL_FROM);
     AUTO(Buffer) text = {0};
     Route current;
     if (!from)
@@ -353,7 +358,7 @@ bool own_addresses_load(OwnAddresses *own, const Store *store, const Settings *s
     if (!route_from_address(&current, from, error))
         return false;
     own->current = route_spec(&current);
-    if (!file_is_absent(path) && !file_read(path, MEGABYTE, &text, error))
+    if (!store_read(store, FILE_ADDRESSES, "", &text, error))
         return false;
     if (!parse_list(&text, &own->known))
         names_release(&own->known); /* a damaged list shows no change, and is written anew */
@@ -374,7 +379,7 @@ bool own_addresses_save(const Txn *txn, const OwnAddresses *own, Error *error) {
     FOR_EACH_NAME (spec, &own->known)
         buffer_printf(&text, "%s\n", spec);
     buffer_printf(&text, "%s\n", own->current.text);
-    return file_save(list_path(txn->store), &text, error);
+    return store_write(txn->store, FILE_ADDRESSES, "", text.data, error);
 }
 
 static bool is_former(const OwnAddresses *own, const RouteText *spec) {

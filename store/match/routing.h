@@ -14,7 +14,6 @@
 #include "core/protocol/merge.h"
 #include "store/match/txn.h"
 #include "store/people/contact.h"
-#include "store/settings.h"
 
 /* What the user has asked for. All zeros asks for nothing. */
 typedef struct {
@@ -33,7 +32,8 @@ typedef enum {
     FOR_OTHER_DEVICE, /* another device with our key has begun the match */
 } RouteOccasion;
 
-/* All that decides a match's routes. Set what comes before the gap, and call routing_load. */
+/* All that decides a match's routes. Set the first three members, and routing_load sets the rest.
+ */
 typedef struct {
     RouteOccasion occasion;
     RouteWishes wishes;
@@ -50,15 +50,13 @@ bool routing_load(RouteFacts *facts, const Store *store, const char *opponent, E
 bool routing_load_for(RouteFacts *facts, const Store *store, const StoredMatch *match,
                       Error *error);
 
-/* The rule itself, which is pure. `reply` comes with what the opponent has asked for so far. It
- * fails only for too many routes. */
-bool routing_choose(const RouteFacts *facts, Routes *routes, ReplyRoutes *reply, Error *error);
-
-/* Gives the match what routing_choose says. */
+/* Applies the rule, and gives the match its routes and reply routes. It fails only for too many
+ * routes. */
 bool routing_apply(const RouteFacts *facts, StoredMatch *match, Error *error);
 
-/* All of that for an invitation that has just been answered. Accepting also saves the inviter's
- * contact, and may change the topic in `wishes`, as routing_reuse_topic does. */
+/* These load and apply the facts for an invitation that has just been answered. Accepting also
+ * saves the inviter's contact, and may change the topic in `wishes`, as routing_reuse_topic
+ * does. */
 bool routing_accept(Txn *txn, StoredMatch *match, RouteWishes *wishes, Error *error);
 bool routing_decline(const Store *store, StoredMatch *match, Error *error);
 
@@ -87,9 +85,6 @@ void reply_route_note(StoredMatch *match, const MergeResult *result);
 /* Agrees to the opponent's reply route, if one is on offer, in place of their last. */
 bool reply_route_adopt(StoredMatch *match, Error *error);
 
-/* Has our next entry carry this reply route. */
-void reply_route_change(StoredMatch *match, RouteText shared);
-
 /* What `contact add` or `contact remove` does to a person. */
 typedef struct {
     RouteWishes added;
@@ -99,7 +94,7 @@ typedef struct {
 
 bool routing_change_contact(Contact *contact, const ContactChange *change, Error *error);
 
-/* For each of that person's matches. */
+/* Makes the same change in one of that person's matches. */
 bool routing_change_match(StoredMatch *match, const char *person, const ContactChange *change,
                           Error *error);
 
@@ -121,7 +116,7 @@ void own_addresses_release(OwnAddresses *own);
 /* Whether mail.from is set, and is not the latest in the list. */
 bool own_address_is_new(const OwnAddresses *own);
 
-/* Adds the current one to the list, once all the matches have been told. */
+/* Adds the current address to the list. Call it once all the matches have been told. */
 bool own_addresses_save(const Txn *txn, const OwnAddresses *own, Error *error);
 
 /* Whether the opponent in that match writes to a former address. */

@@ -1,10 +1,8 @@
 #include "store/match/sources.h"
 
 #include "core/base/scan.h"
-#include "core/text/json_fields.h"
 #include "store/delivery/delivery.h"
-#include "store/match/clock_notes_file.h"
-#include "store/private_file.h"
+#include "store/match/match_files.h"
 
 static bool goes_by_mail(const StoredMatch *match) {
     const char *reply_route = match->ledger.reply.shared.text;
@@ -70,50 +68,42 @@ void sources_note_read(StoredMatch *match, Time time) {
 /* Other devices */
 
 static const JsonField fields[] = {
-    JSON_FIELD(Devices, "copied", FIELD_TIME, copied),
-    JSON_FIELD(Devices, "met", FIELD_TIME, met),
+    JSON_VALUE(Devices, "copied", copied),
+    JSON_VALUE(Devices, "met", met),
     {0},
 };
 
-/* What is assumed where nothing more exact is known. */
+static const RecordType devices_record = {FILE_DEVICES, fields, sizeof(Devices)};
+
+/* Where the file is damaged, or only the setting tells of another device, we assume that there has
+ * always been one. */
 static const Devices long_since = {1, 1};
-
-static const char *devices_path(const Store *store) {
-    return formatted("%s/private/devices", store->data);
-}
-
-/* Gives `long_since` where the file cannot be used. */
-static bool load_notes(const Store *store, Devices *devices, Error *error) {
-    *devices = (Devices){0};
-    AUTO_JSON cJSON *root = private_file_load(devices_path(store), DEVICES_FORMAT, error);
-    bool ok = root && json_read_fields(root, fields, devices, error);
-    if (!ok)
-        *devices = long_since;
-    return ok;
-}
 
 Devices devices_load(const Store *store, const Settings *settings) {
     bool is_set = settings_text(settings, SETTING_KEY_SHARED);
     if (is_set && !settings_is_on(settings, SETTING_KEY_SHARED))
         return (Devices){0};
     Devices devices;
-    (void)load_notes(store, &devices, IGNORED);
-    return is_set && !devices.met ? long_since : devices;
+    if (!record_load(store, &devices_record, "", &devices, IGNORED) || (is_set && !devices.met))
+        return long_since;
+    return devices;
 }
 
 bool devices_note(const Store *store, Devices news, Error *error) {
     Devices old;
-    if (!load_notes(store, &old, error) && error->code != ERR_DAMAGED)
-        return false;
-    Devices all = {old.copied ? time_min(old.copied, news.copied) : news.copied,
-                   time_max(old.met, news.met)};
-    return (all.copied == old.copied && all.met == old.met) ||
-           private_file_save(devices_path(store), DEVICES_FORMAT,
-                             json_set_fields(cJSON_CreateObject(), fields, &all), error);
+    if (!record_load(store, &devices_record, "", &old, error)) {
+        if (error->code != ERR_DAMAGED)
+            return false;
+        old = long_since;
+    }
+    if (old.copied)
+        news.copied = time_min(old.copied, news.copied);
+    news.met = time_max(old.met, news.met);
+    return record_save(store, &devices_record, "", &news, error);
 }
 
-/* A folder keeps every turn. But one that lacks what we have put there may be a drive that is not
- * mounted. */
+/* A folder keeps every turn, so it would show another device's. But a folder that lacks the file
+ * which we wrote there may be a drive that is not mounted. */
 static bool has_working_folder(const StoredMatch *match) {
     FOR_EACH (state, &match->ledger.routes) {
         bool has_written = state->sent.of[stored_signing_seat(match)] > 0 || state->receipted > 0;

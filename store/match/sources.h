@@ -1,5 +1,8 @@
 /* The sources of a match: the places in which news of it may be waiting. Those are its folders and
  * topics, the relays of its links, and the user's mailboxes. A source is named by its route's spec.
+ *
+ * Another device with our key may put turns there too, so this also says whether it is safe to
+ * sign.
  */
 #ifndef STORE_MATCH_SOURCES_H
 #define STORE_MATCH_SOURCES_H
@@ -22,16 +25,17 @@ typedef enum {
     SOURCES_FOR_CLAIM = SOURCES_OF_TURNS | SOURCE_MAILBOXES,
 } SourceSet;
 
+/* Adds the specs of the match's sources that are in the set. */
 void sources_add(Names *specs, const StoredMatch *match, const Settings *settings, SourceSet set);
 
-/* Whether it has any of the usual ones. */
+/* Whether the match has any of SOURCES_USUAL. */
 bool sources_exist(const StoredMatch *match, const Settings *settings);
 
-/* Whether all of that set are among `read`. That is so where it has none. */
+/* Whether all the match's sources in that set are among `read`. True where it has none. */
 bool sources_were_read(const StoredMatch *match, const Settings *settings, SourceSet set,
                        const Names *read);
 
-/* When the usual ones were all last read, for this match or for the whole store; or 0. */
+/* When SOURCES_USUAL were all last read, for this match or for the whole store; or 0. */
 Time sources_last_read(const Store *store, const StoredMatch *match);
 
 /* Notes in the ledger that they were read at that time. Saves nothing. */
@@ -41,14 +45,14 @@ void sources_note_read(StoredMatch *match, Time time);
  * same number fork the match. Note things only within a transaction. */
 
 typedef struct {
-    Time copied; /* since when there may be another; or 0 */
+    Time copied; /* since when another device may have had the key; or 0 */
     Time met;    /* when there last was a sign of one; 0 where a backup has only been saved */
 } Devices;
 
-/* Takes account of the setting key.shared. */
+/* Loads what is known, and takes account of the setting key.shared. */
 Devices devices_load(const Store *store, const Settings *settings);
 
-/* Keeps the earliest `copied` and the latest `met`. */
+/* Adds to what is known: it keeps the earliest `copied` and the latest `met`. */
 bool devices_note(const Store *store, Devices news, Error *error);
 
 /* Why another device may have signed something in a match that this store has not seen. */
