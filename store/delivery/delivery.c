@@ -1,6 +1,5 @@
 #include "store/delivery/delivery.h"
 
-#include "core/text/text.h"
 #include "store/delivery/alert.h"
 #include "store/delivery/linked.h"
 #include "store/match/observe.h"
@@ -10,8 +9,8 @@
 /* Roughly what a turn code needs for an entry without its remark, and for the header. */
 enum { ENTRY_BYTES = 40, START_BYTES = 500 };
 
-/* Whether the route serves the players of two stores, so that each announces only its own entries
- * there. */
+/* Whether another store reads or writes the route too. Each store then announces only its own
+ * entries there. */
 static bool serves_two_stores(const StoredMatch *match, const Route *route) {
     bool is_for_players = seat_of_peer(match) != NOBODY && match->role;
     return stored_is_remote(match) &&
@@ -31,13 +30,13 @@ static EntryCounts announced(const StoredMatch *match, const Route *route) {
     return counts;
 }
 
-static unsigned count_unsent(const StoredMatch *match, const RouteState *state, Side seat) {
-    unsigned all = announced(match, &state->route).of[seat], sent = state->sent.of[seat];
-    return all > sent ? all - sent : 0;
-}
-
 unsigned delivery_count_news(const StoredMatch *match, const RouteState *state) {
-    return !state->opened + count_unsent(match, state, WHITE) + count_unsent(match, state, BLACK);
+    EntryCounts all = announced(match, &state->route);
+    unsigned count = !state->opened;
+    FOR_EACH_SIDE (seat)
+        if (all.of[seat] > state->sent.of[seat])
+            count += all.of[seat] - state->sent.of[seat];
+    return count;
 }
 
 Guest *delivery_guest(const StoredMatch *match, const Route *route) {
@@ -52,23 +51,22 @@ bool delivery_is_unwanted(const StoredMatch *match, const RouteState *state) {
 
 unsigned delivery_count_pending(const StoredMatch *match, const RouteState *state) {
     const Guest *guest = delivery_guest(match, &state->route);
-    size_t answers = guest ? guest->answer_count : 0;
-    if (delivery_is_unwanted(match, state))
-        return (unsigned)answers;
-    return delivery_count_news(match, state) + (unsigned)answers +
-           reminder_is_pending(match, state);
+    unsigned answers = guest ? (unsigned)guest->answer_count : 0;
+    if (guest && guest->stopped)
+        return answers;
+    return delivery_count_news(match, state) + answers + reminder_is_pending(match, state);
 }
 
 bool delivery_has_bounced(const StoredMatch *match) {
-    for (size_t i = 0; i < match->ledger.routes.count; i++)
-        if (match->ledger.routes.items[i].bounced)
+    FOR_EACH (state, &match->ledger.routes)
+        if (state->bounced)
             return true;
     return false;
 }
 
 bool delivery_is_pending(const StoredMatch *match) {
-    for (size_t i = 0; i < match->ledger.routes.count; i++)
-        if (delivery_count_pending(match, &match->ledger.routes.items[i]))
+    FOR_EACH (state, &match->ledger.routes)
+        if (delivery_count_pending(match, state))
             return true;
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
         if (linked_is_pending(match, kind))
@@ -76,6 +74,8 @@ bool delivery_is_pending(const StoredMatch *match) {
     return false;
 }
 
+/* The next entry to send, between `sent` and `all`. Where both seats have one, Black's goes first
+ * if White's had seen it. */
 static const Entry *entry_after(const StoredMatch *match, EntryCounts sent, EntryCounts all) {
     const Entry *next = NULL;
     FOR_EACH_SIDE (seat) {
@@ -95,11 +95,9 @@ static size_t bytes_of(const StoredMatch *match, const Entry *entry) {
 }
 
 bool delivery_is_echo(const StoredMatch *match, const RouteState *state, const Entry *entry) {
-    if (!entry)
-        return false;
-    bool is_own = entry->seat == seat_of_guest_at(match, &state->route);
-    return is_own && (entry->kind == ENTRY_REMARK ||
-                      (entry->kind == ENTRY_ACCEPT && stored_is_in_event(match)));
+    return entry && entry->seat == seat_of_guest_at(match, &state->route) &&
+           (entry->kind == ENTRY_REMARK ||
+            (entry->kind == ENTRY_ACCEPT && stored_is_in_event(match)));
 }
 
 Batch delivery_next(const StoredMatch *match, const RouteState *state) {
@@ -112,10 +110,13 @@ Batch delivery_next(const StoredMatch *match, const RouteState *state) {
         if (!is_empty && bytes > route_type(&state->route)->batch_bytes)
             break;
         done.of[entry->seat]++;
-        /* A mail that has real news does not open with an echo. */
+        /* A message is named after its last entry, so it does not end in an echo if it has real
+         * news. */
         if (!delivery_is_echo(match, state, entry) || is_empty ||
-            delivery_is_echo(match, state, batch.last))
-            batch = (Batch){batch.opens, batch.after, done, entry};
+            delivery_is_echo(match, state, batch.last)) {
+            batch.upto = done;
+            batch.last = entry;
+        }
     }
     return batch;
 }
@@ -126,28 +127,27 @@ void delivery_note(RouteState *state, EntryCounts upto) {
 }
 
 void delivery_note_all(StoredMatch *match) {
-    RouteState *routes = match->ledger.routes.items;
-    for (size_t i = 0; i < match->ledger.routes.count; i++)
-        delivery_note(&routes[i], announced(match, &routes[i].route));
+    FOR_EACH (state, &match->ledger.routes)
+        delivery_note(state, announced(match, &state->route));
 }
 
 void delivery_start_agreed(StoredMatch *match, const Routes *routes) {
     ledger_start_routes(&match->ledger, routes);
-    for (size_t i = 0; i < routes->count; i++)
-        match->ledger.routes.items[i].opened =
-            serves_two_stores(match, &routes->items[i]) || stored_is_in_event(match);
+    FOR_EACH (state, &match->ledger.routes)
+        state->opened = serves_two_stores(match, &state->route) || stored_is_in_event(match);
 }
 
-/* The answer has reached the guest, and stands for any before it. */
+/* Drops an answer that has been sent to the guest, and any older ones, which it makes needless. */
 static void note_answer(Guest *guest, const Id *answer, Time now) {
-    size_t last = guest->answer_count;
+    bool is_found = false;
     if (strcmp(guest->question.id.text, answer->text) == 0)
         guest->question.sent = now;
-    for (size_t i = 0; i < guest->answer_count; i++)
+    for (size_t i = guest->answer_count; i-- > 0;) {
         if (strcmp(guest->answers[i].id.text, answer->text) == 0)
-            last = i;
-    for (size_t i = last < guest->answer_count ? last + 1 : 0; i-- > 0;)
-        array_remove(guest->answers, &guest->answer_count, i, sizeof(Answer));
+            is_found = true;
+        if (is_found)
+            array_remove(guest->answers, &guest->answer_count, i, sizeof(Answer));
+    }
 }
 
 static bool invitation_is_unanswered(const StoredMatch *match) {
@@ -169,43 +169,40 @@ void delivery_note_merge(StoredMatch *match, const MergeResult *result) {
         ledger->conflict.warning[0] = '\0';
     if (result->confirmed > ledger->routes.acknowledged)
         ledger->routes.acknowledged = result->confirmed;
-    for (RouteState *state = ledger->routes.items;
-         state < ledger->routes.items + ledger->routes.count; state++) {
+    FOR_EACH (state, &ledger->routes) {
         if (delivery_is_confirmed(match))
             state->expires = 0;
-        /* Our own entries that come back, from a backup or another device, were sent there. */
+        /* Entries of ours that come from a backup or another device have been sent already. */
         FOR_EACH_SIDE (seat)
             if (stored_signs_for(match, seat) && state->sent.of[seat] == result->before.of[seat])
                 state->sent.of[seat] = after.of[seat];
     }
 }
 
-void delivery_note_repeat(Ledger *ledger) {
-    for (size_t i = 0; i < ledger->routes.count; i++)
-        if (route_type(&ledger->routes.items[i].route)->target == TARGET_TOPIC)
-            ledger->routes.items[i].receipted = 0;
-}
-
-/* Serves the route up to what the opponent has confirmed; in a local match, up to date. */
-static void start_route(const StoredMatch *match, RouteState *state) {
+/* The state of a route that is added now. Only what the opponent's store has not confirmed is
+ * pending on it. */
+static RouteState fresh_state(const StoredMatch *match, const Route *route) {
+    RouteState state = {*route, !invitation_is_unanswered(match), announced(match, route)};
+    unsigned acknowledged = match->ledger.routes.acknowledged;
     Side seat = stored_signing_seat(match);
-    state->opened = !invitation_is_unanswered(match);
-    state->sent = announced(match, &state->route);
-    if (serves_two_stores(match, &state->route) && seat != NOBODY &&
-        match->ledger.routes.acknowledged < state->sent.of[seat])
-        state->sent.of[seat] = match->ledger.routes.acknowledged;
+    if (serves_two_stores(match, route) && seat != NOBODY && acknowledged < state.sent.of[seat])
+        state.sent.of[seat] = acknowledged;
+    return state;
 }
 
+/* Makes what is pending on `other` pending on `state` too. */
 static void take_over(RouteState *state, const RouteState *other) {
-    state->opened &= other->opened;
+    if (!other->opened)
+        state->opened = false;
     FOR_EACH_SIDE (seat)
         if (other->sent.of[seat] < state->sent.of[seat])
             state->sent.of[seat] = other->sent.of[seat];
 }
 
-void delivery_rewind(const StoredMatch *match, RouteState *state) {
-    RouteState start = {state->route};
-    start_route(match, &start);
+/* Makes all that the opponent has not confirmed pending again. If that is nothing, the route's last
+ * message is sent again. */
+static void rewind_route(const StoredMatch *match, RouteState *state) {
+    RouteState start = fresh_state(match, &state->route);
     take_over(state, &start);
     state->expires = 0;
     state->repeating = 0;
@@ -222,27 +219,26 @@ void delivery_rewind(const StoredMatch *match, RouteState *state) {
 }
 
 bool delivery_add_route(StoredMatch *match, const Route *route, Error *error) {
-    Ledger *ledger = &match->ledger;
-    RouteState *known = ledger_find(ledger, route), state = {.route = *route};
-    if (!known && ledger->routes.count == MAX_ROUTES)
-        return FAIL(error, ERR_LIMIT, "a match has a limit of %d routes", MAX_ROUTES);
+    RouteStates *routes = &match->ledger.routes;
+    RouteState *known = ledger_find(&match->ledger, route);
     if (known) {
         known->route = *route;
         route_forget_failures(known);
         return true;
     }
-    start_route(match, &state);
-    for (size_t i = 0; i < ledger->routes.count; i++)
-        if (serves_two_stores(match, route) ==
-            serves_two_stores(match, &ledger->routes.items[i].route))
-            take_over(&state, &ledger->routes.items[i]);
-    ledger->routes.items[ledger->routes.count++] = state;
+    if (routes->count == MAX_ROUTES)
+        return FAIL(error, ERR_LIMIT, "a match has a limit of %d routes", MAX_ROUTES);
+    RouteState state = fresh_state(match, route);
+    FOR_EACH (other, routes)
+        if (serves_two_stores(match, route) == serves_two_stores(match, &other->route))
+            take_over(&state, other);
+    routes->items[routes->count++] = state;
     return true;
 }
 
 bool delivery_add_routes(StoredMatch *match, const Routes *routes, Error *error) {
-    for (size_t i = 0; i < routes->count; i++)
-        if (!delivery_add_route(match, &routes->items[i], error))
+    FOR_EACH (route, routes)
+        if (!delivery_add_route(match, route, error))
             return false;
     return true;
 }
@@ -261,8 +257,8 @@ bool delivery_needs_receipt(const StoredMatch *match, const RouteState *state) {
 }
 
 bool delivery_needs_whole(const StoredMatch *match) {
-    for (size_t i = 0; i < match->ledger.routes.count; i++)
-        if (match->ledger.routes.items[i].needs_whole)
+    FOR_EACH (state, &match->ledger.routes)
+        if (state->needs_whole)
             return true;
     return false;
 }
@@ -272,12 +268,15 @@ bool delivery_is_due(const StoredMatch *match, const RouteState *state) {
            state->needs_whole;
 }
 
+/* When the store stops posting to a relay again, and polling it, for a match in which nothing
+ * happens. */
 static Time end_of_patience(const StoredMatch *match) {
     bool is_untold_win = game_is_won_on_time(&match->game) && !delivery_is_confirmed(match);
     return time_max(stored_last_change(match), stored_deadline(match)) +
            (is_untold_win ? CLAIM_PATIENCE : RELAY_PATIENCE);
 }
 
+/* Whether it is time to post our unconfirmed turns to that relay again. */
 static bool has_expired(const StoredMatch *match, const RouteState *state, Time now) {
     return state->expires && now >= state->expires && seat_of_peer(match) != NOBODY &&
            !delivery_is_confirmed(match) && !match->ledger.next.superseded &&
@@ -289,8 +288,8 @@ static bool had_lapsed_by(const StoredMatch *match, const RouteState *state, Tim
 }
 
 static bool any_had_lapsed_by(const StoredMatch *match, Time time) {
-    for (size_t i = 0; i < match->ledger.routes.count; i++)
-        if (had_lapsed_by(match, &match->ledger.routes.items[i], time))
+    FOR_EACH (state, &match->ledger.routes)
+        if (had_lapsed_by(match, state, time))
             return true;
     return false;
 }
@@ -308,18 +307,18 @@ bool delivery_may_have_lapsed(const StoredMatch *match) {
 }
 
 bool delivery_needs_renewal(const StoredMatch *match, Time now) {
-    for (size_t i = 0; i < match->ledger.routes.count; i++)
-        if (has_expired(match, &match->ledger.routes.items[i], now))
+    FOR_EACH (state, &match->ledger.routes)
+        if (has_expired(match, state, now))
             return now <= end_of_patience(match);
     return false;
 }
 
 void delivery_renew(StoredMatch *match, Time now) {
-    for (size_t i = 0; i < match->ledger.routes.count; i++) {
-        RouteState *state = &match->ledger.routes.items[i];
+    FOR_EACH (state, &match->ledger.routes) {
+
         if (!has_expired(match, state, now))
             continue;
-        delivery_rewind(match, state);
+        rewind_route(match, state);
         state->repeating = announced(match, &state->route).of[stored_signing_seat(match)] + 1;
     }
 }
@@ -329,13 +328,13 @@ bool delivery_is_settled(const StoredMatch *match, Time now) {
         delivery_needs_whole(match) || unread_next_remark(match, NULL) || unread_has_result(match))
         return false;
     if (stored_is_others_in_event(match) && !match->signs)
-        return true; /* the event has its route read */
-    if (linked_is_relayed(match, LINK_GUEST) || linked_is_relayed(match, LINK_SECOND_GUEST))
-        return now > end_of_patience(match); /* the page is to tell how it ended */
-    for (size_t i = 0; stored_is_remote(match) && i < match->ledger.routes.count; i++)
-        if (route_type(&match->ledger.routes.items[i].route)->two_way)
-            return now > end_of_patience(match);
-    return true;
+        return true; /* its route is read for the event's sake anyway */
+    /* For a while, a late turn may still come, and a guest's page is to show how the match ended.
+     */
+    bool is_polled = linked_is_relayed(match, LINK_GUEST) ||
+                     linked_is_relayed(match, LINK_SECOND_GUEST) ||
+                     (stored_is_remote(match) && ledger_has_two_way_route(&match->ledger));
+    return !is_polled || now > end_of_patience(match);
 }
 
 bool delivery_is_backing_off(const StoredMatch *match, Time since) {
@@ -348,11 +347,11 @@ bool delivery_is_backing_off(const StoredMatch *match, Time since) {
 
 /* Noting what has been tried */
 
-/* A relay may lose its messages when it restarts, so a turn without a receipt is posted this often.
- */
+/* A relay may lose its messages when it restarts, so an unconfirmed turn is posted this often. */
 #define REPEAT_INTERVAL (12 * HOUR)
 
-/* The oldest turn without a receipt is the first that the relay forgets. */
+/* Notes when to post again, and when the relay forgets. Both go by the oldest turn without a
+ * receipt. */
 static void note_expiry(RouteState *state, Time kept, Time now) {
     state->lapses = state->expires ? time_min(state->lapses, now + kept) : now + kept;
     if (!state->expires)
@@ -364,7 +363,7 @@ void delivery_note_attempt(StoredMatch *match, const Route *route, const Attempt
     Guest *guest = delivery_guest(match, route);
     Time now = match->now, kept = attempt->result.kept;
     if (!state)
-        return; /* removed meanwhile */
+        return; /* the route was removed while we were sending */
     if (!attempt->result.is_sent) {
         route_note_failure(state, &attempt->result, now);
         return;
@@ -402,7 +401,7 @@ void delivery_note_bounce(StoredMatch *match, const Route *route, const char *pr
 
 void delivery_send_again(StoredMatch *match) {
     FOR_EACH (state, &match->ledger.routes) {
-        delivery_rewind(match, state);
+        rewind_route(match, state);
         state->again = id_random();
     }
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)

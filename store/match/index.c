@@ -4,11 +4,8 @@
 #include <unistd.h>
 
 #include "core/base/scan.h"
-#include "core/base/version.h"
-#include "store/match/clock_notes_file.h"
-#include "store/match/handled.h"
+#include "store/match/match_files.h"
 #include "store/match/sources.h"
-#include "store/now.h"
 
 /* The file has a checksum, and then these lines. Those of matches are sorted.
  *
@@ -65,7 +62,8 @@ static void replace_line(char **line, const char *text) {
     *line = xstrdup(text);
 }
 
-/* Makes `lines` one for each of `names`. A file that has not changed keeps the line that it had. */
+/* Gives `lines` one line for each of `names`. A match whose file has not changed keeps its old
+ * line, and any other gets just its name and stamp. Both lists are sorted. */
 static void follow_files(const Store *store, bool archived, const Names *names, Names *lines) {
     AUTO(Names) old = *lines;
     size_t next = 0;
@@ -84,7 +82,7 @@ static void follow_files(const Store *store, bool archived, const Names *names, 
 /* The file */
 
 static const char *index_path(const Store *store) {
-    return formatted("%s/private/matches.index", store->data);
+    return store_path(store, FILE_INDEX, "matches");
 }
 
 static const char *new_path(const Index *index) {
@@ -113,9 +111,9 @@ void index_open(Index *index, Store *store, const Settings *settings) {
     read_file(store, &index->saved, &index->matches, &index->events);
 }
 
-/* The new file is made before any match is loaded. Its time then tells which files may have changed
- * since, or could still do so unseen within one tick of the file system's clock. Those get no line.
- */
+/* Creates the temporary file for the new index, before any match is loaded. A match whose files are
+ * not older than that file gets no line: they may have changed since it was loaded, or could still
+ * change unseen within one tick of the file system's clock. */
 static void begin_new_file(Index *index) {
     if (index->has_tried)
         return;
@@ -129,21 +127,22 @@ static void begin_new_file(Index *index) {
     index->begun = file_stamp(path).changed;
 }
 
-/* The file is not synced to disk, since its checksum shows what a crash has left unfinished. */
+/* Returns whether it has replaced the index. The file is not synced to disk, since its checksum
+ * shows what a crash has left unfinished. */
 static bool save_if_changed(Index *index) {
     AUTO(Buffer) lines = {0};
     FOR_EACH_NAME (line, &index->matches)
-        if (entry_in(line)[0]) {
-            buffer_add(&lines, line);
-            buffer_add_char(&lines, '\n');
-        }
+        if (entry_in(line)[0])
+            buffer_printf(&lines, "%s\n", line);
     FOR_EACH_NAME (line, &index->events)
         buffer_printf(&lines, "%s\n", line);
     if (strcmp(buffer_text(&lines), index->saved.data ? index->saved.data + ID_SIZE : "") == 0)
         return false;
-    if (!index->saved.data) { /* stores of format 2 had these, which hold the routes' secrets too */
-        (void)unlink(formatted("%s/private/sync.index", index->store->data));
-        (void)unlink(formatted("%s/private/waiting.index", index->store->data));
+    /* Stores of format 2 had two other indexes. They hold routes' secrets, so they must not linger.
+     */
+    if (!index->saved.data) {
+        (void)unlink(store_path(index->store, FILE_INDEX, "sync"));
+        (void)unlink(store_path(index->store, FILE_INDEX, "waiting"));
     }
     begin_new_file(index);
     return index->fd >= 0 &&
@@ -176,10 +175,11 @@ bool index_list(Index *index, Names *names, Error *error) {
     return true;
 }
 
-/* Sets the entry's stamps by its id, and returns when the last of those files changed. */
+/* Sets the entry's stamps, and returns when its ledger or clock notes last changed. */
 static int64_t stamp_entry(const Index *index, IndexEntry *entry) {
-    FileStamp ledger = file_stamp(ledger_path(index->store, &entry->summary.id)),
-              notes = file_stamp(clock_notes_path(index->store, &entry->summary.id));
+    const char *id = entry->summary.id.text;
+    FileStamp ledger = file_stamp(store_path(index->store, FILE_LEDGER, id)),
+              notes = file_stamp(store_path(index->store, FILE_CLOCK_NOTES, id));
     snprintf(entry->stamps, sizeof entry->stamps, "%.12s,%s,%s", index->context.text, ledger.text,
              notes.text);
     return time_max(ledger.changed, notes.changed);
@@ -241,7 +241,7 @@ void index_note_idle_event(Index *index, const Id *event, const char *stamp) {
 
 /* Ids */
 
-/* Brings the store's lines for that folder up to date, with an id in each that has one. */
+/* Brings the store's lines for that folder up to date, and gives each its match's id. */
 static bool map_folder(Store *store, bool archived, Error *error) {
     Names *lines = &store->ids[archived];
     AUTO(Names) names = {0}, events = {0};
@@ -261,7 +261,8 @@ static bool map_folder(Store *store, bool archived, Error *error) {
     return true;
 }
 
-/* Leaves `name` alone where it has one already, or there is none. */
+/* Sets `name` to the first match, other than `except`, whose id begins with `id`. A name that is
+ * set already stays. */
 static void look_up(const Names *lines, const char *id, const char *except,
                     char name[static NAME_SIZE]) {
     char found[NAME_SIZE];

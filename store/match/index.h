@@ -1,9 +1,9 @@
 /* The index: a line for each live match, which spares a command from loading it. `status --waiting`
  * and an idle `sync` go by it, and it tells which match has an id.
  *
- * A line holds only while the match's files, the settings and the key are as they were, and only
- * until something falls due. An index that is missing, damaged or cannot be written merely knows
- * nothing. Nothing is ever saved on its word. */
+ * A line is valid only while the match's files, the settings and the key are as they were, and only
+ * until something falls due. If the index is missing, damaged or cannot be written, the matches
+ * are simply loaded. A match is always loaded before it is changed. */
 #ifndef STORE_MATCH_INDEX_H
 #define STORE_MATCH_INDEX_H
 
@@ -15,15 +15,15 @@ typedef struct {
     Id id;
     Due due;
     bool awaits_us;
-    Time deadline, last_change; /* of a match that awaits us; the first may be 0 */
+    Time deadline, last_change; /* valid only if it awaits us; the deadline may be 0 */
     const char *sources;        /* borrowed: the specs of SOURCE_ROUTES, each followed by a tab */
 } MatchSummary;
 
 /* A line after the match's name and the stamp of its file. */
 typedef struct {
     MatchSummary summary;
-    char stamps[192]; /* of all else that the summary depends on */
-    Time from, until;
+    char stamps[192]; /* of the context, the ledger and the clock notes */
+    Time from, until; /* between which the summary is valid */
 } IndexEntry;
 
 bool index_entry_parse(IndexEntry *entry, const char *text);
@@ -37,13 +37,13 @@ typedef struct {
     Buffer saved;
     Names matches, events; /* the lines */
     int fd;                /* of the new file; or -1 */
-    bool has_tried;        /* to make that */
-    int64_t begun;         /* when, by the file system's clock */
+    bool has_tried;        /* we have tried to make the new file */
+    int64_t begun;         /* when it was made, by the file system's clock */
 } Index;
 
 void index_open(Index *index, Store *store, const Settings *settings);
 
-/* Saves it, if it has changed. */
+/* Saves the index, if it has changed. */
 void index_close(Index *index);
 #define RELEASE_Index index_close
 
@@ -51,7 +51,8 @@ void index_close(Index *index);
  * its place among them. */
 bool index_list(Index *index, Names *names, Error *error);
 
-/* False where the match must be loaded. After that, give it to index_remember. */
+/* Gives the match's summary, or returns false where the index has no valid one. Then load the
+ * match, and pass it to index_remember. */
 bool index_recall(Index *index, size_t place, MatchSummary *summary);
 void index_remember(Index *index, size_t place, StoredMatch *match);
 
@@ -66,8 +67,8 @@ void index_note_idle_event(Index *index, const Id *event, const char *stamp);
 bool store_find_id(Store *store, MatchFolders folders, const char *id, const char *except,
                    char name[static NAME_SIZE], Error *error);
 
-/* For asking about many ids: the second tells which match had one when the first was called, or
- * later, and leaves `name` alone where none had. */
+/* For looking up many ids. The first reads the ids of all matches. The second then finds a match
+ * among those without touching the disk, and leaves `name` alone where there is none. */
 bool store_map_ids(Store *store, Error *error);
 void store_find_mapped(const Store *store, const char *id, char name[static NAME_SIZE]);
 

@@ -5,7 +5,7 @@
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
-#include "store/match/clock_notes_file.h"
+#include "store/match/match_files.h"
 #include "store/match/next_game.h"
 #include "store/match/observe.h"
 #include "store/match/person.h"
@@ -13,36 +13,45 @@
 #include "store/match/sources.h"
 #include "store/match/unread.h"
 
+/* One arrival on its way into one match. */
+typedef struct {
+    Intake *intake;
+    Txn *txn;
+    Store *store;
+    const Arrival *arrival;
+    MergeResult merged;
+} Work;
+
 /* Refusals */
 
-/* Adds the next step to the error of a merge that has failed. */
-static void hint_at_remedy(const Store *store, const StoredMatch *match, Error *error) {
+/* Adds the next step to the error of a merge that has failed. Returns false. */
+static bool hint_at_remedy(const Store *store, const StoredMatch *match, Error *error) {
     if (match->ledger.is_observed)
-        return;
-    if (error->code == ERR_SEAT_TAKEN && !store->key.public.text[0])
-        error_set(error, ERR_SEAT_TAKEN,
-                  "the match has been accepted already, and this store has no signing key");
+        return false;
     if (error->code == ERR_FORKED)
-        error_hint(
+        return FAIL_HINT(
             error,
             "go on from the last position that both share: grasshopper rematch %s --continue",
             match->name);
-    else if (error->code == ERR_SEAT_TAKEN &&
-             stored_signs_for(match, stored_match_header(match)->host))
-        error_hint(error, "the output of 'grasshopper code %s' tells the latecomer so",
-                   match->name);
-    else if (error->code == ERR_SEAT_TAKEN)
-        error_hint(error, "if that was you, restore your key; if not, ask for a new invitation, "
-                          "or look on with 'grasshopper receive --observe'");
+    if (error->code != ERR_SEAT_TAKEN)
+        return false;
+    if (!store->key.public.text[0])
+        error_set(error, ERR_SEAT_TAKEN,
+                  "the match has been accepted already, and this store has no signing key");
+    if (stored_signs_for(match, stored_match_header(match)->host))
+        return FAIL_HINT(error, "the output of 'grasshopper code %s' tells the latecomer so",
+                         match->name);
+    return FAIL_HINT(error, "if that was you, restore your key; if not, ask for a new invitation, "
+                            "or look on with 'grasshopper receive --observe'");
 }
 
-/* In a form that can be received again. */
+/* Keeps the opponent's signed turn or file, in a form that can be received again. */
 static bool save_evidence(const Store *store, const Arrival *arrival, Error *error) {
-    const char *path = formatted("%s/private/%s.evidence", store->data, arrival->id);
     AUTO(Buffer) code = {0};
     if (arrival->turn)
         code_wrap(&code, arrival->bytes);
-    return file_save(path, arrival->turn ? &code : arrival->bytes, error);
+    return file_save(store_path(store, FILE_EVIDENCE, arrival->id),
+                     arrival->turn ? &code : arrival->bytes, error);
 }
 
 static bool has_claim_by(const Arrival *arrival, Side seat) {
@@ -55,33 +64,42 @@ static bool has_claim_by(const Arrival *arrival, Side seat) {
     return false;
 }
 
-/* Keeps what a refused turn has shown: that this copy lacks entries; for `status`, any lasting
- * error; and of a fork, the other side's signed word. Should that fail, the fault takes the error's
- * place. */
-static void note_refusal(Txn *txn, const Arrival *arrival, StoredMatch *match,
-                         const MergeResult *result, Error *error) {
-    Ledger *ledger = &match->ledger;
-    if (ledger->conflict.is_fork)
+/* Saves what a refused turn has shown: that this copy lacks entries, a lasting conflict for
+ * `status` to report, and the evidence of a fork. If saving fails, that error replaces the refusal.
+ */
+static void save_refusal(const Work *work, StoredMatch *match, Error *error) {
+    Conflict *conflict = &match->ledger.conflict;
+    if (conflict->is_fork)
         return;
     if (error->code == ERR_BEHIND || error->code == ERR_MISSING_TURN)
-        observe_known(match, result);
-    if (result->lasting) {
-        text_copy_cut(ledger->conflict.warning, sizeof ledger->conflict.warning,
+        observe_known(match, &work->merged);
+    if (work->merged.lasting) {
+        text_copy_cut(conflict->warning, sizeof conflict->warning,
                       formatted("%s%s%s", error->message, error->hint[0] ? "; " : "", error->hint));
-        ledger->conflict.is_fork = error->code == ERR_FORKED;
-        ledger->conflict.has_claim = ledger->conflict.is_fork && match->role &&
-                                     has_claim_by(arrival, opponent(stored_signing_seat(match)));
-        ledger->conflict.common = result->common;
+        conflict->is_fork = error->code == ERR_FORKED;
+        conflict->has_claim = conflict->is_fork && match->role &&
+                              has_claim_by(work->arrival, opponent(stored_signing_seat(match)));
+        conflict->common = work->merged.common;
     }
-    if (!ledger->conflict.is_fork || save_evidence(txn->store, arrival, error))
-        (void)txn_save_ledger(txn, match, error);
+    if (!conflict->is_fork || save_evidence(work->store, work->arrival, error))
+        (void)txn_save_ledger(work->txn, match, error);
 }
 
-/* For a claim that is dated ahead. Returns false. */
-static bool refuse_early_claim(Txn *txn, const Arrival *arrival, StoredMatch *match, Error *error) {
+/* Whether the arrival brings nothing but a claim that is dated ahead. Refusing such a claim loses
+ * nothing if the user handed it over, since they still have it. */
+static bool is_bare_early_claim(const StoredMatch *match, EntryCounts before) {
+    Side other = opponent(stored_signing_seat(match));
+    return match->dispute.kind == DISPUTE_AHEAD && match->dispute.entry == before.of[other] + 1 &&
+           match->dispute.entry == stored_chain_length(match, other) &&
+           game_entries(&match->game) == before.of[WHITE] + before.of[BLACK];
+}
+
+/* Returns false. */
+static bool refuse_early_claim(const Work *work, StoredMatch *match, Error *error) {
     match->clock_notes.early_claim = match->dispute.entry;
     match->clock_notes.changed = true;
-    if (!save_evidence(txn->store, arrival, error) || !txn_save_ledger(txn, match, error))
+    if (!save_evidence(work->store, work->arrival, error) ||
+        !txn_save_ledger(work->txn, match, error))
         return false;
     error_set(error, ERR_WRONG_TIME, "a win on time is claimed for %s, which is in the future",
               timestamp_text(match->copy.game.ended).text);
@@ -91,50 +109,55 @@ static bool refuse_early_claim(Txn *txn, const Arrival *arrival, StoredMatch *ma
 
 /* Matches that are new to the store */
 
-static bool has_our_key(const Arrival *arrival, const KeyText *ours) {
+static bool has_our_key(const Work *work) {
+    const Arrival *arrival = work->arrival;
     const Header *header = arrival->header;
+    const char *ours = work->store->key.public.text;
     Side invited = opponent(header->host);
-    const KeyText *theirs = arrival->turn ? &arrival->turn->tails[invited].signed_by.key
-                                          : &arrival->copy->signatures[invited].key;
-    return ours->text[0] &&
-           (strcmp(ours->text, header->host_key) == 0 || strcmp(ours->text, theirs->text) == 0 ||
-            strcmp(ours->text, header->invited_key) == 0);
+    const ChainSignature *answer = arrival->turn ? &arrival->turn->tails[invited].signed_by
+                                                 : &arrival->copy->signatures[invited];
+    return ours[0] && (strcmp(ours, header->host_key) == 0 || strcmp(ours, answer->key.text) == 0 ||
+                       strcmp(ours, header->invited_key) == 0);
 }
 
-static bool invites_us(const Intake *intake, const Header *header) {
+/* Whether the header invites `our_name`, or the name by which its host knows us. */
+static bool invites_us(const Store *store, const char *our_name, const Header *header) {
     const char *invited = header->players[opponent(header->host)];
     Contact host;
-    return text_equal_folded(intake->only_for, invited) ||
-           (contact_load(intake->store, header->players[header->host], &host, IGNORED) &&
+    return text_equal_folded(our_name, invited) ||
+           (contact_load(store, header->players[header->host], &host, IGNORED) &&
             strcmp(host.key.text, header->host_key) == 0 &&
             text_equal_folded(host.our_name, invited));
 }
 
-static bool is_for_us(const Intake *intake, const Arrival *arrival, Error *error) {
-    const Header *header = arrival->header;
+static bool is_for_us(const Work *work, const Header *header) {
+    const char *our_name = work->intake->only_for;
     AUTO(StoredMatch) earlier = {0};
-    if (!intake->only_for || intake->observes || (!arrival->turn && header->kind != MATCH_REMOTE))
+    if (!our_name || work->intake->observes ||
+        (!work->arrival->turn && header->kind != MATCH_REMOTE))
         return true;
-    if (header->host != NOBODY &&
-        (has_our_key(arrival, &intake->store->key.public) || invites_us(intake, header)))
+    if (header->host != NOBODY && (has_our_key(work) || invites_us(work->store, our_name, header)))
         return true;
     return header->follows[0] &&
-           store_load_by_id(intake->store, header->follows, &earlier, error) &&
+           store_load_by_id(work->store, header->follows, &earlier, IGNORED) &&
            (!earlier.ledger.is_observed || header_is_agreed(header));
 }
 
-static bool start_match(Intake *intake, const Arrival *arrival, StoredMatch *match, Error *error) {
+/* Makes a match without entries from the arrival's header. */
+static bool start_match(const Work *work, StoredMatch *match, Error *error) {
+    Intake *intake = work->intake;
+    Store *store = work->store;
+    const Arrival *arrival = work->arrival;
     const Header *header = arrival->header;
     const char *name = arrival->turn ? arrival->turn->name : NULL;
-    char derived[NAME_SIZE];
     stored_release(match);
-    if (!store_load_key(intake->store, error))
+    if (!store_load_key(store, error))
         return false;
-    intake->is_for_others = header && !is_for_us(intake, arrival, error);
+    intake->is_for_others = header && !is_for_us(work, header);
     if (intake->is_for_others)
         return FAIL(error, ERR_NO_MATCH, "%s v %s", header->players[WHITE], header->players[BLACK]);
     if (!header || intake->known_only ||
-        (intake->polled && store_was_removed(intake->store, arrival->id))) {
+        (intake->polled && store_was_removed(store, arrival->id))) {
         error_set(error, ERR_NO_MATCH, "the turn belongs to a match that is not in this store");
         if (intake->observes)
             return FAIL_HINT(error, "ask a player for the output of 'grasshopper code --all'");
@@ -145,126 +168,16 @@ static bool start_match(Intake *intake, const Arrival *arrival, StoredMatch *mat
         return FAIL_WRAP(error, ERR_BAD_CODE, "the invitation is malformed");
     if (strcmp(match->copy.id.text, arrival->id) != 0)
         return FAIL(error, ERR_FORGED, "the invitation does not fit its id: forged or altered");
-    name_from_header(derived, header);
-    store_choose_name(intake->store, name && name_is_valid(name) ? name : derived, match->name);
+    store_choose_name(store, name && name_is_valid(name) ? name : name_from_header(header),
+                      match->name);
     intake->created = true;
-    match->ledger.is_observed =
-        intake->observes && !has_our_key(arrival, &intake->store->key.public);
-    return stored_find_role(match, intake->store, error);
+    match->ledger.is_observed = intake->observes && !has_our_key(work);
+    return stored_find_role(match, store, error);
 }
 
-static bool merge(const Arrival *arrival, const KeyText *ours, StoredMatch *match,
-                  MergeResult *result, Error *error) {
-    return arrival->turn
-               ? merge_turn(&match->copy, match->signs, ours, arrival->turn, result, error)
-               : merge_copy(&match->copy, match->signs, ours, arrival->copy, result, error);
-}
-
-/* For a new match, whose entries may have shown that it has no seat for us. */
-static bool check_seat(const StoredMatch *match, Error *error) {
-    return !stored_lacks_key(match) || FAIL(error, ERR_SEAT_TAKEN, SEAT_TAKEN_MESSAGE);
-}
-
-/* A claim that is dated ahead is refused where that loses nothing: it brings no other news, and
- * whoever handed it over has it still. */
-static bool is_bare_early_claim(const Intake *intake, const StoredMatch *match) {
-    Side other = opponent(stored_signing_seat(match));
-    return match->dispute.kind == DISPUTE_AHEAD && !intake->polled && !intake->created &&
-           match->dispute.entry == intake->before.of[other] + 1 &&
-           match->dispute.entry == stored_chain_length(match, other) &&
-           game_entries(&match->game) == intake->before.of[WHITE] + intake->before.of[BLACK];
-}
-
-/* Notes the opponent's key, if this is the first that the match shows of it. */
-static bool meet_opponent(const Intake *intake, Txn *txn, StoredMatch *match, Error *error) {
-    const SignedMatch *copy = &match->copy;
-    Side seat = opponent(stored_signing_seat(match));
-    bool answered =
-        seat != copy->game.host && intake->before.of[seat] == 0 && copy->game.taken.of[seat] > 0;
-    if (!stored_is_remote(match) || match->ledger.is_observed || copy->game.is_agreed ||
-        !(intake->created || answered))
-        return true;
-    /* Anyone can send an invitation, so it teaches us nothing until we accept it. */
-    return intake->created || copy->game.phase == PHASE_DECLINED
-               ? person_compare_key(intake->store, match, error)
-               : person_note_answer(txn, match, error);
-}
-
-/* A match that was removed and has come again keeps its routes, plans and guest. How far it had got
- * may not be true of this copy. */
-static bool recover_ledger(Store *store, StoredMatch *match, Error *error) {
-    Ledger old;
-    Routes routes;
-    if (!ledger_load(store, &match->copy.id, &old, error))
-        return error->code == ERR_DAMAGED;
-    match->ledger.plans = old.plans;
-    match->ledger.guest = old.guest;
-    ledger_routes(&old, &routes);
-    return delivery_add_routes(match, &routes, error);
-}
-
-/* What was seen of it then is still true. */
-static bool recover_clock_notes(const Store *store, StoredMatch *match, Error *error) {
-    if (!clock_notes_load(store, &match->copy.id, &match->clock_notes, error) &&
-        error->code != ERR_DAMAGED)
-        return false;
-    clock_notes_trim(&match->clock_notes, stored_counts(match));
-    return true;
-}
-
-/* Notes all that the merge has shown, but for who the opponent is. */
-static void note_merge(Intake *intake, const Turn *turn, StoredMatch *match,
-                       const MergeResult *result) {
-    bool grown = !counts_equal(result->before, stored_counts(match));
-    intake->before = result->before;
-    if (grown && intake->polled)
-        match->ledger.routes.last_arrival = match->now;
-    /* A turn that is known already still shows that the opponent uses the folder or the topic. */
-    if (!match->ledger.routes.last_arrival && intake->polled && intake->only_for && turn &&
-        !stored_signs_for(match, turn->sender))
-        match->ledger.routes.last_arrival = stored_last_change(match);
-    observe_arrival(match, result, intake->polled);
-    delivery_note_merge(match, result);
-    reply_route_note(match, result);
-    if (turn && !grown && !turn->has_header && turn->tails[turn->sender].count > 0 &&
-        !stored_signs_for(match, turn->sender))
-        delivery_note_repeat(&match->ledger);
-    stored_update(match, match->now);
-}
-
-static bool adopt_folder(const Intake *intake, StoredMatch *match, Error *error) {
-    Side seat = stored_seat(match);
-    bool was_invited = stored_is_remote(match) && seat != NOBODY && seat != match->game.host &&
-                       !match->game.is_agreed && intake->before.of[seat] == 0;
-    if (!intake->folder || !was_invited || ledger_find(&match->ledger, intake->folder))
-        return true;
-    return delivery_add_route(match, intake->folder, error);
-}
-
-/* Our own entries, or our own invitation, have come from elsewhere. A match that the other device
- * began has its routes there, so here it gets the person's. */
-static bool meet_ourselves(const Intake *intake, Txn *txn, StoredMatch *match, Error *error) {
-    Side seat = stored_signing_seat(match);
-    if (!stored_is_remote(match) || seat == NOBODY)
-        return true;
-    bool is_agreed = match->game.is_agreed;
-    bool is_our_invitation = intake->created && seat == match->game.host && !is_agreed;
-    if (!is_our_invitation && intake->before.of[seat] == stored_chain_length(match, seat))
-        return true;
-    bool began_there = seat == match->game.host ? intake->created : intake->before.of[seat] == 0;
-    if (!devices_note(txn->store, (Devices){txn->now, txn->now}, error))
-        return false;
-    if (!began_there || is_agreed || !intake->polled)
-        return true;
-    RouteFacts facts = {FOR_OTHER_DEVICE};
-    return routing_load_for(&facts, txn->store, match, error) &&
-           routing_apply(&facts, match, error);
-}
-
-/* A match that says that it is agreed is taken only if this store can see so for itself: by the
- * game before it, which is then left in `earlier`, or by entries of our own in it. */
-static bool check_agreed(Intake *intake, Txn *txn, StoredMatch *match, StoredMatch *earlier,
-                         Error *error) {
+/* Anybody can send a match that says that we have agreed to it. So we take one only if we have the
+ * game before it, which is then left in `earlier`, or if it has entries of our own. */
+static bool check_agreed(const Work *work, StoredMatch *match, StoredMatch *earlier, Error *error) {
     const Header *header = stored_match_header(match);
     Side seat = stored_signing_seat(match);
     if (!stored_is_remote(match) || !match->copy.game.is_agreed)
@@ -276,9 +189,9 @@ static bool check_agreed(Intake *intake, Txn *txn, StoredMatch *match, StoredMat
         return FAIL_HINT(error, "receive the organiser's 'grasshopper event code', and then this "
                                 "again; or look on with --observe");
     }
-    if (header->follows[0] && txn_load(txn, header->follows, earlier, error)) {
-        bool follows = next_game_adopt(txn->store, earlier, match, error);
-        intake->is_early = !follows && error->code == ERR_MISSING_TURN;
+    if (header->follows[0] && txn_load(work->txn, header->follows, earlier, error)) {
+        bool follows = next_game_adopt(work->store, earlier, match, error);
+        work->intake->is_early = !follows && error->code == ERR_MISSING_TURN;
         return follows;
     }
     if (header->follows[0] && error->code != ERR_NO_MATCH)
@@ -289,55 +202,153 @@ static bool check_agreed(Intake *intake, Txn *txn, StoredMatch *match, StoredMat
     return FAIL_HINT(error, "'grasshopper restore' may have the game before it");
 }
 
-/* Of a match that has been merged. */
-static bool note_and_save(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *match,
-                          const MergeResult *result, Error *error) {
-    Time last_fetch = 0;
-    match->now = txn->now;
-    if (intake->created ? !recover_clock_notes(txn->store, match, error)
-                        : !store_load_last_fetch(txn->store, &last_fetch, error))
-        return false;
-    observe_store_fetch(match, last_fetch);
-    note_merge(intake, arrival->turn, match, result);
-    if (is_bare_early_claim(intake, match))
-        return refuse_early_claim(txn, arrival, match, error);
-    if (!adopt_folder(intake, match, error) || !meet_ourselves(intake, txn, match, error) ||
-        !meet_opponent(intake, txn, match, error))
-        return false;
-    if (!intake->created)
-        return txn_save(txn, match, error);
-    return recover_ledger(txn->store, match, error) && txn_create(txn, match, error);
+/* A match that was removed and has come again gets back its routes, plans and guest. The rest of
+ * its old ledger may not be true of this copy. */
+static bool recover_ledger(Store *store, StoredMatch *match, Error *error) {
+    Ledger old;
+    Routes routes;
+    if (!ledger_load(store, &match->copy.id, &old, error))
+        return error->code == ERR_DAMAGED;
+    match->ledger.plans = old.plans;
+    match->ledger.guest = old.guest;
+    ledger_routes(&old, &routes);
+    return delivery_add_routes(match, &routes, error);
 }
 
-static bool take_new(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *match,
-                     Error *error) {
-    AUTO(StoredMatch) earlier = {0};
-    MergeResult result;
-    if (!start_match(intake, arrival, match, error))
+/* What a merge has shown */
+
+static void note_merge(const Work *work, StoredMatch *match) {
+    const MergeResult *merged = &work->merged;
+    const Turn *turn = work->arrival->turn;
+    RouteStates *routes = &match->ledger.routes;
+    bool polled = work->intake->polled;
+    bool has_grown = !counts_equal(merged->before, stored_counts(match));
+    bool is_opponents = turn && !stored_signs_for(match, turn->sender);
+    if (has_grown && polled)
+        routes->last_arrival = match->now;
+    /* A turn that is known already still shows that the opponent uses the folder or the topic. */
+    if (!routes->last_arrival && polled && work->intake->only_for && is_opponents)
+        routes->last_arrival = stored_last_change(match);
+    observe_arrival(match, merged, polled);
+    delivery_note_merge(match, merged);
+    reply_route_note(match, merged);
+    /* If the opponent repeats a turn, our receipt on the relay did not reach them. */
+    if (is_opponents && !has_grown && !turn->has_header && turn->tails[turn->sender].count > 0)
+        FOR_EACH (state, routes)
+            if (route_type(&state->route)->target == TARGET_TOPIC)
+                state->receipted = 0;
+    stored_update(match, match->now);
+}
+
+/* An invitation that was found in a folder is answered there. */
+static bool adopt_folder(const Work *work, StoredMatch *match, Error *error) {
+    const Route *folder = work->intake->folder;
+    Side seat = stored_seat(match);
+    bool was_invited = stored_is_remote(match) && seat != NOBODY && seat != match->game.host &&
+                       !match->game.is_agreed && work->merged.before.of[seat] == 0;
+    if (!folder || !was_invited || ledger_find(&match->ledger, folder))
+        return true;
+    return delivery_add_route(match, folder, error);
+}
+
+/* If our own entries or our own invitation have arrived, another device has our key. A match that
+ * the other device began has its routes there, so here it gets those of the contact. */
+static bool note_other_device(const Work *work, StoredMatch *match, Error *error) {
+    Side seat = stored_signing_seat(match);
+    if (!stored_is_remote(match) || seat == NOBODY)
+        return true;
+    bool is_agreed = match->game.is_agreed;
+    unsigned had = work->merged.before.of[seat];
+    bool began_there = seat == match->game.host ? work->intake->created : had == 0;
+    bool is_our_invitation = began_there && seat == match->game.host && !is_agreed;
+    if (!is_our_invitation && had == stored_chain_length(match, seat))
+        return true;
+    if (!devices_note(work->store, (Devices){match->now, match->now}, error))
         return false;
-    bool ok = merge(arrival, &intake->store->key.public, match, &result, error) &&
-              check_agreed(intake, txn, match, &earlier, error) && check_seat(match, error);
-    if (!ok)
-        hint_at_remedy(txn->store, match, error);
-    ok = ok && note_and_save(intake, txn, arrival, match, &result, error);
-    ok = ok && (!earlier.name[0] || txn_save(txn, &earlier, error));
-    return ok;
+    if (!began_there || is_agreed || !work->intake->polled)
+        return true;
+    RouteFacts facts = {FOR_OTHER_DEVICE};
+    return routing_load_for(&facts, work->store, match, error) &&
+           routing_apply(&facts, match, error);
+}
+
+/* Notes the opponent's key, if this is the first that the match shows of it. */
+static bool note_opponent(const Work *work, StoredMatch *match, Error *error) {
+    const Game *game = &match->copy.game;
+    Side seat = opponent(stored_signing_seat(match));
+    if (!stored_is_remote(match) || match->ledger.is_observed || game->is_agreed)
+        return true;
+    /* Anybody can send an invitation, so its key is only compared, and not saved in the contact. */
+    if (work->intake->created)
+        return person_compare_key(work->store, match, error);
+    if (seat == game->host || work->merged.before.of[seat] > 0 || game->taken.of[seat] == 0)
+        return true;
+    if (game->phase == PHASE_DECLINED)
+        return person_compare_key(work->store, match, error);
+    return person_note_answer(work->txn, match, error);
+}
+
+/* Taking a turn or a file */
+
+static bool merge(Work *work, StoredMatch *match, Error *error) {
+    const Arrival *arrival = work->arrival;
+    const KeyText *ours = &work->store->key.public;
+    if (arrival->turn)
+        return merge_turn(&match->copy, match->signs, ours, arrival->turn, &work->merged, error);
+    return merge_copy(&match->copy, match->signs, ours, arrival->copy, &work->merged, error);
+}
+
+static bool note_people(const Work *work, StoredMatch *match, Error *error) {
+    return adopt_folder(work, match, error) && note_other_device(work, match, error) &&
+           note_opponent(work, match, error);
+}
+
+static bool take_new(Work *work, StoredMatch *match, Error *error) {
+    AUTO(StoredMatch) earlier = {0};
+    Store *store = work->store;
+    if (!start_match(work, match, error))
+        return false;
+    if (!merge(work, match, error) || !check_agreed(work, match, &earlier, error))
+        return hint_at_remedy(store, match, error);
+    if (stored_lacks_key(match)) {
+        error_set(error, ERR_SEAT_TAKEN, SEAT_TAKEN_MESSAGE);
+        return hint_at_remedy(store, match, error);
+    }
+    /* If the match was here before and was removed, its clock notes are still true. */
+    if (!clock_notes_load(store, &match->copy.id, &match->clock_notes, error) &&
+        error->code != ERR_DAMAGED)
+        return false;
+    clock_notes_trim(&match->clock_notes, stored_counts(match));
+    match->now = work->txn->now;
+    note_merge(work, match);
+    if (!note_people(work, match, error) || !recover_ledger(store, match, error) ||
+        !txn_create(work->txn, match, error))
+        return false;
+    return !earlier.name[0] || txn_save(work->txn, &earlier, error);
 }
 
 bool intake_take(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *match,
                  Error *error) {
-    MergeResult result;
-    intake->store = txn->store;
+    Work work = {.intake = intake, .txn = txn, .store = txn->store, .arrival = arrival};
+    Time last_fetch = 0;
     if (!match->name[0])
-        return take_new(intake, txn, arrival, match, error);
-    if (!stored_check_key(match, txn->store, error))
+        return take_new(&work, match, error);
+    if (!stored_check_key(match, work.store, error))
         return false;
-    if (merge(arrival, &txn->store->key.public, match, &result, error))
-        return note_and_save(intake, txn, arrival, match, &result, error);
-    hint_at_remedy(txn->store, match, error);
-    if (!error_is_fault(error))
-        note_refusal(txn, arrival, match, &result, error);
-    return false;
+    if (!merge(&work, match, error)) {
+        (void)hint_at_remedy(work.store, match, error);
+        if (!error_is_fault(error))
+            save_refusal(&work, match, error);
+        return false;
+    }
+    if (!store_load_last_fetch(work.store, &last_fetch, error))
+        return false;
+    match->now = txn->now;
+    observe_store_fetch(match, last_fetch);
+    note_merge(&work, match);
+    if (!intake->polled && is_bare_early_claim(match, work.merged.before))
+        return refuse_early_claim(&work, match, error);
+    return note_people(&work, match, error) && txn_save(txn, match, error);
 }
 
 Arrival arrival_of_turn(const Turn *turn) {
@@ -354,7 +365,7 @@ bool arrival_of_file(Arrival *arrival, const Buffer *text, SignedMatch *copy, Er
         return FAIL(error, ERR_LIMIT, "a match file has a limit of 8 MB");
     if (match_json_parse(copy, buffer_text(text), error))
         return true;
-    /* The fault is the sender's, and not our store's. */
+    /* These two codes would blame our own store, but the file is the sender's. */
     if (error->code == ERR_NEWER_FORMAT)
         error->code = ERR_NEWER_CODE;
     else if (error->code == ERR_DAMAGED)
@@ -364,11 +375,12 @@ bool arrival_of_file(Arrival *arrival, const Buffer *text, SignedMatch *copy, Er
 
 /* Taps */
 
-/* Only the host starts a match, so a guest asks for it. */
+/* Only the host can start a match, so a guest's tap for a rematch becomes this remark. */
 #define REMATCH_WISH "I would like a rematch."
 
-/* A guest's clock stops when the tap arrived, however late it is fetched, and the host's starts
- * then. The user's own entries may be signed, and bear the time at which they are. */
+/* The date for a tap's entries. A guest's bear the time at which the tap arrived, so that their
+ * clock stops then, however late we fetch it. The user's own may be signed, and bear the time of
+ * signing. */
 static Time time_of(const Txn *txn, const StoredMatch *match, const TapPlay *play,
                     const Game *shown) {
     const Match *log = &match->copy.log;
@@ -391,7 +403,9 @@ static bool add_entries(Txn *txn, StoredMatch *match, const Tap *tap, Occasion o
             return false;
     bool has_accepted = was_invited && match->game.phase != PHASE_DECLINED &&
                         stored_is_remote(match) && !match->game.is_agreed;
-    return !has_accepted || routing_accept(txn, match, &(RouteWishes){0}, error);
+    if (!has_accepted)
+        return true;
+    return routing_accept(txn, match, &(RouteWishes){0}, error);
 }
 
 static bool start_rematch(Txn *txn, StoredMatch *match, TapPlay *play, Error *error) {
@@ -429,8 +443,9 @@ static bool carry_out(Txn *txn, StoredMatch *match, TapPlay *play, const Game *s
         return FAIL(error, ERR_NOT_YOUR_SEAT, "a claim needs a last look, by 'claim'");
     if (!tap->wants_rematch)
         return add_entries(txn, match, tap, occasion, error);
-    return play->kind == LINK_OWN ? start_rematch(txn, match, play, error)
-                                  : ask_for_rematch(txn, match, *tap, occasion, error);
+    if (play->kind == LINK_OWN)
+        return start_rematch(txn, match, play, error);
+    return ask_for_rematch(txn, match, *tap, occasion, error);
 }
 
 bool tap_play(Txn *txn, StoredMatch *match, TapPlay *play, Error *error) {
@@ -440,7 +455,8 @@ bool tap_play(Txn *txn, StoredMatch *match, TapPlay *play, Error *error) {
         !carry_out(txn, match, play, &shown, error))
         return false;
     state->is_used = state->progress.opened = true;
-    state->has_rematch |= play->tap->wants_rematch;
+    if (play->tap->wants_rematch)
+        state->has_rematch = true;
     if (play->kind == LINK_OWN)
         unread_note_shown(match, shown.taken);
     return txn_save(txn, match, error);

@@ -8,28 +8,24 @@
 #include "core/text/decode.h"
 #include "core/text/text.h"
 
-static const char *folder_path(const Store *store, bool archived) {
-    return formatted("%s/%s", store->data, archived ? "archive" : "matches");
-}
-
 const char *store_match_path(const Store *store, const char *name, bool archived) {
-    return formatted("%s/%s.json", folder_path(store, archived), name);
+    return store_path(store, archived ? FILE_ARCHIVED : FILE_MATCH, name);
 }
 
 bool store_has_match(const Store *store, const char *name) {
-    return name_is_valid(name) && (!file_is_absent(store_match_path(store, name, false)) ||
-                                   !file_is_absent(store_match_path(store, name, true)));
+    return name_is_valid(name) &&
+           (store_has(store, FILE_MATCH, name) || store_has(store, FILE_ARCHIVED, name));
 }
 
 bool store_list_matches(const Store *store, MatchFolders folders, Names *names, Error *error) {
     AUTO(Names) files = {0};
     const char *last = "";
-    if ((folders & LIVE_MATCHES) && !folder_list(folder_path(store, false), ".json", &files, error))
+    if ((folders & LIVE_MATCHES) && !store_list(store, FILE_MATCH, &files, error))
         return false;
-    if ((folders & ARCHIVED_MATCHES) &&
-        !folder_list(folder_path(store, true), ".json", &files, error))
+    if ((folders & ARCHIVED_MATCHES) && !store_list(store, FILE_ARCHIVED, &files, error))
         return false;
-    /* Editors and sync tools leave copies such as "alice-bob (1).json", which are no matches. */
+    names_sort(&files);
+    /* Editors and sync tools leave copies such as "alice-bob (1).json", which are not matches. */
     FOR_EACH_NAME (name, &files) {
         if (name_is_valid(name) && strcmp(name, last) != 0)
             names_add(names, name);
@@ -60,12 +56,8 @@ Id match_file_id(const char *path) {
 
 /* Removed matches */
 
-static const char *removed_folder(const Store *store) {
-    return formatted("%s/removed", store->data);
-}
-
 const char *store_removed_path(const Store *store, const char *name, unsigned number) {
-    return formatted("%s/%s.%u.removed", removed_folder(store), name, number);
+    return store_path(store, FILE_REMOVED, formatted("%s.%u", name, number));
 }
 
 unsigned store_count_removed(const Store *store, const char *name) {
@@ -76,16 +68,16 @@ unsigned store_count_removed(const Store *store, const char *name) {
 }
 
 bool store_list_removed(const Store *store, Names *names, Error *error) {
-    return folder_list(removed_folder(store), ".1.removed", names, error);
+    return folder_list(store_folder(store, FILE_REMOVED), ".1.removed", names, error);
 }
 
 bool store_was_removed(const Store *store, const char *id) {
     AUTO(Names) files = {0};
-    (void)folder_list(removed_folder(store), "", &files,
-                      IGNORED); /* what cannot be read is not found */
+    const char *folder = store_folder(store, FILE_REMOVED);
+    (void)folder_list(folder, "", &files, IGNORED); /* an unreadable folder counts as empty */
     FOR_EACH_NAME (file, &files) {
         STRING_SCOPE;
-        if (strcmp(match_file_id(formatted("%s/%s", removed_folder(store), file)).text, id) == 0)
+        if (strcmp(match_file_id(formatted("%s/%s", folder, file)).text, id) == 0)
             return true;
     }
     return false;
@@ -95,19 +87,14 @@ bool store_was_removed(const Store *store, const char *id) {
 
 enum { PART_BYTES = 24 };
 
-static bool is_any_letter(int32_t character) {
+/* Unicode's categories begin with the letters, and go on to the marks and then the digits. */
+static bool is_in_categories(int32_t character, utf8proc_category_t last) {
     utf8proc_category_t category = character > 0 ? utf8proc_category(character) : 0;
-    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO;
+    return category >= UTF8PROC_CATEGORY_LU && category <= last;
 }
 
-/* A letter, a mark on one, or a digit. */
-static bool is_word_character(int32_t character) {
-    utf8proc_category_t category = character > 0 ? utf8proc_category(character) : 0;
-    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ND;
-}
-
-/* This must never grow, or a match with such a name would vanish from its store. So "b3" is a name,
- * although it is a move too. */
+/* The words that commands take in place of a name. This list must never grow, or a stored match
+ * with such a name would vanish. That is why "b3" is a valid name, although it is a move too. */
 static bool is_reserved(const char *name) {
     static const char *const places[] = {"bar", "off"};
     return (starts_with_any(name, places, COUNT_OF(places)) && looks_like_move(name)) ||
@@ -120,11 +107,12 @@ bool name_is_possible(const char *word) {
 }
 
 static bool is_well_formed(const char *name) {
-    if (!is_any_letter(text_next(&name)))
+    if (!is_in_categories(text_next(&name), UTF8PROC_CATEGORY_LO))
         return false;
     while (*name) {
         int32_t character = text_next(&name);
-        if (!is_word_character(character) && character != '-' && character != '_')
+        if (!is_in_categories(character, UTF8PROC_CATEGORY_ND) && character != '-' &&
+            character != '_')
             return false;
     }
     return true;
@@ -155,7 +143,7 @@ static size_t add_part(char *name, size_t length, const char *player) {
     for (bool more = true; more;) {
         int32_t character = text_next(&player);
         more = character != 0 && length + 4 < limit;
-        if (more && is_word_character(character))
+        if (more && is_in_categories(character, UTF8PROC_CATEGORY_ND))
             length += (size_t)utf8proc_encode_char(utf8proc_tolower(character),
                                                    (utf8proc_uint8_t *)name + length);
         else if (length > 0 && name[length - 1] != '-' && (character != '\'' || !more))
@@ -174,7 +162,9 @@ void name_from_players(char name[static NAME_SIZE], const char *first, const cha
         snprintf(name, NAME_SIZE, "match%s%s", joined[0] ? "-" : "", joined);
 }
 
-void name_from_header(char name[static NAME_SIZE], const Header *header) {
+const char *name_from_header(const Header *header) {
     Side first = header->host == NOBODY ? WHITE : header->host;
+    char name[NAME_SIZE];
     name_from_players(name, header->players[first], header->players[opponent(first)]);
+    return formatted("%s", name);
 }

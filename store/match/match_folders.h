@@ -1,14 +1,11 @@
-/* Where a store's matches lie: one file each, in three folders. `matches` has those that go on.
- * `archive` has those that are settled, so that daily commands never read them. `removed` has those
- * that the user has put away. */
+/* What a store's matches may be called, and where they lie. Each is one file in one of three
+ * folders. `matches` has those that go on. `archive` has those that are settled, so that daily
+ * commands never read them. `removed` has those that the user has put away. */
 #ifndef STORE_MATCH_MATCH_FOLDERS_H
 #define STORE_MATCH_MATCH_FOLDERS_H
 
 #include "core/match/header.h"
-#include "core/protocol/crypto.h"
 #include "store/store.h"
-
-/* What may name a match in a store. */
 
 enum { NAME_SIZE = 64 + 1 };
 
@@ -17,14 +14,15 @@ enum { NAME_SIZE = 64 + 1 };
 bool name_check(const char *name, Error *error);
 bool name_is_valid(const char *name);
 
-/* Whether a command-line word could be a match, a prefix of one or a player, and nothing else. */
+/* Whether a command-line word could be a match's name, the start of one, or a player's name, rather
+ * than a move, a number or a keyword. */
 bool name_is_possible(const char *word);
 
 /* A valid name such as "alice-bob", with room left for a number after it. */
 void name_from_players(char name[static NAME_SIZE], const char *first, const char *second);
 
 /* The same, with the inviter first, or else White. */
-void name_from_header(char name[static NAME_SIZE], const Header *header);
+const char *name_from_header(const Header *header);
 
 typedef enum { LIVE_MATCHES = 1, ARCHIVED_MATCHES = 2, ALL_MATCHES = 3 } MatchFolders;
 
@@ -41,7 +39,7 @@ void store_choose_name(const Store *store, const char *wanted, char name[static 
  * is far cheaper than parsing it and works on a damaged file too. */
 Id match_file_id(const char *path);
 
-/* Those removed under one name are numbered from 1, the newest last. */
+/* Matches that were removed under one name are numbered from 1, the newest last. */
 unsigned store_count_removed(const Store *store, const char *name);
 const char *store_removed_path(const Store *store, const char *name, unsigned number);
 

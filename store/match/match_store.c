@@ -3,15 +3,15 @@
 #include "core/base/scan.h"
 #include "core/text/decode.h"
 #include "store/delivery/linked.h"
-#include "store/match/clock_notes_file.h"
+#include "store/match/match_files.h"
 #include "store/match/sources.h"
-#include "store/now.h"
 
-/* A reader holds no lock, so the file may change folders under it; it then looks again. */
+/* A reader holds no lock, so the file may move between the folders meanwhile. Each is therefore
+ * tried twice. */
 static bool read_match(const Store *store, const char *name, Buffer *text, bool *archived,
                        Error *error) {
-    for (int look = 0; look < 4; look++) {
-        *archived = look % 2;
+    for (int attempt = 0; attempt < 4; attempt++) {
+        *archived = attempt % 2;
         const char *path = store_match_path(store, name, *archived);
         buffer_truncate(text, 0);
         if (file_read(path, MAX_MATCH_BYTES, text, error))
@@ -22,6 +22,7 @@ static bool read_match(const Store *store, const char *name, Buffer *text, bool 
     return FAIL(error, ERR_NO_MATCH, "there is no match '%s'", name);
 }
 
+/* Adds the file's path and the next step to the error of reading or parsing it. Returns false. */
 static bool blame_file(const Store *store, const StoredMatch *match, Error *error) {
     if (error->code == ERR_NO_MATCH || error->code == ERR_IO)
         return false;
@@ -40,14 +41,16 @@ static bool load_own_part(Store *store, StoredMatch *match, Error *error) {
     if (!ledger_load(store, &match->copy.id, &ledger, error))
         return false;
     match->ledger = ledger;
+    match->saved_counts = stored_counts(match);
     if (!stored_find_role(match, store, error))
         return false;
     linked_load(store, match);
     if (stored_view(match).seat != NOBODY &&
         !clock_notes_load(store, &match->copy.id, notes, error))
         return false;
-    clock_notes_trim(notes, stored_counts(match));
-    /* The opponent has entries of ours that the match lacks, if only its own file was put back. */
+    clock_notes_trim(notes, match->saved_counts);
+    /* If only the match's file was put back from a backup, the ledger shows that the opponent has
+     * entries of ours which the match lacks. */
     Side seat = stored_signing_seat(match);
     unsigned acknowledged = ledger.routes.acknowledged;
     if (seat != NOBODY && acknowledged > stored_chain_length(match, seat) &&
@@ -66,7 +69,6 @@ bool store_load_match(Store *store, const char *name, StoredMatch *match, Error 
     if (!read_match(store, name, &match->saved_text, &match->archived, error) ||
         !match_json_parse(&match->copy, buffer_text(&match->saved_text), error))
         return blame_file(store, match, error);
-    match->saved_counts = stored_counts(match);
     return load_own_part(store, match, error);
 }
 
@@ -79,7 +81,6 @@ bool store_load_removed(Store *store, const char *name, const char *new_name, St
     if (!file_read(path, MAX_MATCH_BYTES, text, error) || !text_decode(text, error) ||
         !match_json_parse(&match->copy, buffer_text(text), error))
         return false;
-    match->saved_counts = stored_counts(match);
     return load_own_part(store, match, error);
 }
 
@@ -97,7 +98,7 @@ bool store_load_by_id(Store *store, const char *id, StoredMatch *match, Error *e
     return FAIL(error, ERR_NO_MATCH, "no match here has the id %.8s", id);
 }
 
-/* Whether the match's own file says what is in memory, so that it need not be parsed again. */
+/* Whether the match's file still has what is in memory, so that it need not be parsed again. */
 static bool is_current(const Store *store, const StoredMatch *match) {
     AUTO(Buffer) text = {0};
     bool archived;

@@ -13,12 +13,12 @@ bool store_load_by_id(Store *store, const char *id, StoredMatch *match, Error *e
 /* Loads the match as it is now, even if it has been renamed. After a failure it is as it was. */
 bool store_reload(Store *store, StoredMatch *match, Error *error);
 
-/* Loads the last that was removed under `name`, as the live match `new_name`. */
+/* Loads the last match that was removed under `name`, as the live match `new_name`. */
 bool store_load_removed(Store *store, const char *name, const char *new_name, StoredMatch *match,
                         Error *error);
 
-/* Refuses a file if the store has its match under a name other than `name`. Two copies would share
- * one ledger and one key. */
+/* Refuses the match in that file if the store also has it under a name other than `name`. Two
+ * copies would share one ledger and one key. */
 bool store_check_only_copy(Store *store, const char *path, const char *name, Error *error);
 
 /* The same for a loaded match, and fast enough for every move. Of the archive, it looks only at the

@@ -3,9 +3,8 @@
 #include "core/base/scan.h"
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
-#include "store/match/clock_notes_file.h"
+#include "store/match/match_files.h"
 #include "store/match/unread.h"
-#include "store/private_file.h"
 
 bool txn_begin(Txn *txn, Store *store, Error *error) {
     bool locked = store_lock(store, error);
@@ -19,6 +18,7 @@ void txn_end(Txn *txn) {
     txn->is_open = false;
 }
 
+/* Remembers the ledger as it was loaded or saved, so that it is written only if it changes. */
 static void note_ledger(StoredMatch *match) {
     cJSON_Delete(match->saved_ledger);
     match->saved_ledger = ledger_to_json(&match->ledger);
@@ -55,36 +55,35 @@ bool txn_need_key(Txn *txn, Error *error) {
     Store *store = txn->store;
     if (!store_load_key(store, error))
         return false;
-    return store->key.public.text[0] ||
-           ((store->key_is_lost || store_check_no_key_is_missing(store, error)) &&
-            store_make_key(store, error));
-}
-
-/* A remark goes to watchers and webhooks, and people quote the links that they were sent. */
-static bool add_without_secrets(StoredMatch *match, Entry entry, Error *error) {
-    char remark[MAX_REMARK_BYTES + 1];
-    if (entry.text && strlen(entry.text) < sizeof remark) {
-        copy_text(remark, sizeof remark, entry.text);
-        secret_blot_out(remark);
-        entry.text = remark;
-    }
-    return stored_add(match, entry, error);
+    if (store->key.public.text[0])
+        return true;
+    if (!store->key_is_lost && !store_check_no_key_is_missing(store, error))
+        return false;
+    return store_make_key(store, error);
 }
 
 bool txn_add(Txn *txn, StoredMatch *match, Entry entry, Error *error) {
     bool is_first = counts_equal(match->saved_counts, stored_counts(match));
-    if ((is_first && !store_check_no_twin(txn->store, match, error)) ||
-        !add_without_secrets(match, entry, error))
+    if (is_first && !store_check_no_twin(txn->store, match, error))
+        return false;
+    /* People quote the links that they were sent, and a remark also goes to watchers and webhooks.
+     */
+    AUTO_FREE char *remark = entry.text ? xstrdup(entry.text) : NULL;
+    if (remark && strlen(remark) <= MAX_REMARK_BYTES)
+        secret_blot_out(remark);
+    entry.text = remark;
+    if (!stored_add(match, entry, error))
         return false;
     if (!stored_is_remote(match))
         return true;
     if (!txn_need_key(txn, error))
         return false;
-    return signed_sign(&match->copy, entry.seat, &txn->store->key, error);
+    signed_sign_chain(&match->copy, entry.seat, &txn->store->key);
+    return true;
 }
 
 /* Saving. A match leaves the archive before it is changed and enters it afterwards, so that no
- * crash hides something owed there. */
+ * crash leaves a match there with something pending. */
 
 static bool move_to(const Store *store, StoredMatch *match, bool archived, Error *error) {
     const char *from = store_match_path(store, match->name, match->archived);
@@ -102,13 +101,10 @@ bool txn_save_ledger(Txn *txn, StoredMatch *match, Error *error) {
         return false;
     if (!clock_notes_save(txn->store, &match->copy.id, &match->clock_notes, error))
         return false;
-    cJSON *ledger = ledger_to_json(&match->ledger);
-    if (cJSON_Compare(ledger, match->saved_ledger, true)) {
-        cJSON_Delete(ledger);
+    AUTO_JSON cJSON *ledger = ledger_to_json(&match->ledger);
+    if (cJSON_Compare(ledger, match->saved_ledger, true))
         return true;
-    }
-    const char *path = ledger_path(txn->store, &match->copy.id);
-    if (!private_file_save(path, LEDGER_FORMAT, ledger, error))
+    if (!record_save(txn->store, &ledger_record, match->copy.id.text, &match->ledger, error))
         return false;
     note_ledger(match);
     return true;
@@ -124,43 +120,49 @@ static bool save_log(const Store *store, StoredMatch *match, Error *error) {
     return true;
 }
 
-/* A match that continues another replaces it once both players have agreed, and for as long as that
- * stands: a withdrawal can cross the acceptance. */
-static bool replace_earlier(Txn *txn, const StoredMatch *match, Error *error) {
+/* A rematch that continues an earlier match supersedes it once both players have agreed. This
+ * updates the earlier one whenever the rematch enters a new phase. */
+static bool update_earlier(Txn *txn, const StoredMatch *match, Error *error) {
     const Header *header = stored_match_header(match);
     Phase phase = match->game.phase;
     bool is_ours = stored_plays(match, header->host);
     AUTO(StoredMatch) earlier = {0};
+    Successor *next = &earlier.ledger.next;
     Game saved;
     if (!header->continues || !header->follows[0])
         return true;
     match_replay(&match->copy.log, match->saved_counts, &saved);
     if (match->saved_text.length > 0 && saved.phase == phase)
         return true;
-    bool found = txn_load(txn, header->follows, &earlier, error);
-    bool ok = found || error->code == ERR_NO_MATCH || error->code == ERR_DAMAGED;
-    if (found && (is_ours || stored_is_against(&earlier, header->host_key))) {
-        earlier.ledger.next.superseded |= phase == PHASE_PLAYING || phase == PHASE_FINISHED;
-        earlier.ledger.next.superseded &=
-            !(phase == PHASE_DECLINED && saved.phase != PHASE_INVITED);
-        if (is_ours)
-            earlier.ledger.next.awaits_rematch = phase == PHASE_INVITED;
-        ok = txn_save_ledger(txn, &earlier, error);
-    }
-    return ok;
+    if (!txn_load(txn, header->follows, &earlier, error))
+        return error->code == ERR_NO_MATCH || error->code == ERR_DAMAGED;
+    if (!is_ours && !stored_is_against(&earlier, header->host_key))
+        return true; /* a stranger cannot end our match by claiming to continue it */
+    if (phase == PHASE_PLAYING || phase == PHASE_FINISHED)
+        next->superseded = true;
+    if (phase == PHASE_DECLINED && saved.phase != PHASE_INVITED)
+        next->superseded = false; /* the offer's withdrawal has crossed its acceptance */
+    if (is_ours)
+        next->awaits_rematch = phase == PHASE_INVITED;
+    return txn_save_ledger(txn, &earlier, error);
+}
+
+/* A failure is ignored, since it only makes later commands slower. */
+static void archive_if_settled(const Txn *txn, StoredMatch *match) {
+    if (delivery_is_settled(match, txn->now))
+        (void)move_to(txn->store, match, true, IGNORED);
 }
 
 bool txn_save(Txn *txn, StoredMatch *match, Error *error) {
-    bool is_new = match->saved_text.length == 0;
+    bool log_has_changed =
+        match->saved_text.length == 0 || !counts_equal(match->saved_counts, stored_counts(match));
     stored_update(match, txn->now);
     unread_note_new(match);
-    if (!replace_earlier(txn, match, error) || !txn_save_ledger(txn, match, error))
+    if (!update_earlier(txn, match, error) || !txn_save_ledger(txn, match, error))
         return false;
-    if ((is_new || !counts_equal(match->saved_counts, stored_counts(match))) &&
-        !save_log(txn->store, match, error))
+    if (log_has_changed && !save_log(txn->store, match, error))
         return false;
-    if (delivery_is_settled(match, txn->now))
-        (void)move_to(txn->store, match, true, IGNORED); /* failing costs only speed */
+    archive_if_settled(txn, match);
     return true;
 }
 
@@ -176,7 +178,7 @@ static bool check_free(const Store *store, const char *name, Error *error) {
 bool txn_create(Txn *txn, StoredMatch *match, Error *error) {
     if (stored_is_local(match) && match->ledger.routes.count == 0 && !match->ledger.is_observed &&
         !match->ledger.event.ruling)
-        note_ledger(match); /* it needs no ledger yet */
+        note_ledger(match); /* so that no file is written for its empty ledger */
     if (!check_free(txn->store, match->name, error))
         return false;
     linked_load(txn->store, match);
@@ -185,7 +187,7 @@ bool txn_create(Txn *txn, StoredMatch *match, Error *error) {
 
 bool txn_start(Txn *txn, StoredMatch *match, const char *name, Error *error) {
     Header *header = &match->copy.log.header;
-    char usual[NAME_SIZE];
+
     if (header->kind == MATCH_REMOTE) {
         if (!txn_need_key(txn, error))
             return false;
@@ -194,11 +196,10 @@ bool txn_start(Txn *txn, StoredMatch *match, const char *name, Error *error) {
     }
     if (!signed_start(&match->copy, match->copy.log, error) || (name && !name_check(name, error)))
         return false;
-    name_from_header(usual, header);
     if (name)
-        copy_text(match->name, sizeof match->name, name);
+        copy_text(match->name, NAME_SIZE, name);
     else
-        store_choose_name(txn->store, usual, match->name);
+        store_choose_name(txn->store, name_from_header(header), match->name);
     return stored_find_role(match, txn->store, error) && txn_create(txn, match, error);
 }
 
@@ -210,7 +211,7 @@ bool txn_put(Txn *txn, const char *name, bool archived, const Buffer *text, Erro
 /* Moving files */
 
 static bool is_archived(const Store *store, const char *name) {
-    return file_is_absent(store_match_path(store, name, false));
+    return !store_has(store, FILE_MATCH, name);
 }
 
 bool txn_rename(Txn *txn, const char *name, const char *new_name, Error *error) {
@@ -226,36 +227,32 @@ bool txn_remove(Txn *txn, const char *name, Error *error) {
                      store_removed_path(store, name, store_count_removed(store, name) + 1), error);
 }
 
-static bool check_restorable(Store *store, const char *name, const char *new_name,
-                             const char **removed, Error *error) {
+bool txn_restore(Txn *txn, const char *name, const char *new_name, Preparation *prepare,
+                 void *context, Error *error) {
+    Store *store = txn->store;
     unsigned count = name_is_valid(name) ? store_count_removed(store, name) : 0;
     if (count == 0) {
         error_set(error, ERR_NO_MATCH, "no match '%.80s' has been removed", name);
         return FAIL_HINT(error, "'grasshopper restore' lists the removed matches");
     }
-    *removed = store_removed_path(store, name, count);
-    if (!store_check_only_copy(store, *removed, "", error))
+    const char *removed = store_removed_path(store, name, count);
+    if (!store_check_only_copy(store, removed, "", error))
         return false;
-    return check_free(store, new_name, error) ||
-           (error->code == ERR_NAME_TAKEN &&
-            FAIL_HINT(error, "restore it under another name with --name"));
-}
-
-bool txn_restore(Txn *txn, const char *name, const char *new_name, Preparation *prepare,
-                 void *context, Error *error) {
-    Store *store = txn->store;
+    if (!check_free(store, new_name, error)) {
+        if (error->code == ERR_NAME_TAKEN)
+            error_hint(error, "restore it under another name with --name");
+        return false;
+    }
     AUTO(StoredMatch) match = {0};
-    const char *removed;
-    if (!check_restorable(store, name, new_name, &removed, error))
-        return false;
     bool is_sound = store_load_removed(store, name, new_name, &match, error);
-    bool ok = true;
     if (is_sound && stored_is_live(&match)) {
         note_ledger(&match);
-        ok = prepare(context, &match, error) && txn_save_ledger(txn, &match, error);
+        if (!prepare(context, &match, error) || !txn_save_ledger(txn, &match, error))
+            return false;
     }
-    ok = ok && file_move(removed, store_match_path(store, new_name, false), error);
-    if (ok && is_sound && delivery_is_settled(&match, txn->now))
-        (void)move_to(store, &match, true, IGNORED); /* failing costs only speed */
-    return ok;
+    if (!file_move(removed, store_path(store, FILE_MATCH, new_name), error))
+        return false;
+    if (is_sound)
+        archive_if_settled(txn, &match);
+    return true;
 }

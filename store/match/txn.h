@@ -14,13 +14,14 @@ typedef struct {
     bool is_open;
 } Txn;
 
-/* Call txn_end, or txn_close, even after a failure; or make it `AUTO(Txn) txn = {0}`, if the
- * function does nothing afterwards that prints or waits. */
+/* Takes the lock. Call txn_end or txn_close afterwards, even after a failure. Or declare `AUTO(Txn)
+ * txn = {0}`, if the function does not go on to print or wait. */
 bool txn_begin(Txn *txn, Store *store, Error *error);
 void txn_end(Txn *txn);
 #define RELEASE_Txn txn_end
 
-/* The usual pair, for one match: begin and load it afresh; then save it if `ok`, and end. */
+/* The usual pair for changing one match. The first begins, and loads the match afresh. The second
+ * saves it if `ok`, and ends. */
 bool txn_open(Txn *txn, Store *store, StoredMatch *match, Error *error);
 bool txn_close(Txn *txn, StoredMatch *match, bool ok, Error *error);
 
@@ -28,26 +29,28 @@ bool txn_close(Txn *txn, StoredMatch *match, bool ok, Error *error);
 bool txn_load(Txn *txn, const char *id, StoredMatch *match, Error *error);
 bool txn_load_named(Txn *txn, const char *name, StoredMatch *match, Error *error);
 
-/* Loads the signing key, or makes the store's first. Fails with ERR_NO_KEY where it has had one. */
+/* Loads the signing key, or makes the store's first. Fails with ERR_NO_KEY where the store has had
+ * a key, and it is missing. */
 bool txn_need_key(Txn *txn, Error *error);
 
 /* Adds an entry for its seat if the rules allow it, and signs it. Saves nothing. A link in its
  * remark is made useless; see secret_blot_out. */
 bool txn_add(Txn *txn, StoredMatch *match, Entry entry, Error *error);
 
-/* Writes what has changed, and moves the match to the folder that it now belongs in. The witness
- * and the ledger go first: should the match then fail to be saved, a turn is taken again. The other
- * way round it would count as known, and what it says beside its entries would be lost. */
+/* Writes what has changed, and moves the match to the folder that it now belongs in. The clock
+ * notes and the ledger go first. If the match then fails to be saved, its turn is simply received
+ * again. In the other order the turn would count as known, and its receipt and reply route would be
+ * lost. */
 bool txn_save(Txn *txn, StoredMatch *match, Error *error);
 
-/* For a refusal that leaves a note. Any new entries are not saved. */
+/* Saves only the ledger and the clock notes, as after a turn that was refused. */
 bool txn_save_ledger(Txn *txn, StoredMatch *match, Error *error);
 
 /* Saves a new match with its ledger, and refuses a name that is taken. */
 bool txn_create(Txn *txn, StoredMatch *match, Error *error);
 
-/* As txn_create, for a match that the user starts. It has its ledger, and its log but for the
- * host's key. Without a `name` it is named after its players. */
+/* As txn_create, for a match that the user starts. The caller has set its ledger and its header,
+ * apart from the host's key. Without a `name` it is named after its players. */
 bool txn_start(Txn *txn, StoredMatch *match, const char *name, Error *error);
 
 /* As txn_create, for the text of a match file that has been checked, which is saved as it is. */
@@ -58,7 +61,8 @@ bool txn_rename(Txn *txn, const char *name, const char *new_name, Error *error);
 bool txn_remove(Txn *txn, const char *name, Error *error);
 
 /* Brings back the last match removed under `name`, even a damaged one. A live one is first given to
- * `prepare`, and its ledger saved: once it is back, nothing would show this to be undone. */
+ * `prepare`, and its ledger is saved. That comes before the move, so that after a crash the match
+ * is either prepared or still removed. */
 typedef bool Preparation(void *context, StoredMatch *match, Error *error);
 bool txn_restore(Txn *txn, const char *name, const char *new_name, Preparation *prepare,
                  void *context, Error *error);
