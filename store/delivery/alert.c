@@ -1,7 +1,6 @@
 #include "store/delivery/alert.h"
 
 #include "core/base/scan.h"
-#include "store/match/stored_match.h"
 #include "store/match/unread.h"
 
 const char *alert_name(AlertKind kind) {
@@ -34,8 +33,7 @@ static bool is_open_offer(const StoredMatch *match, const Entry *entry) {
            match->game.open[entry_offer(entry->kind)][entry->seat] == entry->number;
 }
 
-/* Finds the opponent's next entry that gives us the move, makes an offer or has an unread remark.
- */
+/* Finds the opponent's next entry that gives us the move, is an offer, or has a new remark. */
 static bool find_in_entries(const StoredMatch *match, Side other, Alert *alert) {
     const Entry *ending = alert->then.result ? NULL : unread_ending(match);
     unsigned handover = find_handover(match, other);

@@ -3,7 +3,6 @@
 #include "store/delivery/alert.h"
 #include "store/delivery/linked.h"
 #include "store/match/observe.h"
-#include "store/match/stored_match.h"
 #include "store/match/unread.h"
 
 /* Roughly what a turn code needs for an entry without its remark, and for the header. */
@@ -110,8 +109,7 @@ Batch delivery_next(const StoredMatch *match, const RouteState *state) {
         if (!is_empty && bytes > route_type(&state->route)->batch_bytes)
             break;
         done.of[entry->seat]++;
-        /* A message is named after its last entry, so it does not end in an echo if it has real
-         * news. */
+        /* A message is about its last entry, so one with real news does not end in an echo. */
         if (!delivery_is_echo(match, state, entry) || is_empty ||
             delivery_is_echo(match, state, batch.last)) {
             batch.upto = done;
@@ -329,8 +327,7 @@ bool delivery_is_settled(const StoredMatch *match, Time now) {
         return false;
     if (stored_is_others_in_event(match) && !match->signs)
         return true; /* its route is read for the event's sake anyway */
-    /* For a while, a late turn may still come, and a guest's page is to show how the match ended.
-     */
+    /* For a while, a late turn may still come, and a guest's page must show the result. */
     bool is_polled = linked_is_relayed(match, LINK_GUEST) ||
                      linked_is_relayed(match, LINK_SECOND_GUEST) ||
                      (stored_is_remote(match) && ledger_has_two_way_route(&match->ledger));

@@ -3,7 +3,6 @@
 #include "core/text/text.h"
 #include "store/delivery/alert.h"
 #include "store/match/observe.h"
-#include "store/match/stored_match.h"
 
 /* A state is posted again when a twelfth of the time for which the relay keeps it is left. */
 enum { FADING_SHARE = 12 };

@@ -138,8 +138,7 @@ static bool save_if_changed(Index *index) {
         buffer_printf(&lines, "%s\n", line);
     if (strcmp(buffer_text(&lines), index->saved.data ? index->saved.data + ID_SIZE : "") == 0)
         return false;
-    /* Stores of format 2 had two other indexes. They hold routes' secrets, so they must not linger.
-     */
+    /* Stores of format 2 had two other indexes, which hold routes' secrets and must go. */
     if (!index->saved.data) {
         (void)unlink(store_path(index->store, FILE_INDEX, "sync"));
         (void)unlink(store_path(index->store, FILE_INDEX, "waiting"));

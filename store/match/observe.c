@@ -18,8 +18,7 @@ void observe_sending(StoredMatch *match, Side reader, EntryCounts shown, Time ke
         return;
     for (unsigned n = 1; n <= shown.of[view.seat]; n++) {
         Note note = clock_notes_get(&match->clock_notes, view.seat, n);
-        /* A player on leave need not fetch, so a stay on the relay during leave counts for nothing.
-         */
+        /* A player on leave need not fetch, so time on the relay during leave does not count. */
         if (note_has_lapsed(note, view.now) &&
             clock_has_leave(&match->game.clock, note.since, note.until))
             note.until = note.since;

@@ -5,7 +5,6 @@
 #include "store/delivery/delivery.h"
 #include "store/match/guest.h"
 #include "store/match/person.h"
-#include "store/match/stored_match.h"
 
 /* What the user names */
 

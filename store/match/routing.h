@@ -32,8 +32,7 @@ typedef enum {
     FOR_OTHER_DEVICE, /* another device with our key has begun the match */
 } RouteOccasion;
 
-/* All that decides a match's routes. Set the first three members, and routing_load sets the rest.
- */
+/* All that decides a match's routes. routing_load sets the last two members. */
 typedef struct {
     RouteOccasion occasion;
     RouteWishes wishes;

@@ -1,9 +1,7 @@
 /* The sources of a match: the places in which news of it may be waiting. Those are its folders and
  * topics, the relays of its links, and the user's mailboxes. A source is named by its route's spec.
  *
- * Another device with our key may put turns there too, so this also says whether it is safe to
- * sign.
- */
+ * Another device with our key may put turns there too, so this also says when signing is safe. */
 #ifndef STORE_MATCH_SOURCES_H
 #define STORE_MATCH_SOURCES_H
 

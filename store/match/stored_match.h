@@ -202,8 +202,7 @@ void stored_drop_plan(StoredMatch *match, size_t number);
  *
  * A seat is the user's, the computer's, a guest's or another store's. An organiser's store hosts
  * the guests and computers of its event, so there a match may have two guests and no seat of the
- * user's.
- */
+ * user's. */
 
 /* The user's seat against somebody else; NOBODY where they have none, and in a local match. */
 Side seat_of_user(const StoredMatch *match);

@@ -66,8 +66,7 @@ bool txn_add(Txn *txn, StoredMatch *match, Entry entry, Error *error) {
     bool is_first = counts_equal(match->saved_counts, stored_counts(match));
     if (is_first && !store_check_no_twin(txn->store, match, error))
         return false;
-    /* People quote the links that they were sent, and a remark also goes to watchers and webhooks.
-     */
+    /* People quote the links that they were sent, and remarks go to watchers and webhooks. */
     AUTO_FREE char *remark = entry.text ? xstrdup(entry.text) : NULL;
     if (remark && strlen(remark) <= MAX_REMARK_BYTES)
         secret_blot_out(remark);
