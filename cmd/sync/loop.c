@@ -8,21 +8,33 @@
 
 bool loop_act(App *app, const char *word, MatchFilter filter, Act act) {
     AUTO(StoredMatch) match = {0};
-    return loop_pick(app, word, filter, act.entry.kind, &match) &&
-           act_settle_seat(app, &match, act.question) && loop_change(app, &match, act);
+    if (!loop_pick(app, word, filter, act.entry.kind, &match))
+        return false;
+    if (!act_settle_seat(app, &match, act.question))
+        return false;
+    return loop_change(app, &match, act);
 }
 
+/* Fetch. */
 bool loop_pick(App *app, const char *word, MatchFilter filter, EntryKind intent,
                StoredMatch *match) {
-    return intent_pick(app, word, filter, intent, match) && advance_if_interrupted(app, match);
-}
-
-bool loop_change(App *app, StoredMatch *match, Act act) {
-    if (!advance_computer(app, match) || !act_check_devices(app, match, &app->sync->read))
+    if (!intent_pick(app, word, filter, intent, match))
         return false;
-    return act_save(app, match, act) && loop_announce(app, match);
+    return advance_if_interrupted(app, match);
 }
 
+/* Change. The computer may still be thinking about the last one, in another command. */
+bool loop_change(App *app, StoredMatch *match, Act act) {
+    if (!advance_computer(app, match))
+        return false;
+    if (!act_check_devices(app, match, &app->sync->read))
+        return false;
+    if (!act_save(app, match, act))
+        return false;
+    return loop_announce(app, match);
+}
+
+/* Advance, and send. */
 bool loop_announce(App *app, StoredMatch *match) {
     Advance how = {DUE_COMPUTER | DUE_NEXT_GAME, .tell = announce_change, .follows_change = true};
     return advance_match(app, match, how);
