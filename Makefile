@@ -62,7 +62,7 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -pthread -fPIE -fstack-protector-strong 
 LINK = $(CC) -pthread $(HARDENING) $(CFLAGS) $(LDFLAGS)
 
 # Both programs are linked from one archive, and each takes what its table of commands leads to.
-# cmd/cli/helper.h says why there are two.
+# cmd/cli/app.h says why there are two.
 LIBRARY = $(wildcard core/*/*.c store/*.c store/*/*.c)
 COMMANDS = $(filter-out cmd/main.c cmd/commands.c cmd/train/%,$(wildcard cmd/*.c cmd/*/*.c cmd/*/*/*.c))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))

@@ -1,7 +1,7 @@
 /* accept and decline: answering an invitation, or withdrawing our own. */
 #include "cmd/commands.h"
 
-#include "store/match/devices.h"
+#include "store/match/sources.h"
 
 static bool invites_us(const StoredMatch *match) {
     return match->game.phase == PHASE_INVITED && stored_awaits_us(match);

@@ -6,7 +6,7 @@ static bool advise(App *app, const StoredMatch *match) {
     Error *error = &app->error;
     Time at = stored_claimable_at(match, IGNORED);
     if (error->code == ERR_TOO_EARLY && at > match->now)
-        error_hint(error, "you can claim from %s", words_zoned_time(at).text);
+        error_hint(error, "you can claim from %s", words_deadline(at));
     else if (error->code == ERR_TOO_EARLY && game_awaits_overdue(&match->game) &&
              match->now >= game_deadline(&match->game) + CLAIM_GRACE)
         error_hint(error, "if that lasts, ask the organiser for a ruling");

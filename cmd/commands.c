@@ -2,7 +2,7 @@
 
 #include "cmd/sync/sync.h"
 
-/* This file is compiled once for each of the two programs; see cli/helper.h. */
+/* This file is compiled once for each of the two programs; see cmd/cli/app.h. */
 #ifdef LIGHT_PROGRAM
 #define HEAVY(run) NULL
 #else
@@ -161,6 +161,6 @@ const Command commands[] = {
 };
 
 LinkShower *const link_shower = HEAVY(link_show);
-const NetworkCalls *const fetching = HEAVY(&real_network);
+const NetworkCalls *const network_calls = HEAVY(&real_network);
 
 const size_t command_count = COUNT_OF(commands);

@@ -10,7 +10,7 @@
 #include "cmd/view/words.h"
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"
-#include "store/match/seat.h"
+#include "store/match/stored_match.h"
 
 /* The flags of a command. */
 enum {
@@ -110,7 +110,7 @@ bool link_print_url(App *app, const Buffer *url, cJSON *reply);
 extern LinkShower *const link_shower;
 
 /* For the App; NULL in the light program. */
-extern const Fetching *const fetching;
+extern const NetworkCalls *const network_calls;
 
 /* Each is in the file of its name, or of a command that it goes with: decline is with accept,
  * resume with pause, import with new, send with sync, restore with rename, and draw, takeback and

@@ -177,7 +177,7 @@ static bool set(App *app, SettingKey key) {
     if (app->args.count > 1 && setting_specs[key].form == VALUE_COMMAND)
         return app_misused(app, "put the whole command in single quotes");
     if (app->args.count > 1 || strcmp(app->args.words[0], "-") != 0)
-        app_join_words(app, &value);
+        buffer_add(&value, app_words(app));
     else if (!input_read("-", MEGABYTE, &value, &app->error) || !text_decode(&value, &app->error))
         return false;
     while (value.length > 0 && strchr(" \t\n", value.data[value.length - 1]))

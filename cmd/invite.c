@@ -3,7 +3,7 @@
 
 #include "cmd/commands.h"
 #include "store/delivery/linked.h"
-#include "store/match/own_address.h"
+#include "store/match/routing.h"
 
 static bool seat_players(App *app, Header *header, const char *invited) {
     const char *own = setup_own_name(app), *colour = args_value(&app->args, OPT_AS);

@@ -39,7 +39,7 @@ bool link_show(App *app, const Link *link, const StoredMatch *match, cJSON *repl
     AUTO(Buffer) url = {0};
     const char *bell = NULL;
     link_add_url(&url, link, match, &app->settings);
-    screen_add_sentence(&app->out, app->style, introduction(link, match));
+    style_add_sentence(&app->out, app->style, "%s", introduction(link, match));
     bool is_printed = link_print_url(app, &url, reply);
     if (link->kind != LINK_WATCH && link_has_relay(link))
         buffer_add(&app->out, "\nMoves come in when this machine syncs; with 'grasshopper sync "

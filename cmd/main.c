@@ -44,7 +44,7 @@ static bool dispatch(App *app) {
         return false;
     AUTO(Sync) sync = {app, .is_brief = true, .quiet = true};
     app->sync = &sync;
-    app->network = fetching;
+    app->network = network_calls;
     app->run_line = command_line_run;
     bool ok = command->run(app);
     loop_follow_up(app);

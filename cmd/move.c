@@ -1,6 +1,6 @@
 /* move: playing a move, or with --dry-run showing what it would lead to. */
 #include "cmd/commands.h"
-#include "core/text/plain.h"
+#include "core/text/text.h"
 
 static bool check_ply(App *app, const StoredMatch *match) {
     unsigned played = match->game.ply;
@@ -53,7 +53,7 @@ static bool choose_other_move(App *app, const StoredMatch *match, Entry *entry) 
 static bool ask(App *app, const StoredMatch *after) {
     AUTO(Buffer) board = {0};
     MoveText move = move_text(game_last_played(&after->game)->move);
-    screen_add_board(&board, app->style, &after->copy.log.header, &after->game);
+    board_add_game(&board, app->style, &after->copy.log.header, &after->game);
     return app_ask_below(app, formatted("%s would stand like this after %s:\n\n%s\nPlay %s?",
                                         after->name, move.text, board.data, move.text));
 }
@@ -63,7 +63,8 @@ static bool show_dry_run(App *app, StoredMatch *match, Act act) {
         return false;
     screen_add_match(&app->out, app->style, match);
     buffer_add_char(&app->out, '\n');
-    style_add(&app->out, app->style, INK_HIGHLIGHT, "Dry run: this move has not been played.");
+    buffer_add(&app->out,
+               style_inked(app->style, INK_HIGHLIGHT, "Dry run: this move has not been played."));
     buffer_add_char(&app->out, '\n');
     app_reply(app, state_public(match, &match->game, time_now()));
     json_set_bool(app->reply, "dry_run", true);

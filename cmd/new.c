@@ -4,7 +4,7 @@
 #include "core/record/record.h"
 #include "core/text/decode.h"
 #include "store/backup/backup.h"
-#include "store/user_file.h"
+#include "store/file.h"
 
 /* new */
 

@@ -1,6 +1,6 @@
 /* pause and resume: stopping and restarting the clocks of one match, or of all. */
 #include "cmd/commands.h"
-#include "store/match/devices.h"
+#include "store/match/sources.h"
 
 /* Leaves `*until` alone without --until. */
 static bool read_until(App *app, Time *until) {
@@ -67,10 +67,9 @@ static bool change_one_of_all(App *app, StoredMatch *match, void *context) {
         app_complain(app);
         return true;
     }
-    screen_add_sentence(&app->out, app->style,
-                        formatted("%s:%s%s", match->name,
-                                  change->act.entry.kind == ENTRY_RESUME ? " Resumed." : "",
-                                  screen_clock(" ", match)));
+    style_add_sentence(&app->out, app->style, "%s:%s%s", match->name,
+                       change->act.entry.kind == ENTRY_RESUME ? " Resumed." : "",
+                       screen_clock(" ", match));
     change->has_pending |= delivery_is_pending(match);
     names_include(&change->saved, match->name);
     return true;

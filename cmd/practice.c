@@ -8,7 +8,6 @@
 #include "cmd/view/report.h"
 #include "core/base/scan.h"
 #include "core/rules/notation.h"
-#include "store/cursor.h"
 #include "store/file.h"
 #include "store/match/txn.h"
 

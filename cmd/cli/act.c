@@ -3,9 +3,9 @@
 #include "cmd/cli/setup.h"
 #include "cmd/view/screen.h"
 #include "core/text/text.h"
-#include "store/match/devices.h"
 #include "store/match/person.h"
-#include "store/match/seat.h"
+#include "store/match/sources.h"
+#include "store/match/stored_match.h"
 
 /* Seats */
 

@@ -50,7 +50,7 @@ void agenda_show(App *app, const Agenda *agenda) {
         int padding = width - text_width(row->name);
         bool waits = row->urgency == WAITS_FOR_US;
         buffer_add(&app->out, waits ? "* " : "  ");
-        style_add(&app->out, app->style, waits ? INK_BOLD : "0", row->name);
+        buffer_add(&app->out, style_inked(app->style, waits ? INK_BOLD : "0", row->name));
         if (padding < 0) { /* users type names back, so a long one gets a line and is not cut */
             buffer_add(&app->out, "\n  ");
             padding = width;

@@ -8,9 +8,8 @@
 #include <unistd.h>
 
 #include "cmd/view/state.h"
-#include "core/text/columns.h"
 #include "core/text/text.h"
-#include "store/user_file.h"
+#include "store/file.h"
 
 /* The width of a terminal; or 0 if it is unknown, or under 20, in which nothing could be shown. */
 static int columns_of(int fd) {

@@ -103,9 +103,6 @@ bool app_is_watched(const App *app);
 
 /* The words that are left, joined by spaces, as a formatted string. */
 const char *app_words(const App *app);
-static inline void app_join_words(const App *app, Buffer *out) { /* FORWARD */
-    buffer_add(out, app_words(app));
-}
 
 /* These print a question, and fail unless the answer is yes. The first prints its text uncleaned,
  * so that may begin with a board. */

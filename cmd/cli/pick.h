@@ -18,11 +18,6 @@ bool pick_quietly(App *app, const char *word, MatchFilter filter, StoredMatch *m
 
 /* Finds only the name, so the match may be damaged. Returns a formatted string, or NULL. */
 const char *pick_match_name(App *app, const char *word, MatchFilter filter);
-static inline bool pick_name(App *app, const char *word, MatchFilter filter,
-                             char *name) { /* FORWARD */
-    const char *found = pick_match_name(app, word, filter);
-    return found && snprintf(name, NAME_SIZE, "%s", found);
-}
 
 /* Finds all that fit equally well, and at least one. The caller releases `names`, even after a
  * failure. `survey`, unless it is NULL, is shown each sound match that is loaded on the way, with

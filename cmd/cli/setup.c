@@ -3,10 +3,10 @@
 #include <pwd.h>
 #include <unistd.h>
 
-#include "core/engine/level.h"
+#include "core/engine/evaluate.h"
 #include "core/text/text.h"
 #include "store/match/next_game.h"
-#include "store/match/seat.h"
+#include "store/match/stored_match.h"
 
 /* The match */
 

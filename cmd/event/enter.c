@@ -1,7 +1,7 @@
 /* event new and event join: the two ways in which a store comes to take part in an event. */
 #include "cmd/event/event.h"
 
-#include "store/event/reconcile.h"
+#include "store/event/games.h"
 
 /* The players of a new event */
 

@@ -1,7 +1,7 @@
 /* event: finds the verb and the event that are meant. Showing and removing one are here too. */
 #include "cmd/event/event.h"
 
-#include "store/match/clock_notes_file.h"
+#include "store/match/match_files.h"
 
 /* Showing and removing */
 

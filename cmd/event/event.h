@@ -8,7 +8,7 @@
 #include "cmd/sync/events.h"
 #include "cmd/view/event_table.h"
 #include "cmd/view/event_words.h"
-#include "store/event/codes.h"
+#include "store/event/exchange.h"
 
 typedef bool EventFunction(App *app, StoredEvent *stored);
 

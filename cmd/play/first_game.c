@@ -1,7 +1,7 @@
 /* Starting a game from the prompt, for someone who has read no manual. */
 #include "cmd/play/session.h"
 
-#include "cmd/cli/link_setup.h"
+#include "cmd/cli/setup.h"
 #include "cmd/cli/think.h"
 #include "cmd/play/reader.h"
 #include "core/base/scan.h"

@@ -125,8 +125,8 @@ static bool run_named(Session *session, const char *word, const char *rest) {
 /* The prompt's own words */
 
 static bool open_match(Session *session, const char *word) {
-    char name[NAME_SIZE];
-    if (!pick_name(session->app, *word ? word : NULL, stored_awaits_us, name))
+    const char *name = pick_match_name(session->app, *word ? word : NULL, stored_awaits_us);
+    if (!name)
         return false;
     session_open(session, name);
     return true;

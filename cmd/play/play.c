@@ -92,7 +92,6 @@ static bool take_input(Session *session) {
 /* Fetches, and opens the match that `word` names, or with NULL begins the round. */
 static bool begin(Session *session, const char *word) {
     App *app = session->app;
-    char name[NAME_SIZE];
     if (!word) {
         round_fetch(session);
         return round_begin(session, true);
@@ -103,7 +102,8 @@ static bool begin(Session *session, const char *word) {
         round_fetch(session);
         session->keeps_screen = true;
     }
-    if (!pick_name(app, word, stored_is_live, name))
+    const char *name = pick_match_name(app, word, stored_is_live);
+    if (!name)
         return false;
     session->stays = true;
     session_open(session, name);

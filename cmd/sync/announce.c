@@ -1,6 +1,6 @@
 #include "cmd/sync/announce.h"
 
-#include "cmd/cli/helper.h"
+#include "cmd/cli/app.h"
 #include "cmd/sync/visit.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"

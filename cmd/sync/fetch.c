@@ -1,6 +1,6 @@
 #include "cmd/sync/fetch.h"
 
-#include "cmd/cli/helper.h"
+#include "cmd/cli/app.h"
 #include "cmd/sync/visit.h"
 #include "cmd/view/words.h"
 #include "core/base/scan.h"

@@ -2,7 +2,6 @@
 
 #include "cmd/sync/lost_taps.h"
 #include "core/base/scan.h"
-#include "store/cursor.h"
 #include "store/now.h"
 
 /* One source */

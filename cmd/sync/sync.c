@@ -1,7 +1,6 @@
 #include "cmd/sync/sync.h"
 
 #include "cmd/transport/topics.h"
-#include "store/cursor.h"
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
 #include "store/match/sources.h"

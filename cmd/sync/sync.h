@@ -83,7 +83,7 @@ bool source_read_again(const Store *store, const Route *route, Error *error);
 void sync_send(Sync *sync);
 void sync_send_and_fetch(Sync *sync);
 
-/* How code that is in both programs (cmd/cli/helper.h) gets to what is only in the heavy one. */
+/* How code that is in both programs (cmd/cli/app.h) gets to what is only in the heavy one. */
 struct NetworkCalls {
     void (*send)(Sync *sync);
     void (*send_and_fetch)(Sync *sync);
@@ -94,7 +94,5 @@ struct NetworkCalls {
 };
 
 extern const NetworkCalls real_network;
-#define Fetching NetworkCalls   /* FORWARD */
-#define brief_sync real_network /* FORWARD */
 
 #endif

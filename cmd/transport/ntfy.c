@@ -12,7 +12,6 @@
 #include "core/base/scan.h"
 #include "core/link/secret.h"
 #include "core/text/decode.h"
-#include "store/cursor.h"
 
 #define FOR_SYNC "For 'grasshopper sync'; there is no news in it.\n"
 

@@ -54,7 +54,7 @@ static void add_dispute(Buffer *out, Style style, const StoredMatch *match) {
         entry = *match_entry(log, entry.seat, match->dispute.entry);
     style_add_sentence(
         out, style, "Disputed: %s That is not applied here, since %s.%s",
-        words_entry(&log->header, &match->game, &entry), words_dispute(match->dispute.kind),
+        words_entry(&log->header, &match->game, &entry), dispute_reason(match->dispute.kind),
         stored_is_deadlocked(match) ? "" : " Your clock still runs, so move in time.");
     if (stored_is_in_event(match))
         buffer_add(out, "The organiser decides it; until then it counts for nobody.\n");

@@ -40,7 +40,4 @@ void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match);
 /* "not delivered", "delivered" or "the opponent has it"; NULL where there is nothing to tell. */
 const char *screen_delivery(const StoredMatch *match);
 
-#define screen_add_board board_add_game                                      /* FORWARD */
-#define screen_add_sentence(o, s, text) style_add_sentence(o, s, "%s", text) /* FORWARD */
-
 #endif

@@ -23,7 +23,6 @@ enum { PAGE_WIDTH = 79, NARROW_WIDTH = 44, FULL_BOARD_WIDTH = 64 };
 
 /* The text in that ink, or the text itself where the style has no colour. */
 const char *style_inked(Style style, const char *ink, const char *text);
-#define style_add(o, s, ink, text) buffer_add(o, style_inked(s, ink, text)) /* FORWARD */
 
 /* The width to which sentences are folded. */
 int style_width(Style style);

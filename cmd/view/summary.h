@@ -11,7 +11,6 @@ void summary_add(Buffer *out, Style style, const StoredMatch *match);
 
 /* What a match that waits for the user wants of them, without a line end. */
 const char *news_demand(const StoredMatch *match);
-#define news_add_demand(out, match) buffer_add(out, news_demand(match)) /* FORWARD */
 
 /* Adds a line for each unread entry that is still news, and one for a win on time that can be
  * claimed. Returns false where there were too many remarks to show. */

@@ -165,17 +165,6 @@ const char *words_standing(const Header *header, const Game *game) {
                      reasons[game->reason]);
 }
 
-const char *words_dispute(DisputeKind kind) {
-    static const char *const reasons[] = {
-        [DISPUTE_CONFIRMED] = "it undoes a move that had been confirmed",
-        [DISPUTE_IN_TIME] = "the move was made in time",
-        [DISPUTE_TOO_EARLY] =
-            "the time had not run out, counted from when the turn could be fetched",
-        [DISPUTE_AHEAD] = "it is dated ahead",
-    };
-    return reasons[kind];
-}
-
 /* Times */
 
 const char *words_clock(const char *joint, const Game *game, Time now) {

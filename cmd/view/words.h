@@ -10,10 +10,6 @@
 #include "core/text/text.h"
 #include "store/match/stored_match.h"
 
-static inline const Header *stored_header(const StoredMatch *match) {
-    return &match->copy.log.header;
-}
-
 /* Entries */
 
 /* "alice played 3/9, building a wall." `game` includes the entry. Its remark is left out. */
@@ -50,9 +46,6 @@ const char *words_context(const Header *header, const Game *game);
 /* "bob (Black) to move." or "alice (White) wins by resignation." */
 const char *words_standing(const Header *header, const Game *game);
 
-/* Why a result is disputed, in words that suit both players. */
-const char *words_dispute(DisputeKind kind);
-
 /* Times */
 
 /* "2 days left, until 2026-03-01 10:30 CET.", after `joint`; empty where there is neither a clock
@@ -81,11 +74,5 @@ const char *words_shortened(const char *text, size_t bytes);
 
 /* The ending of a noun: "s", or nothing for a count of one. */
 const char *plural(unsigned long count);
-
-/* clang-format off */ /* FORWARD */
-typedef struct { const char *text; } OldTimeText; /* FORWARD */
-#define words_local_time(time) ((OldTimeText){words_time(time)}) /* FORWARD: drop .text */
-#define words_zoned_time(time) ((OldTimeText){words_deadline(time)}) /* FORWARD: drop .text */
-/* clang-format on */ /* FORWARD */
 
 #endif

@@ -37,9 +37,6 @@ static inline Side role_seat(Role role) {
 
 /* The id of the match that has this header. */
 Id header_id(const Header *header);
-static inline void signed_id_of(const Header *header, Id *id) { /* FORWARD */
-    *id = header_id(header);
-}
 
 /* Takes over `log`, even on failure, and checks its header. Any entries in it must be legal. */
 bool signed_start(SignedMatch *copy, Match log, Error *error);
@@ -66,9 +63,6 @@ bool signed_add_crossing(SignedMatch *copy, Entry entry, unsigned seen, Error *e
 
 /* Binds the seat to `key`, and signs its whole chain. */
 void signed_sign_chain(SignedMatch *copy, Side seat, const Key *key);
-#define signed_sign(copy, seat, key, error)                                                        \
-    (signed_sign_chain(copy, seat, key), true) /* FORWARD                                          \
-                                                */
 
 /* The signature on the seat's chain as it stood at `counts`, a moment in the match's history. */
 Signature chain_sign(const SignedMatch *copy, Side seat, EntryCounts counts, const Key *key);

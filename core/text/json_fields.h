@@ -65,8 +65,6 @@ typedef struct JsonField {
 #define JSON_CUSTOM(reader, writer)                                                                \
     { FIELD_CUSTOM, .read = (reader), .write = (writer) }
 
-#define JSON_FIELD(Struct, key, type, member) JSON_VALUE(Struct, key, member) /* FORWARD */
-
 /* Reads into `record`, which starts as zeros. After a failure, part of it may be filled. */
 bool json_read_fields(const cJSON *object, const JsonField *fields, void *record, Error *error);
 

@@ -135,7 +135,7 @@ bool reminder_is_due(const StoredMatch *match, const Settings *settings) {
     const Reminder *last = &match->ledger.reminder;
     if (!stored_is_in_play(match) || stored_is_deadlocked(match) || match->ledger.is_observed ||
         game_paused_until(&match->game, match->now) ||
-        (header_has_computer(stored_match_header(match)) && !stored_is_in_event(match)))
+        (header_has_computer(stored_header(match)) && !stored_is_in_event(match)))
         return false;
     /* When the deadline moves, the last reminder moves with it, so that it is not given twice. */
     Time given = last->time, due = last_due(match, settings);

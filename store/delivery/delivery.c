@@ -149,7 +149,7 @@ static void note_answer(Guest *guest, const Id *answer, Time now) {
 }
 
 static bool invitation_is_unanswered(const StoredMatch *match) {
-    Side host = stored_match_header(match)->host;
+    Side host = stored_header(match)->host;
     return stored_is_remote(match) && !match->game.is_agreed && stored_signs_for(match, host) &&
            stored_chain_length(match, opponent(host)) == 0;
 }

@@ -39,7 +39,7 @@ void linked_load(const Store *store, StoredMatch *match) {
 Side linked_seat(const StoredMatch *match, LinkKind kind, const Game *game) {
     if (kind == LINK_OWN)
         return match->role == ROLE_BOTH ? game_position(game)->turn : stored_seat(match);
-    Side host = stored_match_header(match)->host;
+    Side host = stored_header(match)->host;
     if (kind == LINK_GUEST)
         return opponent(host);
     return kind == LINK_SECOND_GUEST ? host : NOBODY;

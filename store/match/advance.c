@@ -86,7 +86,7 @@ int computer_thinking_level(const StoredMatch *match) {
         return 0;
     if (is_offered(match, OFFER_DRAW))
         return MAX_LEVEL - 1; /* whatever its own level, it weighs a draw soberly */
-    return header_level(stored_match_header(match), match_awaited_computer(match));
+    return header_level(stored_header(match), match_awaited_computer(match));
 }
 
 Entry computer_entry(const StoredMatch *match, Move move, int score) {

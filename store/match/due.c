@@ -14,7 +14,7 @@ Side match_awaited_computer(const StoredMatch *match) {
     if (match->ledger.is_observed || stored_is_behind(match) || !stored_is_live(match))
         return NOBODY;
     FOR_EACH_SIDE (seat)
-        if (header_level(stored_match_header(match), seat) && game_awaits(&match->game, seat) &&
+        if (header_level(stored_header(match), seat) && game_awaits(&match->game, seat) &&
             (!stored_is_remote(match) || stored_signs_for(match, seat)))
             return seat;
     return NOBODY;

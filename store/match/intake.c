@@ -38,7 +38,7 @@ static bool hint_at_remedy(const Store *store, const StoredMatch *match, Error *
     if (!store->key.public.text[0])
         error_set(error, ERR_SEAT_TAKEN,
                   "the match has been accepted already, and this store has no signing key");
-    if (stored_signs_for(match, stored_match_header(match)->host))
+    if (stored_signs_for(match, stored_header(match)->host))
         return FAIL_HINT(error, "the output of 'grasshopper code %s' tells the latecomer so",
                          match->name);
     return FAIL_HINT(error, "if that was you, restore your key; if not, ask for a new invitation, "
@@ -178,7 +178,7 @@ static bool start_match(const Work *work, StoredMatch *match, Error *error) {
 /* Anybody can send a match that says that we have agreed to it. So we take one only if we have the
  * game before it, which is then left in `earlier`, or if it has entries of our own. */
 static bool check_agreed(const Work *work, StoredMatch *match, StoredMatch *earlier, Error *error) {
-    const Header *header = stored_match_header(match);
+    const Header *header = stored_header(match);
     Side seat = stored_signing_seat(match);
     if (!stored_is_remote(match) || !match->copy.game.is_agreed)
         return true;

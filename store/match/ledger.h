@@ -204,9 +204,6 @@ bool ledger_load(const Store *store, const Id *id, Ledger *ledger, Error *error)
 /* The caller owns the result. */
 cJSON *ledger_to_json(const Ledger *ledger);
 
-const char *ledger_path(const Store *store, const Id *id);              /* FORWARD */
-bool ledger_from_json(Ledger *ledger, const cJSON *root, Error *error); /* FORWARD */
-
 /* Whether `spec` names the route, as an opponent would be given it. */
 bool route_is_shared_as(const Route *route, RouteText spec);
 

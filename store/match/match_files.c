@@ -168,15 +168,6 @@ cJSON *ledger_to_json(const Ledger *ledger) {
     return json_set_fields(cJSON_CreateObject(), ledger_fields, ledger);
 }
 
-const char *ledger_path(const Store *store, const Id *id) { /* FORWARD */
-    return store_path(store, FILE_LEDGER, id->text);
-}
-
-bool ledger_from_json(Ledger *ledger, const cJSON *root, Error *error) { /* FORWARD */
-    *ledger = (Ledger){0};
-    return json_read_fields(root, ledger_fields, ledger, error);
-}
-
 /* Clock notes */
 
 static const JsonField note_fields[] = {

@@ -14,8 +14,6 @@ bool clock_notes_load(const Store *store, const Id *id, ClockNotes *notes, Error
 /* Writes them if they have changed. */
 bool clock_notes_save(const Store *store, const Id *id, ClockNotes *notes, Error *error);
 
-#define clock_notes_path(store, id) store_path(store, FILE_CLOCK_NOTES, (id)->text) /* FORWARD */
-
 /* The guests' replies and the bounces that a match has dealt with. A mailbox offers them again
  * whenever its cursor is lost, and an old remark or "stop" must not be applied twice. */
 bool handled_has(const Store *store, const Id *match, Id mail, bool *listed, Error *error);

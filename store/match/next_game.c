@@ -35,7 +35,7 @@ bool next_game_find_live(Store *store, const char *id, const char *except,
 
 /* "final" is followed by "final-2", and that by "final-3". */
 static void choose_name(const Store *store, const StoredMatch *earlier, StoredMatch *next) {
-    unsigned number = series_games_played(stored_match_header(next)->series) + 1;
+    unsigned number = series_games_played(stored_header(next)->series) + 1;
     const char *name = earlier->name, *dash = strrchr(name, '-');
     bool is_numbered = number > 2 && dash && strcmp(dash, formatted("-%u", number - 1)) == 0;
     size_t length = text_prefix(name, NAME_SIZE - sizeof "-200");

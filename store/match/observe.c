@@ -7,7 +7,7 @@
 #define PASTED_TOGETHER (10 * MINUTE)
 
 static bool is_timed(const StoredMatch *match) {
-    return stored_match_header(match)->clock.time && stored_view(match).seat != NOBODY;
+    return stored_header(match)->clock.time && stored_view(match).seat != NOBODY;
 }
 
 /* Our entries */

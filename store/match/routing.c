@@ -161,7 +161,7 @@ bool routing_apply(const RouteFacts *facts, StoredMatch *match, Error *error) {
 }
 
 bool routing_accept(Txn *txn, StoredMatch *match, RouteWishes *wishes, Error *error) {
-    const Header *header = stored_match_header(match);
+    const Header *header = stored_header(match);
     RouteFacts facts = {FOR_ACCEPTING};
     AUTO(StoredMatch) earlier = {0};
     /* Anybody can say that their invitation is a rematch, so the key must be the same. */

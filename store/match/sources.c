@@ -57,7 +57,7 @@ Time sources_last_read(const Store *store, const StoredMatch *match) {
     /* Where the store's note cannot be read, the match's own is all that we know. */
     if (has_route_or_link(match) || (uses_mailboxes(match) && goes_by_mail(match)))
         (void)store_load_last_fetch(store, &all, IGNORED);
-    return all < stored_match_header(match)->created ? own : time_max(all, own);
+    return all < stored_header(match)->created ? own : time_max(all, own);
 }
 
 void sources_note_read(StoredMatch *match, Time time) {

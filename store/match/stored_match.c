@@ -20,7 +20,7 @@ void stored_move(StoredMatch *to, StoredMatch *from) {
 bool stored_find_role(StoredMatch *match, Store *store, Error *error) {
     if (stored_is_remote(match) && !store_load_key(store, error))
         return false;
-    const Header *header = stored_match_header(match);
+    const Header *header = stored_header(match);
     match->signs = signed_role(&match->copy, &store->key.public);
     /* A host whose key is lost must not be taken for the player who was invited. */
     if (match->ledger.is_observed ||
@@ -53,7 +53,7 @@ bool stored_has_source(const StoredMatch *match) {
 }
 
 bool stored_is_in_event(const StoredMatch *match) {
-    return stored_match_header(match)->event[0];
+    return stored_header(match)->event[0];
 }
 
 bool stored_is_others_in_event(const StoredMatch *match) {
@@ -195,7 +195,7 @@ Side seat_named(const Header *header, const char *name) {
 }
 
 bool seat_has_guest(const StoredMatch *match, Side seat) {
-    return seat != NOBODY && header_has_guest_at(stored_match_header(match), seat) &&
+    return seat != NOBODY && header_has_guest_at(stored_header(match), seat) &&
            (stored_is_remote(match) ? stored_signs_for(match, seat) : !match->ledger.is_observed);
 }
 
@@ -209,12 +209,11 @@ void seat_add_guest(StoredMatch *match, const Address *address) {
 
 Guest *seat_guest(const StoredMatch *match, Side seat) {
     const Ledger *ledger = &match->ledger;
-    return (Guest *)(seat == stored_match_header(match)->host ? &ledger->second_guest
-                                                              : &ledger->guest);
+    return (Guest *)(seat == stored_header(match)->host ? &ledger->second_guest : &ledger->guest);
 }
 
 LinkKind seat_link(const StoredMatch *match, Side seat) {
-    return seat == stored_match_header(match)->host ? LINK_SECOND_GUEST : LINK_GUEST;
+    return seat == stored_header(match)->host ? LINK_SECOND_GUEST : LINK_GUEST;
 }
 
 Side seat_of_guest_at(const StoredMatch *match, const Route *route) {

@@ -33,16 +33,16 @@ typedef struct {
 
 /* Short ways to ask about the log. They count disputed entries too. */
 
-static inline const Header *stored_match_header(const StoredMatch *match) {
+static inline const Header *stored_header(const StoredMatch *match) {
     return &match->copy.log.header;
 }
 
 static inline const char *stored_player(const StoredMatch *match, Side seat) {
-    return stored_match_header(match)->players[seat];
+    return stored_header(match)->players[seat];
 }
 
 static inline bool stored_is_local(const StoredMatch *match) {
-    return stored_match_header(match)->kind == MATCH_LOCAL;
+    return stored_header(match)->kind == MATCH_LOCAL;
 }
 
 static inline EntryCounts stored_counts(const StoredMatch *match) {

@@ -122,7 +122,7 @@ static bool save_log(const Store *store, StoredMatch *match, Error *error) {
 /* A rematch that continues an earlier match supersedes it once both players have agreed. This
  * updates the earlier one whenever the rematch enters a new phase. */
 static bool update_earlier(Txn *txn, const StoredMatch *match, Error *error) {
-    const Header *header = stored_match_header(match);
+    const Header *header = stored_header(match);
     Phase phase = match->game.phase;
     bool is_ours = stored_plays(match, header->host);
     AUTO(StoredMatch) earlier = {0};

@@ -1,1 +1,0 @@
-#include "cmd/cli/app.h" /* FORWARD */

@@ -1,1 +1,0 @@
-#include "cmd/commands.h" /* FORWARD */

@@ -1,1 +1,0 @@
-#include "cmd/sync/visit.h" /* FORWARD */

@@ -1,1 +1,0 @@
-#include "cmd/sync/sync.h" /* FORWARD */

@@ -1,1 +1,0 @@
-#include "cmd/transport/mail/parse.h" /* FORWARD */

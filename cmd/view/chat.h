@@ -1,1 +1,0 @@
-#include "cmd/view/message.h" /* FORWARD */

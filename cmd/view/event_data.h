@@ -1,1 +1,0 @@
-#include "cmd/view/event_table.h" /* FORWARD */

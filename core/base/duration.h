@@ -1,1 +1,0 @@
-#include "core/base/timestamp.h" /* FORWARD */

@@ -1,1 +1,0 @@
-#include "core/base/version.h" /* FORWARD */

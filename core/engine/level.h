@@ -1,1 +1,0 @@
-#include "core/engine/evaluate.h" /* FORWARD */

@@ -1,1 +1,0 @@
-#include "core/match/fair.h" /* FORWARD */

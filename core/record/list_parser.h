@@ -1,1 +1,0 @@
-#include "core/record/movelist.h" /* FORWARD */

@@ -1,1 +1,0 @@
-#include "core/rules/notation.h" /* FORWARD */

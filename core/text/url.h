@@ -1,1 +1,0 @@
-#include "core/text/address.h" /* FORWARD */

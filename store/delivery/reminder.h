@@ -1,1 +1,0 @@
-#include "store/delivery/alert.h" /* FORWARD */

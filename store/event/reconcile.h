@@ -1,1 +1,0 @@
-#include "store/event/games.h" /* FORWARD */

@@ -1,1 +1,0 @@
-#include "store/match/match_folders.h" /* FORWARD */

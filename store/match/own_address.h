@@ -1,1 +1,0 @@
-#include "store/match/routing.h" /* FORWARD */

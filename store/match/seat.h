@@ -1,1 +1,0 @@
-#include "store/match/stored_match.h" /* FORWARD */
