@@ -158,8 +158,7 @@ static void receiving_release(Receiving *receiving) {
 
 /* Before a plan is played, the routes are read on which another device may have played it. */
 static bool add_sources_if_in_doubt(App *app, StoredMatch *match, void *sync) {
-    if (stored_is_remote(match) && match_due(match, &app->settings, DUE_PLAY) &&
-        sync_may_be_behind(sync, match))
+    if (match_due(match, &app->settings, DUE_PLAY) && sync_may_be_behind(sync, match))
         sync_add_sources_of(sync, match, SOURCES_OF_TURNS);
     return true;
 }

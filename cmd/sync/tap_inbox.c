@@ -2,6 +2,7 @@
 #include "cmd/sync/inbox.h"
 
 #include "cmd/cli/act.h"
+#include "cmd/sync/intent.h"
 #include "cmd/sync/sync.h"
 #include "core/text/text.h"
 #include "store/delivery/linked.h"
@@ -68,16 +69,11 @@ static bool lacks_fetch(const App *app, const StoredMatch *match, const Names *r
  * make it mean something else. */
 static bool fetch_and_check_devices(App *app, const Tap *tap) {
     AUTO(StoredMatch) match = {0};
-    AUTO(Sync) sync = {app, .is_brief = true, .quiet = true};
-    Status status = app->status;
+    const Names *read = &app->sync->read;
     if (!store_load_by_id(&app->store, tap->match.text, &match, IGNORED) ||
-        linked_find_answer(&match, LINK_OWN, tap) || !lacks_fetch(app, &match, &sync.read))
+        linked_find_answer(&match, LINK_OWN, tap) || !lacks_fetch(app, &match, read))
         return true;
-    sync_add_sources_of(&sync, &match, SOURCES_OF_TURNS);
-    app->network->send_and_fetch(&sync);
-    app->status = status;
-    return store_reload(&app->store, &match, &app->error) &&
-           act_check_devices(app, &match, &sync.read);
+    return intent_refresh(app, &match, NO_INTENT) && act_check_devices(app, &match, read);
 }
 
 /* Playing and answering */

@@ -154,6 +154,17 @@ class Guests(LinkCase):
         self.assertLessEqual(len(self.relay.messages), 7)
         self.assertEqual(len(self.relay.ringing()), 1)
 
+    def test_a_tap_that_is_received_sets_off_a_plan_though_the_key_has_been_backed_up(self):
+        bob = self.invite()
+        bob.tap("move", "bar/3")
+        self.sync()
+        self.home.run("move", "4")
+        self.home.run("plan", "any", "1")
+        self.home.run("invite", "carol")
+        self.home.run("backup", "save", "-")
+        self.home.run("receive", input=bob.write("move", "bar/5"))
+        self.assertEqual(len(bob.state()["steps"]), 5)
+
 
 class OwnSeats(LinkCase, PairCase):
     def test_a_tap_is_signed_and_goes_to_the_other_store(self):
@@ -188,6 +199,23 @@ class OwnSeats(LinkCase, PairCase):
         phone.tap("move", "bar/3")
         self.sync()
         self.assertIn("has not been told", phone.state()["warnings"][0])
+
+    def test_a_turn_that_is_fetched_for_a_received_tap_sets_off_its_plan(self):
+        folder = self.scratch / "shared"
+        folder.mkdir()
+        self.begin("--folder", folder, accept=("--folder", folder))
+        carol = self.new_home("carol")
+        self.alice.run("invite", "carol", "--as", "white", "--folder", folder)
+        carol.run("accept", "--folder", folder)
+        phone = self.link("--mine")
+        self.alice.run("move", "carol", "3")
+        self.alice.run("plan", "carol", "any", "1")
+        self.alice.run("sync")
+        self.alice.run("backup", "save", "-")
+        tap = phone.write("move", "bar/3", on=phone.state("alice-bob"))
+        carol.run("move", "4")
+        self.alice.run("receive", input=tap)
+        self.assertEqual(carol.json("status", "alice-carol")["ply"], 3)
 
     def test_the_computer_answers_a_tap(self):
         self.home.run("new", "alice", "computer:1", "--name=m")
