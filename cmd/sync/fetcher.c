@@ -221,6 +221,7 @@ bool fetcher_find_invitations(Sync *sync, const Route *folder, Names *matches, E
     names_include_all(matches, &inbox.changed);
     names_include_all(matches, &inbox.known);
     names_include_all(&sync->changed, &inbox.changed);
+    names_include_all(&sync->to_advance, &inbox.changed);
     inbox_explain_empty_folder(&inbox, folder, "invitation", why_none);
     return ok;
 }

@@ -143,8 +143,10 @@ static void follow_up(App *app, const Names *matches) {
 }
 
 void loop_follow_up(App *app) {
-    if (app->network && app->sync->started && app->sync->to_advance.count > 0)
-        follow_up(app, &app->sync->to_advance);
+    const Sync *sync = app->sync;
+    bool has_fetched = sync->started || sync->changed.count > 0;
+    if (app->network && has_fetched && sync->to_advance.count > 0)
+        follow_up(app, &sync->to_advance);
 }
 
 void loop_follow_up_all(App *app) {
