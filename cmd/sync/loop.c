@@ -25,9 +25,9 @@ bool loop_pick(App *app, const char *word, MatchFilter filter, EntryKind intent,
 
 /* Change. The computer may still be thinking about the last one, in another command. */
 bool loop_change(App *app, StoredMatch *match, Act act) {
-    if (!advance_computer(app, match))
-        return false;
     if (!act_check_devices(app, match, &app->sync->read))
+        return false;
+    if (!advance_computer(app, match))
         return false;
     if (!act_save(app, match, act))
         return false;
