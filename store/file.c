@@ -1,5 +1,7 @@
 #include "store/file.h"
 
+#include "core/base/scan.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -250,13 +252,17 @@ static bool write_in_place(const char *path, const Buffer *contents, mode_t mode
     return close(fd) == 0 || FAIL_ERRNO(error, "write", path);
 }
 
+/* A name like /dev/stdout may lead to a regular file that the shell has open. */
+static bool names_descriptor(const char *path) {
+    static const char *const starts[] = {"/dev/std", "/dev/fd/", "/proc/"};
+    return starts_with_any(path, starts, COUNT_OF(starts));
+}
+
 bool output_write(const char *path, const Buffer *contents, mode_t mode, Error *error) {
     struct stat status;
     if (file_is_absent(path))
         return replace(path, contents, mode, NULL, error);
-    /* /dev/stdout may lead to a regular file that the shell has open, which must not be replaced.
-     */
-    AUTO_FREE char *real = strstr(path, "/dev/") == path ? NULL : realpath(path, NULL);
+    AUTO_FREE char *real = names_descriptor(path) ? NULL : realpath(path, NULL);
     if (real && stat(real, &status) == 0 && S_ISREG(status.st_mode) && access(real, W_OK) == 0 &&
         access(path_parent(real), W_OK) == 0)
         return replace(real, contents, status.st_mode & mode, NULL, error);

@@ -279,6 +279,15 @@ class Pictures(Case):
         self.assertEqual(self.export("out/link.png"), (folder / "old.png").read_bytes())
         self.assertIn("[Game", self.home.run("export", "-o", "/dev/stdout").out)
 
+    def test_a_file_is_kept_whole_though_its_path_begins_like_that_of_a_device(self):
+        def fill_disk():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+        old = self.scratch / "old.png"
+        old.write_text("precious")
+        self.home.run("export", "-o", f"/dev/..{old}", status=4, preexec_fn=fill_disk)
+        self.assertEqual(old.read_text(), "precious")
+
     def test_a_page_stays_small_whatever_was_said(self):
         for _ in range(45):
             self.home.run("say", "m", "<" * 1000)
