@@ -189,11 +189,10 @@ class Picking(FolderCase):
         self.assertIn("alice-bob: your move, after bar/4", self.alice.run("move", "carol", "3").out)
 
     def test_a_turn_that_is_found_in_the_search_for_an_invitation_sets_off_its_plan(self):
-        self.alice.run("move", "3")
-        self.alice.run("plan", "any", "1")
+        self.alice.run("plan", "bob", "any", "1")
         self.bob.run("move", "4")
-        self.alice.run("accept", "--folder", self.folder, status=1)
-        self.assertEqual(self.bob.json("status", "alice-bob")["ply"], 3)
+        self.alice.run("accept", "--folder", self.shared, status=1)
+        self.assertEqual(self.bob.json("sync")[0]["ply"], 3)
 
 
 class ByRelay(PairCase):

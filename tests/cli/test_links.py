@@ -215,7 +215,7 @@ class OwnSeats(LinkCase, PairCase):
         tap = phone.write("move", "bar/3", on=phone.state("alice-bob"))
         carol.run("move", "4")
         self.alice.run("receive", input=tap)
-        self.assertEqual(carol.json("status", "alice-carol")["ply"], 3)
+        self.assertEqual(carol.json("sync")[0]["ply"], 3)
 
     def test_the_computer_answers_a_tap(self):
         self.home.run("new", "alice", "computer:1", "--name=m")
