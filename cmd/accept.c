@@ -76,7 +76,7 @@ static bool add_acceptance(App *app, Txn *txn, StoredMatch *match, const Act *ac
 
 bool cmd_accept(App *app) {
     AUTO(StoredMatch) match = {0};
-    const Header *header = &match.copy.log.header;
+    const Header *header = stored_header(&match);
     RouteWishes wishes;
     Act act = {{.kind = ENTRY_ACCEPT}, act_seat, .add = add_acceptance, .context = &wishes};
     app->store.key_is_lost = args_has(&app->args, OPT_NEW_KEY);
@@ -101,7 +101,7 @@ static bool is_invitation(const StoredMatch *match) {
 }
 
 static bool add_refusal(App *app, Txn *txn, StoredMatch *match, const Act *act) {
-    bool is_withdrawal = act->entry.seat == match->copy.log.header.host;
+    bool is_withdrawal = act->entry.seat == stored_header(match)->host;
     return act_add(app, txn, match, act->entry) &&
            (is_withdrawal || !person_name(match) ||
             routing_decline(&app->store, match, &app->error));

@@ -8,7 +8,7 @@ static bool advise(App *app, const StoredMatch *match) {
     if (error->code == ERR_TOO_EARLY && at > match->now)
         error_hint(error, "you can claim from %s", words_deadline(at));
     else if (error->code == ERR_TOO_EARLY && game_awaits_overdue(&match->game) &&
-             match->now >= game_deadline(&match->game) + CLAIM_GRACE)
+             match->now >= stored_deadline(match) + CLAIM_GRACE)
         error_hint(error, "if that lasts, ask the organiser for a ruling");
     else if (error->code == ERR_UNREACHED)
         error_hint(error,
@@ -23,7 +23,7 @@ static bool ask(App *app, const StoredMatch *after) {
     return app_ask(app,
                    "This store cannot know when %s got your last turn, or whether they have "
                    "answered. Have they had all their time?",
-                   after->copy.log.header.players[opponent(after->game.winner)]);
+                   stored_player(after, opponent(after->game.winner)));
 }
 
 static bool claim(App *app, StoredMatch *match) {

@@ -31,7 +31,7 @@ static bool count_match(App *app, StoredMatch *match, void *context) {
         if (!name || !text_equal_folded(name, person->contact.name))
             continue;
         if (stored_has_result(match))
-            record_note(&person->record, role_seat(match->role), match->game.winner);
+            record_note(&person->record, stored_seat(match), match->game.winner);
         if (stored_is_live(match))
             names_include(&person->matches, match->name);
         break;

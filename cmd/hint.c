@@ -181,8 +181,8 @@ static bool analyze(App *app, StoredMatch *match) {
         return true;
     }
     buffer_printf(out, "%s, reviewed\n\n", match->name);
-    report_add(out, app->style, &match->copy.log.header, &review,
-               role_seat(match->role) == BLACK ? BLACK : WHITE, args_has(&app->args, OPT_ALL));
+    report_add(out, app->style, stored_header(match), &review,
+               stored_seat(match) == BLACK ? BLACK : WHITE, args_has(&app->args, OPT_ALL));
     if (review.has_turning_point && app->at_prompt)
         buffer_printf(
             out,

@@ -87,7 +87,7 @@ static Side choose_guest(const StoredMatch *match, const char *word) {
         return white_has_mail ? BLACK : WHITE;
     /* A link without a relay holds one board, which only the side to move needs. */
     return white_has_mail || link_has_relay(&match->links[LINK_GUEST]) ? NOBODY
-                                                                       : game_turn(&match->game);
+                                                                       : stored_turn(match);
 }
 
 static bool consider(App *app, StoredMatch *match, void *context) {
@@ -97,7 +97,7 @@ static bool consider(App *app, StoredMatch *match, void *context) {
     (void)app;
     if (!has_live_guest(match) || seat == NOBODY)
         return true;
-    const char *guest = match->copy.log.header.players[seat];
+    const char *guest = stored_player(match, seat);
     if (!search->first[0]) {
         copy_text(search->first, sizeof search->first, match->name);
         copy_text(search->first_guest, sizeof search->first_guest, guest);

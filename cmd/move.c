@@ -25,7 +25,7 @@ static bool choose_move(App *app, const StoredMatch *match, Entry *entry) {
     const char *text = app_words(app);
     if (!check_ply(app, match) || !act_seat(app, match, entry))
         return false;
-    if (!stored_awaits_move(match) || entry->seat != game_turn(&match->game))
+    if (!stored_awaits_move(match) || entry->seat != stored_turn(match))
         return true; /* out of turn, any move will do to let the rules say so */
     if (move_parse(text, game_position(&match->game), &entry->move, &app->error))
         return true;
@@ -53,7 +53,7 @@ static bool choose_other_move(App *app, const StoredMatch *match, Entry *entry) 
 static bool ask(App *app, const StoredMatch *after) {
     AUTO(Buffer) board = {0};
     MoveText move = move_text(game_last_played(&after->game)->move);
-    board_add_game(&board, app->style, &after->copy.log.header, &after->game);
+    board_add_game(&board, app->style, stored_header(after), &after->game);
     return app_ask_below(app, formatted("%s would stand like this after %s:\n\n%s\nPlay %s?",
                                         after->name, move.text, board.data, move.text));
 }

@@ -9,7 +9,7 @@ bool cmd_moves(App *app) {
     Position position;
     if (!pick_position(app, &match, &position))
         return false;
-    bool over = game_is_over(&match.game) || position_is_over(&position);
+    bool over = stored_is_over(&match) || position_is_over(&position);
     if (over) {
         buffer_add(&app->out, "The game is over, so there are no moves.\n");
     } else {

@@ -15,7 +15,7 @@ static bool read_until(App *app, Time *until) {
 }
 
 static bool is_on_leave(const StoredMatch *match, Side seat) {
-    return stored_is_in_play(match) && role_plays(match->role, seat) &&
+    return stored_is_in_play(match) && stored_plays(match, seat) &&
            clock_paused_until(&match->game.clock, seat, time_now());
 }
 
@@ -25,7 +25,7 @@ static bool may_resume(const StoredMatch *match) {
 
 static bool may_pause(const StoredMatch *match) {
     return stored_is_in_play(match) && (match->role || stored_lacks_key(match)) &&
-           (stored_is_in_event(match) || !header_has_computer(&match->copy.log.header));
+           (stored_is_in_event(match) || !header_has_computer(stored_header(match)));
 }
 
 static bool choose_seat(App *app, const StoredMatch *match, Entry *entry) {

@@ -2,7 +2,7 @@
 #include "cmd/commands.h"
 
 static bool awaits_opponent(const StoredMatch *match) {
-    return stored_is_live(match) && role_plays(match->role, opponent(game_turn(&match->game)));
+    return stored_is_live(match) && stored_plays(match, opponent(stored_turn(match)));
 }
 
 static bool has_plans(const StoredMatch *match) {

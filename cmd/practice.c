@@ -89,7 +89,7 @@ static bool gather(App *app, StoredMatch *match, void *context) {
                              .last = ply > 0 ? game->plies[ply - 1].move : MOVE_PASS};
         copy_text(exercise.match, sizeof exercise.match, match->name);
         if (moment_is_mistake(&exercise.puzzle) &&
-            (!match->role || role_plays(match->role, position->turn)) &&
+            (!match->role || stored_plays(match, position->turn)) &&
             !strstr(gathering->solved, position_text(position).text))
             rank(&gathering->candidates, &exercise);
     }

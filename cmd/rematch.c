@@ -5,7 +5,7 @@
 static bool start(App *app, StoredMatch *earlier) {
     AUTO(Txn) txn = {0};
     AUTO(StoredMatch) next = {0};
-    if (!setup_check_only_rematch(app, earlier->copy.id.text, ""))
+    if (!setup_check_only_rematch(app, stored_id(earlier), ""))
         return false;
     if (person_name(earlier) && !app_load_settings(app))
         return false;
@@ -40,11 +40,11 @@ typedef struct {
 
 static bool find_latest(App *app, StoredMatch *match, void *context) {
     Latest *latest = context;
-    Side seat = role_seat(match->role);
+    Side seat = stored_seat(match);
     (void)app;
     if (seat == NOBODY || !stored_has_result(match) || stored_is_in_event(match))
         return true;
-    const char *person = match->copy.log.header.players[opponent(seat)];
+    const char *person = stored_player(match, opponent(seat));
     if (latest->word && !text_has_words(person, latest->word))
         return true;
     latest->has_several_people |= latest->name[0] && !text_equal_folded(person, latest->person);

@@ -7,7 +7,7 @@
 static bool is_gone(App *app, const StoredMatch *match) {
     AUTO(StoredMatch) other = {0};
     Error error;
-    return !store_load_by_id(&app->store, match->copy.id.text, &other, &error) &&
+    return !store_load_by_id(&app->store, stored_id(match), &other, &error) &&
            error.code == ERR_NO_MATCH;
 }
 

@@ -54,7 +54,7 @@ static bool change_guest(App *app, Txn *txn, StoredMatch *match) {
         error_set(&app->error, ERR_BAD_ROUTE, "a guest has one address for all of an event");
         return FAIL_HINT(&app->error, "grasshopper contact add NAME --guest --mail ADDRESS");
     }
-    if (!match || match->copy.log.header.kind != MATCH_GUEST)
+    if (!match || stored_header(match)->kind != MATCH_GUEST)
         return FAIL(&app->error, ERR_BAD_ROUTE, "--guest is for a match that was started with it");
     Address old = match->ledger.guest.address;
     if (old.text[0] && link_exists(&match->links[LINK_GUEST]))
@@ -143,7 +143,7 @@ static bool change(App *app, StoredMatch *match, Verb verb, const Routes *named)
     bool is_offer = match && person_name(match) && args_has(&app->args, OPT_OFFERED);
     Offer offer = {0};
     if (is_offer)
-        offer = (Offer){match->copy.signatures[opponent(role_seat(match->role))].key,
+        offer = (Offer){match->copy.signatures[opponent(stored_seat(match))].key,
                         match->ledger.reply.offered};
     if (!save_change(app, match, verb, named) || !list(app, match))
         return false;
@@ -222,7 +222,7 @@ bool cmd_route(App *app) {
     if (!setup_routes(app, &wishes))
         return false;
     if (match && !(pick_match(app, word, stored_is_live, match) &&
-                   setup_check_mentions(app, &match->copy.log.header)))
+                   setup_check_mentions(app, stored_header(match))))
         return false;
     if (verb == LIST)
         return list(app, match);

@@ -57,7 +57,7 @@ bool cmd_takeback(App *app) {
 /* resign */
 
 static bool ask_to_resign(App *app, const StoredMatch *after) {
-    const Header *header = &after->copy.log.header;
+    const Header *header = stored_header(after);
     const Game *game = &after->game;
     Side loser = opponent(game->winner);
     if (game->reason != REASON_RESIGNATION || game->phase != PHASE_FINISHED)

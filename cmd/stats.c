@@ -29,7 +29,7 @@ static Id hash_game(const Game *game) {
 
 static bool count_match(App *app, StoredMatch *match, void *context) {
     (void)app;
-    const Header *header = &match->copy.log.header;
+    const Header *header = stored_header(match);
     const Game *game = &match->game;
     const Count *count = context;
     if (!stored_has_result(match) || game->ended > count->until)
@@ -39,7 +39,7 @@ static bool count_match(App *app, StoredMatch *match, void *context) {
                      .is_imported = record_is_imported(&match->copy.log),
                      .is_chosen = game->ended >= count->since &&
                                   (!count->player || seat_named(header, count->player) != NOBODY)};
-    copy_text(result.id, ID_SIZE, match->copy.id.text);
+    copy_text(result.id, ID_SIZE, stored_id(match));
     copy_text(result.game, ID_SIZE, hash_game(game).text);
     standings_add(header_has_computer(header) ? count->computer : count->people, result, header);
     return true;

@@ -21,8 +21,8 @@ static bool count_match(App *app, StoredMatch *match, void *ids) {
         if (!app->store.key.public.text[0])
             return false; /* the key is missing, which need not be said for each match */
         app_complain(app);
-    } else if (!names_contain(ids, match->copy.id.text)) {
-        names_add(ids, match->copy.id.text);
+    } else if (!names_contain(ids, stored_id(match))) {
+        names_add(ids, stored_id(match));
     } else if (!check_only_copy(app, match)) {
         app_complain(app);
     }

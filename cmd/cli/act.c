@@ -11,13 +11,13 @@
 
 Side act_own_seat(App *app, const StoredMatch *match) {
     if (match->role != ROLE_BOTH)
-        return role_seat(match->role);
+        return stored_seat(match);
     app_settings_or_defaults(app);
-    return seat_named(&match->copy.log.header, setup_own_name(app));
+    return seat_named(stored_header(match), setup_own_name(app));
 }
 
 static bool hint_at_seats(App *app, const StoredMatch *match) {
-    const Header *header = &match->copy.log.header;
+    const Header *header = stored_header(match);
     Side other = opponent(app->seat);
     return FAIL_HINT(&app->error, "add --as %s for %s, or --as %s for %s", side_name(app->seat),
                      header->players[app->seat], side_name(other), header->players[other]);
@@ -26,7 +26,7 @@ static bool hint_at_seats(App *app, const StoredMatch *match) {
 /* With two players at one keyboard, a command usually comes from the side to move. But the store's
  * owner may be typing out of turn, so that case is not guessed. */
 bool act_settle_seat(App *app, const StoredMatch *match, bool asks_later) {
-    const Header *header = &match->copy.log.header;
+    const Header *header = stored_header(match);
     Side turn = game_position(&match->game)->turn, waiting = opponent(turn);
     if (match->role != ROLE_BOTH || args_has(&app->args, OPT_AS) ||
         act_own_seat(app, match) != waiting)
@@ -47,9 +47,9 @@ bool act_settle_seat(App *app, const StoredMatch *match, bool asks_later) {
 
 /* `usual` is the seat to take where nothing else decides. */
 static bool choose_seat(App *app, const StoredMatch *match, Side usual, Entry *entry) {
-    const Header *header = &match->copy.log.header;
+    const Header *header = stored_header(match);
     const char *named = args_value(&app->args, OPT_AS);
-    Side seat = role_seat(match->role);
+    Side seat = stored_seat(match);
     if (seat == NOBODY)
         seat = app->seat != NOBODY ? app->seat : usual;
     if (named && !side_parse(named, &seat))
@@ -58,7 +58,7 @@ static bool choose_seat(App *app, const StoredMatch *match, Side usual, Entry *e
         return FAIL(&app->error, ERR_USAGE,
                     "--as takes white, black or a player's name, not '%.40s'", named);
     entry->seat = seat;
-    if (role_plays(match->role, seat))
+    if (stored_plays(match, seat))
         return true;
     if (stored_check_not_observed(match, &app->error) &&
         stored_check_key(match, &app->store, &app->error))
@@ -94,7 +94,7 @@ bool act_check_devices(App *app, const StoredMatch *match, const Names *read) {
         [DOUBT_NO_ROUTE] = "no route here shows your own turns",
         [DOUBT_FORGOTTEN] = "its route may have forgotten turns while you were away"};
     /* A copy that is known to be behind signs nothing anyway. */
-    if (!stored_is_remote(match) || role_seat(match->role) == NOBODY || stored_is_behind(match))
+    if (!stored_is_remote(match) || stored_seat(match) == NOBODY || stored_is_behind(match))
         return true;
     Doubt doubt = devices_doubt(&app->store, app_settings_or_defaults(app), match, read);
     bool asks = doubt != DOUBT_NO_ROUTE || match->game.phase == PHASE_INVITED;
@@ -158,13 +158,13 @@ static bool confirm(App *app, StoredMatch *match, Act act) {
 
 bool act_save(App *app, StoredMatch *match, Act act) {
     bool asks = act.question && app_is_interactive(app);
-    EntryCounts seen = match_counts(&match->copy.log);
+    EntryCounts seen = stored_counts(match);
     AUTO(Txn) txn = {0};
     if (asks && !confirm(app, match, act))
         return false;
     if (!txn_open(&txn, &app->store, match, &app->error))
         return false;
-    if (asks && !counts_equal(seen, match_counts(&match->copy.log)))
+    if (asks && !counts_equal(seen, stored_counts(match)))
         return FAIL(&app->error, ERR_WRONG_PLY, "%s changed while you were asked; look again",
                     match->name);
     if (!act.choose(app, match, &act.entry))

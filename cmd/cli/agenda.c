@@ -18,8 +18,7 @@ void agenda_add(Agenda *agenda, const StoredMatch *match, const char *text) {
     Urgency urgency = stored_is_live(match) ? WAITS_FOR_THEM : IS_OVER;
     if (stored_awaits_us(match))
         urgency = WAITS_FOR_US;
-    agenda_add_name(agenda, match->name, urgency, game_deadline(&match->game),
-                    match_last_change(&match->copy.log))
+    agenda_add_name(agenda, match->name, urgency, stored_deadline(match), stored_last_change(match))
         ->text = xstrdup(text);
 }
 

@@ -38,9 +38,9 @@ static bool is_prefix(const char *word, const char *name) {
 }
 
 static bool names_opponent(Candidates *found, const StoredMatch *match) {
-    const Header *header = &match->copy.log.header;
+    const Header *header = stored_header(match);
     FOR_EACH_SIDE (seat) {
-        if (role_seat(match->role) == seat)
+        if (stored_seat(match) == seat)
             continue;
         if (found->is_loose ? text_has_words(header->players[seat], found->word)
                             : text_equal_folded(found->word, header->players[seat]))

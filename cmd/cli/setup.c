@@ -86,7 +86,7 @@ const char *setup_own_name(const App *app) {
 
 bool setup_save(App *app, StoredMatch *match) {
     AUTO(Txn) txn = {0};
-    if (!setup_check_mentions(app, &match->copy.log.header) ||
+    if (!setup_check_mentions(app, stored_header(match)) ||
         !txn_begin(&txn, &app->store, &app->error) ||
         !txn_start(&txn, match, args_value(&app->args, OPT_NAME), &app->error))
         return false;

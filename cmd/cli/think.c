@@ -68,10 +68,9 @@ void think_end(Thinker *thinker) {
 }
 
 bool think_is_allowed(const StoredMatch *match) {
-    const Header *header = &match->copy.log.header;
+    const Header *header = stored_header(match);
     /* A superseded match is over, but its position lives on in the match that continues it. */
-    return (game_is_over(&match->game) && !match->ledger.next.superseded) ||
-           header->engine_allowed ||
+    return (stored_is_over(match) && !match->ledger.next.superseded) || header->engine_allowed ||
            (header_has_computer(header) && header->kind == MATCH_LOCAL &&
             !match->ledger.is_observed);
 }

@@ -37,7 +37,7 @@ static bool parse_line(ParsedMoves *parsed, const char *text, const Position *st
 bool board_preview(Session *session, const char *text) {
     App *app = session->app;
     Game game = session->match.game;
-    const Header *header = &session->match.copy.log.header;
+    const Header *header = stored_header(&session->match);
     AUTO(Buffer) moves = {0};
     ParsedMoves parsed;
     if (session->shown >= 0)
@@ -78,7 +78,7 @@ static bool check_move_is_meant(const Session *session, const char *move, const 
 
     Game game = session->match.game;
     game.host = opponent(game_position(&game)->turn);
-    ReplyContext context = {&game, {session->match.copy.log.header.players[game.host], ""}, ""};
+    ReplyContext context = {&game, {stored_player(&session->match, game.host), ""}, ""};
     bool is_number = !move[strspn(move, ASCII_DIGITS ".")];
     GuestReply reply =
         reply_read(formatted("%s%s%s", move, is_number ? "," : ".\n", remark), &context);

@@ -36,10 +36,10 @@ bool first_game_with_computer(Session *session, const char *level) {
 
 bool first_game_from_board(Session *session, const char *level) {
     const StoredMatch *match = &session->match;
-    const Header *header = &match->copy.log.header;
+    const Header *header = stored_header(match);
     if (!think_check_allowed(session->app, match))
         return false;
-    Side seat = role_seat(match->role);
+    Side seat = stored_seat(match);
     if (seat == NOBODY)
         seat = session->board.turn;
     int earlier = header_level(header, opponent(seat));

@@ -29,9 +29,8 @@ static const char *advice(Session *session) {
     if (stored_is_deadlocked(match))
         return "rematch --continue, resign or next";
     if (stored_awaits_move(match))
-        return game_has_offer_for(&match->game, game_turn(&match->game))
-                   ? "accept, decline or a move"
-                   : "a move, or help";
+        return game_has_offer_for(&match->game, stored_turn(match)) ? "accept, decline or a move"
+                                                                    : "a move, or help";
     if (stored_awaits_us(match))
         return "accept, decline or next";
     bool can_fetch = stored_has_source(match) || ledger_has_two_way_route(&match->ledger) ||
@@ -98,7 +97,7 @@ static bool begin(Session *session, const char *word) {
     }
     /* A local match needs no fetch. Any other may be an invitation that has yet to come. */
     if (!pick_quietly(app, word, stored_is_live, &session->match) ||
-        session->match.copy.log.header.kind != MATCH_LOCAL) {
+        !stored_is_local(&session->match)) {
         round_fetch(session);
         session->keeps_screen = true;
     }

@@ -71,7 +71,7 @@ bool session_run_start(Session *session, const Words words) {
         /* A sync in another process may have brought an invitation at the same moment. */
         if (stored_is_remote(&match) && !match.ledger.keys.is_host)
             continue;
-        if (match.copy.log.header.kind == MATCH_LOCAL && !*session->name)
+        if (stored_is_local(&match) && !*session->name)
             session->stays = true;
         point_at(session, name);
     }

@@ -14,7 +14,7 @@ enum {
 /* It thinks with the store unlocked, so its answer is dropped if the match has changed meanwhile.
  */
 static bool answer_once(App *app, StoredMatch *match, Due *done) {
-    EntryCounts seen = match_counts(&match->copy.log);
+    EntryCounts seen = stored_counts(match);
     int level = computer_thinking_level(match);
     Choice choice = {0};
     Txn txn;
@@ -23,7 +23,7 @@ static bool answer_once(App *app, StoredMatch *match, Due *done) {
     Entry entry = computer_entry(match, choice.move, choice.score);
     bool ok = txn_open(&txn, &app->store, match, &app->error);
     entry.time = txn.now;
-    if (ok && stored_is_live(match) && counts_equal(seen, match_counts(&match->copy.log))) {
+    if (ok && stored_is_live(match) && counts_equal(seen, stored_counts(match))) {
         ok = txn_add(&txn, match, entry, &app->error);
         *done |= DUE_COMPUTER;
     }
@@ -34,7 +34,7 @@ static bool answer_once(App *app, StoredMatch *match, Due *done) {
 static bool answer_all(App *app, StoredMatch *match, int seconds, Due *done) {
     if (match_awaited_computer(match) == NOBODY)
         return true;
-    const char *job = formatted("computer %s", match->copy.id.text);
+    const char *job = formatted("computer %s", stored_id(match));
     if (!store_lock_job(&app->store, job, seconds, &app->error))
         return !error_is_fault(&app->error);
     bool ok = store_reload(&app->store, match, &app->error);

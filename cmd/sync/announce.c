@@ -34,7 +34,7 @@ void announce_by_name(App *app, const char *name) {
 }
 
 static void note_seen(App *app, StoredMatch *match, bool entries, bool fingerprint) {
-    EntryCounts shown = match_counts(&match->copy.log);
+    EntryCounts shown = stored_counts(match);
     bool has_news = entries && (unread_has_any(match) || unread_has_result(match));
     AUTO(Txn) txn = {0};
     if (app->json || !(has_news || fingerprint))
@@ -69,8 +69,7 @@ static bool shows_them_listening(StoredMatch *other, const char *person, const R
     return person_name(other) && text_equal_folded(person_name(other), person) &&
            ledger_find(&other->ledger, topic) && other->game.phase != PHASE_INVITED &&
            other->game.phase != PHASE_DECLINED &&
-           (stored_is_live(other) ||
-            other->now < match_last_change(&other->copy.log) + RELAY_PATIENCE / 2);
+           (stored_is_live(other) || other->now < stored_last_change(other) + RELAY_PATIENCE / 2);
 }
 
 static bool is_listened_to(Store *store, const char *person, const Route *topic) {
@@ -198,8 +197,8 @@ void announce_code(App *app, const StoredMatch *match) {
         app_warn(app, "saved, but there is no turn code: %s", app->error.message);
     } else if (by_hand) {
         buffer_add_char(&app->out, '\n');
-        app_say(app, "Send this to %s, by any messenger:",
-                match->copy.log.header.players[seat_of_peer(match)]);
+        app_say(app,
+                "Send this to %s, by any messenger:", stored_player(match, seat_of_peer(match)));
         buffer_printf(&app->out, "\n%s%s", code.data, inviting ? "\n" : "");
     }
     if (inviting)
@@ -313,11 +312,11 @@ void announce_change(App *app, StoredMatch *match, Advanced advanced, Sync *sync
 static void tell_standing(App *app, const StoredMatch *match, bool is_reminder) {
     const Game *game = &match->game;
     const char *line =
-        formatted("%s: %s%s", match->name, words_standing(&match->copy.log.header, game),
+        formatted("%s: %s%s", match->name, words_standing(stored_header(match), game),
                   screen_clock(" ", match));
     if (is_reminder && !game_deadline(game))
         line = formatted("%s Nothing has happened for %s.", line,
-                         words_span(time_now() - match_last_change(&match->copy.log)));
+                         words_span(time_now() - stored_last_change(match)));
     style_add_sentence(&app->out, app->style, "%s", line);
     screen_add_advice(&app->out, app->style, match);
 }
@@ -327,7 +326,7 @@ void announce_progress(App *app, StoredMatch *match, Advanced advanced, Sync *sy
     bool is_others = stored_is_others_in_event(match);
     if (advanced.is_new || (advanced.done & (DUE_PLAY | DUE_CLAIM))) {
         if (advanced.is_new)
-            app_say(app, "%s: %s", match->name, words_start(&match->copy.log.header));
+            app_say(app, "%s: %s", match->name, words_start(stored_header(match)));
         else if (stored_is_deadlocked(match))
             buffer_printf(&app->out, "%s: a remark tells your opponent of the dispute.\n",
                           match->name);

@@ -215,7 +215,7 @@ static bool begin_game(App *app, StoredMatch *match, void *context) {
         app_complain(app);
     run->has_played |= match->copy.game.ply > 0 && game_is_over(&match->copy.game);
     if (!stored_event_route(run->stored) && stored_is_live(match) &&
-        role_seat(match->signs) != NOBODY)
+        stored_signing_seat(match) != NOBODY)
         buffer_printf(&app->out, "Pass on its code: grasshopper code %s\n", match->name);
     return true;
 }

@@ -176,7 +176,7 @@ bool fetch_before_claim(Sync *outer, StoredMatch *match, bool *is_complete) {
 /* NetworkCalls briefly */
 
 bool fetch_has_source(App *app, const StoredMatch *match) {
-    bool is_local = match->copy.log.header.kind == MATCH_LOCAL; /* so no setting matters */
+    bool is_local = stored_is_local(match); /* so no setting matters */
     return sources_exist(match, is_local ? &app->settings : app_settings_or_defaults(app));
 }
 

@@ -65,7 +65,7 @@ static void tell_of_new_match(const Incoming *incoming) {
     else if (!match->game.is_agreed && match->game.phase != PHASE_INVITED)
         inbox_tell(incoming, "the whole match has been taken in.");
     else if (match->game.is_agreed || polling)
-        inbox_tell(incoming, "%s", words_start(&match->copy.log.header));
+        inbox_tell(incoming, "%s", words_start(stored_header(match)));
     if (polling)
         screen_add_advice(&app->out, app->style, match);
 }
@@ -81,7 +81,7 @@ static void tell_if_ended(const Incoming *incoming) {
 
 static void tell_if_for_other_name(const Incoming *incoming) {
     const StoredMatch *match = &incoming->match;
-    const Header *header = &match->copy.log.header;
+    const Header *header = stored_header(match);
     if (!stored_is_remote(match) || match->game.phase != PHASE_INVITED || !stored_awaits_us(match))
         return;
     const char *own = setup_own_name(incoming->inbox->app),
@@ -156,12 +156,12 @@ static bool apply_and_tell(Incoming *incoming, const InboxKind *kind, const char
     if (!txn_load(&incoming->txn, id, match, error) &&
         !(kind->takes_unknown_match && error->code == ERR_NO_MATCH))
         return false;
-    incoming->before = match_counts(&match->copy.log);
+    incoming->before = stored_counts(match);
     if (!kind->apply(incoming, item))
         return false;
     if (incoming->is_dismissed)
         return true;
-    if (incoming->is_new_match || !counts_equal(incoming->before, match_counts(&match->copy.log))) {
+    if (incoming->is_new_match || !counts_equal(incoming->before, stored_counts(match))) {
         tell_news(incoming);
         names_include(&inbox->changed, match->name);
     } else if (incoming->is_repeat) {

@@ -10,7 +10,7 @@
 
 static bool has_acted_elsewhere(const StoredMatch *match, const Game *before) {
     FOR_EACH_SIDE (seat)
-        if (role_plays(match->role, seat) && match->game.taken.of[seat] > before->taken.of[seat])
+        if (stored_plays(match, seat) && match->game.taken.of[seat] > before->taken.of[seat])
             return true;
     return false;
 }
@@ -29,7 +29,7 @@ static bool check_no_surprise(const StoredMatch *match, const Game *before, Entr
                               Error *error) {
     const Game *game = &match->game;
     Side turn = game_turn(before);
-    bool was_ours = role_plays(match->role, turn) && game_may_move(before, turn);
+    bool was_ours = stored_plays(match, turn) && game_may_move(before, turn);
     if (has_acted_elsewhere(match, before))
         return FAIL(error, ERR_BEHIND,
                     "you had gone on with %s on your phone or another device; this one has caught "
@@ -77,7 +77,7 @@ static bool check_still_meant(App *app, StoredMatch *match, EntryCounts known, E
 
 /* What a person types for one game of a series must not land in the next. */
 static bool check_earlier_game_was_seen(App *app, const StoredMatch *match, EntryKind intent) {
-    const Header *header = &match->copy.log.header;
+    const Header *header = stored_header(match);
     AUTO(StoredMatch) earlier = {0};
     if (intent == NO_INTENT || intent == ENTRY_REMARK || !match->game.is_agreed ||
         !header->follows[0] || match->game.ply > 1)

@@ -80,7 +80,7 @@ static bool is_to_send(const Sender *sender, LinkKind kind) {
 }
 
 static bool send_on_link(Sender *sender, LinkKind kind, Error *error) {
-    const char *job = formatted("%s link %d", sender->match.copy.id.text, (int)kind);
+    const char *job = formatted("%s link %d", stored_id(&sender->match), (int)kind);
     bool has_job = false, ok = sender_take_job(sender, job, &has_job, error);
     bool goes_on = ok && has_job;
     /* A state that has been sent is not sent again at once, unless the match has changed. */

@@ -21,11 +21,11 @@ static bool restart_clock(App *app, StoredMatch *match, void *context) {
                 lost->is_revoked ? "their link is revoked"
                                  : "the relay may have forgotten a move while nothing was fetched");
     if (!lost->is_revoked && linked_is_turn_of(match, lost) &&
-        match_last_change(&match->copy.log) < lost->until)
+        stored_last_change(match) < lost->until)
         app_say(app,
                 "%s: a relay keeps a move for only a few days. If %s has moved meanwhile, their "
                 "page sends it again when they open their link.",
-                match->name, match->copy.log.header.players[game_turn(&match->game)]);
+                match->name, stored_player(match, stored_turn(match)));
     return true;
 }
 

@@ -201,7 +201,7 @@ static bool take_words(Incoming *incoming, TakenReply *taken, const Game *shown,
                        .sent = taken->sent,
                        .shown = shown,
                        .answers_lost_mail = is_lost,
-                       .original = {match->copy.log.header.players[shown->host], address.text}};
+                       .original = {stored_player(match, shown->host), address.text}};
     add_openings(&reply.original.openings, match, shown);
     bool ok = guest_take(&incoming->txn, match, &reply, &taken->outcome, incoming->error);
     names_release(&reply.original.openings);
@@ -258,7 +258,7 @@ static bool tell_of_reply(Incoming *incoming, void *item) {
     const StoredMatch *match = &incoming->match;
     const TakenReply *taken = item;
     const GuestOutcome *outcome = &taken->outcome;
-    const char *guest = match->copy.log.header.players[taken->seat];
+    const char *guest = stored_player(match, taken->seat);
     if (outcome->unsaved.length > 0)
         inbox_tell(incoming, "%s: \"%s\"", guest, outcome->unsaved.data);
     if (outcome->asked_for)
@@ -274,13 +274,13 @@ static bool tell_of_reply(Incoming *incoming, void *item) {
                   match->name);
     if (!outcome->is_refused)
         return true;
-    if (game_is_won_on_time(&match->game) && role_plays(match->role, match->game.winner) &&
+    if (game_is_won_on_time(&match->game) && stored_plays(match, match->game.winner) &&
         !stored_is_in_event(match) && taken->sent < match->game.ended)
         inbox_tell(incoming,
                    "%s's reply had reached your mailbox before your claim. To play on: "
                    "grasshopper rematch %s --continue",
                    guest, match->name);
-    bool has_played_some = !counts_equal(incoming->before, match_counts(&match->copy.log));
+    bool has_played_some = !counts_equal(incoming->before, stored_counts(match));
     return FAIL(incoming->error, outcome->refusal.code, "%s's reply played nothing%s: %.500s",
                 guest, has_played_some ? " more" : "", outcome->refusal.message);
 }

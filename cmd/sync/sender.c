@@ -113,7 +113,7 @@ static void attempt_next(Sender *sender, const RouteState *state, Attempt *attem
         .is_whole = message.is_whole,
         .upto = message.batch.upto,
         .shown = message.kind == MESSAGE_RECEIPT ? (EntryCounts){{0}} : message.game.taken,
-        .receipted = peer == NOBODY ? 0 : match->copy.log.chains[peer].length,
+        .receipted = peer == NOBODY ? 0 : stored_chain_length(match, peer),
         .reminder = message.kind == MESSAGE_REMINDER ? match->ledger.reminder.time : 0,
     };
     Outcome outcome = {0};
@@ -150,7 +150,7 @@ bool sender_take_job(Sender *sender, const char *job, bool *taken, Error *error)
 }
 
 static bool send_on_route(Sender *sender, const Route *route, Error *error) {
-    const char *job = formatted("%s%s", sender->match.copy.id.text, route_shared_spec(route).text);
+    const char *job = formatted("%s%s", stored_id(&sender->match), route_shared_spec(route).text);
     Time tried = ledger_find(&sender->match.ledger, route)->tried;
     bool has_job = false, ok = sender_take_job(sender, job, &has_job, error);
     if (!has_job)

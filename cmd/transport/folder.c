@@ -45,7 +45,7 @@ static bool is_from_other_device(const char *path, const StoredMatch *match) {
     if (unwrap(&text, &turn.bytes))
         (void)turn_parse(&turn, IGNORED); /* the entries before a fault still count */
     FOR_EACH_SIDE (seat)
-        if (role_plays(match->signs, seat) &&
+        if (stored_signs_for(match, seat) &&
             has_other_entry(&turn.tails[seat], &match->copy.log.chains[seat]))
             return true;
     return false;

@@ -170,7 +170,7 @@ bool discord_send(Post *post, const Route *route, const Message *message, Outcom
         attach(&request, "turn.txt", "text/plain", &code);
     }
     if (message_has_board(message)) {
-        picture_draw(&picture, PICTURE_PNG, &message->match->copy.log.header, &message->game);
+        picture_draw(&picture, PICTURE_PNG, stored_header(message->match), &message->game);
         attach(&request, "board.png", "image/png", &picture);
     }
     cJSON *body = chat_body(style, &text);

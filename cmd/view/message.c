@@ -33,8 +33,8 @@ void message_of_batch(Message *message, const StoredMatch *match, Batch batch) {
     *message = (Message){MESSAGE_NEWS, match, batch.last, .time = last.time, .batch = batch};
     /* The id is the same in every store. It includes the time, so that a turn that is played anew
      * after restoring a backup gets a new one. */
-    message->id = id_of(formatted("%s %d %u %lld", match->copy.id.text, last.seat, last.number,
-                                  (long long)last.time));
+    message->id = id_of(
+        formatted("%s %d %u %lld", stored_id(match), last.seat, last.number, (long long)last.time));
     EntryCounts shown = entry_counts(&last);
     if (batch.last && count_entries(batch) > 1)
         shown = counts_max(shown, batch.upto);
@@ -63,7 +63,7 @@ void message_of_receipt(Message *message, const StoredMatch *match) {
 void message_of_reminder(Message *message, const StoredMatch *match, Time now) {
     *message = (Message){MESSAGE_REMINDER, match, .game = match->game, .time = now};
     message->id = id_of(
-        formatted("%s reminder %lld", match->copy.id.text, (long long)match->ledger.reminder.time));
+        formatted("%s reminder %lld", stored_id(match), (long long)match->ledger.reminder.time));
 }
 
 void message_of_alert(Message *message, const StoredMatch *match, const Alert *alert) {
@@ -76,8 +76,8 @@ void message_of_alert(Message *message, const StoredMatch *match, const Alert *a
                      : alert->kind == ALERT_DEADLINE ? alert->then.reminder
                      : alert->kind == ALERT_RESULT   ? match->ledger.event.ruling
                                                      : alert->then.dispute;
-    message->id = id_of(formatted("%s %d %s %lld", match->copy.id.text, match->role,
-                                  alert_name(alert->kind), mark));
+    message->id = id_of(
+        formatted("%s %d %s %lld", stored_id(match), match->role, alert_name(alert->kind), mark));
 }
 
 void message_of_route_test(Message *message, Time now) {
@@ -170,7 +170,7 @@ bool message_has_board(const Message *message) {
 
 static const char *alert_summary(const StoredMatch *match, AlertKind alert, const Entry *entry) {
     const Header *header = stored_header(match);
-    const char *other = header->players[opponent(role_seat(match->role))];
+    const char *other = header->players[opponent(stored_seat(match))];
     if (alert == ALERT_INVITATION)
         return words_start(header);
     if (alert == ALERT_RESULT && (match->game.phase == PHASE_FINISHED || !entry))
@@ -322,7 +322,7 @@ static const char *awaited_player(const Message *message) {
         seat = opponent(lead->seat);
     else if (lead && lead->seat == seat && lead->kind != ENTRY_MOVE && lead->kind != ENTRY_OVERDUE)
         return NULL; /* the news is that player's own doing */
-    return stored_header(message->match)->players[seat];
+    return stored_player(message->match, seat);
 }
 
 Pings chat_pings(const Route *route, const Message *message) {

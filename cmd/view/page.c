@@ -211,7 +211,7 @@ static cJSON *seat_json(const StoredMatch *match, LinkKind kind, Side seat) {
         link_is_for_guest(kind) && !has_turn && game_deadline(game) && !game_awaits_overdue(game);
     /* A user who has both seats neither wins nor loses. */
     bool has_result =
-        stored_has_result(match) && !(kind == LINK_OWN && role_plays(match->role, opponent(seat)));
+        stored_has_result(match) && !(kind == LINK_OWN && stored_plays(match, opponent(seat)));
     const char *result = game->winner == NOBODY ? "Drawn" : game->winner == seat ? "Won" : "Lost";
     cJSON *own = cJSON_CreateObject();
     json_set_text(own, "side", side_name(seat));

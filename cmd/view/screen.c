@@ -13,7 +13,7 @@ const char *screen_command(Style style, const char *command, const StoredMatch *
 }
 
 const char *screen_standing(const StoredMatch *match) {
-    if (stored_is_deadlocked(match) && !game_is_over(&match->game))
+    if (stored_is_deadlocked(match) && !stored_is_over(match))
         return "The match is disputed.";
     return words_standing(stored_header(match), &match->game);
 }
@@ -25,7 +25,7 @@ const char *screen_clock(const char *joint, const StoredMatch *match) {
     if (is_overdue && seat_of_user(match) == game_turn(game) && !game_paused_until(game, now))
         return formatted("%sOverdue: move now. Your opponent can claim %s %s.", joint,
                          now < claimable ? "from" : "since", words_deadline(claimable));
-    if (is_overdue && role_seat(match->role) == opponent(game_turn(game)))
+    if (is_overdue && stored_seat(match) == opponent(game_turn(game)))
         claimable = stored_claimable_at(match, IGNORED);
     return words_clock_with_claim(joint, game, now, claimable);
 }
@@ -40,7 +40,7 @@ static void add_offers(Buffer *out, Style style, const StoredMatch *match) {
             const char *as = formatted(" --as %s", side_name(opponent(seat)));
             style_add_sentence(out, style, "%s",
                                words_offer(stored_header(match), &match->game, offer, seat));
-            if (role_plays(match->role, opponent(seat)))
+            if (stored_plays(match, opponent(seat)))
                 buffer_printf(out, "  %s accept|decline%s\n",
                               screen_command(style, offer_name(offer), match),
                               match->role == ROLE_BOTH ? as : "");
@@ -49,7 +49,7 @@ static void add_offers(Buffer *out, Style style, const StoredMatch *match) {
 
 static void add_dispute(Buffer *out, Style style, const StoredMatch *match) {
     const Match *log = &match->copy.log;
-    Entry entry = {opponent(role_seat(match->role)), .kind = ENTRY_CLAIM};
+    Entry entry = {opponent(stored_seat(match)), .kind = ENTRY_CLAIM};
     if (match->dispute.entry <= log->chains[entry.seat].length)
         entry = *match_entry(log, entry.seat, match->dispute.entry);
     style_add_sentence(
@@ -58,14 +58,14 @@ static void add_dispute(Buffer *out, Style style, const StoredMatch *match) {
         stored_is_deadlocked(match) ? "" : " Your clock still runs, so move in time.");
     if (stored_is_in_event(match))
         buffer_add(out, "The organiser decides it; until then it counts for nobody.\n");
-    else if (!game_is_over(&match->game) && !match->ledger.next.awaits_rematch)
+    else if (!stored_is_over(match) && !match->ledger.next.awaits_rematch)
         buffer_printf(out, "To play on: %s --continue\n", screen_command(style, "rematch", match));
     buffer_printf(out, "To accept their result: %s\n", screen_command(style, "resign", match));
 }
 
 static void add_clock_advice(Buffer *out, Style style, const StoredMatch *match) {
     const Game *game = &match->game;
-    Time by_dates = game_deadline(&match->copy.game), changed = match_last_change(&match->copy.log);
+    Time by_dates = game_deadline(&match->copy.game), changed = stored_last_change(match);
     /* The opponent's store may know less than ours, and then it goes by the dates alone. */
     if (seat_of_peer(match) != NOBODY && stored_awaits_move(match) && by_dates &&
         by_dates + CLAIM_GRACE < game_deadline(game))
@@ -106,12 +106,12 @@ static void add_observer_advice(Buffer *out, Style style, const StoredMatch *mat
 }
 
 bool screen_has_fingerprint(const StoredMatch *match) {
-    return stored_is_remote(match) && role_seat(match->role) != NOBODY &&
+    return stored_is_remote(match) && stored_seat(match) != NOBODY &&
            !match->ledger.keys.is_known && match->game.phase == PHASE_PLAYING;
 }
 
 static const char *opponent_name(const StoredMatch *match) {
-    return stored_header(match)->players[opponent(role_seat(match->role))];
+    return stored_player(match, opponent(stored_seat(match)));
 }
 
 /* What is wrong with the opponent's copy of the match, or with their key. */
@@ -147,10 +147,9 @@ static void add_requests(Buffer *out, Style style, const StoredMatch *match) {
     if (match->game.phase == PHASE_INVITED && stored_awaits_us(match)) {
         if (offered[0])
             buffer_printf(out, "If you accept, your turns will be sent to\n  %s\n", offered);
-        buffer_printf(out, "To play as %s: %s\nTo refuse: %s\n",
-                      stored_header(match)->players[role_seat(match->role)],
-                      screen_command(style, "accept", match),
-                      screen_command(style, "decline", match));
+        buffer_printf(
+            out, "To play as %s: %s\nTo refuse: %s\n", stored_player(match, stored_seat(match)),
+            screen_command(style, "accept", match), screen_command(style, "decline", match));
     } else if (offered[0] && stored_is_live(match)) {
         Route outdated;
         buffer_printf(out, "Your opponent asks for your turns to be sent to\n  %s\n", offered);
@@ -176,7 +175,7 @@ void screen_add_advice(Buffer *out, Style style, const StoredMatch *match) {
             "You have offered to go on in a rematch. Until it is accepted, this match stands.\n");
     if (is_remote && stored_awaits_next_game(match) && !stored_owes_next_game(match))
         style_add_sentence(out, style, "The next game begins when %s has this result.",
-                           stored_header(match)->players[opponent(match->game.ended_by)]);
+                           stored_player(match, opponent(match->game.ended_by)));
     if (stored_lacks_key(match))
         buffer_add(out, "Warning: the signing key of this match is missing, so no turn is taken "
                         "in,\nand your clock may be running. Restore the key to play.\n");
@@ -184,7 +183,7 @@ void screen_add_advice(Buffer *out, Style style, const StoredMatch *match) {
         buffer_add(out, "This store hosts the game for the event; you have no seat in it.\n");
     if (ledger->is_observed)
         add_observer_advice(out, style, match);
-    if (is_remote && role_seat(match->role) != NOBODY) {
+    if (is_remote && stored_seat(match) != NOBODY) {
         add_opponent_warnings(out, style, match);
         add_requests(out, style, match);
     }
@@ -242,7 +241,7 @@ static void add_remarks(Buffer *earlier, Buffer *recent, Style style, const Stor
 /* Tells of the user's moves that the opponent had not seen when they granted a takeback. */
 static void add_void_moves(Buffer *out, Style style, const StoredMatch *match) {
     const Match *log = &match->copy.log;
-    Side seat = role_seat(match->role);
+    Side seat = stored_seat(match);
     unsigned granted = match->game.rewound[opponent(seat)];
     if (!stored_is_remote(match) || seat == NOBODY || !granted)
         return;
@@ -347,7 +346,7 @@ void screen_add_routes(Buffer *out, Style style, const StoredMatch *match, bool 
 }
 
 const char *screen_delivery(const StoredMatch *match) {
-    Side seat = role_seat(match->role);
+    Side seat = stored_seat(match);
     bool is_remote = stored_is_remote(match);
     if (is_remote && (seat == NOBODY || !match->copy.signatures[seat].key.text[0]))
         return NULL;
@@ -371,7 +370,7 @@ void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match) {
     if (!stored_claimable_at(match, &why) && why.code == ERR_UNREACHED)
         style_add_sentence(out, style, "No win on time can be claimed, since %s.", why.message);
     if (game_awaits_overdue(game) && why.code == ERR_TOO_EARLY &&
-        role_plays(match->role, opponent(game_turn(game))) &&
+        stored_plays(match, opponent(game_turn(game))) &&
         match->now >= game_deadline(game) + CLAIM_GRACE)
         style_add_sentence(out, style,
                            "No win on time can be claimed, since " OVERDUE_MESSAGE

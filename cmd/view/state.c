@@ -85,7 +85,7 @@ cJSON *state_public(const StoredMatch *match, const Game *game, Time now) {
     bool finished = game->phase == PHASE_FINISHED;
     cJSON *state = cJSON_CreateObject();
     json_set_text(state, "match", match->name);
-    json_set_text(state, "id", match->copy.id.text);
+    json_set_text(state, "id", stored_id(match));
     cJSON *players = cJSON_AddObjectToObject(state, "players");
     json_set_text(state, "position", position_text(position).text);
     json_set_number(state, "ply", game->ply);
@@ -101,7 +101,7 @@ cJSON *state_public(const StoredMatch *match, const Game *game, Time now) {
     cJSON *seats = cJSON_AddArrayToObject(state, "you");
     FOR_EACH_SIDE (side) {
         json_set_text(players, side_name(side), header->players[side]);
-        if (role_plays(match->role, side))
+        if (stored_plays(match, side))
             json_append(seats, json_text(side_name(side)));
     }
     json_set(state, "offers", state_offers(game, NULL));
@@ -147,7 +147,7 @@ cJSON *state_full(const StoredMatch *match) {
     const Ledger *ledger = &match->ledger;
     cJSON *state = state_public(match, &match->game, match->now);
     json_set_bool(state, "waiting", stored_awaits_us(match));
-    json_set_text(state, "updated", timestamp_text(match_last_change(&match->copy.log)).text);
+    json_set_text(state, "updated", timestamp_text(stored_last_change(match)).text);
     set_time(state, "synced", match->synced);
     set_time(state, "claimable_at", stored_claimable_at(match, IGNORED));
     json_set_bool(state, "disputed", match->dispute.kind || ledger->conflict.has_claim);
@@ -169,7 +169,7 @@ cJSON *state_full(const StoredMatch *match) {
     }
     if (!stored_is_remote(match))
         return state;
-    bool has_both_keys = match->copy.log.chains[opponent(match->game.host)].length > 0;
+    bool has_both_keys = stored_chain_length(match, opponent(match->game.host)) > 0;
     json_set_text(state, "fingerprint",
                   has_both_keys ? fingerprint_of(match->copy.signatures).text : NULL);
     json_set_bool(state, "new_key", ledger->keys.is_new);

@@ -20,7 +20,7 @@ static const char *standing_text(const StoredMatch *match) {
     const Game *game = &match->game;
     bool finished = game->phase == PHASE_FINISHED;
     Side side = finished ? game->winner : game_turn(game);
-    bool is_ours = side == role_seat(match->role);
+    bool is_ours = side == stored_seat(match);
     if (match->ledger.next.superseded)
         return "continued in a rematch";
     if (match->dispute.kind && !finished)
@@ -41,8 +41,7 @@ static const char *standing_text(const StoredMatch *match) {
         return is_ours ? "your move, or a draw" : "draw: accept?";
     if (is_ours)
         return finished ? "you won" : "your move";
-    return formatted(finished ? "%s won" : "%s to move",
-                     short_name(stored_header(match)->players[side]));
+    return formatted(finished ? "%s won" : "%s to move", short_name(stored_player(match, side)));
 }
 
 /* The winner's score comes first, and until there is one, that of `first`. A game that was won off
@@ -73,8 +72,8 @@ void summary_add(Buffer *out, Style style, const StoredMatch *match) {
     const Game *game = &match->game;
     const Ledger *ledger = &match->ledger;
     bool is_live = stored_is_live(match);
-    Side first = role_seat(match->role) == BLACK ? BLACK : WHITE;
-    Time age = match->now - match_last_change(&match->copy.log);
+    Side first = stored_seat(match) == BLACK ? BLACK : WHITE;
+    Time age = match->now - stored_last_change(match);
     unsigned remarks = unread_count_remarks(match);
     if (style_width(style) < PAGE_WIDTH) {
         buffer_printf(out, "%s\n    ply %u, %s,", standing_text(match), game->ply,

@@ -88,7 +88,7 @@ static void merge_ledgers(Ledger *ours, const Ledger *theirs, Difference differe
 
 static bool merge_ledger(const Loading *loading, StoredMatch *match, Difference difference,
                          Error *error) {
-    const BackupFile *file = backup_find(loading->backup, FILE_LEDGER, match->copy.id.text);
+    const BackupFile *file = backup_find(loading->backup, FILE_LEDGER, stored_id(match));
     Ledger ledger;
     Routes ours, theirs;
     if (!file)
@@ -104,7 +104,7 @@ static bool merge_ledger(const Loading *loading, StoredMatch *match, Difference 
 }
 
 static bool merge_clock_notes(const Loading *loading, StoredMatch *match, Error *error) {
-    const BackupFile *file = backup_find(loading->backup, FILE_CLOCK_NOTES, match->copy.id.text);
+    const BackupFile *file = backup_find(loading->backup, FILE_CLOCK_NOTES, stored_id(match));
     AUTO(ClockNotes) notes = {0};
     if (file && !backup_read_record(file, &notes, error))
         return false;
@@ -129,11 +129,11 @@ static bool join_match(const Loading *loading, const char *name, const SignedMat
     const Game *game = &match.copy.game;
     Difference difference = {.ply = game->ply,
                              .was_unanswered = game->phase == PHASE_INVITED &&
-                                               !role_plays(match.signs, game->host)};
+                                               !stored_signs_for(&match, game->host)};
     MergeResult result;
     if (!merge_copy(&match.copy, match.signs, &loading->store->key.public, theirs, &result, error))
         return skip_match(loading, name, error);
-    EntryCounts joined = match_counts(&match.copy.log);
+    EntryCounts joined = stored_counts(&match);
     bool has_grown = !counts_equal(joined, result.before);
     difference.is_later = has_grown && counts_equal(joined, match_counts(&theirs->log));
     if (!merge_ledger(loading, &match, difference, error) ||

@@ -243,7 +243,7 @@ bool delivery_add_routes(StoredMatch *match, const Routes *routes, Error *error)
 
 const char *delivery_folder_file(const StoredMatch *match, const Route *route) {
     Side seat = stored_signing_seat(match);
-    return formatted("%s/" FOLDER_FILE_PREFIX "%.16s-%s.txt", route->target, match->copy.id.text,
+    return formatted("%s/" FOLDER_FILE_PREFIX "%.16s-%s.txt", route->target, stored_id(match),
                      seat == NOBODY ? "both" : side_name(seat));
 }
 

@@ -13,7 +13,7 @@ const char *linked_subject(const StoredMatch *match, LinkKind kind) {
         return seat_has_guest(match, seat) ? stored_player(match, seat) : NULL;
     if (kind == LINK_OWN)
         return match->role == ROLE_OBSERVER ? NULL : "";
-    return match->copy.id.text;
+    return stored_id(match);
 }
 
 void linked_load(const Store *store, StoredMatch *match) {

@@ -22,7 +22,7 @@ static void note_game(GameNote *note, Fixture *fixture, const StoredMatch *match
         return;
     note->awaited = game_turn(game);
     /* A guest's first move waits for their opponent; see stored_owed_beginning. */
-    if (game->phase == PHASE_INVITED && header_has_guest_at(&match->copy.log.header, note->awaited))
+    if (game->phase == PHASE_INVITED && header_has_guest_at(stored_header(match), note->awaited))
         note->awaited = opponent(note->awaited);
 }
 
@@ -31,7 +31,7 @@ static bool load_game(GameWalk walk, Header header, StoredMatch *match, Error *e
     char name[NAME_SIZE] = "";
     if (!signed_start(&match->copy, (Match){header}, error))
         return false;
-    store_find_mapped(walk.store, match->copy.id.text, name);
+    store_find_mapped(walk.store, stored_id(match), name);
     if (!*name)
         return true;
     return walk.txn ? txn_load_named(walk.txn, name, match, error)
@@ -100,7 +100,7 @@ static const char *name_part(const Header *header, Side seat) {
 }
 
 static void choose_name(Store *store, const char *event, StoredMatch *match) {
-    const Header *header = &match->copy.log.header;
+    const Header *header = stored_header(match);
     char players[NAME_SIZE];
     name_from_players(players, name_part(header, WHITE), name_part(header, BLACK));
     char *name = formatted("%.*s-%s", (int)text_prefix(event, NAME_STEM_BYTES), event, players);
@@ -197,7 +197,7 @@ static bool reconcile_game(void *context, unsigned game, StoredMatch *match, Err
     work->fixture = &reconciled->progress.table.games[game];
     bool is_new = !*match->name;
     bool has_new_ruling = match->ledger.event.ruling != work->fixture->decided;
-    if (is_new && (has_new_ruling || store_was_removed(work->txn->store, match->copy.id.text)))
+    if (is_new && (has_new_ruling || store_was_removed(work->txn->store, stored_id(match))))
         return true; /* nobody is going to play it */
     if (is_new && !set_up(work, match, error))
         return false;

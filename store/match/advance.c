@@ -23,7 +23,7 @@ static bool play_plans(Txn *txn, StoredMatch *match, Error *error) {
 }
 
 static bool object(Txn *txn, StoredMatch *match, Error *error) {
-    bool can_play_on = !game_is_over(&match->game) && !stored_is_in_event(match);
+    bool can_play_on = !stored_is_over(match) && !stored_is_in_event(match);
     Entry remark = {stored_seat(match), .time = txn->now, .kind = ENTRY_REMARK};
     remark.text = formatted(
         OBJECTION ", since by my store's notes %s.%s", dispute_reason(match->dispute.kind),

@@ -176,7 +176,7 @@ static bool stop_mail(Exchange *exchange) {
     if (stored_is_in_event(match))
         farewell = FAREWELL
             " Nor about the event's others. To come back, reply 'board' to any of these mails.";
-    else if (game_is_over(&match->game))
+    else if (stored_is_over(match))
         farewell = FAREWELL " To come back, reply 'board', and ask for a new game.";
     exchange->outcome->asked_for = "no more mail";
     if (!guest->stopped) {
@@ -399,8 +399,8 @@ bool guest_take(Txn *txn, StoredMatch *match, GuestMail *mail, GuestOutcome *out
     exchange.context = (ReplyContext){
         .shown = shown,
         .original = mail->original,
-        .guest_names = formatted("%s %.200s %.*s", match->copy.log.header.players[seat],
-                                 mail->sender_name, (int)strcspn(address, "@"), address),
+        .guest_names = formatted("%s %.200s %.*s", stored_player(match, seat), mail->sender_name,
+                                 (int)strcspn(address, "@"), address),
         .is_doubtful = mail->has_struck_text || mail->is_correction,
         .host_has_asked = host_has_asked(&match->copy.log, shown),
         .answers_question = answers_question,

@@ -166,7 +166,7 @@ static bool start_match(const Work *work, StoredMatch *match, Error *error) {
     }
     if (!signed_start(&match->copy, (Match){*header}, error))
         return FAIL_WRAP(error, ERR_BAD_CODE, "the invitation is malformed");
-    if (strcmp(match->copy.id.text, arrival->id) != 0)
+    if (strcmp(stored_id(match), arrival->id) != 0)
         return FAIL(error, ERR_FORGED, "the invitation does not fit its id: forged or altered");
     store_choose_name(store, name && name_is_valid(name) ? name : name_from_header(header),
                       match->name);
@@ -411,7 +411,7 @@ static bool add_entries(Txn *txn, StoredMatch *match, const Tap *tap, Occasion o
 static bool start_rematch(Txn *txn, StoredMatch *match, TapPlay *play, Error *error) {
     AUTO(StoredMatch) next = {0};
     char other[NAME_SIZE];
-    if (!next_game_find_live(txn->store, match->copy.id.text, "", other, error))
+    if (!next_game_find_live(txn->store, stored_id(match), "", other, error))
         return false;
     if (other[0] || match->ledger.links[LINK_OWN].has_rematch)
         return true;

@@ -88,7 +88,7 @@ bool store_load_by_id(Store *store, const char *id, StoredMatch *match, Error *e
     char name[NAME_SIZE] = "";
     store_find_mapped(store, id, name);
     if (name[0] && store_load_match(store, name, match, error) &&
-        strncmp(match->copy.id.text, id, strlen(id)) == 0)
+        strncmp(stored_id(match), id, strlen(id)) == 0)
         return true;
     if (!store_find_id(store, ALL_MATCHES, id, "", name, error))
         return false;
@@ -109,12 +109,12 @@ static bool is_current(const Store *store, const StoredMatch *match) {
 
 bool store_reload(Store *store, StoredMatch *match, Error *error) {
     STRING_SCOPE;
-    const char *id = match->copy.id.text;
+    const char *id = stored_id(match);
     if (is_current(store, match))
         return load_own_part(store, match, error);
     AUTO(StoredMatch) fresh = {0};
     bool ok = store_load_match(store, match->name, &fresh, error);
-    bool is_renamed = ok ? strcmp(fresh.copy.id.text, id) != 0 : error->code == ERR_NO_MATCH;
+    bool is_renamed = ok ? strcmp(stored_id(&fresh), id) != 0 : error->code == ERR_NO_MATCH;
     if (is_renamed)
         ok = store_load_by_id(store, id, &fresh, error);
     if (ok)
@@ -144,7 +144,7 @@ bool store_check_only_copy(Store *store, const char *path, const char *name, Err
 }
 
 bool store_check_no_twin(Store *store, const StoredMatch *match, Error *error) {
-    const char *id = match->copy.id.text;
+    const char *id = stored_id(match);
     char other[NAME_SIZE];
     if (!store_find_id(store, LIVE_MATCHES, id, match->name, other, error))
         return false;

@@ -28,7 +28,7 @@ bool next_game_find_live(Store *store, const char *id, const char *except,
     FOR_EACH_NAME (other, &names)
         if (!name[0] && strcmp(other, except) != 0 &&
             store_load_match(store, other, &match, IGNORED) && stored_is_live(&match) &&
-            strcmp(match.copy.log.header.follows, id) == 0)
+            strcmp(stored_header(&match)->follows, id) == 0)
             copy_text(name, NAME_SIZE, other);
     return true;
 }
@@ -82,12 +82,12 @@ bool next_game_start(Txn *txn, StoredMatch *earlier, StoredMatch *next, Error *e
 
 bool next_game_adopt(Store *store, StoredMatch *earlier, StoredMatch *next, Error *error) {
     Header header = signed_next_game(&earlier->copy);
-    if (!game_is_over(&earlier->game))
+    if (!stored_is_over(earlier))
         return FAIL(error, ERR_MISSING_TURN,
                     "the turn begins the game after %s, which is not over here", earlier->name);
 
     if (!game_has_next_game(&earlier->game) ||
-        strcmp(header_id(&header).text, next->copy.id.text) != 0)
+        strcmp(header_id(&header).text, stored_id(next)) != 0)
         return FAIL(error, ERR_FORGED,
                     "the turn begins a game that does not follow from the result of %s",
                     earlier->name);
@@ -159,7 +159,7 @@ bool rematch_start(Txn *txn, StoredMatch *earlier, Rematch rematch, StoredMatch 
     header->invited_key[0] = '\0';
     header->created = txn->now;
     copy_text(header->nonce, sizeof header->nonce, id_random().text);
-    copy_text(header->follows, sizeof header->follows, earlier->copy.id.text);
+    copy_text(header->follows, sizeof header->follows, stored_id(earlier));
     bool has_terms = rematch.continues ? continue_from(earlier, header, error)
                                        : swap_colours(earlier, header, error);
     if (!has_terms || !inherit(txn->store, earlier, next, error) ||

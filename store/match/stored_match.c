@@ -104,7 +104,7 @@ bool stored_is_against(const StoredMatch *match, const char *key) {
 }
 
 bool stored_is_live(const StoredMatch *match) {
-    return !game_is_over(&match->game) && !match->ledger.next.superseded;
+    return !stored_is_over(match) && !match->ledger.next.superseded;
 }
 
 bool stored_has_result(const StoredMatch *match) {

@@ -37,6 +37,10 @@ static inline const Header *stored_header(const StoredMatch *match) {
     return &match->copy.log.header;
 }
 
+static inline const char *stored_id(const StoredMatch *match) {
+    return match->copy.id.text;
+}
+
 static inline const char *stored_player(const StoredMatch *match, Side seat) {
     return stored_header(match)->players[seat];
 }
@@ -62,6 +66,10 @@ static inline Time stored_last_change(const StoredMatch *match) {
 }
 
 /* Short ways to ask about the game, as this store judges it */
+
+static inline bool stored_is_over(const StoredMatch *match) {
+    return game_is_over(&match->game);
+}
 
 static inline Side stored_turn(const StoredMatch *match) {
     return game_turn(&match->game);

@@ -103,7 +103,7 @@ bool txn_save_ledger(Txn *txn, StoredMatch *match, Error *error) {
     AUTO_JSON cJSON *ledger = ledger_to_json(&match->ledger);
     if (cJSON_Compare(ledger, match->saved_ledger, true))
         return true;
-    if (!record_save(txn->store, &ledger_record, match->copy.id.text, &match->ledger, error))
+    if (!record_save(txn->store, &ledger_record, stored_id(match), &match->ledger, error))
         return false;
     note_ledger(match);
     return true;

@@ -26,7 +26,7 @@ void unread_note_new(StoredMatch *match) {
 
 void unread_note_own_result(StoredMatch *match) {
     match->ledger.unread.has_result =
-        seat_of_user(match) != NOBODY && (game_is_over(&match->game) || match->ledger.event.ruling);
+        seat_of_user(match) != NOBODY && (stored_is_over(match) || match->ledger.event.ruling);
 }
 
 void unread_note_shown(StoredMatch *match, EntryCounts shown) {
@@ -69,7 +69,7 @@ const Entry *unread_ending(const StoredMatch *match) {
 }
 
 bool unread_has_result(const StoredMatch *match) {
-    return game_is_over(&match->game) && !match->ledger.next.superseded &&
+    return stored_is_over(match) && !match->ledger.next.superseded &&
            (match->ledger.unread.has_result || unread_ending(match));
 }
 

@@ -91,11 +91,11 @@ static char *subject_of(const Draft *draft) {
     if (draft->message->guest)
         return formatted("%s %s " SUBJECT_TAG "%s]", opening_for_player(draft, draft->game->host),
                          title, draft->token);
-    Side sender = role_seat(match->role);
+    Side sender = stored_seat(match);
     if (sender == NOBODY || seat_of_peer(match) == NOBODY)
         return formatted("%s %s", opening_for_onlooker(draft), title);
     return formatted("%s %s " SUBJECT_TAG "%.*s]", opening_for_player(draft, sender), title,
-                     TOKEN_MATCH_DIGITS, match->copy.id.text);
+                     TOKEN_MATCH_DIGITS, stored_id(match));
 }
 
 /* Pieces of the body */
@@ -332,7 +332,7 @@ static void write_about_event(Draft *draft, const EventMessage *message) {
 
 void draft_write(Draft *draft) {
     const Message *message = draft->message;
-    draft->header = message->match ? &message->match->copy.log.header : NULL;
+    draft->header = message->match ? stored_header(message->match) : NULL;
     draft->game = &message->game;
     draft->subject = subject_of(draft);
     if (message_has_board(message))

@@ -494,7 +494,7 @@ static Time oldest_of_interest(Store *store) {
         STRING_SCOPE;
         if (!store_load_match(store, name, &match, IGNORED))
             return 0;
-        oldest = time_min(oldest, match.copy.log.header.created);
+        oldest = time_min(oldest, stored_header(&match)->created);
     }
     return time_max(oldest - 2 * DAY, 0); /* the server's day is in its own zone */
 }

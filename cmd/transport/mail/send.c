@@ -37,7 +37,7 @@ static const char *message_id_of(const Message *message) {
         id = id_of(formatted("%s%s", id.text, message->again.text));
     const char *about = message->event_message ? "event" : "trial";
     if (message->match)
-        about = message->match->copy.id.text;
+        about = stored_id(message->match);
     return formatted("%s%s%.12s.%s@" MESSAGE_ID_DOMAIN, token_of(message),
                      message->guest ? "." : "", id.text, about);
 }
@@ -128,7 +128,7 @@ static const char *without_encoded_words(const char *text) {
 
 static void set_headers(GMimeMessage *mime, const Draft *draft, const char *to) {
     const Message *message = draft->message;
-    Side seat = message->match ? role_seat(message->match->role) : NOBODY;
+    Side seat = message->match ? stored_seat(message->match) : NOBODY;
     const char *name = seat == NOBODY ? "Grasshopper" : draft->header->players[seat];
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     g_mime_message_add_mailbox(mime, GMIME_ADDRESS_TYPE_FROM, without_encoded_words(name),
