@@ -29,7 +29,7 @@ static bool find_in_folder(App *app, const char *path, Names *invitations) {
 
 /* Whoever names a folder means the invitation that lies there, before any other. */
 static bool pick_invitation(App *app, StoredMatch *match) {
-    const char *word = args_shift(&app->args), *path = args_value(&app->args, OPT_FOLDER);
+    const char *word = app_shift(app), *path = app_value(app, OPT_FOLDER);
     AUTO(Names) found = {0};
     if (path && !(word && pick_finds(app, word, invites_us)) && !find_in_folder(app, path, &found))
         return false;
@@ -41,7 +41,7 @@ static bool pick_invitation(App *app, StoredMatch *match) {
 /* Another device's acceptance would lie on the routes that this one is about to take up. */
 static bool check_devices(App *app, StoredMatch *match) {
     AUTO(Names) sources = {0};
-    if (args_has(&app->args, OPT_NO_REPLY_ROUTE) || !stored_is_remote(match) ||
+    if (app_has(app, OPT_NO_REPLY_ROUTE) || !stored_is_remote(match) ||
         !devices_load(&app->store, app_settings_or_defaults(app)).copied)
         return act_check_devices(app, match, &app->sync->read);
     if (!routing_add_sources_to_come(&sources, &app->store, match, &app->error))
@@ -79,7 +79,7 @@ bool cmd_accept(App *app) {
     const Header *header = stored_header(&match);
     RouteWishes wishes;
     Act act = {{.kind = ENTRY_ACCEPT}, act_seat, .add = add_acceptance, .context = &wishes};
-    app->store.key_is_lost = args_has(&app->args, OPT_NEW_KEY);
+    app->store.key_is_lost = app_has(app, OPT_NEW_KEY);
     if (!pick_invitation(app, &match) || !check_devices(app, &match)) {
         follow_other_device(app, &match);
         return false;
@@ -109,6 +109,6 @@ static bool add_refusal(App *app, Txn *txn, StoredMatch *match, const Act *act) 
 
 bool cmd_decline(App *app) {
     AUTO(StoredMatch) match = {0};
-    return loop_pick(app, args_shift(&app->args), is_invitation, ENTRY_DECLINE, &match) &&
+    return loop_pick(app, app_shift(app), is_invitation, ENTRY_DECLINE, &match) &&
            loop_change(app, &match, (Act){{.kind = ENTRY_DECLINE}, act_seat, .add = add_refusal});
 }

@@ -89,10 +89,10 @@ static bool may_replace(App *app, const Backup *backup, const char *path) {
 }
 
 static void say_saved(App *app, unsigned matches, bool has_key) {
-    buffer_printf(&app->out,
-                  "Saved %u %s, with your %ssettings and contacts. Keep the file private.\n"
-                  "On another machine: grasshopper backup load FILE\n",
-                  matches, plural_of_match(matches), has_key ? "key, " : "");
+    app_print(app,
+              "Saved %u %s, with your %ssettings and contacts. Keep the file private.\n"
+              "On another machine: grasshopper backup load FILE\n",
+              matches, plural_of_match(matches), has_key ? "key, " : "");
     if (app_load_settings(app) && settings_text(&app->settings, SETTING_KEY_SHARED) &&
         !settings_is_on(&app->settings, SETTING_KEY_SHARED))
         buffer_add(
@@ -178,19 +178,19 @@ static bool advise(App *app, const Backup *backup) {
     Survey survey = {0};
     bool ok = pick_each(app, PICK_AS_STORED, survey_match, &survey);
     FOR_EACH_NAME (folder, &survey.missing_folders)
-        buffer_printf(&app->out,
-                      "This shared folder is not here; 'grasshopper contact' can put another in "
-                      "its place:\n  %s\n",
-                      folder);
+        app_print(app,
+                  "This shared folder is not here; 'grasshopper contact' can put another in "
+                  "its place:\n  %s\n",
+                  folder);
     names_release(&survey.missing_folders);
     if (survey.has_guest)
-        buffer_add(&app->out, "A guest's match has only one home: sync it on one device alone.\n");
+        app_print(app, "A guest's match has only one home: sync it on one device alone.\n");
     if (count_files(backup, FILE_LINK))
-        buffer_add(&app->out, "A link that was revoked elsewhere since this backup works here; "
-                              "revoke it again.\n");
-    buffer_add(&app->out,
-               "If you no longer play on the other device: grasshopper config set key.shared no\n"
-               "Go on with: grasshopper play\n");
+        app_print(app, "A link that was revoked elsewhere since this backup works here; "
+                       "revoke it again.\n");
+    app_print(app,
+              "If you no longer play on the other device: grasshopper config set key.shared no\n"
+              "Go on with: grasshopper play\n");
     return ok;
 }
 

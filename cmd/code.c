@@ -6,7 +6,7 @@ static bool has_code(const StoredMatch *match) {
 }
 
 static bool print_code(App *app, StoredMatch *match) {
-    TurnScope scope = args_has(&app->args, OPT_ALL) ? (TurnScope){TURN_WHOLE} : TURN_LATEST;
+    TurnScope scope = app_has(app, OPT_ALL) ? (TurnScope){TURN_WHOLE} : TURN_LATEST;
     if (!stored_write_turn(match, &app->store, scope, &app->out, &app->error))
         return false;
     app_reply(app, state_full(match));

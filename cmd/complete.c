@@ -104,8 +104,8 @@ bool cmd_complete(App *app) {
     Typed typed = {0};
     AUTO(Names) words = {0};
     while (app->args.count > 1)
-        read_word(&typed, args_shift(&app->args));
-    const char *start = app->args.count ? args_shift(&app->args) : "";
+        read_word(&typed, app_shift(app));
+    const char *start = app->args.count ? app_shift(app) : "";
     if (typed.option) {
         names_add_words(&words, typed.option->choices);
         if (strcmp(start, "=") == 0)
@@ -123,7 +123,7 @@ bool cmd_complete(App *app) {
     app_reply(app, cJSON_CreateArray());
     FOR_EACH_NAME (word, &words)
         if (strncmp(word, start, strlen(start)) == 0) {
-            buffer_printf(&app->out, "%s\n", word);
+            app_print(app, "%s\n", word);
             json_append(app->reply, json_text(word));
         }
     return true;

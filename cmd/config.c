@@ -65,8 +65,8 @@ static bool list(App *app) {
     for (SettingKey key = 0; key < SETTING_COUNT; key++) {
         const char *value = shown_value(key, settings_text(&app->settings, key));
         json_set_text(app->reply, setting_specs[key].name, value);
-        buffer_printf(&app->out, "%s%s =%s%s\n", app->settings.values[key] ? "" : "# ",
-                      setting_specs[key].name, value ? " " : "", value ? value : "");
+        app_print(app, "%s%s =%s%s\n", app->settings.values[key] ? "" : "# ",
+                  setting_specs[key].name, value ? " " : "", value ? value : "");
     }
     return true;
 }
@@ -84,7 +84,7 @@ static bool get(App *app, SettingKey key) {
     if (!value)
         return FAIL(&app->error, ERR_BAD_SETTING, "%s is not set", setting_specs[key].name);
     app->is_verbatim = true;
-    buffer_printf(&app->out, "%s\n", value);
+    app_print(app, "%s\n", value);
     reply_with(app, key, value);
     return true;
 }
@@ -95,9 +95,9 @@ static bool save(App *app, SettingKey key, const char *value) {
         !settings_change(&app->store, key, value, &app->error))
         return false;
     if (value)
-        buffer_printf(&app->out, "%s = %s\n", setting_specs[key].name, shown_value(key, value));
+        app_print(app, "%s = %s\n", setting_specs[key].name, shown_value(key, value));
     else
-        buffer_printf(&app->out, "%s is not set.\n", setting_specs[key].name);
+        app_print(app, "%s is not set.\n", setting_specs[key].name);
     return true;
 }
 
@@ -123,20 +123,20 @@ static bool advise(App *app, const Provider *provider) {
     bool is_usual_login = !provider->takes_only_tokens && is_followed(app, advice[2]);
     size_t count = is_usual_login ? COUNT_OF(advice) - 1 : COUNT_OF(advice);
     bool is_set = true;
-    buffer_printf(&app->out, "\n%s's settings are:\n", provider->name);
+    app_print(app, "\n%s's settings are:\n", provider->name);
     for (size_t i = 0; i < count; i++) {
-        buffer_printf(&app->out, "  grasshopper config set %s %s\n",
-                      setting_specs[advice[i].key].name, advice[i].value);
+        app_print(app, "  grasshopper config set %s %s\n", setting_specs[advice[i].key].name,
+                  advice[i].value);
         is_set &= is_followed(app, advice[i]);
     }
     bool sets = !is_set && app_is_interactive(app) && app_ask(app, "Set these now?");
     for (size_t i = 0; sets && i < count; i++)
         if (!is_followed(app, advice[i]) && !save(app, advice[i].key, advice[i].value))
             return false;
-    buffer_add_char(&app->out, '\n');
+    app_print(app, "\n");
     app_say(app, "%s Then name a command that prints it:", provider->password);
-    buffer_printf(&app->out, "  grasshopper config set mail.password-command '%s'\n",
-                  provider->takes_only_tokens ? "oama access ADDRESS" : "cat ~/.mail-password");
+    app_print(app, "  grasshopper config set mail.password-command '%s'\n",
+              provider->takes_only_tokens ? "oama access ADDRESS" : "cat ~/.mail-password");
     return true;
 }
 
@@ -155,7 +155,7 @@ static bool save_address(App *app, const char *address) {
     size_t said = app->out.length;
     tell_opponents(app);
     if (app->out.length > said)
-        buffer_add(&app->out, "Once your account is set up, run 'grasshopper send'.\n");
+        app_print(app, "Once your account is set up, run 'grasshopper send'.\n");
     const Provider *provider = address ? provider_of(address) : NULL;
     return !provider || advise(app, provider);
 }
@@ -190,7 +190,7 @@ bool cmd_config(App *app) {
     enum { LIST, GET, SET, UNSET };
     static const char *const verbs[] = {"list", "get", "set", "unset"};
     static const int word_counts[] = {0, 1, 2, 1};
-    const char *word = args_shift(&app->args);
+    const char *word = app_shift(app);
     int verb = find_keyword(word ? word : "list", verbs, COUNT_OF(verbs));
     SettingKey key;
     if (verb < 0 || app->args.count < word_counts[verb] ||
@@ -198,7 +198,7 @@ bool cmd_config(App *app) {
         return app_misused(app, "that is none of the forms that config takes");
     if (verb == LIST)
         return list(app);
-    if (!setting_find(args_shift(&app->args), &key, &app->error))
+    if (!setting_find(app_shift(app), &key, &app->error))
         return false;
     if (verb == GET)
         return get(app, key);

@@ -59,7 +59,7 @@ static bool list(App *app) {
     if (!pick_each(app, PICK_ALL | PICK_AS_STORED, count_match, &people))
         return false;
     if (people.count == 0)
-        buffer_add(&app->out, "Nobody yet. Whoever plays a match with you is listed here.\n");
+        app_print(app, "Nobody yet. Whoever plays a match with you is listed here.\n");
     else
         qsort(people.items, people.count, sizeof *people.items, by_name);
     app_reply(app, cJSON_CreateArray());
@@ -120,13 +120,13 @@ static bool carry_out(App *app, Change *change) {
     if (!show(app, &contact))
         return false;
     if (change->has_pending)
-        buffer_add(&app->out, "Deliver what is owed with: grasshopper send\n");
+        app_print(app, "Deliver what is owed with: grasshopper send\n");
     return true;
 }
 
 static bool add(App *app, Change *change) {
     RouteWishes *added = &change->routes.added;
-    bool is_guest = args_has(&app->args, OPT_GUEST);
+    bool is_guest = app_has(app, OPT_GUEST);
     if (!player_check(change->contact.name, &app->error) || !app_load_settings(app) ||
         !setup_wishes(app, added))
         return false;
@@ -137,9 +137,8 @@ static bool add(App *app, Change *change) {
         return false;
     if (!carry_out(app, change))
         return false;
-    if (!is_guest && change->contact.guest.text[0] && args_has(&app->args, OPT_MAIL))
-        buffer_add(&app->out,
-                   "That address only watches. With --guest it replaces the guest's own.\n");
+    if (!is_guest && change->contact.guest.text[0] && app_has(app, OPT_MAIL))
+        app_print(app, "That address only watches. With --guest it replaces the guest's own.\n");
     if (added->made.target[0])
         buffer_add(
             &app->out,
@@ -153,8 +152,7 @@ static bool forget(App *app, const Contact *contact) {
     if (!txn_begin(&txn, &app->store, &app->error) ||
         !contact_forget(&app->store, contact, &app->error))
         return false;
-    buffer_printf(&app->out, "%s is forgotten. Matches with them keep their routes.\n",
-                  contact->name);
+    app_print(app, "%s is forgotten. Matches with them keep their routes.\n", contact->name);
     app_reply(app, cJSON_CreateObject());
     json_set_text(app->reply, "name", contact->name);
     return true;
@@ -174,7 +172,7 @@ static bool drop(App *app, Change *change) {
 bool cmd_contact(App *app) {
     enum { LIST, SHOW, ADD, REMOVE };
     static const char *const verbs[] = {"list", "show", "add", "remove"};
-    const char *word = args_shift(&app->args), *name = args_shift(&app->args);
+    const char *word = app_shift(app), *name = app_shift(app);
     int verb = find_keyword(word ? word : "list", verbs, COUNT_OF(verbs));
     bool says_more = app->args.count > 0 || (app->args.given & ~COMMON_OPTIONS);
     Change change = {0};

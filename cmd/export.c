@@ -19,7 +19,7 @@ static const char *const format_names[] = {"record", "svg", "png", "html"};
 
 /* The format that --format names, or else that which the file's name suggests. */
 static bool choose_format(App *app, const char *path, int *format) {
-    const char *name = args_value(&app->args, OPT_FORMAT);
+    const char *name = app_value(app, OPT_FORMAT);
     if (!name) {
         const char *suffix = path && strrchr(path, '.') ? strrchr(path, '.') + 1 : "";
         if (is_among(suffix, OTHER_FORMATS)) {
@@ -36,8 +36,8 @@ static bool choose_format(App *app, const char *path, int *format) {
 }
 
 bool cmd_export(App *app) {
-    const char *path = args_value(&app->args, OPT_OUTPUT);
-    bool reviewed = args_has(&app->args, OPT_REVIEW);
+    const char *path = app_value(app, OPT_OUTPUT);
+    bool reviewed = app_has(app, OPT_REVIEW);
     int format;
     if (path && strcmp(path, "-") == 0)
         path = NULL;
@@ -50,7 +50,7 @@ bool cmd_export(App *app) {
 
     AUTO(StoredMatch) match = {0};
     Review review;
-    if (!pick_match(app, args_shift(&app->args), stored_is_live, &match) ||
+    if (!pick_match(app, app_shift(app), stored_is_live, &match) ||
         (reviewed && !think_check_allowed(app, &match)) || !pick_ply(app, &match) ||
         (reviewed && !think_review(app, &match.game, &review)))
         return false;

@@ -155,7 +155,7 @@ static void add_everything(Buffer *out) {
 }
 
 bool cmd_help(App *app) {
-    const char *name = args_shift(&app->args);
+    const char *name = app_shift(app);
     if (name) {
         const Command *command = command_find(name, &app->error);
         if (command)
@@ -166,9 +166,9 @@ bool cmd_help(App *app) {
     app_reply(app, cJSON_CreateArray());
     for (size_t i = 0; i < command_count; i++)
         json_append(app->reply, describe(&unused, &commands[i]));
-    buffer_add(&app->out, "Grasshopper: backgammon without dice, played by correspondence.\n"
-                          "Usage: grasshopper COMMAND [ARGUMENT...]\n");
-    if (args_has(&app->args, OPT_ALL)) {
+    app_print(app, "Grasshopper: backgammon without dice, played by correspondence.\n"
+                   "Usage: grasshopper COMMAND [ARGUMENT...]\n");
+    if (app_has(app, OPT_ALL)) {
         add_everything(&app->out);
         pager_show(app);
     } else {

@@ -90,8 +90,8 @@ static bool hint_with_reasons(App *app, int depth, const Position *position) {
     json_set_text(app->reply, "move", move.text);
     json_set_text(app->reply, "why", why);
     cJSON *choices = cJSON_AddArrayToObject(app->reply, "moves");
-    buffer_printf(&app->out, "%s's best moves and chances, a draw counting half:\n",
-                  side_title(position->turn));
+    app_print(app, "%s's best moves and chances, a draw counting half:\n",
+              side_title(position->turn));
     for (int i = 0; i < search.wanted; i++)
         json_append(choices, show_choice(&app->out, &thinker.engine, position, search.choices[i]));
     app_say(app, "Play %s. %s", move.text, why);
@@ -116,7 +116,7 @@ bool cmd_hint(App *app) {
         return hint_with_reasons(app, (int)depth, &position);
     if (!think_as_level(app, &app->args, (int)level, &position, &choice))
         return false;
-    buffer_printf(&app->out, "%s\n", move_text(choice.move).text);
+    app_print(app, "%s\n", move_text(choice.move).text);
     json_set_text(app->reply, "move", move_text(choice.move).text);
     return true;
 }
@@ -182,7 +182,7 @@ static bool analyze(App *app, StoredMatch *match) {
     }
     buffer_printf(out, "%s, reviewed\n\n", match->name);
     report_add(out, app->style, stored_header(match), &review,
-               stored_seat(match) == BLACK ? BLACK : WHITE, args_has(&app->args, OPT_ALL));
+               stored_seat(match) == BLACK ? BLACK : WHITE, app_has(app, OPT_ALL));
     if (review.has_turning_point && app->at_prompt)
         buffer_printf(
             out,

@@ -6,7 +6,7 @@
 #include "store/match/routing.h"
 
 static bool seat_players(App *app, Header *header, const char *invited) {
-    const char *own = setup_own_name(app), *colour = args_value(&app->args, OPT_AS);
+    const char *own = setup_own_name(app), *colour = app_value(app, OPT_AS);
     if (!own[0]) {
         error_set(&app->error, ERR_BAD_NAME, "an invitation needs your name, and USER is not set");
         return FAIL_HINT(&app->error, "set it once: grasshopper config set name YOURS");
@@ -38,7 +38,7 @@ static const Route *find_only_address(const Routes *routes) {
  * `*is_guest`, and the guest's address unless they play by link alone. */
 static bool choose_guest(App *app, Contact *contact, bool by_link, bool *is_guest,
                          Address *address) {
-    bool is_named = args_has(&app->args, OPT_MAIL);
+    bool is_named = app_has(app, OPT_MAIL);
     const Route *known = find_only_address(&contact->routes);
     Route route;
     if (!is_named && contact->guest.text[0]) {
@@ -48,7 +48,7 @@ static bool choose_guest(App *app, Contact *contact, bool by_link, bool *is_gues
     }
     if (route_from_address(&route, contact->guest.text, IGNORED))
         contact_drop_route(contact, &route);
-    *is_guest = by_link || args_has(&app->args, OPT_GUEST);
+    *is_guest = by_link || app_has(app, OPT_GUEST);
     if (!*is_guest || (by_link && !is_named && !known))
         return true;
     if (!is_named && known)
@@ -61,8 +61,8 @@ static bool choose_guest(App *app, Contact *contact, bool by_link, bool *is_gues
 /* Whoever has a link and no key goes on by link, unless the command names a way to a store. */
 static bool plays_by_link(const App *app, const RouteFacts *facts, const Link *link) {
     bool has_no_store = !facts->person.key.text[0] && !routing_names_carrier(&facts->wishes);
-    return args_has(&app->args, OPT_LINK) ||
-           (link_exists(link) && (args_has(&app->args, OPT_GUEST) || has_no_store));
+    return app_has(app, OPT_LINK) ||
+           (link_exists(link) && (app_has(app, OPT_GUEST) || has_no_store));
 }
 
 /* Settles whether the opponent is a guest, and gives the match its routes. */
@@ -94,8 +94,8 @@ static bool choose_routes(App *app, StoredMatch *match, const Link *link, Route 
 
 static bool tell_of_guest(App *app, const StoredMatch *match) {
     const Link *link = &match->links[LINK_GUEST];
-    if (link_has_relay(link) || linked_goes_by_hand(match) || args_has(&app->args, OPT_LINK)) {
-        buffer_add_char(&app->out, '\n');
+    if (link_has_relay(link) || linked_goes_by_hand(match) || app_has(app, OPT_LINK)) {
+        app_print(app, "\n");
         return link_shower(app, link, match, app->reply);
     }
     buffer_add(&app->out,
@@ -138,12 +138,12 @@ bool cmd_invite(App *app) {
     AUTO(StoredMatch) match = {0};
     Header *header = &match.copy.log.header;
     const char *invited = app->args.words[0];
-    bool wants_link = args_has(&app->args, OPT_LINK);
+    bool wants_link = app_has(app, OPT_LINK);
     Route made;
     Link link;
-    if (args_has(&app->args, OPT_QR) && !wants_link)
+    if (app_has(app, OPT_QR) && !wants_link)
         return app_misused(app, "--qr goes with --link");
-    app->store.key_is_lost = args_has(&app->args, OPT_NEW_KEY);
+    app->store.key_is_lost = app_has(app, OPT_NEW_KEY);
     if (!app_load_settings(app) || !setup_header(app, header))
         return false;
     if (!link_shower && (wants_link || links_may_exist(&app->store)))

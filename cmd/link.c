@@ -23,11 +23,11 @@ static const char *introduction(const Link *link, const StoredMatch *match) {
 
 bool link_print_url(App *app, const Buffer *url, cJSON *reply) {
     int columns = 0;
-    buffer_printf(&app->out, "\n%s\n", buffer_text(url));
+    app_print(app, "\n%s\n", buffer_text(url));
     json_set_buffer(reply, "url", url);
-    if (!args_has(&app->args, OPT_QR))
+    if (!app_has(app, OPT_QR))
         return true;
-    buffer_add_char(&app->out, '\n');
+    app_print(app, "\n");
     if (!qr_draw(&app->out, app->style, buffer_text(url), &columns, &app->error))
         return false;
     if (app->style.columns && app->style.columns < columns)
@@ -42,20 +42,20 @@ bool link_show(App *app, const Link *link, const StoredMatch *match, cJSON *repl
     style_add_sentence(&app->out, app->style, "%s", introduction(link, match));
     bool is_printed = link_print_url(app, &url, reply);
     if (link->kind != LINK_WATCH && link_has_relay(link))
-        buffer_add(&app->out, "\nMoves come in when this machine syncs; with 'grasshopper sync "
-                              "--watch', at once.\n");
+        app_print(app, "\nMoves come in when this machine syncs; with 'grasshopper sync "
+                       "--watch', at once.\n");
     else if (link->kind != LINK_WATCH)
-        buffer_printf(&app->out,
-                      "\nIts page gives a short text to send back: %s.\n"
-                      "With link.relay set, one link lasts and no text is needed.\n",
-                      app->at_prompt ? "paste that here" : "give that to 'grasshopper receive'");
+        app_print(app,
+                  "\nIts page gives a short text to send back: %s.\n"
+                  "With link.relay set, one link lasts and no text is needed.\n",
+                  app->at_prompt ? "paste that here" : "give that to 'grasshopper receive'");
     if (link_is_for_guest(link->kind) && link_has_relay(link)) {
         bell = formatted("%s/%s", link_public_relay(link).text,
                          secret_topic(&link->secret, TOPIC_BELL));
-        buffer_printf(&app->out,
-                      "To have their phone ring, the page tells them to subscribe in the ntfy app "
-                      "to\n  %s\n",
-                      bell);
+        app_print(app,
+                  "To have their phone ring, the page tells them to subscribe in the ntfy app "
+                  "to\n  %s\n",
+                  bell);
     }
     json_set_text(reply, "ring", bell);
     return is_printed;
@@ -118,9 +118,8 @@ static bool pick_guest(App *app, const char *word, StoredMatch *match) {
         return false;
     bool is_found = search.first[0] && !search.has_several &&
                     store_load_match(&app->store, search.first, match, &app->error);
-    if (is_found &&
-        (args_has(&app->args, OPT_REVOKE) || link_has_relay(&match->links[LINK_GUEST]) ||
-         settings_text(&app->settings, SETTING_LINK_RELAY)))
+    if (is_found && (app_has(app, OPT_REVOKE) || link_has_relay(&match->links[LINK_GUEST]) ||
+                     settings_text(&app->settings, SETTING_LINK_RELAY)))
         return true;
     app->error = refusal;
     return is_picked;
@@ -130,14 +129,13 @@ static bool needs_match(App *app, LinkKind kind) {
     Link own;
     if (kind != LINK_OWN || app->args.count > 0)
         return true;
-    return !args_has(&app->args, OPT_REVOKE) &&
-           !settings_text(&app->settings, SETTING_LINK_RELAY) &&
+    return !app_has(app, OPT_REVOKE) && !settings_text(&app->settings, SETTING_LINK_RELAY) &&
            !(link_load(&app->store, LINK_OWN, "", &own, IGNORED) && link_has_relay(&own));
 }
 
 /* For a guest, it also sets `*kind` to the one that the match has their link as. */
 static bool pick(App *app, LinkKind *kind, StoredMatch *match) {
-    const char *word = args_shift(&app->args);
+    const char *word = app_shift(app);
     if (!(*kind == LINK_GUEST ? pick_guest(app, word, match)
                               : pick_match(app, word, stored_is_live, match)))
         return false;
@@ -225,11 +223,10 @@ static bool give(App *app, LinkKind kind, const char *subject, StoredMatch *matc
         return false;
     if (link_is_for_guest(link->kind) && linked_is_pending(match, link->kind)) {
         link->relay[0] = '\0';
-        buffer_printf(&app->out,
-                      "\nUntil the relay takes it, this link holds the present board of %s:\n\n",
-                      match->name);
+        app_print(app, "\nUntil the relay takes it, this link holds the present board of %s:\n\n",
+                  match->name);
         link_add_url(&app->out, link, match, &app->settings);
-        buffer_add_char(&app->out, '\n');
+        app_print(app, "\n");
     }
     return true;
 }
@@ -251,15 +248,15 @@ static bool print_page(App *app) {
 }
 
 bool cmd_link(App *app) {
-    bool mine = args_has(&app->args, OPT_MINE), watch = args_has(&app->args, OPT_WATCH);
+    bool mine = app_has(app, OPT_MINE), watch = app_has(app, OPT_WATCH);
     AUTO(StoredMatch) match = {0};
     app_reply(app, cJSON_CreateObject());
-    if (args_has(&app->args, OPT_PAGE))
+    if (app_has(app, OPT_PAGE))
         return print_page(app);
     if (mine && watch)
         return app_misused(app, "give --mine or --watch, not both");
-    bool revokes = args_has(&app->args, OPT_REVOKE);
-    if (revokes && args_has(&app->args, OPT_QR))
+    bool revokes = app_has(app, OPT_REVOKE);
+    if (revokes && app_has(app, OPT_QR))
         return app_misused(app, "a revoked link has no QR code");
     if (!app_load_settings(app) || (!revokes && !link_setup_check_page(app)))
         return false;

@@ -34,8 +34,8 @@ static void append_pass(cJSON *lines, const Game *game, Time time, Fate fate) {
 static void add_dated(App *app, Time time, unsigned ply, const char *sentence) {
     AUTO(Buffer) lines = {0};
     text_add_wrapped(&lines, INDENT, sentence, style_width(app->style));
-    buffer_printf(&app->out, "%s %4.0u%c %s", words_time(time), ply, ply ? '.' : ' ',
-                  lines.data + strlen(INDENT));
+    app_print(app, "%s %4.0u%c %s", words_time(time), ply, ply ? '.' : ' ',
+              lines.data + strlen(INDENT));
 }
 
 static bool show_history(App *app, StoredMatch *match) {
@@ -91,10 +91,9 @@ static bool show_earlier_board(App *app, StoredMatch *match) {
     if (!pick_ply(app, match))
         return false;
     app_clear_screen(app);
-    buffer_printf(&app->out, "%s, at ply %u of %u%s\n\n", match->name, game->ply, played,
-                  words_after(game));
+    app_print(app, "%s, at ply %u of %u%s\n\n", match->name, game->ply, played, words_after(game));
     board_add_game(&app->out, app->style, stored_header(match), game);
-    buffer_printf(&app->out, "\n%s\n", position_text(game_position(game)).text);
+    app_print(app, "\n%s\n", position_text(game_position(game)).text);
     app_reply(app, state_public(match, game, time_now()));
     return true;
 }

@@ -21,15 +21,15 @@ static bool check_args(App *app, const Command *command) {
 }
 
 static bool dispatch(App *app) {
-    const char *name = args_shift(&app->args);
-    if (args_has(&app->args, OPT_VERSION))
+    const char *name = app_shift(app);
+    if (app_has(app, OPT_VERSION))
         return cmd_version(app);
-    if (!name && args_has(&app->args, OPT_HELP))
+    if (!name && app_has(app, OPT_HELP))
         return cmd_help(app);
     const Command *command = command_find(name ? name : "status", &app->error);
     if (!command)
         return false;
-    if (args_has(&app->args, OPT_HELP)) {
+    if (app_has(app, OPT_HELP)) {
         help_command(app, command);
         return true;
     }

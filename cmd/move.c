@@ -62,10 +62,10 @@ static bool show_dry_run(App *app, StoredMatch *match, Act act) {
     if (!act_preview(app, match, act))
         return false;
     screen_add_match(&app->out, app->style, match);
-    buffer_add_char(&app->out, '\n');
+    app_print(app, "\n");
     buffer_add(&app->out,
                style_inked(app->style, INK_HIGHLIGHT, "Dry run: this move has not been played."));
-    buffer_add_char(&app->out, '\n');
+    app_print(app, "\n");
     app_reply(app, state_public(match, &match->game, time_now()));
     json_set_bool(app->reply, "dry_run", true);
     return true;
@@ -90,17 +90,17 @@ bool cmd_move(App *app) {
     AUTO(StoredMatch) match = {0};
     const char *text = app_words(app);
     if (begins_with_match(app, text))
-        word = args_shift(&app->args);
+        word = app_shift(app);
     else if (store_has_match(&app->store, text))
         return app_misused(app, "the move is missing");
     if (!intent_pick(app, word, is_ours_to_move, ENTRY_MOVE, &match))
         return false;
     /* An interrupted computer is about to answer, and the user has not seen that board. */
-    bool unseen_board = match_awaited_computer(&match) != NOBODY && !args_has(&app->args, OPT_PLY);
+    bool unseen_board = match_awaited_computer(&match) != NOBODY && !app_has(app, OPT_PLY);
     Act act = {{.kind = ENTRY_MOVE}, unseen_board ? choose_other_move : choose_move};
     if (!advance_if_interrupted(app, &match))
         return false;
-    if (args_has(&app->args, OPT_DRY_RUN))
+    if (app_has(app, OPT_DRY_RUN))
         return show_dry_run(app, &match, act);
     if (app_is_interactive(app) && !app_load_settings(app))
         return false;

@@ -11,9 +11,9 @@ bool cmd_moves(App *app) {
         return false;
     bool over = stored_is_over(&match) || position_is_over(&position);
     if (over) {
-        buffer_add(&app->out, "The game is over, so there are no moves.\n");
+        app_print(app, "The game is over, so there are no moves.\n");
     } else {
-        buffer_printf(&app->out, "%s to move:\n", side_title(position.turn));
+        app_print(app, "%s to move:\n", side_title(position.turn));
         board_add_moves(&app->out, app->style, &position);
     }
     app_reply(app, cJSON_CreateObject());
@@ -30,7 +30,7 @@ bool cmd_perft(App *app) {
     if (!setup_position(app, &position))
         return false;
     uint64_t leaves = position_perft(&position, (int)depth);
-    buffer_printf(&app->out, "%" PRIu64 "\n", leaves);
+    app_print(app, "%" PRIu64 "\n", leaves);
     app_reply(app, cJSON_CreateObject());
     json_set_count(app->reply, "leaves", leaves);
     return true;

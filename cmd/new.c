@@ -23,8 +23,8 @@ bool cmd_new(App *app) {
         return false;
     if (!app->at_prompt && stored_awaits_move(&match) &&
         position_moves(game_position(&match.game), moves) > 0)
-        buffer_printf(&app->out, "\nPlay with: grasshopper move %s %s\n", match.name,
-                      move_text(moves[0]).text);
+        app_print(app, "\nPlay with: grasshopper move %s %s\n", match.name,
+                  move_text(moves[0]).text);
     setup_tell_topic(app, &facts.wishes.made);
     return true;
 }

@@ -4,7 +4,7 @@
 
 /* Leaves `*until` alone without --until. */
 static bool read_until(App *app, Time *until) {
-    const char *text = args_value(&app->args, OPT_UNTIL);
+    const char *text = app_value(app, OPT_UNTIL);
     if (text && parse_span(text, until)) {
         *until += time_now();
         return true;
@@ -31,7 +31,7 @@ static bool may_pause(const StoredMatch *match) {
 static bool choose_seat(App *app, const StoredMatch *match, Entry *entry) {
     if (!act_seat(app, match, entry))
         return false;
-    if (entry->kind == ENTRY_RESUME && !args_has(&app->args, OPT_AS) &&
+    if (entry->kind == ENTRY_RESUME && !app_has(app, OPT_AS) &&
         is_on_leave(match, opponent(entry->seat)))
         entry->seat = opponent(entry->seat);
     return true;
@@ -78,7 +78,7 @@ static bool change_one_of_all(App *app, StoredMatch *match, void *context) {
 static bool report_one_of_all(App *app, StoredMatch *match, void *states) {
     if (match->ledger.routes.count > 0 && !delivery_is_pending(match) &&
         !match->ledger.guest.stopped)
-        buffer_printf(&app->out, "%s: delivered.\n", match->name);
+        app_print(app, "%s: delivered.\n", match->name);
     announce_sent(app, match);
     json_append(states, app->json ? app->reply : cJSON_CreateNull());
     app->reply = NULL;
@@ -102,7 +102,7 @@ static bool change_all(App *app, Change change) {
         announce_send(app, NULL);
     ok = ok && pick_each_of(app, &change.saved, PICK_AS_STORED, report_one_of_all, states);
     if (change.saved.count == 0 && app->status == STATUS_DONE)
-        buffer_printf(&app->out, "There is no match to %s.\n", app->command);
+        app_print(app, "There is no match to %s.\n", app->command);
     app_reply(app, states);
     names_release(&change.saved);
     return ok;
@@ -111,9 +111,9 @@ static bool change_all(App *app, Change change) {
 static bool change_leave(App *app, Change change) {
     AUTO(StoredMatch) match = {0};
     EntryKind kind = change.act.entry.kind;
-    if (args_has(&app->args, OPT_ALL))
+    if (app_has(app, OPT_ALL))
         return change_all(app, change);
-    return loop_pick(app, args_shift(&app->args), change.filter, kind, &match) &&
+    return loop_pick(app, app_shift(app), change.filter, kind, &match) &&
            (kind == ENTRY_RESUME || act_settle_seat(app, &match, false)) &&
            loop_change(app, &match, change.act);
 }

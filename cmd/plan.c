@@ -22,9 +22,9 @@ static void add_line(Buffer *out, const Plan *plan, unsigned first) {
 
 static void list(App *app, const StoredMatch *match) {
     const Plans *plans = &match->ledger.plans;
-    buffer_printf(&app->out, plans->count ? "Plans for %s:\n" : "%s has no plans.\n", match->name);
+    app_print(app, plans->count ? "Plans for %s:\n" : "%s has no plans.\n", match->name);
     for (size_t i = 0; i < plans->count; i++) {
-        buffer_printf(&app->out, "%3zu.", i + 1);
+        app_print(app, "%3zu.", i + 1);
         add_line(&app->out, &plans->items[i], match->game.ply - plans->items[i].ply);
     }
     app_reply(app, state_full(match));
@@ -33,8 +33,8 @@ static void list(App *app, const StoredMatch *match) {
 
 static bool clear(App *app, StoredMatch *match) {
     int64_t number = 0;
-    args_shift(&app->args);
-    const char *word = args_shift(&app->args);
+    app_shift(app);
+    const char *word = app_shift(app);
     if (word && (app->args.count > 0 ||
                  !parse_number(word, (int64_t)match->ledger.plans.count, &number) || number == 0))
         return FAIL(&app->error, ERR_BAD_PLAN, "there is no plan '%.20s'", word);

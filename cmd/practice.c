@@ -115,12 +115,12 @@ static bool choose_from_match(App *app, Exercises *exercises) {
     AUTO(StoredMatch) match = {0};
     AUTO(Thinker) thinker = {0};
     Gathering gathering = {&thinker.engine, REVIEW_NODES, ""};
-    if (!pick_match(app, args_shift(&app->args), think_is_allowed, &match) ||
+    if (!pick_match(app, app_shift(app), think_is_allowed, &match) ||
         !think_check_allowed(app, &match) || !think_begin(app, &app->args, &thinker, 0) ||
         !gather(app, &match, &gathering) || !confirm(app, &gathering, exercises))
         return false;
     if (exercises->count == 0)
-        buffer_printf(&app->out, "The engine finds no mistake to practise in %s.\n", match.name);
+        app_print(app, "The engine finds no mistake to practise in %s.\n", match.name);
     return true;
 }
 
@@ -153,7 +153,7 @@ static bool choose_from_store(App *app, Exercises *exercises) {
     if (exercises->count > 0)
         return true;
 
-    buffer_add(&app->out, "There is no mistake of yours to practise, so here are wins to find.\n");
+    app_print(app, "There is no mistake of yours to practise, so here are wins to find.\n");
     randombytes_buf(&seed, sizeof seed);
     exercises->count = MOST_PUZZLES;
     FOR_EACH (exercise, exercises)
@@ -179,7 +179,7 @@ static bool ask(Practice *practice, const char *prompt) {
     app_flush(app);
     bool has_line = input_line(practice->answer, sizeof practice->answer);
     if (!has_line || !isatty(STDIN_FILENO)) /* no terminal has echoed the end of the line */
-        buffer_add_char(&app->out, '\n');
+        app_print(app, "\n");
     practice->has_quit = !has_line || is_among(practice->answer, "quit q exit");
     return !practice->has_quit;
 }
@@ -312,8 +312,8 @@ static bool pose_all(App *app, Exercises *exercises) {
             return false;
     }
     if (practice.finished > 0)
-        buffer_printf(&app->out, "You solved %u of %u at the first try.\n", practice.solved_at_once,
-                      practice.finished);
+        app_print(app, "You solved %u of %u at the first try.\n", practice.solved_at_once,
+                  practice.finished);
     return true;
 }
 

@@ -77,7 +77,7 @@ static void take_text(Inbox *inbox, const Buffer *input, const char *source) {
     Error *error = &inbox->app->error;
     unsigned found = inbox->found;
     if (is_route_test(input)) {
-        buffer_add(&inbox->app->out, "A trial from 'route test' has arrived.\n");
+        app_print(inbox->app, "A trial from 'route test' has arrived.\n");
     } else if (looks_like_backup(buffer_text(input))) {
         error_set(error, ERR_NO_TURN, "%.800s is a backup, and no turn", source);
         error_hint(error, BACKUP_HINT);
@@ -93,8 +93,8 @@ static void take_text(Inbox *inbox, const Buffer *input, const char *source) {
 static bool advise_route(App *app, StoredMatch *match, void *folder) {
     const Route *route = folder;
     if (stored_is_in_play(match) && match->role && !ledger_find(&match->ledger, route))
-        buffer_printf(&app->out, "To answer in this folder: grasshopper route %s add --folder %s\n",
-                      match->name, words_for_shell(route->target));
+        app_print(app, "To answer in this folder: grasshopper route %s add --folder %s\n",
+                  match->name, words_for_shell(route->target));
     return true;
 }
 
@@ -135,13 +135,13 @@ static void take_input(Inbox *inbox, const char *path) {
 static void tell_passed_over(Inbox *inbox) {
     App *app = inbox->app;
     FOR_EACH_NAME (players, &inbox->passed_over) {
-        buffer_add(&app->out, "Passed over, as other people's: ");
+        app_print(app, "Passed over, as other people's: ");
         text_add_clean(&app->out, players);
-        buffer_add_char(&app->out, '\n');
+        app_print(app, "\n");
     }
     if (inbox->passed_over.count > 0)
-        buffer_add(&app->out,
-                   "If one is meant for you, receive it by itself; --observe keeps them all.\n");
+        app_print(app,
+                  "If one is meant for you, receive it by itself; --observe keeps them all.\n");
 }
 
 typedef struct {
@@ -207,14 +207,14 @@ static bool show(App *app, StoredMatch *match, void *context) {
     Receiving *receiving = context;
     bool has_news = names_contain(&receiving->inbox.changed, match->name);
     if (!has_news) {
-        buffer_printf(&app->out, "%s: nothing new; that turn was already known.\n", match->name);
+        app_print(app, "%s: nothing new; that turn was already known.\n", match->name);
     } else if (!app->at_prompt) {
         buffer_add(&app->out, app->out.length ? "\n" : "");
         announce_state(app, match);
         if (match->game.phase == PHASE_INVITED && stored_awaits_us(match) &&
             has_read_shared_file(&app->args) && !stored_has_source(match))
-            buffer_add(&app->out,
-                       "To play through the folder that it lay in, add --folder DIR to accept.\n");
+            app_print(app,
+                      "To play through the folder that it lay in, add --folder DIR to accept.\n");
         announce_screen_printed(app, match);
         if (!names_contain(&receiving->sync.left, match->name))
             announce_pending(app, match);

@@ -14,8 +14,8 @@ static bool start(App *app, StoredMatch *earlier) {
         !rematch_check(earlier, &app->error) || !act_seat(app, earlier, &ours))
         return false;
     Rematch rematch = {.seat = ours.seat,
-                       .continues = args_has(&app->args, OPT_CONTINUE),
-                       .name = args_value(&app->args, OPT_NAME),
+                       .continues = app_has(app, OPT_CONTINUE),
+                       .name = app_value(app, OPT_NAME),
                        .settings = &app->settings};
     bool created = rematch_start(&txn, earlier, rematch, &next, &app->error);
     return txn_close(&txn, earlier, created, &app->error) && loop_announce(app, &next);
@@ -70,12 +70,11 @@ static bool pick_earlier(App *app, const char *word, StoredMatch *earlier) {
 }
 
 bool cmd_rematch(App *app) {
-    const char *word = args_shift(&app->args);
+    const char *word = app_shift(app);
     AUTO(StoredMatch) earlier = {0};
     if (!intent_fetch(app, word))
         return false;
-    bool is_picked = args_has(&app->args, OPT_CONTINUE)
-                         ? pick_match(app, word, was_cut_short, &earlier)
-                         : pick_earlier(app, word, &earlier);
+    bool is_picked = app_has(app, OPT_CONTINUE) ? pick_match(app, word, was_cut_short, &earlier)
+                                                : pick_earlier(app, word, &earlier);
     return is_picked && start(app, &earlier);
 }

@@ -35,7 +35,7 @@ bool cmd_remove(App *app) {
     if (!txn_remove(&txn, name, &app->error))
         return false;
     txn_end(&txn);
-    buffer_printf(&app->out, "Removed %s. To undo: grasshopper restore %s\n", name, name);
+    app_print(app, "Removed %s. To undo: grasshopper restore %s\n", name, name);
     for (LinkKind kind = 0; was_live && kind < LINK_KIND_COUNT; kind++)
         if (linked_is_relayed(&match, kind) && is_gone(app, &match))
             tell_link(app, &match, kind);

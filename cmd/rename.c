@@ -16,7 +16,7 @@ bool cmd_rename(App *app) {
         !txn_rename(&txn, name, new_name, &app->error))
         return false;
     txn_end(&txn);
-    buffer_printf(&app->out, "%s is now called %s.\n", name, new_name);
+    app_print(app, "%s is now called %s.\n", name, new_name);
     announce_by_name(app, new_name);
     return true;
 }
@@ -31,11 +31,11 @@ static bool list_removed(App *app) {
     FOR_EACH_NAME (name, &names) {
         if (!name_is_valid(name))
             continue;
-        buffer_printf(&app->out, "%s\n", name);
+        app_print(app, "%s\n", name);
         json_append(app->reply, json_text(name));
     }
     if (names.count == 0)
-        buffer_add(&app->out, "No match has been removed.\n");
+        app_print(app, "No match has been removed.\n");
     return true;
 }
 
@@ -62,7 +62,7 @@ static bool take_up_again(void *context, StoredMatch *match, Error *error) {
 }
 
 bool cmd_restore(App *app) {
-    const char *name = args_shift(&app->args), *new_name = args_value(&app->args, OPT_NAME);
+    const char *name = app_shift(app), *new_name = app_value(app, OPT_NAME);
     Return back = {app};
     Txn txn;
     if (!name)
@@ -82,7 +82,7 @@ bool cmd_restore(App *app) {
         return FAIL_HINT(&app->error, BACKUP_HINT);
     if (!restored)
         return false;
-    buffer_printf(&app->out, "Restored %s.\n", new_name);
+    app_print(app, "Restored %s.\n", new_name);
     if (back.begins_anew)
         app_say(app, CLOCK_STARTS_ANEW, new_name, "the match was put away");
     if (back.is_due)

@@ -28,14 +28,14 @@ static bool list(App *app, const StoredMatch *match) {
     if (!current_routes(app, match, &routes))
         return false;
     if (routes.count == 0)
-        buffer_printf(&app->out, "No routes. Add one: grasshopper route %s add --webhook URL\n",
-                      match ? match->name : "--default");
+        app_print(app, "No routes. Add one: grasshopper route %s add --webhook URL\n",
+                  match ? match->name : "--default");
     else if (!match)
-        buffer_add(&app->out, "New matches start with:\n");
+        app_print(app, "New matches start with:\n");
     for (size_t i = 0; i < routes.count; i++)
-        buffer_printf(&app->out, "%zu. %s\n", i + 1,
-                      match ? screen_route(match, &match->ledger.routes.items[i])
-                            : route_label(&routes.items[i]).text);
+        app_print(app, "%zu. %s\n", i + 1,
+                  match ? screen_route(match, &match->ledger.routes.items[i])
+                        : route_label(&routes.items[i]).text);
     reply_with(app, match, &routes);
     return true;
 }
@@ -58,10 +58,10 @@ static bool change_guest(App *app, Txn *txn, StoredMatch *match) {
         return FAIL(&app->error, ERR_BAD_ROUTE, "--guest is for a match that was started with it");
     Address old = match->ledger.guest.address;
     if (old.text[0] && link_exists(&match->links[LINK_GUEST]))
-        buffer_printf(&app->out,
-                      "Their link went to the old address too. If that was someone else's:\n"
-                      "  grasshopper link %s --revoke\n",
-                      match->name);
+        app_print(app,
+                  "Their link went to the old address too. If that was someone else's:\n"
+                  "  grasshopper link %s --revoke\n",
+                  match->name);
     return setup_guest_route(app, &route) &&
            guest_move_to(match, opponent(match->game.host), &route, &app->error) &&
            person_note_move(txn, match, formatted("mail+%s", old.text), route_spec(&route).text,
@@ -69,12 +69,12 @@ static bool change_guest(App *app, Txn *txn, StoredMatch *match) {
 }
 
 static bool add(App *app, Txn *txn, StoredMatch *match, Routes *routes, const Routes *named) {
-    bool offered = args_has(&app->args, OPT_OFFERED);
+    bool offered = app_has(app, OPT_OFFERED);
     if (offered && !(match && match->ledger.reply.offered.text[0]))
         return FAIL(&app->error, ERR_BAD_ROUTE, "the opponent has offered no reply route");
     if ((named->count == 0 && !offered) || app->args.count > 0)
         return app_misused(app, "name the route with an option, such as --webhook URL");
-    if (args_has(&app->args, OPT_GUEST) && !change_guest(app, txn, match))
+    if (app_has(app, OPT_GUEST) && !change_guest(app, txn, match))
         return false;
     if (!match)
         return routes_add_all(routes, named, &app->error);
@@ -122,7 +122,7 @@ static bool adopt_same_offer(App *app, StoredMatch *match, void *context) {
                reply_route_adopt(match, &app->error));
     if (!txn_close(&txn, match, ok, &app->error))
         return false;
-    buffer_printf(&app->out, "%s goes there too.\n", match->name);
+    app_print(app, "%s goes there too.\n", match->name);
     return true;
 }
 
@@ -140,7 +140,7 @@ static bool save_change(App *app, StoredMatch *match, Verb verb, const Routes *n
 }
 
 static bool change(App *app, StoredMatch *match, Verb verb, const Routes *named) {
-    bool is_offer = match && person_name(match) && args_has(&app->args, OPT_OFFERED);
+    bool is_offer = match && person_name(match) && app_has(app, OPT_OFFERED);
     Offer offer = {0};
     if (is_offer)
         offer = (Offer){match->copy.signatures[opponent(stored_seat(match))].key,
@@ -154,7 +154,7 @@ static bool change(App *app, StoredMatch *match, Verb verb, const Routes *named)
             &app->out,
             "That is for this match alone; 'grasshopper contact' changes a person's routes.\n");
     if (verb == ADD && match && delivery_is_pending(match))
-        buffer_printf(&app->out, "Deliver what is owed with: grasshopper send %s\n", match->name);
+        app_print(app, "Deliver what is owed with: grasshopper send %s\n", match->name);
     return true;
 }
 
@@ -179,7 +179,7 @@ static bool test_route(App *app, Post *post, const Route *route, cJSON *results)
     json_set_text(result, "label", route_label(route).text);
     json_set_bool(result, "reached", reached);
     if (reached) {
-        buffer_printf(&app->out, "%s: reached\n", route_label(route).text);
+        app_print(app, "%s: reached\n", route_label(route).text);
     } else {
         json_set(result, "problem", state_error(&outcome.error));
         app_warn(app, "%s: %s", route_label(route).text, outcome.error.message);
@@ -210,11 +210,10 @@ bool cmd_route(App *app) {
     const char *word = NULL;
     RouteWishes wishes;
     AUTO(StoredMatch) picked = {0};
-    StoredMatch *match = args_has(&app->args, OPT_DEFAULT) ? NULL : &picked;
+    StoredMatch *match = app_has(app, OPT_DEFAULT) ? NULL : &picked;
     if (app->args.count > 0 && find_keyword(app->args.words[0], verbs, COUNT_OF(verbs)) < 0)
-        word = args_shift(&app->args);
-    int verb =
-        app->args.count ? find_keyword(args_shift(&app->args), verbs, COUNT_OF(verbs)) : LIST;
+        word = app_shift(app);
+    int verb = app->args.count ? find_keyword(app_shift(app), verbs, COUNT_OF(verbs)) : LIST;
     if (verb < 0 || (verb == LIST && (app->args.count > 0 || (app->args.given & ROUTE_OPTIONS))))
         return app_misused(app, "say list, add, remove or test");
     if (word && !match)

@@ -102,17 +102,16 @@ static bool add_rules(App *app) {
     app_say(app, "Grasshopper is a race without dice. White (w) and Black (b) each have 14 "
                  "checkers on the bar, and BOTH go from point 1 towards 24, through four groups of "
                  "six points, the quadrants: 1-6, 7-12, 13-18 and 19-24. A turn is one move:");
-    buffer_add_char(&app->out, '\n');
+    app_print(app, "\n");
     for (size_t i = 0; i < COUNT_OF(lessons); i++)
         if (!add_lesson(app, &lessons[i]))
             return false;
-    buffer_add(&app->out,
-               "With no move you pass, and if neither side has one the game is drawn.\n");
+    app_print(app, "With no move you pass, and if neither side has one the game is drawn.\n");
     if (app->at_prompt)
-        buffer_add(&app->out, "To learn how to play well: rules strategy\n");
+        app_print(app, "To learn how to play well: rules strategy\n");
     else
-        buffer_add(&app->out, "To learn how to play well: grasshopper rules strategy\n"
-                              "Try it against the computer: grasshopper play\n");
+        app_print(app, "To learn how to play well: grasshopper rules strategy\n"
+                       "Try it against the computer: grasshopper play\n");
     return true;
 }
 
@@ -123,7 +122,7 @@ static bool add_strategy(App *app) {
         Position position;
         if (!position_parse(principles[i].position, &position, &app->error))
             return false;
-        buffer_add_char(&app->out, '\n');
+        app_print(app, "\n");
         app_say(app, "%s", principles[i].words);
         board_draw_row(&app->out, app->style, &position);
     }
@@ -131,7 +130,7 @@ static bool add_strategy(App *app) {
 }
 
 bool cmd_rules(App *app) {
-    const char *topic = args_shift(&app->args);
+    const char *topic = app_shift(app);
     if (topic && !is_among(topic, "strategy"))
         return app_misused(app, "rules has one other topic, which is strategy");
     if (!(topic ? add_strategy(app) : add_rules(app)))

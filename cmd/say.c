@@ -11,7 +11,7 @@ static bool may_be_meant(const StoredMatch *match) {
 }
 
 bool cmd_say(App *app) {
-    const char *word = app->args.count > 1 ? args_shift(&app->args) : NULL;
+    const char *word = app->args.count > 1 ? app_shift(app) : NULL;
     if (!word && store_has_match(&app->store, app->args.words[0]))
         return app_misused(app, "the remark is missing");
     Act act = {{.kind = ENTRY_REMARK, .text = app_words(app)}, act_seat};
@@ -72,9 +72,9 @@ static bool may_resign(const StoredMatch *match) {
 }
 
 bool cmd_resign(App *app) {
-    const char *series = args_value(&app->args, OPT_SERIES);
+    const char *series = app_value(app, OPT_SERIES);
     Act act = {{.kind = series ? ENTRY_GIVE_UP : ENTRY_RESIGN}, act_seat, ask_to_resign};
     if (series && series[0])
         return app_misused(app, "--series takes no number here");
-    return loop_act(app, args_shift(&app->args), may_resign, act);
+    return loop_act(app, app_shift(app), may_resign, act);
 }

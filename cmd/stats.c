@@ -48,7 +48,7 @@ static bool count_match(App *app, StoredMatch *match, void *context) {
 /* Reads an option as a time, or as a length of time back from now. Leaves `*time` alone without the
  * option. A day without a time of day stands for the moment `into_day` after its start. */
 static bool read_date(App *app, OptionId option, Time into_day, Time *time) {
-    const char *text = args_value(&app->args, option);
+    const char *text = app_value(app, option);
     if (!text || timestamp_parse(text, time))
         return true;
     if (parse_span(text, time)) {
@@ -128,8 +128,7 @@ static cJSON *add_standings(App *app, Standings *standings, const char *title) {
 
 bool cmd_stats(App *app) {
     AUTO(Standings) people = {0}, computer = {0};
-    Count count = {args_shift(&app->args), .until = TIME_MAX, .people = &people,
-                   .computer = &computer};
+    Count count = {app_shift(app), .until = TIME_MAX, .people = &people, .computer = &computer};
     bool is_narrowed = count.player || (app->args.given & (OPTION(SINCE) | OPTION(UNTIL)));
     if (!read_date(app, OPT_SINCE, 0, &count.since) ||
         !read_date(app, OPT_UNTIL, DAY - 1, &count.until))
@@ -141,6 +140,6 @@ bool cmd_stats(App *app) {
     app_reply(app, add_standings(app, &people, "Between people"));
     json_set(app->reply, "computer", add_standings(app, &computer, "Against the computer"));
     if (app->out.length == 0)
-        buffer_printf(&app->out, "No %smatch has been finished yet.\n", is_narrowed ? "such " : "");
+        app_print(app, "No %smatch has been finished yet.\n", is_narrowed ? "such " : "");
     return true;
 }

@@ -13,25 +13,25 @@ typedef struct {
 
 /* Prompts and scripts contact nobody unasked, and `play` has just fetched. */
 static bool wants_fetch(const App *app) {
-    if (args_has(&app->args, OPT_FETCH))
+    if (app_has(app, OPT_FETCH))
         return true;
-    return !args_has(&app->args, OPT_OFFLINE) && !args_has(&app->args, OPT_WAITING) && !app->json &&
+    return !app_has(app, OPT_OFFLINE) && !app_has(app, OPT_WAITING) && !app->json &&
            !app->at_prompt;
 }
 
 static void tell_age(App *app, Time synced) {
-    if (args_has(&app->args, OPT_OFFLINE) && !args_has(&app->args, OPT_WAITING))
+    if (app_has(app, OPT_OFFLINE) && !app_has(app, OPT_WAITING))
         app_say(app, "This is %s.", fetch_age(synced));
 }
 
 static bool is_listed(const App *app, const StoredMatch *match) {
-    if (args_has(&app->args, OPT_WAITING))
+    if (app_has(app, OPT_WAITING))
         return stored_awaits_us(match);
-    if (stored_is_others_in_event(match) && !app->json && !args_has(&app->args, OPT_ALL))
+    if (stored_is_others_in_event(match) && !app->json && !app_has(app, OPT_ALL))
         return delivery_needs_sending(match) || delivery_has_bounced(match);
-    return args_has(&app->args, OPT_ALL) || stored_is_live(match) ||
-           stored_awaits_next_game(match) || delivery_needs_sending(match) ||
-           unread_next_remark(match, NULL) || unread_has_result(match);
+    return app_has(app, OPT_ALL) || stored_is_live(match) || stored_awaits_next_game(match) ||
+           delivery_needs_sending(match) || unread_next_remark(match, NULL) ||
+           unread_has_result(match);
 }
 
 static bool add_match(App *app, StoredMatch *match, void *context) {
@@ -55,13 +55,13 @@ static bool add_match(App *app, StoredMatch *match, void *context) {
 }
 
 static bool add_all(App *app, Listing *listing, unsigned flags) {
-    return pick_each(app, flags | (args_has(&app->args, OPT_ALL) ? PICK_ALL : PICK_LIVE), add_match,
+    return pick_each(app, flags | (app_has(app, OPT_ALL) ? PICK_ALL : PICK_LIVE), add_match,
                      listing);
 }
 
 static bool fill_listing(App *app, Listing *listing) {
     AUTO(Agenda) waiting = {0};
-    if (args_has(&app->args, OPT_ALL) || !args_has(&app->args, OPT_WAITING))
+    if (app_has(app, OPT_ALL) || !app_has(app, OPT_WAITING))
         return add_all(app, listing, 0);
     if (!agenda_add_waiting(app, PICK_LIVE, app->json ? &waiting : &listing->agenda))
         return false;
@@ -72,14 +72,14 @@ static bool fill_listing(App *app, Listing *listing) {
 }
 
 static void print_welcome(App *app) {
-    buffer_add(&app->out, "No match is being played. To begin:\n\n"
-                          "  grasshopper rules            learn the game\n"
-                          "  grasshopper play             play the computer, or a friend\n"
-                          "  grasshopper new alice bob    two players at this machine\n"
-                          "  grasshopper invite bob       play someone elsewhere\n"
-                          "  grasshopper receive          take in an invitation\n"
-                          "  grasshopper status --all     matches that are over\n"
-                          "  grasshopper help             all commands\n");
+    app_print(app, "No match is being played. To begin:\n\n"
+                   "  grasshopper rules            learn the game\n"
+                   "  grasshopper play             play the computer, or a friend\n"
+                   "  grasshopper new alice bob    two players at this machine\n"
+                   "  grasshopper invite bob       play someone elsewhere\n"
+                   "  grasshopper receive          take in an invitation\n"
+                   "  grasshopper status --all     matches that are over\n"
+                   "  grasshopper help             all commands\n");
 }
 
 static void print_rows(App *app, const Agenda *agenda) {
@@ -87,15 +87,15 @@ static void print_rows(App *app, const Agenda *agenda) {
         app_reply(app, cJSON_CreateArray());
         FOR_EACH (item, agenda)
             json_append(app->reply, cJSON_CreateRaw(item->text));
-    } else if (args_has(&app->args, OPT_WAITING)) {
+    } else if (app_has(app, OPT_WAITING)) {
         FOR_EACH (item, agenda)
-            buffer_printf(&app->out, "%s\n", item->name);
+            app_print(app, "%s\n", item->name);
     } else if (agenda->count > 0) {
         agenda_show(app, agenda);
-        buffer_printf(&app->out, "\n%s'%s %s' shows the board.\n",
-                      agenda->items[0].urgency == WAITS_FOR_US ? "* waits for you. " : "",
-                      app->at_prompt ? "play" : "grasshopper status",
-                      agenda->count == 1 ? agenda->items[0].name : "MATCH");
+        app_print(app, "\n%s'%s %s' shows the board.\n",
+                  agenda->items[0].urgency == WAITS_FOR_US ? "* waits for you. " : "",
+                  app->at_prompt ? "play" : "grasshopper status",
+                  agenda->count == 1 ? agenda->items[0].name : "MATCH");
         event_list_add(app);
     } else if (event_list_add(app) == 0 && app->status == STATUS_DONE) {
         print_welcome(app);
@@ -120,7 +120,7 @@ static bool fetch_and_fill(App *app, Listing *listing) {
             return false;
         loop_follow_up_all(app);
     }
-    if (args_has(&app->args, OPT_WAITING))
+    if (app_has(app, OPT_WAITING))
         buffer_release(&app->out); /* its output is names alone */
     return fill_listing(app, listing);
 }
@@ -152,11 +152,11 @@ static bool show_match(App *app, const char *word) {
 }
 
 bool cmd_status(App *app) {
-    if (args_has(&app->args, OPT_FETCH) && args_has(&app->args, OPT_OFFLINE))
+    if (app_has(app, OPT_FETCH) && app_has(app, OPT_OFFLINE))
         return app_misused(app, "give --fetch or --offline, not both");
     if (app->args.count == 0)
         return list_matches(app);
-    if (args_has(&app->args, OPT_ALL) || args_has(&app->args, OPT_WAITING))
+    if (app_has(app, OPT_ALL) || app_has(app, OPT_WAITING))
         return app_misused(app, "--all and --waiting list matches, so take no MATCH");
-    return show_match(app, args_shift(&app->args));
+    return show_match(app, app_shift(app));
 }

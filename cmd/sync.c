@@ -12,7 +12,7 @@
 static bool fetch_one(App *app, StoredMatch *match) {
     AUTO(Sync) sync = {app};
     AUTO(Names) to_come = {0}, name = {0};
-    if (args_has(&app->args, OPT_OFFERED) &&
+    if (app_has(app, OPT_OFFERED) &&
         !routing_add_sources_to_come(&to_come, &app->store, match, &app->error))
         return false;
     sync_add_specs(&sync, &to_come);
@@ -31,14 +31,14 @@ static bool fetch_one(App *app, StoredMatch *match) {
 
 bool cmd_sync(App *app) {
     int64_t interval = 0, timeout = 0;
-    bool watching = args_has(&app->args, OPT_WATCH), has_match = app->args.count > 0;
+    bool watching = app_has(app, OPT_WATCH), has_match = app->args.count > 0;
     if (!args_duration(&app->args, OPT_INTERVAL, IN_SECONDS, 1, DAY, &interval, &app->error))
         return false;
     if (interval > 0 && !watching)
         return app_misused(app, "--interval goes with --watch");
     if (watching && app->json)
         return app_misused(app, "--watch never ends, so it has no --json");
-    if (has_match ? watching : args_has(&app->args, OPT_OFFERED))
+    if (has_match ? watching : app_has(app, OPT_OFFERED))
         return app_misused(app, "--offered goes with a match, and --watch with none");
     if (!app_load_settings(app) ||
         !args_duration(&app->args, OPT_TIMEOUT, IN_SECONDS, 1, DAY, &timeout, &app->error))
@@ -77,7 +77,7 @@ static bool has_routes(const StoredMatch *match) {
 /* `states` may be NULL. */
 static bool report(App *app, StoredMatch *match, void *states) {
     if (!delivery_is_pending(match))
-        buffer_printf(&app->out, "%s: delivered.\n", match->name);
+        app_print(app, "%s: delivered.\n", match->name);
     announce_pending(app, match);
     json_append(states, state_full(match));
     return true;
@@ -93,12 +93,12 @@ static bool send_all(App *app, Sync *sync) {
 }
 
 static bool send_one(App *app, StoredMatch *match, Sync *sync) {
-    if (!pick_as_stored(app, args_shift(&app->args), has_routes, match))
+    if (!pick_as_stored(app, app_shift(app), has_routes, match))
         return false;
     /* A command that is still at work on the match runs this quietly, and was not interrupted. */
-    if (!args_has(&app->args, OPT_QUIET) && !advance_if_interrupted(app, match))
+    if (!app_has(app, OPT_QUIET) && !advance_if_interrupted(app, match))
         return false;
-    if (args_has(&app->args, OPT_AGAIN)) {
+    if (app_has(app, OPT_AGAIN)) {
         Txn txn;
         bool opened = txn_open(&txn, &app->store, match, &app->error);
         delivery_send_again(match);
@@ -117,7 +117,7 @@ static bool send_one(App *app, StoredMatch *match, Sync *sync) {
 }
 
 bool cmd_send(App *app) {
-    bool one = app->args.count > 0 || args_has(&app->args, OPT_AGAIN);
+    bool one = app->args.count > 0 || app_has(app, OPT_AGAIN);
     AUTO(StoredMatch) match = {0};
     AUTO(Sync) sync = {app};
     if (!app_load_settings(app) || !(one ? send_one(app, &match, &sync) : send_all(app, &sync)))

@@ -35,7 +35,7 @@ static bool verify_all(App *app) {
         !store_check_records(&app->store, &app->error))
         return false;
     unsigned sound = (unsigned)ids.count;
-    buffer_printf(&app->out, "%u %s sound.\n", sound, sound == 1 ? "match is" : "matches are");
+    app_print(app, "%u %s sound.\n", sound, sound == 1 ? "match is" : "matches are");
     app_reply(app, cJSON_CreateObject());
     json_set_number(app->reply, "sound", sound);
     return app->status == STATUS_DONE ||
@@ -45,7 +45,7 @@ static bool verify_all(App *app) {
 static bool verify_one(App *app, StoredMatch *match) {
     if (!check_only_copy(app, match) || !check_key(app, match))
         return false;
-    buffer_printf(&app->out, "%s is sound.\n", match->name);
+    app_print(app, "%s is sound.\n", match->name);
     app_reply(app, state_full(match));
     json_set_number(app->reply, "sound", 1);
     return true;

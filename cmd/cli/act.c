@@ -28,8 +28,7 @@ static bool hint_at_seats(App *app, const StoredMatch *match) {
 bool act_settle_seat(App *app, const StoredMatch *match, bool asks_later) {
     const Header *header = stored_header(match);
     Side turn = game_position(&match->game)->turn, waiting = opponent(turn);
-    if (match->role != ROLE_BOTH || args_has(&app->args, OPT_AS) ||
-        act_own_seat(app, match) != waiting)
+    if (match->role != ROLE_BOTH || app_has(app, OPT_AS) || act_own_seat(app, match) != waiting)
         return true;
     app->seat = waiting;
     if (!app_is_interactive(app)) {
@@ -48,7 +47,7 @@ bool act_settle_seat(App *app, const StoredMatch *match, bool asks_later) {
 /* `usual` is the seat to take where nothing else decides. */
 static bool choose_seat(App *app, const StoredMatch *match, Side usual, Entry *entry) {
     const Header *header = stored_header(match);
-    const char *named = args_value(&app->args, OPT_AS);
+    const char *named = app_value(app, OPT_AS);
     Side seat = stored_seat(match);
     if (seat == NOBODY)
         seat = app->seat != NOBODY ? app->seat : usual;
@@ -134,7 +133,7 @@ static void add_next_step(App *app, const StoredMatch *match, Side seat) {
 
 bool act_add(App *app, Txn *txn, StoredMatch *match, Entry entry) {
     AUTO(Buffer) remark = {0};
-    const char *text = entry.text ? entry.text : args_value(&app->args, OPT_SAY);
+    const char *text = entry.text ? entry.text : app_value(app, OPT_SAY);
     text_add_tidy(&remark, text ? text : "");
     entry.text = remark.data;
     entry.time = txn ? txn->now : time_now();
@@ -181,8 +180,8 @@ bool act_close(App *app, Txn *txn, StoredMatch *match, bool ok, Due allowed, Due
         return false;
     for (unsigned ply = first; (*done & DUE_PLANNED_MOVE) && ply < game->ply; ply++)
         if (game->plies[ply].entry) /* a forced pass has none */
-            buffer_printf(&app->out, "%s: after %s, %s follows by plan.\n", match->name,
-                          move_text(game->plies[ply - 1].move).text,
-                          move_text(game->plies[ply].move).text);
+            app_print(app, "%s: after %s, %s follows by plan.\n", match->name,
+                      move_text(game->plies[ply - 1].move).text,
+                      move_text(game->plies[ply].move).text);
     return true;
 }

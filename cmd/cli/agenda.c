@@ -51,10 +51,10 @@ void agenda_show(App *app, const Agenda *agenda) {
         buffer_add(&app->out, waits ? "* " : "  ");
         buffer_add(&app->out, style_inked(app->style, waits ? INK_BOLD : "0", row->name));
         if (padding < 0) { /* users type names back, so a long one gets a line and is not cut */
-            buffer_add(&app->out, "\n  ");
+            app_print(app, "\n  ");
             padding = width;
         }
-        buffer_printf(&app->out, "%*s  %s\n", padding, "", row->text);
+        app_print(app, "%*s  %s\n", padding, "", row->text);
     }
 }
 

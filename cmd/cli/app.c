@@ -36,13 +36,25 @@ const Settings *app_settings_or_defaults(App *app) {
     return &app->settings;
 }
 
+bool app_has(const App *app, OptionId option) {
+    return args_has(&app->args, option);
+}
+
+const char *app_value(const App *app, OptionId option) {
+    return args_value(&app->args, option);
+}
+
+const char *app_shift(App *app) {
+    return args_shift(&app->args);
+}
+
 bool app_misused(App *app, const char *problem) {
     error_set(&app->error, ERR_USAGE, "%s", problem);
     return FAIL_HINT(&app->error, "usage: grasshopper %s %s", app->command, app->usage);
 }
 
 bool app_is_interactive(const App *app) {
-    return !args_has(&app->args, OPT_YES) && isatty(STDIN_FILENO) && isatty(STDERR_FILENO);
+    return !app_has(app, OPT_YES) && isatty(STDIN_FILENO) && isatty(STDERR_FILENO);
 }
 
 bool app_is_watched(const App *app) {
@@ -133,7 +145,7 @@ static void print_out(App *app) {
 
 void app_flush(App *app) {
     assert(!app->store.locked); /* a pager may keep us waiting */
-    if (!app->json && !args_has(&app->args, OPT_QUIET)) {
+    if (!app->json && !app_has(app, OPT_QUIET)) {
         app_fit_output(app);
         print_out(app);
     }
@@ -194,7 +206,7 @@ static bool locale_is_utf8(void) {
 static bool choose_style(App *app) {
     enum { COLOR_AUTO, COLOR_ALWAYS };
     static const char *const whens[] = {"auto", "always", "never"};
-    const char *when = args_value(&app->args, OPT_COLOR);
+    const char *when = app_value(app, OPT_COLOR);
     Style *style = &app->style;
     bool terminal = app_has_screen();
     int choice = find_keyword(when ? when : "auto", whens, COUNT_OF(whens));
@@ -230,7 +242,7 @@ bool app_start(App *app, char **argv, Caller caller) {
                  .seat = NOBODY,
                  .store.lock_fd = -1};
     bool is_parsed = args_parse(&app->args, argv, &app->error);
-    app->json = args_has(&app->args, OPT_JSON);
+    app->json = app_has(app, OPT_JSON);
     replying_process = app->json ? getpid() : 0;
     if (sodium_init() < 0)
         return FAIL(&app->error, ERR_IO, "libsodium cannot start");
@@ -247,7 +259,7 @@ Status app_finish(App *app, bool ok) {
     if (app->json) {
         json_print(&app->out, app->reply);
         app->reply = NULL;
-        buffer_add_char(&app->out, '\n');
+        app_print(app, "\n");
         print_out(app);
     }
     cJSON_Delete(app->reply);

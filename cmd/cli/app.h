@@ -59,6 +59,11 @@ typedef struct {
 bool app_start(App *app, char **argv, Caller caller);
 Status app_finish(App *app, bool ok);
 
+/* args_has, args_value and args_shift, for the App's own command line. */
+bool app_has(const App *app, OptionId option);
+const char *app_value(const App *app, OptionId option);
+const char *app_shift(App *app);
+
 /* Fails with wrong usage, and the command's form as the hint. */
 bool app_misused(App *app, const char *problem);
 
@@ -70,6 +75,9 @@ const Settings *app_settings_or_defaults(App *app);
 
 /* Takes over `reply`. */
 void app_reply(App *app, cJSON *reply);
+
+/* Adds text to `out`. */
+#define app_print(app, ...) buffer_printf(&(app)->out, __VA_ARGS__)
 
 /* Adds a sentence to `out`, folded to the page. */
 void app_say(App *app, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -31,8 +31,8 @@ unsigned event_list_add(App *app) {
             news = event_open_rounds(&stored.event) ? "An event is being played"
                                                     : "An event has yet to start";
         }
-        buffer_printf(&app->out, "%s: %sevent status %s\n", news,
-                      app->at_prompt ? "" : "grasshopper ", stored.name);
+        app_print(app, "%s: %sevent status %s\n", news, app->at_prompt ? "" : "grasshopper ",
+                  stored.name);
         count++;
     }
     return count;

@@ -11,15 +11,15 @@
 /* The match */
 
 bool setup_position(App *app, Position *position) {
-    const char *text = args_value(&app->args, OPT_POSITION);
+    const char *text = app_value(app, OPT_POSITION);
     return !text || position_parse(text, position, &app->error);
 }
 
 static bool set_terms(App *app, Header *header) {
-    const char *clock = args_value(&app->args, OPT_CLOCK);
-    const char *series = args_value(&app->args, OPT_SERIES);
-    header->auto_pass = args_has(&app->args, OPT_AUTO_PASS);
-    header->engine_allowed = args_has(&app->args, OPT_ENGINE_ALLOWED);
+    const char *clock = app_value(app, OPT_CLOCK);
+    const char *series = app_value(app, OPT_SERIES);
+    header->auto_pass = app_has(app, OPT_AUTO_PASS);
+    header->engine_allowed = app_has(app, OPT_ENGINE_ALLOWED);
     if (clock && !control_parse(clock, &header->clock))
         return FAIL(
             &app->error, ERR_USAGE,
@@ -39,7 +39,7 @@ bool setup_header(App *app, Header *header) {
         return false;
     if (checkers % 2)
         return FAIL(&app->error, ERR_USAGE, "--checkers takes an even number from 4 to 14");
-    if (args_has(&app->args, OPT_CHECKERS) && args_has(&app->args, OPT_POSITION))
+    if (app_has(app, OPT_CHECKERS) && app_has(app, OPT_POSITION))
         return FAIL(&app->error, ERR_USAGE,
                     "a position has its own number of checkers; drop --checkers");
     *header = header_blank();
@@ -88,7 +88,7 @@ bool setup_save(App *app, StoredMatch *match) {
     AUTO(Txn) txn = {0};
     if (!setup_check_mentions(app, stored_header(match)) ||
         !txn_begin(&txn, &app->store, &app->error) ||
-        !txn_start(&txn, match, args_value(&app->args, OPT_NAME), &app->error))
+        !txn_start(&txn, match, app_value(app, OPT_NAME), &app->error))
         return false;
     if (!person_note_start(&txn, match, &app->error)) {
         txn_end(&txn);
@@ -151,7 +151,7 @@ bool setup_routes(App *app, RouteWishes *wishes) {
         if (!routes_add(&wishes->named, &route, &app->error))
             return false;
     }
-    if (has_chat || !args_has(&app->args, OPT_MENTION))
+    if (has_chat || !app_has(app, OPT_MENTION))
         return true;
     error_set(
         &app->error, ERR_USAGE,
@@ -196,19 +196,19 @@ bool setup_choose_routes(App *app, const Routes *routes, const Routes *named, co
 }
 
 bool setup_guest_route(App *app, Route *route) {
-    const char *address = args_value(&app->args, OPT_MAIL);
+    const char *address = app_value(app, OPT_MAIL);
     if (!address)
         return FAIL(&app->error, ERR_USAGE, "--guest needs the guest's address: --mail ADDRESS");
     return route_from_address(route, address, &app->error);
 }
 
 bool setup_wishes(App *app, RouteWishes *wishes) {
-    const char *reply = args_value(&app->args, OPT_REPLY_TO);
+    const char *reply = app_value(app, OPT_REPLY_TO);
     if (!setup_routes(app, wishes))
         return false;
     wishes->names_reply = reply;
-    wishes->refuses_offer = args_has(&app->args, OPT_NO_REPLY_ROUTE);
-    if (!reply && !wishes->made.target[0] && args_has(&app->args, OPT_MAIL))
+    wishes->refuses_offer = app_has(app, OPT_NO_REPLY_ROUTE);
+    if (!reply && !wishes->made.target[0] && app_has(app, OPT_MAIL))
         reply = settings_text(&app->settings, SETTING_MAIL_FROM);
     Option option = {reply && strstr(reply, "://") ? OPT_WEBHOOK : OPT_MAIL, reply};
     Route route = wishes->made;
@@ -225,8 +225,8 @@ bool setup_wishes(App *app, RouteWishes *wishes) {
 
 void setup_tell_topic(App *app, const Route *made) {
     if (made->target[0])
-        buffer_printf(&app->out, "\nTo have your phone ring, subscribe in the ntfy app to\n  %s\n",
-                      strchr(route_shared_spec(made).text, '+') + 1);
+        app_print(app, "\nTo have your phone ring, subscribe in the ntfy app to\n  %s\n",
+                  strchr(route_shared_spec(made).text, '+') + 1);
 }
 
 /* Links */
@@ -234,15 +234,15 @@ void setup_tell_topic(App *app, const Route *made) {
 bool link_setup_check_page(App *app) {
     if (settings_text(&app->settings, SETTING_LINK_PAGE))
         return true;
-    buffer_add(&app->out,
-               "A link opens a page that you publish once. It holds no secret, and no match.\n"
-               "From a shell:\n\n"
-               "  1. grasshopper link --page > play.html\n"
-               "  2. Put that file on any static host with https, and see that it opens there.\n"
-               "     'man grasshopper-link' has the steps for GitHub Pages.\n"
-               "  3. grasshopper config set link.page https://YOUR-HOST/play.html\n"
-               "  4. grasshopper config set link.relay https://ntfy.sh\n\n"
-               "The last lets one link last; without it, you pass on a link for each move.\n");
+    app_print(app,
+              "A link opens a page that you publish once. It holds no secret, and no match.\n"
+              "From a shell:\n\n"
+              "  1. grasshopper link --page > play.html\n"
+              "  2. Put that file on any static host with https, and see that it opens there.\n"
+              "     'man grasshopper-link' has the steps for GitHub Pages.\n"
+              "  3. grasshopper config set link.page https://YOUR-HOST/play.html\n"
+              "  4. grasshopper config set link.relay https://ntfy.sh\n\n"
+              "The last lets one link last; without it, you pass on a link for each move.\n");
     error_set(&app->error, ERR_BAD_SETTING, "link.page is not set");
     return FAIL_HINT(&app->error,
                      "publish what 'grasshopper link --page' prints, and set its address");
@@ -251,7 +251,7 @@ bool link_setup_check_page(App *app) {
 bool link_setup_check_one_person(App *app, const char *name, const Address *one,
                                  const Address *other) {
     if (!one->text[0] || !other->text[0] || address_equal(one->text, other->text) ||
-        args_has(&app->args, OPT_YES))
+        app_has(app, OPT_YES))
         return true;
     const char *doubt = formatted("the link of %s would open the matches of both %s and %s", name,
                                   one->text, other->text);

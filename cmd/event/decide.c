@@ -72,13 +72,12 @@ static bool show_links(App *app, const StoredEvent *stored) {
             continue;
         const char *name = event_player(&stored->event, guest);
         AUTO_JSON cJSON *shown = cJSON_CreateObject();
-        buffer_add_char(&app->out, '\n');
+        app_print(app, "\n");
         if (!link_load(&app->store, LINK_GUEST, name, &link, &app->error))
             return false;
         if (!link_has_relay(&link))
-            buffer_printf(&app->out,
-                          "For each move of %s, pass on what 'grasshopper link MATCH' prints.\n",
-                          name);
+            app_print(app, "For each move of %s, pass on what 'grasshopper link MATCH' prints.\n",
+                      name);
         else if (!link_show(app, &link, NULL, shown))
             return false;
         json_set_text(urls, name, json_string(shown, "url"));

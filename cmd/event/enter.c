@@ -129,8 +129,8 @@ static bool check_name_is_free(App *app, const char *name) {
 
 static bool draw_up(App *app, StoredEvent *stored) {
     Roster *roster = &stored->event.roster;
-    roster->is_double = args_has(&app->args, OPT_DOUBLE);
-    roster->by_rounds = args_has(&app->args, OPT_ROUNDS);
+    roster->is_double = app_has(app, OPT_DOUBLE);
+    roster->by_rounds = app_has(app, OPT_ROUNDS);
     copy_text(roster->name, sizeof roster->name, stored->name);
     if (!player_check(setup_own_name(app), &app->error))
         return FAIL_HINT(&app->error, "set your own: grasshopper config set name NAME");
@@ -138,7 +138,7 @@ static bool draw_up(App *app, StoredEvent *stored) {
     if (!check_name_is_free(app, stored->name) || !setup_header(app, &roster->terms))
         return false;
     while (app->args.count > 0)
-        if (!add_player(app, stored, args_shift(&app->args)))
+        if (!add_player(app, stored, app_shift(app)))
             return false;
     for (size_t i = 0; i < stored->route_count; i++)
         if (stored->routes[i].kind == EVENT_ROUTE_MAIL &&
@@ -261,7 +261,7 @@ static bool fail_stranger(App *app, const StoredEvent *stored, const char *name)
 static bool choose_seat(App *app, const StoredEvent *stored, unsigned *player) {
     const Event *event = &stored->event;
     const KeyText *key = &app->store.key.public;
-    const char *named = args_value(&app->args, OPT_AS), *name = named ? named : setup_own_name(app);
+    const char *named = app_value(app, OPT_AS), *name = named ? named : setup_own_name(app);
     bool is_organiser = strcmp(key->text, event->roster.key.text) == 0;
     *player = stored->seat ? stored->seat - 1 : event_member_with(event, key);
     if (!named && *player == NO_ENTRANT && is_organiser)

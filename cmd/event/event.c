@@ -41,9 +41,8 @@ static bool list(App *app) {
             return false;
     }
     if (!last)
-        buffer_add(&app->out,
-                   "There is no event. 'grasshopper event new' starts one, and "
-                   "'receive' takes\nin an invitation; 'man grasshopper-events' has more.\n");
+        app_print(app, "There is no event. 'grasshopper event new' starts one, and "
+                       "'receive' takes\nin an invitation; 'man grasshopper-events' has more.\n");
     app_reply(app, states);
     states = NULL;
     return true;
@@ -127,7 +126,7 @@ static bool fail_without_verb(App *app, const char *word) {
 }
 
 bool cmd_event(App *app) {
-    const char *word = args_shift(&app->args), *name = args_shift(&app->args);
+    const char *word = app_shift(app), *name = app_shift(app);
     StoredEvent stored = {0};
     const Verb *verb = verbs;
     while (word && !is_among(word, verb->name)) {
@@ -139,7 +138,7 @@ bool cmd_event(App *app) {
         return false;
     if (!name)
         return list(app);
-    app->store.key_is_lost = args_has(&app->args, OPT_NEW_KEY);
+    app->store.key_is_lost = app_has(app, OPT_NEW_KEY);
     bool is_named = verb->run == event_new
                         ? take_name(app, name, &stored)
                         : stored_event_find(&app->store, name, &stored, &app->error);

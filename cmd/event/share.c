@@ -20,9 +20,9 @@ bool event_give_code(App *app, const StoredEvent *stored, const char *reader) {
         !event_codes_write(&app->store, stored, &progress, &code, &app->error))
         return false;
     if (reader) {
-        buffer_add_char(&app->out, '\n');
+        app_print(app, "\n");
         app_say(app, "Send this to %s, by any messenger, for 'grasshopper receive':", reader);
-        buffer_printf(&app->out, "\n%s", code.data);
+        app_print(app, "\n%s", code.data);
     }
     json_set_buffer(app->reply, "code", &code);
     return true;
@@ -74,8 +74,7 @@ static bool write_csv(App *app, const StoredEvent *stored, Buffer *out) {
 }
 
 bool event_export(App *app, StoredEvent *stored) {
-    const char *path = args_value(&app->args, OPT_OUTPUT),
-               *format = args_value(&app->args, OPT_FORMAT);
+    const char *path = app_value(app, OPT_OUTPUT), *format = app_value(app, OPT_FORMAT);
     AUTO(Buffer) file = {0};
     if (path && strcmp(path, "-") == 0)
         path = NULL;
@@ -133,7 +132,7 @@ bool event_link(App *app, StoredEvent *stored) {
     Link link;
     app_reply(app, cJSON_CreateObject());
     json_set_text(app->reply, "event", stored->name);
-    if (args_has(&app->args, OPT_REVOKE))
+    if (app_has(app, OPT_REVOKE))
         return link_revoke_and_tell(app, LINK_WATCH, stored->event.id.text);
     if (!stored_event_takes_part(stored))
         return FAIL(&app->error, ERR_NOT_JOINED,

@@ -61,9 +61,9 @@ bool board_preview(Session *session, const char *text) {
 
     app_clear_screen(app);
     app_say(app, "Not played; the board would stand like this after%s:", buffer_text(&moves));
-    buffer_add(&app->out, "\n");
+    app_print(app, "\n");
     board_add_game(&app->out, app->style, header, &game);
-    buffer_add(&app->out, "\n");
+    app_print(app, "\n");
     app_say(app, "Then: %s", words_standing(header, &game));
     if (!game_is_over(&game))
         board_add_moves(&app->out, app->style, &session->board);
@@ -82,7 +82,7 @@ static bool check_move_is_meant(const Session *session, const char *move, const 
     bool is_number = !move[strspn(move, ASCII_DIGITS ".")];
     GuestReply reply =
         reply_read(formatted("%s%s%s", move, is_number ? "," : ".\n", remark), &context);
-    if (reply.certainty != REPLY_PROBABLE || args_has(&app->args, OPT_YES))
+    if (reply.certainty != REPLY_PROBABLE || app_has(app, OPT_YES))
         return true;
     if (app_is_interactive(app))
         return app_ask(app, "Play %s, and say \"%s\"?", move, remark + strspn(remark, " "));

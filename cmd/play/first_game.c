@@ -116,13 +116,12 @@ static const char *ask_target(App *app, const char *option, const char *question
 
 /* Returns one of the BY_ constants, or 0 where the user gives up. */
 static int ask_way(App *app) {
-    buffer_add(&app->out,
-               "\nHow shall your turns travel?\n"
-               "  1  You both have this program, and paste each turn from any messenger.\n"
-               "  2  You both have it, and an ntfy server carries the turns.\n"
-               "  3  You both have it, and share a folder.\n"
-               "  4  Your friend only answers mail, sent from your own account.\n"
-               "  5  Your friend taps on a phone, by a link, and an ntfy server carries it.\n");
+    app_print(app, "\nHow shall your turns travel?\n"
+                   "  1  You both have this program, and paste each turn from any messenger.\n"
+                   "  2  You both have it, and an ntfy server carries the turns.\n"
+                   "  3  You both have it, and share a folder.\n"
+                   "  4  Your friend only answers mail, sent from your own account.\n"
+                   "  5  Your friend taps on a phone, by a link, and an ntfy server carries it.\n");
     const char *answer = ask(app, "Which, 1 to 5?", "1");
     while (answer && !is_among(answer, "1 2 3 4 5"))
         answer = ask(app, "Type one of those numbers, or quit.", "1");

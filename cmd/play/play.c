@@ -132,7 +132,7 @@ bool cmd_play(App *app) {
         return app_misused(app, "play is for a person, and has no --json");
     app->at_prompt = app->clears = app->style.at_prompt = true;
     session.is_terminal = reader_open(app, complete, &session);
-    bool ok = begin(&session, args_shift(&app->args)) && take_inputs(&session);
+    bool ok = begin(&session, app_shift(app)) && take_inputs(&session);
     reader_close();
     stored_release(&session.match);
     names_release(&session.passed);

@@ -328,7 +328,7 @@ static Reading edit_line(const char *prompt, Buffer *text) {
     write_to_terminal(STOP_MARKING);
     editor.prompt = ""; /* the caller's string may not last */
     if (!line || count <= 0 || line[count - 1] != '\n') {
-        buffer_add(&app->out, "\n");
+        app_print(app, "\n");
         reading = READ_END;
     } else if (editor.paste.length) {
         buffer_add(text, editor.paste.data);
@@ -371,7 +371,7 @@ static bool wait_for_line(const char *prompt) {
         read_chunk(WAIT_FOREVER, '?');
     }
     if (!keys.is_terminal || !*keys.next) /* no Enter has been echoed */
-        buffer_add(&app->out, "\n");
+        app_print(app, "\n");
     return *keys.next && !keys.is_interrupted;
 }
 

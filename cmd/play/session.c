@@ -21,9 +21,9 @@ bool session_run(Session *session, const Words words) {
     AUTO(Names) argv = {0};
     int result = 0;
     names_add(&argv, *app->args.argv);
-    if (args_has(&app->args, OPT_YES))
+    if (app_has(app, OPT_YES))
         names_add(&argv, "--yes");
-    if (args_has(&app->args, OPT_COLOR))
+    if (app_has(app, OPT_COLOR))
         names_add(&argv, app->style.colour ? "--color=always" : "--color=never");
     for (; *words; words++)
         names_add(&argv, *words);
@@ -44,8 +44,7 @@ bool session_run(Session *session, const Words words) {
         continue;
     if (WIFEXITED(result))
         return WEXITSTATUS(result) == STATUS_DONE || WEXITSTATUS(result) == STATUS_UNDELIVERED;
-    buffer_add(&app->out,
-               "\nInterrupted. Anything that is still to be sent goes with the next fetch.\n");
+    app_print(app, "\nInterrupted. Anything that is still to be sent goes with the next fetch.\n");
     return false;
 }
 
@@ -128,9 +127,9 @@ static bool tell_news(News *news, const Names *names) {
                     : pick_each(app, PICK_QUIETLY, note_match, news);
     if (ok && news->has_waiting) {
         agenda_sort(&news->agenda);
-        buffer_add(&app->out, "Waiting for you:\n");
+        app_print(app, "Waiting for you:\n");
         FOR_EACH (item, &news->agenda)
-            buffer_printf(&app->out, "  %s: %s\n", item->name, item->text);
+            app_print(app, "  %s: %s\n", item->name, item->text);
     }
     agenda_release(&news->agenda);
     return ok;
@@ -143,7 +142,7 @@ void round_fetch(Session *session) {
     if (app_load_settings(app) && settings_name_mailbox(&app->settings))
         session->has_sources = true;
     if (session->is_terminal && !file_is_absent(app->store.data))
-        buffer_add(&app->out, "Looking for new turns; Ctrl-C skips that.\n");
+        app_print(app, "Looking for new turns; Ctrl-C skips that.\n");
     session_run(session, (Words){"sync", "--timeout", "3", NULL});
 }
 
@@ -174,7 +173,7 @@ static void open_chosen(Session *session, const char *name) {
     bool has_dropped = !is_only && reader_drop_typed();
     session_open(session, name);
     if (has_dropped)
-        buffer_add(&app->out, "What you typed before this board was shown has been dropped.\n");
+        app_print(app, "What you typed before this board was shown has been dropped.\n");
 }
 
 static bool open_next(Session *session) {
@@ -184,7 +183,7 @@ static bool open_next(Session *session) {
     if (*next)
         open_chosen(session, next);
     else
-        buffer_add(&session->app->out, "That was the last match that waited for you.\n");
+        app_print(session->app, "That was the last match that waited for you.\n");
     return true;
 }
 
@@ -197,7 +196,7 @@ bool round_begin(Session *session, bool is_first) {
         return true; /* a board would push the news off the screen */
     session->keeps_screen = true;
     if (news.has_waiting) {
-        buffer_add(&app->out, "\n");
+        app_print(app, "\n");
         return open_next(session);
     }
     bool has_events = event_list_add(app);
@@ -206,15 +205,15 @@ bool round_begin(Session *session, bool is_first) {
      */
     session->offers_game = is_first && !(session->is_terminal && (news.has_live || has_events));
     if (session->offers_game)
-        buffer_add(&app->out, "No match waits for you.\n\n"
-                              "  rules              learn the game, in two screens\n"
-                              "  Enter, or 1 to 6   play the computer; level 1 is the easiest\n"
-                              "  friend             invite a friend\n\n"
-                              "If a friend has sent you an invitation, paste it here.\n");
+        app_print(app, "No match waits for you.\n\n"
+                       "  rules              learn the game, in two screens\n"
+                       "  Enter, or 1 to 6   play the computer; level 1 is the easiest\n"
+                       "  friend             invite a friend\n\n"
+                       "If a friend has sent you an invitation, paste it here.\n");
     else
-        buffer_printf(&app->out, "Nothing waits for you. %s\n",
-                      news.has_live ? "'list' shows your matches."
-                                    : "'computer' or 'friend' starts a game.");
+        app_print(app, "Nothing waits for you. %s\n",
+                  news.has_live ? "'list' shows your matches."
+                                : "'computer' or 'friend' starts a game.");
     return true;
 }
 
@@ -288,6 +287,6 @@ bool round_take_paste(Session *session, const Buffer *text) {
     if (!tell_news(&news, &changed))
         return false;
     if (news.has_waiting)
-        buffer_printf(&session->app->out, "You are still in %s; 'next' goes on.\n", session->name);
+        app_print(session->app, "You are still in %s; 'next' goes on.\n", session->name);
     return true;
 }

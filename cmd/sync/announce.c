@@ -121,30 +121,28 @@ static void invitation_explain(App *app, const StoredMatch *match, bool by_hand)
     for (size_t i = 0; i < match->ledger.routes.count; i++) {
         const RouteState *state = &match->ledger.routes.items[i];
         if (route_type(&state->route)->target == TARGET_FOLDER && state->opened)
-            buffer_printf(&app->out,
-                          "The invitation is in the folder. To take it up, %s runs\n"
-                          "  grasshopper accept --folder %s\n",
-                          person_name(match), words_for_shell(state->route.target));
+            app_print(app,
+                      "The invitation is in the folder. To take it up, %s runs\n"
+                      "  grasshopper accept --folder %s\n",
+                      person_name(match), words_for_shell(state->route.target));
     }
     if (by_hand)
-        buffer_add(&app->out, "They paste it into 'grasshopper play' or 'grasshopper receive', "
-                              "and accept.\n");
+        app_print(app, "They paste it into 'grasshopper play' or 'grasshopper receive', "
+                       "and accept.\n");
     else
-        buffer_printf(&app->out,
-                      "Should it not reach them, give them the code: grasshopper code %s\n",
-                      match->name);
+        app_print(app, "Should it not reach them, give them the code: grasshopper code %s\n",
+                  match->name);
     if (app->at_prompt)
         buffer_add(&app->out, is_fetched ? "'play' fetches their answer.\n"
                                          : "Paste their answer at this prompt.\n");
     else if (is_fetched)
-        buffer_add(&app->out, "'grasshopper status' and 'grasshopper move' fetch their answer.\n");
+        app_print(app, "'grasshopper status' and 'grasshopper move' fetch their answer.\n");
     else
-        buffer_add(&app->out,
-                   "You take in their answer with 'grasshopper receive', or in 'play'.\n");
+        app_print(app, "You take in their answer with 'grasshopper receive', or in 'play'.\n");
     if (match->ledger.routes.count > 0 && ledger_has_only_chats(&match->ledger) &&
         !match->ledger.reply.shared.text[0])
-        buffer_add(&app->out,
-                   "To avoid pasting turns, add --folder DIR or --webhook ntfy+https://ntfy.sh\n");
+        app_print(app,
+                  "To avoid pasting turns, add --folder DIR or --webhook ntfy+https://ntfy.sh\n");
 }
 
 /* Sending */
@@ -152,7 +150,7 @@ static void invitation_explain(App *app, const StoredMatch *match, bool by_hand)
 void announce_pending(App *app, const StoredMatch *match) {
     if (delivery_is_pending(match))
         app_raise(app, STATUS_UNDELIVERED);
-    if (args_has(&app->args, OPT_QUIET))
+    if (app_has(app, OPT_QUIET))
         return;
     FOR_EACH (state, &match->ledger.routes)
         if (delivery_count_pending(match, state))
@@ -196,10 +194,10 @@ void announce_code(App *app, const StoredMatch *match) {
     if (!stored_write_turn(match, &app->store, TURN_LATEST, &code, &app->error)) {
         app_warn(app, "saved, but there is no turn code: %s", app->error.message);
     } else if (by_hand) {
-        buffer_add_char(&app->out, '\n');
+        app_print(app, "\n");
         app_say(app,
                 "Send this to %s, by any messenger:", stored_player(match, seat_of_peer(match)));
-        buffer_printf(&app->out, "\n%s%s", code.data, inviting ? "\n" : "");
+        app_print(app, "\n%s%s", code.data, inviting ? "\n" : "");
     }
     if (inviting)
         invitation_explain(app, match, by_hand);
@@ -210,22 +208,21 @@ void announce_code(App *app, const StoredMatch *match) {
 void announce_link(App *app, const StoredMatch *match) {
     if (!linked_goes_by_hand(match) || app->json || app->shows_link)
         return;
-    buffer_add_char(&app->out, '\n');
+    app_print(app, "\n");
     helper_run(app, "link", NULL, match->name);
 }
 
 static void tell_if_guest_is_unreached(App *app, const StoredMatch *match) {
     const Guest *guest = &match->ledger.guest;
     if (linked_is_pending(match, LINK_GUEST) && !guest->address.text[0])
-        buffer_printf(&app->out, "\nTo pass this board on by hand: grasshopper link %s\n",
-                      match->name);
+        app_print(app, "\nTo pass this board on by hand: grasshopper link %s\n", match->name);
     if (link_exists(&match->links[LINK_GUEST]))
         return;
     if (guest->stopped)
-        buffer_add(&app->out, "\nYour guest has asked for no more mail, and has not been told.\n");
+        app_print(app, "\nYour guest has asked for no more mail, and has not been told.\n");
     else if (guest->secret.text[0] && !guest->address.text[0])
-        buffer_printf(&app->out, "\nYour guest has no link. For a new one: grasshopper link %s\n",
-                      match->name);
+        app_print(app, "\nYour guest has no link. For a new one: grasshopper link %s\n",
+                  match->name);
 }
 
 void announce_sent(App *app, const StoredMatch *match) {
@@ -275,8 +272,8 @@ bool new_address_tell(App *app) {
     bool has_told_all =
         own.known.count == 0 || pick_each(app, PICK_AS_STORED, tell_of_address, &news);
     if (news.count > 0)
-        buffer_printf(&app->out, "A remark tells of your new address in %u match%s.\n", news.count,
-                      news.count == 1 ? "" : "es");
+        app_print(app, "A remark tells of your new address in %u match%s.\n", news.count,
+                  news.count == 1 ? "" : "es");
     return has_told_all && txn_begin(&txn, &app->store, &app->error) &&
            own_addresses_save(&txn, &own, &app->error);
 }
@@ -288,17 +285,17 @@ void announce_change(App *app, StoredMatch *match, Advanced advanced, Sync *sync
     (void)sync;
     if (advanced.is_new) {
         app->reply = NULL;
-        buffer_add_char(&app->out, '\n');
+        app_print(app, "\n");
     }
     if (advanced.is_new && app->at_prompt) { /* which keeps the last board of the game before */
-        buffer_printf(&app->out, "The next game is %s.\n", match->name);
+        app_print(app, "The next game is %s.\n", match->name);
     } else {
         app_clear_screen(app);
         screen_add_match(&app->out, app->style, match);
         announce_screen_printed(app, match);
     }
     if (delivery_is_pending(match)) {
-        buffer_add_char(&app->out, '\n');
+        app_print(app, "\n");
         announce_send(app, match->name);
         if (!store_reload(&app->store, match, &app->error))
             app_warn(app, "%s", app->error.message);
@@ -328,13 +325,12 @@ void announce_progress(App *app, StoredMatch *match, Advanced advanced, Sync *sy
         if (advanced.is_new)
             app_say(app, "%s: %s", match->name, words_start(stored_header(match)));
         else if (stored_is_deadlocked(match))
-            buffer_printf(&app->out, "%s: a remark tells your opponent of the dispute.\n",
-                          match->name);
+            app_print(app, "%s: a remark tells your opponent of the dispute.\n", match->name);
         else if (!sync->is_brief &&
                  ((advanced.done & DUE_CLAIM) || !is_others || !stored_is_live(match)))
             tell_standing(app, match, false);
         if (match->ledger.routes.count == 0 && stored_is_remote(match))
-            buffer_printf(&app->out, "Pass on its code: grasshopper code %s\n", match->name);
+            app_print(app, "Pass on its code: grasshopper code %s\n", match->name);
         names_include(&sync->changed, match->name);
     }
     if ((advanced.done & DUE_REMINDER) && !app->at_prompt && !sync->is_brief && !is_others)

@@ -118,7 +118,7 @@ static void report_pending(const Sync *sync, const StoredEvent *stored, const Pr
             continue;
         Route route = event_route_target(&view);
         app_raise(app, STATUS_UNDELIVERED);
-        if (!sync->quiet && !args_has(&app->args, OPT_QUIET))
+        if (!sync->quiet && !app_has(app, OPT_QUIET))
             app_warn(app, problem[0] ? "%s: %s: not delivered (%s)" : "%s: %s: not delivered%s",
                      stored->name, route_label(&route).text, problem);
     }
@@ -216,7 +216,7 @@ static bool begin_game(App *app, StoredMatch *match, void *context) {
     run->has_played |= match->copy.game.ply > 0 && game_is_over(&match->copy.game);
     if (!stored_event_route(run->stored) && stored_is_live(match) &&
         stored_signing_seat(match) != NOBODY)
-        buffer_printf(&app->out, "Pass on its code: grasshopper code %s\n", match->name);
+        app_print(app, "Pass on its code: grasshopper code %s\n", match->name);
     return true;
 }
 

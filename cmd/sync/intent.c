@@ -219,7 +219,7 @@ static void tell_news(App *app, const Survey *survey, const char *picked) {
             news_add_latest(&app->out, app->style, &match, is_picked);
     }
     if (app->out.length > start)
-        buffer_add_char(&app->out, '\n');
+        app_print(app, "\n");
 }
 
 static bool pick_after_fetch(App *app, const Survey *survey, EntryKind intent, StoredMatch *match) {

@@ -75,9 +75,8 @@ bool link_revoke_and_tell(App *app, LinkKind kind, const char *subject) {
     if (link_has_relay(&link) && !link_sender_say_farewell(&post, &link, &outcome))
         app_warn(app, "its page could not be told, and will show the last board: %s",
                  outcome_text(&outcome));
-    buffer_printf(&app->out,
-                  "That link is dead%s.\nThe same command without --revoke gives a new one.\n",
-                  kind == LINK_WATCH ? "" : ", and so is any tap that has not been fetched");
+    app_print(app, "That link is dead%s.\nThe same command without --revoke gives a new one.\n",
+              kind == LINK_WATCH ? "" : ", and so is any tap that has not been fetched");
     if (!has_restarted && !restart_clocks(app, &link, TIME_MAX, true))
         app_warn(app, "%s", app->error.message);
     json_set_text(app->reply, "url", NULL);

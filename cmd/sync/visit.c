@@ -10,13 +10,13 @@ bool pick_match(App *app, const char *word, MatchFilter filter, StoredMatch *mat
 }
 
 bool pick_and_run(App *app, MatchFilter filter, bool (*run)(App *app, StoredMatch *match)) {
-    const char *word = args_shift(&app->args);
+    const char *word = app_shift(app);
     AUTO(StoredMatch) match = {0};
     return pick_match(app, word, filter, &match) && run(app, &match);
 }
 
 bool pick_position(App *app, StoredMatch *match, Position *position) {
-    const char *word = args_shift(&app->args), *text = args_value(&app->args, OPT_POSITION);
+    const char *word = app_shift(app), *text = app_value(app, OPT_POSITION);
     if (text && word)
         return app_misused(app, "give a match or a position, not both");
     if (text)
@@ -30,7 +30,7 @@ bool pick_position(App *app, StoredMatch *match, Position *position) {
 bool pick_engine_position(App *app, Position *position) {
     AUTO(StoredMatch) match = {0};
     return pick_position(app, &match, position) &&
-           (args_has(&app->args, OPT_POSITION) || think_check_allowed(app, &match));
+           (app_has(app, OPT_POSITION) || think_check_allowed(app, &match));
 }
 
 /* Many matches */
