@@ -103,7 +103,7 @@ static void say_saved(App *app, unsigned matches, bool has_key) {
 static bool save(App *app, const char *path) {
     AUTO(Backup) backup = {0};
     AUTO(Buffer) text = {0};
-    bool is_piped = strcmp(path, "-") == 0;
+    bool is_piped = same_text(path, "-");
     if (is_piped && (app->json || isatty(STDOUT_FILENO)))
         return app_misused(app, "a backup holds your secrets, so name a file for it");
     if (!gather(app, &backup))

@@ -27,7 +27,7 @@ const char *command_suggest(const char *name) {
 
 const Command *command_named(const char *name) {
     for (size_t i = 0; i < command_count; i++)
-        if (strcmp(name, commands[i].name) == 0)
+        if (same_text(name, commands[i].name))
             return &commands[i];
     return NULL;
 }

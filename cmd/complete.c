@@ -86,7 +86,7 @@ typedef struct {
 
 static void read_word(Typed *typed, const char *word) {
     if (typed->option) {
-        if (strcmp(word, "=") != 0) /* bash cuts --format=svg into three words */
+        if (!same_text(word, "=")) /* bash cuts --format=svg into three words */
             typed->option = NULL;
     } else if (*word == '-') {
         const OptionSpec *spec = option_find(word, IGNORED);
@@ -108,7 +108,7 @@ bool cmd_complete(App *app) {
     const char *start = app->args.count ? app_shift(app) : "";
     if (typed.option) {
         names_add_words(&words, typed.option->choices);
-        if (strcmp(start, "=") == 0)
+        if (same_text(start, "="))
             start = "";
     } else if (*start == '-') {
         OptionSet options = COMMON_OPTIONS | (typed.command ? typed.command->options : 0);

@@ -176,7 +176,7 @@ static bool set(App *app, SettingKey key) {
     AUTO(Buffer) value = {0};
     if (app->args.count > 1 && setting_specs[key].form == VALUE_COMMAND)
         return app_misused(app, "put the whole command in single quotes");
-    if (app->args.count > 1 || strcmp(app->args.words[0], "-") != 0)
+    if (app->args.count > 1 || !same_text(app->args.words[0], "-"))
         buffer_add(&value, app_words(app));
     else if (!input_read("-", MEGABYTE, &value, &app->error) || !text_decode(&value, &app->error))
         return false;

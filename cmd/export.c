@@ -39,7 +39,7 @@ bool cmd_export(App *app) {
     const char *path = app_value(app, OPT_OUTPUT);
     bool reviewed = app_has(app, OPT_REVIEW);
     int format;
-    if (path && strcmp(path, "-") == 0)
+    if (path && same_text(path, "-"))
         path = NULL;
     if (!choose_format(app, path, &format))
         return false;

@@ -62,7 +62,7 @@ static const struct {
 
 static const char *summary_of(OptionId id, const char *command) {
     for (size_t i = 0; i < COUNT_OF(own_meanings); i++)
-        if (own_meanings[i].option == id && strcmp(own_meanings[i].command, command) == 0)
+        if (own_meanings[i].option == id && same_text(own_meanings[i].command, command))
             return own_meanings[i].summary;
     return option_specs[id].summary;
 }

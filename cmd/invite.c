@@ -118,9 +118,9 @@ static bool settle_name(App *app, const char **invited) {
         if (text_equal_folded(name, *invited))
             return true;
         if (text_has_same_words(name, *invited))
-            differs_in_accents = copy_text(similar.best, sizeof similar.best, name);
+            differs_in_accents = COPY_TEXT(similar.best, name);
         else if (!differs_in_accents && text_has_words(name, *invited))
-            copy_text(similar.best, sizeof similar.best, name);
+            COPY_TEXT(similar.best, name);
         else if (!differs_in_accents)
             suggestion_consider(&similar, name);
     }

@@ -99,8 +99,8 @@ static bool consider(App *app, StoredMatch *match, void *context) {
         return true;
     const char *guest = stored_player(match, seat);
     if (!search->first[0]) {
-        copy_text(search->first, sizeof search->first, match->name);
-        copy_text(search->first_guest, sizeof search->first_guest, guest);
+        COPY_TEXT(search->first, match->name);
+        COPY_TEXT(search->first_guest, guest);
     }
     search->has_several |= !text_equal_folded(guest, search->first_guest);
     return true;

@@ -49,7 +49,7 @@ static bool show_history(App *app, StoredMatch *match) {
     /* `import` needs an unusual start to replay the history. */
     Position usual = position_start(MAX_CHECKERS);
     PositionText start = position_text(&header->start);
-    if (strcmp(start.text, position_text(&usual).text) != 0)
+    if (!same_text(start.text, position_text(&usual).text))
         add_dated(app, header->created, 0, formatted(HISTORY_START "%s", start.text));
 
     Game game;

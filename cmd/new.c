@@ -57,7 +57,7 @@ bool cmd_import(App *app) {
     if (!read_record(app->args.words[0], &match, &app->error))
         return false;
     if ((app->args.given & (OPTION(CHECKERS) | OPTION(POSITION))) &&
-        strcmp(asked_for.text, position_text(&header->start).text) != 0)
+        !same_text(asked_for.text, position_text(&header->start).text))
         return FAIL(&app->error, ERR_BAD_INPUT,
                     "the record names another start than the option; leave the option out");
     return setup_save(app, &match) && loop_announce(app, &match);

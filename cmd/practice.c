@@ -46,10 +46,9 @@ static bool check_finished(App *app, const Engine *engine) {
 
 /* One chance that was missed several times running is one puzzle. */
 static bool is_repeat(const Exercise *a, const Exercise *b) {
-    if (strcmp(position_text(&a->puzzle.position).text, position_text(&b->puzzle.position).text) ==
-        0)
+    if (same_text(position_text(&a->puzzle.position).text, position_text(&b->puzzle.position).text))
         return true;
-    return strcmp(a->match, b->match) == 0 && abs((int)a->ply - (int)b->ply) <= NEARBY_PLIES &&
+    return same_text(a->match, b->match) && abs((int)a->ply - (int)b->ply) <= NEARBY_PLIES &&
            move_equal(a->puzzle.best.choice.move, b->puzzle.best.choice.move);
 }
 
@@ -87,7 +86,7 @@ static bool gather(App *app, StoredMatch *match, void *context) {
         const Position *position = &game->line[ply];
         Exercise exercise = {review.moments[ply], .ply = ply,
                              .last = ply > 0 ? game->plies[ply - 1].move : MOVE_PASS};
-        copy_text(exercise.match, sizeof exercise.match, match->name);
+        COPY_TEXT(exercise.match, match->name);
         if (moment_is_mistake(&exercise.puzzle) &&
             (!match->role || stored_plays(match, position->turn)) &&
             !strstr(gathering->solved, position_text(position).text))

@@ -118,7 +118,7 @@ static void take_folder(Inbox *inbox, const char *path) {
 static void take_input(Inbox *inbox, const char *path) {
     AUTO(Buffer) input = {0};
     struct stat status;
-    bool is_stdin = strcmp(path, "-") == 0;
+    bool is_stdin = same_text(path, "-");
     if (!is_stdin && stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
         take_folder(inbox, path);
         return;

@@ -51,7 +51,7 @@ static bool find_latest(App *app, StoredMatch *match, void *context) {
     if (match->game.ended >= latest->ended) {
         latest->ended = match->game.ended;
         memcpy(latest->name, match->name, NAME_SIZE);
-        copy_text(latest->person, sizeof latest->person, person);
+        COPY_TEXT(latest->person, person);
     }
     return true;
 }

@@ -115,10 +115,10 @@ static bool adopt_same_offer(App *app, StoredMatch *match, void *context) {
     const Offer *offer = context;
     Txn txn;
     if (!stored_is_in_play(match) || !stored_is_against(match, offer->key.text) ||
-        strcmp(match->ledger.reply.offered.text, offer->route.text) != 0)
+        !same_text(match->ledger.reply.offered.text, offer->route.text))
         return true;
     bool ok = txn_open(&txn, &app->store, match, &app->error) &&
-              (strcmp(match->ledger.reply.offered.text, offer->route.text) != 0 ||
+              (!same_text(match->ledger.reply.offered.text, offer->route.text) ||
                reply_route_adopt(match, &app->error));
     if (!txn_close(&txn, match, ok, &app->error))
         return false;

@@ -186,7 +186,7 @@ bool folder_make(const char *path, Error *error) {
     if (!file_is_absent(path))
         return true;
     const char *parent = path_parent(path);
-    if (strcmp(parent, path) != 0 && !folder_make(parent, error))
+    if (!same_text(parent, path) && !folder_make(parent, error))
         return false;
     if (mkdir(path, 0700) != 0 && errno != EEXIST)
         return FAIL_ERRNO(error, "make the folder", path);
@@ -201,7 +201,7 @@ bool folder_list(const char *path, const char *suffix, Names *names, Error *erro
     for (const struct dirent *item; (item = readdir(folder)); errno = 0) {
         STRING_SCOPE;
         int stem = (int)strlen(item->d_name) - (int)strlen(suffix);
-        if (item->d_name[0] != '.' && stem > 0 && strcmp(item->d_name + stem, suffix) == 0)
+        if (item->d_name[0] != '.' && stem > 0 && same_text(item->d_name + stem, suffix))
             names_add(names, formatted("%.*s", stem, item->d_name));
     }
     bool ok = errno == 0 || FAIL_ERRNO(error, "list", path);
@@ -213,7 +213,7 @@ bool folder_list(const char *path, const char *suffix, Names *names, Error *erro
 /* Files that a user has named */
 
 bool input_read(const char *path, size_t limit, Buffer *out, Error *error) {
-    bool standard = strcmp(path, "-") == 0;
+    bool standard = same_text(path, "-");
     int fd = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     bool ok = (fd >= 0 || FAIL_ERRNO(error, "read", path)) &&
               stream_read(fd, standard ? "standard input" : path, limit, out, error);

@@ -61,7 +61,7 @@ static bool check_server(const char *value, const char *scheme, Error *error) {
     bool has_host_alone = url_has_host(&url) && url.login.length == 0;
     const char *path = url.path.start; /* to the end, since a folder's name may hold ? and # */
     bool is_plain = !path[strspn(path, ASCII_LETTERS ASCII_DIGITS "/.-_%")];
-    bool names_folder = strcmp(scheme, "imap") == 0;
+    bool names_folder = same_text(scheme, "imap");
     if (known && has_host_alone && (!path[0] || path[0] == '/') && (is_plain || names_folder))
         return true;
     error_set(error, ERR_BAD_SETTING, "give %ss://HOST, or %s://HOST:PORT for STARTTLS", scheme,

@@ -119,7 +119,7 @@ static const char *quote_value(const char *value, ValueForm form) {
         mend_spaces(wanted, form);
     for (size_t i = 0; i < COUNT_OF(quotes); i++) {
         const char *text = formatted("%s%s%s", quotes[i], wanted, quotes[i]);
-        if (strcmp(cut_value(skip_spaces(formatted("%s", text)), form), wanted) == 0)
+        if (same_text(cut_value(skip_spaces(formatted("%s", text)), form), wanted))
             return text;
     }
     return NULL;
@@ -251,7 +251,7 @@ static const char *unset_line(SettingKey key) {
 static bool is_line_of(const char *line, SettingKey wanted) {
     SettingKey key;
     if (line[0] == '#')
-        return strcmp(line, unset_line(wanted)) == 0;
+        return same_text(line, unset_line(wanted));
     return find_key(line, &key) && key == wanted;
 }
 

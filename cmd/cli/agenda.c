@@ -10,7 +10,7 @@ AgendaItem *agenda_add_name(Agenda *agenda, const char *name, Urgency urgency, T
                                       .deadline = deadline ? deadline : TIME_MAX,
                                       .since = since});
     AgendaItem *item = &agenda->items[agenda->count - 1];
-    copy_text(item->name, sizeof item->name, name);
+    COPY_TEXT(item->name, name);
     return item;
 }
 

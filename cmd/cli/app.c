@@ -106,7 +106,7 @@ static const char *variable_value(const char *variable) {
 
 bool app_has_screen(void) {
     const char *term = variable_value("TERM");
-    return isatty(STDOUT_FILENO) && !(term && strcmp(term, "dumb") == 0);
+    return isatty(STDOUT_FILENO) && !(term && same_text(term, "dumb"));
 }
 
 void app_raise(App *app, Status status) {

@@ -81,7 +81,7 @@ bool args_parse(Args *args, char **argv, Error *error) {
     *args = (Args){argv, words, .options = xcalloc(room, sizeof(Option)), .memory = words};
     bool ok = true, only_words = false;
     for (char **cursor = argv + 1; *cursor; cursor++)
-        if (!only_words && strcmp(*cursor, "--") == 0)
+        if (!only_words && same_text(*cursor, "--"))
             only_words = true;
         else if (only_words || !is_option(*cursor))
             words[args->count++] = *cursor;

@@ -45,7 +45,7 @@ bool setup_header(App *app, Header *header) {
     *header = header_blank();
     header->start = position_start((int)checkers);
     header->created = time_now();
-    copy_text(header->nonce, sizeof header->nonce, id_random().text);
+    COPY_TEXT(header->nonce, id_random().text);
     return set_terms(app, header) && setup_position(app, &header->start);
 }
 
@@ -277,7 +277,7 @@ bool link_setup(App *app, LinkKind kind, const char *subject, Link *link) {
     Link before = *link;
     if (!link_prepare(link, relay, txn.now, &app->error))
         return false;
-    bool has_changed = !link_exists(&before) || strcmp(before.relay, link->relay) != 0;
+    bool has_changed = !link_exists(&before) || !same_text(before.relay, link->relay);
     if (has_changed && !link_save(&app->store, link, &app->error))
         return false;
     txn_end(&txn);

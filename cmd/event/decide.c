@@ -185,7 +185,7 @@ static bool choose_ruling(App *app, const StoredEvent *stored, const Progress *p
     Score score;
     if (!name)
         return false;
-    while (game < table->game_count && strcmp(progress->notes[game].name, name) != 0)
+    while (game < table->game_count && !same_text(progress->notes[game].name, name))
         game++;
     if (game == table->game_count)
         return FAIL(&app->error, ERR_NO_MATCH, "%s is no game of %s", name, stored->name);

@@ -93,7 +93,7 @@ static bool set_shared_route(App *app, StoredEvent *stored, const Route *shared)
     Roster *roster = &stored->event.roster;
     RouteText spec = route_shared_spec(shared);
     bool can_be_told = text_is_clean(spec.text) && spec.text[strlen(spec.text) - 1] != ' ' &&
-                       copy_text(roster->route, sizeof roster->route, spec.text);
+                       COPY_TEXT(roster->route, spec.text);
     stored_event_set_route(stored, EVENT_ROUTE_SHARED, 0, shared);
     return can_be_told || route_type(shared)->target == TARGET_FOLDER ||
            FAIL(&app->error, ERR_LIMIT, "an event's topic has a limit of %d bytes",
@@ -131,10 +131,10 @@ static bool draw_up(App *app, StoredEvent *stored) {
     Roster *roster = &stored->event.roster;
     roster->is_double = app_has(app, OPT_DOUBLE);
     roster->by_rounds = app_has(app, OPT_ROUNDS);
-    copy_text(roster->name, sizeof roster->name, stored->name);
+    COPY_TEXT(roster->name, stored->name);
     if (!player_check(setup_own_name(app), &app->error))
         return FAIL_HINT(&app->error, "set your own: grasshopper config set name NAME");
-    copy_text(roster->organiser, sizeof roster->organiser, setup_own_name(app));
+    COPY_TEXT(roster->organiser, setup_own_name(app));
     if (!check_name_is_free(app, stored->name) || !setup_header(app, &roster->terms))
         return false;
     while (app->args.count > 0)
@@ -262,7 +262,7 @@ static bool choose_seat(App *app, const StoredEvent *stored, unsigned *player) {
     const Event *event = &stored->event;
     const KeyText *key = &app->store.key.public;
     const char *named = app_value(app, OPT_AS), *name = named ? named : setup_own_name(app);
-    bool is_organiser = strcmp(key->text, event->roster.key.text) == 0;
+    bool is_organiser = same_text(key->text, event->roster.key.text);
     *player = stored->seat ? stored->seat - 1 : event_member_with(event, key);
     if (!named && *player == NO_ENTRANT && is_organiser)
         return true;

@@ -76,7 +76,7 @@ static bool write_csv(App *app, const StoredEvent *stored, Buffer *out) {
 bool event_export(App *app, StoredEvent *stored) {
     const char *path = app_value(app, OPT_OUTPUT), *format = app_value(app, OPT_FORMAT);
     AUTO(Buffer) file = {0};
-    if (path && strcmp(path, "-") == 0)
+    if (path && same_text(path, "-"))
         path = NULL;
     if (!format)
         format = path && strrchr(path, '.') ? strrchr(path, '.') + 1 : "";

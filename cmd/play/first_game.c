@@ -108,7 +108,7 @@ static const char *ask_target(App *app, const char *option, const char *question
     const char *target = ask(app, question, usual), *home = getenv("HOME");
     if (!target)
         return NULL;
-    if (home && strcmp(option, "--folder=") == 0 && scan_text(&target, "~/"))
+    if (home && same_text(option, "--folder=") && scan_text(&target, "~/"))
         return formatted("%s%s/%s", option, home, target);
     scan_text(&target, "ntfy+");
     return formatted("%s%s", option, target);

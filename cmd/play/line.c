@@ -50,7 +50,7 @@ static const char *open_if_named(Session *session, const Command *command, const
     if (command->args >= ARG_OTHER || (command->args == ARG_MATCH_AND_TEXT && *session->name) ||
         !store_has_match(&session->app->store, name))
         return text;
-    if (strcmp(name, session->name) != 0)
+    if (!same_text(name, session->name))
         session_open(session, name);
     return rest;
 }
@@ -80,7 +80,7 @@ static bool run_command(Session *session, const Command *command, const char *re
         /* Any other command is about the present board. --all means all matches, but to `code`. */
         if (session->shown != PRESENT)
             session_show(session);
-        if (command->args < ARG_OTHER && (strcmp(rest, "--all") != 0 || command->run == cmd_code))
+        if (command->args < ARG_OTHER && (!same_text(rest, "--all") || command->run == cmd_code))
             names_add(&words, session->name);
     }
     if (takes_text) {

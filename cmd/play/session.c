@@ -102,7 +102,7 @@ static bool note_match(App *app, StoredMatch *match, void *context) {
     AUTO(Buffer) line = {0};
     news->has_live |= stored_is_live(match);
     news->session->has_sources |= stored_has_source(match);
-    if (strcmp(match->name, news->session->name) == 0)
+    if (same_text(match->name, news->session->name))
         return true; /* its board says it all */
     if (stored_awaits_us(match)) {
         buffer_add(&line, news_demand(match));

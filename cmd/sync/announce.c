@@ -85,9 +85,9 @@ static bool is_listened_to(Store *store, const char *person, const Route *topic)
 
 static bool reaches_them(App *app, const StoredMatch *match, const Route *route) {
     RouteText spec = route_shared_spec(route);
-    bool is_theirs = strcmp(spec.text, match->ledger.reply.asked.text) == 0;
+    bool is_theirs = same_text(spec.text, match->ledger.reply.asked.text);
     if (route_type(route)->target == TARGET_TOPIC)
-        return (is_theirs || strcmp(spec.text, match->ledger.reply.shared.text) == 0) &&
+        return (is_theirs || same_text(spec.text, match->ledger.reply.shared.text)) &&
                is_listened_to(&app->store, person_name(match), route);
     return route_type(route)->target == TARGET_FOLDER || route_type(route)->is_chat || is_theirs;
 }

@@ -15,7 +15,7 @@
 
 static bool send_table(Post *post, const EventRouteView *view, Outcome *outcome) {
     Route route = event_route_target(view);
-    bool is_news = strcmp(view->event_route->shown.text, event_route_digest(view).text) != 0;
+    bool is_news = !same_text(view->event_route->shown.text, event_route_digest(view).text);
     AUTO(Buffer) state = {0}, words = {0};
     link_add_table(&state, &view->link, &view->stored->event, view->progress,
                    event_route_next_serial(view));
@@ -57,7 +57,7 @@ static bool save_result(App *app, StoredEvent *stored, const EventRouteView *vie
     if (!stored_event_open(&txn, &app->store, stored, &app->error))
         return false;
     EventRoute *now = stored_event_find_route(stored, after.kind, after.number);
-    if (now && strcmp(now->progress.route.target, after.progress.route.target) == 0) {
+    if (now && same_text(now->progress.route.target, after.progress.route.target)) {
         after.stopped = now->stopped;
         *now = after;
     }

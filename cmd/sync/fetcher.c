@@ -122,7 +122,7 @@ static bool note_topic_read(Inbox *inbox, const char *spec, Time time) {
         if (link->kind != LINK_GUEST || !link_has_relay(link))
             continue;
         Route taps = link_route(link, TOPIC_REQUESTS);
-        if (strcmp(route_spec(&taps).text, spec) == 0)
+        if (same_text(route_spec(&taps).text, spec))
             return link_note_fetch(app, link, time);
     }
     return true;
@@ -171,8 +171,7 @@ static bool read_spare_folders(Fetcher *fetcher, const Route *mailbox) {
     fetcher->inbox->known_only = true;
     FOR_EACH_NAME (target, &targets) {
         Route spare = {mailbox->kind};
-        is_whole = is_whole && copy_text(spare.target, sizeof spare.target, target) &&
-                   read_whole(fetcher, &spare);
+        is_whole = is_whole && COPY_TEXT(spare.target, target) && read_whole(fetcher, &spare);
     }
     fetcher->inbox->known_only = false;
     return is_whole;

@@ -351,7 +351,7 @@ bool inbox_take_codes(Inbox *inbox, const char *text, size_t length) {
     Turns turns = {.sound = true};
     read_codes(inbox, text, length, &turns);
     FOR_EACH (turn, &turns)
-        inbox->is_batch |= strcmp(turn->id.text, turns.items[0].id.text) != 0;
+        inbox->is_batch |= !same_text(turn->id.text, turns.items[0].id.text);
     /* A reply quotes older turns below the newest, so a turn may need one that comes after it. */
     bool backwards = false;
     while (turns.count > 1 && apply_turns(inbox, &turns, backwards, true))

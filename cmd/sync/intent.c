@@ -127,7 +127,7 @@ static void survey_release(Survey *survey) {
 
 static const KnownMatch *find_known(const Survey *survey, const char *name) {
     FOR_EACH (known, survey)
-        if (strcmp(known->name, name) == 0)
+        if (same_text(known->name, name))
             return known;
     return NULL;
 }
@@ -136,7 +136,7 @@ static void add_known(App *app, Survey *survey, const StoredMatch *match) {
     KnownMatch known = {.entries = match->game.taken,
                         .is_live = stored_is_live(match),
                         .fits = survey->filter(match)};
-    copy_text(known.name, sizeof known.name, match->name);
+    COPY_TEXT(known.name, match->name);
     ARRAY_APPEND(survey, known);
     fetch_add_match(app, match);
 }
@@ -200,7 +200,7 @@ static bool pick_again(App *app, const Survey *survey, EntryKind intent, StoredM
     if (!pick_as_stored(app, survey->word, survey->filter, match))
         return false;
     const KnownMatch *known = find_known(survey, match->name);
-    bool is_named = survey->word && strcmp(survey->word, match->name) == 0;
+    bool is_named = survey->word && same_text(survey->word, match->name);
     return (is_named || check_earlier_game_was_seen(app, match, intent)) &&
            check_still_meant(app, match, known ? known->entries : (EntryCounts){{0}}, intent);
 }
@@ -212,7 +212,7 @@ static void tell_news(App *app, const Survey *survey, const char *picked) {
     size_t start = app->out.length;
     for (size_t i = 0; !app->at_prompt && i < changed->count; i++) {
         const KnownMatch *known = find_known(survey, changed->items[i]);
-        bool is_picked = strcmp(changed->items[i], picked) == 0;
+        bool is_picked = same_text(changed->items[i], picked);
         if (store_load_match(&app->store, changed->items[i], &match, IGNORED) && match.role &&
             !(known && counts_equal(known->entries, match.game.taken)) &&
             !(is_picked && survey->scope.only_shows))

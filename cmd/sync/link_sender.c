@@ -76,7 +76,7 @@ static bool post_and_note(Sender *sender, LinkKind kind, bool *is_sent, Error *e
 static bool is_to_send(const Sender *sender, LinkKind kind) {
     const RouteState *progress = &sender->match.ledger.links[kind].progress;
     return linked_is_due(&sender->match, kind) && sender_may_try(sender, progress) &&
-           strcmp(route_host(&progress->route).text, sender->host) == 0;
+           same_text(route_host(&progress->route).text, sender->host);
 }
 
 static bool send_on_link(Sender *sender, LinkKind kind, Error *error) {

@@ -171,8 +171,8 @@ static void add_openings(Names *openings, const StoredMatch *match, const Game *
  * has. */
 static bool may_correct(const StoredMatch *match, const TakenReply *taken, const HeldReply *later) {
     const Guest *guest = seat_guest(match, taken->seat);
-    return strcmp(later->token.match, taken->held->token.match) == 0 &&
-           strcmp(later->mail.id.text, taken->held->mail.id.text) != 0 &&
+    return same_text(later->token.match, taken->held->token.match) &&
+           !same_text(later->mail.id.text, taken->held->mail.id.text) &&
            address_equal(later->mail.from.text, guest->address.text) &&
            token_is_genuine(&match->copy, &guest->secret, &later->token) &&
            token_replay(&match->copy, taken->seat, &guest->secret, &later->token, &(Game){0});

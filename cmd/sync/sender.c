@@ -173,7 +173,7 @@ bool sender_send(Sender *sender, const char *name, Error *error) {
     bool ok = store_load_match(sender->post.store, name, &sender->match, error);
     for (size_t i = 0; ok && i < ledger->routes.count; i++) {
         Route route = ledger->routes.items[i].route;
-        if (strcmp(route_host(&route).text, sender->host) == 0 && due_route(sender, &route))
+        if (same_text(route_host(&route).text, sender->host) && due_route(sender, &route))
             ok = send_on_route(sender, &route, error);
     }
     return ok || error->code == ERR_NO_MATCH; /* removed meanwhile */

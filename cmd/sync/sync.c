@@ -24,7 +24,7 @@ void sync_release(Sync *sync) {
 Host *sync_host(Sync *sync, const Route *route) {
     RouteText name = route_host(route);
     FOR_EACH (host, &sync->hosts)
-        if (strcmp(host->name.text, name.text) == 0)
+        if (same_text(host->name.text, name.text))
             return host;
     ARRAY_APPEND(&sync->hosts, (Host){name, route->kind});
     return &sync->hosts.items[sync->hosts.count - 1];

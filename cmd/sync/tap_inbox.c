@@ -35,7 +35,7 @@ static bool find_link(Inbox *inbox, const Tap *tap, Link *found, Error *error) {
         return false;
     FOR_EACH (link, &inbox->links)
         if (link->kind != LINK_WATCH &&
-            strcmp(secret_name(&link->secret).text, tap->link.text) == 0 &&
+            same_text(secret_name(&link->secret).text, tap->link.text) &&
             tap_is_genuine(tap, &link->secret)) {
             *found = *link;
             return true;
@@ -50,7 +50,7 @@ static bool find_link(Inbox *inbox, const Tap *tap, Link *found, Error *error) {
 static bool check_no_flood(Inbox *inbox, const Tap *tap, Error *error) {
     size_t count = 0;
     FOR_EACH_NAME (link, &inbox->heard)
-        count += strcmp(link, tap->link.text) == 0;
+        count += same_text(link, tap->link.text);
     if (count >= MOST_TAPS)
         return FAIL(error, ERR_LIMIT, "there is a limit of %d taps at once", MOST_TAPS);
     names_add(&inbox->heard, tap->link.text);

@@ -107,7 +107,7 @@ static void finish_listener(Listener *listener) {
 
 static Listener *find_listener(Watch *watch, const char *topics) {
     FOR_EACH (listener, &watch->listeners)
-        if (strcmp(listener->topics.text, topics) == 0)
+        if (same_text(listener->topics.text, topics))
             return listener;
     return NULL;
 }
@@ -171,7 +171,7 @@ static void reload_settings(Watch *watch) {
     App *app = watch->app;
     Settings fresh = {0};
     if (!settings_load(&app->store, &fresh, IGNORED) ||
-        strcmp(settings_hash(&fresh).text, settings_hash(&app->settings).text) == 0) {
+        same_text(settings_hash(&fresh).text, settings_hash(&app->settings).text)) {
         settings_release(&fresh);
         return;
     }

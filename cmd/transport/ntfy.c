@@ -261,7 +261,7 @@ typedef struct {
 /* A relay also sends lines that only keep the connection open. */
 static bool is_message(const cJSON *item) {
     const char *event = json_string(item, "event");
-    return event && strcmp(event, "message") == 0 && json_string(item, "message") &&
+    return event && same_text(event, "message") && json_string(item, "message") &&
            is_message_id(json_string(item, "id"));
 }
 
@@ -294,7 +294,7 @@ static void sort_out(Poll *poll, const char *line) {
         return;
     const char *known = find_known(&poll->known, message);
     if (!known || !poll->since[0])
-        copy_text(poll->last, sizeof poll->last, json_string(message, "id"));
+        COPY_TEXT(poll->last, json_string(message, "id"));
     if (known) {
         /* The lasting copies of earlier parts come in every answer, so the last part finds them. */
         keep_if_part(&poll->parts, json_string(message, "message"));
@@ -338,7 +338,7 @@ static void write_cursor(Poll *poll, Time now) {
                   poll->last[0] ? poll->last : poll->since);
     const char *previous = "";
     FOR_EACH_NAME (line, &poll->done) {
-        if (strcmp(line, previous) != 0)
+        if (!same_text(line, previous))
             buffer_printf(&fetch->cursor, "%s\n", line);
         previous = line;
     }

@@ -24,7 +24,7 @@ static size_t gather(char **specs, size_t count) {
     for (size_t i = 0; i < count && bytes < MAX_LIST_BYTES; i++) {
         char *spec = specs[i];
         Pieces pieces = cut(spec);
-        if (strcmp(pieces.base, first.base) != 0 || strcmp(pieces.query, first.query) != 0)
+        if (!same_text(pieces.base, first.base) || !same_text(pieces.query, first.query))
             continue;
         bytes += strlen(pieces.topic) + 1;
         specs[i] = specs[gathered];

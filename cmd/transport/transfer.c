@@ -46,7 +46,7 @@ bool transfer_is_loopback(const char *url) {
     char *host = NULL;
     bool loopback = curl_url_set(parts, CURLUPART_URL, url, 0) == CURLUE_OK &&
                     curl_url_get(parts, CURLUPART_HOST, &host, 0) == CURLUE_OK &&
-                    (strcmp(host, "localhost") == 0 || strcmp(host, "[::1]") == 0 ||
+                    (same_text(host, "localhost") || same_text(host, "[::1]") ||
                      (strncmp(host, "127.", 4) == 0 && !host[strspn(host, ASCII_DIGITS ".")]));
     curl_free(host);
     curl_url_cleanup(parts);

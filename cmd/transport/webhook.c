@@ -206,7 +206,7 @@ static void add_mention(cJSON *blocks, cJSON *entities, const char *tag, const c
 static void add_paragraphs(cJSON *blocks, char *text, const char *fence) {
     for (bool is_fixed = false; text && *text; is_fixed = !is_fixed) {
         AUTO(Buffer) piece = {0};
-        for (const char *line; (line = text_next_line(&text)) && strcmp(line, fence) != 0;)
+        for (const char *line; (line = text_next_line(&text)) && !same_text(line, fence);)
             buffer_printf(&piece, "%s%s", piece.length > 0 ? "\n" : "", line);
         if (piece.length == 0)
             continue;

@@ -332,7 +332,7 @@ Pings chat_pings(const Route *route, const Message *message) {
     if (mentions_find(&route->mentions, "", &mention))
         pings.items[pings.count++] = mention;
     if (awaited && mentions_find(&route->mentions, awaited, &mention) &&
-        strcmp(mention.id, pings.items[0].id) != 0)
+        !same_text(mention.id, pings.items[0].id))
         pings.items[pings.count++] = mention;
     return pings;
 }

@@ -71,7 +71,13 @@ void *array_grow(void *items, size_t count, size_t *capacity, size_t item_size)
 /* Removes one item, closes the gap, and lowers `*count`. */
 void array_remove(void *items, size_t *count, size_t index, size_t item_size);
 
-/* Formatted strings. Most are put together only to be passed on, as a path or a sentence, so
+/* Strings */
+
+static inline bool same_text(const char *a, const char *b) {
+    return strcmp(a, b) == 0;
+}
+
+/* Most formatted strings are put together only to be passed on, as a path or a sentence, so
  * nobody frees them one by one. Each lasts until the end of the innermost block that has a
  * STRING_SCOPE, whichever function that is in. A command has one, and so must the body of any loop
  * that runs for long or once for each match, file or message. Copy a string that is to outlast its

@@ -6,7 +6,7 @@ void names_add(Names *names, const char *name) {
 
 bool names_contain(const Names *names, const char *name) {
     FOR_EACH_NAME (each, names)
-        if (strcmp(each, name) == 0)
+        if (same_text(each, name))
             return true;
     return false;
 }

@@ -127,7 +127,7 @@ bool parse_number(const char *text, int64_t max, int64_t *number) {
 
 int find_word(const char *word, const char *const *words, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (strcmp(word, words[i]) == 0)
+        if (same_text(word, words[i]))
             return (int)i;
     return -1;
 }

@@ -61,5 +61,6 @@ bool is_among(const char *word, const char *words);
 
 /* Copies `text` if all of it fits, and otherwise leaves `out` alone. */
 bool copy_text(char *out, size_t size, const char *text);
+#define COPY_TEXT(array, text) copy_text(array, sizeof(array), text)
 
 #endif

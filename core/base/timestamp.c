@@ -20,7 +20,7 @@ bool timestamp_parse(const char *text, Time *time) {
     *time = timegm(&parts);
     /* strptime and timegm also accept a date like "2026-2-31", which does not write back the same.
      */
-    return *time >= 0 && strcmp(timestamp_text(*time).text, text) == 0;
+    return *time >= 0 && same_text(timestamp_text(*time).text, text);
 }
 
 /* Typed lengths of time. Lengths are in milliseconds here, and amounts in thousandths of a unit. */

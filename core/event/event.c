@@ -41,7 +41,7 @@ bool roster_add(Roster *roster, EntrantKind kind, const char *name, Error *error
     }
     Entrant *entrant = &roster->entrants[roster->count++];
     entrant->kind = kind;
-    return copy_text(entrant->name, sizeof entrant->name, name);
+    return COPY_TEXT(entrant->name, name);
 }
 
 bool roster_check(const Roster *roster, Error *error) {
@@ -77,7 +77,7 @@ const Decision *event_unseating(const Event *event, unsigned player, const KeyTe
     const Decision *joining = NULL, *last = NULL;
     while ((joining = find_next(event, joining, DECISION_JOIN, player))) {
         const Decision *reopening = find_next(event, joining, DECISION_REOPEN, player);
-        if (reopening && strcmp(joining->key.text, key->text) == 0)
+        if (reopening && same_text(joining->key.text, key->text))
             last = reopening;
     }
     return last;
@@ -86,7 +86,7 @@ const Decision *event_unseating(const Event *event, unsigned player, const KeyTe
 static bool has_joined_again(const Event *event, const Decision *joining) {
     for (const Decision *later = joining + 1; later < event->decisions + event->decision_count;
          later++)
-        if (later->kind == DECISION_JOIN && strcmp(later->key.text, joining->key.text) == 0)
+        if (later->kind == DECISION_JOIN && same_text(later->key.text, joining->key.text))
             return true;
     return false;
 }
@@ -109,7 +109,7 @@ const KeyText *event_key(const Event *event, unsigned player) {
 unsigned event_member_with(const Event *event, const KeyText *key) {
     for (unsigned player = 0; player < event->roster.count; player++) {
         const Decision *joining = event_joining(event, player);
-        if (joining && strcmp(joining->key.text, key->text) == 0)
+        if (joining && same_text(joining->key.text, key->text))
             return player;
     }
     return NO_ENTRANT;
@@ -274,7 +274,7 @@ bool event_decide(Event *event, Decision decision, Error *error) {
 static bool keeps_games(const Event *before, const Event *after) {
     for (unsigned player = 0; player < before->roster.count; player++) {
         const KeyText *key = event_key(before, player), *new_key = event_key(after, player);
-        if ((key && (!new_key || strcmp(key->text, new_key->text) != 0)) ||
+        if ((key && (!new_key || !same_text(key->text, new_key->text))) ||
             event_pairs(before, player) != event_pairs(after, player))
             return false;
     }
@@ -323,10 +323,10 @@ static bool parse_setting(Roster *roster, const char *line) {
         return scan_key(&line, &roster->key) && scan_text(&line, " ") &&
                copy_text(roster->organiser, PLAYER_SIZE, line);
     if (scan_text(&line, "route "))
-        return text_is_clean(line) && copy_text(roster->route, sizeof roster->route, line);
-    if (strcmp(line, "double") == 0)
+        return text_is_clean(line) && COPY_TEXT(roster->route, line);
+    if (same_text(line, "double"))
         roster->is_double = true;
-    else if (strcmp(line, "rounds") == 0)
+    else if (same_text(line, "rounds"))
         roster->by_rounds = true;
     else
         return false;

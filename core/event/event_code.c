@@ -66,8 +66,8 @@ bool event_code_parse(const Buffer *bytes, EventCode *code, Event *event, Error 
         return true;
     if (!event_parse(event, rest, error))
         return FAIL_WRAP(error, ERR_BAD_CODE, "the code of an event is malformed");
-    if (strcmp(event->id.text, code->event.text) != 0)
+    if (!same_text(event->id.text, code->event.text))
         return fail_forged(error, "its roster does not fit its id");
-    return strcmp(event->roster.key.text, code->key.text) == 0 ||
+    return same_text(event->roster.key.text, code->key.text) ||
            fail_forged(error, "it is not signed by the organiser");
 }

@@ -97,7 +97,7 @@ typedef enum { IN_TEXT, IN_BANNER, IN_ARMOUR } Place;
 /* Whether a line at the top of a mail is part of a banner or of PGP's armour. Both last to the end
  * of their paragraph, but a number, which may be a move, ends a banner too. */
 static bool is_preamble(const char *line, Place *place) {
-    if (strcmp(line, "-----BEGIN PGP SIGNED MESSAGE-----") == 0)
+    if (same_text(line, "-----BEGIN PGP SIGNED MESSAGE-----"))
         *place = IN_ARMOUR;
     else if (is_banner(line))
         *place = is_bracketed(line) ? IN_TEXT : IN_BANNER;
@@ -189,7 +189,7 @@ static bool has_our_opening(const Body *body, MailLine *line) {
 
 static bool ends_with_colon(const char *line) {
     size_t length = strlen(line), wide = strlen("：");
-    return line[length - 1] == ':' || (length > wide && strcmp(line + length - wide, "：") == 0);
+    return line[length - 1] == ':' || (length > wide && same_text(line + length - wide, "："));
 }
 
 /* Whether the line is a field of a header, such as "From: ..." or "Envoyé le : ...". */

@@ -34,7 +34,7 @@ static bool scan_token(const char *start, Token *token) {
         strspn(proof, HEX_DIGITS) < PROOF_DIGITS)
         return false;
     token->entries = (unsigned)entries;
-    return copy_text(token->whole.text, sizeof token->whole.text,
+    return COPY_TEXT(token->whole.text,
                      formatted("%.*s", (int)(proof - start) + PROOF_DIGITS, start));
 }
 
@@ -67,6 +67,6 @@ bool token_replay(const SignedMatch *copy, Side guest, const Id *secret, const T
             return false;
         game_take(shown, entry);
     }
-    return strcmp(token->whole.text, token_make(copy, secret, shown).text) == 0 ||
-           strcmp(token->whole.text, without_board(copy, secret, token->entries).text) == 0;
+    return same_text(token->whole.text, token_make(copy, secret, shown).text) ||
+           same_text(token->whole.text, without_board(copy, secret, token->entries).text);
 }

@@ -65,7 +65,7 @@ static bool parse_remark(Tap *tap, const char *hex) {
 }
 
 static bool parse_action(Tap *tap, const char *kind, const char *value) {
-    tap->wants_rematch = strcmp(kind, "rematch") == 0;
+    tap->wants_rematch = same_text(kind, "rematch");
     if (!tap->wants_rematch && !entry_kind_parse(kind, &tap->kind))
         return false;
     if (tap->kind == ENTRY_MOVE)
@@ -86,7 +86,7 @@ static bool parse_fields(Tap *tap) {
     const char *rest = tap->proven;
     if (!last || strlen(last + 1) != PROOF_DIGITS)
         return false;
-    copy_text(tap->proof.text, sizeof tap->proof.text, last + 1);
+    COPY_TEXT(tap->proof.text, last + 1);
     *last = '\0';
     return scan_id(&rest, &tap->link) && scan_id(&rest, &tap->match) &&
            scan_counts(&rest, ",", &tap->shown) && scan_id(&rest, &tap->board) &&
@@ -122,7 +122,7 @@ bool tap_replay(const Tap *tap, const Match *log, Game *shown, Error *error) {
     if (counts_equal(counts_max(all, tap->shown), all)) {
         match_replay(log, tap->shown, shown);
         if (counts_equal(shown->taken, tap->shown) &&
-            strcmp(board_of(shown).text, tap->board.text) == 0)
+            same_text(board_of(shown).text, tap->board.text))
             return true;
     }
     return FAIL(error, ERR_WRONG_PLY, "it was made on a board that the host's copy does not have");
@@ -134,7 +134,7 @@ static bool asks_for(const Tap *tap, const Entry *entry) {
     if (tap->kind == ENTRY_MOVE)
         return move_equal(entry->move, tap->move);
     if (tap->kind == ENTRY_REMARK)
-        return strcmp(entry->text, tap->remark) == 0;
+        return same_text(entry->text, tap->remark);
     return tap->kind != ENTRY_PAUSE || entry->value - entry->time == tap->span;
 }
 

@@ -60,7 +60,7 @@ const char *entry_kind_name(EntryKind kind) {
 
 bool entry_kind_parse(const char *name, EntryKind *kind) {
     for (*kind = 0; *kind < COUNT_OF(kinds); ++*kind)
-        if (strcmp(name, kinds[*kind].name) == 0)
+        if (same_text(name, kinds[*kind].name))
             return true;
     return false;
 }
@@ -79,7 +79,7 @@ bool entry_goes_first(const Entry *a, const Entry *b) {
 bool entry_equal(const Entry *a, const Entry *b) {
     return a->seat == b->seat && a->number == b->number && a->seen == b->seen &&
            a->time == b->time && a->kind == b->kind && move_equal(a->move, b->move) &&
-           a->value == b->value && strcmp(a->text ? a->text : "", b->text ? b->text : "") == 0;
+           a->value == b->value && same_text(a->text ? a->text : "", b->text ? b->text : "");
 }
 
 void entry_format(const Entry *entry, Buffer *out) {

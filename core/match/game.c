@@ -255,7 +255,7 @@ void game_start(Game *game, const Header *header) {
         .clock = {.control = header->clock, .started = header->created, .floor = header->created},
         .line = {header->start},
     };
-    bool has_two_stores = strcmp(header->host_key, header->invited_key) != 0;
+    bool has_two_stores = !same_text(header->host_key, header->invited_key);
     FOR_EACH_SIDE (seat) {
         game->clock.bank[seat] = header->clock.time;
         game->clock.allowance[seat] = header->leave_days * DAY;

@@ -184,7 +184,7 @@ static bool read_value(Header *header, const Field *field, const char *value) {
                copy_text(member, KEY_TEXT_SIZE, value);
     case SWITCH:
         *(bool *)member = true;
-        return strcmp(value, "yes") == 0;
+        return same_text(value, "yes");
     case CLOCK:
         return control_parse(value, &header->clock);
     case GOAL:
@@ -202,7 +202,7 @@ static bool read_value(Header *header, const Field *field, const char *value) {
 
 bool header_set(Header *header, const char *name, const char *value, Error *error) {
     for (const Field *field = fields; field < fields + COUNT_OF(fields); field++)
-        if (strcmp(name, field->name) == 0)
+        if (same_text(name, field->name))
             return read_value(header, field, value) ||
                    FAIL(error, ERR_DAMAGED, "the header's %s cannot be '%.60s'", name, value);
     return FAIL(error, ERR_DAMAGED, "the header has an unknown field '%.40s'", name);
@@ -245,7 +245,7 @@ bool header_check(const Header *header, Error *error) {
     if (series_games_played(series) > 0 &&
         (!series.goal || series_is_over(series) || !header->follows[0]))
         return FAIL(error, ERR_DAMAGED, "the header's results fit no series that goes on");
-    if (series.goal && strcmp(header->players[WHITE], header->players[BLACK]) == 0)
+    if (series.goal && same_text(header->players[WHITE], header->players[BLACK]))
         return FAIL(error, ERR_BAD_NAME,
                     "a series keeps its score by name, so the names must differ");
     return fits_event(header) || FAIL(error, ERR_DAMAGED, "the header fits no game of an event");

@@ -93,7 +93,7 @@ static bool is_alive(const Plan *plan, const Game *game) {
     unsigned played = game->ply - plan->ply;
     if (game_is_over(game) || game->takebacks != plan->takebacks || game->ply < plan->ply ||
         played >= plan->length ||
-        strcmp(position_text(&game->line[plan->ply]).text, position_text(&plan->start).text) != 0)
+        !same_text(position_text(&game->line[plan->ply]).text, position_text(&plan->start).text))
         return false;
     for (unsigned i = 0; i < played; i++)
         if (!move_equal(plan->moves[i], MOVE_ANY) &&

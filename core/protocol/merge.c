@@ -88,7 +88,7 @@ static bool join(Merge merge, const SignedMatch *theirs) {
 static bool has_rival(const SignedMatch *copy, const SignedMatch *theirs) {
     Side invited = opponent(copy->log.header.host);
     const char *a = copy->signatures[invited].key.text, *b = theirs->signatures[invited].key.text;
-    return a[0] && b[0] && strcmp(a, b) != 0;
+    return a[0] && b[0] && !same_text(a, b);
 }
 
 bool merge_copy(SignedMatch *copy, Role role, const KeyText *ours, const SignedMatch *other,
@@ -122,7 +122,7 @@ static bool check_sender(Merge merge, const Turn *turn, SignedMatch *theirs) {
     if (we_are_invited && !expected->text[0])
         expected = merge.ours;
     bool names_other =
-        strcmp(turn->invited, "-") != 0 && strcmp(turn->invited, key_tag(expected)) != 0;
+        !same_text(turn->invited, "-") && !same_text(turn->invited, key_tag(expected));
     if (!key->text[0])
         return fail_missing(merge);
     if (!frame_is_signed_by(&turn->bytes, key)) {

@@ -47,13 +47,13 @@ Role signed_role(const SignedMatch *copy, const KeyText *ours) {
     if (header->kind == MATCH_LOCAL)
         return (header_level(header, WHITE) ? 0 : ROLE_WHITE) |
                (header_level(header, BLACK) ? 0 : ROLE_BLACK);
-    bool is_host = strcmp(ours->text, header->host_key) == 0;
-    if (is_host && header->event[0] && strcmp(ours->text, header->invited_key) == 0)
+    bool is_host = same_text(ours->text, header->host_key);
+    if (is_host && header->event[0] && same_text(ours->text, header->invited_key))
         return ROLE_BOTH;
     if (is_host || header->kind == MATCH_GUEST)
         return 1 << header->host;
     const char *bound = copy->signatures[invited].key.text;
-    return !bound[0] || strcmp(ours->text, bound) == 0 ? 1 << invited : ROLE_OBSERVER;
+    return !bound[0] || same_text(ours->text, bound) ? 1 << invited : ROLE_OBSERVER;
 }
 
 Header signed_next_game(const SignedMatch *copy) {
@@ -163,7 +163,7 @@ bool chain_verify(const SignedMatch *copy, Side only, EntryCounts counts, Error 
                    *named = named_key(&copy->log.header, seat);
         bool is_empty = counts.of[seat] == 0;
         /* The seat of an open invitation gets its key with its first entry. */
-        bool key_fits = named[0] ? strcmp(key, named) == 0 : is_empty == !key[0];
+        bool key_fits = named[0] ? same_text(key, named) : is_empty == !key[0];
         bool signature_fits =
             is_empty ? !signature[0]
                      : key_verify(key, signature, &statements[seat], sizeof(Statement));
@@ -208,7 +208,7 @@ static bool read_header(SignedMatch *copy, const cJSON *root, Error *error) {
     }
     if (!signed_start(copy, (Match){header}, error))
         return false;
-    return strcmp(id, copy->id.text) == 0 ||
+    return same_text(id, copy->id.text) ||
            FAIL(error, ERR_DAMAGED, "the header has been changed: it no longer fits the id");
 }
 

@@ -65,8 +65,7 @@ static bool scan_seat(const char **cursor, Side *seat) {
 static bool parse_envelope(Turn *turn, const char *line) {
     return line && scan_text(&line, "turn ") && scan_hex(&line, turn->id.text, ID_SIZE) &&
            scan_text(&line, " ") && scan_seat(&line, &turn->sender) &&
-           scan_counts(&line, " ", &turn->has) &&
-           copy_text(turn->invited, sizeof turn->invited, line);
+           scan_counts(&line, " ", &turn->has) && COPY_TEXT(turn->invited, line);
 }
 
 /* "chain SEAT SIGNATURE [KEY]", once for each seat. */

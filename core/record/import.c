@@ -81,7 +81,7 @@ static bool set_tag(Import *import, int tag, const char *value, Error *error) {
     int64_t checkers;
     if (tag == TAG_RESULT && movelist_result(value))
         value = movelist_result(value);
-    if (tags[tag] && strcmp(tags[tag], value) != 0)
+    if (tags[tag] && !same_text(tags[tag], value))
         return FAIL(error, ERR_BAD_INPUT, "%s is given twice, as '%.60s' and as '%.60s'",
                     tag_names[tag], tags[tag], value);
     tags[tag] = value;
@@ -262,7 +262,7 @@ static char *next_sentence(History *history) {
 }
 
 static bool ends_with(const char *text, const char *end) {
-    return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
+    return strlen(text) >= strlen(end) && same_text(text + strlen(text) - strlen(end), end);
 }
 
 /* Returns what stands before `mark`, and moves past that; or NULL where there is no such mark. */
@@ -305,7 +305,7 @@ static const char *read_played(const char *at, const char *player, ListWord *wor
             return NULL;
     }
     if (scan_text(&at, " passed"))
-        copy_text(word->text, sizeof word->text, "pass");
+        COPY_TEXT(word->text, "pass");
     else if (!scan_text(&at, " played ") || !scan_until(&at, " ,;.", word->text, sizeof word->text))
         return NULL;
     return at;
@@ -359,7 +359,7 @@ static bool read_sentence(History *history, MoveList *list, Error *error) {
     }
     if (!rest)
         return FAIL(error, ERR_BAD_INPUT, "line %u holds no move by either player", word.line);
-    if (strcmp(tags[TAG_WHITE], tags[TAG_BLACK]) == 0)
+    if (same_text(tags[TAG_WHITE], tags[TAG_BLACK]))
         word.side = NOBODY;
     word.comment = find_remark(rest);
     return movelist_add_word(list, word, error);
@@ -441,7 +441,7 @@ static bool play_moves(Import *import, Error *error) {
 
 /* "resigns" is said of the side whose column it is in, or else of the side to move. */
 static const char *settle_result(const Game *game, const char *result, Side side) {
-    if (strcmp(result, "resigns") != 0)
+    if (!same_text(result, "resigns"))
         return result;
     return (side == NOBODY ? game_turn(game) : side) == WHITE ? "0-1" : "1-0";
 }
@@ -452,7 +452,7 @@ static const char *find_result(Import *import, Error *error) {
     const char *result = settle_result(&import->game, tag && *tag ? tag : "*", NOBODY);
     FOR_EACH (word, &import->results) {
         const char *stated = settle_result(&import->game, word->result, word->side);
-        if (strcmp(result, "*") != 0 && strcmp(result, stated) != 0) {
+        if (!same_text(result, "*") && !same_text(result, stated)) {
             error_set(error, ERR_BAD_INPUT,
                       "line %u: the result is given as %s here, and as %.20s above", word->line,
                       stated, result);

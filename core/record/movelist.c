@@ -45,7 +45,7 @@ const char *movelist_result(const char *text) {
         {"resigns", "resign resigns resigned"},
     };
     char packed[24] = "";
-    for (size_t length = 0; *(text += strspn(text, " \"")) && strcmp(text, ".") != 0; length++) {
+    for (size_t length = 0; *(text += strspn(text, " \"")) && !same_text(text, "."); length++) {
         if (length + 1 == sizeof packed)
             return NULL;
         packed[length] = (char)(scan_text(&text, "\u2013") ? '-' : *text++);

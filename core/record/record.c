@@ -33,7 +33,7 @@ static void add_tags(Buffer *out, const Header *header, const Game *game) {
     add_tag(out, "Date", date.text);
     add_tag(out, "White", header->players[WHITE]);
     add_tag(out, "Black", header->players[BLACK]);
-    if (strcmp(position_text(&usual).text, position_text(&header->start).text) != 0)
+    if (!same_text(position_text(&usual).text, position_text(&header->start).text))
         add_tag(out, "Position", position_text(&header->start).text);
     else if (checkers != MAX_CHECKERS)
         buffer_printf(out, "[Checkers \"%d\"]\n", checkers);

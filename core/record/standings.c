@@ -29,8 +29,8 @@ void standings_add(Standings *standings, Result result, const Header *header) {
 /* Copies of a game */
 
 static bool has_players(const Result *result, const char *white, const char *black) {
-    return strcmp(result->players[WHITE].key, white) == 0 &&
-           strcmp(result->players[BLACK].key, black) == 0;
+    return same_text(result->players[WHITE].key, white) &&
+           same_text(result->players[BLACK].key, black);
 }
 
 /* A bare list of moves is imported with the colours for names. */
@@ -49,7 +49,7 @@ static int by_game(const void *first, const void *second) {
 
 /* Whether the result is an import of a game that is among the first `count` of `kept`. */
 static bool is_copy(const Result *result, const Result *kept, size_t count) {
-    while (result->is_imported && count > 0 && strcmp(kept[--count].game, result->game) == 0)
+    while (result->is_imported && count > 0 && same_text(kept[--count].game, result->game))
         if (is_nameless(result) ||
             has_players(&kept[count], result->players[WHITE].key, result->players[BLACK].key))
             return true;

@@ -18,7 +18,7 @@ bool side_parse(const char *text, Side *side) {
 }
 
 bool side_parse_exact(const char *text, Side *side) {
-    return side_parse(text, side) && strcmp(text, side_name(*side)) == 0;
+    return side_parse(text, side) && same_text(text, side_name(*side));
 }
 
 /* Moves */
@@ -135,7 +135,7 @@ bool looks_like_move(const char *text) {
 }
 
 bool move_parse_exact(const char *text, Move *move) {
-    return is_one_move(text, move) && strcmp(move_text(*move).text, text) == 0;
+    return is_one_move(text, move) && same_text(move_text(*move).text, text);
 }
 
 bool move_complete(const Position *position, Move *move, Error *error) {

@@ -14,7 +14,7 @@ bool address_parse(const char *text, Address *address, Error *error) {
     const char *bracket = strchr(text, '<'), *cursor = bracket ? bracket + 1 : text;
     scan_word(&cursor, "mailto:");
     if (scan_until(&cursor, ">", address->text, sizeof address->text) &&
-        strcmp(cursor, bracket ? ">" : "") == 0 && is_plain(address->text))
+        same_text(cursor, bracket ? ">" : "") && is_plain(address->text))
         return true;
     error_set(error, ERR_BAD_ROUTE, "'%.80s' is not a mail address", text);
     return FAIL_HINT(error, "write one address in ASCII, such as bob@example.org");

@@ -59,7 +59,7 @@ static const char *find_repeated_key(const cJSON *value) {
         ARRAY_APPEND(&keys, item->string);
     names_sort(&keys);
     for (size_t i = 1; !repeated && i < keys.count; i++)
-        if (strcmp(keys.items[i - 1], keys.items[i]) == 0)
+        if (same_text(keys.items[i - 1], keys.items[i]))
             repeated = keys.items[i];
     free(keys.items);
     for (const cJSON *item = value->child; !repeated && item; item = item->next)

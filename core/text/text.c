@@ -284,7 +284,7 @@ void suggestion_consider(Suggestion *suggestion, const char *candidate) {
         distance = smallest(distance, 1);
     if (distance > 1 + typed / 4 || (suggestion->best[0] && distance >= suggestion->distance))
         return;
-    copy_text(suggestion->best, sizeof suggestion->best, candidate);
+    COPY_TEXT(suggestion->best, candidate);
     suggestion->distance = distance;
 }
 

@@ -75,7 +75,7 @@ static bool check_event(const BackupFile *file, Error *error) {
     StoredEvent stored;
     if (!backup_read_record(file, &stored, error))
         return false;
-    return strcmp(stored.event.id.text, file->stem) == 0 ||
+    return same_text(stored.event.id.text, file->stem) ||
            FAIL(error, ERR_DAMAGED, "it holds another event than its name says");
 }
 
@@ -138,7 +138,7 @@ static bool is_backed_up(FileKind kind, const char *stem) {
 }
 
 static bool set_stem(BackupFile *file, const char *stem) {
-    return is_backed_up(file->kind, stem) && copy_text(file->stem, sizeof file->stem, stem);
+    return is_backed_up(file->kind, stem) && COPY_TEXT(file->stem, stem);
 }
 
 bool backup_file_identify(BackupFile *file, const char *name) {
@@ -148,7 +148,7 @@ bool backup_file_identify(BackupFile *file, const char *name) {
         if (!scan_text(&rest, spec->folder))
             continue;
         int length = (int)strlen(rest) - (int)strlen(spec->suffix);
-        if (length >= 0 && strcmp(rest + length, spec->suffix) == 0 &&
+        if (length >= 0 && same_text(rest + length, spec->suffix) &&
             set_stem(file, formatted("%.*s", length, rest)))
             return true;
     }
@@ -169,7 +169,7 @@ static int compare_files(const void *first, const void *second) {
 
 const BackupFile *backup_find(const Backup *backup, FileKind kind, const char *stem) {
     BackupFile wanted = {kind};
-    if (backup->count == 0 || !copy_text(wanted.stem, sizeof wanted.stem, stem))
+    if (backup->count == 0 || !COPY_TEXT(wanted.stem, stem))
         return NULL;
     return bsearch(&wanted, backup->items, backup->count, sizeof wanted, compare_files);
 }
@@ -294,6 +294,6 @@ bool backup_parse(Backup *backup, const char *text, Error *error) {
         if (!read_file(backup, item, error))
             return false;
     }
-    return strcmp(sum, checksum(backup).text) == 0 ||
+    return same_text(sum, checksum(backup).text) ||
            FAIL(error, ERR_DAMAGED, "it is damaged, or has been edited: its checksum does not fit");
 }

@@ -46,7 +46,7 @@ typedef struct {
 } Difference;
 
 static void keep_guest(Guest *later, const Guest *own) {
-    if (own->stopped || strcmp(own->secret.text, later->secret.text) != 0)
+    if (own->stopped || !same_text(own->secret.text, later->secret.text))
         *later = *own;
 }
 
@@ -240,7 +240,7 @@ static bool is_about_mail(SettingKey key) {
 static bool agree(const Settings *ours, const Settings *theirs, SettingKey key) {
     if (!ours->values[key])
         return !theirs->values[key] || !ours->is_commented_out[key];
-    return theirs->values[key] && strcmp(ours->values[key], theirs->values[key]) == 0;
+    return theirs->values[key] && same_text(ours->values[key], theirs->values[key]);
 }
 
 /* The mail settings are taken all together or not at all, since a mix of two accounts could send
@@ -287,7 +287,7 @@ static bool merge_contact(const Loading *loading, const BackupFile *own, const B
         return note(loading, "%s has been forgotten here, and stays so", theirs.name);
     if (!ours.key.text[0])
         ours.key = theirs.key;
-    if (theirs.key.text[0] && strcmp(ours.key.text, theirs.key.text) != 0)
+    if (theirs.key.text[0] && !same_text(ours.key.text, theirs.key.text))
         return note(loading, "%s has another key there; this store keeps its own contact",
                     ours.name);
     note_routes(loading, ours.name, &ours.routes, &theirs.routes);
@@ -392,7 +392,7 @@ static bool check_key(Store *store, const BackupFile *file, Error *error) {
         return true;
     if (!backup_read_key(file, &theirs, error))
         return false;
-    if (strcmp(theirs.public.text, store->key.public.text) == 0)
+    if (same_text(theirs.public.text, store->key.public.text))
         return true;
     error_set(error, ERR_BAD_INPUT,
               "it has another signing key than this store, and a store has only one");

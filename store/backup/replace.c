@@ -19,7 +19,7 @@ static bool check_key(const Backup *fresh, const BackupFile *old_file, Error *er
     if (!backup_read_key(old_file, &old_key, error) ||
         !backup_read_key(fresh_file, &fresh_key, error))
         return false;
-    if (strcmp(old_key.public.text, fresh_key.public.text) == 0)
+    if (same_text(old_key.public.text, fresh_key.public.text))
         return true;
     error_set(error, ERR_NAME_TAKEN, "it holds another signing key than this store");
     return FAIL_HINT(error, "save under another name; 'grasshopper backup load' opens that file "

@@ -138,10 +138,10 @@ void delivery_start_agreed(StoredMatch *match, const Routes *routes) {
 /* Drops an answer that has been sent to the guest, and any older ones, which it makes needless. */
 static void note_answer(Guest *guest, const Id *answer, Time now) {
     bool is_found = false;
-    if (strcmp(guest->question.id.text, answer->text) == 0)
+    if (same_text(guest->question.id.text, answer->text))
         guest->question.sent = now;
     for (size_t i = guest->answer_count; i-- > 0;) {
-        if (strcmp(guest->answers[i].id.text, answer->text) == 0)
+        if (same_text(guest->answers[i].id.text, answer->text))
             is_found = true;
         if (is_found)
             array_remove(guest->answers, &guest->answer_count, i, sizeof(Answer));

@@ -29,7 +29,7 @@ void linked_load(const Store *store, StoredMatch *match) {
         /* A link that replaces a revoked one starts afresh. Its holder could not tap in between. */
         ShortId name = secret_name(&link->secret);
         Time unheard = state->link.text[0] ? time_max(state->unheard, link->relayed) : 0;
-        if (strcmp(state->link.text, name.text) != 0)
+        if (!same_text(state->link.text, name.text))
             *state = (LinkState){.link = name, .unheard = unheard};
         if (link_has_relay(link))
             state->progress.route = link_route(link, TOPIC_STATES);
@@ -85,7 +85,7 @@ static bool has_new_reminder(const StoredMatch *match, LinkKind kind) {
 
 bool linked_is_pending(const StoredMatch *match, LinkKind kind) {
     return linked_is_relayed(match, kind) &&
-           (strcmp(match->ledger.links[kind].shown.text, state_digest(match, kind).text) != 0 ||
+           (!same_text(match->ledger.links[kind].shown.text, state_digest(match, kind).text) ||
             has_new_reminder(match, kind));
 }
 
@@ -155,7 +155,7 @@ bool linked_note_attempt(const Store *store, StoredMatch *match, const LinkAttem
     Side seat = linked_seat(match, attempt->kind, &match->game);
     bool is_for_guest = link_is_for_guest(attempt->kind);
     Time kept = attempt->result.kept;
-    if (!link_exists(link) || strcmp(state->link.text, attempt->link.text) != 0)
+    if (!link_exists(link) || !same_text(state->link.text, attempt->link.text))
         return true; /* the link was revoked while we were posting */
     progress->opened = true;
     state->serial = attempt->serial;
@@ -192,7 +192,7 @@ void linked_note_return(StoredMatch *match) {
 
 LinkKind linked_kind_of(const StoredMatch *match, const Link *link) {
     LinkKind kind = 0;
-    while (kind < LINK_KIND_COUNT && strcmp(match->links[kind].secret.text, link->secret.text) != 0)
+    while (kind < LINK_KIND_COUNT && !same_text(match->links[kind].secret.text, link->secret.text))
         kind++;
     return kind;
 }
@@ -206,7 +206,7 @@ void linked_note_repeat(StoredMatch *match, LinkKind kind) {
 const TapAnswer *linked_find_answer(const StoredMatch *match, LinkKind kind, const Tap *tap) {
     const LinkState *state = &match->ledger.links[kind];
     for (size_t i = 0; i < state->answer_count; i++)
-        if (strcmp(state->answers[i].tap.text, tap->nonce.text) == 0)
+        if (same_text(state->answers[i].tap.text, tap->nonce.text))
             return &state->answers[i];
     return NULL;
 }

@@ -76,7 +76,7 @@ static bool check_known_key(const Store *store, const char *name, const KeyText 
     Contact contact;
     if (!contact_load(store, name, &contact, error))
         return false;
-    if (!contact.key.text[0] || strcmp(contact.key.text, key->text) == 0)
+    if (!contact.key.text[0] || same_text(contact.key.text, key->text))
         return true;
     error_set(error, ERR_FORGED, "somebody asks to join as %s, with a key that is not theirs",
               name);
@@ -144,7 +144,7 @@ static bool compare_games(Txn *txn, StoredEvent *stored, const EventCode *code, 
     /* A date in the future came from a wrong clock, and must not silence later codes. */
     bool is_old = code->time <= *heard && *heard <= txn->now + CLOCK_TOLERANCE;
     if (is_old || !comparison.route || code->has_count == 0 ||
-        strcmp(code->key.text, stored->key.text) == 0)
+        same_text(code->key.text, stored->key.text))
         return true;
     *heard = code->time;
     GameWalk walk = {txn->store, txn, .visit = offer_if_lacking, .context = &comparison};
@@ -162,7 +162,7 @@ static bool invites(const Event *event, const char *name) {
 /* An organiser has one event of a name at a time, so an earlier one that has not started is off. */
 static bool replaces(const Event *later, const Event *earlier) {
     const Roster *new = &later->roster, *old = &earlier->roster;
-    return strcmp(old->key.text, new->key.text) == 0 && strcmp(old->name, new->name) == 0 &&
+    return same_text(old->key.text, new->key.text) && same_text(old->name, new->name) &&
            old->terms.created < new->terms.created && !event_open_rounds(earlier);
 }
 
@@ -273,7 +273,7 @@ Id event_route_digest(const EventRouteView *view) {
 }
 
 static bool has_other_digest(const EventRouteView *view) {
-    return strcmp(view->event_route->shown.text, event_route_digest(view).text) != 0;
+    return !same_text(view->event_route->shown.text, event_route_digest(view).text);
 }
 
 bool event_route_has_milestone(const EventRouteView *view) {

@@ -9,7 +9,7 @@ bool stored_event_takes_part(const StoredEvent *stored) {
 }
 
 bool stored_event_is_ours(const StoredEvent *stored) {
-    return strcmp(stored->key.text, stored->event.roster.key.text) == 0;
+    return same_text(stored->key.text, stored->event.roster.key.text);
 }
 
 unsigned stored_event_own_player(const StoredEvent *stored) {
@@ -88,7 +88,7 @@ bool stored_event_merge(StoredEvent *stored, const Event *other, Error *error) {
 bool stored_event_check_key(Store *store, const StoredEvent *stored, Error *error) {
     if (!store_load_key(store, error))
         return false;
-    return strcmp(store->key.public.text, stored->key.text) == 0 ||
+    return same_text(store->key.public.text, stored->key.text) ||
            store_fail_no_key(store, stored->name, error);
 }
 
@@ -105,7 +105,7 @@ static bool read_event(const cJSON *object, void *record, Error *error) {
     }
     if (!event_parse(event, text.data, error))
         return false;
-    return (id && strcmp(id, event->id.text) == 0) ||
+    return (id && same_text(id, event->id.text)) ||
            FAIL(error, ERR_DAMAGED, "the roster has been changed: it no longer fits the id");
 }
 

@@ -56,7 +56,7 @@ static Answer *add_answer(Guest *guest, const char *text, const char *message_id
     *answer = (Answer){.id = id_random()};
     text_copy_cut(answer->text, sizeof answer->text, text);
     if (text_is_clean(message_id))
-        copy_text(answer->message_id, sizeof answer->message_id, message_id);
+        COPY_TEXT(answer->message_id, message_id);
     return answer;
 }
 
@@ -69,7 +69,7 @@ bool guest_move_to(StoredMatch *match, Side seat, const Route *route, Error *err
     if (had_one && !route_equal(&old, route))
         ledger_remove(&match->ledger, &old);
     *guest = (Guest){.secret = id_random()};
-    copy_text(guest->address.text, sizeof guest->address.text, route->target);
+    COPY_TEXT(guest->address.text, route->target);
     add_answer(guest, MOVED, "");
     return true;
 }
@@ -97,7 +97,7 @@ static Answer *answer_with(Exchange *exchange, const char *text) {
 bool guest_answer_is_outdated(const StoredMatch *match, Side seat, const Answer *answer) {
     const Guest *guest = seat_guest(match, seat);
     return answer->asks && !(guest_is_current(guest, &match->game, seat) &&
-                             strcmp(answer->id.text, guest->question.id.text) == 0);
+                             same_text(answer->id.text, guest->question.id.text));
 }
 
 /* Passing on, and asking */
@@ -109,7 +109,7 @@ static bool add_remark(Exchange *exchange, const char *text) {
     const Entry *last = match_last_entry(log, match_counts(log));
     Entry entry = {exchange->seat, .time = exchange->mail->sent, .kind = ENTRY_REMARK,
                    .text = text};
-    if (!*text || (last && last->seat == entry.seat && last->text && strcmp(last->text, text) == 0))
+    if (!*text || (last && last->seat == entry.seat && last->text && same_text(last->text, text)))
         return true;
     if (txn_add(exchange->txn, exchange->match, entry, exchange->error))
         return true;
@@ -352,7 +352,7 @@ static bool take_request(Exchange *exchange) {
         request.consent = CONSENT_NONE;
     try_request(exchange, request);
     bool is_sure = certainty_allows(exchange->reply.certainty, steps);
-    if (answers_with_move && is_yes != (strcmp(steps->words, open_question) == 0))
+    if (answers_with_move && is_yes != (same_text(steps->words, open_question)))
         is_sure = false;
     if (request_is_yes_or_no(&request) &&
         (may_answer_something_else(exchange) || !(steps->words[0] || steps->is_refused)))

@@ -136,7 +136,7 @@ static bool save_if_changed(Index *index) {
             buffer_printf(&lines, "%s\n", line);
     FOR_EACH_NAME (line, &index->events)
         buffer_printf(&lines, "%s\n", line);
-    if (strcmp(buffer_text(&lines), index->saved.data ? index->saved.data + ID_SIZE : "") == 0)
+    if (same_text(buffer_text(&lines), index->saved.data ? index->saved.data + ID_SIZE : ""))
         return false;
     /* Stores of format 2 had two other indexes, which hold routes' secrets and must go. */
     if (!index->saved.data) {
@@ -192,7 +192,7 @@ bool index_recall(Index *index, size_t place, MatchSummary *summary) {
         IndexEntry present = entry;
         stamp_entry(index, &present);
         *summary = entry.summary;
-        if (strcmp(present.stamps, entry.stamps) == 0)
+        if (same_text(present.stamps, entry.stamps))
             return true;
     }
     *text = '\0';
@@ -267,7 +267,7 @@ static void look_up(const Names *lines, const char *id, const char *except,
     char found[NAME_SIZE];
     FOR_EACH_NAME (line, lines)
         if (!name[0] && begins_with(entry_in(line), id) &&
-            scan_until(&line, " ", found, sizeof found) && strcmp(found, except) != 0)
+            scan_until(&line, " ", found, sizeof found) && !same_text(found, except))
             copy_text(name, NAME_SIZE, found);
 }
 

@@ -116,8 +116,8 @@ static bool has_our_key(const Work *work) {
     Side invited = opponent(header->host);
     const ChainSignature *answer = arrival->turn ? &arrival->turn->tails[invited].signed_by
                                                  : &arrival->copy->signatures[invited];
-    return ours[0] && (strcmp(ours, header->host_key) == 0 || strcmp(ours, answer->key.text) == 0 ||
-                       strcmp(ours, header->invited_key) == 0);
+    return ours[0] && (same_text(ours, header->host_key) || same_text(ours, answer->key.text) ||
+                       same_text(ours, header->invited_key));
 }
 
 /* Whether the header invites `our_name`, or the name by which its host knows us. */
@@ -126,7 +126,7 @@ static bool invites_us(const Store *store, const char *our_name, const Header *h
     Contact host;
     return text_equal_folded(our_name, invited) ||
            (contact_load(store, header->players[header->host], &host, IGNORED) &&
-            strcmp(host.key.text, header->host_key) == 0 &&
+            same_text(host.key.text, header->host_key) &&
             text_equal_folded(host.our_name, invited));
 }
 
@@ -166,7 +166,7 @@ static bool start_match(const Work *work, StoredMatch *match, Error *error) {
     }
     if (!signed_start(&match->copy, (Match){*header}, error))
         return FAIL_WRAP(error, ERR_BAD_CODE, "the invitation is malformed");
-    if (strcmp(stored_id(match), arrival->id) != 0)
+    if (!same_text(stored_id(match), arrival->id))
         return FAIL(error, ERR_FORGED, "the invitation does not fit its id: forged or altered");
     store_choose_name(store, name && name_is_valid(name) ? name : name_from_header(header),
                       match->name);
@@ -418,7 +418,7 @@ static bool start_rematch(Txn *txn, StoredMatch *match, TapPlay *play, Error *er
     Rematch rematch = {linked_seat(match, LINK_OWN, &match->game), .settings = play->settings};
     if (!rematch_check(match, error) || !rematch_start(txn, match, rematch, &next, error))
         return false;
-    copy_text(play->rematch, sizeof play->rematch, next.name);
+    COPY_TEXT(play->rematch, next.name);
     linked_show_again(&next, LINK_OWN);
     return txn_save(txn, &next, error);
 }
@@ -430,7 +430,7 @@ static bool ask_for_rematch(Txn *txn, StoredMatch *match, Tap tap, Occasion occa
     if (stored_is_live(match))
         return FAIL(error, ERR_NOT_OVER, "the match is not over yet");
     tap.kind = ENTRY_REMARK;
-    copy_text(tap.remark, sizeof tap.remark, REMATCH_WISH);
+    COPY_TEXT(tap.remark, REMATCH_WISH);
     return add_entries(txn, match, &tap, occasion, error);
 }
 

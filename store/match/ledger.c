@@ -92,7 +92,7 @@ RouteText ledger_route_to_them(const Ledger *ledger) {
 }
 
 bool route_is_shared_as(const Route *route, RouteText spec) {
-    return strcmp(route_shared_spec(route).text, spec.text) == 0;
+    return same_text(route_shared_spec(route).text, spec.text);
 }
 
 /* A folder, a topic or an address, rather than a webhook. */

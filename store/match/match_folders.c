@@ -27,7 +27,7 @@ bool store_list_matches(const Store *store, MatchFolders folders, Names *names, 
     names_sort(&files);
     /* Editors and sync tools leave copies such as "alice-bob (1).json", which are not matches. */
     FOR_EACH_NAME (name, &files) {
-        if (name_is_valid(name) && strcmp(name, last) != 0)
+        if (name_is_valid(name) && !same_text(name, last))
             names_add(names, name);
         last = name;
     }
@@ -77,7 +77,7 @@ bool store_was_removed(const Store *store, const char *id) {
     (void)folder_list(folder, "", &files, IGNORED); /* an unreadable folder counts as empty */
     FOR_EACH_NAME (file, &files) {
         STRING_SCOPE;
-        if (strcmp(match_file_id(formatted("%s/%s", folder, file)).text, id) == 0)
+        if (same_text(match_file_id(formatted("%s/%s", folder, file)).text, id))
             return true;
     }
     return false;

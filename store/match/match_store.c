@@ -65,7 +65,7 @@ static bool load_own_part(Store *store, StoredMatch *match, Error *error) {
 bool store_load_match(Store *store, const char *name, StoredMatch *match, Error *error) {
     STRING_SCOPE;
     stored_release(match);
-    copy_text(match->name, sizeof match->name, name);
+    COPY_TEXT(match->name, name);
     if (!read_match(store, name, &match->saved_text, &match->archived, error) ||
         !match_json_parse(&match->copy, buffer_text(&match->saved_text), error))
         return blame_file(store, match, error);
@@ -77,7 +77,7 @@ bool store_load_removed(Store *store, const char *name, const char *new_name, St
     const char *path = store_removed_path(store, name, store_count_removed(store, name));
     Buffer *text = &match->saved_text;
     stored_release(match);
-    copy_text(match->name, sizeof match->name, new_name);
+    COPY_TEXT(match->name, new_name);
     if (!file_read(path, MAX_MATCH_BYTES, text, error) || !text_decode(text, error) ||
         !match_json_parse(&match->copy, buffer_text(text), error))
         return false;
@@ -114,7 +114,7 @@ bool store_reload(Store *store, StoredMatch *match, Error *error) {
         return load_own_part(store, match, error);
     AUTO(StoredMatch) fresh = {0};
     bool ok = store_load_match(store, match->name, &fresh, error);
-    bool is_renamed = ok ? strcmp(stored_id(&fresh), id) != 0 : error->code == ERR_NO_MATCH;
+    bool is_renamed = ok ? !same_text(stored_id(&fresh), id) : error->code == ERR_NO_MATCH;
     if (is_renamed)
         ok = store_load_by_id(store, id, &fresh, error);
     if (ok)
@@ -152,7 +152,7 @@ bool store_check_no_twin(Store *store, const StoredMatch *match, Error *error) {
         if (!strchr("-_.", match->name[length]))
             continue;
         const char *stem = formatted("%.*s", length, match->name);
-        if (strcmp(match_file_id(store_match_path(store, stem, true)).text, id) == 0)
+        if (same_text(match_file_id(store_match_path(store, stem, true)).text, id))
             copy_text(other, NAME_SIZE, stem);
     }
     return check_no_other(store_match_path(store, match->name, match->archived), other, error) ||

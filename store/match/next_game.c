@@ -26,9 +26,9 @@ bool next_game_find_live(Store *store, const char *id, const char *except,
     if (!store_list_matches(store, LIVE_MATCHES, &names, error))
         return false;
     FOR_EACH_NAME (other, &names)
-        if (!name[0] && strcmp(other, except) != 0 &&
+        if (!name[0] && !same_text(other, except) &&
             store_load_match(store, other, &match, IGNORED) && stored_is_live(&match) &&
-            strcmp(stored_header(&match)->follows, id) == 0)
+            same_text(stored_header(&match)->follows, id))
             copy_text(name, NAME_SIZE, other);
     return true;
 }
@@ -37,7 +37,7 @@ bool next_game_find_live(Store *store, const char *id, const char *except,
 static void choose_name(const Store *store, const StoredMatch *earlier, StoredMatch *next) {
     unsigned number = series_games_played(stored_header(next)->series) + 1;
     const char *name = earlier->name, *dash = strrchr(name, '-');
-    bool is_numbered = number > 2 && dash && strcmp(dash, formatted("-%u", number - 1)) == 0;
+    bool is_numbered = number > 2 && dash && same_text(dash, formatted("-%u", number - 1));
     size_t length = text_prefix(name, NAME_SIZE - sizeof "-200");
     if (is_numbered && (size_t)(dash - name) < length)
         length = (size_t)(dash - name);
@@ -86,8 +86,7 @@ bool next_game_adopt(Store *store, StoredMatch *earlier, StoredMatch *next, Erro
         return FAIL(error, ERR_MISSING_TURN,
                     "the turn begins the game after %s, which is not over here", earlier->name);
 
-    if (!game_has_next_game(&earlier->game) ||
-        strcmp(header_id(&header).text, stored_id(next)) != 0)
+    if (!game_has_next_game(&earlier->game) || !same_text(header_id(&header).text, stored_id(next)))
         return FAIL(error, ERR_FORGED,
                     "the turn begins a game that does not follow from the result of %s",
                     earlier->name);
@@ -158,8 +157,8 @@ bool rematch_start(Txn *txn, StoredMatch *earlier, Rematch rematch, StoredMatch 
     header->host = header->kind == MATCH_LOCAL ? NOBODY : rematch.seat;
     header->invited_key[0] = '\0';
     header->created = txn->now;
-    copy_text(header->nonce, sizeof header->nonce, id_random().text);
-    copy_text(header->follows, sizeof header->follows, stored_id(earlier));
+    COPY_TEXT(header->nonce, id_random().text);
+    COPY_TEXT(header->follows, stored_id(earlier));
     bool has_terms = rematch.continues ? continue_from(earlier, header, error)
                                        : swap_colours(earlier, header, error);
     if (!has_terms || !inherit(txn->store, earlier, next, error) ||

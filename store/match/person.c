@@ -30,7 +30,7 @@ static const KeyText *key_of(const StoredMatch *match) {
 
 static bool has_other_key(const Contact *contact, const StoredMatch *match) {
     const char *key = key_of(match)->text;
-    return key[0] && contact->key.text[0] && strcmp(key, contact->key.text) != 0;
+    return key[0] && contact->key.text[0] && !same_text(key, contact->key.text);
 }
 
 bool person_plays(const Contact *contact, const StoredMatch *match) {

@@ -27,7 +27,7 @@ void routing_drop_replaced(const RouteWishes *wishes, Contact *person) {
         *person = (Contact){0};
     for (size_t i = person->routes.count; names_kind(wishes, ROUTE_JSON) && i-- > 0;) {
         Route route = person->routes.items[i];
-        if (route.kind == ROUTE_JSON && strcmp(route_spec(&route).text, person->asked.text) != 0)
+        if (route.kind == ROUTE_JSON && !same_text(route_spec(&route).text, person->asked.text))
             contact_drop_route(person, &route);
     }
 }
@@ -395,7 +395,7 @@ bool own_address_is_news_to(const OwnAddresses *own, const StoredMatch *match) {
         return false;
     if (match->game.has_guest)
         return ledger->guest.address.text[0] && !ledger->guest.stopped &&
-               strcmp(shared->text, own->current.text) != 0;
+               !same_text(shared->text, own->current.text);
     if (!stored_is_remote(match) || stored_is_in_event(match))
         return false;
     if (shared->text[0])

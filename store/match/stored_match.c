@@ -100,7 +100,7 @@ bool stored_is_remote(const StoredMatch *match) {
 
 bool stored_is_against(const StoredMatch *match, const char *key) {
     Side seat = stored_seat(match);
-    return seat != NOBODY && strcmp(match->copy.signatures[opponent(seat)].key.text, key) == 0;
+    return seat != NOBODY && same_text(match->copy.signatures[opponent(seat)].key.text, key);
 }
 
 bool stored_is_live(const StoredMatch *match) {

@@ -190,7 +190,7 @@ bool txn_start(Txn *txn, StoredMatch *match, const char *name, Error *error) {
     if (header->kind == MATCH_REMOTE) {
         if (!txn_need_key(txn, error))
             return false;
-        copy_text(header->host_key, sizeof header->host_key, txn->store->key.public.text);
+        COPY_TEXT(header->host_key, txn->store->key.public.text);
         match->ledger.keys.is_host = true;
     }
     if (!signed_start(&match->copy, match->copy.log, error) || (name && !name_check(name, error)))

@@ -75,9 +75,9 @@ bool contacts_add_sources(Names *specs, const Store *store, Error *error) {
 
 void contact_drop_route(Contact *contact, const Route *route) {
     RouteText spec = route_shared_spec(route);
-    if (strcmp(contact->shared.text, spec.text) == 0)
+    if (same_text(contact->shared.text, spec.text))
         contact->shared = (RouteText){""};
-    if (strcmp(contact->asked.text, spec.text) == 0)
+    if (same_text(contact->asked.text, spec.text))
         contact->asked = (RouteText){""};
     if (route_leads_to(route, &contact->guest))
         contact->guest = (Address){""};

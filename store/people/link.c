@@ -36,7 +36,7 @@ RouteText link_public_relay(const Link *link) {
     Route route = link_route(link, TOPIC_STATES);
     RouteText spec = route_shared_spec(&route), relay = {""};
     *strrchr(spec.text, '/') = '\0';
-    copy_text(relay.text, sizeof relay.text, strchr(spec.text, '+') + 1);
+    COPY_TEXT(relay.text, strchr(spec.text, '+') + 1);
     return relay;
 }
 
@@ -49,13 +49,12 @@ bool link_prepare(Link *link, const char *relay, Time now, Error *error) {
         return true;
     Link moved = *link;
     scan_word(&relay, "ntfy+");
-    copy_text(moved.relay, sizeof moved.relay, relay);
+    COPY_TEXT(moved.relay, relay);
     if (!check_relay(&moved, error))
         return FAIL_WRAP(error, ERR_BAD_SETTING, "link.relay cannot be used");
     if (!link->relay[0])
         moved.relayed = now;
-    if (!link->relay[0] ||
-        strcmp(link_public_relay(link).text, link_public_relay(&moved).text) == 0)
+    if (!link->relay[0] || same_text(link_public_relay(link).text, link_public_relay(&moved).text))
         *link = moved;
     return true;
 }
@@ -108,7 +107,7 @@ bool link_load(const Store *store, LinkKind kind, const char *subject, Link *lin
     if (!ok)
         *link = (Link){0};
     if (!link->subject[0])
-        copy_text(link->subject, sizeof link->subject, subject);
+        COPY_TEXT(link->subject, subject);
     link->kind = kind;
     return ok;
 }

@@ -17,9 +17,8 @@ bool mention_parse(Mention *mention, const char *text, Error *error) {
     const char *equals = strrchr(text, '='), *id = equals ? equals + 1 : text;
     const char *player = formatted("%.*s", equals ? (int)(equals - text) : 0, text);
     scan_text(&id, "@"); /* as the chat shows it */
-    if ((!equals || player[0]) && text_is_clean(text) &&
-        copy_text(mention->player, sizeof mention->player, player) &&
-        copy_text(mention->id, sizeof mention->id, id))
+    if ((!equals || player[0]) && text_is_clean(text) && COPY_TEXT(mention->player, player) &&
+        COPY_TEXT(mention->id, id))
         return true;
     error_set(error, ERR_BAD_ROUTE, "'%.40s' is not a user ID to mention", text);
     return FAIL_HINT(error,
@@ -52,7 +51,7 @@ bool mentions_add(Mentions *mentions, const RouteType *chat, const Mention *ment
         return FAIL(error, ERR_BAD_ROUTE, "--mention is given twice for %s",
                     mention->player[0] ? mention->player : "every post; write each as PLAYER=ID");
     const char *lines = formatted("%s%s\t%s\n", mentions->lines, mention->player, id);
-    return copy_text(mentions->lines, sizeof mentions->lines, lines) ||
+    return COPY_TEXT(mentions->lines, lines) ||
            FAIL(error, ERR_LIMIT, "a chat's mentions have a limit of %zu bytes",
                 sizeof mentions->lines - 1);
 }
@@ -139,7 +138,7 @@ const RouteType *route_likely_type(const Route *route) {
 }
 
 static bool set_target(Route *route, const char *target, Error *error) {
-    return copy_text(route->target, sizeof route->target, target) ||
+    return COPY_TEXT(route->target, target) ||
            FAIL(error, ERR_LIMIT, "a route has a limit of %d bytes", TARGET_SIZE - 1);
 }
 
@@ -198,7 +197,7 @@ bool route_has_made_topic(const Route *route) {
 
 bool route_take_topic(Route *route, const Route *other) {
     if (!route_has_made_topic(route) || !route_has_made_topic(other) ||
-        strcmp(route_host(route).text, route_host(other).text) != 0)
+        !same_text(route_host(route).text, route_host(other).text))
         return false;
     memcpy(strstr(route->target, "/" MADE_TOPIC) + sizeof MADE_TOPIC,
            strstr(other->target, "/" MADE_TOPIC) + sizeof MADE_TOPIC, ID_SIZE - 1);
@@ -292,7 +291,7 @@ RouteText route_label(const Route *route) {
 bool route_equal(const Route *a, const Route *b) {
     if (a->kind == b->kind && route_type(a)->target == TARGET_ADDRESS)
         return address_equal(a->target, b->target);
-    return strcmp(route_shared_spec(a).text, route_shared_spec(b).text) == 0;
+    return same_text(route_shared_spec(a).text, route_shared_spec(b).text);
 }
 
 bool route_leads_to(const Route *route, const Address *address) {
@@ -385,8 +384,7 @@ void routes_of_mailboxes(Routes *routes, const Settings *settings) {
     for (RouteKind kind = 0; kind < ROUTE_KIND_COUNT; kind++) {
         const char *target = settings_text(settings, route_types[kind].setting);
         Route route = {kind};
-        if (route_types[kind].target == TARGET_MAILBOX && target &&
-            copy_text(route.target, sizeof route.target, target))
+        if (route_types[kind].target == TARGET_MAILBOX && target && COPY_TEXT(route.target, target))
             routes->items[routes->count++] = route;
     }
 }

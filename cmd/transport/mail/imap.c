@@ -519,7 +519,7 @@ bool imap_list(Post *post, const Route *route, Names *targets, Outcome *outcome)
     for (const char *line; (line = text_next_line(&rest));) {
         STRING_SCOPE;
         const char *name = imap_answer_spare(line);
-        if (name && strcmp(name, imap.folder) != 0)
+        if (name && !same_text(name, imap.folder))
             names_include(targets, url_of(&imap, name));
     }
     return true;

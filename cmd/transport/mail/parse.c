@@ -298,7 +298,7 @@ static Returned judge_returned(const Mail *mail, GMimeMessage *message, const ch
     if (strstr(buffer_text(&mail->message_id), MESSAGE_ID_DOMAIN) || is_automatic_label(label))
         return RETURNED_NO;
     bool has_signs =
-        !mail->from.text[0] || strcmp(header_of(message, "Return-Path"), "<>") == 0 ||
+        !mail->from.text[0] || same_text(header_of(message, "Return-Path"), "<>") ||
         text_find_any(sender, "no-reply|noreply|no_reply|daemon|mailer|postmaster|post_master|"
                               "bounce|mail delivery|mail administrator|system administrator") ||
         text_find_any(label, "undeliver|not deliver|delivery|returned|failure|failed|mail error|"
@@ -354,7 +354,7 @@ static void read_sender(Mail *mail, GMimeMessage *message) {
     if (!INTERNET_ADDRESS_IS_MAILBOX(sender))
         return;
     const char *name = internet_address_get_name(sender);
-    copy_text(mail->from.text, sizeof mail->from.text,
+    COPY_TEXT(mail->from.text,
               internet_address_mailbox_get_idn_addr(INTERNET_ADDRESS_MAILBOX(sender)));
     if (name && text_is_clean(name))
         text_copy_cut(mail->sender_name, sizeof mail->sender_name, name);

@@ -71,14 +71,14 @@ static void set_thread(GMimeMessage *mime, const Message *message) {
         parent = earlier_id(message, entry_before(message));
     set_header(mime, "In-Reply-To", formatted("<%s>", parent));
     set_header(mime, "References",
-               strcmp(parent, root) == 0 ? formatted("<%s>", root)
-                                         : formatted("<%s> <%s>", root, parent));
+               same_text(parent, root) ? formatted("<%s>", root)
+                                       : formatted("<%s> <%s>", root, parent));
 }
 
 /* MIME */
 
 static GMimeObject *new_part(const char *type, const char *subtype, const Buffer *content) {
-    bool is_text = strcmp(type, "text") == 0;
+    bool is_text = same_text(type, "text");
     GMimePart *part = g_mime_part_new_with_type(type, subtype);
     GMimeStream *stream = g_mime_stream_mem_new_with_buffer(buffer_text(content), content->length);
     GMimeDataWrapper *wrapper =
