@@ -1,8 +1,6 @@
 /* accept and decline: answering an invitation, or withdrawing our own. */
 #include "cmd/commands.h"
 
-#include "store/match/sources.h"
-
 static bool invites_us(const StoredMatch *match) {
     return match->game.phase == PHASE_INVITED && stored_awaits_us(match);
 }

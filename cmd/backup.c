@@ -2,13 +2,8 @@
 #include <unistd.h>
 
 #include "cmd/commands.h"
-#include "cmd/view/words.h"
-#include "core/base/scan.h"
 #include "core/text/decode.h"
-#include "core/text/text.h"
 #include "store/backup/backup.h"
-#include "store/match/sources.h"
-#include "store/match/stored_match.h"
 
 static unsigned count_files(const Backup *backup, FileKind kind) {
     unsigned count = 0;

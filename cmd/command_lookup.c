@@ -1,7 +1,5 @@
 /* Finding a command in the table by what the user typed. */
 #include "cmd/commands.h"
-#include "core/base/scan.h"
-#include "core/text/text.h"
 
 /* What other programs call our commands. These names are suggested, and never run. */
 static const char *const other_names[][2] = {

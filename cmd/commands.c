@@ -1,7 +1,5 @@
 #include "cmd/commands.h"
 
-#include "cmd/sync/sync.h"
-
 /* This file is compiled once for each of the two programs; see cmd/cli/app.h. */
 #ifdef LIGHT_PROGRAM
 #define HEAVY(run) NULL

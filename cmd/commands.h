@@ -7,10 +7,7 @@
 #include "cmd/sync/loop.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"
-#include "cmd/view/words.h"
-#include "core/text/text.h"
 #include "store/delivery/delivery.h"
-#include "store/match/stored_match.h"
 
 /* The flags of a command. */
 enum {

@@ -2,7 +2,6 @@
  * cmd/completion only pass the words on. */
 #include "cmd/commands.h"
 #include "store/event/stored_event.h"
-#include "store/match/person.h"
 
 void names_add_words(Names *names, const char *words) {
     char *rest = formatted("%s", words ? words : "");

@@ -1,6 +1,4 @@
 #include "cmd/commands.h"
-#include "cmd/sync/announce.h"
-#include "core/base/scan.h"
 #include "core/text/decode.h"
 
 /* What a large mail provider asks of a mail program. */

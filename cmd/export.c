@@ -5,9 +5,7 @@
 #include "cmd/commands.h"
 #include "cmd/view/page.h"
 #include "cmd/view/picture.h"
-#include "core/base/scan.h"
 #include "core/record/record.h"
-#include "store/file.h"
 
 enum { RECORD, SVG, PNG, HTML };
 static const char *const format_names[] = {"record", "svg", "png", "html"};

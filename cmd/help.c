@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "cmd/commands.h"
-#include "core/base/version.h"
 
 /* The pager */
 

@@ -4,7 +4,6 @@
 #include "cmd/cli/think.h"
 #include "cmd/commands.h"
 #include "cmd/view/report.h"
-#include "cmd/view/words.h"
 #include "core/engine/solver.h"
 
 enum {

@@ -3,7 +3,6 @@
 
 #include "cmd/commands.h"
 #include "store/delivery/linked.h"
-#include "store/match/routing.h"
 
 static bool seat_players(App *app, Header *header, const char *invited) {
     const char *own = setup_own_name(app), *colour = app_value(app, OPT_AS);

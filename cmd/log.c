@@ -1,6 +1,5 @@
 /* log: a match's history, or its board at an earlier ply. */
 #include "cmd/commands.h"
-#include "cmd/view/screen.h"
 #include "core/record/record.h"
 
 #define INDENT "                       " /* as wide as the time and the ply */

@@ -1,6 +1,5 @@
 /* move: playing a move, or with --dry-run showing what it would lead to. */
 #include "cmd/commands.h"
-#include "core/text/text.h"
 
 static bool check_ply(App *app, const StoredMatch *match) {
     unsigned played = match->game.ply;

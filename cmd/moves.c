@@ -1,7 +1,5 @@
 /* The commands that list and count legal moves: moves and perft. */
 #include "cmd/commands.h"
-#include "cmd/view/board.h"
-#include "core/base/scan.h"
 #include <inttypes.h>
 
 bool cmd_moves(App *app) {

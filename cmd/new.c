@@ -4,7 +4,6 @@
 #include "core/record/record.h"
 #include "core/text/decode.h"
 #include "store/backup/backup.h"
-#include "store/file.h"
 
 /* new */
 

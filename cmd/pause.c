@@ -1,6 +1,5 @@
 /* pause and resume: stopping and restarting the clocks of one match, or of all. */
 #include "cmd/commands.h"
-#include "store/match/sources.h"
 
 /* Leaves `*until` alone without --until. */
 static bool read_until(App *app, Time *until) {

@@ -4,12 +4,7 @@
 
 #include "cmd/cli/think.h"
 #include "cmd/commands.h"
-#include "cmd/view/board.h"
 #include "cmd/view/report.h"
-#include "core/base/scan.h"
-#include "core/rules/notation.h"
-#include "store/file.h"
-#include "store/match/txn.h"
 
 /* The positions of solved mistakes are kept as a cursor is, a line each and the latest first, since
  * losing them only brings puzzles back. */

@@ -14,8 +14,6 @@
 #include "core/protocol/code.h"
 #include "core/text/decode.h"
 #include "store/backup/backup.h"
-#include "store/file.h"
-#include "store/match/sources.h"
 
 /* Nobody should have to know Ctrl-D: a paste is over when its last marker has come. */
 static void read_paste(Buffer *input) {

@@ -1,10 +1,6 @@
 /* `rules` teaches the rules in two screens, and the principles of good play in one. Each board is a
  * real position, and each example a move that the rules allow. */
 #include "cmd/commands.h"
-#include "cmd/view/board.h"
-#include "core/base/scan.h"
-#include "core/rules/notation.h"
-#include "core/text/text.h"
 
 enum { WORDS_WIDTH = 34 };
 

@@ -1,12 +1,8 @@
 #include <math.h>
 
 #include "cmd/commands.h"
-#include "cmd/view/words.h"
-#include "core/base/scan.h"
 #include "core/record/record.h"
 #include "core/record/standings.h"
-#include "core/text/text.h"
-#include "store/match/stored_match.h"
 
 enum { NAME_COLUMNS = 20 };
 

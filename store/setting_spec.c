@@ -3,8 +3,6 @@
 
 #include <sodium.h>
 
-#include "core/base/scan.h"
-#include "core/base/timestamp.h"
 #include "core/text/text.h"
 
 /* A packager may build one in: make LINK_PAGE=URL */

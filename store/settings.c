@@ -2,8 +2,6 @@
 
 #include <sys/stat.h>
 
-#include "core/base/scan.h"
-#include "core/base/timestamp.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"
 

@@ -3,7 +3,6 @@
 #ifndef STORE_SETTINGS_H
 #define STORE_SETTINGS_H
 
-#include "core/base/buffer.h"
 #include "core/text/address.h"
 #include "store/store.h"
 

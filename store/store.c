@@ -8,7 +8,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/base/scan.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"
 

@@ -7,8 +7,6 @@
 #ifndef STORE_STORE_H
 #define STORE_STORE_H
 
-#include "core/base/version.h"
-#include "core/protocol/crypto.h"
 #include "core/text/json_fields.h"
 #include "store/file.h"
 #include "store/now.h"

@@ -5,7 +5,6 @@
 #include "core/text/text.h"
 #include "store/match/person.h"
 #include "store/match/sources.h"
-#include "store/match/stored_match.h"
 
 /* Seats */
 

@@ -9,7 +9,6 @@
 
 #include "cmd/view/state.h"
 #include "core/text/text.h"
-#include "store/file.h"
 
 /* The width of a terminal; or 0 if it is unknown, or under 20, in which nothing could be shown. */
 static int columns_of(int fd) {

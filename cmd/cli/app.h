@@ -7,8 +7,6 @@
 
 #include "cmd/cli/options.h"
 #include "cmd/view/style.h"
-#include "core/rules/rules.h"
-#include "core/text/json.h"
 #include "store/settings.h"
 
 typedef enum {

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "core/base/scan.h"
 #include "core/match/clock.h"
 #include "core/text/text.h"
 

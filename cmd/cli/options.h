@@ -2,7 +2,6 @@
 #ifndef CMD_CLI_OPTIONS_H
 #define CMD_CLI_OPTIONS_H
 
-#include "core/base/error.h"
 #include "core/base/timestamp.h"
 
 /* Each option's constant, and then its OptionSpec: the name, the summary, and what its value is

@@ -6,7 +6,6 @@
 #include "core/engine/evaluate.h"
 #include "core/text/text.h"
 #include "store/match/next_game.h"
-#include "store/match/stored_match.h"
 
 /* The match */
 

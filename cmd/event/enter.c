@@ -1,8 +1,6 @@
 /* event new and event join: the two ways in which a store comes to take part in an event. */
 #include "cmd/event/event.h"
 
-#include "store/event/games.h"
-
 /* The players of a new event */
 
 static bool add_mail_guest(App *app, StoredEvent *stored, const char *name, const char *address) {

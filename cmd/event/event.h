@@ -7,7 +7,6 @@
 #include "cmd/commands.h"
 #include "cmd/sync/events.h"
 #include "cmd/view/event_table.h"
-#include "cmd/view/event_words.h"
 #include "store/event/exchange.h"
 
 typedef bool EventFunction(App *app, StoredEvent *stored);

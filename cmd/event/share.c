@@ -3,7 +3,6 @@
 
 #include "cmd/sync/lost_taps.h"
 #include "cmd/view/page.h"
-#include "store/file.h"
 
 bool event_announce(App *app, StoredEvent *stored) {
     AUTO(Sync) sync = {app};

@@ -3,10 +3,6 @@
 
 #include <limits.h>
 
-#include "cmd/view/board.h"
-#include "cmd/view/screen.h"
-#include "cmd/view/words.h"
-#include "core/base/scan.h"
 #include "core/guest/reply.h"
 #include "core/record/movelist.h"
 

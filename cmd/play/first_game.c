@@ -1,12 +1,9 @@
 /* Starting a game from the prompt, for someone who has read no manual. */
 #include "cmd/play/session.h"
 
-#include "cmd/cli/setup.h"
 #include "cmd/cli/think.h"
 #include "cmd/play/reader.h"
-#include "core/base/scan.h"
 #include "core/engine/evaluate.h"
-#include "core/text/text.h"
 
 #define PUBLIC_RELAY "https://ntfy.sh"
 #define RELAY_QUESTION "Which server? It can read the game."

@@ -5,7 +5,6 @@
 
 #include "cmd/cli/think.h"
 #include "cmd/play/paste.h"
-#include "core/base/scan.h"
 
 static const char help[] =
     "  3/9, bar/3, 20/off     play that move; after a comma may come a remark\n"

@@ -2,10 +2,8 @@
 
 #include "cmd/commands.h"
 #include "cmd/transport/mail/parse.h"
-#include "core/base/scan.h"
 #include "core/link/tap.h"
 #include "core/protocol/code.h"
-#include "core/text/text.h"
 
 static const char *next_line(const char *text) {
     text += strcspn(text, "\n");

@@ -4,7 +4,6 @@
 #include "cmd/play/paste.h"
 #include "cmd/play/reader.h"
 #include "cmd/play/session.h"
-#include "core/base/scan.h"
 #include "core/text/text.h"
 
 /* What the prompt suggests typing. */

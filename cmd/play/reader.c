@@ -13,7 +13,6 @@
 
 #include "cmd/play/paste.h"
 #include "cmd/sync/inbox.h"
-#include "core/base/scan.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"
 

@@ -5,13 +5,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cmd/cli/agenda.h"
 #include "cmd/cli/event_show.h"
 #include "cmd/play/reader.h"
 #include "cmd/sync/inbox.h"
 #include "cmd/sync/process.h"
 #include "cmd/view/summary.h"
-#include "core/base/scan.h"
 #include "store/match/unread.h"
 
 /* Running commands */

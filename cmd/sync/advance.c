@@ -2,7 +2,6 @@
 
 #include "cmd/cli/act.h"
 #include "cmd/cli/think.h"
-#include "store/match/advance.h"
 #include "store/match/next_game.h"
 
 enum {

@@ -1,19 +1,15 @@
 #include "cmd/sync/announce.h"
 
-#include "cmd/cli/app.h"
 #include "cmd/sync/visit.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"
 #include "cmd/view/words.h"
-#include "core/base/scan.h"
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
 #include "store/match/person.h"
 #include "store/match/routing.h"
-#include "store/match/stored_match.h"
 #include "store/match/unread.h"
-#include "store/now.h"
 
 /* A match as it stands */
 

@@ -9,7 +9,6 @@
 #include "cmd/view/screen.h"
 #include "store/event/exchange.h"
 #include "store/event/games.h"
-#include "store/now.h"
 
 /* Sending an event's own messages */
 

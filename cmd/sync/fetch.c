@@ -1,15 +1,12 @@
 #include "cmd/sync/fetch.h"
 
-#include "cmd/cli/app.h"
 #include "cmd/sync/visit.h"
 #include "cmd/view/words.h"
-#include "core/base/scan.h"
 #include "store/delivery/backoff.h"
 #include "store/event/stored_event.h"
 #include "store/match/match_files.h"
 #include "store/match/observe.h"
 #include "store/match/txn.h"
-#include "store/now.h"
 #include "store/people/contact.h"
 
 /* The sources of the whole store */

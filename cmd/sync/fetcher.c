@@ -1,8 +1,6 @@
 #include "cmd/sync/fetcher.h"
 
 #include "cmd/sync/lost_taps.h"
-#include "core/base/scan.h"
-#include "store/now.h"
 
 /* One source */
 

@@ -8,9 +8,7 @@
 #include "cmd/sync/fetcher.h"
 #include "cmd/sync/link_sender.h"
 #include "cmd/sync/process.h"
-#include "core/base/scan.h"
 #include "core/text/decode.h"
-#include "store/now.h"
 
 enum { WORKERS_AT_ONCE = 32 };
 

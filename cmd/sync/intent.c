@@ -3,7 +3,6 @@
 #include "cmd/sync/announce.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/summary.h"
-#include "core/base/scan.h"
 #include "store/match/unread.h"
 
 /* Surprises */

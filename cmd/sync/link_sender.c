@@ -2,11 +2,8 @@
 
 #include "cmd/view/page.h"
 #include "cmd/view/screen.h"
-#include "cmd/view/words.h"
 #include "store/delivery/linked.h"
 #include "store/match/observe.h"
-#include "store/match/stored_match.h"
-#include "store/match/txn.h"
 
 /* Sending */
 

@@ -12,7 +12,6 @@
 
 #include "cmd/cli/act.h"
 #include "cmd/sync/announce.h"
-#include "cmd/sync/fetch.h"
 #include "cmd/sync/intent.h"
 #include "cmd/sync/visit.h"
 

@@ -5,7 +5,6 @@
 #include "cmd/transport/mail/account.h"
 #include "cmd/transport/mail/compose.h"
 #include "cmd/view/words.h"
-#include "core/base/scan.h"
 #include "core/guest/reply.h"
 #include "core/guest/token.h"
 #include "core/link/tap.h"

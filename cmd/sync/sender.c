@@ -2,13 +2,8 @@
 
 #include <unistd.h>
 
-#include "core/text/text.h"
-#include "store/delivery/alert.h"
-#include "store/delivery/delivery.h"
 #include "store/match/guest.h"
 #include "store/match/observe.h"
-#include "store/match/stored_match.h"
-#include "store/match/txn.h"
 
 enum {
     SHORT_WAIT = 2, /* seconds; a rate limit this short is sat out, once a notice */

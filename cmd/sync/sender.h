@@ -5,7 +5,6 @@
 
 #include "cmd/sync/sync.h"
 #include "cmd/transport/post.h"
-#include "store/delivery/delivery.h"
 
 /* Set what comes before the gap, and end with sender_release. */
 typedef struct {

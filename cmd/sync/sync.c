@@ -3,7 +3,6 @@
 #include "cmd/transport/topics.h"
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
-#include "store/match/sources.h"
 
 void sync_release(Sync *sync) {
     FOR_EACH (host, &sync->hosts) {

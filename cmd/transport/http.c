@@ -1,10 +1,5 @@
 #include "cmd/transport/http.h"
 
-#include "core/base/scan.h"
-#include "core/base/version.h"
-#include "core/link/secret.h"
-#include "core/text/address.h"
-
 enum { SHORT_ANSWER = 64 * 1024 };
 
 void request_add_header(HttpRequest *request, const char *line) {

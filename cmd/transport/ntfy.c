@@ -8,9 +8,6 @@
 #include "cmd/transport/ntfy.h"
 
 #include "cmd/transport/http.h"
-#include "cmd/view/message.h"
-#include "core/base/scan.h"
-#include "core/link/secret.h"
 #include "core/text/decode.h"
 
 #define FOR_SYNC "For 'grasshopper sync'; there is no news in it.\n"

@@ -3,7 +3,6 @@
 #include <assert.h>
 #include <sodium.h>
 
-#include "cmd/view/words.h"
 #include "store/delivery/backoff.h"
 
 /* What carries each kind of route. A chat needs no row if chat_send can serve it. */

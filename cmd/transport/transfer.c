@@ -1,8 +1,5 @@
 #include "cmd/transport/transfer.h"
 
-#include "core/base/scan.h"
-#include "core/text/text.h"
-
 enum { MAX_TRUST_BYTES = 8 * MEGABYTE };
 
 static size_t collect(char *bytes, size_t size, size_t count, void *context) {

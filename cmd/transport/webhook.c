@@ -6,10 +6,8 @@
 
 #include "cmd/transport/http.h"
 #include "cmd/view/event_table.h"
-#include "cmd/view/message.h"
 #include "cmd/view/picture.h"
 #include "cmd/view/state.h"
-#include "core/base/version.h"
 #include "core/text/decode.h"
 
 /* Posts a request that has its URL and its JSON. */

@@ -1,7 +1,6 @@
 #include "cmd/view/event_table.h"
 
 #include "cmd/view/state.h"
-#include "core/text/text.h"
 
 /* In a game without a clock, a player who has not moved for this long holds the event up. */
 #define LONG_SILENCE (7 * DAY)

@@ -1,8 +1,6 @@
 #include "cmd/view/message.h"
 
 #include "cmd/view/board.h"
-#include "core/base/scan.h"
-#include "store/match/stored_match.h"
 
 enum { EARLIER_BYTES = 500, SHORT_REMARK_BYTES = 120 };
 

@@ -6,9 +6,6 @@
 #include "cmd/view/report.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"
-#include "core/base/scan.h"
-#include "core/base/version.h"
-#include "core/rules/notation.h"
 #include "store/delivery/linked.h"
 
 #define URL_SAFE sodium_base64_VARIANT_URLSAFE_NO_PADDING

@@ -1,9 +1,7 @@
 #include "cmd/view/screen.h"
 
-#include "core/base/scan.h"
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
-#include "store/match/stored_match.h"
 #include "store/match/unread.h"
 
 enum { EARLY_PLIES = 1, RECENT_REMARKS = 3, UNREAD_BYTES = 6000 };

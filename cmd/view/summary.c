@@ -3,7 +3,6 @@
 #include "cmd/view/screen.h"
 #include "store/delivery/delivery.h"
 #include "store/match/person.h"
-#include "store/match/stored_match.h"
 #include "store/match/unread.h"
 
 enum { NAME_COLUMNS = 16, STANDING_COLUMNS = 24, REMARK_COLUMNS = 46 };

@@ -2,8 +2,6 @@
 
 #include <time.h>
 
-#include "core/base/scan.h"
-
 /* Entries */
 
 static const char *move_words(const Header *header, const Game *game, Side seat, Move move) {

@@ -3,7 +3,6 @@
  * nearer it is. A reply without a certain opening gets a guess, which is only ever asked about. */
 #include "core/guest/reply.h"
 
-#include "core/base/scan.h"
 #include "core/guest/word.h"
 #include "core/rules/notation.h"
 #include "core/text/text.h"

@@ -2,7 +2,6 @@
 
 #include <sodium.h>
 
-#include "core/base/scan.h"
 #include "core/rules/notation.h"
 
 enum { PROOF_DIGITS = 16, BOARD_DIGITS = 4 };

@@ -1,7 +1,5 @@
 #include "core/guest/word.h"
 
-#include "core/base/scan.h"
-#include "core/base/timestamp.h"
 #include "core/rules/notation.h"
 #include "core/text/text.h"
 

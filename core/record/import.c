@@ -4,7 +4,6 @@
 
 #include <time.h>
 
-#include "core/base/scan.h"
 #include "core/record/movelist.h"
 #include "core/rules/notation.h"
 #include "core/text/decode.h"

@@ -2,7 +2,6 @@
 
 #include <limits.h>
 
-#include "core/base/scan.h"
 #include "core/text/text.h"
 
 static bool read_list(const cJSON *items, const JsonField *field, char *record, Error *error) {

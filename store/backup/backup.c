@@ -2,7 +2,6 @@
 
 #include <sodium.h>
 
-#include "core/base/scan.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"
 

@@ -3,7 +3,6 @@
  */
 #include "store/backup/backup.h"
 
-#include "core/base/scan.h"
 #include "core/protocol/merge.h"
 #include "store/match/sources.h"
 

@@ -1,6 +1,5 @@
 #include "store/delivery/alert.h"
 
-#include "core/base/scan.h"
 #include "store/match/unread.h"
 
 const char *alert_name(AlertKind kind) {

@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include "core/base/scan.h"
-
 typedef struct {
     Time began, length;
 } Wait;

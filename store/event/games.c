@@ -3,7 +3,6 @@
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"
 #include "store/match/guest.h"
-#include "store/match/stored_match.h"
 #include "store/match/unread.h"
 #include "store/people/contact.h"
 

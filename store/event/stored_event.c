@@ -1,6 +1,5 @@
 #include "store/event/stored_event.h"
 
-#include "core/base/scan.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"
 

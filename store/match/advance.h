@@ -3,7 +3,6 @@
 #ifndef STORE_MATCH_ADVANCE_H
 #define STORE_MATCH_ADVANCE_H
 
-#include "store/match/due.h"
 #include "store/match/txn.h"
 
 /* Does what is both allowed and due, among DUE_ENTRIES, DUE_CLAIM and DUE_UPKEEP. It adds what it

@@ -8,7 +8,6 @@
 #define STORE_MATCH_DUE_H
 
 #include "store/match/stored_match.h"
-#include "store/settings.h"
 
 typedef enum {
     DUE_BEGINNING = 1 << 0, /* of an event's game */

@@ -1,11 +1,9 @@
 #include "store/match/guest.h"
 
-#include "core/base/scan.h"
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"
 #include "store/match/observe.h"
 #include "store/match/person.h"
-#include "store/match/stored_match.h"
 
 /* Every answer begins with one of these, so that a quote of it can be found. Released programs have
  * sent the first three, which therefore stay. */

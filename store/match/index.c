@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "core/base/scan.h"
 #include "store/match/match_files.h"
 #include "store/match/sources.h"
 

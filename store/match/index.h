@@ -8,7 +8,6 @@
 #define STORE_MATCH_INDEX_H
 
 #include "store/match/due.h"
-#include "store/match/match_folders.h"
 
 /* What a line says of its match. */
 typedef struct {

@@ -1,6 +1,5 @@
 #include "store/match/intake.h"
 
-#include "core/base/scan.h"
 #include "core/protocol/code.h"
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"

@@ -1,8 +1,5 @@
 #include "store/match/match_files.h"
 
-#include "core/base/scan.h"
-#include "core/rules/notation.h"
-
 /* The ledger. Its keys keep the names that they were released with. */
 
 const JsonField route_state_fields[] = {

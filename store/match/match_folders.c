@@ -2,7 +2,6 @@
 
 #include <utf8proc.h>
 
-#include "core/base/scan.h"
 #include "core/protocol/signed_match.h"
 #include "core/rules/notation.h"
 #include "core/text/decode.h"

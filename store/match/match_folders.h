@@ -4,7 +4,6 @@
 #ifndef STORE_MATCH_MATCH_FOLDERS_H
 #define STORE_MATCH_MATCH_FOLDERS_H
 
-#include "core/match/header.h"
 #include "store/store.h"
 
 enum { NAME_SIZE = 64 + 1 };

@@ -1,6 +1,5 @@
 #include "store/match/match_store.h"
 
-#include "core/base/scan.h"
 #include "core/text/decode.h"
 #include "store/delivery/linked.h"
 #include "store/match/match_files.h"

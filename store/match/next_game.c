@@ -1,6 +1,5 @@
 #include "store/match/next_game.h"
 
-#include "core/base/scan.h"
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"
 #include "store/match/person.h"

@@ -1,6 +1,5 @@
 #include "store/match/sources.h"
 
-#include "core/base/scan.h"
 #include "store/delivery/delivery.h"
 #include "store/match/match_files.h"
 

@@ -6,7 +6,6 @@
 #define STORE_MATCH_SOURCES_H
 
 #include "store/match/stored_match.h"
-#include "store/settings.h"
 
 typedef enum {
     SOURCE_ROUTES = 1 << 0, /* folders and topics */

@@ -1,6 +1,5 @@
 #include "store/match/txn.h"
 
-#include "core/base/scan.h"
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
 #include "store/match/match_files.h"

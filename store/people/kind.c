@@ -1,7 +1,5 @@
 #include "store/people/kind.h"
 
-#include "core/base/scan.h"
-
 /* The bytes of news that fit in a chat message, which has them both as words and as a turn code. */
 enum { CHAT_BATCH = 1200 };
 

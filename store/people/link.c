@@ -1,7 +1,5 @@
 #include "store/people/link.h"
 
-#include "core/base/scan.h"
-
 const char *const link_kind_names[LINK_KIND_COUNT] = {"guest", "mine", "watch", "guest"};
 
 bool link_exists(const Link *link) {

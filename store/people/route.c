@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/base/scan.h"
 #include "core/text/text.h"
 
 #define MADE_TOPIC "grasshopper-"

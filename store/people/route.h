@@ -3,7 +3,6 @@
 #ifndef STORE_PEOPLE_ROUTE_H
 #define STORE_PEOPLE_ROUTE_H
 
-#include "core/match/header.h"
 #include "store/people/kind.h"
 
 /* Whom a chat pings: a user for each player, when it is that player's turn, and one for every post.

@@ -3,8 +3,6 @@
 #include <sodium.h>
 
 #include "cmd/transport/shell.h"
-#include "core/base/scan.h"
-#include "core/text/text.h"
 
 #define BASE64_LETTERS ASCII_LETTERS ASCII_DIGITS "+/"
 

@@ -1,13 +1,9 @@
 #include "cmd/transport/mail/compose.h"
 
-#include "cmd/view/event_words.h"
 #include "cmd/view/picture.h"
 #include "cmd/view/screen.h"
-#include "cmd/view/words.h"
 #include "core/guest/token.h"
-#include "core/text/text.h"
 #include "store/match/guest.h"
-#include "store/match/stored_match.h"
 
 enum { TEXT_WIDTH = 68 };
 

@@ -10,7 +10,6 @@
 
 #include "cmd/transport/mail/account.h"
 #include "cmd/transport/mail/compose.h"
-#include "core/base/scan.h"
 #include "core/text/address.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"

@@ -10,8 +10,6 @@
 #include <unistd.h>
 
 #include "cmd/transport/mail/account.h"
-#include "core/base/scan.h"
-#include "core/text/text.h"
 
 enum {
     HASH_DIGITS = 12,

@@ -4,7 +4,6 @@
 #include <libxml/HTMLparser.h>
 
 #include "cmd/transport/mail/compose.h"
-#include "core/base/scan.h"
 #include "core/guest/token.h"
 #include "core/text/text.h"
 

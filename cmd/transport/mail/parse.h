@@ -3,7 +3,6 @@
 #ifndef CMD_TRANSPORT_MAIL_PARSE_H
 #define CMD_TRANSPORT_MAIL_PARSE_H
 
-#include "core/base/version.h"
 #include "core/protocol/crypto.h"
 #include "core/text/address.h"
 

@@ -7,10 +7,7 @@
 #include "cmd/transport/mail/parse.h"
 #include "cmd/transport/shell.h"
 #include "cmd/view/page.h"
-#include "core/base/scan.h"
 #include "core/guest/token.h"
-#include "core/text/text.h"
-#include "store/match/stored_match.h"
 
 enum {
     MAX_SMTP_REPLY = 64 * 1024,
