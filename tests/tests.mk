@@ -1,7 +1,7 @@
 # Tests, benchmarks and linters. Included by the Makefile.
 
 .PHONY: test check sweeps sanitize simulate torture fuzz coverage released interop bench
-.PHONY: lint lint-page format
+.PHONY: lint lint-page lint-ledger format
 
 UNIT_SOURCES = $(wildcard tests/unit/test_*.c)
 UNIT_TESTS = $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(UNIT_SOURCES))
@@ -100,7 +100,17 @@ lint-page: $(NODE_MODULES)/.bin/tsc $(BUILD)/page.js
 		cmd/page tests/lint $(BUILD)/page.js
 	$(NODE_MODULES)/.bin/tsc --project tests/lint
 
-lint: libraries lint-page
+# Only store/ changes a ledger: cmd/ must compile with headers in which a ledger is const.
+LEDGER_HEADERS := store/match/stored_match.h store/match/ledger.h store/delivery/delivery.h
+$(BUILD)/read-only/%.h: %.h
+	@mkdir -p $(@D)
+	@sed -E 's/^( +Ledger ledger;|(Guest|RouteState) \*[a-z_]+\()/const &/' $< > $@
+	@! cmp -s $< $@
+
+lint-ledger: libraries $(LEDGER_HEADERS:%=$(BUILD)/read-only/%)
+	@gcc -I$(BUILD)/read-only $(LANGUAGE) -Werror -fsyntax-only $(filter cmd/%.c,$(C_FILES))
+
+lint: libraries lint-page lint-ledger
 	$(PYTHON) -B tests/layers.py
 	@clang-format --dry-run --Werror $(C_FILES)
 	$(MAKE) --no-print-directory BUILD=$(BUILD)/gcc CC=gcc CFLAGS="-O2 -Werror" all $(BUILD)/gcc/train
