@@ -18,7 +18,7 @@ typedef struct {
     bool locked;      /* a transaction is open, so nothing may wait */
     Key key;          /* empty until loaded */
     bool key_is_lost; /* the user says so, and a new one may be made in its place */
-    Names ids[2];     /* for store/match/match_id.c alone */
+    Names ids[2];     /* for store/match/index.c alone */
 } Store;
 
 #define OWN_STORE_HINT                                                                             \

@@ -51,7 +51,7 @@ typedef struct {
     void *context;
     Topics topics;          /* on a relay: all that are read, of which the route is the first */
     bool thorough;          /* nothing may be missed, so use even the slow searches */
-    const char *old_cursor; /* how far the source has been read; see store/cursor.h */
+    const char *old_cursor; /* how far the source has been read; see FILE_CURSOR */
 
     Buffer cursor;  /* how far it is read now; left empty to keep the old one */
     bool left_some; /* some messages remain for a later fetch */

@@ -71,7 +71,7 @@ typedef uint64_t Kinds;
 #define MOVE_KINDS (WORD_MOVE | WORD_POINT)
 
 typedef struct {
-    const char *start, *end; /* in the plain form (plain.h) of its line */
+    const char *start, *end; /* in the plain form (text.h) of its line */
     Kinds kind;              /* exactly one */
     bool is_vague;           /* it only hints at its kind, as "I give up" and "5th" do */
     bool is_prose;           /* it is unknown, and in lower case, so it is no name */

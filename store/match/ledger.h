@@ -172,7 +172,7 @@ typedef struct {
     Reminder reminder;
     EventNotes event;
     Plans plans;
-    Guest guest;        /* who sits opposite the host; see seat.h */
+    Guest guest;        /* who sits opposite the host; see seat_guest */
     Guest second_guest; /* in the host's seat, between two guests of an event */
     LinkState links[LINK_KIND_COUNT];
 } Ledger;
