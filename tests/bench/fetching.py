@@ -1,4 +1,4 @@
-"""What fetching first costs, against the release that did not."""
+"""The daily commands against the last release, which did not fetch first."""
 
 import shutil
 import statistics
@@ -56,6 +56,22 @@ def fetching_nothing(scratch):
     compare("status with 200 local matches / in 0.2.0", *both(local, "status"), NOISE, 50)
 
 
+def fetching_when_idle(scratch):
+    """Each program has a store of its own, in which it keeps its own index."""
+    shared = scratch / "shared"
+    shared.mkdir()
+    one = signed_match(scratch, "--folder", shared)
+    many = home_with_match(scratch / "many", 40)
+    multiply(many.file("m"), 200, many.path / "matches")
+    if not BEFORE.exists():
+        raise unittest.SkipTest("the release fcea693 needs git history")
+    for kind, home in ("a match in a folder", one), ("200 local matches", many):
+        twin = Home(shutil.copytree(home.path, scratch / f"twin of {kind}"), "alice")
+        for words in ["status", "--waiting"], ["sync"]:
+            ours, theirs = timing(home, PROGRAM, *words), timing(twin, BEFORE, *words)
+            compare(f"{' '.join(words)} with {kind} / in 0.2.0", ours, theirs, NOISE, 100)
+
+
 def count_processes(run):
     """Linux numbers processes in order. Others may start meanwhile, so the fewest count."""
 
@@ -100,4 +116,4 @@ def fetching_from_a_relay(scratch):
     relay.stop()
 
 
-BENCHMARKS = [fetching_nothing, fetching_from_a_relay]
+BENCHMARKS = [fetching_nothing, fetching_when_idle, fetching_from_a_relay]
