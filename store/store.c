@@ -119,10 +119,9 @@ bool record_parse(const char *text, const RecordType *type, void *record, Error 
 bool record_load_path(const char *path, const RecordType *type, void *record, Error *error) {
     const char *hint = file_specs[type->kind].hint;
     AUTO(Buffer) text = {0};
-    if (file_is_absent(path)) {
-        memset(record, 0, type->size);
+    memset(record, 0, type->size);
+    if (file_is_absent(path))
         return true;
-    }
     if (file_read(path, MAX_PRIVATE_BYTES, &text, error) && text_decode(&text, error) &&
         record_parse(buffer_text(&text), type, record, error))
         return true;

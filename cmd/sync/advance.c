@@ -123,7 +123,9 @@ static void tell_of_interruption(App *app, StoredMatch *match, Advanced advanced
 
 bool advance_if_interrupted(App *app, StoredMatch *match) {
     Advance how = {DUE_COMPUTER | DUE_NEXT_GAME, .tell = tell_of_interruption};
-    if (stored_is_remote(match) || advance_match(app, match, how))
+    if (stored_is_remote(match) || !match_due(match, &app->settings, how.allowed))
+        return true;
+    if (advance_match(app, match, how))
         return true;
     app_warn(app, "%s: %s", match->name, app->error.message);
     return store_reload(&app->store, match, &app->error);

@@ -32,11 +32,14 @@ bool text_decode(Buffer *text, Error *error) {
     const char *in = buffer_text(text);
     scan_text(&in, "\uFEFF");
     size_t length = 0;
-    for (; *in; in++)
-        if (in[0] != '\r')
-            text->data[length++] = *in;
-        else if (in[1] != '\n')
+    while (*in) {
+        size_t run = strcspn(in, "\r");
+        memmove(text->data + length, in, run);
+        length += run;
+        in += run;
+        if (scan_text(&in, "\r") && *in != '\n')
             text->data[length++] = '\n';
+    }
     buffer_truncate(text, length);
     return true;
 }

@@ -157,7 +157,6 @@ static const JsonField ledger_fields[] = {
 const RecordType ledger_record = {FILE_LEDGER, ledger_fields, sizeof(Ledger)};
 
 bool ledger_load(const Store *store, const Id *id, Ledger *ledger, Error *error) {
-    *ledger = (Ledger){0};
     return record_load(store, &ledger_record, id->text, ledger, error);
 }
 
