@@ -14,13 +14,16 @@ TimeText timestamp_text(Time time) {
 }
 
 bool timestamp_parse(const char *text, Time *time) {
-    struct tm parts = {0};
-    if (!strptime(text, TIMESTAMP_FORMAT, &parts))
+    struct tm written = {0};
+    const char *end = text;
+    if (!scan_form(&end, "0000-00-00T00:00:00Z") || *end ||
+        !strptime(text, TIMESTAMP_FORMAT, &written))
         return false;
-    *time = timegm(&parts);
-    /* strptime and timegm also accept a date like "2026-2-31", which does not write back the same.
-     */
-    return *time >= 0 && same_text(timestamp_text(*time).text, text);
+    /* timegm carries 31 February into March, and a 60th second into the next minute. */
+    struct tm carried = written;
+    *time = timegm(&carried);
+    return *time >= 0 && *time <= TIME_MAX && carried.tm_mday == written.tm_mday &&
+           carried.tm_sec == written.tm_sec;
 }
 
 /* Typed lengths of time. Lengths are in milliseconds here, and amounts in thousandths of a unit. */
