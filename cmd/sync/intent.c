@@ -104,6 +104,7 @@ bool intent_refresh(App *app, StoredMatch *match, EntryKind intent) {
 typedef struct {
     char name[NAME_SIZE];
     EntryCounts entries;
+    unsigned ply;
     bool is_live, fits;
 } KnownMatch;
 
@@ -133,6 +134,7 @@ static const KnownMatch *find_known(const Survey *survey, const char *name) {
 
 static void add_known(App *app, Survey *survey, const StoredMatch *match) {
     KnownMatch known = {.entries = match->game.taken,
+                        .ply = match->game.ply,
                         .is_live = stored_is_live(match),
                         .fits = survey->filter(match)};
     COPY_TEXT(known.name, match->name);
@@ -212,9 +214,11 @@ static void tell_news(App *app, const Survey *survey, const char *picked) {
     for (size_t i = 0; !app->at_prompt && i < changed->count; i++) {
         const KnownMatch *known = find_known(survey, changed->items[i]);
         bool is_picked = same_text(changed->items[i], picked);
-        if (store_load_match(&app->store, changed->items[i], &match, IGNORED) && match.role &&
-            !(known && counts_equal(known->entries, match.game.taken)) &&
-            !(is_picked && survey->scope.only_shows))
+        if (!store_load_match(&app->store, changed->items[i], &match, IGNORED) || !match.role)
+            continue;
+        bool is_known = known && (is_picked ? known->ply == match.game.ply
+                                            : counts_equal(known->entries, match.game.taken));
+        if (!is_known && !(is_picked && survey->scope.only_shows))
             news_add_latest(&app->out, app->style, &match, is_picked);
     }
     if (app->out.length > start)

@@ -104,6 +104,15 @@ class Acting(FolderCase):
         self.bob.run("takeback", "ask")
         self.assertEqual(self.alice.json("pause")["phase"], "paused")
 
+    def test_only_a_move_that_has_just_been_fetched_is_told_as_news(self):
+        carol = self.new_home("carol")
+        self.start(guest=carol)
+        self.alice.run("move", "carol", "3")
+        carol.run("move", "4")
+        self.assertIn("alice-carol: carol played", self.alice.run("say", "alice-carol", "hi").out)
+        carol.run("say", "hello")
+        self.assertNotIn("alice-carol: carol", self.alice.run("say", "alice-carol", "well").out)
+
     def test_a_typed_move_comes_before_a_plan_and_status_plays_the_plan(self):
         self.start()
         self.alice.run("move", "1")
