@@ -117,7 +117,9 @@ static bool fail_with_none(App *app, const char *word, const Suggestion *suggest
     Error *error = &app->error;
     if (!word) {
         error_set(error, ERR_NO_MATCH, "there are no matches yet");
-        return FAIL_HINT(error, "start one: grasshopper new alice bob");
+        return FAIL_HINT(
+            error,
+            "start one: grasshopper new alice bob; or take in an invitation: grasshopper receive");
     }
     error_set(error, ERR_NO_MATCH, "there is no match '%.80s'", word);
     if (suggestion->best[0])
