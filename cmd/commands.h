@@ -96,6 +96,9 @@ Status command_line_run(char **argv, Caller caller);
  * that have changed. */
 bool receive_pasted(App *app, const Buffer *text, Names *changed);
 
+/* In export.c: as output_write, but it refuses to replace a backup. */
+bool export_write(const char *path, const Buffer *contents, Error *error);
+
 /* These two are in link.c, and add the link to `reply` too. The first prints it with what its
  * holder needs to know; `match` is as in link_add_url. The second prints only the address, and with
  * --qr its code. */

@@ -6,6 +6,8 @@
 #include "cmd/view/page.h"
 #include "cmd/view/picture.h"
 #include "core/record/record.h"
+#include "core/text/decode.h"
+#include "store/backup/backup.h"
 
 enum { RECORD, SVG, PNG, HTML };
 static const char *const format_names[] = {"record", "svg", "png", "html"};
@@ -31,6 +33,16 @@ static bool choose_format(App *app, const char *path, int *format) {
     }
     *format = find_keyword(name, format_names, COUNT_OF(format_names));
     return *format >= 0 || app_misused(app, "the formats are record, svg, png and html");
+}
+
+bool export_write(const char *path, const Buffer *contents, Error *error) {
+    AUTO(Buffer) old = {0};
+    if (file_read(path, MAX_BACKUP_BYTES, &old, IGNORED) && text_decode(&old, IGNORED) &&
+        looks_like_backup(buffer_text(&old))) {
+        error_set(error, ERR_NAME_TAKEN, "'%.700s' is a backup, and is not replaced", path);
+        return FAIL_HINT(error, "choose another name");
+    }
+    return output_write(path, contents, SHARED_FILE, error);
 }
 
 bool cmd_export(App *app) {
@@ -63,7 +75,7 @@ bool cmd_export(App *app) {
                      &match.game);
     if (!path)
         buffer_add_bytes(&app->out, contents.data, contents.length);
-    else if (!output_write(path, &contents, SHARED_FILE, &app->error))
+    else if (!export_write(path, &contents, &app->error))
         return false;
     app_reply(app, cJSON_CreateObject());
     json_set_text(app->reply, "match", match.name);

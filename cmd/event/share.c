@@ -86,7 +86,7 @@ bool event_export(App *app, StoredEvent *stored) {
     bool as_page = !is_among(format, "csv");
     Buffer *out = path ? &file : &app->out;
     if (!(as_page ? write_page : write_csv)(app, stored, out) ||
-        (path && !output_write(path, out, SHARED_FILE, &app->error)))
+        (path && !export_write(path, out, &app->error)))
         return false;
     app_reply(app, cJSON_CreateObject());
     json_set_text(app->reply, "event", stored->name);

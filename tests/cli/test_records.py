@@ -288,6 +288,13 @@ class Pictures(Case):
         self.home.run("export", "-o", f"/dev/..{old}", status=4, preexec_fn=fill_disk)
         self.assertEqual(old.read_text(), "precious")
 
+    def test_an_export_does_not_replace_a_backup(self):
+        path = self.scratch / "grasshopper.txt"
+        self.home.run("backup", "save", path)
+        saved = path.read_bytes()
+        self.assertEqual(self.home.refused("export", "-o", path)["code"], "name-taken")
+        self.assertEqual(path.read_bytes(), saved)
+
     def test_a_page_stays_small_whatever_was_said(self):
         for _ in range(45):
             self.home.run("say", "m", "<" * 1000)
