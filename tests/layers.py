@@ -39,7 +39,12 @@ CALLS = [
     ("store_(un)?lock", ("store/store.", "store/match/txn.c"), "only a transaction locks"),
     (
         "match_json_format|ledger_to_json",
-        ("core/protocol/", "store/match/ledger.h", "store/match/match_files.c", "store/match/txn.c"),
+        (
+            "core/protocol/",
+            "store/match/ledger.h",
+            "store/match/match_files.c",
+            "store/match/txn.c",
+        ),
         "only a transaction saves a match",
     ),
     (

@@ -182,11 +182,11 @@ static bool take_words(Incoming *incoming, TakenReply *taken, const Game *shown,
     StoredMatch *match = &incoming->match;
     HeldReply *held = taken->held, *later[MOST_LATER_REPLIES];
     Address address = settings_own_address(&inbox->app->settings);
+    size_t later_count = 0;
     AUTO(Names) later_texts = {0};
     FOR_EACH (next, &inbox->replies)
-        if (next > held && later_texts.count < MOST_LATER_REPLIES &&
-            may_correct(match, taken, next)) {
-            later[later_texts.count] = next;
+        if (next > held && later_count < MOST_LATER_REPLIES && may_correct(match, taken, next)) {
+            later[later_count++] = next;
             names_add(&later_texts, buffer_text(&next->mail.words));
         }
     taken->sent = time_arrived(incoming, held, shown);
@@ -204,7 +204,7 @@ static bool take_words(Incoming *incoming, TakenReply *taken, const Game *shown,
     add_openings(&reply.original.openings, match, shown);
     bool ok = guest_take(&incoming->txn, match, &reply, &taken->outcome, incoming->error);
     names_release(&reply.original.openings);
-    for (size_t i = 0; i < later_texts.count; i++)
+    for (size_t i = 0; i < later_count; i++)
         later[i]->is_correction |= taken->outcome.is_corrected;
     return ok && save_as_handled(incoming, &held->mail);
 }

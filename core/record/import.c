@@ -370,7 +370,7 @@ static bool read_text(Import *import, char *text, Error *error) {
         return read_lines(import, text, error);
     History history = {text};
     import->has_tags = read_first_sentence(&history);
-    while (*history.rest)
+    while (import->has_tags && *history.rest)
         if (!read_sentence(&history, &import->list, error))
             return false;
     for (int tag = 0; tag < TAG_COUNT; tag++)

@@ -249,7 +249,7 @@ static bool map_folder(Store *store, bool archived, Error *error) {
     if (!archived && lines->count == 0 && names.count > 1)
         read_file(store, &text, lines, &events);
     follow_files(store, archived, &names, lines);
-    for (size_t i = 0; i < names.count; i++) {
+    for (size_t i = 0; i < lines->count; i++) {
         STRING_SCOPE;
         if (entry_in(lines->items[i])[0])
             continue;
