@@ -120,7 +120,7 @@ static bool carry_out(App *app, Change *change) {
     if (!show(app, &contact))
         return false;
     if (change->has_pending)
-        app_print(app, "Deliver what is owed with: grasshopper send\n");
+        app_print(app, "Deliver what is pending with: grasshopper send\n");
     return true;
 }
 

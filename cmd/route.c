@@ -154,7 +154,7 @@ static bool change(App *app, StoredMatch *match, Verb verb, const Routes *named)
             &app->out,
             "That is for this match alone; 'grasshopper contact' changes a person's routes.\n");
     if (verb == ADD && match && delivery_is_pending(match))
-        app_print(app, "Deliver what is owed with: grasshopper send %s\n", match->name);
+        app_print(app, "Deliver what is pending with: grasshopper send %s\n", match->name);
     return true;
 }
 

@@ -6,7 +6,7 @@
 #include "store/match/observe.h"
 
 enum {
-    SHORT_WAIT = 2, /* seconds; a rate limit this short is sat out, once a notice */
+    SHORT_WAIT = 2, /* seconds; a rate limit this short is sat out, once a message */
     FREE_FAILURES = 5,
 };
 
@@ -57,7 +57,7 @@ static Answer choose_answer(const Guest *guest, const RouteState *state) {
 }
 
 /* An answer shows how the match stands, and so takes any news along. A question must stand alone.
- * Returns false where the notice can be passed over. */
+ * Returns false where the message can be passed over. */
 static bool choose_message(Message *message, Answer *answer, const StoredMatch *match,
                            const RouteState *state) {
     const Guest *guest = delivery_guest(match, &state->route);

@@ -70,7 +70,7 @@ bool folder_send(Post *post, const Route *route, const Message *message, Outcome
     AUTO(Buffer) text = {0};
     if (event) {
         buffer_printf(&text, "The event %s. For 'grasshopper sync' or 'grasshopper receive':\n\n%s",
-                      event->stored->event.roster.name, buffer_text(event->letter));
+                      event->stored->event.roster.name, buffer_text(event->code));
         return file_share(event_codes_folder_file(event->stored, route), &text, error);
     }
     if (!match) { /* a test of the route, which leaves no file */

@@ -119,7 +119,7 @@ bool ntfy_send(Post *post, const Route *route, const Message *message, Outcome *
     const StoredMatch *match = message->match;
     Priority priority = message->quiet ? LASTS : SHOWS_NOW_AND_LASTS;
     if (message->event_message)
-        return publish_in_parts(post, route, message->event_message->letter, priority, outcome);
+        return publish_in_parts(post, route, message->event_message->code, priority, outcome);
     AUTO(Buffer) code = {0}, text = {0};
     if (!message_add_code(&code, message, post->store, CHAT_CODE_LIMIT, &outcome->error))
         return false;

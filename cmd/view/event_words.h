@@ -29,7 +29,7 @@ Names event_words_notes(const Event *event, const Progress *progress, bool with_
 typedef struct {
     const StoredEvent *stored;
     const Progress *progress;
-    const Buffer *letter; /* the event code; or NULL */
+    const Buffer *code; /* the event code; or NULL */
     bool is_for_guest, is_for_leaver;
 } EventMessage;
 

@@ -314,7 +314,7 @@ const char *screen_route(const StoredMatch *match, const RouteState *state) {
     else if (delivery_has_lapsed(match, state))
         standing = "not delivered (the server has forgotten it, and no receipt has come)";
     else if (pending)
-        standing = formatted("%u notice%s not delivered", pending, plural(pending));
+        standing = formatted("%u message%s not delivered", pending, plural(pending));
     else if (state->bounced)
         standing = "not delivered";
     else if (state->disabled)

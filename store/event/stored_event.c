@@ -150,7 +150,7 @@ static bool read_routes(const cJSON *object, void *record, Error *error) {
         int64_t limit = kind == EVENT_ROUTE_CHANNEL ? MAX_ROUTES : stored->event.roster.count;
         if (kind < 0 || !scan_text(&key, " ") || !parse_number(key, limit - 1, &number) ||
             stored->route_count == COUNT_OF(stored->routes))
-            return FAIL(error, ERR_DAMAGED, "an outlet cannot be read");
+            return FAIL(error, ERR_DAMAGED, "a route cannot be read");
         EventRoute *route = &stored->routes[stored->route_count++];
         *route = (EventRoute){(EventRouteKind)kind, (unsigned)number};
         if (has_target(route) &&

@@ -439,7 +439,7 @@ static bool carry_out(Txn *txn, StoredMatch *match, TapPlay *play, const Game *s
     Occasion occasion = {linked_seat(match, play->kind, shown), &match->game, shown,
                          time_of(txn, match, play, shown)};
     if (play->kind == LINK_OWN && !tap->wants_rematch && tap->kind == ENTRY_CLAIM)
-        return FAIL(error, ERR_NOT_YOUR_SEAT, "a claim needs a last look, by 'claim'");
+        return FAIL(error, ERR_NOT_YOUR_SEAT, "a claim needs a last fetch, by 'claim'");
     if (!tap->wants_rematch)
         return add_entries(txn, match, tap, occasion, error);
     if (play->kind == LINK_OWN)
