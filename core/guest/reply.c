@@ -488,12 +488,13 @@ static void add_clauses(Buffer *out, const Line *line) {
 
 /* The lines as one remark, without the signature or the request of an opening. */
 static const char *remark_of(Lines lines) {
-    AUTO(Buffer) remark = {0};
+    AUTO(Buffer) parts = {0}, remark = {0};
     FOR_EACH (line, &lines)
         if (line->in_opening)
-            add_clauses(&remark, line);
+            add_clauses(&parts, line);
         else if (!line->is_signature)
-            add_part(&remark, line->text);
+            add_part(&parts, line->text);
+    text_add_tidy(&remark, buffer_text(&parts));
     const char *text = buffer_text(&remark);
     if (remark.length <= MAX_REMARK_BYTES)
         return formatted("%s", text);
