@@ -205,7 +205,7 @@ static int give_key(EditLine *line, wchar_t *key) {
             take_marked_paste();
         } else if (!skip_unknown_key()) {
             int32_t character = text_next(&keys.next);
-            *key = character < 0 ? 0xFFFD : character;
+            *key = (wchar_t)(character < 0 ? 0xFFFD : character);
             return 1;
         }
     }
