@@ -16,6 +16,15 @@ fetch_compilers() {
         zig=0.15.2 gcc_impl_linux-64=16.2 clang=23.1
 }
 
+# Debian's glibc for cross-compiling lacks the modules with which iconv reads UTF-16.
+fetch_converters() {
+    rm -rf sysroot
+    micromamba create --quiet --yes --prefix "$PWD/sysroot" --override-channels -c conda-forge \
+        sysroot_linux-aarch64=2.34
+    cp -RL sysroot/aarch64-conda-linux-gnu/sysroot/usr/lib64/gconv gconv-aarch64
+    rm -rf sysroot
+}
+
 # With lists of its own, so that the system's need no deb-src lines.
 private_apt() {
     apt-get -qq -o Dir::Etc::SourceList="$PWD/sources.list" -o Dir::Etc::SourceParts=- \
@@ -49,5 +58,6 @@ link_headers() {
 }
 
 [ -x compilers/bin/zig ] || fetch_compilers
+[ -d gconv-aarch64 ] || fetch_converters
 [ -d sources/utf8proc ] || fetch_sources
 link_headers

@@ -26,7 +26,10 @@ describe() {
     freebsd) cc="$zig aarch64-freebsd" system=FreeBSD ;;
     netbsd) cc="$zig aarch64-netbsd" system=NetBSD ;;
     musl32) cc="$zig x86-linux-musl" flags=-O2 runner=env ;;
-    aarch64) cc=aarch64-linux-gnu-gcc flags=-O2 runner='qemu-aarch64 -L /usr/aarch64-linux-gnu' ;;
+    aarch64)
+        cc=aarch64-linux-gnu-gcc flags=-O2
+        runner="qemu-aarch64 -L /usr/aarch64-linux-gnu -E GCONV_PATH=$folder/gconv-aarch64"
+        ;;
     *) echo "There is no port '$port'." >&2 && exit 2 ;;
     esac
 }
