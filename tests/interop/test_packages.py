@@ -35,7 +35,7 @@ class Packages(Case):
     def check_link(self, installed):
         relay = Relay()
         self.addCleanup(relay.stop)
-        self.assertRegex(self.home.run("link", "--page", **installed).out, '"use strict";\n\\w')
+        self.assertRegex(self.home.run("link", "--page", **installed).out, '"use strict";\n[^<]')
         self.home.run("config", "set", "link.relay", relay.root, **installed)
         guest = Holder(self.home.run("invite", "erin", "--guest", "--link", **installed).out)
         self.assertTrue(guest.url.startswith(f"{PAGE}#"))
