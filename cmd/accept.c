@@ -40,7 +40,7 @@ static bool pick_invitation(App *app, StoredMatch *match) {
 static bool check_devices(App *app, StoredMatch *match) {
     AUTO(Names) sources = {0};
     if (app_has(app, OPT_NO_REPLY_ROUTE) || !stored_is_remote(match) ||
-        !devices_load(&app->store, app_settings_or_defaults(app)).copied)
+        !devices_load(&app->store, app_settings_or_defaults(app)))
         return act_check_devices(app, match, &app->sync->read);
     if (!routing_add_sources_to_come(&sources, &app->store, match, &app->error))
         return false;
@@ -48,7 +48,7 @@ static bool check_devices(App *app, StoredMatch *match) {
     if (!intent_refresh(app, match, ENTRY_ACCEPT))
         return false;
     return sync_has_read_all(app->sync) ||
-           act_take_risk(app, match->name, "its latest turns could not be fetched", true);
+           act_take_risk(app, match->name, "its latest turns could not be fetched");
 }
 
 /* If the App's error says that another device has accepted already, this one is to go on by the

@@ -26,10 +26,6 @@ static bool gather(App *app, Backup *backup) {
     for (FileKind kind = 0; kind < BACKED_UP_KINDS; kind++)
         if (!backup_gather(backup, &app->store, kind, &app->error))
             return false;
-    /* From now on the key may be in use elsewhere. A store that cannot note that is still worth
-     * saving. */
-    if (count_files(backup, FILE_KEY))
-        (void)devices_note(&app->store, (Devices){txn.now}, IGNORED);
     return true;
 }
 

@@ -1,7 +1,7 @@
 /* link: handing out, publishing and revoking the links that open the web page. */
 #include "cmd/commands.h"
 
-#include "cmd/sync/lost_taps.h"
+#include "cmd/sync/link_sender.h"
 #include "cmd/view/page.h"
 #include "cmd/view/picture.h"
 #include "store/delivery/linked.h"

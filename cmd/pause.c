@@ -92,8 +92,8 @@ static bool change_all(App *app, Change change) {
         return app_misused(app, "give a match or --all, not both");
     if (!fetch_briefly(app, (FetchScope){.is_whole_store = true}))
         return false;
-    if (devices_load(&app->store, &app->settings).copied && !sync_has_read_all(app->sync) &&
-        !act_take_risk(app, "in some matches", "the latest turns may not have been fetched", true))
+    if (devices_load(&app->store, &app->settings) && !sync_has_read_all(app->sync) &&
+        !act_take_risk(app, "in some matches", "the latest turns may not have been fetched"))
         return false;
     cJSON *states = cJSON_CreateArray();
     bool ok = pick_each(app, PICK_LIVE, change_one_of_all, &change);

@@ -156,7 +156,7 @@ static void receiving_release(Receiving *receiving) {
 
 /* Before a plan is played, the routes are read on which another device may have played it. */
 static bool add_sources_if_in_doubt(App *app, StoredMatch *match, void *sync) {
-    if (match_due(match, &app->settings, DUE_PLAY) && sync_may_be_behind(sync, match))
+    if (match_due(match, &app->settings, DUE_PLAY) && !sync_limit_to_safe(sync, match, DUE_PLAY))
         sync_add_sources_of(sync, match, SOURCES_OF_TURNS);
     return true;
 }
@@ -177,7 +177,7 @@ static bool advance_and_send(App *app, Receiving *receiving) {
     Sync *sync = &receiving->sync;
     (void)inbox_take_replies(inbox); /* it has reported any failure */
     names_include_all(&inbox->answered, &inbox->changed);
-    if (devices_load(&app->store, &app->settings).copied &&
+    if (devices_load(&app->store, &app->settings) &&
         !pick_each_of(app, &inbox->answered, PICK_AS_STORED | PICK_QUIETLY, add_sources_if_in_doubt,
                       sync))
         return false;

@@ -3,22 +3,18 @@
 #include "cmd/sync/link_sender.h"
 #include "store/delivery/linked.h"
 
-/* A match that had a second file is still there after one is removed. */
-static bool is_gone(App *app, const StoredMatch *match) {
+/* A link's page must be told, or it would go on asking for moves. A match that had a second file
+ * is still there after one is removed. */
+static bool leave_last_words(App *app, Txn *txn, const StoredMatch *match) {
     AUTO(StoredMatch) other = {0};
     Error error;
-    return !store_load_by_id(&app->store, stored_id(match), &other, &error) &&
-           error.code == ERR_NO_MATCH;
-}
-
-/* Tells a link's page of the removal, or it would go on asking for moves. */
-static void tell_link(App *app, const StoredMatch *match, LinkKind kind) {
-    AUTO(Post) post = {&app->store, &app->settings};
-    Outcome outcome = {0};
-    bool has_settings = app_load_settings(app);
-    if (!has_settings || !link_sender_tell_removal(&post, match, kind, &outcome))
-        app_warn(app, "a link's page could not be told, and will show the last board: %s",
-                 has_settings ? outcome_text(&outcome) : app->error.message);
+    if (!links_may_exist(&app->store) || txn_load(txn, stored_id(match), &other, &error) ||
+        error.code != ERR_NO_MATCH)
+        return true;
+    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
+        if (!last_word_of_removal(txn, match, kind, app_settings_or_defaults(app), &app->error))
+            return false;
+    return true;
 }
 
 bool cmd_remove(App *app) {
@@ -34,10 +30,13 @@ bool cmd_remove(App *app) {
     bool was_live = txn_load_named(&txn, name, &match, IGNORED) && stored_is_live(&match);
     if (!txn_remove(&txn, name, &app->error))
         return false;
+    bool has_words = !was_live || leave_last_words(app, &txn, &match);
     txn_end(&txn);
+
     app_print(app, "Removed %s. To undo: grasshopper restore %s\n", name, name);
-    for (LinkKind kind = 0; was_live && kind < LINK_KIND_COUNT; kind++)
-        if (linked_is_relayed(&match, kind) && is_gone(app, &match))
-            tell_link(app, &match, kind);
+    AUTO(Sync) sync = {app};
+    if (!has_words || !last_words_send(&sync))
+        app_warn(app, "a link's page could not be told, and will show the last board: %s",
+                 app->error.message);
     return true;
 }

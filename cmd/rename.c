@@ -2,8 +2,8 @@
  * on damaged matches too. `remove` needs the network, and so has a file of its own. */
 #include "cmd/commands.h"
 
-#include "cmd/sync/lost_taps.h"
 #include "store/backup/backup.h"
+#include "store/delivery/last_word.h"
 #include "store/delivery/linked.h"
 
 /* rename */
@@ -49,8 +49,10 @@ static bool take_up_again(void *context, StoredMatch *match, Error *error) {
     Return *back = context;
     AUTO(Names) specs = {0};
     Route route;
+    if (!last_words_take_back(&back->app->store, match, error))
+        return false;
     linked_note_return(match);
-    back->begins_anew = linked_note_lost_taps(match, &(LostTaps){.until = TIME_MAX});
+    back->begins_anew = linked_note_lost_taps(match, NULL);
     back->is_due = linked_is_any_due(match);
     /* Its sources are read again, since `sync` has passed over what came for it meanwhile. */
     sources_add(&specs, match, &back->app->settings, SOURCES_USUAL | SOURCE_MAILBOXES);
@@ -84,7 +86,7 @@ bool cmd_restore(App *app) {
         return false;
     app_print(app, "Restored %s.\n", new_name);
     if (back.begins_anew)
-        app_say(app, CLOCK_STARTS_ANEW, new_name, "the match was put away");
+        app_say(app, CLOCK_STARTS_ANEW, new_name, "your guest", "the match was put away");
     if (back.is_due)
         announce_send(app, new_name);
     announce_by_name(app, new_name);

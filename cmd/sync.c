@@ -2,6 +2,7 @@
 #include "cmd/commands.h"
 
 #include "cmd/sync/events.h"
+#include "cmd/sync/link_sender.h"
 #include "cmd/sync/watch.h"
 #include "store/delivery/linked.h"
 
@@ -57,11 +58,11 @@ bool cmd_sync(App *app) {
 /* The user is asking, so a relay is fed again even after sync has given up on it. */
 static bool add_if_pending(App *app, StoredMatch *match, void *sync) {
     AUTO(Txn) txn = {0};
-    if (!delivery_is_pending(match) && !delivery_may_have_lapsed(match))
+    if (!delivery_renew(match) && !delivery_is_pending(match))
         return true;
     if (!txn_open(&txn, &app->store, match, &app->error))
         return false;
-    delivery_renew(match, txn.now);
+    delivery_renew(match);
     sync_add_sending(sync, match);
     return txn_save(&txn, match, &app->error);
 }
@@ -88,7 +89,7 @@ static bool send_all(App *app, Sync *sync) {
     if (!pick_each(app, PICK_LIVE, add_if_pending, sync))
         return false;
     sync_send(sync);
-    return events_advance(sync, true) &&
+    return events_advance(sync, true) && last_words_send(sync) &&
            pick_each_of(app, &sync->sending, PICK_AS_STORED, report, app->reply);
 }
 

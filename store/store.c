@@ -40,11 +40,14 @@ const FileSpec file_specs[FILE_KIND_COUNT] = {
     [FILE_MARK] = {"private/", ".mark", BY_ID},
     [FILE_LAST_FETCH] = {"private/", "looked", .is_small = true},
     [FILE_DEVICES] = {"private/", "devices", .format = DEVICES_FORMAT},
+    [FILE_LISTING] = {"private/", ".listing", BY_ID},
+    [FILE_LAST_WORD] = {"links/", ".last", BY_ID, .format = LAST_WORD_FORMAT,
+                        .hint = "delete that file"},
     [FILE_INDEX] = {"private/", ".index", BY_NAME},
     [FILE_LOCK] = {"", "lock"},
     [FILE_CURSOR] = {.mark_prefix = ""},
     [FILE_BACKOFF] = {.mark_prefix = "wait "},
-    [FILE_LINK_FETCH] = {.mark_prefix = ""},
+
     [FILE_SOLVED_PUZZLES] = {.mark_prefix = "practice"},
     [FILE_OLD_HANDLED] = {.mark_prefix = ""},
 };

@@ -59,14 +59,16 @@ typedef enum {
 
     /* These are true of this device alone. */
     FILE_DEVICES = BACKED_UP_KINDS,
+    FILE_LISTING, /* what the last fetch found in a folder or on a relay, by a hash of its name */
+    FILE_LAST_WORD,
     FILE_INDEX,
     FILE_LOCK,
 
     /* Marks are small texts that cost little to lose. Their files are named by a hash of the stem,
      * which may therefore be any text, even a secret. */
-    FILE_CURSOR,         /* how far sync has read a source, by the source's name */
-    FILE_BACKOFF,        /* how long a server is left alone, by what its limit applies to */
-    FILE_LINK_FETCH,     /* when a link's taps were last read, by their topic */
+    FILE_CURSOR,  /* how far sync has read a mailbox, by its spec */
+    FILE_BACKOFF, /* how long a server is left alone, by what its limit applies to */
+
     FILE_SOLVED_PUZZLES, /* there is only one */
     FILE_OLD_HANDLED,    /* FILE_HANDLED as a store of format 1 has it */
     FILE_KIND_COUNT

@@ -13,17 +13,19 @@ HOUR = 3600
 class Relay(Receiver):
     """It answers `allowance` more requests, and `quota` more posts. Its clock is `ahead` seconds
     ahead. It refuses to be asked about the topics in `forbidden`, and a change of `restarts` ends
-    its streams."""
+    its streams. `messages` is its cache, which holds one for `keeps` seconds, and `posted` is all
+    that it has ever taken."""
 
     def __init__(self):
         super().__init__()
         self.url, self.answer = "ntfy+" + self.root, self.serve
-        self.messages, self.forbidden = [], set()
+        self.messages, self.posted, self.forbidden = [], [], set()
+        self.keeps = 12 * HOUR
         self.allowance = self.quota = 10**9
         self.ahead = self.lag = self.streams = self.restarts = 0
 
     def ringing(self):
-        return [m["message"] for m in self.messages if m["priority"] > 1]
+        return [m["message"] for m in self.posted if m["priority"] > 1]
 
     def topics(self):
         return list(dict.fromkeys(m["topic"] for m in self.messages))
@@ -56,13 +58,23 @@ class Relay(Receiver):
         delay = handler.headers["Delay"] or query.get("delay", ["0h"])[0]
         due = int(time.time()) + self.ahead + int(delay[:-1]) * {"h": 1, "d": 24}[delay[-1]] * HOUR
         message = dict(id=secrets.token_hex(6), event="message", topic=topic, time=due)
-        message.update(expires=due + 12 * HOUR, message=handler.body.decode())
-        self.messages.append({**message, "priority": int(handler.headers["Priority"] or 3)})
+        message.update(expires=due + self.keeps, message=handler.body.decode())
+        sequence = handler.headers["X-Sequence-ID"]
+        if sequence:
+            message["sequence_id"] = sequence
+            self.messages[:] = [m for m in self.messages if not self.is_replaced(m, message)]
+        self.posted.append({**message, "priority": int(handler.headers["Priority"] or 3)})
+        if self.keeps:
+            self.messages.append(self.posted[-1])
         return message
 
+    def is_replaced(self, old, new):
+        is_same = all(old.get(key) == new[key] for key in ("topic", "sequence_id"))
+        return is_same and old["time"] > time.time() + self.ahead
+
     def subscribe(self, handler, topics, query):
-        count, now = len(self.messages), time.time() + self.ahead
-        kept = [m for m in self.messages[:count] if m["expires"] > now]
+        count, now = len(self.posted), time.time() + self.ahead
+        kept = [m for m in self.messages if m["expires"] > now]
         ids = [m["id"] for m in kept]
         after = ids.index(query["since"][0]) if query["since"][0] in ids else -1
         wanted = [
@@ -75,7 +87,7 @@ class Relay(Receiver):
         restarts = self.restarts
         self.streams += "poll" not in query
         while "poll" not in query and restarts == self.restarts and not self.closing.wait(0.02):
-            news, now = self.messages[count:], time.time() + self.ahead
+            news, now = self.posted[count:], time.time() + self.ahead
             count += len(news)
             self.say(handler, None, [m for m in news if m["topic"] in topics and m["time"] <= now])
 

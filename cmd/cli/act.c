@@ -3,6 +3,7 @@
 #include "cmd/cli/setup.h"
 #include "cmd/view/screen.h"
 #include "core/text/text.h"
+#include "store/delivery/delivery.h"
 #include "store/match/person.h"
 #include "store/match/sources.h"
 
@@ -77,26 +78,32 @@ bool act_waiting_seat(App *app, const StoredMatch *match, Entry *entry) {
 
 /* Other devices */
 
-bool act_take_risk(App *app, const char *subject, const char *cause, bool asks) {
-    app_warn(app,
-             "%s: %s. If you have played on another device since, acting here too forks the "
-             "match, and it must then go on in a rematch",
-             subject, cause);
+bool act_take_risk(App *app, const char *subject, const char *cause) {
+    const char *risk = formatted("%s: %s. If you have played on another device since, acting here "
+                                 "too forks the match, and it must then go on in a rematch",
+                                 subject, cause);
+    if (app_has(app, OPT_YES))
+        return true;
+    if (!app_is_interactive(app)) {
+        error_set(&app->error, ERR_BEHIND, "%s", risk);
+        return FAIL_HINT(&app->error, "if you have not, add --yes; if you play only here: "
+                                      "grasshopper config set key.shared no");
+    }
+    app_warn(app, "%s", risk);
     app_warn(app, "if you play only here: grasshopper config set key.shared no");
-    return !asks || !app_is_interactive(app) || app_ask(app, "Go on?");
+    return app_ask(app, "Go on?");
 }
 
 bool act_check_devices(App *app, const StoredMatch *match, const Names *read) {
     static const char *const causes[] = {
         [DOUBT_NOT_FETCHED] = "its latest turns could not be fetched",
         [DOUBT_NO_ROUTE] = "no route here shows your own turns",
-        [DOUBT_FORGOTTEN] = "its route may have forgotten turns while you were away"};
+        [DOUBT_FORGOTTEN] = "its route may have forgotten turns before this store fetched them"};
     /* A copy that is known to be behind signs nothing anyway. */
-    if (!stored_is_remote(match) || stored_seat(match) == NOBODY || stored_is_behind(match))
+    if (stored_is_local(match) || stored_seat(match) == NOBODY || stored_is_behind(match))
         return true;
     Doubt doubt = devices_doubt(&app->store, app_settings_or_defaults(app), match, read);
-    bool asks = doubt != DOUBT_NO_ROUTE || match->game.phase == PHASE_INVITED;
-    return doubt == DOUBT_NONE || act_take_risk(app, match->name, causes[doubt], asks);
+    return doubt == DOUBT_NONE || act_take_risk(app, match->name, causes[doubt]);
 }
 
 /* Adding the entry */
@@ -136,8 +143,10 @@ bool act_add(App *app, Txn *txn, StoredMatch *match, Entry entry) {
     text_add_tidy(&remark, text ? text : "");
     entry.text = remark.data;
     entry.time = txn ? txn->now : time_now();
-    if (txn ? txn_add(txn, match, entry, &app->error) : stored_add(match, entry, &app->error))
+    if (txn ? txn_add(txn, match, entry, &app->error) : stored_add(match, entry, &app->error)) {
+        delivery_vouch(match);
         return true;
+    }
     add_next_step(app, match, entry.seat);
     return false;
 }

@@ -49,10 +49,11 @@ bool act_waiting_seat(App *app, const StoredMatch *match, Entry *entry);
 /* Other devices */
 
 /* Two devices with one key fork a match if each signs an entry with the same number. Where the
- * sources in `read` leave that in doubt, this asks on a terminal, and elsewhere warns. */
+ * sources in `read` leave that in doubt, this asks on a terminal, and elsewhere refuses without
+ * --yes. */
 bool act_check_devices(App *app, const StoredMatch *match, const Names *read);
 
 /* The same for a doubt that the caller has found. */
-bool act_take_risk(App *app, const char *subject, const char *cause, bool asks);
+bool act_take_risk(App *app, const char *subject, const char *cause);
 
 #endif

@@ -1,7 +1,7 @@
 /* Telling others of an event: announcing a change, and the verbs code, export and link. */
 #include "cmd/event/event.h"
 
-#include "cmd/sync/lost_taps.h"
+#include "cmd/sync/link_sender.h"
 #include "cmd/view/page.h"
 
 bool event_announce(App *app, StoredEvent *stored) {

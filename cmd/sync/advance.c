@@ -88,9 +88,8 @@ static bool start_next_game(App *app, StoredMatch *match, StoredMatch *next) {
 bool advance_match(App *app, StoredMatch *match, Advance how) {
     AUTO(StoredMatch) latest = {0};
     Advanced advanced = {0};
-    if (how.sync && match_due(match, &app->settings, how.allowed & DUE_PLAY) &&
-        sync_may_be_behind(how.sync, match))
-        how.allowed &= DUE_UPKEEP;
+    if (how.sync && match_due(match, &app->settings, how.allowed & (DUE_PLAY | DUE_CLAIM)))
+        how.allowed = sync_limit_to_safe(how.sync, match, how.allowed);
     while (match->name[0]) {
         bool ok = advance_game(app, match, how, &advanced.done);
         if (how.sync) /* now, so that a result is sent before the next game */

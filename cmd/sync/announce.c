@@ -65,7 +65,7 @@ static bool shows_them_listening(StoredMatch *other, const char *person, const R
     return person_name(other) && text_equal_folded(person_name(other), person) &&
            ledger_find(&other->ledger, topic) && other->game.phase != PHASE_INVITED &&
            other->game.phase != PHASE_DECLINED &&
-           (stored_is_live(other) || other->now < stored_last_change(other) + RELAY_PATIENCE / 2);
+           (stored_is_live(other) || other->now < stored_last_change(other) + ROUTE_PATIENCE / 2);
 }
 
 static bool is_listened_to(Store *store, const char *person, const Route *topic) {
@@ -149,7 +149,7 @@ void announce_pending(App *app, const StoredMatch *match) {
     if (app_has(app, OPT_QUIET))
         return;
     FOR_EACH (state, &match->ledger.routes)
-        if (delivery_count_pending(match, state))
+        if (delivery_count_pending(match, state) || delivery_has_lapsed(match, state))
             app_warn(app, "%s: %s", match->name, screen_route(match, state));
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
         if (linked_is_pending(match, kind))
@@ -175,7 +175,8 @@ void announce_send(App *app, const char *name) {
 
 static bool has_working_route(const StoredMatch *match) {
     FOR_EACH (state, &match->ledger.routes)
-        if (!delivery_count_pending(match, state) && delivery_carries_turns(match, &state->route) &&
+        if (!delivery_count_pending(match, state) && !delivery_has_lapsed(match, state) &&
+            delivery_carries_turns(match, &state->route) &&
             !ledger_awaits_consent(&match->ledger, &state->route))
             return true;
     return false;

@@ -12,14 +12,46 @@
 
 /* Sending an event's own messages */
 
+typedef struct {
+    StoredEvent *stored;
+    const Progress *progress;
+    unsigned decisions; /* for which `progress` holds. Whoever adds one will send */
+    const Store *store;
+    EventRoute route; /* as it was when the message was prepared */
+    EventRouteView view;
+    Id digest;
+} EventOutlet;
+
+static bool open_event(Txn *txn, Store *store, void *context, Error *error) {
+    const EventOutlet *outlet = context;
+    return stored_event_open(txn, store, outlet->stored, error);
+}
+
+static EventRoute *find_route(const EventOutlet *outlet) {
+    return stored_event_find_route(outlet->stored, outlet->route.kind, outlet->route.number);
+}
+
+static const RouteState *next_of_event(void *context) {
+    EventOutlet *outlet = context;
+    const EventRoute *route = find_route(outlet);
+    if (!route || outlet->stored->event.decision_count != outlet->decisions)
+        return NULL;
+    outlet->route = *route;
+    outlet->view =
+        event_route_view(outlet->store, outlet->stored, outlet->progress, &outlet->route);
+    outlet->digest = event_route_digest(&outlet->view);
+    return event_route_is_due(&outlet->view) ? &outlet->route.progress : NULL;
+}
+
 static bool send_table(Post *post, const EventRouteView *view, Outcome *outcome) {
     Route route = event_route_target(view);
-    bool is_news = !same_text(view->event_route->shown.text, event_route_digest(view).text);
+    const Held *held = &view->event_route->progress.held;
+    bool is_news = !held_shows(held, event_route_digest(view)) || held_is_gone(held);
     AUTO(Buffer) state = {0}, words = {0};
     link_add_table(&state, &view->link, &view->stored->event, view->progress,
                    event_route_next_serial(view));
-    if (!post_publish(post, &route, &(Posting){&state, is_news ? SHOWS_NOW_AND_LASTS : LASTS},
-                      outcome))
+    Posting posting = {&state, is_news ? SHOWS_NOW_AND_LASTS : LASTS, view->stored->event.id.text};
+    if (!post_publish(post, &route, &posting, outcome))
         return false;
     if (view->event_route->kind != EVENT_ROUTE_LINK || !event_route_has_milestone(view))
         return true;
@@ -43,69 +75,36 @@ static bool send_message(Post *post, const EventRouteView *view, Outcome *outcom
     return post_send(post, route, &message, outcome);
 }
 
-/* The event is loaded afresh for this, and its route may have been changed meanwhile. */
-static bool save_result(App *app, StoredEvent *stored, const EventRouteView *view,
-                        SendResult result) {
-    EventRoute after = *view->event_route;
-    AUTO(Txn) txn = {0};
-    if (result.is_sent)
-        event_route_note_sent(&after, view, result.kept);
-    else
-        route_note_failure(&after.progress, &result, view->now);
-    after.progress.disabled = false; /* nothing could switch it on again */
-    if (!stored_event_open(&txn, &app->store, stored, &app->error))
-        return false;
-    EventRoute *now = stored_event_find_route(stored, after.kind, after.number);
-    if (now && same_text(now->progress.route.target, after.progress.route.target)) {
-        after.stopped = now->stopped;
-        *now = after;
-    }
-    return stored_event_save(&txn, stored, &app->error);
+static bool send_of_event(Post *post, void *context, Outcome *outcome) {
+    const EventRouteView *view = &((const EventOutlet *)context)->view;
+    return (link_exists(&view->link) ? send_table : send_message)(post, view, outcome);
 }
 
-static bool send_on_each_route(Sync *sync, StoredEvent *stored, const Progress *progress,
-                               bool *is_unfinished) {
-    App *app = sync->app;
-    AUTO(Sender) sender = {{&app->store, &app->settings}, sync};
-    for (size_t i = 0; i < stored->route_count; i++) {
-        EventRouteView view = event_route_view(&app->store, stored, progress, &stored->routes[i]);
-        Outcome outcome = {0};
-        if (!event_route_is_due(&view))
-            continue;
-        Route route = event_route_target(&view);
-        Host *host = sync_host(sync, &route);
-        if (!host->down && !sync->skips_hosts[route.kind] &&
-            sender_may_try(&sender, &view.event_route->progress)) {
-            bool is_sent = (link_exists(&view.link) ? send_table : send_message)(&sender.post,
-                                                                                 &view, &outcome);
-            host->down = outcome.host_down;
-            if (!save_result(app, stored, &view, sender_result(is_sent, &outcome)))
-                return false;
-        }
-        *is_unfinished |= event_route_is_due(&view);
-    }
-    return true;
+/* The route may have been changed while we were sending. */
+static bool note_in_event(Txn *txn, void *context, const SendResult *result, Error *error) {
+    const EventOutlet *outlet = context;
+    EventRoute *route = find_route(outlet);
+    if (route && same_text(route->progress.route.target, outlet->route.progress.route.target))
+        event_route_note_result(route, &outlet->view, outlet->digest, result);
+    return stored_event_save(txn, outlet->stored, error);
 }
 
-/* One process at a time sends for an event, so that nobody is told twice. Sets `*is_unfinished` if
- * anything is left. Fails only where the store does. */
+/* Sets `*is_unfinished` if anything is left. Fails only where the store does. */
 static bool send_for_event(Sync *sync, StoredEvent *stored, const Progress *progress,
                            bool *is_unfinished) {
-    App *app = sync->app;
-    Id id = stored->event.id;
-    unsigned decisions = stored->event.decision_count;
-    int patience = sync->does_not_wait ? 0 : settings_number(&app->settings, SETTING_TIMEOUT) + 1;
-    *is_unfinished = !store_lock_job(&app->store, id.text, patience, &app->error);
-    if (*is_unfinished)
-        return !error_is_fault(&app->error);
-    bool ok = stored_event_load(&app->store, id.text, stored, &app->error);
-    /* `progress` holds only for the decisions that it was made with. Whoever has added one will
-     * send. */
-    *is_unfinished = stored->event.decision_count != decisions;
-    if (ok && !*is_unfinished)
-        ok = send_on_each_route(sync, stored, progress, is_unfinished);
-    store_unlock_job(&app->store, id.text);
-    return ok;
+    static const OutletKind kind = {open_event, next_of_event, send_of_event, note_in_event};
+    EventOutlet outlet = {stored, progress, stored->event.decision_count, &sync->app->store};
+    for (size_t i = 0; i < stored->route_count; i++) {
+        outlet.route = stored->routes[i];
+        if (!next_of_event(&outlet))
+            continue;
+        Route route = event_route_target(&outlet.view);
+        if (!sender_serve_here(sync, &kind, &outlet, &route, stored->event.id.text))
+            return false;
+        *is_unfinished |= next_of_event(&outlet) != NULL;
+    }
+    *is_unfinished |= stored->event.decision_count != outlet.decisions;
+    return true;
 }
 
 static void report_pending(const Sync *sync, const StoredEvent *stored, const Progress *progress) {
@@ -209,7 +208,7 @@ static bool reconcile(EventRun *run) {
 
 static bool begin_game(App *app, StoredMatch *match, void *context) {
     EventRun *run = context;
-    run->is_unfinished |= sync_may_be_behind(run->sync, match);
+    run->is_unfinished |= !sync_limit_to_safe(run->sync, match, DUE_BEGINNING);
     if (!advance_match(app, match, (Advance){DUE_PLAY, run->sync}))
         app_complain(app);
     run->has_played |= match->copy.game.ply > 0 && game_is_over(&match->copy.game);
@@ -253,16 +252,13 @@ bool event_advance(Sync *sync, StoredEvent *stored) {
 
 /* All events */
 
-/* It changes with any match, link or event, with our file in its folder, and with the hour. While
+/* It changes with any match, link or event, and with the hour. While
  * it stays the same, an idle sync need not load the event's games. */
-static const char *stamp_of(const Store *store, const StoredEvent *stored) {
+static const char *stamp_of(const Store *store) {
     static const FileKind folders[] = {FILE_MATCH, FILE_ARCHIVED, FILE_LINK, FILE_EVENT};
-    const Route *route = stored_event_route(stored);
     const char *stamp = formatted("%lld", (long long)(time_now() / HOUR));
     for (size_t i = 0; i < COUNT_OF(folders); i++)
         stamp = formatted("%s %s", stamp, file_stamp(store_folder(store, folders[i])).text);
-    if (route && route_type(route)->target == TARGET_FOLDER)
-        stamp = formatted("%s %s", stamp, file_stamp(event_codes_folder_file(stored, route)).text);
     return stamp;
 }
 
@@ -275,6 +271,18 @@ static bool load_if_active(App *app, const char *id, StoredEvent *stored, bool c
     return false;
 }
 
+/* Has the next fetch read the members' route and the links' topics, and look for our messages. */
+static void add_sources(Sync *sync, const StoredEvent *stored) {
+    for (size_t i = 0; i < stored->route_count; i++) {
+        EventRouteView view = event_route_view(&sync->app->store, stored, NULL, &stored->routes[i]);
+        if (stored->routes[i].kind != EVENT_ROUTE_SHARED && !link_has_relay(&view.link))
+            continue;
+        Route route = event_route_target(&view);
+        sync_watch(sync, &route, (Watched){stored->routes[i].progress.held.mark, OF_EVENT},
+                   stored->event.id.text);
+    }
+}
+
 bool events_add_sources(Sync *sync) {
     App *app = sync->app;
     AUTO(Names) ids = {0};
@@ -282,8 +290,8 @@ bool events_add_sources(Sync *sync) {
     if (!stored_event_list(&app->store, &ids, &app->error))
         return false;
     FOR_EACH_NAME (id, &ids)
-        if (load_if_active(app, id, &stored, !sync->quiet) && stored_event_route(&stored))
-            sync_add_source(sync, stored_event_route(&stored));
+        if (load_if_active(app, id, &stored, !sync->quiet))
+            add_sources(sync, &stored);
     return true;
 }
 
@@ -299,7 +307,7 @@ bool events_advance(Sync *sync, bool reports) {
             continue;
         if (!index.store)
             index_open(&index, &app->store, &app->settings);
-        const char *stamp = stamp_of(&app->store, &stored);
+        const char *stamp = stamp_of(&app->store);
         EventRun run = {sync, &stored, .has_fetched_news = reports && sync->changed.count > 0};
         if (sync->changed.count == 0 && index_event_is_idle(&index, &stored.event.id, stamp))
             continue;

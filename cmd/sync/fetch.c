@@ -3,6 +3,7 @@
 #include "cmd/sync/visit.h"
 #include "cmd/view/words.h"
 #include "store/delivery/backoff.h"
+#include "store/delivery/delivery.h"
 #include "store/event/stored_event.h"
 #include "store/match/match_files.h"
 #include "store/match/observe.h"
@@ -14,25 +15,21 @@
 static bool add_match(App *app, StoredMatch *match, void *context) {
     Sync *sync = context;
     (void)app;
-    sync_add_sources_of(sync, match, SOURCE_ROUTES);
-    if (!sync->is_brief)
+    sync_add_sources_of(sync, match, SOURCE_ROUTES | SOURCE_ALL_LINKS);
+    if (!sync->is_brief && delivery_is_pending(match))
         sync_add_sending(sync, match);
     return true;
 }
 
 static bool recall_sources(const char *name, const MatchSummary *summary, void *context) {
     Sync *sync = context;
-    RouteText spec;
-    Route route;
-    (void)name;
+    char line[ID_SIZE + sizeof(RouteText)];
     if ((summary->due & DUE_SENDING) && !sync->is_brief)
         return false;
-    for (const char *at = summary->sources; scan_until(&at, "\t", spec.text, sizeof spec.text);
-         scan_text(&at, "\t")) {
-        if (!route_from_spec(&route, spec.text, IGNORED))
+    for (const char *at = summary->sources; scan_until(&at, "\t", line, sizeof line);
+         scan_text(&at, "\t"))
+        if (!sync_watch_line(sync, line, name))
             return false;
-        sync_add_source(sync, &route);
-    }
     return true;
 }
 
@@ -57,17 +54,14 @@ static bool add_whole_store(Sync *sync) {
                             add_match, sync) ||
         !add_standing_sources(app, &specs, &app->error))
         return false;
-    sync_add_specs(sync, &specs);
     if (!links_load(&app->store, &links, &app->error) && !sync->quiet)
         app_complain(app);
-    FOR_EACH (link, &links) {
-        if (link->kind == LINK_WATCH || !link_has_relay(link))
-            continue;
-        Route taps = link_route(link, TOPIC_REQUESTS);
-        sync_add_source(sync, &taps);
-    }
+    FOR_EACH (link, &links)
+        if (link->kind != LINK_WATCH && link_has_relay(link))
+            link_add_sources(&specs, link);
     free(links.items);
-    return app->network->add_event_sources(sync);
+    sync_add_specs(sync, &specs);
+    return app->network->add_event_sources(sync) && app->network->add_last_word_sources(sync);
 }
 
 /* Noting when they were read. Clocks count from that, and `status` says how old it is. */
@@ -131,7 +125,7 @@ static bool note_whole_store(Sync *sync) {
            store_save_last_fetch(&app->store, sync->started, &app->error);
 }
 
-/* NetworkCalls */
+/* Fetching */
 
 /* A second run takes what had to wait until the rest was read. */
 static void read_sources(Sync *sync) {
@@ -159,7 +153,8 @@ bool fetch_match(Sync *sync, StoredMatch *match) {
 bool fetch_before_claim(Sync *outer, StoredMatch *match, bool *is_complete) {
     App *app = outer->app;
     AUTO(Sync) sync = {app, .thorough = true};
-    sync_add_sending(&sync, match);
+    if (delivery_is_pending(match))
+        sync_add_sending(&sync, match);
     if (!fetch_match(&sync, match))
         return false;
     *is_complete = sync_has_read(&sync, match, SOURCES_FOR_CLAIM);
@@ -170,7 +165,7 @@ bool fetch_before_claim(Sync *outer, StoredMatch *match, bool *is_complete) {
     return store_reload(&app->store, match, &app->error);
 }
 
-/* NetworkCalls briefly */
+/* Fetching briefly */
 
 bool fetch_has_source(App *app, const StoredMatch *match) {
     bool is_local = stored_is_local(match); /* so no setting matters */

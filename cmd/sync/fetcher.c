@@ -1,6 +1,18 @@
 #include "cmd/sync/fetcher.h"
 
-#include "cmd/sync/lost_taps.h"
+#include "store/delivery/delivery.h"
+#include "store/delivery/last_word.h"
+#include "store/event/exchange.h"
+
+/* One host being read. */
+typedef struct {
+    Sender *sender;
+    Inbox *inbox;
+    Names *read;
+    unsigned tries;
+    Names marks;       /* of all the messages that it has */
+    Time intact_since; /* see Loss */
+} Fetcher;
 
 /* One source */
 
@@ -9,54 +21,80 @@ typedef struct {
     Fetch fetch;
 } Reading;
 
-/* Returns whether the message has been dealt with. One that is postponed is offered again, but does
- * not count as a turn that could have been missed. */
-static bool take_message(Reading *reading, const char *text, size_t length, Time arrived,
-                         bool is_taps) {
+/* What comes by a link's topic is never taken as turns, since a turn code from the link's holder
+ * could start a match. */
+static bool take_by_source(Inbox *inbox, const Found *found) {
+    const char *topic = found->topic ? found->topic : "";
+    inbox->from_relay = topic_is_for_requests(topic);
+    inbox->held = found->held;
+    inbox->arrived = found->arrived;
+    if (inbox->from_relay)
+        return inbox_take_taps(inbox, found->text, found->arrived);
+    if (topic_is_of_link(topic))
+        return inbox_take_link_state(inbox, topic, found->text);
+    if (inbox->personal)
+        return inbox_take_mail(inbox, found->text, found->length);
+    return inbox_take_codes(inbox, found->text, found->length) &&
+           inbox_take_asking(inbox, found->text);
+}
+
+/* A message that is postponed is offered again, but does not count as a turn that could have been
+ * missed. */
+static bool take(void *context, const Found *found) {
     STRING_SCOPE;
+    Reading *reading = context;
     Inbox *inbox = reading->inbox;
+    const Route *source = inbox->source;
+    const char *spec = found->topic ? topics_find(reading->fetch.topics, found->topic) : NULL;
     unsigned postponed = inbox->postponed;
-    bool sound;
-    inbox->arrived = arrived;
-    inbox->from_relay = is_taps;
-    if (is_taps)
-        sound = inbox_take_taps(inbox, text, arrived);
-    else if (inbox->personal)
-        sound = inbox_take_mail(inbox, text, length);
-    else
-        sound = inbox_take_codes(inbox, text, length);
+    Route topic;
+    if (found->topic)
+        inbox->source = spec && route_from_spec(&topic, spec, IGNORED) ? &topic : NULL;
+
+    bool sound = take_by_source(inbox, found);
+    inbox->source = source;
+    inbox->held = NULL;
     app_flush(inbox->app);
     reading->fetch.left_some |= !sound;
     return sound && inbox->postponed == postponed;
 }
 
-static bool take(void *reading, const char *text, size_t length, Time arrived) {
-    return take_message(reading, text, length, arrived, false);
-}
-
-static bool take_taps(void *reading, const char *text, Time arrived) {
-    return take_message(reading, text, 0, arrived, true);
+/* Other people's files, and those of a match that goes on, are asked about again after a time. */
+static Time needed_until(void *context, const char *name) {
+    Inbox *inbox = ((Reading *)context)->inbox;
+    const char *id = formatted("%.16s", name + strlen(FOLDER_FILE_PREFIX));
+    AUTO(StoredMatch) match = {0};
+    Time until = time_now() + FILE_PATIENCE;
+    if (inbox_may_have(inbox, id) && store_load_by_id(&inbox->app->store, id, &match, IGNORED) &&
+        stored_is_remote(&match) && same_text(name, delivery_file_name(&match)))
+        until = time_min(until, delivery_file_needed_until(&match));
+    return until;
 }
 
 /* The cursor moves only past what has been dealt with, so a failure here loses no turn. */
-static bool read_from_cursor(Fetcher *fetcher, const Route *route, const char *source, Fetch *fetch,
-                             Outcome *outcome) {
+static bool read_from_cursor(Fetcher *fetcher, const Route *route, Fetch *fetch, Outcome *outcome) {
     App *app = fetcher->inbox->app;
+    CursorFile file = source_cursor(route);
     AUTO(Buffer) old = {0};
     int patience =
         fetcher->sender->sync->backs_off ? 0 : settings_number(&app->settings, SETTING_TIMEOUT);
-    fetch->left_some = !store_lock_job(&app->store, source, patience, &outcome->error);
+    fetch->left_some = !store_lock_job(&app->store, file.stem, patience, &outcome->error);
     if (fetch->left_some)
         return !error_is_fault(&outcome->error); /* another command is reading it */
-    bool ok = store_read(&app->store, FILE_CURSOR, source, &old, &outcome->error);
+
+    bool ok = store_read(&app->store, file.kind, file.stem, &old, &outcome->error);
+    /* Stores of format 2 kept a relay's listing as a cursor, in the same form. */
+    if (ok && fetch->topics.count && !store_has(&app->store, file.kind, file.stem))
+        ok = store_read(&app->store, FILE_CURSOR, topics_relay(fetch->topics), &old,
+                        &outcome->error);
     fetch->old_cursor = buffer_text(&old);
     ok = ok && post_fetch(&fetcher->sender->post, route, fetch, outcome);
     if (!inbox_take_replies(fetcher->inbox))
         fetch->left_some = true;
     else if (fetch->cursor.data && !buffer_equal(&fetch->cursor, &old) &&
-             !store_write(&app->store, FILE_CURSOR, source, fetch->cursor.data, &app->error))
+             !store_write(&app->store, file.kind, file.stem, fetch->cursor.data, &app->error))
         app_complain(app);
-    store_unlock_job(&app->store, source);
+    store_unlock_job(&app->store, file.stem);
     buffer_release(&fetch->cursor);
     return ok;
 }
@@ -69,10 +107,11 @@ static bool read_source(Fetcher *fetcher, const Route *route, Topics topics, boo
     Inbox *inbox = fetcher->inbox;
     Reading reading = {inbox,
                        {.take = take,
-                        .take_taps = take_taps,
+                        .needed_until = sender->sync->is_brief ? NULL : needed_until,
                         .context = &reading,
                         .topics = topics,
-                        .thorough = sender->sync->thorough}};
+                        .thorough = sender->sync->thorough,
+                        .marks = &fetcher->marks}};
     *is_whole = false;
     if (sender->failure.host_down) {
         *outcome = sender->failure;
@@ -81,13 +120,15 @@ static bool read_source(Fetcher *fetcher, const Route *route, Topics topics, boo
     /* However long the sending took, one source is tried. */
     if (fetcher->tries++ > 0 && !post_has_time(&sender->post, outcome))
         return false;
+
     inbox->personal = route_type(route)->target == TARGET_MAILBOX;
-    inbox->folder = route_type(route)->target == TARGET_FOLDER ? route : NULL;
-    bool ok = read_from_cursor(fetcher, route,
-                               topics.count ? topics_relay(topics) : route_spec(route).text,
-                               &reading.fetch, outcome);
-    inbox->folder = NULL;
+    inbox->source = inbox->personal ? NULL : route;
+    bool ok = read_from_cursor(fetcher, route, &reading.fetch, outcome);
+    inbox->source = NULL;
     *is_whole = ok && !reading.fetch.left_some;
+    /* An entry is dated a moment before it is posted. */
+    if (reading.fetch.oldest > MINUTE)
+        fetcher->intact_since = time_min(fetcher->intact_since, reading.fetch.oldest - MINUTE);
     return ok;
 }
 
@@ -108,24 +149,6 @@ static void report_failure(Fetcher *fetcher, const Route *route, const Outcome *
 
 /* Topics */
 
-/* If the topic is where a guest's link sends its taps, their clock depends on when it is read. */
-static bool note_topic_read(Inbox *inbox, const char *spec, Time time) {
-    App *app = inbox->app;
-    if (!topic_is_for_requests(spec))
-        return true;
-    if (inbox->links.count == 0 && !links_load(&app->store, &inbox->links, &app->error) &&
-        app->error.code != ERR_DAMAGED)
-        return false;
-    FOR_EACH (link, &inbox->links) {
-        if (link->kind != LINK_GUEST || !link_has_relay(link))
-            continue;
-        Route taps = link_route(link, TOPIC_REQUESTS);
-        if (same_text(route_spec(&taps).text, spec))
-            return link_note_fetch(app, link, time);
-    }
-    return true;
-}
-
 /* One topic that the relay refuses spoils the request for all, and is found by halving. */
 static void read_topics(void *context, Topics topics) {
     Fetcher *fetcher = context;
@@ -133,14 +156,11 @@ static void read_topics(void *context, Topics topics) {
     Route route;
     bool is_whole;
     size_t half = topics.count / 2;
-    Time began = time_now();
+
     if (route_from_spec(&route, topics.specs[0], &outcome.error) &&
         read_source(fetcher, &route, topics, &is_whole, &outcome)) {
         for (size_t i = 0; is_whole && i < topics.count; i++)
-            if (note_topic_read(fetcher->inbox, topics.specs[i], began))
-                names_add(fetcher->read, topics.specs[i]);
-            else
-                app_complain(fetcher->inbox->app);
+            names_add(fetcher->read, topics.specs[i]);
     } else if (outcome.bad_topic && half > 0) {
         read_topics(fetcher, (Topics){topics.specs, half});
         read_topics(fetcher, (Topics){topics.specs + half, topics.count - half});
@@ -175,35 +195,99 @@ static bool read_spare_folders(Fetcher *fetcher, const Route *mailbox) {
     return is_whole;
 }
 
-/* A host's sources are all of one kind. */
-void fetcher_read(Fetcher *fetcher, const Names *specs) {
+/* Our own messages */
+
+static bool note_loss_in_match(App *app, Txn *txn, const char *name, const Loss *loss) {
+    AUTO(StoredMatch) match = {0};
+    if (!txn_load_named(txn, name, &match, &app->error))
+        return app->error.code == ERR_NO_MATCH; /* removed meanwhile */
+    Unheard unheard = delivery_note_loss(&match, loss);
+    if (!txn_save(txn, &match, &app->error))
+        return false;
+    if (unheard.seat != stored_turn(&match) || unheard.seat == NOBODY)
+        return true;
+
+    const char *player = stored_player(&match, unheard.seat);
+    bool is_guest = seat_has_guest(&match, unheard.seat);
+    if (unheard.begins_anew)
+        app_say(app, CLOCK_STARTS_ANEW, name, is_guest ? "your guest" : player,
+                "the route may have lost a move before this store fetched it");
+    if (is_guest)
+        app_say(app,
+                "%s: the relay has forgotten what it had. If %s has moved meanwhile, their "
+                "page sends it again when they open their link.",
+                name, player);
+    return true;
+}
+
+static bool note_loss(App *app, const Watched *watched, const Loss *loss) {
+    STRING_SCOPE;
+    AUTO(Txn) txn = {0};
+    StoredEvent event;
+    LastWord word;
+    if (!txn_begin(&txn, &app->store, &app->error))
+        return false;
+    if (watched->kind == OF_MATCH)
+        return note_loss_in_match(app, &txn, watched->owner, loss);
+    if (watched->kind == OF_EVENT) {
+        if (!stored_event_load(&app->store, watched->owner, &event, &app->error))
+            return false;
+        event_note_loss(&event, loss);
+        return stored_event_save(&txn, &event, &app->error);
+    }
+    if (!last_word_load(&app->store, watched->owner, &word, &app->error))
+        return false;
+    last_word_note_loss(&word, loss);
+    return !word.until || last_word_save(&app->store, &word, &app->error);
+}
+
+/* A loss that cannot be noted must not pass for a complete fetch, or a clock would run on. */
+static void note_losses(Fetcher *fetcher, const Host *host, Time began) {
     App *app = fetcher->inbox->app;
+    names_sort(&fetcher->marks);
+    FOR_EACH (watched, &host->watched)
+        if (!names_find_start(&fetcher->marks, watched->mark.text) &&
+            names_contain(fetcher->read, host->sources.items[watched->source]) &&
+            !note_loss(app, watched, &(Loss){watched->mark, began, fetcher->intact_since})) {
+            app_complain(app);
+            names_release(fetcher->read);
+        }
+}
+
+/* A host's sources are all of one kind. */
+void fetcher_read(Sender *sender, Inbox *inbox, const Host *host, Names *read) {
+    App *app = inbox->app;
+    Time began = time_now();
+    Fetcher fetcher = {sender, inbox, read, .intact_since = began};
     Route route;
-    FOR_EACH_NAME (spec, specs) {
+    FOR_EACH_NAME (spec, &host->sources) {
         if (!route_from_spec(&route, spec, &app->error)) {
             app_complain(app);
         } else if (route_type(&route)->target == TARGET_TOPIC) {
-            topics_each(specs, read_topics, fetcher);
+            topics_each(&host->sources, read_topics, &fetcher);
             break;
-        } else if (read_whole(fetcher, &route) &&
-                   (!fetcher->sender->sync->thorough || read_spare_folders(fetcher, &route))) {
-            names_add(fetcher->read, spec);
+        } else if (read_whole(&fetcher, &route) &&
+                   (!sender->sync->thorough || read_spare_folders(&fetcher, &route))) {
+            names_add(read, spec);
         }
     }
-    inbox_sum_up(fetcher->inbox);
+    note_losses(&fetcher, host, began);
+    names_release(&fetcher.marks);
+    inbox_sum_up(inbox);
 }
 
 /* A folder that the user names */
 
 bool fetcher_read_folder(Inbox *inbox, const Route *folder) {
-    Reading reading = {inbox, {take, take_taps, &reading, .old_cursor = ""}};
+    AUTO(Names) marks = {0};
+    Reading reading = {inbox, {take, .context = &reading, .old_cursor = "", .marks = &marks}};
     Outcome outcome = {0};
     inbox->polling = inbox->is_brief = true;
     inbox->personal = false;
-    inbox->folder = folder;
+    inbox->source = folder;
     bool ok = folder_fetch(NULL, folder, &reading.fetch, &outcome);
     inbox->polling = inbox->is_brief = false;
-    inbox->folder = NULL;
+    inbox->source = NULL;
     buffer_release(&reading.fetch.cursor);
     if (!ok)
         inbox->app->error = outcome.error;

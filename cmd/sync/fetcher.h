@@ -5,15 +5,10 @@
 #include "cmd/sync/inbox.h"
 #include "cmd/sync/sender.h"
 
-typedef struct {
-    Sender *sender; /* the host's, whose connection and last failure count for fetching too */
-    Inbox *inbox;
-    Names *read; /* gains the specs of the sources that are read to their end */
-    unsigned tries;
-} Fetcher;
-
-/* Reports what fails, and raises the exit status. */
-void fetcher_read(Fetcher *fetcher, const Names *specs);
+/* Adds to `read` the specs of the sources that it has read to their end, and notes which of our own
+ * messages they have lost. The sender's connection and last failure count for fetching too. It
+ * reports what fails, and raises the exit status. */
+void fetcher_read(Sender *sender, Inbox *inbox, const Host *host, Names *read);
 
 /* Takes all that is for us in a folder that the user has named, whatever has been read of it
  * before. It tells no news. False where the folder cannot be read, with the App's error. */

@@ -39,8 +39,11 @@ static size_t send_until(App *app, Sender *sender, const Names *matches, size_t 
                          int64_t until) {
     for (; next < matches->count && time_milliseconds() < until; next++) {
         STRING_SCOPE;
-        if (!sender_send(sender, matches->items[next], &app->error) ||
-            !link_sender_send(sender, &app->error))
+        AUTO(StoredMatch) match = {0};
+        bool ok = store_load_match(&app->store, matches->items[next], &match, &app->error) &&
+                  sender_serve_routes(sender, &match, &app->error) &&
+                  link_sender_serve(sender, &match, &app->error);
+        if (!ok && app->error.code != ERR_NO_MATCH) /* it may have been removed meanwhile */
             app_complain(app);
     }
     return next;
@@ -65,7 +68,7 @@ static void work(const Sync *sync, const Host *host, bool fetches, Buffer *repor
     AUTO(Names) read = {0};
     size_t next = send_until(app, &sender, &host->matches, 0, start + left / 2);
     if (is_to_read(sync, host, fetches))
-        fetcher_read(&(Fetcher){&sender, &inbox, &read}, &host->sources);
+        fetcher_read(&sender, &inbox, host, &read);
     send_until(app, &sender, &host->matches, next, INT64_MAX);
     report_each(report, CHANGED, &inbox.changed);
     if (sync->is_brief) /* which advances no other matches, and must send these answers */
@@ -90,9 +93,10 @@ static void read_report(Sync *sync, Host *host, char *report) {
         sync->has_postponed |= line[0] == POSTPONED;
         if (line[0] == SPENT)
             (void)parse_number(line + 1, INT32_MAX, &host->spent);
-        else if (line[0] ==
-                 READ) /* in the first run none is there yet, so none need be searched for */
-            (sync->started ? names_include : names_add)(&sync->read, line + 1);
+        else if (line[0] == READ && !sync->started) /* none is there yet, so none is searched for */
+            names_add(&sync->read, line + 1);
+        else if (line[0] == READ)
+            names_include(&sync->read, line + 1);
         else if (line[0] == CHANGED)
             names_include(&sync->changed, line + 1);
         else if (line[0] == LEFT)

@@ -2,12 +2,15 @@
 
 #include "cmd/cli/setup.h"
 #include "cmd/view/event_table.h"
+#include "cmd/view/message.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/words.h"
 #include "core/event/event_code.h"
 #include "core/protocol/code.h"
 #include "core/text/text.h"
+#include "store/delivery/delivery.h"
 #include "store/event/exchange.h"
+#include "store/match/index.h"
 #include "store/match/intake.h"
 
 enum { MAX_TURNS = 5000, MAX_REPORTS = 20 };
@@ -147,14 +150,28 @@ void inbox_explain_empty_folder(const Inbox *inbox, const Route *folder, const c
 
 /* Taking anything in */
 
+bool inbox_may_have(Inbox *inbox, const char *id) {
+    Store *store = &inbox->app->store;
+    char name[NAME_SIZE] = "";
+    if (!inbox->has_ids)
+        inbox->has_ids = store_map_ids(store, IGNORED);
+    store_find_mapped(store, id, name);
+    return name[0] || !inbox->has_ids;
+}
+
+static bool load_match(Incoming *incoming, const char *id) {
+    if (incoming->inbox->polling && !inbox_may_have(incoming->inbox, id))
+        return FAIL(incoming->error, ERR_NO_MATCH, "no match here has the id %.8s", id);
+    return txn_load(&incoming->txn, id, &incoming->match, incoming->error);
+}
+
 static bool apply_and_tell(Incoming *incoming, const InboxKind *kind, const char *id, void *item) {
     Inbox *inbox = incoming->inbox;
     StoredMatch *match = &incoming->match;
     Error *error = incoming->error;
     if (!txn_begin(&incoming->txn, &inbox->app->store, error))
         return false;
-    if (!txn_load(&incoming->txn, id, match, error) &&
-        !(kind->takes_unknown_match && error->code == ERR_NO_MATCH))
+    if (!load_match(incoming, id) && !(kind->takes_unknown_match && error->code == ERR_NO_MATCH))
         return false;
     incoming->before = stored_counts(match);
     if (!kind->apply(incoming, item))
@@ -224,13 +241,14 @@ static bool dismiss(Incoming *incoming, const Intake *intake, Copy *copy) {
     Inbox *inbox = incoming->inbox;
     const StoredMatch *match = &incoming->match;
     ErrorCode code = incoming->error->code;
-    if (intake->is_for_others && inbox->folder && copy->arrival.turn)
+    if (intake->is_for_others && inbox->is_brief && inbox->source && copy->arrival.turn)
         note_others_turn(inbox, copy->arrival.turn);
     if (intake->is_for_others && !inbox->polling) {
         names_include(&inbox->passed_over, incoming->error->message);
         return true;
     }
     if (inbox->polling && intake->is_early) {
+        inbox->has_ids = false;
         inbox->postponed++;
         return true;
     }
@@ -252,9 +270,11 @@ static bool apply_copy(Incoming *incoming, void *item) {
                      .only_for = is_shared ? setup_own_name(inbox->app) : NULL,
                      .known_only = inbox->known_only,
                      .observes = inbox->observes,
-                     .folder = inbox->folder};
+                     .source = inbox->source,
+                     .held = inbox->held};
     if (intake_take(&intake, &incoming->txn, &copy->arrival, &incoming->match, error)) {
         incoming->is_new_match = intake.created;
+        inbox->has_ids &= !intake.created;
         incoming->is_repeat = true; /* unless it has brought entries */
         return true;
     }
@@ -359,4 +379,20 @@ bool inbox_take_codes(Inbox *inbox, const char *text, size_t length) {
     apply_turns(inbox, &turns, false, false); /* which reports those that fit nowhere */
     free(turns.items);
     return turns.sound;
+}
+
+/* Asking for more */
+
+static bool apply_asking(Incoming *incoming, void *has) {
+    delivery_note_asking(&incoming->match, incoming->inbox->source, *(const EntryCounts *)has);
+    incoming->is_dismissed = true;
+    return txn_save(&incoming->txn, &incoming->match, incoming->error);
+}
+
+bool inbox_take_asking(Inbox *inbox, const char *text) {
+    static const InboxKind askings = {REFUSAL_IS_PASSED_OVER, .apply = apply_asking};
+    EntryCounts has;
+    Id id;
+    return !inbox->source || !message_parse_asking(text, &id, &has) ||
+           inbox_take(inbox, &askings, id.text, &has);
 }

@@ -23,7 +23,8 @@ typedef struct {
     bool known_only; /* it comes from a mail folder such as junk, and starts no match */
     bool observes;   /* other people's matches are kept */
     bool from_relay; /* it comes from a link's topic */
-    const Route *folder;      /* that it lies in; or NULL */
+    const Route *source;      /* the folder or topic that it lies in; or NULL */
+    const Held *held;         /* its message there, if that may be its sender's state; or NULL */
     Time arrived;             /* when it reached its source, where that says so; or 0 */
     const Names *read_before; /* the sources that an earlier run has read; NULL in the first */
 
@@ -45,9 +46,10 @@ typedef struct {
     struct {
         HeldReply *items;
         size_t count, capacity;
-    } replies;   /* for inbox_take_replies */
-    Links links; /* loaded for the first tap */
-    Names heard; /* the link of each tap */
+    } replies;    /* for inbox_take_replies */
+    bool has_ids; /* the store's have been mapped, for inbox_may_have */
+    Links links;  /* loaded for the first tap */
+    Names heard;  /* the link of each tap */
 } Inbox;
 
 void inbox_release(Inbox *inbox);
@@ -56,6 +58,17 @@ void inbox_release(Inbox *inbox);
 /* The turn codes and event codes in any text; and the text of a match file. */
 bool inbox_take_codes(Inbox *inbox, const char *text, size_t length);
 bool inbox_take_match_file(Inbox *inbox, const Buffer *text);
+
+/* The line with which a state on `source` asks for more of a match. */
+bool inbox_take_asking(Inbox *inbox, const char *text);
+
+/* False where the store had no match whose id begins so when the inbox first asked, and has not
+ * been given one since. It touches no file, however many matches other people's turns name. */
+bool inbox_may_have(Inbox *inbox, const char *id);
+
+/* In tap_inbox.c: what lies on the topic of a link's states. The store may be from a backup, and so
+ * learn from it that the game has gone further, or that the link is revoked. */
+bool inbox_take_link_state(Inbox *inbox, const char *topic, const char *text);
 
 /* In tap_inbox.c: the taps in any text. `arrived` is when it reached us, or 0. */
 bool inbox_take_taps(Inbox *inbox, const char *text, Time arrived);

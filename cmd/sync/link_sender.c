@@ -1,11 +1,14 @@
 #include "cmd/sync/link_sender.h"
 
+#include "cmd/sync/visit.h"
 #include "cmd/view/page.h"
 #include "cmd/view/screen.h"
+#include "store/delivery/last_word.h"
 #include "store/delivery/linked.h"
 #include "store/match/observe.h"
+#include "store/now.h"
 
-/* Sending */
+/* Ringing */
 
 static void add_bell_text(Buffer *out, const StoredMatch *match, Side reader) {
     const Match *log = &match->copy.log;
@@ -24,99 +27,214 @@ bool link_sender_ring(Post *post, const Link *link, const Buffer *text, Outcome 
     const char *click = formatted("%s#%s", page ? page : "", secret_name(&link->secret).text);
     Route bell = link_route(link, TOPIC_BELL);
     Outcome rung = {0};
-    bool ok = post_publish(post, &bell, &(Posting){text, RINGS, page ? click : NULL}, &rung);
+    bool ok =
+        post_publish(post, &bell, &(Posting){text, RINGS, .click = page ? click : NULL}, &rung);
     if (!ok)
         *outcome = rung;
     return ok;
 }
 
-static bool ring(Post *post, const StoredMatch *match, LinkKind kind, Outcome *outcome) {
-    AUTO(Buffer) text = {0};
-    add_bell_text(&text, match, linked_seat(match, kind, &match->game));
-    return link_sender_ring(post, &match->links[kind], &text, outcome);
+/* One link of a match */
+
+typedef struct {
+    StoredMatch *match;
+    LinkKind kind;
+    LinkAttempt attempt;
+} LinkOutlet;
+
+static bool open_link(Txn *txn, Store *store, void *context, Error *error) {
+    const LinkOutlet *outlet = context;
+    return txn_open(txn, store, outlet->match, error);
 }
 
-/* The user's own link is for while sync runs, and so needs no copy of every state. */
+static const RouteState *next_on_link(void *context) {
+    LinkOutlet *outlet = context;
+    if (!linked_is_due(outlet->match, outlet->kind))
+        return NULL;
+    outlet->attempt = linked_attempt(outlet->match, outlet->kind);
+    return &outlet->match->ledger.links[outlet->kind].progress;
+}
+
+/* The user's own link is for while sync runs, and so needs no lasting copy of every state. */
 static Priority choose_priority(const StoredMatch *match, LinkKind kind) {
     if (!linked_is_pending(match, kind))
         return LASTS;
     return kind == LINK_OWN ? SHOWS_NOW : SHOWS_NOW_AND_LASTS;
 }
 
-static bool post_state(Sender *sender, LinkKind kind, Outcome *outcome) {
-    const StoredMatch *match = &sender->match;
-    AUTO(Buffer) text = {0};
-    if (!sender_may_begin(sender, outcome))
+static bool send_on_link(Post *post, void *context, Outcome *outcome) {
+    const LinkOutlet *outlet = context;
+    const StoredMatch *match = outlet->match;
+    LinkKind kind = outlet->kind;
+    AUTO(Buffer) state = {0}, words = {0};
+    link_add_state(&state, &match->links[kind], match, post->settings);
+    Posting posting = {&state, choose_priority(match, kind), stored_id(match)};
+    if (!post_publish(post, &match->ledger.links[kind].progress.route, &posting, outcome))
         return false;
-    link_add_state(&text, &match->links[kind], match, sender->post.settings);
-    Posting posting = {&text, choose_priority(match, kind)};
-    if (post_publish(&sender->post, &match->ledger.links[kind].progress.route, &posting, outcome) &&
-        (!linked_rings(match, kind) || ring(&sender->post, match, kind, outcome)))
+    if (!linked_rings(match, kind))
         return true;
-    sender->failure = *outcome;
-    return false;
+    add_bell_text(&words, match, linked_seat(match, kind, &match->game));
+    return link_sender_ring(post, &match->links[kind], &words, outcome);
 }
 
-static bool post_and_note(Sender *sender, LinkKind kind, bool *is_sent, Error *error) {
-    LinkAttempt attempt = linked_attempt(&sender->match, kind);
-    Outcome outcome = {0};
-    AUTO(Txn) txn = {0};
-    *is_sent = post_state(sender, kind, &outcome);
-    attempt.result = sender_result(*is_sent, &outcome);
-    return txn_open(&txn, sender->post.store, &sender->match, error) &&
-           linked_note_attempt(txn.store, &sender->match, &attempt, error) &&
-           txn_save(&txn, &sender->match, error);
+static bool note_on_link(Txn *txn, void *context, const SendResult *result, Error *error) {
+    const LinkOutlet *outlet = context;
+    linked_note_attempt(outlet->match, &outlet->attempt, result);
+    return txn_save(txn, outlet->match, error);
 }
 
-/* Each link in turn */
-
-static bool is_to_send(const Sender *sender, LinkKind kind) {
-    const RouteState *progress = &sender->match.ledger.links[kind].progress;
-    return linked_is_due(&sender->match, kind) && sender_may_try(sender, progress) &&
-           same_text(route_host(&progress->route).text, sender->host);
-}
-
-static bool send_on_link(Sender *sender, LinkKind kind, Error *error) {
-    const char *job = formatted("%s link %d", stored_id(&sender->match), (int)kind);
-    bool has_job = false, ok = sender_take_job(sender, job, &has_job, error);
-    bool goes_on = ok && has_job;
-    /* A state that has been sent is not sent again at once, unless the match has changed. */
-    while (goes_on && is_to_send(sender, kind)) {
-        bool is_sent;
-        ok = post_and_note(sender, kind, &is_sent, error);
-        goes_on = ok && is_sent && linked_is_pending(&sender->match, kind);
-    }
-    if (has_job)
-        store_unlock_job(sender->post.store, job);
-    return ok;
-}
-
-bool link_sender_send(Sender *sender, Error *error) {
+bool link_sender_serve(Sender *sender, StoredMatch *match, Error *error) {
+    static const OutletKind links = {open_link, next_on_link, send_on_link, note_on_link};
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
-        if (is_to_send(sender, kind) && !send_on_link(sender, kind, error))
-            return error->code == ERR_NO_MATCH; /* removed meanwhile */
+        if (linked_is_relayed(match, kind) &&
+            !sender_serve(sender, &links, &(LinkOutlet){match, kind},
+                          sender_job(stored_id(match), &match->ledger.links[kind].progress.route),
+                          match->name, error))
+            return false;
     return true;
 }
 
 /* Last words */
 
-/* Releases `text`. */
-static bool publish_once(Post *post, const Link *link, Buffer *text, Outcome *outcome) {
-    Route states = link_route(link, TOPIC_STATES);
-    bool ok = post_publish(post, &states, &(Posting){text, SHOWS_NOW_AND_LASTS}, outcome);
-    buffer_release(text);
-    return ok;
+bool last_word_of_removal(const Txn *txn, const StoredMatch *match, LinkKind kind,
+                          const Settings *settings, Error *error) {
+    AUTO(Buffer) state = {0};
+    if (!linked_is_relayed(match, kind))
+        return true;
+    link_add_removal(&state, match, kind, settings);
+    return last_word_add(txn->store, &match->links[kind], stored_id(match), state.data, error);
 }
 
-bool link_sender_tell_removal(Post *post, const StoredMatch *match, LinkKind kind,
-                              Outcome *outcome) {
-    Buffer text = {0};
-    link_add_removal(&text, match, kind, post->settings);
-    return publish_once(post, &match->links[kind], &text, outcome);
+/* The word comes first. If the command ends there, the next sync posts it, finds it on the relay,
+ * and revokes the link. */
+bool last_word_of_link(const Txn *txn, const Link *link, Error *error) {
+    AUTO(Buffer) state = {0};
+    if (link_has_relay(link)) {
+        link_add_farewell(&state, link);
+        if (!last_word_add(txn->store, link, "", state.data, error))
+            return false;
+    }
+    return link_revoke(txn->store, link, error);
 }
 
-bool link_sender_say_farewell(Post *post, const Link *link, Outcome *outcome) {
-    Buffer text = {0};
-    link_add_farewell(&text, link);
-    return publish_once(post, link, &text, outcome);
+typedef struct {
+    const char *id;
+    LastWord word;
+} WordOutlet;
+
+static bool open_word(Txn *txn, Store *store, void *context, Error *error) {
+    WordOutlet *outlet = context;
+    return txn_begin(txn, store, error) && last_word_load(store, outlet->id, &outlet->word, error);
+}
+
+static const RouteState *next_word(void *context) {
+    const WordOutlet *outlet = context;
+    return last_word_is_due(&outlet->word, time_now()) ? &outlet->word.progress : NULL;
+}
+
+static bool send_word(Post *post, void *context, Outcome *outcome) {
+    const LastWord *word = &((const WordOutlet *)context)->word;
+    AUTO(Buffer) state = {0};
+    buffer_add(&state, word->state);
+    Priority priority = last_word_is_pending(word) ? SHOWS_NOW_AND_LASTS : LASTS;
+    return post_publish(post, &word->progress.route,
+                        &(Posting){&state, priority, word->subject.text}, outcome);
+}
+
+static bool note_word(Txn *txn, void *context, const SendResult *result, Error *error) {
+    LastWord *word = &((WordOutlet *)context)->word;
+    if (!word->until)
+        return true; /* its match has been restored meanwhile */
+    last_word_note_result(word, result, txn->now);
+    return last_word_save(txn->store, word, error);
+}
+
+bool last_words_add_sources(Sync *sync) {
+    App *app = sync->app;
+    AUTO(Names) ids = {0};
+    LastWord word;
+    if (!store_list(&app->store, FILE_LAST_WORD, &ids, &app->error))
+        return false;
+    FOR_EACH_NAME (id, &ids)
+        if (last_word_load(&app->store, id, &word, IGNORED) && time_now() < word.until)
+            sync_watch(sync, &word.progress.route, (Watched){word.progress.held.mark, OF_LAST_WORD},
+                       id);
+    return true;
+}
+
+static bool serve_word(Sync *sync, const char *id) {
+    static const OutletKind words = {open_word, next_word, send_word, note_word};
+    App *app = sync->app;
+    WordOutlet outlet = {id};
+    const RouteState *progress = &outlet.word.progress;
+    if (!last_word_load(&app->store, id, &outlet.word, &app->error))
+        return false;
+    if (outlet.word.until <= time_now())
+        return last_word_remove(&app->store, id, &app->error);
+    if (!sender_serve_here(sync, &words, &outlet, &progress->route, id))
+        return false;
+    if (last_word_is_pending(&outlet.word) && progress->problem[0] && !sync->quiet)
+        app_warn(app, "a link's page has not been told that %s (%s); each sync tries again",
+                 outlet.word.subject.text[0] ? "a match is removed" : "it is revoked",
+                 progress->problem);
+    return true;
+}
+
+bool last_words_send(Sync *sync) {
+    App *app = sync->app;
+    AUTO(Names) ids = {0};
+    if (!store_list(&app->store, FILE_LAST_WORD, &ids, &app->error))
+        return false;
+    FOR_EACH_NAME (id, &ids) {
+        STRING_SCOPE;
+        if (!serve_word(sync, id) && !sync->quiet)
+            app_complain(app);
+    }
+    return true;
+}
+
+/* Revoking */
+
+/* A tap that has not been fetched dies with the link. */
+static bool restart_clock(App *app, StoredMatch *match, void *context) {
+    const Link *link = context;
+    Txn txn;
+    if (seat_of_guest_named(match, link->subject) == NOBODY)
+        return true;
+    bool opened = txn_open(&txn, &app->store, match, &app->error);
+    bool begins_anew = opened && linked_note_lost_taps(match, link->subject);
+    if (!txn_close(&txn, match, opened, &app->error))
+        app_complain(app); /* which must not keep the link alive */
+    else if (begins_anew)
+        app_say(app, CLOCK_STARTS_ANEW, match->name, "your guest", "their link is revoked");
+    return true;
+}
+
+/* A link whose file is damaged can be revoked too. */
+static bool revoke_link(App *app, LinkKind kind, const char *subject) {
+    AUTO(Txn) txn = {0};
+    Link link;
+    if (!txn_begin(&txn, &app->store, &app->error))
+        return false;
+    bool is_sound = link_load(&app->store, kind, subject, &link, &app->error);
+    if (!is_sound && app->error.code != ERR_DAMAGED)
+        return false;
+    if (is_sound && !link_exists(&link))
+        return FAIL(&app->error, ERR_BAD_ROUTE, "there is no such link to revoke");
+    return last_word_of_link(&txn, &link, &app->error);
+}
+
+/* The clocks come first, since a revoking that was cut short cannot be run again. */
+bool link_revoke_and_tell(App *app, LinkKind kind, const char *subject) {
+    AUTO(Sync) sync = {app};
+    Link link;
+    if (link_is_for_guest(kind) && link_load(&app->store, kind, subject, &link, IGNORED))
+        (void)pick_each(app, PICK_AS_STORED | PICK_QUIETLY, restart_clock, &link);
+    if (!revoke_link(app, kind, subject))
+        return false;
+    app_print(app, "That link is dead%s.\nThe same command without --revoke gives a new one.\n",
+              kind == LINK_WATCH ? "" : ", and so is any tap that has not been fetched");
+    json_set_text(app->reply, "url", NULL);
+    json_set_bool(app->reply, "revoked", true);
+    return last_words_send(&sync);
 }

@@ -1,20 +1,28 @@
-/* Posts a match's state to the relays of its links, and rings a guest's phone. */
+/* What is sent to the relays of links: the states of matches, a ring for a guest's phone, and the
+ * last words that outlive a match or the link itself. */
 #ifndef CMD_SYNC_LINK_SENDER_H
 #define CMD_SYNC_LINK_SENDER_H
 
 #include "cmd/sync/sender.h"
 
-/* For the links on the sender's host, once sender_send has loaded the match. False only where the
- * store fails. */
-bool link_sender_send(Sender *sender, Error *error);
+/* Serves the links of a match. False only where the store fails. */
+bool link_sender_serve(Sender *sender, StoredMatch *match, Error *error);
 
 /* Rings the phone of a guest whose link has a relay. Leaves `outcome` alone on success. */
 bool link_sender_ring(Post *post, const Link *link, const Buffer *text, Outcome *outcome);
 
-/* These tell the pages of a link that has a relay, once: that a match is removed, and that the link
- * is revoked. */
-bool link_sender_tell_removal(Post *post, const StoredMatch *match, LinkKind kind,
-                              Outcome *outcome);
-bool link_sender_say_farewell(Post *post, const Link *link, Outcome *outcome);
+/* Last words; see store/delivery/last_word.h */
+
+/* These add one in a transaction, if the link has a relay. The second also revokes the link. */
+bool last_word_of_removal(const Txn *txn, const StoredMatch *match, LinkKind kind,
+                          const Settings *settings, Error *error);
+bool last_word_of_link(const Txn *txn, const Link *link, Error *error);
+
+/* These go through all of them. The second reports one that cannot be delivered. */
+bool last_words_add_sources(Sync *sync);
+bool last_words_send(Sync *sync);
+
+/* Revokes the link, tells its page and the user, and adds to the reply. */
+bool link_revoke_and_tell(App *app, LinkKind kind, const char *subject);
 
 #endif

@@ -113,7 +113,7 @@ bool loop_sync(Sync *sync) {
     App *app = sync->app;
     if (!new_address_tell(app) && !sync->quiet)
         app_complain(app);
-    if (!fetch_store(sync) || !advance_and_send(sync, NULL))
+    if (!fetch_store(sync) || !advance_and_send(sync, NULL) || !app->network->send_last_words(sync))
         return false;
     names_include_all(&sync->alerting, &sync->changed); /* some of those have been archived */
     app->network->notify_user(app, &sync->alerting, sync->is_partial);
@@ -134,7 +134,7 @@ static void follow_up(App *app, const Names *matches) {
     sync->deadline = 0;
     sync->does_not_wait = sync->backs_off = true;
     app->settings.longest_wait = FETCH_SECONDS;
-    if (!advance_and_send(sync, matches))
+    if (!advance_and_send(sync, matches) || (!matches && !app->network->send_last_words(sync)))
         app_complain(app);
     names_release(&sync->to_advance);
     app->settings.longest_wait = 0;

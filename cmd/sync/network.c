@@ -2,12 +2,15 @@
 #include "cmd/sync/events.h"
 
 #include "cmd/sync/fetcher.h"
+#include "cmd/sync/link_sender.h"
 #include "cmd/sync/notify.h"
 
 const NetworkCalls real_network = {
     .send = sync_send,
     .send_and_fetch = sync_send_and_fetch,
     .add_event_sources = events_add_sources,
+    .add_last_word_sources = last_words_add_sources,
+    .send_last_words = last_words_send,
     .advance_events = events_advance,
     .notify_user = notify_user,
     .find_invitations = fetcher_find_invitations,

@@ -1,5 +1,6 @@
 #include "cmd/sync/notify.h"
 
+#include "cmd/sync/sender.h"
 #include "cmd/transport/post.h"
 #include "cmd/transport/shell.h"
 #include "cmd/transport/transfer.h"
@@ -9,14 +10,14 @@
 
 #define TEXT_VARIABLE "GRASSHOPPER_TEXT"
 
+/* One channel of alerts, for one match after another. */
 typedef struct {
-    App *app;
     AlertChannel channel;
     const char *target;
-    Post post;
-    Outcome failure; /* the last; once its host_down is set, nothing more is tried */
-    bool has_failed;
-} Notifier;
+    StoredMatch match;
+    Alert alert;
+    RouteState state; /* for its failures, which count for the channel and not for a match */
+} AlertOutlet;
 
 /* It begins with the match's name, and so never looks like an option. */
 static void set_text_variable(const Message *message) {
@@ -28,11 +29,12 @@ static void set_text_variable(const Message *message) {
         out_of_memory();
 }
 
-static bool run_command(const Notifier *notifier, const Message *message, Outcome *outcome) {
+static bool run_command(const Post *post, const char *command, const Message *message,
+                        Outcome *outcome) {
     Error *error = &outcome->error;
     AUTO(Buffer) body = {0};
-    ShellJob job = {notifier->target, .input = &body, .wants_errors = true,
-                    .seconds = settings_number(notifier->post.settings, SETTING_TIMEOUT)};
+    ShellJob job = {command, .input = &body, .wants_errors = true,
+                    .seconds = settings_number(post->settings, SETTING_TIMEOUT)};
     json_print(&body, webhook_payload(message, &(Buffer){0}));
     buffer_add_char(&body, '\n');
     set_text_variable(message);
@@ -46,67 +48,65 @@ static bool run_command(const Notifier *notifier, const Message *message, Outcom
     return ran && job.status == 0;
 }
 
-static bool tell(Notifier *notifier, const StoredMatch *match, const Alert *alert) {
-    Outcome outcome = {0};
+static bool open_alerts(Txn *txn, Store *store, void *context, Error *error) {
+    AlertOutlet *outlet = context;
+    return txn_open(txn, store, &outlet->match, error);
+}
+
+static const RouteState *next_alert(void *context) {
+    AlertOutlet *outlet = context;
+    return alert_next(&outlet->match, outlet->channel, &outlet->alert) ? &outlet->state : NULL;
+}
+
+static bool send_alert(Post *post, void *context, Outcome *outcome) {
+    const AlertOutlet *outlet = context;
     Message message;
     Route route;
-    message_of_alert(&message, match, alert);
-    bool told = notifier->channel == BY_COMMAND
-                    ? run_command(notifier, &message, &outcome)
-                    : route_from_whole_url(&route, notifier->target, &outcome.error) &&
-                          post_send(&notifier->post, &route, &message, &outcome);
-    if (!told)
-        notifier->failure = outcome;
-    notifier->has_failed |= !told;
-    return told;
+    message_of_alert(&message, &outlet->match, &outlet->alert);
+    if (outlet->channel == BY_COMMAND)
+        return run_command(post, outlet->target, &message, outcome);
+    return route_from_whole_url(&route, outlet->target, &outcome->error) &&
+           post_send(post, &route, &message, outcome);
 }
 
-/* False where the store fails. A match that cannot be loaded has been reported elsewhere. */
-static bool tell_all(Notifier *notifier, const char *name, StoredMatch *match) {
-    App *app = notifier->app;
-    Alert alert;
-    Txn txn;
-    if (!store_load_match(&app->store, name, match, IGNORED))
+static bool note_alert(Txn *txn, void *context, const SendResult *result, Error *error) {
+    AlertOutlet *outlet = context;
+    if (!result->is_sent) {
+        route_note_result(&outlet->state, result, (Id){""}, txn->now);
         return true;
-    while (alert_next(match, notifier->channel, &alert) && tell(notifier, match, &alert)) {
-        bool opened = txn_open(&txn, &app->store, match, &app->error);
-        alert_note_told(match, notifier->channel, &alert);
-        if (!txn_close(&txn, match, opened, &app->error))
-            return app->error.code == ERR_NO_MATCH; /* the command has removed it */
     }
-    return true;
+    alert_note_told(&outlet->match, outlet->channel, &outlet->alert);
+    return txn_save(txn, &outlet->match, error);
 }
 
-static void serve(Notifier *notifier, const Names *matches, const char *job) {
-    App *app = notifier->app;
-    AUTO(StoredMatch) match = {0};
-    for (size_t i = 0; i < matches->count && !notifier->failure.host_down; i++)
-        if (!tell_all(notifier, matches->items[i], &match))
+/* A match that cannot be loaded has been reported elsewhere. Where another command is at the
+ * channel, what that leaves is still due for the next. */
+static void serve(App *app, AlertOutlet *outlet, const Names *matches, const char *job) {
+    static const OutletKind alerts = {open_alerts, next_alert, send_alert, note_alert};
+    AUTO(Sender) sender = {{&app->store, &app->settings}, &(Sync){app, .does_not_wait = true}};
+    FOR_EACH_NAME (name, matches)
+        if (!sender.failure.host_down &&
+            store_load_match(&app->store, name, &outlet->match, IGNORED) &&
+            !sender_serve(&sender, &alerts, outlet, job, name, &app->error))
             app_complain(app);
-    if (!notifier->has_failed) {
+    if (!outlet->state.failures) {
         backoff_end(&app->store, job);
         return;
     }
     backoff_begin(&app->store, job, 0);
     app_warn(app, "notify.%s failed: %s; the next sync tries again",
-             notifier->channel == BY_COMMAND ? "command" : "webhook",
-             outcome_text(&notifier->failure));
+             outlet->channel == BY_COMMAND ? "command" : "webhook", outlet->state.problem);
 }
 
 void notify_user(App *app, const Names *matches, bool backs_off) {
     for (AlertChannel channel = 0; channel < ALERT_CHANNEL_COUNT; channel++) {
-        Notifier notifier = {
-            app, channel, alert_target(&app->settings, channel), {&app->store, &app->settings}};
-        if (!notifier.target || matches->count == 0 || app->at_prompt)
+        AlertOutlet outlet = {channel, alert_target(&app->settings, channel)};
+        if (!outlet.target || matches->count == 0 || app->at_prompt)
             continue;
-        const char *job = formatted("notify %s", notifier.target);
+        const char *job = formatted("notify %s", outlet.target);
         app_flush(app);
-        /* Where another command is at it, what that leaves is still due for the next. */
-        if ((backs_off && backoff_left(&app->store, job)) ||
-            !store_lock_job(&app->store, job, 0, IGNORED))
-            continue;
-        serve(&notifier, matches, job);
-        store_unlock_job(&app->store, job);
-        post_release(&notifier.post);
+        if (!backs_off || !backoff_left(&app->store, job))
+            serve(app, &outlet, matches, job);
+        stored_release(&outlet.match);
     }
 }

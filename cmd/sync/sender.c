@@ -10,41 +10,127 @@ enum {
     FREE_FAILURES = 5,
 };
 
-bool sender_may_try(const Sender *sender, const RouteState *state) {
+void sender_release(Sender *sender) {
+    post_release(&sender->post);
+    names_release(&sender->left);
+}
+
+const char *sender_job(const char *id, const Route *route) {
+    return formatted("%s%s", id, route_shared_spec(route).text);
+}
+
+/* Whether the route has been left alone for long enough since it failed. */
+static bool may_try(const Sender *sender, const RouteState *state) {
+    const Sync *sync = sender->sync;
     Time now = time_now();
-    /* A time too far ahead to be true was noted under a wrong clock. */
-    if (state->disabled || (now < state->not_before && state->not_before <= now + DAY))
+    if (!state || state->disabled ||
+        (sender->host && !same_text(route_host(&state->route).text, sender->host)))
         return false;
-    if (sender->sync->failed_since && state->failures && state->tried >= sender->sync->failed_since)
+    if (sync->failed_since && state->failures && state->tried >= sync->failed_since)
         return false;
-    if (!sender->sync->backs_off || state->failures < FREE_FAILURES)
+    if (!sync->backs_off || state->failures < FREE_FAILURES)
         return true;
+    /* A try in the future was noted under a wrong clock. */
     unsigned doublings = state->failures - FREE_FAILURES;
     return now < state->tried || now >= state->tried + (doublings < 6 ? MINUTE << doublings : HOUR);
 }
 
-bool sender_may_begin(const Sender *sender, Outcome *outcome) {
-    if (!sender->failure.host_down)
-        return post_has_time(&sender->post, outcome);
-    *outcome = sender->failure;
-    outcome->postponed = outcome->wait > 0;
-    return false;
-}
-
-static bool send_message(Sender *sender, const Route *route, const Message *message,
-                         Outcome *outcome) {
-    if (!sender_may_begin(sender, outcome))
+static bool try_once(Sender *sender, const OutletKind *kind, void *outlet, Outcome *outcome) {
+    if (sender->failure.host_down) {
+        *outcome = sender->failure;
+        outcome->postponed = outcome->wait > 0;
         return false;
-    if (post_send(&sender->post, route, message, outcome))
+    }
+    if (!post_has_time(&sender->post, outcome))
+        return false;
+    if (kind->send(&sender->post, outlet, outcome))
         return true;
     if (outcome->wait > 0 && outcome->wait <= SHORT_WAIT) {
         sleep((unsigned)outcome->wait);
         *outcome = (Outcome){0};
-        if (post_send(&sender->post, route, message, outcome))
+        if (kind->send(&sender->post, outlet, outcome))
             return true;
     }
     sender->failure = *outcome;
     return false;
+}
+
+static SendResult send_next(Sender *sender, const OutletKind *kind, void *outlet) {
+    Outcome outcome = {0};
+    bool is_sent = try_once(sender, kind, outlet, &outcome);
+    return (SendResult){.is_sent = is_sent,
+                        .mark = outcome.mark,
+                        .kept = outcome.kept,
+                        .problem = is_sent && !outcome.was_dropped ? "" : outcome_text(&outcome),
+                        .is_gone = outcome.gone,
+                        .was_not_tried = outcome.postponed};
+}
+
+/* `tried` is when the route had last failed before we waited for the job. If it has failed for
+ * another command since, one time-out is enough. */
+static bool send_all(Sender *sender, const OutletKind *kind, void *outlet, Time tried,
+                     Error *error) {
+    AUTO(Txn) txn = {0};
+    if (!kind->open(&txn, sender->post.store, outlet, error))
+        return false;
+    txn_end(&txn);
+    for (;;) {
+        STRING_SCOPE;
+        const RouteState *state = kind->next(outlet);
+        if (!may_try(sender, state) || state->tried > tried)
+            return true;
+        SendResult result = send_next(sender, kind, outlet);
+        if (!kind->open(&txn, sender->post.store, outlet, error) ||
+            !kind->note(&txn, outlet, &result, error))
+            return false;
+        txn_end(&txn);
+        if (result.problem[0])
+            return true;
+    }
+}
+
+bool sender_serve(Sender *sender, const OutletKind *kind, void *outlet, const char *job,
+                  const char *name, Error *error) {
+    Store *store = sender->post.store;
+    int patience = settings_number(sender->post.settings, SETTING_TIMEOUT) + 1;
+    const RouteState *state = kind->next(outlet);
+    if (!may_try(sender, state))
+        return true;
+    if (!store_lock_job(store, job, sender->sync->does_not_wait ? 0 : patience, error)) {
+        names_include(&sender->left, name); /* whoever is at it will find what we came to send */
+        return !error_is_fault(error);
+    }
+    bool ok = send_all(sender, kind, outlet, state->tried, error);
+    store_unlock_job(store, job);
+    return ok || error->code == ERR_NO_MATCH; /* removed meanwhile */
+}
+
+bool sender_serve_here(Sync *sync, const OutletKind *kind, void *outlet, const Route *route,
+                       const char *id) {
+    App *app = sync->app;
+    AUTO(Sender) sender = {{&app->store, &app->settings}, sync};
+    Host *host = sync_host(sync, route);
+    if (host->down || sync->skips_hosts[route->kind])
+        return true;
+    bool ok = sender_serve(&sender, kind, outlet, sender_job(id, route), id, &app->error);
+    host->down = sender.failure.host_down;
+    return ok;
+}
+
+/* One route of a match */
+
+typedef struct {
+    StoredMatch *match;
+    Route route;
+    Message message;
+    Answer answer;
+    bool is_needed; /* or else the message is passed over */
+    Attempt attempt;
+} RouteOutlet;
+
+static bool open_route(Txn *txn, Store *store, void *context, Error *error) {
+    const RouteOutlet *outlet = context;
+    return txn_open(txn, store, outlet->match, error);
 }
 
 /* After an outage, only the last of a guest's answers is still worth a mail. */
@@ -77,105 +163,60 @@ static bool choose_message(Message *message, Answer *answer, const StoredMatch *
         message_of_reminder(message, match, time_now());
     else
         message_of_receipt(message, match);
-    message->is_whole = message->kind == MESSAGE_RECEIPT && state->needs_whole;
+
     message->again = has_news ? state->again : (Id){""};
-    message->quiet |= has_news && (batch.last ? batch.last->number : 0) < state->repeating;
+
     return !delivery_is_echo(match, state, batch.last);
 }
 
-SendResult sender_result(bool is_sent, const Outcome *outcome) {
-    return (SendResult){.is_sent = is_sent,
-                        .kept = outcome->kept,
-                        .problem = outcome_text(outcome),
-                        .wait = outcome->wait,
-                        .is_gone = outcome->gone,
-                        .was_not_tried = outcome->postponed};
-}
+static const RouteState *next_on_route(void *context) {
+    RouteOutlet *outlet = context;
+    const StoredMatch *match = outlet->match;
+    const RouteState *state = ledger_find(&match->ledger, &outlet->route);
+    Message *message = &outlet->message;
+    if (!state || !delivery_is_due(match, state))
+        return NULL;
 
-static void attempt_next(Sender *sender, const RouteState *state, Attempt *attempt) {
-    const StoredMatch *match = &sender->match;
-    Side peer = seat_of_peer(match), guest = seat_of_guest_at(match, &state->route);
-    Message message;
-    Answer answer;
-    bool is_needed = choose_message(&message, &answer, match, state);
-    message.is_for_onlookers = !delivery_carries_turns(match, &state->route);
+    outlet->route = state->route;
+    outlet->is_needed = choose_message(message, &outlet->answer, match, state);
+    message->has_state = delivery_needs_state(match, state);
+    message->is_whole = message->has_state && state->needs_whole;
+    message->is_for_onlookers = !delivery_carries_turns(match, &state->route);
+    Side guest = seat_of_guest_at(match, &state->route);
     if (guest != NOBODY)
-        message_for_guest(&message, guest);
-    *attempt = (Attempt){
-        .answer = message.kind == MESSAGE_ANSWER ? message.id : (Id){""},
-        .has_news = message.batch.opens || message.batch.last,
-        .is_quiet = message.quiet || !is_needed,
-        .is_whole = message.is_whole,
-        .upto = message.batch.upto,
-        .shown = message.kind == MESSAGE_RECEIPT ? (EntryCounts){{0}} : message.game.taken,
-        .receipted = peer == NOBODY ? 0 : stored_chain_length(match, peer),
-        .reminder = message.kind == MESSAGE_REMINDER ? match->ledger.reminder.time : 0,
+        message_for_guest(message, guest);
+
+    outlet->attempt = (Attempt){
+        .answer = message->kind == MESSAGE_ANSWER ? message->id : (Id){""},
+        .state = message->has_state ? delivery_state(match) : (Id){""},
+        .is_reminder = message->kind == MESSAGE_REMINDER,
+        .has_news = message->batch.opens || message->batch.last,
+        .is_quiet = !outlet->is_needed,
+        .is_whole = message->is_whole,
+        .upto = message->batch.upto,
+        .shown = message->has_state ? stored_counts(match) : message->game.taken,
     };
-    Outcome outcome = {0};
-    bool is_sent = !is_needed || send_message(sender, &state->route, &message, &outcome);
-    attempt->result = sender_result(is_sent, &outcome);
+    return state;
 }
 
-static bool record(Sender *sender, const Route *route, const Attempt *attempt, Error *error) {
-    AUTO(Txn) txn = {0};
-    if (!txn_open(&txn, sender->post.store, &sender->match, error))
-        return false;
-    delivery_note_attempt(&sender->match, route, attempt);
-    return txn_save(&txn, &sender->match, error);
+static bool send_on_route(Post *post, void *context, Outcome *outcome) {
+    const RouteOutlet *outlet = context;
+    return !outlet->is_needed || post_send(post, &outlet->route, &outlet->message, outcome);
 }
 
-static const RouteState *due_route(Sender *sender, const Route *route) {
-    StoredMatch *match = &sender->match;
-    const RouteState *state = ledger_find(&match->ledger, route);
-    return state && delivery_is_due(match, state) && sender_may_try(sender, state) ? state : NULL;
+static bool note_on_route(Txn *txn, void *context, const SendResult *result, Error *error) {
+    RouteOutlet *outlet = context;
+    delivery_note_attempt(outlet->match, &outlet->route, &outlet->attempt, result);
+    return txn_save(txn, outlet->match, error);
 }
 
-bool sender_take_job(Sender *sender, const char *job, bool *taken, Error *error) {
-    Store *store = sender->post.store;
-    int patience = settings_number(sender->post.settings, SETTING_TIMEOUT) + 1;
-    *taken = store_lock_job(store, job, sender->sync->does_not_wait ? 0 : patience, error);
-    if (!*taken) { /* whoever is at it will find what we came to send */
-        names_include(&sender->left, sender->match.name);
-        return !error_is_fault(error);
+bool sender_serve_routes(Sender *sender, StoredMatch *match, Error *error) {
+    static const OutletKind kind = {open_route, next_on_route, send_on_route, note_on_route};
+    for (size_t i = 0; i < match->ledger.routes.count; i++) {
+        RouteOutlet outlet = {match, match->ledger.routes.items[i].route};
+        if (!sender_serve(sender, &kind, &outlet, sender_job(stored_id(match), &outlet.route),
+                          match->name, error))
+            return false;
     }
-    Txn txn; /* without it, the ledger could be newer than the match */
-    bool ok = txn_open(&txn, store, &sender->match, error);
-    txn_end(&txn);
-    return ok;
-}
-
-static bool send_on_route(Sender *sender, const Route *route, Error *error) {
-    const char *job = formatted("%s%s", stored_id(&sender->match), route_shared_spec(route).text);
-    Time tried = ledger_find(&sender->match.ledger, route)->tried;
-    bool has_job = false, ok = sender_take_job(sender, job, &has_job, error);
-    if (!has_job)
-        return ok;
-    Attempt attempt = {.result.is_sent = true};
-    for (const RouteState *state;
-         ok && attempt.result.is_sent && (state = due_route(sender, route));) {
-        if (state->tried > tried)
-            break; /* it failed for another command while we waited: one time-out is enough */
-        attempt_next(sender, state, &attempt);
-        ok = record(sender, route, &attempt, error);
-    }
-    store_unlock_job(sender->post.store, job);
-    return ok;
-}
-
-bool sender_send(Sender *sender, const char *name, Error *error) {
-    STRING_SCOPE;
-    const Ledger *ledger = &sender->match.ledger;
-    bool ok = store_load_match(sender->post.store, name, &sender->match, error);
-    for (size_t i = 0; ok && i < ledger->routes.count; i++) {
-        Route route = ledger->routes.items[i].route;
-        if (same_text(route_host(&route).text, sender->host) && due_route(sender, &route))
-            ok = send_on_route(sender, &route, error);
-    }
-    return ok || error->code == ERR_NO_MATCH; /* removed meanwhile */
-}
-
-void sender_release(Sender *sender) {
-    post_release(&sender->post);
-    stored_release(&sender->match);
-    names_release(&sender->left);
+    return true;
 }

@@ -1,5 +1,5 @@
-/* Sends what is pending on the routes that lead to one host, in order, and has each success or
- * failure noted in the match's ledger. The store is never locked while it sends. */
+/* The one way in which anything is sent: find what is due, take its job, send, and note how that
+ * went, until nothing is due or a try fails. The store is never locked while it sends. */
 #ifndef CMD_SYNC_SENDER_H
 #define CMD_SYNC_SENDER_H
 
@@ -10,30 +10,41 @@
 typedef struct {
     Post post;
     const Sync *sync;
-    const char *host; /* as route_host gives it */
+    const char *host; /* as route_host gives it; or NULL to serve any */
 
-    Outcome failure; /* once its host_down is set, nothing more is tried */
-    Names left;      /* the matches of which a route was left to such a command */
-    StoredMatch match;
+    Outcome failure; /* the last; once its host_down is set, nothing more is tried */
+    Names left;      /* the matches of which a route was left to another command */
 } Sender;
 
-/* False only where the store fails. */
-bool sender_send(Sender *sender, const char *name, Error *error);
 void sender_release(Sender *sender);
 #define RELEASE_Sender sender_release
 
-/* What the senders for links and events share with that */
+/* One kind of thing that is sent. An outlet is one place that such a thing goes to, such as one
+ * route of one match, and holds what the three functions need between them. */
+typedef struct {
+    /* Begins a transaction, and loads the outlet's subject afresh. */
+    bool (*open)(Txn *txn, Store *store, void *outlet, Error *error);
+    /* Prepares the next message, and returns its route; or NULL where nothing is due. */
+    const RouteState *(*next)(void *outlet);
+    bool (*send)(Post *post, void *outlet, Outcome *outcome);
+    /* Notes how that went, and saves. The subject has been opened again since `next`. */
+    bool (*note)(Txn *txn, void *outlet, const SendResult *result, Error *error);
+} OutletKind;
 
-/* Only one process at a time does such a job, so that messages go once and in order. Where it is
- * `taken`, even with a failure, end it with store_unlock_job; the match has been loaded afresh. */
-bool sender_take_job(Sender *sender, const char *job, bool *taken, Error *error);
+/* Sends all that is due. Only one process at a time does a job, so that messages go once and in
+ * order; `name` is added to `left` where another keeps it. False only where the store fails. */
+bool sender_serve(Sender *sender, const OutletKind *kind, void *outlet, const char *job,
+                  const char *name, Error *error);
 
-/* The first says whether the route has been left alone for long enough since it failed. The second
- * says whether the host is up and has time left, and otherwise puts the reason in `outcome`. */
-bool sender_may_try(const Sender *sender, const RouteState *state);
-bool sender_may_begin(const Sender *sender, Outcome *outcome);
+/* The same for an outlet that is no match's, in this process, unless the Sync has found its host to
+ * be down. The error is the App's. */
+bool sender_serve_here(Sync *sync, const OutletKind *kind, void *outlet, const Route *route,
+                       const char *id);
 
-/* The outcome as a ledger notes it. Its problem is a formatted string. */
-SendResult sender_result(bool is_sent, const Outcome *outcome);
+/* Serves the routes of a match. */
+bool sender_serve_routes(Sender *sender, StoredMatch *match, Error *error);
+
+/* The job of posting to that source for a match, an event or a last word. */
+const char *sender_job(const char *id, const Route *route);
 
 #endif

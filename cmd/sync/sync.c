@@ -8,6 +8,7 @@ void sync_release(Sync *sync) {
     FOR_EACH (host, &sync->hosts) {
         names_release(&host->matches);
         names_release(&host->sources);
+        free(host->watched.items);
     }
     free(sync->hosts.items);
     names_release(&sync->read);
@@ -29,12 +30,30 @@ Host *sync_host(Sync *sync, const Route *route) {
     return &sync->hosts.items[sync->hosts.count - 1];
 }
 
-void sync_add_source(Sync *sync, const Route *route) {
+void sync_watch(Sync *sync, const Route *route, Watched watched, const char *owner) {
     if (!route_is_source(route))
         return;
     Host *host = sync_host(sync, route);
+    RouteText spec = route_spec(route);
     host->kind = route->kind;
-    names_include(&host->sources, route_spec(route).text);
+    watched.source = names_include(&host->sources, spec.text);
+    if (watched.mark.text[0] && COPY_TEXT(watched.owner, owner))
+        ARRAY_APPEND(&host->watched, watched);
+}
+
+bool sync_watch_line(Sync *sync, const char *line, const char *match) {
+    Watched watched = {.kind = OF_MATCH};
+    Route route;
+    if (!scan_text(&line, "- ") && !scan_spaced_word(&line, watched.mark.text, ID_SIZE))
+        return false;
+    if (!route_from_spec(&route, line, IGNORED))
+        return false;
+    sync_watch(sync, &route, watched, match);
+    return true;
+}
+
+void sync_add_source(Sync *sync, const Route *route) {
+    sync_watch(sync, route, (Watched){0}, "");
 }
 
 void sync_add_specs(Sync *sync, const Names *specs) {
@@ -47,9 +66,12 @@ void sync_add_specs(Sync *sync, const Names *specs) {
 }
 
 void sync_add_sources_of(Sync *sync, const StoredMatch *match, SourceSet set) {
-    AUTO(Names) specs = {0};
+    AUTO(Names) specs = {0}, lines = {0};
     sources_add(&specs, match, &sync->app->settings, set);
     sync_add_specs(sync, &specs);
+    sources_add_watched(&lines, match, set);
+    FOR_EACH_NAME (line, &lines)
+        (void)sync_watch_line(sync, line, match->name); /* a bad spec has just been reported */
 }
 
 static void add_sending(Sync *sync, const char *match, const Route *route) {
@@ -66,13 +88,20 @@ void sync_add_sending(Sync *sync, const StoredMatch *match) {
             add_sending(sync, match->name, &match->ledger.links[kind].progress.route);
 }
 
-bool source_read_again(const Store *store, const Route *route, Error *error) {
+CursorFile source_cursor(const Route *route) {
     RouteText spec = route_spec(route);
     char *specs[] = {spec.text};
-    bool is_topic = route_type(route)->target == TARGET_TOPIC; /* a relay has one cursor for all */
-    const char *source = is_topic ? topics_relay((Topics){specs, 1}) : spec.text;
-    return !store_has(store, FILE_CURSOR, source) ||
-           store_write(store, FILE_CURSOR, source, "", error);
+    if (!route_type(route)->two_way)
+        return (CursorFile){FILE_CURSOR, formatted("%s", spec.text)};
+    bool is_topic = route_type(route)->target == TARGET_TOPIC;
+    Id stem = id_of(is_topic ? topics_relay((Topics){specs, 1}) : spec.text);
+    return (CursorFile){FILE_LISTING, formatted("%s", stem.text)};
+}
+
+bool source_read_again(const Store *store, const Route *route, Error *error) {
+    CursorFile file = source_cursor(route);
+    return (file.kind == FILE_CURSOR && !store_has(store, file.kind, file.stem)) ||
+           store_write(store, file.kind, file.stem, "", error);
 }
 
 /* What came of it */
@@ -95,7 +124,13 @@ bool sync_has_read(const Sync *sync, const StoredMatch *match, SourceSet set) {
     return sources_were_read(match, &sync->app->settings, set, &sync->read);
 }
 
-bool sync_may_be_behind(const Sync *sync, const StoredMatch *match) {
+/* The beginning of a game is the same on every device, so it needs only a fetch. */
+Due sync_limit_to_safe(const Sync *sync, const StoredMatch *match, Due wanted) {
     const App *app = sync->app;
-    return devices_doubt(&app->store, &app->settings, match, &sync->read) == DOUBT_NOT_FETCHED;
+    Doubt doubt = devices_doubt(&app->store, &app->settings, match, &sync->read);
+    if (doubt == DOUBT_NONE || app_has(app, OPT_YES))
+        return wanted;
+    if (doubt == DOUBT_NOT_FETCHED)
+        return wanted & DUE_UPKEEP;
+    return wanted & (DUE_UPKEEP | DUE_BEGINNING | DUE_NEXT_GAME);
 }

@@ -4,7 +4,18 @@
 #define CMD_SYNC_SYNC_H
 
 #include "cmd/cli/app.h"
+#include "store/match/due.h"
 #include "store/match/sources.h"
+
+#define CLOCK_STARTS_ANEW "%s: %s's clock starts anew, since %s."
+
+/* A message of ours that a fetch is to look for; see store/match/held.h. */
+typedef struct {
+    Id mark;
+    enum { OF_MATCH, OF_EVENT, OF_LAST_WORD } kind;
+    char owner[NAME_SIZE]; /* a match's name, or else an id */
+    size_t source;         /* its place among the host's */
+} Watched;
 
 /* A server, or all the folders together. */
 typedef struct {
@@ -12,8 +23,12 @@ typedef struct {
     RouteKind kind; /* of its sources, or else of its first route */
     Names matches;  /* that have something to send to it */
     Names sources;  /* the specs of the routes to fetch from */
-    int64_t spent;  /* the milliseconds that it has had */
-    bool down;      /* it did not answer, and is not contacted again */
+    struct {
+        Watched *items;
+        size_t count, capacity;
+    } watched;
+    int64_t spent; /* the milliseconds that it has had */
+    bool down;     /* it did not answer, and is not contacted again */
     bool refused_login;
 } Host;
 
@@ -58,6 +73,11 @@ void sync_add_source(Sync *sync, const Route *route);
 void sync_add_specs(Sync *sync, const Names *specs);
 void sync_add_sources_of(Sync *sync, const StoredMatch *match, SourceSet set);
 
+/* Has it also look for a message there, unless its mark is empty. The second takes a match's line
+ * from sources_add_watched, and returns whether that could be read. */
+void sync_watch(Sync *sync, const Route *route, Watched watched, const char *owner);
+bool sync_watch_line(Sync *sync, const char *line, const char *match);
+
 /* Has the next run send whatever is due on the match's routes and links. */
 void sync_add_sending(Sync *sync, const StoredMatch *match);
 
@@ -68,8 +88,17 @@ bool sync_has_read_all(const Sync *sync);
 /* Whether all of that set of the match's sources were. */
 bool sync_has_read(const Sync *sync, const StoredMatch *match, SourceSet set);
 
-/* Whether another device may have signed something in the match where the run could not look. */
-bool sync_may_be_behind(const Sync *sync, const StoredMatch *match);
+/* Which of those may be done unasked, given that another device may have signed something in the
+ * match that this store has not seen. */
+Due sync_limit_to_safe(const Sync *sync, const StoredMatch *match, Due wanted);
+
+/* The file that says how far a source has been read. All the topics on a relay share one. */
+typedef struct {
+    FileKind kind;
+    const char *stem;
+} CursorFile;
+
+CursorFile source_cursor(const Route *route);
 
 /* Has the next fetch read the route from its start, for turns that an earlier one passed over as
  * other people's. Call it in a transaction. */
@@ -88,6 +117,8 @@ struct NetworkCalls {
     void (*send)(Sync *sync);
     void (*send_and_fetch)(Sync *sync);
     bool (*add_event_sources)(Sync *sync);
+    bool (*add_last_word_sources)(Sync *sync);
+    bool (*send_last_words)(Sync *sync);
     bool (*advance_events)(Sync *sync, bool reports);
     void (*notify_user)(App *app, const Names *matches, bool backs_off);
     bool (*find_invitations)(Sync *sync, const Route *folder, Names *matches, Error *why_none);

@@ -1,9 +1,11 @@
-/* Takes taps from the pages of links into the inbox. */
+/* Takes what comes by links into the inbox: taps from their pages, and our own states. */
 #include "cmd/sync/inbox.h"
 
 #include "cmd/cli/act.h"
 #include "cmd/sync/intent.h"
+#include "cmd/sync/link_sender.h"
 #include "cmd/sync/sync.h"
+#include "cmd/view/page.h"
 #include "core/text/text.h"
 #include "store/delivery/linked.h"
 #include "store/match/intake.h"
@@ -28,10 +30,14 @@ static bool fail_unknown(Error *error) {
     return FAIL_HINT(error, "it may be damaged, or its link revoked; 'grasshopper link' gives one");
 }
 
+static bool load_links(Inbox *inbox, Error *error) {
+    return inbox->links.count > 0 || links_load(&inbox->app->store, &inbox->links, error) ||
+           error->code == ERR_DAMAGED;
+}
+
 static bool find_link(Inbox *inbox, const Tap *tap, Link *found, Error *error) {
     const Store *store = &inbox->app->store;
-    if (inbox->links.count == 0 && !links_load(store, &inbox->links, error) &&
-        error->code != ERR_DAMAGED)
+    if (!load_links(inbox, error))
         return false;
     FOR_EACH (link, &inbox->links)
         if (link->kind != LINK_WATCH &&
@@ -97,6 +103,18 @@ static bool apply_tap(Incoming *incoming, void *item) {
     LinkKind kind = taken->play.kind = linked_kind_of(match, &taken->link);
     if (kind == LINK_KIND_COUNT)
         return fail_unknown(error);
+    const char *reason_to_wait = linked_why_held_back(match, kind);
+    if (reason_to_wait && !inbox->from_relay && stored_is_behind_link(match))
+        return FAIL(error, ERR_BEHIND, "%s: %s", match->name, reason_to_wait);
+    if (reason_to_wait && inbox->from_relay) {
+        inbox->postponed++;
+        incoming->is_dismissed = true;
+        return true;
+    }
+    /* Whatever the relay says, the tap was not there at the last fetch. */
+    if (inbox->from_relay)
+        taken->play.arrived = time_max(taken->play.arrived, time_min(match->synced, match->now));
+
     incoming->is_repeat = linked_find_answer(match, kind, tap);
     if (incoming->is_repeat) {
         linked_note_repeat(match, kind);
@@ -158,11 +176,7 @@ static bool read_tap(Inbox *inbox, const char **text, Tap *tap, TakenTap *taken)
     if (!tap_parse(text, tap, &app->error) || !find_link(inbox, tap, &taken->link, &app->error) ||
         !check_no_flood(inbox, tap, &app->error))
         return false;
-    if (!inbox->from_relay)
-        return taken->link.kind != LINK_OWN || fetch_and_check_devices(app, tap);
-    /* Whatever the relay says, the tap was not there at the last fetch. */
-    taken->play.arrived = time_max(taken->play.arrived, link_last_fetch(&app->store, &taken->link));
-    return true;
+    return inbox->from_relay || taken->link.kind != LINK_OWN || fetch_and_check_devices(app, tap);
 }
 
 bool inbox_take_taps(Inbox *inbox, const char *text, Time arrived) {
@@ -184,4 +198,53 @@ bool inbox_take_taps(Inbox *inbox, const char *text, Time arrived) {
             sound = inbox_refuse(inbox);
     }
     return sound;
+}
+
+/* Our own states */
+
+typedef struct {
+    const Link *link;
+    ShownState state;
+} FoundState;
+
+static bool apply_state(Incoming *incoming, void *item) {
+    const FoundState *found = item;
+    LinkKind kind = linked_kind_of(&incoming->match, found->link);
+    incoming->is_dismissed = true;
+    if (kind == LINK_KIND_COUNT)
+        return true;
+    linked_note_state(&incoming->match, kind, found->state.entries, found->state.serial);
+    return txn_save(&incoming->txn, &incoming->match, incoming->error);
+}
+
+/* The link is loaded afresh, since the user may have replaced it meanwhile. */
+static bool revoke_again(App *app, const Link *link) {
+    AUTO(Txn) txn = {0};
+    Link present;
+    if (!txn_begin(&txn, &app->store, &app->error) ||
+        !link_load(&app->store, link->kind, link->subject, &present, &app->error))
+        return false;
+    if (!same_text(present.secret.text, link->secret.text))
+        return true;
+    if (!last_word_of_link(&txn, link, &app->error))
+        return false;
+    app_say(app, "The relay shows that %s has been revoked, so it is dead here too.",
+            link_is_for_guest(link->kind) ? formatted("the link of %s", link->subject) : "a link");
+    return true;
+}
+
+bool inbox_take_link_state(Inbox *inbox, const char *topic, const char *text) {
+    static const InboxKind states = {REFUSAL_IS_PASSED_OVER, .apply = apply_state};
+    if (!load_links(inbox, &inbox->app->error))
+        return inbox_refuse(inbox);
+    FOR_EACH (link, &inbox->links) {
+        FoundState found = {link};
+        if (!same_text(secret_topic(&link->secret, TOPIC_STATES), topic) ||
+            !link_read_state(link, text, &found.state))
+            continue;
+        if (found.state.is_revoked)
+            return revoke_again(inbox->app, link) || inbox_refuse(inbox);
+        return inbox_take(inbox, &states, found.state.match.text, &found);
+    }
+    return true;
 }

@@ -225,7 +225,7 @@ static void note_host(Watch *watch, const Sync *sync, const Host *host, Time now
     FOR_EACH_NAME (spec, &host->sources) {
         if (was_asked && read > 0 && !names_contain(&sync->read, spec))
             names_include(&watch->refused, spec);
-        if (!names_contain(&watch->refused, spec))
+        if (!names_contain(&watch->refused, spec) && !topic_is_for_states(spec))
             names_add(&watch->topics, spec);
     }
 }

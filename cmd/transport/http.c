@@ -125,6 +125,9 @@ bool http_perform(Post *post, HttpRequest *request, Outcome *outcome) {
     long status = 0;
     (void)curl_easy_getinfo(post->curl, CURLINFO_RESPONSE_CODE, &status); /* 0 is a failure too */
     request->status = status;
+    struct curl_header *header;
+    request->is_truncated = status && curl_easy_header(post->curl, "X-Messages-Truncated", 0,
+                                                       CURLH_HEADER, -1, &header) == CURLHE_OK;
     /* A post has been taken once its status says so, however the rest of the answer goes. */
     if (status / 100 == 2 && (is_post || code == CURLE_OK || request->reply.cut))
         return true;

@@ -21,6 +21,7 @@ typedef struct {
 
     Reply reply; /* a limit of 0 means that a short answer is expected */
     long status;
+    bool is_truncated; /* a relay says that it has left messages out */
 } HttpRequest;
 
 /* Adds one line, as in "Name: value". No player's text may stand in it unencoded. */

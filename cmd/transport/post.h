@@ -18,6 +18,7 @@ typedef struct {
     bool option_refused; /* libcurl has refused an option of the current transfer */
     Buffer password;     /* of the mail account; fetched on first need */
     Buffer trusted;      /* TLS certificates; read on first need */
+    Id sound_relay;      /* a hash of the last relay under a path that was found to be one */
 } Post;
 
 void post_release(Post *post);
@@ -36,25 +37,41 @@ typedef struct {
     bool postponed; /* nothing was tried, so the route may well be sound */
     Limit limit;
     Time wait; /* how long the server is to be left alone */
-    Time kept; /* on success: how long a relay keeps the message or its lasting copy, or 0 */
+
+    /* On success */
+    Id mark;          /* of the message, where the route can be read back; see held.h */
+    Time kept;        /* how long a relay keeps it; or 0 */
+    bool was_dropped; /* the relay took it, and keeps nothing; `error` says so */
 } Outcome;
 
 /* Says why the attempt failed, and for how long the server is left alone. */
 const char *outcome_text(const Outcome *outcome);
 
-/* One reading of a source. The caller sets all but the last two members, and releases `cursor`. */
+/* A message that a fetch has found. */
 typedef struct {
-    /* Is given each new message, with the time at which it reached the source, or 0. If it returns
-     * false, a later fetch offers the message again. */
-    bool (*take)(void *context, const char *text, size_t length, Time arrived);
-    bool (*take_taps)(void *context, const char *text, Time arrived); /* from a link's topic */
+    const char *text;
+    size_t length;
+    Time arrived;      /* when it reached the source, where that says so; or 0 */
+    const char *topic; /* on a relay */
+    const Held *held;  /* where it may be somebody's state; or NULL */
+} Found;
+
+/* One reading of a source. Set what comes before the gap, and release `cursor` afterwards. */
+typedef struct {
+    /* Is given each new message. If it returns false, a later fetch offers the message again. */
+    bool (*take)(void *context, const Found *found);
+    /* Says until when a folder's file is needed, and is asked again only then. NULL keeps all. */
+    Time (*needed_until)(void *context, const char *name);
     void *context;
     Topics topics;          /* on a relay: all that are read, of which the route is the first */
     bool thorough;          /* nothing may be missed, so use even the slow searches */
-    const char *old_cursor; /* how far the source has been read; see FILE_CURSOR */
+    const char *old_cursor; /* how far the source has been read */
+    Names *marks;           /* gains those of all its messages, new or not */
 
-    Buffer cursor;  /* how far it is read now; left empty to keep the old one */
-    bool left_some; /* some messages remain for a later fetch */
+    Buffer cursor;    /* how far it is read now; left empty to keep the old one */
+    bool left_some;   /* some messages remain for a later fetch */
+    bool has_removed; /* a file that is no longer needed */
+    Time oldest;      /* on a relay: when its oldest message was posted; or 0 */
 } Fetch;
 
 /* One wait for messages on a relay, which lasts as long as the relay keeps the connection. */
@@ -73,7 +90,8 @@ typedef enum { SHOWS_NOW, LASTS, SHOWS_NOW_AND_LASTS, RINGS } Priority;
 typedef struct {
     const Buffer *text;
     Priority priority;
-    const char *click; /* the address that a phone opens from a posting that rings; or NULL */
+    const char *subject; /* one that lasts replaces this device's last on the same subject */
+    const char *click;   /* the address that a phone opens from a posting that rings; or NULL */
 } Posting;
 
 /* Each of these returns false with the reason in `outcome`. Call none inside a transaction. */
@@ -94,6 +112,10 @@ PublishFunction post_publish;
 /* Sends a test message, even to a server that has asked to be left alone. For an address, it also
  * logs in to each of the user's mailboxes. */
 TestFunction post_test;
+
+/* Whether a relay shows the topic to somebody who has no login, as a link's page needs. Fails only
+ * where it refuses. */
+TestFunction ntfy_test_without_login;
 
 /* Adds the targets of a mailbox's other folders in which a reply may lie: junk, archives and the
  * inbox. Other kinds of route have none. */

@@ -1,8 +1,12 @@
 #include "cmd/transport/topics.h"
 
 #include "core/text/address.h"
+#include "store/people/route.h"
 
-enum { MAX_LIST_BYTES = 6500 }; /* a proxy commonly takes 8 kB of URL */
+enum {
+    MAX_LIST_BYTES = 6500, /* a proxy commonly takes 8 kB of URL */
+    MAX_TOPICS = 100,      /* that ntfy lets one address wake at once */
+};
 
 /* A spec is KIND+BASE/TOPIC, and then perhaps a query. */
 typedef struct {
@@ -16,17 +20,25 @@ static Pieces cut(const char *spec) {
                     formatted("%.*s", (int)(url.query - topic), topic), url.query};
 }
 
+/* The topic and its twin, as a URL lists them. */
+static const char *with_twin(const char *topic) {
+    const char *twin = topic_twin(topic);
+    return same_text(twin, topic) ? topic : formatted("%s,%s", topic, twin);
+}
+
 /* Moves the specs that can be read with the first to the front, and returns how many they are. */
 static size_t gather(char **specs, size_t count) {
     STRING_SCOPE;
-    size_t gathered = 0, bytes = 0;
+    size_t gathered = 0, topics = 0, bytes = 0;
     Pieces first = cut(specs[0]);
-    for (size_t i = 0; i < count && bytes < MAX_LIST_BYTES; i++) {
+    for (size_t i = 0; i < count && topics + 2 <= MAX_TOPICS && bytes < MAX_LIST_BYTES; i++) {
         char *spec = specs[i];
         Pieces pieces = cut(spec);
         if (!same_text(pieces.base, first.base) || !same_text(pieces.query, first.query))
             continue;
-        bytes += strlen(pieces.topic) + 1;
+        const char *listed = with_twin(pieces.topic);
+        bytes += strlen(listed) + 1;
+        topics += strchr(listed, ',') ? 2 : 1;
         specs[i] = specs[gathered];
         specs[gathered++] = spec;
     }
@@ -57,10 +69,22 @@ Id topics_hash(Topics topics) {
     return hash;
 }
 
-const char *topics_url(Topics topics) {
+const char *topics_url(Topics topics, bool with_twins) {
     Pieces first = cut(topics.specs[0]);
-    AUTO(Buffer) others = {0};
-    for (size_t i = 1; i < topics.count; i++)
-        buffer_printf(&others, ",%s", cut(topics.specs[i]).topic);
-    return formatted("%s%s%s/json%s", first.base, first.topic, buffer_text(&others), first.query);
+    AUTO(Buffer) list = {0};
+    for (size_t i = 0; i < topics.count; i++) {
+        const char *topic = cut(topics.specs[i]).topic;
+        buffer_printf(&list, i ? ",%s" : "%s", with_twins ? with_twin(topic) : topic);
+    }
+    return formatted("%s%s/json%s", first.base, buffer_text(&list), first.query);
+}
+
+const char *topics_find(Topics topics, const char *topic) {
+    for (size_t i = 0; i < topics.count; i++) {
+        STRING_SCOPE;
+        const char *own = cut(topics.specs[i]).topic;
+        if (same_text(own, topic) || same_text(topic_twin(own), topic))
+            return topics.specs[i];
+    }
+    return NULL;
 }

@@ -10,7 +10,7 @@ typedef struct {
     size_t count;
 } Topics;
 
-/* Visits the routes, which all lead to topics, in as few groups as a URL has room for. */
+/* Visits the routes, which all lead to topics, in as few groups as a relay allows. */
 void topics_each(const Names *specs, void (*visit)(void *context, Topics topics), void *context);
 
 /* The URL of the group's routes without the topic. It may hold a login. */
@@ -19,7 +19,10 @@ const char *topics_relay(Topics topics);
 /* Differs for each list of topics. */
 Id topics_hash(Topics topics);
 
-/* The URL at which the group is read. */
-const char *topics_url(Topics topics);
+/* The URL at which the group is read. See topic_twin. */
+const char *topics_url(Topics topics, bool with_twins);
+
+/* The spec that leads to the topic, or to the one whose twin it is; or NULL. */
+const char *topics_find(Topics topics, const char *topic);
 
 #endif

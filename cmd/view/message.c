@@ -298,13 +298,40 @@ bool message_add_code(Buffer *out, const Message *message, const Store *store, s
         scope.last = message->entry->number;
         scope.unsent = count_entries(message->batch) - 1;
     }
-    if (message->kind == MESSAGE_RECEIPT)
-        scope.kind = message->is_whole ? TURN_WHOLE : TURN_RECEIPT;
+
     if (match->signs == ROLE_BOTH)
         scope.after = message->batch.after;
     if (message->kind == MESSAGE_REMINDER) /* the opponent may be silent since a turn was lost */
         scope.last = MAX_ENTRIES;
     return stored_write_turn(match, store, scope, out, error);
+}
+
+#define ASKING "grasshopper lacks "
+
+bool message_add_state(Buffer *out, const Message *message, const Store *store, size_t limit,
+                       Error *error) {
+    const StoredMatch *match = message->match;
+    EntryCounts has = stored_counts(match);
+    if (stored_is_remote(match) && delivery_asks(match))
+        buffer_printf(out, ASKING "%s %u %u\n", stored_id(match), has.of[WHITE], has.of[BLACK]);
+    if (!stored_can_write_turn(match))
+        return true;
+
+    size_t start = out->length;
+    if (!stored_write_turn(match, store, (TurnScope){TURN_WHOLE}, out, error))
+        return false;
+    if (message->is_whole || out->length <= limit)
+        return true;
+    buffer_truncate(out, start);
+    TurnScope scope = delivery_is_confirmed(match) ? (TurnScope){TURN_RECEIPT} : TURN_LATEST;
+    return stored_write_turn(match, store, scope, out, error);
+}
+
+bool message_parse_asking(const char *text, Id *match, EntryCounts *has) {
+    text = strstr(text, ASKING);
+    return text && scan_text(&text, ASKING) && scan_hex(&text, match->text, ID_SIZE) &&
+           scan_text(&text, " ") && scan_unsigned(&text, MAX_ENTRIES, " ", &has->of[WHITE]) &&
+           scan_unsigned(&text, MAX_ENTRIES, "", &has->of[BLACK]);
 }
 
 /* Chats */

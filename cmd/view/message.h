@@ -11,7 +11,7 @@
 
 typedef enum {
     MESSAGE_NEWS,       /* of an entry or the match's start, and of what was pending before it */
-    MESSAGE_RECEIPT,    /* of the match as it stands, to confirm the opponent's entries */
+    MESSAGE_RECEIPT,    /* of the match as it stands, which only carries our state */
     MESSAGE_ANSWER,     /* of the match as it stands, to a guest whose reply changed nothing */
     MESSAGE_REMINDER,   /* of the match as it stands, to the side to move */
     MESSAGE_ALERT,      /* of what waits for the user, to the user; it has no board and no code */
@@ -30,7 +30,8 @@ typedef struct {
     Id again;              /* tells a deliberate repeat from the first time; or empty */
     bool quiet;            /* nobody need be told of it */
     bool is_for_onlookers; /* so it has no turn code */
-    bool is_whole;         /* a receipt that carries all of the match */
+    bool has_state;        /* our state goes with it; see delivery.h */
+    bool is_whole;         /* and has all of the match, however long that is */
     const Guest *guest;    /* to whom it goes; or NULL */
     Batch batch;           /* all the entries that it tells of; only news and alerts have any */
     AlertKind alert;
@@ -77,6 +78,14 @@ void message_add_text(Buffer *out, const Message *message);
 /* Adds the turn code, in a match between two stores; see TurnScope for `limit`. */
 bool message_add_code(Buffer *out, const Message *message, const Store *store, size_t limit,
                       Error *error);
+
+/* Adds our state: a line that asks for more of the match if we need that, and a turn code. That has
+ * the whole match where it fits in `limit`, so that it serves observers and other devices too. */
+bool message_add_state(Buffer *out, const Message *message, const Store *store, size_t limit,
+                       Error *error);
+
+/* Whether a text has such a line, and what that says. */
+bool message_parse_asking(const char *text, Id *match, EntryCounts *has);
 
 /* Chats, each in its webhook's style (store/people/kind.h) */
 

@@ -282,6 +282,8 @@ static cJSON *match_state(const StoredMatch *match, LinkKind kind, const Setting
     json_set_number(state, "paused", game_paused_until(game, match->now));
     if (seat != NOBODY)
         json_set(state, "seat", seat_json(match, kind, seat));
+    else
+        json_set_text(state, "moment", tap_moment(game));
     bool reads_mail = seat != NOBODY && settings_name_mailbox(settings);
     json_set_text(state, "mail", reads_mail ? settings_own_address(settings).text : "");
     json_set(state, "warnings", warnings_json(match, kind));
@@ -363,6 +365,36 @@ void link_add_farewell(Buffer *out, const Link *link) {
     json_set_number(state, "format", PAGE_FORMAT);
     json_set_bool(state, "revoked", true);
     buffer_add(out, signed_text(link, state));
+}
+
+/* The reverse of signed_text; or NULL. The caller owns the result. */
+static cJSON *open_signed_text(const Link *link, const char *text) {
+    unsigned char bytes[MAX_RELAYED_BYTES], *packed = bytes + crypto_sign_BYTES;
+    size_t length;
+    if (sodium_base642bin(bytes, sizeof bytes, text, strlen(text), NULL, &length, NULL, URL_SAFE) ||
+        length <= crypto_sign_BYTES)
+        return NULL;
+    length -= crypto_sign_BYTES;
+    if (crypto_sign_verify_detached(bytes, packed, length, signer_of(link).public))
+        return NULL;
+
+    uLongf size = MEGABYTE;
+    AUTO_FREE char *json = xmalloc(size + 1);
+    if (uncompress((Bytef *)json, &size, packed, length) != Z_OK)
+        return NULL;
+    json[size] = '\0';
+    return json_parse(json, IGNORED);
+}
+
+bool link_read_state(const Link *link, const char *text, ShownState *state) {
+    AUTO_JSON cJSON *root = open_signed_text(link, text);
+    const cJSON *seat = json_get(root, "seat");
+    const char *moment = json_string(seat ? seat : root, "moment"), *id = json_string(root, "id");
+    state->is_revoked = cJSON_IsTrue(json_get(root, "revoked"));
+    return state->is_revoked ||
+           (id && !json_get(root, "removed") && COPY_TEXT(state->match.text, id) &&
+            (!moment || scan_counts(&moment, ",", &state->entries)) &&
+            json_number(root, "serial", TIME_MAX, &state->serial, IGNORED));
 }
 
 void link_add_url_with(Buffer *out, const Link *link, const Buffer *state,

@@ -44,6 +44,18 @@ void link_add_removal(Buffer *out, const StoredMatch *match, LinkKind kind,
 /* The last state of a link that is revoked. */
 void link_add_farewell(Buffer *out, const Link *link);
 
+/* What a state that has been posted tells the store itself. */
+typedef struct {
+    bool is_revoked; /* or else it shows a match */
+    ShortId match;
+    EntryCounts entries;
+    Time serial;
+} ShownState;
+
+/* `state` starts as {0}. False where the text is no state that the link has signed, or a removal.
+ */
+bool link_read_state(const Link *link, const char *text, ShownState *state);
+
 /* A link as its holder gets it. The setting link.page must be set. */
 
 /* A link without a relay holds the match as it stands. With a relay, `match` may be NULL. */

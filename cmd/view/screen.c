@@ -312,14 +312,17 @@ const char *screen_route(const StoredMatch *match, const RouteState *state) {
     else if (match->ledger.is_observed && route_type(&state->route)->two_way)
         standing = "only read";
     else if (delivery_has_lapsed(match, state))
-        standing = "not delivered (the server has forgotten it, and no receipt has come)";
+        standing = state->problem[0]
+                       ? "not delivered"
+                       : "not delivered (it is no longer there, and no receipt has come)";
     else if (pending)
         standing = formatted("%u message%s not delivered", pending, plural(pending));
     else if (state->bounced)
         standing = "not delivered";
     else if (state->disabled)
         standing = "switched off";
-    bool has_problem = state->problem[0] && (pending || state->disabled || state->bounced);
+    bool has_problem = state->problem[0] && (pending || state->disabled || state->bounced ||
+                                             delivery_has_lapsed(match, state));
     return formatted(has_problem ? "%s: %s (%s)" : "%s: %s", route_label(&state->route).text,
                      standing, state->problem);
 }
@@ -327,7 +330,9 @@ const char *screen_route(const StoredMatch *match, const RouteState *state) {
 const char *screen_link(const StoredMatch *match, LinkKind kind) {
     static const char *const labels[] = {"guest's link", "your link", "watchers' link",
                                          "other guest's link"};
-    const char *problem = match->ledger.links[kind].progress.problem;
+    const char *problem = linked_why_held_back(match, kind);
+    if (!problem)
+        problem = match->ledger.links[kind].progress.problem;
     if (!linked_is_pending(match, kind))
         return formatted("%s: delivered", labels[kind]);
     return formatted(problem[0] ? "%s: not delivered (%s)" : "%s: not delivered", labels[kind],

@@ -17,13 +17,18 @@ typedef struct {
          name##_at++)
 
 void names_add(Names *names, const char *name);
+void names_add_lines(Names *names, const char *text);
 bool names_contain(const Names *names, const char *name);
 
-/* These add only what is not there yet. */
-void names_include(Names *names, const char *name);
+/* These add only what is not there yet. The first returns the name's place. */
+size_t names_include(Names *names, const char *name);
 void names_include_all(Names *names, const Names *more);
 
 void names_sort(Names *names);
+
+/* In a sorted list, a name that begins with `start`; or NULL. */
+const char *names_find_start(const Names *names, const char *start);
+
 void names_release(Names *names);
 #define RELEASE_Names names_release
 

@@ -23,6 +23,10 @@ const char *secret_topic(const Id *secret, LinkTopic topic) {
     return formatted("%s%.20s", prefix, id_of(formatted("%s%s", prefix, secret->text)).text);
 }
 
+bool topic_is_for_states(const char *topic) {
+    return strstr(topic, topic_prefixes[TOPIC_STATES]) != NULL;
+}
+
 bool topic_is_for_requests(const char *topic) {
     return strstr(topic, topic_prefixes[TOPIC_REQUESTS]) != NULL;
 }

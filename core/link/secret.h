@@ -15,7 +15,8 @@ typedef struct {
     char text[PROOF_DIGITS + 1];
 } Proof;
 
-/* A link's topics on the relay. The store posts to the first and the last, and reads the second. */
+/* A link's topics on the relay. The store posts to the first and the last, and reads the first two.
+ */
 typedef enum { TOPIC_STATES, TOPIC_REQUESTS, TOPIC_BELL } LinkTopic;
 
 /* The start of an id. */
@@ -26,7 +27,8 @@ ShortId secret_name(const Id *secret);
 
 const char *secret_topic(const Id *secret, LinkTopic topic);
 
-/* These two take a topic, or the URL of one. */
+/* These three take a topic, or the URL of one. */
+bool topic_is_for_states(const char *topic);
 bool topic_is_for_requests(const char *topic);
 bool topic_is_of_link(const char *topic);
 

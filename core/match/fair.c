@@ -129,6 +129,8 @@ void fair_replay(const SeatView *view, EntryCounts limit, Game *game) {
     game_start(game, &view->log->header);
     for (const Entry *entry; (entry = match_next(view->log, game->taken, limit));)
         take(view, game, entry, AT_LAST_FETCH);
+    if (game_turn(game) != view->seat)
+        game->clock.started = time_max(game->clock.started, view->unheard);
 }
 
 /* Claiming */

@@ -67,6 +67,7 @@ typedef struct {
     bool has_route; /* without one, nobody knows when the opponent gets our entries */
     unsigned sent;  /* how many of our entries have been sent; one without a note counts as sent at
                        its date */
+    Time unheard; /* the opponent's turn begins no earlier, since their answer may have been lost */
     Time now;
 } SeatView;
 

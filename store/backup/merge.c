@@ -4,6 +4,7 @@
 #include "store/backup/backup.h"
 
 #include "core/protocol/merge.h"
+#include "store/delivery/delivery.h"
 #include "store/match/sources.h"
 
 typedef struct {
@@ -136,7 +137,11 @@ static bool join_match(const Loading *loading, const char *name, const SignedMat
     bool has_grown = !counts_equal(joined, result.before);
     difference.is_later = has_grown && counts_equal(joined, match_counts(&theirs->log));
     if (!merge_ledger(loading, &match, difference, error) ||
-        !merge_clock_notes(loading, &match, error) || !txn_save(loading->txn, &match, error))
+        !merge_clock_notes(loading, &match, error))
+        return false;
+    if (is_new || has_grown)
+        delivery_note_restored(&match);
+    if (!txn_save(loading->txn, &match, error))
         return false;
     if (is_new)
         loading->outcome->added++;
@@ -401,6 +406,18 @@ static bool check_key(Store *store, const BackupFile *file, Error *error) {
                      store->data);
 }
 
+/* The routes are read afresh, since the store may have passed over what is there for the backup's
+ * matches. */
+static bool forget_listings(const Store *store, Error *error) {
+    AUTO(Names) stems = {0};
+    if (!store_list(store, FILE_LISTING, &stems, error))
+        return false;
+    FOR_EACH_NAME (stem, &stems)
+        if (!store_write(store, FILE_LISTING, stem, "", error))
+            return false;
+    return true;
+}
+
 bool backup_merge(const Backup *backup, Txn *txn, BackupOutcome *outcome, Error *error) {
     const BackupFile *key = backup_find(backup, FILE_KEY, "");
     Store *store = txn->store;
@@ -409,7 +426,7 @@ bool backup_merge(const Backup *backup, Txn *txn, BackupOutcome *outcome, Error 
     if (!check_key(store, key, error) || !store_map_ids(store, error) ||
         !list_removed_ids(store, &removed, error))
         return false;
-    if (key && !devices_note(store, (Devices){time_max(backup->created, 1), txn->now}, error))
+    if ((key && !devices_note(store, txn->now, error)) || !forget_listings(store, error))
         return false;
     FOR_EACH (file, backup)
         if (!merge_file(&loading, file, error))

@@ -152,8 +152,8 @@ void reminder_raise(StoredMatch *match, const Settings *settings) {
 bool reminder_is_new_to(const StoredMatch *match, const RouteState *state) {
     const Reminder *last = &match->ledger.reminder;
     bool is_needless = state->told >= last->time && state->told <= match->now;
-    return last->time && state->reminded != last->time && !is_needless &&
-           last->entries == game_entries(&match->game) && stored_is_live(match);
+    return last->time && !is_needless && last->entries == game_entries(&match->game) &&
+           stored_is_live(match);
 }
 
 /* A route leads to the opponent, so it sends no reminder while the user is to move. In an event,

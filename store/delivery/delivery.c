@@ -63,9 +63,23 @@ bool delivery_has_bounced(const StoredMatch *match) {
     return false;
 }
 
+/* When the store stops looking after the routes of a match that goes no further. */
+static Time end_of_patience(const StoredMatch *match) {
+    bool is_untold_win = game_is_won_on_time(&match->game) && !delivery_is_confirmed(match);
+    return time_max(stored_last_change(match), stored_deadline(match)) +
+           (is_untold_win ? CLAIM_PATIENCE : ROUTE_PATIENCE);
+}
+
+static bool is_looked_after(const StoredMatch *match) {
+    bool goes_on =
+        stored_is_live(match) && !match->ledger.conflict.is_fork && !stored_is_deadlocked(match);
+    return goes_on || match->now <= end_of_patience(match);
+}
+
 bool delivery_is_pending(const StoredMatch *match) {
     FOR_EACH (state, &match->ledger.routes)
-        if (delivery_count_pending(match, state))
+        if (delivery_count_pending(match, state) ||
+            (delivery_has_lapsed(match, state) && is_looked_after(match)))
             return true;
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
         if (linked_is_pending(match, kind))
@@ -168,8 +182,7 @@ void delivery_note_merge(StoredMatch *match, const MergeResult *result) {
     if (result->confirmed > ledger->routes.acknowledged)
         ledger->routes.acknowledged = result->confirmed;
     FOR_EACH (state, &ledger->routes) {
-        if (delivery_is_confirmed(match))
-            state->expires = 0;
+
         /* Entries of ours that come from a backup or another device have been sent already. */
         FOR_EACH_SIDE (seat)
             if (stored_signs_for(match, seat) && state->sent.of[seat] == result->before.of[seat])
@@ -202,8 +215,7 @@ static void take_over(RouteState *state, const RouteState *other) {
 static void rewind_route(const StoredMatch *match, RouteState *state) {
     RouteState start = fresh_state(match, &state->route);
     take_over(state, &start);
-    state->expires = 0;
-    state->repeating = 0;
+    state->held.state = (Id){""};
     if (delivery_count_pending(match, state))
         return;
     EntryCounts all = announced(match, &state->route);
@@ -241,85 +253,193 @@ bool delivery_add_routes(StoredMatch *match, const Routes *routes, Error *error)
     return true;
 }
 
-const char *delivery_folder_file(const StoredMatch *match, const Route *route) {
+/* Our state on the routes that can be read back */
+
+const char *delivery_file_name(const StoredMatch *match) {
     Side seat = stored_signing_seat(match);
-    return formatted("%s/" FOLDER_FILE_PREFIX "%.16s-%s.txt", route->target, stored_id(match),
+    return formatted(FOLDER_FILE_PREFIX "%.16s-%s.txt", stored_id(match),
                      seat == NOBODY ? "both" : side_name(seat));
 }
 
-bool delivery_needs_receipt(const StoredMatch *match, const RouteState *state) {
-    Side seat = stored_signing_seat(match);
-    return stored_is_remote(match) && seat != NOBODY && match->copy.signatures[seat].key.text[0] &&
-           route_type(&state->route)->two_way &&
-           state->receipted < stored_chain_length(match, opponent(seat));
+/* Whether there is an opponent's store, and it is not known to have all that we have written. */
+static bool is_unconfirmed(const StoredMatch *match) {
+    return seat_of_peer(match) != NOBODY && !delivery_is_confirmed(match) &&
+           !match->ledger.next.superseded;
+}
+
+Time delivery_file_needed_until(const StoredMatch *match) {
+    if (stored_is_live(match) || is_unconfirmed(match) || !match->signs)
+        return TIME_MAX;
+    return stored_last_change(match) + FILE_PATIENCE;
+}
+
+/* An observer asks after a silence in which a relay could have forgotten a turn. A member of an
+ * event asks in the event's code instead. */
+bool delivery_asks(const StoredMatch *match) {
+    EntryCounts has = stored_counts(match);
+    Time silence = match->now - stored_last_change(match);
+    if (!stored_is_live(match) || match->ledger.conflict.is_fork)
+        return false;
+    if (match->ledger.is_observed)
+        return !stored_is_in_event(match) && silence > RELAY_MEMORY && silence < CLAIM_PATIENCE;
+    return !counts_equal(counts_max(match->clock_notes.known, has), has) ||
+           (match->has_other_device && !stored_has_intact_route(match));
+}
+
+static Id state_digest(EntryCounts has, bool asks) {
+    return id_of(formatted("%u %u %d", has.of[WHITE], has.of[BLACK], asks));
+}
+
+Id delivery_state(const StoredMatch *match) {
+    return state_digest(stored_counts(match), delivery_asks(match));
+}
+
+/* An invited player has nothing to say before they answer, nor has anybody in an empty game. */
+static bool has_state(const StoredMatch *match, const Route *route) {
+    if (!stored_is_remote(match) || !route_type(route)->two_way)
+        return false;
+    if (!match->signs)
+        return route_type(route)->target == TARGET_TOPIC && delivery_asks(match);
+    return delivery_asks(match) || (stored_can_write_turn(match) &&
+                                    (game_entries(&match->copy.game) || !match->game.is_agreed));
+}
+
+/* Once the opponent has our turn, the message still serves as a witness: its loss shows that their
+ * answer, or another device's turn, may have been lost too. */
+static bool must_stay(const StoredMatch *match) {
+    bool needs_witness = seat_of_peer(match) != NOBODY && stored_is_live(match) &&
+                         (stored_header(match)->clock.time || match->has_other_device);
+    return is_unconfirmed(match) || needs_witness || delivery_asks(match);
+}
+
+/* Its age counts as of the last fetch, since a repeat without a look would hide a loss. */
+bool delivery_needs_state(const StoredMatch *match, const RouteState *state) {
+    if (!has_state(match, &state->route))
+        return false;
+    if (state->needs_whole)
+        return true;
+    return is_looked_after(match) &&
+           (!held_shows(&state->held, delivery_state(match)) ||
+            (must_stay(match) &&
+             held_needs_renewal(&state->held, time_min(match->synced, match->now))));
 }
 
 bool delivery_needs_whole(const StoredMatch *match) {
     FOR_EACH (state, &match->ledger.routes)
-        if (state->needs_whole)
+        if (state->needs_whole && has_state(match, &state->route))
             return true;
     return false;
 }
 
 bool delivery_is_due(const StoredMatch *match, const RouteState *state) {
-    return delivery_count_pending(match, state) || delivery_needs_receipt(match, state) ||
-           state->needs_whole;
-}
-
-/* When the store stops posting to a relay again, and polling it, for a match in which nothing
- * happens. */
-static Time end_of_patience(const StoredMatch *match) {
-    bool is_untold_win = game_is_won_on_time(&match->game) && !delivery_is_confirmed(match);
-    return time_max(stored_last_change(match), stored_deadline(match)) +
-           (is_untold_win ? CLAIM_PATIENCE : RELAY_PATIENCE);
-}
-
-/* Whether it is time to post our unconfirmed turns to that relay again. */
-static bool has_expired(const StoredMatch *match, const RouteState *state, Time now) {
-    return state->expires && now >= state->expires && seat_of_peer(match) != NOBODY &&
-           !delivery_is_confirmed(match) && !match->ledger.next.superseded &&
-           !delivery_count_pending(match, state);
-}
-
-static bool had_lapsed_by(const StoredMatch *match, const RouteState *state, Time time) {
-    return has_expired(match, state, time) && time >= state->lapses;
-}
-
-static bool any_had_lapsed_by(const StoredMatch *match, Time time) {
-    FOR_EACH (state, &match->ledger.routes)
-        if (had_lapsed_by(match, state, time))
-            return true;
-    return false;
+    return delivery_count_pending(match, state) || delivery_needs_state(match, state);
 }
 
 bool delivery_has_lapsed(const StoredMatch *match, const RouteState *state) {
-    return had_lapsed_by(match, state, match->synced);
+    return held_is_gone(&state->held) && is_unconfirmed(match) &&
+           !delivery_count_pending(match, state);
 }
 
 bool delivery_needs_sending(const StoredMatch *match) {
-    return any_had_lapsed_by(match, match->synced) || delivery_is_pending(match);
-}
-
-bool delivery_may_have_lapsed(const StoredMatch *match) {
-    return any_had_lapsed_by(match, match->now);
-}
-
-bool delivery_needs_renewal(const StoredMatch *match, Time now) {
     FOR_EACH (state, &match->ledger.routes)
-        if (has_expired(match, state, now))
-            return now <= end_of_patience(match);
-    return false;
+        if (delivery_has_lapsed(match, state))
+            return true;
+    return delivery_is_pending(match);
 }
 
-void delivery_renew(StoredMatch *match, Time now) {
-    FOR_EACH (state, &match->ledger.routes) {
+bool delivery_renew(StoredMatch *match) {
+    bool has_renewed = false;
+    FOR_EACH (state, &match->ledger.routes)
+        if (is_unconfirmed(match) && held_has_run_out(&state->held, match->now))
+            has_renewed = state->needs_whole = true;
+    return has_renewed;
+}
 
-        if (!has_expired(match, state, now))
-            continue;
-        rewind_route(match, state);
-        state->repeating = announced(match, &state->route).of[stored_signing_seat(match)] + 1;
+/* `reader` is the player whom the message told; or NOBODY. A message that has merely run out
+ * between two fetches hides nothing, since their answer would have been kept for as long. */
+static Unheard note_loss(StoredMatch *match, RouteState *state, Side reader, const Loss *loss) {
+    const Held held = state->held;
+    bool hides_nothing = held.until && loss->time >= held.until &&
+                         loss->time - match->synced <= held.until - held.posted;
+    Unheard unheard = {hides_nothing ? NOBODY : reader};
+    unheard.begins_anew =
+        unheard.seat != NOBODY && observe_lost_answer(match, reader, match->synced);
+    state->held.mark = (Id){""};
+    state->lost = loss->intact_since;
+    if (unheard.begins_anew) {
+        observe_undelivered(match, reader);
+        state->told = 0; /* so that a guest's phone rings again */
+    }
+    return unheard;
+}
+
+static Side reader_of(const StoredMatch *match, const Route *route) {
+    Side peer = seat_of_peer(match);
+    return seat_is_told_by(match, peer, route) ? peer : NOBODY;
+}
+
+Unheard delivery_note_loss(StoredMatch *match, const Loss *loss) {
+    FOR_EACH (state, &match->ledger.routes)
+        if (held_is_lost(&state->held, loss))
+            return note_loss(match, state, reader_of(match, &state->route), loss);
+    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++) {
+        RouteState *state = &match->ledger.links[kind].progress;
+        Side guest = link_is_for_guest(kind) ? linked_seat(match, kind, &match->game) : NOBODY;
+        if (held_is_lost(&state->held, loss))
+            return note_loss(match, state, guest, loss);
+    }
+    return (Unheard){NOBODY};
+}
+
+/* Another device's state serves as ours if it has all our entries. An opponent who is still posting
+ * when our state has left the route may have missed it. */
+void delivery_note_found(StoredMatch *match, const Route *route, const Turn *turn,
+                         const Held *held) {
+    RouteState *state = ledger_find(&match->ledger, route);
+    Side seat = stored_signing_seat(match);
+    if (!state || seat == NOBODY)
+        return;
+
+    if (turn->sender != seat) {
+        bool may_be_gone = match->archived || held_has_run_out(&state->held, match->now);
+        bool shows_all = held_shows(&state->held, delivery_state(match)) || !is_looked_after(match);
+        state->needs_whole |= may_be_gone && shows_all &&
+                              (is_unconfirmed(match) || route_type(route)->target == TARGET_TOPIC);
+    } else if (held && held->posted >= state->held.posted &&
+               !same_text(held->mark.text, state->held.mark.text) &&
+               turn->has.of[seat] == stored_chain_length(match, seat)) {
+        state->held = *held;
+        state->held.state = state_digest(turn->has, false);
     }
 }
+
+void delivery_note_asking(StoredMatch *match, const Route *route, EntryCounts has) {
+    RouteState *state = ledger_find(&match->ledger, route);
+    if (state && match->signs && !counts_equal(counts_max(has, stored_counts(match)), has))
+        state->needs_whole = true;
+}
+
+void delivery_vouch(StoredMatch *match) {
+    FOR_EACH (state, &match->ledger.routes)
+        state->lost = 0;
+    linked_vouch(match);
+}
+
+void delivery_note_restored(StoredMatch *match) {
+    if (!stored_is_live(match))
+        return;
+    FOR_EACH (state, &match->ledger.routes)
+        if (held_is_gone(&state->held))
+            held_doubt(&state->held);
+    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++) {
+        LinkState *link = &match->ledger.links[kind];
+        link->is_restored = link->progress.held.state.text[0];
+        if (link->is_restored)
+            held_doubt(&link->progress.held);
+    }
+}
+
+/* The end of a match */
 
 bool delivery_is_settled(const StoredMatch *match, Time now) {
     if (stored_is_live(match) || stored_awaits_next_game(match) || delivery_is_pending(match) ||
@@ -327,71 +447,61 @@ bool delivery_is_settled(const StoredMatch *match, Time now) {
         return false;
     if (stored_is_others_in_event(match) && !match->signs)
         return true; /* its route is read for the event's sake anyway */
-    /* For a while, a late turn may still come, and a guest's page must show the result. */
-    bool is_polled = linked_is_relayed(match, LINK_GUEST) ||
-                     linked_is_relayed(match, LINK_SECOND_GUEST) ||
-                     (stored_is_remote(match) && ledger_has_two_way_route(&match->ledger));
-    return !is_polled || now > end_of_patience(match);
+    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
+        if (linked_must_stay(match, kind))
+            return false;
+    /* For a while, a late turn may still come. */
+    return !stored_is_remote(match) || !ledger_has_two_way_route(&match->ledger) ||
+           now > end_of_patience(match);
 }
 
 bool delivery_is_backing_off(const StoredMatch *match, Time since) {
     FOR_EACH (state, &match->ledger.routes)
         if (delivery_count_pending(match, state) && state->failures && !state->disabled &&
-            !state->not_before && state->tried < since)
+            state->tried < since)
             return true;
     return false;
 }
 
 /* Noting what has been tried */
 
-/* A relay may lose its messages when it restarts, so an unconfirmed turn is posted this often. */
-#define REPEAT_INTERVAL (12 * HOUR)
-
-/* Notes when to post again, and when the relay forgets. Both go by the oldest turn without a
- * receipt. */
-static void note_expiry(RouteState *state, Time kept, Time now) {
-    state->lapses = state->expires ? time_min(state->lapses, now + kept) : now + kept;
-    if (!state->expires)
-        state->expires = now + time_min(kept, REPEAT_INTERVAL);
-}
-
-void delivery_note_attempt(StoredMatch *match, const Route *route, const Attempt *attempt) {
+void delivery_note_attempt(StoredMatch *match, const Route *route, const Attempt *attempt,
+                           const SendResult *result) {
     RouteState *state = ledger_find(&match->ledger, route);
     Guest *guest = delivery_guest(match, route);
-    Time now = match->now, kept = attempt->result.kept;
+    Time now = match->now;
     if (!state)
         return; /* the route was removed while we were sending */
-    if (!attempt->result.is_sent) {
-        route_note_failure(state, &attempt->result, now);
+    if (!result->is_sent) {
+        route_note_result(state, result, attempt->state, now);
         return;
     }
+
+    /* No fetch will look for the message that this one replaces. */
+    if (attempt->state.text[0] && state->held.mark.text[0] && held_has_run_out(&state->held, now))
+        (void)note_loss(match, state, reader_of(match, route), &(Loss){.time = now, now});
     FOR_EACH_SIDE (seat)
-        if (seat_is_told_by(match, seat, route))
-            observe_sending(match, seat, attempt->shown, kept);
+        if (seat_is_told_by(match, seat, route) && !result->problem[0])
+            observe_sending(match, seat, attempt->shown, result->kept);
     if (attempt->answer.text[0] && guest)
         note_answer(guest, &attempt->answer, now);
-    if (attempt->reminder)
-        state->reminded = attempt->reminder;
-    if (attempt->has_news) {
+    if (attempt->has_news)
         delivery_note(state, attempt->upto);
-        if (!attempt->is_quiet && route_type(route)->batch_bytes)
-            state->told = now;
-        if (kept && !delivery_is_confirmed(match))
-            note_expiry(state, kept, now);
-    }
+    if (attempt->is_reminder ||
+        (attempt->has_news && !attempt->is_quiet && route_type(route)->batch_bytes))
+        state->told = now;
     if (!delivery_count_news(match, state))
         state->again = (Id){""};
     if (attempt->is_whole)
         state->needs_whole = false;
-    state->receipted = attempt->receipted;
-    route_forget_failures(state);
+    route_note_result(state, result, attempt->state, now);
 }
 
 void delivery_note_bounce(StoredMatch *match, const Route *route, const char *problem) {
     route_note_bounce(ledger_find(&match->ledger, route), problem);
     FOR_EACH_SIDE (seat)
         if (seat_is_told_by(match, seat, route))
-            observe_bounce(match, seat);
+            observe_undelivered(match, seat);
 }
 
 /* The user's changes */

@@ -4,16 +4,22 @@
  * A route is told of the match's start and of each entry made in this store, in order. A plain
  * webhook gets a message for each entry, and a person gets all that is waiting at once. Entries
  * from the opponent's store are left out, since that store has announced them. An observer
- * announces the entries of both seats, but sends nothing on a route by which turns come in. */
+ * announces the entries of both seats, but no turn on a route by which turns come in.
+ *
+ * A route that can be read back also holds our state of the match, which says how much of it we
+ * have and carries what the other side may lack. See held.h. */
 #ifndef STORE_DELIVERY_DELIVERY_H
 #define STORE_DELIVERY_DELIVERY_H
 
 #include "core/protocol/merge.h"
 #include "store/match/stored_match.h"
 
-/* How long a win on time is posted again. That is longer than RELAY_PATIENCE: the loser is away,
- * and if they came back to an empty relay they would claim a win themselves. */
+/* How long a win on time is posted again. That is longer than ROUTE_PATIENCE: the loser is away,
+ * and if they came back to an empty route they would claim a win themselves. */
 #define CLAIM_PATIENCE (90 * DAY)
+
+/* How long our file stays in a folder after the match. */
+#define FILE_PATIENCE (90 * DAY)
 
 #define FOLDER_FILE_PREFIX "grasshopper-"
 
@@ -68,33 +74,61 @@ void delivery_note_merge(StoredMatch *match, const MergeResult *result);
 bool delivery_add_route(StoredMatch *match, const Route *route, Error *error);
 bool delivery_add_routes(StoredMatch *match, const Routes *routes, Error *error);
 
-/* The path of the file that this store writes in a folder route. */
-const char *delivery_folder_file(const StoredMatch *match, const Route *route);
+/* Our state on the routes that can be read back */
 
-/* Whether the route should confirm the opponent's entries. A receipt does not count as pending, so
- * the user is never warned about one. */
-bool delivery_needs_receipt(const StoredMatch *match, const RouteState *state);
+/* The name of the file that this store writes in a folder. */
+const char *delivery_file_name(const StoredMatch *match);
 
-/* Whether some route is to be sent the whole match, quietly. That does not count as pending
- * either. */
+/* When that file may be removed; TIME_MAX while that is not known. */
+Time delivery_file_needed_until(const StoredMatch *match);
+
+/* Whether our state asks whoever has more of the match to post it. */
+bool delivery_asks(const StoredMatch *match);
+
+/* A digest of our state. */
+Id delivery_state(const StoredMatch *match);
+
+/* Whether the route is to get our state. By itself that does not count as pending, so the user is
+ * never warned about a receipt. */
+bool delivery_needs_state(const StoredMatch *match, const RouteState *state);
+
+/* Whether some route is to be sent the whole match, quietly. */
 bool delivery_needs_whole(const StoredMatch *match);
 
 /* Whether there is anything to send on the route, if only a receipt. */
 bool delivery_is_due(const StoredMatch *match, const RouteState *state);
 
-/* Whether a relay has forgotten a turn of ours, and a fetch since then has found no receipt. */
+/* Whether the route has lost a turn of ours that the opponent is not known to have. */
 bool delivery_has_lapsed(const StoredMatch *match, const RouteState *state);
 
-/* Whether anything is pending, or has lapsed on any route. */
+/* Whether anything is pending, or has lapsed on any route, however long ago the match ended. */
 bool delivery_needs_sending(const StoredMatch *match);
 
-/* Whether a relay has forgotten a turn by now. A fetch might still find its receipt. */
-bool delivery_may_have_lapsed(const StoredMatch *match);
+/* Makes our state due wherever such a turn is gone or its time is up. Returns whether it did. */
+bool delivery_renew(StoredMatch *match);
 
-/* Makes the turns that have gone too long without a receipt pending again on their relays, as quiet
- * repeats. The second tells whether to do so unasked, which stops some time after the last move. */
-void delivery_renew(StoredMatch *match, Time now);
-bool delivery_needs_renewal(const StoredMatch *match, Time now);
+/* The player whose answer a route may have lost. */
+typedef struct {
+    Side seat;        /* or NOBODY */
+    bool begins_anew; /* their turn does */
+} Unheard;
+
+/* Notes that a route or a link has lost our message. */
+Unheard delivery_note_loss(StoredMatch *match, const Loss *loss);
+
+/* Notes a turn that has been fetched from the route, after its merge. `held` is its message, where
+ * that is somebody's state; or else NULL. */
+void delivery_note_found(StoredMatch *match, const Route *route, const Turn *turn,
+                         const Held *held);
+
+/* Notes that somebody on the route has only that much of the match, and asks for the rest. */
+void delivery_note_asking(StoredMatch *match, const Route *route, EntryCounts has);
+
+/* Notes the user's word, given by acting in the match, that it is current here. */
+void delivery_vouch(StoredMatch *match);
+
+/* For a match that has come from a backup, whose routes and links may have gone on since. */
+void delivery_note_restored(StoredMatch *match);
 
 /* Whether the opponent's store is known to have all that we have written. */
 bool delivery_is_confirmed(const StoredMatch *match);
@@ -111,17 +145,19 @@ bool delivery_is_backing_off(const StoredMatch *match, Time since);
 /* One try at sending a message. Sending happens outside any transaction, so this holds all that
  * must be noted in the match once that has been loaded again. */
 typedef struct {
-    SendResult result;
-    Id answer;     /* the id of the answer that it gave a guest; or empty */
-    Time reminder; /* the time of the reminder that it gave; or 0 */
+
+    Id answer; /* the id of the answer that it gave a guest; or empty */
+    Id state;  /* the digest of our state, if it posted that; or empty */
+    bool is_reminder;
     bool has_news, is_quiet;
-    bool is_whole;      /* it has all of the match */
-    EntryCounts upto;   /* the entries that its news reaches to */
-    EntryCounts shown;  /* how much of the match its reader could see */
-    unsigned receipted; /* how many of the opponent's entries it confirmed */
+    bool is_whole;     /* its state has all of the match */
+    EntryCounts upto;  /* the entries that its news reaches to */
+    EntryCounts shown; /* how much of the match its reader could see */
+
 } Attempt;
 
-void delivery_note_attempt(StoredMatch *match, const Route *route, const Attempt *attempt);
+void delivery_note_attempt(StoredMatch *match, const Route *route, const Attempt *attempt,
+                           const SendResult *result);
 
 /* Notes that a mail which the server took has come back. The match must have the route. */
 void delivery_note_bounce(StoredMatch *match, const Route *route, const char *problem);

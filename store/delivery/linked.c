@@ -4,9 +4,6 @@
 #include "store/delivery/alert.h"
 #include "store/match/observe.h"
 
-/* A state is posted again when a twelfth of the time for which the relay keeps it is left. */
-enum { FADING_SHARE = 12 };
-
 const char *linked_subject(const StoredMatch *match, LinkKind kind) {
     Side seat = linked_seat(match, kind, &match->copy.game);
     if (link_is_for_guest(kind))
@@ -28,9 +25,14 @@ void linked_load(const Store *store, StoredMatch *match) {
             continue;
         /* A link that replaces a revoked one starts afresh. Its holder could not tap in between. */
         ShortId name = secret_name(&link->secret);
-        Time unheard = state->link.text[0] ? time_max(state->unheard, link->relayed) : 0;
-        if (!same_text(state->link.text, name.text))
-            *state = (LinkState){.link = name, .unheard = unheard};
+        if (!same_text(state->link.text, name.text)) {
+            if (link_is_for_guest(kind) && state->link.text[0]) {
+                Time *unheard =
+                    &match->ledger.routes.unheard[linked_seat(match, kind, &match->game)];
+                *unheard = time_max(*unheard, link->relayed);
+            }
+            *state = (LinkState){.link = name};
+        }
         if (link_has_relay(link))
             state->progress.route = link_route(link, TOPIC_STATES);
     }
@@ -83,26 +85,41 @@ static bool has_new_reminder(const StoredMatch *match, LinkKind kind) {
            reminder_is_new_to(match, &match->ledger.links[kind].progress);
 }
 
-bool linked_is_pending(const StoredMatch *match, LinkKind kind) {
+bool linked_must_stay(const StoredMatch *match, LinkKind kind) {
     return linked_is_relayed(match, kind) &&
-           (!same_text(match->ledger.links[kind].shown.text, state_digest(match, kind).text) ||
-            has_new_reminder(match, kind));
+           (stored_is_live(match) ||
+            (kind != LINK_OWN && match->now <= stored_last_change(match) + LINK_PATIENCE));
 }
 
-/* Whether the relay is about to forget a state that is still wanted. A guest's is wanted even after
- * the end, since they may look weeks later. */
-static bool is_fading(const StoredMatch *match, LinkKind kind) {
-    const RouteState *progress = &match->ledger.links[kind].progress;
-    Time kept = progress->expires - progress->told;
-    bool is_wanted =
-        stored_is_live(match) ||
-        (link_is_for_guest(kind) && match->now <= stored_last_change(match) + RELAY_PATIENCE);
-    return is_wanted && linked_is_relayed(match, kind) && progress->expires &&
-           match->now >= progress->expires - kept / FADING_SHARE;
+const char *linked_why_held_back(const StoredMatch *match, LinkKind kind) {
+    const LinkState *state = &match->ledger.links[kind];
+    EntryCounts has = stored_counts(match);
+    if (stored_is_behind_link(match))
+        return BEHIND_LINK_MESSAGE "; " BEHIND_LINK_HINT;
+    if (!counts_equal(counts_max(state->seen, has), has))
+        return "it shows a later game, whose turns this store is waiting for";
+    if (!state->is_restored)
+        return NULL;
+    if (state->progress.held.mark.text[0])
+        return "this store is from a backup, and reads the link first; run 'grasshopper sync'";
+    return formatted("this store is from a backup, and the relay has forgotten whether the game "
+                     "went on or the link was revoked; if neither: grasshopper send %s --again",
+                     match->name);
 }
 
+bool linked_is_pending(const StoredMatch *match, LinkKind kind) {
+    const Held *held = &match->ledger.links[kind].progress.held;
+    return linked_is_relayed(match, kind) &&
+           (!held_shows(held, state_digest(match, kind)) || has_new_reminder(match, kind) ||
+            stored_is_behind_link(match) || (held_is_gone(held) && linked_must_stay(match, kind)));
+}
+
+/* Where taps come by the link, its age counts as of the last fetch; see delivery_needs_state. */
 bool linked_is_due(const StoredMatch *match, LinkKind kind) {
-    return linked_is_pending(match, kind) || is_fading(match, kind);
+    Time time = kind == LINK_WATCH ? match->now : time_min(match->synced, match->now);
+    bool is_fading = linked_must_stay(match, kind) &&
+                     held_needs_renewal(&match->ledger.links[kind].progress.held, time);
+    return (is_fading || linked_is_pending(match, kind)) && !linked_why_held_back(match, kind);
 }
 
 bool linked_is_any_due(const StoredMatch *match) {
@@ -118,7 +135,7 @@ bool linked_rings(const StoredMatch *match, LinkKind kind) {
     Side seat = linked_seat(match, kind, game), other = opponent(seat);
     return link_is_for_guest(kind) &&
            (progress->sent.of[other] < game->taken.of[other] ||
-            (!progress->expires && game_awaits(game, seat)) || has_new_reminder(match, kind));
+            (!progress->told && game_awaits(game, seat)) || has_new_reminder(match, kind));
 }
 
 bool linked_goes_by_hand(const StoredMatch *match) {
@@ -132,10 +149,17 @@ Time linked_next_serial(const StoredMatch *match, LinkKind kind) {
     return time_max(match->now, match->ledger.links[kind].serial + 1);
 }
 
+void linked_vouch(StoredMatch *match) {
+    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
+        if (!match->ledger.links[kind].progress.held.mark.text[0])
+            match->ledger.links[kind].is_restored = false;
+}
+
 void linked_show_again(StoredMatch *match, LinkKind kind) {
-    LinkState *state = &match->ledger.links[kind];
-    state->progress.opened = true;
-    state->shown = (Id){""};
+    RouteState *progress = &match->ledger.links[kind].progress;
+    progress->opened = true;
+    progress->held.state = (Id){""};
+    linked_vouch(match);
 }
 
 LinkAttempt linked_attempt(const StoredMatch *match, LinkKind kind) {
@@ -143,39 +167,41 @@ LinkAttempt linked_attempt(const StoredMatch *match, LinkKind kind) {
                          .link = match->ledger.links[kind].link,
                          .digest = state_digest(match, kind),
                          .shown = match->game.taken,
-                         .serial = linked_next_serial(match, kind),
-                         .reminder = match->ledger.reminder.time};
+                         .serial = linked_next_serial(match, kind)};
 }
 
-bool linked_note_attempt(const Store *store, StoredMatch *match, const LinkAttempt *attempt,
-                         Error *error) {
-    Link *link = &match->links[attempt->kind];
+void linked_note_attempt(StoredMatch *match, const LinkAttempt *attempt, const SendResult *result) {
     LinkState *state = &match->ledger.links[attempt->kind];
     RouteState *progress = &state->progress;
     Side seat = linked_seat(match, attempt->kind, &match->game);
     bool is_for_guest = link_is_for_guest(attempt->kind);
-    Time kept = attempt->result.kept;
-    if (!link_exists(link) || !same_text(state->link.text, attempt->link.text))
-        return true; /* the link was revoked while we were posting */
+    if (!link_exists(&match->links[attempt->kind]) ||
+        !same_text(state->link.text, attempt->link.text))
+        return; /* the link was revoked while we were posting */
+
     progress->opened = true;
     state->serial = attempt->serial;
-    if (!attempt->result.is_sent) {
-        route_note_failure(progress, &attempt->result, match->now);
-        progress->disabled = false; /* 'route test' could never switch a link on again */
-        return true;
+    if (result->is_sent) {
+        /* No fetch will look for the state that this one replaces. */
+        if (is_for_guest && progress->held.mark.text[0] &&
+            held_has_run_out(&progress->held, match->now))
+            (void)observe_lost_answer(match, seat, match->synced);
+        if (is_for_guest && seat_is_told_by_link(match, seat) && !result->problem[0])
+            observe_sending(match, seat, attempt->shown, result->kept);
+        progress->sent = attempt->shown;
+        progress->told = match->now;
     }
-    if (is_for_guest && seat_is_told_by_link(match, seat))
-        observe_sending(match, seat, attempt->shown, kept);
-    state->shown = attempt->digest;
-    progress->sent = attempt->shown;
-    progress->told = match->now;
-    progress->expires = time_min(match->now + kept, TIME_MAX);
-    progress->reminded = attempt->reminder;
-    route_forget_failures(progress);
-    if (!is_for_guest || link->memory == kept)
-        return true;
-    link->memory = (unsigned)kept;
-    return link_save(store, link, error);
+    route_note_result(progress, result, attempt->digest, match->now);
+    progress->disabled = false; /* 'route test' could never switch a link on again */
+}
+
+void linked_note_state(StoredMatch *match, LinkKind kind, EntryCounts shown, Time serial) {
+    LinkState *state = &match->ledger.links[kind];
+    EntryCounts has = stored_counts(match);
+    state->is_restored = false;
+    state->serial = time_max(state->serial, serial);
+    if (!counts_equal(counts_max(shown, has), has))
+        state->seen = counts_max(state->seen, shown);
 }
 
 void linked_note_return(StoredMatch *match) {
@@ -198,8 +224,7 @@ LinkKind linked_kind_of(const StoredMatch *match, const Link *link) {
 }
 
 void linked_note_repeat(StoredMatch *match, LinkKind kind) {
-    Time expires = match->ledger.links[kind].progress.expires;
-    if (expires && expires <= match->now)
+    if (held_has_run_out(&match->ledger.links[kind].progress.held, match->now))
         linked_show_again(match, kind);
 }
 
@@ -229,27 +254,12 @@ bool linked_answer(StoredMatch *match, LinkKind kind, const Tap *tap, const char
     return true;
 }
 
-bool linked_is_turn_of(const StoredMatch *match, const LostTaps *lost) {
-    Side seat = stored_turn(match);
-    if (lost->guest)
-        return seat == seat_of_guest_named(match, lost->guest);
-    return seat_has_guest(match, seat) && linked_is_relayed(match, seat_link(match, seat));
-}
-
-bool linked_note_lost_taps(StoredMatch *match, const LostTaps *lost) {
-    Time deadline = stored_deadline(match);
+bool linked_note_lost_taps(StoredMatch *match, const char *guest) {
     Side seat = stored_turn(match);
     LinkKind kind = seat_link(match, seat);
-    if (!linked_is_turn_of(match, lost))
+    if (!seat_has_guest(match, seat) || !link_exists(&match->links[kind]) ||
+        (guest ? seat != seat_of_guest_named(match, guest) : !linked_is_relayed(match, kind)))
         return false;
-    if (lost->is_revoked)
-        match->links[kind].secret = (Id){""};
-    if (!deadline || match->copy.game.clock.started >= lost->until ||
-        deadline + CLAIM_GRACE <= lost->from)
-        return false;
-    match->ledger.links[kind].unheard = match->now;
-    match->ledger.links[kind].progress.expires = 0;
-    linked_show_again(match, kind);
-    observe_unheard_guest(match, seat);
-    return true;
+    match->ledger.links[kind].progress.told = 0; /* so that their phone rings again */
+    return observe_lost_answer(match, seat, guest ? match->synced : 0);
 }

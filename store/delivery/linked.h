@@ -22,6 +22,17 @@ Side linked_seat(const StoredMatch *match, LinkKind kind, const Game *game);
  * one: a few games against the computer would use up a relay's daily allowance. */
 bool linked_is_relayed(const StoredMatch *match, LinkKind kind);
 
+/* Whether its state is to be kept there: while the match is live, and for a time after that. */
+bool linked_must_stay(const StoredMatch *match, LinkKind kind);
+
+/* Why no state may be posted and no tap taken, with the next step; or NULL. The link may have shown
+ * a later game than this store has. */
+const char *linked_why_held_back(const StoredMatch *match, LinkKind kind);
+
+/* Notes the user's word that a match from a backup is current, for the links that a fetch has found
+ * empty. */
+void linked_vouch(StoredMatch *match);
+
 /* Whether the relay lacks the match's present state. */
 bool linked_is_pending(const StoredMatch *match, LinkKind kind);
 
@@ -52,17 +63,17 @@ typedef struct {
     ShortId link;
     Id digest;
     EntryCounts shown;
-    Time serial, reminder;
-    SendResult result;
+    Time serial;
+
 } LinkAttempt;
 
-/* Describes posting the match as it stands. The caller fills in the result. */
+/* Describes posting the match as it stands.  */
 LinkAttempt linked_attempt(const StoredMatch *match, LinkKind kind);
 
-/* Notes how that went. If the relay keeps states for another time than before, it saves the
- * link. */
-bool linked_note_attempt(const Store *store, StoredMatch *match, const LinkAttempt *attempt,
-                         Error *error);
+void linked_note_attempt(StoredMatch *match, const LinkAttempt *attempt, const SendResult *result);
+
+/* Notes a state of this match that has been found on the link's relay. */
+void linked_note_state(StoredMatch *match, LinkKind kind, EntryCounts shown, Time serial);
 
 /* For a match that is being restored. Its links were told of its removal, so they are sent it
  * again. */
@@ -83,17 +94,9 @@ const TapAnswer *linked_find_answer(const StoredMatch *match, LinkKind kind, con
  * up some of the relay's allowance. */
 bool linked_answer(StoredMatch *match, LinkKind kind, const Tap *tap, const char *refusal);
 
-/* A time in which a guest's taps may have been lost, through no fault of theirs. */
-typedef struct {
-    const char *guest; /* NULL for any whose link shows the match */
-    Time from, until;  /* when the taps were made */
-    bool is_revoked;   /* the guest's link is about to be revoked */
-} LostTaps;
-
-/* Whether it is that guest's turn. */
-bool linked_is_turn_of(const StoredMatch *match, const LostTaps *lost);
-
-/* Starts the guest's clock afresh if it was their turn during that time. Returns whether it did. */
-bool linked_note_lost_taps(StoredMatch *match, const LostTaps *lost);
+/* Starts a guest's turn afresh, since their taps have not been taken: those of the named guest,
+ * whose link is about to be revoked, or with NULL any in a match that was removed. Returns whether
+ * it did. */
+bool linked_note_lost_taps(StoredMatch *match, const char *guest);
 
 #endif

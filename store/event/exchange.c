@@ -6,7 +6,7 @@
 #include "store/delivery/delivery.h"
 #include "store/people/contact.h"
 
-/* How often an event code is sent again, unchanged: within a relay's memory. */
+/* How often an event code is sent again, to say how much of each game we have. */
 #define EVENT_CODE_INTERVAL (2 * DAY)
 
 /* Writing this store's code */
@@ -35,18 +35,17 @@ bool event_codes_write(Store *store, const StoredEvent *stored, const Progress *
 }
 
 /* A member's file is named by their key, so that two who ask for one seat do not share one. */
-static const char *folder_file(const StoredEvent *stored, const Route *folder, bool is_organisers) {
-    return formatted("%s/" FOLDER_FILE_PREFIX "%.16s-%.9s.txt", folder->target,
-                     stored->event.id.text,
+static const char *file_name(const StoredEvent *stored, bool is_organisers) {
+    return formatted(FOLDER_FILE_PREFIX "%.16s-%.9s.txt", stored->event.id.text,
                      is_organisers ? "organiser" : id_of(stored->key.text).text);
 }
 
-const char *event_codes_folder_file(const StoredEvent *stored, const Route *folder) {
-    return folder_file(stored, folder, stored_event_is_ours(stored));
+const char *event_codes_file_name(const StoredEvent *stored) {
+    return file_name(stored, stored_event_is_ours(stored));
 }
 
 bool event_codes_are_in_folder(const StoredEvent *stored, const Route *folder) {
-    return access(folder_file(stored, folder, true), R_OK) == 0;
+    return access(formatted("%s/%s", folder->target, file_name(stored, true)), R_OK) == 0;
 }
 
 /* Letting a member join */
@@ -273,7 +272,7 @@ Id event_route_digest(const EventRouteView *view) {
 }
 
 static bool has_other_digest(const EventRouteView *view) {
-    return !same_text(view->event_route->shown.text, event_route_digest(view).text);
+    return !same_text(view->event_route->progress.held.state.text, event_route_digest(view).text);
 }
 
 bool event_route_has_milestone(const EventRouteView *view) {
@@ -312,28 +311,34 @@ bool event_route_is_due(const EventRouteView *view) {
     /* A link's table is sent again before the relay forgets it, and for mere scores once a day, to
      * spare the relay. An age below zero means that the last time was noted under a wrong clock. */
     if (is_link(view))
-        return age < 0 || age >= (state->expires - state->told) * 5 / 6 ||
+        return age < 0 || held_needs_renewal(&state->held, view->now) ||
                (age >= DAY && has_other_digest(view));
     /* Otherwise only codes are repeated, and a member who has the final table needs to send none.
      */
     if (!is_kind(view, EVENT_ROUTE_SHARED) ||
         (is_over(view) && !stored_event_is_ours(view->stored)))
         return false;
-    return age < 0 || age >= EVENT_CODE_INTERVAL ||
-           (route_type(&state->route)->target == TARGET_FOLDER &&
-            file_is_absent(event_codes_folder_file(view->stored, &state->route)));
+    return age < 0 || age >= EVENT_CODE_INTERVAL || held_needs_renewal(&state->held, view->now);
 }
 
 Time event_route_next_serial(const EventRouteView *view) {
     return time_max(view->now, view->event_route->serial + 1);
 }
 
-void event_route_note_sent(EventRoute *route, const EventRouteView *view, Time kept) {
-    route->serial = event_route_next_serial(view);
-    route->shown = event_route_digest(view);
-    route->has_had_end = is_over(view);
-    route->progress.opened = view->progress->phase != PHASE_INVITED;
-    route->progress.told = view->now;
-    route->progress.expires = kept ? time_min(view->now + kept, TIME_MAX) : 0;
-    route_forget_failures(&route->progress);
+void event_route_note_result(EventRoute *route, const EventRouteView *view, Id digest,
+                             const SendResult *result) {
+    if (result->is_sent) {
+        route->serial = event_route_next_serial(view);
+        route->has_had_end = is_over(view);
+        route->progress.opened = view->progress->phase != PHASE_INVITED;
+        route->progress.told = view->now;
+    }
+    route_note_result(&route->progress, result, digest, view->now);
+    route->progress.disabled = false; /* nothing could switch it on again */
+}
+
+void event_note_loss(StoredEvent *stored, const Loss *loss) {
+    for (size_t i = 0; i < stored->route_count; i++)
+        if (held_is_lost(&stored->routes[i].progress.held, loss))
+            stored->routes[i].progress.held.mark = (Id){""};
 }

@@ -25,10 +25,10 @@ bool event_codes_take(EventIntake *intake, const Buffer *bytes, StoredEvent *sto
 bool event_codes_write(Store *store, const StoredEvent *stored, const Progress *progress,
                        Buffer *out, Error *error);
 
-/* The path of this store's code in a shared folder. */
-const char *event_codes_folder_file(const StoredEvent *stored, const Route *folder);
+/* The name of the file with this store's code in a shared folder. */
+const char *event_codes_file_name(const StoredEvent *stored);
 
-/* Whether the organiser's code lies there, which shows that it is the event's folder. */
+/* Whether the organiser's code lies in the folder, which shows that it is the event's folder. */
 bool event_codes_are_in_folder(const StoredEvent *stored, const Route *folder);
 
 /* Refuses a member who cannot have that seat with that key. */
@@ -69,8 +69,11 @@ bool event_route_is_due(const EventRouteView *view);
 /* The serial number of the next table that a link gets. */
 Time event_route_next_serial(const EventRouteView *view);
 
-/* Notes in `route` that it has got what the view shows. `kept` is how long its server keeps that,
- * or 0 if the server does not forget. */
-void event_route_note_sent(EventRoute *route, const EventRouteView *view, Time kept);
+/* Notes in `route` how a try went at sending what the view showed, which had that digest. */
+void event_route_note_result(EventRoute *route, const EventRouteView *view, Id digest,
+                             const SendResult *result);
+
+/* Notes that one of the event's routes has lost our message. */
+void event_note_loss(StoredEvent *stored, const Loss *loss);
 
 #endif

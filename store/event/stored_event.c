@@ -23,7 +23,7 @@ bool stored_event_has_lost_seat(const StoredEvent *stored) {
 
 bool stored_event_is_active(const StoredEvent *stored, Time now) {
     return stored_event_takes_part(stored) && !stored->is_removed &&
-           (!stored->ended || now <= stored->ended + RELAY_PATIENCE);
+           (!stored->ended || now <= stored->ended + LINK_PATIENCE);
 }
 
 EventRoute *stored_event_find_route(const StoredEvent *stored, EventRouteKind kind,
@@ -73,7 +73,7 @@ bool stored_event_merge(StoredEvent *stored, const Event *other, Error *error) {
         stored->seat = 0;
         stored->key = (KeyText){""};
         if (shared)
-            shared->shown = (Id){""};
+            shared->progress.held.state = (Id){""};
     }
     if (player != NO_ENTRANT && event_open_rounds(event))
         stored->seat = player + 1; /* a request to change seats may have come after the start */
@@ -125,7 +125,7 @@ static const char *const route_kind_names[EVENT_ROUTE_KIND_COUNT] = {"shared", "
                                                                      "link", "watch"};
 
 static const JsonField event_route_fields[] = {
-    JSON_VALUE(EventRoute, "shown", shown.text),
+
     JSON_VALUE(EventRoute, "serial", serial),
     JSON_VALUE(EventRoute, "has_had_end", has_had_end),
     JSON_VALUE(EventRoute, "stopped", stopped),

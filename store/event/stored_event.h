@@ -21,8 +21,8 @@ typedef struct {
     EventRouteKind kind;
     unsigned number;     /* the guest, or which channel it is */
     RouteState progress; /* `opened` once it has been told of the start. A link's has no route */
-    Id shown;            /* the digest of what it last got */
-    Time serial;         /* of a link's last table */
+
+    Time serial; /* of a link's last table */
     bool has_had_end;
     bool stopped; /* the guest wants no more mail */
 } EventRoute;

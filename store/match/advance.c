@@ -54,9 +54,7 @@ static bool do_one(Txn *txn, StoredMatch *match, const Settings *settings, DueKi
     case DUE_REMINDER:
         reminder_raise(match, settings);
         return true;
-    case DUE_RENEWAL:
-        delivery_renew(match, match->now);
-        return true;
+
     default:
         return true; /* saving a settled match archives it */
     }

@@ -55,8 +55,7 @@ static bool is_due(const StoredMatch *match, const Settings *settings, DueKind k
         return stored_owes_next_game(match);
     case DUE_REMINDER:
         return reminder_is_due(match, settings);
-    case DUE_RENEWAL:
-        return delivery_needs_renewal(match, match->now);
+
     case DUE_ARCHIVING:
         return !match->archived && delivery_is_settled(match, match->now);
     case DUE_SENDING:
@@ -80,18 +79,20 @@ Due match_due(const StoredMatch *match, const Settings *settings, Due among) {
  * something that has fallen due staying due until the next of those times. */
 Due match_due_until(StoredMatch *match, const Settings *settings, Time *until) {
     static const Time spans[] = {10 * MINUTE, HOUR, 6 * HOUR, DAY};
-    Time now = match->now, deadline = stored_deadline(match);
+    Time now = match->now, synced = match->synced, deadline = stored_deadline(match);
     bool awaits_us = stored_awaits_us(match);
     Due due = match_due(match, settings, DUE_ANYTHING);
     *until = 0;
     for (size_t i = 0; i < COUNT_OF(spans); i++) {
         stored_update(match, now + spans[i]);
+        match->synced = match->now; /* as it will be once the next sync has fetched */
         if (match_due(match, settings, DUE_ANYTHING) != due ||
             stored_awaits_us(match) != awaits_us ||
             (awaits_us && stored_deadline(match) != deadline))
             break;
         *until = match->now;
     }
+    match->synced = synced;
     stored_update(match, now);
     return due;
 }

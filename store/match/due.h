@@ -17,14 +17,13 @@ typedef enum {
     DUE_CLAIM = 1 << 4, /* of a win on time; or, for a guest of an event, word that they are late */
     DUE_NEXT_GAME = 1 << 5, /* of a series */
     DUE_REMINDER = 1 << 6,
-    DUE_RENEWAL = 1 << 7, /* of a turn that a relay is about to forget */
-    DUE_ARCHIVING = 1 << 8,
-    DUE_SENDING = 1 << 9,
-    DUE_ALERT = 1 << 10,
+    DUE_ARCHIVING = 1 << 7,
+    DUE_SENDING = 1 << 8,
+    DUE_ALERT = 1 << 9,
 
     DUE_ENTRIES = DUE_BEGINNING | DUE_PLANNED_MOVE | DUE_OBJECTION, /* that need no thought */
     DUE_PLAY = DUE_ENTRIES | DUE_COMPUTER | DUE_NEXT_GAME,
-    DUE_UPKEEP = DUE_REMINDER | DUE_RENEWAL | DUE_ARCHIVING,
+    DUE_UPKEEP = DUE_REMINDER | DUE_ARCHIVING,
     DUE_ANYTHING = DUE_PLAY | DUE_CLAIM | DUE_UPKEEP | DUE_SENDING | DUE_ALERT,
 } DueKind;
 

@@ -105,8 +105,8 @@ static void read_file(const Store *store, Buffer *text, Names *matches, Names *e
 void index_open(Index *index, Store *store, const Settings *settings) {
     *index = (Index){store, settings, .fd = -1};
     (void)store_load_key(store, IGNORED); /* loading a match will say what is wrong with the key */
-    index->context =
-        id_of(formatted(VERSION " %s %s", store->key.public.text, settings_hash(settings).text));
+    index->context = id_of(formatted(VERSION " %d %s %s %d", LEDGER_FORMAT, store->key.public.text,
+                                     settings_hash(settings).text, devices_last_met(store) > 0));
     read_file(store, &index->saved, &index->matches, &index->events);
 }
 
@@ -204,7 +204,7 @@ void index_remember(Index *index, size_t place, StoredMatch *match) {
     AUTO(Buffer) sources = {0};
     if (index->fd < 0 || match->archived || handled_is_only_a_cursor(index->store, &match->copy.id))
         return;
-    sources_add(&specs, match, index->settings, SOURCE_ROUTES);
+    sources_add_watched(&specs, match, SOURCE_ROUTES | SOURCE_ALL_LINKS);
     FOR_EACH_NAME (spec, &specs)
         buffer_printf(&sources, "%s\t", spec);
     IndexEntry entry = {.from = match->now};

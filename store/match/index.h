@@ -15,7 +15,7 @@ typedef struct {
     Due due;
     bool awaits_us;
     Time deadline, last_change; /* valid only if it awaits us; the deadline may be 0 */
-    const char *sources;        /* borrowed: the specs of SOURCE_ROUTES, each followed by a tab */
+    const char *sources;        /* borrowed: as from sources_add_watched, each followed by a tab */
 } MatchSummary;
 
 /* A line after the match's name and the stamp of its file. */
@@ -32,7 +32,7 @@ const char *index_entry_text(const IndexEntry *entry);
 typedef struct {
     Store *store;
     const Settings *settings;
-    Id context; /* a hash of the program's version, the key and the settings */
+    Id context; /* a hash of all in the store that a line depends on, beside its match */
     Buffer saved;
     Names matches, events; /* the lines */
     int fd;                /* of the new file; or -1 */

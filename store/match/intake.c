@@ -4,6 +4,7 @@
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
+#include "store/match/index.h"
 #include "store/match/match_files.h"
 #include "store/match/next_game.h"
 #include "store/match/observe.h"
@@ -131,13 +132,15 @@ static bool invites_us(const Store *store, const char *our_name, const Header *h
 
 static bool is_for_us(const Work *work, const Header *header) {
     const char *our_name = work->intake->only_for;
+    char name[NAME_SIZE] = "";
     AUTO(StoredMatch) earlier = {0};
     if (!our_name || work->intake->observes ||
         (!work->arrival->turn && header->kind != MATCH_REMOTE))
         return true;
     if (header->host != NOBODY && (has_our_key(work) || invites_us(work->store, our_name, header)))
         return true;
-    return header->follows[0] &&
+    store_find_mapped(work->store, header->follows, name);
+    return header->follows[0] && (name[0] || !work->intake->polled) &&
            store_load_by_id(work->store, header->follows, &earlier, IGNORED) &&
            (!earlier.ledger.is_observed || header_is_agreed(header));
 }
@@ -163,6 +166,13 @@ static bool start_match(const Work *work, StoredMatch *match, Error *error) {
         return FAIL_HINT(error, "if it is yours, 'grasshopper restore' may have it; or else ask "
                                 "your opponent for the output of 'grasshopper code --all'");
     }
+    /* The caller may have gone by an old list of ids, and another process been quicker. */
+    char twin[NAME_SIZE];
+    if (!store_find_id(store, ALL_MATCHES, arrival->id, "", twin, error))
+        return false;
+    intake->is_early = twin[0];
+    if (intake->is_early)
+        return FAIL(error, ERR_NAME_TAKEN, "the match has just come another way, as %s", twin);
     if (!signed_start(&match->copy, (Match){*header}, error))
         return FAIL_WRAP(error, ERR_BAD_CODE, "the invitation is malformed");
     if (!same_text(stored_id(match), arrival->id))
@@ -231,21 +241,17 @@ static void note_merge(const Work *work, StoredMatch *match) {
     observe_arrival(match, merged, polled);
     delivery_note_merge(match, merged);
     reply_route_note(match, merged);
-    /* If the opponent repeats a turn, our receipt on the relay did not reach them. */
-    if (is_opponents && !has_grown && !turn->has_header && turn->tails[turn->sender].count > 0)
-        FOR_EACH (state, routes)
-            if (route_type(&state->route)->target == TARGET_TOPIC)
-                state->receipted = 0;
     stored_update(match, match->now);
 }
 
 /* An invitation that was found in a folder is answered there. */
 static bool adopt_folder(const Work *work, StoredMatch *match, Error *error) {
-    const Route *folder = work->intake->folder;
+    const Route *folder = work->intake->source;
     Side seat = stored_seat(match);
     bool was_invited = stored_is_remote(match) && seat != NOBODY && seat != match->game.host &&
                        !match->game.is_agreed && work->merged.before.of[seat] == 0;
-    if (!folder || !was_invited || ledger_find(&match->ledger, folder))
+    if (!folder || route_type(folder)->target == TARGET_TOPIC || !was_invited ||
+        ledger_find(&match->ledger, folder))
         return true;
     return delivery_add_route(match, folder, error);
 }
@@ -262,7 +268,7 @@ static bool note_other_device(const Work *work, StoredMatch *match, Error *error
     bool is_our_invitation = began_there && seat == match->game.host && !is_agreed;
     if (!is_our_invitation && had == stored_chain_length(match, seat))
         return true;
-    if (!devices_note(work->store, (Devices){match->now, match->now}, error))
+    if (!devices_note(work->store, match->now, error))
         return false;
     if (!began_there || is_agreed || !work->intake->polled)
         return true;
@@ -297,9 +303,13 @@ static bool merge(Work *work, StoredMatch *match, Error *error) {
     return merge_copy(&match->copy, match->signs, ours, arrival->copy, &work->merged, error);
 }
 
-static bool note_people(const Work *work, StoredMatch *match, Error *error) {
-    return adopt_folder(work, match, error) && note_other_device(work, match, error) &&
-           note_opponent(work, match, error);
+static bool note_sender(const Work *work, StoredMatch *match, Error *error) {
+    const Intake *intake = work->intake;
+    if (!adopt_folder(work, match, error) || !note_other_device(work, match, error))
+        return false;
+    if (intake->source && work->arrival->turn)
+        delivery_note_found(match, intake->source, work->arrival->turn, intake->held);
+    return note_opponent(work, match, error);
 }
 
 static bool take_new(Work *work, StoredMatch *match, Error *error) {
@@ -320,7 +330,7 @@ static bool take_new(Work *work, StoredMatch *match, Error *error) {
     clock_notes_trim(&match->clock_notes, stored_counts(match));
     match->now = work->txn->now;
     note_merge(work, match);
-    if (!note_people(work, match, error) || !recover_ledger(store, match, error) ||
+    if (!note_sender(work, match, error) || !recover_ledger(store, match, error) ||
         !txn_create(work->txn, match, error))
         return false;
     return !earlier.name[0] || txn_save(work->txn, &earlier, error);
@@ -347,7 +357,7 @@ bool intake_take(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *
     note_merge(&work, match);
     if (!intake->polled && is_bare_early_claim(match, work.merged.before))
         return refuse_early_claim(&work, match, error);
-    return note_people(&work, match, error) && txn_save(txn, match, error);
+    return note_sender(&work, match, error) && txn_save(txn, match, error);
 }
 
 Arrival arrival_of_turn(const Turn *turn) {

@@ -29,7 +29,8 @@ typedef struct {
     const char *only_for;
     bool known_only;     /* no match that is new to us is taken */
     bool observes;       /* a new match is kept as other people's, unless it has our key */
-    const Route *folder; /* where it was found, and an invitation is to be answered; or NULL */
+    const Route *source; /* the folder or topic in which it was found; or NULL */
+    const Held *held;    /* its message there, if that is its sender's state; or NULL */
 
     /* Set by intake_take */
     bool is_for_others; /* it was refused as other people's, and the error names the players */

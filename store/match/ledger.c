@@ -8,14 +8,21 @@ static void set_problem(RouteState *state, const char *problem) {
     text_copy_cut(state->problem, sizeof state->problem, buffer_text(&tidy));
 }
 
-void route_note_failure(RouteState *state, const SendResult *result, Time now) {
+void route_note_result(RouteState *state, const SendResult *result, Id shown, Time now) {
+    Time until = result->kept ? time_min(now + result->kept, TIME_MAX) : 0;
+    if (result->is_sent && shown.text[0])
+        state->held = (Held){shown, result->mark, now, until};
+    if (result->is_sent && !result->problem[0]) {
+        route_forget_failures(state);
+        return;
+    }
+
     set_problem(state,
                 formatted("%s%s", result->problem,
                           result->is_gone ? "; the route is off until 'route test' succeeds" : ""));
     if (!result->was_not_tried || state->failures == 0)
         state->failures++;
     state->tried = now;
-    state->not_before = result->wait > 0 ? now + result->wait : 0;
     state->disabled = result->is_gone;
 }
 
@@ -27,7 +34,7 @@ void route_note_bounce(RouteState *state, const char *problem) {
 void route_forget_failures(RouteState *state) {
     state->problem[0] = '\0';
     state->failures = 0;
-    state->tried = state->not_before = 0;
+    state->tried = 0;
     state->disabled = state->bounced = false;
 }
 

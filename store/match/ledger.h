@@ -8,6 +8,7 @@
 #include "core/guest/request.h"
 #include "core/match/match.h"
 #include "core/match/plan.h"
+#include "store/match/held.h"
 #include "store/match/match_folders.h"
 #include "store/people/link.h"
 
@@ -16,23 +17,22 @@ enum { PROBLEM_SIZE = 320, MAX_ANSWERS = 8, MAX_TAP_ANSWERS = 12 };
 /* One route of one match. */
 typedef struct {
     Route route;
-    bool opened;        /* the match's start has been announced */
-    EntryCounts sent;   /* the entries that have been sent */
-    unsigned receipted; /* how many of the opponent's entries we have confirmed here */
-    bool needs_whole;   /* somebody in the event lacks part of the match */
-    Time expires;       /* when to post the oldest turn without a receipt to a relay again */
-    Time lapses;        /* when the relay forgets that turn; only while `expires` is set */
-    unsigned repeating; /* our entries below this number are being resent, and ring no phone */
-    Id again;           /* random while a resend that the user asked for is pending */
-    Time reminded;      /* the time of the last reminder that was sent */
-    Time told;          /* when a person last got news by it; older reminders are then dropped */
+    bool opened;      /* the match's start has been announced */
+    EntryCounts sent; /* the entries that have been announced */
+    Id again;         /* random while a resend that the user asked for is pending */
+    Time told;        /* when a person last got news or a reminder by it */
+
+    /* Only where it can be read back */
+    Held held;
+    Time lost;        /* it may have lost what was posted before then */
+    bool needs_whole; /* somebody there lacks part of the match */
 
     char problem[PROBLEM_SIZE]; /* why the last try failed, or empty */
     unsigned failures;          /* in a row */
     Time tried;
-    Time not_before; /* the server has asked us to wait until then */
-    bool disabled;   /* the server says that the address is gone for good */
-    bool bounced;    /* a mail that the server took has come back */
+
+    bool disabled; /* the server says that the address is gone for good */
+    bool bounced;  /* a mail that the server took has come back */
 } RouteState;
 
 /* The JSON fields of a RouteState, apart from its route. */
@@ -77,12 +77,13 @@ typedef struct {
 /* One link of one match; see linked.h. */
 typedef struct {
     ShortId link;        /* names the link; the state starts afresh when it is replaced */
-    RouteState progress; /* `opened` once the link is to show the match; `told` when it was sent */
-    Id shown;            /* the digest of the state that the relay last got */
-    Time serial;         /* of the last state that we tried to post */
-    bool is_used;        /* a tap has come by it, so its holder has it */
-    bool has_rematch;    /* a tap has started one */
-    Time unheard;        /* when we last found that a tap may have been lost */
+    RouteState progress; /* `opened` once the link is to show the match */
+
+    Time serial;      /* of the last state that we tried to post */
+    bool is_used;     /* a tap has come by it, so its holder has it */
+    bool has_rematch; /* a tap has started one */
+    bool is_restored; /* this is from a backup, and the relay has not shown that it is current */
+    EntryCounts seen; /* the most entries that a state on the relay has had */
 
     TapAnswer answers[MAX_TAP_ANSWERS]; /* the latest */
     size_t answer_count;
@@ -107,6 +108,7 @@ typedef struct {
     unsigned acknowledged; /* how many of our entries the opponent is known to have */
     Time last_fetch;       /* when its sources were last read for this match alone; see sources.h */
     Time last_arrival;     /* when a route last brought an entry, or first showed the opponent's */
+    Time unheard[2];       /* by seat: when we last found that its answer may have been lost */
 } RouteStates;
 
 /* Where each player has asked the other to send turns; see routing.h. */
@@ -180,15 +182,17 @@ typedef struct {
 /* How one try at a route went. */
 typedef struct {
     bool is_sent;
-    Time kept;           /* on success: how long a relay keeps the message, or 0 */
-    const char *problem; /* this and what follows are for a failure */
-    Time wait;           /* how long the server is to be left alone */
+    Id mark;             /* of the message, where the route can be read back; see held.h */
+    Time kept;           /* how long a relay keeps it; or 0 */
+    const char *problem; /* empty unless it failed, or a relay took it and kept nothing */
     bool is_gone;        /* the address will never work again */
     bool was_not_tried;  /* no request was made, so this is no further failure */
 } SendResult;
 
-/* These record why a route fails, and clear that record. */
-void route_note_failure(RouteState *state, const SendResult *result, Time now);
+/* Notes how a try went. `shown` is the digest of the state that it posted, or empty. */
+void route_note_result(RouteState *state, const SendResult *result, Id shown, Time now);
+
+/* These record that a mail has come back, and clear the record of any failure. */
 void route_note_bounce(RouteState *state, const char *problem);
 void route_forget_failures(RouteState *state);
 

@@ -2,22 +2,38 @@
 
 /* The ledger. Its keys keep the names that they were released with. */
 
+/* Format 1 has no marks. What it had posted to a relay counts as having run out, and a file as
+ * lost unless it is found. */
+static bool read_format_1_posts(const cJSON *object, void *record, Error *error) {
+    RouteState *state = record;
+    int64_t reminded;
+    (void)error;
+    if (json_get(object, "receipted") || json_get(object, "expires")) {
+        held_doubt(&state->held);
+        state->held.until = state->route.kind == ROUTE_FOLDER ? 0 : RELAY_MEMORY;
+    }
+    if (json_number(object, "reminded", TIME_MAX, &reminded, IGNORED))
+        state->told = time_max(state->told, reminded);
+    return true;
+}
+
 const JsonField route_state_fields[] = {
     JSON_VALUE(RouteState, "opened", opened),
     JSON_VALUE(RouteState, "served_white", sent.of[WHITE]),
     JSON_VALUE(RouteState, "served_black", sent.of[BLACK]),
-    JSON_VALUE(RouteState, "receipted", receipted),
-    JSON_VALUE(RouteState, "owes_whole", needs_whole),
-    JSON_VALUE(RouteState, "expires", expires),
-    JSON_VALUE(RouteState, "lapses", lapses),
-    JSON_VALUE(RouteState, "repeating", repeating),
     JSON_VALUE(RouteState, "again", again.text),
-    JSON_VALUE(RouteState, "reminded", reminded),
     JSON_VALUE(RouteState, "told", told),
+    JSON_VALUE(RouteState, "shown", held.state.text),
+    JSON_VALUE(RouteState, "mark", held.mark.text),
+    JSON_VALUE(RouteState, "posted", held.posted),
+    JSON_VALUE(RouteState, "until", held.until),
+    JSON_VALUE(RouteState, "lost", lost),
+    JSON_VALUE(RouteState, "owes_whole", needs_whole),
+    JSON_CUSTOM(read_format_1_posts, NULL),
     JSON_VALUE(RouteState, "problem", problem),
     JSON_VALUE(RouteState, "failures", failures),
     JSON_VALUE(RouteState, "tried", tried),
-    JSON_VALUE(RouteState, "not_before", not_before),
+
     JSON_VALUE(RouteState, "disabled", disabled),
     JSON_VALUE(RouteState, "bounced", bounced),
     {0},
@@ -61,11 +77,13 @@ static const JsonField tap_fields[] = {
 
 static const JsonField link_fields[] = {
     JSON_VALUE(LinkState, "link", link.text),
-    JSON_VALUE(LinkState, "shown", shown.text),
+
     JSON_VALUE(LinkState, "serial", serial),
     JSON_VALUE(LinkState, "used", is_used),
     JSON_VALUE(LinkState, "has_rematch", has_rematch),
-    JSON_VALUE(LinkState, "unheard", unheard),
+    JSON_VALUE(LinkState, "restored", is_restored),
+    JSON_VALUE(LinkState, "seen_white", seen.of[WHITE]),
+    JSON_VALUE(LinkState, "seen_black", seen.of[BLACK]),
     JSON_VALUE(LinkState, "answered", answered),
     JSON_VALUE(LinkState, "entries", entries),
     JSON_LIST(LinkState, "answers", answers, answer_count, tap_fields,
@@ -124,6 +142,8 @@ static const JsonField ledger_fields[] = {
     JSON_VALUE(Ledger, "known_key", keys.is_known),
     JSON_VALUE(Ledger, "synced", routes.last_fetch),
     JSON_VALUE(Ledger, "fetched", routes.last_arrival),
+    JSON_VALUE(Ledger, "unheard_white", routes.unheard[WHITE]),
+    JSON_VALUE(Ledger, "unheard_black", routes.unheard[BLACK]),
     JSON_VALUE(Ledger, "first_unread", unread.first),
     JSON_VALUE(Ledger, "unseen_result", unread.has_result),
     JSON_VALUE(Ledger, "command_result", alerted[BY_COMMAND].result),
@@ -269,43 +289,18 @@ bool handled_has(const Store *store, const Id *match, Id mail, bool *listed, Err
 
 /* The last fetch */
 
-/* The file has a line for each member. */
-typedef struct {
-    Time last;
-    Time unbroken_since; /* from when on no two fetches were further apart than RELAY_MEMORY */
-} Fetches;
-
 /* A file that is absent, too large or makes no sense counts as no fetch. */
-static bool load_fetches(const Store *store, Fetches *fetches, Error *error) {
+bool store_load_last_fetch(const Store *store, Time *time, Error *error) {
     AUTO(Buffer) text = {0};
-    *fetches = (Fetches){0};
+    *time = 0;
     if (!store_read(store, FILE_LAST_FETCH, "", &text, error))
         return error->code == ERR_LIMIT;
     const char *at = buffer_text(&text);
-    if (!scan_field(&at, TIME_MAX, "\n", &fetches->last))
-        fetches->last = 0;
-    else if (!scan_number(&at, TIME_MAX, &fetches->unbroken_since))
-        fetches->unbroken_since = fetches->last;
+    if (!scan_field(&at, TIME_MAX, "\n", time))
+        *time = 0;
     return true;
 }
 
-bool store_load_last_fetch(const Store *store, Time *time, Error *error) {
-    Fetches fetches;
-    bool ok = load_fetches(store, &fetches, error);
-    *time = fetches.last;
-    return ok;
-}
-
-Time store_fetched_without_gap_since(const Store *store, Time now) {
-    Fetches fetches;
-    Time remembered = time_max(now - RELAY_MEMORY, 0);
-    bool is_unbroken =
-        load_fetches(store, &fetches, IGNORED) && fetches.last >= remembered && fetches.last <= now;
-    return is_unbroken ? time_min(fetches.unbroken_since, remembered) : remembered;
-}
-
 bool store_save_last_fetch(const Store *store, Time time, Error *error) {
-    const char *text = formatted("%lld\n%lld\n", (long long)time,
-                                 (long long)store_fetched_without_gap_since(store, time));
-    return store_write(store, FILE_LAST_FETCH, "", text, error);
+    return store_write(store, FILE_LAST_FETCH, "", formatted("%lld\n", (long long)time), error);
 }

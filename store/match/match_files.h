@@ -30,8 +30,4 @@ bool handled_copy_from_cursor(const Store *store, const Id *match, Error *error)
 bool store_load_last_fetch(const Store *store, Time *time, Error *error);
 bool store_save_last_fetch(const Store *store, Time time, Error *error);
 
-/* Relays expire messages. After a fetch at `now`, the store has seen all that they have carried
- * since the time that this returns. */
-Time store_fetched_without_gap_since(const Store *store, Time now);
-
 #endif

@@ -58,6 +58,7 @@ static bool load_own_part(Store *store, StoredMatch *match, Error *error) {
     stored_update(match, time_now());
     plans_prune(&match->ledger.plans, &match->game);
     match->synced = sources_last_read(store, match);
+    match->has_other_device = stored_is_remote(match) && devices_last_met(store);
     return true;
 }
 

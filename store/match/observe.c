@@ -38,9 +38,8 @@ static unsigned count_answered(const Match *log, Side seat) {
     return 0;
 }
 
-/* We do not know which mail came back, so every entry that is neither answered nor sent another way
- * counts as not received. */
-void observe_bounce(StoredMatch *match, Side reader) {
+/* Every entry that is neither answered nor sent another way counts as not received. */
+void observe_undelivered(StoredMatch *match, Side reader) {
     SeatView view = seat_view_towards(match, reader);
     if (!is_timed(match))
         return;
@@ -65,25 +64,24 @@ void observe_waiting_guest(StoredMatch *match, Side guest, Time since) {
     stored_update(match, view.now);
 }
 
-/* Replaces the note on the move that began this turn. */
-static void restart_turn(StoredMatch *match, Note note) {
+void observe_lost_history(StoredMatch *match) {
     const Ply *last = game_last_played(&match->game);
     if (!is_timed(match) || !last)
         return;
     Side seat = match->game.line[last - match->game.plies].turn;
-    clock_notes_set(&match->clock_notes, seat, last->entry, note);
+    clock_notes_set(&match->clock_notes, seat, last->entry, (Note){match->now});
     stored_update(match, match->now);
 }
 
-void observe_lost_history(StoredMatch *match) {
-    restart_turn(match, (Note){match->now});
-}
-
-void observe_unheard_guest(StoredMatch *match, Side seat) {
-    const Guest *guest = seat_guest(match, seat);
-    bool has_mail = guest->address.text[0] && !guest->stopped;
-    bool waits_for_relay = !has_mail && seat_is_told_by_link(match, seat);
-    restart_turn(match, (Note){match->now, waits_for_relay ? match->now : 0});
+bool observe_lost_answer(StoredMatch *match, Side seat, Time since) {
+    Time now = match->now;
+    stored_update(match, time_min(since, now));
+    Time deadline = stored_deadline(match);
+    bool begins_anew = deadline && stored_turn(match) == seat && since < deadline + CLAIM_GRACE;
+    if (begins_anew)
+        match->ledger.routes.unheard[seat] = now;
+    stored_update(match, now);
+    return begins_anew;
 }
 
 /* Notes that the opponent has our first `count` entries, so those no longer expire. An entry counts

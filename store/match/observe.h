@@ -10,8 +10,9 @@
  * or for ever with 0. Call it before the ledger counts those entries as sent. */
 void observe_sending(StoredMatch *match, Side reader, EntryCounts shown, Time kept);
 
-/* Stops the reader's clock after a mail to them has come back. Mark the route as bounced first. */
-void observe_bounce(StoredMatch *match, Side reader);
+/* Stops the reader's clock after a mail to them has come back, or a route has lost our message.
+ * Note that in the route first. */
+void observe_undelivered(StoredMatch *match, Side reader);
 
 /* Stops the guest's clock from `since` on, because they are waiting for our answer to their
  * reply. */
@@ -21,9 +22,9 @@ void observe_waiting_guest(StoredMatch *match, Side guest, Time since);
  * this copy. */
 void observe_lost_history(StoredMatch *match);
 
-/* Starts the guest's turn afresh, because their move may have been lost. Their clock runs once they
- * have been told again. */
-void observe_unheard_guest(StoredMatch *match, Side seat);
+/* Starts the seat's turn afresh, because an answer that it gave after `since` may have been lost.
+ * Returns false where its clock is not running, or it could be claimed on by then. */
+bool observe_lost_answer(StoredMatch *match, Side seat, Time since);
 
 /* Notes that all the match's sources were read in a fetch that began at `time`. Returns whether the
  * notes have changed. */

@@ -20,19 +20,39 @@ bool sources_exist(const StoredMatch *match, const Settings *settings) {
     return has_route_or_link(match) || (uses_mailboxes(match) && settings_name_mailbox(settings));
 }
 
-void sources_add(Names *specs, const StoredMatch *match, const Settings *settings, SourceSet set) {
+static bool has_link_in(const StoredMatch *match, LinkKind kind, SourceSet set) {
     static const SourceSet set_of_link[LINK_KIND_COUNT] = {[LINK_GUEST] = SOURCE_GUEST_LINKS,
                                                            [LINK_SECOND_GUEST] = SOURCE_GUEST_LINKS,
-                                                           [LINK_OWN] = SOURCE_OWN_LINK};
+                                                           [LINK_OWN] = SOURCE_OWN_LINK,
+                                                           [LINK_WATCH] = SOURCE_WATCH_LINK};
+    return (set & set_of_link[kind]) && link_has_relay(&match->links[kind]);
+}
+
+static bool has_route_in(const StoredMatch *match, const Route *route, SourceSet set) {
+    return (set & SOURCE_ROUTES) && stored_is_remote(match) && route_is_source(route);
+}
+
+static void add_watched(Names *lines, const RouteState *state) {
+    const char *mark = state->held.mark.text;
+    names_add(lines, formatted("%s %s", mark[0] ? mark : "-", route_spec(&state->route).text));
+}
+
+void sources_add_watched(Names *lines, const StoredMatch *match, SourceSet set) {
     FOR_EACH (state, &match->ledger.routes)
-        if ((set & SOURCE_ROUTES) && stored_is_remote(match) && route_is_source(&state->route))
+        if (has_route_in(match, &state->route, set))
+            add_watched(lines, state);
+    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
+        if (has_link_in(match, kind, set))
+            add_watched(lines, &match->ledger.links[kind].progress);
+}
+
+void sources_add(Names *specs, const StoredMatch *match, const Settings *settings, SourceSet set) {
+    FOR_EACH (state, &match->ledger.routes)
+        if (has_route_in(match, &state->route, set))
             names_include(specs, route_spec(&state->route).text);
-    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++) {
-        if (!(set & set_of_link[kind]) || !link_has_relay(&match->links[kind]))
-            continue;
-        Route taps = link_route(&match->links[kind], TOPIC_REQUESTS);
-        names_include(specs, route_spec(&taps).text);
-    }
+    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
+        if (has_link_in(match, kind, set))
+            link_add_sources(specs, &match->links[kind]);
     if (((set & SOURCE_MAILBOXES) && !stored_is_local(match)) ||
         ((set & SOURCE_MAILBOXES_IN_USE) && uses_mailboxes(match))) {
         Routes mailboxes;
@@ -66,77 +86,58 @@ void sources_note_read(StoredMatch *match, Time time) {
 
 /* Other devices */
 
-static const JsonField fields[] = {
-    JSON_VALUE(Devices, "copied", copied),
-    JSON_VALUE(Devices, "met", met),
-    {0},
-};
+typedef struct {
+    Time met;
+} Devices;
 
+static const JsonField fields[] = {JSON_VALUE(Devices, "met", met), {0}};
 static const RecordType devices_record = {FILE_DEVICES, fields, sizeof(Devices)};
 
 /* Where the file is damaged, or only the setting tells of another device, we assume that there has
  * always been one. */
-static const Devices long_since = {1, 1};
+enum { LONG_AGO = 1 };
 
-Devices devices_load(const Store *store, const Settings *settings) {
-    bool is_set = settings_text(settings, SETTING_KEY_SHARED);
-    if (is_set && !settings_is_on(settings, SETTING_KEY_SHARED))
-        return (Devices){0};
+Time devices_last_met(const Store *store) {
     Devices devices;
-    if (!record_load(store, &devices_record, "", &devices, IGNORED) || (is_set && !devices.met))
-        return long_since;
-    return devices;
+    return record_load(store, &devices_record, "", &devices, IGNORED) ? devices.met : LONG_AGO;
 }
 
-bool devices_note(const Store *store, Devices news, Error *error) {
+Time devices_load(const Store *store, const Settings *settings) {
+    if (!settings_text(settings, SETTING_KEY_SHARED))
+        return devices_last_met(store);
+    if (!settings_is_on(settings, SETTING_KEY_SHARED))
+        return 0;
+    return time_max(devices_last_met(store), LONG_AGO);
+}
+
+bool devices_note(const Store *store, Time now, Error *error) {
     Devices old;
-    if (!record_load(store, &devices_record, "", &old, error)) {
-        if (error->code != ERR_DAMAGED)
-            return false;
-        old = long_since;
-    }
-    if (old.copied)
-        news.copied = time_min(old.copied, news.copied);
-    news.met = time_max(old.met, news.met);
-    return record_save(store, &devices_record, "", &news, error);
+    if (!record_load(store, &devices_record, "", &old, error) && error->code != ERR_DAMAGED)
+        return false;
+    return record_save(store, &devices_record, "", &(Devices){now}, error);
 }
 
-/* A folder keeps every turn, so it would show another device's. But a folder that lacks the file
- * which we wrote there may be a drive that is not mounted. */
-static bool has_working_folder(const StoredMatch *match) {
-    FOR_EACH (state, &match->ledger.routes) {
-        bool has_written = state->sent.of[stored_signing_seat(match)] > 0 || state->receipted > 0;
-        if (route_type(&state->route)->target == TARGET_FOLDER &&
-            (!has_written || !file_is_absent(delivery_folder_file(match, &state->route))))
+static bool has_restored_link(const StoredMatch *match) {
+    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
+        if (link_is_for_guest(kind) && link_exists(&match->links[kind]) &&
+            match->ledger.links[kind].is_restored)
             return true;
-    }
     return false;
-}
-
-/* Relays expire messages. Trust one only if we have polled it without a gap since the match last
- * changed, or since there has been another device. */
-static bool has_watched_relay(const Store *store, Devices devices, const StoredMatch *match) {
-    Time changed = time_max(match->ledger.routes.last_arrival, stored_last_change(match));
-    return ledger_has_route_to(&match->ledger, TARGET_TOPIC) &&
-           time_max(devices.copied, changed) >= store_fetched_without_gap_since(store, match->now);
-}
-
-static bool has_signed_since(const StoredMatch *match, Time time) {
-    const Chain *ours = &match->copy.log.chains[stored_seat(match)];
-    return ours->length > 0 && ours->entries[ours->length - 1].time > time;
 }
 
 Doubt devices_doubt(const Store *store, const Settings *settings, const StoredMatch *match,
                     const Names *read) {
-    Devices devices = devices_load(store, settings);
-    if (!devices.copied)
+    Time met = devices_load(store, settings);
+    bool is_restored = has_restored_link(match);
+    if (!is_restored && (!met || !stored_is_remote(match)))
         return DOUBT_NONE;
     if (!sources_were_read(match, settings, SOURCES_OF_TURNS, read))
         return DOUBT_NOT_FETCHED;
-    if (!stored_is_remote(match) || stored_seat(match) == NOBODY)
+    if (is_restored)
+        return DOUBT_FORGOTTEN;
+    if (stored_seat(match) == NOBODY)
         return DOUBT_NONE;
     if (!ledger_has_two_way_route(&match->ledger))
-        return !devices.met || has_signed_since(match, devices.met) ? DOUBT_NONE : DOUBT_NO_ROUTE;
-    return has_working_folder(match) || has_watched_relay(store, devices, match) ? DOUBT_NONE
-                                                                                 : DOUBT_FORGOTTEN;
+        return stored_last_change(match) > met ? DOUBT_NONE : DOUBT_NO_ROUTE;
+    return stored_has_intact_route(match) ? DOUBT_NONE : DOUBT_FORGOTTEN;
 }

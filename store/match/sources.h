@@ -8,11 +8,14 @@
 #include "store/match/stored_match.h"
 
 typedef enum {
-    SOURCE_ROUTES = 1 << 0, /* folders and topics */
+    SOURCE_ROUTES = 1 << 0, /* folders, repositories and topics */
     SOURCE_GUEST_LINKS = 1 << 1,
     SOURCE_OWN_LINK = 1 << 2,
     SOURCE_MAILBOXES = 1 << 3,
     SOURCE_MAILBOXES_IN_USE = 1 << 4, /* if the match goes by mail, or has no other source */
+
+    SOURCE_WATCH_LINK = 1 << 5,
+    SOURCE_ALL_LINKS = SOURCE_GUEST_LINKS | SOURCE_OWN_LINK | SOURCE_WATCH_LINK,
 
     /* Where the opponent, or another device of ours, is known to put turns. */
     SOURCES_OF_TURNS = SOURCE_ROUTES | SOURCE_GUEST_LINKS,
@@ -24,6 +27,10 @@ typedef enum {
 
 /* Adds the specs of the match's sources that are in the set. */
 void sources_add(Names *specs, const StoredMatch *match, const Settings *settings, SourceSet set);
+
+/* Adds those of them that can be read back, each as "MARK SPEC". The mark is that of the match's
+ * message there (held.h), or "-" where there is none to look for. */
+void sources_add_watched(Names *lines, const StoredMatch *match, SourceSet set);
 
 /* Whether the match has any of SOURCES_USUAL. */
 bool sources_exist(const StoredMatch *match, const Settings *settings);
@@ -38,26 +45,23 @@ Time sources_last_read(const Store *store, const StoredMatch *match);
 /* Notes in the ledger that they were read at that time. Saves nothing. */
 void sources_note_read(StoredMatch *match, Time time);
 
-/* What a store knows of other devices with its key. Two of them that each sign an entry with the
- * same number fork the match. Note things only within a transaction. */
+/* Other devices with the store's key. Two of them that each sign an entry with the same number fork
+ * the match. */
 
-typedef struct {
-    Time copied; /* since when another device may have had the key; or 0 */
-    Time met;    /* when there last was a sign of one; 0 where a backup has only been saved */
-} Devices;
+/* When the store last loaded a backup or saw another device's turn; or 0. The second takes account
+ * of the setting key.shared. */
+Time devices_last_met(const Store *store);
+Time devices_load(const Store *store, const Settings *settings);
 
-/* Loads what is known, and takes account of the setting key.shared. */
-Devices devices_load(const Store *store, const Settings *settings);
-
-/* Adds to what is known: it keeps the earliest `copied` and the latest `met`. */
-bool devices_note(const Store *store, Devices news, Error *error);
+/* Notes that it has just done so. Call it in a transaction. */
+bool devices_note(const Store *store, Time now, Error *error);
 
 /* Why another device may have signed something in a match that this store has not seen. */
 typedef enum {
     DOUBT_NONE,
-    DOUBT_NOT_FETCHED, /* a source could not be read; nothing is signed unasked until it is */
+    DOUBT_NOT_FETCHED, /* a source could not be read */
     DOUBT_NO_ROUTE,    /* no route of the match would show that device's turns */
-    DOUBT_FORGOTTEN,   /* a relay may have had one, and forgotten it while we did not fetch */
+    DOUBT_FORGOTTEN,   /* a route may have had one, and lost it before we fetched */
 } Doubt;
 
 /* The one check that comes before signing. `read` has the specs of the sources just fetched. */

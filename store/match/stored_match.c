@@ -52,6 +52,13 @@ bool stored_has_source(const StoredMatch *match) {
            link_has_relay(&match->links[LINK_SECOND_GUEST]);
 }
 
+bool stored_has_intact_route(const StoredMatch *match) {
+    FOR_EACH (state, &match->ledger.routes)
+        if (route_is_source(&state->route) && state->lost < stored_last_change(match))
+            return true;
+    return false;
+}
+
 bool stored_is_in_event(const StoredMatch *match) {
     return stored_header(match)->event[0];
 }
@@ -64,12 +71,27 @@ bool stored_is_deadlocked(const StoredMatch *match) {
     return match->dispute.kind && match->dispute.kind != DISPUTE_AHEAD;
 }
 
+bool stored_is_behind_link(const StoredMatch *match) {
+    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
+        FOR_EACH_SIDE (seat)
+            if (link_exists(&match->links[kind]) && seat != seat_of_peer(match) &&
+                !match->ledger.is_observed &&
+                match->ledger.links[kind].seen.of[seat] > stored_chain_length(match, seat))
+                return true;
+    return false;
+}
+
 bool stored_is_behind(const StoredMatch *match) {
     FOR_EACH_SIDE (seat)
         if (stored_signs_for(match, seat) &&
             match->clock_notes.known.of[seat] > stored_chain_length(match, seat))
             return !match->ledger.conflict.is_fork;
-    return false;
+    return stored_is_behind_link(match);
+}
+
+bool stored_can_write_turn(const StoredMatch *match) {
+    Side seat = match->signs == ROLE_BLACK ? BLACK : WHITE;
+    return stored_is_remote(match) && match->signs && match->copy.signatures[seat].key.text[0];
 }
 
 bool stored_write_turn(const StoredMatch *match, const Store *store, TurnScope scope, Buffer *code,
@@ -247,11 +269,14 @@ bool seat_is_told_by_link(const StoredMatch *match, Side seat) {
            match->ledger.links[kind].is_used;
 }
 
-/* Raises the view's count of sent entries to what this route has carried, unless its mail
- * bounced. */
-static void count_carried(SeatView *view, const RouteState *state) {
-    if (!state->bounced && state->sent.of[view->seat] > view->sent)
+/* Adds what is known of one of the routes by which the seat's player is told. */
+static void add_route_to_view(SeatView *view, const RouteState *state) {
+    bool is_gone = held_is_gone(&state->held);
+    if (!is_gone && !state->bounced && state->sent.of[view->seat] > view->sent)
         view->sent = state->sent.of[view->seat];
+    /* A route that will not keep our message would not keep their answer. */
+    if (is_gone && state->failures)
+        view->unheard = view->now;
 }
 
 SeatView seat_view_towards(const StoredMatch *match, Side seat) {
@@ -260,14 +285,17 @@ SeatView seat_view_towards(const StoredMatch *match, Side seat) {
     SeatView view = {&match->copy.log, &match->clock_notes, opponent(seat), .now = match->now};
     if (seat == seat_of_peer(match))
         view.sent = ledger->routes.acknowledged;
+    /* A time in the future was noted under a wrong clock. */
+    if (seat != NOBODY && ledger->routes.unheard[seat] <= match->now)
+        view.unheard = ledger->routes.unheard[seat];
     FOR_EACH (state, &ledger->routes)
         if (seat_is_told_by(match, seat, &state->route)) {
             view.has_route = !has_stopped;
-            count_carried(&view, state);
+            add_route_to_view(&view, state);
         }
     if (seat_is_told_by_link(match, seat)) {
         view.has_route = true;
-        count_carried(&view, &ledger->links[seat_link(match, seat)].progress);
+        add_route_to_view(&view, &ledger->links[seat_link(match, seat)].progress);
     }
     return view;
 }
@@ -329,12 +357,6 @@ static Time time_runs_out(const StoredMatch *match, Error *why) {
     if (!at)
         return 0;
 
-    /* A guest whose tap may have been lost gets their whole time again. The clock notes cannot give
-     * it where no move of ours began the turn, as at the start of the game. */
-    Time unheard = match->ledger.links[seat_link(match, seat)].unheard;
-    if (unheard)
-        at = time_max(at, unheard + match->game.clock.bank[seat] + CLAIM_GRACE);
-
     /* An unclear reply may have been a move, so the guest gets a day to answer our question. */
     const Guest *guest = seat_guest(match, seat);
     if (!guest->question.words[0] || !guest_is_current(guest, &match->game, seat))
@@ -394,6 +416,10 @@ bool stored_allows(const StoredMatch *match, const Entry *entry, Error *error) {
         return entry_check(&match->game, entry, error); /* the ruling has ended the game */
     if (match->ledger.next.superseded && entry->kind == ENTRY_MOVE)
         return FAIL(error, ERR_MATCH_OVER, "%s goes on in a rematch", match->name);
+    if (stored_is_behind_link(match)) {
+        error_set(error, ERR_BEHIND, BEHIND_LINK_MESSAGE);
+        return FAIL_HINT(error, BEHIND_LINK_HINT);
+    }
     if (stored_is_behind(match)) {
         error_set(error, ERR_BEHIND, BEHIND_MESSAGE);
         return FAIL_HINT(error, CATCH_UP_HINT);

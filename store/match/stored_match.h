@@ -18,7 +18,8 @@ typedef struct {
     Ledger ledger;
     ClockNotes clock_notes;
     Link links[LINK_KIND_COUNT];
-    Time synced; /* when its sources had last been read, as of loading it */
+    Time synced;           /* when its sources had last been read, as of loading it */
+    bool has_other_device; /* see devices_note */
 
     /* How the match stands in this store, as stored_update last found */
     Time now;
@@ -118,6 +119,9 @@ bool stored_check_not_observed(const StoredMatch *match, Error *error);
 /* Whether the opponent's turns come in by a route or a link that sync reads. */
 bool stored_has_source(const StoredMatch *match);
 
+/* Whether a route that is read has lost nothing since the match last changed. */
+bool stored_has_intact_route(const StoredMatch *match);
+
 /* Whether it is a game of an event; and whether it is such a game in which the user has no seat. */
 bool stored_is_in_event(const StoredMatch *match);
 bool stored_is_others_in_event(const StoredMatch *match);
@@ -141,6 +145,9 @@ bool stored_add(StoredMatch *match, Entry entry, Error *error);
  * stores. */
 bool stored_write_turn(const StoredMatch *match, const Store *store, TurnScope scope, Buffer *code,
                        Error *error);
+
+/* Whether that would succeed. */
+bool stored_can_write_turn(const StoredMatch *match);
 
 bool stored_is_remote(const StoredMatch *match);
 
@@ -193,8 +200,13 @@ bool stored_can_vouch(const StoredMatch *match);
 /* Whether a dispute will not lapse: the opponent's copy is over, and this one goes no further. */
 bool stored_is_deadlocked(const StoredMatch *match);
 
-/* Whether the opponent is known to have entries of ours that this copy lacks. */
+/* Whether the opponent has, or a link has shown, entries of ours that this copy lacks. The second
+ * asks only about the links. */
 bool stored_is_behind(const StoredMatch *match);
+bool stored_is_behind_link(const StoredMatch *match);
+#define BEHIND_LINK_MESSAGE "its link shows a later game than this store has"
+#define BEHIND_LINK_HINT                                                                           \
+    "load a later backup; or to go on from this board, give a new link after 'link --revoke'"
 
 /* Why this store disputes a result, as the end of a sentence. */
 const char *dispute_reason(DisputeKind kind);

@@ -8,8 +8,11 @@
 /* How long a turn is left on a relay. */
 #define RELAY_MEMORY (3 * DAY)
 
-/* For how long a turn without a receipt is posted again, and a relay is polled after a match. */
-#define RELAY_PATIENCE (14 * DAY)
+/* For how long after a match its routes are looked after. */
+#define ROUTE_PATIENCE (14 * DAY)
+
+/* For how long a link goes on showing a result, a final table or its revocation. */
+#define LINK_PATIENCE (30 * DAY)
 
 typedef enum {
     ROUTE_JSON,

@@ -30,6 +30,13 @@ Route link_route(const Link *link, LinkTopic topic) {
     return route;
 }
 
+void link_add_sources(Names *specs, const Link *link) {
+    Route states = link_route(link, TOPIC_STATES), taps = link_route(link, TOPIC_REQUESTS);
+    names_include(specs, route_spec(&states).text);
+    if (link->kind != LINK_WATCH)
+        names_include(specs, route_spec(&taps).text);
+}
+
 RouteText link_public_relay(const Link *link) {
     Route route = link_route(link, TOPIC_STATES);
     RouteText spec = route_shared_spec(&route), relay = {""};
@@ -81,15 +88,11 @@ static bool check_secret_and_relay(const cJSON *object, void *record, Error *err
 }
 
 static const JsonField link_fields[] = {
-    JSON_CUSTOM(read_kind, write_kind),
-    JSON_VALUE(Link, "subject", subject),
-    JSON_VALUE(Link, "secret", secret.text),
-    JSON_VALUE(Link, "signer", signer.text),
-    JSON_VALUE(Link, "relay", relay),
-    JSON_VALUE(Link, "relayed", relayed),
-    JSON_VALUE(Link, "memory", memory),
-    JSON_CUSTOM(check_secret_and_relay, NULL),
-    {0},
+    JSON_CUSTOM(read_kind, write_kind),        JSON_VALUE(Link, "subject", subject),
+    JSON_VALUE(Link, "secret", secret.text),   JSON_VALUE(Link, "signer", signer.text),
+    JSON_VALUE(Link, "relay", relay),          JSON_VALUE(Link, "relayed", relayed),
+
+    JSON_CUSTOM(check_secret_and_relay, NULL), {0},
 };
 
 const RecordType link_record = {FILE_LINK, link_fields, sizeof(Link)};
@@ -136,18 +139,4 @@ bool links_load(const Store *store, Links *links, Error *error) {
             ARRAY_APPEND(links, link);
     }
     return ok;
-}
-
-Time link_last_fetch(const Store *store, const Link *link) {
-    AUTO(Buffer) text = {0};
-    Time time = 0;
-    if (store_read(store, FILE_LINK_FETCH, secret_topic(&link->secret, TOPIC_REQUESTS), &text,
-                   IGNORED))
-        (void)parse_number(buffer_text(&text), TIME_MAX, &time);
-    return time ? time : link->relayed;
-}
-
-bool link_save_last_fetch(const Store *store, const Link *link, Time time, Error *error) {
-    return store_write(store, FILE_LINK_FETCH, secret_topic(&link->secret, TOPIC_REQUESTS),
-                       formatted("%lld", (long long)time), error);
 }

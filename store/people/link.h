@@ -23,7 +23,7 @@ typedef struct {
     Id signer;                 /* what states are signed with; it never leaves the store */
     char relay[TARGET_SIZE];   /* the server's URL, perhaps with a login; or empty */
     Time relayed;              /* since when it has had the relay */
-    unsigned memory;           /* for how many seconds the relay last kept a state; or 0 */
+
 } Link;
 
 extern const RecordType link_record;
@@ -46,9 +46,8 @@ bool link_revoke(const Store *store, const Link *link, Error *error);
 Route link_route(const Link *link, LinkTopic topic);
 RouteText link_public_relay(const Link *link);
 
-/* When the link's taps were last read to their end, or else when it got its relay. */
-Time link_last_fetch(const Store *store, const Link *link);
-bool link_save_last_fetch(const Store *store, const Link *link, Time time, Error *error);
+/* Adds the specs of the topics that the store reads: that of its own states, and that of taps. */
+void link_add_sources(Names *specs, const Link *link);
 
 /* Start from {0}, and free `items`. */
 typedef struct {

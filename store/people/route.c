@@ -6,9 +6,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/link/secret.h"
 #include "core/text/text.h"
 
 #define MADE_TOPIC "grasshopper-"
+#define TWIN_SUFFIX "-keep"
+
+enum { MAX_TOPIC_LENGTH = 64 };
 
 /* Mentions */
 
@@ -158,7 +162,7 @@ static bool scan_kind(const char **spec, RouteKind *kind) {
 static bool settle_topic(Route *route, bool *made_topic, Error *error) {
     Url url = url_split(route->target);
     UrlPart topic = url.leaf;
-    if (topic.length > 64 ||
+    if (topic.length > MAX_TOPIC_LENGTH ||
         (int)strspn(topic.start, ASCII_LETTERS ASCII_DIGITS "_-") < topic.length)
         return FAIL(error, ERR_BAD_ROUTE, "an ntfy topic is 1 to 64 letters, digits, - or _");
     *made_topic = topic.length == 0;
@@ -186,6 +190,24 @@ bool route_from_whole_url(Route *route, const char *url, Error *error) {
     if (!route_from_webhook(route, url, &made_topic, error))
         return false;
     return !made_topic || FAIL(error, ERR_BAD_ROUTE, "the ntfy URL needs a topic at its end");
+}
+
+const char *route_topic(const Route *route) {
+    UrlPart topic = url_split(route->target).leaf;
+    return formatted("%.*s", topic.length, topic.start);
+}
+
+const char *topic_twin(const char *topic) {
+    if (topic_is_of_link(topic))
+        return topic;
+    if (strlen(topic) + strlen(TWIN_SUFFIX) > MAX_TOPIC_LENGTH)
+        return formatted("%.27s%s" TWIN_SUFFIX, topic, id_of(topic).text);
+    return formatted("%s" TWIN_SUFFIX, topic);
+}
+
+bool topic_is_twin(const char *topic) {
+    const char *dash = strrchr(topic, '-');
+    return dash && same_text(dash, TWIN_SUFFIX);
 }
 
 bool route_has_made_topic(const Route *route) {

@@ -50,6 +50,13 @@ bool route_from_webhook(Route *route, const char *url, bool *made_topic, Error *
 /* The same, but an ntfy server without a topic is refused. */
 bool route_from_whole_url(Route *route, const char *url, Error *error);
 
+/* The topic of a route that leads to one; and its twin, which has the messages that are to last.
+ * Those are kept apart since a phone that subscribes would list each as it falls due. A link's
+ * topics have no phone, and are their own twins. */
+const char *route_topic(const Route *route);
+const char *topic_twin(const char *topic);
+bool topic_is_twin(const char *topic);
+
 /* Whether its topic is a random one that this program has made up. */
 bool route_has_made_topic(const Route *route);
 

@@ -388,7 +388,7 @@ static bool read_mail(Imap *imap, const char *uid, Names *withheld) {
     /* A mail that only has to wait for another stays untaken, so the search that is repeated for an
      * hour offers it again. It must not hold up the mails after it, which may bring what it waits
      * for. */
-    if (has_mail && !fetch->take(fetch->context, buffer_text(&mail), mail.length, 0))
+    if (has_mail && !fetch->take(fetch->context, &(Found){buffer_text(&mail), mail.length}))
         return ok && !fetch->left_some;
     if (!has_mail && !ok)
         return false;

@@ -59,7 +59,7 @@ static bool read_mail(const char *maildir, const char *name, Fetch *fetch) {
     Error error;
     if (!file_read(path, MAX_MAIL_BYTES, &mail, &error))
         return error.code == ERR_LIMIT;
-    return fetch->take(fetch->context, buffer_text(&mail), mail.length, arrived);
+    return fetch->take(fetch->context, &(Found){buffer_text(&mail), mail.length, arrived});
 }
 
 bool maildir_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) {
