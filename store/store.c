@@ -198,8 +198,11 @@ void store_close(Store *store) {
     if (store->lock_fd >= 0)
         close(store->lock_fd);
     store->lock_fd = -1;
-    names_release(&store->ids[0]);
-    names_release(&store->ids[1]);
+    for (int archived = 0; archived <= 1; archived++) {
+        names_release(&store->ids[archived]);
+        names_release(&store->by_id[archived]);
+    }
+    names_release(&store->removed.ids);
     sodium_memzero(&store->key, sizeof store->key);
 }
 

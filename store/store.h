@@ -14,11 +14,15 @@
 typedef struct {
     const char *data;
     const char *config;
-    int lock_fd;      /* -1 until first needed */
-    bool locked;      /* a transaction is open, so nothing may wait */
-    Key key;          /* empty until loaded */
-    bool key_is_lost; /* the user says so, and a new one may be made in its place */
-    Names ids[2];     /* for store/match/index.c alone */
+    int lock_fd;            /* -1 until first needed */
+    bool locked;            /* a transaction is open, so nothing may wait */
+    Key key;                /* empty until loaded */
+    bool key_is_lost;       /* the user says so, and a new one may be made in its place */
+    Names ids[2], by_id[2]; /* for store/match/index.c alone */
+    struct {
+        Names ids;
+        FileStamp stamp;
+    } removed; /* for store_was_removed alone */
 } Store;
 
 #define OWN_STORE_HINT                                                                             \

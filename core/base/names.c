@@ -48,13 +48,15 @@ void names_sort(Names *names) {
         qsort(names->items, names->count, sizeof *names->items, compare_names);
 }
 
-static int compare_with_start(const void *start, const void *name) {
-    return strncmp(start, *(char *const *)name, strlen(start));
-}
-
 const char *names_find_start(const Names *names, const char *start) {
-    if (names->count == 0)
-        return NULL;
-    char **found = bsearch(start, names->items, names->count, sizeof *found, compare_with_start);
-    return found ? *found : NULL;
+    size_t low = 0, high = names->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (strcmp(names->items[middle], start) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    bool is_found = low < names->count && strncmp(names->items[low], start, strlen(start)) == 0;
+    return is_found ? names->items[low] : NULL;
 }

@@ -26,7 +26,7 @@ void names_include_all(Names *names, const Names *more);
 
 void names_sort(Names *names);
 
-/* In a sorted list, a name that begins with `start`; or NULL. */
+/* In a sorted list, the first name that begins with `start`; or NULL. */
 const char *names_find_start(const Names *names, const char *start);
 
 void names_release(Names *names);

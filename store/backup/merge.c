@@ -213,7 +213,7 @@ static bool list_removed_ids(const Store *store, Names *ids, Error *error) {
 
 /* A copy of a match that the store knows is left out, or `restore` would take it for the latest. */
 static bool merge_removed(const Loading *loading, const BackupFile *file, Error *error) {
-    const Store *store = loading->store;
+    Store *store = loading->store;
     char known_as[NAME_SIZE] = "";
     Id id = removed_id(file);
     if (id.text[0])

@@ -249,6 +249,8 @@ static bool map_folder(Store *store, bool archived, Error *error) {
     if (!archived && lines->count == 0 && names.count > 1)
         read_file(store, &text, lines, &events);
     follow_files(store, archived, &names, lines);
+    names_release(&store->by_id[archived]);
+
     for (size_t i = 0; i < lines->count; i++) {
         STRING_SCOPE;
         if (entry_in(lines->items[i])[0])
@@ -285,7 +287,25 @@ bool store_map_ids(Store *store, Error *error) {
     return map_folder(store, false, error) && map_folder(store, true, error);
 }
 
-void store_find_mapped(const Store *store, const char *id, char name[static NAME_SIZE]) {
-    look_up(&store->ids[false], id, "", name);
-    look_up(&store->ids[true], id, "", name);
+/* Each line as "ID NAME", sorted. They are made on first need, since most commands look up one id.
+ */
+static const Names *lines_by_id(Store *store, bool archived) {
+    Names *sorted = &store->by_id[archived];
+    if (sorted->count > 0)
+        return sorted;
+    FOR_EACH_NAME (line, &store->ids[archived]) {
+        STRING_SCOPE;
+        names_add(sorted, formatted("%.*s %.*s", ID_SIZE - 1, entry_in(line),
+                                    (int)strcspn(line, " "), line));
+    }
+    names_sort(sorted);
+    return sorted;
+}
+
+void store_find_mapped(Store *store, const char *id, char name[static NAME_SIZE]) {
+    for (int archived = 0; id[0] && !name[0] && archived <= 1; archived++) {
+        const char *line = names_find_start(lines_by_id(store, archived), id);
+        if (line)
+            copy_text(name, NAME_SIZE, strrchr(line, ' ') + 1);
+    }
 }

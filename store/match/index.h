@@ -69,6 +69,6 @@ bool store_find_id(Store *store, MatchFolders folders, const char *id, const cha
 /* For looking up many ids. The first reads the ids of all matches. The second then finds a match
  * among those without touching the disk, and leaves `name` alone where there is none. */
 bool store_map_ids(Store *store, Error *error);
-void store_find_mapped(const Store *store, const char *id, char name[static NAME_SIZE]);
+void store_find_mapped(Store *store, const char *id, char name[static NAME_SIZE]);
 
 #endif

@@ -70,16 +70,23 @@ bool store_list_removed(const Store *store, Names *names, Error *error) {
     return folder_list(store_folder(store, FILE_REMOVED), ".1.removed", names, error);
 }
 
-bool store_was_removed(const Store *store, const char *id) {
-    AUTO(Names) files = {0};
+/* A shared folder may hold a turn for each of them, so their ids are read once. */
+bool store_was_removed(Store *store, const char *id) {
     const char *folder = store_folder(store, FILE_REMOVED);
-    (void)folder_list(folder, "", &files, IGNORED); /* an unreadable folder counts as empty */
-    FOR_EACH_NAME (file, &files) {
-        STRING_SCOPE;
-        if (same_text(match_file_id(formatted("%s/%s", folder, file)).text, id))
-            return true;
+    FileStamp stamp = file_stamp(folder);
+    Names *ids = &store->removed.ids;
+    if (!same_text(stamp.text, store->removed.stamp.text)) {
+        AUTO(Names) files = {0};
+        (void)folder_list(folder, "", &files, IGNORED); /* an unreadable folder counts as empty */
+        names_release(ids);
+        FOR_EACH_NAME (file, &files) {
+            STRING_SCOPE;
+            names_add(ids, match_file_id(formatted("%s/%s", folder, file)).text);
+        }
+        names_sort(ids);
+        store->removed.stamp = stamp;
     }
-    return false;
+    return names_find_start(ids, id);
 }
 
 /* Names */

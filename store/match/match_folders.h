@@ -46,6 +46,6 @@ const char *store_removed_path(const Store *store, const char *name, unsigned nu
 bool store_list_removed(const Store *store, Names *names, Error *error);
 
 /* Whether a match with the id has been removed and not restored. */
-bool store_was_removed(const Store *store, const char *id);
+bool store_was_removed(Store *store, const char *id);
 
 #endif
