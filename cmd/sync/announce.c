@@ -60,19 +60,21 @@ void announce_screen_printed(App *app, StoredMatch *match) {
 
 /* How an invitation gets to the other player, and their answer back */
 
-/* Their store polls a topic for a fortnight after a match there, and they may be away for half. */
-static bool shows_them_listening(StoredMatch *other, const char *person, const Route *topic) {
+/* Their store reads a topic for good once they have played there. */
+static bool shows_them_listening(const StoredMatch *other, const char *person, const Route *topic) {
     return person_name(other) && text_equal_folded(person_name(other), person) &&
            ledger_find(&other->ledger, topic) && other->game.phase != PHASE_INVITED &&
-           other->game.phase != PHASE_DECLINED &&
-           (stored_is_live(other) || other->now < stored_last_change(other) + ROUTE_PATIENCE / 2);
+           other->game.phase != PHASE_DECLINED;
 }
 
 static bool is_listened_to(Store *store, const char *person, const Route *topic) {
     AUTO(Names) names = {0};
     AUTO(StoredMatch) other = {0};
+    Contact contact;
     bool found = false;
-    (void)store_list_matches(store, LIVE_MATCHES, &names, IGNORED); /* the code is then printed */
+    /* After a failure the code is printed, which does no harm. */
+    if (contact_load(store, person, &contact, IGNORED) && contact.key.text[0])
+        (void)store_list_matches(store, ALL_MATCHES, &names, IGNORED);
     for (size_t i = 0; !found && i < names.count; i++)
         found = store_load_match(store, names.items[i], &other, IGNORED) &&
                 shows_them_listening(&other, person, topic);

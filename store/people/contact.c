@@ -67,7 +67,7 @@ bool contacts_add_sources(Names *specs, const Store *store, Error *error) {
     FOR_EACH_NAME (path, &paths) {
         STRING_SCOPE;
         Contact contact;
-        if (contact_load_file(path, &contact, IGNORED) && contact.is_chosen)
+        if (contact_load_file(path, &contact, IGNORED))
             routes_add_sources(specs, &contact.routes);
     }
     return true;

@@ -30,7 +30,7 @@ bool contact_forget(const Store *store, const Contact *contact, Error *error);
 bool contact_list_files(const Store *store, Names *paths, Error *error);
 bool contact_load_file(const char *path, Contact *contact, Error *error);
 
-/* Adds the specs of the sources that the user has chosen for people, in which an invitation may
+/* Adds the specs of the sources of all contacts, in which an invitation may
  * come while no match is being played. A damaged contact is left to `verify`. */
 bool contacts_add_sources(Names *specs, const Store *store, Error *error);
 
