@@ -3,9 +3,6 @@
 /* A fetch is noted no more often than this, so that an idle sync seldom writes. */
 #define FETCH_PRECISION (10 * MINUTE)
 
-/* Codes that are pasted within this time of each other are taken to have been waiting together. */
-#define PASTED_TOGETHER (10 * MINUTE)
-
 static bool is_timed(const StoredMatch *match) {
     return stored_header(match)->clock.time && stored_view(match).seat != NOBODY;
 }
@@ -136,34 +133,20 @@ bool observe_fetch(StoredMatch *match, Time time) {
     return true;
 }
 
-static const Entry *claim_after(const Chain *chain, unsigned number) {
-    for (; number < chain->length; number++)
-        if (chain->entries[number].kind == ENTRY_CLAIM)
-            return &chain->entries[number];
-    return NULL;
-}
-
 /* Notes from when we could have had the opponent's new entries. One that could be fetched may have
- * waited since our last fetch, and one that is pasted counts from now. But a code that is pasted
- * together with a claim, or just before it, has been waiting unread, so it counts from the last
- * fetch too. */
+ * waited since our last fetch. Nobody knows how long a pasted one has waited, so it counts from
+ * now.
+ */
 static void note_entries(StoredMatch *match, EntryCounts before, bool polled) {
     SeatView view = stored_view(match);
     Side other = opponent(view.seat);
-    const Chain *theirs = &view.log->chains[other];
-    const Entry *claim = claim_after(theirs, before.of[other]);
-    unsigned answered = match_count_seen(view.log, other);
-    bool lay_waiting = polled || claim || ledger_has_two_way_route(&match->ledger);
+    bool lay_waiting = polled || ledger_has_two_way_route(&match->ledger);
     Note note = {lay_waiting ? time_min(match->clock_notes.last_fetch, view.now) : view.now,
                  .arrived = view.now};
-    for (unsigned n = answered + 1; n <= theirs->length; n++) {
-        Note old = clock_notes_get(&match->clock_notes, other, n);
-        if (n > before.of[other] && !old.arrived)
+    for (unsigned n = before.of[other] + 1; n <= stored_chain_length(match, other); n++)
+        if (n > match_count_seen(view.log, other) &&
+            !clock_notes_get(&match->clock_notes, other, n).arrived)
             clock_notes_set(&match->clock_notes, other, n, note);
-        else if (claim && old.arrived > time_max(claim->time, view.now - PASTED_TOGETHER))
-            clock_notes_set(&match->clock_notes, other, n,
-                            (Note){time_min(old.since, note.since), .arrived = old.arrived});
-    }
 }
 
 void observe_arrival(StoredMatch *match, const MergeResult *result, bool polled) {
