@@ -112,6 +112,9 @@ static bool take(const SeatView *view, Game *game, const Entry *entry, Reckoning
     Time leave_end = clock_paused_until(&game->clock, entry->seat, entry->time);
     if (!game_take(game, entry))
         return false;
+    /* The beginning of an agreed game is dated back, and may leave its author to move. */
+    if (entry->kind == ENTRY_ACCEPT && game->is_agreed && game_turn(game) == entry->seat)
+        game->clock.started = time_max(game->clock.started, time_reached(view, entry, AT_ARRIVAL));
     if (game_turn(game) != opponent(entry->seat))
         return true;
     if (entry_begins_turn(entry->kind))

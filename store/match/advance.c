@@ -5,20 +5,24 @@
 #include "store/delivery/delivery.h"
 #include "store/match/unread.h"
 
-/* Adds an entry that the user has not asked for, so a result that it brings is news to them. */
-static bool add_unasked(Txn *txn, StoredMatch *match, Entry entry, Error *error) {
-    entry.time = txn->now;
-    if (!txn_add(txn, match, entry, error))
-        return false;
-    unread_note_own_result(match);
-    return true;
+/* The last entry that gave the seat its turn. */
+static Entry last_handover(const StoredMatch *match, Side seat) {
+    for (unsigned number = match->game.taken.of[opponent(seat)]; number > 0; number--)
+        if (entry_begins_turn(stored_entry(match, opponent(seat), number)->kind))
+            return *stored_entry(match, opponent(seat), number);
+    return (Entry){0};
 }
 
+/* The user has not asked for these, so a result that one brings is news to them. */
 static bool play_plans(Txn *txn, StoredMatch *match, Error *error) {
-    for (Move move; match_planned_move(match, &move);)
-        if (!add_unasked(txn, match, (Entry){stored_turn(match), .kind = ENTRY_MOVE, .move = move},
-                         error))
+    for (Move move; match_planned_move(match, &move);) {
+        Side seat = stored_turn(match);
+        Entry cause = last_handover(match, seat);
+        Entry entry = {seat, .seen = cause.number, cause.time, ENTRY_MOVE, move};
+        if (!txn_add_unasked(txn, match, entry, error))
             return false;
+        unread_note_own_result(match);
+    }
     return true;
 }
 
@@ -32,25 +36,28 @@ static bool object(Txn *txn, StoredMatch *match, Error *error) {
     return txn_add(txn, match, remark, error);
 }
 
-static Entry claim(const StoredMatch *match) {
+static bool claim(Txn *txn, StoredMatch *match, Error *error) {
+    Entry entry = {opponent(stored_turn(match)), .time = txn->now, .kind = ENTRY_CLAIM};
     if (stored_owes_overdue(match))
-        return (Entry){stored_turn(match), .kind = ENTRY_OVERDUE};
-    return (Entry){opponent(stored_turn(match)), .kind = ENTRY_CLAIM};
+        entry = (Entry){stored_turn(match), .time = txn->now, .kind = ENTRY_OVERDUE};
+    if (!txn_add(txn, match, entry, error))
+        return false;
+    unread_note_own_result(match);
+    return true;
 }
 
 static bool do_one(Txn *txn, StoredMatch *match, const Settings *settings, DueKind kind,
                    Error *error) {
     switch (kind) {
     case DUE_BEGINNING:
-        return txn_add(
-            txn, match,
-            (Entry){stored_owed_beginning(match), .time = txn->now, .kind = ENTRY_ACCEPT}, error);
+        return txn_add_unasked(txn, match,
+                               (Entry){stored_owed_beginning(match), .kind = ENTRY_ACCEPT}, error);
     case DUE_PLANNED_MOVE:
         return play_plans(txn, match, error);
     case DUE_OBJECTION:
         return object(txn, match, error);
     case DUE_CLAIM:
-        return add_unasked(txn, match, claim(match), error);
+        return claim(txn, match, error);
     case DUE_REMINDER:
         reminder_raise(match, settings);
         return true;

@@ -329,6 +329,7 @@ static bool take_new(Work *work, StoredMatch *match, Error *error) {
         return false;
     clock_notes_trim(&match->clock_notes, stored_counts(match));
     match->now = work->txn->now;
+    observe_store_fetch(match, earlier.synced); /* a series' next game comes by the same routes */
     note_merge(work, match);
     if (!note_sender(work, match, error) || !recover_ledger(store, match, error) ||
         !txn_create(work->txn, match, error))

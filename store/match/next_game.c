@@ -73,8 +73,8 @@ bool next_game_start(Txn *txn, StoredMatch *earlier, StoredMatch *next, Error *e
     if (error->code != ERR_NO_MATCH || !signed_start(&next->copy, (Match){header}, error) ||
         !set_up(txn->store, earlier, next, error))
         return false;
-    Entry beginning = {stored_seat(next), .time = txn->now, .kind = ENTRY_ACCEPT};
-    if (next->copy.game.phase == PHASE_INVITED && !txn_add(txn, next, beginning, error))
+    Entry beginning = {stored_seat(next), .time = earlier->game.ended, .kind = ENTRY_ACCEPT};
+    if (next->copy.game.phase == PHASE_INVITED && !txn_add_unasked(txn, next, beginning, error))
         return false;
     return txn_create(txn, next, error);
 }

@@ -80,6 +80,29 @@ bool txn_add(Txn *txn, StoredMatch *match, Entry entry, Error *error) {
     return true;
 }
 
+bool txn_add_unasked(Txn *txn, StoredMatch *match, Entry entry, Error *error) {
+    unsigned length = stored_chain_length(match, entry.seat);
+    if (seat_of_peer(match) == NOBODY || match->dispute.kind) {
+        entry.time = txn->now;
+        return txn_add(txn, match, entry, error);
+    }
+
+    if (length > 0) {
+        const Entry *last = stored_entry(match, entry.seat, length);
+        entry.time = time_max(entry.time, last->time);
+        entry.seen = last->seen > entry.seen ? last->seen : entry.seen;
+    }
+    entry.time = time_max(entry.time, stored_header(match)->created);
+    if (entry.time > txn->now + CLOCK_TOLERANCE)
+        entry.time = txn->now; /* a false date must not give its author more time */
+    if (!store_check_no_twin(txn->store, match, error) || !stored_allows(match, &entry, error) ||
+        !txn_need_key(txn, error) || !signed_add_crossing(&match->copy, entry, entry.seen, error))
+        return false;
+    signed_sign_chain(&match->copy, entry.seat, &txn->store->key);
+    stored_update(match, txn->now);
+    return true;
+}
+
 /* Saving. A match leaves the archive before it is changed and enters it afterwards, so that no
  * crash leaves a match there with something pending. */
 

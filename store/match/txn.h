@@ -37,6 +37,11 @@ bool txn_need_key(Txn *txn, Error *error);
  * remark is made useless; see secret_blot_out. */
 bool txn_add(Txn *txn, StoredMatch *match, Entry entry, Error *error);
 
+/* The same for an entry that the store signs unasked, in answer to what happened at `entry.time`.
+ * Another device must make the very same entry, or the match would fork. So between two stores it
+ * bears that time, and has seen only `entry.seen` of the opponent's entries. */
+bool txn_add_unasked(Txn *txn, StoredMatch *match, Entry entry, Error *error);
+
 /* Writes what has changed, and moves the match to the folder that it now belongs in. The clock
  * notes and the ledger go first. If the match then fails to be saved, its turn is simply received
  * again. In the other order the turn would count as known, and its receipt and reply route would be
