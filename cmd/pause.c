@@ -1,6 +1,9 @@
 /* pause and resume: stopping and restarting the clocks of one match, or of all. */
 #include "cmd/commands.h"
 
+#include "cmd/sync/advance.h"
+#include "store/event/stored_event.h"
+
 /* Leaves `*until` alone without --until. */
 static bool read_until(App *app, Time *until) {
     const char *text = app_value(app, OPT_UNTIL);
@@ -53,6 +56,7 @@ typedef struct {
     Act act;
     Names saved;      /* with --all */
     bool has_pending; /* one of those has something to send */
+    Time latest;      /* when the last of their pauses ends */
 } Change;
 
 /* A refusal in one match is reported, and must not leave the clocks of the others running. */
@@ -70,6 +74,8 @@ static bool change_one_of_all(App *app, StoredMatch *match, void *context) {
                        change->act.entry.kind == ENTRY_RESUME ? " Resumed." : "",
                        screen_clock(" ", match));
     change->has_pending |= delivery_is_pending(match);
+    change->latest =
+        time_max(change->latest, clock_paused_until(&match->game.clock, NOBODY, match->now));
     names_include(&change->saved, match->name);
     return true;
 }
@@ -84,6 +90,37 @@ static bool report_one_of_all(App *app, StoredMatch *match, void *states) {
     return true;
 }
 
+/* Without --until, the holiday lasts as long as the longest pause. */
+static bool save_holiday(App *app, const Change *change) {
+    const Entry *entry = &change->act.entry;
+    AUTO(Txn) txn = {0};
+    Time until = entry->kind == ENTRY_RESUME ? 0 : entry->value ? entry->value : change->latest;
+    if (until <= time_now() && (entry->kind == ENTRY_PAUSE || !holiday_load(&app->store).until))
+        return true;
+    if (!txn_begin(&txn, &app->store, &app->error) ||
+        !holiday_save(&app->store, (Holiday){until ? txn.now : 0, until}, &app->error))
+        return false;
+    if (until)
+        app_say(app, "A game with a clock that begins before %s is paused too.",
+                words_deadline(until));
+    return true;
+}
+
+static void tell_of_next_game(App *app, StoredMatch *match, Advanced advanced, Sync *sync) {
+    (void)sync;
+    if (advanced.is_new)
+        app_say(app, "%s: the series goes on here.%s", match->name, screen_clock(" ", match));
+}
+
+static bool pause_next_game(App *app, StoredMatch *match, void *context) {
+    Change *change = context;
+    if (!stored_owes_next_game(match))
+        return true;
+    change->has_pending = true;
+    return advance_match(app, match,
+                         (Advance){DUE_NEXT_GAME | DUE_HOLIDAY, .tell = tell_of_next_game});
+}
+
 /* All are saved before any is sent, so that neither a slow server nor Ctrl-C leaves a clock
  * running.
  */
@@ -96,8 +133,11 @@ static bool change_all(App *app, Change change) {
         !act_take_risk(app, "in some matches", "the latest turns may not have been fetched"))
         return false;
     cJSON *states = cJSON_CreateArray();
-    bool ok = pick_each(app, PICK_LIVE, change_one_of_all, &change);
-    if (change.has_pending)
+    AUTO(Names) events = {0};
+    bool ok = pick_each(app, PICK_LIVE, change_one_of_all, &change) && save_holiday(app, &change) &&
+              pick_each(app, PICK_AS_STORED | PICK_QUIETLY, pause_next_game, &change) &&
+              stored_event_list(&app->store, &events, &app->error);
+    if (change.has_pending || events.count > 0)
         announce_send(app, NULL);
     ok = ok && pick_each_of(app, &change.saved, PICK_AS_STORED, report_one_of_all, states);
     if (change.saved.count == 0 && app->status == STATUS_DONE)

@@ -49,6 +49,7 @@ const FileSpec file_specs[FILE_KIND_COUNT] = {
     [FILE_BACKOFF] = {.mark_prefix = "wait "},
 
     [FILE_SOLVED_PUZZLES] = {.mark_prefix = "practice"},
+    [FILE_HOLIDAY] = {.mark_prefix = "holiday"},
     [FILE_OLD_HANDLED] = {.mark_prefix = ""},
 };
 

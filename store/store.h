@@ -74,6 +74,7 @@ typedef enum {
     FILE_BACKOFF, /* how long a server is left alone, by what its limit applies to */
 
     FILE_SOLVED_PUZZLES, /* there is only one */
+    FILE_HOLIDAY,        /* likewise */
     FILE_OLD_HANDLED,    /* FILE_HANDLED as a store of format 1 has it */
     FILE_KIND_COUNT
 } FileKind;

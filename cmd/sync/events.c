@@ -252,11 +252,12 @@ bool event_advance(Sync *sync, StoredEvent *stored) {
 
 /* All events */
 
-/* It changes with any match, link or event, and with the hour. While
+/* It changes with any match, link, event or holiday, and with the hour. While
  * it stays the same, an idle sync need not load the event's games. */
 static const char *stamp_of(const Store *store) {
     static const FileKind folders[] = {FILE_MATCH, FILE_ARCHIVED, FILE_LINK, FILE_EVENT};
-    const char *stamp = formatted("%lld", (long long)(time_now() / HOUR));
+    const char *stamp = formatted("%lld %lld", (long long)(time_now() / HOUR),
+                                  (long long)holiday_load(store).until);
     for (size_t i = 0; i < COUNT_OF(folders); i++)
         stamp = formatted("%s %s", stamp, file_stamp(store_folder(store, folders[i])).text);
     return stamp;

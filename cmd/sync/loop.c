@@ -36,7 +36,8 @@ bool loop_change(App *app, StoredMatch *match, Act act) {
 
 /* Advance, and send. */
 bool loop_announce(App *app, StoredMatch *match) {
-    Advance how = {DUE_COMPUTER | DUE_NEXT_GAME, .tell = announce_change, .follows_change = true};
+    Advance how = {DUE_COMPUTER | DUE_NEXT_GAME | DUE_HOLIDAY, .tell = announce_change,
+                   .follows_change = true};
     return advance_match(app, match, how);
 }
 

@@ -132,5 +132,5 @@ Due sync_limit_to_safe(const Sync *sync, const StoredMatch *match, Due wanted) {
         return wanted;
     if (doubt == DOUBT_NOT_FETCHED)
         return wanted & DUE_UPKEEP;
-    return wanted & (DUE_UPKEEP | DUE_BEGINNING | DUE_NEXT_GAME);
+    return wanted & (DUE_UPKEEP | DUE_BEGINNING | DUE_HOLIDAY | DUE_NEXT_GAME);
 }

@@ -7,8 +7,7 @@
 /* The version in which each format is written. Earlier ones are read too; see grasshopper(5). */
 enum {
     MATCH_FORMAT = 2,
-    TURN_FORMAT = 2,
-    EVENT_CODE_FORMAT = 2,
+    TURN_FORMAT = 3, /* of event codes too */
     LEDGER_FORMAT = 2,
     CLOCK_NOTES_FORMAT = 1,
     CONTACT_FORMAT = 1,

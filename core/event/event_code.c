@@ -9,12 +9,14 @@
 void event_code_write(const EventCode *code, const Event *event, const Key *key, Buffer *out) {
     bool is_organisers = code->sender == NO_ENTRANT;
     AUTO(Buffer) text = {0};
-    buffer_printf(&text, "grasshopper %d %s\nevent %s %u %s %" PRId64 "\nhas", EVENT_CODE_FORMAT,
-                  VERSION, event->id.text, is_organisers ? 0 : code->sender + 1, key->public.text,
+    buffer_printf(&text, "grasshopper %d %s\nevent %s %u %s %" PRId64 "\nhas", TURN_FORMAT, VERSION,
+                  event->id.text, is_organisers ? 0 : code->sender + 1, key->public.text,
                   code->time);
     for (unsigned i = 0; i < code->has_count; i++)
         buffer_printf(&text, " %u", code->has[i]);
     buffer_add_char(&text, '\n');
+    if (code->away)
+        buffer_printf(&text, "away %" PRId64 "\n", code->away);
     if (is_organisers)
         event_format(event, &text);
     buffer_add(&text, key_sign(key, text.data, text.length).text);
@@ -47,6 +49,15 @@ static bool parse_has(EventCode *code, const char *line) {
     return !*line;
 }
 
+/* "away TIME", if that is the next line. */
+static bool parse_away(EventCode *code, char **rest) {
+    const char *line = *rest;
+    if (!line || !scan_text(&line, "away "))
+        return true;
+    text_next_line(rest);
+    return parse_number(line, TIME_MAX, &code->away);
+}
+
 static bool fail_forged(Error *error, const char *problem) {
     error_set(error, ERR_FORGED, "the code of an event is forged or altered: %s", problem);
     return FAIL_HINT(error, "ask its sender for the output of 'grasshopper event code'");
@@ -58,7 +69,8 @@ bool event_code_parse(const Buffer *bytes, EventCode *code, Event *event, Error 
     char *rest = frame_open(bytes, "the code of an event", &lines, error);
     if (!rest)
         return false;
-    if (!parse_envelope(code, text_next_line(&rest)) || !parse_has(code, text_next_line(&rest)))
+    if (!parse_envelope(code, text_next_line(&rest)) || !parse_has(code, text_next_line(&rest)) ||
+        !parse_away(code, &rest))
         return FAIL(error, ERR_BAD_CODE, "the code of an event is malformed");
     if (!frame_is_signed_by(bytes, &code->key))
         return fail_forged(error, "its signature does not fit");

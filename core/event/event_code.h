@@ -13,6 +13,7 @@ typedef struct {
     Time time;
     unsigned has[MAX_GAMES]; /* entries, by game */
     unsigned has_count;
+    Time away; /* the end of the sender's holiday; or 0 */
 } EventCode;
 
 /* Whether the bytes of a code are an event code, and not a turn. */

@@ -133,7 +133,7 @@ void fair_replay(const SeatView *view, EntryCounts limit, Game *game) {
     for (const Entry *entry; (entry = match_next(view->log, game->taken, limit));)
         take(view, game, entry, AT_LAST_FETCH);
     if (game_turn(game) != view->seat)
-        game->clock.started = time_max(game->clock.started, view->unheard);
+        game->clock.started = time_max(game->clock.started, view->not_before);
 }
 
 /* Claiming */

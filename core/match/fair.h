@@ -63,11 +63,12 @@ Note note_after_sending(Note note, Time now, Time kept);
 typedef struct {
     const Match *log;
     const ClockNotes *clock_notes;
-    Side seat;      /* ours; NOBODY where there is no other store, so that the dates decide */
-    bool has_route; /* without one, nobody knows when the opponent gets our entries */
-    unsigned sent;  /* how many of our entries have been sent; one without a note counts as sent at
-                       its date */
-    Time unheard; /* the opponent's turn begins no earlier, since their answer may have been lost */
+    Side seat;       /* ours; NOBODY where there is no other store, so that the dates decide */
+    bool has_route;  /* without one, nobody knows when the opponent gets our entries */
+    unsigned sent;   /* how many of our entries have been sent; one without a note counts as sent at
+                        its date */
+    Time not_before; /* the opponent's turn begins no earlier: their answer may have been lost, or
+                        they are on holiday */
     Time now;
 } SeatView;
 

@@ -15,6 +15,7 @@ bool event_codes_write(Store *store, const StoredEvent *stored, const Progress *
                        Buffer *out, Error *error) {
     bool is_organisers = stored_event_is_ours(stored);
     EventCode code = {.sender = is_organisers ? NO_ENTRANT : stored->seat - 1, .time = time_now()};
+    code.away = holiday_load(store).until;
     /* Whatever our clock says, the code must not look older than the loss of our seat. */
     const Decision *unseating = stored_event_unseating(stored);
     if (unseating)
@@ -142,6 +143,8 @@ static bool compare_games(Txn *txn, StoredEvent *stored, const EventCode *code, 
     Progress progress;
     /* A date in the future came from a wrong clock, and must not silence later codes. */
     bool is_old = code->time <= *heard && *heard <= txn->now + CLOCK_TOLERANCE;
+    if (!is_old || code->time == *heard)
+        stored->away[event_member_with(&stored->event, &code->key)] = code->away;
     if (is_old || !comparison.route || code->has_count == 0 ||
         same_text(code->key.text, stored->key.text))
         return true;
@@ -233,6 +236,8 @@ static bool is_over(const EventRouteView *view) {
 EventRouteView event_route_view(const Store *store, const StoredEvent *stored,
                                 const Progress *progress, const EventRoute *event_route) {
     EventRouteView view = {stored, progress, event_route, .now = time_now()};
+    if (event_route->kind == EVENT_ROUTE_SHARED)
+        view.away = holiday_load(store).until;
     if (event_route->kind == EVENT_ROUTE_LINK)
         (void)link_load(store, LINK_GUEST, stored->event.roster.entrants[event_route->number].name,
                         &view.link, IGNORED);
@@ -262,8 +267,9 @@ Id event_route_digest(const EventRouteView *view) {
         scores[i] = (char)(game->is_disputed && !game->decided ? '?' : '0' + fixture_score(game));
     }
     if (is_kind(view, EVENT_ROUTE_SHARED))
-        return id_of(formatted("%s %u", stored->key.text,
-                               stored_event_is_ours(stored) ? decisions : stored->seat));
+        return id_of(formatted("%s %u%.0lld", stored->key.text,
+                               stored_event_is_ours(stored) ? decisions : stored->seat,
+                               (long long)view->away));
     if (is_link(view))
         return id_of(formatted("%s %u %s", view->link.secret.text, decisions, scores));
     if (is_over(view))

@@ -42,6 +42,7 @@ typedef struct {
     const Progress *progress;
     const EventRoute *event_route;
     Link link; /* where the route is a link */
+    Time away; /* where it is the members': the end of the user's holiday, or 0 */
     Time now;
 } EventRouteView;
 

@@ -174,14 +174,20 @@ static void apply_ruling(const Work *work, StoredMatch *match) {
             guest_tell_standing(seat_guest(match, seat));
 }
 
-/* Gives a game the event's name, its shared route, and what is new about its guests. */
+/* Gives a game the event's name, its shared route, its players' holidays, and what is new about its
+ * guests. */
 static bool fit_to_event(Work *work, StoredMatch *match, Error *error) {
     const Route *shared = stored_event_route(work->stored);
+    const Header *header = stored_header(match);
     memcpy(match->ledger.event.name, work->stored->name, NAME_SIZE);
     if (shared && !ledger_find(&match->ledger, shared) && !delivery_add_route(match, shared, error))
         return false;
     FOR_EACH_SIDE (seat) {
         const EventRoute *mail = guest_mail(work, match, seat);
+        /* Nobody gets more time by a holiday than their leave would give them. */
+        match->ledger.event.away[seat] =
+            time_min(work->stored->away[work->fixture->pairing.players[seat]],
+                     header->created + header->leave_days * DAY);
         if (mail && !work->is_second_pass)
             note_guest_change(work, seat_guest(match, seat), *mail);
         else if (mail && !apply_guest_change(match, seat, &work->guests[mail->number], error))

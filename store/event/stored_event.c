@@ -176,23 +176,29 @@ static void write_routes(cJSON *object, const void *record) {
     }
 }
 
-/* The date of each sender's latest code is under the sender's number. One that cannot be read is
- * no damage, since losing it costs only a message. */
-static bool read_heard(const cJSON *object, void *record, Error *error) {
+/* A time for each player is under the player's number. One that cannot be read is no damage, since
+ * their next code brings it again. */
+static bool read_times(const cJSON *object, void *record, Error *error) {
     StoredEvent *stored = record;
-    for (size_t i = 0; i < COUNT_OF(stored->heard); i++)
-        (void)json_number(json_get(object, "heard"), formatted("%zu", i), TIME_MAX,
-                          &stored->heard[i], IGNORED);
+    for (size_t i = 0; i < COUNT_OF(stored->heard); i++) {
+        const char *key = formatted("%zu", i);
+        (void)json_number(json_get(object, "heard"), key, TIME_MAX, &stored->heard[i], IGNORED);
+        (void)json_number(json_get(object, "away"), key, TIME_MAX, &stored->away[i], IGNORED);
+    }
     (void)error;
     return true;
 }
 
-static void write_heard(cJSON *object, const void *record) {
+static void write_times(cJSON *object, const void *record) {
     const StoredEvent *stored = record;
     cJSON *heard = cJSON_AddObjectToObject(object, "heard");
-    for (size_t i = 0; i < COUNT_OF(stored->heard); i++)
+    cJSON *away = cJSON_AddObjectToObject(object, "away");
+    for (size_t i = 0; i < COUNT_OF(stored->heard); i++) {
         if (stored->heard[i])
             json_set_number(heard, formatted("%zu", i), stored->heard[i]);
+        if (stored->away[i])
+            json_set_number(away, formatted("%zu", i), stored->away[i]);
+    }
 }
 
 static bool check_name_and_seat(const cJSON *object, void *record, Error *error) {
@@ -214,7 +220,7 @@ static const JsonField event_fields[] = {
     JSON_VALUE(StoredEvent, "removed", is_removed),
     JSON_CUSTOM(check_name_and_seat, NULL),
     JSON_CUSTOM(read_routes, write_routes),
-    JSON_CUSTOM(read_heard, write_heard),
+    JSON_CUSTOM(read_times, write_times),
     {0},
 };
 

@@ -35,6 +35,7 @@ typedef struct {
     EventRoute routes[MAX_ENTRANTS + MAX_ROUTES + 2];
     size_t route_count;
     Time heard[MAX_ENTRANTS + 1]; /* the date of each sender's latest event code */
+    Time away[MAX_ENTRANTS + 1];  /* the end of each member's holiday, by that code */
     unsigned announced;           /* how many decisions the user has been told of */
     Time ended;                   /* when this store found the table final; or 0 */
     bool must_reread;             /* its route may hold turns that came before their games did */

@@ -48,10 +48,13 @@ static bool claim(Txn *txn, StoredMatch *match, Error *error) {
 
 static bool do_one(Txn *txn, StoredMatch *match, const Settings *settings, DueKind kind,
                    Error *error) {
+    Entry pause;
     switch (kind) {
     case DUE_BEGINNING:
         return txn_add_unasked(txn, match,
                                (Entry){stored_owed_beginning(match), .kind = ENTRY_ACCEPT}, error);
+    case DUE_HOLIDAY:
+        return !match_holiday_pause(match, &pause) || txn_add_unasked(txn, match, pause, error);
     case DUE_PLANNED_MOVE:
         return play_plans(txn, match, error);
     case DUE_OBJECTION:

@@ -10,6 +10,18 @@ bool match_planned_move(const StoredMatch *match, Move *move) {
            plans_choose(&match->ledger.plans, &match->game, move);
 }
 
+bool match_holiday_pause(const StoredMatch *match, Entry *pause) {
+    Side seat = seat_of_user(match);
+    if (seat == NOBODY || !stored_is_in_play(match) || match->dispute.kind ||
+        stored_is_behind(match))
+        return false;
+    /* Only an entry for another store is dated back; see txn_add_unasked. */
+    Holiday holiday = match->holiday;
+    if (seat_of_peer(match) == NOBODY)
+        holiday.from = match->now;
+    return holiday_pause(holiday, &match->copy.log, &match->game, seat, pause);
+}
+
 Side match_awaited_computer(const StoredMatch *match) {
     if (match->ledger.is_observed || stored_is_behind(match) || !stored_is_live(match))
         return NOBODY;
@@ -43,6 +55,8 @@ static bool is_due(const StoredMatch *match, const Settings *settings, DueKind k
     switch (kind) {
     case DUE_BEGINNING:
         return stored_owed_beginning(match) != NOBODY;
+    case DUE_HOLIDAY:
+        return match_holiday_pause(match, &(Entry){0});
     case DUE_PLANNED_MOVE:
         return match_planned_move(match, &(Move){0});
     case DUE_OBJECTION:

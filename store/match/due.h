@@ -11,17 +11,19 @@
 
 typedef enum {
     DUE_BEGINNING = 1 << 0, /* of an event's game */
-    DUE_PLANNED_MOVE = 1 << 1,
-    DUE_OBJECTION = 1 << 2, /* to a result that this store disputes */
-    DUE_COMPUTER = 1 << 3,  /* its move, or its answer to an offer */
-    DUE_CLAIM = 1 << 4, /* of a win on time; or, for a guest of an event, word that they are late */
-    DUE_NEXT_GAME = 1 << 5, /* of a series */
-    DUE_REMINDER = 1 << 6,
-    DUE_ARCHIVING = 1 << 7,
-    DUE_SENDING = 1 << 8,
-    DUE_ALERT = 1 << 9,
+    DUE_HOLIDAY = 1 << 1,   /* a pause, in a game that has begun during it */
+    DUE_PLANNED_MOVE = 1 << 2,
+    DUE_OBJECTION = 1 << 3, /* to a result that this store disputes */
+    DUE_COMPUTER = 1 << 4,  /* its move, or its answer to an offer */
+    DUE_CLAIM = 1 << 5, /* of a win on time; or, for a guest of an event, word that they are late */
+    DUE_NEXT_GAME = 1 << 6, /* of a series */
+    DUE_REMINDER = 1 << 7,
+    DUE_ARCHIVING = 1 << 8,
+    DUE_SENDING = 1 << 9,
+    DUE_ALERT = 1 << 10,
 
-    DUE_ENTRIES = DUE_BEGINNING | DUE_PLANNED_MOVE | DUE_OBJECTION, /* that need no thought */
+    DUE_ENTRIES =
+        DUE_BEGINNING | DUE_HOLIDAY | DUE_PLANNED_MOVE | DUE_OBJECTION, /* that need no thought */
     DUE_PLAY = DUE_ENTRIES | DUE_COMPUTER | DUE_NEXT_GAME,
     DUE_UPKEEP = DUE_REMINDER | DUE_ARCHIVING,
     DUE_ANYTHING = DUE_PLAY | DUE_CLAIM | DUE_UPKEEP | DUE_SENDING | DUE_ALERT,
@@ -40,6 +42,9 @@ Due match_due_until(StoredMatch *match, const Settings *settings, Time *until);
 
 /* False where no plan has an answer to the present position. */
 bool match_planned_move(const StoredMatch *match, Move *move);
+
+/* False where the user's holiday asks for no pause. */
+bool match_holiday_pause(const StoredMatch *match, Entry *pause);
 
 /* The seat in which the computer is to act; or NOBODY. */
 Side match_awaited_computer(const StoredMatch *match);

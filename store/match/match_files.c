@@ -161,6 +161,8 @@ static const JsonField ledger_fields[] = {
     JSON_VALUE(Ledger, "reminder_deadline", reminder.deadline),
     JSON_VALUE(Ledger, "event", event.name),
     JSON_VALUE(Ledger, "ruling", event.ruling),
+    JSON_VALUE(Ledger, "away_white", event.away[WHITE]),
+    JSON_VALUE(Ledger, "away_black", event.away[BLACK]),
     JSON_CUSTOM(check_ruling, NULL),
     JSON_LIST(Ledger, "routes", routes.items, routes.count, ledger_route_fields,
               "it has more than 12 routes"),

@@ -33,6 +33,13 @@ static bool blame_file(const Store *store, const StoredMatch *match, Error *erro
                      match->name);
 }
 
+void store_load_surroundings(const Store *store, StoredMatch *match) {
+    linked_load(store, match);
+    match->has_other_device = stored_is_remote(match) && devices_last_met(store);
+    if (stored_header(match)->clock.time && !stored_is_local(match))
+        match->holiday = holiday_load(store);
+}
+
 /* Loads all that the store keeps to itself about the match. */
 static bool load_own_part(Store *store, StoredMatch *match, Error *error) {
     ClockNotes *notes = &match->clock_notes;
@@ -43,7 +50,7 @@ static bool load_own_part(Store *store, StoredMatch *match, Error *error) {
     match->saved_counts = stored_counts(match);
     if (!stored_find_role(match, store, error))
         return false;
-    linked_load(store, match);
+    store_load_surroundings(store, match);
     if (stored_view(match).seat != NOBODY &&
         !clock_notes_load(store, &match->copy.id, notes, error))
         return false;
@@ -58,7 +65,7 @@ static bool load_own_part(Store *store, StoredMatch *match, Error *error) {
     stored_update(match, time_now());
     plans_prune(&match->ledger.plans, &match->game);
     match->synced = sources_last_read(store, match);
-    match->has_other_device = stored_is_remote(match) && devices_last_met(store);
+
     return true;
 }
 

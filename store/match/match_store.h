@@ -28,4 +28,8 @@ bool store_check_no_twin(Store *store, const StoredMatch *match, Error *error);
 /* Fails with ERR_NO_KEY where a match was played with a key that the store does not have. */
 bool store_check_no_key_is_missing(Store *store, Error *error);
 
+/* Loading a match ends with this, and a new one needs it too: it sets what bears on the match from
+ * outside its own files, such as its links. */
+void store_load_surroundings(const Store *store, StoredMatch *match);
+
 #endif

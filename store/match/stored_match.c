@@ -146,9 +146,11 @@ bool stored_awaits_next_game(const StoredMatch *match) {
 bool stored_owes_next_game(const StoredMatch *match) {
     if (!stored_awaits_next_game(match) || match->ledger.is_observed)
         return false;
+    bool is_ours = stored_plays(match, opponent(match->game.ended_by)) ||
+                   (match->role && match->now < match->holiday.until);
     return !stored_is_remote(match) ||
-           (stored_plays(match, opponent(match->game.ended_by)) && !match->dispute.kind &&
-            !match->ledger.conflict.warning[0] && !stored_is_behind(match));
+           (is_ours && !match->dispute.kind && !match->ledger.conflict.warning[0] &&
+            !stored_is_behind(match));
 }
 
 bool stored_awaits_us(const StoredMatch *match) {
@@ -276,7 +278,7 @@ static void add_route_to_view(SeatView *view, const RouteState *state) {
         view->sent = state->sent.of[view->seat];
     /* A route that will not keep our message would not keep their answer. */
     if (is_gone && state->failures)
-        view->unheard = view->now;
+        view->not_before = view->now;
 }
 
 SeatView seat_view_towards(const StoredMatch *match, Side seat) {
@@ -287,7 +289,9 @@ SeatView seat_view_towards(const StoredMatch *match, Side seat) {
         view.sent = ledger->routes.acknowledged;
     /* A time in the future was noted under a wrong clock. */
     if (seat != NOBODY && ledger->routes.unheard[seat] <= match->now)
-        view.unheard = ledger->routes.unheard[seat];
+        view.not_before = ledger->routes.unheard[seat];
+    if (seat != NOBODY && ledger->event.away[seat] && holiday_can_cover(view.log, seat))
+        view.not_before = time_max(view.not_before, ledger->event.away[seat]);
     FOR_EACH (state, &ledger->routes)
         if (seat_is_told_by(match, seat, &state->route)) {
             view.has_route = !has_stopped;

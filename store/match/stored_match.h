@@ -6,6 +6,7 @@
 
 #include "core/match/fair.h"
 #include "core/protocol/turn.h"
+#include "store/match/holiday.h"
 #include "store/match/ledger.h"
 
 /* Start from {0} and end with stored_release, whatever happened in between. */
@@ -20,6 +21,7 @@ typedef struct {
     Link links[LINK_KIND_COUNT];
     Time synced;           /* when its sources had last been read, as of loading it */
     bool has_other_device; /* see devices_note */
+    Holiday holiday;       /* only where the match has a clock */
 
     /* How the match stands in this store, as stored_update last found */
     Time now;
@@ -168,7 +170,7 @@ bool stored_awaits_next_game(const StoredMatch *match);
 
 /* Whether this store is to start that game. Between two stores, it is the one that did not end this
  * game. That one has all its own entries and the last, so no turn on its way can change the
- * result. */
+ * result. But a player on holiday starts it in any case, so as to pause it before they leave. */
 bool stored_owes_next_game(const StoredMatch *match);
 
 /* The seat for which the store is to begin a game of an event; or NOBODY. Where a guest moves

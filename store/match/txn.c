@@ -202,7 +202,7 @@ bool txn_create(Txn *txn, StoredMatch *match, Error *error) {
         note_ledger(match); /* so that no file is written for its empty ledger */
     if (!check_free(txn->store, match->name, error))
         return false;
-    linked_load(txn->store, match);
+    store_load_surroundings(txn->store, match);
     return txn_save(txn, match, error);
 }
 
