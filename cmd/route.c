@@ -81,6 +81,7 @@ static bool add(App *app, Txn *txn, StoredMatch *match, Routes *routes, const Ro
     FOR_EACH (route, named)
         if (match->ledger.is_observed && !source_read_again(&app->store, route, &app->error))
             return false;
+    delivery_note_mended(match);
     if (!delivery_add_routes(match, named, &app->error) ||
         !person_note_routes(txn, match, named, &app->error))
         return false;

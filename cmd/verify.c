@@ -21,6 +21,8 @@ static bool count_match(App *app, StoredMatch *match, void *ids) {
         if (!app->store.key.public.text[0])
             return false; /* the key is missing, which need not be said for each match */
         app_complain(app);
+    } else if (!stored_check_complete(match, &app->error)) {
+        app_complain(app);
     } else if (!names_contain(ids, stored_id(match))) {
         names_add(ids, stored_id(match));
     } else if (!check_only_copy(app, match)) {
@@ -43,7 +45,8 @@ static bool verify_all(App *app) {
 }
 
 static bool verify_one(App *app, StoredMatch *match) {
-    if (!check_only_copy(app, match) || !check_key(app, match))
+    if (!check_only_copy(app, match) || !check_key(app, match) ||
+        !stored_check_complete(match, &app->error))
         return false;
     app_print(app, "%s is sound.\n", match->name);
     app_reply(app, state_full(match));

@@ -25,9 +25,9 @@ const FileSpec file_specs[FILE_KIND_COUNT] = {
                    .hint = "restore that file, or delete it and hand out a new link"},
     [FILE_LEDGER] = {"private/", ".ledger", BY_ID, .format = LEDGER_FORMAT,
                      .hint = "restore that file, or delete it and add the match's routes again"},
-    [FILE_CLOCK_NOTES] = {"private/", ".witness", BY_ID, .format = CLOCK_NOTES_FORMAT,
-                          .hint = "restore that file; or delete it, and the dates in entries will "
-                                  "count"},
+    [FILE_CLOCK_NOTES] =
+        {"private/", ".witness", BY_ID, .format = CLOCK_NOTES_FORMAT,
+         .hint = "restore that file; or delete it, and the opponent's turn begins anew"},
     [FILE_HANDLED] = {"private/", ".handled", BY_ID},
     [FILE_EVIDENCE] = {"private/", ".evidence", BY_ID},
     [FILE_ADDRESSES] = {"private/", "addresses", .is_small = true},

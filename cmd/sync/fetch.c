@@ -14,7 +14,8 @@
 
 static bool add_match(App *app, StoredMatch *match, void *context) {
     Sync *sync = context;
-    (void)app;
+    if (!sync->is_brief && !sync->quiet && !stored_check_complete(match, &app->error))
+        app_complain(app);
     sync_add_sources_of(sync, match, SOURCE_ROUTES | SOURCE_ALL_LINKS);
     if (!sync->is_brief && delivery_is_pending(match))
         sync_add_sending(sync, match);
@@ -24,7 +25,7 @@ static bool add_match(App *app, StoredMatch *match, void *context) {
 static bool recall_sources(const char *name, const MatchSummary *summary, void *context) {
     Sync *sync = context;
     char line[ID_SIZE + sizeof(RouteText)];
-    if ((summary->due & DUE_SENDING) && !sync->is_brief)
+    if ((summary->due & (DUE_SENDING | DUE_WARNING)) && !sync->is_brief)
         return false;
     for (const char *at = summary->sources; scan_until(&at, "\t", line, sizeof line);
          scan_text(&at, "\t"))

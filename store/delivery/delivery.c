@@ -419,10 +419,20 @@ void delivery_note_asking(StoredMatch *match, const Route *route, EntryCounts ha
         state->needs_whole = true;
 }
 
+void delivery_note_mended(StoredMatch *match) {
+    Ledger *ledger = &match->ledger;
+    if (!ledger->is_incomplete)
+        return;
+    ledger->is_incomplete = ledger->has_clock_notes = false;
+    FOR_EACH_SIDE (seat)
+        ledger->routes.unheard[seat] = match->now;
+}
+
 void delivery_vouch(StoredMatch *match) {
     FOR_EACH (state, &match->ledger.routes)
         state->lost = 0;
     linked_vouch(match);
+    delivery_note_mended(match);
 }
 
 void delivery_note_restored(StoredMatch *match) {

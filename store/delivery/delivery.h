@@ -124,6 +124,10 @@ void delivery_note_found(StoredMatch *match, const Route *route, const Turn *tur
 /* Notes that somebody on the route has only that much of the match, and asks for the rest. */
 void delivery_note_asking(StoredMatch *match, const Route *route, EntryCounts has);
 
+/* Notes that the user goes on without a private file that was lost. The opponent's turn begins
+ * anew. */
+void delivery_note_mended(StoredMatch *match);
+
 /* Notes the user's word, given by acting in the match, that it is current here. */
 void delivery_vouch(StoredMatch *match);
 

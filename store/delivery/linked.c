@@ -14,13 +14,15 @@ const char *linked_subject(const StoredMatch *match, LinkKind kind) {
 }
 
 void linked_load(const Store *store, StoredMatch *match) {
+    match->lacks_link = false;
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++) {
         const char *subject = linked_subject(match, kind);
         Link *link = &match->links[kind];
         LinkState *state = &match->ledger.links[kind];
         *link = (Link){kind};
-        if (subject)
-            (void)link_load(store, kind, subject, link, IGNORED);
+        bool is_sound = !subject || link_load(store, kind, subject, link, IGNORED);
+        if (subject && link_is_for_guest(kind) && state->link.text[0] && !link_exists(link))
+            match->lacks_link |= !is_sound || !link_is_stored(store, link);
         if (!link_exists(link))
             continue;
         /* A link that replaces a revoked one starts afresh. Its holder could not tap in between. */

@@ -74,6 +74,8 @@ static bool is_due(const StoredMatch *match, const Settings *settings, DueKind k
         return !match->archived && delivery_is_settled(match, match->now);
     case DUE_SENDING:
         return needs_sending(match);
+    case DUE_WARNING:
+        return !stored_check_complete(match, IGNORED);
     case DUE_ALERT:
         return alert_is_due(match, settings);
     default:

@@ -21,12 +21,13 @@ typedef enum {
     DUE_ARCHIVING = 1 << 8,
     DUE_SENDING = 1 << 9,
     DUE_ALERT = 1 << 10,
+    DUE_WARNING = 1 << 11, /* of a private file that is lost */
 
     DUE_ENTRIES =
         DUE_BEGINNING | DUE_HOLIDAY | DUE_PLANNED_MOVE | DUE_OBJECTION, /* that need no thought */
     DUE_PLAY = DUE_ENTRIES | DUE_COMPUTER | DUE_NEXT_GAME,
     DUE_UPKEEP = DUE_REMINDER | DUE_ARCHIVING,
-    DUE_ANYTHING = DUE_PLAY | DUE_CLAIM | DUE_UPKEEP | DUE_SENDING | DUE_ALERT,
+    DUE_ANYTHING = DUE_PLAY | DUE_CLAIM | DUE_UPKEEP | DUE_SENDING | DUE_ALERT | DUE_WARNING,
 } DueKind;
 
 /* A set of those. */

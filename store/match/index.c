@@ -105,10 +105,10 @@ static void read_file(const Store *store, Buffer *text, Names *matches, Names *e
 void index_open(Index *index, Store *store, const Settings *settings) {
     *index = (Index){store, settings, .fd = -1};
     (void)store_load_key(store, IGNORED); /* loading a match will say what is wrong with the key */
-    index->context =
-        id_of(formatted(VERSION " %d %s %s %d %lld", LEDGER_FORMAT, store->key.public.text,
-                        settings_hash(settings).text, devices_last_met(store) > 0,
-                        (long long)holiday_load(store).until));
+    index->context = id_of(formatted(
+        VERSION " %d %s %s %d %lld %s", LEDGER_FORMAT, store->key.public.text,
+        settings_hash(settings).text, devices_last_met(store) > 0,
+        (long long)holiday_load(store).until, file_stamp(store_folder(store, FILE_LINK)).text));
     read_file(store, &index->saved, &index->matches, &index->events);
 }
 

@@ -164,7 +164,10 @@ typedef struct {
 
 /* Only the code in store/ may change a ledger. */
 typedef struct {
-    bool is_observed; /* it is other people's match, and nothing is ever added to it here */
+    bool is_observed;     /* it is other people's match, and nothing is ever added to it here */
+    bool has_clock_notes; /* their file has been written */
+    bool is_incomplete; /* that file or this one was found missing, and the user has not acted since
+                         */
     RouteStates routes;
     ReplyRoutes reply;
     Conflict conflict;

@@ -138,6 +138,8 @@ static const JsonField ledger_fields[] = {
     JSON_VALUE(Ledger, "sequel", next.game.text),
     JSON_VALUE(Ledger, "is_host", keys.is_host),
     JSON_VALUE(Ledger, "observed", is_observed),
+    JSON_VALUE(Ledger, "has_witness", has_clock_notes),
+    JSON_VALUE(Ledger, "incomplete", is_incomplete),
     JSON_VALUE(Ledger, "new_key", keys.is_new),
     JSON_VALUE(Ledger, "known_key", keys.is_known),
     JSON_VALUE(Ledger, "synced", routes.last_fetch),

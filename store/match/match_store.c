@@ -40,6 +40,16 @@ void store_load_surroundings(const Store *store, StoredMatch *match) {
         match->holiday = holiday_load(store);
 }
 
+/* Only a local match can do without a ledger. */
+static bool lacks_private_file(const Store *store, const StoredMatch *match) {
+    const Ledger *ledger = &match->ledger;
+    if (ledger->has_clock_notes)
+        return stored_header(match)->clock.time &&
+               !store_has(store, FILE_CLOCK_NOTES, stored_id(match));
+    return !stored_is_local(match) && ledger->routes.count == 0 &&
+           !store_has(store, FILE_LEDGER, stored_id(match));
+}
+
 /* Loads all that the store keeps to itself about the match. */
 static bool load_own_part(Store *store, StoredMatch *match, Error *error) {
     ClockNotes *notes = &match->clock_notes;
@@ -55,6 +65,7 @@ static bool load_own_part(Store *store, StoredMatch *match, Error *error) {
         !clock_notes_load(store, &match->copy.id, notes, error))
         return false;
     clock_notes_trim(notes, match->saved_counts);
+    match->ledger.is_incomplete |= lacks_private_file(store, match);
     /* If only the match's file was put back from a backup, the ledger shows that the opponent has
      * entries of ours which the match lacks. */
     Side seat = stored_signing_seat(match);

@@ -40,6 +40,24 @@ bool stored_check_key(const StoredMatch *match, const Store *store, Error *error
     return !stored_lacks_key(match) || store_fail_no_key(store, match->name, error);
 }
 
+bool stored_check_complete(const StoredMatch *match, Error *error) {
+    if (!stored_is_live(match))
+        return true;
+    if (match->lacks_link) {
+        error_set(error, ERR_DAMAGED, "%s: the file of its guest's link is missing or damaged",
+                  match->name);
+        return FAIL_HINT(error, "load a backup, or give a new link: grasshopper link %s",
+                         match->name);
+    }
+    if (!match->ledger.is_incomplete)
+        return true;
+    error_set(error, ERR_DAMAGED, "%s: its file private/%s.%s has gone missing", match->name,
+              stored_id(match), match->ledger.has_clock_notes ? "witness" : "ledger");
+    return FAIL_HINT(
+        error, "load a backup; or see 'grasshopper route %s list', add what it lacks, and play on",
+        match->name);
+}
+
 bool stored_check_not_observed(const StoredMatch *match, Error *error) {
     return !match->ledger.is_observed ||
            FAIL(error, ERR_NOT_YOUR_SEAT, "%s is other people's match, which you only observe",
@@ -355,6 +373,8 @@ static Time time_runs_out(const StoredMatch *match, Error *why) {
     Side seat = stored_turn(match);
     if (match->dispute.kind)
         return fail_disputed(match, why);
+    if (!stored_check_complete(match, why))
+        return 0;
     if (match->ledger.next.superseded)
         return FAIL(why, ERR_MATCH_OVER, "%s goes on in a rematch", match->name);
     Time at = fair_claimable_at(&view, &match->game, why);

@@ -21,6 +21,7 @@ typedef struct {
     Link links[LINK_KIND_COUNT];
     Time synced;           /* when its sources had last been read, as of loading it */
     bool has_other_device; /* see devices_note */
+    bool lacks_link;       /* the file of a guest's link is missing or damaged */
     Holiday holiday;       /* only where the match has a clock */
 
     /* How the match stands in this store, as stored_update last found */
@@ -114,6 +115,10 @@ bool stored_find_role(StoredMatch *match, Store *store, Error *error);
  * fails with ERR_NO_KEY. */
 bool stored_lacks_key(const StoredMatch *match);
 bool stored_check_key(const StoredMatch *match, const Store *store, Error *error);
+
+/* Fails with ERR_DAMAGED where a live match has lost one of its private files. Nobody then knows
+ * what the opponent was sent, or where their answer would be. */
+bool stored_check_complete(const StoredMatch *match, Error *error);
 
 /* Refuses other people's match. */
 bool stored_check_not_observed(const StoredMatch *match, Error *error);

@@ -120,6 +120,7 @@ static bool move_to(const Store *store, StoredMatch *match, bool archived, Error
 bool txn_save_ledger(Txn *txn, StoredMatch *match, Error *error) {
     if (!delivery_is_settled(match, txn->now) && !move_to(txn->store, match, false, error))
         return false;
+    match->ledger.has_clock_notes |= match->clock_notes.changed;
     if (!clock_notes_save(txn->store, &match->copy.id, &match->clock_notes, error))
         return false;
     AUTO_JSON cJSON *ledger = ledger_to_json(&match->ledger);

@@ -113,6 +113,10 @@ bool link_load(const Store *store, LinkKind kind, const char *subject, Link *lin
     return ok;
 }
 
+bool link_is_stored(const Store *store, const Link *link) {
+    return store_has(store, FILE_LINK, stem_of(link->kind, link->subject));
+}
+
 bool link_save(const Store *store, const Link *link, Error *error) {
     return record_save(store, &link_record, stem_of(link->kind, link->subject), link, error);
 }

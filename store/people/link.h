@@ -33,6 +33,7 @@ bool link_has_relay(const Link *link);
 
 /* Where there is no such link, or loading fails, `link` has only the kind and the subject. */
 bool link_load(const Store *store, LinkKind kind, const char *subject, Link *link, Error *error);
+bool link_is_stored(const Store *store, const Link *link);
 bool link_save(const Store *store, const Link *link, Error *error);
 
 /* Gives it a secret if it has none, and the relay if it has none or only the login differs.
