@@ -153,7 +153,7 @@ bool cmd_invite(App *app) {
         return false;
     bool is_guest = header->kind == MATCH_GUEST;
     if (is_guest && (wants_link || link_exists(&link)) &&
-        !(link_setup_check_page(app) && link_setup(app, LINK_GUEST, invited, &link)))
+        !(link_setup_check_page(app) && app->network->set_up_link(app, LINK_GUEST, invited, &link)))
         return false;
     app->shows_link = true;
     if (!setup_save(app, &match) || !loop_announce(app, &match) ||

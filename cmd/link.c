@@ -208,7 +208,7 @@ static bool give(App *app, LinkKind kind, const char *subject, StoredMatch *matc
     if (link_is_for_guest(kind) && !link_exists(link) &&
         !pick_each(app, PICK_AS_STORED | PICK_QUIETLY, compare_guests, &giving))
         return false;
-    if (!link_setup(app, kind, subject, link))
+    if (!link_sender_set_up(app, kind, subject, link))
         return false;
     if (link_has_relay(link)) {
         if ((match->name[0] && !show_by_link(app, match, &giving)) ||

@@ -280,6 +280,7 @@ bool link_setup(App *app, LinkKind kind, const char *subject, Link *link) {
     if (has_changed && !link_save(&app->store, link, &app->error))
         return false;
     txn_end(&txn);
+
     if (relay && link_has_relay(link) && !strstr(relay, link->relay))
         app_warn(app,
                  "this link stays with %s; to move it to link.relay, sync, and then --revoke it",

@@ -1,6 +1,8 @@
 /* event new and event join: the two ways in which a store comes to take part in an event. */
 #include "cmd/event/event.h"
 
+#include "cmd/sync/link_sender.h"
+
 /* The players of a new event */
 
 static bool add_mail_guest(App *app, StoredEvent *stored, const char *name, const char *address) {
@@ -149,8 +151,8 @@ static bool make_links(App *app, const StoredEvent *stored) {
     Link link;
     for (size_t i = 0; i < stored->route_count; i++)
         if (stored->routes[i].kind == EVENT_ROUTE_LINK &&
-            !link_setup(app, LINK_GUEST, event_player(&stored->event, stored->routes[i].number),
-                        &link))
+            !link_sender_set_up(app, LINK_GUEST,
+                                event_player(&stored->event, stored->routes[i].number), &link))
             return false;
     return true;
 }

@@ -137,6 +137,6 @@ bool event_link(App *app, StoredEvent *stored) {
         return FAIL(&app->error, ERR_NOT_JOINED,
                     "this store takes no part in %s, so it has no table", stored->name);
     return link_setup_check_page(app) &&
-           link_setup(app, LINK_WATCH, stored->event.id.text, &link) && publish(app, stored) &&
-           show_link(app, stored, &link);
+           link_sender_set_up(app, LINK_WATCH, stored->event.id.text, &link) &&
+           publish(app, stored) && show_link(app, stored, &link);
 }

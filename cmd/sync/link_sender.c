@@ -1,5 +1,6 @@
 #include "cmd/sync/link_sender.h"
 
+#include "cmd/cli/setup.h"
 #include "cmd/sync/visit.h"
 #include "cmd/view/page.h"
 #include "cmd/view/screen.h"
@@ -92,6 +93,22 @@ bool link_sender_serve(Sender *sender, StoredMatch *match, Error *error) {
                           match->name, error))
             return false;
     return true;
+}
+
+bool link_sender_set_up(App *app, LinkKind kind, const char *subject, Link *link) {
+    AUTO(Post) post = {&app->store, &app->settings};
+    if (!link_setup(app, kind, subject, link))
+        return false;
+    if (!link_has_relay(link) || same_text(link_public_relay(link).text, link->relay))
+        return true;
+    Route states = link_route(link, TOPIC_STATES);
+    if (ntfy_test_without_login(&post, &states, &(Outcome){0}))
+        return true;
+    error_set(&app->error, ERR_BAD_SETTING,
+              "the relay %.300s wants a login, which a link's page does not have",
+              link_public_relay(link).text);
+    return FAIL_HINT(&app->error,
+                     "on the server, run: ntfy access everyone 'grasshopper-*' read-write");
 }
 
 /* Last words */

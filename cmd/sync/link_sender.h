@@ -11,6 +11,10 @@ bool link_sender_serve(Sender *sender, StoredMatch *match, Error *error);
 /* Rings the phone of a guest whose link has a relay. Leaves `outcome` alone on success. */
 bool link_sender_ring(Post *post, const Link *link, const Buffer *text, Outcome *outcome);
 
+/* As link_setup, but refuses a relay that we reach by a login, and that a page, which has none,
+ * cannot read. */
+bool link_sender_set_up(App *app, LinkKind kind, const char *subject, Link *link);
+
 /* Last words; see store/delivery/last_word.h */
 
 /* These add one in a transaction, if the link has a relay. The second also revokes the link. */

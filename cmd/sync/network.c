@@ -11,6 +11,7 @@ const NetworkCalls real_network = {
     .add_event_sources = events_add_sources,
     .add_last_word_sources = last_words_add_sources,
     .send_last_words = last_words_send,
+    .set_up_link = link_sender_set_up,
     .advance_events = events_advance,
     .notify_user = notify_user,
     .find_invitations = fetcher_find_invitations,
