@@ -1,4 +1,4 @@
-/* NetworkCalls game mail from someone's real inbox by IMAP. The server searches, so no other mail
+/* Fetching game mail from someone's real inbox by IMAP. The server searches, so no other mail
  * is downloaded, and a fetch that finds nothing new is one STATUS command however large the
  * mailbox.
  */

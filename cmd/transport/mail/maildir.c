@@ -1,4 +1,4 @@
-/* NetworkCalls game mail from a Maildir, which is never changed.
+/* Fetching game mail from a Maildir, which is never changed.
  *
  * The cursor's first line is a stamp of when "new" and "cur" last changed, so that a fetch that
  * finds nothing new lists neither. Below it is a sorted list, with a hash of the name of each mail
