@@ -123,6 +123,13 @@ unsigned event_open_rounds(const Event *event) {
     return open;
 }
 
+Time event_round_began(const Event *event, unsigned round) {
+    for (unsigned i = 0; i < event->decision_count; i++)
+        if (event->decisions[i].kind == DECISION_OPEN && event->decisions[i].subject + 1 >= round)
+            return event->decisions[i].time;
+    return 0;
+}
+
 const Decision *event_withdrawal(const Event *event, unsigned player) {
     return find_standing(event, NULL, DECISION_WITHDRAW, player);
 }

@@ -110,6 +110,9 @@ unsigned event_member_with(const Event *event, const KeyText *key);
 /* How many rounds have been opened; 0 until the event starts. */
 unsigned event_open_rounds(const Event *event);
 
+/* When the round, counted from 1, was opened; or 0. */
+Time event_round_began(const Event *event, unsigned round);
+
 /* The decision by which the player left; NULL while they are in the event. */
 const Decision *event_withdrawal(const Event *event, unsigned player);
 

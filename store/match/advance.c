@@ -52,7 +52,9 @@ static bool do_one(Txn *txn, StoredMatch *match, const Settings *settings, DueKi
     switch (kind) {
     case DUE_BEGINNING:
         return txn_add_unasked(txn, match,
-                               (Entry){stored_owed_beginning(match), .kind = ENTRY_ACCEPT}, error);
+                               (Entry){stored_owed_beginning(match),
+                                       .time = match->ledger.event.began, .kind = ENTRY_ACCEPT},
+                               error);
     case DUE_HOLIDAY:
         return !match_holiday_pause(match, &pause) || txn_add_unasked(txn, match, pause, error);
     case DUE_PLANNED_MOVE:
