@@ -8,6 +8,9 @@ import { HOUR, timeNow } from "./time.js";
 /* The host may have read a tap, and its answer have expired. */
 const REPEAT_AFTER = 6 * HOUR;
 
+/* ntfy before 2.28 may shuffle the messages of one second. */
+const SPACING_MILLISECONDS = 1000;
+
 export class Sender {
   /**
    * @param {Matches} matches
@@ -42,6 +45,7 @@ export class Sender {
     clearTimeout(this.retry);
     try {
       for (let done = new Set(), tap; (tap = this.nextToSend(done)); done.add(tap.nonce)) {
+        if (done.size > 0) await new Promise((resolve) => setTimeout(resolve, SPACING_MILLISECONDS));
         const kept = await postLastingly(`${relay}/${topics.taps}`, tap.text);
         this.matches.changeTap(tap.nonce, { sent: timeNow(), kept });
       }

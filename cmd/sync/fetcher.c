@@ -264,7 +264,7 @@ void fetcher_read(Sender *sender, Inbox *inbox, const Host *host, Names *read) {
         if (!route_from_spec(&route, spec, &app->error)) {
             app_complain(app);
         } else if (route_type(&route)->target == TARGET_TOPIC) {
-            topics_each(&host->sources, read_topics, &fetcher);
+            topics_each(&host->sources, (size_t)(began / DAY), read_topics, &fetcher);
             break;
         } else if (read_whole(&fetcher, &route) &&
                    (!sender->sync->thorough || read_spare_folders(&fetcher, &route))) {

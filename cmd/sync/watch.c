@@ -129,7 +129,7 @@ static void want_listener(void *context, Topics topics) {
 /* Starts and stops them, so that the watch's topics are listened to as far as can be. */
 static void update_listeners(Watch *watch) {
     STRING_SCOPE;
-    topics_each(&watch->topics, want_listener, watch);
+    topics_each(&watch->topics, 0, want_listener, watch);
     FOR_EACH (listener, &watch->listeners) {
         if (!listener->is_wanted && listener->pid && kill(listener->pid, SIGKILL) == 0)
             finish_listener(listener);

@@ -45,15 +45,23 @@ static size_t gather(char **specs, size_t count) {
     return gathered;
 }
 
-void topics_each(const Names *specs, void (*visit)(void *context, Topics topics), void *context) {
+void topics_each(const Names *specs, size_t turn, void (*visit)(void *context, Topics topics),
+                 void *context) {
     AUTO(Names) left = {0};
+    struct {
+        Topics *items;
+        size_t count, capacity;
+    } groups = {0};
     FOR_EACH_NAME (spec, specs)
         names_add(&left, spec);
     names_sort(&left);
     for (size_t done = 0, count; done < left.count; done += count) {
         count = gather(left.items + done, left.count - done);
-        visit(context, (Topics){left.items + done, count});
+        ARRAY_APPEND(&groups, (Topics){left.items + done, count});
     }
+    for (size_t i = 0; i < groups.count; i++)
+        visit(context, groups.items[(turn + i) % groups.count]);
+    free(groups.items);
 }
 
 const char *topics_relay(Topics topics) {

@@ -10,8 +10,10 @@ typedef struct {
     size_t count;
 } Topics;
 
-/* Visits the routes, which all lead to topics, in as few groups as a relay allows. */
-void topics_each(const Names *specs, void (*visit)(void *context, Topics topics), void *context);
+/* Visits the routes, which all lead to topics, in as few groups as a relay allows. Each `turn`
+ * begins with another group, since a relay may refuse all but the first. */
+void topics_each(const Names *specs, size_t turn, void (*visit)(void *context, Topics topics),
+                 void *context);
 
 /* The URL of the group's routes without the topic. It may hold a login. */
 const char *topics_relay(Topics topics);
