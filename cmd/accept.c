@@ -5,15 +5,18 @@ static bool invites_us(const StoredMatch *match) {
     return match->game.phase == PHASE_INVITED && stored_awaits_us(match);
 }
 
-/* Adds the invitations in the folder, or fails if there is none at all. */
-static bool find_in_folder(App *app, const char *path, Names *invitations) {
+/* Adds the invitations in the folder or the repository, or fails if there is none at all. */
+static bool find_in_folder(App *app, Names *invitations) {
     AUTO(Names) matches = {0};
     AUTO(StoredMatch) match = {0};
+    const char *path = app_value(app, OPT_FOLDER);
     Route folder;
     Error why_none;
     if (!app->network)
         return helper_take_over(app);
-    if (!app_load_settings(app) || !route_from_folder(&folder, path, &app->error) ||
+    if (!app_load_settings(app) ||
+        !(path ? route_from_folder(&folder, path, &app->error)
+               : route_from_repository(&folder, app_value(app, OPT_GIT), &app->error)) ||
         !app->network->find_invitations(app->sync, &folder, &matches, &why_none))
         return false;
     FOR_EACH_NAME (name, &matches)
@@ -27,9 +30,11 @@ static bool find_in_folder(App *app, const char *path, Names *invitations) {
 
 /* Whoever names a folder means the invitation that lies there, before any other. */
 static bool pick_invitation(App *app, StoredMatch *match) {
-    const char *word = app_shift(app), *path = app_value(app, OPT_FOLDER);
+    const char *word = app_shift(app);
+    bool names_folder = app_has(app, OPT_FOLDER) || app_has(app, OPT_GIT);
     AUTO(Names) found = {0};
-    if (path && !(word && pick_finds(app, word, invites_us)) && !find_in_folder(app, path, &found))
+    if (names_folder && !(word && pick_finds(app, word, invites_us)) &&
+        !find_in_folder(app, &found))
         return false;
     if (!word && found.count == 1)
         word = found.items[0];

@@ -51,6 +51,7 @@ static const struct {
     {"resume", OPT_ALL, "in all your matches"},
     {"invite", OPT_AS, "your colour: white, black or random"},
     {"accept", OPT_FOLDER, "find the invitation in a shared folder, and play there"},
+    {"accept", OPT_GIT, "find the invitation in a git repository, and play there"},
     {"link", OPT_WATCH, "a link that only shows the match"},
     {"code", OPT_ALL, "the whole match, not only the latest turns"},
     {"event", OPT_AS, "your name in the event"},

@@ -13,6 +13,11 @@
 
 #define KEY_PREFIX "grasshopper-secret-key "
 
+/* People put their home folders in git. It lists what may go there, so that no new secret does. */
+#define GITIGNORE                                                                                  \
+    "# Only the matches hold no secret. To play through git, use --git URL.\n"                     \
+    "/*\n!/.gitignore\n!/matches/\n!/archive/\n"
+
 enum { LOCK_SECONDS = 30, ROOM_FOR_NAMES = 256 };
 
 const FileSpec file_specs[FILE_KIND_COUNT] = {
@@ -43,6 +48,8 @@ const FileSpec file_specs[FILE_KIND_COUNT] = {
     [FILE_LISTING] = {"private/", ".listing", BY_ID},
     [FILE_LAST_WORD] = {"links/", ".last", BY_ID, .format = LAST_WORD_FORMAT,
                         .hint = "delete that file"},
+    [FILE_CLONE] = {"private/", ".clone", BY_ID},
+    [FILE_GITIGNORE] = {"", ".gitignore"},
     [FILE_INDEX] = {"private/", ".index", BY_NAME},
     [FILE_LOCK] = {"", "lock"},
     [FILE_CURSOR] = {.mark_prefix = ""},
@@ -285,6 +292,9 @@ bool store_lock(Store *store, Error *error) {
     store->locked = take_lock(store, 0, LOCK_SECONDS, error);
     if (!store->locked)
         error->code = ERR_IO;
+    /* The lock's holder is about to write, and so will meet any fault of the disk for itself. */
+    if (store->locked && !store_has(store, FILE_GITIGNORE, ""))
+        (void)store_write(store, FILE_GITIGNORE, "", GITIGNORE, IGNORED);
     return store->locked;
 }
 

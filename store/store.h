@@ -65,6 +65,8 @@ typedef enum {
     FILE_DEVICES = BACKED_UP_KINDS,
     FILE_LISTING, /* what the last fetch found in a folder or on a relay, by a hash of its name */
     FILE_LAST_WORD,
+    FILE_CLONE, /* a folder: of a git route, by a hash of its address */
+    FILE_GITIGNORE,
     FILE_INDEX,
     FILE_LOCK,
 

@@ -20,6 +20,7 @@
     X(OPT_WEBHOOK, "webhook", "post turns to a team chat, to ntfy+URL, or as JSON", "URL")         \
     X(OPT_MAIL, "mail", "mail turns there", "ADDRESS")                                             \
     X(OPT_FOLDER, "folder", "exchange turns through a shared folder", "DIR")                       \
+    X(OPT_GIT, "git", "exchange turns through a git repository", "URL")                            \
     X(OPT_GUEST, "guest", "the opponent has no program: the first --mail, or --link")              \
     X(OPT_LINK, "link", "give the guest a link to play by")                                        \
     X(OPT_QR, "qr", "draw the link as a QR code too")                                              \
@@ -71,7 +72,7 @@ typedef uint64_t OptionSet; /* a bit for each OptionId */
 
 #define OPTION(id) ((OptionSet)1 << OPT_##id)
 #define COMMON_OPTIONS (OPTION(JSON) | OPTION(COLOR) | OPTION(YES) | OPTION(HELP) | OPTION(VERSION))
-#define TARGET_OPTIONS (OPTION(WEBHOOK) | OPTION(MAIL) | OPTION(FOLDER))
+#define TARGET_OPTIONS (OPTION(WEBHOOK) | OPTION(MAIL) | OPTION(FOLDER) | OPTION(GIT))
 #define ROUTE_OPTIONS (TARGET_OPTIONS | OPTION(MENTION))
 #define SETUP_OPTIONS                                                                              \
     (OPTION(NAME) | OPTION(CHECKERS) | OPTION(POSITION) | OPTION(CLOCK) | OPTION(LEAVE) |          \

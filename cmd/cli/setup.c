@@ -114,6 +114,8 @@ static bool parse_route(const Option *option, Route *route, bool *made_topic, Er
         return route_from_webhook(route, option->value, made_topic, error);
     if (option->id == OPT_MAIL)
         return route_from_address(route, option->value, error);
+    if (option->id == OPT_GIT)
+        return route_from_repository(route, option->value, error);
     return route_from_folder(route, option->value, error);
 }
 
@@ -212,6 +214,9 @@ bool setup_wishes(App *app, RouteWishes *wishes) {
     Option option = {reply && strstr(reply, "://") ? OPT_WEBHOOK : OPT_MAIL, reply};
     Route route = wishes->made;
     bool lacks_topic = false;
+    FOR_EACH (named, &wishes->named)
+        if (!route.target[0] && route_has_files(named) && route_is_shareable(named))
+            route = *named;
     if (reply && !parse_route(&option, &route, &lacks_topic, &app->error))
         return false;
     if (lacks_topic)

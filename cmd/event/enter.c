@@ -81,7 +81,7 @@ static bool find_shared_route(App *app, const Routes *routes, Route *shared) {
             continue;
         if (shared->target[0])
             return FAIL(&app->error, ERR_BAD_ROUTE,
-                        "an event has one shared folder or ntfy topic, not two");
+                        "an event has one shared folder, repository or ntfy topic, not two");
         *shared = *route;
     }
     return true;
@@ -95,7 +95,7 @@ static bool set_shared_route(App *app, StoredEvent *stored, const Route *shared)
     bool can_be_told = text_is_clean(spec.text) && spec.text[strlen(spec.text) - 1] != ' ' &&
                        COPY_TEXT(roster->route, spec.text);
     stored_event_set_route(stored, EVENT_ROUTE_SHARED, 0, shared);
-    return can_be_told || route_type(shared)->target == TARGET_FOLDER ||
+    return can_be_told || route_has_files(shared) ||
            FAIL(&app->error, ERR_LIMIT, "an event's topic has a limit of %d bytes",
                 MAX_EVENT_ROUTE);
 }
@@ -112,7 +112,7 @@ static bool set_routes(App *app, StoredEvent *stored) {
         if (!route_type(&named->items[i])->two_way)
             stored_event_set_route(stored, EVENT_ROUTE_CHANNEL, i, &named->items[i]);
     FOR_EACH (route, &defaults)
-        if (!shared.target[0] && route_type(route)->target == TARGET_FOLDER)
+        if (!shared.target[0] && route_has_files(route))
             shared = *route;
     return !shared.target[0] || set_shared_route(app, stored, &shared);
 }
@@ -191,9 +191,8 @@ static void warn_of_gaps(App *app, const StoredEvent *stored) {
         app_warn(app,
                  "guests' mail needs your account before the start; see 'man grasshopper-mail'");
     if (!stored_event_route(stored) && event_words_absent(&stored->event)[0])
-        app_warn(
-            app,
-            "without --folder DIR or --webhook ntfy+URL, members must pass on every code by hand");
+        app_warn(app, "without --git URL, --folder DIR or --webhook ntfy+URL, members must pass on "
+                      "every code by hand");
 }
 
 bool event_new(App *app, StoredEvent *stored) {
@@ -217,13 +216,16 @@ bool event_new(App *app, StoredEvent *stored) {
 static bool take_offered_route(App *app, const StoredEvent *stored, Route *route) {
     const char *spec = stored->event.roster.route;
     bool is_known = route_from_spec(route, spec, IGNORED) && route_type(route)->two_way;
-    if (is_known && (route_type(route)->shareable || event_codes_are_in_folder(stored, route)))
+    if (is_known && (route_is_shareable(route) ||
+                     (route->kind == ROUTE_FOLDER && event_codes_are_in_folder(stored, route))))
         return true;
+    bool is_repository = route->kind == ROUTE_GIT;
     error_set(&app->error, ERR_BAD_ROUTE,
-              "the event is played through a shared folder, which %s has as '%.600s'",
-              stored->event.roster.organiser, strchr(spec, '+') ? strchr(spec, '+') + 1 : spec);
-    return FAIL_HINT(&app->error, "say where you have it: grasshopper event join %s --folder DIR",
-                     stored->name);
+              "the event is played through a %s, which %s has as '%.600s'",
+              is_repository ? "git repository" : "shared folder", stored->event.roster.organiser,
+              strchr(spec, '+') ? strchr(spec, '+') + 1 : spec);
+    return FAIL_HINT(&app->error, "say where you have it: grasshopper event join %s --%s",
+                     stored->name, is_repository ? "git URL" : "folder DIR");
 }
 
 /* Leaves it without a target where there is none, or the event is to keep its own. */
@@ -233,8 +235,9 @@ static bool choose_route(App *app, const StoredEvent *stored, Route *route) {
     if (!setup_routes(app, &wishes) || !find_shared_route(app, &wishes.named, route))
         return false;
     if (wishes.named.count > (route->target[0] ? 1 : 0))
-        return FAIL(&app->error, ERR_BAD_ROUTE,
-                    "an event's members share a folder or an ntfy topic, and no other route");
+        return FAIL(
+            &app->error, ERR_BAD_ROUTE,
+            "an event's members share a folder, a repository or an ntfy topic, and no other route");
     if (wishes.made.target[0] && !(route_from_spec(&offered, stored->event.roster.route, IGNORED) &&
                                    route_take_topic(route, &offered)))
         return FAIL(&app->error, ERR_BAD_ROUTE, "the URL needs the event's topic at its end");

@@ -87,7 +87,7 @@ static bool reaches_them(App *app, const StoredMatch *match, const Route *route)
     if (route_type(route)->target == TARGET_TOPIC)
         return (is_theirs || same_text(spec.text, match->ledger.reply.shared.text)) &&
                is_listened_to(&app->store, person_name(match), route);
-    return route_type(route)->target == TARGET_FOLDER || route_type(route)->is_chat || is_theirs;
+    return route_has_files(route) || route_type(route)->is_chat || is_theirs;
 }
 
 static bool is_mailed(const StoredMatch *match) {
@@ -118,11 +118,13 @@ static void invitation_explain(App *app, const StoredMatch *match, bool by_hand)
     bool is_fetched = answer_is_fetched(app, match);
     for (size_t i = 0; i < match->ledger.routes.count; i++) {
         const RouteState *state = &match->ledger.routes.items[i];
-        if (route_type(&state->route)->target == TARGET_FOLDER && state->opened)
+        if (route_has_files(&state->route) && state->opened)
             app_print(app,
-                      "The invitation is in the folder. To take it up, %s runs\n"
-                      "  grasshopper accept --folder %s\n",
-                      person_name(match), words_for_shell(state->route.target));
+                      "The invitation is in the %s. To take it up, %s runs\n"
+                      "  grasshopper accept --%s %s\n",
+                      state->route.kind == ROUTE_FOLDER ? "folder" : "repository",
+                      person_name(match), route_type(&state->route)->name,
+                      words_for_shell(strchr(route_shared_spec(&state->route).text, '+') + 1));
     }
     if (by_hand)
         app_print(app, "They paste it into 'grasshopper play' or 'grasshopper receive', "
@@ -139,8 +141,8 @@ static void invitation_explain(App *app, const StoredMatch *match, bool by_hand)
         app_print(app, "You take in their answer with 'grasshopper receive', or in 'play'.\n");
     if (match->ledger.routes.count > 0 && ledger_has_only_chats(&match->ledger) &&
         !match->ledger.reply.shared.text[0])
-        app_print(app,
-                  "To avoid pasting turns, add --folder DIR or --webhook ntfy+https://ntfy.sh\n");
+        app_print(app, "To avoid pasting turns, add --git URL, --folder DIR or --webhook "
+                       "ntfy+https://ntfy.sh\n");
 }
 
 /* Sending */

@@ -279,13 +279,14 @@ void fetcher_read(Sender *sender, Inbox *inbox, const Host *host, Names *read) {
 /* A folder that the user names */
 
 bool fetcher_read_folder(Inbox *inbox, const Route *folder) {
+    AUTO(Post) post = {&inbox->app->store, &inbox->app->settings};
     AUTO(Names) marks = {0};
     Reading reading = {inbox, {take, .context = &reading, .old_cursor = "", .marks = &marks}};
     Outcome outcome = {0};
     inbox->polling = inbox->is_brief = true;
     inbox->personal = false;
     inbox->source = folder;
-    bool ok = folder_fetch(NULL, folder, &reading.fetch, &outcome);
+    bool ok = post_fetch(&post, folder, &reading.fetch, &outcome);
     inbox->polling = inbox->is_brief = false;
     inbox->source = NULL;
     buffer_release(&reading.fetch.cursor);

@@ -10,8 +10,9 @@
  * reports what fails, and raises the exit status. */
 void fetcher_read(Sender *sender, Inbox *inbox, const Host *host, Names *read);
 
-/* Takes all that is for us in a folder that the user has named, whatever has been read of it
- * before. It tells no news. False where the folder cannot be read, with the App's error. */
+/* Takes all that is for us in a folder or a repository that the user has named, whatever has been
+ * read of it before. It tells no news. False where the folder cannot be read, with the App's error.
+ */
 bool fetcher_read_folder(Inbox *inbox, const Route *folder);
 
 /* The same for `accept --folder`. Adds the names of our matches there. `why_none` is what to say if

@@ -17,6 +17,7 @@ static const struct {
     [ROUTE_TEAMS] = {teams_send},
     [ROUTE_NTFY] = {ntfy_send, ntfy_fetch},
     [ROUTE_FOLDER] = {folder_send, folder_fetch},
+    [ROUTE_GIT] = {git_send, git_fetch},
     [ROUTE_MAIL] = {mail_send},
     [ROUTE_IMAP] = {.fetch = imap_fetch, .test_mailbox = imap_test, .list_spares = imap_list},
     [ROUTE_MAILDIR] = {.fetch = maildir_fetch,

@@ -132,8 +132,9 @@ static inline bool post_has_time(const Post *post, Outcome *outcome) {
 cJSON *webhook_payload(const Message *message, const Buffer *code);
 
 /* What the file of each kind provides for post.c. */
-SendFunction webhook_send, chat_send, discord_send, teams_send, ntfy_send, folder_send, mail_send;
-FetchFunction ntfy_fetch, folder_fetch, imap_fetch, maildir_fetch;
+SendFunction webhook_send, chat_send, discord_send, teams_send, ntfy_send, folder_send, git_send,
+    mail_send;
+FetchFunction ntfy_fetch, folder_fetch, git_fetch, imap_fetch, maildir_fetch;
 ListFunction imap_list, maildir_list;
 TestFunction imap_test, maildir_test;
 ListenFunction ntfy_listen;

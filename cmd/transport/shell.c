@@ -4,14 +4,12 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
+
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "store/file.h"
-
-extern char **environ;
 
 enum { MAX_OUTPUT = 16384, TICK_MS = 20, READ_END = 0, WRITE_END = 1 };
 
@@ -40,21 +38,28 @@ static bool open_pipe(int ends[2], int ours) {
            fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0 && fcntl(ends[ours], F_SETFL, O_NONBLOCK) == 0;
 }
 
-/* Returns 0, or the reason as a value for errno. */
-static int start(const ShellJob *job, const Pipes *pipes, pid_t *child) {
-    char *script = formatted("%s%s", job->command, job->argument ? " \"$@\"" : "");
-    char *argv[] = {(char *)"sh", (char *)"-c", script, (char *)"sh", (char *)job->argument, NULL};
+/* In a session of its own, the command does not get our Ctrl-C. So a second shell waits on the pipe
+ * of its input, which closes however we end, and then stops them all. */
+#define UNATTENDED                                                                                 \
+    "exec 3<&0 </dev/null; (read -r line <&3; kill 0) >&- 2>&- & guard=$!\n"                       \
+    "job() {\n%s\n}; (job \"$@\") 3<&-; status=$?; kill $guard; exit $status"
+
+static pid_t start(const ShellJob *job, const Pipes *pipes) {
+    char *script = job->is_unattended
+                       ? formatted(UNATTENDED, job->command)
+                       : formatted("%s%s", job->command, job->arguments[0] ? " \"$@\"" : "");
     int kept = job->wants_errors ? STDERR_FILENO : STDOUT_FILENO;
     int dropped = job->wants_errors ? STDOUT_FILENO : STDERR_FILENO;
-    posix_spawn_file_actions_t actions;
-    if (posix_spawn_file_actions_init(&actions) ||
-        posix_spawn_file_actions_adddup2(&actions, pipes->in[READ_END], STDIN_FILENO) ||
-        posix_spawn_file_actions_adddup2(&actions, pipes->out[WRITE_END], kept) ||
-        posix_spawn_file_actions_addopen(&actions, dropped, "/dev/null", O_WRONLY, 0))
-        out_of_memory();
-    int cause = posix_spawn(child, "/bin/sh", &actions, NULL, argv, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    return cause;
+    pid_t child = fork();
+    if (child != 0)
+        return child;
+
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (dup2(pipes->in[READ_END], STDIN_FILENO) >= 0 && dup2(pipes->out[WRITE_END], kept) >= 0 &&
+        dup2(nowhere, dropped) >= 0 && (!job->is_unattended || setsid() >= 0))
+        execl("/bin/sh", "sh", "-c", script, "sh", job->arguments[0], job->arguments[1],
+              (char *)NULL);
+    _exit(SHELL_NOT_FOUND);
 }
 
 /* Writes what the pipe takes of the input after `*fed`, and closes it at the end. */
@@ -78,11 +83,11 @@ static void collect(Buffer *output, int *fd) {
 
 bool shell_run(ShellJob *job, Error *error) {
     AUTO(Pipes) pipes = {{-1, -1}, {-1, -1}};
-    pid_t child;
+
     if (!open_pipe(pipes.in, WRITE_END) || !open_pipe(pipes.out, READ_END))
         return FAIL_ERRNO(error, "make a pipe to", "/bin/sh");
-    errno = start(job, &pipes, &child);
-    if (errno)
+    pid_t child = start(job, &pipes);
+    if (child < 0)
         return FAIL_ERRNO(error, "run", "/bin/sh");
     hang_up(&pipes.in[READ_END]);
     hang_up(&pipes.out[WRITE_END]);
@@ -98,9 +103,10 @@ bool shell_run(ShellJob *job, Error *error) {
             waitpid(child, NULL, 0);
             return FAIL(error, ERR_IO, "it timed out after %d s", job->seconds);
         }
-        struct pollfd ends[] = {{*in, POLLOUT}, {*out, POLLIN}};
+        struct pollfd ends[] = {{job->is_unattended ? -1 : *in, POLLOUT}, {*out, POLLIN}};
         (void)poll(ends, COUNT_OF(ends), *out < 0 ? 1 : TICK_MS); /* only a way to wait */
-        feed(job->input, in, &fed);
+        if (!job->is_unattended)
+            feed(job->input, in, &fed);
         collect(&job->output, out);
     }
     collect(&job->output, out);

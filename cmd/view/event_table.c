@@ -105,8 +105,7 @@ void event_screen_add_advice(Buffer *out, Style style, const StoredEvent *stored
     unsigned player = stored->seat - 1;
     Route route;
     if (event_awaits_answer(stored)) {
-        if (route_from_spec(&route, roster->route, IGNORED) &&
-            route_type(&route)->target == TARGET_TOPIC)
+        if (route_from_spec(&route, roster->route, IGNORED) && route_is_shareable(&route))
             buffer_printf(out, "If you join, your turns will be sent to\n  %s\n", roster->route);
         buffer_printf(out, "To play: %s\nTo put it away: %s\n", command(style, "join", stored),
                       command(style, "remove", stored));

@@ -99,7 +99,7 @@ static void add_observer_advice(Buffer *out, Style style, const StoredMatch *mat
     else
         buffer_printf(out,
                       "You observe this match. To keep it current, name the players' route:\n"
-                      "  %s add --folder DIR, or --webhook ntfy+URL\n",
+                      "  %s add --git URL, --folder DIR or --webhook ntfy+URL\n",
                       screen_command(style, "route", match));
 }
 

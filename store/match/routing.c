@@ -16,8 +16,10 @@ static bool names_kind(const RouteWishes *wishes, RouteKind kind) {
 }
 
 bool routing_names_carrier(const RouteWishes *wishes) {
-    return wishes->names_reply || names_kind(wishes, ROUTE_MAIL) ||
-           names_kind(wishes, ROUTE_FOLDER) || names_kind(wishes, ROUTE_NTFY);
+    FOR_EACH (route, &wishes->named)
+        if (route_type(route)->target != TARGET_URL)
+            return true;
+    return wishes->names_reply;
 }
 
 void routing_drop_replaced(const RouteWishes *wishes, Contact *person) {
@@ -112,7 +114,10 @@ static bool choose_routes(const RouteFacts *facts, Routes *routes, ReplyRoutes *
     }
     if (facts->occasion == FOR_ACCEPTING && !reply->asked.text[0])
         reply->asked = earlier.asked.text[0] ? earlier.asked : person.asked;
-    if (facts->wishes.refuses_offer)
+    /* One repository has many addresses, and the user knows which of them works here. */
+    bool has_own_address =
+        names_kind(&facts->wishes, ROUTE_GIT) && strncmp(reply->offered.text, "git+", 4) == 0;
+    if (facts->wishes.refuses_offer || has_own_address)
         reply->offered = (RouteText){""};
     if (facts->wishes.reply.text[0])
         reply->shared = facts->wishes.reply;
@@ -223,7 +228,7 @@ void reply_route_note(StoredMatch *match, const MergeResult *result) {
     Route route;
     /* Only a shareable kind will do: an opponent must never get us to use a path or a command. */
     if (!spec || strlen(spec) > MAX_REPLY_ROUTE || !route_from_spec(&route, spec, IGNORED) ||
-        !route_type(&route)->shareable || route_is_shared_as(&route, reply->asked))
+        !route_is_shareable(&route) || route_is_shared_as(&route, reply->asked))
         return;
     Side other = opponent(stored_signing_seat(match));
     bool is_change = other == match->game.host || result->before.of[other] > 0;

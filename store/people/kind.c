@@ -209,6 +209,8 @@ const RouteType route_types[ROUTE_KIND_COUNT] = {
                     .reminds = true, .batch_bytes = CHAT_BATCH,
                     .style = {.addresses = "ntfy.sh/*", .limit = 4000, .reason = "error"}},
     [ROUTE_FOLDER] = {"folder", "folder", TARGET_FOLDER, .two_way = true, .batch_bytes = SIZE_MAX},
+    [ROUTE_GIT] = {"git", "git", TARGET_REPOSITORY, .two_way = true, .shareable = true,
+                   .batch_bytes = SIZE_MAX, .poll_seconds = 60},
     [ROUTE_MAIL] = {"mail", "mail", TARGET_ADDRESS, .shareable = true, .reminds = true,
                     .batch_bytes = SIZE_MAX},
     [ROUTE_IMAP] = {"imap", "imap", TARGET_MAILBOX, .poll_seconds = 60,

@@ -28,6 +28,7 @@ typedef enum {
     ROUTE_GOTIFY,
     ROUTE_NTFY,
     ROUTE_FOLDER,
+    ROUTE_GIT,
     ROUTE_MAIL,
     ROUTE_IMAP,
     ROUTE_MAILDIR,
@@ -38,6 +39,8 @@ typedef enum {
     TARGET_URL,
     TARGET_TOPIC, /* the URL of a relay's topic. A relay forgets, and its login is never shared */
     TARGET_FOLDER,
+    TARGET_REPOSITORY, /* a path or a remote address; it has a folder's files, and no login is
+                          shared */
     TARGET_ADDRESS,
     TARGET_MAILBOX, /* from the settings. It serves all matches, and turns only come in by it */
 } TargetForm;

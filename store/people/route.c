@@ -69,6 +69,15 @@ bool route_is_source(const Route *route) {
     return route_type(route)->two_way || route_type(route)->target == TARGET_MAILBOX;
 }
 
+bool route_has_files(const Route *route) {
+    TargetForm target = route_type(route)->target;
+    return target == TARGET_FOLDER || target == TARGET_REPOSITORY;
+}
+
+bool route_is_shareable(const Route *route) {
+    return route_type(route)->shareable && route->target[0] != '/';
+}
+
 static bool is_web(RouteKind kind) {
     return route_types[kind].target == TARGET_URL || route_types[kind].target == TARGET_TOPIC;
 }
@@ -249,6 +258,50 @@ bool route_from_folder(Route *route, const char *path, Error *error) {
     return FAIL_HINT(error, "%s", hint);
 }
 
+/* git reads much into an address: "ext::" runs a command, a dash begins an option of ssh, and what
+ * it does not know is a path. So only these plain forms pass: a URL of https, http, ssh or git, and
+ * [USER@]HOST:PATH. */
+static bool is_remote_repository(const char *address) {
+    static const char *const schemes[] = {"https://", "http://", "ssh://", "git://"};
+    static const char plain[] = ASCII_LETTERS ASCII_DIGITS "-._~+/:@%";
+    const char *rest = address;
+    size_t scheme = 0;
+    while (scheme < COUNT_OF(schemes) && !scan_text(&rest, schemes[scheme]))
+        scheme++;
+    bool is_url = scheme < COUNT_OF(schemes);
+
+    const char *path = rest + strcspn(rest, is_url ? "/" : ":/");
+    const char *authority = formatted("%.*s", (int)(path - rest), rest),
+               *at = strrchr(authority, '@');
+    const char *host = at ? at + 1 : authority;
+    bool may_be_encoded = address[0] == 'h' && is_url; /* ssh is given the others decoded */
+    return !address[strspn(address, plain)] && !strstr(address, "::") &&
+           (may_be_encoded || !strchr(address, '%')) && (is_letter(host[0]) || is_digit(host[0])) &&
+           authority[0] != '-' && path[0] == (is_url ? '/' : ':') && path[1] && path[1] != '-' &&
+           !strstr(path, "://");
+}
+
+static bool check_repository(const char *address, Error *error) {
+    if (address[0] == '/' || is_remote_repository(address))
+        return true;
+    error_set(error, ERR_BAD_ROUTE, "that is not the address of a git repository");
+    return FAIL_HINT(error, "give it as you would to 'git clone': https://HOST/PATH, "
+                            "USER@HOST:PATH, or the path of a bare repository");
+}
+
+bool route_from_repository(Route *route, const char *address, Error *error) {
+    *route = (Route){.kind = ROUTE_GIT};
+    scan_text(&address, "git+"); /* as an offer shows it */
+    scan_text(&address, "file://");
+    if (is_remote_repository(address))
+        return set_target(route, address, error);
+
+    AUTO_FREE char *absolute = realpath(address, NULL);
+    if (!absolute || !text_is_clean(absolute))
+        return check_repository("", error);
+    return set_target(route, absolute, error);
+}
+
 bool route_from_address(Route *route, const char *text, Error *error) {
     Address address;
     *route = (Route){.kind = ROUTE_MAIL};
@@ -262,6 +315,8 @@ bool route_from_spec(Route *route, const char *spec, Error *error) {
         return FAIL(error, ERR_BAD_ROUTE, "the route is of no known kind");
     if (route_type(route)->target == TARGET_ADDRESS)
         return route_from_address(route, target, error);
+    if (route_type(route)->target == TARGET_REPOSITORY && !check_repository(target, error))
+        return false;
     if (!is_web(route->kind))
         return set_target(route, target, error);
     return route_from_whole_url(route, spec, error);
@@ -275,8 +330,16 @@ RouteText route_spec(const Route *route) {
     return spec;
 }
 
+/* The user of an ssh address is part of where it leads, and no secret. */
+static bool may_hold_login(const Route *route) {
+    const char *target = route->target;
+    return route_type(route)->target == TARGET_TOPIC ||
+           (route_type(route)->target == TARGET_REPOSITORY &&
+            (scan_text(&target, "https://") || scan_text(&target, "http://")));
+}
+
 RouteText route_shared_spec(const Route *route) {
-    if (route_type(route)->target != TARGET_TOPIC)
+    if (!may_hold_login(route))
         return route_spec(route);
     RouteText spec;
     Url url = url_split(route->target);
@@ -291,7 +354,7 @@ RouteText route_host(const Route *route) {
     if (route_type(route)->target == TARGET_FOLDER)
         return (RouteText){"folders"};
     if (!is_web(route->kind))
-        return route_spec(route);
+        return route_shared_spec(route);
     RouteText host;
     Url url = url_split(route->target);
     snprintf(host.text, sizeof host.text, "%.*s%.*s", url.scheme.length, url.scheme.start,
@@ -305,7 +368,8 @@ RouteText route_label(const Route *route) {
     if (is_web(route->kind))
         snprintf(label.text, sizeof label.text, "%s %.300s/...", kind, route_host(route).text);
     else
-        snprintf(label.text, sizeof label.text, "%s %s", kind, route->target);
+        snprintf(label.text, sizeof label.text, "%s %.1024s", kind,
+                 strchr(route_shared_spec(route).text, '+') + 1);
     return label;
 }
 

@@ -43,6 +43,12 @@ const RouteType *route_type(const Route *route);
 /* Whether turns come in by it. */
 bool route_is_source(const Route *route);
 
+/* Whether it holds a file for each match, as a folder does. */
+bool route_has_files(const Route *route);
+
+/* Whether an opponent may ask us to use it: never a path or a command. */
+bool route_is_shareable(const Route *route);
+
 /* From what a user gave to --webhook. An ntfy server without a topic gets a random one, which
  * sets `*made_topic`. */
 bool route_from_webhook(Route *route, const char *url, bool *made_topic, Error *error);
@@ -67,13 +73,14 @@ const RouteType *route_likely_type(const Route *route);
 bool route_take_topic(Route *route, const Route *other);
 
 bool route_from_folder(Route *route, const char *path, Error *error);
+bool route_from_repository(Route *route, const char *address, Error *error);
 bool route_from_address(Route *route, const char *address, Error *error);
 
 /* The whole route as one word, such as "slack+https://...", and back. Secret. */
 RouteText route_spec(const Route *route);
 bool route_from_spec(Route *route, const char *spec, Error *error);
 
-/* The spec that an opponent may be given: without the login that an ntfy URL may hold. */
+/* The spec that an opponent may be given: without the login that an ntfy or git URL may hold. */
 RouteText route_shared_spec(const Route *route);
 
 /* Safe to show: "slack https://hooks.slack.com/..." */

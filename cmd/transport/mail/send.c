@@ -223,7 +223,7 @@ static bool send_by_command(Post *post, const Draft *draft, const char *to, Outc
     AUTO(Buffer) mail = {0};
     add_mail(&mail, draft, to, GMIME_NEWLINE_FORMAT_UNIX);
     ShellJob job = {.command = settings_text(post->settings, SETTING_MAIL_SENDMAIL),
-                    .argument = to,
+                    .arguments = {to},
                     .input = &mail,
                     .wants_errors = true,
                     .seconds = settings_number(post->settings, SETTING_TIMEOUT)};
