@@ -103,7 +103,12 @@ bool act_check_devices(App *app, const StoredMatch *match, const Names *read) {
     if (stored_is_local(match) || stored_seat(match) == NOBODY || stored_is_behind(match))
         return true;
     Doubt doubt = devices_doubt(&app->store, app_settings_or_defaults(app), match, read);
-    return doubt == DOUBT_NONE || act_take_risk(app, match->name, causes[doubt]);
+    if (doubt == DOUBT_UNLIKELY)
+        app_warn(app,
+                 "%s: no route here shows your own turns, so play it on one device only; acting on "
+                 "both forks the match",
+                 match->name);
+    return doubt <= DOUBT_UNLIKELY || act_take_risk(app, match->name, causes[doubt]);
 }
 
 /* Adding the entry */

@@ -128,7 +128,7 @@ bool sync_has_read(const Sync *sync, const StoredMatch *match, SourceSet set) {
 Due sync_limit_to_safe(const Sync *sync, const StoredMatch *match, Due wanted) {
     const App *app = sync->app;
     Doubt doubt = devices_doubt(&app->store, &app->settings, match, &sync->read);
-    if (doubt == DOUBT_NONE || app_has(app, OPT_YES))
+    if (doubt <= DOUBT_UNLIKELY || app_has(app, OPT_YES))
         return wanted;
     if (doubt == DOUBT_NOT_FETCHED)
         return wanted & DUE_UPKEEP;

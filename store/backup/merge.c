@@ -426,7 +426,8 @@ bool backup_merge(const Backup *backup, Txn *txn, BackupOutcome *outcome, Error 
     if (!check_key(store, key, error) || !store_map_ids(store, error) ||
         !list_removed_ids(store, &removed, error))
         return false;
-    if ((key && !devices_note(store, txn->now, error)) || !forget_listings(store, error))
+    bool is_fresh = llabs(txn->now - backup->created) < 10 * MINUTE;
+    if ((key && !devices_note(store, txn->now, !is_fresh, error)) || !forget_listings(store, error))
         return false;
     FOR_EACH (file, backup)
         if (!merge_file(&loading, file, error))

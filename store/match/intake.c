@@ -268,7 +268,7 @@ static bool note_other_device(const Work *work, StoredMatch *match, Error *error
     bool is_our_invitation = began_there && seat == match->game.host && !is_agreed;
     if (!is_our_invitation && had == stored_chain_length(match, seat))
         return true;
-    if (!devices_note(work->store, match->now, error))
+    if (!devices_note(work->store, match->now, true, error))
         return false;
     if (!began_there || is_agreed || !work->intake->polled)
         return true;

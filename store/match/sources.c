@@ -88,18 +88,28 @@ void sources_note_read(StoredMatch *match, Time time) {
 
 typedef struct {
     Time met;
+    Time behind; /* when it last found that the other one may have played on */
 } Devices;
 
-static const JsonField fields[] = {JSON_VALUE(Devices, "met", met), {0}};
+static const JsonField fields[] = {
+    JSON_VALUE(Devices, "met", met),
+    JSON_VALUE(Devices, "behind", behind),
+    {0},
+};
 static const RecordType devices_record = {FILE_DEVICES, fields, sizeof(Devices)};
 
 /* Where the file is damaged, or only the setting tells of another device, we assume that there has
  * always been one. */
 enum { LONG_AGO = 1 };
 
-Time devices_last_met(const Store *store) {
+static Devices load(const Store *store) {
     Devices devices;
-    return record_load(store, &devices_record, "", &devices, IGNORED) ? devices.met : LONG_AGO;
+    return record_load(store, &devices_record, "", &devices, IGNORED) ? devices
+                                                                      : (Devices){LONG_AGO};
+}
+
+Time devices_last_met(const Store *store) {
+    return load(store).met;
 }
 
 Time devices_load(const Store *store, const Settings *settings) {
@@ -110,11 +120,12 @@ Time devices_load(const Store *store, const Settings *settings) {
     return time_max(devices_last_met(store), LONG_AGO);
 }
 
-bool devices_note(const Store *store, Time now, Error *error) {
+bool devices_note(const Store *store, Time now, bool may_have_played, Error *error) {
     Devices old;
     if (!record_load(store, &devices_record, "", &old, error) && error->code != ERR_DAMAGED)
         return false;
-    return record_save(store, &devices_record, "", &(Devices){now}, error);
+    Devices devices = {now, may_have_played ? now : old.behind};
+    return record_save(store, &devices_record, "", &devices, error);
 }
 
 static bool has_restored_link(const StoredMatch *match) {
@@ -137,7 +148,9 @@ Doubt devices_doubt(const Store *store, const Settings *settings, const StoredMa
         return DOUBT_FORGOTTEN;
     if (stored_seat(match) == NOBODY)
         return DOUBT_NONE;
-    if (!ledger_has_two_way_route(&match->ledger))
-        return stored_last_change(match) > met ? DOUBT_NONE : DOUBT_NO_ROUTE;
-    return stored_has_intact_route(match) ? DOUBT_NONE : DOUBT_FORGOTTEN;
+    if (ledger_has_two_way_route(&match->ledger))
+        return stored_has_intact_route(match) ? DOUBT_NONE : DOUBT_FORGOTTEN;
+    if (stored_last_change(match) > met)
+        return DOUBT_NONE;
+    return stored_last_change(match) > load(store).behind ? DOUBT_UNLIKELY : DOUBT_NO_ROUTE;
 }

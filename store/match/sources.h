@@ -53,12 +53,14 @@ void sources_note_read(StoredMatch *match, Time time);
 Time devices_last_met(const Store *store);
 Time devices_load(const Store *store, const Settings *settings);
 
-/* Notes that it has just done so. Call it in a transaction. */
-bool devices_note(const Store *store, Time now, Error *error);
+/* Notes that it has just done so, in a transaction. `may_have_played` is false for a backup that
+ * was saved moments ago, as when moving to a new machine. */
+bool devices_note(const Store *store, Time now, bool may_have_played, Error *error);
 
 /* Why another device may have signed something in a match that this store has not seen. */
 typedef enum {
     DOUBT_NONE,
+    DOUBT_UNLIKELY,    /* as DOUBT_NO_ROUTE, but the store is from a fresh backup */
     DOUBT_NOT_FETCHED, /* a source could not be read */
     DOUBT_NO_ROUTE,    /* no route of the match would show that device's turns */
     DOUBT_FORGOTTEN,   /* a route may have had one, and lost it before we fetched */
