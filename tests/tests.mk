@@ -14,6 +14,21 @@ $(BUILD)/tests/test_%: $(call objects,tests/unit/test_%.c tests/unit/support.c t
 	@mkdir -p $(@D)
 	@$(LINK) -o $@ $^ $(call package_libs,$(BASE_PACKAGES) cmocka) -lm
 
+# The simulation of fair play is the whole heavy program, under another main and with these
+# functions replaced by those that are marked REPLACES in tests/unit/sim_*.c.
+SIMULATED = time_now randombytes_buf fsync http_perform
+SIMULATION = tests/unit/test_fairness.c tests/unit/support.c $(wildcard tests/unit/sim_*.c)
+
+$(BUILD)/obj/cmd/main-renamed.o: cmd/main.c | libraries
+	@mkdir -p $(@D)
+	@$(COMPILE) -Dmain=product_main -Wno-missing-prototypes -MMD -MP -c -o $@ $<
+
+$(BUILD)/tests/test_fairness: $(call objects,$(SIMULATION) cmd/main-renamed.c cmd/commands.c) \
+		$(PAGE_PARTS) $(BUILD)/all.a
+	@mkdir -p $(@D)
+	@$(LINK) $(SIMULATED:%=-Wl,--wrap=%) -o $@ $^ \
+		$(call package_libs,$(BASE_PACKAGES) $(POST_PACKAGES) cmocka) $(EDITOR_LIBS) -lm
+
 # Loaded into the real program to make its system calls fail. It is never sanitized itself.
 $(BUILD)/tests/faults.so: tests/cli/faults.c | libraries
 	@mkdir -p $(@D)
