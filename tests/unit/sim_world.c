@@ -4,7 +4,7 @@
 
 /* Of every SHARES matches, this many go by git, which is slow since it runs the real program. The
  * other channels share the rest equally. */
-enum { GIT_SHARE = 0, SHARES = 25 };
+enum { GIT_SHARE = 1, SHARES = 25 };
 
 /* Each of these is so in one match, or for one person, in so many. */
 enum { BANK_ODDS = 3, LIAR_ODDS = 4, CRON_ODDS = 3, DAILY_ODDS = 2, TWO_DEVICES_ODDS = 5 };
