@@ -63,7 +63,8 @@ bool note_has_lapsed(Note note, Time now) {
 Note note_after_sending(Note note, Time now, Time kept) {
     Time until = kept ? time_min(now + kept, TIME_MAX) : 0;
     if (!note.since || note_has_lapsed(note, now))
-        return (Note){now, until, note.earlier + note.until - note.since};
+        return (Note){now, until, note.earlier + note.until - note.since,
+                      note.since ? note.arrived : now};
     note.until = note.until && until ? time_max(note.until, until) : 0;
     return note;
 }
@@ -208,6 +209,16 @@ static ClaimedTurn claimed_turn(const SeatView *view, const Entry *claim, Reckon
     return (ClaimedTurn){game_deadline(&game) + CLAIM_GRACE, NULL};
 }
 
+/* When our answer counts as given: on a shared route, from when it first got there. */
+static Time time_answered(const SeatView *view, const Entry *answer) {
+    Note note = note_on(view, answer);
+    if (!view->has_shared_route)
+        return answer->time;
+    if (note.arrived)
+        return time_max(note.arrived, answer->time);
+    return !note.since && answer->number > view->sent ? TIME_MAX : answer->time;
+}
+
 /* Staying away is no defence, so our time runs from our last fetch. But we do not lose a turn that
  * we answered, or could still answer, within the time counted from its arrival. */
 static DisputeKind judge_claim(const SeatView *view, const Entry *claim) {
@@ -220,9 +231,12 @@ static DisputeKind judge_claim(const SeatView *view, const Entry *claim) {
         Note note = note_on(view, answer);
         bool was_there_to_find = note.since && note.since + TRANSIT_TIME < claim->time &&
                                  !note_has_lapsed(note, claim->time);
+        Time answered = time_answered(view, answer);
         bool is_excused =
-            answer->time < generous || arrived + CLOCK_TOLERANCE < claim->time || was_there_to_find;
-        if (answer->time < turn.limit || (answer->time < claim->time && is_excused))
+            answered < generous || arrived + CLOCK_TOLERANCE < claim->time || was_there_to_find;
+        bool is_early = claim->time + TRANSIT_TIME < turn.limit;
+        if (answered < turn.limit || (answer->time < turn.limit && is_early) ||
+            (answered < claim->time && is_excused))
             return DISPUTE_IN_TIME;
     } else if (claim->time + TRANSIT_TIME < turn.limit && arrived < generous)
         return DISPUTE_TOO_EARLY;

@@ -16,7 +16,7 @@ typedef struct {
     Time since;
     Time until;   /* when our entry expires, as it does on a relay; or 0 */
     Time earlier; /* for how long, in all, our entry could be fetched before `since` */
-    Time arrived; /* when the opponent's entry was taken in */
+    Time arrived; /* when the opponent's entry was taken in, or ours first reached a route */
 } Note;
 
 typedef struct {
@@ -63,10 +63,12 @@ Note note_after_sending(Note note, Time now, Time kept);
 typedef struct {
     const Match *log;
     const ClockNotes *clock_notes;
-    Side seat;       /* ours; NOBODY where there is no other store, so that the dates decide */
-    bool has_route;  /* without one, nobody knows when the opponent gets our entries */
+    Side seat;      /* ours; NOBODY where there is no other store, so that the dates decide */
+    bool has_route; /* without one, nobody knows when the opponent gets our entries */
+    bool has_shared_route; /* the opponent fetches from it, so we know when they could have an entry
+                            */
     unsigned sent;   /* how many of our entries have been sent; one without a note counts as sent at
-                        its date */
+                              its date */
     Time not_before; /* the opponent's turn begins no earlier: their answer may have been lost, or
                         they are on holiday */
     Time now;

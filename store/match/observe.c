@@ -41,8 +41,11 @@ void observe_undelivered(StoredMatch *match, Side reader) {
     if (!is_timed(match))
         return;
     unsigned answered = count_answered(view.log, view.seat);
-    for (unsigned n = stored_chain_length(match, view.seat); n > answered && n > view.sent; n--)
-        clock_notes_set(&match->clock_notes, view.seat, n, (Note){view.now, view.now});
+    for (unsigned n = stored_chain_length(match, view.seat); n > answered && n > view.sent; n--) {
+        Time first = clock_notes_get(&match->clock_notes, view.seat, n).arrived;
+        clock_notes_set(&match->clock_notes, view.seat, n,
+                        (Note){view.now, view.now, .arrived = first});
+    }
     stored_update(match, view.now);
 }
 

@@ -292,6 +292,7 @@ bool seat_is_told_by_link(const StoredMatch *match, Side seat) {
 /* Adds what is known of one of the routes by which the seat's player is told. */
 static void add_route_to_view(SeatView *view, const RouteState *state) {
     bool is_gone = held_is_gone(&state->held);
+
     if (!is_gone && !state->bounced && state->sent.of[view->seat] > view->sent)
         view->sent = state->sent.of[view->seat];
     /* A route that will not keep our message would not keep their answer. */
@@ -313,6 +314,7 @@ SeatView seat_view_towards(const StoredMatch *match, Side seat) {
     FOR_EACH (state, &ledger->routes)
         if (seat_is_told_by(match, seat, &state->route)) {
             view.has_route = !has_stopped;
+            view.has_shared_route |= route_type(&state->route)->two_way;
             add_route_to_view(&view, state);
         }
     if (seat_is_told_by_link(match, seat)) {
