@@ -84,11 +84,10 @@ static void say_saved(App *app, unsigned matches, bool has_key) {
               "Saved %u %s, with your %ssettings and contacts. Keep the file private.\n"
               "On another machine: grasshopper backup load FILE\n",
               matches, plural_of_match(matches), has_key ? "key, " : "");
-    if (app_load_settings(app) && settings_text(&app->settings, SETTING_KEY_SHARED) &&
-        !settings_is_on(&app->settings, SETTING_KEY_SHARED))
-        buffer_add(
-            &app->out,
-            "If you will play on both, run this here: grasshopper config unset key.shared\n");
+    if (has_key && !devices_load(&app->store, app_settings_or_defaults(app)))
+        app_print(
+            app,
+            "If you will play on both, run this here: grasshopper config set key.shared yes\n");
 }
 
 static bool save(App *app, const char *path) {
@@ -177,8 +176,7 @@ static bool advise(App *app, const Backup *backup) {
     if (survey.has_guest)
         app_print(app, "A guest's match has only one home: sync it on one device alone.\n");
     if (count_files(backup, FILE_LINK))
-        app_print(app, "A link that was revoked elsewhere since this backup works here; "
-                       "revoke it again.\n");
+        app_print(app, "Its links wait until 'grasshopper sync' has seen how far they had got.\n");
     app_print(app,
               "If you no longer play on the other device: grasshopper config set key.shared no\n"
               "Go on with: grasshopper play\n");

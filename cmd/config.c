@@ -1,5 +1,6 @@
 #include "cmd/commands.h"
 #include "core/text/decode.h"
+#include "store/match/sources.h"
 
 /* What a large mail provider asks of a mail program. */
 typedef struct {
@@ -87,10 +88,21 @@ static bool get(App *app, SettingKey key) {
     return true;
 }
 
+/* A store that knows of another device keeps a message on each route, to notice any loss there. */
+static bool note_other_device(App *app, Time now) {
+    AUTO(Settings) settings = {0};
+    if (!settings_load(&app->store, &settings, IGNORED) || !devices_load(&app->store, &settings) ||
+        devices_last_met(&app->store))
+        return true;
+    return devices_note(&app->store, now, false, &app->error);
+}
+
 static bool save(App *app, SettingKey key, const char *value) {
     AUTO(Txn) txn = {0};
     if (!txn_begin(&txn, &app->store, &app->error) ||
         !settings_change(&app->store, key, value, &app->error))
+        return false;
+    if (key == SETTING_KEY_SHARED && !note_other_device(app, txn.now))
         return false;
     if (value)
         app_print(app, "%s = %s\n", setting_specs[key].name, shown_value(key, value));
