@@ -206,6 +206,7 @@ static void add_second_device(World *world, Person *person) {
     Device *second = &person->items[1];
     trace("* %s sets up a second device", side_name(person->side));
     RUN(world, person->items, "backup", "save", file);
+    RUN(world, person->items, "config", "set", "key.shared", "yes"); /* as that advises */
     RUN(world, second, "backup", "load", file);
     second->has_cron = one_in(world, SECOND_CRON_ODDS);
     person->count = 2;

@@ -198,6 +198,11 @@ bool referee_has_answer(const Referee *referee, const Entry *claim) {
     return move_of_turn(referee, opponent(claim->seat), claimed_turn(referee, claim));
 }
 
+bool referee_has_missed_answer(const Referee *referee, const Entry *claim) {
+    Watch watch = {referee, opponent(claim->seat)};
+    return answered_at(&watch, claimed_turn(referee, claim)) < claim->time;
+}
+
 Timing referee_judge_loser(const Referee *referee, const Entry *claim, Time accepted) {
     Watch watch = {referee, opponent(claim->seat), match_counts(&referee->log)};
     unsigned turn = claimed_turn(referee, claim);

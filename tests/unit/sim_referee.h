@@ -79,4 +79,7 @@ typedef enum {
 /* How the player stood, whose store took the claim for good at `accepted`. */
 Timing referee_judge_loser(const Referee *referee, const Entry *claim, Time accepted);
 
+/* Whether an answer had been sent before the claim was made. */
+bool referee_has_missed_answer(const Referee *referee, const Entry *claim);
+
 #endif

@@ -27,6 +27,8 @@ const char *const finding_names[FINDING_COUNT] = {
     [HAD_DISPUTE] = "the result is disputed",
     [HAD_FORK] = "the match has forked",
     [HAD_FORK_AFTER_OVERRIDE] = "it forked after an override",
+    [HAD_LOST_ANSWER] = "the route lost the answer, and its author stayed away",
+    [HAD_OTHER_DISPUTE] = "it is disputed for another cause",
     [HAD_STUCK_MOVE] = "a move that was signed in time got out too late, and lost",
     [HAD_STALE_STORE] = "a store did not learn of the end by its channel",
     [FAULT_UNFAIR_LOSS] = "a player who was in time accepted a loss on time",
@@ -230,8 +232,18 @@ static void judge_match(World *world) {
         FOR_EACH (device, &world->people[side])
             if (device->match.dispute.kind)
                 world_find(world, HAD_DISPUTE);
-    if (!world->result.found[HAD_DISPUTE])
+    if (!world->result.found[HAD_DISPUTE]) {
         check_copies_are_equal(world);
+        return;
+    }
+    FOR_EACH_SIDE (side) {
+        const Entry *claim = find_entry(&world->referee.log, side, ENTRY_CLAIM);
+        if (claim && world->channel.kind != BY_HAND && !world->result.has_liar &&
+            referee_has_missed_answer(&world->referee, claim))
+            world_find(world, HAD_LOST_ANSWER);
+    }
+    if (!world->result.found[HAD_LOST_ANSWER] && !world->result.has_liar)
+        world_find(world, HAD_OTHER_DISPUTE);
 }
 
 Result world_play(uint64_t seed, const char *root) {

@@ -17,6 +17,8 @@ typedef enum {
     HAD_DISPUTE,
     HAD_FORK,
     HAD_FORK_AFTER_OVERRIDE,
+    HAD_LOST_ANSWER, /* the dispute is over an answer that the claimant's route had lost */
+    HAD_OTHER_DISPUTE,
     HAD_STUCK_MOVE,  /* a player accepted a loss, whose timely move an outage had held up */
     HAD_STALE_STORE, /* a store learnt of the end only from a code that was pasted */
 
