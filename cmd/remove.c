@@ -12,7 +12,7 @@ static bool leave_last_words(App *app, Txn *txn, const StoredMatch *match) {
         error.code != ERR_NO_MATCH)
         return true;
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
-        if (!last_word_of_removal(txn, match, kind, app_settings_or_defaults(app), &app->error))
+        if (!last_word_of_removal(txn, match, kind, &app->settings, &app->error))
             return false;
     return true;
 }
@@ -25,6 +25,7 @@ bool cmd_remove(App *app) {
         return false;
     announce_by_name(app, name);
     json_set_bool(app->reply, "removed", true);
+    app_settings_or_defaults(app);
     if (!txn_begin(&txn, &app->store, &app->error))
         return false;
     bool was_live = txn_load_named(&txn, name, &match, IGNORED) && stored_is_live(&match);
