@@ -359,8 +359,8 @@ bool delivery_renew(StoredMatch *match) {
  * between two fetches hides nothing, since their answer would have been kept for as long. */
 static Unheard note_loss(StoredMatch *match, RouteState *state, Side reader, const Loss *loss) {
     const Held held = state->held;
-    bool hides_nothing = held.until && loss->time >= held.until &&
-                         loss->time - match->synced <= held.until - held.posted;
+    Time gap = loss->time - time_max(match->synced, stored_header(match)->created);
+    bool hides_nothing = held.until && loss->time >= held.until && gap <= held.until - held.posted;
     Unheard unheard = {hides_nothing ? NOBODY : reader};
     unheard.begins_anew =
         unheard.seat != NOBODY && observe_lost_answer(match, reader, match->synced);
