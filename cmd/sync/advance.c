@@ -88,8 +88,12 @@ static bool start_next_game(App *app, StoredMatch *match, StoredMatch *next) {
 bool advance_match(App *app, StoredMatch *match, Advance how) {
     AUTO(StoredMatch) latest = {0};
     Advanced advanced = {0};
-    if (how.sync && match_due(match, &app->settings, how.allowed & (DUE_PLAY | DUE_CLAIM)))
+    Due due = how.sync ? match_due(match, &app->settings, how.allowed & (DUE_PLAY | DUE_CLAIM)) : 0;
+    if (due)
         how.allowed = sync_limit_to_safe(how.sync, match, how.allowed);
+    if ((due & ~how.allowed & DUE_PLANNED_MOVE) && names_contain(&how.sync->changed, match->name))
+        app_warn(app, "%s: your plan is not played, since another device may have played on",
+                 match->name);
     while (match->name[0]) {
         bool ok = advance_game(app, match, how, &advanced.done);
         if (how.sync) /* now, so that a result is sent before the next game */

@@ -2,6 +2,7 @@
 
 #include "cmd/view/state.h"
 #include "store/delivery/delivery.h"
+#include "store/delivery/linked.h"
 #include "store/match/match_files.h"
 
 /* One match */
@@ -65,6 +66,8 @@ static bool advance_one(App *app, StoredMatch *match, void *context) {
     Advance how = {DUE_PLAY | DUE_UPKEEP | (may_claim ? DUE_CLAIM : 0), sync, announce_progress};
     if (!advance_match(app, match, how) || !migrate_handled_mails(app, match))
         app_complain(app);
+    if (linked_is_any_held_back(match))
+        names_include(&sync->sending, match->name); /* so that it is reported */
     if (match_due(match, &app->settings, DUE_ALERT))
         names_include(&sync->alerting, match->name);
     return true;

@@ -66,9 +66,9 @@ static bool check_no_flood(Inbox *inbox, const Tap *tap, Error *error) {
 /* Other devices. A tap by the user's own link is signed, so it needs the same check as a command.
  */
 
-static bool lacks_fetch(const App *app, const StoredMatch *match, const Names *read) {
+static bool may_be_behind(const App *app, const StoredMatch *match, const Names *read) {
     return stored_is_remote(match) &&
-           devices_doubt(&app->store, &app->settings, match, read) == DOUBT_NOT_FETCHED;
+           devices_doubt(&app->store, &app->settings, match, read) > DOUBT_UNLIKELY;
 }
 
 /* For a tap that has not come by a relay. It names the board that it was made on, so no news can
@@ -77,7 +77,7 @@ static bool fetch_and_check_devices(App *app, const Tap *tap) {
     AUTO(StoredMatch) match = {0};
     const Names *read = &app->sync->read;
     if (!store_load_by_id(&app->store, tap->match.text, &match, IGNORED) ||
-        linked_find_answer(&match, LINK_OWN, tap) || !lacks_fetch(app, &match, read))
+        linked_find_answer(&match, LINK_OWN, tap) || !may_be_behind(app, &match, read))
         return true;
     return intent_refresh(app, &match, NO_INTENT) && act_check_devices(app, &match, read);
 }
@@ -87,8 +87,9 @@ static bool fetch_and_check_devices(App *app, const Tap *tap) {
 static bool play(Incoming *incoming, TakenTap *taken, bool is_in_doubt) {
     Error *error = incoming->error;
     if (is_in_doubt)
-        return FAIL(error, ERR_UNREACHED,
-                    "your other device's turns could not be fetched, so nothing was signed");
+        return FAIL(
+            error, ERR_UNREACHED,
+            "your other device may have played on, so nothing was signed; move at the terminal");
     return tap_play(&incoming->txn, &incoming->match, &taken->play, error);
 }
 
@@ -104,9 +105,9 @@ static bool apply_tap(Incoming *incoming, void *item) {
     if (kind == LINK_KIND_COUNT)
         return fail_unknown(error);
     const char *reason_to_wait = linked_why_held_back(match, kind);
-    if (reason_to_wait && !inbox->from_relay && stored_is_behind_link(match))
+    if (reason_to_wait && !inbox->polling)
         return FAIL(error, ERR_BEHIND, "%s: %s", match->name, reason_to_wait);
-    if (reason_to_wait && inbox->from_relay) {
+    if (reason_to_wait) {
         inbox->postponed++;
         incoming->is_dismissed = true;
         return true;
@@ -122,7 +123,7 @@ static bool apply_tap(Incoming *incoming, void *item) {
     }
     bool is_in_doubt =
         kind == LINK_OWN && inbox->from_relay &&
-        lacks_fetch(inbox->app, match, inbox->read_before ? inbox->read_before : &(Names){0});
+        may_be_behind(inbox->app, match, inbox->read_before ? inbox->read_before : &(Names){0});
     /* The match's routes have not been tried yet in the first run, or in a fetch for another match.
      */
     if (is_in_doubt && (!inbox->read_before || inbox->is_brief)) {

@@ -368,7 +368,7 @@ void screen_add_delivery(Buffer *out, Style style, const StoredMatch *match) {
     if (delivery)
         buffer_add_char(out, '\n');
     screen_add_routes(out, style, match, true);
-    if (delivery_needs_sending(match))
+    if (delivery_needs_sending(match) && !linked_is_any_held_back(match))
         buffer_printf(out, "Try again with: %s\n", screen_command(style, "send", match));
     if (!stored_claimable_at(match, &why) && why.code == ERR_UNREACHED)
         style_add_sentence(out, style, "No win on time can be claimed, since %s.", why.message);

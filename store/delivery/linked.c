@@ -124,6 +124,13 @@ bool linked_is_due(const StoredMatch *match, LinkKind kind) {
     return (is_fading || linked_is_pending(match, kind)) && !linked_why_held_back(match, kind);
 }
 
+bool linked_is_any_held_back(const StoredMatch *match) {
+    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
+        if (linked_is_pending(match, kind) && linked_why_held_back(match, kind))
+            return true;
+    return false;
+}
+
 bool linked_is_any_due(const StoredMatch *match) {
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
         if (linked_is_due(match, kind))

@@ -29,6 +29,9 @@ bool linked_must_stay(const StoredMatch *match, LinkKind kind);
  * a later game than this store has. */
 const char *linked_why_held_back(const StoredMatch *match, LinkKind kind);
 
+/* Whether that holds up a state that is pending on any link. */
+bool linked_is_any_held_back(const StoredMatch *match);
+
 /* Notes the user's word that a match from a backup is current, for the links that a fetch has found
  * empty. */
 void linked_vouch(StoredMatch *match);

@@ -75,7 +75,7 @@ static bool is_due(const StoredMatch *match, const Settings *settings, DueKind k
     case DUE_SENDING:
         return needs_sending(match);
     case DUE_WARNING:
-        return !stored_check_complete(match, IGNORED);
+        return !stored_check_complete(match, IGNORED) || linked_is_any_held_back(match);
     case DUE_ALERT:
         return alert_is_due(match, settings);
     default:

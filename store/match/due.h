@@ -21,7 +21,7 @@ typedef enum {
     DUE_ARCHIVING = 1 << 8,
     DUE_SENDING = 1 << 9,
     DUE_ALERT = 1 << 10,
-    DUE_WARNING = 1 << 11, /* of a private file that is lost */
+    DUE_WARNING = 1 << 11, /* of a private file that is lost, or a link that is held back */
 
     DUE_ENTRIES =
         DUE_BEGINNING | DUE_HOLIDAY | DUE_PLANNED_MOVE | DUE_OBJECTION, /* that need no thought */

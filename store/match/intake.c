@@ -268,7 +268,9 @@ static bool note_other_device(const Work *work, StoredMatch *match, Error *error
     bool is_our_invitation = began_there && seat == match->game.host && !is_agreed;
     if (!is_our_invitation && had == stored_chain_length(match, seat))
         return true;
-    if (!devices_note(work->store, match->now, true, error))
+    /* A match that was removed here, and has come again, has left its ledger. */
+    bool was_here = work->intake->created && store_has(work->store, FILE_LEDGER, stored_id(match));
+    if (!devices_note(work->store, match->now, !was_here, error))
         return false;
     if (!began_there || is_agreed || !work->intake->polled)
         return true;
