@@ -113,6 +113,7 @@ static bool set_up(const Work *work, StoredMatch *match, Error *error) {
     const Route *shared = stored_event_route(work->stored);
     Routes routes = {.count = 0};
     match->ledger.is_observed = signed_role(&match->copy, &work->stored->key) == ROLE_OBSERVER;
+    match->ledger.event.made = work->txn->now;
     match->ledger.keys.is_known = true; /* the organiser vouches for the opponent's key */
     if (!stored_find_role(match, store, error) ||
         (match->role && !default_routes_load(store, &routes, error)) ||

@@ -159,7 +159,7 @@ typedef struct {
 typedef struct {
     char name[NAME_SIZE]; /* what the event is called here, if the store has it */
     unsigned ruling;      /* a Score: the organiser's decision */
-    Time began;           /* when its round was opened */
+    Time began, made;     /* when its round was opened, and when this store learnt of that */
     Time away[2];         /* by seat: the end of a holiday that the club has been told of */
 } EventNotes;
 

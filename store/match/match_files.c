@@ -164,6 +164,7 @@ static const JsonField ledger_fields[] = {
     JSON_VALUE(Ledger, "event", event.name),
     JSON_VALUE(Ledger, "ruling", event.ruling),
     JSON_VALUE(Ledger, "round_began", event.began),
+    JSON_VALUE(Ledger, "made", event.made),
     JSON_VALUE(Ledger, "away_white", event.away[WHITE]),
     JSON_VALUE(Ledger, "away_black", event.away[BLACK]),
     JSON_CUSTOM(check_ruling, NULL),

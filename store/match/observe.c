@@ -144,8 +144,11 @@ static void note_entries(StoredMatch *match, EntryCounts before, bool polled) {
     SeatView view = stored_view(match);
     Side other = opponent(view.seat);
     bool lay_waiting = polled || ledger_has_two_way_route(&match->ledger);
-    Note note = {lay_waiting ? time_min(match->clock_notes.last_fetch, view.now) : view.now,
-                 .arrived = view.now};
+    Time fetched = time_min(match->clock_notes.last_fetch, view.now);
+    if (fetched <= match->ledger.event.made)
+        fetched =
+            0; /* that fetch passed over the turns of a game that the store did not have yet */
+    Note note = {lay_waiting ? fetched : view.now, .arrived = view.now};
     for (unsigned n = before.of[other] + 1; n <= stored_chain_length(match, other); n++)
         if (n > match_count_seen(view.log, other) &&
             !clock_notes_get(&match->clock_notes, other, n).arrived)
