@@ -112,13 +112,28 @@ static void tell_of_next_game(App *app, StoredMatch *match, Advanced advanced, S
         app_say(app, "%s: the series goes on here.%s", match->name, screen_clock(" ", match));
 }
 
-static bool pause_next_game(App *app, StoredMatch *match, void *context) {
+static bool tell_in_invitation(App *app, StoredMatch *match) {
+    Txn txn;
+    if (match->ledger.routes.count == 0) {
+        app_say(app,
+                "%s: your invitation is open. To tell of your holiday, pass on its code again: "
+                "grasshopper code %s",
+                match->name, match->name);
+        return true;
+    }
+    bool opened = txn_open(&txn, &app->store, match, &app->error);
+    delivery_send_again(match);
+    return txn_close(&txn, match, opened, &app->error);
+}
+
+static bool cover_coming_game(App *app, StoredMatch *match, void *context) {
     Change *change = context;
-    if (!stored_owes_next_game(match))
+    Advance how = {DUE_NEXT_GAME | DUE_HOLIDAY, .tell = tell_of_next_game};
+    bool is_invitation = stored_invites_into_holiday(match);
+    if (!is_invitation && !stored_owes_next_game(match))
         return true;
     change->has_pending = true;
-    return advance_match(app, match,
-                         (Advance){DUE_NEXT_GAME | DUE_HOLIDAY, .tell = tell_of_next_game});
+    return is_invitation ? tell_in_invitation(app, match) : advance_match(app, match, how);
 }
 
 /* All are saved before any is sent, so that neither a slow server nor Ctrl-C leaves a clock
@@ -135,7 +150,7 @@ static bool change_all(App *app, Change change) {
     cJSON *states = cJSON_CreateArray();
     AUTO(Names) events = {0};
     bool ok = pick_each(app, PICK_LIVE, change_one_of_all, &change) && save_holiday(app, &change) &&
-              pick_each(app, PICK_AS_STORED | PICK_QUIETLY, pause_next_game, &change) &&
+              pick_each(app, PICK_AS_STORED | PICK_QUIETLY, cover_coming_game, &change) &&
               stored_event_list(&app->store, &events, &app->error);
     if (change.has_pending || events.count > 0)
         announce_send(app, NULL);

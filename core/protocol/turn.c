@@ -103,7 +103,8 @@ static bool parse_line(Turn *turn, const char *line, Side *seat, Error *error) {
         turn->name = line;
     else if (scan_text(&line, "reply "))
         turn->reply = line;
-    else if (!parse_chain(turn, line, seat))
+    else if (scan_text(&line, "away ") ? !parse_number(line, TIME_MAX, &turn->away)
+                                       : !parse_chain(turn, line, seat))
         return FAIL(error, ERR_BAD_CODE, "a line cannot be read");
     return true;
 }
@@ -152,6 +153,8 @@ static void add_turn(const SignedMatch *copy, const TurnAuthor *author, EntryCou
     bool answered = author->seat == invited ? author->confirmed : has.of[invited];
     if ((!answered || author->reply_is_new) && author->reply[0])
         buffer_printf(&text, "reply %s\n", author->reply);
+    if (author->away)
+        buffer_printf(&text, "away %lld\n", (long long)author->away);
     if (with_header) {
         buffer_printf(&text, "name %s\n", author->name);
         header_add_text(&copy->log.header, "header ", &text);

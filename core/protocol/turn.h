@@ -30,6 +30,7 @@ typedef struct {
     char invited[8 + 1]; /* see key_tag */
     const char *name;    /* the sender's name for the match, or NULL */
     const char *reply;   /* a route to answer by, or NULL */
+    Time away;           /* the end of the sender's holiday; or 0 */
     bool has_header;
     Header header;
     Tail tails[2];
@@ -59,6 +60,7 @@ typedef struct {
     const char *name;   /* the author's name for the match */
     const char *reply;  /* the route to be answered by, or empty */
     bool reply_is_new;  /* it has changed since the match began */
+    Time away;          /* the end of the author's holiday, if they cannot pause yet; or 0 */
 } TurnAuthor;
 
 /* Which entries a turn carries. */

@@ -179,17 +179,14 @@ static void apply_ruling(const Work *work, StoredMatch *match) {
  * guests. */
 static bool fit_to_event(Work *work, StoredMatch *match, Error *error) {
     const Route *shared = stored_event_route(work->stored);
-    Time began = event_round_began(&work->stored->event, work->fixture->pairing.round);
-    match->ledger.event.began = began;
+    match->ledger.event.began =
+        event_round_began(&work->stored->event, work->fixture->pairing.round);
     memcpy(match->ledger.event.name, work->stored->name, NAME_SIZE);
     if (shared && !ledger_find(&match->ledger, shared) && !delivery_add_route(match, shared, error))
         return false;
     FOR_EACH_SIDE (seat) {
         const EventRoute *mail = guest_mail(work, match, seat);
-        /* Nobody gets more time by a holiday than their leave would give them. */
-        match->ledger.event.away[seat] =
-            time_min(work->stored->away[work->fixture->pairing.players[seat]],
-                     began + stored_header(match)->leave_days * DAY);
+        match->ledger.routes.away[seat] = work->stored->away[work->fixture->pairing.players[seat]];
         if (mail && !work->is_second_pass)
             note_guest_change(work, seat_guest(match, seat), *mail);
         else if (mail && !apply_guest_change(match, seat, &work->guests[mail->number], error))

@@ -238,6 +238,8 @@ static void note_merge(const Work *work, StoredMatch *match) {
     /* A turn that is known already still shows that the opponent uses the folder or the topic. */
     if (!routes->last_arrival && polled && work->intake->only_for && is_opponents)
         routes->last_arrival = stored_last_change(match);
+    if (is_opponents && turn->away)
+        routes->away[turn->sender] = turn->away;
     observe_arrival(match, merged, polled);
     delivery_note_merge(match, merged);
     reply_route_note(match, merged);

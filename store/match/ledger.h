@@ -108,6 +108,7 @@ typedef struct {
     unsigned acknowledged; /* how many of our entries the opponent is known to have */
     Time last_fetch;       /* when its sources were last read for this match alone; see sources.h */
     Time last_arrival;     /* when a route last brought an entry, or first showed the opponent's */
+    Time away[2];          /* by seat: the end of a holiday that its player has told of */
     Time unheard[2];       /* by seat: when we last found that its answer may have been lost */
 } RouteStates;
 
@@ -160,7 +161,7 @@ typedef struct {
     char name[NAME_SIZE]; /* what the event is called here, if the store has it */
     unsigned ruling;      /* a Score: the organiser's decision */
     Time began, made;     /* when its round was opened, and when this store learnt of that */
-    Time away[2];         /* by seat: the end of a holiday that the club has been told of */
+
 } EventNotes;
 
 /* Only the code in store/ may change a ledger. */

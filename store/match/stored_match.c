@@ -107,6 +107,12 @@ bool stored_is_behind(const StoredMatch *match) {
     return stored_is_behind_link(match);
 }
 
+bool stored_invites_into_holiday(const StoredMatch *match) {
+    return stored_is_remote(match) && match->game.phase == PHASE_INVITED &&
+           !match->game.is_agreed && stored_plays(match, match->game.host) &&
+           match->now < match->holiday.until;
+}
+
 bool stored_can_write_turn(const StoredMatch *match) {
     Side seat = match->signs == ROLE_BLACK ? BLACK : WHITE;
     return stored_is_remote(match) && match->signs && match->copy.signatures[seat].key.text[0];
@@ -121,7 +127,8 @@ bool stored_write_turn(const StoredMatch *match, const Store *store, TurnScope s
                          .confirmed = acknowledged,
                          .name = match->name,
                          .reply = reply->shared.text,
-                         .reply_is_new = reply->shared_from > acknowledged};
+                         .reply_is_new = reply->shared_from > acknowledged,
+                         .away = stored_invites_into_holiday(match) ? match->holiday.until : 0};
     if (!stored_is_remote(match))
         return FAIL(error, ERR_NO_TURN,
                     "%s is played from this store alone, so it has no turn code", match->name);
@@ -309,8 +316,12 @@ SeatView seat_view_towards(const StoredMatch *match, Side seat) {
     /* A time in the future was noted under a wrong clock. */
     if (seat != NOBODY && ledger->routes.unheard[seat] <= match->now)
         view.not_before = ledger->routes.unheard[seat];
-    if (seat != NOBODY && ledger->event.away[seat] && holiday_can_cover(view.log, seat))
-        view.not_before = time_max(view.not_before, ledger->event.away[seat]);
+    /* Nobody gets more time by a holiday than their leave would give them. */
+    if (seat != NOBODY && ledger->routes.away[seat] && holiday_can_cover(view.log, seat)) {
+        const Clock *clock = &match->copy.game.clock;
+        Time back = time_min(ledger->routes.away[seat], clock->started + clock->allowance[seat]);
+        view.not_before = time_max(view.not_before, back);
+    }
     FOR_EACH (state, &ledger->routes)
         if (seat_is_told_by(match, seat, &state->route)) {
             view.has_route = !has_stopped;

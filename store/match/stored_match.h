@@ -156,6 +156,10 @@ bool stored_write_turn(const StoredMatch *match, const Store *store, TurnScope s
 /* Whether that would succeed. */
 bool stored_can_write_turn(const StoredMatch *match);
 
+/* Whether it is our open invitation, and could be accepted during our holiday. It cannot be paused
+ * yet, so its turn code tells of the holiday. */
+bool stored_invites_into_holiday(const StoredMatch *match);
+
 bool stored_is_remote(const StoredMatch *match);
 
 /* Whether the opponent signs with that key. */
