@@ -4,6 +4,7 @@
 
 #include "cmd/commands.h"
 #include "cmd/transport/post.h"
+#include "store/delivery/findings.h"
 #include "store/match/guest.h"
 
 typedef enum { LIST, ADD, REMOVE, TEST } Verb;

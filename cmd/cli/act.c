@@ -3,7 +3,7 @@
 #include "cmd/cli/setup.h"
 #include "cmd/view/screen.h"
 #include "core/text/text.h"
-#include "store/delivery/delivery.h"
+#include "store/delivery/findings.h"
 #include "store/match/person.h"
 #include "store/match/sources.h"
 

@@ -1,6 +1,7 @@
 #include "cmd/sync/fetcher.h"
 
 #include "store/delivery/delivery.h"
+#include "store/delivery/findings.h"
 #include "store/delivery/last_word.h"
 #include "store/event/exchange.h"
 

@@ -8,7 +8,7 @@
 #include "core/event/event_code.h"
 #include "core/protocol/code.h"
 #include "core/text/text.h"
-#include "store/delivery/delivery.h"
+#include "store/delivery/findings.h"
 #include "store/event/exchange.h"
 #include "store/match/index.h"
 #include "store/match/intake.h"

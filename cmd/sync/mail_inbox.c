@@ -9,6 +9,7 @@
 #include "core/guest/token.h"
 #include "core/link/tap.h"
 #include "core/text/text.h"
+#include "store/delivery/findings.h"
 #include "store/match/guest.h"
 #include "store/match/match_files.h"
 #include "store/match/observe.h"

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "store/delivery/findings.h"
 #include "store/match/guest.h"
 #include "store/match/observe.h"
 

@@ -4,7 +4,7 @@
 #include "store/backup/backup.h"
 
 #include "core/protocol/merge.h"
-#include "store/delivery/delivery.h"
+#include "store/delivery/findings.h"
 #include "store/match/sources.h"
 
 typedef struct {

@@ -85,8 +85,12 @@ Time delivery_file_needed_until(const StoredMatch *match);
 /* Whether our state asks whoever has more of the match to post it. */
 bool delivery_asks(const StoredMatch *match);
 
-/* A digest of our state. */
+/* A digest of our state; and of one that has and asks as much. */
 Id delivery_state(const StoredMatch *match);
+Id delivery_digest(EntryCounts has, bool asks);
+
+/* Whether its routes are still kept up: while it goes on, and for a time after that. */
+bool delivery_is_looked_after(const StoredMatch *match);
 
 /* Whether the route is to get our state. By itself that does not count as pending, so the user is
  * never warned about a receipt. */
@@ -107,35 +111,11 @@ bool delivery_needs_sending(const StoredMatch *match);
 /* Makes our state due wherever such a turn is gone or its time is up. Returns whether it did. */
 bool delivery_renew(StoredMatch *match);
 
-/* The player whose answer a route may have lost. */
-typedef struct {
-    Side seat;        /* or NOBODY */
-    bool begins_anew; /* their turn does */
-} Unheard;
-
-/* Notes that a route or a link has lost our message. */
-Unheard delivery_note_loss(StoredMatch *match, const Loss *loss);
-
-/* Notes a turn that has been fetched from the route, after its merge. `held` is its message, where
- * that is somebody's state; or else NULL. */
-void delivery_note_found(StoredMatch *match, const Route *route, const Turn *turn,
-                         const Held *held);
-
-/* Notes that somebody on the route has only that much of the match, and asks for the rest. */
-void delivery_note_asking(StoredMatch *match, const Route *route, EntryCounts has);
-
-/* Notes that the user goes on without a private file that was lost. The opponent's turn begins
- * anew. */
-void delivery_note_mended(StoredMatch *match);
-
-/* Notes the user's word, given by acting in the match, that it is current here. */
-void delivery_vouch(StoredMatch *match);
-
-/* For a match that has come from a backup, whose routes and links may have gone on since. */
-void delivery_note_restored(StoredMatch *match);
-
 /* Whether the opponent's store is known to have all that we have written. */
 bool delivery_is_confirmed(const StoredMatch *match);
+
+/* Whether there is such a store, which still needs that and is not known to have it. */
+bool delivery_is_unconfirmed(const StoredMatch *match);
 
 /* Whether the match is over, with nothing left to send, show or wait for. It can then be
  * archived. */
@@ -143,28 +123,6 @@ bool delivery_is_settled(const StoredMatch *match, Time now);
 
 /* Whether something is pending on a route whose last try failed before `since`. */
 bool delivery_is_backing_off(const StoredMatch *match, Time since);
-
-/* Noting what has been tried */
-
-/* One try at sending a message. Sending happens outside any transaction, so this holds all that
- * must be noted in the match once that has been loaded again. */
-typedef struct {
-
-    Id answer; /* the id of the answer that it gave a guest; or empty */
-    Id state;  /* the digest of our state, if it posted that; or empty */
-    bool is_reminder;
-    bool has_news, is_quiet;
-    bool is_whole;     /* its state has all of the match */
-    EntryCounts upto;  /* the entries that its news reaches to */
-    EntryCounts shown; /* how much of the match its reader could see */
-
-} Attempt;
-
-void delivery_note_attempt(StoredMatch *match, const Route *route, const Attempt *attempt,
-                           const SendResult *result);
-
-/* Notes that a mail which the server took has come back. The match must have the route. */
-void delivery_note_bounce(StoredMatch *match, const Route *route, const char *problem);
 
 /* The user's changes */
 

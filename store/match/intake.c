@@ -3,6 +3,7 @@
 #include "core/protocol/code.h"
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"
+#include "store/delivery/findings.h"
 #include "store/delivery/linked.h"
 #include "store/match/index.h"
 #include "store/match/match_files.h"
