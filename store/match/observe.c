@@ -42,9 +42,10 @@ void observe_undelivered(StoredMatch *match, Side reader) {
         return;
     unsigned answered = count_answered(view.log, view.seat);
     for (unsigned n = stored_chain_length(match, view.seat); n > answered && n > view.sent; n--) {
-        Time first = clock_notes_get(&match->clock_notes, view.seat, n).arrived;
-        clock_notes_set(&match->clock_notes, view.seat, n,
-                        (Note){view.now, view.now, .arrived = first});
+        Note note = clock_notes_get(&match->clock_notes, view.seat, n);
+        if (note.since) /* or else it has never left */
+            clock_notes_set(&match->clock_notes, view.seat, n,
+                            (Note){view.now, view.now, .arrived = note.arrived});
     }
     stored_update(match, view.now);
 }
