@@ -99,14 +99,18 @@ static bool parse_line(Turn *turn, const char *line, Side *seat, Error *error) {
             return FAIL(error, ERR_BAD_CODE, "a field of the header cannot be read");
         return header_set(&turn->header, name, line, error);
     }
+    bool is_read = true;
     if (scan_text(&line, "name "))
         turn->name = line;
     else if (scan_text(&line, "reply "))
         turn->reply = line;
-    else if (scan_text(&line, "away ") ? !parse_number(line, TIME_MAX, &turn->away)
-                                       : !parse_chain(turn, line, seat))
-        return FAIL(error, ERR_BAD_CODE, "a line cannot be read");
-    return true;
+    else if (scan_text(&line, "away "))
+        is_read = parse_number(line, TIME_MAX, &turn->away);
+    else if (scan_text(&line, "anew "))
+        is_read = parse_number(line, TIME_MAX, &turn->anew);
+    else
+        is_read = parse_chain(turn, line, seat);
+    return is_read || FAIL(error, ERR_BAD_CODE, "a line cannot be read");
 }
 
 bool turn_parse(Turn *turn, Error *error) {
@@ -155,6 +159,8 @@ static void add_turn(const SignedMatch *copy, const TurnAuthor *author, EntryCou
         buffer_printf(&text, "reply %s\n", author->reply);
     if (author->away)
         buffer_printf(&text, "away %lld\n", (long long)author->away);
+    if (author->anew)
+        buffer_printf(&text, "anew %lld\n", (long long)author->anew);
     if (with_header) {
         buffer_printf(&text, "name %s\n", author->name);
         header_add_text(&copy->log.header, "header ", &text);

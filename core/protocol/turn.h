@@ -31,6 +31,7 @@ typedef struct {
     const char *name;    /* the sender's name for the match, or NULL */
     const char *reply;   /* a route to answer by, or NULL */
     Time away;           /* the end of the sender's holiday; or 0 */
+    Time anew;           /* when the sender began the receiver's turn anew; or 0 */
     bool has_header;
     Header header;
     Tail tails[2];
@@ -61,6 +62,7 @@ typedef struct {
     const char *reply;  /* the route to be answered by, or empty */
     bool reply_is_new;  /* it has changed since the match began */
     Time away;          /* the end of the author's holiday, if they cannot pause yet; or 0 */
+    Time anew;          /* for the author's other devices, which may not have seen the loss; or 0 */
 } TurnAuthor;
 
 /* Which entries a turn carries. */

@@ -241,6 +241,9 @@ static void note_merge(const Work *work, StoredMatch *match) {
         routes->last_arrival = stored_last_change(match);
     if (is_opponents && turn->away)
         routes->away[turn->sender] = turn->away;
+    if (turn && !is_opponents)
+        routes->unheard[opponent(turn->sender)] =
+            time_max(routes->unheard[opponent(turn->sender)], time_min(turn->anew, match->now));
     observe_arrival(match, merged, polled);
     delivery_note_merge(match, merged);
     reply_route_note(match, merged);

@@ -136,6 +136,10 @@ bool stored_write_turn(const StoredMatch *match, const Store *store, TurnScope s
         error->code = ERR_NOT_YOUR_SEAT;
         return false;
     }
+    Side peer = seat_of_peer(match);
+    if (peer != NOBODY && stored_turn(match) == peer &&
+        match->ledger.routes.unheard[peer] > match->copy.game.clock.started)
+        author.anew = match->ledger.routes.unheard[peer];
     if (match->signs == ROLE_BOTH)
         scope.kind = TURN_WHOLE;
     return turn_write(&match->copy, &author, scope, code, error);
