@@ -16,6 +16,7 @@ static Unheard note_loss(StoredMatch *match, RouteState *state, Side reader, con
     unheard.begins_anew =
         unheard.seat != NOBODY && observe_lost_answer(match, reader, match->synced);
     state->held.mark = (Id){""};
+    state->lost_from = match->synced;
     state->lost = loss->intact_since;
     if (unheard.begins_anew) {
         observe_undelivered(match, reader);
@@ -83,7 +84,7 @@ void delivery_note_mended(StoredMatch *match) {
 
 void delivery_vouch(StoredMatch *match) {
     FOR_EACH (state, &match->ledger.routes)
-        state->lost = 0;
+        state->lost_from = state->lost = 0;
     linked_vouch(match);
     delivery_note_mended(match);
 }

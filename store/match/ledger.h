@@ -24,8 +24,8 @@ typedef struct {
 
     /* Only where it can be read back */
     Held held;
-    Time lost;        /* it may have lost what was posted before then */
-    bool needs_whole; /* somebody there lacks part of the match */
+    Time lost_from, lost; /* between which it may have had turns that we never saw */
+    bool needs_whole;     /* somebody there lacks part of the match */
 
     char problem[PROBLEM_SIZE]; /* why the last try failed, or empty */
     unsigned failures;          /* in a row */

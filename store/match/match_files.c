@@ -27,6 +27,7 @@ const JsonField route_state_fields[] = {
     JSON_VALUE(RouteState, "mark", held.mark.text),
     JSON_VALUE(RouteState, "posted", held.posted),
     JSON_VALUE(RouteState, "until", held.until),
+    JSON_VALUE(RouteState, "lost_from", lost_from),
     JSON_VALUE(RouteState, "lost", lost),
     JSON_VALUE(RouteState, "owes_whole", needs_whole),
     JSON_CUSTOM(read_format_1_posts, NULL),

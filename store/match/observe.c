@@ -137,6 +137,18 @@ bool observe_fetch(StoredMatch *match, Time time) {
     return true;
 }
 
+/* The last fetch that would have found the opponent's new entries. One does not count if it passed
+ * over the turns of a game that the store did not have yet, or if all of them are dated in a time
+ * from which the route has lost its messages. */
+static Time last_telling_fetch(const StoredMatch *match, Side other) {
+    unsigned length = stored_chain_length(match, other);
+    Time fetched = time_min(match->clock_notes.last_fetch, match->now);
+    FOR_EACH (state, &match->ledger.routes)
+        if (length > 0 && stored_entry(match, other, length)->time < state->lost)
+            fetched = time_min(fetched, state->lost_from);
+    return fetched > match->ledger.event.made ? fetched : 0;
+}
+
 /* Notes from when we could have had the opponent's new entries. One that could be fetched may have
  * waited since our last fetch. Nobody knows how long a pasted one has waited, so it counts from
  * now.
@@ -145,11 +157,7 @@ static void note_entries(StoredMatch *match, EntryCounts before, bool polled) {
     SeatView view = stored_view(match);
     Side other = opponent(view.seat);
     bool lay_waiting = polled || ledger_has_two_way_route(&match->ledger);
-    Time fetched = time_min(match->clock_notes.last_fetch, view.now);
-    if (fetched <= match->ledger.event.made)
-        fetched =
-            0; /* that fetch passed over the turns of a game that the store did not have yet */
-    Note note = {lay_waiting ? fetched : view.now, .arrived = view.now};
+    Note note = {lay_waiting ? last_telling_fetch(match, other) : view.now, .arrived = view.now};
     for (unsigned n = before.of[other] + 1; n <= stored_chain_length(match, other); n++)
         if (n > match_count_seen(view.log, other) &&
             !clock_notes_get(&match->clock_notes, other, n).arrived)
