@@ -63,7 +63,7 @@ static bool take(void *context, const Found *found) {
 /* Other people's files, and those of a match that goes on, are asked about again after a time. */
 static Time needed_until(void *context, const char *name) {
     Inbox *inbox = ((Reading *)context)->inbox;
-    const char *id = formatted("%.16s", name + strlen(FOLDER_FILE_PREFIX));
+    const char *id = formatted("%.*s", FILE_ID_DIGITS, name + strlen(FOLDER_FILE_PREFIX));
     AUTO(StoredMatch) match = {0};
     Time until = time_now() + FILE_PATIENCE;
     if (inbox_may_have(inbox, id) && store_load_by_id(&inbox->app->store, id, &match, IGNORED) &&

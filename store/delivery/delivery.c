@@ -243,7 +243,7 @@ bool delivery_add_routes(StoredMatch *match, const Routes *routes, Error *error)
 
 const char *delivery_file_name(const StoredMatch *match) {
     Side seat = stored_signing_seat(match);
-    return formatted(FOLDER_FILE_PREFIX "%.16s-%s.txt", stored_id(match),
+    return formatted(FOLDER_FILE_PREFIX "%.*s-%s.txt", FILE_ID_DIGITS, stored_id(match),
                      seat == NOBODY ? "both" : side_name(seat));
 }
 

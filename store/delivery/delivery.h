@@ -21,7 +21,9 @@
 /* How long our file stays in a folder after the match. */
 #define FILE_PATIENCE (90 * DAY)
 
+/* A file in a folder has this name, and then so many digits of its match's or event's id. */
 #define FOLDER_FILE_PREFIX "grasshopper-"
+enum { FILE_ID_DIGITS = 16 };
 
 /* Whether another store may depend on the route, so that its messages carry turn codes. */
 bool delivery_carries_turns(const StoredMatch *match, const Route *route);

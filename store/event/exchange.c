@@ -37,7 +37,7 @@ bool event_codes_write(Store *store, const StoredEvent *stored, const Progress *
 
 /* A member's file is named by their key, so that two who ask for one seat do not share one. */
 static const char *file_name(const StoredEvent *stored, bool is_organisers) {
-    return formatted(FOLDER_FILE_PREFIX "%.16s-%.9s.txt", stored->event.id.text,
+    return formatted(FOLDER_FILE_PREFIX "%.*s-%.9s.txt", FILE_ID_DIGITS, stored->event.id.text,
                      is_organisers ? "organiser" : id_of(stored->key.text).text);
 }
 
