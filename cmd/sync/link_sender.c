@@ -214,17 +214,23 @@ bool last_words_send(Sync *sync) {
 
 /* A tap that has not been fetched dies with the link. */
 static bool restart_clock(App *app, StoredMatch *match, void *context) {
-    const Link *link = context;
+    const char *guest = *(const char **)context;
     Txn txn;
-    if (seat_of_guest_named(match, link->subject) == NOBODY)
+    if (seat_of_guest_named(match, guest) == NOBODY)
         return true;
     bool opened = txn_open(&txn, &app->store, match, &app->error);
-    bool begins_anew = opened && linked_note_lost_taps(match, link->subject);
+    bool begins_anew = opened && linked_note_lost_taps(match, guest);
     if (!txn_close(&txn, match, opened, &app->error))
-        app_complain(app); /* which must not keep the link alive */
-    else if (begins_anew)
+        return false;
+    if (begins_anew)
         app_say(app, CLOCK_STARTS_ANEW, match->name, "your guest", "their link is revoked");
     return true;
+}
+
+static bool restart_clocks(App *app, LinkKind kind, const char *subject) {
+    return !link_is_for_guest(kind) ||
+           (pick_each(app, PICK_AS_STORED | PICK_QUIETLY, restart_clock, &subject) &&
+            app->status != STATUS_STORE);
 }
 
 /* A link whose file is damaged can be revoked too. */
@@ -241,14 +247,17 @@ static bool revoke_link(App *app, LinkKind kind, const char *subject) {
     return last_word_of_link(&txn, &link, &app->error);
 }
 
-/* The clocks come first, since a revoking that was cut short cannot be run again. */
+/* The clocks come first, since a revoking that was cut short cannot be run again. But their failure
+ * must not keep the link alive, so they are then tried once more. */
 bool link_revoke_and_tell(App *app, LinkKind kind, const char *subject) {
     AUTO(Sync) sync = {app};
     Link link;
-    if (link_is_for_guest(kind) && link_load(&app->store, kind, subject, &link, IGNORED))
-        (void)pick_each(app, PICK_AS_STORED | PICK_QUIETLY, restart_clock, &link);
+    bool has_restarted = link_load(&app->store, kind, subject, &link, IGNORED) &&
+                         link_exists(&link) && restart_clocks(app, kind, subject);
     if (!revoke_link(app, kind, subject))
         return false;
+    if (!has_restarted && !restart_clocks(app, kind, subject))
+        app_warn(app, "%s", app->error.message);
     app_print(app, "That link is dead%s.\nThe same command without --revoke gives a new one.\n",
               kind == LINK_WATCH ? "" : ", and so is any tap that has not been fetched");
     json_set_text(app->reply, "url", NULL);

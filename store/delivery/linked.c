@@ -266,7 +266,7 @@ bool linked_answer(StoredMatch *match, LinkKind kind, const Tap *tap, const char
 bool linked_note_lost_taps(StoredMatch *match, const char *guest) {
     Side seat = stored_turn(match);
     LinkKind kind = seat_link(match, seat);
-    if (!seat_has_guest(match, seat) || !link_exists(&match->links[kind]) ||
+    if (!seat_has_guest(match, seat) || !match->ledger.links[kind].link.text[0] ||
         (guest ? seat != seat_of_guest_named(match, guest) : !linked_is_relayed(match, kind)))
         return false;
     match->ledger.links[kind].progress.told = 0; /* so that their phone rings again */
