@@ -138,13 +138,14 @@ bool observe_fetch(StoredMatch *match, Time time) {
 }
 
 /* The last fetch that would have found the opponent's new entries. One does not count if it passed
- * over the turns of a game that the store did not have yet, or if all of them are dated in a time
- * from which the route has lost its messages. */
+ * over the turns of a game that the store did not have yet, or if they end in a claim from a time
+ * of which the route has lost its messages. */
 static Time last_telling_fetch(const StoredMatch *match, Side other) {
     unsigned length = stored_chain_length(match, other);
+    const Entry *last = length > 0 ? stored_entry(match, other, length) : NULL;
     Time fetched = time_min(match->clock_notes.last_fetch, match->now);
     FOR_EACH (state, &match->ledger.routes)
-        if (length > 0 && stored_entry(match, other, length)->time < state->lost)
+        if (last && last->kind == ENTRY_CLAIM && last->time < state->lost)
             fetched = time_min(fetched, state->lost_from);
     return fetched > match->ledger.event.made ? fetched : 0;
 }
