@@ -14,14 +14,16 @@ class Relay(Receiver):
     """It answers `allowance` more requests, and `quota` more posts. Its clock is `ahead` seconds
     ahead. It refuses to be asked about the topics in `forbidden`, and a change of `restarts` ends
     its streams. `messages` is its cache, which holds one for `keeps` seconds, and `posted` is all
-    that it has ever taken."""
+    that it has ever taken. It opens `openings` more topics beside those in `open_topics`.
+    `arrange` may change the lines of each poll's answer."""
 
     def __init__(self):
         super().__init__()
         self.url, self.answer = "ntfy+" + self.root, self.serve
         self.messages, self.posted, self.forbidden = [], [], set()
         self.keeps = 12 * HOUR
-        self.allowance = self.quota = 10**9
+        self.allowance = self.quota = self.openings = 10**9
+        self.open_topics, self.arrange = set(), list
         self.ahead = self.lag = self.streams = self.restarts = 0
 
     def ringing(self):
@@ -29,6 +31,19 @@ class Relay(Receiver):
 
     def topics(self):
         return list(dict.fromkeys(m["topic"] for m in self.messages))
+
+    def restart(self):
+        self.messages.clear()
+        self.open_topics.clear()
+        self.restarts += 1
+
+    def opens(self, topics):
+        new = set(topics) - self.open_topics
+        if len(new) > self.openings:
+            return False
+        self.openings -= len(new)
+        self.open_topics |= new
+        return True
 
     def serve(self, handler):
         url = urlsplit(handler.path)
@@ -40,6 +55,8 @@ class Relay(Receiver):
             self.say(handler, 429, [dict(code=42901, error="limit reached: too many requests")])
         elif self.quota < 0 and handler.command == "POST":
             self.say(handler, 429, [dict(code=42908, error="daily message quota reached")])
+        elif not self.opens(topics):
+            self.say(handler, 429, [dict(code=42911, error="limit reached: too many new topics")])
         elif self.forbidden.intersection(topics):
             self.say(handler, 403, [dict(code=40301, error="forbidden")])
         elif handler.command == "POST":
@@ -83,7 +100,7 @@ class Relay(Receiver):
             if ("scheduled" in query if message["time"] > now else place > after)
         ]
         wanted.sort(key=lambda message: message["time"])  # a delayed one by when it is due
-        self.say(handler, 200, [m for m in wanted if m["topic"] in topics])
+        self.say(handler, 200, self.arrange([m for m in wanted if m["topic"] in topics]))
         restarts = self.restarts
         self.streams += "poll" not in query
         while "poll" not in query and restarts == self.restarts and not self.closing.wait(0.02):
