@@ -4,11 +4,13 @@ stored opens, and a script that was written for it still runs."""
 import json
 import shlex
 import shutil
+from datetime import datetime
 
 from tests.cli import test_replies
 from tests.cli.test_compat import FIXTURES, holds
 from tests.harness import ABOUT_TO_WIN, BUILD, PROGRAM, RESULT, SHORT_GAME, SHORT_SETUP, Case
-from tests.linking import PAGE
+from tests.interop.servers import start_ntfy
+from tests.linking import PAGE, Holder
 
 FOLDER = FIXTURES[0]  # what the first release stored
 
@@ -291,6 +293,111 @@ class SecondRelease(SameAnswers, ReleaseCase):
         self.assertEqual(laptop.matches(), self.home.matches())
         old, new = self.home.json("link", executable=SECOND), laptop.json("link")
         self.assertEqual(new["url"].split(".state.")[0], old["url"].split(".state.")[0])
+
+
+class TurnsOnTheirWay:
+    """0.2.0 has left turns on a route when everybody upgrades."""
+
+    release = SECOND
+
+    def old(self, home, *words, **options):
+        return home.json(*words, executable=SECOND, **options)
+
+    def begin(self, *options):
+        """Alice's first move is on the route."""
+        self.alice, self.bob = self.home, self.new_home("bob")
+        terms = "--as=white", "--clock=3d", *SHORT_SETUP, *options
+        invitation = self.old(self.alice, "invite", "bob", *terms, *self.route)
+        self.old(self.bob, "receive", input=invitation["code"])
+        self.old(self.bob, "accept", *self.route)
+        self.old(self.alice, "sync")
+        return self.old(self.alice, "move", SHORT_GAME["moves"][0])
+
+    def upgrade(self, *homes, hours=10):
+        """0.2.0 counted a turn on ntfy as gone after 12 hours, and stopped the clock then."""
+        for home in homes:
+            home.env.update(self.at(f"+{hours}h"), NO_FAKE_STAT="1")
+        for home in homes * 2:
+            done = home.run("sync")
+            self.assertEqual(("anew" in done.out, done.err), (False, ""), done.out)
+
+    def check_deadline(self, before, *homes):
+        for home in homes:
+            deadlines = home.json("status", before["match"])["deadline"], before["deadline"]
+            now, then = (datetime.fromisoformat(text).timestamp() for text in deadlines)
+            self.assertAlmostEqual(now, then, delta=600)
+
+    def play_to_the_end(self, first):
+        for ply, move in list(enumerate(SHORT_GAME["moves"]))[first:]:
+            self.assertEqual((self.bob if ply % 2 else self.alice).run("move", move).err, "")
+        for home in self.alice, self.bob:
+            home.run("sync")
+            state = home.json("status", "alice-bob")
+            self.assertEqual([state[key] for key in RESULT], [SHORT_GAME[key] for key in RESULT])
+            home.run("verify")
+
+    def test_a_turn_that_its_reader_fetches_first(self):
+        before = self.begin()
+        self.upgrade(self.bob, self.alice)
+        self.check_deadline(before, self.alice, self.bob)
+        self.play_to_the_end(1)
+
+    def test_an_answer_whose_sender_syncs_first(self):
+        self.begin()
+        self.old(self.bob, "sync")
+        before = self.old(self.bob, "move", SHORT_GAME["moves"][1])
+        self.upgrade(self.bob, self.alice)
+        self.check_deadline(before, self.alice, self.bob)
+        self.play_to_the_end(2)
+
+    def test_an_absent_opponent_can_be_claimed_on_as_early_as_before(self):
+        self.begin()
+        for hours in 10, 34, 58, 82, 97:
+            self.upgrade(self.alice, hours=hours)
+        self.assertEqual(self.alice.json("claim")["result"], "white")
+
+    def test_an_event_and_its_game(self):
+        bob = self.new_home("bob")
+        self.old(self.home, "event", "new", "cup", "alice", "bob", "--clock=3d", *self.route)
+        code = self.home.run("event", "code", "cup", executable=SECOND).out
+        self.old(bob, "receive", input=code)
+        self.old(bob, "event", "join", "cup")
+        self.old(self.home, "sync")
+        self.old(self.home, "event", "start", "cup")
+        for home in bob, self.home:
+            self.old(home, "sync")
+        before = self.old(self.home, "move", "3")
+        self.upgrade(self.home, bob)
+        self.check_deadline(before, self.home, bob)
+        bob.run("resign")
+        self.home.run("sync")
+        self.assertEqual(self.home.json("event", "status", "cup")["phase"], "finished")
+
+
+class TurnsInAFolder(TurnsOnTheirWay, ReleaseCase):
+    def setUp(self):
+        super().setUp()
+        (self.scratch / "shared").mkdir()
+        self.route = "--folder", self.scratch / "shared"
+
+
+class TurnsOnNtfy(TurnsOnTheirWay, ReleaseCase):
+    def setUp(self):
+        super().setUp()
+        self.server = start_ntfy(self)
+        self.route = "--webhook", f"ntfy+{self.server.url}/club"
+
+    def test_a_guests_link_keeps_its_clock_and_its_tap(self):
+        self.home.configure({"link.page": PAGE, "link.relay": self.server.url})
+        words = "invite", "bob", "--guest", "--link", "--clock=3d"
+        bob = Holder(self.home.run(*words, executable=SECOND).out)
+        bob.tap("move", "bar/3")
+        self.old(self.home, "sync")
+        before = self.old(self.home, "move", "4")
+        tap = bob.tap("remark", "Thinking")
+        self.upgrade(self.home)
+        self.check_deadline(before, self.home)
+        self.assertEqual(bob.answer_to(tap), "")
 
 
 # In the rest, the host upgrades while the guest is still writing.
