@@ -8,9 +8,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from tests.bench import commands, engine, events, fetching, limits, links, mail, signed
+from tests.bench import commands, engine, events, fetching, folders, limits, links, mail, signed
 
-GROUPS = commands, fetching, signed, links, events, limits, mail, engine
+GROUPS = commands, fetching, folders, signed, links, events, limits, mail, engine
 
 for benchmark in (benchmark for group in GROUPS for benchmark in group.BENCHMARKS):
     if os.environ.get("ONLY", "") in benchmark.__name__:
