@@ -667,11 +667,12 @@ class PrivateFiles(RouteCase):
         self.day(3, self.alice)
         (path,) = self.alice.path.glob(f"private/*.{suffix}")
         path.unlink() if text is None else path.write_text(text)
-        for command in "sync", "verify", "sync":
+        for hour, command in enumerate(["sync", "verify", "sync"], 1):
+            self.day(3 + hour / 24)
             done = self.alice.run(command, status=None)
             self.assertEqual((done.status > 0, path.name in done.err), (True, True), done)
+        self.day(3.5)
         self.alice.refused("claim", status=4)
-        return path
 
     def test_a_missing_ledger_is_reported_until_the_route_is_added_again(self):
         self.spoil("ledger", None)
