@@ -1,4 +1,4 @@
-"""Turns through a git repository: a bare one, `git daemon`, and stand-ins for ssh and a web host."""
+"""Turns through a git repository: a bare one, `git daemon`, a web host and a stand-in for ssh."""
 
 import base64
 import os
@@ -447,7 +447,7 @@ class Offers(GitCase):
         program = self.tripwire("program")
         addresses = (
             f"{self.remote} file://{self.remote} file://127.0.0.1{self.remote} "
-            f"games.git ../../../games.git ./a:b ~/games.git ext::{program} fd::0 own://127.0.0.1/g "
+            f"games.git ../../../games.git ./a:b ~/games.git ext::{program} fd::0 x://127.0.0.1/g "
             f"--upload-pack={program} -u:g ssh://-oProxyCommand={program}/g git@-v:g 127.0.0.1:-v "
             f"ssh://%2dv/g ssh://-v@127.0.0.1/g 127.0.0.1:$({program}) git+{self.remote}"
         ).split()
