@@ -689,6 +689,15 @@ class PrivateFiles(RouteCase):
         self.alice.run("verify")
         self.assertEqual(self.claim_is_refused(self.alice), "too-early")
 
+    def test_a_fetch_does_not_hide_that_the_clock_notes_were_lost(self):
+        self.start("--clock", "1d")
+        self.alice.run("move", "3")
+        self.alice.env.update(self.at("2040-01-01 12:00:00"))  # so no fetch changes the ledger
+        self.sync(self.alice)
+        next(self.alice.path.glob("private/*.witness")).unlink()
+        self.alice.run("say", "still there?")
+        self.assertEqual(self.claim_is_refused(self.alice), "too-early")
+
     def test_a_damaged_ledger_is_reported(self):
         self.spoil("ledger", '{"format":')
 
