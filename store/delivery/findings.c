@@ -6,6 +6,13 @@
 
 /* What has been fetched */
 
+/* Whether all that the opponent may lack of our state is the word that we have their last entry. */
+static bool is_only_a_receipt(const StoredMatch *match) {
+    Side peer = seat_of_peer(match);
+    return delivery_is_confirmed(match) &&
+           match_count_seen(&match->copy.log, peer) < stored_chain_length(match, peer);
+}
+
 /* `reader` is the player whom the message told; or NOBODY. A message that has merely run out
  * between two fetches hides nothing, since their answer would have been kept for as long. */
 static Unheard note_loss(StoredMatch *match, RouteState *state, Side reader, const Loss *loss) {
@@ -16,6 +23,9 @@ static Unheard note_loss(StoredMatch *match, RouteState *state, Side reader, con
     unheard.begins_anew =
         unheard.seat != NOBODY && observe_lost_answer(match, reader, match->synced);
     state->held.mark = (Id){""};
+    /* No receipt is confirmed, so one that is lost before its time is simply given again. */
+    if (is_only_a_receipt(match) && !(held.until && loss->time >= held.until))
+        state->held.state = (Id){""};
     state->lost_from = match->synced;
     state->lost = loss->intact_since;
     if (unheard.begins_anew) {
