@@ -120,11 +120,12 @@ static bool move_to(const Store *store, StoredMatch *match, bool archived, Error
 bool txn_save_ledger(Txn *txn, StoredMatch *match, Error *error) {
     if (!delivery_is_settled(match, txn->now) && !move_to(txn->store, match, false, error))
         return false;
-    match->ledger.has_clock_notes |= match->clock_notes.changed;
+    match->ledger.has_clock_notes |= match->clock_notes.changed && !match->ledger.is_incomplete;
     if (!clock_notes_save(txn->store, &match->copy.id, &match->clock_notes, error))
         return false;
     AUTO_JSON cJSON *ledger = ledger_to_json(&match->ledger);
-    if (cJSON_Compare(ledger, match->saved_ledger, true))
+    /* A loss that loading has found must be saved, or new clock notes would hide it. */
+    if (!match->ledger.is_incomplete && cJSON_Compare(ledger, match->saved_ledger, true))
         return true;
     if (!record_save(txn->store, &ledger_record, stored_id(match), &match->ledger, error))
         return false;
