@@ -64,6 +64,7 @@ static bool add_if_pending(App *app, StoredMatch *match, void *sync) {
         return false;
     delivery_renew(match);
     sync_add_sending(sync, match);
+    names_include(&sync->sending, match->name); /* to be reported, even if it is held back */
     return txn_save(&txn, match, &app->error);
 }
 
