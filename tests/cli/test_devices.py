@@ -13,6 +13,13 @@ class Devices(PairCase):
         self.laptop = self.new_home("alice", "laptop")
         self.laptop.run("backup", "load", "-", input=self.alice.run("backup", "save", "-").out)
 
+    def check_script_needs_yes(self, cause, *command, status=0):
+        error = self.laptop.refused(*command)
+        self.assertEqual(error["code"], "behind")
+        self.assertRegex(error["message"], f"{cause}.*{RISK}")
+        self.assertRegex(error["hint"], "--yes.*key.shared no")
+        self.assertNotIn(RISK, self.laptop.run(*command, "--yes", status=status).err)
+
     def check_taking_turns(self):
         """Each device in turn is behind, and nobody runs sync on either."""
         for first, second, ours, theirs in (
@@ -89,7 +96,7 @@ class OverAFolder(Devices):
         self.second_device()
         for path in self.shared.iterdir():
             path.unlink()
-        self.assertIn(RISK, self.laptop.run("move", "3").err)
+        self.check_script_needs_yes("forgotten", "move", "3")
 
     def test_pause_all_looks_first(self):
         self.second_device()
@@ -97,13 +104,13 @@ class OverAFolder(Devices):
         self.laptop.run("pause", "--all")
         self.assertEqual(self.bob.json("sync")[0]["phase"], "paused")
 
-    def test_without_a_fetch_a_terminal_asks_and_a_script_is_warned(self):
+    def test_without_a_fetch_a_terminal_asks_and_a_script_is_refused(self):
         self.second_device()
         shutil.rmtree(self.shared)
         done = self.laptop.on_terminal("move", "3", typed="no\n")
         self.assertRegex(done.out, "(?s)could not be fetched.*key.shared no.*Go on")
         self.assertEqual(self.laptop.json("status", "bob")["ply"], 0)
-        self.assertIn(RISK, self.laptop.run("move", "3", status=3).err)
+        self.check_script_needs_yes("could not be fetched", "move", "3", status=3)
         self.laptop.configure({"key.shared": "no"})
         self.assertNotIn(RISK, self.laptop.run("say", "hello", status=3).err)
 
@@ -157,4 +164,4 @@ class ByPaste(Devices):
         self.begin()
         self.second_device()
         shown = self.laptop.on_terminal("play", "bob", typed="3\nquit\n").out
-        self.assertRegex(shown.split("\033[2J")[-1], "(?s)key.shared no.*played bar/3")
+        self.assertRegex(shown.split("\033[2J")[-1], "(?s)on one device only.*played bar/3")

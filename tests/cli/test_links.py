@@ -211,7 +211,7 @@ class OwnSeats(LinkCase, PairCase):
         self.alice.run("move", "carol", "3")
         self.alice.run("plan", "carol", "any", "1")
         self.alice.run("sync")
-        self.alice.run("backup", "save", "-")
+        self.alice.configure({"key.shared": "yes"})
         tap = phone.write("move", "bar/3", on=phone.state("alice-bob"))
         carol.run("move", "4")
         self.alice.run("receive", input=tap)

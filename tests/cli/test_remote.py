@@ -213,7 +213,8 @@ class Faults(PairCase):
         self.assertIn("key", self.carry(self.alice, self.bob, "--all", status=1)["error"]["hint"])
         (self.bob.path / "key").write_bytes(key)
         self.carry(self.alice, self.bob, "--all")
-        self.exchange("4")
+        self.assertIn("--yes", self.bob.refused("move", "4")["hint"])
+        self.alice.run("receive", input=self.bob.json("move", "4", "--yes")["code"])
         self.assertEqual(self.agreed()["ply"], 4)
 
     def restore_bob_from_before(self, *moves):
@@ -259,7 +260,8 @@ class Faults(PairCase):
         laptop.path.mkdir()
         shutil.copy(self.alice.path / "key", laptop.path)
         self.assertEqual(self.carry(self.alice, laptop, "--all")["you"], ["white"])
-        code = laptop.run("move", "1").out
+        self.assertEqual(laptop.refused("move", "1")["code"], "behind")
+        code = laptop.run("move", "1", "--yes").out
         for home in self.alice, self.bob:
             home.run("receive", input=code)
         self.assertEqual(self.agreed()["ply"], 1)
@@ -323,7 +325,7 @@ class Cheats(PairCase):
         )
 
     def test_a_newer_version_is_named_beside_ours(self):
-        message = self.refusal(self.eve.code(version="3 7.1.0"))["message"]
+        message = self.refusal(self.eve.code(version="4 7.1.0"))["message"]
         self.assertIn("7.1.0", message)
         self.assertIn(self.alice.json("--version")["version"], message)
 

@@ -18,7 +18,7 @@ class MissingKey(PairCase):
         self.exchange("3")
         message = {"event": "message", "id": "one", "message": self.bob.json("move", "4")["code"]}
         line = json.dumps(message).encode()
-        self.alice.run("route", "add", "--webhook", f"ntfy+{relay.url}")
+        self.alice.run("route", "add", "--webhook", f"ntfy+{relay.root}/topic")
         relay.answer = 200, {}, line
         key = self.lose_key()
         self.assertRegex(self.alice.run("sync", status=4).err, "signing key .* is missing")
@@ -75,7 +75,8 @@ class Behind(PairCase):
             self.assertEqual((error["code"], "code --all" in error["hint"]), ("behind", True))
         self.assertIn("code --all", home.run("status", "alice-bob").out)
         self.carry(self.bob, home, "--all")
-        self.assertEqual(home.json("move", "5")["ply"], 3)
+        self.assertIn("--yes", home.refused("move", "5")["hint"])  # Bob may lack a turn too
+        self.assertEqual(home.json("move", "5", "--yes")["ply"], 3)
 
     def test_after_a_turn_has_shown_it(self):
         self.carry(self.bob, self.restored, status=1)
