@@ -1,8 +1,11 @@
 """Nobody loses on time for a reason that is not their own, and an honest claim wins everywhere."""
 
+import json
 import shutil
+import time
 
-from tests.timing import Rivals, stamp
+from tests.relay import HOUR, start_relay
+from tests.timing import START, Rivals, stamp
 
 
 class Claiming(Rivals):
@@ -84,17 +87,23 @@ class Claiming(Rivals):
         self.assertEqual(self.on(5, "claim")["result"], "white")
 
     def test_only_the_time_for_which_a_relay_kept_the_move_counts(self):
-        relay = self.receiver()
+        relay = start_relay(self)
+
+        def on(day, *args, **options):
+            relay.ahead = int(START.timestamp() + day * 24 * HOUR - time.time())
+            return self.alice.run(*args, env=self.day(day), **options).out
+
         self.start()
-        self.on(0, "route", "add", "--webhook", f"ntfy+{relay.url}")
+        on(0, "route", "add", "--webhook", f"{relay.url}/topic")
         self.alice.configure({"claim.auto": "yes"})
-        self.on(0, "move", "3")
+        on(0, "move", "3")
         self.assertEqual(self.state(3.4)["claimable_at"], stamp(4))
         self.assertIsNone(self.state(3.6)["claimable_at"])
-        self.assertEqual(self.refusal(20, "claim"), "unreached")
-        said = [self.alice.run("sync", env=self.day(day)).out for day in range(20, 28)]
-        self.assertEqual([text.count("wins on time") for text in said], [0, 1] + [0] * 6)
-        self.assertEqual(sum("to move" in text for text in said), 1)
+        refusal = json.loads(on(20, "claim", "--json", status=1))["error"]
+        self.assertEqual(refusal["code"], "too-early")  # an answer may have come and gone
+        said = [on(day, "sync") for day in range(20, 28)]
+        self.assertEqual([text.count("wins on time") for text in said], [0] * 4 + [1] + [0] * 3)
+        self.assertEqual([text.count("to move") for text in said], [0, 0, 1, 1] + [0] * 4)
 
     def test_no_claim_is_made_while_a_turn_is_known_to_be_missing(self):
         self.start()
@@ -129,13 +138,13 @@ class HonestClaims(Rivals):
         self.check(self.bobs(5, "sync")[0], "white", False)
         self.assertEqual(self.bobs(5, "stats")["games"], 1)
 
-    def test_it_wins_against_codes_that_lay_unread(self):
+    def test_it_is_disputed_where_the_turn_is_pasted_with_it(self):
         self.start()
         codes = self.on(0, "move", "3")["code"], self.on(5, "claim")["code"]
         for pastes in codes, codes[1:], [codes[0] + codes[1]]:
             bob = self.backup(self.bob)
             states = [self.on(6, "receive", input=pasted, home=bob) for pasted in pastes]
-            self.check(states[-1], "white", False)
+            self.check(states[-1], None, True)
             shutil.rmtree(bob.path)
 
     def test_it_wins_once_the_time_that_a_late_code_gave_is_gone_too(self):
