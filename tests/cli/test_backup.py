@@ -14,7 +14,9 @@ def files(home):
     return {
         str(path.relative_to(home.path)): path.read_bytes()
         for path in home.path.rglob("*")
-        if path.is_file() and path.suffix != ".index" and path.name not in ("lock", "devices")
+        if path.is_file()
+        and path.suffix not in (".index", ".listing")
+        and path.name not in ("lock", "devices")
     }
 
 
@@ -61,6 +63,8 @@ class Moving(Moved, PairCase):
         laptop = self.move()
         self.assertEqual(files(laptop), files(self.alice))
         self.assertGreater(len(files(laptop)), 9)
+        listings = [len(list(home.path.rglob("*.listing"))) for home in (self.alice, laptop)]
+        self.assertEqual(listings, [1, 0])
         for path in self.file, *filter(lambda path: path.is_file(), laptop.path.rglob("*")):
             self.assertEqual(path.stat().st_mode & 0o777, 0o600, path)
         self.bob.run("sync")

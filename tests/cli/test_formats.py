@@ -25,9 +25,9 @@ class FormatCase(PairCase):
 
 class Versions(FormatCase):
     def test_each_file_and_turn_names_its_format(self):
-        for pattern, number in ("*.json", 2), ("*.ledger", 1), ("*.contact", 1), ("*.routes", 1):
+        for pattern, number in ("*.json", 2), ("*.ledger", 2), ("*.contact", 1), ("*.routes", 1):
             self.assertEqual(self.read(pattern)["format"], number, pattern)
-        self.assertTrue(peer.unwrap(self.alice.run("code").out).startswith(b"grasshopper 2 "))
+        self.assertTrue(peer.unwrap(self.alice.run("code").out).startswith(b"grasshopper 3 "))
 
     def test_a_private_file_of_a_newer_format_is_refused_and_left_alone(self):
         for pattern, words in (
@@ -35,7 +35,8 @@ class Versions(FormatCase):
             ("*.contact", ["invite", "bob"]),
             ("default.routes", ["route", "--default", "remove"]),
         ):
-            path, newer = self.private(pattern), json.dumps({**self.read(pattern), "format": 2})
+            path, record = self.private(pattern), self.read(pattern)
+            newer = json.dumps({**record, "format": record["format"] + 1})
             ours = path.read_text()
             path.write_text(newer)
             self.assertEqual(self.alice.refused(*words, status=4)["code"], "newer-format")

@@ -147,7 +147,8 @@ class Taps(LinkCase):
         self.assertEqual(self.said, "")
         self.hours_later(9 * 24)
         self.sync()
-        self.assertRegex(self.said, r"If bob has moved\smeanwhile, their page sends it again")
+        said = " ".join(self.said.split())
+        self.assertIn("If bob has moved meanwhile, their page sends it again", said)
 
     def test_play_tells_a_wish_for_a_rematch_and_then_how_to_grant_it(self):
         bob = self.invite()
