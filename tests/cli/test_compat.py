@@ -95,9 +95,14 @@ class Format2(EveryFixture, StageCase):
         for name in self.logs.keys() - {"linked", "series-2"}:
             self.assertEqual(len(self.alice.json("log", name)["log"]), len(self.logs[name]["log"]))
 
+    def test_sync_starts_no_clock_anew_where_the_relay_has_lost_nothing(self):
+        for home in self.homes:
+            self.assertNotRegex(home.run("sync").out, "anew|forgotten")
+
     def test_the_cursors_know_what_has_been_read(self):
-        for message in self.relay.messages:
-            message["message"] = "BEGIN GRASSHOPPER TURN spoilt END GRASSHOPPER TURN"
+        for message in self.relay.messages:  # but not those that the store looks for
+            if "sequence_id" not in message:
+                message["message"] = "BEGIN GRASSHOPPER TURN spoilt END GRASSHOPPER TURN"
         del self.relay.messages[-4:]  # a tap and a turn, each with its copy
         self.assertEqual(self.alice.run("sync"), (0, "", ""))
 
@@ -216,7 +221,7 @@ def kinds_in(fixture):
     return {
         "files": set(map(kind_of_file, files)),
         "files in a backup": {kind_of_file(file["path"]) for file in saved},
-        "links": {json.loads(path.read_text())["kind"] for path in store.glob("links/*")},
+        "links": {json.loads(path.read_text())["kind"] for path in store.glob("links/*.link")},
         "decisions": set(re.findall(r"^\d+ \d+ ([a-z]+) ", "\n".join(event["lines"]), re.M)),
     }
 
