@@ -24,7 +24,8 @@ class Invitations(PairCase):
         guest.run("receive", input=invitation["code"])
         self.relay.messages.clear()
         guest.run("accept", name)
-        topics = self.relay.topics()
+        topics = [topic for topic in self.relay.topics() if not topic.endswith("-keep")]
+        self.assertCountEqual(self.relay.topics(), topics + [f"{topic}-keep" for topic in topics])
         host.run("sync")
         return topics
 

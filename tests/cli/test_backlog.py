@@ -90,7 +90,8 @@ class Stores(MailCase, PairCase):
         self.alice.run("send")
 
     def messages(self, style):
-        return [r.body for r in self.hooks[style].requests if "Delay" not in r.headers]
+        posts = [request for request in self.hooks[style].requests if request.method == "POST"]
+        return [post.body for post in posts if "Delay" not in post.headers]
 
     def check_catching_up(self, name, messages):
         bob = self.new_home("bob", f"by {name}")

@@ -35,7 +35,10 @@ class Webhooks(PairCase):
                     self.assertLessEqual(
                         len(request.body if style == "ntfy+" else request.json["text"]), 4000
                     )
-                self.bob.run("receive", input=request.body)
+                if not request.body.startswith(b"part "):
+                    self.bob.run("receive", input=request.body)
+                else:  # of a state, which only a store reads
+                    self.assertTrue(request.path.endswith("-keep"))
             self.agreed(name)
             self.hook.requests.clear()
 

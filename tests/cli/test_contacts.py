@@ -144,7 +144,8 @@ class People(PairCase):
         for home in self.bob, self.alice:
             home.run("sync")
             self.assertEqual(len(home.json("status")), 5)
-        self.assertEqual(len(relay.topics()), 1)
+        topic, twin = sorted(relay.topics())
+        self.assertEqual(twin, f"{topic}-keep")
 
     def test_a_topic_that_is_made_up_in_mid_match_counts_once_they_have_used_it(self):
         relay = start_relay(self)

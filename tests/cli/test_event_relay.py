@@ -66,14 +66,15 @@ class OverARelay(ClubCase):
         self.relay.quota = 1000
         self.days_later(2)
         self.home.run("send")
-        self.assertEqual(len(self.relay.topics()), 1)
+        topic, twin = sorted(self.relay.topics())
+        self.assertEqual(twin, f"{topic}-keep")
 
-    def test_a_finished_event_is_left_alone_after_a_fortnight(self):
+    def test_a_finished_event_is_left_alone_after_a_month(self):
         self.start("alice", "amy")
         self.home.run("resign")
         self.sync_all()
         self.homes["amy"].run("status", "alice")
-        self.days_later(16)
+        self.days_later(32)
         self.sync_all()
         before = len(self.relay.requests)
         self.sync_all()

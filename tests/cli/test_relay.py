@@ -33,6 +33,12 @@ class RelayCase(PairCase):
         self.done = (home or self.alice).run(*command, **options)
         return [request.method for request in self.relay.requests]
 
+    def polls(self):
+        return [request for request in self.relay.requests if request.method == "GET"]
+
+    def forbid_first_topic(self):
+        self.relay.forbidden = set(self.relay.topics()[:2])  # with its twin
+
     def fail_to_move(self):
         self.relay.answer = 500
         for name in self.names:
@@ -60,7 +66,7 @@ class Polling(RelayCase):
     def test_an_idle_sync_is_one_request_and_writes_no_cursor(self):
         self.begin_many(12)
         self.alice.run("sync")
-        cursors = {path: path.stat().st_ino for path in self.alice.path.rglob("*.mark")}
+        cursors = {path: path.stat().st_ino for path in self.alice.path.rglob("*.listing")}
         self.assertTrue(cursors)
         self.assertEqual(self.requests("sync"), ["GET"])
         self.assertEqual(cursors, {path: path.stat().st_ino for path in cursors})
@@ -79,9 +85,10 @@ class Polling(RelayCase):
 
     def test_one_forbidden_topic_holds_up_no_other(self):
         self.begin_many(8)
-        self.relay.forbidden = {self.relay.topics()[0]}
+        self.forbid_first_topic()
         self.bob.run("say", "hello")
-        self.assertEqual(self.requests("sync", status=3).count("GET"), 7)
+        self.assertEqual(self.requests("sync", status=3).count("GET"), 8)
+        self.assertEqual(sum("-keep" not in get.path for get in self.polls()), 1)  # the last try
         self.assertIn("hello", self.done.out)
         self.assertEqual(self.done.err.count("HTTP 403"), 1)
 
@@ -90,7 +97,9 @@ class Polling(RelayCase):
             self.alice.run("invite", "bob", "--webhook", f"{self.relay.url}/t{number}{query}")
         self.requests("sync")
         paths = [request.path.split("scheduled")[0] for request in self.relay.requests]
-        self.assertEqual(paths, ["/t0,t2/json?", "/t1,t3/json?auth=a&"])
+        self.assertCountEqual(
+            paths, ["/t0,t0-keep,t2,t2-keep/json?", "/t1,t1-keep,t3,t3-keep/json?auth=a&"]
+        )
 
 
 class Limits(RelayCase):
@@ -175,14 +184,12 @@ class Expiry(RelayCase):
         self.alice.run("move", "3")
         self.assertIn("played bar/3", self.bob.run("sync", env=self.after(83)).out)
 
-    def test_a_turn_that_is_forgotten_is_sent_again_and_at_last_is_not_delivered(self):
+    def test_a_turn_that_is_forgotten_is_sent_again_for_as_long_as_the_match_is_live(self):
         self.alice.configure({"remind.silence": "off"})
         self.alice.run("move", "3")
         self.assertEqual(self.delivery(85), "delivered")  # a receipt may be waiting
-        self.assertIn("POST", self.requests("status", env=self.after(85)))
-        self.assertIn("send m0", self.alice.run("status", env=self.after(40 * 24)).out)
-        self.assertEqual(self.delivery(40 * 24), "not delivered")
-        self.alice.run("send", env=self.after(40 * 24))
+        for hours in 85, 40 * 24:
+            self.assertEqual(self.requests("status", env=self.after(hours)), ["GET", "POST"])
         self.assertEqual(self.delivery(40 * 24 + 83), "delivered")
         self.assertIn("played bar/3", self.bob.run("sync", env=self.after(43 * 24)).out)
         self.assertEqual(len(self.relay.ringing()), self.rung + 1)
@@ -192,12 +199,14 @@ class Expiry(RelayCase):
         self.assertEqual(self.requests("send", env=self.after(83)), [])
         self.assertIn("POST", self.requests("send", env=self.after(85)))
 
-    def test_a_repeat_after_twelve_hours_makes_up_for_a_restart_with_two_messages(self):
+    def test_the_next_fetch_makes_up_for_a_restart_with_one_quiet_message(self):
         self.alice.run("move", "3")
+        self.assertEqual(self.requests("sync", env=self.after(13)), ["GET"])
         self.relay.messages.clear()
-        self.assertEqual(self.requests("sync", env=self.after(11)).count("POST"), 0)
-        self.assertEqual(self.requests("sync", env=self.after(13)).count("POST"), 2)
+        self.assertEqual(self.requests("sync", env=self.after(14)), ["GET", "POST"])
+        self.assertEqual(self.requests("sync", env=self.after(27)), ["GET"])
         self.assertIn("played bar/3", self.bob.run("sync", env=self.after(90)).out)
+        self.assertEqual(len(self.relay.ringing()), self.rung + 1)
 
     def test_a_server_without_delays_keeps_it_for_twelve_hours(self):
         self.relay.script = [self.relay.serve, 400]
@@ -260,7 +269,7 @@ class Watching(RelayCase):
 
     def test_a_forbidden_topic_is_left_out_of_the_stream(self):
         self.begin_many(2)
-        self.relay.forbidden = {self.relay.topics()[0]}
+        self.forbid_first_topic()
         self.watch()
         wait_until(lambda: self.relay.streams == 1, "a stream")
         self.bob.run("say", "hello")

@@ -78,7 +78,8 @@ class Plain(HookCase):
         ]
         self.home.run("route", "--default", "add", *styles)
         self.home.run("route", "--default", "test")
-        self.assertEqual([b"trial" in r.body for r in self.hook.requests], [True] * 4)
+        tried = [(request.method, b"trial" in request.body) for request in self.hook.requests]
+        self.assertEqual(tried, [("POST", True)] * 3 + [("GET", False), ("POST", True)])
         self.hook.answer = 500
         self.assertIn("HTTP 500", self.home.run("route", "--default", "test", "2", status=3).err)
 
@@ -284,7 +285,7 @@ class Chat(HookCase):
         self.start(style, "--name", f"m{len(self.home.matches())}", *options, players=players)
         self.home.run("move", "1", "--say", remark)
         self.home.run("resign")
-        return self.hook.requests[0]
+        return next(request for request in self.hook.requests if request.method == "POST")
 
     def test_slack_gets_a_fenced_board_and_names_ping_nobody(self):
         body = self.post("slack+", "--mention", "U012AB3CD").json
@@ -322,6 +323,7 @@ class Chat(HookCase):
     def test_ntfy_gets_plain_text_at_its_topic(self):
         request = self.post("ntfy+", players=("Zoë", "bob"))
         self.assertEqual(request.path, "/hook/s3cret-token")
+        self.assertEqual(self.hook.requests[0].path, f"{request.path}/json?poll=1&since=latest")
         self.assertIn("Zoë played bar/1", request.body.decode())
         self.assertIn("⚪➖➖➖➖➖ 1-6", request.body.decode())
 
