@@ -28,9 +28,10 @@ static void check_round_trip(const Event *event) {
 /* As a letter; and as the event in one, since no fuzzer gets past the signature. */
 static void check(Buffer *text) {
     static Event event;
-    EventCode letter;
+    EventCode letter = {0};
     Error error;
     (void)event_code_parse(text, &letter, &event, &error);
+    assert(letter.away >= 0 && letter.away <= TIME_MAX);
     if (!event_parse(&event, text->data, &error))
         return;
     check_games(&event);

@@ -2,6 +2,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "store/backup/backup.h"
+#include "store/delivery/last_word.h"
 
 static bool read_as(const RecordType *type, const cJSON *root, void *record) {
     memset(record, 0, type->size);
@@ -65,6 +66,17 @@ static void check_link(const cJSON *root) {
     assert(link_public_relay(&link).text[0]);
 }
 
+static void check_last_word(const cJSON *root) {
+    static LastWord word, again;
+    if (!read_as(&last_word_record, root, &word))
+        return;
+    assert(!last_word_is_due(&word, word.until));
+    cJSON *first = saved(json_set_fields(cJSON_CreateObject(), last_word_record.fields, &word));
+    assert(read_as(&last_word_record, first, &again));
+    assert(again.until == word.until && strcmp(again.state, word.state) == 0);
+    cJSON_Delete(first);
+}
+
 static void check_event(const cJSON *root) {
     static StoredEvent stored;
     if (!read_as(&event_record, root, &stored))
@@ -83,6 +95,7 @@ static void check(Buffer *text) {
     check_clock_notes(root);
     check_contact(root);
     check_link(root);
+    check_last_word(root);
     check_event(root);
     cJSON_Delete(root);
 }
