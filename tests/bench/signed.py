@@ -58,7 +58,7 @@ def store(path, count, folders=1, relay=None):
 
 def first_read(home):
     def forget():
-        for cursor in home.path.rglob("*.mark"):
+        for cursor in home.path.rglob("*.listing"):
             cursor.unlink()
 
     return timing(home, "grasshopper", "sync", prepare=forget)
