@@ -357,7 +357,8 @@ class Untidy(PhoneCase):
         self.assertEqual(self.home.json("sync")[0]["ply"], 3)
         phone.see(".badge", "Taken")
 
-    def test_it_says_so_when_the_host_goes_back_to_a_backup(self):
+    def go_back_to_a_backup(self):
+        """Returns a phone that shows the host's move, and a store from before that."""
         phone = self.open(self.invite("--as=white"))
         phone.tap("#questions button", "Accept")
         phone.see(".badge", "Sent")
@@ -367,7 +368,28 @@ class Untidy(PhoneCase):
         phone.see("#news", "bar/3")
         laptop = self.new_home("alice", "laptop")
         laptop.run("backup", "load", "-", input=backup)
-        laptop.run("link", env=self.at("+60"))
+        laptop.env.update(self.at("+60"))
+        return phone, laptop
+
+    def test_a_host_who_goes_back_to_a_backup_shows_it_no_older_game(self):
+        phone, laptop = self.go_back_to_a_backup()
+        link = Holder(self.home.json("link")["url"])
+        states = link.states()
+        for command in "link", "sync":
+            laptop.run(command, status=None)
+        self.assertEqual(laptop.refused("move", "4", "--yes")["code"], "behind")
+        self.assertEqual(link.states(), states)
+        phone.reload()
+        phone.see("#age", "Connected")
+        phone.see("#news", "bar/3")
+        self.assertEqual(phone.texts("#notices p", "older than"), [])
+
+    def test_it_says_so_when_that_host_insists_after_the_relay_has_forgotten(self):
+        phone, laptop = self.go_back_to_a_backup()
+        self.ntfy.stop()
+        self.ntfy = start_ntfy(self, port=self.ntfy.port)
+        laptop.run("sync", status=None)
+        laptop.run("send", "--again")
         phone.see("#notices", "older than")
         phone.reload()
         phone.see("#age", "Connected")
