@@ -1,11 +1,10 @@
 """The daily commands against the last release, which did not fetch first."""
 
-import shutil
 import statistics
 import unittest
 from pathlib import Path
 
-from tests.bench.commands import MOVES, home_with_match, multiply
+from tests.bench.commands import MOVES, multiply
 from tests.bench.measure import compare, report, timing
 from tests.harness import BUILD, PROGRAM, Home
 from tests.relay import Relay
@@ -14,23 +13,57 @@ BEFORE = BUILD / "releases/fcea693/build/grasshopper"
 NOISE = 1.05  # two runs of one program differ by this much
 
 
-def both(home, *words):
-    """Timings of this program and of the release, each from the store as it is now."""
+class Earlier(Home):
+    """A store of the release, which cannot read what this program writes."""
+
+    def start(self, *args, **options):
+        return super().start(*args, executable=BEFORE, **options)
+
+
+def for_both(make, scratch):
+    """What `make` gives for each program, each in a folder of its own."""
     if not BEFORE.exists():
         raise unittest.SkipTest("the release fcea693 needs git history")
+    return [make(kind, scratch / kind.__name__) for kind in (Home, Earlier)]
+
+
+def timing_of(home, *words):
+    """By the store's own program, and for a move from the store as it is now."""
     saved = {path: path.read_bytes() for path in home.path.rglob("*") if path.is_file()}
 
     def restore():
         for path, contents in saved.items():
             path.write_bytes(contents)
 
-    prepare = restore if words[0] == "move" else None
-    return [timing(home, program, *words, prepare=prepare) for program in (PROGRAM, BEFORE)]
+    program = BEFORE if isinstance(home, Earlier) else PROGRAM
+    return timing(home, program, *words, prepare=restore if words[0] == "move" else None)
 
 
-def signed_match(scratch, *routes):
+def both(homes, *words):
+    return [timing_of(home, *words) for home in homes]
+
+
+def local_match(kind, scratch):
+    home = kind(scratch / "local", "alice")
+    home.run("new", "alice", "bob", "--name", "m")
+    home.play(*MOVES[:40])
+    return home
+
+
+def local_matches(kind, scratch):
+    home = local_match(kind, scratch / "many")
+    multiply(home.file("m"), 200, home.path / "matches")
+    return home
+
+
+def match_in_a_folder(kind, scratch):
+    (scratch / "shared").mkdir(parents=True)
+    return signed_match(kind, scratch, "--folder", scratch / "shared")
+
+
+def signed_match(kind, scratch, *routes):
     """Alice's store, at ply 40 and with her to move."""
-    homes = Home(scratch / "alice", "alice"), Home(scratch / "bob", "bob")
+    homes = kind(scratch / "alice", "alice"), kind(scratch / "bob", "bob")
     code = homes[0].json("invite", "bob", "--as=white", "--name=m", *routes)["code"]
     for turn, words in enumerate([["accept"], *(["move", move] for move in MOVES[:40])]):
         home = homes[(turn + 1) % 2]
@@ -43,33 +76,21 @@ def signed_match(scratch, *routes):
 
 
 def fetching_nothing(scratch):
-    local, pasted = home_with_match(scratch / "local", 40), signed_match(scratch)
-    for kind, home in ("local", local), ("pasted", pasted):
+    for what, make in ("local", local_match), ("pasted", signed_match):
         for words in ["status", "m"], ["status"], ["move", "m", MOVES[40]], ["move", MOVES[40]]:
-            copy = Home(
-                shutil.copytree(home.path, scratch / f"{kind} {len(words)}{words[0]}"), "alice"
-            )
-            compare(
-                f"{' '.join(words)} of a {kind} match / in 0.2.0", *both(copy, *words), NOISE, 500
-            )
-    multiply(local.file("m"), 200, local.path / "matches")
-    compare("status with 200 local matches / in 0.2.0", *both(local, "status"), NOISE, 50)
+            homes = for_both(make, scratch / f"{what} {len(words)}{words[0]}")
+            title = f"{' '.join(words)} of a {what} match / in 0.2.0"
+            compare(title, *both(homes, *words), NOISE, 500)
+    homes = for_both(local_matches, scratch)
+    compare("status with 200 local matches / in 0.2.0", *both(homes, "status"), NOISE, 50)
 
 
 def fetching_when_idle(scratch):
-    """Each program has a store of its own, in which it keeps its own index."""
-    shared = scratch / "shared"
-    shared.mkdir()
-    one = signed_match(scratch, "--folder", shared)
-    many = home_with_match(scratch / "many", 40)
-    multiply(many.file("m"), 200, many.path / "matches")
-    if not BEFORE.exists():
-        raise unittest.SkipTest("the release fcea693 needs git history")
-    for kind, home in ("a match in a folder", one), ("200 local matches", many):
-        twin = Home(shutil.copytree(home.path, scratch / f"twin of {kind}"), "alice")
+    stores = {"a match in a folder": match_in_a_folder, "200 local matches": local_matches}
+    for what, make in stores.items():
+        homes = for_both(make, scratch)
         for words in ["status", "--waiting"], ["sync"]:
-            ours, theirs = timing(home, PROGRAM, *words), timing(twin, BEFORE, *words)
-            compare(f"{' '.join(words)} with {kind} / in 0.2.0", ours, theirs, NOISE, 100)
+            compare(f"{' '.join(words)} with {what} / in 0.2.0", *both(homes, *words), NOISE, 100)
 
 
 def count_processes(run):
@@ -88,7 +109,7 @@ def count_processes(run):
 
 def fetching_from_a_relay(scratch):
     relay = Relay()
-    home = signed_match(scratch, "--webhook", relay.url)
+    homes = for_both(lambda *where: signed_match(*where, "--webhook", relay.url), scratch)
     kept = list(relay.messages)
 
     def count_requests(run):
@@ -103,9 +124,9 @@ def fetching_from_a_relay(scratch):
 
         return once
 
-    waiting = timing(home, "grasshopper", "status", "--waiting")
+    waiting = timing_of(homes[0], "status", "--waiting")
     report("status --waiting", "requests", count_requests(waiting), 0)
-    ours, theirs = map(on_the_same_relay, both(home, "move", "m", MOVES[40]))
+    ours, theirs = map(on_the_same_relay, both(homes, "move", "m", MOVES[40]))
     added = count_requests(ours) - count_requests(theirs)
     report("move over a relay, against 0.2.0", "more requests", added, 1)
     threads = 1  # with which the stand-in answers that request

@@ -19,7 +19,7 @@ def busiest_day(rounds, has_own_link):
             case.hours_later(hour)
             case.home.run("sync")
             if hour % 24 == 0:
-                totals.append(sum("grasshopper-ask" not in m["topic"] for m in case.relay.messages))
+                totals.append(sum("grasshopper-ask" not in m["topic"] for m in case.relay.posted))
             if hour % (12 // rounds) != 1:
                 continue
             move = next(moves)
