@@ -83,6 +83,9 @@ class Format2(EveryFixture, StageCase):
         self.set_clocks(60)
         self.relay.messages, self.links = self.read("relay.json"), self.read("links.json")
 
+    def may_be_looked_for(self, message):
+        return False
+
     def test_events_contacts_and_lists_read_as_they_did(self):
         for home in self.homes:
             home.run("verify")
@@ -100,8 +103,8 @@ class Format2(EveryFixture, StageCase):
             self.assertNotRegex(home.run("sync").out, "anew|forgotten")
 
     def test_the_cursors_know_what_has_been_read(self):
-        for message in self.relay.messages:  # but not those that the store looks for
-            if "sequence_id" not in message:
+        for message in self.relay.messages:
+            if not self.may_be_looked_for(message):
                 message["message"] = "BEGIN GRASSHOPPER TURN spoilt END GRASSHOPPER TURN"
         del self.relay.messages[-4:]  # a tap and a turn, each with its copy
         self.assertEqual(self.alice.run("sync"), (0, "", ""))
@@ -207,6 +210,25 @@ class Format2(EveryFixture, StageCase):
         self.assertEqual(laptop.json("status", "series-3")["ply"], 0)
 
 
+class Format3(Format2):
+    folder = FIXTURES[2]
+
+    def may_be_looked_for(self, message):
+        return "sequence_id" in message
+
+    def test_the_store_finds_its_messages_and_posts_none_again(self):
+        del self.relay.messages[-4:]  # those that were on their way
+        self.alice.run("sync")
+        self.assertEqual(self.relay.posted, [])
+
+    def test_a_revocation_is_posted_again_where_the_relay_has_lost_it(self):
+        watcher = self.holder(self.links["revoked"])
+        last = watcher.states()[-1]
+        self.relay.messages.clear()
+        self.alice.run("sync")
+        self.assertEqual(watcher.states()[-1], last)
+
+
 def kind_of_file(path):
     """Such as "private/*.ledger" for every ledger. A file in a store's root is its own kind."""
     return re.sub(r"/.*\.", "/*.", str(path))
@@ -242,7 +264,7 @@ class Newest(Writer):
     def test_it_has_every_kind_of_file_that_the_manual_lists(self):
         items = re.findall(r"^\.It Pa (.*)", manual_between(".Sh FILES", ".El"), re.M)
         listed = {kind_of_file(path) for item in items for path in item.split(" , ")}
-        listed = listed - {"lock", "removed/"} | {"removed/*.removed"}
+        listed = listed - {"lock", "removed/", "private/*.clone"} | {"removed/*.removed"}
         self.assertEqual(kinds_in(FIXTURES[-1])["files"], listed)
 
     def test_it_has_every_kind_of_decision_that_the_manual_lists(self):

@@ -1,8 +1,10 @@
 """Writes a release's fixture with the program as built: python3 -m tests.compat.write N
 
 It replaces a fixture of the same version, and no other. Its keys and secrets are for tests only.
+Its stores have a .gitignore, so add it with `git add --force`.
 """
 
+import datetime
 import email.utils
 import json
 import shutil
@@ -42,6 +44,11 @@ class Writer(StageCase):
         sendmail = f"cat >{self.sent}/$((1000 + $(ls {self.sent} | wc -l))); :"
         self.alice.configure({"mail.from": "alice@game.test", "mail.sendmail": sendmail})
         self.alice.configure({"mail.maildir": maildir, "link.page": PAGE, "link.relay": RELAY})
+
+    def take_holiday(self):
+        """It is over when the first game begins."""
+        until = self.now + datetime.timedelta(minutes=1)
+        self.alice.run("pause", "--all", f"--until={until:%F %R}")
 
     def write_local_matches(self):
         alice = self.alice
@@ -145,6 +152,7 @@ class Writer(StageCase):
         alice.configure(
             {"name": "alice", "mail.sendmail": "cat >/dev/null; :", "remind.before": "2d,3h"}
         )
+        alice.configure({"key.shared": "yes"})
         alice.run("route", "--default", "add", "--mail", "watcher@game.test")
         self.sync_both()
         alice.run("status", "--waiting")
@@ -173,6 +181,7 @@ class Writer(StageCase):
         for minutes, step in enumerate(
             (
                 self.set_up_account,
+                self.take_holiday,
                 self.write_local_matches,
                 self.write_remote_match,
                 self.write_fork,
