@@ -44,9 +44,11 @@ class Pages(MailCase):
         if user not in self.homes:
             home = self.homes[user] = self.new_home(user or "ann", f"reader-{user}")
             home.env.update(PATH=f"{BUILD}:{self.desk}:{home.env['PATH']}", HOME=str(self.desk))
+            home.env["GIT_ALLOW_PROTOCOL"] = "file"
         return self.homes[user]
 
     def on_loopback(self, line):
+        line = re.sub(r"--git \S+", f"--git {self.desk}/games.git", line)
         servers = dict(https=self.relay.root, smtps=self.smtp.url, imaps=self.imap.url)
         return re.sub(r"(\w+)://[\w.]+", lambda url: servers[url[1]], line)
 
@@ -88,9 +90,12 @@ class Pages(MailCase):
         self.assertNotIn("2/", moves)
 
     def test_the_post(self):
+        subprocess.run(
+            [self.need("git"), "init", "-q", "--bare", self.desk / "games.git"], check=True
+        )
         self.follow("man/grasshopper-post.7")
         phases = sorted(state["phase"] for state in self.homes["laptop"].json("status"))
-        self.assertEqual(phases, ["invited", "playing", "playing"])  # no code was pasted back
+        self.assertEqual(phases, ["invited"] + ["playing"] * 3)  # no code was pasted back
 
     def test_links(self):
         printed = self.follow("man/grasshopper-link.7")
