@@ -55,11 +55,14 @@ class Decisions(ClubCase):
         amy, ben = self.homes["amy"], self.homes["ben"]
         amy.run("move", 3)
         self.sync_all()
-        ben.run("move", 4)
         (file,) = self.folder.glob("*-black.txt")
-        file.unlink()
+        before = file.read_bytes()
+        ben.run("move", 4)
+        after = file.read_bytes()
+        file.write_bytes(before)  # as while a sync tool lags
         self.days_later(3)
         amy.run("claim")
+        file.write_bytes(after)
         self.sync_all()
         self.check_tables({})
         self.assertIn("cup-amy-ben is disputed", self.home.run("event", "status").out)
