@@ -56,7 +56,8 @@ bool cmd_sync(App *app) {
 /* send */
 
 /* The user is asking, so a relay is fed again even after sync has given up on it. */
-static bool add_if_pending(App *app, StoredMatch *match, void *sync) {
+static bool add_if_pending(App *app, StoredMatch *match, void *context) {
+    Sync *sync = context;
     AUTO(Txn) txn = {0};
     if (!delivery_renew(match) && !delivery_is_pending(match))
         return true;
