@@ -176,7 +176,10 @@ static bool advise(App *app, const Backup *backup) {
     if (survey.has_guest)
         app_print(app, "A guest's match has only one home: sync it on one device alone.\n");
     if (count_files(backup, FILE_LINK))
-        app_print(app, "Its links wait until 'grasshopper sync' has seen how far they had got.\n");
+        app_print(
+            app,
+            "A link with a relay waits until 'grasshopper sync' has seen how far it had got.\n"
+            "One without, if it was revoked since this backup, works here; revoke it again.\n");
     app_print(app,
               "If you no longer play on the other device: grasshopper config set key.shared no\n"
               "Go on with: grasshopper play\n");
