@@ -6,11 +6,14 @@
 
 /* What has been fetched */
 
-/* Whether all that the opponent may lack of our state is the word that we have their last entry. */
-static bool is_only_a_receipt(const StoredMatch *match) {
-    Side peer = seat_of_peer(match);
+/* Whether all that the opponent may lack is the word that we have their last entry. After entries
+ * that have crossed it holds for White alone, or else receipts would answer each other for ever. */
+static bool owes_only_a_receipt(const StoredMatch *match, Side seat) {
+    const Match *log = &match->copy.log;
+    Side peer = opponent(seat);
     return delivery_is_confirmed(match) &&
-           match_count_seen(&match->copy.log, peer) < stored_chain_length(match, peer);
+           match_count_seen(log, peer) < stored_chain_length(match, peer) &&
+           (seat == WHITE || match_count_seen(log, seat) == stored_chain_length(match, seat));
 }
 
 /* `reader` is the player whom the message told; or NOBODY. A message that has merely run out
@@ -23,9 +26,7 @@ static Unheard note_loss(StoredMatch *match, RouteState *state, Side reader, con
     unheard.begins_anew =
         unheard.seat != NOBODY && observe_lost_answer(match, reader, match->synced);
     state->held.mark = (Id){""};
-    /* No receipt is confirmed, so one that is lost before its time is simply given again. */
-    if (is_only_a_receipt(match) && !(held.until && loss->time >= held.until))
-        state->held.state = (Id){""};
+
     state->lost_from = match->synced;
     state->lost = loss->intact_since;
     if (unheard.begins_anew) {
@@ -54,7 +55,8 @@ Unheard delivery_note_loss(StoredMatch *match, const Loss *loss) {
 }
 
 /* Another device's state serves as ours if it has all our entries. An opponent who is still posting
- * when our state has left the route may have missed it. */
+ * when our state has left the route may have missed it, and one who repeats their state may lack
+ * our receipt. */
 void delivery_note_found(StoredMatch *match, const Route *route, const Turn *turn,
                          const Held *held) {
     RouteState *state = ledger_find(&match->ledger, route);
@@ -69,6 +71,8 @@ void delivery_note_found(StoredMatch *match, const Route *route, const Turn *tur
         state->needs_whole |=
             may_be_gone && shows_all &&
             (delivery_is_unconfirmed(match) || route_type(route)->target == TARGET_TOPIC);
+        if (held && shows_all && owes_only_a_receipt(match, seat))
+            state->held.state = (Id){""};
     } else if (held && held->posted >= state->held.posted &&
                !same_text(held->mark.text, state->held.mark.text) &&
                turn->has.of[seat] == stored_chain_length(match, seat)) {

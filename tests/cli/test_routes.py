@@ -123,6 +123,14 @@ class OnEveryRoute:
         self.assertEqual(self.agreed()["ply"], 1)
 
     @sweep
+    def test_a_lost_receipt_is_given_again_when_the_turn_comes_again(self):
+        self.start()
+        self.alice.run("move", "3")
+        self.sync(self.bob)
+        self.wipe()
+        self.day(0.01, self.alice, self.bob, self.alice)
+        self.assertEqual(self.state(self.alice)["delivery"], "the opponent has it")
+
     def test_a_lost_invitation_and_a_lost_acceptance_are_put_back(self):
         self.bob.run("contact", "add", "alice", *self.route)
         self.alice.run("invite", "bob", *self.route)
@@ -284,17 +292,6 @@ class OnEveryRoute:
         for day in 1, 2:
             self.day(day, carol, self.alice, self.bob)
         self.assertEqual(self.state(carol)["ply"], 3)
-
-    @sweep
-    def test_an_observer_who_missed_the_end_gets_the_result(self):
-        self.start()
-        carol = self.observer()
-        self.alice.run("resign")
-        self.sync(self.bob, self.alice)
-        self.wipe()
-        for day in 5, 6:
-            self.day(day, carol, self.alice, self.bob)
-        self.assertEqual(self.state(carol)["result"], "black")
 
     @sweep
     def test_all_catch_up_in_a_match_that_is_too_long_for_one_message(self):
@@ -487,6 +484,17 @@ class OnARelay(OnEveryRoute, RelayCase):
         self.day(12, self.bob)
         self.assertEqual((self.agreed()["ply"], self.relay.ringing()), (1, rung))
 
+    @sweep
+    def test_an_observer_who_missed_the_end_gets_the_result(self):
+        self.start()
+        carol = self.observer()
+        self.alice.run("resign")
+        self.sync(self.bob, self.alice)
+        self.wipe()
+        for day in 5, 6:
+            self.day(day, carol, self.alice, self.bob)
+        self.assertEqual(self.state(carol)["result"], "black")
+
     def test_a_confirmed_turn_without_a_clock_is_not_repeated(self):
         self.start()
         self.alice.run("move", "3")
@@ -496,14 +504,6 @@ class OnARelay(OnEveryRoute, RelayCase):
             self.day(day)
             for home in self.alice, self.bob:
                 self.assertEqual(self.cost(home, "sync"), (1, 0))
-        self.assertEqual(self.state(self.alice)["delivery"], "the opponent has it")
-
-    def test_a_lost_receipt_is_given_again_when_the_turn_comes_again(self):
-        self.start()
-        self.alice.run("move", "3")
-        self.sync(self.bob)
-        self.wipe()
-        self.day(0.01, self.alice, self.bob, self.alice)
         self.assertEqual(self.state(self.alice)["delivery"], "the opponent has it")
 
     def test_a_move_is_two_messages_a_receipt_one_and_an_idle_sync_one_request(self):
