@@ -136,10 +136,7 @@ bool stored_write_turn(const StoredMatch *match, const Store *store, TurnScope s
         error->code = ERR_NOT_YOUR_SEAT;
         return false;
     }
-    Side peer = seat_of_peer(match);
-    if (peer != NOBODY && stored_turn(match) == peer &&
-        match->ledger.routes.unheard[peer] > match->copy.game.clock.started)
-        author.anew = match->ledger.routes.unheard[peer];
+    author.anew = stored_turn_begun_anew(match);
     if (match->signs == ROLE_BOTH)
         scope.kind = TURN_WHOLE;
     return turn_write(&match->copy, &author, scope, code, error);
@@ -426,6 +423,14 @@ bool stored_owes_overdue(const StoredMatch *match) {
 bool stored_may_claim(const StoredMatch *match) {
     Time at = stored_claimable_at(match, IGNORED);
     return at && at <= match->now;
+}
+
+Time stored_turn_begun_anew(const StoredMatch *match) {
+    Side peer = seat_of_peer(match);
+    if (peer == NOBODY || stored_turn(match) != peer)
+        return 0;
+    Time unheard = match->ledger.routes.unheard[peer];
+    return unheard > match->copy.game.clock.started ? unheard : 0;
 }
 
 bool stored_can_vouch(const StoredMatch *match) {

@@ -208,6 +208,10 @@ bool stored_owes_overdue(const StoredMatch *match);
  * arrived. Otherwise the user must vouch for a claim. */
 bool stored_can_vouch(const StoredMatch *match);
 
+/* When this store began the other store's present turn anew, since their answer may have been
+ * lost; or 0. */
+Time stored_turn_begun_anew(const StoredMatch *match);
+
 /* Whether a dispute will not lapse: the opponent's copy is over, and this one goes no further. */
 bool stored_is_deadlocked(const StoredMatch *match);
 

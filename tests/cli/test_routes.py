@@ -197,6 +197,20 @@ class OnEveryRoute:
         self.day(5, self.bob, self.alice)
         self.assertEqual((self.agreed()["ply"], self.agreed()["result"]), (2, None))
 
+    def lose_a_turn_while_bob_is_away(self):
+        self.start("--clock", "3d")
+        self.alice.run("move", "3")
+        self.daily(1, 1, self.alice)
+        self.wipe()
+        self.daily(2, 3, self.alice)
+
+    @sweep
+    def test_a_claim_after_a_loss_is_asked_about(self):
+        self.lose_a_turn_while_bob_is_away()
+        self.daily(4, 7, self.alice)
+        self.assertIn("has lost messages", self.alice.on_terminal("claim", typed="n\n"))
+        self.assertIsNone(self.state(self.alice)["result"])
+
     def test_absence_is_no_defence(self):
         self.start("--clock", "3d")
         self.alice.run("move", "3")
