@@ -62,7 +62,7 @@ typedef struct {
     const char *reply;  /* the route to be answered by, or empty */
     bool reply_is_new;  /* it has changed since the match began */
     Time away;          /* the end of the author's holiday, if they cannot pause yet; or 0 */
-    Time anew;          /* for the author's other devices, which may not have seen the loss; or 0 */
+    Time anew;          /* see Turn; the author's other devices may not have seen the loss */
 } TurnAuthor;
 
 /* Which entries a turn carries. */

@@ -245,6 +245,8 @@ static void note_merge(const Work *work, StoredMatch *match) {
         routes->unheard[opponent(turn->sender)] =
             time_max(routes->unheard[opponent(turn->sender)], time_min(turn->anew, match->now));
     observe_arrival(match, merged, polled);
+    if (is_opponents && turn->anew && counts_equal(turn->has, stored_counts(match)))
+        observe_granted_time(match, turn->anew);
     delivery_note_merge(match, merged);
     reply_route_note(match, merged);
     stored_update(match, match->now);

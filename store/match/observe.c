@@ -184,6 +184,18 @@ void observe_arrival(StoredMatch *match, const MergeResult *result, bool polled)
     stored_update(match, match->now);
 }
 
+void observe_granted_time(StoredMatch *match, Time since) {
+    Side peer = seat_of_peer(match);
+    if (peer == NOBODY || !is_timed(match) || !match->role)
+        return;
+    for (unsigned n = count_answered(&match->copy.log, peer) + 1;
+         n <= stored_chain_length(match, peer); n++) {
+        Note note = clock_notes_get(&match->clock_notes, peer, n);
+        note.since = time_max(note.since, time_min(since, match->now));
+        clock_notes_set(&match->clock_notes, peer, n, note);
+    }
+}
+
 void observe_known(StoredMatch *match, const MergeResult *result) {
     ClockNotes *notes = &match->clock_notes;
     EntryCounts here = stored_counts(match);

@@ -39,6 +39,9 @@ void observe_store_fetch(StoredMatch *match, Time time);
  * that the user handed over. */
 void observe_arrival(StoredMatch *match, const MergeResult *result, bool polled);
 
+/* Notes that the opponent has begun our turn anew at `since`, so that both clocks agree. */
+void observe_granted_time(StoredMatch *match, Time since);
+
 /* Notes how many entries the sender has, after a merge that failed for lack of earlier ones. */
 void observe_known(StoredMatch *match, const MergeResult *result);
 

@@ -211,6 +211,12 @@ class OnEveryRoute:
         self.assertIn("has lost messages", self.alice.on_terminal("claim", typed="n\n"))
         self.assertIsNone(self.state(self.alice)["result"])
 
+    def test_both_show_the_deadline_of_a_turn_that_began_anew(self):
+        self.lose_a_turn_while_bob_is_away()
+        self.sync(self.bob)
+        ours, theirs = (self.state(home)["clock"]["deadline"] for home in (self.alice, self.bob))
+        self.assertEqual(ours[:13], theirs[:13])
+
     def test_absence_is_no_defence(self):
         self.start("--clock", "3d")
         self.alice.run("move", "3")
