@@ -6,6 +6,7 @@
 #include "cmd/transport/post.h"
 #include "store/delivery/findings.h"
 #include "store/match/guest.h"
+#include "store/match/observe.h"
 
 typedef enum { LIST, ADD, REMOVE, TEST } Verb;
 
@@ -83,9 +84,13 @@ static bool add(App *app, Txn *txn, StoredMatch *match, Routes *routes, const Ro
         if (match->ledger.is_observed && !source_read_again(&app->store, route, &app->error))
             return false;
     delivery_note_mended(match);
+    bool could_fetch = ledger_has_two_way_route(&match->ledger);
     if (!delivery_add_routes(match, named, &app->error) ||
         !person_note_routes(txn, match, named, &app->error))
         return false;
+    /* A turn that lies on the match's first shared route could not be had before now. */
+    if (!could_fetch && ledger_has_two_way_route(&match->ledger))
+        (void)observe_fetch(match, match->now);
     if (!offered)
         return true;
     ReplyRoutes before = match->ledger.reply;

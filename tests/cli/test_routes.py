@@ -612,6 +612,15 @@ class ByHand(RouteCase):
         state = self.carry(self.alice, self.bob)
         self.assertEqual((state["result"], state["disputed"]), (None, True))
 
+    def test_a_turn_in_a_folder_counts_from_when_that_became_a_route(self):
+        self.begin("--clock", "3d")
+        self.alice.run("route", "add", *self.route)
+        self.alice.run("move", "3")
+        self.daily(1, 5, self.alice)
+        self.bob.run("route", "add", *self.route)
+        self.sync(self.bob)
+        self.assertGreater(self.state(self.bob)["clock"]["left"], 2 * DAY)
+
     def test_a_loss_by_a_turn_that_came_in_time_is_accepted(self):
         self.begin("--clock", "3d")
         self.exchange("3")
