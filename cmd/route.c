@@ -98,7 +98,7 @@ static bool add(App *app, Txn *txn, StoredMatch *match, Routes *routes, const Ro
            person_note_move(txn, match, before.outdated.text, before.offered.text, &app->error);
 }
 
-static bool drop(App *app, StoredMatch *match, Routes *routes, const Routes *named) {
+static bool drop(App *app, Txn *txn, StoredMatch *match, Routes *routes, const Routes *named) {
     Routes chosen;
     if (named->count == 0 && app->args.count == 0 && routes->count > 1)
         return app_misused(app, "say which route to remove, by its number in the list");
@@ -109,7 +109,7 @@ static bool drop(App *app, StoredMatch *match, Routes *routes, const Routes *nam
             delivery_remove_route(match, route);
         else
             routes_remove(routes, route);
-    return true;
+    return !match || person_forget_routes(txn, match, &chosen, &app->error);
 }
 
 typedef struct {
@@ -140,7 +140,8 @@ static bool save_change(App *app, StoredMatch *match, Verb verb, const Routes *n
                         : txn_begin(&txn, &app->store, &app->error);
     if (!opened || !current_routes(app, match, &routes))
         return false;
-    if (verb == ADD ? !add(app, &txn, match, &routes, named) : !drop(app, match, &routes, named))
+    if (verb == ADD ? !add(app, &txn, match, &routes, named)
+                    : !drop(app, &txn, match, &routes, named))
         return false;
     return match ? txn_save(&txn, match, &app->error)
                  : default_routes_save(&app->store, &routes, &app->error);

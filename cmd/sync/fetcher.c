@@ -143,9 +143,11 @@ static void report_failure(Fetcher *fetcher, const Route *route, const Outcome *
     if (topic_is_of_link(route->target))
         app_warn(app, "a link has that relay; if it is gone for good, set link.relay to another, "
                       "and replace the link with 'grasshopper link --revoke'");
-    if (route_type(route)->target == TARGET_FOLDER && file_is_absent(route->target))
-        app_warn(app, "if it has moved: 'grasshopper contact' shows whose it is, 'contact add NAME "
-                      "--folder DIR' adds the new one, and 'contact remove NAME N' drops the old");
+    if (route->target[0] == '/' && route_has_files(route) && file_is_absent(route->target))
+        app_warn(app,
+                 "if it has moved: 'grasshopper contact' shows whose it is, 'contact add NAME "
+                 "--%s DIR' adds the new one, and 'contact remove NAME N' drops the old",
+                 route_type(route)->name);
 }
 
 /* Topics */

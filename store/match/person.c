@@ -135,16 +135,40 @@ bool person_note_answer(Txn *txn, StoredMatch *match, Error *error) {
     return contact_save(txn->store, &contact, error);
 }
 
+/* `*follows` says whether the contact's routes change with those of the match. */
+static bool load_follower(Txn *txn, const StoredMatch *match, Contact *contact, bool *follows,
+                          Error *error) {
+    *follows = false;
+    if (!person_name(match) || stored_is_in_event(match))
+        return true;
+    if (!contact_load(txn->store, person_name(match), contact, error))
+        return false;
+    *follows = !contact->is_chosen && !has_other_key(contact, match);
+    return true;
+}
+
 bool person_note_routes(Txn *txn, const StoredMatch *match, const Routes *added, Error *error) {
     Contact contact;
-    if (!person_name(match) || match->game.phase != PHASE_PLAYING || stored_is_in_event(match))
+    bool follows;
+    if (match->game.phase != PHASE_PLAYING)
         return true;
-    if (!contact_load(txn->store, person_name(match), &contact, error))
+    if (!load_follower(txn, match, &contact, &follows, error))
         return false;
-    if (contact.is_chosen || has_other_key(&contact, match))
+    if (!follows || !routes_add_all(&contact.routes, added, IGNORED))
+        return true; /* a contact that is full stays as it was */
+    return contact_save(txn->store, &contact, error);
+}
+
+bool person_forget_routes(Txn *txn, const StoredMatch *match, const Routes *removed, Error *error) {
+    Contact contact;
+    bool follows;
+    if (!load_follower(txn, match, &contact, &follows, error))
+        return false;
+    if (!follows || !contact.is_stored)
         return true;
-    if (!routes_add_all(&contact.routes, added, IGNORED))
-        return true; /* the contact is full, and stays as it was */
+    FOR_EACH (route, removed)
+        if (route_is_source(route))
+            contact_drop_route(&contact, route);
     return contact_save(txn->store, &contact, error);
 }
 

@@ -31,6 +31,10 @@ bool person_note_answer(Txn *txn, StoredMatch *match, Error *error);
 /* Remembers routes that the user has added to one match, unless the person has chosen ones. */
 bool person_note_routes(Txn *txn, const StoredMatch *match, const Routes *added, Error *error);
 
+/* Likewise forgets the removed routes that a sync reads, so that a wrong one is not tried for
+ * ever. */
+bool person_forget_routes(Txn *txn, const StoredMatch *match, const Routes *removed, Error *error);
+
 /* Remembers that they are reached by the spec `to` now, in place of `from`. Either may be empty. */
 bool person_note_move(Txn *txn, const StoredMatch *match, const char *from, const char *to,
                       Error *error);

@@ -380,6 +380,15 @@ class InAFolder(OnEveryRoute, RouteCase):
         self.assertEqual(self.alice.run("sync"), (0, "", ""))
         self.assertIn(b"\r\n", path.read_bytes())
 
+    def test_a_folder_that_was_added_by_mistake_and_removed_is_not_read_again(self):
+        self.start()
+        wrong = self.scratch / "wrong"
+        wrong.mkdir()
+        self.alice.run("route", "add", "--folder", wrong)
+        self.alice.run("route", "remove", "--folder", wrong)
+        wrong.rmdir()
+        self.assertEqual(self.alice.run("sync").err, "")
+
     def test_a_long_gap_between_fetches_restarts_no_clock(self):
         self.start("--clock", "3d")
         self.alice.run("move", "3")
