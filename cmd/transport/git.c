@@ -74,13 +74,23 @@ static bool open_clone(Clone *clone, Error *error) {
     return clone->is_locked;
 }
 
-/* git's first words, unless they quote a login. */
+/* git's first words, without its general advice, unless they may quote a login. */
 static const char *reason_of(const Clone *clone, const char *errors) {
+    static const char *const advice[] = {"\nfatal: Could not read from remote", "\nhint:"};
     UrlPart login = url_split(clone->remote->target).login;
+    const char *secret = formatted("%.*s", (int)strcspn(login.start, "@"), login.start);
     bool has_secret =
         !same_text(route_spec(clone->remote).text, route_shared_spec(clone->remote).text);
-    const char *start = formatted("%.*s", (int)strcspn(login.start, ":@"), login.start);
-    return has_secret && strstr(errors, start) ? "" : transfer_reason(errors);
+    if (strchr(secret, ':'))
+        secret = strchr(secret, ':') + 1;
+    if (has_secret && (strstr(errors, secret) || strchr(errors, '@')))
+        return "";
+    for (size_t i = 0; i < COUNT_OF(advice); i++) {
+        const char *start = strstr(errors, advice[i]);
+        if (start)
+            errors = formatted("%.*s", (int)(start - errors), errors);
+    }
+    return transfer_reason(errors);
 }
 
 static bool run(Clone *clone, const char *script, Outcome *outcome) {

@@ -8,6 +8,7 @@
 
 #include "core/link/secret.h"
 #include "core/text/text.h"
+#include "store/file.h"
 
 #define MADE_TOPIC "grasshopper-"
 #define TWIN_SUFFIX "-keep"
@@ -296,8 +297,15 @@ bool route_from_repository(Route *route, const char *address, Error *error) {
     if (is_remote_repository(address))
         return set_target(route, address, error);
 
+    if (file_is_absent(address) && !file_is_absent(formatted("%s.git", address)))
+        address = formatted("%s.git", address);
+    if (!file_is_absent(formatted("%s/.git", address))) {
+        error_set(error, ERR_BAD_ROUTE, "'%.700s' is a working copy, which only you can reach",
+                  address);
+        return FAIL_HINT(error, "give the address that 'git remote get-url origin' shows there");
+    }
     AUTO_FREE char *absolute = realpath(address, NULL);
-    if (!absolute || !text_is_clean(absolute))
+    if (!absolute || !text_is_clean(absolute) || file_is_absent(formatted("%s/HEAD", absolute)))
         return check_repository("", error);
     return set_target(route, absolute, error);
 }

@@ -153,6 +153,14 @@ class InABareRepository(GitCase):
             self.assertEqual(len(self.files()), count)
 
     @sweep
+    def test_a_path_must_be_a_bare_repository_with_or_without_its_suffix(self):
+        self.git("init", self.scratch / "work")
+        for path, words in ("work", "working copy"), ("shared", "not the address"), ("no", "not"):
+            refusal = self.alice.run("invite", "bob", "--git", self.scratch / path, status=1)
+            self.assertIn(words, refusal.err)
+        self.alice.run("invite", "bob", "--git", self.scratch / "games")
+        self.assertEqual(len(self.files()), 1)
+
     def test_a_push_that_is_refused_stays_owed(self):
         self.start()
         hook = self.script("games.git/hooks/pre-receive", "echo protected branch; exit 1")
