@@ -95,6 +95,8 @@ static bool save_holiday(App *app, const Change *change) {
     const Entry *entry = &change->act.entry;
     AUTO(Txn) txn = {0};
     Time until = entry->kind == ENTRY_RESUME ? 0 : entry->value ? entry->value : change->latest;
+    if (until && change->saved.count == 0 && app->status != STATUS_DONE)
+        return true; /* every match has refused it */
     if (until <= time_now() && (entry->kind == ENTRY_PAUSE || !holiday_load(&app->store).until))
         return true;
     if (!txn_begin(&txn, &app->store, &app->error) ||
@@ -155,7 +157,7 @@ static bool change_all(App *app, Change change) {
     if (change.has_pending || events.count > 0)
         announce_send(app, NULL);
     ok = ok && pick_each_of(app, &change.saved, PICK_AS_STORED, report_one_of_all, states);
-    if (change.saved.count == 0 && app->status == STATUS_DONE)
+    if (change.saved.count == 0 && app->status == STATUS_DONE && !change.act.entry.value)
         app_print(app, "There is no match to %s.\n", app->command);
     app_reply(app, states);
     names_release(&change.saved);

@@ -163,6 +163,13 @@ class Holidays:
         self.check_claim_stands(6, amy, ben, "cup-ben-amy", self.alice, ben)
 
     @sweep
+    def test_one_that_every_match_has_refused_is_not_kept(self):
+        self.start("--series", 3, "--clock", "3d")
+        self.alice.run("pause", "--all", "--until", "300d", status=1)
+        self.bob.run("resign")
+        self.sync(self.alice, self.bob, self.alice)
+        self.assertIsNone(self.state(self.alice, self.later_game(self.alice))["clock"]["paused_until"])
+
     def test_a_game_that_begins_after_it_is_not_paused(self):
         self.start("--series", 3, "--clock", "3d")
         self.leave(self.alice)
