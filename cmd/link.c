@@ -238,6 +238,12 @@ static bool names_idle_link(App *app, LinkKind kind, const char *word) {
            link_load(&app->store, kind, word, &link, IGNORED) && link_exists(&link);
 }
 
+/* A link from a backup may have been revoked since, which its relay shows. */
+static bool look_at_link(App *app, StoredMatch *match) {
+    fetch_add_match(app, match);
+    return fetch_briefly(app, (FetchScope){0}) && store_reload(&app->store, match, &app->error);
+}
+
 static bool print_page(App *app) {
     if (app->args.count > 0 || (app->args.given & ~(COMMON_OPTIONS | OPTION(PAGE))))
         return app_misused(app, "--page goes with nothing else");
@@ -265,6 +271,8 @@ bool cmd_link(App *app) {
     json_set_text(app->reply, "kind", link_kind_names[kind]);
     if (needs_match(app, kind) && !pick(app, &kind, &match))
         return revokes && names_idle_link(app, kind, word) && link_revoke_and_tell(app, kind, word);
+    if (!revokes && match.ledger.links[kind].is_restored && !look_at_link(app, &match))
+        return false;
     /* The subject is copied, since giving the link reloads the match. */
     const char *subject = formatted("%s", kind == LINK_OWN ? "" : linked_subject(&match, kind));
     return revokes ? link_revoke_and_tell(app, kind, subject) : give(app, kind, subject, &match);

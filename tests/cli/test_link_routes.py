@@ -183,6 +183,11 @@ class OldBackup(LinkRouteCase):
         self.assertTrue(all(state.get("revoked") for state in self.bob.states()))
         self.assertNotEqual(self.link().secret, self.bob.secret)
 
+    def test_it_hands_out_no_revoked_link(self):
+        self.home.run("link", "--revoke")
+        self.restore()
+        self.assertNotEqual(self.link().secret, self.bob.secret)
+
     def test_it_takes_no_pasted_tap_of_a_revoked_link(self):
         self.home.run("link", "--revoke")
         self.restore()
