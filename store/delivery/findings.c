@@ -8,9 +8,9 @@
 
 /* Whether all that the opponent may lack is the word that we have their last entry. After entries
  * that have crossed it holds for White alone, or else receipts would answer each other for ever. */
-static bool owes_only_a_receipt(const StoredMatch *match, Side seat) {
+static bool owes_only_a_receipt(const StoredMatch *match) {
     const Match *log = &match->copy.log;
-    Side peer = opponent(seat);
+    Side seat = stored_signing_seat(match), peer = opponent(seat);
     return delivery_is_confirmed(match) &&
            match_count_seen(log, peer) < stored_chain_length(match, peer) &&
            (seat == WHITE || match_count_seen(log, seat) == stored_chain_length(match, seat));
@@ -27,6 +27,10 @@ static Unheard note_loss(StoredMatch *match, RouteState *state, Side reader, con
         unheard.seat != NOBODY && observe_lost_answer(match, reader, match->synced);
     state->held.mark = (Id){""};
 
+    /* A file that the opponent has put back looks unchanged, so its receipt cannot wait for that.
+     */
+    if (route_has_files(&state->route) && owes_only_a_receipt(match))
+        state->held.state = (Id){""};
     state->lost_from = match->synced;
     state->lost = loss->intact_since;
     if (unheard.begins_anew) {
@@ -71,7 +75,7 @@ void delivery_note_found(StoredMatch *match, const Route *route, const Turn *tur
         state->needs_whole |=
             may_be_gone && shows_all &&
             (delivery_is_unconfirmed(match) || route_type(route)->target == TARGET_TOPIC);
-        if (held && shows_all && owes_only_a_receipt(match, seat))
+        if (held && shows_all && owes_only_a_receipt(match))
             state->held.state = (Id){""};
     } else if (held && held->posted >= state->held.posted &&
                !same_text(held->mark.text, state->held.mark.text) &&

@@ -168,7 +168,7 @@ class Holidays:
         self.alice.run("pause", "--all", "--until", "300d", status=1)
         self.bob.run("resign")
         self.sync(self.alice, self.bob, self.alice)
-        self.assertIsNone(self.state(self.alice, self.later_game(self.alice))["clock"]["paused_until"])
+        self.assertIsNone(self.state(self.alice, self.later_game(self.alice))["paused_until"])
 
     def test_a_game_that_begins_after_it_is_not_paused(self):
         self.start("--series", 3, "--clock", "3d")

@@ -208,13 +208,13 @@ class OnEveryRoute:
     def test_a_claim_after_a_loss_is_asked_about(self):
         self.lose_a_turn_while_bob_is_away()
         self.daily(4, 7, self.alice)
-        self.assertIn("has lost messages", self.alice.on_terminal("claim", typed="n\n"))
+        self.assertIn("has lost messages", self.alice.on_terminal("claim", typed="n\n").out)
         self.assertIsNone(self.state(self.alice)["result"])
 
     def test_both_show_the_deadline_of_a_turn_that_began_anew(self):
         self.lose_a_turn_while_bob_is_away()
         self.sync(self.bob)
-        ours, theirs = (self.state(home)["clock"]["deadline"] for home in (self.alice, self.bob))
+        ours, theirs = (self.state(home)["deadline"] for home in (self.alice, self.bob))
         self.assertEqual(ours[:13], theirs[:13])
 
     def test_absence_is_no_defence(self):
@@ -312,6 +312,17 @@ class OnEveryRoute:
         for day in 1, 2:
             self.day(day, carol, self.alice, self.bob)
         self.assertEqual(self.state(carol)["ply"], 3)
+
+    @sweep
+    def test_an_observer_who_missed_the_end_gets_the_result(self):
+        self.start()
+        carol = self.observer()
+        self.alice.run("resign")
+        self.sync(self.bob, self.alice)
+        self.wipe()
+        for day in 5, 6:
+            self.day(day, carol, self.alice, self.bob)
+        self.assertEqual(self.state(carol)["result"], "black")
 
     @sweep
     def test_all_catch_up_in_a_match_that_is_too_long_for_one_message(self):
@@ -513,17 +524,6 @@ class OnARelay(OnEveryRoute, RelayCase):
         self.day(12, self.bob)
         self.assertEqual((self.agreed()["ply"], self.relay.ringing()), (1, rung))
 
-    @sweep
-    def test_an_observer_who_missed_the_end_gets_the_result(self):
-        self.start()
-        carol = self.observer()
-        self.alice.run("resign")
-        self.sync(self.bob, self.alice)
-        self.wipe()
-        for day in 5, 6:
-            self.day(day, carol, self.alice, self.bob)
-        self.assertEqual(self.state(carol)["result"], "black")
-
     def test_a_confirmed_turn_without_a_clock_is_not_repeated(self):
         self.start()
         self.alice.run("move", "3")
@@ -628,7 +628,7 @@ class ByHand(RouteCase):
         self.daily(1, 5, self.alice)
         self.bob.run("route", "add", *self.route)
         self.sync(self.bob)
-        self.assertGreater(self.state(self.bob)["clock"]["left"], 2 * DAY)
+        self.assertGreater(self.state(self.bob)["deadline"], self.state(self.alice)["deadline"])
 
     def test_a_loss_by_a_turn_that_came_in_time_is_accepted(self):
         self.begin("--clock", "3d")
