@@ -240,8 +240,8 @@ static bool names_idle_link(App *app, LinkKind kind, const char *word) {
 
 /* A link from a backup may have been revoked since, which its relay shows. */
 static bool look_at_link(App *app, StoredMatch *match) {
-    fetch_add_match(app, match);
-    return fetch_briefly(app, (FetchScope){0}) && store_reload(&app->store, match, &app->error);
+    return fetch_briefly(app, (FetchScope){.is_whole_store = true}) &&
+           store_reload(&app->store, match, &app->error);
 }
 
 static bool print_page(App *app) {
