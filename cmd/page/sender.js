@@ -45,7 +45,8 @@ export class Sender {
     clearTimeout(this.retry);
     try {
       for (let done = new Set(), tap; (tap = this.nextToSend(done)); done.add(tap.nonce)) {
-        if (done.size > 0) await new Promise((resolve) => setTimeout(resolve, SPACING_MILLISECONDS));
+        if (done.size > 0)
+          await new Promise((resolve) => setTimeout(resolve, SPACING_MILLISECONDS));
         const kept = await postLastingly(`${relay}/${topics.taps}`, tap.text);
         this.matches.changeTap(tap.nonce, { sent: timeNow(), kept });
       }
