@@ -6,14 +6,15 @@
  * lost unless it is found. */
 static bool read_format_1_posts(const cJSON *object, void *record, Error *error) {
     RouteState *state = record;
-    int64_t reminded;
+    const char *reminded = json_string(object, "reminded");
+    Time time;
     (void)error;
     if (json_get(object, "receipted") || json_get(object, "expires")) {
         held_doubt(&state->held);
         state->held.until = state->route.kind == ROUTE_FOLDER ? 0 : RELAY_MEMORY;
     }
-    if (json_number(object, "reminded", TIME_MAX, &reminded, IGNORED))
-        state->told = time_max(state->told, reminded);
+    if (reminded && timestamp_parse(reminded, &time))
+        state->told = time_max(state->told, time);
     return true;
 }
 
