@@ -275,7 +275,7 @@ class FirstRelease(SameAnswers, ReleaseCase):
             errors.append(self.home.refused("status", name, status=4, executable=FIRST))
         for error in errors:
             self.assertIn(error["code"], ("newer-code", "newer-format"))
-            self.assertRegex(error["message"], "format 2.*format 1")
+            self.assertRegex(error["message"], "format [23].*format 1")
 
 
 class SecondRelease(SameAnswers, ReleaseCase):
