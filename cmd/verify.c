@@ -17,17 +17,14 @@ static bool check_key(App *app, const StoredMatch *match) {
 
 /* Adds the match's id to `ids` if it is sound. */
 static bool count_match(App *app, StoredMatch *match, void *ids) {
-    if (!check_key(app, match)) {
-        if (!app->store.key.public.text[0])
-            return false; /* the key is missing, which need not be said for each match */
-        app_complain(app);
-    } else if (!stored_check_complete(match, &app->error)) {
-        app_complain(app);
-    } else if (!names_contain(ids, stored_id(match))) {
+    bool has_key = check_key(app, match);
+    if (!has_key && !app->store.key.public.text[0])
+        return false; /* the key is missing, which need not be said for each match */
+    bool is_sound = has_key && stored_check_complete(match, &app->error);
+    if (is_sound && !names_contain(ids, stored_id(match)))
         names_add(ids, stored_id(match));
-    } else if (!check_only_copy(app, match)) {
+    else if (!is_sound || !check_only_copy(app, match))
         app_complain(app);
-    }
     return true;
 }
 

@@ -38,12 +38,12 @@ static void add_watched(Names *lines, const RouteState *state) {
 }
 
 void sources_add_watched(Names *lines, const StoredMatch *match, SourceSet set) {
-    FOR_EACH (state, &match->ledger.routes)
-        if (has_route_in(match, &state->route, set))
-            add_watched(lines, state);
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
         if (has_link_in(match, kind, set))
             add_watched(lines, &match->ledger.links[kind].progress);
+    FOR_EACH (state, &match->ledger.routes)
+        if (has_route_in(match, &state->route, set))
+            add_watched(lines, state);
 }
 
 void sources_add(Names *specs, const StoredMatch *match, const Settings *settings, SourceSet set) {
