@@ -119,7 +119,7 @@ const char *tap_moment(const Game *game) {
 
 bool tap_replay(const Tap *tap, const Match *log, Game *shown, Error *error) {
     EntryCounts all = match_counts(log);
-    if (counts_equal(counts_max(all, tap->shown), all)) {
+    if (!counts_exceed(tap->shown, all)) {
         match_replay(log, tap->shown, shown);
         if (counts_equal(shown->taken, tap->shown) &&
             same_text(board_of(shown).text, tap->board.text))

@@ -16,6 +16,10 @@ bool counts_equal(EntryCounts a, EntryCounts b) {
     return a.of[WHITE] == b.of[WHITE] && a.of[BLACK] == b.of[BLACK];
 }
 
+bool counts_exceed(EntryCounts a, EntryCounts b) {
+    return a.of[WHITE] > b.of[WHITE] || a.of[BLACK] > b.of[BLACK];
+}
+
 EntryCounts counts_max(EntryCounts a, EntryCounts b) {
     FOR_EACH_SIDE (seat)
         if (b.of[seat] > a.of[seat])

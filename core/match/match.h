@@ -22,6 +22,8 @@ void match_release(Match *match);
 
 bool counts_equal(EntryCounts a, EntryCounts b);
 EntryCounts counts_max(EntryCounts a, EntryCounts b);
+/* Whether `a` has an entry of either seat that `b` lacks. */
+bool counts_exceed(EntryCounts a, EntryCounts b);
 
 EntryCounts match_counts(const Match *match);
 

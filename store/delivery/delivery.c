@@ -267,7 +267,7 @@ bool delivery_asks(const StoredMatch *match) {
         return false;
     if (match->ledger.is_observed)
         return !stored_is_in_event(match) && silence > RELAY_MEMORY && silence < CLAIM_PATIENCE;
-    return !counts_equal(counts_max(match->clock_notes.known, has), has) ||
+    return counts_exceed(match->clock_notes.known, has) ||
            (match->has_other_device && !stored_has_intact_route(match));
 }
 

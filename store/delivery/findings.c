@@ -87,7 +87,7 @@ void delivery_note_found(StoredMatch *match, const Route *route, const Turn *tur
 
 void delivery_note_asking(StoredMatch *match, const Route *route, EntryCounts has) {
     RouteState *state = ledger_find(&match->ledger, route);
-    if (state && match->signs && !counts_equal(counts_max(has, stored_counts(match)), has))
+    if (state && match->signs && counts_exceed(stored_counts(match), has))
         state->needs_whole = true;
 }
 

@@ -98,7 +98,7 @@ const char *linked_why_held_back(const StoredMatch *match, LinkKind kind) {
     EntryCounts has = stored_counts(match);
     if (stored_is_behind_link(match))
         return BEHIND_LINK_MESSAGE "; " BEHIND_LINK_HINT;
-    if (!counts_equal(counts_max(state->seen, has), has))
+    if (counts_exceed(state->seen, has))
         return "it shows a later game, whose turns this store is waiting for";
     if (!state->is_restored)
         return NULL;
@@ -209,7 +209,7 @@ void linked_note_state(StoredMatch *match, LinkKind kind, EntryCounts shown, Tim
     EntryCounts has = stored_counts(match);
     state->is_restored = false;
     state->serial = time_max(state->serial, serial);
-    if (!counts_equal(counts_max(shown, has), has))
+    if (counts_exceed(shown, has))
         state->seen = counts_max(state->seen, shown);
 }
 

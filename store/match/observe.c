@@ -199,7 +199,7 @@ void observe_granted_time(StoredMatch *match, Time since) {
 void observe_known(StoredMatch *match, const MergeResult *result) {
     ClockNotes *notes = &match->clock_notes;
     EntryCounts here = stored_counts(match);
-    if (result->has.of[WHITE] <= here.of[WHITE] && result->has.of[BLACK] <= here.of[BLACK])
+    if (!counts_exceed(result->has, here))
         return;
     FOR_EACH_SIDE (seat)
         if (result->has.of[seat] > notes->known.of[seat]) {
