@@ -139,7 +139,7 @@ static bool fetch(Sync *sync, StoredEvent *stored) {
     if (!route)
         return true;
     sync_add_source(sync, route);
-    sync_send_and_fetch(sync);
+    sync_fetch_and_send(sync);
     return stored_event_load(&sync->app->store, id.text, stored, &sync->app->error);
 }
 

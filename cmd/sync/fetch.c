@@ -130,9 +130,9 @@ static bool note_whole_store(Sync *sync) {
 
 /* A second run takes what had to wait until the rest was read. */
 static void read_sources(Sync *sync) {
-    sync->app->network->send_and_fetch(sync);
+    sync->app->network->fetch_and_send(sync);
     if (sync->has_postponed)
-        sync->app->network->send_and_fetch(sync);
+        sync->app->network->fetch_and_send(sync);
 }
 
 bool fetch_store(Sync *sync) {
@@ -147,7 +147,7 @@ bool fetch_store(Sync *sync) {
 bool fetch_match(Sync *sync, StoredMatch *match) {
     App *app = sync->app;
     sync_add_sources_of(sync, match, SOURCES_USUAL | SOURCE_MAILBOXES);
-    app->network->send_and_fetch(sync);
+    app->network->fetch_and_send(sync);
     return store_reload(&app->store, match, &app->error);
 }
 

@@ -5,7 +5,7 @@
 
 #include "cmd/sync/sync.h"
 
-/* For `sync`: sends what is pending, and reads every source of the store. */
+/* For `sync`: reads every source of the store, and sends what is pending. */
 bool fetch_store(Sync *sync);
 
 /* Reads the match's sources and the mailboxes, beside any that have been added, and reloads it. */

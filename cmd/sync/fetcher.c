@@ -118,7 +118,7 @@ static bool read_source(Fetcher *fetcher, const Route *route, Topics topics, boo
         *outcome = sender->failure;
         return false;
     }
-    /* However long the sending took, one source is tried. */
+    /* However little time is left, one source is tried. */
     if (fetcher->tries++ > 0 && !post_has_time(&sender->post, outcome))
         return false;
 

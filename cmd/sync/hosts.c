@@ -1,4 +1,4 @@
-/* Runs the work of each host of a Sync: sending, and then fetching. */
+/* Runs the work of each host of a Sync: fetching, and then sending. */
 #include "cmd/sync/sync.h"
 
 #include <signal.h>
@@ -34,19 +34,16 @@ static int64_t allowance(const App *app) {
     return settings_number(&app->settings, SETTING_TIMEOUT) * INT64_C(2500);
 }
 
-/* Sends for the matches from `next` on, until that time. Returns the first that is left. */
-static size_t send_until(App *app, Sender *sender, const Names *matches, size_t next,
-                         int64_t until) {
-    for (; next < matches->count && time_milliseconds() < until; next++) {
+static void send_for_each(App *app, Sender *sender, const Names *matches) {
+    FOR_EACH_NAME (name, matches) {
         STRING_SCOPE;
         AUTO(StoredMatch) match = {0};
-        bool ok = store_load_match(&app->store, matches->items[next], &match, &app->error) &&
+        bool ok = store_load_match(&app->store, name, &match, &app->error) &&
                   sender_serve_routes(sender, &match, &app->error) &&
                   link_sender_serve(sender, &match, &app->error);
         if (!ok && app->error.code != ERR_NO_MATCH) /* it may have been removed meanwhile */
             app_complain(app);
     }
-    return next;
 }
 
 static void report_each(Buffer *report, char mark, const Names *names) {
@@ -54,8 +51,8 @@ static void report_each(Buffer *report, char mark, const Names *names) {
         buffer_printf(report, "%c%s\n", mark, name);
 }
 
-/* Our turns go first, since a server may soon refuse more requests. But they get only half the
- * time, so that there is some left to fetch. */
+/* The fetch goes first: a message that we send replaces our last one, and would hide that the route
+ * has lost that. */
 static void work(const Sync *sync, const Host *host, bool fetches, Buffer *report) {
     App *app = sync->app;
     int64_t start = time_milliseconds(), left = allowance(app) - host->spent;
@@ -66,10 +63,13 @@ static void work(const Sync *sync, const Host *host, bool fetches, Buffer *repor
     inbox = {app, .polling = true, .is_brief = sync->is_brief,
              .read_before = sync->started ? &sync->read : NULL};
     AUTO(Names) read = {0};
-    size_t next = send_until(app, &sender, &host->matches, 0, start + left / 2);
+
+    int64_t kept_for_sending = is_server && host->matches.count > 0 ? left / 2 : 0;
+    sender.post.deadline -= kept_for_sending;
     if (is_to_read(sync, host, fetches))
         fetcher_read(&sender, &inbox, host, &read);
-    send_until(app, &sender, &host->matches, next, INT64_MAX);
+    sender.post.deadline += kept_for_sending;
+    send_for_each(app, &sender, &host->matches);
     report_each(report, CHANGED, &inbox.changed);
     if (sync->is_brief) /* which advances no other matches, and must send these answers */
         report_each(report, CHANGED, &inbox.answered);
@@ -185,6 +185,6 @@ void sync_send(Sync *sync) {
     run(sync, false);
 }
 
-void sync_send_and_fetch(Sync *sync) {
+void sync_fetch_and_send(Sync *sync) {
     run(sync, true);
 }

@@ -7,7 +7,7 @@
 
 const NetworkCalls real_network = {
     .send = sync_send,
-    .send_and_fetch = sync_send_and_fetch,
+    .fetch_and_send = sync_fetch_and_send,
     .add_event_sources = events_add_sources,
     .add_last_word_sources = last_words_add_sources,
     .send_last_words = last_words_send,

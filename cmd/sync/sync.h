@@ -35,8 +35,8 @@ typedef struct {
 /* Set `app` and perhaps more of what comes before the gap. End with sync_release. */
 struct Sync {
     App *app;
-    /* It goes with a person's command, which has a job of its own. So it sends nothing before it
-     * has fetched, tells little news, raises no alert and claims no win. */
+    /* It goes with a person's command, which has a job of its own. So its fetch sends nothing,
+     * tells little news, raises no alert and claims no win. */
     bool is_brief;
     bool backs_off;     /* routes that keep failing are left alone for a while, as suits cron */
     bool does_not_wait; /* for another command that is sending on the same route */
@@ -110,12 +110,12 @@ bool source_read_again(const Store *store, const Route *route, Error *error);
  * holds up no other, and a slow one gets about three time-outs in all. Both send for the matches
  * that have been added since the last run, and the ledgers then say how that went. */
 void sync_send(Sync *sync);
-void sync_send_and_fetch(Sync *sync);
+void sync_fetch_and_send(Sync *sync);
 
 /* How code that is in both programs (cmd/cli/app.h) gets to what is only in the heavy one. */
 struct NetworkCalls {
     void (*send)(Sync *sync);
-    void (*send_and_fetch)(Sync *sync);
+    void (*fetch_and_send)(Sync *sync);
     bool (*add_event_sources)(Sync *sync);
     bool (*add_last_word_sources)(Sync *sync);
     bool (*send_last_words)(Sync *sync);

@@ -103,18 +103,18 @@ class Polling(RelayCase):
 
 
 class Limits(RelayCase):
-    def test_turns_go_first_and_a_429_ends_it_for_every_command(self):
+    def test_a_429_ends_it_for_every_command(self):
         self.begin_many(5)
         self.fail_to_move()
-        self.relay.allowance = 4
-        self.assertEqual(self.requests("sync", status=3), ["POST"] * 5)
+        self.relay.allowance = 5
+        self.assertEqual(self.requests("sync", status=3), ["GET"] + ["POST"] * 5)
         self.assertEqual(self.undelivered(), 3)
         for command in ["sync"], ["send"], ["say", "m0", "hello"]:
             self.assertEqual(self.requests(*command, status=3), [])
             self.assertIn("fewer requests", self.done.err)
-        for minutes in 2, 4:
-            self.relay.allowance = 4
-            self.alice.run("sync", status=3, env=self.after(minutes / 60))
+        for minutes, status in (2, 3), (4, 0):
+            self.relay.allowance = 5
+            self.alice.run("sync", status=status, env=self.after(minutes / 60))
         self.assertEqual(self.undelivered(), 0)
 
     def test_the_wait_doubles_while_the_refusals_last(self):
@@ -128,13 +128,13 @@ class Limits(RelayCase):
         self.fail_to_move()
         self.bob.run("say", "hello")
         self.relay.quota = 0
-        self.assertEqual(self.requests("sync", status=3), ["POST", "GET"])
+        self.assertEqual(self.requests("sync", status=3), ["GET", "POST"])
         self.assertIn("hello", self.done.out)
         self.assertEqual(self.requests("sync", status=3, env=self.after(0.5)), ["GET"])
         self.relay.quota = 99
         self.alice.run("sync", env=self.after(2))
 
-    def test_a_slow_relay_gets_a_few_requests_and_is_still_read(self):
+    def test_a_slow_relay_is_read_and_then_gets_a_few_posts(self):
         self.begin_many(8)
         self.fail_to_move()
         self.relay.answer = 500
@@ -143,7 +143,7 @@ class Limits(RelayCase):
         self.alice.configure({"net.timeout": 1})
         self.relay.answer, self.relay.lag = self.relay.serve, 0.7
         methods = self.requests("sync", status=3, env=self.after(0.5))
-        self.assertEqual((methods[0], methods[-1]), ("POST", "GET"))
+        self.assertEqual((methods[0], methods[-1]), ("GET", "POST"))
         self.assertLessEqual(len(methods), 5)
 
     def test_pause_all_saves_every_match_before_it_sends(self):
