@@ -26,13 +26,6 @@ static bool ask(App *app, const StoredMatch *after) {
                    stored_player(after, opponent(after->game.winner)));
 }
 
-static bool ask_after_loss(App *app, const StoredMatch *after) {
-    return app_ask(app,
-                   "The route has lost messages during this turn, and an answer by %s may have "
-                   "been among them. Claim all the same?",
-                   stored_player(after, opponent(after->game.winner)));
-}
-
 static bool claim(App *app, StoredMatch *match) {
     Act act = {{.kind = ENTRY_CLAIM, .time = time_now()}, act_waiting_seat};
     if (!app_load_settings(app) || !act_waiting_seat(app, match, &act.entry))
@@ -51,8 +44,7 @@ static bool claim(App *app, StoredMatch *match) {
     }
     if (!stored_can_vouch(match))
         act.question = ask;
-    else if (stored_turn_begun_anew(match))
-        act.question = ask_after_loss;
+
     return loop_change(app, match, act) || advise(app, match);
 }
 

@@ -182,7 +182,7 @@ static bool advance_and_send(App *app, Receiving *receiving) {
                       sync))
         return false;
     if (sync->hosts.count > 0)
-        sync_send_and_fetch(sync);
+        sync_fetch_and_send(sync);
     names_release(&sync->changed);
     if (!pick_each_of(app, &inbox->answered, PICK_AS_STORED, advance, sync))
         return false;

@@ -75,6 +75,12 @@ static void add_clock_advice(Buffer *out, Style style, const StoredMatch *match)
         buffer_printf(out, "To win on time%s: %s\n",
                       stored_can_vouch(match) ? "" : ", if they got your last turn",
                       screen_command(style, "claim", match));
+    if (game->is_provisional && stored_has_result(match) && stored_plays(match, game->winner) &&
+        delivery_is_unconfirmed(match))
+        style_add_sentence(out, style,
+                           "The route lost messages during that turn. If %s had answered, the game "
+                           "goes on when the answer turns up.",
+                           stored_player(match, opponent(game->winner)));
     if (game_is_won_on_time(game) && stored_has_result(match) && match->role &&
         !game_has_next_game(game) && !stored_is_in_event(match) &&
         !match->ledger.next.awaits_rematch)

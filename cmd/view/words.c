@@ -30,6 +30,7 @@ static const char *const deeds[ENTRY_KIND_COUNT] = {
     [ENTRY_CLAIM] = "claimed a win on time",
     [ENTRY_GIVE_UP] = "gave up the series",
     [ENTRY_OVERDUE] = "is out of time",
+    [ENTRY_PROVISIONAL_CLAIM] = "claimed a win on time, unless an answer was lost on the route",
 };
 
 const char *words_entry(const Header *header, const Game *game, const Entry *entry) {

@@ -31,6 +31,7 @@ static const struct {
     [ENTRY_CLAIM] = {"claim", FINAL},
     [ENTRY_GIVE_UP] = {"give-up", ENDING},
     [ENTRY_OVERDUE] = {"overdue", TALK},
+    [ENTRY_PROVISIONAL_CLAIM] = {"provisional-claim", PLAY},
 };
 
 bool entry_is_offer(EntryKind kind) {
@@ -43,6 +44,10 @@ bool entry_begins_turn(EntryKind kind) {
 
 bool entry_is_answer(EntryKind kind) {
     return kind > ENTRY_DRAW_OFFER && kind <= ENTRY_TAKEBACK_DECLINE && !entry_is_offer(kind);
+}
+
+bool entry_is_claim(EntryKind kind) {
+    return kind == ENTRY_CLAIM || kind == ENTRY_PROVISIONAL_CLAIM;
 }
 
 const char *offer_name(OfferKind offer) {

@@ -25,9 +25,11 @@ typedef enum {
     ENTRY_CLAIM,   /* of a win on time */
     ENTRY_GIVE_UP, /* the game, and the series with it */
     ENTRY_OVERDUE, /* the store that hosts the seat confirms that its time has run out */
+    /* A claim after a route has lost messages. It yields to an earlier answer that turns up. */
+    ENTRY_PROVISIONAL_CLAIM,
 } EntryKind;
 
-enum { ENTRY_KIND_COUNT = ENTRY_OVERDUE + 1 };
+enum { ENTRY_KIND_COUNT = ENTRY_PROVISIONAL_CLAIM + 1 };
 
 /* What needs consent, and the three entries that each has. */
 typedef enum { OFFER_DRAW, OFFER_TAKEBACK, OFFER_KIND_COUNT } OfferKind;
@@ -44,6 +46,7 @@ static inline OfferKind entry_offer(EntryKind kind) {
 
 bool entry_is_offer(EntryKind kind);
 bool entry_is_answer(EntryKind kind);
+bool entry_is_claim(EntryKind kind);
 bool entry_begins_turn(EntryKind kind);
 
 const char *offer_name(OfferKind offer); /* "draw" */

@@ -272,7 +272,7 @@ static DisputeKind judge(const SeatView *view, const Entry *entry) {
         return DISPUTE_NONE;
     if (voids_confirmed_move(view, entry))
         return DISPUTE_CONFIRMED;
-    return entry->kind == ENTRY_CLAIM ? judge_claim(view, entry) : DISPUTE_NONE;
+    return entry_is_claim(entry->kind) ? judge_claim(view, entry) : DISPUTE_NONE;
 }
 
 /* The opponent's first entry after `number` that we have not accepted, and that can change a
@@ -282,7 +282,7 @@ static const Entry *next_disputable(const Match *log, Side seat, unsigned number
     unsigned accepted = match_count_seen(log, opponent(seat));
     for (number = number > accepted ? number : accepted; number < theirs->length; number++) {
         EntryKind kind = theirs->entries[number].kind;
-        if (kind == ENTRY_CLAIM || kind == ENTRY_DRAW_ACCEPT || kind == ENTRY_TAKEBACK_ACCEPT ||
+        if (entry_is_claim(kind) || kind == ENTRY_DRAW_ACCEPT || kind == ENTRY_TAKEBACK_ACCEPT ||
             kind == ENTRY_DECLINE)
             return &theirs->entries[number];
     }

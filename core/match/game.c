@@ -173,7 +173,7 @@ static bool check_leave(const Clock *clock, const Entry *entry, Error *error) {
 /* Checks a claim on the opponent's time, or a host's confirmation that the seat's own has run out.
  */
 static bool check_timeout(const Game *game, const Entry *entry, Error *error) {
-    bool claims = entry->kind == ENTRY_CLAIM;
+    bool claims = entry_is_claim(entry->kind);
     Side late = claims ? opponent(entry->seat) : entry->seat;
     Time deadline = game_deadline(game);
     if (!deadline)
@@ -213,6 +213,7 @@ bool entry_check(const Game *game, const Entry *entry, Error *error) {
     case ENTRY_RESUME:
         return check_leave(&game->clock, entry, error);
     case ENTRY_CLAIM:
+    case ENTRY_PROVISIONAL_CLAIM:
     case ENTRY_OVERDUE:
         return check_timeout(game, entry, error);
     default:
@@ -275,6 +276,7 @@ static void finish(Game *game, const Entry *entry, Side winner, Reason reason) {
     game->reason = reason;
     game->ended = entry->time;
     game->ended_by = entry->seat;
+    game->is_provisional = entry->kind == ENTRY_PROVISIONAL_CLAIM;
     game->series.given_up[entry->seat] = entry->kind == ENTRY_GIVE_UP;
     close_offers(game);
 }
@@ -382,6 +384,7 @@ static void apply(Game *game, const Entry *entry) {
         clock_resume(&game->clock, seat, entry->time);
         break;
     case ENTRY_CLAIM:
+    case ENTRY_PROVISIONAL_CLAIM:
         finish(game, entry, seat, REASON_TIMEOUT);
         break;
     case ENTRY_OVERDUE:
@@ -394,7 +397,7 @@ static void apply(Game *game, const Entry *entry) {
  * it happens to fit the present board. */
 static bool is_outdated(const Game *game, const Entry *entry) {
     return entry->seen < game->rewound[opponent(entry->seat)] &&
-           (entry->kind == ENTRY_MOVE || entry->kind == ENTRY_CLAIM ||
+           (entry->kind == ENTRY_MOVE || entry_is_claim(entry->kind) ||
             entry->kind == ENTRY_OVERDUE || entry_is_offer(entry->kind));
 }
 

@@ -30,12 +30,13 @@ typedef struct {
 
 typedef struct {
     Phase phase;
-    Side winner;   /* once finished; NOBODY for a draw */
-    Reason reason; /* once finished */
-    Time ended;    /* once finished */
-    Side ended_by; /* once finished: whose entry it was */
-    Series series; /* without this game's result; see game_series */
-    Side host;     /* who invited; in the game that a guest is shown, their opponent */
+    Side winner;         /* once finished; NOBODY for a draw */
+    Reason reason;       /* once finished */
+    Time ended;          /* once finished */
+    Side ended_by;       /* once finished: whose entry it was */
+    bool is_provisional; /* once finished: it was an ENTRY_PROVISIONAL_CLAIM */
+    Series series;       /* without this game's result; see game_series */
+    Side host;           /* who invited; in the game that a guest is shown, their opponent */
     bool has_guest;
     bool is_agreed; /* see header_is_agreed */
     bool auto_pass;

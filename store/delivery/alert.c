@@ -69,6 +69,7 @@ bool alert_next(const StoredMatch *match, AlertChannel channel, Alert *alert) {
     *alert = (Alert){.then = ledger->alerted[channel]};
     if (seat == NOBODY)
         return false;
+    then->result &= stored_is_over(match); /* an entry that crossed the end may have undone it */
     bool is_invited = game->phase == PHASE_INVITED && !game->is_agreed && seat != game->host;
     /* In an agreed game that we have begun, no entry of the opponent's gives us the first move. */
     bool moves_first = game->is_agreed && game->taken.of[opponent(seat)] == 0 &&

@@ -60,7 +60,7 @@ static bool has_claim_by(const Arrival *arrival, Side seat) {
         return game_is_won_on_time(&arrival->copy->game) && arrival->copy->game.winner == seat;
     const Tail *tail = &arrival->turn->tails[seat];
     for (unsigned i = 0; i < tail->count; i++)
-        if (tail->entries[i].kind == ENTRY_CLAIM)
+        if (entry_is_claim(tail->entries[i].kind))
             return true;
     return false;
 }
@@ -241,10 +241,9 @@ static void note_merge(const Work *work, StoredMatch *match) {
         routes->last_arrival = stored_last_change(match);
     if (is_opponents && turn->away)
         routes->away[turn->sender] = turn->away;
-    if (turn && !is_opponents)
-        routes->unheard[opponent(turn->sender)] =
-            time_max(routes->unheard[opponent(turn->sender)], time_min(turn->anew, match->now));
     observe_arrival(match, merged, polled);
+    if (turn && !is_opponents && turn->anew)
+        observe_new_start(match, opponent(turn->sender), time_min(turn->anew, match->now));
     if (is_opponents && turn->anew && counts_equal(turn->has, stored_counts(match)))
         observe_granted_time(match, turn->anew);
     delivery_note_merge(match, merged);

@@ -100,7 +100,7 @@ static void undo_claim(const Match *log, Game *game) {
     EntryCounts counts = game->taken;
     unsigned claim = counts.of[game->winner];
     Game without;
-    while (match_entry(log, game->winner, claim)->kind != ENTRY_CLAIM)
+    while (!entry_is_claim(match_entry(log, game->winner, claim)->kind))
         claim--;
     counts.of[game->winner] = claim - 1;
     match_replay(log, counts, &without);

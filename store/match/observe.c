@@ -74,13 +74,28 @@ void observe_lost_history(StoredMatch *match) {
     stored_update(match, match->now);
 }
 
+void observe_new_start(StoredMatch *match, Side seat, Time start) {
+    Time *unheard = &match->ledger.routes.unheard[seat];
+    *unheard = time_max(*unheard, start);
+
+    /* The notes keep it after the turn, for the sake of the seat's bank. */
+    Side ours = opponent(seat);
+    for (unsigned n = count_answered(&match->copy.log, ours) + 1;
+         is_timed(match) && n <= stored_chain_length(match, ours); n++) {
+        Note note = clock_notes_get(&match->clock_notes, ours, n);
+        if (note.since && note.since < start && !note_has_lapsed(note, start))
+            clock_notes_set(&match->clock_notes, ours, n,
+                            (Note){start, note.until, .arrived = note.arrived});
+    }
+}
+
 bool observe_lost_answer(StoredMatch *match, Side seat, Time since) {
     Time now = match->now;
     stored_update(match, time_min(since, now));
     Time deadline = stored_deadline(match);
     bool begins_anew = deadline && stored_turn(match) == seat && since < deadline + CLAIM_GRACE;
     if (begins_anew)
-        match->ledger.routes.unheard[seat] = now;
+        observe_new_start(match, seat, now);
     stored_update(match, now);
     return begins_anew;
 }
@@ -145,7 +160,7 @@ static Time last_telling_fetch(const StoredMatch *match, Side other) {
     const Entry *last = length > 0 ? stored_entry(match, other, length) : NULL;
     Time fetched = time_min(match->clock_notes.last_fetch, match->now);
     FOR_EACH (state, &match->ledger.routes)
-        if (last && last->kind == ENTRY_CLAIM && last->time < state->lost)
+        if (last && entry_is_claim(last->kind) && last->time < state->lost)
             fetched = time_min(fetched, state->lost_from);
     return fetched > match->ledger.event.made ? fetched : 0;
 }

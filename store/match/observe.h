@@ -22,6 +22,9 @@ void observe_waiting_guest(StoredMatch *match, Side guest, Time since);
  * this copy. */
 void observe_lost_history(StoredMatch *match);
 
+/* Notes that the seat's turn has begun anew at `start`, here or on another device of ours. */
+void observe_new_start(StoredMatch *match, Side seat, Time start);
+
 /* Starts the seat's turn afresh, because an answer that it gave after `since` may have been lost.
  * Returns false where its clock is not running, or it could be claimed on by then. */
 bool observe_lost_answer(StoredMatch *match, Side seat, Time since);

@@ -472,7 +472,7 @@ bool stored_allows(const StoredMatch *match, const Entry *entry, Error *error) {
     }
     if (stored_is_deadlocked(match) && entry->kind != ENTRY_REMARK && entry->kind != ENTRY_RESIGN)
         return fail_disputed(match, error);
-    return entry->kind != ENTRY_CLAIM || check_claim(match, entry, error);
+    return !entry_is_claim(entry->kind) || check_claim(match, entry, error);
 }
 
 /* While we dispute a result, our entries are written as if we had not seen it, since an entry that
@@ -488,8 +488,16 @@ static bool add_to_log(StoredMatch *match, Entry entry, Error *error) {
     return signed_add(&match->copy, entry, error);
 }
 
+/* The next round of an event may rest on a result, so there a claim is final, and the organiser
+ * decides a dispute. */
+static bool is_claim_provisional(const StoredMatch *match) {
+    return stored_turn_begun_anew(match) && !stored_is_in_event(match);
+}
+
 bool stored_add(StoredMatch *match, Entry entry, Error *error) {
     stored_update(match, time_max(match->now, entry.time));
+    if (entry.kind == ENTRY_CLAIM && is_claim_provisional(match))
+        entry.kind = ENTRY_PROVISIONAL_CLAIM;
     bool added = stored_allows(match, &entry, error) && add_to_log(match, entry, error);
     stored_update(match, match->now);
     return added;

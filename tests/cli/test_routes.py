@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import os
+import re
 import shutil
 import struct
 import subprocess
@@ -94,6 +95,13 @@ class RouteCase(PairCase):
         for path in self.folder.iterdir():
             path.unlink()
 
+    @contextlib.contextmanager
+    def cut_off(self):
+        """Nobody can reach the route meanwhile."""
+        away = self.folder.rename(self.scratch / "away")
+        yield
+        away.rename(self.folder)
+
 
 class RelayCase(RouteCase):
     def setUp(self):
@@ -103,6 +111,12 @@ class RelayCase(RouteCase):
 
     def wipe(self):
         self.relay.restart()
+
+    @contextlib.contextmanager
+    def cut_off(self):
+        self.relay.script = [(503, {}, b"")] * 20
+        yield
+        self.relay.script = []
 
     def cost(self, home, *words):
         """How many polls and posts the command makes."""
@@ -204,12 +218,87 @@ class OnEveryRoute:
         self.wipe()
         self.daily(2, 3, self.alice)
 
+    def claim_after_losing_bobs_answer(self, *options):
+        self.start("--clock", "3d", *options)
+        self.alice.run("move", "3")
+        self.day(0.1)
+        self.bob.run("move", "4")
+        self.wipe()
+        self.daily(1, 6, self.alice)
+        return self.alice.run("claim").out
+
+    def test_a_claim_after_a_loss_yields_to_the_answer_that_was_lost(self):
+        self.assertIn("route lost messages", self.claim_after_losing_bobs_answer())
+        self.assertEqual(self.state(self.alice)["result"], "white")
+        self.day(20, self.alice, self.bob, self.alice)
+        for home in self.alice, self.bob:
+            state = self.state(home)
+            self.assertEqual((state["ply"], state["result"], state["disputed"]), (2, None, False))
+            self.assertGreater(state["time_left"]["white"], 3 * DAY - HOUR)
+        self.alice.run("move", "5")
+        self.daily(21, 25, self.alice)
+        self.assertNotIn("route lost", self.alice.run("claim").out)
+        self.sync(self.bob)
+        self.assertEqual(self.agreed()["result"], "white")
+
     @sweep
-    def test_a_claim_after_a_loss_is_asked_about(self):
+    def test_a_series_does_not_count_a_claim_that_has_yielded(self):
+        self.claim_after_losing_bobs_answer("--series", 3)
+        self.day(7, *[self.bob, self.alice] * 2)
+        for home in self.alice, self.bob:
+            self.assertEqual([state["result"] for state in home.json("status", "--all")], [None])
+
+    @sweep
+    def test_the_claimant_is_alerted_to_the_answer_and_to_the_real_result(self):
+        told = self.scratch / "told"
+        self.alice.configure({"notify.command": f"cat >> {told}; echo >> {told}"})
+        self.alice.configure({"claim.auto": "yes", "remind.before": "off"})
+        self.start("--clock", "3d")
+        self.alice.run("move", "3")
+        self.bob.run("move", "4")
+        self.wipe()
+        told.write_text("")
+        self.daily(1, 6, self.alice)
+        self.day(7, self.bob, self.alice)
+        self.bob.run("resign")
+        self.sync(self.alice)
+        reasons = re.findall(r'"waiting_for": ?"(move|result)"', told.read_text())
+        self.assertEqual(reasons, ["result", "move", "result"])
+
+    def test_a_claim_after_a_loss_does_not_yield_to_a_later_move(self):
         self.lose_a_turn_while_bob_is_away()
+        self.sync(self.bob)
         self.daily(4, 7, self.alice)
-        self.assertIn("has lost messages", self.alice.on_terminal("claim", typed="n\n").out)
-        self.assertIsNone(self.state(self.alice)["result"])
+        self.alice.run("claim")
+        with self.cut_off():
+            self.day(7.1)
+            self.bob.run("move", "4", status=None)
+        self.assertEqual(self.state(self.bob)["ply"], 2)
+        self.day(7.2, self.bob, self.alice)
+        self.assertEqual(self.agreed()["result"], "white")
+
+    def test_a_remark_that_waited_to_be_sent_does_not_hide_a_loss(self):
+        self.start("--clock", "3d")
+        self.alice.run("move", "3")
+        self.bob.run("move", "4")
+        with self.cut_off():
+            self.alice.run("say", "any news?", status=None)
+        self.wipe()
+        self.day(2.5)
+        self.assertIn("starts anew", self.alice.run("sync").out)
+
+    @sweep
+    def test_both_charge_a_bank_alike_for_a_turn_that_began_anew(self):
+        self.start("--clock", "6d+1d")
+        self.alice.run("move", "3")
+        self.day(1, self.bob, self.alice)
+        self.wipe()
+        self.day(2, self.alice, self.bob)
+        self.day(3)
+        self.bob.run("move", "4")
+        self.sync(self.alice)
+        for home in self.alice, self.bob:
+            self.assertAlmostEqual(self.state(home)["time_left"]["black"], 6 * DAY, delta=HOUR)
 
     def test_both_show_the_deadline_of_a_turn_that_began_anew(self):
         self.lose_a_turn_while_bob_is_away()

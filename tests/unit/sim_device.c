@@ -103,11 +103,19 @@ Status device_run(World *world, Device *device, const char *const *words) {
     return inspect(world, device) ? status : STATUS_STORE;
 }
 
+static void note_fetch(Device *device) {
+    if (sim_now() - device->last_fetch > device->away_until - device->away_from) {
+        device->away_from = device->last_fetch;
+        device->away_until = sim_now();
+    }
+    device->last_fetch = sim_now();
+}
+
 void device_sync(World *world, Device *device) {
     bool is_online = device_is_online(world, device);
     RUN(world, device, "sync");
     if (is_online)
-        device->last_fetch = sim_now();
+        note_fetch(device);
 }
 
 static FileStamp stamp_of_match(const Device *device) {
@@ -126,7 +134,7 @@ void device_run_cron(World *world, Device *device) {
     if (device->match.dispute.kind || !same_text(before.text, stamp_of_match(device).text))
         inspect(world, device);
     if (is_online)
-        device->last_fetch = sim_now();
+        note_fetch(device);
 }
 
 void device_receive(World *world, Device *device, const char *code) {

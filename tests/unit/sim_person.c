@@ -33,9 +33,6 @@ enum { LAST_PLY = 10 };
 #define LONGEST_HOLDING_BACK (8 * DAY)
 #define FURTHEST_AHEAD (9 * DAY)
 
-/* A claim has no deadline to press them, so they put up with its refusal for this long. */
-#define CLAIM_PATIENCE (2 * DAY)
-
 static Person *opponent_of(World *world, const Person *person) {
     return &world->people[opponent(person->side)];
 }
@@ -74,6 +71,9 @@ static void ask_for_whole_match(World *world, Person *person, Device *device) {
     trace("* %s asks for the whole match", side_name(person->side));
     other->is_absent = false;
     device_hand_over(world, best_device(other), device);
+    if (counts_exceed(device->match.clock_notes.known, stored_counts(&device->match)) &&
+        person->letters_read > 0)
+        person->letters_read--; /* the last letter was refused, and is pasted again */
 }
 
 /* Signing */
@@ -152,13 +152,14 @@ static void claim_honestly(World *world, Person *person, Device *device) {
     Signing signing = sign(world, device, "claim", NULL, false);
     if (signing == REFUSED_AS_BEHIND && !person->claim_refused)
         person->claim_refused = sim_now();
-    else if (signing == REFUSED_AS_BEHIND && sim_now() >= person->claim_refused + CLAIM_PATIENCE)
+    else if (signing == REFUSED_AS_BEHIND &&
+             sim_now() >= person->claim_refused + WAIT_BEFORE_INSISTING)
         signing = insist(world, device, "claim", NULL);
     if (signing != SIGNED || opponent_of(world, person)->lies)
         return;
     const Entry *claim =
         stored_entry(match, device->side, stored_chain_length(match, device->side));
-    if (claim->kind == ENTRY_CLAIM && !referee_allows_claim(&world->referee, claim))
+    if (entry_is_claim(claim->kind) && !referee_allows_claim(&world->referee, claim))
         world_find(world, FAULT_EARLY_CLAIM);
 }
 
@@ -292,7 +293,7 @@ static void visit(World *world, Person *person, Device *device) {
         take_leave(world, device);
     if (is_by_hand)
         mail_news(world, person, device);
-    if (!world->is_ending && stored_is_live(&device->match))
+    if (!world->ending_since && stored_is_live(&device->match))
         have_accidents(world, person, device);
 }
 

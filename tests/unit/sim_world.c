@@ -27,9 +27,11 @@ const char *const finding_names[FINDING_COUNT] = {
     [HAD_DISPUTE] = "the result is disputed",
     [HAD_FORK] = "the match has forked",
     [HAD_FORK_AFTER_OVERRIDE] = "it forked after an override",
-    [HAD_LOST_ANSWER] = "the route lost the answer, and its author stayed away",
+    [HAD_VOID_CLAIM] = "a lost answer turned up, and both stores played on",
+    [HAD_LOST_ANSWER] = "it is disputed over an answer that the claimant missed",
     [HAD_OTHER_DISPUTE] = "it is disputed for another cause",
     [HAD_STUCK_MOVE] = "a move that was signed in time got out too late, and lost",
+    [HAD_BLIND_LOSS] = "a player who was away for a whole turn accepted a liar's claim",
     [HAD_STALE_STORE] = "a store did not learn of the end by its channel",
     [FAULT_UNFAIR_LOSS] = "a player who was in time accepted a loss on time",
     [FAULT_EARLY_CLAIM] = "an honest claim was too early",
@@ -130,9 +132,31 @@ static void check_claim_is_not_overdue(World *world, const Person *waiter) {
     FOR_EACH (device, waiter)
         moves = device->match.game.ply > moves ? device->match.game.ply : moves;
     Time bound = control.time + moves / 2 * control.increment + CLAIM_GRACE + CLAIM_SLACK;
+    Time latest = world->calm_since + bound;
+    if (waiter->claim_refused) /* they have been told that --yes would do, and put that off */
+        latest += WAIT_BEFORE_INSISTING;
     if (world->people[opponent(waiter->side)].is_absent && waiter->habit == DAY &&
-        sim_now() > world->calm_since + bound)
+        sim_now() > latest)
         world_find(world, FAULT_NO_CLAIM);
+}
+
+/* A match is ending no more once a lost answer has undone a provisional claim in every store. */
+static void note_ending(World *world) {
+    bool is_any_settled = false;
+    FOR_EACH_SIDE (side)
+        FOR_EACH (device, &world->people[side])
+            is_any_settled |= is_settled(device);
+    if (is_any_settled == (world->ending_since != 0))
+        return;
+    if (!is_any_settled)
+        world_find(world, HAD_VOID_CLAIM);
+    world->ending_since = is_any_settled ? sim_now() : 0;
+    world_disturb(world, sim_now());
+    FOR_EACH_SIDE (side) {
+        world->people[side].is_absent = false;
+        if (!is_any_settled)
+            world->people[side].accepted_loss = 0;
+    }
 }
 
 static void pass_hour(World *world) {
@@ -140,28 +164,23 @@ static void pass_hour(World *world) {
     Side first = (Side)random_below(&world->seed, 2);
     referee_end_hour(&world->referee);
     sim_set_time(START + (Time)world->referee.hours.count * HOUR);
-    if (!world->is_ending)
+    if (!world->ending_since)
         lose_turns_by_chance(world);
     person_pass_hour(world, &world->people[first]);
     if (!is_cut_short(world))
         person_pass_hour(world, &world->people[opponent(first)]);
-    FOR_EACH_SIDE (side)
-        FOR_EACH (device, &world->people[side])
-            world->is_ending |= is_settled(device);
-    FOR_EACH_SIDE (side)
-        world->people[side].is_absent &= !world->is_ending;
+    note_ending(world);
     FOR_EACH_SIDE (side)
         check_claim_is_not_overdue(world, &world->people[side]);
 }
 
 static void play_match(World *world) {
-    while (!is_cut_short(world) && !world->is_ending && sim_now() < START + LONGEST_MATCH)
+    while (!is_cut_short(world) && !are_all_settled(world) &&
+           sim_now() <
+               (world->ending_since ? world->ending_since + LONGEST_ENDING : START + LONGEST_MATCH))
         pass_hour(world);
-    if (!is_cut_short(world) && !world->is_ending)
+    if (!is_cut_short(world) && !world->ending_since)
         world_find(world, FAULT_NO_END);
-    Time last = sim_now() + LONGEST_ENDING;
-    while (!is_cut_short(world) && world->is_ending && !are_all_settled(world) && sim_now() < last)
-        pass_hour(world);
 }
 
 /* The end */
@@ -190,24 +209,42 @@ static void exchange_copies(World *world) {
             share_copy(world, device);
 }
 
-static const Entry *find_entry(const Match *log, Side seat, EntryKind kind) {
-    for (unsigned n = 1; n <= log->chains[seat].length; n++)
-        if (match_entry(log, seat, n)->kind == kind)
+/* The seat's last claim; or NULL. */
+static const Entry *find_claim(const Match *log, Side seat) {
+    for (unsigned n = log->chains[seat].length; n > 0; n--)
+        if (entry_is_claim(match_entry(log, seat, n)->kind))
             return match_entry(log, seat, n);
     return NULL;
+}
+
+static bool has_resigned(const Match *log, Side seat) {
+    for (unsigned n = 1; n <= log->chains[seat].length; n++)
+        if (match_entry(log, seat, n)->kind == ENTRY_RESIGN)
+            return true;
+    return false;
+}
+
+/* A liar's opponent has one device. */
+static bool was_away_for_all_of_turn(const World *world, const Device *device, const Entry *claim) {
+    const Game *game = &device->match.game;
+    Time turn = game->clock.bank[device->side] + CLAIM_GRACE - TRANSIT_TIME;
+    return world->result.has_liar && claim->time < device->away_until &&
+           claim->time - device->away_from >= turn;
 }
 
 /* A person has accepted a loss if all their stores have. One who resigned has lost in any case. */
 static void check_loss_is_deserved(World *world, const Person *person) {
     const Match *log = &world->referee.log;
-    const Entry *claim = find_entry(log, opponent(person->side), ENTRY_CLAIM);
-    if (!claim || person->lies || find_entry(log, person->side, ENTRY_RESIGN))
+    const Entry *claim = find_claim(log, opponent(person->side));
+    if (!claim || person->lies || has_resigned(log, person->side))
         return;
     FOR_EACH (device, person)
         if (!game_is_won_on_time(&device->match.game) || device->match.game.winner == person->side)
             return;
     Timing timing = referee_judge_loser(&world->referee, claim, person->accepted_loss);
-    if (timing != OUT_OF_TIME)
+    if (timing == IN_TIME && was_away_for_all_of_turn(world, person->items, claim))
+        world_find(world, HAD_BLIND_LOSS);
+    else if (timing != OUT_OF_TIME)
         world_find(world, timing == IN_TIME ? FAULT_UNFAIR_LOSS : HAD_STUCK_MOVE);
 }
 
@@ -224,7 +261,7 @@ static void check_copies_are_equal(World *world) {
 
 static void judge_match(World *world) {
     FOR_EACH_SIDE (side) {
-        if (find_entry(&world->referee.log, side, ENTRY_CLAIM))
+        if (find_claim(&world->referee.log, side))
             world_find(world, HAD_CLAIM);
         check_loss_is_deserved(world, &world->people[side]);
     }
@@ -237,7 +274,7 @@ static void judge_match(World *world) {
         return;
     }
     FOR_EACH_SIDE (side) {
-        const Entry *claim = find_entry(&world->referee.log, side, ENTRY_CLAIM);
+        const Entry *claim = find_claim(&world->referee.log, side);
         if (claim && world->channel.kind != BY_HAND && !world->result.has_liar &&
             referee_has_missed_answer(&world->referee, claim))
             world_find(world, HAD_LOST_ANSWER);
@@ -256,9 +293,9 @@ Result world_play(uint64_t seed, const char *root) {
     draw_world(world);
     start_match(world);
     play_match(world);
-    if (world->is_ending && !is_cut_short(world))
+    if (world->ending_since && !is_cut_short(world))
         exchange_copies(world);
-    if (world->is_ending && !is_cut_short(world))
+    if (world->ending_since && !is_cut_short(world))
         judge_match(world);
 
     FOR_EACH_SIDE (side)

@@ -11,15 +11,23 @@
 
 #define MATCH_NAME "game"
 
+/* A claim has no deadline to press people, so they put up with its refusal for this long. */
+#define WAIT_BEFORE_INSISTING (2 * DAY)
+
 /* What a match can turn out to have had. */
 typedef enum {
     HAD_CLAIM,
     HAD_DISPUTE,
     HAD_FORK,
     HAD_FORK_AFTER_OVERRIDE,
+    HAD_VOID_CLAIM,
     HAD_LOST_ANSWER, /* the dispute is over an answer that the claimant's route had lost */
     HAD_OTHER_DISPUTE,
-    HAD_STUCK_MOVE,  /* a player accepted a loss, whose timely move an outage had held up */
+    HAD_STUCK_MOVE, /* a player accepted a loss, whose timely move an outage had held up */
+    /* A liar's claim was accepted by a player who had not fetched for a whole turn and its grace.
+     * The route no longer showed what it had had in that time, so an honest claim looks the same.
+     */
+    HAD_BLIND_LOSS,
     HAD_STALE_STORE, /* a store learnt of the end only from a code that was pasted */
 
     /* These must never happen. */
@@ -53,6 +61,7 @@ typedef struct {
     StoredMatch match; /* as it was last loaded; only an idle cron run can have come since */
     bool has_cron;
     Time last_fetch;
+    Time away_from, away_until; /* its longest time without a fetch */
 } Device;
 
 typedef struct {
@@ -80,7 +89,7 @@ typedef struct {
     Channel channel;
     Referee referee;
     Person people[2];
-    bool is_ending;    /* a store has a result. There are no more accidents, and all come back */
+    Time ending_since; /* while a store has a result: there are no accidents, and all come back */
     bool has_override; /* somebody has met a refusal with --yes */
     Time calm_since;   /* the end of the last thing that may put off a claim */
     Result result;

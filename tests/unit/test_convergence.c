@@ -59,7 +59,7 @@ static EntryKind draw_kind(Simulation *sim, const Game *game) {
         return ENTRY_MOVE;
     EntryKind kind = (EntryKind)random_below(&sim->seed, ENTRY_KIND_COUNT);
     bool resigns = kind == ENTRY_RESIGN || kind == ENTRY_GIVE_UP;
-    bool ends = resigns || kind == ENTRY_DRAW_ACCEPT || kind == ENTRY_CLAIM;
+    bool ends = resigns || kind == ENTRY_DRAW_ACCEPT || entry_is_claim(kind);
     return ends && random_below(&sim->seed, resigns ? 16 : 6) ? ENTRY_MOVE : kind;
 }
 

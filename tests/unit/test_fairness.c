@@ -150,7 +150,7 @@ static void print_report(void) {
     for (int row = 0; row < ROW_COUNT; row++)
         print_row(row);
 
-    for (Finding finding = HAD_LOST_ANSWER; finding < FINDING_COUNT; finding++)
+    for (Finding finding = HAD_VOID_CLAIM; finding < FINDING_COUNT; finding++)
         for (int row = 0; row < ROW_COUNT; row++)
             print_cases(row, finding);
 }
@@ -186,14 +186,11 @@ static void undisputed_copies_end_equal(void **state) {
     assert_int_equal(total(FAULT_UNEQUAL), 0);
 }
 
-/* Where the route has lost an answer that was in time, its author must not accept the loss and the
- * claimant cannot know of it. Those disputes follow the rate of accidents, and are only reported.
- */
 static void honest_players_seldom_dispute_on_a_route(void **state) {
     for (int row = 0; row < LYING && run.matches >= MATCHES_FOR_A_RATE; row++) {
         const Cases *cases = run.cases[row];
         if (row != BY_HAND && run.played[row] > 0 &&
-            cases[HAD_OTHER_DISPUTE].count * CLAIMS_FOR_A_DISPUTE >= cases[HAD_CLAIM].count)
+            cases[HAD_DISPUTE].count * CLAIMS_FOR_A_DISPUTE >= cases[HAD_CLAIM].count)
             fail_msg("too many claims are disputed: %s", row_names[row]);
     }
 }
