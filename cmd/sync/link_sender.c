@@ -4,6 +4,7 @@
 #include "cmd/sync/visit.h"
 #include "cmd/view/page.h"
 #include "cmd/view/screen.h"
+#include "store/delivery/findings.h"
 #include "store/delivery/last_word.h"
 #include "store/delivery/linked.h"
 #include "store/match/observe.h"
@@ -80,7 +81,7 @@ static bool send_on_link(Post *post, void *context, Outcome *outcome) {
 
 static bool note_on_link(Txn *txn, void *context, const SendResult *result, Error *error) {
     const LinkOutlet *outlet = context;
-    linked_note_attempt(outlet->match, &outlet->attempt, result);
+    delivery_note_link_attempt(outlet->match, &outlet->attempt, result);
     return txn_save(txn, outlet->match, error);
 }
 

@@ -1,7 +1,6 @@
 #include "store/delivery/findings.h"
 
 #include "store/delivery/delivery.h"
-#include "store/delivery/linked.h"
 #include "store/match/observe.h"
 
 /* What has been fetched */
@@ -14,6 +13,17 @@ static bool owes_only_a_receipt(const StoredMatch *match) {
     return delivery_is_confirmed(match) &&
            match_count_seen(log, peer) < stored_chain_length(match, peer) &&
            (seat == WHITE || match_count_seen(log, seat) == stored_chain_length(match, seat));
+}
+
+/* Of several losses since the match last changed, the longest is kept: only in that one may a whole
+ * turn of ours have come and run out unseen. */
+static void note_gap(const StoredMatch *match, RouteState *state, const Loss *loss) {
+    bool was_longer = state->lost > stored_last_change(match) &&
+                      state->lost - state->lost_from > loss->intact_since - match->synced;
+    if (was_longer)
+        return;
+    state->lost_from = match->synced;
+    state->lost = loss->intact_since;
 }
 
 /* `reader` is the player whom the message told; or NOBODY. A message that has merely run out
@@ -31,13 +41,16 @@ static Unheard note_loss(StoredMatch *match, RouteState *state, Side reader, con
      */
     if (route_has_files(&state->route) && owes_only_a_receipt(match))
         state->held.state = (Id){""};
-    state->lost_from = match->synced;
-    state->lost = loss->intact_since;
+    note_gap(match, state, loss);
     if (unheard.begins_anew) {
         observe_undelivered(match, reader);
         state->told = 0; /* so that a guest's phone rings again */
     }
     return unheard;
+}
+
+static Side reader_of_link(const StoredMatch *match, LinkKind kind) {
+    return link_is_for_guest(kind) ? linked_seat(match, kind, &match->game) : NOBODY;
 }
 
 static Side reader_of(const StoredMatch *match, const Route *route) {
@@ -51,9 +64,8 @@ Unheard delivery_note_loss(StoredMatch *match, const Loss *loss) {
             return note_loss(match, state, reader_of(match, &state->route), loss);
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++) {
         RouteState *state = &match->ledger.links[kind].progress;
-        Side guest = link_is_for_guest(kind) ? linked_seat(match, kind, &match->game) : NOBODY;
         if (held_is_lost(&state->held, loss))
-            return note_loss(match, state, guest, loss);
+            return note_loss(match, state, reader_of_link(match, kind), loss);
     }
     return (Unheard){NOBODY};
 }
@@ -136,6 +148,12 @@ static void note_answer(Guest *guest, const Id *answer, Time now) {
     }
 }
 
+/* No fetch will look for a message that we have replaced, so one that had run out is lost now. */
+static void note_replacement(StoredMatch *match, RouteState *state, Side reader) {
+    if (state->held.mark.text[0] && held_has_run_out(&state->held, match->now))
+        (void)note_loss(match, state, reader, &(Loss){.time = match->now, match->now});
+}
+
 void delivery_note_attempt(StoredMatch *match, const Route *route, const Attempt *attempt,
                            const SendResult *result) {
     RouteState *state = ledger_find(&match->ledger, route);
@@ -148,9 +166,8 @@ void delivery_note_attempt(StoredMatch *match, const Route *route, const Attempt
         return;
     }
 
-    /* No fetch will look for the message that this one replaces. */
-    if (attempt->state.text[0] && state->held.mark.text[0] && held_has_run_out(&state->held, now))
-        (void)note_loss(match, state, reader_of(match, route), &(Loss){.time = now, now});
+    if (attempt->state.text[0])
+        note_replacement(match, state, reader_of(match, route));
     FOR_EACH_SIDE (seat)
         if (seat_is_told_by(match, seat, route) && !result->problem[0])
             observe_sending(match, seat, attempt->shown, result->kept);
@@ -166,6 +183,28 @@ void delivery_note_attempt(StoredMatch *match, const Route *route, const Attempt
     if (attempt->is_whole)
         state->needs_whole = false;
     route_note_result(state, result, attempt->state, now);
+}
+
+void delivery_note_link_attempt(StoredMatch *match, const LinkAttempt *attempt,
+                                const SendResult *result) {
+    LinkState *state = &match->ledger.links[attempt->kind];
+    RouteState *progress = &state->progress;
+    Side guest = reader_of_link(match, attempt->kind);
+    if (!link_exists(&match->links[attempt->kind]) ||
+        !same_text(state->link.text, attempt->link.text))
+        return; /* the link was revoked while we were posting */
+
+    progress->opened = true;
+    state->serial = attempt->serial;
+    if (result->is_sent) {
+        note_replacement(match, progress, guest);
+        if (seat_is_told_by_link(match, guest) && !result->problem[0])
+            observe_sending(match, guest, attempt->shown, result->kept);
+        progress->sent = attempt->shown;
+        progress->told = match->now;
+    }
+    route_note_result(progress, result, attempt->digest, match->now);
+    progress->disabled = false; /* 'route test' could never switch a link on again */
 }
 
 void delivery_note_bounce(StoredMatch *match, const Route *route, const char *problem) {

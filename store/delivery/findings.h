@@ -3,7 +3,7 @@
 #ifndef STORE_DELIVERY_FINDINGS_H
 #define STORE_DELIVERY_FINDINGS_H
 
-#include "store/match/stored_match.h"
+#include "store/delivery/linked.h"
 
 /* What has been fetched */
 
@@ -52,6 +52,9 @@ typedef struct {
 
 void delivery_note_attempt(StoredMatch *match, const Route *route, const Attempt *attempt,
                            const SendResult *result);
+
+void delivery_note_link_attempt(StoredMatch *match, const LinkAttempt *attempt,
+                                const SendResult *result);
 
 /* Notes that a mail which the server took has come back. The match must have the route. */
 void delivery_note_bounce(StoredMatch *match, const Route *route, const char *problem);

@@ -179,31 +179,6 @@ LinkAttempt linked_attempt(const StoredMatch *match, LinkKind kind) {
                          .serial = linked_next_serial(match, kind)};
 }
 
-void linked_note_attempt(StoredMatch *match, const LinkAttempt *attempt, const SendResult *result) {
-    LinkState *state = &match->ledger.links[attempt->kind];
-    RouteState *progress = &state->progress;
-    Side seat = linked_seat(match, attempt->kind, &match->game);
-    bool is_for_guest = link_is_for_guest(attempt->kind);
-    if (!link_exists(&match->links[attempt->kind]) ||
-        !same_text(state->link.text, attempt->link.text))
-        return; /* the link was revoked while we were posting */
-
-    progress->opened = true;
-    state->serial = attempt->serial;
-    if (result->is_sent) {
-        /* No fetch will look for the state that this one replaces. */
-        if (is_for_guest && progress->held.mark.text[0] &&
-            held_has_run_out(&progress->held, match->now))
-            (void)observe_lost_answer(match, seat, match->synced);
-        if (is_for_guest && seat_is_told_by_link(match, seat) && !result->problem[0])
-            observe_sending(match, seat, attempt->shown, result->kept);
-        progress->sent = attempt->shown;
-        progress->told = match->now;
-    }
-    route_note_result(progress, result, attempt->digest, match->now);
-    progress->disabled = false; /* 'route test' could never switch a link on again */
-}
-
 void linked_note_state(StoredMatch *match, LinkKind kind, EntryCounts shown, Time serial) {
     LinkState *state = &match->ledger.links[kind];
     EntryCounts has = stored_counts(match);

@@ -73,8 +73,6 @@ typedef struct {
 /* Describes posting the match as it stands.  */
 LinkAttempt linked_attempt(const StoredMatch *match, LinkKind kind);
 
-void linked_note_attempt(StoredMatch *match, const LinkAttempt *attempt, const SendResult *result);
-
 /* Notes a state of this match that has been found on the link's relay. */
 void linked_note_state(StoredMatch *match, LinkKind kind, EntryCounts shown, Time serial);
 
