@@ -226,10 +226,26 @@ static void tell_if_guest_is_unreached(App *app, const StoredMatch *match) {
                   match->name);
 }
 
+/* Whether our last entry stops our clock, and has not reached the route that the opponent reads. */
+static bool is_unheard_on_the_clock(const StoredMatch *match) {
+    SeatView view = stored_view(match);
+    if (!view.has_shared_route || !match->role || !stored_deadline(match))
+        return false;
+    unsigned length = stored_chain_length(match, view.seat);
+    EntryKind last =
+        view.sent < length ? stored_entry(match, view.seat, length)->kind : ENTRY_REMARK;
+    return last == ENTRY_MOVE || (last == ENTRY_PAUSE && stored_turn(match) == view.seat);
+}
+
 void announce_sent(App *app, const StoredMatch *match) {
     announce_pending(app, match);
     if (delivery_is_pending(match))
         app_warn(app, "saved all the same; 'grasshopper send %s' tries again", match->name);
+    if (is_unheard_on_the_clock(match))
+        app_warn(app,
+                 "until it is delivered your clock runs on in %s's store, which can claim a day "
+                 "after the deadline; 'grasshopper code %s' gives a code to pass on",
+                 person_name(match), match->name);
     tell_if_guest_is_unreached(app, match);
     if (app->json)
         app_reply(app, state_full(match));

@@ -61,9 +61,20 @@ static void add_dispute(Buffer *out, Style style, const StoredMatch *match) {
     buffer_printf(out, "To accept their result: %s\n", screen_command(style, "resign", match));
 }
 
+static bool has_void_claim(const StoredMatch *match) {
+    Side seat = seat_of_user(match);
+    unsigned length = seat == NOBODY ? 0 : stored_chain_length(match, seat);
+    return length > 0 && stored_is_in_play(match) &&
+           stored_entry(match, seat, length)->kind == ENTRY_PROVISIONAL_CLAIM;
+}
+
 static void add_clock_advice(Buffer *out, Style style, const StoredMatch *match) {
     const Game *game = &match->game;
     Time by_dates = game_deadline(&match->copy.game), changed = stored_last_change(match);
+    if (has_void_claim(match))
+        style_add_sentence(
+            out, style,
+            "Your claim is void, since the answer that the route had lost has turned up.");
     /* The opponent's store may know less than ours, and then it goes by the dates alone. */
     if (seat_of_peer(match) != NOBODY && stored_awaits_move(match) && by_dates &&
         by_dates + CLAIM_GRACE < game_deadline(game))

@@ -98,9 +98,9 @@ class RouteCase(PairCase):
     @contextlib.contextmanager
     def cut_off(self):
         """Nobody can reach the route meanwhile."""
-        away = self.folder.rename(self.scratch / "away")
+        away = self.route[1].rename(self.scratch / "away")
         yield
-        away.rename(self.folder)
+        away.rename(self.route[1])
 
 
 class RelayCase(RouteCase):
@@ -235,6 +235,7 @@ class OnEveryRoute:
             state = self.state(home)
             self.assertEqual((state["ply"], state["result"], state["disputed"]), (2, None, False))
             self.assertGreater(state["time_left"]["white"], 3 * DAY - HOUR)
+        self.assertIn("claim is void", self.alice.run("status", "alice-bob").out)
         self.alice.run("move", "5")
         self.daily(21, 25, self.alice)
         self.assertNotIn("route lost", self.alice.run("claim").out)
@@ -276,6 +277,12 @@ class OnEveryRoute:
         self.assertEqual(self.state(self.bob)["ply"], 2)
         self.day(7.2, self.bob, self.alice)
         self.assertEqual(self.agreed()["result"], "white")
+
+    def test_a_pause_that_is_not_delivered_says_that_the_clock_runs_on(self):
+        self.start("--clock", "3d")
+        with self.cut_off():
+            self.assertNotIn("clock runs on", self.alice.run("say", "hi", status=3).err)
+            self.assertIn("clock runs on", self.alice.run("pause", status=3).err)
 
     def test_a_remark_that_waited_to_be_sent_does_not_hide_a_loss(self):
         self.start("--clock", "3d")
