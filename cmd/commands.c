@@ -106,7 +106,7 @@ const Command commands[] = {
      .max_words = ANY_NUMBER,
      .options = (SETUP_OPTIONS & ~(OPTION(NAME) | OPTION(SERIES))) | ROUTE_OPTIONS |
                 OPTION(DOUBLE) | OPTION(ROUNDS) | OPTION(AS) | OPTION(NEW_KEY) | OPTION(OUTPUT) |
-                OPTION(FORMAT) | OPTION(QR) | OPTION(REVOKE),
+                OPTION(FORMAT) | OPTION(REMARKS) | OPTION(QR) | OPTION(REVOKE),
      .verbs = "new code join start status export link withdraw reopen rule remove"},
     {"send", HEAVY(cmd_send), "[MATCH]", "deliver now whatever is undelivered",
      "send alice-bob --again", .max_words = 1, .options = OPTION(AGAIN) | OPTION(QUIET)},
@@ -128,7 +128,8 @@ const Command commands[] = {
     {"export", HEAVY(cmd_export), "[MATCH] --format FORMAT [-o FILE]",
      "write a record, a picture or a replay page", "export alice-bob --format html -o game.html",
      .flags = VERBATIM, .max_words = 1,
-     .options = OPTION(FORMAT) | OPTION(OUTPUT) | OPTION(AT) | OPTION(REVIEW) | ENGINE_OPTIONS},
+     .options = OPTION(FORMAT) | OPTION(OUTPUT) | OPTION(AT) | OPTION(REVIEW) | OPTION(REMARKS) |
+                ENGINE_OPTIONS},
     {"import", cmd_import, "FILE", "read a record, or a list of moves",
      "import moves.txt --name final", .flags = SHELL_ONLY, .args = ARG_OTHER, .min_words = 1,
      .max_words = 1, .options = OPTION(NAME) | OPTION(CHECKERS) | OPTION(POSITION)},

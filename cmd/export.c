@@ -55,6 +55,8 @@ bool cmd_export(App *app) {
         return false;
     if (reviewed && format != HTML)
         return app_misused(app, "--review goes with --format html");
+    if (app_has(app, OPT_REMARKS) && (format == SVG || format == PNG))
+        return app_misused(app, "a picture has no remarks");
     if (format == PNG && !path && (app->json || isatty(STDOUT_FILENO)))
         return app_misused(app, "a PNG is not text, so name a file for it with -o");
 
@@ -69,7 +71,7 @@ bool cmd_export(App *app) {
     if (format == RECORD)
         record_write(&contents, &match.copy.log, &match.game);
     else if (format == HTML)
-        page_write_replay(&contents, &match, reviewed ? &review : NULL);
+        page_write_replay(&contents, &match, reviewed ? &review : NULL, app_has(app, OPT_REMARKS));
     else
         picture_draw(&contents, format == PNG ? PICTURE_PNG : PICTURE_SVG, stored_header(&match),
                      &match.game);

@@ -10,7 +10,7 @@
 
 static const char *introduction(const Link *link, const StoredMatch *match) {
     if (link->kind == LINK_WATCH)
-        return formatted("Whoever has this can %s %s, remarks included, but not play:",
+        return formatted("Whoever has this can %s %s, but not play or read its remarks:",
                          link_has_relay(link) ? "follow" : "see the present board of", match->name);
     if (link->kind == LINK_OWN)
         return "Open this on your phone, and keep it to yourself. Whoever has it plays your seats:";

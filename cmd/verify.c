@@ -1,6 +1,8 @@
-/* Loading a match checks all of it, except whether the store has it twice, and has its key. */
+/* Loading a match checks all of it, except whether the store has it twice, whether it has its key,
+ * and the text of encrypted remarks. */
 
 #include "cmd/commands.h"
+#include "core/protocol/privacy.h"
 #include "store/backup/backup.h"
 
 static bool check_only_copy(App *app, const StoredMatch *match) {
@@ -15,12 +17,21 @@ static bool check_key(App *app, const StoredMatch *match) {
            stored_check_key(match, &app->store, &app->error);
 }
 
+static bool check_remarks(App *app, const StoredMatch *match) {
+    if (remarks_verify(&match->copy, &app->store.key, &app->error))
+        return true;
+    error_wrap(&app->error, ERR_DAMAGED, "'%s' is damaged",
+               store_match_path(&app->store, match->name, match->archived));
+    return FAIL_HINT(&app->error, "restore the file, or take that entry's \"text\" out of it");
+}
+
 /* Adds the match's id to `ids` if it is sound. */
 static bool count_match(App *app, StoredMatch *match, void *ids) {
     bool has_key = check_key(app, match);
     if (!has_key && !app->store.key.public.text[0])
         return false; /* the key is missing, which need not be said for each match */
-    bool is_sound = has_key && stored_check_complete(match, &app->error);
+    bool is_sound =
+        has_key && stored_check_complete(match, &app->error) && check_remarks(app, match);
     if (is_sound && !names_contain(ids, stored_id(match)))
         names_add(ids, stored_id(match));
     else if (!is_sound || !check_only_copy(app, match))
@@ -43,7 +54,7 @@ static bool verify_all(App *app) {
 
 static bool verify_one(App *app, StoredMatch *match) {
     if (!check_only_copy(app, match) || !check_key(app, match) ||
-        !stored_check_complete(match, &app->error))
+        !stored_check_complete(match, &app->error) || !check_remarks(app, match))
         return false;
     app_print(app, "%s is sound.\n", match->name);
     app_reply(app, state_full(match));

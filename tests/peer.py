@@ -2,11 +2,15 @@
 is told to, so it can also play the cheat."""
 
 import base64
+import contextlib
 import ctypes
 import ctypes.util
 import hashlib
+import os
 import re
 import time
+import zlib
+
 
 SODIUM = ctypes.CDLL(ctypes.util.find_library("sodium"))
 CODE = re.compile(r"BEGIN GRASSHOPPER TURN\n(.*?)END GRASSHOPPER TURN\n?", re.S)
@@ -44,6 +48,24 @@ def verify(key, signature, data):
     return SODIUM.crypto_sign_verify_detached(unb64(signature), data, size, unb64(key)) == 0
 
 
+def in_the_open(text):
+    """The text, and all that anybody can get out of its codes and states without a key."""
+    found = [text] + [unwrap(code[0]).decode() for code in CODE.finditer(text)]
+    for word in re.findall(r"[\w+/-]{40,}", "\n".join(found), re.A):
+        data = base64.urlsafe_b64decode(word[: len(word) // 4 * 4])
+        found.append(data.decode(errors="replace"))
+        with contextlib.suppress(zlib.error):
+            found.append(zlib.decompressobj().decompress(data[64:]).decode(errors="replace"))
+    return "\n".join(found)
+
+
+def open_box(key, cipher):
+    data = unb64(cipher)
+    text, size = ctypes.create_string_buffer(len(data) - 40), ctypes.c_ulonglong(len(data) - 24)
+    assert SODIUM.crypto_box_open_easy_afternm(text, data[24:], size, data[:24], key) == 0
+    return text.raw.decode()
+
+
 class Peer:
     def __init__(self, seed=b"p" * 32):
         public, self.secret = ctypes.create_string_buffer(32), ctypes.create_string_buffer(64)
@@ -57,6 +79,29 @@ class Peer:
             signature, None, data, ctypes.c_ulonglong(len(data)), self.secret
         )
         return b64(signature.raw)
+
+    def pair_key(self):
+        public, secret, shared = (ctypes.create_string_buffer(32) for _ in range(3))
+        theirs = unb64(self.keys[OTHER[self.seat]])
+        assert SODIUM.crypto_sign_ed25519_pk_to_curve25519(public, theirs) == 0
+        SODIUM.crypto_sign_ed25519_sk_to_curve25519(secret, self.secret)
+        assert SODIUM.crypto_box_beforenm(shared, public, secret) == 0
+        return shared.raw
+
+    def encrypt(self, text):
+        nonce, data = os.urandom(24), text.encode()
+        box, size = ctypes.create_string_buffer(len(data) + 16), ctypes.c_ulonglong(len(data))
+        SODIUM.crypto_box_easy_afternm(box, data, size, nonce, self.pair_key())
+        return b64(nonce + box.raw)
+
+    def remarks(self, seat):
+        """Those of the seat's that are encrypted."""
+        has_early = seat == self.header["host"] and "invited-key" not in self.header
+        return [
+            open_box(self.early_key if has_early and seen == "0" else self.pair_key(), cipher)
+            for _, seen, _, word, cipher, *_ in (f"{line} -".split() for line in self.chains[seat])
+            if word == "cipher"
+        ]
 
     def host(self, **fields):
         """Becomes White in a new match of its own."""
@@ -109,6 +154,10 @@ class Peer:
             if line.startswith("chain "):
                 _, _, signature, *key = line.split()
                 self.keys[sender] = key[0] if key else self.keys[sender]
+            elif line.startswith("reply-cipher "):
+                self.reply = open_box(self.pair_key(), line.split()[1])
+            elif line.startswith("early-key "):
+                self.early_key = unb64(open_box(self.pair_key(), line.split()[1]))
             elif line[0].isdigit() and int(line.split()[0]) > len(self.chains[sender]):
                 self.chains[sender].append(line)
         assert verify(self.keys[sender], data[-86:].decode(), data[:-86])

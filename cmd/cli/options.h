@@ -59,6 +59,7 @@
       .choices = "record svg png html")                                                            \
     X(OPT_OUTPUT, "output", "write there; its name can stand for --format", "FILE", .letter = 'o') \
     X(OPT_REVIEW, "review", "add the engine's review to the page")                                 \
+    X(OPT_REMARKS, "remarks", "put the remarks that you can read into the page")                   \
     X(OPT_QUIET, "quiet", "let the exit code tell how it went", .letter = 'q')                     \
     X(OPT_JSON, "json", "print one JSON value")                                                    \
     X(OPT_COLOR, "color", "always, never or auto", "WHEN", .choices = "always never auto")         \

@@ -39,19 +39,26 @@ bool event_code(App *app, StoredEvent *stored) {
 
 /* export */
 
-static bool keep_replay(void *replays, unsigned game, StoredMatch *match, Error *error) {
+typedef struct {
+    cJSON *games;
+    bool with_remarks;
+} Replays;
+
+static bool keep_replay(void *context, unsigned game, StoredMatch *match, Error *error) {
+    const Replays *replays = context;
     (void)error;
     if (match->name[0] && game_entries(&match->game) > 0)
-        json_set(replays, formatted("%u", game),
-                 page_data_game(match, NULL, (Detail){game_entries(&match->game), MAX_PLIES}));
+        json_set(replays->games, formatted("%u", game),
+                 page_data_game(match, NULL, page_whole_game(match, replays->with_remarks)));
     return true;
 }
 
 static bool write_page(App *app, const StoredEvent *stored, Buffer *out) {
     AUTO_JSON cJSON *replays = cJSON_CreateObject();
     Progress progress;
-    if (!games_survey((GameWalk){&app->store, NULL, keep_replay, replays}, stored, &progress,
-                      &app->error))
+    GameWalk walk = {&app->store, NULL, keep_replay,
+                     &(Replays){replays, app_has(app, OPT_REMARKS)}};
+    if (!games_survey(walk, stored, &progress, &app->error))
         return false;
     cJSON *table = event_page_table(&stored->event, &progress, TABLE_WITH_DELAYS), *game;
     unsigned number = 0;

@@ -87,7 +87,10 @@ static bool reaches_them(App *app, const StoredMatch *match, const Route *route)
     if (route_type(route)->target == TARGET_TOPIC)
         return (is_theirs || same_text(spec.text, match->ledger.reply.shared.text)) &&
                is_listened_to(&app->store, person_name(match), route);
-    return route_has_files(route) || route_type(route)->is_chat || is_theirs;
+    bool is_whole_in_chat = route_type(route)->is_chat && (stored_header(match)->invited_key[0] ||
+                                                           !match->ledger.reply.shared.text[0] ||
+                                                           !delivery_hides_reply(match, route));
+    return route_has_files(route) || is_whole_in_chat || is_theirs;
 }
 
 static bool is_mailed(const StoredMatch *match) {

@@ -17,7 +17,7 @@ static void add_bell_text(Buffer *out, const StoredMatch *match, Side reader) {
     const Game *game = &match->game;
     const Entry *last = match_last_entry(log, game->taken);
     const char *news = !last                  ? words_start(&log->header)
-                       : last->seat != reader ? words_full_entry(&log->header, game, last, true)
+                       : last->seat != reader ? words_entry(&log->header, game, last)
                                               : "";
     buffer_printf(out, "%s: %s%s%s%s", match->name, news, news[0] ? " " : "",
                   screen_standing(match), words_clock(" ", game, match->now));

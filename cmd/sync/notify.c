@@ -63,10 +63,14 @@ static bool send_alert(Post *post, void *context, Outcome *outcome) {
     Message message;
     Route route;
     message_of_alert(&message, &outlet->match, &outlet->alert);
+    message.voices = ROLE_BOTH;
     if (outlet->channel == BY_COMMAND)
         return run_command(post, outlet->target, &message, outcome);
-    return route_from_whole_url(&route, outlet->target, &outcome->error) &&
-           post_send(post, &route, &message, outcome);
+    if (!route_from_whole_url(&route, outlet->target, &outcome->error))
+        return false;
+    if (route_type(&route)->target == TARGET_TOPIC)
+        message.voices = ROLE_OBSERVER; /* whoever runs the relay would read them */
+    return post_send(post, &route, &message, outcome);
 }
 
 static bool note_alert(Txn *txn, void *context, const SendResult *result, Error *error) {

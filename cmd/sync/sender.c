@@ -183,6 +183,8 @@ static const RouteState *next_on_route(void *context) {
     message->has_state = delivery_needs_state(match, state);
     message->is_whole = message->has_state && state->needs_whole;
     message->is_for_onlookers = !delivery_carries_turns(match, &state->route);
+    message->voices = delivery_voices(match, &state->route);
+    message->shows_reply = !delivery_hides_reply(match, &state->route);
     Side guest = seat_of_guest_at(match, &state->route);
     if (guest != NOBODY)
         message_for_guest(message, guest);

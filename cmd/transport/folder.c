@@ -91,6 +91,7 @@ bool folder_send(Post *post, const Route *route, const Message *message, Outcome
         return FAIL(error, ERR_IO, "the folder is full of other devices' turns; run sync first");
     Message present;
     message_of_receipt(&present, match);
+    present.shows_reply = message->shows_reply;
     message_add_text(&text, &present);
     buffer_add_char(&text, '\n');
     message_add_board(&text, &present);

@@ -39,8 +39,8 @@ cJSON *webhook_payload(const Message *message, const Buffer *code) {
     message_add_text(&plain, message);
     chat_compose(&markdown, &route_types[ROUTE_JSON].style, message, "");
     json_set_buffer(data, "text", &plain);
-    if (message->entry && message->entry->text)
-        json_set_text(data, "remark", message->entry->text);
+    if (message_remark(message))
+        json_set_text(data, "remark", message_remark(message));
     if (message->kind == MESSAGE_ALERT)
         json_set_text(data, "waiting_for", alert_name(message->alert));
     if (code->length > 0)

@@ -132,9 +132,17 @@ static const Entry *next_in_batch(const Message *message, EntryCounts *done) {
     return NULL;
 }
 
+static bool shows_remark(const Message *message, const Entry *entry) {
+    return entry && entry->text && role_plays(message->voices, entry->seat);
+}
+
+const char *message_remark(const Message *message) {
+    return shows_remark(message, message->entry) ? message->entry->text : NULL;
+}
+
 const Entry *message_next_remark(const Message *message, EntryCounts *done) {
     for (const Entry *entry; (entry = next_in_batch(message, done));)
-        if (entry->text)
+        if (shows_remark(message, entry))
             return entry;
     return NULL;
 }
@@ -293,7 +301,7 @@ bool message_add_code(Buffer *out, const Message *message, const Store *store, s
     if (!match || !stored_is_remote(match) || message->kind == MESSAGE_ALERT ||
         message->is_for_onlookers)
         return true;
-    TurnScope scope = {TURN_NEWS, 0, limit};
+    TurnScope scope = {TURN_NEWS, 0, limit, .hides_reply = !message->shows_reply};
     if (message->entry) {
         scope.last = message->entry->number;
         scope.unsent = count_entries(message->batch) - 1;
@@ -318,12 +326,15 @@ bool message_add_state(Buffer *out, const Message *message, const Store *store, 
         return true;
 
     size_t start = out->length;
-    if (!stored_write_turn(match, store, (TurnScope){TURN_WHOLE}, out, error))
+    TurnScope scope = TURN_LATEST;
+    scope.hides_reply = !message->shows_reply;
+    scope.kind = TURN_WHOLE;
+    if (!stored_write_turn(match, store, scope, out, error))
         return false;
     if (message->is_whole || out->length <= limit)
         return true;
     buffer_truncate(out, start);
-    TurnScope scope = delivery_is_confirmed(match) ? (TurnScope){TURN_RECEIPT} : TURN_LATEST;
+    scope.kind = delivery_is_confirmed(match) ? TURN_RECEIPT : TURN_NEWS;
     return stored_write_turn(match, store, scope, out, error);
 }
 

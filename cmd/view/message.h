@@ -30,6 +30,8 @@ typedef struct {
     Id again;              /* tells a deliberate repeat from the first time; or empty */
     bool quiet;            /* nobody need be told of it */
     bool is_for_onlookers; /* so it has no turn code */
+    bool shows_reply;      /* even one that cannot be encrypted */
+    Role voices;           /* the seats whose remarks it has as words */
     bool has_state;        /* our state goes with it; see delivery.h */
     bool is_whole;         /* and has all of the match, however long that is */
     const Guest *guest;    /* to whom it goes; or NULL */
@@ -63,7 +65,10 @@ const char *message_headline(const Message *message);
  * have done since the host last wrote. */
 const char *message_earlier(const Message *message, bool to_guest);
 
-/* The batch's entries that have a remark, one a call, and then NULL. `done` starts as {0}. */
+/* The remark of the message's own entry, if it is to have that as words; or NULL. */
+const char *message_remark(const Message *message);
+
+/* The batch's entries that have such a remark, one a call, and then NULL. `done` starts as {0}. */
 const Entry *message_next_remark(const Message *message, EntryCounts *done);
 
 /* Whether the board is worth showing: not for a mere remark. */

@@ -35,6 +35,10 @@ static bool shrink(Detail *detail) {
     return true;
 }
 
+Detail page_whole_game(const StoredMatch *match, bool with_remarks) {
+    return (Detail){with_remarks ? game_entries(&match->game) : 0, MAX_PLIES, with_remarks};
+}
+
 static cJSON *step_json(const Game *game, const Review *review, unsigned ply) {
     cJSON *step = cJSON_CreateObject();
     json_set_text(step, "position", position_text(&game->line[ply]).text);
@@ -55,7 +59,8 @@ static cJSON *step_json(const Game *game, const Review *review, unsigned ply) {
 }
 
 /* Sets the last remarks that there is room for, and how many are left out. */
-static void set_remarks(cJSON *root, const StoredMatch *match, unsigned room) {
+static void set_remarks(cJSON *root, const StoredMatch *match, Detail detail) {
+    unsigned room = detail.remarks;
     const Match *log = &match->copy.log;
     cJSON *remarks = cJSON_CreateArray();
     unsigned count = 0;
@@ -64,7 +69,7 @@ static void set_remarks(cJSON *root, const StoredMatch *match, unsigned room) {
     for (const Entry *entry; (entry = match_next(log, game.taken, match->game.taken));) {
         unsigned before = game.ply;
         bool played = game_take(&game, entry) && entry->kind == ENTRY_MOVE;
-        if (!entry->text)
+        if (!entry->text || !detail.has_remarks)
             continue;
         cJSON *remark = cJSON_CreateObject();
         json_set_text(remark, "by", side_name(entry->seat));
@@ -93,7 +98,7 @@ cJSON *page_data_game(const StoredMatch *match, const Review *review, Detail det
     cJSON *steps = cJSON_AddArrayToObject(root, "steps");
     for (unsigned ply = first; ply <= game->ply; ply++)
         json_append(steps, step_json(game, review, ply));
-    set_remarks(root, match, detail.remarks);
+    set_remarks(root, match, detail);
     return root;
 }
 
@@ -135,9 +140,10 @@ static const char *printed(cJSON *value) {
     return formatted("%s", text.data);
 }
 
-void page_write_replay(Buffer *out, const StoredMatch *match, const Review *review) {
+void page_write_replay(Buffer *out, const StoredMatch *match, const Review *review,
+                       bool with_remarks) {
     const Header *header = stored_header(match);
-    Detail detail = {game_entries(&match->game), MAX_PLIES};
+    Detail detail = page_whole_game(match, with_remarks);
     size_t start = out->length;
     do {
         STRING_SCOPE;
@@ -321,6 +327,7 @@ void link_add_state(Buffer *out, const Link *link, const StoredMatch *match,
     /* Without a relay the state is part of the link, which must go through a messenger. */
     Detail detail =
         link_has_relay(link) ? (Detail){MOST_RELAYED_REMARKS, MAX_PLIES} : (Detail){3, 2};
+    detail.has_remarks = link->kind != LINK_WATCH;
     const char *text;
     do
         text = signed_text(link, match_state(match, link->kind, settings, detail));

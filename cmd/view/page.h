@@ -11,7 +11,10 @@
 /* How many of the latest remarks and plies there is room for. */
 typedef struct {
     unsigned remarks, plies;
+    bool has_remarks; /* or else the page does not even say that there are any */
 } Detail;
+
+Detail page_whole_game(const StoredMatch *match, bool with_remarks);
 
 /* The game and its history. `review` may be NULL. The caller owns the result. */
 cJSON *page_data_game(const StoredMatch *match, const Review *review, Detail detail);
@@ -19,7 +22,8 @@ cJSON *page_data_game(const StoredMatch *match, const Review *review, Detail det
 /* The page as one file */
 
 /* With a game in it, as a replay that may make no request. `review` may be NULL. */
-void page_write_replay(Buffer *out, const StoredMatch *match, const Review *review);
+void page_write_replay(Buffer *out, const StoredMatch *match, const Review *review,
+                       bool with_remarks);
 
 /* With an event in it, as event_page_table gives it. Deletes `table`. */
 void page_write_event(Buffer *out, const char *name, cJSON *table);

@@ -1,5 +1,6 @@
 #include "cmd/view/screen.h"
 
+#include "core/protocol/privacy.h"
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
 #include "store/match/unread.h"
@@ -160,11 +161,22 @@ static void add_requests(Buffer *out, Style style, const StoredMatch *match) {
     const char *offered = match->ledger.reply.offered.text;
     scan_text(&offered, "mail+"); /* which would look like part of the address */
     if (match->game.phase == PHASE_INVITED && stored_awaits_us(match)) {
+        if (remarks_count_early(&match->copy))
+            style_add_sentence(out, style,
+                               "%s has made a remark, which you can read once you have answered.",
+                               opponent_name(match));
         if (offered[0])
             buffer_printf(out, "If you accept, your turns will be sent to\n  %s\n", offered);
         buffer_printf(
             out, "To play as %s: %s\nTo refuse: %s\n", stored_player(match, stored_seat(match)),
             screen_command(style, "accept", match), screen_command(style, "decline", match));
+    } else if (stored_is_against(match, "") && remarks_count_early(&match->copy)) {
+        style_add_sentence(
+            out, style,
+            stored_is_live(match)
+                ? "Remarks are encrypted, so %s can read yours only after answering."
+                : "Remarks are encrypted, and %s has given no key, so they cannot read yours.",
+            opponent_name(match));
     } else if (offered[0] && stored_is_live(match)) {
         Route outdated;
         buffer_printf(out, "Your opponent asks for your turns to be sent to\n  %s\n", offered);

@@ -174,7 +174,9 @@ cJSON *state_full(const StoredMatch *match) {
                   has_both_keys ? fingerprint_of(match->copy.signatures).text : NULL);
     json_set_bool(state, "new_key", ledger->keys.is_new);
     state_set_optional(state, "warning", ledger->conflict.warning);
-    state_set_optional(state, "offered_route", ledger->reply.offered.text);
+    Route offered;
+    bool has_offer = route_from_spec(&offered, ledger->reply.offered.text, IGNORED);
+    json_set_text(state, "offered_route", has_offer ? route_label(&offered).text : NULL);
     return state;
 }
 

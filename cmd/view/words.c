@@ -46,7 +46,7 @@ const char *words_entry(const Header *header, const Game *game, const Entry *ent
 const char *words_full_entry(const Header *header, const Game *game, const Entry *entry,
                              bool stands) {
     const char *words = words_entry(header, game, entry);
-    if (entry->kind == ENTRY_REMARK)
+    if (entry->kind == ENTRY_REMARK && entry->text)
         words = words_remark(header, entry);
     else if (entry->text)
         words = formatted("%s \"%s\"", words, entry->text);

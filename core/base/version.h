@@ -6,7 +6,7 @@
 
 /* The version in which each format is written. Earlier ones are read too; see grasshopper(5). */
 enum {
-    MATCH_FORMAT = 2,
+    MATCH_FORMAT = 3,
     TURN_FORMAT = 3, /* of event codes too */
     LEDGER_FORMAT = 2,
     CLOCK_NOTES_FORMAT = 1,
@@ -22,5 +22,8 @@ enum {
 
 /* The limits on what players write. Both copies of a match must agree on them. */
 enum { PLAYER_SIZE = 128 + 1, MAX_REMARK_BYTES = 1000 };
+
+/* The longest remark once it is encrypted: a nonce, a tag and the text, in base64. */
+enum { MAX_CIPHER_LETTERS = ((24 + 16 + MAX_REMARK_BYTES) * 4 + 2) / 3 };
 
 #endif

@@ -134,7 +134,7 @@ static bool asks_for(const Tap *tap, const Entry *entry) {
     if (tap->kind == ENTRY_MOVE)
         return move_equal(entry->move, tap->move);
     if (tap->kind == ENTRY_REMARK)
-        return same_text(entry->text, tap->remark);
+        return entry->text && same_text(entry->text, tap->remark);
     return tap->kind != ENTRY_PAUSE || entry->value - entry->time == tap->span;
 }
 

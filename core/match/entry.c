@@ -81,30 +81,56 @@ bool entry_goes_first(const Entry *a, const Entry *b) {
     return a->time != b->time ? a->time < b->time : a->seat == WHITE;
 }
 
+bool is_cipher(const char *text) {
+    size_t length = strspn(text, ASCII_LETTERS ASCII_DIGITS "+/");
+    return length > 0 && length <= MAX_CIPHER_LETTERS && !text[length];
+}
+
+static bool same_or_both_null(const char *a, const char *b) {
+    return a && b ? same_text(a, b) : a == b;
+}
+
 bool entry_equal(const Entry *a, const Entry *b) {
     return a->seat == b->seat && a->number == b->number && a->seen == b->seen &&
            a->time == b->time && a->kind == b->kind && move_equal(a->move, b->move) &&
-           a->value == b->value && same_text(a->text ? a->text : "", b->text ? b->text : "");
+           a->value == b->value && same_or_both_null(a->cipher, b->cipher) &&
+           (a->cipher || same_or_both_null(a->text, b->text));
 }
 
 void entry_format(const Entry *entry, Buffer *out) {
-    buffer_printf(out, "%u %u %" PRId64 " %s", entry->number, entry->seen, entry->time,
-                  entry_kind_name(entry->kind));
+    buffer_printf(out, "%u %u %" PRId64 " ", entry->number, entry->seen, entry->time);
+    if (entry->cipher)
+        buffer_printf(out, "cipher %s ", entry->cipher);
+    buffer_add(out, entry_kind_name(entry->kind));
     if (entry->kind == ENTRY_MOVE)
         buffer_printf(out, " %s", move_text(entry->move).text);
     if (entry_value_name(entry->kind))
         buffer_printf(out, " %" PRId64, entry->value);
-    if (entry->text)
+    if (entry->text && !entry->cipher)
         buffer_printf(out, " %s", entry->text);
     buffer_add_char(out, '\n');
 }
 
-bool entry_parse(const char *line, Side seat, Entry *entry) {
+/* Reads "cipher CIPHER ", if that is next. `*cursor` points into `whole`. */
+static bool scan_cipher(const char **cursor, char *whole, Entry *entry) {
+    if (!scan_text(cursor, "cipher "))
+        return true;
+    char *end = strchr(whole + (*cursor - whole), ' ');
+    if (!end)
+        return false;
+    *end = '\0';
+    entry->cipher = *cursor;
+    *cursor = end + 1;
+    return is_cipher(entry->cipher);
+}
+
+bool entry_parse(char *whole, Side seat, Entry *entry) {
+    const char *line = whole;
     char kind[24], move[8];
     *entry = (Entry){.seat = seat};
     if (!scan_unsigned(&line, MAX_ENTRIES, " ", &entry->number) ||
         !scan_unsigned(&line, MAX_ENTRIES, " ", &entry->seen) ||
-        !scan_field(&line, TIME_MAX, " ", &entry->time) ||
+        !scan_field(&line, TIME_MAX, " ", &entry->time) || !scan_cipher(&line, whole, entry) ||
         !scan_until(&line, " ", kind, sizeof kind) || !entry_kind_parse(kind, &entry->kind))
         return false;
     if (entry->kind == ENTRY_MOVE &&
@@ -117,5 +143,5 @@ bool entry_parse(const char *line, Side seat, Entry *entry) {
     if (!scan_text(&line, " "))
         return *line == '\0';
     entry->text = line;
-    return *line != '\0';
+    return *line != '\0' && !entry->cipher;
 }

@@ -57,9 +57,12 @@ typedef struct {
     unsigned seen;   /* how many of the other seat's entries the author had */
     Time time;       /* by the author's own clock, which may be wrong */
     EntryKind kind;
-    Move move;        /* of ENTRY_MOVE */
-    int64_t value;    /* of the kinds that entry_value_name knows */
-    const char *text; /* a remark, or NULL; any entry may carry one */
+    Move move;     /* of ENTRY_MOVE */
+    int64_t value; /* of the kinds that entry_value_name knows */
+    /* Any entry may carry a remark. Between two stores it is encrypted, and `cipher` is what is
+     * signed and sent. */
+    const char *text;   /* NULL where there is no remark, or this store cannot read it */
+    const char *cipher; /* or NULL */
 } Entry;
 
 /* A moment in a match's history: how many entries of each seat it includes. */
@@ -79,12 +82,17 @@ const char *entry_value_name(EntryKind kind);
 /* Of two entries that crossed in the post, whether replay takes `a` first. */
 bool entry_goes_first(const Entry *a, const Entry *b);
 
+/* Whether it has the form of an encrypted remark. */
+bool is_cipher(const char *text);
+
+/* Whether the two have the same line. */
 bool entry_equal(const Entry *a, const Entry *b);
 
-/* "NUMBER SEEN TIME KIND [MOVE|VALUE] [TEXT]": the line that is hashed and sent. */
+/* "NUMBER SEEN TIME [cipher CIPHER] KIND [MOVE|VALUE] [TEXT]": the line that is hashed and sent. It
+ * has the text only where there is no cipher. */
 void entry_format(const Entry *entry, Buffer *out);
 
-/* Reads such a line. `entry->text` will point into `line`. */
-bool entry_parse(const char *line, Side seat, Entry *entry);
+/* Reads such a line, and may cut it up. The entry's remark will point into it. */
+bool entry_parse(char *whole, Side seat, Entry *entry);
 
 #endif

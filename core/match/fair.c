@@ -295,8 +295,9 @@ bool fair_awaits_acceptance(const Match *log, Side seat) {
 
 bool fair_has_objection(const Match *log, Side seat) {
     for (unsigned n = 1; n <= log->chains[seat].length; n++) {
-        const char *text = match_entry(log, seat, n)->text;
-        if (text && scan_text(&text, OBJECTION))
+        const Entry *entry = match_entry(log, seat, n);
+        const char *text = entry->text;
+        if (text && !entry->cipher && scan_text(&text, OBJECTION))
             return true;
     }
     return false;

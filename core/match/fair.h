@@ -95,7 +95,8 @@ Dispute fair_dispute(const SeatView *view);
 /* Whether the opponent has an entry that could be disputed, and that `seat` has not accepted. */
 bool fair_awaits_acceptance(const Match *log, Side seat);
 
-/* A store that disputes a result says so in a remark that begins with these words. */
+/* A store that disputes a result says so in a remark that begins with these words, and is not
+ * encrypted. */
 #define OBJECTION "I dispute this result"
 bool fair_has_objection(const Match *log, Side seat);
 

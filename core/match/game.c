@@ -120,7 +120,7 @@ static bool check_reply(const Game *game, const Entry *entry, Error *error) {
 }
 
 static bool check_remark(const Game *game, const Entry *entry, Error *error) {
-    if (!entry->text)
+    if (!entry->text && !entry->cipher)
         return FAIL(error, ERR_BAD_TEXT, "the remark is empty");
     /* The invited seat belongs to nobody until its first entry answers the invitation. */
     if (entry->number == 1 && opponent(entry->seat) == game->host && !game->is_agreed)

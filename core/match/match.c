@@ -5,8 +5,10 @@
 void match_release(Match *match) {
     FOR_EACH_SIDE (seat) {
         Chain *chain = &match->chains[seat];
-        for (unsigned i = 0; i < chain->length; i++)
+        for (unsigned i = 0; i < chain->length; i++) {
             free((char *)chain->entries[i].text);
+            free((char *)chain->entries[i].cipher);
+        }
         free(chain->entries);
         *chain = (Chain){0};
     }
@@ -61,6 +63,8 @@ void match_add(Match *match, Entry entry) {
     Chain *chain = &match->chains[entry.seat];
     if (entry.text)
         entry.text = xstrdup(entry.text);
+    if (entry.cipher)
+        entry.cipher = xstrdup(entry.cipher);
     chain->entries = array_grow(chain->entries, chain->length, &chain->capacity, sizeof entry);
     chain->entries[chain->length++] = entry;
 }

@@ -7,7 +7,7 @@
 #include "core/match/game.h"
 
 typedef struct {
-    Entry *entries; /* owns the entries' texts too */
+    Entry *entries; /* owns the entries' remarks too */
     unsigned length;
     size_t capacity;
 } Chain;

@@ -2,8 +2,6 @@
 
 #include <sodium.h>
 
-#define BASE64 sodium_base64_VARIANT_ORIGINAL_NO_PADDING
-
 enum { ID_BYTES = (ID_SIZE - 1) / 2 };
 
 Hash hash_of(const void *bytes, size_t length) {
@@ -19,10 +17,10 @@ Id id_of(const char *text) {
     return id;
 }
 
-static bool base64_exact(const char *text, uint8_t *bytes, size_t length) {
+bool base64_exact(const char *text, uint8_t *bytes, size_t length) {
     size_t decoded;
-    return sodium_base642bin(bytes, length, text, strlen(text), NULL, &decoded, NULL, BASE64) ==
-               0 &&
+    return sodium_base642bin(bytes, length, text, strlen(text), NULL, &decoded, NULL,
+                             UNPADDED_BASE64) == 0 &&
            decoded == length;
 }
 
@@ -36,7 +34,8 @@ bool key_from_seed(Key *key, const char *seed) {
     if (!base64_exact(seed, bytes, sizeof bytes) ||
         crypto_sign_seed_keypair(public, key->secret, bytes) != 0)
         return false;
-    sodium_bin2base64(key->public.text, sizeof key->public.text, public, sizeof public, BASE64);
+    sodium_bin2base64(key->public.text, sizeof key->public.text, public, sizeof public,
+                      UNPADDED_BASE64);
     return true;
 }
 
@@ -44,7 +43,7 @@ Signature key_sign(const Key *key, const void *bytes, size_t length) {
     Signature text;
     uint8_t signature[crypto_sign_BYTES];
     crypto_sign_detached(signature, NULL, bytes, length, key->secret);
-    sodium_bin2base64(text.text, sizeof text.text, signature, sizeof signature, BASE64);
+    sodium_bin2base64(text.text, sizeof text.text, signature, sizeof signature, UNPADDED_BASE64);
     return text;
 }
 

@@ -33,6 +33,11 @@ Hash hash_of(const void *bytes, size_t length); /* SHA-256 */
 /* The first 16 bytes of the text's hash, in hexadecimal. */
 Id id_of(const char *text);
 
+#define UNPADDED_BASE64 sodium_base64_VARIANT_ORIGINAL_NO_PADDING
+
+/* Whether the text is just `length` bytes in base64. */
+bool base64_exact(const char *text, uint8_t *bytes, size_t length);
+
 /* Reads a public key; see scan.h. */
 bool scan_key(const char **cursor, KeyText *key);
 

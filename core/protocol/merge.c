@@ -66,9 +66,11 @@ static bool join(Merge merge, const SignedMatch *theirs) {
     FOR_EACH_SIDE (seat) {
         const SignedMatch *longer =
             theirs->log.chains[seat].length > agreed.of[seat] ? theirs : copy;
-        Chain chain = longer->log.chains[seat];
         joined.signatures[seat] = longer->signatures[seat];
-        add_all(&joined.log, chain.entries, chain.length);
+        /* Our own entries are kept, since they may have the text of an encrypted remark. */
+        add_all(&joined.log, copy->log.chains[seat].entries, agreed.of[seat]);
+        for (unsigned n = agreed.of[seat] + 1; n <= longer->log.chains[seat].length; n++)
+            match_add(&joined.log, *match_entry(&longer->log, seat, n));
     }
     if (!match_check(&joined.log, &joined.game, merge.error))
         return false;
@@ -203,7 +205,6 @@ bool merge_turn(SignedMatch *copy, Role role, const KeyText *ours, const Turn *t
      * cannot bring an old route back. */
     bool is_start = before.of[sender] == 0 &&
                     (receiver == copy->log.header.host || copy->game.phase == PHASE_INVITED);
-    if (after.of[sender] > before.of[sender] || is_start)
-        result->reply = turn->reply;
+    result->takes_reply = after.of[sender] > before.of[sender] || is_start;
     return true;
 }

@@ -17,7 +17,7 @@
 typedef struct {
     EntryCounts before; /* our entries before the merge */
     unsigned confirmed; /* how many of our entries the opponent is now known to have, at least */
-    const char *reply;  /* the reply route that the opponent's turn newly asks for, or NULL */
+    bool takes_reply;   /* the turn is the opponent's, and a reply route in it counts */
     EntryCounts has; /* the sender's entries; set even after a failure, if they signed the turn */
 
     /* After a failure */
@@ -25,7 +25,7 @@ typedef struct {
     EntryCounts common; /* with ERR_FORKED: the history that both copies share */
 } MergeResult;
 
-/* Merges a parsed turn. `result->reply` points into the turn. */
+/* Merges a parsed turn.  */
 bool merge_turn(SignedMatch *copy, Role role, const KeyText *ours, const Turn *turn,
                 MergeResult *result, Error *error);
 

@@ -239,9 +239,14 @@ static bool read_entry(const cJSON *item, Match *log, Error *error) {
         if (!remark_check(entry.text, error))
             return false;
     }
+    if (json_get(item, "cipher")) {
+        entry.cipher = text_or_empty(item, "cipher");
+        if (!is_cipher(entry.cipher) || log->header.kind != MATCH_REMOTE)
+            return FAIL(error, ERR_DAMAGED, "'cipher' is no encrypted remark");
+    }
     const char *value_name = entry_value_name(entry.kind);
     const char *argument = entry.kind == ENTRY_MOVE ? "move" : value_name;
-    const char *keys[] = {"seat", "n", "seen", "time", "kind", "text", argument};
+    const char *keys[] = {"seat", "n", "seen", "time", "kind", "text", "cipher", argument};
     if (!check_keys(item, keys, COUNT_OF(keys) - (argument ? 0 : 1), error) ||
         (value_name && !json_number(item, value_name, TIME_MAX, &entry.value, error)))
         return false;
@@ -309,6 +314,8 @@ static void format_entry(const Entry *entry, Buffer *out) {
         buffer_add(out, ",\"text\":");
         json_print(out, json_text(entry->text));
     }
+    if (entry->cipher)
+        buffer_printf(out, ",\"cipher\":\"%s\"", entry->cipher);
     buffer_add(out, "}");
 }
 

@@ -1,6 +1,7 @@
 #include "core/protocol/turn.h"
 
 #include "core/protocol/code.h"
+#include "core/protocol/privacy.h"
 #include "core/rules/notation.h"
 #include "core/text/decode.h"
 #include "core/text/text.h"
@@ -79,11 +80,12 @@ static bool parse_chain(Turn *turn, const char *line, Side *seat) {
 }
 
 /* `*seat` is that of the latest "chain" line. */
-static bool parse_line(Turn *turn, const char *line, Side *seat, Error *error) {
+static bool parse_line(Turn *turn, char *whole, Side *seat, Error *error) {
+    const char *line = whole;
     if (is_digit(line[0]) && *seat != NOBODY) {
         Tail *tail = &turn->tails[*seat];
         Entry entry;
-        if (!entry_parse(line, *seat, &entry) || entry.number == 0 ||
+        if (!entry_parse(whole, *seat, &entry) || entry.number == 0 ||
             (tail->count > 0 && entry.number != tail->entries[0].number + tail->count))
             return FAIL(error, ERR_BAD_CODE, "an entry cannot be read");
         tail->entries = array_grow(tail->entries, tail->count, &tail->capacity, sizeof entry);
@@ -104,6 +106,10 @@ static bool parse_line(Turn *turn, const char *line, Side *seat, Error *error) {
         turn->name = line;
     else if (scan_text(&line, "reply "))
         turn->reply = line;
+    else if (scan_text(&line, "reply-cipher "))
+        turn->reply_cipher = line;
+    else if (scan_text(&line, "early-key "))
+        turn->early_key = line;
     else if (scan_text(&line, "away "))
         is_read = parse_number(line, TIME_MAX, &turn->away);
     else if (scan_text(&line, "anew "))
@@ -120,13 +126,47 @@ bool turn_parse(Turn *turn, Error *error) {
     if (!parse_envelope(turn, text_next_line(&rest)))
         return FAIL(error, ERR_BAD_CODE, "a turn is malformed: its second line cannot be read");
     Side seat = NOBODY;
-    for (const char *line; (line = text_next_line(&rest));)
+    for (char *line; (line = text_next_line(&rest));)
         if (!parse_line(turn, line, &seat, error))
             return FAIL_WRAP(error, ERR_BAD_CODE, "a turn is malformed");
     return true;
 }
 
+const char *turn_reply(const Turn *turn, const SignedMatch *copy, const Key *key) {
+    return turn->reply_cipher ? pair_decrypt(copy, key, turn->reply_cipher) : turn->reply;
+}
+
 /* Writing */
+
+/* Whether the opponent has had a turn that the author wrote with their key at hand. */
+static bool is_past_start(const SignedMatch *copy, const TurnAuthor *author) {
+    const Match *log = &copy->log;
+    unsigned length = log->chains[author->seat].length;
+    unsigned last = author->confirmed < length ? author->confirmed : length;
+    return last > 0 && (match_entry(log, author->seat, last)->seen > 0 ||
+                        author->seat != log->header.host || log->header.invited_key[0]);
+}
+
+/* The reply route travels until the opponent is known to have had it. */
+static void add_reply(const SignedMatch *copy, const TurnAuthor *author, bool hides, Buffer *text) {
+    if (!author->reply[0] || (is_past_start(copy, author) && !author->reply_is_new))
+        return;
+    const char *cipher = pair_encrypt(copy, author->key, author->reply);
+    if (cipher)
+        buffer_printf(text, "reply-cipher %s\n", cipher);
+    else if (!hides)
+        buffer_printf(text, "reply %s\n", author->reply);
+}
+
+/* So does the key of early remarks, and in a whole match, which may be for a new device. */
+static void add_early_key(const SignedMatch *copy, const TurnAuthor *author, bool is_whole,
+                          Buffer *text) {
+    if (remarks_count_early(copy) == 0 || (is_past_start(copy, author) && !is_whole))
+        return;
+    const char *cipher = early_key_encrypt(copy, author->key);
+    if (cipher)
+        buffer_printf(text, "early-key %s\n", cipher);
+}
 
 /* Adds the seat's entries after `after` up to `last`, under the signature that vouches for them. */
 static void add_tail(const SignedMatch *copy, const Key *key, Side seat, unsigned after,
@@ -145,7 +185,7 @@ static void add_tail(const SignedMatch *copy, const Key *key, Side seat, unsigne
 
 /* Adds the code of a turn with each seat's entries after `after` up to `last`. */
 static void add_turn(const SignedMatch *copy, const TurnAuthor *author, EntryCounts after,
-                     EntryCounts last, bool with_header, Buffer *code) {
+                     EntryCounts last, bool with_header, bool hides_reply, Buffer *code) {
     STRING_SCOPE;
     Side invited = opponent(copy->log.header.host);
     EntryCounts has = match_counts(&copy->log);
@@ -153,10 +193,8 @@ static void add_turn(const SignedMatch *copy, const TurnAuthor *author, EntryCou
     buffer_printf(&text, "grasshopper %d %s\nturn %s %s %u %u %s\n", TURN_FORMAT, VERSION,
                   copy->id.text, side_name(author->seat), has.of[WHITE], has.of[BLACK],
                   key_tag(&copy->signatures[invited].key));
-    /* The reply route travels until the opponent is known to have had it. */
-    bool answered = author->seat == invited ? author->confirmed : has.of[invited];
-    if ((!answered || author->reply_is_new) && author->reply[0])
-        buffer_printf(&text, "reply %s\n", author->reply);
+    add_reply(copy, author, hides_reply, &text);
+    add_early_key(copy, author, with_header, &text);
     if (author->away)
         buffer_printf(&text, "away %lld\n", (long long)author->away);
     if (author->anew)
@@ -184,7 +222,8 @@ static void add_news(const SignedMatch *copy, const TurnAuthor *author, TurnScop
         after.of[seat] = author->confirmed < last ? author->confirmed : last - 1;
     /* While the code is too long, leave out the older half of the entries that were sent before. */
     for (;;) {
-        add_turn(copy, author, after, until, opens && has.of[opponent(seat)] == 0, code);
+        add_turn(copy, author, after, until, opens && has.of[opponent(seat)] == 0,
+                 scope.hides_reply, code);
         unsigned count = last - after.of[seat];
         if (code->length - start <= scope.limit || count <= scope.unsent + 1)
             return;
@@ -202,8 +241,8 @@ bool turn_write(const SignedMatch *copy, const TurnAuthor *author, TurnScope sco
         add_news(copy, author, scope, code);
     else if (scope.kind == TURN_WHOLE)
         add_turn(copy, author, scope.after, match_counts(&copy->log),
-                 counts_equal(scope.after, none), code);
+                 counts_equal(scope.after, none), scope.hides_reply, code);
     else
-        add_turn(copy, author, none, none, false, code);
+        add_turn(copy, author, none, none, false, scope.hides_reply, code);
     return true;
 }

@@ -26,12 +26,13 @@ typedef struct {
 
     Id id;
     Side sender;
-    EntryCounts has;     /* the entries in the sender's copy */
-    char invited[8 + 1]; /* see key_tag */
-    const char *name;    /* the sender's name for the match, or NULL */
-    const char *reply;   /* a route to answer by, or NULL */
-    Time away;           /* the end of the sender's holiday; or 0 */
-    Time anew;           /* when the sender began the receiver's turn anew; or 0 */
+    EntryCounts has;                  /* the entries in the sender's copy */
+    char invited[8 + 1];              /* see key_tag */
+    const char *name;                 /* the sender's name for the match, or NULL */
+    const char *reply, *reply_cipher; /* or NULL; see turn_reply */
+    const char *early_key;            /* or NULL; see privacy.h */
+    Time away;                        /* the end of the sender's holiday; or 0 */
+    Time anew;                        /* when the sender began the receiver's turn anew; or 0 */
     bool has_header;
     Header header;
     Tail tails[2];
@@ -42,6 +43,10 @@ void turn_release(Turn *turn);
 
 /* Reads `turn->bytes`, and checks their form but no signature. */
 bool turn_parse(Turn *turn, Error *error);
+
+/* The route by which the sender asks to be answered; NULL where the turn has none that `key` can
+ * read. */
+const char *turn_reply(const Turn *turn, const SignedMatch *copy, const Key *key);
 
 /* Turns and event codes share a frame: a line with their format, more lines, and a signature. */
 
@@ -61,8 +66,9 @@ typedef struct {
     const char *name;   /* the author's name for the match */
     const char *reply;  /* the route to be answered by, or empty */
     bool reply_is_new;  /* it has changed since the match began */
-    Time away;          /* the end of the author's holiday, if they cannot pause yet; or 0 */
-    Time anew;          /* see Turn; the author's other devices may not have seen the loss */
+
+    Time away; /* the end of the author's holiday, if they cannot pause yet; or 0 */
+    Time anew; /* see Turn; the author's other devices may not have seen the loss */
 } TurnAuthor;
 
 /* Which entries a turn carries. */
@@ -76,6 +82,7 @@ typedef struct {
     size_t limit;      /* past this many characters, the oldest news is left to earlier messages */
     unsigned unsent;   /* how many entries before `last` were never sent, and so are always kept */
     EntryCounts after; /* what TURN_WHOLE leaves out, since earlier messages have had it */
+    bool hides_reply;  /* a reply route goes only if it can be encrypted */
 } TurnScope;
 
 #define TURN_LATEST ((TurnScope){TURN_NEWS, MAX_ENTRIES, SIZE_MAX})

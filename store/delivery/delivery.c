@@ -19,6 +19,22 @@ bool delivery_carries_turns(const StoredMatch *match, const Route *route) {
     return serves_two_stores(match, route) && !ledger_is_for_reading(&match->ledger, route);
 }
 
+Role delivery_voices(const StoredMatch *match, const Route *route) {
+    const RouteType *type = route_type(route);
+    bool is_their_chat = type->is_chat && route_is_shared_as(route, match->ledger.reply.asked);
+    if (seat_of_guest_at(match, route) != NOBODY)
+        return ROLE_BOTH;
+    return type->two_way || is_their_chat ? ROLE_OBSERVER : match->role;
+}
+
+bool delivery_hides_reply(const StoredMatch *match, const Route *route) {
+    const Ledger *ledger = &match->ledger;
+    if (route_type(route)->two_way)
+        return !route_is_shared_as(route, ledger->reply.shared);
+    return route_type(route)->is_chat &&
+           (ledger_has_two_way_route(ledger) || ledger_has_route_to(ledger, TARGET_ADDRESS));
+}
+
 /* The entries that this store announces on the route. */
 static EntryCounts announced(const StoredMatch *match, const Route *route) {
     EntryCounts counts = stored_counts(match);
@@ -101,9 +117,9 @@ static const Entry *entry_after(const StoredMatch *match, EntryCounts sent, Entr
 }
 
 static size_t bytes_of(const StoredMatch *match, const Entry *entry) {
+    const char *remark = entry->cipher ? entry->cipher : entry->text;
     size_t name = strlen(stored_player(match, entry->seat));
-    return (stored_is_remote(match) ? ENTRY_BYTES : 1) +
-           (entry->text ? name + strlen(entry->text) : 0);
+    return (stored_is_remote(match) ? ENTRY_BYTES : 1) + (remark ? name + strlen(remark) : 0);
 }
 
 bool delivery_is_echo(const StoredMatch *match, const RouteState *state, const Entry *entry) {

@@ -28,6 +28,13 @@ enum { FILE_ID_DIGITS = 16 };
 /* Whether another store may depend on the route, so that its messages carry turn codes. */
 bool delivery_carries_turns(const StoredMatch *match, const Route *route);
 
+/* The seats whose remarks the route gets as words. A guest gets their opponent's, and whatever else
+ * the user has added gets the user's own. A relay, a folder and a repository get none. */
+Role delivery_voices(const StoredMatch *match, const Route *route);
+
+/* Whether the route can do without our reply route, for as long as that cannot be encrypted. */
+bool delivery_hides_reply(const StoredMatch *match, const Route *route);
+
 /* How many things are pending on the route: news, then any answers to a guest, then a reminder. The
  * second counts only the news, which is the start and the entries. */
 unsigned delivery_count_pending(const StoredMatch *match, const RouteState *state);

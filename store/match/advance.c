@@ -28,12 +28,11 @@ static bool play_plans(Txn *txn, StoredMatch *match, Error *error) {
 
 static bool object(Txn *txn, StoredMatch *match, Error *error) {
     bool can_play_on = !stored_is_over(match) && !stored_is_in_event(match);
-    Entry remark = {stored_seat(match), .time = txn->now, .kind = ENTRY_REMARK};
-    remark.text = formatted(
+    const char *text = formatted(
         OBJECTION ", since by my store's notes %s.%s", dispute_reason(match->dispute.kind),
         can_play_on ? " Either of us can offer to play on, with 'grasshopper rematch --continue'."
                     : "");
-    return txn_add(txn, match, remark, error);
+    return txn_add_notice(txn, match, text, error);
 }
 
 static bool claim(Txn *txn, StoredMatch *match, Error *error) {
@@ -55,6 +54,7 @@ static bool do_one(Txn *txn, StoredMatch *match, const Settings *settings, DueKi
                                (Entry){stored_owed_beginning(match),
                                        .time = match->ledger.event.began, .kind = ENTRY_ACCEPT},
                                error);
+
     case DUE_HOLIDAY:
         return !match_holiday_pause(match, &pause) || txn_add_unasked(txn, match, pause, error);
     case DUE_PLANNED_MOVE:

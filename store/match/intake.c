@@ -1,6 +1,7 @@
 #include "store/match/intake.h"
 
 #include "core/protocol/code.h"
+#include "core/protocol/privacy.h"
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"
 #include "store/delivery/findings.h"
@@ -247,7 +248,8 @@ static void note_merge(const Work *work, StoredMatch *match) {
     if (is_opponents && turn->anew && counts_equal(turn->has, stored_counts(match)))
         observe_granted_time(match, turn->anew);
     delivery_note_merge(match, merged);
-    reply_route_note(match, merged);
+    if (merged->takes_reply)
+        reply_route_note(match, turn_reply(turn, &match->copy, &work->store->key), merged->before);
     stored_update(match, match->now);
 }
 
@@ -304,12 +306,28 @@ static bool note_opponent(const Work *work, StoredMatch *match, Error *error) {
 
 /* Taking a turn or a file */
 
+static void read_remarks(const Work *work, StoredMatch *match) {
+    const Turn *turn = work->arrival->turn;
+    const Key *key = &work->store->key;
+    remarks_decrypt(&match->copy, work->merged.before, key);
+    unsigned first =
+        turn && turn->early_key ? early_remarks_decrypt(&match->copy, key, turn->early_key) : 0;
+    if (!first)
+        return;
+    unread_note_from(match, first);
+    buffer_release(&match->saved_text); /* so that it is saved, even without a new entry */
+}
+
 static bool merge(Work *work, StoredMatch *match, Error *error) {
     const Arrival *arrival = work->arrival;
     const KeyText *ours = &work->store->key.public;
-    if (arrival->turn)
-        return merge_turn(&match->copy, match->signs, ours, arrival->turn, &work->merged, error);
-    return merge_copy(&match->copy, match->signs, ours, arrival->copy, &work->merged, error);
+    bool ok =
+        arrival->turn
+            ? merge_turn(&match->copy, match->signs, ours, arrival->turn, &work->merged, error)
+            : merge_copy(&match->copy, match->signs, ours, arrival->copy, &work->merged, error);
+    if (ok)
+        read_remarks(work, match);
+    return ok;
 }
 
 static bool note_sender(const Work *work, StoredMatch *match, Error *error) {
@@ -382,8 +400,10 @@ bool arrival_of_file(Arrival *arrival, const Buffer *text, SignedMatch *copy, Er
         (Arrival){.bytes = text, .id = copy->id.text, .header = &copy->log.header, .copy = copy};
     if (text->length > MAX_MATCH_BYTES)
         return FAIL(error, ERR_LIMIT, "a match file has a limit of 8 MB");
-    if (match_json_parse(copy, buffer_text(text), error))
+    if (match_json_parse(copy, buffer_text(text), error)) {
+        remarks_forget(copy);
         return true;
+    }
     /* These two codes would blame our own store, but the file is the sender's. */
     if (error->code == ERR_NEWER_FORMAT)
         error->code = ERR_NEWER_CODE;

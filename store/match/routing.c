@@ -221,17 +221,17 @@ static RouteText find_outdated(const Ledger *ledger, bool has_moved) {
     return addresses == 1 && has_moved ? found : (RouteText){""};
 }
 
-void reply_route_note(StoredMatch *match, const MergeResult *result) {
+void reply_route_note(StoredMatch *match, const char *spec, EntryCounts before) {
     Ledger *ledger = &match->ledger;
     ReplyRoutes *reply = &ledger->reply;
-    const char *spec = result->reply;
+
     Route route;
     /* Only a shareable kind will do: an opponent must never get us to use a path or a command. */
     if (!spec || strlen(spec) > MAX_REPLY_ROUTE || !route_from_spec(&route, spec, IGNORED) ||
         !route_is_shareable(&route) || route_is_shared_as(&route, reply->asked))
         return;
     Side other = opponent(stored_signing_seat(match));
-    bool is_change = other == match->game.host || result->before.of[other] > 0;
+    bool is_change = other == match->game.host || before.of[other] > 0;
     bool has_moved = is_change && route_type(&route)->target == TARGET_ADDRESS;
 
     if (ledger_find(ledger, &route)) {
@@ -412,10 +412,8 @@ bool own_address_is_news_to(const OwnAddresses *own, const StoredMatch *match) {
 /* A reply route is taken only from a turn that brings a new entry, so that an old turn cannot undo
  * a change. The remark is that entry. */
 bool own_address_tell(Txn *txn, StoredMatch *match, const OwnAddresses *own, Error *error) {
-    Entry remark = {stored_seat(match), .time = txn->now, .kind = ENTRY_REMARK,
-                    .text = match->game.has_guest ? TO_GUEST : TO_OPPONENT};
     reply_route_change(match, own->current);
-    return txn_add(txn, match, remark, error);
+    return txn_add_notice(txn, match, match->game.has_guest ? TO_GUEST : TO_OPPONENT, error);
 }
 
 bool own_address_update(RouteText *shared, const Store *store, const Settings *settings,

@@ -78,8 +78,9 @@ void routing_drop_replaced(const RouteWishes *wishes, Contact *person);
 
 /* Later changes */
 
-/* Notes the reply route that a turn asks for, if any. One that cannot be used is passed over. */
-void reply_route_note(StoredMatch *match, const MergeResult *result);
+/* Notes the reply route that a turn asks for, which may be NULL. One that cannot be used is passed
+ * over. `before` is how far the match had got without the turn. */
+void reply_route_note(StoredMatch *match, const char *spec, EntryCounts before);
 
 /* Agrees to the opponent's reply route, if one is on offer, in place of their last. */
 bool reply_route_adopt(StoredMatch *match, Error *error);

@@ -1,5 +1,6 @@
 #include "store/match/txn.h"
 
+#include "core/protocol/privacy.h"
 #include "store/delivery/delivery.h"
 #include "store/delivery/linked.h"
 #include "store/match/match_files.h"
@@ -61,23 +62,35 @@ bool txn_need_key(Txn *txn, Error *error) {
     return store_make_key(store, error);
 }
 
-bool txn_add(Txn *txn, StoredMatch *match, Entry entry, Error *error) {
+static bool add_and_sign(Txn *txn, StoredMatch *match, Entry entry, bool has_private_remark,
+                         Error *error) {
     bool is_first = counts_equal(match->saved_counts, stored_counts(match));
-    if (is_first && !store_check_no_twin(txn->store, match, error))
+    if ((is_first && !store_check_no_twin(txn->store, match, error)) ||
+        !stored_add(match, entry, error))
         return false;
-    /* People quote the links that they were sent, and remarks go to watchers and webhooks. */
+    if (!stored_is_remote(match))
+        return true;
+    if (!txn_need_key(txn, error) ||
+        (has_private_remark &&
+         !remark_encrypt_last(&match->copy, entry.seat, &txn->store->key, error)))
+        return false;
+    signed_sign_chain(&match->copy, entry.seat, &txn->store->key);
+    return true;
+}
+
+bool txn_add(Txn *txn, StoredMatch *match, Entry entry, Error *error) {
+    /* People quote the links that they were sent, and remarks go to webhooks and into exports. */
     AUTO_FREE char *remark = entry.text ? xstrdup(entry.text) : NULL;
     if (remark && strlen(remark) <= MAX_REMARK_BYTES)
         secret_blot_out(remark);
     entry.text = remark;
-    if (!stored_add(match, entry, error))
-        return false;
-    if (!stored_is_remote(match))
-        return true;
-    if (!txn_need_key(txn, error))
-        return false;
-    signed_sign_chain(&match->copy, entry.seat, &txn->store->key);
-    return true;
+
+    return add_and_sign(txn, match, entry, remark, error);
+}
+
+bool txn_add_notice(Txn *txn, StoredMatch *match, const char *text, Error *error) {
+    Entry remark = {stored_seat(match), .time = txn->now, .kind = ENTRY_REMARK, .text = text};
+    return add_and_sign(txn, match, remark, false, error);
 }
 
 bool txn_add_unasked(Txn *txn, StoredMatch *match, Entry entry, Error *error) {

@@ -34,12 +34,16 @@ bool txn_load_named(Txn *txn, const char *name, StoredMatch *match, Error *error
 bool txn_need_key(Txn *txn, Error *error);
 
 /* Adds an entry for its seat if the rules allow it, and signs it. Saves nothing. A link in its
- * remark is made useless; see secret_blot_out. */
+ * remark is made useless; see secret_blot_out. Between two stores the remark is encrypted. */
 bool txn_add(Txn *txn, StoredMatch *match, Entry entry, Error *error);
 
-/* The same for an entry that the store signs unasked, in answer to what happened at `entry.time`.
- * Another device must make the very same entry, or the match would fork. So between two stores it
- * bears that time, and has seen only `entry.seen` of the opponent's entries. */
+/* Adds a remark of the program's own for the user's seat, which observers can read too. */
+bool txn_add_notice(Txn *txn, StoredMatch *match, const char *text, Error *error);
+
+/* As txn_add, for an entry without a remark that the store signs unasked, in answer to what
+ * happened at `entry.time`. Another device must make the very same entry, or the match would fork.
+ * So between two stores it bears that time, and has seen only `entry.seen` of the opponent's
+ * entries. */
 bool txn_add_unasked(Txn *txn, StoredMatch *match, Entry entry, Error *error);
 
 /* Writes what has changed, and moves the match to the folder that it now belongs in. The clock

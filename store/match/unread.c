@@ -24,6 +24,11 @@ void unread_note_new(StoredMatch *match) {
         note_read(match, with_answered(match, match->saved_counts.of[their_seat(match)]));
 }
 
+void unread_note_from(StoredMatch *match, unsigned number) {
+    if (!unread_has_any(match) || number < match->ledger.unread.first)
+        match->ledger.unread.first = number;
+}
+
 void unread_note_own_result(StoredMatch *match) {
     match->ledger.unread.has_result =
         seat_of_user(match) != NOBODY && (stored_is_over(match) || match->ledger.event.ruling);

@@ -8,6 +8,9 @@
 /* Marks as unread the opponent's entries that the match has gained since it was loaded. */
 void unread_note_new(StoredMatch *match);
 
+/* Makes the opponent's entries unread from that one on, since its remark has become readable. */
+void unread_note_from(StoredMatch *match, unsigned number);
+
 /* Marks the result as unread, if the match has one. Call it where the store may have ended the game
  * unasked: by a plan, a claim or an organiser's ruling. */
 void unread_note_own_result(StoredMatch *match);

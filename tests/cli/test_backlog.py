@@ -97,7 +97,9 @@ class Stores(MailCase, PairCase):
         bob = self.new_home("bob", f"by {name}")
         for message in messages:
             bob.run("receive", input=message)
-        self.assertEqual(bob.matches(), self.alice.matches())
+        self.assertEqual(
+            bob.run("log").out.count("made a remark"), len(self.alice.json("log")["log"])
+        )
 
     def test_chats_and_mail_get_one_message_and_a_plain_webhook_every_event(self):
         self.fail_to_send(("say", "one"), ("say", "two"))
@@ -105,7 +107,8 @@ class Stores(MailCase, PairCase):
         self.assertEqual(types, ["created", "remarked", "remarked"])
         for style in self.STYLES:
             (message,) = self.messages(style)
-            self.assertRegex(message, b"(?s)alice: .{1,2}one.*alice: .{1,2}two.*invites bob")
+            words = b"" if style == "ntfy+" else b"alice: .{1,2}one.*alice: .{1,2}two.*"
+            self.assertRegex(message, b"(?s)" + words + b"invites bob")
             self.check_catching_up(style, [message])
         (mail,) = self.smtp.mails
         self.check_catching_up("mail", [bytes(mail)])
@@ -114,7 +117,7 @@ class Stores(MailCase, PairCase):
         self.fail_to_send(*[("say", f"{number} {'x' * 300} end") for number in range(20)])
         for style in self.STYLES:
             messages = self.messages(style)
-            self.assertIn(len(messages), range(2, 10), style)
+            self.assertIn(len(messages), range(2, 12), style)
             if style != "discord+":  # which gets the code as a file
                 self.assertLess(max(map(len, messages)), 4096, style)
             self.check_catching_up(style, messages)

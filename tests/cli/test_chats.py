@@ -57,6 +57,9 @@ class Styles(Case):
                 request.parts["files[0]"].get_payload() if b"turn.txt" in request.body else ""
             )
             other.run("receive", input=post.words + post.fixed + attached)
+        other.run("accept")
+        self.home.run("receive", input=other.run("code").out)
+        other.run("receive", input=self.home.run("code").out)
         self.assertEqual(other.matches(), self.home.matches())
 
     @each_style

@@ -84,7 +84,7 @@ class Members(ClubCase):
                 "cup-ben-alice": ("cup", []),
             },
         )
-        self.assertEqual(json.loads(amy.file("cup-amy-ben").read_text())["format"], 2)
+        self.assertEqual(json.loads(amy.file("cup-amy-ben").read_text())["format"], 3)
         self.assertEqual(states["cup-amy-ben"]["clock"], "2d")
         self.assertIn("Event cup, round 1.", amy.run("status", "ben").out)
         self.assertNotIn("cup-ben-alice", amy.run("status").out)

@@ -114,7 +114,7 @@ class Between(Notified, PairCase):
             self.after_sync()
             first, second = hook.requests
             self.assertEqual(first.headers["webhook-id"], second.headers["webhook-id"])
-            self.assertIn(f"hello{len(style)}".encode(), second.body)
+            self.assertEqual(f"hello{len(style)}".encode() in second.body, style != "ntfy+")
             self.assertNotIn(b"GRASSHOPPER TURN", second.body)
         self.assertNotIn("topic", self.alice.run("config", "list").out)
         for url in "ntfy+" + hook.root, "example.org":

@@ -81,7 +81,7 @@ class Polling(RelayCase):
         self.assertIn("later", self.alice.run("sync").out)
         self.alice.run("accept")
         self.assertEqual(self.requests("sync"), ["GET", "POST"])  # the receipt
-        self.assertIn("early", self.done.out)
+        self.assertIn("carol made a remark", self.done.out)
 
     def test_one_forbidden_topic_holds_up_no_other(self):
         self.begin_many(8)

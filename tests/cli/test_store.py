@@ -119,7 +119,7 @@ class Reading(Case):
             (self.text.replace('"seen":1', '"seen":9').encode(), "missing"),
             (self.text.replace('"move":"3', '"Move":"3').encode(), "not a move"),
             (self.text.replace('"id"', '"result": "white", "id"').encode(), "'result' is unknown"),
-            (self.text.replace('"format": 2', '"format": 3').encode(), "newer format 3"),
+            (self.text.replace('"format": 3', '"format": 4').encode(), "newer format 4"),
             (self.text.encode() + b" " * (8 << 20), "limit of 8 MB"),
         ):
             self.path.write_bytes(damaged)

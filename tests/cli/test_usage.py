@@ -53,7 +53,7 @@ class Usage(Case):
     def test_version_and_help(self):
         self.assertRegex(self.home.run("--version").out, r"^grasshopper \d+\.\d+\.\d+\n$")
         version = self.home.json("--version")
-        self.assertEqual((version["format"], version["newest_format"]), (2, 2))
+        self.assertEqual((version["format"], version["newest_format"]), (3, 3))
         self.assertEqual(self.home.run("--help").out, self.home.run("help").out)
         for command in self.home.json("help"):
             text = self.home.run(command["command"], "--help").out

@@ -3,6 +3,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "core/base/scan.h"
+#include "core/protocol/privacy.h"
 #include "tests/unit/player.h"
 
 enum { STEP_BYTES = 4, MAX_STEPS = 40 };
@@ -53,7 +54,11 @@ static void forge(Player *black, const uint8_t *step) {
     Error error;
     entry.number = has.of[BLACK] + 1;
     entry.seen = has.of[WHITE] > hidden ? has.of[WHITE] - hidden : 0;
+    if (step[0] & 8) /* anything at all, even under the right key */
+        entry.cipher = pair_encrypt(copy, &black->key, formatted("%.3s", (const char *)step + 1));
     assert(match_append(&copy->log, &entry, &error));
+    if (step[0] & 16 && entry.text && !entry.cipher)
+        assert(remark_encrypt_last(copy, BLACK, &black->key, &error));
     signed_sign_chain(copy, BLACK, &black->key);
     match_replay(&copy->log, match_counts(&copy->log), &copy->game);
 }
@@ -89,6 +94,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
         assert(game->clock.allowance[BLACK] >= 0 && game->clock.allowance[BLACK] <= 3 * DAY);
         assert(game->phase != PHASE_PLAYING ||
                player_act(&players[WHITE], (Entry){.kind = ENTRY_RESIGN}, &error));
+        remarks_decrypt(&players[WHITE].copy, (EntryCounts){0}, &players[WHITE].key);
+        assert(remarks_verify(&players[WHITE].copy, &players[WHITE].key, &error));
         check_saved_form(&players[WHITE].copy);
     }
     signed_release(&players[WHITE].copy);

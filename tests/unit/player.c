@@ -46,8 +46,8 @@ bool player_take(Player *player, const Buffer *code, Error *error) {
         merge_turn(&player->copy, player->role, &player->key.public, &turn, &player->result, error);
     if (ok && player->result.confirmed > player->confirmed)
         player->confirmed = player->result.confirmed;
-    if (player->result.reply) /* it points into the turn */
-        player->result.reply = "given";
+    player->has_reply =
+        ok && player->result.takes_reply && turn_reply(&turn, &player->copy, &player->key);
     turn_release(&turn);
     buffer_release(&letters);
     return ok;

@@ -10,6 +10,7 @@ typedef struct {
     Key key;
     Role role;
     unsigned confirmed;
+    bool has_reply;     /* the last turn has brought a reply route that counts */
     MergeResult result; /* of the last turn that it was given */
 } Player;
 

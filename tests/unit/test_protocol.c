@@ -71,10 +71,10 @@ static void roles_follow_the_keys(void **state) {
 static void a_merge_reports_growth_receipts_and_the_first_reply_route(void **state) {
     play(&bob, ENTRY_ACCEPT, NULL, &alice);
     assert_int_equal(alice.result.before.of[BLACK], 0);
-    assert_non_null(alice.result.reply);
+    assert_true(alice.has_reply);
     assert_true(carry(&bob, TURN_LATEST, &alice));
     assert_true(counts_equal(alice.result.before, match_counts(&alice.copy.log)));
-    assert_null(alice.result.reply);
+    assert_false(alice.has_reply);
     play(&alice, ENTRY_MOVE, "bar/3", &bob);
     assert_int_equal(alice.confirmed, 0);
     assert_true(carry(&bob, (TurnScope){TURN_RECEIPT}, &alice));
@@ -90,7 +90,7 @@ static void an_observer_follows_both_players(void **state) {
     play(&bob, ENTRY_MOVE, "bar/4", &carol);
     assert_int_equal(carol.copy.game.ply, 2);
     assert_int_equal(carol.confirmed, 0);
-    assert_null(carol.result.reply);
+    assert_false(carol.has_reply);
     assert_true(chain_verify(&carol.copy, NOBODY, match_counts(&bob.copy.log), &error));
 }
 
