@@ -64,7 +64,10 @@ static void follow_other_device(App *app, StoredMatch *match) {
     AUTO(Txn) txn = {0};
     if (behind.code != ERR_BEHIND || match->game.phase != PHASE_PLAYING)
         return;
-    if (!setup_wishes(app, &wishes) || !txn_open(&txn, &app->store, match, &app->error) ||
+    if (!setup_wishes(app, &wishes))
+        return;
+    wishes.confirms_key = true; /* the user has, on the other device */
+    if (!txn_open(&txn, &app->store, match, &app->error) ||
         !routing_accept(&txn, match, &wishes, &app->error))
         return;
     delivery_note_all(match);
@@ -72,9 +75,41 @@ static void follow_other_device(App *app, StoredMatch *match) {
         app->error = behind;
 }
 
+/* The inviter cannot know who has answered a first invitation, so they are told of another name. */
 static bool add_acceptance(App *app, Txn *txn, StoredMatch *match, const Act *act) {
+    bool tells_name = setup_is_for_other_name(app, match);
+    Entry name = {act->entry.seat, .time = txn->now, .kind = ENTRY_REMARK,
+                  .text = formatted("I go by the name %s.", setup_own_name(app))};
     return act_add(app, txn, match, act->entry) &&
+           (!tells_name || txn_add(txn, match, name, &app->error)) &&
            (!person_name(match) || routing_accept(txn, match, act->context, &app->error));
+}
+
+/* Asks what the store cannot know: whether the invitation is meant for the user, and who sent it.
+ */
+static bool check_people(App *app, StoredMatch *match, RouteWishes *wishes) {
+    wishes->confirms_key = app_has(app, OPT_YES);
+    if (!app_is_interactive(app) || !invites_us(match) || !person_name(match))
+        return true;
+    if (setup_is_for_other_name(app, match) &&
+        !app_ask(
+            app,
+            "This invitation is addressed to %s, and your name here is %s. Is it meant for you?",
+            stored_player(match, stored_seat(match)), setup_own_name(app)))
+        return false;
+    person_identify(&app->store, match);
+    if (!match->ledger.keys.is_new)
+        return true;
+    const char *name = person_name(match);
+    wishes->confirms_key =
+        app_ask(app,
+                "%s has another key than before. If you go on, the old one is refused from now on. "
+                "Have they told you, in some other way, that they have started afresh?",
+                name);
+    return wishes->confirms_key || FAIL_HINT(&app->error,
+                                             "if this is a namesake, first give the one you know "
+                                             "another name: grasshopper contact rename %s NEW",
+                                             words_for_shell(name));
 }
 
 bool cmd_accept(App *app) {
@@ -82,13 +117,14 @@ bool cmd_accept(App *app) {
     const Header *header = stored_header(&match);
     RouteWishes wishes;
     Act act = {{.kind = ENTRY_ACCEPT}, act_seat, .add = add_acceptance, .context = &wishes};
-    app->store.key_is_lost = app_has(app, OPT_NEW_KEY);
+    if (!setup_note_lost_key(app))
+        return false;
     if (!pick_invitation(app, &match) || !check_devices(app, &match)) {
         follow_other_device(app, &match);
         return false;
     }
     if (!app_load_settings(app) || !setup_wishes(app, &wishes) ||
-        !setup_check_mentions(app, header))
+        !setup_check_mentions(app, header) || !check_people(app, &match, &wishes))
         return false;
     if (invites_us(&match) && !setup_check_only_rematch(app, header->follows, match.name))
         return FAIL_HINT(&app->error,

@@ -92,10 +92,13 @@ const Command commands[] = {
      "route alice-bob add --webhook slack+https://example.org/hook", .max_words = ANY_NUMBER,
      .options = ROUTE_OPTIONS | OPTION(DEFAULT) | OPTION(OFFERED) | OPTION(GUEST),
      .verbs = "list add remove test"},
-    {"contact", cmd_contact, "list | show NAME | add NAME ROUTE... | remove NAME [N]",
-     "list the people you play, and change their routes", "contact add bob --mail bob@example.org",
-     .args = ARG_CONTACT, .max_words = ANY_NUMBER, .options = ROUTE_OPTIONS | OPTION(GUEST),
-     .verbs = "list show add remove"},
+    {"contact", cmd_contact,
+     "list | show NAME | add NAME ROUTE... | remove NAME [N] | rename OLD NEW | block NAME | "
+     "unblock NAME",
+     "list the people you play; change their routes or names",
+     "contact add bob --mail bob@example.org", .args = ARG_CONTACT, .max_words = ANY_NUMBER,
+     .options = ROUTE_OPTIONS | OPTION(GUEST),
+     .verbs = "list show add remove rename block unblock"},
     {"event", HEAVY(cmd_event),
      "new NAME PLAYER... [SETUP] [ROUTE...] | code NAME | join NAME [ROUTE...] | start NAME | "
      "status [NAME] | export NAME -o FILE | link NAME | withdraw NAME PLAYER | "

@@ -27,7 +27,7 @@ void complete_add_moves(Names *words, const StoredMatch *match) {
 static void add_names(Names *words, Store *store, ArgKind args) {
     AUTO(Names) names = {0};
     if (args == ARG_CONTACT)
-        (void)person_list_known(store, &names, IGNORED);
+        person_list_known(store, &names);
     else if (args == ARG_REMOVED_MATCH)
         (void)store_list_removed(store, &names, IGNORED);
     else

@@ -2,8 +2,8 @@
  *
  * A change goes to a person's matches first and to their contact last, so that running the command
  * again finishes one that was interrupted. */
-#include <strings.h>
 
+#include "cmd/cli/relabel.h"
 #include "cmd/commands.h"
 #include "cmd/view/people.h"
 #include "store/match/guest.h"
@@ -22,46 +22,31 @@ static void people_release(People *people) {
 }
 #define RELEASE_People people_release
 
-/* The record goes by name, as in `stats`, and so outlasts a change of key. */
 static bool count_match(App *app, StoredMatch *match, void *context) {
     (void)app;
     const People *people = context;
-    const char *name = person_name(match);
     FOR_EACH (person, people) {
-        if (!name || !text_equal_folded(name, person->contact.name))
-            continue;
-        if (stored_has_result(match))
-            record_note(&person->record, stored_seat(match), match->game.winner);
-        if (stored_is_live(match))
+        Side seat = person_seat(&person->contact, match);
+        if (seat != NOBODY && stored_has_result(match))
+            record_note(&person->record, opponent(seat), match->game.winner);
+        if (seat != NOBODY && stored_is_live(match))
             names_include(&person->matches, match->name);
-        break;
     }
     return true;
 }
 
-static int by_name(const void *first, const void *second) {
-    return strcasecmp(((const Person *)first)->contact.name,
-                      ((const Person *)second)->contact.name);
-}
-
 static bool list(App *app) {
-    AUTO(Names) paths = {0};
+    AUTO(Contacts) contacts = {0};
     AUTO(People) people = {0};
-    if (!contact_list_files(&app->store, &paths, &app->error))
-        return false;
-    FOR_EACH_NAME (path, &paths) {
-        Person person = {0};
-        if (!contact_load_file(path, &person.contact, &app->error))
-            app_complain(app);
-        else if (person.contact.is_stored)
-            ARRAY_APPEND(&people, person);
-    }
+    if (!contacts_load(&app->store, &contacts, &app->error))
+        app_complain(app);
+    FOR_EACH (contact, &contacts)
+        ARRAY_APPEND(&people, (Person){*contact});
     if (!pick_each(app, PICK_ALL | PICK_AS_STORED, count_match, &people))
         return false;
     if (people.count == 0)
         app_print(app, "Nobody yet. Whoever plays a match with you is listed here.\n");
-    else
-        qsort(people.items, people.count, sizeof *people.items, by_name);
+
     app_reply(app, cJSON_CreateArray());
     FOR_EACH (person, &people) {
         people_add_entry(&app->out, app->style, person);
@@ -89,11 +74,19 @@ typedef struct {
     bool has_pending; /* one of their matches has something to deliver */
 } Change;
 
+/* An event's guest is this person if they have the same address, or nobody else has the name. */
+static bool is_guest_of_event(const Contact *contact, const StoredMatch *match) {
+    Side seat = seat_of_guest_named(match, contact->name);
+    return seat != NOBODY &&
+           (!contact->is_stored ||
+            (contact->guest.text[0] &&
+             address_equal(contact->guest.text, seat_guest(match, seat)->address.text)));
+}
+
 static bool change_match(App *app, StoredMatch *match, void *context) {
     Change *change = context;
     Txn txn;
-    if (!person_plays(&change->contact, match) &&
-        seat_of_guest_named(match, change->contact.name) == NOBODY)
+    if (!person_plays(&change->contact, match) && !is_guest_of_event(&change->contact, match))
         return true;
     bool ok = txn_open(&txn, &app->store, match, &app->error) &&
               routing_change_match(match, change->contact.name, &change->routes, &app->error);
@@ -170,13 +163,16 @@ static bool drop(App *app, Change *change) {
 }
 
 bool cmd_contact(App *app) {
-    enum { LIST, SHOW, ADD, REMOVE };
-    static const char *const verbs[] = {"list", "show", "add", "remove"};
+    enum { LIST, SHOW, BLOCK, UNBLOCK, RENAME, ADD, REMOVE };
+    static const char *const verbs[] = {"list",   "show", "block", "unblock",
+                                        "rename", "add",  "remove"};
     const char *word = app_shift(app), *name = app_shift(app);
     int verb = find_keyword(word ? word : "list", verbs, COUNT_OF(verbs));
+    const char *new_name = verb == RENAME ? app_shift(app) : NULL;
     bool says_more = app->args.count > 0 || (app->args.given & ~COMMON_OPTIONS);
     Change change = {0};
-    if (verb < 0 || (verb == LIST) != !name || (verb <= SHOW && says_more))
+    if (verb < 0 || (verb == LIST) != !name || (verb == RENAME && !new_name) ||
+        (verb <= RENAME && says_more))
         return app_misused(app, "that is none of the forms that contact takes");
     if (verb == LIST)
         return list(app);
@@ -186,9 +182,17 @@ bool cmd_contact(App *app) {
         return false;
     if (verb == ADD)
         return add(app, &change);
-    if (!change.contact.is_stored) {
+    Contact *contact = &change.contact;
+    if (!contact->is_stored && (verb == BLOCK || verb == RENAME) &&
+        !contact_find_in_matches(app, contact))
+        return false;
+    if (!contact->is_stored) {
         error_set(&app->error, ERR_BAD_NAME, "there is no contact '%s'", name);
         return FAIL_HINT(&app->error, "'grasshopper contact' lists them");
     }
-    return verb == SHOW ? show(app, &change.contact) : drop(app, &change);
+    if (verb == RENAME)
+        return contact_rename(app, contact, new_name) && show(app, contact);
+    if (verb == BLOCK || verb == UNBLOCK)
+        return contact_block(app, contact, verb == BLOCK) && show(app, contact);
+    return verb == SHOW ? show(app, contact) : drop(app, &change);
 }

@@ -75,14 +75,16 @@ static bool choose_routes(App *app, StoredMatch *match, const Link *link, Route 
     routing_reuse_topic(&facts.wishes, &facts.person);
     *made = facts.wishes.made;
     bool by_link = plays_by_link(app, &facts, link);
-    Address known = facts.person.guest;
+    Contact known = facts.person;
     routing_drop_replaced(&facts.wishes, &facts.person);
     if (!choose_guest(app, &facts.person, by_link, &is_guest, &address))
         return false;
     if ((by_link || link_exists(link)) &&
-        !link_setup_check_one_person(app, link->subject, &known, &address))
+        !link_setup_check_one_person(app, link->subject, &known.guest, &address))
         return false;
     match->copy.log.header.kind = is_guest ? MATCH_GUEST : MATCH_REMOTE;
+    if (!person_address(&known, &match->copy.log.header, &app->error))
+        return false;
     if (is_guest) {
         seat_add_guest(match, &address);
         facts.wishes.reply = (RouteText){""}; /* a guest has no store to ask */
@@ -107,15 +109,14 @@ static bool tell_of_guest(App *app, const StoredMatch *match) {
 
 /* Routes, link and record go by the name, so another spelling makes another person. If the typed
  * name is new but close to a known one, this asks which is meant, or warns. */
-static bool settle_name(App *app, const char **invited) {
+static void settle_name(App *app, const char **invited) {
     AUTO(Names) known = {0};
     Suggestion similar = {.typed = *invited};
     bool differs_in_accents = false;
-    if (!person_list_known(&app->store, &known, &app->error))
-        return false;
+    person_list_known(&app->store, &known);
     FOR_EACH_NAME (name, &known) {
         if (text_equal_folded(name, *invited))
-            return true;
+            return;
         if (text_has_same_words(name, *invited))
             differs_in_accents = COPY_TEXT(similar.best, name);
         else if (!differs_in_accents && text_has_words(name, *invited))
@@ -130,6 +131,30 @@ static bool settle_name(App *app, const char **invited) {
     } else if (differs_in_accents) {
         app_warn(app, "'%.130s' is taken for another person than %s", *invited, similar.best);
     }
+}
+
+#define KEY_LOSS                                                                                   \
+    "The matches that you have signed with it cannot be played on, and each opponent must "        \
+    "confirm the new key."
+
+static bool replace_key(App *app) {
+    AUTO(Txn) txn = {0};
+    const char *path;
+    if (!app->store.key_is_lost || !store_has(&app->store, FILE_KEY, ""))
+        return true;
+    if (!app_has(app, OPT_YES) && !app_is_interactive(app)) {
+        error_set(&app->error, ERR_NEW_KEY,
+                  "--new-key would replace this store's signing key. " KEY_LOSS);
+        return FAIL_HINT(&app->error, "if it was stolen, add --yes; or else leave --new-key out");
+    }
+    if (app_is_interactive(app) &&
+        !app_ask(app, "This store has a signing key. " KEY_LOSS " Replace it?"))
+        return false;
+    if (!txn_begin(&txn, &app->store, &app->error) ||
+        !store_put_key_away(&app->store, &path, &app->error) || !txn_need_key(&txn, &app->error))
+        return false;
+    txn_end(&txn);
+    app_warn(app, "you have a new key, and need no --new-key again; the old one is '%s'", path);
     return true;
 }
 
@@ -147,7 +172,8 @@ bool cmd_invite(App *app) {
         return false;
     if (!link_shower && (wants_link || links_may_exist(&app->store)))
         return helper_take_over(app);
-    if (!settle_name(app, &invited) || !seat_players(app, header, invited) ||
+    settle_name(app, &invited);
+    if (!seat_players(app, header, invited) ||
         !link_load(&app->store, LINK_GUEST, invited, &link, &app->error) ||
         !choose_routes(app, &match, &link, &made))
         return false;
@@ -156,7 +182,7 @@ bool cmd_invite(App *app) {
         !(link_setup_check_page(app) && app->network->set_up_link(app, LINK_GUEST, invited, &link)))
         return false;
     app->shows_link = true;
-    if (!setup_save(app, &match) || !loop_announce(app, &match) ||
+    if (!replace_key(app) || !setup_save(app, &match) || !loop_announce(app, &match) ||
         (is_guest && !tell_of_guest(app, &match)))
         return false;
     setup_tell_topic(app, &made);

@@ -15,10 +15,10 @@ static const char *introduction(const Link *link, const StoredMatch *match) {
     if (link->kind == LINK_OWN)
         return "Open this on your phone, and keep it to yourself. Whoever has it plays your seats:";
     if (!link_has_relay(link))
-        return formatted("Send this to %s, by any messenger:", link->subject);
+        return formatted("Send this to %s, by any messenger:", link_holder(link));
     return formatted("Send this to %s, once. It opens all your matches with them, and whoever has "
                      "it has their seat:",
-                     link->subject);
+                     link_holder(link));
 }
 
 bool link_print_url(App *app, const Buffer *url, cJSON *reply) {
@@ -97,7 +97,7 @@ static bool consider(App *app, StoredMatch *match, void *context) {
     (void)app;
     if (!has_live_guest(match) || seat == NOBODY)
         return true;
-    const char *guest = stored_player(match, seat);
+    const char *guest = seat_link_subject(match, seat);
     if (!search->first[0]) {
         COPY_TEXT(search->first, match->name);
         COPY_TEXT(search->first_guest, guest);
@@ -165,12 +165,12 @@ typedef struct {
 /* A guest's link has another kind in each seat. */
 static LinkKind kind_in(const StoredMatch *match, const Link *link) {
     return link_is_for_guest(link->kind)
-               ? seat_link(match, seat_of_guest_named(match, link->subject))
+               ? seat_link(match, seat_of_link_subject(match, link->subject))
                : link->kind;
 }
 
 static const Address *address_in(const StoredMatch *match, const Link *link) {
-    return &seat_guest(match, seat_of_guest_named(match, link->subject))->address;
+    return &seat_guest(match, seat_of_link_subject(match, link->subject))->address;
 }
 
 /* Whether the match is live, and the link opens it. */

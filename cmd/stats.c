@@ -3,6 +3,7 @@
 #include "cmd/commands.h"
 #include "core/record/record.h"
 #include "core/record/standings.h"
+#include "store/match/identity.h"
 
 enum { NAME_COLUMNS = 20 };
 
@@ -10,6 +11,7 @@ typedef struct {
     const char *player; /* or NULL */
     Time since, until;
     Standings *people, *computer;
+    Identities *identities;
 } Count;
 
 /* Two matches with the same hash are the same game, whoever played it. */
@@ -33,8 +35,13 @@ static bool count_match(App *app, StoredMatch *match, void *context) {
     Result result = {.winner = game->winner,
                      .ended = game->ended,
                      .is_imported = record_is_imported(&match->copy.log),
-                     .is_chosen = game->ended >= count->since &&
-                                  (!count->player || seat_named(header, count->player) != NOBODY)};
+                     .has_moves = game_last_played(game)};
+    FOR_EACH_SIDE (seat) {
+        result.players[seat] = identity_of(count->identities, match, seat);
+        result.is_chosen |=
+            game->ended >= count->since &&
+            (!count->player || text_equal_folded(count->player, result.players[seat].name));
+    }
     copy_text(result.id, ID_SIZE, stored_id(match));
     copy_text(result.game, ID_SIZE, hash_game(game).text);
     standings_add(header_has_computer(header) ? count->computer : count->people, result, header);
@@ -124,14 +131,17 @@ static cJSON *add_standings(App *app, Standings *standings, const char *title) {
 
 bool cmd_stats(App *app) {
     AUTO(Standings) people = {0}, computer = {0};
-    Count count = {app_shift(app), .until = TIME_MAX, .people = &people, .computer = &computer};
+    AUTO(Identities) identities = {0};
+    Count count = {app_shift(app), .until = TIME_MAX, &people, &computer, &identities};
     bool is_narrowed = count.player || (app->args.given & (OPTION(SINCE) | OPTION(UNTIL)));
     if (!read_date(app, OPT_SINCE, 0, &count.since) ||
         !read_date(app, OPT_UNTIL, DAY - 1, &count.until))
         return false;
     if (count.since > count.until)
         return app_misused(app, "--since is later than --until");
-    if (!pick_each(app, PICK_ALL, count_match, &count))
+    app_settings_or_defaults(app);
+    if (!identities_load(&identities, &app->store, setup_own_name(app), &app->error) ||
+        !pick_each(app, PICK_ALL, count_match, &count))
         return false;
     app_reply(app, add_standings(app, &people, "Between people"));
     json_set(app->reply, "computer", add_standings(app, &computer, "Against the computer"));

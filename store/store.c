@@ -247,6 +247,12 @@ bool store_make_key(Store *store, Error *error) {
            store_load_key(store, error);
 }
 
+bool store_put_key_away(Store *store, const char **path, Error *error) {
+    *path = formatted("%s/%s.key", store_folder(store, FILE_REMOVED), id_random().text);
+    store->key = (Key){0};
+    return file_move(store_path(store, FILE_KEY, ""), *path, error);
+}
+
 bool store_fail_no_key(const Store *store, const char *match, Error *error) {
     const char *path = store_path(store, FILE_KEY, "");
     if (store->key.public.text[0]) {

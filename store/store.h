@@ -161,6 +161,9 @@ bool store_parse_key(Buffer *text, Key *key);
 /* For store/match/txn.c alone, where the store has no key. */
 bool store_make_key(Store *store, Error *error);
 
+/* Moves the key among the removed matches, to `*path`. Call it in a transaction. */
+bool store_put_key_away(Store *store, const char **path, Error *error);
+
 /* Says that the key of the named match is missing, or has been replaced. Returns false. */
 bool store_fail_no_key(const Store *store, const char *match, Error *error);
 

@@ -30,7 +30,7 @@
     X(OPT_MENTION, "mention", "ping that user of the chat on that player's turn", "NAME=ID")       \
     X(OPT_REPLY_TO, "reply-to", "ask the opponent to send turns there, or to an address", "URL")   \
     X(OPT_NO_REPLY_ROUTE, "no-reply-route", "do not use the route that the inviter asks for")      \
-    X(OPT_NEW_KEY, "new-key", "make a signing key in place of one that is lost")                   \
+    X(OPT_NEW_KEY, "new-key", "make a signing key in place of one that is lost or stolen")         \
     X(OPT_OBSERVE, "observe", "keep a read-only copy of other people's match")                     \
     X(OPT_OFFERED, "offered", "the reply route that the opponent asks for")                        \
     X(OPT_DEFAULT, "default", "the routes that every new match starts with")                       \

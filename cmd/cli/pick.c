@@ -42,12 +42,13 @@ static bool names_opponent(Candidates *found, const StoredMatch *match) {
     FOR_EACH_SIDE (seat) {
         if (stored_seat(match) == seat)
             continue;
-        if (found->is_loose ? text_has_words(header->players[seat], found->word)
-                            : text_equal_folded(found->word, header->players[seat]))
+        const char *label = seat_label(match, seat);
+        if (found->is_loose ? text_has_words(label, found->word)
+                            : text_equal_folded(found->word, label))
             return true;
         if (header_level(header, seat) && text_equal_folded(found->word, "computer"))
             return true;
-        suggestion_consider(&found->suggestion, header->players[seat]);
+        suggestion_consider(&found->suggestion, label);
     }
     return false;
 }

@@ -83,13 +83,34 @@ const char *setup_own_name(const App *app) {
     return account ? account->pw_name : "";
 }
 
+bool setup_is_for_other_name(const App *app, const StoredMatch *match) {
+    const Header *header = stored_header(match);
+    const char *own = setup_own_name(app);
+    return stored_is_remote(match) && !header->invited_key[0] &&
+           match->game.phase == PHASE_INVITED && stored_awaits_us(match) &&
+           player_check(own, IGNORED) &&
+           !text_equal_folded(own, header->players[opponent(header->host)]);
+}
+
+bool setup_note_lost_key(App *app) {
+    Store *store = &app->store;
+    store->key_is_lost = app_has(app, OPT_NEW_KEY);
+    if (!store->key_is_lost || !store_has(store, FILE_KEY, ""))
+        return true;
+    error_set(&app->error, ERR_NEW_KEY,
+              "this store has a signing key, so --new-key has nothing to make up for");
+    return FAIL_HINT(
+        &app->error,
+        "leave it out; or if the key was stolen, 'grasshopper invite NAME --new-key' replaces it");
+}
+
 bool setup_save(App *app, StoredMatch *match) {
     AUTO(Txn) txn = {0};
     if (!setup_check_mentions(app, stored_header(match)) ||
         !txn_begin(&txn, &app->store, &app->error) ||
         !txn_start(&txn, match, app_value(app, OPT_NAME), &app->error))
         return false;
-    if (!person_note_start(&txn, match, &app->error)) {
+    if (!person_note_start(&txn, match, false, &app->error)) {
         txn_end(&txn);
         app_warn(app, "saved, but the routes are not remembered: %s", app->error.message);
     }

@@ -19,6 +19,12 @@ bool setup_player(App *app, Header *header, Side seat, const char *name);
 /* The setting `name`, else the login name, else empty. Settings must have been loaded. */
 const char *setup_own_name(const App *app);
 
+/* Whether it is a first invitation that waits for the user, and has another name than theirs. */
+bool setup_is_for_other_name(const App *app, const StoredMatch *match);
+
+/* Takes account of --new-key, and refuses it where the store has a key. */
+bool setup_note_lost_key(App *app);
+
 /* Sets `wishes` to the routes that the options name, making up an ntfy topic where a URL has none.
  */
 bool setup_routes(App *app, RouteWishes *wishes);

@@ -73,7 +73,8 @@ static bool show_links(App *app, const StoredEvent *stored) {
         const char *name = event_player(&stored->event, guest);
         AUTO_JSON cJSON *shown = cJSON_CreateObject();
         app_print(app, "\n");
-        if (!link_load(&app->store, LINK_GUEST, name, &link, &app->error))
+        if (!link_load(&app->store, LINK_GUEST, stored_event_link_subject(stored, guest), &link,
+                       &app->error))
             return false;
         if (!link_has_relay(&link))
             app_print(app, "For each move of %s, pass on what 'grasshopper link MATCH' prints.\n",

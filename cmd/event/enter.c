@@ -57,20 +57,6 @@ static bool add_player(App *app, StoredEvent *stored, const char *word) {
     return link_setup_check_page(app);
 }
 
-/* A guest's link opens all the matches under their name, and goes out with their mails. */
-static bool check_one_person(App *app, const StoredEvent *stored, const EventRoute *mail) {
-    const char *name = event_player(&stored->event, mail->number);
-    Contact contact;
-    Address address;
-    Link link;
-    if (!link_load(&app->store, LINK_GUEST, name, &link, &app->error) ||
-        !contact_load(&app->store, name, &contact, &app->error))
-        return false;
-    return !link_exists(&link) ||
-           (address_parse(mail->progress.route.target, &address, &app->error) &&
-            link_setup_check_one_person(app, name, &contact.guest, &address));
-}
-
 /* The routes of a new event */
 
 /* Finds the one route by which turns go both ways. Without one, `shared` has no target. */
@@ -129,6 +115,7 @@ static bool check_name_is_free(App *app, const char *name) {
 
 static bool draw_up(App *app, StoredEvent *stored) {
     Roster *roster = &stored->event.roster;
+    stored->has_own_links = true;
     roster->is_double = app_has(app, OPT_DOUBLE);
     roster->by_rounds = app_has(app, OPT_ROUNDS);
     COPY_TEXT(roster->name, stored->name);
@@ -140,10 +127,6 @@ static bool draw_up(App *app, StoredEvent *stored) {
     while (app->args.count > 0)
         if (!add_player(app, stored, app_shift(app)))
             return false;
-    for (size_t i = 0; i < stored->route_count; i++)
-        if (stored->routes[i].kind == EVENT_ROUTE_MAIL &&
-            !check_one_person(app, stored, &stored->routes[i]))
-            return false;
     return roster_check(roster, &app->error) && set_routes(app, stored);
 }
 
@@ -152,7 +135,7 @@ static bool make_links(App *app, const StoredEvent *stored) {
     for (size_t i = 0; i < stored->route_count; i++)
         if (stored->routes[i].kind == EVENT_ROUTE_LINK &&
             !link_sender_set_up(app, LINK_GUEST,
-                                event_player(&stored->event, stored->routes[i].number), &link))
+                                stored_event_link_subject(stored, stored->routes[i].number), &link))
             return false;
     return true;
 }

@@ -139,7 +139,8 @@ bool cmd_event(App *app) {
         return false;
     if (!name)
         return list(app);
-    app->store.key_is_lost = app_has(app, OPT_NEW_KEY);
+    if (!setup_note_lost_key(app))
+        return false;
     bool is_named = verb->run == event_new
                         ? take_name(app, name, &stored)
                         : stored_event_find(&app->store, name, &stored, &app->error);

@@ -40,8 +40,7 @@ static bool add_standing_sources(App *app, Names *specs, Error *error) {
     if (!default_routes_load(&app->store, &routes, error))
         return false;
     routes_add_sources(specs, &routes);
-    if (!contacts_add_sources(specs, &app->store, error))
-        return false;
+    contacts_add_sources(specs, &app->store);
     routes_of_mailboxes(&routes, app_settings_or_defaults(app));
     routes_add_sources(specs, &routes);
     return true;

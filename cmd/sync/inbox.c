@@ -85,13 +85,10 @@ static void tell_if_ended(const Incoming *incoming) {
 static void tell_if_for_other_name(const Incoming *incoming) {
     const StoredMatch *match = &incoming->match;
     const Header *header = stored_header(match);
-    if (!stored_is_remote(match) || match->game.phase != PHASE_INVITED || !stored_awaits_us(match))
-        return;
-    const char *own = setup_own_name(incoming->inbox->app),
-               *invited = header->players[opponent(header->host)];
-    if (player_check(own, IGNORED) && !text_equal_folded(own, invited))
+    const App *app = incoming->inbox->app;
+    if (setup_is_for_other_name(app, match))
         inbox_tell(incoming, "this invitation is addressed to %s, and your name here is %s.",
-                   invited, own);
+                   header->players[opponent(header->host)], setup_own_name(app));
 }
 
 static void tell_news(const Incoming *incoming) {
@@ -193,7 +190,7 @@ static bool report_refusal(const Incoming *incoming, PolledRefusal rule) {
     AUTO(Buffer) message = {0};
     if (!incoming->inbox->polling || error_is_fault(error))
         return inbox_refuse(incoming->inbox);
-    if (error->code == ERR_NO_MATCH || rule == REFUSAL_IS_PASSED_OVER)
+    if (error->code == ERR_NO_MATCH || error->code == ERR_BLOCKED || rule == REFUSAL_IS_PASSED_OVER)
         return true;
     if (rule == REFUSAL_IS_ERROR)
         return inbox_refuse(incoming->inbox);

@@ -217,7 +217,7 @@ bool last_words_send(Sync *sync) {
 static bool restart_clock(App *app, StoredMatch *match, void *context) {
     const char *guest = *(const char **)context;
     Txn txn;
-    if (seat_of_guest_named(match, guest) == NOBODY)
+    if (seat_of_link_subject(match, guest) == NOBODY)
         return true;
     bool opened = txn_open(&txn, &app->store, match, &app->error);
     bool begins_anew = opened && linked_note_lost_taps(match, guest);

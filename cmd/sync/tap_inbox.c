@@ -153,7 +153,7 @@ static bool tell_of_tap(Incoming *incoming, void *item) {
     if (taken->is_refused) {
         const char *sentence =
             formatted("a tap from %s played nothing: %s",
-                      taken->link.kind == LINK_OWN ? "your phone" : taken->link.subject,
+                      taken->link.kind == LINK_OWN ? "your phone" : link_holder(&taken->link),
                       taken->refusal.message);
         if (!inbox->polling)
             return FAIL(incoming->error, taken->refusal.code, "%s: %.900s", name, sentence);
@@ -230,7 +230,8 @@ static bool revoke_again(App *app, const Link *link) {
     if (!last_word_of_link(&txn, link, &app->error))
         return false;
     app_say(app, "The relay shows that %s has been revoked, so it is dead here too.",
-            link_is_for_guest(link->kind) ? formatted("the link of %s", link->subject) : "a link");
+            link_is_for_guest(link->kind) ? formatted("the link of %s", link_holder(link))
+                                          : "a link");
     return true;
 }
 

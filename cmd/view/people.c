@@ -8,6 +8,8 @@ void people_add_entry(Buffer *out, Style style, const Person *person) {
     buffer_printf(out, "%s: you have won %u, lost %u and drawn %u; %zu being played\n",
                   style_inked(style, INK_BOLD, contact->name), person->record.won,
                   person->record.lost, person->record.drawn, person->matches.count);
+    if (contact->is_blocked)
+        buffer_add(out, "  blocked: you get no invitation, remark or alert from them\n");
     if (contact->key.text[0]) {
         buffer_add(out, "  key ");
         text_add_clean(out, contact->key.text);
@@ -43,6 +45,7 @@ cJSON *people_json(const Person *person) {
     json_set_text(object, "name", contact->name);
     state_set_optional(object, "key", contact->key.text);
     state_set_optional(object, "guest", contact->guest.text);
+    json_set_bool(object, "blocked", contact->is_blocked);
     json_set(object, "routes", state_routes(&contact->routes));
     json_set_number(object, "won", person->record.won);
     json_set_number(object, "lost", person->record.lost);

@@ -127,7 +127,7 @@ bool screen_has_fingerprint(const StoredMatch *match) {
 }
 
 static const char *opponent_name(const StoredMatch *match) {
-    return stored_player(match, opponent(stored_seat(match)));
+    return seat_label(match, opponent(stored_seat(match)));
 }
 
 /* What is wrong with the opponent's copy of the match, or with their key. */
@@ -151,8 +151,8 @@ static void add_opponent_warnings(Buffer *out, Style style, const StoredMatch *m
     }
     if (ledger->keys.is_new && (match->game.ply <= EARLY_PLIES || screen_has_fingerprint(match)))
         style_add_sentence(out, style,
-                           "Warning: %s has a NEW KEY since your last match. That is a new "
-                           "machine, or someone else; ask, in some other way than this one.",
+                           "Warning: %s has a NEW KEY since your last match. They have started "
+                           "afresh, or it is someone else; ask, in some other way than this one.",
                            opponent_name(match));
 }
 
@@ -380,7 +380,7 @@ void screen_add_routes(Buffer *out, Style style, const StoredMatch *match, bool 
 const char *screen_delivery(const StoredMatch *match) {
     Side seat = stored_seat(match);
     bool is_remote = stored_is_remote(match);
-    if (is_remote && (seat == NOBODY || !match->copy.signatures[seat].key.text[0]))
+    if (is_remote && (seat == NOBODY || !signed_has_joined(&match->copy, seat)))
         return NULL;
     if (delivery_is_confirmed(match))
         return "the opponent has it";

@@ -40,7 +40,7 @@ static const char *standing_text(const StoredMatch *match) {
         return is_ours ? "your move, or a draw" : "draw: accept?";
     if (is_ours)
         return finished ? "you won" : "your move";
-    return formatted(finished ? "%s won" : "%s to move", short_name(stored_player(match, side)));
+    return formatted(finished ? "%s won" : "%s to move", short_name(seat_label(match, side)));
 }
 
 /* The winner's score comes first, and until there is one, that of `first`. A game that was won off

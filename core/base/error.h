@@ -59,6 +59,8 @@
     X(ERR_MISSING_TURN, "missing-turn")                                                            \
     X(ERR_BEHIND, "behind")                                                                        \
     X(ERR_SEAT_TAKEN, "seat-taken")                                                                \
+    X(ERR_NEW_KEY, "new-key")                                                                      \
+    X(ERR_BLOCKED, "blocked")                                                                      \
     X(ERR_FORKED, "forked")                                                                        \
     X(ERR_DISPUTED, "disputed")                                                                    \
     X(ERR_USAGE, "usage")                                                                          \

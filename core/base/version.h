@@ -10,7 +10,7 @@ enum {
     TURN_FORMAT = 3, /* of event codes too */
     LEDGER_FORMAT = 2,
     CLOCK_NOTES_FORMAT = 1,
-    CONTACT_FORMAT = 1,
+    CONTACT_FORMAT = 2,
     EVENT_FORMAT = 2,
     LINK_FORMAT = 1,
     PAGE_FORMAT = 1,

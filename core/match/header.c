@@ -101,6 +101,7 @@ static const Field fields[] = {
     {"event-round", ROUND},
     {"white-hosted", SWITCH, offsetof(Header, hosted[WHITE])},
     {"black-hosted", SWITCH, offsetof(Header, hosted[BLACK])},
+    {"needs-answer", SWITCH, offsetof(Header, needs_answer)},
 };
 
 static const char *const kind_names[] = {
@@ -219,15 +220,20 @@ void header_swap_colours(Header *header) {
     header->continues = false;
 }
 
+void header_invite_key(Header *header, const char *key) {
+    copy_text(header->invited_key, KEY_TEXT_SIZE, key);
+    header->needs_answer = key[0];
+}
+
 bool header_is_agreed(const Header *header) {
     return header->kind == MATCH_REMOTE
-               ? header->invited_key[0] != '\0'
+               ? header->invited_key[0] && !header->needs_answer
                : series_games_played(header->series) > 0 && !header->continues;
 }
 
 static bool fits_event(const Header *header) {
     if (header->event[0])
-        return header->event_name[0] && header->event_round && header->invited_key[0] &&
+        return header->event_name[0] && header->event_round && header_is_agreed(header) &&
                !header->series.goal && !header->follows[0];
     return !header->event_name[0] && !header->event_round && !header->hosted[WHITE] &&
            !header->hosted[BLACK];
@@ -238,7 +244,7 @@ bool header_check(const Header *header, Error *error) {
     bool is_remote = header->kind == MATCH_REMOTE, has_key = header->host_key[0];
     if (!header->nonce[0] || position_checkers(&header->start, WHITE) == 0 ||
         (header->kind == MATCH_LOCAL) != (header->host == NOBODY) || is_remote != has_key ||
-        (!is_remote && header->invited_key[0]))
+        (!is_remote && header->invited_key[0]) || (header->needs_answer && !header->invited_key[0]))
         return FAIL(error, ERR_DAMAGED, "the header is incomplete");
     if (position_is_over(&header->start))
         return FAIL(error, ERR_BAD_POSITION, "neither side can move in the starting position");

@@ -70,7 +70,8 @@ typedef struct {
     bool auto_pass;
     bool engine_allowed;
 
-    char invited_key[KEY_TEXT_SIZE]; /* in a remote match that is agreed; see header_is_agreed */
+    char invited_key[KEY_TEXT_SIZE]; /* in a remote match, unless it is a first invitation */
+    bool needs_answer;               /* from that key; or else the match is agreed */
     Series series;                   /* as it stands before this game */
 
     /* In a game of an event, which is remote and agreed */
@@ -88,6 +89,9 @@ bool header_check(const Header *header, Error *error);
 /* Swaps the players, for the next game. The host stays the same person, and a match that went on
  * from another is followed by one from the start. */
 void header_swap_colours(Header *header);
+
+/* Makes it an invitation that only `key` can answer; or anybody, if that is empty. */
+void header_invite_key(Header *header, const char *key);
 
 /* Whether both players have agreed to the match beforehand, as to a series' later games. Nobody is
  * invited to it, so either seat may begin it and neither can decline. */

@@ -56,11 +56,17 @@ Role signed_role(const SignedMatch *copy, const KeyText *ours) {
     return !bound[0] || same_text(ours->text, bound) ? 1 << invited : ROLE_OBSERVER;
 }
 
+bool signed_has_joined(const SignedMatch *copy, Side seat) {
+    return seat == copy->log.header.host || copy->game.is_agreed ||
+           copy->log.chains[seat].length > 0;
+}
+
 Header signed_next_game(const SignedMatch *copy) {
     Header next = copy->log.header;
     Side invited = opponent(next.host);
     Series series = game_series(&copy->game);
     header_swap_colours(&next);
+    next.needs_answer = false;
     next.series.won[WHITE] = series.won[BLACK];
     next.series.won[BLACK] = series.won[WHITE];
     next.series.won[NOBODY] = series.won[NOBODY];

@@ -45,9 +45,12 @@ void signed_release(SignedMatch *copy);
 
 bool signed_is_remote(const SignedMatch *copy);
 
-/* The role that goes with our key, which may be empty. While an invitation is open, anyone but the
- * host has the invited seat. */
+/* The role that goes with our key, which may be empty. While a first invitation is open, anyone but
+ * the host has the invited seat. */
 Role signed_role(const SignedMatch *copy, const KeyText *ours);
+
+/* False for a seat that has yet to answer the invitation. */
+bool signed_has_joined(const SignedMatch *copy, Side seat);
 
 /* The header of the series' next game, for a game that has one. Every copy with the same result
  * derives the same header, so no crash or second device can make two. */

@@ -235,7 +235,7 @@ static void add_news(const SignedMatch *copy, const TurnAuthor *author, TurnScop
 bool turn_write(const SignedMatch *copy, const TurnAuthor *author, TurnScope scope, Buffer *code,
                 Error *error) {
     EntryCounts none = {0};
-    if (!copy->signatures[author->seat].key.text[0])
+    if (!signed_has_joined(copy, author->seat))
         return FAIL(error, ERR_NOT_STARTED, "accept or decline the invitation first");
     if (scope.kind == TURN_NEWS)
         add_news(copy, author, scope, code);

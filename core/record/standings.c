@@ -18,10 +18,12 @@ static const char *keep(Names *strings, const char *text) {
 
 void standings_add(Standings *standings, Result result, const Header *header) {
     FOR_EACH_SIDE (seat) {
-        AUTO(Buffer) key = {0};
-        text_add_folded(&key, header->players[seat]);
-        result.players[seat] = (PlayerName){keep(&standings->strings, buffer_text(&key)),
-                                            keep(&standings->strings, header->players[seat])};
+        AUTO(Buffer) written = {0};
+        PlayerName *player = &result.players[seat];
+        text_add_folded(&written, header->players[seat]);
+        result.written[seat] = keep(&standings->strings, buffer_text(&written));
+        player->key = keep(&standings->strings, player->key);
+        player->name = keep(&standings->strings, player->name);
     }
     ARRAY_APPEND(standings, result);
 }
@@ -29,8 +31,7 @@ void standings_add(Standings *standings, Result result, const Header *header) {
 /* Copies of a game */
 
 static bool has_players(const Result *result, const char *white, const char *black) {
-    return same_text(result->players[WHITE].key, white) &&
-           same_text(result->players[BLACK].key, black);
+    return same_text(result->written[WHITE], white) && same_text(result->written[BLACK], black);
 }
 
 /* A bare list of moves is imported with the colours for names. */
@@ -51,7 +52,7 @@ static int by_game(const void *first, const void *second) {
 static bool is_copy(const Result *result, const Result *kept, size_t count) {
     while (result->is_imported && count > 0 && same_text(kept[--count].game, result->game))
         if (is_nameless(result) ||
-            has_players(&kept[count], result->players[WHITE].key, result->players[BLACK].key))
+            has_players(&kept[count], result->written[WHITE], result->written[BLACK]))
             return true;
     return false;
 }
@@ -114,6 +115,8 @@ static void rate(Standings *standings, const Result *result) {
         record_note(&black->record, BLACK, winner);
         record_note(&pair->record, first, winner);
     }
+    if (!result->has_moves)
+        return;
     double expected = 1 / (1 + pow(10, (black->rating - white->rating) / 400));
     double scored = winner == NOBODY ? 0.5 : winner == WHITE;
     white->rating += RATING_STEP * (scored - expected);

@@ -1,5 +1,4 @@
-/* Results and ratings, derived from finished matches. Players are known by their names, in any
- * letter case. */
+/* Results and ratings, derived from finished matches.  */
 #ifndef CORE_RECORD_STANDINGS_H
 #define CORE_RECORD_STANDINGS_H
 
@@ -16,7 +15,7 @@ typedef struct {
 void record_note(Record *record, Side seat, Side winner);
 
 typedef struct {
-    const char *key;  /* the name in one letter case and normal form */
+    const char *key;  /* the same for all the games of one person, and for nobody else's */
     const char *name; /* as it is spelt */
 } PlayerName;
 
@@ -37,11 +36,14 @@ typedef struct {
 /* One finished match. */
 typedef struct {
     PlayerName players[2];
+    const char
+        *written[2]; /* their names in the match, folded, by which an imported copy is known */
     Side winner;
     Time ended;
     char id[ID_SIZE];
     char game[ID_SIZE]; /* a hash of its start, moves and winner */
     bool is_imported;
+    bool has_moves; /* else it changes no rating */
     bool is_chosen; /* else it counts only towards the ratings */
 } Result;
 
@@ -58,7 +60,7 @@ typedef struct {
     StandingList rivalries; /* each pair once, in the order of their keys */
 } Standings;
 
-/* The result's players are taken from the header. */
+/* Copies the result's players, and takes the written names from the header. */
 void standings_add(Standings *standings, Result result, const Header *header);
 
 /* Leaves out each imported copy of another result, and rates the rest in the order in which they

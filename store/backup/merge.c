@@ -60,6 +60,7 @@ static void keep_choices(Ledger *later, const Ledger *own, unsigned ply) {
         later->routes.items[later->routes.count++] = state ? *state : *own_state;
     }
     later->reply = own->reply;
+    later->person = own->person;
     keep_guest(&later->guest, &own->guest);
     keep_guest(&later->second_guest, &own->second_guest);
     later->plans = own->plans;
@@ -289,8 +290,10 @@ static bool merge_contact(const Loading *loading, const BackupFile *own, const B
         return true;
     if (!ours.is_stored)
         return note(loading, "%s has been forgotten here, and stays so", theirs.name);
-    if (!ours.key.text[0])
+    if (!ours.key.text[0] || contact_had_key(&theirs, ours.key.text)) {
         ours.key = theirs.key;
+        ours.former = theirs.former;
+    }
     if (theirs.key.text[0] && !same_text(ours.key.text, theirs.key.text))
         return note(loading, "%s has another key there; this store keeps its own contact",
                     ours.name);

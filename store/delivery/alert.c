@@ -67,7 +67,7 @@ bool alert_next(const StoredMatch *match, AlertChannel channel, Alert *alert) {
     Alerted *then = &alert->then;
     Side seat = seat_of_user(match);
     *alert = (Alert){.then = ledger->alerted[channel]};
-    if (seat == NOBODY)
+    if (seat == NOBODY || ledger->person.is_blocked)
         return false;
     then->result &= stored_is_over(match); /* an entry that crossed the end may have undone it */
     bool is_invited = game->phase == PHASE_INVITED && !game->is_agreed && seat != game->host;

@@ -7,7 +7,7 @@
 const char *linked_subject(const StoredMatch *match, LinkKind kind) {
     Side seat = linked_seat(match, kind, &match->copy.game);
     if (link_is_for_guest(kind))
-        return seat_has_guest(match, seat) ? stored_player(match, seat) : NULL;
+        return seat_has_guest(match, seat) ? seat_link_subject(match, seat) : NULL;
     if (kind == LINK_OWN)
         return match->role == ROLE_OBSERVER ? NULL : "";
     return stored_id(match);
@@ -242,7 +242,7 @@ bool linked_note_lost_taps(StoredMatch *match, const char *guest) {
     Side seat = stored_turn(match);
     LinkKind kind = seat_link(match, seat);
     if (!seat_has_guest(match, seat) || !match->ledger.links[kind].link.text[0] ||
-        (guest ? seat != seat_of_guest_named(match, guest) : !linked_is_relayed(match, kind)))
+        (guest ? seat != seat_of_link_subject(match, guest) : !linked_is_relayed(match, kind)))
         return false;
     match->ledger.links[kind].progress.told = 0; /* so that their phone rings again */
     return observe_lost_answer(match, seat, guest ? match->synced : 0);

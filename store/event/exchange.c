@@ -239,7 +239,7 @@ EventRouteView event_route_view(const Store *store, const StoredEvent *stored,
     if (event_route->kind == EVENT_ROUTE_SHARED)
         view.away = holiday_load(store).until;
     if (event_route->kind == EVENT_ROUTE_LINK)
-        (void)link_load(store, LINK_GUEST, stored->event.roster.entrants[event_route->number].name,
+        (void)link_load(store, LINK_GUEST, stored_event_link_subject(stored, event_route->number),
                         &view.link, IGNORED);
     if (event_route->kind == EVENT_ROUTE_WATCH)
         (void)link_load(store, LINK_WATCH, stored->event.id.text, &view.link, IGNORED);

@@ -3,8 +3,8 @@
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"
 #include "store/match/guest.h"
+#include "store/match/person.h"
 #include "store/match/unread.h"
-#include "store/people/contact.h"
 
 enum { NAME_STEM_BYTES = 16 }; /* of the event's name, at the start of a game's */
 
@@ -125,10 +125,13 @@ static bool set_up(const Work *work, StoredMatch *match, Error *error) {
         const EventRoute *mail = guest_mail(work, match, seat);
         Guest *guest = seat_guest(match, seat);
         *guest = (Guest){.secret = id_random(), .stopped = mail && mail->stopped};
+        COPY_TEXT(guest->link_subject,
+                  stored_event_link_subject(work->stored, work->fixture->pairing.players[seat]));
         if (mail && !(address_parse(mail->progress.route.target, &guest->address, error) &&
                       routes_add(&routes, &mail->progress.route, error)))
             return false;
     }
+    person_identify(store, match);
     delivery_start_agreed(match, &routes);
     choose_name(store, work->stored->name, match);
     return true;

@@ -46,6 +46,12 @@ void stored_event_set_route(StoredEvent *stored, EventRouteKind kind, unsigned n
         slot->progress.route = *route;
 }
 
+const char *stored_event_link_subject(const StoredEvent *stored, unsigned player) {
+    const char *name = stored->event.roster.entrants[player].name;
+    return stored->has_own_links ? link_subject_in_event(stored->event.roster.terms.nonce, name)
+                                 : name;
+}
+
 const Route *stored_event_route(const StoredEvent *stored) {
     const EventRoute *shared = stored_event_find_route(stored, EVENT_ROUTE_SHARED, 0);
     return shared ? &shared->progress.route : NULL;
@@ -217,6 +223,7 @@ static const JsonField event_fields[] = {
     JSON_VALUE(StoredEvent, "announced", announced),
     JSON_VALUE(StoredEvent, "ended", ended),
     JSON_VALUE(StoredEvent, "must_reread", must_reread),
+    JSON_VALUE(StoredEvent, "own_links", has_own_links),
     JSON_VALUE(StoredEvent, "removed", is_removed),
     JSON_CUSTOM(check_name_and_seat, NULL),
     JSON_CUSTOM(read_routes, write_routes),

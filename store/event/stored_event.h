@@ -39,6 +39,8 @@ typedef struct {
     unsigned announced;           /* how many decisions the user has been told of */
     Time ended;                   /* when this store found the table final; or 0 */
     bool must_reread;             /* its route may hold turns that came before their games did */
+    bool
+        has_own_links; /* or else it is of format 1, and its guests have the links of their names */
     bool is_removed;
 } StoredEvent;
 
@@ -65,6 +67,9 @@ EventRoute *stored_event_find_route(const StoredEvent *stored, EventRouteKind ki
 /* Replaces any route of that kind and number. `route` is NULL for a link. */
 void stored_event_set_route(StoredEvent *stored, EventRouteKind kind, unsigned number,
                             const Route *route);
+
+/* The name under which a guest's link is kept. */
+const char *stored_event_link_subject(const StoredEvent *stored, unsigned player);
 
 /* The route that the members share; or NULL. */
 const Route *stored_event_route(const StoredEvent *stored);

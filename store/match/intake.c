@@ -122,16 +122,6 @@ static bool has_our_key(const Work *work) {
                        same_text(ours, header->invited_key));
 }
 
-/* Whether the header invites `our_name`, or the name by which its host knows us. */
-static bool invites_us(const Store *store, const char *our_name, const Header *header) {
-    const char *invited = header->players[opponent(header->host)];
-    Contact host;
-    return text_equal_folded(our_name, invited) ||
-           (contact_load(store, header->players[header->host], &host, IGNORED) &&
-            same_text(host.key.text, header->host_key) &&
-            text_equal_folded(host.our_name, invited));
-}
-
 static bool is_for_us(const Work *work, const Header *header) {
     const char *our_name = work->intake->only_for;
     char name[NAME_SIZE] = "";
@@ -139,7 +129,8 @@ static bool is_for_us(const Work *work, const Header *header) {
     if (!our_name || work->intake->observes ||
         (!work->arrival->turn && header->kind != MATCH_REMOTE))
         return true;
-    if (header->host != NOBODY && (has_our_key(work) || invites_us(work->store, our_name, header)))
+    if (header->host != NOBODY &&
+        (has_our_key(work) || text_equal_folded(our_name, header->players[opponent(header->host)])))
         return true;
     store_find_mapped(work->store, header->follows, name);
     return header->follows[0] && (name[0] || !work->intake->polled) &&
@@ -295,13 +286,13 @@ static bool note_opponent(const Work *work, StoredMatch *match, Error *error) {
     if (!stored_is_remote(match) || match->ledger.is_observed || game->is_agreed)
         return true;
     /* Anybody can send an invitation, so its key is only compared, and not saved in the contact. */
-    if (work->intake->created)
-        return person_compare_key(work->store, match, error);
-    if (seat == game->host || work->merged.before.of[seat] > 0 || game->taken.of[seat] == 0)
-        return true;
-    if (game->phase == PHASE_DECLINED)
-        return person_compare_key(work->store, match, error);
-    return person_note_answer(work->txn, match, error);
+    bool is_answer =
+        seat != game->host && work->merged.before.of[seat] == 0 && game->taken.of[seat] > 0;
+    if (is_answer && !work->intake->created && game->phase != PHASE_DECLINED)
+        return person_note_answer(work->txn, match, error);
+    if (is_answer || work->intake->created)
+        person_identify(work->store, match);
+    return true;
 }
 
 /* Taking a turn or a file */
@@ -309,7 +300,13 @@ static bool note_opponent(const Work *work, StoredMatch *match, Error *error) {
 static void read_remarks(const Work *work, StoredMatch *match) {
     const Turn *turn = work->arrival->turn;
     const Key *key = &work->store->key;
-    remarks_decrypt(&match->copy, work->merged.before, key);
+    EntryCounts known = work->merged.before;
+    FOR_EACH_SIDE (seat)
+        if (seat_is_blocked(match, seat))
+            known.of[seat] = MAX_ENTRIES;
+    remarks_decrypt(&match->copy, known, key);
+    if (match->ledger.person.is_blocked)
+        return;
     unsigned first =
         turn && turn->early_key ? early_remarks_decrypt(&match->copy, key, turn->early_key) : 0;
     if (!first)
@@ -339,6 +336,26 @@ static bool note_sender(const Work *work, StoredMatch *match, Error *error) {
     return note_opponent(work, match, error);
 }
 
+static bool check_seat_is_ours(const Store *store, const StoredMatch *match, Error *error) {
+    Side host = match->copy.game.host;
+    bool is_unanswered =
+        stored_is_remote(match) && !signed_has_joined(&match->copy, opponent(host));
+    if (!stored_lacks_key(match))
+        return !is_unanswered || stored_signs_for(match, host) ||
+               person_check_inviter(store, match, error);
+    if (!is_unanswered) {
+        error_set(error, ERR_SEAT_TAKEN, SEAT_TAKEN_MESSAGE);
+        return hint_at_remedy(store, match, error);
+    }
+    error_set(
+        error, ERR_SEAT_TAKEN,
+        "the invitation is for the key that %s knows as %s's, and this store does not have it",
+        stored_player(match, host), stored_player(match, opponent(host)));
+    return FAIL_HINT(error,
+                     "if that is you, load your backup; or start afresh: invite them yourself, "
+                     "with --new-key if your key is lost, and they confirm the new one");
+}
+
 static bool take_new(Work *work, StoredMatch *match, Error *error) {
     AUTO(StoredMatch) earlier = {0};
     Store *store = work->store;
@@ -346,10 +363,8 @@ static bool take_new(Work *work, StoredMatch *match, Error *error) {
         return false;
     if (!merge(work, match, error) || !check_agreed(work, match, &earlier, error))
         return hint_at_remedy(store, match, error);
-    if (stored_lacks_key(match)) {
-        error_set(error, ERR_SEAT_TAKEN, SEAT_TAKEN_MESSAGE);
-        return hint_at_remedy(store, match, error);
-    }
+    if (!check_seat_is_ours(store, match, error))
+        return false;
     /* If the match was here before and was removed, its clock notes are still true. */
     if (!clock_notes_load(store, &match->copy.id, &match->clock_notes, error) &&
         error->code != ERR_DAMAGED)

@@ -58,6 +58,8 @@ typedef struct {
     Address address; /* empty where the match has no guest, or one who plays by link alone */
     Id secret;       /* see token.h; empty where the match has no guest */
     bool stopped;    /* the guest wants no more mail */
+    char link_subject[PLAYER_SIZE]; /* of a guest of an event, who is nobody else of that name; or
+                                       empty */
     Answer answers[MAX_ANSWERS];
     size_t answer_count;
 
@@ -143,6 +145,13 @@ typedef struct {
     bool is_known; /* the key was known here, or the user has been shown its fingerprint */
 } KeyNotes;
 
+/* Who the user's opponent is to this store; see person.h. */
+typedef struct {
+    char label[PLAYER_SIZE]; /* the name of their contact; empty where that is the name in the
+                                header */
+    bool is_blocked;
+} PersonNotes;
+
 /* What the user has not been shown; see unread.h. */
 typedef struct {
     unsigned first;  /* the number of the opponent's first unread entry; or 0 */
@@ -175,6 +184,7 @@ typedef struct {
     Conflict conflict;
     Successor next;
     KeyNotes keys;
+    PersonNotes person;
     Unread unread;
     Alerted alerted[ALERT_CHANNEL_COUNT];
     Reminder reminder;

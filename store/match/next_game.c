@@ -10,6 +10,7 @@ static bool inherit(const Store *store, const StoredMatch *earlier, StoredMatch 
                     Error *error) {
     const Guest *guest = &earlier->ledger.guest;
     RouteFacts facts = {FOR_NEXT_MATCH, .earlier = &earlier->ledger};
+    next->ledger.person = earlier->ledger.person;
     if (earlier->game.has_guest && !earlier->ledger.is_observed)
         next->ledger.guest = (Guest){guest->address, id_random(), guest->stopped};
     return routing_load_for(&facts, store, earlier, error) && routing_apply(&facts, next, error);
@@ -149,18 +150,31 @@ bool rematch_check(const StoredMatch *earlier, Error *error) {
     return FAIL_HINT(error, "'grasshopper status --all' lists the games");
 }
 
+/* A rematch is for the opponent's present key. */
+static bool address(const Store *store, const StoredMatch *earlier, Header *header, Error *error) {
+    Contact contact;
+    if (!person_name(earlier))
+        return true;
+    if (!person_load(store, earlier, &contact, error))
+        return false;
+    if (person_seat(&contact, earlier) == NOBODY || !contact.key.text[0])
+        contact.key = earlier->copy.signatures[opponent(stored_seat(earlier))].key;
+    return person_address(&contact, header, error);
+}
+
 bool rematch_start(Txn *txn, StoredMatch *earlier, Rematch rematch, StoredMatch *next,
                    Error *error) {
     Header *header = &next->copy.log.header;
     *header = earlier->copy.log.header;
     header->host = header->kind == MATCH_LOCAL ? NOBODY : rematch.seat;
-    header->invited_key[0] = '\0';
+
     header->created = txn->now;
     COPY_TEXT(header->nonce, id_random().text);
     COPY_TEXT(header->follows, stored_id(earlier));
     bool has_terms = rematch.continues ? continue_from(earlier, header, error)
                                        : swap_colours(earlier, header, error);
-    if (!has_terms || !inherit(txn->store, earlier, next, error) ||
+    if (!has_terms || !address(txn->store, earlier, header, error) ||
+        !inherit(txn->store, earlier, next, error) ||
         !own_address_update(&next->ledger.reply.shared, txn->store, rematch.settings, error))
         return false;
     /* Against somebody else, the earlier match stands until they have accepted. */

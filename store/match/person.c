@@ -4,55 +4,126 @@
 
 const char *person_name(const StoredMatch *match) {
     Side seat = seat_of_user(match);
-    return seat == NOBODY ? NULL : stored_player(match, opponent(seat));
+    return seat == NOBODY ? NULL : seat_label(match, opponent(seat));
 }
 
-bool person_list_known(const Store *store, Names *names, Error *error) {
-    AUTO(Names) paths = {0};
+void person_list_known(const Store *store, Names *names) {
+    AUTO(Contacts) contacts = {0};
     Links links = {0};
-    Contact contact;
-    if (!contact_list_files(store, &paths, error))
-        return false;
-    FOR_EACH_NAME (path, &paths)
-        if (contact_load_file(path, &contact, IGNORED) && contact.is_stored)
-            names_include(names, contact.name);
+    (void)contacts_load(store, &contacts, IGNORED);
+    FOR_EACH (contact, &contacts)
+        names_include(names, contact->name);
     (void)links_load(store, &links, IGNORED);
     FOR_EACH (link, &links)
-        if (link->kind == LINK_GUEST)
+        if (link->kind == LINK_GUEST && same_text(link_holder(link), link->subject))
             names_include(names, link->subject);
     free(links.items);
-    return true;
 }
 
-static const KeyText *key_of(const StoredMatch *match) {
-    return &match->copy.signatures[opponent(stored_seat(match))].key;
+/* Who is who */
+
+/* The key of a seat that is hosted is the organiser's, and says nothing of its player. */
+static KeyText key_in(const StoredMatch *match, Side seat) {
+    return stored_header(match)->hosted[seat] ? (KeyText){""} : match->copy.signatures[seat].key;
+}
+
+static KeyText key_of(const StoredMatch *match) {
+    return key_in(match, opponent(stored_seat(match)));
 }
 
 static bool has_other_key(const Contact *contact, const StoredMatch *match) {
-    const char *key = key_of(match)->text;
-    return key[0] && contact->key.text[0] && !same_text(key, contact->key.text);
+    KeyText key = key_of(match);
+    return key.text[0] && contact->key.text[0] && !contact_has_key(contact, key.text);
 }
 
+/* An event's players are named by its organiser, so there a name proves nothing. */
 bool person_plays(const Contact *contact, const StoredMatch *match) {
     const char *name = person_name(match);
-    return name && text_equal_folded(name, contact->name) && !has_other_key(contact, match);
+    return name && (contact_has_key(contact, key_of(match).text) ||
+                    (text_equal_folded(name, contact->name) && !has_other_key(contact, match) &&
+                     !stored_is_in_event(match)));
 }
 
-static bool load_and_compare(const Store *store, StoredMatch *match, Contact *contact,
-                             Error *error) {
-    if (!contact_load(store, person_name(match), contact, error))
-        return false;
-    if (key_of(match)->text[0] && contact->key.text[0]) {
-        match->ledger.keys.is_new = has_other_key(contact, match);
-        match->ledger.keys.is_known = !match->ledger.keys.is_new;
+Side person_seat(const Contact *contact, const StoredMatch *match) {
+    if (person_plays(contact, match))
+        return opponent(stored_seat(match));
+    if (!stored_is_remote(match) || !(match->role || stored_lacks_key(match)))
+        return NOBODY;
+    FOR_EACH_SIDE (seat) {
+        KeyText key = key_in(match, seat);
+        if (!stored_plays(match, seat) &&
+            (contact_has_key(contact, key.text) || contact_had_key(contact, key.text)))
+            return seat;
     }
-    return true;
+    return NOBODY;
 }
 
-bool person_compare_key(const Store *store, StoredMatch *match, Error *error) {
-    Contact contact;
-    return load_and_compare(store, match, &contact, error);
+/* A damaged contact is left to whoever needs it, and to `verify`. */
+static bool find_by_key(const Store *store, const StoredMatch *match, Contact *contact) {
+    AUTO(Contacts) contacts = {0};
+    KeyText key = key_of(match);
+    if (!key.text[0])
+        return false;
+    /* Where two contacts have one key, the one that the match names is meant. */
+    if (contact_load(store, person_name(match), contact, IGNORED) &&
+        contact_has_key(contact, key.text))
+        return true;
+    (void)contacts_load(store, &contacts, IGNORED);
+    const Contact *found = contacts_find_key(&contacts, key.text);
+    if (found)
+        *contact = *found;
+    return found;
 }
+
+bool person_load(const Store *store, const StoredMatch *match, Contact *contact, Error *error) {
+    return find_by_key(store, match, contact) ||
+           contact_load(store, person_name(match), contact, error);
+}
+
+void person_identify(const Store *store, StoredMatch *match) {
+    Ledger *ledger = &match->ledger;
+    Contact contact;
+    if (!person_name(match) || !person_load(store, match, &contact, IGNORED))
+        return;
+    if (person_seat(&contact, match) != NOBODY) {
+        bool is_spelt_so =
+            text_equal_folded(contact.name, stored_player(match, opponent(stored_seat(match))));
+        COPY_TEXT(ledger->person.label, is_spelt_so ? "" : contact.name);
+        ledger->person.is_blocked = contact.is_blocked;
+    }
+    if (stored_is_in_event(match))
+        return; /* the organiser vouches for the key */
+    ledger->keys.is_new = has_other_key(&contact, match);
+    if (key_of(match).text[0] && contact.key.text[0])
+        ledger->keys.is_known = !ledger->keys.is_new;
+}
+
+static bool fail_blocked(const Contact *contact, Error *error) {
+    error_set(error, ERR_BLOCKED, "%s is blocked", contact->name);
+    return FAIL_HINT(error, "to play them again: grasshopper contact unblock NAME");
+}
+
+bool person_check_inviter(const Store *store, const StoredMatch *match, Error *error) {
+    Contact contact;
+    if (!person_name(match) || !person_load(store, match, &contact, IGNORED))
+        return true;
+    if (contact.is_blocked)
+        return fail_blocked(&contact, error);
+    if (!contact_had_key(&contact, key_of(match).text))
+        return true;
+    error_set(error, ERR_FORGED, "the invitation is signed with a key that %s has given up",
+              contact.name);
+    return FAIL_HINT(error, "somebody else may have that key; if it is theirs again, 'grasshopper "
+                            "contact remove NAME' forgets both");
+}
+
+bool person_address(const Contact *contact, Header *header, Error *error) {
+    if (header->kind == MATCH_REMOTE)
+        header_invite_key(header, contact->key.text);
+    return !contact->is_blocked || fail_blocked(contact, error);
+}
+
+/* What a contact learns */
 
 /* Gives the contact the match's routes, apart from the default ones, which are the user's own. */
 static bool take_routes(const Store *store, Contact *contact, const Ledger *ledger, Error *error) {
@@ -103,32 +174,51 @@ static bool take_reply_routes(Contact *contact, const Ledger *ledger, Error *err
            replace_route(contact, "", ledger->reply.shared.text, error);
 }
 
-bool person_note_start(Txn *txn, StoredMatch *match, Error *error) {
+static bool replace_key(Contact *contact, bool confirms, Error *error) {
+    if (!confirms) {
+        error_set(error, ERR_NEW_KEY,
+                  "%s has another key than before. Either they have started afresh, or this is "
+                  "somebody else",
+                  contact->name);
+        return FAIL_HINT(error,
+                         "ask them in some other way. If it is them, 'grasshopper accept --yes'; "
+                         "for a namesake, first 'grasshopper contact rename' the one you know");
+    }
+    contact_retire_key(contact, contact->key);
+    contact->is_chosen = false; /* whoever has the old key knows the old routes */
+    return true;
+}
+
+bool person_note_start(Txn *txn, StoredMatch *match, bool confirms, Error *error) {
     Contact contact;
     if (!person_name(match))
         return true;
-    if (!load_and_compare(txn->store, match, &contact, error))
+    person_identify(txn->store, match);
+    if (!person_load(txn->store, match, &contact, error))
         return false;
-    if (has_other_key(&contact, match))
-        contact.is_chosen = false; /* the routes were chosen for somebody else of that name */
+    if (has_other_key(&contact, match) &&
+        !(person_check_inviter(txn->store, match, error) && replace_key(&contact, confirms, error)))
+        return false;
     bool taken = contact.is_chosen ? take_reply_routes(&contact, &match->ledger, error)
                                    : take_routes(txn->store, &contact, &match->ledger, error);
     if (!taken)
         return false;
-    if (key_of(match)->text[0]) {
-        contact.key = *key_of(match);
-        memcpy(contact.our_name, stored_player(match, stored_seat(match)), PLAYER_SIZE);
-    }
-    if (!contact.is_stored && !contact.key.text[0] && contact.routes.count == 0)
+    if (key_of(match).text[0])
+        contact.key = key_of(match);
+    if (!contact.is_stored && !contact.key.text[0] && contact.routes.count == 0 &&
+        !match->game.has_guest)
         return true; /* there is nothing to remember */
     return contact_save(txn->store, &contact, error);
 }
 
 bool person_note_answer(Txn *txn, StoredMatch *match, Error *error) {
     Contact contact;
-    if (!load_and_compare(txn->store, match, &contact, error))
+    person_identify(txn->store, match);
+    if (!person_load(txn->store, match, &contact, error))
         return false;
-    contact.key = *key_of(match);
+    if (has_other_key(&contact, match))
+        return true; /* anybody may answer a first invitation, and the known key stays */
+    contact.key = key_of(match);
     if (!contact.is_chosen && contact.routes.count == 0 &&
         !take_routes(txn->store, &contact, &match->ledger, error))
         return false;

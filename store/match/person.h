@@ -1,6 +1,8 @@
 /* The person in a match's other seat: which matches are theirs, and what their contact learns from
- * a match. A match keeps its own copy of the routes, so whoever changes a person's routes must
- * change their matches too (routing.h).
+ * a match. A person is their key, and a guest is their contact. A name is only the user's label.
+ *
+ * A match keeps its own copy of the label, the block and the routes, so whoever changes those of a
+ * person must change their matches too.
  *
  * The functions that take a transaction save the contact, and leave the match to the caller. */
 #ifndef STORE_MATCH_PERSON_H
@@ -9,21 +11,38 @@
 #include "store/match/txn.h"
 #include "store/people/contact.h"
 
-/* The opponent's name; NULL where the user does not play just one seat against somebody else. */
+/* The user's name for the opponent; NULL where they do not play just one seat against somebody
+ * else. */
 const char *person_name(const StoredMatch *match);
 
 /* Adds the names of the contacts, and of the guests who have a link. Damaged ones are left out. */
-bool person_list_known(const Store *store, Names *names, Error *error);
+void person_list_known(const Store *store, Names *names);
 
-/* Whether the contact is the match's opponent. It goes by name, and by key where both have one. */
+/* Whether the contact is the match's opponent. It goes by their present key, or by name where
+ * either has none. */
 bool person_plays(const Contact *contact, const StoredMatch *match);
 
-/* Notes in the ledger whether the opponent's key is the one known under their name. */
-bool person_compare_key(const Store *store, StoredMatch *match, Error *error);
+/* The contact's seat against the user, under any key that either has had; or NOBODY. */
+Side person_seat(const Contact *contact, const StoredMatch *match);
 
-/* Remembers the opponent's key and routes, once we have invited them or accepted their
- * invitation. */
-bool person_note_start(Txn *txn, StoredMatch *match, Error *error);
+/* Notes in the ledger whom this store knows the opponent as, and whether their name was known with
+ * another key. */
+void person_identify(const Store *store, StoredMatch *match);
+
+/* Refuses the invitation of somebody who is blocked, or one by a key that has been given up. */
+bool person_check_inviter(const Store *store, const StoredMatch *match, Error *error);
+
+/* Has a new invitation name the contact's key, if they have one. Refuses somebody who is blocked.
+ */
+bool person_address(const Contact *contact, Header *header, Error *error);
+
+/* The contact of the match's opponent; without one, it has only their name. */
+bool person_load(const Store *store, const StoredMatch *match, Contact *contact, Error *error);
+
+/* Remembers the opponent's key and routes, once we have invited them or accepted their invitation.
+ * A new key takes the place of a known one only if the user `confirms` it; or else it fails with
+ * ERR_NEW_KEY. */
+bool person_note_start(Txn *txn, StoredMatch *match, bool confirms, Error *error);
 
 /* Remembers their key, once they have accepted our invitation. */
 bool person_note_answer(Txn *txn, StoredMatch *match, Error *error);

@@ -173,13 +173,14 @@ bool routing_accept(Txn *txn, StoredMatch *match, RouteWishes *wishes, Error *er
     if (header->follows[0] && txn_load(txn, header->follows, &earlier, IGNORED) &&
         stored_is_against(&earlier, header->host_key))
         facts.earlier = &earlier.ledger;
+    person_identify(txn->store, match); /* its contact may have been renamed since it came */
     if (!routing_load_for(&facts, txn->store, match, error))
         return false;
     if (facts.person.key.text[0] || facts.person.is_chosen)
         routing_reuse_topic(wishes, &facts.person);
     facts.wishes = *wishes;
     return routing_apply(&facts, match, error) && reply_route_adopt(match, error) &&
-           person_note_start(txn, match, error);
+           person_note_start(txn, match, wishes->confirms_key, error);
 }
 
 bool routing_decline(const Store *store, StoredMatch *match, Error *error) {

@@ -22,6 +22,7 @@ typedef struct {
     RouteText reply;    /* our reply route; empty to keep the one that is remembered */
     bool names_reply;   /* the user has typed that, rather than it following from `named` */
     bool refuses_offer; /* the opponent's reply route is not to be used */
+    bool confirms_key;  /* the inviter's, where their name is known with another */
 } RouteWishes;
 
 typedef enum {

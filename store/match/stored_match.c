@@ -115,7 +115,7 @@ bool stored_invites_into_holiday(const StoredMatch *match) {
 
 bool stored_can_write_turn(const StoredMatch *match) {
     Side seat = match->signs == ROLE_BLACK ? BLACK : WHITE;
-    return stored_is_remote(match) && match->signs && match->copy.signatures[seat].key.text[0];
+    return stored_is_remote(match) && match->signs && signed_has_joined(&match->copy, seat);
 }
 
 bool stored_write_turn(const StoredMatch *match, const Store *store, TurnScope scope, Buffer *code,
@@ -273,11 +273,33 @@ Side seat_of_guest_at(const StoredMatch *match, const Route *route) {
     return NOBODY;
 }
 
+const char *seat_label(const StoredMatch *match, Side seat) {
+    const char *label = match->ledger.person.label;
+    return label[0] && seat == opponent(seat_of_user(match)) ? label : stored_player(match, seat);
+}
+
+const char *seat_link_subject(const StoredMatch *match, Side seat) {
+    const char *subject = seat_guest(match, seat)->link_subject;
+    return subject[0] ? subject : seat_label(match, seat);
+}
+
 Side seat_of_guest_named(const StoredMatch *match, const char *name) {
     FOR_EACH_SIDE (seat)
-        if (seat_has_guest(match, seat) && text_equal_folded(name, stored_player(match, seat)))
+        if (seat_has_guest(match, seat) && text_equal_folded(name, seat_label(match, seat)))
             return seat;
     return NOBODY;
+}
+
+Side seat_of_link_subject(const StoredMatch *match, const char *subject) {
+    FOR_EACH_SIDE (seat)
+        if (seat_has_guest(match, seat) &&
+            text_equal_folded(subject, seat_link_subject(match, seat)))
+            return seat;
+    return NOBODY;
+}
+
+bool seat_is_blocked(const StoredMatch *match, Side seat) {
+    return match->ledger.person.is_blocked && seat == opponent(seat_of_user(match));
 }
 
 /* How a player is told of the match */

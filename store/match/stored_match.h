@@ -253,9 +253,20 @@ bool seat_any_has_guest(const StoredMatch *match);
 /* The guest to whom the route leads, so that it may carry their tokens; or NOBODY. */
 Side seat_of_guest_at(const StoredMatch *match, const Route *route);
 
-/* The seat of the player, or of the guest, with that name; or NOBODY. */
+/* What the user calls the seat's player. */
+const char *seat_label(const StoredMatch *match, Side seat);
+
+/* The name under which the link of the guest in that seat is kept. */
+const char *seat_link_subject(const StoredMatch *match, Side seat);
+
+/* The seat of the player with that name, of the guest whom the user calls so, and of the guest
+ * whose link has that subject; or NOBODY. */
 Side seat_named(const Header *header, const char *name);
 Side seat_of_guest_named(const StoredMatch *match, const char *name);
+Side seat_of_link_subject(const StoredMatch *match, const char *subject);
+
+/* Whether the user has blocked the seat's player. */
+bool seat_is_blocked(const StoredMatch *match, Side seat);
 
 /* Seats a guest opposite the host of a new match. A guest who plays by link has an empty
  * address. */

@@ -83,9 +83,10 @@ bool txn_add(Txn *txn, StoredMatch *match, Entry entry, Error *error) {
     AUTO_FREE char *remark = entry.text ? xstrdup(entry.text) : NULL;
     if (remark && strlen(remark) <= MAX_REMARK_BYTES)
         secret_blot_out(remark);
-    entry.text = remark;
-
-    return add_and_sign(txn, match, entry, remark, error);
+    entry.text = seat_is_blocked(match, entry.seat) ? NULL : remark;
+    if (remark && !entry.text && entry.kind == ENTRY_REMARK)
+        return true;
+    return add_and_sign(txn, match, entry, entry.text, error);
 }
 
 bool txn_add_notice(Txn *txn, StoredMatch *match, const char *text, Error *error) {

@@ -34,7 +34,8 @@ bool txn_load_named(Txn *txn, const char *name, StoredMatch *match, Error *error
 bool txn_need_key(Txn *txn, Error *error);
 
 /* Adds an entry for its seat if the rules allow it, and signs it. Saves nothing. A link in its
- * remark is made useless; see secret_blot_out. Between two stores the remark is encrypted. */
+ * remark is made useless; see secret_blot_out. Between two stores the remark is encrypted, and a
+ * blocked guest's is dropped. */
 bool txn_add(Txn *txn, StoredMatch *match, Entry entry, Error *error);
 
 /* Adds a remark of the program's own for the user's seat, which observers can read too. */

@@ -1,5 +1,7 @@
 #include "store/people/contact.h"
 
+#include <strings.h>
+
 #include "core/text/text.h"
 
 /* The file of someone who has been forgotten has no name in it. */
@@ -14,10 +16,14 @@ static const JsonField routes_fields[] = {
     {0},
 };
 
+static const JsonField key_fields[] = {JSON_VALUE(KeyText, "key", text), {0}};
+
 static const JsonField contact_fields[] = {
     JSON_VALUE(Contact, "key", key.text),
     JSON_VALUE(Contact, "player", name),
-    JSON_VALUE(Contact, "our_name", our_name),
+    JSON_VALUE(Contact, "blocked", is_blocked),
+    JSON_LIST(Contact, "former", former.items, former.count, key_fields,
+              "it has too many former keys"),
     JSON_VALUE(Contact, "chosen", is_chosen),
     JSON_VALUE(Contact, "shared", shared.text),
     JSON_VALUE(Contact, "asked", asked.text),
@@ -47,30 +53,71 @@ bool contact_forget(const Store *store, const Contact *contact, Error *error) {
                        error);
 }
 
-bool contact_list_files(const Store *store, Names *paths, Error *error) {
+/* Keys */
+
+bool contact_has_key(const Contact *contact, const char *key) {
+    return key[0] && same_text(contact->key.text, key);
+}
+
+bool contact_had_key(const Contact *contact, const char *key) {
+    FOR_EACH (former, &contact->former)
+        if (key[0] && same_text(former->text, key))
+            return true;
+    return false;
+}
+
+void contact_retire_key(Contact *contact, KeyText key) {
+    if (!key.text[0] || contact_had_key(contact, key.text))
+        return;
+    if (contact->former.count == MAX_FORMER_KEYS)
+        array_remove(contact->former.items, &contact->former.count, 0, sizeof key);
+    contact->former.items[contact->former.count++] = key;
+}
+
+/* All contacts */
+
+static int by_name(const void *first, const void *second) {
+    return strcasecmp(((const Contact *)first)->name, ((const Contact *)second)->name);
+}
+
+bool contacts_load(const Store *store, Contacts *contacts, Error *error) {
     AUTO(Names) stems = {0};
-    if (!store_list(store, FILE_CONTACT, &stems, error))
-        return false;
-    FOR_EACH_NAME (stem, &stems)
-        names_add(paths, store_path(store, FILE_CONTACT, stem));
-    return true;
-}
-
-bool contact_load_file(const char *path, Contact *contact, Error *error) {
-    return record_load_path(path, &contact_record, contact, error);
-}
-
-bool contacts_add_sources(Names *specs, const Store *store, Error *error) {
-    AUTO(Names) paths = {0};
-    if (!contact_list_files(store, &paths, error))
-        return false;
-    FOR_EACH_NAME (path, &paths) {
+    bool ok = store_list(store, FILE_CONTACT, &stems, error);
+    FOR_EACH_NAME (stem, &stems) {
         STRING_SCOPE;
         Contact contact;
-        if (contact_load_file(path, &contact, IGNORED))
-            routes_add_sources(specs, &contact.routes);
+        if (!record_load(store, &contact_record, stem, &contact, error))
+            ok = false;
+        else if (contact.is_stored)
+            ARRAY_APPEND(contacts, contact);
     }
-    return true;
+    if (contacts->count > 0)
+        qsort(contacts->items, contacts->count, sizeof(Contact), by_name);
+    return ok;
+}
+
+void contacts_release(Contacts *contacts) {
+    free(contacts->items);
+    *contacts = (Contacts){0};
+}
+
+const Contact *contacts_find_key(const Contacts *contacts, const char *key) {
+    const Contact *former = NULL;
+    FOR_EACH (contact, contacts) {
+        if (contact_has_key(contact, key))
+            return contact;
+        if (!former && contact_had_key(contact, key))
+            former = contact;
+    }
+    return former;
+}
+
+void contacts_add_sources(Names *specs, const Store *store) {
+    AUTO(Contacts) contacts = {0};
+    (void)contacts_load(store, &contacts, IGNORED);
+    FOR_EACH (contact, &contacts)
+        if (!contact->is_blocked)
+            routes_add_sources(specs, &contact->routes);
 }
 
 void contact_drop_route(Contact *contact, const Route *route) {

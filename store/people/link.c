@@ -1,5 +1,7 @@
 #include "store/people/link.h"
 
+#include "core/text/text.h"
+
 const char *const link_kind_names[LINK_KIND_COUNT] = {"guest", "mine", "watch", "guest"};
 
 bool link_exists(const Link *link) {
@@ -8,6 +10,19 @@ bool link_exists(const Link *link) {
 
 bool link_has_relay(const Link *link) {
     return link_exists(link) && link->relay[0];
+}
+
+#define EVENT_MARK " @event "
+
+const char *link_subject_in_event(const char *nonce, const char *guest) {
+    int length = (int)text_prefix(guest, PLAYER_SIZE - sizeof EVENT_MARK - SHORT_ID_DIGITS);
+    Id whose = id_of(formatted("%s %s", nonce, guest));
+    return formatted("%.*s" EVENT_MARK "%s", length, guest, short_id(whose).text);
+}
+
+const char *link_holder(const Link *link) {
+    const char *mark = strstr(link->subject, EVENT_MARK);
+    return mark ? formatted("%.*s", (int)(mark - link->subject), link->subject) : link->subject;
 }
 
 /* The relay */

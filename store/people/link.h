@@ -31,6 +31,13 @@ extern const RecordType link_record;
 bool link_exists(const Link *link);
 bool link_has_relay(const Link *link);
 
+/* The subject of the link of a guest in the event that has that nonce. It opens their games there,
+ * and no namesake's matches. */
+const char *link_subject_in_event(const char *nonce, const char *guest);
+
+/* The guest's name, without what that adds. */
+const char *link_holder(const Link *link);
+
 /* Where there is no such link, or loading fails, `link` has only the kind and the subject. */
 bool link_load(const Store *store, LinkKind kind, const char *subject, Link *link, Error *error);
 bool link_is_stored(const Store *store, const Link *link);

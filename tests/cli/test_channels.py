@@ -39,7 +39,7 @@ class Webhooks(PairCase):
                     self.bob.run("receive", input=request.body)
                 else:  # of a state, which only a store reads
                     self.assertTrue(request.path.endswith("-keep"))
-            self.agreed(name)
+            self.assertEqual(self.bob.run("log", name).out.count("made a remark"), 6)
             self.hook.requests.clear()
 
     def test_status_tells_the_three_stages_apart(self):

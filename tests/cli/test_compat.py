@@ -90,7 +90,11 @@ class Format2(EveryFixture, StageCase):
         for home in self.homes:
             home.run("verify")
             for line, old in self.read("shown.json")[home.path.name].items():
-                self.assertTrue(holds(home.json(*line.split()), old), line)
+                new = home.json(*line.split())
+                if line == "stats":  # whose ratings now leave out the games without a move
+                    for shown in old, new:
+                        shown["players"] = {p["name"]: {**p, "elo": 0} for p in shown["players"]}
+                self.assertTrue(holds(new, old), line)
 
     def test_sync_takes_what_was_on_its_way_and_repeats_nothing(self):
         changed = {state["match"]: state["last_move"] for state in self.alice.json("sync")}

@@ -105,7 +105,7 @@ class People(PairCase):
         for name, host, posts in ("real", self.bob, 1), ("fake", self.new_home("bob", "eve"), 0):
             self.alice.run("receive", input=host.run("invite", "alice", "--name", name).out)
             self.assertEqual(self.alice.json("status", name)["routes"], [])
-            self.assertEqual(self.posts("accept", name), posts)
+            self.assertEqual(self.posts("accept", name, "--yes"), posts)
 
     def test_a_friends_next_invitation_arrives_under_the_name_that_they_know_us_by(self):
         folder = "--folder", self.scratch
@@ -128,7 +128,9 @@ class People(PairCase):
         self.assertNotIn("Fingerprint", self.alice.run("status", "one").out)
         self.assertNotIn("Fingerprint", self.start("two") + self.alice.run("status", "two").out)
         self.bob = self.new_home("bob", "new-machine")
-        self.assertRegex(self.start("three"), "(?s)NEW KEY.*Fingerprint")
+        shown = self.alice.run("receive", input=self.bob.run("invite", "alice").out).out
+        shown += self.alice.run("accept", "--yes").out
+        self.assertRegex(shown, "(?s)NEW KEY.*Fingerprint")
 
     def test_one_topic_serves_all_and_a_code_is_printed_only_to_pass_on(self):
         relay = start_relay(self)

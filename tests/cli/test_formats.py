@@ -25,7 +25,7 @@ class FormatCase(PairCase):
 
 class Versions(FormatCase):
     def test_each_file_and_turn_names_its_format(self):
-        for pattern, number in ("*.json", 3), ("*.ledger", 2), ("*.contact", 1), ("*.routes", 1):
+        for pattern, number in ("*.json", 3), ("*.ledger", 2), ("*.contact", 2), ("*.routes", 1):
             self.assertEqual(self.read(pattern)["format"], number, pattern)
         self.assertTrue(peer.unwrap(self.alice.run("code").out).startswith(b"grasshopper 3 "))
 

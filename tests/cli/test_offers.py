@@ -201,9 +201,10 @@ class OneStore(Case):
         self.assertEqual(self.home.json("stats")["white"], {"count": 0, "percent": 0})
         for day, players in enumerate((("alice", "bob"), ("carol", "Alice"), ("bob", "alice"))):
             env = self.at(f"+{day}d")
-            self.home.run("new", *players, "--position", ABOUT_TO_WIN, env=env)
+            self.home.run("new", *players, *(["--position", ABOUT_TO_WIN] * (day < 2)), env=env)
             if day < 2:
                 self.home.run("move", "off", env=env)
+        self.home.run("move", self.home.json("status")[0]["legal_moves"][0], env=env)
         self.home.run("draw", "offer", "--as", "white", env=env)
         self.home.run("draw", "accept", "--as", "black", env=env)
         self.home.run("new", "still", "playing")

@@ -30,7 +30,8 @@ class MissingKey(PairCase):
 
     def test_commands_say_so_and_make_no_other(self):
         self.begin()
-        turn, invitation = self.bob.json("say", "hello")["code"], self.bob.json("invite", "alice")
+        turn = self.bob.json("say", "hello")["code"]
+        invitation = self.new_home("dora").json("invite", "alice")
         self.lose_key()
         self.alice.run("receive", input=invitation["code"])
         for command, status in (

@@ -173,8 +173,15 @@ static void a_route_takes_its_style_from_the_host_and_hides_its_secrets(void **s
 static void a_player_keeps_the_spelling_of_their_first_game(void **state) {
     static const Header first = {.players = {"Bob", "Ann"}}, later = {.players = {"ANN", "BOB"}};
     Standings standings = {0};
-    for (Time end = 0; end < 50; end++)
-        standings_add(&standings, (Result){.winner = WHITE, .ended = end}, end ? &later : &first);
+    for (Time end = 0; end < 50; end++) {
+        const Header *header = end ? &later : &first;
+        Result result = {{{end ? "ann" : "bob", header->players[WHITE]},
+                          {end ? "bob" : "ann", header->players[BLACK]}},
+                         .winner = WHITE,
+                         .ended = end,
+                         .has_moves = true};
+        standings_add(&standings, result, header);
+    }
     standings_rank(&standings);
     assert_string_equal(standings.players.items[0].player.name, "Ann");
     assert_string_equal(standings.players.items[1].player.name, "Bob");

@@ -1,0 +1,155 @@
+#include "cmd/cli/relabel.h"
+
+#include "core/text/text.h"
+#include "store/match/match_store.h"
+#include "store/match/person.h"
+
+typedef bool Step(App *app, Txn *txn, StoredMatch *match, void *context);
+
+/* Does the step for each match of the store. All is one transaction, so no turn comes in between.
+ */
+static bool for_each_match(App *app, Txn *txn, Step *step, void *context) {
+    AUTO(Names) names = {0};
+    AUTO(StoredMatch) match = {0};
+    if (!store_list_matches(&app->store, ALL_MATCHES, &names, &app->error))
+        return false;
+    FOR_EACH_NAME (name, &names) {
+        STRING_SCOPE;
+        bool is_loaded = txn_load_named(txn, name, &match, &app->error);
+        /* One that is damaged is left to `verify`. */
+        if (is_loaded ? !step(app, txn, &match, context) : app->error.code != ERR_DAMAGED)
+            return false;
+    }
+    return true;
+}
+
+static bool take_opponent(App *app, Txn *txn, StoredMatch *match, void *context) {
+    Contact *contact = context;
+    (void)app;
+    (void)txn;
+    if (contact->is_stored || !person_name(match) ||
+        !text_equal_folded(person_name(match), contact->name) ||
+        stored_header(match)->hosted[opponent(stored_seat(match))])
+        return true;
+    contact->key = match->copy.signatures[opponent(stored_seat(match))].key;
+    contact->is_stored = true;
+    return true;
+}
+
+bool contact_find_in_matches(App *app, Contact *contact) {
+    AUTO(Txn) txn = {0};
+    return txn_begin(&txn, &app->store, &app->error) &&
+           for_each_match(app, &txn, take_opponent, contact);
+}
+
+/* Blocking */
+
+static bool block_in_match(App *app, Txn *txn, StoredMatch *match, void *context) {
+    const Contact *contact = context;
+    bool is_invitation = person_name(match) && match->game.phase == PHASE_INVITED &&
+                         !signed_has_joined(&match->copy, stored_seat(match));
+    if (contact->is_blocked && is_invitation &&
+        text_equal_folded(person_name(match), contact->name)) {
+        app_print(app, "Their invitation %s is removed.\n", match->name);
+        return txn_remove(txn, match->name, &app->error);
+    }
+    if (person_seat(contact, match) == NOBODY)
+        return true;
+    match->ledger.person.is_blocked = contact->is_blocked;
+    return txn_save_ledger(txn, match, &app->error);
+}
+
+bool contact_block(App *app, Contact *contact, bool blocks) {
+    AUTO(Txn) txn = {0};
+    contact->is_blocked = blocks;
+    return txn_begin(&txn, &app->store, &app->error) &&
+           for_each_match(app, &txn, block_in_match, contact) &&
+           contact_save(&app->store, contact, &app->error);
+}
+
+/* Renaming */
+
+static bool check_one_person(App *app, const Contact *old, const Contact *other) {
+    bool keys_differ = old->key.text[0] && other->key.text[0] &&
+                       !contact_has_key(other, old->key.text) &&
+                       !contact_had_key(other, old->key.text);
+    if (!keys_differ || app_has(app, OPT_YES))
+        return true;
+    const char *doubt = formatted("%s and %s have different keys. Joining them keeps the key of "
+                                  "%s, and refuses the other from now on",
+                                  old->name, other->name, other->name);
+    if (app_is_interactive(app))
+        return app_ask(app, "%s. Are they one person?", doubt);
+    error_set(&app->error, ERR_NAME_TAKEN, "%s", doubt);
+    return FAIL_HINT(&app->error, "add --yes if they are one person, or choose another name");
+}
+
+/* Gives `kept` all that it lacks of `old`. */
+static bool join(Contact *kept, const Contact *old, Error *error) {
+    if (!kept->key.text[0])
+        kept->key = old->key;
+    if (!contact_has_key(kept, old->key.text))
+        contact_retire_key(kept, old->key);
+    FOR_EACH (key, &old->former)
+        if (!contact_has_key(kept, key->text))
+            contact_retire_key(kept, *key);
+    if (!kept->shared.text[0])
+        kept->shared = old->shared;
+    if (!kept->asked.text[0])
+        kept->asked = old->asked;
+    if (!kept->guest.text[0])
+        kept->guest = old->guest;
+    kept->is_blocked |= old->is_blocked;
+    kept->is_chosen |= old->is_chosen;
+    return routes_include_all(&kept->routes, &old->routes, error);
+}
+
+/* A guest's link is kept under their name, and so is copied to the new one. */
+static bool copy_link(const Store *store, const Link *link, const char *new_name, Error *error) {
+    Link other, copy = *link;
+    if (!link_load(store, LINK_GUEST, new_name, &other, error))
+        return false;
+    if (link_exists(&other) && !same_text(other.secret.text, link->secret.text)) {
+        error_set(error, ERR_NAME_TAKEN, "%s and %s have a link each, and a person has only one",
+                  link->subject, new_name);
+        return FAIL_HINT(
+            error, "first revoke the one that they can do without: grasshopper link NAME --revoke");
+    }
+    COPY_TEXT(copy.subject, new_name);
+    return link_save(store, &copy, error);
+}
+
+typedef struct {
+    const Contact *old, *kept;
+} Renaming;
+
+static bool rename_in_match(App *app, Txn *txn, StoredMatch *match, void *context) {
+    const Renaming *renaming = context;
+    if (person_seat(renaming->old, match) == NOBODY && person_seat(renaming->kept, match) == NOBODY)
+        return true;
+    COPY_TEXT(match->ledger.person.label, renaming->kept->name);
+    match->ledger.person.is_blocked = renaming->kept->is_blocked;
+    return txn_save_ledger(txn, match, &app->error);
+}
+
+bool contact_rename(App *app, Contact *contact, const char *new_name) {
+    Store *store = &app->store;
+    Error *error = &app->error;
+    AUTO(Txn) txn = {0};
+    Contact old = *contact;
+    Link link;
+    bool is_respelling = text_equal_folded(old.name, new_name);
+    if (!player_check(new_name, error) || !contact_load(store, new_name, contact, error) ||
+        !check_one_person(app, &old, contact) || !join(contact, &old, error))
+        return false;
+    if (is_respelling || !contact->is_stored)
+        COPY_TEXT(contact->name, new_name);
+
+    if (!txn_begin(&txn, store, error) || !link_load(store, LINK_GUEST, old.name, &link, error) ||
+        (link_exists(&link) && !copy_link(store, &link, contact->name, error)) ||
+        !for_each_match(app, &txn, rename_in_match, &(Renaming){&old, contact}) ||
+        !contact_save(store, contact, error))
+        return false;
+    return is_respelling || ((!link_exists(&link) || link_revoke(store, &link, error)) &&
+                             contact_forget(store, &old, error));
+}
