@@ -37,7 +37,7 @@ PKG_CONFIG ?= pkg-config
 PYTHON ?= python3
 
 BASE_PACKAGES = libcjson libsodium libutf8proc
-POST_PACKAGES = libcurl gmime-3.0 libxml-2.0 pangocairo libedit libqrencode zlib
+POST_PACKAGES = libcurl gmime-3.0 libxml-2.0 pangocairo libedit libqrencode zlib libcrypto
 
 # These two have libedit in their base, where pkg-config may not know of it.
 ifneq ($(filter NetBSD OpenBSD,$(SYSTEM)),)

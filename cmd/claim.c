@@ -10,7 +10,7 @@ static bool advise(App *app, const StoredMatch *match) {
     else if (error->code == ERR_TOO_EARLY && game_awaits_overdue(&match->game) &&
              match->now >= stored_deadline(match) + CLAIM_GRACE)
         error_hint(error, "if that lasts, ask the organiser for a ruling");
-    else if (error->code == ERR_UNREACHED)
+    else if (error->code == ERR_UNREACHED && !stored_awaits_page(match))
         error_hint(error,
                    "'grasshopper route %s list' shows why, and 'grasshopper sync' tries again",
                    match->name);

@@ -6,7 +6,7 @@ packages() {
     case $1 in
     build) echo gcc make libc6-dev pkg-config ca-certificates libcjson-dev libsodium-dev \
         libutf8proc-dev libcurl4-openssl-dev libgmime-3.0-dev libxml2-dev libpango1.0-dev \
-        libedit-dev libqrencode-dev zlib1g-dev fonts-dejavu-core ;;
+        libedit-dev libqrencode-dev zlib1g-dev libssl-dev fonts-dejavu-core ;;
     test) echo libcmocka-dev python3 openssl faketime tmux git ;;
     interop) echo git nodejs npm webhook postfix dovecot-imapd dovecot-lmtpd msmtp chromium chromium-driver zbar-tools zsh fish dpkg-dev ;;
     lint) echo clang clang-format clang-tidy shellcheck mandoc flake8 black nodejs npm ;;
@@ -24,7 +24,7 @@ advise() {
     echo "Packages are installed only on Debian and its kin. To build here, you should need:"
     case $(uname -s) in
     Darwin)
-        echo "  brew install pkgconf cjson libsodium utf8proc curl gmime libxml2 pango libedit qrencode"
+        echo "  brew install pkgconf cjson libsodium utf8proc curl gmime libxml2 pango libedit qrencode openssl"
         # shellcheck disable=SC2016 # for the user's shell
         echo '  export PKG_CONFIG_PATH=$(printf "%s/lib/pkgconfig:" $(brew --prefix curl libxml2 libedit))'
         ;;
@@ -44,14 +44,14 @@ advise() {
 advise_for_linux() {
     if command -v apk >/dev/null; then
         echo "  apk add build-base pkgconf cjson-dev libsodium-dev utf8proc-dev curl-dev gmime-dev" \
-            "libxml2-dev pango-dev libedit-dev libqrencode-dev zlib-dev font-dejavu"
+            "libxml2-dev pango-dev libedit-dev libqrencode-dev zlib-dev openssl-dev font-dejavu"
     elif command -v dnf >/dev/null; then
         echo "  dnf install gcc make pkgconf cjson-devel libsodium-devel utf8proc-devel libcurl-devel" \
             "gmime30-devel libxml2-devel pango-devel libedit-devel qrencode-devel zlib-devel" \
-            "dejavu-sans-fonts"
+            "openssl-devel dejavu-sans-fonts"
     elif command -v pacman >/dev/null; then
         echo "  pacman -S base-devel cjson libsodium libutf8proc curl gmime3 libxml2 pango libedit" \
-            "qrencode zlib ttf-dejavu"
+            "qrencode zlib openssl ttf-dejavu"
     else
         echo "  the equals of $(packages build)"
     fi

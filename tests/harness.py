@@ -53,6 +53,11 @@ def check_no_sanitizer_spoke(text):
     assert "Sanitizer" not in text and "runtime error" not in text, text
 
 
+# A port that refuses connections. As a proxy, it keeps an example's host from being looked up.
+NOWHERE = socket.socket()
+NOWHERE.bind(("127.0.0.1", 0))
+
+
 class Home:
     """One player's store, and a way to run the program on it."""
 
@@ -64,6 +69,8 @@ class Home:
             "USER": user,
             "TZ": "UTC",
             "LANG": "C.UTF-8",
+            "https_proxy": f"http://127.0.0.1:{NOWHERE.getsockname()[1]}",
+            "no_proxy": "127.0.0.1,localhost",
             "ASAN_OPTIONS": "exitcode=99:verify_asan_link_order=0",
             "LSAN_OPTIONS": f"suppressions={ROOT}/tests/leaks.txt:print_suppressions=0",
             "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",

@@ -2,19 +2,23 @@
 whatever it is told to, so it can also play the cheat."""
 
 import base64
+import ctypes
+import ctypes.util
 import hashlib
 import hmac
 import json
 import re
 import secrets
+import subprocess
 import urllib.request
 import zlib
 
-from tests.harness import Case
-from tests.peer import b64, verify
+from tests.harness import PROGRAM, Case, Receiver
+from tests.peer import b64, unb64, verify
 from tests.relay import start_relay
 
-PAGE = "https://pages.test/play.html"
+CRYPTO = ctypes.CDLL(ctypes.util.find_library("crypto"))
+GET_TAG, SET_TAG = 0x10, 0x11
 KINDS = "--mine", "--watch"  # of link, beside a guest's
 
 
@@ -26,8 +30,40 @@ def unb64url(text):
     return base64.urlsafe_b64decode(text + "=" * (-len(text) % 4))
 
 
-def nonce_of(tap):
-    return tap.split(",")[6]
+def publish_page():
+    """Serves the page that links open, for as long as this process lives. Returns its address."""
+
+    def answer(handler):
+        host.answer = (
+            200,
+            {},
+            subprocess.check_output([PROGRAM, "link", "--page"], env={"HOME": "/"}),
+        )
+        handler.do_GET()
+
+    host = Receiver()
+    host.answer = answer
+    return host.root + "/play.html"
+
+
+PAGE = publish_page()
+
+
+def gcm(key, nonce, data, tag=None):
+    """AES-256-GCM. Without a tag it encrypts, and adds one; with a wrong one it gives None."""
+    CRYPTO.EVP_CIPHER_CTX_new.restype = CRYPTO.EVP_aes_256_gcm.restype = ctypes.c_void_p
+    context, cipher = map(ctypes.c_void_p, (CRYPTO.EVP_CIPHER_CTX_new(), CRYPTO.EVP_aes_256_gcm()))
+    out, made = ctypes.create_string_buffer(len(data)), ctypes.create_string_buffer(tag or b"", 16)
+    size = ctypes.byref(ctypes.c_int())
+    CRYPTO.EVP_CipherInit_ex(context, cipher, None, key, nonce, not tag)
+    CRYPTO.EVP_CipherUpdate(context, out, size, data, len(data))
+    if tag:
+        CRYPTO.EVP_CIPHER_CTX_ctrl(context, SET_TAG, 16, made)
+    is_sound = CRYPTO.EVP_CipherFinal_ex(context, out, size) == 1
+    if not tag:
+        CRYPTO.EVP_CIPHER_CTX_ctrl(context, GET_TAG, 16, made)
+    CRYPTO.EVP_CIPHER_CTX_free(context)
+    return (out.raw if tag else out.raw + made.raw) if is_sound else None
 
 
 class Holder:
@@ -44,6 +80,23 @@ class Holder:
         prefix = f"grasshopper-{word}-"
         return prefix + hash_of(prefix + self.secret, 20)
 
+    def cipher_key(self, purpose):
+        return hashlib.sha256(f"{purpose} {self.secret}".encode()).digest()
+
+    def encrypt(self, purpose, data):
+        nonce = secrets.token_bytes(12)
+        return nonce + gcm(self.cipher_key(purpose), nonce, data)
+
+    def decrypt(self, purpose, data):
+        return len(data) > 28 and gcm(self.cipher_key(purpose), data[:12], data[12:-16], data[-16:])
+
+    def fields_of(self, tap):
+        return self.decrypt("taps", unb64(tap.split(",")[2].rstrip("]"))).decode()
+
+    def wrap(self, fields):
+        name = hash_of(f"name {self.secret}", 8)
+        return f"[grasshopper,{name},{b64(self.encrypt('taps', fields.encode()))}]"
+
     def fetch(self, word):
         url = f"{self.relay}/{self.topic(word)}/json?poll=1&scheduled=1&since=all"
         with urllib.request.urlopen(url) as answer:
@@ -56,7 +109,8 @@ class Holder:
 
     def states(self):
         """Those that the host has signed, oldest first."""
-        signed = map(unb64url, self.fetch("show") if self.relay else [self.held])
+        posted = map(unb64url, self.fetch("show") if self.relay else [self.held])
+        signed = [self.decrypt("states", data) or data for data in posted]
         bodies = [data[64:] for data in signed if verify(self.key, b64(data[:64]), data[64:])]
         states = [json.loads(zlib.decompress(body)) for body in bodies]
         return sorted(states, key=lambda state: state.get("serial", float("inf")))
@@ -71,7 +125,7 @@ class Holder:
         name, nonce = hash_of(f"name {self.secret}", 8), secrets.token_hex(4)
         fields = ",".join([name, state["id"], state["seat"]["moment"], nonce, kind, str(value)])
         proof = hmac.new(self.secret.encode(), fields.encode(), "sha256").hexdigest()[:24]
-        return f"[grasshopper,{fields},{proof}]"
+        return self.wrap(f"{fields},{proof}")
 
     def tap(self, kind, value="", on=None):
         text = self.write(kind, value, on)
@@ -81,7 +135,7 @@ class Holder:
 
     def answer_to(self, tap, name=None):
         """Empty if it was taken, or the refusal; None where there is no answer."""
-        return self.state(name)["seat"]["answers"].get(nonce_of(tap))
+        return self.state(name)["seat"]["answers"].get(self.fields_of(tap).split(",")[5])
 
 
 class LinkCase(Case):

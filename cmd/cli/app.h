@@ -34,9 +34,10 @@ typedef struct {
     bool at_prompt; /* it was typed at the prompt of `play` */
     bool clears;    /* the screen, for a board */
     bool has_settings;
-    bool is_verbatim; /* its output is data, and is not folded to the terminal */
-    bool shows_link;  /* the command prints a guest's link itself */
-    Side seat;        /* for which the user has said that they act, with both here; or NOBODY */
+    bool is_verbatim;      /* its output is data, and is not folded to the terminal */
+    bool shows_link;       /* the command prints a guest's link itself */
+    bool has_checked_page; /* so that an event with many guests does so once */
+    Side seat; /* for which the user has said that they act, with both here; or NOBODY */
     Style style;
 
     Store store;

@@ -13,8 +13,11 @@ export const toHex = (bytes) =>
 /** @param {string} hex */
 export const fromHex = (hex) => Uint8Array.from(hex.match(/../g) ?? [], (two) => parseInt(two, 16));
 
+/** @param {Uint8Array} bytes */
+export const toBase64 = (bytes) => btoa(String.fromCharCode(...bytes)).replaceAll("=", "");
+
 /**
- * Throws where it is not base64url.
+ * Throws where it is neither base64 nor base64url.
  * @param {string} text
  */
 export function fromBase64(text) {

@@ -1,10 +1,11 @@
 /* A link, and what follows from its secret and key. See LINKS in grasshopper(5). */
-import { fromBase64, hashOf, toBytes, toHex, toText, unpack } from "./bytes.js";
+import { fromBase64, hashOf, toBase64, toBytes, toHex, toText, unpack } from "./bytes.js";
 
 /** @import { Link, State, TableState } from "./types.js" */
 
 export const FORMAT = 1;
 const SIGNATURE_BYTES = 64;
+const NONCE_BYTES = 12;
 
 /* Its message names one of the troubles in page.html. */
 export class LinkTrouble extends Error {}
@@ -22,6 +23,29 @@ async function importHostKey(key) {
   } catch (error) {
     const isUnknown = error instanceof DOMException && error.name === "NotSupportedError";
     throw new LinkTrouble(isUnknown ? "old-browser" : "damaged");
+  }
+}
+
+/**
+ * @param {"states" | "taps"} purpose
+ * @param {string} secret
+ */
+async function cipherKey(purpose, secret) {
+  const bytes = await crypto.subtle.digest("SHA-256", toBytes(`${purpose} ${secret}`));
+  return crypto.subtle.importKey("raw", bytes, "AES-GCM", false, ["encrypt", "decrypt"]);
+}
+
+/**
+ * @param {CryptoKey} key
+ * @param {Uint8Array<ArrayBuffer>} bytes a nonce, and then what is encrypted
+ * @returns {Promise<Uint8Array<ArrayBuffer> | null>} null unless that was done with the key
+ */
+async function decrypt(key, bytes) {
+  const method = { name: "AES-GCM", iv: bytes.slice(0, NONCE_BYTES) };
+  try {
+    return new Uint8Array(await crypto.subtle.decrypt(method, key, bytes.slice(NONCE_BYTES)));
+  } catch {
+    return null;
   }
 }
 
@@ -59,6 +83,8 @@ export async function readLink(fragment) {
     name: await hashOf(`name ${secret}`, 8),
     id: await hashOf(`${secret} ${key}`, 16),
     key: await importHostKey(key),
+    statesKey: await cipherKey("states", secret),
+    tapsKey: await cipherKey("taps", secret),
     relay,
     state,
     topics: {
@@ -70,13 +96,15 @@ export async function readLink(fragment) {
 }
 
 /**
+ * A state is encrypted only for a relay, and not where the link itself holds it.
  * @param {Link} link
  * @param {string} text from anyone
  * @returns {Promise<State | TableState | null>} null unless the host has signed it
  */
 export async function readState(link, text) {
   try {
-    const bytes = fromBase64(text);
+    const posted = fromBase64(text);
+    const bytes = (await decrypt(link.statesKey, posted)) ?? posted;
     const [signature, body] = [bytes.slice(0, SIGNATURE_BYTES), bytes.slice(SIGNATURE_BYTES)];
     const isSigned = await crypto.subtle.verify("Ed25519", link.key, signature, body);
     return isSigned ? await unpack(body) : null;
@@ -94,4 +122,32 @@ export async function proofOf(link, text) {
   const method = { name: "HMAC", hash: "SHA-256" };
   const key = await crypto.subtle.importKey("raw", toBytes(link.secret), method, false, ["sign"]);
   return toHex(new Uint8Array(await crypto.subtle.sign("HMAC", key, toBytes(text)))).slice(0, 24);
+}
+
+/**
+ * @param {Link} link
+ * @param {string} fields
+ */
+export async function encryptTap(link, fields) {
+  const iv = crypto.getRandomValues(new Uint8Array(NONCE_BYTES));
+  const hidden = await crypto.subtle.encrypt(
+    { name: "AES-GCM", iv },
+    link.tapsKey,
+    toBytes(fields),
+  );
+  return toBase64(Uint8Array.of(...iv, ...new Uint8Array(hidden)));
+}
+
+/**
+ * @param {Link} link
+ * @param {string} cipher from anyone
+ * @returns {Promise<string>} "" unless it was made with the link
+ */
+export async function decryptTap(link, cipher) {
+  try {
+    const bytes = await decrypt(link.tapsKey, fromBase64(cipher));
+    return bytes ? toText(bytes) : "";
+  } catch {
+    return "";
+  }
 }

@@ -1,6 +1,6 @@
 /* A tap: one request to the host, as core/link/tap.h reads it. */
 import { fromHex, toBytes, toHex, toText } from "./bytes.js";
-import { proofOf } from "./link.js";
+import { decryptTap, encryptTap, proofOf } from "./link.js";
 import { timeNow } from "./time.js";
 
 /** @import { Link, Seat, State, Tap } from "./types.js" */
@@ -37,7 +37,7 @@ export function tapName({ kind, value }) {
 
 /**
  * @param {string} text
- * @param {string} fields those before the proof
+ * @param {string} fields as they were before they were encrypted
  * @returns {Tap}
  */
 function tapOf(text, fields) {
@@ -65,7 +65,8 @@ export async function makeTap(link, state, kind, value) {
   const nonce = toHex(crypto.getRandomValues(new Uint8Array(4)));
   const written = kind === "remark" ? toHex(toBytes(value)) : value;
   const fields = [link.name, state.id, state.seat?.moment, nonce, kind, written].join();
-  return tapOf(`[grasshopper,${fields},${await proofOf(link, fields)}]`, fields);
+  const cipher = await encryptTap(link, `${fields},${await proofOf(link, fields)}`);
+  return tapOf(`[grasshopper,${link.name},${cipher}]`, fields);
 }
 
 /**
@@ -74,8 +75,9 @@ export async function makeTap(link, state, kind, value) {
  * @returns {Promise<Tap | null>} null unless it was made with the link
  */
 export async function readTap(link, message) {
-  const [text, fields, proof] = /\[grasshopper,([\w,/-]+),(\w+)]/.exec(message) ?? [];
-  return text && proof === (await proofOf(link, fields)) ? tapOf(text, fields) : null;
+  const [text, cipher] = /\[grasshopper,\w+,([\w+/]+)]/.exec(message) ?? [];
+  const fields = text && (await decryptTap(link, cipher));
+  return fields ? tapOf(text, fields) : null;
 }
 
 /**

@@ -113,6 +113,8 @@
  * @property {string} name
  * @property {string} id of secret and key together
  * @property {CryptoKey} key the host's, for this link
+ * @property {CryptoKey} statesKey
+ * @property {CryptoKey} tapsKey
  * @property {string} relay its URL; or "" where the link holds a state
  * @property {string} state
  * @property {{states: string, taps: string, bell: string}} topics

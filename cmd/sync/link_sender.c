@@ -1,6 +1,7 @@
 #include "cmd/sync/link_sender.h"
 
 #include "cmd/cli/setup.h"
+#include "cmd/sync/page_check.h"
 #include "cmd/sync/visit.h"
 #include "cmd/view/page.h"
 #include "cmd/view/screen.h"
@@ -98,7 +99,7 @@ bool link_sender_serve(Sender *sender, StoredMatch *match, Error *error) {
 
 bool link_sender_set_up(App *app, LinkKind kind, const char *subject, Link *link) {
     AUTO(Post) post = {&app->store, &app->settings};
-    if (!link_setup(app, kind, subject, link))
+    if (!page_check_for_link(app) || !link_setup(app, kind, subject, link))
         return false;
     if (!link_has_relay(link) || same_text(link_public_relay(link).text, link->relay))
         return true;

@@ -117,6 +117,8 @@ bool loop_sync(Sync *sync) {
     App *app = sync->app;
     if (!new_address_tell(app) && !sync->quiet)
         app_complain(app);
+    if (!sync->is_partial && !app->network->check_page(sync))
+        app_complain(app);
     if (!fetch_store(sync) || !advance_and_send(sync, NULL) || !app->network->send_last_words(sync))
         return false;
     names_include_all(&sync->alerting, &sync->changed); /* some of those have been archived */

@@ -119,6 +119,7 @@ struct NetworkCalls {
     bool (*add_event_sources)(Sync *sync);
     bool (*add_last_word_sources)(Sync *sync);
     bool (*send_last_words)(Sync *sync);
+    bool (*check_page)(Sync *sync);
     bool (*set_up_link)(App *app, LinkKind kind, const char *subject, Link *link);
     bool (*advance_events)(Sync *sync, bool reports);
     void (*notify_user)(App *app, const Names *matches, bool backs_off);

@@ -4,7 +4,9 @@
 #include "cmd/cli/act.h"
 #include "cmd/sync/intent.h"
 #include "cmd/sync/link_sender.h"
+#include "cmd/sync/page_check.h"
 #include "cmd/sync/sync.h"
+#include "cmd/view/link_cipher.h"
 #include "cmd/view/page.h"
 #include "core/text/text.h"
 #include "store/delivery/linked.h"
@@ -35,13 +37,14 @@ static bool load_links(Inbox *inbox, Error *error) {
            error->code == ERR_DAMAGED;
 }
 
-static bool find_link(Inbox *inbox, const Tap *tap, Link *found, Error *error) {
+static bool find_link(Inbox *inbox, Tap *tap, Link *found, Error *error) {
     const Store *store = &inbox->app->store;
     if (!load_links(inbox, error))
         return false;
     FOR_EACH (link, &inbox->links)
         if (link->kind != LINK_WATCH &&
             same_text(secret_name(&link->secret).text, tap->link.text) &&
+            (!tap->is_encrypted || link_decrypt_tap(tap, &link->secret)) &&
             tap_is_genuine(tap, &link->secret)) {
             *found = *link;
             return true;
@@ -174,8 +177,13 @@ static const InboxKind taps = {REFUSAL_IS_PASSED_OVER, .apply = apply_tap, .tell
 /* Reads the next tap, and checks all that needs no transaction. */
 static bool read_tap(Inbox *inbox, const char **text, Tap *tap, TakenTap *taken) {
     App *app = inbox->app;
-    if (!tap_parse(text, tap, &app->error) || !find_link(inbox, tap, &taken->link, &app->error) ||
+    if (!tap_parse(text, tap, &app->error))
+        return false;
+    bool is_from_new_page = tap->is_encrypted;
+    if (!find_link(inbox, tap, &taken->link, &app->error) ||
         !check_no_flood(inbox, tap, &app->error))
+        return false;
+    if (is_from_new_page && !taken->link.readable && !page_check_note_new(app))
         return false;
     return inbox->from_relay || taken->link.kind != LINK_OWN || fetch_and_check_devices(app, tap);
 }

@@ -111,6 +111,10 @@ bool http_perform(Post *post, HttpRequest *request, Outcome *outcome) {
     request_add_header(request, "Expect:"); /* else libcurl waits for leave to send a long body */
     SET_OPTION(post, CURLOPT_HTTPHEADER, request->headers);
     SET_OPTION(post, CURLOPT_USERAGENT, "grasshopper/" VERSION);
+    if (request->follows_redirects) {
+        SET_OPTION(post, CURLOPT_FOLLOWLOCATION, 1L);
+        SET_OPTION(post, CURLOPT_MAXREDIRS, 5L);
+    }
     if (request->part_count > 0) {
         form = new_form(post, request);
         SET_OPTION(post, CURLOPT_MIMEPOST, form);

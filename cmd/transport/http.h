@@ -1,5 +1,5 @@
-/* One HTTP request. Only a 2xx answer is success, and redirects are never followed: a redirected
- * POST turns into a GET that loses the turn and may still answer 200. */
+/* One HTTP request. Only a 2xx answer is success, and a POST follows no redirect, since it turns
+ * into a GET that loses the turn and may still answer 200. */
 #ifndef CMD_TRANSPORT_HTTP_H
 #define CMD_TRANSPORT_HTTP_H
 
@@ -18,6 +18,8 @@ typedef struct {
     FormPart parts[3];
     size_t part_count;
     const char *reason_key; /* where an error's JSON has its cause, as in WebhookStyle; or NULL */
+
+    bool follows_redirects; /* for a GET of what is public */
 
     Reply reply; /* a limit of 0 means that a short answer is expected */
     long status;

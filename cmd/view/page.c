@@ -3,6 +3,7 @@
 #include <sodium.h>
 #include <zlib.h>
 
+#include "cmd/view/link_cipher.h"
 #include "cmd/view/report.h"
 #include "cmd/view/screen.h"
 #include "cmd/view/state.h"
@@ -120,6 +121,8 @@ static void fill_frame(Buffer *out, const char *title, const char *data) {
                           "script-src 'sha256-%s'%s",
                           source_hash(page_style), source_hash(page_script),
                           data[0] ? "" : "; connect-src https: http:");
+        else if (scan_text(&at, "@EDITION@"))
+            buffer_printf(out, "%d", PAGE_EDITION);
         else if (scan_text(&at, "@TITLE@"))
             text_add_html(out, title);
         else if (scan_text(&at, "@STYLE@"))
@@ -161,6 +164,15 @@ void page_write_event(Buffer *out, const char *name, cJSON *table) {
 
 void page_write_for_links(Buffer *out) {
     fill_frame(out, "Grasshopper", "");
+}
+
+unsigned page_edition(const char *html) {
+    static const char mark[] = "name=\"grasshopper-edition\" content=\"";
+    const char *at = strstr(html, mark);
+    unsigned edition;
+    if (at && scan_text(&at, mark) && scan_unsigned(&at, INT32_MAX, "", &edition))
+        return edition;
+    return strstr(html, "<title>Grasshopper</title>") ? 1 : 0;
 }
 
 /* What a link's holder may know and do */
@@ -309,7 +321,8 @@ static Signer signer_of(const Link *link) {
     return signer;
 }
 
-/* A signature, and then the compressed JSON that it is over, in base64. Deletes `state`. */
+/* A signature, and then the compressed JSON that it is over, in base64. For a relay both are
+ * encrypted first. Deletes `state`. */
 static const char *signed_text(const Link *link, cJSON *state) {
     const char *json = printed(state);
     uLongf length = compressBound(strlen(json));
@@ -318,7 +331,12 @@ static const char *signed_text(const Link *link, cJSON *state) {
     if (compress2(packed, &length, (const Bytef *)json, strlen(json), Z_BEST_COMPRESSION) != Z_OK)
         out_of_memory();
     crypto_sign_detached(bytes, NULL, packed, length, signer_of(link).secret);
-    return base64(bytes, crypto_sign_BYTES + length, URL_SAFE);
+    Buffer plain = {(char *)bytes, crypto_sign_BYTES + length};
+    if (!link_has_relay(link))
+        return base64(plain.data, plain.length, URL_SAFE);
+    AUTO(Buffer) hidden = {0};
+    link_encrypt(&hidden, &link->secret, FOR_STATES, &plain);
+    return base64(hidden.data, hidden.length, URL_SAFE);
 }
 
 void link_add_state(Buffer *out, const Link *link, const StoredMatch *match,
@@ -374,15 +392,22 @@ void link_add_farewell(Buffer *out, const Link *link) {
     buffer_add(out, signed_text(link, state));
 }
 
-/* The reverse of signed_text; or NULL. The caller owns the result. */
+/* The reverse of signed_text; or NULL. The caller owns the result. A state that an earlier release
+ * has left on the relay is not encrypted, and may be a revocation. */
 static cJSON *open_signed_text(const Link *link, const char *text) {
-    unsigned char bytes[MAX_RELAYED_BYTES], *packed = bytes + crypto_sign_BYTES;
+    uint8_t posted[MAX_RELAYED_BYTES];
+    AUTO(Buffer) plain = {0};
     size_t length;
-    if (sodium_base642bin(bytes, sizeof bytes, text, strlen(text), NULL, &length, NULL, URL_SAFE) ||
-        length <= crypto_sign_BYTES)
+    if (sodium_base642bin(posted, sizeof posted, text, strlen(text), NULL, &length, NULL,
+                          URL_SAFE) != 0)
         return NULL;
-    length -= crypto_sign_BYTES;
-    if (crypto_sign_verify_detached(bytes, packed, length, signer_of(link).public))
+    if (!link_decrypt(&plain, &link->secret, FOR_STATES, posted, length))
+        buffer_add_bytes(&plain, posted, length);
+    if (plain.length <= crypto_sign_BYTES)
+        return NULL;
+    const uint8_t *signature = (const uint8_t *)plain.data, *packed = signature + crypto_sign_BYTES;
+    length = plain.length - crypto_sign_BYTES;
+    if (crypto_sign_verify_detached(signature, packed, length, signer_of(link).public) != 0)
         return NULL;
 
     uLongf size = MEGABYTE;

@@ -31,6 +31,9 @@ void page_write_event(Buffer *out, const char *name, cJSON *table);
 /* With nothing in it, for links to open. */
 void page_write_for_links(Buffer *out);
 
+/* The PAGE_EDITION of such a page; 0 for any other text. */
+unsigned page_edition(const char *html);
+
 /* States. Each is one word, short enough for a relay's message. The link must exist. */
 
 /* The match, with all that the link's holder may know and do. */

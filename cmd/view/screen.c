@@ -203,6 +203,8 @@ void screen_add_advice(Buffer *out, Style style, const StoredMatch *match) {
     if (is_remote && stored_awaits_next_game(match) && !stored_owes_next_game(match))
         style_add_sentence(out, style, "The next game begins when %s has this result.",
                            stored_player(match, opponent(match->game.ended_by)));
+    if (stored_awaits_page(match))
+        style_add_sentence(out, style, "Warning: " OLD_PAGE_MESSAGE "; " OLD_PAGE_HINT ".");
     if (stored_lacks_key(match))
         buffer_add(out, "Warning: the signing key of this match is missing, so no turn is taken "
                         "in,\nand your clock may be running. Restore the key to play.\n");

@@ -102,7 +102,7 @@ void summary_add(Buffer *out, Style style, const StoredMatch *match) {
         buffer_printf(out, "\n    not delivered: grasshopper send %s", match->name);
     if (is_live &&
         (ledger->conflict.warning[0] || stored_lacks_key(match) || stored_is_behind(match) ||
-         ledger->guest.stopped || delivery_has_bounced(match)))
+         ledger->guest.stopped || delivery_has_bounced(match) || stored_awaits_page(match)))
         buffer_printf(out, "\n    there is a warning: grasshopper status %s", match->name);
 }
 

@@ -94,17 +94,34 @@ static bool parse_fields(Tap *tap) {
            scan_text(&rest, ",") && parse_action(tap, kind, rest);
 }
 
-bool tap_parse(const char **cursor, Tap *tap, Error *error) {
-    *tap = (Tap){0};
-    if (unwrap(cursor, tap->proven) && parse_fields(tap))
-        return true;
+static bool parse_envelope(Tap *tap) {
+    const char *cipher = tap->proven;
+    tap->is_encrypted = scan_id(&cipher, &tap->link) && !strchr(cipher, ',');
+    if (tap->is_encrypted)
+        memmove(tap->proven, cipher, strlen(cipher) + 1);
+    return tap->is_encrypted;
+}
+
+static bool fail_damaged(Error *error) {
     error_set(error, ERR_BAD_CODE, "the text from the link's page is cut short or damaged");
     return FAIL_HINT(error, "copy all of it, from [ to ]");
 }
 
+bool tap_parse(const char **cursor, Tap *tap, Error *error) {
+    *tap = (Tap){0};
+    return (unwrap(cursor, tap->proven) && (parse_envelope(tap) || parse_fields(tap))) ||
+           fail_damaged(error);
+}
+
+bool tap_parse_fields(const char *fields, Tap *tap, Error *error) {
+    *tap = (Tap){0};
+    return (COPY_TEXT(tap->proven, fields) && parse_fields(tap)) || fail_damaged(error);
+}
+
 bool tap_is_genuine(const Tap *tap, const Id *secret) {
-    return secret->text[0] && sodium_memcmp(secret_prove(secret, tap->proven).text, tap->proof.text,
-                                            PROOF_DIGITS) == 0;
+    return secret->text[0] && !tap->is_encrypted &&
+           sodium_memcmp(secret_prove(secret, tap->proven).text, tap->proof.text, PROOF_DIGITS) ==
+               0;
 }
 
 /* The game that the page showed */

@@ -2,7 +2,8 @@
  *
  *     [grasshopper,LINK,MATCH,WHITE,BLACK,BOARD,NONCE,KIND,VALUE,PROOF]
  *
- * grasshopper(5) describes the fields. */
+ * The page encrypts those fields, and sends [grasshopper,LINK,CIPHER]. grasshopper(5) describes
+ * both. */
 #ifndef CORE_LINK_TAP_H
 #define CORE_LINK_TAP_H
 
@@ -12,7 +13,7 @@
 
 #define TAP_START "[grasshopper,"
 
-enum { MAX_TAP_BYTES = 2 * MAX_REMARK_BYTES + 128 };
+enum { MAX_TAP_BYTES = 3 * MAX_REMARK_BYTES };
 
 typedef struct {
     ShortId link, match, nonce;
@@ -25,6 +26,7 @@ typedef struct {
     Time span; /* of a pause */
     char remark[MAX_REMARK_BYTES + 1];
 
+    bool is_encrypted;          /* so that only `link` is known, and `proven` has the cipher */
     char proven[MAX_TAP_BYTES]; /* the fields before the proof */
     Proof proof;
 } Tap;
@@ -34,6 +36,9 @@ const char *tap_find(const char *text);
 
 /* Reads one tap. `*cursor` is from tap_find, and moves on even after a failure. */
 bool tap_parse(const char **cursor, Tap *tap, Error *error);
+
+/* Reads the fields that an encrypted tap has turned out to hold, in its place. */
+bool tap_parse_fields(const char *fields, Tap *tap, Error *error);
 
 /* Whether its proof was made with that secret. */
 bool tap_is_genuine(const Tap *tap, const Id *secret);

@@ -200,6 +200,7 @@ void delivery_note_link_attempt(StoredMatch *match, const LinkAttempt *attempt,
         note_replacement(match, progress, guest);
         if (seat_is_told_by_link(match, guest) && !result->problem[0])
             observe_sending(match, guest, attempt->shown, result->kept);
+        state->was_unreadable |= link_awaits_page(&match->links[attempt->kind]);
         progress->sent = attempt->shown;
         progress->told = match->now;
     }

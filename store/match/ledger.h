@@ -81,11 +81,12 @@ typedef struct {
     ShortId link;        /* names the link; the state starts afresh when it is replaced */
     RouteState progress; /* `opened` once the link is to show the match */
 
-    Time serial;      /* of the last state that we tried to post */
-    bool is_used;     /* a tap has come by it, so its holder has it */
-    bool has_rematch; /* a tap has started one */
-    bool is_restored; /* this is from a backup, and the relay has not shown that it is current */
-    EntryCounts seen; /* the most entries that a state on the relay has had */
+    Time serial;         /* of the last state that we tried to post */
+    bool is_used;        /* a tap has come by it, so its holder has it */
+    bool has_rematch;    /* a tap has started one */
+    bool was_unreadable; /* a state has been posted while the link awaited its page */
+    bool is_restored;    /* this is from a backup, and the relay has not shown that it is current */
+    EntryCounts seen;    /* the most entries that a state on the relay has had */
 
     TapAnswer answers[MAX_TAP_ANSWERS]; /* the latest */
     size_t answer_count;

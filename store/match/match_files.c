@@ -84,6 +84,7 @@ static const JsonField link_fields[] = {
     JSON_VALUE(LinkState, "serial", serial),
     JSON_VALUE(LinkState, "used", is_used),
     JSON_VALUE(LinkState, "has_rematch", has_rematch),
+    JSON_VALUE(LinkState, "unreadable", was_unreadable),
     JSON_VALUE(LinkState, "restored", is_restored),
     JSON_VALUE(LinkState, "seen_white", seen.of[WHITE]),
     JSON_VALUE(LinkState, "seen_black", seen.of[BLACK]),

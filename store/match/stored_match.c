@@ -330,6 +330,23 @@ static void add_route_to_view(SeatView *view, const RouteState *state) {
         view->not_before = view->now;
 }
 
+/* The link of a guest who has no mail, if it has been sent a state that their page may not have
+ * shown; or NULL. */
+static const Link *blind_link(const StoredMatch *match, Side seat) {
+    const Guest *guest = seat_guest(match, seat);
+    LinkKind kind = seat_link(match, seat);
+    bool has_mail = guest->address.text[0] && !guest->stopped;
+    return seat_has_guest(match, seat) && !has_mail && link_has_relay(&match->links[kind]) &&
+                   match->ledger.links[kind].was_unreadable
+               ? &match->links[kind]
+               : NULL;
+}
+
+bool stored_awaits_page(const StoredMatch *match) {
+    const Link *link = blind_link(match, stored_turn(match));
+    return stored_is_live(match) && link && link_awaits_page(link);
+}
+
 SeatView seat_view_towards(const StoredMatch *match, Side seat) {
     const Ledger *ledger = &match->ledger;
     bool has_stopped = seat_has_guest(match, seat) && seat_guest(match, seat)->stopped;
@@ -351,6 +368,10 @@ SeatView seat_view_towards(const StoredMatch *match, Side seat) {
             view.has_shared_route |= route_type(&state->route)->two_way;
             add_route_to_view(&view, state);
         }
+    const Link *link = blind_link(match, seat);
+    if (link)
+        view.not_before = time_max(
+            view.not_before, link->readable ? time_min(link->readable, match->now) : match->now);
     if (seat_is_told_by_link(match, seat)) {
         view.has_route = true;
         add_route_to_view(&view, &ledger->links[seat_link(match, seat)].progress);
@@ -413,6 +434,10 @@ static Time time_runs_out(const StoredMatch *match, Error *why) {
         return 0;
     if (match->ledger.next.superseded)
         return FAIL(why, ERR_MATCH_OVER, "%s goes on in a rematch", match->name);
+    if (stored_awaits_page(match) && stored_deadline(match)) {
+        error_set(why, ERR_UNREACHED, "your guest's clock waits, since " OLD_PAGE_MESSAGE);
+        return FAIL_HINT(why, OLD_PAGE_HINT);
+    }
     Time at = fair_claimable_at(&view, &match->game, why);
     if (!at)
         return 0;

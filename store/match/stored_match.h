@@ -212,6 +212,12 @@ bool stored_can_vouch(const StoredMatch *match);
  * lost; or 0. */
 Time stored_turn_begun_anew(const StoredMatch *match);
 
+/* Whether it waits for a guest whose page may not be able to show it. */
+bool stored_awaits_page(const StoredMatch *match);
+#define OLD_PAGE_MESSAGE "the page at link.page may be too old to show the board"
+#define OLD_PAGE_HINT                                                                              \
+    "publish what 'grasshopper link --page' prints in its place, and run 'grasshopper sync'"
+
 /* Whether a dispute will not lapse: the opponent's copy is over, and this one goes no further. */
 bool stored_is_deadlocked(const StoredMatch *match);
 

@@ -4,6 +4,8 @@
 
 const char *const link_kind_names[LINK_KIND_COUNT] = {"guest", "mine", "watch", "guest"};
 
+enum { ALWAYS = 1 }; /* as a time from which something holds */
+
 bool link_exists(const Link *link) {
     return link->secret.text[0];
 }
@@ -23,6 +25,10 @@ const char *link_subject_in_event(const char *nonce, const char *guest) {
 const char *link_holder(const Link *link) {
     const char *mark = strstr(link->subject, EVENT_MARK);
     return mark ? formatted("%.*s", (int)(mark - link->subject), link->subject) : link->subject;
+}
+
+bool link_awaits_page(const Link *link) {
+    return link_has_relay(link) && !link->readable;
 }
 
 /* The relay */
@@ -64,6 +70,7 @@ bool link_prepare(Link *link, const char *relay, Time now, Error *error) {
     if (!link_exists(link)) {
         link->secret = id_random();
         link->signer = id_random();
+        link->readable = ALWAYS;
     }
     if (!relay)
         return true;
@@ -106,7 +113,7 @@ static const JsonField link_fields[] = {
     JSON_CUSTOM(read_kind, write_kind),        JSON_VALUE(Link, "subject", subject),
     JSON_VALUE(Link, "secret", secret.text),   JSON_VALUE(Link, "signer", signer.text),
     JSON_VALUE(Link, "relay", relay),          JSON_VALUE(Link, "relayed", relayed),
-
+    JSON_VALUE(Link, "readable", readable),    JSON_VALUE(Link, "warned", was_warned),
     JSON_CUSTOM(check_secret_and_relay, NULL), {0},
 };
 

@@ -24,12 +24,21 @@ typedef struct {
     char relay[TARGET_SIZE];   /* the server's URL, perhaps with a login; or empty */
     Time relayed;              /* since when it has had the relay */
 
+    /* Since when its page is known to read encrypted states. It is 0 only for a link from a release
+     * that had none, until the page has been published anew; and then `was_warned` says that the
+     * user knows. */
+    Time readable;
+    bool was_warned;
+
 } Link;
 
 extern const RecordType link_record;
 
 bool link_exists(const Link *link);
 bool link_has_relay(const Link *link);
+
+/* Whether the page that it opens may be too old to show what is on its relay. */
+bool link_awaits_page(const Link *link);
 
 /* The subject of the link of a guest in the event that has that nonce. It opens their games there,
  * and no namesake's matches. */

@@ -5,6 +5,7 @@ import time
 
 from tests.bench.measure import compare, report, timing
 from tests.harness import Home
+from tests.linking import PAGE
 from tests.relay import Relay
 
 MEMBERS = [f"member{number}" for number in range(19)]
@@ -49,7 +50,7 @@ def event_start(scratch):
     nineteen = invitations(scratch / "inviter", ("--folder", other), other)
     members = announce(scratch / "members", ("--folder", club))
     guests = Home(scratch / "guests", "alice")
-    guests.configure({"link.page": "https://pages.test/"})
+    guests.configure({"link.page": PAGE})
     players = [f"{name}=link" for name in MEMBERS]
     (scratch / "theirs").mkdir()
     guests.run("event", "new", "cup", "alice", *players, "--folder", scratch / "theirs")

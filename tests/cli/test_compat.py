@@ -7,6 +7,7 @@ import shutil
 from tests.compat.stage import StageCase
 from tests.compat.write import Writer
 from tests.harness import ROOT, PairCase
+from tests.linking import PAGE
 
 FIXTURES = sorted((ROOT / "tests/compat").glob("[0-9]*"), key=lambda path: int(path.name))
 
@@ -111,6 +112,7 @@ class Format2(EveryFixture, StageCase):
             if not self.may_be_looked_for(message):
                 message["message"] = "BEGIN GRASSHOPPER TURN spoilt END GRASSHOPPER TURN"
         del self.relay.messages[-4:]  # a tap and a turn, each with its copy
+        self.alice.configure({"link.page": PAGE})
         self.assertEqual(self.alice.run("sync"), (0, "", ""))
 
     def test_the_series_goes_on_to_its_end(self):
@@ -212,6 +214,63 @@ class Format2(EveryFixture, StageCase):
         self.assertEqual(laptop.json("link", "linked")["url"], self.links["guest"])
         laptop.run("sync")
         self.assertEqual(laptop.json("status", "series-3")["ply"], 0)
+
+
+class LinksOfFormat2(StageCase):
+    """Their page could not decrypt, and has to be published anew."""
+
+    folder = FIXTURES[1]
+    read, open_stores = EveryFixture.read, EveryFixture.open_stores
+
+    def setUp(self):
+        super().setUp()
+        self.open_stores()
+        self.set_clocks(60)
+        self.relay.messages, self.site = self.read("relay.json"), self.receiver()
+        self.site.answer = 200, {}, b"<title>Grasshopper</title>"
+        self.alice.configure({"link.page": self.site.root + "/play.html"})
+        self.lin = self.holder(self.read("links.json")["event guest"])
+
+    def guests_deadline(self):
+        return self.alice.json("status", "cup-lin-bob")["deadline"]
+
+    def test_sync_says_so_once_and_link_refuses(self):
+        self.assertIn("link --page", self.alice.run("sync").err)
+        self.assertEqual(self.alice.run("sync").err, "")
+        self.assertIn("earlier release", self.alice.refused("link", "linked")["message"])
+
+    def test_a_page_that_is_published_at_once_changes_no_clock(self):
+        before = self.guests_deadline()
+        self.alice.configure({"link.page": PAGE})
+        self.assertEqual((self.alice.run("sync").err, self.guests_deadline()), ("", before))
+
+    def wait_for_days(self):
+        """The state on the relay is renewed meanwhile, and is then encrypted."""
+        for day in range(1, 6):
+            self.set_clocks(day * 24 * 60)
+            self.alice.run("sync", status=None)
+        self.assertIn("too old", self.alice.run("status", "cup-lin-bob").out)
+        return self.guests_deadline()
+
+    def check_clock_runs_from_now(self, waiting):
+        self.assertNotIn("too old", self.alice.run("status", "cup-lin-bob").out)
+        self.set_clocks(6 * 24 * 60)
+        self.assertEqual(self.guests_deadline()[:16], waiting[:16])
+
+    def test_a_guests_clock_waits_until_the_page_is_published(self):
+        before = self.guests_deadline()
+        waiting = self.wait_for_days()
+        self.assertGreater(waiting, before)
+        self.site.answer = 302, {"Location": PAGE}, b""
+        self.alice.run("sync", status=None)
+        self.check_clock_runs_from_now(waiting)
+
+    def test_an_encrypted_tap_shows_that_a_page_out_of_reach_is_new(self):
+        self.site.answer = 403
+        waiting = self.wait_for_days()
+        self.lin.tap("remark", "It works again", self.lin.state("cup-lin-bob"))
+        self.alice.run("sync", status=None)
+        self.check_clock_runs_from_now(waiting)
 
 
 class Format3(Format2):

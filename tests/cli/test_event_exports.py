@@ -7,12 +7,13 @@ import json
 import re
 
 from tests.club import ClubCase
+from tests.linking import PAGE
 
 
 class Exports(ClubCase):
     def test_no_name_becomes_a_formula_or_markup(self):
         names = ["＝1+1", "@SUM(A1)", "a;-2+3", '"<b>x', "＋cmd", "Zoë"]  # "=" would end a name
-        self.home.configure({"link.page": "https://pages.test/"})
+        self.home.configure({"link.page": PAGE})
         self.announce(*(f"{name}=link" for name in names))
         game = self.home.json("event", "start", "cup")["games"][0]
         self.home.run("event", "rule", "cup", game["match"], "draw")

@@ -5,6 +5,7 @@ import shutil
 
 from tests.club import ClubCase
 from tests.harness import ABOUT_TO_WIN, sweep
+from tests.linking import PAGE
 
 # As FIDE's handbook prints them, White first.
 BERGER = {
@@ -20,7 +21,7 @@ class Pairings(ClubCase):
     def pairings(self, count, *options):
         """By round, with the players numbered from 1."""
         home = self.new_home("alice", f"{count}{options}")
-        home.configure({"link.page": "https://pages.test/"})
+        home.configure({"link.page": PAGE})
         players = [f"p{number}=link" for number in range(1, count + 1)]
         home.run("event", "new", "cup", *players, "--rounds", *options)
         rounds = {}

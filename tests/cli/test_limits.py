@@ -138,7 +138,7 @@ class Stored(LinkCase):
 
     def test_a_tap_ends_with_the_longest_remark(self):
         longest, longer = (self.bob.write("remark", "é" * 500 + end) for end in ("", "x"))
-        self.assertEqual(self.home.refused("receive", input=longer)["code"], "bad-code")
+        self.assertEqual(self.home.refused("receive", input=longer)["code"], "forged")
         self.assertEqual(self.home.json("receive", input=longest)["unread"], 1)
 
 

@@ -10,7 +10,9 @@ class Guards(LinkCase):
     def test_a_forged_tap_plays_nothing_and_gets_no_answer(self):
         bob, watcher = self.invite(), self.link("--watch")
         tap, state = bob.write("move", "bar/3"), bob.state()
-        for text in tap.replace("bar/3", "bar/4"), watcher.write("resign", on=state), tap[:-9]:
+        altered = bob.fields_of(tap).replace("bar/3", "bar/4")
+        forgeries = bob.wrap(altered), f"[grasshopper,{altered}]", watcher.write("resign", on=state)
+        for text in *forgeries, tap[:-9], tap[:-9] + tap[-5:]:
             bob.post(text), watcher.post(text)
             self.assertIn(self.home.refused("receive", input=text)["code"], ("forged", "bad-code"))
         self.assertEqual((self.sync()["phase"], self.said, bob.state()), ("invited", "", state))

@@ -36,9 +36,23 @@ class SettingUp(Case):
 
     def test_addresses_that_a_phone_cannot_use_are_warned_of(self):
         self.home.run("new", "alice", "bob")
-        for page, warns in ("http://pages.test/p", True), ("file:///p", True), (PAGE, False):
+        self.home.env["http_proxy"] = self.home.env["https_proxy"]
+        for page, warns in (
+            ("http://pages.test/p", True),
+            ("file:///p", True),
+            (PAGE, False),
+        ):
             self.home.configure({"link.page": page})
             self.assertEqual("https" in self.home.run("link", "--watch").err, warns, page)
+
+    def test_a_page_that_is_not_there_is_warned_of(self):
+        site = self.receiver()
+        self.home.run("new", "alice", "bob")
+        self.home.configure({"link.page": site.root})
+        for site.answer, cause in (404, "HTTP 404"), ((200, {}, b"<h1>Hi"), "something else"):
+            self.assertIn(cause, self.home.run("link", "--watch").err)
+        site.answer = 301, {"Location": PAGE}, b""
+        self.assertEqual(self.home.run("link", "--watch").err, "")
 
 
 class Guests(LinkCase):

@@ -5,7 +5,7 @@ import json
 
 from tests.cli.test_event_guests import GUS, GuestsCase
 from tests.cli.test_routes import RelayCase, RouteCase
-from tests.harness import PairCase, sweep
+from tests.harness import PairCase
 from tests.mailing import GuestCase, MailCase, sentences
 from tests.peer import Peer, in_the_open, unwrap
 
@@ -225,7 +225,17 @@ class InAnEvent(GuestsCase):
             page = self.home.run("event", "export", "cup", "--format=html", *options).out
             self.assertEqual("4711" in page, has)
 
-    @sweep
+    def test_a_links_relay_reads_nothing(self):
+        bob = self.invite()
+        bob.tap("move", "bar/3"), bob.tap("remark", LONGEST)
+        self.sync()
+        self.home.run("move", "4", "--say", WORDS)
+        self.assertEqual([remark["text"] for remark in bob.state()["remarks"]], [LONGEST, WORDS])
+        self.assertEqual(bob.state()["mail"], "alice@game.test")
+        posted = [message["message"] for message in self.relay.posted]
+        self.assertNotRegex(in_the_open("\n".join(posted)), f"4711|éé|c3a9c3a9|@game|{bob.secret}")
+        self.assertLess(max(len(text.encode()) for text in posted), 4096)
+
     def test_a_watcher_gets_no_remark(self):
         bob = self.invite()
         watcher = self.link("--watch")

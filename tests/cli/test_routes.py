@@ -9,6 +9,7 @@ import struct
 import subprocess
 
 from tests.harness import GAMES, PairCase, sweep
+from tests.linking import PAGE
 from tests.relay import HOUR, start_relay
 
 DAY = 24 * HOUR
@@ -850,7 +851,7 @@ class PrivateFiles(RouteCase):
             self.assertEqual(self.alice.run("sync"), (0, "", ""))
 
     def test_git_is_offered_the_matches_of_a_store_and_none_of_its_secrets(self):
-        self.alice.configure({"link.page": "https://pages.test/"})
+        self.alice.configure({"link.page": PAGE})
         self.alice.run("route", "--default", "add", "--webhook", self.receiver().url)
         self.start("--clock", "3d")
         self.alice.run("link", "--watch")

@@ -12,6 +12,7 @@ WRITTEN = datetime.datetime(2026, 12, 31, 12, tzinfo=datetime.timezone.utc)
 # Signed text and the names of cursors hold this, so it has no port. No such host is looked up: the
 # test's relay stands in as its proxy.
 RELAY = "http://relay.test"
+SITE = "https://pages.test/play.html"  # which no test can reach
 
 
 class StageCase(PairCase):

@@ -10,9 +10,9 @@ import json
 import shutil
 import sys
 
-from tests.compat.stage import RELAY, StageCase
+from tests.compat.stage import RELAY, SITE, StageCase
 from tests.harness import ABOUT_TO_WIN, ROOT, SHORT_GAME, SHORT_SETUP
-from tests.linking import PAGE
+
 from tests.mailing import parse, reply
 
 
@@ -43,7 +43,7 @@ class Writer(StageCase):
             folder.mkdir(parents=True)
         sendmail = f"cat >{self.sent}/$((1000 + $(ls {self.sent} | wc -l))); :"
         self.alice.configure({"mail.from": "alice@game.test", "mail.sendmail": sendmail})
-        self.alice.configure({"mail.maildir": maildir, "link.page": PAGE, "link.relay": RELAY})
+        self.alice.configure({"mail.maildir": maildir, "link.page": SITE, "link.relay": RELAY})
 
     def take_holiday(self):
         """It is over when the first game begins."""

@@ -1,6 +1,8 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "core/link/tap.h"
+#include <sodium.h>
+
+#include "cmd/view/link_cipher.h"
 
 /* The guest has White, and is to move with a draw on offer. */
 static Game guests_turn(void) {
@@ -35,12 +37,32 @@ static void check_proof(const Tap *tap) {
     buffer_release(&text);
 }
 
+/* Whatever the holder of the link encrypts is read as the same fields would be in the open. */
+static void check_as_fields(const Buffer *text) {
+    STRING_SCOPE;
+    Id secret = id_of("a secret");
+    AUTO(Buffer) bytes = {0};
+    Tap open, tap = {.is_encrypted = true};
+    if (text->length == 0 || text->length > 2 * MAX_REMARK_BYTES + 128)
+        return;
+    link_encrypt(&bytes, &secret, FOR_TAPS, text);
+    sodium_bin2base64(tap.proven, sizeof tap.proven, (uint8_t *)bytes.data, bytes.length,
+                      UNPADDED_BASE64);
+    bool is_read = link_decrypt_tap(&tap, &secret);
+    assert(is_read == tap_parse_fields(text->data, &open, IGNORED));
+    if (is_read)
+        check_steps(&tap);
+}
+
 static void check(Buffer *text) {
+    check_as_fields(text);
     for (const char *rest = text->data, *start; (rest = start = tap_find(rest));) {
         Tap tap;
         bool is_whole = tap_parse(&rest, &tap, IGNORED);
         assert(rest > start);
-        if (!is_whole)
+        if (is_whole && tap.is_encrypted)
+            assert(!link_decrypt_tap(&tap, &(Id){"a secret"}));
+        if (!is_whole || tap.is_encrypted)
             continue;
         check_proof(&tap);
         check_steps(&tap);

@@ -391,13 +391,14 @@ class TurnsOnNtfy(TurnsOnTheirWay, ReleaseCase):
         self.home.configure({"link.page": PAGE, "link.relay": self.server.url})
         words = "invite", "bob", "--guest", "--link", "--clock=3d"
         bob = Holder(self.home.run(*words, executable=SECOND).out)
+        bob.wrap = "[grasshopper,{}]".format  # as its page did
         bob.tap("move", "bar/3")
         self.old(self.home, "sync")
         before = self.old(self.home, "move", "4")
         tap = bob.tap("remark", "Thinking")
         self.upgrade(self.home)
         self.check_deadline(before, self.home)
-        self.assertEqual(bob.answer_to(tap), "")
+        self.assertEqual(bob.state()["seat"]["answers"][tap.split(",")[6]], "")
 
 
 # In the rest, the host upgrades while the guest is still writing.

@@ -55,6 +55,8 @@ link_headers() {
     done
     ln -s "$(pkg-config --variable=includedir libcurl)/curl" include/
     ln -s /usr/include/unicode include/
+    mkdir include/openssl
+    ln -s /usr/include/openssl/* "/usr/include/$(cc -dumpmachine)"/openssl/* include/openssl/
 }
 
 [ -x compilers/bin/zig ] || fetch_compilers
