@@ -76,6 +76,8 @@ class Words(PhoneCase):
 
     def play_by_link(self, guest, name, answer):
         phone = self.open(guest)
+        if name.startswith("cup"):
+            phone.tap("#list button", name)
         play(phone, "bar/3")
         phone.type("#remark", f"in hospital, {SECRET}")
         phone.tap("#say button")
