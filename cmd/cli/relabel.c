@@ -69,30 +69,61 @@ bool contact_block(App *app, Contact *contact, bool blocks) {
 
 /* Renaming */
 
-static bool check_one_person(App *app, const Contact *old, const Contact *other) {
-    bool keys_differ = old->key.text[0] && other->key.text[0] &&
-                       !contact_has_key(other, old->key.text) &&
-                       !contact_had_key(other, old->key.text);
-    if (!keys_differ || app_has(app, OPT_YES))
+/* Which of two contacts the user has started a match with last. */
+typedef struct {
+    const Contact *both[2], *latest;
+    Time started;
+} Recency;
+
+static bool note_recency(App *app, Txn *txn, StoredMatch *match, void *context) {
+    Recency *recency = context;
+    Time started = time_min(stored_header(match)->created, txn->now);
+    (void)app;
+    for (size_t i = 0; i < COUNT_OF(recency->both); i++)
+        if (person_plays(recency->both[i], match) && started > recency->started) {
+            recency->latest = recency->both[i];
+            recency->started = started;
+        }
+    return true;
+}
+
+/* One person with two keys has started afresh, so the key of their later match is kept. */
+static bool choose_key(App *app, const Contact *old, const Contact *other, KeyText *key) {
+    Recency recency = {{old, other}, other};
+    AUTO(Txn) txn = {0};
+    *key = other->key.text[0] ? other->key : old->key;
+    if (!old->key.text[0] || same_text(key->text, old->key.text))
         return true;
-    const char *doubt = formatted("%s and %s have different keys. Joining them keeps the key of "
-                                  "%s, and refuses the other from now on",
-                                  old->name, other->name, other->name);
+    if (!txn_begin(&txn, &app->store, &app->error) ||
+        !for_each_match(app, &txn, note_recency, &recency))
+        return false;
+    txn_end(&txn);
+    *key = recency.latest->key;
+
+    const char *doubt = formatted("%s and %s have different keys. Joining them keeps that of %s, "
+                                  "from the later match, and refuses the other from now on",
+                                  old->name, other->name, recency.latest->name);
+    if (app_has(app, OPT_YES))
+        return true;
     if (app_is_interactive(app))
         return app_ask(app, "%s. Are they one person?", doubt);
     error_set(&app->error, ERR_NAME_TAKEN, "%s", doubt);
     return FAIL_HINT(&app->error, "add --yes if they are one person, or choose another name");
 }
 
-/* Gives `kept` all that it lacks of `old`. */
-static bool join(Contact *kept, const Contact *old, Error *error) {
-    if (!kept->key.text[0])
-        kept->key = old->key;
-    if (!contact_has_key(kept, old->key.text))
-        contact_retire_key(kept, old->key);
-    FOR_EACH (key, &old->former)
-        if (!contact_has_key(kept, key->text))
-            contact_retire_key(kept, *key);
+static void retire_unless_kept(Contact *kept, KeyText key) {
+    if (!contact_has_key(kept, key.text))
+        contact_retire_key(kept, key);
+}
+
+/* Gives `kept` that key, and all that it lacks of `old`. */
+static bool join(Contact *kept, const Contact *old, KeyText key, Error *error) {
+    KeyText own = kept->key;
+    kept->key = key;
+    retire_unless_kept(kept, own);
+    retire_unless_kept(kept, old->key);
+    FOR_EACH (former, &old->former)
+        retire_unless_kept(kept, *former);
     if (!kept->shared.text[0])
         kept->shared = old->shared;
     if (!kept->asked.text[0])
@@ -137,10 +168,11 @@ bool contact_rename(App *app, Contact *contact, const char *new_name) {
     Error *error = &app->error;
     AUTO(Txn) txn = {0};
     Contact old = *contact;
+    KeyText key;
     Link link;
     bool is_respelling = text_equal_folded(old.name, new_name);
     if (!player_check(new_name, error) || !contact_load(store, new_name, contact, error) ||
-        !check_one_person(app, &old, contact) || !join(contact, &old, error))
+        !choose_key(app, &old, contact, &key) || !join(contact, &old, key, error))
         return false;
     if (is_respelling || !contact->is_stored)
         COPY_TEXT(contact->name, new_name);

@@ -113,14 +113,13 @@ class Statistics(PeopleCase):
     def test_an_observed_namesake_is_somebody_else(self):
         self.play(self.alice, self.bob, "bob", "one")
         other = self.new_home("alice", "other")
-        self.play(self.bob, other, "Alice B", "two")
+        self.bob.run("contact", "remove", "alice")
+        self.play(self.bob, other, "alice", "two")
         self.play(self.new_home("bob", "bob2"), other, "alice", "three")
         for name in "two", "three":
             self.alice.run("receive", "--observe", input=other.run("code", name, "--all").out)
-        expected = {"alice": (0, 1), "bob": (1, 1), "Alice B": (2, 0), "bob (2)": (0, 1)}
-        records = self.records(self.alice)
-        records["Alice B"] = records.pop("alice (2)", None) or records["Alice B"]
-        self.assertEqual(records, expected)
+        expected = {"alice": (0, 1), "bob": (1, 1), "alice (2)": (2, 0), "bob (2)": (0, 1)}
+        self.assertEqual(self.records(self.alice), expected)
         self.assertEqual(self.alice.json("stats", "alice")["games"], 1)
 
     def test_a_game_without_a_move_changes_no_rating(self):
@@ -149,13 +148,22 @@ class Renaming(PeopleCase):
         self.assertEqual(list(self.contacts(self.alice)), ["robin"])
         self.assertEqual(self.alice.json("contact", "rename", "robin", "Robin")["name"], "Robin")
 
-    def test_two_keys_are_joined_only_on_the_users_word(self):
+    def join_two_keys(self, old, new):
         self.play(self.alice, self.bob, "bob", "one")
+        self.day(1)
         self.play(self.alice, self.new_home("bobby"), "bobby", "two")
-        self.alice.refused("contact", "rename", "bob", "bobby")
-        self.alice.run("contact", "rename", "bob", "bobby", "--yes")
-        self.assertEqual(self.contacts(self.alice), {"bobby": (0, 2)})
-        self.assertEqual(self.records(self.alice), {"bobby": (2, 0), "alice": (0, 2)})
+        later = self.alice.json("contact", "show", "bobby")["key"]
+        self.alice.refused("contact", "rename", old, new)
+        self.assertEqual(self.alice.json("contact", "rename", old, new, "--yes")["key"], later)
+        self.assertEqual(self.contacts(self.alice), {new: (0, 2)})
+        self.assertEqual(self.records(self.alice), {new: (2, 0), "alice": (0, 2)})
+        self.alice.refused("receive", input=self.bob.json("invite", "alice")["code"])
+
+    def test_two_keys_are_joined_only_on_the_users_word(self):
+        self.join_two_keys("bob", "bobby")
+
+    def test_the_later_key_is_kept_whichever_name_is(self):
+        self.join_two_keys("bobby", "bob")
 
     def test_bad_names_are_refused(self):
         self.play(self.alice, self.bob, "bob", "one")
