@@ -39,7 +39,6 @@ void delivery_note_restored(StoredMatch *match);
 /* One try at sending a message. Sending happens outside any transaction, so this holds all that
  * must be noted in the match once that has been loaded again. */
 typedef struct {
-
     Id answer; /* the id of the answer that it gave a guest; or empty */
     Id state;  /* the digest of our state, if it posted that; or empty */
     bool is_reminder;
@@ -47,7 +46,6 @@ typedef struct {
     bool is_whole;     /* its state has all of the match */
     EntryCounts upto;  /* the entries that its news reaches to */
     EntryCounts shown; /* how much of the match its reader could see */
-
 } Attempt;
 
 void delivery_note_attempt(StoredMatch *match, const Route *route, const Attempt *attempt,

@@ -67,7 +67,6 @@ typedef struct {
     Id digest;
     EntryCounts shown;
     Time serial;
-
 } LinkAttempt;
 
 /* Describes posting the match as it stands.  */

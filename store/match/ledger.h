@@ -171,7 +171,6 @@ typedef struct {
     char name[NAME_SIZE]; /* what the event is called here, if the store has it */
     unsigned ruling;      /* a Score: the organiser's decision */
     Time began, made;     /* when its round was opened, and when this store learnt of that */
-
 } EventNotes;
 
 /* Only the code in store/ may change a ledger. */

@@ -29,7 +29,6 @@ typedef struct {
      * user knows. */
     Time readable;
     bool was_warned;
-
 } Link;
 
 extern const RecordType link_record;

@@ -7,10 +7,11 @@ import socket
 import subprocess
 from pathlib import Path
 
-from tests.cli.test_routes import OnEveryRoute, RouteCase
+from tests.cli.test_routes import OnEveryRoute
 from tests.harness import sweep, wait_until
 from tests.interop.servers import free_port, serve
 from tests.peer import Peer, unwrap
+from tests.routing import RouteCase
 
 BRANCH = "grasshopper-turns"
 PASSWORD = "s3cret-token"

@@ -1,7 +1,7 @@
 """A holiday belongs to the player, and covers the games that begin before it ends."""
 
-from tests.cli.test_routes import RelayCase, RouteCase
 from tests.harness import sweep
+from tests.routing import RelayCase, RouteCase
 
 
 class Holidays:

@@ -1,10 +1,10 @@
 """A person is a key, a guest is their contact, and a name is only a label."""
 
 from tests.cli.test_event_guests import GuestsCase
-from tests.cli.test_routes import RouteCase
 from tests.harness import sweep
 from tests.linking import Holder, LinkCase
 from tests.mailing import GuestCase
+from tests.routing import RouteCase
 
 
 class PeopleCase(RouteCase):

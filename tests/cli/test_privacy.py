@@ -4,10 +4,10 @@ import base64
 import json
 
 from tests.cli.test_event_guests import GUS, GuestsCase
-from tests.cli.test_routes import RelayCase, RouteCase
 from tests.harness import PairCase
 from tests.mailing import GuestCase, MailCase, sentences
 from tests.peer import Peer, in_the_open, unwrap
+from tests.routing import RelayCase, RouteCase
 
 WORDS = "the door code is 4711"
 LONGEST = "é" * 500
