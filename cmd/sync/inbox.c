@@ -50,12 +50,13 @@ static void tell_entries(const Incoming *incoming) {
     game_start(&game, &log->header);
     for (const Entry *entry; (entry = match_next(log, game.taken, match_counts(log)));) {
         bool stands = game_take(&game, entry);
+        Entry news = stored_as_news(&incoming->match, entry);
         /* `receive` goes on to show the board, with the moves and remarks. */
         bool is_shown_later = !incoming->inbox->polling && stands &&
                               (entry->kind == ENTRY_MOVE || entry->kind == ENTRY_REMARK);
         bool is_formality = entry->kind == ENTRY_ACCEPT && stored_is_in_event(&incoming->match);
         if (entry->number > incoming->before.of[entry->seat] && !is_formality && !is_shown_later)
-            inbox_tell(incoming, "%s", words_full_entry(&log->header, &game, entry, stands));
+            inbox_tell(incoming, "%s", words_full_entry(&log->header, &game, &news, stands));
     }
 }
 

@@ -70,7 +70,7 @@ static void set_remarks(cJSON *root, const StoredMatch *match, Detail detail) {
     for (const Entry *entry; (entry = match_next(log, game.taken, match->game.taken));) {
         unsigned before = game.ply;
         bool played = game_take(&game, entry) && entry->kind == ENTRY_MOVE;
-        if (!entry->text || !detail.has_remarks)
+        if (!stored_as_news(match, entry).text || !detail.has_remarks)
             continue;
         cJSON *remark = cJSON_CreateObject();
         json_set_text(remark, "by", side_name(entry->seat));

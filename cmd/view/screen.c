@@ -242,7 +242,7 @@ static const Entry *next_remark(const StoredMatch *match, EntryCounts *done) {
     for (const Entry *entry; (entry = match_next(log, *done, match_counts(log)));) {
         done->of[entry->seat]++;
         bool is_applied = entry->number <= match->game.taken.of[entry->seat];
-        if (entry->text &&
+        if (stored_as_news(match, entry).text &&
             (unread_has(match, entry) || (is_applied && is_recent(&match->game, entry))))
             return entry;
     }

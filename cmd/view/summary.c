@@ -154,10 +154,11 @@ static void add_unread_entries(Buffer *out, Style style, const StoredMatch *matc
     game_start(&game, &log->header);
     for (const Entry *entry; (entry = match_next(log, game.taken, match_counts(log)));) {
         bool stands = game_take(&game, entry);
+        Entry shown = stored_as_news(match, entry);
         if (unread_has(match, entry) &&
             (entry->text || entry->number > match_count_seen(log, entry->seat)))
             style_add_sentence(out, style, "%s: %s", match->name,
-                               words_full_entry(&log->header, &game, entry, stands));
+                               words_full_entry(&log->header, &game, &shown, stands));
     }
 }
 

@@ -302,6 +302,13 @@ bool seat_is_blocked(const StoredMatch *match, Side seat) {
     return match->ledger.person.is_blocked && seat == opponent(seat_of_user(match));
 }
 
+Entry stored_as_news(const StoredMatch *match, const Entry *entry) {
+    Entry news = *entry;
+    if (seat_is_blocked(match, entry->seat))
+        news.text = NULL;
+    return news;
+}
+
 /* How a player is told of the match */
 
 bool seat_is_told_by(const StoredMatch *match, Side seat, const Route *route) {

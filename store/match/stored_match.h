@@ -274,6 +274,10 @@ Side seat_of_link_subject(const StoredMatch *match, const char *subject);
 /* Whether the user has blocked the seat's player. */
 bool seat_is_blocked(const StoredMatch *match, Side seat);
 
+/* The entry as news, which has no remark if its author is blocked. One that is not encrypted is
+ * signed text, and so has to stay in the log. */
+Entry stored_as_news(const StoredMatch *match, const Entry *entry);
+
 /* Seats a guest opposite the host of a new match. A guest who plays by link has an empty
  * address. */
 void seat_add_guest(StoredMatch *match, const Address *address);

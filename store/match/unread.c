@@ -84,7 +84,7 @@ const Entry *unread_next_remark(const StoredMatch *match, const Entry *after) {
     for (unsigned n = after ? after->number + 1 : match->ledger.unread.first;
          n <= count_theirs(match); n++) {
         const Entry *entry = stored_entry(match, their_seat(match), n);
-        if (entry->text)
+        if (stored_as_news(match, entry).text)
             return entry;
     }
     return NULL;

@@ -3,7 +3,8 @@
 from tests.cli.test_event_guests import GuestsCase
 from tests.harness import sweep
 from tests.linking import Holder, LinkCase
-from tests.mailing import GuestCase
+from tests.mailing import GuestCase, reply
+from tests.peer import Peer
 from tests.routing import RouteCase
 
 
@@ -195,6 +196,15 @@ class Blocking(PeopleCase):
         self.assertIn("sorry", self.alice.run("sync").out)
         self.alice.run("receive", input=code)
 
+    def test_nor_does_a_remark_that_is_not_encrypted(self):
+        peer = Peer().read(self.alice.json("invite", "eve", *self.route)["code"])
+        self.alice.run("receive", input=peer.add("accept").code())
+        self.alice.run("contact", "block", "eve")
+        (self.folder / "grasshopper-x.txt").write_text(peer.add("move bar/3 coward").code())
+        commands = ["sync"], ["status"], ["status", "eve"], ["play"]
+        shown = "".join(self.alice.run(*words).out for words in commands)
+        self.assertEqual(("bar/3" in shown, "coward" in shown), (True, False))
+
     def test_a_stranger_who_has_only_invited_can_be_blocked(self):
         self.invite(self.bob, self.alice, "alice", "one")
         self.assertIn("one is removed", self.alice.run("contact", "block", "bob").out)
@@ -225,7 +235,8 @@ class MailGuests(GuestCase):
         self.invite()
         self.home.run("contact", "block", "bob")
         self.assertEqual(self.answer("3\n\nYou coward")["ply"], 1)
-        self.assertNotIn("coward", self.home.run("log").out)
+        self.drop(reply(self.last_mail(), "Did you hear me, coward?"))
+        self.assertNotIn("coward", self.home.run("sync").out + self.home.run("log").out)
 
 
 class LinkGuests(LinkCase):
