@@ -133,9 +133,25 @@ static void settle_name(App *app, const char **invited) {
     }
 }
 
-#define KEY_LOSS                                                                                   \
-    "The matches that you have signed with it cannot be played on, and each opponent must "        \
-    "confirm the new key."
+#define KEY_LOSS "Its live matches are removed, and each opponent must confirm the new key."
+
+/* They would only hold up every fetch. */
+static bool remove_signed_matches(App *app, Txn *txn) {
+    AUTO(Names) names = {0};
+    AUTO(StoredMatch) match = {0};
+    if (!store_list_matches(&app->store, LIVE_MATCHES, &names, &app->error))
+        return false;
+    FOR_EACH_NAME (name, &names) {
+        if (!txn_load_named(txn, name, &match, IGNORED) || !stored_is_remote(&match) ||
+            !match.signs || !stored_is_live(&match))
+            continue;
+        if (!txn_remove(txn, name, &app->error))
+            return false;
+        app_print(app, "%s is removed; your opponent can play on with 'rematch --continue'.\n",
+                  name);
+    }
+    return true;
+}
 
 static bool replace_key(App *app) {
     AUTO(Txn) txn = {0};
@@ -150,7 +166,7 @@ static bool replace_key(App *app) {
     if (app_is_interactive(app) &&
         !app_ask(app, "This store has a signing key. " KEY_LOSS " Replace it?"))
         return false;
-    if (!txn_begin(&txn, &app->store, &app->error) ||
+    if (!txn_begin(&txn, &app->store, &app->error) || !remove_signed_matches(app, &txn) ||
         !store_put_key_away(&app->store, &path, &app->error) || !txn_need_key(&txn, &app->error))
         return false;
     txn_end(&txn);

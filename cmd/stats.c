@@ -25,6 +25,13 @@ static Id hash_game(const Game *game) {
     return id_of(formatted("%s %d%s", position_text(&game->line[0]).text, game->winner, moves));
 }
 
+/* An opponent answers to the user's name for them, and to the one that they have in the match. */
+static bool is_called(const StoredMatch *match, Side seat, PlayerName player, const char *name) {
+    bool is_labelled = !same_text(seat_label(match, seat), stored_player(match, seat));
+    return text_equal_folded(name, player.name) ||
+           (is_labelled && text_equal_folded(name, stored_player(match, seat)));
+}
+
 static bool count_match(App *app, StoredMatch *match, void *context) {
     (void)app;
     const Header *header = stored_header(match);
@@ -40,7 +47,7 @@ static bool count_match(App *app, StoredMatch *match, void *context) {
         result.players[seat] = identity_of(count->identities, match, seat);
         result.is_chosen |=
             game->ended >= count->since &&
-            (!count->player || text_equal_folded(count->player, result.players[seat].name));
+            (!count->player || is_called(match, seat, result.players[seat], count->player));
     }
     copy_text(result.id, ID_SIZE, stored_id(match));
     copy_text(result.game, ID_SIZE, hash_game(game).text);

@@ -24,14 +24,17 @@ static bool for_each_match(App *app, Txn *txn, Step *step, void *context) {
 }
 
 static bool take_opponent(App *app, Txn *txn, StoredMatch *match, void *context) {
-    Contact *contact = context;
-    (void)app;
-    (void)txn;
-    if (contact->is_stored || !person_name(match) ||
-        !text_equal_folded(person_name(match), contact->name) ||
-        stored_header(match)->hosted[opponent(stored_seat(match))])
+    Contact *contact = context, known;
+    Side seat = opponent(seat_of_user(match));
+    if (contact->is_stored || seat == NOBODY || stored_header(match)->hosted[seat] ||
+        !text_equal_folded(stored_player(match, seat), contact->name))
         return true;
-    contact->key = match->copy.signatures[opponent(stored_seat(match))].key;
+    if (!person_load(txn->store, match, &known, &app->error))
+        return false;
+    if (known.is_stored && person_seat(&known, match) != NOBODY)
+        *contact = known;
+    else
+        contact->key = match->copy.signatures[seat].key;
     contact->is_stored = true;
     return true;
 }
@@ -180,7 +183,7 @@ bool contact_rename(App *app, Contact *contact, const char *new_name) {
     if (!txn_begin(&txn, store, error) || !link_load(store, LINK_GUEST, old.name, &link, error) ||
         (link_exists(&link) && !copy_link(store, &link, contact->name, error)) ||
         !for_each_match(app, &txn, rename_in_match, &(Renaming){&old, contact}) ||
-        !contact_save(store, contact, error))
+        !person_close_matches(&txn, contact, error) || !contact_save(store, contact, error))
         return false;
     return is_respelling || ((!link_exists(&link) || link_revoke(store, &link, error)) &&
                              contact_forget(store, &old, error));

@@ -7,8 +7,8 @@
 #include "cmd/cli/app.h"
 #include "store/people/contact.h"
 
-/* For a name that no contact has. If an opponent has it, as a stranger who has sent an invitation
- * does, this makes `contact` theirs, but does not save it. */
+/* For a name that no contact has. If an opponent has it in a match, as a stranger who has sent an
+ * invitation does, this makes `contact` theirs, but does not save it. */
 bool contact_find_in_matches(App *app, Contact *contact);
 
 /* Onto the name of another contact, it joins the two. `contact` is left as it has been saved. */

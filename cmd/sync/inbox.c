@@ -127,6 +127,10 @@ void inbox_explain_empty_folder(const Inbox *inbox, const Route *folder, const c
     const char *names = "";
     const char *name = NULL;
     int count = 0;
+    if (inbox->for_other_key.message[0]) {
+        *error = inbox->for_other_key;
+        return;
+    }
     for (size_t i = 0; i < inbox->invitations.count && count < MOST_NAMED; i++) {
         const char *note = inbox->invitations.items[i];
         if (names_contain(&inbox->begun, formatted("%.*s", ID_SIZE - 1, note)))
@@ -243,6 +247,12 @@ static bool dismiss(Incoming *incoming, const Intake *intake, Copy *copy) {
         note_others_turn(inbox, copy->arrival.turn);
     if (intake->is_for_others && !inbox->polling) {
         names_include(&inbox->passed_over, incoming->error->message);
+        return true;
+    }
+    if (inbox->polling && code == ERR_NEW_KEY) { /* it may be for a namesake, so it is no error */
+        inbox->for_other_key = *incoming->error;
+        if (!inbox->is_brief)
+            app_warn(inbox->app, "%s; %s", incoming->error->message, incoming->error->hint);
         return true;
     }
     if (inbox->polling && intake->is_early) {

@@ -32,14 +32,15 @@ typedef struct {
     unsigned postponed; /* those that must wait until more has been read */
     unsigned refused;
     Error first_refusal;
-    Names changed;     /* the matches that have news */
-    Names known;       /* those for which something held nothing new */
-    Names answered;    /* those in which a guest is to get an answer */
-    Names to_sum_up;   /* for inbox_sum_up */
-    Names events;      /* the ids of those for which a code has been taken */
-    Names passed_over; /* other people's matches, as "ann v ben" */
-    Names invitations; /* other people's in a folder, as "ID PLAYER" */
-    Names begun;       /* the ids of those of them that have been answered */
+    Error for_other_key; /* why an invitation to our name was passed over; or empty */
+    Names changed;       /* the matches that have news */
+    Names known;         /* those for which something held nothing new */
+    Names answered;      /* those in which a guest is to get an answer */
+    Names to_sum_up;     /* for inbox_sum_up */
+    Names events;        /* the ids of those for which a code has been taken */
+    Names passed_over;   /* other people's matches, as "ann v ben" */
+    Names invitations;   /* other people's in a folder, as "ID PLAYER" */
+    Names begun;         /* the ids of those of them that have been answered */
     /* The ids of the matches for which the store has failed. All that comes later for them waits,
      * so that nothing overtakes what is to be offered again. */
     Names stalled;

@@ -133,6 +133,9 @@ static const char *opponent_name(const StoredMatch *match) {
 /* What is wrong with the opponent's copy of the match, or with their key. */
 static void add_opponent_warnings(Buffer *out, Style style, const StoredMatch *match) {
     const Ledger *ledger = &match->ledger;
+    Error why;
+    if (!stored_check_their_key(match, &why))
+        style_add_sentence(out, style, "Warning: %s; %s.", why.message, why.hint);
     if (!ledger->next.superseded) {
         if (stored_is_behind(match)) {
             style_add_sentence(out, style,

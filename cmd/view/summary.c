@@ -22,6 +22,8 @@ static const char *standing_text(const StoredMatch *match) {
     bool is_ours = side == stored_seat(match);
     if (match->ledger.next.superseded)
         return "continued in a rematch";
+    if (!stored_check_their_key(match, IGNORED))
+        return "their key is given up";
     if (match->dispute.kind && !finished)
         return "disputed";
     if (game->phase == PHASE_INVITED && stored_awaits_move(match))
@@ -102,7 +104,8 @@ void summary_add(Buffer *out, Style style, const StoredMatch *match) {
         buffer_printf(out, "\n    not delivered: grasshopper send %s", match->name);
     if (is_live &&
         (ledger->conflict.warning[0] || stored_lacks_key(match) || stored_is_behind(match) ||
-         ledger->guest.stopped || delivery_has_bounced(match) || stored_awaits_page(match)))
+         ledger->guest.stopped || delivery_has_bounced(match) || stored_awaits_page(match) ||
+         ledger->person.has_left_key))
         buffer_printf(out, "\n    there is a warning: grasshopper status %s", match->name);
 }
 

@@ -85,6 +85,8 @@ static bool is_due(const StoredMatch *match, const Settings *settings, DueKind k
 
 Due match_due(const StoredMatch *match, const Settings *settings, Due among) {
     Due due = 0;
+    if (match->ledger.person.has_left_key)
+        among &= DUE_ARCHIVING;
     for (Due kind = 1; kind <= among; kind <<= 1)
         if ((among & kind) && is_due(match, settings, (DueKind)kind))
             due |= kind;

@@ -41,8 +41,11 @@ static bool hint_at_remedy(const Store *store, const StoredMatch *match, Error *
         error_set(error, ERR_SEAT_TAKEN,
                   "the match has been accepted already, and this store has no signing key");
     if (stored_signs_for(match, stored_header(match)->host))
-        return FAIL_HINT(error, "the output of 'grasshopper code %s' tells the latecomer so",
-                         match->name);
+        return FAIL_HINT(
+            error,
+            "the output of 'grasshopper code %s' tells the latecomer so; if the wrong person came "
+            "first, give them another name with 'contact rename', and invite again",
+            match->name);
     return FAIL_HINT(error, "if that was you, restore your key; if not, ask for a new invitation, "
                             "or look on with 'grasshopper receive --observe'");
 }
@@ -244,16 +247,17 @@ static void note_merge(const Work *work, StoredMatch *match) {
     stored_update(match, match->now);
 }
 
-/* An invitation that was found in a folder is answered there. */
-static bool adopt_folder(const Work *work, StoredMatch *match, Error *error) {
-    const Route *folder = work->intake->source;
+/* An invitation that was found in a folder is answered there. So is one on a topic by a new key,
+ * which gets no route from its contact. */
+static bool adopt_source(const Work *work, StoredMatch *match, Error *error) {
+    const Route *source = work->intake->source;
     Side seat = stored_seat(match);
     bool was_invited = stored_is_remote(match) && seat != NOBODY && seat != match->game.host &&
                        !match->game.is_agreed && work->merged.before.of[seat] == 0;
-    if (!folder || route_type(folder)->target == TARGET_TOPIC || !was_invited ||
-        ledger_find(&match->ledger, folder))
+    if (!source || (route_type(source)->target == TARGET_TOPIC && !match->ledger.keys.is_new) ||
+        !was_invited || ledger_find(&match->ledger, source))
         return true;
-    return delivery_add_route(match, folder, error);
+    return delivery_add_route(match, source, error);
 }
 
 /* If our own entries or our own invitation have arrived, another device has our key. A match that
@@ -279,19 +283,20 @@ static bool note_other_device(const Work *work, StoredMatch *match, Error *error
            routing_apply(&facts, match, error);
 }
 
-/* Notes the opponent's key, if this is the first that the match shows of it. */
+/* Notes the key that has answered our invitation. That of an inviter is saved only when we accept.
+ */
 static bool note_opponent(const Work *work, StoredMatch *match, Error *error) {
     const Game *game = &match->copy.game;
     Side seat = opponent(stored_signing_seat(match));
     if (!stored_is_remote(match) || match->ledger.is_observed || game->is_agreed)
         return true;
-    /* Anybody can send an invitation, so its key is only compared, and not saved in the contact. */
     bool is_answer =
         seat != game->host && work->merged.before.of[seat] == 0 && game->taken.of[seat] > 0;
-    if (is_answer && !work->intake->created && game->phase != PHASE_DECLINED)
+    if (!is_answer || work->intake->created)
+        return true;
+    if (game->phase != PHASE_DECLINED)
         return person_note_answer(work->txn, match, error);
-    if (is_answer || work->intake->created)
-        person_identify(work->store, match);
+    person_identify(work->store, match);
     return true;
 }
 
@@ -329,7 +334,9 @@ static bool merge(Work *work, StoredMatch *match, Error *error) {
 
 static bool note_sender(const Work *work, StoredMatch *match, Error *error) {
     const Intake *intake = work->intake;
-    if (!adopt_folder(work, match, error) || !note_other_device(work, match, error))
+    if (work->intake->created && stored_is_remote(match) && !match->copy.game.is_agreed)
+        person_identify(work->store, match);
+    if (!adopt_source(work, match, error) || !note_other_device(work, match, error))
         return false;
     if (intake->source && work->arrival->turn)
         delivery_note_found(match, intake->source, work->arrival->turn, intake->held);
@@ -348,7 +355,7 @@ static bool check_seat_is_ours(const Store *store, const StoredMatch *match, Err
         return hint_at_remedy(store, match, error);
     }
     error_set(
-        error, ERR_SEAT_TAKEN,
+        error, ERR_NEW_KEY,
         "the invitation is for the key that %s knows as %s's, and this store does not have it",
         stored_player(match, host), stored_player(match, opponent(host)));
     return FAIL_HINT(error,
@@ -387,6 +394,8 @@ bool intake_take(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *
         return take_new(&work, match, error);
     if (!stored_check_key(match, work.store, error))
         return false;
+    if (match->ledger.person.has_left_key)
+        return FAIL(error, ERR_BLOCKED, "it takes no more turns, since its key has been given up");
     if (!merge(&work, match, error)) {
         (void)hint_at_remedy(work.store, match, error);
         if (!error_is_fault(error))

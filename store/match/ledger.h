@@ -151,6 +151,7 @@ typedef struct {
     char label[PLAYER_SIZE]; /* the name of their contact; empty where that is the name in the
                                 header */
     bool is_blocked;
+    bool has_left_key; /* they have given up the key of this match, so somebody else may have it */
 } PersonNotes;
 
 /* What the user has not been shown; see unread.h. */

@@ -148,6 +148,7 @@ static const JsonField ledger_fields[] = {
     JSON_VALUE(Ledger, "known_key", keys.is_known),
     JSON_VALUE(Ledger, "label", person.label),
     JSON_VALUE(Ledger, "blocked", person.is_blocked),
+    JSON_VALUE(Ledger, "left_key", person.has_left_key),
     JSON_VALUE(Ledger, "synced", routes.last_fetch),
     JSON_VALUE(Ledger, "fetched", routes.last_arrival),
     JSON_VALUE(Ledger, "unheard_white", routes.unheard[WHITE]),

@@ -11,6 +11,7 @@ static bool inherit(const Store *store, const StoredMatch *earlier, StoredMatch 
     const Guest *guest = &earlier->ledger.guest;
     RouteFacts facts = {FOR_NEXT_MATCH, .earlier = &earlier->ledger};
     next->ledger.person = earlier->ledger.person;
+    next->ledger.person.has_left_key = false; /* a rematch is for their present one */
     if (earlier->game.has_guest && !earlier->ledger.is_observed)
         next->ledger.guest = (Guest){guest->address, id_random(), guest->stopped};
     return routing_load_for(&facts, store, earlier, error) && routing_apply(&facts, next, error);
@@ -142,7 +143,7 @@ bool rematch_check(const StoredMatch *earlier, Error *error) {
     if (earlier->ledger.guest.stopped && !link_exists(&earlier->links[LINK_GUEST]))
         return FAIL(error, ERR_BAD_ROUTE, "your guest has asked for no more mail");
     if (!game_has_next_game(&earlier->game) || earlier->dispute.kind ||
-        earlier->ledger.conflict.is_fork)
+        earlier->ledger.conflict.is_fork || earlier->ledger.person.has_left_key)
         return true;
     error_set(error, ERR_NOT_OVER,
               "%s is not the last game of its series, which goes on by itself until it is decided",

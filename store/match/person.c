@@ -174,7 +174,24 @@ static bool take_reply_routes(Contact *contact, const Ledger *ledger, Error *err
            replace_route(contact, "", ledger->reply.shared.text, error);
 }
 
-static bool replace_key(Contact *contact, bool confirms, Error *error) {
+bool person_close_matches(Txn *txn, const Contact *contact, Error *error) {
+    AUTO(Names) names = {0};
+    AUTO(StoredMatch) match = {0};
+    if (!store_list_matches(txn->store, ALL_MATCHES, &names, error))
+        return false;
+    FOR_EACH_NAME (name, &names) {
+        STRING_SCOPE;
+        if (!txn_load_named(txn, name, &match, IGNORED) || !person_name(&match) ||
+            stored_is_in_event(&match) || !contact_had_key(contact, key_of(&match).text))
+            continue;
+        match.ledger.person.has_left_key = true;
+        if (!txn_save_ledger(txn, &match, error))
+            return false;
+    }
+    return true;
+}
+
+static bool replace_key(Txn *txn, Contact *contact, bool confirms, Error *error) {
     if (!confirms) {
         error_set(error, ERR_NEW_KEY,
                   "%s has another key than before. Either they have started afresh, or this is "
@@ -186,7 +203,7 @@ static bool replace_key(Contact *contact, bool confirms, Error *error) {
     }
     contact_retire_key(contact, contact->key);
     contact->is_chosen = false; /* whoever has the old key knows the old routes */
-    return true;
+    return person_close_matches(txn, contact, error);
 }
 
 bool person_note_start(Txn *txn, StoredMatch *match, bool confirms, Error *error) {
@@ -196,8 +213,8 @@ bool person_note_start(Txn *txn, StoredMatch *match, bool confirms, Error *error
     person_identify(txn->store, match);
     if (!person_load(txn->store, match, &contact, error))
         return false;
-    if (has_other_key(&contact, match) &&
-        !(person_check_inviter(txn->store, match, error) && replace_key(&contact, confirms, error)))
+    if (has_other_key(&contact, match) && !(person_check_inviter(txn->store, match, error) &&
+                                            replace_key(txn, &contact, confirms, error)))
         return false;
     bool taken = contact.is_chosen ? take_reply_routes(&contact, &match->ledger, error)
                                    : take_routes(txn->store, &contact, &match->ledger, error);
@@ -211,6 +228,19 @@ bool person_note_start(Txn *txn, StoredMatch *match, bool confirms, Error *error
     return contact_save(txn->store, &contact, error);
 }
 
+/* Inviting a known person under another name has made a contact that is nobody. */
+static bool forget_other_spelling(Txn *txn, const StoredMatch *match, const Contact *known,
+                                  Error *error) {
+    Contact invited;
+    if (!contact_load(txn->store, stored_player(match, opponent(stored_seat(match))), &invited,
+                      error))
+        return false;
+    bool is_nobody =
+        invited.is_stored && !invited.key.text[0] && !invited.is_chosen && !invited.guest.text[0];
+    return !is_nobody || text_equal_folded(invited.name, known->name) ||
+           contact_forget(txn->store, &invited, error);
+}
+
 bool person_note_answer(Txn *txn, StoredMatch *match, Error *error) {
     Contact contact;
     person_identify(txn->store, match);
@@ -218,6 +248,8 @@ bool person_note_answer(Txn *txn, StoredMatch *match, Error *error) {
         return false;
     if (has_other_key(&contact, match))
         return true; /* anybody may answer a first invitation, and the known key stays */
+    if (!forget_other_spelling(txn, match, &contact, error))
+        return false;
     contact.key = key_of(match);
     if (!contact.is_chosen && contact.routes.count == 0 &&
         !take_routes(txn->store, &contact, &match->ledger, error))

@@ -44,6 +44,10 @@ bool person_load(const Store *store, const StoredMatch *match, Contact *contact,
  * ERR_NEW_KEY. */
 bool person_note_start(Txn *txn, StoredMatch *match, bool confirms, Error *error);
 
+/* Stops the matches of the contact's former keys, apart from an event's, which are the organiser's
+ * to decide. */
+bool person_close_matches(Txn *txn, const Contact *contact, Error *error);
+
 /* Remembers their key, once they have accepted our invitation. */
 bool person_note_answer(Txn *txn, StoredMatch *match, Error *error);
 

@@ -40,6 +40,17 @@ bool stored_check_key(const StoredMatch *match, const Store *store, Error *error
     return !stored_lacks_key(match) || store_fail_no_key(store, match->name, error);
 }
 
+bool stored_check_their_key(const StoredMatch *match, Error *error) {
+    if (!match->ledger.person.has_left_key || !stored_is_live(match))
+        return true;
+    error_set(error, ERR_NEW_KEY, "%s has given up the key that plays %s, so it goes no further",
+              seat_label(match, opponent(seat_of_user(match))), match->name);
+    return FAIL_HINT(error,
+                     "'grasshopper rematch %s --continue' plays on with their new key, and "
+                     "'remove' puts it away",
+                     match->name);
+}
+
 bool stored_check_complete(const StoredMatch *match, Error *error) {
     if (!stored_is_live(match))
         return true;
@@ -166,7 +177,7 @@ bool stored_is_in_play(const StoredMatch *match) {
 bool stored_awaits_next_game(const StoredMatch *match) {
     bool guest_has_left = match->ledger.guest.stopped && !link_exists(&match->links[LINK_GUEST]);
     return game_has_next_game(&match->game) && !match->ledger.next.game.text[0] &&
-           !match->ledger.next.superseded && !guest_has_left;
+           !match->ledger.next.superseded && !guest_has_left && !match->ledger.person.has_left_key;
 }
 
 bool stored_owes_next_game(const StoredMatch *match) {
@@ -180,6 +191,8 @@ bool stored_owes_next_game(const StoredMatch *match) {
 }
 
 bool stored_awaits_us(const StoredMatch *match) {
+    if (match->ledger.person.has_left_key)
+        return false;
     FOR_EACH_SIDE (seat)
         if (stored_plays(match, seat) &&
             (game_awaits(&match->game, seat) || stored_is_deadlocked(match)))
@@ -408,7 +421,7 @@ void stored_update(StoredMatch *match, Time now) {
         fair_replay(&view, applied, &match->game);
     else
         match->game = match->copy.game; /* a replay would give the same */
-    if (stored_is_deadlocked(match))
+    if (stored_is_deadlocked(match) || match->ledger.person.has_left_key)
         match->game.clock.control.time = 0; /* no clock runs in a game that cannot go on */
     game_rule(&match->game, (Score)match->ledger.event.ruling, stored_last_change(match));
 }
@@ -512,6 +525,10 @@ static bool check_claim(const StoredMatch *match, const Entry *claim, Error *err
 }
 
 bool stored_allows(const StoredMatch *match, const Entry *entry, Error *error) {
+    if (match->ledger.person.has_left_key)
+        return stored_check_their_key(match, error) &&
+               FAIL(error, ERR_NEW_KEY, "%s was played by a key that has been given up",
+                    match->name);
     if (match->ledger.event.ruling && entry->kind != ENTRY_REMARK)
         return entry_check(&match->game, entry, error); /* the ruling has ended the game */
     if (match->ledger.next.superseded && entry->kind == ENTRY_MOVE)

@@ -116,6 +116,9 @@ bool stored_find_role(StoredMatch *match, Store *store, Error *error);
 bool stored_lacks_key(const StoredMatch *match);
 bool stored_check_key(const StoredMatch *match, const Store *store, Error *error);
 
+/* Fails with ERR_NEW_KEY where the match is live, and the opponent has given up its key. */
+bool stored_check_their_key(const StoredMatch *match, Error *error);
+
 /* Fails with ERR_DAMAGED where a live match has lost one of its private files. Nobody then knows
  * what the opponent was sent, or where their answer would be. */
 bool stored_check_complete(const StoredMatch *match, Error *error);

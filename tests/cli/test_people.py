@@ -5,7 +5,7 @@ from tests.harness import sweep
 from tests.linking import Holder, LinkCase
 from tests.mailing import GuestCase, reply
 from tests.peer import Peer
-from tests.routing import RouteCase
+from tests.routing import RelayCase, RouteCase
 
 
 class PeopleCase(RouteCase):
@@ -13,9 +13,9 @@ class PeopleCase(RouteCase):
         code = host.json("invite", called, "--name", name, *options)["code"]
         return guest.json("receive", input=code)
 
-    def play(self, host, guest, called, name):
+    def play(self, host, guest, called, name, *options):
         """The host invites the guest under that name, and resigns after a move."""
-        self.invite(host, guest, called, name)
+        self.invite(host, guest, called, name, *options)
         guest.run("accept", name, "--yes")
         host.run("receive", input=guest.json("move", name, "3")["code"])
         guest.run("receive", input=host.json("resign", name)["code"])
@@ -34,7 +34,7 @@ class Keys(PeopleCase):
             name = words[0] + "d"
             code = self.alice.json(*words, "--name", name)["code"]
             error = self.new_home("bob", f"eve-{name}").refused("receive", input=code)
-            self.assertEqual(error["code"], "seat-taken")
+            self.assertEqual(error["code"], "new-key")
             self.assertEqual(self.bob.json("receive", input=code)["waiting"], True)
             self.bob.refused("code", name)
             state = self.alice.json("receive", input=self.bob.json("accept", name)["code"])
@@ -102,10 +102,47 @@ class Keys(PeopleCase):
         self.assertEqual(self.contacts(self.alice), {"bob": (0, 0), "old bob": (0, 1)})
 
 
+class StartingAfresh(PeopleCase, RelayCase):
+    def test_the_topic_goes_on_and_the_old_keys_match_does_not(self):
+        self.route = "--webhook", self.relay.url
+        self.begin("--clock=3d", *self.route)
+        self.alice.run("move", "3")
+        self.sync(self.bob)
+        thief = self.backup(self.bob)
+        self.bob.run("invite", "alice", "--name=fresh", "--new-key", "--yes")
+        self.sync(self.alice)
+        self.alice.run("accept", "fresh", "--yes")
+        self.alice.run("move", "fresh", "3")
+        self.assertEqual(self.bob.run("sync").err, "")
+        self.assertEqual([(s["match"], s["ply"]) for s in self.bob.json("status")], [("fresh", 1)])
+
+        thief.run("resign")
+        self.day(5, self.alice)
+        self.assertIn("given up", self.alice.run("status").out)
+        self.assertIsNone(self.state(self.alice)["result"])
+        for words in ["say", "alice-bob", "hi"], ["claim", "alice-bob"]:
+            self.alice.refused(*words)
+        self.alice.run("rematch", "alice-bob", "--continue", "--name=on")
+        self.sync(self.bob)
+        self.bob.run("accept", "on")
+        self.bob.run("move", "on", "4")
+        self.sync(self.alice)
+        self.assertEqual(self.state(self.alice, "on")["last_move"], "bar/4")
+
+    def test_a_new_store_is_told_why_the_invitation_in_the_folder_is_not_for_it(self):
+        self.route = "--folder", self.folder
+        self.start()
+        self.alice.run("invite", "bob")
+        error = self.new_home("bob", "anew").refused("accept", *self.route)
+        self.assertEqual((error["code"], "invite them" in error["hint"]), ("new-key", True))
+
+
 class Statistics(PeopleCase):
     def test_one_key_is_one_player_under_any_name(self):
         self.play(self.alice, self.bob, "bob", "one")
-        self.play(self.alice, self.bob, "robert", "two")
+        self.play(self.alice, self.bob, "robert", "two", *self.route)
+        self.assertEqual(self.alice.json("stats", "robert")["games"], 1)
+        self.alice.run("contact", "rename", "robert", "bob")
         self.play(self.new_home("carol"), self.bob, "bobby", "three")
         self.assertEqual(self.records(self.alice), {"bob": (2, 0), "alice": (0, 2)})
         self.assertEqual(self.contacts(self.alice), {"bob": (0, 2)})
