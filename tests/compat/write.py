@@ -93,6 +93,17 @@ class Writer(StageCase):
         self.alice.run("receive", input=self.bob.json("say", "forked", "one")["code"])
         self.alice.run("receive", input=copy.json("say", "forked", "other")["code"], status=1)
 
+    def write_people(self):
+        """Carol has started afresh, and has since been renamed and blocked."""
+        for name in "carol-before", "carol-after":
+            carol = self.device("carol", name)
+            carol.run("invite", "alice", "--name", name)
+            self.alice.run("receive", input=carol.json("say", "early")["code"])
+            carol.run("receive", input=self.alice.json("accept", name, "--yes")["code"])
+            self.alice.run("receive", input=carol.run("code").out)
+        self.alice.run("contact", "rename", "carol", "caro")
+        self.alice.run("contact", "block", "caro")
+
     def write_series(self):
         """Alice has won the first game. Bob's move in the second lies on the relay."""
         terms = "--series=2", "--clock=3d", "--position", ABOUT_TO_WIN, "--webhook", f"ntfy+{RELAY}"
@@ -185,6 +196,7 @@ class Writer(StageCase):
                 self.write_local_matches,
                 self.write_remote_match,
                 self.write_fork,
+                self.write_people,
                 self.write_guest_match,
                 self.write_series,
                 self.write_event,
