@@ -6,8 +6,7 @@
 
 typedef bool Step(App *app, Txn *txn, StoredMatch *match, void *context);
 
-/* Does the step for each match of the store. All is one transaction, so no turn comes in between.
- */
+/* Does the step for each match of the store, in one transaction: no turn comes in between. */
 static bool for_each_match(App *app, Txn *txn, Step *step, void *context) {
     AUTO(Names) names = {0};
     AUTO(StoredMatch) match = {0};
@@ -58,7 +57,8 @@ static bool block_in_match(App *app, Txn *txn, StoredMatch *match, void *context
     }
     if (person_seat(contact, match) == NOBODY)
         return true;
-    match->ledger.person.is_blocked = contact->is_blocked;
+    person_note_block(match, contact);
+
     return txn_save_ledger(txn, match, &app->error);
 }
 
@@ -161,8 +161,9 @@ static bool rename_in_match(App *app, Txn *txn, StoredMatch *match, void *contex
     const Renaming *renaming = context;
     if (person_seat(renaming->old, match) == NOBODY && person_seat(renaming->kept, match) == NOBODY)
         return true;
-    COPY_TEXT(match->ledger.person.label, renaming->kept->name);
-    match->ledger.person.is_blocked = renaming->kept->is_blocked;
+    person_note_label(match, renaming->kept);
+    person_note_block(match, renaming->kept);
+
     return txn_save_ledger(txn, match, &app->error);
 }
 

@@ -98,6 +98,14 @@ void person_identify(const Store *store, StoredMatch *match) {
         ledger->keys.is_known = !ledger->keys.is_new;
 }
 
+void person_note_label(StoredMatch *match, const Contact *contact) {
+    COPY_TEXT(match->ledger.person.label, contact->name);
+}
+
+void person_note_block(StoredMatch *match, const Contact *contact) {
+    match->ledger.person.is_blocked = contact->is_blocked;
+}
+
 static bool fail_blocked(const Contact *contact, Error *error) {
     error_set(error, ERR_BLOCKED, "%s is blocked", contact->name);
     return FAIL_HINT(error, "to play them again: grasshopper contact unblock NAME");

@@ -29,11 +29,14 @@ Side person_seat(const Contact *contact, const StoredMatch *match);
  * another key. */
 void person_identify(const Store *store, StoredMatch *match);
 
+/* The match takes over the contact's name, or whether they are blocked. */
+void person_note_label(StoredMatch *match, const Contact *contact);
+void person_note_block(StoredMatch *match, const Contact *contact);
+
 /* Refuses the invitation of somebody who is blocked, or one by a key that has been given up. */
 bool person_check_inviter(const Store *store, const StoredMatch *match, Error *error);
 
-/* Has a new invitation name the contact's key, if they have one. Refuses somebody who is blocked.
- */
+/* Has a new invitation name the contact's key, if there is one. Refuses a blocked person. */
 bool person_address(const Contact *contact, Header *header, Error *error);
 
 /* The contact of the match's opponent; without one, it has only their name. */
