@@ -1,6 +1,7 @@
 """Starting real servers on loopback, for as long as one test runs."""
 
 import contextlib
+import secrets
 import signal
 import socket
 import subprocess
@@ -9,10 +10,20 @@ from collections import namedtuple
 from tests.harness import wait_until
 
 
+# The system hands out higher ports by itself, perhaps before our server has taken its own.
+PORTS = range(20000, 32000)
+reservations = []
+
+
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """Its twin in UDP stays bound, which keeps the tests in other processes off it."""
+    while True:
+        port, twin = secrets.choice(PORTS), socket.socket(type=socket.SOCK_DGRAM)
+        reservations.append(twin)
+        with contextlib.suppress(OSError), socket.socket() as probe:
+            twin.bind(("127.0.0.1", port))
+            probe.bind(("127.0.0.1", port))
+            return port
 
 
 def is_listening(port):
