@@ -66,6 +66,14 @@ def gcm(key, nonce, data, tag=None):
     return (out.raw if tag else out.raw + made.raw) if is_sound else None
 
 
+def cipher_key(secret, purpose):
+    return hashlib.sha256(f"{purpose} {secret}".encode()).digest()
+
+
+def decrypt(secret, purpose, data):
+    return len(data) > 28 and gcm(cipher_key(secret, purpose), data[:12], data[12:-16], data[-16:])
+
+
 class Holder:
     """Whoever has the first link in a text."""
 
@@ -80,15 +88,12 @@ class Holder:
         prefix = f"grasshopper-{word}-"
         return prefix + hash_of(prefix + self.secret, 20)
 
-    def cipher_key(self, purpose):
-        return hashlib.sha256(f"{purpose} {self.secret}".encode()).digest()
-
     def encrypt(self, purpose, data):
         nonce = secrets.token_bytes(12)
-        return nonce + gcm(self.cipher_key(purpose), nonce, data)
+        return nonce + gcm(cipher_key(self.secret, purpose), nonce, data)
 
     def decrypt(self, purpose, data):
-        return len(data) > 28 and gcm(self.cipher_key(purpose), data[:12], data[12:-16], data[-16:])
+        return decrypt(self.secret, purpose, data)
 
     def fields_of(self, tap):
         return self.decrypt("taps", unb64(tap.split(",")[2].rstrip("]"))).decode()

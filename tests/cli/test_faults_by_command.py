@@ -15,7 +15,7 @@ from pathlib import Path
 from tests.cli.test_faults import FAULTS
 from tests.cli.test_practice import TWO_WAYS
 from tests.harness import ABOUT_TO_WIN, THOROUGH, PairCase, sweep
-from tests.linking import PAGE, Holder, LinkCase, hash_of, unb64url
+from tests.linking import PAGE, Holder, LinkCase, decrypt, hash_of, unb64url
 
 # Saving a file is four steps, so a quick run still kills each save. `make torture` tries each
 # step, and a sample of the allocations.
@@ -206,7 +206,8 @@ class Scripted(LinkCase, PairCase):
             link = json.loads(path.read_text())
             topic = hash_of(f"grasshopper-show-{link.get('secret')}", 20)
             posts = [m["message"] for m in self.relay.messages if m["topic"].endswith(topic)]
-            states = [json.loads(zlib.decompress(unb64url(post)[64:])) for post in posts]
+            signed = [decrypt(link["secret"], "states", unb64url(post)) for post in posts]
+            states = [json.loads(zlib.decompress(data[64:])) for data in signed]
             states.sort(key=lambda state: state["serial"])
             shown = {state.get("name"): (state.get("over"), "seat" in state) for state in states}
             pages.append((link["kind"], "secret" in link, shown))

@@ -29,7 +29,7 @@ class Replay(Case):
         self.home.run("new", NAME, "bob", *SHORT_SETUP)
         self.home.run("move", moves[0], "--say", REMARK)
         self.home.play(*moves[1:])
-        phone = self.browse(PHONE, "--review")
+        phone = self.browse(PHONE, "--review", "--remarks")
         for step, ply in (
             ("Left", 0),
             ("Right", 1),

@@ -218,7 +218,8 @@ class Newcomer(PhoneCase):
         phone.see(".badge", "Sent")
         self.greet_back(phone)
         phone.inspect("greeting")
-        kinds = [text.split(",")[7] for text in bob.fetch("ask") if not text.startswith("copy ")]
+        taps = [text for text in bob.fetch("ask") if not text.startswith("copy ")]
+        kinds = [bob.fields_of(tap).split(",")[6] for tap in taps]
         self.assertEqual(kinds, ["accept", "accept", "remark"])
         self.home.run("sync")
         phone.see("#remarks", "bob: Hello to you")

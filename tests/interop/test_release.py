@@ -71,7 +71,7 @@ LOCAL_PLAY = f"""
 0 move short off
 1 move short pass
 0 rematch short --name again
-0 resign again
+0 move again off
 0 export short --format record
 0 stats
 0 rename short brief
