@@ -303,10 +303,11 @@ bool link_setup(App *app, LinkKind kind, const char *subject, Link *link) {
     if (!link_prepare(link, relay, txn.now, &app->error))
         return false;
     bool has_changed = !link_exists(&before) || !same_text(before.relay, link->relay);
-    if (has_changed && !link_save(&app->store, link, &app->error))
-        return false;
-    txn_end(&txn);
+    return !has_changed || link_save(&app->store, link, &app->error);
+}
 
+void link_setup_warn(App *app, const Link *link) {
+    const char *relay = settings_text(&app->settings, SETTING_LINK_RELAY);
     if (relay && link_has_relay(link) && !strstr(relay, link->relay))
         app_warn(app,
                  "this link stays with %s; to move it to link.relay, sync, and then --revoke it",
@@ -315,5 +316,4 @@ bool link_setup(App *app, LinkKind kind, const char *subject, Link *link) {
         app_warn(app, "link.page is no https address, so a phone will not open this link");
     if (link_has_relay(link) && !is_secure(link_public_relay(link).text))
         app_warn(app, "the link's relay is no https address, so browsers will refuse it");
-    return true;
 }

@@ -67,4 +67,7 @@ bool link_setup_check_one_person(App *app, const char *name, const Address *one,
 /* Loads the link, or makes it, and gives it link.relay as link_prepare does. */
 bool link_setup(App *app, LinkKind kind, const char *subject, Link *link);
 
+/* Warns of whatever would keep a phone from using the link as the user expects. */
+void link_setup_warn(App *app, const Link *link);
+
 #endif

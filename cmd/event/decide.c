@@ -60,6 +60,22 @@ static bool choose_start(App *app, const StoredEvent *stored, const Progress *pr
     return true;
 }
 
+static bool has_link(const StoredEvent *stored, const EventRoute *route) {
+    return route->kind == EVENT_ROUTE_LINK && !event_withdrawal(&stored->event, route->number);
+}
+
+static bool make_links(App *app, const StoredEvent *stored) {
+    Link link;
+    if (!event_check_links(app, stored))
+        return false;
+    for (size_t i = 0; i < stored->route_count; i++)
+        if (has_link(stored, &stored->routes[i]) &&
+            !link_setup(app, LINK_GUEST,
+                        stored_event_link_subject(stored, stored->routes[i].number), &link))
+            return false;
+    return true;
+}
+
 /* Shows each guest's link, and adds it to the reply. A link without a relay holds just one board,
  * so the user is sent to `link` for that. */
 static bool show_links(App *app, const StoredEvent *stored) {
@@ -68,7 +84,7 @@ static bool show_links(App *app, const StoredEvent *stored) {
     for (size_t i = 0; i < stored->route_count; i++) {
         unsigned guest = stored->routes[i].number;
         Link link;
-        if (stored->routes[i].kind != EVENT_ROUTE_LINK || event_withdrawal(&stored->event, guest))
+        if (!has_link(stored, &stored->routes[i]))
             continue;
         const char *name = event_player(&stored->event, guest);
         AUTO_JSON cJSON *shown = cJSON_CreateObject();
@@ -92,7 +108,7 @@ bool event_start(App *app, StoredEvent *stored) {
         return false;
     if (event_open_rounds(&stored->event))
         return event_announce(app, stored) && show_links(app, stored);
-    return decide(app, stored, choose_start) && show_links(app, stored);
+    return make_links(app, stored) && decide(app, stored, choose_start) && show_links(app, stored);
 }
 
 /* withdraw and reopen */

@@ -1,8 +1,6 @@
 /* event new and event join: the two ways in which a store comes to take part in an event. */
 #include "cmd/event/event.h"
 
-#include "cmd/sync/link_sender.h"
-
 /* The players of a new event */
 
 static bool add_mail_guest(App *app, StoredEvent *stored, const char *name, const char *address) {
@@ -54,7 +52,7 @@ static bool add_player(App *app, StoredEvent *stored, const char *word) {
     if (!roster_add(roster, ENTRANT_BY_LINK, named.players[WHITE], &app->error))
         return false;
     stored_event_set_route(stored, EVENT_ROUTE_LINK, roster->count - 1, NULL);
-    return link_setup_check_page(app);
+    return true;
 }
 
 /* The routes of a new event */
@@ -130,16 +128,6 @@ static bool draw_up(App *app, StoredEvent *stored) {
     return roster_check(roster, &app->error) && set_routes(app, stored);
 }
 
-static bool make_links(App *app, const StoredEvent *stored) {
-    Link link;
-    for (size_t i = 0; i < stored->route_count; i++)
-        if (stored->routes[i].kind == EVENT_ROUTE_LINK &&
-            !link_sender_set_up(app, LINK_GUEST,
-                                stored_event_link_subject(stored, stored->routes[i].number), &link))
-            return false;
-    return true;
-}
-
 /* Saves the event under our key. An organiser who is among its members joins at once. */
 static bool create(App *app, StoredEvent *stored) {
     Event *event = &stored->event;
@@ -179,7 +167,7 @@ static void warn_of_gaps(App *app, const StoredEvent *stored) {
 }
 
 bool event_new(App *app, StoredEvent *stored) {
-    if (!draw_up(app, stored) || !make_links(app, stored) || !create(app, stored) ||
+    if (!draw_up(app, stored) || !event_check_links(app, stored) || !create(app, stored) ||
         !event_announce(app, stored))
         return false;
     const char *absent = event_words_absent(&stored->event);

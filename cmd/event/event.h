@@ -26,4 +26,7 @@ EventFunction event_announce;
 /* Adds our event code to the reply. With a `reader`, it is printed for them too. */
 bool event_give_code(App *app, const StoredEvent *stored, const char *reader);
 
+/* Checks the page and the relay, if a guest is to play by link. */
+bool event_check_links(App *app, const StoredEvent *stored);
+
 #endif

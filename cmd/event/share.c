@@ -105,6 +105,13 @@ bool event_export(App *app, StoredEvent *stored) {
 
 /* link */
 
+bool event_check_links(App *app, const StoredEvent *stored) {
+    for (size_t i = 0; i < stored->route_count; i++)
+        if (stored->routes[i].kind == EVENT_ROUTE_LINK)
+            return link_sender_check(app);
+    return true;
+}
+
 /* Sends the table even if it has been sent before, since a relay may forget all when it restarts.
  */
 static bool publish(App *app, StoredEvent *stored) {

@@ -97,10 +97,12 @@ bool link_sender_serve(Sender *sender, StoredMatch *match, Error *error) {
     return true;
 }
 
-bool link_sender_set_up(App *app, LinkKind kind, const char *subject, Link *link) {
+/* Setting up */
+
+static bool check_link(App *app, const Link *link) {
     AUTO(Post) post = {&app->store, &app->settings};
-    if (!page_check_for_link(app) || !link_setup(app, kind, subject, link))
-        return false;
+    link_setup_warn(app, link);
+
     if (!link_has_relay(link) || same_text(link_public_relay(link).text, link->relay))
         return true;
     Route states = link_route(link, TOPIC_STATES);
@@ -111,6 +113,19 @@ bool link_sender_set_up(App *app, LinkKind kind, const char *subject, Link *link
               link_public_relay(link).text);
     return FAIL_HINT(&app->error,
                      "on the server, run: ntfy access everyone 'grasshopper-*' read-write");
+}
+
+bool link_sender_set_up(App *app, LinkKind kind, const char *subject, Link *link) {
+    return page_check_for_link(app) && link_setup(app, kind, subject, link) &&
+           check_link(app, link);
+}
+
+bool link_sender_check(App *app) {
+    Link trial = {LINK_GUEST};
+    return link_setup_check_page(app) && page_check_for_link(app) &&
+           link_prepare(&trial, settings_text(&app->settings, SETTING_LINK_RELAY), time_now(),
+                        &app->error) &&
+           check_link(app, &trial);
 }
 
 /* Last words */

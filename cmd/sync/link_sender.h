@@ -15,6 +15,9 @@ bool link_sender_ring(Post *post, const Link *link, const Buffer *text, Outcome 
  * cannot read. */
 bool link_sender_set_up(App *app, LinkKind kind, const char *subject, Link *link);
 
+/* Checks the same for links that are yet to be made. */
+bool link_sender_check(App *app);
+
 /* Last words; see store/delivery/last_word.h */
 
 /* These add one in a transaction, if the link has a relay. The second also revokes the link. */
