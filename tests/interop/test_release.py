@@ -70,10 +70,10 @@ LOCAL_PLAY = f"""
 0 route --default remove 1
 0 move short off
 1 move short pass
-0 rematch short --name again
-0 move again off
-0 export short --format record
 0 stats
+0 rematch short --name again
+0 resign again
+0 export short --format record
 0 rename short brief
 1 rename brief again
 0 remove brief
