@@ -159,15 +159,21 @@ static bool choose_withdrawal(App *app, const StoredEvent *stored, const Progres
 }
 
 static bool confirm_withdrawal(App *app, const StoredEvent *stored) {
+    Event after = stored->event;
     Progress progress;
     Decision decision;
     if (!event_survey(app, stored, &progress) ||
-        !choose_withdrawal(app, stored, &progress, &decision))
+        !choose_withdrawal(app, stored, &progress, &decision) ||
+        !event_decide(&after, decision, &app->error))
         return false;
-    return app_ask(app, "Withdraw %s%s?", event_player(&stored->event, decision.subject),
-                   event_open_rounds(&stored->event)
-                       ? " for good, so that they lose each game whose result has not come here"
-                       : "");
+    const char *name = event_player(&after, decision.subject);
+    if (progress.phase == PHASE_INVITED)
+        return app_ask(app, "Withdraw %s?", name);
+    crosstable_start(&progress.table, &after);
+    return app_ask(app, "Withdraw %s for good, so that %s?", name,
+                   progress.table.is_left_out[decision.subject]
+                       ? "none of their games counts in the table"
+                       : "they lose each game whose result has not come here");
 }
 
 bool event_withdraw(App *app, StoredEvent *stored) {

@@ -114,6 +114,8 @@ static bool check_name_is_free(App *app, const char *name) {
 static bool draw_up(App *app, StoredEvent *stored) {
     Roster *roster = &stored->event.roster;
     stored->has_own_links = true;
+    roster->is_customary = true;
+
     roster->is_double = app_has(app, OPT_DOUBLE);
     roster->by_rounds = app_has(app, OPT_ROUNDS);
     COPY_TEXT(roster->name, stored->name);

@@ -63,6 +63,8 @@ static bool write_page(App *app, const StoredEvent *stored, Buffer *out) {
     cJSON *table = event_page_table(&stored->event, &progress, TABLE_WITH_DELAYS), *game;
     unsigned number = 0;
     cJSON_ArrayForEach (game, json_get(table, "games")) {
+        while (progress.table.games[number].is_annulled)
+            number++;
         cJSON *replay = cJSON_DetachItemFromObjectCaseSensitive(replays, formatted("%u", number++));
         if (replay)
             json_set(game, "replay", replay);

@@ -166,7 +166,7 @@ static void take_news(EventRun *run, Time now, Buffer *news) {
         const Decision *decision = &event->decisions[stored->announced];
         if (decision->kind != DECISION_JOIN ||
             is_ours) /* who joins is news to the organiser alone */
-            tell(run, news, event_words_decision(event, decision));
+            tell(run, news, event_words_decision(event, &progress->table, decision));
         concerns_members |= decision->kind != DECISION_JOIN;
     }
     if (concerns_members && is_ours && !stored_event_route(stored) && has_other_members(stored))

@@ -78,7 +78,7 @@ static void add_crosstable(Buffer *out, Style style, const Event *event, const C
     const char *forfeit = "", *dispute = "";
     for (unsigned i = 0; i < table->game_count; i++) {
         Fixture game = table->games[i];
-        if (game.is_forfeit)
+        if (game.is_forfeit && !game.is_annulled)
             forfeit = ", + and - by forfeit";
         if (game.is_disputed && !game.decided)
             dispute = ", ? disputed";
@@ -255,6 +255,20 @@ static bool has_only_ascii_names(const Event *event) {
     return true;
 }
 
+/* The cells of points stay numbers, so that a spreadsheet can add them up. */
+static const char *csv_note(const Event *event, const Crosstable *table, unsigned player) {
+    const char *note = event_withdrawal(event, player) ? ". withdrawn" : "";
+    for (const Fixture *game = table->games; game < table->games + table->game_count; game++) {
+        Side seat = fixture_seat(game, player);
+        if (seat != NOBODY && game->is_forfeit && !game->is_annulled)
+            note = formatted("%s. %s by forfeit against %s", note,
+                             score_points(game->decided, seat) > 0 ? "won" : "lost",
+                             event_player(event, game->pairing.players[opponent(seat)]));
+    }
+    scan_text(&note, ". ");
+    return note;
+}
+
 void event_add_csv(Buffer *out, const Event *event, const Crosstable *table) {
     const Placing *first = table->placings, *end = first + table->placing_count;
     if (!has_only_ascii_names(event))
@@ -262,14 +276,25 @@ void event_add_csv(Buffer *out, const Event *event, const Crosstable *table) {
     buffer_add(out, "rank,name,points,played,tiebreak");
     for (const Placing *column = first; column < end; column++)
         add_csv_text(out, event_player(event, column->player));
+    buffer_add(out, ",note\r\n");
     for (const Placing *row = first; row < end; row++) {
-        buffer_printf(out, "\r\n%u", row->rank);
+        buffer_printf(out, "%u", row->rank);
         add_csv_text(out, event_player(event, row->player));
         buffer_printf(out, ",%g,%u,%g", row->points, row->played, row->tiebreak);
         for (const Placing *column = first; column < end; column++)
             buffer_printf(out, ",%s", csv_points(table, row->player, column->player));
+        add_csv_text(out, csv_note(event, table, row->player));
+        buffer_add(out, "\r\n");
     }
-    buffer_add(out, "\r\n");
+    for (unsigned player = 0; player < event->roster.count; player++) {
+        if (!table->is_left_out[player])
+            continue;
+        add_csv_text(out, event_player(event, player));
+        buffer_add(out, ",,,");
+        for (const Placing *column = first; column < end; column++)
+            buffer_add_char(out, ',');
+        buffer_add(out, ",withdrawn early and not counted\r\n");
+    }
 }
 
 /* JSON */
@@ -328,6 +353,8 @@ cJSON *event_state(const StoredEvent *stored, const Progress *progress) {
         state_set_optional(item, "match", progress->notes[i].name);
         state_set_optional(item, "result", score_name(fixture_score(game)));
         state_set_optional(item, "note", basis_of(game));
+        json_set_bool(item, "annulled", game->is_annulled);
+
         json_set_text(item, "waiting_for",
                       awaited == NOBODY ? NULL : json_string(item, side_name(awaited)));
         json_append(games, item);
@@ -347,7 +374,7 @@ cJSON *event_page_table(const Event *event, const Progress *progress, TableDetai
     bool has_games = progress->phase != PHASE_INVITED && detail < TABLE_OF_STANDINGS;
     for (unsigned i = 0; has_games && i < table->game_count; i++) {
         const Fixture *game = &table->games[i];
-        if (detail == TABLE_OF_RESULTS && !fixture_score(game))
+        if (game->is_annulled || (detail == TABLE_OF_RESULTS && !fixture_score(game)))
             continue;
         cJSON *item = cJSON_CreateObject();
         json_set_number(item, "round", game->pairing.round);

@@ -18,7 +18,8 @@ void event_screen_add_rulings_due(Buffer *out, Style style, const StoredEvent *s
 /* Whether the user has been invited to the event, and has not answered. */
 bool event_awaits_answer(const StoredEvent *stored);
 
-/* The standings, with a column for the points against each player. */
+/* The standings, with a column for the points against each player, and one that notes forfeits and
+ * withdrawals. */
 void event_add_csv(Buffer *out, const Event *event, const Crosstable *table);
 
 /* For scripts, to which the keys are a promise as in state.h. The caller owns the result. */
@@ -33,8 +34,8 @@ typedef enum {
     TABLE_OF_STANDINGS
 } TableDetail;
 
-/* For the page, as cmd/page/types.js describes it. Before TABLE_OF_RESULTS, it has every game in
- * the order of the cross-table. The caller owns the result. */
+/* For the page, as cmd/page/types.js describes it. Before TABLE_OF_RESULTS, it has every game that
+ * is not annulled, in the order of the cross-table. The caller owns the result. */
 cJSON *event_page_table(const Event *event, const Progress *progress, TableDetail detail);
 
 #endif

@@ -44,21 +44,23 @@ const char *event_words_standing(const Event *event, const Progress *progress) {
         unsigned count = 0;
         for (; count < table->placing_count && table->placings[count].rank == 1; count++)
             winners = list_with(winners, event_player(event, table->placings[count].player));
+        if (count == 0)
+            return "The event is over, with nobody left in the table.";
         return formatted(count == 1 ? "The event is over, and %s has won."
                                     : "The event is over, and first place is shared by %s.",
                          winners);
     }
     const char *round = formatted("Round %u of %u. ", progress->open_rounds, table->rounds);
+    unsigned games = crosstable_count_games(table);
     return formatted("%sGames with a result: %u of %u.", event->roster.by_rounds ? round : "",
-                     table->game_count - crosstable_count_open(table, MAX_ROUNDS),
-                     table->game_count);
+                     games - crosstable_count_open(table, MAX_ROUNDS), games);
 }
 
-static const char *ruling_words(const Event *event, const Decision *decision) {
-    Pairing pairings[MAX_GAMES];
-    if (decision->subject >= event_pairings(event, pairings))
+static const char *ruling_words(const Event *event, const Crosstable *table,
+                                const Decision *decision) {
+    if (decision->subject >= table->game_count)
         return "A ruling names no game.";
-    Pairing pairing = pairings[decision->subject];
+    Pairing pairing = table->games[decision->subject].pairing;
     const char *game = formatted("%s v %s (round %u)", event_player(event, pairing.players[WHITE]),
                                  event_player(event, pairing.players[BLACK]), pairing.round);
     if (decision->value == SCORE_NONE)
@@ -67,9 +69,21 @@ static const char *ruling_words(const Event *event, const Decision *decision) {
                      score_name((Score)decision->value));
 }
 
-const char *event_words_decision(const Event *event, const Decision *decision) {
+static const char *withdrawal_words(const Event *event, const Crosstable *table, unsigned player) {
+    const char *name = event_player(event, player);
+    if (!event_pairs(event, player) || !event_open_rounds(event))
+        return formatted("%s has been withdrawn before the start, and is not paired.", name);
+    if (table->is_left_out[player])
+        return formatted("%s has been withdrawn with fewer than half their games finished, so none "
+                         "of them counts in the table.",
+                         name);
+    return formatted("%s has been withdrawn, and loses each game that had no result.", name);
+}
+
+const char *event_words_decision(const Event *event, const Crosstable *table,
+                                 const Decision *decision) {
     if (decision->kind == DECISION_RULE)
-        return ruling_words(event, decision);
+        return ruling_words(event, table, decision);
     if (decision->kind == DECISION_OPEN)
         return event->roster.by_rounds ? formatted("Round %u has begun.", decision->subject + 1)
                                        : "The games have begun.";
@@ -78,10 +92,7 @@ const char *event_words_decision(const Event *event, const Decision *decision) {
         return formatted("%s has joined.", player);
     if (decision->kind == DECISION_REOPEN)
         return formatted("The seat of %s is open again.", player);
-    return formatted(event_pairs(event, decision->subject) && event_open_rounds(event)
-                         ? "%s has been withdrawn, and loses each game that had no result."
-                         : "%s has been withdrawn before the start, and is not paired.",
-                     player);
+    return withdrawal_words(event, table, decision->subject);
 }
 
 /* Notes */
@@ -136,7 +147,7 @@ Names event_words_notes(const Event *event, const Progress *progress, bool with_
         if (decision->kind == DECISION_RULE ||
             decision == event_withdrawal(event, decision->subject))
             names_add(&notes, formatted("%.10s: %s", words_time(decision->time),
-                                        event_words_decision(event, decision)));
+                                        event_words_decision(event, table, decision)));
     }
     return notes;
 }

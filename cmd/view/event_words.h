@@ -19,7 +19,8 @@ const char *event_words_standing(const Event *event, const Progress *progress);
 const char *event_words_absent(const Event *event);
 
 /* "ben has joined." and its like. */
-const char *event_words_decision(const Event *event, const Decision *decision);
+const char *event_words_decision(const Event *event, const Crosstable *table,
+                                 const Decision *decision);
 
 /* A sentence on each dispute, withdrawal and ruling. With delays, one on each player who is waited
  * for comes first, starting with the longest wait. The caller releases the result. */

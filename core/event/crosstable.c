@@ -46,6 +46,22 @@ static Score find_ruling(const Event *event, unsigned game) {
     return SCORE_NONE;
 }
 
+/* It goes by the decisions alone, so that every store agrees whatever games it has. */
+static bool has_left_early(const Crosstable *table, const Event *event, unsigned player) {
+    const Decision *leaving = event_withdrawal(event, player);
+    unsigned games = 0, finished = 0;
+    if (!leaving || !event->roster.is_customary)
+        return false;
+    for (const Fixture *game = table->games; game < table->games + table->game_count; game++) {
+        if (fixture_seat(game, player) == NOBODY)
+            continue;
+        bool is_ruled = game->decided && !game->is_forfeit;
+        games++;
+        finished += is_ruled || (leaving->value & round_bit(game->pairing));
+    }
+    return 2 * finished < games;
+}
+
 void crosstable_start(Crosstable *table, const Event *event) {
     Pairing pairings[MAX_GAMES];
     table->game_count = event_pairings(event, pairings);
@@ -54,6 +70,11 @@ void crosstable_start(Crosstable *table, const Event *event) {
         Score ruling = find_ruling(event, i), forfeit = forfeit_score(event, pairings[i], false);
         table->games[i] = (Fixture){pairings[i], ruling ? ruling : forfeit, forfeit && !ruling};
     }
+    for (unsigned player = 0; player < MAX_ENTRANTS; player++)
+        table->is_left_out[player] = has_left_early(table, event, player);
+    for (unsigned i = 0; i < table->game_count; i++)
+        table->games[i].is_annulled = table->is_left_out[pairings[i].players[WHITE]] ||
+                                      table->is_left_out[pairings[i].players[BLACK]];
 }
 
 int64_t crosstable_rounds_played(const Crosstable *table, unsigned player) {
@@ -80,8 +101,15 @@ void fixture_note(Fixture *fixture, const SignedMatch *copy, bool is_forked) {
 unsigned crosstable_count_open(const Crosstable *table, unsigned round) {
     unsigned open = 0;
     for (const Fixture *game = table->games; game < table->games + table->game_count; game++)
-        open += game->pairing.round <= round && !fixture_score(game);
+        open += game->pairing.round <= round && !fixture_score(game) && !game->is_annulled;
     return open;
+}
+
+unsigned crosstable_count_games(const Crosstable *table) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < table->game_count; i++)
+        count += !table->games[i].is_annulled;
+    return count;
 }
 
 /* Standings. Points are halves and tiebreaks quarters, so their sums are exact. */
@@ -103,6 +131,8 @@ void crosstable_count(Crosstable *table, const Event *event) {
             game->decided = forfeit_score(event, game->pairing, true);
             game->is_forfeit = game->decided;
         }
+        if (game->is_annulled)
+            continue;
         FOR_EACH_SIDE (seat) {
             Placing *own = &by_player[game->pairing.players[seat]];
             own->played += fixture_score(game) != SCORE_NONE;
@@ -110,7 +140,7 @@ void crosstable_count(Crosstable *table, const Event *event) {
         }
     }
     for (const Fixture *game = table->games; game < end; game++)
-        FOR_EACH_SIDE (seat)
+        FOR_EACH_SIDE (seat) /* whoever is left out has no points to give */
             by_player[game->pairing.players[seat]].tiebreak +=
                 score_points(fixture_score(game), seat) *
                 by_player[game->pairing.players[opponent(seat)]].points;
@@ -118,7 +148,7 @@ void crosstable_count(Crosstable *table, const Event *event) {
     table->placing_count = 0;
     for (unsigned player = 0; player < event->roster.count; player++) {
         by_player[player].player = player;
-        if (event_pairs(event, player))
+        if (event_pairs(event, player) && !table->is_left_out[player])
             placings[table->placing_count++] = by_player[player];
     }
     qsort(placings, table->placing_count, sizeof *placings, compare_placings);

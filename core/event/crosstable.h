@@ -12,6 +12,7 @@ typedef struct {
     bool is_forfeit; /* a withdrawal decided it */
     Score played;    /* SCORE_NONE while the game goes on, or is disputed */
     bool is_disputed;
+    bool is_annulled; /* a player is left out of the standings, so it counts for nobody there */
 } Fixture;
 
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
     unsigned game_count, rounds;
     Placing placings[MAX_ENTRANTS]; /* the best first */
     unsigned placing_count;
+    bool is_left_out[MAX_ENTRANTS]; /* they left with fewer than half of their games finished */
 } Crosstable;
 
 /* To make a table: start it, note each game that there is a copy of, and then count. */
@@ -42,6 +44,9 @@ double score_points(Score score, Side seat);
 
 /* "1-0", "0-1", "draw" or "0-0"; empty for none. */
 const char *score_name(Score score);
+
+/* How many games count in the standings. */
+unsigned crosstable_count_games(const Crosstable *table);
 
 /* How many games of the rounds up to that one have no score yet. */
 unsigned crosstable_count_open(const Crosstable *table, unsigned round);

@@ -144,6 +144,15 @@ bool event_pairs(const Event *event, unsigned player) {
 
 /* The games */
 
+/* Which row of the Berger table a round has, both from 0. A cycle has `rows` rounds. */
+static unsigned table_row(const Roster *roster, unsigned round, unsigned rows) {
+    bool is_swapped =
+        roster->is_double && roster->is_customary && rows > 1 && round < rows && round + 2 >= rows;
+    if (is_swapped)
+        return round + 1 == rows ? round - 1 : round + 1;
+    return round % rows;
+}
+
 unsigned event_pairings(const Event *event, Pairing pairings[static MAX_GAMES]) {
     unsigned field[MAX_ENTRANTS] = {0}, size = 0, count = 0;
     for (unsigned player = 0; player < event->roster.count; player++)
@@ -155,23 +164,18 @@ unsigned event_pairings(const Event *event, Pairing pairings[static MAX_GAMES]) 
     /* The last place stays put, and the others sit in a ring that turns by half each round. With an
      * odd number of players the last place is empty, so the first board is not played. */
     unsigned places = size + size % 2, ring = places - 1;
-    for (unsigned round = 0; round < ring; round++) {
-        unsigned top = round * places / 2 % ring;
-        if (size == places)
-            pairings[count++] = round % 2 ? (Pairing){round + 1, {field[ring], field[top]}}
-                                          : (Pairing){round + 1, {field[top], field[ring]}};
-        for (unsigned board = 1; board < places / 2; board++)
-            pairings[count++] = (Pairing){
-                round + 1, {field[(top + board) % ring], field[(top + ring - board) % ring]}};
+    unsigned rounds = event->roster.is_double ? 2 * ring : ring;
+    for (unsigned round = 0; round < rounds; round++) {
+        unsigned row = table_row(&event->roster, round, ring), top = row * places / 2 % ring;
+        for (unsigned board = size % 2; board < places / 2; board++) {
+            unsigned first = field[(top + board) % ring];
+            unsigned second = field[board ? (top + ring - board) % ring : ring];
+            bool is_reversed = (board == 0 && row % 2) != (round >= ring);
+            pairings[count++] = is_reversed ? (Pairing){round + 1, {second, first}}
+                                            : (Pairing){round + 1, {first, second}};
+        }
     }
-    if (!event->roster.is_double)
-        return count;
-    for (unsigned i = 0; i < count; i++) {
-        Pairing first = pairings[i];
-        pairings[count + i] =
-            (Pairing){first.round + ring, {first.players[BLACK], first.players[WHITE]}};
-    }
-    return 2 * count;
+    return count;
 }
 
 bool event_game_header(const Event *event, Pairing pairing, Header *header) {
@@ -222,6 +226,8 @@ static void format_roster(const Roster *roster, Buffer *out) {
     buffer_printf(out, "name %s\norganiser %s %s\n%s%s", roster->name, roster->key.text,
                   roster->organiser, roster->is_double ? "double\n" : "",
                   roster->by_rounds ? "rounds\n" : "");
+    if (roster->is_customary)
+        buffer_add(out, "customary\n");
     if (roster->route[0])
         buffer_printf(out, "route %s\n", roster->route);
     header_add_text(&roster->terms, "header ", out);
@@ -335,6 +341,9 @@ static bool parse_setting(Roster *roster, const char *line) {
         roster->is_double = true;
     else if (same_text(line, "rounds"))
         roster->by_rounds = true;
+    else if (same_text(line, "customary"))
+        roster->is_customary = true;
+
     else
         return false;
     return true;

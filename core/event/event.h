@@ -36,6 +36,8 @@ typedef struct {
     char name[PLAYER_SIZE], organiser[PLAYER_SIZE];
     KeyText key; /* the organiser's */
     bool is_double, by_rounds;
+    bool is_customary; /* or else it is of format 1, with its own rules for colours and leavers */
+
     char route[MAX_EVENT_ROUTE + 1]; /* the one that members share; or empty */
     Header terms;                    /* a local match without players, set up as each game is */
     Entrant entrants[MAX_ENTRANTS];  /* in the order of the Berger tables */
@@ -126,7 +128,8 @@ typedef struct {
 
 /* Fills in the games round by round, by the Berger tables, and returns how many they are. Of an odd
  * number of players, one rests in each round. A double round robin goes through the table again
- * with colours swapped. The pairings are final once the event has started. */
+ * with colours swapped, and the last two rounds of its first cycle change places, so that nobody
+ * has one colour three times running. The pairings are final once the event has started. */
 unsigned event_pairings(const Event *event, Pairing pairings[static MAX_GAMES]);
 
 /* Makes a game's header. False while a player has not joined, or its round has not been opened. */

@@ -136,6 +136,11 @@ class Format2(EveryFixture, StageCase):
         ours, theirs = (home.json("event", "status", "cup")["standings"] for home in self.homes)
         self.assertEqual((ours, ours[0]["name"], ours[0]["points"]), (theirs, "lin", 1.5))
 
+    def test_the_event_keeps_its_rule_for_leavers(self):
+        was_customary = "customary" in next(self.folder.glob("alice/events/*")).read_text()
+        rows = self.alice.json("event", "withdraw", "cup", "bob")["standings"]
+        self.assertEqual("bob" in [row["name"] for row in rows], not was_customary)
+
     def test_the_letters_rebuild_the_event_from_the_key_alone(self):
         home = self.with_key_alone("letters", "bob")
         home.run("receive", self.folder / "event-1-invitation.txt")

@@ -1,6 +1,6 @@
 """The organiser's withdrawals and rulings."""
 
-from tests.club import ClubCase
+from tests.club import ClubCase, rows_of, standings
 
 
 class Decisions(ClubCase):
@@ -16,10 +16,12 @@ class Decisions(ClubCase):
         self.assertIn("you have no seat", late.run("event", "status").out)
         self.home.run("sync")
 
-    def test_a_leaver_keeps_their_results_and_loses_the_rest(self):
-        self.start("alice", "amy", "ben", "cy")
+    def test_a_leaver_with_half_their_games_keeps_those_results_and_loses_the_rest(self):
+        self.start("alice", "amy", "ben", "cy", "dee")
         amy, ben = self.homes["amy"], self.homes["ben"]
-        self.home.run("resign", "ben")
+        for name in "ben", "cy":
+            self.home.run("resign", name)
+            self.homes[name].run("resign", "dee")
         self.home.run("event", "withdraw", "cup", "ben")
         amy.run("resign", "ben")  # it crosses the decision, and is void
         self.home.run("event", "withdraw", "cup", "cy")
@@ -27,17 +29,47 @@ class Decisions(ClubCase):
         self.check_tables(
             {
                 ("ben", "alice"): "1-0",
+                ("dee", "ben"): "1-0",
                 ("amy", "ben"): "1-0",
-                ("cy", "ben"): "0-0",
-                ("alice", "cy"): "1-0",
-                ("amy", "cy"): "1-0",
+                ("ben", "cy"): "0-0",
+                ("alice", "cy"): "0-1",
+                ("cy", "dee"): "0-1",
+                ("cy", "amy"): "0-1",
             }
         )
         self.assertIn("ben has been withdrawn", amy.run("event", "status").out)
-        self.assertEqual(amy.json("status", "cup-amy-cy")["reason"], "ruling")
-        self.assertEqual(amy.refused("move", "cup-amy-cy", 3)["code"], "match-over")
+        self.assertEqual(amy.json("status", "cup-cy-amy")["reason"], "ruling")
+        self.assertEqual(amy.refused("move", "cup-cy-amy", 3)["code"], "match-over")
         self.assertEqual(ben.run("status", "--waiting").out, "")
         self.assertIn("already", self.home.refused("event", "withdraw", "cup", "ben")["message"])
+
+    def test_a_leaver_with_fewer_is_left_out_of_the_table_but_not_of_the_ratings(self):
+        self.start("alice", "amy", "ben", "cy")
+        self.home.run("move", "cy", 3)
+        self.home.run("resign", "cy")
+        self.home.run("event", "rule", "cup", "cup-alice-amy", "draw")
+        asked = self.home.on_terminal("event", "withdraw", "cup", "cy", typed="y\n").out
+        self.assertIn("none of their games counts", " ".join(asked.split()))
+        self.sync_all()
+        for home in self.homes.values():
+            state = self.table(home)
+            self.assertEqual(
+                rows_of(state), standings(["alice", "amy", "ben"], {("alice", "amy"): "draw"})
+            )
+            self.assertEqual(
+                [g["annulled"] for g in state["games"]],
+                ["cy" in (g["white"], g["black"]) for g in state["games"]],
+            )
+        self.assertIn("Games with a result: 1 of 3.", self.home.run("event", "status").out)
+        ratings = {row["name"]: row["elo"] for row in self.home.json("stats")["players"]}
+        self.assertEqual((ratings["cy"], ratings["alice"]), (1516, 1484))
+
+    def test_an_event_that_everybody_leaves_is_over(self):
+        self.start("amy", "ben", "cy")
+        for name in "amy", "ben":
+            self.home.run("event", "withdraw", "cup", name)
+        self.assertEqual([row["name"] for row in self.table()["standings"]], ["cy"])
+        self.assertEqual(self.table()["phase"], "finished")
 
     def test_a_ruling_can_be_changed_and_lifted(self):
         self.start("amy", "ben")

@@ -129,6 +129,8 @@ class ByMail(GuestsCase):
 
     def test_a_withdrawn_guest_is_told_once(self):
         self.start(GUS, GIL, "alice")
+        self.write("gus", "gus v gil", "3")
+        self.home.run("event", "rule", "cup", "cup-gus-gil", "gus")
         self.home.run("event", "withdraw", "cup", "gus")
         self.sync_all()
         (mail,) = self.mails("gus", "You have been withdrawn")
@@ -136,7 +138,9 @@ class ByMail(GuestsCase):
         self.assertEqual(self.mails("gil", "withdrawn"), [])
         self.home.run("resign")
         self.home.run("sync")
-        self.assertIn("(tiebreak 0), withdrawn", body(self.mails("gil", "cup is over")[0]))
+        self.assertIn(
+            "gus, 1 point (tiebreak 1), withdrawn", body(self.mails("gil", "cup is over")[0])
+        )
 
     def test_a_channel_is_told_of_the_start_and_the_end(self):
         hook = self.receiver()

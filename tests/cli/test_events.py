@@ -34,9 +34,26 @@ class Pairings(ClubCase):
             rounds = [games.split() for games in text.split("|")]
             self.assertEqual(self.pairings(count), rounds)
             swapped = [[game[::-1] for game in games] for games in rounds]
-            self.assertEqual(self.pairings(count, "--double"), rounds + swapped)
+            first_cycle = rounds[:-2] + rounds[-2:][::-1]
+            self.assertEqual(self.pairings(count, "--double"), first_cycle + swapped)
             if count > 2:
                 self.assertEqual(self.pairings(count - 1), [games[1:] for games in rounds])
+
+    def test_in_a_double_round_robin_nobody_has_a_colour_three_rounds_running(self):
+        for count in range(2, 21):
+            rounds = [
+                dict(game.split("-") for game in games)
+                for games in self.pairings(count, "--double")
+            ]
+            self.assertEqual(
+                len({game for games in rounds for game in games.items()}), count * (count - 1)
+            )
+            for player in map(str, range(1, count + 1)):
+                colours = (
+                    "W" if player in games else "B" if player in games.values() else "-"
+                    for games in rounds
+                )
+                self.assertNotRegex("".join(colours), "WWW|BBB", (count, player))
 
     def test_everybody_meets_everybody_once_a_round_with_fair_colours(self):
         for count in 9, 14, 19, 20:

@@ -90,9 +90,10 @@ class Event(ClubCase):
         self.assertEqual(
             self.browse(PHONE).texts("#cross-key"), ["1 won, ½ drawn, 0 lost, ·\u00a0to come"]
         )
+        self.home.run("event", "rule", "cup", "cup-ben-cy", "draw")
         self.home.run("event", "withdraw", "cup", "cy")
         phone = self.browse(PHONE)
-        self.assertEqual(phone.texts("#cross .result"), list("·+·+−−"))
+        self.assertEqual(phone.texts("#cross .result"), list("·+·½−½"))
         phone.see("#cross-key", "+\u00a0won by forfeit, −\u00a0lost by forfeit")
         phone.inspect("forfeits")
 

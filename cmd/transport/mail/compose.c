@@ -312,7 +312,7 @@ static void write_about_event(Draft *draft, const EventMessage *message) {
     }
     if (message->is_for_leaver) {
         add_paragraph(draft, event_message_headline(message));
-        add_paragraph(draft, formatted("Your games that had no result count as lost, and need no "
+        add_paragraph(draft, formatted("Your games that had no result are over, and need no "
                                        "more moves. If that is a mistake, tell %s.",
                                        event->roster.organiser));
         return;
