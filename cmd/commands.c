@@ -100,7 +100,8 @@ const Command commands[] = {
      .options = ROUTE_OPTIONS | OPTION(GUEST),
      .verbs = "list show add remove rename block unblock"},
     {"event", HEAVY(cmd_event),
-     "new NAME PLAYER... [SETUP] [ROUTE...] | code NAME | join NAME [ROUTE...] | start NAME | "
+     "new NAME PLAYER... [SETUP] [ROUTE...] | add NAME PLAYER... | code NAME | "
+     "join NAME [ROUTE...] | start NAME | "
      "status [NAME] | export NAME -o FILE | link NAME | withdraw NAME PLAYER | "
      "reopen NAME PLAYER | "
      "rule NAME MATCH RESULT | remove NAME",
@@ -108,9 +109,9 @@ const Command commands[] = {
      "event new cup amy ben computer:3 --webhook ntfy+https://ntfy.sh", .args = ARG_EVENT,
      .max_words = ANY_NUMBER,
      .options = (SETUP_OPTIONS & ~(OPTION(NAME) | OPTION(SERIES))) | ROUTE_OPTIONS |
-                OPTION(DOUBLE) | OPTION(ROUNDS) | OPTION(AS) | OPTION(NEW_KEY) | OPTION(OUTPUT) |
-                OPTION(FORMAT) | OPTION(REMARKS) | OPTION(QR) | OPTION(REVOKE),
-     .verbs = "new code join start status export link withdraw reopen rule remove"},
+                OPTION(DOUBLE) | OPTION(ROUNDS) | OPTION(OPEN) | OPTION(AS) | OPTION(NEW_KEY) |
+                OPTION(OUTPUT) | OPTION(FORMAT) | OPTION(REMARKS) | OPTION(QR) | OPTION(REVOKE),
+     .verbs = "new add code join start status export link withdraw reopen rule remove"},
     {"send", HEAVY(cmd_send), "[MATCH]", "deliver now whatever is undelivered",
      "send alice-bob --again", .max_words = 1, .options = OPTION(AGAIN) | OPTION(QUIET)},
 

@@ -1,6 +1,7 @@
 #include "cmd/cli/event_show.h"
 
 #include "cmd/view/event_table.h"
+#include "store/event/seats.h"
 
 bool event_survey(App *app, const StoredEvent *stored, Progress *progress) {
     return games_survey((GameWalk){&app->store}, stored, progress, &app->error);
@@ -16,24 +17,33 @@ bool event_show(App *app, StoredEvent *stored) {
     return true;
 }
 
+static void add_line(App *app, const StoredEvent *stored) {
+    const char *news = event_open_rounds(&stored->event) ? "An event is being played"
+                                                         : "An event has yet to start";
+    Error why;
+    if (event_awaits_answer(stored))
+        news = "You are invited to an event";
+    if (seats_are_denied(stored, &why))
+        app_say(app, "%s: %s", stored->name, event_words_denial(&why));
+    else
+        app_print(app, "%s: %sevent status %s\n", news, app->at_prompt ? "" : "grasshopper ",
+                  stored->name);
+}
+
 unsigned event_list_add(App *app) {
     AUTO(Names) ids = {0};
     StoredEvent stored;
     unsigned count = 0;
     (void)stored_event_list(&app->store, &ids, IGNORED);
     FOR_EACH_NAME (id, &ids) {
-        const char *news = "You are invited to an event";
+
         if (!stored_event_load(&app->store, id, &stored, IGNORED))
             continue;
-        if (!event_awaits_answer(&stored)) {
-            if (!stored_event_is_active(&stored, time_now()) || stored.ended)
-                continue;
-            news = event_open_rounds(&stored.event) ? "An event is being played"
-                                                    : "An event has yet to start";
+        if (event_awaits_answer(&stored) ||
+            (stored_event_is_active(&stored, time_now()) && !stored.ended)) {
+            add_line(app, &stored);
+            count++;
         }
-        app_print(app, "%s: %sevent status %s\n", news, app->at_prompt ? "" : "grasshopper ",
-                  stored.name);
-        count++;
     }
     return count;
 }

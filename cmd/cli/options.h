@@ -17,6 +17,7 @@
     X(OPT_SERIES, "series", "first to N wins, or 4games, 3points", "[N]")                          \
     X(OPT_DOUBLE, "double", "everybody plays everybody twice, once with each colour")              \
     X(OPT_ROUNDS, "rounds", "one round after another, not all games at once")                      \
+    X(OPT_OPEN, "open", "anybody who has the code may sign up until the start")                    \
     X(OPT_WEBHOOK, "webhook", "post turns to a team chat, to ntfy+URL, or as JSON", "URL")         \
     X(OPT_MAIL, "mail", "mail turns there", "ADDRESS")                                             \
     X(OPT_FOLDER, "folder", "exchange turns through a shared folder", "DIR")                       \

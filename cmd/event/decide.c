@@ -6,9 +6,9 @@
 typedef bool Choice(App *app, const StoredEvent *stored, const Progress *progress,
                     Decision *decision);
 
-/* Checks that this store may decide, and fetches. While anybody has yet to join, the route is read
- * from its start, since an answer that was refused earlier may be acceptable now. */
-static bool prepare(App *app, StoredEvent *stored) {
+/* While anybody may yet join, the route is read from its start, since a request that was refused
+ * earlier may be acceptable now. */
+bool event_prepare_decision(App *app, StoredEvent *stored) {
     const Route *route = stored_event_route(stored);
     AUTO(Sync) sync = {app};
     AUTO(Txn) txn = {0};
@@ -19,7 +19,7 @@ static bool prepare(App *app, StoredEvent *stored) {
     if (!stored_event_check_key(&app->store, stored, &app->error) ||
         !txn_begin(&txn, &app->store, &app->error))
         return false;
-    if (route && event_words_absent(&stored->event)[0] &&
+    if (route && (event_words_absent(&stored->event)[0] || event_takes_sign_ups(&stored->event)) &&
         !source_read_again(&app->store, route, &app->error))
         return false;
     txn_end(&txn);
@@ -53,8 +53,13 @@ static bool choose_start(App *app, const StoredEvent *stored, const Progress *pr
                          "wait, or go on without them: grasshopper event withdraw %s PLAYER",
                          stored->name);
     }
-    if (progress->table.game_count == 0)
-        return FAIL(&app->error, ERR_LIMIT, "an event needs at least %d players", MIN_ENTRANTS);
+    if (progress->table.game_count == 0) {
+        error_set(&app->error, ERR_LIMIT, "an event needs at least %d players", MIN_ENTRANTS);
+        return FAIL_HINT(&app->error, "%sgrasshopper event add %s PLAYER",
+                         event_takes_sign_ups(&stored->event) ? "wait for more to sign up, or: "
+                                                              : "",
+                         stored->name);
+    }
     *decision =
         (Decision){DECISION_OPEN, stored->event.roster.by_rounds ? 0 : progress->table.rounds - 1};
     return true;
@@ -104,7 +109,7 @@ static bool show_links(App *app, const StoredEvent *stored) {
 
 /* Run again, it finishes a start that was cut short. */
 bool event_start(App *app, StoredEvent *stored) {
-    if (!prepare(app, stored))
+    if (!event_prepare_decision(app, stored))
         return false;
     if (event_open_rounds(&stored->event))
         return event_announce(app, stored) && show_links(app, stored);
@@ -177,13 +182,14 @@ static bool confirm_withdrawal(App *app, const StoredEvent *stored) {
 }
 
 bool event_withdraw(App *app, StoredEvent *stored) {
-    if (!prepare(app, stored) || (app_is_interactive(app) && !confirm_withdrawal(app, stored)))
+    if (!event_prepare_decision(app, stored) ||
+        (app_is_interactive(app) && !confirm_withdrawal(app, stored)))
         return false;
     return decide(app, stored, choose_withdrawal);
 }
 
 bool event_reopen(App *app, StoredEvent *stored) {
-    return prepare(app, stored) && decide(app, stored, choose_reopening);
+    return event_prepare_decision(app, stored) && decide(app, stored, choose_reopening);
 }
 
 /* rule */
@@ -222,5 +228,5 @@ static bool choose_ruling(App *app, const StoredEvent *stored, const Progress *p
 }
 
 bool event_rule(App *app, StoredEvent *stored) {
-    return prepare(app, stored) && decide(app, stored, choose_ruling);
+    return event_prepare_decision(app, stored) && decide(app, stored, choose_ruling);
 }

@@ -81,7 +81,9 @@ typedef struct {
 static const Verb verbs[] = {
     {"status", show, ""},
     {"new", event_new, " PLAYER PLAYER...", .words = ANY_NUMBER,
-     .options = SETUP_OPTIONS | ROUTE_OPTIONS | OPTION(DOUBLE) | OPTION(ROUNDS) | OPTION(NEW_KEY)},
+     .options = SETUP_OPTIONS | ROUTE_OPTIONS | OPTION(DOUBLE) | OPTION(ROUNDS) | OPTION(OPEN) |
+                OPTION(NEW_KEY)},
+    {"add", event_add, " PLAYER...", .words = ANY_NUMBER},
     {"code", event_code, ""},
     {"join", event_join, "", .options = TARGET_OPTIONS | OPTION(AS) | OPTION(NEW_KEY)},
     {"start", event_start, ""},
@@ -118,9 +120,8 @@ static bool take_name(App *app, const char *name, StoredEvent *stored) {
 
 static bool fail_without_verb(App *app, const char *word) {
     error_set(&app->error, ERR_USAGE, "'event %.40s' is no command", word);
-    if (is_among(word, "add invite"))
-        return FAIL_HINT(&app->error, "the players are fixed; before the start, 'event remove' it, "
-                                      "make it anew under the same name, and send the new code");
+    if (is_among(word, "invite"))
+        return FAIL_HINT(&app->error, "to add a player: grasshopper event add NAME PLAYER");
     return FAIL_HINT(
         &app->error,
         "say what to do, before the event's name; 'grasshopper help event' lists that");

@@ -11,14 +11,20 @@
 
 typedef bool EventFunction(App *app, StoredEvent *stored);
 
-/* In enter.c. event_new is given only a name, and fills in the rest. */
-EventFunction event_new, event_join;
+/* In roster.c. event_new is given only a name, and fills in the rest. */
+EventFunction event_new, event_add;
+
+/* In join.c */
+EventFunction event_join;
 
 /* The organiser's, in decide.c */
 EventFunction event_start, event_withdraw, event_reopen, event_rule;
 
 /* In share.c */
 EventFunction event_code, event_export, event_link;
+
+/* Comes before every decision: checks that this store may decide, and fetches. */
+EventFunction event_prepare_decision;
 
 /* Follows every change: does and sends what is due, and shows the event. */
 EventFunction event_announce;
@@ -28,5 +34,8 @@ bool event_give_code(App *app, const StoredEvent *stored, const char *reader);
 
 /* Checks the page and the relay, if a guest is to play by link. */
 bool event_check_links(App *app, const StoredEvent *stored);
+
+/* Finds the one route by which turns go both ways. Without one, `shared` has no target. */
+bool event_find_shared_route(App *app, const Routes *routes, Route *shared);
 
 #endif

@@ -164,10 +164,15 @@ static void take_news(EventRun *run, Time now, Buffer *news) {
     bool is_ours = stored_event_is_ours(stored), concerns_members = false;
     for (; stored->announced < event->decision_count; stored->announced++) {
         const Decision *decision = &event->decisions[stored->announced];
-        if (decision->kind != DECISION_JOIN ||
-            is_ours) /* who joins is news to the organiser alone */
-            tell(run, news, event_words_decision(event, &progress->table, decision));
-        concerns_members |= decision->kind != DECISION_JOIN;
+        const char *words = event_words_decision(event, &progress->table, decision);
+        bool is_entry = decision->kind == DECISION_JOIN || decision->kind == DECISION_ADD;
+        /* Who enters is news to the organiser alone, and a seat that was never used to nobody. */
+        if (!words ||
+            (decision->kind == DECISION_WITHDRAW && !event_is_listed(event, decision->subject)))
+            continue;
+        if (is_ours || !is_entry)
+            tell(run, news, words);
+        concerns_members |= !is_entry;
     }
     if (concerns_members && is_ours && !stored_event_route(stored) && has_other_members(stored))
         buffer_printf(news, "First send the members this news: grasshopper event code %s\n",

@@ -345,6 +345,8 @@ static bool take_event_code(Inbox *inbox, const Buffer *bytes) {
         app_say(app, "%s: %s invites you to an event.", stored.name, stored.event.roster.organiser);
         event_screen_add_advice(&app->out, app->style, &stored);
     }
+    if (intake.is_denied && (inbox->polling || !stored_event_takes_part(&stored)))
+        app_say(app, "%s: %s", stored.name, event_words_denial(&intake.denial));
     names_include(&inbox->events, stored.event.id.text);
     return true;
 }

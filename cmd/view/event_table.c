@@ -1,6 +1,7 @@
 #include "cmd/view/event_table.h"
 
 #include "cmd/view/state.h"
+#include "store/event/seats.h"
 
 /* In a game without a clock, a player who has not moved for this long holds the event up. */
 #define LONG_SILENCE (7 * DAY)
@@ -31,6 +32,20 @@ static const char *entrant_words(const StoredEvent *stored, unsigned player) {
     if (event_key(event, player))
         return kinds[event->roster.entrants[player].kind];
     return stored->seat == player + 1 ? "has asked to join" : "has not joined";
+}
+
+static void add_entrants(Buffer *out, const StoredEvent *stored) {
+    const Event *event = &stored->event;
+    for (unsigned player = 0; player < event->roster.count; player++) {
+        if (!event_is_listed(event, player))
+            continue;
+        buffer_add(out, "  ");
+        text_add_column(out, event_player(event, player), name_width(event, NAME_COLUMNS));
+        buffer_printf(out, "  %s\n", entrant_words(stored, player));
+    }
+    if (event_takes_sign_ups(event))
+        buffer_printf(out, "%sAnybody who has the event's code can sign up.\n",
+                      event->roster.count ? "\n" : "");
 }
 
 static void add_standings(Buffer *out, const Event *event, const Crosstable *table) {
@@ -91,7 +106,7 @@ static void add_crosstable(Buffer *out, Style style, const Event *event, const C
 
 bool event_awaits_answer(const StoredEvent *stored) {
     return !stored_event_takes_part(stored) && !stored->is_removed &&
-           event_words_absent(&stored->event)[0];
+           (event_words_absent(&stored->event)[0] || event_takes_sign_ups(&stored->event));
 }
 
 /* How the user would type that verb for this event. */
@@ -102,8 +117,9 @@ static const char *command(Style style, const char *verb, const StoredEvent *sto
 void event_screen_add_advice(Buffer *out, Style style, const StoredEvent *stored) {
     const Event *event = &stored->event;
     const Roster *roster = &event->roster;
-    unsigned player = stored->seat - 1;
+    const char *name = stored_event_asked_name(stored);
     Route route;
+    Error why;
     if (event_awaits_answer(stored)) {
         if (route_from_spec(&route, roster->route, IGNORED) && route_is_shareable(&route))
             buffer_printf(out, "If you join, your turns will be sent to\n  %s\n", roster->route);
@@ -113,22 +129,19 @@ void event_screen_add_advice(Buffer *out, Style style, const StoredEvent *stored
         buffer_printf(out, "%sThis store takes no part. If you do: %s\n",
                       event_open_rounds(event) ? "It has begun. " : "",
                       command(style, "join", stored));
-    else if (stored_event_has_lost_seat(stored))
-        style_add_sentence(
-            out, style,
-            "Warning: you have no seat, since that of %s was taken or withdrawn first. Tell %s.",
-            event_player(event, player), roster->organiser);
+    else if (seats_are_denied(stored, &why))
+        style_add_sentence(out, style, "%s", event_words_denial(&why));
     else if (event_open_rounds(event))
         return;
-    else if (!stored_event_is_ours(stored) && stored->seat)
+    else if (!stored_event_is_ours(stored) && name)
         style_add_sentence(
-            out, style, "You have joined as %s%s. Once %s starts it, %s brings your games.",
-            event_player(event, player),
-            stored_event_own_player(stored) == player ? ""
-                                                      : "; the organiser has yet to confirm that",
+            out, style, "You have joined as %s%s. Once %s starts it, %s brings your games.", name,
+            stored_event_own_player(stored) + 1 == stored->seat
+                ? ""
+                : "; the organiser has yet to confirm that",
             roster->organiser,
             stored_event_route(stored) ? "'grasshopper play'" : "their next code");
-    else if (event_words_absent(event)[0])
+    else if (event_words_absent(event)[0] || event_takes_sign_ups(event))
         buffer_printf(out, "The invitation: %s\nOnce they have joined: %s\n",
                       command(style, "code", stored), command(style, "start", stored));
     else
@@ -191,11 +204,7 @@ void event_screen_add(Buffer *out, Style style, const StoredEvent *stored,
     style_add_sentence(out, style, "%s", event_words_terms(event));
     if (progress->phase == PHASE_INVITED || !stored_event_takes_part(stored)) {
         buffer_add_char(out, '\n');
-        for (unsigned player = 0; player < event->roster.count; player++) {
-            buffer_add(out, "  ");
-            text_add_column(out, event_player(event, player), name_width(event, NAME_COLUMNS));
-            buffer_printf(out, "  %s\n", entrant_words(stored, player));
-        }
+        add_entrants(out, stored);
     } else {
         style_add_sentence(out, style, "%s", event_words_standing(event, progress));
         add_standings(out, event, &progress->table);
@@ -330,10 +339,13 @@ cJSON *event_state(const StoredEvent *stored, const Progress *progress) {
     json_set_text(state, "id", event->id.text);
     json_set_text(state, "phase", phase_name(progress->phase));
     json_set_text(state, "organiser", event->roster.organiser);
+    json_set_bool(state, "open", event_takes_sign_ups(event));
     json_set_number(state, "round", progress->open_rounds);
     json_set_number(state, "rounds", table->rounds);
     cJSON *players = cJSON_AddArrayToObject(state, "players");
     for (unsigned player = 0; player < event->roster.count; player++) {
+        if (!event_is_listed(event, player))
+            continue;
         cJSON *item = cJSON_CreateObject();
         json_set_text(item, "name", event_player(event, player));
         json_set_text(item, "kind", entrant_kind_names[event->roster.entrants[player].kind]);

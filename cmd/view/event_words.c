@@ -6,6 +6,11 @@ const char *event_player(const Event *event, unsigned player) {
     return event->roster.entrants[player].name;
 }
 
+bool event_is_listed(const Event *event, unsigned player) {
+    return event_pairs(event, player) || event_key(event, player) ||
+           !event_has_signed_up(event, player);
+}
+
 /* The list with one more item, after a comma. */
 static const char *list_with(const char *list, const char *item) {
     return list[0] ? formatted("%s, %s", list, item) : item;
@@ -17,11 +22,12 @@ const char *event_words_terms(const Event *event) {
     unsigned players = 0;
     for (unsigned player = 0; player < roster->count; player++)
         players += event_pairs(event, player);
-    return formatted("A %sround robin of %u, organised by %s, with %s.%s%s",
-                     roster->is_double ? "double " : "", players, roster->organiser,
-                     roster->by_rounds ? "one round after another" : "all games at once",
-                     checkers == MAX_CHECKERS ? "" : formatted(" %d checkers a side.", checkers),
-                     words_terms(&roster->terms));
+    return formatted(
+        "A %sround robin%s, organised by %s, with %s.%s%s", roster->is_double ? "double " : "",
+        event_takes_sign_ups(event) ? "" : formatted(" of %u", players), roster->organiser,
+        roster->by_rounds ? "one round after another" : "all games at once",
+        checkers == MAX_CHECKERS ? "" : formatted(" %d checkers a side.", checkers),
+        words_terms(&roster->terms));
 }
 
 const char *event_words_absent(const Event *event) {
@@ -36,8 +42,10 @@ const char *event_words_standing(const Event *event, const Progress *progress) {
     const Crosstable *table = &progress->table;
     if (progress->phase == PHASE_INVITED) {
         const char *absent = event_words_absent(event);
-        return absent[0] ? formatted("Not started. Yet to join: %s.", absent)
-                         : "Not started. Everybody has joined.";
+        const char *open = event_takes_sign_ups(event) ? ", and open to all who have its code" : "";
+        if (absent[0])
+            return formatted("Not started%s. Yet to join: %s.", open, absent);
+        return open[0] ? formatted("Not started%s.", open) : "Not started. Everybody has joined.";
     }
     if (progress->phase == PHASE_FINISHED) {
         const char *winners = "";
@@ -87,12 +95,20 @@ const char *event_words_decision(const Event *event, const Crosstable *table,
     if (decision->kind == DECISION_OPEN)
         return event->roster.by_rounds ? formatted("Round %u has begun.", decision->subject + 1)
                                        : "The games have begun.";
+    if (decision->kind == DECISION_SIGN_UP || decision->kind == DECISION_REFUSE)
+        return NULL;
     const char *player = event_player(event, decision->subject);
+    if (decision->kind == DECISION_ADD)
+        return formatted("%s has been added.", player);
     if (decision->kind == DECISION_JOIN)
         return formatted("%s has joined.", player);
     if (decision->kind == DECISION_REOPEN)
         return formatted("The seat of %s is open again.", player);
     return withdrawal_words(event, table, decision->subject);
+}
+
+const char *event_words_denial(const Error *why) {
+    return formatted("You have no seat: %s; %s", why->message, why->hint);
 }
 
 /* Notes */
@@ -145,7 +161,8 @@ Names event_words_notes(const Event *event, const Progress *progress, bool with_
     for (unsigned i = 0; i < event->decision_count; i++) {
         const Decision *decision = &event->decisions[i];
         if (decision->kind == DECISION_RULE ||
-            decision == event_withdrawal(event, decision->subject))
+            (decision == event_withdrawal(event, decision->subject) &&
+             event_is_listed(event, decision->subject)))
             names_add(&notes, formatted("%.10s: %s", words_time(decision->time),
                                         event_words_decision(event, table, decision)));
     }

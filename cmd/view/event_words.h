@@ -9,6 +9,9 @@
 /* The name of the player with that number in the roster. */
 const char *event_player(const Event *event, unsigned player);
 
+/* False for a name that somebody has signed up under, and then given up. */
+bool event_is_listed(const Event *event, unsigned player);
+
 /* "A round robin of 6, organised by olga. Clock: ..." */
 const char *event_words_terms(const Event *event);
 
@@ -18,9 +21,12 @@ const char *event_words_standing(const Event *event, const Progress *progress);
 /* The members who have yet to join, with commas between them; or empty. */
 const char *event_words_absent(const Event *event);
 
-/* "ben has joined." and its like. */
+/* "ben has joined." and its like; NULL for one that is no news by itself. */
 const char *event_words_decision(const Event *event, const Crosstable *table,
                                  const Decision *decision);
+
+/* For a member who has no seat, from the reason and its hint. */
+const char *event_words_denial(const Error *why);
 
 /* A sentence on each dispute, withdrawal and ruling. With delays, one on each player who is waited
  * for comes first, starting with the longest wait. The caller releases the result. */

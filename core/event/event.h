@@ -15,7 +15,8 @@ enum {
     MAX_DECISIONS = 600,
 };
 
-/* The roster is the part of an event that never changes. The hash of its text is the event's id. */
+/* The roster has an event's terms and players. Its text as it was first announced never changes,
+ * and the hash of that is the event's id. Decisions add the later players. */
 
 typedef enum {
     ENTRANT_MEMBER, /* a player who has the program, which may be the organiser */
@@ -36,12 +37,14 @@ typedef struct {
     char name[PLAYER_SIZE], organiser[PLAYER_SIZE];
     KeyText key; /* the organiser's */
     bool is_double, by_rounds;
+    bool is_open; /* anybody who has the event's code may sign up until the start */
+
     bool is_customary; /* or else it is of format 1, with its own rules for colours and leavers */
 
     char route[MAX_EVENT_ROUTE + 1]; /* the one that members share; or empty */
     Header terms;                    /* a local match without players, set up as each game is */
     Entrant entrants[MAX_ENTRANTS];  /* in the order of the Berger tables */
-    unsigned count;
+    unsigned count, added;           /* the last `added` of them have come by decisions */
 } Roster;
 
 /* Adds a player. Refuses a name that is there already, in any letter case, and one player too many.
@@ -64,13 +67,18 @@ typedef enum {
     DECISION_WITHDRAW, /* a player has left */
     DECISION_RULE,     /* a game has that score; SCORE_NONE gives it back to its players */
     DECISION_REOPEN,   /* before the start: nobody has joined as that player, nor has it left */
+    DECISION_ADD,      /* before the start: the organiser has added that player */
+    DECISION_SIGN_UP,  /* the same for a member who has asked for it */
+    DECISION_REFUSE,   /* a request to join has been turned down */
     DECISION_KIND_COUNT
+
 } DecisionKind;
 
 typedef struct {
     DecisionKind kind;
-    unsigned subject; /* the player, the round or the game, each from 0 */
-    int64_t value;    /* a Score; or for a leaver, a bit for each round whose result stands */
+    unsigned subject; /* the player, the round or the game, each from 0; 0 in a refusal */
+    int64_t value;    /* a Score; for a leaver, a bit for each round whose result stands; or a
+                         request's tag */
     KeyText key;
     unsigned number; /* from 1. An organiser who has restored a backup may use one twice */
     Time time;
@@ -93,8 +101,13 @@ bool event_parse(Event *event, char *text, Error *error);
 /* Adds a decision after all others, and gives it its number. */
 bool event_decide(Event *event, Decision decision, Error *error);
 
-/* Adds the decisions of another copy. It refuses, and adds none, where they would change a key or
- * the pairings, since games have been signed on those. */
+/* Adds a player by a decision of one of those two kinds. Refuses as roster_add does. */
+bool event_add_player(Event *event, Decision decision, EntrantKind kind, const char *name,
+                      Error *error);
+
+/* Adds the decisions of another copy. After the start it refuses, and adds none, where they would
+ * change a key or the pairings, since games have been signed on those. Until then, a copy that has
+ * started or has other players replaces one that is older, as the organiser may have lost that. */
 bool event_merge(Event *event, const Event *other, Error *error);
 
 /* The decision by which a member has their seat; or NULL. */
@@ -108,6 +121,16 @@ const KeyText *event_key(const Event *event, unsigned player);
 
 /* The member who has joined with that key; or NO_ENTRANT. */
 unsigned event_member_with(const Event *event, const KeyText *key);
+
+/* What names a request to join with that key and name, and whether that has been turned down. */
+int64_t event_request_tag(const KeyText *key, const char *name);
+bool event_has_refused(const Event *event, const KeyText *key, const char *name);
+
+/* Whether it is open, has not started, and is not full. */
+bool event_takes_sign_ups(const Event *event);
+
+/* Whether the player came by signing up, and not by the organiser's choice. */
+bool event_has_signed_up(const Event *event, unsigned player);
 
 /* How many rounds have been opened; 0 until the event starts. */
 unsigned event_open_rounds(const Event *event);

@@ -5,18 +5,26 @@
 #include "core/protocol/code.h"
 #include "core/protocol/turn.h"
 #include "core/text/decode.h"
+#include "core/text/text.h"
+
+static const char *sender_text(unsigned sender) {
+    if (sender == NEWCOMER)
+        return "new";
+    return formatted("%u", sender == NO_ENTRANT ? 0 : sender + 1);
+}
 
 void event_code_write(const EventCode *code, const Event *event, const Key *key, Buffer *out) {
     bool is_organisers = code->sender == NO_ENTRANT;
     AUTO(Buffer) text = {0};
-    buffer_printf(&text, "grasshopper %d %s\nevent %s %u %s %" PRId64 "\nhas", TURN_FORMAT, VERSION,
-                  event->id.text, is_organisers ? 0 : code->sender + 1, key->public.text,
-                  code->time);
+    buffer_printf(&text, "grasshopper %d %s\nevent %s %s %s %" PRId64 "\nhas", TURN_FORMAT, VERSION,
+                  event->id.text, sender_text(code->sender), key->public.text, code->time);
     for (unsigned i = 0; i < code->has_count; i++)
         buffer_printf(&text, " %u", code->has[i]);
     buffer_add_char(&text, '\n');
     if (code->away)
         buffer_printf(&text, "away %" PRId64 "\n", code->away);
+    if (code->sender == NEWCOMER)
+        buffer_printf(&text, "as %s\n", code->name);
     if (is_organisers)
         event_format(event, &text);
     buffer_add(&text, key_sign(key, text.data, text.length).text);
@@ -28,14 +36,22 @@ bool event_code_is_in(const Buffer *bytes) {
     return line && scan_text(&line, "\nevent ");
 }
 
-/* "event ID SENDER KEY TIME", where sender 0 is the organiser. */
-static bool parse_envelope(EventCode *code, const char *line) {
-    unsigned sender;
-    if (!line || !scan_text(&line, "event ") || !scan_hex(&line, code->event.text, ID_SIZE) ||
-        !scan_text(&line, " ") || !scan_unsigned(&line, MAX_ENTRANTS, " ", &sender))
+static bool scan_sender(const char **text, unsigned *sender) {
+    unsigned number;
+    *sender = NEWCOMER;
+    if (scan_text(text, "new "))
+        return true;
+    if (!scan_unsigned(text, MAX_ENTRANTS, " ", &number))
         return false;
-    code->sender = sender ? sender - 1 : NO_ENTRANT;
-    return scan_key(&line, &code->key) && scan_text(&line, " ") &&
+    *sender = number ? number - 1 : NO_ENTRANT;
+    return true;
+}
+
+/* "event ID SENDER KEY TIME" */
+static bool parse_envelope(EventCode *code, const char *line) {
+    return line && scan_text(&line, "event ") && scan_hex(&line, code->event.text, ID_SIZE) &&
+           scan_text(&line, " ") && scan_sender(&line, &code->sender) &&
+           scan_key(&line, &code->key) && scan_text(&line, " ") &&
            parse_number(line, TIME_MAX, &code->time);
 }
 
@@ -58,6 +74,12 @@ static bool parse_away(EventCode *code, char **rest) {
     return parse_number(line, TIME_MAX, &code->away);
 }
 
+/* "as NAME" */
+static bool parse_name(EventCode *code, const char *line) {
+    return line && scan_text(&line, "as ") && COPY_TEXT(code->name, line) &&
+           player_check(code->name, IGNORED);
+}
+
 static bool fail_forged(Error *error, const char *problem) {
     error_set(error, ERR_FORGED, "the code of an event is forged or altered: %s", problem);
     return FAIL_HINT(error, "ask its sender for the output of 'grasshopper event code'");
@@ -70,7 +92,8 @@ bool event_code_parse(const Buffer *bytes, EventCode *code, Event *event, Error 
     if (!rest)
         return false;
     if (!parse_envelope(code, text_next_line(&rest)) || !parse_has(code, text_next_line(&rest)) ||
-        !parse_away(code, &rest))
+        !parse_away(code, &rest) ||
+        (code->sender == NEWCOMER && !parse_name(code, text_next_line(&rest))))
         return FAIL(error, ERR_BAD_CODE, "the code of an event is malformed");
     if (!frame_is_signed_by(bytes, &code->key))
         return fail_forged(error, "its signature does not fit");

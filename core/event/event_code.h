@@ -6,9 +6,13 @@
 
 #include "core/event/event.h"
 
+enum { NEWCOMER = NO_ENTRANT + 1 };
+
 typedef struct {
     Id event;
-    unsigned sender; /* a member; NO_ENTRANT for the organiser */
+    unsigned sender;        /* a member; NO_ENTRANT for the organiser; or NEWCOMER */
+    char name[PLAYER_SIZE]; /* under which a newcomer signs up */
+
     KeyText key;
     Time time;
     unsigned has[MAX_GAMES]; /* entries, by game */

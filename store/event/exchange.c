@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "core/event/event_code.h"
 #include "store/delivery/delivery.h"
+#include "store/event/seats.h"
 #include "store/people/contact.h"
 
 /* How often an event code is sent again, to say how much of each game we have. */
@@ -14,13 +14,17 @@
 bool event_codes_write(Store *store, const StoredEvent *stored, const Progress *progress,
                        Buffer *out, Error *error) {
     bool is_organisers = stored_event_is_ours(stored);
-    EventCode code = {.sender = is_organisers ? NO_ENTRANT : stored->seat - 1, .time = time_now()};
+    EventCode code = {.sender = NO_ENTRANT, .time = time_now()};
+    if (!is_organisers)
+        code.sender = stored->seat ? stored->seat - 1 : NEWCOMER;
+    COPY_TEXT(code.name, stored->signs_up_as);
+
     code.away = holiday_load(store).until;
     /* Whatever our clock says, the code must not look older than the loss of our seat. */
     const Decision *unseating = stored_event_unseating(stored);
     if (unseating)
         code.time = time_max(code.time, unseating->time + 1);
-    if (!is_organisers && !stored->seat) {
+    if (!is_organisers && !stored_event_asked_name(stored)) {
         error_set(error, ERR_NOT_JOINED, "you have not joined %s", stored->name);
         return FAIL_HINT(error, "to play in it: grasshopper event join %s", stored->name);
     }
@@ -47,65 +51,6 @@ const char *event_codes_file_name(const StoredEvent *stored) {
 
 bool event_codes_are_in_folder(const StoredEvent *stored, const Route *folder) {
     return access(formatted("%s/%s", folder->target, file_name(stored, true)), R_OK) == 0;
-}
-
-/* Letting a member join */
-
-enum { MAX_JOININGS = 5 * MAX_ENTRANTS }; /* so that changes of seat leave room for decisions */
-
-bool event_codes_check_seat(const Event *event, unsigned player, const KeyText *key, Error *error) {
-    if (player >= event->roster.count || event->roster.entrants[player].kind != ENTRANT_MEMBER)
-        return FAIL(error, ERR_NOT_YOUR_SEAT, "that seat is for no member of the event");
-    const char *name = event->roster.entrants[player].name;
-    unsigned joined_as = event_member_with(event, key);
-    if (joined_as == player)
-        return true;
-    if (joined_as != NO_ENTRANT &&
-        (event_open_rounds(event) || event->decision_count >= MAX_JOININGS))
-        return FAIL(error, ERR_SEAT_TAKEN, "it is too late for %s to play as %s instead",
-                    event->roster.entrants[joined_as].name, name);
-    if (event_key(event, player))
-        return FAIL(error, ERR_SEAT_TAKEN, "the seat is taken: another key has joined as %s", name);
-    return !event_withdrawal(event, player) ||
-           FAIL(error, ERR_NOT_INVITED, "%s has been withdrawn from the event", name);
-}
-
-/* Anyone who has the invitation can sign an answer to it, so a contact must use their known key. */
-static bool check_known_key(const Store *store, const char *name, const KeyText *key,
-                            Error *error) {
-    Contact contact;
-    if (!contact_load(store, name, &contact, error))
-        return false;
-    if (!contact.key.text[0] || same_text(contact.key.text, key->text))
-        return true;
-    error_set(error, ERR_FORGED, "somebody asks to join as %s, with a key that is not theirs",
-              name);
-    return FAIL_HINT(error, "ask them; if it is their new one, 'grasshopper contact remove NAME' "
-                            "forgets the old, and 'event start' or 'receive' lets them in");
-}
-
-/* Routes bring old codes again. A request to join is outdated if it is from before its writer
- * changed or lost a seat, or if a route brings it after the start. */
-static bool is_outdated(const Event *event, const EventCode *code, bool is_polled) {
-    unsigned player = event_member_with(event, &code->key);
-    const Decision *unseating = event_unseating(event, code->sender, &code->key);
-    return (is_polled && event_open_rounds(event)) ||
-           (unseating && code->time <= unseating->time) ||
-           (player != NO_ENTRANT && code->time < event_joining(event, player)->time);
-}
-
-static bool let_join(const Store *store, Event *event, const EventCode *code, Error *error) {
-    if (!event_codes_check_seat(event, code->sender, &code->key, error)) {
-        if (error->code == ERR_SEAT_TAKEN && !event_open_rounds(event))
-            error_hint(error,
-                       "ask who it was; if the first was wrong, 'event reopen' frees the seat");
-        return false;
-    }
-    if (event_key(event, code->sender))
-        return true; /* they have joined already */
-    Decision joining = {DECISION_JOIN, code->sender, .key = code->key, .time = code->time};
-    return check_known_key(store, event->roster.entrants[code->sender].name, &code->key, error) &&
-           event_decide(event, joining, error);
 }
 
 /* Finding the games that a code's sender lacks. A relay forgets, so whoever has been away needs
@@ -155,10 +100,13 @@ static bool compare_games(Txn *txn, StoredEvent *stored, const EventCode *code, 
 
 /* Taking a code in */
 
-static bool invites(const Event *event, const char *name) {
-    unsigned player = roster_find(&event->roster, name);
-    return player != NO_ENTRANT && event->roster.entrants[player].kind == ENTRANT_MEMBER &&
-           !event_key(event, player) && !event_withdrawal(event, player);
+static bool invites(const Store *store, const Event *event, const char *name) {
+    AUTO(Contacts) contacts = {0};
+    if (!seats_check(event, name, &(KeyText){""}, IGNORED))
+        return false;
+    (void)contacts_load(store, &contacts, IGNORED); /* a damaged one is left to `verify` */
+    const Contact *organiser = contacts_find_key(&contacts, event->roster.key.text);
+    return !organiser || !organiser->is_blocked;
 }
 
 /* An organiser has one event of a name at a time, so an earlier one that has not started is off. */
@@ -180,7 +128,7 @@ static bool find_event(EventIntake *intake, const Txn *txn, const char *id, cons
     StoredEvent other;
     bool has_other = sent && stored_event_find(txn->store, sent->roster.name, &other, IGNORED);
     /* What a route brings unasked must be new, for us, and not replaced by a later event. */
-    if (!sent || (intake->only_for && (is_known || !invites(sent, intake->only_for) ||
+    if (!sent || (intake->only_for && (is_known || !invites(txn->store, sent, intake->only_for) ||
                                        (has_other && replaces(&other.event, sent)))))
         return FAIL(error, ERR_NO_EVENT, "the code answers an event that is not in this store");
     if (!is_known)
@@ -196,6 +144,34 @@ static bool find_event(EventIntake *intake, const Txn *txn, const char *id, cons
     return stored_event_choose_name(txn->store, stored, error);
 }
 
+static bool take_decisions(EventIntake *intake, const Event *sent, StoredEvent *stored,
+                           Error *error) {
+    const char *asked = stored_event_asked_name(stored);
+    const char *name = formatted("%s", asked ? asked : "");
+    bool was_denied = seats_are_denied(stored, IGNORED);
+    if (!stored_event_merge(stored, sent, error))
+        return false;
+    if (asked && !stored_event_takes_part(stored)) {
+        error_set(&intake->denial, ERR_SEAT_TAKEN, "the organiser has taken back the seat of %s",
+                  name);
+        error_hint(&intake->denial, "to play after all: grasshopper event join %s", stored->name);
+        intake->is_denied = true;
+    } else {
+        intake->is_denied = !was_denied && seats_are_denied(stored, &intake->denial);
+    }
+    return true;
+}
+
+static bool take_request(const EventIntake *intake, const Txn *txn, const EventCode *code,
+                         StoredEvent *stored, Error *error) {
+    if (seats_decide(txn->store, &stored->event, code, intake->only_for, error))
+        return true;
+    Error refusal = *error;
+    if (stored_event_save(txn, stored, error))
+        *error = refusal;
+    return false;
+}
+
 bool event_codes_take(EventIntake *intake, const Buffer *bytes, StoredEvent *stored, Error *error) {
     AUTO(Txn) txn = {0};
     Event *event = &stored->event, theirs;
@@ -205,14 +181,14 @@ bool event_codes_take(EventIntake *intake, const Buffer *bytes, StoredEvent *sto
     const Event *sent = code.sender == NO_ENTRANT ? &theirs : NULL;
     if (!find_event(intake, &txn, code.event.text, sent, stored, error))
         return false;
-    bool ok = true;
-    if (sent)
-        ok = stored_event_merge(stored, sent, error);
-    else if (stored_event_is_ours(stored) && !is_outdated(event, &code, intake->only_for))
-        ok = let_join(txn.store, event, &code, error);
-    if (!ok)
+    if (sent && !take_decisions(intake, sent, stored, error))
         return FAIL_WRAP(error, error->code, "%s", stored->name);
-    bool is_from_player = sent || event_member_with(event, &code.key) == code.sender;
+    if (!sent && stored_event_is_ours(stored) && !take_request(intake, &txn, &code, stored, error))
+        return FAIL_WRAP(error, error->code, "%s", stored->name);
+    if (code.sender == NEWCOMER)
+        code.sender = event_member_with(event, &code.key);
+    bool is_from_player =
+        sent || (code.sender != NO_ENTRANT && event_member_with(event, &code.key) == code.sender);
     if (is_from_player && !compare_games(&txn, stored, &code, error))
         return false;
     return stored_event_save(&txn, stored, error);
@@ -267,7 +243,7 @@ Id event_route_digest(const EventRouteView *view) {
         scores[i] = (char)(game->is_disputed && !game->decided ? '?' : '0' + fixture_score(game));
     }
     if (is_kind(view, EVENT_ROUTE_SHARED))
-        return id_of(formatted("%s %u%.0lld", stored->key.text,
+        return id_of(formatted("%s %s%u%.0lld", stored->key.text, stored->signs_up_as,
                                stored_event_is_ours(stored) ? decisions : stored->seat,
                                (long long)view->away));
     if (is_link(view))
@@ -289,12 +265,18 @@ bool event_route_has_milestone(const EventRouteView *view) {
             (event_route_is_a_leavers(view) && has_other_digest(view)));
 }
 
+/* A request that the organiser's store has turned down stays, since the organiser may relent. */
+static bool is_heeded(const StoredEvent *stored) {
+    const char *name = stored_event_asked_name(stored);
+    return name && seats_check(&stored->event, name, &stored->key, IGNORED);
+}
+
 static bool is_in_use(const EventRouteView *view) {
     if (is_kind(view, EVENT_ROUTE_SHARED))
-        return !stored_event_has_lost_seat(view->stored);
-    bool is_guests = is_kind(view, EVENT_ROUTE_MAIL) || is_kind(view, EVENT_ROUTE_LINK);
-    if (is_guests && (view->event_route->stopped || view->progress->phase == PHASE_INVITED ||
-                      !event_pairs(&view->stored->event, view->event_route->number)))
+        return stored_event_is_ours(view->stored) || is_heeded(view->stored);
+    if (event_route_is_guests(view->event_route) &&
+        (view->event_route->stopped || view->progress->phase == PHASE_INVITED ||
+         !event_pairs(&view->stored->event, view->event_route->number)))
         return false;
     return !is_link(view) || link_has_relay(&view->link);
 }

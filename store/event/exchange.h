@@ -14,7 +14,10 @@ typedef struct {
     /* For a code that came by a route, unasked: our name. An event that is new to us is then taken
      * only if it invites that name. NULL takes any. */
     const char *only_for;
-    bool is_new; /* the event is new to this store */
+    bool is_new;    /* the event is new to this store */
+    bool is_denied; /* the code is the first to show that we have no seat; `denial` says why */
+    Error denial;
+
 } EventIntake;
 
 /* Takes in the bytes of a code, in a transaction of its own, and leaves the event in `stored`.
@@ -30,9 +33,6 @@ const char *event_codes_file_name(const StoredEvent *stored);
 
 /* Whether the organiser's code lies in the folder, which shows that it is the event's folder. */
 bool event_codes_are_in_folder(const StoredEvent *stored, const Route *folder);
-
-/* Refuses a member who cannot have that seat with that key. */
-bool event_codes_check_seat(const Event *event, unsigned player, const KeyText *key, Error *error);
 
 /* What is pending on a route */
 

@@ -15,10 +15,10 @@ unsigned stored_event_own_player(const StoredEvent *stored) {
     return event_member_with(&stored->event, &stored->key);
 }
 
-bool stored_event_has_lost_seat(const StoredEvent *stored) {
-    return stored->seat && stored_event_own_player(stored) == NO_ENTRANT &&
-           (event_key(&stored->event, stored->seat - 1) ||
-            event_withdrawal(&stored->event, stored->seat - 1));
+const char *stored_event_asked_name(const StoredEvent *stored) {
+    if (stored->seat)
+        return stored->event.roster.entrants[stored->seat - 1].name;
+    return stored->signs_up_as[0] ? stored->signs_up_as : NULL;
 }
 
 bool stored_event_is_active(const StoredEvent *stored, Time now) {
@@ -66,12 +66,36 @@ static unsigned last_unseating(const StoredEvent *stored) {
     return unseating ? unseating->number : 0;
 }
 
+void stored_event_ask_for(StoredEvent *stored, const char *name) {
+    unsigned player = roster_find(&stored->event.roster, name);
+    stored->seat = player == NO_ENTRANT ? 0 : player + 1;
+    COPY_TEXT(stored->signs_up_as, stored->seat ? "" : name);
+}
+
+/* In a roster that has replaced ours, a guest's number may be somebody else's, who must not get
+ * that guest's route. */
+static void drop_routes_of_strangers(StoredEvent *stored, const Roster *before) {
+    for (size_t i = stored->route_count; i-- > 0;) {
+        const EventRoute *route = &stored->routes[i];
+        if (event_route_is_guests(route) &&
+            roster_find(&stored->event.roster, before->entrants[route->number].name) !=
+                route->number)
+            array_remove(stored->routes, &stored->route_count, i, sizeof *route);
+    }
+}
+
 bool stored_event_merge(StoredEvent *stored, const Event *other, Error *error) {
     Event *event = &stored->event;
     unsigned rounds = event_open_rounds(event), decisions = event->decision_count;
     unsigned unseating = last_unseating(stored);
+    Roster before = event->roster;
+    const char *asked = stored_event_asked_name(stored);
+
+    asked = asked ? formatted("%s", asked) : NULL;
     if (!event_merge(event, other, error))
         return false;
+    if (asked) /* the roster may have gained that name, or have it in another place */
+        stored_event_ask_for(stored, asked);
     unsigned player = stored_event_own_player(stored);
     if (player == NO_ENTRANT && last_unseating(stored) != unseating) {
         /* The store is only invited again, and asks for a seat only if the user joins anew. */
@@ -81,12 +105,16 @@ bool stored_event_merge(StoredEvent *stored, const Event *other, Error *error) {
         if (shared)
             shared->progress.held.state = (Id){""};
     }
-    if (player != NO_ENTRANT && event_open_rounds(event))
-        stored->seat = player + 1; /* a request to change seats may have come after the start */
+    if (player != NO_ENTRANT &&
+        event_open_rounds(event)) /* a change of seat may have come too late */
+        stored_event_ask_for(stored, event->roster.entrants[player].name);
+    drop_routes_of_strangers(stored, &before);
     if (event_open_rounds(event) > rounds)
         stored->must_reread = true;
     if (event->decision_count > decisions)
         stored->ended = 0;
+    if (stored->announced > event->decision_count)
+        stored->announced = event->decision_count;
     return true;
 }
 
@@ -153,8 +181,10 @@ static bool read_routes(const cJSON *object, void *record, Error *error) {
         int64_t number;
         (void)scan_until(&key, " ", name, sizeof name);
         int kind = find_word(name, route_kind_names, EVENT_ROUTE_KIND_COUNT);
-        int64_t limit = kind == EVENT_ROUTE_CHANNEL ? MAX_ROUTES : stored->event.roster.count;
-        if (kind < 0 || !scan_text(&key, " ") || !parse_number(key, limit - 1, &number) ||
+        bool is_guests = kind == EVENT_ROUTE_MAIL || kind == EVENT_ROUTE_LINK;
+        int64_t limit = is_guests ? stored->event.roster.count : MAX_ROUTES;
+        if (kind < 0 || limit == 0 || !scan_text(&key, " ") ||
+            !parse_number(key, limit - 1, &number) ||
             stored->route_count == COUNT_OF(stored->routes))
             return FAIL(error, ERR_DAMAGED, "a route cannot be read");
         EventRoute *route = &stored->routes[stored->route_count++];
@@ -220,6 +250,7 @@ static const JsonField event_fields[] = {
     JSON_VALUE(StoredEvent, "name", name),
     JSON_VALUE(StoredEvent, "key", key.text),
     JSON_VALUE(StoredEvent, "seat", seat),
+    JSON_VALUE(StoredEvent, "signs_up_as", signs_up_as),
     JSON_VALUE(StoredEvent, "announced", announced),
     JSON_VALUE(StoredEvent, "ended", ended),
     JSON_VALUE(StoredEvent, "must_reread", must_reread),

@@ -27,11 +27,16 @@ typedef struct {
     bool stopped; /* the guest wants no more mail */
 } EventRoute;
 
+static inline bool event_route_is_guests(const EventRoute *route) {
+    return route->kind == EVENT_ROUTE_MAIL || route->kind == EVENT_ROUTE_LINK;
+}
+
 typedef struct {
     Event event;
     char name[NAME_SIZE];
     KeyText key;   /* with which this store takes part; empty while it is only invited */
     unsigned seat; /* the member that it has asked to be, from 1; or 0 */
+    char signs_up_as[PLAYER_SIZE]; /* or its name, for as long as the roster lacks that */
     EventRoute routes[MAX_ENTRANTS + MAX_ROUTES + 2];
     size_t route_count;
     Time heard[MAX_ENTRANTS + 1]; /* the date of each sender's latest event code */
@@ -54,8 +59,9 @@ unsigned stored_event_own_player(const StoredEvent *stored);
 /* The last decision that took from this store the seat that it has asked for; or NULL. */
 const Decision *stored_event_unseating(const StoredEvent *stored);
 
-/* Whether the organiser has given the seat that we asked for to another key, or to none. */
-bool stored_event_has_lost_seat(const StoredEvent *stored);
+/* The name under which this store has asked to play, or NULL; and changing that. */
+const char *stored_event_asked_name(const StoredEvent *stored);
+void stored_event_ask_for(StoredEvent *stored, const char *name);
 
 /* Whether sync is to advance it: the store takes part, and it has not been over for long. */
 bool stored_event_is_active(const StoredEvent *stored, Time now);

@@ -53,11 +53,10 @@ class Seats(ClubCase):
 
 
 class Roster(ClubCase):
-    def test_a_forgotten_player_is_added_by_making_the_event_anew(self):
+    def test_an_event_that_is_made_anew_takes_the_place_of_the_first(self):
         self.days_later(-1)
         self.announce("alice", "bob", "di")
         self.join("bob")
-        self.assertIn("anew", self.home.refused("event", "add", "cup", "cy", status=2)["hint"])
         self.days_later(0)
         self.home.run("event", "remove", "cup")
         new = self.announce("alice", "bob", "cy", "di")

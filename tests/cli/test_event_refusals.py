@@ -102,7 +102,8 @@ class Refusals(ClubCase):
         self.announce("alice", "amy")
         eve = self.invite_member("eve")
         code = eve.json("event", "join", "cup", "--as", "amy")["code"]
-        self.check_refused(self.home, "forged", "receive", input=code)
+        self.assertEqual(self.home.refused("receive", input=code)["code"], "forged")
+        self.assertFalse(self.table()["players"][1]["joined"])
         self.home.run("contact", "remove", "amy")
         self.home.run("event", "start", "cup")
 

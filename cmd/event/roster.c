@@ -1,0 +1,243 @@
+/* event new and event add: the organiser draws up an event, and its list of players. */
+#include "cmd/event/event.h"
+
+#include "store/event/seats.h"
+
+/* The players */
+
+/* An event that has its id has been announced, so its roster grows only by decisions. */
+static bool enter(App *app, Event *event, EntrantKind kind, const char *name) {
+    unsigned known = roster_find(&event->roster, name);
+    if (!event->id.text[0])
+        return roster_add(&event->roster, kind, name, &app->error);
+    if (event_add_player(event, (Decision){DECISION_ADD, .time = time_now()}, kind, name,
+                         &app->error))
+        return true;
+    if (known != NO_ENTRANT && event_withdrawal(event, known))
+        error_hint(&app->error, "'event reopen' lets a player who was withdrawn come back");
+    return false;
+}
+
+static bool add_mail_guest(App *app, StoredEvent *stored, const char *name, const char *address) {
+    const Roster *roster = &stored->event.roster;
+    Route route;
+    if (!route_from_address(&route, address, &app->error))
+        return FAIL_HINT(&app->error, "a guest is NAME=ADDRESS or NAME=link");
+    for (const EventRoute *other = stored->routes; other < stored->routes + stored->route_count;
+         other++)
+        if (other->kind == EVENT_ROUTE_MAIL && route_equal(&other->progress.route, &route)) {
+            error_set(&app->error, ERR_BAD_ROUTE, "%s and %.200s have one address",
+                      roster->entrants[other->number].name, name);
+            return FAIL_HINT(&app->error, "give one of them another address, or a link: NAME=link");
+        }
+    if (!enter(app, &stored->event, ENTRANT_BY_MAIL, name))
+        return false;
+    stored_event_set_route(stored, EVENT_ROUTE_MAIL, roster->count - 1, &route);
+    return true;
+}
+
+/* A name in the roster never changes, so what looks like a slip is not taken for a name. */
+static bool check_no_slip(App *app, const char *name) {
+    Address address;
+    const char *colon = strrchr(name, ':'), *advice;
+    if (name[0] && name[strlen(name) - 1] == ',')
+        advice = "put only spaces between the players";
+    else if (colon && is_digit(colon[1]) && !scan_word(&(const char *){name}, "computer:"))
+        advice = "the computer plays as computer:LEVEL";
+    else if (address_parse(name, &address, IGNORED))
+        advice = "a guest by mail is NAME=ADDRESS";
+    else
+        return true;
+    error_set(&app->error, ERR_BAD_NAME, "'%.130s' does not look like a player's name", name);
+    return FAIL_HINT(&app->error, "%s", advice);
+}
+
+static bool add_player(App *app, StoredEvent *stored, const char *word) {
+    Roster *roster = &stored->event.roster;
+    const char *means = strchr(word, '=');
+    const char *name = formatted("%.*s", (int)strcspn(word, "="), word);
+    Header named = header_blank();
+    if (!check_no_slip(app, name) || !setup_player(app, &named, WHITE, name))
+        return false;
+    if (!means)
+        return enter(app, &stored->event,
+                     header_level(&named, WHITE) ? ENTRANT_COMPUTER : ENTRANT_MEMBER,
+                     named.players[WHITE]);
+    if (!is_among(means + 1, "link"))
+        return add_mail_guest(app, stored, named.players[WHITE], means + 1);
+    if (!enter(app, &stored->event, ENTRANT_BY_LINK, named.players[WHITE]))
+        return false;
+    stored_event_set_route(stored, EVENT_ROUTE_LINK, roster->count - 1, NULL);
+    return true;
+}
+
+/* It leaves the words, so that they can be added again under the lock. */
+static bool add_players(App *app, StoredEvent *stored) {
+    for (int i = 0; i < app->args.count; i++)
+        if (!add_player(app, stored, app->args.words[i]))
+            return false;
+    return true;
+}
+
+/* An organiser who is among the members joins at once. */
+static bool seat_organiser(StoredEvent *stored, Time now, Error *error) {
+    Event *event = &stored->event;
+    unsigned own = roster_find(&event->roster, event->roster.organiser);
+    if (stored->seat || own == NO_ENTRANT ||
+        !seats_check(event, event->roster.organiser, &stored->key, IGNORED))
+        return true;
+    stored->seat = own + 1;
+    return seats_give(event, event->roster.organiser, &stored->key, now, error);
+}
+
+/* The routes of a new event */
+
+bool event_find_shared_route(App *app, const Routes *routes, Route *shared) {
+    *shared = (Route){0};
+    FOR_EACH (route, routes) {
+        if (!route_type(route)->two_way)
+            continue;
+        if (shared->target[0])
+            return FAIL(&app->error, ERR_BAD_ROUTE,
+                        "an event has one shared folder, repository or ntfy topic, not two");
+        *shared = *route;
+    }
+    return true;
+}
+
+/* The roster names a folder by its path here, which members on the same machine can use as it is.
+ */
+static bool set_shared_route(App *app, StoredEvent *stored, const Route *shared) {
+    Roster *roster = &stored->event.roster;
+    RouteText spec = route_shared_spec(shared);
+    bool can_be_told = text_is_clean(spec.text) && spec.text[strlen(spec.text) - 1] != ' ' &&
+                       COPY_TEXT(roster->route, spec.text);
+    stored_event_set_route(stored, EVENT_ROUTE_SHARED, 0, shared);
+    return can_be_told || route_has_files(shared) ||
+           FAIL(&app->error, ERR_LIMIT, "an event's topic has a limit of %d bytes",
+                MAX_EVENT_ROUTE);
+}
+
+static bool set_routes(App *app, StoredEvent *stored) {
+    RouteWishes wishes;
+    const Routes *named = &wishes.named;
+    Routes defaults;
+    Route shared;
+    if (!setup_routes(app, &wishes) || !event_find_shared_route(app, named, &shared) ||
+        !default_routes_load(&app->store, &defaults, &app->error))
+        return false;
+    for (unsigned i = 0; i < named->count; i++)
+        if (!route_type(&named->items[i])->two_way)
+            stored_event_set_route(stored, EVENT_ROUTE_CHANNEL, i, &named->items[i]);
+    FOR_EACH (route, &defaults)
+        if (!shared.target[0] && route_has_files(route))
+            shared = *route;
+    return !shared.target[0] || set_shared_route(app, stored, &shared);
+}
+
+/* event new */
+
+static bool check_name_is_free(App *app, const char *name) {
+    StoredEvent other;
+    if (!stored_event_find(&app->store, name, &other, &app->error))
+        return app->error.code == ERR_NO_EVENT;
+    error_set(&app->error, ERR_NAME_TAKEN, "there is already an event '%s'", other.name);
+    return FAIL_HINT(&app->error, "choose another name, or put that away with 'event remove'");
+}
+
+static bool draw_up(App *app, StoredEvent *stored) {
+    Roster *roster = &stored->event.roster;
+    stored->has_own_links = true;
+    roster->is_customary = true;
+
+    roster->is_double = app_has(app, OPT_DOUBLE);
+    roster->is_open = app_has(app, OPT_OPEN);
+    roster->by_rounds = app_has(app, OPT_ROUNDS);
+    COPY_TEXT(roster->name, stored->name);
+    if (!player_check(setup_own_name(app), &app->error))
+        return FAIL_HINT(&app->error, "set your own: grasshopper config set name NAME");
+    COPY_TEXT(roster->organiser, setup_own_name(app));
+    return check_name_is_free(app, stored->name) && setup_header(app, &roster->terms) &&
+           add_players(app, stored) && roster_check(roster, &app->error) && set_routes(app, stored);
+}
+
+/* Saves the event under our key. */
+static bool create(App *app, StoredEvent *stored) {
+    Event *event = &stored->event;
+    AUTO(Txn) txn = {0};
+    if (!txn_begin(&txn, &app->store, &app->error) || !check_name_is_free(app, stored->name) ||
+        !txn_need_key(&txn, &app->error))
+        return false;
+    stored->key = event->roster.key = app->store.key.public;
+    if (!event_identify(event, &app->error) || !seat_organiser(stored, txn.now, &app->error))
+        return false;
+    stored->announced = event->decision_count;
+    return stored_event_save(&txn, stored, &app->error);
+}
+
+static void warn_of_gaps(App *app, const StoredEvent *stored) {
+    bool has_mail_guest = false;
+
+    for (size_t i = 0; i < stored->route_count; i++)
+        has_mail_guest |= stored->routes[i].kind == EVENT_ROUTE_MAIL;
+    if (has_mail_guest && !(settings_text(&app->settings, SETTING_MAIL_FROM) &&
+                            settings_name_mailbox(&app->settings)))
+        app_warn(app,
+                 "guests' mail needs your account before the start; see 'man grasshopper-mail'");
+    if (!stored_event_route(stored) &&
+        (event_words_absent(&stored->event)[0] || stored->event.roster.is_open))
+        app_warn(app, "without --git URL, --folder DIR or --webhook ntfy+URL, members must pass on "
+                      "every code by hand");
+}
+
+bool event_new(App *app, StoredEvent *stored) {
+    const Roster *roster = &stored->event.roster;
+    if (!draw_up(app, stored) || !event_check_links(app, stored) || !create(app, stored) ||
+        !event_announce(app, stored))
+        return false;
+    const char *absent = event_words_absent(&stored->event);
+    if (!stored->seat && roster->is_open)
+        app_say(app, "You, %s, do not play. To do so: grasshopper event join %s", roster->organiser,
+                stored->name);
+    else if (!stored->seat && absent[0])
+        app_say(app,
+                "You, %s, do not play. If you are one of these: grasshopper "
+                "event join %s --as NAME",
+                roster->organiser, stored->name);
+    if (!roster->terms.clock.time)
+        app_say(app,
+                "There is no --clock, so only you can end a game in which somebody is silent.");
+    warn_of_gaps(app, stored);
+    if (roster->is_open)
+        return event_give_code(app, stored, "whoever may play");
+    return event_give_code(app, stored, absent[0] ? absent : NULL);
+}
+
+/* event add */
+
+static bool add_before_start(App *app, StoredEvent *stored) {
+    if (!event_open_rounds(&stored->event))
+        return add_players(app, stored);
+    error_set(&app->error, ERR_SEAT_TAKEN, "%s has started, so its players are final",
+              stored->name);
+    return FAIL_HINT(&app->error, "for a friendly game: grasshopper invite NAME");
+}
+
+/* The players are tried on a copy first, since checking links needs the network. */
+bool event_add(App *app, StoredEvent *stored) {
+    Txn txn;
+    if (app->args.count == 0) {
+        error_set(&app->error, ERR_USAGE, "event add is given no player");
+        return FAIL_HINT(&app->error, "grasshopper event add %s PLAYER...", stored->name);
+    }
+    if (!event_prepare_decision(app, stored) || !add_before_start(app, stored) ||
+        !event_check_links(app, stored))
+        return false;
+    bool is_added = stored_event_open(&txn, &app->store, stored, &app->error) &&
+                    add_before_start(app, stored) && seat_organiser(stored, txn.now, &app->error);
+    if (!stored_event_close(&txn, stored, is_added, &app->error) || !event_announce(app, stored))
+        return false;
+    warn_of_gaps(app, stored);
+    const char *absent = event_words_absent(&stored->event);
+    return event_give_code(app, stored, absent[0] ? absent : NULL);
+}
