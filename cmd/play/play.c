@@ -26,7 +26,7 @@ static const char *advice(Session *session) {
     if (!stored_is_live(match))
         return "analyze, practice, rematch, back or quit";
     if (stored_is_deadlocked(match))
-        return "rematch --continue, resign or next";
+        return stored_is_in_event(match) ? "resign, or next" : "rematch --continue, resign or next";
     if (stored_awaits_move(match))
         return game_has_offer_for(&match->game, stored_turn(match)) ? "accept, decline or a move"
                                                                     : "a move, or help";

@@ -13,6 +13,11 @@ const char *linked_subject(const StoredMatch *match, LinkKind kind) {
     return stored_id(match);
 }
 
+static void start_clock_from(StoredMatch *match, LinkKind kind, Time time) {
+    Time *unheard = &match->ledger.routes.unheard[linked_seat(match, kind, &match->game)];
+    *unheard = time_max(*unheard, time);
+}
+
 void linked_load(const Store *store, StoredMatch *match) {
     match->lacks_link = false;
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++) {
@@ -28,12 +33,14 @@ void linked_load(const Store *store, StoredMatch *match) {
         /* A link that replaces a revoked one starts afresh. Its holder could not tap in between. */
         ShortId name = secret_name(&link->secret);
         if (!same_text(state->link.text, name.text)) {
-            if (link_is_for_guest(kind) && state->link.text[0]) {
-                Time *unheard =
-                    &match->ledger.routes.unheard[linked_seat(match, kind, &match->game)];
-                *unheard = time_max(*unheard, link->relayed);
-            }
+            if (link_is_for_guest(kind) && state->link.text[0])
+                start_clock_from(match, kind, link->relayed);
             *state = (LinkState){.link = name};
+        }
+        /* A tap in one game of an event shows that its guest has the link to all of them. */
+        if (link->used && !state->is_used && link_is_for_guest(kind) && stored_is_in_event(match)) {
+            state->is_used = true;
+            start_clock_from(match, kind, time_max(link->used, state->progress.told));
         }
         if (link_has_relay(link))
             state->progress.route = link_route(link, TOPIC_STATES);

@@ -3,6 +3,7 @@
 #include "core/engine/evaluate.h"
 #include "store/delivery/alert.h"
 #include "store/delivery/delivery.h"
+#include "store/match/guest.h"
 #include "store/match/unread.h"
 
 /* The last entry that gave the seat its turn. */
@@ -35,9 +36,19 @@ static bool object(Txn *txn, StoredMatch *match, Error *error) {
     return txn_add_notice(txn, match, text, error);
 }
 
+static bool begin(Txn *txn, StoredMatch *match, Error *error) {
+    Entry entry = {stored_owed_beginning(match), .time = match->ledger.event.began,
+                   .kind = ENTRY_ACCEPT};
+    if (seat_has_guest(match, entry.seat) && entry.seat == stored_turn(match)) {
+        entry.time = txn->now;
+        guest_tell_standing(seat_guest(match, entry.seat));
+    }
+    return txn_add_unasked(txn, match, entry, error);
+}
+
 static bool claim(Txn *txn, StoredMatch *match, Error *error) {
     Entry entry = {opponent(stored_turn(match)), .time = txn->now, .kind = ENTRY_CLAIM};
-    if (stored_owes_overdue(match))
+    if (game_awaits_overdue(&match->game))
         entry = (Entry){stored_turn(match), .time = txn->now, .kind = ENTRY_OVERDUE};
     if (!txn_add(txn, match, entry, error))
         return false;
@@ -50,11 +61,7 @@ static bool do_one(Txn *txn, StoredMatch *match, const Settings *settings, DueKi
     Entry pause;
     switch (kind) {
     case DUE_BEGINNING:
-        return txn_add_unasked(txn, match,
-                               (Entry){stored_owed_beginning(match),
-                                       .time = match->ledger.event.began, .kind = ENTRY_ACCEPT},
-                               error);
-
+        return begin(txn, match, error);
     case DUE_HOLIDAY:
         return !match_holiday_pause(match, &pause) || txn_add_unasked(txn, match, pause, error);
     case DUE_PLANNED_MOVE:

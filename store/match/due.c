@@ -39,9 +39,13 @@ static bool needs_objection(const StoredMatch *match) {
            !fair_has_objection(&match->copy.log, seat);
 }
 
+/* Without a mailbox, the store cannot know whether a guest has replied. */
 static bool needs_claim(const StoredMatch *match, const Settings *settings) {
-    return stored_owes_overdue(match) || (settings_is_on(settings, SETTING_AUTO_CLAIM) &&
-                                          stored_may_claim(match) && stored_can_vouch(match));
+    if (!stored_is_in_event(match))
+        return settings_is_on(settings, SETTING_AUTO_CLAIM) && stored_may_claim(match) &&
+               stored_can_vouch(match);
+    return stored_owes_time_out(match) && (settings_name_mailbox(settings) ||
+                                           !seat_guest(match, stored_turn(match))->address.text[0]);
 }
 
 static bool needs_sending(const StoredMatch *match) {

@@ -15,7 +15,7 @@ typedef enum {
     DUE_PLANNED_MOVE = 1 << 2,
     DUE_OBJECTION = 1 << 3, /* to a result that this store disputes */
     DUE_COMPUTER = 1 << 4,  /* its move, or its answer to an offer */
-    DUE_CLAIM = 1 << 5, /* of a win on time; or, for a guest of an event, word that they are late */
+    DUE_CLAIM = 1 << 5,     /* of a win on time; or word that a guest of an event is late */
     DUE_NEXT_GAME = 1 << 6, /* of a series */
     DUE_REMINDER = 1 << 7,
     DUE_ARCHIVING = 1 << 8,

@@ -30,6 +30,8 @@ typedef struct {
 static bool hint_at_remedy(const Store *store, const StoredMatch *match, Error *error) {
     if (match->ledger.is_observed)
         return false;
+    if (error->code == ERR_FORKED && stored_is_in_event(match))
+        return FAIL_HINT(error, "the event's organiser decides the game, so tell them");
     if (error->code == ERR_FORKED)
         return FAIL_HINT(
             error,
@@ -108,6 +110,8 @@ static bool refuse_early_claim(const Work *work, StoredMatch *match, Error *erro
         return false;
     error_set(error, ERR_WRONG_TIME, "a win on time is claimed for %s, which is in the future",
               timestamp_text(match->copy.game.ended).text);
+    if (stored_is_in_event(match))
+        return FAIL_HINT(error, "if it is your opponent's clock that is wrong, tell the organiser");
     return FAIL_HINT(error, "if it is your opponent's clock that is wrong, they can go on with "
                             "'grasshopper rematch --continue'");
 }
@@ -511,6 +515,13 @@ static bool carry_out(Txn *txn, StoredMatch *match, TapPlay *play, const Game *s
     return ask_for_rematch(txn, match, *tap, occasion, error);
 }
 
+static bool note_use(const Txn *txn, Link *link, Error *error) {
+    if (link->used)
+        return true;
+    link->used = txn->now;
+    return link_save(txn->store, link, error);
+}
+
 bool tap_play(Txn *txn, StoredMatch *match, TapPlay *play, Error *error) {
     LinkState *state = &match->ledger.links[play->kind];
     Game shown;
@@ -518,6 +529,8 @@ bool tap_play(Txn *txn, StoredMatch *match, TapPlay *play, Error *error) {
         !carry_out(txn, match, play, &shown, error))
         return false;
     state->is_used = state->progress.opened = true;
+    if (!note_use(txn, &match->links[play->kind], error))
+        return false;
     if (play->tap->wants_rematch)
         state->has_rematch = true;
     if (play->kind == LINK_OWN)

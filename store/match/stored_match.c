@@ -3,6 +3,9 @@
 #include "core/protocol/merge.h"
 #include "core/text/text.h"
 
+/* How long a guest's first move waits for a member's store to begin the game. */
+#define BEGINNING_PATIENCE (2 * DAY)
+
 void stored_release(StoredMatch *match) {
     signed_release(&match->copy);
     clock_notes_release(&match->clock_notes);
@@ -432,7 +435,9 @@ Side stored_owed_beginning(const StoredMatch *match) {
         return NOBODY;
     if (stored_signs_for(match, opponent(first)))
         return opponent(first);
-    return stored_signs_for(match, first) && !seat_has_guest(match, first) ? first : NOBODY;
+    bool waits =
+        seat_has_guest(match, first) && match->now < match->ledger.event.began + BEGINNING_PATIENCE;
+    return stored_signs_for(match, first) && !waits ? first : NOBODY;
 }
 
 /* Claiming */
@@ -480,10 +485,17 @@ Time stored_claimable_at(const StoredMatch *match, Error *why) {
     return at;
 }
 
-bool stored_owes_overdue(const StoredMatch *match) {
-    if (!game_awaits_overdue(&match->game) || !seat_has_guest(match, stored_turn(match)))
+bool stored_owes_time_out(const StoredMatch *match) {
+    Side late = stored_turn(match);
+    if (!stored_is_in_event(match) || !stored_is_in_play(match) || stored_plays(match, late) ||
+        header_level(stored_header(match), late))
         return false;
-    Time at = time_runs_out(match, IGNORED);
+    /* Until their opponent has an entry, no clock note says when a guest was told. */
+    bool can_act =
+        game_awaits_overdue(&match->game)
+            ? seat_has_guest(match, late) && stored_chain_length(match, opponent(late)) > 0
+            : stored_signs_for(match, opponent(late));
+    Time at = can_act ? time_runs_out(match, IGNORED) : 0;
     return at && at <= match->now && stored_can_vouch(match);
 }
 

@@ -187,7 +187,7 @@ bool stored_owes_next_game(const StoredMatch *match);
 
 /* The seat for which the store is to begin a game of an event; or NOBODY. Where a guest moves
  * first, the opponent's seat begins, so that the guest's clock starts only once they have been
- * told. */
+ * told. If that takes days, the guest's seat does, or a silent member's clock would never run. */
 Side stored_owed_beginning(const StoredMatch *match);
 
 /* Whether the match waits for a seat that is played from here. */
@@ -204,8 +204,10 @@ bool stored_has_offer(const StoredMatch *match, OfferKind offer);
 Time stored_claimable_at(const StoredMatch *match, Error *why);
 bool stored_may_claim(const StoredMatch *match);
 
-/* Whether the store is to say that the time of a guest whom it hosts has run out. */
-bool stored_owes_overdue(const StoredMatch *match);
+/* Whether the store is to end a game of an event on time: by a claim for the user or a seat that it
+ * hosts, or by saying that the time of a guest whom it hosts has run out. It never does so against
+ * the user or the computer, who could not move while it was off. */
+bool stored_owes_time_out(const StoredMatch *match);
 
 /* Whether the store knows for itself that the opponent was told, and that an answer would have
  * arrived. Otherwise the user must vouch for a claim. */

@@ -110,11 +110,17 @@ static bool check_secret_and_relay(const cJSON *object, void *record, Error *err
 }
 
 static const JsonField link_fields[] = {
-    JSON_CUSTOM(read_kind, write_kind),        JSON_VALUE(Link, "subject", subject),
-    JSON_VALUE(Link, "secret", secret.text),   JSON_VALUE(Link, "signer", signer.text),
-    JSON_VALUE(Link, "relay", relay),          JSON_VALUE(Link, "relayed", relayed),
-    JSON_VALUE(Link, "readable", readable),    JSON_VALUE(Link, "warned", was_warned),
-    JSON_CUSTOM(check_secret_and_relay, NULL), {0},
+    JSON_CUSTOM(read_kind, write_kind),
+    JSON_VALUE(Link, "subject", subject),
+    JSON_VALUE(Link, "secret", secret.text),
+    JSON_VALUE(Link, "signer", signer.text),
+    JSON_VALUE(Link, "relay", relay),
+    JSON_VALUE(Link, "relayed", relayed),
+    JSON_VALUE(Link, "used", used),
+    JSON_VALUE(Link, "readable", readable),
+    JSON_VALUE(Link, "warned", was_warned),
+    JSON_CUSTOM(check_secret_and_relay, NULL),
+    {0},
 };
 
 const RecordType link_record = {FILE_LINK, link_fields, sizeof(Link)};

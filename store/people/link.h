@@ -23,6 +23,7 @@ typedef struct {
     Id signer;                 /* what states are signed with; it never leaves the store */
     char relay[TARGET_SIZE];   /* the server's URL, perhaps with a login; or empty */
     Time relayed;              /* since when it has had the relay */
+    Time used;                 /* when a tap first came by it; or 0 */
 
     /* Since when its page is known to read encrypted states. It is 0 only for a link from a release
      * that had none, until the page has been published anew; and then `was_warned` says that the

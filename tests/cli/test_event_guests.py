@@ -84,7 +84,7 @@ class ByMail(GuestsCase):
         self.sync_all()
         self.assertEqual(self.homes["amy"].json("status", "gus")["ply"], 2)
 
-    def test_a_guest_claims_only_once_the_other_has_had_their_time(self):
+    def test_a_guest_wins_on_time_only_once_the_other_has_had_their_time(self):
         self.start(GUS, GIL, "--clock", "1d")
         self.smtp.refusals = {"RCPT TO:<gil": "451 later"}
         self.drop(reply(self.mails("gus")[-1], "3", sender="gus@game.test"))
@@ -94,11 +94,13 @@ class ByMail(GuestsCase):
         self.home.run("sync")
         self.write("gus", "gus v gil", "claim")
         self.assertIn("needs a day to pass", sentences(self.mails("gus")[-1]))
-        self.days_later(6)
+        self.days_later(4.5)
         self.home.run("sync")
         self.assertIn("A reminder", body(self.mails("gil")[-1]))
         self.assertNotIn("A reminder", "".join(map(body, self.mails("gus"))))
-        self.write("gus", "gus v gil", "claim")
+        self.assertEqual(self.results(), {})
+        self.days_later(6)
+        self.home.run("sync")
         self.assertEqual(self.results(), {("gus", "gil"): "1-0"})
 
     def test_stop_and_a_new_address_hold_for_the_whole_event(self):
