@@ -110,7 +110,8 @@ const Command commands[] = {
      .max_words = ANY_NUMBER,
      .options = (SETUP_OPTIONS & ~(OPTION(NAME) | OPTION(SERIES))) | ROUTE_OPTIONS |
                 OPTION(DOUBLE) | OPTION(ROUNDS) | OPTION(OPEN) | OPTION(AS) | OPTION(NEW_KEY) |
-                OPTION(OUTPUT) | OPTION(FORMAT) | OPTION(REMARKS) | OPTION(QR) | OPTION(REVOKE),
+                OPTION(OUTPUT) | OPTION(FORMAT) | OPTION(REMARKS) | OPTION(QR) | OPTION(REVOKE) |
+                OPTION(FETCH) | OPTION(OFFLINE),
      .verbs = "new add code join start status export link withdraw reopen rule remove"},
     {"send", HEAVY(cmd_send), "[MATCH]", "deliver now whatever is undelivered",
      "send alice-bob --again", .max_words = 1, .options = OPTION(AGAIN) | OPTION(QUIET)},

@@ -11,14 +11,6 @@ typedef struct {
     Time synced; /* the oldest fetch among the matches that have a source */
 } Listing;
 
-/* Prompts and scripts contact nobody unasked, and `play` has just fetched. */
-static bool wants_fetch(const App *app) {
-    if (app_has(app, OPT_FETCH))
-        return true;
-    return !app_has(app, OPT_OFFLINE) && !app_has(app, OPT_WAITING) && !app->json &&
-           !app->at_prompt;
-}
-
 static void tell_age(App *app, Time synced) {
     if (app_has(app, OPT_OFFLINE) && !app_has(app, OPT_WAITING))
         app_say(app, "This is %s.", fetch_age(synced));
@@ -127,7 +119,8 @@ static bool fetch_and_fill(App *app, Listing *listing) {
 
 static bool list_matches(App *app) {
     Listing listing = {0};
-    bool ok = wants_fetch(app) ? fetch_and_fill(app, &listing) : fill_listing(app, &listing);
+    bool ok =
+        fetch_is_wanted_to_show(app) ? fetch_and_fill(app, &listing) : fill_listing(app, &listing);
     agenda_sort(&listing.agenda);
     if (ok) {
         print_rows(app, &listing.agenda);
@@ -140,8 +133,9 @@ static bool list_matches(App *app) {
 
 static bool show_match(App *app, const char *word) {
     AUTO(StoredMatch) match = {0};
-    bool is_picked = wants_fetch(app) ? intent_pick_to_show(app, word, loop_follow_up, &match)
-                                      : pick_as_stored(app, word, stored_is_live, &match);
+    bool is_picked = fetch_is_wanted_to_show(app)
+                         ? intent_pick_to_show(app, word, loop_follow_up, &match)
+                         : pick_as_stored(app, word, stored_is_live, &match);
     if (!is_picked || !advance_if_interrupted(app, &match))
         return false;
     announce_state(app, &match);

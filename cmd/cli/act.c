@@ -80,7 +80,7 @@ bool act_waiting_seat(App *app, const StoredMatch *match, Entry *entry) {
 
 bool act_take_risk(App *app, const char *subject, const char *cause) {
     const char *risk = formatted("%s: %s. If you have played on another device since, acting here "
-                                 "too forks the match, and it must then go on in a rematch",
+                                 "too forks the match, and it can then go no further as it is",
                                  subject, cause);
     if (app_has(app, OPT_YES))
         return true;

@@ -30,20 +30,36 @@ static void add_line(App *app, const StoredEvent *stored) {
                   stored->name);
 }
 
-unsigned event_list_add(App *app) {
+/* Only the organiser's store reads the games for this. */
+static void add_holdups(App *app, const StoredEvent *stored) {
+    Progress progress;
+    if (stored_event_is_ours(stored) &&
+        games_survey((GameWalk){&app->store}, stored, &progress, IGNORED))
+        event_screen_add_holdups(&app->out, app->style, stored, &progress);
+}
+
+static unsigned add_each(App *app, bool with_lines) {
     AUTO(Names) ids = {0};
     StoredEvent stored;
     unsigned count = 0;
     (void)stored_event_list(&app->store, &ids, IGNORED);
     FOR_EACH_NAME (id, &ids) {
-
-        if (!stored_event_load(&app->store, id, &stored, IGNORED))
+        if (!stored_event_load(&app->store, id, &stored, IGNORED) ||
+            !(event_awaits_answer(&stored) ||
+              (stored_event_is_active(&stored, time_now()) && !stored.ended)))
             continue;
-        if (event_awaits_answer(&stored) ||
-            (stored_event_is_active(&stored, time_now()) && !stored.ended)) {
+        if (with_lines)
             add_line(app, &stored);
-            count++;
-        }
+        add_holdups(app, &stored);
+        count++;
     }
     return count;
+}
+
+unsigned event_list_add(App *app) {
+    return add_each(app, true);
+}
+
+void event_list_add_holdups(App *app) {
+    add_each(app, false);
 }

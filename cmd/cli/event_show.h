@@ -15,4 +15,7 @@ bool event_show(App *app, StoredEvent *stored);
  * on, and returns how many. One that cannot be read is left to `sync` and `verify`. */
 unsigned event_list_add(App *app);
 
+/* Of that, only what waits for the user's decision as an organiser. */
+void event_list_add_holdups(App *app);
+
 #endif

@@ -9,9 +9,19 @@ static bool show(App *app, StoredEvent *stored) {
     if (!event_show(app, stored))
         return false;
     Time synced = 0;
-    if (stored_event_route(stored) && !stored->ended && !app->at_prompt &&
+    if (app_has(app, OPT_OFFLINE) && stored_event_route(stored) && !stored->ended &&
         store_load_last_fetch(&app->store, &synced, IGNORED))
-        app_say(app, "This is %s. For what is new: grasshopper sync", fetch_age(synced));
+        app_say(app, "This is %s.", fetch_age(synced));
+    return true;
+}
+
+/* As `status` does. */
+static bool fetch_first(App *app) {
+    if (!fetch_is_wanted_to_show(app))
+        return true;
+    if (!fetch_briefly(app, (FetchScope){.is_whole_store = true, .only_shows = true}))
+        return false;
+    loop_follow_up_all(app);
     return true;
 }
 
@@ -79,7 +89,7 @@ typedef struct {
 } Verb;
 
 static const Verb verbs[] = {
-    {"status", show, ""},
+    {"status", show, "", .options = OPTION(FETCH) | OPTION(OFFLINE)},
     {"new", event_new, " PLAYER PLAYER...", .words = ANY_NUMBER,
      .options = SETUP_OPTIONS | ROUTE_OPTIONS | OPTION(DOUBLE) | OPTION(ROUNDS) | OPTION(OPEN) |
                 OPTION(NEW_KEY)},
@@ -137,6 +147,8 @@ bool cmd_event(App *app) {
             return fail_without_verb(app, word);
     }
     if (!check_form(app, verb, name) || !app_load_settings(app))
+        return false;
+    if (verb->run == show && !fetch_first(app))
         return false;
     if (!name)
         return list(app);

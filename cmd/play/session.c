@@ -190,6 +190,8 @@ bool round_begin(Session *session, bool is_first) {
     News news = {session};
     if (!tell_news(&news, NULL))
         return false;
+    if (news.has_waiting && is_first)
+        event_list_add_holdups(app);
     if (news.has_waiting && news.has_told_remark && session->is_terminal)
         return true; /* a board would push the news off the screen */
     session->keeps_screen = true;

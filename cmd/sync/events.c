@@ -127,6 +127,8 @@ typedef struct {
     Sync *sync;
     StoredEvent *stored;
     bool has_fetched_news;
+    bool tells_of_holdups; /* or else the command shows them by itself */
+
     Reconciled reconciled;
     bool must_fetch;    /* its route has to be read again before anything is sent */
     bool has_played;    /* a game has been played to its end here, as between two computers */
@@ -183,7 +185,8 @@ static void take_news(EventRun *run, Time now, Buffer *news) {
         stored->ended = now;
         tell(run, news, event_words_standing(event, progress));
     }
-    if (run->has_fetched_news)
+    if (run->has_fetched_news || (run->reconciled.has_new_holdup && run->tells_of_holdups))
+
         event_screen_add_rulings_due(news, run->sync->app->style, stored, progress);
     run->has_fetched_news = false;
 }
@@ -206,6 +209,8 @@ static bool reconcile(EventRun *run) {
         return false;
     buffer_add(&app->out, buffer_text(&news));
     names_include_all(&run->sync->changed, &run->reconciled.changed);
+    names_include_all(&run->sync->alerting, &run->reconciled.held_up);
+
     return true;
 }
 
@@ -314,8 +319,12 @@ bool events_advance(Sync *sync, bool reports) {
         if (!index.store)
             index_open(&index, &app->store, &app->settings);
         const char *stamp = stamp_of(&app->store);
-        EventRun run = {sync, &stored, .has_fetched_news = reports && sync->changed.count > 0};
-        if (sync->changed.count == 0 && index_event_is_idle(&index, &stored.event.id, stamp))
+        /* A turn that was refused may have shown a fork, which changes only a ledger. */
+        bool is_uneventful = sync->changed.count == 0 && app->status != STATUS_REFUSED;
+
+        EventRun run = {sync, &stored, .has_fetched_news = reports && sync->changed.count > 0,
+                        .tells_of_holdups = !sync->is_brief && !app->at_prompt};
+        if (is_uneventful && index_event_is_idle(&index, &stored.event.id, stamp))
             continue;
         if (!advance(&run)) {
             app_complain(app);

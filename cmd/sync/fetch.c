@@ -187,6 +187,13 @@ void fetch_add_match(App *app, const StoredMatch *match) {
     sync_add_sources_of(app->sync, match, SOURCES_USUAL);
 }
 
+bool fetch_is_wanted_to_show(const App *app) {
+    if (app_has(app, OPT_FETCH))
+        return true;
+    return !app_has(app, OPT_OFFLINE) && !app_has(app, OPT_WAITING) && !app->json &&
+           !app->at_prompt;
+}
+
 bool fetch_is_needed(const App *app, FetchScope scope) {
     return scope.is_whole_store || app->sync->hosts.count > 0;
 }

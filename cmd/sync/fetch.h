@@ -45,4 +45,8 @@ bool fetch_may_bring_matches(App *app);
 /* "as of ...", for what was last fetched at that time, or with 0 never. */
 const char *fetch_age(Time fetched);
 
+/* Whether a command that only shows is to fetch first. Prompts and scripts contact nobody unasked,
+ * and `play` has just fetched. */
+bool fetch_is_wanted_to_show(const App *app);
+
 #endif

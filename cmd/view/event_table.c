@@ -3,9 +3,6 @@
 #include "cmd/view/state.h"
 #include "store/event/seats.h"
 
-/* In a game without a clock, a player who has not moved for this long holds the event up. */
-#define LONG_SILENCE (7 * DAY)
-
 enum { NAME_COLUMNS = 24, CROSS_NAME_COLUMNS = 14, CELL_COLUMNS = 3 };
 
 static bool is_between(const Fixture *game, unsigned player, unsigned other) {
@@ -148,33 +145,41 @@ void event_screen_add_advice(Buffer *out, Style style, const StoredEvent *stored
         buffer_printf(out, "To begin: %s\n", command(style, "start", stored));
 }
 
-void event_screen_add_rulings_due(Buffer *out, Style style, const StoredEvent *stored,
-                                  const Progress *progress) {
-    const char *rule = command(style, "rule", stored);
-    for (unsigned i = 0; stored_event_is_ours(stored) && i < progress->table.game_count; i++) {
-        Fixture game = progress->table.games[i];
-        const char *name = progress->notes[i].name, *played = score_name(game.played);
-        if (game.is_disputed && !game.decided)
-            buffer_printf(out, "To settle a dispute: %s %s RESULT\n", rule, name);
-        else if (game.is_forfeit && game.played && game.played != game.decided)
-            buffer_printf(out,
-                          "%s counts as a forfeit, but ended %s. For that to count:\n  %s %s %s\n",
-                          name, played, rule, name, played);
+void event_screen_add_holdups(Buffer *out, Style style, const StoredEvent *stored,
+                              const Progress *progress) {
+    for (unsigned i = 0; i < progress->table.game_count; i++) {
+        const GameNote *note = &progress->notes[i];
+        HeldUp game = {note->holdup, stored->name, note->name};
+        if (!note->holdup.kind)
+            continue;
+        FOR_EACH_SIDE (seat)
+            game.players[seat] =
+                event_player(&stored->event, progress->table.games[i].pairing.players[seat]);
+        style_add_sentence(out, style, "%s", event_words_holdup(&game));
+        buffer_printf(out, "  %s%s\n", style.at_prompt ? "" : "grasshopper ",
+                      event_words_remedy(&game));
     }
 }
 
-/* Tells of lost games and failed deliveries, and tells the organiser how to end a long wait. */
+void event_screen_add_rulings_due(Buffer *out, Style style, const StoredEvent *stored,
+                                  const Progress *progress) {
+    event_screen_add_holdups(out, style, stored, progress);
+    for (unsigned i = 0; stored_event_is_ours(stored) && i < progress->table.game_count; i++) {
+        Fixture game = progress->table.games[i];
+        const char *name = progress->notes[i].name, *played = score_name(game.played);
+        if (game.is_forfeit && game.played && game.played != game.decided)
+            buffer_printf(out,
+                          "%s counts as a forfeit, but ended %s. For that to count:\n  %s %s %s\n",
+                          name, played, command(style, "rule", stored), name, played);
+    }
+}
+
+/* Tells of lost games and failed deliveries. */
 static void add_warnings(Buffer *out, Style style, const StoredEvent *stored,
                          const Progress *progress) {
     unsigned lost = 0;
-    bool is_held_up = false;
-    for (unsigned i = 0; i < progress->table.game_count; i++) {
-        const GameNote *note = &progress->notes[i];
-        Time limit = note->deadline ? note->deadline + CLAIM_GRACE : note->since + LONG_SILENCE;
-        lost += note->is_lost;
-        if (note->awaited != NOBODY && time_now() > limit)
-            is_held_up = true;
-    }
+    for (unsigned i = 0; i < progress->table.game_count; i++)
+        lost += progress->notes[i].is_lost;
     if (lost > 0 && stored_event_takes_part(stored))
         style_add_sentence(out, style,
                            "Warning: this table lacks %u of the games. 'grasshopper sync' makes "
@@ -189,10 +194,6 @@ static void add_warnings(Buffer *out, Style style, const StoredEvent *stored,
         else if (route->progress.problem[0])
             style_add_sentence(out, style, "Not delivered: %s", route->progress.problem);
     }
-    if (is_held_up && stored_event_is_ours(stored))
-        style_add_sentence(out, style,
-                           "If a player stays silent, 'event withdraw' ends all their games, and "
-                           "'event rule' one of those that 'status --all' lists.");
 }
 
 void event_screen_add(Buffer *out, Style style, const StoredEvent *stored,

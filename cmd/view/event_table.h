@@ -11,7 +11,10 @@ void event_screen_add(Buffer *out, Style style, const StoredEvent *stored,
 /* Only the advice: what the user can do to join or start the event. */
 void event_screen_add_advice(Buffer *out, Style style, const StoredEvent *stored);
 
-/* For the organiser, the command for each game whose result needs a ruling. */
+/* For the organiser: who holds things up, and the command that settles it. The second adds the
+ * results that have come after a forfeit. */
+void event_screen_add_holdups(Buffer *out, Style style, const StoredEvent *stored,
+                              const Progress *progress);
 void event_screen_add_rulings_due(Buffer *out, Style style, const StoredEvent *stored,
                                   const Progress *progress);
 

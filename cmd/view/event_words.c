@@ -169,6 +169,34 @@ Names event_words_notes(const Event *event, const Progress *progress, bool with_
     return notes;
 }
 
+/* Games that wait for the organiser */
+
+const char *event_words_holdup(const HeldUp *game) {
+    Side seat = (Side)game->holdup.seat;
+    const char *late = game->players[seat], *other = game->players[opponent(seat)];
+    if (game->holdup.kind == HOLDUP_DISPUTE)
+        return formatted("%s and %s disagree about their game. To settle it:", late, other);
+    if (game->holdup.kind == HOLDUP_UNBEGUN)
+        return formatted(
+            "%s and %s hold up %s, since neither has begun their game. To give both a loss:", late,
+            other, game->event);
+    if (game->holdup.kind == HOLDUP_LATE)
+        return formatted("%s holds up %s, and no claim has ended the wait. To give %s the win:",
+                         late, game->event, other);
+    return formatted("%s holds up %s, and no claim has ended the wait. To go on without them:",
+                     late, game->event);
+}
+
+const char *event_words_remedy(const HeldUp *game) {
+    const char *result = game->holdup.seat == WHITE ? "0-1" : "1-0";
+    if (game->holdup.kind == HOLDUP_SILENT)
+        return formatted("event withdraw %s %s", game->event,
+                         words_for_shell(game->players[game->holdup.seat]));
+    if (game->holdup.kind != HOLDUP_LATE)
+        result = game->holdup.kind == HOLDUP_DISPUTE ? "RESULT" : "0-0";
+    return formatted("event rule %s %s %s", game->event, game->match, result);
+}
+
 /* Messages */
 
 const char *event_message_headline(const EventMessage *message) {

@@ -32,6 +32,16 @@ const char *event_words_denial(const Error *why);
  * for comes first, starting with the longest wait. The caller releases the result. */
 Names event_words_notes(const Event *event, const Progress *progress, bool with_delays);
 
+/* A game that waits for the organiser, with the names that this store has for it. */
+typedef struct {
+    Holdup holdup;
+    const char *event, *match, *players[2];
+} HeldUp;
+
+/* Who holds it up, ending in a colon; and the command that settles it, without "grasshopper". */
+const char *event_words_holdup(const HeldUp *game);
+const char *event_words_remedy(const HeldUp *game);
+
 /* A message about an event: its start or end, a guest's withdrawal, or our event code. */
 typedef struct {
     const StoredEvent *stored;

@@ -72,6 +72,7 @@ void message_of_alert(Message *message, const StoredMatch *match, const Alert *a
     /* The mark tells this alert from others of its kind in the match. */
     long long mark = alert->entry                    ? alert->entry->number
                      : alert->kind == ALERT_DEADLINE ? alert->then.reminder
+                     : alert->kind == ALERT_HOLDUP   ? alert->then.holdup
                      : alert->kind == ALERT_RESULT   ? match->ledger.event.ruling
                                                      : alert->then.dispute;
     message->id = id_of(
@@ -176,6 +177,14 @@ bool message_has_board(const Message *message) {
 
 static const char *alert_summary(const StoredMatch *match, AlertKind alert, const Entry *entry) {
     const Header *header = stored_header(match);
+    if (alert == ALERT_HOLDUP) {
+        const EventNotes *event = &match->ledger.event;
+        HeldUp game = {event->holdup,
+                       event->name,
+                       match->name,
+                       {header->players[WHITE], header->players[BLACK]}};
+        return formatted("%s grasshopper %s", event_words_holdup(&game), event_words_remedy(&game));
+    }
     const char *other = header->players[opponent(stored_seat(match))];
     if (alert == ALERT_INVITATION)
         return words_start(header);

@@ -7,7 +7,7 @@ const char *alert_name(AlertKind kind) {
         [ALERT_INVITATION] = "invitation", [ALERT_MOVE] = "move",
         [ALERT_OFFER] = "offer",           [ALERT_REMARK] = "remark",
         [ALERT_DEADLINE] = "deadline",     [ALERT_DISPUTE] = "dispute",
-        [ALERT_RESULT] = "result"};
+        [ALERT_RESULT] = "result",         [ALERT_HOLDUP] = "ruling"};
     return names[kind];
 }
 
@@ -61,12 +61,24 @@ static bool reminds_user(const StoredMatch *match) {
            stored_is_in_play(match) && (stored_awaits_move(match) || stored_may_claim(match));
 }
 
+static bool find_holdup(const StoredMatch *match, Alert *alert) {
+    unsigned kind = match->ledger.event.holdup.kind;
+    unsigned mark = kind + HOLDUP_KIND_COUNT * match->copy.game.ply;
+    if (!kind || mark == alert->then.holdup)
+        return false;
+    alert->kind = ALERT_HOLDUP;
+    alert->then.holdup = mark;
+    return true;
+}
+
 bool alert_next(const StoredMatch *match, AlertChannel channel, Alert *alert) {
     const Ledger *ledger = &match->ledger;
     const Game *game = &match->game;
     Alerted *then = &alert->then;
     Side seat = seat_of_user(match);
     *alert = (Alert){.then = ledger->alerted[channel]};
+    if (find_holdup(match, alert))
+        return true;
     if (seat == NOBODY || ledger->person.is_blocked)
         return false;
     then->result &= stored_is_over(match); /* an entry that crossed the end may have undone it */

@@ -17,6 +17,8 @@ typedef enum {
     ALERT_DEADLINE,
     ALERT_DISPUTE,
     ALERT_RESULT,
+    ALERT_HOLDUP, /* of an event, to its organiser */
+
 } AlertKind;
 
 typedef struct {

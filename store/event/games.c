@@ -8,14 +8,36 @@
 
 enum { NAME_STEM_BYTES = 16 }; /* of the event's name, at the start of a game's */
 
+/* How long past the grace a claim may take, for an opponent who syncs daily and a route that lags.
+ */
+#define CLAIM_DELAY (2 * DAY)
+
+/* In a game without a clock, a player who has not moved for this long holds the event up. */
+#define LONG_SILENCE (7 * DAY)
+
 /* Reading the games */
 
-static void note_game(GameNote *note, Fixture *fixture, const StoredMatch *match) {
+/* A game that has not begun, or whose player is on holiday, has no deadline to go by yet. */
+static Time stuck_from(const StoredEvent *stored, Pairing pairing, const GameNote *note) {
+    Time allowed = stored->event.roster.terms.clock.time;
+    Time start = time_max(event_round_began(&stored->event, pairing.round),
+                          stored->away[pairing.players[note->awaited]]);
+    if (!allowed)
+        return time_max(start, note->since) + LONG_SILENCE;
+    return time_max(start + allowed, note->deadline) + CLAIM_GRACE + CLAIM_DELAY;
+}
+
+static void note_game(const StoredEvent *stored, GameNote *note, Fixture *fixture,
+                      const StoredMatch *match) {
     const Game *game = &match->game;
     fixture_note(fixture, &match->copy, match->ledger.conflict.is_fork);
     memcpy(note->name, match->name, NAME_SIZE);
     note->entries = game_entries(&match->copy.game);
-    note->since = game->clock.started;
+    note->since =
+        time_max(game->clock.started, event_round_began(&stored->event, fixture->pairing.round));
+    for (unsigned ply = 0; ply < game->ply && ply < 2; ply++)
+        note->has_moved[game->line[ply].turn] = true;
+
     note->deadline = game_deadline(game);
     if (fixture_score(fixture) || fixture->is_disputed)
         return;
@@ -23,6 +45,47 @@ static void note_game(GameNote *note, Fixture *fixture, const StoredMatch *match
     /* A guest's first move waits for their opponent; see stored_owed_beginning. */
     if (game->phase == PHASE_INVITED && header_has_guest_at(stored_header(match), note->awaited))
         note->awaited = opponent(note->awaited);
+    note->stuck_from = stuck_from(stored, fixture->pairing, note);
+}
+
+/* Marks the one game by which the organiser is told of that player, if they hold any up. */
+static void find_holdup(const Event *event, Progress *progress, unsigned player, Time now) {
+    GameNote *oldest = NULL;
+    unsigned count = 0, other = 0;
+    bool has_moved = false;
+    for (unsigned i = 0; i < progress->table.game_count; i++) {
+        const Fixture *game = &progress->table.games[i];
+        GameNote *note = &progress->notes[i];
+        Side seat = fixture_seat(game, player);
+        if (seat == NOBODY)
+            continue;
+        has_moved |= note->has_moved[seat];
+        if (note->awaited != seat || now <= note->stuck_from)
+            continue;
+        count++;
+        if (!oldest || note->since < oldest->since) {
+            oldest = note;
+            other = game->pairing.players[opponent(seat)];
+        }
+    }
+    if (!oldest)
+        return;
+    oldest->holdup =
+        (Holdup){count > 1 || !has_moved ? HOLDUP_SILENT : HOLDUP_LATE, oldest->awaited};
+    if (count == 1 && oldest->entries == 0 && event->roster.entrants[other].kind == ENTRANT_MEMBER)
+        oldest->holdup.kind = HOLDUP_UNBEGUN;
+}
+
+/* The user and the computer hold nothing up that this store could not end by playing. */
+static void find_holdups(const StoredEvent *stored, Progress *progress) {
+    const Event *event = &stored->event;
+    for (unsigned player = 0; player < event->roster.count; player++)
+        if (player != stored_event_own_player(stored) &&
+            event->roster.entrants[player].kind != ENTRANT_COMPUTER)
+            find_holdup(event, progress, player, time_now());
+    for (unsigned i = 0; i < progress->table.game_count; i++)
+        if (progress->table.games[i].is_disputed && !progress->table.games[i].decided)
+            progress->notes[i].holdup = (Holdup){HOLDUP_DISPUTE};
 }
 
 /* The header gives the game's id, by which its match is found. */
@@ -58,11 +121,14 @@ bool games_survey(GameWalk walk, const StoredEvent *stored, Progress *progress, 
         if (is_sound && walk.visit && !walk.visit(walk.context, game, &match, error))
             return false;
         if (is_sound && *match.name)
-            note_game(note, fixture, &match);
+            note_game(stored, note, fixture, &match);
         else
             note->is_lost = !fixture->decided;
     }
     crosstable_count(table, event);
+    if (stored_event_is_ours(stored))
+        find_holdups(stored, progress);
+
     progress->open_rounds = event_open_rounds(event);
     if (progress->open_rounds == 0)
         progress->phase = PHASE_INVITED;
@@ -73,15 +139,17 @@ bool games_survey(GameWalk walk, const StoredEvent *stored, Progress *progress, 
 
 /* Making the games agree with the event */
 
-/* A guest has one address for the whole event, and one wish about mail. Where a game shows another
- * than the event has, the first pass notes that change, and a second gives it to all the games. */
+/* Some things follow only from all the games: what holds the event up, and a guest's one address
+ * and wish about mail, which any game may change. The first pass notes such a change, and a second
+ * gives it to the games. */
 typedef struct {
     Txn *txn;
     StoredEvent *stored;
     Reconciled *reconciled;
     const Fixture *fixture;          /* of the game at hand */
     EventRoute guests[MAX_ENTRANTS]; /* the changed mail routes, by player; {0} for the others */
-    bool has_guest_changes, is_second_pass;
+    Holdup holdups[MAX_GAMES];       /* as the ledgers have them; and in the second pass, are to */
+    bool has_changes, is_second_pass;
 } Work;
 
 /* NULL unless this store mails a guest in that seat. */
@@ -149,7 +217,7 @@ static void note_guest_change(Work *work, const Guest *guest, EventRoute mail) {
     mail.stopped = guest->stopped;
     route_forget_failures(&mail.progress);
     work->guests[mail.number] = mail;
-    work->has_guest_changes = true;
+    work->has_changes = true;
 }
 
 static bool apply_guest_change(StoredMatch *match, Side seat, const EventRoute *mail,
@@ -210,6 +278,10 @@ static bool reconcile_game(void *context, unsigned game, StoredMatch *match, Err
         return false;
     if (has_new_ruling)
         apply_ruling(work, match);
+    if (work->is_second_pass)
+        match->ledger.event.holdup = work->holdups[game];
+    else
+        work->holdups[game] = match->ledger.event.holdup;
     if (!fit_to_event(work, match, error) ||
         !(is_new ? txn_create : txn_save)(work->txn, match, error))
         return false;
@@ -222,6 +294,20 @@ static bool reconcile_game(void *context, unsigned game, StoredMatch *match, Err
     return true;
 }
 
+static void note_holdups(Work *work) {
+    Reconciled *reconciled = work->reconciled;
+    for (unsigned game = 0; game < reconciled->progress.table.game_count; game++) {
+        const GameNote *note = &reconciled->progress.notes[game];
+        Holdup *kept = &work->holdups[game];
+        bool differs = kept->kind != note->holdup.kind || kept->seat != note->holdup.seat;
+        work->has_changes |= differs;
+        reconciled->has_new_holdup |= differs && note->holdup.kind;
+        *kept = note->holdup;
+        if (kept->kind)
+            names_include(&reconciled->held_up, note->name);
+    }
+}
+
 bool reconcile_event(Txn *txn, StoredEvent *stored, Reconciled *reconciled, Error *error) {
     Progress *progress = &reconciled->progress;
     for (;;) { /* once more for each round that it opens */
@@ -229,8 +315,10 @@ bool reconcile_event(Txn *txn, StoredEvent *stored, Reconciled *reconciled, Erro
         GameWalk walk = {txn->store, txn, .visit = reconcile_game, .context = &work};
         if (!games_survey(walk, stored, progress, error))
             return false;
+        note_holdups(&work);
         work.is_second_pass = true;
-        if (work.has_guest_changes && !games_survey(walk, stored, progress, error))
+
+        if (work.has_changes && !games_survey(walk, stored, progress, error))
             return false;
         /* The event is changed last, so that after an interruption the change is found again. */
         for (unsigned player = 0; player < MAX_ENTRANTS; player++)
@@ -249,6 +337,8 @@ bool reconcile_event(Txn *txn, StoredEvent *stored, Reconciled *reconciled, Erro
 void reconciled_release(Reconciled *reconciled) {
     names_release(&reconciled->busy);
     names_release(&reconciled->changed);
+    names_release(&reconciled->held_up);
+    reconciled->has_new_holdup = false;
 }
 
 typedef struct {

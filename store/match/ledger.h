@@ -102,6 +102,7 @@ typedef struct {
     unsigned entries; /* of the opponent's */
     unsigned dispute; /* the entry that it is about, or MAX_ENTRIES for a fork */
     Time reminder;
+    unsigned holdup; /* a mark of the last that the organiser was told of */
 } Alerted;
 
 /* A match's routes, and what has come and gone by them; see delivery.h. */
@@ -167,11 +168,28 @@ typedef struct {
     Time deadline;    /* as it was then; a deadline moves while the turn cannot be fetched */
 } Reminder;
 
+/* Why a game of an event will go no further unless the organiser decides. */
+typedef enum {
+    HOLDUP_NONE,
+    HOLDUP_DISPUTE,
+    HOLDUP_UNBEGUN, /* neither member's store has begun it */
+    HOLDUP_LATE,    /* a player's time has long run out, and nobody has claimed */
+    HOLDUP_SILENT,  /* the same for one who holds up other games too, or has never moved */
+    HOLDUP_KIND_COUNT
+} HoldupKind;
+
+typedef struct {
+    unsigned kind; /* a HoldupKind */
+    unsigned seat; /* of the player who is late or silent */
+} Holdup;
+
 /* The match as a game of an event; see store/event/games.h. */
 typedef struct {
     char name[NAME_SIZE]; /* what the event is called here, if the store has it */
     unsigned ruling;      /* a Score: the organiser's decision */
     Time began, made;     /* when its round was opened, and when this store learnt of that */
+    Holdup holdup;        /* only in the organiser's store */
+
 } EventNotes;
 
 /* Only the code in store/ may change a ledger. */

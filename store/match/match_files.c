@@ -119,9 +119,11 @@ static const JsonField plan_fields[] = {
     {0},
 };
 
-static bool check_ruling(const cJSON *object, void *record, Error *error) {
+static bool check_event_notes(const cJSON *object, void *record, Error *error) {
     const Ledger *ledger = record;
     (void)object;
+    if (ledger->event.holdup.kind >= HOLDUP_KIND_COUNT || ledger->event.holdup.seat > BLACK)
+        return FAIL(error, ERR_DAMAGED, "what holds it up is unknown");
     return ledger->event.ruling < SCORE_COUNT || FAIL(error, ERR_DAMAGED, "its ruling is unknown");
 }
 
@@ -160,11 +162,15 @@ static const JsonField ledger_fields[] = {
     JSON_VALUE(Ledger, "command_entries", alerted[BY_COMMAND].entries),
     JSON_VALUE(Ledger, "command_dispute", alerted[BY_COMMAND].dispute),
     JSON_VALUE(Ledger, "command_reminder", alerted[BY_COMMAND].reminder),
+    JSON_VALUE(Ledger, "command_holdup", alerted[BY_COMMAND].holdup),
+
     JSON_VALUE(Ledger, "webhook_result", alerted[BY_WEBHOOK].result),
     JSON_VALUE(Ledger, "webhook_invitation", alerted[BY_WEBHOOK].invitation),
     JSON_VALUE(Ledger, "webhook_entries", alerted[BY_WEBHOOK].entries),
     JSON_VALUE(Ledger, "webhook_dispute", alerted[BY_WEBHOOK].dispute),
     JSON_VALUE(Ledger, "webhook_reminder", alerted[BY_WEBHOOK].reminder),
+    JSON_VALUE(Ledger, "webhook_holdup", alerted[BY_WEBHOOK].holdup),
+
     JSON_VALUE(Ledger, "reminder", reminder.time),
     JSON_VALUE(Ledger, "reminder_entries", reminder.entries),
     JSON_VALUE(Ledger, "reminder_deadline", reminder.deadline),
@@ -172,9 +178,12 @@ static const JsonField ledger_fields[] = {
     JSON_VALUE(Ledger, "ruling", event.ruling),
     JSON_VALUE(Ledger, "round_began", event.began),
     JSON_VALUE(Ledger, "made", event.made),
+    JSON_VALUE(Ledger, "holdup", event.holdup.kind),
+    JSON_VALUE(Ledger, "holdup_seat", event.holdup.seat),
+
     JSON_VALUE(Ledger, "away_white", routes.away[WHITE]),
     JSON_VALUE(Ledger, "away_black", routes.away[BLACK]),
-    JSON_CUSTOM(check_ruling, NULL),
+    JSON_CUSTOM(check_event_notes, NULL),
     JSON_LIST(Ledger, "routes", routes.items, routes.count, ledger_route_fields,
               "it has more than 12 routes"),
     JSON_LIST(Ledger, "plans", plans.items, plans.count, plan_fields, "a plan cannot be read"),

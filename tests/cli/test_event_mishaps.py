@@ -129,10 +129,3 @@ class Leavers(ClubCase):
         self.assertEqual(self.table()["phase"], "finished")
         (game,) = [game for game in self.table()["games"] if game["match"] == "cup-cy-bob"]
         self.assertEqual((game["result"], game["note"]), ("0-1", "forfeit"))
-
-    def test_a_long_silence_is_shown_with_its_remedy(self):
-        self.start("bob", "cy")
-        self.assertNotIn("event withdraw", self.home.run("event", "status").out)
-        self.days_later(8)
-        self.assertIn("'event withdraw'", self.home.run("event", "status").out)
-        self.assertNotIn("'event withdraw'", self.homes["bob"].run("event", "status").out)

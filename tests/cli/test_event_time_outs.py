@@ -1,6 +1,6 @@
 """Games of an event end on time by themselves. Where none can, the organiser is told what to do."""
 
-import json
+import re
 import shlex
 
 from tests.cli.test_event_guests import GIL, GUS, GuestsCase
@@ -72,3 +72,74 @@ class ByThemselves(TimeOutCase):
         self.assertNotIn(("lea", "alice"), self.results())
         self.pass_days(10, 11)
         self.assertEqual(self.results()["lea", "alice"], "0-1")
+
+
+class HeldUp(TimeOutCase):
+    def setUp(self):
+        super().setUp()
+        self.alerts = self.receiver()
+        self.home.configure({"notify.webhook": self.alerts.url})
+
+    def check_remedy(self, culprit, command):
+        """Each of the organiser's screens has it, and so has one alert. It then settles all."""
+        for words in ["status"], ["play"], ["event", "status"]:
+            shown = self.home.run(*words).out
+            self.assertIn(culprit, " ".join(shown.split()))
+            self.assertEqual(shown.count(command), 1, shown)
+        alerts = [request.json["data"] for request in self.alerts.requests]
+        (alert,) = [data["text"] for data in alerts if data["waiting_for"] == "ruling"]
+        self.assertRegex(alert, f"^{culprit}.*: grasshopper {re.escape(command)}\n")
+        self.home.run(*shlex.split(command.replace("RESULT", "draw")))
+        self.assertNotRegex(self.home.run("status").out, "event (rule|withdraw)")
+
+    def test_a_player_who_never_moves_where_there_is_no_clock(self):
+        self.start("O'Neil Jr", "alice", "amy", "--double")
+        self.homes["amy"].run("move", "cup-amy-oneil-jr", 3)
+        self.homes["amy"].run("resign", "cup-amy-alice")
+        self.pass_days(1, 6)
+        self.assertNotIn("holds up", self.home.run("status").out)
+        self.pass_days(8, 9)
+        self.assertNotIn("holds up", self.homes["amy"].run("event", "status").out)
+        self.check_remedy("O'Neil Jr holds up cup", "event withdraw cup 'O'\\''Neil Jr'")
+
+    def test_a_late_player_whose_opponent_is_away_too(self):
+        self.start("amy", "ben", "--clock", "2d")
+        for name, move in ("amy", 3), ("ben", 4):
+            self.homes[name].run("move", move)
+        self.pass_days(1, 4, absent=["amy", "ben"])
+        self.assertNotIn("holds up", self.home.run("status").out)
+        self.pass_days(6, 7, absent=["amy", "ben"])
+        self.check_remedy("amy holds up cup", "event rule cup cup-amy-ben 0-1")
+        self.assertEqual(self.table()["standings"][0]["name"], "ben")
+
+    def test_two_members_who_never_come_back(self):
+        self.announce("amy", "ben", "--clock", "1d")
+        self.join("amy", "ben")
+        self.home.run("event", "start", "cup")
+        self.pass_days(5, 6, absent=["amy", "ben"])
+        self.check_remedy("amy and ben hold up cup", "event rule cup cup-amy-ben 0-0")
+
+    def test_a_holiday_holds_up_nothing(self):
+        self.announce("amy", "ben", "--clock", "1d")
+        self.join("amy", "ben")
+        self.homes["amy"].run("pause", "--all", "--until", "10d")
+        self.homes["amy"].run("sync")
+        self.home.run("event", "start", "cup")
+        self.pass_days(8, 9, absent=["amy", "ben"])
+        self.assertNotIn("hold", self.home.run("status").out)
+
+    def test_a_fork_is_put_to_the_organiser_and_never_to_a_rematch(self):
+        self.start("amy", "ben")
+        amy, ben = self.homes["amy"], self.homes["ben"]
+        other = self.backup(amy)
+        amy.run("move", 3)
+        self.sync_all()
+        shelved = {path: path.read_bytes() for path in self.folder.glob("*-white.txt")}
+        for path in [*shelved, *self.folder.glob("*-black.txt")]:
+            path.unlink()
+        other.run("move", 4, "--yes")
+        said = ben.run("sync", status=None).err + ben.run("status", "amy").out
+        self.assertIn("organiser decides", " ".join(said.split()))
+        self.assertNotIn("rematch", said)
+        self.home.run("sync", status=None)
+        self.check_remedy("amy and ben disagree", "event rule cup cup-amy-ben RESULT")
