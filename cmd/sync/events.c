@@ -9,6 +9,7 @@
 #include "cmd/view/screen.h"
 #include "store/event/exchange.h"
 #include "store/event/games.h"
+#include "store/event/pending.h"
 
 /* Sending an event's own messages */
 
@@ -55,7 +56,8 @@ static bool send_table(Post *post, const EventRouteView *view, Outcome *outcome)
         return false;
     if (view->event_route->kind != EVENT_ROUTE_LINK || !event_route_has_milestone(view))
         return true;
-    buffer_add(&words, event_message_summary(&(EventMessage){view->stored, view->progress}));
+    buffer_add(&words,
+               event_message_summary(&(EventMessage){view->stored, view->progress, &view->news}));
     return link_sender_ring(post, &view->link, &words, outcome);
 }
 
@@ -63,12 +65,12 @@ static bool send_message(Post *post, const EventRouteView *view, Outcome *outcom
     EventRouteKind kind = view->event_route->kind;
     const Route *route = &view->event_route->progress.route;
     AUTO(Buffer) code = {0};
-    EventMessage about = {view->stored, view->progress, &code, kind == EVENT_ROUTE_MAIL,
-                          event_route_is_a_leavers(view)};
+    EventMessage about = {view->stored, view->progress, &view->news, &code,
+                          kind == EVENT_ROUTE_MAIL};
     Message message = {MESSAGE_EVENT, .time = view->now, .quiet = !event_route_is_pending(view),
                        .event_message = &about};
-    message.id = id_of(formatted("%s %s %s", view->stored->event.id.text,
-                                 event_route_digest(view).text, route->target));
+    message.id = id_of(formatted("%s %s %s", view->stored->event.id.text, event_route_subject(view),
+                                 route->target));
     if (kind == EVENT_ROUTE_SHARED &&
         !event_codes_write(post->store, view->stored, view->progress, &code, &outcome->error))
         return false;
@@ -204,7 +206,9 @@ static bool reconcile(EventRun *run) {
     stored->must_reread = false;
     if (run->must_fetch && !source_read_again(&app->store, route, &app->error))
         return false;
+    event_catch_up_channels(stored, &run->reconciled.progress);
     take_news(run, txn.now, &news);
+
     if (!stored_event_save(&txn, stored, &app->error))
         return false;
     buffer_add(&app->out, buffer_text(&news));

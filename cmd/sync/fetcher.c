@@ -4,6 +4,7 @@
 #include "store/delivery/findings.h"
 #include "store/delivery/last_word.h"
 #include "store/event/exchange.h"
+#include "store/event/pending.h"
 
 /* One host being read. */
 typedef struct {

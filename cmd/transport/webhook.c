@@ -30,7 +30,15 @@ static cJSON *state_of(const Message *message) {
     const EventMessage *event = message->event_message;
     if (message->match)
         return state_public(message->match, &message->game, message->time);
-    return event ? event_state(event->stored, event->progress) : cJSON_CreateObject();
+    if (!event)
+        return cJSON_CreateObject();
+    cJSON *state = event_state(event->stored, event->progress);
+    if (event->news->kind == NEWS_OF_RESULT)
+        json_set(
+            state, "game",
+            cJSON_Duplicate(
+                cJSON_GetArrayItem(json_get(state, "games"), (int)event->news->games[0]), true));
+    return state;
 }
 
 cJSON *webhook_payload(const Message *message, const Buffer *code) {

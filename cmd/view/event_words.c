@@ -1,9 +1,14 @@
 #include "cmd/view/event_words.h"
 
-enum { NAME_BYTES = 32 };
+/* These keep a message within every chat's limit. */
+enum { NAME_BYTES = 32, MOST_RESULTS = 8, TOP_PLACES = 3 };
 
 const char *event_player(const Event *event, unsigned player) {
     return event->roster.entrants[player].name;
+}
+
+static const char *short_name(const Event *event, unsigned player) {
+    return words_shortened(event_player(event, player), NAME_BYTES);
 }
 
 bool event_is_listed(const Event *event, unsigned player) {
@@ -78,7 +83,7 @@ static const char *ruling_words(const Event *event, const Crosstable *table,
 }
 
 static const char *withdrawal_words(const Event *event, const Crosstable *table, unsigned player) {
-    const char *name = event_player(event, player);
+    const char *name = short_name(event, player);
     if (!event_pairs(event, player) || !event_open_rounds(event))
         return formatted("%s has been withdrawn before the start, and is not paired.", name);
     if (table->is_left_out[player])
@@ -201,26 +206,84 @@ const char *event_words_remedy(const HeldUp *game) {
 
 const char *event_message_headline(const EventMessage *message) {
     const char *name = message->stored->event.roster.name;
-    if (message->progress->phase == PHASE_FINISHED)
+    switch (message->news->kind) {
+    case NEWS_OF_START:
+        return formatted("The event %s has begun.", name);
+    case NEWS_OF_RESULT:
+        return formatted(message->news->game_count == 1 ? "A result in %s." : "Results in %s.",
+                         name);
+    case NEWS_OF_ROUND:
+        return formatted("A new round in %s.", name);
+    case NEWS_OF_LEAVING:
+        return formatted("You have been withdrawn from the event %s.", name);
+    default:
         return formatted("The event %s is over.", name);
-    return formatted(message->is_for_leaver ? "You have been withdrawn from the event %s."
-                                            : "The event %s has begun.",
-                     name);
+    }
+}
+
+static const char *result_words(const Event *event, const Fixture *game) {
+    Score score = fixture_score(game);
+    Side first = score == SCORE_BLACK ? BLACK : WHITE;
+    const char *one = short_name(event, game->pairing.players[first]);
+    const char *other = short_name(event, game->pairing.players[opponent(first)]);
+    const char *basis = game->is_forfeit ? " by forfeit" : game->decided ? " by a ruling" : "";
+    if (score == SCORE_NEITHER)
+        return formatted("%s and %s both lost%s.", one, other, basis);
+    return formatted("%s %s %s%s.", one, score == SCORE_DRAW ? "drew with" : "beat", other, basis);
+}
+
+/* A leaver's forfeits are many, so one sentence on the leaver stands for them. */
+const char *event_message_results(const EventMessage *message) {
+    const Event *event = &message->stored->event;
+    const Crosstable *table = &message->progress->table;
+    AUTO(Names) sentences = {0};
+    const char *words = "";
+    for (unsigned i = 0; i < message->news->game_count; i++) {
+        const Fixture *game = &table->games[message->news->games[i]];
+        if (!game->is_forfeit || (message->news->game_count == 1 && !game->is_annulled))
+            names_add(&sentences, result_words(event, game));
+        FOR_EACH_SIDE (seat)
+            if (game->is_forfeit && event_withdrawal(event, game->pairing.players[seat]))
+                names_include(&sentences,
+                              withdrawal_words(event, table, game->pairing.players[seat]));
+    }
+    for (size_t i = 0; i < sentences.count && i < MOST_RESULTS; i++)
+        words = formatted("%s%s ", words, sentences.items[i]);
+    if (sentences.count > MOST_RESULTS)
+        return formatted("%sAnd %zu more. ", words, sentences.count - MOST_RESULTS);
+    return words;
+}
+
+static const char *round_words(const EventMessage *message) {
+    const Event *event = &message->stored->event;
+    const Crosstable *table = &message->progress->table;
+    const char *games = "";
+    if (!message->news->round)
+        return "";
+    for (const Fixture *game = table->games; game < table->games + table->game_count; game++)
+        if (game->pairing.round == message->news->round && !fixture_score(game))
+            games = list_with(games,
+                              formatted("%s v %s", short_name(event, game->pairing.players[WHITE]),
+                                        short_name(event, game->pairing.players[BLACK])));
+    return formatted("Round %u of %u has begun: %s. ", message->news->round, table->rounds, games);
 }
 
 const char *event_message_summary(const EventMessage *message) {
     const Crosstable *table = &message->progress->table;
-    bool is_over = message->progress->phase == PHASE_FINISHED;
+    EventNewsKind kind = message->news->kind;
+    bool has_points = kind != NEWS_OF_START && kind != NEWS_OF_LEAVING;
+    bool is_whole = kind != NEWS_OF_RESULT && kind != NEWS_OF_ROUND;
     const char *list = "";
-    for (unsigned i = 0; i < table->placing_count; i++) {
+    for (unsigned i = 0; i < table->placing_count && (is_whole || i < TOP_PLACES); i++) {
         Placing row = table->placings[i];
-        const char *name =
-            words_shortened(event_player(&message->stored->event, row.player), NAME_BYTES);
-        list =
-            list_with(list, is_over ? formatted("%u. %s (%g)", row.rank, name, row.points) : name);
+        const char *name = short_name(&message->stored->event, row.player);
+        list = list_with(list,
+                         has_points ? formatted("%u. %s (%g)", row.rank, name, row.points) : name);
     }
-    return formatted("%s %s: %s.", event_message_headline(message),
-                     is_over ? "Final standings" : "Players", list);
+    const char *title = !has_points ? "Players" : is_whole ? "Final standings" : "At the top";
+    return formatted("%s %s%s%s: %s.", event_message_headline(message),
+                     event_message_results(message), round_words(message), title,
+                     list[0] ? list : "nobody");
 }
 
 const char *event_message_place(const EventMessage *message, unsigned place) {

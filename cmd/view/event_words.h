@@ -1,10 +1,10 @@
-/* How an event stands, and what people are told of its start and end, in plain sentences without
+/* How an event stands, and what people are told of it, in plain sentences without
  * line ends. */
 #ifndef CMD_VIEW_EVENT_WORDS_H
 #define CMD_VIEW_EVENT_WORDS_H
 
 #include "cmd/view/words.h"
-#include "store/event/games.h"
+#include "store/event/pending.h"
 
 /* The name of the player with that number in the roster. */
 const char *event_player(const Event *event, unsigned player);
@@ -42,18 +42,23 @@ typedef struct {
 const char *event_words_holdup(const HeldUp *game);
 const char *event_words_remedy(const HeldUp *game);
 
-/* A message about an event: its start or end, a guest's withdrawal, or our event code. */
+/* A message about an event, which may be only for the sake of our event code. */
 typedef struct {
     const StoredEvent *stored;
     const Progress *progress;
+    const EventNews *news;
     const Buffer *code; /* the event code; or NULL */
-    bool is_for_guest, is_for_leaver;
+    bool is_for_guest;
 } EventMessage;
 
 /* Its first sentence: "The event cup has begun." */
 const char *event_message_headline(const EventMessage *message);
 
-/* One paragraph, with the players or their final places; short enough for any chat service. */
+/* A sentence on each result that it has, with a space after each. */
+const char *event_message_results(const EventMessage *message);
+
+/* One paragraph, with the players, the top of the table or the final places; short enough for any
+ * chat service. */
 const char *event_message_summary(const EventMessage *message);
 
 /* "1. amy, 2.5 points (tiebreak 3)", for each place from 0. */

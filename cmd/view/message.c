@@ -96,11 +96,15 @@ const char *message_type(const Message *message) {
         [ENTRY_MOVE] = "match.moved",      [ENTRY_REMARK] = "match.remarked",
         [ENTRY_PAUSE] = "match.paused",    [ENTRY_RESUME] = "match.resumed",
         [ENTRY_OVERDUE] = "match.reminded"};
+    static const char *const event_types[] = {[NEWS_OF_START] = "event.started",
+                                              [NEWS_OF_RESULT] = "event.result",
+                                              [NEWS_OF_ROUND] = "event.round",
+                                              [NEWS_OF_LEAVING] = "event.started",
+                                              [NEWS_OF_END] = "event.ended"};
     if (message->kind == MESSAGE_ROUTE_TEST)
         return "route.tested";
     if (message->event_message)
-        return message->event_message->progress->phase == PHASE_FINISHED ? "event.ended"
-                                                                         : "event.started";
+        return event_types[message->event_message->news->kind];
     if (message->kind == MESSAGE_REMINDER)
         return "match.reminded";
     if (message->kind == MESSAGE_ALERT)

@@ -1,12 +1,8 @@
-/* What a store exchanges with others about an event: the event codes that it takes in and writes,
- * and what is pending on each of the event's routes. As with a match, what is pending is derived,
- * and never queued. */
+/* The event codes that a store takes in and writes. */
 #ifndef STORE_EVENT_EXCHANGE_H
 #define STORE_EVENT_EXCHANGE_H
 
 #include "store/event/games.h"
-
-/* Event codes */
 
 /* The caller sets the first two members. */
 typedef struct {
@@ -33,48 +29,5 @@ const char *event_codes_file_name(const StoredEvent *stored);
 
 /* Whether the organiser's code lies in the folder, which shows that it is the event's folder. */
 bool event_codes_are_in_folder(const StoredEvent *stored, const Route *folder);
-
-/* What is pending on a route */
-
-/* One route of an event, with all that decides what it is to get. */
-typedef struct {
-    const StoredEvent *stored;
-    const Progress *progress;
-    const EventRoute *event_route;
-    Link link; /* where the route is a link */
-    Time away; /* where it is the members': the end of the user's holiday, or 0 */
-    Time now;
-} EventRouteView;
-
-EventRouteView event_route_view(const Store *store, const StoredEvent *stored,
-                                const Progress *progress, const EventRoute *event_route);
-
-/* Where the route leads. A link must have a relay. */
-Route event_route_target(const EventRouteView *view);
-
-/* Whether it leads to the mailbox of a guest who has been withdrawn. */
-bool event_route_is_a_leavers(const EventRouteView *view);
-
-/* A digest of what the route is to get, which changes whenever that does. */
-Id event_route_digest(const EventRouteView *view);
-
-/* Whether it has yet to be told of the start, of the end, or of its guest's withdrawal. */
-bool event_route_has_milestone(const EventRouteView *view);
-
-/* Whether it has news to get. */
-bool event_route_is_pending(const EventRouteView *view);
-
-/* Whether it has news to get, or is to be sent again what it has had. */
-bool event_route_is_due(const EventRouteView *view);
-
-/* The serial number of the next table that a link gets. */
-Time event_route_next_serial(const EventRouteView *view);
-
-/* Notes in `route` how a try went at sending what the view showed, which had that digest. */
-void event_route_note_result(EventRoute *route, const EventRouteView *view, Id digest,
-                             const SendResult *result);
-
-/* Notes that one of the event's routes has lost our message. */
-void event_note_loss(StoredEvent *stored, const Loss *loss);
 
 #endif

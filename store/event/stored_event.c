@@ -163,6 +163,8 @@ static const JsonField event_route_fields[] = {
     JSON_VALUE(EventRoute, "serial", serial),
     JSON_VALUE(EventRoute, "has_had_end", has_had_end),
     JSON_VALUE(EventRoute, "stopped", stopped),
+    JSON_VALUE(EventRoute, "scores", scores),
+    JSON_VALUE(EventRoute, "rounds", rounds),
     JSON_INLINE(EventRoute, progress, route_state_fields),
     {0},
 };

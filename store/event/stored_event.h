@@ -9,8 +9,9 @@
 
 typedef enum {
     EVENT_ROUTE_SHARED,  /* the members' folder or topic, which gets our event codes */
-    EVENT_ROUTE_CHANNEL, /* any other route: it is told of the start and the end */
-    EVENT_ROUTE_MAIL,    /* to a guest, who is told the same */
+    EVENT_ROUTE_CHANNEL, /* any other route: it is told of the start, each result and round, and the
+                            end */
+    EVENT_ROUTE_MAIL,    /* to a guest, who is told of the start and the end */
     EVENT_ROUTE_LINK,    /* of a guest, which shows the table */
     EVENT_ROUTE_WATCH,   /* the event's own link */
     EVENT_ROUTE_KIND_COUNT
@@ -25,6 +26,11 @@ typedef struct {
     Time serial; /* of a link's last table */
     bool has_had_end;
     bool stopped; /* the guest wants no more mail */
+
+    /* What a channel has been told: a digit for each game's Score, and how many rounds are open */
+    char scores[MAX_GAMES + 1];
+    unsigned rounds;
+
 } EventRoute;
 
 static inline bool event_route_is_guests(const EventRoute *route) {

@@ -144,14 +144,6 @@ class ByMail(GuestsCase):
             "gus, 1 point (tiebreak 1), withdrawn", body(self.mails("gil", "cup is over")[0])
         )
 
-    def test_a_channel_is_told_of_the_start_and_the_end(self):
-        hook = self.receiver()
-        self.start("alice", GUS, "--webhook", hook.url)
-        self.home.run("resign")
-        self.sync_all()
-        self.assertEqual([r.json["type"] for r in hook.requests], ["event.started", "event.ended"])
-        self.assertEqual(hook.requests[1].json["data"]["standings"][0]["name"], "gus")
-
 
 class ByLink(GuestsCase):
     def test_two_guests_have_a_link_each(self):

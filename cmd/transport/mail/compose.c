@@ -71,12 +71,17 @@ static const char *opening_for_player(const Draft *draft, Side sender) {
 }
 
 static char *subject_of(const Draft *draft) {
+    static const char *const topics[] = {[NEWS_OF_START] = "how to play",
+                                         [NEWS_OF_RESULT] = "the table",
+                                         [NEWS_OF_ROUND] = "the table",
+                                         [NEWS_OF_LEAVING] = "your games",
+                                         [NEWS_OF_END] = "the final standings"};
+
     const StoredMatch *match = draft->message->match;
     const EventMessage *event = draft->message->event_message;
     if (event)
         return formatted("%s " SUBJECT_WORD " %s", without_brackets(event_message_headline(event)),
-                         event->progress->phase == PHASE_FINISHED ? "the final standings"
-                                                                  : "how to play");
+                         topics[event->news->kind]);
     if (!match)
         return formatted(SUBJECT_WORD " a trial");
     const Header *header = draft->header;
@@ -305,12 +310,14 @@ static void add_places(Draft *draft, const EventMessage *message) {
 
 static void write_about_event(Draft *draft, const EventMessage *message) {
     const Event *event = &message->stored->event;
-    if (message->progress->phase == PHASE_FINISHED) {
+    if (message->news->kind == NEWS_OF_END) {
+        if (message->news->game_count > 0)
+            add_paragraph(draft, event_message_results(message));
         add_paragraph(draft, event_words_standing(event, message->progress));
         add_places(draft, message);
         return;
     }
-    if (message->is_for_leaver) {
+    if (message->news->kind == NEWS_OF_LEAVING) {
         add_paragraph(draft, event_message_headline(message));
         add_paragraph(draft, formatted("Your games that had no result are over, and need no "
                                        "more moves. If that is a mistake, tell %s.",
@@ -318,7 +325,8 @@ static void write_about_event(Draft *draft, const EventMessage *message) {
         return;
     }
     add_paragraph(draft, event_message_summary(message));
-    add_paragraph(draft, event_words_terms(event));
+    if (message->news->kind == NEWS_OF_START)
+        add_paragraph(draft, event_words_terms(event));
     if (!message->is_for_guest)
         return;
     add_paragraph(draft, "You need no program. Each game sends you a mail when it is your move: "
