@@ -215,7 +215,7 @@ static bool give(App *app, LinkKind kind, const char *subject, StoredMatch *matc
             !pick_each(app, PICK_AS_STORED, show_if_shared, &giving))
             return false;
         sync_send(&sync);
-        if (!announce_pending_in(app, &sync.sending))
+        if (!announce_pending_of(&sync))
             return false;
     }
     if ((match->name[0] && !store_reload(&app->store, match, &app->error)) ||

@@ -20,7 +20,7 @@ static bool is_listed(const App *app, const StoredMatch *match) {
     if (app_has(app, OPT_WAITING))
         return stored_awaits_us(match);
     if (stored_is_others_in_event(match) && !app->json && !app_has(app, OPT_ALL))
-        return delivery_needs_sending(match) || delivery_has_bounced(match);
+        return delivery_has_bounced(match);
     return app_has(app, OPT_ALL) || stored_is_live(match) || stored_awaits_next_game(match) ||
            delivery_needs_sending(match) || unread_next_remark(match, NULL) ||
            unread_has_result(match);

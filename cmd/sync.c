@@ -81,7 +81,6 @@ static bool has_routes(const StoredMatch *match) {
 static bool report(App *app, StoredMatch *match, void *states) {
     if (!delivery_is_pending(match))
         app_print(app, "%s: delivered.\n", match->name);
-    announce_pending(app, match);
     json_append(states, state_full(match));
     return true;
 }
@@ -92,7 +91,8 @@ static bool send_all(App *app, Sync *sync) {
         return false;
     sync_send(sync);
     return events_advance(sync, true) && last_words_send(sync) &&
-           pick_each_of(app, &sync->sending, PICK_AS_STORED, report, app->reply);
+           pick_each_of(app, &sync->sending, PICK_AS_STORED, report, app->reply) &&
+           announce_pending_of(sync);
 }
 
 static bool send_one(App *app, StoredMatch *match, Sync *sync) {
@@ -113,8 +113,11 @@ static bool send_one(App *app, StoredMatch *match, Sync *sync) {
     sync_send(sync);
     if (!store_reload(&app->store, match, &app->error))
         return false;
-    if (sync->sending.count > 0)
+    if (sync->sending.count > 0) {
         report(app, match, NULL);
+        announce_pending(app, match);
+    }
+
     app_reply(app, state_full(match));
     return true;
 }

@@ -1,6 +1,7 @@
 #include "cmd/cli/event_show.h"
 
 #include "cmd/view/event_table.h"
+#include "store/delivery/delivery.h"
 #include "store/event/seats.h"
 
 bool event_survey(App *app, const StoredEvent *stored, Progress *progress) {
@@ -30,12 +31,26 @@ static void add_line(App *app, const StoredEvent *stored) {
                   stored->name);
 }
 
+static bool count_pending(void *context, unsigned game, StoredMatch *match, Error *error) {
+    unsigned *count = context;
+    (void)game;
+    (void)error;
+    *count += stored_is_others_in_event(match) && delivery_needs_sending(match);
+    return true;
+}
+
 /* Only the organiser's store reads the games for this. */
 static void add_holdups(App *app, const StoredEvent *stored) {
     Progress progress;
-    if (stored_event_is_ours(stored) &&
-        games_survey((GameWalk){&app->store}, stored, &progress, IGNORED))
-        event_screen_add_holdups(&app->out, app->style, stored, &progress);
+    unsigned pending = 0;
+    if (!stored_event_is_ours(stored) ||
+        !games_survey((GameWalk){&app->store, NULL, count_pending, &pending}, stored, &progress,
+                      IGNORED))
+        return;
+    if (pending > 0)
+        app_say(app, "%s: news is yet to be delivered in %u of its games; '%ssync' tries again.",
+                stored->name, pending, app->at_prompt ? "" : "grasshopper ");
+    event_screen_add_holdups(&app->out, app->style, stored, &progress);
 }
 
 static unsigned add_each(App *app, bool with_lines) {
@@ -44,14 +59,15 @@ static unsigned add_each(App *app, bool with_lines) {
     unsigned count = 0;
     (void)stored_event_list(&app->store, &ids, IGNORED);
     FOR_EACH_NAME (id, &ids) {
-        if (!stored_event_load(&app->store, id, &stored, IGNORED) ||
-            !(event_awaits_answer(&stored) ||
-              (stored_event_is_active(&stored, time_now()) && !stored.ended)))
+        if (!stored_event_load(&app->store, id, &stored, IGNORED))
             continue;
-        if (with_lines)
+        bool is_active = stored_event_is_active(&stored, time_now());
+        bool goes_on = event_awaits_answer(&stored) || (is_active && !stored.ended);
+        if (goes_on && with_lines)
             add_line(app, &stored);
-        add_holdups(app, &stored);
-        count++;
+        if (is_active)
+            add_holdups(app, &stored);
+        count += goes_on;
     }
     return count;
 }

@@ -175,8 +175,45 @@ static bool create(App *app, StoredEvent *stored) {
     return stored_event_save(&txn, stored, &app->error);
 }
 
+/* What ntfy.sh takes from one address. */
+enum { FREE_AT_ONCE = 60, FREE_A_DAY = 250 };
+
+/* A state costs a link one message at the start and two for each move, with a ring for every other.
+ * A hosted seat's move costs a topic two. A guest's table costs two, and then one a day. */
+static void warn_of_relay_limits(App *app, const StoredEvent *stored) {
+    const Roster *roster = &stored->event.roster;
+    const Route *shared = stored_event_route(stored);
+    unsigned players = 0, links = 0, hosted = 0;
+    for (unsigned player = 0; player < roster->count; player++) {
+        if (!event_pairs(&stored->event, player))
+            continue;
+        players++;
+        links += roster->entrants[player].kind == ENTRANT_BY_LINK &&
+                 settings_text(&app->settings, SETTING_LINK_RELAY);
+        hosted += roster->entrants[player].kind != ENTRANT_MEMBER && shared &&
+                  route_type(shared)->target == TARGET_TOPIC;
+    }
+    if (players < MIN_ENTRANTS)
+        return;
+    unsigned games = roster->by_rounds ? 1 : (players - 1) * (roster->is_double ? 2 : 1);
+    unsigned start = games * (links + hosted) + 2 * links;
+    unsigned daily = games * (5 * links + 2 * hosted) / 2 + links;
+    if (daily > FREE_A_DAY)
+        app_warn(app,
+                 "this will not fit a free relay: at a move a day in each game it takes about %u "
+                 "messages a day, and ntfy.sh allows %d. "
+                 "Make it anew with --rounds, or use a relay of your own",
+                 daily, FREE_A_DAY);
+    else if (start > FREE_AT_ONCE)
+        app_warn(app,
+                 "the start takes about %u messages, and a free relay such as ntfy.sh takes %d at "
+                 "once; the rest goes with your next syncs, some minutes apart",
+                 start, FREE_AT_ONCE);
+}
+
 static void warn_of_gaps(App *app, const StoredEvent *stored) {
     bool has_mail_guest = false;
+    warn_of_relay_limits(app, stored);
 
     for (size_t i = 0; i < stored->route_count; i++)
         has_mail_guest |= stored->routes[i].kind == EVENT_ROUTE_MAIL;

@@ -164,13 +164,14 @@ void announce_pending(App *app, const StoredMatch *match) {
 }
 
 static bool visit_pending(App *app, StoredMatch *match, void *context) {
-    (void)context;
-    announce_pending(app, match);
+    const Sync *sync = context;
+    if (!names_contain(&sync->summed_up, match->name))
+        announce_pending(app, match);
     return true;
 }
 
-bool announce_pending_in(App *app, const Names *matches) {
-    return pick_each_of(app, matches, PICK_AS_STORED, visit_pending, NULL);
+bool announce_pending_of(Sync *sync) {
+    return pick_each_of(sync->app, &sync->sending, PICK_AS_STORED, visit_pending, sync);
 }
 
 /* The ledgers then say how it went. */

@@ -30,9 +30,10 @@ void announce_send(App *app, const char *name);
 /* Tells how that went, for a match that has been loaded since. Its state becomes the reply. */
 void announce_sent(App *app, const StoredMatch *match);
 
-/* Reports the routes on which something is still pending, and raises the exit status. */
+/* Reports the routes on which something is still pending, and raises the exit status. The second
+ * does so for the matches that the Sync has sent, and has not summed up. */
 void announce_pending(App *app, const StoredMatch *match);
-bool announce_pending_in(App *app, const Names *matches);
+bool announce_pending_of(Sync *sync);
 
 /* In a remote match, adds the turn code to the reply, and prints it unless a route took it. */
 void announce_code(App *app, const StoredMatch *match);

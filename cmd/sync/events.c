@@ -7,6 +7,7 @@
 #include "cmd/view/event_words.h"
 #include "cmd/view/page.h"
 #include "cmd/view/screen.h"
+#include "store/delivery/linked.h"
 #include "store/event/exchange.h"
 #include "store/event/games.h"
 #include "store/event/pending.h"
@@ -51,7 +52,10 @@ static bool send_table(Post *post, const EventRouteView *view, Outcome *outcome)
     AUTO(Buffer) state = {0}, words = {0};
     link_add_table(&state, &view->link, &view->stored->event, view->progress,
                    event_route_next_serial(view));
-    Posting posting = {&state, is_news ? SHOWS_NOW_AND_LASTS : LASTS, view->stored->event.id.text};
+    bool precedes_link =
+        view->event_route->kind == EVENT_ROUTE_LINK && !view->event_route->progress.opened;
+    Posting posting = {&state, is_news && !precedes_link ? SHOWS_NOW_AND_LASTS : LASTS,
+                       view->stored->event.id.text};
     if (!post_publish(post, &route, &posting, outcome))
         return false;
     if (view->event_route->kind != EVENT_ROUTE_LINK || !event_route_has_milestone(view))
@@ -91,14 +95,15 @@ static bool note_in_event(Txn *txn, void *context, const SendResult *result, Err
     return stored_event_save(txn, outlet->stored, error);
 }
 
-/* Sets `*is_unfinished` if anything is left. Fails only where the store does. */
-static bool send_for_event(Sync *sync, StoredEvent *stored, const Progress *progress,
+/* Serves either the links or the other routes. Sets `*is_unfinished` if anything is left. Fails
+ * only where the store does. */
+static bool send_for_event(Sync *sync, StoredEvent *stored, const Progress *progress, bool to_links,
                            bool *is_unfinished) {
     static const OutletKind kind = {open_event, next_of_event, send_of_event, note_in_event};
     EventOutlet outlet = {stored, progress, stored->event.decision_count, &sync->app->store};
     for (size_t i = 0; i < stored->route_count; i++) {
         outlet.route = stored->routes[i];
-        if (!next_of_event(&outlet))
+        if (!next_of_event(&outlet) || link_exists(&outlet.view.link) != to_links)
             continue;
         Route route = event_route_target(&outlet.view);
         if (!sender_serve_here(sync, &kind, &outlet, &route, stored->event.id.text))
@@ -109,19 +114,72 @@ static bool send_for_event(Sync *sync, StoredEvent *stored, const Progress *prog
     return true;
 }
 
-static void report_pending(const Sync *sync, const StoredEvent *stored, const Progress *progress) {
+/* What an event and the games that this store only hosts have not delivered. */
+typedef struct {
+    Sync *sync;
+    unsigned count;
+    char example[2 * PROBLEM_SIZE]; /* where one of them was to go, and why it has not */
+    bool has_problem;               /* the example says why */
+} Backlog;
+
+static void add_to_backlog(Backlog *backlog, const char *example, bool has_problem) {
+    backlog->count++;
+    if (!backlog->example[0] || (has_problem && !backlog->has_problem)) {
+        text_copy_cut(backlog->example, sizeof backlog->example, example);
+        backlog->has_problem = has_problem;
+    }
+}
+
+static bool add_game_to_backlog(void *context, unsigned game, StoredMatch *match, Error *error) {
+    Backlog *backlog = context;
+
+    (void)game;
+    (void)error;
+    if (!names_contain(&backlog->sync->sending, match->name) || !stored_is_others_in_event(match) ||
+        !delivery_is_pending(match))
+        return true;
+    names_include(&backlog->sync->summed_up, match->name);
+    FOR_EACH (state, &match->ledger.routes)
+        if (delivery_count_pending(match, state) || delivery_has_lapsed(match, state))
+            add_to_backlog(backlog, formatted("%s: %s", match->name, screen_route(match, state)),
+                           state->problem[0]);
+    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
+        if (linked_is_pending(match, kind))
+            add_to_backlog(backlog, formatted("%s: %s", match->name, screen_link(match, kind)),
+                           match->ledger.links[kind].progress.problem[0]);
+    return true;
+}
+
+/* One failure of a relay may hold up hundreds of messages, so they share one line. */
+static bool report_pending(Sync *sync, const StoredEvent *stored) {
     App *app = sync->app;
+    Backlog backlog = {sync};
+    Progress progress;
+    if (!games_survey((GameWalk){&app->store, NULL, add_game_to_backlog, &backlog}, stored,
+                      &progress, &app->error))
+        return false;
     for (size_t i = 0; i < stored->route_count; i++) {
-        EventRouteView view = event_route_view(&app->store, stored, progress, &stored->routes[i]);
+        EventRouteView view = event_route_view(&app->store, stored, &progress, &stored->routes[i]);
         const char *problem = stored->routes[i].progress.problem;
         if (!event_route_is_pending(&view))
             continue;
         Route route = event_route_target(&view);
-        app_raise(app, STATUS_UNDELIVERED);
-        if (!sync->quiet && !app_has(app, OPT_QUIET))
-            app_warn(app, problem[0] ? "%s: %s: not delivered (%s)" : "%s: %s: not delivered%s",
-                     stored->name, route_label(&route).text, problem);
+        add_to_backlog(
+            &backlog,
+            formatted(problem[0] ? "%s: %s: not delivered (%s)" : "%s: %s: not delivered%s",
+                      stored->name, route_label(&route).text, problem),
+            problem[0]);
     }
+    if (backlog.count > 0)
+        app_raise(app, STATUS_UNDELIVERED);
+    if (backlog.count == 0 || sync->quiet || app_has(app, OPT_QUIET))
+        return true;
+    if (backlog.count == 1)
+        app_warn(app, "%s", backlog.example);
+    else
+        app_warn(app, "%s: %u deliveries are left for a later 'grasshopper sync', such as %s",
+                 stored->name, backlog.count, backlog.example);
+    return true;
 }
 
 /* One event being advanced. */
@@ -232,13 +290,15 @@ static bool begin_game(App *app, StoredMatch *match, void *context) {
     return true;
 }
 
-/* The event's own messages go first, so that nobody gets a game of an event unknown to them. */
+/* The event's own messages go first, so that nobody gets a game of an event unknown to them. But
+ * nobody waits for a table, so those go last. */
 static bool send_all(EventRun *run) {
-    if (!send_for_event(run->sync, run->stored, &run->reconciled.progress, &run->is_unfinished) ||
+    const Progress *progress = &run->reconciled.progress;
+    if (!send_for_event(run->sync, run->stored, progress, false, &run->is_unfinished) ||
         !pick_each_of(run->sync->app, &run->reconciled.busy, PICK_AS_STORED, begin_game, run))
         return false;
     sync_send(run->sync);
-    return true;
+    return send_for_event(run->sync, run->stored, progress, true, &run->is_unfinished);
 }
 
 /* What is fetched may open more rounds, and so may a game between two computers. */
@@ -252,6 +312,11 @@ static bool advance(EventRun *run) {
     return ok;
 }
 
+/* Whether anything may be pending. */
+static bool may_have_backlog(const EventRun *run) {
+    return run->is_unfinished || run->sync->sending.count > 0;
+}
+
 bool event_catch_up(Sync *sync, StoredEvent *stored) {
     return fetch(sync, stored) && advance(&(EventRun){sync, stored});
 }
@@ -260,8 +325,7 @@ bool event_advance(Sync *sync, StoredEvent *stored) {
     EventRun run = {sync, stored};
     if (!advance(&run))
         return false;
-    report_pending(sync, stored, &run.reconciled.progress);
-    return announce_pending_in(sync->app, &sync->sending);
+    return (!may_have_backlog(&run) || report_pending(sync, stored)) && announce_pending_of(sync);
 }
 
 /* All events */
@@ -324,7 +388,8 @@ bool events_advance(Sync *sync, bool reports) {
             index_open(&index, &app->store, &app->settings);
         const char *stamp = stamp_of(&app->store);
         /* A turn that was refused may have shown a fork, which changes only a ledger. */
-        bool is_uneventful = sync->changed.count == 0 && app->status != STATUS_REFUSED;
+        bool is_uneventful =
+            sync->changed.count == 0 && sync->sending.count == 0 && app->status != STATUS_REFUSED;
 
         EventRun run = {sync, &stored, .has_fetched_news = reports && sync->changed.count > 0,
                         .tells_of_holdups = !sync->is_brief && !app->at_prompt};
@@ -334,8 +399,8 @@ bool events_advance(Sync *sync, bool reports) {
             app_complain(app);
             continue;
         }
-        if (reports)
-            report_pending(sync, &stored, &run.reconciled.progress);
+        if (reports && may_have_backlog(&run) && !report_pending(sync, &stored))
+            app_complain(app);
         if (!run.is_unfinished)
             index_note_idle_event(&index, &stored.event.id, stamp);
     }

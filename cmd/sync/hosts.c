@@ -34,13 +34,14 @@ static int64_t allowance(const App *app) {
     return settings_number(&app->settings, SETTING_TIMEOUT) * INT64_C(2500);
 }
 
-static void send_for_each(App *app, Sender *sender, const Names *matches) {
+/* Without `later`, it sends only what an earlier call has left to that. */
+static void send_for_each(App *app, Sender *sender, const Names *matches, Names *later) {
     FOR_EACH_NAME (name, matches) {
         STRING_SCOPE;
         AUTO(StoredMatch) match = {0};
         bool ok = store_load_match(&app->store, name, &match, &app->error) &&
-                  sender_serve_routes(sender, &match, &app->error) &&
-                  link_sender_serve(sender, &match, &app->error);
+                  (!later || sender_serve_routes(sender, &match, &app->error)) &&
+                  link_sender_serve(sender, &match, later, &app->error);
         if (!ok && app->error.code != ERR_NO_MATCH) /* it may have been removed meanwhile */
             app_complain(app);
     }
@@ -62,14 +63,15 @@ static void work(const Sync *sync, const Host *host, bool fetches, Buffer *repor
     AUTO(Inbox)
     inbox = {app, .polling = true, .is_brief = sync->is_brief,
              .read_before = sync->started ? &sync->read : NULL};
-    AUTO(Names) read = {0};
+    AUTO(Names) read = {0}, later = {0};
 
     int64_t kept_for_sending = is_server && host->matches.count > 0 ? left / 2 : 0;
     sender.post.deadline -= kept_for_sending;
     if (is_to_read(sync, host, fetches))
         fetcher_read(&sender, &inbox, host, &read);
     sender.post.deadline += kept_for_sending;
-    send_for_each(app, &sender, &host->matches);
+    send_for_each(app, &sender, &host->matches, &later);
+    send_for_each(app, &sender, &later, NULL);
     report_each(report, CHANGED, &inbox.changed);
     if (sync->is_brief) /* which advances no other matches, and must send these answers */
         report_each(report, CHANGED, &inbox.answered);

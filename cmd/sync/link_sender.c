@@ -60,7 +60,7 @@ static const RouteState *next_on_link(void *context) {
 
 /* The user's own link is for while sync runs, and so needs no lasting copy of every state. */
 static Priority choose_priority(const StoredMatch *match, LinkKind kind) {
-    if (!linked_is_pending(match, kind))
+    if (!linked_is_pending(match, kind) || linked_precedes_link(match, kind))
         return LASTS;
     return kind == LINK_OWN ? SHOWS_NOW : SHOWS_NOW_AND_LASTS;
 }
@@ -86,14 +86,19 @@ static bool note_on_link(Txn *txn, void *context, const SendResult *result, Erro
     return txn_save(txn, outlet->match, error);
 }
 
-bool link_sender_serve(Sender *sender, StoredMatch *match, Error *error) {
+bool link_sender_serve(Sender *sender, StoredMatch *match, Names *later, Error *error) {
     static const OutletKind links = {open_link, next_on_link, send_on_link, note_on_link};
-    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
-        if (linked_is_relayed(match, kind) &&
-            !sender_serve(sender, &links, &(LinkOutlet){match, kind},
-                          sender_job(stored_id(match), &match->ledger.links[kind].progress.route),
-                          match->name, error))
+    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++) {
+        if (!linked_is_relayed(match, kind))
+            continue;
+        if (later && linked_can_wait(match, kind))
+            names_include(later, match->name);
+        else if (!sender_serve(
+                     sender, &links, &(LinkOutlet){match, kind},
+                     sender_job(stored_id(match), &match->ledger.links[kind].progress.route),
+                     match->name, error))
             return false;
+    }
     return true;
 }
 

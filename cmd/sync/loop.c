@@ -101,7 +101,7 @@ static bool add_state(App *app, StoredMatch *match, void *states) {
 
 static bool report_pending(App *app, StoredMatch *match, void *context) {
     const Sync *sync = context;
-    if (sync->quiet) {
+    if (sync->quiet || names_contain(&sync->summed_up, match->name)) {
         app_raise(app, delivery_is_pending(match) ? STATUS_UNDELIVERED : STATUS_DONE);
         return true;
     }

@@ -54,6 +54,7 @@ struct Sync {
     Names read;         /* the specs of the sources that were read to their end */
     Names changed;      /* the matches that have news */
     Names sending;      /* the matches that have had something to send */
+    Names summed_up;    /* those of them that an event has reported in its one line */
     Names left;         /* those of which a route was left to another command */
     Names to_advance;   /* the matches that a brief fetch was for, or has changed */
     Names alerting;     /* those in which the user is to be told of something */

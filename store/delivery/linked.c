@@ -145,11 +145,22 @@ bool linked_is_any_due(const StoredMatch *match) {
     return false;
 }
 
+bool linked_precedes_link(const StoredMatch *match, LinkKind kind) {
+    return link_is_for_guest(kind) && match->ledger.event.begins_event &&
+           match->signs == ROLE_BOTH && match->game.ply == 0 && stored_is_live(match) &&
+           !match->ledger.links[kind].progress.told && !match->links[kind].used;
+}
+
+bool linked_can_wait(const StoredMatch *match, LinkKind kind) {
+    Side seat = linked_seat(match, kind, &match->game);
+    return stored_is_in_event(match) && (seat == NOBODY || !game_awaits(&match->game, seat));
+}
+
 bool linked_rings(const StoredMatch *match, LinkKind kind) {
     const RouteState *progress = &match->ledger.links[kind].progress;
     const Game *game = &match->game;
     Side seat = linked_seat(match, kind, game), other = opponent(seat);
-    return link_is_for_guest(kind) &&
+    return link_is_for_guest(kind) && !linked_precedes_link(match, kind) &&
            (progress->sent.of[other] < game->taken.of[other] ||
             (!progress->told && game_awaits(game, seat)) || has_new_reminder(match, kind));
 }

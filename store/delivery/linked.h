@@ -44,6 +44,14 @@ bool linked_is_pending(const StoredMatch *match, LinkKind kind);
 bool linked_is_due(const StoredMatch *match, LinkKind kind);
 bool linked_is_any_due(const StoredMatch *match);
 
+/* Whether the next state is a guest's first of a game that comes with the start of an event. Nobody
+ * has their link before that, so no page is open to be shown it, and no phone to be rung. */
+bool linked_precedes_link(const StoredMatch *match, LinkKind kind);
+
+/* Whether the state can wait until others have been posted. In an event, whose games may be more
+ * than a relay takes at once, it can unless the game waits for the link's holder. */
+bool linked_can_wait(const StoredMatch *match, LinkKind kind);
+
 /* Whether the next state is news for a guest, and so worth ringing their phone. */
 bool linked_rings(const StoredMatch *match, LinkKind kind);
 

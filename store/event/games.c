@@ -33,6 +33,7 @@ static void note_game(const StoredEvent *stored, GameNote *note, Fixture *fixtur
     fixture_note(fixture, &match->copy, match->ledger.conflict.is_fork);
     memcpy(note->name, match->name, NAME_SIZE);
     note->entries = game_entries(&match->copy.game);
+
     note->since =
         time_max(game->clock.started, event_round_began(&stored->event, fixture->pairing.round));
     for (unsigned ply = 0; ply < game->ply && ply < 2; ply++)
@@ -182,6 +183,9 @@ static bool set_up(const Work *work, StoredMatch *match, Error *error) {
     Routes routes = {.count = 0};
     match->ledger.is_observed = signed_role(&match->copy, &work->stored->key) == ROLE_OBSERVER;
     match->ledger.event.made = work->txn->now;
+    match->ledger.event.begins_event =
+        !work->stored->event.roster.by_rounds || work->fixture->pairing.round == 1;
+
     match->ledger.keys.is_known = true; /* the organiser vouches for the opponent's key */
     if (!stored_find_role(match, store, error) ||
         (match->role && !default_routes_load(store, &routes, error)) ||
@@ -199,7 +203,10 @@ static bool set_up(const Work *work, StoredMatch *match, Error *error) {
                       routes_add(&routes, &mail->progress.route, error)))
             return false;
     }
+    if (!person_note_fellow_member(work->txn, match, work->stored->name, error))
+        return false;
     person_identify(store, match);
+
     delivery_start_agreed(match, &routes);
     choose_name(store, work->stored->name, match);
     return true;

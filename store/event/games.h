@@ -12,7 +12,9 @@ typedef struct {
     bool is_lost;         /* it should have one, which is damaged or has been removed */
     unsigned entries;
     Side awaited; /* who holds it up; NOBODY where it does not go on */
+
     Time since, deadline;
+
     Time stuck_from; /* when it is plain that nobody will move or claim */
     bool has_moved[2];
     Holdup holdup; /* only for the organiser, and only in one game for each late player */

@@ -188,6 +188,7 @@ typedef struct {
     char name[NAME_SIZE]; /* what the event is called here, if the store has it */
     unsigned ruling;      /* a Score: the organiser's decision */
     Time began, made;     /* when its round was opened, and when this store learnt of that */
+    bool begins_event;    /* its round was opened by the event's start */
     Holdup holdup;        /* only in the organiser's store */
 
 } EventNotes;

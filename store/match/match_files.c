@@ -178,6 +178,7 @@ static const JsonField ledger_fields[] = {
     JSON_VALUE(Ledger, "ruling", event.ruling),
     JSON_VALUE(Ledger, "round_began", event.began),
     JSON_VALUE(Ledger, "made", event.made),
+    JSON_VALUE(Ledger, "begins_event", event.begins_event),
     JSON_VALUE(Ledger, "holdup", event.holdup.kind),
     JSON_VALUE(Ledger, "holdup_seat", event.holdup.seat),
 

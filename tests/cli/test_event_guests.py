@@ -149,6 +149,9 @@ class ByLink(GuestsCase):
     def test_two_guests_have_a_link_each(self):
         links = self.start("lea=link", "lev=link")["links"]
         lea, lev = Holder(links["lea"]), Holder(links["lev"])
+        self.assertEqual(
+            [state["table"]["over"] for state in lea.states() if "table" in state], [False]
+        )
         self.assertEqual(self.link("lev").url, lev.url)
         self.assertEqual(self.home.refused("link", "cup-lea-lev")["code"], "ambiguous-match")
         for holder, kind, value in (lea, "move", "bar/3"), (lev, "move", "bar/4"):
@@ -158,7 +161,7 @@ class ByLink(GuestsCase):
         lev.tap("resign", on=lev.state("cup-lea-lev"))
         self.home.run("sync")
         tables = [state["table"] for state in lea.states() if "table" in state]
-        self.assertEqual((tables[0]["over"], tables[-1]["players"][0]["points"]), (False, 1))
+        self.assertEqual((tables[-1]["over"], tables[-1]["players"][0]["points"]), (True, 1))
         self.assertEqual(sum("The event cup" in text for text in lev.fetch("ring")), 2)
 
     def test_the_events_link_stays_current_and_can_be_revoked(self):
