@@ -236,6 +236,26 @@ bool person_note_start(Txn *txn, StoredMatch *match, bool confirms, Error *error
     return contact_save(txn->store, &contact, error);
 }
 
+bool person_note_fellow_member(Txn *txn, const StoredMatch *match, const char *event,
+                               Error *error) {
+    Contact contact;
+    Link link;
+    if (!person_name(match) || !key_of(match).text[0] || find_by_key(txn->store, match, &contact))
+        return true;
+    const char *labels[] = {person_name(match), formatted("%s (%s)", person_name(match), event)};
+    for (size_t i = 0; i < COUNT_OF(labels); i++) {
+        bool is_free =
+            player_check(labels[i], IGNORED) &&
+            contact_load(txn->store, labels[i], &contact, IGNORED) && !contact.is_stored &&
+            link_load(txn->store, LINK_GUEST, labels[i], &link, IGNORED) && !link_exists(&link);
+        if (is_free) {
+            contact.key = key_of(match);
+            return contact_save(txn->store, &contact, error);
+        }
+    }
+    return true;
+}
+
 /* Inviting a known person under another name has made a contact that is nobody. */
 static bool forget_other_spelling(Txn *txn, const StoredMatch *match, const Contact *known,
                                   Error *error) {

@@ -47,6 +47,10 @@ bool person_load(const Store *store, const StoredMatch *match, Contact *contact,
  * ERR_NEW_KEY. */
 bool person_note_start(Txn *txn, StoredMatch *match, bool confirms, Error *error);
 
+/* Makes a contact of the opponent in a new game of an event, if they are a member whose key is new
+ * here. A namesake's contact is left alone, and theirs then has the event's name too. */
+bool person_note_fellow_member(Txn *txn, const StoredMatch *match, const char *event, Error *error);
+
 /* Stops the matches of the contact's former keys, apart from an event's, which are the organiser's
  * to decide. */
 bool person_close_matches(Txn *txn, const Contact *contact, Error *error);

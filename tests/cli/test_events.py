@@ -113,6 +113,20 @@ class Members(ClubCase):
         self.assertIn("no rematch", amy.refused("rematch", "cup-amy-ben")["message"])
         self.assertIsNone(amy.json("new", "ann", "bob")["event"])
 
+    def test_opponents_become_contacts_and_a_namesake_stays_another_person(self):
+        amy, friend = self.new_home("amy"), self.new_home("ben", "friend")
+        friend.run("receive", input=amy.run("invite", "ben").out)
+        amy.run("receive", input=friend.run("accept").out)
+        (known,) = amy.json("contact", "list")
+        self.start("alice", "amy", "ben")
+        amy.run("resign", "cup-alice-amy")
+        people = {person["name"]: person for person in amy.json("contact", "list")}
+        self.assertEqual(list(people), ["alice", "ben", "ben (cup)"])
+        self.assertEqual(people["ben"], known)
+        self.assertEqual(
+            (people["alice"]["lost"], people["ben (cup)"]["matches"]), (1, ["cup-amy-ben"])
+        )
+
     def test_rounds_open_one_after_another(self):
         self.start("alice", "amy", "--double", "--rounds")
         self.assertEqual([state["match"] for state in self.home.json("status")], ["cup-alice-amy"])
