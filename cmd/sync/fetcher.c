@@ -141,7 +141,7 @@ static void report_failure(Fetcher *fetcher, const Route *route, const Outcome *
     if (fetcher->sender->sync->quiet)
         return;
     app_warn(app, "cannot fetch from %s: %s", route_label(route).text, outcome_text(outcome));
-    if (topic_is_of_link(route->target))
+    if (topic_is_of_link(route->target) && !outcome->wait && !outcome->limit)
         app_warn(app, "a link has that relay; if it is gone for good, set link.relay to another, "
                       "and replace the link with 'grasshopper link --revoke'");
     if (route->target[0] == '/' && route_has_files(route) && file_is_absent(route->target))
