@@ -19,11 +19,12 @@ import { clockWords, headlineWords } from "./words.js";
 function rowOf(matches, state) {
   const taps = matches.tapsIn(state.id);
   const isRefused = taps.some((tap) => tapStatus(tap) === "refused");
+  const clock = clockWords(matches.link, state, taps);
   return {
     state,
     waits: Boolean(awaited(state, taps)),
     headline: headlineWords(state, taps),
-    detail: isRefused ? "A tap of yours was refused." : clockWords(matches.link, state, taps),
+    detail: isRefused ? `A tap of yours was refused. ${clock}` : clock,
   };
 }
 

@@ -162,7 +162,8 @@ export class Matches {
   }
 
   /**
-   * Does nothing where a second tap or another tab has been quicker.
+   * Does nothing where a second tap or another tab has been quicker. The host takes the same words
+   * for a repeat while the first are on their way, so those get no receipt of their own.
    * @param {State} state as the page showed it
    * @param {string} kind
    * @param {string} value
@@ -170,7 +171,10 @@ export class Matches {
   async addTap(state, kind, value) {
     const tap = await makeTap(this.link, state, kind, value);
     const earlier = this.tapsIn(state.id);
-    if (!choicesIn(state, earlier).includes(kind)) return;
+    const isRepeat = earlier.some(
+      (old) => !old.answer && old.kind === kind && old.value === value && kind === "remark",
+    );
+    if (isRepeat || !choicesIn(state, earlier).includes(kind)) return;
     for (const { nonce, answer } of earlier) if (answer) this.taps.remove(nonce);
     this.taps.set(tap.nonce, tap);
   }

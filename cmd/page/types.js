@@ -64,7 +64,10 @@
  * @property {string} news
  * @property {{kind: string, by: Side, text: string}[]} offers
  * @property {number} deadline
+ * @property {number} [grace] for how long after that no win can be claimed
  * @property {number} paused until when
+ * @property {boolean} [in_event] so that its guests' host is the organiser
+ * @property {boolean} [in_series]
  * @property {string} mail the host's address, if taps can be mailed
  * @property {string[]} warnings
  * @property {Seat} [seat] not for a watcher

@@ -1,9 +1,9 @@
 /* How a match stands for the link's holder, in words. */
-import { awaited, moveOnItsWay, tapsOnTheirWay } from "./choices.js";
+import { awaited, tapsOnTheirWay } from "./choices.js";
 import { otherSide } from "./position.js";
 import { tapStatus } from "./receipts.js";
 import { tapName } from "./tap.js";
-import { dateText, spanText, timeNow } from "./time.js";
+import { DAY, dateText, spanText, timeNow } from "./time.js";
 
 /** @import { Link, State, TableState, Tap } from "./types.js" */
 
@@ -16,7 +16,8 @@ const AWAITED_WORDS = { invitation: "You are invited", move: "Your move", offer:
  */
 export function hostWords(link, state) {
   if ("table" in state || !state.seat) return "the host's computer";
-  return link.kind === "mine" ? "your computer" : `${state[otherSide(state.seat.side)]}'s computer`;
+  if (link.kind === "mine") return "your computer";
+  return `${state.in_event ? "the organiser" : state[otherSide(state.seat.side)]}'s computer`;
 }
 
 /**
@@ -32,17 +33,49 @@ export function headlineWords(state, taps) {
 }
 
 /**
- * A guest's clock stops when the relay has their move.
+ * The clock as it will be once the host has a pause that is on its way.
+ * @param {State} state
+ * @param {Tap | undefined} pause
+ */
+function clockAfter({ deadline, paused }, pause) {
+  if (!pause) return { deadline, paused };
+  const until = pause.made + DAY * Number(pause.value);
+  const stopsFor = Math.max(0, until - Math.max(pause.made, paused));
+  return {
+    deadline: pause.made < deadline ? deadline + stopsFor : deadline,
+    paused: Math.max(paused, until),
+  };
+}
+
+/**
+ * @param {State} state
+ * @param {number} deadline which has passed
+ */
+function overdueWords({ seat, grace = 0 }, deadline) {
+  const since = `Overdue since ${dateText(deadline)}.`;
+  if (!seat?.moves.length) return since;
+  if (timeNow() < deadline + grace)
+    return `${since} You can still move, until ${dateText(deadline + grace)}.`;
+  return `${since} Move at once: that still counts, unless the win has been claimed.`;
+}
+
+/**
+ * A guest's move or pause counts from when the relay has it.
  * @param {Link} link
  * @param {State} state
  * @param {Tap[]} taps
  */
 export function clockWords(link, state, taps) {
-  const { deadline, paused } = state;
+  const sent = tapsOnTheirWay(state, taps).filter(
+    (tap) => link.kind === "guest" && tapStatus(tap) === "sent",
+  );
+  const { deadline, paused } = clockAfter(
+    state,
+    sent.find((tap) => tap.kind === "pause"),
+  );
   const now = timeNow();
-  const move = moveOnItsWay(state, taps);
   const pause = paused > now ? `Paused until ${dateText(paused)}. ` : "";
-  if (!deadline || (link.kind === "guest" && move && tapStatus(move) === "sent")) return pause;
-  if (deadline <= now) return `Overdue since ${dateText(deadline)}.`;
+  if (!deadline || sent.some((tap) => tap.kind === "move")) return pause;
+  if (deadline <= now) return overdueWords(state, deadline);
   return `${pause}${spanText(deadline - Math.max(now, paused))} left, until ${dateText(deadline)}.`;
 }

@@ -297,7 +297,11 @@ static cJSON *match_state(const StoredMatch *match, LinkKind kind, const Setting
     json_set_text(state, "news", latest_news(match));
     json_set(state, "offers", state_offers(game, header));
     json_set_number(state, "deadline", game_deadline(game));
+    json_set_number(state, "grace", CLAIM_GRACE);
     json_set_number(state, "paused", game_paused_until(game, match->now));
+    json_set_bool(state, "in_event", stored_is_in_event(match));
+    json_set_bool(state, "in_series", header->series.goal);
+
     if (seat != NOBODY)
         json_set(state, "seat", seat_json(match, kind, seat));
     else
