@@ -10,8 +10,11 @@
 
 static const char *introduction(const Link *link, const StoredMatch *match) {
     if (link->kind == LINK_WATCH)
-        return formatted("Whoever has this can %s %s, but not play or read its remarks:",
-                         link_has_relay(link) ? "follow" : "see the present board of", match->name);
+        return formatted("Whoever has this can %s %s%s, but not play or read its remarks:",
+                         link_has_relay(link) ? "follow" : "see the present board of", match->name,
+                         link_has_relay(link) && stored_header(match)->series.goal
+                             ? " and the rest of its series"
+                             : "");
     if (link->kind == LINK_OWN)
         return "Open this on your phone, and keep it to yourself. Whoever has it plays your seats:";
     if (!link_has_relay(link))

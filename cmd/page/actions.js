@@ -11,7 +11,7 @@ const ACTIONS = {
   accept: { label: "Accept" },
   decline: { label: "Decline", question: "Say no to this match? It will not be played." },
   withdraw: { label: "Withdraw", question: "Withdraw your invitation?" },
-  "draw-accept": { label: "Accept the draw", question: "End the match as a draw?" },
+  "draw-accept": { label: "Accept the draw", question: "End the game as a draw?" },
   "draw-decline": { label: "Play on" },
   "takeback-accept": { label: "Allow it" },
   "takeback-decline": { label: "Refuse" },
@@ -19,10 +19,14 @@ const ACTIONS = {
   rematch: { label: "Ask for a rematch" },
   "own-rematch": { label: "Start a rematch" },
   resume: { label: "End your pause" },
-  "draw-offer": { label: "Offer a draw", question: "If it is accepted, the match ends as a draw." },
+  "draw-offer": { label: "Offer a draw", question: "If it is accepted, the game ends as a draw." },
   "takeback-ask": { label: "Ask to take back", question: "Ask to take back your last move?" },
   pause: { label: "Pause", question: "Stop both clocks for a while?" },
   resign: { label: "Resign", question: "Resign, and lose this match? That cannot be undone." },
+  "series-resign": {
+    label: "Resign",
+    question: "Resign, and lose this game of the series? That cannot be undone.",
+  },
   "give-up": {
     label: "Give up the series",
     question: "Give up, and lose this game and the whole series? That cannot be undone.",
@@ -51,6 +55,7 @@ export class Actions {
    */
   wordsFor(kind) {
     if (kind === "rematch" && this.isHost) return ACTIONS["own-rematch"];
+    if (kind === "resign" && this.state?.in_series) return ACTIONS["series-resign"];
     const withdraws = kind === "decline" && !this.state?.seat?.can.includes("accept");
     return ACTIONS[withdraws ? "withdraw" : kind];
   }

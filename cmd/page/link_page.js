@@ -110,7 +110,8 @@ export class LinkPage {
   drawMatch({ state, waits }, rows, others) {
     const rematch = rows.find((row) => row.state.follows === state.id);
     const next = waits ? undefined : (rematch ?? others[0])?.state;
-    const label = rematch ? "Go to the rematch" : "Go to the next match that waits";
+    const sequel = state.series_goes_on ? "the next game" : "the rematch";
+    const label = `Go to ${rematch ? sequel : "the next match that waits"}`;
     const can = state.seat?.can.filter((kind) => kind !== "rematch" || !rematch) ?? [];
     this.view.draw({ ...state, seat: state.seat && { ...state.seat, can } }, this.delivery(state));
     renew(byId("onward"), [next?.id, label], () =>

@@ -68,6 +68,7 @@
  * @property {number} paused until when
  * @property {boolean} [in_event] so that its guests' host is the organiser
  * @property {boolean} [in_series]
+ * @property {boolean} [series_goes_on] in another game, now that this one is over
  * @property {string} mail the host's address, if taps can be mailed
  * @property {string[]} warnings
  * @property {Seat} [seat] not for a watcher

@@ -301,6 +301,8 @@ static cJSON *match_state(const StoredMatch *match, LinkKind kind, const Setting
     json_set_number(state, "paused", game_paused_until(game, match->now));
     json_set_bool(state, "in_event", stored_is_in_event(match));
     json_set_bool(state, "in_series", header->series.goal);
+    json_set_bool(state, "series_goes_on",
+                  game_has_next_game(game) && !match->ledger.next.superseded);
 
     if (seat != NOBODY)
         json_set(state, "seat", seat_json(match, kind, seat));

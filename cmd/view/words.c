@@ -129,14 +129,16 @@ const char *words_context(const Header *header, const Game *game) {
     if (!series.goal)
         return "";
     Side winner = series_winner(series);
+    Side first =
+        series_games_played(header->series) % 2 ? BLACK : WHITE; /* the same player always */
     const char *outcome = winner == NOBODY
                               ? " The series is drawn."
                               : formatted(" %s has won the series.", header->players[winner]);
     return formatted("Series, %s. %s %u: %s %g, %s %g.%s", series_goal(series),
                      game->phase == PHASE_FINISHED ? "After game" : "Game",
-                     series_games_played(header->series) + 1, header->players[WHITE],
-                     series_score(series, WHITE), header->players[BLACK],
-                     series_score(series, BLACK), series_is_over(series) ? outcome : "");
+                     series_games_played(header->series) + 1, header->players[first],
+                     series_score(series, first), header->players[opponent(first)],
+                     series_score(series, opponent(first)), series_is_over(series) ? outcome : "");
 }
 
 const char *words_standing(const Header *header, const Game *game) {

@@ -10,7 +10,7 @@ const char *linked_subject(const StoredMatch *match, LinkKind kind) {
         return seat_has_guest(match, seat) ? seat_link_subject(match, seat) : NULL;
     if (kind == LINK_OWN)
         return match->role == ROLE_OBSERVER ? NULL : "";
-    return stored_id(match);
+    return match->ledger.watched_as.text[0] ? match->ledger.watched_as.text : stored_id(match);
 }
 
 static void start_clock_from(StoredMatch *match, LinkKind kind, Time time) {

@@ -213,6 +213,8 @@ typedef struct {
     Guest guest;        /* who sits opposite the host; see seat_guest */
     Guest second_guest; /* in the host's seat, between two guests of an event */
     LinkState links[LINK_KIND_COUNT];
+    Id watched_as; /* the first game of its series, whose watchers' link it shares; or empty */
+
 } Ledger;
 
 /* How one try at a route went. */

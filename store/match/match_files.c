@@ -119,9 +119,11 @@ static const JsonField plan_fields[] = {
     {0},
 };
 
-static bool check_event_notes(const cJSON *object, void *record, Error *error) {
+static bool check_notes(const cJSON *object, void *record, Error *error) {
     const Ledger *ledger = record;
     (void)object;
+    if (ledger->watched_as.text[0] && !is_id(ledger->watched_as.text))
+        return FAIL(error, ERR_DAMAGED, "the id of its watchers' link is not whole");
     if (ledger->event.holdup.kind >= HOLDUP_KIND_COUNT || ledger->event.holdup.seat > BLACK)
         return FAIL(error, ERR_DAMAGED, "what holds it up is unknown");
     return ledger->event.ruling < SCORE_COUNT || FAIL(error, ERR_DAMAGED, "its ruling is unknown");
@@ -142,6 +144,7 @@ static const JsonField ledger_fields[] = {
     JSON_VALUE(Ledger, "superseded", next.superseded),
     JSON_VALUE(Ledger, "awaits_rematch", next.awaits_rematch),
     JSON_VALUE(Ledger, "sequel", next.game.text),
+    JSON_VALUE(Ledger, "watched_as", watched_as.text),
     JSON_VALUE(Ledger, "is_host", keys.is_host),
     JSON_VALUE(Ledger, "observed", is_observed),
     JSON_VALUE(Ledger, "has_witness", has_clock_notes),
@@ -184,7 +187,7 @@ static const JsonField ledger_fields[] = {
 
     JSON_VALUE(Ledger, "away_white", routes.away[WHITE]),
     JSON_VALUE(Ledger, "away_black", routes.away[BLACK]),
-    JSON_CUSTOM(check_event_notes, NULL),
+    JSON_CUSTOM(check_notes, NULL),
     JSON_LIST(Ledger, "routes", routes.items, routes.count, ledger_route_fields,
               "it has more than 12 routes"),
     JSON_LIST(Ledger, "plans", plans.items, plans.count, plan_fields, "a plan cannot be read"),

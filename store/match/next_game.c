@@ -2,6 +2,7 @@
 
 #include "core/text/text.h"
 #include "store/delivery/delivery.h"
+#include "store/delivery/linked.h"
 #include "store/match/person.h"
 #include "store/match/routing.h"
 
@@ -45,7 +46,7 @@ static void choose_name(const Store *store, const StoredMatch *earlier, StoredMa
     store_choose_name(store, formatted("%.*s-%u", (int)length, name, number), next->name);
 }
 
-/* A link for all of somebody's matches that showed the earlier game shows the next one too. */
+/* A link that showed the earlier game shows the next one too. */
 static LinkState inherit_link(const LinkState *earlier) {
     return (LinkState){.link = earlier->link,
                        .progress.opened = earlier->progress.opened,
@@ -60,8 +61,9 @@ static bool set_up(Store *store, StoredMatch *earlier, StoredMatch *next, Error 
         return false;
     ledger_routes(&next->ledger, &routes);
     delivery_start_agreed(next, &routes);
-    next->ledger.links[LINK_GUEST] = inherit_link(&earlier->ledger.links[LINK_GUEST]);
-    next->ledger.links[LINK_OWN] = inherit_link(&earlier->ledger.links[LINK_OWN]);
+    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
+        next->ledger.links[kind] = inherit_link(&earlier->ledger.links[kind]);
+    COPY_TEXT(next->ledger.watched_as.text, linked_subject(earlier, LINK_WATCH));
     choose_name(store, earlier, next);
     earlier->ledger.next.game = next->copy.id;
     return true;

@@ -1,6 +1,6 @@
 /* A link: a secret with which a page shows matches, and perhaps plays a seat in them. There is one
- * for each guest, by their name; one for the user's own seats; and one for watching each match.
- * Save them only within a transaction. */
+ * for each guest, by their name; one for the user's own seats; and one for watching each match or
+ * series. Save them only within a transaction. */
 #ifndef STORE_PEOPLE_LINK_H
 #define STORE_PEOPLE_LINK_H
 

@@ -57,7 +57,7 @@ class Local(Case):
 
     def test_boards_and_pages_show_the_score(self):
         self.play("3", "a")
-        line = "Series, first to 3 wins. Game 2: ben 0, ann 1."
+        line = "Series, first to 3 wins. Game 2: ann 1, ben 0."
         for words in "status ann-ben-2", "log --at 0", "export --format html":
             self.assertIn(line, self.home.run(*words.split()).out, words)
         self.assertIn("game 2 of a series that stands 0-1", self.home.run("status").out)
