@@ -234,6 +234,54 @@ static bool give(App *app, LinkKind kind, const char *subject, StoredMatch *matc
     return true;
 }
 
+/* Revoking a watchers' link. A player's name picks their latest match, while the link may be that
+ * of an earlier one. */
+
+typedef struct {
+    const StoredMatch *picked;
+    Names subjects,
+        matches; /* of the other links on games between its players; one match for each */
+} Watchers;
+
+static bool find_watchers(App *app, StoredMatch *match, void *context) {
+    Watchers *watchers = context;
+    const Link *link = &match->links[LINK_WATCH];
+    (void)app;
+    FOR_EACH_SIDE (seat)
+        if (seat_named(stored_header(watchers->picked), stored_player(match, seat)) == NOBODY)
+            return true;
+    if (link_exists(link) && !names_contain(&watchers->subjects, link->subject) &&
+        !same_text(link->subject, watchers->picked->links[LINK_WATCH].subject)) {
+        names_add(&watchers->subjects, link->subject);
+        names_add(&watchers->matches, match->name);
+    }
+    return true;
+}
+
+static bool revoke_watchers(App *app, const StoredMatch *match) {
+    const Link *own = &match->links[LINK_WATCH];
+    Watchers others = {match};
+    bool ok = pick_each(app, PICK_ALL | PICK_AS_STORED | PICK_QUIETLY, find_watchers, &others);
+    bool means_others = !link_exists(own) && others.matches.count > 0;
+    if (ok && !means_others)
+        ok = link_revoke_and_tell(app, LINK_WATCH, own->subject);
+    for (size_t i = 0; ok && i < others.matches.count; i++) {
+        const char *name = others.matches.items[i];
+        if (means_others) {
+            app_say(app, "%s has no link for watchers, but %s has.", match->name, name);
+            ok = link_revoke_and_tell(app, LINK_WATCH, others.subjects.items[i]);
+        } else {
+            app_print(app, "That of %s still works: grasshopper link %s --watch --revoke\n", name,
+                      name);
+        }
+    }
+    names_release(&others.subjects);
+    names_release(&others.matches);
+    return ok;
+}
+
+/* The command */
+
 /* Whether the word names a guest who has no match left, but whose link can still be revoked. */
 static bool names_idle_link(App *app, LinkKind kind, const char *word) {
     Link link;
@@ -276,6 +324,8 @@ bool cmd_link(App *app) {
         return revokes && names_idle_link(app, kind, word) && link_revoke_and_tell(app, kind, word);
     if (!revokes && match.ledger.links[kind].is_restored && !look_at_link(app, &match))
         return false;
+    if (revokes && kind == LINK_WATCH)
+        return revoke_watchers(app, &match);
     /* The subject is copied, since giving the link reloads the match. */
     const char *subject = formatted("%s", kind == LINK_OWN ? "" : linked_subject(&match, kind));
     return revokes ? link_revoke_and_tell(app, kind, subject) : give(app, kind, subject, &match);

@@ -247,3 +247,39 @@ class OwnSeats(LinkCase, PairCase):
         self.assertEqual(self.sync()["last_move"], "bar/4")
         self.assertTrue(phone.answer_to(tap))
         self.assertEqual(list(laptop.path.glob("links/*")), [])
+
+
+class Watchers(LinkCase):
+    def test_one_link_follows_a_whole_series_until_it_is_revoked(self):
+        bob = self.invite("--series=3", "--name=m")
+        bob.tap("accept")
+        self.home.run("sync")
+        watcher = self.link("m", "--watch")
+        for _ in range(2):
+            self.home.run("resign")
+        scores = [watcher.state(name)["context"][-16:] for name in ("m", "m-2", "m-3")]
+        self.assertEqual(scores, [" bob 1, alice 0.", " bob 2, alice 0.", " bob 2, alice 0."])
+        self.assertEqual(self.link("bob", "--watch").url, watcher.url)
+        self.home.run("link", "bob", "--watch", "--revoke")
+        self.assertTrue(watcher.state()["revoked"])
+
+    def watch_and_play_again(self):
+        self.invite("--name=first").tap("accept")
+        self.home.run("sync")
+        watcher = self.link("bob", "--watch")
+        self.home.run("resign")
+        self.home.run("rematch", "--name=second")
+        return watcher
+
+    def test_a_name_revokes_the_link_from_before_a_rematch(self):
+        watcher = self.watch_and_play_again()
+        self.assertEqual({state["name"] for state in watcher.states()}, {"first"})
+        self.assertIn("but first has", self.home.run("link", "bob", "--watch", "--revoke").out)
+        self.assertTrue(watcher.state()["revoked"])
+        self.home.refused("link", "bob", "--watch", "--revoke")
+
+    def test_a_link_that_is_left_is_named(self):
+        self.watch_and_play_again()
+        self.link("bob", "--watch")
+        said = self.home.run("link", "bob", "--watch", "--revoke").out
+        self.assertIn("grasshopper link first --watch --revoke", said)
