@@ -80,7 +80,8 @@ class Holder:
     def __init__(self, text):
         self.url, fields, check = re.search(r"(\S+#([\w.-]+)\.([0-9a-f]{8}))\b", text).groups()
         assert check == hash_of(fields, 8)
-        _, self.kind, self.secret, key, holds, self.held = fields.split(".")
+        _, self.kind, self.secret, key, holds, pieces = fields.split(".", 5)
+        self.held = pieces.replace(".-", "")
         self.key = b64(unb64url(key))
         self.relay = unb64url(self.held).decode() if holds == "relay" else None
 

@@ -1,6 +1,6 @@
 /* Reads a link's relay into its matches, for as long as the page is open. */
 import { matchOrTable } from "./matches.js";
-import { readMessages, restAfter } from "./relay.js";
+import { LoginPage, readMessages, restAfter } from "./relay.js";
 import { Sender } from "./sender.js";
 import { HOUR, MINUTE, timeNow } from "./time.js";
 
@@ -17,7 +17,7 @@ export class Connection {
     this.matches = matches;
     this.link = matches.link;
     this.changed = changed;
-    /** @type {"trying" | "live" | "down"} */
+    /** @type {"trying" | "live" | "down" | "walled"} */
     this.status = "trying";
     /** @type {Set<string>} the matches and tables whose latest known state the relay still has */
     this.onRelay = new Set();
@@ -35,6 +35,10 @@ export class Connection {
       if (timeNow() > began + MINUTE) failures = 0;
       await this.rest(restAfter(failures));
     }
+  }
+
+  isCutOff() {
+    return this.status === "down" || this.status === "walled";
   }
 
   /* A connection that has slept may be dead without knowing it. */
@@ -67,8 +71,8 @@ export class Connection {
       this.changed();
       void this.sender.send();
       await this.listen(signal);
-    } catch {
-      if (!signal.aborted) this.status = "down";
+    } catch (error) {
+      if (!signal.aborted) this.status = error instanceof LoginPage ? "walled" : "down";
       this.changed();
     }
   }

@@ -9,7 +9,12 @@ import { hostWords } from "./words.js";
 
 /** @typedef {State | TableState | undefined} Shown nothing for the list */
 
-const CONNECTION_WORDS = { trying: "Connecting\u2026", live: "Connected.", down: "Not connected." };
+const CONNECTION_WORDS = {
+  trying: "Connecting\u2026",
+  live: "Connected.",
+  down: "Not connected.",
+  walled: "Not connected.",
+};
 
 /** @param {Shown} state */
 const nounFor = (state) => (state && "table" in state ? "table" : "board");
@@ -23,6 +28,7 @@ function staleWords(connection, state) {
   const known = state
     ? `This is the last ${nounFor(state)} known, from ${dateText(state.time)}.`
     : "These are the matches as last known.";
+  if (connection?.status === "walled") return `This network wants you to log in first. ${known}`;
   if (connection?.status === "down") return `The relay cannot be reached. ${known}`;
   if (!state || !connection?.hasLost(state)) return "";
   return `There has been no word from ${hostWords(connection.link, state)} lately. ${known}`;

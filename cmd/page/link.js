@@ -72,7 +72,8 @@ export async function readLink(fragment) {
   const unwrapped = fragment.replace(/%[0-9a-f]{2}/gi, "");
   const [, fields, check] = /^([\w.-]+)\.([0-9a-f]{8})/.exec(unwrapped) ?? [];
   if (!fields || check !== (await hashOf(fields, 8))) throw new LinkTrouble("damaged");
-  const [format, kind, secret, key, holds, held] = fields.split(".");
+  const [format, kind, secret, key, holds, ...pieces] = fields.split(".");
+  const held = pieces.join(".").replaceAll(".-", "");
   if (format !== String(FORMAT)) throw new LinkTrouble("old-page");
   const [relay, state] = holds === "relay" ? [readRelay(held), ""] : ["", held];
   if (!relay && !state) throw new LinkTrouble("damaged");

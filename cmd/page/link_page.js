@@ -14,7 +14,7 @@ import { hostWords } from "./words.js";
 /** @import { Delivery } from "./receipts.js" */
 /** @import { State } from "./types.js" */
 
-const EMPTY_TROUBLES = { trying: "fetching", live: "empty", down: "unreached" };
+const EMPTY_TROUBLES = { trying: "fetching", live: "empty", down: "unreached", walled: "login" };
 
 export class LinkPage {
   /** @param {Matches} matches */
@@ -128,9 +128,7 @@ export class LinkPage {
     return {
       host: hostWords(this.link, state),
       byHand: !connection,
-      isFailing: Boolean(
-        connection && (connection.status === "down" || connection.sender.failures > 0),
-      ),
+      isFailing: Boolean(connection && (connection.isCutOff() || connection.sender.failures > 0)),
       isLost: Boolean(connection?.hasLost(state)),
       lacksStorage: this.matches.taps.unsaved.size > 0,
     };

@@ -7,7 +7,7 @@ import { LinkPage } from "./link_page.js";
 import { Matches, openedLinks } from "./matches.js";
 import { Replay, showEvent } from "./replay.js";
 import { showRules } from "./rules.js";
-import { showTrouble } from "./trouble.js";
+import { offerRemedies, showTrouble } from "./trouble.js";
 
 /**
  * A ring on the phone leads here with only a link's name, since it passes through the relay.
@@ -46,5 +46,6 @@ if (exported?.table) {
   new Replay().show(exported);
 } else {
   addEventListener("hashchange", () => location.reload());
+  offerRemedies();
   openLink().catch(explainFailure);
 }

@@ -4,8 +4,12 @@
 
 /** @type {RequestInit} */
 const ANONYMOUS = { credentials: "omit", cache: "no-store" };
+const NETWORK_LOGIN = 511; /* an HTTP status */
 const ANSWER_MILLISECONDS = 15000;
 const SILENCE_MILLISECONDS = 100000; /* a stream has a sign of life every 45 seconds */
+
+/* A web page has answered in place of the relay, as on a network that wants a login. */
+export class LoginPage extends Error {}
 
 /**
  * In milliseconds. ntfy.sh allows a request every five seconds, once the first 60 are used.
@@ -27,9 +31,12 @@ export async function* readMessages(url, signal) {
   signal.addEventListener("abort", abort);
   try {
     const response = await fetch(url, { ...ANONYMOUS, signal: request.signal });
+    const isPage = response.ok && response.headers.get("Content-Type")?.includes("html");
+    if (isPage || response.status === NETWORK_LOGIN) throw new LoginPage();
     if (!response.ok || !response.body) throw new Error(`the relay said ${response.status}`);
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-    for (let rest = "", part; !(part = await reader.read()).done; ) {
+    let rest = "";
+    for (let part; !(part = await reader.read()).done; ) {
       clearTimeout(timer);
       timer = setTimeout(abort, SILENCE_MILLISECONDS);
       const lines = (rest + part.value).split("\n");
@@ -39,6 +46,7 @@ export async function* readMessages(url, signal) {
         if (posted.event === "message") yield posted;
       }
     }
+    if (rest.trim()) throw new Error("the answer was cut short, or is not the relay's");
   } finally {
     clearTimeout(timer);
     abort();

@@ -11,7 +11,12 @@
 
 #define URL_SAFE sodium_base64_VARIANT_URLSAFE_NO_PADDING
 
-enum { MAX_REPLAY_BYTES = 199000, MAX_RELAYED_BYTES = 4000, MOST_RELAYED_REMARKS = 80 };
+enum {
+    MAX_REPLAY_BYTES = 199000,
+    MAX_RELAYED_BYTES = 4000,
+    MOST_RELAYED_REMARKS = 80,
+    PIECE_BYTES = 200
+};
 
 extern const char page_frame[], page_style[], page_script[]; /* made by the Makefile */
 
@@ -435,9 +440,17 @@ bool link_read_state(const Link *link, const char *text, ShownState *state) {
             json_number(root, "serial", TIME_MAX, &state->serial, IGNORED));
 }
 
+/* iMessage ends a link within a long run of letters and digits that has no hyphen. */
+static const char *in_pieces(const char *text) {
+    const char *pieces = formatted("%.*s", PIECE_BYTES, text);
+    for (size_t at = PIECE_BYTES; at < strlen(text); at += PIECE_BYTES)
+        pieces = formatted("%s.-%.*s", pieces, PIECE_BYTES, text + at);
+    return pieces;
+}
+
 void link_add_url_with(Buffer *out, const Link *link, const Buffer *state,
                        const Settings *settings) {
-    const char *source = formatted("state.%s", buffer_text(state));
+    const char *source = formatted("state.%s", in_pieces(buffer_text(state)));
     if (link_has_relay(link)) {
         RouteText relay = link_public_relay(link);
         source = formatted("relay.%s", base64(relay.text, strlen(relay.text), URL_SAFE));

@@ -13,8 +13,9 @@ enum {
     CONTACT_FORMAT = 2,
     EVENT_FORMAT = 2,
     LINK_FORMAT = 1,
-    PAGE_FORMAT = 1,  /* of links and states */
-    PAGE_EDITION = 2, /* what a page must be able to do: from 2 on, to decrypt */
+    PAGE_FORMAT = 1, /* of links and states */
+    PAGE_EDITION =
+        2, /* what a page must be able to do: from 2 on, to decrypt, and join a link's pieces */
     DEVICES_FORMAT = 1,
     LAST_WORD_FORMAT = 1,
     BACKUP_FORMAT = 1,

@@ -249,6 +249,15 @@ class OwnSeats(LinkCase, PairCase):
         self.assertEqual(list(laptop.path.glob("links/*")), [])
 
 
+class Messengers(LinkCase):
+    def test_a_link_that_holds_a_board_has_no_run_at_which_one_would_end_it(self):
+        self.home.run("config", "unset", "link.relay")
+        bob = self.invite()
+        self.assertGreater(len(bob.held), 400)
+        self.assertEqual(re.findall("[^-]{260}", bob.url.split("#")[1][100:]), [])
+        self.assertEqual(bob.state()["name"], "alice-bob")
+
+
 class Watchers(LinkCase):
     def test_one_link_follows_a_whole_series_until_it_is_revoked(self):
         bob = self.invite("--series=3", "--name=m")
