@@ -180,8 +180,8 @@ static bool analyze(App *app, StoredMatch *match) {
         return true;
     }
     buffer_printf(out, "%s, reviewed\n\n", match->name);
-    report_add(out, app->style, stored_header(match), &review,
-               stored_seat(match) == BLACK ? BLACK : WHITE, app_has(app, OPT_ALL));
+    report_add(out, app->style, stored_header(match), &review, report_side(match),
+               app_has(app, OPT_ALL));
     if (review.has_turning_point && app->at_prompt)
         buffer_printf(
             out,
@@ -192,6 +192,9 @@ static bool analyze(App *app, StoredMatch *match) {
                       "To see where it turned: grasshopper log %s --at %u\n"
                       "To try again: grasshopper practice %s\n",
                       match->name, review.turning_point, match->name);
+    buffer_printf(out, "As a page, on the board: %sexport %s --review -o review.html\n",
+                  app->at_prompt ? "" : "grasshopper ", match->name);
+
     return true;
 }
 

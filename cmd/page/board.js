@@ -19,7 +19,7 @@ import { SIDES, readPosition } from "./position.js";
  * @typedef {object} Picture
  * @property {string} position
  * @property {Record<Side, string>} names
- * @property {{move: string, side: Side}} [last]
+ * @property {{move: string, side: Side, better?: string}} [last] and the move that a review prefers
  * @property {Side} [you]
  * @property {boolean} [isFinal] the game has ended on this board
  * @property {boolean} [hasActed] the side to move has a move, or the like, on its way
@@ -32,6 +32,8 @@ import { SIDES, readPosition } from "./position.js";
 const MARK_WORDS = {
   left: "the last move left here",
   reached: "the last move came here",
+  "better-from": "the better move leaves here",
+  "better-to": "the better move comes here",
   source: "can move",
   picked: "chosen",
   target: "move here",
@@ -46,12 +48,16 @@ const MARK_WORDS = {
  * @returns {(keyof MARK_WORDS)[]}
  */
 function marksOn({ place, side }, { last, marks = {} }, turn) {
-  const [left, reached] = last && (!side || side === last.side) ? last.move.split("/") : [];
+  const { move, better } = last && (!side || side === last.side) ? last : {};
+  const [left, reached] = move?.split("/") ?? [];
+  const [betterFrom, betterTo] = better?.split("/") ?? [];
   const { sources, picked, targets, planned } = !side || side === turn ? marks : {};
   const [leaving, arriving] = planned?.split("/") ?? [];
   const applies = {
     left: place === left,
     reached: place === reached,
+    "better-from": place === betterFrom,
+    "better-to": place === betterTo,
     source: place !== picked && sources?.includes(place),
     picked: place === picked,
     target: place !== arriving && targets?.includes(place),
@@ -127,7 +133,9 @@ export class Board {
       ...Array.from({ length: 24 }, (_, index) => cellOf(String(index + 1))),
       ...SIDES.map((side) => cellOf("off", side)),
     ];
-    root.append(...this.cells.map((cell) => cell.button));
+    this.arrow = make("div", "arrow");
+    root.append(...this.cells.map((cell) => cell.button), this.arrow);
+    new ResizeObserver(() => this.drawArrow()).observe(root);
   }
 
   /** @param {Picture} picture */
@@ -139,7 +147,23 @@ export class Board {
     this.turn = position.turn;
     this.root.dataset.position = picture.position;
     for (const cell of this.cells) this.drawCell(cell, position, picture);
+    this.drawArrow();
     if (before && before !== picture.position) this.showLastMove();
+  }
+
+  /* Along the better move. */
+  drawArrow() {
+    const corner = this.root.getBoundingClientRect();
+    const [from, to] = [".better-from .pile", ".better-to .pile"].map((selector) => {
+      const box = this.root.querySelector(selector)?.getBoundingClientRect();
+      return box && { x: box.x + box.width / 2 - corner.x, y: box.y + box.height / 2 - corner.y };
+    });
+    this.arrow.hidden = !from || !to;
+    if (!from || !to) return;
+    const [across, down] = [to.x - from.x, to.y - from.y];
+    this.arrow.style.translate = `${from.x}px ${from.y}px`;
+    this.arrow.style.width = `${Math.hypot(across, down)}px`;
+    this.arrow.style.rotate = `${Math.atan2(down, across)}rad`;
   }
 
   /**

@@ -1,4 +1,4 @@
-/* White's chances through a reviewed game, on a canvas of 100 by 100. */
+/* A player's chances through a reviewed game, on a canvas of 100 by 100. */
 import { byId } from "./dom.js";
 
 /** @import { Step } from "./types.js" */

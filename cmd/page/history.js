@@ -70,7 +70,9 @@ export class GameHistory {
     return {
       position: step.position,
       names: { white: game.white, black: game.black },
-      last: moved.move ? { move: moved.move, side: moverOf(moved) } : undefined,
+      last: moved.move
+        ? { move: moved.move, side: moverOf(moved), better: step.better }
+        : undefined,
       isFinal: game.over && this.isAtEnd(),
     };
   }
@@ -82,12 +84,16 @@ export class GameHistory {
   drawButtons(game, step) {
     const deed = step.move ? `${this.ply()}. ${game[moverOf(step)]}: ${step.move}.` : "The start.";
     const percent = Math.round(100 * (step.chance ?? 0));
-    const chances = step.is_draw ? " A proven draw." : ` White's chances: ${percent}%.`;
+    const player = game[game.reviewed_for ?? "white"];
+    const chances = step.is_draw ? " A proven draw." : ` ${player}'s chances: ${percent}%.`;
     const [isAtStart, isAtEnd] = [this.ply() === game.first, this.isAtEnd()];
     const spent = { first: isAtStart, back: isAtStart, next: isAtEnd, last: isAtEnd };
     for (const [id, isSpent] of Object.entries(spent))
       byId(id).setAttribute("aria-disabled", String(isSpent));
-    setText(byId("deed"), deed + (step.chance === undefined ? "" : chances));
+    setText(byId("deed"), deed + (step.chance === undefined ? "" : chances), [
+      game.white,
+      game.black,
+    ]);
     setText(byId("mistake"), step.mistake ?? "");
   }
 

@@ -1,6 +1,6 @@
 /* The page with a game or an event in it, as `export` writes it. */
 import { Board } from "./board.js";
-import { byId, setText, showTop } from "./dom.js";
+import { byId, make, makeButton, renew, setText, showTop } from "./dom.js";
 import { drawEventTable } from "./event_table.js";
 import { drawHeading } from "./heading.js";
 import { GameHistory, lastPly } from "./history.js";
@@ -10,6 +10,13 @@ import { drawRemarks, drawTalk } from "./remarks.js";
 
 const ABOUT_THE_GAME = "Grasshopper, backgammon without dice: two scores running win.";
 
+/**
+ * The plies of the mistakes that mattered most.
+ * @param {Game} game
+ */
+const keyPlies = ({ first, steps }) =>
+  steps.flatMap((step, index) => (step.mattered ? [first + index] : []));
+
 export class Replay {
   constructor() {
     this.board = new Board(byId("board"));
@@ -17,12 +24,16 @@ export class Replay {
     byId("caption").setAttribute("aria-live", "polite");
   }
 
-  /** @param {Game} game */
+  /**
+   * A review opens at a mistake that mattered, with its reason where no scrolling is needed.
+   * @param {Game} game
+   */
   show(game) {
     byId("match").hidden = false;
-    drawHeading(game, game.standing, ABOUT_THE_GAME);
+    drawHeading(game, game.standing, game.reviewed_for ? "" : ABOUT_THE_GAME);
     drawTalk(game, false);
-    this.history.wanted = 0;
+    if (game.reviewed_for) byId("standing").append(byId("caption"));
+    this.history.wanted = keyPlies(game)[0] ?? 0;
     this.draw(game);
   }
 
@@ -33,6 +44,17 @@ export class Replay {
       ({ ply }) => Math.min(ply, lastPly(game)) === this.history.ply(),
     );
     drawRemarks(byId("said-here"), game, said);
+    this.drawMoments(keyPlies(game));
+  }
+
+  /** @param {number[]} plies */
+  drawMoments(plies) {
+    renew(byId("moments"), plies, () => {
+      const buttons = plies.map((ply) => makeButton(`Move ${ply}`, () => this.history.goTo(ply)));
+      return plies.length > 0 ? [make("span", "fine", "Mattered:"), ...buttons] : [];
+    });
+    for (const [index, button] of byId("moments").querySelectorAll("button").entries())
+      button.ariaCurrent = plies[index] === this.history.ply() ? "step" : null;
   }
 }
 

@@ -8,9 +8,11 @@
  * @typedef {object} Step
  * @property {string} position
  * @property {string} [move] which led to it
- * @property {number} [chance] White's, in a reviewed game
+ * @property {number} [chance] in a reviewed game
  * @property {boolean} [is_draw] by proof
  * @property {string} [mistake] what the review says against the move
+ * @property {string} [better] the move to play in its place
+ * @property {boolean} [mattered] it is among the few mistakes that mattered most
  */
 
 /**
@@ -31,6 +33,7 @@
  * @property {boolean} over
  * @property {number} first the ply of the first step; earlier ones had no room
  * @property {Step[]} steps
+ * @property {Side} [reviewed_for] whose chances those have
  * @property {number} omitted how many earlier remarks had no room
  * @property {Remark[]} remarks
  */

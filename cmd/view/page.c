@@ -45,14 +45,16 @@ Detail page_whole_game(const StoredMatch *match, bool with_remarks) {
     return (Detail){with_remarks ? game_entries(&match->game) : 0, MAX_PLIES, with_remarks};
 }
 
-static cJSON *step_json(const Game *game, const Review *review, unsigned ply) {
+static cJSON *step_json(const StoredMatch *match, const Review *review, unsigned ply) {
+    const Game *game = &match->game;
     cJSON *step = cJSON_CreateObject();
     json_set_text(step, "position", position_text(&game->line[ply]).text);
     if (ply > 0)
         json_set_text(step, "move", move_text(game->plies[ply - 1].move).text);
     if (!review)
         return step;
-    json_set(step, "chance", report_fraction(moment_chance(&review->moments[ply], WHITE)));
+    json_set(step, "chance",
+             report_fraction(moment_chance(&review->moments[ply], report_side(match))));
     if (review->moments[ply].best.choice.is_draw)
         json_set_bool(step, "is_draw", true);
     if (ply > 0 && moment_is_mistake(&review->moments[ply - 1])) {
@@ -60,6 +62,9 @@ static cJSON *step_json(const Game *game, const Review *review, unsigned ply) {
         json_set_text(step, "mistake",
                       formatted("%s%s", report_explanation(&review->moments[ply - 1]),
                                 turned ? " The game turned here." : ""));
+        json_set_text(step, "better", move_text(review->moments[ply - 1].best.choice.move).text);
+        json_set_bool(step, "mattered",
+                      report_is_key_mistake(stored_header(match), review, ply - 1));
     }
     return step;
 }
@@ -101,9 +106,12 @@ cJSON *page_data_game(const StoredMatch *match, const Review *review, Detail det
     json_set_text(root, "context", words_context(header, game));
     json_set_bool(root, "over", !stored_is_live(match));
     json_set_number(root, "first", first);
+    if (review)
+        json_set_text(root, "reviewed_for", side_name(report_side(match)));
+
     cJSON *steps = cJSON_AddArrayToObject(root, "steps");
     for (unsigned ply = first; ply <= game->ply; ply++)
-        json_append(steps, step_json(game, review, ply));
+        json_append(steps, step_json(match, review, ply));
     set_remarks(root, match, detail);
     return root;
 }

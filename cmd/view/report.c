@@ -166,6 +166,10 @@ const char *report_explanation(const Moment *moment) {
 
 /* A review */
 
+Side report_side(const StoredMatch *match) {
+    return stored_seat(match) == BLACK ? BLACK : WHITE;
+}
+
 /* A long game shows only every `step`th ply, and its end. */
 static void add_chart(Buffer *out, Style style, const Review *review, Side side) {
     static const char *const blocks[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
@@ -200,14 +204,14 @@ static double weight_of(const Header *header, const Review *review, unsigned ind
     return moment_loss(moment) + (header_level(header, moment->position.turn) ? 0 : 1);
 }
 
-static bool is_key_mistake(const Header *header, const Review *review, unsigned index) {
+bool report_is_key_mistake(const Header *header, const Review *review, unsigned index) {
     double weight = weight_of(header, review, index);
     unsigned weightier = 0;
     for (unsigned i = 0; i < review->plies; i++) {
         double other = weight_of(header, review, i);
         weightier += other > weight || (other == weight && i < index);
     }
-    return weightier < KEY_MISTAKES;
+    return weight > 0 && weightier < KEY_MISTAKES;
 }
 
 /* "white", "black" or "draw"; or NULL where nothing is proven. */
@@ -246,7 +250,7 @@ void report_add(Buffer *out, Style style, const Header *header, const Review *re
         const Moment *moment = &review->moments[i];
         if (!moment_is_mistake(moment))
             continue;
-        Buffer *list = is_key_mistake(header, review, i) ? &key_mistakes : &others;
+        Buffer *list = report_is_key_mistake(header, review, i) ? &key_mistakes : &others;
         other_count += list == &others;
         buffer_printf(list, "%5u. ", i + 1);
         text_add_cut(list, header->players[moment->position.turn], NAME_COLUMNS);

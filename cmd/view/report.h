@@ -7,6 +7,7 @@
 #include "core/engine/review.h"
 #include "core/engine/tactics.h"
 #include "core/text/json.h"
+#include "store/match/stored_match.h"
 
 /* "62%". Only certainty is 0% or 100%. */
 const char *report_percent(double chance);
@@ -38,7 +39,13 @@ const char *report_fault(const Position *position, const Line *line, const Line 
 /* Why the played move was a mistake, and what was better. */
 const char *report_explanation(const Moment *moment);
 
-/* The three mistakes that mattered most, a chart of that side's chances, and where the game turned.
+/* Whether the move at that index is among the three mistakes that mattered most. */
+bool report_is_key_mistake(const Header *header, const Review *review, unsigned index);
+
+/* The side whose chances a review gives: the user's, or else White. */
+Side report_side(const StoredMatch *match);
+
+/* Those three mistakes, a chart of that side's chances, and where the game turned.
  * With `whole`, it lists the other mistakes too. */
 void report_add(Buffer *out, Style style, const Header *header, const Review *review, Side side,
                 bool whole);

@@ -235,7 +235,7 @@ class ByMail(GuestCase):
         self.answer("resign")
         self.assertIn("After game 1: bob 0, alice 1.", sentences(self.smtp.mails[-2]))
         for kind in "plain", "html":
-            self.assertIn("Game 2: alice 1, bob 0.", " ".join(body(self.last_mail(), kind).split()))
+            self.assertIn("Game 2: bob 0, alice 1.", " ".join(body(self.last_mail(), kind).split()))
         self.assertEqual(games(self.home)[-1]["phase"], "playing")
         self.home.run("move", "3")
         self.answer("I resign the series")
@@ -245,7 +245,7 @@ class ByMail(GuestCase):
         self.invite("--series", 2)
         self.answer("3")
         self.assertEqual(self.home.run("resign").err, "")
-        self.assertIn("Game 2: alice 0, bob 1.", sentences(self.last_mail()))
+        self.assertIn("Game 2: bob 1, alice 0.", sentences(self.last_mail()))
 
     def test_the_guests_clock_waits_for_the_mail_of_the_next_game(self):
         self.invite("--series", 2, "--clock", "1d", "--as", "white")
@@ -273,7 +273,7 @@ class ByLink(LinkCase):
         self.sync()
         self.assertNotIn("rematch", bob.state("alice-bob")["seat"]["can"])
         second = bob.state("alice-bob-2")
-        self.assertIn("Game 2: alice 1, bob 0.", second["context"])
+        self.assertIn("Game 2: bob 0, alice 1.", second["context"])
         self.assertIn("give-up", second["seat"]["can"])
         bob.tap("give-up", on=second)
         self.assertEqual(self.sync("alice-bob-2")["series"]["winner"], "alice")

@@ -12,6 +12,8 @@ LINE_COUNTS = """return [...document.querySelectorAll("#rounds bdi")].map((name)
   return text.getClientRects().length;
 })"""
 
+BOTTOM = "return document.querySelector(arguments[0]).getBoundingClientRect().bottom + scrollY"
+
 
 def open_export(case, screen, *command):
     page, server = case.home.run(*command, "--format=html").out, case.receiver()
@@ -31,6 +33,7 @@ class Replay(Case):
         self.home.play(*moves[1:])
         phone = self.browse(PHONE, "--review", "--remarks")
         for step, ply in (
+            ("Home", 0),
             ("Left", 0),
             ("Right", 1),
             ("#next", 2),
@@ -53,6 +56,36 @@ class Replay(Case):
         self.assertEqual(phone.run("return fetch('/').catch(() => 'refused')"), "refused")
         self.assertIn("Content Security Policy", phone.errors()[0])
         self.assertEqual(len(self.server.requests), 1)
+
+    def test_a_review_opens_at_a_mistake_with_its_reason_and_the_better_move_in_view(self):
+        bob = self.new_home("bob")
+        bob.run("receive", input=self.home.run("invite", "bob", "--as=black", *SHORT_SETUP).out)
+        self.home.run("receive", input=bob.run("accept").out)
+        for ply, move in enumerate(SHORT_GAME["moves"]):
+            mover, other = (self.home, bob) if ply % 2 else (bob, self.home)
+            other.run("receive", input=mover.run("move", move).out)
+        self.assertIn("export alice-bob --review", self.home.run("analyze").out)
+        review = self.home.json("analyze")
+        mistakes = {mistake["ply"]: mistake for mistake in review["mistakes"]}
+        for screen in PHONE, DESKTOP:
+            browser = self.browse(screen, "--review")
+            plies = [int(text.split()[1]) for text in browser.texts("#moments button")]
+            self.assertIn(review["turning_point"], plies)
+            for ply in plies:
+                browser.see("#mistake", mistakes[ply]["why"])
+                chance = round(100 - 100 * review["chances"][ply])
+                self.assertRegex(
+                    browser.see("#deed"), f"^{ply}\\. .*(alice's chances: {chance}%|draw)"
+                )
+                ends = [
+                    browser.values(f".better-{end}", "data-place")[0].split()[-1]
+                    for end in ("from", "to")
+                ]
+                self.assertEqual("/".join(ends), mistakes[ply]["better"])
+                for part in "#mistake", "#board .arrow", "#board":
+                    self.assertLess(browser.run(BOTTOM, part), screen["height"], part)
+                browser.inspect(f"review-{screen['width']}-{ply}")
+                browser.tap("#moments button", f"Move {plies[(plies.index(ply) + 1) % len(plies)]}")
 
     def test_it_follows_the_taste_for_light_or_dark(self):
         self.home.run("new", "alice", "bob", *SHORT_SETUP)
