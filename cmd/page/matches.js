@@ -189,8 +189,9 @@ export class Matches {
     const seat = tap && this.states.get(tap.match)?.seat;
     if (!tap || !seat || tap.nonce in seat.answers) return tap;
     const known = this.taps.get(tap.nonce);
-    if (known) this.changeTap(tap.nonce, { kept: Math.max(known.kept, expires) });
-    else if (isCurrent(tap, seat))
+    /* One that is being sent is left alone, or this could undo what another tab notes of it. */
+    if (known?.sent && expires > known.kept) this.changeTap(tap.nonce, { kept: expires });
+    else if (!known && isCurrent(tap, seat))
       this.taps.set(tap.nonce, { ...tap, sent: tap.made, kept: expires });
     return tap;
   }
