@@ -8,7 +8,7 @@ packages() {
         libutf8proc-dev libcurl4-openssl-dev libgmime-3.0-dev libxml2-dev libpango1.0-dev \
         libedit-dev libqrencode-dev zlib1g-dev libssl-dev fonts-dejavu-core ;;
     test) echo libcmocka-dev python3 openssl faketime tmux git ;;
-    interop) echo git nodejs npm webhook postfix dovecot-imapd dovecot-lmtpd msmtp chromium chromium-driver zbar-tools zsh fish dpkg-dev ;;
+    interop) echo git nodejs npm webhook postfix dovecot-imapd dovecot-lmtpd msmtp chromium chromium-driver firefox-esr zbar-tools zsh fish dpkg-dev ;;
     lint) echo clang clang-format clang-tidy shellcheck mandoc flake8 black nodejs npm ;;
     fuzz) echo clang libclang-rt-dev ;;
     portable) echo dpkg-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;

@@ -22,6 +22,8 @@ class Event(ClubCase, PhoneCase):
         phone.tap(".row", "Your move")
         phone.see("#context", "Event cup, round 1.")
         play(phone, "19/off")
+        phone.see(".receipt", "It waits for the organiser's computer")
+        phone.inspect("event-tap")
         for name in "amy", "ben":
             self.homes[name].run("play", input="19/off\n")
         self.sync_all()

@@ -7,6 +7,7 @@ from tests.interop.browser import DESKTOP, Browser
 from tests.interop.phones import PhoneCase, choose, place, play
 from tests.interop.servers import start_ntfy
 from tests.linking import Holder, hash_of
+from tests.relay import start_relay
 
 NAME, REMARK = "<img src=x onerror=alert(1)>", "</script><b>שלום</b> 🦗 \\ \"'"
 
@@ -125,6 +126,27 @@ class Playing(PhoneCase):
         phone.see("#headline", "You are invited")
         self.assertEqual(phone.run("return document.images.length"), 0)
 
+    def test_a_series_is_spoken_of_in_games_and_takes_its_watcher_along(self):
+        bob = self.invite("--series=2", "--name=m")
+        bob.tap("accept")
+        self.home.run("sync")
+        phone, watcher = self.open(bob), self.open(self.link("--watch"))
+        watcher.see("#context", "Game 1")
+        phone.tap("#actions button", "Resign")
+        phone.see("#question-text", "lose this game of the series")
+        phone.inspect("series-resign")
+        phone.tap("#yes")
+        phone.see(".badge", "Sent")
+        self.home.run("sync")
+        for screen in watcher, phone:
+            screen.see("#onward button", "Go to the next game")
+            screen.inspect("series-onward")
+            screen.tap("#onward button")
+            screen.see("#context", "Game 2")
+        phone.tap("#home")
+        self.assertEqual(len(phone.texts(".row", "bob 0, alice 1.")), 2)
+        phone.inspect("series-list")
+
     def test_an_invitation_can_be_declined(self):
         phone = self.open(self.invite())
         phone.tap("#questions button", "Decline")
@@ -145,7 +167,10 @@ class Playing(PhoneCase):
         ring = f"{self.page}#{hash_of(f'name {bob.secret}', 8)}"
         phone = Browser(self).open(ring)
         phone.see("#unknown")
-        phone.open(bob.url).tap("#bell summary")
+        phone.inspect("unknown")
+        phone.type("#pasted", bob.url)
+        phone.tap("#paste button")
+        phone.tap("#bell summary")
         phone.see("#bell-topic", bob.topic("ring"))
         phone.inspect("bell")
         phone.open(ring).see("#headline", "You are invited")
@@ -310,6 +335,49 @@ class Untidy(PhoneCase):
         phone.see(".receipt", "bar/4")
         self.assertEqual(phone.texts("#play"), [])
         self.assertEqual(len({text.removeprefix("copy ") for text in bob.fetch("ask")}), 1)
+
+    def test_a_remark_that_is_sent_again_before_it_is_taken_has_one_receipt(self):
+        bob = self.invite()
+        bob.tap("accept")
+        self.home.run("sync")
+        phone = self.open(bob)
+        for saved in 1, 2:
+            for _ in range(2):
+                phone.type("#remark", "Hello")
+                phone.tap("#say button")
+                phone.see(".badge", "Sent")
+            self.assertEqual(len(phone.texts(".receipt")), 1)
+            self.home.run("sync")
+            phone.see(".badge", "Taken")
+            self.assertEqual(self.home.run("log").out.count("Hello"), saved)
+
+    def test_a_networks_login_page_is_not_blamed_on_the_host(self):
+        relay = start_relay(self)
+        self.home.configure({"link.relay": relay.root})
+        bob, phone = self.invite(), Browser(self)
+        headers = {"Content-Type": "text/html", "Access-Control-Allow-Origin": "*"}
+        for answer, trouble in (
+            ((200, headers, b"<h1>Log in</h1>"), "#login"),
+            ((511, headers, b""), "#login"),
+            ((200, {**headers, "Content-Type": "text/plain"}, b"Log in"), "#unreached"),
+            ((200, {}, b"<h1>Log in</h1>"), "#unreached"),
+        ):
+            relay.answer = answer
+            phone.open(bob.url).see(trouble, "log in")
+            phone.inspect(trouble[1:])
+        relay.answer = relay.serve
+        phone.see("#headline", "You are invited")
+        relay.answer = 200, headers, b"<h1>Log in</h1>"
+        phone.reload()
+        phone.see("#notices", "This network wants you to log in first. This is the last board")
+        phone.errors()  # the browser has complained of the answer without CORS
+
+    def test_an_old_browser_is_told_what_to_do(self):
+        phone = Browser(self)
+        source = "(crypto.subtle ?? {}).importKey = () => { throw new DOMException('', 'NotSupportedError'); }"
+        phone.devtools("Page.addScriptToEvaluateOnNewDocument", source=source)
+        phone.open(self.invite().url).see("#old-browser button", "Copy the link")
+        phone.inspect("old-browser")
 
     def test_another_browser_learns_of_a_move_that_is_on_its_way(self):
         bob = self.invite()

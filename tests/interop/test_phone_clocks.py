@@ -47,3 +47,30 @@ class LookingAgain(PhoneCase):
         (state,) = self.home.json("sync")
         self.assertEqual(state["last_move"], "bar/5")
         self.assertAlmostEqual(state["time_left"]["white"], 5 * 24 * HOUR, delta=600)
+
+    def test_a_pause_that_has_not_been_fetched_stops_the_clock_on_the_page(self):
+        phone = self.begin("1d")
+        phone.tap("#actions button", "Pause")
+        phone.tap("#yes")
+        phone.see("#clock", "Paused until")
+        self.look_again(phone)
+        self.assertRegex(phone.see("#clock"), "^Paused until .* 23 h left")
+        phone.inspect("pause-on-its-way")
+
+    def test_an_overdue_guest_is_told_that_a_move_still_counts(self):
+        phone = self.begin("1d")
+        for hours, words in (30, "You can still move, until"), (20, "Move at once"):
+            phone.put_clock_forward(hours * HOUR)
+            phone.open(self.bob.url).see("#clock", words)
+            phone.inspect(f"overdue-{hours}")
+
+    def test_the_list_keeps_the_deadline_beside_a_refusal(self):
+        phone = self.begin("3d")
+        self.invite("--name=other")
+        self.bob.tap("move", "bar/9", self.bob.state("alice-bob"))
+        phone.see(".badge", "Sent")
+        self.home.run("sync")
+        phone.see(".badge", "Refused")
+        phone.tap("#home")
+        self.assertRegex(phone.see(".row", "refused"), "refused. 2 days 23 h left, until")
+        phone.inspect("list-refused")
