@@ -1,17 +1,19 @@
 /* A player's chances through a reviewed game, on a canvas of 100 by 100. */
 import { byId } from "./dom.js";
 
-/** @import { Step } from "./types.js" */
+/** @import { Side, Step } from "./types.js" */
 
 /**
  * @param {Step[]} steps
  * @param {number} shown the index of one
+ * @param {Side} [side] whose they are, and in whose colour they are filled in
  */
-export function drawChart(steps, shown) {
+export function drawChart(steps, shown, side) {
   /** @param {number} index */
   const across = (index) => (100 * index) / Math.max(steps.length - 1, 1);
   const curve = steps.map((step, index) => `${across(index)},${100 - 100 * (step.chance ?? 0)}`);
   byId("chart").hidden = steps[0].chance === undefined;
+  byId("chart").className = `for-${side}`;
   byId("curve").setAttribute("points", `0,100 ${curve.join(" ")} 100,100`);
   byId("needle").setAttribute("d", `M${across(shown)},0V100`);
 }

@@ -66,7 +66,7 @@ export class GameHistory {
     const moved = step.move === "pass" ? (game.steps[index - 1] ?? step) : step;
     this.drawButtons(game, step);
     this.drawMoves(game);
-    drawChart(game.steps, index);
+    drawChart(game.steps, index, game.reviewed_for);
     return {
       position: step.position,
       names: { white: game.white, black: game.black },
