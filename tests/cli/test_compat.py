@@ -312,7 +312,7 @@ def kinds_in(fixture):
         "files": set(map(kind_of_file, files)),
         "files in a backup": {kind_of_file(file["path"]) for file in saved},
         "links": {json.loads(path.read_text())["kind"] for path in store.glob("links/*.link")},
-        "decisions": set(re.findall(r"^\d+ \d+ ([a-z]+) ", "\n".join(event["lines"]), re.M)),
+        "decisions": set(re.findall(r"^\d+ \d+ ([a-z-]+) ", "\n".join(event["lines"]), re.M)),
     }
 
 
@@ -337,7 +337,7 @@ class Newest(Writer):
 
     def test_it_has_every_kind_of_decision_that_the_manual_lists(self):
         table = manual_between("Kind Ta Sy Subject", ".El")
-        listed = set(re.findall(r"^\.It Li (\w+)", table, re.M))
+        listed = set(re.findall(r"^\.It Li ([a-z-]+)", table, re.M))
         self.assertEqual(kinds_in(FIXTURES[-1])["decisions"], listed)
 
     def test_it_has_every_kind_of_link_that_the_manual_lists(self):

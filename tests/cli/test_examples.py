@@ -116,7 +116,7 @@ class Pages(MailCase):
         self.follow("man/grasshopper-events.7")
         games = self.homes["olga"].json("event", "status", "cup")["games"]
         notes = sorted(game["note"] for game in games if game.get("note"))
-        self.assertEqual((len(games), notes), (15, ["forfeit"] * 4 + ["ruling"]))
+        self.assertEqual((len(games), notes), (15, ["forfeit"] * 5 + ["ruling"]))
         self.assertIn("<script", (self.desk / "cup.html").read_text())
 
     def test_no_example_goes_untested(self):

@@ -124,11 +124,18 @@ class Writer(StageCase):
     def write_event(self):
         """It has every kind of player and of decision. Add a new one here."""
         alice, bob, keep = self.alice, self.bob, self.keep_code
-        players = "alice", "bob", "gus=gus@game.test", "lin=link", "computer:1", "zed"
-        terms = "--clock=3d", "--webhook", f"ntfy+{RELAY}"
-        announced = alice.json("event", "new", "cup", *players, *terms)
-        bob.run("receive", keep("event-1-invitation.txt", announced))
-        keep("event-2-joining.txt", bob.json("event", "join", "cup"))
+        terms = "--open", "--clock=3d", "--webhook", f"ntfy+{RELAY}"
+        invitation = keep(
+            "event-1-invitation.txt", alice.json("event", "new", "cup", "alice", *terms)
+        )
+        namesake = self.new_home("bob", "namesake")
+        namesake.env = {**bob.env, "GRASSHOPPER_HOME": str(namesake.path)}
+        for home, status in (namesake, 1), (bob, 0):
+            home.run("receive", invitation)
+            joining = keep("event-2-joining.txt", home.json("event", "join", "cup"))
+            alice.run("receive", joining, status=status)
+        players = "gus=gus@game.test", "lin=link", "computer:1", "zed"
+        alice.run("event", "add", "cup", *players)
         for verb in "withdraw", "reopen", "withdraw":
             alice.run("event", verb, "cup", "zed")
         self.links["event guest"] = alice.json("event", "start", "cup")["links"]["lin"]
