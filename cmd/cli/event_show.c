@@ -24,8 +24,10 @@ static void add_line(App *app, const StoredEvent *stored) {
     Error why;
     if (event_awaits_answer(stored))
         news = "You are invited to an event";
+    else if (stored->seat && event_withdrawal(&stored->event, stored->seat - 1))
+        news = "You have been withdrawn from an event";
     if (seats_are_denied(stored, &why))
-        app_say(app, "%s: %s", stored->name, event_words_denial(&why));
+        app_say(app, "%s: %s", stored->name, event_words_denial(stored, &why));
     else
         app_print(app, "%s: %sevent status %s\n", news, app->at_prompt ? "" : "grasshopper ",
                   stored->name);

@@ -129,8 +129,13 @@ static bool join(App *app, StoredEvent *stored, Route *route) {
 
 bool event_join(App *app, StoredEvent *stored) {
     Route route;
-    if (!join(app, stored, &route) || !event_announce(app, stored))
+    if (!join(app, stored, &route))
         return false;
+    const char *asked =
+        formatted("%s", stored_event_asked_name(stored) ? stored_event_asked_name(stored) : "");
+    if (!event_announce(app, stored))
+        return false;
+
     bool is_ours = stored_event_is_ours(stored);
     bool is_unconfirmed = stored_event_own_player(stored) + 1 != stored->seat && !is_ours;
     const char *absent = event_words_absent(&stored->event);
@@ -139,7 +144,8 @@ bool event_join(App *app, StoredEvent *stored) {
                       "again with the right one");
     if (!is_ours && !stored_event_takes_part(stored))
         return FAIL(&app->error, ERR_SEAT_TAKEN, "the organiser has taken the seat back");
-    if (seats_are_denied(stored, &app->error)) {
+    if (seats_are_denied(stored, &app->error) ||
+        (asked[0] && !seats_check(&stored->event, asked, &stored->key, &app->error))) {
         buffer_release(&app->out); /* which would say the same */
         return false;
     }

@@ -346,7 +346,7 @@ static bool take_event_code(Inbox *inbox, const Buffer *bytes) {
         event_screen_add_advice(&app->out, app->style, &stored);
     }
     if (intake.is_denied && (inbox->polling || !stored_event_takes_part(&stored)))
-        app_say(app, "%s: %s", stored.name, event_words_denial(&intake.denial));
+        app_say(app, "%s: %s", stored.name, event_words_denial(&stored, &intake.denial));
     names_include(&inbox->events, stored.event.id.text);
     return true;
 }

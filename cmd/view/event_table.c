@@ -127,7 +127,7 @@ void event_screen_add_advice(Buffer *out, Style style, const StoredEvent *stored
                       event_open_rounds(event) ? "It has begun. " : "",
                       command(style, "join", stored));
     else if (seats_are_denied(stored, &why))
-        style_add_sentence(out, style, "%s", event_words_denial(&why));
+        style_add_sentence(out, style, "%s", event_words_denial(stored, &why));
     else if (event_open_rounds(event))
         return;
     else if (!stored_event_is_ours(stored) && name)

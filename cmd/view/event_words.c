@@ -93,6 +93,17 @@ static const char *withdrawal_words(const Event *event, const Crosstable *table,
     return formatted("%s has been withdrawn, and loses each game that had no result.", name);
 }
 
+static const char *joining_words(const Event *event, const Decision *joining) {
+    const char *name = event_player(event, joining->subject);
+    for (ptrdiff_t i = joining - event->decisions; i-- > 0;) {
+        const Decision *earlier = &event->decisions[i];
+        if (earlier->kind == DECISION_JOIN && same_text(earlier->key.text, joining->key.text) &&
+            earlier->subject != joining->subject)
+            return formatted("%s now plays as %s.", event_player(event, earlier->subject), name);
+    }
+    return formatted("%s has joined.", name);
+}
+
 const char *event_words_decision(const Event *event, const Crosstable *table,
                                  const Decision *decision) {
     if (decision->kind == DECISION_RULE)
@@ -106,13 +117,16 @@ const char *event_words_decision(const Event *event, const Crosstable *table,
     if (decision->kind == DECISION_ADD)
         return formatted("%s has been added.", player);
     if (decision->kind == DECISION_JOIN)
-        return formatted("%s has joined.", player);
+        return joining_words(event, decision);
     if (decision->kind == DECISION_REOPEN)
         return formatted("The seat of %s is open again.", player);
     return withdrawal_words(event, table, decision->subject);
 }
 
-const char *event_words_denial(const Error *why) {
+const char *event_words_denial(const StoredEvent *stored, const Error *why) {
+    unsigned held = stored_event_own_player(stored);
+    if (held != NO_ENTRANT && event_pairs(&stored->event, held))
+        return formatted("You are still %s: %s.", event_player(&stored->event, held), why->message);
     return formatted("You have no seat: %s; %s", why->message, why->hint);
 }
 

@@ -25,8 +25,8 @@ const char *event_words_absent(const Event *event);
 const char *event_words_decision(const Event *event, const Crosstable *table,
                                  const Decision *decision);
 
-/* For a member who has no seat, from the reason and its hint. */
-const char *event_words_denial(const Error *why);
+/* For a member who has no seat, or cannot have another, from the reason and its hint. */
+const char *event_words_denial(const StoredEvent *stored, const Error *why);
 
 /* A sentence on each dispute, withdrawal and ruling. With delays, one on each player who is waited
  * for comes first, starting with the longest wait. The caller releases the result. */

@@ -124,11 +124,12 @@ int64_t event_request_tag(const KeyText *key, const char *name) {
     return strtoll(formatted("%.*s", TAG_DIGITS, hash.text), NULL, 16);
 }
 
-bool event_has_refused(const Event *event, const KeyText *key, const char *name) {
+const Decision *event_refusal(const Event *event, const KeyText *key, const char *name) {
+    const Decision *last = NULL;
     for (const Decision *each = NULL; (each = find_next(event, each, DECISION_REFUSE, 0));)
         if (each->value == event_request_tag(key, name))
-            return true;
-    return false;
+            last = each;
+    return last;
 }
 
 bool event_takes_sign_ups(const Event *event) {

@@ -122,9 +122,10 @@ const KeyText *event_key(const Event *event, unsigned player);
 /* The member who has joined with that key; or NO_ENTRANT. */
 unsigned event_member_with(const Event *event, const KeyText *key);
 
-/* What names a request to join with that key and name, and whether that has been turned down. */
+/* What names a request to join with that key and name, and the last decision that has turned one
+ * down, or NULL. */
 int64_t event_request_tag(const KeyText *key, const char *name);
-bool event_has_refused(const Event *event, const KeyText *key, const char *name);
+const Decision *event_refusal(const Event *event, const KeyText *key, const char *name);
 
 /* Whether it is open, has not started, and is not full. */
 bool event_takes_sign_ups(const Event *event);

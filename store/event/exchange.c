@@ -156,6 +156,9 @@ static bool take_decisions(EventIntake *intake, const Event *sent, StoredEvent *
     } else {
         intake->is_denied = !was_denied && seats_are_denied(stored, &intake->denial);
     }
+    unsigned held = stored_event_own_player(stored);
+    if (intake->is_denied && held != NO_ENTRANT && event_pairs(&stored->event, held))
+        stored_event_ask_for(stored, stored->event.roster.entrants[held].name);
     return true;
 }
 

@@ -39,8 +39,8 @@ bool seats_are_denied(const StoredEvent *stored, Error *why) {
     if (!name || stored_event_is_ours(stored))
         return false;
     if (seats_check(event, name, &stored->key, why)) {
-        if (stored_event_own_player(stored) + 1 == stored->seat ||
-            !event_has_refused(event, &stored->key, name))
+        if (stored_event_own_player(stored) != NO_ENTRANT ||
+            !event_refusal(event, &stored->key, name))
             return false;
         error_set(why, ERR_NOT_INVITED, "the organiser's store has not let you in as %s", name);
     }
@@ -90,23 +90,27 @@ static bool check_person(const Store *store, const char *name, const KeyText *ke
 }
 
 /* Routes bring old codes again. A request to join is outdated if it is from before its writer
- * changed or lost a seat, or if a route brings it after the start. */
+ * changed or lost a seat, or if a route brings it after the start. A change of seat that was
+ * refused stays so, even once that seat is free. */
 static bool is_outdated(const Event *event, const char *name, const EventCode *code,
                         bool is_polled) {
-    unsigned player = event_member_with(event, &code->key);
-    const Decision *unseating =
-        event_unseating(event, roster_find(&event->roster, name), &code->key);
-    return (is_polled && event_open_rounds(event)) ||
-           (unseating && code->time <= unseating->time) ||
-           (player != NO_ENTRANT && (code->time < event_joining(event, player)->time ||
-                                     player == roster_find(&event->roster, name)));
+    unsigned asked = roster_find(&event->roster, name), held = event_member_with(event, &code->key);
+    const Decision *unseating = event_unseating(event, asked, &code->key);
+    const Decision *refusal = event_refusal(event, &code->key, name);
+    if ((is_polled && event_open_rounds(event)) || (unseating && code->time <= unseating->time))
+        return true;
+    return held != NO_ENTRANT && (held == asked || code->time < event_joining(event, held)->time ||
+                                  (refusal && code->time <= refusal->time));
 }
 
-/* Only this store knows why, so the member could not work it out. Returns false. */
+/* Returns false. */
 static bool refuse(Event *event, const char *name, const EventCode *code) {
     Decision refusal = {DECISION_REFUSE, .value = event_request_tag(&code->key, name),
                         .time = code->time};
-    if (event->decision_count < MAX_JOININGS && !event_has_refused(event, &code->key, name))
+    const Decision *earlier = event_refusal(event, &code->key, name);
+    bool is_known = earlier && (event_member_with(event, &code->key) == NO_ENTRANT ||
+                                code->time <= earlier->time);
+    if (!is_known && event->decision_count < MAX_JOININGS)
         (void)event_decide(event, refusal, IGNORED); /* there is room for it */
     return false;
 }
@@ -124,9 +128,12 @@ bool seats_decide(const Store *store, Event *event, const EventCode *code, bool 
         if (error->code == ERR_SEAT_TAKEN && !event_open_rounds(event))
             error_hint(error,
                        "ask who it was; if the first was wrong, 'event reopen' frees the seat");
-        return false;
+        bool would_change_seat =
+            event_member_with(event, &code->key) != NO_ENTRANT && !event_open_rounds(event);
+        return would_change_seat && refuse(event, name, code);
     }
-    if (!check_person(store, name, &code->key, error))
+    if (!check_person(store, name, &code->key, error)) /* the member could not work that out */
+
         return !error_is_fault(error) && refuse(event, name, code);
     return seats_give(event, name, &code->key, code->time, error);
 }

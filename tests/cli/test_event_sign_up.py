@@ -90,6 +90,29 @@ class Denied(ClubCase):
         second.run("event", "join", "cup", "--as", "Amy B")
         self.assertEqual(names(self.home.json("event", "start", "cup")), ["alice", "amy", "Amy B"])
 
+    def test_a_change_of_name_that_is_refused_takes_no_seat_later(self):
+        self.announce("alice", "--open")
+        self.join("cat", "dan")
+        self.home.run("sync")
+        cat = self.homes["cat"]
+        asked = cat.run("event", "join", "cup", "--as", "dan", status=1, env=self.at("+1m"))
+        self.assertIn("seat is taken", asked.err)
+        self.assertNotIn("no seat", cat.run("status").out)
+        self.home.run("event", "reopen", "cup", "dan")
+        self.sync_all()
+        self.assertEqual({p["name"]: p["joined"] for p in self.table()["players"]}, dict(alice=True, cat=True, dan=False))
+
+    def test_nor_does_its_code_if_it_comes_again(self):
+        self.route = ()
+        self.announce("alice", "--open")
+        self.join("cat", "dan")
+        for name in "cat", "dan":
+            self.home.run("receive", input=self.homes[name].run("event", "code", "cup").out)
+        code = self.homes["cat"].json("event", "join", "cup", "--as", "dan", env=self.at("+1m"))["code"]
+        self.home.refused("receive", input=code)
+        self.home.run("event", "reopen", "cup", "dan")
+        self.assertIn("cat", names(self.home.json("receive", input=code)))
+
     def test_whoever_finds_it_full(self):
         self.announce(*(f"p{number}" for number in range(19)), "--open")
         amy = self.invite_member("amy")
