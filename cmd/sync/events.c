@@ -186,8 +186,7 @@ static bool report_pending(Sync *sync, const StoredEvent *stored) {
 typedef struct {
     Sync *sync;
     StoredEvent *stored;
-    bool has_fetched_news;
-    bool tells_of_holdups; /* or else the command shows them by itself */
+    bool tells_of_rulings_due;
 
     Reconciled reconciled;
     bool must_fetch;    /* its route has to be read again before anything is sent */
@@ -246,10 +245,11 @@ static void take_news(EventRun *run, Time now, Buffer *news) {
         stored->ended = now;
         tell(run, news, event_words_standing(event, progress));
     }
-    if (run->has_fetched_news || (run->reconciled.has_new_holdup && run->tells_of_holdups))
+    run->sync->has_new_holdup |= run->reconciled.has_new_holdup;
+    if (run->tells_of_rulings_due)
 
         event_screen_add_rulings_due(news, run->sync->app->style, stored, progress);
-    run->has_fetched_news = false;
+    run->tells_of_rulings_due = false;
 }
 
 static bool reconcile(EventRun *run) {
@@ -389,11 +389,10 @@ bool events_advance(Sync *sync, bool reports) {
             index_open(&index, &app->store, &app->settings);
         const char *stamp = stamp_of(&app->store);
         /* A turn that was refused may have shown a fork, which changes only a ledger. */
-        bool is_uneventful =
-            sync->changed.count == 0 && sync->sending.count == 0 && app->status != STATUS_REFUSED;
-
-        EventRun run = {sync, &stored, .has_fetched_news = reports && sync->changed.count > 0,
-                        .tells_of_holdups = !sync->is_brief && !app->at_prompt};
+        bool has_news = sync->changed.count > 0 || sync->has_new_holdup;
+        bool is_uneventful = !has_news && sync->sending.count == 0 && app->status != STATUS_REFUSED;
+        EventRun run = {sync, &stored,
+                        .tells_of_rulings_due = reports && has_news && !app->at_prompt};
         if (is_uneventful && index_event_is_idle(&index, &stored.event.id, stamp))
             continue;
         if (!advance(&run)) {

@@ -59,7 +59,9 @@ static bool advance_one(App *app, StoredMatch *match, void *context) {
     if (sync->is_brief && !names_contain(&sync->changed, match->name) &&
         !(sources_exist(match, &app->settings) && sync_has_read(sync, match, SOURCES_USUAL)))
         return true;
-    if (!sync->is_brief && match_due(match, &app->settings, DUE_CLAIM) &&
+    /* An event's members need run no sync, and others wait for their game. */
+    if ((!sync->is_brief || stored_is_in_event(match)) &&
+        match_due(match, &app->settings, DUE_CLAIM) &&
         sync_has_read(sync, match, SOURCES_FOR_CLAIM) &&
         !fetch_before_claim(sync, match, &may_claim))
         app_complain(app);

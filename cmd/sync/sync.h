@@ -51,16 +51,17 @@ struct Sync {
         Host *items;
         size_t count, capacity;
     } hosts;
-    Names read;         /* the specs of the sources that were read to their end */
-    Names changed;      /* the matches that have news */
-    Names sending;      /* the matches that have had something to send */
-    Names summed_up;    /* those of them that an event has reported in its one line */
-    Names left;         /* those of which a route was left to another command */
-    Names to_advance;   /* the matches that a brief fetch was for, or has changed */
-    Names alerting;     /* those in which the user is to be told of something */
-    Time started;       /* when the first run began; or 0 */
-    Time failed_since;  /* a route that has failed from then on is not tried again; or 0 */
-    bool has_postponed; /* a turn or a tap must wait until more has been read */
+    Names read;          /* the specs of the sources that were read to their end */
+    Names changed;       /* the matches that have news */
+    Names sending;       /* the matches that have had something to send */
+    Names summed_up;     /* those of them that an event has reported in its one line */
+    Names left;          /* those of which a route was left to another command */
+    Names to_advance;    /* the matches that a brief fetch was for, or has changed */
+    bool has_new_holdup; /* of an event, which is told of once any claim has been made */
+    Names alerting;      /* those in which the user is to be told of something */
+    Time started;        /* when the first run began; or 0 */
+    Time failed_since;   /* a route that has failed from then on is not tried again; or 0 */
+    bool has_postponed;  /* a turn or a tap must wait until more has been read */
 };
 
 void sync_release(Sync *sync);

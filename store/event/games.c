@@ -17,11 +17,16 @@ enum { NAME_STEM_BYTES = 16 }; /* of the event's name, at the start of a game's 
 
 /* Reading the games */
 
-/* A game that has not begun, or whose player is on holiday, has no deadline to go by yet. */
-static Time stuck_from(const StoredEvent *stored, Pairing pairing, const GameNote *note) {
+/* The deadline alone may be too early. A game's beginning is dated back to its round, and a game
+ * that begins during either player's holiday is paused only once they are back. */
+static Time stuck_from(const StoredEvent *stored, Pairing pairing, const GameNote *note,
+                       const StoredMatch *match) {
     Time allowed = stored->event.roster.terms.clock.time;
-    Time start = time_max(event_round_began(&stored->event, pairing.round),
-                          stored->away[pairing.players[note->awaited]]);
+    Time start = event_round_began(&stored->event, pairing.round);
+    FOR_EACH_SIDE (seat)
+        start = time_max(start, stored->away[pairing.players[seat]]);
+    if (match->game.ply == 0)
+        start = time_max(start, match->ledger.routes.last_arrival);
     if (!allowed)
         return time_max(start, note->since) + LONG_SILENCE;
     return time_max(start + allowed, note->deadline) + CLAIM_GRACE + CLAIM_DELAY;
@@ -40,19 +45,21 @@ static void note_game(const StoredEvent *stored, GameNote *note, Fixture *fixtur
         note->has_moved[game->line[ply].turn] = true;
 
     note->deadline = game_deadline(game);
+    note->is_won_on_time = game_is_won_on_time(&match->copy.game);
+
     if (fixture_score(fixture) || fixture->is_disputed)
         return;
     note->awaited = game_turn(game);
     /* A guest's first move waits for their opponent; see stored_owed_beginning. */
     if (game->phase == PHASE_INVITED && header_has_guest_at(stored_header(match), note->awaited))
         note->awaited = opponent(note->awaited);
-    note->stuck_from = stuck_from(stored, fixture->pairing, note);
+    note->stuck_from = stuck_from(stored, fixture->pairing, note, match);
 }
 
 /* Marks the one game by which the organiser is told of that player, if they hold any up. */
 static void find_holdup(const Event *event, Progress *progress, unsigned player, Time now) {
     GameNote *oldest = NULL;
-    unsigned count = 0, other = 0;
+    unsigned count = 0, losses = 0, other = 0;
     bool has_moved = false;
     for (unsigned i = 0; i < progress->table.game_count; i++) {
         const Fixture *game = &progress->table.games[i];
@@ -61,6 +68,8 @@ static void find_holdup(const Event *event, Progress *progress, unsigned player,
         if (seat == NOBODY)
             continue;
         has_moved |= note->has_moved[seat];
+        losses += fixture_score(game) && score_points(fixture_score(game), seat) <= 0;
+
         if (note->awaited != seat || now <= note->stuck_from)
             continue;
         count++;
@@ -71,9 +80,9 @@ static void find_holdup(const Event *event, Progress *progress, unsigned player,
     }
     if (!oldest)
         return;
-    oldest->holdup =
-        (Holdup){count > 1 || !has_moved ? HOLDUP_SILENT : HOLDUP_LATE, oldest->awaited};
-    if (count == 1 && oldest->entries == 0 && event->roster.entrants[other].kind == ENTRANT_MEMBER)
+    bool is_silent = count > 1 || (!has_moved && losses > 0);
+    oldest->holdup = (Holdup){is_silent ? HOLDUP_SILENT : HOLDUP_LATE, oldest->awaited};
+    if (!is_silent && oldest->entries == 0 && event->roster.entrants[other].kind == ENTRANT_MEMBER)
         oldest->holdup.kind = HOLDUP_UNBEGUN;
 }
 

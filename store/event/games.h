@@ -17,6 +17,7 @@ typedef struct {
 
     Time stuck_from; /* when it is plain that nobody will move or claim */
     bool has_moved[2];
+    bool is_won_on_time;
     Holdup holdup; /* only for the organiser, and only in one game for each late player */
 
 } GameNote;

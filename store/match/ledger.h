@@ -174,7 +174,7 @@ typedef enum {
     HOLDUP_DISPUTE,
     HOLDUP_UNBEGUN, /* neither member's store has begun it */
     HOLDUP_LATE,    /* a player's time has long run out, and nobody has claimed */
-    HOLDUP_SILENT,  /* the same for one who holds up other games too, or has never moved */
+    HOLDUP_SILENT,  /* the same for one who holds up several, or has lost some without a move */
     HOLDUP_KIND_COUNT
 } HoldupKind;
 

@@ -89,7 +89,7 @@ class Refusals(ClubCase):
         self.sync_all()
         self.home.run("event", "withdraw", "cup", "ben")
         self.home.run("event", "start", "cup")
-        self.homes["amy"].run("event", "join", "cup", "--as", "ben")
+        self.homes["amy"].run("event", "join", "cup", "--as", "ben", status=1)
         self.sync_all()
         self.homes["amy"].run("resign")
         self.sync_all()

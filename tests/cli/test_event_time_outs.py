@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 
 from tests.cli.test_event_guests import GIL, GUS, GuestsCase
 from tests.linking import Holder
@@ -24,6 +25,19 @@ class ByThemselves(TimeOutCase):
         self.assertEqual(self.results(), {})
         self.pass_days(4, 5, absent=["amy"])
         self.assertEqual((self.results(), self.table()["round"]), ({("amy", "ben"): "0-1"}, 2))
+
+    def test_status_does_too_and_advises_no_withdrawal_over_it(self):
+        self.start("amy", "alice", "ben", "--clock", "1d")
+        self.days_later(9)
+        for command in "status", "sync":
+            home = self.backup(self.home)
+            home.env.update(self.home.env, GRASSHOPPER_HOME=str(home.path))
+            said = home.run(command).out
+            self.assertEqual(self.results(home), {("amy", "alice"): "0-1"})
+            self.assertEqual(
+                re.findall("event (?:rule|withdraw).*", said), ["event rule cup cup-ben-amy 0-1"]
+            )
+            shutil.rmtree(home.path)
 
     def test_the_organisers_store_claims_for_its_guests_and_the_computer(self):
         self.announce("amy", GUS, "computer:1", "--checkers", 4, "--clock", "2d")
@@ -122,11 +136,20 @@ class HeldUp(TimeOutCase):
     def test_a_holiday_holds_up_nothing(self):
         self.announce("amy", "ben", "--clock", "1d")
         self.join("amy", "ben")
-        self.homes["amy"].run("pause", "--all", "--until", "10d")
-        self.homes["amy"].run("sync")
+        self.homes["ben"].run("pause", "--all", "--until", "10d")
+        self.homes["ben"].run("sync")
         self.home.run("event", "start", "cup")
-        self.pass_days(8, 9, absent=["amy", "ben"])
+        for day in 0, 8, 9:
+            self.pass_days(day, day, absent=["ben"])
         self.assertNotIn("hold", self.home.run("status").out)
+
+    def test_nor_does_a_game_that_its_players_have_only_just_begun(self):
+        self.announce("amy", "ben", "--clock", "1d")
+        self.join("amy", "ben")
+        self.home.run("event", "start", "cup")
+        self.days_later(8)
+        for name in "ben", "amy", "alice":
+            self.assertNotIn("hold", self.homes[name].run("sync").out)
 
     def test_a_fork_is_put_to_the_organiser_and_never_to_a_rematch(self):
         self.start("amy", "ben")
