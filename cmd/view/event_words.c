@@ -1,7 +1,7 @@
 #include "cmd/view/event_words.h"
 
 /* These keep a message within every chat's limit. */
-enum { NAME_BYTES = 32, MOST_RESULTS = 8, TOP_PLACES = 3 };
+enum { NAME_BYTES = 32, MOST_RESULTS = 8, TOP_RANKS = 3, MOST_AT_TOP = 5 };
 
 const char *event_player(const Event *event, unsigned player) {
     return event->roster.entrants[player].name;
@@ -202,8 +202,9 @@ const char *event_words_holdup(const HeldUp *game) {
     if (game->holdup.kind == HOLDUP_LATE)
         return formatted("%s holds up %s, and no claim has ended the wait. To give %s the win:",
                          late, game->event, other);
-    return formatted("%s holds up %s, and no claim has ended the wait. To go on without them:",
-                     late, game->event);
+    return formatted(
+        "%s holds up %s, and no claim has ended the wait. To take them out of it for good:", late,
+        game->event);
 }
 
 const char *event_words_remedy(const HeldUp *game) {
@@ -224,7 +225,7 @@ const char *event_message_headline(const EventMessage *message) {
     case NEWS_OF_START:
         return formatted("The event %s has begun.", name);
     case NEWS_OF_RESULT:
-        return formatted(message->news->game_count == 1 ? "A result in %s." : "Results in %s.",
+        return formatted(message->news->game_count == 1 ? "A result in %s." : "News from %s.",
                          name);
     case NEWS_OF_ROUND:
         return formatted("A new round in %s.", name);
@@ -235,12 +236,14 @@ const char *event_message_headline(const EventMessage *message) {
     }
 }
 
-static const char *result_words(const Event *event, const Fixture *game) {
+static const char *result_words(const Event *event, const Fixture *game, const GameNote *note) {
     Score score = fixture_score(game);
     Side first = score == SCORE_BLACK ? BLACK : WHITE;
     const char *one = short_name(event, game->pairing.players[first]);
     const char *other = short_name(event, game->pairing.players[opponent(first)]);
-    const char *basis = game->is_forfeit ? " by forfeit" : game->decided ? " by a ruling" : "";
+    const char *basis = note->is_won_on_time ? " on time" : "";
+    if (game->decided)
+        basis = game->is_forfeit ? " by forfeit" : " by a ruling";
     if (score == SCORE_NEITHER)
         return formatted("%s and %s both lost%s.", one, other, basis);
     return formatted("%s %s %s%s.", one, score == SCORE_DRAW ? "drew with" : "beat", other, basis);
@@ -255,7 +258,8 @@ const char *event_message_results(const EventMessage *message) {
     for (unsigned i = 0; i < message->news->game_count; i++) {
         const Fixture *game = &table->games[message->news->games[i]];
         if (!game->is_forfeit || (message->news->game_count == 1 && !game->is_annulled))
-            names_add(&sentences, result_words(event, game));
+            names_add(&sentences, result_words(event, game,
+                                               &message->progress->notes[message->news->games[i]]));
         FOR_EACH_SIDE (seat)
             if (game->is_forfeit && event_withdrawal(event, game->pairing.players[seat]))
                 names_include(&sentences,
@@ -288,8 +292,15 @@ const char *event_message_summary(const EventMessage *message) {
     bool has_points = kind != NEWS_OF_START && kind != NEWS_OF_LEAVING;
     bool is_whole = kind != NEWS_OF_RESULT && kind != NEWS_OF_ROUND;
     const char *list = "";
-    for (unsigned i = 0; i < table->placing_count && (is_whole || i < TOP_PLACES); i++) {
+    for (unsigned i = 0; i < table->placing_count; i++) {
         Placing row = table->placings[i];
+        if (!is_whole && (row.rank > TOP_RANKS || row.points <= 0))
+            break;
+        if (!is_whole && i == MOST_AT_TOP) {
+            list = list_with(list, "and others");
+            break;
+        }
+
         const char *name = short_name(&message->stored->event, row.player);
         list = list_with(list,
                          has_points ? formatted("%u. %s (%g)", row.rank, name, row.points) : name);
@@ -297,7 +308,9 @@ const char *event_message_summary(const EventMessage *message) {
     const char *title = !has_points ? "Players" : is_whole ? "Final standings" : "At the top";
     return formatted("%s %s%s%s: %s.", event_message_headline(message),
                      event_message_results(message), round_words(message), title,
-                     list[0] ? list : "nobody");
+                     list[0]    ? list
+                     : is_whole ? "nobody"
+                                : "nobody yet");
 }
 
 const char *event_message_place(const EventMessage *message, unsigned place) {

@@ -57,8 +57,8 @@ class Channels(GuestsCase):
         self.assertEqual(
             self.texts()[1:],
             [
-                "Results in cup. dee beat amy. ben beat cy. Round 2 of 3 has begun: dee v cy, amy v ben. "
-                "At the top: 1. ben (1), 1. dee (1), 3. amy (0)."
+                "News from cup. dee beat amy. ben beat cy. Round 2 of 3 has begun: dee v cy, amy v ben. "
+                "At the top: 1. ben (1), 1. dee (1)."
             ],
         )
         self.home.run("event", "withdraw", "cup", "dee")

@@ -85,5 +85,7 @@ class Season(GitCase):
         told = " ".join(request.json["text"] for request in chat.requests)
         for pair in (pair for pair in pairs if LEAVER not in pair):
             winner, loser = pair if self.expected(pair) == "1-0" else pair[::-1]
-            self.assertEqual(told.count(f"{winner} beat {loser}."), 1, told)
+            self.assertEqual(
+                told.count(f"{winner} beat {loser}{' on time' * (loser == SILENT)}."), 1, told
+            )
         self.assertEqual([told.count(f"Round {n} of 7") for n in range(2, 8)], [1] * 6)
