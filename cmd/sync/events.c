@@ -227,11 +227,9 @@ static void take_news(EventRun *run, Time now, Buffer *news) {
         const Decision *decision = &event->decisions[stored->announced];
         const char *words = event_words_decision(event, &progress->table, decision);
         bool is_entry = decision->kind == DECISION_JOIN || decision->kind == DECISION_ADD;
-        /* Who enters is news to the organiser and to them, and a seat that was never used to
-         * nobody. */
-        if (!words ||
-            (decision->kind == DECISION_WITHDRAW && !event_is_listed(event, decision->subject)))
+        if (!words)
             continue;
+        /* Who enters is news only to the organiser, and to them. */
         if (is_ours || !is_entry || same_text(decision->key.text, stored->key.text))
             tell(run, news, words);
         concerns_members |= !is_entry;

@@ -11,11 +11,6 @@ static const char *short_name(const Event *event, unsigned player) {
     return words_shortened(event_player(event, player), NAME_BYTES);
 }
 
-bool event_is_listed(const Event *event, unsigned player) {
-    return event_pairs(event, player) || event_key(event, player) ||
-           !event_has_signed_up(event, player);
-}
-
 /* The list with one more item, after a comma. */
 static const char *list_with(const char *list, const char *item) {
     return list[0] ? formatted("%s, %s", list, item) : item;
@@ -119,7 +114,12 @@ const char *event_words_decision(const Event *event, const Crosstable *table,
     if (decision->kind == DECISION_JOIN)
         return joining_words(event, decision);
     if (decision->kind == DECISION_REOPEN)
-        return formatted("The seat of %s is open again.", player);
+        return event_key(event, decision->subject)
+                   ? NULL
+                   : formatted("The seat of %s is open again.", player);
+    if (decision != event_withdrawal(event, decision->subject) ||
+        !event_is_listed(event, decision->subject))
+        return NULL;
     return withdrawal_words(event, table, decision->subject);
 }
 

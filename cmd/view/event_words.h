@@ -9,9 +9,6 @@
 /* The name of the player with that number in the roster. */
 const char *event_player(const Event *event, unsigned player);
 
-/* False for a name that somebody has signed up under, and then given up. */
-bool event_is_listed(const Event *event, unsigned player);
-
 /* "A round robin of 6, organised by olga. Clock: ..." */
 const char *event_words_terms(const Event *event);
 

@@ -140,6 +140,11 @@ bool event_has_signed_up(const Event *event, unsigned player) {
     return find_next(event, NULL, DECISION_SIGN_UP, player);
 }
 
+bool event_is_listed(const Event *event, unsigned player) {
+    return event_pairs(event, player) || event_key(event, player) ||
+           !event_has_signed_up(event, player);
+}
+
 unsigned event_open_rounds(const Event *event) {
     unsigned open = 0;
     for (unsigned i = 0; i < event->decision_count; i++)

@@ -133,6 +133,9 @@ bool event_takes_sign_ups(const Event *event);
 /* Whether the player came by signing up, and not by the organiser's choice. */
 bool event_has_signed_up(const Event *event, unsigned player);
 
+/* False for a name that somebody has signed up under, and then given up. */
+bool event_is_listed(const Event *event, unsigned player);
+
 /* How many rounds have been opened; 0 until the event starts. */
 unsigned event_open_rounds(const Event *event);
 

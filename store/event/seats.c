@@ -30,6 +30,7 @@ bool seats_check(const Event *event, const char *name, const KeyText *key, Error
     if (joined_as != player && event_key(event, player))
         return FAIL(error, ERR_SEAT_TAKEN, "the seat is taken: another key has joined as %s", name);
     return event_pairs(event, player) ||
+           (!event_is_listed(event, player) && !event_open_rounds(event)) ||
            FAIL(error, ERR_NOT_INVITED, "%s has been withdrawn from the event", name);
 }
 
@@ -63,6 +64,9 @@ bool seats_give(Event *event, const char *name, const KeyText *key, Time time, E
     unsigned player = roster_find(&event->roster, name);
     if (player == former)
         return true;
+    if (!event_is_listed(event, player) &&
+        !event_decide(event, (Decision){DECISION_REOPEN, player, .time = time - 1}, error))
+        return false;
     if (!event_decide(event, (Decision){DECISION_JOIN, player, .key = *key, .time = time}, error))
         return false;
     /* Nobody else is expected under a name that they had chosen themselves. */

@@ -49,6 +49,17 @@ class Open(ClubCase):
         self.assertEqual((names(state), len(state["games"])), (["alice", "ben"], 1))
         self.assertNotIn("benjamin", self.home.run("event", "status").out)
 
+    def test_a_name_that_was_given_up_can_be_taken_again(self):
+        self.announce("alice", "--open")
+        amy = self.invite_member("amy")
+        for minute, name in enumerate(["amy", "amelia", "amy"]):
+            amy.run("event", "join", "cup", "--as", name, env=self.at(f"+{minute}m"))
+            said = self.home.run("sync").out
+        self.assertEqual(said, "cup: amelia now plays as amy.\n")
+        self.assertEqual(names(self.home.json("event", "start", "cup")), ["alice", "amy"])
+        amy.run("sync")
+        self.assertEqual(amy.json("status", "alice")["you"], ["black"])
+
     def test_part_of_a_taken_name_is_a_name_of_its_own(self):
         self.announce("--open")
         self.join("Anne Lee")
