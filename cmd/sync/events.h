@@ -14,8 +14,9 @@ bool event_advance(Sync *sync, StoredEvent *stored);
 bool event_catch_up(Sync *sync, StoredEvent *stored);
 
 /* These go through all the events that are active, and report one that fails. The second passes
- * over any in which nothing has changed, and with `reports` says what could not be delivered. */
+ * over any in which nothing has changed, and only on a command's last pass tells the channels and
+ * reports what could not be delivered. */
 bool events_add_sources(Sync *sync);
-bool events_advance(Sync *sync, bool reports);
+bool events_advance(Sync *sync, bool is_last);
 
 #endif

@@ -92,7 +92,7 @@ static bool advance_and_send(Sync *sync, const Names *matches) {
                 : !pick_each_by_index(app, flags, is_idle, advance_one, sync))
         return false;
     app->network->send(sync);
-    return app->network->advance_events(sync, !sync->is_brief); /* games may only now have ended */
+    return app->network->advance_events(sync, true); /* games may only now have ended */
 }
 
 static bool add_state(App *app, StoredMatch *match, void *states) {

@@ -123,7 +123,7 @@ struct NetworkCalls {
     bool (*send_last_words)(Sync *sync);
     bool (*check_page)(Sync *sync);
     bool (*set_up_link)(App *app, LinkKind kind, const char *subject, Link *link);
-    bool (*advance_events)(Sync *sync, bool reports);
+    bool (*advance_events)(Sync *sync, bool is_last);
     void (*notify_user)(App *app, const Names *matches, bool backs_off);
     bool (*find_invitations)(Sync *sync, const Route *folder, Names *matches, Error *why_none);
 };

@@ -64,6 +64,23 @@ class Channels(GuestsCase):
         self.home.run("event", "withdraw", "cup", "dee")
         self.assertEqual(self.texts()[2].count("dee has been withdrawn"), 1)
 
+    def test_a_result_that_is_fetched_and_one_that_is_claimed_share_a_message(self):
+        self.start(
+            "cy",
+            "amy",
+            "ben",
+            "alice",
+            "--rounds",
+            "--clock=1d",
+            "--webhook",
+            f"slack+{self.hook.url}",
+        )
+        self.homes["amy"].run("resign")
+        self.days_later(3)
+        self.home.run("sync")
+        (text,) = self.texts()[1:]
+        self.assertIn("alice beat cy on time. ben beat amy. Round 2", text)
+
     def test_results_from_before_an_upgrade_are_no_news(self):
         self.start("amy", "ben", "cy", "--webhook", self.hook.url)
         self.home.run("event", "rule", "cup", "cup-amy-ben", "amy")
