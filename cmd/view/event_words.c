@@ -1,19 +1,13 @@
 #include "cmd/view/event_words.h"
 
-/* These keep a message within every chat's limit. */
-enum { NAME_BYTES = 32, MOST_RESULTS = 8, TOP_RANKS = 3, MOST_AT_TOP = 5 };
+enum { NAME_BYTES = 32 };
 
 const char *event_player(const Event *event, unsigned player) {
     return event->roster.entrants[player].name;
 }
 
-static const char *short_name(const Event *event, unsigned player) {
+const char *event_player_short(const Event *event, unsigned player) {
     return words_shortened(event_player(event, player), NAME_BYTES);
-}
-
-/* The list with one more item, after a comma. */
-static const char *list_with(const char *list, const char *item) {
-    return list[0] ? formatted("%s, %s", list, item) : item;
 }
 
 const char *event_words_terms(const Event *event) {
@@ -34,7 +28,7 @@ const char *event_words_absent(const Event *event) {
     const char *absent = "";
     for (unsigned player = 0; player < event->roster.count; player++)
         if (!event_key(event, player) && !event_withdrawal(event, player))
-            absent = list_with(absent, event_player(event, player));
+            absent = words_list_with(absent, event_player(event, player));
     return formatted("%s", absent);
 }
 
@@ -51,7 +45,7 @@ const char *event_words_standing(const Event *event, const Progress *progress) {
         const char *winners = "";
         unsigned count = 0;
         for (; count < table->placing_count && table->placings[count].rank == 1; count++)
-            winners = list_with(winners, event_player(event, table->placings[count].player));
+            winners = words_list_with(winners, event_player(event, table->placings[count].player));
         if (count == 0)
             return "The event is over, with nobody left in the table.";
         return formatted(count == 1 ? "The event is over, and %s has won."
@@ -77,8 +71,8 @@ static const char *ruling_words(const Event *event, const Crosstable *table,
                      score_name((Score)decision->value));
 }
 
-static const char *withdrawal_words(const Event *event, const Crosstable *table, unsigned player) {
-    const char *name = short_name(event, player);
+const char *event_words_withdrawal(const Event *event, const Crosstable *table, unsigned player) {
+    const char *name = event_player_short(event, player);
     if (!event_pairs(event, player) || !event_open_rounds(event))
         return formatted("%s has been withdrawn before the start, and is not paired.", name);
     if (table->is_left_out[player])
@@ -120,7 +114,7 @@ const char *event_words_decision(const Event *event, const Crosstable *table,
     if (decision != event_withdrawal(event, decision->subject) ||
         !event_is_listed(event, decision->subject))
         return NULL;
-    return withdrawal_words(event, table, decision->subject);
+    return event_words_withdrawal(event, table, decision->subject);
 }
 
 const char *event_words_denial(const StoredEvent *stored, const Error *why) {
@@ -215,109 +209,4 @@ const char *event_words_remedy(const HeldUp *game) {
     if (game->holdup.kind != HOLDUP_LATE)
         result = game->holdup.kind == HOLDUP_DISPUTE ? "RESULT" : "0-0";
     return formatted("event rule %s %s %s", game->event, game->match, result);
-}
-
-/* Messages */
-
-const char *event_message_headline(const EventMessage *message) {
-    const char *name = message->stored->event.roster.name;
-    switch (message->news->kind) {
-    case NEWS_OF_START:
-        return formatted("The event %s has begun.", name);
-    case NEWS_OF_RESULT:
-        return formatted(message->news->game_count == 1 ? "A result in %s." : "News from %s.",
-                         name);
-    case NEWS_OF_ROUND:
-        return formatted("A new round in %s.", name);
-    case NEWS_OF_LEAVING:
-        return formatted("You have been withdrawn from the event %s.", name);
-    default:
-        return formatted("The event %s is over.", name);
-    }
-}
-
-static const char *result_words(const Event *event, const Fixture *game, const GameNote *note) {
-    Score score = fixture_score(game);
-    Side first = score == SCORE_BLACK ? BLACK : WHITE;
-    const char *one = short_name(event, game->pairing.players[first]);
-    const char *other = short_name(event, game->pairing.players[opponent(first)]);
-    const char *basis = note->is_won_on_time ? " on time" : "";
-    if (game->decided)
-        basis = game->is_forfeit ? " by forfeit" : " by a ruling";
-    if (score == SCORE_NEITHER)
-        return formatted("%s and %s both lost%s.", one, other, basis);
-    return formatted("%s %s %s%s.", one, score == SCORE_DRAW ? "drew with" : "beat", other, basis);
-}
-
-/* A leaver's forfeits are many, so one sentence on the leaver stands for them. */
-const char *event_message_results(const EventMessage *message) {
-    const Event *event = &message->stored->event;
-    const Crosstable *table = &message->progress->table;
-    AUTO(Names) sentences = {0};
-    const char *words = "";
-    for (unsigned i = 0; i < message->news->game_count; i++) {
-        const Fixture *game = &table->games[message->news->games[i]];
-        if (!game->is_forfeit || (message->news->game_count == 1 && !game->is_annulled))
-            names_add(&sentences, result_words(event, game,
-                                               &message->progress->notes[message->news->games[i]]));
-        FOR_EACH_SIDE (seat)
-            if (game->is_forfeit && event_withdrawal(event, game->pairing.players[seat]))
-                names_include(&sentences,
-                              withdrawal_words(event, table, game->pairing.players[seat]));
-    }
-    for (size_t i = 0; i < sentences.count && i < MOST_RESULTS; i++)
-        words = formatted("%s%s ", words, sentences.items[i]);
-    if (sentences.count > MOST_RESULTS)
-        return formatted("%sAnd %zu more. ", words, sentences.count - MOST_RESULTS);
-    return words;
-}
-
-static const char *round_words(const EventMessage *message) {
-    const Event *event = &message->stored->event;
-    const Crosstable *table = &message->progress->table;
-    const char *games = "";
-    if (!message->news->round)
-        return "";
-    for (const Fixture *game = table->games; game < table->games + table->game_count; game++)
-        if (game->pairing.round == message->news->round && !fixture_score(game))
-            games = list_with(games,
-                              formatted("%s v %s", short_name(event, game->pairing.players[WHITE]),
-                                        short_name(event, game->pairing.players[BLACK])));
-    return formatted("Round %u of %u has begun: %s. ", message->news->round, table->rounds, games);
-}
-
-const char *event_message_summary(const EventMessage *message) {
-    const Crosstable *table = &message->progress->table;
-    EventNewsKind kind = message->news->kind;
-    bool has_points = kind != NEWS_OF_START && kind != NEWS_OF_LEAVING;
-    bool is_whole = kind != NEWS_OF_RESULT && kind != NEWS_OF_ROUND;
-    const char *list = "";
-    for (unsigned i = 0; i < table->placing_count; i++) {
-        Placing row = table->placings[i];
-        if (!is_whole && (row.rank > TOP_RANKS || row.points <= 0))
-            break;
-        if (!is_whole && i == MOST_AT_TOP) {
-            list = list_with(list, "and others");
-            break;
-        }
-
-        const char *name = short_name(&message->stored->event, row.player);
-        list = list_with(list,
-                         has_points ? formatted("%u. %s (%g)", row.rank, name, row.points) : name);
-    }
-    const char *title = !has_points ? "Players" : is_whole ? "Final standings" : "At the top";
-    return formatted("%s %s%s%s: %s.", event_message_headline(message),
-                     event_message_results(message), round_words(message), title,
-                     list[0]    ? list
-                     : is_whole ? "nobody"
-                                : "nobody yet");
-}
-
-const char *event_message_place(const EventMessage *message, unsigned place) {
-    const Event *event = &message->stored->event;
-    Placing row = message->progress->table.placings[place];
-    return formatted("%u. %s, %g point%s (tiebreak %g)%s", row.rank,
-                     event_player(event, row.player), row.points,
-                     row.points > 0.75 && row.points < 1.25 ? "" : "s", row.tiebreak,
-                     event_withdrawal(event, row.player) ? ", withdrawn" : "");
 }

@@ -225,6 +225,10 @@ const char *words_for_shell(const char *text) {
     return formatted("'%s%s'", quoted, text);
 }
 
+const char *words_list_with(const char *list, const char *item) {
+    return list[0] ? formatted("%s, %s", list, item) : item;
+}
+
 const char *words_shortened(const char *text, size_t bytes) {
     size_t shown = text_prefix(text, bytes);
     return formatted("%.*s%s", (int)shown, text, text[shown] ? "..." : "");

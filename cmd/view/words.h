@@ -75,4 +75,7 @@ const char *words_shortened(const char *text, size_t bytes);
 /* The ending of a noun: "s", or nothing for a count of one. */
 const char *plural(unsigned long count);
 
+/* The list with one more item, after a comma. */
+const char *words_list_with(const char *list, const char *item);
+
 #endif

@@ -13,6 +13,7 @@ enum {
     MAX_GAMES = MAX_ENTRANTS * (MAX_ENTRANTS - 1),
     MAX_EVENT_ROUTE = 600,
     MAX_DECISIONS = 600,
+    TAG_DIGITS = 12, /* hexadecimal ones, in a request's tag */
 };
 
 /* The roster has an event's terms and players. Its text as it was first announced never changes,
