@@ -194,7 +194,6 @@ static bool analyze(App *app, StoredMatch *match) {
                       match->name, review.turning_point, match->name);
     buffer_printf(out, "As a page, on the board: %sexport %s --review -o review.html\n",
                   app->at_prompt ? "" : "grasshopper ", match->name);
-
     return true;
 }
 

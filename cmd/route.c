@@ -214,7 +214,6 @@ static bool test(App *app, StoredMatch *match, const Routes *named) {
 }
 
 bool cmd_route(App *app) {
-
     const char *word = NULL;
     RouteWishes wishes;
     AUTO(StoredMatch) picked = {0};

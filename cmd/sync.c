@@ -117,7 +117,6 @@ static bool send_one(App *app, StoredMatch *match, Sync *sync) {
         report(app, match, NULL);
         announce_pending(app, match);
     }
-
     app_reply(app, state_full(match));
     return true;
 }

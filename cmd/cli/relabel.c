@@ -58,7 +58,6 @@ static bool block_in_match(App *app, Txn *txn, StoredMatch *match, void *context
     if (person_seat(contact, match) == NOBODY)
         return true;
     person_note_block(match, contact);
-
     return txn_save_ledger(txn, match, &app->error);
 }
 
@@ -163,7 +162,6 @@ static bool rename_in_match(App *app, Txn *txn, StoredMatch *match, void *contex
         return true;
     person_note_label(match, renaming->kept);
     person_note_block(match, renaming->kept);
-
     return txn_save_ledger(txn, match, &app->error);
 }
 

@@ -123,7 +123,6 @@ static void add_to_backlog(Backlog *backlog, const char *example, bool has_probl
 
 static bool add_game_to_backlog(void *context, unsigned game, StoredMatch *match, Error *error) {
     Backlog *backlog = context;
-
     (void)game;
     (void)error;
     if (!names_contain(&backlog->sync->sending, match->name) || !stored_is_others_in_event(match) ||

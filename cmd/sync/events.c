@@ -13,7 +13,6 @@ typedef struct {
     Sync *sync;
     StoredEvent *stored;
     bool tells_of_rulings_due;
-
     Reconciled reconciled;
     bool must_fetch;    /* its route has to be read again before anything is sent */
     bool has_played;    /* a game has been played to its end here, as between two computers */
@@ -71,7 +70,6 @@ static void take_news(EventRun *run, Time now, Buffer *news) {
     }
     run->sync->has_new_holdup |= run->reconciled.has_new_holdup;
     if (run->tells_of_rulings_due)
-
         event_screen_add_rulings_due(news, run->sync->app->style, stored, progress);
     run->tells_of_rulings_due = false;
 }
@@ -91,13 +89,11 @@ static bool reconcile(EventRun *run) {
         return false;
     event_catch_up_channels(stored, &run->reconciled.progress);
     take_news(run, txn.now, &news);
-
     if (!stored_event_save(&txn, stored, &app->error))
         return false;
     buffer_add(&app->out, buffer_text(&news));
     names_include_all(&run->sync->changed, &run->reconciled.changed);
     names_include_all(&run->sync->alerting, &run->reconciled.held_up);
-
     return true;
 }
 

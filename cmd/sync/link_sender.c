@@ -107,7 +107,6 @@ bool link_sender_serve(Sender *sender, StoredMatch *match, Names *later, Error *
 static bool check_link(App *app, const Link *link) {
     AUTO(Post) post = {&app->store, &app->settings};
     link_setup_warn(app, link);
-
     if (!link_has_relay(link) || same_text(link_public_relay(link).text, link->relay))
         return true;
     Route states = link_route(link, TOPIC_STATES);

@@ -15,7 +15,6 @@ void sync_release(Sync *sync) {
     names_release(&sync->changed);
     names_release(&sync->sending);
     names_release(&sync->summed_up);
-
     names_release(&sync->left);
     names_release(&sync->to_advance);
     names_release(&sync->alerting);

@@ -51,7 +51,6 @@ static bool is_relay(const Route *route) {
 /* Names what a server's limit applies to. A relay counts all that comes from one machine, and a
  * chat service counts what goes to one channel. */
 static const char *limit_key(const Route *route, Limit limit) {
-
     if (!is_relay(route))
         return formatted("%s", route_spec(route).text);
     return formatted("%s %s", route_host(route).text, limit == LIMIT_POSTS ? "posts" : "requests");

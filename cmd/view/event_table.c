@@ -367,7 +367,6 @@ cJSON *event_state(const StoredEvent *stored, const Progress *progress) {
         state_set_optional(item, "result", score_name(fixture_score(game)));
         state_set_optional(item, "note", basis_of(game));
         json_set_bool(item, "annulled", game->is_annulled);
-
         json_set_text(item, "waiting_for",
                       awaited == NOBODY ? NULL : json_string(item, side_name(awaited)));
         json_append(games, item);

@@ -108,7 +108,6 @@ cJSON *page_data_game(const StoredMatch *match, const Review *review, Detail det
     json_set_number(root, "first", first);
     if (review)
         json_set_text(root, "reviewed_for", side_name(report_side(match)));
-
     cJSON *steps = cJSON_AddArrayToObject(root, "steps");
     for (unsigned ply = first; ply <= game->ply; ply++)
         json_append(steps, step_json(match, review, ply));
@@ -316,7 +315,6 @@ static cJSON *match_state(const StoredMatch *match, LinkKind kind, const Setting
     json_set_bool(state, "in_series", header->series.goal);
     json_set_bool(state, "series_goes_on",
                   game_has_next_game(game) && !match->ledger.next.superseded);
-
     if (seat != NOBODY)
         json_set(state, "seat", seat_json(match, kind, seat));
     else

@@ -41,7 +41,6 @@ typedef struct {
     bool is_open; /* anybody who has the event's code may sign up until the start */
 
     bool is_customary; /* or else it is of format 1, with its own rules for colours and leavers */
-
     char route[MAX_EVENT_ROUTE + 1]; /* the one that members share; or empty */
     Header terms;                    /* a local match without players, set up as each game is */
     Entrant entrants[MAX_ENTRANTS];  /* in the order of the Berger tables */
@@ -72,7 +71,6 @@ typedef enum {
     DECISION_SIGN_UP,  /* the same for a member who has asked for it */
     DECISION_REFUSE,   /* a request to join has been turned down */
     DECISION_KIND_COUNT
-
 } DecisionKind;
 
 typedef struct {

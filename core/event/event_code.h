@@ -12,7 +12,6 @@ typedef struct {
     Id event;
     unsigned sender;        /* a member; NO_ENTRANT for the organiser; or NEWCOMER */
     char name[PLAYER_SIZE]; /* under which a newcomer signs up */
-
     KeyText key;
     Time time;
     unsigned has[MAX_GAMES]; /* entries, by game */

@@ -18,7 +18,6 @@ typedef enum {
     ALERT_DISPUTE,
     ALERT_RESULT,
     ALERT_HOLDUP, /* of an event, to its organiser */
-
 } AlertKind;
 
 typedef struct {

@@ -184,7 +184,6 @@ void delivery_note_merge(StoredMatch *match, const MergeResult *result) {
     if (result->confirmed > ledger->routes.acknowledged)
         ledger->routes.acknowledged = result->confirmed;
     FOR_EACH (state, &ledger->routes) {
-
         /* Entries of ours that come from a backup or another device have been sent already. */
         FOR_EACH_SIDE (seat)
             if (stored_signs_for(match, seat) && state->sent.of[seat] == result->before.of[seat])

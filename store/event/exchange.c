@@ -15,7 +15,6 @@ bool event_codes_write(Store *store, const StoredEvent *stored, const Progress *
     if (!is_organisers)
         code.sender = stored->seat ? stored->seat - 1 : NEWCOMER;
     COPY_TEXT(code.name, stored->signs_up_as);
-
     code.away = holiday_load(store).until;
     /* Whatever our clock says, the code must not look older than the loss of our seat. */
     const Decision *unseating = stored_event_unseating(stored);

@@ -13,7 +13,6 @@ typedef struct {
     bool is_new;    /* the event is new to this store */
     bool is_denied; /* the code is the first to show that we have no seat; `denial` says why */
     Error denial;
-
 } EventIntake;
 
 /* Takes in the bytes of a code, in a transaction of its own, and leaves the event in `stored`.

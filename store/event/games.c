@@ -8,8 +8,7 @@
 
 enum { NAME_STEM_BYTES = 16 }; /* of the event's name, at the start of a game's */
 
-/* How long past the grace a claim may take, for an opponent who syncs daily and a route that lags.
- */
+/* How long past the grace a claim may take, with a daily sync and a route that lags. */
 #define CLAIM_DELAY (2 * DAY)
 
 /* In a game without a clock, a player who has not moved for this long holds the event up. */
@@ -43,10 +42,8 @@ static void note_game(const StoredEvent *stored, GameNote *note, Fixture *fixtur
         time_max(game->clock.started, event_round_began(&stored->event, fixture->pairing.round));
     for (unsigned ply = 0; ply < game->ply && ply < 2; ply++)
         note->has_moved[game->line[ply].turn] = true;
-
     note->deadline = game_deadline(game);
     note->is_won_on_time = game_is_won_on_time(&match->copy.game);
-
     if (fixture_score(fixture) || fixture->is_disputed)
         return;
     note->awaited = game_turn(game);
@@ -138,7 +135,6 @@ bool games_survey(GameWalk walk, const StoredEvent *stored, Progress *progress, 
     crosstable_count(table, event);
     if (stored_event_is_ours(stored))
         find_holdups(stored, progress);
-
     progress->open_rounds = event_open_rounds(event);
     if (progress->open_rounds == 0)
         progress->phase = PHASE_INVITED;
@@ -194,7 +190,6 @@ static bool set_up(const Work *work, StoredMatch *match, Error *error) {
     match->ledger.event.made = work->txn->now;
     match->ledger.event.begins_event =
         !work->stored->event.roster.by_rounds || work->fixture->pairing.round == 1;
-
     match->ledger.keys.is_known = true; /* the organiser vouches for the opponent's key */
     if (!stored_find_role(match, store, error) ||
         (match->role && !default_routes_load(store, &routes, error)) ||
@@ -215,7 +210,6 @@ static bool set_up(const Work *work, StoredMatch *match, Error *error) {
     if (!person_note_fellow_member(work->txn, match, work->stored->name, error))
         return false;
     person_identify(store, match);
-
     delivery_start_agreed(match, &routes);
     choose_name(store, work->stored->name, match);
     return true;

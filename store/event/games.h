@@ -12,14 +12,12 @@ typedef struct {
     bool is_lost;         /* it should have one, which is damaged or has been removed */
     unsigned entries;
     Side awaited; /* who holds it up; NOBODY where it does not go on */
-
     Time since, deadline;
 
     Time stuck_from; /* when it is plain that nobody will move or claim */
     bool has_moved[2];
     bool is_won_on_time;
     Holdup holdup; /* only for the organiser, and only in one game for each late player */
-
 } GameNote;
 
 /* How an event stands. */
@@ -51,7 +49,6 @@ typedef struct {
     Names changed; /* the user's own games that have been made, or ruled on */
     Names held_up; /* the games that wait for the user's decision as the organiser */
     bool has_new_holdup;
-
 } Reconciled;
 
 /* Makes the games that are due, gives them the event's route and the organiser's decisions, and for

@@ -208,7 +208,6 @@ void event_route_note_result(EventRoute *route, const EventRouteView *view, Id d
     if (result->is_sent) {
         route->serial = event_route_next_serial(view);
         route->has_had_end = view->news.kind == NEWS_OF_END;
-
         route->progress.opened = view->progress->phase != PHASE_INVITED;
         route->progress.told = view->now;
         if (is_kind(view, EVENT_ROUTE_CHANNEL))

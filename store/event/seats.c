@@ -137,7 +137,6 @@ bool seats_decide(const Store *store, Event *event, const EventCode *code, bool 
         return would_change_seat && refuse(event, name, code);
     }
     if (!check_person(store, name, &code->key, error)) /* the member could not work that out */
-
         return !error_is_fault(error) && refuse(event, name, code);
     return seats_give(event, name, &code->key, code->time, error);
 }

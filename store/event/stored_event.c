@@ -159,7 +159,6 @@ static const char *const route_kind_names[EVENT_ROUTE_KIND_COUNT] = {"shared", "
                                                                      "link", "watch"};
 
 static const JsonField event_route_fields[] = {
-
     JSON_VALUE(EventRoute, "serial", serial),
     JSON_VALUE(EventRoute, "has_had_end", has_had_end),
     JSON_VALUE(EventRoute, "stopped", stopped),

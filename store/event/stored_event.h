@@ -30,7 +30,6 @@ typedef struct {
     /* What a channel has been told: a digit for each game's Score, and how many rounds are open */
     char scores[MAX_GAMES + 1];
     unsigned rounds;
-
 } EventRoute;
 
 static inline bool event_route_is_guests(const EventRoute *route) {

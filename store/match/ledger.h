@@ -190,7 +190,6 @@ typedef struct {
     Time began, made;     /* when its round was opened, and when this store learnt of that */
     bool begins_event;    /* its round was opened by the event's start */
     Holdup holdup;        /* only in the organiser's store */
-
 } EventNotes;
 
 /* Only the code in store/ may change a ledger. */
@@ -214,7 +213,6 @@ typedef struct {
     Guest second_guest; /* in the host's seat, between two guests of an event */
     LinkState links[LINK_KIND_COUNT];
     Id watched_as; /* the first game of its series, whose watchers' link it shares; or empty */
-
 } Ledger;
 
 /* How one try at a route went. */

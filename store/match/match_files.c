@@ -166,14 +166,12 @@ static const JsonField ledger_fields[] = {
     JSON_VALUE(Ledger, "command_dispute", alerted[BY_COMMAND].dispute),
     JSON_VALUE(Ledger, "command_reminder", alerted[BY_COMMAND].reminder),
     JSON_VALUE(Ledger, "command_holdup", alerted[BY_COMMAND].holdup),
-
     JSON_VALUE(Ledger, "webhook_result", alerted[BY_WEBHOOK].result),
     JSON_VALUE(Ledger, "webhook_invitation", alerted[BY_WEBHOOK].invitation),
     JSON_VALUE(Ledger, "webhook_entries", alerted[BY_WEBHOOK].entries),
     JSON_VALUE(Ledger, "webhook_dispute", alerted[BY_WEBHOOK].dispute),
     JSON_VALUE(Ledger, "webhook_reminder", alerted[BY_WEBHOOK].reminder),
     JSON_VALUE(Ledger, "webhook_holdup", alerted[BY_WEBHOOK].holdup),
-
     JSON_VALUE(Ledger, "reminder", reminder.time),
     JSON_VALUE(Ledger, "reminder_entries", reminder.entries),
     JSON_VALUE(Ledger, "reminder_deadline", reminder.deadline),
@@ -184,7 +182,6 @@ static const JsonField ledger_fields[] = {
     JSON_VALUE(Ledger, "begins_event", event.begins_event),
     JSON_VALUE(Ledger, "holdup", event.holdup.kind),
     JSON_VALUE(Ledger, "holdup_seat", event.holdup.seat),
-
     JSON_VALUE(Ledger, "away_white", routes.away[WHITE]),
     JSON_VALUE(Ledger, "away_black", routes.away[BLACK]),
     JSON_CUSTOM(check_notes, NULL),

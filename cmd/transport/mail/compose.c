@@ -76,7 +76,6 @@ static char *subject_of(const Draft *draft) {
                                          [NEWS_OF_ROUND] = "the table",
                                          [NEWS_OF_LEAVING] = "your games",
                                          [NEWS_OF_END] = "the final standings"};
-
     const StoredMatch *match = draft->message->match;
     const EventMessage *event = draft->message->event_message;
     if (event)
