@@ -57,7 +57,8 @@ class Channels(GuestsCase):
         self.assertEqual(
             self.texts()[1:],
             [
-                "News from cup. dee beat amy. ben beat cy. Round 2 of 3 has begun: dee v cy, amy v ben. "
+                "News from cup. dee beat amy. ben beat cy. "
+                "Round 2 of 3 has begun: dee v cy, amy v ben. "
                 "At the top: 1. ben (1), 1. dee (1)."
             ],
         )

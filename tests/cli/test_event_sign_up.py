@@ -111,7 +111,10 @@ class Denied(ClubCase):
         self.assertNotIn("no seat", cat.run("status").out)
         self.home.run("event", "reopen", "cup", "dan")
         self.sync_all()
-        self.assertEqual({p["name"]: p["joined"] for p in self.table()["players"]}, dict(alice=True, cat=True, dan=False))
+        self.assertEqual(
+            {p["name"]: p["joined"] for p in self.table()["players"]},
+            dict(alice=True, cat=True, dan=False),
+        )
 
     def test_nor_does_its_code_if_it_comes_again(self):
         self.route = ()
@@ -119,7 +122,9 @@ class Denied(ClubCase):
         self.join("cat", "dan")
         for name in "cat", "dan":
             self.home.run("receive", input=self.homes[name].run("event", "code", "cup").out)
-        code = self.homes["cat"].json("event", "join", "cup", "--as", "dan", env=self.at("+1m"))["code"]
+        code = self.homes["cat"].json("event", "join", "cup", "--as", "dan", env=self.at("+1m"))[
+            "code"
+        ]
         self.home.refused("receive", input=code)
         self.home.run("event", "reopen", "cup", "dan")
         self.assertIn("cat", names(self.home.json("receive", input=code)))

@@ -90,7 +90,7 @@ SCRIPTS = {
     "event_new": CUP + TABLE,
     "receive_an_event": ANNOUNCED + TABLE,
     "event_add": f"{CUP}; event add cup cy lea=link{TABLE}",
-    "event_sign_up": f"{CUP.replace(' bob ', ' --open ')}; bob: receive {{code}}; bob: event join cup{TABLE}",
+    "event_sign_up": JOINED.replace("alice bob", "alice --open") + TABLE,
     "event_join": JOINED + TABLE,
     "event_start": STARTED + TABLE,
     "sync_that_starts_an_event": f"{JOINED}; unsynced: event start cup; bob: sync{TABLE}",

@@ -1,5 +1,5 @@
-"""Driving Debian's Firefox, as a desktop. Debian has no geckodriver, so this speaks Marionette, which
-carries WebDriver's commands as JSON, each after its length and a colon."""
+"""Driving Debian's Firefox, as a desktop. Debian has no geckodriver, so this speaks Marionette,
+which carries WebDriver's commands as JSON, each after its length and a colon."""
 
 import base64
 import json

@@ -374,7 +374,8 @@ class Untidy(PhoneCase):
 
     def test_an_old_browser_is_told_what_to_do(self):
         phone = Browser(self)
-        source = "(crypto.subtle ?? {}).importKey = () => { throw new DOMException('', 'NotSupportedError'); }"
+        refusal = "Promise.reject(new DOMException('', 'NotSupportedError'))"
+        source = f"if (crypto.subtle) crypto.subtle.importKey = () => {refusal};"
         phone.devtools("Page.addScriptToEvaluateOnNewDocument", source=source)
         phone.open(self.invite().url).see("#old-browser button", "Copy the link")
         phone.inspect("old-browser")
