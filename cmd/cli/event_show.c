@@ -43,32 +43,33 @@ static bool count_pending(void *context, unsigned game, StoredMatch *match, Erro
 
 /* Only the organiser's store reads the games for this. */
 static void add_holdups(App *app, const StoredEvent *stored) {
-    Progress progress;
+    AUTO_FREE Progress *progress = xmalloc(sizeof *progress);
     unsigned pending = 0;
     if (!stored_event_is_ours(stored) ||
-        !games_survey((GameWalk){&app->store, NULL, count_pending, &pending}, stored, &progress,
+        !games_survey((GameWalk){&app->store, NULL, count_pending, &pending}, stored, progress,
                       IGNORED))
         return;
     if (pending > 0)
         app_say(app, "%s: news is yet to be delivered in %u of its games; '%ssync' tries again.",
                 stored->name, pending, app->at_prompt ? "" : "grasshopper ");
-    event_screen_add_holdups(&app->out, app->style, stored, &progress);
+    event_screen_add_holdups(&app->out, app->style, stored, progress);
 }
 
+/* An event is large, and on the stack it would slow down every `status` of a store with none. */
 static unsigned add_each(App *app, bool with_lines) {
     AUTO(Names) ids = {0};
-    StoredEvent stored;
     unsigned count = 0;
     (void)stored_event_list(&app->store, &ids, IGNORED);
     FOR_EACH_NAME (id, &ids) {
-        if (!stored_event_load(&app->store, id, &stored, IGNORED))
+        AUTO_FREE StoredEvent *stored = xmalloc(sizeof *stored);
+        if (!stored_event_load(&app->store, id, stored, IGNORED))
             continue;
-        bool is_active = stored_event_is_active(&stored, time_now());
-        bool goes_on = event_awaits_answer(&stored) || (is_active && !stored.ended);
+        bool is_active = stored_event_is_active(stored, time_now());
+        bool goes_on = event_awaits_answer(stored) || (is_active && !stored->ended);
         if (goes_on && with_lines)
-            add_line(app, &stored);
+            add_line(app, stored);
         if (is_active)
-            add_holdups(app, &stored);
+            add_holdups(app, stored);
         count += goes_on;
     }
     return count;
