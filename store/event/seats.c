@@ -1,5 +1,6 @@
 #include "store/event/seats.h"
 
+#include "core/text/text.h"
 #include "store/people/contact.h"
 
 enum { MAX_JOININGS = 10 * MAX_ENTRANTS }; /* so that requests leave room for other decisions */
@@ -75,15 +76,19 @@ bool seats_give(Event *event, const char *name, const KeyText *key, Time time, E
            event_decide(event, (Decision){DECISION_WITHDRAW, former, .time = time}, error);
 }
 
-/* Anyone who has the invitation can sign an answer to it, so a contact must use their known key. */
-static bool check_person(const Store *store, const char *name, const KeyText *key, Error *error) {
+/* Anyone who has the invitation can sign an answer to it, so a contact must use their known key.
+ * One who is blocked gets only the seat that the organiser has listed them for. */
+static bool check_person(const Store *store, const Event *event, const char *name,
+                         const KeyText *key, Error *error) {
     AUTO(Contacts) contacts = {0};
     Contact named;
     if (!contact_load(store, name, &named, error))
         return false;
     (void)contacts_load(store, &contacts, IGNORED); /* a damaged one is left to `verify` */
     const Contact *owner = contacts_find_key(&contacts, key->text);
-    if (owner && owner->is_blocked)
+    bool is_listed = owner && text_equal_folded(owner->name, name) &&
+                     roster_find(&event->roster, name) != NO_ENTRANT;
+    if (owner && owner->is_blocked && !is_listed)
         return FAIL(error, ERR_BLOCKED, "%s asks to join as %s, and is blocked", owner->name, name);
     if (!named.key.text[0] || contact_has_key(&named, key->text))
         return true;
@@ -136,7 +141,8 @@ bool seats_decide(const Store *store, Event *event, const EventCode *code, bool 
             event_member_with(event, &code->key) != NO_ENTRANT && !event_open_rounds(event);
         return would_change_seat && refuse(event, name, code);
     }
-    if (!check_person(store, name, &code->key, error)) /* the member could not work that out */
+    if (!check_person(store, event, name, &code->key,
+                      error)) /* the member could not work that out */
         return !error_is_fault(error) && refuse(event, name, code);
     return seats_give(event, name, &code->key, code->time, error);
 }
