@@ -72,7 +72,10 @@ LOCAL_PLAY = f"""
 1 move short pass
 0 stats
 0 rematch short --name again
-0 resign again
+0 move again off
+0 new c d --name quit
+0 move quit 3
+0 resign quit
 0 export short --format record
 0 rename short brief
 1 rename brief again
