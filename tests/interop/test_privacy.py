@@ -19,12 +19,22 @@ class Wire:
     def __init__(self, test, port):
         self.listener, self.port, self.streams = socket.create_server(("127.0.0.1", 0)), port, []
         self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
-        test.addCleanup(self.listener.close)
-        threading.Thread(target=self.serve, daemon=True).start()
+        self.thread = threading.Thread(target=self.serve, daemon=True)
+        self.thread.start()
+        test.addCleanup(self.stop)
+
+    def stop(self):
+        """The thread ends first, or it might accept on another test's socket of that number."""
+        self.listener.shutdown(socket.SHUT_RDWR)
+        self.thread.join()
+        self.listener.close()
 
     def serve(self):
-        while self.listener.fileno() >= 0:
-            client = self.listener.accept()[0]
+        while True:
+            try:
+                client = self.listener.accept()[0]
+            except OSError:  # stopped
+                return
             server = socket.create_connection(("127.0.0.1", self.port))
             self.streams.append(bytearray())
             for ends in (client, server, self.streams[-1]), (server, client, bytearray()):
