@@ -31,7 +31,8 @@ static bool check_no_surprise(const StoredMatch *match, const Game *before, Entr
     bool was_ours = stored_plays(match, turn) && game_may_move(before, turn);
     if (has_acted_elsewhere(match, before))
         return FAIL(error, ERR_BEHIND,
-                    "you had gone on with %s on your phone or another device; this one has caught "
+                    "you had gone on with %s in another window, or on your phone or another "
+                    "device; this one has caught "
                     "up, and has added nothing",
                     match->name);
     if (intent == ENTRY_REMARK || intent == ENTRY_PAUSE || intent == ENTRY_RESUME)
