@@ -214,7 +214,8 @@ static bool show(App *app, StoredMatch *match, void *context) {
             app_print(app,
                       "To play through the folder that it lay in, add --folder DIR to accept.\n");
         announce_screen_printed(app, match);
-        if (!names_contain(&receiving->sync.left, match->name))
+        if (!names_contain(&receiving->sync.left, match->name) &&
+            !sync_was_overtaken(&receiving->sync, match))
             announce_pending(app, match);
     }
     app_reply(app, state_full(match));

@@ -65,7 +65,7 @@ static bool add_if_pending(App *app, StoredMatch *match, void *context) {
         return false;
     delivery_renew(match);
     sync_add_sending(sync, match);
-    names_include(&sync->sending, match->name); /* to be reported, even if it is held back */
+    sync_add_report(sync, match); /* even if it is held back */
     return txn_save(&txn, match, &app->error);
 }
 
@@ -113,7 +113,7 @@ static bool send_one(App *app, StoredMatch *match, Sync *sync) {
     sync_send(sync);
     if (!store_reload(&app->store, match, &app->error))
         return false;
-    if (sync->sending.count > 0) {
+    if (sync->sending.count > 0 && !sync_was_overtaken(sync, match)) {
         report(app, match, NULL);
         announce_pending(app, match);
     }

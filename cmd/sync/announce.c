@@ -165,7 +165,7 @@ void announce_pending(App *app, const StoredMatch *match) {
 
 static bool visit_pending(App *app, StoredMatch *match, void *context) {
     const Sync *sync = context;
-    if (!names_contain(&sync->summed_up, match->name))
+    if (!names_contain(&sync->summed_up, match->name) && !sync_was_overtaken(sync, match))
         announce_pending(app, match);
     return true;
 }
@@ -301,6 +301,19 @@ bool new_address_tell(App *app) {
 
 /* What has been advanced */
 
+/* What another command adds just after our sending is no failure of ours, so it is sent too. */
+static void send_and_reload(App *app, StoredMatch *match) {
+    unsigned length;
+    do {
+        length = game_entries(&match->game);
+        announce_send(app, match->name);
+        if (!store_reload(&app->store, match, &app->error)) {
+            app_warn(app, "%s", app->error.message);
+            return;
+        }
+    } while (delivery_is_pending(match) && game_entries(&match->game) != length);
+}
+
 void announce_change(App *app, StoredMatch *match, Advanced advanced, Sync *sync) {
     cJSON *first_reply = app->reply;
     (void)sync;
@@ -317,9 +330,7 @@ void announce_change(App *app, StoredMatch *match, Advanced advanced, Sync *sync
     }
     if (delivery_is_pending(match)) {
         app_print(app, "\n");
-        announce_send(app, match->name);
-        if (!store_reload(&app->store, match, &app->error))
-            app_warn(app, "%s", app->error.message);
+        send_and_reload(app, match);
         screen_add_routes(&app->out, app->style, match, false);
     }
     announce_sent(app, match);

@@ -126,7 +126,7 @@ static bool add_game_to_backlog(void *context, unsigned game, StoredMatch *match
     (void)game;
     (void)error;
     if (!names_contain(&backlog->sync->sending, match->name) || !stored_is_others_in_event(match) ||
-        !delivery_is_pending(match))
+        !delivery_is_pending(match) || sync_was_overtaken(backlog->sync, match))
         return true;
     names_include(&backlog->sync->summed_up, match->name);
     FOR_EACH (state, &match->ledger.routes)

@@ -69,7 +69,7 @@ static bool advance_one(App *app, StoredMatch *match, void *context) {
     if (!advance_match(app, match, how) || !migrate_handled_mails(app, match))
         app_complain(app);
     if (linked_is_any_held_back(match))
-        names_include(&sync->sending, match->name); /* so that it is reported */
+        sync_add_report(sync, match);
     if (match_due(match, &app->settings, DUE_ALERT))
         names_include(&sync->alerting, match->name);
     return true;
@@ -103,6 +103,8 @@ static bool add_state(App *app, StoredMatch *match, void *states) {
 
 static bool report_pending(App *app, StoredMatch *match, void *context) {
     const Sync *sync = context;
+    if (sync_was_overtaken(sync, match))
+        return true;
     if (sync->quiet || names_contain(&sync->summed_up, match->name)) {
         app_raise(app, delivery_is_pending(match) ? STATUS_UNDELIVERED : STATUS_DONE);
         return true;

@@ -14,6 +14,7 @@ void sync_release(Sync *sync) {
     names_release(&sync->read);
     names_release(&sync->changed);
     names_release(&sync->sending);
+    names_release(&sync->as_sent);
     names_release(&sync->summed_up);
     names_release(&sync->left);
     names_release(&sync->to_advance);
@@ -75,18 +76,27 @@ void sync_add_sources_of(Sync *sync, const StoredMatch *match, SourceSet set) {
         (void)sync_watch_line(sync, line, match->name); /* a bad spec has just been reported */
 }
 
-static void add_sending(Sync *sync, const char *match, const Route *route) {
-    names_include(&sync_host(sync, route)->matches, match);
-    names_include(&sync->sending, match);
+static const char *name_and_length(const StoredMatch *match) {
+    return formatted("%s %u", match->name, game_entries(&match->game));
+}
+
+void sync_add_report(Sync *sync, const StoredMatch *match) {
+    names_include(&sync->sending, match->name);
+    names_include(&sync->as_sent, name_and_length(match));
+}
+
+static void add_sending(Sync *sync, const StoredMatch *match, const Route *route) {
+    names_include(&sync_host(sync, route)->matches, match->name);
+    sync_add_report(sync, match);
 }
 
 void sync_add_sending(Sync *sync, const StoredMatch *match) {
     FOR_EACH (state, &match->ledger.routes)
         if (delivery_is_due(match, state))
-            add_sending(sync, match->name, &state->route);
+            add_sending(sync, match, &state->route);
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
         if (linked_is_due(match, kind))
-            add_sending(sync, match->name, &match->ledger.links[kind].progress.route);
+            add_sending(sync, match, &match->ledger.links[kind].progress.route);
 }
 
 CursorFile source_cursor(const Route *route) {
@@ -106,6 +116,17 @@ bool source_read_again(const Store *store, const Route *route, Error *error) {
 }
 
 /* What came of it */
+
+bool sync_was_overtaken(const Sync *sync, const StoredMatch *match) {
+    FOR_EACH (state, &match->ledger.routes)
+        if (state->problem[0])
+            return false;
+    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
+        if (match->ledger.links[kind].progress.problem[0])
+            return false;
+    return names_contain(&sync->sending, match->name) &&
+           !names_contain(&sync->as_sent, name_and_length(match));
+}
 
 size_t sync_count_read(const Sync *sync, const Host *host) {
     size_t count = 0;

@@ -54,6 +54,7 @@ struct Sync {
     Names read;          /* the specs of the sources that were read to their end */
     Names changed;       /* the matches that have news */
     Names sending;       /* the matches that have had something to send */
+    Names as_sent;       /* each of those, with the length that it had then */
     Names summed_up;     /* those of them that an event has reported in its one line */
     Names left;          /* those of which a route was left to another command */
     Names to_advance;    /* the matches that a brief fetch was for, or has changed */
@@ -82,6 +83,13 @@ bool sync_watch_line(Sync *sync, const char *line, const char *match);
 
 /* Has the next run send whatever is due on the match's routes and links. */
 void sync_add_sending(Sync *sync, const StoredMatch *match);
+
+/* Has the match reported on after the run, even if nothing of it is due. */
+void sync_add_report(Sync *sync, const StoredMatch *match);
+
+/* Whether another command has added to the match since either of those, and no try has failed. What
+ * is pending is then on its way, and is that command's to report. */
+bool sync_was_overtaken(const Sync *sync, const StoredMatch *match);
 
 /* How many of the host's sources were read; and whether all of every host's were. */
 size_t sync_count_read(const Sync *sync, const Host *host);

@@ -4,9 +4,10 @@ import json
 import os
 import resource
 import shutil
+from pathlib import Path
 
 from tests.cli.test_backup import Moved, with_checksum
-from tests.harness import BUILD, GAMES, THOROUGH, Case, PairCase, sweep
+from tests.harness import BUILD, GAMES, PROGRAM, THOROUGH, Case, PairCase, sweep, wait_until
 from tests.linking import LinkCase
 from tests.mailing import GuestCase, body, reply
 
@@ -72,6 +73,33 @@ class TwoStores(Faulty, PairCase):
         self.plan_an_answer()
         for _ in self.each_failure(self.alice, "sync"):
             self.check_catching_up(3)
+
+    def test_sync_does_not_call_a_message_undelivered_that_another_command_is_sending(self):
+        hook, posted = self.receiver(), self.scratch / "posted"
+        self.alice.run("route", "add", "--webhook", hook.url)
+        self.exchange("3")
+        self.bob.run("move", "4")
+        hook.answer = lambda handler: (posted.touch(), hook.hang(handler))
+        say = f"{PROGRAM} say alice-bob hello >/dev/null 2>&1 & echo $! > {self.scratch}/pid"
+        # The alert comes between the sending and the report.
+        self.alice.configure(
+            {"notify.command": f"{say}; until [ -e {posted} ]; do sleep 0.05; done"}
+        )
+        done = self.alice.run("sync", status=None)
+        hook.closing.set()
+        saying = Path("/proc", (self.scratch / "pid").read_text().strip(), "fd/0")
+        wait_until(lambda: not saying.exists(), "the end of say")
+        self.assertEqual((done.status, done.err), (0, ""))
+
+    def test_remarks_made_at_once_are_all_delivered(self):
+        hook, home = self.receiver(), self.new_home("carol")
+        home.run("new", "carol", "dan", "--webhook", hook.url)
+        rounds = 20 if THOROUGH else 5
+        for _ in range(rounds):
+            for process in [home.start("say", "carol-dan", "hello") for _ in range(4)]:
+                _, err = process.communicate(timeout=120)
+                self.assertEqual((process.returncode, err), (0, b""))
+        self.assertEqual(len(hook.requests), 1 + 4 * rounds)
 
     def test_move_receive_and_sync_racing(self):
         rounds = 1000 if THOROUGH else 12
