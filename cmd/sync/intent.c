@@ -32,8 +32,7 @@ static bool check_no_surprise(const StoredMatch *match, const Game *before, Entr
     if (has_acted_elsewhere(match, before))
         return FAIL(error, ERR_BEHIND,
                     "you had gone on with %s in another window, or on your phone or another "
-                    "device; this one has caught "
-                    "up, and has added nothing",
+                    "device; this one has caught up, and has added nothing",
                     match->name);
     if (intent == ENTRY_REMARK || intent == ENTRY_PAUSE || intent == ENTRY_RESUME)
         return true; /* they mean the same on any board */

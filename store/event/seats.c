@@ -141,8 +141,8 @@ bool seats_decide(const Store *store, Event *event, const EventCode *code, bool 
             event_member_with(event, &code->key) != NO_ENTRANT && !event_open_rounds(event);
         return would_change_seat && refuse(event, name, code);
     }
-    if (!check_person(store, event, name, &code->key,
-                      error)) /* the member could not work that out */
+    /* This refusal is recorded, since the member could not work it out. */
+    if (!check_person(store, event, name, &code->key, error))
         return !error_is_fault(error) && refuse(event, name, code);
     return seats_give(event, name, &code->key, code->time, error);
 }
