@@ -37,11 +37,10 @@ static bool claim(App *app, StoredMatch *match) {
     bool is_complete;
     if (!fetch_before_claim(app->sync, match, &is_complete))
         return false;
-    if (!is_complete) {
-        error_set(&app->error, ERR_UNREACHED,
-                  "the opponent's move may be waiting where it could not be fetched");
-        return FAIL_HINT(&app->error, "try again later, or remove a route or mailbox that is gone");
-    }
+    if (!is_complete)
+        return app_refuse(app, ERR_UNREACHED,
+                          "the opponent's move may be waiting where it could not be fetched",
+                          "try again later, or remove a route or mailbox that is gone");
     if (!stored_can_vouch(match))
         act.question = ask;
 

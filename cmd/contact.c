@@ -186,10 +186,9 @@ bool cmd_contact(App *app) {
     if (!contact->is_stored && (verb == BLOCK || verb == RENAME) &&
         !contact_find_in_matches(app, contact))
         return false;
-    if (!contact->is_stored) {
-        error_set(&app->error, ERR_BAD_NAME, "there is no contact '%s'", name);
-        return FAIL_HINT(&app->error, "'grasshopper contact' lists them");
-    }
+    if (!contact->is_stored)
+        return app_refuse(app, ERR_BAD_NAME, formatted("there is no contact '%s'", name),
+                          "'grasshopper contact' lists them");
     if (verb == RENAME)
         return contact_rename(app, contact, new_name) && show(app, contact);
     if (verb == BLOCK || verb == UNBLOCK)

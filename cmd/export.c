@@ -22,11 +22,9 @@ static bool choose_format(App *app, const char *path, int *format) {
     const char *name = app_value(app, OPT_FORMAT);
     if (!name) {
         const char *suffix = path && strrchr(path, '.') ? strrchr(path, '.') + 1 : "";
-        if (is_among(suffix, OTHER_FORMATS)) {
-            error_set(&app->error, ERR_USAGE, "a .%s file cannot be written", suffix);
-            return FAIL_HINT(&app->error,
-                             "end the name in .png, .svg, .html, or .txt for a record");
-        }
+        if (is_among(suffix, OTHER_FORMATS))
+            return app_refuse(app, ERR_USAGE, formatted("a .%s file cannot be written", suffix),
+                              "end the name in .png, .svg, .html, or .txt for a record");
         name = is_among(suffix, "svg png")    ? suffix
                : is_among(suffix, "html htm") ? "html"
                                               : "record";

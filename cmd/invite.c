@@ -6,10 +6,9 @@
 
 static bool seat_players(App *app, Header *header, const char *invited) {
     const char *own = setup_own_name(app), *colour = app_value(app, OPT_AS);
-    if (!own[0]) {
-        error_set(&app->error, ERR_BAD_NAME, "an invitation needs your name, and USER is not set");
-        return FAIL_HINT(&app->error, "set it once: grasshopper config set name YOURS");
-    }
+    if (!own[0])
+        return app_refuse(app, ERR_BAD_NAME, "an invitation needs your name, and USER is not set",
+                          "set it once: grasshopper config set name YOURS");
     header->host = BLACK; /* so the invited player opens, and can play at once */
     if (colour && is_among(colour, "random"))
         header->host = (Side)randombytes_uniform(2);
@@ -158,11 +157,10 @@ static bool replace_key(App *app) {
     const char *path;
     if (!app->store.key_is_lost || !store_has(&app->store, FILE_KEY, ""))
         return true;
-    if (!app_has(app, OPT_YES) && !app_is_interactive(app)) {
-        error_set(&app->error, ERR_NEW_KEY,
-                  "--new-key would replace this store's signing key. " KEY_LOSS);
-        return FAIL_HINT(&app->error, "if it was stolen, add --yes; or else leave --new-key out");
-    }
+    if (!app_has(app, OPT_YES) && !app_is_interactive(app))
+        return app_refuse(app, ERR_NEW_KEY,
+                          "--new-key would replace this store's signing key. " KEY_LOSS,
+                          "if it was stolen, add --yes; or else leave --new-key out");
     if (app_is_interactive(app) &&
         !app_ask(app, "This store has a signing key. " KEY_LOSS " Replace it?"))
         return false;

@@ -151,10 +151,11 @@ static bool pick(App *app, LinkKind *kind, StoredMatch *match) {
     }
     if (linked_subject(match, *kind))
         return true;
-    error_set(&app->error, ERR_NOT_YOUR_SEAT, "%s has no %s", match->name,
-              *kind == LINK_GUEST ? "guest" : "seat of yours");
-    return FAIL_HINT(&app->error, "--mine plays your own seats, --watch only shows, and "
-                                  "'invite NAME --guest --link' starts a match by link");
+    return app_refuse(
+        app, ERR_NOT_YOUR_SEAT,
+        formatted("%s has no %s", match->name, *kind == LINK_GUEST ? "guest" : "seat of yours"),
+        "--mine plays your own seats, --watch only shows, and "
+        "'invite NAME --guest --link' starts a match by link");
 }
 
 /* Giving the link */

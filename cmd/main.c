@@ -7,11 +7,11 @@
 
 static bool check_args(App *app, const Command *command) {
     OptionSet stray = app->args.given & ~(command->options | COMMON_OPTIONS);
-    if (stray) {
-        error_set(&app->error, ERR_USAGE, "'%s' has no option --%s", command->name,
-                  option_specs[__builtin_ctzll(stray)].name);
-        return FAIL_HINT(&app->error, "'grasshopper help %s' lists its options", command->name);
-    }
+    if (stray)
+        return app_refuse(app, ERR_USAGE,
+                          formatted("'%s' has no option --%s", command->name,
+                                    option_specs[__builtin_ctzll(stray)].name),
+                          formatted("'grasshopper help %s' lists its options", command->name));
     if (app->args.count < command->min_words)
         return app_misused(app, "an argument is missing");
     if (app->args.count > command->max_words)

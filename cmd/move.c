@@ -8,9 +8,9 @@ static bool check_ply(App *app, const StoredMatch *match) {
         return false;
     if (expected == played)
         return true;
-    error_set(&app->error, ERR_WRONG_PLY, "%s is at ply %u, not %d", match->name, played,
-              (int)expected);
-    return FAIL_HINT(&app->error, "look again: grasshopper status %s", match->name);
+    return app_refuse(app, ERR_WRONG_PLY,
+                      formatted("%s is at ply %u, not %d", match->name, played, (int)expected),
+                      formatted("look again: grasshopper status %s", match->name));
 }
 
 static bool has_remark(const char *text) {
@@ -44,9 +44,9 @@ static bool choose_other_move(App *app, const StoredMatch *match, Entry *entry) 
     if (!game_takeback_ply(game, entry->seat, &ply) ||
         !move_equal(game->plies[ply].move, entry->move))
         return true;
-    error_set(&app->error, ERR_WRONG_PLY, "%s was saved the first time",
-              move_text(entry->move).text);
-    return FAIL_HINT(&app->error, "see the answer: grasshopper status %s", match->name);
+    return app_refuse(app, ERR_WRONG_PLY,
+                      formatted("%s was saved the first time", move_text(entry->move).text),
+                      formatted("see the answer: grasshopper status %s", match->name));
 }
 
 static bool ask(App *app, const StoredMatch *after) {

@@ -50,12 +50,11 @@ static bool add(App *app, StoredMatch *match) {
         return FAIL(&app->error, ERR_MATCH_OVER, "the match is over");
     if (!act_waiting_seat(app, match, &ours))
         return false;
-    if (game_turn(game) == ours.seat) {
-        error_set(&app->error, ERR_BAD_PLAN,
-                  "a plan begins with the opponent's move, and it is %s's turn",
-                  side_title(ours.seat));
-        return FAIL_HINT(&app->error, "move first");
-    }
+    if (game_turn(game) == ours.seat)
+        return app_refuse(app, ERR_BAD_PLAN,
+                          formatted("a plan begins with the opponent's move, and it is %s's turn",
+                                    side_title(ours.seat)),
+                          "move first");
     if (!plan_parse(&plan, game, app->args.words, (unsigned)app->args.count, &app->error))
         return false;
     return stored_add_plan(match, &plan, &app->error) ||

@@ -52,10 +52,9 @@ static bool choose(App *app, const StoredMatch *match, const Routes *routes, con
 
 static bool change_guest(App *app, Txn *txn, StoredMatch *match) {
     Route route;
-    if (match && stored_is_in_event(match)) {
-        error_set(&app->error, ERR_BAD_ROUTE, "a guest has one address for all of an event");
-        return FAIL_HINT(&app->error, "grasshopper contact add NAME --guest --mail ADDRESS");
-    }
+    if (match && stored_is_in_event(match))
+        return app_refuse(app, ERR_BAD_ROUTE, "a guest has one address for all of an event",
+                          "grasshopper contact add NAME --guest --mail ADDRESS");
     if (!match || stored_header(match)->kind != MATCH_GUEST)
         return FAIL(&app->error, ERR_BAD_ROUTE, "--guest is for a match that was started with it");
     Address old = match->ledger.guest.address;

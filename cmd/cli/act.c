@@ -84,11 +84,10 @@ bool act_take_risk(App *app, const char *subject, const char *cause) {
                                  subject, cause);
     if (app_has(app, OPT_YES))
         return true;
-    if (!app_is_interactive(app)) {
-        error_set(&app->error, ERR_BEHIND, "%s", risk);
-        return FAIL_HINT(&app->error, "if you have not, add --yes; if you play only here: "
-                                      "grasshopper config set key.shared no");
-    }
+    if (!app_is_interactive(app))
+        return app_refuse(app, ERR_BEHIND, risk,
+                          "if you have not, add --yes; if you play only here: "
+                          "grasshopper config set key.shared no");
     app_warn(app, "%s", risk);
     app_warn(app, "if you play only here: grasshopper config set key.shared no");
     return app_ask(app, "Go on?");

@@ -48,8 +48,8 @@ const char *app_shift(App *app) {
 }
 
 bool app_misused(App *app, const char *problem) {
-    error_set(&app->error, ERR_USAGE, "%s", problem);
-    return FAIL_HINT(&app->error, "usage: grasshopper %s %s", app->command, app->usage);
+    return app_refuse(app, ERR_USAGE, problem,
+                      formatted("usage: grasshopper %s %s", app->command, app->usage));
 }
 
 bool app_is_interactive(const App *app) {

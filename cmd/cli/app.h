@@ -63,6 +63,12 @@ bool app_has(const App *app, OptionId option);
 const char *app_value(const App *app, OptionId option);
 const char *app_shift(App *app);
 
+/* Fails with that cause and next step. It is inline so that the compiler can see the false. */
+static inline bool app_refuse(App *app, ErrorCode code, const char *message, const char *hint) {
+    error_set(&app->error, code, "%s", message);
+    return FAIL_HINT(&app->error, "%s", hint);
+}
+
 /* Fails with wrong usage, and the command's form as the hint. */
 bool app_misused(App *app, const char *problem);
 

@@ -115,17 +115,13 @@ static bool search_loosely(App *app, Candidates *found) {
 }
 
 static bool fail_with_none(App *app, const char *word, const Suggestion *suggestion) {
-    Error *error = &app->error;
-    if (!word) {
-        error_set(error, ERR_NO_MATCH, "there are no matches yet");
-        return FAIL_HINT(
-            error,
+    if (!word)
+        return app_refuse(
+            app, ERR_NO_MATCH, "there are no matches yet",
             "start one: grasshopper new alice bob; or take in an invitation: grasshopper receive");
-    }
-    error_set(error, ERR_NO_MATCH, "there is no match '%.80s'", word);
-    if (suggestion->best[0])
-        return FAIL_HINT(error, "did you mean '%s'?", suggestion->best);
-    return FAIL_HINT(error, "'grasshopper status --all' lists the matches");
+    return app_refuse(app, ERR_NO_MATCH, formatted("there is no match '%.80s'", word),
+                      suggestion->best[0] ? formatted("did you mean '%s'?", suggestion->best)
+                                          : "'grasshopper status --all' lists the matches");
 }
 
 bool pick_survey(App *app, const char *word, MatchFilter filter, PickSurvey *survey, void *context,
@@ -176,8 +172,9 @@ static bool fail_with_many(App *app, const Names *names) {
         list = formatted("%s%s%s", list, i ? ", " : "", names->items[i]);
     if (names->count > LISTED)
         list = formatted("%s and %zu more", list, names->count - LISTED);
-    error_set(&app->error, ERR_AMBIGUOUS_MATCH, "%zu matches fit: %s", names->count, list);
-    return FAIL_HINT(&app->error, "name one of them, straight after the command");
+    return app_refuse(app, ERR_AMBIGUOUS_MATCH,
+                      formatted("%zu matches fit: %s", names->count, list),
+                      "name one of them, straight after the command");
 }
 
 bool pick_fail_with_many(App *app, const Names *names) {

@@ -109,8 +109,8 @@ static bool choose_key(App *app, const Contact *old, const Contact *other, KeyTe
         return true;
     if (app_is_interactive(app))
         return app_ask(app, "%s. Are they one person?", doubt);
-    error_set(&app->error, ERR_NAME_TAKEN, "%s", doubt);
-    return FAIL_HINT(&app->error, "add --yes if they are one person, or choose another name");
+    return app_refuse(app, ERR_NAME_TAKEN, doubt,
+                      "add --yes if they are one person, or choose another name");
 }
 
 static void retire_unless_kept(Contact *kept, KeyText key) {

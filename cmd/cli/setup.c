@@ -63,10 +63,9 @@ bool setup_player(App *app, Header *header, Side seat, const char *name) {
     if (!typed_level)
         return player_check(name, &app->error) &&
                copy_text(header->players[seat], PLAYER_SIZE, name);
-    if (header->host != NOBODY) {
-        error_set(&app->error, ERR_BAD_NAME, "the name 'computer' is the engine's");
-        return FAIL_HINT(&app->error, "to play it: grasshopper new YOURS computer");
-    }
+    if (header->host != NOBODY)
+        return app_refuse(app, ERR_BAD_NAME, "the name 'computer' is the engine's",
+                          "to play it: grasshopper new YOURS computer");
     if (!is_among(name, "computer") && !(parse_number(typed_level, MAX_LEVEL, &level) && level > 0))
         return FAIL(&app->error, ERR_BAD_NAME, "the computer's levels are 1 to %d", MAX_LEVEL);
     snprintf(header->players[seat], PLAYER_SIZE, "computer:%d", (int)level);
@@ -97,10 +96,8 @@ bool setup_note_lost_key(App *app) {
     store->key_is_lost = app_has(app, OPT_NEW_KEY);
     if (!store->key_is_lost || !store_has(store, FILE_KEY, ""))
         return true;
-    error_set(&app->error, ERR_NEW_KEY,
-              "this store has a signing key, so --new-key has nothing to make up for");
-    return FAIL_HINT(
-        &app->error,
+    return app_refuse(
+        app, ERR_NEW_KEY, "this store has a signing key, so --new-key has nothing to make up for",
         "leave it out; or if the key was stolen, 'grasshopper invite NAME --new-key' replaces it");
 }
 
@@ -213,8 +210,8 @@ bool setup_choose_routes(App *app, const Routes *routes, const Routes *named, co
     }
     if (known)
         return true;
-    error_set(&app->error, ERR_BAD_ROUTE, "there is no such route");
-    return FAIL_HINT(&app->error, "'grasshopper %s' shows the routes and their numbers", lister);
+    return app_refuse(app, ERR_BAD_ROUTE, "there is no such route",
+                      formatted("'grasshopper %s' shows the routes and their numbers", lister));
 }
 
 bool setup_guest_route(App *app, Route *route) {
@@ -268,9 +265,8 @@ bool link_setup_check_page(App *app) {
               "  3. grasshopper config set link.page https://YOUR-HOST/play.html\n"
               "  4. grasshopper config set link.relay https://ntfy.sh\n\n"
               "The last lets one link last; without it, you pass on a link for each move.\n");
-    error_set(&app->error, ERR_BAD_SETTING, "link.page is not set");
-    return FAIL_HINT(&app->error,
-                     "publish what 'grasshopper link --page' prints, and set its address");
+    return app_refuse(app, ERR_BAD_SETTING, "link.page is not set",
+                      "publish what 'grasshopper link --page' prints, and set its address");
 }
 
 bool link_setup_check_one_person(App *app, const char *name, const Address *one,
@@ -280,10 +276,9 @@ bool link_setup_check_one_person(App *app, const char *name, const Address *one,
         return true;
     const char *doubt = formatted("the link of %s would open the matches of both %s and %s", name,
                                   one->text, other->text);
-    if (!app_is_interactive(app)) {
-        error_set(&app->error, ERR_BAD_NAME, "%.900s", doubt);
-        return FAIL_HINT(&app->error, "add --yes if that is one person, or use two names");
-    }
+    if (!app_is_interactive(app))
+        return app_refuse(app, ERR_BAD_NAME, formatted("%.900s", doubt),
+                          "add --yes if that is one person, or use two names");
     return app_ask(app, "Careful: %s. Is that one person?", doubt);
 }
 

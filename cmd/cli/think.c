@@ -78,12 +78,13 @@ bool think_is_allowed(const StoredMatch *match) {
 bool think_check_allowed(App *app, const StoredMatch *match) {
     if (think_is_allowed(match))
         return true;
-    error_set(&app->error, ERR_ENGINE_NOT_ALLOWED,
-              "%s is a live match %s, and was not started with --engine-allowed", match->name,
-              stored_is_in_event(match)      ? "of an event"
-              : match->role == ROLE_OBSERVER ? "of other people"
-                                             : "against a person");
-    return FAIL_HINT(&app->error, "once it is over: grasshopper analyze %s", match->name);
+    return app_refuse(app, ERR_ENGINE_NOT_ALLOWED,
+                      formatted("%s is a live match %s, and was not started with --engine-allowed",
+                                match->name,
+                                stored_is_in_event(match)      ? "of an event"
+                                : match->role == ROLE_OBSERVER ? "of other people"
+                                                               : "against a person"),
+                      formatted("once it is over: grasshopper analyze %s", match->name));
 }
 
 bool think_as_level(App *app, const Args *limits, int level, const Position *position,

@@ -82,18 +82,16 @@ static bool check_move_is_meant(const Session *session, const char *move, const 
         return true;
     if (app_is_interactive(app))
         return app_ask(app, "Play %s, and say \"%s\"?", move, remark + strspn(remark, " "));
-    error_set(&app->error, ERR_AMBIGUOUS_MOVE, "'%.60s,%.200s' may not be meant as a move", move,
-              remark);
-    return FAIL_HINT(&app->error, "type the move alone, and then 'say' and the remark");
+    return app_refuse(app, ERR_AMBIGUOUS_MOVE,
+                      formatted("'%.60s,%.200s' may not be meant as a move", move, remark),
+                      "type the move alone, and then 'say' and the remark");
 }
 
 bool board_move(Session *session, const char *text) {
-    Error *error = &session->app->error;
-    if (session->shown >= 0) {
-        error_set(error, ERR_WRONG_PLY, "this is an earlier board");
-        return FAIL_HINT(error,
-                         "Enter returns to the match, and 'try' shows what a move would have done");
-    }
+    if (session->shown >= 0)
+        return app_refuse(
+            session->app, ERR_WRONG_PLY, "this is an earlier board",
+            "Enter returns to the match, and 'try' shows what a move would have done");
     char *move = formatted("%s", text), *remark = strchr(move, ',');
     if (remark) {
         *remark++ = '\0';

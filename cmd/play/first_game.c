@@ -150,11 +150,10 @@ bool first_game_with_friend(Session *session) {
     const char *name = ask(app, "What is your friend's name?", "");
     if (!name)
         return false;
-    if (text_equal_folded(name, setup_own_name(app))) {
-        error_set(&app->error, ERR_BAD_NAME,
-                  "that is your own name here, so nobody has been invited");
-        return FAIL_HINT(&app->error, "to change yours: config set name YOURS");
-    }
+    if (text_equal_folded(name, setup_own_name(app)))
+        return app_refuse(app, ERR_BAD_NAME,
+                          "that is your own name here, so nobody has been invited",
+                          "to change yours: config set name YOURS");
     if (!player_check(name, &app->error) || !contact_load(&app->store, name, &contact, &app->error))
         return false;
     /* A contact has routes of its own, which `invite` finds without an option. */

@@ -190,10 +190,9 @@ bool line_run(Session *session, const char *text) {
         return first_game_with_computer(session, text);
     bool is_move = line_kind(text) == LINE_MOVE || is_digit(*text);
     if (is_move || is_among(word, "board back b < forward f > at try")) {
-        if (!*session->name) {
-            error_set(&app->error, ERR_NO_MATCH, "no match is open");
-            return FAIL_HINT(&app->error, "Enter opens the next that waits, and 'play MATCH' any");
-        }
+        if (!*session->name)
+            return app_refuse(app, ERR_NO_MATCH, "no match is open",
+                              "Enter opens the next that waits, and 'play MATCH' any");
         if (is_move)
             return board_move(session, text);
         if (is_among(word, "try"))
