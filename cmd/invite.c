@@ -157,12 +157,9 @@ static bool replace_key(App *app) {
     const char *path;
     if (!app->store.key_is_lost || !store_has(&app->store, FILE_KEY, ""))
         return true;
-    if (!app_has(app, OPT_YES) && !app_is_interactive(app))
-        return app_refuse(app, ERR_NEW_KEY,
-                          "--new-key would replace this store's signing key. " KEY_LOSS,
-                          "if it was stolen, add --yes; or else leave --new-key out");
-    if (app_is_interactive(app) &&
-        !app_ask(app, "This store has a signing key. " KEY_LOSS " Replace it?"))
+    if (!app_confirm(app, "This store has a signing key. " KEY_LOSS " Replace it?", ERR_NEW_KEY,
+                     "--new-key would replace this store's signing key. " KEY_LOSS,
+                     "if it was stolen, add --yes; or else leave --new-key out"))
         return false;
     if (!txn_begin(&txn, &app->store, &app->error) || !remove_signed_matches(app, &txn) ||
         !store_put_key_away(&app->store, &path, &app->error) || !txn_need_key(&txn, &app->error))

@@ -89,6 +89,13 @@ bool app_ask(App *app, const char *format, ...) {
     return app_ask_below(app, buffer_text(&question));
 }
 
+bool app_confirm(App *app, const char *question, ErrorCode code, const char *message,
+                 const char *hint) {
+    if (app_is_interactive(app))
+        return app_ask(app, "%s", question);
+    return app_has(app, OPT_YES) || app_refuse(app, code, message, hint);
+}
+
 const char *app_words(const App *app) {
     AUTO(Buffer) text = {0};
     for (int i = 0; i < app->args.count; i++)

@@ -122,6 +122,11 @@ const char *app_words(const App *app);
 bool app_ask_below(App *app, const char *question);
 bool app_ask(App *app, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* For a refusal that the user may overrule: by --yes, or on a terminal by answering the question.
+ * Elsewhere it is app_refuse. */
+bool app_confirm(App *app, const char *question, ErrorCode code, const char *message,
+                 const char *hint);
+
 /* The two programs. Loading the network's libraries takes several times as long as a whole move.
  * So the same code is linked twice: `grasshopper` without them, and the helper, `grasshopper-post`,
  * with them. The first hands over to the second for the commands that the table marks as HEAVY.

@@ -105,12 +105,8 @@ static bool choose_key(App *app, const Contact *old, const Contact *other, KeyTe
     const char *doubt = formatted("%s and %s have different keys. Joining them keeps that of %s, "
                                   "from the later match, and refuses the other from now on",
                                   old->name, other->name, recency.latest->name);
-    if (app_has(app, OPT_YES))
-        return true;
-    if (app_is_interactive(app))
-        return app_ask(app, "%s. Are they one person?", doubt);
-    return app_refuse(app, ERR_NAME_TAKEN, doubt,
-                      "add --yes if they are one person, or choose another name");
+    return app_confirm(app, formatted("%s. Are they one person?", doubt), ERR_NAME_TAKEN, doubt,
+                       "add --yes if they are one person, or choose another name");
 }
 
 static void retire_unless_kept(Contact *kept, KeyText key) {

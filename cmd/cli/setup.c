@@ -271,15 +271,12 @@ bool link_setup_check_page(App *app) {
 
 bool link_setup_check_one_person(App *app, const char *name, const Address *one,
                                  const Address *other) {
-    if (!one->text[0] || !other->text[0] || address_equal(one->text, other->text) ||
-        app_has(app, OPT_YES))
+    if (!one->text[0] || !other->text[0] || address_equal(one->text, other->text))
         return true;
     const char *doubt = formatted("the link of %s would open the matches of both %s and %s", name,
                                   one->text, other->text);
-    if (!app_is_interactive(app))
-        return app_refuse(app, ERR_BAD_NAME, formatted("%.900s", doubt),
-                          "add --yes if that is one person, or use two names");
-    return app_ask(app, "Careful: %s. Is that one person?", doubt);
+    return app_confirm(app, formatted("Careful: %s. Is that one person?", doubt), ERR_BAD_NAME,
+                       doubt, "add --yes if that is one person, or use two names");
 }
 
 /* Browsers check signatures only on a secure page, and such a page may call only secure servers. */

@@ -70,21 +70,18 @@ bool board_preview(Session *session, const char *text) {
  * reply, and the user is asked where a guest would be. There a new sentence marks a remark, so the
  * comma becomes one; but not after a lone number, which begins much else: "6, Orchard Way". */
 static bool check_move_is_meant(const Session *session, const char *move, const char *remark) {
-    App *app = session->app;
-
     Game game = session->match.game;
     game.host = opponent(game_position(&game)->turn);
     ReplyContext context = {&game, {stored_player(&session->match, game.host), ""}, ""};
     bool is_number = !move[strspn(move, ASCII_DIGITS ".")];
     GuestReply reply =
         reply_read(formatted("%s%s%s", move, is_number ? "," : ".\n", remark), &context);
-    if (reply.certainty != REPLY_PROBABLE || app_has(app, OPT_YES))
+    if (reply.certainty != REPLY_PROBABLE)
         return true;
-    if (app_is_interactive(app))
-        return app_ask(app, "Play %s, and say \"%s\"?", move, remark + strspn(remark, " "));
-    return app_refuse(app, ERR_AMBIGUOUS_MOVE,
-                      formatted("'%.60s,%.200s' may not be meant as a move", move, remark),
-                      "type the move alone, and then 'say' and the remark");
+    return app_confirm(
+        session->app, formatted("Play %s, and say \"%s\"?", move, remark + strspn(remark, " ")),
+        ERR_AMBIGUOUS_MOVE, formatted("'%.60s,%.200s' may not be meant as a move", move, remark),
+        "type the move alone, and then 'say' and the remark");
 }
 
 bool board_move(Session *session, const char *text) {
