@@ -67,8 +67,7 @@ static void follow_other_device(App *app, StoredMatch *match) {
     if (!setup_wishes(app, &wishes))
         return;
     wishes.confirms_key = true; /* the user has, on the other device */
-    if (!txn_open(&txn, &app->store, match, &app->error) ||
-        !routing_accept(&txn, match, &wishes, &app->error))
+    if (!app_open(app, &txn, match) || !routing_accept(&txn, match, &wishes, &app->error))
         return;
     delivery_note_all(match);
     if (txn_save(&txn, match, &app->error))

@@ -20,7 +20,7 @@ static const char *plural_of_match(unsigned count) {
 
 static bool gather(App *app, Backup *backup) {
     AUTO(Txn) txn = {0};
-    if (!txn_begin(&txn, &app->store, &app->error))
+    if (!app_begin(app, &txn))
         return false;
     backup->created = txn.now;
     for (FileKind kind = 0; kind < BACKED_UP_KINDS; kind++)
@@ -211,7 +211,7 @@ static bool load(App *app, const char *path) {
     Txn txn;
     if (!read_backup(&backup, path, error))
         return false;
-    bool ok = txn_begin(&txn, &app->store, error) && backup_merge(&backup, &txn, &outcome, error);
+    bool ok = app_begin(app, &txn) && backup_merge(&backup, &txn, &outcome, error);
     txn_end(&txn);
     if (ok)
         report(app, &backup, &outcome);

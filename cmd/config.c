@@ -99,8 +99,7 @@ static bool note_other_device(App *app, Time now) {
 
 static bool save(App *app, SettingKey key, const char *value) {
     AUTO(Txn) txn = {0};
-    if (!txn_begin(&txn, &app->store, &app->error) ||
-        !settings_change(&app->store, key, value, &app->error))
+    if (!app_begin(app, &txn) || !settings_change(&app->store, key, value, &app->error))
         return false;
     if (key == SETTING_KEY_SHARED && !note_other_device(app, txn.now))
         return false;

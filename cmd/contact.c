@@ -88,7 +88,7 @@ static bool change_match(App *app, StoredMatch *match, void *context) {
     Txn txn;
     if (!person_plays(&change->contact, match) && !is_guest_of_event(&change->contact, match))
         return true;
-    bool ok = txn_open(&txn, &app->store, match, &app->error) &&
+    bool ok = app_open(app, &txn, match) &&
               routing_change_match(match, change->contact.name, &change->routes, &app->error);
     if (!txn_close(&txn, match, ok, &app->error))
         return FAIL_WRAP(&app->error, app->error.code, "%s", match->name);
@@ -103,7 +103,7 @@ static bool carry_out(App *app, Change *change) {
     if (!routing_change_contact(&contact, &change->routes, &app->error) ||
         !pick_each(app, PICK_ALL | PICK_AS_STORED, change_match, change))
         return false;
-    if (!txn_begin(&txn, &app->store, &app->error) ||
+    if (!app_begin(app, &txn) ||
         !contact_load(&app->store, change->contact.name, &contact, &app->error) ||
         !routing_change_contact(&contact, &change->routes, &app->error) ||
         !contact_save(&app->store, &contact, &app->error))
@@ -142,8 +142,7 @@ static bool add(App *app, Change *change) {
 
 static bool forget(App *app, const Contact *contact) {
     AUTO(Txn) txn = {0};
-    if (!txn_begin(&txn, &app->store, &app->error) ||
-        !contact_forget(&app->store, contact, &app->error))
+    if (!app_begin(app, &txn) || !contact_forget(&app->store, contact, &app->error))
         return false;
     app_print(app, "%s is forgotten. Matches with them keep their routes.\n", contact->name);
     app_reply(app, cJSON_CreateObject());

@@ -161,7 +161,7 @@ static bool replace_key(App *app) {
                      "--new-key would replace this store's signing key. " KEY_LOSS,
                      "if it was stolen, add --yes; or else leave --new-key out"))
         return false;
-    if (!txn_begin(&txn, &app->store, &app->error) || !remove_signed_matches(app, &txn) ||
+    if (!app_begin(app, &txn) || !remove_signed_matches(app, &txn) ||
         !store_put_key_away(&app->store, &path, &app->error) || !txn_need_key(&txn, &app->error))
         return false;
     txn_end(&txn);

@@ -193,7 +193,7 @@ static bool compare_guests(App *app, StoredMatch *match, void *context) {
 
 static bool show_by_link(App *app, StoredMatch *match, Giving *giving) {
     Txn txn;
-    bool opened = txn_open(&txn, &app->store, match, &app->error);
+    bool opened = app_open(app, &txn, match);
     linked_show_again(match, kind_in(match, &giving->link));
     sync_add_sending(giving->sync, match);
     return txn_close(&txn, match, opened, &app->error);

@@ -99,7 +99,7 @@ static bool save_holiday(App *app, const Change *change) {
         return true; /* every match has refused it */
     if (until <= time_now() && (entry->kind == ENTRY_PAUSE || !holiday_load(&app->store).until))
         return true;
-    if (!txn_begin(&txn, &app->store, &app->error) ||
+    if (!app_begin(app, &txn) ||
         !holiday_save(&app->store, (Holiday){until ? txn.now : 0, until}, &app->error))
         return false;
     if (until)
@@ -123,7 +123,7 @@ static bool tell_in_invitation(App *app, StoredMatch *match) {
                 match->name, match->name);
         return true;
     }
-    bool opened = txn_open(&txn, &app->store, match, &app->error);
+    bool opened = app_open(app, &txn, match);
     delivery_send_again(match);
     return txn_close(&txn, match, opened, &app->error);
 }

@@ -263,7 +263,7 @@ static void give_hint(Practice *practice, Move best) {
 static bool save_as_solved(App *app, const Position *position) {
     AUTO(Buffer) earlier = {0}, solved = {0};
     AUTO(Txn) txn = {0};
-    if (!txn_begin(&txn, &app->store, &app->error) ||
+    if (!app_begin(app, &txn) ||
         !store_read(&app->store, FILE_SOLVED_PUZZLES, "", &earlier, &app->error))
         return false;
     buffer_printf(&solved, "%s\n%.*s", position_text(position).text, MOST_SOLVED_BYTES,

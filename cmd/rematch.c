@@ -10,8 +10,8 @@ static bool start(App *app, StoredMatch *earlier) {
     if (person_name(earlier) && !app_load_settings(app))
         return false;
     Entry ours;
-    if (!txn_open(&txn, &app->store, earlier, &app->error) ||
-        !rematch_check(earlier, &app->error) || !act_seat(app, earlier, &ours))
+    if (!app_open(app, &txn, earlier) || !rematch_check(earlier, &app->error) ||
+        !act_seat(app, earlier, &ours))
         return false;
     Rematch rematch = {.seat = ours.seat,
                        .continues = app_has(app, OPT_CONTINUE),

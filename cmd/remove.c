@@ -26,7 +26,7 @@ bool cmd_remove(App *app) {
     announce_by_name(app, name);
     json_set_bool(app->reply, "removed", true);
     app_settings_or_defaults(app);
-    if (!txn_begin(&txn, &app->store, &app->error))
+    if (!app_begin(app, &txn))
         return false;
     bool was_live = txn_load_named(&txn, name, &match, IGNORED) && stored_is_live(&match);
     if (!txn_remove(&txn, name, &app->error))

@@ -12,8 +12,7 @@ bool cmd_rename(App *app) {
     const char *new_name = app->args.words[1];
     const char *name = pick_match_name(app, app->args.words[0], stored_is_live);
     AUTO(Txn) txn = {0};
-    if (!name || !txn_begin(&txn, &app->store, &app->error) ||
-        !txn_rename(&txn, name, new_name, &app->error))
+    if (!name || !app_begin(app, &txn) || !txn_rename(&txn, name, new_name, &app->error))
         return false;
     txn_end(&txn);
     app_print(app, "%s is now called %s.\n", name, new_name);
@@ -76,7 +75,7 @@ bool cmd_restore(App *app) {
                  app->error.message);
     }
     new_name = new_name ? new_name : name;
-    bool restored = txn_begin(&txn, &app->store, &app->error) &&
+    bool restored = app_begin(app, &txn) &&
                     txn_restore(&txn, name, new_name, take_up_again, &back, &app->error);
     txn_end(&txn);
     if (!restored && app->error.code == ERR_NO_MATCH && !name_is_valid(name) &&

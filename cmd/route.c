@@ -123,7 +123,7 @@ static bool adopt_same_offer(App *app, StoredMatch *match, void *context) {
     if (!stored_is_in_play(match) || !stored_is_against(match, offer->key.text) ||
         !same_text(match->ledger.reply.offered.text, offer->route.text))
         return true;
-    bool ok = txn_open(&txn, &app->store, match, &app->error) &&
+    bool ok = app_open(app, &txn, match) &&
               (!same_text(match->ledger.reply.offered.text, offer->route.text) ||
                reply_route_adopt(match, &app->error));
     if (!txn_close(&txn, match, ok, &app->error))
@@ -135,8 +135,7 @@ static bool adopt_same_offer(App *app, StoredMatch *match, void *context) {
 static bool save_change(App *app, StoredMatch *match, Verb verb, const Routes *named) {
     Routes routes;
     AUTO(Txn) txn = {0};
-    bool opened = match ? txn_open(&txn, &app->store, match, &app->error)
-                        : txn_begin(&txn, &app->store, &app->error);
+    bool opened = match ? app_open(app, &txn, match) : app_begin(app, &txn);
     if (!opened || !current_routes(app, match, &routes))
         return false;
     if (verb == ADD ? !add(app, &txn, match, &routes, named)
@@ -173,7 +172,7 @@ static bool revive(App *app, StoredMatch *match, const Route *route) {
     Txn txn;
     if (!state || !state->problem[0])
         return true;
-    bool opened = txn_open(&txn, &app->store, match, &app->error);
+    bool opened = app_open(app, &txn, match);
     delivery_revive_route(match, route);
     return txn_close(&txn, match, opened, &app->error);
 }

@@ -173,7 +173,7 @@ bool act_save(App *app, StoredMatch *match, Act act) {
     AUTO(Txn) txn = {0};
     if (asks && !confirm(app, match, act))
         return false;
-    if (!txn_open(&txn, &app->store, match, &app->error))
+    if (!app_open(app, &txn, match))
         return false;
     if (asks && !counts_equal(seen, stored_counts(match)))
         return FAIL(&app->error, ERR_WRONG_PLY, "%s changed while you were asked; look again",

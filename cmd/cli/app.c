@@ -35,6 +35,14 @@ const Settings *app_settings_or_defaults(App *app) {
     return &app->settings;
 }
 
+bool app_begin(App *app, Txn *txn) {
+    return txn_begin(txn, &app->store, &app->error);
+}
+
+bool app_open(App *app, Txn *txn, StoredMatch *match) {
+    return txn_open(txn, &app->store, match, &app->error);
+}
+
 bool app_has(const App *app, OptionId option) {
     return args_has(&app->args, option);
 }

@@ -7,7 +7,7 @@
 
 #include "cmd/cli/options.h"
 #include "cmd/view/style.h"
-#include "store/settings.h"
+#include "store/match/txn.h"
 
 typedef enum {
     STATUS_DONE,
@@ -77,6 +77,10 @@ bool app_load_settings(App *app);
 /* Loads them once, and goes by the defaults if they have a mistake, which must not keep anyone from
  * moving. */
 const Settings *app_settings_or_defaults(App *app);
+
+/* txn_begin and txn_open, for the App's store and with its error. */
+bool app_begin(App *app, Txn *txn);
+bool app_open(App *app, Txn *txn, StoredMatch *match);
 
 /* Takes over `reply`. */
 void app_reply(App *app, cJSON *reply);

@@ -40,8 +40,7 @@ static bool take_opponent(App *app, Txn *txn, StoredMatch *match, void *context)
 
 bool contact_find_in_matches(App *app, Contact *contact) {
     AUTO(Txn) txn = {0};
-    return txn_begin(&txn, &app->store, &app->error) &&
-           for_each_match(app, &txn, take_opponent, contact);
+    return app_begin(app, &txn) && for_each_match(app, &txn, take_opponent, contact);
 }
 
 /* Blocking */
@@ -64,8 +63,7 @@ static bool block_in_match(App *app, Txn *txn, StoredMatch *match, void *context
 bool contact_block(App *app, Contact *contact, bool blocks) {
     AUTO(Txn) txn = {0};
     contact->is_blocked = blocks;
-    return txn_begin(&txn, &app->store, &app->error) &&
-           for_each_match(app, &txn, block_in_match, contact) &&
+    return app_begin(app, &txn) && for_each_match(app, &txn, block_in_match, contact) &&
            contact_save(&app->store, contact, &app->error);
 }
 
@@ -96,8 +94,7 @@ static bool choose_key(App *app, const Contact *old, const Contact *other, KeyTe
     *key = other->key.text[0] ? other->key : old->key;
     if (!old->key.text[0] || same_text(key->text, old->key.text))
         return true;
-    if (!txn_begin(&txn, &app->store, &app->error) ||
-        !for_each_match(app, &txn, note_recency, &recency))
+    if (!app_begin(app, &txn) || !for_each_match(app, &txn, note_recency, &recency))
         return false;
     txn_end(&txn);
     *key = recency.latest->key;
@@ -175,7 +172,7 @@ bool contact_rename(App *app, Contact *contact, const char *new_name) {
     if (is_respelling || !contact->is_stored)
         COPY_TEXT(contact->name, new_name);
 
-    if (!txn_begin(&txn, store, error) || !link_load(store, LINK_GUEST, old.name, &link, error) ||
+    if (!app_begin(app, &txn) || !link_load(store, LINK_GUEST, old.name, &link, error) ||
         (link_exists(&link) && !copy_link(store, &link, contact->name, error)) ||
         !for_each_match(app, &txn, rename_in_match, &(Renaming){&old, contact}) ||
         !person_close_matches(&txn, contact, error) || !contact_save(store, contact, error))

@@ -103,8 +103,7 @@ bool setup_note_lost_key(App *app) {
 
 bool setup_save(App *app, StoredMatch *match) {
     AUTO(Txn) txn = {0};
-    if (!setup_check_mentions(app, stored_header(match)) ||
-        !txn_begin(&txn, &app->store, &app->error) ||
+    if (!setup_check_mentions(app, stored_header(match)) || !app_begin(app, &txn) ||
         !txn_start(&txn, match, app_value(app, OPT_NAME), &app->error))
         return false;
     if (!person_note_start(&txn, match, false, &app->error)) {
@@ -288,8 +287,7 @@ static bool is_secure(const char *url) {
 bool link_setup(App *app, LinkKind kind, const char *subject, Link *link) {
     const char *relay = settings_text(&app->settings, SETTING_LINK_RELAY);
     AUTO(Txn) txn = {0};
-    if (!txn_begin(&txn, &app->store, &app->error) ||
-        !link_load(&app->store, kind, subject, link, &app->error))
+    if (!app_begin(app, &txn) || !link_load(&app->store, kind, subject, link, &app->error))
         return false;
     Link before = *link;
     if (!link_prepare(link, relay, txn.now, &app->error))
