@@ -121,7 +121,6 @@ static bool save(App *app, const char *path) {
         buffer_add(&app->out, buffer_text(&text));
     else
         say_saved(app, matches, has_key);
-    app_reply(app, cJSON_CreateObject());
     json_set_number(app->reply, "matches", matches);
     return true;
 }
@@ -187,17 +186,15 @@ static bool advise(App *app, const Backup *backup) {
 }
 
 static void report(App *app, const Backup *backup, const BackupOutcome *outcome) {
-    buffer_printf(
-        &app->out,
-        "Loaded the backup of %s.\n%u %s added, %u brought up to date, %u here already.\n",
-        words_time(backup->created), outcome->added, plural_of_match(outcome->added),
-        outcome->updated, outcome->known);
+    app_print(app,
+              "Loaded the backup of %s.\n%u %s added, %u brought up to date, %u here already.\n",
+              words_time(backup->created), outcome->added, plural_of_match(outcome->added),
+              outcome->updated, outcome->known);
     cJSON *notes = cJSON_CreateArray();
     FOR_EACH_NAME (note, &outcome->notes) {
         app_warn(app, "%s", note);
         json_append(notes, state_clean_text(note));
     }
-    app_reply(app, cJSON_CreateObject());
     json_set_number(app->reply, "added", outcome->added);
     json_set_number(app->reply, "updated", outcome->updated);
     json_set_number(app->reply, "known", outcome->known);

@@ -60,7 +60,6 @@ static const char *shown_value(SettingKey key, const char *value) {
 static bool list(App *app) {
     if (!app_load_settings(app))
         return false;
-    app_reply(app, cJSON_CreateObject());
     for (SettingKey key = 0; key < SETTING_COUNT; key++) {
         const char *value = shown_value(key, settings_text(&app->settings, key));
         json_set_text(app->reply, setting_specs[key].name, value);
@@ -71,7 +70,6 @@ static bool list(App *app) {
 }
 
 static void reply_with(App *app, SettingKey key, const char *value) {
-    app_reply(app, cJSON_CreateObject());
     json_set_text(app->reply, "key", setting_specs[key].name);
     json_set_text(app->reply, "value", value);
 }

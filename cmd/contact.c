@@ -133,8 +133,8 @@ static bool add(App *app, Change *change) {
     if (!is_guest && change->contact.guest.text[0] && app_has(app, OPT_MAIL))
         app_print(app, "That address only watches. With --guest it replaces the guest's own.\n");
     if (added->made.target[0])
-        buffer_add(
-            &app->out,
+        app_print(
+            app,
             "Your next turn asks them to use that topic; pass turns on as before until they do.\n");
     setup_tell_topic(app, &added->made);
     return true;
@@ -145,7 +145,6 @@ static bool forget(App *app, const Contact *contact) {
     if (!app_begin(app, &txn) || !contact_forget(&app->store, contact, &app->error))
         return false;
     app_print(app, "%s is forgotten. Matches with them keep their routes.\n", contact->name);
-    app_reply(app, cJSON_CreateObject());
     json_set_text(app->reply, "name", contact->name);
     return true;
 }

@@ -77,7 +77,6 @@ bool cmd_export(App *app) {
         buffer_add_bytes(&app->out, contents.data, contents.length);
     else if (!export_write(path, &contents, &app->error))
         return false;
-    app_reply(app, cJSON_CreateObject());
     json_set_text(app->reply, "match", match.name);
     json_set_text(app->reply, "format", format_names[format]);
     json_set_text(app->reply, "text", path ? NULL : contents.data);

@@ -179,7 +179,6 @@ bool cmd_help(App *app) {
 
 bool cmd_version(App *app) {
     buffer_add(&app->out, "grasshopper " VERSION "\n");
-    app_reply(app, cJSON_CreateObject());
     json_set_text(app->reply, "version", VERSION);
     json_set_number(app->reply, "format", MATCH_FORMAT);
     json_set_number(app->reply, "newest_format", MATCH_FORMAT);

@@ -110,7 +110,6 @@ bool cmd_hint(App *app) {
     if (position_is_over(&position))
         return FAIL(&app->error, ERR_MATCH_OVER,
                     "the game is over, so there is no move to suggest");
-    app_reply(app, cJSON_CreateObject());
     if (!level)
         return hint_with_reasons(app, (int)depth, &position);
     if (!think_as_level(app, &app->args, (int)level, &position, &choice))
@@ -122,18 +121,17 @@ bool cmd_hint(App *app) {
 
 /* solve */
 
-static void add_partial_proof(Buffer *out, const Solution *solution, Side side, bool cannot_win) {
+static void add_partial_proof(App *app, const Solution *solution, Side side, bool cannot_win) {
     int moves = solution->no_win_within[side];
     if (cannot_win)
-        buffer_printf(out, "Proven so far: %s cannot force a win.\n", side_title(side));
+        app_print(app, "Proven so far: %s cannot force a win.\n", side_title(side));
     else if (moves > 0)
-        buffer_printf(out, "Proven so far: %s cannot force a win in %d move%s.\n", side_title(side),
-                      moves, plural((unsigned)moves));
+        app_print(app, "Proven so far: %s cannot force a win in %d move%s.\n", side_title(side),
+                  moves, plural((unsigned)moves));
 }
 
 bool cmd_solve(App *app) {
     AUTO(Thinker) thinker = {0};
-    Buffer *out = &app->out;
     Position position;
     if (!pick_engine_position(app, &position) || !think_begin(app, &app->args, &thinker, SOLVE_MS))
         return false;
@@ -145,19 +143,18 @@ bool cmd_solve(App *app) {
     const char *value = solved ? report_value(solution.least) : "unknown";
     MoveText move = move_text(solution.move);
     if (!solved) {
-        buffer_add(out,
-                   "unknown: it was stopped before a proof. --time and --memory give it more.\n");
-        add_partial_proof(out, &solution, us, solution.most < WIN);
-        add_partial_proof(out, &solution, opponent(us), solution.least > LOSS);
+        app_print(app,
+                  "unknown: it was stopped before a proof. --time and --memory give it more.\n");
+        add_partial_proof(app, &solution, us, solution.most < WIN);
+        add_partial_proof(app, &solution, opponent(us), solution.least > LOSS);
     } else if (has_move && solution.least != LOSS) {
-        buffer_printf(out, "%s: proven for %s, by %s.\n", value, side_title(us), move.text);
+        app_print(app, "%s: proven for %s, by %s.\n", value, side_title(us), move.text);
     } else {
-        buffer_printf(out, "%s: proven for %s%s.\n", value, side_title(us),
-                      has_move ? ", whatever is played" : "");
+        app_print(app, "%s: proven for %s%s.\n", value, side_title(us),
+                  has_move ? ", whatever is played" : "");
     }
-    buffer_printf(out, "%" PRId64 " positions in %.2f s.\n", nodes,
-                  (double)think_elapsed(&thinker) / 1000);
-    app_reply(app, cJSON_CreateObject());
+    app_print(app, "%" PRId64 " positions in %.2f s.\n", nodes,
+              (double)think_elapsed(&thinker) / 1000);
     json_set_text(app->reply, "value", value);
     json_set_text(app->reply, "move", has_move ? move.text : NULL);
     json_set_text(app->reply, "at_least", report_value(solution.least));
@@ -169,31 +166,30 @@ bool cmd_solve(App *app) {
 /* analyze */
 
 static bool analyze(App *app, StoredMatch *match) {
-    Buffer *out = &app->out;
     Review review;
     if (!think_check_allowed(app, match) || !think_review(app, &match->game, &review))
         return false;
     app_reply(app, state_full(match));
     report_set(app->reply, &review);
     if (review.plies == 0) {
-        buffer_printf(out, "%s has no move to review.\n", match->name);
+        app_print(app, "%s has no move to review.\n", match->name);
         return true;
     }
-    buffer_printf(out, "%s, reviewed\n\n", match->name);
-    report_add(out, app->style, stored_header(match), &review, report_side(match),
+    app_print(app, "%s, reviewed\n\n", match->name);
+    report_add(&app->out, app->style, stored_header(match), &review, report_side(match),
                app_has(app, OPT_ALL));
     if (review.has_turning_point && app->at_prompt)
-        buffer_printf(
-            out,
+        app_print(
+            app,
             "'at %u' shows the board before the game turned, and 'practice' lets you try again.\n",
             review.turning_point);
     else if (review.has_turning_point)
-        buffer_printf(out,
-                      "To see where it turned: grasshopper log %s --at %u\n"
-                      "To try again: grasshopper practice %s\n",
-                      match->name, review.turning_point, match->name);
-    buffer_printf(out, "As a page, on the board: %sexport %s --review -o review.html\n",
-                  app->at_prompt ? "" : "grasshopper ", match->name);
+        app_print(app,
+                  "To see where it turned: grasshopper log %s --at %u\n"
+                  "To try again: grasshopper practice %s\n",
+                  match->name, review.turning_point, match->name);
+    app_print(app, "As a page, on the board: %sexport %s --review -o review.html\n",
+              app->at_prompt ? "" : "grasshopper ", match->name);
     return true;
 }
 

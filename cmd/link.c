@@ -42,7 +42,7 @@ bool link_show(App *app, const Link *link, const StoredMatch *match, cJSON *repl
     AUTO(Buffer) url = {0};
     const char *bell = NULL;
     link_add_url(&url, link, match, &app->settings);
-    style_add_sentence(&app->out, app->style, "%s", introduction(link, match));
+    app_say(app, "%s", introduction(link, match));
     bool is_printed = link_print_url(app, &url, reply);
     if (link->kind != LINK_WATCH && link_has_relay(link))
         app_print(app, "\nMoves come in when this machine syncs; with 'grasshopper sync "
@@ -308,7 +308,6 @@ static bool print_page(App *app) {
 bool cmd_link(App *app) {
     bool mine = app_has(app, OPT_MINE), watch = app_has(app, OPT_WATCH);
     AUTO(StoredMatch) match = {0};
-    app_reply(app, cJSON_CreateObject());
     if (app_has(app, OPT_PAGE))
         return print_page(app);
     if (mine && watch)

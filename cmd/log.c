@@ -79,7 +79,7 @@ static bool show_history(App *app, StoredMatch *match) {
             formatted("%s (Disputed.)", words_full_entry(header, &match->copy.game, entry, true)));
         append_json(lines, entry, final->ply, DISPUTED);
     }
-    style_add_sentence(&app->out, app->style, "%s", screen_standing(match));
+    app_say(app, "%s", screen_standing(match));
     announce_entries_seen(app, match);
     return true;
 }

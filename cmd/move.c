@@ -61,10 +61,8 @@ static bool show_dry_run(App *app, StoredMatch *match, Act act) {
     if (!act_preview(app, match, act))
         return false;
     screen_add_match(&app->out, app->style, match);
-    app_print(app, "\n");
-    buffer_add(&app->out,
-               style_inked(app->style, INK_HIGHLIGHT, "Dry run: this move has not been played."));
-    app_print(app, "\n");
+    app_print(app, "\n%s\n",
+              style_inked(app->style, INK_HIGHLIGHT, "Dry run: this move has not been played."));
     app_reply(app, state_public(match, &match->game, time_now()));
     json_set_bool(app->reply, "dry_run", true);
     return true;

@@ -14,7 +14,6 @@ bool cmd_moves(App *app) {
         app_print(app, "%s to move:\n", side_title(position.turn));
         board_add_moves(&app->out, app->style, &position);
     }
-    app_reply(app, cJSON_CreateObject());
     json_set_text(app->reply, "position", position_text(&position).text);
     json_set(app->reply, "legal_moves", over ? cJSON_CreateArray() : state_legal_moves(&position));
     return true;
@@ -29,7 +28,6 @@ bool cmd_perft(App *app) {
         return false;
     uint64_t leaves = position_perft(&position, (int)depth);
     app_print(app, "%" PRIu64 "\n", leaves);
-    app_reply(app, cJSON_CreateObject());
     json_set_count(app->reply, "leaves", leaves);
     return true;
 }

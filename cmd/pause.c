@@ -70,9 +70,8 @@ static bool change_one_of_all(App *app, StoredMatch *match, void *context) {
         app_complain(app);
         return true;
     }
-    style_add_sentence(&app->out, app->style, "%s:%s%s", match->name,
-                       change->act.entry.kind == ENTRY_RESUME ? " Resumed." : "",
-                       screen_clock(" ", match));
+    app_say(app, "%s:%s%s", match->name, change->act.entry.kind == ENTRY_RESUME ? " Resumed." : "",
+            screen_clock(" ", match));
     change->has_pending |= delivery_is_pending(match);
     change->latest =
         time_max(change->latest, clock_paused_until(&match->game.clock, NOBODY, match->now));

@@ -20,8 +20,9 @@ static bool current_routes(App *app, const StoredMatch *match, Routes *routes) {
 }
 
 static void reply_with(App *app, const StoredMatch *match, const Routes *routes) {
-    app_reply(app, match ? state_full(match) : cJSON_CreateObject());
-    if (!match)
+    if (match)
+        app_reply(app, state_full(match));
+    else
         json_set(app->reply, "routes", state_routes(routes));
 }
 
@@ -156,8 +157,8 @@ static bool change(App *app, StoredMatch *match, Verb verb, const Routes *named)
     if (is_offer && !pick_each(app, PICK_AS_STORED, adopt_same_offer, &offer))
         return false;
     if (match && person_name(match) && !is_offer)
-        buffer_add(
-            &app->out,
+        app_print(
+            app,
             "That is for this match alone; 'grasshopper contact' changes a person's routes.\n");
     if (verb == ADD && match && delivery_is_pending(match))
         app_print(app, "Deliver what is pending with: grasshopper send %s\n", match->name);

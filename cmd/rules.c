@@ -131,7 +131,6 @@ bool cmd_rules(App *app) {
         return app_misused(app, "rules has one other topic, which is strategy");
     if (!(topic ? add_strategy(app) : add_rules(app)))
         return false;
-    app_reply(app, cJSON_CreateObject());
     json_set_buffer(app->reply, "text", &app->out);
     pager_show(app);
     return true;

@@ -46,7 +46,6 @@ static bool verify_all(App *app) {
         return false;
     unsigned sound = (unsigned)ids.count;
     app_print(app, "%u %s sound.\n", sound, sound == 1 ? "match is" : "matches are");
-    app_reply(app, cJSON_CreateObject());
     json_set_number(app->reply, "sound", sound);
     return app->status == STATUS_DONE ||
            FAIL(&app->error, ERR_DAMAGED, "some matches cannot be used");

@@ -166,13 +166,6 @@ void app_flush(App *app) {
     buffer_release(&app->out);
 }
 
-void app_say(App *app, const char *format, ...) {
-    va_list args;
-    va_start(args, format);
-    text_add_wrapped(&app->out, "", formatted_from(format, args), style_width(app->style));
-    va_end(args);
-}
-
 void app_clear_screen(const App *app) {
     static const char clear[] = "\033[H\033[2J";
     if (app->clears && app_has_screen())
@@ -254,7 +247,8 @@ bool app_start(App *app, char **argv, Caller caller) {
     *app = (App){.at_prompt = caller != FROM_SHELL,
                  .clears = caller == FROM_PROMPT,
                  .seat = NOBODY,
-                 .store.lock_fd = -1};
+                 .store.lock_fd = -1,
+                 .reply = cJSON_CreateObject()};
     bool is_parsed = args_parse(&app->args, argv, &app->error);
     app->json = app_has(app, OPT_JSON);
     replying_process = app->json ? getpid() : 0;

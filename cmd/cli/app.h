@@ -48,7 +48,7 @@ typedef struct {
     Status (*run_line)(char **argv, Caller caller); /* command_line_run, for helper_run */
 
     Buffer out;   /* text for standard output; dropped under --json and --quiet */
-    cJSON *reply; /* the one value for --json */
+    cJSON *reply; /* the one value for --json; at first an empty object */
     Status status;
     Error error;
 } App;
@@ -89,7 +89,7 @@ void app_reply(App *app, cJSON *reply);
 #define app_print(app, ...) buffer_printf(&(app)->out, __VA_ARGS__)
 
 /* Adds a sentence to `out`, folded to the page. */
-void app_say(App *app, const char *format, ...) PRINTF_LIKE(2, 3);
+#define app_say(app, ...) style_add_sentence(&(app)->out, (app)->style, __VA_ARGS__)
 
 /* Folds what is in `out` to the terminal. Printing it does so too. */
 void app_fit_output(App *app);
