@@ -18,22 +18,22 @@ const char *command_suggest(const char *name) {
     for (size_t i = 0; i < COUNT_OF(other_names); i++)
         if (is_among(name, other_names[i][1]))
             return other_names[i][0];
-    for (size_t i = 0; i < command_count; i++)
-        suggestion_consider(&suggestion, commands[i].name);
+    FOR_EACH (command, &commands)
+        suggestion_consider(&suggestion, command->name);
     return *suggestion.best ? formatted("%s", suggestion.best) : NULL;
 }
 
 const Command *command_named(const char *name) {
-    for (size_t i = 0; i < command_count; i++)
-        if (same_text(name, commands[i].name))
-            return &commands[i];
+    FOR_EACH (command, &commands)
+        if (same_text(name, command->name))
+            return command;
     return NULL;
 }
 
 const Command *command_find(const char *name, Error *error) {
-    for (size_t i = 0; i < command_count; i++)
-        if (is_among(name, commands[i].name))
-            return &commands[i];
+    FOR_EACH (command, &commands)
+        if (is_among(name, command->name))
+            return command;
     const char *meant = command_suggest(name);
     error_set(error, ERR_USAGE, "there is no command '%.60s'", name);
     if (meant)
@@ -41,4 +41,12 @@ const Command *command_find(const char *name, Error *error) {
     else
         error_hint(error, "'grasshopper help' lists the commands");
     return NULL;
+}
+
+OptionSet command_options(const Command *command) {
+    OptionSet options = command->shares;
+    for (OptionId id = 0; command->options && id < OPTION_COUNT; id++)
+        if (is_among(option_specs[id].name, command->options))
+            options |= (OptionSet)1 << id;
+    return options;
 }

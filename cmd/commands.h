@@ -46,14 +46,20 @@ typedef struct {
     const char *usage, *summary, *example; /* for people: no code reads them */
     unsigned flags;
     ArgKind args;
-    int min_words, max_words; /* of the arguments that are not options */
-    OptionSet options;        /* beside the common ones */
-    const char *verbs;        /* with spaces between them; or NULL */
-    const char *group;        /* the title of the group that it opens in the overview; or NULL */
+    int min_words,
+        max_words;       /* of the arguments that are not options; the most is 1 unless given */
+    const char *options; /* the names of its own, with spaces between them; or NULL */
+    OptionSet shares;    /* the sets of options that it has in common with other commands */
+    const char *verbs;   /* with spaces between them; or NULL */
+    const char *group;   /* the title of the group that it opens in the overview; or NULL */
 } Command;
 
-extern const Command commands[];
-extern const size_t command_count;
+typedef struct {
+    const Command *items;
+    size_t count;
+} Commands;
+
+extern const Commands commands;
 
 /* command_lookup.c */
 
@@ -66,6 +72,9 @@ const Command *command_named(const char *name);
 
 /* In any letter case. Fails with a suggestion where there is no such command. */
 const Command *command_find(const char *name, Error *error);
+
+/* All that it takes, beside COMMON_OPTIONS. */
+OptionSet command_options(const Command *command);
 
 /* help.c */
 

@@ -10,9 +10,9 @@ void names_add_words(Names *names, const char *words) {
 }
 
 void complete_add_commands(Names *words, unsigned without_flags) {
-    for (size_t i = 0; i < command_count; i++)
-        if (!(commands[i].flags & without_flags))
-            names_add(words, commands[i].name);
+    FOR_EACH (command, &commands)
+        if (!(command->flags & without_flags))
+            names_add(words, command->name);
 }
 
 void complete_add_moves(Names *words, const StoredMatch *match) {
@@ -110,7 +110,7 @@ bool cmd_complete(App *app) {
         if (same_text(start, "="))
             start = "";
     } else if (*start == '-') {
-        OptionSet options = COMMON_OPTIONS | (typed.command ? typed.command->options : 0);
+        OptionSet options = COMMON_OPTIONS | (typed.command ? command_options(typed.command) : 0);
         for (OptionId id = 0; id < OPTION_COUNT; id++)
             if (options >> id & 1)
                 names_add(&words, formatted("--%s", option_specs[id].name));

@@ -105,7 +105,7 @@ static cJSON *describe(Buffer *out, const Command *command) {
     cJSON *object = cJSON_CreateObject(), *options = cJSON_CreateArray();
     add_usage(out, command);
     buffer_printf(out, "  %s\n\nOptions:\n", command->summary);
-    add_options(out, options, command->name, command->options | OPTION(JSON));
+    add_options(out, options, command->name, command_options(command) | OPTION(JSON));
     if (command->args == ARG_SETTING)
         add_settings(out);
     buffer_printf(out, "\nExample:\n  grasshopper %s\n", command->example);
@@ -127,15 +127,15 @@ static void add_summary(Buffer *out, const Command *command) {
 
 static void add_overview(Buffer *out) {
     buffer_add(out, "\nTo begin with, and every day:\n");
-    for (size_t i = 0; i < command_count; i++)
-        if (commands[i].flags & DAILY)
-            add_summary(out, &commands[i]);
+    FOR_EACH (command, &commands)
+        if (command->flags & DAILY)
+            add_summary(out, command);
     buffer_add(out, "\nThe others:");
-    for (size_t i = 0; i < command_count; i++) {
-        if (commands[i].group)
-            buffer_printf(out, "\n  %-14s", commands[i].group);
-        if (!(commands[i].flags & DAILY))
-            buffer_printf(out, " %s", commands[i].name);
+    FOR_EACH (command, &commands) {
+        if (command->group)
+            buffer_printf(out, "\n  %-14s", command->group);
+        if (!(command->flags & DAILY))
+            buffer_printf(out, " %s", command->name);
     }
     buffer_add(
         out,
@@ -143,10 +143,10 @@ static void add_overview(Buffer *out) {
 }
 
 static void add_everything(Buffer *out) {
-    for (size_t i = 0; i < command_count; i++) {
-        if (commands[i].group)
-            buffer_printf(out, "\n%s:\n", commands[i].group);
-        add_summary(out, &commands[i]);
+    FOR_EACH (command, &commands) {
+        if (command->group)
+            buffer_printf(out, "\n%s:\n", command->group);
+        add_summary(out, command);
     }
     buffer_add(out, "\nEvery command takes:\n");
     add_options(out, NULL, "", COMMON_OPTIONS);
@@ -164,8 +164,8 @@ bool cmd_help(App *app) {
     }
     AUTO(Buffer) unused = {0}; /* only the JSON describes every command in full */
     app_reply(app, cJSON_CreateArray());
-    for (size_t i = 0; i < command_count; i++)
-        json_append(app->reply, describe(&unused, &commands[i]));
+    FOR_EACH (command, &commands)
+        json_append(app->reply, describe(&unused, command));
     app_print(app, "Grasshopper: backgammon without dice, played by correspondence.\n"
                    "Usage: grasshopper COMMAND [ARGUMENT...]\n");
     if (app_has(app, OPT_ALL)) {

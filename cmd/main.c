@@ -6,7 +6,8 @@
 #include "cmd/commands.h"
 
 static bool check_args(App *app, const Command *command) {
-    OptionSet stray = app->args.given & ~(command->options | COMMON_OPTIONS);
+    OptionSet stray = app->args.given & ~(command_options(command) | COMMON_OPTIONS);
+    int most = command->max_words ? command->max_words : 1;
     if (stray)
         return app_refuse(app, ERR_USAGE,
                           formatted("'%s' has no option --%s", command->name,
@@ -14,9 +15,9 @@ static bool check_args(App *app, const Command *command) {
                           formatted("'grasshopper help %s' lists its options", command->name));
     if (app->args.count < command->min_words)
         return app_misused(app, "an argument is missing");
-    if (app->args.count > command->max_words)
-        return app_misused(app, formatted("there are too many arguments, from '%.60s' on",
-                                          app->args.words[command->max_words]));
+    if (app->args.count > most)
+        return app_misused(
+            app, formatted("there are too many arguments, from '%.60s' on", app->args.words[most]));
     return true;
 }
 
