@@ -62,11 +62,11 @@ static bool add(App *app, StoredMatch *match) {
 }
 
 bool cmd_plan(App *app) {
-    Args *args = &app->args;
+    const Args *args = &app->args;
     const char *first = args->count > 0 ? args->words[0] : NULL;
     bool names_match =
         first && name_is_possible(first) && (!looks_like_move(first) || pick_knows(app, first));
-    const char *word = names_match ? args_shift(args) : NULL;
+    const char *word = names_match ? app_shift(app) : NULL;
     bool lists = args->count == 0 || (args->count == 1 && is_among(args->words[0], "list"));
     bool adds = !lists && !is_among(args->words[0], "clear");
     AUTO(StoredMatch) match = {0};

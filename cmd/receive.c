@@ -278,7 +278,7 @@ bool cmd_receive(App *app) {
     const Args *args = &app->args;
     /* A webhook's answer can come while the command that posted to it still waits for its own. */
     AUTO(Receiving)
-    receiving = {{app, .observes = args_has(args, OPT_OBSERVE), .is_batch = args->count > 1},
+    receiving = {{app, .observes = app_has(app, OPT_OBSERVE), .is_batch = args->count > 1},
                  {app, .does_not_wait = true}};
     if (!app_load_settings(app))
         return false;

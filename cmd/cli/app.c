@@ -44,7 +44,7 @@ bool app_open(App *app, Txn *txn, StoredMatch *match) {
 }
 
 bool app_has(const App *app, OptionId option) {
-    return args_has(&app->args, option);
+    return app->args.given >> option & 1;
 }
 
 const char *app_value(const App *app, OptionId option) {
@@ -52,7 +52,10 @@ const char *app_value(const App *app, OptionId option) {
 }
 
 const char *app_shift(App *app) {
-    return args_shift(&app->args);
+    if (app->args.count == 0)
+        return NULL;
+    app->args.count--;
+    return *app->args.words++;
 }
 
 bool app_misused(App *app, const char *problem) {

@@ -58,9 +58,11 @@ typedef struct {
 bool app_start(App *app, char **argv, Caller caller);
 Status app_finish(App *app, bool ok);
 
-/* args_has, args_value and args_shift, for the App's own command line. */
+/* Whether the option was given; and its value, or NULL. */
 bool app_has(const App *app, OptionId option);
 const char *app_value(const App *app, OptionId option);
+
+/* Takes the first word off the command line; NULL where none is left. */
 const char *app_shift(App *app);
 
 /* Fails with that cause and next step. It is inline so that the compiler can see the false. */

@@ -68,7 +68,7 @@ static bool parse_option(Args *args, char ***cursor, Error *error) {
     if (spec->value && (args->given & bit & ~ROUTE_OPTIONS))
         return FAIL(error, ERR_USAGE, "--%s is given twice", spec->name);
     args->given |= bit;
-    args->options[args->option_count++] = (Option){id, value};
+    ARRAY_APPEND(&args->options, (Option){id, value});
     return true;
 }
 
@@ -77,7 +77,7 @@ bool args_parse(Args *args, char **argv, Error *error) {
     while (argv[room])
         room++;
     const char **words = xcalloc(room, sizeof *words);
-    *args = (Args){argv, words, .options = xcalloc(room, sizeof(Option)), .memory = words};
+    *args = (Args){argv, words, .memory = words};
     bool ok = true, only_words = false;
     for (char **cursor = argv + 1; *cursor; cursor++)
         if (!only_words && same_text(*cursor, "--"))
@@ -91,17 +91,13 @@ bool args_parse(Args *args, char **argv, Error *error) {
 
 void args_release(Args *args) {
     free(args->memory);
-    free(args->options);
-}
-
-bool args_has(const Args *args, OptionId id) {
-    return args->given >> id & 1;
+    free(args->options.items);
 }
 
 const char *args_value(const Args *args, OptionId id) {
-    for (int i = 0; i < args->option_count; i++)
-        if (args->options[i].id == id)
-            return args->options[i].value;
+    FOR_EACH (option, &args->options)
+        if (option->id == id)
+            return option->value;
     return NULL;
 }
 
@@ -125,11 +121,4 @@ bool args_duration(const Args *args, OptionId id, DurationUnit unit, int64_t min
                 "--%s takes whole %s from %" PRId64 " to %" PRId64 ", such as %s; not '%.40s'",
                 option_specs[id].name, name, min, max, unit == IN_DAYS ? "10d or 2 weeks" : "30s",
                 value);
-}
-
-const char *args_shift(Args *args) {
-    if (args->count == 0)
-        return NULL;
-    args->count--;
-    return *args->words++;
 }

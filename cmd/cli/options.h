@@ -109,10 +109,12 @@ typedef struct {
     char **argv; /* as given */
     const char **words;
     int count; /* of `words`: what is not an option, in order */
-    Option *options;
-    int option_count;
+    struct {
+        Option *items;
+        size_t count, capacity;
+    } options;
     OptionSet given;
-    void *memory; /* of `words`, which args_shift moves on */
+    void *memory; /* of `words`, which app_shift moves on */
 } Args;
 
 /* Options may stand anywhere before "--". A value in brackets may be left out, and else begins with
@@ -120,8 +122,6 @@ typedef struct {
  * holds all that were known. */
 bool args_parse(Args *args, char **argv, Error *error);
 void args_release(Args *args);
-
-bool args_has(const Args *args, OptionId id);
 
 /* NULL where the option was not given. */
 const char *args_value(const Args *args, OptionId id);
@@ -133,8 +133,5 @@ bool args_number(const Args *args, OptionId id, int64_t min, int64_t max, int64_
 /* The same for a length of time, from `min` to `max` of that unit. */
 bool args_duration(const Args *args, OptionId id, DurationUnit unit, int64_t min, int64_t max,
                    int64_t *count, Error *error);
-
-/* Takes the first word off; NULL where none is left. */
-const char *args_shift(Args *args);
 
 #endif

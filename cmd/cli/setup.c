@@ -138,8 +138,7 @@ static bool parse_route(const Option *option, Route *route, bool *made_topic, Er
 
 static bool add_mentions(App *app, Route *route) {
     Mention mention;
-    for (int i = 0; i < app->args.option_count; i++) {
-        const Option *option = &app->args.options[i];
+    FOR_EACH (option, &app->args.options) {
         if (option->id == OPT_MENTION &&
             !(mention_parse(&mention, option->value, &app->error) &&
               mentions_add(&route->mentions, route_type(route), &mention, &app->error)))
@@ -151,8 +150,7 @@ static bool add_mentions(App *app, Route *route) {
 bool setup_routes(App *app, RouteWishes *wishes) {
     bool has_chat = false;
     *wishes = (RouteWishes){0};
-    for (int i = 0; i < app->args.option_count; i++) {
-        const Option *option = &app->args.options[i];
+    FOR_EACH (option, &app->args.options) {
         Route route;
         bool made_topic = false;
         if (!(TARGET_OPTIONS >> option->id & 1))
@@ -181,8 +179,7 @@ bool setup_routes(App *app, RouteWishes *wishes) {
 
 bool setup_check_mentions(App *app, const Header *header) {
     Mention mention;
-    for (int i = 0; i < app->args.option_count; i++) {
-        const Option *option = &app->args.options[i];
+    FOR_EACH (option, &app->args.options) {
         if (option->id == OPT_MENTION && mention_parse(&mention, option->value, IGNORED) &&
             mention.player[0] && seat_named(header, mention.player) == NOBODY)
             return FAIL(&app->error, ERR_BAD_ROUTE,

@@ -78,12 +78,10 @@ bool think_is_allowed(const StoredMatch *match) {
 bool think_check_allowed(App *app, const StoredMatch *match) {
     if (think_is_allowed(match))
         return true;
+    const char *whose = match->role == ROLE_OBSERVER ? "of other people" : "against a person";
     return app_refuse(app, ERR_ENGINE_NOT_ALLOWED,
                       formatted("%s is a live match %s, and was not started with --engine-allowed",
-                                match->name,
-                                stored_is_in_event(match)      ? "of an event"
-                                : match->role == ROLE_OBSERVER ? "of other people"
-                                                               : "against a person"),
+                                match->name, stored_is_in_event(match) ? "of an event" : whose),
                       formatted("once it is over: grasshopper analyze %s", match->name));
 }
 
