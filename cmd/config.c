@@ -194,22 +194,16 @@ static bool set(App *app, SettingKey key) {
 }
 
 bool cmd_config(App *app) {
-    enum { LIST, GET, SET, UNSET };
-    static const char *const verbs[] = {"list", "get", "set", "unset"};
-    static const int word_counts[] = {0, 1, 2, 1};
-    const char *word = app_shift(app);
-    int verb = find_keyword(word ? word : "list", verbs, COUNT_OF(verbs));
+    const char *verb = app_shift(app), *name = app_shift(app);
+    bool has_value = app->args.count > 0;
     SettingKey key;
-    if (verb < 0 || app->args.count < word_counts[verb] ||
-        (app->args.count > word_counts[verb] && verb != SET))
-        return app_misused(app, "that is none of the forms that config takes");
-    if (verb == LIST)
+    if (!verb || (is_among(verb, "list") && !name))
         return list(app);
-    if (!setting_find(app_shift(app), &key, &app->error))
+    if (!name || !is_among(verb, has_value ? "set" : "get unset"))
+        return app_misused(app, "that is none of the forms that config takes");
+    if (!setting_find(name, &key, &app->error))
         return false;
-    if (verb == GET)
-        return get(app, key);
-    if (verb == SET)
+    if (has_value)
         return set(app, key);
-    return change(app, key, NULL);
+    return is_among(verb, "get") ? get(app, key) : change(app, key, NULL);
 }

@@ -161,35 +161,33 @@ static bool drop(App *app, Change *change) {
 }
 
 bool cmd_contact(App *app) {
-    enum { LIST, SHOW, BLOCK, UNBLOCK, RENAME, ADD, REMOVE };
-    static const char *const verbs[] = {"list",   "show", "block", "unblock",
-                                        "rename", "add",  "remove"};
-    const char *word = app_shift(app), *name = app_shift(app);
-    int verb = find_keyword(word ? word : "list", verbs, COUNT_OF(verbs));
-    const char *new_name = verb == RENAME ? app_shift(app) : NULL;
+    const char *verb = app->args.count ? app_shift(app) : "list", *name = app_shift(app);
+    const char *new_name = is_among(verb, "rename") ? app_shift(app) : NULL;
     bool says_more = app->args.count > 0 || (app->args.given & ~COMMON_OPTIONS);
+    bool is_whole = !says_more && (new_name || is_among(verb, "show block unblock"));
     Change change = {0};
-    if (verb < 0 || (verb == LIST) != !name || (verb == RENAME && !new_name) ||
-        (verb <= RENAME && says_more))
-        return app_misused(app, "that is none of the forms that contact takes");
-    if (verb == LIST)
+    Contact *contact = &change.contact;
+    if (is_among(verb, "list") && !name && !says_more)
         return list(app);
+    if (!name || !(is_whole || is_among(verb, "add remove")))
+        return app_misused(app, "that is none of the forms that contact takes");
     if (strlen(name) >= PLAYER_SIZE)
         return player_check(name, &app->error);
-    if (!contact_load(&app->store, name, &change.contact, &app->error))
+    if (!contact_load(&app->store, name, contact, &app->error))
         return false;
-    if (verb == ADD)
+    if (is_among(verb, "add"))
         return add(app, &change);
-    Contact *contact = &change.contact;
-    if (!contact->is_stored && (verb == BLOCK || verb == RENAME) &&
+    if (!contact->is_stored && is_among(verb, "block rename") &&
         !contact_find_in_matches(app, contact))
         return false;
     if (!contact->is_stored)
         return app_refuse(app, ERR_BAD_NAME, formatted("there is no contact '%s'", name),
                           "'grasshopper contact' lists them");
-    if (verb == RENAME)
-        return contact_rename(app, contact, new_name) && show(app, contact);
-    if (verb == BLOCK || verb == UNBLOCK)
-        return contact_block(app, contact, verb == BLOCK) && show(app, contact);
-    return verb == SHOW ? show(app, contact) : drop(app, &change);
+    if (is_among(verb, "remove"))
+        return drop(app, &change);
+    if (new_name && !contact_rename(app, contact, new_name))
+        return false;
+    if (is_among(verb, "block unblock") && !contact_block(app, contact, is_among(verb, "block")))
+        return false;
+    return show(app, contact);
 }

@@ -8,10 +8,6 @@
 #include "store/match/guest.h"
 #include "store/match/observe.h"
 
-typedef enum { LIST, ADD, REMOVE, TEST } Verb;
-
-static const char *const verbs[] = {"list", "add", "remove", "test"};
-
 static bool current_routes(App *app, const StoredMatch *match, Routes *routes) {
     if (!match)
         return default_routes_load(&app->store, routes, &app->error);
@@ -133,26 +129,25 @@ static bool adopt_same_offer(App *app, StoredMatch *match, void *context) {
     return true;
 }
 
-static bool save_change(App *app, StoredMatch *match, Verb verb, const Routes *named) {
+static bool save_change(App *app, StoredMatch *match, bool adds, const Routes *named) {
     Routes routes;
     AUTO(Txn) txn = {0};
     bool opened = match ? app_open(app, &txn, match) : app_begin(app, &txn);
     if (!opened || !current_routes(app, match, &routes))
         return false;
-    if (verb == ADD ? !add(app, &txn, match, &routes, named)
-                    : !drop(app, &txn, match, &routes, named))
+    if (adds ? !add(app, &txn, match, &routes, named) : !drop(app, &txn, match, &routes, named))
         return false;
     return match ? txn_save(&txn, match, &app->error)
                  : default_routes_save(&app->store, &routes, &app->error);
 }
 
-static bool change(App *app, StoredMatch *match, Verb verb, const Routes *named) {
+static bool change(App *app, StoredMatch *match, bool adds, const Routes *named) {
     bool is_offer = match && person_name(match) && app_has(app, OPT_OFFERED);
     Offer offer = {0};
     if (is_offer)
         offer = (Offer){match->copy.signatures[opponent(stored_seat(match))].key,
                         match->ledger.reply.offered};
-    if (!save_change(app, match, verb, named) || !list(app, match))
+    if (!save_change(app, match, adds, named) || !list(app, match))
         return false;
     if (is_offer && !pick_each(app, PICK_AS_STORED, adopt_same_offer, &offer))
         return false;
@@ -160,7 +155,7 @@ static bool change(App *app, StoredMatch *match, Verb verb, const Routes *named)
         app_print(
             app,
             "That is for this match alone; 'grasshopper contact' changes a person's routes.\n");
-    if (verb == ADD && match && delivery_is_pending(match))
+    if (adds && match && delivery_is_pending(match))
         app_print(app, "Deliver what is pending with: grasshopper send %s\n", match->name);
     return true;
 }
@@ -217,10 +212,12 @@ bool cmd_route(App *app) {
     RouteWishes wishes;
     AUTO(StoredMatch) picked = {0};
     StoredMatch *match = app_has(app, OPT_DEFAULT) ? NULL : &picked;
-    if (app->args.count > 0 && find_keyword(app->args.words[0], verbs, COUNT_OF(verbs)) < 0)
+    if (app->args.count > 0 && !is_among(app->args.words[0], "list add remove test"))
         word = app_shift(app);
-    int verb = app->args.count ? find_keyword(app_shift(app), verbs, COUNT_OF(verbs)) : LIST;
-    if (verb < 0 || (verb == LIST && (app->args.count > 0 || (app->args.given & ROUTE_OPTIONS))))
+    const char *verb = app->args.count ? app_shift(app) : "list";
+    bool says_more = app->args.count > 0 || (app->args.given & ROUTE_OPTIONS);
+    bool lists = is_among(verb, "list") && !says_more, adds = is_among(verb, "add");
+    if (!lists && !is_among(verb, "add remove test"))
         return app_misused(app, "say list, add, remove or test");
     if (word && !match)
         return app_misused(app, "give a match or --default, not both");
@@ -229,13 +226,13 @@ bool cmd_route(App *app) {
     if (match && !(pick_match(app, word, stored_is_live, match) &&
                    setup_check_mentions(app, stored_header(match))))
         return false;
-    if (verb == LIST)
+    if (lists)
         return list(app, match);
-    if (verb == TEST)
+    if (is_among(verb, "test"))
         return test(app, match, &wishes.named);
-    if (!change(app, match, (Verb)verb, &wishes.named))
+    if (!change(app, match, adds, &wishes.named))
         return false;
-    if (verb == ADD)
+    if (adds)
         setup_tell_topic(app, &wishes.made);
     return true;
 }
