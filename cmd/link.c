@@ -240,45 +240,39 @@ static bool give(App *app, LinkKind kind, const char *subject, StoredMatch *matc
 
 typedef struct {
     const StoredMatch *picked;
-    Names subjects,
-        matches; /* of the other links on games between its players; one match for each */
+    Names *subjects; /* of the other links on games between its players */
 } Watchers;
 
-static bool find_watchers(App *app, StoredMatch *match, void *context) {
-    Watchers *watchers = context;
+/* Revokes another link if the picked match has none, and otherwise only tells of it. */
+static bool settle_other_link(App *app, StoredMatch *match, void *context) {
+    const Watchers *watchers = context;
+    const StoredMatch *picked = watchers->picked;
     const Link *link = &match->links[LINK_WATCH];
-    (void)app;
     FOR_EACH_SIDE (seat)
-        if (seat_named(stored_header(watchers->picked), stored_player(match, seat)) == NOBODY)
+        if (seat_named(stored_header(picked), stored_player(match, seat)) == NOBODY)
             return true;
-    if (link_exists(link) && !names_contain(&watchers->subjects, link->subject) &&
-        !same_text(link->subject, watchers->picked->links[LINK_WATCH].subject)) {
-        names_add(&watchers->subjects, link->subject);
-        names_add(&watchers->matches, match->name);
+    if (!link_exists(link) || names_contain(watchers->subjects, link->subject))
+        return true;
+    names_add(watchers->subjects, link->subject);
+    if (link_exists(&picked->links[LINK_WATCH])) {
+        app_print(app, "That of %s still works: grasshopper link %s --watch --revoke\n",
+                  match->name, match->name);
+        return true;
     }
-    return true;
+    app_say(app, "%s has no link for watchers, but %s has.", picked->name, match->name);
+    return link_revoke_and_tell(app, LINK_WATCH, link->subject);
 }
 
 static bool revoke_watchers(App *app, const StoredMatch *match) {
     const Link *own = &match->links[LINK_WATCH];
-    Watchers others = {match};
-    bool ok = pick_each(app, PICK_ALL | PICK_AS_STORED | PICK_QUIETLY, find_watchers, &others);
-    bool means_others = !link_exists(own) && others.matches.count > 0;
-    if (ok && !means_others)
-        ok = link_revoke_and_tell(app, LINK_WATCH, own->subject);
-    for (size_t i = 0; ok && i < others.matches.count; i++) {
-        const char *name = others.matches.items[i];
-        if (means_others) {
-            app_say(app, "%s has no link for watchers, but %s has.", match->name, name);
-            ok = link_revoke_and_tell(app, LINK_WATCH, others.subjects.items[i]);
-        } else {
-            app_print(app, "That of %s still works: grasshopper link %s --watch --revoke\n", name,
-                      name);
-        }
-    }
-    names_release(&others.subjects);
-    names_release(&others.matches);
-    return ok;
+    AUTO(Names) others = {0};
+    if (link_exists(own) && !link_revoke_and_tell(app, LINK_WATCH, own->subject))
+        return false;
+    if (!pick_each(app, PICK_ALL | PICK_AS_STORED | PICK_QUIETLY, settle_other_link,
+                   &(Watchers){match, &others}))
+        return false;
+    return link_exists(own) || others.count > 0 ||
+           link_revoke_and_tell(app, LINK_WATCH, own->subject);
 }
 
 /* The command */
