@@ -143,16 +143,10 @@ static void tell_passed_over(Inbox *inbox) {
 }
 
 typedef struct {
-    Inbox inbox;
-    Sync sync; /* its changed matches are those in which this store has gone on by itself */
+    Inbox *inbox;
+    Sync *sync; /* its changed matches are those in which this store has gone on by itself */
     cJSON *states;
 } Receiving;
-
-static void receiving_release(Receiving *receiving) {
-    inbox_release(&receiving->inbox);
-    sync_release(&receiving->sync);
-}
-#define RELEASE_Receiving receiving_release
 
 /* Before a plan is played, the routes are read on which another device may have played it. */
 static bool add_sources_if_in_doubt(App *app, StoredMatch *match, void *sync) {
@@ -172,9 +166,7 @@ static bool advance(App *app, StoredMatch *match, void *sync) {
 }
 
 /* The rest of the loop: plans are played, and receipts and answers are sent. */
-static bool advance_and_send(App *app, Receiving *receiving) {
-    Inbox *inbox = &receiving->inbox;
-    Sync *sync = &receiving->sync;
+static bool advance_and_send(App *app, Inbox *inbox, Sync *sync) {
     (void)inbox_take_replies(inbox); /* it has reported any failure */
     names_include_all(&inbox->answered, &inbox->changed);
     if (devices_load(&app->store, &app->settings) &&
@@ -203,7 +195,7 @@ static bool has_read_shared_file(const Args *args) {
 
 static bool show(App *app, StoredMatch *match, void *context) {
     Receiving *receiving = context;
-    bool has_news = names_contain(&receiving->inbox.changed, match->name);
+    bool has_news = names_contain(&receiving->inbox->changed, match->name);
     if (!has_news) {
         app_print(app, "%s: nothing new; that turn was already known.\n", match->name);
     } else if (!app->at_prompt) {
@@ -214,12 +206,12 @@ static bool show(App *app, StoredMatch *match, void *context) {
             app_print(app,
                       "To play through the folder that it lay in, add --folder DIR to accept.\n");
         announce_screen_printed(app, match);
-        if (!names_contain(&receiving->sync.left, match->name) &&
-            !sync_was_overtaken(&receiving->sync, match))
+        if (!names_contain(&receiving->sync->left, match->name) &&
+            !sync_was_overtaken(receiving->sync, match))
             announce_pending(app, match);
     }
     app_reply(app, state_full(match));
-    if (names_contain(&receiving->sync.changed, match->name))
+    if (names_contain(&receiving->sync->changed, match->name))
         announce_code(app, match);
     if (has_news && !stored_awaits_us(match))
         announce_link(app, match);
@@ -243,16 +235,15 @@ static bool show_event(App *app, const char *id, cJSON *states) {
 
 /* Answers and shows all that has been taken in. The reply is the first match's state, with any
  * others, and then any events, under "also". */
-static bool finish(App *app, Receiving *receiving) {
-    Inbox *inbox = &receiving->inbox;
+static bool finish(App *app, Inbox *inbox, Sync *sync) {
     AUTO(Names) shown = {0};
     tell_passed_over(inbox);
-    if (!advance_and_send(app, receiving))
+    if (!advance_and_send(app, inbox, sync))
         return false;
-    cJSON *states = receiving->states = cJSON_CreateArray();
+    cJSON *states = cJSON_CreateArray();
     names_include_all(&shown, &inbox->changed);
     names_include_all(&shown, &inbox->known);
-    bool ok = pick_each_of(app, &shown, PICK_AS_STORED, show, receiving);
+    bool ok = pick_each_of(app, &shown, PICK_AS_STORED, show, &(Receiving){inbox, sync, states});
     for (size_t i = 0; ok && i < inbox->events.count; i++)
         ok = show_event(app, inbox->events.items[i], states);
     app_reply(app, inbox->refused || !states->child ? cJSON_CreateObject()
@@ -264,29 +255,29 @@ static bool finish(App *app, Receiving *receiving) {
 }
 
 bool receive_pasted(App *app, const Buffer *text, Names *changed) {
-    AUTO(Receiving) receiving = {{app}, {app}};
+    AUTO(Inbox) inbox = {app};
+    AUTO(Sync) sync = {app};
     if (!app_load_settings(app))
         return false;
-    take_text(&receiving.inbox, text, "what was pasted, and none of it was played");
-    if (!finish(app, &receiving))
+    take_text(&inbox, text, "what was pasted, and none of it was played");
+    if (!finish(app, &inbox, &sync))
         return false;
-    names_include_all(changed, &receiving.inbox.changed);
+    names_include_all(changed, &inbox.changed);
     return true;
 }
 
 bool cmd_receive(App *app) {
     const Args *args = &app->args;
+    AUTO(Inbox) inbox = {app, .observes = app_has(app, OPT_OBSERVE), .is_batch = args->count > 1};
     /* A webhook's answer can come while the command that posted to it still waits for its own. */
-    AUTO(Receiving)
-    receiving = {{app, .observes = app_has(app, OPT_OBSERVE), .is_batch = args->count > 1},
-                 {app, .does_not_wait = true}};
+    AUTO(Sync) sync = {app, .does_not_wait = true};
     if (!app_load_settings(app))
         return false;
     if (args->count == 0)
-        take_input(&receiving.inbox, "-");
+        take_input(&inbox, "-");
     for (int i = 0; i < args->count; i++)
-        take_input(&receiving.inbox, args->words[i]);
-    bool ok = finish(app, &receiving);
-    notify_user(app, &receiving.inbox.changed, false);
+        take_input(&inbox, args->words[i]);
+    bool ok = finish(app, &inbox, &sync);
+    notify_user(app, &inbox.changed, false);
     return ok;
 }
