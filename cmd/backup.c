@@ -190,15 +190,14 @@ static void report(App *app, const Backup *backup, const BackupOutcome *outcome)
               "Loaded the backup of %s.\n%u %s added, %u brought up to date, %u here already.\n",
               words_time(backup->created), outcome->added, plural_of_match(outcome->added),
               outcome->updated, outcome->known);
-    cJSON *notes = cJSON_CreateArray();
+    json_set_number(app->reply, "added", outcome->added);
+    json_set_number(app->reply, "updated", outcome->updated);
+    json_set_number(app->reply, "known", outcome->known);
+    cJSON *notes = cJSON_AddArrayToObject(app->reply, "notes");
     FOR_EACH_NAME (note, &outcome->notes) {
         app_warn(app, "%s", note);
         json_append(notes, state_clean_text(note));
     }
-    json_set_number(app->reply, "added", outcome->added);
-    json_set_number(app->reply, "updated", outcome->updated);
-    json_set_number(app->reply, "known", outcome->known);
-    json_set(app->reply, "notes", notes);
 }
 
 static bool load(App *app, const char *path) {

@@ -84,7 +84,7 @@ static bool report_one_of_all(App *app, StoredMatch *match, void *states) {
         !match->ledger.guest.stopped)
         app_print(app, "%s: delivered.\n", match->name);
     announce_sent(app, match);
-    json_append(states, app->json ? app->reply : cJSON_CreateNull());
+    json_append(states, app->reply);
     app->reply = NULL;
     return true;
 }

@@ -169,7 +169,7 @@ static void show_candidates(App *app, const Names *names) {
 static bool fail_with_many(App *app, const Names *names) {
     const char *list = "";
     for (size_t i = 0; i < names->count && i < LISTED; i++)
-        list = formatted("%s%s%s", list, i ? ", " : "", names->items[i]);
+        list = words_list_with(list, names->items[i]);
     if (names->count > LISTED)
         list = formatted("%s and %zu more", list, names->count - LISTED);
     return app_refuse(app, ERR_AMBIGUOUS_MATCH,

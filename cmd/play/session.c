@@ -103,8 +103,7 @@ static bool note_match(App *app, StoredMatch *match, void *context) {
     if (same_text(match->name, news->session->name))
         return true; /* its board says it all */
     if (stored_awaits_us(match)) {
-        buffer_add(&line, news_demand(match));
-        agenda_add(&news->agenda, match, buffer_text(&line));
+        agenda_add(&news->agenda, match, news_demand(match));
         news->has_waiting = true;
         return true;
     }
