@@ -1,41 +1,10 @@
 #include "cmd/sync/fetch.h"
 
-#include "cmd/sync/visit.h"
 #include "cmd/view/words.h"
-#include "store/delivery/backoff.h"
-#include "store/delivery/delivery.h"
 #include "store/event/stored_event.h"
-#include "store/match/match_files.h"
-#include "store/match/observe.h"
-#include "store/match/txn.h"
 #include "store/people/contact.h"
 
-/* The sources of the whole store */
-
-static bool add_match(App *app, StoredMatch *match, void *context) {
-    Sync *sync = context;
-    if (!sync->is_brief && !sync->quiet && !stored_check_complete(match, &app->error))
-        app_complain(app);
-    sync_add_sources_of(sync, match, SOURCE_ROUTES | SOURCE_ALL_LINKS);
-    if (!sync->is_brief && delivery_is_pending(match))
-        sync_add_sending(sync, match);
-    return true;
-}
-
-static bool recall_sources(const char *name, const MatchSummary *summary, void *context) {
-    Sync *sync = context;
-    char line[ID_SIZE + sizeof(RouteText)];
-    if ((summary->due & (DUE_SENDING | DUE_WARNING)) && !sync->is_brief)
-        return false;
-    for (const char *at = summary->sources; scan_until(&at, "\t", line, sizeof line);
-         scan_text(&at, "\t"))
-        if (!sync_watch_line(sync, line, name))
-            return false;
-    return true;
-}
-
-/* Adds the sources in which an invitation may come while no match is being played. */
-static bool add_standing_sources(App *app, Names *specs, Error *error) {
+bool fetch_add_standing_sources(App *app, Names *specs, Error *error) {
     Routes routes;
     if (!default_routes_load(&app->store, &routes, error))
         return false;
@@ -46,127 +15,6 @@ static bool add_standing_sources(App *app, Names *specs, Error *error) {
     return true;
 }
 
-static bool add_whole_store(Sync *sync) {
-    App *app = sync->app;
-    AUTO(Names) specs = {0};
-    Links links = {0};
-    if (!pick_each_by_index(app, PICK_AS_STORED | (sync->quiet ? PICK_QUIETLY : 0), recall_sources,
-                            add_match, sync) ||
-        !add_standing_sources(app, &specs, &app->error))
-        return false;
-    if (!links_load(&app->store, &links, &app->error) && !sync->quiet)
-        app_complain(app);
-    FOR_EACH (link, &links)
-        if (link->kind != LINK_WATCH && link_has_relay(link))
-            link_add_sources(&specs, link);
-    free(links.items);
-    sync_add_specs(sync, &specs);
-    return app->network->add_event_sources(sync) && app->network->add_last_word_sources(sync);
-}
-
-/* Noting when they were read. Clocks count from that, and `status` says how old it is. */
-
-/* `sync` may run every minute, and a store may have hundreds of matches. So a fetch is noted only
- * now and then, unless a person's command can do so in a single file. */
-static bool is_worth_noting(const Sync *sync, Time last, bool is_one_file) {
-    return sync->is_brief && is_one_file ? last != sync->started
-                                         : observe_is_new_fetch(last, sync->started);
-}
-
-/* Returns whether it has changed anything. */
-static bool note_in_match(const Sync *sync, StoredMatch *match, bool is_alone) {
-    bool was_read =
-        sources_exist(match, &sync->app->settings) && sync_has_read(sync, match, SOURCES_USUAL);
-    bool is_new = was_read && is_worth_noting(sync, match->synced, is_alone);
-    if (is_new)
-        sources_note_read(match, sync->started);
-    bool counts_for_clock =
-        sync->is_brief ? was_read : sync_has_read(sync, match, SOURCES_FOR_CLAIM);
-    bool clock_has_changed = counts_for_clock && observe_fetch(match, sync->started);
-    return is_new || clock_has_changed;
-}
-
-typedef struct {
-    const Sync *sync;
-    bool is_alone;
-} Noting;
-
-static bool save_note(App *app, StoredMatch *match, void *context) {
-    const Noting *noting = context;
-    Txn txn;
-    /* Trying it on this copy first spares most matches the lock. */
-    if (!note_in_match(noting->sync, match, noting->is_alone))
-        return true;
-    bool opened = txn_open(&txn, &app->store, match, &app->error);
-    note_in_match(noting->sync, match, noting->is_alone);
-    if (!txn_close(&txn, match, opened, &app->error))
-        app_complain(app);
-    return true;
-}
-
-bool fetch_note_read(Sync *sync, const Names *matches) {
-    return pick_each_of(sync->app, matches, PICK_AS_STORED | PICK_QUIETLY, save_note,
-                        &(Noting){sync, matches->count == 1});
-}
-
-/* One note serves the whole store. But where a source or a match could not be read, each of the
- * other matches needs its own. */
-static bool note_whole_store(Sync *sync) {
-    App *app = sync->app;
-    AUTO(Txn) txn = {0};
-    Time last;
-    if (sync->is_partial || file_is_absent(app->store.data))
-        return true;
-    if (store_load_last_fetch(&app->store, &last, IGNORED) && !is_worth_noting(sync, last, true))
-        return true;
-    if (app->status == STATUS_STORE || !sync_has_read_all(sync))
-        return pick_each(app, PICK_AS_STORED | PICK_QUIETLY, save_note, &(Noting){sync});
-    return txn_begin(&txn, &app->store, &app->error) &&
-           store_save_last_fetch(&app->store, sync->started, &app->error);
-}
-
-/* Fetching */
-
-/* A second run takes what had to wait until the rest was read. */
-static void read_sources(Sync *sync) {
-    sync->app->network->fetch_and_send(sync);
-    if (sync->has_postponed)
-        sync->app->network->fetch_and_send(sync);
-}
-
-bool fetch_store(Sync *sync) {
-    if (!add_whole_store(sync))
-        return false;
-    read_sources(sync);
-    if (!note_whole_store(sync))
-        app_complain(sync->app);
-    return true;
-}
-
-bool fetch_match(Sync *sync, StoredMatch *match) {
-    App *app = sync->app;
-    sync_add_sources_of(sync, match, SOURCES_USUAL | SOURCE_MAILBOXES);
-    app->network->fetch_and_send(sync);
-    return store_reload(&app->store, match, &app->error);
-}
-
-bool fetch_before_claim(Sync *outer, StoredMatch *match, bool *is_complete) {
-    App *app = outer->app;
-    AUTO(Sync) sync = {app, .thorough = true};
-    if (delivery_is_pending(match))
-        sync_add_sending(&sync, match);
-    if (!fetch_match(&sync, match))
-        return false;
-    *is_complete = sync_has_read(&sync, match, SOURCES_FOR_CLAIM);
-    names_include_all(&outer->changed, &sync.changed);
-    names_include_all(&outer->read, &sync.read);
-    sync_add_sending(&sync, match); /* what the fetch has made due, such as a guest's answer */
-    app->network->send(&sync);
-    return store_reload(&app->store, match, &app->error);
-}
-
-/* Fetching briefly */
-
 bool fetch_has_source(App *app, const StoredMatch *match) {
     bool is_local = stored_is_local(match); /* so no setting matters */
     return sources_exist(match, is_local ? &app->settings : app_settings_or_defaults(app));
@@ -175,7 +23,7 @@ bool fetch_has_source(App *app, const StoredMatch *match) {
 /* What is damaged is left to `sync` and `verify`. */
 bool fetch_may_bring_matches(App *app) {
     AUTO(Names) found = {0};
-    (void)add_standing_sources(app, &found, IGNORED);
+    (void)fetch_add_standing_sources(app, &found, IGNORED);
     (void)stored_event_list(&app->store, &found, IGNORED);
     return found.count > 0;
 }
@@ -205,73 +53,8 @@ const char *fetch_age(Time fetched) {
     return formatted("as of the last fetch, %s ago", age < MINUTE ? "moments" : words_span(age));
 }
 
-static bool note_if_older(App *app, StoredMatch *match, void *context) {
-    Time *oldest = context;
-    if (fetch_has_source(app, match))
-        *oldest = time_min(*oldest, match->synced);
-    return true;
-}
-
-/* When the matches that the fetch was for were last read. The command itself reports any that
- * cannot be loaded. */
-static Time oldest_knowledge(App *app, FetchScope scope) {
-    const unsigned flags = PICK_AS_STORED | PICK_QUIETLY;
-    Time oldest = TIME_MAX;
-    if (scope.is_whole_store)
-        (void)pick_each(app, flags, note_if_older, &oldest);
-    else
-        (void)pick_each_of(app, &app->sync->to_advance, flags, note_if_older, &oldest);
-    if (oldest == TIME_MAX && !store_load_last_fetch(&app->store, &oldest, IGNORED))
-        return 0;
-    return oldest;
-}
-
-static void tell_of_missed(App *app, FetchScope scope, bool has_spared) {
-    const Sync *sync = app->sync;
-    AUTO(Names) missed = {0};
-    Route route;
-    FOR_EACH (host, &sync->hosts)
-        FOR_EACH_NAME (spec, &host->sources)
-            if (!names_contain(&sync->read, spec))
-                names_add(&missed, spec);
-    if (missed.count == 0 || !route_from_spec(&route, missed.items[0], IGNORED))
-        return;
-    const char *age = fetch_age(oldest_knowledge(app, scope));
-    if (has_spared)
-        app_warn(app, "this is %s; status does not ask a server so often", age);
-    else
-        app_warn(app, "cannot fetch from %s%s, so this is %s; 'grasshopper sync' says why",
-                 route_label(&route).text, missed.count > 1 ? " and others" : "", age);
-}
-
-/* Leaves out the servers that have just been asked many times, and returns whether there are any.
- */
-static bool spare_servers(Sync *sync) {
-    bool has_spared = false;
-    FOR_EACH (host, &sync->hosts)
-        if (host->kind != ROUTE_FOLDER && host->kind != ROUTE_MAILDIR &&
-            !backoff_allows_poll(&sync->app->store, host->name.text))
-            host->down = has_spared = true;
-    return has_spared;
-}
-
 bool fetch_briefly(App *app, FetchScope scope) {
-    Sync *sync = app->sync;
-    Status status = app->status;
     if (!fetch_is_needed(app, scope))
         return true;
-    if (!app->network)
-        return helper_take_over(app);
-    app_settings_or_defaults(app);
-    sync->deadline = time_milliseconds() + FETCH_SECONDS * INT64_C(1000);
-    if (scope.is_whole_store && !add_whole_store(sync))
-        return false;
-    bool has_spared = scope.only_shows && spare_servers(sync);
-    read_sources(sync);
-    if (!(scope.is_whole_store ? note_whole_store(sync) : fetch_note_read(sync, &sync->to_advance)))
-        app_complain(app);
-    tell_of_missed(app, scope, has_spared);
-    names_include_all(&sync->to_advance, &sync->changed);
-    app->status = status; /* how the fetch went is no part of the command's own result */
-    return true;
+    return app->network ? app->network->fetch_briefly(app, scope) : helper_take_over(app);
 }

@@ -5,28 +5,9 @@
 
 #include "cmd/sync/sync.h"
 
-/* For `sync`: reads every source of the store, and sends what is pending. */
-bool fetch_store(Sync *sync);
-
-/* Reads the match's sources and the mailboxes, beside any that have been added, and reloads it. */
-bool fetch_match(Sync *sync, StoredMatch *match);
-
-/* Notes, in each of these matches whose sources have all been read, when that was. */
-bool fetch_note_read(Sync *sync, const Names *matches);
-
-/* A win on time is final, so a claim needs a fetch of its own, which reads the junk and archive
- * folders too. It adds what it has read and changed to `outer`, and reloads the match.
- * `*is_complete` says whether it has read everywhere that a move could be. */
-bool fetch_before_claim(Sync *outer, StoredMatch *match, bool *is_complete);
-
 /* A person's command fetches briefly, into the App's Sync. It waits this long at most, and then
  * goes on with what it knows, and says so. */
 enum { FETCH_SECONDS = 3 };
-
-typedef struct {
-    bool is_whole_store; /* all that `sync` reads, and not only what has been added */
-    bool only_shows;     /* so a server that has just been asked many times is spared */
-} FetchScope;
 
 /* Has the next brief fetch read the match's sources, if it has any. */
 void fetch_add_match(App *app, const StoredMatch *match);
@@ -48,5 +29,27 @@ const char *fetch_age(Time fetched);
 /* Whether a command that only shows is to fetch first. Prompts and scripts contact nobody unasked,
  * and `play` has just fetched. */
 bool fetch_is_wanted_to_show(const App *app);
+
+/* Adds the sources in which an invitation may come while no match is being played. */
+bool fetch_add_standing_sources(App *app, Names *specs, Error *error);
+
+/* The rest needs the network's libraries, and is in gather.c. */
+
+/* What fetch_briefly does in the helper. */
+bool fetch_briefly_here(App *app, FetchScope scope);
+
+/* For `sync`: reads every source of the store, and sends what is pending. */
+bool fetch_store(Sync *sync);
+
+/* Reads the match's sources and the mailboxes, beside any that have been added, and reloads it. */
+bool fetch_match(Sync *sync, StoredMatch *match);
+
+/* Notes, in each of these matches whose sources have all been read, when that was. */
+bool fetch_note_read(Sync *sync, const Names *matches);
+
+/* A win on time is final, so a claim needs a fetch of its own, which reads the junk and archive
+ * folders too. It adds what it has read and changed to `outer`, and reloads the match.
+ * `*is_complete` says whether it has read everywhere that a move could be. */
+bool fetch_before_claim(Sync *outer, StoredMatch *match, bool *is_complete);
 
 #endif

@@ -1,10 +1,5 @@
 #include "cmd/sync/loop.h"
 
-#include "cmd/view/state.h"
-#include "store/delivery/delivery.h"
-#include "store/delivery/linked.h"
-#include "store/match/match_files.h"
-
 /* One match */
 
 bool loop_act(App *app, const char *word, MatchFilter filter, Act act) {
@@ -42,123 +37,15 @@ bool loop_announce(App *app, StoredMatch *match) {
     return advance_match(app, match, how);
 }
 
-/* Many matches */
-
-static bool migrate_handled_mails(App *app, const StoredMatch *match) {
-    AUTO(Txn) txn = {0};
-    if (!handled_is_only_a_cursor(&app->store, &match->copy.id))
-        return true;
-    return txn_begin(&txn, &app->store, &app->error) &&
-           handled_copy_from_cursor(&app->store, &match->copy.id, &app->error);
-}
-
-static bool advance_one(App *app, StoredMatch *match, void *context) {
-    Sync *sync = context;
-    bool may_claim = false;
-    /* A brief sync does not go by time alone, so it leaves a match that it has not read. */
-    if (sync->is_brief && !names_contain(&sync->changed, match->name) &&
-        !(sources_exist(match, &app->settings) && sync_has_read(sync, match, SOURCES_USUAL)))
-        return true;
-    /* An event's members need run no sync, and others wait for their game. */
-    if ((!sync->is_brief || stored_is_in_event(match)) &&
-        match_due(match, &app->settings, DUE_CLAIM) &&
-        sync_has_read(sync, match, SOURCES_FOR_CLAIM) &&
-        !fetch_before_claim(sync, match, &may_claim))
-        app_complain(app);
-    Advance how = {DUE_PLAY | DUE_UPKEEP | (may_claim ? DUE_CLAIM : 0), sync, announce_progress};
-    if (!advance_match(app, match, how) || !migrate_handled_mails(app, match))
-        app_complain(app);
-    if (linked_is_any_held_back(match))
-        sync_add_report(sync, match);
-    if (match_due(match, &app->settings, DUE_ALERT))
-        names_include(&sync->alerting, match->name);
-    return true;
-}
-
-static bool is_idle(const char *name, const MatchSummary *summary, void *context) {
-    (void)name;
-    (void)context;
-    return !summary->due;
-}
-
-/* For the events, and for these matches or with NULL for all. */
-static bool advance_and_send(Sync *sync, const Names *matches) {
-    const unsigned flags = PICK_AS_STORED | PICK_QUIETLY; /* the fetch has reported any damage */
-    App *app = sync->app;
-    names_release(&sync->sending);
-    if (!app->network->advance_events(sync, false))
-        return false;
-    if (matches ? !pick_each_of(app, matches, flags, advance_one, sync)
-                : !pick_each_by_index(app, flags, is_idle, advance_one, sync))
-        return false;
-    app->network->send(sync);
-    return app->network->advance_events(sync, true); /* games may only now have ended */
-}
-
-static bool add_state(App *app, StoredMatch *match, void *states) {
-    (void)app;
-    json_append(states, state_full(match));
-    return true;
-}
-
-static bool report_pending(App *app, StoredMatch *match, void *context) {
-    const Sync *sync = context;
-    if (sync_was_overtaken(sync, match))
-        return true;
-    if (sync->quiet || names_contain(&sync->summed_up, match->name)) {
-        app_raise(app, delivery_is_pending(match) ? STATUS_UNDELIVERED : STATUS_DONE);
-        return true;
-    }
-    announce_pending(app, match);
-    if (delivery_is_backing_off(match, sync->started))
-        app_warn(app, "after so many failures, sync waits; 'grasshopper send %s' tries now",
-                 match->name);
-    return true;
-}
-
-bool loop_sync(Sync *sync) {
-    const unsigned flags = PICK_AS_STORED | PICK_QUIETLY;
-    App *app = sync->app;
-    if (!new_address_tell(app) && !sync->quiet)
-        app_complain(app);
-    if (!sync->is_partial && !app->network->check_page(sync))
-        app_complain(app);
-    if (!fetch_store(sync) || !advance_and_send(sync, NULL) || !app->network->send_last_words(sync))
-        return false;
-    names_include_all(&sync->alerting, &sync->changed); /* some of those have been archived */
-    app->network->notify_user(app, &sync->alerting, sync->is_partial);
-    app_reply(app, cJSON_CreateArray());
-    return pick_each_of(app, &sync->changed, flags, add_state, app->reply) &&
-           pick_each_of(app, &sync->sending, flags, report_pending, sync);
-}
-
-/* The user is waiting, so no host gets long, and one that could not be read is not tried again. */
-static void follow_up(App *app, const Names *matches) {
-    Sync *sync = app->sync;
-    Error error = app->error;
-    Status status = app->status;
-    FOR_EACH (host, &sync->hosts) {
-        host->down = host->sources.count > 0 && sync_count_read(sync, host) == 0;
-        host->spent = 0;
-    }
-    sync->deadline = 0;
-    sync->does_not_wait = sync->backs_off = true;
-    app->settings.longest_wait = FETCH_SECONDS;
-    if (!advance_and_send(sync, matches) || (!matches && !app->network->send_last_words(sync)))
-        app_complain(app);
-    names_release(&sync->to_advance);
-    app->settings.longest_wait = 0;
-    app->error = error;
-    app->status = status;
-}
+/* Other matches */
 
 void loop_follow_up(App *app) {
     const Sync *sync = app->sync;
     bool has_fetched = sync->started || sync->changed.count > 0;
     if (app->network && has_fetched && sync->to_advance.count > 0)
-        follow_up(app, &sync->to_advance);
+        app->network->follow_up(app, &sync->to_advance);
 }
 
 void loop_follow_up_all(App *app) {
-    follow_up(app, NULL);
+    app->network->follow_up(app, NULL);
 }

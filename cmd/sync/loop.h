@@ -25,7 +25,8 @@ bool loop_pick(App *app, const char *word, MatchFilter filter, EntryKind intent,
 bool loop_change(App *app, StoredMatch *match, Act act);
 bool loop_announce(App *app, StoredMatch *match);
 
-/* The loop on all matches and events. The reply is the states of the matches that have changed. */
+/* The loop on all matches and events. The reply is the states of the matches that have changed. It
+ * needs the network's libraries, and is in round.c. */
 bool loop_sync(Sync *sync);
 
 /* Advances and sends for whatever else a command's brief fetch has read: a plan, a receipt, or a

@@ -122,17 +122,16 @@ bool source_read_again(const Store *store, const Route *route, Error *error);
 void sync_send(Sync *sync);
 void sync_fetch_and_send(Sync *sync);
 
+typedef struct {
+    bool is_whole_store; /* all that `sync` reads, and not only what has been added */
+    bool only_shows;     /* so a server that has just been asked many times is spared */
+} FetchScope;
+
 /* How code that is in both programs (cmd/cli/app.h) gets to what is only in the heavy one. */
 struct NetworkCalls {
-    void (*send)(Sync *sync);
-    void (*fetch_and_send)(Sync *sync);
-    bool (*add_event_sources)(Sync *sync);
-    bool (*add_last_word_sources)(Sync *sync);
-    bool (*send_last_words)(Sync *sync);
-    bool (*check_page)(Sync *sync);
+    bool (*fetch_briefly)(App *app, FetchScope scope);
+    void (*follow_up)(App *app, const Names *matches);
     bool (*set_up_link)(App *app, LinkKind kind, const char *subject, Link *link);
-    bool (*advance_events)(Sync *sync, bool is_last);
-    void (*notify_user)(App *app, const Names *matches, bool backs_off);
     bool (*find_invitations)(Sync *sync, const Route *folder, Names *matches, Error *why_none);
 };
 
