@@ -12,14 +12,12 @@
  */
 static bool fetch_one(App *app, StoredMatch *match) {
     AUTO(Sync) sync = {app};
-    AUTO(Names) to_come = {0}, name = {0};
+    AUTO(Names) to_come = {0};
     if (app_has(app, OPT_OFFERED) &&
         !routing_add_sources_to_come(&to_come, &app->store, match, &app->error))
         return false;
     sync_add_specs(&sync, &to_come);
-    names_add(&name, match->name);
-    if (!fetch_match(&sync, match) || !fetch_note_read(&sync, &name) ||
-        !store_reload(&app->store, match, &app->error))
+    if (!fetch_match(&sync, match) || !fetch_note_read(app, match, &sync))
         return false;
     bool has_read = ledger_has_two_way_route(&match->ledger)
                         ? sync_has_read(&sync, match, SOURCES_OF_TURNS)

@@ -44,8 +44,9 @@ bool fetch_store(Sync *sync);
 /* Reads the match's sources and the mailboxes, beside any that have been added, and reloads it. */
 bool fetch_match(Sync *sync, StoredMatch *match);
 
-/* Notes, in each of these matches whose sources have all been read, when that was. */
-bool fetch_note_read(Sync *sync, const Names *matches);
+/* A Visit (visit.h). If the match's sources have all been read, it notes when that was. It reports
+ * its own failure. */
+bool fetch_note_read(App *app, StoredMatch *match, void *sync);
 
 /* A win on time is final, so a claim needs a fetch of its own, which reads the junk and archive
  * folders too. It adds what it has read and changed to `outer`, and reloads the match.

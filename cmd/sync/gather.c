@@ -61,7 +61,8 @@ static bool is_worth_noting(const Sync *sync, Time last, bool is_one_file) {
 }
 
 /* Returns whether it has changed anything. */
-static bool note_in_match(const Sync *sync, StoredMatch *match, bool is_alone) {
+static bool note_in_match(const Sync *sync, StoredMatch *match) {
+    bool is_alone = sync->to_advance.count == 1 && names_contain(&sync->to_advance, match->name);
     bool was_read =
         sources_exist(match, &sync->app->settings) && sync_has_read(sync, match, SOURCES_USUAL);
     bool is_new = was_read && is_worth_noting(sync, match->synced, is_alone);
@@ -73,27 +74,16 @@ static bool note_in_match(const Sync *sync, StoredMatch *match, bool is_alone) {
     return is_new || clock_has_changed;
 }
 
-typedef struct {
-    const Sync *sync;
-    bool is_alone;
-} Noting;
-
-static bool save_note(App *app, StoredMatch *match, void *context) {
-    const Noting *noting = context;
+bool fetch_note_read(App *app, StoredMatch *match, void *sync) {
     Txn txn;
     /* Trying it on this copy first spares most matches the lock. */
-    if (!note_in_match(noting->sync, match, noting->is_alone))
+    if (!note_in_match(sync, match))
         return true;
     bool opened = txn_open(&txn, &app->store, match, &app->error);
-    note_in_match(noting->sync, match, noting->is_alone);
+    note_in_match(sync, match);
     if (!txn_close(&txn, match, opened, &app->error))
         app_complain(app);
     return true;
-}
-
-bool fetch_note_read(Sync *sync, const Names *matches) {
-    return pick_each_of(sync->app, matches, PICK_AS_STORED | PICK_QUIETLY, save_note,
-                        &(Noting){sync, matches->count == 1});
 }
 
 /* One note serves the whole store. But where a source or a match could not be read, each of the
@@ -107,26 +97,29 @@ static bool note_whole_store(Sync *sync) {
     if (store_load_last_fetch(&app->store, &last, IGNORED) && !is_worth_noting(sync, last, true))
         return true;
     if (app->status == STATUS_STORE || !sync_has_read_all(sync))
-        return pick_each(app, PICK_AS_STORED | PICK_QUIETLY, save_note, &(Noting){sync});
+        return pick_each(app, PICK_AS_STORED | PICK_QUIETLY, fetch_note_read, sync);
     return txn_begin(&txn, &app->store, &app->error) &&
            store_save_last_fetch(&app->store, sync->started, &app->error);
 }
 
 /* Fetching */
 
-/* A second run takes what had to wait until the rest was read. */
-static void read_sources(Sync *sync) {
+/* Reads the sources that have been added, and notes that in these matches, or with NULL for the
+ * whole store. A second run takes what had to wait until the rest was read. */
+static void read_sources(Sync *sync, const Names *matches) {
     sync_fetch_and_send(sync);
     if (sync->has_postponed)
         sync_fetch_and_send(sync);
+    if (matches ? !pick_each_of(sync->app, matches, PICK_AS_STORED | PICK_QUIETLY, fetch_note_read,
+                                sync)
+                : !note_whole_store(sync))
+        app_complain(sync->app);
 }
 
 bool fetch_store(Sync *sync) {
     if (!add_whole_store(sync))
         return false;
-    read_sources(sync);
-    if (!note_whole_store(sync))
-        app_complain(sync->app);
+    read_sources(sync, NULL);
     return true;
 }
 
@@ -163,19 +156,15 @@ static bool note_if_older(App *app, StoredMatch *match, void *context) {
 
 /* When the matches that the fetch was for were last read. The command itself reports any that
  * cannot be loaded. */
-static Time oldest_knowledge(App *app, FetchScope scope) {
-    const unsigned flags = PICK_AS_STORED | PICK_QUIETLY;
+static Time oldest_knowledge(App *app, const Names *matches) {
     Time oldest = TIME_MAX;
-    if (scope.is_whole_store)
-        (void)pick_each(app, flags, note_if_older, &oldest);
-    else
-        (void)pick_each_of(app, &app->sync->to_advance, flags, note_if_older, &oldest);
+    (void)pick_each_of(app, matches, PICK_AS_STORED | PICK_QUIETLY, note_if_older, &oldest);
     if (oldest == TIME_MAX && !store_load_last_fetch(&app->store, &oldest, IGNORED))
         return 0;
     return oldest;
 }
 
-static void tell_of_missed(App *app, FetchScope scope, bool has_spared) {
+static void tell_of_missed(App *app, const Names *matches, bool has_spared) {
     const Sync *sync = app->sync;
     AUTO(Names) missed = {0};
     Route route;
@@ -185,7 +174,7 @@ static void tell_of_missed(App *app, FetchScope scope, bool has_spared) {
                 names_add(&missed, spec);
     if (missed.count == 0 || !route_from_spec(&route, missed.items[0], IGNORED))
         return;
-    const char *age = fetch_age(oldest_knowledge(app, scope));
+    const char *age = fetch_age(oldest_knowledge(app, matches));
     if (has_spared)
         app_warn(app, "this is %s; status does not ask a server so often", age);
     else
@@ -212,10 +201,9 @@ bool fetch_briefly_here(App *app, FetchScope scope) {
     if (scope.is_whole_store && !add_whole_store(sync))
         return false;
     bool has_spared = scope.only_shows && spare_servers(sync);
-    read_sources(sync);
-    if (!(scope.is_whole_store ? note_whole_store(sync) : fetch_note_read(sync, &sync->to_advance)))
-        app_complain(app);
-    tell_of_missed(app, scope, has_spared);
+    const Names *matches = scope.is_whole_store ? NULL : &sync->to_advance;
+    read_sources(sync, matches);
+    tell_of_missed(app, matches, has_spared);
     names_include_all(&sync->to_advance, &sync->changed);
     app->status = status; /* how the fetch went is no part of the command's own result */
     return true;

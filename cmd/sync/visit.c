@@ -97,28 +97,23 @@ static bool go_through(const Walk *walk, const Names *names) {
 }
 
 bool pick_each_of(App *app, const Names *names, unsigned flags, Visit visit, void *context) {
-    return go_through(&(Walk){.app = app, .flags = flags, .visit = visit, .context = context},
-                      names);
+    AUTO(Names) all = {0};
+    if (!names && !store_list_matches(&app->store, flags & PICK_ALL ? ALL_MATCHES : LIVE_MATCHES,
+                                      &all, &app->error))
+        return false;
+    return go_through(&(Walk){app, flags, visit, context}, names ? names : &all);
 }
 
 bool pick_each(App *app, unsigned flags, Visit visit, void *context) {
-    AUTO(Names) names = {0};
-    return store_list_matches(&app->store, flags & PICK_ALL ? ALL_MATCHES : LIVE_MATCHES, &names,
-                              &app->error) &&
-           pick_each_of(app, &names, flags, visit, context);
+    return pick_each_of(app, NULL, flags, visit, context);
 }
 
 bool pick_each_by_index(App *app, unsigned flags, Recall recall, Visit visit, void *context) {
     AUTO(Names) names = {0};
     AUTO(Index) index = {0};
-    Walk walk = {.app = app,
-                 .flags = flags,
-                 .visit = visit,
-                 .context = context,
-                 .recall = recall,
-                 .index = &index};
     index_open(&index, &app->store, app_settings_or_defaults(app));
-    return index_list(&index, &names, &app->error) && go_through(&walk, &names);
+    return index_list(&index, &names, &app->error) &&
+           go_through(&(Walk){app, flags, visit, context, recall, &index}, &names);
 }
 
 /* The matches that wait for the user */

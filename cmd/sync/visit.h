@@ -31,7 +31,8 @@ enum {
 };
 
 /* Loads each match and visits it, until a visit fails. One that cannot be loaded is reported and
- * passed over. Each visit has a STRING_SCOPE of its own. */
+ * passed over. Each visit has a STRING_SCOPE of its own. Without `names`, the second is the first.
+ */
 typedef bool (*Visit)(App *app, StoredMatch *match, void *context);
 bool pick_each(App *app, unsigned flags, Visit visit, void *context);
 bool pick_each_of(App *app, const Names *names, unsigned flags, Visit visit, void *context);
