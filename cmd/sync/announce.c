@@ -150,28 +150,45 @@ static void invitation_explain(App *app, const StoredMatch *match, bool by_hand)
 
 /* Sending */
 
-void announce_pending(App *app, const StoredMatch *match) {
-    if (delivery_is_pending(match))
-        app_raise(app, STATUS_UNDELIVERED);
-    if (app_has(app, OPT_QUIET))
-        return;
+void announce_list_pending(const StoredMatch *match, Names *failed, Names *waiting) {
     FOR_EACH (state, &match->ledger.routes)
         if (delivery_count_pending(match, state) || delivery_has_lapsed(match, state))
-            app_warn(app, "%s: %s", match->name, screen_route(match, state));
+            names_add(state->problem[0] ? failed : waiting,
+                      formatted("%s: %s", match->name, screen_route(match, state)));
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
         if (linked_is_pending(match, kind))
-            app_warn(app, "%s: %s", match->name, screen_link(match, kind));
+            names_add(match->ledger.links[kind].progress.problem[0] ? failed : waiting,
+                      formatted("%s: %s", match->name, screen_link(match, kind)));
 }
 
-static bool visit_pending(App *app, StoredMatch *match, void *context) {
+void announce_pending(App *app, const StoredMatch *match) {
+    AUTO(Names) lines = {0};
+    if (delivery_is_pending(match))
+        app_raise(app, STATUS_UNDELIVERED);
+    if (!app_has(app, OPT_QUIET))
+        announce_list_pending(match, &lines, &lines);
+    FOR_EACH_NAME (line, &lines)
+        app_warn(app, "%s", line);
+}
+
+static bool report_pending(App *app, StoredMatch *match, void *context) {
     const Sync *sync = context;
-    if (!names_contain(&sync->summed_up, match->name) && !sync_was_overtaken(sync, match))
-        announce_pending(app, match);
+    if (sync_was_overtaken(sync, match))
+        return true;
+    if (sync->quiet || names_contain(&sync->summed_up, match->name)) {
+        app_raise(app, delivery_is_pending(match) ? STATUS_UNDELIVERED : STATUS_DONE);
+        return true;
+    }
+    announce_pending(app, match);
+    if (sync->backs_off && delivery_is_backing_off(match, sync->started))
+        app_warn(app, "after so many failures, sync waits; 'grasshopper send %s' tries now",
+                 match->name);
     return true;
 }
 
 bool announce_pending_of(Sync *sync) {
-    return pick_each_of(sync->app, &sync->sending, PICK_AS_STORED, visit_pending, sync);
+    return pick_each_of(sync->app, &sync->sending, PICK_AS_STORED | PICK_QUIETLY, report_pending,
+                        sync);
 }
 
 /* The ledgers then say how it went. */

@@ -30,6 +30,9 @@ void announce_send(App *app, const char *name);
 /* Tells how that went, for a match that has been loaded since. Its state becomes the reply. */
 void announce_sent(App *app, const StoredMatch *match);
 
+/* Adds a line for each route and link on which something is pending: to `failed` if a try has. */
+void announce_list_pending(const StoredMatch *match, Names *failed, Names *waiting);
+
 /* Reports the routes on which something is still pending, and raises the exit status. The second
  * does so for the matches that the Sync has sent, and has not summed up. */
 void announce_pending(App *app, const StoredMatch *match);

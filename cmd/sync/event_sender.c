@@ -1,9 +1,9 @@
 #include "cmd/sync/event_sender.h"
 
+#include "cmd/sync/announce.h"
 #include "cmd/sync/link_sender.h"
 #include "cmd/view/page.h"
-#include "cmd/view/screen.h"
-#include "store/delivery/linked.h"
+#include "store/delivery/delivery.h"
 #include "store/event/exchange.h"
 #include "store/event/pending.h"
 
@@ -108,41 +108,26 @@ bool event_sender_serve(Sync *sync, StoredEvent *stored, const Progress *progres
 /* What an event and the games that this store only hosts have not delivered. */
 typedef struct {
     Sync *sync;
-    unsigned count;
-    char example[2 * PROBLEM_SIZE]; /* where one of them was to go, and why it has not */
-    bool has_problem;               /* the example says why */
+    Names *failed, *waiting; /* as for announce_list_pending */
 } Backlog;
 
-static void add_to_backlog(Backlog *backlog, const char *example, bool has_problem) {
-    backlog->count++;
-    if (!backlog->example[0] || (has_problem && !backlog->has_problem)) {
-        text_copy_cut(backlog->example, sizeof backlog->example, example);
-        backlog->has_problem = has_problem;
-    }
-}
-
 static bool add_game_to_backlog(void *context, unsigned game, StoredMatch *match, Error *error) {
-    Backlog *backlog = context;
+    const Backlog *backlog = context;
+    Sync *sync = backlog->sync;
     (void)game;
     (void)error;
-    if (!names_contain(&backlog->sync->sending, match->name) || !stored_is_others_in_event(match) ||
-        !delivery_is_pending(match) || sync_was_overtaken(backlog->sync, match))
-        return true;
-    names_include(&backlog->sync->summed_up, match->name);
-    FOR_EACH (state, &match->ledger.routes)
-        if (delivery_count_pending(match, state) || delivery_has_lapsed(match, state))
-            add_to_backlog(backlog, formatted("%s: %s", match->name, screen_route(match, state)),
-                           state->problem[0]);
-    for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++)
-        if (linked_is_pending(match, kind))
-            add_to_backlog(backlog, formatted("%s: %s", match->name, screen_link(match, kind)),
-                           match->ledger.links[kind].progress.problem[0]);
+    if (names_contain(&sync->sending, match->name) && stored_is_others_in_event(match) &&
+        delivery_is_pending(match) && !sync_was_overtaken(sync, match)) {
+        names_include(&sync->summed_up, match->name);
+        announce_list_pending(match, backlog->failed, backlog->waiting);
+    }
     return true;
 }
 
 bool event_sender_report(Sync *sync, const StoredEvent *stored) {
     App *app = sync->app;
-    Backlog backlog = {sync};
+    AUTO(Names) failed = {0}, waiting = {0};
+    Backlog backlog = {sync, &failed, &waiting};
     Progress progress;
     if (!games_survey((GameWalk){&app->store, NULL, add_game_to_backlog, &backlog}, stored,
                       &progress, &app->error))
@@ -153,20 +138,21 @@ bool event_sender_report(Sync *sync, const StoredEvent *stored) {
         if (!event_route_is_pending(&view))
             continue;
         Route route = event_route_target(&view);
-        add_to_backlog(
-            &backlog,
-            formatted(problem[0] ? "%s: %s: not delivered (%s)" : "%s: %s: not delivered%s",
-                      stored->name, route_label(&route).text, problem),
-            problem[0]);
+        names_add(problem[0] ? &failed : &waiting,
+                  formatted(problem[0] ? "%s: %s: not delivered (%s)" : "%s: %s: not delivered%s",
+                            stored->name, route_label(&route).text, problem));
     }
-    if (backlog.count > 0)
-        app_raise(app, STATUS_UNDELIVERED);
-    if (backlog.count == 0 || sync->quiet || app_has(app, OPT_QUIET))
+    size_t count = failed.count + waiting.count;
+    if (count == 0)
         return true;
-    if (backlog.count == 1)
-        app_warn(app, "%s", backlog.example);
+    app_raise(app, STATUS_UNDELIVERED);
+    if (sync->quiet || app_has(app, OPT_QUIET))
+        return true;
+    const char *example = failed.count > 0 ? failed.items[0] : waiting.items[0];
+    if (count == 1)
+        app_warn(app, "%s", example);
     else
-        app_warn(app, "%s: %u deliveries are left for a later 'grasshopper sync', such as %s",
-                 stored->name, backlog.count, backlog.example);
+        app_warn(app, "%s: %zu deliveries are left for a later 'grasshopper sync', such as %s",
+                 stored->name, count, example);
     return true;
 }

@@ -67,23 +67,7 @@ static bool add_state(App *app, StoredMatch *match, void *states) {
     return true;
 }
 
-static bool report_pending(App *app, StoredMatch *match, void *context) {
-    const Sync *sync = context;
-    if (sync_was_overtaken(sync, match))
-        return true;
-    if (sync->quiet || names_contain(&sync->summed_up, match->name)) {
-        app_raise(app, delivery_is_pending(match) ? STATUS_UNDELIVERED : STATUS_DONE);
-        return true;
-    }
-    announce_pending(app, match);
-    if (delivery_is_backing_off(match, sync->started))
-        app_warn(app, "after so many failures, sync waits; 'grasshopper send %s' tries now",
-                 match->name);
-    return true;
-}
-
 bool loop_sync(Sync *sync) {
-    const unsigned flags = PICK_AS_STORED | PICK_QUIETLY;
     App *app = sync->app;
     if (!new_address_tell(app) && !sync->quiet)
         app_complain(app);
@@ -94,8 +78,9 @@ bool loop_sync(Sync *sync) {
     names_include_all(&sync->alerting, &sync->changed); /* some of those have been archived */
     notify_user(app, &sync->alerting, sync->is_partial);
     app_reply(app, cJSON_CreateArray());
-    return pick_each_of(app, &sync->changed, flags, add_state, app->reply) &&
-           pick_each_of(app, &sync->sending, flags, report_pending, sync);
+    return pick_each_of(app, &sync->changed, PICK_AS_STORED | PICK_QUIETLY, add_state,
+                        app->reply) &&
+           announce_pending_of(sync);
 }
 
 /* The user is waiting, so no host gets long, and one that could not be read is not tried again. */
