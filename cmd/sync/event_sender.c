@@ -13,6 +13,7 @@ typedef struct {
     unsigned decisions; /* for which `progress` holds. Whoever adds one will send */
     const Store *store;
     EventRoute route; /* as it was when the message was prepared */
+    RouteState state; /* its progress, with the place that it leads to */
     EventRouteView view;
     Id digest;
 } EventOutlet;
@@ -35,7 +36,11 @@ static const RouteState *next_of_event(void *context) {
     outlet->view =
         event_route_view(outlet->store, outlet->stored, outlet->progress, &outlet->route);
     outlet->digest = event_route_digest(&outlet->view);
-    return event_route_is_due(&outlet->view) ? &outlet->route.progress : NULL;
+    if (!event_route_is_due(&outlet->view))
+        return NULL;
+    outlet->state = route->progress;
+    outlet->state.route = event_route_target(&outlet->view);
+    return &outlet->state;
 }
 
 static bool send_table(Post *post, const EventRouteView *view, Outcome *outcome) {
@@ -90,14 +95,14 @@ static bool note_in_event(Txn *txn, void *context, const SendResult *result, Err
 
 bool event_sender_serve(Sync *sync, StoredEvent *stored, const Progress *progress,
                         EventAudience audience, bool *is_unfinished) {
-    static const OutletKind kind = {open_event, next_of_event, send_of_event, note_in_event};
+    static const OutletKind kind = {next_of_event, send_of_event, note_in_event, open_event};
     EventOutlet outlet = {stored, progress, stored->event.decision_count, &sync->app->store};
     for (size_t i = 0; i < stored->route_count; i++) {
         outlet.route = stored->routes[i];
-        if (!(audience & 1 << outlet.route.kind) || !next_of_event(&outlet))
+        if (!(audience & 1 << outlet.route.kind))
             continue;
-        Route route = event_route_target(&outlet.view);
-        if (!sender_serve_here(sync, &kind, &outlet, &route, stored->event.id.text))
+
+        if (!sender_serve_here(sync, &kind, &outlet, stored->event.id.text))
             return false;
         *is_unfinished |= next_of_event(&outlet) != NULL;
     }

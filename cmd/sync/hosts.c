@@ -38,10 +38,8 @@ static int64_t allowance(const App *app) {
 static void send_for_each(App *app, Sender *sender, const Names *matches, Names *later) {
     FOR_EACH_NAME (name, matches) {
         STRING_SCOPE;
-        AUTO(StoredMatch) match = {0};
-        bool ok = store_load_match(&app->store, name, &match, &app->error) &&
-                  (!later || sender_serve_routes(sender, &match, &app->error)) &&
-                  link_sender_serve(sender, &match, later, &app->error);
+        bool ok = store_load_match(&app->store, name, &sender->match, &app->error) &&
+                  (!later || sender_serve_routes(sender)) && link_sender_serve(sender, later);
         if (!ok && app->error.code != ERR_NO_MATCH) /* it may have been removed meanwhile */
             app_complain(app);
     }

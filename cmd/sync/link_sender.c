@@ -45,11 +45,6 @@ typedef struct {
     LinkAttempt attempt;
 } LinkOutlet;
 
-static bool open_link(Txn *txn, Store *store, void *context, Error *error) {
-    const LinkOutlet *outlet = context;
-    return txn_open(txn, store, outlet->match, error);
-}
-
 static const RouteState *next_on_link(void *context) {
     LinkOutlet *outlet = context;
     if (!linked_is_due(outlet->match, outlet->kind))
@@ -86,17 +81,15 @@ static bool note_on_link(Txn *txn, void *context, const SendResult *result, Erro
     return txn_save(txn, outlet->match, error);
 }
 
-bool link_sender_serve(Sender *sender, StoredMatch *match, Names *later, Error *error) {
-    static const OutletKind links = {open_link, next_on_link, send_on_link, note_on_link};
+bool link_sender_serve(Sender *sender, Names *later) {
+    static const OutletKind links = {next_on_link, send_on_link, note_on_link};
+    StoredMatch *match = &sender->match;
     for (LinkKind kind = 0; kind < LINK_KIND_COUNT; kind++) {
         if (!linked_is_relayed(match, kind))
             continue;
         if (later && linked_can_wait(match, kind))
             names_include(later, match->name);
-        else if (!sender_serve(
-                     sender, &links, &(LinkOutlet){match, kind},
-                     sender_job(stored_id(match), &match->ledger.links[kind].progress.route),
-                     match->name, error))
+        else if (!sender_serve(sender, &links, &(LinkOutlet){match, kind}, stored_id(match)))
             return false;
     }
     return true;
@@ -201,7 +194,7 @@ bool last_words_add_sources(Sync *sync) {
 }
 
 static bool serve_word(Sync *sync, const char *id) {
-    static const OutletKind words = {open_word, next_word, send_word, note_word};
+    static const OutletKind words = {next_word, send_word, note_word, open_word};
     App *app = sync->app;
     WordOutlet outlet = {id};
     const RouteState *progress = &outlet.word.progress;
@@ -209,7 +202,7 @@ static bool serve_word(Sync *sync, const char *id) {
         return false;
     if (outlet.word.until <= time_now())
         return last_word_remove(&app->store, id, &app->error);
-    if (!sender_serve_here(sync, &words, &outlet, &progress->route, id))
+    if (!sender_serve_here(sync, &words, &outlet, id))
         return false;
     if (last_word_is_pending(&outlet.word) && progress->problem[0] && !sync->quiet)
         app_warn(app, "a link's page has not been told that %s (%s); each sync tries again",

@@ -5,9 +5,9 @@
 
 #include "cmd/sync/sender.h"
 
-/* Serves the links of a match. Given `later`, it leaves those that can wait, and adds the match to
- * that. False only where the store fails. */
-bool link_sender_serve(Sender *sender, StoredMatch *match, Names *later, Error *error);
+/* Serves the links of the Sender's match. Given `later`, it leaves those that can wait, and adds
+ * the match to that. False only where the store fails. */
+bool link_sender_serve(Sender *sender, Names *later);
 
 /* Rings the phone of a guest whose link has a relay. Leaves `outcome` alone on success. */
 bool link_sender_ring(Post *post, const Link *link, const Buffer *text, Outcome *outcome);

@@ -14,7 +14,7 @@
 typedef struct {
     AlertChannel channel;
     const char *target;
-    StoredMatch match;
+    StoredMatch *match;
     Alert alert;
     RouteState state; /* for its failures, which count for the channel and not for a match */
 } AlertOutlet;
@@ -48,21 +48,16 @@ static bool run_command(const Post *post, const char *command, const Message *me
     return ran && job.status == 0;
 }
 
-static bool open_alerts(Txn *txn, Store *store, void *context, Error *error) {
-    AlertOutlet *outlet = context;
-    return txn_open(txn, store, &outlet->match, error);
-}
-
 static const RouteState *next_alert(void *context) {
     AlertOutlet *outlet = context;
-    return alert_next(&outlet->match, outlet->channel, &outlet->alert) ? &outlet->state : NULL;
+    return alert_next(outlet->match, outlet->channel, &outlet->alert) ? &outlet->state : NULL;
 }
 
 static bool send_alert(Post *post, void *context, Outcome *outcome) {
     const AlertOutlet *outlet = context;
     Message message;
     Route route;
-    message_of_alert(&message, &outlet->match, &outlet->alert);
+    message_of_alert(&message, outlet->match, &outlet->alert);
     message.voices = ROLE_BOTH;
     if (outlet->channel == BY_COMMAND)
         return run_command(post, outlet->target, &message, outcome);
@@ -79,38 +74,39 @@ static bool note_alert(Txn *txn, void *context, const SendResult *result, Error 
         route_note_result(&outlet->state, result, (Id){""}, txn->now);
         return true;
     }
-    alert_note_told(&outlet->match, outlet->channel, &outlet->alert);
-    return txn_save(txn, &outlet->match, error);
+    alert_note_told(outlet->match, outlet->channel, &outlet->alert);
+    return txn_save(txn, outlet->match, error);
 }
 
 /* A match that cannot be loaded has been reported elsewhere. Where another command is at the
  * channel, what that leaves is still due for the next. */
-static void serve(App *app, AlertOutlet *outlet, const Names *matches, const char *job) {
-    static const OutletKind alerts = {open_alerts, next_alert, send_alert, note_alert};
+static void serve(App *app, AlertChannel channel, const Names *matches, bool backs_off) {
+    static const OutletKind alerts = {next_alert, send_alert, note_alert};
     AUTO(Sender) sender = {{&app->store, &app->settings}, &(Sync){app, .does_not_wait = true}};
+    AlertOutlet outlet = {channel, alert_target(&app->settings, channel), &sender.match};
+    if (!outlet.target)
+        return;
+    const char *key = formatted("notify %s", outlet.target);
+    app_flush(app);
+    if (backs_off && backoff_left(&app->store, key))
+        return;
     FOR_EACH_NAME (name, matches)
         if (!sender.failure.host_down &&
-            store_load_match(&app->store, name, &outlet->match, IGNORED) &&
-            !sender_serve(&sender, &alerts, outlet, job, name, &app->error))
+            store_load_match(&app->store, name, &sender.match, IGNORED) &&
+            !sender_serve(&sender, &alerts, &outlet, key))
             app_complain(app);
-    if (!outlet->state.failures) {
-        backoff_end(&app->store, job);
+    if (!outlet.state.failures) {
+        backoff_end(&app->store, key);
         return;
     }
-    backoff_begin(&app->store, job, 0);
+    backoff_begin(&app->store, key, 0);
     app_warn(app, "notify.%s failed: %s; the next sync tries again",
-             outlet->channel == BY_COMMAND ? "command" : "webhook", outlet->state.problem);
+             channel == BY_COMMAND ? "command" : "webhook", outlet.state.problem);
 }
 
 void notify_user(App *app, const Names *matches, bool backs_off) {
-    for (AlertChannel channel = 0; channel < ALERT_CHANNEL_COUNT; channel++) {
-        AlertOutlet outlet = {channel, alert_target(&app->settings, channel)};
-        if (!outlet.target || matches->count == 0 || app->at_prompt)
-            continue;
-        const char *job = formatted("notify %s", outlet.target);
-        app_flush(app);
-        if (!backs_off || !backoff_left(&app->store, job))
-            serve(app, &outlet, matches, job);
-        stored_release(&outlet.match);
-    }
+    if (matches->count == 0 || app->at_prompt)
+        return;
+    for (AlertChannel channel = 0; channel < ALERT_CHANNEL_COUNT; channel++)
+        serve(app, channel, matches, backs_off);
 }

@@ -13,11 +13,8 @@ enum {
 
 void sender_release(Sender *sender) {
     post_release(&sender->post);
+    stored_release(&sender->match);
     names_release(&sender->left);
-}
-
-const char *sender_job(const char *id, const Route *route) {
-    return formatted("%s%s", id, route_shared_spec(route).text);
 }
 
 /* Whether the route has been left alone for long enough since it failed. */
@@ -67,53 +64,62 @@ static SendResult send_next(Sender *sender, const OutletKind *kind, void *outlet
                         .was_not_tried = outcome.postponed};
 }
 
+/* Loads the outlet's subject afresh, and notes the result in it, unless that is NULL. */
+static bool update(Sender *sender, const OutletKind *kind, void *outlet, const SendResult *result) {
+    Store *store = sender->post.store;
+    Error *error = &sender->sync->app->error;
+    AUTO(Txn) txn = {0};
+    bool opened = kind->open ? kind->open(&txn, store, outlet, error)
+                             : txn_open(&txn, store, &sender->match, error);
+    return opened && (!result || kind->note(&txn, outlet, result, error));
+}
+
 /* `tried` is when the route had last failed before we waited for the job. If it has failed for
  * another command since, one time-out is enough. */
-static bool send_all(Sender *sender, const OutletKind *kind, void *outlet, Time tried,
-                     Error *error) {
-    AUTO(Txn) txn = {0};
-    if (!kind->open(&txn, sender->post.store, outlet, error))
+static bool send_all(Sender *sender, const OutletKind *kind, void *outlet, Time tried) {
+    if (!update(sender, kind, outlet, NULL))
         return false;
-    txn_end(&txn);
     for (;;) {
         STRING_SCOPE;
         const RouteState *state = kind->next(outlet);
         if (!may_try(sender, state) || state->tried > tried)
             return true;
         SendResult result = send_next(sender, kind, outlet);
-        if (!kind->open(&txn, sender->post.store, outlet, error) ||
-            !kind->note(&txn, outlet, &result, error))
+        if (!update(sender, kind, outlet, &result))
             return false;
-        txn_end(&txn);
         if (result.problem[0])
             return true;
     }
 }
 
-bool sender_serve(Sender *sender, const OutletKind *kind, void *outlet, const char *job,
-                  const char *name, Error *error) {
-    Store *store = sender->post.store;
-    int patience = settings_number(sender->post.settings, SETTING_TIMEOUT) + 1;
+bool sender_serve(Sender *sender, const OutletKind *kind, void *outlet, const char *id) {
+    App *app = sender->sync->app;
+    int patience = settings_number(&app->settings, SETTING_TIMEOUT) + 1;
     const RouteState *state = kind->next(outlet);
     if (!may_try(sender, state))
         return true;
-    if (!store_lock_job(store, job, sender->sync->does_not_wait ? 0 : patience, error)) {
-        names_include(&sender->left, name); /* whoever is at it will find what we came to send */
-        return !error_is_fault(error);
+    const char *job = formatted("%s%s", id, route_shared_spec(&state->route).text);
+    if (!store_lock_job(&app->store, job, sender->sync->does_not_wait ? 0 : patience,
+                        &app->error)) {
+        /* Whoever is at it will find what we came to send. */
+        names_include(&sender->left, sender->match.name);
+        return !error_is_fault(&app->error);
     }
-    bool ok = send_all(sender, kind, outlet, state->tried, error);
-    store_unlock_job(store, job);
-    return ok || error->code == ERR_NO_MATCH; /* removed meanwhile */
+    bool ok = send_all(sender, kind, outlet, state->tried);
+    store_unlock_job(&app->store, job);
+    return ok || app->error.code == ERR_NO_MATCH; /* removed meanwhile */
 }
 
-bool sender_serve_here(Sync *sync, const OutletKind *kind, void *outlet, const Route *route,
-                       const char *id) {
+bool sender_serve_here(Sync *sync, const OutletKind *kind, void *outlet, const char *id) {
     App *app = sync->app;
     AUTO(Sender) sender = {{&app->store, &app->settings}, sync};
-    Host *host = sync_host(sync, route);
-    if (host->down || sync->skips_hosts[route->kind])
+    const RouteState *state = kind->next(outlet);
+    if (!state)
         return true;
-    bool ok = sender_serve(&sender, kind, outlet, sender_job(id, route), id, &app->error);
+    Host *host = sync_host(sync, &state->route);
+    if (host->down || sync->skips_hosts[state->route.kind])
+        return true;
+    bool ok = sender_serve(&sender, kind, outlet, id);
     host->down = sender.failure.host_down;
     return ok;
 }
@@ -128,11 +134,6 @@ typedef struct {
     bool is_needed; /* or else the message is passed over */
     Attempt attempt;
 } RouteOutlet;
-
-static bool open_route(Txn *txn, Store *store, void *context, Error *error) {
-    const RouteOutlet *outlet = context;
-    return txn_open(txn, store, outlet->match, error);
-}
 
 /* After an outage, only the last of a guest's answers is still worth a mail. */
 static Answer choose_answer(const Guest *guest, const RouteState *state) {
@@ -213,12 +214,12 @@ static bool note_on_route(Txn *txn, void *context, const SendResult *result, Err
     return txn_save(txn, outlet->match, error);
 }
 
-bool sender_serve_routes(Sender *sender, StoredMatch *match, Error *error) {
-    static const OutletKind kind = {open_route, next_on_route, send_on_route, note_on_route};
+bool sender_serve_routes(Sender *sender) {
+    static const OutletKind kind = {next_on_route, send_on_route, note_on_route};
+    StoredMatch *match = &sender->match;
     for (size_t i = 0; i < match->ledger.routes.count; i++) {
         RouteOutlet outlet = {match, match->ledger.routes.items[i].route};
-        if (!sender_serve(sender, &kind, &outlet, sender_job(stored_id(match), &outlet.route),
-                          match->name, error))
+        if (!sender_serve(sender, &kind, &outlet, stored_id(match)))
             return false;
     }
     return true;
