@@ -43,45 +43,40 @@ static const RouteState *next_of_event(void *context) {
     return &outlet->state;
 }
 
-static bool send_table(Post *post, const EventRouteView *view, Outcome *outcome) {
-    Route route = event_route_target(view);
-    const Held *held = &view->event_route->progress.held;
-    bool is_news = !held_shows(held, event_route_digest(view)) || held_is_gone(held);
-    AUTO(Buffer) state = {0}, words = {0};
-    link_add_table(&state, &view->link, &view->stored->event, view->progress,
-                   event_route_next_serial(view));
-    bool precedes_link =
-        view->event_route->kind == EVENT_ROUTE_LINK && !view->event_route->progress.opened;
+static bool send_table(Post *post, const EventOutlet *outlet, const EventMessage *about,
+                       Outcome *outcome) {
+    const EventRouteView *view = &outlet->view;
+    const Event *event = &outlet->stored->event;
+    const Held *held = &outlet->state.held;
+    bool is_guests = outlet->route.kind == EVENT_ROUTE_LINK;
+    bool is_news = !held_shows(held, outlet->digest) || held_is_gone(held);
+    bool precedes_link = is_guests && !outlet->state.opened;
+    AUTO(Buffer) state = {0};
+    link_add_table(&state, &view->link, event, view->progress, event_route_next_serial(view));
     Posting posting = {&state, is_news && !precedes_link ? SHOWS_NOW_AND_LASTS : LASTS,
-                       view->stored->event.id.text};
-    if (!post_publish(post, &route, &posting, outcome))
-        return false;
-    if (view->event_route->kind != EVENT_ROUTE_LINK || !event_route_has_milestone(view))
-        return true;
-    buffer_add(&words,
-               event_message_summary(&(EventMessage){view->stored, view->progress, &view->news}));
-    return link_sender_ring(post, &view->link, &words, outcome);
+                       event->id.text};
+    const char *ring =
+        is_guests && event_route_has_milestone(view) ? event_message_summary(about) : NULL;
+    return link_sender_post(post, &view->link, &posting, ring, outcome);
 }
 
-static bool send_message(Post *post, const EventRouteView *view, Outcome *outcome) {
-    EventRouteKind kind = view->event_route->kind;
-    const Route *route = &view->event_route->progress.route;
+static bool send_of_event(Post *post, void *context, Outcome *outcome) {
+    const EventOutlet *outlet = context;
+    const EventRouteView *view = &outlet->view;
+    const Route *route = &outlet->state.route;
     AUTO(Buffer) code = {0};
     EventMessage about = {view->stored, view->progress, &view->news, &code,
-                          kind == EVENT_ROUTE_MAIL};
+                          outlet->route.kind == EVENT_ROUTE_MAIL};
+    if (link_exists(&view->link))
+        return send_table(post, outlet, &about, outcome);
     Message message = {MESSAGE_EVENT, .time = view->now, .quiet = !event_route_is_pending(view),
                        .event_message = &about};
     message.id = id_of(formatted("%s %s %s", view->stored->event.id.text, event_route_subject(view),
                                  route->target));
-    if (kind == EVENT_ROUTE_SHARED &&
+    if (outlet->route.kind == EVENT_ROUTE_SHARED &&
         !event_codes_write(post->store, view->stored, view->progress, &code, &outcome->error))
         return false;
     return post_send(post, route, &message, outcome);
-}
-
-static bool send_of_event(Post *post, void *context, Outcome *outcome) {
-    const EventRouteView *view = &((const EventOutlet *)context)->view;
-    return (link_exists(&view->link) ? send_table : send_message)(post, view, outcome);
 }
 
 /* The route may have been changed while we were sending. */

@@ -11,30 +11,36 @@
 #include "store/match/observe.h"
 #include "store/now.h"
 
-/* Ringing */
+/* Posting a state */
 
-static void add_bell_text(Buffer *out, const StoredMatch *match, Side reader) {
+static const char *bell_text(const StoredMatch *match, Side reader) {
     const Match *log = &match->copy.log;
     const Game *game = &match->game;
     const Entry *last = match_last_entry(log, game->taken);
     const char *news = !last                  ? words_start(&log->header)
                        : last->seat != reader ? words_entry(&log->header, game, last)
                                               : "";
-    buffer_printf(out, "%s: %s%s%s%s", match->name, news, news[0] ? " " : "",
-                  screen_standing(match), words_clock(" ", game, match->now));
+    return formatted("%s: %s%s%s%s", match->name, news, news[0] ? " " : "", screen_standing(match),
+                     words_clock(" ", game, match->now));
 }
 
 /* The bell leads to the page, which knows the link by its name. The secret stays off the relay. */
-bool link_sender_ring(Post *post, const Link *link, const Buffer *text, Outcome *outcome) {
+bool link_sender_post(Post *post, const Link *link, const Posting *state, const char *ring,
+                      Outcome *outcome) {
+    Route states = link_route(link, TOPIC_STATES), bell = link_route(link, TOPIC_BELL);
+    AUTO(Buffer) text = {0};
+    Outcome rung = {0}; /* which must not replace the state's mark */
+    if (!post_publish(post, &states, state, outcome))
+        return false;
+    if (!ring)
+        return true;
     const char *page = settings_text(post->settings, SETTING_LINK_PAGE);
-    const char *click = formatted("%s#%s", page ? page : "", secret_name(&link->secret).text);
-    Route bell = link_route(link, TOPIC_BELL);
-    Outcome rung = {0};
-    bool ok =
-        post_publish(post, &bell, &(Posting){text, RINGS, .click = page ? click : NULL}, &rung);
-    if (!ok)
-        *outcome = rung;
-    return ok;
+    const char *click = page ? formatted("%s#%s", page, secret_name(&link->secret).text) : NULL;
+    buffer_add(&text, ring);
+    if (post_publish(post, &bell, &(Posting){&text, RINGS, .click = click}, &rung))
+        return true;
+    *outcome = rung;
+    return false;
 }
 
 /* One link of a match */
@@ -64,15 +70,12 @@ static bool send_on_link(Post *post, void *context, Outcome *outcome) {
     const LinkOutlet *outlet = context;
     const StoredMatch *match = outlet->match;
     LinkKind kind = outlet->kind;
-    AUTO(Buffer) state = {0}, words = {0};
+    AUTO(Buffer) state = {0};
     link_add_state(&state, &match->links[kind], match, post->settings);
     Posting posting = {&state, choose_priority(match, kind), stored_id(match)};
-    if (!post_publish(post, &match->ledger.links[kind].progress.route, &posting, outcome))
-        return false;
-    if (!linked_rings(match, kind))
-        return true;
-    add_bell_text(&words, match, linked_seat(match, kind, &match->game));
-    return link_sender_ring(post, &match->links[kind], &words, outcome);
+    const char *ring =
+        linked_rings(match, kind) ? bell_text(match, linked_seat(match, kind, &match->game)) : NULL;
+    return link_sender_post(post, &match->links[kind], &posting, ring, outcome);
 }
 
 static bool note_on_link(Txn *txn, void *context, const SendResult *result, Error *error) {

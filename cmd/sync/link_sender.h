@@ -9,8 +9,9 @@
  * the match to that. False only where the store fails. */
 bool link_sender_serve(Sender *sender, Names *later);
 
-/* Rings the phone of a guest whose link has a relay. Leaves `outcome` alone on success. */
-bool link_sender_ring(Post *post, const Link *link, const Buffer *text, Outcome *outcome);
+/* Posts a state on the link's relay, and then rings the guest's phone, unless `ring` is NULL. */
+bool link_sender_post(Post *post, const Link *link, const Posting *state, const char *ring,
+                      Outcome *outcome);
 
 /* As link_setup, but refuses a relay that we reach by a login, and that a page, which has none,
  * cannot read. */
