@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     Inbox *inbox;
+    const Route *route;
     Fetch fetch;
 } Reading;
 
@@ -28,7 +29,6 @@ typedef struct {
 static bool take_by_source(Inbox *inbox, const Found *found) {
     const char *topic = found->topic ? found->topic : "";
     inbox->from_relay = topic_is_for_requests(topic);
-    inbox->held = found->held;
     inbox->arrived = found->arrived;
     if (inbox->from_relay)
         return inbox_take_taps(inbox, found->text, found->arrived);
@@ -46,15 +46,19 @@ static bool take(void *context, const Found *found) {
     STRING_SCOPE;
     Reading *reading = context;
     Inbox *inbox = reading->inbox;
-    const Route *source = inbox->source;
-    const char *spec = found->topic ? topics_find(reading->fetch.topics, found->topic) : NULL;
     unsigned postponed = inbox->postponed;
     Route topic;
-    if (found->topic)
+    inbox->personal = route_type(reading->route)->target == TARGET_MAILBOX;
+    if (found->topic) {
+        const char *spec = topics_find(reading->fetch.topics, found->topic);
         inbox->source = spec && route_from_spec(&topic, spec, IGNORED) ? &topic : NULL;
+    } else if (!inbox->personal) {
+        inbox->source = reading->route;
+    }
+    inbox->held = found->held;
 
     bool sound = take_by_source(inbox, found);
-    inbox->source = source;
+    inbox->source = NULL;
     inbox->held = NULL;
     app_flush(inbox->app);
     reading->fetch.left_some |= !sound;
@@ -101,39 +105,6 @@ static bool read_from_cursor(Fetcher *fetcher, const Route *route, Fetch *fetch,
     return ok;
 }
 
-/* Sets `*is_whole` if it has been read to its end. `topics` is empty unless the route is the first
- * of them. */
-static bool read_source(Fetcher *fetcher, const Route *route, Topics topics, bool *is_whole,
-                        Outcome *outcome) {
-    Sender *sender = fetcher->sender;
-    Inbox *inbox = fetcher->inbox;
-    Reading reading = {inbox,
-                       {.take = take,
-                        .needed_until = sender->sync->is_brief ? NULL : needed_until,
-                        .context = &reading,
-                        .topics = topics,
-                        .thorough = sender->sync->thorough,
-                        .marks = &fetcher->marks}};
-    *is_whole = false;
-    if (sender->failure.host_down) {
-        *outcome = sender->failure;
-        return false;
-    }
-    /* However little time is left, one source is tried. */
-    if (fetcher->tries++ > 0 && !post_has_time(&sender->post, outcome))
-        return false;
-
-    inbox->personal = route_type(route)->target == TARGET_MAILBOX;
-    inbox->source = inbox->personal ? NULL : route;
-    bool ok = read_from_cursor(fetcher, route, &reading.fetch, outcome);
-    inbox->source = NULL;
-    *is_whole = ok && !reading.fetch.left_some;
-    /* An entry is dated a moment before it is posted. */
-    if (reading.fetch.oldest > MINUTE)
-        fetcher->intact_since = time_min(fetcher->intact_since, reading.fetch.oldest - MINUTE);
-    return ok;
-}
-
 static void report_failure(Fetcher *fetcher, const Route *route, const Outcome *outcome) {
     App *app = fetcher->inbox->app;
     fetcher->sender->failure = *outcome;
@@ -151,37 +122,56 @@ static void report_failure(Fetcher *fetcher, const Route *route, const Outcome *
                  route_type(route)->name);
 }
 
+/* One topic that the relay refuses spoils the request for all, and is found by halving. */
+static bool must_halve(Topics topics, const Outcome *outcome) {
+    return outcome->bad_topic && topics.count > 1;
+}
+
+/* Returns whether it has been read to its end, and reports a failure. `topics` is empty unless the
+ * route is the first of them. */
+static bool read_source(Fetcher *fetcher, const Route *route, Topics topics, Outcome *outcome) {
+    Sender *sender = fetcher->sender;
+    Reading reading = {fetcher->inbox,
+                       route,
+                       {.take = take,
+                        .needed_until = sender->sync->is_brief ? NULL : needed_until,
+                        .context = &reading,
+                        .topics = topics,
+                        .thorough = sender->sync->thorough,
+                        .marks = &fetcher->marks}};
+    bool ok = false;
+    /* However little time is left, one source is tried. */
+    if (sender->failure.host_down)
+        *outcome = sender->failure;
+    else if (fetcher->tries++ == 0 || post_has_time(&sender->post, outcome))
+        ok = read_from_cursor(fetcher, route, &reading.fetch, outcome);
+    if (!ok && !must_halve(topics, outcome))
+        report_failure(fetcher, route, outcome);
+    /* An entry is dated a moment before it is posted. */
+    if (reading.fetch.oldest > MINUTE)
+        fetcher->intact_since = time_min(fetcher->intact_since, reading.fetch.oldest - MINUTE);
+    return ok && !reading.fetch.left_some;
+}
+
 /* Topics */
 
-/* One topic that the relay refuses spoils the request for all, and is found by halving. */
 static void read_topics(void *context, Topics topics) {
     Fetcher *fetcher = context;
     Outcome outcome = {0};
     Route route;
-    bool is_whole;
     size_t half = topics.count / 2;
-
-    if (route_from_spec(&route, topics.specs[0], &outcome.error) &&
-        read_source(fetcher, &route, topics, &is_whole, &outcome)) {
-        for (size_t i = 0; is_whole && i < topics.count; i++)
+    if (!route_from_spec(&route, topics.specs[0], &outcome.error)) {
+        report_failure(fetcher, &route, &outcome);
+    } else if (read_source(fetcher, &route, topics, &outcome)) {
+        for (size_t i = 0; i < topics.count; i++)
             names_add(fetcher->read, topics.specs[i]);
-    } else if (outcome.bad_topic && half > 0) {
+    } else if (must_halve(topics, &outcome)) {
         read_topics(fetcher, (Topics){topics.specs, half});
         read_topics(fetcher, (Topics){topics.specs + half, topics.count - half});
-    } else {
-        report_failure(fetcher, &route, &outcome);
     }
 }
 
-/* Folders and mailboxes. These return whether all has been read. */
-
-static bool read_whole(Fetcher *fetcher, const Route *route) {
-    Outcome outcome = {0};
-    bool is_whole;
-    if (!read_source(fetcher, route, (Topics){0}, &is_whole, &outcome))
-        report_failure(fetcher, route, &outcome);
-    return is_whole;
-}
+/* Mailboxes */
 
 /* What lies in a mailbox's junk or archive folder may move a match on, but starts none. */
 static bool read_spare_folders(Fetcher *fetcher, const Route *mailbox) {
@@ -193,7 +183,8 @@ static bool read_spare_folders(Fetcher *fetcher, const Route *mailbox) {
     fetcher->inbox->known_only = true;
     FOR_EACH_NAME (target, &targets) {
         Route spare = {mailbox->kind};
-        is_whole = is_whole && COPY_TEXT(spare.target, target) && read_whole(fetcher, &spare);
+        is_whole = is_whole && COPY_TEXT(spare.target, target) &&
+                   read_source(fetcher, &spare, (Topics){0}, &(Outcome){0});
     }
     fetcher->inbox->known_only = false;
     return is_whole;
@@ -270,7 +261,7 @@ void fetcher_read(Sender *sender, Inbox *inbox, const Host *host, Names *read) {
         } else if (route_type(&route)->target == TARGET_TOPIC) {
             topics_each(&host->sources, (size_t)(began / DAY), read_topics, &fetcher);
             break;
-        } else if (read_whole(&fetcher, &route) &&
+        } else if (read_source(&fetcher, &route, (Topics){0}, &(Outcome){0}) &&
                    (!sender->sync->thorough || read_spare_folders(&fetcher, &route))) {
             names_add(read, spec);
         }
@@ -285,14 +276,13 @@ void fetcher_read(Sender *sender, Inbox *inbox, const Host *host, Names *read) {
 bool fetcher_read_folder(Inbox *inbox, const Route *folder) {
     AUTO(Post) post = {&inbox->app->store, &inbox->app->settings};
     AUTO(Names) marks = {0};
-    Reading reading = {inbox, {take, .context = &reading, .old_cursor = "", .marks = &marks}};
+    Reading reading = {
+        inbox, folder, {take, .context = &reading, .old_cursor = "", .marks = &marks}};
     Outcome outcome = {0};
     inbox->polling = inbox->is_brief = true;
-    inbox->personal = false;
-    inbox->source = folder;
+
     bool ok = post_fetch(&post, folder, &reading.fetch, &outcome);
     inbox->polling = inbox->is_brief = false;
-    inbox->source = NULL;
     buffer_release(&reading.fetch.cursor);
     if (!ok)
         inbox->app->error = outcome.error;
