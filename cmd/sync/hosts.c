@@ -12,22 +12,15 @@
 
 enum { WORKERS_AT_ONCE = 32 };
 
-/* A worker reports through a pipe, in lines that begin with one of these. */
-enum {
-    CHANGED = 'c',
-    DOWN = 'd',
-    LEFT = 'e',
-    LOGIN_REFUSED = 'l',
-    POSTPONED = 'p',
-    READ = 'r',
-    SPENT = 's'
-};
+/* A worker reports through a pipe: first this, and then lines that each begin with a mark. */
+typedef struct {
+    int64_t spent;
+    bool down, refused_login, has_postponed;
+} Summary;
+
+enum { CHANGED = 'c', LEFT = 'l', READ = 'r' };
 
 /* One host's work */
-
-static bool is_to_read(const Sync *sync, const Host *host, bool fetches) {
-    return fetches && host->sources.count > 0 && !sync->skips_reading[host->kind];
-}
 
 /* What is begun within this time is finished, which brings a host to about three time-outs. */
 static int64_t allowance(const App *app) {
@@ -52,7 +45,7 @@ static void report_each(Buffer *report, char mark, const Names *names) {
 
 /* The fetch goes first: a message that we send replaces our last one, and would hide that the route
  * has lost that. */
-static void work(const Sync *sync, const Host *host, bool fetches, Buffer *report) {
+static void work(const Sync *sync, const Host *host, Buffer *report) {
     App *app = sync->app;
     int64_t start = time_milliseconds(), left = allowance(app) - host->spent;
     bool is_server = route_types[host->kind].target != TARGET_FOLDER;
@@ -65,35 +58,36 @@ static void work(const Sync *sync, const Host *host, bool fetches, Buffer *repor
 
     int64_t kept_for_sending = is_server && host->matches.count > 0 ? left / 2 : 0;
     sender.post.deadline -= kept_for_sending;
-    if (is_to_read(sync, host, fetches))
+    if (host->is_to_read)
         fetcher_read(&sender, &inbox, host, &read);
     sender.post.deadline += kept_for_sending;
     send_for_each(app, &sender, &host->matches, &later);
     send_for_each(app, &sender, &later, NULL);
+
+    left = sender.post.deadline - time_milliseconds();
+    Summary summary = {is_server ? allowance(app) - left : 0, sender.failure.host_down,
+                       sender.failure.login_refused, inbox.postponed > 0};
+    buffer_add_bytes(report, &summary, sizeof summary);
     report_each(report, CHANGED, &inbox.changed);
     if (sync->is_brief) /* which advances no other matches, and must send these answers */
         report_each(report, CHANGED, &inbox.answered);
     report_each(report, LEFT, &sender.left);
     report_each(report, READ, &read);
-    if (is_server)
-        buffer_printf(report, "%c%lld\n", SPENT,
-                      (long long)(allowance(app) - (sender.post.deadline - time_milliseconds())));
-    if (inbox.postponed)
-        buffer_printf(report, "%c\n", POSTPONED);
-    if (sender.failure.host_down)
-        buffer_printf(report, "%c\n", DOWN);
-    if (sender.failure.login_refused)
-        buffer_printf(report, "%c\n", LOGIN_REFUSED);
 }
 
-static void read_report(Sync *sync, Host *host, char *report) {
-    for (const char *line; (line = text_next_line(&report));) {
-        host->down |= line[0] == DOWN;
-        host->refused_login |= line[0] == LOGIN_REFUSED;
-        sync->has_postponed |= line[0] == POSTPONED;
-        if (line[0] == SPENT)
-            (void)parse_number(line + 1, INT32_MAX, &host->spent);
-        else if (line[0] == READ && !sync->started) /* none is there yet, so none is searched for */
+/* A worker that has been cut off reports nothing. */
+static void read_report(Sync *sync, Host *host, const Buffer *report) {
+    Summary summary;
+    if (report->length < sizeof summary)
+        return;
+    memcpy(&summary, report->data, sizeof summary);
+    host->spent = summary.spent;
+    host->down = summary.down;
+    host->refused_login |= summary.refused_login;
+    sync->has_postponed |= summary.has_postponed;
+    char *lines = report->data + sizeof summary;
+    for (const char *line; (line = text_next_line(&lines));) {
+        if (line[0] == READ && !sync->started) /* none is there yet, so none is searched for */
             names_add(&sync->read, line + 1);
         else if (line[0] == READ)
             names_include(&sync->read, line + 1);
@@ -121,14 +115,14 @@ static bool limit_worker(int64_t deadline) {
            dup2(STDERR_FILENO, STDOUT_FILENO) >= 0;
 }
 
-static bool start_worker(const Sync *sync, Host *host, bool fetches, Worker *worker) {
+static bool start_worker(const Sync *sync, Host *host, Worker *worker) {
     worker->host = host;
     worker->pid = process_fork_with_pipe(&worker->report_fd);
     if (worker->pid != 0)
         return worker->pid > 0;
     Buffer report = {0};
     if (!sync->deadline || limit_worker(sync->deadline))
-        work(sync, host, fetches, &report);
+        work(sync, host, &report);
     _exit(stream_write(worker->report_fd, report.data, report.length) ? (int)sync->app->status
                                                                       : STATUS_STORE);
 }
@@ -140,22 +134,24 @@ static void finish_worker(Sync *sync, const Worker *worker) {
         app_complain(app);
     int status = process_finish(worker->pid, worker->report_fd);
     app_raise(app, status >= 0 && status <= STATUS_STORE ? (Status)status : STATUS_UNDELIVERED);
-    read_report(sync, worker->host, report.data);
+    read_report(sync, worker->host, &report);
 }
 
-static bool has_work(const Sync *sync, const Host *host, bool fetches) {
+static bool has_work(const Sync *sync, const Host *host) {
     return !host->down && !sync->skips_hosts[host->kind] &&
-           (host->matches.count > 0 || is_to_read(sync, host, fetches));
+           (host->matches.count > 0 || host->is_to_read);
 }
 
 static void run(Sync *sync, bool fetches) {
     Worker workers[WORKERS_AT_ONCE];
     size_t running = 0, left = 0;
     Time start = time_now();
-    FOR_EACH (host, &sync->hosts)
-        left += has_work(sync, host, fetches);
     FOR_EACH (host, &sync->hosts) {
-        if (!has_work(sync, host, fetches))
+        host->is_to_read = fetches && host->sources.count > 0 && !sync->skips_reading[host->kind];
+        left += has_work(sync, host);
+    }
+    FOR_EACH (host, &sync->hosts) {
+        if (!has_work(sync, host))
             continue;
         app_flush(sync->app);
         if (running == WORKERS_AT_ONCE)
@@ -163,13 +159,13 @@ static void run(Sync *sync, bool fetches) {
         /* This process does the last host's work itself, unless that may have to be cut off. So it
          * does for any host for which the system has no process left. */
         bool is_last = --left == 0;
-        if ((!is_last || sync->deadline) && start_worker(sync, host, fetches, &workers[running])) {
+        if ((!is_last || sync->deadline) && start_worker(sync, host, &workers[running])) {
             running++;
             continue;
         }
         AUTO(Buffer) report = {0};
-        work(sync, host, fetches, &report);
-        read_report(sync, host, report.data);
+        work(sync, host, &report);
+        read_report(sync, host, &report);
     }
     while (running > 0)
         finish_worker(sync, &workers[--running]);

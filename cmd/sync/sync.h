@@ -27,8 +27,9 @@ typedef struct {
         Watched *items;
         size_t count, capacity;
     } watched;
-    int64_t spent; /* the milliseconds that it has had */
-    bool down;     /* it did not answer, and is not contacted again */
+    bool is_to_read; /* in the present run */
+    int64_t spent;   /* the milliseconds that it has had */
+    bool down;       /* it did not answer, and is not contacted again */
     bool refused_login;
 } Host;
 
