@@ -94,7 +94,7 @@ bool event_sender_serve(Sync *sync, StoredEvent *stored, const Progress *progres
     EventOutlet outlet = {stored, progress, stored->event.decision_count, &sync->app->store};
     for (size_t i = 0; i < stored->route_count; i++) {
         outlet.route = stored->routes[i];
-        if (!(audience & 1 << outlet.route.kind))
+        if (!(audience & 1 << outlet.route.kind) || !next_of_event(&outlet))
             continue;
 
         if (!sender_serve_here(sync, &kind, &outlet, stored->event.id.text))

@@ -24,7 +24,7 @@ static bool fetch(Sync *sync, StoredEvent *stored) {
     Id id = stored->event.id;
     if (!route)
         return true;
-    sync_add_source(sync, route);
+    sync_watch(sync, route, (Watched){0}, "");
     sync_fetch_and_send(sync);
     return stored_event_load(&sync->app->store, id.text, stored, &sync->app->error);
 }
@@ -111,15 +111,19 @@ static bool begin_game(App *app, StoredMatch *match, void *context) {
     return true;
 }
 
+static bool send_to(EventRun *run, EventAudience audience) {
+    return event_sender_serve(run->sync, run->stored, &run->reconciled.progress, audience,
+                              &run->is_unfinished);
+}
+
 /* The event's own messages go first, so that nobody gets a game of an event unknown to them. But
  * nobody waits for a table, so those go last. */
 static bool send_all(EventRun *run) {
-    const Progress *progress = &run->reconciled.progress;
-    if (!event_sender_serve(run->sync, run->stored, progress, TO_PLAYERS, &run->is_unfinished) ||
+    if (!send_to(run, TO_PLAYERS) ||
         !pick_each_of(run->sync->app, &run->reconciled.busy, PICK_AS_STORED, begin_game, run))
         return false;
     sync_send(run->sync);
-    return event_sender_serve(run->sync, run->stored, progress, TO_LINKS, &run->is_unfinished);
+    return send_to(run, TO_LINKS);
 }
 
 /* What is fetched may open more rounds, and so may a game between two computers. */
@@ -133,15 +137,14 @@ static bool advance(EventRun *run) {
     return ok;
 }
 
-/* Only at the end of a command, so that a chat gets all its news in one message. */
-static bool tell_channels(EventRun *run) {
-    return event_sender_serve(run->sync, run->stored, &run->reconciled.progress, TO_CHANNELS,
-                              &run->is_unfinished);
-}
-
-/* Whether anything may be pending. */
-static bool may_have_backlog(const EventRun *run) {
-    return run->is_unfinished || run->sync->sending.count > 0;
+/* Tells the channels, and reports what is left. That comes only at the end of a command, so that a
+ * chat gets all its news in one message. */
+static bool finish(EventRun *run) {
+    Sync *sync = run->sync;
+    if (!send_to(run, TO_CHANNELS))
+        return false;
+    bool may_have_backlog = run->is_unfinished || sync->sending.count > 0;
+    return sync->is_brief || !may_have_backlog || event_sender_report(sync, run->stored);
 }
 
 bool event_catch_up(Sync *sync, StoredEvent *stored) {
@@ -150,10 +153,7 @@ bool event_catch_up(Sync *sync, StoredEvent *stored) {
 
 bool event_advance(Sync *sync, StoredEvent *stored) {
     EventRun run = {sync, stored};
-    if (!advance(&run) || !tell_channels(&run))
-        return false;
-    return (!may_have_backlog(&run) || event_sender_report(sync, stored)) &&
-           announce_pending_of(sync);
+    return advance(&run) && finish(&run) && announce_pending_of(sync);
 }
 
 /* All events */
@@ -204,7 +204,7 @@ bool events_add_sources(Sync *sync) {
 
 bool events_advance(Sync *sync, bool is_last) {
     App *app = sync->app;
-    bool reports = is_last && !sync->is_brief;
+
     AUTO(Names) ids = {0};
     AUTO(Index) index = {0};
     StoredEvent stored;
@@ -220,16 +220,13 @@ bool events_advance(Sync *sync, bool is_last) {
         bool has_news = sync->changed.count > 0 || sync->has_new_holdup;
         bool is_uneventful = !has_news && sync->sending.count == 0 && app->status != STATUS_REFUSED;
         EventRun run = {sync, &stored,
-                        .tells_of_rulings_due = reports && has_news && !app->at_prompt};
+                        .tells_of_rulings_due =
+                            is_last && !sync->is_brief && has_news && !app->at_prompt};
         if (is_uneventful && index_event_is_idle(&index, &stored.event.id, stamp))
             continue;
-        if (!advance(&run) || (is_last && !tell_channels(&run))) {
+        if (!advance(&run) || (is_last && !finish(&run)))
             app_complain(app);
-            continue;
-        }
-        if (reports && may_have_backlog(&run) && !event_sender_report(sync, &stored))
-            app_complain(app);
-        if (is_last && !run.is_unfinished)
+        else if (is_last && !run.is_unfinished)
             index_note_idle_event(&index, &stored.event.id, stamp);
     }
     return true;

@@ -54,15 +54,11 @@ bool sync_watch_line(Sync *sync, const char *line, const char *match) {
     return true;
 }
 
-void sync_add_source(Sync *sync, const Route *route) {
-    sync_watch(sync, route, (Watched){0}, "");
-}
-
 void sync_add_specs(Sync *sync, const Names *specs) {
     Route route;
     FOR_EACH_NAME (spec, specs)
         if (route_from_spec(&route, spec, &sync->app->error))
-            sync_add_source(sync, &route);
+            sync_watch(sync, &route, (Watched){0}, "");
         else
             app_complain(sync->app);
 }

@@ -73,12 +73,11 @@ void sync_release(Sync *sync);
 Host *sync_host(Sync *sync, const Route *route);
 
 /* Has the next fetch read these. A route by which no turns come in is passed over. */
-void sync_add_source(Sync *sync, const Route *route);
 void sync_add_specs(Sync *sync, const Names *specs);
 void sync_add_sources_of(Sync *sync, const StoredMatch *match, SourceSet set);
 
-/* Has it also look for a message there, unless its mark is empty. The second takes a match's line
- * from sources_add_watched, and returns whether that could be read. */
+/* Has it read the route, and look for a message there, unless its mark is empty. The second takes a
+ * match's line from sources_add_watched, and returns whether that could be read. */
 void sync_watch(Sync *sync, const Route *route, Watched watched, const char *owner);
 bool sync_watch_line(Sync *sync, const char *line, const char *match);
 
