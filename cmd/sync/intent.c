@@ -81,15 +81,13 @@ static bool check_earlier_game_was_seen(App *app, const StoredMatch *match, Entr
     if (intent == NO_INTENT || intent == ENTRY_REMARK || !match->game.is_agreed ||
         !header->follows[0] || match->game.ply > 1)
         return true;
-    bool is_unseen = store_load_by_id(&app->store, header->follows, &earlier, IGNORED) &&
-                     unread_has_result(&earlier) && would_be_read(app, &earlier);
-    if (is_unseen) {
-        error_set(&app->error, ERR_MATCH_OVER, "%s has ended meanwhile; nothing has been added",
-                  earlier.name);
-        error_hint(&app->error, "the next game is %s", match->name);
-        show_and_fail(app, &earlier);
-    }
-    return !is_unseen;
+    if (!store_load_by_id(&app->store, header->follows, &earlier, IGNORED) ||
+        !unread_has_result(&earlier) || !would_be_read(app, &earlier))
+        return true;
+    error_set(&app->error, ERR_MATCH_OVER, "%s has ended meanwhile; nothing has been added",
+              earlier.name);
+    error_hint(&app->error, "the next game is %s", match->name);
+    return show_and_fail(app, &earlier);
 }
 
 bool intent_refresh(App *app, StoredMatch *match, EntryKind intent) {
@@ -112,6 +110,7 @@ typedef struct {
 typedef struct {
     const char *word;
     MatchFilter filter;
+    EntryKind intent;
     Names candidates;
     KnownMatch *items; /* all that the user may mean afterwards */
     size_t count, capacity;
@@ -152,28 +151,30 @@ static bool survey_match(App *app, const StoredMatch *match, bool is_named, void
 }
 
 /* Where nothing is being played that the user could mean, they may mean what is yet to come. */
-static bool needs_whole_store(App *app, const Survey *survey, bool seeks_invitation) {
+static bool needs_whole_store(App *app, const Survey *survey) {
     if (survey->word && store_has_match(&app->store, survey->word))
         return false;
     FOR_EACH (known, survey)
-        if (known->fits || (known->is_live && !seeks_invitation))
+        if (known->fits || (known->is_live && survey->intent != ENTRY_ACCEPT))
             return false;
     return survey->has_any_source || fetch_may_bring_matches(app);
 }
 
 /* Notes how the matches stand that the user could mean, and fetches for them. Where there is just
  * one candidate, it is left in `match` as it was before the fetch. */
-static bool survey_and_fetch(App *app, Survey *survey, bool seeks_invitation, StoredMatch *match) {
+static bool survey_and_fetch(App *app, Survey *survey, StoredMatch *match) {
     const Names *names = &survey->candidates;
     if (!pick_survey(app, survey->word, survey->filter, survey_match, survey,
                      &survey->candidates) &&
         app->error.code != ERR_NO_MATCH)
         return false;
-    if (names->count == 1 && !store_load_match(&app->store, names->items[0], match, &app->error))
-        return false;
-    if (names->count == 1 && !find_known(survey, match->name))
-        add_known(app, survey, match);
-    survey->scope.is_whole_store = needs_whole_store(app, survey, seeks_invitation);
+    if (names->count == 1) {
+        if (!store_load_match(&app->store, names->items[0], match, &app->error))
+            return false;
+        if (!find_known(survey, match->name))
+            add_known(app, survey, match);
+    }
+    survey->scope.is_whole_store = needs_whole_store(app, survey);
     return fetch_briefly(app, survey->scope);
 }
 
@@ -184,16 +185,16 @@ static bool pick_as_before(App *app, const Survey *survey, StoredMatch *match) {
 }
 
 /* A choice that was the user's to make is not made for them by the end of one of the matches. */
-static bool pick_again(App *app, const Survey *survey, EntryKind intent, StoredMatch *match) {
+static bool pick_again(App *app, const Survey *survey, StoredMatch *match) {
     const Names *names = &survey->candidates;
     const KnownMatch *first = names->count > 0 ? find_known(survey, names->items[0]) : NULL;
+    EntryKind intent = survey->intent;
     bool was_live = first && first->is_live;
     if (was_live && names->count > 1 && (survey->word || first->fits))
         return pick_fail_with_many(app, names);
-    if (was_live && names->count == 1 && !store_reload(&app->store, match, &app->error))
-        return false;
     if (was_live && names->count == 1 && (first->fits || intent != ENTRY_ACCEPT)) {
-        if (!check_still_meant(app, match, first->entries, intent))
+        if (!store_reload(&app->store, match, &app->error) ||
+            !check_still_meant(app, match, first->entries, intent))
             return false;
         if (!stored_is_live(match) || (first->fits && !survey->filter(match)))
             return true; /* the rules then say why it no longer fits */
@@ -208,13 +209,15 @@ static bool pick_again(App *app, const Survey *survey, EntryKind intent, StoredM
 
 /* The command's own match is about to be shown, but without the move that it answers. */
 static void tell_news(App *app, const Survey *survey, const char *picked) {
-    const Names *changed = &app->sync->changed;
+
     AUTO(StoredMatch) match = {0};
     size_t start = app->out.length;
-    for (size_t i = 0; !app->at_prompt && i < changed->count; i++) {
-        const KnownMatch *known = find_known(survey, changed->items[i]);
-        bool is_picked = same_text(changed->items[i], picked);
-        if (!store_load_match(&app->store, changed->items[i], &match, IGNORED) || !match.role)
+    if (app->at_prompt)
+        return;
+    FOR_EACH_NAME (name, &app->sync->changed) {
+        const KnownMatch *known = find_known(survey, name);
+        bool is_picked = same_text(name, picked);
+        if (!store_load_match(&app->store, name, &match, IGNORED) || !match.role)
             continue;
         bool is_known = known && (is_picked ? known->ply == match.game.ply
                                             : counts_equal(known->entries, match.game.taken));
@@ -225,33 +228,32 @@ static void tell_news(App *app, const Survey *survey, const char *picked) {
         app_print(app, "\n");
 }
 
-static bool pick_after_fetch(App *app, const Survey *survey, EntryKind intent, StoredMatch *match) {
+static bool pick_after_fetch(App *app, const Survey *survey, StoredMatch *match) {
     if (!fetch_is_needed(app, survey->scope))
         return pick_as_before(app, survey, match);
-    if (!pick_again(app, survey, intent, match))
+    if (!pick_again(app, survey, match))
         return false;
     tell_news(app, survey, match->name);
     return true;
 }
 
 bool intent_fetch(App *app, const char *word) {
-    AUTO(Survey) survey = {word, stored_is_live};
+    AUTO(Survey) survey = {word, stored_is_live, NO_INTENT};
     AUTO(StoredMatch) match = {0};
-    return survey_and_fetch(app, &survey, false, &match);
+    return survey_and_fetch(app, &survey, &match);
 }
 
 bool intent_pick(App *app, const char *word, MatchFilter filter, EntryKind intent,
                  StoredMatch *match) {
-    AUTO(Survey) survey = {word, filter};
-    return survey_and_fetch(app, &survey, intent == ENTRY_ACCEPT, match) &&
-           pick_after_fetch(app, &survey, intent, match);
+    AUTO(Survey) survey = {word, filter, intent};
+    return survey_and_fetch(app, &survey, match) && pick_after_fetch(app, &survey, match);
 }
 
 bool intent_pick_to_show(App *app, const char *word, void (*after_fetch)(App *app),
                          StoredMatch *match) {
-    AUTO(Survey) survey = {word, stored_is_live, .scope.only_shows = true};
-    if (!survey_and_fetch(app, &survey, false, match))
+    AUTO(Survey) survey = {word, stored_is_live, NO_INTENT, .scope.only_shows = true};
+    if (!survey_and_fetch(app, &survey, match))
         return false;
     after_fetch(app);
-    return pick_after_fetch(app, &survey, NO_INTENT, match);
+    return pick_after_fetch(app, &survey, match);
 }
