@@ -60,25 +60,23 @@ void announce_screen_printed(App *app, StoredMatch *match) {
 
 /* How an invitation gets to the other player, and their answer back */
 
-/* Their store reads a topic for good once they have played there. */
-static bool shows_them_listening(const StoredMatch *other, const char *person, const Route *topic) {
-    return person_name(other) && text_equal_folded(person_name(other), person) &&
-           ledger_find(&other->ledger, topic) && other->game.phase != PHASE_INVITED &&
-           other->game.phase != PHASE_DECLINED;
-}
-
+/* Their store reads a topic for good once they have played there. After a failure the code is
+ * printed, which does no harm. */
 static bool is_listened_to(Store *store, const char *person, const Route *topic) {
     AUTO(Names) names = {0};
     AUTO(StoredMatch) other = {0};
     Contact contact;
-    bool found = false;
-    /* After a failure the code is printed, which does no harm. */
     if (contact_load(store, person, &contact, IGNORED) && contact.key.text[0])
         (void)store_list_matches(store, ALL_MATCHES, &names, IGNORED);
-    for (size_t i = 0; !found && i < names.count; i++)
-        found = store_load_match(store, names.items[i], &other, IGNORED) &&
-                shows_them_listening(&other, person, topic);
-    return found;
+    FOR_EACH_NAME (name, &names) {
+        if (!store_load_match(store, name, &other, IGNORED) || !person_name(&other))
+            continue;
+        bool was_played = other.game.phase != PHASE_INVITED && other.game.phase != PHASE_DECLINED;
+        if (was_played && text_equal_folded(person_name(&other), person) &&
+            ledger_find(&other.ledger, topic))
+            return true;
+    }
+    return false;
 }
 
 static bool reaches_them(App *app, const StoredMatch *match, const Route *route) {
@@ -94,17 +92,15 @@ static bool reaches_them(App *app, const StoredMatch *match, const Route *route)
 }
 
 static bool is_mailed(const StoredMatch *match) {
-    for (size_t i = 0; i < match->ledger.routes.count; i++)
-        if (route_type(&match->ledger.routes.items[i].route)->target == TARGET_ADDRESS &&
-            match->ledger.routes.items[i].opened)
+    FOR_EACH (state, &match->ledger.routes)
+        if (state->opened && route_type(&state->route)->target == TARGET_ADDRESS)
             return true;
     return false;
 }
 
 static bool invitation_is_carried(App *app, const StoredMatch *match) {
-    const RouteState *routes = match->ledger.routes.items;
-    for (size_t i = 0; i < match->ledger.routes.count; i++)
-        if (routes[i].opened && reaches_them(app, match, &routes[i].route))
+    FOR_EACH (state, &match->ledger.routes)
+        if (state->opened && reaches_them(app, match, &state->route))
             return true;
     return is_mailed(match);
 }
@@ -119,8 +115,7 @@ static bool answer_is_fetched(App *app, const StoredMatch *match) {
 
 static void invitation_explain(App *app, const StoredMatch *match, bool by_hand) {
     bool is_fetched = answer_is_fetched(app, match);
-    for (size_t i = 0; i < match->ledger.routes.count; i++) {
-        const RouteState *state = &match->ledger.routes.items[i];
+    FOR_EACH (state, &match->ledger.routes)
         if (route_has_files(&state->route) && state->opened)
             app_print(app,
                       "The invitation is in the %s. To take it up, %s runs\n"
@@ -128,7 +123,6 @@ static void invitation_explain(App *app, const StoredMatch *match, bool by_hand)
                       state->route.kind == ROUTE_FOLDER ? "folder" : "repository",
                       person_name(match), route_type(&state->route)->name,
                       words_for_shell(strchr(route_shared_spec(&state->route).text, '+') + 1));
-    }
     if (by_hand)
         app_print(app, "They paste it into 'grasshopper play' or 'grasshopper receive', "
                        "and accept.\n");
@@ -277,18 +271,18 @@ void announce_sent(App *app, const StoredMatch *match) {
 /* A new mail address */
 
 typedef struct {
-    OwnAddresses addresses;
+    const OwnAddresses *addresses;
     unsigned count; /* of the matches that have been told */
 } AddressNews;
 
 static bool tell_of_address(App *app, StoredMatch *match, void *context) {
     AddressNews *news = context;
     Txn txn;
-    if (!own_address_is_news_to(&news->addresses, match))
+    if (!own_address_is_news_to(news->addresses, match))
         return true;
     bool ok = txn_open(&txn, &app->store, match, &app->error);
-    if (ok && own_address_is_news_to(&news->addresses, match))
-        ok = own_address_tell(&txn, match, &news->addresses, &app->error);
+    if (ok && own_address_is_news_to(news->addresses, match))
+        ok = own_address_tell(&txn, match, news->addresses, &app->error);
     if (txn_close(&txn, match, ok, &app->error))
         news->count++;
     else if (error_is_fault(&app->error))
@@ -306,7 +300,7 @@ bool new_address_tell(App *app) {
         return false;
     if (!own_address_is_new(&own))
         return true;
-    AddressNews news = {own};
+    AddressNews news = {&own};
     bool has_told_all =
         own.known.count == 0 || pick_each(app, PICK_AS_STORED, tell_of_address, &news);
     if (news.count > 0)

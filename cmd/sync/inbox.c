@@ -395,7 +395,6 @@ bool inbox_take_codes(Inbox *inbox, const char *text, size_t length) {
 
 static bool apply_asking(Incoming *incoming, void *has) {
     delivery_note_asking(&incoming->match, incoming->inbox->source, *(const EntryCounts *)has);
-    incoming->is_dismissed = true;
     return txn_save(&incoming->txn, &incoming->match, incoming->error);
 }
 

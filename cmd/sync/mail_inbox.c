@@ -91,7 +91,6 @@ static bool apply_bounce(Incoming *incoming, void *item) {
     Mail *mail = item;
     if (mail->returned == RETURNED_PERHAPS && (!match->name[0] || is_from_player(match, mail))) {
         mail->returned = RETURNED_NO;
-        incoming->is_dismissed = true;
         return true;
     }
     if (!match->name[0] || !check_for_repeat(incoming, mail))

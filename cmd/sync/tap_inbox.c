@@ -87,13 +87,11 @@ static bool fetch_and_check_devices(App *app, const Tap *tap) {
 
 /* Playing and answering */
 
-static bool play(Incoming *incoming, TakenTap *taken, bool is_in_doubt) {
-    Error *error = incoming->error;
-    if (is_in_doubt)
-        return FAIL(
-            error, ERR_UNREACHED,
-            "your other device may have played on, so nothing was signed; move at the terminal");
-    return tap_play(&incoming->txn, &incoming->match, &taken->play, error);
+/* The tap is offered again by a later run. */
+static bool postpone(Incoming *incoming) {
+    incoming->inbox->postponed++;
+    incoming->is_dismissed = true;
+    return true;
 }
 
 static bool apply_tap(Incoming *incoming, void *item) {
@@ -110,11 +108,8 @@ static bool apply_tap(Incoming *incoming, void *item) {
     const char *reason_to_wait = linked_why_held_back(match, kind);
     if (reason_to_wait && !inbox->polling)
         return FAIL(error, ERR_BEHIND, "%s: %s", match->name, reason_to_wait);
-    if (reason_to_wait) {
-        inbox->postponed++;
-        incoming->is_dismissed = true;
-        return true;
-    }
+    if (reason_to_wait)
+        return postpone(incoming);
     /* Whatever the relay says, the tap was not there at the last fetch. */
     if (inbox->from_relay)
         taken->play.arrived = time_max(taken->play.arrived, time_min(match->synced, match->now));
@@ -129,12 +124,13 @@ static bool apply_tap(Incoming *incoming, void *item) {
         may_be_behind(inbox->app, match, inbox->read_before ? inbox->read_before : &(Names){0});
     /* The match's routes have not been tried yet in the first run, or in a fetch for another match.
      */
-    if (is_in_doubt && (!inbox->read_before || inbox->is_brief)) {
-        inbox->postponed++;
-        incoming->is_dismissed = true;
-        return true;
-    }
-    taken->is_refused = !play(incoming, taken, is_in_doubt);
+    if (is_in_doubt && (!inbox->read_before || inbox->is_brief))
+        return postpone(incoming);
+    if (is_in_doubt)
+        error_set(
+            error, ERR_UNREACHED,
+            "your other device may have played on, so nothing was signed; move at the terminal");
+    taken->is_refused = is_in_doubt || !tap_play(&incoming->txn, match, &taken->play, error);
     if (taken->is_refused) {
         text_add_tidy(&reason, error->message);
         error_set(&taken->refusal, error->code, "%s", buffer_text(&reason));
@@ -219,7 +215,6 @@ typedef struct {
 static bool apply_state(Incoming *incoming, void *item) {
     const FoundState *found = item;
     LinkKind kind = linked_kind_of(&incoming->match, found->link);
-    incoming->is_dismissed = true;
     if (kind == LINK_KIND_COUNT)
         return true;
     linked_note_state(&incoming->match, kind, found->state.entries, found->state.serial);
