@@ -75,7 +75,7 @@ static const char *choose_name(App *app, const StoredEvent *stored) {
     if (app_has(app, OPT_AS))
         return complete_name(event, app_value(app, OPT_AS));
     if (stored_event_asked_name(stored))
-        return formatted("%s", stored_event_asked_name(stored));
+        return stored_event_asked_name(stored);
     if (joined_as != NO_ENTRANT)
         return event_player(event, joined_as);
     bool wants_to_play = event_takes_sign_ups(event) && !(app->args.given & TARGET_OPTIONS);
@@ -131,8 +131,7 @@ bool event_join(App *app, StoredEvent *stored) {
     Route route;
     if (!join(app, stored, &route))
         return false;
-    const char *asked =
-        formatted("%s", stored_event_asked_name(stored) ? stored_event_asked_name(stored) : "");
+    const char *asked = stored_event_asked_name(stored);
     if (!event_announce(app, stored))
         return false;
 
@@ -145,7 +144,7 @@ bool event_join(App *app, StoredEvent *stored) {
     if (!is_ours && !stored_event_takes_part(stored))
         return FAIL(&app->error, ERR_SEAT_TAKEN, "the organiser has taken the seat back");
     if (seats_are_denied(stored, &app->error) ||
-        (asked[0] && !seats_check(&stored->event, asked, &stored->key, &app->error))) {
+        (asked && !seats_check(&stored->event, asked, &stored->key, &app->error))) {
         buffer_release(&app->out); /* which would say the same */
         return false;
     }

@@ -143,13 +143,12 @@ static bool find_event(EventIntake *intake, const Txn *txn, const char *id, cons
 static bool take_decisions(EventIntake *intake, const Event *sent, StoredEvent *stored,
                            Error *error) {
     const char *asked = stored_event_asked_name(stored);
-    const char *name = formatted("%s", asked ? asked : "");
     bool was_denied = seats_are_denied(stored, IGNORED);
     if (!stored_event_merge(stored, sent, error))
         return false;
     if (asked && !stored_event_takes_part(stored)) {
         error_set(&intake->denial, ERR_SEAT_TAKEN, "the organiser has taken back the seat of %s",
-                  name);
+                  asked);
         error_hint(&intake->denial, "to play after all: grasshopper event join %s", stored->name);
         intake->is_denied = true;
     } else {

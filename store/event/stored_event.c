@@ -16,9 +16,9 @@ unsigned stored_event_own_player(const StoredEvent *stored) {
 }
 
 const char *stored_event_asked_name(const StoredEvent *stored) {
-    if (stored->seat)
-        return stored->event.roster.entrants[stored->seat - 1].name;
-    return stored->signs_up_as[0] ? stored->signs_up_as : NULL;
+    const char *name =
+        stored->seat ? stored->event.roster.entrants[stored->seat - 1].name : stored->signs_up_as;
+    return name[0] ? formatted("%s", name) : NULL;
 }
 
 bool stored_event_is_active(const StoredEvent *stored, Time now) {
@@ -90,8 +90,6 @@ bool stored_event_merge(StoredEvent *stored, const Event *other, Error *error) {
     unsigned unseating = last_unseating(stored);
     Roster before = event->roster;
     const char *asked = stored_event_asked_name(stored);
-
-    asked = asked ? formatted("%s", asked) : NULL;
     if (!event_merge(event, other, error))
         return false;
     if (asked) /* the roster may have gained that name, or have it in another place */

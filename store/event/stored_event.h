@@ -64,7 +64,8 @@ unsigned stored_event_own_player(const StoredEvent *stored);
 /* The last decision that took from this store the seat that it has asked for; or NULL. */
 const Decision *stored_event_unseating(const StoredEvent *stored);
 
-/* The name under which this store has asked to play, or NULL; and changing that. */
+/* The name under which this store has asked to play, or NULL; and changing that. The first gives a
+ * formatted string, which outlasts a change to the event. */
 const char *stored_event_asked_name(const StoredEvent *stored);
 void stored_event_ask_for(StoredEvent *stored, const char *name);
 
