@@ -38,8 +38,7 @@ static bool decide(App *app, StoredEvent *stored, Choice *choose) {
         return false;
     decision.time = time_max(decision.time, txn.now);
     stored->ended = 0;
-    bool is_decided = event_decide(&stored->event, decision, &app->error);
-    return stored_event_close(&txn, stored, is_decided, &app->error) && event_announce(app, stored);
+    return event_decide(&stored->event, decision, &app->error) && event_commit(app, stored, &txn);
 }
 
 /* start */

@@ -59,15 +59,16 @@ static bool list(App *app) {
 }
 
 static bool remove_event(App *app, StoredEvent *stored) {
-    Txn txn;
+    AUTO(Txn) txn = {0};
     if (stored_event_is_ours(stored) && event_open_rounds(&stored->event) && !stored->ended) {
         error_set(&app->error, ERR_NOT_OVER, "%s is being played, and needs its organiser",
                   stored->name);
         return FAIL_HINT(&app->error, "to end it early, withdraw its players");
     }
-    bool opened = stored_event_open(&txn, &app->store, stored, &app->error);
+    if (!stored_event_open(&txn, &app->store, stored, &app->error))
+        return false;
     stored->is_removed = true;
-    if (!stored_event_close(&txn, stored, opened, &app->error))
+    if (!stored_event_save(&txn, stored, &app->error))
         return false;
     app_say(app,
             "%s is put away, and nobody has been told. Any games of it stay, "

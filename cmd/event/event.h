@@ -26,8 +26,11 @@ EventFunction event_code, event_export, event_link;
 /* Comes before every decision: checks that this store may decide, and fetches. */
 EventFunction event_prepare_decision;
 
-/* Follows every change: does and sends what is due, and shows the event. */
+/* Does and sends what is due, and shows the event. */
 EventFunction event_announce;
+
+/* Follows every change: saves the event, ends the transaction, and announces it. */
+bool event_commit(App *app, StoredEvent *stored, Txn *txn);
 
 /* Adds our event code to the reply. With a `reader`, it is printed for them too. */
 bool event_give_code(App *app, const StoredEvent *stored, const char *reader);

@@ -101,38 +101,36 @@ static bool check_seat(App *app, const StoredEvent *stored, const char *name) {
                      event_takes_sign_ups(event) ? "take another name with --as NAME; " : "");
 }
 
-/* Saves our request, and our route if choose_route finds one. */
-static bool join(App *app, StoredEvent *stored, Route *route) {
-    AUTO(Txn) txn = {0};
-    if (!stored_event_open(&txn, &app->store, stored, &app->error) ||
-        !store_load_key(&app->store, &app->error))
-        return false;
+/* Notes our request, and our route if choose_route finds one. */
+static bool join(App *app, StoredEvent *stored, Txn *txn, Route *route) {
     const char *name = choose_name(app, stored);
+    const Route *old = stored_event_route(stored);
     if ((name && !check_seat(app, stored, name)) || !choose_route(app, stored, route) ||
-        !txn_need_key(&txn, &app->error))
+        !txn_need_key(txn, &app->error))
         return false;
     stored->key = app->store.key.public;
+    stored->must_reread = true;
     if (name && stored_event_is_ours(stored) &&
-        !seats_give(&stored->event, name, &stored->key, txn.now, &app->error))
+        !seats_give(&stored->event, name, &stored->key, txn->now, &app->error))
         return false;
     if (name)
         stored_event_ask_for(stored, name);
-    if (route->target[0]) {
-        const Route *old = stored_event_route(stored);
-        if (old && !reconcile_drop_route(&txn, stored, old, &app->error))
-            return false;
-        stored_event_set_route(stored, EVENT_ROUTE_SHARED, 0, route);
-    }
-    stored->must_reread = true;
-    return stored_event_save(&txn, stored, &app->error);
+    if (!route->target[0])
+        return true;
+    if (old && !reconcile_drop_route(txn, stored, old, &app->error))
+        return false;
+    stored_event_set_route(stored, EVENT_ROUTE_SHARED, 0, route);
+    return true;
 }
 
 bool event_join(App *app, StoredEvent *stored) {
+    AUTO(Txn) txn = {0};
     Route route;
-    if (!join(app, stored, &route))
+    if (!stored_event_open(&txn, &app->store, stored, &app->error) ||
+        !store_load_key(&app->store, &app->error) || !join(app, stored, &txn, &route))
         return false;
     const char *asked = stored_event_asked_name(stored);
-    if (!event_announce(app, stored))
+    if (!event_commit(app, stored, &txn))
         return false;
 
     bool is_ours = stored_event_is_ours(stored);

@@ -161,7 +161,7 @@ static bool draw_up(App *app, StoredEvent *stored) {
            add_players(app, stored) && roster_check(roster, &app->error) && set_routes(app, stored);
 }
 
-/* Saves the event under our key. */
+/* Saves the event under our key, and announces it. */
 static bool create(App *app, StoredEvent *stored) {
     Event *event = &stored->event;
     AUTO(Txn) txn = {0};
@@ -172,7 +172,7 @@ static bool create(App *app, StoredEvent *stored) {
     if (!event_identify(event, &app->error) || !seat_organiser(stored, txn.now, &app->error))
         return false;
     stored->announced = event->decision_count;
-    return stored_event_save(&txn, stored, &app->error);
+    return event_commit(app, stored, &txn);
 }
 
 /* What ntfy.sh takes from one address. */
@@ -229,8 +229,7 @@ static void warn_of_gaps(App *app, const StoredEvent *stored) {
 
 bool event_new(App *app, StoredEvent *stored) {
     const Roster *roster = &stored->event.roster;
-    if (!draw_up(app, stored) || !event_check_links(app, stored) || !create(app, stored) ||
-        !event_announce(app, stored))
+    if (!draw_up(app, stored) || !event_check_links(app, stored) || !create(app, stored))
         return false;
     const char *absent = event_words_absent(&stored->event);
     if (!stored->seat && roster->is_open)
@@ -262,7 +261,7 @@ static bool add_before_start(App *app, StoredEvent *stored) {
 
 /* The players are tried on a copy first, since checking links needs the network. */
 bool event_add(App *app, StoredEvent *stored) {
-    Txn txn;
+    AUTO(Txn) txn = {0};
     if (app->args.count == 0) {
         error_set(&app->error, ERR_USAGE, "event add is given no player");
         return FAIL_HINT(&app->error, "grasshopper event add %s PLAYER...", stored->name);
@@ -270,9 +269,9 @@ bool event_add(App *app, StoredEvent *stored) {
     if (!event_prepare_decision(app, stored) || !add_before_start(app, stored) ||
         !event_check_links(app, stored))
         return false;
-    bool is_added = stored_event_open(&txn, &app->store, stored, &app->error) &&
-                    add_before_start(app, stored) && seat_organiser(stored, txn.now, &app->error);
-    if (!stored_event_close(&txn, stored, is_added, &app->error) || !event_announce(app, stored))
+    if (!stored_event_open(&txn, &app->store, stored, &app->error) ||
+        !add_before_start(app, stored) || !seat_organiser(stored, txn.now, &app->error) ||
+        !event_commit(app, stored, &txn))
         return false;
     warn_of_gaps(app, stored);
     const char *absent = event_words_absent(&stored->event);

@@ -12,6 +12,13 @@ bool event_announce(App *app, StoredEvent *stored) {
     return event_show(app, stored);
 }
 
+bool event_commit(App *app, StoredEvent *stored, Txn *txn) {
+    if (!stored_event_save(txn, stored, &app->error))
+        return false;
+    txn_end(txn);
+    return event_announce(app, stored);
+}
+
 bool event_give_code(App *app, const StoredEvent *stored, const char *reader) {
     Progress progress;
     AUTO(Buffer) code = {0};
@@ -114,17 +121,14 @@ bool event_check_links(App *app, const StoredEvent *stored) {
     return true;
 }
 
-/* Sends the table even if it has been sent before, since a relay may forget all when it restarts.
- */
-static bool publish(App *app, StoredEvent *stored) {
-    AUTO(Sync) sync = {app};
-    Txn txn;
-    bool opened = stored_event_open(&txn, &app->store, stored, &app->error);
-    const EventRoute *old = stored_event_find_route(stored, EVENT_ROUTE_WATCH, 0);
-    Time serial = old ? old->serial : 0;
+/* Has the table sent even if it has been sent before, since a relay may forget all when it
+ * restarts. */
+static bool renew_table(App *app, StoredEvent *stored) {
+    AUTO(Txn) txn = {0};
+    if (!stored_event_open(&txn, &app->store, stored, &app->error))
+        return false;
     stored_event_set_route(stored, EVENT_ROUTE_WATCH, 0, NULL);
-    stored_event_find_route(stored, EVENT_ROUTE_WATCH, 0)->serial = serial;
-    return stored_event_close(&txn, stored, opened, &app->error) && event_advance(&sync, stored);
+    return stored_event_save(&txn, stored, &app->error);
 }
 
 static bool show_link(App *app, const StoredEvent *stored, const Link *link) {
@@ -144,6 +148,7 @@ static bool show_link(App *app, const StoredEvent *stored, const Link *link) {
 }
 
 bool event_link(App *app, StoredEvent *stored) {
+    AUTO(Sync) sync = {app};
     Link link;
     app_reply(app, cJSON_CreateObject());
     json_set_text(app->reply, "event", stored->name);
@@ -154,5 +159,6 @@ bool event_link(App *app, StoredEvent *stored) {
                     "this store takes no part in %s, so it has no table", stored->name);
     return link_setup_check_page(app) &&
            link_sender_set_up(app, LINK_WATCH, stored->event.id.text, &link) &&
-           publish(app, stored) && show_link(app, stored, &link);
+           renew_table(app, stored) && event_advance(&sync, stored) &&
+           show_link(app, stored, &link);
 }

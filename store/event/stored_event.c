@@ -37,11 +37,12 @@ EventRoute *stored_event_find_route(const StoredEvent *stored, EventRouteKind ki
 void stored_event_set_route(StoredEvent *stored, EventRouteKind kind, unsigned number,
                             const Route *route) {
     EventRoute *slot = stored_event_find_route(stored, kind, number);
+    Time serial = slot && !route ? slot->serial : 0;
     if (!slot && stored->route_count == COUNT_OF(stored->routes))
         return; /* there is room for every route that an event can have */
     if (!slot)
         slot = &stored->routes[stored->route_count++];
-    *slot = (EventRoute){kind, number};
+    *slot = (EventRoute){kind, number, .serial = serial};
     if (route)
         slot->progress.route = *route;
 }
@@ -280,12 +281,6 @@ bool stored_event_save(const Txn *txn, const StoredEvent *stored, Error *error) 
 bool stored_event_open(Txn *txn, Store *store, StoredEvent *stored, Error *error) {
     Id id = stored->event.id;
     return txn_begin(txn, store, error) && stored_event_load(store, id.text, stored, error);
-}
-
-bool stored_event_close(Txn *txn, const StoredEvent *stored, bool ok, Error *error) {
-    bool saved = ok && stored_event_save(txn, stored, error);
-    txn_end(txn);
-    return saved;
 }
 
 /* Names */

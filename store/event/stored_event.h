@@ -76,7 +76,8 @@ bool stored_event_is_active(const StoredEvent *stored, Time now);
 EventRoute *stored_event_find_route(const StoredEvent *stored, EventRouteKind kind,
                                     unsigned number);
 
-/* Replaces any route of that kind and number. `route` is NULL for a link. */
+/* Replaces any route of that kind and number. `route` is NULL for a link, which keeps its serial
+ * number. */
 void stored_event_set_route(StoredEvent *stored, EventRouteKind kind, unsigned number,
                             const Route *route);
 
@@ -101,9 +102,8 @@ bool stored_event_find(const Store *store, const char *name, StoredEvent *stored
 /* Gives it the name that it has, or else the roster's; with a number after it if that is taken. */
 bool stored_event_choose_name(const Store *store, StoredEvent *stored, Error *error);
 
-/* As txn_open and txn_close. */
+/* As txn_open. */
 bool stored_event_open(Txn *txn, Store *store, StoredEvent *stored, Error *error);
-bool stored_event_close(Txn *txn, const StoredEvent *stored, bool ok, Error *error);
 
 /* Writes it if it has changed. */
 bool stored_event_save(const Txn *txn, const StoredEvent *stored, Error *error);
