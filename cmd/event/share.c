@@ -46,45 +46,29 @@ bool event_code(App *app, StoredEvent *stored) {
 
 /* export */
 
-typedef struct {
-    cJSON *games;
-    bool with_remarks;
-} Replays;
-
-static bool keep_replay(void *context, unsigned game, StoredMatch *match, Error *error) {
-    const Replays *replays = context;
-    (void)error;
-    if (match->name[0] && game_entries(&match->game) > 0)
-        json_set(replays->games, formatted("%u", game),
-                 page_data_game(match, NULL, page_whole_game(match, replays->with_remarks)));
+static bool add_replay(App *app, const char *name, cJSON *game) {
+    AUTO(StoredMatch) match = {0};
+    if (!store_load_match(&app->store, name, &match, &app->error))
+        return false;
+    if (game_entries(&match.game) > 0)
+        json_set(game, "replay",
+                 page_data_game(&match, NULL, page_whole_game(&match, app_has(app, OPT_REMARKS))));
     return true;
 }
 
-static bool write_page(App *app, const StoredEvent *stored, Buffer *out) {
-    AUTO_JSON cJSON *replays = cJSON_CreateObject();
-    Progress progress;
-    GameWalk walk = {&app->store, NULL, keep_replay,
-                     &(Replays){replays, app_has(app, OPT_REMARKS)}};
-    if (!games_survey(walk, stored, &progress, &app->error))
-        return false;
-    cJSON *table = event_page_table(&stored->event, &progress, TABLE_WITH_DELAYS), *game;
+static bool write_page(App *app, const Event *event, const Progress *progress, Buffer *out) {
+    cJSON *table = event_page_table(event, progress, TABLE_WITH_DELAYS), *game;
     unsigned number = 0;
     cJSON_ArrayForEach (game, json_get(table, "games")) {
-        while (progress.table.games[number].is_annulled)
+        while (progress->table.games[number].is_annulled)
             number++;
-        cJSON *replay = cJSON_DetachItemFromObjectCaseSensitive(replays, formatted("%u", number++));
-        if (replay)
-            json_set(game, "replay", replay);
+        const GameNote *note = &progress->notes[number++];
+        if (note->entries > 0 && !add_replay(app, note->name, game)) {
+            cJSON_Delete(table);
+            return false;
+        }
     }
-    page_write_event(out, stored->event.roster.name, table);
-    return true;
-}
-
-static bool write_csv(App *app, const StoredEvent *stored, Buffer *out) {
-    Progress progress;
-    if (!event_survey(app, stored, &progress))
-        return false;
-    event_add_csv(out, &stored->event, &progress.table);
+    page_write_event(out, event->roster.name, table);
     return true;
 }
 
@@ -101,8 +85,14 @@ bool event_export(App *app, StoredEvent *stored) {
     }
     bool as_page = !is_among(format, "csv");
     Buffer *out = path ? &file : &app->out;
-    if (!(as_page ? write_page : write_csv)(app, stored, out) ||
-        (path && !export_write(path, out, &app->error)))
+    Progress progress;
+    if (!event_survey(app, stored, &progress))
+        return false;
+    if (!as_page)
+        event_add_csv(out, &stored->event, &progress.table);
+    else if (!write_page(app, &stored->event, &progress, out))
+        return false;
+    if (path && !export_write(path, out, &app->error))
         return false;
     app_reply(app, cJSON_CreateObject());
     json_set_text(app->reply, "event", stored->name);
