@@ -64,18 +64,18 @@ static bool choose_start(App *app, const StoredEvent *stored, const Progress *pr
     return true;
 }
 
-static bool has_link(const StoredEvent *stored, const EventRoute *route) {
-    return route->kind == EVENT_ROUTE_LINK && !event_withdrawal(&stored->event, route->number);
+static bool has_link(const StoredEvent *stored, unsigned player) {
+    return stored_event_find_route(stored, EVENT_ROUTE_LINK, player) &&
+           !event_withdrawal(&stored->event, player);
 }
 
 static bool make_links(App *app, const StoredEvent *stored) {
     Link link;
     if (!event_check_links(app, stored))
         return false;
-    for (size_t i = 0; i < stored->route_count; i++)
-        if (has_link(stored, &stored->routes[i]) &&
-            !link_setup(app, LINK_GUEST,
-                        stored_event_link_subject(stored, stored->routes[i].number), &link))
+    for (unsigned guest = 0; guest < MAX_ENTRANTS; guest++)
+        if (has_link(stored, guest) &&
+            !link_setup(app, LINK_GUEST, stored_event_link_subject(stored, guest), &link))
             return false;
     return true;
 }
@@ -85,10 +85,9 @@ static bool make_links(App *app, const StoredEvent *stored) {
 static bool show_links(App *app, const StoredEvent *stored) {
     cJSON *urls = cJSON_CreateObject();
     json_set(app->reply, "links", urls);
-    for (size_t i = 0; i < stored->route_count; i++) {
-        unsigned guest = stored->routes[i].number;
+    for (unsigned guest = 0; guest < MAX_ENTRANTS; guest++) {
         Link link;
-        if (!has_link(stored, &stored->routes[i]))
+        if (!has_link(stored, guest))
             continue;
         const char *name = event_player(&stored->event, guest);
         AUTO_JSON cJSON *shown = cJSON_CreateObject();
@@ -141,7 +140,6 @@ static bool choose_reopening(App *app, const StoredEvent *stored, const Progress
                     "nobody else has joined as %s, who has not been withdrawn either",
                     event_player(event, player));
     /* A reopening voids the event codes before its date, which must include the one that joined. */
-
     *decision = (Decision){DECISION_REOPEN, player, .time = joining ? joining->time : 0};
     return true;
 }

@@ -32,7 +32,7 @@ EventFunction event_announce;
 /* Follows every change: saves the event, ends the transaction, and announces it. */
 bool event_commit(App *app, StoredEvent *stored, Txn *txn);
 
-/* Adds our event code to the reply. With a `reader`, it is printed for them too. */
+/* Adds our event code to the reply. Unless `reader` is empty, it is printed for them too. */
 bool event_give_code(App *app, const StoredEvent *stored, const char *reader);
 
 /* Checks the page and the relay, if a guest is to play by link. */

@@ -153,5 +153,5 @@ bool event_join(App *app, StoredEvent *stored) {
                 absent, stored->name);
     return event_give_code(
         app, stored,
-        is_unconfirmed && !stored_event_route(stored) ? stored->event.roster.organiser : NULL);
+        is_unconfirmed && !stored_event_route(stored) ? stored->event.roster.organiser : "");
 }

@@ -149,7 +149,6 @@ static bool draw_up(App *app, StoredEvent *stored) {
     Roster *roster = &stored->event.roster;
     stored->has_own_links = true;
     roster->is_customary = true;
-
     roster->is_double = app_has(app, OPT_DOUBLE);
     roster->is_open = app_has(app, OPT_OPEN);
     roster->by_rounds = app_has(app, OPT_ROUNDS);
@@ -244,9 +243,7 @@ bool event_new(App *app, StoredEvent *stored) {
         app_say(app,
                 "There is no --clock, so only you can end a game in which somebody is silent.");
     warn_of_gaps(app, stored);
-    if (roster->is_open)
-        return event_give_code(app, stored, "whoever may play");
-    return event_give_code(app, stored, absent[0] ? absent : NULL);
+    return event_give_code(app, stored, roster->is_open ? "whoever may play" : absent);
 }
 
 /* event add */
@@ -274,6 +271,5 @@ bool event_add(App *app, StoredEvent *stored) {
         !event_commit(app, stored, &txn))
         return false;
     warn_of_gaps(app, stored);
-    const char *absent = event_words_absent(&stored->event);
-    return event_give_code(app, stored, absent[0] ? absent : NULL);
+    return event_give_code(app, stored, event_words_absent(&stored->event));
 }

@@ -25,7 +25,7 @@ bool event_give_code(App *app, const StoredEvent *stored, const char *reader) {
     if (!event_survey(app, stored, &progress) ||
         !event_codes_write(&app->store, stored, &progress, &code, &app->error))
         return false;
-    if (reader) {
+    if (reader[0]) {
         app_print(app, "\n");
         app_say(app, "Send this to %s, by any messenger, for 'grasshopper receive':", reader);
         app_print(app, "\n%s", code.data);
