@@ -160,11 +160,13 @@ static bool take_decisions(EventIntake *intake, const Event *sent, StoredEvent *
     return true;
 }
 
+/* Only the organiser's store decides on it. */
 static bool take_request(const EventIntake *intake, const Txn *txn, const EventCode *code,
                          StoredEvent *stored, Error *error) {
-    if (seats_decide(txn->store, &stored->event, code, intake->only_for, error))
+    Error refusal = {0};
+    if (!stored_event_is_ours(stored) ||
+        seats_decide(txn->store, &stored->event, code, intake->only_for, &refusal))
         return true;
-    Error refusal = *error;
     if (stored_event_save(txn, stored, error))
         *error = refusal;
     return false;
@@ -172,21 +174,21 @@ static bool take_request(const EventIntake *intake, const Txn *txn, const EventC
 
 bool event_codes_take(EventIntake *intake, const Buffer *bytes, StoredEvent *stored, Error *error) {
     AUTO(Txn) txn = {0};
-    Event *event = &stored->event, theirs;
+    Event theirs;
     EventCode code;
     if (!event_code_parse(bytes, &code, &theirs, error) || !txn_begin(&txn, intake->store, error))
         return false;
     const Event *sent = code.sender == NO_ENTRANT ? &theirs : NULL;
     if (!find_event(intake, &txn, code.event.text, sent, stored, error))
         return false;
-    if (sent && !take_decisions(intake, sent, stored, error))
+    bool is_taken = sent ? take_decisions(intake, sent, stored, error)
+                         : take_request(intake, &txn, &code, stored, error);
+    if (!is_taken)
         return FAIL_WRAP(error, error->code, "%s", stored->name);
-    if (!sent && stored_event_is_ours(stored) && !take_request(intake, &txn, &code, stored, error))
-        return FAIL_WRAP(error, error->code, "%s", stored->name);
+    unsigned member = event_member_with(&stored->event, &code.key);
     if (code.sender == NEWCOMER)
-        code.sender = event_member_with(event, &code.key);
-    bool is_from_player =
-        sent || (code.sender != NO_ENTRANT && event_member_with(event, &code.key) == code.sender);
+        code.sender = member;
+    bool is_from_player = sent || (member != NO_ENTRANT && member == code.sender);
     if (is_from_player && !compare_games(&txn, stored, &code, error))
         return false;
     return stored_event_save(&txn, stored, error);
