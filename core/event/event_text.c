@@ -186,30 +186,33 @@ static bool parse_added_player(Roster *roster, unsigned player, const char *text
     return roster_add(roster, entrant.kind, entrant.name, IGNORED);
 }
 
+/* The highest subject, counted from 1, and the highest value of each kind of decision. A kind
+ * without the first is about a player. */
+static const struct {
+    unsigned subject;
+    int64_t value;
+} highest[DECISION_KIND_COUNT] = {
+    [DECISION_OPEN] = {MAX_ROUNDS},
+    [DECISION_WITHDRAW] = {0, (INT64_C(1) << MAX_ROUNDS) - 1},
+    [DECISION_RULE] = {MAX_GAMES, SCORE_COUNT - 1},
+    [DECISION_REFUSE] = {1, (INT64_C(1) << 4 * TAG_DIGITS) - 1},
+};
+
 static bool parse_decision(Roster *roster, const char *line, Decision *decision) {
-    const struct {
-        unsigned subject;
-        int64_t value;
-    } highest[DECISION_KIND_COUNT] = {
-        [DECISION_JOIN] = {roster->count},
-        [DECISION_OPEN] = {MAX_ROUNDS},
-        [DECISION_WITHDRAW] = {roster->count, (INT64_C(1) << MAX_ROUNDS) - 1},
-        [DECISION_RULE] = {MAX_GAMES, SCORE_COUNT - 1},
-        [DECISION_REOPEN] = {roster->count},
-        [DECISION_ADD] = {roster->count + 1},
-        [DECISION_SIGN_UP] = {roster->count + 1},
-        [DECISION_REFUSE] = {1, (INT64_C(1) << 4 * TAG_DIGITS) - 1},
-    };
     char name[12];
     if (!scan_unsigned(&line, MAX_DECISIONS, " ", &decision->number) ||
         !scan_field(&line, TIME_MAX, " ", &decision->time) ||
         !scan_spaced_word(&line, name, sizeof name))
         return false;
     int kind = find_word(name, decision_names, DECISION_KIND_COUNT);
-    unsigned subject;
-    if (kind < 0 || !scan_unsigned(&line, highest[kind].subject, " ", &subject) || subject == 0)
+    if (kind < 0)
         return false;
     decision->kind = (DecisionKind)kind;
+    unsigned last = highest[kind].subject, subject;
+    if (!last)
+        last = roster->count + adds_player(decision);
+    if (!scan_unsigned(&line, last, " ", &subject) || subject == 0)
+        return false;
     decision->subject = subject - 1;
     if (adds_player(decision))
         return parse_added_player(roster, decision->subject, line);
@@ -220,10 +223,10 @@ static bool parse_decision(Roster *roster, const char *line, Decision *decision)
 /* Reads a line of the roster other than a player or a field of its terms. */
 static bool parse_setting(Roster *roster, const char *line) {
     if (scan_text(&line, "name "))
-        return copy_text(roster->name, PLAYER_SIZE, line);
+        return COPY_TEXT(roster->name, line);
     if (scan_text(&line, "organiser "))
         return scan_key(&line, &roster->key) && scan_text(&line, " ") &&
-               copy_text(roster->organiser, PLAYER_SIZE, line);
+               COPY_TEXT(roster->organiser, line);
     if (scan_text(&line, "route "))
         return text_is_clean(line) && COPY_TEXT(roster->route, line);
     if (same_text(line, "double"))
@@ -234,7 +237,6 @@ static bool parse_setting(Roster *roster, const char *line) {
         roster->is_open = true;
     else if (same_text(line, "customary"))
         roster->is_customary = true;
-
     else
         return false;
     return true;
@@ -266,8 +268,7 @@ static bool adds_players_first(const Event *event) {
     unsigned count = event->roster.count - event->roster.added;
     for (unsigned i = 0; i < event->decision_count; i++) {
         const Decision *decision = &event->decisions[i];
-        bool is_about_player = decision->kind != DECISION_OPEN && decision->kind != DECISION_RULE &&
-                               decision->kind != DECISION_REFUSE;
+        bool is_about_player = !highest[decision->kind].subject;
         if (adds_player(decision) && decision->subject == count)
             count++;
         if (is_about_player && decision->subject >= count)
