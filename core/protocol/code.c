@@ -4,7 +4,6 @@
 
 #include "core/protocol/crypto.h"
 
-#define BASE64 sodium_base64_VARIANT_ORIGINAL_NO_PADDING
 #define MARKER "GRASSHOPPERTURN"
 
 enum { LINE_LENGTH = 60, CHECKSUM_BYTES = 4 };
@@ -13,14 +12,12 @@ enum { LINE_LENGTH = 60, CHECKSUM_BYTES = 4 };
 static const char escaped[] = "Z+/";
 
 void code_wrap(Buffer *out, const Buffer *bytes) {
+    STRING_SCOPE;
     AUTO(Buffer) checked = {0}, letters = {0};
     buffer_add_bytes(&checked, buffer_text(bytes), bytes->length);
     Hash hash = hash_of(checked.data, checked.length);
     buffer_add_bytes(&checked, hash.bytes, CHECKSUM_BYTES);
-    size_t size = sodium_base64_encoded_len(checked.length, BASE64);
-    AUTO_FREE char *base64 =
-        sodium_bin2base64(xmalloc(size), size, (uint8_t *)checked.data, checked.length, BASE64);
-    for (const char *at = base64; *at; at++)
+    for (const char *at = base64_text(checked.data, checked.length); *at; at++)
         if (strchr(escaped, *at))
             buffer_printf(&letters, "Z%td", strchr(escaped, *at) - escaped);
         else
@@ -92,8 +89,8 @@ static bool decode(const char *letters, const char *end, Buffer *bytes) {
             return false;
     size_t length = base64.length;
     AUTO_FREE uint8_t *raw = xmalloc(length);
-    if (sodium_base642bin(raw, length, buffer_text(&base64), length, NULL, &length, NULL, BASE64) !=
-            0 ||
+    if (sodium_base642bin(raw, length, buffer_text(&base64), length, NULL, &length, NULL,
+                          UNPADDED_BASE64) != 0 ||
         length <= CHECKSUM_BYTES)
         return false;
     length -= CHECKSUM_BYTES;

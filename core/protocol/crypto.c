@@ -17,6 +17,12 @@ Id id_of(const char *text) {
     return id;
 }
 
+const char *base64_text(const void *bytes, size_t length) {
+    size_t size = sodium_base64_encoded_len(length, UNPADDED_BASE64);
+    AUTO_FREE char *text = xmalloc(size);
+    return formatted("%s", sodium_bin2base64(text, size, bytes, length, UNPADDED_BASE64));
+}
+
 bool base64_exact(const char *text, uint8_t *bytes, size_t length) {
     size_t decoded;
     return sodium_base642bin(bytes, length, text, strlen(text), NULL, &decoded, NULL,

@@ -35,6 +35,9 @@ Id id_of(const char *text);
 
 #define UNPADDED_BASE64 sodium_base64_VARIANT_ORIGINAL_NO_PADDING
 
+/* The bytes in base64, as a formatted string. */
+const char *base64_text(const void *bytes, size_t length);
+
 /* Whether the text is just `length` bytes in base64. */
 bool base64_exact(const char *text, uint8_t *bytes, size_t length);
 

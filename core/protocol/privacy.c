@@ -19,18 +19,15 @@ static const char *box_text(const BoxKey *key, const char *occasion, const char 
     if (!key->is_known)
         return NULL;
     const char *both = formatted("%s\n%s", occasion, text);
-    size_t length = strlen(text),
-           size = sodium_base64_encoded_len(OVERHEAD + length, UNPADDED_BASE64);
+    size_t length = strlen(text);
     AUTO_FREE uint8_t *bytes = xmalloc(OVERHEAD + length);
-    AUTO_FREE char *cipher = xmalloc(size);
     uint8_t nonce_key[crypto_generichash_KEYBYTES];
     crypto_kdf_derive_from_key(nonce_key, sizeof nonce_key, 0, "ghnonces", key->bytes);
     crypto_generichash(bytes, crypto_box_NONCEBYTES, (const uint8_t *)both, strlen(both), nonce_key,
                        sizeof nonce_key);
     crypto_box_easy_afternm(bytes + crypto_box_NONCEBYTES, (const uint8_t *)text, length, bytes,
                             key->bytes);
-    return formatted("%s",
-                     sodium_bin2base64(cipher, size, bytes, OVERHEAD + length, UNPADDED_BASE64));
+    return base64_text(bytes, OVERHEAD + length);
 }
 
 static const char *open_box(const BoxKey *key, const char *cipher) {
@@ -192,10 +189,8 @@ unsigned remarks_count_early(const SignedMatch *copy) {
 
 const char *early_key_encrypt(const SignedMatch *copy, const Key *key) {
     BoxKey early = early_key(copy, key);
-    KeyText text;
-    sodium_bin2base64(text.text, sizeof text.text, early.bytes, sizeof early.bytes,
-                      UNPADDED_BASE64);
-    return early.is_known ? pair_encrypt(copy, key, text.text) : NULL;
+    return early.is_known ? pair_encrypt(copy, key, base64_text(early.bytes, sizeof early.bytes))
+                          : NULL;
 }
 
 unsigned early_remarks_decrypt(SignedMatch *copy, const Key *key, const char *cipher) {
