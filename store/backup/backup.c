@@ -35,78 +35,64 @@ bool store_check_records(const Store *store, Error *error) {
     return true;
 }
 
-static bool check_size(const BackupFile *file, size_t limit, Error *error) {
-    return file->bytes.length <= limit ||
-           FAIL(error, ERR_LIMIT, "it is larger than the limit of %zu MB", limit / MEGABYTE);
+bool backup_is_match(const BackupFile *file) {
+    return file->kind == FILE_MATCH || file->kind == FILE_ARCHIVED;
 }
 
-static bool decode(const BackupFile *file, size_t limit, Buffer *text, Error *error) {
-    if (!check_size(file, limit, error))
-        return false;
-    buffer_add_bytes(text, buffer_text(&file->bytes), file->bytes.length);
-    return text_decode(text, error);
+void contents_release(Contents *contents) {
+    settings_release(&contents->settings);
+    signed_release(&contents->match);
+    clock_notes_release(&contents->clock_notes);
 }
 
-bool backup_read_record(const BackupFile *file, void *record, Error *error) {
-    AUTO(Buffer) text = {0};
-    return decode(file, MAX_PRIVATE_BYTES, &text, error) &&
-           record_parse(buffer_text(&text), record_types[file->kind], record, error);
+static bool is_plain(const BackupFile *file) {
+    return file->kind > FILE_SETTINGS && !record_types[file->kind] && !backup_is_match(file);
 }
 
-bool backup_read_key(const BackupFile *file, Key *key, Error *error) {
-    AUTO(Buffer) text = {0};
-    if (!decode(file, MEGABYTE, &text, error))
-        return false;
-    return store_parse_key(&text, key) || FAIL(error, ERR_DAMAGED, "it holds no signing key");
+static size_t limit_of(const BackupFile *file) {
+    if (file->kind == FILE_KEY || file->kind == FILE_SETTINGS)
+        return MEGABYTE;
+    return backup_is_match(file) ? MAX_MATCH_BYTES : MAX_PRIVATE_BYTES;
 }
 
-bool backup_read_settings(const BackupFile *file, Settings *settings, Error *error) {
-    return decode(file, MEGABYTE, &settings->text, error) && settings_parse(settings, error);
-}
-
-bool backup_read_match(const BackupFile *file, SignedMatch *copy, Error *error) {
-    AUTO(Buffer) text = {0};
-    return decode(file, MAX_MATCH_BYTES, &text, error) &&
-           match_json_parse(copy, buffer_text(&text), error);
-}
-
-static bool check_event(const BackupFile *file, Error *error) {
-    StoredEvent stored;
-    if (!backup_read_record(file, &stored, error))
-        return false;
-    return same_text(stored.event.id.text, file->stem) ||
-           FAIL(error, ERR_DAMAGED, "it holds another event than its name says");
-}
-
-static bool check_contents(const BackupFile *file, Error *error) {
-    AUTO(Settings) settings = {0};
-    AUTO(ClockNotes) notes = {0};
-    AUTO(SignedMatch) copy = {0};
+static bool parse(const BackupFile *file, Buffer *text, Contents *contents, Error *error) {
+    const RecordType *type = record_types[file->kind];
     switch (file->kind) {
     case FILE_KEY:
-        return backup_read_key(file, &(Key){0}, error);
+        return store_parse_key(text, &contents->key) ||
+               FAIL(error, ERR_DAMAGED, "it holds no signing key");
     case FILE_SETTINGS:
-        return backup_read_settings(file, &settings, error);
+        buffer_add(&contents->settings.text, buffer_text(text));
+        return settings_parse(&contents->settings, error);
     case FILE_MATCH:
     case FILE_ARCHIVED:
-        return backup_read_match(file, &copy, error);
-    case FILE_CLOCK_NOTES: /* the one record that has to be released */
-        return backup_read_record(file, &notes, error);
-    case FILE_EVENT:
-        return check_event(file, error);
-    default:
-        break;
+        return match_json_parse(&contents->match, buffer_text(text), error);
+    case FILE_CLOCK_NOTES:
+        return record_parse(buffer_text(text), type, &contents->clock_notes, error);
+    default: /* any member of the union stands for all */
+        if (!record_parse(buffer_text(text), type, &contents->event, error))
+            return false;
+        return file->kind != FILE_EVENT || same_text(contents->event.event.id.text, file->stem) ||
+               FAIL(error, ERR_DAMAGED, "it holds another event than its name says");
     }
+}
+
+bool backup_read(const BackupFile *file, Contents *contents, Error *error) {
+    AUTO(Buffer) text = {0};
+    if (file->bytes.length > limit_of(file))
+        return FAIL(error, ERR_LIMIT, "it is larger than the limit of %zu MB",
+                    limit_of(file) / MEGABYTE);
     /* Plain text is taken as it comes. So is a removed match, which may be a damaged one. */
-    if (!record_types[file->kind])
-        return check_size(file, MAX_PRIVATE_BYTES, error);
-    AUTO_FREE void *record = xmalloc(record_types[file->kind]->size);
-    return backup_read_record(file, record, error);
+    if (is_plain(file))
+        return true;
+    buffer_add_bytes(&text, buffer_text(&file->bytes), file->bytes.length);
+    return text_decode(&text, error) && parse(file, &text, contents, error);
 }
 
 bool backup_check_file(const BackupFile *file, Error *error) {
     STRING_SCOPE;
-    return check_contents(file, error) ||
+    AUTO(Contents) contents = {0};
+    return backup_read(file, &contents, error) ||
            FAIL_WRAP(error, error_is_fault(error) ? error->code : ERR_DAMAGED,
                      "'%s' cannot be used", store_file_name(file->kind, file->stem));
 }

@@ -53,12 +53,30 @@ bool backup_file_identify(BackupFile *file, const char *name);
 bool backup_check_file(const BackupFile *file, Error *error);
 bool backup_check(const Backup *backup, Error *error);
 
-/* These read a file as the store would. `record` is the struct of the file's kind. The caller
- * releases the result, even on failure. */
-bool backup_read_record(const BackupFile *file, void *record, Error *error);
-bool backup_read_key(const BackupFile *file, Key *key, Error *error);
-bool backup_read_settings(const BackupFile *file, Settings *settings, Error *error);
-bool backup_read_match(const BackupFile *file, SignedMatch *copy, Error *error);
+/* What a file holds is in the member for its kind; plain text and a removed match have none. Start
+ * from {0} and end with contents_release. */
+typedef struct {
+    Settings settings;
+    SignedMatch match;
+    ClockNotes clock_notes;
+    union {
+        Key key;
+        Routes default_routes;
+        Contact contact;
+        Link link;
+        Ledger ledger;
+        StoredEvent event;
+    };
+} Contents;
+
+void contents_release(Contents *contents);
+#define RELEASE_Contents contents_release
+
+/* Reads a file as the store would. */
+bool backup_read(const BackupFile *file, Contents *contents, Error *error);
+
+/* Whether the file is a match's, live or archived. */
+bool backup_is_match(const BackupFile *file);
 
 /* Loads each of the store's own records, and fails for the first that cannot be used. It leaves out
  * ledgers and clock notes, which are loaded with their matches. */

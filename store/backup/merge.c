@@ -87,29 +87,24 @@ static void merge_ledgers(Ledger *ours, const Ledger *theirs, Difference differe
     ours->keys.is_host = before.keys.is_host || theirs->keys.is_host;
 }
 
-static bool merge_ledger(const Loading *loading, StoredMatch *match, Difference difference,
-                         Error *error) {
-    const BackupFile *file = backup_find(loading->backup, FILE_LEDGER, stored_id(match));
-    Ledger ledger;
+/* Merges the backup's ledger and clock notes of the match, where it has them. */
+static bool merge_own_part(const Loading *loading, StoredMatch *match, Difference difference,
+                           Error *error) {
+    const BackupFile *ledger = backup_find(loading->backup, FILE_LEDGER, stored_id(match));
+    const BackupFile *notes = backup_find(loading->backup, FILE_CLOCK_NOTES, stored_id(match));
+    AUTO(Contents) saved = {0};
     Routes ours, theirs;
-    if (!file)
-        return true;
-    if (!backup_read_record(file, &ledger, error))
+    if ((ledger && !backup_read(ledger, &saved, error)) ||
+        (notes && !backup_read(notes, &saved, error)))
         return false;
-    merge_ledgers(&match->ledger, &ledger, difference);
+    clock_notes_merge(&match->clock_notes, &saved.clock_notes);
+    if (!ledger)
+        return true;
+    merge_ledgers(&match->ledger, &saved.ledger, difference);
     ledger_routes(&match->ledger, &ours);
-    ledger_routes(&ledger, &theirs);
+    ledger_routes(&saved.ledger, &theirs);
     if (!game_is_over(&match->copy.game))
         note_routes(loading, match->name, &ours, &theirs);
-    return true;
-}
-
-static bool merge_clock_notes(const Loading *loading, StoredMatch *match, Error *error) {
-    const BackupFile *file = backup_find(loading->backup, FILE_CLOCK_NOTES, stored_id(match));
-    AUTO(ClockNotes) notes = {0};
-    if (file && !backup_read_record(file, &notes, error))
-        return false;
-    clock_notes_merge(&match->clock_notes, &notes);
     return true;
 }
 
@@ -137,8 +132,7 @@ static bool join_match(const Loading *loading, const char *name, const SignedMat
     EntryCounts joined = stored_counts(&match);
     bool has_grown = !counts_equal(joined, result.before);
     difference.is_later = has_grown && counts_equal(joined, match_counts(&theirs->log));
-    if (!merge_ledger(loading, &match, difference, error) ||
-        !merge_clock_notes(loading, &match, error))
+    if (!merge_own_part(loading, &match, difference, error))
         return false;
     if (is_new || has_grown)
         delivery_note_restored(&match);
@@ -167,13 +161,11 @@ static bool remove_if_damaged(const Loading *loading, const char *name, Error *e
     return note(loading, "the damaged file of %s has been put away, as by 'remove'", name);
 }
 
-static bool merge_match(const Loading *loading, const BackupFile *file, Error *error) {
-    AUTO(SignedMatch) theirs = {0};
+static bool merge_match(const Loading *loading, const BackupFile *file, const SignedMatch *theirs,
+                        Error *error) {
     char name[NAME_SIZE] = "";
-    if (!backup_read_match(file, &theirs, error))
-        return false;
-    store_find_mapped(loading->store, theirs.id.text, name);
-    if (!name[0] && names_contain(loading->removed, theirs.id.text)) {
+    store_find_mapped(loading->store, theirs->id.text, name);
+    if (!name[0] && names_contain(loading->removed, theirs->id.text)) {
         loading->outcome->known++;
         return note(loading,
                     "%s has been removed here, and stays so; 'grasshopper restore' undoes that",
@@ -189,15 +181,16 @@ static bool merge_match(const Loading *loading, const BackupFile *file, Error *e
         if (!txn_put(loading->txn, name, file->kind == FILE_ARCHIVED, &file->bytes, error))
             return false;
     }
-    return join_match(loading, name, &theirs, is_new, error);
+    return join_match(loading, name, theirs, is_new, error);
 }
 
 /* Removed matches */
 
 /* Empty for a damaged file, since removing that was no choice against the match itself. */
 static Id removed_id(const BackupFile *file) {
-    AUTO(SignedMatch) copy = {0};
-    return backup_read_match(file, &copy, IGNORED) ? copy.id : (Id){""};
+    BackupFile as_match = {FILE_MATCH, .bytes = file->bytes};
+    AUTO(Contents) contents = {0};
+    return backup_read(&as_match, &contents, IGNORED) ? contents.match.id : (Id){""};
 }
 
 static bool list_removed_ids(const Store *store, Names *ids, Error *error) {
@@ -250,42 +243,27 @@ static bool agree(const Settings *ours, const Settings *theirs, SettingKey key) 
 
 /* The mail settings are taken all together or not at all, since a mix of two accounts could send
  * one's password to the other's server. */
-static bool merge_settings(const Loading *loading, const BackupFile *file, Error *error) {
-    AUTO(Settings) ours = {0}, theirs = {0};
-    if (!settings_load(loading->store, &ours, error) || !backup_read_settings(file, &theirs, error))
-        return false;
+static bool merge_settings(const Loading *loading, const Settings *ours, const Settings *theirs,
+                           Error *error) {
     bool has_other_account = false;
     for (SettingKey key = 0; key < SETTING_COUNT; key++)
-        if (is_about_mail(key) && !agree(&ours, &theirs, key))
+        if (is_about_mail(key) && !agree(ours, theirs, key))
             has_other_account = true;
     for (SettingKey key = 0; key < SETTING_COUNT; key++) {
-        if (!theirs.values[key] || key == SETTING_KEY_SHARED)
+        if (!theirs->values[key] || key == SETTING_KEY_SHARED)
             continue;
         if (is_about_mail(key) && has_other_account)
             note(loading, "the mail settings differ, and this store keeps its own");
-        else if (!agree(&ours, &theirs, key))
+        else if (!agree(ours, theirs, key))
             note(loading, "%s differs, and this store keeps its own", setting_specs[key].name);
-        else if (!ours.values[key] &&
-                 !settings_change(loading->store, key, theirs.values[key], error))
+        else if (!ours->values[key] &&
+                 !settings_change(loading->store, key, theirs->values[key], error))
             return false;
     }
     return true;
 }
 
-static bool compare_default_routes(const Loading *loading, const BackupFile *own,
-                                   const BackupFile *file, Error *error) {
-    Routes ours, theirs;
-    if (!backup_read_record(own, &ours, error) || !backup_read_record(file, &theirs, error))
-        return false;
-    note_routes(loading, "'route --default'", &ours, &theirs);
-    return true;
-}
-
-static bool merge_contact(const Loading *loading, const BackupFile *own, const BackupFile *file,
-                          Error *error) {
-    Contact ours, theirs;
-    if (!backup_read_record(own, &ours, error) || !backup_read_record(file, &theirs, error))
-        return false;
+static bool merge_contact(const Loading *loading, Contact ours, Contact theirs, Error *error) {
     if (!theirs.is_stored)
         return true;
     if (!ours.is_stored)
@@ -303,39 +281,32 @@ static bool merge_contact(const Loading *loading, const BackupFile *own, const B
 
 /* A store that has only been invited, and has not removed the event, also takes over the backup's
  * seat and routes. */
-static bool merge_event(const Loading *loading, const BackupFile *own, const BackupFile *file,
+static bool merge_event(const Loading *loading, StoredEvent *ours, StoredEvent *theirs,
                         Error *error) {
-    StoredEvent ours, theirs;
-    if (!backup_read_record(own, &ours, error) || !backup_read_record(file, &theirs, error))
-        return false;
-    bool keeps_ours = stored_event_takes_part(&ours) || ours.is_removed;
-    StoredEvent *kept = keeps_ours ? &ours : &theirs;
-    memcpy(theirs.name, ours.name, NAME_SIZE);
-    if (!stored_event_merge(kept, keeps_ours ? &theirs.event : &ours.event, error))
-        return note(loading, "%s has other pairings there; this store keeps its own", ours.name);
+    bool keeps_ours = stored_event_takes_part(ours) || ours->is_removed;
+    StoredEvent *kept = keeps_ours ? ours : theirs;
+    memcpy(theirs->name, ours->name, NAME_SIZE);
+    if (!stored_event_merge(kept, keeps_ours ? &theirs->event : &ours->event, error))
+        return note(loading, "%s has other pairings there; this store keeps its own", ours->name);
     return stored_event_save(loading->txn, kept, error);
 }
 
 static void add_missing_lines(Buffer *ours, const char *theirs) {
-    for (const char *at = theirs; *at; at += strspn(at, "\n")) {
-        STRING_SCOPE;
-        const char *line = formatted("%.*s\n", (int)strcspn(at, "\n"), at);
+    AUTO(Names) lines = {0};
+    names_add_lines(&lines, theirs);
+    FOR_EACH_NAME (line, &lines)
         if (!strstr(buffer_text(ours), line))
-            buffer_add(ours, line);
-        at += strcspn(at, "\n");
-    }
+            buffer_printf(ours, "%s\n", line);
 }
 
 /* Any file but a match */
 
-static bool copy_file(const Loading *loading, const BackupFile *file, Error *error) {
+static bool copy_file(const Loading *loading, const BackupFile *file, Contents *contents,
+                      Error *error) {
     const char *path = store_path(loading->store, file->kind, file->stem);
-    if (file->kind == FILE_EVENT) { /* another event may have its name here */
-        StoredEvent stored;
-        return backup_read_record(file, &stored, error) &&
-               stored_event_choose_name(loading->store, &stored, error) &&
-               stored_event_save(loading->txn, &stored, error);
-    }
+    if (file->kind == FILE_EVENT) /* another event may have its name here */
+        return stored_event_choose_name(loading->store, &contents->event, error) &&
+               stored_event_save(loading->txn, &contents->event, error);
     if (file->kind == FILE_SETTINGS) { /* key.shared is about one device, and now there are two */
         AUTO(Buffer) text = {0};
         return settings_add_without(&text, &file->bytes, SETTING_KEY_SHARED, error) &&
@@ -345,43 +316,50 @@ static bool copy_file(const Loading *loading, const BackupFile *file, Error *err
 }
 
 /* The damaged bytes are copied aside, not moved, since the file may be a symbolic link. */
-static bool replace_damaged(const Loading *loading, const BackupFile *file, const char *path,
-                            const Buffer *damaged, Error *error) {
+static bool keep_damaged(const Loading *loading, const char *path, const Buffer *damaged,
+                         Error *error) {
     const char *aside = formatted("%s.damaged", path);
     for (int number = 2; !file_is_absent(aside) && number < 1000; number++)
         aside = formatted("%s.damaged-%d", path, number);
-    if (!file_save(aside, damaged, error) || !copy_file(loading, file, error))
+    if (!file_save(aside, damaged, error))
         return false;
     return note(loading, "a damaged file has been replaced, and is kept as '%s'", aside);
 }
 
 static bool merge_file(const Loading *loading, const BackupFile *file, Error *error) {
     STRING_SCOPE;
-    if (file->kind == FILE_MATCH || file->kind == FILE_ARCHIVED)
-        return merge_match(loading, file, error);
+    AUTO(Contents) ours = {0}, theirs = {0};
+    if (!backup_read(file, &theirs, error))
+        return false;
+    if (backup_is_match(file))
+        return merge_match(loading, file, &theirs.match, error);
     if (file->kind == FILE_REMOVED)
         return merge_removed(loading, file, error);
     const char *path = store_path(loading->store, file->kind, file->stem);
     AUTO(Buffer) bytes = {0};
     if (file_is_absent(path))
-        return copy_file(loading, file, error);
+        return copy_file(loading, file, &theirs, error);
     if (!file_read(path, MAX_PRIVATE_BYTES, &bytes, error))
         return false;
     if (buffer_equal(&bytes, &file->bytes))
         return true;
     BackupFile own = *file;
     own.bytes = bytes;
-    if (!backup_check_file(&own, error))
-        return error->code == ERR_DAMAGED && replace_damaged(loading, file, path, &bytes, error);
+    if (!backup_check_file(&own, error) || !backup_read(&own, &ours, error)) {
+        if (error->code != ERR_DAMAGED || !keep_damaged(loading, path, &bytes, error))
+            return false;
+        return copy_file(loading, file, &theirs, error);
+    }
     switch (file->kind) {
     case FILE_SETTINGS:
-        return merge_settings(loading, file, error);
+        return merge_settings(loading, &ours.settings, &theirs.settings, error);
     case FILE_DEFAULT_ROUTES:
-        return compare_default_routes(loading, &own, file, error);
+        note_routes(loading, "'route --default'", &ours.default_routes, &theirs.default_routes);
+        return true;
     case FILE_CONTACT:
-        return merge_contact(loading, &own, file, error);
+        return merge_contact(loading, ours.contact, theirs.contact, error);
     case FILE_EVENT:
-        return merge_event(loading, &own, file, error);
+        return merge_event(loading, &ours.event, &theirs.event, error);
     case FILE_HANDLED:
         add_missing_lines(&bytes, buffer_text(&file->bytes));
         return file_save(path, &bytes, error);
@@ -392,14 +370,14 @@ static bool merge_file(const Loading *loading, const BackupFile *file, Error *er
 
 /* `file` is the backup's key, or NULL. It may take the place of a key that is damaged. */
 static bool check_key(Store *store, const BackupFile *file, Error *error) {
-    Key theirs;
+    AUTO(Contents) theirs = {0};
     if (!store_load_key(store, error))
         return file && error->code == ERR_DAMAGED;
     if (!file || !store->key.public.text[0])
         return true;
-    if (!backup_read_key(file, &theirs, error))
+    if (!backup_read(file, &theirs, error))
         return false;
-    if (same_text(theirs.public.text, store->key.public.text))
+    if (same_text(theirs.key.public.text, store->key.public.text))
         return true;
     error_set(error, ERR_BAD_INPUT,
               "it has another signing key than this store, and a store has only one");

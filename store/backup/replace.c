@@ -13,13 +13,12 @@ static bool refuse(const char *what, Error *error) {
 
 static bool check_key(const Backup *fresh, const BackupFile *old_file, Error *error) {
     const BackupFile *fresh_file = backup_find(fresh, FILE_KEY, "");
-    Key old_key, fresh_key;
+    AUTO(Contents) theirs = {0}, ours = {0};
     if (!fresh_file)
         return refuse("a signing key, and this store has none", error);
-    if (!backup_read_key(old_file, &old_key, error) ||
-        !backup_read_key(fresh_file, &fresh_key, error))
+    if (!backup_read(old_file, &theirs, error) || !backup_read(fresh_file, &ours, error))
         return false;
-    if (same_text(old_key.public.text, fresh_key.public.text))
+    if (same_text(theirs.key.public.text, ours.key.public.text))
         return true;
     error_set(error, ERR_NAME_TAKEN, "it holds another signing key than this store");
     return FAIL_HINT(error, "save under another name; 'grasshopper backup load' opens that file "
@@ -41,11 +40,11 @@ static bool was_removed_damaged(Store *store, const char *name) {
 
 /* Merging the old copy into the fresh one must add nothing. */
 static bool check_entries(const BackupFile *fresh_file, const SignedMatch *old, Error *error) {
-    AUTO(SignedMatch) fresh = {0};
+    AUTO(Contents) fresh = {0};
     MergeResult result;
-    if (backup_read_match(fresh_file, &fresh, error) &&
-        merge_copy(&fresh, ROLE_OBSERVER, &(KeyText){""}, old, &result, error))
-        return counts_equal(match_counts(&fresh.log), result.before) ||
+    if (backup_read(fresh_file, &fresh, error) &&
+        merge_copy(&fresh.match, ROLE_OBSERVER, &(KeyText){""}, old, &result, error))
+        return counts_equal(match_counts(&fresh.match.log), result.before) ||
                refuse(formatted("turns of %s that this store lacks", fresh_file->stem), error);
     if (error_is_fault(error))
         return false;
@@ -56,25 +55,21 @@ static bool check_entries(const BackupFile *fresh_file, const SignedMatch *old, 
 
 static bool check_match(const Backup *fresh, Store *store, const BackupFile *file, Error *error) {
     STRING_SCOPE;
-    AUTO(SignedMatch) old = {0};
+    AUTO(Contents) old = {0};
     char name[NAME_SIZE] = "";
     const BackupFile *fresh_file = find_match(fresh, file->stem);
     if (fresh_file && buffer_equal(&fresh_file->bytes, &file->bytes))
         return true;
-    if (!backup_read_match(file, &old, error))
+    if (!backup_read(file, &old, error))
         return false;
-    store_find_mapped(store, old.id.text, name); /* it may have been renamed since */
+    store_find_mapped(store, old.match.id.text, name); /* it may have been renamed since */
     fresh_file = find_match(fresh, name);
     if (fresh_file)
-        return check_entries(fresh_file, &old, error);
+        return check_entries(fresh_file, &old.match, error);
     if (!name[0] &&
-        (store_was_removed(store, old.id.text) || was_removed_damaged(store, file->stem)))
+        (store_was_removed(store, old.match.id.text) || was_removed_damaged(store, file->stem)))
         return true;
     return refuse(formatted("the match %s, which is missing or damaged here", file->stem), error);
-}
-
-static bool is_match(FileKind kind) {
-    return kind == FILE_MATCH || kind == FILE_ARCHIVED;
 }
 
 /* A store loses any other kind only by accident. Version 0.2.0 deleted a forgotten contact. */
@@ -89,10 +84,10 @@ bool backup_check_replaces(const Backup *fresh, const Backup *old, Store *store,
     if ((key && !check_key(fresh, key, error)) || !store_map_ids(store, error))
         return false;
     FOR_EACH (file, old)
-        if (is_match(file->kind) && !check_match(fresh, store, file, error))
+        if (backup_is_match(file) && !check_match(fresh, store, file, error))
             return false;
     FOR_EACH (file, old) {
-        if (is_match(file->kind) || backup_find(fresh, file->kind, file->stem))
+        if (backup_is_match(file) || backup_find(fresh, file->kind, file->stem))
             continue;
         if (!may_be_deleted(file->kind) || store_has(store, file->kind, file->stem))
             return refuse(formatted("'%s', which is missing or damaged here",
