@@ -13,6 +13,7 @@ bool identities_load(Identities *identities, Store *store, const char *own_name,
 void identities_release(Identities *identities) {
     contacts_release(&identities->contacts);
     names_release(&identities->strangers);
+    names_release(&identities->first_names);
 }
 
 /* No name has a tab, so an identity with one is nobody's name. */
@@ -34,31 +35,20 @@ static PlayerName labelled(const Identities *identities, const char *label) {
     return (PlayerName){folded(label), is_namesake ? formatted("%s (contact)", label) : label};
 }
 
-static bool ends_with(const char *text, const char *end) {
-    return strlen(text) >= strlen(end) && same_text(text + strlen(text) - strlen(end), end);
-}
-
-static const char *name_in(const char *line) {
-    return formatted("%.*s", (int)strcspn(line, "\t"), line);
-}
-
 /* One who has gone by several names keeps the first. */
 static PlayerName stranger(Identities *identities, const char *name, const char *identity) {
-    Names *met = &identities->strangers;
-    const char *end = formatted("\t%s", identity);
-    size_t place = 0;
-    while (place < met->count && !ends_with(met->items[place], end))
-        place++;
-    if (place == met->count)
-        names_add(met, formatted("%s%s", name, end));
-    name = name_in(met->items[place]);
+    Names *names = &identities->first_names;
+    size_t place = names_include(&identities->strangers, identity);
+    if (place == names->count)
+        names_add(names, name);
+    name = formatted("%s", names->items[place]);
 
     unsigned number = 1 + text_equal_folded(name, identities->own_name);
     FOR_EACH (contact, &identities->contacts)
         number += text_equal_folded(name, contact->name);
     for (size_t i = 0; i < place; i++)
-        number += text_equal_folded(name, name_in(met->items[i]));
-    return (PlayerName){formatted("%s%s", folded(name), end),
+        number += text_equal_folded(name, names->items[i]);
+    return (PlayerName){formatted("%s\t%s", folded(name), identity),
                         number > 1 ? formatted("%s (%u)", name, number) : name};
 }
 

@@ -11,8 +11,8 @@ typedef struct {
     Contacts contacts;
     KeyText own_key;
     const char *own_name;
-    Names strangers; /* each as a name, a tab and an identity, in the order in which they
-                        were met */
+    Names strangers;   /* their identities, in the order in which they were met */
+    Names first_names; /* the name under which each of those was met */
 } Identities;
 
 bool identities_load(Identities *identities, Store *store, const char *own_name, Error *error);
