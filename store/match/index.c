@@ -18,16 +18,16 @@ enum { MAX_INDEX_BYTES = 64 * MEGABYTE };
 
 bool index_entry_parse(IndexEntry *entry, const char *text) {
     MatchSummary *summary = &entry->summary;
-    int64_t due, awaits;
+    int64_t awaits;
     if (!scan_hex(&text, summary->id.text, ID_SIZE) || !scan_text(&text, " ") ||
-        !scan_until(&text, " ", entry->stamps, sizeof entry->stamps) || !scan_text(&text, " ") ||
+        !scan_spaced_word(&text, entry->stamps, sizeof entry->stamps) ||
         !scan_field(&text, TIME_MAX, " ", &entry->from) ||
         !scan_field(&text, TIME_MAX, " ", &entry->until) ||
-        !scan_field(&text, DUE_ANYTHING, " ", &due) || !scan_field(&text, 1, " ", &awaits) ||
+        !scan_unsigned(&text, DUE_ANYTHING, " ", &summary->due) ||
+        !scan_field(&text, 1, " ", &awaits) ||
         !scan_field(&text, INT64_MAX, " ", &summary->deadline) ||
         !scan_field(&text, INT64_MAX, " ", &summary->last_change))
         return false;
-    summary->due = (Due)due;
     summary->awaits_us = awaits;
     summary->sources = text;
     return true;
@@ -45,6 +45,10 @@ const char *index_entry_text(const IndexEntry *entry) {
 
 static bool begins_with(const char *text, const char *start) {
     return scan_text(&text, start);
+}
+
+static const char *name_in(const char *line) {
+    return formatted("%.*s", (int)strcspn(line, " "), line);
 }
 
 /* What follows the name and the stamp. It begins with the id, where that is known. */
@@ -263,24 +267,15 @@ static bool map_folder(Store *store, bool archived, Error *error) {
     return true;
 }
 
-/* Sets `name` to the first match, other than `except`, whose id begins with `id`. A name that is
- * set already stays. */
-static void look_up(const Names *lines, const char *id, const char *except,
-                    char name[static NAME_SIZE]) {
-    char found[NAME_SIZE];
-    FOR_EACH_NAME (line, lines)
-        if (!name[0] && begins_with(entry_in(line), id) &&
-            scan_until(&line, " ", found, sizeof found) && !same_text(found, except))
-            copy_text(name, NAME_SIZE, found);
-}
-
 bool store_find_id(Store *store, MatchFolders folders, const char *id, const char *except,
                    char name[static NAME_SIZE], Error *error) {
     name[0] = '\0';
-    for (int archived = 0; !name[0] && archived <= (folders != LIVE_MATCHES); archived++) {
+    for (int archived = 0; archived <= (folders != LIVE_MATCHES); archived++) {
         if (!map_folder(store, archived, error))
             return false;
-        look_up(&store->ids[archived], id, except, name);
+        FOR_EACH_NAME (line, &store->ids[archived])
+            if (begins_with(entry_in(line), id) && !same_text(name_in(line), except))
+                return copy_text(name, NAME_SIZE, name_in(line));
     }
     return true;
 }
@@ -297,8 +292,7 @@ static const Names *lines_by_id(Store *store, bool archived) {
         return sorted;
     FOR_EACH_NAME (line, &store->ids[archived]) {
         STRING_SCOPE;
-        names_add(sorted, formatted("%.*s %.*s", ID_SIZE - 1, entry_in(line),
-                                    (int)strcspn(line, " "), line));
+        names_add(sorted, formatted("%.*s %s", ID_SIZE - 1, entry_in(line), name_in(line)));
     }
     names_sort(sorted);
     return sorted;
