@@ -127,7 +127,9 @@ bool record_parse(const char *text, const RecordType *type, void *record, Error 
     return json_read_fields(root, type->fields, record, error);
 }
 
-bool record_load_path(const char *path, const RecordType *type, void *record, Error *error) {
+bool record_load(const Store *store, const RecordType *type, const char *stem, void *record,
+                 Error *error) {
+    const char *path = store_path(store, type->kind, stem);
     const char *hint = file_specs[type->kind].hint;
     AUTO(Buffer) text = {0};
     memset(record, 0, type->size);
@@ -142,11 +144,6 @@ bool record_load_path(const char *path, const RecordType *type, void *record, Er
     if (hint && error->code == ERR_DAMAGED)
         error_hint(error, "%s", hint);
     return false;
-}
-
-bool record_load(const Store *store, const RecordType *type, const char *stem, void *record,
-                 Error *error) {
-    return record_load_path(store_path(store, type->kind, stem), type, record, error);
 }
 
 bool record_save(const Store *store, const RecordType *type, const char *stem, const void *record,

@@ -135,12 +135,11 @@ typedef struct {
     size_t size; /* of the struct */
 } RecordType;
 
-/* These overwrite `record`, with zeros where the file is absent. They refuse a newer format. Errors
- * name the file, and have the kind's hint if it is damaged. After a failure, `record` is either
+/* Overwrites `record`, with zeros where the file is absent. It refuses a newer format. Errors name
+ * the file, and have the kind's hint if it is damaged. After a failure, `record` is either
  * untouched or filled in part. */
 bool record_load(const Store *store, const RecordType *type, const char *stem, void *record,
                  Error *error);
-bool record_load_path(const char *path, const RecordType *type, void *record, Error *error);
 
 /* Overwrites `record` from the decoded text of such a file. */
 bool record_parse(const char *text, const RecordType *type, void *record, Error *error);

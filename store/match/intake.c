@@ -216,7 +216,7 @@ static bool check_agreed(const Work *work, StoredMatch *match, StoredMatch *earl
 static bool recover_ledger(Store *store, StoredMatch *match, Error *error) {
     Ledger old;
     Routes routes;
-    if (!ledger_load(store, &match->copy.id, &old, error))
+    if (!record_load(store, &ledger_record, stored_id(match), &old, error))
         return error->code == ERR_DAMAGED;
     match->ledger.plans = old.plans;
     match->ledger.guest = old.guest;

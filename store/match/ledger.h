@@ -238,9 +238,6 @@ unsigned guest_count_acts(const Game *game, Side seat);
 /* Whether the guest's open question and count of answers still hold. */
 bool guest_is_current(const Guest *guest, const Game *game, Side seat);
 
-/* A match without a ledger has an empty one. */
-bool ledger_load(const Store *store, const Id *id, Ledger *ledger, Error *error);
-
 /* The caller owns the result. */
 cJSON *ledger_to_json(const Ledger *ledger);
 

@@ -199,10 +199,6 @@ static const JsonField ledger_fields[] = {
 
 const RecordType ledger_record = {FILE_LEDGER, ledger_fields, sizeof(Ledger)};
 
-bool ledger_load(const Store *store, const Id *id, Ledger *ledger, Error *error) {
-    return record_load(store, &ledger_record, id->text, ledger, error);
-}
-
 cJSON *ledger_to_json(const Ledger *ledger) {
     return json_set_fields(cJSON_CreateObject(), ledger_fields, ledger);
 }
@@ -267,13 +263,6 @@ const RecordType clock_notes_record = {FILE_CLOCK_NOTES, clock_notes_fields, siz
 bool clock_notes_load(const Store *store, const Id *id, ClockNotes *notes, Error *error) {
     clock_notes_release(notes);
     return record_load(store, &clock_notes_record, id->text, notes, error);
-}
-
-bool clock_notes_save(const Store *store, const Id *id, ClockNotes *notes, Error *error) {
-    if (notes->changed && !record_save(store, &clock_notes_record, id->text, notes, error))
-        return false;
-    notes->changed = false;
-    return true;
 }
 
 /* Handled mails, with one id on each line */

@@ -6,13 +6,11 @@
 #include "core/match/fair.h"
 #include "store/match/ledger.h"
 
+/* A match without a ledger has an empty one. */
 extern const RecordType ledger_record, clock_notes_record;
 
 /* Replaces what `notes` held. A match without the file has none. */
 bool clock_notes_load(const Store *store, const Id *id, ClockNotes *notes, Error *error);
-
-/* Writes them if they have changed. */
-bool clock_notes_save(const Store *store, const Id *id, ClockNotes *notes, Error *error);
 
 /* The guests' replies and the bounces that a match has dealt with. A mailbox offers them again
  * whenever its cursor is lost, and an old remark or "stop" must not be applied twice. */

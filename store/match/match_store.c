@@ -54,7 +54,7 @@ static bool lacks_private_file(const Store *store, const StoredMatch *match) {
 static bool load_own_part(Store *store, StoredMatch *match, Error *error) {
     ClockNotes *notes = &match->clock_notes;
     Ledger ledger;
-    if (!ledger_load(store, &match->copy.id, &ledger, error))
+    if (!record_load(store, &ledger_record, stored_id(match), &ledger, error))
         return false;
     match->ledger = ledger;
     match->saved_counts = stored_counts(match);

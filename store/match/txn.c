@@ -134,9 +134,13 @@ static bool move_to(const Store *store, StoredMatch *match, bool archived, Error
 bool txn_save_ledger(Txn *txn, StoredMatch *match, Error *error) {
     if (!delivery_is_settled(match, txn->now) && !move_to(txn->store, match, false, error))
         return false;
-    match->ledger.has_clock_notes |= match->clock_notes.changed && !match->ledger.is_incomplete;
-    if (!clock_notes_save(txn->store, &match->copy.id, &match->clock_notes, error))
-        return false;
+    ClockNotes *notes = &match->clock_notes;
+    if (notes->changed) {
+        match->ledger.has_clock_notes |= !match->ledger.is_incomplete;
+        if (!record_save(txn->store, &clock_notes_record, stored_id(match), notes, error))
+            return false;
+        notes->changed = false;
+    }
     AUTO_JSON cJSON *ledger = ledger_to_json(&match->ledger);
     /* A loss that loading has found must be saved, or new clock notes would hide it. */
     if (!match->ledger.is_incomplete && cJSON_Compare(ledger, match->saved_ledger, true))
