@@ -1,5 +1,9 @@
 #include "store/match/match_files.h"
 
+/* The two rows of an array with a value for each side. */
+#define BY_SIDE(Struct, key, array)                                                                \
+    JSON_VALUE(Struct, key "_white", array[WHITE]), JSON_VALUE(Struct, key "_black", array[BLACK])
+
 /* The ledger. Its keys keep the names that they were released with. */
 
 /* Format 1 has no marks. What it had posted to a relay counts as having run out, and a file as
@@ -20,8 +24,7 @@ static bool read_format_1_posts(const cJSON *object, void *record, Error *error)
 
 const JsonField route_state_fields[] = {
     JSON_VALUE(RouteState, "opened", opened),
-    JSON_VALUE(RouteState, "served_white", sent.of[WHITE]),
-    JSON_VALUE(RouteState, "served_black", sent.of[BLACK]),
+    BY_SIDE(RouteState, "served", sent.of),
     JSON_VALUE(RouteState, "again", again.text),
     JSON_VALUE(RouteState, "told", told),
     JSON_VALUE(RouteState, "shown", held.state.text),
@@ -86,8 +89,7 @@ static const JsonField link_fields[] = {
     JSON_VALUE(LinkState, "has_rematch", has_rematch),
     JSON_VALUE(LinkState, "unreadable", was_unreadable),
     JSON_VALUE(LinkState, "restored", is_restored),
-    JSON_VALUE(LinkState, "seen_white", seen.of[WHITE]),
-    JSON_VALUE(LinkState, "seen_black", seen.of[BLACK]),
+    BY_SIDE(LinkState, "seen", seen.of),
     JSON_VALUE(LinkState, "answered", answered),
     JSON_VALUE(LinkState, "entries", entries),
     JSON_LIST(LinkState, "answers", answers, answer_count, tap_fields,
@@ -129,6 +131,14 @@ static bool check_notes(const cJSON *object, void *record, Error *error) {
     return ledger->event.ruling < SCORE_COUNT || FAIL(error, ERR_DAMAGED, "its ruling is unknown");
 }
 
+#define ALERTED(key, channel)                                                                      \
+    JSON_VALUE(Ledger, key "_result", alerted[channel].result),                                    \
+        JSON_VALUE(Ledger, key "_invitation", alerted[channel].invitation),                        \
+        JSON_VALUE(Ledger, key "_entries", alerted[channel].entries),                              \
+        JSON_VALUE(Ledger, key "_dispute", alerted[channel].dispute),                              \
+        JSON_VALUE(Ledger, key "_reminder", alerted[channel].reminder),                            \
+        JSON_VALUE(Ledger, key "_holdup", alerted[channel].holdup)
+
 static const JsonField ledger_fields[] = {
     JSON_VALUE(Ledger, "acknowledged", routes.acknowledged),
     JSON_VALUE(Ledger, "shared", reply.shared.text),
@@ -139,8 +149,7 @@ static const JsonField ledger_fields[] = {
     JSON_VALUE(Ledger, "trouble", conflict.warning),
     JSON_VALUE(Ledger, "forked", conflict.is_fork),
     JSON_VALUE(Ledger, "fork_has_claim", conflict.has_claim),
-    JSON_VALUE(Ledger, "common_white", conflict.common.of[WHITE]),
-    JSON_VALUE(Ledger, "common_black", conflict.common.of[BLACK]),
+    BY_SIDE(Ledger, "common", conflict.common.of),
     JSON_VALUE(Ledger, "superseded", next.superseded),
     JSON_VALUE(Ledger, "awaits_rematch", next.awaits_rematch),
     JSON_VALUE(Ledger, "sequel", next.game.text),
@@ -156,22 +165,11 @@ static const JsonField ledger_fields[] = {
     JSON_VALUE(Ledger, "left_key", person.has_left_key),
     JSON_VALUE(Ledger, "synced", routes.last_fetch),
     JSON_VALUE(Ledger, "fetched", routes.last_arrival),
-    JSON_VALUE(Ledger, "unheard_white", routes.unheard[WHITE]),
-    JSON_VALUE(Ledger, "unheard_black", routes.unheard[BLACK]),
+    BY_SIDE(Ledger, "unheard", routes.unheard),
     JSON_VALUE(Ledger, "first_unread", unread.first),
     JSON_VALUE(Ledger, "unseen_result", unread.has_result),
-    JSON_VALUE(Ledger, "command_result", alerted[BY_COMMAND].result),
-    JSON_VALUE(Ledger, "command_invitation", alerted[BY_COMMAND].invitation),
-    JSON_VALUE(Ledger, "command_entries", alerted[BY_COMMAND].entries),
-    JSON_VALUE(Ledger, "command_dispute", alerted[BY_COMMAND].dispute),
-    JSON_VALUE(Ledger, "command_reminder", alerted[BY_COMMAND].reminder),
-    JSON_VALUE(Ledger, "command_holdup", alerted[BY_COMMAND].holdup),
-    JSON_VALUE(Ledger, "webhook_result", alerted[BY_WEBHOOK].result),
-    JSON_VALUE(Ledger, "webhook_invitation", alerted[BY_WEBHOOK].invitation),
-    JSON_VALUE(Ledger, "webhook_entries", alerted[BY_WEBHOOK].entries),
-    JSON_VALUE(Ledger, "webhook_dispute", alerted[BY_WEBHOOK].dispute),
-    JSON_VALUE(Ledger, "webhook_reminder", alerted[BY_WEBHOOK].reminder),
-    JSON_VALUE(Ledger, "webhook_holdup", alerted[BY_WEBHOOK].holdup),
+    ALERTED("command", BY_COMMAND),
+    ALERTED("webhook", BY_WEBHOOK),
     JSON_VALUE(Ledger, "reminder", reminder.time),
     JSON_VALUE(Ledger, "reminder_entries", reminder.entries),
     JSON_VALUE(Ledger, "reminder_deadline", reminder.deadline),
@@ -182,8 +180,7 @@ static const JsonField ledger_fields[] = {
     JSON_VALUE(Ledger, "begins_event", event.begins_event),
     JSON_VALUE(Ledger, "holdup", event.holdup.kind),
     JSON_VALUE(Ledger, "holdup_seat", event.holdup.seat),
-    JSON_VALUE(Ledger, "away_white", routes.away[WHITE]),
-    JSON_VALUE(Ledger, "away_black", routes.away[BLACK]),
+    BY_SIDE(Ledger, "away", routes.away),
     JSON_CUSTOM(check_notes, NULL),
     JSON_LIST(Ledger, "routes", routes.items, routes.count, ledger_route_fields,
               "it has more than 12 routes"),
@@ -251,8 +248,7 @@ static void write_notes(cJSON *object, const void *record) {
 static const JsonField clock_notes_fields[] = {
     JSON_VALUE(ClockNotes, "looked", last_fetch),
     JSON_VALUE(ClockNotes, "confirmed", confirmed),
-    JSON_VALUE(ClockNotes, "known_white", known.of[WHITE]),
-    JSON_VALUE(ClockNotes, "known_black", known.of[BLACK]),
+    BY_SIDE(ClockNotes, "known", known.of),
     JSON_VALUE(ClockNotes, "early_claim", early_claim),
     JSON_CUSTOM(read_notes, write_notes),
     {0},
