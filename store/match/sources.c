@@ -102,22 +102,24 @@ static const RecordType devices_record = {FILE_DEVICES, fields, sizeof(Devices)}
  * always been one. */
 enum { LONG_AGO = 1 };
 
-static Devices load(const Store *store) {
-    Devices devices;
-    return record_load(store, &devices_record, "", &devices, IGNORED) ? devices
-                                                                      : (Devices){LONG_AGO};
+static Devices load(const Store *store, const Settings *settings) {
+    Devices devices = {0};
+    bool is_shared = settings_is_on(settings, SETTING_KEY_SHARED);
+    if (!is_shared && settings_text(settings, SETTING_KEY_SHARED))
+        return devices;
+    if (!record_load(store, &devices_record, "", &devices, IGNORED))
+        return (Devices){LONG_AGO};
+    if (is_shared && !devices.met)
+        devices.met = LONG_AGO;
+    return devices;
 }
 
 Time devices_last_met(const Store *store) {
-    return load(store).met;
+    return load(store, &(Settings){0}).met;
 }
 
 Time devices_load(const Store *store, const Settings *settings) {
-    if (!settings_text(settings, SETTING_KEY_SHARED))
-        return devices_last_met(store);
-    if (!settings_is_on(settings, SETTING_KEY_SHARED))
-        return 0;
-    return time_max(devices_last_met(store), LONG_AGO);
+    return load(store, settings).met;
 }
 
 bool devices_note(const Store *store, Time now, bool may_have_played, Error *error) {
@@ -138,9 +140,9 @@ static bool has_restored_link(const StoredMatch *match) {
 
 Doubt devices_doubt(const Store *store, const Settings *settings, const StoredMatch *match,
                     const Names *read) {
-    Time met = devices_load(store, settings);
+    Devices devices = load(store, settings);
     bool is_restored = has_restored_link(match);
-    if (!is_restored && (!met || !stored_is_remote(match)))
+    if (!is_restored && (!devices.met || !stored_is_remote(match)))
         return DOUBT_NONE;
     if (!sources_were_read(match, settings, SOURCES_OF_TURNS, read))
         return DOUBT_NOT_FETCHED;
@@ -150,7 +152,7 @@ Doubt devices_doubt(const Store *store, const Settings *settings, const StoredMa
         return DOUBT_NONE;
     if (ledger_has_two_way_route(&match->ledger))
         return stored_has_intact_route(match) ? DOUBT_NONE : DOUBT_FORGOTTEN;
-    if (stored_last_change(match) > met)
+    if (stored_last_change(match) > devices.met)
         return DOUBT_NONE;
-    return stored_last_change(match) > load(store).behind ? DOUBT_UNLIKELY : DOUBT_NO_ROUTE;
+    return stored_last_change(match) > devices.behind ? DOUBT_UNLIKELY : DOUBT_NO_ROUTE;
 }
