@@ -6,7 +6,6 @@
 #include "store/delivery/delivery.h"
 #include "store/delivery/findings.h"
 #include "store/delivery/linked.h"
-#include "store/match/index.h"
 #include "store/match/match_files.h"
 #include "store/match/next_game.h"
 #include "store/match/observe.h"
@@ -226,13 +225,16 @@ static bool recover_ledger(Store *store, StoredMatch *match, Error *error) {
 
 /* What a merge has shown */
 
-static void note_merge(const Work *work, StoredMatch *match) {
+/* `last_fetch` is when the match's routes were last read before this arrival. */
+static void note_merge(const Work *work, StoredMatch *match, Time last_fetch) {
     const MergeResult *merged = &work->merged;
     const Turn *turn = work->arrival->turn;
     RouteStates *routes = &match->ledger.routes;
     bool polled = work->intake->polled;
     bool has_grown = !counts_equal(merged->before, stored_counts(match));
     bool is_opponents = turn && !stored_signs_for(match, turn->sender);
+    match->now = work->txn->now;
+    observe_store_fetch(match, last_fetch);
     if (has_grown && polled)
         routes->last_arrival = match->now;
     /* A turn that is known already still shows that the opponent uses the folder or the topic. */
@@ -338,7 +340,7 @@ static bool merge(Work *work, StoredMatch *match, Error *error) {
 
 static bool note_sender(const Work *work, StoredMatch *match, Error *error) {
     const Intake *intake = work->intake;
-    if (work->intake->created && stored_is_remote(match) && !match->copy.game.is_agreed)
+    if (intake->created && stored_is_remote(match) && !match->copy.game.is_agreed)
         person_identify(work->store, match);
     if (!adopt_source(work, match, error) || !note_other_device(work, match, error))
         return false;
@@ -381,9 +383,7 @@ static bool take_new(Work *work, StoredMatch *match, Error *error) {
         error->code != ERR_DAMAGED)
         return false;
     clock_notes_trim(&match->clock_notes, stored_counts(match));
-    match->now = work->txn->now;
-    observe_store_fetch(match, earlier.synced); /* a series' next game comes by the same routes */
-    note_merge(work, match);
+    note_merge(work, match, earlier.synced); /* a series' next game comes by the same routes */
     if (!note_sender(work, match, error) || !recover_ledger(store, match, error) ||
         !txn_create(work->txn, match, error))
         return false;
@@ -392,7 +392,7 @@ static bool take_new(Work *work, StoredMatch *match, Error *error) {
 
 bool intake_take(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *match,
                  Error *error) {
-    Work work = {.intake = intake, .txn = txn, .store = txn->store, .arrival = arrival};
+    Work work = {intake, txn, txn->store, arrival};
     Time last_fetch = 0;
     if (!match->name[0])
         return take_new(&work, match, error);
@@ -408,9 +408,7 @@ bool intake_take(Intake *intake, Txn *txn, const Arrival *arrival, StoredMatch *
     }
     if (!store_load_last_fetch(work.store, &last_fetch, error))
         return false;
-    match->now = txn->now;
-    observe_store_fetch(match, last_fetch);
-    note_merge(&work, match);
+    note_merge(&work, match, last_fetch);
     if (!intake->polled && is_bare_early_claim(match, work.merged.before))
         return refuse_early_claim(&work, match, error);
     return note_sender(&work, match, error) && txn_save(txn, match, error);

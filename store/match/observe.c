@@ -213,12 +213,9 @@ void observe_granted_time(StoredMatch *match, Time since) {
 
 void observe_known(StoredMatch *match, const MergeResult *result) {
     ClockNotes *notes = &match->clock_notes;
-    EntryCounts here = stored_counts(match);
-    if (!counts_exceed(result->has, here))
-        return;
-    FOR_EACH_SIDE (seat)
-        if (result->has.of[seat] > notes->known.of[seat]) {
-            notes->known.of[seat] = result->has.of[seat];
-            notes->changed = true;
-        }
+    if (counts_exceed(result->has, stored_counts(match)) &&
+        counts_exceed(result->has, notes->known)) {
+        notes->known = counts_max(notes->known, result->has);
+        notes->changed = true;
+    }
 }
