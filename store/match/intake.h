@@ -1,5 +1,5 @@
-/* Taking in what has arrived for a match: a turn or a match file, which is merged, or a tap on a
- * link's page, which is played. Guests' mail is in guest.h. */
+/* Taking in what has arrived for a match: a turn or a match file, which intake.c merges, or a tap
+ * on a link's page, which taps.c plays. Guests' mail is in guest.h. */
 #ifndef STORE_MATCH_INTAKE_H
 #define STORE_MATCH_INTAKE_H
 
