@@ -1,6 +1,7 @@
 /* A match as one store has it: the copy that all stores share, and what is this store's own. This
  * says how the match stands for the user, who sits in its seats, and when a win on time can be
- * claimed. Nothing here reads or writes the match's files. */
+ * claimed. All that rests on the clock notes is in stored_clock.c. Nothing here reads or writes the
+ * match's files. */
 #ifndef STORE_MATCH_STORED_MATCH_H
 #define STORE_MATCH_STORED_MATCH_H
 
