@@ -1,25 +1,13 @@
 /* Finding a command in the table by what the user typed. */
 #include "cmd/commands.h"
 
-/* What other programs call our commands. These names are suggested, and never run. */
-static const char *const other_names[][2] = {
-    {"status", "list ls show board games matches"},
-    {"takeback", "undo"},
-    {"log", "history"},
-    {"say", "chat message tell comment"},
-    {"analyze", "review"},
-    {"sync", "fetch pull update"},
-    {"new", "start"},
-    {"remove", "delete rm"},
-};
-
 const char *command_suggest(const char *name) {
     Suggestion suggestion = {.typed = name};
-    for (size_t i = 0; i < COUNT_OF(other_names); i++)
-        if (is_among(name, other_names[i][1]))
-            return other_names[i][0];
-    FOR_EACH (command, &commands)
+    FOR_EACH (command, &commands) {
+        if (command->other_names && is_among(name, command->other_names))
+            return command->name;
         suggestion_consider(&suggestion, command->name);
+    }
     return *suggestion.best ? formatted("%s", suggestion.best) : NULL;
 }
 

@@ -47,11 +47,12 @@ typedef struct {
     unsigned flags;
     ArgKind args;
     int min_words,
-        max_words;       /* of the arguments that are not options; the most is 1 unless given */
-    const char *options; /* the names of its own, with spaces between them; or NULL */
-    OptionSet shares;    /* the sets of options that it has in common with other commands */
-    const char *verbs;   /* with spaces between them; or NULL */
-    const char *group;   /* the title of the group that it opens in the overview; or NULL */
+        max_words;           /* of the arguments that are not options; the most is 1 unless given */
+    const char *options;     /* the names of its own, with spaces between them; or NULL */
+    OptionSet shares;        /* the sets of options that it has in common with other commands */
+    const char *verbs;       /* with spaces between them; or NULL */
+    const char *other_names; /* what other programs call it: suggested, and never run; or NULL */
+    const char *group;       /* the title of the group that it opens in the overview; or NULL */
 } Command;
 
 typedef struct {
