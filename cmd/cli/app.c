@@ -214,19 +214,16 @@ static bool locale_is_utf8(void) {
 }
 
 static bool choose_style(App *app) {
-    enum { COLOR_AUTO, COLOR_ALWAYS };
-    static const char *const whens[] = {"auto", "always", "never"};
-    const char *when = app_value(app, OPT_COLOR);
+    const char *when = app_has(app, OPT_COLOR) ? app_value(app, OPT_COLOR) : "auto";
     Style *style = &app->style;
-    bool terminal = app_has_screen();
-    int choice = find_keyword(when ? when : "auto", whens, COUNT_OF(whens));
-    style->colour =
-        choice == COLOR_ALWAYS || (choice == COLOR_AUTO && terminal && !variable_value("NO_COLOR"));
+    bool terminal = app_has_screen(), always = is_among(when, "always");
+    style->colour = always || (is_among(when, "auto") && terminal && !variable_value("NO_COLOR"));
     style->at_prompt = app->at_prompt;
     style->columns = columns_of(STDOUT_FILENO);
     style->narrow = style->columns > 0 && style->columns < FULL_BOARD_WIDTH;
-    style->unicode = (terminal || choice == COLOR_ALWAYS) && locale_is_utf8();
-    return choice >= 0 || FAIL(&app->error, ERR_USAGE, "--color takes always, never or auto");
+    style->unicode = (terminal || always) && locale_is_utf8();
+    return is_among(when, "always never auto") ||
+           FAIL(&app->error, ERR_USAGE, "--color takes always, never or auto");
 }
 
 /* The process that must print a reply under --json; or 0. Its forked workers must not. */

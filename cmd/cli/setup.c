@@ -138,12 +138,11 @@ static bool parse_route(const Option *option, Route *route, bool *made_topic, Er
 
 static bool add_mentions(App *app, Route *route) {
     Mention mention;
-    FOR_EACH (option, &app->args.options) {
+    FOR_EACH (option, &app->args.options)
         if (option->id == OPT_MENTION &&
             !(mention_parse(&mention, option->value, &app->error) &&
               mentions_add(&route->mentions, route_type(route), &mention, &app->error)))
             return false;
-    }
     return true;
 }
 
@@ -179,13 +178,12 @@ bool setup_routes(App *app, RouteWishes *wishes) {
 
 bool setup_check_mentions(App *app, const Header *header) {
     Mention mention;
-    FOR_EACH (option, &app->args.options) {
+    FOR_EACH (option, &app->args.options)
         if (option->id == OPT_MENTION && mention_parse(&mention, option->value, IGNORED) &&
             mention.player[0] && seat_named(header, mention.player) == NOBODY)
             return FAIL(&app->error, ERR_BAD_ROUTE,
                         "--mention names %s, but the players are %s and %s", mention.player,
                         header->players[WHITE], header->players[BLACK]);
-    }
     return true;
 }
 
