@@ -67,22 +67,22 @@ static bool change_guest(App *app, Txn *txn, StoredMatch *match) {
 }
 
 static bool add(App *app, Txn *txn, StoredMatch *match, Routes *routes, const Routes *named) {
+    Error *error = &app->error;
     bool offered = app_has(app, OPT_OFFERED);
     if (offered && !(match && match->ledger.reply.offered.text[0]))
-        return FAIL(&app->error, ERR_BAD_ROUTE, "the opponent has offered no reply route");
+        return FAIL(error, ERR_BAD_ROUTE, "the opponent has offered no reply route");
     if ((named->count == 0 && !offered) || app->args.count > 0)
         return app_misused(app, "name the route with an option, such as --webhook URL");
     if (app_has(app, OPT_GUEST) && !change_guest(app, txn, match))
         return false;
     if (!match)
-        return routes_add_all(routes, named, &app->error);
+        return routes_add_all(routes, named, error);
     FOR_EACH (route, named)
-        if (match->ledger.is_observed && !source_read_again(&app->store, route, &app->error))
+        if (match->ledger.is_observed && !source_read_again(&app->store, route, error))
             return false;
     delivery_note_mended(match);
     bool could_fetch = ledger_has_two_way_route(&match->ledger);
-    if (!delivery_add_routes(match, named, &app->error) ||
-        !person_note_routes(txn, match, named, &app->error))
+    if (!delivery_add_routes(match, named, error) || !person_note_routes(txn, match, named, error))
         return false;
     /* A turn that lies on the match's first shared route could not be had before now. */
     if (!could_fetch && ledger_has_two_way_route(&match->ledger))
@@ -90,8 +90,8 @@ static bool add(App *app, Txn *txn, StoredMatch *match, Routes *routes, const Ro
     if (!offered)
         return true;
     ReplyRoutes before = match->ledger.reply;
-    return reply_route_adopt(match, &app->error) &&
-           person_note_move(txn, match, before.outdated.text, before.offered.text, &app->error);
+    return reply_route_adopt(match, error) &&
+           person_note_move(txn, match, before.outdated.text, before.offered.text, error);
 }
 
 static bool drop(App *app, Txn *txn, StoredMatch *match, Routes *routes, const Routes *named) {

@@ -100,8 +100,7 @@ static bool fetch_and_fill(App *app, Listing *listing) {
     bool has_source = fetch_may_bring_matches(app);
     if (!has_source) {
         listing->awaits_fetch = true;
-        bool is_whole = add_all(app, listing, PICK_QUIETLY);
-        if (is_whole && app->status == STATUS_DONE)
+        if (add_all(app, listing, PICK_QUIETLY) && app->status == STATUS_DONE)
             return true;
         has_source = listing->has_source;
         agenda_release(&listing->agenda);

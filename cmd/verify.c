@@ -17,7 +17,9 @@ static bool check_key(App *app, const StoredMatch *match) {
            stored_check_key(match, &app->store, &app->error);
 }
 
-static bool check_remarks(App *app, const StoredMatch *match) {
+static bool check_contents(App *app, const StoredMatch *match) {
+    if (!stored_check_complete(match, &app->error))
+        return false;
     if (remarks_verify(&match->copy, &app->store.key, &app->error))
         return true;
     error_wrap(&app->error, ERR_DAMAGED, "'%s' is damaged",
@@ -30,8 +32,7 @@ static bool count_match(App *app, StoredMatch *match, void *ids) {
     bool has_key = check_key(app, match);
     if (!has_key && !app->store.key.public.text[0])
         return false; /* the key is missing, which need not be said for each match */
-    bool is_sound =
-        has_key && stored_check_complete(match, &app->error) && check_remarks(app, match);
+    bool is_sound = has_key && check_contents(app, match);
     if (is_sound && !names_contain(ids, stored_id(match)))
         names_add(ids, stored_id(match));
     else if (!is_sound || !check_only_copy(app, match))
@@ -52,8 +53,7 @@ static bool verify_all(App *app) {
 }
 
 static bool verify_one(App *app, StoredMatch *match) {
-    if (!check_only_copy(app, match) || !check_key(app, match) ||
-        !stored_check_complete(match, &app->error) || !check_remarks(app, match))
+    if (!check_only_copy(app, match) || !check_key(app, match) || !check_contents(app, match))
         return false;
     app_print(app, "%s is sound.\n", match->name);
     app_reply(app, state_full(match));
