@@ -46,13 +46,12 @@ typedef struct {
     const char *usage, *summary, *example; /* for people: no code reads them */
     unsigned flags;
     ArgKind args;
-    int min_words,
-        max_words;           /* of the arguments that are not options; the most is 1 unless given */
-    const char *options;     /* the names of its own, with spaces between them; or NULL */
-    OptionSet shares;        /* the sets of options that it has in common with other commands */
-    const char *verbs;       /* with spaces between them; or NULL */
-    const char *other_names; /* what other programs call it: suggested, and never run; or NULL */
-    const char *group;       /* the title of the group that it opens in the overview; or NULL */
+    int min_words, max_words; /* of the words that are not options; the most is 1 unless given */
+    const char *options;      /* the names of its own, with spaces between them; or NULL */
+    OptionSet shares;         /* the sets of options that it has in common with other commands */
+    const char *verbs;        /* with spaces between them; or NULL */
+    const char *other_names;  /* what other programs call it: suggested, and never run; or NULL */
+    const char *group;        /* the title of the group that it opens in the overview; or NULL */
 } Command;
 
 typedef struct {

@@ -64,16 +64,18 @@ static int rank_of(Candidates *found, const StoredMatch *sound, const char *name
     const char *word = found->word;
     if (word && !is_named(found, sound, name))
         return UNRELATED;
-    if (sound && (sound->ledger.is_observed || stored_is_others_in_event(sound)))
+    if (!sound)
+        return word ? LIVE : FITS;
+    if (sound->ledger.is_observed || stored_is_others_in_event(sound))
         return stored_is_live(sound) ? OTHERS_LIVE : OTHERS_OVER;
-    if (sound && !word && !sound->ledger.next.superseded && found->filter(sound))
+    if (!word && !sound->ledger.next.superseded && found->filter(sound))
         return sound->ledger.next.awaits_rematch ? FITS_UNTIL_REMATCH : FITS;
-    if (sound && !stored_is_live(sound))
+    if (!stored_is_live(sound))
         return OVER;
     /* Among games that have begun, the user chooses: whose turn it is may have changed unseen. */
-    if (sound && word && sound->game.phase == PHASE_INVITED && !found->filter(sound))
+    if (word && sound->game.phase == PHASE_INVITED && !found->filter(sound))
         return NOT_BEGUN;
-    return sound || word ? LIVE : FITS;
+    return LIVE;
 }
 
 static bool search_in(App *app, MatchFolders folders, Candidates *found) {
