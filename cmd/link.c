@@ -128,17 +128,15 @@ static bool pick_guest(App *app, const char *word, StoredMatch *match) {
     return is_picked;
 }
 
-static bool needs_match(App *app, LinkKind kind) {
+/* One's own link is for all matches, unless it has to hold a board for lack of a relay. */
+static bool own_link_needs_match(App *app) {
     Link own;
-    if (kind != LINK_OWN || app->args.count > 0)
-        return true;
     return !app_has(app, OPT_REVOKE) && !settings_text(&app->settings, SETTING_LINK_RELAY) &&
            !(link_load(&app->store, LINK_OWN, "", &own, IGNORED) && link_has_relay(&own));
 }
 
 /* For a guest, it also sets `*kind` to the one that the match has their link as. */
-static bool pick(App *app, LinkKind *kind, StoredMatch *match) {
-    const char *word = app_shift(app);
+static bool pick(App *app, const char *word, LinkKind *kind, StoredMatch *match) {
     if (!(*kind == LINK_GUEST ? pick_guest(app, word, match)
                               : pick_match(app, word, stored_is_live, match)))
         return false;
@@ -191,18 +189,16 @@ static bool compare_guests(App *app, StoredMatch *match, void *context) {
                                        address_in(match, &giving->link));
 }
 
-static bool show_by_link(App *app, StoredMatch *match, Giving *giving) {
+/* Sends a match even if it has been sent before, since a relay may forget all when it restarts. */
+static bool show_by_link(App *app, StoredMatch *match, void *context) {
+    const Giving *giving = context;
     Txn txn;
+    if (match != giving->named && !shares_link(&giving->link, match))
+        return true;
     bool opened = app_open(app, &txn, match);
     linked_show_again(match, kind_in(match, &giving->link));
     sync_add_sending(giving->sync, match);
     return txn_close(&txn, match, opened, &app->error);
-}
-
-/* Sends a match even if it has been sent before, since a relay may forget all when it restarts. */
-static bool show_if_shared(App *app, StoredMatch *match, void *context) {
-    Giving *giving = context;
-    return !shares_link(&giving->link, match) || show_by_link(app, match, giving);
 }
 
 static bool give(App *app, LinkKind kind, const char *subject, StoredMatch *match) {
@@ -216,7 +212,7 @@ static bool give(App *app, LinkKind kind, const char *subject, StoredMatch *matc
         return false;
     if (link_has_relay(link)) {
         if ((match->name[0] && !show_by_link(app, match, &giving)) ||
-            !pick_each(app, PICK_AS_STORED, show_if_shared, &giving))
+            !pick_each(app, PICK_AS_STORED, show_by_link, &giving))
             return false;
         sync_send(&sync);
         if (!announce_pending_of(&sync))
@@ -311,10 +307,10 @@ bool cmd_link(App *app) {
         return app_misused(app, "a revoked link has no QR code");
     if (!app_load_settings(app) || (!revokes && !link_setup_check_page(app)))
         return false;
-    const char *word = app->args.count > 0 ? app->args.words[0] : NULL;
+    const char *word = app_shift(app);
     LinkKind kind = mine ? LINK_OWN : watch ? LINK_WATCH : LINK_GUEST;
     json_set_text(app->reply, "kind", link_kind_names[kind]);
-    if (needs_match(app, kind) && !pick(app, &kind, &match))
+    if ((!mine || word || own_link_needs_match(app)) && !pick(app, word, &kind, &match))
         return revokes && names_idle_link(app, kind, word) && link_revoke_and_tell(app, kind, word);
     if (!revokes && match.ledger.links[kind].is_restored && !look_at_link(app, &match))
         return false;
