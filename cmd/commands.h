@@ -78,9 +78,6 @@ OptionSet command_options(const Command *command);
 
 /* help.c */
 
-/* Adds the command's usage, options and example to the output and the reply. */
-void help_command(App *app, const Command *command);
-
 /* On a terminal, shows what is in the App's `out` through the user's pager, and empties it.
  * Elsewhere, or where no pager runs, it is left to be printed as usual. */
 void pager_show(App *app);

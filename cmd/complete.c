@@ -104,7 +104,7 @@ bool cmd_complete(App *app) {
     AUTO(Names) words = {0};
     while (app->args.count > 1)
         read_word(&typed, app_shift(app));
-    const char *start = app->args.count ? app_shift(app) : "";
+    const char *start = app_words(app);
     if (typed.option) {
         names_add_words(&words, typed.option->choices);
         if (same_text(start, "="))

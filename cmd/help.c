@@ -117,8 +117,12 @@ static cJSON *describe(Buffer *out, const Command *command) {
     return object;
 }
 
-void help_command(App *app, const Command *command) {
+static bool help_command(App *app, const char *name) {
+    const Command *command = command_find(name, &app->error);
+    if (!command)
+        return false;
     app_reply(app, describe(&app->out, command));
+    return true;
 }
 
 static void add_summary(Buffer *out, const Command *command) {
@@ -156,12 +160,8 @@ static void add_everything(Buffer *out) {
 
 bool cmd_help(App *app) {
     const char *name = app_shift(app);
-    if (name) {
-        const Command *command = command_find(name, &app->error);
-        if (command)
-            help_command(app, command);
-        return command != NULL;
-    }
+    if (name)
+        return help_command(app, name);
     AUTO(Buffer) unused = {0}; /* only the JSON describes every command in full */
     app_reply(app, cJSON_CreateArray());
     FOR_EACH (command, &commands)

@@ -22,18 +22,13 @@ static bool check_args(App *app, const Command *command) {
 }
 
 static bool dispatch(App *app) {
-    const char *name = app_shift(app);
     if (app_has(app, OPT_VERSION))
         return cmd_version(app);
-    if (!name && app_has(app, OPT_HELP))
+    if (app_has(app, OPT_HELP))
         return cmd_help(app);
-    const Command *command = command_find(name ? name : "status", &app->error);
+    const Command *command = command_find(app->args.count ? app_shift(app) : "status", &app->error);
     if (!command)
         return false;
-    if (app_has(app, OPT_HELP)) {
-        help_command(app, command);
-        return true;
-    }
     app->command = command->name;
     app->usage = command->usage;
     app->is_verbatim = command->flags & VERBATIM;
