@@ -6,18 +6,29 @@
 #include "core/guest/reply.h"
 #include "core/record/movelist.h"
 
-void board_show_ply(Session *session, int64_t ply) {
+bool board_step(Session *session, const char *word, const char *rest) {
     const Game *game = &session->match.game;
+    int64_t ply = session->shown >= 0 ? session->shown : (int)game->ply, steps = 1;
+    if (is_among(word, "board")) {
+        ply = game->ply;
+    } else if (!is_among(word, "at")) {
+        scan_number(&rest, MAX_PLIES, &steps);
+        ply += is_among(word, "back b <") ? -steps : steps;
+    } else if (!parse_number(rest, INT32_MAX, &ply)) {
+        return FAIL(&session->app->error, ERR_USAGE, "name the ply, as in: at 12");
+    }
+
     if (ply >= game->ply) {
         session_show(session);
         if (ply > game->ply)
             app_say(session->app, "The game has gone no further.");
-        return;
+        return true;
     }
     session->shown = ply < 0 ? 0 : (int)ply;
     session->board = game->line[session->shown];
     session_run(session,
                 (Words){"log", session->name, "--at", formatted("%d", session->shown), NULL});
+    return true;
 }
 
 /* Reads moves as `import` reads a list, which adds the forced passes. */

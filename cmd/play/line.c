@@ -163,23 +163,6 @@ static bool take_next(Session *session) {
     return session->is_over || round_go_on(session);
 }
 
-/* Takes "board", "at N", or a step back or forward with perhaps a number of plies. */
-static bool step_through_history(Session *session, const char *word, const char *rest) {
-    int64_t ply = session->shown >= 0 ? session->shown : (int)session->match.game.ply, steps = 1;
-    if (is_among(word, "board")) {
-        session_show(session);
-        return true;
-    }
-    if (!is_among(word, "at")) {
-        scan_number(&rest, MAX_PLIES, &steps);
-        ply += is_among(word, "back b <") ? -steps : steps;
-    } else if (!parse_number(rest, INT32_MAX, &ply)) {
-        return FAIL(&session->app->error, ERR_USAGE, "name the ply, as in: at 12");
-    }
-    board_show_ply(session, ply);
-    return true;
-}
-
 bool line_run(Session *session, const char *text) {
     App *app = session->app;
     scan_text(&text, "grasshopper "); /* as when the line is copied from a hint */
@@ -197,7 +180,7 @@ bool line_run(Session *session, const char *text) {
             return board_move(session, text);
         if (is_among(word, "try"))
             return board_preview(session, rest);
-        return step_through_history(session, word, rest);
+        return board_step(session, word, rest);
     }
     if (is_among(word, "next n") || (session->offers_game && is_among(text, "no")))
         return take_next(session);

@@ -84,8 +84,9 @@ bool board_move(Session *session, const char *text);
  * preview from the present one. */
 bool board_preview(Session *session, const char *text);
 
-/* Shows the board after that many plies, or the nearest that there is. */
-void board_show_ply(Session *session, int64_t ply);
+/* Takes "board", "at N", or a step back or forward with perhaps a number of plies. It shows that
+ * board, or the nearest that there is. */
+bool board_step(Session *session, const char *word, const char *rest);
 
 /* line.c */
 
