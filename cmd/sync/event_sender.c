@@ -8,33 +8,32 @@
 #include "store/event/pending.h"
 
 typedef struct {
-    StoredEvent *stored;
-    const Progress *progress;
-    unsigned decisions; /* for which `progress` holds. Whoever adds one will send */
-    const Store *store;
-    EventRoute route; /* as it was when the message was prepared */
-    RouteState state; /* its progress, with the place that it leads to */
+    const EventRun *run;
+    unsigned decisions; /* for which the run's progress holds. Whoever adds one will send */
+    EventRoute route;   /* as it was when the message was prepared */
+    RouteState state;   /* its progress, with the place that it leads to */
     EventRouteView view;
     Id digest;
 } EventOutlet;
 
 static bool open_event(Txn *txn, Store *store, void *context, Error *error) {
     const EventOutlet *outlet = context;
-    return stored_event_open(txn, store, outlet->stored, error);
+    return stored_event_open(txn, store, outlet->run->stored, error);
 }
 
 static EventRoute *find_route(const EventOutlet *outlet) {
-    return stored_event_find_route(outlet->stored, outlet->route.kind, outlet->route.number);
+    return stored_event_find_route(outlet->run->stored, outlet->route.kind, outlet->route.number);
 }
 
 static const RouteState *next_of_event(void *context) {
     EventOutlet *outlet = context;
+    const EventRun *run = outlet->run;
     const EventRoute *route = find_route(outlet);
-    if (!route || outlet->stored->event.decision_count != outlet->decisions)
+    if (!route || run->stored->event.decision_count != outlet->decisions)
         return NULL;
     outlet->route = *route;
-    outlet->view =
-        event_route_view(outlet->store, outlet->stored, outlet->progress, &outlet->route);
+    outlet->view = event_route_view(&run->sync->app->store, run->stored, &run->reconciled.progress,
+                                    &outlet->route);
     outlet->digest = event_route_digest(&outlet->view);
     if (!event_route_is_due(&outlet->view))
         return NULL;
@@ -46,7 +45,7 @@ static const RouteState *next_of_event(void *context) {
 static bool send_table(Post *post, const EventOutlet *outlet, const EventMessage *about,
                        Outcome *outcome) {
     const EventRouteView *view = &outlet->view;
-    const Event *event = &outlet->stored->event;
+    const Event *event = &view->stored->event;
     const Held *held = &outlet->state.held;
     bool is_guests = outlet->route.kind == EVENT_ROUTE_LINK;
     bool is_news = !held_shows(held, outlet->digest) || held_is_gone(held);
@@ -85,23 +84,23 @@ static bool note_in_event(Txn *txn, void *context, const SendResult *result, Err
     EventRoute *route = find_route(outlet);
     if (route && same_text(route->progress.route.target, outlet->route.progress.route.target))
         event_route_note_result(route, &outlet->view, outlet->digest, result);
-    return stored_event_save(txn, outlet->stored, error);
+    return stored_event_save(txn, outlet->run->stored, error);
 }
 
-bool event_sender_serve(Sync *sync, StoredEvent *stored, const Progress *progress,
-                        EventAudience audience, bool *is_unfinished) {
+bool event_sender_serve(EventRun *run, EventAudience audience) {
     static const OutletKind kind = {next_of_event, send_of_event, note_in_event, open_event};
-    EventOutlet outlet = {stored, progress, stored->event.decision_count, &sync->app->store};
+    const StoredEvent *stored = run->stored;
+    EventOutlet outlet = {run, stored->event.decision_count};
     for (size_t i = 0; i < stored->route_count; i++) {
         outlet.route = stored->routes[i];
         if (!(audience & 1 << outlet.route.kind) || !next_of_event(&outlet))
             continue;
 
-        if (!sender_serve_here(sync, &kind, &outlet, stored->event.id.text))
+        if (!sender_serve_here(run->sync, &kind, &outlet, stored->event.id.text))
             return false;
-        *is_unfinished |= next_of_event(&outlet) != NULL;
+        run->is_unfinished |= next_of_event(&outlet) != NULL;
     }
-    *is_unfinished |= stored->event.decision_count != outlet.decisions;
+    run->is_unfinished |= stored->event.decision_count != outlet.decisions;
     return true;
 }
 

@@ -8,17 +8,6 @@
 #include "store/event/games.h"
 #include "store/event/pending.h"
 
-/* One event being advanced. */
-typedef struct {
-    Sync *sync;
-    StoredEvent *stored;
-    bool tells_of_rulings_due;
-    Reconciled reconciled;
-    bool must_fetch;    /* its route has to be read again before anything is sent */
-    bool has_played;    /* a game has been played to its end here, as between two computers */
-    bool is_unfinished; /* something is left for another time */
-} EventRun;
-
 static bool fetch(Sync *sync, StoredEvent *stored) {
     const Route *route = stored_event_route(stored);
     Id id = stored->event.id;
@@ -111,19 +100,14 @@ static bool begin_game(App *app, StoredMatch *match, void *context) {
     return true;
 }
 
-static bool send_to(EventRun *run, EventAudience audience) {
-    return event_sender_serve(run->sync, run->stored, &run->reconciled.progress, audience,
-                              &run->is_unfinished);
-}
-
 /* The event's own messages go first, so that nobody gets a game of an event unknown to them. But
  * nobody waits for a table, so those go last. */
 static bool send_all(EventRun *run) {
-    if (!send_to(run, TO_PLAYERS) ||
+    if (!event_sender_serve(run, TO_PLAYERS) ||
         !pick_each_of(run->sync->app, &run->reconciled.busy, PICK_AS_STORED, begin_game, run))
         return false;
     sync_send(run->sync);
-    return send_to(run, TO_LINKS);
+    return event_sender_serve(run, TO_LINKS);
 }
 
 /* What is fetched may open more rounds, and so may a game between two computers. */
@@ -141,7 +125,7 @@ static bool advance(EventRun *run) {
  * chat gets all its news in one message. */
 static bool finish(EventRun *run) {
     Sync *sync = run->sync;
-    if (!send_to(run, TO_CHANNELS))
+    if (!event_sender_serve(run, TO_CHANNELS))
         return false;
     bool may_have_backlog = run->is_unfinished || sync->sending.count > 0;
     return sync->is_brief || !may_have_backlog || event_sender_report(sync, run->stored);
