@@ -53,17 +53,6 @@ static bool try_once(Sender *sender, const OutletKind *kind, void *outlet, Outco
     return false;
 }
 
-static SendResult send_next(Sender *sender, const OutletKind *kind, void *outlet) {
-    Outcome outcome = {0};
-    bool is_sent = try_once(sender, kind, outlet, &outcome);
-    return (SendResult){.is_sent = is_sent,
-                        .mark = outcome.mark,
-                        .kept = outcome.kept,
-                        .problem = is_sent && !outcome.was_dropped ? "" : outcome_text(&outcome),
-                        .is_gone = outcome.gone,
-                        .was_not_tried = outcome.postponed};
-}
-
 /* Loads the outlet's subject afresh, and notes the result in it, unless that is NULL. */
 static bool update(Sender *sender, const OutletKind *kind, void *outlet, const SendResult *result) {
     Store *store = sender->post.store;
@@ -84,7 +73,15 @@ static bool send_all(Sender *sender, const OutletKind *kind, void *outlet, Time 
         const RouteState *state = kind->next(outlet);
         if (!may_try(sender, state) || state->tried > tried)
             return true;
-        SendResult result = send_next(sender, kind, outlet);
+        Outcome outcome = {0};
+        bool is_sent = try_once(sender, kind, outlet, &outcome);
+        SendResult result = {.is_sent = is_sent,
+                             .mark = outcome.mark,
+                             .kept = outcome.kept,
+                             .problem =
+                                 is_sent && !outcome.was_dropped ? "" : outcome_text(&outcome),
+                             .is_gone = outcome.gone,
+                             .was_not_tried = outcome.postponed};
         if (!update(sender, kind, outlet, &result))
             return false;
         if (result.problem[0])
@@ -131,8 +128,7 @@ typedef struct {
     Route route;
     Message message;
     Answer answer;
-    bool is_needed; /* or else the message is passed over */
-    Attempt attempt;
+    Attempt attempt; /* if it is quiet, the message is passed over */
 } RouteOutlet;
 
 /* After an outage, only the last of a guest's answers is still worth a mail. */
@@ -180,7 +176,7 @@ static const RouteState *next_on_route(void *context) {
         return NULL;
 
     outlet->route = state->route;
-    outlet->is_needed = choose_message(message, &outlet->answer, match, state);
+    bool is_needed = choose_message(message, &outlet->answer, match, state);
     message->has_state = delivery_needs_state(match, state);
     message->is_whole = message->has_state && state->needs_whole;
     message->is_for_onlookers = !delivery_carries_turns(match, &state->route);
@@ -195,7 +191,7 @@ static const RouteState *next_on_route(void *context) {
         .state = message->has_state ? delivery_state(match) : (Id){""},
         .is_reminder = message->kind == MESSAGE_REMINDER,
         .has_news = message->batch.opens || message->batch.last,
-        .is_quiet = !outlet->is_needed,
+        .is_quiet = !is_needed,
         .is_whole = message->is_whole,
         .upto = message->batch.upto,
         .shown = message->has_state ? stored_counts(match) : message->game.taken,
@@ -205,7 +201,7 @@ static const RouteState *next_on_route(void *context) {
 
 static bool send_on_route(Post *post, void *context, Outcome *outcome) {
     const RouteOutlet *outlet = context;
-    return !outlet->is_needed || post_send(post, &outlet->route, &outlet->message, outcome);
+    return outlet->attempt.is_quiet || post_send(post, &outlet->route, &outlet->message, outcome);
 }
 
 static bool note_on_route(Txn *txn, void *context, const SendResult *result, Error *error) {
