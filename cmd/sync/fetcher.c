@@ -3,7 +3,6 @@
 #include "store/delivery/delivery.h"
 #include "store/delivery/findings.h"
 #include "store/delivery/last_word.h"
-#include "store/event/exchange.h"
 #include "store/event/pending.h"
 
 /* One host being read. */

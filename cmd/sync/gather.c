@@ -107,13 +107,15 @@ static bool note_whole_store(Sync *sync) {
 /* Reads the sources that have been added, and notes that in these matches, or with NULL for the
  * whole store. A second run takes what had to wait until the rest was read. */
 static void read_sources(Sync *sync, const Names *matches) {
+    App *app = sync->app;
     sync_fetch_and_send(sync);
     if (sync->has_postponed)
         sync_fetch_and_send(sync);
-    if (matches ? !pick_each_of(sync->app, matches, PICK_AS_STORED | PICK_QUIETLY, fetch_note_read,
-                                sync)
-                : !note_whole_store(sync))
-        app_complain(sync->app);
+    bool is_noted =
+        matches ? pick_each_of(app, matches, PICK_AS_STORED | PICK_QUIETLY, fetch_note_read, sync)
+                : note_whole_store(sync);
+    if (!is_noted)
+        app_complain(app);
 }
 
 bool fetch_store(Sync *sync) {

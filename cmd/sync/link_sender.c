@@ -8,7 +8,6 @@
 #include "store/delivery/findings.h"
 #include "store/delivery/last_word.h"
 #include "store/delivery/linked.h"
-#include "store/match/observe.h"
 #include "store/now.h"
 
 /* Posting a state */

@@ -12,7 +12,6 @@
 #include "store/delivery/findings.h"
 #include "store/match/guest.h"
 #include "store/match/match_files.h"
-#include "store/match/observe.h"
 #include "store/match/stored_match.h"
 
 enum { MOST_LATER_REPLIES = 8 }; /* so that many replies cost no more each than a few */

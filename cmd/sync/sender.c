@@ -4,7 +4,6 @@
 
 #include "store/delivery/findings.h"
 #include "store/match/guest.h"
-#include "store/match/observe.h"
 
 enum {
     SHORT_WAIT = 2, /* seconds; a rate limit this short is sat out, once a message */
