@@ -23,49 +23,39 @@ typedef struct {
     const char *text;
 } Part;
 
-/* False where the message is no part. */
-static bool parse_part(const char *at, Part *part) {
-    bool is_part = scan_text(&at, "part ") && scan_until(&at, " ", part->name, sizeof part->name) &&
-                   scan_text(&at, " ") && scan_field(&at, MAX_PARTS, " ", &part->number) &&
-                   scan_number(&at, MAX_PARTS, &part->count);
-    part->text = at;
-    return is_part;
-}
+/* Only the latest are kept, since anyone may post them. */
+typedef struct {
+    Part items[MAX_WAITING_PARTS];
+    size_t count;
+} Parts;
 
-static void drop_part(Names *waiting, size_t index) {
-    free(waiting->items[index]);
-    array_remove(waiting->items, &waiting->count, index, sizeof *waiting->items);
-}
-
-/* Only the latest parts are kept, since anyone may post them. */
-static void keep_if_part(Names *waiting, const char *text) {
-    if (!parse_part(text, &(Part){0}))
-        return;
+/* Returns NULL where the message is no part. */
+static const Part *keep_if_part(Parts *waiting, const char *at) {
+    Part part;
+    if (!scan_text(&at, "part ") || !scan_spaced_word(&at, part.name, sizeof part.name) ||
+        !scan_field(&at, MAX_PARTS, " ", &part.number) || !scan_number(&at, MAX_PARTS, &part.count))
+        return NULL;
+    part.text = at;
     if (waiting->count == MAX_WAITING_PARTS)
-        drop_part(waiting, 0);
-    names_add(waiting, text);
+        array_remove(waiting->items, &waiting->count, 0, sizeof part);
+    waiting->items[waiting->count] = part;
+    return &waiting->items[waiting->count++];
 }
 
 /* If all the parts that belong with `one` are waiting, takes them out and adds their code. */
-static bool join_parts(Buffer *code, Names *waiting, Part one) {
-    const char *prefix = formatted("part %s ", one.name), *texts[MAX_PARTS + 1] = {0};
-    size_t length = strlen(prefix);
-    int64_t found = 0;
-    FOR_EACH_NAME (text, waiting) {
-        Part part;
-        if (strncmp(text, prefix, length) == 0 && parse_part(text, &part) && part.number >= 1 &&
-            part.number <= one.count && !texts[part.number]) {
-            texts[part.number] = part.text;
-            found++;
-        }
-    }
-    if (found < one.count)
-        return false;
+static bool join_parts(Buffer *code, Parts *waiting, Part one) {
+    const char *texts[MAX_PARTS + 1] = {0};
+    FOR_EACH (part, waiting)
+        if (same_text(part->name, one.name) && !texts[part->number])
+            texts[part->number] = part->text;
+    for (int64_t number = 1; number <= one.count; number++)
+        if (!texts[number])
+            return false;
     for (int64_t number = 1; number <= one.count; number++)
         buffer_add(code, texts[number]);
     for (size_t i = waiting->count; i-- > 0;)
-        if (strncmp(waiting->items[i], prefix, length) == 0)
-            drop_part(waiting, i);
+        if (same_text(waiting->items[i].name, one.name))
+            array_remove(waiting->items, &waiting->count, i, sizeof one);
     return true;
 }
 
@@ -115,92 +105,87 @@ static Time time_in(const cJSON *message, const char *key, Time otherwise) {
     return json_number(message, key, TIME_MAX, &time, IGNORED) ? time : otherwise;
 }
 
+typedef struct {
+    const char *topic, *text;
+    const char *note; /* its line in the cursor */
+    Held held;
+    bool is_state;
+    int place; /* among the news */
+} Relayed;
+
 /* The relay dates a lasting message by when it falls due, and not by when it was posted. Once that
  * time has come, only a tap's copy shows what it is. */
-static Time time_posted(const cJSON *message, Time now) {
-    const char *text = json_string(message, "message");
-    Time time = time_in(message, "time", 0);
-    bool is_lasting = topic_is_for_requests(json_string(message, "topic"))
-                          ? scan_text(&text, COPY_MARK)
-                          : time > now + CLOCK_TOLERANCE;
-    return is_lasting ? time_max(time - RELAY_MEMORY, 0) : time;
+static Relayed read_message(const cJSON *item, Time now) {
+    const char *topic = formatted("%s", json_string(item, "topic"));
+    const char *text = formatted("%s", json_string(item, "message")), *start = text;
+    Time time = time_in(item, "time", 0);
+    bool is_lasting =
+        topic_is_for_requests(topic) ? scan_text(&start, COPY_MARK) : time > now + CLOCK_TOLERANCE;
+    long long expires = time_in(item, "expires", now + 4 * DAY);
+    return (Relayed){topic,
+                     text,
+                     formatted("%s %lld", json_string(item, "id"), expires),
+                     {.mark = held_mark(topic, text),
+                      .posted = is_lasting ? time_max(time - RELAY_MEMORY, 0) : time,
+                      .until = time_in(item, "expires", now)},
+                     topic_is_for_states(topic) || topic_is_twin(topic)};
 }
 
-/* Taking in an answer */
-
-/* A message that the cursor does not know. */
-typedef struct {
-    const char *line; /* in the answer */
-    bool is_state;
-    Time posted;
-} NewMessage;
+/* Taking in an answer. The messages' texts last until all of it has been taken in. */
 
 typedef struct {
     Fetch *fetch;
     Time now;
     Names known, done; /* the lines of the old cursor, and those of the new */
-    Names parts;       /* of long texts, until all of a text's have come */
+    Parts parts;       /* of long texts, until all of a text's have come */
     struct {
-        NewMessage *items;
+        Relayed *items;
         size_t count, capacity;
-    } news;
+    } news; /* the messages that the cursor does not know */
 } Poll;
 
-static Id mark_of(const cJSON *message) {
-    return held_mark(json_string(message, "topic"), json_string(message, "message"));
-}
-
-static void note_done(Poll *poll, const cJSON *message) {
-    long long expires = time_in(message, "expires", poll->now + 4 * DAY);
-    names_add(&poll->done, formatted("%s %lld", json_string(message, "id"), expires));
-}
-
 /* Adds a message to those that are done, or to the news. */
-static void sort_out(Poll *poll, const cJSON *message, const char *line) {
+static void sort_out(Poll *poll, const cJSON *item) {
     Fetch *fetch = poll->fetch;
-    const char *topic = json_string(message, "topic");
-    Time posted = time_posted(message, poll->now);
-    names_add(fetch->marks, mark_of(message).text);
-    if (!fetch->oldest || posted < fetch->oldest)
-        fetch->oldest = posted;
+    Relayed message = read_message(item, poll->now);
+    names_add(fetch->marks, message.held.mark.text);
+    if (!fetch->oldest || message.held.posted < fetch->oldest)
+        fetch->oldest = message.held.posted;
 
-    if (is_known(&poll->known, json_string(message, "id"))) {
-        keep_if_part(&poll->parts, json_string(message, "message"));
-        note_done(poll, message);
+    if (is_known(&poll->known, json_string(item, "id"))) {
+        keep_if_part(&poll->parts, message.text);
+        names_add(&poll->done, message.note);
     } else {
-        bool is_state = topic_is_for_states(topic) || topic_is_twin(topic);
-        ARRAY_APPEND(&poll->news, (NewMessage){line, is_state, posted});
+        message.place = (int)poll->news.count;
+        ARRAY_APPEND(&poll->news, message);
     }
 }
 
 /* States come first, since each makes sense by itself: a turn may need what one brings, and a tap
  * must wait for what a link has shown. A tap is dated by the first message that brings it. */
 static int compare_news(const void *first, const void *second) {
-    const NewMessage *a = first, *b = second;
+    const Relayed *a = first, *b = second;
     if (a->is_state != b->is_state)
         return a->is_state ? -1 : 1;
-    if (a->posted != b->posted)
-        return a->posted < b->posted ? -1 : 1;
-    return (a->line > b->line) - (a->line < b->line);
+    if (a->held.posted != b->held.posted)
+        return a->held.posted < b->held.posted ? -1 : 1;
+    return a->place - b->place;
 }
 
 /* False where the message must be offered again. */
-static bool hand_over(Poll *poll, const cJSON *message, const NewMessage *item) {
-    Fetch *fetch = poll->fetch;
-    const char *text = json_string(message, "message"), *topic = json_string(message, "topic");
-    Held held = {.mark = mark_of(message),
-                 .posted = item->posted,
-                 .until = time_in(message, "expires", poll->now)};
+static bool hand_over(Poll *poll, const Relayed *message) {
+    STRING_SCOPE;
+    const char *text = message->text;
+    const Part *part = topic_is_of_link(message->topic) ? NULL : keep_if_part(&poll->parts, text);
     AUTO(Buffer) joined = {0};
-    Part part;
-    if (!topic_is_of_link(topic) && parse_part(text, &part)) {
-        keep_if_part(&poll->parts, text);
-        if (!join_parts(&joined, &poll->parts, part))
+    if (part) {
+        if (!join_parts(&joined, &poll->parts, *part))
             return true;
         text = buffer_text(&joined);
     }
-    Found found = {text, strlen(text), item->posted, topic, item->is_state ? &held : NULL};
-    return fetch->take(fetch->context, &found);
+    Found found = {text, strlen(text), message->held.posted, message->topic,
+                   message->is_state ? &message->held : NULL};
+    return poll->fetch->take(poll->fetch->context, &found);
 }
 
 /* Other groups of topics on the relay have messages of their own in the old cursor. */
@@ -220,32 +205,28 @@ static void write_cursor(Poll *poll) {
 }
 
 bool ntfy_answer_take(Fetch *fetch, char *answer, Time now) {
+    STRING_SCOPE;
     Poll poll = {fetch, now};
     bool is_whole = true;
     names_add_lines(&poll.known, fetch->old_cursor);
     names_sort(&poll.known);
     for (const char *line; (line = text_next_line(&answer));) {
-        STRING_SCOPE;
         AUTO_JSON cJSON *message = json_parse(line, IGNORED);
         if (is_message(message))
-            sort_out(&poll, message, line);
+            sort_out(&poll, message);
         else if (line[0] && !json_string(message, "event"))
             is_whole = false;
     }
 
     if (poll.news.count > 0)
-        qsort(poll.news.items, poll.news.count, sizeof(NewMessage), compare_news);
-    FOR_EACH (item, &poll.news) {
-        STRING_SCOPE;
-        AUTO_JSON cJSON *message = json_parse(item->line, IGNORED);
-        if (hand_over(&poll, message, item))
-            note_done(&poll, message);
-    }
+        qsort(poll.news.items, poll.news.count, sizeof(Relayed), compare_news);
+    FOR_EACH (message, &poll.news)
+        if (hand_over(&poll, message))
+            names_add(&poll.done, message->note);
 
     write_cursor(&poll);
     free(poll.news.items);
     names_release(&poll.known);
     names_release(&poll.done);
-    names_release(&poll.parts);
     return is_whole;
 }
