@@ -64,7 +64,7 @@ bool ntfy_test_without_login(Post *post, const Route *route, Outcome *outcome) {
  * answers a poll of that address with 404, and a server that does lie under the path does not. */
 static bool check_path(Post *post, const Route *route, Outcome *outcome) {
     Url url = url_split(route->target);
-    Id relay = id_of(formatted("%.*s", (int)(url.leaf.start - route->target), route->target));
+    Id relay = id_of(topic_url_cut(route->target).base);
     Outcome answer = {0};
     if (url.leaf.start == url.path.start + 1 || same_text(relay.text, post->sound_relay.text))
         return true;
@@ -101,19 +101,14 @@ static Id sequence_id(const Post *post, const char *subject) {
                            uname(&machine) < 0 ? "" : machine.nodename));
 }
 
-static const char *url_of_topic(const Route *route, const char *topic) {
-    Url url = url_split(route->target);
-    return formatted("%.*s%s%s", (int)(url.leaf.start - route->target), route->target, topic,
-                     url.query);
-}
-
 /* Posts one message that SHOWS_NOW, RINGS or LASTS, and notes it in `outcome` if it is kept longer
  * than any before. A server may refuse the last kind, for its delay or its topic. That is no
  * failure. */
 static bool post_one(Post *post, const Route *route, Posting posting, Outcome *outcome) {
     bool lasts = posting.priority == LASTS;
-    const char *topic = lasts ? topic_twin(route_topic(route)) : route_topic(route);
-    AUTO(HttpRequest) request = {url_of_topic(route, topic)};
+    TopicUrl url = topic_url_cut(route->target);
+    const char *topic = lasts ? topic_twin(url.topic) : url.topic;
+    AUTO(HttpRequest) request = {formatted("%s%s%s", url.base, topic, url.query)};
     Outcome refusal = {0};
     if (!check_path(post, route, outcome))
         return false;

@@ -1,6 +1,5 @@
 #include "cmd/transport/topics.h"
 
-#include "core/text/address.h"
 #include "store/people/route.h"
 
 enum {
@@ -8,16 +7,9 @@ enum {
     MAX_TOPICS = 100,      /* that ntfy lets one address wake at once */
 };
 
-/* A spec is KIND+BASE/TOPIC, and then perhaps a query. */
-typedef struct {
-    const char *base, *topic, *query; /* the base ends with its slash */
-} Pieces;
-
-static Pieces cut(const char *spec) {
-    Url url = url_split(spec);
-    const char *base = strchr(spec, '+') + 1, *topic = url.leaf.start;
-    return (Pieces){formatted("%.*s", (int)(topic - base), base),
-                    formatted("%.*s", (int)(url.query - topic), topic), url.query};
+/* A spec is KIND+URL. */
+static TopicUrl cut(const char *spec) {
+    return topic_url_cut(strchr(spec, '+') + 1);
 }
 
 /* The topic and its twin, as a URL lists them. */
@@ -30,10 +22,10 @@ static const char *with_twin(const char *topic) {
 static size_t gather(char **specs, size_t count) {
     STRING_SCOPE;
     size_t gathered = 0, topics = 0, bytes = 0;
-    Pieces first = cut(specs[0]);
+    TopicUrl first = cut(specs[0]);
     for (size_t i = 0; i < count && topics + 2 <= MAX_TOPICS && bytes < MAX_LIST_BYTES; i++) {
         char *spec = specs[i];
-        Pieces pieces = cut(spec);
+        TopicUrl pieces = cut(spec);
         if (!same_text(pieces.base, first.base) || !same_text(pieces.query, first.query))
             continue;
         const char *listed = with_twin(pieces.topic);
@@ -65,7 +57,7 @@ void topics_each(const Names *specs, size_t turn, void (*visit)(void *context, T
 }
 
 const char *topics_relay(Topics topics) {
-    Pieces first = cut(topics.specs[0]);
+    TopicUrl first = cut(topics.specs[0]);
     return formatted("%s%s", first.base, first.query);
 }
 
@@ -78,7 +70,7 @@ Id topics_hash(Topics topics) {
 }
 
 const char *topics_url(Topics topics, bool with_twins) {
-    Pieces first = cut(topics.specs[0]);
+    TopicUrl first = cut(topics.specs[0]);
     AUTO(Buffer) list = {0};
     for (size_t i = 0; i < topics.count; i++) {
         const char *topic = cut(topics.specs[i]).topic;

@@ -202,9 +202,14 @@ bool route_from_whole_url(Route *route, const char *url, Error *error) {
     return !made_topic || FAIL(error, ERR_BAD_ROUTE, "the ntfy URL needs a topic at its end");
 }
 
+TopicUrl topic_url_cut(const char *url) {
+    Url parts = url_split(url);
+    return (TopicUrl){formatted("%.*s", (int)(parts.leaf.start - url), url),
+                      formatted("%.*s", parts.leaf.length, parts.leaf.start), parts.query};
+}
+
 const char *route_topic(const Route *route) {
-    UrlPart topic = url_split(route->target).leaf;
-    return formatted("%.*s", topic.length, topic.start);
+    return topic_url_cut(route->target).topic;
 }
 
 const char *topic_twin(const char *topic) {

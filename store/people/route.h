@@ -56,6 +56,13 @@ bool route_from_webhook(Route *route, const char *url, bool *made_topic, Error *
 /* The same, but an ntfy server without a topic is refused. */
 bool route_from_whole_url(Route *route, const char *url, Error *error);
 
+/* The URL of a topic is these three in a row. */
+typedef struct {
+    const char *base, *topic, *query; /* the base ends with its slash */
+} TopicUrl;
+
+TopicUrl topic_url_cut(const char *url);
+
 /* The topic of a route that leads to one; and its twin, which has the messages that are to last.
  * Those are kept apart since a phone that subscribes would list each as it falls due. A link's
  * topics have no phone, and are their own twins. */
