@@ -53,7 +53,6 @@ typedef struct {
     const Route *remote;
     Route folder;
     bool is_locked;
-    bool was_overtaken; /* the last push was rejected, perhaps since another came first */
 } Clone;
 
 static void release_clone(Clone *clone) {
@@ -76,7 +75,6 @@ static bool open_clone(Clone *clone, Error *error) {
 
 /* git's first words, without its general advice, unless they may quote a login. */
 static const char *reason_of(const Clone *clone, const char *errors) {
-    static const char *const advice[] = {"\nfatal: Could not read from remote", "\nhint:"};
     UrlPart login = url_split(clone->remote->target).login;
     const char *secret = formatted("%.*s", (int)strcspn(login.start, "@"), login.start);
     bool has_secret =
@@ -85,12 +83,8 @@ static const char *reason_of(const Clone *clone, const char *errors) {
         secret = strchr(secret, ':') + 1;
     if (has_secret && (strstr(errors, secret) || strchr(errors, '@')))
         return "";
-    for (size_t i = 0; i < COUNT_OF(advice); i++) {
-        const char *start = strstr(errors, advice[i]);
-        if (start)
-            errors = formatted("%.*s", (int)(start - errors), errors);
-    }
-    return transfer_reason(errors);
+    const char *advice = text_find_any(errors, "\nfatal: Could not read from remote|\nhint:");
+    return transfer_reason(advice ? formatted("%.*s", (int)(advice - errors), errors) : errors);
 }
 
 static bool run(Clone *clone, const char *script, Outcome *outcome) {
@@ -102,11 +96,11 @@ static bool run(Clone *clone, const char *script, Outcome *outcome) {
                     .is_unattended = true};
     bool has_run = shell_run(&job, error);
     AUTO(Buffer) errors = job.output;
-    clone->was_overtaken = has_run && strstr(buffer_text(&errors), "rejected]");
     if (has_run && job.status == 0)
         return true;
 
-    outcome->host_down = !clone->was_overtaken;
+    /* A push that is rejected may only have been overtaken by another. */
+    outcome->host_down = !has_run || !strstr(buffer_text(&errors), "rejected]");
     if (!has_run)
         return FAIL_WRAP(error, ERR_IO, "git did not finish");
     if (job.status == SHELL_NOT_FOUND)
@@ -131,7 +125,7 @@ bool git_send(Post *post, const Route *route, const Message *message, Outcome *o
             return false;
         if (run(&clone, is_test ? TRY_UPLOAD : UPLOAD, outcome))
             return true;
-        if (!clone.was_overtaken || tries == PUSH_TRIES)
+        if (outcome->host_down || tries == PUSH_TRIES)
             return false;
     }
 }
