@@ -1,5 +1,6 @@
 #include "cmd/transport/mail/account.h"
 
+#include <glib.h>
 #include <sodium.h>
 
 #include "cmd/transport/shell.h"
@@ -174,12 +175,6 @@ bool account_fail(const Post *post, SettingKey server, CURLcode code, const Dial
 
 /* Any word of the name may say so, as in "INBOX.Spam", "Junk E-mail" or "Archives/2026". */
 bool folder_name_is_spare(const char *name) {
-    if (text_equal_folded(name, "INBOX") || text_find(name, "All Mail"))
-        return true;
-    char *rest;
-    for (char *word = strtok_r(formatted("%s", name), "./ ", &rest); word;
-         word = strtok_r(NULL, "./ ", &rest))
-        if (is_among(word, "junk spam bulk archive archives"))
-            return true;
-    return false;
+    return g_regex_match_simple("^INBOX$|All Mail|(^|[./ ])(junk|spam|bulk|archives?)([./ ]|$)",
+                                name, G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_DOLLAR_ENDONLY, 0);
 }

@@ -4,7 +4,6 @@
 #include <libxml/HTMLparser.h>
 
 #include "cmd/transport/mail/compose.h"
-#include "core/guest/token.h"
 #include "core/text/text.h"
 
 enum {
@@ -307,38 +306,27 @@ static Returned judge_returned(const Mail *mail, GMimeMessage *message, const ch
 
 /* A standard report has one such field for each recipient. */
 #define ACTION_FIELD "\nAction:"
-
-static bool has_failed_action(const char *report) {
-    static const char *const harmless[] = {"delayed", "delivered", "relayed", "expanded"};
-    for (const char *at = report; (at = text_find(at, ACTION_FIELD));) {
-        at += strlen(ACTION_FIELD);
-        at += strspn(at, " \t");
-        if (!starts_with_any(at, harmless, COUNT_OF(harmless)))
-            return true;
-    }
-    return false;
-}
+#define FAILED_ACTION ACTION_FIELD "[ \t]*+(?!delayed|delivered|relayed|expanded)"
 
 /* Only the words before the returned mail count, since the host may have written anything in it. */
 static bool promises_retry(const char *text) {
     const char *end = text_find_any(text, "Received:|Message-ID:|" SUBJECT_WORD);
-    if (!end)
-        end = text + strlen(text);
-    const char *retry = text_find_any(
+    if (end)
+        text = formatted("%.*s", (int)(end - text), text);
+    bool retries = text_find_any(
         text, "keep trying|continue to try|continue trying|will retry|be retried|being retried|"
               "will try again|attempts will continue|warning only|warning message only|"
               "only a warning|is delayed|been delayed|not yet been delivered|need to resend");
-    const char *no_retry =
-        text_find_any(text, "permanent error|permanent fail|given up|giving up|gave up|"
-                            "not going to try|not be retried|no further attempts");
-    return retry && retry < end && (!no_retry || no_retry >= end);
+    bool gives_up = text_find_any(text, "permanent error|permanent fail|given up|giving up|gave up|"
+                                        "not going to try|not be retried|no further attempts");
+    return retries && !gives_up;
 }
 
 static bool is_no_failure(const Mail *mail, const char *label) {
     const char *all = buffer_text(&mail->all);
     const char *report = mail->report.length > 0 ? mail->report.data : all;
     if (text_find(report, ACTION_FIELD))
-        return !has_failed_action(report);
+        return !g_regex_match_simple(FAILED_ACTION, report, G_REGEX_RAW | G_REGEX_CASELESS, 0);
     return text_find_any(label, "delay|warning|deferred|successful|verzöger") ||
            promises_retry(all);
 }
@@ -507,32 +495,21 @@ bool mail_each(const char *bytes, size_t length, bool (*visit)(void *context, Ma
 
 /* Bounces */
 
-/* Our Message-IDs end with the match's id and the domain. */
-static bool find_in_message_id(const char *text, Id *id) {
-    for (const char *at = text; (at = strstr(at, "@" MESSAGE_ID_DOMAIN)); at++) {
-        *id = (Id){""};
-        if (at - text >= ID_SIZE - 1)
-            memcpy(id->text, at - (ID_SIZE - 1), ID_SIZE - 1);
-        if (strspn(id->text, HEX_DIGITS) == ID_SIZE - 1)
-            return true;
-    }
-    return false;
-}
+/* Our Message-IDs end with the match's id and the domain, and a subject's tag has its start. */
+#define ID_IN_MESSAGE_ID "([0-9a-f]{32})\\Q@" MESSAGE_ID_DOMAIN "\\E"
+#define ID_IN_SUBJECT "\\Q" SUBJECT_TAG "\\E([0-9a-f]{8})(?![0-9a-f])"
 
-static bool find_in_subject(const char *text, Id *id) {
-    for (const char *at = text; (at = strstr(at, SUBJECT_TAG));) {
-        at += strlen(SUBJECT_TAG);
-        if (strspn(at, HEX_DIGITS) != TOKEN_MATCH_DIGITS)
-            continue;
-        *id = (Id){""};
-        memcpy(id->text, at, TOKEN_MATCH_DIGITS);
-        return true;
-    }
-    return false;
+static bool find_id(const char *pattern, const Buffer *text, Id *id) {
+    g_autoptr(GRegex) regex = memory_check(g_regex_new(pattern, G_REGEX_RAW, 0, NULL));
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(regex, buffer_text(text), 0, &match))
+        return false;
+    g_autofree char *digits = g_match_info_fetch(match, 1);
+    return COPY_TEXT(id->text, digits);
 }
 
 bool bounce_find_match(const Mail *mail, Id *id) {
-    const char *thread = buffer_text(&mail->thread), *all = buffer_text(&mail->all);
-    return find_in_message_id(thread, id) || find_in_message_id(all, id) ||
-           find_in_subject(thread, id) || find_in_subject(all, id);
+    return find_id(ID_IN_MESSAGE_ID, &mail->thread, id) ||
+           find_id(ID_IN_MESSAGE_ID, &mail->all, id) || find_id(ID_IN_SUBJECT, &mail->thread, id) ||
+           find_id(ID_IN_SUBJECT, &mail->all, id);
 }
