@@ -49,11 +49,9 @@ void secret_blot_out(char *text) {
 
 Proof secret_prove(const Id *secret, const char *text) {
     uint8_t mac[crypto_auth_hmacsha256_BYTES];
-    crypto_auth_hmacsha256_state state;
     Proof proof;
-    crypto_auth_hmacsha256_init(&state, (const uint8_t *)secret->text, strlen(secret->text));
-    crypto_auth_hmacsha256_update(&state, (const uint8_t *)text, strlen(text));
-    crypto_auth_hmacsha256_final(&state, mac);
+    /* An id has just as many digits as this function's key has bytes. */
+    crypto_auth_hmacsha256(mac, (const uint8_t *)text, strlen(text), (const uint8_t *)secret->text);
     sodium_bin2hex(proof.text, sizeof proof.text, mac, PROOF_DIGITS / 2);
     return proof;
 }
