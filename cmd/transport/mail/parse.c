@@ -138,29 +138,14 @@ static void add_unflowed(Buffer *out, const char *text, bool drop_space) {
     }
 }
 
-/* A part's content without its transfer encoding, and in UTF-8 if the part names its character set.
- * NULL if it has no content of its own. Free it with g_free. */
-static char *decode(GMimeObject *part) {
-    GMimeDataWrapper *content =
-        GMIME_IS_PART(part) ? g_mime_part_get_content(GMIME_PART(part)) : NULL;
-    if (!content)
-        return NULL;
-    if (GMIME_IS_TEXT_PART(part))
-        return g_mime_text_part_get_text(GMIME_TEXT_PART(part));
-    GMimeStream *stream = g_mime_stream_mem_new();
-    g_mime_data_wrapper_write_to_stream(content, stream);
-    const GByteArray *bytes = g_mime_stream_mem_get_byte_array(GMIME_STREAM_MEM(stream));
-    char *text = g_strndup((const char *)bytes->data, bytes->len);
-    g_object_unref(stream);
-    return text;
+/* The part's text, without its transfer encoding and in UTF-8. NULL where it is of another type,
+ * or has no content. Free it with g_free. */
+static char *text_of(GMimeObject *part, const char *subtype) {
+    return is_type(part, "text", subtype) ? g_mime_text_part_get_text(GMIME_TEXT_PART(part)) : NULL;
 }
 
-static void read_leaf(Mail *mail, GMimeObject *part, bool attached) {
-    bool is_report = is_type(part, "message", "delivery-status") ||
-                     is_type(part, "message", "global-delivery-status");
-    if (!is_report && !is_type(part, "text", "*"))
-        return;
-    g_autofree char *text = decode(part);
+static void read_text_part(Mail *mail, GMimeObject *part, bool attached) {
+    g_autofree char *text = g_mime_text_part_get_text(GMIME_TEXT_PART(part));
     Buffer *all = &mail->all;
     size_t start = all->length;
     if (text && is_type(part, "text", "html"))
@@ -170,7 +155,7 @@ static void read_leaf(Mail *mail, GMimeObject *part, bool attached) {
     else if (text)
         buffer_add(all, text);
     buffer_add_char(all, '\n');
-    if (is_report)
+    if (is_type(part, "message", "*")) /* see mail_start_library */
         buffer_printf(&mail->report, "\n%s", all->data + start);
     else if (!attached && !g_mime_part_is_attachment(GMIME_PART(part)))
         buffer_add(&mail->words, all->data + start);
@@ -182,7 +167,7 @@ static GMimeObject *choose_alternative(GMimeMultipart *parts) {
     GMimeObject *part = NULL;
     for (int i = 0; i < g_mime_multipart_get_count(parts); i++) {
         part = g_mime_multipart_get_part(parts, i);
-        g_autofree char *text = is_type(part, "text", "plain") ? decode(part) : NULL;
+        g_autofree char *text = text_of(part, "plain");
         if (text && text[strspn(text, " \t\r\n")])
             break;
     }
@@ -208,8 +193,8 @@ static void read_part(Mail *mail, GMimeObject *part, bool attached, int depth) {
         else
             for (int i = 0; i < g_mime_multipart_get_count(parts); i++)
                 read_part(mail, g_mime_multipart_get_part(parts, i), attached, depth + 1);
-    } else if (GMIME_IS_PART(part)) {
-        read_leaf(mail, part, attached);
+    } else if (GMIME_IS_TEXT_PART(part)) {
+        read_text_part(mail, part, attached);
     }
 }
 
@@ -217,7 +202,7 @@ static void read_part(Mail *mail, GMimeObject *part, bool attached, int depth) {
 static void look_for_struck_text(GMimeObject *parent, GMimeObject *part, void *context) {
     (void)parent;
     Mail *mail = context;
-    g_autofree char *html = is_type(part, "text", "html") ? decode(part) : NULL;
+    g_autofree char *html = text_of(part, "html");
     AUTO(Buffer) text = {0};
     if (html && text_find_any(html, "<s>|<s |<strike|<del|line-through"))
         mail->has_struck_text |= add_html(&text, html);
@@ -442,6 +427,9 @@ void mail_start_library(void) {
         return;
     g_log_set_default_handler(say_nothing, NULL); /* GMime's complaints quote the sender's text */
     g_mime_init();
+    /* A report's part for machines is read as any other text. */
+    g_mime_object_register_type("message", "delivery-status", GMIME_TYPE_TEXT_PART);
+    g_mime_object_register_type("message", "global-delivery-status", GMIME_TYPE_TEXT_PART);
     started = true;
 }
 
