@@ -141,16 +141,14 @@ static void set_headers(GMimeMessage *mime, const Draft *draft, const char *to) 
     set_header(mime, "X-Auto-Response-Suppress", "OOF, AutoReply");
 }
 
-static void add_mail(Buffer *out, const Draft *draft, const char *to, GMimeNewLineFormat newline) {
+/* The whole mail, with the line ends of Unix. */
+static void add_mail(Buffer *out, const Draft *draft, const char *to) {
     mail_start_library();
     GMimeMessage *mime = g_mime_message_new(true);
-    GMimeFormatOptions *options = g_mime_format_options_new();
     set_headers(mime, draft, to);
     set_body(mime, draft);
-    g_mime_format_options_set_newline_format(options, newline);
-    g_autofree char *text = g_mime_object_to_string(GMIME_OBJECT(mime), options);
+    g_autofree char *text = g_mime_object_to_string(GMIME_OBJECT(mime), NULL);
     buffer_add(out, text);
-    g_mime_format_options_free(options);
     g_object_unref(mime);
 }
 
@@ -192,18 +190,18 @@ static bool fail_refused(const Post *post, const Dialogue *dialogue, const char 
     return FAIL(&outcome->error, ERR_IO, "sending: the server refuses %s%s", what, reason);
 }
 
-static bool send_by_smtp(Post *post, const Draft *draft, const char *to, Outcome *outcome) {
+static bool send_by_smtp(Post *post, const Buffer *mail, const char *from, const char *to,
+                         Outcome *outcome) {
     AUTO(Dialogue) dialogue = {.reply.limit = MAX_SMTP_REPLY};
-    AUTO(Buffer) mail = {0};
     char detail[CURL_ERROR_SIZE] = "";
-    add_mail(&mail, draft, to, GMIME_NEWLINE_FORMAT_DOS);
     if (!account_begin(post, settings_text(post->settings, SETTING_MAIL_SMTP), &dialogue, outcome))
         return false;
-    FILE *input = memory_check(fmemopen(mail.data, mail.length, "r"));
+    FILE *input = memory_check(fmemopen(mail->data, mail->length, "r"));
     struct curl_slist *recipients = memory_check(curl_slist_append(NULL, to));
-    SET_OPTION(post, CURLOPT_MAIL_FROM, draft->from);
+    SET_OPTION(post, CURLOPT_MAIL_FROM, from);
     SET_OPTION(post, CURLOPT_MAIL_RCPT, recipients);
     SET_OPTION(post, CURLOPT_UPLOAD, 1L);
+    SET_OPTION(post, CURLOPT_CRLF, 1L);
     SET_OPTION(post, CURLOPT_READDATA, input);
     SET_OPTION(post, CURLOPT_ERRORBUFFER, detail);
     CURLcode code = account_perform(post);
@@ -219,12 +217,10 @@ static bool send_by_smtp(Post *post, const Draft *draft, const char *to, Outcome
 
 /* sendmail */
 
-static bool send_by_command(Post *post, const Draft *draft, const char *to, Outcome *outcome) {
-    AUTO(Buffer) mail = {0};
-    add_mail(&mail, draft, to, GMIME_NEWLINE_FORMAT_UNIX);
+static bool send_by_command(Post *post, const Buffer *mail, const char *to, Outcome *outcome) {
     ShellJob job = {.command = settings_text(post->settings, SETTING_MAIL_SENDMAIL),
                     .arguments = {to},
-                    .input = &mail,
+                    .input = mail,
                     .wants_errors = true,
                     .seconds = settings_number(post->settings, SETTING_TIMEOUT)};
     bool ran = shell_run(&job, &outcome->error);
@@ -265,7 +261,9 @@ bool mail_send(Post *post, const Route *route, const Message *message, Outcome *
         if (link_exists(link))
             link_add_url(&draft.link, link, match, settings);
     }
+    AUTO(Buffer) mail = {0};
     draft_write(&draft);
-    return by_command ? send_by_command(post, &draft, route->target, outcome)
-                      : send_by_smtp(post, &draft, route->target, outcome);
+    add_mail(&mail, &draft, route->target);
+    return by_command ? send_by_command(post, &mail, route->target, outcome)
+                      : send_by_smtp(post, &mail, from.text, route->target, outcome);
 }
