@@ -188,22 +188,6 @@ static bool hand_over(Poll *poll, const Relayed *message) {
     return poll->fetch->take(poll->fetch->context, &found);
 }
 
-/* Other groups of topics on the relay have messages of their own in the old cursor. */
-static void write_cursor(Poll *poll) {
-    FOR_EACH_NAME (line, &poll->known)
-        if (poll->done.count < MAX_REMEMBERED && may_come_again(line, poll->now))
-            names_add(&poll->done, line);
-    names_sort(&poll->done);
-
-    const char *previous = "";
-    buffer_add(&poll->fetch->cursor, "");
-    FOR_EACH_NAME (line, &poll->done) {
-        if (!same_text(line, previous))
-            buffer_printf(&poll->fetch->cursor, "%s\n", line);
-        previous = line;
-    }
-}
-
 bool ntfy_answer_take(Fetch *fetch, char *answer, Time now) {
     STRING_SCOPE;
     Poll poll = {fetch, now};
@@ -224,7 +208,11 @@ bool ntfy_answer_take(Fetch *fetch, char *answer, Time now) {
         if (hand_over(&poll, message))
             names_add(&poll.done, message->note);
 
-    write_cursor(&poll);
+    /* Other groups of topics on the relay have messages of their own in the old cursor. */
+    FOR_EACH_NAME (line, &poll.known)
+        if (poll.done.count < MAX_REMEMBERED && may_come_again(line, now))
+            names_add(&poll.done, line);
+    fetch_add_to_cursor(fetch, &poll.done);
     free(poll.news.items);
     names_release(&poll.known);
     names_release(&poll.done);

@@ -74,6 +74,18 @@ typedef struct {
     Time oldest;      /* on a relay: when its oldest message was posted; or 0 */
 } Fetch;
 
+/* Sorts `lines`, and adds each to the new cursor once. The cursor is replaced even by none. */
+static inline void fetch_add_to_cursor(Fetch *fetch, Names *lines) {
+    const char *previous = "";
+    names_sort(lines);
+    buffer_add(&fetch->cursor, "");
+    FOR_EACH_NAME (line, lines) {
+        if (!same_text(line, previous))
+            buffer_printf(&fetch->cursor, "%s\n", line);
+        previous = line;
+    }
+}
+
 /* One wait for messages on a relay, which lasts as long as the relay keeps the connection. */
 typedef struct {
     Topics topics;

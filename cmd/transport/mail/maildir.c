@@ -13,7 +13,6 @@
 
 enum {
     HASH_DIGITS = 12,
-    LINE_BYTES = HASH_DIGITS + 1,
     COARSEST_CLOCK = 2, /* the seconds by which a file system may round a time */
     MAX_DEPTH = 4,      /* of folders in folders */
 };
@@ -44,10 +43,6 @@ bool maildir_test(Post *post, const Route *route, Outcome *outcome) {
     return stamp_of(route->target, &outcome->error);
 }
 
-static int compare_lines(const void *a, const void *b) {
-    return memcmp(a, b, HASH_DIGITS);
-}
-
 /* Returns whether the mail has been dealt with. One that is too large never will be read. */
 static bool read_mail(const char *maildir, const char *name, Fetch *fetch) {
     const char *path = formatted("%s/new/%s", maildir, name);
@@ -64,35 +59,31 @@ static bool read_mail(const char *maildir, const char *name, Fetch *fetch) {
 
 bool maildir_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) {
     (void)post;
-    const char *maildir = route->target, *known = fetch->old_cursor;
+    const char *maildir = route->target, *cursor = fetch->old_cursor;
     const char *stamp = stamp_of(maildir, &outcome->error);
     if (!stamp)
         return false;
-    if (stamp[0] && scan_text(&known, stamp))
+    if (stamp[0] && scan_text(&cursor, stamp))
         return true;
 
     /* A name begins with the time of arrival, so one sorted list has all the mail in order. */
-    AUTO(Names) names = {0};
+    AUTO(Names) names = {0}, known = {0}, done = {0};
     if (!folder_list(formatted("%s/new", maildir), "", &names, &outcome->error) ||
         !folder_list(formatted("%s/cur", maildir), "", &names, &outcome->error))
         return false;
-    known += strcspn(known, "\n");
-    scan_text(&known, "\n");
-    size_t known_count = strlen(known) / LINE_BYTES;
-    AUTO(Buffer) done = {0};
+    names_add_lines(&known, cursor + strcspn(cursor, "\n"));
     FOR_EACH_NAME (name, &names) {
         STRING_SCOPE;
         /* After the colon come flags, which a mail program changes. */
         Id hash = id_of(formatted("%.*s", (int)strcspn(name, ":"), name));
-        if (bsearch(hash.text, known, known_count, LINE_BYTES, compare_lines) ||
-            read_mail(maildir, name, fetch))
-            buffer_printf(&done, "%.*s\n", HASH_DIGITS, hash.text);
+        hash.text[HASH_DIGITS] = '\0';
+        if (names_find_start(&known, hash.text) || read_mail(maildir, name, fetch))
+            names_add(&done, hash.text);
         else
             stamp = ""; /* so that the next fetch lists the folders again */
     }
-    if (done.data)
-        qsort(done.data, done.length / LINE_BYTES, LINE_BYTES, compare_lines);
-    buffer_printf(&fetch->cursor, "%s\n%s", stamp, buffer_text(&done));
+    buffer_printf(&fetch->cursor, "%s\n", stamp);
+    fetch_add_to_cursor(fetch, &done);
     return true;
 }
 
