@@ -137,31 +137,24 @@ static const char *stem_of(const char *name) {
     return formatted("%.*s", (int)strlen(FOLDER_FILE_PREFIX) + FILE_ID_DIGITS, name);
 }
 
-/* What the last fetch found. */
-typedef struct {
-    Names lines;
-    Names emptied; /* the stems of its files that have gone since */
-} Listing;
-
-static void read_listing(Listing *old, const char *cursor, const Names *names) {
-    names_add_lines(&old->lines, cursor);
-    names_sort(&old->lines);
-    FOR_EACH_NAME (line, &old->lines) {
+/* Adds the stems of the files in the old cursor that have gone since, and sorts them. */
+static void find_emptied(Names *stems, const Names *old, const Names *names) {
+    FOR_EACH_NAME (line, old) {
         STRING_SCOPE;
         const char *name = formatted("%.*s", (int)strcspn(line, "/"), line);
         const char *found = names_find_start(names, name);
         if (!found || !same_text(found, name))
-            names_add(&old->emptied, stem_of(name));
+            names_add(stems, stem_of(name));
     }
-    names_sort(&old->emptied);
+    names_sort(stems);
 }
 
-static void visit_file(const char *folder, const char *name, const Listing *old, Fetch *fetch) {
+static void visit_file(const char *folder, const char *name, const Names *old, const Names *emptied,
+                       Fetch *fetch) {
     STRING_SCOPE;
     const char *path = formatted("%s/%s", folder, name);
     FileStamp stamp = file_stamp(path);
-    const char *start = formatted("%s/%s ", name, stamp.text),
-               *line = names_find_start(&old->lines, start);
+    const char *start = formatted("%s/%s ", name, stamp.text), *line = names_find_start(old, start);
     Listed listed;
     bool is_done = line && parse_listed(line + strlen(start), &listed);
     if (!is_done) {
@@ -179,7 +172,7 @@ static void visit_file(const char *folder, const char *name, const Listing *old,
     /* Where the opponent's file has gone, ours counts as gone too, since theirs may have had an
      * answer. An event's code differs each time that it is written, so any under its name will do.
      */
-    if (is_id(listed.mark.text) && !names_find_start(&old->emptied, stem_of(name))) {
+    if (is_id(listed.mark.text) && !names_find_start(emptied, stem_of(name))) {
         names_add(fetch->marks, listed.mark.text);
         names_add(fetch->marks, held_mark(folder, name).text);
     }
@@ -191,20 +184,19 @@ static void visit_file(const char *folder, const char *name, const Listing *old,
 bool folder_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) {
     (void)post;
     const char *folder = route->target;
-    AUTO(Names) names = {0};
-    Listing old = {0};
+    AUTO(Names) names = {0}, old = {0}, emptied = {0};
     if (access(folder, R_OK) != 0)
         return FAIL_ERRNO(&outcome->error, "read", folder);
     if (!folder_list(folder, "", &names, &outcome->error))
         return false;
-    read_listing(&old, fetch->old_cursor, &names);
+    names_add_lines(&old, fetch->old_cursor);
+    names_sort(&old);
+    find_emptied(&emptied, &old, &names);
 
     /* A sync tool's conflict copies are read too, since they may be the newer. */
     buffer_add(&fetch->cursor, "");
     FOR_EACH_NAME (name, &names)
         if (strncmp(name, FOLDER_FILE_PREFIX, strlen(FOLDER_FILE_PREFIX)) == 0)
-            visit_file(folder, name, &old, fetch);
-    names_release(&old.lines);
-    names_release(&old.emptied);
+            visit_file(folder, name, &old, &emptied, fetch);
     return true;
 }
