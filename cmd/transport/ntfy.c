@@ -44,11 +44,16 @@ static bool perform(Post *post, HttpRequest *request, Outcome *outcome) {
     return false;
 }
 
+static HttpRequest request_for(Topics topics, bool with_twins, const char *query) {
+    HttpRequest request = {topics_url(topics, with_twins), .reply.limit = MAX_ANSWER_BYTES};
+    request_add_query(&request, query);
+    return request;
+}
+
 /* Asks for the topic's last message, and returns the answer's status, which is 0 for none. */
 static long probe(Post *post, RouteText spec, Outcome *outcome) {
     char *specs[] = {spec.text};
-    AUTO(HttpRequest) request = {topics_url((Topics){specs, 1}, false)};
-    request_add_query(&request, "poll=1&since=latest");
+    AUTO(HttpRequest) request = request_for((Topics){specs, 1}, false, "poll=1&since=latest");
     (void)perform(post, &request, outcome);
     return request.status;
 }
@@ -154,16 +159,15 @@ static bool note_if_dropped(Outcome *outcome) {
 }
 
 bool ntfy_publish(Post *post, const Route *route, const Posting *posting, Outcome *outcome) {
-    Priority priority = posting->priority;
-    Posting lasting = {posting->text, LASTS, posting->subject}, at_once = *posting;
-    at_once.priority = priority == RINGS ? RINGS : SHOWS_NOW;
-    if ((priority == LASTS || priority == SHOWS_NOW_AND_LASTS) &&
-        !post_one(post, route, lasting, outcome))
+    Posting lasting = {posting->text, LASTS, posting->subject},
+            at_once = {posting->text, SHOWS_NOW};
+    if (posting->priority == RINGS)
+        return post_one(post, route, *posting, outcome);
+    if (posting->priority != SHOWS_NOW && !post_one(post, route, lasting, outcome))
         return false;
-    if (priority == LASTS && outcome->kept)
+    if (posting->priority == LASTS && outcome->kept)
         return true;
-    return post_one(post, route, at_once, outcome) &&
-           (priority == RINGS || note_if_dropped(outcome));
+    return post_one(post, route, at_once, outcome) && note_if_dropped(outcome);
 }
 
 /* A text that fits in one message goes as it is. */
@@ -220,17 +224,12 @@ bool ntfy_send(Post *post, const Route *route, const Message *message, Outcome *
 
 /* Fetching and listening */
 
-/* A request for all that the relay has, the delayed messages included. */
-static HttpRequest request_for_all(Topics topics, bool with_twins) {
-    HttpRequest request = {topics_url(topics, with_twins), .reply.limit = MAX_ANSWER_BYTES};
-    request_add_query(&request, "scheduled=1&since=all");
-    return request;
-}
+/* A query for all that the relay has, the delayed messages included. */
+#define EVERYTHING "scheduled=1&since=all"
 
 /* A login may be allowed a topic and not its twin. Nothing lasts there, and the rest works. */
 static bool poll_topics(Post *post, Fetch *fetch, bool with_twins, Outcome *outcome) {
-    AUTO(HttpRequest) request = request_for_all(fetch->topics, with_twins);
-    request_add_query(&request, "poll=1");
+    AUTO(HttpRequest) request = request_for(fetch->topics, with_twins, EVERYTHING "&poll=1");
     if (!perform(post, &request, outcome)) {
         if (request.status != 403 || !with_twins || fetch->topics.count > 1 ||
             topic_is_of_link(fetch->topics.specs[0]))
@@ -298,7 +297,7 @@ static bool follow(void *context, Buffer *data) {
 
 bool ntfy_listen(Post *post, const Listening *listening, Outcome *outcome) {
     Stream stream = {post->store, listening, time_now()};
-    AUTO(HttpRequest) request = request_for_all(listening->topics, false);
+    AUTO(HttpRequest) request = request_for(listening->topics, false, EVERYTHING);
     request.reply.follow = follow;
     request.reply.context = &stream;
     bool ok = perform(post, &request, outcome);
