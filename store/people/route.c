@@ -264,23 +264,23 @@ bool route_from_folder(Route *route, const char *path, Error *error) {
     return FAIL_HINT(error, "%s", hint);
 }
 
+static bool scan_http(const char **cursor) {
+    return scan_text(cursor, "https://") || scan_text(cursor, "http://");
+}
+
 /* git reads much into an address: "ext::" runs a command, a dash begins an option of ssh, and what
  * it does not know is a path. So only these plain forms pass: a URL of https, http, ssh or git, and
  * [USER@]HOST:PATH. */
 static bool is_remote_repository(const char *address) {
-    static const char *const schemes[] = {"https://", "http://", "ssh://", "git://"};
     static const char plain[] = ASCII_LETTERS ASCII_DIGITS "-._~+/:@%";
     const char *rest = address;
-    size_t scheme = 0;
-    while (scheme < COUNT_OF(schemes) && !scan_text(&rest, schemes[scheme]))
-        scheme++;
-    bool is_url = scheme < COUNT_OF(schemes);
+    bool may_be_encoded = scan_http(&rest); /* ssh is given the others decoded */
+    bool is_url = may_be_encoded || scan_text(&rest, "ssh://") || scan_text(&rest, "git://");
 
     const char *path = rest + strcspn(rest, is_url ? "/" : ":/");
     const char *authority = formatted("%.*s", (int)(path - rest), rest),
                *at = strrchr(authority, '@');
     const char *host = at ? at + 1 : authority;
-    bool may_be_encoded = address[0] == 'h' && is_url; /* ssh is given the others decoded */
     return !address[strspn(address, plain)] && !strstr(address, "::") &&
            (may_be_encoded || !strchr(address, '%')) && (is_letter(host[0]) || is_digit(host[0])) &&
            authority[0] != '-' && path[0] == (is_url ? '/' : ':') && path[1] && path[1] != '-' &&
@@ -347,8 +347,7 @@ RouteText route_spec(const Route *route) {
 static bool may_hold_login(const Route *route) {
     const char *target = route->target;
     return route_type(route)->target == TARGET_TOPIC ||
-           (route_type(route)->target == TARGET_REPOSITORY &&
-            (scan_text(&target, "https://") || scan_text(&target, "http://")));
+           (route_type(route)->target == TARGET_REPOSITORY && scan_http(&target));
 }
 
 RouteText route_shared_spec(const Route *route) {
