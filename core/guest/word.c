@@ -193,10 +193,9 @@ static Word read_text(const char *start, const WordContext *context) {
             word = (Word){start, word.end, row->kind, .is_vague = row->is_vague, .wish = row->wish};
     if (word.end > start)
         return word;
-    bool may_be_name = character_is_letter(peek(start));
-    if (may_be_name && extend_to_phrase(&word, context->host))
+    if (extend_to_phrase(&word, context->host))
         word.kind = WORD_HOST;
-    else if (may_be_name && extend_to_phrase(&word, context->guest))
+    else if (extend_to_phrase(&word, context->guest))
         word.kind = WORD_GUEST;
     else
         for (int32_t last = text_next(&word.end); continues_word(last, word.end);
